@@ -2,7 +2,10984 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation c123fc8abe19e28c
+//gokernel:generation b5eae98a97b8afd9
+
+//gokernel:kernel k_checksum b73dfda5 name=checksum module=github.com/gokernel/gokernel seeks
+//	node arguments direct copied
+//		link path=0 to=sums
+//		link path=1 to=packets
+//	node sums size=4 direct written
+//	node packets size=1 direct read
+//	input length kind=scalar offset=48 size=8 signed
+//	input len(packets) kind=length node=packets
+//	input len(sums) kind=length node=sums
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site blind.go line=17 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site blind.go line=17 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site blind.go line=20 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site blind.go line=20 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=23 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=28 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = add %1 1
+//	step %3 = mul %2 length
+//	step %4 = sub len(packets) %3
+//	step %5 = min %4 %3
+//	step %6 = atmost [0,max] len(packets)
+//	step %7 = meet %3 %6
+//	step %8 = mul %1 length
+//	step %9 = sub %7 %8
+//	step %10 = min %9 0
+//	step %11 = add %10 9223372036854775807
+//	step %12 = ifnatural length %11
+//	step %13 = meet %9 %12
+//	step %14 = min %13 %8
+//	step %15 = max %8 0
+//	step %16 = atleast %3 %15
+//	step %17 = ifnatural %16 %3
+//	step %18 = meet %3 %17
+//	step %19 = meet %18 %6
+//	step %20 = atmost [0,max] %7
+//	step %21 = meet %8 %20
+//	step %22 = sub %19 %21
+//	step %23 = meet %22 length
+//	step %24 = above %23 [min,max]
+//	step %25 = atmost [0,max] %24
+//	step %26 = ifnatural %25 %24
+//	step %27 = below [min,max] %23
+//	step %28 = sub %27 1
+//	step %29 = meet %26 %28
+//	step %30 = add %29 2
+//	step %31 = union 0 %30
+//	step %32 = atleast %31 0
+//	step %33 = add %32 1
+//	step %34 = above %23 %33
+//	step %35 = atmost [0,max] %34
+//	step %36 = ifnatural %35 %34
+//	step %37 = meet %32 %36
+//	step %38 = below %33 %23
+//	step %39 = sub %38 1
+//	step %40 = meet %37 %39
+//	step %41 = add %40 2
+//	step %42 = union 0 %41
+//	step %43 = fit %42 %32
+//	step %44 = meet %31 %43
+//	step %45 = div %44 2
+//	step %46 = mul %45 2
+//	step %47 = min %44 0
+//	step %48 = add %47 9223372036854775807
+//	step %49 = ifnatural %46 %48
+//	step %50 = add %44 2
+//	step %51 = min %50 0
+//	step %52 = add %51 9223372036854775807
+//	step %53 = min %52 %48
+//	step %54 = ifnatural %49 %53
+//	step %55 = meet %44 %54
+//	step %56 = add %55 1
+//	step %57 = above %23 %56
+//	step %58 = below %56 %23
+//	step %59 = sub %58 1
+//	step %60 = meet %44 %59
+//	step %61 = div %60 2
+//	step %62 = mul %61 2
+//	step %63 = min %60 0
+//	step %64 = add %63 9223372036854775807
+//	step %65 = ifnatural %62 %64
+//	step %66 = ifnatural %65 %53
+//	step %67 = meet %60 %66
+//	step %68 = sub %57 %67
+//	step %69 = min %68 %67
+//	step %70 = max %67 0
+//	step %71 = atleast %23 %70
+//	step %72 = ifnatural %71 %23
+//	step %73 = meet %23 %72
+//	step %74 = above %73 %56
+//	step %75 = atmost [0,max] %57
+//	step %76 = ifnatural %75 %57
+//	step %77 = meet %44 %76
+//	step %78 = meet %77 %59
+//	step %79 = div %78 2
+//	step %80 = mul %79 2
+//	step %81 = min %78 0
+//	step %82 = add %81 9223372036854775807
+//	step %83 = ifnatural %80 %82
+//	step %84 = ifnatural %83 %53
+//	step %85 = meet %78 %84
+//	step %86 = sub %74 %85
+//	step %87 = mul -1 %85
+//	step %88 = add %87 length
+//	step %89 = meet %86 %88
+//	step %90 = sub %89 1
+//	step %91 = sub %90 1
+//	step %92 = min %91 1
+//	step %93 = above %89 1
+//	step %94 = ifnatural %93 %89
+//	step %95 = meet %89 %94
+//	step %96 = sub %95 1
+//	step %97 = min %96 0
+//	step %98 = div %23 2
+//	step %99 = mul %98 2
+//	step %100 = atmost %23 %56
+//	step %101 = rem %100 2
+//	step %102 = meet %101 1
+//	step %103 = add %99 %102
+//	step %104 = ifnatural %103 %23
+//	step %105 = meet %23 %104
+//	step %106 = atmost %105 %56
+//	step %107 = add %106 -1
+//	step %108 = sub %106 %107
+//	step %109 = meet %108 1
+//	step %110 = sub %109 1
+//	step %111 = min %110 %107
+//	step %112 = sub len(sums) %1
+//	step %113 = sub %112 1
+//	step %114 = min %113 %1
+//	step %115 = sub %3 %8
+//	step %116 = meet %115 length
+//	step %117 = below [min,max] %116
+//	step %118 = sub %117 1
+//	step %119 = add %118 2
+//	step %120 = union 0 %119
+//	step %121 = atleast %120 0
+//	step %122 = meet %121 [-4611686018427387904,4611686018427387904]
+//	step %123 = add %122 1
+//	step %124 = below %123 %116
+//	step %125 = sub %124 1
+//	step %126 = meet %122 %125
+//	step %127 = add %126 2
+//	step %128 = union 0 %127
+//	step %129 = fit %128 %122
+//	step %130 = meet %120 %129
+//	step %131 = div %130 2
+//	step %132 = mul %131 2
+//	step %133 = min %130 0
+//	step %134 = add %133 9223372036854775807
+//	step %135 = ifnatural %132 %134
+//	step %136 = add %130 2
+//	step %137 = min %136 0
+//	step %138 = add %137 9223372036854775807
+//	step %139 = min %138 %134
+//	step %140 = ifnatural %135 %139
+//	step %141 = meet %130 %140
+//	step %142 = add %141 1
+//	step %143 = below %142 %116
+//	step %144 = sub %143 1
+//	step %145 = meet %130 %144
+//	step %146 = div %145 2
+//	step %147 = mul %146 2
+//	step %148 = min %145 0
+//	step %149 = add %148 9223372036854775807
+//	step %150 = ifnatural %147 %149
+//	step %151 = ifnatural %150 %139
+//	step %152 = meet %145 %151
+//	step %153 = add %152 2
+//	step %154 = atmost %116 %142
+//	step %155 = fit length [-2147483648,2147483647]
+//	step %156 = meet %155 [-2147483648,2147483647]
+//	step %157 = div %156 2
+//	step %158 = max %157 0
+//	step %159 = sub %158 256
+//	step %160 = sub %158 16
+//	variant split entry=k_checksum_split disjoint only=gpu worth=%159 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%158 reach=16384 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=length size=8
+//		param buffer of=packets
+//		param offset of=packets size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %69 in [0,max]
+//		require %92 in [0,max]
+//		require %97 in [0,max]
+//		require %111 in [0,max]
+//		require %114 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require length in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %153 in [-2147483648,2147483647]
+//		require %152 in [-2147483648,2147483647]
+//		require %116 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %142 in [-2147483648,2147483647]
+//		require %141 in [-2147483648,2147483647]
+//		require %154 in [-2147483648,2147483647]
+//		fill node=sums count=grid.x
+//	variant staged entry=k_checksum_staged disjoint only=gpu threads=4 worth=%160 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=length size=8
+//		param buffer of=packets
+//		param offset of=packets size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %69 in [0,max]
+//		require %92 in [0,max]
+//		require %97 in [0,max]
+//		require %111 in [0,max]
+//		require %114 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require length in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %153 in [-2147483648,2147483647]
+//		require %152 in [-2147483648,2147483647]
+//		require %116 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %142 in [-2147483648,2147483647]
+//		require %141 in [-2147483648,2147483647]
+//		require %154 in [-2147483648,2147483647]
+//		fill node=sums count=grid.x
+//	variant fast entry=k_checksum_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=length size=8
+//		param origin of=x size=4
+//		param buffer of=packets
+//		param offset of=packets size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param value of=grid.x size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %69 in [0,max]
+//		require %92 in [0,max]
+//		require %97 in [0,max]
+//		require %111 in [0,max]
+//		require %114 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require length in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %153 in [-2147483648,2147483647]
+//		require %152 in [-2147483648,2147483647]
+//		require %116 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %142 in [-2147483648,2147483647]
+//		require %141 in [-2147483648,2147483647]
+//		require %154 in [-2147483648,2147483647]
+//		fill node=sums count=grid.x
+//	variant general entry=k_checksum_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=length size=8
+//		param value of=len(packets) size=8
+//		param buffer of=packets
+//		param offset of=packets size=8
+//		param value of=len(sums) size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=sums count=grid.x
+
+//gokernel:code go_gap
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+
+//gokernel:code go_rejoin go_gap
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code go_aliased_uint
+typedef uint __attribute__((may_alias)) go_aliased_uint;
+
+//gokernel:code go_aliased_uint4
+typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
+
+//gokernel:code go_load_uchar16
+// The first n elements, and zeros for the rest.
+uint4 go_load_uchar16(global const uchar* p, int n)
+{
+	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
+	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
+}
+
+//gokernel:code k_checksum_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of checksum.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_checksum_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long length_1,
+	global const uchar* restrict packets_1buffer,
+	ulong packets_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global uint* partials_1 = (global uint*)(partials);
+	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
+	local uint parts_1[256] __attribute__((aligned(16)));
+	local uint totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	uint v_3;
+	int v_4;
+	uint v_5;
+	int v_6;
+	uint v_7;
+	int v_8;
+	uint v_9;
+	int v_10;
+	uint sum_1;
+	uint sum_2;
+	int v_11 = (int)(((uint)local_x) / 8U);
+	int v_12 = (int)((uint)1 << scale);
+	int v_13 = v_11 & (v_12 + (-1));
+	int v_14 = 256 >> scale;
+	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
+	int v_16 = (int)((uint)(group_x >> parts) << scale);
+	int v_17 = v_13 + v_16;
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	int v_20 = v_19 - v_16;
+	int v_21 = (int)((uint)1 << parts);
+	int v_22 = group_x & (v_21 + (-1));
+	bool v_23 = pass == 1;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_15 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
+	// blind.go:17
+	int v_29 = (int)length_1;
+	int v_30 = v_29 * v_19;
+	// blind.go:19
+	int v_31 = (int)(max((long)(((long)v_29) / 2L), (long)0L));
+	bool v_32 = v_21 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_25 & v_34) ? v_31 : 0;
+	int v_36 = v_15 + (v_14 * v_22);
+	int v_37 = v_14 * v_21;
+	if (!(0 < v_35)) { v_1 = 0; goto b4; }
+	// blind.go:20
+	uint v_38 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_30 * 1))))) & 15);
+	int v_39 = min((int)v_31, (int)((int)(v_38 / 2U)));
+	v_1 = v_39;
+b4:;
+	int v_40 = v_1 + ((v_35 - v_1) & (-8));
+	int v_41 = v_37 * 8;
+	int v_42 = v_1 + (v_36 * 8);
+	v_2 = v_42;
+	v_3 = 0U;
+b5:;
+	if (!(v_2 < v_40)) goto b7;
+	uint4 v_43 = go_load_uchar16(packets_1 + v_30 + ((int)((uint)v_2 * (uint)2)), 16);
+	uint v_44 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 0))) << 8UL))));
+	uint v_45 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 16))) << 8UL))));
+	uint v_46 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 0))) << 8UL))));
+	uint v_47 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 16))) << 8UL))));
+	uint v_48 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 0))) << 8UL))));
+	uint v_49 = ((((v_3 + v_44) + v_45) + v_46) + v_47) + v_48;
+	uint v_50 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 16))) << 8UL))));
+	uint v_51 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 0))) << 8UL))));
+	uint v_52 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 16))) << 8UL))));
+	uint v_53 = ((v_49 + v_50) + v_51) + v_52;
+	// blind.go:19
+	int v_54 = v_41 + v_2;
+	v_2 = v_54;
+	v_3 = v_53;
+	goto b5;
+b7:;
+	int v_55 = v_36 + v_40;
+	int v_56 = v_35 + v_1;
+	v_4 = v_55;
+	v_5 = v_3;
+b8:;
+	if (!(v_4 < v_56)) goto b10;
+	int v_57 = (int)((uint)((v_4 < v_35) ? v_4 : (v_4 - v_35)) * (uint)2);
+	// blind.go:20
+	uchar v_58 = *(packets_1 + v_30 + v_57 + 1);
+	uchar v_59 = *(packets_1 + v_30 + v_57);
+	uint v_60 = v_5 + ((uint)((ushort)(((ushort)v_58) | ((ushort)((uint)((ushort)v_59) << 8UL)))));
+	// blind.go:19
+	int v_61 = v_37 + v_4;
+	v_4 = v_61;
+	v_5 = v_60;
+	goto b8;
+b10:;
+	int v_62 = v_34 ? 0 : v_21;
+	v_6 = v_15;
+	v_7 = v_5;
+b11:;
+	if (!(v_6 < v_62)) goto b13;
+	int v_63 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
+	uint v_64 = *(partials_1 + (long)(v_13 + (v_6 + v_63)) * 2);
+	uint v_65 = v_7 + v_64;
+	int v_66 = v_14 + v_6;
+	v_6 = v_66;
+	v_7 = v_65;
+	goto b11;
+b13:;
+	parts_1[local_x] = v_7;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_67 = v_12 * 8;
+	if (!(local_x < v_67)) goto b18;
+	int v_68 = local_x + v_67;
+	v_8 = v_68;
+	v_9 = v_7;
+b15:;
+	if (!(v_8 < 256)) goto b17;
+	uint v_69 = parts_1[v_8];
+	uint v_70 = v_9 + v_69;
+	int v_71 = v_67 + v_8;
+	v_8 = v_71;
+	v_9 = v_70;
+	goto b15;
+b17:;
+	totals_1[local_x] = v_9;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_72 = v_20 * 8;
+	uint v_73 = totals_1[v_72];
+	v_10 = 1;
+	sum_1 = v_73;
+b19:;
+	if (!(v_10 < 8)) goto b21;
+	uint v_74 = *(totals_1 + (v_72 + v_10));
+	uint v_75 = sum_1 + v_74;
+	int v_76 = v_10 + 1;
+	v_10 = v_76;
+	sum_1 = v_75;
+	goto b19;
+b21:;
+	if (!v_33) goto b25;
+	if (!v_26) goto b24;
+	int v_77 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
+	*(partials_1 + (long)v_77 * 2) = sum_1;
+b24:;
+	goto b32;
+b25:;
+	// blind.go:22
+	if (!((v_29 % 2) == 1)) { sum_2 = sum_1; goto b27; }
+	// blind.go:23
+	uchar v_78 = *(packets_1 + v_30 + v_29 + (-1));
+	uint v_79 = (((uint)v_78) << 8UL) + sum_1;
+	sum_2 = v_79;
+b27:;
+	// blind.go:25
+	if (!(65535U < sum_2)) goto b29;
+	// blind.go:26
+	uint v_80 = (sum_2 >> 16UL) + (sum_2 & 65535U);
+	sum_2 = v_80;
+	goto b27;
+b29:;
+	// blind.go:28
+	uint v_81 = (~sum_2) & 65535U;
+	if (!v_27) goto b31;
+	sums_1[v_19] = v_81;
+b31:;
+b32:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code go_aliased_uchar2
+typedef uchar2 __attribute__((may_alias)) go_aliased_uchar2;
+
+//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of checksum.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_checksum_staged(
+	int origin_x,
+	long size_x,
+	long length_1,
+	global const uchar* restrict packets_1buffer,
+	ulong packets_1offset,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
+	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
+	local uchar tile_1[9216] __attribute__((aligned(16)));
+	int v_1;
+	uint sum_1;
+	int v_2;
+	uint v_3;
+	int v_4;
+	uint v_5;
+	uint v_6;
+	uint sum_2;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
+	// blind.go:17
+	int v_13 = (int)length_1;
+	int v_14 = v_13 * v_11;
+	// blind.go:19
+	int v_15 = (int)(max((long)(((long)v_13) / 2L), (long)0L));
+	int v_16 = (0 < v_15) ? (-64) : 0;
+	v_1 = v_16;
+	sum_1 = 0U;
+b1:;
+	if (!(v_1 < v_15)) goto b9;
+	go_rejoin;
+	int v_17 = (int)(((uint)local_x) / 8U);
+	int v_18 = (local_x & 7) * 16;
+	int v_19 = v_18 + (v_17 * 144);
+	int v_20 = v_1 + 64;
+	int v_21 = v_7 + v_17;
+	int v_22 = ((min((int)(v_15 - v_20), (int)64)) * 2) - v_18;
+	// blind.go:17
+	int v_23 = (int)((uint)(min((int)v_20, (int)(v_15 + (-1)))) * (uint)2);
+	// blind.go:20
+	uint4 v_24 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_23 + v_18, v_22);
+	uchar v_25 = (uchar)(v_24.s0 >> 0);
+	uchar v_26 = (uchar)(v_24.s0 >> 8);
+	uchar v_27 = (uchar)(v_24.s0 >> 16);
+	uchar v_28 = (uchar)(v_24.s0 >> 24);
+	uchar v_29 = (uchar)(v_24.s1 >> 0);
+	uchar v_30 = (uchar)(v_24.s1 >> 8);
+	uchar v_31 = (uchar)(v_24.s1 >> 16);
+	uchar v_32 = (uchar)(v_24.s1 >> 24);
+	uchar v_33 = (uchar)(v_24.s2 >> 0);
+	uchar v_34 = (uchar)(v_24.s2 >> 8);
+	uchar v_35 = (uchar)(v_24.s2 >> 16);
+	uchar v_36 = (uchar)(v_24.s2 >> 24);
+	uchar v_37 = (uchar)(v_24.s3 >> 0);
+	uchar v_38 = (uchar)(v_24.s3 >> 8);
+	uchar v_39 = (uchar)(v_24.s3 >> 16);
+	uchar v_40 = (uchar)(v_24.s3 >> 24);
+	int v_41 = v_18 + ((v_17 + 8) * 144);
+	uint4 v_42 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_23 + v_18, v_22);
+	uchar v_43 = (uchar)(v_42.s0 >> 0);
+	uchar v_44 = (uchar)(v_42.s0 >> 8);
+	uchar v_45 = (uchar)(v_42.s0 >> 16);
+	uchar v_46 = (uchar)(v_42.s0 >> 24);
+	uchar v_47 = (uchar)(v_42.s1 >> 0);
+	uchar v_48 = (uchar)(v_42.s1 >> 8);
+	uchar v_49 = (uchar)(v_42.s1 >> 16);
+	uchar v_50 = (uchar)(v_42.s1 >> 24);
+	uchar v_51 = (uchar)(v_42.s2 >> 0);
+	uchar v_52 = (uchar)(v_42.s2 >> 8);
+	uchar v_53 = (uchar)(v_42.s2 >> 16);
+	uchar v_54 = (uchar)(v_42.s2 >> 24);
+	uchar v_55 = (uchar)(v_42.s3 >> 0);
+	uchar v_56 = (uchar)(v_42.s3 >> 8);
+	uchar v_57 = (uchar)(v_42.s3 >> 16);
+	uchar v_58 = (uchar)(v_42.s3 >> 24);
+	int v_59 = v_18 + ((v_17 + 16) * 144);
+	uint4 v_60 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_23 + v_18, v_22);
+	uchar v_61 = (uchar)(v_60.s0 >> 0);
+	uchar v_62 = (uchar)(v_60.s0 >> 8);
+	uchar v_63 = (uchar)(v_60.s0 >> 16);
+	uchar v_64 = (uchar)(v_60.s0 >> 24);
+	uchar v_65 = (uchar)(v_60.s1 >> 0);
+	uchar v_66 = (uchar)(v_60.s1 >> 8);
+	uchar v_67 = (uchar)(v_60.s1 >> 16);
+	uchar v_68 = (uchar)(v_60.s1 >> 24);
+	uchar v_69 = (uchar)(v_60.s2 >> 0);
+	uchar v_70 = (uchar)(v_60.s2 >> 8);
+	uchar v_71 = (uchar)(v_60.s2 >> 16);
+	uchar v_72 = (uchar)(v_60.s2 >> 24);
+	uchar v_73 = (uchar)(v_60.s3 >> 0);
+	uchar v_74 = (uchar)(v_60.s3 >> 8);
+	uchar v_75 = (uchar)(v_60.s3 >> 16);
+	uchar v_76 = (uchar)(v_60.s3 >> 24);
+	int v_77 = v_18 + ((v_17 + 24) * 144);
+	uint4 v_78 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_23 + v_18, v_22);
+	uchar v_79 = (uchar)(v_78.s0 >> 0);
+	uchar v_80 = (uchar)(v_78.s0 >> 8);
+	uchar v_81 = (uchar)(v_78.s0 >> 16);
+	uchar v_82 = (uchar)(v_78.s0 >> 24);
+	uchar v_83 = (uchar)(v_78.s1 >> 0);
+	uchar v_84 = (uchar)(v_78.s1 >> 8);
+	uchar v_85 = (uchar)(v_78.s1 >> 16);
+	uchar v_86 = (uchar)(v_78.s1 >> 24);
+	uchar v_87 = (uchar)(v_78.s2 >> 0);
+	uchar v_88 = (uchar)(v_78.s2 >> 8);
+	uchar v_89 = (uchar)(v_78.s2 >> 16);
+	uchar v_90 = (uchar)(v_78.s2 >> 24);
+	uchar v_91 = (uchar)(v_78.s3 >> 0);
+	uchar v_92 = (uchar)(v_78.s3 >> 8);
+	uchar v_93 = (uchar)(v_78.s3 >> 16);
+	uchar v_94 = (uchar)(v_78.s3 >> 24);
+	int v_95 = v_18 + ((v_17 + 32) * 144);
+	uint4 v_96 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_23 + v_18, v_22);
+	uchar v_97 = (uchar)(v_96.s0 >> 0);
+	uchar v_98 = (uchar)(v_96.s0 >> 8);
+	uchar v_99 = (uchar)(v_96.s0 >> 16);
+	uchar v_100 = (uchar)(v_96.s0 >> 24);
+	uchar v_101 = (uchar)(v_96.s1 >> 0);
+	uchar v_102 = (uchar)(v_96.s1 >> 8);
+	uchar v_103 = (uchar)(v_96.s1 >> 16);
+	uchar v_104 = (uchar)(v_96.s1 >> 24);
+	uchar v_105 = (uchar)(v_96.s2 >> 0);
+	uchar v_106 = (uchar)(v_96.s2 >> 8);
+	uchar v_107 = (uchar)(v_96.s2 >> 16);
+	uchar v_108 = (uchar)(v_96.s2 >> 24);
+	uchar v_109 = (uchar)(v_96.s3 >> 0);
+	uchar v_110 = (uchar)(v_96.s3 >> 8);
+	uchar v_111 = (uchar)(v_96.s3 >> 16);
+	uchar v_112 = (uchar)(v_96.s3 >> 24);
+	int v_113 = v_18 + ((v_17 + 40) * 144);
+	uint4 v_114 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_23 + v_18, v_22);
+	uchar v_115 = (uchar)(v_114.s0 >> 0);
+	uchar v_116 = (uchar)(v_114.s0 >> 8);
+	uchar v_117 = (uchar)(v_114.s0 >> 16);
+	uchar v_118 = (uchar)(v_114.s0 >> 24);
+	uchar v_119 = (uchar)(v_114.s1 >> 0);
+	uchar v_120 = (uchar)(v_114.s1 >> 8);
+	uchar v_121 = (uchar)(v_114.s1 >> 16);
+	uchar v_122 = (uchar)(v_114.s1 >> 24);
+	uchar v_123 = (uchar)(v_114.s2 >> 0);
+	uchar v_124 = (uchar)(v_114.s2 >> 8);
+	uchar v_125 = (uchar)(v_114.s2 >> 16);
+	uchar v_126 = (uchar)(v_114.s2 >> 24);
+	uchar v_127 = (uchar)(v_114.s3 >> 0);
+	uchar v_128 = (uchar)(v_114.s3 >> 8);
+	uchar v_129 = (uchar)(v_114.s3 >> 16);
+	uchar v_130 = (uchar)(v_114.s3 >> 24);
+	int v_131 = v_18 + ((v_17 + 48) * 144);
+	uint4 v_132 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_23 + v_18, v_22);
+	uchar v_133 = (uchar)(v_132.s0 >> 0);
+	uchar v_134 = (uchar)(v_132.s0 >> 8);
+	uchar v_135 = (uchar)(v_132.s0 >> 16);
+	uchar v_136 = (uchar)(v_132.s0 >> 24);
+	uchar v_137 = (uchar)(v_132.s1 >> 0);
+	uchar v_138 = (uchar)(v_132.s1 >> 8);
+	uchar v_139 = (uchar)(v_132.s1 >> 16);
+	uchar v_140 = (uchar)(v_132.s1 >> 24);
+	uchar v_141 = (uchar)(v_132.s2 >> 0);
+	uchar v_142 = (uchar)(v_132.s2 >> 8);
+	uchar v_143 = (uchar)(v_132.s2 >> 16);
+	uchar v_144 = (uchar)(v_132.s2 >> 24);
+	uchar v_145 = (uchar)(v_132.s3 >> 0);
+	uchar v_146 = (uchar)(v_132.s3 >> 8);
+	uchar v_147 = (uchar)(v_132.s3 >> 16);
+	uchar v_148 = (uchar)(v_132.s3 >> 24);
+	int v_149 = v_18 + ((v_17 + 56) * 144);
+	uint4 v_150 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_23 + v_18, v_22);
+	uchar v_151 = (uchar)(v_150.s0 >> 0);
+	uchar v_152 = (uchar)(v_150.s0 >> 8);
+	uchar v_153 = (uchar)(v_150.s0 >> 16);
+	uchar v_154 = (uchar)(v_150.s0 >> 24);
+	uchar v_155 = (uchar)(v_150.s1 >> 0);
+	uchar v_156 = (uchar)(v_150.s1 >> 8);
+	uchar v_157 = (uchar)(v_150.s1 >> 16);
+	uchar v_158 = (uchar)(v_150.s1 >> 24);
+	uchar v_159 = (uchar)(v_150.s2 >> 0);
+	uchar v_160 = (uchar)(v_150.s2 >> 8);
+	uchar v_161 = (uchar)(v_150.s2 >> 16);
+	uchar v_162 = (uchar)(v_150.s2 >> 24);
+	uchar v_163 = (uchar)(v_150.s3 >> 0);
+	uchar v_164 = (uchar)(v_150.s3 >> 8);
+	uchar v_165 = (uchar)(v_150.s3 >> 16);
+	uchar v_166 = (uchar)(v_150.s3 >> 24);
+	if (!(0 <= v_1)) { v_6 = sum_1; goto b8; }
+	int v_167 = max((int)(min((int)(v_15 - v_1), (int)64)), (int)0);
+	int v_168 = v_1 + v_167;
+	int v_169 = v_1 + (v_167 & (-8));
+	v_2 = v_1;
+	v_3 = sum_1;
+b4:;
+	if (!(v_2 < v_169)) { v_4 = v_169; v_5 = v_3; goto b6; }
+	uint4 v_170 = *(local go_aliased_uint4*)(tile_1 + (((v_2 - v_1) * 2) + (local_x * 144)));
+	uint v_171 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 0))) << 8UL))));
+	uint v_172 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 16))) << 8UL))));
+	uint v_173 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 0))) << 8UL))));
+	uint v_174 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 16))) << 8UL))));
+	uint v_175 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 0))) << 8UL))));
+	uint v_176 = ((((v_3 + v_171) + v_172) + v_173) + v_174) + v_175;
+	uint v_177 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 16))) << 8UL))));
+	uint v_178 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 0))) << 8UL))));
+	uint v_179 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 16))) << 8UL))));
+	uint v_180 = ((v_176 + v_177) + v_178) + v_179;
+	// blind.go:19
+	int v_181 = v_2 + 8;
+	v_2 = v_181;
+	v_3 = v_180;
+	goto b4;
+b6:;
+	if (!(v_4 < v_168)) { v_6 = v_5; goto b8; }
+	uchar2 v_182 = *(local go_aliased_uchar2*)(tile_1 + (((v_4 - v_1) * 2) + (local_x * 144)));
+	// blind.go:20
+	uint v_183 = (uint)((ushort)(((ushort)v_182.s1) | ((ushort)((uint)((ushort)v_182.s0) << 8UL))));
+	uint v_184 = v_5 + v_183;
+	// blind.go:19
+	int v_185 = v_4 + 1;
+	v_4 = v_185;
+	v_5 = v_184;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_19) = v_24;
+	*(local go_aliased_uint4*)(tile_1 + v_41) = v_42;
+	*(local go_aliased_uint4*)(tile_1 + v_59) = v_60;
+	*(local go_aliased_uint4*)(tile_1 + v_77) = v_78;
+	*(local go_aliased_uint4*)(tile_1 + v_95) = v_96;
+	*(local go_aliased_uint4*)(tile_1 + v_113) = v_114;
+	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
+	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_20;
+	sum_1 = v_6;
+	goto b1;
+b9:;
+	// blind.go:22
+	if (!((v_13 % 2) == 1)) { sum_2 = sum_1; goto b11; }
+	// blind.go:23
+	uchar v_186 = *(packets_1 + v_14 + v_13 + (-1));
+	uint v_187 = (((uint)v_186) << 8UL) + sum_1;
+	sum_2 = v_187;
+b11:;
+	// blind.go:25
+	if (!(65535U < sum_2)) goto b13;
+	// blind.go:26
+	uint v_188 = (sum_2 >> 16UL) + (sum_2 & 65535U);
+	sum_2 = v_188;
+	goto b11;
+b13:;
+	// blind.go:28
+	uint v_189 = (~sum_2) & 65535U;
+	if (!v_12) goto b15;
+	sums_1[v_11] = v_189;
+b15:;
+}
+
+//gokernel:code k_checksum_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of checksum.
+kernel void k_checksum_fast(
+	long length_1,
+	int origin_x,
+	global const uchar* restrict packets_1buffer,
+	ulong packets_1offset,
+	global uchar* restrict sums_1buffer,
+	ulong sums_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
+	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
+	if (item_x >= (int)size_x) return;
+	uint sum_1;
+	int i_1;
+	uint sum_2;
+	// blind.go:17
+	int v_1 = (int)length_1;
+	int v_2 = v_1 * item_x;
+	int v_3 = (v_1 * (item_x + 1)) - v_2;
+	sum_1 = 0U;
+	i_1 = 0;
+b1:;
+	// blind.go:19
+	if (!((i_1 + 1) < v_3)) goto b3;
+	// blind.go:20
+	uchar v_4 = *(packets_1 + v_2 + i_1 + 1);
+	uchar v_5 = *(packets_1 + v_2 + i_1);
+	uint v_6 = sum_1 + ((uint)((ushort)(((ushort)v_4) | ((ushort)((uint)((ushort)v_5) << 8UL)))));
+	// blind.go:19
+	int v_7 = i_1 + 2;
+	sum_1 = v_6;
+	i_1 = v_7;
+	goto b1;
+b3:;
+	// blind.go:22
+	if (!((v_3 % 2) == 1)) { sum_2 = sum_1; goto b5; }
+	// blind.go:23
+	uchar v_8 = *(packets_1 + v_2 + v_3 + (-1));
+	uint v_9 = sum_1 + (((uint)v_8) << 8UL);
+	sum_2 = v_9;
+b5:;
+	// blind.go:25
+	if (!(65535U < sum_2)) goto b7;
+	// blind.go:26
+	uint v_10 = (sum_2 >> 16UL) + (sum_2 & 65535U);
+	sum_2 = v_10;
+	goto b5;
+b7:;
+	// blind.go:28
+	sums_1[item_x] = (~sum_2) & 65535U;
+}
+
+//gokernel:code go_opaque_ulong
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+ulong go_opaque_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_claim
+// The first item to fault takes the record.
+bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
+{
+	if (atomic_cmpxchg((volatile global uint*)record, 0, site) != 0) return false;
+	record[1] = launch;
+	record[2] = x, record[3] = y, record[4] = z;
+	return true;
+}
+
+//gokernel:code k_checksum_general go_opaque_ulong go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of checksum.
+kernel void k_checksum_general(
+	long origin_x,
+	long length_1,
+	long len_packets_1,
+	global const uchar* packets_1buffer,
+	ulong packets_1offset,
+	long len_sums_1,
+	global uchar* sums_1buffer,
+	ulong sums_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
+	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	uint sum_1;
+	long i_1;
+	uint sum_2;
+	// blind.go:17
+	long v_1 = (long)((ulong)item_x * (ulong)length_1);
+	long v_2 = (long)((ulong)(item_x + 1L) * (ulong)length_1);
+	ulong v_3 = (ulong)v_2;
+	if (!(v_3 <= ((ulong)len_packets_1))) { fault_site = 1; fault_a = v_2; fault_b = len_packets_1; goto done; }
+	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
+	long v_4 = v_2 - v_1;
+	sum_1 = 0U;
+	i_1 = 0L;
+b1:;
+	// blind.go:19
+	if (!(((long)((ulong)i_1 + (ulong)1L)) < v_4)) goto b3;
+	// blind.go:20
+	if (!(((ulong)i_1) <= go_opaque_ulong((ulong)v_4))) { fault_site = 3; fault_a = i_1; fault_b = v_4; goto done; }
+	long b_1 = (long)((ulong)v_4 - (ulong)i_1);
+	ulong v_5 = (ulong)b_1;
+	if (!(1UL < v_5)) { fault_site = 4; fault_a = 1L; fault_b = b_1; goto done; }
+	uchar v_6 = *(packets_1 + v_1 + i_1 + 1);
+	if (!(0UL < v_5)) { fault_site = 4; fault_a = 0L; fault_b = b_1; goto done; }
+	uchar v_7 = *(packets_1 + v_1 + i_1);
+	uint v_8 = sum_1 + ((uint)((ushort)(((ushort)v_6) | ((ushort)((uint)((ushort)v_7) << 8UL)))));
+	// blind.go:19
+	long v_9 = (long)((ulong)i_1 + (ulong)2L);
+	sum_1 = v_8;
+	i_1 = v_9;
+	goto b1;
+b3:;
+	// blind.go:22
+	if (!((v_4 % 2L) == 1L)) { sum_2 = sum_1; goto b5; }
+	// blind.go:23
+	long v_10 = v_4 + (-1L);
+	if (!(((ulong)v_10) < ((ulong)v_4))) { fault_site = 5; fault_a = v_10; fault_b = v_4; goto done; }
+	uchar v_11 = *(packets_1 + v_1 + v_4 + (-1));
+	uint v_12 = sum_1 + (((uint)v_11) << 8UL);
+	sum_2 = v_12;
+b5:;
+	// blind.go:25
+	if (!(65535U < sum_2)) goto b7;
+	// blind.go:26
+	uint v_13 = (sum_2 >> 16UL) + (sum_2 & 65535U);
+	sum_2 = v_13;
+	goto b5;
+b7:;
+	// blind.go:28
+	if (!(((ulong)item_x) < ((ulong)len_sums_1))) { fault_site = 6; fault_a = item_x; fault_b = len_sums_1; goto done; }
+	sums_1[item_x] = (~sum_2) & 65535U;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_stockLevels 33854829 name=stockLevels module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=levels
+//		link path=1 to=opening
+//		link path=2 to=delivered
+//		link path=3 to=demand
+//	node levels size=4 direct written
+//	node opening size=4 direct read
+//	node delivered size=4 direct read
+//	node demand size=4 direct read
+//	input len(opening) kind=length node=opening
+//	input days kind=scalar offset=96 size=8 signed
+//	input len(delivered) kind=length node=delivered
+//	input len(demand) kind=length node=demand
+//	input len(levels) kind=length node=levels
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site blind.go line=36 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=39 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=43 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(opening) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = above days 0
+//	step %6 = below [min,max] %5
+//	step %7 = union 0 %6
+//	step %8 = atleast %7 0
+//	step %9 = add %8 1
+//	step %10 = below %9 %5
+//	step %11 = union 0 %10
+//	step %12 = fit %11 %8
+//	step %13 = meet %12 [0,9223372036854775806]
+//	step %14 = meet %7 %13
+//	step %15 = below [0,max] len(opening)
+//	step %16 = meet %1 %15
+//	step %17 = mul %16 %5
+//	step %18 = add %14 %17
+//	step %19 = sub len(delivered) %18
+//	step %20 = sub %19 1
+//	step %21 = min %20 %18
+//	step %22 = below 0 days
+//	step %23 = mul %22 0
+//	step %24 = add %21 %23
+//	step %25 = below [0,max] len(delivered)
+//	step %26 = meet %18 %25
+//	step %27 = sub len(demand) %26
+//	step %28 = sub %27 1
+//	step %29 = min %28 %26
+//	step %30 = add %29 %23
+//	step %31 = below [0,max] len(demand)
+//	step %32 = meet %18 %31
+//	step %33 = meet %32 %25
+//	step %34 = sub len(levels) %33
+//	step %35 = sub %34 1
+//	step %36 = min %35 %33
+//	step %37 = add %36 %23
+//	step %38 = mul %1 %5
+//	step %39 = add %14 %38
+//	step %40 = add %39 %23
+//	step %41 = add %14 %23
+//	step %42 = add %38 %23
+//	step %43 = add %14 1
+//	step %44 = add %43 %23
+//	step %45 = add %1 %23
+//	step %46 = add %5 %23
+//	step %47 = fit days [-2147483648,2147483647]
+//	step %48 = meet %47 [-2147483648,2147483647]
+//	step %49 = add %48 -1
+//	step %50 = max %49 0
+//	step %51 = add %50 1
+//	step %52 = add %51 %23
+//	step %53 = sub %51 16
+//	variant staged entry=k_stockLevels_staged disjoint only=gpu threads=4 worth=%53 team=64 tile=64,1,1 dims=x per=1,1,1 local=27648
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=days size=8
+//		param buffer of=opening
+//		param offset of=opening size=8
+//		param buffer of=delivered
+//		param offset of=delivered size=8
+//		param buffer of=demand
+//		param offset of=demand size=8
+//		param buffer of=levels
+//		param offset of=levels size=8
+//		require %4 in [0,max]
+//		require %24 in [0,max]
+//		require %30 in [0,max]
+//		require %37 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %52 in [0,1073741824]
+//	variant fast entry=k_stockLevels_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param buffer of=opening
+//		param offset of=opening size=8
+//		param origin of=x size=4
+//		param value of=days size=8
+//		param buffer of=delivered
+//		param offset of=delivered size=8
+//		param buffer of=demand
+//		param offset of=demand size=8
+//		param buffer of=levels
+//		param offset of=levels size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %24 in [0,max]
+//		require %30 in [0,max]
+//		require %37 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//	variant general entry=k_stockLevels_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(opening) size=8
+//		param buffer of=opening
+//		param offset of=opening size=8
+//		param value of=days size=8
+//		param value of=len(delivered) size=8
+//		param buffer of=delivered
+//		param offset of=delivered size=8
+//		param value of=len(demand) size=8
+//		param buffer of=demand
+//		param offset of=demand size=8
+//		param value of=len(levels) size=8
+//		param buffer of=levels
+//		param offset of=levels size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code go_aliased_int4
+typedef int4 __attribute__((may_alias)) go_aliased_int4;
+
+//gokernel:code go_load_int4
+// The first n elements, and zeros for the rest.
+int4 go_load_int4(global const int* p, int n)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_int4*)p;
+	return (int4)(n > 0 ? p[0] : (int)0, n > 1 ? p[1] : (int)0, n > 2 ? p[2] : (int)0, n > 3 ? p[3] : (int)0);
+}
+
+//gokernel:code go_store_int4
+// Only the first n elements are stored.
+void go_store_int4(global int* p, int n, int4 v)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) {
+		*(global go_aliased_int4*)p = v;
+		return;
+	}
+	if (n > 0) p[0] = v.s0;
+	if (n > 1) p[1] = v.s1;
+	if (n > 2) p[2] = v.s2;
+	if (n > 3) p[3] = v.s3;
+}
+
+//gokernel:code k_stockLevels_staged go_gap go_rejoin go_aliased_int4 go_load_int4 go_store_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of stockLevels.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_stockLevels_staged(
+	int origin_x,
+	long size_x,
+	long days_1,
+	global const uchar* restrict opening_1buffer,
+	ulong opening_1offset,
+	global const uchar* restrict delivered_1buffer,
+	ulong delivered_1offset,
+	global const uchar* restrict demand_1buffer,
+	ulong demand_1offset,
+	global uchar* levels_1buffer,
+	ulong levels_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
+	global const int* delivered_1 = (global const int*)(delivered_1buffer + delivered_1offset);
+	global const int* demand_1 = (global const int*)(demand_1buffer + demand_1offset);
+	global int* levels_1 = (global int*)(levels_1buffer + levels_1offset);
+	local int tile_1[2304] __attribute__((aligned(16)));
+	local int tile_2[2304] __attribute__((aligned(16)));
+	local int tile_3[2304] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11 = group_x * 64;
+	int v_12 = local_x + v_11;
+	int v_13 = (int)size_x;
+	int v_14 = v_13 + (-1);
+	int v_15 = min((int)v_12, (int)v_14);
+	bool v_16 = v_12 < v_13;
+	// blind.go:38
+	int v_17 = (int)days_1;
+	// blind.go:36
+	int v_18 = opening_1[v_15];
+	if (!(0L < days_1)) goto b20;
+	go_rejoin;
+	// blind.go:38
+	int v_19 = v_17 * v_15;
+	// blind.go:43
+	int v_20 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_17) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	bool v_21 = 0 < v_20;
+	if (!v_21) { v_1 = 0; goto b3; }
+	// blind.go:39
+	uint v_22 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_19 * 4))))) & 31);
+	int v_23 = min((int)v_20, (int)((int)(v_22 / 4U)));
+	v_1 = v_23;
+b3:;
+	v_2 = 0;
+	v_3 = v_18;
+b4:;
+	if (!(v_2 < v_1)) goto b8;
+	// blind.go:38
+	int v_24 = v_19 + v_2;
+	// blind.go:39
+	int v_25 = delivered_1[v_24];
+	int v_26 = demand_1[v_24];
+	// blind.go:40
+	int stock_1 = max((int)((int)((uint)v_3 + (uint)((int)((uint)v_25 - (uint)v_26)))), (int)0);
+	if (!v_16) goto b7;
+	// blind.go:43
+	levels_1[v_24] = stock_1;
+b7:;
+	int v_27 = v_2 + 1;
+	v_2 = v_27;
+	v_3 = stock_1;
+	goto b4;
+b8:;
+	int v_28 = v_21 ? (-32) : 0;
+	v_4 = v_28;
+	v_5 = v_3;
+b9:;
+	if (!(v_4 < v_20)) goto b19;
+	go_rejoin;
+	int v_29 = (int)(((uint)local_x) / 8U);
+	int v_30 = (local_x & 7) * 4;
+	int v_31 = v_30 + (v_29 * 36);
+	int v_32 = v_4 + 32;
+	int v_33 = v_11 + v_29;
+	int v_34 = v_13 - v_11;
+	int v_35 = v_34 - v_29;
+	// blind.go:38
+	int v_36 = v_17 * (min((int)v_14, (int)v_33));
+	// blind.go:39
+	uint v_37 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_36 * 4))))) & 31);
+	int v_38 = min((int)v_20, (int)((int)(v_37 / 4U)));
+	int v_39 = v_30 + (v_32 + v_38);
+	int v_40 = v_20 - v_39;
+	int v_41 = v_20 + (-1);
+	// blind.go:38
+	int v_42 = v_36 + (min((int)v_39, (int)v_41));
+	// blind.go:39
+	int4 v_43 = go_load_int4(delivered_1 + v_42, v_40);
+	int v_44 = v_43.s0;
+	int v_45 = v_43.s1;
+	int v_46 = v_43.s2;
+	int v_47 = v_43.s3;
+	int v_48 = v_29 + 8;
+	int v_49 = v_30 + (v_48 * 36);
+	int v_50 = v_34 - v_48;
+	// blind.go:38
+	int v_51 = v_17 * (min((int)v_14, (int)(v_33 + 8)));
+	// blind.go:39
+	uint v_52 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_51 * 4))))) & 31);
+	int v_53 = min((int)v_20, (int)((int)(v_52 / 4U)));
+	int v_54 = v_30 + (v_32 + v_53);
+	int v_55 = v_20 - v_54;
+	// blind.go:38
+	int v_56 = v_51 + (min((int)v_41, (int)v_54));
+	// blind.go:39
+	int4 v_57 = go_load_int4(delivered_1 + v_56, v_55);
+	int v_58 = v_57.s0;
+	int v_59 = v_57.s1;
+	int v_60 = v_57.s2;
+	int v_61 = v_57.s3;
+	int v_62 = v_29 + 16;
+	int v_63 = v_30 + (v_62 * 36);
+	int v_64 = v_34 - v_62;
+	// blind.go:38
+	int v_65 = v_17 * (min((int)v_14, (int)(v_33 + 16)));
+	// blind.go:39
+	uint v_66 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_65 * 4))))) & 31);
+	int v_67 = min((int)v_20, (int)((int)(v_66 / 4U)));
+	int v_68 = v_30 + (v_32 + v_67);
+	int v_69 = v_20 - v_68;
+	// blind.go:38
+	int v_70 = v_65 + (min((int)v_41, (int)v_68));
+	// blind.go:39
+	int4 v_71 = go_load_int4(delivered_1 + v_70, v_69);
+	int v_72 = v_71.s0;
+	int v_73 = v_71.s1;
+	int v_74 = v_71.s2;
+	int v_75 = v_71.s3;
+	int v_76 = v_29 + 24;
+	int v_77 = v_30 + (v_76 * 36);
+	int v_78 = v_34 - v_76;
+	// blind.go:38
+	int v_79 = v_17 * (min((int)v_14, (int)(v_33 + 24)));
+	// blind.go:39
+	uint v_80 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_79 * 4))))) & 31);
+	int v_81 = min((int)v_20, (int)((int)(v_80 / 4U)));
+	int v_82 = v_30 + (v_32 + v_81);
+	int v_83 = v_20 - v_82;
+	// blind.go:38
+	int v_84 = v_79 + (min((int)v_41, (int)v_82));
+	// blind.go:39
+	int4 v_85 = go_load_int4(delivered_1 + v_84, v_83);
+	int v_86 = v_85.s0;
+	int v_87 = v_85.s1;
+	int v_88 = v_85.s2;
+	int v_89 = v_85.s3;
+	int v_90 = v_29 + 32;
+	int v_91 = v_30 + (v_90 * 36);
+	int v_92 = v_34 - v_90;
+	// blind.go:38
+	int v_93 = v_17 * (min((int)v_14, (int)(v_33 + 32)));
+	// blind.go:39
+	uint v_94 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_93 * 4))))) & 31);
+	int v_95 = min((int)v_20, (int)((int)(v_94 / 4U)));
+	int v_96 = v_30 + (v_32 + v_95);
+	int v_97 = v_20 - v_96;
+	// blind.go:38
+	int v_98 = v_93 + (min((int)v_41, (int)v_96));
+	// blind.go:39
+	int4 v_99 = go_load_int4(delivered_1 + v_98, v_97);
+	int v_100 = v_99.s0;
+	int v_101 = v_99.s1;
+	int v_102 = v_99.s2;
+	int v_103 = v_99.s3;
+	int v_104 = v_29 + 40;
+	int v_105 = v_30 + (v_104 * 36);
+	int v_106 = v_34 - v_104;
+	// blind.go:38
+	int v_107 = v_17 * (min((int)v_14, (int)(v_33 + 40)));
+	// blind.go:39
+	uint v_108 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_107 * 4))))) & 31);
+	int v_109 = min((int)v_20, (int)((int)(v_108 / 4U)));
+	int v_110 = v_30 + (v_32 + v_109);
+	int v_111 = v_20 - v_110;
+	// blind.go:38
+	int v_112 = v_107 + (min((int)v_41, (int)v_110));
+	// blind.go:39
+	int4 v_113 = go_load_int4(delivered_1 + v_112, v_111);
+	int v_114 = v_113.s0;
+	int v_115 = v_113.s1;
+	int v_116 = v_113.s2;
+	int v_117 = v_113.s3;
+	int v_118 = v_29 + 48;
+	int v_119 = v_30 + (v_118 * 36);
+	int v_120 = v_34 - v_118;
+	// blind.go:38
+	int v_121 = v_17 * (min((int)v_14, (int)(v_33 + 48)));
+	// blind.go:39
+	uint v_122 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_121 * 4))))) & 31);
+	int v_123 = min((int)v_20, (int)((int)(v_122 / 4U)));
+	int v_124 = v_30 + (v_32 + v_123);
+	int v_125 = v_20 - v_124;
+	// blind.go:38
+	int v_126 = v_121 + (min((int)v_41, (int)v_124));
+	// blind.go:39
+	int4 v_127 = go_load_int4(delivered_1 + v_126, v_125);
+	int v_128 = v_127.s0;
+	int v_129 = v_127.s1;
+	int v_130 = v_127.s2;
+	int v_131 = v_127.s3;
+	int v_132 = v_29 + 56;
+	int v_133 = v_30 + (v_132 * 36);
+	int v_134 = v_34 - v_132;
+	// blind.go:38
+	int v_135 = v_17 * (min((int)v_14, (int)(v_33 + 56)));
+	// blind.go:39
+	uint v_136 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_135 * 4))))) & 31);
+	int v_137 = min((int)v_20, (int)((int)(v_136 / 4U)));
+	int v_138 = v_30 + (v_32 + v_137);
+	int v_139 = v_20 - v_138;
+	// blind.go:38
+	int v_140 = v_135 + (min((int)v_41, (int)v_138));
+	// blind.go:39
+	int4 v_141 = go_load_int4(delivered_1 + v_140, v_139);
+	int v_142 = v_141.s0;
+	int v_143 = v_141.s1;
+	int v_144 = v_141.s2;
+	int v_145 = v_141.s3;
+	int4 v_146 = go_load_int4(demand_1 + v_42, v_40);
+	int v_147 = v_146.s0;
+	int v_148 = v_146.s1;
+	int v_149 = v_146.s2;
+	int v_150 = v_146.s3;
+	int4 v_151 = go_load_int4(demand_1 + v_56, v_55);
+	int v_152 = v_151.s0;
+	int v_153 = v_151.s1;
+	int v_154 = v_151.s2;
+	int v_155 = v_151.s3;
+	int4 v_156 = go_load_int4(demand_1 + v_70, v_69);
+	int v_157 = v_156.s0;
+	int v_158 = v_156.s1;
+	int v_159 = v_156.s2;
+	int v_160 = v_156.s3;
+	int4 v_161 = go_load_int4(demand_1 + v_84, v_83);
+	int v_162 = v_161.s0;
+	int v_163 = v_161.s1;
+	int v_164 = v_161.s2;
+	int v_165 = v_161.s3;
+	int4 v_166 = go_load_int4(demand_1 + v_98, v_97);
+	int v_167 = v_166.s0;
+	int v_168 = v_166.s1;
+	int v_169 = v_166.s2;
+	int v_170 = v_166.s3;
+	int4 v_171 = go_load_int4(demand_1 + v_112, v_111);
+	int v_172 = v_171.s0;
+	int v_173 = v_171.s1;
+	int v_174 = v_171.s2;
+	int v_175 = v_171.s3;
+	int4 v_176 = go_load_int4(demand_1 + v_126, v_125);
+	int v_177 = v_176.s0;
+	int v_178 = v_176.s1;
+	int v_179 = v_176.s2;
+	int v_180 = v_176.s3;
+	int4 v_181 = go_load_int4(demand_1 + v_140, v_139);
+	int v_182 = v_181.s0;
+	int v_183 = v_181.s1;
+	int v_184 = v_181.s2;
+	int v_185 = v_181.s3;
+	bool v_186 = 0 <= v_4;
+	if (!v_186) { v_10 = v_5; goto b16; }
+	int v_187 = v_1 + v_4;
+	int v_188 = max((int)(min((int)(v_20 - v_187), (int)32)), (int)0);
+	int v_189 = v_187 + v_188;
+	int v_190 = v_187 + (v_188 & (-4));
+	v_6 = v_187;
+	v_7 = v_5;
+b12:;
+	if (!(v_6 < v_190)) { v_8 = v_190; v_9 = v_7; goto b14; }
+	int v_191 = (v_6 - v_187) + (local_x * 36);
+	int4 v_192 = *(local go_aliased_int4*)(tile_1 + v_191);
+	int4 v_193 = *(local go_aliased_int4*)(tile_2 + v_191);
+	// blind.go:40
+	int stock_2 = max((int)((int)((uint)v_7 + (uint)((int)((uint)v_192.s0 - (uint)v_193.s0)))), (int)0);
+	int stock_3 = max((int)((int)((uint)stock_2 + (uint)((int)((uint)v_192.s1 - (uint)v_193.s1)))), (int)0);
+	int stock_4 = max((int)((int)((uint)stock_3 + (uint)((int)((uint)v_192.s2 - (uint)v_193.s2)))), (int)0);
+	int stock_5 = max((int)((int)((uint)stock_4 + (uint)((int)((uint)v_192.s3 - (uint)v_193.s3)))), (int)0);
+	// blind.go:43
+	int v_194 = v_6 + 4;
+	*(local go_aliased_int4*)(tile_3 + v_191) = (int4)(stock_2, stock_3, stock_4, stock_5);
+	v_6 = v_194;
+	v_7 = stock_5;
+	goto b12;
+b14:;
+	if (!(v_8 < v_189)) { v_10 = v_9; goto b16; }
+	int v_195 = (v_8 - v_187) + (local_x * 36);
+	int v_196 = tile_1[v_195];
+	int v_197 = tile_2[v_195];
+	// blind.go:40
+	int stock_6 = max((int)((int)((uint)v_9 + (uint)((int)((uint)v_196 - (uint)v_197)))), (int)0);
+	// blind.go:43
+	int v_198 = v_8 + 1;
+	tile_3[v_195] = stock_6;
+	v_8 = v_198;
+	v_9 = stock_6;
+	goto b14;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// blind.go:39
+	if (!v_186) goto b18;
+	int v_199 = v_30 + (v_4 + v_38);
+	int4 v_200 = *(local go_aliased_int4*)(tile_3 + v_31);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_36 + (min((int)v_41, (int)v_199))), (0 < v_35) ? (v_20 - v_199) : 0, v_200);
+	// blind.go:39
+	int v_201 = v_30 + (v_4 + v_53);
+	int4 v_202 = *(local go_aliased_int4*)(tile_3 + v_49);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_51 + (min((int)v_41, (int)v_201))), (0 < v_50) ? (v_20 - v_201) : 0, v_202);
+	// blind.go:39
+	int v_203 = v_30 + (v_4 + v_67);
+	int4 v_204 = *(local go_aliased_int4*)(tile_3 + v_63);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_65 + (min((int)v_41, (int)v_203))), (0 < v_64) ? (v_20 - v_203) : 0, v_204);
+	// blind.go:39
+	int v_205 = v_30 + (v_4 + v_81);
+	int4 v_206 = *(local go_aliased_int4*)(tile_3 + v_77);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_79 + (min((int)v_41, (int)v_205))), (0 < v_78) ? (v_20 - v_205) : 0, v_206);
+	// blind.go:39
+	int v_207 = v_30 + (v_4 + v_95);
+	int4 v_208 = *(local go_aliased_int4*)(tile_3 + v_91);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_93 + (min((int)v_41, (int)v_207))), (0 < v_92) ? (v_20 - v_207) : 0, v_208);
+	// blind.go:39
+	int v_209 = v_30 + (v_4 + v_109);
+	int4 v_210 = *(local go_aliased_int4*)(tile_3 + v_105);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_107 + (min((int)v_41, (int)v_209))), (0 < v_106) ? (v_20 - v_209) : 0, v_210);
+	// blind.go:39
+	int v_211 = v_30 + (v_4 + v_123);
+	int4 v_212 = *(local go_aliased_int4*)(tile_3 + v_119);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_121 + (min((int)v_41, (int)v_211))), (0 < v_120) ? (v_20 - v_211) : 0, v_212);
+	// blind.go:39
+	int v_213 = v_30 + (v_4 + v_137);
+	int4 v_214 = *(local go_aliased_int4*)(tile_3 + v_133);
+	// blind.go:43
+	go_store_int4(levels_1 + (v_135 + (min((int)v_41, (int)v_213))), (0 < v_134) ? (v_20 - v_213) : 0, v_214);
+b18:;
+	*(local go_aliased_int4*)(tile_1 + v_31) = v_43;
+	*(local go_aliased_int4*)(tile_1 + v_49) = v_57;
+	*(local go_aliased_int4*)(tile_1 + v_63) = v_71;
+	*(local go_aliased_int4*)(tile_1 + v_77) = v_85;
+	*(local go_aliased_int4*)(tile_1 + v_91) = v_99;
+	*(local go_aliased_int4*)(tile_1 + v_105) = v_113;
+	*(local go_aliased_int4*)(tile_1 + v_119) = v_127;
+	*(local go_aliased_int4*)(tile_1 + v_133) = v_141;
+	*(local go_aliased_int4*)(tile_2 + v_31) = v_146;
+	*(local go_aliased_int4*)(tile_2 + v_49) = v_151;
+	*(local go_aliased_int4*)(tile_2 + v_63) = v_156;
+	*(local go_aliased_int4*)(tile_2 + v_77) = v_161;
+	*(local go_aliased_int4*)(tile_2 + v_91) = v_166;
+	*(local go_aliased_int4*)(tile_2 + v_105) = v_171;
+	*(local go_aliased_int4*)(tile_2 + v_119) = v_176;
+	*(local go_aliased_int4*)(tile_2 + v_133) = v_181;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_4 = v_32;
+	v_5 = v_10;
+	goto b9;
+b19:;
+	go_rejoin;
+b20:;
+}
+
+//gokernel:code k_stockLevels_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of stockLevels.
+kernel void k_stockLevels_fast(
+	global const uchar* restrict opening_1buffer,
+	ulong opening_1offset,
+	int origin_x,
+	long days_1,
+	global const uchar* restrict delivered_1buffer,
+	ulong delivered_1offset,
+	global const uchar* restrict demand_1buffer,
+	ulong demand_1offset,
+	global uchar* restrict levels_1buffer,
+	ulong levels_1offset,
+	long size_x)
+{
+	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const int* delivered_1 = (global const int*)(delivered_1buffer + delivered_1offset);
+	global const int* demand_1 = (global const int*)(demand_1buffer + demand_1offset);
+	global int* levels_1 = (global int*)(levels_1buffer + levels_1offset);
+	if (item_x >= (int)size_x) return;
+	int stock_1;
+	int rangeint_iter_1;
+	int stock_2;
+	// blind.go:36
+	int v_1 = opening_1[item_x];
+	if (!(0L < days_1)) goto b5;
+	// blind.go:38
+	int v_2 = (int)days_1;
+	int v_3 = v_2 * item_x;
+	stock_1 = v_1;
+	rangeint_iter_1 = 0;
+b2:;
+	int v_4 = v_3 + rangeint_iter_1;
+	// blind.go:39
+	int v_5 = delivered_1[v_4];
+	int v_6 = demand_1[v_4];
+	int v_7 = (int)((uint)stock_1 + (uint)((int)((uint)v_5 - (uint)v_6)));
+	// blind.go:40
+	if (v_7 < 0) { stock_2 = 0; goto b4; }
+	stock_2 = v_7;
+b4:;
+	// blind.go:43
+	levels_1[v_4] = stock_2;
+	int v_8 = rangeint_iter_1 + 1;
+	if (v_8 < v_2) { stock_1 = stock_2; rangeint_iter_1 = v_8; goto b2; }
+b5:;
+}
+
+//gokernel:code k_stockLevels_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of stockLevels.
+kernel void k_stockLevels_general(
+	long origin_x,
+	long len_opening_1,
+	global const uchar* opening_1buffer,
+	ulong opening_1offset,
+	long days_1,
+	long len_delivered_1,
+	global const uchar* delivered_1buffer,
+	ulong delivered_1offset,
+	long len_demand_1,
+	global const uchar* demand_1buffer,
+	ulong demand_1offset,
+	long len_levels_1,
+	global uchar* levels_1buffer,
+	ulong levels_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
+	global const int* delivered_1 = (global const int*)(delivered_1buffer + delivered_1offset);
+	global const int* demand_1 = (global const int*)(demand_1buffer + demand_1offset);
+	global int* levels_1 = (global int*)(levels_1buffer + levels_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	int stock_1;
+	long rangeint_iter_1;
+	int stock_2;
+	// blind.go:36
+	if (!(((ulong)item_x) < ((ulong)len_opening_1))) { fault_site = 1; fault_a = item_x; fault_b = len_opening_1; goto done; }
+	int v_1 = opening_1[item_x];
+	if (!(0L < days_1)) goto b4;
+	stock_1 = v_1;
+	rangeint_iter_1 = 0L;
+b1:;
+	// blind.go:38
+	long v_2 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)item_x * (ulong)days_1)));
+	// blind.go:39
+	ulong v_3 = (ulong)v_2;
+	if (!(v_3 < ((ulong)len_delivered_1))) { fault_site = 2; fault_a = v_2; fault_b = len_delivered_1; goto done; }
+	int v_4 = delivered_1[v_2];
+	if (!(v_3 < ((ulong)len_demand_1))) { fault_site = 2; fault_a = v_2; fault_b = len_demand_1; goto done; }
+	int v_5 = demand_1[v_2];
+	int v_6 = (int)((uint)stock_1 + (uint)((int)((uint)v_4 - (uint)v_5)));
+	// blind.go:40
+	if (v_6 < 0) { stock_2 = 0; goto b3; }
+	stock_2 = v_6;
+b3:;
+	// blind.go:43
+	if (!(v_3 < ((ulong)len_levels_1))) { fault_site = 3; fault_a = v_2; fault_b = len_levels_1; goto done; }
+	levels_1[v_2] = stock_2;
+	long v_7 = rangeint_iter_1 + 1L;
+	if (v_7 < days_1) { stock_1 = stock_2; rangeint_iter_1 = v_7; goto b1; }
+b4:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_loudness 3aaf8678 name=loudness module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=rms
+//		link path=1 to=tracks
+//	node rms size=4 direct written
+//	node tracks size=4 direct read
+//	input len(rms) kind=length node=rms
+//	input len(tracks) kind=length node=tracks
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site blind.go line=58 message="integer divide by zero"
+//	site blind.go line=60 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site blind.go line=60 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site blind.go line=60 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = sub 0 len(rms)
+//	step %2 = sub %1 1
+//	step %3 = sub len(rms) 1
+//	step %4 = max %2 %3
+//	step %5 = except len(rms) 0
+//	step %6 = div len(tracks) %5
+//	step %7 = below [0,max] grid.x
+//	step %8 = mul %6 %7
+//	step %9 = add %6 %8
+//	step %10 = sub len(tracks) %9
+//	step %11 = min %10 %9
+//	step %12 = atmost [0,max] len(tracks)
+//	step %13 = meet %9 %12
+//	step %14 = sub %13 %8
+//	step %15 = min %14 0
+//	step %16 = add %15 9223372036854775807
+//	step %17 = ifnatural %6 %16
+//	step %18 = meet %14 %17
+//	step %19 = min %18 %8
+//	step %20 = sub %5 %7
+//	step %21 = sub %20 1
+//	step %22 = min %21 %7
+//	step %23 = div len(tracks) len(rms)
+//	step %24 = mul %23 %7
+//	step %25 = below [min,max] %23
+//	step %26 = union -1 %25
+//	step %27 = atleast %26 -1
+//	step %28 = add %27 1
+//	step %29 = below %28 %23
+//	step %30 = union -1 %29
+//	step %31 = fit %30 %27
+//	step %32 = meet %31 [-1,281474976710655]
+//	step %33 = meet %26 %32
+//	step %34 = add %33 1
+//	step %35 = max len(rms) 1
+//	step %36 = min %35 2147483647
+//	step %37 = div len(tracks) %36
+//	step %38 = max %37 0
+//	step %39 = min %38 2147483647
+//	step %40 = sub %39 %39
+//	step %41 = max %39 0
+//	step %42 = sub %41 128
+//	step %43 = sub %41 16
+//	variant split entry=k_loudness_split disjoint only=gpu worth=%42 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%41 reach=8192 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param computed of=%39 size=4
+//		param buffer of=tracks
+//		param offset of=tracks size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param launch size=4
+//		param buffer of=rms
+//		param offset of=rms size=8
+//		require %4 in [0,max]
+//		require %11 in [0,max]
+//		require %19 in [0,max]
+//		require %22 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %24 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %23 in [0,2147483647]
+//		require len(tracks) in [0,2147483647]
+//		require len(rms) in [0,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %40 in 0
+//		require 0 in %40
+//		require %41 in [0,1073741824]
+//		fill node=rms count=grid.x
+//	variant staged entry=k_loudness_staged disjoint only=gpu threads=4 worth=%43 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param computed of=%39 size=4
+//		param buffer of=tracks
+//		param offset of=tracks size=8
+//		param launch size=4
+//		param buffer of=rms
+//		param offset of=rms size=8
+//		require %4 in [0,max]
+//		require %11 in [0,max]
+//		require %19 in [0,max]
+//		require %22 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %24 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %23 in [0,2147483647]
+//		require len(tracks) in [0,2147483647]
+//		require len(rms) in [0,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %40 in 0
+//		require 0 in %40
+//		require %41 in [0,1073741824]
+//		fill node=rms count=grid.x
+//	variant fast entry=k_loudness_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param computed of=%39 size=4
+//		param origin of=x size=4
+//		param buffer of=tracks
+//		param offset of=tracks size=8
+//		param buffer of=rms
+//		param offset of=rms size=8
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %11 in [0,max]
+//		require %19 in [0,max]
+//		require %22 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %24 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %23 in [0,2147483647]
+//		require len(tracks) in [0,2147483647]
+//		require len(rms) in [0,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %40 in 0
+//		require 0 in %40
+//		fill node=rms count=grid.x
+//	variant general entry=k_loudness_general dims=x per=1,1,1 group=256,1,1
+//		param value of=len(rms) size=8
+//		param value of=len(tracks) size=8
+//		param origin of=x size=8
+//		param buffer of=tracks
+//		param offset of=tracks size=8
+//		param buffer of=rms
+//		param offset of=rms size=8
+//		param launch size=4
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param value of=grid.x size=8
+//		fill node=rms count=grid.x
+
+//gokernel:code go_aliased_float4
+typedef float4 __attribute__((may_alias)) go_aliased_float4;
+
+//gokernel:code go_load_float4
+// The first n elements, and zeros for the rest.
+float4 go_load_float4(global const float* p, int n)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_float4*)p;
+	return (float4)(n > 0 ? p[0] : (float)0, n > 1 ? p[1] : (float)0, n > 2 ? p[2] : (float)0, n > 3 ? p[3] : (float)0);
+}
+
+//gokernel:code go_unknown_float
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
+#else
+#define go_unknown_float(x) (x)
+#endif
+
+//gokernel:code k_loudness_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The split variant of loudness.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_loudness_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	int computed69,
+	global const uchar* restrict tracks_1buffer,
+	ulong tracks_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	uint launch,
+	global uchar* rms_1buffer,
+	ulong rms_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global float* partials_1 = (global float*)(partials);
+	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	int v_8;
+	float v_9;
+	int v_10;
+	float power_1;
+	int v_11 = (int)(((uint)local_x) / 8U);
+	int v_12 = (int)((uint)1 << scale);
+	int v_13 = v_11 & (v_12 + (-1));
+	int v_14 = 256 >> scale;
+	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
+	int v_16 = (int)((uint)(group_x >> parts) << scale);
+	int v_17 = v_13 + v_16;
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	int v_20 = v_19 - v_16;
+	int v_21 = (int)((uint)1 << parts);
+	int v_22 = group_x & (v_21 + (-1));
+	bool v_23 = pass == 1;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_15 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
+	// blind.go:59
+	int v_29 = computed69 * v_19;
+	// blind.go:47
+	int v_30 = (int)(max((long)((long)computed69), (long)0L));
+	float v_31 = (v_26 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_32 = v_21 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_25 & v_34) ? v_30 : 0;
+	int v_36 = v_15 + (v_14 * v_22);
+	int v_37 = v_14 * v_21;
+	int v_38 = v_35 & (-4);
+	int v_39 = v_37 * 4;
+	int v_40 = v_36 * 4;
+	int v_41 = v_37 * 8;
+	v_1 = v_40;
+	v_2 = v_31;
+b3:;
+	if (!(v_1 < v_38)) goto b7;
+	// blind.go:48
+	float4 v_42 = go_load_float4(tracks_1 + v_29 + v_1, 4);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_39 + v_1;
+	bool v_48 = v_47 < v_38;
+	float4 v_49 = go_load_float4(tracks_1 + v_29 + (min((int)v_47, (int)(v_38 + (-4)))), v_48 ? 4 : 0);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	// blind.go:49
+	float v_54 = (((v_2 + (v_43 * v_43)) + (v_44 * v_44)) + (v_45 * v_45)) + (v_46 * v_46);
+	// blind.go:48
+	if (!v_48) { v_3 = v_54; goto b6; }
+	// blind.go:49
+	float v_55 = (((v_54 + (v_50 * v_50)) + (v_51 * v_51)) + (v_52 * v_52)) + (v_53 * v_53);
+	v_3 = v_55;
+b6:;
+	int v_56 = v_41 + v_1;
+	v_1 = v_56;
+	v_2 = v_3;
+	goto b3;
+b7:;
+	int v_57 = v_36 + v_38;
+	v_4 = v_57;
+	v_5 = v_2;
+b8:;
+	if (!(v_4 < v_35)) goto b10;
+	// blind.go:48
+	float v_58 = *(tracks_1 + v_29 + v_4);
+	// blind.go:49
+	float v_59 = v_5 + (v_58 * v_58);
+	int v_60 = v_37 + v_4;
+	v_4 = v_60;
+	v_5 = v_59;
+	goto b8;
+b10:;
+	int v_61 = v_34 ? 0 : v_21;
+	v_6 = v_15;
+	v_7 = v_5;
+b11:;
+	if (!(v_6 < v_61)) goto b13;
+	int v_62 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
+	float v_63 = *(partials_1 + (long)(v_13 + (v_6 + v_62)) * 2);
+	float v_64 = v_7 + v_63;
+	int v_65 = v_14 + v_6;
+	v_6 = v_65;
+	v_7 = v_64;
+	goto b11;
+b13:;
+	parts_1[local_x] = v_7;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_66 = v_12 * 8;
+	if (!(local_x < v_66)) goto b18;
+	int v_67 = local_x + v_66;
+	v_8 = v_67;
+	v_9 = v_7;
+b15:;
+	if (!(v_8 < 256)) goto b17;
+	float v_68 = parts_1[v_8];
+	float v_69 = v_9 + v_68;
+	int v_70 = v_66 + v_8;
+	v_8 = v_70;
+	v_9 = v_69;
+	goto b15;
+b17:;
+	totals_1[local_x] = v_9;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_71 = v_20 * 8;
+	float v_72 = totals_1[v_71];
+	v_10 = 1;
+	power_1 = v_72;
+b19:;
+	if (!(v_10 < 8)) goto b21;
+	float v_73 = *(totals_1 + (v_71 + v_10));
+	float v_74 = power_1 + v_73;
+	int v_75 = v_10 + 1;
+	v_10 = v_75;
+	power_1 = v_74;
+	goto b19;
+b21:;
+	// blind.go:47
+	if (!v_33) goto b25;
+	if (!v_26) goto b24;
+	// blind.go:49
+	int v_76 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
+	*(partials_1 + (long)v_76 * 2) = power_1;
+b24:;
+	goto b28;
+b25:;
+	// blind.go:51
+	float v_77 = power_1 / ((float)computed69);
+	// blind.go:60
+	float v_78 = (float)((sizeof(go_unknown_float(v_77)) == 4 ? native_sqrt((float)go_unknown_float(v_77)) : sqrt(go_unknown_float(v_77))));
+	if (!v_27) goto b27;
+	rms_1[v_19] = v_78;
+b27:;
+b28:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_loudness_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The staged variant of loudness.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_loudness_staged(
+	int origin_x,
+	long size_x,
+	int computed69,
+	global const uchar* restrict tracks_1buffer,
+	ulong tracks_1offset,
+	uint launch,
+	global uchar* rms_1buffer,
+	ulong rms_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
+	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	int v_1;
+	float power_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
+	// blind.go:47
+	int v_13 = (int)(max((long)((long)computed69), (long)0L));
+	int v_14 = (0 < v_13) ? (-32) : 0;
+	v_1 = v_14;
+	power_1 = 0.0f;
+b1:;
+	if (!(v_1 < v_13)) goto b9;
+	go_rejoin;
+	int v_15 = (int)(((uint)local_x) / 8U);
+	int v_16 = (local_x & 7) * 4;
+	int v_17 = v_16 + (v_15 * 36);
+	int v_18 = v_1 + 32;
+	int v_19 = v_7 + v_15;
+	int v_20 = v_16 + v_18;
+	int v_21 = v_13 - v_20;
+	int v_22 = min((int)v_20, (int)(v_13 + (-1)));
+	// blind.go:48
+	float4 v_23 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)v_19))) + v_22, v_21);
+	float v_24 = v_23.s0;
+	float v_25 = v_23.s1;
+	float v_26 = v_23.s2;
+	float v_27 = v_23.s3;
+	int v_28 = v_16 + ((v_15 + 8) * 36);
+	float4 v_29 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 8)))) + v_22, v_21);
+	float v_30 = v_29.s0;
+	float v_31 = v_29.s1;
+	float v_32 = v_29.s2;
+	float v_33 = v_29.s3;
+	int v_34 = v_16 + ((v_15 + 16) * 36);
+	float4 v_35 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 16)))) + v_22, v_21);
+	float v_36 = v_35.s0;
+	float v_37 = v_35.s1;
+	float v_38 = v_35.s2;
+	float v_39 = v_35.s3;
+	int v_40 = v_16 + ((v_15 + 24) * 36);
+	float4 v_41 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 24)))) + v_22, v_21);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	int v_46 = v_16 + ((v_15 + 32) * 36);
+	float4 v_47 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 32)))) + v_22, v_21);
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	int v_52 = v_16 + ((v_15 + 40) * 36);
+	float4 v_53 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 40)))) + v_22, v_21);
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	int v_58 = v_16 + ((v_15 + 48) * 36);
+	float4 v_59 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 48)))) + v_22, v_21);
+	float v_60 = v_59.s0;
+	float v_61 = v_59.s1;
+	float v_62 = v_59.s2;
+	float v_63 = v_59.s3;
+	int v_64 = v_16 + ((v_15 + 56) * 36);
+	float4 v_65 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 56)))) + v_22, v_21);
+	float v_66 = v_65.s0;
+	float v_67 = v_65.s1;
+	float v_68 = v_65.s2;
+	float v_69 = v_65.s3;
+	if (!(0 <= v_1)) { v_6 = power_1; goto b8; }
+	int v_70 = max((int)(min((int)(v_13 - v_1), (int)32)), (int)0);
+	int v_71 = v_1 + v_70;
+	int v_72 = v_1 + (v_70 & (-4));
+	v_2 = v_1;
+	v_3 = power_1;
+b4:;
+	if (!(v_2 < v_72)) { v_4 = v_72; v_5 = v_3; goto b6; }
+	float4 v_73 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
+	float v_74 = v_73.s0;
+	float v_75 = v_73.s1;
+	float v_76 = v_73.s2;
+	float v_77 = v_73.s3;
+	// blind.go:49
+	float v_78 = (((v_3 + (v_74 * v_74)) + (v_75 * v_75)) + (v_76 * v_76)) + (v_77 * v_77);
+	int v_79 = v_2 + 4;
+	v_2 = v_79;
+	v_3 = v_78;
+	goto b4;
+b6:;
+	if (!(v_4 < v_71)) { v_6 = v_5; goto b8; }
+	float v_80 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
+	float v_81 = v_5 + (v_80 * v_80);
+	int v_82 = v_4 + 1;
+	v_4 = v_82;
+	v_5 = v_81;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_17) = v_23;
+	*(local go_aliased_float4*)(tile_1 + v_28) = v_29;
+	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
+	*(local go_aliased_float4*)(tile_1 + v_40) = v_41;
+	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
+	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
+	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_18;
+	power_1 = v_6;
+	goto b1;
+b9:;
+	// blind.go:51
+	float v_83 = power_1 / ((float)computed69);
+	// blind.go:60
+	float v_84 = (float)((sizeof(go_unknown_float(v_83)) == 4 ? native_sqrt((float)go_unknown_float(v_83)) : sqrt(go_unknown_float(v_83))));
+	if (!v_12) goto b11;
+	rms_1[v_11] = v_84;
+b11:;
+}
+
+//gokernel:code k_loudness_fast go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of loudness.
+kernel void k_loudness_fast(
+	int computed69,
+	int origin_x,
+	global const uchar* restrict tracks_1buffer,
+	ulong tracks_1offset,
+	global uchar* restrict rms_1buffer,
+	ulong rms_1offset,
+	uint launch,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
+	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
+	if (item_x >= (int)size_x) return;
+	float power_1;
+	int rangeindex_1;
+	float power_2;
+	int rangeindex_2;
+	// blind.go:59
+	int v_1 = computed69 * item_x;
+	// blind.go:47
+	int v_2 = (int)((uint)(max((int)computed69, (int)(-2147483644))) + (uint)(-4));
+	power_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	if (!(rangeindex_1 < v_2)) { power_2 = power_1; rangeindex_2 = rangeindex_1; goto b3; }
+	// blind.go:48
+	float v_3 = *(tracks_1 + v_1 + rangeindex_1 + 1);
+	// blind.go:49
+	float power_3 = power_1 + (v_3 * v_3);
+	// blind.go:48
+	float v_4 = *(tracks_1 + v_1 + rangeindex_1 + 2);
+	// blind.go:49
+	float power_4 = power_3 + (v_4 * v_4);
+	// blind.go:48
+	float v_5 = *(tracks_1 + v_1 + rangeindex_1 + 3);
+	// blind.go:49
+	float power_5 = power_4 + (v_5 * v_5);
+	// blind.go:47
+	int v_6 = rangeindex_1 + 4;
+	// blind.go:48
+	float v_7 = *(tracks_1 + v_1 + rangeindex_1 + 4);
+	// blind.go:49
+	float v_8 = power_5 + (v_7 * v_7);
+	power_1 = v_8;
+	rangeindex_1 = v_6;
+	goto b1;
+b3:;
+	// blind.go:47
+	int v_9 = rangeindex_2 + 1;
+	if (!(v_9 < computed69)) goto b5;
+	// blind.go:48
+	float v_10 = *(tracks_1 + v_1 + rangeindex_2 + 1);
+	// blind.go:49
+	float v_11 = power_2 + (v_10 * v_10);
+	power_2 = v_11;
+	rangeindex_2 = v_9;
+	goto b3;
+b5:;
+	// blind.go:51
+	float v_12 = power_2 / ((float)computed69);
+	// blind.go:60
+	rms_1[item_x] = (float)((sizeof(go_unknown_float(v_12)) == 4 ? native_sqrt((float)go_unknown_float(v_12)) : sqrt(go_unknown_float(v_12))));
+}
+
+//gokernel:code k_loudness_general go_unknown_float go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of loudness.
+kernel void k_loudness_general(
+	long len_rms_1,
+	long len_tracks_1,
+	long origin_x,
+	global const uchar* tracks_1buffer,
+	ulong tracks_1offset,
+	global uchar* rms_1buffer,
+	ulong rms_1offset,
+	uint launch,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
+	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	float power_1;
+	long rangeindex_1;
+	// blind.go:58
+	if (!(len_rms_1 != 0L)) { fault_site = 1; goto done; }
+	long samples_1 = len_tracks_1 / len_rms_1;
+	// blind.go:59
+	long v_1 = (long)((ulong)samples_1 * (ulong)item_x);
+	// blind.go:60
+	long v_2 = (long)((ulong)samples_1 + (ulong)v_1);
+	ulong v_3 = (ulong)v_2;
+	if (!(v_3 <= ((ulong)len_tracks_1))) { fault_site = 2; fault_a = v_2; fault_b = len_tracks_1; goto done; }
+	if (!(((ulong)v_1) <= v_3)) { fault_site = 3; fault_a = v_1; fault_b = v_2; goto done; }
+	power_1 = 0.0f;
+	rangeindex_1 = -1L;
+b1:;
+	// blind.go:47
+	long v_4 = rangeindex_1 + 1L;
+	if (!(v_4 < samples_1)) goto b3;
+	// blind.go:48
+	float v_5 = *(tracks_1 + v_1 + rangeindex_1 + 1);
+	// blind.go:49
+	float v_6 = power_1 + (v_5 * v_5);
+	power_1 = v_6;
+	rangeindex_1 = v_4;
+	goto b1;
+b3:;
+	// blind.go:51
+	float v_7 = power_1 / ((float)samples_1);
+	// blind.go:60
+	if (!(((ulong)item_x) < ((ulong)len_rms_1))) { fault_site = 4; fault_a = item_x; fault_b = len_rms_1; goto done; }
+	rms_1[item_x] = (float)((sizeof(go_unknown_float(v_7)) == 4 ? native_sqrt((float)go_unknown_float(v_7)) : sqrt(go_unknown_float(v_7))));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_gcContent 073be574 name=gcContent module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=shares
+//		link path=1 to=genome
+//	node shares size=4 direct written
+//	node genome size=1 direct read
+//	input window kind=scalar offset=48 size=8 signed
+//	input len(genome) kind=length node=genome
+//	input len(shares) kind=length node=shares
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site blind.go line=68 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site blind.go line=68 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site blind.go line=68 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=78 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need "exact float32 division"
+//	step %1 = below [0,max] grid.x
+//	step %2 = mul %1 window
+//	step %3 = sub len(genome) %2
+//	step %4 = min %3 %2
+//	step %5 = atmost [0,max] len(genome)
+//	step %6 = meet %2 %5
+//	step %7 = sub len(genome) %6
+//	step %8 = mul -1 %1
+//	step %9 = mul %8 window
+//	step %10 = add %9 len(genome)
+//	step %11 = atleast %7 0
+//	step %12 = meet %10 %11
+//	step %13 = meet %7 %12
+//	step %14 = sub %13 window
+//	step %15 = min %14 window
+//	step %16 = below [0,max] window
+//	step %17 = ifnatural %16 window
+//	step %18 = below %17 window
+//	step %19 = union -1 %18
+//	step %20 = atleast %19 -1
+//	step %21 = add %20 1
+//	step %22 = meet %21 %17
+//	step %23 = below %22 window
+//	step %24 = union -1 %23
+//	step %25 = fit %24 %20
+//	step %26 = meet %25 [-1,9223372036854775806]
+//	step %27 = meet %19 %26
+//	step %28 = add %27 1
+//	step %29 = below %28 window
+//	step %30 = sub window %29
+//	step %31 = sub %30 1
+//	step %32 = min %31 %29
+//	step %33 = sub len(shares) %1
+//	step %34 = sub %33 1
+//	step %35 = min %34 %1
+//	step %36 = below [min,max] window
+//	step %37 = union -1 %36
+//	step %38 = atleast %37 -1
+//	step %39 = add %38 1
+//	step %40 = below %39 window
+//	step %41 = union -1 %40
+//	step %42 = fit %41 %38
+//	step %43 = meet %42 [-1,9223372036854775806]
+//	step %44 = meet %37 %43
+//	step %45 = add %44 1
+//	step %46 = sub %44 %44
+//	step %47 = atmost [0,max] %46
+//	step %48 = union %47 0
+//	step %49 = mul %48 [0,1]
+//	step %50 = add %49 1
+//	step %51 = union %50 %49
+//	step %52 = union %51 %49
+//	step %53 = above %49 0
+//	step %54 = fit window [-2147483648,2147483647]
+//	step %55 = meet %54 [-2147483648,2147483647]
+//	step %56 = max %55 0
+//	step %57 = sub %56 512
+//	step %58 = sub %56 16
+//	variant split entry=k_gcContent_split disjoint only=gpu worth=%57 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%56 reach=32768 passes=2 partials=16 dims=xyz
+//+ per=1,1,1 local=4096
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=window size=8
+//		param buffer of=genome
+//		param offset of=genome size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=shares
+//		param offset of=shares size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %32 in [0,max]
+//		require %35 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require window in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %56 in [0,1073741824]
+//	variant staged entry=k_gcContent_staged disjoint only=gpu threads=4 worth=%58 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=window size=8
+//		param buffer of=genome
+//		param offset of=genome size=8
+//		param buffer of=shares
+//		param offset of=shares size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %32 in [0,max]
+//		require %35 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require window in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %56 in [0,1073741824]
+//	variant fast entry=k_gcContent_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=window size=8
+//		param origin of=x size=4
+//		param buffer of=genome
+//		param offset of=genome size=8
+//		param buffer of=shares
+//		param offset of=shares size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %32 in [0,max]
+//		require %35 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require window in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//	variant general entry=k_gcContent_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=window size=8
+//		param value of=len(genome) size=8
+//		param buffer of=genome
+//		param offset of=genome size=8
+//		param value of=len(shares) size=8
+//		param buffer of=shares
+//		param offset of=shares size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_gcContent_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of gcContent.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_gcContent_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long window_1,
+	global const uchar* restrict genome_1buffer,
+	ulong genome_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* shares_1buffer,
+	ulong shares_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global int* partials_1 = (global int*)(partials);
+	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int parts_2[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
+	local int totals_2[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int v_12;
+	int v_13;
+	int v_14;
+	int v_15;
+	int v_16;
+	int v_17;
+	int v_18;
+	int v_19;
+	int v_20;
+	int v_21;
+	int v_22;
+	int v_23;
+	int v_24;
+	int v_25;
+	int v_26;
+	int v_27;
+	int v_28;
+	int v_29;
+	int v_30;
+	int v_31;
+	int v_32;
+	int v_33;
+	int v_34;
+	int v_35;
+	int v_36;
+	int v_37;
+	int v_38;
+	int v_39;
+	int v_40;
+	int v_41;
+	int v_42;
+	int v_43;
+	int v_44;
+	int v_45;
+	int v_46;
+	int v_47;
+	int v_48;
+	int gc_1;
+	int known_1;
+	int v_49 = (int)(((uint)local_x) / 8U);
+	int v_50 = (int)((uint)1 << scale);
+	int v_51 = v_49 & (v_50 + (-1));
+	int v_52 = 256 >> scale;
+	int v_53 = (local_x & 7) + ((v_49 >> scale) * 8);
+	int v_54 = (int)((uint)(group_x >> parts) << scale);
+	int v_55 = v_51 + v_54;
+	int v_56 = (int)size_x;
+	int v_57 = min((int)v_55, (int)(v_56 + (-1)));
+	int v_58 = v_57 - v_54;
+	int v_59 = (int)((uint)1 << parts);
+	int v_60 = group_x & (v_59 + (-1));
+	bool v_61 = pass == 1;
+	bool v_62 = v_61 & (v_60 != 0);
+	bool v_63 = (v_55 < v_56) & (!v_62);
+	bool v_64 = v_53 == 0;
+	bool v_65 = v_61 & (v_63 & v_64);
+	int v_66 = (int)size_y;
+	// blind.go:68
+	int v_67 = (int)window_1;
+	int v_68 = v_67 * v_57;
+	int v_69 = (int)(max((long)((long)v_67), (long)0L));
+	bool v_70 = v_59 == 1;
+	bool v_71 = pass == 0;
+	if (!(v_62 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_72 = v_70 | v_71;
+	int v_73 = (v_63 & v_72) ? v_69 : 0;
+	int v_74 = v_53 + (v_52 * v_60);
+	int v_75 = v_52 * v_59;
+	if (!(0 < v_73)) { v_1 = 0; goto b4; }
+	int v_76 = min((int)v_69, (int)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_68 * 1))))) & 15));
+	v_1 = v_76;
+b4:;
+	int v_77 = v_1 + ((v_73 - v_1) & (-16));
+	int v_78 = v_75 * 16;
+	int v_79 = v_1 + (v_74 * 16);
+	v_2 = v_79;
+	v_3 = 0;
+	v_4 = 0;
+b5:;
+	if (!(v_2 < v_77)) goto b103;
+	uint4 v_80 = go_load_uchar16(genome_1 + v_68 + v_2, 16);
+	uchar v_81 = (uchar)(v_80.s0 >> 0);
+	uchar v_82 = (uchar)(v_80.s0 >> 8);
+	uchar v_83 = (uchar)(v_80.s0 >> 16);
+	uchar v_84 = (uchar)(v_80.s0 >> 24);
+	uchar v_85 = (uchar)(v_80.s1 >> 0);
+	uchar v_86 = (uchar)(v_80.s1 >> 8);
+	uchar v_87 = (uchar)(v_80.s1 >> 16);
+	uchar v_88 = (uchar)(v_80.s1 >> 24);
+	uchar v_89 = (uchar)(v_80.s2 >> 0);
+	uchar v_90 = (uchar)(v_80.s2 >> 8);
+	uchar v_91 = (uchar)(v_80.s2 >> 16);
+	uchar v_92 = (uchar)(v_80.s2 >> 24);
+	uchar v_93 = (uchar)(v_80.s3 >> 0);
+	uchar v_94 = (uchar)(v_80.s3 >> 8);
+	uchar v_95 = (uchar)(v_80.s3 >> 16);
+	uchar v_96 = (uchar)(v_80.s3 >> 24);
+	// blind.go:70
+	if (v_81 == ((uchar)71)) goto b8;
+	if (!(v_81 == ((uchar)67))) goto b9;
+b8:;
+	// blind.go:71
+	int v_97 = (int)((uint)v_3 + (uint)1);
+	// blind.go:72
+	int v_98 = (int)((uint)v_4 + (uint)1);
+	v_5 = v_97;
+	v_6 = v_98;
+	goto b12;
+b9:;
+	// blind.go:73
+	if (v_81 == ((uchar)65)) goto b11;
+	if (!(v_81 == ((uchar)84))) { v_5 = v_3; v_6 = v_4; goto b12; }
+b11:;
+	// blind.go:74
+	int v_99 = (int)((uint)v_4 + (uint)1);
+	v_5 = v_3;
+	v_6 = v_99;
+b12:;
+	// blind.go:70
+	if (v_82 == ((uchar)71)) goto b14;
+	if (!(v_82 == ((uchar)67))) goto b15;
+b14:;
+	// blind.go:71
+	int v_100 = (int)((uint)v_5 + (uint)1);
+	// blind.go:72
+	int v_101 = (int)((uint)v_6 + (uint)1);
+	v_7 = v_100;
+	v_8 = v_101;
+	goto b18;
+b15:;
+	// blind.go:73
+	if (v_82 == ((uchar)65)) goto b17;
+	if (!(v_82 == ((uchar)84))) { v_7 = v_5; v_8 = v_6; goto b18; }
+b17:;
+	// blind.go:74
+	int v_102 = (int)((uint)v_6 + (uint)1);
+	v_7 = v_5;
+	v_8 = v_102;
+b18:;
+	// blind.go:70
+	if (v_83 == ((uchar)71)) goto b20;
+	if (!(v_83 == ((uchar)67))) goto b21;
+b20:;
+	// blind.go:71
+	int v_103 = (int)((uint)v_7 + (uint)1);
+	// blind.go:72
+	int v_104 = (int)((uint)v_8 + (uint)1);
+	v_9 = v_103;
+	v_10 = v_104;
+	goto b24;
+b21:;
+	// blind.go:73
+	if (v_83 == ((uchar)65)) goto b23;
+	if (!(v_83 == ((uchar)84))) { v_9 = v_7; v_10 = v_8; goto b24; }
+b23:;
+	// blind.go:74
+	int v_105 = (int)((uint)v_8 + (uint)1);
+	v_9 = v_7;
+	v_10 = v_105;
+b24:;
+	// blind.go:70
+	if (v_84 == ((uchar)71)) goto b26;
+	if (!(v_84 == ((uchar)67))) goto b27;
+b26:;
+	// blind.go:71
+	int v_106 = (int)((uint)v_9 + (uint)1);
+	// blind.go:72
+	int v_107 = (int)((uint)v_10 + (uint)1);
+	v_11 = v_106;
+	v_12 = v_107;
+	goto b30;
+b27:;
+	// blind.go:73
+	if (v_84 == ((uchar)65)) goto b29;
+	if (!(v_84 == ((uchar)84))) { v_11 = v_9; v_12 = v_10; goto b30; }
+b29:;
+	// blind.go:74
+	int v_108 = (int)((uint)v_10 + (uint)1);
+	v_11 = v_9;
+	v_12 = v_108;
+b30:;
+	// blind.go:70
+	if (v_85 == ((uchar)71)) goto b32;
+	if (!(v_85 == ((uchar)67))) goto b33;
+b32:;
+	// blind.go:71
+	int v_109 = (int)((uint)v_11 + (uint)1);
+	// blind.go:72
+	int v_110 = (int)((uint)v_12 + (uint)1);
+	v_13 = v_109;
+	v_14 = v_110;
+	goto b36;
+b33:;
+	// blind.go:73
+	if (v_85 == ((uchar)65)) goto b35;
+	if (!(v_85 == ((uchar)84))) { v_13 = v_11; v_14 = v_12; goto b36; }
+b35:;
+	// blind.go:74
+	int v_111 = (int)((uint)v_12 + (uint)1);
+	v_13 = v_11;
+	v_14 = v_111;
+b36:;
+	// blind.go:70
+	if (v_86 == ((uchar)71)) goto b38;
+	if (!(v_86 == ((uchar)67))) goto b39;
+b38:;
+	// blind.go:71
+	int v_112 = (int)((uint)v_13 + (uint)1);
+	// blind.go:72
+	int v_113 = (int)((uint)v_14 + (uint)1);
+	v_15 = v_112;
+	v_16 = v_113;
+	goto b42;
+b39:;
+	// blind.go:73
+	if (v_86 == ((uchar)65)) goto b41;
+	if (!(v_86 == ((uchar)84))) { v_15 = v_13; v_16 = v_14; goto b42; }
+b41:;
+	// blind.go:74
+	int v_114 = (int)((uint)v_14 + (uint)1);
+	v_15 = v_13;
+	v_16 = v_114;
+b42:;
+	// blind.go:70
+	if (v_87 == ((uchar)71)) goto b44;
+	if (!(v_87 == ((uchar)67))) goto b45;
+b44:;
+	// blind.go:71
+	int v_115 = (int)((uint)v_15 + (uint)1);
+	// blind.go:72
+	int v_116 = (int)((uint)v_16 + (uint)1);
+	v_17 = v_115;
+	v_18 = v_116;
+	goto b48;
+b45:;
+	// blind.go:73
+	if (v_87 == ((uchar)65)) goto b47;
+	if (!(v_87 == ((uchar)84))) { v_17 = v_15; v_18 = v_16; goto b48; }
+b47:;
+	// blind.go:74
+	int v_117 = (int)((uint)v_16 + (uint)1);
+	v_17 = v_15;
+	v_18 = v_117;
+b48:;
+	// blind.go:70
+	if (v_88 == ((uchar)71)) goto b50;
+	if (!(v_88 == ((uchar)67))) goto b51;
+b50:;
+	// blind.go:71
+	int v_118 = (int)((uint)v_17 + (uint)1);
+	// blind.go:72
+	int v_119 = (int)((uint)v_18 + (uint)1);
+	v_19 = v_118;
+	v_20 = v_119;
+	goto b54;
+b51:;
+	// blind.go:73
+	if (v_88 == ((uchar)65)) goto b53;
+	if (!(v_88 == ((uchar)84))) { v_19 = v_17; v_20 = v_18; goto b54; }
+b53:;
+	// blind.go:74
+	int v_120 = (int)((uint)v_18 + (uint)1);
+	v_19 = v_17;
+	v_20 = v_120;
+b54:;
+	// blind.go:70
+	if (v_89 == ((uchar)71)) goto b56;
+	if (!(v_89 == ((uchar)67))) goto b57;
+b56:;
+	// blind.go:71
+	int v_121 = (int)((uint)v_19 + (uint)1);
+	// blind.go:72
+	int v_122 = (int)((uint)v_20 + (uint)1);
+	v_21 = v_121;
+	v_22 = v_122;
+	goto b60;
+b57:;
+	// blind.go:73
+	if (v_89 == ((uchar)65)) goto b59;
+	if (!(v_89 == ((uchar)84))) { v_21 = v_19; v_22 = v_20; goto b60; }
+b59:;
+	// blind.go:74
+	int v_123 = (int)((uint)v_20 + (uint)1);
+	v_21 = v_19;
+	v_22 = v_123;
+b60:;
+	// blind.go:70
+	if (v_90 == ((uchar)71)) goto b62;
+	if (!(v_90 == ((uchar)67))) goto b63;
+b62:;
+	// blind.go:71
+	int v_124 = (int)((uint)v_21 + (uint)1);
+	// blind.go:72
+	int v_125 = (int)((uint)v_22 + (uint)1);
+	v_23 = v_124;
+	v_24 = v_125;
+	goto b66;
+b63:;
+	// blind.go:73
+	if (v_90 == ((uchar)65)) goto b65;
+	if (!(v_90 == ((uchar)84))) { v_23 = v_21; v_24 = v_22; goto b66; }
+b65:;
+	// blind.go:74
+	int v_126 = (int)((uint)v_22 + (uint)1);
+	v_23 = v_21;
+	v_24 = v_126;
+b66:;
+	// blind.go:70
+	if (v_91 == ((uchar)71)) goto b68;
+	if (!(v_91 == ((uchar)67))) goto b69;
+b68:;
+	// blind.go:71
+	int v_127 = (int)((uint)v_23 + (uint)1);
+	// blind.go:72
+	int v_128 = (int)((uint)v_24 + (uint)1);
+	v_25 = v_127;
+	v_26 = v_128;
+	goto b72;
+b69:;
+	// blind.go:73
+	if (v_91 == ((uchar)65)) goto b71;
+	if (!(v_91 == ((uchar)84))) { v_25 = v_23; v_26 = v_24; goto b72; }
+b71:;
+	// blind.go:74
+	int v_129 = (int)((uint)v_24 + (uint)1);
+	v_25 = v_23;
+	v_26 = v_129;
+b72:;
+	// blind.go:70
+	if (v_92 == ((uchar)71)) goto b74;
+	if (!(v_92 == ((uchar)67))) goto b75;
+b74:;
+	// blind.go:71
+	int v_130 = (int)((uint)v_25 + (uint)1);
+	// blind.go:72
+	int v_131 = (int)((uint)v_26 + (uint)1);
+	v_27 = v_130;
+	v_28 = v_131;
+	goto b78;
+b75:;
+	// blind.go:73
+	if (v_92 == ((uchar)65)) goto b77;
+	if (!(v_92 == ((uchar)84))) { v_27 = v_25; v_28 = v_26; goto b78; }
+b77:;
+	// blind.go:74
+	int v_132 = (int)((uint)v_26 + (uint)1);
+	v_27 = v_25;
+	v_28 = v_132;
+b78:;
+	// blind.go:70
+	if (v_93 == ((uchar)71)) goto b80;
+	if (!(v_93 == ((uchar)67))) goto b81;
+b80:;
+	// blind.go:71
+	int v_133 = (int)((uint)v_27 + (uint)1);
+	// blind.go:72
+	int v_134 = (int)((uint)v_28 + (uint)1);
+	v_29 = v_133;
+	v_30 = v_134;
+	goto b84;
+b81:;
+	// blind.go:73
+	if (v_93 == ((uchar)65)) goto b83;
+	if (!(v_93 == ((uchar)84))) { v_29 = v_27; v_30 = v_28; goto b84; }
+b83:;
+	// blind.go:74
+	int v_135 = (int)((uint)v_28 + (uint)1);
+	v_29 = v_27;
+	v_30 = v_135;
+b84:;
+	// blind.go:70
+	if (v_94 == ((uchar)71)) goto b86;
+	if (!(v_94 == ((uchar)67))) goto b87;
+b86:;
+	// blind.go:71
+	int v_136 = (int)((uint)v_29 + (uint)1);
+	// blind.go:72
+	int v_137 = (int)((uint)v_30 + (uint)1);
+	v_31 = v_136;
+	v_32 = v_137;
+	goto b90;
+b87:;
+	// blind.go:73
+	if (v_94 == ((uchar)65)) goto b89;
+	if (!(v_94 == ((uchar)84))) { v_31 = v_29; v_32 = v_30; goto b90; }
+b89:;
+	// blind.go:74
+	int v_138 = (int)((uint)v_30 + (uint)1);
+	v_31 = v_29;
+	v_32 = v_138;
+b90:;
+	// blind.go:70
+	if (v_95 == ((uchar)71)) goto b92;
+	if (!(v_95 == ((uchar)67))) goto b93;
+b92:;
+	// blind.go:71
+	int v_139 = (int)((uint)v_31 + (uint)1);
+	// blind.go:72
+	int v_140 = (int)((uint)v_32 + (uint)1);
+	v_33 = v_139;
+	v_34 = v_140;
+	goto b96;
+b93:;
+	// blind.go:73
+	if (v_95 == ((uchar)65)) goto b95;
+	if (!(v_95 == ((uchar)84))) { v_33 = v_31; v_34 = v_32; goto b96; }
+b95:;
+	// blind.go:74
+	int v_141 = (int)((uint)v_32 + (uint)1);
+	v_33 = v_31;
+	v_34 = v_141;
+b96:;
+	// blind.go:70
+	if (v_96 == ((uchar)71)) goto b98;
+	if (!(v_96 == ((uchar)67))) goto b99;
+b98:;
+	// blind.go:71
+	int v_142 = (int)((uint)v_33 + (uint)1);
+	// blind.go:72
+	int v_143 = (int)((uint)v_34 + (uint)1);
+	v_35 = v_142;
+	v_36 = v_143;
+	goto b102;
+b99:;
+	// blind.go:73
+	if (v_96 == ((uchar)65)) goto b101;
+	if (!(v_96 == ((uchar)84))) { v_35 = v_33; v_36 = v_34; goto b102; }
+b101:;
+	// blind.go:74
+	int v_144 = (int)((uint)v_34 + (uint)1);
+	v_35 = v_33;
+	v_36 = v_144;
+b102:;
+	int v_145 = v_78 + v_2;
+	v_2 = v_145;
+	v_3 = v_35;
+	v_4 = v_36;
+	goto b5;
+b103:;
+	int v_146 = v_74 + v_77;
+	int v_147 = v_73 + v_1;
+	v_37 = v_146;
+	v_38 = v_3;
+	v_39 = v_4;
+b104:;
+	if (!(v_37 < v_147)) goto b112;
+	// blind.go:68
+	uchar v_148 = *(genome_1 + v_68 + ((v_37 < v_73) ? v_37 : (v_37 - v_73)));
+	// blind.go:70
+	if (v_148 == ((uchar)71)) goto b107;
+	if (!(v_148 == ((uchar)67))) goto b108;
+b107:;
+	// blind.go:71
+	int v_149 = (int)((uint)v_38 + (uint)1);
+	// blind.go:72
+	int v_150 = (int)((uint)v_39 + (uint)1);
+	v_40 = v_149;
+	v_41 = v_150;
+	goto b111;
+b108:;
+	// blind.go:73
+	if (v_148 == ((uchar)65)) goto b110;
+	if (!(v_148 == ((uchar)84))) { v_40 = v_38; v_41 = v_39; goto b111; }
+b110:;
+	// blind.go:74
+	int v_151 = (int)((uint)v_39 + (uint)1);
+	v_40 = v_38;
+	v_41 = v_151;
+b111:;
+	int v_152 = v_75 + v_37;
+	v_37 = v_152;
+	v_38 = v_40;
+	v_39 = v_41;
+	goto b104;
+b112:;
+	int v_153 = v_72 ? 0 : v_59;
+	v_42 = v_53;
+	v_43 = v_38;
+	v_44 = v_39;
+b113:;
+	if (!(v_42 < v_153)) goto b115;
+	int v_154 = (group_x + (((group_z * v_66) + group_y) * (v_56 * v_59))) - v_60;
+	int v_155 = (v_51 + (v_42 + v_154)) * 2;
+	int v_156 = *(partials_1 + (long)v_155 * 2);
+	int v_157 = *(partials_1 + (long)v_155 * 2 + 2);
+	int v_158 = (int)((uint)v_43 + (uint)v_156);
+	int v_159 = (int)((uint)v_44 + (uint)v_157);
+	int v_160 = v_52 + v_42;
+	v_42 = v_160;
+	v_43 = v_158;
+	v_44 = v_159;
+	goto b113;
+b115:;
+	parts_1[local_x] = v_43;
+	parts_2[local_x] = v_44;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_161 = v_50 * 8;
+	if (!(local_x < v_161)) goto b120;
+	int v_162 = local_x + v_161;
+	v_45 = v_162;
+	v_46 = v_43;
+	v_47 = v_44;
+b117:;
+	if (!(v_45 < 256)) goto b119;
+	int v_163 = parts_1[v_45];
+	int v_164 = parts_2[v_45];
+	int v_165 = (int)((uint)v_46 + (uint)v_163);
+	int v_166 = (int)((uint)v_47 + (uint)v_164);
+	int v_167 = v_161 + v_45;
+	v_45 = v_167;
+	v_46 = v_165;
+	v_47 = v_166;
+	goto b117;
+b119:;
+	totals_1[local_x] = v_46;
+	totals_2[local_x] = v_47;
+b120:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_168 = v_58 * 8;
+	int v_169 = totals_1[v_168];
+	int v_170 = totals_2[v_168];
+	v_48 = 1;
+	gc_1 = v_169;
+	known_1 = v_170;
+b121:;
+	if (!(v_48 < 8)) goto b123;
+	int v_171 = v_168 + v_48;
+	int v_172 = totals_1[v_171];
+	int v_173 = totals_2[v_171];
+	int v_174 = (int)((uint)gc_1 + (uint)v_172);
+	int v_175 = (int)((uint)known_1 + (uint)v_173);
+	int v_176 = v_48 + 1;
+	v_48 = v_176;
+	gc_1 = v_174;
+	known_1 = v_175;
+	goto b121;
+b123:;
+	// blind.go:68
+	if (!v_71) goto b127;
+	if (!v_64) goto b126;
+	// blind.go:74
+	int v_177 = v_51 + (group_x + ((group_y + (group_z * v_66)) * (v_56 * v_59)));
+	int v_178 = v_177 * 2;
+	*(partials_1 + (long)v_178 * 2) = gc_1;
+	*(partials_1 + (long)v_178 * 2 + 2) = known_1;
+b126:;
+	goto b132;
+b127:;
+	// blind.go:77
+	if (!(0 < known_1)) goto b131;
+	// blind.go:78
+	float v_179 = ((float)gc_1) / ((float)known_1);
+	if (!v_65) goto b130;
+	shares_1[v_57] = v_179;
+b130:;
+b131:;
+b132:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of gcContent.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_gcContent_staged(
+	int origin_x,
+	long size_x,
+	long window_1,
+	global const uchar* restrict genome_1buffer,
+	ulong genome_1offset,
+	global uchar* shares_1buffer,
+	ulong shares_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
+	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
+	local uchar tile_1[9216] __attribute__((aligned(16)));
+	int v_1;
+	int gc_1;
+	int known_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int v_12;
+	int v_13;
+	int v_14;
+	int v_15;
+	int v_16;
+	int v_17;
+	int v_18;
+	int v_19;
+	int v_20;
+	int v_21;
+	int v_22;
+	int v_23;
+	int v_24;
+	int v_25;
+	int v_26;
+	int v_27;
+	int v_28;
+	int v_29;
+	int v_30;
+	int v_31;
+	int v_32;
+	int v_33;
+	int v_34;
+	int v_35;
+	int v_36;
+	int v_37;
+	int v_38;
+	int v_39;
+	int v_40;
+	int v_41;
+	int v_42;
+	int v_43;
+	int v_44 = group_x * 64;
+	int v_45 = local_x + v_44;
+	int v_46 = (int)size_x;
+	int v_47 = v_46 + (-1);
+	int v_48 = min((int)v_45, (int)v_47);
+	bool v_49 = v_45 < v_46;
+	// blind.go:68
+	int v_50 = (int)window_1;
+	int v_51 = (int)(max((long)((long)v_50), (long)0L));
+	int v_52 = (0 < v_51) ? (-128) : 0;
+	v_1 = v_52;
+	gc_1 = 0;
+	known_1 = 0;
+b1:;
+	if (!(v_1 < v_51)) goto b111;
+	go_rejoin;
+	int v_53 = (int)(((uint)local_x) / 8U);
+	int v_54 = (local_x & 7) * 16;
+	int v_55 = v_54 + (v_53 * 144);
+	int v_56 = v_1 + 128;
+	int v_57 = v_44 + v_53;
+	int v_58 = v_54 + v_56;
+	int v_59 = v_51 - v_58;
+	int v_60 = min((int)v_58, (int)(v_51 + (-1)));
+	uint4 v_61 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)v_57))) + v_60, v_59);
+	uchar v_62 = (uchar)(v_61.s0 >> 0);
+	uchar v_63 = (uchar)(v_61.s0 >> 8);
+	uchar v_64 = (uchar)(v_61.s0 >> 16);
+	uchar v_65 = (uchar)(v_61.s0 >> 24);
+	uchar v_66 = (uchar)(v_61.s1 >> 0);
+	uchar v_67 = (uchar)(v_61.s1 >> 8);
+	uchar v_68 = (uchar)(v_61.s1 >> 16);
+	uchar v_69 = (uchar)(v_61.s1 >> 24);
+	uchar v_70 = (uchar)(v_61.s2 >> 0);
+	uchar v_71 = (uchar)(v_61.s2 >> 8);
+	uchar v_72 = (uchar)(v_61.s2 >> 16);
+	uchar v_73 = (uchar)(v_61.s2 >> 24);
+	uchar v_74 = (uchar)(v_61.s3 >> 0);
+	uchar v_75 = (uchar)(v_61.s3 >> 8);
+	uchar v_76 = (uchar)(v_61.s3 >> 16);
+	uchar v_77 = (uchar)(v_61.s3 >> 24);
+	int v_78 = v_54 + ((v_53 + 8) * 144);
+	uint4 v_79 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 8)))) + v_60, v_59);
+	uchar v_80 = (uchar)(v_79.s0 >> 0);
+	uchar v_81 = (uchar)(v_79.s0 >> 8);
+	uchar v_82 = (uchar)(v_79.s0 >> 16);
+	uchar v_83 = (uchar)(v_79.s0 >> 24);
+	uchar v_84 = (uchar)(v_79.s1 >> 0);
+	uchar v_85 = (uchar)(v_79.s1 >> 8);
+	uchar v_86 = (uchar)(v_79.s1 >> 16);
+	uchar v_87 = (uchar)(v_79.s1 >> 24);
+	uchar v_88 = (uchar)(v_79.s2 >> 0);
+	uchar v_89 = (uchar)(v_79.s2 >> 8);
+	uchar v_90 = (uchar)(v_79.s2 >> 16);
+	uchar v_91 = (uchar)(v_79.s2 >> 24);
+	uchar v_92 = (uchar)(v_79.s3 >> 0);
+	uchar v_93 = (uchar)(v_79.s3 >> 8);
+	uchar v_94 = (uchar)(v_79.s3 >> 16);
+	uchar v_95 = (uchar)(v_79.s3 >> 24);
+	int v_96 = v_54 + ((v_53 + 16) * 144);
+	uint4 v_97 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 16)))) + v_60, v_59);
+	uchar v_98 = (uchar)(v_97.s0 >> 0);
+	uchar v_99 = (uchar)(v_97.s0 >> 8);
+	uchar v_100 = (uchar)(v_97.s0 >> 16);
+	uchar v_101 = (uchar)(v_97.s0 >> 24);
+	uchar v_102 = (uchar)(v_97.s1 >> 0);
+	uchar v_103 = (uchar)(v_97.s1 >> 8);
+	uchar v_104 = (uchar)(v_97.s1 >> 16);
+	uchar v_105 = (uchar)(v_97.s1 >> 24);
+	uchar v_106 = (uchar)(v_97.s2 >> 0);
+	uchar v_107 = (uchar)(v_97.s2 >> 8);
+	uchar v_108 = (uchar)(v_97.s2 >> 16);
+	uchar v_109 = (uchar)(v_97.s2 >> 24);
+	uchar v_110 = (uchar)(v_97.s3 >> 0);
+	uchar v_111 = (uchar)(v_97.s3 >> 8);
+	uchar v_112 = (uchar)(v_97.s3 >> 16);
+	uchar v_113 = (uchar)(v_97.s3 >> 24);
+	int v_114 = v_54 + ((v_53 + 24) * 144);
+	uint4 v_115 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 24)))) + v_60, v_59);
+	uchar v_116 = (uchar)(v_115.s0 >> 0);
+	uchar v_117 = (uchar)(v_115.s0 >> 8);
+	uchar v_118 = (uchar)(v_115.s0 >> 16);
+	uchar v_119 = (uchar)(v_115.s0 >> 24);
+	uchar v_120 = (uchar)(v_115.s1 >> 0);
+	uchar v_121 = (uchar)(v_115.s1 >> 8);
+	uchar v_122 = (uchar)(v_115.s1 >> 16);
+	uchar v_123 = (uchar)(v_115.s1 >> 24);
+	uchar v_124 = (uchar)(v_115.s2 >> 0);
+	uchar v_125 = (uchar)(v_115.s2 >> 8);
+	uchar v_126 = (uchar)(v_115.s2 >> 16);
+	uchar v_127 = (uchar)(v_115.s2 >> 24);
+	uchar v_128 = (uchar)(v_115.s3 >> 0);
+	uchar v_129 = (uchar)(v_115.s3 >> 8);
+	uchar v_130 = (uchar)(v_115.s3 >> 16);
+	uchar v_131 = (uchar)(v_115.s3 >> 24);
+	int v_132 = v_54 + ((v_53 + 32) * 144);
+	uint4 v_133 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 32)))) + v_60, v_59);
+	uchar v_134 = (uchar)(v_133.s0 >> 0);
+	uchar v_135 = (uchar)(v_133.s0 >> 8);
+	uchar v_136 = (uchar)(v_133.s0 >> 16);
+	uchar v_137 = (uchar)(v_133.s0 >> 24);
+	uchar v_138 = (uchar)(v_133.s1 >> 0);
+	uchar v_139 = (uchar)(v_133.s1 >> 8);
+	uchar v_140 = (uchar)(v_133.s1 >> 16);
+	uchar v_141 = (uchar)(v_133.s1 >> 24);
+	uchar v_142 = (uchar)(v_133.s2 >> 0);
+	uchar v_143 = (uchar)(v_133.s2 >> 8);
+	uchar v_144 = (uchar)(v_133.s2 >> 16);
+	uchar v_145 = (uchar)(v_133.s2 >> 24);
+	uchar v_146 = (uchar)(v_133.s3 >> 0);
+	uchar v_147 = (uchar)(v_133.s3 >> 8);
+	uchar v_148 = (uchar)(v_133.s3 >> 16);
+	uchar v_149 = (uchar)(v_133.s3 >> 24);
+	int v_150 = v_54 + ((v_53 + 40) * 144);
+	uint4 v_151 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 40)))) + v_60, v_59);
+	uchar v_152 = (uchar)(v_151.s0 >> 0);
+	uchar v_153 = (uchar)(v_151.s0 >> 8);
+	uchar v_154 = (uchar)(v_151.s0 >> 16);
+	uchar v_155 = (uchar)(v_151.s0 >> 24);
+	uchar v_156 = (uchar)(v_151.s1 >> 0);
+	uchar v_157 = (uchar)(v_151.s1 >> 8);
+	uchar v_158 = (uchar)(v_151.s1 >> 16);
+	uchar v_159 = (uchar)(v_151.s1 >> 24);
+	uchar v_160 = (uchar)(v_151.s2 >> 0);
+	uchar v_161 = (uchar)(v_151.s2 >> 8);
+	uchar v_162 = (uchar)(v_151.s2 >> 16);
+	uchar v_163 = (uchar)(v_151.s2 >> 24);
+	uchar v_164 = (uchar)(v_151.s3 >> 0);
+	uchar v_165 = (uchar)(v_151.s3 >> 8);
+	uchar v_166 = (uchar)(v_151.s3 >> 16);
+	uchar v_167 = (uchar)(v_151.s3 >> 24);
+	int v_168 = v_54 + ((v_53 + 48) * 144);
+	uint4 v_169 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 48)))) + v_60, v_59);
+	uchar v_170 = (uchar)(v_169.s0 >> 0);
+	uchar v_171 = (uchar)(v_169.s0 >> 8);
+	uchar v_172 = (uchar)(v_169.s0 >> 16);
+	uchar v_173 = (uchar)(v_169.s0 >> 24);
+	uchar v_174 = (uchar)(v_169.s1 >> 0);
+	uchar v_175 = (uchar)(v_169.s1 >> 8);
+	uchar v_176 = (uchar)(v_169.s1 >> 16);
+	uchar v_177 = (uchar)(v_169.s1 >> 24);
+	uchar v_178 = (uchar)(v_169.s2 >> 0);
+	uchar v_179 = (uchar)(v_169.s2 >> 8);
+	uchar v_180 = (uchar)(v_169.s2 >> 16);
+	uchar v_181 = (uchar)(v_169.s2 >> 24);
+	uchar v_182 = (uchar)(v_169.s3 >> 0);
+	uchar v_183 = (uchar)(v_169.s3 >> 8);
+	uchar v_184 = (uchar)(v_169.s3 >> 16);
+	uchar v_185 = (uchar)(v_169.s3 >> 24);
+	int v_186 = v_54 + ((v_53 + 56) * 144);
+	uint4 v_187 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 56)))) + v_60, v_59);
+	uchar v_188 = (uchar)(v_187.s0 >> 0);
+	uchar v_189 = (uchar)(v_187.s0 >> 8);
+	uchar v_190 = (uchar)(v_187.s0 >> 16);
+	uchar v_191 = (uchar)(v_187.s0 >> 24);
+	uchar v_192 = (uchar)(v_187.s1 >> 0);
+	uchar v_193 = (uchar)(v_187.s1 >> 8);
+	uchar v_194 = (uchar)(v_187.s1 >> 16);
+	uchar v_195 = (uchar)(v_187.s1 >> 24);
+	uchar v_196 = (uchar)(v_187.s2 >> 0);
+	uchar v_197 = (uchar)(v_187.s2 >> 8);
+	uchar v_198 = (uchar)(v_187.s2 >> 16);
+	uchar v_199 = (uchar)(v_187.s2 >> 24);
+	uchar v_200 = (uchar)(v_187.s3 >> 0);
+	uchar v_201 = (uchar)(v_187.s3 >> 8);
+	uchar v_202 = (uchar)(v_187.s3 >> 16);
+	uchar v_203 = (uchar)(v_187.s3 >> 24);
+	if (!(0 <= v_1)) { v_42 = gc_1; v_43 = known_1; goto b110; }
+	int v_204 = max((int)(min((int)(v_51 - v_1), (int)128)), (int)0);
+	int v_205 = v_1 + v_204;
+	int v_206 = v_1 + (v_204 & (-16));
+	v_2 = v_1;
+	v_3 = gc_1;
+	v_4 = known_1;
+b4:;
+	if (!(v_2 < v_206)) { v_37 = v_206; v_38 = v_3; v_39 = v_4; goto b102; }
+	uint4 v_207 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
+	uchar v_208 = (uchar)(v_207.s0 >> 0);
+	uchar v_209 = (uchar)(v_207.s0 >> 8);
+	uchar v_210 = (uchar)(v_207.s0 >> 16);
+	uchar v_211 = (uchar)(v_207.s0 >> 24);
+	uchar v_212 = (uchar)(v_207.s1 >> 0);
+	uchar v_213 = (uchar)(v_207.s1 >> 8);
+	uchar v_214 = (uchar)(v_207.s1 >> 16);
+	uchar v_215 = (uchar)(v_207.s1 >> 24);
+	uchar v_216 = (uchar)(v_207.s2 >> 0);
+	uchar v_217 = (uchar)(v_207.s2 >> 8);
+	uchar v_218 = (uchar)(v_207.s2 >> 16);
+	uchar v_219 = (uchar)(v_207.s2 >> 24);
+	uchar v_220 = (uchar)(v_207.s3 >> 0);
+	uchar v_221 = (uchar)(v_207.s3 >> 8);
+	uchar v_222 = (uchar)(v_207.s3 >> 16);
+	uchar v_223 = (uchar)(v_207.s3 >> 24);
+	// blind.go:70
+	if (v_208 == ((uchar)71)) goto b7;
+	if (!(v_208 == ((uchar)67))) goto b8;
+b7:;
+	// blind.go:71
+	int v_224 = v_3 + 1;
+	// blind.go:72
+	int v_225 = v_4 + 1;
+	v_5 = v_224;
+	v_6 = v_225;
+	goto b11;
+b8:;
+	// blind.go:73
+	if (v_208 == ((uchar)65)) goto b10;
+	if (!(v_208 == ((uchar)84))) { v_5 = v_3; v_6 = v_4; goto b11; }
+b10:;
+	// blind.go:74
+	int v_226 = v_4 + 1;
+	v_5 = v_3;
+	v_6 = v_226;
+b11:;
+	// blind.go:70
+	if (v_209 == ((uchar)71)) goto b13;
+	if (!(v_209 == ((uchar)67))) goto b14;
+b13:;
+	// blind.go:71
+	int v_227 = v_5 + 1;
+	// blind.go:72
+	int v_228 = v_6 + 1;
+	v_7 = v_227;
+	v_8 = v_228;
+	goto b17;
+b14:;
+	// blind.go:73
+	if (v_209 == ((uchar)65)) goto b16;
+	if (!(v_209 == ((uchar)84))) { v_7 = v_5; v_8 = v_6; goto b17; }
+b16:;
+	// blind.go:74
+	int v_229 = v_6 + 1;
+	v_7 = v_5;
+	v_8 = v_229;
+b17:;
+	// blind.go:70
+	if (v_210 == ((uchar)71)) goto b19;
+	if (!(v_210 == ((uchar)67))) goto b20;
+b19:;
+	// blind.go:71
+	int v_230 = v_7 + 1;
+	// blind.go:72
+	int v_231 = v_8 + 1;
+	v_9 = v_230;
+	v_10 = v_231;
+	goto b23;
+b20:;
+	// blind.go:73
+	if (v_210 == ((uchar)65)) goto b22;
+	if (!(v_210 == ((uchar)84))) { v_9 = v_7; v_10 = v_8; goto b23; }
+b22:;
+	// blind.go:74
+	int v_232 = v_8 + 1;
+	v_9 = v_7;
+	v_10 = v_232;
+b23:;
+	// blind.go:70
+	if (v_211 == ((uchar)71)) goto b25;
+	if (!(v_211 == ((uchar)67))) goto b26;
+b25:;
+	// blind.go:71
+	int v_233 = v_9 + 1;
+	// blind.go:72
+	int v_234 = v_10 + 1;
+	v_11 = v_233;
+	v_12 = v_234;
+	goto b29;
+b26:;
+	// blind.go:73
+	if (v_211 == ((uchar)65)) goto b28;
+	if (!(v_211 == ((uchar)84))) { v_11 = v_9; v_12 = v_10; goto b29; }
+b28:;
+	// blind.go:74
+	int v_235 = v_10 + 1;
+	v_11 = v_9;
+	v_12 = v_235;
+b29:;
+	// blind.go:70
+	if (v_212 == ((uchar)71)) goto b31;
+	if (!(v_212 == ((uchar)67))) goto b32;
+b31:;
+	// blind.go:71
+	int v_236 = v_11 + 1;
+	// blind.go:72
+	int v_237 = v_12 + 1;
+	v_13 = v_236;
+	v_14 = v_237;
+	goto b35;
+b32:;
+	// blind.go:73
+	if (v_212 == ((uchar)65)) goto b34;
+	if (!(v_212 == ((uchar)84))) { v_13 = v_11; v_14 = v_12; goto b35; }
+b34:;
+	// blind.go:74
+	int v_238 = v_12 + 1;
+	v_13 = v_11;
+	v_14 = v_238;
+b35:;
+	// blind.go:70
+	if (v_213 == ((uchar)71)) goto b37;
+	if (!(v_213 == ((uchar)67))) goto b38;
+b37:;
+	// blind.go:71
+	int v_239 = v_13 + 1;
+	// blind.go:72
+	int v_240 = v_14 + 1;
+	v_15 = v_239;
+	v_16 = v_240;
+	goto b41;
+b38:;
+	// blind.go:73
+	if (v_213 == ((uchar)65)) goto b40;
+	if (!(v_213 == ((uchar)84))) { v_15 = v_13; v_16 = v_14; goto b41; }
+b40:;
+	// blind.go:74
+	int v_241 = v_14 + 1;
+	v_15 = v_13;
+	v_16 = v_241;
+b41:;
+	// blind.go:70
+	if (v_214 == ((uchar)71)) goto b43;
+	if (!(v_214 == ((uchar)67))) goto b44;
+b43:;
+	// blind.go:71
+	int v_242 = v_15 + 1;
+	// blind.go:72
+	int v_243 = v_16 + 1;
+	v_17 = v_242;
+	v_18 = v_243;
+	goto b47;
+b44:;
+	// blind.go:73
+	if (v_214 == ((uchar)65)) goto b46;
+	if (!(v_214 == ((uchar)84))) { v_17 = v_15; v_18 = v_16; goto b47; }
+b46:;
+	// blind.go:74
+	int v_244 = v_16 + 1;
+	v_17 = v_15;
+	v_18 = v_244;
+b47:;
+	// blind.go:70
+	if (v_215 == ((uchar)71)) goto b49;
+	if (!(v_215 == ((uchar)67))) goto b50;
+b49:;
+	// blind.go:71
+	int v_245 = v_17 + 1;
+	// blind.go:72
+	int v_246 = v_18 + 1;
+	v_19 = v_245;
+	v_20 = v_246;
+	goto b53;
+b50:;
+	// blind.go:73
+	if (v_215 == ((uchar)65)) goto b52;
+	if (!(v_215 == ((uchar)84))) { v_19 = v_17; v_20 = v_18; goto b53; }
+b52:;
+	// blind.go:74
+	int v_247 = v_18 + 1;
+	v_19 = v_17;
+	v_20 = v_247;
+b53:;
+	// blind.go:70
+	if (v_216 == ((uchar)71)) goto b55;
+	if (!(v_216 == ((uchar)67))) goto b56;
+b55:;
+	// blind.go:71
+	int v_248 = v_19 + 1;
+	// blind.go:72
+	int v_249 = v_20 + 1;
+	v_21 = v_248;
+	v_22 = v_249;
+	goto b59;
+b56:;
+	// blind.go:73
+	if (v_216 == ((uchar)65)) goto b58;
+	if (!(v_216 == ((uchar)84))) { v_21 = v_19; v_22 = v_20; goto b59; }
+b58:;
+	// blind.go:74
+	int v_250 = v_20 + 1;
+	v_21 = v_19;
+	v_22 = v_250;
+b59:;
+	// blind.go:70
+	if (v_217 == ((uchar)71)) goto b61;
+	if (!(v_217 == ((uchar)67))) goto b62;
+b61:;
+	// blind.go:71
+	int v_251 = v_21 + 1;
+	// blind.go:72
+	int v_252 = v_22 + 1;
+	v_23 = v_251;
+	v_24 = v_252;
+	goto b65;
+b62:;
+	// blind.go:73
+	if (v_217 == ((uchar)65)) goto b64;
+	if (!(v_217 == ((uchar)84))) { v_23 = v_21; v_24 = v_22; goto b65; }
+b64:;
+	// blind.go:74
+	int v_253 = v_22 + 1;
+	v_23 = v_21;
+	v_24 = v_253;
+b65:;
+	// blind.go:70
+	if (v_218 == ((uchar)71)) goto b67;
+	if (!(v_218 == ((uchar)67))) goto b68;
+b67:;
+	// blind.go:71
+	int v_254 = v_23 + 1;
+	// blind.go:72
+	int v_255 = v_24 + 1;
+	v_25 = v_254;
+	v_26 = v_255;
+	goto b71;
+b68:;
+	// blind.go:73
+	if (v_218 == ((uchar)65)) goto b70;
+	if (!(v_218 == ((uchar)84))) { v_25 = v_23; v_26 = v_24; goto b71; }
+b70:;
+	// blind.go:74
+	int v_256 = v_24 + 1;
+	v_25 = v_23;
+	v_26 = v_256;
+b71:;
+	// blind.go:70
+	if (v_219 == ((uchar)71)) goto b73;
+	if (!(v_219 == ((uchar)67))) goto b74;
+b73:;
+	// blind.go:71
+	int v_257 = v_25 + 1;
+	// blind.go:72
+	int v_258 = v_26 + 1;
+	v_27 = v_257;
+	v_28 = v_258;
+	goto b77;
+b74:;
+	// blind.go:73
+	if (v_219 == ((uchar)65)) goto b76;
+	if (!(v_219 == ((uchar)84))) { v_27 = v_25; v_28 = v_26; goto b77; }
+b76:;
+	// blind.go:74
+	int v_259 = v_26 + 1;
+	v_27 = v_25;
+	v_28 = v_259;
+b77:;
+	// blind.go:70
+	if (v_220 == ((uchar)71)) goto b79;
+	if (!(v_220 == ((uchar)67))) goto b80;
+b79:;
+	// blind.go:71
+	int v_260 = v_27 + 1;
+	// blind.go:72
+	int v_261 = v_28 + 1;
+	v_29 = v_260;
+	v_30 = v_261;
+	goto b83;
+b80:;
+	// blind.go:73
+	if (v_220 == ((uchar)65)) goto b82;
+	if (!(v_220 == ((uchar)84))) { v_29 = v_27; v_30 = v_28; goto b83; }
+b82:;
+	// blind.go:74
+	int v_262 = v_28 + 1;
+	v_29 = v_27;
+	v_30 = v_262;
+b83:;
+	// blind.go:70
+	if (v_221 == ((uchar)71)) goto b85;
+	if (!(v_221 == ((uchar)67))) goto b86;
+b85:;
+	// blind.go:71
+	int v_263 = v_29 + 1;
+	// blind.go:72
+	int v_264 = v_30 + 1;
+	v_31 = v_263;
+	v_32 = v_264;
+	goto b89;
+b86:;
+	// blind.go:73
+	if (v_221 == ((uchar)65)) goto b88;
+	if (!(v_221 == ((uchar)84))) { v_31 = v_29; v_32 = v_30; goto b89; }
+b88:;
+	// blind.go:74
+	int v_265 = v_30 + 1;
+	v_31 = v_29;
+	v_32 = v_265;
+b89:;
+	// blind.go:70
+	if (v_222 == ((uchar)71)) goto b91;
+	if (!(v_222 == ((uchar)67))) goto b92;
+b91:;
+	// blind.go:71
+	int v_266 = v_31 + 1;
+	// blind.go:72
+	int v_267 = v_32 + 1;
+	v_33 = v_266;
+	v_34 = v_267;
+	goto b95;
+b92:;
+	// blind.go:73
+	if (v_222 == ((uchar)65)) goto b94;
+	if (!(v_222 == ((uchar)84))) { v_33 = v_31; v_34 = v_32; goto b95; }
+b94:;
+	// blind.go:74
+	int v_268 = v_32 + 1;
+	v_33 = v_31;
+	v_34 = v_268;
+b95:;
+	// blind.go:70
+	if (v_223 == ((uchar)71)) goto b97;
+	if (!(v_223 == ((uchar)67))) goto b98;
+b97:;
+	// blind.go:71
+	int v_269 = v_33 + 1;
+	// blind.go:72
+	int v_270 = v_34 + 1;
+	v_35 = v_269;
+	v_36 = v_270;
+	goto b101;
+b98:;
+	// blind.go:73
+	if (v_223 == ((uchar)65)) goto b100;
+	if (!(v_223 == ((uchar)84))) { v_35 = v_33; v_36 = v_34; goto b101; }
+b100:;
+	// blind.go:74
+	int v_271 = v_34 + 1;
+	v_35 = v_33;
+	v_36 = v_271;
+b101:;
+	int v_272 = v_2 + 16;
+	v_2 = v_272;
+	v_3 = v_35;
+	v_4 = v_36;
+	goto b4;
+b102:;
+	if (!(v_37 < v_205)) { v_42 = v_38; v_43 = v_39; goto b110; }
+	uchar v_273 = *(tile_1 + ((v_37 - v_1) + (local_x * 144)));
+	// blind.go:70
+	if (v_273 == ((uchar)71)) goto b105;
+	if (!(v_273 == ((uchar)67))) goto b106;
+b105:;
+	// blind.go:71
+	int v_274 = v_38 + 1;
+	// blind.go:72
+	int v_275 = v_39 + 1;
+	v_40 = v_274;
+	v_41 = v_275;
+	goto b109;
+b106:;
+	// blind.go:73
+	if (v_273 == ((uchar)65)) goto b108;
+	if (!(v_273 == ((uchar)84))) { v_40 = v_38; v_41 = v_39; goto b109; }
+b108:;
+	// blind.go:74
+	int v_276 = v_39 + 1;
+	v_40 = v_38;
+	v_41 = v_276;
+b109:;
+	int v_277 = v_37 + 1;
+	v_37 = v_277;
+	v_38 = v_40;
+	v_39 = v_41;
+	goto b102;
+b110:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_55) = v_61;
+	*(local go_aliased_uint4*)(tile_1 + v_78) = v_79;
+	*(local go_aliased_uint4*)(tile_1 + v_96) = v_97;
+	*(local go_aliased_uint4*)(tile_1 + v_114) = v_115;
+	*(local go_aliased_uint4*)(tile_1 + v_132) = v_133;
+	*(local go_aliased_uint4*)(tile_1 + v_150) = v_151;
+	*(local go_aliased_uint4*)(tile_1 + v_168) = v_169;
+	*(local go_aliased_uint4*)(tile_1 + v_186) = v_187;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_56;
+	gc_1 = v_42;
+	known_1 = v_43;
+	goto b1;
+b111:;
+	// blind.go:77
+	if (!(0 < known_1)) goto b115;
+	// blind.go:78
+	float v_278 = ((float)gc_1) / ((float)known_1);
+	if (!v_49) goto b114;
+	shares_1[v_48] = v_278;
+b114:;
+b115:;
+}
+
+//gokernel:code k_gcContent_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of gcContent.
+kernel void k_gcContent_fast(
+	long window_1,
+	int origin_x,
+	global const uchar* restrict genome_1buffer,
+	ulong genome_1offset,
+	global uchar* restrict shares_1buffer,
+	ulong shares_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
+	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
+	if (item_x >= (int)size_x) return;
+	int gc_1;
+	int known_1;
+	int rangeindex_1;
+	int v_1;
+	int v_2;
+	// blind.go:68
+	int v_3 = (int)window_1;
+	int v_4 = v_3 * item_x;
+	gc_1 = 0;
+	known_1 = 0;
+	rangeindex_1 = -1;
+b1:;
+	int v_5 = rangeindex_1 + 1;
+	if (!(v_5 < v_3)) goto b9;
+	uchar v_6 = *(genome_1 + v_4 + rangeindex_1 + 1);
+	// blind.go:70
+	if (v_6 == ((uchar)71)) goto b4;
+	if (!(v_6 == ((uchar)67))) goto b5;
+b4:;
+	// blind.go:71
+	int v_7 = gc_1 + 1;
+	// blind.go:72
+	int v_8 = known_1 + 1;
+	v_1 = v_7;
+	v_2 = v_8;
+	goto b8;
+b5:;
+	// blind.go:73
+	if (v_6 == ((uchar)65)) goto b7;
+	if (!(v_6 == ((uchar)84))) { v_1 = gc_1; v_2 = known_1; goto b8; }
+b7:;
+	// blind.go:74
+	int v_9 = known_1 + 1;
+	v_1 = gc_1;
+	v_2 = v_9;
+b8:;
+	gc_1 = v_1;
+	known_1 = v_2;
+	rangeindex_1 = v_5;
+	goto b1;
+b9:;
+	// blind.go:77
+	if (!(0 < known_1)) goto b11;
+	// blind.go:78
+	shares_1[item_x] = ((float)gc_1) / ((float)known_1);
+b11:;
+}
+
+//gokernel:code k_gcContent_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of gcContent.
+kernel void k_gcContent_general(
+	long origin_x,
+	long window_1,
+	long len_genome_1,
+	global const uchar* genome_1buffer,
+	ulong genome_1offset,
+	long len_shares_1,
+	global uchar* shares_1buffer,
+	ulong shares_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
+	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long gc_1;
+	long known_1;
+	long rangeindex_1;
+	long v_1;
+	long v_2;
+	// blind.go:68
+	long v_3 = (long)((ulong)item_x * (ulong)window_1);
+	if (!(((ulong)v_3) <= ((ulong)len_genome_1))) { fault_site = 1; fault_a = v_3; fault_b = len_genome_1; goto done; }
+	long v_4 = len_genome_1 - v_3;
+	ulong v_5 = (ulong)window_1;
+	if (!(v_5 <= ((ulong)v_4))) { fault_site = 2; fault_a = window_1; fault_b = v_4; goto done; }
+	gc_1 = 0L;
+	known_1 = 0L;
+	rangeindex_1 = -1L;
+b1:;
+	long v_6 = rangeindex_1 + 1L;
+	if (!(v_6 < window_1)) goto b9;
+	if (!(((ulong)v_6) < v_5)) { fault_site = 3; fault_a = v_6; fault_b = window_1; goto done; }
+	uchar v_7 = *(genome_1 + v_3 + rangeindex_1 + 1);
+	// blind.go:70
+	if (v_7 == ((uchar)71)) goto b4;
+	if (!(v_7 == ((uchar)67))) goto b5;
+b4:;
+	// blind.go:71
+	long v_8 = (long)((ulong)gc_1 + (ulong)1L);
+	// blind.go:72
+	long v_9 = (long)((ulong)known_1 + (ulong)1L);
+	v_1 = v_8;
+	v_2 = v_9;
+	goto b8;
+b5:;
+	// blind.go:73
+	if (v_7 == ((uchar)65)) goto b7;
+	if (!(v_7 == ((uchar)84))) { v_1 = gc_1; v_2 = known_1; goto b8; }
+b7:;
+	// blind.go:74
+	long v_10 = (long)((ulong)known_1 + (ulong)1L);
+	v_1 = gc_1;
+	v_2 = v_10;
+b8:;
+	gc_1 = v_1;
+	known_1 = v_2;
+	rangeindex_1 = v_6;
+	goto b1;
+b9:;
+	// blind.go:77
+	if (!(0L < known_1)) goto b11;
+	// blind.go:78
+	if (!(((ulong)item_x) < ((ulong)len_shares_1))) { fault_site = 4; fault_a = item_x; fault_b = len_shares_1; goto done; }
+	shares_1[item_x] = ((float)gc_1) / ((float)known_1);
+b11:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_triage 7cd30e71 name=triage module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=risks
+//		link path=1 to=patients
+//		link path=2,1 to=model.weights
+//		link path=2,2 to=model.biases
+//		link path=2,3 to=model.votes
+//	node risks size=4 direct written
+//	node patients size=4 direct read
+//	node model.weights size=4 direct read
+//	node model.biases size=4 direct read
+//	node model.votes size=4 direct read
+//	input model.inputs kind=scalar offset=48 size=8 signed
+//	input len(patients) kind=length node=patients
+//	input len(model.biases) kind=length node=model.biases
+//	input len(model.weights) kind=length node=model.weights
+//	input len(model.votes) kind=length node=model.votes
+//	input len(risks) kind=length node=risks
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site blind.go line=105 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site blind.go line=105 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site blind.go line=93 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=95 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=105 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = add %1 1
+//	step %3 = mul %2 model.inputs
+//	step %4 = sub len(patients) %3
+//	step %5 = min %4 %3
+//	step %6 = atmost [0,max] len(patients)
+//	step %7 = meet %3 %6
+//	step %8 = mul %1 model.inputs
+//	step %9 = sub %7 %8
+//	step %10 = min %9 0
+//	step %11 = add %10 9223372036854775807
+//	step %12 = ifnatural model.inputs %11
+//	step %13 = meet %9 %12
+//	step %14 = min %13 %8
+//	step %15 = max %8 0
+//	step %16 = atleast %3 %15
+//	step %17 = ifnatural %16 %3
+//	step %18 = meet %3 %17
+//	step %19 = meet %18 %6
+//	step %20 = atmost [0,max] %7
+//	step %21 = meet %8 %20
+//	step %22 = sub %19 %21
+//	step %23 = meet %22 model.inputs
+//	step %24 = below [min,max] %23
+//	step %25 = union -1 %24
+//	step %26 = atleast %25 -1
+//	step %27 = add %26 1
+//	step %28 = below %27 %23
+//	step %29 = union -1 %28
+//	step %30 = fit %29 %26
+//	step %31 = meet %30 [-1,281474976710655]
+//	step %32 = meet %25 %31
+//	step %33 = add %32 1
+//	step %34 = below %33 %23
+//	step %35 = below [0,max] len(model.votes)
+//	step %36 = below %35 len(model.biases)
+//	step %37 = union -1 %36
+//	step %38 = add %37 1
+//	step %39 = below %38 len(model.biases)
+//	step %40 = mul %39 model.inputs
+//	step %41 = add %34 %40
+//	step %42 = sub len(model.weights) %41
+//	step %43 = sub %42 1
+//	step %44 = min %43 %41
+//	step %45 = sub len(model.votes) %39
+//	step %46 = sub %39 1
+//	step %47 = meet %37 %46
+//	step %48 = sub len(model.votes) %47
+//	step %49 = atleast %48 1
+//	step %50 = add -1 %49
+//	step %51 = meet %45 %50
+//	step %52 = sub %51 1
+//	step %53 = min %52 %39
+//	step %54 = sub len(risks) %1
+//	step %55 = sub %54 1
+//	step %56 = min %55 %1
+//	step %57 = below [min,max] len(model.biases)
+//	step %58 = union -1 %57
+//	step %59 = atleast %58 -1
+//	step %60 = add %59 1
+//	step %61 = below %60 len(model.biases)
+//	step %62 = union -1 %61
+//	step %63 = fit %62 %59
+//	step %64 = meet %63 [-1,281474976710655]
+//	step %65 = meet %58 %64
+//	step %66 = add %65 1
+//	step %67 = sub %3 %8
+//	step %68 = meet %67 model.inputs
+//	step %69 = below [min,max] %68
+//	step %70 = union -1 %69
+//	step %71 = atleast %70 -1
+//	step %72 = add %71 1
+//	step %73 = below %72 %68
+//	step %74 = union -1 %73
+//	step %75 = fit %74 %71
+//	step %76 = meet %75 [-1,9223372036854775806]
+//	step %77 = meet %70 %76
+//	step %78 = add %77 1
+//	step %79 = below %78 %68
+//	step %80 = below %66 len(model.biases)
+//	step %81 = mul %80 model.inputs
+//	step %82 = add %79 %81
+//	step %83 = fit model.inputs [-2147483648,2147483647]
+//	step %84 = meet %83 [-2147483648,2147483647]
+//	step %85 = max %84 0
+//	step %86 = sub %85 16
+//	step %87 = fit len(model.biases) [-2147483648,2147483647]
+//	step %88 = meet %87 [-2147483648,2147483647]
+//	step %89 = max %88 0
+//	step %90 = sub %89 8
+//	step %91 = sub %85 128
+//	variant tiled entry=k_triage_tiled disjoint only=gpu threads=32 worth=%86,%90 team=128 tile=128,1,1 dims=x per=1,1,1 local=27136
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=model.inputs size=8
+//		param value of=len(model.biases) size=8
+//		param buffer of=model.biases
+//		param offset of=model.biases size=8
+//		param buffer of=patients
+//		param offset of=patients size=8
+//		param buffer of=model.weights
+//		param offset of=model.weights size=8
+//		param buffer of=model.votes
+//		param offset of=model.votes size=8
+//		param launch size=4
+//		param buffer of=risks
+//		param offset of=risks size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %44 in [0,max]
+//		require %53 in [0,max]
+//		require %56 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require model.inputs in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require len(model.biases) in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %85 in [0,1073741824]
+//		require %89 in [0,1073741824]
+//		fill node=risks count=grid.x
+//	variant split entry=k_triage_split disjoint only=gpu worth=%91 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%85 reach=8192 dims=x per=1,1,1 local=2048
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=model.inputs size=8
+//		param value of=len(model.biases) size=8
+//		param buffer of=model.biases
+//		param offset of=model.biases size=8
+//		param buffer of=patients
+//		param offset of=patients size=8
+//		param buffer of=model.weights
+//		param offset of=model.weights size=8
+//		param buffer of=model.votes
+//		param offset of=model.votes size=8
+//		param launch size=4
+//		param buffer of=risks
+//		param offset of=risks size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %44 in [0,max]
+//		require %53 in [0,max]
+//		require %56 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require model.inputs in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require len(model.biases) in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %85 in [0,1073741824]
+//		fill node=risks count=grid.x
+//	variant staged entry=k_triage_staged disjoint only=gpu threads=4 worth=%86 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=model.inputs size=8
+//		param value of=len(model.biases) size=8
+//		param buffer of=model.biases
+//		param offset of=model.biases size=8
+//		param buffer of=patients
+//		param offset of=patients size=8
+//		param buffer of=model.weights
+//		param offset of=model.weights size=8
+//		param buffer of=model.votes
+//		param offset of=model.votes size=8
+//		param launch size=4
+//		param buffer of=risks
+//		param offset of=risks size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %44 in [0,max]
+//		require %53 in [0,max]
+//		require %56 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require model.inputs in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require len(model.biases) in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %85 in [0,1073741824]
+//		fill node=risks count=grid.x
+//	variant fast entry=k_triage_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=model.inputs size=8
+//		param origin of=x size=4
+//		param value of=len(model.biases) size=8
+//		param buffer of=model.biases
+//		param offset of=model.biases size=8
+//		param buffer of=patients
+//		param offset of=patients size=8
+//		param buffer of=model.weights
+//		param offset of=model.weights size=8
+//		param buffer of=model.votes
+//		param offset of=model.votes size=8
+//		param buffer of=risks
+//		param offset of=risks size=8
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %44 in [0,max]
+//		require %53 in [0,max]
+//		require %56 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require model.inputs in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require len(model.biases) in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		fill node=risks count=grid.x
+//	variant general entry=k_triage_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=model.inputs size=8
+//		param value of=len(patients) size=8
+//		param value of=len(model.biases) size=8
+//		param buffer of=model.biases
+//		param offset of=model.biases size=8
+//		param buffer of=patients
+//		param offset of=patients size=8
+//		param value of=len(model.weights) size=8
+//		param buffer of=model.weights
+//		param offset of=model.weights size=8
+//		param value of=len(model.votes) size=8
+//		param buffer of=model.votes
+//		param offset of=model.votes size=8
+//		param value of=len(risks) size=8
+//		param buffer of=risks
+//		param offset of=risks size=8
+//		param launch size=4
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param value of=grid.x size=8
+//		fill node=risks count=grid.x
+
+//gokernel:code go_max_float
+// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
+float go_max_float(float a, float b)
+{
+#ifdef GO_NAN_EXTREMES
+	asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+	return a;
+#endif
+	return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b;
+}
+
+//gokernel:code k_triage_tiled go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The tiled variant of triage.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_triage_tiled(
+	int origin_x,
+	long size_x,
+	long model_inputs_1,
+	long len_model_biases_1,
+	global const uchar* restrict model_biases_1buffer,
+	ulong model_biases_1offset,
+	global const uchar* restrict patients_1buffer,
+	ulong patients_1offset,
+	global const uchar* restrict model_weights_1buffer,
+	ulong model_weights_1offset,
+	global const uchar* restrict model_votes_1buffer,
+	ulong model_votes_1offset,
+	uint launch,
+	global uchar* risks_1buffer,
+	ulong risks_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
+	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
+	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
+	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
+	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[576] __attribute__((aligned(16)));
+	local float results_1[4096] __attribute__((aligned(16)));
+	int v_1;
+	float logit_1;
+	int rangeindex_1;
+	int v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	int v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	float v_66;
+	float v_67;
+	int v_68 = group_x * 128;
+	int v_69 = local_x + v_68;
+	int v_70 = (int)size_x;
+	int v_71 = v_70 + (-1);
+	int v_72 = min((int)v_69, (int)v_71);
+	bool v_73 = v_69 < v_70;
+	// blind.go:105
+	int features_1 = (int)model_inputs_1;
+	// blind.go:90
+	int v_74 = (int)len_model_biases_1;
+	int v_75 = (int)(max((long)((long)v_74), (long)0L));
+	v_1 = 0;
+	logit_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	int v_76 = rangeindex_1 + 1;
+	if (!(v_76 < v_74)) goto b12;
+	go_rejoin;
+	int v_77 = (int)(max((long)((long)features_1), (long)0L));
+	int v_78 = v_1 & 31;
+	int v_79 = v_72 - v_68;
+	if (!(v_78 == 0)) goto b11;
+	go_rejoin;
+	uint v_80 = ((uint)local_x) / 4U;
+	int v_81 = (int)v_80;
+	int v_82 = local_x & 3;
+	int v_83 = (local_x & 1) + ((v_81 & 7) * 2);
+	int v_84 = v_70 - v_68;
+	int v_85 = ((int)(((uint)v_82) / 2U)) + (((int)(v_80 / 8U)) * 2);
+	int v_86 = v_1 + v_85;
+	int v_87 = v_75 + (-1);
+	int v_88 = min((int)v_86, (int)v_87);
+	float v_89 = model_biases_1[v_88];
+	float v_90 = model_biases_1[v_88];
+	float v_91 = model_biases_1[v_88];
+	float v_92 = model_biases_1[v_88];
+	float v_93 = model_biases_1[v_88];
+	float v_94 = model_biases_1[v_88];
+	float v_95 = model_biases_1[v_88];
+	float v_96 = model_biases_1[v_88];
+	int v_97 = v_85 + 8;
+	int v_98 = min((int)v_87, (int)(v_86 + 8));
+	float v_99 = model_biases_1[v_98];
+	float v_100 = model_biases_1[v_98];
+	float v_101 = model_biases_1[v_98];
+	float v_102 = model_biases_1[v_98];
+	float v_103 = model_biases_1[v_98];
+	float v_104 = model_biases_1[v_98];
+	float v_105 = model_biases_1[v_98];
+	float v_106 = model_biases_1[v_98];
+	int v_107 = v_85 + 16;
+	int v_108 = min((int)v_87, (int)(v_86 + 16));
+	float v_109 = model_biases_1[v_108];
+	float v_110 = model_biases_1[v_108];
+	float v_111 = model_biases_1[v_108];
+	float v_112 = model_biases_1[v_108];
+	float v_113 = model_biases_1[v_108];
+	float v_114 = model_biases_1[v_108];
+	float v_115 = model_biases_1[v_108];
+	float v_116 = model_biases_1[v_108];
+	int v_117 = v_85 + 24;
+	int v_118 = min((int)v_87, (int)(v_86 + 24));
+	float v_119 = model_biases_1[v_118];
+	float v_120 = model_biases_1[v_118];
+	float v_121 = model_biases_1[v_118];
+	float v_122 = model_biases_1[v_118];
+	float v_123 = model_biases_1[v_118];
+	float v_124 = model_biases_1[v_118];
+	float v_125 = model_biases_1[v_118];
+	float v_126 = model_biases_1[v_118];
+	int v_127 = (0 < v_77) ? (-16) : 0;
+	v_2 = v_127;
+	v_3 = v_89;
+	v_4 = v_90;
+	v_5 = v_91;
+	v_6 = v_92;
+	v_7 = v_93;
+	v_8 = v_94;
+	v_9 = v_95;
+	v_10 = v_96;
+	v_11 = v_99;
+	v_12 = v_100;
+	v_13 = v_101;
+	v_14 = v_102;
+	v_15 = v_103;
+	v_16 = v_104;
+	v_17 = v_105;
+	v_18 = v_106;
+	v_19 = v_109;
+	v_20 = v_110;
+	v_21 = v_111;
+	v_22 = v_112;
+	v_23 = v_113;
+	v_24 = v_114;
+	v_25 = v_115;
+	v_26 = v_116;
+	v_27 = v_119;
+	v_28 = v_120;
+	v_29 = v_121;
+	v_30 = v_122;
+	v_31 = v_123;
+	v_32 = v_124;
+	v_33 = v_125;
+	v_34 = v_126;
+b4:;
+	if (!(v_2 < v_77)) goto b9;
+	go_rejoin;
+	int v_128 = v_2 + 16;
+	uint v_129 = v_80 / 4U;
+	int v_130 = (int)v_129;
+	int v_131 = v_81 & 3;
+	int v_132 = (v_131 + (((int)(v_129 / 16U)) * 4)) * 16;
+	int v_133 = (v_130 & 15) + v_132;
+	int v_134 = v_128 + (v_82 * 4);
+	int v_135 = v_77 - v_134;
+	int v_136 = min((int)v_134, (int)(v_77 + (-1)));
+	// blind.go:92
+	float4 v_137 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_133)))) + v_136, (0 < (v_84 - v_133)) ? v_135 : 0);
+	float v_138 = v_137.s0;
+	float v_139 = v_137.s1;
+	float v_140 = v_137.s2;
+	float v_141 = v_137.s3;
+	int v_142 = v_81 + 32;
+	uint v_143 = ((uint)v_142) / 4U;
+	int v_144 = ((v_142 & 3) + (((int)(v_143 / 16U)) * 4)) * 16;
+	int v_145 = (((int)v_143) & 15) + v_144;
+	float4 v_146 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_145)))) + v_136, (0 < (v_84 - v_145)) ? v_135 : 0);
+	float v_147 = v_146.s0;
+	float v_148 = v_146.s1;
+	float v_149 = v_146.s2;
+	float v_150 = v_146.s3;
+	int v_151 = v_81 + 64;
+	uint v_152 = ((uint)v_151) / 4U;
+	int v_153 = ((v_151 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
+	int v_154 = (((int)v_152) & 15) + v_153;
+	float4 v_155 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_154)))) + v_136, (0 < (v_84 - v_154)) ? v_135 : 0);
+	float v_156 = v_155.s0;
+	float v_157 = v_155.s1;
+	float v_158 = v_155.s2;
+	float v_159 = v_155.s3;
+	int v_160 = v_81 + 96;
+	uint v_161 = ((uint)v_160) / 4U;
+	int v_162 = ((v_160 & 3) + (((int)(v_161 / 16U)) * 4)) * 16;
+	int v_163 = (((int)v_161) & 15) + v_162;
+	float4 v_164 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_163)))) + v_136, (0 < (v_84 - v_163)) ? v_135 : 0);
+	float v_165 = v_164.s0;
+	float v_166 = v_164.s1;
+	float v_167 = v_164.s2;
+	float v_168 = v_164.s3;
+	int v_169 = (v_131 + (((int)(v_129 / 8U)) * 4)) * 8;
+	// blind.go:93
+	int v_170 = features_1 * (min((int)v_87, (int)(v_1 + ((v_130 & 7) + v_169))));
+	float4 v_171 = go_load_float4(model_weights_1 + (v_136 + v_170), v_135);
+	float v_172 = v_171.s0;
+	float v_173 = v_171.s1;
+	float v_174 = v_171.s2;
+	float v_175 = v_171.s3;
+	int v_176 = (v_2 < 0) ? 0 : (min((int)(v_77 - v_2), (int)16));
+	v_35 = 0;
+	v_36 = v_3;
+	v_37 = v_4;
+	v_38 = v_5;
+	v_39 = v_6;
+	v_40 = v_7;
+	v_41 = v_8;
+	v_42 = v_9;
+	v_43 = v_10;
+	v_44 = v_11;
+	v_45 = v_12;
+	v_46 = v_13;
+	v_47 = v_14;
+	v_48 = v_15;
+	v_49 = v_16;
+	v_50 = v_17;
+	v_51 = v_18;
+	v_52 = v_19;
+	v_53 = v_20;
+	v_54 = v_21;
+	v_55 = v_22;
+	v_56 = v_23;
+	v_57 = v_24;
+	v_58 = v_25;
+	v_59 = v_26;
+	v_60 = v_27;
+	v_61 = v_28;
+	v_62 = v_29;
+	v_63 = v_30;
+	v_64 = v_31;
+	v_65 = v_32;
+	v_66 = v_33;
+	v_67 = v_34;
+b6:;
+	if (!(v_35 < v_176)) goto b8;
+	int v_177 = (v_35 * 132) + (v_83 * 4);
+	float4 v_178 = *(local go_aliased_float4*)(tile_1 + v_177);
+	float v_179 = v_178.s0;
+	float v_180 = v_178.s1;
+	float v_181 = v_178.s2;
+	float v_182 = v_178.s3;
+	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_177 + 64);
+	float v_184 = v_183.s0;
+	float v_185 = v_183.s1;
+	float v_186 = v_183.s2;
+	float v_187 = v_183.s3;
+	float4 v_188 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_85 * 4)));
+	float v_189 = v_188.s0;
+	float v_190 = v_188.s1;
+	float v_191 = v_188.s2;
+	float v_192 = v_188.s3;
+	float v_193 = v_36 + (v_189 * v_179);
+	float v_194 = v_37 + (v_189 * v_180);
+	float v_195 = v_38 + (v_189 * v_181);
+	float v_196 = v_39 + (v_189 * v_182);
+	float v_197 = v_40 + (v_189 * v_184);
+	float v_198 = v_41 + (v_189 * v_185);
+	float v_199 = v_42 + (v_189 * v_186);
+	float v_200 = v_43 + (v_189 * v_187);
+	float v_201 = v_44 + (v_190 * v_179);
+	float v_202 = v_45 + (v_190 * v_180);
+	float v_203 = v_46 + (v_190 * v_181);
+	float v_204 = v_47 + (v_190 * v_182);
+	float v_205 = v_48 + (v_190 * v_184);
+	float v_206 = v_49 + (v_190 * v_185);
+	float v_207 = v_50 + (v_190 * v_186);
+	float v_208 = v_51 + (v_190 * v_187);
+	float v_209 = v_52 + (v_191 * v_179);
+	float v_210 = v_53 + (v_191 * v_180);
+	float v_211 = v_54 + (v_191 * v_181);
+	float v_212 = v_55 + (v_191 * v_182);
+	float v_213 = v_56 + (v_191 * v_184);
+	float v_214 = v_57 + (v_191 * v_185);
+	float v_215 = v_58 + (v_191 * v_186);
+	float v_216 = v_59 + (v_191 * v_187);
+	float v_217 = v_60 + (v_192 * v_179);
+	float v_218 = v_61 + (v_192 * v_180);
+	float v_219 = v_62 + (v_192 * v_181);
+	float v_220 = v_63 + (v_192 * v_182);
+	float v_221 = v_64 + (v_192 * v_184);
+	float v_222 = v_65 + (v_192 * v_185);
+	float v_223 = v_66 + (v_192 * v_186);
+	float v_224 = v_67 + (v_192 * v_187);
+	int v_225 = v_35 + 1;
+	v_35 = v_225;
+	v_36 = v_193;
+	v_37 = v_194;
+	v_38 = v_195;
+	v_39 = v_196;
+	v_40 = v_197;
+	v_41 = v_198;
+	v_42 = v_199;
+	v_43 = v_200;
+	v_44 = v_201;
+	v_45 = v_202;
+	v_46 = v_203;
+	v_47 = v_204;
+	v_48 = v_205;
+	v_49 = v_206;
+	v_50 = v_207;
+	v_51 = v_208;
+	v_52 = v_209;
+	v_53 = v_210;
+	v_54 = v_211;
+	v_55 = v_212;
+	v_56 = v_213;
+	v_57 = v_214;
+	v_58 = v_215;
+	v_59 = v_216;
+	v_60 = v_217;
+	v_61 = v_218;
+	v_62 = v_219;
+	v_63 = v_220;
+	v_64 = v_221;
+	v_65 = v_222;
+	v_66 = v_223;
+	v_67 = v_224;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_226 = v_81 + (v_82 * 528);
+	tile_1[v_226] = v_138;
+	*(tile_1 + v_226 + 132) = v_139;
+	*(tile_1 + v_226 + 264) = v_140;
+	*(tile_1 + v_226 + 396) = v_141;
+	*(tile_1 + v_226 + 32) = v_147;
+	*(tile_1 + v_226 + 164) = v_148;
+	*(tile_1 + v_226 + 296) = v_149;
+	*(tile_1 + v_226 + 428) = v_150;
+	*(tile_1 + v_226 + 64) = v_156;
+	*(tile_1 + v_226 + 196) = v_157;
+	*(tile_1 + v_226 + 328) = v_158;
+	*(tile_1 + v_226 + 460) = v_159;
+	*(tile_1 + v_226 + 96) = v_165;
+	*(tile_1 + v_226 + 228) = v_166;
+	*(tile_1 + v_226 + 360) = v_167;
+	*(tile_1 + v_226 + 492) = v_168;
+	int v_227 = v_81 + (v_82 * 144);
+	tile_2[v_227] = v_172;
+	*(tile_2 + v_227 + 36) = v_173;
+	*(tile_2 + v_227 + 72) = v_174;
+	*(tile_2 + v_227 + 108) = v_175;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_2 = v_128;
+	v_3 = v_36;
+	v_4 = v_37;
+	v_5 = v_38;
+	v_6 = v_39;
+	v_7 = v_40;
+	v_8 = v_41;
+	v_9 = v_42;
+	v_10 = v_43;
+	v_11 = v_44;
+	v_12 = v_45;
+	v_13 = v_46;
+	v_14 = v_47;
+	v_15 = v_48;
+	v_16 = v_49;
+	v_17 = v_50;
+	v_18 = v_51;
+	v_19 = v_52;
+	v_20 = v_53;
+	v_21 = v_54;
+	v_22 = v_55;
+	v_23 = v_56;
+	v_24 = v_57;
+	v_25 = v_58;
+	v_26 = v_59;
+	v_27 = v_60;
+	v_28 = v_61;
+	v_29 = v_62;
+	v_30 = v_63;
+	v_31 = v_64;
+	v_32 = v_65;
+	v_33 = v_66;
+	v_34 = v_67;
+	goto b4;
+b9:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_228 = v_83 + (v_85 * 128);
+	results_1[v_228] = v_3;
+	*(results_1 + v_228 + 16) = v_4;
+	*(results_1 + v_228 + 32) = v_5;
+	*(results_1 + v_228 + 48) = v_6;
+	*(results_1 + v_228 + 64) = v_7;
+	*(results_1 + v_228 + 80) = v_8;
+	*(results_1 + v_228 + 96) = v_9;
+	*(results_1 + v_228 + 112) = v_10;
+	int v_229 = v_83 + (v_97 * 128);
+	results_1[v_229] = v_11;
+	*(results_1 + v_229 + 16) = v_12;
+	*(results_1 + v_229 + 32) = v_13;
+	*(results_1 + v_229 + 48) = v_14;
+	*(results_1 + v_229 + 64) = v_15;
+	*(results_1 + v_229 + 80) = v_16;
+	*(results_1 + v_229 + 96) = v_17;
+	*(results_1 + v_229 + 112) = v_18;
+	int v_230 = v_83 + (v_107 * 128);
+	results_1[v_230] = v_19;
+	*(results_1 + v_230 + 16) = v_20;
+	*(results_1 + v_230 + 32) = v_21;
+	*(results_1 + v_230 + 48) = v_22;
+	*(results_1 + v_230 + 64) = v_23;
+	*(results_1 + v_230 + 80) = v_24;
+	*(results_1 + v_230 + 96) = v_25;
+	*(results_1 + v_230 + 112) = v_26;
+	int v_231 = v_83 + (v_117 * 128);
+	results_1[v_231] = v_27;
+	*(results_1 + v_231 + 16) = v_28;
+	*(results_1 + v_231 + 32) = v_29;
+	*(results_1 + v_231 + 48) = v_30;
+	*(results_1 + v_231 + 64) = v_31;
+	*(results_1 + v_231 + 80) = v_32;
+	*(results_1 + v_231 + 96) = v_33;
+	*(results_1 + v_231 + 112) = v_34;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	go_rejoin;
+b11:;
+	float activation_1 = *(results_1 + (v_79 + (v_78 * 128)));
+	// blind.go:95
+	float v_232 = *(model_votes_1 + rangeindex_1 + 1);
+	float v_233 = logit_1 + (v_232 * (go_max_float(activation_1, 0.0f)));
+	// blind.go:90
+	int v_234 = v_1 + 1;
+	v_1 = v_234;
+	logit_1 = v_233;
+	rangeindex_1 = v_76;
+	goto b1;
+b12:;
+	// blind.go:97
+	float v_235 = -logit_1;
+	float v_236 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_235)) == 4 ? native_exp((float)go_unknown_float(v_235)) : exp(go_unknown_float(v_235))))));
+	if (!v_73) goto b14;
+	// blind.go:105
+	risks_1[v_72] = v_236;
+b14:;
+}
+
+//gokernel:code k_triage_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The split variant of triage.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_triage_split(
+	int scale,
+	int origin_x,
+	long size_x,
+	long model_inputs_1,
+	long len_model_biases_1,
+	global const uchar* restrict model_biases_1buffer,
+	ulong model_biases_1offset,
+	global const uchar* restrict patients_1buffer,
+	ulong patients_1offset,
+	global const uchar* restrict model_weights_1buffer,
+	ulong model_weights_1offset,
+	global const uchar* restrict model_votes_1buffer,
+	ulong model_votes_1offset,
+	uint launch,
+	global uchar* risks_1buffer,
+	ulong risks_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
+	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
+	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
+	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
+	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	float logit_1;
+	int rangeindex_1;
+	int v_1;
+	float v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	int v_8;
+	float activation_1;
+	int v_9 = (int)(((uint)local_x) / 8U);
+	int v_10 = (int)((uint)1 << scale);
+	int v_11 = 256 >> scale;
+	int v_12 = (local_x & 7) + ((v_9 >> scale) * 8);
+	int v_13 = (int)((uint)group_x << scale);
+	int v_14 = (v_9 & (v_10 + (-1))) + v_13;
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	int v_18 = v_16 - v_13;
+	bool v_19 = v_12 == 0;
+	bool v_20 = v_17 & v_19;
+	// blind.go:105
+	int features_1 = (int)model_inputs_1;
+	// blind.go:90
+	int v_21 = (int)len_model_biases_1;
+	// blind.go:105
+	int v_22 = features_1 * v_16;
+	logit_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	// blind.go:90
+	int v_23 = rangeindex_1 + 1;
+	if (!(v_23 < v_21)) goto b19;
+	go_rejoin;
+	float v_24 = *(model_biases_1 + rangeindex_1 + 1);
+	float v_25 = v_19 ? v_24 : (-0.0f);
+	int v_26 = v_17 ? ((int)(max((long)((long)features_1), (long)0L))) : 0;
+	int v_27 = v_26 & (-4);
+	int v_28 = v_11 * 4;
+	int v_29 = v_12 * 4;
+	int v_30 = v_11 * 8;
+	v_1 = v_29;
+	v_2 = v_25;
+b3:;
+	if (!(v_1 < v_27)) goto b7;
+	// blind.go:92
+	float4 v_31 = go_load_float4(patients_1 + v_22 + v_1, 4);
+	// blind.go:93
+	int v_32 = features_1 * v_23;
+	float4 v_33 = go_load_float4(model_weights_1 + (v_1 + v_32), 4);
+	int v_34 = v_28 + v_1;
+	int v_35 = min((int)v_34, (int)(v_27 + (-4)));
+	bool v_36 = v_34 < v_27;
+	// blind.go:92
+	int v_37 = v_36 ? 4 : 0;
+	float4 v_38 = go_load_float4(patients_1 + v_22 + v_35, v_37);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	// blind.go:93
+	float4 v_43 = go_load_float4(model_weights_1 + (v_32 + v_35), v_37);
+	float v_44 = v_43.s0;
+	float v_45 = v_43.s1;
+	float v_46 = v_43.s2;
+	float v_47 = v_43.s3;
+	float v_48 = ((v_2 + (v_33.s0 * v_31.s0)) + (v_33.s1 * v_31.s1)) + (v_33.s2 * v_31.s2);
+	float v_49 = v_48 + (v_33.s3 * v_31.s3);
+	if (!v_36) { v_3 = v_49; goto b6; }
+	float v_50 = (((v_49 + (v_44 * v_39)) + (v_45 * v_40)) + (v_46 * v_41)) + (v_47 * v_42);
+	v_3 = v_50;
+b6:;
+	int v_51 = v_30 + v_1;
+	v_1 = v_51;
+	v_2 = v_3;
+	goto b3;
+b7:;
+	int v_52 = v_12 + v_27;
+	v_4 = v_52;
+	v_5 = v_2;
+b8:;
+	if (!(v_4 < v_26)) goto b10;
+	// blind.go:92
+	float v_53 = *(patients_1 + v_22 + v_4);
+	// blind.go:93
+	float v_54 = *(model_weights_1 + (v_4 + (features_1 * v_23)));
+	float v_55 = v_5 + (v_54 * v_53);
+	int v_56 = v_11 + v_4;
+	v_4 = v_56;
+	v_5 = v_55;
+	goto b8;
+b10:;
+	parts_1[local_x] = v_5;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_57 = v_10 * 8;
+	if (!(local_x < v_57)) goto b15;
+	int v_58 = local_x + v_57;
+	v_6 = v_58;
+	v_7 = v_5;
+b12:;
+	if (!(v_6 < 256)) goto b14;
+	float v_59 = parts_1[v_6];
+	float v_60 = v_7 + v_59;
+	int v_61 = v_57 + v_6;
+	v_6 = v_61;
+	v_7 = v_60;
+	goto b12;
+b14:;
+	totals_1[local_x] = v_7;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_62 = v_18 * 8;
+	float v_63 = totals_1[v_62];
+	v_8 = 1;
+	activation_1 = v_63;
+b16:;
+	if (!(v_8 < 8)) goto b18;
+	float v_64 = *(totals_1 + (v_62 + v_8));
+	float v_65 = activation_1 + v_64;
+	int v_66 = v_8 + 1;
+	v_8 = v_66;
+	activation_1 = v_65;
+	goto b16;
+b18:;
+	// blind.go:95
+	float v_67 = *(model_votes_1 + rangeindex_1 + 1);
+	float v_68 = logit_1 + (v_67 * (go_max_float(activation_1, 0.0f)));
+	logit_1 = v_68;
+	rangeindex_1 = v_23;
+	goto b1;
+b19:;
+	// blind.go:97
+	float v_69 = -logit_1;
+	float v_70 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_69)) == 4 ? native_exp((float)go_unknown_float(v_69)) : exp(go_unknown_float(v_69))))));
+	if (!v_20) goto b21;
+	// blind.go:105
+	risks_1[v_16] = v_70;
+b21:;
+}
+
+//gokernel:code k_triage_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The staged variant of triage.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_triage_staged(
+	int origin_x,
+	long size_x,
+	long model_inputs_1,
+	long len_model_biases_1,
+	global const uchar* restrict model_biases_1buffer,
+	ulong model_biases_1offset,
+	global const uchar* restrict patients_1buffer,
+	ulong patients_1offset,
+	global const uchar* restrict model_weights_1buffer,
+	ulong model_weights_1offset,
+	global const uchar* restrict model_votes_1buffer,
+	ulong model_votes_1offset,
+	uint launch,
+	global uchar* risks_1buffer,
+	ulong risks_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
+	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
+	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
+	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
+	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[256] __attribute__((aligned(16)));
+	float logit_1;
+	int rangeindex_1;
+	int v_1;
+	float activation_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
+	// blind.go:105
+	int features_1 = (int)model_inputs_1;
+	// blind.go:90
+	int v_13 = (int)len_model_biases_1;
+	logit_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	int v_14 = rangeindex_1 + 1;
+	if (!(v_14 < v_13)) goto b12;
+	go_rejoin;
+	float v_15 = *(model_biases_1 + rangeindex_1 + 1);
+	int v_16 = (int)(max((long)((long)features_1), (long)0L));
+	int v_17 = (0 < v_16) ? (-32) : 0;
+	v_1 = v_17;
+	activation_1 = v_15;
+b3:;
+	if (!(v_1 < v_16)) goto b11;
+	go_rejoin;
+	int v_18 = (int)(((uint)local_x) / 8U);
+	int v_19 = (local_x & 7) * 4;
+	int v_20 = v_19 + (v_18 * 36);
+	int v_21 = v_1 + 32;
+	int v_22 = v_7 + v_18;
+	int v_23 = v_19 + v_21;
+	int v_24 = v_16 - v_23;
+	int v_25 = min((int)v_23, (int)(v_16 + (-1)));
+	// blind.go:92
+	float4 v_26 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)v_22))) + v_25, v_24);
+	float v_27 = v_26.s0;
+	float v_28 = v_26.s1;
+	float v_29 = v_26.s2;
+	float v_30 = v_26.s3;
+	int v_31 = v_19 + ((v_18 + 8) * 36);
+	float4 v_32 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 8)))) + v_25, v_24);
+	float v_33 = v_32.s0;
+	float v_34 = v_32.s1;
+	float v_35 = v_32.s2;
+	float v_36 = v_32.s3;
+	int v_37 = v_19 + ((v_18 + 16) * 36);
+	float4 v_38 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 16)))) + v_25, v_24);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	int v_43 = v_19 + ((v_18 + 24) * 36);
+	float4 v_44 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 24)))) + v_25, v_24);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_19 + ((v_18 + 32) * 36);
+	float4 v_50 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 32)))) + v_25, v_24);
+	float v_51 = v_50.s0;
+	float v_52 = v_50.s1;
+	float v_53 = v_50.s2;
+	float v_54 = v_50.s3;
+	int v_55 = v_19 + ((v_18 + 40) * 36);
+	float4 v_56 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 40)))) + v_25, v_24);
+	float v_57 = v_56.s0;
+	float v_58 = v_56.s1;
+	float v_59 = v_56.s2;
+	float v_60 = v_56.s3;
+	int v_61 = v_19 + ((v_18 + 48) * 36);
+	float4 v_62 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 48)))) + v_25, v_24);
+	float v_63 = v_62.s0;
+	float v_64 = v_62.s1;
+	float v_65 = v_62.s2;
+	float v_66 = v_62.s3;
+	int v_67 = v_19 + ((v_18 + 56) * 36);
+	float4 v_68 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 56)))) + v_25, v_24);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	int v_73 = v_19 + (v_18 * 32);
+	// blind.go:93
+	float4 v_74 = go_load_float4(model_weights_1 + (v_25 + (features_1 * v_14)), (0 < (1 - v_18)) ? v_24 : 0);
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
+	if (!(0 <= v_1)) { v_6 = activation_1; goto b10; }
+	int v_79 = max((int)(min((int)(v_16 - v_1), (int)32)), (int)0);
+	int v_80 = v_1 + v_79;
+	int v_81 = v_1 + (v_79 & (-4));
+	v_2 = v_1;
+	v_3 = activation_1;
+b6:;
+	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b8; }
+	int v_82 = v_2 - v_1;
+	float4 v_83 = *(local go_aliased_float4*)(tile_1 + (v_82 + (local_x * 36)));
+	float4 v_84 = *(local go_aliased_float4*)(tile_2 + v_82);
+	float v_85 = ((v_3 + (v_84.s0 * v_83.s0)) + (v_84.s1 * v_83.s1)) + (v_84.s2 * v_83.s2);
+	float v_86 = v_85 + (v_84.s3 * v_83.s3);
+	int v_87 = v_2 + 4;
+	v_2 = v_87;
+	v_3 = v_86;
+	goto b6;
+b8:;
+	if (!(v_4 < v_80)) { v_6 = v_5; goto b10; }
+	int v_88 = v_4 - v_1;
+	float v_89 = *(tile_1 + (v_88 + (local_x * 36)));
+	float v_90 = tile_2[v_88];
+	float v_91 = v_5 + (v_90 * v_89);
+	int v_92 = v_4 + 1;
+	v_4 = v_92;
+	v_5 = v_91;
+	goto b8;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_20) = v_26;
+	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
+	*(local go_aliased_float4*)(tile_1 + v_37) = v_38;
+	*(local go_aliased_float4*)(tile_1 + v_43) = v_44;
+	*(local go_aliased_float4*)(tile_1 + v_49) = v_50;
+	*(local go_aliased_float4*)(tile_1 + v_55) = v_56;
+	*(local go_aliased_float4*)(tile_1 + v_61) = v_62;
+	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
+	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_21;
+	activation_1 = v_6;
+	goto b3;
+b11:;
+	// blind.go:95
+	float v_93 = *(model_votes_1 + rangeindex_1 + 1);
+	float v_94 = logit_1 + (v_93 * (go_max_float(activation_1, 0.0f)));
+	logit_1 = v_94;
+	rangeindex_1 = v_14;
+	goto b1;
+b12:;
+	// blind.go:97
+	float v_95 = -logit_1;
+	float v_96 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_95)) == 4 ? native_exp((float)go_unknown_float(v_95)) : exp(go_unknown_float(v_95))))));
+	if (!v_12) goto b14;
+	// blind.go:105
+	risks_1[v_11] = v_96;
+b14:;
+}
+
+//gokernel:code k_triage_fast go_max_float go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of triage.
+kernel void k_triage_fast(
+	long model_inputs_1,
+	int origin_x,
+	long len_model_biases_1,
+	global const uchar* restrict model_biases_1buffer,
+	ulong model_biases_1offset,
+	global const uchar* restrict patients_1buffer,
+	ulong patients_1offset,
+	global const uchar* restrict model_weights_1buffer,
+	ulong model_weights_1offset,
+	global const uchar* restrict model_votes_1buffer,
+	ulong model_votes_1offset,
+	global uchar* restrict risks_1buffer,
+	ulong risks_1offset,
+	uint launch,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
+	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
+	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
+	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
+	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
+	if (item_x >= (int)size_x) return;
+	float logit_1;
+	int rangeindex_1;
+	float activation_1;
+	int rangeindex_2;
+	float activation_2;
+	int rangeindex_3;
+	// blind.go:105
+	int v_1 = (int)model_inputs_1;
+	int v_2 = v_1 * item_x;
+	int features_1 = (v_1 * (item_x + 1)) - v_2;
+	logit_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	// blind.go:90
+	int v_3 = rangeindex_1 + 1;
+	if (!(v_3 < ((int)len_model_biases_1))) goto b8;
+	float v_4 = *(model_biases_1 + rangeindex_1 + 1);
+	int v_5 = (int)((uint)(max((int)features_1, (int)(-2147483644))) + (uint)(-4));
+	activation_1 = v_4;
+	rangeindex_2 = -1;
+b3:;
+	if (!(rangeindex_2 < v_5)) { activation_2 = activation_1; rangeindex_3 = rangeindex_2; goto b5; }
+	int rangeindex_4 = rangeindex_2 + 1;
+	// blind.go:92
+	float v_6 = *(patients_1 + v_2 + rangeindex_2 + 1);
+	// blind.go:93
+	int v_7 = v_1 * v_3;
+	float v_8 = *(model_weights_1 + (rangeindex_4 + v_7));
+	float activation_3 = activation_1 + (v_8 * v_6);
+	// blind.go:90
+	int rangeindex_5 = rangeindex_2 + 2;
+	// blind.go:92
+	float v_9 = *(patients_1 + v_2 + rangeindex_2 + 2);
+	// blind.go:93
+	float v_10 = *(model_weights_1 + (v_7 + rangeindex_5));
+	float activation_4 = activation_3 + (v_10 * v_9);
+	// blind.go:90
+	int rangeindex_6 = rangeindex_2 + 3;
+	// blind.go:92
+	float v_11 = *(patients_1 + v_2 + rangeindex_2 + 3);
+	// blind.go:93
+	float v_12 = *(model_weights_1 + (v_7 + rangeindex_6));
+	float activation_5 = activation_4 + (v_12 * v_11);
+	// blind.go:90
+	int v_13 = rangeindex_2 + 4;
+	// blind.go:92
+	float v_14 = *(patients_1 + v_2 + rangeindex_2 + 4);
+	// blind.go:93
+	float v_15 = *(model_weights_1 + (v_7 + v_13));
+	float v_16 = activation_5 + (v_15 * v_14);
+	activation_1 = v_16;
+	rangeindex_2 = v_13;
+	goto b3;
+b5:;
+	// blind.go:90
+	int v_17 = rangeindex_3 + 1;
+	if (!(v_17 < features_1)) goto b7;
+	// blind.go:92
+	float v_18 = *(patients_1 + v_2 + rangeindex_3 + 1);
+	// blind.go:93
+	float v_19 = *(model_weights_1 + (v_17 + (v_1 * v_3)));
+	float v_20 = activation_2 + (v_19 * v_18);
+	activation_2 = v_20;
+	rangeindex_3 = v_17;
+	goto b5;
+b7:;
+	// blind.go:95
+	float v_21 = *(model_votes_1 + rangeindex_1 + 1);
+	float v_22 = logit_1 + (v_21 * (go_max_float(activation_2, 0.0f)));
+	logit_1 = v_22;
+	rangeindex_1 = v_3;
+	goto b1;
+b8:;
+	// blind.go:97
+	float v_23 = -logit_1;
+	// blind.go:105
+	risks_1[item_x] = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_23)) == 4 ? native_exp((float)go_unknown_float(v_23)) : exp(go_unknown_float(v_23))))));
+}
+
+//gokernel:code k_triage_general go_max_float go_unknown_float go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of triage.
+kernel void k_triage_general(
+	long origin_x,
+	long model_inputs_1,
+	long len_patients_1,
+	long len_model_biases_1,
+	global const uchar* model_biases_1buffer,
+	ulong model_biases_1offset,
+	global const uchar* patients_1buffer,
+	ulong patients_1offset,
+	long len_model_weights_1,
+	global const uchar* model_weights_1buffer,
+	ulong model_weights_1offset,
+	long len_model_votes_1,
+	global const uchar* model_votes_1buffer,
+	ulong model_votes_1offset,
+	long len_risks_1,
+	global uchar* risks_1buffer,
+	ulong risks_1offset,
+	uint launch,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
+	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
+	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
+	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
+	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	float logit_1;
+	long rangeindex_1;
+	float activation_1;
+	long rangeindex_2;
+	// blind.go:105
+	long v_1 = (long)((ulong)item_x * (ulong)model_inputs_1);
+	long v_2 = (long)((ulong)(item_x + 1L) * (ulong)model_inputs_1);
+	ulong v_3 = (ulong)v_2;
+	if (!(v_3 <= ((ulong)len_patients_1))) { fault_site = 1; fault_a = v_2; fault_b = len_patients_1; goto done; }
+	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
+	long features_1 = v_2 - v_1;
+	logit_1 = 0.0f;
+	rangeindex_1 = -1L;
+b1:;
+	// blind.go:90
+	long v_4 = rangeindex_1 + 1L;
+	if (!(v_4 < len_model_biases_1)) goto b6;
+	ulong v_5 = (ulong)v_4;
+	float v_6 = *(model_biases_1 + rangeindex_1 + 1);
+	activation_1 = v_6;
+	rangeindex_2 = -1L;
+b3:;
+	long v_7 = rangeindex_2 + 1L;
+	if (!(v_7 < features_1)) goto b5;
+	// blind.go:92
+	float v_8 = *(patients_1 + v_1 + rangeindex_2 + 1);
+	// blind.go:93
+	long v_9 = (long)((ulong)v_7 + (ulong)((long)((ulong)v_4 * (ulong)model_inputs_1)));
+	if (!(((ulong)v_9) < ((ulong)len_model_weights_1))) { fault_site = 3; fault_a = v_9; fault_b = len_model_weights_1; goto done; }
+	float v_10 = model_weights_1[v_9];
+	float v_11 = activation_1 + (v_10 * v_8);
+	activation_1 = v_11;
+	rangeindex_2 = v_7;
+	goto b3;
+b5:;
+	// blind.go:95
+	if (!(v_5 < ((ulong)len_model_votes_1))) { fault_site = 4; fault_a = v_4; fault_b = len_model_votes_1; goto done; }
+	float v_12 = *(model_votes_1 + rangeindex_1 + 1);
+	float v_13 = logit_1 + (v_12 * (go_max_float(activation_1, 0.0f)));
+	logit_1 = v_13;
+	rangeindex_1 = v_4;
+	goto b1;
+b6:;
+	// blind.go:97
+	float v_14 = -logit_1;
+	// blind.go:105
+	if (!(((ulong)item_x) < ((ulong)len_risks_1))) { fault_site = 5; fault_a = item_x; fault_b = len_risks_1; goto done; }
+	risks_1[item_x] = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_14)) == 4 ? native_exp((float)go_unknown_float(v_14)) : exp(go_unknown_float(v_14))))));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_beamform 015044f7 name=beamform module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=power
+//		link path=1 to=steering
+//		link path=2 to=signals
+//	node power size=4 direct written
+//	node steering size=4 direct read
+//	node signals size=4 direct read
+//	input beams kind=scalar offset=72 size=8 signed
+//	input sensors kind=scalar offset=80 size=8 signed
+//	input len(steering) kind=length node=steering
+//	input times kind=scalar offset=88 size=8 signed
+//	input len(signals) kind=length node=signals
+//	input len(power) kind=length node=power
+//	input grid.z kind=grid dim=2
+//	input grid.y kind=grid dim=1
+//	input grid.x kind=grid
+//	input parts kind=parts
+//	input pass kind=pass
+//	site blind.go line=113 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site blind.go line=114 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site blind.go line=117 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=119 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.z
+//	step %2 = mul %1 beams
+//	step %3 = below [0,max] grid.y
+//	step %4 = add %2 %3
+//	step %5 = mul %4 sensors
+//	step %6 = sub len(steering) %5
+//	step %7 = min %6 %5
+//	step %8 = mul %1 sensors
+//	step %9 = mul %8 times
+//	step %10 = sub len(signals) %9
+//	step %11 = min %10 %9
+//	step %12 = atmost [0,max] len(steering)
+//	step %13 = meet %5 %12
+//	step %14 = sub len(steering) %13
+//	step %15 = mul -1 %1
+//	step %16 = mul %15 beams
+//	step %17 = mul %16 sensors
+//	step %18 = mul -1 %3
+//	step %19 = mul %18 sensors
+//	step %20 = add %17 %19
+//	step %21 = add %20 len(steering)
+//	step %22 = atleast %14 0
+//	step %23 = meet %21 %22
+//	step %24 = meet %14 %23
+//	step %25 = below [0,max] %24
+//	step %26 = below %25 sensors
+//	step %27 = add %26 1
+//	step %28 = union 0 %27
+//	step %29 = below %28 sensors
+//	step %30 = sub %24 %29
+//	step %31 = sub %30 1
+//	step %32 = min %31 %29
+//	step %33 = atmost [0,max] len(signals)
+//	step %34 = meet %9 %33
+//	step %35 = sub len(signals) %34
+//	step %36 = mul %15 sensors
+//	step %37 = mul %36 times
+//	step %38 = add %37 len(signals)
+//	step %39 = atleast %35 0
+//	step %40 = meet %38 %39
+//	step %41 = meet %35 %40
+//	step %42 = meet %28 %25
+//	step %43 = below %42 sensors
+//	step %44 = mul %43 times
+//	step %45 = below [0,max] grid.x
+//	step %46 = add %44 %45
+//	step %47 = sub %41 %46
+//	step %48 = sub %47 1
+//	step %49 = min %48 %46
+//	step %50 = mul %4 times
+//	step %51 = add %50 %45
+//	step %52 = sub len(power) %51
+//	step %53 = sub %52 1
+//	step %54 = min %53 %51
+//	step %55 = below [min,max] sensors
+//	step %56 = add %55 1
+//	step %57 = union 0 %56
+//	step %58 = atleast %57 0
+//	step %59 = below %58 sensors
+//	step %60 = add %59 1
+//	step %61 = union 0 %60
+//	step %62 = fit %61 %58
+//	step %63 = meet %62 [0,max]
+//	step %64 = meet %57 %63
+//	step %65 = below %64 sensors
+//	step %66 = add %65 1
+//	step %67 = mul %65 times
+//	step %68 = add %67 %45
+//	step %69 = fit grid.x [-2147483648,2147483647]
+//	step %70 = meet %69 [-2147483648,2147483647]
+//	step %71 = sub %70 64
+//	step %72 = fit grid.y [-2147483648,2147483647]
+//	step %73 = meet %72 [-2147483648,2147483647]
+//	step %74 = sub %73 64
+//	step %75 = fit sensors [-2147483648,2147483647]
+//	step %76 = meet %75 [-2147483648,2147483647]
+//	step %77 = max %76 0
+//	step %78 = sub %77 16
+//	step %79 = mul grid.x grid.y
+//	step %80 = mul %79 grid.z
+//	step %81 = sub 0 %80
+//	step %82 = mul -1 grid.x
+//	step %83 = mul %82 grid.y
+//	step %84 = mul %83 grid.z
+//	step %85 = meet %81 %84
+//	step %86 = sub %85 -131072
+//	step %87 = sub %77 128
+//	variant tiled entry=k_beamform_tiled disjoint only=gpu threads=128 worth=%71,%74,%78 team=256 tile=128,128,1 dims=xyz per=1,1,1 local=16896 private=256
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param value of=sensors size=8
+//		param value of=times size=8
+//		param value of=beams size=8
+//		param origin of=z size=4
+//		param buffer of=steering
+//		param offset of=steering size=8
+//		param buffer of=signals
+//		param offset of=signals size=8
+//		param buffer of=power
+//		param offset of=power size=8
+//		require %7 in [0,max]
+//		require %11 in [0,max]
+//		require %32 in [0,max]
+//		require %49 in [0,max]
+//		require %54 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %5 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require sensors in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require beams in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require times in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %77 in [0,1073741824]
+//	variant spread entry=k_beamform_spread disjoint only=gpu worth=%86,%87 team=256 tile=32,1,1 teams=16 trips=%77 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=sensors size=8
+//		param value of=times size=8
+//		param value of=beams size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param buffer of=steering
+//		param offset of=steering size=8
+//		param buffer of=signals
+//		param offset of=signals size=8
+//		param partials
+//		param buffer of=power
+//		param offset of=power size=8
+//		require %7 in [0,max]
+//		require %11 in [0,max]
+//		require %32 in [0,max]
+//		require %49 in [0,max]
+//		require %54 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %5 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require sensors in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require beams in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require times in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %77 in [0,1073741824]
+//	variant fused entry=k_beamform_fused disjoint threads=256 dims=xyz per=4,4,1 group=16,16,1
+//		param value of=sensors size=8
+//		param value of=times size=8
+//		param value of=beams size=8
+//		param buffer of=signals
+//		param offset of=signals size=8
+//		param buffer of=steering
+//		param offset of=steering size=8
+//		param buffer of=power
+//		param offset of=power size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param origin of=x size=4
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param value of=grid.z size=8
+//		require %7 in [0,max]
+//		require %11 in [0,max]
+//		require %32 in [0,max]
+//		require %49 in [0,max]
+//		require %54 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %5 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require sensors in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require beams in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require times in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//	variant fast entry=k_beamform_fast disjoint dims=xyz per=1,1,1 group=32,4,2
+//		param value of=sensors size=8
+//		param buffer of=steering
+//		param offset of=steering size=8
+//		param value of=beams size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param value of=times size=8
+//		param buffer of=signals
+//		param offset of=signals size=8
+//		param origin of=x size=4
+//		param buffer of=power
+//		param offset of=power size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param value of=grid.z size=8
+//		require %7 in [0,max]
+//		require %11 in [0,max]
+//		require %32 in [0,max]
+//		require %49 in [0,max]
+//		require %54 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %5 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require sensors in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require beams in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require times in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//	variant general entry=k_beamform_general dims=xyz per=1,1,1 group=32,4,2
+//		param origin of=z size=8
+//		param value of=beams size=8
+//		param origin of=y size=8
+//		param value of=sensors size=8
+//		param value of=len(steering) size=8
+//		param value of=times size=8
+//		param value of=len(signals) size=8
+//		param buffer of=steering
+//		param offset of=steering size=8
+//		param origin of=x size=8
+//		param buffer of=signals
+//		param offset of=signals size=8
+//		param value of=len(power) size=8
+//		param buffer of=power
+//		param offset of=power size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param value of=grid.z size=8
+
+//gokernel:code k_beamform_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The tiled variant of beamform.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_beamform_tiled(
+	long size_x,
+	long size_y,
+	int origin_y,
+	int origin_x,
+	long sensors_1,
+	long times_1,
+	long beams_1,
+	int origin_z,
+	global const uchar* restrict steering_1buffer,
+	ulong steering_1offset,
+	global const uchar* restrict signals_1buffer,
+	ulong signals_1offset,
+	global uchar* power_1buffer,
+	ulong power_1offset)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_x = get_local_id(0);
+	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
+	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
+	global float* power_1 = (global float*)(power_1buffer + power_1offset);
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[2112] __attribute__((aligned(16)));
+	float results_1[64] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	float v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	int v_66;
+	float v_67;
+	float v_68;
+	float v_69;
+	float v_70;
+	float v_71;
+	float v_72;
+	float v_73;
+	float v_74;
+	float v_75;
+	float v_76;
+	float v_77;
+	float v_78;
+	float v_79;
+	float v_80;
+	float v_81;
+	float v_82;
+	float v_83;
+	float v_84;
+	float v_85;
+	float v_86;
+	float v_87;
+	float v_88;
+	float v_89;
+	float v_90;
+	float v_91;
+	float v_92;
+	float v_93;
+	float v_94;
+	float v_95;
+	float v_96;
+	float v_97;
+	float v_98;
+	float v_99;
+	float v_100;
+	float v_101;
+	float v_102;
+	float v_103;
+	float v_104;
+	float v_105;
+	float v_106;
+	float v_107;
+	float v_108;
+	float v_109;
+	float v_110;
+	float v_111;
+	float v_112;
+	float v_113;
+	float v_114;
+	float v_115;
+	float v_116;
+	float v_117;
+	float v_118;
+	float v_119;
+	float v_120;
+	float v_121;
+	float v_122;
+	float v_123;
+	float v_124;
+	float v_125;
+	float v_126;
+	float v_127;
+	float v_128;
+	float v_129;
+	float v_130;
+	int v_131;
+	int v_132;
+	int v_133 = (int)size_x;
+	int v_134 = (int)size_y;
+	int v_135 = group_y * 128;
+	int v_136 = group_x * 128;
+	// blind.go:113
+	int v_137 = (int)sensors_1;
+	// blind.go:114
+	int v_138 = (int)times_1;
+	// blind.go:113
+	int v_139 = ((int)beams_1) * group_z;
+	// blind.go:114
+	int v_140 = (v_137 * group_z) * v_138;
+	// blind.go:116
+	int v_141 = (int)(max((long)((long)v_137), (long)0L));
+	uint v_142 = (uint)local_x;
+	uint v_143 = v_142 / 4U;
+	int v_144 = (int)v_143;
+	int v_145 = local_x & 3;
+	int v_146 = (local_x & 1) + ((v_144 & 7) * 2);
+	int v_147 = v_133 + (-1);
+	int v_148 = v_133 - v_136;
+	int v_149 = ((int)(((uint)v_145) / 2U)) + (((int)(v_143 / 8U)) * 2);
+	int v_150 = v_134 + (-1);
+	int v_151 = v_134 - v_135;
+	// blind.go:113
+	int v_152 = (0 < v_141) ? (-16) : 0;
+	v_1 = v_152;
+	v_2 = 0.0f;
+	v_3 = 0.0f;
+	v_4 = 0.0f;
+	v_5 = 0.0f;
+	v_6 = 0.0f;
+	v_7 = 0.0f;
+	v_8 = 0.0f;
+	v_9 = 0.0f;
+	v_10 = 0.0f;
+	v_11 = 0.0f;
+	v_12 = 0.0f;
+	v_13 = 0.0f;
+	v_14 = 0.0f;
+	v_15 = 0.0f;
+	v_16 = 0.0f;
+	v_17 = 0.0f;
+	v_18 = 0.0f;
+	v_19 = 0.0f;
+	v_20 = 0.0f;
+	v_21 = 0.0f;
+	v_22 = 0.0f;
+	v_23 = 0.0f;
+	v_24 = 0.0f;
+	v_25 = 0.0f;
+	v_26 = 0.0f;
+	v_27 = 0.0f;
+	v_28 = 0.0f;
+	v_29 = 0.0f;
+	v_30 = 0.0f;
+	v_31 = 0.0f;
+	v_32 = 0.0f;
+	v_33 = 0.0f;
+	v_34 = 0.0f;
+	v_35 = 0.0f;
+	v_36 = 0.0f;
+	v_37 = 0.0f;
+	v_38 = 0.0f;
+	v_39 = 0.0f;
+	v_40 = 0.0f;
+	v_41 = 0.0f;
+	v_42 = 0.0f;
+	v_43 = 0.0f;
+	v_44 = 0.0f;
+	v_45 = 0.0f;
+	v_46 = 0.0f;
+	v_47 = 0.0f;
+	v_48 = 0.0f;
+	v_49 = 0.0f;
+	v_50 = 0.0f;
+	v_51 = 0.0f;
+	v_52 = 0.0f;
+	v_53 = 0.0f;
+	v_54 = 0.0f;
+	v_55 = 0.0f;
+	v_56 = 0.0f;
+	v_57 = 0.0f;
+	v_58 = 0.0f;
+	v_59 = 0.0f;
+	v_60 = 0.0f;
+	v_61 = 0.0f;
+	v_62 = 0.0f;
+	v_63 = 0.0f;
+	v_64 = 0.0f;
+	v_65 = 0.0f;
+b1:;
+	if (!(v_1 < v_141)) goto b6;
+	go_rejoin;
+	int v_153 = v_1 + 16;
+	uint v_154 = v_143 / 4U;
+	int v_155 = ((v_144 & 3) + (((int)(v_154 / 16U)) * 4)) * 16;
+	int v_156 = (((int)v_154) & 15) + v_155;
+	int v_157 = v_153 + (v_145 * 4);
+	int v_158 = v_141 - v_157;
+	int v_159 = v_141 + (-1);
+	int v_160 = min((int)v_157, (int)v_159);
+	// blind.go:117
+	float4 v_161 = go_load_float4(steering_1 + (v_137 * (v_139 + (min((int)v_150, (int)(v_135 + v_156))))) + v_160, (0 < (v_151 - v_156)) ? v_158 : 0);
+	float v_162 = v_161.s0;
+	float v_163 = v_161.s1;
+	float v_164 = v_161.s2;
+	float v_165 = v_161.s3;
+	int v_166 = v_144 + 64;
+	uint v_167 = ((uint)v_166) / 4U;
+	int v_168 = ((v_166 & 3) + (((int)(v_167 / 16U)) * 4)) * 16;
+	int v_169 = (((int)v_167) & 15) + v_168;
+	float4 v_170 = go_load_float4(steering_1 + (v_137 * (v_139 + (min((int)v_150, (int)(v_135 + v_169))))) + v_160, (0 < (v_151 - v_169)) ? v_158 : 0);
+	float v_171 = v_170.s0;
+	float v_172 = v_170.s1;
+	float v_173 = v_170.s2;
+	float v_174 = v_170.s3;
+	int v_175 = (int)(v_142 / 32U);
+	int v_176 = (local_x & 31) * 4;
+	uint v_177 = ((uint)v_176) / 16U;
+	int v_178 = ((v_176 & 15) * 4) + ((((int)v_177) & 3) + (((int)(v_177 / 4U)) * 64));
+	int v_179 = min((int)v_147, (int)(v_136 + v_176));
+	int v_180 = v_148 - v_176;
+	int v_181 = v_153 + v_175;
+	float4 v_182 = go_load_float4(signals_1 + v_140 + (v_179 + (v_138 * (min((int)v_159, (int)v_181)))), (0 < (v_141 - v_181)) ? v_180 : 0);
+	float v_183 = v_182.s0;
+	float v_184 = v_182.s1;
+	float v_185 = v_182.s2;
+	float v_186 = v_182.s3;
+	int v_187 = v_175 + 8;
+	int v_188 = v_181 + 8;
+	float4 v_189 = go_load_float4(signals_1 + v_140 + (v_179 + (v_138 * (min((int)v_159, (int)v_188)))), (0 < (v_141 - v_188)) ? v_180 : 0);
+	float v_190 = v_189.s0;
+	float v_191 = v_189.s1;
+	float v_192 = v_189.s2;
+	float v_193 = v_189.s3;
+	int v_194 = (v_1 < 0) ? 0 : (min((int)(v_141 - v_1), (int)16));
+	v_66 = 0;
+	v_67 = v_2;
+	v_68 = v_3;
+	v_69 = v_4;
+	v_70 = v_5;
+	v_71 = v_6;
+	v_72 = v_7;
+	v_73 = v_8;
+	v_74 = v_9;
+	v_75 = v_10;
+	v_76 = v_11;
+	v_77 = v_12;
+	v_78 = v_13;
+	v_79 = v_14;
+	v_80 = v_15;
+	v_81 = v_16;
+	v_82 = v_17;
+	v_83 = v_18;
+	v_84 = v_19;
+	v_85 = v_20;
+	v_86 = v_21;
+	v_87 = v_22;
+	v_88 = v_23;
+	v_89 = v_24;
+	v_90 = v_25;
+	v_91 = v_26;
+	v_92 = v_27;
+	v_93 = v_28;
+	v_94 = v_29;
+	v_95 = v_30;
+	v_96 = v_31;
+	v_97 = v_32;
+	v_98 = v_33;
+	v_99 = v_34;
+	v_100 = v_35;
+	v_101 = v_36;
+	v_102 = v_37;
+	v_103 = v_38;
+	v_104 = v_39;
+	v_105 = v_40;
+	v_106 = v_41;
+	v_107 = v_42;
+	v_108 = v_43;
+	v_109 = v_44;
+	v_110 = v_45;
+	v_111 = v_46;
+	v_112 = v_47;
+	v_113 = v_48;
+	v_114 = v_49;
+	v_115 = v_50;
+	v_116 = v_51;
+	v_117 = v_52;
+	v_118 = v_53;
+	v_119 = v_54;
+	v_120 = v_55;
+	v_121 = v_56;
+	v_122 = v_57;
+	v_123 = v_58;
+	v_124 = v_59;
+	v_125 = v_60;
+	v_126 = v_61;
+	v_127 = v_62;
+	v_128 = v_63;
+	v_129 = v_64;
+	v_130 = v_65;
+b3:;
+	if (!(v_66 < v_194)) goto b5;
+	int v_195 = v_66 * 132;
+	int v_196 = v_195 + (v_149 * 4);
+	float4 v_197 = *(local go_aliased_float4*)(tile_1 + v_196);
+	float v_198 = v_197.s0;
+	float v_199 = v_197.s1;
+	float v_200 = v_197.s2;
+	float v_201 = v_197.s3;
+	float4 v_202 = *(local go_aliased_float4*)(tile_1 + v_196 + 64);
+	float v_203 = v_202.s0;
+	float v_204 = v_202.s1;
+	float v_205 = v_202.s2;
+	float v_206 = v_202.s3;
+	int v_207 = v_195 + (v_146 * 4);
+	float4 v_208 = *(local go_aliased_float4*)(tile_2 + v_207);
+	float v_209 = v_208.s0;
+	float v_210 = v_208.s1;
+	float v_211 = v_208.s2;
+	float v_212 = v_208.s3;
+	float4 v_213 = *(local go_aliased_float4*)(tile_2 + v_207 + 64);
+	float v_214 = v_213.s0;
+	float v_215 = v_213.s1;
+	float v_216 = v_213.s2;
+	float v_217 = v_213.s3;
+	float v_218 = v_67 + (v_198 * v_209);
+	float v_219 = v_68 + (v_198 * v_210);
+	float v_220 = v_69 + (v_198 * v_211);
+	float v_221 = v_70 + (v_198 * v_212);
+	float v_222 = v_71 + (v_198 * v_214);
+	float v_223 = v_72 + (v_198 * v_215);
+	float v_224 = v_73 + (v_198 * v_216);
+	float v_225 = v_74 + (v_198 * v_217);
+	float v_226 = v_75 + (v_199 * v_209);
+	float v_227 = v_76 + (v_199 * v_210);
+	float v_228 = v_77 + (v_199 * v_211);
+	float v_229 = v_78 + (v_199 * v_212);
+	float v_230 = v_79 + (v_199 * v_214);
+	float v_231 = v_80 + (v_199 * v_215);
+	float v_232 = v_81 + (v_199 * v_216);
+	float v_233 = v_82 + (v_199 * v_217);
+	float v_234 = v_83 + (v_200 * v_209);
+	float v_235 = v_84 + (v_200 * v_210);
+	float v_236 = v_85 + (v_200 * v_211);
+	float v_237 = v_86 + (v_200 * v_212);
+	float v_238 = v_87 + (v_200 * v_214);
+	float v_239 = v_88 + (v_200 * v_215);
+	float v_240 = v_89 + (v_200 * v_216);
+	float v_241 = v_90 + (v_200 * v_217);
+	float v_242 = v_91 + (v_201 * v_209);
+	float v_243 = v_92 + (v_201 * v_210);
+	float v_244 = v_93 + (v_201 * v_211);
+	float v_245 = v_94 + (v_201 * v_212);
+	float v_246 = v_95 + (v_201 * v_214);
+	float v_247 = v_96 + (v_201 * v_215);
+	float v_248 = v_97 + (v_201 * v_216);
+	float v_249 = v_98 + (v_201 * v_217);
+	float v_250 = v_99 + (v_203 * v_209);
+	float v_251 = v_100 + (v_203 * v_210);
+	float v_252 = v_101 + (v_203 * v_211);
+	float v_253 = v_102 + (v_203 * v_212);
+	float v_254 = v_103 + (v_203 * v_214);
+	float v_255 = v_104 + (v_203 * v_215);
+	float v_256 = v_105 + (v_203 * v_216);
+	float v_257 = v_106 + (v_203 * v_217);
+	float v_258 = v_107 + (v_204 * v_209);
+	float v_259 = v_108 + (v_204 * v_210);
+	float v_260 = v_109 + (v_204 * v_211);
+	float v_261 = v_110 + (v_204 * v_212);
+	float v_262 = v_111 + (v_204 * v_214);
+	float v_263 = v_112 + (v_204 * v_215);
+	float v_264 = v_113 + (v_204 * v_216);
+	float v_265 = v_114 + (v_204 * v_217);
+	float v_266 = v_115 + (v_205 * v_209);
+	float v_267 = v_116 + (v_205 * v_210);
+	float v_268 = v_117 + (v_205 * v_211);
+	float v_269 = v_118 + (v_205 * v_212);
+	float v_270 = v_119 + (v_205 * v_214);
+	float v_271 = v_120 + (v_205 * v_215);
+	float v_272 = v_121 + (v_205 * v_216);
+	float v_273 = v_122 + (v_205 * v_217);
+	float v_274 = v_123 + (v_206 * v_209);
+	float v_275 = v_124 + (v_206 * v_210);
+	float v_276 = v_125 + (v_206 * v_211);
+	float v_277 = v_126 + (v_206 * v_212);
+	float v_278 = v_127 + (v_206 * v_214);
+	float v_279 = v_128 + (v_206 * v_215);
+	float v_280 = v_129 + (v_206 * v_216);
+	float v_281 = v_130 + (v_206 * v_217);
+	// blind.go:116
+	int v_282 = v_66 + 1;
+	v_66 = v_282;
+	v_67 = v_218;
+	v_68 = v_219;
+	v_69 = v_220;
+	v_70 = v_221;
+	v_71 = v_222;
+	v_72 = v_223;
+	v_73 = v_224;
+	v_74 = v_225;
+	v_75 = v_226;
+	v_76 = v_227;
+	v_77 = v_228;
+	v_78 = v_229;
+	v_79 = v_230;
+	v_80 = v_231;
+	v_81 = v_232;
+	v_82 = v_233;
+	v_83 = v_234;
+	v_84 = v_235;
+	v_85 = v_236;
+	v_86 = v_237;
+	v_87 = v_238;
+	v_88 = v_239;
+	v_89 = v_240;
+	v_90 = v_241;
+	v_91 = v_242;
+	v_92 = v_243;
+	v_93 = v_244;
+	v_94 = v_245;
+	v_95 = v_246;
+	v_96 = v_247;
+	v_97 = v_248;
+	v_98 = v_249;
+	v_99 = v_250;
+	v_100 = v_251;
+	v_101 = v_252;
+	v_102 = v_253;
+	v_103 = v_254;
+	v_104 = v_255;
+	v_105 = v_256;
+	v_106 = v_257;
+	v_107 = v_258;
+	v_108 = v_259;
+	v_109 = v_260;
+	v_110 = v_261;
+	v_111 = v_262;
+	v_112 = v_263;
+	v_113 = v_264;
+	v_114 = v_265;
+	v_115 = v_266;
+	v_116 = v_267;
+	v_117 = v_268;
+	v_118 = v_269;
+	v_119 = v_270;
+	v_120 = v_271;
+	v_121 = v_272;
+	v_122 = v_273;
+	v_123 = v_274;
+	v_124 = v_275;
+	v_125 = v_276;
+	v_126 = v_277;
+	v_127 = v_278;
+	v_128 = v_279;
+	v_129 = v_280;
+	v_130 = v_281;
+	goto b3;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_283 = v_144 + (v_145 * 528);
+	tile_1[v_283] = v_162;
+	*(tile_1 + v_283 + 132) = v_163;
+	*(tile_1 + v_283 + 264) = v_164;
+	*(tile_1 + v_283 + 396) = v_165;
+	*(tile_1 + v_283 + 64) = v_171;
+	*(tile_1 + v_283 + 196) = v_172;
+	*(tile_1 + v_283 + 328) = v_173;
+	*(tile_1 + v_283 + 460) = v_174;
+	int v_284 = v_178 + (v_175 * 132);
+	tile_2[v_284] = v_183;
+	*(tile_2 + v_284 + 4) = v_184;
+	*(tile_2 + v_284 + 8) = v_185;
+	*(tile_2 + v_284 + 12) = v_186;
+	int v_285 = v_178 + (v_187 * 132);
+	tile_2[v_285] = v_190;
+	*(tile_2 + v_285 + 4) = v_191;
+	*(tile_2 + v_285 + 8) = v_192;
+	*(tile_2 + v_285 + 12) = v_193;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_153;
+	v_2 = v_67;
+	v_3 = v_68;
+	v_4 = v_69;
+	v_5 = v_70;
+	v_6 = v_71;
+	v_7 = v_72;
+	v_8 = v_73;
+	v_9 = v_74;
+	v_10 = v_75;
+	v_11 = v_76;
+	v_12 = v_77;
+	v_13 = v_78;
+	v_14 = v_79;
+	v_15 = v_80;
+	v_16 = v_81;
+	v_17 = v_82;
+	v_18 = v_83;
+	v_19 = v_84;
+	v_20 = v_85;
+	v_21 = v_86;
+	v_22 = v_87;
+	v_23 = v_88;
+	v_24 = v_89;
+	v_25 = v_90;
+	v_26 = v_91;
+	v_27 = v_92;
+	v_28 = v_93;
+	v_29 = v_94;
+	v_30 = v_95;
+	v_31 = v_96;
+	v_32 = v_97;
+	v_33 = v_98;
+	v_34 = v_99;
+	v_35 = v_100;
+	v_36 = v_101;
+	v_37 = v_102;
+	v_38 = v_103;
+	v_39 = v_104;
+	v_40 = v_105;
+	v_41 = v_106;
+	v_42 = v_107;
+	v_43 = v_108;
+	v_44 = v_109;
+	v_45 = v_110;
+	v_46 = v_111;
+	v_47 = v_112;
+	v_48 = v_113;
+	v_49 = v_114;
+	v_50 = v_115;
+	v_51 = v_116;
+	v_52 = v_117;
+	v_53 = v_118;
+	v_54 = v_119;
+	v_55 = v_120;
+	v_56 = v_121;
+	v_57 = v_122;
+	v_58 = v_123;
+	v_59 = v_124;
+	v_60 = v_125;
+	v_61 = v_126;
+	v_62 = v_127;
+	v_63 = v_128;
+	v_64 = v_129;
+	v_65 = v_130;
+	goto b1;
+b6:;
+	results_1[0] = v_2;
+	results_1[1] = v_3;
+	results_1[2] = v_4;
+	results_1[3] = v_5;
+	results_1[4] = v_6;
+	results_1[5] = v_7;
+	results_1[6] = v_8;
+	results_1[7] = v_9;
+	results_1[8] = v_10;
+	results_1[9] = v_11;
+	results_1[10] = v_12;
+	results_1[11] = v_13;
+	results_1[12] = v_14;
+	results_1[13] = v_15;
+	results_1[14] = v_16;
+	results_1[15] = v_17;
+	results_1[16] = v_18;
+	results_1[17] = v_19;
+	results_1[18] = v_20;
+	results_1[19] = v_21;
+	results_1[20] = v_22;
+	results_1[21] = v_23;
+	results_1[22] = v_24;
+	results_1[23] = v_25;
+	results_1[24] = v_26;
+	results_1[25] = v_27;
+	results_1[26] = v_28;
+	results_1[27] = v_29;
+	results_1[28] = v_30;
+	results_1[29] = v_31;
+	results_1[30] = v_32;
+	results_1[31] = v_33;
+	results_1[32] = v_34;
+	results_1[33] = v_35;
+	results_1[34] = v_36;
+	results_1[35] = v_37;
+	results_1[36] = v_38;
+	results_1[37] = v_39;
+	results_1[38] = v_40;
+	results_1[39] = v_41;
+	results_1[40] = v_42;
+	results_1[41] = v_43;
+	results_1[42] = v_44;
+	results_1[43] = v_45;
+	results_1[44] = v_46;
+	results_1[45] = v_47;
+	results_1[46] = v_48;
+	results_1[47] = v_49;
+	results_1[48] = v_50;
+	results_1[49] = v_51;
+	results_1[50] = v_52;
+	results_1[51] = v_53;
+	results_1[52] = v_54;
+	results_1[53] = v_55;
+	results_1[54] = v_56;
+	results_1[55] = v_57;
+	results_1[56] = v_58;
+	results_1[57] = v_59;
+	results_1[58] = v_60;
+	results_1[59] = v_61;
+	results_1[60] = v_62;
+	results_1[61] = v_63;
+	results_1[62] = v_64;
+	results_1[63] = v_65;
+	v_131 = 0;
+b7:;
+	if (!(v_131 < 8)) goto b14;
+	int v_286 = v_135 + ((v_131 * 16) + v_149);
+	if (!(v_286 < v_134)) goto b13;
+	v_132 = 0;
+b9:;
+	if (!(v_132 < 8)) goto b13;
+	int v_287 = v_136 + ((v_132 * 16) + v_146);
+	if (!(v_287 < v_133)) goto b12;
+	float amplitude_1 = *(results_1 + (v_132 + (v_131 * 8)));
+	// blind.go:119
+	*(power_1 + ((v_138 * (v_139 + v_286)) + v_287)) = amplitude_1 * amplitude_1;
+b12:;
+	// blind.go:116
+	int v_288 = v_132 + 1;
+	v_132 = v_288;
+	goto b9;
+b13:;
+	int v_289 = v_131 + 1;
+	v_131 = v_289;
+	goto b7;
+b14:;
+}
+
+//gokernel:code k_beamform_spread go_gap go_rejoin
+#pragma OPENCL FP_CONTRACT ON
+
+// The spread variant of beamform.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_beamform_spread(
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long sensors_1,
+	long times_1,
+	long beams_1,
+	int origin_z,
+	int origin_y,
+	global const uchar* restrict steering_1buffer,
+	ulong steering_1offset,
+	global const uchar* restrict signals_1buffer,
+	ulong signals_1offset,
+	global uchar* partials,
+	global uchar* power_1buffer,
+	ulong power_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
+	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
+	global float* partials_1 = (global float*)(partials);
+	global float* power_1 = (global float*)(power_1buffer + power_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	int v_3;
+	float v_4;
+	int v_5;
+	float v_6;
+	int v_7;
+	float v_8;
+	int v_9;
+	float amplitude_1;
+	int v_10 = (int)(((uint)local_x) / 32U);
+	int v_11 = local_x & 31;
+	int v_12 = (group_x >> parts) * 32;
+	int v_13 = v_11 + v_12;
+	int v_14 = (int)size_x;
+	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
+	int v_16 = v_15 - v_12;
+	int v_17 = (int)((uint)1 << parts);
+	int v_18 = group_x & (v_17 + (-1));
+	bool v_19 = pass == 1;
+	bool v_20 = v_19 & (v_18 != 0);
+	bool v_21 = (v_13 < v_14) & (!v_20);
+	bool v_22 = v_10 == 0;
+	bool v_23 = v_19 & (v_21 & v_22);
+	int v_24 = (int)size_y;
+	// blind.go:113
+	int v_25 = (int)sensors_1;
+	// blind.go:114
+	int v_26 = (int)times_1;
+	// blind.go:113
+	int v_27 = (((int)beams_1) * group_z) + group_y;
+	int v_28 = v_27 * v_25;
+	// blind.go:114
+	int v_29 = (v_25 * group_z) * v_26;
+	// blind.go:116
+	int v_30 = (int)(max((long)((long)v_25), (long)0L));
+	float v_31 = (v_22 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_32 = v_17 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_20 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_21 & v_34) ? v_30 : 0;
+	int v_36 = v_10 + (v_18 * 8);
+	int v_37 = v_17 * 8;
+	int v_38 = v_17 * 56;
+	int v_39 = v_35 - v_38;
+	int v_40 = v_17 * 64;
+	v_1 = v_36;
+	v_2 = v_31;
+b3:;
+	if (!(v_1 < v_39)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	// blind.go:117
+	float v_41 = *(steering_1 + v_28 + v_1);
+	float v_42 = *(signals_1 + v_29 + (v_15 + (v_26 * v_1)));
+	// blind.go:116
+	int v_43 = v_37 + v_1;
+	// blind.go:117
+	float v_44 = *(steering_1 + v_28 + v_43);
+	float v_45 = *(signals_1 + v_29 + (v_15 + (v_26 * v_43)));
+	// blind.go:116
+	int v_46 = v_1 + (v_17 * 16);
+	// blind.go:117
+	float v_47 = *(steering_1 + v_28 + v_46);
+	float v_48 = *(signals_1 + v_29 + (v_15 + (v_26 * v_46)));
+	// blind.go:116
+	int v_49 = v_1 + (v_17 * 24);
+	// blind.go:117
+	float v_50 = *(steering_1 + v_28 + v_49);
+	float v_51 = *(signals_1 + v_29 + (v_15 + (v_26 * v_49)));
+	float v_52 = (((v_2 + (v_41 * v_42)) + (v_44 * v_45)) + (v_47 * v_48)) + (v_50 * v_51);
+	// blind.go:116
+	int v_53 = v_1 + (v_17 * 32);
+	// blind.go:117
+	float v_54 = *(steering_1 + v_28 + v_53);
+	float v_55 = *(signals_1 + v_29 + (v_15 + (v_26 * v_53)));
+	// blind.go:116
+	int v_56 = v_1 + (v_17 * 40);
+	// blind.go:117
+	float v_57 = *(steering_1 + v_28 + v_56);
+	float v_58 = *(signals_1 + v_29 + (v_15 + (v_26 * v_56)));
+	// blind.go:116
+	int v_59 = v_1 + (v_17 * 48);
+	// blind.go:117
+	float v_60 = *(steering_1 + v_28 + v_59);
+	float v_61 = *(signals_1 + v_29 + (v_15 + (v_26 * v_59)));
+	// blind.go:116
+	int v_62 = v_38 + v_1;
+	// blind.go:117
+	float v_63 = *(steering_1 + v_28 + v_62);
+	float v_64 = *(signals_1 + v_29 + (v_15 + (v_26 * v_62)));
+	float v_65 = (((v_52 + (v_54 * v_55)) + (v_57 * v_58)) + (v_60 * v_61)) + (v_63 * v_64);
+	// blind.go:116
+	int v_66 = v_40 + v_1;
+	v_1 = v_66;
+	v_2 = v_65;
+	goto b3;
+b5:;
+	if (!(v_3 < v_35)) goto b7;
+	// blind.go:117
+	float v_67 = *(steering_1 + v_28 + v_3);
+	float v_68 = *(signals_1 + v_29 + (v_15 + (v_26 * v_3)));
+	float v_69 = v_4 + (v_67 * v_68);
+	// blind.go:116
+	int v_70 = v_37 + v_3;
+	v_3 = v_70;
+	v_4 = v_69;
+	goto b5;
+b7:;
+	int v_71 = v_34 ? 0 : v_17;
+	v_5 = v_10;
+	v_6 = v_4;
+b8:;
+	if (!(v_5 < v_71)) goto b10;
+	int v_72 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_73 = (group_x + (((group_z * v_24) + group_y) * v_72)) - v_18;
+	float v_74 = *(partials_1 + (long)(v_11 + ((v_5 + v_73) * 32)) * 2);
+	float v_75 = v_6 + v_74;
+	int v_76 = v_5 + 8;
+	v_5 = v_76;
+	v_6 = v_75;
+	goto b8;
+b10:;
+	parts_1[local_x] = v_6;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 256)) goto b15;
+	int v_77 = local_x + 256;
+	v_7 = v_77;
+	v_8 = v_6;
+b12:;
+	if (!(v_7 < 256)) goto b14;
+	float v_78 = parts_1[v_7];
+	float v_79 = v_8 + v_78;
+	int v_80 = v_7 + 256;
+	v_7 = v_80;
+	v_8 = v_79;
+	goto b12;
+b14:;
+	totals_1[local_x] = v_8;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float v_81 = totals_1[v_16];
+	v_9 = 1;
+	amplitude_1 = v_81;
+b16:;
+	if (!(v_9 < 8)) goto b18;
+	float v_82 = *(totals_1 + (v_16 + (v_9 * 32)));
+	float v_83 = amplitude_1 + v_82;
+	int v_84 = v_9 + 1;
+	v_9 = v_84;
+	amplitude_1 = v_83;
+	goto b16;
+b18:;
+	if (!v_33) goto b22;
+	if (!v_22) goto b21;
+	int v_85 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_86 = (group_x + ((group_y + (group_z * v_24)) * v_85)) * 32;
+	*(partials_1 + (long)(v_11 + v_86) * 2) = amplitude_1;
+b21:;
+	goto b25;
+b22:;
+	// blind.go:119
+	int v_87 = (v_27 * v_26) + v_15;
+	float v_88 = amplitude_1 * amplitude_1;
+	if (!v_23) goto b24;
+	power_1[v_87] = v_88;
+b24:;
+b25:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_beamform_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The fused variant of beamform.
+kernel void k_beamform_fused(
+	long sensors_1,
+	long times_1,
+	long beams_1,
+	global const uchar* restrict signals_1buffer,
+	ulong signals_1offset,
+	global const uchar* restrict steering_1buffer,
+	ulong steering_1offset,
+	global uchar* restrict power_1buffer,
+	ulong power_1offset,
+	long size_x,
+	long size_y,
+	int origin_x,
+	int origin_y,
+	int origin_z,
+	long size_z)
+{
+	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
+	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
+	global float* power_1 = (global float*)(power_1buffer + power_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	if (item_z >= (int)size_z) return;
+	float amplitude_1;
+	float amplitude_2;
+	float amplitude_3;
+	float amplitude_4;
+	float amplitude_5;
+	float amplitude_6;
+	float amplitude_7;
+	float amplitude_8;
+	float amplitude_9;
+	float amplitude_10;
+	float amplitude_11;
+	float amplitude_12;
+	float amplitude_13;
+	float amplitude_14;
+	float amplitude_15;
+	float amplitude_16;
+	int s_1;
+	float amplitude_17;
+	float amplitude_18;
+	float amplitude_19;
+	float amplitude_20;
+	float amplitude_21;
+	float amplitude_22;
+	float amplitude_23;
+	float amplitude_24;
+	float amplitude_25;
+	float amplitude_26;
+	float amplitude_27;
+	float amplitude_28;
+	float amplitude_29;
+	float amplitude_30;
+	float amplitude_31;
+	float amplitude_32;
+	int s_2;
+	int y_1;
+	int x_1;
+	float amplitude_33;
+	int s_3;
+	float amplitude_34;
+	int s_4;
+	float amplitude_35;
+	float amplitude_36;
+	float amplitude_37;
+	float amplitude_38;
+	float amplitude_39;
+	float amplitude_40;
+	float amplitude_41;
+	float amplitude_42;
+	float amplitude_43;
+	float amplitude_44;
+	float amplitude_45;
+	float amplitude_46;
+	float amplitude_47;
+	float amplitude_48;
+	float amplitude_49;
+	float amplitude_50;
+	int s_5;
+	float amplitude_51;
+	float amplitude_52;
+	float amplitude_53;
+	float amplitude_54;
+	float amplitude_55;
+	float amplitude_56;
+	float amplitude_57;
+	float amplitude_58;
+	float amplitude_59;
+	float amplitude_60;
+	float amplitude_61;
+	float amplitude_62;
+	float amplitude_63;
+	float amplitude_64;
+	float amplitude_65;
+	float amplitude_66;
+	int s_6;
+	int y_2;
+	int x_2;
+	float amplitude_67;
+	int s_7;
+	float amplitude_68;
+	int s_8;
+	ulong v_1 = (((((ulong)sensors_1) | ((ulong)times_1)) | ((ulong)beams_1)) & 3UL) | (((((ulong)signals_1) | ((ulong)steering_1)) | ((ulong)power_1)) & 15UL);
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b18;
+	int v_2 = (int)size_x;
+	int v_3 = (int)size_y;
+	if (!(((item_x + 3) < v_2) & ((item_y + 3) < v_3))) goto b8;
+	// blind.go:113
+	int v_4 = item_y + (item_z * ((int)beams_1));
+	int v_5 = v_4 + 1;
+	int v_6 = v_4 + 2;
+	int v_7 = v_4 + 3;
+	int v_8 = (int)sensors_1;
+	int v_9 = v_4 * v_8;
+	int v_10 = v_8 * v_5;
+	int v_11 = v_8 * v_6;
+	int v_12 = v_8 * v_7;
+	// blind.go:114
+	int v_13 = (int)times_1;
+	int v_14 = (item_z * v_8) * v_13;
+	int v_15 = (int)((uint)(max((int)v_8, (int)(-2147483645))) + (uint)(-3));
+	amplitude_1 = 0.0f;
+	amplitude_2 = 0.0f;
+	amplitude_3 = 0.0f;
+	amplitude_4 = 0.0f;
+	amplitude_5 = 0.0f;
+	amplitude_6 = 0.0f;
+	amplitude_7 = 0.0f;
+	amplitude_8 = 0.0f;
+	amplitude_9 = 0.0f;
+	amplitude_10 = 0.0f;
+	amplitude_11 = 0.0f;
+	amplitude_12 = 0.0f;
+	amplitude_13 = 0.0f;
+	amplitude_14 = 0.0f;
+	amplitude_15 = 0.0f;
+	amplitude_16 = 0.0f;
+	s_1 = 0;
+b3:;
+	if (!(s_1 < v_15)) { amplitude_17 = amplitude_1; amplitude_18 = amplitude_2; amplitude_19 = amplitude_3; amplitude_20 = amplitude_4; amplitude_21 = amplitude_5; amplitude_22 = amplitude_6; amplitude_23 = amplitude_7; amplitude_24 = amplitude_8; amplitude_25 = amplitude_9; amplitude_26 = amplitude_10; amplitude_27 = amplitude_11; amplitude_28 = amplitude_12; amplitude_29 = amplitude_13; amplitude_30 = amplitude_14; amplitude_31 = amplitude_15; amplitude_32 = amplitude_16; s_2 = s_1; goto b5; }
+	// blind.go:117
+	float4 v_16 = *(global const go_aliased_float4*)(steering_1 + v_9 + s_1);
+	float v_17 = v_16.s0;
+	float v_18 = v_16.s1;
+	float v_19 = v_16.s2;
+	float v_20 = v_16.s3;
+	float4 v_21 = *(global const go_aliased_float4*)(steering_1 + v_10 + s_1);
+	float v_22 = v_21.s0;
+	float v_23 = v_21.s1;
+	float v_24 = v_21.s2;
+	float v_25 = v_21.s3;
+	float4 v_26 = *(global const go_aliased_float4*)(steering_1 + v_11 + s_1);
+	float v_27 = v_26.s0;
+	float v_28 = v_26.s1;
+	float v_29 = v_26.s2;
+	float v_30 = v_26.s3;
+	float4 v_31 = *(global const go_aliased_float4*)(steering_1 + v_12 + s_1);
+	float v_32 = v_31.s0;
+	float v_33 = v_31.s1;
+	float v_34 = v_31.s2;
+	float v_35 = v_31.s3;
+	float4 v_36 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_1)));
+	float v_37 = v_36.s0;
+	float v_38 = v_36.s1;
+	float v_39 = v_36.s2;
+	float v_40 = v_36.s3;
+	float amplitude_69 = amplitude_1 + (v_17 * v_37);
+	float amplitude_70 = amplitude_2 + (v_17 * v_38);
+	float amplitude_71 = amplitude_3 + (v_17 * v_39);
+	float amplitude_72 = amplitude_4 + (v_17 * v_40);
+	float amplitude_73 = amplitude_5 + (v_22 * v_37);
+	float amplitude_74 = amplitude_6 + (v_22 * v_38);
+	float amplitude_75 = amplitude_7 + (v_22 * v_39);
+	float amplitude_76 = amplitude_8 + (v_22 * v_40);
+	float amplitude_77 = amplitude_9 + (v_27 * v_37);
+	float amplitude_78 = amplitude_10 + (v_27 * v_38);
+	float amplitude_79 = amplitude_11 + (v_27 * v_39);
+	float amplitude_80 = amplitude_12 + (v_27 * v_40);
+	float amplitude_81 = amplitude_13 + (v_32 * v_37);
+	float amplitude_82 = amplitude_14 + (v_32 * v_38);
+	float amplitude_83 = amplitude_15 + (v_32 * v_39);
+	float amplitude_84 = amplitude_16 + (v_32 * v_40);
+	// blind.go:116
+	int s_9 = s_1 + 1;
+	// blind.go:117
+	float4 v_41 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_9)));
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	float amplitude_85 = amplitude_69 + (v_18 * v_42);
+	float amplitude_86 = amplitude_70 + (v_18 * v_43);
+	float amplitude_87 = amplitude_71 + (v_18 * v_44);
+	float amplitude_88 = amplitude_72 + (v_18 * v_45);
+	float amplitude_89 = amplitude_73 + (v_23 * v_42);
+	float amplitude_90 = amplitude_74 + (v_23 * v_43);
+	float amplitude_91 = amplitude_75 + (v_23 * v_44);
+	float amplitude_92 = amplitude_76 + (v_23 * v_45);
+	float amplitude_93 = amplitude_77 + (v_28 * v_42);
+	float amplitude_94 = amplitude_78 + (v_28 * v_43);
+	float amplitude_95 = amplitude_79 + (v_28 * v_44);
+	float amplitude_96 = amplitude_80 + (v_28 * v_45);
+	float amplitude_97 = amplitude_81 + (v_33 * v_42);
+	float amplitude_98 = amplitude_82 + (v_33 * v_43);
+	float amplitude_99 = amplitude_83 + (v_33 * v_44);
+	float amplitude_100 = amplitude_84 + (v_33 * v_45);
+	// blind.go:116
+	int s_10 = s_1 + 2;
+	// blind.go:117
+	float4 v_46 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_10)));
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	float amplitude_101 = amplitude_85 + (v_19 * v_47);
+	float amplitude_102 = amplitude_86 + (v_19 * v_48);
+	float amplitude_103 = amplitude_87 + (v_19 * v_49);
+	float amplitude_104 = amplitude_88 + (v_19 * v_50);
+	float amplitude_105 = amplitude_89 + (v_24 * v_47);
+	float amplitude_106 = amplitude_90 + (v_24 * v_48);
+	float amplitude_107 = amplitude_91 + (v_24 * v_49);
+	float amplitude_108 = amplitude_92 + (v_24 * v_50);
+	float amplitude_109 = amplitude_93 + (v_29 * v_47);
+	float amplitude_110 = amplitude_94 + (v_29 * v_48);
+	float amplitude_111 = amplitude_95 + (v_29 * v_49);
+	float amplitude_112 = amplitude_96 + (v_29 * v_50);
+	float amplitude_113 = amplitude_97 + (v_34 * v_47);
+	float amplitude_114 = amplitude_98 + (v_34 * v_48);
+	float amplitude_115 = amplitude_99 + (v_34 * v_49);
+	float amplitude_116 = amplitude_100 + (v_34 * v_50);
+	// blind.go:116
+	int s_11 = s_1 + 3;
+	// blind.go:117
+	float4 v_51 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_11)));
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
+	float v_56 = amplitude_101 + (v_20 * v_52);
+	float v_57 = amplitude_102 + (v_20 * v_53);
+	float v_58 = amplitude_103 + (v_20 * v_54);
+	float v_59 = amplitude_104 + (v_20 * v_55);
+	float v_60 = amplitude_105 + (v_25 * v_52);
+	float v_61 = amplitude_106 + (v_25 * v_53);
+	float v_62 = amplitude_107 + (v_25 * v_54);
+	float v_63 = amplitude_108 + (v_25 * v_55);
+	float v_64 = amplitude_109 + (v_30 * v_52);
+	float v_65 = amplitude_110 + (v_30 * v_53);
+	float v_66 = amplitude_111 + (v_30 * v_54);
+	float v_67 = amplitude_112 + (v_30 * v_55);
+	float v_68 = amplitude_113 + (v_35 * v_52);
+	float v_69 = amplitude_114 + (v_35 * v_53);
+	float v_70 = amplitude_115 + (v_35 * v_54);
+	float v_71 = amplitude_116 + (v_35 * v_55);
+	// blind.go:116
+	int v_72 = s_1 + 4;
+	amplitude_1 = v_56;
+	amplitude_2 = v_57;
+	amplitude_3 = v_58;
+	amplitude_4 = v_59;
+	amplitude_5 = v_60;
+	amplitude_6 = v_61;
+	amplitude_7 = v_62;
+	amplitude_8 = v_63;
+	amplitude_9 = v_64;
+	amplitude_10 = v_65;
+	amplitude_11 = v_66;
+	amplitude_12 = v_67;
+	amplitude_13 = v_68;
+	amplitude_14 = v_69;
+	amplitude_15 = v_70;
+	amplitude_16 = v_71;
+	s_1 = v_72;
+	goto b3;
+b5:;
+	if (!(s_2 < v_8)) goto b7;
+	// blind.go:117
+	float v_73 = *(steering_1 + v_9 + s_2);
+	float v_74 = *(steering_1 + v_10 + s_2);
+	float v_75 = *(steering_1 + v_11 + s_2);
+	float v_76 = *(steering_1 + v_12 + s_2);
+	float4 v_77 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_2)));
+	float v_78 = v_77.s0;
+	float v_79 = v_77.s1;
+	float v_80 = v_77.s2;
+	float v_81 = v_77.s3;
+	float v_82 = amplitude_17 + (v_73 * v_78);
+	float v_83 = amplitude_18 + (v_73 * v_79);
+	float v_84 = amplitude_19 + (v_73 * v_80);
+	float v_85 = amplitude_20 + (v_73 * v_81);
+	float v_86 = amplitude_21 + (v_74 * v_78);
+	float v_87 = amplitude_22 + (v_74 * v_79);
+	float v_88 = amplitude_23 + (v_74 * v_80);
+	float v_89 = amplitude_24 + (v_74 * v_81);
+	float v_90 = amplitude_25 + (v_75 * v_78);
+	float v_91 = amplitude_26 + (v_75 * v_79);
+	float v_92 = amplitude_27 + (v_75 * v_80);
+	float v_93 = amplitude_28 + (v_75 * v_81);
+	float v_94 = amplitude_29 + (v_76 * v_78);
+	float v_95 = amplitude_30 + (v_76 * v_79);
+	float v_96 = amplitude_31 + (v_76 * v_80);
+	float v_97 = amplitude_32 + (v_76 * v_81);
+	// blind.go:116
+	int v_98 = s_2 + 1;
+	amplitude_17 = v_82;
+	amplitude_18 = v_83;
+	amplitude_19 = v_84;
+	amplitude_20 = v_85;
+	amplitude_21 = v_86;
+	amplitude_22 = v_87;
+	amplitude_23 = v_88;
+	amplitude_24 = v_89;
+	amplitude_25 = v_90;
+	amplitude_26 = v_91;
+	amplitude_27 = v_92;
+	amplitude_28 = v_93;
+	amplitude_29 = v_94;
+	amplitude_30 = v_95;
+	amplitude_31 = v_96;
+	amplitude_32 = v_97;
+	s_2 = v_98;
+	goto b5;
+b7:;
+	// blind.go:119
+	*(global go_aliased_float4*)(power_1 + (item_x + (v_4 * v_13))) = (float4)((amplitude_17 * amplitude_17), (amplitude_18 * amplitude_18), (amplitude_19 * amplitude_19), (amplitude_20 * amplitude_20));
+	*(global go_aliased_float4*)(power_1 + (item_x + (v_13 * v_5))) = (float4)((amplitude_21 * amplitude_21), (amplitude_22 * amplitude_22), (amplitude_23 * amplitude_23), (amplitude_24 * amplitude_24));
+	*(global go_aliased_float4*)(power_1 + (item_x + (v_13 * v_6))) = (float4)((amplitude_25 * amplitude_25), (amplitude_26 * amplitude_26), (amplitude_27 * amplitude_27), (amplitude_28 * amplitude_28));
+	*(global go_aliased_float4*)(power_1 + (item_x + (v_13 * v_7))) = (float4)((amplitude_29 * amplitude_29), (amplitude_30 * amplitude_30), (amplitude_31 * amplitude_31), (amplitude_32 * amplitude_32));
+	goto done;
+b8:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	int end_2 = min((int)v_3, (int)(item_y + 4));
+	y_1 = item_y;
+b9:;
+	x_1 = item_x;
+b10:;
+	// blind.go:113
+	int v_99 = y_1 + (item_z * ((int)beams_1));
+	int v_100 = (int)sensors_1;
+	int v_101 = v_99 * v_100;
+	// blind.go:114
+	int v_102 = (int)times_1;
+	int v_103 = (item_z * v_100) * v_102;
+	int v_104 = (int)((uint)(max((int)v_100, (int)(-2147483645))) + (uint)(-3));
+	amplitude_33 = 0.0f;
+	s_3 = 0;
+b11:;
+	if (!(s_3 < v_104)) { amplitude_34 = amplitude_33; s_4 = s_3; goto b13; }
+	// blind.go:117
+	float4 v_105 = *(global const go_aliased_float4*)(steering_1 + v_101 + s_3);
+	float v_106 = *(signals_1 + v_103 + (x_1 + (v_102 * s_3)));
+	float amplitude_117 = amplitude_33 + (v_105.s0 * v_106);
+	// blind.go:116
+	int s_12 = s_3 + 1;
+	// blind.go:117
+	float v_107 = *(signals_1 + v_103 + (x_1 + (v_102 * s_12)));
+	float amplitude_118 = amplitude_117 + (v_105.s1 * v_107);
+	// blind.go:116
+	int s_13 = s_3 + 2;
+	// blind.go:117
+	float v_108 = *(signals_1 + v_103 + (x_1 + (v_102 * s_13)));
+	float amplitude_119 = amplitude_118 + (v_105.s2 * v_108);
+	// blind.go:116
+	int s_14 = s_3 + 3;
+	// blind.go:117
+	float v_109 = *(signals_1 + v_103 + (x_1 + (v_102 * s_14)));
+	float v_110 = amplitude_119 + (v_105.s3 * v_109);
+	// blind.go:116
+	int v_111 = s_3 + 4;
+	amplitude_33 = v_110;
+	s_3 = v_111;
+	goto b11;
+b13:;
+	if (!(s_4 < v_100)) goto b15;
+	// blind.go:117
+	float v_112 = *(steering_1 + v_101 + s_4);
+	float v_113 = *(signals_1 + v_103 + (x_1 + (v_102 * s_4)));
+	float v_114 = amplitude_34 + (v_112 * v_113);
+	// blind.go:116
+	int v_115 = s_4 + 1;
+	amplitude_34 = v_114;
+	s_4 = v_115;
+	goto b13;
+b15:;
+	// blind.go:119
+	*(power_1 + (x_1 + (v_99 * v_102))) = amplitude_34 * amplitude_34;
+	int v_116 = x_1 + 1;
+	if (v_116 < end_1) { x_1 = v_116; goto b10; }
+	int v_117 = y_1 + 1;
+	if (v_117 < end_2) { y_1 = v_117; goto b9; }
+	goto done;
+b18:;
+	int v_118 = (int)size_x;
+	int v_119 = (int)size_y;
+	if (!(((item_x + 3) < v_118) & ((item_y + 3) < v_119))) goto b25;
+	// blind.go:113
+	int v_120 = item_y + (item_z * ((int)beams_1));
+	int v_121 = v_120 + 1;
+	int v_122 = v_120 + 2;
+	int v_123 = v_120 + 3;
+	int v_124 = (int)sensors_1;
+	int v_125 = v_120 * v_124;
+	int v_126 = v_121 * v_124;
+	int v_127 = v_122 * v_124;
+	int v_128 = v_123 * v_124;
+	// blind.go:114
+	int v_129 = (int)times_1;
+	int v_130 = (item_z * v_124) * v_129;
+	int v_131 = (int)((uint)(max((int)v_124, (int)(-2147483645))) + (uint)(-3));
+	amplitude_35 = 0.0f;
+	amplitude_36 = 0.0f;
+	amplitude_37 = 0.0f;
+	amplitude_38 = 0.0f;
+	amplitude_39 = 0.0f;
+	amplitude_40 = 0.0f;
+	amplitude_41 = 0.0f;
+	amplitude_42 = 0.0f;
+	amplitude_43 = 0.0f;
+	amplitude_44 = 0.0f;
+	amplitude_45 = 0.0f;
+	amplitude_46 = 0.0f;
+	amplitude_47 = 0.0f;
+	amplitude_48 = 0.0f;
+	amplitude_49 = 0.0f;
+	amplitude_50 = 0.0f;
+	s_5 = 0;
+b20:;
+	if (!(s_5 < v_131)) { amplitude_51 = amplitude_35; amplitude_52 = amplitude_36; amplitude_53 = amplitude_37; amplitude_54 = amplitude_38; amplitude_55 = amplitude_39; amplitude_56 = amplitude_40; amplitude_57 = amplitude_41; amplitude_58 = amplitude_42; amplitude_59 = amplitude_43; amplitude_60 = amplitude_44; amplitude_61 = amplitude_45; amplitude_62 = amplitude_46; amplitude_63 = amplitude_47; amplitude_64 = amplitude_48; amplitude_65 = amplitude_49; amplitude_66 = amplitude_50; s_6 = s_5; goto b22; }
+	// blind.go:117
+	float v_132 = *(steering_1 + v_125 + s_5);
+	float v_133 = *(steering_1 + v_126 + s_5);
+	float v_134 = *(steering_1 + v_127 + s_5);
+	float v_135 = *(steering_1 + v_128 + s_5);
+	int v_136 = item_x + (v_129 * s_5);
+	float v_137 = *(signals_1 + v_130 + v_136);
+	float v_138 = *(signals_1 + v_130 + v_136 + 1);
+	float v_139 = *(signals_1 + v_130 + v_136 + 2);
+	float v_140 = *(signals_1 + v_130 + v_136 + 3);
+	float amplitude_120 = amplitude_35 + (v_132 * v_137);
+	float amplitude_121 = amplitude_36 + (v_132 * v_138);
+	float amplitude_122 = amplitude_37 + (v_132 * v_139);
+	float amplitude_123 = amplitude_38 + (v_132 * v_140);
+	float amplitude_124 = amplitude_39 + (v_133 * v_137);
+	float amplitude_125 = amplitude_40 + (v_133 * v_138);
+	float amplitude_126 = amplitude_41 + (v_133 * v_139);
+	float amplitude_127 = amplitude_42 + (v_133 * v_140);
+	float amplitude_128 = amplitude_43 + (v_134 * v_137);
+	float amplitude_129 = amplitude_44 + (v_134 * v_138);
+	float amplitude_130 = amplitude_45 + (v_134 * v_139);
+	float amplitude_131 = amplitude_46 + (v_134 * v_140);
+	float amplitude_132 = amplitude_47 + (v_135 * v_137);
+	float amplitude_133 = amplitude_48 + (v_135 * v_138);
+	float amplitude_134 = amplitude_49 + (v_135 * v_139);
+	float amplitude_135 = amplitude_50 + (v_135 * v_140);
+	// blind.go:116
+	int s_15 = s_5 + 1;
+	// blind.go:117
+	float v_141 = *(steering_1 + v_125 + s_5 + 1);
+	float v_142 = *(steering_1 + v_126 + s_5 + 1);
+	float v_143 = *(steering_1 + v_127 + s_5 + 1);
+	float v_144 = *(steering_1 + v_128 + s_5 + 1);
+	int v_145 = item_x + (v_129 * s_15);
+	float v_146 = *(signals_1 + v_130 + v_145);
+	float v_147 = *(signals_1 + v_130 + v_145 + 1);
+	float v_148 = *(signals_1 + v_130 + v_145 + 2);
+	float v_149 = *(signals_1 + v_130 + v_145 + 3);
+	float amplitude_136 = amplitude_120 + (v_141 * v_146);
+	float amplitude_137 = amplitude_121 + (v_141 * v_147);
+	float amplitude_138 = amplitude_122 + (v_141 * v_148);
+	float amplitude_139 = amplitude_123 + (v_141 * v_149);
+	float amplitude_140 = amplitude_124 + (v_142 * v_146);
+	float amplitude_141 = amplitude_125 + (v_142 * v_147);
+	float amplitude_142 = amplitude_126 + (v_142 * v_148);
+	float amplitude_143 = amplitude_127 + (v_142 * v_149);
+	float amplitude_144 = amplitude_128 + (v_143 * v_146);
+	float amplitude_145 = amplitude_129 + (v_143 * v_147);
+	float amplitude_146 = amplitude_130 + (v_143 * v_148);
+	float amplitude_147 = amplitude_131 + (v_143 * v_149);
+	float amplitude_148 = amplitude_132 + (v_144 * v_146);
+	float amplitude_149 = amplitude_133 + (v_144 * v_147);
+	float amplitude_150 = amplitude_134 + (v_144 * v_148);
+	float amplitude_151 = amplitude_135 + (v_144 * v_149);
+	// blind.go:116
+	int s_16 = s_5 + 2;
+	// blind.go:117
+	float v_150 = *(steering_1 + v_125 + s_5 + 2);
+	float v_151 = *(steering_1 + v_126 + s_5 + 2);
+	float v_152 = *(steering_1 + v_127 + s_5 + 2);
+	float v_153 = *(steering_1 + v_128 + s_5 + 2);
+	int v_154 = item_x + (v_129 * s_16);
+	float v_155 = *(signals_1 + v_130 + v_154);
+	float v_156 = *(signals_1 + v_130 + v_154 + 1);
+	float v_157 = *(signals_1 + v_130 + v_154 + 2);
+	float v_158 = *(signals_1 + v_130 + v_154 + 3);
+	float amplitude_152 = amplitude_136 + (v_150 * v_155);
+	float amplitude_153 = amplitude_137 + (v_150 * v_156);
+	float amplitude_154 = amplitude_138 + (v_150 * v_157);
+	float amplitude_155 = amplitude_139 + (v_150 * v_158);
+	float amplitude_156 = amplitude_140 + (v_151 * v_155);
+	float amplitude_157 = amplitude_141 + (v_151 * v_156);
+	float amplitude_158 = amplitude_142 + (v_151 * v_157);
+	float amplitude_159 = amplitude_143 + (v_151 * v_158);
+	float amplitude_160 = amplitude_144 + (v_152 * v_155);
+	float amplitude_161 = amplitude_145 + (v_152 * v_156);
+	float amplitude_162 = amplitude_146 + (v_152 * v_157);
+	float amplitude_163 = amplitude_147 + (v_152 * v_158);
+	float amplitude_164 = amplitude_148 + (v_153 * v_155);
+	float amplitude_165 = amplitude_149 + (v_153 * v_156);
+	float amplitude_166 = amplitude_150 + (v_153 * v_157);
+	float amplitude_167 = amplitude_151 + (v_153 * v_158);
+	// blind.go:116
+	int s_17 = s_5 + 3;
+	// blind.go:117
+	float v_159 = *(steering_1 + v_125 + s_5 + 3);
+	float v_160 = *(steering_1 + v_126 + s_5 + 3);
+	float v_161 = *(steering_1 + v_127 + s_5 + 3);
+	float v_162 = *(steering_1 + v_128 + s_5 + 3);
+	int v_163 = item_x + (v_129 * s_17);
+	float v_164 = *(signals_1 + v_130 + v_163);
+	float v_165 = *(signals_1 + v_130 + v_163 + 1);
+	float v_166 = *(signals_1 + v_130 + v_163 + 2);
+	float v_167 = *(signals_1 + v_130 + v_163 + 3);
+	float v_168 = amplitude_152 + (v_159 * v_164);
+	float v_169 = amplitude_153 + (v_159 * v_165);
+	float v_170 = amplitude_154 + (v_159 * v_166);
+	float v_171 = amplitude_155 + (v_159 * v_167);
+	float v_172 = amplitude_156 + (v_160 * v_164);
+	float v_173 = amplitude_157 + (v_160 * v_165);
+	float v_174 = amplitude_158 + (v_160 * v_166);
+	float v_175 = amplitude_159 + (v_160 * v_167);
+	float v_176 = amplitude_160 + (v_161 * v_164);
+	float v_177 = amplitude_161 + (v_161 * v_165);
+	float v_178 = amplitude_162 + (v_161 * v_166);
+	float v_179 = amplitude_163 + (v_161 * v_167);
+	float v_180 = amplitude_164 + (v_162 * v_164);
+	float v_181 = amplitude_165 + (v_162 * v_165);
+	float v_182 = amplitude_166 + (v_162 * v_166);
+	float v_183 = amplitude_167 + (v_162 * v_167);
+	// blind.go:116
+	int v_184 = s_5 + 4;
+	amplitude_35 = v_168;
+	amplitude_36 = v_169;
+	amplitude_37 = v_170;
+	amplitude_38 = v_171;
+	amplitude_39 = v_172;
+	amplitude_40 = v_173;
+	amplitude_41 = v_174;
+	amplitude_42 = v_175;
+	amplitude_43 = v_176;
+	amplitude_44 = v_177;
+	amplitude_45 = v_178;
+	amplitude_46 = v_179;
+	amplitude_47 = v_180;
+	amplitude_48 = v_181;
+	amplitude_49 = v_182;
+	amplitude_50 = v_183;
+	s_5 = v_184;
+	goto b20;
+b22:;
+	if (!(s_6 < v_124)) goto b24;
+	// blind.go:117
+	float v_185 = *(steering_1 + v_125 + s_6);
+	float v_186 = *(steering_1 + v_126 + s_6);
+	float v_187 = *(steering_1 + v_127 + s_6);
+	float v_188 = *(steering_1 + v_128 + s_6);
+	int v_189 = item_x + (v_129 * s_6);
+	float v_190 = *(signals_1 + v_130 + v_189);
+	float v_191 = *(signals_1 + v_130 + v_189 + 1);
+	float v_192 = *(signals_1 + v_130 + v_189 + 2);
+	float v_193 = *(signals_1 + v_130 + v_189 + 3);
+	float v_194 = amplitude_51 + (v_185 * v_190);
+	float v_195 = amplitude_52 + (v_185 * v_191);
+	float v_196 = amplitude_53 + (v_185 * v_192);
+	float v_197 = amplitude_54 + (v_185 * v_193);
+	float v_198 = amplitude_55 + (v_186 * v_190);
+	float v_199 = amplitude_56 + (v_186 * v_191);
+	float v_200 = amplitude_57 + (v_186 * v_192);
+	float v_201 = amplitude_58 + (v_186 * v_193);
+	float v_202 = amplitude_59 + (v_187 * v_190);
+	float v_203 = amplitude_60 + (v_187 * v_191);
+	float v_204 = amplitude_61 + (v_187 * v_192);
+	float v_205 = amplitude_62 + (v_187 * v_193);
+	float v_206 = amplitude_63 + (v_188 * v_190);
+	float v_207 = amplitude_64 + (v_188 * v_191);
+	float v_208 = amplitude_65 + (v_188 * v_192);
+	float v_209 = amplitude_66 + (v_188 * v_193);
+	// blind.go:116
+	int v_210 = s_6 + 1;
+	amplitude_51 = v_194;
+	amplitude_52 = v_195;
+	amplitude_53 = v_196;
+	amplitude_54 = v_197;
+	amplitude_55 = v_198;
+	amplitude_56 = v_199;
+	amplitude_57 = v_200;
+	amplitude_58 = v_201;
+	amplitude_59 = v_202;
+	amplitude_60 = v_203;
+	amplitude_61 = v_204;
+	amplitude_62 = v_205;
+	amplitude_63 = v_206;
+	amplitude_64 = v_207;
+	amplitude_65 = v_208;
+	amplitude_66 = v_209;
+	s_6 = v_210;
+	goto b22;
+b24:;
+	// blind.go:119
+	int v_211 = item_x + (v_120 * v_129);
+	int v_212 = item_x + (v_121 * v_129);
+	int v_213 = item_x + (v_122 * v_129);
+	int v_214 = item_x + (v_123 * v_129);
+	power_1[v_211] = amplitude_51 * amplitude_51;
+	*(power_1 + v_211 + 1) = amplitude_52 * amplitude_52;
+	*(power_1 + v_211 + 2) = amplitude_53 * amplitude_53;
+	*(power_1 + v_211 + 3) = amplitude_54 * amplitude_54;
+	power_1[v_212] = amplitude_55 * amplitude_55;
+	*(power_1 + v_212 + 1) = amplitude_56 * amplitude_56;
+	*(power_1 + v_212 + 2) = amplitude_57 * amplitude_57;
+	*(power_1 + v_212 + 3) = amplitude_58 * amplitude_58;
+	power_1[v_213] = amplitude_59 * amplitude_59;
+	*(power_1 + v_213 + 1) = amplitude_60 * amplitude_60;
+	*(power_1 + v_213 + 2) = amplitude_61 * amplitude_61;
+	*(power_1 + v_213 + 3) = amplitude_62 * amplitude_62;
+	power_1[v_214] = amplitude_63 * amplitude_63;
+	*(power_1 + v_214 + 1) = amplitude_64 * amplitude_64;
+	*(power_1 + v_214 + 2) = amplitude_65 * amplitude_65;
+	*(power_1 + v_214 + 3) = amplitude_66 * amplitude_66;
+	goto done;
+b25:;
+	int end_3 = min((int)v_118, (int)(item_x + 4));
+	int end_4 = min((int)v_119, (int)(item_y + 4));
+	y_2 = item_y;
+b26:;
+	x_2 = item_x;
+b27:;
+	// blind.go:113
+	int v_215 = y_2 + (item_z * ((int)beams_1));
+	int v_216 = (int)sensors_1;
+	int v_217 = v_215 * v_216;
+	// blind.go:114
+	int v_218 = (int)times_1;
+	int v_219 = (item_z * v_216) * v_218;
+	int v_220 = (int)((uint)(max((int)v_216, (int)(-2147483645))) + (uint)(-3));
+	amplitude_67 = 0.0f;
+	s_7 = 0;
+b28:;
+	if (!(s_7 < v_220)) { amplitude_68 = amplitude_67; s_8 = s_7; goto b30; }
+	// blind.go:117
+	float v_221 = *(steering_1 + v_217 + s_7);
+	float v_222 = *(signals_1 + v_219 + (x_2 + (v_218 * s_7)));
+	float amplitude_168 = amplitude_67 + (v_221 * v_222);
+	// blind.go:116
+	int s_18 = s_7 + 1;
+	// blind.go:117
+	float v_223 = *(steering_1 + v_217 + s_7 + 1);
+	float v_224 = *(signals_1 + v_219 + (x_2 + (v_218 * s_18)));
+	float amplitude_169 = amplitude_168 + (v_223 * v_224);
+	// blind.go:116
+	int s_19 = s_7 + 2;
+	// blind.go:117
+	float v_225 = *(steering_1 + v_217 + s_7 + 2);
+	float v_226 = *(signals_1 + v_219 + (x_2 + (v_218 * s_19)));
+	float amplitude_170 = amplitude_169 + (v_225 * v_226);
+	// blind.go:116
+	int s_20 = s_7 + 3;
+	// blind.go:117
+	float v_227 = *(steering_1 + v_217 + s_7 + 3);
+	float v_228 = *(signals_1 + v_219 + (x_2 + (v_218 * s_20)));
+	float v_229 = amplitude_170 + (v_227 * v_228);
+	// blind.go:116
+	int v_230 = s_7 + 4;
+	amplitude_67 = v_229;
+	s_7 = v_230;
+	goto b28;
+b30:;
+	if (!(s_8 < v_216)) goto b32;
+	// blind.go:117
+	float v_231 = *(steering_1 + v_217 + s_8);
+	float v_232 = *(signals_1 + v_219 + (x_2 + (v_218 * s_8)));
+	float v_233 = amplitude_68 + (v_231 * v_232);
+	// blind.go:116
+	int v_234 = s_8 + 1;
+	amplitude_68 = v_233;
+	s_8 = v_234;
+	goto b30;
+b32:;
+	// blind.go:119
+	*(power_1 + (x_2 + (v_215 * v_218))) = amplitude_68 * amplitude_68;
+	int v_235 = x_2 + 1;
+	if (v_235 < end_3) { x_2 = v_235; goto b27; }
+	int v_236 = y_2 + 1;
+	if (v_236 < end_4) { y_2 = v_236; goto b26; }
+done:;
+}
+
+//gokernel:code k_beamform_fast go_aliased_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of beamform.
+kernel void k_beamform_fast(
+	long sensors_1,
+	global const uchar* restrict steering_1buffer,
+	ulong steering_1offset,
+	long beams_1,
+	int origin_z,
+	int origin_y,
+	long times_1,
+	global const uchar* restrict signals_1buffer,
+	ulong signals_1offset,
+	int origin_x,
+	global uchar* restrict power_1buffer,
+	ulong power_1offset,
+	long size_x,
+	long size_y,
+	long size_z)
+{
+	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global float* power_1 = (global float*)(power_1buffer + power_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	if (item_z >= (int)size_z) return;
+	float amplitude_1;
+	int s_1;
+	float amplitude_2;
+	int s_2;
+	float amplitude_3;
+	int s_3;
+	float amplitude_4;
+	int s_4;
+	bool aligned_1 = ((((ulong)sensors_1) & 3UL) | (((ulong)steering_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b7;
+	// blind.go:113
+	int v_1 = (((int)beams_1) * item_z) + item_y;
+	int v_2 = (int)sensors_1;
+	int v_3 = v_1 * v_2;
+	// blind.go:114
+	int v_4 = (int)times_1;
+	int v_5 = (v_2 * item_z) * v_4;
+	int v_6 = (int)((uint)(max((int)v_2, (int)(-2147483645))) + (uint)(-3));
+	amplitude_1 = 0.0f;
+	s_1 = 0;
+b2:;
+	if (!(s_1 < v_6)) { amplitude_2 = amplitude_1; s_2 = s_1; goto b4; }
+	// blind.go:117
+	float4 v_7 = *(global const go_aliased_float4*)(steering_1 + v_3 + s_1);
+	float v_8 = *(signals_1 + v_5 + (item_x + (v_4 * s_1)));
+	float amplitude_5 = amplitude_1 + (v_7.s0 * v_8);
+	// blind.go:116
+	int s_5 = s_1 + 1;
+	// blind.go:117
+	float v_9 = *(signals_1 + v_5 + (item_x + (v_4 * s_5)));
+	float amplitude_6 = amplitude_5 + (v_7.s1 * v_9);
+	// blind.go:116
+	int s_6 = s_1 + 2;
+	// blind.go:117
+	float v_10 = *(signals_1 + v_5 + (item_x + (v_4 * s_6)));
+	float amplitude_7 = amplitude_6 + (v_7.s2 * v_10);
+	// blind.go:116
+	int s_7 = s_1 + 3;
+	// blind.go:117
+	float v_11 = *(signals_1 + v_5 + (item_x + (v_4 * s_7)));
+	float v_12 = amplitude_7 + (v_7.s3 * v_11);
+	// blind.go:116
+	int v_13 = s_1 + 4;
+	amplitude_1 = v_12;
+	s_1 = v_13;
+	goto b2;
+b4:;
+	if (!(s_2 < v_2)) goto b6;
+	// blind.go:117
+	float v_14 = *(steering_1 + v_3 + s_2);
+	float v_15 = *(signals_1 + v_5 + ((v_4 * s_2) + item_x));
+	float v_16 = amplitude_2 + (v_14 * v_15);
+	// blind.go:116
+	int v_17 = s_2 + 1;
+	amplitude_2 = v_16;
+	s_2 = v_17;
+	goto b4;
+b6:;
+	// blind.go:119
+	*(power_1 + ((v_1 * v_4) + item_x)) = amplitude_2 * amplitude_2;
+	goto done;
+b7:;
+	// blind.go:113
+	int v_18 = item_y + (item_z * ((int)beams_1));
+	int v_19 = (int)sensors_1;
+	int v_20 = v_18 * v_19;
+	// blind.go:114
+	int v_21 = (int)times_1;
+	int v_22 = (item_z * v_19) * v_21;
+	int v_23 = (int)((uint)(max((int)v_19, (int)(-2147483645))) + (uint)(-3));
+	amplitude_3 = 0.0f;
+	s_3 = 0;
+b8:;
+	if (!(s_3 < v_23)) { amplitude_4 = amplitude_3; s_4 = s_3; goto b10; }
+	// blind.go:117
+	float v_24 = *(steering_1 + v_20 + s_3);
+	float v_25 = *(signals_1 + v_22 + (item_x + (v_21 * s_3)));
+	float amplitude_8 = amplitude_3 + (v_24 * v_25);
+	// blind.go:116
+	int s_8 = s_3 + 1;
+	// blind.go:117
+	float v_26 = *(steering_1 + v_20 + s_3 + 1);
+	float v_27 = *(signals_1 + v_22 + (item_x + (v_21 * s_8)));
+	float amplitude_9 = amplitude_8 + (v_26 * v_27);
+	// blind.go:116
+	int s_9 = s_3 + 2;
+	// blind.go:117
+	float v_28 = *(steering_1 + v_20 + s_3 + 2);
+	float v_29 = *(signals_1 + v_22 + (item_x + (v_21 * s_9)));
+	float amplitude_10 = amplitude_9 + (v_28 * v_29);
+	// blind.go:116
+	int s_10 = s_3 + 3;
+	// blind.go:117
+	float v_30 = *(steering_1 + v_20 + s_3 + 3);
+	float v_31 = *(signals_1 + v_22 + (item_x + (v_21 * s_10)));
+	float v_32 = amplitude_10 + (v_30 * v_31);
+	// blind.go:116
+	int v_33 = s_3 + 4;
+	amplitude_3 = v_32;
+	s_3 = v_33;
+	goto b8;
+b10:;
+	if (!(s_4 < v_19)) goto b12;
+	// blind.go:117
+	float v_34 = *(steering_1 + v_20 + s_4);
+	float v_35 = *(signals_1 + v_22 + (item_x + (v_21 * s_4)));
+	float v_36 = amplitude_4 + (v_34 * v_35);
+	// blind.go:116
+	int v_37 = s_4 + 1;
+	amplitude_4 = v_36;
+	s_4 = v_37;
+	goto b10;
+b12:;
+	// blind.go:119
+	*(power_1 + (item_x + (v_18 * v_21))) = amplitude_4 * amplitude_4;
+done:;
+}
+
+//gokernel:code k_beamform_general go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of beamform.
+kernel void k_beamform_general(
+	long origin_z,
+	long beams_1,
+	long origin_y,
+	long sensors_1,
+	long len_steering_1,
+	long times_1,
+	long len_signals_1,
+	global const uchar* steering_1buffer,
+	ulong steering_1offset,
+	long origin_x,
+	global const uchar* signals_1buffer,
+	ulong signals_1offset,
+	long len_power_1,
+	global uchar* power_1buffer,
+	ulong power_1offset,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y,
+	long size_z)
+{
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
+	global float* power_1 = (global float*)(power_1buffer + power_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	if (item_z >= size_z) return;
+	float amplitude_1;
+	long s_1;
+	// blind.go:113
+	long v_1 = (long)((ulong)((long)((ulong)item_z * (ulong)beams_1)) + (ulong)item_y);
+	long v_2 = (long)((ulong)v_1 * (ulong)sensors_1);
+	if (!(((ulong)v_2) <= ((ulong)len_steering_1))) { fault_site = 1; fault_a = v_2; fault_b = len_steering_1; goto done; }
+	long v_3 = len_steering_1 - v_2;
+	// blind.go:114
+	long v_4 = (long)((ulong)((long)((ulong)item_z * (ulong)sensors_1)) * (ulong)times_1);
+	if (!(((ulong)v_4) <= ((ulong)len_signals_1))) { fault_site = 2; fault_a = v_4; fault_b = len_signals_1; goto done; }
+	long v_5 = len_signals_1 - v_4;
+	amplitude_1 = 0.0f;
+	s_1 = 0L;
+b1:;
+	// blind.go:116
+	if (!(s_1 < sensors_1)) goto b3;
+	// blind.go:117
+	if (!(((ulong)s_1) < ((ulong)v_3))) { fault_site = 3; fault_a = s_1; fault_b = v_3; goto done; }
+	float v_6 = *(steering_1 + v_2 + s_1);
+	long v_7 = (long)((ulong)((long)((ulong)s_1 * (ulong)times_1)) + (ulong)item_x);
+	if (!(((ulong)v_7) < ((ulong)v_5))) { fault_site = 3; fault_a = v_7; fault_b = v_5; goto done; }
+	float v_8 = *(signals_1 + v_4 + v_7);
+	float v_9 = amplitude_1 + (v_6 * v_8);
+	// blind.go:116
+	long v_10 = s_1 + 1L;
+	amplitude_1 = v_9;
+	s_1 = v_10;
+	goto b1;
+b3:;
+	// blind.go:119
+	long v_11 = (long)((ulong)((long)((ulong)v_1 * (ulong)times_1)) + (ulong)item_x);
+	if (!(((ulong)v_11) < ((ulong)len_power_1))) { fault_site = 4; fault_a = v_11; fault_b = len_power_1; goto done; }
+	power_1[v_11] = amplitude_1 * amplitude_1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_countTraffic 57a64d74 name=countTraffic module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=byProtocol
+//		link path=1 to=headers
+//	node byProtocol size=6144 direct read written
+//	node headers size=12 direct read
+//	input len(headers) kind=length node=headers
+//	input notnil(byProtocol) kind=notnil node=byProtocol
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site blind.go line=134 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=135 message="invalid memory address or nil pointer dereference"
+//	need "64-bit atomics"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(headers) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = sub notnil(byProtocol) 1
+//	variant combined entry=k_countTraffic_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 teams=8 scale=6,0,0 dims=x per=1,1,1
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param buffer of=headers
+//		param offset of=headers size=8
+//		param buffer of=byProtocol
+//		param offset of=byProtocol size=8
+//		param local of=6144
+//		param computed of=6144 size=4
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require notnil(byProtocol) in 1
+//	variant fused entry=k_countTraffic_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param buffer of=headers
+//		param offset of=headers size=8
+//		param buffer of=byProtocol
+//		param offset of=byProtocol size=8
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_countTraffic_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=headers
+//		param offset of=headers size=8
+//		param origin of=x size=4
+//		param buffer of=byProtocol
+//		param offset of=byProtocol size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_countTraffic_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(headers) size=8
+//		param buffer of=headers
+//		param offset of=headers size=8
+//		param value of=notnil(byProtocol) size=1
+//		param buffer of=byProtocol
+//		param offset of=byProtocol size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code go_aliased_long
+typedef long __attribute__((may_alias)) go_aliased_long;
+
+//gokernel:code go_atomics64
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
+//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_aliased_uint go_atomics64
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of countTraffic.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_countTraffic_combined(
+	int origin_x,
+	int scale,
+	long size_x,
+	global const uchar* restrict headers_1buffer,
+	ulong headers_1offset,
+	global uchar* byProtocol_1buffer,
+	ulong byProtocol_1offset,
+	local ulong* table_1words,
+	uint computed19)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
+	global long* byProtocol_1 = (global long*)(byProtocol_1buffer + byProtocol_1offset);
+	local uchar* table_1 = (local uchar*)(table_1words);
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5 = ((int)((uint)group_x << scale)) * 256;
+	int v_6 = (int)size_x;
+	v_1 = local_x;
+b1:;
+	// blind.go:141
+	if (!(v_1 < 768)) goto b3;
+	*((local go_aliased_long*)table_1 + v_1) = 0L;
+	int v_7 = v_1 + 256;
+	v_1 = v_7;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_8 = (local_x & 255) + v_5;
+	int v_9 = min((int)v_6, (int)(v_5 + ((int)((uint)256 << scale))));
+	v_2 = v_8;
+b4:;
+	if (!(v_2 < v_9)) goto b18;
+	int v_10 = min((int)v_6, (int)(v_2 + 1));
+	v_3 = v_2;
+b6:;
+	if (!(v_3 < v_10)) goto b17;
+	// blind.go:134
+	ushort v_11 = *((global const ushort*)headers_1 + (long)v_3 * 6 + 4);
+	uchar v_12 = *(headers_1 + (long)v_3 * 12 + 10);
+	uchar v_13 = *(headers_1 + (long)v_3 * 12 + 11);
+	// blind.go:136
+	if (!(v_13 == ((uchar)0))) goto b11;
+	// blind.go:137
+	uint v_14 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 4, (uint)1U);
+	bool v_15 = (v_14 + 1U) < 1U;
+	uint v_16 = v_15 ? 1U : 0U;
+	if (!v_15) goto b10;
+	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 5, (uint)v_16));
+b10:;
+	goto b16;
+b11:;
+	// blind.go:140
+	uint v_17 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6, (uint)1U);
+	bool v_18 = (v_17 + 1U) < 1U;
+	uint v_19 = v_18 ? 1U : 0U;
+	if (!v_18) goto b13;
+	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 1, (uint)v_19));
+b13:;
+	// blind.go:141
+	long delta_1 = (long)v_11;
+	uint v_20 = (uint)v_11;
+	uint v_21 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 2, (uint)v_20);
+	uint v_22 = ((uint)(delta_1 >> 32L)) + (((v_20 + v_21) < v_20) ? 1U : 0U);
+	if (!(v_22 != 0U)) goto b15;
+	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 3, (uint)v_22));
+b15:;
+b16:;
+	int v_23 = v_3 + 1;
+	v_3 = v_23;
+	goto b6;
+b17:;
+	int v_24 = v_2 + 256;
+	v_2 = v_24;
+	goto b4;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_4 = local_x;
+b19:;
+	if (!(v_4 < 768)) goto b23;
+	long v_25 = *((local go_aliased_long*)table_1 + v_4);
+	if (!((as_ulong(v_25)) != 0UL)) goto b22;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + v_4, (long)v_25));
+b22:;
+	int v_26 = v_4 + 256;
+	v_4 = v_26;
+	goto b19;
+b23:;
+}
+
+//gokernel:code k_countTraffic_fused go_atomics64
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of countTraffic.
+kernel void k_countTraffic_fused(
+	long size_x,
+	int origin_x,
+	global const uchar* restrict headers_1buffer,
+	ulong headers_1offset,
+	global uchar* restrict byProtocol_1buffer,
+	ulong byProtocol_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
+	global long* byProtocol_1 = (global long*)(byProtocol_1buffer + byProtocol_1offset);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	int v_1 = (int)size_x;
+	if (!((item_x + 3) < v_1)) goto b14;
+	// blind.go:134
+	ushort v_2 = *((global const ushort*)headers_1 + (long)item_x * 6 + 4);
+	ushort v_3 = *((global const ushort*)headers_1 + (long)item_x * 6 + 10);
+	ushort v_4 = *((global const ushort*)headers_1 + (long)item_x * 6 + 16);
+	ushort v_5 = *((global const ushort*)headers_1 + (long)item_x * 6 + 22);
+	uchar v_6 = *(headers_1 + (long)item_x * 12 + 10);
+	uchar v_7 = *(headers_1 + (long)item_x * 12 + 22);
+	uchar v_8 = *(headers_1 + (long)item_x * 12 + 34);
+	uchar v_9 = *(headers_1 + (long)item_x * 12 + 46);
+	uchar v_10 = *(headers_1 + (long)item_x * 12 + 11);
+	uchar v_11 = *(headers_1 + (long)item_x * 12 + 23);
+	uchar v_12 = *(headers_1 + (long)item_x * 12 + 35);
+	uchar v_13 = *(headers_1 + (long)item_x * 12 + 47);
+	// blind.go:136
+	bool v_14 = v_11 == ((uchar)0);
+	bool v_15 = v_12 == ((uchar)0);
+	bool v_16 = v_13 == ((uchar)0);
+	if (!(v_10 == ((uchar)0))) goto b3;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + (long)v_6 * 3 + 2, (long)1L));
+	goto b4;
+b3:;
+	// blind.go:140
+	(void)(atom_add(byProtocol_1 + (long)v_6 * 3, (long)1L));
+	// blind.go:141
+	long delta_1 = (long)v_2;
+	(void)(atom_add(byProtocol_1 + (long)v_6 * 3 + 1, (long)delta_1));
+b4:;
+	// blind.go:136
+	if (!v_14) goto b6;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + (long)v_7 * 3 + 2, (long)1L));
+	goto b7;
+b6:;
+	// blind.go:140
+	(void)(atom_add(byProtocol_1 + (long)v_7 * 3, (long)1L));
+	// blind.go:141
+	long delta_2 = (long)v_3;
+	(void)(atom_add(byProtocol_1 + (long)v_7 * 3 + 1, (long)delta_2));
+b7:;
+	// blind.go:136
+	if (!v_15) goto b9;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + (long)v_8 * 3 + 2, (long)1L));
+	goto b10;
+b9:;
+	// blind.go:140
+	(void)(atom_add(byProtocol_1 + (long)v_8 * 3, (long)1L));
+	// blind.go:141
+	long delta_3 = (long)v_4;
+	(void)(atom_add(byProtocol_1 + (long)v_8 * 3 + 1, (long)delta_3));
+b10:;
+	// blind.go:136
+	if (!v_16) goto b12;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + (long)v_9 * 3 + 2, (long)1L));
+	goto b13;
+b12:;
+	// blind.go:140
+	(void)(atom_add(byProtocol_1 + (long)v_9 * 3, (long)1L));
+	// blind.go:141
+	long delta_4 = (long)v_5;
+	(void)(atom_add(byProtocol_1 + (long)v_9 * 3 + 1, (long)delta_4));
+b13:;
+	goto done;
+b14:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
+b15:;
+	// blind.go:134
+	ushort v_17 = *((global const ushort*)headers_1 + (long)x_1 * 6 + 4);
+	uchar v_18 = *(headers_1 + (long)x_1 * 12 + 10);
+	uchar v_19 = *(headers_1 + (long)x_1 * 12 + 11);
+	// blind.go:136
+	if (!(v_19 == ((uchar)0))) goto b17;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + (long)v_18 * 3 + 2, (long)1L));
+	goto b18;
+b17:;
+	// blind.go:140
+	(void)(atom_add(byProtocol_1 + (long)v_18 * 3, (long)1L));
+	// blind.go:141
+	long delta_5 = (long)v_17;
+	(void)(atom_add(byProtocol_1 + (long)v_18 * 3 + 1, (long)delta_5));
+b18:;
+	int v_20 = x_1 + 1;
+	if (v_20 < end_1) { x_1 = v_20; goto b15; }
+done:;
+}
+
+//gokernel:code go_aliased_ushort
+typedef ushort __attribute__((may_alias)) go_aliased_ushort;
+
+//gokernel:code k_countTraffic_fast go_aliased_ushort go_aliased_long go_atomics64
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of countTraffic.
+kernel void k_countTraffic_fast(
+	global const uchar* headers_1buffer,
+	ulong headers_1offset,
+	int origin_x,
+	global uchar* byProtocol_1buffer,
+	ulong byProtocol_1offset,
+	long size_x)
+{
+	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global go_aliased_long* byProtocol_1 = (global go_aliased_long*)(byProtocol_1buffer + byProtocol_1offset);
+	if (item_x >= (int)size_x) return;
+	// blind.go:134
+	ushort v_1 = *((global const go_aliased_ushort*)headers_1 + (long)item_x * 6 + 4);
+	uchar v_2 = *(headers_1 + (long)item_x * 12 + 10);
+	uchar v_3 = *(headers_1 + (long)item_x * 12 + 11);
+	// blind.go:136
+	if (!(v_3 == ((uchar)0))) goto b2;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
+	goto b3;
+b2:;
+	// blind.go:140
+	(void)(atom_add(byProtocol_1 + (long)v_2 * 3, (long)1L));
+	// blind.go:141
+	long delta_1 = (long)v_1;
+	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
+b3:;
+}
+
+//gokernel:code k_countTraffic_general go_aliased_ushort go_aliased_long go_atomics64 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of countTraffic.
+kernel void k_countTraffic_general(
+	long origin_x,
+	long len_headers_1,
+	global const uchar* headers_1buffer,
+	ulong headers_1offset,
+	uchar has_byProtocol_1,
+	global uchar* byProtocol_1buffer,
+	ulong byProtocol_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
+	global go_aliased_long* byProtocol_1 = (global go_aliased_long*)(byProtocol_1buffer + byProtocol_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// blind.go:134
+	if (!(((ulong)item_x) < ((ulong)len_headers_1))) { fault_site = 1; fault_a = item_x; fault_b = len_headers_1; goto done; }
+	ushort v_1 = *((global const go_aliased_ushort*)headers_1 + (long)item_x * 6 + 4);
+	uchar v_2 = *(headers_1 + (long)item_x * 12 + 10);
+	uchar v_3 = *(headers_1 + (long)item_x * 12 + 11);
+	// blind.go:135
+	if (!has_byProtocol_1) { fault_site = 2; goto done; }
+	// blind.go:136
+	if (!(v_3 == ((uchar)0))) goto b2;
+	// blind.go:137
+	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
+	goto b3;
+b2:;
+	// blind.go:140
+	(void)(atom_add(byProtocol_1 + (long)v_2 * 3, (long)1L));
+	// blind.go:141
+	long delta_1 = (long)v_1;
+	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
+b3:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_strongestGusts 7ee64c95 name=strongestGusts module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=strongest
+//		link path=1 to=stations
+//		link path=2 to=speeds
+//	node strongest size=4 direct read written
+//	node stations size=2 direct read
+//	node speeds size=2 direct read
+//	input len(speeds) kind=length node=speeds
+//	input len(stations) kind=length node=stations
+//	input len(strongest) kind=length node=strongest
+//	input notnil(strongest) kind=notnil node=strongest
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site blind.go line=150 message="index out of range [{uint}] with length {int}"
+//	site blind.go line=150 message="items of a group wait at different barriers"
+//	site blind.go line=149 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=150 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=150 message="invalid memory address or nil pointer dereference"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(speeds) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] len(speeds)
+//	step %6 = meet %1 %5
+//	step %7 = sub len(stations) %6
+//	step %8 = sub %7 1
+//	step %9 = min %8 %6
+//	step %10 = sub notnil(strongest) 1
+//	step %11 = mul len(strongest) 4
+//	variant combined entry=k_strongestGusts_combined disjoint only=gpu threads=8 team=256 tile=2048,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
+//		param origin of=y size=4
+//		param value of=scale size=4
+//		param buffer of=speeds
+//		param offset of=speeds size=8
+//		param value of=len(strongest) size=8
+//		param buffer of=stations
+//		param offset of=stations size=8
+//		param buffer of=strongest
+//		param offset of=strongest size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param local of=%11
+//		param computed of=%11 size=4
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %10 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %11 in [0,65536]
+//	variant fast entry=k_strongestGusts_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=speeds
+//		param offset of=speeds size=8
+//		param origin of=x size=4
+//		param buffer of=stations
+//		param offset of=stations size=8
+//		param value of=len(strongest) size=8
+//		param buffer of=strongest
+//		param offset of=strongest size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %10 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_strongestGusts_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(speeds) size=8
+//		param buffer of=speeds
+//		param offset of=speeds size=8
+//		param value of=len(stations) size=8
+//		param buffer of=stations
+//		param offset of=stations size=8
+//		param value of=len(strongest) size=8
+//		param value of=notnil(strongest) size=1
+//		param buffer of=strongest
+//		param offset of=strongest size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code go_own
+// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
+
+//gokernel:code go_load_short8
+// The first n elements, and zeros for the rest.
+uint4 go_load_short8(global const short* p, int n)
+{
+	if (n >= 8 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 8 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
+	return as_uint4((short8)(n > 0 ? p[0] : (short)0, n > 1 ? p[1] : (short)0, n > 2 ? p[2] : (short)0, n > 3 ? p[3] : (short)0, n > 4 ? p[4] : (short)0, n > 5 ? p[5] : (short)0, n > 6 ? p[6] : (short)0, n > 7 ? p[7] : (short)0));
+}
+
+//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_short8 go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of strongestGusts.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_strongestGusts_combined(
+	int origin_y,
+	int scale,
+	global const uchar* restrict speeds_1buffer,
+	ulong speeds_1offset,
+	long len_strongest_1,
+	global const uchar* restrict stations_1buffer,
+	ulong stations_1offset,
+	global uchar* strongest_1buffer,
+	ulong strongest_1offset,
+	int origin_x,
+	long size_x,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* table_1words,
+	uint computed27)
+{
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const short* speeds_1 = (global const short*)(speeds_1buffer + speeds_1offset);
+	global const ushort* stations_1 = (global const ushort*)(stations_1buffer + stations_1offset);
+	global int* strongest_1 = (global int*)(strongest_1buffer + strongest_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int* table_1 = (local int*)(table_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own int v_6;
+	go_own int v_7;
+	go_own int v_8;
+	go_own uint reached_1;
+	go_own int v_9;
+	go_own int v_10;
+	go_own int v_11;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0;
+	v_3 = 0;
+b1:;
+	// blind.go:150
+	if (!(state_1 == 3U)) goto b49;
+	int v_12 = v_1 + ((local_x & 255) * 8);
+	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)2048 << scale))));
+	v_4 = v_12;
+b4:;
+	if (!(v_4 < v_14)) goto b48;
+	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 8)))))), (long)0L);
+	int v_16 = (int)v_15;
+	int v_17 = v_16 & (-8);
+	v_5 = 0;
+b6:;
+	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	int v_18 = v_4 + v_5;
+	// blind.go:149
+	uint4 v_19 = go_load_short8(speeds_1 + v_18, 8);
+	short v_20 = (short)(v_19.s0 >> 16);
+	short v_21 = (short)(v_19.s1 >> 0);
+	short v_22 = (short)(v_19.s1 >> 16);
+	short v_23 = (short)(v_19.s2 >> 0);
+	short v_24 = (short)(v_19.s2 >> 16);
+	short v_25 = (short)(v_19.s3 >> 0);
+	short v_26 = (short)(v_19.s3 >> 16);
+	// blind.go:150
+	ulong v_27 = (ulong)len_strongest_1;
+	// blind.go:149
+	if (!(((short)0) <= ((short)(v_19.s0 >> 0)))) goto b11;
+	// blind.go:150
+	ushort v_28 = stations_1[v_18];
+	long v_29 = (long)v_28;
+	if (!(((ulong)v_28) < v_27)) goto b10;
+	short v_30 = speeds_1[v_18];
+	int v_31 = (int)v_30;
+	(void)(atomic_max(table_1 + v_28, (int)v_31));
+	goto b11;
+b10:;
+	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_29; fault_b = len_strongest_1;
+	goto b45;
+b11:;
+	int v_32 = v_18 + 1;
+	// blind.go:149
+	if (!(((short)0) <= v_20)) goto b15;
+	// blind.go:150
+	ushort v_33 = *(stations_1 + v_18 + 1);
+	long v_34 = (long)v_33;
+	if (!(((ulong)v_33) < v_27)) goto b14;
+	short v_35 = *(speeds_1 + v_18 + 1);
+	int v_36 = (int)v_35;
+	(void)(atomic_max(table_1 + v_33, (int)v_36));
+	goto b15;
+b14:;
+	fault_x = v_32; fault_y = v_13; fault_site = 1; fault_a = v_34; fault_b = len_strongest_1;
+	goto b45;
+b15:;
+	int v_37 = v_18 + 2;
+	// blind.go:149
+	if (!(((short)0) <= v_21)) goto b19;
+	// blind.go:150
+	ushort v_38 = *(stations_1 + v_18 + 2);
+	long v_39 = (long)v_38;
+	if (!(((ulong)v_38) < v_27)) goto b18;
+	short v_40 = *(speeds_1 + v_18 + 2);
+	int v_41 = (int)v_40;
+	(void)(atomic_max(table_1 + v_38, (int)v_41));
+	goto b19;
+b18:;
+	fault_x = v_37; fault_y = v_13; fault_site = 1; fault_a = v_39; fault_b = len_strongest_1;
+	goto b45;
+b19:;
+	int v_42 = v_18 + 3;
+	// blind.go:149
+	if (!(((short)0) <= v_22)) goto b23;
+	// blind.go:150
+	ushort v_43 = *(stations_1 + v_18 + 3);
+	long v_44 = (long)v_43;
+	if (!(((ulong)v_43) < v_27)) goto b22;
+	short v_45 = *(speeds_1 + v_18 + 3);
+	int v_46 = (int)v_45;
+	(void)(atomic_max(table_1 + v_43, (int)v_46));
+	goto b23;
+b22:;
+	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_44; fault_b = len_strongest_1;
+	goto b45;
+b23:;
+	int v_47 = v_18 + 4;
+	// blind.go:149
+	if (!(((short)0) <= v_23)) goto b27;
+	// blind.go:150
+	ushort v_48 = *(stations_1 + v_18 + 4);
+	long v_49 = (long)v_48;
+	if (!(((ulong)v_48) < v_27)) goto b26;
+	short v_50 = *(speeds_1 + v_18 + 4);
+	int v_51 = (int)v_50;
+	(void)(atomic_max(table_1 + v_48, (int)v_51));
+	goto b27;
+b26:;
+	fault_x = v_47; fault_y = v_13; fault_site = 1; fault_a = v_49; fault_b = len_strongest_1;
+	goto b45;
+b27:;
+	int v_52 = v_18 + 5;
+	// blind.go:149
+	if (!(((short)0) <= v_24)) goto b31;
+	// blind.go:150
+	ushort v_53 = *(stations_1 + v_18 + 5);
+	long v_54 = (long)v_53;
+	if (!(((ulong)v_53) < v_27)) goto b30;
+	short v_55 = *(speeds_1 + v_18 + 5);
+	int v_56 = (int)v_55;
+	(void)(atomic_max(table_1 + v_53, (int)v_56));
+	goto b31;
+b30:;
+	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_54; fault_b = len_strongest_1;
+	goto b45;
+b31:;
+	int v_57 = v_18 + 6;
+	// blind.go:149
+	if (!(((short)0) <= v_25)) goto b35;
+	// blind.go:150
+	ushort v_58 = *(stations_1 + v_18 + 6);
+	long v_59 = (long)v_58;
+	if (!(((ulong)v_58) < v_27)) goto b34;
+	short v_60 = *(speeds_1 + v_18 + 6);
+	int v_61 = (int)v_60;
+	(void)(atomic_max(table_1 + v_58, (int)v_61));
+	goto b35;
+b34:;
+	fault_x = v_57; fault_y = v_13; fault_site = 1; fault_a = v_59; fault_b = len_strongest_1;
+	goto b45;
+b35:;
+	int v_62 = v_18 + 7;
+	// blind.go:149
+	if (!(((short)0) <= v_26)) goto b39;
+	// blind.go:150
+	ushort v_63 = *(stations_1 + v_18 + 7);
+	long v_64 = (long)v_63;
+	if (!(((ulong)v_63) < v_27)) goto b38;
+	short v_65 = *(speeds_1 + v_18 + 7);
+	int v_66 = (int)v_65;
+	(void)(atomic_max(table_1 + v_63, (int)v_66));
+	goto b39;
+b38:;
+	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_64; fault_b = len_strongest_1;
+	goto b45;
+b39:;
+	int v_67 = v_5 + 8;
+	v_5 = v_67;
+	goto b6;
+b40:;
+	if (!(v_6 < v_16)) goto b47;
+	int v_68 = v_4 + v_6;
+	ulong v_69 = (ulong)len_strongest_1;
+	// blind.go:149
+	short v_70 = speeds_1[v_68];
+	if (!(((short)0) <= v_70)) goto b46;
+	// blind.go:150
+	ushort v_71 = stations_1[v_68];
+	long v_72 = (long)v_71;
+	if (!(((ulong)v_71) < v_69)) goto b44;
+	short v_73 = speeds_1[v_68];
+	int v_74 = (int)v_73;
+	(void)(atomic_max(table_1 + v_71, (int)v_74));
+	goto b46;
+b44:;
+	fault_x = v_68; fault_y = v_13; fault_site = 1; fault_a = v_72; fault_b = len_strongest_1;
+b45:;
+	reached_1 = 2U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b65;
+b46:;
+	int v_75 = v_6 + 1;
+	v_6 = v_75;
+	goto b40;
+b47:;
+	int v_76 = v_4 + 2048;
+	v_4 = v_76;
+	goto b4;
+b48:;
+	reached_1 = 65539U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = v_3;
+	goto b65;
+b49:;
+	if (!(state_1 == 65539U)) goto b58;
+	v_7 = local_x;
+b52:;
+	if (!(v_7 < v_3)) goto b56;
+	int v_77 = table_1[v_7];
+	if (!((as_uint(v_77)) != 2147483648U)) goto b55;
+	(void)(atomic_max(strongest_1 + v_7, (int)v_77));
+b55:;
+	int v_78 = v_7 + 256;
+	v_7 = v_78;
+	goto b52;
+b56:;
+	reached_1 = 1U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b65;
+b58:;
+	if (!(state_1 == 0U)) goto b64;
+	int v_79 = (int)(((uint)((long)((ulong)len_strongest_1 * (ulong)4L))) / 4U);
+	int v_80 = ((int)((uint)group_x << scale)) * 2048;
+	int v_81 = (int)size_x;
+	v_8 = local_x;
+b61:;
+	if (!(v_8 < v_79)) goto b63;
+	table_1[v_8] = INT_MIN;
+	int v_82 = v_8 + 256;
+	v_8 = v_82;
+	goto b61;
+b63:;
+	reached_1 = 3U;
+	v_9 = v_80;
+	v_10 = v_81;
+	v_11 = v_79;
+	goto b65;
+b64:;
+	reached_1 = state_1;
+	v_9 = v_1;
+	v_10 = v_2;
+	v_11 = v_3;
+b65:;
+	uint v_83 = round_1 & 1U;
+	uint v_84 = round_1 << 16L;
+	uint v_85 = v_84 | (reached_1 & 65535U);
+	bool v_86 = 3U <= reached_1;
+	if (!v_86) goto b67;
+	*(stops_1 + (long)v_83 * 2) = v_85;
+b67:;
+	if (!(reached_1 == 2U)) goto b69;
+	*(stops_1 + (long)v_83 * 2 + 1) = 1U;
+b69:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_87 = *(stops_1 + (long)v_83 * 2);
+	uint v_88 = *(stops_1 + (long)v_83 * 2 + 1);
+	if (!((v_84 == (v_87 & 4294901760U)) & (v_88 == 0U))) goto b73;
+	bool v_89 = v_86 & (v_85 != v_87);
+	if (!v_89) goto b72;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b72:;
+	uint v_90 = v_89 ? 2U : reached_1;
+	uint v_91 = round_1 + 1U;
+	state_1 = v_90;
+	round_1 = v_91;
+	v_1 = v_9;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b1;
+b73:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code go_aliased_short
+typedef short __attribute__((may_alias)) go_aliased_short;
+
+//gokernel:code go_aliased_int
+typedef int __attribute__((may_alias)) go_aliased_int;
+
+//gokernel:code k_strongestGusts_fast go_aliased_short go_aliased_ushort go_aliased_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of strongestGusts.
+kernel void k_strongestGusts_fast(
+	global const uchar* speeds_1buffer,
+	ulong speeds_1offset,
+	int origin_x,
+	global const uchar* stations_1buffer,
+	ulong stations_1offset,
+	long len_strongest_1,
+	global uchar* strongest_1buffer,
+	ulong strongest_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const go_aliased_short* speeds_1 = (global const go_aliased_short*)(speeds_1buffer + speeds_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const go_aliased_ushort* stations_1 = (global const go_aliased_ushort*)(stations_1buffer + stations_1offset);
+	global go_aliased_int* strongest_1 = (global go_aliased_int*)(strongest_1buffer + strongest_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	// blind.go:149
+	short v_1 = speeds_1[item_x];
+	if (!(((short)0) <= v_1)) goto b2;
+	// blind.go:150
+	ushort v_2 = stations_1[item_x];
+	long v_3 = (long)v_2;
+	if (!(((ulong)v_2) < ((ulong)len_strongest_1))) { fault_site = 1; fault_a = v_3; fault_b = len_strongest_1; goto done; }
+	short v_4 = speeds_1[item_x];
+	int v_5 = (int)v_4;
+	(void)(atomic_max(strongest_1 + v_2, (int)v_5));
+b2:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_strongestGusts_general go_aliased_short go_aliased_ushort go_aliased_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of strongestGusts.
+kernel void k_strongestGusts_general(
+	long origin_x,
+	long len_speeds_1,
+	global const uchar* speeds_1buffer,
+	ulong speeds_1offset,
+	long len_stations_1,
+	global const uchar* stations_1buffer,
+	ulong stations_1offset,
+	long len_strongest_1,
+	uchar has_strongest_1,
+	global uchar* strongest_1buffer,
+	ulong strongest_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const go_aliased_short* speeds_1 = (global const go_aliased_short*)(speeds_1buffer + speeds_1offset);
+	global const go_aliased_ushort* stations_1 = (global const go_aliased_ushort*)(stations_1buffer + stations_1offset);
+	global go_aliased_int* strongest_1 = (global go_aliased_int*)(strongest_1buffer + strongest_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// blind.go:149
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_speeds_1))) { fault_site = 3; fault_a = item_x; fault_b = len_speeds_1; goto done; }
+	short v_2 = speeds_1[item_x];
+	if (!(((short)0) <= v_2)) goto b2;
+	// blind.go:150
+	if (!(v_1 < ((ulong)len_stations_1))) { fault_site = 4; fault_a = item_x; fault_b = len_stations_1; goto done; }
+	ushort v_3 = stations_1[item_x];
+	long v_4 = (long)v_3;
+	if (!(((ulong)v_3) < ((ulong)len_strongest_1))) { fault_site = 1; fault_a = v_4; fault_b = len_strongest_1; goto done; }
+	short v_5 = speeds_1[item_x];
+	int v_6 = (int)v_5;
+	if (!has_strongest_1) { fault_site = 5; goto done; }
+	(void)(atomic_max(strongest_1 + v_3, (int)v_6));
+b2:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_tick a38a21a1 name=tick module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=creatures
+//	node creatures size=36 direct read written
+//	input len(creatures) kind=length node=creatures
+//	input notnil(creatures) kind=notnil node=creatures
+//	input seconds kind=scalar offset=24 size=4
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site blind.go line=167 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=161 message="invalid memory address or nil pointer dereference"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(creatures) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = sub notnil(creatures) 1
+//	step %6 = fit grid.x [-2147483648,2147483647]
+//	step %7 = meet %6 [-2147483648,2147483647]
+//	step %8 = sub %7 128
+//	variant packed entry=k_tick_packed disjoint only=gpu threads=256 worth=%8 team=128 tile=128,1,1 dims=x per=1,1,1 local=4736
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(creatures) size=8
+//		param buffer of=creatures
+//		param offset of=creatures size=8
+//		param value of=seconds size=4
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_tick_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=creatures
+//		param offset of=creatures size=8
+//		param origin of=x size=4
+//		param value of=seconds size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_tick_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(creatures) size=8
+//		param value of=notnil(creatures) size=1
+//		param buffer of=creatures
+//		param offset of=creatures size=8
+//		param value of=seconds size=4
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code go_aliased_float
+typedef float __attribute__((may_alias)) go_aliased_float;
+
+//gokernel:code go_min_float
+// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
+float go_min_float(float a, float b)
+{
+#ifdef GO_NAN_EXTREMES
+	asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+	return a;
+#endif
+	return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || !(a <= INFINITY) ? a : b;
+}
+
+//gokernel:code k_tick_packed go_aliased_uint go_gap go_aliased_int go_aliased_float go_min_float go_max_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of tick.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_tick_packed(
+	long size_x,
+	int origin_x,
+	long len_creatures_1,
+	global uchar* creatures_1buffer,
+	ulong creatures_1offset,
+	float seconds_1)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global uint* creatures_1 = (global uint*)(creatures_1buffer + creatures_1offset);
+	local uchar stored_1[128] __attribute__((aligned(16)));
+	local uchar records_1[4608] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3 = (int)size_x;
+	int v_4 = group_x * 128;
+	bool v_5 = (local_x + v_4) < v_3;
+	long v_6 = min((long)((long)((ulong)((long)((ulong)len_creatures_1 * (ulong)36L)) - (ulong)((long)((ulong)((long)v_4) * (ulong)36L)))), (long)((long)((min((int)(v_3 - v_4), (int)128)) * 36)));
+	stored_1[local_x] = (uchar)0;
+	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_7)) goto b3;
+	uint v_8 = *(creatures_1 + (long)v_4 * 9 + v_1);
+	int v_9 = v_1 + 128;
+	int v_10 = (v_9 < v_7) ? v_9 : v_1;
+	uint v_11 = *(creatures_1 + (long)v_4 * 9 + v_10);
+	int v_12 = v_1 + 256;
+	int v_13 = (v_12 < v_7) ? v_12 : v_1;
+	uint v_14 = *(creatures_1 + (long)v_4 * 9 + v_13);
+	int v_15 = v_1 + 384;
+	int v_16 = (v_15 < v_7) ? v_15 : v_1;
+	uint v_17 = *(creatures_1 + (long)v_4 * 9 + v_16);
+	int v_18 = v_1 + 512;
+	int v_19 = (v_18 < v_7) ? v_18 : v_1;
+	uint v_20 = *(creatures_1 + (long)v_4 * 9 + v_19);
+	int v_21 = v_1 + 640;
+	int v_22 = (v_21 < v_7) ? v_21 : v_1;
+	uint v_23 = *(creatures_1 + (long)v_4 * 9 + v_22);
+	int v_24 = v_1 + 768;
+	int v_25 = (v_24 < v_7) ? v_24 : v_1;
+	uint v_26 = *(creatures_1 + (long)v_4 * 9 + v_25);
+	int v_27 = v_1 + 896;
+	int v_28 = (v_27 < v_7) ? v_27 : v_1;
+	uint v_29 = *(creatures_1 + (long)v_4 * 9 + v_28);
+	int v_30 = v_1 + 1024;
+	int v_31 = (v_30 < v_7) ? v_30 : v_1;
+	uint v_32 = *(creatures_1 + (long)v_4 * 9 + v_31);
+	*((local go_aliased_uint*)records_1 + v_1) = v_8;
+	*((local go_aliased_uint*)records_1 + v_10) = v_11;
+	*((local go_aliased_uint*)records_1 + v_13) = v_14;
+	*((local go_aliased_uint*)records_1 + v_16) = v_17;
+	*((local go_aliased_uint*)records_1 + v_19) = v_20;
+	*((local go_aliased_uint*)records_1 + v_22) = v_23;
+	*((local go_aliased_uint*)records_1 + v_25) = v_26;
+	*((local go_aliased_uint*)records_1 + v_28) = v_29;
+	*((local go_aliased_uint*)records_1 + v_31) = v_32;
+	int v_33 = v_1 + 1152;
+	v_1 = v_33;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_5) goto b11;
+	// blind.go:161
+	int v_34 = *((local go_aliased_int*)records_1 + (long)local_x * 9);
+	if (!(0 < v_34)) goto b10;
+	// blind.go:171
+	int v_35 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 2);
+	if (!(0 < v_35)) goto b7;
+	// blind.go:172
+	*((local go_aliased_int*)records_1 + (long)local_x * 9) = (int)((uint)v_34 - (uint)v_35);
+	stored_1[local_x] = (uchar)1;
+	// blind.go:173
+	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 2) = (int)((uint)v_35 + (uint)(-1));
+	goto b9;
+b7:;
+	// blind.go:174
+	int v_36 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 1);
+	if (!(v_34 < v_36)) goto b9;
+	// blind.go:175
+	*((local go_aliased_int*)records_1 + (long)local_x * 9) = (int)((uint)v_34 + (uint)1);
+	stored_1[local_x] = (uchar)1;
+b9:;
+	// blind.go:177
+	float v_37 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 3);
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = go_min_float((v_37 + (2.0f * seconds_1)), 100.0f);
+	stored_1[local_x] = (uchar)1;
+	// blind.go:179
+	float v_38 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 4);
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 4) = go_max_float((v_38 - seconds_1), 0.0f);
+	float v_39 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 5);
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 5) = go_max_float((v_39 - seconds_1), 0.0f);
+	float v_40 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 6);
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 6) = go_max_float((v_40 - seconds_1), 0.0f);
+	float v_41 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 7);
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 7) = go_max_float((v_41 - seconds_1), 0.0f);
+	float v_42 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 8);
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 8) = go_max_float((v_42 - seconds_1), 0.0f);
+b10:;
+b11:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_2 = local_x;
+b12:;
+	if (!(v_2 < v_7)) goto b16;
+	uchar v_43 = *(stored_1 + ((int)(((uint)v_2) / 9U)));
+	if (!(v_43 != ((uchar)0))) goto b15;
+	uint v_44 = *((local go_aliased_uint*)records_1 + v_2);
+	*(creatures_1 + (long)v_4 * 9 + v_2) = v_44;
+b15:;
+	int v_45 = v_2 + 128;
+	v_2 = v_45;
+	goto b12;
+b16:;
+}
+
+//gokernel:code k_tick_fast go_min_float go_max_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of tick.
+kernel void k_tick_fast(
+	global uchar* creatures_1buffer,
+	ulong creatures_1offset,
+	int origin_x,
+	float seconds_1,
+	long size_x)
+{
+	global uchar* creatures_1 = (global uchar*)(creatures_1buffer + creatures_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	if (item_x >= (int)size_x) return;
+	// blind.go:161
+	int v_1 = *((global int*)creatures_1 + (long)item_x * 9);
+	if (!(0 < v_1)) goto b6;
+	// blind.go:171
+	int v_2 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
+	if (!(0 < v_2)) goto b3;
+	// blind.go:172
+	int v_3 = *((global int*)creatures_1 + (long)item_x * 9);
+	int v_4 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
+	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_3 - (uint)v_4);
+	// blind.go:173
+	int v_5 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
+	*((global int*)creatures_1 + (long)item_x * 9 + 2) = (int)((uint)v_5 + (uint)(-1));
+	goto b5;
+b3:;
+	// blind.go:174
+	int v_6 = *((global int*)creatures_1 + (long)item_x * 9);
+	int v_7 = *((global int*)creatures_1 + (long)item_x * 9 + 1);
+	if (!(v_6 < v_7)) goto b5;
+	// blind.go:175
+	int v_8 = *((global int*)creatures_1 + (long)item_x * 9);
+	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_8 + (uint)1);
+b5:;
+	// blind.go:177
+	float v_9 = *((global float*)creatures_1 + (long)item_x * 9 + 3);
+	*((global float*)creatures_1 + (long)item_x * 9 + 3) = go_min_float((v_9 + (2.0f * seconds_1)), 100.0f);
+	// blind.go:179
+	float v_10 = *((global float*)creatures_1 + (long)item_x * 9 + 4);
+	*((global float*)creatures_1 + (long)item_x * 9 + 4) = go_max_float((v_10 - seconds_1), 0.0f);
+	float v_11 = *((global float*)creatures_1 + (long)item_x * 9 + 5);
+	*((global float*)creatures_1 + (long)item_x * 9 + 5) = go_max_float((v_11 - seconds_1), 0.0f);
+	float v_12 = *((global float*)creatures_1 + (long)item_x * 9 + 6);
+	*((global float*)creatures_1 + (long)item_x * 9 + 6) = go_max_float((v_12 - seconds_1), 0.0f);
+	float v_13 = *((global float*)creatures_1 + (long)item_x * 9 + 7);
+	*((global float*)creatures_1 + (long)item_x * 9 + 7) = go_max_float((v_13 - seconds_1), 0.0f);
+	float v_14 = *((global float*)creatures_1 + (long)item_x * 9 + 8);
+	*((global float*)creatures_1 + (long)item_x * 9 + 8) = go_max_float((v_14 - seconds_1), 0.0f);
+b6:;
+}
+
+//gokernel:code k_tick_general go_min_float go_max_float go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of tick.
+kernel void k_tick_general(
+	long origin_x,
+	long len_creatures_1,
+	uchar has_creatures_1,
+	global uchar* creatures_1buffer,
+	ulong creatures_1offset,
+	float seconds_1,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global uchar* creatures_1 = (global uchar*)(creatures_1buffer + creatures_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// blind.go:167
+	if (!(((ulong)item_x) < ((ulong)len_creatures_1))) { fault_site = 1; fault_a = item_x; fault_b = len_creatures_1; goto done; }
+	// blind.go:161
+	if (!has_creatures_1) { fault_site = 2; goto done; }
+	int v_1 = *((global int*)creatures_1 + (long)item_x * 9);
+	if (!(0 < v_1)) goto b6;
+	// blind.go:171
+	int v_2 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
+	if (!(0 < v_2)) goto b3;
+	// blind.go:172
+	int v_3 = *((global int*)creatures_1 + (long)item_x * 9);
+	int v_4 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
+	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_3 - (uint)v_4);
+	// blind.go:173
+	int v_5 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
+	*((global int*)creatures_1 + (long)item_x * 9 + 2) = (int)((uint)v_5 + (uint)(-1));
+	goto b5;
+b3:;
+	// blind.go:174
+	int v_6 = *((global int*)creatures_1 + (long)item_x * 9);
+	int v_7 = *((global int*)creatures_1 + (long)item_x * 9 + 1);
+	if (!(v_6 < v_7)) goto b5;
+	// blind.go:175
+	int v_8 = *((global int*)creatures_1 + (long)item_x * 9);
+	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_8 + (uint)1);
+b5:;
+	// blind.go:177
+	float v_9 = *((global float*)creatures_1 + (long)item_x * 9 + 3);
+	*((global float*)creatures_1 + (long)item_x * 9 + 3) = go_min_float((v_9 + (2.0f * seconds_1)), 100.0f);
+	// blind.go:179
+	float v_10 = *((global float*)creatures_1 + (long)item_x * 9 + 4);
+	*((global float*)creatures_1 + (long)item_x * 9 + 4) = go_max_float((v_10 - seconds_1), 0.0f);
+	float v_11 = *((global float*)creatures_1 + (long)item_x * 9 + 5);
+	*((global float*)creatures_1 + (long)item_x * 9 + 5) = go_max_float((v_11 - seconds_1), 0.0f);
+	float v_12 = *((global float*)creatures_1 + (long)item_x * 9 + 6);
+	*((global float*)creatures_1 + (long)item_x * 9 + 6) = go_max_float((v_12 - seconds_1), 0.0f);
+	float v_13 = *((global float*)creatures_1 + (long)item_x * 9 + 7);
+	*((global float*)creatures_1 + (long)item_x * 9 + 7) = go_max_float((v_13 - seconds_1), 0.0f);
+	float v_14 = *((global float*)creatures_1 + (long)item_x * 9 + 8);
+	*((global float*)creatures_1 + (long)item_x * 9 + 8) = go_max_float((v_14 - seconds_1), 0.0f);
+b6:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_vonMises_foreach dfe6a1d2 name=vonMises module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=4 direct written
+//	node src size=36 direct read
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site blind.go line=188 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need "exact float32 division"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(src) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] len(src)
+//	step %6 = meet %1 %5
+//	step %7 = sub len(dst) %6
+//	step %8 = sub %7 1
+//	step %9 = min %8 %6
+//	step %10 = fit grid.x [-2147483648,2147483647]
+//	step %11 = meet %10 [-2147483648,2147483647]
+//	step %12 = sub %11 128
+//	variant packed entry=k_vonMises_foreach_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=4608
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant fused entry=k_vonMises_foreach_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant fast entry=k_vonMises_foreach_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=src
+//		param offset of=src size=8
+//		param origin of=x size=4
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant general entry=k_vonMises_foreach_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=dst count=grid.x
+
+//gokernel:code k_vonMises_foreach_packed go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of vonMises.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_vonMises_foreach_packed(
+	long size_x,
+	int origin_x,
+	long len_src_1,
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	local float records_1[1152] __attribute__((aligned(16)));
+	int v_1;
+	int v_2 = (int)size_x;
+	int v_3 = group_x * 128;
+	int v_4 = local_x + v_3;
+	int v_5 = min((int)v_4, (int)(v_2 + (-1)));
+	bool v_6 = v_4 < v_2;
+	long v_7 = min((long)((long)((ulong)((long)((ulong)len_src_1 * (ulong)36L)) - (ulong)((long)((ulong)((long)v_3) * (ulong)36L)))), (long)((long)((min((int)(v_2 - v_3), (int)128)) * 36)));
+	int v_8 = (int)(((uint)(max((long)v_7, (long)0L))) / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_8)) goto b3;
+	float v_9 = *(src_1 + (long)v_3 * 9 + v_1);
+	int v_10 = v_1 + 128;
+	int v_11 = (v_10 < v_8) ? v_10 : v_1;
+	float v_12 = *(src_1 + (long)v_3 * 9 + v_11);
+	int v_13 = v_1 + 256;
+	int v_14 = (v_13 < v_8) ? v_13 : v_1;
+	float v_15 = *(src_1 + (long)v_3 * 9 + v_14);
+	int v_16 = v_1 + 384;
+	int v_17 = (v_16 < v_8) ? v_16 : v_1;
+	float v_18 = *(src_1 + (long)v_3 * 9 + v_17);
+	int v_19 = v_1 + 512;
+	int v_20 = (v_19 < v_8) ? v_19 : v_1;
+	float v_21 = *(src_1 + (long)v_3 * 9 + v_20);
+	int v_22 = v_1 + 640;
+	int v_23 = (v_22 < v_8) ? v_22 : v_1;
+	float v_24 = *(src_1 + (long)v_3 * 9 + v_23);
+	int v_25 = v_1 + 768;
+	int v_26 = (v_25 < v_8) ? v_25 : v_1;
+	float v_27 = *(src_1 + (long)v_3 * 9 + v_26);
+	int v_28 = v_1 + 896;
+	int v_29 = (v_28 < v_8) ? v_28 : v_1;
+	float v_30 = *(src_1 + (long)v_3 * 9 + v_29);
+	int v_31 = v_1 + 1024;
+	int v_32 = (v_31 < v_8) ? v_31 : v_1;
+	float v_33 = *(src_1 + (long)v_3 * 9 + v_32);
+	records_1[v_1] = v_9;
+	records_1[v_11] = v_12;
+	records_1[v_14] = v_15;
+	records_1[v_17] = v_18;
+	records_1[v_20] = v_21;
+	records_1[v_23] = v_24;
+	records_1[v_26] = v_27;
+	records_1[v_29] = v_30;
+	records_1[v_32] = v_33;
+	int v_34 = v_1 + 1152;
+	v_1 = v_34;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_6) goto b5;
+	// blind.go:188
+	float stress_1 = *(records_1 + (long)local_x * 9);
+	float stress_2 = *(records_1 + (long)local_x * 9 + 1);
+	float stress_3 = *(records_1 + (long)local_x * 9 + 2);
+	float stress_4 = *(records_1 + (long)local_x * 9 + 3);
+	float stress_5 = *(records_1 + (long)local_x * 9 + 4);
+	float stress_6 = *(records_1 + (long)local_x * 9 + 5);
+	float stress_7 = *(records_1 + (long)local_x * 9 + 6);
+	float stress_8 = *(records_1 + (long)local_x * 9 + 7);
+	float stress_9 = *(records_1 + (long)local_x * 9 + 8);
+	// blind.go:189
+	float v_35 = ((stress_1 + stress_5) + stress_9) / 3.0f;
+	// blind.go:194
+	float s_1 = stress_1 - v_35;
+	// blind.go:196
+	float sum_1 = 0.0f + (s_1 * s_1);
+	float sum_2 = sum_1 + (stress_2 * stress_2);
+	float sum_3 = sum_2 + (stress_3 * stress_3);
+	float sum_4 = sum_3 + (stress_4 * stress_4);
+	// blind.go:194
+	float s_2 = stress_5 - v_35;
+	// blind.go:196
+	float sum_5 = sum_4 + (s_2 * s_2);
+	float sum_6 = sum_5 + (stress_6 * stress_6);
+	float sum_7 = sum_6 + (stress_7 * stress_7);
+	float sum_8 = sum_7 + (stress_8 * stress_8);
+	// blind.go:194
+	float s_3 = stress_9 - v_35;
+	// blind.go:196
+	float sum_9 = sum_8 + (s_3 * s_3);
+	// blind.go:199
+	float v_36 = 1.5f * sum_9;
+	// blind.go:188
+	dst_1[v_5] = (float)(sqrt(v_36));
+b5:;
+}
+
+//gokernel:code k_vonMises_foreach_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of vonMises.
+kernel void k_vonMises_foreach_fused(
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	global uchar* restrict dst_1buffer,
+	ulong dst_1offset,
+	long size_x,
+	int origin_x)
+{
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
+	int v_1 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_1))) goto b2;
+	// blind.go:188
+	float4 v_2 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9);
+	float stress_1 = v_2.s0;
+	float stress_2 = v_2.s1;
+	float stress_3 = v_2.s2;
+	float stress_4 = v_2.s3;
+	float4 v_3 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 8);
+	float stress_5 = v_3.s0;
+	float stress_6 = v_3.s1;
+	float stress_7 = v_3.s2;
+	float stress_8 = v_3.s3;
+	float4 v_4 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 16);
+	float stress_9 = v_4.s0;
+	float stress_10 = v_4.s1;
+	float stress_11 = v_4.s2;
+	float stress_12 = v_4.s3;
+	float4 v_5 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 24);
+	float stress_13 = v_5.s0;
+	float stress_14 = v_5.s1;
+	float stress_15 = v_5.s2;
+	float stress_16 = v_5.s3;
+	float4 v_6 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 28);
+	float stress_17 = v_6.s0;
+	float stress_18 = v_6.s1;
+	float stress_19 = v_6.s2;
+	float stress_20 = v_6.s3;
+	float4 v_7 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 20);
+	float stress_21 = v_7.s0;
+	float stress_22 = v_7.s1;
+	float stress_23 = v_7.s2;
+	float stress_24 = v_7.s3;
+	float4 v_8 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 12);
+	float stress_25 = v_8.s0;
+	float stress_26 = v_8.s1;
+	float stress_27 = v_8.s2;
+	float stress_28 = v_8.s3;
+	float4 v_9 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 4);
+	float stress_29 = v_9.s0;
+	float stress_30 = v_9.s1;
+	float stress_31 = v_9.s2;
+	float stress_32 = v_9.s3;
+	float4 v_10 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 32);
+	float stress_33 = v_10.s0;
+	float stress_34 = v_10.s1;
+	float stress_35 = v_10.s2;
+	float stress_36 = v_10.s3;
+	// blind.go:189
+	float v_11 = ((stress_1 + stress_29) + stress_5) / 3.0f;
+	float v_12 = ((stress_6 + stress_26) + stress_10) / 3.0f;
+	float v_13 = ((stress_11 + stress_23) + stress_15) / 3.0f;
+	float v_14 = ((stress_16 + stress_20) + stress_36) / 3.0f;
+	// blind.go:194
+	float s_1 = stress_1 - v_11;
+	float s_2 = stress_6 - v_12;
+	float s_3 = stress_11 - v_13;
+	float s_4 = stress_16 - v_14;
+	// blind.go:196
+	float sum_1 = 0.0f + (s_1 * s_1);
+	float sum_2 = 0.0f + (s_2 * s_2);
+	float sum_3 = 0.0f + (s_3 * s_3);
+	float sum_4 = 0.0f + (s_4 * s_4);
+	float sum_5 = sum_1 + (stress_2 * stress_2);
+	float sum_6 = sum_2 + (stress_7 * stress_7);
+	float sum_7 = sum_3 + (stress_12 * stress_12);
+	float sum_8 = sum_4 + (stress_17 * stress_17);
+	float sum_9 = sum_5 + (stress_3 * stress_3);
+	float sum_10 = sum_6 + (stress_8 * stress_8);
+	float sum_11 = sum_7 + (stress_21 * stress_21);
+	float sum_12 = sum_8 + (stress_18 * stress_18);
+	float sum_13 = sum_9 + (stress_4 * stress_4);
+	float sum_14 = sum_10 + (stress_25 * stress_25);
+	float sum_15 = sum_11 + (stress_22 * stress_22);
+	float sum_16 = sum_12 + (stress_19 * stress_19);
+	// blind.go:194
+	float s_5 = stress_29 - v_11;
+	float s_6 = stress_26 - v_12;
+	float s_7 = stress_23 - v_13;
+	float s_8 = stress_20 - v_14;
+	// blind.go:196
+	float sum_17 = sum_13 + (s_5 * s_5);
+	float sum_18 = sum_14 + (s_6 * s_6);
+	float sum_19 = sum_15 + (s_7 * s_7);
+	float sum_20 = sum_16 + (s_8 * s_8);
+	float sum_21 = sum_17 + (stress_30 * stress_30);
+	float sum_22 = sum_18 + (stress_27 * stress_27);
+	float sum_23 = sum_19 + (stress_24 * stress_24);
+	float sum_24 = sum_20 + (stress_33 * stress_33);
+	float sum_25 = sum_21 + (stress_31 * stress_31);
+	float sum_26 = sum_22 + (stress_28 * stress_28);
+	float sum_27 = sum_23 + (stress_13 * stress_13);
+	float sum_28 = sum_24 + (stress_34 * stress_34);
+	float sum_29 = sum_25 + (stress_32 * stress_32);
+	float sum_30 = sum_26 + (stress_9 * stress_9);
+	float sum_31 = sum_27 + (stress_14 * stress_14);
+	float sum_32 = sum_28 + (stress_35 * stress_35);
+	// blind.go:194
+	float s_9 = stress_5 - v_11;
+	float s_10 = stress_10 - v_12;
+	float s_11 = stress_15 - v_13;
+	float s_12 = stress_36 - v_14;
+	// blind.go:196
+	float sum_33 = sum_29 + (s_9 * s_9);
+	float sum_34 = sum_30 + (s_10 * s_10);
+	float sum_35 = sum_31 + (s_11 * s_11);
+	float sum_36 = sum_32 + (s_12 * s_12);
+	// blind.go:199
+	float v_15 = 1.5f * sum_33;
+	float v_16 = 1.5f * sum_34;
+	float v_17 = 1.5f * sum_35;
+	float v_18 = 1.5f * sum_36;
+	// blind.go:188
+	*(global go_aliased_float4*)(dst_1 + item_x) = (float4)(((float)(sqrt(v_15))), ((float)(sqrt(v_16))), ((float)(sqrt(v_17))), ((float)(sqrt(v_18))));
+	goto done;
+b2:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
+b3:;
+	float stress_37 = *(src_1 + (long)x_1 * 9);
+	float stress_38 = *(src_1 + (long)x_1 * 9 + 1);
+	float stress_39 = *(src_1 + (long)x_1 * 9 + 2);
+	float stress_40 = *(src_1 + (long)x_1 * 9 + 3);
+	float stress_41 = *(src_1 + (long)x_1 * 9 + 4);
+	float stress_42 = *(src_1 + (long)x_1 * 9 + 5);
+	float stress_43 = *(src_1 + (long)x_1 * 9 + 6);
+	float stress_44 = *(src_1 + (long)x_1 * 9 + 7);
+	float stress_45 = *(src_1 + (long)x_1 * 9 + 8);
+	// blind.go:189
+	float v_19 = ((stress_37 + stress_41) + stress_45) / 3.0f;
+	// blind.go:194
+	float s_13 = stress_37 - v_19;
+	// blind.go:196
+	float sum_37 = 0.0f + (s_13 * s_13);
+	float sum_38 = sum_37 + (stress_38 * stress_38);
+	float sum_39 = sum_38 + (stress_39 * stress_39);
+	float sum_40 = sum_39 + (stress_40 * stress_40);
+	// blind.go:194
+	float s_14 = stress_41 - v_19;
+	// blind.go:196
+	float sum_41 = sum_40 + (s_14 * s_14);
+	float sum_42 = sum_41 + (stress_42 * stress_42);
+	float sum_43 = sum_42 + (stress_43 * stress_43);
+	float sum_44 = sum_43 + (stress_44 * stress_44);
+	// blind.go:194
+	float s_15 = stress_45 - v_19;
+	// blind.go:196
+	float sum_45 = sum_44 + (s_15 * s_15);
+	// blind.go:199
+	float v_20 = 1.5f * sum_45;
+	// blind.go:188
+	dst_1[x_1] = (float)(sqrt(v_20));
+	int v_21 = x_1 + 1;
+	if (v_21 < end_1) { x_1 = v_21; goto b3; }
+done:;
+}
+
+//gokernel:code k_vonMises_foreach_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of vonMises.
+kernel void k_vonMises_foreach_fast(
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	int origin_x,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long size_x)
+{
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	if (item_x >= (int)size_x) return;
+	// blind.go:188
+	float stress_1 = *(src_1 + (long)item_x * 9);
+	float stress_2 = *(src_1 + (long)item_x * 9 + 1);
+	float stress_3 = *(src_1 + (long)item_x * 9 + 2);
+	float stress_4 = *(src_1 + (long)item_x * 9 + 3);
+	float stress_5 = *(src_1 + (long)item_x * 9 + 4);
+	float stress_6 = *(src_1 + (long)item_x * 9 + 5);
+	float stress_7 = *(src_1 + (long)item_x * 9 + 6);
+	float stress_8 = *(src_1 + (long)item_x * 9 + 7);
+	float stress_9 = *(src_1 + (long)item_x * 9 + 8);
+	// blind.go:189
+	float v_1 = ((stress_1 + stress_5) + stress_9) / 3.0f;
+	// blind.go:194
+	float s_1 = stress_1 - v_1;
+	// blind.go:196
+	float sum_1 = 0.0f + (s_1 * s_1);
+	float sum_2 = sum_1 + (stress_2 * stress_2);
+	float sum_3 = sum_2 + (stress_3 * stress_3);
+	float sum_4 = sum_3 + (stress_4 * stress_4);
+	// blind.go:194
+	float s_2 = stress_5 - v_1;
+	// blind.go:196
+	float sum_5 = sum_4 + (s_2 * s_2);
+	float sum_6 = sum_5 + (stress_6 * stress_6);
+	float sum_7 = sum_6 + (stress_7 * stress_7);
+	float sum_8 = sum_7 + (stress_8 * stress_8);
+	// blind.go:194
+	float s_3 = stress_9 - v_1;
+	// blind.go:196
+	float sum_9 = sum_8 + (s_3 * s_3);
+	// blind.go:199
+	float v_2 = 1.5f * sum_9;
+	// blind.go:188
+	dst_1[item_x] = (float)(sqrt(v_2));
+}
+
+//gokernel:code k_vonMises_foreach_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of vonMises.
+kernel void k_vonMises_foreach_general(
+	long origin_x,
+	long len_src_1,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// blind.go:188
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
+	float stress_1 = *(src_1 + (long)item_x * 9);
+	float stress_2 = *(src_1 + (long)item_x * 9 + 1);
+	float stress_3 = *(src_1 + (long)item_x * 9 + 2);
+	float stress_4 = *(src_1 + (long)item_x * 9 + 3);
+	float stress_5 = *(src_1 + (long)item_x * 9 + 4);
+	float stress_6 = *(src_1 + (long)item_x * 9 + 5);
+	float stress_7 = *(src_1 + (long)item_x * 9 + 6);
+	float stress_8 = *(src_1 + (long)item_x * 9 + 7);
+	float stress_9 = *(src_1 + (long)item_x * 9 + 8);
+	// blind.go:189
+	float v_2 = ((stress_1 + stress_5) + stress_9) / 3.0f;
+	// blind.go:194
+	float s_1 = stress_1 - v_2;
+	// blind.go:196
+	float sum_1 = 0.0f + (s_1 * s_1);
+	float sum_2 = sum_1 + (stress_2 * stress_2);
+	float sum_3 = sum_2 + (stress_3 * stress_3);
+	float sum_4 = sum_3 + (stress_4 * stress_4);
+	// blind.go:194
+	float s_2 = stress_5 - v_2;
+	// blind.go:196
+	float sum_5 = sum_4 + (s_2 * s_2);
+	float sum_6 = sum_5 + (stress_6 * stress_6);
+	float sum_7 = sum_6 + (stress_7 * stress_7);
+	float sum_8 = sum_7 + (stress_8 * stress_8);
+	// blind.go:194
+	float s_3 = stress_9 - v_2;
+	// blind.go:196
+	float sum_9 = sum_8 + (s_3 * s_3);
+	// blind.go:199
+	float v_3 = 1.5f * sum_9;
+	// blind.go:188
+	if (!(v_1 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
+	dst_1[item_x] = (float)(sqrt(v_3));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_smoothSky 4269c978 name=smoothSky module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=smooth
+//		link path=1 to=exposure
+//	node smooth size=4 direct written
+//	node exposure size=4 direct read
+//	input height kind=scalar offset=56 size=8 signed
+//	input width kind=scalar offset=48 size=8 signed
+//	input len(exposure) kind=length node=exposure
+//	input spread kind=scalar offset=64 size=4
+//	input spread#4 kind=scalar offset=68 size=4
+//	input spread#5 kind=scalar offset=72 size=4
+//	input spread#6 kind=scalar offset=76 size=4
+//	input spread#7 kind=scalar offset=80 size=4
+//	input spread#8 kind=scalar offset=84 size=4
+//	input spread#9 kind=scalar offset=88 size=4
+//	input spread#10 kind=scalar offset=92 size=4
+//	input spread#11 kind=scalar offset=96 size=4
+//	input spread#12 kind=scalar offset=100 size=4
+//	input spread#13 kind=scalar offset=104 size=4
+//	input spread#14 kind=scalar offset=108 size=4
+//	input spread#15 kind=scalar offset=112 size=4
+//	input spread#16 kind=scalar offset=116 size=4
+//	input spread#17 kind=scalar offset=120 size=4
+//	input spread#18 kind=scalar offset=124 size=4
+//	input spread#19 kind=scalar offset=128 size=4
+//	input spread#20 kind=scalar offset=132 size=4
+//	input spread#21 kind=scalar offset=136 size=4
+//	input spread#22 kind=scalar offset=140 size=4
+//	input spread#23 kind=scalar offset=144 size=4
+//	input spread#24 kind=scalar offset=148 size=4
+//	input spread#25 kind=scalar offset=152 size=4
+//	input spread#26 kind=scalar offset=156 size=4
+//	input spread#27 kind=scalar offset=160 size=4
+//	input len(smooth) kind=length node=smooth
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site blind.go line=212 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=215 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = add width -1
+//	step %2 = below [0,max] grid.x
+//	step %3 = add %2 -2
+//	step %4 = max %3 0
+//	step %5 = min %1 %4
+//	step %6 = add height -1
+//	step %7 = below [0,max] grid.y
+//	step %8 = add %7 -2
+//	step %9 = max %8 0
+//	step %10 = min %6 %9
+//	step %11 = mul %10 width
+//	step %12 = add %5 %11
+//	step %13 = sub len(exposure) %12
+//	step %14 = sub %13 1
+//	step %15 = min %14 %12
+//	step %16 = add %2 -1
+//	step %17 = max %16 0
+//	step %18 = min %1 %17
+//	step %19 = add %11 %18
+//	step %20 = sub len(exposure) %19
+//	step %21 = sub %20 1
+//	step %22 = min %21 %19
+//	step %23 = max %2 0
+//	step %24 = min %1 %23
+//	step %25 = add %11 %24
+//	step %26 = sub len(exposure) %25
+//	step %27 = sub %26 1
+//	step %28 = min %27 %25
+//	step %29 = add %2 1
+//	step %30 = max %29 0
+//	step %31 = min %1 %30
+//	step %32 = add %11 %31
+//	step %33 = sub len(exposure) %32
+//	step %34 = sub %33 1
+//	step %35 = min %34 %32
+//	step %36 = add %2 2
+//	step %37 = max %36 0
+//	step %38 = min %1 %37
+//	step %39 = add %11 %38
+//	step %40 = sub len(exposure) %39
+//	step %41 = sub %40 1
+//	step %42 = min %41 %39
+//	step %43 = add %7 -1
+//	step %44 = max %43 0
+//	step %45 = min %6 %44
+//	step %46 = mul %45 width
+//	step %47 = add %5 %46
+//	step %48 = sub len(exposure) %47
+//	step %49 = sub %48 1
+//	step %50 = min %49 %47
+//	step %51 = add %18 %46
+//	step %52 = sub len(exposure) %51
+//	step %53 = sub %52 1
+//	step %54 = min %53 %51
+//	step %55 = add %24 %46
+//	step %56 = sub len(exposure) %55
+//	step %57 = sub %56 1
+//	step %58 = min %57 %55
+//	step %59 = add %31 %46
+//	step %60 = sub len(exposure) %59
+//	step %61 = sub %60 1
+//	step %62 = min %61 %59
+//	step %63 = add %38 %46
+//	step %64 = sub len(exposure) %63
+//	step %65 = sub %64 1
+//	step %66 = min %65 %63
+//	step %67 = max %7 0
+//	step %68 = min %6 %67
+//	step %69 = mul %68 width
+//	step %70 = add %5 %69
+//	step %71 = sub len(exposure) %70
+//	step %72 = sub %71 1
+//	step %73 = min %72 %70
+//	step %74 = add %18 %69
+//	step %75 = sub len(exposure) %74
+//	step %76 = sub %75 1
+//	step %77 = min %76 %74
+//	step %78 = add %24 %69
+//	step %79 = sub len(exposure) %78
+//	step %80 = sub %79 1
+//	step %81 = min %80 %78
+//	step %82 = add %31 %69
+//	step %83 = sub len(exposure) %82
+//	step %84 = sub %83 1
+//	step %85 = min %84 %82
+//	step %86 = add %38 %69
+//	step %87 = sub len(exposure) %86
+//	step %88 = sub %87 1
+//	step %89 = min %88 %86
+//	step %90 = add %7 1
+//	step %91 = max %90 0
+//	step %92 = min %6 %91
+//	step %93 = mul %92 width
+//	step %94 = add %5 %93
+//	step %95 = sub len(exposure) %94
+//	step %96 = sub %95 1
+//	step %97 = min %96 %94
+//	step %98 = add %18 %93
+//	step %99 = sub len(exposure) %98
+//	step %100 = sub %99 1
+//	step %101 = min %100 %98
+//	step %102 = add %24 %93
+//	step %103 = sub len(exposure) %102
+//	step %104 = sub %103 1
+//	step %105 = min %104 %102
+//	step %106 = add %31 %93
+//	step %107 = sub len(exposure) %106
+//	step %108 = sub %107 1
+//	step %109 = min %108 %106
+//	step %110 = add %38 %93
+//	step %111 = sub len(exposure) %110
+//	step %112 = sub %111 1
+//	step %113 = min %112 %110
+//	step %114 = add %7 2
+//	step %115 = max %114 0
+//	step %116 = min %6 %115
+//	step %117 = mul %116 width
+//	step %118 = add %5 %117
+//	step %119 = sub len(exposure) %118
+//	step %120 = sub %119 1
+//	step %121 = min %120 %118
+//	step %122 = add %18 %117
+//	step %123 = sub len(exposure) %122
+//	step %124 = sub %123 1
+//	step %125 = min %124 %122
+//	step %126 = add %24 %117
+//	step %127 = sub len(exposure) %126
+//	step %128 = sub %127 1
+//	step %129 = min %128 %126
+//	step %130 = add %31 %117
+//	step %131 = sub len(exposure) %130
+//	step %132 = sub %131 1
+//	step %133 = min %132 %130
+//	step %134 = add %38 %117
+//	step %135 = sub len(exposure) %134
+//	step %136 = sub %135 1
+//	step %137 = min %136 %134
+//	step %138 = mul %7 width
+//	step %139 = add %138 %2
+//	step %140 = sub len(smooth) %139
+//	step %141 = sub %140 1
+//	step %142 = min %141 %139
+//	step %143 = mul grid.x grid.y
+//	step %144 = sub width grid.x
+//	step %145 = sub grid.x width
+//	step %146 = max %144 %145
+//	step %147 = sub 1 %146
+//	step %148 = max %147 0
+//	step %149 = mul %143 %148
+//	variant fused entry=k_smoothSky_fused disjoint only=gpu threads=2048 dims=xy per=1,4,1 group=128,2,1
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=height size=8
+//		param origin of=x size=4
+//		param value of=width size=8
+//		param buffer of=exposure
+//		param offset of=exposure size=8
+//		param value of=spread size=4
+//		param value of=spread#4 size=4
+//		param value of=spread#5 size=4
+//		param value of=spread#6 size=4
+//		param value of=spread#7 size=4
+//		param value of=spread#8 size=4
+//		param value of=spread#9 size=4
+//		param value of=spread#10 size=4
+//		param value of=spread#11 size=4
+//		param value of=spread#12 size=4
+//		param value of=spread#13 size=4
+//		param value of=spread#14 size=4
+//		param value of=spread#15 size=4
+//		param value of=spread#16 size=4
+//		param value of=spread#17 size=4
+//		param value of=spread#18 size=4
+//		param value of=spread#19 size=4
+//		param value of=spread#20 size=4
+//		param value of=spread#21 size=4
+//		param value of=spread#22 size=4
+//		param value of=spread#23 size=4
+//		param value of=spread#24 size=4
+//		param value of=spread#25 size=4
+//		param value of=spread#26 size=4
+//		param value of=spread#27 size=4
+//		param buffer of=smooth
+//		param offset of=smooth size=8
+//		param value of=grid.x size=8
+//		require %15 in [0,max]
+//		require %22 in [0,max]
+//		require %28 in [0,max]
+//		require %35 in [0,max]
+//		require %42 in [0,max]
+//		require %50 in [0,max]
+//		require %54 in [0,max]
+//		require %58 in [0,max]
+//		require %62 in [0,max]
+//		require %66 in [0,max]
+//		require %73 in [0,max]
+//		require %77 in [0,max]
+//		require %81 in [0,max]
+//		require %85 in [0,max]
+//		require %89 in [0,max]
+//		require %97 in [0,max]
+//		require %101 in [0,max]
+//		require %105 in [0,max]
+//		require %109 in [0,max]
+//		require %113 in [0,max]
+//		require %121 in [0,max]
+//		require %125 in [0,max]
+//		require %129 in [0,max]
+//		require %133 in [0,max]
+//		require %137 in [0,max]
+//		require %142 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %12 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require height in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require %16 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require %24 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %47 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %43 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %59 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %69 in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %74 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %86 in [-2147483648,2147483647]
+//		require %94 in [-2147483648,2147483647]
+//		require %93 in [-2147483648,2147483647]
+//		require %92 in [-2147483648,2147483647]
+//		require %91 in [-2147483648,2147483647]
+//		require %90 in [-2147483648,2147483647]
+//		require %98 in [-2147483648,2147483647]
+//		require %102 in [-2147483648,2147483647]
+//		require %106 in [-2147483648,2147483647]
+//		require %110 in [-2147483648,2147483647]
+//		require %118 in [-2147483648,2147483647]
+//		require %117 in [-2147483648,2147483647]
+//		require %116 in [-2147483648,2147483647]
+//		require %115 in [-2147483648,2147483647]
+//		require %114 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
+//		require %126 in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %134 in [-2147483648,2147483647]
+//		require %139 in [-2147483648,2147483647]
+//		require %138 in [-2147483648,2147483647]
+//		fill node=smooth count=%149
+//	variant fast entry=k_smoothSky_fast dims=xy per=1,1,1 group=32,8,1
+//		param origin of=y size=4
+//		param value of=height size=8
+//		param origin of=x size=4
+//		param value of=width size=8
+//		param buffer of=exposure
+//		param offset of=exposure size=8
+//		param value of=spread size=4
+//		param value of=spread#4 size=4
+//		param value of=spread#5 size=4
+//		param value of=spread#6 size=4
+//		param value of=spread#7 size=4
+//		param value of=spread#8 size=4
+//		param value of=spread#9 size=4
+//		param value of=spread#10 size=4
+//		param value of=spread#11 size=4
+//		param value of=spread#12 size=4
+//		param value of=spread#13 size=4
+//		param value of=spread#14 size=4
+//		param value of=spread#15 size=4
+//		param value of=spread#16 size=4
+//		param value of=spread#17 size=4
+//		param value of=spread#18 size=4
+//		param value of=spread#19 size=4
+//		param value of=spread#20 size=4
+//		param value of=spread#21 size=4
+//		param value of=spread#22 size=4
+//		param value of=spread#23 size=4
+//		param value of=spread#24 size=4
+//		param value of=spread#25 size=4
+//		param value of=spread#26 size=4
+//		param value of=spread#27 size=4
+//		param buffer of=smooth
+//		param offset of=smooth size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		require %15 in [0,max]
+//		require %22 in [0,max]
+//		require %28 in [0,max]
+//		require %35 in [0,max]
+//		require %42 in [0,max]
+//		require %50 in [0,max]
+//		require %54 in [0,max]
+//		require %58 in [0,max]
+//		require %62 in [0,max]
+//		require %66 in [0,max]
+//		require %73 in [0,max]
+//		require %77 in [0,max]
+//		require %81 in [0,max]
+//		require %85 in [0,max]
+//		require %89 in [0,max]
+//		require %97 in [0,max]
+//		require %101 in [0,max]
+//		require %105 in [0,max]
+//		require %109 in [0,max]
+//		require %113 in [0,max]
+//		require %121 in [0,max]
+//		require %125 in [0,max]
+//		require %129 in [0,max]
+//		require %133 in [0,max]
+//		require %137 in [0,max]
+//		require %142 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %12 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require height in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require %16 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require %24 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %47 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %43 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %59 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %69 in [-2147483648,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %74 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %86 in [-2147483648,2147483647]
+//		require %94 in [-2147483648,2147483647]
+//		require %93 in [-2147483648,2147483647]
+//		require %92 in [-2147483648,2147483647]
+//		require %91 in [-2147483648,2147483647]
+//		require %90 in [-2147483648,2147483647]
+//		require %98 in [-2147483648,2147483647]
+//		require %102 in [-2147483648,2147483647]
+//		require %106 in [-2147483648,2147483647]
+//		require %110 in [-2147483648,2147483647]
+//		require %118 in [-2147483648,2147483647]
+//		require %117 in [-2147483648,2147483647]
+//		require %116 in [-2147483648,2147483647]
+//		require %115 in [-2147483648,2147483647]
+//		require %114 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
+//		require %126 in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %134 in [-2147483648,2147483647]
+//		require %139 in [-2147483648,2147483647]
+//		require %138 in [-2147483648,2147483647]
+//		fill node=smooth count=%149
+//	variant general entry=k_smoothSky_general dims=xy per=1,1,1 group=32,8,1
+//		param origin of=y size=8
+//		param value of=height size=8
+//		param origin of=x size=8
+//		param value of=width size=8
+//		param value of=len(exposure) size=8
+//		param buffer of=exposure
+//		param offset of=exposure size=8
+//		param value of=spread size=4
+//		param value of=spread#4 size=4
+//		param value of=spread#5 size=4
+//		param value of=spread#6 size=4
+//		param value of=spread#7 size=4
+//		param value of=spread#8 size=4
+//		param value of=spread#9 size=4
+//		param value of=spread#10 size=4
+//		param value of=spread#11 size=4
+//		param value of=spread#12 size=4
+//		param value of=spread#13 size=4
+//		param value of=spread#14 size=4
+//		param value of=spread#15 size=4
+//		param value of=spread#16 size=4
+//		param value of=spread#17 size=4
+//		param value of=spread#18 size=4
+//		param value of=spread#19 size=4
+//		param value of=spread#20 size=4
+//		param value of=spread#21 size=4
+//		param value of=spread#22 size=4
+//		param value of=spread#23 size=4
+//		param value of=spread#24 size=4
+//		param value of=spread#25 size=4
+//		param value of=spread#26 size=4
+//		param value of=spread#27 size=4
+//		param value of=len(smooth) size=8
+//		param buffer of=smooth
+//		param offset of=smooth size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		fill node=smooth count=%149
+
+//gokernel:code k_smoothSky_fused
+#pragma OPENCL FP_CONTRACT ON
+
+// The fused variant of smoothSky.
+kernel void k_smoothSky_fused(
+	int origin_y,
+	long size_y,
+	long height_1,
+	int origin_x,
+	long width_1,
+	global const uchar* restrict exposure_1buffer,
+	ulong exposure_1offset,
+	float spread_1,
+	float spread_2,
+	float spread_3,
+	float spread_4,
+	float spread_5,
+	float spread_6,
+	float spread_7,
+	float spread_8,
+	float spread_9,
+	float spread_10,
+	float spread_11,
+	float spread_12,
+	float spread_13,
+	float spread_14,
+	float spread_15,
+	float spread_16,
+	float spread_17,
+	float spread_18,
+	float spread_19,
+	float spread_20,
+	float spread_21,
+	float spread_22,
+	float spread_23,
+	float spread_24,
+	float spread_25,
+	global uchar* restrict smooth_1buffer,
+	ulong smooth_1offset,
+	long size_x)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* exposure_1 = (global const float*)(exposure_1buffer + exposure_1offset);
+	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int y_1;
+	int v_1 = item_y + 3;
+	int v_2 = (int)size_y;
+	if (!(v_1 < v_2)) goto b2;
+	int v_3 = item_y + 1;
+	int v_4 = item_y + 2;
+	// blind.go:212
+	int v_5 = item_y + (-2);
+	int v_6 = item_y + (-1);
+	int high_1 = ((int)height_1) + (-1);
+	int v_7 = item_x + (-2);
+	int v_8 = (int)width_1;
+	int high_2 = v_8 + (-1);
+	// blind.go:202
+	int v_9 = min((int)high_2, (int)(max((int)v_7, (int)0)));
+	// blind.go:212
+	int v_10 = (min((int)high_1, (int)(max((int)v_5, (int)0)))) * v_8;
+	int v_11 = (min((int)high_1, (int)(max((int)v_6, (int)0)))) * v_8;
+	int v_12 = (min((int)high_1, (int)(max((int)item_y, (int)0)))) * v_8;
+	int v_13 = (min((int)high_1, (int)(max((int)v_3, (int)0)))) * v_8;
+	float v_14 = *(exposure_1 + (v_9 + v_10));
+	float v_15 = *(exposure_1 + (v_9 + v_11));
+	float v_16 = *(exposure_1 + (v_9 + v_12));
+	float v_17 = *(exposure_1 + (v_9 + v_13));
+	float sum_1 = 0.0f + (spread_1 * v_14);
+	float sum_2 = 0.0f + (spread_1 * v_15);
+	float sum_3 = 0.0f + (spread_1 * v_16);
+	float sum_4 = 0.0f + (spread_1 * v_17);
+	int v_18 = item_x + (-1);
+	// blind.go:202
+	int v_19 = min((int)high_2, (int)(max((int)v_18, (int)0)));
+	// blind.go:212
+	float v_20 = *(exposure_1 + (v_10 + v_19));
+	float v_21 = *(exposure_1 + (v_11 + v_19));
+	float v_22 = *(exposure_1 + (v_12 + v_19));
+	float v_23 = *(exposure_1 + (v_13 + v_19));
+	float sum_5 = sum_1 + (spread_2 * v_20);
+	float sum_6 = sum_2 + (spread_2 * v_21);
+	float sum_7 = sum_3 + (spread_2 * v_22);
+	float sum_8 = sum_4 + (spread_2 * v_23);
+	// blind.go:202
+	int v_24 = min((int)high_2, (int)(max((int)item_x, (int)0)));
+	// blind.go:212
+	float v_25 = *(exposure_1 + (v_10 + v_24));
+	float v_26 = *(exposure_1 + (v_11 + v_24));
+	float v_27 = *(exposure_1 + (v_12 + v_24));
+	float v_28 = *(exposure_1 + (v_13 + v_24));
+	float sum_9 = sum_5 + (spread_3 * v_25);
+	float sum_10 = sum_6 + (spread_3 * v_26);
+	float sum_11 = sum_7 + (spread_3 * v_27);
+	float sum_12 = sum_8 + (spread_3 * v_28);
+	int v_29 = item_x + 1;
+	// blind.go:202
+	int v_30 = min((int)high_2, (int)(max((int)v_29, (int)0)));
+	// blind.go:212
+	float v_31 = *(exposure_1 + (v_10 + v_30));
+	float v_32 = *(exposure_1 + (v_11 + v_30));
+	float v_33 = *(exposure_1 + (v_12 + v_30));
+	float v_34 = *(exposure_1 + (v_13 + v_30));
+	float sum_13 = sum_9 + (spread_4 * v_31);
+	float sum_14 = sum_10 + (spread_4 * v_32);
+	float sum_15 = sum_11 + (spread_4 * v_33);
+	float sum_16 = sum_12 + (spread_4 * v_34);
+	int v_35 = item_x + 2;
+	// blind.go:202
+	int v_36 = min((int)high_2, (int)(max((int)v_35, (int)0)));
+	// blind.go:212
+	float v_37 = *(exposure_1 + (v_10 + v_36));
+	float v_38 = *(exposure_1 + (v_11 + v_36));
+	float v_39 = *(exposure_1 + (v_12 + v_36));
+	float v_40 = *(exposure_1 + (v_13 + v_36));
+	float sum_17 = sum_13 + (spread_5 * v_37);
+	float sum_18 = sum_14 + (spread_5 * v_38);
+	float sum_19 = sum_15 + (spread_5 * v_39);
+	float sum_20 = sum_16 + (spread_5 * v_40);
+	int v_41 = v_8 * (min((int)high_1, (int)(max((int)v_4, (int)0))));
+	float v_42 = *(exposure_1 + (v_9 + v_41));
+	float sum_21 = sum_17 + (spread_6 * v_15);
+	float sum_22 = sum_18 + (spread_6 * v_16);
+	float sum_23 = sum_19 + (spread_6 * v_17);
+	float sum_24 = sum_20 + (spread_6 * v_42);
+	float v_43 = *(exposure_1 + (v_19 + v_41));
+	float sum_25 = sum_21 + (spread_7 * v_21);
+	float sum_26 = sum_22 + (spread_7 * v_22);
+	float sum_27 = sum_23 + (spread_7 * v_23);
+	float sum_28 = sum_24 + (spread_7 * v_43);
+	float v_44 = *(exposure_1 + (v_24 + v_41));
+	float sum_29 = sum_25 + (spread_8 * v_26);
+	float sum_30 = sum_26 + (spread_8 * v_27);
+	float sum_31 = sum_27 + (spread_8 * v_28);
+	float sum_32 = sum_28 + (spread_8 * v_44);
+	float v_45 = *(exposure_1 + (v_30 + v_41));
+	float sum_33 = sum_29 + (spread_9 * v_32);
+	float sum_34 = sum_30 + (spread_9 * v_33);
+	float sum_35 = sum_31 + (spread_9 * v_34);
+	float sum_36 = sum_32 + (spread_9 * v_45);
+	float v_46 = *(exposure_1 + (v_36 + v_41));
+	float sum_37 = sum_33 + (spread_10 * v_38);
+	float sum_38 = sum_34 + (spread_10 * v_39);
+	float sum_39 = sum_35 + (spread_10 * v_40);
+	float sum_40 = sum_36 + (spread_10 * v_46);
+	int v_47 = v_8 * (min((int)high_1, (int)(max((int)v_1, (int)0))));
+	float v_48 = *(exposure_1 + (v_9 + v_47));
+	float sum_41 = sum_37 + (spread_11 * v_16);
+	float sum_42 = sum_38 + (spread_11 * v_17);
+	float sum_43 = sum_39 + (spread_11 * v_42);
+	float sum_44 = sum_40 + (spread_11 * v_48);
+	float v_49 = *(exposure_1 + (v_19 + v_47));
+	float sum_45 = sum_41 + (spread_12 * v_22);
+	float sum_46 = sum_42 + (spread_12 * v_23);
+	float sum_47 = sum_43 + (spread_12 * v_43);
+	float sum_48 = sum_44 + (spread_12 * v_49);
+	float v_50 = *(exposure_1 + (v_24 + v_47));
+	float sum_49 = sum_45 + (spread_13 * v_27);
+	float sum_50 = sum_46 + (spread_13 * v_28);
+	float sum_51 = sum_47 + (spread_13 * v_44);
+	float sum_52 = sum_48 + (spread_13 * v_50);
+	float v_51 = *(exposure_1 + (v_30 + v_47));
+	float sum_53 = sum_49 + (spread_14 * v_33);
+	float sum_54 = sum_50 + (spread_14 * v_34);
+	float sum_55 = sum_51 + (spread_14 * v_45);
+	float sum_56 = sum_52 + (spread_14 * v_51);
+	float v_52 = *(exposure_1 + (v_36 + v_47));
+	float sum_57 = sum_53 + (spread_15 * v_39);
+	float sum_58 = sum_54 + (spread_15 * v_40);
+	float sum_59 = sum_55 + (spread_15 * v_46);
+	float sum_60 = sum_56 + (spread_15 * v_52);
+	int v_53 = item_y + 4;
+	int v_54 = v_8 * (min((int)high_1, (int)(max((int)v_53, (int)0))));
+	float v_55 = *(exposure_1 + (v_9 + v_54));
+	float sum_61 = sum_57 + (spread_16 * v_17);
+	float sum_62 = sum_58 + (spread_16 * v_42);
+	float sum_63 = sum_59 + (spread_16 * v_48);
+	float sum_64 = sum_60 + (spread_16 * v_55);
+	float v_56 = *(exposure_1 + (v_19 + v_54));
+	float sum_65 = sum_61 + (spread_17 * v_23);
+	float sum_66 = sum_62 + (spread_17 * v_43);
+	float sum_67 = sum_63 + (spread_17 * v_49);
+	float sum_68 = sum_64 + (spread_17 * v_56);
+	float v_57 = *(exposure_1 + (v_24 + v_54));
+	float sum_69 = sum_65 + (spread_18 * v_28);
+	float sum_70 = sum_66 + (spread_18 * v_44);
+	float sum_71 = sum_67 + (spread_18 * v_50);
+	float sum_72 = sum_68 + (spread_18 * v_57);
+	float v_58 = *(exposure_1 + (v_30 + v_54));
+	float sum_73 = sum_69 + (spread_19 * v_34);
+	float sum_74 = sum_70 + (spread_19 * v_45);
+	float sum_75 = sum_71 + (spread_19 * v_51);
+	float sum_76 = sum_72 + (spread_19 * v_58);
+	float v_59 = *(exposure_1 + (v_36 + v_54));
+	float sum_77 = sum_73 + (spread_20 * v_40);
+	float sum_78 = sum_74 + (spread_20 * v_46);
+	float sum_79 = sum_75 + (spread_20 * v_52);
+	float sum_80 = sum_76 + (spread_20 * v_59);
+	int v_60 = item_y + 5;
+	int v_61 = v_8 * (min((int)high_1, (int)(max((int)v_60, (int)0))));
+	float v_62 = *(exposure_1 + (v_9 + v_61));
+	float sum_81 = sum_77 + (spread_21 * v_42);
+	float sum_82 = sum_78 + (spread_21 * v_48);
+	float sum_83 = sum_79 + (spread_21 * v_55);
+	float sum_84 = sum_80 + (spread_21 * v_62);
+	float v_63 = *(exposure_1 + (v_19 + v_61));
+	float sum_85 = sum_81 + (spread_22 * v_43);
+	float sum_86 = sum_82 + (spread_22 * v_49);
+	float sum_87 = sum_83 + (spread_22 * v_56);
+	float sum_88 = sum_84 + (spread_22 * v_63);
+	float v_64 = *(exposure_1 + (v_24 + v_61));
+	float sum_89 = sum_85 + (spread_23 * v_44);
+	float sum_90 = sum_86 + (spread_23 * v_50);
+	float sum_91 = sum_87 + (spread_23 * v_57);
+	float sum_92 = sum_88 + (spread_23 * v_64);
+	float v_65 = *(exposure_1 + (v_30 + v_61));
+	float sum_93 = sum_89 + (spread_24 * v_45);
+	float sum_94 = sum_90 + (spread_24 * v_51);
+	float sum_95 = sum_91 + (spread_24 * v_58);
+	float sum_96 = sum_92 + (spread_24 * v_65);
+	float v_66 = *(exposure_1 + (v_36 + v_61));
+	float sum_97 = sum_93 + (spread_25 * v_46);
+	float sum_98 = sum_94 + (spread_25 * v_52);
+	float sum_99 = sum_95 + (spread_25 * v_59);
+	float sum_100 = sum_96 + (spread_25 * v_66);
+	// blind.go:215
+	*(smooth_1 + (item_x + (item_y * v_8))) = sum_97;
+	*(smooth_1 + (item_x + (v_3 * v_8))) = sum_98;
+	*(smooth_1 + (item_x + (v_4 * v_8))) = sum_99;
+	*(smooth_1 + (item_x + (v_8 * v_1))) = sum_100;
+	goto done;
+b2:;
+	int end_1 = min((int)v_2, (int)(item_y + 4));
+	y_1 = item_y;
+b3:;
+	// blind.go:212
+	int v_67 = y_1 + (-2);
+	int high_3 = ((int)height_1) + (-1);
+	int v_68 = item_x + (-2);
+	int v_69 = (int)width_1;
+	int high_4 = v_69 + (-1);
+	// blind.go:202
+	int v_70 = min((int)high_4, (int)(max((int)v_68, (int)0)));
+	// blind.go:212
+	int v_71 = (min((int)high_3, (int)(max((int)v_67, (int)0)))) * v_69;
+	float v_72 = *(exposure_1 + (v_70 + v_71));
+	float sum_101 = 0.0f + (spread_1 * v_72);
+	int v_73 = item_x + (-1);
+	// blind.go:202
+	int v_74 = min((int)high_4, (int)(max((int)v_73, (int)0)));
+	// blind.go:212
+	float v_75 = *(exposure_1 + (v_71 + v_74));
+	float sum_102 = sum_101 + (spread_2 * v_75);
+	// blind.go:202
+	int v_76 = min((int)high_4, (int)(max((int)item_x, (int)0)));
+	// blind.go:212
+	float v_77 = *(exposure_1 + (v_71 + v_76));
+	float sum_103 = sum_102 + (spread_3 * v_77);
+	int v_78 = item_x + 1;
+	// blind.go:202
+	int v_79 = min((int)high_4, (int)(max((int)v_78, (int)0)));
+	// blind.go:212
+	float v_80 = *(exposure_1 + (v_71 + v_79));
+	float sum_104 = sum_103 + (spread_4 * v_80);
+	int v_81 = item_x + 2;
+	// blind.go:202
+	int v_82 = min((int)high_4, (int)(max((int)v_81, (int)0)));
+	// blind.go:212
+	float v_83 = *(exposure_1 + (v_71 + v_82));
+	float sum_105 = sum_104 + (spread_5 * v_83);
+	int v_84 = y_1 + (-1);
+	int v_85 = v_69 * (min((int)high_3, (int)(max((int)v_84, (int)0))));
+	float v_86 = *(exposure_1 + (v_70 + v_85));
+	float sum_106 = sum_105 + (spread_6 * v_86);
+	float v_87 = *(exposure_1 + (v_74 + v_85));
+	float sum_107 = sum_106 + (spread_7 * v_87);
+	float v_88 = *(exposure_1 + (v_76 + v_85));
+	float sum_108 = sum_107 + (spread_8 * v_88);
+	float v_89 = *(exposure_1 + (v_79 + v_85));
+	float sum_109 = sum_108 + (spread_9 * v_89);
+	float v_90 = *(exposure_1 + (v_82 + v_85));
+	float sum_110 = sum_109 + (spread_10 * v_90);
+	int v_91 = v_69 * (min((int)high_3, (int)(max((int)y_1, (int)0))));
+	float v_92 = *(exposure_1 + (v_70 + v_91));
+	float sum_111 = sum_110 + (spread_11 * v_92);
+	float v_93 = *(exposure_1 + (v_74 + v_91));
+	float sum_112 = sum_111 + (spread_12 * v_93);
+	float v_94 = *(exposure_1 + (v_76 + v_91));
+	float sum_113 = sum_112 + (spread_13 * v_94);
+	float v_95 = *(exposure_1 + (v_79 + v_91));
+	float sum_114 = sum_113 + (spread_14 * v_95);
+	float v_96 = *(exposure_1 + (v_82 + v_91));
+	float sum_115 = sum_114 + (spread_15 * v_96);
+	int v_97 = y_1 + 1;
+	int v_98 = v_69 * (min((int)high_3, (int)(max((int)v_97, (int)0))));
+	float v_99 = *(exposure_1 + (v_70 + v_98));
+	float sum_116 = sum_115 + (spread_16 * v_99);
+	float v_100 = *(exposure_1 + (v_74 + v_98));
+	float sum_117 = sum_116 + (spread_17 * v_100);
+	float v_101 = *(exposure_1 + (v_76 + v_98));
+	float sum_118 = sum_117 + (spread_18 * v_101);
+	float v_102 = *(exposure_1 + (v_79 + v_98));
+	float sum_119 = sum_118 + (spread_19 * v_102);
+	float v_103 = *(exposure_1 + (v_82 + v_98));
+	float sum_120 = sum_119 + (spread_20 * v_103);
+	int v_104 = y_1 + 2;
+	int v_105 = v_69 * (min((int)high_3, (int)(max((int)v_104, (int)0))));
+	float v_106 = *(exposure_1 + (v_70 + v_105));
+	float sum_121 = sum_120 + (spread_21 * v_106);
+	float v_107 = *(exposure_1 + (v_74 + v_105));
+	float sum_122 = sum_121 + (spread_22 * v_107);
+	float v_108 = *(exposure_1 + (v_76 + v_105));
+	float sum_123 = sum_122 + (spread_23 * v_108);
+	float v_109 = *(exposure_1 + (v_79 + v_105));
+	float sum_124 = sum_123 + (spread_24 * v_109);
+	float v_110 = *(exposure_1 + (v_82 + v_105));
+	float sum_125 = sum_124 + (spread_25 * v_110);
+	// blind.go:215
+	*(smooth_1 + (item_x + (y_1 * v_69))) = sum_125;
+	if (v_97 < end_1) { y_1 = v_97; goto b3; }
+done:;
+}
+
+//gokernel:code k_smoothSky_fast
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of smoothSky.
+kernel void k_smoothSky_fast(
+	int origin_y,
+	long height_1,
+	int origin_x,
+	long width_1,
+	global const uchar* exposure_1buffer,
+	ulong exposure_1offset,
+	float spread_1,
+	float spread_2,
+	float spread_3,
+	float spread_4,
+	float spread_5,
+	float spread_6,
+	float spread_7,
+	float spread_8,
+	float spread_9,
+	float spread_10,
+	float spread_11,
+	float spread_12,
+	float spread_13,
+	float spread_14,
+	float spread_15,
+	float spread_16,
+	float spread_17,
+	float spread_18,
+	float spread_19,
+	float spread_20,
+	float spread_21,
+	float spread_22,
+	float spread_23,
+	float spread_24,
+	float spread_25,
+	global uchar* smooth_1buffer,
+	ulong smooth_1offset,
+	long size_x,
+	long size_y)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* exposure_1 = (global const float*)(exposure_1buffer + exposure_1offset);
+	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	// blind.go:212
+	int v_1 = item_y + (-2);
+	int high_1 = ((int)height_1) + (-1);
+	int v_2 = item_x + (-2);
+	int v_3 = (int)width_1;
+	int high_2 = v_3 + (-1);
+	// blind.go:202
+	int v_4 = min((int)high_2, (int)(max((int)v_2, (int)0)));
+	// blind.go:212
+	int v_5 = (min((int)high_1, (int)(max((int)v_1, (int)0)))) * v_3;
+	float v_6 = *(exposure_1 + (v_4 + v_5));
+	float sum_1 = 0.0f + (spread_1 * v_6);
+	int v_7 = item_x + (-1);
+	// blind.go:202
+	int v_8 = min((int)high_2, (int)(max((int)v_7, (int)0)));
+	// blind.go:212
+	float v_9 = *(exposure_1 + (v_5 + v_8));
+	float sum_2 = sum_1 + (spread_2 * v_9);
+	// blind.go:202
+	int v_10 = min((int)high_2, (int)(max((int)item_x, (int)0)));
+	// blind.go:212
+	float v_11 = *(exposure_1 + (v_5 + v_10));
+	float sum_3 = sum_2 + (spread_3 * v_11);
+	int v_12 = item_x + 1;
+	// blind.go:202
+	int v_13 = min((int)high_2, (int)(max((int)v_12, (int)0)));
+	// blind.go:212
+	float v_14 = *(exposure_1 + (v_5 + v_13));
+	float sum_4 = sum_3 + (spread_4 * v_14);
+	int v_15 = item_x + 2;
+	// blind.go:202
+	int v_16 = min((int)high_2, (int)(max((int)v_15, (int)0)));
+	// blind.go:212
+	float v_17 = *(exposure_1 + (v_5 + v_16));
+	float sum_5 = sum_4 + (spread_5 * v_17);
+	int v_18 = item_y + (-1);
+	int v_19 = v_3 * (min((int)high_1, (int)(max((int)v_18, (int)0))));
+	float v_20 = *(exposure_1 + (v_4 + v_19));
+	float sum_6 = sum_5 + (spread_6 * v_20);
+	float v_21 = *(exposure_1 + (v_8 + v_19));
+	float sum_7 = sum_6 + (spread_7 * v_21);
+	float v_22 = *(exposure_1 + (v_10 + v_19));
+	float sum_8 = sum_7 + (spread_8 * v_22);
+	float v_23 = *(exposure_1 + (v_13 + v_19));
+	float sum_9 = sum_8 + (spread_9 * v_23);
+	float v_24 = *(exposure_1 + (v_16 + v_19));
+	float sum_10 = sum_9 + (spread_10 * v_24);
+	int v_25 = v_3 * (min((int)high_1, (int)(max((int)item_y, (int)0))));
+	float v_26 = *(exposure_1 + (v_4 + v_25));
+	float sum_11 = sum_10 + (spread_11 * v_26);
+	float v_27 = *(exposure_1 + (v_8 + v_25));
+	float sum_12 = sum_11 + (spread_12 * v_27);
+	float v_28 = *(exposure_1 + (v_10 + v_25));
+	float sum_13 = sum_12 + (spread_13 * v_28);
+	float v_29 = *(exposure_1 + (v_13 + v_25));
+	float sum_14 = sum_13 + (spread_14 * v_29);
+	float v_30 = *(exposure_1 + (v_16 + v_25));
+	float sum_15 = sum_14 + (spread_15 * v_30);
+	int v_31 = item_y + 1;
+	int v_32 = v_3 * (min((int)high_1, (int)(max((int)v_31, (int)0))));
+	float v_33 = *(exposure_1 + (v_4 + v_32));
+	float sum_16 = sum_15 + (spread_16 * v_33);
+	float v_34 = *(exposure_1 + (v_8 + v_32));
+	float sum_17 = sum_16 + (spread_17 * v_34);
+	float v_35 = *(exposure_1 + (v_10 + v_32));
+	float sum_18 = sum_17 + (spread_18 * v_35);
+	float v_36 = *(exposure_1 + (v_13 + v_32));
+	float sum_19 = sum_18 + (spread_19 * v_36);
+	float v_37 = *(exposure_1 + (v_16 + v_32));
+	float sum_20 = sum_19 + (spread_20 * v_37);
+	int v_38 = item_y + 2;
+	int v_39 = v_3 * (min((int)high_1, (int)(max((int)v_38, (int)0))));
+	float v_40 = *(exposure_1 + (v_4 + v_39));
+	float sum_21 = sum_20 + (spread_21 * v_40);
+	float v_41 = *(exposure_1 + (v_8 + v_39));
+	float sum_22 = sum_21 + (spread_22 * v_41);
+	float v_42 = *(exposure_1 + (v_10 + v_39));
+	float sum_23 = sum_22 + (spread_23 * v_42);
+	float v_43 = *(exposure_1 + (v_13 + v_39));
+	float sum_24 = sum_23 + (spread_24 * v_43);
+	float v_44 = *(exposure_1 + (v_16 + v_39));
+	float sum_25 = sum_24 + (spread_25 * v_44);
+	// blind.go:215
+	*(smooth_1 + ((v_3 * item_y) + item_x)) = sum_25;
+}
+
+//gokernel:code k_smoothSky_general go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of smoothSky.
+kernel void k_smoothSky_general(
+	long origin_y,
+	long height_1,
+	long origin_x,
+	long width_1,
+	long len_exposure_1,
+	global const uchar* exposure_1buffer,
+	ulong exposure_1offset,
+	float spread_1,
+	float spread_2,
+	float spread_3,
+	float spread_4,
+	float spread_5,
+	float spread_6,
+	float spread_7,
+	float spread_8,
+	float spread_9,
+	float spread_10,
+	float spread_11,
+	float spread_12,
+	float spread_13,
+	float spread_14,
+	float spread_15,
+	float spread_16,
+	float spread_17,
+	float spread_18,
+	float spread_19,
+	float spread_20,
+	float spread_21,
+	float spread_22,
+	float spread_23,
+	float spread_24,
+	float spread_25,
+	long len_smooth_1,
+	global uchar* smooth_1buffer,
+	ulong smooth_1offset,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* exposure_1 = (global const float*)(exposure_1buffer + exposure_1offset);
+	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	// blind.go:212
+	long v_1 = item_y + (-2L);
+	long high_1 = (long)((ulong)height_1 + (ulong)(-1L));
+	long v_2 = item_x + (-2L);
+	long high_2 = (long)((ulong)width_1 + (ulong)(-1L));
+	// blind.go:202
+	long v_3 = min((long)high_2, (long)(max((long)v_2, (long)0L)));
+	// blind.go:212
+	long v_4 = (long)((ulong)(min((long)high_1, (long)(max((long)v_1, (long)0L)))) * (ulong)width_1);
+	long v_5 = (long)((ulong)v_3 + (ulong)v_4);
+	ulong v_6 = (ulong)len_exposure_1;
+	if (!(((ulong)v_5) < v_6)) { fault_site = 1; fault_a = v_5; fault_b = len_exposure_1; goto done; }
+	float v_7 = exposure_1[v_5];
+	float sum_1 = 0.0f + (spread_1 * v_7);
+	long v_8 = item_x + (-1L);
+	// blind.go:202
+	long v_9 = min((long)high_2, (long)(max((long)v_8, (long)0L)));
+	// blind.go:212
+	long v_10 = (long)((ulong)v_4 + (ulong)v_9);
+	if (!(((ulong)v_10) < v_6)) { fault_site = 1; fault_a = v_10; fault_b = len_exposure_1; goto done; }
+	float v_11 = exposure_1[v_10];
+	float sum_2 = sum_1 + (spread_2 * v_11);
+	// blind.go:202
+	long v_12 = min((long)high_2, (long)(max((long)item_x, (long)0L)));
+	// blind.go:212
+	long v_13 = (long)((ulong)v_4 + (ulong)v_12);
+	if (!(((ulong)v_13) < v_6)) { fault_site = 1; fault_a = v_13; fault_b = len_exposure_1; goto done; }
+	float v_14 = exposure_1[v_13];
+	float sum_3 = sum_2 + (spread_3 * v_14);
+	long v_15 = item_x + 1L;
+	// blind.go:202
+	long v_16 = min((long)high_2, (long)(max((long)v_15, (long)0L)));
+	// blind.go:212
+	long v_17 = (long)((ulong)v_4 + (ulong)v_16);
+	if (!(((ulong)v_17) < v_6)) { fault_site = 1; fault_a = v_17; fault_b = len_exposure_1; goto done; }
+	float v_18 = exposure_1[v_17];
+	float sum_4 = sum_3 + (spread_4 * v_18);
+	long v_19 = (long)((ulong)item_x + (ulong)2L);
+	// blind.go:202
+	long v_20 = min((long)high_2, (long)(max((long)v_19, (long)0L)));
+	// blind.go:212
+	long v_21 = (long)((ulong)v_4 + (ulong)v_20);
+	if (!(((ulong)v_21) < v_6)) { fault_site = 1; fault_a = v_21; fault_b = len_exposure_1; goto done; }
+	float v_22 = exposure_1[v_21];
+	float sum_5 = sum_4 + (spread_5 * v_22);
+	long v_23 = item_y + (-1L);
+	long v_24 = (long)((ulong)(min((long)high_1, (long)(max((long)v_23, (long)0L)))) * (ulong)width_1);
+	long v_25 = (long)((ulong)v_3 + (ulong)v_24);
+	if (!(((ulong)v_25) < v_6)) { fault_site = 1; fault_a = v_25; fault_b = len_exposure_1; goto done; }
+	float v_26 = exposure_1[v_25];
+	float sum_6 = sum_5 + (spread_6 * v_26);
+	long v_27 = (long)((ulong)v_9 + (ulong)v_24);
+	if (!(((ulong)v_27) < v_6)) { fault_site = 1; fault_a = v_27; fault_b = len_exposure_1; goto done; }
+	float v_28 = exposure_1[v_27];
+	float sum_7 = sum_6 + (spread_7 * v_28);
+	long v_29 = (long)((ulong)v_12 + (ulong)v_24);
+	if (!(((ulong)v_29) < v_6)) { fault_site = 1; fault_a = v_29; fault_b = len_exposure_1; goto done; }
+	float v_30 = exposure_1[v_29];
+	float sum_8 = sum_7 + (spread_8 * v_30);
+	long v_31 = (long)((ulong)v_16 + (ulong)v_24);
+	if (!(((ulong)v_31) < v_6)) { fault_site = 1; fault_a = v_31; fault_b = len_exposure_1; goto done; }
+	float v_32 = exposure_1[v_31];
+	float sum_9 = sum_8 + (spread_9 * v_32);
+	long v_33 = (long)((ulong)v_20 + (ulong)v_24);
+	if (!(((ulong)v_33) < v_6)) { fault_site = 1; fault_a = v_33; fault_b = len_exposure_1; goto done; }
+	float v_34 = exposure_1[v_33];
+	float sum_10 = sum_9 + (spread_10 * v_34);
+	long v_35 = (long)((ulong)(min((long)high_1, (long)(max((long)item_y, (long)0L)))) * (ulong)width_1);
+	long v_36 = (long)((ulong)v_3 + (ulong)v_35);
+	if (!(((ulong)v_36) < v_6)) { fault_site = 1; fault_a = v_36; fault_b = len_exposure_1; goto done; }
+	float v_37 = exposure_1[v_36];
+	float sum_11 = sum_10 + (spread_11 * v_37);
+	long v_38 = (long)((ulong)v_9 + (ulong)v_35);
+	if (!(((ulong)v_38) < v_6)) { fault_site = 1; fault_a = v_38; fault_b = len_exposure_1; goto done; }
+	float v_39 = exposure_1[v_38];
+	float sum_12 = sum_11 + (spread_12 * v_39);
+	long v_40 = (long)((ulong)v_12 + (ulong)v_35);
+	if (!(((ulong)v_40) < v_6)) { fault_site = 1; fault_a = v_40; fault_b = len_exposure_1; goto done; }
+	float v_41 = exposure_1[v_40];
+	float sum_13 = sum_12 + (spread_13 * v_41);
+	long v_42 = (long)((ulong)v_16 + (ulong)v_35);
+	if (!(((ulong)v_42) < v_6)) { fault_site = 1; fault_a = v_42; fault_b = len_exposure_1; goto done; }
+	float v_43 = exposure_1[v_42];
+	float sum_14 = sum_13 + (spread_14 * v_43);
+	long v_44 = (long)((ulong)v_20 + (ulong)v_35);
+	if (!(((ulong)v_44) < v_6)) { fault_site = 1; fault_a = v_44; fault_b = len_exposure_1; goto done; }
+	float v_45 = exposure_1[v_44];
+	float sum_15 = sum_14 + (spread_15 * v_45);
+	long v_46 = item_y + 1L;
+	long v_47 = (long)((ulong)(min((long)high_1, (long)(max((long)v_46, (long)0L)))) * (ulong)width_1);
+	long v_48 = (long)((ulong)v_3 + (ulong)v_47);
+	if (!(((ulong)v_48) < v_6)) { fault_site = 1; fault_a = v_48; fault_b = len_exposure_1; goto done; }
+	float v_49 = exposure_1[v_48];
+	float sum_16 = sum_15 + (spread_16 * v_49);
+	long v_50 = (long)((ulong)v_9 + (ulong)v_47);
+	if (!(((ulong)v_50) < v_6)) { fault_site = 1; fault_a = v_50; fault_b = len_exposure_1; goto done; }
+	float v_51 = exposure_1[v_50];
+	float sum_17 = sum_16 + (spread_17 * v_51);
+	long v_52 = (long)((ulong)v_12 + (ulong)v_47);
+	if (!(((ulong)v_52) < v_6)) { fault_site = 1; fault_a = v_52; fault_b = len_exposure_1; goto done; }
+	float v_53 = exposure_1[v_52];
+	float sum_18 = sum_17 + (spread_18 * v_53);
+	long v_54 = (long)((ulong)v_16 + (ulong)v_47);
+	if (!(((ulong)v_54) < v_6)) { fault_site = 1; fault_a = v_54; fault_b = len_exposure_1; goto done; }
+	float v_55 = exposure_1[v_54];
+	float sum_19 = sum_18 + (spread_19 * v_55);
+	long v_56 = (long)((ulong)v_20 + (ulong)v_47);
+	if (!(((ulong)v_56) < v_6)) { fault_site = 1; fault_a = v_56; fault_b = len_exposure_1; goto done; }
+	float v_57 = exposure_1[v_56];
+	float sum_20 = sum_19 + (spread_20 * v_57);
+	long v_58 = (long)((ulong)item_y + (ulong)2L);
+	long v_59 = (long)((ulong)(min((long)high_1, (long)(max((long)v_58, (long)0L)))) * (ulong)width_1);
+	long v_60 = (long)((ulong)v_3 + (ulong)v_59);
+	if (!(((ulong)v_60) < v_6)) { fault_site = 1; fault_a = v_60; fault_b = len_exposure_1; goto done; }
+	float v_61 = exposure_1[v_60];
+	float sum_21 = sum_20 + (spread_21 * v_61);
+	long v_62 = (long)((ulong)v_9 + (ulong)v_59);
+	if (!(((ulong)v_62) < v_6)) { fault_site = 1; fault_a = v_62; fault_b = len_exposure_1; goto done; }
+	float v_63 = exposure_1[v_62];
+	float sum_22 = sum_21 + (spread_22 * v_63);
+	long v_64 = (long)((ulong)v_12 + (ulong)v_59);
+	if (!(((ulong)v_64) < v_6)) { fault_site = 1; fault_a = v_64; fault_b = len_exposure_1; goto done; }
+	float v_65 = exposure_1[v_64];
+	float sum_23 = sum_22 + (spread_23 * v_65);
+	long v_66 = (long)((ulong)v_16 + (ulong)v_59);
+	if (!(((ulong)v_66) < v_6)) { fault_site = 1; fault_a = v_66; fault_b = len_exposure_1; goto done; }
+	float v_67 = exposure_1[v_66];
+	float sum_24 = sum_23 + (spread_24 * v_67);
+	long v_68 = (long)((ulong)v_20 + (ulong)v_59);
+	if (!(((ulong)v_68) < v_6)) { fault_site = 1; fault_a = v_68; fault_b = len_exposure_1; goto done; }
+	float v_69 = exposure_1[v_68];
+	float sum_25 = sum_24 + (spread_25 * v_69);
+	// blind.go:215
+	long v_70 = (long)((ulong)((long)((ulong)item_y * (ulong)width_1)) + (ulong)item_x);
+	if (!(((ulong)v_70) < ((ulong)len_smooth_1))) { fault_site = 2; fault_a = v_70; fault_b = len_smooth_1; goto done; }
+	smooth_1[v_70] = sum_25;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_advect b3df4267 name=advect module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=next
+//		link path=1 to=moisture
+//		link path=2 to=eastward
+//		link path=3 to=northward
+//	node next size=4 direct written
+//	node moisture size=4 direct read
+//	node eastward size=4 direct read
+//	node northward size=4 direct read
+//	input g.longitudes kind=scalar offset=96 size=8 signed
+//	input len(moisture) kind=length node=moisture
+//	input g.latitudes kind=scalar offset=104 size=8 signed
+//	input len(next) kind=length node=next
+//	input len(eastward) kind=length node=eastward
+//	input len(northward) kind=length node=northward
+//	input dt kind=scalar offset=112 size=4
+//	input grid.y kind=grid dim=1
+//	input grid.x kind=grid
+//	input grid.z kind=grid dim=2
+//	site blind.go line=221 message="integer divide by zero"
+//	site blind.go line=229 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=231 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=234 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=235 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site blind.go line=236 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = sub 0 g.longitudes
+//	step %2 = sub %1 1
+//	step %3 = sub g.longitudes 1
+//	step %4 = max %2 %3
+//	step %5 = below [0,max] grid.y
+//	step %6 = mul %5 g.longitudes
+//	step %7 = below [0,max] grid.x
+//	step %8 = add g.longitudes %7
+//	step %9 = except g.longitudes 0
+//	step %10 = rem %8 %9
+//	step %11 = add %6 %10
+//	step %12 = sub len(moisture) %11
+//	step %13 = sub %12 1
+//	step %14 = min %13 %11
+//	step %15 = below [0,max] len(moisture)
+//	step %16 = meet %11 %15
+//	step %17 = sub len(next) %16
+//	step %18 = sub %17 1
+//	step %19 = min %18 %16
+//	step %20 = add g.latitudes -1
+//	step %21 = except %5 %20
+//	step %22 = except %21 0
+//	step %23 = mul %22 %9
+//	step %24 = meet %6 %23
+//	step %25 = add %7 -1
+//	step %26 = add %25 %9
+//	step %27 = rem %26 %9
+//	step %28 = add %24 %27
+//	step %29 = sub len(moisture) %28
+//	step %30 = sub %29 1
+//	step %31 = min %30 %28
+//	step %32 = add %7 1
+//	step %33 = add %32 %9
+//	step %34 = rem %33 %9
+//	step %35 = add %24 %34
+//	step %36 = sub len(moisture) %35
+//	step %37 = sub %36 1
+//	step %38 = min %37 %35
+//	step %39 = add %22 -1
+//	step %40 = mul %39 %9
+//	step %41 = add %10 %40
+//	step %42 = sub len(moisture) %41
+//	step %43 = sub %42 1
+//	step %44 = min %43 %41
+//	step %45 = add %22 1
+//	step %46 = mul %45 %9
+//	step %47 = add %10 %46
+//	step %48 = sub len(moisture) %47
+//	step %49 = sub %48 1
+//	step %50 = min %49 %47
+//	step %51 = add %24 %10
+//	step %52 = meet %11 %51
+//	step %53 = meet %52 %15
+//	step %54 = sub len(eastward) %53
+//	step %55 = sub %54 1
+//	step %56 = min %55 %53
+//	step %57 = below [0,max] len(eastward)
+//	step %58 = meet %11 %57
+//	step %59 = meet %58 %51
+//	step %60 = meet %59 %15
+//	step %61 = sub len(northward) %60
+//	step %62 = sub %61 1
+//	step %63 = min %62 %60
+//	step %64 = below [0,max] len(northward)
+//	step %65 = meet %11 %64
+//	step %66 = meet %65 %57
+//	step %67 = meet %66 %51
+//	step %68 = meet %67 %15
+//	step %69 = sub len(next) %68
+//	step %70 = sub %69 1
+//	step %71 = min %70 %68
+//	step %72 = rem %8 g.longitudes
+//	step %73 = add %6 %72
+//	step %74 = mul %22 g.longitudes
+//	step %75 = meet %6 %74
+//	step %76 = add %25 g.longitudes
+//	step %77 = rem %76 g.longitudes
+//	step %78 = add %75 %77
+//	step %79 = add %32 g.longitudes
+//	step %80 = rem %79 g.longitudes
+//	step %81 = add %75 %80
+//	step %82 = mul %39 g.longitudes
+//	step %83 = add %72 %82
+//	step %84 = mul %45 g.longitudes
+//	step %85 = add %72 %84
+//	step %86 = except %5 0
+//	step %87 = max g.longitudes 1
+//	step %88 = min %87 2147483647
+//	step %89 = sub %88 %88
+//	step %90 = reciprocal %88 %88
+//	step %91 = log2 %88 %88
+//	variant fused entry=k_advect_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=g.longitudes size=8
+//		param origin of=y size=4
+//		param computed of=%90 size=4
+//		param computed of=%91 size=4
+//		param buffer of=moisture
+//		param offset of=moisture size=8
+//		param value of=g.latitudes size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param buffer of=eastward
+//		param offset of=eastward size=8
+//		param buffer of=northward
+//		param offset of=northward size=8
+//		param value of=dt size=4
+//		param value of=grid.y size=8
+//		require %4 in [0,max]
+//		require %14 in [0,max]
+//		require %19 in [0,max]
+//		require %31 in [0,max]
+//		require %38 in [0,max]
+//		require %44 in [0,max]
+//		require %50 in [0,max]
+//		require %56 in [0,max]
+//		require %63 in [0,max]
+//		require %71 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %73 in [-2147483648,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %72 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require g.longitudes in [-2147483648,2147483647]
+//		require %72 in [0,2147483647]
+//		require %8 in [0,2147483647]
+//		require g.longitudes in [0,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %77 in [0,2147483647]
+//		require %76 in [0,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require %80 in [0,2147483647]
+//		require %79 in [0,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %83 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %85 in [-2147483648,2147483647]
+//		require %84 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require %86 in [-2147483648,2147483647]
+//		require g.latitudes in [-2147483648,2147483647]
+//		require %89 in 0
+//		require 0 in %89
+//	variant fast entry=k_advect_fast dims=xy per=1,1,1 group=32,8,1
+//		param value of=g.longitudes size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param computed of=%90 size=4
+//		param computed of=%91 size=4
+//		param buffer of=moisture
+//		param offset of=moisture size=8
+//		param value of=g.latitudes size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param buffer of=eastward
+//		param offset of=eastward size=8
+//		param buffer of=northward
+//		param offset of=northward size=8
+//		param value of=dt size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		require %4 in [0,max]
+//		require %14 in [0,max]
+//		require %19 in [0,max]
+//		require %31 in [0,max]
+//		require %38 in [0,max]
+//		require %44 in [0,max]
+//		require %50 in [0,max]
+//		require %56 in [0,max]
+//		require %63 in [0,max]
+//		require %71 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %73 in [-2147483648,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %72 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require g.longitudes in [-2147483648,2147483647]
+//		require %72 in [0,2147483647]
+//		require %8 in [0,2147483647]
+//		require g.longitudes in [0,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %77 in [0,2147483647]
+//		require %76 in [0,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require %80 in [0,2147483647]
+//		require %79 in [0,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %83 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %85 in [-2147483648,2147483647]
+//		require %84 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require %86 in [-2147483648,2147483647]
+//		require g.latitudes in [-2147483648,2147483647]
+//		require %89 in 0
+//		require 0 in %89
+//	variant general entry=k_advect_general dims=xy per=1,1,1 group=32,8,1
+//		param origin of=y size=8
+//		param value of=g.longitudes size=8
+//		param origin of=x size=8
+//		param value of=len(moisture) size=8
+//		param buffer of=moisture
+//		param offset of=moisture size=8
+//		param value of=g.latitudes size=8
+//		param value of=len(next) size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param value of=len(eastward) size=8
+//		param buffer of=eastward
+//		param offset of=eastward size=8
+//		param value of=len(northward) size=8
+//		param buffer of=northward
+//		param offset of=northward size=8
+//		param value of=dt size=4
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+
+//gokernel:code k_advect_fused
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of advect.
+kernel void k_advect_fused(
+	long size_x,
+	int origin_x,
+	long g_longitudes_1,
+	int origin_y,
+	uint computed154,
+	uint computed155,
+	global const uchar* restrict moisture_1buffer,
+	ulong moisture_1offset,
+	long g_latitudes_1,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
+	global const uchar* restrict eastward_1buffer,
+	ulong eastward_1offset,
+	global const uchar* restrict northward_1buffer,
+	ulong northward_1offset,
+	float dt_1,
+	long size_y)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	global const float* moisture_1 = (global const float*)(moisture_1buffer + moisture_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	global const float* eastward_1 = (global const float*)(eastward_1buffer + eastward_1offset);
+	global const float* northward_1 = (global const float*)(northward_1buffer + northward_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int x_1;
+	int v_1 = (int)size_x;
+	if (!((item_x + 3) < v_1)) goto b6;
+	// blind.go:221
+	int v_2 = (int)g_longitudes_1;
+	int v_3 = item_y * v_2;
+	int v_4 = item_x + v_2;
+	int v_5 = v_4 + 1;
+	int v_6 = v_4 + 2;
+	int v_7 = v_4 + 3;
+	uint v_8 = ((uint)v_4) << 1L;
+	uint v_9 = ((uint)v_5) << 1L;
+	uint v_10 = ((uint)v_6) << 1L;
+	uint v_11 = ((uint)v_7) << 1L;
+	int v_12 = v_4 - (v_2 * ((int)(((uint)((ulong)v_8 * computed154 >> 32)) >> computed155)));
+	int v_13 = v_5 - (v_2 * ((int)(((uint)((ulong)v_9 * computed154 >> 32)) >> computed155)));
+	int v_14 = v_6 - (v_2 * ((int)(((uint)((ulong)v_10 * computed154 >> 32)) >> computed155)));
+	int v_15 = v_7 - (v_2 * ((int)(((uint)((ulong)v_11 * computed154 >> 32)) >> computed155)));
+	int v_16 = v_3 + v_12;
+	int v_17 = v_3 + v_13;
+	int v_18 = v_3 + v_14;
+	int v_19 = v_3 + v_15;
+	// blind.go:229
+	float here_1 = moisture_1[v_16];
+	float here_2 = moisture_1[v_17];
+	float here_3 = moisture_1[v_18];
+	float here_4 = moisture_1[v_19];
+	// blind.go:230
+	if (item_y == 0) goto b3;
+	if (!(item_y == (((int)g_latitudes_1) + (-1)))) goto b4;
+b3:;
+	// blind.go:231
+	next_1[v_16] = here_1;
+	next_1[v_17] = here_2;
+	next_1[v_18] = here_3;
+	next_1[v_19] = here_4;
+	goto b5;
+b4:;
+	// blind.go:221
+	int v_20 = v_4 + (-1);
+	uint v_21 = ((uint)v_20) << 1L;
+	int v_22 = v_20 - (v_2 * ((int)(((uint)((ulong)v_21 * computed154 >> 32)) >> computed155)));
+	int v_23 = v_4 + 4;
+	uint v_24 = ((uint)v_23) << 1L;
+	int v_25 = v_23 - (v_2 * ((int)(((uint)((ulong)v_24 * computed154 >> 32)) >> computed155)));
+	// blind.go:234
+	float behind_1 = *(moisture_1 + (v_3 + v_22));
+	float behind_2 = moisture_1[v_16];
+	float behind_3 = moisture_1[v_17];
+	float behind_4 = moisture_1[v_18];
+	float ahead_1 = moisture_1[v_19];
+	float ahead_2 = *(moisture_1 + (v_3 + v_25));
+	// blind.go:235
+	int lat_1 = item_y + (-1);
+	// blind.go:221
+	int v_26 = v_2 * lat_1;
+	// blind.go:235
+	int lat_2 = item_y + 1;
+	// blind.go:221
+	int v_27 = v_2 * lat_2;
+	// blind.go:235
+	float behind_5 = *(moisture_1 + (v_12 + v_26));
+	float behind_6 = *(moisture_1 + (v_13 + v_26));
+	float behind_7 = *(moisture_1 + (v_14 + v_26));
+	float behind_8 = *(moisture_1 + (v_15 + v_26));
+	float ahead_3 = *(moisture_1 + (v_12 + v_27));
+	float ahead_4 = *(moisture_1 + (v_13 + v_27));
+	float ahead_5 = *(moisture_1 + (v_14 + v_27));
+	float ahead_6 = *(moisture_1 + (v_15 + v_27));
+	// blind.go:236
+	float wind_1 = eastward_1[v_16];
+	float wind_2 = eastward_1[v_17];
+	float wind_3 = eastward_1[v_18];
+	float wind_4 = eastward_1[v_19];
+	float wind_5 = northward_1[v_16];
+	float wind_6 = northward_1[v_17];
+	float wind_7 = northward_1[v_18];
+	float wind_8 = northward_1[v_19];
+	float v_28 = dt_1 * (((0.0f < wind_1) ? (wind_1 * (here_1 - behind_1)) : (wind_1 * (behind_3 - here_1))) + ((0.0f < wind_5) ? (wind_5 * (here_1 - behind_5)) : (wind_5 * (ahead_3 - here_1))));
+	float v_29 = dt_1 * (((0.0f < wind_2) ? (wind_2 * (here_2 - behind_2)) : (wind_2 * (behind_4 - here_2))) + ((0.0f < wind_6) ? (wind_6 * (here_2 - behind_6)) : (wind_6 * (ahead_4 - here_2))));
+	float v_30 = dt_1 * (((0.0f < wind_3) ? (wind_3 * (here_3 - behind_3)) : (wind_3 * (ahead_1 - here_3))) + ((0.0f < wind_7) ? (wind_7 * (here_3 - behind_7)) : (wind_7 * (ahead_5 - here_3))));
+	float v_31 = dt_1 * (((0.0f < wind_4) ? (wind_4 * (here_4 - behind_4)) : (wind_4 * (ahead_2 - here_4))) + ((0.0f < wind_8) ? (wind_8 * (here_4 - behind_8)) : (wind_8 * (ahead_6 - here_4))));
+	next_1[v_16] = here_1 - v_28;
+	next_1[v_17] = here_2 - v_29;
+	next_1[v_18] = here_3 - v_30;
+	next_1[v_19] = here_4 - v_31;
+b5:;
+	goto done;
+b6:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
+b7:;
+	// blind.go:221
+	int v_32 = (int)g_longitudes_1;
+	int v_33 = item_y * v_32;
+	int v_34 = x_1 + v_32;
+	uint v_35 = ((uint)v_34) << 1L;
+	int v_36 = v_34 - (v_32 * ((int)(((uint)((ulong)v_35 * computed154 >> 32)) >> computed155)));
+	int v_37 = v_33 + v_36;
+	// blind.go:229
+	float here_5 = moisture_1[v_37];
+	// blind.go:230
+	if (item_y == 0) goto b9;
+	if (!(item_y == (((int)g_latitudes_1) + (-1)))) goto b10;
+b9:;
+	// blind.go:231
+	next_1[v_37] = here_5;
+	goto b11;
+b10:;
+	// blind.go:221
+	int v_38 = v_34 + (-1);
+	uint v_39 = ((uint)v_38) << 1L;
+	int v_40 = v_38 - (v_32 * ((int)(((uint)((ulong)v_39 * computed154 >> 32)) >> computed155)));
+	int v_41 = v_34 + 1;
+	uint v_42 = ((uint)v_41) << 1L;
+	int v_43 = v_41 - (v_32 * ((int)(((uint)((ulong)v_42 * computed154 >> 32)) >> computed155)));
+	// blind.go:234
+	float behind_9 = *(moisture_1 + (v_33 + v_40));
+	float ahead_7 = *(moisture_1 + (v_33 + v_43));
+	// blind.go:235
+	int lat_3 = item_y + (-1);
+	int lat_4 = item_y + 1;
+	float behind_10 = *(moisture_1 + (v_36 + (v_32 * lat_3)));
+	float ahead_8 = *(moisture_1 + (v_36 + (v_32 * lat_4)));
+	// blind.go:236
+	float wind_9 = eastward_1[v_37];
+	float wind_10 = northward_1[v_37];
+	float v_44 = dt_1 * (((0.0f < wind_9) ? (wind_9 * (here_5 - behind_9)) : (wind_9 * (ahead_7 - here_5))) + ((0.0f < wind_10) ? (wind_10 * (here_5 - behind_10)) : (wind_10 * (ahead_8 - here_5))));
+	next_1[v_37] = here_5 - v_44;
+b11:;
+	int v_45 = x_1 + 1;
+	if (v_45 < end_1) { x_1 = v_45; goto b7; }
+done:;
+}
+
+//gokernel:code k_advect_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of advect.
+kernel void k_advect_fast(
+	long g_longitudes_1,
+	int origin_y,
+	int origin_x,
+	uint computed154,
+	uint computed155,
+	global const uchar* moisture_1buffer,
+	ulong moisture_1offset,
+	long g_latitudes_1,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	global const uchar* eastward_1buffer,
+	ulong eastward_1offset,
+	global const uchar* northward_1buffer,
+	ulong northward_1offset,
+	float dt_1,
+	long size_x,
+	long size_y)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* moisture_1 = (global const float*)(moisture_1buffer + moisture_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	global const float* eastward_1 = (global const float*)(eastward_1buffer + eastward_1offset);
+	global const float* northward_1 = (global const float*)(northward_1buffer + northward_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	float v_1;
+	float v_2;
+	// blind.go:221
+	int v_3 = (int)g_longitudes_1;
+	int v_4 = v_3 * item_y;
+	int v_5 = v_3 + item_x;
+	uint v_6 = ((uint)v_5) << 1L;
+	int v_7 = v_5 - (v_3 * ((int)(((uint)((ulong)v_6 * computed154 >> 32)) >> computed155)));
+	int v_8 = v_4 + v_7;
+	// blind.go:229
+	float here_1 = moisture_1[v_8];
+	// blind.go:230
+	if (item_y == 0) goto b2;
+	if (!((((int)g_latitudes_1) + (-1)) == item_y)) goto b3;
+b2:;
+	// blind.go:231
+	next_1[v_8] = here_1;
+	goto b10;
+b3:;
+	// blind.go:221
+	int v_9 = v_5 + (-1);
+	uint v_10 = ((uint)v_9) << 1L;
+	int v_11 = v_9 - (v_3 * ((int)(((uint)((ulong)v_10 * computed154 >> 32)) >> computed155)));
+	int v_12 = v_5 + 1;
+	uint v_13 = ((uint)v_12) << 1L;
+	int v_14 = v_12 - (v_3 * ((int)(((uint)((ulong)v_13 * computed154 >> 32)) >> computed155)));
+	// blind.go:234
+	float behind_1 = *(moisture_1 + (v_4 + v_11));
+	float ahead_1 = *(moisture_1 + (v_4 + v_14));
+	// blind.go:235
+	int lat_1 = item_y + (-1);
+	int lat_2 = item_y + 1;
+	float behind_2 = *(moisture_1 + (v_7 + (v_3 * lat_1)));
+	float ahead_2 = *(moisture_1 + (v_7 + (v_3 * lat_2)));
+	// blind.go:236
+	float wind_1 = eastward_1[v_8];
+	// blind.go:240
+	if (!(0.0f < wind_1)) goto b5;
+	// blind.go:241
+	float v_15 = wind_1 * (here_1 - behind_1);
+	v_1 = v_15;
+	goto b6;
+b5:;
+	// blind.go:243
+	float v_16 = wind_1 * (ahead_1 - here_1);
+	v_1 = v_16;
+b6:;
+	// blind.go:236
+	float wind_2 = northward_1[v_8];
+	// blind.go:240
+	if (!(0.0f < wind_2)) goto b8;
+	// blind.go:241
+	float v_17 = wind_2 * (here_1 - behind_2);
+	v_2 = v_17;
+	goto b9;
+b8:;
+	// blind.go:243
+	float v_18 = wind_2 * (ahead_2 - here_1);
+	v_2 = v_18;
+b9:;
+	// blind.go:236
+	next_1[v_8] = here_1 - (dt_1 * (v_1 + v_2));
+b10:;
+}
+
+//gokernel:code go_rem_long
+// The least integer divided by -1 wraps in Go, and is undefined in C.
+long go_rem_long(long x, long y) { return y == -1 ? 0 : x % y; }
+
+//gokernel:code k_advect_general go_rem_long go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of advect.
+kernel void k_advect_general(
+	long origin_y,
+	long g_longitudes_1,
+	long origin_x,
+	long len_moisture_1,
+	global const uchar* moisture_1buffer,
+	ulong moisture_1offset,
+	long g_latitudes_1,
+	long len_next_1,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	long len_eastward_1,
+	global const uchar* eastward_1buffer,
+	ulong eastward_1offset,
+	long len_northward_1,
+	global const uchar* northward_1buffer,
+	ulong northward_1offset,
+	float dt_1,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* moisture_1 = (global const float*)(moisture_1buffer + moisture_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	global const float* eastward_1 = (global const float*)(eastward_1buffer + eastward_1offset);
+	global const float* northward_1 = (global const float*)(northward_1buffer + northward_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	float v_1;
+	float v_2;
+	// blind.go:221
+	long v_3 = (long)((ulong)item_y * (ulong)g_longitudes_1);
+	if (!(g_longitudes_1 != 0L)) { fault_site = 1; goto done; }
+	long v_4 = go_rem_long(((long)((ulong)g_longitudes_1 + (ulong)item_x)), g_longitudes_1);
+	long v_5 = (long)((ulong)v_3 + (ulong)v_4);
+	// blind.go:229
+	ulong v_6 = (ulong)v_5;
+	ulong v_7 = (ulong)len_moisture_1;
+	if (!(v_6 < v_7)) { fault_site = 2; fault_a = v_5; fault_b = len_moisture_1; goto done; }
+	float here_1 = moisture_1[v_5];
+	// blind.go:230
+	if (item_y == 0L) goto b2;
+	if (!(((long)((ulong)g_latitudes_1 + (ulong)(-1L))) == item_y)) goto b3;
+b2:;
+	// blind.go:231
+	if (!(v_6 < ((ulong)len_next_1))) { fault_site = 3; fault_a = v_5; fault_b = len_next_1; goto done; }
+	next_1[v_5] = here_1;
+	goto b10;
+b3:;
+	// blind.go:234
+	long lon_1 = item_x + (-1L);
+	// blind.go:221
+	long v_8 = (long)((ulong)v_3 + (ulong)(go_rem_long(((long)((ulong)lon_1 + (ulong)g_longitudes_1)), g_longitudes_1)));
+	// blind.go:234
+	long lon_2 = item_x + 1L;
+	// blind.go:221
+	long v_9 = (long)((ulong)v_3 + (ulong)(go_rem_long(((long)((ulong)lon_2 + (ulong)g_longitudes_1)), g_longitudes_1)));
+	// blind.go:234
+	if (!(((ulong)v_8) < v_7)) { fault_site = 4; fault_a = v_8; fault_b = len_moisture_1; goto done; }
+	float behind_1 = moisture_1[v_8];
+	if (!(((ulong)v_9) < v_7)) { fault_site = 4; fault_a = v_9; fault_b = len_moisture_1; goto done; }
+	float ahead_1 = moisture_1[v_9];
+	// blind.go:235
+	long lat_1 = item_y + (-1L);
+	// blind.go:221
+	long v_10 = (long)((ulong)v_4 + (ulong)((long)((ulong)lat_1 * (ulong)g_longitudes_1)));
+	// blind.go:235
+	long lat_2 = item_y + 1L;
+	// blind.go:221
+	long v_11 = (long)((ulong)v_4 + (ulong)((long)((ulong)lat_2 * (ulong)g_longitudes_1)));
+	// blind.go:235
+	if (!(((ulong)v_10) < v_7)) { fault_site = 5; fault_a = v_10; fault_b = len_moisture_1; goto done; }
+	float behind_2 = moisture_1[v_10];
+	if (!(((ulong)v_11) < v_7)) { fault_site = 5; fault_a = v_11; fault_b = len_moisture_1; goto done; }
+	float ahead_2 = moisture_1[v_11];
+	// blind.go:236
+	if (!(v_6 < ((ulong)len_eastward_1))) { fault_site = 6; fault_a = v_5; fault_b = len_eastward_1; goto done; }
+	float wind_1 = eastward_1[v_5];
+	// blind.go:240
+	if (!(0.0f < wind_1)) goto b5;
+	// blind.go:241
+	float v_12 = wind_1 * (here_1 - behind_1);
+	v_1 = v_12;
+	goto b6;
+b5:;
+	// blind.go:243
+	float v_13 = wind_1 * (ahead_1 - here_1);
+	v_1 = v_13;
+b6:;
+	// blind.go:236
+	if (!(v_6 < ((ulong)len_northward_1))) { fault_site = 6; fault_a = v_5; fault_b = len_northward_1; goto done; }
+	float wind_2 = northward_1[v_5];
+	// blind.go:240
+	if (!(0.0f < wind_2)) goto b8;
+	// blind.go:241
+	float v_14 = wind_2 * (here_1 - behind_2);
+	v_2 = v_14;
+	goto b9;
+b8:;
+	// blind.go:243
+	float v_15 = wind_2 * (ahead_2 - here_1);
+	v_2 = v_15;
+b9:;
+	// blind.go:236
+	if (!(v_6 < ((ulong)len_next_1))) { fault_site = 6; fault_a = v_5; fault_b = len_next_1; goto done; }
+	next_1[v_5] = here_1 - (dt_1 * (v_1 + v_2));
+b10:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
 
 //gokernel:kernel k_drawdown c2cc2676 name=drawdown module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -150,45 +11127,6 @@
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=falls count=grid.x
-
-//gokernel:code go_gap
-// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap { volatile int gap = 0; }
-#else
-#define go_gap
-#endif
-
-//gokernel:code go_rejoin go_gap
-// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
-// The gaps keep two such meetings from being merged.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
-#else
-#define go_rejoin
-#endif
-
-//gokernel:code go_aliased_float4
-typedef float4 __attribute__((may_alias)) go_aliased_float4;
-
-//gokernel:code go_load_float4
-// The first n elements, and zeros for the rest.
-float4 go_load_float4(global const float* p, int n)
-{
-	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_float4*)p;
-	return (float4)(n > 0 ? p[0] : (float)0, n > 1 ? p[1] : (float)0, n > 2 ? p[2] : (float)0, n > 3 ? p[3] : (float)0);
-}
-
-//gokernel:code go_max_float
-// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-float go_max_float(float a, float b)
-{
-#ifdef GO_NAN_EXTREMES
-	asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-	return a;
-#endif
-	return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b;
-}
 
 //gokernel:code k_drawdown_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
 #pragma OPENCL FP_CONTRACT OFF
@@ -558,16 +11496,6 @@ b4:;
 b5:;
 	// further.go:34
 	falls_1[item_x] = worst_1;
-}
-
-//gokernel:code go_claim
-// The first item to fault takes the record.
-bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
-{
-	if (atomic_cmpxchg((volatile global uint*)record, 0, site) != 0) return false;
-	record[1] = launch;
-	record[2] = x, record[3] = y, record[4] = z;
-	return true;
 }
 
 //gokernel:code k_drawdown_general go_max_float go_claim
@@ -1305,17 +12233,6 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code go_own
-// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_own volatile
-#else
-#define go_own
-#endif
-
-//gokernel:code go_aliased_uint
-typedef uint __attribute__((may_alias)) go_aliased_uint;
-
 //gokernel:code go_aliased_uint2
 typedef uint2 __attribute__((may_alias)) go_aliased_uint2;
 
@@ -1904,13 +12821,6 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code go_aliased_long
-typedef long __attribute__((may_alias)) go_aliased_long;
-
-//gokernel:code go_atomics64
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-
 //gokernel:code k_revenue_combined go_own go_aliased_uint go_aliased_long go_atomics64 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -2096,9 +13006,6 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code go_aliased_int4
-typedef int4 __attribute__((may_alias)) go_aliased_int4;
-
 //gokernel:code k_revenue_fused go_aliased_int4 go_atomics64 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -2227,9 +13134,6 @@ b19:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
-
-//gokernel:code go_aliased_int
-typedef int __attribute__((may_alias)) go_aliased_int;
 
 //gokernel:code k_revenue_fast go_aliased_int go_aliased_int4 go_aliased_long go_atomics64 go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -3020,9 +13924,6 @@ b5:;
 	// further.go:85
 	tokens_1[item_x] = best_1;
 }
-
-//gokernel:code go_aliased_float
-typedef float __attribute__((may_alias)) go_aliased_float;
 
 //gokernel:code k_nextToken_general go_aliased_float go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -5359,14 +16260,6 @@ done:;
 //		param value of=grid.y size=8
 //		fill node=next.data count=%81
 
-//gokernel:code go_load_int4
-// The first n elements, and zeros for the rest.
-int4 go_load_int4(global const int* p, int n)
-{
-	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_int4*)p;
-	return (int4)(n > 0 ? p[0] : (int)0, n > 1 ? p[1] : (int)0, n > 2 ? p[2] : (int)0, n > 3 ? p[3] : (int)0);
-}
-
 //gokernel:code k_shortcuts_tiled go_gap go_rejoin go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -7057,10 +17950,6 @@ b6:;
 //gokernel:code go_div_long
 // The least integer divided by -1 wraps in Go, and is undefined in C.
 long go_div_long(long x, long y) { return y == -1 ? (long)-(ulong)x : x / y; }
-
-//gokernel:code go_rem_long
-// The least integer divided by -1 wraps in Go, and is undefined in C.
-long go_rem_long(long x, long y) { return y == -1 ? 0 : x % y; }
 
 //gokernel:code k_edges_general go_div_long go_rem_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -9457,17 +20346,6 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=ranges count=grid.x
-
-//gokernel:code go_min_float
-// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-float go_min_float(float a, float b)
-{
-#ifdef GO_NAN_EXTREMES
-	asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-	return a;
-#endif
-	return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || !(a <= INFINITY) ? a : b;
-}
 
 //gokernel:code k_sensorRanges_spread go_div_long go_gap go_rejoin go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
@@ -12246,14 +23124,6 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param value of=grid.x size=8
-
-//gokernel:code go_unknown_float
-// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
-#else
-#define go_unknown_float(x) (x)
-#endif
 
 //gokernel:code k_softmax_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4
 #pragma OPENCL FP_CONTRACT OFF
@@ -19333,18 +30203,6 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code go_aliased_uint4
-typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
-
-//gokernel:code go_load_uchar16
-// The first n elements, and zeros for the rest.
-uint4 go_load_uchar16(global const uchar* p, int n)
-{
-	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
-	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
-	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
-}
-
 //gokernel:code k_histogram_combined go_gap go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -22443,16 +33301,6 @@ b9:;
 	distances_1[item_x] = closest_3;
 }
 
-//gokernel:code go_opaque_ulong
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-ulong go_opaque_ulong(ulong x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
-#endif
-	return x;
-}
-
 //gokernel:code k_nearest_general go_opaque_ulong go_claim
 #pragma OPENCL FP_CONTRACT ON
 
@@ -23205,10853 +34053,67 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_checksum 72044120 name=checksum module=github.com/gokernel/gokernel seeks
-//	node arguments direct copied
-//		link path=0 to=sums
-//		link path=1 to=packets
-//	node sums size=4 direct written
-//	node packets size=1 direct read
-//	input length kind=scalar offset=48 size=8 signed
-//	input len(packets) kind=length node=packets
-//	input len(sums) kind=length node=sums
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	input parts kind=parts
-//	input pass kind=pass
-//	site untuned.go line=16 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site untuned.go line=16 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site untuned.go line=19 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site untuned.go line=19 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=22 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=27 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = add %1 1
-//	step %3 = mul %2 length
-//	step %4 = sub len(packets) %3
-//	step %5 = min %4 %3
-//	step %6 = atmost [0,max] len(packets)
-//	step %7 = meet %3 %6
-//	step %8 = mul %1 length
-//	step %9 = sub %7 %8
-//	step %10 = min %9 0
-//	step %11 = add %10 9223372036854775807
-//	step %12 = ifnatural length %11
-//	step %13 = meet %9 %12
-//	step %14 = min %13 %8
-//	step %15 = max %8 0
-//	step %16 = atleast %3 %15
-//	step %17 = ifnatural %16 %3
-//	step %18 = meet %3 %17
-//	step %19 = meet %18 %6
-//	step %20 = atmost [0,max] %7
-//	step %21 = meet %8 %20
-//	step %22 = sub %19 %21
-//	step %23 = meet %22 length
-//	step %24 = above %23 [min,max]
-//	step %25 = atmost [0,max] %24
-//	step %26 = ifnatural %25 %24
-//	step %27 = below [min,max] %23
-//	step %28 = sub %27 1
-//	step %29 = meet %26 %28
-//	step %30 = add %29 2
-//	step %31 = union 0 %30
-//	step %32 = atleast %31 0
-//	step %33 = add %32 1
-//	step %34 = above %23 %33
-//	step %35 = atmost [0,max] %34
-//	step %36 = ifnatural %35 %34
-//	step %37 = meet %32 %36
-//	step %38 = below %33 %23
-//	step %39 = sub %38 1
-//	step %40 = meet %37 %39
-//	step %41 = add %40 2
-//	step %42 = union 0 %41
-//	step %43 = fit %42 %32
-//	step %44 = meet %31 %43
-//	step %45 = div %44 2
-//	step %46 = mul %45 2
-//	step %47 = min %44 0
-//	step %48 = add %47 9223372036854775807
-//	step %49 = ifnatural %46 %48
-//	step %50 = add %44 2
-//	step %51 = min %50 0
-//	step %52 = add %51 9223372036854775807
-//	step %53 = min %52 %48
-//	step %54 = ifnatural %49 %53
-//	step %55 = meet %44 %54
-//	step %56 = add %55 1
-//	step %57 = above %23 %56
-//	step %58 = below %56 %23
-//	step %59 = sub %58 1
-//	step %60 = meet %44 %59
-//	step %61 = div %60 2
-//	step %62 = mul %61 2
-//	step %63 = min %60 0
-//	step %64 = add %63 9223372036854775807
-//	step %65 = ifnatural %62 %64
-//	step %66 = ifnatural %65 %53
-//	step %67 = meet %60 %66
-//	step %68 = sub %57 %67
-//	step %69 = min %68 %67
-//	step %70 = max %67 0
-//	step %71 = atleast %23 %70
-//	step %72 = ifnatural %71 %23
-//	step %73 = meet %23 %72
-//	step %74 = above %73 %56
-//	step %75 = atmost [0,max] %57
-//	step %76 = ifnatural %75 %57
-//	step %77 = meet %44 %76
-//	step %78 = meet %77 %59
-//	step %79 = div %78 2
-//	step %80 = mul %79 2
-//	step %81 = min %78 0
-//	step %82 = add %81 9223372036854775807
-//	step %83 = ifnatural %80 %82
-//	step %84 = ifnatural %83 %53
-//	step %85 = meet %78 %84
-//	step %86 = sub %74 %85
-//	step %87 = mul -1 %85
-//	step %88 = add %87 length
-//	step %89 = meet %86 %88
-//	step %90 = sub %89 1
-//	step %91 = sub %90 1
-//	step %92 = min %91 1
-//	step %93 = above %89 1
-//	step %94 = ifnatural %93 %89
-//	step %95 = meet %89 %94
-//	step %96 = sub %95 1
-//	step %97 = min %96 0
-//	step %98 = div %23 2
-//	step %99 = mul %98 2
-//	step %100 = atmost %23 %56
-//	step %101 = rem %100 2
-//	step %102 = meet %101 1
-//	step %103 = add %99 %102
-//	step %104 = ifnatural %103 %23
-//	step %105 = meet %23 %104
-//	step %106 = atmost %105 %56
-//	step %107 = add %106 -1
-//	step %108 = sub %106 %107
-//	step %109 = meet %108 1
-//	step %110 = sub %109 1
-//	step %111 = min %110 %107
-//	step %112 = sub len(sums) %1
-//	step %113 = sub %112 1
-//	step %114 = min %113 %1
-//	step %115 = sub %3 %8
-//	step %116 = meet %115 length
-//	step %117 = below [min,max] %116
-//	step %118 = sub %117 1
-//	step %119 = add %118 2
-//	step %120 = union 0 %119
-//	step %121 = atleast %120 0
-//	step %122 = meet %121 [-4611686018427387904,4611686018427387904]
-//	step %123 = add %122 1
-//	step %124 = below %123 %116
-//	step %125 = sub %124 1
-//	step %126 = meet %122 %125
-//	step %127 = add %126 2
-//	step %128 = union 0 %127
-//	step %129 = fit %128 %122
-//	step %130 = meet %120 %129
-//	step %131 = div %130 2
-//	step %132 = mul %131 2
-//	step %133 = min %130 0
-//	step %134 = add %133 9223372036854775807
-//	step %135 = ifnatural %132 %134
-//	step %136 = add %130 2
-//	step %137 = min %136 0
-//	step %138 = add %137 9223372036854775807
-//	step %139 = min %138 %134
-//	step %140 = ifnatural %135 %139
-//	step %141 = meet %130 %140
-//	step %142 = add %141 1
-//	step %143 = below %142 %116
-//	step %144 = sub %143 1
-//	step %145 = meet %130 %144
-//	step %146 = div %145 2
-//	step %147 = mul %146 2
-//	step %148 = min %145 0
-//	step %149 = add %148 9223372036854775807
-//	step %150 = ifnatural %147 %149
-//	step %151 = ifnatural %150 %139
-//	step %152 = meet %145 %151
-//	step %153 = add %152 2
-//	step %154 = atmost %116 %142
-//	step %155 = fit length [-2147483648,2147483647]
-//	step %156 = meet %155 [-2147483648,2147483647]
-//	step %157 = div %156 2
-//	step %158 = max %157 0
-//	step %159 = sub %158 256
-//	step %160 = sub %158 16
-//	variant split entry=k_checksum_split disjoint only=gpu worth=%159 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%158 reach=16384 passes=2 partials=8 dims=xyz
-//+ per=1,1,1 local=2048
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param value of=length size=8
-//		param buffer of=packets
-//		param offset of=packets size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param partials
-//		param buffer of=sums
-//		param offset of=sums size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %69 in [0,max]
-//		require %92 in [0,max]
-//		require %97 in [0,max]
-//		require %111 in [0,max]
-//		require %114 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require length in [-2147483648,2147483647]
-//		require %130 in [-2147483648,2147483647]
-//		require %153 in [-2147483648,2147483647]
-//		require %152 in [-2147483648,2147483647]
-//		require %116 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %142 in [-2147483648,2147483647]
-//		require %141 in [-2147483648,2147483647]
-//		require %154 in [-2147483648,2147483647]
-//		fill node=sums count=grid.x
-//	variant staged entry=k_checksum_staged disjoint only=gpu threads=4 worth=%160 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=length size=8
-//		param buffer of=packets
-//		param offset of=packets size=8
-//		param buffer of=sums
-//		param offset of=sums size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %69 in [0,max]
-//		require %92 in [0,max]
-//		require %97 in [0,max]
-//		require %111 in [0,max]
-//		require %114 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require length in [-2147483648,2147483647]
-//		require %130 in [-2147483648,2147483647]
-//		require %153 in [-2147483648,2147483647]
-//		require %152 in [-2147483648,2147483647]
-//		require %116 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %142 in [-2147483648,2147483647]
-//		require %141 in [-2147483648,2147483647]
-//		require %154 in [-2147483648,2147483647]
-//		fill node=sums count=grid.x
-//	variant fast entry=k_checksum_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=length size=8
-//		param origin of=x size=4
-//		param buffer of=packets
-//		param offset of=packets size=8
-//		param buffer of=sums
-//		param offset of=sums size=8
-//		param value of=grid.x size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %69 in [0,max]
-//		require %92 in [0,max]
-//		require %97 in [0,max]
-//		require %111 in [0,max]
-//		require %114 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require length in [-2147483648,2147483647]
-//		require %130 in [-2147483648,2147483647]
-//		require %153 in [-2147483648,2147483647]
-//		require %152 in [-2147483648,2147483647]
-//		require %116 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %142 in [-2147483648,2147483647]
-//		require %141 in [-2147483648,2147483647]
-//		require %154 in [-2147483648,2147483647]
-//		fill node=sums count=grid.x
-//	variant general entry=k_checksum_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=length size=8
-//		param value of=len(packets) size=8
-//		param buffer of=packets
-//		param offset of=packets size=8
-//		param value of=len(sums) size=8
-//		param buffer of=sums
-//		param offset of=sums size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		fill node=sums count=grid.x
-
-//gokernel:code k_checksum_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
-#pragma OPENCL FP_CONTRACT OFF
-
-// The split variant of checksum.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_checksum_split(
-	int scale,
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	long length_1,
-	global const uchar* restrict packets_1buffer,
-	ulong packets_1offset,
-	int origin_z,
-	int origin_y,
-	global uchar* partials,
-	global uchar* sums_1buffer,
-	ulong sums_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global uint* partials_1 = (global uint*)(partials);
-	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
-	local uint parts_1[256] __attribute__((aligned(16)));
-	local uint totals_1[256] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	uint v_3;
-	int v_4;
-	uint v_5;
-	int v_6;
-	uint v_7;
-	int v_8;
-	uint v_9;
-	int v_10;
-	uint sum_1;
-	uint sum_2;
-	int v_11 = (int)(((uint)local_x) / 8U);
-	int v_12 = (int)((uint)1 << scale);
-	int v_13 = v_11 & (v_12 + (-1));
-	int v_14 = 256 >> scale;
-	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
-	int v_16 = (int)((uint)(group_x >> parts) << scale);
-	int v_17 = v_13 + v_16;
-	int v_18 = (int)size_x;
-	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	int v_20 = v_19 - v_16;
-	int v_21 = (int)((uint)1 << parts);
-	int v_22 = group_x & (v_21 + (-1));
-	bool v_23 = pass == 1;
-	bool v_24 = v_23 & (v_22 != 0);
-	bool v_25 = (v_17 < v_18) & (!v_24);
-	bool v_26 = v_15 == 0;
-	bool v_27 = v_23 & (v_25 & v_26);
-	int v_28 = (int)size_y;
-	// untuned.go:16
-	int v_29 = (int)length_1;
-	int v_30 = v_29 * v_19;
-	// untuned.go:18
-	int v_31 = (int)(max((long)(((long)v_29) / 2L), (long)0L));
-	bool v_32 = v_21 == 1;
-	bool v_33 = pass == 0;
-	if (!(v_24 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_34 = v_32 | v_33;
-	int v_35 = (v_25 & v_34) ? v_31 : 0;
-	int v_36 = v_15 + (v_14 * v_22);
-	int v_37 = v_14 * v_21;
-	if (!(0 < v_35)) { v_1 = 0; goto b4; }
-	// untuned.go:19
-	uint v_38 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_30 * 1))))) & 15);
-	int v_39 = min((int)v_31, (int)((int)(v_38 / 2U)));
-	v_1 = v_39;
-b4:;
-	int v_40 = v_1 + ((v_35 - v_1) & (-8));
-	int v_41 = v_37 * 8;
-	int v_42 = v_1 + (v_36 * 8);
-	v_2 = v_42;
-	v_3 = 0U;
-b5:;
-	if (!(v_2 < v_40)) goto b7;
-	uint4 v_43 = go_load_uchar16(packets_1 + v_30 + ((int)((uint)v_2 * (uint)2)), 16);
-	uint v_44 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 0))) << 8UL))));
-	uint v_45 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 16))) << 8UL))));
-	uint v_46 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 0))) << 8UL))));
-	uint v_47 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 16))) << 8UL))));
-	uint v_48 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 0))) << 8UL))));
-	uint v_49 = ((((v_3 + v_44) + v_45) + v_46) + v_47) + v_48;
-	uint v_50 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 16))) << 8UL))));
-	uint v_51 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 0))) << 8UL))));
-	uint v_52 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 16))) << 8UL))));
-	uint v_53 = ((v_49 + v_50) + v_51) + v_52;
-	// untuned.go:18
-	int v_54 = v_41 + v_2;
-	v_2 = v_54;
-	v_3 = v_53;
-	goto b5;
-b7:;
-	int v_55 = v_36 + v_40;
-	int v_56 = v_35 + v_1;
-	v_4 = v_55;
-	v_5 = v_3;
-b8:;
-	if (!(v_4 < v_56)) goto b10;
-	int v_57 = (int)((uint)((v_4 < v_35) ? v_4 : (v_4 - v_35)) * (uint)2);
-	// untuned.go:19
-	uchar v_58 = *(packets_1 + v_30 + v_57 + 1);
-	uchar v_59 = *(packets_1 + v_30 + v_57);
-	uint v_60 = v_5 + ((uint)((ushort)(((ushort)v_58) | ((ushort)((uint)((ushort)v_59) << 8UL)))));
-	// untuned.go:18
-	int v_61 = v_37 + v_4;
-	v_4 = v_61;
-	v_5 = v_60;
-	goto b8;
-b10:;
-	int v_62 = v_34 ? 0 : v_21;
-	v_6 = v_15;
-	v_7 = v_5;
-b11:;
-	if (!(v_6 < v_62)) goto b13;
-	int v_63 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
-	uint v_64 = *(partials_1 + (long)(v_13 + (v_6 + v_63)) * 2);
-	uint v_65 = v_7 + v_64;
-	int v_66 = v_14 + v_6;
-	v_6 = v_66;
-	v_7 = v_65;
-	goto b11;
-b13:;
-	parts_1[local_x] = v_7;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_67 = v_12 * 8;
-	if (!(local_x < v_67)) goto b18;
-	int v_68 = local_x + v_67;
-	v_8 = v_68;
-	v_9 = v_7;
-b15:;
-	if (!(v_8 < 256)) goto b17;
-	uint v_69 = parts_1[v_8];
-	uint v_70 = v_9 + v_69;
-	int v_71 = v_67 + v_8;
-	v_8 = v_71;
-	v_9 = v_70;
-	goto b15;
-b17:;
-	totals_1[local_x] = v_9;
-b18:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_72 = v_20 * 8;
-	uint v_73 = totals_1[v_72];
-	v_10 = 1;
-	sum_1 = v_73;
-b19:;
-	if (!(v_10 < 8)) goto b21;
-	uint v_74 = *(totals_1 + (v_72 + v_10));
-	uint v_75 = sum_1 + v_74;
-	int v_76 = v_10 + 1;
-	v_10 = v_76;
-	sum_1 = v_75;
-	goto b19;
-b21:;
-	if (!v_33) goto b25;
-	if (!v_26) goto b24;
-	int v_77 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
-	*(partials_1 + (long)v_77 * 2) = sum_1;
-b24:;
-	goto b32;
-b25:;
-	// untuned.go:21
-	if (!((v_29 % 2) == 1)) { sum_2 = sum_1; goto b27; }
-	// untuned.go:22
-	uchar v_78 = *(packets_1 + v_30 + v_29 + (-1));
-	uint v_79 = (((uint)v_78) << 8UL) + sum_1;
-	sum_2 = v_79;
-b27:;
-	// untuned.go:24
-	if (!(65535U < sum_2)) goto b29;
-	// untuned.go:25
-	uint v_80 = (sum_2 >> 16UL) + (sum_2 & 65535U);
-	sum_2 = v_80;
-	goto b27;
-b29:;
-	// untuned.go:27
-	uint v_81 = (~sum_2) & 65535U;
-	if (!v_27) goto b31;
-	sums_1[v_19] = v_81;
-b31:;
-b32:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code go_aliased_uchar2
-typedef uchar2 __attribute__((may_alias)) go_aliased_uchar2;
-
-//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2
-#pragma OPENCL FP_CONTRACT OFF
-
-// The staged variant of checksum.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_checksum_staged(
-	int origin_x,
-	long size_x,
-	long length_1,
-	global const uchar* restrict packets_1buffer,
-	ulong packets_1offset,
-	global uchar* sums_1buffer,
-	ulong sums_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
-	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
-	local uchar tile_1[9216] __attribute__((aligned(16)));
-	int v_1;
-	uint sum_1;
-	int v_2;
-	uint v_3;
-	int v_4;
-	uint v_5;
-	uint v_6;
-	uint sum_2;
-	int v_7 = group_x * 64;
-	int v_8 = local_x + v_7;
-	int v_9 = (int)size_x;
-	int v_10 = v_9 + (-1);
-	int v_11 = min((int)v_8, (int)v_10);
-	bool v_12 = v_8 < v_9;
-	// untuned.go:16
-	int v_13 = (int)length_1;
-	int v_14 = v_13 * v_11;
-	// untuned.go:18
-	int v_15 = (int)(max((long)(((long)v_13) / 2L), (long)0L));
-	int v_16 = (0 < v_15) ? (-64) : 0;
-	v_1 = v_16;
-	sum_1 = 0U;
-b1:;
-	if (!(v_1 < v_15)) goto b9;
-	go_rejoin;
-	int v_17 = (int)(((uint)local_x) / 8U);
-	int v_18 = (local_x & 7) * 16;
-	int v_19 = v_18 + (v_17 * 144);
-	int v_20 = v_1 + 64;
-	int v_21 = v_7 + v_17;
-	int v_22 = ((min((int)(v_15 - v_20), (int)64)) * 2) - v_18;
-	// untuned.go:16
-	int v_23 = (int)((uint)(min((int)v_20, (int)(v_15 + (-1)))) * (uint)2);
-	// untuned.go:19
-	uint4 v_24 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_23 + v_18, v_22);
-	uchar v_25 = (uchar)(v_24.s0 >> 0);
-	uchar v_26 = (uchar)(v_24.s0 >> 8);
-	uchar v_27 = (uchar)(v_24.s0 >> 16);
-	uchar v_28 = (uchar)(v_24.s0 >> 24);
-	uchar v_29 = (uchar)(v_24.s1 >> 0);
-	uchar v_30 = (uchar)(v_24.s1 >> 8);
-	uchar v_31 = (uchar)(v_24.s1 >> 16);
-	uchar v_32 = (uchar)(v_24.s1 >> 24);
-	uchar v_33 = (uchar)(v_24.s2 >> 0);
-	uchar v_34 = (uchar)(v_24.s2 >> 8);
-	uchar v_35 = (uchar)(v_24.s2 >> 16);
-	uchar v_36 = (uchar)(v_24.s2 >> 24);
-	uchar v_37 = (uchar)(v_24.s3 >> 0);
-	uchar v_38 = (uchar)(v_24.s3 >> 8);
-	uchar v_39 = (uchar)(v_24.s3 >> 16);
-	uchar v_40 = (uchar)(v_24.s3 >> 24);
-	int v_41 = v_18 + ((v_17 + 8) * 144);
-	uint4 v_42 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_23 + v_18, v_22);
-	uchar v_43 = (uchar)(v_42.s0 >> 0);
-	uchar v_44 = (uchar)(v_42.s0 >> 8);
-	uchar v_45 = (uchar)(v_42.s0 >> 16);
-	uchar v_46 = (uchar)(v_42.s0 >> 24);
-	uchar v_47 = (uchar)(v_42.s1 >> 0);
-	uchar v_48 = (uchar)(v_42.s1 >> 8);
-	uchar v_49 = (uchar)(v_42.s1 >> 16);
-	uchar v_50 = (uchar)(v_42.s1 >> 24);
-	uchar v_51 = (uchar)(v_42.s2 >> 0);
-	uchar v_52 = (uchar)(v_42.s2 >> 8);
-	uchar v_53 = (uchar)(v_42.s2 >> 16);
-	uchar v_54 = (uchar)(v_42.s2 >> 24);
-	uchar v_55 = (uchar)(v_42.s3 >> 0);
-	uchar v_56 = (uchar)(v_42.s3 >> 8);
-	uchar v_57 = (uchar)(v_42.s3 >> 16);
-	uchar v_58 = (uchar)(v_42.s3 >> 24);
-	int v_59 = v_18 + ((v_17 + 16) * 144);
-	uint4 v_60 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_23 + v_18, v_22);
-	uchar v_61 = (uchar)(v_60.s0 >> 0);
-	uchar v_62 = (uchar)(v_60.s0 >> 8);
-	uchar v_63 = (uchar)(v_60.s0 >> 16);
-	uchar v_64 = (uchar)(v_60.s0 >> 24);
-	uchar v_65 = (uchar)(v_60.s1 >> 0);
-	uchar v_66 = (uchar)(v_60.s1 >> 8);
-	uchar v_67 = (uchar)(v_60.s1 >> 16);
-	uchar v_68 = (uchar)(v_60.s1 >> 24);
-	uchar v_69 = (uchar)(v_60.s2 >> 0);
-	uchar v_70 = (uchar)(v_60.s2 >> 8);
-	uchar v_71 = (uchar)(v_60.s2 >> 16);
-	uchar v_72 = (uchar)(v_60.s2 >> 24);
-	uchar v_73 = (uchar)(v_60.s3 >> 0);
-	uchar v_74 = (uchar)(v_60.s3 >> 8);
-	uchar v_75 = (uchar)(v_60.s3 >> 16);
-	uchar v_76 = (uchar)(v_60.s3 >> 24);
-	int v_77 = v_18 + ((v_17 + 24) * 144);
-	uint4 v_78 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_23 + v_18, v_22);
-	uchar v_79 = (uchar)(v_78.s0 >> 0);
-	uchar v_80 = (uchar)(v_78.s0 >> 8);
-	uchar v_81 = (uchar)(v_78.s0 >> 16);
-	uchar v_82 = (uchar)(v_78.s0 >> 24);
-	uchar v_83 = (uchar)(v_78.s1 >> 0);
-	uchar v_84 = (uchar)(v_78.s1 >> 8);
-	uchar v_85 = (uchar)(v_78.s1 >> 16);
-	uchar v_86 = (uchar)(v_78.s1 >> 24);
-	uchar v_87 = (uchar)(v_78.s2 >> 0);
-	uchar v_88 = (uchar)(v_78.s2 >> 8);
-	uchar v_89 = (uchar)(v_78.s2 >> 16);
-	uchar v_90 = (uchar)(v_78.s2 >> 24);
-	uchar v_91 = (uchar)(v_78.s3 >> 0);
-	uchar v_92 = (uchar)(v_78.s3 >> 8);
-	uchar v_93 = (uchar)(v_78.s3 >> 16);
-	uchar v_94 = (uchar)(v_78.s3 >> 24);
-	int v_95 = v_18 + ((v_17 + 32) * 144);
-	uint4 v_96 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_23 + v_18, v_22);
-	uchar v_97 = (uchar)(v_96.s0 >> 0);
-	uchar v_98 = (uchar)(v_96.s0 >> 8);
-	uchar v_99 = (uchar)(v_96.s0 >> 16);
-	uchar v_100 = (uchar)(v_96.s0 >> 24);
-	uchar v_101 = (uchar)(v_96.s1 >> 0);
-	uchar v_102 = (uchar)(v_96.s1 >> 8);
-	uchar v_103 = (uchar)(v_96.s1 >> 16);
-	uchar v_104 = (uchar)(v_96.s1 >> 24);
-	uchar v_105 = (uchar)(v_96.s2 >> 0);
-	uchar v_106 = (uchar)(v_96.s2 >> 8);
-	uchar v_107 = (uchar)(v_96.s2 >> 16);
-	uchar v_108 = (uchar)(v_96.s2 >> 24);
-	uchar v_109 = (uchar)(v_96.s3 >> 0);
-	uchar v_110 = (uchar)(v_96.s3 >> 8);
-	uchar v_111 = (uchar)(v_96.s3 >> 16);
-	uchar v_112 = (uchar)(v_96.s3 >> 24);
-	int v_113 = v_18 + ((v_17 + 40) * 144);
-	uint4 v_114 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_23 + v_18, v_22);
-	uchar v_115 = (uchar)(v_114.s0 >> 0);
-	uchar v_116 = (uchar)(v_114.s0 >> 8);
-	uchar v_117 = (uchar)(v_114.s0 >> 16);
-	uchar v_118 = (uchar)(v_114.s0 >> 24);
-	uchar v_119 = (uchar)(v_114.s1 >> 0);
-	uchar v_120 = (uchar)(v_114.s1 >> 8);
-	uchar v_121 = (uchar)(v_114.s1 >> 16);
-	uchar v_122 = (uchar)(v_114.s1 >> 24);
-	uchar v_123 = (uchar)(v_114.s2 >> 0);
-	uchar v_124 = (uchar)(v_114.s2 >> 8);
-	uchar v_125 = (uchar)(v_114.s2 >> 16);
-	uchar v_126 = (uchar)(v_114.s2 >> 24);
-	uchar v_127 = (uchar)(v_114.s3 >> 0);
-	uchar v_128 = (uchar)(v_114.s3 >> 8);
-	uchar v_129 = (uchar)(v_114.s3 >> 16);
-	uchar v_130 = (uchar)(v_114.s3 >> 24);
-	int v_131 = v_18 + ((v_17 + 48) * 144);
-	uint4 v_132 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_23 + v_18, v_22);
-	uchar v_133 = (uchar)(v_132.s0 >> 0);
-	uchar v_134 = (uchar)(v_132.s0 >> 8);
-	uchar v_135 = (uchar)(v_132.s0 >> 16);
-	uchar v_136 = (uchar)(v_132.s0 >> 24);
-	uchar v_137 = (uchar)(v_132.s1 >> 0);
-	uchar v_138 = (uchar)(v_132.s1 >> 8);
-	uchar v_139 = (uchar)(v_132.s1 >> 16);
-	uchar v_140 = (uchar)(v_132.s1 >> 24);
-	uchar v_141 = (uchar)(v_132.s2 >> 0);
-	uchar v_142 = (uchar)(v_132.s2 >> 8);
-	uchar v_143 = (uchar)(v_132.s2 >> 16);
-	uchar v_144 = (uchar)(v_132.s2 >> 24);
-	uchar v_145 = (uchar)(v_132.s3 >> 0);
-	uchar v_146 = (uchar)(v_132.s3 >> 8);
-	uchar v_147 = (uchar)(v_132.s3 >> 16);
-	uchar v_148 = (uchar)(v_132.s3 >> 24);
-	int v_149 = v_18 + ((v_17 + 56) * 144);
-	uint4 v_150 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_23 + v_18, v_22);
-	uchar v_151 = (uchar)(v_150.s0 >> 0);
-	uchar v_152 = (uchar)(v_150.s0 >> 8);
-	uchar v_153 = (uchar)(v_150.s0 >> 16);
-	uchar v_154 = (uchar)(v_150.s0 >> 24);
-	uchar v_155 = (uchar)(v_150.s1 >> 0);
-	uchar v_156 = (uchar)(v_150.s1 >> 8);
-	uchar v_157 = (uchar)(v_150.s1 >> 16);
-	uchar v_158 = (uchar)(v_150.s1 >> 24);
-	uchar v_159 = (uchar)(v_150.s2 >> 0);
-	uchar v_160 = (uchar)(v_150.s2 >> 8);
-	uchar v_161 = (uchar)(v_150.s2 >> 16);
-	uchar v_162 = (uchar)(v_150.s2 >> 24);
-	uchar v_163 = (uchar)(v_150.s3 >> 0);
-	uchar v_164 = (uchar)(v_150.s3 >> 8);
-	uchar v_165 = (uchar)(v_150.s3 >> 16);
-	uchar v_166 = (uchar)(v_150.s3 >> 24);
-	if (!(0 <= v_1)) { v_6 = sum_1; goto b8; }
-	int v_167 = max((int)(min((int)(v_15 - v_1), (int)64)), (int)0);
-	int v_168 = v_1 + v_167;
-	int v_169 = v_1 + (v_167 & (-8));
-	v_2 = v_1;
-	v_3 = sum_1;
-b4:;
-	if (!(v_2 < v_169)) { v_4 = v_169; v_5 = v_3; goto b6; }
-	uint4 v_170 = *(local go_aliased_uint4*)(tile_1 + (((v_2 - v_1) * 2) + (local_x * 144)));
-	uint v_171 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 0))) << 8UL))));
-	uint v_172 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 16))) << 8UL))));
-	uint v_173 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 0))) << 8UL))));
-	uint v_174 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 16))) << 8UL))));
-	uint v_175 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 0))) << 8UL))));
-	uint v_176 = ((((v_3 + v_171) + v_172) + v_173) + v_174) + v_175;
-	uint v_177 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 16))) << 8UL))));
-	uint v_178 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 0))) << 8UL))));
-	uint v_179 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 16))) << 8UL))));
-	uint v_180 = ((v_176 + v_177) + v_178) + v_179;
-	// untuned.go:18
-	int v_181 = v_2 + 8;
-	v_2 = v_181;
-	v_3 = v_180;
-	goto b4;
-b6:;
-	if (!(v_4 < v_168)) { v_6 = v_5; goto b8; }
-	uchar2 v_182 = *(local go_aliased_uchar2*)(tile_1 + (((v_4 - v_1) * 2) + (local_x * 144)));
-	// untuned.go:19
-	uint v_183 = (uint)((ushort)(((ushort)v_182.s1) | ((ushort)((uint)((ushort)v_182.s0) << 8UL))));
-	uint v_184 = v_5 + v_183;
-	// untuned.go:18
-	int v_185 = v_4 + 1;
-	v_4 = v_185;
-	v_5 = v_184;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_uint4*)(tile_1 + v_19) = v_24;
-	*(local go_aliased_uint4*)(tile_1 + v_41) = v_42;
-	*(local go_aliased_uint4*)(tile_1 + v_59) = v_60;
-	*(local go_aliased_uint4*)(tile_1 + v_77) = v_78;
-	*(local go_aliased_uint4*)(tile_1 + v_95) = v_96;
-	*(local go_aliased_uint4*)(tile_1 + v_113) = v_114;
-	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
-	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_20;
-	sum_1 = v_6;
-	goto b1;
-b9:;
-	// untuned.go:21
-	if (!((v_13 % 2) == 1)) { sum_2 = sum_1; goto b11; }
-	// untuned.go:22
-	uchar v_186 = *(packets_1 + v_14 + v_13 + (-1));
-	uint v_187 = (((uint)v_186) << 8UL) + sum_1;
-	sum_2 = v_187;
-b11:;
-	// untuned.go:24
-	if (!(65535U < sum_2)) goto b13;
-	// untuned.go:25
-	uint v_188 = (sum_2 >> 16UL) + (sum_2 & 65535U);
-	sum_2 = v_188;
-	goto b11;
-b13:;
-	// untuned.go:27
-	uint v_189 = (~sum_2) & 65535U;
-	if (!v_12) goto b15;
-	sums_1[v_11] = v_189;
-b15:;
-}
-
-//gokernel:code k_checksum_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of checksum.
-kernel void k_checksum_fast(
-	long length_1,
-	int origin_x,
-	global const uchar* restrict packets_1buffer,
-	ulong packets_1offset,
-	global uchar* restrict sums_1buffer,
-	ulong sums_1offset,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
-	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
-	if (item_x >= (int)size_x) return;
-	uint sum_1;
-	int i_1;
-	uint sum_2;
-	// untuned.go:16
-	int v_1 = (int)length_1;
-	int v_2 = v_1 * item_x;
-	int v_3 = (v_1 * (item_x + 1)) - v_2;
-	sum_1 = 0U;
-	i_1 = 0;
-b1:;
-	// untuned.go:18
-	if (!((i_1 + 1) < v_3)) goto b3;
-	// untuned.go:19
-	uchar v_4 = *(packets_1 + v_2 + i_1 + 1);
-	uchar v_5 = *(packets_1 + v_2 + i_1);
-	uint v_6 = sum_1 + ((uint)((ushort)(((ushort)v_4) | ((ushort)((uint)((ushort)v_5) << 8UL)))));
-	// untuned.go:18
-	int v_7 = i_1 + 2;
-	sum_1 = v_6;
-	i_1 = v_7;
-	goto b1;
-b3:;
-	// untuned.go:21
-	if (!((v_3 % 2) == 1)) { sum_2 = sum_1; goto b5; }
-	// untuned.go:22
-	uchar v_8 = *(packets_1 + v_2 + v_3 + (-1));
-	uint v_9 = sum_1 + (((uint)v_8) << 8UL);
-	sum_2 = v_9;
-b5:;
-	// untuned.go:24
-	if (!(65535U < sum_2)) goto b7;
-	// untuned.go:25
-	uint v_10 = (sum_2 >> 16UL) + (sum_2 & 65535U);
-	sum_2 = v_10;
-	goto b5;
-b7:;
-	// untuned.go:27
-	sums_1[item_x] = (~sum_2) & 65535U;
-}
-
-//gokernel:code k_checksum_general go_opaque_ulong go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of checksum.
-kernel void k_checksum_general(
-	long origin_x,
-	long length_1,
-	long len_packets_1,
-	global const uchar* packets_1buffer,
-	ulong packets_1offset,
-	long len_sums_1,
-	global uchar* sums_1buffer,
-	ulong sums_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
-	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	uint sum_1;
-	long i_1;
-	uint sum_2;
-	// untuned.go:16
-	long v_1 = (long)((ulong)item_x * (ulong)length_1);
-	long v_2 = (long)((ulong)(item_x + 1L) * (ulong)length_1);
-	ulong v_3 = (ulong)v_2;
-	if (!(v_3 <= ((ulong)len_packets_1))) { fault_site = 1; fault_a = v_2; fault_b = len_packets_1; goto done; }
-	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
-	long v_4 = v_2 - v_1;
-	sum_1 = 0U;
-	i_1 = 0L;
-b1:;
-	// untuned.go:18
-	if (!(((long)((ulong)i_1 + (ulong)1L)) < v_4)) goto b3;
-	// untuned.go:19
-	if (!(((ulong)i_1) <= go_opaque_ulong((ulong)v_4))) { fault_site = 3; fault_a = i_1; fault_b = v_4; goto done; }
-	long b_1 = (long)((ulong)v_4 - (ulong)i_1);
-	ulong v_5 = (ulong)b_1;
-	if (!(1UL < v_5)) { fault_site = 4; fault_a = 1L; fault_b = b_1; goto done; }
-	uchar v_6 = *(packets_1 + v_1 + i_1 + 1);
-	if (!(0UL < v_5)) { fault_site = 4; fault_a = 0L; fault_b = b_1; goto done; }
-	uchar v_7 = *(packets_1 + v_1 + i_1);
-	uint v_8 = sum_1 + ((uint)((ushort)(((ushort)v_6) | ((ushort)((uint)((ushort)v_7) << 8UL)))));
-	// untuned.go:18
-	long v_9 = (long)((ulong)i_1 + (ulong)2L);
-	sum_1 = v_8;
-	i_1 = v_9;
-	goto b1;
-b3:;
-	// untuned.go:21
-	if (!((v_4 % 2L) == 1L)) { sum_2 = sum_1; goto b5; }
-	// untuned.go:22
-	long v_10 = v_4 + (-1L);
-	if (!(((ulong)v_10) < ((ulong)v_4))) { fault_site = 5; fault_a = v_10; fault_b = v_4; goto done; }
-	uchar v_11 = *(packets_1 + v_1 + v_4 + (-1));
-	uint v_12 = sum_1 + (((uint)v_11) << 8UL);
-	sum_2 = v_12;
-b5:;
-	// untuned.go:24
-	if (!(65535U < sum_2)) goto b7;
-	// untuned.go:25
-	uint v_13 = (sum_2 >> 16UL) + (sum_2 & 65535U);
-	sum_2 = v_13;
-	goto b5;
-b7:;
-	// untuned.go:27
-	if (!(((ulong)item_x) < ((ulong)len_sums_1))) { fault_site = 6; fault_a = item_x; fault_b = len_sums_1; goto done; }
-	sums_1[item_x] = (~sum_2) & 65535U;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_stockLevels 039c069c name=stockLevels module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=levels
-//		link path=1 to=opening
-//		link path=2 to=delivered
-//		link path=3 to=demand
-//	node levels size=4 direct written
-//	node opening size=4 direct read
-//	node delivered size=4 direct read
-//	node demand size=4 direct read
-//	input len(opening) kind=length node=opening
-//	input days kind=scalar offset=96 size=8 signed
-//	input len(delivered) kind=length node=delivered
-//	input len(demand) kind=length node=demand
-//	input len(levels) kind=length node=levels
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site untuned.go line=35 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=38 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=42 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(opening) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = above days 0
-//	step %6 = below [min,max] %5
-//	step %7 = union 0 %6
-//	step %8 = atleast %7 0
-//	step %9 = add %8 1
-//	step %10 = below %9 %5
-//	step %11 = union 0 %10
-//	step %12 = fit %11 %8
-//	step %13 = meet %12 [0,9223372036854775806]
-//	step %14 = meet %7 %13
-//	step %15 = below [0,max] len(opening)
-//	step %16 = meet %1 %15
-//	step %17 = mul %16 %5
-//	step %18 = add %14 %17
-//	step %19 = sub len(delivered) %18
-//	step %20 = sub %19 1
-//	step %21 = min %20 %18
-//	step %22 = below 0 days
-//	step %23 = mul %22 0
-//	step %24 = add %21 %23
-//	step %25 = below [0,max] len(delivered)
-//	step %26 = meet %18 %25
-//	step %27 = sub len(demand) %26
-//	step %28 = sub %27 1
-//	step %29 = min %28 %26
-//	step %30 = add %29 %23
-//	step %31 = below [0,max] len(demand)
-//	step %32 = meet %18 %31
-//	step %33 = meet %32 %25
-//	step %34 = sub len(levels) %33
-//	step %35 = sub %34 1
-//	step %36 = min %35 %33
-//	step %37 = add %36 %23
-//	step %38 = mul %1 %5
-//	step %39 = add %14 %38
-//	step %40 = add %39 %23
-//	step %41 = add %14 %23
-//	step %42 = add %38 %23
-//	step %43 = add %14 1
-//	step %44 = add %43 %23
-//	step %45 = add %1 %23
-//	step %46 = add %5 %23
-//	step %47 = fit days [-2147483648,2147483647]
-//	step %48 = meet %47 [-2147483648,2147483647]
-//	step %49 = add %48 -1
-//	step %50 = max %49 0
-//	step %51 = add %50 1
-//	step %52 = add %51 %23
-//	step %53 = sub %51 16
-//	variant staged entry=k_stockLevels_staged disjoint only=gpu threads=4 worth=%53 team=64 tile=64,1,1 dims=x per=1,1,1 local=27648
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=days size=8
-//		param buffer of=opening
-//		param offset of=opening size=8
-//		param buffer of=delivered
-//		param offset of=delivered size=8
-//		param buffer of=demand
-//		param offset of=demand size=8
-//		param buffer of=levels
-//		param offset of=levels size=8
-//		require %4 in [0,max]
-//		require %24 in [0,max]
-//		require %30 in [0,max]
-//		require %37 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %40 in [-2147483648,2147483647]
-//		require %41 in [-2147483648,2147483647]
-//		require %42 in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %46 in [-2147483648,2147483647]
-//		require %52 in [0,1073741824]
-//	variant fast entry=k_stockLevels_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param buffer of=opening
-//		param offset of=opening size=8
-//		param origin of=x size=4
-//		param value of=days size=8
-//		param buffer of=delivered
-//		param offset of=delivered size=8
-//		param buffer of=demand
-//		param offset of=demand size=8
-//		param buffer of=levels
-//		param offset of=levels size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %24 in [0,max]
-//		require %30 in [0,max]
-//		require %37 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %40 in [-2147483648,2147483647]
-//		require %41 in [-2147483648,2147483647]
-//		require %42 in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %46 in [-2147483648,2147483647]
-//	variant general entry=k_stockLevels_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(opening) size=8
-//		param buffer of=opening
-//		param offset of=opening size=8
-//		param value of=days size=8
-//		param value of=len(delivered) size=8
-//		param buffer of=delivered
-//		param offset of=delivered size=8
-//		param value of=len(demand) size=8
-//		param buffer of=demand
-//		param offset of=demand size=8
-//		param value of=len(levels) size=8
-//		param buffer of=levels
-//		param offset of=levels size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code go_store_int4
-// Only the first n elements are stored.
-void go_store_int4(global int* p, int n, int4 v)
-{
-	if (n >= 4 && (size_t)p % 16 == 0) {
-		*(global go_aliased_int4*)p = v;
-		return;
-	}
-	if (n > 0) p[0] = v.s0;
-	if (n > 1) p[1] = v.s1;
-	if (n > 2) p[2] = v.s2;
-	if (n > 3) p[3] = v.s3;
-}
-
-//gokernel:code k_stockLevels_staged go_gap go_rejoin go_aliased_int4 go_load_int4 go_store_int4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The staged variant of stockLevels.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_stockLevels_staged(
-	int origin_x,
-	long size_x,
-	long days_1,
-	global const uchar* restrict opening_1buffer,
-	ulong opening_1offset,
-	global const uchar* restrict delivered_1buffer,
-	ulong delivered_1offset,
-	global const uchar* restrict demand_1buffer,
-	ulong demand_1offset,
-	global uchar* levels_1buffer,
-	ulong levels_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
-	global const int* delivered_1 = (global const int*)(delivered_1buffer + delivered_1offset);
-	global const int* demand_1 = (global const int*)(demand_1buffer + demand_1offset);
-	global int* levels_1 = (global int*)(levels_1buffer + levels_1offset);
-	local int tile_1[2304] __attribute__((aligned(16)));
-	local int tile_2[2304] __attribute__((aligned(16)));
-	local int tile_3[2304] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7;
-	int v_8;
-	int v_9;
-	int v_10;
-	int v_11 = group_x * 64;
-	int v_12 = local_x + v_11;
-	int v_13 = (int)size_x;
-	int v_14 = v_13 + (-1);
-	int v_15 = min((int)v_12, (int)v_14);
-	bool v_16 = v_12 < v_13;
-	// untuned.go:37
-	int v_17 = (int)days_1;
-	// untuned.go:35
-	int v_18 = opening_1[v_15];
-	if (!(0L < days_1)) goto b20;
-	go_rejoin;
-	// untuned.go:37
-	int v_19 = v_17 * v_15;
-	// untuned.go:42
-	int v_20 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_17) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	bool v_21 = 0 < v_20;
-	if (!v_21) { v_1 = 0; goto b3; }
-	// untuned.go:38
-	uint v_22 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_19 * 4))))) & 31);
-	int v_23 = min((int)v_20, (int)((int)(v_22 / 4U)));
-	v_1 = v_23;
-b3:;
-	v_2 = 0;
-	v_3 = v_18;
-b4:;
-	if (!(v_2 < v_1)) goto b8;
-	// untuned.go:37
-	int v_24 = v_19 + v_2;
-	// untuned.go:38
-	int v_25 = delivered_1[v_24];
-	int v_26 = demand_1[v_24];
-	// untuned.go:39
-	int stock_1 = max((int)((int)((uint)v_3 + (uint)((int)((uint)v_25 - (uint)v_26)))), (int)0);
-	if (!v_16) goto b7;
-	// untuned.go:42
-	levels_1[v_24] = stock_1;
-b7:;
-	int v_27 = v_2 + 1;
-	v_2 = v_27;
-	v_3 = stock_1;
-	goto b4;
-b8:;
-	int v_28 = v_21 ? (-32) : 0;
-	v_4 = v_28;
-	v_5 = v_3;
-b9:;
-	if (!(v_4 < v_20)) goto b19;
-	go_rejoin;
-	int v_29 = (int)(((uint)local_x) / 8U);
-	int v_30 = (local_x & 7) * 4;
-	int v_31 = v_30 + (v_29 * 36);
-	int v_32 = v_4 + 32;
-	int v_33 = v_11 + v_29;
-	int v_34 = v_13 - v_11;
-	int v_35 = v_34 - v_29;
-	// untuned.go:37
-	int v_36 = v_17 * (min((int)v_14, (int)v_33));
-	// untuned.go:38
-	uint v_37 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_36 * 4))))) & 31);
-	int v_38 = min((int)v_20, (int)((int)(v_37 / 4U)));
-	int v_39 = v_30 + (v_32 + v_38);
-	int v_40 = v_20 - v_39;
-	int v_41 = v_20 + (-1);
-	// untuned.go:37
-	int v_42 = v_36 + (min((int)v_39, (int)v_41));
-	// untuned.go:38
-	int4 v_43 = go_load_int4(delivered_1 + v_42, v_40);
-	int v_44 = v_43.s0;
-	int v_45 = v_43.s1;
-	int v_46 = v_43.s2;
-	int v_47 = v_43.s3;
-	int v_48 = v_29 + 8;
-	int v_49 = v_30 + (v_48 * 36);
-	int v_50 = v_34 - v_48;
-	// untuned.go:37
-	int v_51 = v_17 * (min((int)v_14, (int)(v_33 + 8)));
-	// untuned.go:38
-	uint v_52 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_51 * 4))))) & 31);
-	int v_53 = min((int)v_20, (int)((int)(v_52 / 4U)));
-	int v_54 = v_30 + (v_32 + v_53);
-	int v_55 = v_20 - v_54;
-	// untuned.go:37
-	int v_56 = v_51 + (min((int)v_41, (int)v_54));
-	// untuned.go:38
-	int4 v_57 = go_load_int4(delivered_1 + v_56, v_55);
-	int v_58 = v_57.s0;
-	int v_59 = v_57.s1;
-	int v_60 = v_57.s2;
-	int v_61 = v_57.s3;
-	int v_62 = v_29 + 16;
-	int v_63 = v_30 + (v_62 * 36);
-	int v_64 = v_34 - v_62;
-	// untuned.go:37
-	int v_65 = v_17 * (min((int)v_14, (int)(v_33 + 16)));
-	// untuned.go:38
-	uint v_66 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_65 * 4))))) & 31);
-	int v_67 = min((int)v_20, (int)((int)(v_66 / 4U)));
-	int v_68 = v_30 + (v_32 + v_67);
-	int v_69 = v_20 - v_68;
-	// untuned.go:37
-	int v_70 = v_65 + (min((int)v_41, (int)v_68));
-	// untuned.go:38
-	int4 v_71 = go_load_int4(delivered_1 + v_70, v_69);
-	int v_72 = v_71.s0;
-	int v_73 = v_71.s1;
-	int v_74 = v_71.s2;
-	int v_75 = v_71.s3;
-	int v_76 = v_29 + 24;
-	int v_77 = v_30 + (v_76 * 36);
-	int v_78 = v_34 - v_76;
-	// untuned.go:37
-	int v_79 = v_17 * (min((int)v_14, (int)(v_33 + 24)));
-	// untuned.go:38
-	uint v_80 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_79 * 4))))) & 31);
-	int v_81 = min((int)v_20, (int)((int)(v_80 / 4U)));
-	int v_82 = v_30 + (v_32 + v_81);
-	int v_83 = v_20 - v_82;
-	// untuned.go:37
-	int v_84 = v_79 + (min((int)v_41, (int)v_82));
-	// untuned.go:38
-	int4 v_85 = go_load_int4(delivered_1 + v_84, v_83);
-	int v_86 = v_85.s0;
-	int v_87 = v_85.s1;
-	int v_88 = v_85.s2;
-	int v_89 = v_85.s3;
-	int v_90 = v_29 + 32;
-	int v_91 = v_30 + (v_90 * 36);
-	int v_92 = v_34 - v_90;
-	// untuned.go:37
-	int v_93 = v_17 * (min((int)v_14, (int)(v_33 + 32)));
-	// untuned.go:38
-	uint v_94 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_93 * 4))))) & 31);
-	int v_95 = min((int)v_20, (int)((int)(v_94 / 4U)));
-	int v_96 = v_30 + (v_32 + v_95);
-	int v_97 = v_20 - v_96;
-	// untuned.go:37
-	int v_98 = v_93 + (min((int)v_41, (int)v_96));
-	// untuned.go:38
-	int4 v_99 = go_load_int4(delivered_1 + v_98, v_97);
-	int v_100 = v_99.s0;
-	int v_101 = v_99.s1;
-	int v_102 = v_99.s2;
-	int v_103 = v_99.s3;
-	int v_104 = v_29 + 40;
-	int v_105 = v_30 + (v_104 * 36);
-	int v_106 = v_34 - v_104;
-	// untuned.go:37
-	int v_107 = v_17 * (min((int)v_14, (int)(v_33 + 40)));
-	// untuned.go:38
-	uint v_108 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_107 * 4))))) & 31);
-	int v_109 = min((int)v_20, (int)((int)(v_108 / 4U)));
-	int v_110 = v_30 + (v_32 + v_109);
-	int v_111 = v_20 - v_110;
-	// untuned.go:37
-	int v_112 = v_107 + (min((int)v_41, (int)v_110));
-	// untuned.go:38
-	int4 v_113 = go_load_int4(delivered_1 + v_112, v_111);
-	int v_114 = v_113.s0;
-	int v_115 = v_113.s1;
-	int v_116 = v_113.s2;
-	int v_117 = v_113.s3;
-	int v_118 = v_29 + 48;
-	int v_119 = v_30 + (v_118 * 36);
-	int v_120 = v_34 - v_118;
-	// untuned.go:37
-	int v_121 = v_17 * (min((int)v_14, (int)(v_33 + 48)));
-	// untuned.go:38
-	uint v_122 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_121 * 4))))) & 31);
-	int v_123 = min((int)v_20, (int)((int)(v_122 / 4U)));
-	int v_124 = v_30 + (v_32 + v_123);
-	int v_125 = v_20 - v_124;
-	// untuned.go:37
-	int v_126 = v_121 + (min((int)v_41, (int)v_124));
-	// untuned.go:38
-	int4 v_127 = go_load_int4(delivered_1 + v_126, v_125);
-	int v_128 = v_127.s0;
-	int v_129 = v_127.s1;
-	int v_130 = v_127.s2;
-	int v_131 = v_127.s3;
-	int v_132 = v_29 + 56;
-	int v_133 = v_30 + (v_132 * 36);
-	int v_134 = v_34 - v_132;
-	// untuned.go:37
-	int v_135 = v_17 * (min((int)v_14, (int)(v_33 + 56)));
-	// untuned.go:38
-	uint v_136 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_135 * 4))))) & 31);
-	int v_137 = min((int)v_20, (int)((int)(v_136 / 4U)));
-	int v_138 = v_30 + (v_32 + v_137);
-	int v_139 = v_20 - v_138;
-	// untuned.go:37
-	int v_140 = v_135 + (min((int)v_41, (int)v_138));
-	// untuned.go:38
-	int4 v_141 = go_load_int4(delivered_1 + v_140, v_139);
-	int v_142 = v_141.s0;
-	int v_143 = v_141.s1;
-	int v_144 = v_141.s2;
-	int v_145 = v_141.s3;
-	int4 v_146 = go_load_int4(demand_1 + v_42, v_40);
-	int v_147 = v_146.s0;
-	int v_148 = v_146.s1;
-	int v_149 = v_146.s2;
-	int v_150 = v_146.s3;
-	int4 v_151 = go_load_int4(demand_1 + v_56, v_55);
-	int v_152 = v_151.s0;
-	int v_153 = v_151.s1;
-	int v_154 = v_151.s2;
-	int v_155 = v_151.s3;
-	int4 v_156 = go_load_int4(demand_1 + v_70, v_69);
-	int v_157 = v_156.s0;
-	int v_158 = v_156.s1;
-	int v_159 = v_156.s2;
-	int v_160 = v_156.s3;
-	int4 v_161 = go_load_int4(demand_1 + v_84, v_83);
-	int v_162 = v_161.s0;
-	int v_163 = v_161.s1;
-	int v_164 = v_161.s2;
-	int v_165 = v_161.s3;
-	int4 v_166 = go_load_int4(demand_1 + v_98, v_97);
-	int v_167 = v_166.s0;
-	int v_168 = v_166.s1;
-	int v_169 = v_166.s2;
-	int v_170 = v_166.s3;
-	int4 v_171 = go_load_int4(demand_1 + v_112, v_111);
-	int v_172 = v_171.s0;
-	int v_173 = v_171.s1;
-	int v_174 = v_171.s2;
-	int v_175 = v_171.s3;
-	int4 v_176 = go_load_int4(demand_1 + v_126, v_125);
-	int v_177 = v_176.s0;
-	int v_178 = v_176.s1;
-	int v_179 = v_176.s2;
-	int v_180 = v_176.s3;
-	int4 v_181 = go_load_int4(demand_1 + v_140, v_139);
-	int v_182 = v_181.s0;
-	int v_183 = v_181.s1;
-	int v_184 = v_181.s2;
-	int v_185 = v_181.s3;
-	bool v_186 = 0 <= v_4;
-	if (!v_186) { v_10 = v_5; goto b16; }
-	int v_187 = v_1 + v_4;
-	int v_188 = max((int)(min((int)(v_20 - v_187), (int)32)), (int)0);
-	int v_189 = v_187 + v_188;
-	int v_190 = v_187 + (v_188 & (-4));
-	v_6 = v_187;
-	v_7 = v_5;
-b12:;
-	if (!(v_6 < v_190)) { v_8 = v_190; v_9 = v_7; goto b14; }
-	int v_191 = (v_6 - v_187) + (local_x * 36);
-	int4 v_192 = *(local go_aliased_int4*)(tile_1 + v_191);
-	int4 v_193 = *(local go_aliased_int4*)(tile_2 + v_191);
-	// untuned.go:39
-	int stock_2 = max((int)((int)((uint)v_7 + (uint)((int)((uint)v_192.s0 - (uint)v_193.s0)))), (int)0);
-	int stock_3 = max((int)((int)((uint)stock_2 + (uint)((int)((uint)v_192.s1 - (uint)v_193.s1)))), (int)0);
-	int stock_4 = max((int)((int)((uint)stock_3 + (uint)((int)((uint)v_192.s2 - (uint)v_193.s2)))), (int)0);
-	int stock_5 = max((int)((int)((uint)stock_4 + (uint)((int)((uint)v_192.s3 - (uint)v_193.s3)))), (int)0);
-	// untuned.go:42
-	int v_194 = v_6 + 4;
-	*(local go_aliased_int4*)(tile_3 + v_191) = (int4)(stock_2, stock_3, stock_4, stock_5);
-	v_6 = v_194;
-	v_7 = stock_5;
-	goto b12;
-b14:;
-	if (!(v_8 < v_189)) { v_10 = v_9; goto b16; }
-	int v_195 = (v_8 - v_187) + (local_x * 36);
-	int v_196 = tile_1[v_195];
-	int v_197 = tile_2[v_195];
-	// untuned.go:39
-	int stock_6 = max((int)((int)((uint)v_9 + (uint)((int)((uint)v_196 - (uint)v_197)))), (int)0);
-	// untuned.go:42
-	int v_198 = v_8 + 1;
-	tile_3[v_195] = stock_6;
-	v_8 = v_198;
-	v_9 = stock_6;
-	goto b14;
-b16:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	// untuned.go:38
-	if (!v_186) goto b18;
-	int v_199 = v_30 + (v_4 + v_38);
-	int4 v_200 = *(local go_aliased_int4*)(tile_3 + v_31);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_36 + (min((int)v_41, (int)v_199))), (0 < v_35) ? (v_20 - v_199) : 0, v_200);
-	// untuned.go:38
-	int v_201 = v_30 + (v_4 + v_53);
-	int4 v_202 = *(local go_aliased_int4*)(tile_3 + v_49);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_51 + (min((int)v_41, (int)v_201))), (0 < v_50) ? (v_20 - v_201) : 0, v_202);
-	// untuned.go:38
-	int v_203 = v_30 + (v_4 + v_67);
-	int4 v_204 = *(local go_aliased_int4*)(tile_3 + v_63);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_65 + (min((int)v_41, (int)v_203))), (0 < v_64) ? (v_20 - v_203) : 0, v_204);
-	// untuned.go:38
-	int v_205 = v_30 + (v_4 + v_81);
-	int4 v_206 = *(local go_aliased_int4*)(tile_3 + v_77);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_79 + (min((int)v_41, (int)v_205))), (0 < v_78) ? (v_20 - v_205) : 0, v_206);
-	// untuned.go:38
-	int v_207 = v_30 + (v_4 + v_95);
-	int4 v_208 = *(local go_aliased_int4*)(tile_3 + v_91);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_93 + (min((int)v_41, (int)v_207))), (0 < v_92) ? (v_20 - v_207) : 0, v_208);
-	// untuned.go:38
-	int v_209 = v_30 + (v_4 + v_109);
-	int4 v_210 = *(local go_aliased_int4*)(tile_3 + v_105);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_107 + (min((int)v_41, (int)v_209))), (0 < v_106) ? (v_20 - v_209) : 0, v_210);
-	// untuned.go:38
-	int v_211 = v_30 + (v_4 + v_123);
-	int4 v_212 = *(local go_aliased_int4*)(tile_3 + v_119);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_121 + (min((int)v_41, (int)v_211))), (0 < v_120) ? (v_20 - v_211) : 0, v_212);
-	// untuned.go:38
-	int v_213 = v_30 + (v_4 + v_137);
-	int4 v_214 = *(local go_aliased_int4*)(tile_3 + v_133);
-	// untuned.go:42
-	go_store_int4(levels_1 + (v_135 + (min((int)v_41, (int)v_213))), (0 < v_134) ? (v_20 - v_213) : 0, v_214);
-b18:;
-	*(local go_aliased_int4*)(tile_1 + v_31) = v_43;
-	*(local go_aliased_int4*)(tile_1 + v_49) = v_57;
-	*(local go_aliased_int4*)(tile_1 + v_63) = v_71;
-	*(local go_aliased_int4*)(tile_1 + v_77) = v_85;
-	*(local go_aliased_int4*)(tile_1 + v_91) = v_99;
-	*(local go_aliased_int4*)(tile_1 + v_105) = v_113;
-	*(local go_aliased_int4*)(tile_1 + v_119) = v_127;
-	*(local go_aliased_int4*)(tile_1 + v_133) = v_141;
-	*(local go_aliased_int4*)(tile_2 + v_31) = v_146;
-	*(local go_aliased_int4*)(tile_2 + v_49) = v_151;
-	*(local go_aliased_int4*)(tile_2 + v_63) = v_156;
-	*(local go_aliased_int4*)(tile_2 + v_77) = v_161;
-	*(local go_aliased_int4*)(tile_2 + v_91) = v_166;
-	*(local go_aliased_int4*)(tile_2 + v_105) = v_171;
-	*(local go_aliased_int4*)(tile_2 + v_119) = v_176;
-	*(local go_aliased_int4*)(tile_2 + v_133) = v_181;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_4 = v_32;
-	v_5 = v_10;
-	goto b9;
-b19:;
-	go_rejoin;
-b20:;
-}
-
-//gokernel:code k_stockLevels_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of stockLevels.
-kernel void k_stockLevels_fast(
-	global const uchar* restrict opening_1buffer,
-	ulong opening_1offset,
-	int origin_x,
-	long days_1,
-	global const uchar* restrict delivered_1buffer,
-	ulong delivered_1offset,
-	global const uchar* restrict demand_1buffer,
-	ulong demand_1offset,
-	global uchar* restrict levels_1buffer,
-	ulong levels_1offset,
-	long size_x)
-{
-	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const int* delivered_1 = (global const int*)(delivered_1buffer + delivered_1offset);
-	global const int* demand_1 = (global const int*)(demand_1buffer + demand_1offset);
-	global int* levels_1 = (global int*)(levels_1buffer + levels_1offset);
-	if (item_x >= (int)size_x) return;
-	int stock_1;
-	int rangeint_iter_1;
-	int stock_2;
-	// untuned.go:35
-	int v_1 = opening_1[item_x];
-	if (!(0L < days_1)) goto b5;
-	// untuned.go:37
-	int v_2 = (int)days_1;
-	int v_3 = v_2 * item_x;
-	stock_1 = v_1;
-	rangeint_iter_1 = 0;
-b2:;
-	int v_4 = v_3 + rangeint_iter_1;
-	// untuned.go:38
-	int v_5 = delivered_1[v_4];
-	int v_6 = demand_1[v_4];
-	int v_7 = (int)((uint)stock_1 + (uint)((int)((uint)v_5 - (uint)v_6)));
-	// untuned.go:39
-	if (v_7 < 0) { stock_2 = 0; goto b4; }
-	stock_2 = v_7;
-b4:;
-	// untuned.go:42
-	levels_1[v_4] = stock_2;
-	int v_8 = rangeint_iter_1 + 1;
-	if (v_8 < v_2) { stock_1 = stock_2; rangeint_iter_1 = v_8; goto b2; }
-b5:;
-}
-
-//gokernel:code k_stockLevels_general go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of stockLevels.
-kernel void k_stockLevels_general(
-	long origin_x,
-	long len_opening_1,
-	global const uchar* opening_1buffer,
-	ulong opening_1offset,
-	long days_1,
-	long len_delivered_1,
-	global const uchar* delivered_1buffer,
-	ulong delivered_1offset,
-	long len_demand_1,
-	global const uchar* demand_1buffer,
-	ulong demand_1offset,
-	long len_levels_1,
-	global uchar* levels_1buffer,
-	ulong levels_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
-	global const int* delivered_1 = (global const int*)(delivered_1buffer + delivered_1offset);
-	global const int* demand_1 = (global const int*)(demand_1buffer + demand_1offset);
-	global int* levels_1 = (global int*)(levels_1buffer + levels_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	int stock_1;
-	long rangeint_iter_1;
-	int stock_2;
-	// untuned.go:35
-	if (!(((ulong)item_x) < ((ulong)len_opening_1))) { fault_site = 1; fault_a = item_x; fault_b = len_opening_1; goto done; }
-	int v_1 = opening_1[item_x];
-	if (!(0L < days_1)) goto b4;
-	stock_1 = v_1;
-	rangeint_iter_1 = 0L;
-b1:;
-	// untuned.go:37
-	long v_2 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)item_x * (ulong)days_1)));
-	// untuned.go:38
-	ulong v_3 = (ulong)v_2;
-	if (!(v_3 < ((ulong)len_delivered_1))) { fault_site = 2; fault_a = v_2; fault_b = len_delivered_1; goto done; }
-	int v_4 = delivered_1[v_2];
-	if (!(v_3 < ((ulong)len_demand_1))) { fault_site = 2; fault_a = v_2; fault_b = len_demand_1; goto done; }
-	int v_5 = demand_1[v_2];
-	int v_6 = (int)((uint)stock_1 + (uint)((int)((uint)v_4 - (uint)v_5)));
-	// untuned.go:39
-	if (v_6 < 0) { stock_2 = 0; goto b3; }
-	stock_2 = v_6;
-b3:;
-	// untuned.go:42
-	if (!(v_3 < ((ulong)len_levels_1))) { fault_site = 3; fault_a = v_2; fault_b = len_levels_1; goto done; }
-	levels_1[v_2] = stock_2;
-	long v_7 = rangeint_iter_1 + 1L;
-	if (v_7 < days_1) { stock_1 = stock_2; rangeint_iter_1 = v_7; goto b1; }
-b4:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_loudness e74eaee9 name=loudness module=github.com/gokernel/gokernel fastmath
-//	node arguments direct copied
-//		link path=0 to=rms
-//		link path=1 to=tracks
-//	node rms size=4 direct written
-//	node tracks size=4 direct read
-//	input len(rms) kind=length node=rms
-//	input len(tracks) kind=length node=tracks
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	input parts kind=parts
-//	input pass kind=pass
-//	site untuned.go line=57 message="integer divide by zero"
-//	site untuned.go line=59 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site untuned.go line=59 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site untuned.go line=59 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = sub 0 len(rms)
-//	step %2 = sub %1 1
-//	step %3 = sub len(rms) 1
-//	step %4 = max %2 %3
-//	step %5 = except len(rms) 0
-//	step %6 = div len(tracks) %5
-//	step %7 = below [0,max] grid.x
-//	step %8 = mul %6 %7
-//	step %9 = add %6 %8
-//	step %10 = sub len(tracks) %9
-//	step %11 = min %10 %9
-//	step %12 = atmost [0,max] len(tracks)
-//	step %13 = meet %9 %12
-//	step %14 = sub %13 %8
-//	step %15 = min %14 0
-//	step %16 = add %15 9223372036854775807
-//	step %17 = ifnatural %6 %16
-//	step %18 = meet %14 %17
-//	step %19 = min %18 %8
-//	step %20 = sub %5 %7
-//	step %21 = sub %20 1
-//	step %22 = min %21 %7
-//	step %23 = div len(tracks) len(rms)
-//	step %24 = mul %23 %7
-//	step %25 = below [min,max] %23
-//	step %26 = union -1 %25
-//	step %27 = atleast %26 -1
-//	step %28 = add %27 1
-//	step %29 = below %28 %23
-//	step %30 = union -1 %29
-//	step %31 = fit %30 %27
-//	step %32 = meet %31 [-1,281474976710655]
-//	step %33 = meet %26 %32
-//	step %34 = add %33 1
-//	step %35 = max len(rms) 1
-//	step %36 = min %35 2147483647
-//	step %37 = div len(tracks) %36
-//	step %38 = max %37 0
-//	step %39 = min %38 2147483647
-//	step %40 = sub %39 %39
-//	step %41 = max %39 0
-//	step %42 = sub %41 128
-//	step %43 = sub %41 16
-//	variant split entry=k_loudness_split disjoint only=gpu worth=%42 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%41 reach=8192 passes=2 partials=8 dims=xyz
-//+ per=1,1,1 local=2048
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param computed of=%39 size=4
-//		param buffer of=tracks
-//		param offset of=tracks size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param partials
-//		param launch size=4
-//		param buffer of=rms
-//		param offset of=rms size=8
-//		require %4 in [0,max]
-//		require %11 in [0,max]
-//		require %19 in [0,max]
-//		require %22 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %24 in [-2147483648,2147483647]
-//		require %23 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require %23 in [0,2147483647]
-//		require len(tracks) in [0,2147483647]
-//		require len(rms) in [0,2147483647]
-//		require %33 in [-2147483648,2147483647]
-//		require %34 in [-2147483648,2147483647]
-//		require %40 in 0
-//		require 0 in %40
-//		require %41 in [0,1073741824]
-//		fill node=rms count=grid.x
-//	variant staged entry=k_loudness_staged disjoint only=gpu threads=4 worth=%43 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param computed of=%39 size=4
-//		param buffer of=tracks
-//		param offset of=tracks size=8
-//		param launch size=4
-//		param buffer of=rms
-//		param offset of=rms size=8
-//		require %4 in [0,max]
-//		require %11 in [0,max]
-//		require %19 in [0,max]
-//		require %22 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %24 in [-2147483648,2147483647]
-//		require %23 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require %23 in [0,2147483647]
-//		require len(tracks) in [0,2147483647]
-//		require len(rms) in [0,2147483647]
-//		require %33 in [-2147483648,2147483647]
-//		require %34 in [-2147483648,2147483647]
-//		require %40 in 0
-//		require 0 in %40
-//		require %41 in [0,1073741824]
-//		fill node=rms count=grid.x
-//	variant fast entry=k_loudness_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param computed of=%39 size=4
-//		param origin of=x size=4
-//		param buffer of=tracks
-//		param offset of=tracks size=8
-//		param buffer of=rms
-//		param offset of=rms size=8
-//		param launch size=4
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %11 in [0,max]
-//		require %19 in [0,max]
-//		require %22 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %24 in [-2147483648,2147483647]
-//		require %23 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require %23 in [0,2147483647]
-//		require len(tracks) in [0,2147483647]
-//		require len(rms) in [0,2147483647]
-//		require %33 in [-2147483648,2147483647]
-//		require %34 in [-2147483648,2147483647]
-//		require %40 in 0
-//		require 0 in %40
-//		fill node=rms count=grid.x
-//	variant general entry=k_loudness_general dims=x per=1,1,1 group=256,1,1
-//		param value of=len(rms) size=8
-//		param value of=len(tracks) size=8
-//		param origin of=x size=8
-//		param buffer of=tracks
-//		param offset of=tracks size=8
-//		param buffer of=rms
-//		param offset of=rms size=8
-//		param launch size=4
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param value of=grid.x size=8
-//		fill node=rms count=grid.x
-
-//gokernel:code k_loudness_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The split variant of loudness.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_loudness_split(
-	int scale,
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	int computed69,
-	global const uchar* restrict tracks_1buffer,
-	ulong tracks_1offset,
-	int origin_z,
-	int origin_y,
-	global uchar* partials,
-	uint launch,
-	global uchar* rms_1buffer,
-	ulong rms_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global float* partials_1 = (global float*)(partials);
-	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
-	local float parts_1[256] __attribute__((aligned(16)));
-	local float totals_1[256] __attribute__((aligned(16)));
-	int v_1;
-	float v_2;
-	float v_3;
-	int v_4;
-	float v_5;
-	int v_6;
-	float v_7;
-	int v_8;
-	float v_9;
-	int v_10;
-	float power_1;
-	int v_11 = (int)(((uint)local_x) / 8U);
-	int v_12 = (int)((uint)1 << scale);
-	int v_13 = v_11 & (v_12 + (-1));
-	int v_14 = 256 >> scale;
-	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
-	int v_16 = (int)((uint)(group_x >> parts) << scale);
-	int v_17 = v_13 + v_16;
-	int v_18 = (int)size_x;
-	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	int v_20 = v_19 - v_16;
-	int v_21 = (int)((uint)1 << parts);
-	int v_22 = group_x & (v_21 + (-1));
-	bool v_23 = pass == 1;
-	bool v_24 = v_23 & (v_22 != 0);
-	bool v_25 = (v_17 < v_18) & (!v_24);
-	bool v_26 = v_15 == 0;
-	bool v_27 = v_23 & (v_25 & v_26);
-	int v_28 = (int)size_y;
-	// untuned.go:58
-	int v_29 = computed69 * v_19;
-	// untuned.go:46
-	int v_30 = (int)(max((long)((long)computed69), (long)0L));
-	float v_31 = (v_26 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_32 = v_21 == 1;
-	bool v_33 = pass == 0;
-	if (!(v_24 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_34 = v_32 | v_33;
-	int v_35 = (v_25 & v_34) ? v_30 : 0;
-	int v_36 = v_15 + (v_14 * v_22);
-	int v_37 = v_14 * v_21;
-	int v_38 = v_35 & (-4);
-	int v_39 = v_37 * 4;
-	int v_40 = v_36 * 4;
-	int v_41 = v_37 * 8;
-	v_1 = v_40;
-	v_2 = v_31;
-b3:;
-	if (!(v_1 < v_38)) goto b7;
-	// untuned.go:47
-	float4 v_42 = go_load_float4(tracks_1 + v_29 + v_1, 4);
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	int v_47 = v_39 + v_1;
-	bool v_48 = v_47 < v_38;
-	float4 v_49 = go_load_float4(tracks_1 + v_29 + (min((int)v_47, (int)(v_38 + (-4)))), v_48 ? 4 : 0);
-	float v_50 = v_49.s0;
-	float v_51 = v_49.s1;
-	float v_52 = v_49.s2;
-	float v_53 = v_49.s3;
-	// untuned.go:48
-	float v_54 = (((v_2 + (v_43 * v_43)) + (v_44 * v_44)) + (v_45 * v_45)) + (v_46 * v_46);
-	// untuned.go:47
-	if (!v_48) { v_3 = v_54; goto b6; }
-	// untuned.go:48
-	float v_55 = (((v_54 + (v_50 * v_50)) + (v_51 * v_51)) + (v_52 * v_52)) + (v_53 * v_53);
-	v_3 = v_55;
-b6:;
-	int v_56 = v_41 + v_1;
-	v_1 = v_56;
-	v_2 = v_3;
-	goto b3;
-b7:;
-	int v_57 = v_36 + v_38;
-	v_4 = v_57;
-	v_5 = v_2;
-b8:;
-	if (!(v_4 < v_35)) goto b10;
-	// untuned.go:47
-	float v_58 = *(tracks_1 + v_29 + v_4);
-	// untuned.go:48
-	float v_59 = v_5 + (v_58 * v_58);
-	int v_60 = v_37 + v_4;
-	v_4 = v_60;
-	v_5 = v_59;
-	goto b8;
-b10:;
-	int v_61 = v_34 ? 0 : v_21;
-	v_6 = v_15;
-	v_7 = v_5;
-b11:;
-	if (!(v_6 < v_61)) goto b13;
-	int v_62 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
-	float v_63 = *(partials_1 + (long)(v_13 + (v_6 + v_62)) * 2);
-	float v_64 = v_7 + v_63;
-	int v_65 = v_14 + v_6;
-	v_6 = v_65;
-	v_7 = v_64;
-	goto b11;
-b13:;
-	parts_1[local_x] = v_7;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_66 = v_12 * 8;
-	if (!(local_x < v_66)) goto b18;
-	int v_67 = local_x + v_66;
-	v_8 = v_67;
-	v_9 = v_7;
-b15:;
-	if (!(v_8 < 256)) goto b17;
-	float v_68 = parts_1[v_8];
-	float v_69 = v_9 + v_68;
-	int v_70 = v_66 + v_8;
-	v_8 = v_70;
-	v_9 = v_69;
-	goto b15;
-b17:;
-	totals_1[local_x] = v_9;
-b18:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_71 = v_20 * 8;
-	float v_72 = totals_1[v_71];
-	v_10 = 1;
-	power_1 = v_72;
-b19:;
-	if (!(v_10 < 8)) goto b21;
-	float v_73 = *(totals_1 + (v_71 + v_10));
-	float v_74 = power_1 + v_73;
-	int v_75 = v_10 + 1;
-	v_10 = v_75;
-	power_1 = v_74;
-	goto b19;
-b21:;
-	// untuned.go:46
-	if (!v_33) goto b25;
-	if (!v_26) goto b24;
-	// untuned.go:48
-	int v_76 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
-	*(partials_1 + (long)v_76 * 2) = power_1;
-b24:;
-	goto b28;
-b25:;
-	// untuned.go:50
-	float v_77 = power_1 / ((float)computed69);
-	// untuned.go:59
-	float v_78 = (float)((sizeof(go_unknown_float(v_77)) == 4 ? native_sqrt((float)go_unknown_float(v_77)) : sqrt(go_unknown_float(v_77))));
-	if (!v_27) goto b27;
-	rms_1[v_19] = v_78;
-b27:;
-b28:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code k_loudness_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The staged variant of loudness.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_loudness_staged(
-	int origin_x,
-	long size_x,
-	int computed69,
-	global const uchar* restrict tracks_1buffer,
-	ulong tracks_1offset,
-	uint launch,
-	global uchar* rms_1buffer,
-	ulong rms_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
-	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
-	local float tile_1[2304] __attribute__((aligned(16)));
-	int v_1;
-	float power_1;
-	int v_2;
-	float v_3;
-	int v_4;
-	float v_5;
-	float v_6;
-	int v_7 = group_x * 64;
-	int v_8 = local_x + v_7;
-	int v_9 = (int)size_x;
-	int v_10 = v_9 + (-1);
-	int v_11 = min((int)v_8, (int)v_10);
-	bool v_12 = v_8 < v_9;
-	// untuned.go:46
-	int v_13 = (int)(max((long)((long)computed69), (long)0L));
-	int v_14 = (0 < v_13) ? (-32) : 0;
-	v_1 = v_14;
-	power_1 = 0.0f;
-b1:;
-	if (!(v_1 < v_13)) goto b9;
-	go_rejoin;
-	int v_15 = (int)(((uint)local_x) / 8U);
-	int v_16 = (local_x & 7) * 4;
-	int v_17 = v_16 + (v_15 * 36);
-	int v_18 = v_1 + 32;
-	int v_19 = v_7 + v_15;
-	int v_20 = v_16 + v_18;
-	int v_21 = v_13 - v_20;
-	int v_22 = min((int)v_20, (int)(v_13 + (-1)));
-	// untuned.go:47
-	float4 v_23 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)v_19))) + v_22, v_21);
-	float v_24 = v_23.s0;
-	float v_25 = v_23.s1;
-	float v_26 = v_23.s2;
-	float v_27 = v_23.s3;
-	int v_28 = v_16 + ((v_15 + 8) * 36);
-	float4 v_29 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 8)))) + v_22, v_21);
-	float v_30 = v_29.s0;
-	float v_31 = v_29.s1;
-	float v_32 = v_29.s2;
-	float v_33 = v_29.s3;
-	int v_34 = v_16 + ((v_15 + 16) * 36);
-	float4 v_35 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 16)))) + v_22, v_21);
-	float v_36 = v_35.s0;
-	float v_37 = v_35.s1;
-	float v_38 = v_35.s2;
-	float v_39 = v_35.s3;
-	int v_40 = v_16 + ((v_15 + 24) * 36);
-	float4 v_41 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 24)))) + v_22, v_21);
-	float v_42 = v_41.s0;
-	float v_43 = v_41.s1;
-	float v_44 = v_41.s2;
-	float v_45 = v_41.s3;
-	int v_46 = v_16 + ((v_15 + 32) * 36);
-	float4 v_47 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 32)))) + v_22, v_21);
-	float v_48 = v_47.s0;
-	float v_49 = v_47.s1;
-	float v_50 = v_47.s2;
-	float v_51 = v_47.s3;
-	int v_52 = v_16 + ((v_15 + 40) * 36);
-	float4 v_53 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 40)))) + v_22, v_21);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_16 + ((v_15 + 48) * 36);
-	float4 v_59 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 48)))) + v_22, v_21);
-	float v_60 = v_59.s0;
-	float v_61 = v_59.s1;
-	float v_62 = v_59.s2;
-	float v_63 = v_59.s3;
-	int v_64 = v_16 + ((v_15 + 56) * 36);
-	float4 v_65 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 56)))) + v_22, v_21);
-	float v_66 = v_65.s0;
-	float v_67 = v_65.s1;
-	float v_68 = v_65.s2;
-	float v_69 = v_65.s3;
-	if (!(0 <= v_1)) { v_6 = power_1; goto b8; }
-	int v_70 = max((int)(min((int)(v_13 - v_1), (int)32)), (int)0);
-	int v_71 = v_1 + v_70;
-	int v_72 = v_1 + (v_70 & (-4));
-	v_2 = v_1;
-	v_3 = power_1;
-b4:;
-	if (!(v_2 < v_72)) { v_4 = v_72; v_5 = v_3; goto b6; }
-	float4 v_73 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
-	float v_74 = v_73.s0;
-	float v_75 = v_73.s1;
-	float v_76 = v_73.s2;
-	float v_77 = v_73.s3;
-	// untuned.go:48
-	float v_78 = (((v_3 + (v_74 * v_74)) + (v_75 * v_75)) + (v_76 * v_76)) + (v_77 * v_77);
-	int v_79 = v_2 + 4;
-	v_2 = v_79;
-	v_3 = v_78;
-	goto b4;
-b6:;
-	if (!(v_4 < v_71)) { v_6 = v_5; goto b8; }
-	float v_80 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
-	float v_81 = v_5 + (v_80 * v_80);
-	int v_82 = v_4 + 1;
-	v_4 = v_82;
-	v_5 = v_81;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_17) = v_23;
-	*(local go_aliased_float4*)(tile_1 + v_28) = v_29;
-	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
-	*(local go_aliased_float4*)(tile_1 + v_40) = v_41;
-	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
-	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
-	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
-	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_18;
-	power_1 = v_6;
-	goto b1;
-b9:;
-	// untuned.go:50
-	float v_83 = power_1 / ((float)computed69);
-	// untuned.go:59
-	float v_84 = (float)((sizeof(go_unknown_float(v_83)) == 4 ? native_sqrt((float)go_unknown_float(v_83)) : sqrt(go_unknown_float(v_83))));
-	if (!v_12) goto b11;
-	rms_1[v_11] = v_84;
-b11:;
-}
-
-//gokernel:code k_loudness_fast go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The fast variant of loudness.
-kernel void k_loudness_fast(
-	int computed69,
-	int origin_x,
-	global const uchar* restrict tracks_1buffer,
-	ulong tracks_1offset,
-	global uchar* restrict rms_1buffer,
-	ulong rms_1offset,
-	uint launch,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
-	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
-	if (item_x >= (int)size_x) return;
-	float power_1;
-	int rangeindex_1;
-	float power_2;
-	int rangeindex_2;
-	// untuned.go:58
-	int v_1 = computed69 * item_x;
-	// untuned.go:46
-	int v_2 = (int)((uint)(max((int)computed69, (int)(-2147483644))) + (uint)(-4));
-	power_1 = 0.0f;
-	rangeindex_1 = -1;
-b1:;
-	if (!(rangeindex_1 < v_2)) { power_2 = power_1; rangeindex_2 = rangeindex_1; goto b3; }
-	// untuned.go:47
-	float v_3 = *(tracks_1 + v_1 + rangeindex_1 + 1);
-	// untuned.go:48
-	float power_3 = power_1 + (v_3 * v_3);
-	// untuned.go:47
-	float v_4 = *(tracks_1 + v_1 + rangeindex_1 + 2);
-	// untuned.go:48
-	float power_4 = power_3 + (v_4 * v_4);
-	// untuned.go:47
-	float v_5 = *(tracks_1 + v_1 + rangeindex_1 + 3);
-	// untuned.go:48
-	float power_5 = power_4 + (v_5 * v_5);
-	// untuned.go:46
-	int v_6 = rangeindex_1 + 4;
-	// untuned.go:47
-	float v_7 = *(tracks_1 + v_1 + rangeindex_1 + 4);
-	// untuned.go:48
-	float v_8 = power_5 + (v_7 * v_7);
-	power_1 = v_8;
-	rangeindex_1 = v_6;
-	goto b1;
-b3:;
-	// untuned.go:46
-	int v_9 = rangeindex_2 + 1;
-	if (!(v_9 < computed69)) goto b5;
-	// untuned.go:47
-	float v_10 = *(tracks_1 + v_1 + rangeindex_2 + 1);
-	// untuned.go:48
-	float v_11 = power_2 + (v_10 * v_10);
-	power_2 = v_11;
-	rangeindex_2 = v_9;
-	goto b3;
-b5:;
-	// untuned.go:50
-	float v_12 = power_2 / ((float)computed69);
-	// untuned.go:59
-	rms_1[item_x] = (float)((sizeof(go_unknown_float(v_12)) == 4 ? native_sqrt((float)go_unknown_float(v_12)) : sqrt(go_unknown_float(v_12))));
-}
-
-//gokernel:code k_loudness_general go_unknown_float go_claim
-#pragma OPENCL FP_CONTRACT ON
-
-// The general variant of loudness.
-kernel void k_loudness_general(
-	long len_rms_1,
-	long len_tracks_1,
-	long origin_x,
-	global const uchar* tracks_1buffer,
-	ulong tracks_1offset,
-	global uchar* rms_1buffer,
-	ulong rms_1offset,
-	uint launch,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* tracks_1 = (global const float*)(tracks_1buffer + tracks_1offset);
-	global float* rms_1 = (global float*)(rms_1buffer + rms_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	float power_1;
-	long rangeindex_1;
-	// untuned.go:57
-	if (!(len_rms_1 != 0L)) { fault_site = 1; goto done; }
-	long samples_1 = len_tracks_1 / len_rms_1;
-	// untuned.go:58
-	long v_1 = (long)((ulong)samples_1 * (ulong)item_x);
-	// untuned.go:59
-	long v_2 = (long)((ulong)samples_1 + (ulong)v_1);
-	ulong v_3 = (ulong)v_2;
-	if (!(v_3 <= ((ulong)len_tracks_1))) { fault_site = 2; fault_a = v_2; fault_b = len_tracks_1; goto done; }
-	if (!(((ulong)v_1) <= v_3)) { fault_site = 3; fault_a = v_1; fault_b = v_2; goto done; }
-	power_1 = 0.0f;
-	rangeindex_1 = -1L;
-b1:;
-	// untuned.go:46
-	long v_4 = rangeindex_1 + 1L;
-	if (!(v_4 < samples_1)) goto b3;
-	// untuned.go:47
-	float v_5 = *(tracks_1 + v_1 + rangeindex_1 + 1);
-	// untuned.go:48
-	float v_6 = power_1 + (v_5 * v_5);
-	power_1 = v_6;
-	rangeindex_1 = v_4;
-	goto b1;
-b3:;
-	// untuned.go:50
-	float v_7 = power_1 / ((float)samples_1);
-	// untuned.go:59
-	if (!(((ulong)item_x) < ((ulong)len_rms_1))) { fault_site = 4; fault_a = item_x; fault_b = len_rms_1; goto done; }
-	rms_1[item_x] = (float)((sizeof(go_unknown_float(v_7)) == 4 ? native_sqrt((float)go_unknown_float(v_7)) : sqrt(go_unknown_float(v_7))));
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_gcContent bcdb6ab9 name=gcContent module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=shares
-//		link path=1 to=genome
-//	node shares size=4 direct written
-//	node genome size=1 direct read
-//	input window kind=scalar offset=48 size=8 signed
-//	input len(genome) kind=length node=genome
-//	input len(shares) kind=length node=shares
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	input parts kind=parts
-//	input pass kind=pass
-//	site untuned.go line=67 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site untuned.go line=67 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site untuned.go line=67 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=77 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	need "exact float32 division"
-//	step %1 = below [0,max] grid.x
-//	step %2 = mul %1 window
-//	step %3 = sub len(genome) %2
-//	step %4 = min %3 %2
-//	step %5 = atmost [0,max] len(genome)
-//	step %6 = meet %2 %5
-//	step %7 = sub len(genome) %6
-//	step %8 = mul -1 %1
-//	step %9 = mul %8 window
-//	step %10 = add %9 len(genome)
-//	step %11 = atleast %7 0
-//	step %12 = meet %10 %11
-//	step %13 = meet %7 %12
-//	step %14 = sub %13 window
-//	step %15 = min %14 window
-//	step %16 = below [0,max] window
-//	step %17 = ifnatural %16 window
-//	step %18 = below %17 window
-//	step %19 = union -1 %18
-//	step %20 = atleast %19 -1
-//	step %21 = add %20 1
-//	step %22 = meet %21 %17
-//	step %23 = below %22 window
-//	step %24 = union -1 %23
-//	step %25 = fit %24 %20
-//	step %26 = meet %25 [-1,9223372036854775806]
-//	step %27 = meet %19 %26
-//	step %28 = add %27 1
-//	step %29 = below %28 window
-//	step %30 = sub window %29
-//	step %31 = sub %30 1
-//	step %32 = min %31 %29
-//	step %33 = sub len(shares) %1
-//	step %34 = sub %33 1
-//	step %35 = min %34 %1
-//	step %36 = below [min,max] window
-//	step %37 = union -1 %36
-//	step %38 = atleast %37 -1
-//	step %39 = add %38 1
-//	step %40 = below %39 window
-//	step %41 = union -1 %40
-//	step %42 = fit %41 %38
-//	step %43 = meet %42 [-1,9223372036854775806]
-//	step %44 = meet %37 %43
-//	step %45 = add %44 1
-//	step %46 = sub %44 %44
-//	step %47 = atmost [0,max] %46
-//	step %48 = union %47 0
-//	step %49 = mul %48 [0,1]
-//	step %50 = add %49 1
-//	step %51 = union %50 %49
-//	step %52 = union %51 %49
-//	step %53 = above %49 0
-//	step %54 = fit window [-2147483648,2147483647]
-//	step %55 = meet %54 [-2147483648,2147483647]
-//	step %56 = max %55 0
-//	step %57 = sub %56 512
-//	step %58 = sub %56 16
-//	variant split entry=k_gcContent_split disjoint only=gpu worth=%57 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%56 reach=32768 passes=2 partials=16 dims=xyz
-//+ per=1,1,1 local=4096
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param value of=window size=8
-//		param buffer of=genome
-//		param offset of=genome size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param partials
-//		param buffer of=shares
-//		param offset of=shares size=8
-//		require %4 in [0,max]
-//		require %15 in [0,max]
-//		require %32 in [0,max]
-//		require %35 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require window in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %52 in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//		require %56 in [0,1073741824]
-//	variant staged entry=k_gcContent_staged disjoint only=gpu threads=4 worth=%58 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=window size=8
-//		param buffer of=genome
-//		param offset of=genome size=8
-//		param buffer of=shares
-//		param offset of=shares size=8
-//		require %4 in [0,max]
-//		require %15 in [0,max]
-//		require %32 in [0,max]
-//		require %35 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require window in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %52 in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//		require %56 in [0,1073741824]
-//	variant fast entry=k_gcContent_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=window size=8
-//		param origin of=x size=4
-//		param buffer of=genome
-//		param offset of=genome size=8
-//		param buffer of=shares
-//		param offset of=shares size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %15 in [0,max]
-//		require %32 in [0,max]
-//		require %35 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require window in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %52 in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//	variant general entry=k_gcContent_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=window size=8
-//		param value of=len(genome) size=8
-//		param buffer of=genome
-//		param offset of=genome size=8
-//		param value of=len(shares) size=8
-//		param buffer of=shares
-//		param offset of=shares size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code k_gcContent_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
-#pragma OPENCL FP_CONTRACT OFF
-
-// The split variant of gcContent.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_gcContent_split(
-	int scale,
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	long window_1,
-	global const uchar* restrict genome_1buffer,
-	ulong genome_1offset,
-	int origin_z,
-	int origin_y,
-	global uchar* partials,
-	global uchar* shares_1buffer,
-	ulong shares_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global int* partials_1 = (global int*)(partials);
-	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
-	local int parts_1[256] __attribute__((aligned(16)));
-	local int parts_2[256] __attribute__((aligned(16)));
-	local int totals_1[256] __attribute__((aligned(16)));
-	local int totals_2[256] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7;
-	int v_8;
-	int v_9;
-	int v_10;
-	int v_11;
-	int v_12;
-	int v_13;
-	int v_14;
-	int v_15;
-	int v_16;
-	int v_17;
-	int v_18;
-	int v_19;
-	int v_20;
-	int v_21;
-	int v_22;
-	int v_23;
-	int v_24;
-	int v_25;
-	int v_26;
-	int v_27;
-	int v_28;
-	int v_29;
-	int v_30;
-	int v_31;
-	int v_32;
-	int v_33;
-	int v_34;
-	int v_35;
-	int v_36;
-	int v_37;
-	int v_38;
-	int v_39;
-	int v_40;
-	int v_41;
-	int v_42;
-	int v_43;
-	int v_44;
-	int v_45;
-	int v_46;
-	int v_47;
-	int v_48;
-	int gc_1;
-	int known_1;
-	int v_49 = (int)(((uint)local_x) / 8U);
-	int v_50 = (int)((uint)1 << scale);
-	int v_51 = v_49 & (v_50 + (-1));
-	int v_52 = 256 >> scale;
-	int v_53 = (local_x & 7) + ((v_49 >> scale) * 8);
-	int v_54 = (int)((uint)(group_x >> parts) << scale);
-	int v_55 = v_51 + v_54;
-	int v_56 = (int)size_x;
-	int v_57 = min((int)v_55, (int)(v_56 + (-1)));
-	int v_58 = v_57 - v_54;
-	int v_59 = (int)((uint)1 << parts);
-	int v_60 = group_x & (v_59 + (-1));
-	bool v_61 = pass == 1;
-	bool v_62 = v_61 & (v_60 != 0);
-	bool v_63 = (v_55 < v_56) & (!v_62);
-	bool v_64 = v_53 == 0;
-	bool v_65 = v_61 & (v_63 & v_64);
-	int v_66 = (int)size_y;
-	// untuned.go:67
-	int v_67 = (int)window_1;
-	int v_68 = v_67 * v_57;
-	int v_69 = (int)(max((long)((long)v_67), (long)0L));
-	bool v_70 = v_59 == 1;
-	bool v_71 = pass == 0;
-	if (!(v_62 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_72 = v_70 | v_71;
-	int v_73 = (v_63 & v_72) ? v_69 : 0;
-	int v_74 = v_53 + (v_52 * v_60);
-	int v_75 = v_52 * v_59;
-	if (!(0 < v_73)) { v_1 = 0; goto b4; }
-	int v_76 = min((int)v_69, (int)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_68 * 1))))) & 15));
-	v_1 = v_76;
-b4:;
-	int v_77 = v_1 + ((v_73 - v_1) & (-16));
-	int v_78 = v_75 * 16;
-	int v_79 = v_1 + (v_74 * 16);
-	v_2 = v_79;
-	v_3 = 0;
-	v_4 = 0;
-b5:;
-	if (!(v_2 < v_77)) goto b103;
-	uint4 v_80 = go_load_uchar16(genome_1 + v_68 + v_2, 16);
-	uchar v_81 = (uchar)(v_80.s0 >> 0);
-	uchar v_82 = (uchar)(v_80.s0 >> 8);
-	uchar v_83 = (uchar)(v_80.s0 >> 16);
-	uchar v_84 = (uchar)(v_80.s0 >> 24);
-	uchar v_85 = (uchar)(v_80.s1 >> 0);
-	uchar v_86 = (uchar)(v_80.s1 >> 8);
-	uchar v_87 = (uchar)(v_80.s1 >> 16);
-	uchar v_88 = (uchar)(v_80.s1 >> 24);
-	uchar v_89 = (uchar)(v_80.s2 >> 0);
-	uchar v_90 = (uchar)(v_80.s2 >> 8);
-	uchar v_91 = (uchar)(v_80.s2 >> 16);
-	uchar v_92 = (uchar)(v_80.s2 >> 24);
-	uchar v_93 = (uchar)(v_80.s3 >> 0);
-	uchar v_94 = (uchar)(v_80.s3 >> 8);
-	uchar v_95 = (uchar)(v_80.s3 >> 16);
-	uchar v_96 = (uchar)(v_80.s3 >> 24);
-	// untuned.go:69
-	if (v_81 == ((uchar)71)) goto b8;
-	if (!(v_81 == ((uchar)67))) goto b9;
-b8:;
-	// untuned.go:70
-	int v_97 = (int)((uint)v_3 + (uint)1);
-	// untuned.go:71
-	int v_98 = (int)((uint)v_4 + (uint)1);
-	v_5 = v_97;
-	v_6 = v_98;
-	goto b12;
-b9:;
-	// untuned.go:72
-	if (v_81 == ((uchar)65)) goto b11;
-	if (!(v_81 == ((uchar)84))) { v_5 = v_3; v_6 = v_4; goto b12; }
-b11:;
-	// untuned.go:73
-	int v_99 = (int)((uint)v_4 + (uint)1);
-	v_5 = v_3;
-	v_6 = v_99;
-b12:;
-	// untuned.go:69
-	if (v_82 == ((uchar)71)) goto b14;
-	if (!(v_82 == ((uchar)67))) goto b15;
-b14:;
-	// untuned.go:70
-	int v_100 = (int)((uint)v_5 + (uint)1);
-	// untuned.go:71
-	int v_101 = (int)((uint)v_6 + (uint)1);
-	v_7 = v_100;
-	v_8 = v_101;
-	goto b18;
-b15:;
-	// untuned.go:72
-	if (v_82 == ((uchar)65)) goto b17;
-	if (!(v_82 == ((uchar)84))) { v_7 = v_5; v_8 = v_6; goto b18; }
-b17:;
-	// untuned.go:73
-	int v_102 = (int)((uint)v_6 + (uint)1);
-	v_7 = v_5;
-	v_8 = v_102;
-b18:;
-	// untuned.go:69
-	if (v_83 == ((uchar)71)) goto b20;
-	if (!(v_83 == ((uchar)67))) goto b21;
-b20:;
-	// untuned.go:70
-	int v_103 = (int)((uint)v_7 + (uint)1);
-	// untuned.go:71
-	int v_104 = (int)((uint)v_8 + (uint)1);
-	v_9 = v_103;
-	v_10 = v_104;
-	goto b24;
-b21:;
-	// untuned.go:72
-	if (v_83 == ((uchar)65)) goto b23;
-	if (!(v_83 == ((uchar)84))) { v_9 = v_7; v_10 = v_8; goto b24; }
-b23:;
-	// untuned.go:73
-	int v_105 = (int)((uint)v_8 + (uint)1);
-	v_9 = v_7;
-	v_10 = v_105;
-b24:;
-	// untuned.go:69
-	if (v_84 == ((uchar)71)) goto b26;
-	if (!(v_84 == ((uchar)67))) goto b27;
-b26:;
-	// untuned.go:70
-	int v_106 = (int)((uint)v_9 + (uint)1);
-	// untuned.go:71
-	int v_107 = (int)((uint)v_10 + (uint)1);
-	v_11 = v_106;
-	v_12 = v_107;
-	goto b30;
-b27:;
-	// untuned.go:72
-	if (v_84 == ((uchar)65)) goto b29;
-	if (!(v_84 == ((uchar)84))) { v_11 = v_9; v_12 = v_10; goto b30; }
-b29:;
-	// untuned.go:73
-	int v_108 = (int)((uint)v_10 + (uint)1);
-	v_11 = v_9;
-	v_12 = v_108;
-b30:;
-	// untuned.go:69
-	if (v_85 == ((uchar)71)) goto b32;
-	if (!(v_85 == ((uchar)67))) goto b33;
-b32:;
-	// untuned.go:70
-	int v_109 = (int)((uint)v_11 + (uint)1);
-	// untuned.go:71
-	int v_110 = (int)((uint)v_12 + (uint)1);
-	v_13 = v_109;
-	v_14 = v_110;
-	goto b36;
-b33:;
-	// untuned.go:72
-	if (v_85 == ((uchar)65)) goto b35;
-	if (!(v_85 == ((uchar)84))) { v_13 = v_11; v_14 = v_12; goto b36; }
-b35:;
-	// untuned.go:73
-	int v_111 = (int)((uint)v_12 + (uint)1);
-	v_13 = v_11;
-	v_14 = v_111;
-b36:;
-	// untuned.go:69
-	if (v_86 == ((uchar)71)) goto b38;
-	if (!(v_86 == ((uchar)67))) goto b39;
-b38:;
-	// untuned.go:70
-	int v_112 = (int)((uint)v_13 + (uint)1);
-	// untuned.go:71
-	int v_113 = (int)((uint)v_14 + (uint)1);
-	v_15 = v_112;
-	v_16 = v_113;
-	goto b42;
-b39:;
-	// untuned.go:72
-	if (v_86 == ((uchar)65)) goto b41;
-	if (!(v_86 == ((uchar)84))) { v_15 = v_13; v_16 = v_14; goto b42; }
-b41:;
-	// untuned.go:73
-	int v_114 = (int)((uint)v_14 + (uint)1);
-	v_15 = v_13;
-	v_16 = v_114;
-b42:;
-	// untuned.go:69
-	if (v_87 == ((uchar)71)) goto b44;
-	if (!(v_87 == ((uchar)67))) goto b45;
-b44:;
-	// untuned.go:70
-	int v_115 = (int)((uint)v_15 + (uint)1);
-	// untuned.go:71
-	int v_116 = (int)((uint)v_16 + (uint)1);
-	v_17 = v_115;
-	v_18 = v_116;
-	goto b48;
-b45:;
-	// untuned.go:72
-	if (v_87 == ((uchar)65)) goto b47;
-	if (!(v_87 == ((uchar)84))) { v_17 = v_15; v_18 = v_16; goto b48; }
-b47:;
-	// untuned.go:73
-	int v_117 = (int)((uint)v_16 + (uint)1);
-	v_17 = v_15;
-	v_18 = v_117;
-b48:;
-	// untuned.go:69
-	if (v_88 == ((uchar)71)) goto b50;
-	if (!(v_88 == ((uchar)67))) goto b51;
-b50:;
-	// untuned.go:70
-	int v_118 = (int)((uint)v_17 + (uint)1);
-	// untuned.go:71
-	int v_119 = (int)((uint)v_18 + (uint)1);
-	v_19 = v_118;
-	v_20 = v_119;
-	goto b54;
-b51:;
-	// untuned.go:72
-	if (v_88 == ((uchar)65)) goto b53;
-	if (!(v_88 == ((uchar)84))) { v_19 = v_17; v_20 = v_18; goto b54; }
-b53:;
-	// untuned.go:73
-	int v_120 = (int)((uint)v_18 + (uint)1);
-	v_19 = v_17;
-	v_20 = v_120;
-b54:;
-	// untuned.go:69
-	if (v_89 == ((uchar)71)) goto b56;
-	if (!(v_89 == ((uchar)67))) goto b57;
-b56:;
-	// untuned.go:70
-	int v_121 = (int)((uint)v_19 + (uint)1);
-	// untuned.go:71
-	int v_122 = (int)((uint)v_20 + (uint)1);
-	v_21 = v_121;
-	v_22 = v_122;
-	goto b60;
-b57:;
-	// untuned.go:72
-	if (v_89 == ((uchar)65)) goto b59;
-	if (!(v_89 == ((uchar)84))) { v_21 = v_19; v_22 = v_20; goto b60; }
-b59:;
-	// untuned.go:73
-	int v_123 = (int)((uint)v_20 + (uint)1);
-	v_21 = v_19;
-	v_22 = v_123;
-b60:;
-	// untuned.go:69
-	if (v_90 == ((uchar)71)) goto b62;
-	if (!(v_90 == ((uchar)67))) goto b63;
-b62:;
-	// untuned.go:70
-	int v_124 = (int)((uint)v_21 + (uint)1);
-	// untuned.go:71
-	int v_125 = (int)((uint)v_22 + (uint)1);
-	v_23 = v_124;
-	v_24 = v_125;
-	goto b66;
-b63:;
-	// untuned.go:72
-	if (v_90 == ((uchar)65)) goto b65;
-	if (!(v_90 == ((uchar)84))) { v_23 = v_21; v_24 = v_22; goto b66; }
-b65:;
-	// untuned.go:73
-	int v_126 = (int)((uint)v_22 + (uint)1);
-	v_23 = v_21;
-	v_24 = v_126;
-b66:;
-	// untuned.go:69
-	if (v_91 == ((uchar)71)) goto b68;
-	if (!(v_91 == ((uchar)67))) goto b69;
-b68:;
-	// untuned.go:70
-	int v_127 = (int)((uint)v_23 + (uint)1);
-	// untuned.go:71
-	int v_128 = (int)((uint)v_24 + (uint)1);
-	v_25 = v_127;
-	v_26 = v_128;
-	goto b72;
-b69:;
-	// untuned.go:72
-	if (v_91 == ((uchar)65)) goto b71;
-	if (!(v_91 == ((uchar)84))) { v_25 = v_23; v_26 = v_24; goto b72; }
-b71:;
-	// untuned.go:73
-	int v_129 = (int)((uint)v_24 + (uint)1);
-	v_25 = v_23;
-	v_26 = v_129;
-b72:;
-	// untuned.go:69
-	if (v_92 == ((uchar)71)) goto b74;
-	if (!(v_92 == ((uchar)67))) goto b75;
-b74:;
-	// untuned.go:70
-	int v_130 = (int)((uint)v_25 + (uint)1);
-	// untuned.go:71
-	int v_131 = (int)((uint)v_26 + (uint)1);
-	v_27 = v_130;
-	v_28 = v_131;
-	goto b78;
-b75:;
-	// untuned.go:72
-	if (v_92 == ((uchar)65)) goto b77;
-	if (!(v_92 == ((uchar)84))) { v_27 = v_25; v_28 = v_26; goto b78; }
-b77:;
-	// untuned.go:73
-	int v_132 = (int)((uint)v_26 + (uint)1);
-	v_27 = v_25;
-	v_28 = v_132;
-b78:;
-	// untuned.go:69
-	if (v_93 == ((uchar)71)) goto b80;
-	if (!(v_93 == ((uchar)67))) goto b81;
-b80:;
-	// untuned.go:70
-	int v_133 = (int)((uint)v_27 + (uint)1);
-	// untuned.go:71
-	int v_134 = (int)((uint)v_28 + (uint)1);
-	v_29 = v_133;
-	v_30 = v_134;
-	goto b84;
-b81:;
-	// untuned.go:72
-	if (v_93 == ((uchar)65)) goto b83;
-	if (!(v_93 == ((uchar)84))) { v_29 = v_27; v_30 = v_28; goto b84; }
-b83:;
-	// untuned.go:73
-	int v_135 = (int)((uint)v_28 + (uint)1);
-	v_29 = v_27;
-	v_30 = v_135;
-b84:;
-	// untuned.go:69
-	if (v_94 == ((uchar)71)) goto b86;
-	if (!(v_94 == ((uchar)67))) goto b87;
-b86:;
-	// untuned.go:70
-	int v_136 = (int)((uint)v_29 + (uint)1);
-	// untuned.go:71
-	int v_137 = (int)((uint)v_30 + (uint)1);
-	v_31 = v_136;
-	v_32 = v_137;
-	goto b90;
-b87:;
-	// untuned.go:72
-	if (v_94 == ((uchar)65)) goto b89;
-	if (!(v_94 == ((uchar)84))) { v_31 = v_29; v_32 = v_30; goto b90; }
-b89:;
-	// untuned.go:73
-	int v_138 = (int)((uint)v_30 + (uint)1);
-	v_31 = v_29;
-	v_32 = v_138;
-b90:;
-	// untuned.go:69
-	if (v_95 == ((uchar)71)) goto b92;
-	if (!(v_95 == ((uchar)67))) goto b93;
-b92:;
-	// untuned.go:70
-	int v_139 = (int)((uint)v_31 + (uint)1);
-	// untuned.go:71
-	int v_140 = (int)((uint)v_32 + (uint)1);
-	v_33 = v_139;
-	v_34 = v_140;
-	goto b96;
-b93:;
-	// untuned.go:72
-	if (v_95 == ((uchar)65)) goto b95;
-	if (!(v_95 == ((uchar)84))) { v_33 = v_31; v_34 = v_32; goto b96; }
-b95:;
-	// untuned.go:73
-	int v_141 = (int)((uint)v_32 + (uint)1);
-	v_33 = v_31;
-	v_34 = v_141;
-b96:;
-	// untuned.go:69
-	if (v_96 == ((uchar)71)) goto b98;
-	if (!(v_96 == ((uchar)67))) goto b99;
-b98:;
-	// untuned.go:70
-	int v_142 = (int)((uint)v_33 + (uint)1);
-	// untuned.go:71
-	int v_143 = (int)((uint)v_34 + (uint)1);
-	v_35 = v_142;
-	v_36 = v_143;
-	goto b102;
-b99:;
-	// untuned.go:72
-	if (v_96 == ((uchar)65)) goto b101;
-	if (!(v_96 == ((uchar)84))) { v_35 = v_33; v_36 = v_34; goto b102; }
-b101:;
-	// untuned.go:73
-	int v_144 = (int)((uint)v_34 + (uint)1);
-	v_35 = v_33;
-	v_36 = v_144;
-b102:;
-	int v_145 = v_78 + v_2;
-	v_2 = v_145;
-	v_3 = v_35;
-	v_4 = v_36;
-	goto b5;
-b103:;
-	int v_146 = v_74 + v_77;
-	int v_147 = v_73 + v_1;
-	v_37 = v_146;
-	v_38 = v_3;
-	v_39 = v_4;
-b104:;
-	if (!(v_37 < v_147)) goto b112;
-	// untuned.go:67
-	uchar v_148 = *(genome_1 + v_68 + ((v_37 < v_73) ? v_37 : (v_37 - v_73)));
-	// untuned.go:69
-	if (v_148 == ((uchar)71)) goto b107;
-	if (!(v_148 == ((uchar)67))) goto b108;
-b107:;
-	// untuned.go:70
-	int v_149 = (int)((uint)v_38 + (uint)1);
-	// untuned.go:71
-	int v_150 = (int)((uint)v_39 + (uint)1);
-	v_40 = v_149;
-	v_41 = v_150;
-	goto b111;
-b108:;
-	// untuned.go:72
-	if (v_148 == ((uchar)65)) goto b110;
-	if (!(v_148 == ((uchar)84))) { v_40 = v_38; v_41 = v_39; goto b111; }
-b110:;
-	// untuned.go:73
-	int v_151 = (int)((uint)v_39 + (uint)1);
-	v_40 = v_38;
-	v_41 = v_151;
-b111:;
-	int v_152 = v_75 + v_37;
-	v_37 = v_152;
-	v_38 = v_40;
-	v_39 = v_41;
-	goto b104;
-b112:;
-	int v_153 = v_72 ? 0 : v_59;
-	v_42 = v_53;
-	v_43 = v_38;
-	v_44 = v_39;
-b113:;
-	if (!(v_42 < v_153)) goto b115;
-	int v_154 = (group_x + (((group_z * v_66) + group_y) * (v_56 * v_59))) - v_60;
-	int v_155 = (v_51 + (v_42 + v_154)) * 2;
-	int v_156 = *(partials_1 + (long)v_155 * 2);
-	int v_157 = *(partials_1 + (long)v_155 * 2 + 2);
-	int v_158 = (int)((uint)v_43 + (uint)v_156);
-	int v_159 = (int)((uint)v_44 + (uint)v_157);
-	int v_160 = v_52 + v_42;
-	v_42 = v_160;
-	v_43 = v_158;
-	v_44 = v_159;
-	goto b113;
-b115:;
-	parts_1[local_x] = v_43;
-	parts_2[local_x] = v_44;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_161 = v_50 * 8;
-	if (!(local_x < v_161)) goto b120;
-	int v_162 = local_x + v_161;
-	v_45 = v_162;
-	v_46 = v_43;
-	v_47 = v_44;
-b117:;
-	if (!(v_45 < 256)) goto b119;
-	int v_163 = parts_1[v_45];
-	int v_164 = parts_2[v_45];
-	int v_165 = (int)((uint)v_46 + (uint)v_163);
-	int v_166 = (int)((uint)v_47 + (uint)v_164);
-	int v_167 = v_161 + v_45;
-	v_45 = v_167;
-	v_46 = v_165;
-	v_47 = v_166;
-	goto b117;
-b119:;
-	totals_1[local_x] = v_46;
-	totals_2[local_x] = v_47;
-b120:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_168 = v_58 * 8;
-	int v_169 = totals_1[v_168];
-	int v_170 = totals_2[v_168];
-	v_48 = 1;
-	gc_1 = v_169;
-	known_1 = v_170;
-b121:;
-	if (!(v_48 < 8)) goto b123;
-	int v_171 = v_168 + v_48;
-	int v_172 = totals_1[v_171];
-	int v_173 = totals_2[v_171];
-	int v_174 = (int)((uint)gc_1 + (uint)v_172);
-	int v_175 = (int)((uint)known_1 + (uint)v_173);
-	int v_176 = v_48 + 1;
-	v_48 = v_176;
-	gc_1 = v_174;
-	known_1 = v_175;
-	goto b121;
-b123:;
-	// untuned.go:67
-	if (!v_71) goto b127;
-	if (!v_64) goto b126;
-	// untuned.go:73
-	int v_177 = v_51 + (group_x + ((group_y + (group_z * v_66)) * (v_56 * v_59)));
-	int v_178 = v_177 * 2;
-	*(partials_1 + (long)v_178 * 2) = gc_1;
-	*(partials_1 + (long)v_178 * 2 + 2) = known_1;
-b126:;
-	goto b132;
-b127:;
-	// untuned.go:76
-	if (!(0 < known_1)) goto b131;
-	// untuned.go:77
-	float v_179 = ((float)gc_1) / ((float)known_1);
-	if (!v_65) goto b130;
-	shares_1[v_57] = v_179;
-b130:;
-b131:;
-b132:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
-#pragma OPENCL FP_CONTRACT OFF
-
-// The staged variant of gcContent.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_gcContent_staged(
-	int origin_x,
-	long size_x,
-	long window_1,
-	global const uchar* restrict genome_1buffer,
-	ulong genome_1offset,
-	global uchar* shares_1buffer,
-	ulong shares_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
-	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
-	local uchar tile_1[9216] __attribute__((aligned(16)));
-	int v_1;
-	int gc_1;
-	int known_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7;
-	int v_8;
-	int v_9;
-	int v_10;
-	int v_11;
-	int v_12;
-	int v_13;
-	int v_14;
-	int v_15;
-	int v_16;
-	int v_17;
-	int v_18;
-	int v_19;
-	int v_20;
-	int v_21;
-	int v_22;
-	int v_23;
-	int v_24;
-	int v_25;
-	int v_26;
-	int v_27;
-	int v_28;
-	int v_29;
-	int v_30;
-	int v_31;
-	int v_32;
-	int v_33;
-	int v_34;
-	int v_35;
-	int v_36;
-	int v_37;
-	int v_38;
-	int v_39;
-	int v_40;
-	int v_41;
-	int v_42;
-	int v_43;
-	int v_44 = group_x * 64;
-	int v_45 = local_x + v_44;
-	int v_46 = (int)size_x;
-	int v_47 = v_46 + (-1);
-	int v_48 = min((int)v_45, (int)v_47);
-	bool v_49 = v_45 < v_46;
-	// untuned.go:67
-	int v_50 = (int)window_1;
-	int v_51 = (int)(max((long)((long)v_50), (long)0L));
-	int v_52 = (0 < v_51) ? (-128) : 0;
-	v_1 = v_52;
-	gc_1 = 0;
-	known_1 = 0;
-b1:;
-	if (!(v_1 < v_51)) goto b111;
-	go_rejoin;
-	int v_53 = (int)(((uint)local_x) / 8U);
-	int v_54 = (local_x & 7) * 16;
-	int v_55 = v_54 + (v_53 * 144);
-	int v_56 = v_1 + 128;
-	int v_57 = v_44 + v_53;
-	int v_58 = v_54 + v_56;
-	int v_59 = v_51 - v_58;
-	int v_60 = min((int)v_58, (int)(v_51 + (-1)));
-	uint4 v_61 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)v_57))) + v_60, v_59);
-	uchar v_62 = (uchar)(v_61.s0 >> 0);
-	uchar v_63 = (uchar)(v_61.s0 >> 8);
-	uchar v_64 = (uchar)(v_61.s0 >> 16);
-	uchar v_65 = (uchar)(v_61.s0 >> 24);
-	uchar v_66 = (uchar)(v_61.s1 >> 0);
-	uchar v_67 = (uchar)(v_61.s1 >> 8);
-	uchar v_68 = (uchar)(v_61.s1 >> 16);
-	uchar v_69 = (uchar)(v_61.s1 >> 24);
-	uchar v_70 = (uchar)(v_61.s2 >> 0);
-	uchar v_71 = (uchar)(v_61.s2 >> 8);
-	uchar v_72 = (uchar)(v_61.s2 >> 16);
-	uchar v_73 = (uchar)(v_61.s2 >> 24);
-	uchar v_74 = (uchar)(v_61.s3 >> 0);
-	uchar v_75 = (uchar)(v_61.s3 >> 8);
-	uchar v_76 = (uchar)(v_61.s3 >> 16);
-	uchar v_77 = (uchar)(v_61.s3 >> 24);
-	int v_78 = v_54 + ((v_53 + 8) * 144);
-	uint4 v_79 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 8)))) + v_60, v_59);
-	uchar v_80 = (uchar)(v_79.s0 >> 0);
-	uchar v_81 = (uchar)(v_79.s0 >> 8);
-	uchar v_82 = (uchar)(v_79.s0 >> 16);
-	uchar v_83 = (uchar)(v_79.s0 >> 24);
-	uchar v_84 = (uchar)(v_79.s1 >> 0);
-	uchar v_85 = (uchar)(v_79.s1 >> 8);
-	uchar v_86 = (uchar)(v_79.s1 >> 16);
-	uchar v_87 = (uchar)(v_79.s1 >> 24);
-	uchar v_88 = (uchar)(v_79.s2 >> 0);
-	uchar v_89 = (uchar)(v_79.s2 >> 8);
-	uchar v_90 = (uchar)(v_79.s2 >> 16);
-	uchar v_91 = (uchar)(v_79.s2 >> 24);
-	uchar v_92 = (uchar)(v_79.s3 >> 0);
-	uchar v_93 = (uchar)(v_79.s3 >> 8);
-	uchar v_94 = (uchar)(v_79.s3 >> 16);
-	uchar v_95 = (uchar)(v_79.s3 >> 24);
-	int v_96 = v_54 + ((v_53 + 16) * 144);
-	uint4 v_97 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 16)))) + v_60, v_59);
-	uchar v_98 = (uchar)(v_97.s0 >> 0);
-	uchar v_99 = (uchar)(v_97.s0 >> 8);
-	uchar v_100 = (uchar)(v_97.s0 >> 16);
-	uchar v_101 = (uchar)(v_97.s0 >> 24);
-	uchar v_102 = (uchar)(v_97.s1 >> 0);
-	uchar v_103 = (uchar)(v_97.s1 >> 8);
-	uchar v_104 = (uchar)(v_97.s1 >> 16);
-	uchar v_105 = (uchar)(v_97.s1 >> 24);
-	uchar v_106 = (uchar)(v_97.s2 >> 0);
-	uchar v_107 = (uchar)(v_97.s2 >> 8);
-	uchar v_108 = (uchar)(v_97.s2 >> 16);
-	uchar v_109 = (uchar)(v_97.s2 >> 24);
-	uchar v_110 = (uchar)(v_97.s3 >> 0);
-	uchar v_111 = (uchar)(v_97.s3 >> 8);
-	uchar v_112 = (uchar)(v_97.s3 >> 16);
-	uchar v_113 = (uchar)(v_97.s3 >> 24);
-	int v_114 = v_54 + ((v_53 + 24) * 144);
-	uint4 v_115 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 24)))) + v_60, v_59);
-	uchar v_116 = (uchar)(v_115.s0 >> 0);
-	uchar v_117 = (uchar)(v_115.s0 >> 8);
-	uchar v_118 = (uchar)(v_115.s0 >> 16);
-	uchar v_119 = (uchar)(v_115.s0 >> 24);
-	uchar v_120 = (uchar)(v_115.s1 >> 0);
-	uchar v_121 = (uchar)(v_115.s1 >> 8);
-	uchar v_122 = (uchar)(v_115.s1 >> 16);
-	uchar v_123 = (uchar)(v_115.s1 >> 24);
-	uchar v_124 = (uchar)(v_115.s2 >> 0);
-	uchar v_125 = (uchar)(v_115.s2 >> 8);
-	uchar v_126 = (uchar)(v_115.s2 >> 16);
-	uchar v_127 = (uchar)(v_115.s2 >> 24);
-	uchar v_128 = (uchar)(v_115.s3 >> 0);
-	uchar v_129 = (uchar)(v_115.s3 >> 8);
-	uchar v_130 = (uchar)(v_115.s3 >> 16);
-	uchar v_131 = (uchar)(v_115.s3 >> 24);
-	int v_132 = v_54 + ((v_53 + 32) * 144);
-	uint4 v_133 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 32)))) + v_60, v_59);
-	uchar v_134 = (uchar)(v_133.s0 >> 0);
-	uchar v_135 = (uchar)(v_133.s0 >> 8);
-	uchar v_136 = (uchar)(v_133.s0 >> 16);
-	uchar v_137 = (uchar)(v_133.s0 >> 24);
-	uchar v_138 = (uchar)(v_133.s1 >> 0);
-	uchar v_139 = (uchar)(v_133.s1 >> 8);
-	uchar v_140 = (uchar)(v_133.s1 >> 16);
-	uchar v_141 = (uchar)(v_133.s1 >> 24);
-	uchar v_142 = (uchar)(v_133.s2 >> 0);
-	uchar v_143 = (uchar)(v_133.s2 >> 8);
-	uchar v_144 = (uchar)(v_133.s2 >> 16);
-	uchar v_145 = (uchar)(v_133.s2 >> 24);
-	uchar v_146 = (uchar)(v_133.s3 >> 0);
-	uchar v_147 = (uchar)(v_133.s3 >> 8);
-	uchar v_148 = (uchar)(v_133.s3 >> 16);
-	uchar v_149 = (uchar)(v_133.s3 >> 24);
-	int v_150 = v_54 + ((v_53 + 40) * 144);
-	uint4 v_151 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 40)))) + v_60, v_59);
-	uchar v_152 = (uchar)(v_151.s0 >> 0);
-	uchar v_153 = (uchar)(v_151.s0 >> 8);
-	uchar v_154 = (uchar)(v_151.s0 >> 16);
-	uchar v_155 = (uchar)(v_151.s0 >> 24);
-	uchar v_156 = (uchar)(v_151.s1 >> 0);
-	uchar v_157 = (uchar)(v_151.s1 >> 8);
-	uchar v_158 = (uchar)(v_151.s1 >> 16);
-	uchar v_159 = (uchar)(v_151.s1 >> 24);
-	uchar v_160 = (uchar)(v_151.s2 >> 0);
-	uchar v_161 = (uchar)(v_151.s2 >> 8);
-	uchar v_162 = (uchar)(v_151.s2 >> 16);
-	uchar v_163 = (uchar)(v_151.s2 >> 24);
-	uchar v_164 = (uchar)(v_151.s3 >> 0);
-	uchar v_165 = (uchar)(v_151.s3 >> 8);
-	uchar v_166 = (uchar)(v_151.s3 >> 16);
-	uchar v_167 = (uchar)(v_151.s3 >> 24);
-	int v_168 = v_54 + ((v_53 + 48) * 144);
-	uint4 v_169 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 48)))) + v_60, v_59);
-	uchar v_170 = (uchar)(v_169.s0 >> 0);
-	uchar v_171 = (uchar)(v_169.s0 >> 8);
-	uchar v_172 = (uchar)(v_169.s0 >> 16);
-	uchar v_173 = (uchar)(v_169.s0 >> 24);
-	uchar v_174 = (uchar)(v_169.s1 >> 0);
-	uchar v_175 = (uchar)(v_169.s1 >> 8);
-	uchar v_176 = (uchar)(v_169.s1 >> 16);
-	uchar v_177 = (uchar)(v_169.s1 >> 24);
-	uchar v_178 = (uchar)(v_169.s2 >> 0);
-	uchar v_179 = (uchar)(v_169.s2 >> 8);
-	uchar v_180 = (uchar)(v_169.s2 >> 16);
-	uchar v_181 = (uchar)(v_169.s2 >> 24);
-	uchar v_182 = (uchar)(v_169.s3 >> 0);
-	uchar v_183 = (uchar)(v_169.s3 >> 8);
-	uchar v_184 = (uchar)(v_169.s3 >> 16);
-	uchar v_185 = (uchar)(v_169.s3 >> 24);
-	int v_186 = v_54 + ((v_53 + 56) * 144);
-	uint4 v_187 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 56)))) + v_60, v_59);
-	uchar v_188 = (uchar)(v_187.s0 >> 0);
-	uchar v_189 = (uchar)(v_187.s0 >> 8);
-	uchar v_190 = (uchar)(v_187.s0 >> 16);
-	uchar v_191 = (uchar)(v_187.s0 >> 24);
-	uchar v_192 = (uchar)(v_187.s1 >> 0);
-	uchar v_193 = (uchar)(v_187.s1 >> 8);
-	uchar v_194 = (uchar)(v_187.s1 >> 16);
-	uchar v_195 = (uchar)(v_187.s1 >> 24);
-	uchar v_196 = (uchar)(v_187.s2 >> 0);
-	uchar v_197 = (uchar)(v_187.s2 >> 8);
-	uchar v_198 = (uchar)(v_187.s2 >> 16);
-	uchar v_199 = (uchar)(v_187.s2 >> 24);
-	uchar v_200 = (uchar)(v_187.s3 >> 0);
-	uchar v_201 = (uchar)(v_187.s3 >> 8);
-	uchar v_202 = (uchar)(v_187.s3 >> 16);
-	uchar v_203 = (uchar)(v_187.s3 >> 24);
-	if (!(0 <= v_1)) { v_42 = gc_1; v_43 = known_1; goto b110; }
-	int v_204 = max((int)(min((int)(v_51 - v_1), (int)128)), (int)0);
-	int v_205 = v_1 + v_204;
-	int v_206 = v_1 + (v_204 & (-16));
-	v_2 = v_1;
-	v_3 = gc_1;
-	v_4 = known_1;
-b4:;
-	if (!(v_2 < v_206)) { v_37 = v_206; v_38 = v_3; v_39 = v_4; goto b102; }
-	uint4 v_207 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
-	uchar v_208 = (uchar)(v_207.s0 >> 0);
-	uchar v_209 = (uchar)(v_207.s0 >> 8);
-	uchar v_210 = (uchar)(v_207.s0 >> 16);
-	uchar v_211 = (uchar)(v_207.s0 >> 24);
-	uchar v_212 = (uchar)(v_207.s1 >> 0);
-	uchar v_213 = (uchar)(v_207.s1 >> 8);
-	uchar v_214 = (uchar)(v_207.s1 >> 16);
-	uchar v_215 = (uchar)(v_207.s1 >> 24);
-	uchar v_216 = (uchar)(v_207.s2 >> 0);
-	uchar v_217 = (uchar)(v_207.s2 >> 8);
-	uchar v_218 = (uchar)(v_207.s2 >> 16);
-	uchar v_219 = (uchar)(v_207.s2 >> 24);
-	uchar v_220 = (uchar)(v_207.s3 >> 0);
-	uchar v_221 = (uchar)(v_207.s3 >> 8);
-	uchar v_222 = (uchar)(v_207.s3 >> 16);
-	uchar v_223 = (uchar)(v_207.s3 >> 24);
-	// untuned.go:69
-	if (v_208 == ((uchar)71)) goto b7;
-	if (!(v_208 == ((uchar)67))) goto b8;
-b7:;
-	// untuned.go:70
-	int v_224 = v_3 + 1;
-	// untuned.go:71
-	int v_225 = v_4 + 1;
-	v_5 = v_224;
-	v_6 = v_225;
-	goto b11;
-b8:;
-	// untuned.go:72
-	if (v_208 == ((uchar)65)) goto b10;
-	if (!(v_208 == ((uchar)84))) { v_5 = v_3; v_6 = v_4; goto b11; }
-b10:;
-	// untuned.go:73
-	int v_226 = v_4 + 1;
-	v_5 = v_3;
-	v_6 = v_226;
-b11:;
-	// untuned.go:69
-	if (v_209 == ((uchar)71)) goto b13;
-	if (!(v_209 == ((uchar)67))) goto b14;
-b13:;
-	// untuned.go:70
-	int v_227 = v_5 + 1;
-	// untuned.go:71
-	int v_228 = v_6 + 1;
-	v_7 = v_227;
-	v_8 = v_228;
-	goto b17;
-b14:;
-	// untuned.go:72
-	if (v_209 == ((uchar)65)) goto b16;
-	if (!(v_209 == ((uchar)84))) { v_7 = v_5; v_8 = v_6; goto b17; }
-b16:;
-	// untuned.go:73
-	int v_229 = v_6 + 1;
-	v_7 = v_5;
-	v_8 = v_229;
-b17:;
-	// untuned.go:69
-	if (v_210 == ((uchar)71)) goto b19;
-	if (!(v_210 == ((uchar)67))) goto b20;
-b19:;
-	// untuned.go:70
-	int v_230 = v_7 + 1;
-	// untuned.go:71
-	int v_231 = v_8 + 1;
-	v_9 = v_230;
-	v_10 = v_231;
-	goto b23;
-b20:;
-	// untuned.go:72
-	if (v_210 == ((uchar)65)) goto b22;
-	if (!(v_210 == ((uchar)84))) { v_9 = v_7; v_10 = v_8; goto b23; }
-b22:;
-	// untuned.go:73
-	int v_232 = v_8 + 1;
-	v_9 = v_7;
-	v_10 = v_232;
-b23:;
-	// untuned.go:69
-	if (v_211 == ((uchar)71)) goto b25;
-	if (!(v_211 == ((uchar)67))) goto b26;
-b25:;
-	// untuned.go:70
-	int v_233 = v_9 + 1;
-	// untuned.go:71
-	int v_234 = v_10 + 1;
-	v_11 = v_233;
-	v_12 = v_234;
-	goto b29;
-b26:;
-	// untuned.go:72
-	if (v_211 == ((uchar)65)) goto b28;
-	if (!(v_211 == ((uchar)84))) { v_11 = v_9; v_12 = v_10; goto b29; }
-b28:;
-	// untuned.go:73
-	int v_235 = v_10 + 1;
-	v_11 = v_9;
-	v_12 = v_235;
-b29:;
-	// untuned.go:69
-	if (v_212 == ((uchar)71)) goto b31;
-	if (!(v_212 == ((uchar)67))) goto b32;
-b31:;
-	// untuned.go:70
-	int v_236 = v_11 + 1;
-	// untuned.go:71
-	int v_237 = v_12 + 1;
-	v_13 = v_236;
-	v_14 = v_237;
-	goto b35;
-b32:;
-	// untuned.go:72
-	if (v_212 == ((uchar)65)) goto b34;
-	if (!(v_212 == ((uchar)84))) { v_13 = v_11; v_14 = v_12; goto b35; }
-b34:;
-	// untuned.go:73
-	int v_238 = v_12 + 1;
-	v_13 = v_11;
-	v_14 = v_238;
-b35:;
-	// untuned.go:69
-	if (v_213 == ((uchar)71)) goto b37;
-	if (!(v_213 == ((uchar)67))) goto b38;
-b37:;
-	// untuned.go:70
-	int v_239 = v_13 + 1;
-	// untuned.go:71
-	int v_240 = v_14 + 1;
-	v_15 = v_239;
-	v_16 = v_240;
-	goto b41;
-b38:;
-	// untuned.go:72
-	if (v_213 == ((uchar)65)) goto b40;
-	if (!(v_213 == ((uchar)84))) { v_15 = v_13; v_16 = v_14; goto b41; }
-b40:;
-	// untuned.go:73
-	int v_241 = v_14 + 1;
-	v_15 = v_13;
-	v_16 = v_241;
-b41:;
-	// untuned.go:69
-	if (v_214 == ((uchar)71)) goto b43;
-	if (!(v_214 == ((uchar)67))) goto b44;
-b43:;
-	// untuned.go:70
-	int v_242 = v_15 + 1;
-	// untuned.go:71
-	int v_243 = v_16 + 1;
-	v_17 = v_242;
-	v_18 = v_243;
-	goto b47;
-b44:;
-	// untuned.go:72
-	if (v_214 == ((uchar)65)) goto b46;
-	if (!(v_214 == ((uchar)84))) { v_17 = v_15; v_18 = v_16; goto b47; }
-b46:;
-	// untuned.go:73
-	int v_244 = v_16 + 1;
-	v_17 = v_15;
-	v_18 = v_244;
-b47:;
-	// untuned.go:69
-	if (v_215 == ((uchar)71)) goto b49;
-	if (!(v_215 == ((uchar)67))) goto b50;
-b49:;
-	// untuned.go:70
-	int v_245 = v_17 + 1;
-	// untuned.go:71
-	int v_246 = v_18 + 1;
-	v_19 = v_245;
-	v_20 = v_246;
-	goto b53;
-b50:;
-	// untuned.go:72
-	if (v_215 == ((uchar)65)) goto b52;
-	if (!(v_215 == ((uchar)84))) { v_19 = v_17; v_20 = v_18; goto b53; }
-b52:;
-	// untuned.go:73
-	int v_247 = v_18 + 1;
-	v_19 = v_17;
-	v_20 = v_247;
-b53:;
-	// untuned.go:69
-	if (v_216 == ((uchar)71)) goto b55;
-	if (!(v_216 == ((uchar)67))) goto b56;
-b55:;
-	// untuned.go:70
-	int v_248 = v_19 + 1;
-	// untuned.go:71
-	int v_249 = v_20 + 1;
-	v_21 = v_248;
-	v_22 = v_249;
-	goto b59;
-b56:;
-	// untuned.go:72
-	if (v_216 == ((uchar)65)) goto b58;
-	if (!(v_216 == ((uchar)84))) { v_21 = v_19; v_22 = v_20; goto b59; }
-b58:;
-	// untuned.go:73
-	int v_250 = v_20 + 1;
-	v_21 = v_19;
-	v_22 = v_250;
-b59:;
-	// untuned.go:69
-	if (v_217 == ((uchar)71)) goto b61;
-	if (!(v_217 == ((uchar)67))) goto b62;
-b61:;
-	// untuned.go:70
-	int v_251 = v_21 + 1;
-	// untuned.go:71
-	int v_252 = v_22 + 1;
-	v_23 = v_251;
-	v_24 = v_252;
-	goto b65;
-b62:;
-	// untuned.go:72
-	if (v_217 == ((uchar)65)) goto b64;
-	if (!(v_217 == ((uchar)84))) { v_23 = v_21; v_24 = v_22; goto b65; }
-b64:;
-	// untuned.go:73
-	int v_253 = v_22 + 1;
-	v_23 = v_21;
-	v_24 = v_253;
-b65:;
-	// untuned.go:69
-	if (v_218 == ((uchar)71)) goto b67;
-	if (!(v_218 == ((uchar)67))) goto b68;
-b67:;
-	// untuned.go:70
-	int v_254 = v_23 + 1;
-	// untuned.go:71
-	int v_255 = v_24 + 1;
-	v_25 = v_254;
-	v_26 = v_255;
-	goto b71;
-b68:;
-	// untuned.go:72
-	if (v_218 == ((uchar)65)) goto b70;
-	if (!(v_218 == ((uchar)84))) { v_25 = v_23; v_26 = v_24; goto b71; }
-b70:;
-	// untuned.go:73
-	int v_256 = v_24 + 1;
-	v_25 = v_23;
-	v_26 = v_256;
-b71:;
-	// untuned.go:69
-	if (v_219 == ((uchar)71)) goto b73;
-	if (!(v_219 == ((uchar)67))) goto b74;
-b73:;
-	// untuned.go:70
-	int v_257 = v_25 + 1;
-	// untuned.go:71
-	int v_258 = v_26 + 1;
-	v_27 = v_257;
-	v_28 = v_258;
-	goto b77;
-b74:;
-	// untuned.go:72
-	if (v_219 == ((uchar)65)) goto b76;
-	if (!(v_219 == ((uchar)84))) { v_27 = v_25; v_28 = v_26; goto b77; }
-b76:;
-	// untuned.go:73
-	int v_259 = v_26 + 1;
-	v_27 = v_25;
-	v_28 = v_259;
-b77:;
-	// untuned.go:69
-	if (v_220 == ((uchar)71)) goto b79;
-	if (!(v_220 == ((uchar)67))) goto b80;
-b79:;
-	// untuned.go:70
-	int v_260 = v_27 + 1;
-	// untuned.go:71
-	int v_261 = v_28 + 1;
-	v_29 = v_260;
-	v_30 = v_261;
-	goto b83;
-b80:;
-	// untuned.go:72
-	if (v_220 == ((uchar)65)) goto b82;
-	if (!(v_220 == ((uchar)84))) { v_29 = v_27; v_30 = v_28; goto b83; }
-b82:;
-	// untuned.go:73
-	int v_262 = v_28 + 1;
-	v_29 = v_27;
-	v_30 = v_262;
-b83:;
-	// untuned.go:69
-	if (v_221 == ((uchar)71)) goto b85;
-	if (!(v_221 == ((uchar)67))) goto b86;
-b85:;
-	// untuned.go:70
-	int v_263 = v_29 + 1;
-	// untuned.go:71
-	int v_264 = v_30 + 1;
-	v_31 = v_263;
-	v_32 = v_264;
-	goto b89;
-b86:;
-	// untuned.go:72
-	if (v_221 == ((uchar)65)) goto b88;
-	if (!(v_221 == ((uchar)84))) { v_31 = v_29; v_32 = v_30; goto b89; }
-b88:;
-	// untuned.go:73
-	int v_265 = v_30 + 1;
-	v_31 = v_29;
-	v_32 = v_265;
-b89:;
-	// untuned.go:69
-	if (v_222 == ((uchar)71)) goto b91;
-	if (!(v_222 == ((uchar)67))) goto b92;
-b91:;
-	// untuned.go:70
-	int v_266 = v_31 + 1;
-	// untuned.go:71
-	int v_267 = v_32 + 1;
-	v_33 = v_266;
-	v_34 = v_267;
-	goto b95;
-b92:;
-	// untuned.go:72
-	if (v_222 == ((uchar)65)) goto b94;
-	if (!(v_222 == ((uchar)84))) { v_33 = v_31; v_34 = v_32; goto b95; }
-b94:;
-	// untuned.go:73
-	int v_268 = v_32 + 1;
-	v_33 = v_31;
-	v_34 = v_268;
-b95:;
-	// untuned.go:69
-	if (v_223 == ((uchar)71)) goto b97;
-	if (!(v_223 == ((uchar)67))) goto b98;
-b97:;
-	// untuned.go:70
-	int v_269 = v_33 + 1;
-	// untuned.go:71
-	int v_270 = v_34 + 1;
-	v_35 = v_269;
-	v_36 = v_270;
-	goto b101;
-b98:;
-	// untuned.go:72
-	if (v_223 == ((uchar)65)) goto b100;
-	if (!(v_223 == ((uchar)84))) { v_35 = v_33; v_36 = v_34; goto b101; }
-b100:;
-	// untuned.go:73
-	int v_271 = v_34 + 1;
-	v_35 = v_33;
-	v_36 = v_271;
-b101:;
-	int v_272 = v_2 + 16;
-	v_2 = v_272;
-	v_3 = v_35;
-	v_4 = v_36;
-	goto b4;
-b102:;
-	if (!(v_37 < v_205)) { v_42 = v_38; v_43 = v_39; goto b110; }
-	uchar v_273 = *(tile_1 + ((v_37 - v_1) + (local_x * 144)));
-	// untuned.go:69
-	if (v_273 == ((uchar)71)) goto b105;
-	if (!(v_273 == ((uchar)67))) goto b106;
-b105:;
-	// untuned.go:70
-	int v_274 = v_38 + 1;
-	// untuned.go:71
-	int v_275 = v_39 + 1;
-	v_40 = v_274;
-	v_41 = v_275;
-	goto b109;
-b106:;
-	// untuned.go:72
-	if (v_273 == ((uchar)65)) goto b108;
-	if (!(v_273 == ((uchar)84))) { v_40 = v_38; v_41 = v_39; goto b109; }
-b108:;
-	// untuned.go:73
-	int v_276 = v_39 + 1;
-	v_40 = v_38;
-	v_41 = v_276;
-b109:;
-	int v_277 = v_37 + 1;
-	v_37 = v_277;
-	v_38 = v_40;
-	v_39 = v_41;
-	goto b102;
-b110:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_uint4*)(tile_1 + v_55) = v_61;
-	*(local go_aliased_uint4*)(tile_1 + v_78) = v_79;
-	*(local go_aliased_uint4*)(tile_1 + v_96) = v_97;
-	*(local go_aliased_uint4*)(tile_1 + v_114) = v_115;
-	*(local go_aliased_uint4*)(tile_1 + v_132) = v_133;
-	*(local go_aliased_uint4*)(tile_1 + v_150) = v_151;
-	*(local go_aliased_uint4*)(tile_1 + v_168) = v_169;
-	*(local go_aliased_uint4*)(tile_1 + v_186) = v_187;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_56;
-	gc_1 = v_42;
-	known_1 = v_43;
-	goto b1;
-b111:;
-	// untuned.go:76
-	if (!(0 < known_1)) goto b115;
-	// untuned.go:77
-	float v_278 = ((float)gc_1) / ((float)known_1);
-	if (!v_49) goto b114;
-	shares_1[v_48] = v_278;
-b114:;
-b115:;
-}
-
-//gokernel:code k_gcContent_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of gcContent.
-kernel void k_gcContent_fast(
-	long window_1,
-	int origin_x,
-	global const uchar* restrict genome_1buffer,
-	ulong genome_1offset,
-	global uchar* restrict shares_1buffer,
-	ulong shares_1offset,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
-	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
-	if (item_x >= (int)size_x) return;
-	int gc_1;
-	int known_1;
-	int rangeindex_1;
-	int v_1;
-	int v_2;
-	// untuned.go:67
-	int v_3 = (int)window_1;
-	int v_4 = v_3 * item_x;
-	gc_1 = 0;
-	known_1 = 0;
-	rangeindex_1 = -1;
-b1:;
-	int v_5 = rangeindex_1 + 1;
-	if (!(v_5 < v_3)) goto b9;
-	uchar v_6 = *(genome_1 + v_4 + rangeindex_1 + 1);
-	// untuned.go:69
-	if (v_6 == ((uchar)71)) goto b4;
-	if (!(v_6 == ((uchar)67))) goto b5;
-b4:;
-	// untuned.go:70
-	int v_7 = gc_1 + 1;
-	// untuned.go:71
-	int v_8 = known_1 + 1;
-	v_1 = v_7;
-	v_2 = v_8;
-	goto b8;
-b5:;
-	// untuned.go:72
-	if (v_6 == ((uchar)65)) goto b7;
-	if (!(v_6 == ((uchar)84))) { v_1 = gc_1; v_2 = known_1; goto b8; }
-b7:;
-	// untuned.go:73
-	int v_9 = known_1 + 1;
-	v_1 = gc_1;
-	v_2 = v_9;
-b8:;
-	gc_1 = v_1;
-	known_1 = v_2;
-	rangeindex_1 = v_5;
-	goto b1;
-b9:;
-	// untuned.go:76
-	if (!(0 < known_1)) goto b11;
-	// untuned.go:77
-	shares_1[item_x] = ((float)gc_1) / ((float)known_1);
-b11:;
-}
-
-//gokernel:code k_gcContent_general go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of gcContent.
-kernel void k_gcContent_general(
-	long origin_x,
-	long window_1,
-	long len_genome_1,
-	global const uchar* genome_1buffer,
-	ulong genome_1offset,
-	long len_shares_1,
-	global uchar* shares_1buffer,
-	ulong shares_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
-	global float* shares_1 = (global float*)(shares_1buffer + shares_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	long gc_1;
-	long known_1;
-	long rangeindex_1;
-	long v_1;
-	long v_2;
-	// untuned.go:67
-	long v_3 = (long)((ulong)item_x * (ulong)window_1);
-	if (!(((ulong)v_3) <= ((ulong)len_genome_1))) { fault_site = 1; fault_a = v_3; fault_b = len_genome_1; goto done; }
-	long v_4 = len_genome_1 - v_3;
-	ulong v_5 = (ulong)window_1;
-	if (!(v_5 <= ((ulong)v_4))) { fault_site = 2; fault_a = window_1; fault_b = v_4; goto done; }
-	gc_1 = 0L;
-	known_1 = 0L;
-	rangeindex_1 = -1L;
-b1:;
-	long v_6 = rangeindex_1 + 1L;
-	if (!(v_6 < window_1)) goto b9;
-	if (!(((ulong)v_6) < v_5)) { fault_site = 3; fault_a = v_6; fault_b = window_1; goto done; }
-	uchar v_7 = *(genome_1 + v_3 + rangeindex_1 + 1);
-	// untuned.go:69
-	if (v_7 == ((uchar)71)) goto b4;
-	if (!(v_7 == ((uchar)67))) goto b5;
-b4:;
-	// untuned.go:70
-	long v_8 = (long)((ulong)gc_1 + (ulong)1L);
-	// untuned.go:71
-	long v_9 = (long)((ulong)known_1 + (ulong)1L);
-	v_1 = v_8;
-	v_2 = v_9;
-	goto b8;
-b5:;
-	// untuned.go:72
-	if (v_7 == ((uchar)65)) goto b7;
-	if (!(v_7 == ((uchar)84))) { v_1 = gc_1; v_2 = known_1; goto b8; }
-b7:;
-	// untuned.go:73
-	long v_10 = (long)((ulong)known_1 + (ulong)1L);
-	v_1 = gc_1;
-	v_2 = v_10;
-b8:;
-	gc_1 = v_1;
-	known_1 = v_2;
-	rangeindex_1 = v_6;
-	goto b1;
-b9:;
-	// untuned.go:76
-	if (!(0L < known_1)) goto b11;
-	// untuned.go:77
-	if (!(((ulong)item_x) < ((ulong)len_shares_1))) { fault_site = 4; fault_a = item_x; fault_b = len_shares_1; goto done; }
-	shares_1[item_x] = ((float)gc_1) / ((float)known_1);
-b11:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_triage f83aa9d9 name=triage module=github.com/gokernel/gokernel fastmath
-//	node arguments direct copied
-//		link path=0 to=risks
-//		link path=1 to=patients
-//		link path=2,1 to=model.weights
-//		link path=2,2 to=model.biases
-//		link path=2,3 to=model.votes
-//	node risks size=4 direct written
-//	node patients size=4 direct read
-//	node model.weights size=4 direct read
-//	node model.biases size=4 direct read
-//	node model.votes size=4 direct read
-//	input model.inputs kind=scalar offset=48 size=8 signed
-//	input len(patients) kind=length node=patients
-//	input len(model.biases) kind=length node=model.biases
-//	input len(model.weights) kind=length node=model.weights
-//	input len(model.votes) kind=length node=model.votes
-//	input len(risks) kind=length node=risks
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	site untuned.go line=104 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site untuned.go line=104 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site untuned.go line=92 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=94 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=104 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = add %1 1
-//	step %3 = mul %2 model.inputs
-//	step %4 = sub len(patients) %3
-//	step %5 = min %4 %3
-//	step %6 = atmost [0,max] len(patients)
-//	step %7 = meet %3 %6
-//	step %8 = mul %1 model.inputs
-//	step %9 = sub %7 %8
-//	step %10 = min %9 0
-//	step %11 = add %10 9223372036854775807
-//	step %12 = ifnatural model.inputs %11
-//	step %13 = meet %9 %12
-//	step %14 = min %13 %8
-//	step %15 = max %8 0
-//	step %16 = atleast %3 %15
-//	step %17 = ifnatural %16 %3
-//	step %18 = meet %3 %17
-//	step %19 = meet %18 %6
-//	step %20 = atmost [0,max] %7
-//	step %21 = meet %8 %20
-//	step %22 = sub %19 %21
-//	step %23 = meet %22 model.inputs
-//	step %24 = below [min,max] %23
-//	step %25 = union -1 %24
-//	step %26 = atleast %25 -1
-//	step %27 = add %26 1
-//	step %28 = below %27 %23
-//	step %29 = union -1 %28
-//	step %30 = fit %29 %26
-//	step %31 = meet %30 [-1,281474976710655]
-//	step %32 = meet %25 %31
-//	step %33 = add %32 1
-//	step %34 = below %33 %23
-//	step %35 = below [0,max] len(model.votes)
-//	step %36 = below %35 len(model.biases)
-//	step %37 = union -1 %36
-//	step %38 = add %37 1
-//	step %39 = below %38 len(model.biases)
-//	step %40 = mul %39 model.inputs
-//	step %41 = add %34 %40
-//	step %42 = sub len(model.weights) %41
-//	step %43 = sub %42 1
-//	step %44 = min %43 %41
-//	step %45 = sub len(model.votes) %39
-//	step %46 = sub %39 1
-//	step %47 = meet %37 %46
-//	step %48 = sub len(model.votes) %47
-//	step %49 = atleast %48 1
-//	step %50 = add -1 %49
-//	step %51 = meet %45 %50
-//	step %52 = sub %51 1
-//	step %53 = min %52 %39
-//	step %54 = sub len(risks) %1
-//	step %55 = sub %54 1
-//	step %56 = min %55 %1
-//	step %57 = below [min,max] len(model.biases)
-//	step %58 = union -1 %57
-//	step %59 = atleast %58 -1
-//	step %60 = add %59 1
-//	step %61 = below %60 len(model.biases)
-//	step %62 = union -1 %61
-//	step %63 = fit %62 %59
-//	step %64 = meet %63 [-1,281474976710655]
-//	step %65 = meet %58 %64
-//	step %66 = add %65 1
-//	step %67 = sub %3 %8
-//	step %68 = meet %67 model.inputs
-//	step %69 = below [min,max] %68
-//	step %70 = union -1 %69
-//	step %71 = atleast %70 -1
-//	step %72 = add %71 1
-//	step %73 = below %72 %68
-//	step %74 = union -1 %73
-//	step %75 = fit %74 %71
-//	step %76 = meet %75 [-1,9223372036854775806]
-//	step %77 = meet %70 %76
-//	step %78 = add %77 1
-//	step %79 = below %78 %68
-//	step %80 = below %66 len(model.biases)
-//	step %81 = mul %80 model.inputs
-//	step %82 = add %79 %81
-//	step %83 = fit model.inputs [-2147483648,2147483647]
-//	step %84 = meet %83 [-2147483648,2147483647]
-//	step %85 = max %84 0
-//	step %86 = sub %85 16
-//	step %87 = fit len(model.biases) [-2147483648,2147483647]
-//	step %88 = meet %87 [-2147483648,2147483647]
-//	step %89 = max %88 0
-//	step %90 = sub %89 8
-//	step %91 = sub %85 128
-//	variant tiled entry=k_triage_tiled disjoint only=gpu threads=32 worth=%86,%90 team=128 tile=128,1,1 dims=x per=1,1,1 local=27136
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=model.inputs size=8
-//		param value of=len(model.biases) size=8
-//		param buffer of=model.biases
-//		param offset of=model.biases size=8
-//		param buffer of=patients
-//		param offset of=patients size=8
-//		param buffer of=model.weights
-//		param offset of=model.weights size=8
-//		param buffer of=model.votes
-//		param offset of=model.votes size=8
-//		param launch size=4
-//		param buffer of=risks
-//		param offset of=risks size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %44 in [0,max]
-//		require %53 in [0,max]
-//		require %56 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require model.inputs in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %81 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require len(model.biases) in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %85 in [0,1073741824]
-//		require %89 in [0,1073741824]
-//		fill node=risks count=grid.x
-//	variant split entry=k_triage_split disjoint only=gpu worth=%91 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%85 reach=8192 dims=x per=1,1,1 local=2048
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=model.inputs size=8
-//		param value of=len(model.biases) size=8
-//		param buffer of=model.biases
-//		param offset of=model.biases size=8
-//		param buffer of=patients
-//		param offset of=patients size=8
-//		param buffer of=model.weights
-//		param offset of=model.weights size=8
-//		param buffer of=model.votes
-//		param offset of=model.votes size=8
-//		param launch size=4
-//		param buffer of=risks
-//		param offset of=risks size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %44 in [0,max]
-//		require %53 in [0,max]
-//		require %56 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require model.inputs in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %81 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require len(model.biases) in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %85 in [0,1073741824]
-//		fill node=risks count=grid.x
-//	variant staged entry=k_triage_staged disjoint only=gpu threads=4 worth=%86 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=model.inputs size=8
-//		param value of=len(model.biases) size=8
-//		param buffer of=model.biases
-//		param offset of=model.biases size=8
-//		param buffer of=patients
-//		param offset of=patients size=8
-//		param buffer of=model.weights
-//		param offset of=model.weights size=8
-//		param buffer of=model.votes
-//		param offset of=model.votes size=8
-//		param launch size=4
-//		param buffer of=risks
-//		param offset of=risks size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %44 in [0,max]
-//		require %53 in [0,max]
-//		require %56 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require model.inputs in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %81 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require len(model.biases) in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %85 in [0,1073741824]
-//		fill node=risks count=grid.x
-//	variant fast entry=k_triage_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=model.inputs size=8
-//		param origin of=x size=4
-//		param value of=len(model.biases) size=8
-//		param buffer of=model.biases
-//		param offset of=model.biases size=8
-//		param buffer of=patients
-//		param offset of=patients size=8
-//		param buffer of=model.weights
-//		param offset of=model.weights size=8
-//		param buffer of=model.votes
-//		param offset of=model.votes size=8
-//		param buffer of=risks
-//		param offset of=risks size=8
-//		param launch size=4
-//		param value of=grid.x size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %44 in [0,max]
-//		require %53 in [0,max]
-//		require %56 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require model.inputs in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %81 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require len(model.biases) in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		fill node=risks count=grid.x
-//	variant general entry=k_triage_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=model.inputs size=8
-//		param value of=len(patients) size=8
-//		param value of=len(model.biases) size=8
-//		param buffer of=model.biases
-//		param offset of=model.biases size=8
-//		param buffer of=patients
-//		param offset of=patients size=8
-//		param value of=len(model.weights) size=8
-//		param buffer of=model.weights
-//		param offset of=model.weights size=8
-//		param value of=len(model.votes) size=8
-//		param buffer of=model.votes
-//		param offset of=model.votes size=8
-//		param value of=len(risks) size=8
-//		param buffer of=risks
-//		param offset of=risks size=8
-//		param launch size=4
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param value of=grid.x size=8
-//		fill node=risks count=grid.x
-
-//gokernel:code k_triage_tiled go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The tiled variant of triage.
-__attribute__((reqd_work_group_size(128, 1, 1)))
-kernel void k_triage_tiled(
-	int origin_x,
-	long size_x,
-	long model_inputs_1,
-	long len_model_biases_1,
-	global const uchar* restrict model_biases_1buffer,
-	ulong model_biases_1offset,
-	global const uchar* restrict patients_1buffer,
-	ulong patients_1offset,
-	global const uchar* restrict model_weights_1buffer,
-	ulong model_weights_1offset,
-	global const uchar* restrict model_votes_1buffer,
-	ulong model_votes_1offset,
-	uint launch,
-	global uchar* risks_1buffer,
-	ulong risks_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
-	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
-	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
-	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
-	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
-	local float tile_1[2112] __attribute__((aligned(16)));
-	local float tile_2[576] __attribute__((aligned(16)));
-	local float results_1[4096] __attribute__((aligned(16)));
-	int v_1;
-	float logit_1;
-	int rangeindex_1;
-	int v_2;
-	float v_3;
-	float v_4;
-	float v_5;
-	float v_6;
-	float v_7;
-	float v_8;
-	float v_9;
-	float v_10;
-	float v_11;
-	float v_12;
-	float v_13;
-	float v_14;
-	float v_15;
-	float v_16;
-	float v_17;
-	float v_18;
-	float v_19;
-	float v_20;
-	float v_21;
-	float v_22;
-	float v_23;
-	float v_24;
-	float v_25;
-	float v_26;
-	float v_27;
-	float v_28;
-	float v_29;
-	float v_30;
-	float v_31;
-	float v_32;
-	float v_33;
-	float v_34;
-	int v_35;
-	float v_36;
-	float v_37;
-	float v_38;
-	float v_39;
-	float v_40;
-	float v_41;
-	float v_42;
-	float v_43;
-	float v_44;
-	float v_45;
-	float v_46;
-	float v_47;
-	float v_48;
-	float v_49;
-	float v_50;
-	float v_51;
-	float v_52;
-	float v_53;
-	float v_54;
-	float v_55;
-	float v_56;
-	float v_57;
-	float v_58;
-	float v_59;
-	float v_60;
-	float v_61;
-	float v_62;
-	float v_63;
-	float v_64;
-	float v_65;
-	float v_66;
-	float v_67;
-	int v_68 = group_x * 128;
-	int v_69 = local_x + v_68;
-	int v_70 = (int)size_x;
-	int v_71 = v_70 + (-1);
-	int v_72 = min((int)v_69, (int)v_71);
-	bool v_73 = v_69 < v_70;
-	// untuned.go:104
-	int features_1 = (int)model_inputs_1;
-	// untuned.go:89
-	int v_74 = (int)len_model_biases_1;
-	int v_75 = (int)(max((long)((long)v_74), (long)0L));
-	v_1 = 0;
-	logit_1 = 0.0f;
-	rangeindex_1 = -1;
-b1:;
-	int v_76 = rangeindex_1 + 1;
-	if (!(v_76 < v_74)) goto b12;
-	go_rejoin;
-	int v_77 = (int)(max((long)((long)features_1), (long)0L));
-	int v_78 = v_1 & 31;
-	int v_79 = v_72 - v_68;
-	if (!(v_78 == 0)) goto b11;
-	go_rejoin;
-	uint v_80 = ((uint)local_x) / 4U;
-	int v_81 = (int)v_80;
-	int v_82 = local_x & 3;
-	int v_83 = (local_x & 1) + ((v_81 & 7) * 2);
-	int v_84 = v_70 - v_68;
-	int v_85 = ((int)(((uint)v_82) / 2U)) + (((int)(v_80 / 8U)) * 2);
-	int v_86 = v_1 + v_85;
-	int v_87 = v_75 + (-1);
-	int v_88 = min((int)v_86, (int)v_87);
-	float v_89 = model_biases_1[v_88];
-	float v_90 = model_biases_1[v_88];
-	float v_91 = model_biases_1[v_88];
-	float v_92 = model_biases_1[v_88];
-	float v_93 = model_biases_1[v_88];
-	float v_94 = model_biases_1[v_88];
-	float v_95 = model_biases_1[v_88];
-	float v_96 = model_biases_1[v_88];
-	int v_97 = v_85 + 8;
-	int v_98 = min((int)v_87, (int)(v_86 + 8));
-	float v_99 = model_biases_1[v_98];
-	float v_100 = model_biases_1[v_98];
-	float v_101 = model_biases_1[v_98];
-	float v_102 = model_biases_1[v_98];
-	float v_103 = model_biases_1[v_98];
-	float v_104 = model_biases_1[v_98];
-	float v_105 = model_biases_1[v_98];
-	float v_106 = model_biases_1[v_98];
-	int v_107 = v_85 + 16;
-	int v_108 = min((int)v_87, (int)(v_86 + 16));
-	float v_109 = model_biases_1[v_108];
-	float v_110 = model_biases_1[v_108];
-	float v_111 = model_biases_1[v_108];
-	float v_112 = model_biases_1[v_108];
-	float v_113 = model_biases_1[v_108];
-	float v_114 = model_biases_1[v_108];
-	float v_115 = model_biases_1[v_108];
-	float v_116 = model_biases_1[v_108];
-	int v_117 = v_85 + 24;
-	int v_118 = min((int)v_87, (int)(v_86 + 24));
-	float v_119 = model_biases_1[v_118];
-	float v_120 = model_biases_1[v_118];
-	float v_121 = model_biases_1[v_118];
-	float v_122 = model_biases_1[v_118];
-	float v_123 = model_biases_1[v_118];
-	float v_124 = model_biases_1[v_118];
-	float v_125 = model_biases_1[v_118];
-	float v_126 = model_biases_1[v_118];
-	int v_127 = (0 < v_77) ? (-16) : 0;
-	v_2 = v_127;
-	v_3 = v_89;
-	v_4 = v_90;
-	v_5 = v_91;
-	v_6 = v_92;
-	v_7 = v_93;
-	v_8 = v_94;
-	v_9 = v_95;
-	v_10 = v_96;
-	v_11 = v_99;
-	v_12 = v_100;
-	v_13 = v_101;
-	v_14 = v_102;
-	v_15 = v_103;
-	v_16 = v_104;
-	v_17 = v_105;
-	v_18 = v_106;
-	v_19 = v_109;
-	v_20 = v_110;
-	v_21 = v_111;
-	v_22 = v_112;
-	v_23 = v_113;
-	v_24 = v_114;
-	v_25 = v_115;
-	v_26 = v_116;
-	v_27 = v_119;
-	v_28 = v_120;
-	v_29 = v_121;
-	v_30 = v_122;
-	v_31 = v_123;
-	v_32 = v_124;
-	v_33 = v_125;
-	v_34 = v_126;
-b4:;
-	if (!(v_2 < v_77)) goto b9;
-	go_rejoin;
-	int v_128 = v_2 + 16;
-	uint v_129 = v_80 / 4U;
-	int v_130 = (int)v_129;
-	int v_131 = v_81 & 3;
-	int v_132 = (v_131 + (((int)(v_129 / 16U)) * 4)) * 16;
-	int v_133 = (v_130 & 15) + v_132;
-	int v_134 = v_128 + (v_82 * 4);
-	int v_135 = v_77 - v_134;
-	int v_136 = min((int)v_134, (int)(v_77 + (-1)));
-	// untuned.go:91
-	float4 v_137 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_133)))) + v_136, (0 < (v_84 - v_133)) ? v_135 : 0);
-	float v_138 = v_137.s0;
-	float v_139 = v_137.s1;
-	float v_140 = v_137.s2;
-	float v_141 = v_137.s3;
-	int v_142 = v_81 + 32;
-	uint v_143 = ((uint)v_142) / 4U;
-	int v_144 = ((v_142 & 3) + (((int)(v_143 / 16U)) * 4)) * 16;
-	int v_145 = (((int)v_143) & 15) + v_144;
-	float4 v_146 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_145)))) + v_136, (0 < (v_84 - v_145)) ? v_135 : 0);
-	float v_147 = v_146.s0;
-	float v_148 = v_146.s1;
-	float v_149 = v_146.s2;
-	float v_150 = v_146.s3;
-	int v_151 = v_81 + 64;
-	uint v_152 = ((uint)v_151) / 4U;
-	int v_153 = ((v_151 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
-	int v_154 = (((int)v_152) & 15) + v_153;
-	float4 v_155 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_154)))) + v_136, (0 < (v_84 - v_154)) ? v_135 : 0);
-	float v_156 = v_155.s0;
-	float v_157 = v_155.s1;
-	float v_158 = v_155.s2;
-	float v_159 = v_155.s3;
-	int v_160 = v_81 + 96;
-	uint v_161 = ((uint)v_160) / 4U;
-	int v_162 = ((v_160 & 3) + (((int)(v_161 / 16U)) * 4)) * 16;
-	int v_163 = (((int)v_161) & 15) + v_162;
-	float4 v_164 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_163)))) + v_136, (0 < (v_84 - v_163)) ? v_135 : 0);
-	float v_165 = v_164.s0;
-	float v_166 = v_164.s1;
-	float v_167 = v_164.s2;
-	float v_168 = v_164.s3;
-	int v_169 = (v_131 + (((int)(v_129 / 8U)) * 4)) * 8;
-	// untuned.go:92
-	int v_170 = features_1 * (min((int)v_87, (int)(v_1 + ((v_130 & 7) + v_169))));
-	float4 v_171 = go_load_float4(model_weights_1 + (v_136 + v_170), v_135);
-	float v_172 = v_171.s0;
-	float v_173 = v_171.s1;
-	float v_174 = v_171.s2;
-	float v_175 = v_171.s3;
-	int v_176 = (v_2 < 0) ? 0 : (min((int)(v_77 - v_2), (int)16));
-	v_35 = 0;
-	v_36 = v_3;
-	v_37 = v_4;
-	v_38 = v_5;
-	v_39 = v_6;
-	v_40 = v_7;
-	v_41 = v_8;
-	v_42 = v_9;
-	v_43 = v_10;
-	v_44 = v_11;
-	v_45 = v_12;
-	v_46 = v_13;
-	v_47 = v_14;
-	v_48 = v_15;
-	v_49 = v_16;
-	v_50 = v_17;
-	v_51 = v_18;
-	v_52 = v_19;
-	v_53 = v_20;
-	v_54 = v_21;
-	v_55 = v_22;
-	v_56 = v_23;
-	v_57 = v_24;
-	v_58 = v_25;
-	v_59 = v_26;
-	v_60 = v_27;
-	v_61 = v_28;
-	v_62 = v_29;
-	v_63 = v_30;
-	v_64 = v_31;
-	v_65 = v_32;
-	v_66 = v_33;
-	v_67 = v_34;
-b6:;
-	if (!(v_35 < v_176)) goto b8;
-	int v_177 = (v_35 * 132) + (v_83 * 4);
-	float4 v_178 = *(local go_aliased_float4*)(tile_1 + v_177);
-	float v_179 = v_178.s0;
-	float v_180 = v_178.s1;
-	float v_181 = v_178.s2;
-	float v_182 = v_178.s3;
-	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_177 + 64);
-	float v_184 = v_183.s0;
-	float v_185 = v_183.s1;
-	float v_186 = v_183.s2;
-	float v_187 = v_183.s3;
-	float4 v_188 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_85 * 4)));
-	float v_189 = v_188.s0;
-	float v_190 = v_188.s1;
-	float v_191 = v_188.s2;
-	float v_192 = v_188.s3;
-	float v_193 = v_36 + (v_189 * v_179);
-	float v_194 = v_37 + (v_189 * v_180);
-	float v_195 = v_38 + (v_189 * v_181);
-	float v_196 = v_39 + (v_189 * v_182);
-	float v_197 = v_40 + (v_189 * v_184);
-	float v_198 = v_41 + (v_189 * v_185);
-	float v_199 = v_42 + (v_189 * v_186);
-	float v_200 = v_43 + (v_189 * v_187);
-	float v_201 = v_44 + (v_190 * v_179);
-	float v_202 = v_45 + (v_190 * v_180);
-	float v_203 = v_46 + (v_190 * v_181);
-	float v_204 = v_47 + (v_190 * v_182);
-	float v_205 = v_48 + (v_190 * v_184);
-	float v_206 = v_49 + (v_190 * v_185);
-	float v_207 = v_50 + (v_190 * v_186);
-	float v_208 = v_51 + (v_190 * v_187);
-	float v_209 = v_52 + (v_191 * v_179);
-	float v_210 = v_53 + (v_191 * v_180);
-	float v_211 = v_54 + (v_191 * v_181);
-	float v_212 = v_55 + (v_191 * v_182);
-	float v_213 = v_56 + (v_191 * v_184);
-	float v_214 = v_57 + (v_191 * v_185);
-	float v_215 = v_58 + (v_191 * v_186);
-	float v_216 = v_59 + (v_191 * v_187);
-	float v_217 = v_60 + (v_192 * v_179);
-	float v_218 = v_61 + (v_192 * v_180);
-	float v_219 = v_62 + (v_192 * v_181);
-	float v_220 = v_63 + (v_192 * v_182);
-	float v_221 = v_64 + (v_192 * v_184);
-	float v_222 = v_65 + (v_192 * v_185);
-	float v_223 = v_66 + (v_192 * v_186);
-	float v_224 = v_67 + (v_192 * v_187);
-	int v_225 = v_35 + 1;
-	v_35 = v_225;
-	v_36 = v_193;
-	v_37 = v_194;
-	v_38 = v_195;
-	v_39 = v_196;
-	v_40 = v_197;
-	v_41 = v_198;
-	v_42 = v_199;
-	v_43 = v_200;
-	v_44 = v_201;
-	v_45 = v_202;
-	v_46 = v_203;
-	v_47 = v_204;
-	v_48 = v_205;
-	v_49 = v_206;
-	v_50 = v_207;
-	v_51 = v_208;
-	v_52 = v_209;
-	v_53 = v_210;
-	v_54 = v_211;
-	v_55 = v_212;
-	v_56 = v_213;
-	v_57 = v_214;
-	v_58 = v_215;
-	v_59 = v_216;
-	v_60 = v_217;
-	v_61 = v_218;
-	v_62 = v_219;
-	v_63 = v_220;
-	v_64 = v_221;
-	v_65 = v_222;
-	v_66 = v_223;
-	v_67 = v_224;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_226 = v_81 + (v_82 * 528);
-	tile_1[v_226] = v_138;
-	*(tile_1 + v_226 + 132) = v_139;
-	*(tile_1 + v_226 + 264) = v_140;
-	*(tile_1 + v_226 + 396) = v_141;
-	*(tile_1 + v_226 + 32) = v_147;
-	*(tile_1 + v_226 + 164) = v_148;
-	*(tile_1 + v_226 + 296) = v_149;
-	*(tile_1 + v_226 + 428) = v_150;
-	*(tile_1 + v_226 + 64) = v_156;
-	*(tile_1 + v_226 + 196) = v_157;
-	*(tile_1 + v_226 + 328) = v_158;
-	*(tile_1 + v_226 + 460) = v_159;
-	*(tile_1 + v_226 + 96) = v_165;
-	*(tile_1 + v_226 + 228) = v_166;
-	*(tile_1 + v_226 + 360) = v_167;
-	*(tile_1 + v_226 + 492) = v_168;
-	int v_227 = v_81 + (v_82 * 144);
-	tile_2[v_227] = v_172;
-	*(tile_2 + v_227 + 36) = v_173;
-	*(tile_2 + v_227 + 72) = v_174;
-	*(tile_2 + v_227 + 108) = v_175;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_2 = v_128;
-	v_3 = v_36;
-	v_4 = v_37;
-	v_5 = v_38;
-	v_6 = v_39;
-	v_7 = v_40;
-	v_8 = v_41;
-	v_9 = v_42;
-	v_10 = v_43;
-	v_11 = v_44;
-	v_12 = v_45;
-	v_13 = v_46;
-	v_14 = v_47;
-	v_15 = v_48;
-	v_16 = v_49;
-	v_17 = v_50;
-	v_18 = v_51;
-	v_19 = v_52;
-	v_20 = v_53;
-	v_21 = v_54;
-	v_22 = v_55;
-	v_23 = v_56;
-	v_24 = v_57;
-	v_25 = v_58;
-	v_26 = v_59;
-	v_27 = v_60;
-	v_28 = v_61;
-	v_29 = v_62;
-	v_30 = v_63;
-	v_31 = v_64;
-	v_32 = v_65;
-	v_33 = v_66;
-	v_34 = v_67;
-	goto b4;
-b9:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_228 = v_83 + (v_85 * 128);
-	results_1[v_228] = v_3;
-	*(results_1 + v_228 + 16) = v_4;
-	*(results_1 + v_228 + 32) = v_5;
-	*(results_1 + v_228 + 48) = v_6;
-	*(results_1 + v_228 + 64) = v_7;
-	*(results_1 + v_228 + 80) = v_8;
-	*(results_1 + v_228 + 96) = v_9;
-	*(results_1 + v_228 + 112) = v_10;
-	int v_229 = v_83 + (v_97 * 128);
-	results_1[v_229] = v_11;
-	*(results_1 + v_229 + 16) = v_12;
-	*(results_1 + v_229 + 32) = v_13;
-	*(results_1 + v_229 + 48) = v_14;
-	*(results_1 + v_229 + 64) = v_15;
-	*(results_1 + v_229 + 80) = v_16;
-	*(results_1 + v_229 + 96) = v_17;
-	*(results_1 + v_229 + 112) = v_18;
-	int v_230 = v_83 + (v_107 * 128);
-	results_1[v_230] = v_19;
-	*(results_1 + v_230 + 16) = v_20;
-	*(results_1 + v_230 + 32) = v_21;
-	*(results_1 + v_230 + 48) = v_22;
-	*(results_1 + v_230 + 64) = v_23;
-	*(results_1 + v_230 + 80) = v_24;
-	*(results_1 + v_230 + 96) = v_25;
-	*(results_1 + v_230 + 112) = v_26;
-	int v_231 = v_83 + (v_117 * 128);
-	results_1[v_231] = v_27;
-	*(results_1 + v_231 + 16) = v_28;
-	*(results_1 + v_231 + 32) = v_29;
-	*(results_1 + v_231 + 48) = v_30;
-	*(results_1 + v_231 + 64) = v_31;
-	*(results_1 + v_231 + 80) = v_32;
-	*(results_1 + v_231 + 96) = v_33;
-	*(results_1 + v_231 + 112) = v_34;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	go_rejoin;
-b11:;
-	float activation_1 = *(results_1 + (v_79 + (v_78 * 128)));
-	// untuned.go:94
-	float v_232 = *(model_votes_1 + rangeindex_1 + 1);
-	float v_233 = logit_1 + (v_232 * (go_max_float(activation_1, 0.0f)));
-	// untuned.go:89
-	int v_234 = v_1 + 1;
-	v_1 = v_234;
-	logit_1 = v_233;
-	rangeindex_1 = v_76;
-	goto b1;
-b12:;
-	// untuned.go:96
-	float v_235 = -logit_1;
-	float v_236 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_235)) == 4 ? native_exp((float)go_unknown_float(v_235)) : exp(go_unknown_float(v_235))))));
-	if (!v_73) goto b14;
-	// untuned.go:104
-	risks_1[v_72] = v_236;
-b14:;
-}
-
-//gokernel:code k_triage_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The split variant of triage.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_triage_split(
-	int scale,
-	int origin_x,
-	long size_x,
-	long model_inputs_1,
-	long len_model_biases_1,
-	global const uchar* restrict model_biases_1buffer,
-	ulong model_biases_1offset,
-	global const uchar* restrict patients_1buffer,
-	ulong patients_1offset,
-	global const uchar* restrict model_weights_1buffer,
-	ulong model_weights_1offset,
-	global const uchar* restrict model_votes_1buffer,
-	ulong model_votes_1offset,
-	uint launch,
-	global uchar* risks_1buffer,
-	ulong risks_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
-	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
-	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
-	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
-	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
-	local float parts_1[256] __attribute__((aligned(16)));
-	local float totals_1[256] __attribute__((aligned(16)));
-	float logit_1;
-	int rangeindex_1;
-	int v_1;
-	float v_2;
-	float v_3;
-	int v_4;
-	float v_5;
-	int v_6;
-	float v_7;
-	int v_8;
-	float activation_1;
-	int v_9 = (int)(((uint)local_x) / 8U);
-	int v_10 = (int)((uint)1 << scale);
-	int v_11 = 256 >> scale;
-	int v_12 = (local_x & 7) + ((v_9 >> scale) * 8);
-	int v_13 = (int)((uint)group_x << scale);
-	int v_14 = (v_9 & (v_10 + (-1))) + v_13;
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	int v_18 = v_16 - v_13;
-	bool v_19 = v_12 == 0;
-	bool v_20 = v_17 & v_19;
-	// untuned.go:104
-	int features_1 = (int)model_inputs_1;
-	// untuned.go:89
-	int v_21 = (int)len_model_biases_1;
-	// untuned.go:104
-	int v_22 = features_1 * v_16;
-	logit_1 = 0.0f;
-	rangeindex_1 = -1;
-b1:;
-	// untuned.go:89
-	int v_23 = rangeindex_1 + 1;
-	if (!(v_23 < v_21)) goto b19;
-	go_rejoin;
-	float v_24 = *(model_biases_1 + rangeindex_1 + 1);
-	float v_25 = v_19 ? v_24 : (-0.0f);
-	int v_26 = v_17 ? ((int)(max((long)((long)features_1), (long)0L))) : 0;
-	int v_27 = v_26 & (-4);
-	int v_28 = v_11 * 4;
-	int v_29 = v_12 * 4;
-	int v_30 = v_11 * 8;
-	v_1 = v_29;
-	v_2 = v_25;
-b3:;
-	if (!(v_1 < v_27)) goto b7;
-	// untuned.go:91
-	float4 v_31 = go_load_float4(patients_1 + v_22 + v_1, 4);
-	// untuned.go:92
-	int v_32 = features_1 * v_23;
-	float4 v_33 = go_load_float4(model_weights_1 + (v_1 + v_32), 4);
-	int v_34 = v_28 + v_1;
-	int v_35 = min((int)v_34, (int)(v_27 + (-4)));
-	bool v_36 = v_34 < v_27;
-	// untuned.go:91
-	int v_37 = v_36 ? 4 : 0;
-	float4 v_38 = go_load_float4(patients_1 + v_22 + v_35, v_37);
-	float v_39 = v_38.s0;
-	float v_40 = v_38.s1;
-	float v_41 = v_38.s2;
-	float v_42 = v_38.s3;
-	// untuned.go:92
-	float4 v_43 = go_load_float4(model_weights_1 + (v_32 + v_35), v_37);
-	float v_44 = v_43.s0;
-	float v_45 = v_43.s1;
-	float v_46 = v_43.s2;
-	float v_47 = v_43.s3;
-	float v_48 = ((v_2 + (v_33.s0 * v_31.s0)) + (v_33.s1 * v_31.s1)) + (v_33.s2 * v_31.s2);
-	float v_49 = v_48 + (v_33.s3 * v_31.s3);
-	if (!v_36) { v_3 = v_49; goto b6; }
-	float v_50 = (((v_49 + (v_44 * v_39)) + (v_45 * v_40)) + (v_46 * v_41)) + (v_47 * v_42);
-	v_3 = v_50;
-b6:;
-	int v_51 = v_30 + v_1;
-	v_1 = v_51;
-	v_2 = v_3;
-	goto b3;
-b7:;
-	int v_52 = v_12 + v_27;
-	v_4 = v_52;
-	v_5 = v_2;
-b8:;
-	if (!(v_4 < v_26)) goto b10;
-	// untuned.go:91
-	float v_53 = *(patients_1 + v_22 + v_4);
-	// untuned.go:92
-	float v_54 = *(model_weights_1 + (v_4 + (features_1 * v_23)));
-	float v_55 = v_5 + (v_54 * v_53);
-	int v_56 = v_11 + v_4;
-	v_4 = v_56;
-	v_5 = v_55;
-	goto b8;
-b10:;
-	parts_1[local_x] = v_5;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_57 = v_10 * 8;
-	if (!(local_x < v_57)) goto b15;
-	int v_58 = local_x + v_57;
-	v_6 = v_58;
-	v_7 = v_5;
-b12:;
-	if (!(v_6 < 256)) goto b14;
-	float v_59 = parts_1[v_6];
-	float v_60 = v_7 + v_59;
-	int v_61 = v_57 + v_6;
-	v_6 = v_61;
-	v_7 = v_60;
-	goto b12;
-b14:;
-	totals_1[local_x] = v_7;
-b15:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_62 = v_18 * 8;
-	float v_63 = totals_1[v_62];
-	v_8 = 1;
-	activation_1 = v_63;
-b16:;
-	if (!(v_8 < 8)) goto b18;
-	float v_64 = *(totals_1 + (v_62 + v_8));
-	float v_65 = activation_1 + v_64;
-	int v_66 = v_8 + 1;
-	v_8 = v_66;
-	activation_1 = v_65;
-	goto b16;
-b18:;
-	// untuned.go:94
-	float v_67 = *(model_votes_1 + rangeindex_1 + 1);
-	float v_68 = logit_1 + (v_67 * (go_max_float(activation_1, 0.0f)));
-	logit_1 = v_68;
-	rangeindex_1 = v_23;
-	goto b1;
-b19:;
-	// untuned.go:96
-	float v_69 = -logit_1;
-	float v_70 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_69)) == 4 ? native_exp((float)go_unknown_float(v_69)) : exp(go_unknown_float(v_69))))));
-	if (!v_20) goto b21;
-	// untuned.go:104
-	risks_1[v_16] = v_70;
-b21:;
-}
-
-//gokernel:code k_triage_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The staged variant of triage.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_triage_staged(
-	int origin_x,
-	long size_x,
-	long model_inputs_1,
-	long len_model_biases_1,
-	global const uchar* restrict model_biases_1buffer,
-	ulong model_biases_1offset,
-	global const uchar* restrict patients_1buffer,
-	ulong patients_1offset,
-	global const uchar* restrict model_weights_1buffer,
-	ulong model_weights_1offset,
-	global const uchar* restrict model_votes_1buffer,
-	ulong model_votes_1offset,
-	uint launch,
-	global uchar* risks_1buffer,
-	ulong risks_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
-	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
-	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
-	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
-	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
-	local float tile_1[2304] __attribute__((aligned(16)));
-	local float tile_2[256] __attribute__((aligned(16)));
-	float logit_1;
-	int rangeindex_1;
-	int v_1;
-	float activation_1;
-	int v_2;
-	float v_3;
-	int v_4;
-	float v_5;
-	float v_6;
-	int v_7 = group_x * 64;
-	int v_8 = local_x + v_7;
-	int v_9 = (int)size_x;
-	int v_10 = v_9 + (-1);
-	int v_11 = min((int)v_8, (int)v_10);
-	bool v_12 = v_8 < v_9;
-	// untuned.go:104
-	int features_1 = (int)model_inputs_1;
-	// untuned.go:89
-	int v_13 = (int)len_model_biases_1;
-	logit_1 = 0.0f;
-	rangeindex_1 = -1;
-b1:;
-	int v_14 = rangeindex_1 + 1;
-	if (!(v_14 < v_13)) goto b12;
-	go_rejoin;
-	float v_15 = *(model_biases_1 + rangeindex_1 + 1);
-	int v_16 = (int)(max((long)((long)features_1), (long)0L));
-	int v_17 = (0 < v_16) ? (-32) : 0;
-	v_1 = v_17;
-	activation_1 = v_15;
-b3:;
-	if (!(v_1 < v_16)) goto b11;
-	go_rejoin;
-	int v_18 = (int)(((uint)local_x) / 8U);
-	int v_19 = (local_x & 7) * 4;
-	int v_20 = v_19 + (v_18 * 36);
-	int v_21 = v_1 + 32;
-	int v_22 = v_7 + v_18;
-	int v_23 = v_19 + v_21;
-	int v_24 = v_16 - v_23;
-	int v_25 = min((int)v_23, (int)(v_16 + (-1)));
-	// untuned.go:91
-	float4 v_26 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)v_22))) + v_25, v_24);
-	float v_27 = v_26.s0;
-	float v_28 = v_26.s1;
-	float v_29 = v_26.s2;
-	float v_30 = v_26.s3;
-	int v_31 = v_19 + ((v_18 + 8) * 36);
-	float4 v_32 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 8)))) + v_25, v_24);
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	int v_37 = v_19 + ((v_18 + 16) * 36);
-	float4 v_38 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 16)))) + v_25, v_24);
-	float v_39 = v_38.s0;
-	float v_40 = v_38.s1;
-	float v_41 = v_38.s2;
-	float v_42 = v_38.s3;
-	int v_43 = v_19 + ((v_18 + 24) * 36);
-	float4 v_44 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 24)))) + v_25, v_24);
-	float v_45 = v_44.s0;
-	float v_46 = v_44.s1;
-	float v_47 = v_44.s2;
-	float v_48 = v_44.s3;
-	int v_49 = v_19 + ((v_18 + 32) * 36);
-	float4 v_50 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 32)))) + v_25, v_24);
-	float v_51 = v_50.s0;
-	float v_52 = v_50.s1;
-	float v_53 = v_50.s2;
-	float v_54 = v_50.s3;
-	int v_55 = v_19 + ((v_18 + 40) * 36);
-	float4 v_56 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 40)))) + v_25, v_24);
-	float v_57 = v_56.s0;
-	float v_58 = v_56.s1;
-	float v_59 = v_56.s2;
-	float v_60 = v_56.s3;
-	int v_61 = v_19 + ((v_18 + 48) * 36);
-	float4 v_62 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 48)))) + v_25, v_24);
-	float v_63 = v_62.s0;
-	float v_64 = v_62.s1;
-	float v_65 = v_62.s2;
-	float v_66 = v_62.s3;
-	int v_67 = v_19 + ((v_18 + 56) * 36);
-	float4 v_68 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 56)))) + v_25, v_24);
-	float v_69 = v_68.s0;
-	float v_70 = v_68.s1;
-	float v_71 = v_68.s2;
-	float v_72 = v_68.s3;
-	int v_73 = v_19 + (v_18 * 32);
-	// untuned.go:92
-	float4 v_74 = go_load_float4(model_weights_1 + (v_25 + (features_1 * v_14)), (0 < (1 - v_18)) ? v_24 : 0);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	if (!(0 <= v_1)) { v_6 = activation_1; goto b10; }
-	int v_79 = max((int)(min((int)(v_16 - v_1), (int)32)), (int)0);
-	int v_80 = v_1 + v_79;
-	int v_81 = v_1 + (v_79 & (-4));
-	v_2 = v_1;
-	v_3 = activation_1;
-b6:;
-	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b8; }
-	int v_82 = v_2 - v_1;
-	float4 v_83 = *(local go_aliased_float4*)(tile_1 + (v_82 + (local_x * 36)));
-	float4 v_84 = *(local go_aliased_float4*)(tile_2 + v_82);
-	float v_85 = ((v_3 + (v_84.s0 * v_83.s0)) + (v_84.s1 * v_83.s1)) + (v_84.s2 * v_83.s2);
-	float v_86 = v_85 + (v_84.s3 * v_83.s3);
-	int v_87 = v_2 + 4;
-	v_2 = v_87;
-	v_3 = v_86;
-	goto b6;
-b8:;
-	if (!(v_4 < v_80)) { v_6 = v_5; goto b10; }
-	int v_88 = v_4 - v_1;
-	float v_89 = *(tile_1 + (v_88 + (local_x * 36)));
-	float v_90 = tile_2[v_88];
-	float v_91 = v_5 + (v_90 * v_89);
-	int v_92 = v_4 + 1;
-	v_4 = v_92;
-	v_5 = v_91;
-	goto b8;
-b10:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_20) = v_26;
-	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
-	*(local go_aliased_float4*)(tile_1 + v_37) = v_38;
-	*(local go_aliased_float4*)(tile_1 + v_43) = v_44;
-	*(local go_aliased_float4*)(tile_1 + v_49) = v_50;
-	*(local go_aliased_float4*)(tile_1 + v_55) = v_56;
-	*(local go_aliased_float4*)(tile_1 + v_61) = v_62;
-	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
-	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_21;
-	activation_1 = v_6;
-	goto b3;
-b11:;
-	// untuned.go:94
-	float v_93 = *(model_votes_1 + rangeindex_1 + 1);
-	float v_94 = logit_1 + (v_93 * (go_max_float(activation_1, 0.0f)));
-	logit_1 = v_94;
-	rangeindex_1 = v_14;
-	goto b1;
-b12:;
-	// untuned.go:96
-	float v_95 = -logit_1;
-	float v_96 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_95)) == 4 ? native_exp((float)go_unknown_float(v_95)) : exp(go_unknown_float(v_95))))));
-	if (!v_12) goto b14;
-	// untuned.go:104
-	risks_1[v_11] = v_96;
-b14:;
-}
-
-//gokernel:code k_triage_fast go_max_float go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The fast variant of triage.
-kernel void k_triage_fast(
-	long model_inputs_1,
-	int origin_x,
-	long len_model_biases_1,
-	global const uchar* restrict model_biases_1buffer,
-	ulong model_biases_1offset,
-	global const uchar* restrict patients_1buffer,
-	ulong patients_1offset,
-	global const uchar* restrict model_weights_1buffer,
-	ulong model_weights_1offset,
-	global const uchar* restrict model_votes_1buffer,
-	ulong model_votes_1offset,
-	global uchar* restrict risks_1buffer,
-	ulong risks_1offset,
-	uint launch,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
-	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
-	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
-	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
-	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
-	if (item_x >= (int)size_x) return;
-	float logit_1;
-	int rangeindex_1;
-	float activation_1;
-	int rangeindex_2;
-	float activation_2;
-	int rangeindex_3;
-	// untuned.go:104
-	int v_1 = (int)model_inputs_1;
-	int v_2 = v_1 * item_x;
-	int features_1 = (v_1 * (item_x + 1)) - v_2;
-	logit_1 = 0.0f;
-	rangeindex_1 = -1;
-b1:;
-	// untuned.go:89
-	int v_3 = rangeindex_1 + 1;
-	if (!(v_3 < ((int)len_model_biases_1))) goto b8;
-	float v_4 = *(model_biases_1 + rangeindex_1 + 1);
-	int v_5 = (int)((uint)(max((int)features_1, (int)(-2147483644))) + (uint)(-4));
-	activation_1 = v_4;
-	rangeindex_2 = -1;
-b3:;
-	if (!(rangeindex_2 < v_5)) { activation_2 = activation_1; rangeindex_3 = rangeindex_2; goto b5; }
-	int rangeindex_4 = rangeindex_2 + 1;
-	// untuned.go:91
-	float v_6 = *(patients_1 + v_2 + rangeindex_2 + 1);
-	// untuned.go:92
-	int v_7 = v_1 * v_3;
-	float v_8 = *(model_weights_1 + (rangeindex_4 + v_7));
-	float activation_3 = activation_1 + (v_8 * v_6);
-	// untuned.go:89
-	int rangeindex_5 = rangeindex_2 + 2;
-	// untuned.go:91
-	float v_9 = *(patients_1 + v_2 + rangeindex_2 + 2);
-	// untuned.go:92
-	float v_10 = *(model_weights_1 + (v_7 + rangeindex_5));
-	float activation_4 = activation_3 + (v_10 * v_9);
-	// untuned.go:89
-	int rangeindex_6 = rangeindex_2 + 3;
-	// untuned.go:91
-	float v_11 = *(patients_1 + v_2 + rangeindex_2 + 3);
-	// untuned.go:92
-	float v_12 = *(model_weights_1 + (v_7 + rangeindex_6));
-	float activation_5 = activation_4 + (v_12 * v_11);
-	// untuned.go:89
-	int v_13 = rangeindex_2 + 4;
-	// untuned.go:91
-	float v_14 = *(patients_1 + v_2 + rangeindex_2 + 4);
-	// untuned.go:92
-	float v_15 = *(model_weights_1 + (v_7 + v_13));
-	float v_16 = activation_5 + (v_15 * v_14);
-	activation_1 = v_16;
-	rangeindex_2 = v_13;
-	goto b3;
-b5:;
-	// untuned.go:89
-	int v_17 = rangeindex_3 + 1;
-	if (!(v_17 < features_1)) goto b7;
-	// untuned.go:91
-	float v_18 = *(patients_1 + v_2 + rangeindex_3 + 1);
-	// untuned.go:92
-	float v_19 = *(model_weights_1 + (v_17 + (v_1 * v_3)));
-	float v_20 = activation_2 + (v_19 * v_18);
-	activation_2 = v_20;
-	rangeindex_3 = v_17;
-	goto b5;
-b7:;
-	// untuned.go:94
-	float v_21 = *(model_votes_1 + rangeindex_1 + 1);
-	float v_22 = logit_1 + (v_21 * (go_max_float(activation_2, 0.0f)));
-	logit_1 = v_22;
-	rangeindex_1 = v_3;
-	goto b1;
-b8:;
-	// untuned.go:96
-	float v_23 = -logit_1;
-	// untuned.go:104
-	risks_1[item_x] = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_23)) == 4 ? native_exp((float)go_unknown_float(v_23)) : exp(go_unknown_float(v_23))))));
-}
-
-//gokernel:code k_triage_general go_max_float go_unknown_float go_claim
-#pragma OPENCL FP_CONTRACT ON
-
-// The general variant of triage.
-kernel void k_triage_general(
-	long origin_x,
-	long model_inputs_1,
-	long len_patients_1,
-	long len_model_biases_1,
-	global const uchar* model_biases_1buffer,
-	ulong model_biases_1offset,
-	global const uchar* patients_1buffer,
-	ulong patients_1offset,
-	long len_model_weights_1,
-	global const uchar* model_weights_1buffer,
-	ulong model_weights_1offset,
-	long len_model_votes_1,
-	global const uchar* model_votes_1buffer,
-	ulong model_votes_1offset,
-	long len_risks_1,
-	global uchar* risks_1buffer,
-	ulong risks_1offset,
-	uint launch,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* model_biases_1 = (global const float*)(model_biases_1buffer + model_biases_1offset);
-	global const float* patients_1 = (global const float*)(patients_1buffer + patients_1offset);
-	global const float* model_weights_1 = (global const float*)(model_weights_1buffer + model_weights_1offset);
-	global const float* model_votes_1 = (global const float*)(model_votes_1buffer + model_votes_1offset);
-	global float* risks_1 = (global float*)(risks_1buffer + risks_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	float logit_1;
-	long rangeindex_1;
-	float activation_1;
-	long rangeindex_2;
-	// untuned.go:104
-	long v_1 = (long)((ulong)item_x * (ulong)model_inputs_1);
-	long v_2 = (long)((ulong)(item_x + 1L) * (ulong)model_inputs_1);
-	ulong v_3 = (ulong)v_2;
-	if (!(v_3 <= ((ulong)len_patients_1))) { fault_site = 1; fault_a = v_2; fault_b = len_patients_1; goto done; }
-	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
-	long features_1 = v_2 - v_1;
-	logit_1 = 0.0f;
-	rangeindex_1 = -1L;
-b1:;
-	// untuned.go:89
-	long v_4 = rangeindex_1 + 1L;
-	if (!(v_4 < len_model_biases_1)) goto b6;
-	ulong v_5 = (ulong)v_4;
-	float v_6 = *(model_biases_1 + rangeindex_1 + 1);
-	activation_1 = v_6;
-	rangeindex_2 = -1L;
-b3:;
-	long v_7 = rangeindex_2 + 1L;
-	if (!(v_7 < features_1)) goto b5;
-	// untuned.go:91
-	float v_8 = *(patients_1 + v_1 + rangeindex_2 + 1);
-	// untuned.go:92
-	long v_9 = (long)((ulong)v_7 + (ulong)((long)((ulong)v_4 * (ulong)model_inputs_1)));
-	if (!(((ulong)v_9) < ((ulong)len_model_weights_1))) { fault_site = 3; fault_a = v_9; fault_b = len_model_weights_1; goto done; }
-	float v_10 = model_weights_1[v_9];
-	float v_11 = activation_1 + (v_10 * v_8);
-	activation_1 = v_11;
-	rangeindex_2 = v_7;
-	goto b3;
-b5:;
-	// untuned.go:94
-	if (!(v_5 < ((ulong)len_model_votes_1))) { fault_site = 4; fault_a = v_4; fault_b = len_model_votes_1; goto done; }
-	float v_12 = *(model_votes_1 + rangeindex_1 + 1);
-	float v_13 = logit_1 + (v_12 * (go_max_float(activation_1, 0.0f)));
-	logit_1 = v_13;
-	rangeindex_1 = v_4;
-	goto b1;
-b6:;
-	// untuned.go:96
-	float v_14 = -logit_1;
-	// untuned.go:104
-	if (!(((ulong)item_x) < ((ulong)len_risks_1))) { fault_site = 5; fault_a = item_x; fault_b = len_risks_1; goto done; }
-	risks_1[item_x] = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_14)) == 4 ? native_exp((float)go_unknown_float(v_14)) : exp(go_unknown_float(v_14))))));
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_beamform 96f430df name=beamform module=github.com/gokernel/gokernel fastmath
-//	node arguments direct copied
-//		link path=0 to=power
-//		link path=1 to=steering
-//		link path=2 to=signals
-//	node power size=4 direct written
-//	node steering size=4 direct read
-//	node signals size=4 direct read
-//	input beams kind=scalar offset=72 size=8 signed
-//	input sensors kind=scalar offset=80 size=8 signed
-//	input len(steering) kind=length node=steering
-//	input times kind=scalar offset=88 size=8 signed
-//	input len(signals) kind=length node=signals
-//	input len(power) kind=length node=power
-//	input grid.z kind=grid dim=2
-//	input grid.y kind=grid dim=1
-//	input grid.x kind=grid
-//	input parts kind=parts
-//	input pass kind=pass
-//	site untuned.go line=112 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site untuned.go line=113 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site untuned.go line=116 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=118 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.z
-//	step %2 = mul %1 beams
-//	step %3 = below [0,max] grid.y
-//	step %4 = add %2 %3
-//	step %5 = mul %4 sensors
-//	step %6 = sub len(steering) %5
-//	step %7 = min %6 %5
-//	step %8 = mul %1 sensors
-//	step %9 = mul %8 times
-//	step %10 = sub len(signals) %9
-//	step %11 = min %10 %9
-//	step %12 = atmost [0,max] len(steering)
-//	step %13 = meet %5 %12
-//	step %14 = sub len(steering) %13
-//	step %15 = mul -1 %1
-//	step %16 = mul %15 beams
-//	step %17 = mul %16 sensors
-//	step %18 = mul -1 %3
-//	step %19 = mul %18 sensors
-//	step %20 = add %17 %19
-//	step %21 = add %20 len(steering)
-//	step %22 = atleast %14 0
-//	step %23 = meet %21 %22
-//	step %24 = meet %14 %23
-//	step %25 = below [0,max] %24
-//	step %26 = below %25 sensors
-//	step %27 = add %26 1
-//	step %28 = union 0 %27
-//	step %29 = below %28 sensors
-//	step %30 = sub %24 %29
-//	step %31 = sub %30 1
-//	step %32 = min %31 %29
-//	step %33 = atmost [0,max] len(signals)
-//	step %34 = meet %9 %33
-//	step %35 = sub len(signals) %34
-//	step %36 = mul %15 sensors
-//	step %37 = mul %36 times
-//	step %38 = add %37 len(signals)
-//	step %39 = atleast %35 0
-//	step %40 = meet %38 %39
-//	step %41 = meet %35 %40
-//	step %42 = meet %28 %25
-//	step %43 = below %42 sensors
-//	step %44 = mul %43 times
-//	step %45 = below [0,max] grid.x
-//	step %46 = add %44 %45
-//	step %47 = sub %41 %46
-//	step %48 = sub %47 1
-//	step %49 = min %48 %46
-//	step %50 = mul %4 times
-//	step %51 = add %50 %45
-//	step %52 = sub len(power) %51
-//	step %53 = sub %52 1
-//	step %54 = min %53 %51
-//	step %55 = below [min,max] sensors
-//	step %56 = add %55 1
-//	step %57 = union 0 %56
-//	step %58 = atleast %57 0
-//	step %59 = below %58 sensors
-//	step %60 = add %59 1
-//	step %61 = union 0 %60
-//	step %62 = fit %61 %58
-//	step %63 = meet %62 [0,max]
-//	step %64 = meet %57 %63
-//	step %65 = below %64 sensors
-//	step %66 = add %65 1
-//	step %67 = mul %65 times
-//	step %68 = add %67 %45
-//	step %69 = fit grid.x [-2147483648,2147483647]
-//	step %70 = meet %69 [-2147483648,2147483647]
-//	step %71 = sub %70 64
-//	step %72 = fit grid.y [-2147483648,2147483647]
-//	step %73 = meet %72 [-2147483648,2147483647]
-//	step %74 = sub %73 64
-//	step %75 = fit sensors [-2147483648,2147483647]
-//	step %76 = meet %75 [-2147483648,2147483647]
-//	step %77 = max %76 0
-//	step %78 = sub %77 16
-//	step %79 = mul grid.x grid.y
-//	step %80 = mul %79 grid.z
-//	step %81 = sub 0 %80
-//	step %82 = mul -1 grid.x
-//	step %83 = mul %82 grid.y
-//	step %84 = mul %83 grid.z
-//	step %85 = meet %81 %84
-//	step %86 = sub %85 -131072
-//	step %87 = sub %77 128
-//	variant tiled entry=k_beamform_tiled disjoint only=gpu threads=128 worth=%71,%74,%78 team=256 tile=128,128,1 dims=xyz per=1,1,1 local=16896 private=256
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		param origin of=y size=4
-//		param origin of=x size=4
-//		param value of=sensors size=8
-//		param value of=times size=8
-//		param value of=beams size=8
-//		param origin of=z size=4
-//		param buffer of=steering
-//		param offset of=steering size=8
-//		param buffer of=signals
-//		param offset of=signals size=8
-//		param buffer of=power
-//		param offset of=power size=8
-//		require %7 in [0,max]
-//		require %11 in [0,max]
-//		require %32 in [0,max]
-//		require %49 in [0,max]
-//		require %54 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %5 in [-2147483648,2147483647]
-//		require %4 in [-2147483648,2147483647]
-//		require sensors in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require beams in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require times in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %67 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %77 in [0,1073741824]
-//	variant spread entry=k_beamform_spread disjoint only=gpu worth=%86,%87 team=256 tile=32,1,1 teams=16 trips=%77 reach=256 passes=2 partials=256 dims=xyz
-//+ per=1,1,1 local=2048
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param value of=sensors size=8
-//		param value of=times size=8
-//		param value of=beams size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param buffer of=steering
-//		param offset of=steering size=8
-//		param buffer of=signals
-//		param offset of=signals size=8
-//		param partials
-//		param buffer of=power
-//		param offset of=power size=8
-//		require %7 in [0,max]
-//		require %11 in [0,max]
-//		require %32 in [0,max]
-//		require %49 in [0,max]
-//		require %54 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %5 in [-2147483648,2147483647]
-//		require %4 in [-2147483648,2147483647]
-//		require sensors in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require beams in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require times in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %67 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %77 in [0,1073741824]
-//	variant fused entry=k_beamform_fused disjoint threads=256 dims=xyz per=4,4,1 group=16,16,1
-//		param value of=sensors size=8
-//		param value of=times size=8
-//		param value of=beams size=8
-//		param buffer of=signals
-//		param offset of=signals size=8
-//		param buffer of=steering
-//		param offset of=steering size=8
-//		param buffer of=power
-//		param offset of=power size=8
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		param origin of=x size=4
-//		param origin of=y size=4
-//		param origin of=z size=4
-//		param value of=grid.z size=8
-//		require %7 in [0,max]
-//		require %11 in [0,max]
-//		require %32 in [0,max]
-//		require %49 in [0,max]
-//		require %54 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %5 in [-2147483648,2147483647]
-//		require %4 in [-2147483648,2147483647]
-//		require sensors in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require beams in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require times in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %67 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//	variant fast entry=k_beamform_fast disjoint dims=xyz per=1,1,1 group=32,4,2
-//		param value of=sensors size=8
-//		param buffer of=steering
-//		param offset of=steering size=8
-//		param value of=beams size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param value of=times size=8
-//		param buffer of=signals
-//		param offset of=signals size=8
-//		param origin of=x size=4
-//		param buffer of=power
-//		param offset of=power size=8
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		param value of=grid.z size=8
-//		require %7 in [0,max]
-//		require %11 in [0,max]
-//		require %32 in [0,max]
-//		require %49 in [0,max]
-//		require %54 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %5 in [-2147483648,2147483647]
-//		require %4 in [-2147483648,2147483647]
-//		require sensors in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require beams in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require times in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %67 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//	variant general entry=k_beamform_general dims=xyz per=1,1,1 group=32,4,2
-//		param origin of=z size=8
-//		param value of=beams size=8
-//		param origin of=y size=8
-//		param value of=sensors size=8
-//		param value of=len(steering) size=8
-//		param value of=times size=8
-//		param value of=len(signals) size=8
-//		param buffer of=steering
-//		param offset of=steering size=8
-//		param origin of=x size=8
-//		param buffer of=signals
-//		param offset of=signals size=8
-//		param value of=len(power) size=8
-//		param buffer of=power
-//		param offset of=power size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		param value of=grid.z size=8
-
-//gokernel:code k_beamform_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
-#pragma OPENCL FP_CONTRACT ON
-
-// The tiled variant of beamform.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_beamform_tiled(
-	long size_x,
-	long size_y,
-	int origin_y,
-	int origin_x,
-	long sensors_1,
-	long times_1,
-	long beams_1,
-	int origin_z,
-	global const uchar* restrict steering_1buffer,
-	ulong steering_1offset,
-	global const uchar* restrict signals_1buffer,
-	ulong signals_1offset,
-	global uchar* power_1buffer,
-	ulong power_1offset)
-{
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int local_x = get_local_id(0);
-	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
-	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
-	global float* power_1 = (global float*)(power_1buffer + power_1offset);
-	local float tile_1[2112] __attribute__((aligned(16)));
-	local float tile_2[2112] __attribute__((aligned(16)));
-	float results_1[64] __attribute__((aligned(16)));
-	int v_1;
-	float v_2;
-	float v_3;
-	float v_4;
-	float v_5;
-	float v_6;
-	float v_7;
-	float v_8;
-	float v_9;
-	float v_10;
-	float v_11;
-	float v_12;
-	float v_13;
-	float v_14;
-	float v_15;
-	float v_16;
-	float v_17;
-	float v_18;
-	float v_19;
-	float v_20;
-	float v_21;
-	float v_22;
-	float v_23;
-	float v_24;
-	float v_25;
-	float v_26;
-	float v_27;
-	float v_28;
-	float v_29;
-	float v_30;
-	float v_31;
-	float v_32;
-	float v_33;
-	float v_34;
-	float v_35;
-	float v_36;
-	float v_37;
-	float v_38;
-	float v_39;
-	float v_40;
-	float v_41;
-	float v_42;
-	float v_43;
-	float v_44;
-	float v_45;
-	float v_46;
-	float v_47;
-	float v_48;
-	float v_49;
-	float v_50;
-	float v_51;
-	float v_52;
-	float v_53;
-	float v_54;
-	float v_55;
-	float v_56;
-	float v_57;
-	float v_58;
-	float v_59;
-	float v_60;
-	float v_61;
-	float v_62;
-	float v_63;
-	float v_64;
-	float v_65;
-	int v_66;
-	float v_67;
-	float v_68;
-	float v_69;
-	float v_70;
-	float v_71;
-	float v_72;
-	float v_73;
-	float v_74;
-	float v_75;
-	float v_76;
-	float v_77;
-	float v_78;
-	float v_79;
-	float v_80;
-	float v_81;
-	float v_82;
-	float v_83;
-	float v_84;
-	float v_85;
-	float v_86;
-	float v_87;
-	float v_88;
-	float v_89;
-	float v_90;
-	float v_91;
-	float v_92;
-	float v_93;
-	float v_94;
-	float v_95;
-	float v_96;
-	float v_97;
-	float v_98;
-	float v_99;
-	float v_100;
-	float v_101;
-	float v_102;
-	float v_103;
-	float v_104;
-	float v_105;
-	float v_106;
-	float v_107;
-	float v_108;
-	float v_109;
-	float v_110;
-	float v_111;
-	float v_112;
-	float v_113;
-	float v_114;
-	float v_115;
-	float v_116;
-	float v_117;
-	float v_118;
-	float v_119;
-	float v_120;
-	float v_121;
-	float v_122;
-	float v_123;
-	float v_124;
-	float v_125;
-	float v_126;
-	float v_127;
-	float v_128;
-	float v_129;
-	float v_130;
-	int v_131;
-	int v_132;
-	int v_133 = (int)size_x;
-	int v_134 = (int)size_y;
-	int v_135 = group_y * 128;
-	int v_136 = group_x * 128;
-	// untuned.go:112
-	int v_137 = (int)sensors_1;
-	// untuned.go:113
-	int v_138 = (int)times_1;
-	// untuned.go:112
-	int v_139 = ((int)beams_1) * group_z;
-	// untuned.go:113
-	int v_140 = (v_137 * group_z) * v_138;
-	// untuned.go:115
-	int v_141 = (int)(max((long)((long)v_137), (long)0L));
-	uint v_142 = (uint)local_x;
-	uint v_143 = v_142 / 4U;
-	int v_144 = (int)v_143;
-	int v_145 = local_x & 3;
-	int v_146 = (local_x & 1) + ((v_144 & 7) * 2);
-	int v_147 = v_133 + (-1);
-	int v_148 = v_133 - v_136;
-	int v_149 = ((int)(((uint)v_145) / 2U)) + (((int)(v_143 / 8U)) * 2);
-	int v_150 = v_134 + (-1);
-	int v_151 = v_134 - v_135;
-	// untuned.go:112
-	int v_152 = (0 < v_141) ? (-16) : 0;
-	v_1 = v_152;
-	v_2 = 0.0f;
-	v_3 = 0.0f;
-	v_4 = 0.0f;
-	v_5 = 0.0f;
-	v_6 = 0.0f;
-	v_7 = 0.0f;
-	v_8 = 0.0f;
-	v_9 = 0.0f;
-	v_10 = 0.0f;
-	v_11 = 0.0f;
-	v_12 = 0.0f;
-	v_13 = 0.0f;
-	v_14 = 0.0f;
-	v_15 = 0.0f;
-	v_16 = 0.0f;
-	v_17 = 0.0f;
-	v_18 = 0.0f;
-	v_19 = 0.0f;
-	v_20 = 0.0f;
-	v_21 = 0.0f;
-	v_22 = 0.0f;
-	v_23 = 0.0f;
-	v_24 = 0.0f;
-	v_25 = 0.0f;
-	v_26 = 0.0f;
-	v_27 = 0.0f;
-	v_28 = 0.0f;
-	v_29 = 0.0f;
-	v_30 = 0.0f;
-	v_31 = 0.0f;
-	v_32 = 0.0f;
-	v_33 = 0.0f;
-	v_34 = 0.0f;
-	v_35 = 0.0f;
-	v_36 = 0.0f;
-	v_37 = 0.0f;
-	v_38 = 0.0f;
-	v_39 = 0.0f;
-	v_40 = 0.0f;
-	v_41 = 0.0f;
-	v_42 = 0.0f;
-	v_43 = 0.0f;
-	v_44 = 0.0f;
-	v_45 = 0.0f;
-	v_46 = 0.0f;
-	v_47 = 0.0f;
-	v_48 = 0.0f;
-	v_49 = 0.0f;
-	v_50 = 0.0f;
-	v_51 = 0.0f;
-	v_52 = 0.0f;
-	v_53 = 0.0f;
-	v_54 = 0.0f;
-	v_55 = 0.0f;
-	v_56 = 0.0f;
-	v_57 = 0.0f;
-	v_58 = 0.0f;
-	v_59 = 0.0f;
-	v_60 = 0.0f;
-	v_61 = 0.0f;
-	v_62 = 0.0f;
-	v_63 = 0.0f;
-	v_64 = 0.0f;
-	v_65 = 0.0f;
-b1:;
-	if (!(v_1 < v_141)) goto b6;
-	go_rejoin;
-	int v_153 = v_1 + 16;
-	uint v_154 = v_143 / 4U;
-	int v_155 = ((v_144 & 3) + (((int)(v_154 / 16U)) * 4)) * 16;
-	int v_156 = (((int)v_154) & 15) + v_155;
-	int v_157 = v_153 + (v_145 * 4);
-	int v_158 = v_141 - v_157;
-	int v_159 = v_141 + (-1);
-	int v_160 = min((int)v_157, (int)v_159);
-	// untuned.go:116
-	float4 v_161 = go_load_float4(steering_1 + (v_137 * (v_139 + (min((int)v_150, (int)(v_135 + v_156))))) + v_160, (0 < (v_151 - v_156)) ? v_158 : 0);
-	float v_162 = v_161.s0;
-	float v_163 = v_161.s1;
-	float v_164 = v_161.s2;
-	float v_165 = v_161.s3;
-	int v_166 = v_144 + 64;
-	uint v_167 = ((uint)v_166) / 4U;
-	int v_168 = ((v_166 & 3) + (((int)(v_167 / 16U)) * 4)) * 16;
-	int v_169 = (((int)v_167) & 15) + v_168;
-	float4 v_170 = go_load_float4(steering_1 + (v_137 * (v_139 + (min((int)v_150, (int)(v_135 + v_169))))) + v_160, (0 < (v_151 - v_169)) ? v_158 : 0);
-	float v_171 = v_170.s0;
-	float v_172 = v_170.s1;
-	float v_173 = v_170.s2;
-	float v_174 = v_170.s3;
-	int v_175 = (int)(v_142 / 32U);
-	int v_176 = (local_x & 31) * 4;
-	uint v_177 = ((uint)v_176) / 16U;
-	int v_178 = ((v_176 & 15) * 4) + ((((int)v_177) & 3) + (((int)(v_177 / 4U)) * 64));
-	int v_179 = min((int)v_147, (int)(v_136 + v_176));
-	int v_180 = v_148 - v_176;
-	int v_181 = v_153 + v_175;
-	float4 v_182 = go_load_float4(signals_1 + v_140 + (v_179 + (v_138 * (min((int)v_159, (int)v_181)))), (0 < (v_141 - v_181)) ? v_180 : 0);
-	float v_183 = v_182.s0;
-	float v_184 = v_182.s1;
-	float v_185 = v_182.s2;
-	float v_186 = v_182.s3;
-	int v_187 = v_175 + 8;
-	int v_188 = v_181 + 8;
-	float4 v_189 = go_load_float4(signals_1 + v_140 + (v_179 + (v_138 * (min((int)v_159, (int)v_188)))), (0 < (v_141 - v_188)) ? v_180 : 0);
-	float v_190 = v_189.s0;
-	float v_191 = v_189.s1;
-	float v_192 = v_189.s2;
-	float v_193 = v_189.s3;
-	int v_194 = (v_1 < 0) ? 0 : (min((int)(v_141 - v_1), (int)16));
-	v_66 = 0;
-	v_67 = v_2;
-	v_68 = v_3;
-	v_69 = v_4;
-	v_70 = v_5;
-	v_71 = v_6;
-	v_72 = v_7;
-	v_73 = v_8;
-	v_74 = v_9;
-	v_75 = v_10;
-	v_76 = v_11;
-	v_77 = v_12;
-	v_78 = v_13;
-	v_79 = v_14;
-	v_80 = v_15;
-	v_81 = v_16;
-	v_82 = v_17;
-	v_83 = v_18;
-	v_84 = v_19;
-	v_85 = v_20;
-	v_86 = v_21;
-	v_87 = v_22;
-	v_88 = v_23;
-	v_89 = v_24;
-	v_90 = v_25;
-	v_91 = v_26;
-	v_92 = v_27;
-	v_93 = v_28;
-	v_94 = v_29;
-	v_95 = v_30;
-	v_96 = v_31;
-	v_97 = v_32;
-	v_98 = v_33;
-	v_99 = v_34;
-	v_100 = v_35;
-	v_101 = v_36;
-	v_102 = v_37;
-	v_103 = v_38;
-	v_104 = v_39;
-	v_105 = v_40;
-	v_106 = v_41;
-	v_107 = v_42;
-	v_108 = v_43;
-	v_109 = v_44;
-	v_110 = v_45;
-	v_111 = v_46;
-	v_112 = v_47;
-	v_113 = v_48;
-	v_114 = v_49;
-	v_115 = v_50;
-	v_116 = v_51;
-	v_117 = v_52;
-	v_118 = v_53;
-	v_119 = v_54;
-	v_120 = v_55;
-	v_121 = v_56;
-	v_122 = v_57;
-	v_123 = v_58;
-	v_124 = v_59;
-	v_125 = v_60;
-	v_126 = v_61;
-	v_127 = v_62;
-	v_128 = v_63;
-	v_129 = v_64;
-	v_130 = v_65;
-b3:;
-	if (!(v_66 < v_194)) goto b5;
-	int v_195 = v_66 * 132;
-	int v_196 = v_195 + (v_149 * 4);
-	float4 v_197 = *(local go_aliased_float4*)(tile_1 + v_196);
-	float v_198 = v_197.s0;
-	float v_199 = v_197.s1;
-	float v_200 = v_197.s2;
-	float v_201 = v_197.s3;
-	float4 v_202 = *(local go_aliased_float4*)(tile_1 + v_196 + 64);
-	float v_203 = v_202.s0;
-	float v_204 = v_202.s1;
-	float v_205 = v_202.s2;
-	float v_206 = v_202.s3;
-	int v_207 = v_195 + (v_146 * 4);
-	float4 v_208 = *(local go_aliased_float4*)(tile_2 + v_207);
-	float v_209 = v_208.s0;
-	float v_210 = v_208.s1;
-	float v_211 = v_208.s2;
-	float v_212 = v_208.s3;
-	float4 v_213 = *(local go_aliased_float4*)(tile_2 + v_207 + 64);
-	float v_214 = v_213.s0;
-	float v_215 = v_213.s1;
-	float v_216 = v_213.s2;
-	float v_217 = v_213.s3;
-	float v_218 = v_67 + (v_198 * v_209);
-	float v_219 = v_68 + (v_198 * v_210);
-	float v_220 = v_69 + (v_198 * v_211);
-	float v_221 = v_70 + (v_198 * v_212);
-	float v_222 = v_71 + (v_198 * v_214);
-	float v_223 = v_72 + (v_198 * v_215);
-	float v_224 = v_73 + (v_198 * v_216);
-	float v_225 = v_74 + (v_198 * v_217);
-	float v_226 = v_75 + (v_199 * v_209);
-	float v_227 = v_76 + (v_199 * v_210);
-	float v_228 = v_77 + (v_199 * v_211);
-	float v_229 = v_78 + (v_199 * v_212);
-	float v_230 = v_79 + (v_199 * v_214);
-	float v_231 = v_80 + (v_199 * v_215);
-	float v_232 = v_81 + (v_199 * v_216);
-	float v_233 = v_82 + (v_199 * v_217);
-	float v_234 = v_83 + (v_200 * v_209);
-	float v_235 = v_84 + (v_200 * v_210);
-	float v_236 = v_85 + (v_200 * v_211);
-	float v_237 = v_86 + (v_200 * v_212);
-	float v_238 = v_87 + (v_200 * v_214);
-	float v_239 = v_88 + (v_200 * v_215);
-	float v_240 = v_89 + (v_200 * v_216);
-	float v_241 = v_90 + (v_200 * v_217);
-	float v_242 = v_91 + (v_201 * v_209);
-	float v_243 = v_92 + (v_201 * v_210);
-	float v_244 = v_93 + (v_201 * v_211);
-	float v_245 = v_94 + (v_201 * v_212);
-	float v_246 = v_95 + (v_201 * v_214);
-	float v_247 = v_96 + (v_201 * v_215);
-	float v_248 = v_97 + (v_201 * v_216);
-	float v_249 = v_98 + (v_201 * v_217);
-	float v_250 = v_99 + (v_203 * v_209);
-	float v_251 = v_100 + (v_203 * v_210);
-	float v_252 = v_101 + (v_203 * v_211);
-	float v_253 = v_102 + (v_203 * v_212);
-	float v_254 = v_103 + (v_203 * v_214);
-	float v_255 = v_104 + (v_203 * v_215);
-	float v_256 = v_105 + (v_203 * v_216);
-	float v_257 = v_106 + (v_203 * v_217);
-	float v_258 = v_107 + (v_204 * v_209);
-	float v_259 = v_108 + (v_204 * v_210);
-	float v_260 = v_109 + (v_204 * v_211);
-	float v_261 = v_110 + (v_204 * v_212);
-	float v_262 = v_111 + (v_204 * v_214);
-	float v_263 = v_112 + (v_204 * v_215);
-	float v_264 = v_113 + (v_204 * v_216);
-	float v_265 = v_114 + (v_204 * v_217);
-	float v_266 = v_115 + (v_205 * v_209);
-	float v_267 = v_116 + (v_205 * v_210);
-	float v_268 = v_117 + (v_205 * v_211);
-	float v_269 = v_118 + (v_205 * v_212);
-	float v_270 = v_119 + (v_205 * v_214);
-	float v_271 = v_120 + (v_205 * v_215);
-	float v_272 = v_121 + (v_205 * v_216);
-	float v_273 = v_122 + (v_205 * v_217);
-	float v_274 = v_123 + (v_206 * v_209);
-	float v_275 = v_124 + (v_206 * v_210);
-	float v_276 = v_125 + (v_206 * v_211);
-	float v_277 = v_126 + (v_206 * v_212);
-	float v_278 = v_127 + (v_206 * v_214);
-	float v_279 = v_128 + (v_206 * v_215);
-	float v_280 = v_129 + (v_206 * v_216);
-	float v_281 = v_130 + (v_206 * v_217);
-	// untuned.go:115
-	int v_282 = v_66 + 1;
-	v_66 = v_282;
-	v_67 = v_218;
-	v_68 = v_219;
-	v_69 = v_220;
-	v_70 = v_221;
-	v_71 = v_222;
-	v_72 = v_223;
-	v_73 = v_224;
-	v_74 = v_225;
-	v_75 = v_226;
-	v_76 = v_227;
-	v_77 = v_228;
-	v_78 = v_229;
-	v_79 = v_230;
-	v_80 = v_231;
-	v_81 = v_232;
-	v_82 = v_233;
-	v_83 = v_234;
-	v_84 = v_235;
-	v_85 = v_236;
-	v_86 = v_237;
-	v_87 = v_238;
-	v_88 = v_239;
-	v_89 = v_240;
-	v_90 = v_241;
-	v_91 = v_242;
-	v_92 = v_243;
-	v_93 = v_244;
-	v_94 = v_245;
-	v_95 = v_246;
-	v_96 = v_247;
-	v_97 = v_248;
-	v_98 = v_249;
-	v_99 = v_250;
-	v_100 = v_251;
-	v_101 = v_252;
-	v_102 = v_253;
-	v_103 = v_254;
-	v_104 = v_255;
-	v_105 = v_256;
-	v_106 = v_257;
-	v_107 = v_258;
-	v_108 = v_259;
-	v_109 = v_260;
-	v_110 = v_261;
-	v_111 = v_262;
-	v_112 = v_263;
-	v_113 = v_264;
-	v_114 = v_265;
-	v_115 = v_266;
-	v_116 = v_267;
-	v_117 = v_268;
-	v_118 = v_269;
-	v_119 = v_270;
-	v_120 = v_271;
-	v_121 = v_272;
-	v_122 = v_273;
-	v_123 = v_274;
-	v_124 = v_275;
-	v_125 = v_276;
-	v_126 = v_277;
-	v_127 = v_278;
-	v_128 = v_279;
-	v_129 = v_280;
-	v_130 = v_281;
-	goto b3;
-b5:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_283 = v_144 + (v_145 * 528);
-	tile_1[v_283] = v_162;
-	*(tile_1 + v_283 + 132) = v_163;
-	*(tile_1 + v_283 + 264) = v_164;
-	*(tile_1 + v_283 + 396) = v_165;
-	*(tile_1 + v_283 + 64) = v_171;
-	*(tile_1 + v_283 + 196) = v_172;
-	*(tile_1 + v_283 + 328) = v_173;
-	*(tile_1 + v_283 + 460) = v_174;
-	int v_284 = v_178 + (v_175 * 132);
-	tile_2[v_284] = v_183;
-	*(tile_2 + v_284 + 4) = v_184;
-	*(tile_2 + v_284 + 8) = v_185;
-	*(tile_2 + v_284 + 12) = v_186;
-	int v_285 = v_178 + (v_187 * 132);
-	tile_2[v_285] = v_190;
-	*(tile_2 + v_285 + 4) = v_191;
-	*(tile_2 + v_285 + 8) = v_192;
-	*(tile_2 + v_285 + 12) = v_193;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_153;
-	v_2 = v_67;
-	v_3 = v_68;
-	v_4 = v_69;
-	v_5 = v_70;
-	v_6 = v_71;
-	v_7 = v_72;
-	v_8 = v_73;
-	v_9 = v_74;
-	v_10 = v_75;
-	v_11 = v_76;
-	v_12 = v_77;
-	v_13 = v_78;
-	v_14 = v_79;
-	v_15 = v_80;
-	v_16 = v_81;
-	v_17 = v_82;
-	v_18 = v_83;
-	v_19 = v_84;
-	v_20 = v_85;
-	v_21 = v_86;
-	v_22 = v_87;
-	v_23 = v_88;
-	v_24 = v_89;
-	v_25 = v_90;
-	v_26 = v_91;
-	v_27 = v_92;
-	v_28 = v_93;
-	v_29 = v_94;
-	v_30 = v_95;
-	v_31 = v_96;
-	v_32 = v_97;
-	v_33 = v_98;
-	v_34 = v_99;
-	v_35 = v_100;
-	v_36 = v_101;
-	v_37 = v_102;
-	v_38 = v_103;
-	v_39 = v_104;
-	v_40 = v_105;
-	v_41 = v_106;
-	v_42 = v_107;
-	v_43 = v_108;
-	v_44 = v_109;
-	v_45 = v_110;
-	v_46 = v_111;
-	v_47 = v_112;
-	v_48 = v_113;
-	v_49 = v_114;
-	v_50 = v_115;
-	v_51 = v_116;
-	v_52 = v_117;
-	v_53 = v_118;
-	v_54 = v_119;
-	v_55 = v_120;
-	v_56 = v_121;
-	v_57 = v_122;
-	v_58 = v_123;
-	v_59 = v_124;
-	v_60 = v_125;
-	v_61 = v_126;
-	v_62 = v_127;
-	v_63 = v_128;
-	v_64 = v_129;
-	v_65 = v_130;
-	goto b1;
-b6:;
-	results_1[0] = v_2;
-	results_1[1] = v_3;
-	results_1[2] = v_4;
-	results_1[3] = v_5;
-	results_1[4] = v_6;
-	results_1[5] = v_7;
-	results_1[6] = v_8;
-	results_1[7] = v_9;
-	results_1[8] = v_10;
-	results_1[9] = v_11;
-	results_1[10] = v_12;
-	results_1[11] = v_13;
-	results_1[12] = v_14;
-	results_1[13] = v_15;
-	results_1[14] = v_16;
-	results_1[15] = v_17;
-	results_1[16] = v_18;
-	results_1[17] = v_19;
-	results_1[18] = v_20;
-	results_1[19] = v_21;
-	results_1[20] = v_22;
-	results_1[21] = v_23;
-	results_1[22] = v_24;
-	results_1[23] = v_25;
-	results_1[24] = v_26;
-	results_1[25] = v_27;
-	results_1[26] = v_28;
-	results_1[27] = v_29;
-	results_1[28] = v_30;
-	results_1[29] = v_31;
-	results_1[30] = v_32;
-	results_1[31] = v_33;
-	results_1[32] = v_34;
-	results_1[33] = v_35;
-	results_1[34] = v_36;
-	results_1[35] = v_37;
-	results_1[36] = v_38;
-	results_1[37] = v_39;
-	results_1[38] = v_40;
-	results_1[39] = v_41;
-	results_1[40] = v_42;
-	results_1[41] = v_43;
-	results_1[42] = v_44;
-	results_1[43] = v_45;
-	results_1[44] = v_46;
-	results_1[45] = v_47;
-	results_1[46] = v_48;
-	results_1[47] = v_49;
-	results_1[48] = v_50;
-	results_1[49] = v_51;
-	results_1[50] = v_52;
-	results_1[51] = v_53;
-	results_1[52] = v_54;
-	results_1[53] = v_55;
-	results_1[54] = v_56;
-	results_1[55] = v_57;
-	results_1[56] = v_58;
-	results_1[57] = v_59;
-	results_1[58] = v_60;
-	results_1[59] = v_61;
-	results_1[60] = v_62;
-	results_1[61] = v_63;
-	results_1[62] = v_64;
-	results_1[63] = v_65;
-	v_131 = 0;
-b7:;
-	if (!(v_131 < 8)) goto b14;
-	int v_286 = v_135 + ((v_131 * 16) + v_149);
-	if (!(v_286 < v_134)) goto b13;
-	v_132 = 0;
-b9:;
-	if (!(v_132 < 8)) goto b13;
-	int v_287 = v_136 + ((v_132 * 16) + v_146);
-	if (!(v_287 < v_133)) goto b12;
-	float amplitude_1 = *(results_1 + (v_132 + (v_131 * 8)));
-	// untuned.go:118
-	*(power_1 + ((v_138 * (v_139 + v_286)) + v_287)) = amplitude_1 * amplitude_1;
-b12:;
-	// untuned.go:115
-	int v_288 = v_132 + 1;
-	v_132 = v_288;
-	goto b9;
-b13:;
-	int v_289 = v_131 + 1;
-	v_131 = v_289;
-	goto b7;
-b14:;
-}
-
-//gokernel:code k_beamform_spread go_gap go_rejoin
-#pragma OPENCL FP_CONTRACT ON
-
-// The spread variant of beamform.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_beamform_spread(
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	long sensors_1,
-	long times_1,
-	long beams_1,
-	int origin_z,
-	int origin_y,
-	global const uchar* restrict steering_1buffer,
-	ulong steering_1offset,
-	global const uchar* restrict signals_1buffer,
-	ulong signals_1offset,
-	global uchar* partials,
-	global uchar* power_1buffer,
-	ulong power_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
-	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
-	global float* partials_1 = (global float*)(partials);
-	global float* power_1 = (global float*)(power_1buffer + power_1offset);
-	local float parts_1[256] __attribute__((aligned(16)));
-	local float totals_1[256] __attribute__((aligned(16)));
-	int v_1;
-	float v_2;
-	int v_3;
-	float v_4;
-	int v_5;
-	float v_6;
-	int v_7;
-	float v_8;
-	int v_9;
-	float amplitude_1;
-	int v_10 = (int)(((uint)local_x) / 32U);
-	int v_11 = local_x & 31;
-	int v_12 = (group_x >> parts) * 32;
-	int v_13 = v_11 + v_12;
-	int v_14 = (int)size_x;
-	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
-	int v_16 = v_15 - v_12;
-	int v_17 = (int)((uint)1 << parts);
-	int v_18 = group_x & (v_17 + (-1));
-	bool v_19 = pass == 1;
-	bool v_20 = v_19 & (v_18 != 0);
-	bool v_21 = (v_13 < v_14) & (!v_20);
-	bool v_22 = v_10 == 0;
-	bool v_23 = v_19 & (v_21 & v_22);
-	int v_24 = (int)size_y;
-	// untuned.go:112
-	int v_25 = (int)sensors_1;
-	// untuned.go:113
-	int v_26 = (int)times_1;
-	// untuned.go:112
-	int v_27 = (((int)beams_1) * group_z) + group_y;
-	int v_28 = v_27 * v_25;
-	// untuned.go:113
-	int v_29 = (v_25 * group_z) * v_26;
-	// untuned.go:115
-	int v_30 = (int)(max((long)((long)v_25), (long)0L));
-	float v_31 = (v_22 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_32 = v_17 == 1;
-	bool v_33 = pass == 0;
-	if (!(v_20 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_34 = v_32 | v_33;
-	int v_35 = (v_21 & v_34) ? v_30 : 0;
-	int v_36 = v_10 + (v_18 * 8);
-	int v_37 = v_17 * 8;
-	int v_38 = v_17 * 56;
-	int v_39 = v_35 - v_38;
-	int v_40 = v_17 * 64;
-	v_1 = v_36;
-	v_2 = v_31;
-b3:;
-	if (!(v_1 < v_39)) { v_3 = v_1; v_4 = v_2; goto b5; }
-	// untuned.go:116
-	float v_41 = *(steering_1 + v_28 + v_1);
-	float v_42 = *(signals_1 + v_29 + (v_15 + (v_26 * v_1)));
-	// untuned.go:115
-	int v_43 = v_37 + v_1;
-	// untuned.go:116
-	float v_44 = *(steering_1 + v_28 + v_43);
-	float v_45 = *(signals_1 + v_29 + (v_15 + (v_26 * v_43)));
-	// untuned.go:115
-	int v_46 = v_1 + (v_17 * 16);
-	// untuned.go:116
-	float v_47 = *(steering_1 + v_28 + v_46);
-	float v_48 = *(signals_1 + v_29 + (v_15 + (v_26 * v_46)));
-	// untuned.go:115
-	int v_49 = v_1 + (v_17 * 24);
-	// untuned.go:116
-	float v_50 = *(steering_1 + v_28 + v_49);
-	float v_51 = *(signals_1 + v_29 + (v_15 + (v_26 * v_49)));
-	float v_52 = (((v_2 + (v_41 * v_42)) + (v_44 * v_45)) + (v_47 * v_48)) + (v_50 * v_51);
-	// untuned.go:115
-	int v_53 = v_1 + (v_17 * 32);
-	// untuned.go:116
-	float v_54 = *(steering_1 + v_28 + v_53);
-	float v_55 = *(signals_1 + v_29 + (v_15 + (v_26 * v_53)));
-	// untuned.go:115
-	int v_56 = v_1 + (v_17 * 40);
-	// untuned.go:116
-	float v_57 = *(steering_1 + v_28 + v_56);
-	float v_58 = *(signals_1 + v_29 + (v_15 + (v_26 * v_56)));
-	// untuned.go:115
-	int v_59 = v_1 + (v_17 * 48);
-	// untuned.go:116
-	float v_60 = *(steering_1 + v_28 + v_59);
-	float v_61 = *(signals_1 + v_29 + (v_15 + (v_26 * v_59)));
-	// untuned.go:115
-	int v_62 = v_38 + v_1;
-	// untuned.go:116
-	float v_63 = *(steering_1 + v_28 + v_62);
-	float v_64 = *(signals_1 + v_29 + (v_15 + (v_26 * v_62)));
-	float v_65 = (((v_52 + (v_54 * v_55)) + (v_57 * v_58)) + (v_60 * v_61)) + (v_63 * v_64);
-	// untuned.go:115
-	int v_66 = v_40 + v_1;
-	v_1 = v_66;
-	v_2 = v_65;
-	goto b3;
-b5:;
-	if (!(v_3 < v_35)) goto b7;
-	// untuned.go:116
-	float v_67 = *(steering_1 + v_28 + v_3);
-	float v_68 = *(signals_1 + v_29 + (v_15 + (v_26 * v_3)));
-	float v_69 = v_4 + (v_67 * v_68);
-	// untuned.go:115
-	int v_70 = v_37 + v_3;
-	v_3 = v_70;
-	v_4 = v_69;
-	goto b5;
-b7:;
-	int v_71 = v_34 ? 0 : v_17;
-	v_5 = v_10;
-	v_6 = v_4;
-b8:;
-	if (!(v_5 < v_71)) goto b10;
-	int v_72 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
-	int v_73 = (group_x + (((group_z * v_24) + group_y) * v_72)) - v_18;
-	float v_74 = *(partials_1 + (long)(v_11 + ((v_5 + v_73) * 32)) * 2);
-	float v_75 = v_6 + v_74;
-	int v_76 = v_5 + 8;
-	v_5 = v_76;
-	v_6 = v_75;
-	goto b8;
-b10:;
-	parts_1[local_x] = v_6;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!(local_x < 256)) goto b15;
-	int v_77 = local_x + 256;
-	v_7 = v_77;
-	v_8 = v_6;
-b12:;
-	if (!(v_7 < 256)) goto b14;
-	float v_78 = parts_1[v_7];
-	float v_79 = v_8 + v_78;
-	int v_80 = v_7 + 256;
-	v_7 = v_80;
-	v_8 = v_79;
-	goto b12;
-b14:;
-	totals_1[local_x] = v_8;
-b15:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	float v_81 = totals_1[v_16];
-	v_9 = 1;
-	amplitude_1 = v_81;
-b16:;
-	if (!(v_9 < 8)) goto b18;
-	float v_82 = *(totals_1 + (v_16 + (v_9 * 32)));
-	float v_83 = amplitude_1 + v_82;
-	int v_84 = v_9 + 1;
-	v_9 = v_84;
-	amplitude_1 = v_83;
-	goto b16;
-b18:;
-	if (!v_33) goto b22;
-	if (!v_22) goto b21;
-	int v_85 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
-	int v_86 = (group_x + ((group_y + (group_z * v_24)) * v_85)) * 32;
-	*(partials_1 + (long)(v_11 + v_86) * 2) = amplitude_1;
-b21:;
-	goto b25;
-b22:;
-	// untuned.go:118
-	int v_87 = (v_27 * v_26) + v_15;
-	float v_88 = amplitude_1 * amplitude_1;
-	if (!v_23) goto b24;
-	power_1[v_87] = v_88;
-b24:;
-b25:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code k_beamform_fused go_aliased_float4
-#pragma OPENCL FP_CONTRACT ON
-
-// The fused variant of beamform.
-kernel void k_beamform_fused(
-	long sensors_1,
-	long times_1,
-	long beams_1,
-	global const uchar* restrict signals_1buffer,
-	ulong signals_1offset,
-	global const uchar* restrict steering_1buffer,
-	ulong steering_1offset,
-	global uchar* restrict power_1buffer,
-	ulong power_1offset,
-	long size_x,
-	long size_y,
-	int origin_x,
-	int origin_y,
-	int origin_z,
-	long size_z)
-{
-	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
-	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
-	global float* power_1 = (global float*)(power_1buffer + power_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int local_z = get_local_id(2);
-	const int item_z = group_z * (int)get_local_size(2) + local_z;
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	if (item_z >= (int)size_z) return;
-	float amplitude_1;
-	float amplitude_2;
-	float amplitude_3;
-	float amplitude_4;
-	float amplitude_5;
-	float amplitude_6;
-	float amplitude_7;
-	float amplitude_8;
-	float amplitude_9;
-	float amplitude_10;
-	float amplitude_11;
-	float amplitude_12;
-	float amplitude_13;
-	float amplitude_14;
-	float amplitude_15;
-	float amplitude_16;
-	int s_1;
-	float amplitude_17;
-	float amplitude_18;
-	float amplitude_19;
-	float amplitude_20;
-	float amplitude_21;
-	float amplitude_22;
-	float amplitude_23;
-	float amplitude_24;
-	float amplitude_25;
-	float amplitude_26;
-	float amplitude_27;
-	float amplitude_28;
-	float amplitude_29;
-	float amplitude_30;
-	float amplitude_31;
-	float amplitude_32;
-	int s_2;
-	int y_1;
-	int x_1;
-	float amplitude_33;
-	int s_3;
-	float amplitude_34;
-	int s_4;
-	float amplitude_35;
-	float amplitude_36;
-	float amplitude_37;
-	float amplitude_38;
-	float amplitude_39;
-	float amplitude_40;
-	float amplitude_41;
-	float amplitude_42;
-	float amplitude_43;
-	float amplitude_44;
-	float amplitude_45;
-	float amplitude_46;
-	float amplitude_47;
-	float amplitude_48;
-	float amplitude_49;
-	float amplitude_50;
-	int s_5;
-	float amplitude_51;
-	float amplitude_52;
-	float amplitude_53;
-	float amplitude_54;
-	float amplitude_55;
-	float amplitude_56;
-	float amplitude_57;
-	float amplitude_58;
-	float amplitude_59;
-	float amplitude_60;
-	float amplitude_61;
-	float amplitude_62;
-	float amplitude_63;
-	float amplitude_64;
-	float amplitude_65;
-	float amplitude_66;
-	int s_6;
-	int y_2;
-	int x_2;
-	float amplitude_67;
-	int s_7;
-	float amplitude_68;
-	int s_8;
-	ulong v_1 = (((((ulong)sensors_1) | ((ulong)times_1)) | ((ulong)beams_1)) & 3UL) | (((((ulong)signals_1) | ((ulong)steering_1)) | ((ulong)power_1)) & 15UL);
-	bool aligned_1 = v_1 == 0UL;
-	if (!aligned_1) goto b18;
-	int v_2 = (int)size_x;
-	int v_3 = (int)size_y;
-	if (!(((item_x + 3) < v_2) & ((item_y + 3) < v_3))) goto b8;
-	// untuned.go:112
-	int v_4 = item_y + (item_z * ((int)beams_1));
-	int v_5 = v_4 + 1;
-	int v_6 = v_4 + 2;
-	int v_7 = v_4 + 3;
-	int v_8 = (int)sensors_1;
-	int v_9 = v_4 * v_8;
-	int v_10 = v_8 * v_5;
-	int v_11 = v_8 * v_6;
-	int v_12 = v_8 * v_7;
-	// untuned.go:113
-	int v_13 = (int)times_1;
-	int v_14 = (item_z * v_8) * v_13;
-	int v_15 = (int)((uint)(max((int)v_8, (int)(-2147483645))) + (uint)(-3));
-	amplitude_1 = 0.0f;
-	amplitude_2 = 0.0f;
-	amplitude_3 = 0.0f;
-	amplitude_4 = 0.0f;
-	amplitude_5 = 0.0f;
-	amplitude_6 = 0.0f;
-	amplitude_7 = 0.0f;
-	amplitude_8 = 0.0f;
-	amplitude_9 = 0.0f;
-	amplitude_10 = 0.0f;
-	amplitude_11 = 0.0f;
-	amplitude_12 = 0.0f;
-	amplitude_13 = 0.0f;
-	amplitude_14 = 0.0f;
-	amplitude_15 = 0.0f;
-	amplitude_16 = 0.0f;
-	s_1 = 0;
-b3:;
-	if (!(s_1 < v_15)) { amplitude_17 = amplitude_1; amplitude_18 = amplitude_2; amplitude_19 = amplitude_3; amplitude_20 = amplitude_4; amplitude_21 = amplitude_5; amplitude_22 = amplitude_6; amplitude_23 = amplitude_7; amplitude_24 = amplitude_8; amplitude_25 = amplitude_9; amplitude_26 = amplitude_10; amplitude_27 = amplitude_11; amplitude_28 = amplitude_12; amplitude_29 = amplitude_13; amplitude_30 = amplitude_14; amplitude_31 = amplitude_15; amplitude_32 = amplitude_16; s_2 = s_1; goto b5; }
-	// untuned.go:116
-	float4 v_16 = *(global const go_aliased_float4*)(steering_1 + v_9 + s_1);
-	float v_17 = v_16.s0;
-	float v_18 = v_16.s1;
-	float v_19 = v_16.s2;
-	float v_20 = v_16.s3;
-	float4 v_21 = *(global const go_aliased_float4*)(steering_1 + v_10 + s_1);
-	float v_22 = v_21.s0;
-	float v_23 = v_21.s1;
-	float v_24 = v_21.s2;
-	float v_25 = v_21.s3;
-	float4 v_26 = *(global const go_aliased_float4*)(steering_1 + v_11 + s_1);
-	float v_27 = v_26.s0;
-	float v_28 = v_26.s1;
-	float v_29 = v_26.s2;
-	float v_30 = v_26.s3;
-	float4 v_31 = *(global const go_aliased_float4*)(steering_1 + v_12 + s_1);
-	float v_32 = v_31.s0;
-	float v_33 = v_31.s1;
-	float v_34 = v_31.s2;
-	float v_35 = v_31.s3;
-	float4 v_36 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_1)));
-	float v_37 = v_36.s0;
-	float v_38 = v_36.s1;
-	float v_39 = v_36.s2;
-	float v_40 = v_36.s3;
-	float amplitude_69 = amplitude_1 + (v_17 * v_37);
-	float amplitude_70 = amplitude_2 + (v_17 * v_38);
-	float amplitude_71 = amplitude_3 + (v_17 * v_39);
-	float amplitude_72 = amplitude_4 + (v_17 * v_40);
-	float amplitude_73 = amplitude_5 + (v_22 * v_37);
-	float amplitude_74 = amplitude_6 + (v_22 * v_38);
-	float amplitude_75 = amplitude_7 + (v_22 * v_39);
-	float amplitude_76 = amplitude_8 + (v_22 * v_40);
-	float amplitude_77 = amplitude_9 + (v_27 * v_37);
-	float amplitude_78 = amplitude_10 + (v_27 * v_38);
-	float amplitude_79 = amplitude_11 + (v_27 * v_39);
-	float amplitude_80 = amplitude_12 + (v_27 * v_40);
-	float amplitude_81 = amplitude_13 + (v_32 * v_37);
-	float amplitude_82 = amplitude_14 + (v_32 * v_38);
-	float amplitude_83 = amplitude_15 + (v_32 * v_39);
-	float amplitude_84 = amplitude_16 + (v_32 * v_40);
-	// untuned.go:115
-	int s_9 = s_1 + 1;
-	// untuned.go:116
-	float4 v_41 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_9)));
-	float v_42 = v_41.s0;
-	float v_43 = v_41.s1;
-	float v_44 = v_41.s2;
-	float v_45 = v_41.s3;
-	float amplitude_85 = amplitude_69 + (v_18 * v_42);
-	float amplitude_86 = amplitude_70 + (v_18 * v_43);
-	float amplitude_87 = amplitude_71 + (v_18 * v_44);
-	float amplitude_88 = amplitude_72 + (v_18 * v_45);
-	float amplitude_89 = amplitude_73 + (v_23 * v_42);
-	float amplitude_90 = amplitude_74 + (v_23 * v_43);
-	float amplitude_91 = amplitude_75 + (v_23 * v_44);
-	float amplitude_92 = amplitude_76 + (v_23 * v_45);
-	float amplitude_93 = amplitude_77 + (v_28 * v_42);
-	float amplitude_94 = amplitude_78 + (v_28 * v_43);
-	float amplitude_95 = amplitude_79 + (v_28 * v_44);
-	float amplitude_96 = amplitude_80 + (v_28 * v_45);
-	float amplitude_97 = amplitude_81 + (v_33 * v_42);
-	float amplitude_98 = amplitude_82 + (v_33 * v_43);
-	float amplitude_99 = amplitude_83 + (v_33 * v_44);
-	float amplitude_100 = amplitude_84 + (v_33 * v_45);
-	// untuned.go:115
-	int s_10 = s_1 + 2;
-	// untuned.go:116
-	float4 v_46 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_10)));
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
-	float amplitude_101 = amplitude_85 + (v_19 * v_47);
-	float amplitude_102 = amplitude_86 + (v_19 * v_48);
-	float amplitude_103 = amplitude_87 + (v_19 * v_49);
-	float amplitude_104 = amplitude_88 + (v_19 * v_50);
-	float amplitude_105 = amplitude_89 + (v_24 * v_47);
-	float amplitude_106 = amplitude_90 + (v_24 * v_48);
-	float amplitude_107 = amplitude_91 + (v_24 * v_49);
-	float amplitude_108 = amplitude_92 + (v_24 * v_50);
-	float amplitude_109 = amplitude_93 + (v_29 * v_47);
-	float amplitude_110 = amplitude_94 + (v_29 * v_48);
-	float amplitude_111 = amplitude_95 + (v_29 * v_49);
-	float amplitude_112 = amplitude_96 + (v_29 * v_50);
-	float amplitude_113 = amplitude_97 + (v_34 * v_47);
-	float amplitude_114 = amplitude_98 + (v_34 * v_48);
-	float amplitude_115 = amplitude_99 + (v_34 * v_49);
-	float amplitude_116 = amplitude_100 + (v_34 * v_50);
-	// untuned.go:115
-	int s_11 = s_1 + 3;
-	// untuned.go:116
-	float4 v_51 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_11)));
-	float v_52 = v_51.s0;
-	float v_53 = v_51.s1;
-	float v_54 = v_51.s2;
-	float v_55 = v_51.s3;
-	float v_56 = amplitude_101 + (v_20 * v_52);
-	float v_57 = amplitude_102 + (v_20 * v_53);
-	float v_58 = amplitude_103 + (v_20 * v_54);
-	float v_59 = amplitude_104 + (v_20 * v_55);
-	float v_60 = amplitude_105 + (v_25 * v_52);
-	float v_61 = amplitude_106 + (v_25 * v_53);
-	float v_62 = amplitude_107 + (v_25 * v_54);
-	float v_63 = amplitude_108 + (v_25 * v_55);
-	float v_64 = amplitude_109 + (v_30 * v_52);
-	float v_65 = amplitude_110 + (v_30 * v_53);
-	float v_66 = amplitude_111 + (v_30 * v_54);
-	float v_67 = amplitude_112 + (v_30 * v_55);
-	float v_68 = amplitude_113 + (v_35 * v_52);
-	float v_69 = amplitude_114 + (v_35 * v_53);
-	float v_70 = amplitude_115 + (v_35 * v_54);
-	float v_71 = amplitude_116 + (v_35 * v_55);
-	// untuned.go:115
-	int v_72 = s_1 + 4;
-	amplitude_1 = v_56;
-	amplitude_2 = v_57;
-	amplitude_3 = v_58;
-	amplitude_4 = v_59;
-	amplitude_5 = v_60;
-	amplitude_6 = v_61;
-	amplitude_7 = v_62;
-	amplitude_8 = v_63;
-	amplitude_9 = v_64;
-	amplitude_10 = v_65;
-	amplitude_11 = v_66;
-	amplitude_12 = v_67;
-	amplitude_13 = v_68;
-	amplitude_14 = v_69;
-	amplitude_15 = v_70;
-	amplitude_16 = v_71;
-	s_1 = v_72;
-	goto b3;
-b5:;
-	if (!(s_2 < v_8)) goto b7;
-	// untuned.go:116
-	float v_73 = *(steering_1 + v_9 + s_2);
-	float v_74 = *(steering_1 + v_10 + s_2);
-	float v_75 = *(steering_1 + v_11 + s_2);
-	float v_76 = *(steering_1 + v_12 + s_2);
-	float4 v_77 = *(global const go_aliased_float4*)(signals_1 + v_14 + (item_x + (v_13 * s_2)));
-	float v_78 = v_77.s0;
-	float v_79 = v_77.s1;
-	float v_80 = v_77.s2;
-	float v_81 = v_77.s3;
-	float v_82 = amplitude_17 + (v_73 * v_78);
-	float v_83 = amplitude_18 + (v_73 * v_79);
-	float v_84 = amplitude_19 + (v_73 * v_80);
-	float v_85 = amplitude_20 + (v_73 * v_81);
-	float v_86 = amplitude_21 + (v_74 * v_78);
-	float v_87 = amplitude_22 + (v_74 * v_79);
-	float v_88 = amplitude_23 + (v_74 * v_80);
-	float v_89 = amplitude_24 + (v_74 * v_81);
-	float v_90 = amplitude_25 + (v_75 * v_78);
-	float v_91 = amplitude_26 + (v_75 * v_79);
-	float v_92 = amplitude_27 + (v_75 * v_80);
-	float v_93 = amplitude_28 + (v_75 * v_81);
-	float v_94 = amplitude_29 + (v_76 * v_78);
-	float v_95 = amplitude_30 + (v_76 * v_79);
-	float v_96 = amplitude_31 + (v_76 * v_80);
-	float v_97 = amplitude_32 + (v_76 * v_81);
-	// untuned.go:115
-	int v_98 = s_2 + 1;
-	amplitude_17 = v_82;
-	amplitude_18 = v_83;
-	amplitude_19 = v_84;
-	amplitude_20 = v_85;
-	amplitude_21 = v_86;
-	amplitude_22 = v_87;
-	amplitude_23 = v_88;
-	amplitude_24 = v_89;
-	amplitude_25 = v_90;
-	amplitude_26 = v_91;
-	amplitude_27 = v_92;
-	amplitude_28 = v_93;
-	amplitude_29 = v_94;
-	amplitude_30 = v_95;
-	amplitude_31 = v_96;
-	amplitude_32 = v_97;
-	s_2 = v_98;
-	goto b5;
-b7:;
-	// untuned.go:118
-	*(global go_aliased_float4*)(power_1 + (item_x + (v_4 * v_13))) = (float4)((amplitude_17 * amplitude_17), (amplitude_18 * amplitude_18), (amplitude_19 * amplitude_19), (amplitude_20 * amplitude_20));
-	*(global go_aliased_float4*)(power_1 + (item_x + (v_13 * v_5))) = (float4)((amplitude_21 * amplitude_21), (amplitude_22 * amplitude_22), (amplitude_23 * amplitude_23), (amplitude_24 * amplitude_24));
-	*(global go_aliased_float4*)(power_1 + (item_x + (v_13 * v_6))) = (float4)((amplitude_25 * amplitude_25), (amplitude_26 * amplitude_26), (amplitude_27 * amplitude_27), (amplitude_28 * amplitude_28));
-	*(global go_aliased_float4*)(power_1 + (item_x + (v_13 * v_7))) = (float4)((amplitude_29 * amplitude_29), (amplitude_30 * amplitude_30), (amplitude_31 * amplitude_31), (amplitude_32 * amplitude_32));
-	goto done;
-b8:;
-	int end_1 = min((int)v_2, (int)(item_x + 4));
-	int end_2 = min((int)v_3, (int)(item_y + 4));
-	y_1 = item_y;
-b9:;
-	x_1 = item_x;
-b10:;
-	// untuned.go:112
-	int v_99 = y_1 + (item_z * ((int)beams_1));
-	int v_100 = (int)sensors_1;
-	int v_101 = v_99 * v_100;
-	// untuned.go:113
-	int v_102 = (int)times_1;
-	int v_103 = (item_z * v_100) * v_102;
-	int v_104 = (int)((uint)(max((int)v_100, (int)(-2147483645))) + (uint)(-3));
-	amplitude_33 = 0.0f;
-	s_3 = 0;
-b11:;
-	if (!(s_3 < v_104)) { amplitude_34 = amplitude_33; s_4 = s_3; goto b13; }
-	// untuned.go:116
-	float4 v_105 = *(global const go_aliased_float4*)(steering_1 + v_101 + s_3);
-	float v_106 = *(signals_1 + v_103 + (x_1 + (v_102 * s_3)));
-	float amplitude_117 = amplitude_33 + (v_105.s0 * v_106);
-	// untuned.go:115
-	int s_12 = s_3 + 1;
-	// untuned.go:116
-	float v_107 = *(signals_1 + v_103 + (x_1 + (v_102 * s_12)));
-	float amplitude_118 = amplitude_117 + (v_105.s1 * v_107);
-	// untuned.go:115
-	int s_13 = s_3 + 2;
-	// untuned.go:116
-	float v_108 = *(signals_1 + v_103 + (x_1 + (v_102 * s_13)));
-	float amplitude_119 = amplitude_118 + (v_105.s2 * v_108);
-	// untuned.go:115
-	int s_14 = s_3 + 3;
-	// untuned.go:116
-	float v_109 = *(signals_1 + v_103 + (x_1 + (v_102 * s_14)));
-	float v_110 = amplitude_119 + (v_105.s3 * v_109);
-	// untuned.go:115
-	int v_111 = s_3 + 4;
-	amplitude_33 = v_110;
-	s_3 = v_111;
-	goto b11;
-b13:;
-	if (!(s_4 < v_100)) goto b15;
-	// untuned.go:116
-	float v_112 = *(steering_1 + v_101 + s_4);
-	float v_113 = *(signals_1 + v_103 + (x_1 + (v_102 * s_4)));
-	float v_114 = amplitude_34 + (v_112 * v_113);
-	// untuned.go:115
-	int v_115 = s_4 + 1;
-	amplitude_34 = v_114;
-	s_4 = v_115;
-	goto b13;
-b15:;
-	// untuned.go:118
-	*(power_1 + (x_1 + (v_99 * v_102))) = amplitude_34 * amplitude_34;
-	int v_116 = x_1 + 1;
-	if (v_116 < end_1) { x_1 = v_116; goto b10; }
-	int v_117 = y_1 + 1;
-	if (v_117 < end_2) { y_1 = v_117; goto b9; }
-	goto done;
-b18:;
-	int v_118 = (int)size_x;
-	int v_119 = (int)size_y;
-	if (!(((item_x + 3) < v_118) & ((item_y + 3) < v_119))) goto b25;
-	// untuned.go:112
-	int v_120 = item_y + (item_z * ((int)beams_1));
-	int v_121 = v_120 + 1;
-	int v_122 = v_120 + 2;
-	int v_123 = v_120 + 3;
-	int v_124 = (int)sensors_1;
-	int v_125 = v_120 * v_124;
-	int v_126 = v_121 * v_124;
-	int v_127 = v_122 * v_124;
-	int v_128 = v_123 * v_124;
-	// untuned.go:113
-	int v_129 = (int)times_1;
-	int v_130 = (item_z * v_124) * v_129;
-	int v_131 = (int)((uint)(max((int)v_124, (int)(-2147483645))) + (uint)(-3));
-	amplitude_35 = 0.0f;
-	amplitude_36 = 0.0f;
-	amplitude_37 = 0.0f;
-	amplitude_38 = 0.0f;
-	amplitude_39 = 0.0f;
-	amplitude_40 = 0.0f;
-	amplitude_41 = 0.0f;
-	amplitude_42 = 0.0f;
-	amplitude_43 = 0.0f;
-	amplitude_44 = 0.0f;
-	amplitude_45 = 0.0f;
-	amplitude_46 = 0.0f;
-	amplitude_47 = 0.0f;
-	amplitude_48 = 0.0f;
-	amplitude_49 = 0.0f;
-	amplitude_50 = 0.0f;
-	s_5 = 0;
-b20:;
-	if (!(s_5 < v_131)) { amplitude_51 = amplitude_35; amplitude_52 = amplitude_36; amplitude_53 = amplitude_37; amplitude_54 = amplitude_38; amplitude_55 = amplitude_39; amplitude_56 = amplitude_40; amplitude_57 = amplitude_41; amplitude_58 = amplitude_42; amplitude_59 = amplitude_43; amplitude_60 = amplitude_44; amplitude_61 = amplitude_45; amplitude_62 = amplitude_46; amplitude_63 = amplitude_47; amplitude_64 = amplitude_48; amplitude_65 = amplitude_49; amplitude_66 = amplitude_50; s_6 = s_5; goto b22; }
-	// untuned.go:116
-	float v_132 = *(steering_1 + v_125 + s_5);
-	float v_133 = *(steering_1 + v_126 + s_5);
-	float v_134 = *(steering_1 + v_127 + s_5);
-	float v_135 = *(steering_1 + v_128 + s_5);
-	int v_136 = item_x + (v_129 * s_5);
-	float v_137 = *(signals_1 + v_130 + v_136);
-	float v_138 = *(signals_1 + v_130 + v_136 + 1);
-	float v_139 = *(signals_1 + v_130 + v_136 + 2);
-	float v_140 = *(signals_1 + v_130 + v_136 + 3);
-	float amplitude_120 = amplitude_35 + (v_132 * v_137);
-	float amplitude_121 = amplitude_36 + (v_132 * v_138);
-	float amplitude_122 = amplitude_37 + (v_132 * v_139);
-	float amplitude_123 = amplitude_38 + (v_132 * v_140);
-	float amplitude_124 = amplitude_39 + (v_133 * v_137);
-	float amplitude_125 = amplitude_40 + (v_133 * v_138);
-	float amplitude_126 = amplitude_41 + (v_133 * v_139);
-	float amplitude_127 = amplitude_42 + (v_133 * v_140);
-	float amplitude_128 = amplitude_43 + (v_134 * v_137);
-	float amplitude_129 = amplitude_44 + (v_134 * v_138);
-	float amplitude_130 = amplitude_45 + (v_134 * v_139);
-	float amplitude_131 = amplitude_46 + (v_134 * v_140);
-	float amplitude_132 = amplitude_47 + (v_135 * v_137);
-	float amplitude_133 = amplitude_48 + (v_135 * v_138);
-	float amplitude_134 = amplitude_49 + (v_135 * v_139);
-	float amplitude_135 = amplitude_50 + (v_135 * v_140);
-	// untuned.go:115
-	int s_15 = s_5 + 1;
-	// untuned.go:116
-	float v_141 = *(steering_1 + v_125 + s_5 + 1);
-	float v_142 = *(steering_1 + v_126 + s_5 + 1);
-	float v_143 = *(steering_1 + v_127 + s_5 + 1);
-	float v_144 = *(steering_1 + v_128 + s_5 + 1);
-	int v_145 = item_x + (v_129 * s_15);
-	float v_146 = *(signals_1 + v_130 + v_145);
-	float v_147 = *(signals_1 + v_130 + v_145 + 1);
-	float v_148 = *(signals_1 + v_130 + v_145 + 2);
-	float v_149 = *(signals_1 + v_130 + v_145 + 3);
-	float amplitude_136 = amplitude_120 + (v_141 * v_146);
-	float amplitude_137 = amplitude_121 + (v_141 * v_147);
-	float amplitude_138 = amplitude_122 + (v_141 * v_148);
-	float amplitude_139 = amplitude_123 + (v_141 * v_149);
-	float amplitude_140 = amplitude_124 + (v_142 * v_146);
-	float amplitude_141 = amplitude_125 + (v_142 * v_147);
-	float amplitude_142 = amplitude_126 + (v_142 * v_148);
-	float amplitude_143 = amplitude_127 + (v_142 * v_149);
-	float amplitude_144 = amplitude_128 + (v_143 * v_146);
-	float amplitude_145 = amplitude_129 + (v_143 * v_147);
-	float amplitude_146 = amplitude_130 + (v_143 * v_148);
-	float amplitude_147 = amplitude_131 + (v_143 * v_149);
-	float amplitude_148 = amplitude_132 + (v_144 * v_146);
-	float amplitude_149 = amplitude_133 + (v_144 * v_147);
-	float amplitude_150 = amplitude_134 + (v_144 * v_148);
-	float amplitude_151 = amplitude_135 + (v_144 * v_149);
-	// untuned.go:115
-	int s_16 = s_5 + 2;
-	// untuned.go:116
-	float v_150 = *(steering_1 + v_125 + s_5 + 2);
-	float v_151 = *(steering_1 + v_126 + s_5 + 2);
-	float v_152 = *(steering_1 + v_127 + s_5 + 2);
-	float v_153 = *(steering_1 + v_128 + s_5 + 2);
-	int v_154 = item_x + (v_129 * s_16);
-	float v_155 = *(signals_1 + v_130 + v_154);
-	float v_156 = *(signals_1 + v_130 + v_154 + 1);
-	float v_157 = *(signals_1 + v_130 + v_154 + 2);
-	float v_158 = *(signals_1 + v_130 + v_154 + 3);
-	float amplitude_152 = amplitude_136 + (v_150 * v_155);
-	float amplitude_153 = amplitude_137 + (v_150 * v_156);
-	float amplitude_154 = amplitude_138 + (v_150 * v_157);
-	float amplitude_155 = amplitude_139 + (v_150 * v_158);
-	float amplitude_156 = amplitude_140 + (v_151 * v_155);
-	float amplitude_157 = amplitude_141 + (v_151 * v_156);
-	float amplitude_158 = amplitude_142 + (v_151 * v_157);
-	float amplitude_159 = amplitude_143 + (v_151 * v_158);
-	float amplitude_160 = amplitude_144 + (v_152 * v_155);
-	float amplitude_161 = amplitude_145 + (v_152 * v_156);
-	float amplitude_162 = amplitude_146 + (v_152 * v_157);
-	float amplitude_163 = amplitude_147 + (v_152 * v_158);
-	float amplitude_164 = amplitude_148 + (v_153 * v_155);
-	float amplitude_165 = amplitude_149 + (v_153 * v_156);
-	float amplitude_166 = amplitude_150 + (v_153 * v_157);
-	float amplitude_167 = amplitude_151 + (v_153 * v_158);
-	// untuned.go:115
-	int s_17 = s_5 + 3;
-	// untuned.go:116
-	float v_159 = *(steering_1 + v_125 + s_5 + 3);
-	float v_160 = *(steering_1 + v_126 + s_5 + 3);
-	float v_161 = *(steering_1 + v_127 + s_5 + 3);
-	float v_162 = *(steering_1 + v_128 + s_5 + 3);
-	int v_163 = item_x + (v_129 * s_17);
-	float v_164 = *(signals_1 + v_130 + v_163);
-	float v_165 = *(signals_1 + v_130 + v_163 + 1);
-	float v_166 = *(signals_1 + v_130 + v_163 + 2);
-	float v_167 = *(signals_1 + v_130 + v_163 + 3);
-	float v_168 = amplitude_152 + (v_159 * v_164);
-	float v_169 = amplitude_153 + (v_159 * v_165);
-	float v_170 = amplitude_154 + (v_159 * v_166);
-	float v_171 = amplitude_155 + (v_159 * v_167);
-	float v_172 = amplitude_156 + (v_160 * v_164);
-	float v_173 = amplitude_157 + (v_160 * v_165);
-	float v_174 = amplitude_158 + (v_160 * v_166);
-	float v_175 = amplitude_159 + (v_160 * v_167);
-	float v_176 = amplitude_160 + (v_161 * v_164);
-	float v_177 = amplitude_161 + (v_161 * v_165);
-	float v_178 = amplitude_162 + (v_161 * v_166);
-	float v_179 = amplitude_163 + (v_161 * v_167);
-	float v_180 = amplitude_164 + (v_162 * v_164);
-	float v_181 = amplitude_165 + (v_162 * v_165);
-	float v_182 = amplitude_166 + (v_162 * v_166);
-	float v_183 = amplitude_167 + (v_162 * v_167);
-	// untuned.go:115
-	int v_184 = s_5 + 4;
-	amplitude_35 = v_168;
-	amplitude_36 = v_169;
-	amplitude_37 = v_170;
-	amplitude_38 = v_171;
-	amplitude_39 = v_172;
-	amplitude_40 = v_173;
-	amplitude_41 = v_174;
-	amplitude_42 = v_175;
-	amplitude_43 = v_176;
-	amplitude_44 = v_177;
-	amplitude_45 = v_178;
-	amplitude_46 = v_179;
-	amplitude_47 = v_180;
-	amplitude_48 = v_181;
-	amplitude_49 = v_182;
-	amplitude_50 = v_183;
-	s_5 = v_184;
-	goto b20;
-b22:;
-	if (!(s_6 < v_124)) goto b24;
-	// untuned.go:116
-	float v_185 = *(steering_1 + v_125 + s_6);
-	float v_186 = *(steering_1 + v_126 + s_6);
-	float v_187 = *(steering_1 + v_127 + s_6);
-	float v_188 = *(steering_1 + v_128 + s_6);
-	int v_189 = item_x + (v_129 * s_6);
-	float v_190 = *(signals_1 + v_130 + v_189);
-	float v_191 = *(signals_1 + v_130 + v_189 + 1);
-	float v_192 = *(signals_1 + v_130 + v_189 + 2);
-	float v_193 = *(signals_1 + v_130 + v_189 + 3);
-	float v_194 = amplitude_51 + (v_185 * v_190);
-	float v_195 = amplitude_52 + (v_185 * v_191);
-	float v_196 = amplitude_53 + (v_185 * v_192);
-	float v_197 = amplitude_54 + (v_185 * v_193);
-	float v_198 = amplitude_55 + (v_186 * v_190);
-	float v_199 = amplitude_56 + (v_186 * v_191);
-	float v_200 = amplitude_57 + (v_186 * v_192);
-	float v_201 = amplitude_58 + (v_186 * v_193);
-	float v_202 = amplitude_59 + (v_187 * v_190);
-	float v_203 = amplitude_60 + (v_187 * v_191);
-	float v_204 = amplitude_61 + (v_187 * v_192);
-	float v_205 = amplitude_62 + (v_187 * v_193);
-	float v_206 = amplitude_63 + (v_188 * v_190);
-	float v_207 = amplitude_64 + (v_188 * v_191);
-	float v_208 = amplitude_65 + (v_188 * v_192);
-	float v_209 = amplitude_66 + (v_188 * v_193);
-	// untuned.go:115
-	int v_210 = s_6 + 1;
-	amplitude_51 = v_194;
-	amplitude_52 = v_195;
-	amplitude_53 = v_196;
-	amplitude_54 = v_197;
-	amplitude_55 = v_198;
-	amplitude_56 = v_199;
-	amplitude_57 = v_200;
-	amplitude_58 = v_201;
-	amplitude_59 = v_202;
-	amplitude_60 = v_203;
-	amplitude_61 = v_204;
-	amplitude_62 = v_205;
-	amplitude_63 = v_206;
-	amplitude_64 = v_207;
-	amplitude_65 = v_208;
-	amplitude_66 = v_209;
-	s_6 = v_210;
-	goto b22;
-b24:;
-	// untuned.go:118
-	int v_211 = item_x + (v_120 * v_129);
-	int v_212 = item_x + (v_121 * v_129);
-	int v_213 = item_x + (v_122 * v_129);
-	int v_214 = item_x + (v_123 * v_129);
-	power_1[v_211] = amplitude_51 * amplitude_51;
-	*(power_1 + v_211 + 1) = amplitude_52 * amplitude_52;
-	*(power_1 + v_211 + 2) = amplitude_53 * amplitude_53;
-	*(power_1 + v_211 + 3) = amplitude_54 * amplitude_54;
-	power_1[v_212] = amplitude_55 * amplitude_55;
-	*(power_1 + v_212 + 1) = amplitude_56 * amplitude_56;
-	*(power_1 + v_212 + 2) = amplitude_57 * amplitude_57;
-	*(power_1 + v_212 + 3) = amplitude_58 * amplitude_58;
-	power_1[v_213] = amplitude_59 * amplitude_59;
-	*(power_1 + v_213 + 1) = amplitude_60 * amplitude_60;
-	*(power_1 + v_213 + 2) = amplitude_61 * amplitude_61;
-	*(power_1 + v_213 + 3) = amplitude_62 * amplitude_62;
-	power_1[v_214] = amplitude_63 * amplitude_63;
-	*(power_1 + v_214 + 1) = amplitude_64 * amplitude_64;
-	*(power_1 + v_214 + 2) = amplitude_65 * amplitude_65;
-	*(power_1 + v_214 + 3) = amplitude_66 * amplitude_66;
-	goto done;
-b25:;
-	int end_3 = min((int)v_118, (int)(item_x + 4));
-	int end_4 = min((int)v_119, (int)(item_y + 4));
-	y_2 = item_y;
-b26:;
-	x_2 = item_x;
-b27:;
-	// untuned.go:112
-	int v_215 = y_2 + (item_z * ((int)beams_1));
-	int v_216 = (int)sensors_1;
-	int v_217 = v_215 * v_216;
-	// untuned.go:113
-	int v_218 = (int)times_1;
-	int v_219 = (item_z * v_216) * v_218;
-	int v_220 = (int)((uint)(max((int)v_216, (int)(-2147483645))) + (uint)(-3));
-	amplitude_67 = 0.0f;
-	s_7 = 0;
-b28:;
-	if (!(s_7 < v_220)) { amplitude_68 = amplitude_67; s_8 = s_7; goto b30; }
-	// untuned.go:116
-	float v_221 = *(steering_1 + v_217 + s_7);
-	float v_222 = *(signals_1 + v_219 + (x_2 + (v_218 * s_7)));
-	float amplitude_168 = amplitude_67 + (v_221 * v_222);
-	// untuned.go:115
-	int s_18 = s_7 + 1;
-	// untuned.go:116
-	float v_223 = *(steering_1 + v_217 + s_7 + 1);
-	float v_224 = *(signals_1 + v_219 + (x_2 + (v_218 * s_18)));
-	float amplitude_169 = amplitude_168 + (v_223 * v_224);
-	// untuned.go:115
-	int s_19 = s_7 + 2;
-	// untuned.go:116
-	float v_225 = *(steering_1 + v_217 + s_7 + 2);
-	float v_226 = *(signals_1 + v_219 + (x_2 + (v_218 * s_19)));
-	float amplitude_170 = amplitude_169 + (v_225 * v_226);
-	// untuned.go:115
-	int s_20 = s_7 + 3;
-	// untuned.go:116
-	float v_227 = *(steering_1 + v_217 + s_7 + 3);
-	float v_228 = *(signals_1 + v_219 + (x_2 + (v_218 * s_20)));
-	float v_229 = amplitude_170 + (v_227 * v_228);
-	// untuned.go:115
-	int v_230 = s_7 + 4;
-	amplitude_67 = v_229;
-	s_7 = v_230;
-	goto b28;
-b30:;
-	if (!(s_8 < v_216)) goto b32;
-	// untuned.go:116
-	float v_231 = *(steering_1 + v_217 + s_8);
-	float v_232 = *(signals_1 + v_219 + (x_2 + (v_218 * s_8)));
-	float v_233 = amplitude_68 + (v_231 * v_232);
-	// untuned.go:115
-	int v_234 = s_8 + 1;
-	amplitude_68 = v_233;
-	s_8 = v_234;
-	goto b30;
-b32:;
-	// untuned.go:118
-	*(power_1 + (x_2 + (v_215 * v_218))) = amplitude_68 * amplitude_68;
-	int v_235 = x_2 + 1;
-	if (v_235 < end_3) { x_2 = v_235; goto b27; }
-	int v_236 = y_2 + 1;
-	if (v_236 < end_4) { y_2 = v_236; goto b26; }
-done:;
-}
-
-//gokernel:code k_beamform_fast go_aliased_float4
-#pragma OPENCL FP_CONTRACT ON
-
-// The fast variant of beamform.
-kernel void k_beamform_fast(
-	long sensors_1,
-	global const uchar* restrict steering_1buffer,
-	ulong steering_1offset,
-	long beams_1,
-	int origin_z,
-	int origin_y,
-	long times_1,
-	global const uchar* restrict signals_1buffer,
-	ulong signals_1offset,
-	int origin_x,
-	global uchar* restrict power_1buffer,
-	ulong power_1offset,
-	long size_x,
-	long size_y,
-	long size_z)
-{
-	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int local_z = get_local_id(2);
-	const int item_z = group_z * (int)get_local_size(2) + local_z;
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global float* power_1 = (global float*)(power_1buffer + power_1offset);
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	if (item_z >= (int)size_z) return;
-	float amplitude_1;
-	int s_1;
-	float amplitude_2;
-	int s_2;
-	float amplitude_3;
-	int s_3;
-	float amplitude_4;
-	int s_4;
-	bool aligned_1 = ((((ulong)sensors_1) & 3UL) | (((ulong)steering_1) & 15UL)) == 0UL;
-	if (!aligned_1) goto b7;
-	// untuned.go:112
-	int v_1 = (((int)beams_1) * item_z) + item_y;
-	int v_2 = (int)sensors_1;
-	int v_3 = v_1 * v_2;
-	// untuned.go:113
-	int v_4 = (int)times_1;
-	int v_5 = (v_2 * item_z) * v_4;
-	int v_6 = (int)((uint)(max((int)v_2, (int)(-2147483645))) + (uint)(-3));
-	amplitude_1 = 0.0f;
-	s_1 = 0;
-b2:;
-	if (!(s_1 < v_6)) { amplitude_2 = amplitude_1; s_2 = s_1; goto b4; }
-	// untuned.go:116
-	float4 v_7 = *(global const go_aliased_float4*)(steering_1 + v_3 + s_1);
-	float v_8 = *(signals_1 + v_5 + (item_x + (v_4 * s_1)));
-	float amplitude_5 = amplitude_1 + (v_7.s0 * v_8);
-	// untuned.go:115
-	int s_5 = s_1 + 1;
-	// untuned.go:116
-	float v_9 = *(signals_1 + v_5 + (item_x + (v_4 * s_5)));
-	float amplitude_6 = amplitude_5 + (v_7.s1 * v_9);
-	// untuned.go:115
-	int s_6 = s_1 + 2;
-	// untuned.go:116
-	float v_10 = *(signals_1 + v_5 + (item_x + (v_4 * s_6)));
-	float amplitude_7 = amplitude_6 + (v_7.s2 * v_10);
-	// untuned.go:115
-	int s_7 = s_1 + 3;
-	// untuned.go:116
-	float v_11 = *(signals_1 + v_5 + (item_x + (v_4 * s_7)));
-	float v_12 = amplitude_7 + (v_7.s3 * v_11);
-	// untuned.go:115
-	int v_13 = s_1 + 4;
-	amplitude_1 = v_12;
-	s_1 = v_13;
-	goto b2;
-b4:;
-	if (!(s_2 < v_2)) goto b6;
-	// untuned.go:116
-	float v_14 = *(steering_1 + v_3 + s_2);
-	float v_15 = *(signals_1 + v_5 + ((v_4 * s_2) + item_x));
-	float v_16 = amplitude_2 + (v_14 * v_15);
-	// untuned.go:115
-	int v_17 = s_2 + 1;
-	amplitude_2 = v_16;
-	s_2 = v_17;
-	goto b4;
-b6:;
-	// untuned.go:118
-	*(power_1 + ((v_1 * v_4) + item_x)) = amplitude_2 * amplitude_2;
-	goto done;
-b7:;
-	// untuned.go:112
-	int v_18 = item_y + (item_z * ((int)beams_1));
-	int v_19 = (int)sensors_1;
-	int v_20 = v_18 * v_19;
-	// untuned.go:113
-	int v_21 = (int)times_1;
-	int v_22 = (item_z * v_19) * v_21;
-	int v_23 = (int)((uint)(max((int)v_19, (int)(-2147483645))) + (uint)(-3));
-	amplitude_3 = 0.0f;
-	s_3 = 0;
-b8:;
-	if (!(s_3 < v_23)) { amplitude_4 = amplitude_3; s_4 = s_3; goto b10; }
-	// untuned.go:116
-	float v_24 = *(steering_1 + v_20 + s_3);
-	float v_25 = *(signals_1 + v_22 + (item_x + (v_21 * s_3)));
-	float amplitude_8 = amplitude_3 + (v_24 * v_25);
-	// untuned.go:115
-	int s_8 = s_3 + 1;
-	// untuned.go:116
-	float v_26 = *(steering_1 + v_20 + s_3 + 1);
-	float v_27 = *(signals_1 + v_22 + (item_x + (v_21 * s_8)));
-	float amplitude_9 = amplitude_8 + (v_26 * v_27);
-	// untuned.go:115
-	int s_9 = s_3 + 2;
-	// untuned.go:116
-	float v_28 = *(steering_1 + v_20 + s_3 + 2);
-	float v_29 = *(signals_1 + v_22 + (item_x + (v_21 * s_9)));
-	float amplitude_10 = amplitude_9 + (v_28 * v_29);
-	// untuned.go:115
-	int s_10 = s_3 + 3;
-	// untuned.go:116
-	float v_30 = *(steering_1 + v_20 + s_3 + 3);
-	float v_31 = *(signals_1 + v_22 + (item_x + (v_21 * s_10)));
-	float v_32 = amplitude_10 + (v_30 * v_31);
-	// untuned.go:115
-	int v_33 = s_3 + 4;
-	amplitude_3 = v_32;
-	s_3 = v_33;
-	goto b8;
-b10:;
-	if (!(s_4 < v_19)) goto b12;
-	// untuned.go:116
-	float v_34 = *(steering_1 + v_20 + s_4);
-	float v_35 = *(signals_1 + v_22 + (item_x + (v_21 * s_4)));
-	float v_36 = amplitude_4 + (v_34 * v_35);
-	// untuned.go:115
-	int v_37 = s_4 + 1;
-	amplitude_4 = v_36;
-	s_4 = v_37;
-	goto b10;
-b12:;
-	// untuned.go:118
-	*(power_1 + (item_x + (v_18 * v_21))) = amplitude_4 * amplitude_4;
-done:;
-}
-
-//gokernel:code k_beamform_general go_claim
-#pragma OPENCL FP_CONTRACT ON
-
-// The general variant of beamform.
-kernel void k_beamform_general(
-	long origin_z,
-	long beams_1,
-	long origin_y,
-	long sensors_1,
-	long len_steering_1,
-	long times_1,
-	long len_signals_1,
-	global const uchar* steering_1buffer,
-	ulong steering_1offset,
-	long origin_x,
-	global const uchar* signals_1buffer,
-	ulong signals_1offset,
-	long len_power_1,
-	global uchar* power_1buffer,
-	ulong power_1offset,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x,
-	long size_y,
-	long size_z)
-{
-	const long group_z = origin_z + (long)get_group_id(2);
-	const long local_z = get_local_id(2);
-	const long item_z = group_z * (long)get_local_size(2) + local_z;
-	const long group_y = origin_y + (long)get_group_id(1);
-	const long local_y = get_local_id(1);
-	const long item_y = group_y * (long)get_local_size(1) + local_y;
-	global const float* steering_1 = (global const float*)(steering_1buffer + steering_1offset);
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* signals_1 = (global const float*)(signals_1buffer + signals_1offset);
-	global float* power_1 = (global float*)(power_1buffer + power_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	if (item_y >= size_y) return;
-	if (item_z >= size_z) return;
-	float amplitude_1;
-	long s_1;
-	// untuned.go:112
-	long v_1 = (long)((ulong)((long)((ulong)item_z * (ulong)beams_1)) + (ulong)item_y);
-	long v_2 = (long)((ulong)v_1 * (ulong)sensors_1);
-	if (!(((ulong)v_2) <= ((ulong)len_steering_1))) { fault_site = 1; fault_a = v_2; fault_b = len_steering_1; goto done; }
-	long v_3 = len_steering_1 - v_2;
-	// untuned.go:113
-	long v_4 = (long)((ulong)((long)((ulong)item_z * (ulong)sensors_1)) * (ulong)times_1);
-	if (!(((ulong)v_4) <= ((ulong)len_signals_1))) { fault_site = 2; fault_a = v_4; fault_b = len_signals_1; goto done; }
-	long v_5 = len_signals_1 - v_4;
-	amplitude_1 = 0.0f;
-	s_1 = 0L;
-b1:;
-	// untuned.go:115
-	if (!(s_1 < sensors_1)) goto b3;
-	// untuned.go:116
-	if (!(((ulong)s_1) < ((ulong)v_3))) { fault_site = 3; fault_a = s_1; fault_b = v_3; goto done; }
-	float v_6 = *(steering_1 + v_2 + s_1);
-	long v_7 = (long)((ulong)((long)((ulong)s_1 * (ulong)times_1)) + (ulong)item_x);
-	if (!(((ulong)v_7) < ((ulong)v_5))) { fault_site = 3; fault_a = v_7; fault_b = v_5; goto done; }
-	float v_8 = *(signals_1 + v_4 + v_7);
-	float v_9 = amplitude_1 + (v_6 * v_8);
-	// untuned.go:115
-	long v_10 = s_1 + 1L;
-	amplitude_1 = v_9;
-	s_1 = v_10;
-	goto b1;
-b3:;
-	// untuned.go:118
-	long v_11 = (long)((ulong)((long)((ulong)v_1 * (ulong)times_1)) + (ulong)item_x);
-	if (!(((ulong)v_11) < ((ulong)len_power_1))) { fault_site = 4; fault_a = v_11; fault_b = len_power_1; goto done; }
-	power_1[v_11] = amplitude_1 * amplitude_1;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_countTraffic dbad40e2 name=countTraffic module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=byProtocol
-//		link path=1 to=headers
-//	node byProtocol size=6144 direct read written
-//	node headers size=12 direct read
-//	input len(headers) kind=length node=headers
-//	input notnil(byProtocol) kind=notnil node=byProtocol
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	site untuned.go line=133 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=134 message="invalid memory address or nil pointer dereference"
-//	need "64-bit atomics"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(headers) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = sub notnil(byProtocol) 1
-//	variant combined entry=k_countTraffic_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 teams=8 scale=6,0,0 dims=x per=1,1,1
-//		param origin of=x size=4
-//		param value of=scale size=4
-//		param value of=grid.x size=8
-//		param buffer of=headers
-//		param offset of=headers size=8
-//		param buffer of=byProtocol
-//		param offset of=byProtocol size=8
-//		param local of=6144
-//		param computed of=6144 size=4
-//		require %4 in [0,max]
-//		require %5 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require notnil(byProtocol) in 1
-//	variant fused entry=k_countTraffic_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		param buffer of=headers
-//		param offset of=headers size=8
-//		param buffer of=byProtocol
-//		param offset of=byProtocol size=8
-//		require %4 in [0,max]
-//		require %5 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant fast entry=k_countTraffic_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=headers
-//		param offset of=headers size=8
-//		param origin of=x size=4
-//		param buffer of=byProtocol
-//		param offset of=byProtocol size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %5 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant general entry=k_countTraffic_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(headers) size=8
-//		param buffer of=headers
-//		param offset of=headers size=8
-//		param value of=notnil(byProtocol) size=1
-//		param buffer of=byProtocol
-//		param offset of=byProtocol size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_aliased_uint go_atomics64
-#pragma OPENCL FP_CONTRACT OFF
-
-// The combined variant of countTraffic.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_countTraffic_combined(
-	int origin_x,
-	int scale,
-	long size_x,
-	global const uchar* restrict headers_1buffer,
-	ulong headers_1offset,
-	global uchar* byProtocol_1buffer,
-	ulong byProtocol_1offset,
-	local ulong* table_1words,
-	uint computed19)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
-	global long* byProtocol_1 = (global long*)(byProtocol_1buffer + byProtocol_1offset);
-	local uchar* table_1 = (local uchar*)(table_1words);
-	int v_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5 = ((int)((uint)group_x << scale)) * 256;
-	int v_6 = (int)size_x;
-	v_1 = local_x;
-b1:;
-	// untuned.go:140
-	if (!(v_1 < 768)) goto b3;
-	*((local go_aliased_long*)table_1 + v_1) = 0L;
-	int v_7 = v_1 + 256;
-	v_1 = v_7;
-	goto b1;
-b3:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_8 = (local_x & 255) + v_5;
-	int v_9 = min((int)v_6, (int)(v_5 + ((int)((uint)256 << scale))));
-	v_2 = v_8;
-b4:;
-	if (!(v_2 < v_9)) goto b18;
-	int v_10 = min((int)v_6, (int)(v_2 + 1));
-	v_3 = v_2;
-b6:;
-	if (!(v_3 < v_10)) goto b17;
-	// untuned.go:133
-	ushort v_11 = *((global const ushort*)headers_1 + (long)v_3 * 6 + 4);
-	uchar v_12 = *(headers_1 + (long)v_3 * 12 + 10);
-	uchar v_13 = *(headers_1 + (long)v_3 * 12 + 11);
-	// untuned.go:135
-	if (!(v_13 == ((uchar)0))) goto b11;
-	// untuned.go:136
-	uint v_14 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 4, (uint)1U);
-	bool v_15 = (v_14 + 1U) < 1U;
-	uint v_16 = v_15 ? 1U : 0U;
-	if (!v_15) goto b10;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 5, (uint)v_16));
-b10:;
-	goto b16;
-b11:;
-	// untuned.go:139
-	uint v_17 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6, (uint)1U);
-	bool v_18 = (v_17 + 1U) < 1U;
-	uint v_19 = v_18 ? 1U : 0U;
-	if (!v_18) goto b13;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 1, (uint)v_19));
-b13:;
-	// untuned.go:140
-	long delta_1 = (long)v_11;
-	uint v_20 = (uint)v_11;
-	uint v_21 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 2, (uint)v_20);
-	uint v_22 = ((uint)(delta_1 >> 32L)) + (((v_20 + v_21) < v_20) ? 1U : 0U);
-	if (!(v_22 != 0U)) goto b15;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 3, (uint)v_22));
-b15:;
-b16:;
-	int v_23 = v_3 + 1;
-	v_3 = v_23;
-	goto b6;
-b17:;
-	int v_24 = v_2 + 256;
-	v_2 = v_24;
-	goto b4;
-b18:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_4 = local_x;
-b19:;
-	if (!(v_4 < 768)) goto b23;
-	long v_25 = *((local go_aliased_long*)table_1 + v_4);
-	if (!((as_ulong(v_25)) != 0UL)) goto b22;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + v_4, (long)v_25));
-b22:;
-	int v_26 = v_4 + 256;
-	v_4 = v_26;
-	goto b19;
-b23:;
-}
-
-//gokernel:code k_countTraffic_fused go_atomics64
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of countTraffic.
-kernel void k_countTraffic_fused(
-	long size_x,
-	int origin_x,
-	global const uchar* restrict headers_1buffer,
-	ulong headers_1offset,
-	global uchar* restrict byProtocol_1buffer,
-	ulong byProtocol_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
-	global long* byProtocol_1 = (global long*)(byProtocol_1buffer + byProtocol_1offset);
-	if (item_x >= (int)size_x) return;
-	int x_1;
-	int v_1 = (int)size_x;
-	if (!((item_x + 3) < v_1)) goto b14;
-	// untuned.go:133
-	ushort v_2 = *((global const ushort*)headers_1 + (long)item_x * 6 + 4);
-	ushort v_3 = *((global const ushort*)headers_1 + (long)item_x * 6 + 10);
-	ushort v_4 = *((global const ushort*)headers_1 + (long)item_x * 6 + 16);
-	ushort v_5 = *((global const ushort*)headers_1 + (long)item_x * 6 + 22);
-	uchar v_6 = *(headers_1 + (long)item_x * 12 + 10);
-	uchar v_7 = *(headers_1 + (long)item_x * 12 + 22);
-	uchar v_8 = *(headers_1 + (long)item_x * 12 + 34);
-	uchar v_9 = *(headers_1 + (long)item_x * 12 + 46);
-	uchar v_10 = *(headers_1 + (long)item_x * 12 + 11);
-	uchar v_11 = *(headers_1 + (long)item_x * 12 + 23);
-	uchar v_12 = *(headers_1 + (long)item_x * 12 + 35);
-	uchar v_13 = *(headers_1 + (long)item_x * 12 + 47);
-	// untuned.go:135
-	bool v_14 = v_11 == ((uchar)0);
-	bool v_15 = v_12 == ((uchar)0);
-	bool v_16 = v_13 == ((uchar)0);
-	if (!(v_10 == ((uchar)0))) goto b3;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + (long)v_6 * 3 + 2, (long)1L));
-	goto b4;
-b3:;
-	// untuned.go:139
-	(void)(atom_add(byProtocol_1 + (long)v_6 * 3, (long)1L));
-	// untuned.go:140
-	long delta_1 = (long)v_2;
-	(void)(atom_add(byProtocol_1 + (long)v_6 * 3 + 1, (long)delta_1));
-b4:;
-	// untuned.go:135
-	if (!v_14) goto b6;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + (long)v_7 * 3 + 2, (long)1L));
-	goto b7;
-b6:;
-	// untuned.go:139
-	(void)(atom_add(byProtocol_1 + (long)v_7 * 3, (long)1L));
-	// untuned.go:140
-	long delta_2 = (long)v_3;
-	(void)(atom_add(byProtocol_1 + (long)v_7 * 3 + 1, (long)delta_2));
-b7:;
-	// untuned.go:135
-	if (!v_15) goto b9;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + (long)v_8 * 3 + 2, (long)1L));
-	goto b10;
-b9:;
-	// untuned.go:139
-	(void)(atom_add(byProtocol_1 + (long)v_8 * 3, (long)1L));
-	// untuned.go:140
-	long delta_3 = (long)v_4;
-	(void)(atom_add(byProtocol_1 + (long)v_8 * 3 + 1, (long)delta_3));
-b10:;
-	// untuned.go:135
-	if (!v_16) goto b12;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + (long)v_9 * 3 + 2, (long)1L));
-	goto b13;
-b12:;
-	// untuned.go:139
-	(void)(atom_add(byProtocol_1 + (long)v_9 * 3, (long)1L));
-	// untuned.go:140
-	long delta_4 = (long)v_5;
-	(void)(atom_add(byProtocol_1 + (long)v_9 * 3 + 1, (long)delta_4));
-b13:;
-	goto done;
-b14:;
-	int end_1 = min((int)v_1, (int)(item_x + 4));
-	x_1 = item_x;
-b15:;
-	// untuned.go:133
-	ushort v_17 = *((global const ushort*)headers_1 + (long)x_1 * 6 + 4);
-	uchar v_18 = *(headers_1 + (long)x_1 * 12 + 10);
-	uchar v_19 = *(headers_1 + (long)x_1 * 12 + 11);
-	// untuned.go:135
-	if (!(v_19 == ((uchar)0))) goto b17;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + (long)v_18 * 3 + 2, (long)1L));
-	goto b18;
-b17:;
-	// untuned.go:139
-	(void)(atom_add(byProtocol_1 + (long)v_18 * 3, (long)1L));
-	// untuned.go:140
-	long delta_5 = (long)v_17;
-	(void)(atom_add(byProtocol_1 + (long)v_18 * 3 + 1, (long)delta_5));
-b18:;
-	int v_20 = x_1 + 1;
-	if (v_20 < end_1) { x_1 = v_20; goto b15; }
-done:;
-}
-
-//gokernel:code go_aliased_ushort
-typedef ushort __attribute__((may_alias)) go_aliased_ushort;
-
-//gokernel:code k_countTraffic_fast go_aliased_ushort go_aliased_long go_atomics64
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of countTraffic.
-kernel void k_countTraffic_fast(
-	global const uchar* headers_1buffer,
-	ulong headers_1offset,
-	int origin_x,
-	global uchar* byProtocol_1buffer,
-	ulong byProtocol_1offset,
-	long size_x)
-{
-	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global go_aliased_long* byProtocol_1 = (global go_aliased_long*)(byProtocol_1buffer + byProtocol_1offset);
-	if (item_x >= (int)size_x) return;
-	// untuned.go:133
-	ushort v_1 = *((global const go_aliased_ushort*)headers_1 + (long)item_x * 6 + 4);
-	uchar v_2 = *(headers_1 + (long)item_x * 12 + 10);
-	uchar v_3 = *(headers_1 + (long)item_x * 12 + 11);
-	// untuned.go:135
-	if (!(v_3 == ((uchar)0))) goto b2;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
-	goto b3;
-b2:;
-	// untuned.go:139
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3, (long)1L));
-	// untuned.go:140
-	long delta_1 = (long)v_1;
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
-b3:;
-}
-
-//gokernel:code k_countTraffic_general go_aliased_ushort go_aliased_long go_atomics64 go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of countTraffic.
-kernel void k_countTraffic_general(
-	long origin_x,
-	long len_headers_1,
-	global const uchar* headers_1buffer,
-	ulong headers_1offset,
-	uchar has_byProtocol_1,
-	global uchar* byProtocol_1buffer,
-	ulong byProtocol_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* headers_1 = (global const uchar*)(headers_1buffer + headers_1offset);
-	global go_aliased_long* byProtocol_1 = (global go_aliased_long*)(byProtocol_1buffer + byProtocol_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	// untuned.go:133
-	if (!(((ulong)item_x) < ((ulong)len_headers_1))) { fault_site = 1; fault_a = item_x; fault_b = len_headers_1; goto done; }
-	ushort v_1 = *((global const go_aliased_ushort*)headers_1 + (long)item_x * 6 + 4);
-	uchar v_2 = *(headers_1 + (long)item_x * 12 + 10);
-	uchar v_3 = *(headers_1 + (long)item_x * 12 + 11);
-	// untuned.go:134
-	if (!has_byProtocol_1) { fault_site = 2; goto done; }
-	// untuned.go:135
-	if (!(v_3 == ((uchar)0))) goto b2;
-	// untuned.go:136
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
-	goto b3;
-b2:;
-	// untuned.go:139
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3, (long)1L));
-	// untuned.go:140
-	long delta_1 = (long)v_1;
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
-b3:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_strongestGusts 72bb28e6 name=strongestGusts module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=strongest
-//		link path=1 to=stations
-//		link path=2 to=speeds
-//	node strongest size=4 direct read written
-//	node stations size=2 direct read
-//	node speeds size=2 direct read
-//	input len(speeds) kind=length node=speeds
-//	input len(stations) kind=length node=stations
-//	input len(strongest) kind=length node=strongest
-//	input notnil(strongest) kind=notnil node=strongest
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	site untuned.go line=149 message="index out of range [{uint}] with length {int}"
-//	site untuned.go line=149 message="items of a group wait at different barriers"
-//	site untuned.go line=148 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=149 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=149 message="invalid memory address or nil pointer dereference"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(speeds) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = below [0,max] len(speeds)
-//	step %6 = meet %1 %5
-//	step %7 = sub len(stations) %6
-//	step %8 = sub %7 1
-//	step %9 = min %8 %6
-//	step %10 = sub notnil(strongest) 1
-//	step %11 = mul len(strongest) 4
-//	variant combined entry=k_strongestGusts_combined disjoint only=gpu threads=8 team=256 tile=2048,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
-//		param origin of=y size=4
-//		param value of=scale size=4
-//		param buffer of=speeds
-//		param offset of=speeds size=8
-//		param value of=len(strongest) size=8
-//		param buffer of=stations
-//		param offset of=stations size=8
-//		param buffer of=strongest
-//		param offset of=strongest size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param origin of=z size=4
-//		param faults
-//		param launch size=4
-//		param local of=%11
-//		param computed of=%11 size=4
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require %10 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %11 in [0,65536]
-//	variant fast entry=k_strongestGusts_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=speeds
-//		param offset of=speeds size=8
-//		param origin of=x size=4
-//		param buffer of=stations
-//		param offset of=stations size=8
-//		param value of=len(strongest) size=8
-//		param buffer of=strongest
-//		param offset of=strongest size=8
-//		param origin of=y size=4
-//		param origin of=z size=4
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require %10 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant general entry=k_strongestGusts_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(speeds) size=8
-//		param buffer of=speeds
-//		param offset of=speeds size=8
-//		param value of=len(stations) size=8
-//		param buffer of=stations
-//		param offset of=stations size=8
-//		param value of=len(strongest) size=8
-//		param value of=notnil(strongest) size=1
-//		param buffer of=strongest
-//		param offset of=strongest size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code go_load_short8
-// The first n elements, and zeros for the rest.
-uint4 go_load_short8(global const short* p, int n)
-{
-	if (n >= 8 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
-	if (n >= 8 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
-	return as_uint4((short8)(n > 0 ? p[0] : (short)0, n > 1 ? p[1] : (short)0, n > 2 ? p[2] : (short)0, n > 3 ? p[3] : (short)0, n > 4 ? p[4] : (short)0, n > 5 ? p[5] : (short)0, n > 6 ? p[6] : (short)0, n > 7 ? p[7] : (short)0));
-}
-
-//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_short8 go_gap go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The combined variant of strongestGusts.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_strongestGusts_combined(
-	int origin_y,
-	int scale,
-	global const uchar* restrict speeds_1buffer,
-	ulong speeds_1offset,
-	long len_strongest_1,
-	global const uchar* restrict stations_1buffer,
-	ulong stations_1offset,
-	global uchar* strongest_1buffer,
-	ulong strongest_1offset,
-	int origin_x,
-	long size_x,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	local ulong* table_1words,
-	uint computed27)
-{
-	const int local_x = get_local_id(0);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global const short* speeds_1 = (global const short*)(speeds_1buffer + speeds_1offset);
-	global const ushort* stations_1 = (global const ushort*)(stations_1buffer + stations_1offset);
-	global int* strongest_1 = (global int*)(strongest_1buffer + strongest_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	long fault_x = 0;
-	long fault_y = 0;
-	go_own uint fault_site = 0;
-	go_own ulong fault_a = 0, fault_b = 0;
-	local int* table_1 = (local int*)(table_1words);
-	local uint stops_1[4] __attribute__((aligned(16)));
-	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
-	barrier(CLK_LOCAL_MEM_FENCE);
-	go_own uint state_1;
-	go_own uint round_1;
-	go_own int v_1;
-	go_own int v_2;
-	go_own int v_3;
-	go_own int v_4;
-	go_own int v_5;
-	go_own int v_6;
-	go_own int v_7;
-	go_own int v_8;
-	go_own uint reached_1;
-	go_own int v_9;
-	go_own int v_10;
-	go_own int v_11;
-	state_1 = 0U;
-	round_1 = 1U;
-	v_1 = 0;
-	v_2 = 0;
-	v_3 = 0;
-b1:;
-	// untuned.go:149
-	if (!(state_1 == 3U)) goto b49;
-	int v_12 = v_1 + ((local_x & 255) * 8);
-	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
-	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)2048 << scale))));
-	v_4 = v_12;
-b4:;
-	if (!(v_4 < v_14)) goto b48;
-	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 8)))))), (long)0L);
-	int v_16 = (int)v_15;
-	int v_17 = v_16 & (-8);
-	v_5 = 0;
-b6:;
-	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
-	int v_18 = v_4 + v_5;
-	// untuned.go:148
-	uint4 v_19 = go_load_short8(speeds_1 + v_18, 8);
-	short v_20 = (short)(v_19.s0 >> 16);
-	short v_21 = (short)(v_19.s1 >> 0);
-	short v_22 = (short)(v_19.s1 >> 16);
-	short v_23 = (short)(v_19.s2 >> 0);
-	short v_24 = (short)(v_19.s2 >> 16);
-	short v_25 = (short)(v_19.s3 >> 0);
-	short v_26 = (short)(v_19.s3 >> 16);
-	// untuned.go:149
-	ulong v_27 = (ulong)len_strongest_1;
-	// untuned.go:148
-	if (!(((short)0) <= ((short)(v_19.s0 >> 0)))) goto b11;
-	// untuned.go:149
-	ushort v_28 = stations_1[v_18];
-	long v_29 = (long)v_28;
-	if (!(((ulong)v_28) < v_27)) goto b10;
-	short v_30 = speeds_1[v_18];
-	int v_31 = (int)v_30;
-	(void)(atomic_max(table_1 + v_28, (int)v_31));
-	goto b11;
-b10:;
-	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_29; fault_b = len_strongest_1;
-	goto b45;
-b11:;
-	int v_32 = v_18 + 1;
-	// untuned.go:148
-	if (!(((short)0) <= v_20)) goto b15;
-	// untuned.go:149
-	ushort v_33 = *(stations_1 + v_18 + 1);
-	long v_34 = (long)v_33;
-	if (!(((ulong)v_33) < v_27)) goto b14;
-	short v_35 = *(speeds_1 + v_18 + 1);
-	int v_36 = (int)v_35;
-	(void)(atomic_max(table_1 + v_33, (int)v_36));
-	goto b15;
-b14:;
-	fault_x = v_32; fault_y = v_13; fault_site = 1; fault_a = v_34; fault_b = len_strongest_1;
-	goto b45;
-b15:;
-	int v_37 = v_18 + 2;
-	// untuned.go:148
-	if (!(((short)0) <= v_21)) goto b19;
-	// untuned.go:149
-	ushort v_38 = *(stations_1 + v_18 + 2);
-	long v_39 = (long)v_38;
-	if (!(((ulong)v_38) < v_27)) goto b18;
-	short v_40 = *(speeds_1 + v_18 + 2);
-	int v_41 = (int)v_40;
-	(void)(atomic_max(table_1 + v_38, (int)v_41));
-	goto b19;
-b18:;
-	fault_x = v_37; fault_y = v_13; fault_site = 1; fault_a = v_39; fault_b = len_strongest_1;
-	goto b45;
-b19:;
-	int v_42 = v_18 + 3;
-	// untuned.go:148
-	if (!(((short)0) <= v_22)) goto b23;
-	// untuned.go:149
-	ushort v_43 = *(stations_1 + v_18 + 3);
-	long v_44 = (long)v_43;
-	if (!(((ulong)v_43) < v_27)) goto b22;
-	short v_45 = *(speeds_1 + v_18 + 3);
-	int v_46 = (int)v_45;
-	(void)(atomic_max(table_1 + v_43, (int)v_46));
-	goto b23;
-b22:;
-	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_44; fault_b = len_strongest_1;
-	goto b45;
-b23:;
-	int v_47 = v_18 + 4;
-	// untuned.go:148
-	if (!(((short)0) <= v_23)) goto b27;
-	// untuned.go:149
-	ushort v_48 = *(stations_1 + v_18 + 4);
-	long v_49 = (long)v_48;
-	if (!(((ulong)v_48) < v_27)) goto b26;
-	short v_50 = *(speeds_1 + v_18 + 4);
-	int v_51 = (int)v_50;
-	(void)(atomic_max(table_1 + v_48, (int)v_51));
-	goto b27;
-b26:;
-	fault_x = v_47; fault_y = v_13; fault_site = 1; fault_a = v_49; fault_b = len_strongest_1;
-	goto b45;
-b27:;
-	int v_52 = v_18 + 5;
-	// untuned.go:148
-	if (!(((short)0) <= v_24)) goto b31;
-	// untuned.go:149
-	ushort v_53 = *(stations_1 + v_18 + 5);
-	long v_54 = (long)v_53;
-	if (!(((ulong)v_53) < v_27)) goto b30;
-	short v_55 = *(speeds_1 + v_18 + 5);
-	int v_56 = (int)v_55;
-	(void)(atomic_max(table_1 + v_53, (int)v_56));
-	goto b31;
-b30:;
-	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_54; fault_b = len_strongest_1;
-	goto b45;
-b31:;
-	int v_57 = v_18 + 6;
-	// untuned.go:148
-	if (!(((short)0) <= v_25)) goto b35;
-	// untuned.go:149
-	ushort v_58 = *(stations_1 + v_18 + 6);
-	long v_59 = (long)v_58;
-	if (!(((ulong)v_58) < v_27)) goto b34;
-	short v_60 = *(speeds_1 + v_18 + 6);
-	int v_61 = (int)v_60;
-	(void)(atomic_max(table_1 + v_58, (int)v_61));
-	goto b35;
-b34:;
-	fault_x = v_57; fault_y = v_13; fault_site = 1; fault_a = v_59; fault_b = len_strongest_1;
-	goto b45;
-b35:;
-	int v_62 = v_18 + 7;
-	// untuned.go:148
-	if (!(((short)0) <= v_26)) goto b39;
-	// untuned.go:149
-	ushort v_63 = *(stations_1 + v_18 + 7);
-	long v_64 = (long)v_63;
-	if (!(((ulong)v_63) < v_27)) goto b38;
-	short v_65 = *(speeds_1 + v_18 + 7);
-	int v_66 = (int)v_65;
-	(void)(atomic_max(table_1 + v_63, (int)v_66));
-	goto b39;
-b38:;
-	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_64; fault_b = len_strongest_1;
-	goto b45;
-b39:;
-	int v_67 = v_5 + 8;
-	v_5 = v_67;
-	goto b6;
-b40:;
-	if (!(v_6 < v_16)) goto b47;
-	int v_68 = v_4 + v_6;
-	ulong v_69 = (ulong)len_strongest_1;
-	// untuned.go:148
-	short v_70 = speeds_1[v_68];
-	if (!(((short)0) <= v_70)) goto b46;
-	// untuned.go:149
-	ushort v_71 = stations_1[v_68];
-	long v_72 = (long)v_71;
-	if (!(((ulong)v_71) < v_69)) goto b44;
-	short v_73 = speeds_1[v_68];
-	int v_74 = (int)v_73;
-	(void)(atomic_max(table_1 + v_71, (int)v_74));
-	goto b46;
-b44:;
-	fault_x = v_68; fault_y = v_13; fault_site = 1; fault_a = v_72; fault_b = len_strongest_1;
-b45:;
-	reached_1 = 2U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = 0;
-	goto b65;
-b46:;
-	int v_75 = v_6 + 1;
-	v_6 = v_75;
-	goto b40;
-b47:;
-	int v_76 = v_4 + 2048;
-	v_4 = v_76;
-	goto b4;
-b48:;
-	reached_1 = 65539U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = v_3;
-	goto b65;
-b49:;
-	if (!(state_1 == 65539U)) goto b58;
-	v_7 = local_x;
-b52:;
-	if (!(v_7 < v_3)) goto b56;
-	int v_77 = table_1[v_7];
-	if (!((as_uint(v_77)) != 2147483648U)) goto b55;
-	(void)(atomic_max(strongest_1 + v_7, (int)v_77));
-b55:;
-	int v_78 = v_7 + 256;
-	v_7 = v_78;
-	goto b52;
-b56:;
-	reached_1 = 1U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = 0;
-	goto b65;
-b58:;
-	if (!(state_1 == 0U)) goto b64;
-	int v_79 = (int)(((uint)((long)((ulong)len_strongest_1 * (ulong)4L))) / 4U);
-	int v_80 = ((int)((uint)group_x << scale)) * 2048;
-	int v_81 = (int)size_x;
-	v_8 = local_x;
-b61:;
-	if (!(v_8 < v_79)) goto b63;
-	table_1[v_8] = INT_MIN;
-	int v_82 = v_8 + 256;
-	v_8 = v_82;
-	goto b61;
-b63:;
-	reached_1 = 3U;
-	v_9 = v_80;
-	v_10 = v_81;
-	v_11 = v_79;
-	goto b65;
-b64:;
-	reached_1 = state_1;
-	v_9 = v_1;
-	v_10 = v_2;
-	v_11 = v_3;
-b65:;
-	uint v_83 = round_1 & 1U;
-	uint v_84 = round_1 << 16L;
-	uint v_85 = v_84 | (reached_1 & 65535U);
-	bool v_86 = 3U <= reached_1;
-	if (!v_86) goto b67;
-	*(stops_1 + (long)v_83 * 2) = v_85;
-b67:;
-	if (!(reached_1 == 2U)) goto b69;
-	*(stops_1 + (long)v_83 * 2 + 1) = 1U;
-b69:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	uint v_87 = *(stops_1 + (long)v_83 * 2);
-	uint v_88 = *(stops_1 + (long)v_83 * 2 + 1);
-	if (!((v_84 == (v_87 & 4294901760U)) & (v_88 == 0U))) goto b73;
-	bool v_89 = v_86 & (v_85 != v_87);
-	if (!v_89) goto b72;
-	if (!(reached_1 != 3U)) { fault_site = 2; }
-	if (!(reached_1 != 65539U)) { fault_site = 2; }
-b72:;
-	uint v_90 = v_89 ? 2U : reached_1;
-	uint v_91 = round_1 + 1U;
-	state_1 = v_90;
-	round_1 = v_91;
-	v_1 = v_9;
-	v_2 = v_10;
-	v_3 = v_11;
-	goto b1;
-b73:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:code go_aliased_short
-typedef short __attribute__((may_alias)) go_aliased_short;
-
-//gokernel:code k_strongestGusts_fast go_aliased_short go_aliased_ushort go_aliased_int go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of strongestGusts.
-kernel void k_strongestGusts_fast(
-	global const uchar* speeds_1buffer,
-	ulong speeds_1offset,
-	int origin_x,
-	global const uchar* stations_1buffer,
-	ulong stations_1offset,
-	long len_strongest_1,
-	global uchar* strongest_1buffer,
-	ulong strongest_1offset,
-	int origin_y,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	global const go_aliased_short* speeds_1 = (global const go_aliased_short*)(speeds_1buffer + speeds_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const go_aliased_ushort* stations_1 = (global const go_aliased_ushort*)(stations_1buffer + stations_1offset);
-	global go_aliased_int* strongest_1 = (global go_aliased_int*)(strongest_1buffer + strongest_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= (int)size_x) return;
-	// untuned.go:148
-	short v_1 = speeds_1[item_x];
-	if (!(((short)0) <= v_1)) goto b2;
-	// untuned.go:149
-	ushort v_2 = stations_1[item_x];
-	long v_3 = (long)v_2;
-	if (!(((ulong)v_2) < ((ulong)len_strongest_1))) { fault_site = 1; fault_a = v_3; fault_b = len_strongest_1; goto done; }
-	short v_4 = speeds_1[item_x];
-	int v_5 = (int)v_4;
-	(void)(atomic_max(strongest_1 + v_2, (int)v_5));
-b2:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:code k_strongestGusts_general go_aliased_short go_aliased_ushort go_aliased_int go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of strongestGusts.
-kernel void k_strongestGusts_general(
-	long origin_x,
-	long len_speeds_1,
-	global const uchar* speeds_1buffer,
-	ulong speeds_1offset,
-	long len_stations_1,
-	global const uchar* stations_1buffer,
-	ulong stations_1offset,
-	long len_strongest_1,
-	uchar has_strongest_1,
-	global uchar* strongest_1buffer,
-	ulong strongest_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const go_aliased_short* speeds_1 = (global const go_aliased_short*)(speeds_1buffer + speeds_1offset);
-	global const go_aliased_ushort* stations_1 = (global const go_aliased_ushort*)(stations_1buffer + stations_1offset);
-	global go_aliased_int* strongest_1 = (global go_aliased_int*)(strongest_1buffer + strongest_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	// untuned.go:148
-	ulong v_1 = (ulong)item_x;
-	if (!(v_1 < ((ulong)len_speeds_1))) { fault_site = 3; fault_a = item_x; fault_b = len_speeds_1; goto done; }
-	short v_2 = speeds_1[item_x];
-	if (!(((short)0) <= v_2)) goto b2;
-	// untuned.go:149
-	if (!(v_1 < ((ulong)len_stations_1))) { fault_site = 4; fault_a = item_x; fault_b = len_stations_1; goto done; }
-	ushort v_3 = stations_1[item_x];
-	long v_4 = (long)v_3;
-	if (!(((ulong)v_3) < ((ulong)len_strongest_1))) { fault_site = 1; fault_a = v_4; fault_b = len_strongest_1; goto done; }
-	short v_5 = speeds_1[item_x];
-	int v_6 = (int)v_5;
-	if (!has_strongest_1) { fault_site = 5; goto done; }
-	(void)(atomic_max(strongest_1 + v_3, (int)v_6));
-b2:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_tick 977a33e0 name=tick module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=creatures
-//	node creatures size=36 direct read written
-//	input len(creatures) kind=length node=creatures
-//	input notnil(creatures) kind=notnil node=creatures
-//	input seconds kind=scalar offset=24 size=4
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site untuned.go line=166 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=160 message="invalid memory address or nil pointer dereference"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(creatures) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = sub notnil(creatures) 1
-//	step %6 = fit grid.x [-2147483648,2147483647]
-//	step %7 = meet %6 [-2147483648,2147483647]
-//	step %8 = sub %7 128
-//	variant packed entry=k_tick_packed disjoint only=gpu threads=256 worth=%8 team=128 tile=128,1,1 dims=x per=1,1,1 local=4736
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		param value of=len(creatures) size=8
-//		param buffer of=creatures
-//		param offset of=creatures size=8
-//		param value of=seconds size=4
-//		require %4 in [0,max]
-//		require %5 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant fast entry=k_tick_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=creatures
-//		param offset of=creatures size=8
-//		param origin of=x size=4
-//		param value of=seconds size=4
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %5 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant general entry=k_tick_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(creatures) size=8
-//		param value of=notnil(creatures) size=1
-//		param buffer of=creatures
-//		param offset of=creatures size=8
-//		param value of=seconds size=4
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code k_tick_packed go_aliased_uint go_gap go_aliased_int go_aliased_float go_min_float go_max_float
-#pragma OPENCL FP_CONTRACT OFF
-
-// The packed variant of tick.
-__attribute__((reqd_work_group_size(128, 1, 1)))
-kernel void k_tick_packed(
-	long size_x,
-	int origin_x,
-	long len_creatures_1,
-	global uchar* creatures_1buffer,
-	ulong creatures_1offset,
-	float seconds_1)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global uint* creatures_1 = (global uint*)(creatures_1buffer + creatures_1offset);
-	local uchar stored_1[128] __attribute__((aligned(16)));
-	local uchar records_1[4608] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3 = (int)size_x;
-	int v_4 = group_x * 128;
-	bool v_5 = (local_x + v_4) < v_3;
-	long v_6 = min((long)((long)((ulong)((long)((ulong)len_creatures_1 * (ulong)36L)) - (ulong)((long)((ulong)((long)v_4) * (ulong)36L)))), (long)((long)((min((int)(v_3 - v_4), (int)128)) * 36)));
-	stored_1[local_x] = (uchar)0;
-	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
-	v_1 = local_x;
-b1:;
-	if (!(v_1 < v_7)) goto b3;
-	uint v_8 = *(creatures_1 + (long)v_4 * 9 + v_1);
-	int v_9 = v_1 + 128;
-	int v_10 = (v_9 < v_7) ? v_9 : v_1;
-	uint v_11 = *(creatures_1 + (long)v_4 * 9 + v_10);
-	int v_12 = v_1 + 256;
-	int v_13 = (v_12 < v_7) ? v_12 : v_1;
-	uint v_14 = *(creatures_1 + (long)v_4 * 9 + v_13);
-	int v_15 = v_1 + 384;
-	int v_16 = (v_15 < v_7) ? v_15 : v_1;
-	uint v_17 = *(creatures_1 + (long)v_4 * 9 + v_16);
-	int v_18 = v_1 + 512;
-	int v_19 = (v_18 < v_7) ? v_18 : v_1;
-	uint v_20 = *(creatures_1 + (long)v_4 * 9 + v_19);
-	int v_21 = v_1 + 640;
-	int v_22 = (v_21 < v_7) ? v_21 : v_1;
-	uint v_23 = *(creatures_1 + (long)v_4 * 9 + v_22);
-	int v_24 = v_1 + 768;
-	int v_25 = (v_24 < v_7) ? v_24 : v_1;
-	uint v_26 = *(creatures_1 + (long)v_4 * 9 + v_25);
-	int v_27 = v_1 + 896;
-	int v_28 = (v_27 < v_7) ? v_27 : v_1;
-	uint v_29 = *(creatures_1 + (long)v_4 * 9 + v_28);
-	int v_30 = v_1 + 1024;
-	int v_31 = (v_30 < v_7) ? v_30 : v_1;
-	uint v_32 = *(creatures_1 + (long)v_4 * 9 + v_31);
-	*((local go_aliased_uint*)records_1 + v_1) = v_8;
-	*((local go_aliased_uint*)records_1 + v_10) = v_11;
-	*((local go_aliased_uint*)records_1 + v_13) = v_14;
-	*((local go_aliased_uint*)records_1 + v_16) = v_17;
-	*((local go_aliased_uint*)records_1 + v_19) = v_20;
-	*((local go_aliased_uint*)records_1 + v_22) = v_23;
-	*((local go_aliased_uint*)records_1 + v_25) = v_26;
-	*((local go_aliased_uint*)records_1 + v_28) = v_29;
-	*((local go_aliased_uint*)records_1 + v_31) = v_32;
-	int v_33 = v_1 + 1152;
-	v_1 = v_33;
-	goto b1;
-b3:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!v_5) goto b11;
-	// untuned.go:160
-	int v_34 = *((local go_aliased_int*)records_1 + (long)local_x * 9);
-	if (!(0 < v_34)) goto b10;
-	// untuned.go:170
-	int v_35 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 2);
-	if (!(0 < v_35)) goto b7;
-	// untuned.go:171
-	*((local go_aliased_int*)records_1 + (long)local_x * 9) = (int)((uint)v_34 - (uint)v_35);
-	stored_1[local_x] = (uchar)1;
-	// untuned.go:172
-	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 2) = (int)((uint)v_35 + (uint)(-1));
-	goto b9;
-b7:;
-	// untuned.go:173
-	int v_36 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 1);
-	if (!(v_34 < v_36)) goto b9;
-	// untuned.go:174
-	*((local go_aliased_int*)records_1 + (long)local_x * 9) = (int)((uint)v_34 + (uint)1);
-	stored_1[local_x] = (uchar)1;
-b9:;
-	// untuned.go:176
-	float v_37 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 3);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = go_min_float((v_37 + (2.0f * seconds_1)), 100.0f);
-	stored_1[local_x] = (uchar)1;
-	// untuned.go:178
-	float v_38 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 4);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 4) = go_max_float((v_38 - seconds_1), 0.0f);
-	float v_39 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 5);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 5) = go_max_float((v_39 - seconds_1), 0.0f);
-	float v_40 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 6);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 6) = go_max_float((v_40 - seconds_1), 0.0f);
-	float v_41 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 7);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 7) = go_max_float((v_41 - seconds_1), 0.0f);
-	float v_42 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 8);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 8) = go_max_float((v_42 - seconds_1), 0.0f);
-b10:;
-b11:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_2 = local_x;
-b12:;
-	if (!(v_2 < v_7)) goto b16;
-	uchar v_43 = *(stored_1 + ((int)(((uint)v_2) / 9U)));
-	if (!(v_43 != ((uchar)0))) goto b15;
-	uint v_44 = *((local go_aliased_uint*)records_1 + v_2);
-	*(creatures_1 + (long)v_4 * 9 + v_2) = v_44;
-b15:;
-	int v_45 = v_2 + 128;
-	v_2 = v_45;
-	goto b12;
-b16:;
-}
-
-//gokernel:code k_tick_fast go_min_float go_max_float
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of tick.
-kernel void k_tick_fast(
-	global uchar* creatures_1buffer,
-	ulong creatures_1offset,
-	int origin_x,
-	float seconds_1,
-	long size_x)
-{
-	global uchar* creatures_1 = (global uchar*)(creatures_1buffer + creatures_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	if (item_x >= (int)size_x) return;
-	// untuned.go:160
-	int v_1 = *((global int*)creatures_1 + (long)item_x * 9);
-	if (!(0 < v_1)) goto b6;
-	// untuned.go:170
-	int v_2 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
-	if (!(0 < v_2)) goto b3;
-	// untuned.go:171
-	int v_3 = *((global int*)creatures_1 + (long)item_x * 9);
-	int v_4 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
-	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_3 - (uint)v_4);
-	// untuned.go:172
-	int v_5 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
-	*((global int*)creatures_1 + (long)item_x * 9 + 2) = (int)((uint)v_5 + (uint)(-1));
-	goto b5;
-b3:;
-	// untuned.go:173
-	int v_6 = *((global int*)creatures_1 + (long)item_x * 9);
-	int v_7 = *((global int*)creatures_1 + (long)item_x * 9 + 1);
-	if (!(v_6 < v_7)) goto b5;
-	// untuned.go:174
-	int v_8 = *((global int*)creatures_1 + (long)item_x * 9);
-	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_8 + (uint)1);
-b5:;
-	// untuned.go:176
-	float v_9 = *((global float*)creatures_1 + (long)item_x * 9 + 3);
-	*((global float*)creatures_1 + (long)item_x * 9 + 3) = go_min_float((v_9 + (2.0f * seconds_1)), 100.0f);
-	// untuned.go:178
-	float v_10 = *((global float*)creatures_1 + (long)item_x * 9 + 4);
-	*((global float*)creatures_1 + (long)item_x * 9 + 4) = go_max_float((v_10 - seconds_1), 0.0f);
-	float v_11 = *((global float*)creatures_1 + (long)item_x * 9 + 5);
-	*((global float*)creatures_1 + (long)item_x * 9 + 5) = go_max_float((v_11 - seconds_1), 0.0f);
-	float v_12 = *((global float*)creatures_1 + (long)item_x * 9 + 6);
-	*((global float*)creatures_1 + (long)item_x * 9 + 6) = go_max_float((v_12 - seconds_1), 0.0f);
-	float v_13 = *((global float*)creatures_1 + (long)item_x * 9 + 7);
-	*((global float*)creatures_1 + (long)item_x * 9 + 7) = go_max_float((v_13 - seconds_1), 0.0f);
-	float v_14 = *((global float*)creatures_1 + (long)item_x * 9 + 8);
-	*((global float*)creatures_1 + (long)item_x * 9 + 8) = go_max_float((v_14 - seconds_1), 0.0f);
-b6:;
-}
-
-//gokernel:code k_tick_general go_min_float go_max_float go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of tick.
-kernel void k_tick_general(
-	long origin_x,
-	long len_creatures_1,
-	uchar has_creatures_1,
-	global uchar* creatures_1buffer,
-	ulong creatures_1offset,
-	float seconds_1,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global uchar* creatures_1 = (global uchar*)(creatures_1buffer + creatures_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	// untuned.go:166
-	if (!(((ulong)item_x) < ((ulong)len_creatures_1))) { fault_site = 1; fault_a = item_x; fault_b = len_creatures_1; goto done; }
-	// untuned.go:160
-	if (!has_creatures_1) { fault_site = 2; goto done; }
-	int v_1 = *((global int*)creatures_1 + (long)item_x * 9);
-	if (!(0 < v_1)) goto b6;
-	// untuned.go:170
-	int v_2 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
-	if (!(0 < v_2)) goto b3;
-	// untuned.go:171
-	int v_3 = *((global int*)creatures_1 + (long)item_x * 9);
-	int v_4 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
-	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_3 - (uint)v_4);
-	// untuned.go:172
-	int v_5 = *((global int*)creatures_1 + (long)item_x * 9 + 2);
-	*((global int*)creatures_1 + (long)item_x * 9 + 2) = (int)((uint)v_5 + (uint)(-1));
-	goto b5;
-b3:;
-	// untuned.go:173
-	int v_6 = *((global int*)creatures_1 + (long)item_x * 9);
-	int v_7 = *((global int*)creatures_1 + (long)item_x * 9 + 1);
-	if (!(v_6 < v_7)) goto b5;
-	// untuned.go:174
-	int v_8 = *((global int*)creatures_1 + (long)item_x * 9);
-	*((global int*)creatures_1 + (long)item_x * 9) = (int)((uint)v_8 + (uint)1);
-b5:;
-	// untuned.go:176
-	float v_9 = *((global float*)creatures_1 + (long)item_x * 9 + 3);
-	*((global float*)creatures_1 + (long)item_x * 9 + 3) = go_min_float((v_9 + (2.0f * seconds_1)), 100.0f);
-	// untuned.go:178
-	float v_10 = *((global float*)creatures_1 + (long)item_x * 9 + 4);
-	*((global float*)creatures_1 + (long)item_x * 9 + 4) = go_max_float((v_10 - seconds_1), 0.0f);
-	float v_11 = *((global float*)creatures_1 + (long)item_x * 9 + 5);
-	*((global float*)creatures_1 + (long)item_x * 9 + 5) = go_max_float((v_11 - seconds_1), 0.0f);
-	float v_12 = *((global float*)creatures_1 + (long)item_x * 9 + 6);
-	*((global float*)creatures_1 + (long)item_x * 9 + 6) = go_max_float((v_12 - seconds_1), 0.0f);
-	float v_13 = *((global float*)creatures_1 + (long)item_x * 9 + 7);
-	*((global float*)creatures_1 + (long)item_x * 9 + 7) = go_max_float((v_13 - seconds_1), 0.0f);
-	float v_14 = *((global float*)creatures_1 + (long)item_x * 9 + 8);
-	*((global float*)creatures_1 + (long)item_x * 9 + 8) = go_max_float((v_14 - seconds_1), 0.0f);
-b6:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_vonMises_foreach 2fa58ef0 name=vonMises module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=dst
-//		link path=1 to=src
-//	node dst size=4 direct written
-//	node src size=36 direct read
-//	input len(src) kind=length node=src
-//	input len(dst) kind=length node=dst
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site untuned.go line=187 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	need "exact float32 division"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(src) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = below [0,max] len(src)
-//	step %6 = meet %1 %5
-//	step %7 = sub len(dst) %6
-//	step %8 = sub %7 1
-//	step %9 = min %8 %6
-//	step %10 = fit grid.x [-2147483648,2147483647]
-//	step %11 = meet %10 [-2147483648,2147483647]
-//	step %12 = sub %11 128
-//	variant packed entry=k_vonMises_foreach_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=4608
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		param value of=len(src) size=8
-//		param buffer of=src
-//		param offset of=src size=8
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		fill node=dst count=grid.x
-//	variant fused entry=k_vonMises_foreach_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
-//		param buffer of=src
-//		param offset of=src size=8
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		fill node=dst count=grid.x
-//	variant fast entry=k_vonMises_foreach_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=src
-//		param offset of=src size=8
-//		param origin of=x size=4
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		fill node=dst count=grid.x
-//	variant general entry=k_vonMises_foreach_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(src) size=8
-//		param buffer of=src
-//		param offset of=src size=8
-//		param value of=len(dst) size=8
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		fill node=dst count=grid.x
-
-//gokernel:code k_vonMises_foreach_packed go_gap
-#pragma OPENCL FP_CONTRACT OFF
-
-// The packed variant of vonMises.
-__attribute__((reqd_work_group_size(128, 1, 1)))
-kernel void k_vonMises_foreach_packed(
-	long size_x,
-	int origin_x,
-	long len_src_1,
-	global const uchar* restrict src_1buffer,
-	ulong src_1offset,
-	global uchar* dst_1buffer,
-	ulong dst_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
-	local float records_1[1152] __attribute__((aligned(16)));
-	int v_1;
-	int v_2 = (int)size_x;
-	int v_3 = group_x * 128;
-	int v_4 = local_x + v_3;
-	int v_5 = min((int)v_4, (int)(v_2 + (-1)));
-	bool v_6 = v_4 < v_2;
-	long v_7 = min((long)((long)((ulong)((long)((ulong)len_src_1 * (ulong)36L)) - (ulong)((long)((ulong)((long)v_3) * (ulong)36L)))), (long)((long)((min((int)(v_2 - v_3), (int)128)) * 36)));
-	int v_8 = (int)(((uint)(max((long)v_7, (long)0L))) / 4U);
-	v_1 = local_x;
-b1:;
-	if (!(v_1 < v_8)) goto b3;
-	float v_9 = *(src_1 + (long)v_3 * 9 + v_1);
-	int v_10 = v_1 + 128;
-	int v_11 = (v_10 < v_8) ? v_10 : v_1;
-	float v_12 = *(src_1 + (long)v_3 * 9 + v_11);
-	int v_13 = v_1 + 256;
-	int v_14 = (v_13 < v_8) ? v_13 : v_1;
-	float v_15 = *(src_1 + (long)v_3 * 9 + v_14);
-	int v_16 = v_1 + 384;
-	int v_17 = (v_16 < v_8) ? v_16 : v_1;
-	float v_18 = *(src_1 + (long)v_3 * 9 + v_17);
-	int v_19 = v_1 + 512;
-	int v_20 = (v_19 < v_8) ? v_19 : v_1;
-	float v_21 = *(src_1 + (long)v_3 * 9 + v_20);
-	int v_22 = v_1 + 640;
-	int v_23 = (v_22 < v_8) ? v_22 : v_1;
-	float v_24 = *(src_1 + (long)v_3 * 9 + v_23);
-	int v_25 = v_1 + 768;
-	int v_26 = (v_25 < v_8) ? v_25 : v_1;
-	float v_27 = *(src_1 + (long)v_3 * 9 + v_26);
-	int v_28 = v_1 + 896;
-	int v_29 = (v_28 < v_8) ? v_28 : v_1;
-	float v_30 = *(src_1 + (long)v_3 * 9 + v_29);
-	int v_31 = v_1 + 1024;
-	int v_32 = (v_31 < v_8) ? v_31 : v_1;
-	float v_33 = *(src_1 + (long)v_3 * 9 + v_32);
-	records_1[v_1] = v_9;
-	records_1[v_11] = v_12;
-	records_1[v_14] = v_15;
-	records_1[v_17] = v_18;
-	records_1[v_20] = v_21;
-	records_1[v_23] = v_24;
-	records_1[v_26] = v_27;
-	records_1[v_29] = v_30;
-	records_1[v_32] = v_33;
-	int v_34 = v_1 + 1152;
-	v_1 = v_34;
-	goto b1;
-b3:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!v_6) goto b5;
-	// untuned.go:187
-	float stress_1 = *(records_1 + (long)local_x * 9);
-	float stress_2 = *(records_1 + (long)local_x * 9 + 1);
-	float stress_3 = *(records_1 + (long)local_x * 9 + 2);
-	float stress_4 = *(records_1 + (long)local_x * 9 + 3);
-	float stress_5 = *(records_1 + (long)local_x * 9 + 4);
-	float stress_6 = *(records_1 + (long)local_x * 9 + 5);
-	float stress_7 = *(records_1 + (long)local_x * 9 + 6);
-	float stress_8 = *(records_1 + (long)local_x * 9 + 7);
-	float stress_9 = *(records_1 + (long)local_x * 9 + 8);
-	// untuned.go:188
-	float v_35 = ((stress_1 + stress_5) + stress_9) / 3.0f;
-	// untuned.go:193
-	float s_1 = stress_1 - v_35;
-	// untuned.go:195
-	float sum_1 = 0.0f + (s_1 * s_1);
-	float sum_2 = sum_1 + (stress_2 * stress_2);
-	float sum_3 = sum_2 + (stress_3 * stress_3);
-	float sum_4 = sum_3 + (stress_4 * stress_4);
-	// untuned.go:193
-	float s_2 = stress_5 - v_35;
-	// untuned.go:195
-	float sum_5 = sum_4 + (s_2 * s_2);
-	float sum_6 = sum_5 + (stress_6 * stress_6);
-	float sum_7 = sum_6 + (stress_7 * stress_7);
-	float sum_8 = sum_7 + (stress_8 * stress_8);
-	// untuned.go:193
-	float s_3 = stress_9 - v_35;
-	// untuned.go:195
-	float sum_9 = sum_8 + (s_3 * s_3);
-	// untuned.go:198
-	float v_36 = 1.5f * sum_9;
-	// untuned.go:187
-	dst_1[v_5] = (float)(sqrt(v_36));
-b5:;
-}
-
-//gokernel:code k_vonMises_foreach_fused go_aliased_float4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of vonMises.
-kernel void k_vonMises_foreach_fused(
-	global const uchar* restrict src_1buffer,
-	ulong src_1offset,
-	global uchar* restrict dst_1buffer,
-	ulong dst_1offset,
-	long size_x,
-	int origin_x)
-{
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	if (item_x >= (int)size_x) return;
-	int x_1;
-	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
-	int v_1 = (int)size_x;
-	if (!(aligned_1 & ((item_x + 3) < v_1))) goto b2;
-	// untuned.go:187
-	float4 v_2 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9);
-	float stress_1 = v_2.s0;
-	float stress_2 = v_2.s1;
-	float stress_3 = v_2.s2;
-	float stress_4 = v_2.s3;
-	float4 v_3 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 8);
-	float stress_5 = v_3.s0;
-	float stress_6 = v_3.s1;
-	float stress_7 = v_3.s2;
-	float stress_8 = v_3.s3;
-	float4 v_4 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 16);
-	float stress_9 = v_4.s0;
-	float stress_10 = v_4.s1;
-	float stress_11 = v_4.s2;
-	float stress_12 = v_4.s3;
-	float4 v_5 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 24);
-	float stress_13 = v_5.s0;
-	float stress_14 = v_5.s1;
-	float stress_15 = v_5.s2;
-	float stress_16 = v_5.s3;
-	float4 v_6 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 28);
-	float stress_17 = v_6.s0;
-	float stress_18 = v_6.s1;
-	float stress_19 = v_6.s2;
-	float stress_20 = v_6.s3;
-	float4 v_7 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 20);
-	float stress_21 = v_7.s0;
-	float stress_22 = v_7.s1;
-	float stress_23 = v_7.s2;
-	float stress_24 = v_7.s3;
-	float4 v_8 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 12);
-	float stress_25 = v_8.s0;
-	float stress_26 = v_8.s1;
-	float stress_27 = v_8.s2;
-	float stress_28 = v_8.s3;
-	float4 v_9 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 4);
-	float stress_29 = v_9.s0;
-	float stress_30 = v_9.s1;
-	float stress_31 = v_9.s2;
-	float stress_32 = v_9.s3;
-	float4 v_10 = *(global const go_aliased_float4*)(src_1 + (long)item_x * 9 + 32);
-	float stress_33 = v_10.s0;
-	float stress_34 = v_10.s1;
-	float stress_35 = v_10.s2;
-	float stress_36 = v_10.s3;
-	// untuned.go:188
-	float v_11 = ((stress_1 + stress_29) + stress_5) / 3.0f;
-	float v_12 = ((stress_6 + stress_26) + stress_10) / 3.0f;
-	float v_13 = ((stress_11 + stress_23) + stress_15) / 3.0f;
-	float v_14 = ((stress_16 + stress_20) + stress_36) / 3.0f;
-	// untuned.go:193
-	float s_1 = stress_1 - v_11;
-	float s_2 = stress_6 - v_12;
-	float s_3 = stress_11 - v_13;
-	float s_4 = stress_16 - v_14;
-	// untuned.go:195
-	float sum_1 = 0.0f + (s_1 * s_1);
-	float sum_2 = 0.0f + (s_2 * s_2);
-	float sum_3 = 0.0f + (s_3 * s_3);
-	float sum_4 = 0.0f + (s_4 * s_4);
-	float sum_5 = sum_1 + (stress_2 * stress_2);
-	float sum_6 = sum_2 + (stress_7 * stress_7);
-	float sum_7 = sum_3 + (stress_12 * stress_12);
-	float sum_8 = sum_4 + (stress_17 * stress_17);
-	float sum_9 = sum_5 + (stress_3 * stress_3);
-	float sum_10 = sum_6 + (stress_8 * stress_8);
-	float sum_11 = sum_7 + (stress_21 * stress_21);
-	float sum_12 = sum_8 + (stress_18 * stress_18);
-	float sum_13 = sum_9 + (stress_4 * stress_4);
-	float sum_14 = sum_10 + (stress_25 * stress_25);
-	float sum_15 = sum_11 + (stress_22 * stress_22);
-	float sum_16 = sum_12 + (stress_19 * stress_19);
-	// untuned.go:193
-	float s_5 = stress_29 - v_11;
-	float s_6 = stress_26 - v_12;
-	float s_7 = stress_23 - v_13;
-	float s_8 = stress_20 - v_14;
-	// untuned.go:195
-	float sum_17 = sum_13 + (s_5 * s_5);
-	float sum_18 = sum_14 + (s_6 * s_6);
-	float sum_19 = sum_15 + (s_7 * s_7);
-	float sum_20 = sum_16 + (s_8 * s_8);
-	float sum_21 = sum_17 + (stress_30 * stress_30);
-	float sum_22 = sum_18 + (stress_27 * stress_27);
-	float sum_23 = sum_19 + (stress_24 * stress_24);
-	float sum_24 = sum_20 + (stress_33 * stress_33);
-	float sum_25 = sum_21 + (stress_31 * stress_31);
-	float sum_26 = sum_22 + (stress_28 * stress_28);
-	float sum_27 = sum_23 + (stress_13 * stress_13);
-	float sum_28 = sum_24 + (stress_34 * stress_34);
-	float sum_29 = sum_25 + (stress_32 * stress_32);
-	float sum_30 = sum_26 + (stress_9 * stress_9);
-	float sum_31 = sum_27 + (stress_14 * stress_14);
-	float sum_32 = sum_28 + (stress_35 * stress_35);
-	// untuned.go:193
-	float s_9 = stress_5 - v_11;
-	float s_10 = stress_10 - v_12;
-	float s_11 = stress_15 - v_13;
-	float s_12 = stress_36 - v_14;
-	// untuned.go:195
-	float sum_33 = sum_29 + (s_9 * s_9);
-	float sum_34 = sum_30 + (s_10 * s_10);
-	float sum_35 = sum_31 + (s_11 * s_11);
-	float sum_36 = sum_32 + (s_12 * s_12);
-	// untuned.go:198
-	float v_15 = 1.5f * sum_33;
-	float v_16 = 1.5f * sum_34;
-	float v_17 = 1.5f * sum_35;
-	float v_18 = 1.5f * sum_36;
-	// untuned.go:187
-	*(global go_aliased_float4*)(dst_1 + item_x) = (float4)(((float)(sqrt(v_15))), ((float)(sqrt(v_16))), ((float)(sqrt(v_17))), ((float)(sqrt(v_18))));
-	goto done;
-b2:;
-	int end_1 = min((int)v_1, (int)(item_x + 4));
-	x_1 = item_x;
-b3:;
-	float stress_37 = *(src_1 + (long)x_1 * 9);
-	float stress_38 = *(src_1 + (long)x_1 * 9 + 1);
-	float stress_39 = *(src_1 + (long)x_1 * 9 + 2);
-	float stress_40 = *(src_1 + (long)x_1 * 9 + 3);
-	float stress_41 = *(src_1 + (long)x_1 * 9 + 4);
-	float stress_42 = *(src_1 + (long)x_1 * 9 + 5);
-	float stress_43 = *(src_1 + (long)x_1 * 9 + 6);
-	float stress_44 = *(src_1 + (long)x_1 * 9 + 7);
-	float stress_45 = *(src_1 + (long)x_1 * 9 + 8);
-	// untuned.go:188
-	float v_19 = ((stress_37 + stress_41) + stress_45) / 3.0f;
-	// untuned.go:193
-	float s_13 = stress_37 - v_19;
-	// untuned.go:195
-	float sum_37 = 0.0f + (s_13 * s_13);
-	float sum_38 = sum_37 + (stress_38 * stress_38);
-	float sum_39 = sum_38 + (stress_39 * stress_39);
-	float sum_40 = sum_39 + (stress_40 * stress_40);
-	// untuned.go:193
-	float s_14 = stress_41 - v_19;
-	// untuned.go:195
-	float sum_41 = sum_40 + (s_14 * s_14);
-	float sum_42 = sum_41 + (stress_42 * stress_42);
-	float sum_43 = sum_42 + (stress_43 * stress_43);
-	float sum_44 = sum_43 + (stress_44 * stress_44);
-	// untuned.go:193
-	float s_15 = stress_45 - v_19;
-	// untuned.go:195
-	float sum_45 = sum_44 + (s_15 * s_15);
-	// untuned.go:198
-	float v_20 = 1.5f * sum_45;
-	// untuned.go:187
-	dst_1[x_1] = (float)(sqrt(v_20));
-	int v_21 = x_1 + 1;
-	if (v_21 < end_1) { x_1 = v_21; goto b3; }
-done:;
-}
-
-//gokernel:code k_vonMises_foreach_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of vonMises.
-kernel void k_vonMises_foreach_fast(
-	global const uchar* src_1buffer,
-	ulong src_1offset,
-	int origin_x,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	long size_x)
-{
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
-	if (item_x >= (int)size_x) return;
-	// untuned.go:187
-	float stress_1 = *(src_1 + (long)item_x * 9);
-	float stress_2 = *(src_1 + (long)item_x * 9 + 1);
-	float stress_3 = *(src_1 + (long)item_x * 9 + 2);
-	float stress_4 = *(src_1 + (long)item_x * 9 + 3);
-	float stress_5 = *(src_1 + (long)item_x * 9 + 4);
-	float stress_6 = *(src_1 + (long)item_x * 9 + 5);
-	float stress_7 = *(src_1 + (long)item_x * 9 + 6);
-	float stress_8 = *(src_1 + (long)item_x * 9 + 7);
-	float stress_9 = *(src_1 + (long)item_x * 9 + 8);
-	// untuned.go:188
-	float v_1 = ((stress_1 + stress_5) + stress_9) / 3.0f;
-	// untuned.go:193
-	float s_1 = stress_1 - v_1;
-	// untuned.go:195
-	float sum_1 = 0.0f + (s_1 * s_1);
-	float sum_2 = sum_1 + (stress_2 * stress_2);
-	float sum_3 = sum_2 + (stress_3 * stress_3);
-	float sum_4 = sum_3 + (stress_4 * stress_4);
-	// untuned.go:193
-	float s_2 = stress_5 - v_1;
-	// untuned.go:195
-	float sum_5 = sum_4 + (s_2 * s_2);
-	float sum_6 = sum_5 + (stress_6 * stress_6);
-	float sum_7 = sum_6 + (stress_7 * stress_7);
-	float sum_8 = sum_7 + (stress_8 * stress_8);
-	// untuned.go:193
-	float s_3 = stress_9 - v_1;
-	// untuned.go:195
-	float sum_9 = sum_8 + (s_3 * s_3);
-	// untuned.go:198
-	float v_2 = 1.5f * sum_9;
-	// untuned.go:187
-	dst_1[item_x] = (float)(sqrt(v_2));
-}
-
-//gokernel:code k_vonMises_foreach_general go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of vonMises.
-kernel void k_vonMises_foreach_general(
-	long origin_x,
-	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	// untuned.go:187
-	ulong v_1 = (ulong)item_x;
-	if (!(v_1 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
-	float stress_1 = *(src_1 + (long)item_x * 9);
-	float stress_2 = *(src_1 + (long)item_x * 9 + 1);
-	float stress_3 = *(src_1 + (long)item_x * 9 + 2);
-	float stress_4 = *(src_1 + (long)item_x * 9 + 3);
-	float stress_5 = *(src_1 + (long)item_x * 9 + 4);
-	float stress_6 = *(src_1 + (long)item_x * 9 + 5);
-	float stress_7 = *(src_1 + (long)item_x * 9 + 6);
-	float stress_8 = *(src_1 + (long)item_x * 9 + 7);
-	float stress_9 = *(src_1 + (long)item_x * 9 + 8);
-	// untuned.go:188
-	float v_2 = ((stress_1 + stress_5) + stress_9) / 3.0f;
-	// untuned.go:193
-	float s_1 = stress_1 - v_2;
-	// untuned.go:195
-	float sum_1 = 0.0f + (s_1 * s_1);
-	float sum_2 = sum_1 + (stress_2 * stress_2);
-	float sum_3 = sum_2 + (stress_3 * stress_3);
-	float sum_4 = sum_3 + (stress_4 * stress_4);
-	// untuned.go:193
-	float s_2 = stress_5 - v_2;
-	// untuned.go:195
-	float sum_5 = sum_4 + (s_2 * s_2);
-	float sum_6 = sum_5 + (stress_6 * stress_6);
-	float sum_7 = sum_6 + (stress_7 * stress_7);
-	float sum_8 = sum_7 + (stress_8 * stress_8);
-	// untuned.go:193
-	float s_3 = stress_9 - v_2;
-	// untuned.go:195
-	float sum_9 = sum_8 + (s_3 * s_3);
-	// untuned.go:198
-	float v_3 = 1.5f * sum_9;
-	// untuned.go:187
-	if (!(v_1 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
-	dst_1[item_x] = (float)(sqrt(v_3));
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_smoothSky 98418edf name=smoothSky module=github.com/gokernel/gokernel fastmath
-//	node arguments direct copied
-//		link path=0 to=smooth
-//		link path=1 to=exposure
-//	node smooth size=4 direct written
-//	node exposure size=4 direct read
-//	input height kind=scalar offset=56 size=8 signed
-//	input width kind=scalar offset=48 size=8 signed
-//	input len(exposure) kind=length node=exposure
-//	input spread kind=scalar offset=64 size=4
-//	input spread#4 kind=scalar offset=68 size=4
-//	input spread#5 kind=scalar offset=72 size=4
-//	input spread#6 kind=scalar offset=76 size=4
-//	input spread#7 kind=scalar offset=80 size=4
-//	input spread#8 kind=scalar offset=84 size=4
-//	input spread#9 kind=scalar offset=88 size=4
-//	input spread#10 kind=scalar offset=92 size=4
-//	input spread#11 kind=scalar offset=96 size=4
-//	input spread#12 kind=scalar offset=100 size=4
-//	input spread#13 kind=scalar offset=104 size=4
-//	input spread#14 kind=scalar offset=108 size=4
-//	input spread#15 kind=scalar offset=112 size=4
-//	input spread#16 kind=scalar offset=116 size=4
-//	input spread#17 kind=scalar offset=120 size=4
-//	input spread#18 kind=scalar offset=124 size=4
-//	input spread#19 kind=scalar offset=128 size=4
-//	input spread#20 kind=scalar offset=132 size=4
-//	input spread#21 kind=scalar offset=136 size=4
-//	input spread#22 kind=scalar offset=140 size=4
-//	input spread#23 kind=scalar offset=144 size=4
-//	input spread#24 kind=scalar offset=148 size=4
-//	input spread#25 kind=scalar offset=152 size=4
-//	input spread#26 kind=scalar offset=156 size=4
-//	input spread#27 kind=scalar offset=160 size=4
-//	input len(smooth) kind=length node=smooth
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site untuned.go line=211 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=214 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = add width -1
-//	step %2 = below [0,max] grid.x
-//	step %3 = add %2 -2
-//	step %4 = max %3 0
-//	step %5 = min %1 %4
-//	step %6 = add height -1
-//	step %7 = below [0,max] grid.y
-//	step %8 = add %7 -2
-//	step %9 = max %8 0
-//	step %10 = min %6 %9
-//	step %11 = mul %10 width
-//	step %12 = add %5 %11
-//	step %13 = sub len(exposure) %12
-//	step %14 = sub %13 1
-//	step %15 = min %14 %12
-//	step %16 = add %2 -1
-//	step %17 = max %16 0
-//	step %18 = min %1 %17
-//	step %19 = add %11 %18
-//	step %20 = sub len(exposure) %19
-//	step %21 = sub %20 1
-//	step %22 = min %21 %19
-//	step %23 = max %2 0
-//	step %24 = min %1 %23
-//	step %25 = add %11 %24
-//	step %26 = sub len(exposure) %25
-//	step %27 = sub %26 1
-//	step %28 = min %27 %25
-//	step %29 = add %2 1
-//	step %30 = max %29 0
-//	step %31 = min %1 %30
-//	step %32 = add %11 %31
-//	step %33 = sub len(exposure) %32
-//	step %34 = sub %33 1
-//	step %35 = min %34 %32
-//	step %36 = add %2 2
-//	step %37 = max %36 0
-//	step %38 = min %1 %37
-//	step %39 = add %11 %38
-//	step %40 = sub len(exposure) %39
-//	step %41 = sub %40 1
-//	step %42 = min %41 %39
-//	step %43 = add %7 -1
-//	step %44 = max %43 0
-//	step %45 = min %6 %44
-//	step %46 = mul %45 width
-//	step %47 = add %5 %46
-//	step %48 = sub len(exposure) %47
-//	step %49 = sub %48 1
-//	step %50 = min %49 %47
-//	step %51 = add %18 %46
-//	step %52 = sub len(exposure) %51
-//	step %53 = sub %52 1
-//	step %54 = min %53 %51
-//	step %55 = add %24 %46
-//	step %56 = sub len(exposure) %55
-//	step %57 = sub %56 1
-//	step %58 = min %57 %55
-//	step %59 = add %31 %46
-//	step %60 = sub len(exposure) %59
-//	step %61 = sub %60 1
-//	step %62 = min %61 %59
-//	step %63 = add %38 %46
-//	step %64 = sub len(exposure) %63
-//	step %65 = sub %64 1
-//	step %66 = min %65 %63
-//	step %67 = max %7 0
-//	step %68 = min %6 %67
-//	step %69 = mul %68 width
-//	step %70 = add %5 %69
-//	step %71 = sub len(exposure) %70
-//	step %72 = sub %71 1
-//	step %73 = min %72 %70
-//	step %74 = add %18 %69
-//	step %75 = sub len(exposure) %74
-//	step %76 = sub %75 1
-//	step %77 = min %76 %74
-//	step %78 = add %24 %69
-//	step %79 = sub len(exposure) %78
-//	step %80 = sub %79 1
-//	step %81 = min %80 %78
-//	step %82 = add %31 %69
-//	step %83 = sub len(exposure) %82
-//	step %84 = sub %83 1
-//	step %85 = min %84 %82
-//	step %86 = add %38 %69
-//	step %87 = sub len(exposure) %86
-//	step %88 = sub %87 1
-//	step %89 = min %88 %86
-//	step %90 = add %7 1
-//	step %91 = max %90 0
-//	step %92 = min %6 %91
-//	step %93 = mul %92 width
-//	step %94 = add %5 %93
-//	step %95 = sub len(exposure) %94
-//	step %96 = sub %95 1
-//	step %97 = min %96 %94
-//	step %98 = add %18 %93
-//	step %99 = sub len(exposure) %98
-//	step %100 = sub %99 1
-//	step %101 = min %100 %98
-//	step %102 = add %24 %93
-//	step %103 = sub len(exposure) %102
-//	step %104 = sub %103 1
-//	step %105 = min %104 %102
-//	step %106 = add %31 %93
-//	step %107 = sub len(exposure) %106
-//	step %108 = sub %107 1
-//	step %109 = min %108 %106
-//	step %110 = add %38 %93
-//	step %111 = sub len(exposure) %110
-//	step %112 = sub %111 1
-//	step %113 = min %112 %110
-//	step %114 = add %7 2
-//	step %115 = max %114 0
-//	step %116 = min %6 %115
-//	step %117 = mul %116 width
-//	step %118 = add %5 %117
-//	step %119 = sub len(exposure) %118
-//	step %120 = sub %119 1
-//	step %121 = min %120 %118
-//	step %122 = add %18 %117
-//	step %123 = sub len(exposure) %122
-//	step %124 = sub %123 1
-//	step %125 = min %124 %122
-//	step %126 = add %24 %117
-//	step %127 = sub len(exposure) %126
-//	step %128 = sub %127 1
-//	step %129 = min %128 %126
-//	step %130 = add %31 %117
-//	step %131 = sub len(exposure) %130
-//	step %132 = sub %131 1
-//	step %133 = min %132 %130
-//	step %134 = add %38 %117
-//	step %135 = sub len(exposure) %134
-//	step %136 = sub %135 1
-//	step %137 = min %136 %134
-//	step %138 = mul %7 width
-//	step %139 = add %138 %2
-//	step %140 = sub len(smooth) %139
-//	step %141 = sub %140 1
-//	step %142 = min %141 %139
-//	step %143 = mul grid.x grid.y
-//	step %144 = sub width grid.x
-//	step %145 = sub grid.x width
-//	step %146 = max %144 %145
-//	step %147 = sub 1 %146
-//	step %148 = max %147 0
-//	step %149 = mul %143 %148
-//	variant fused entry=k_smoothSky_fused disjoint only=gpu threads=2048 dims=xy per=1,4,1 group=128,2,1
-//		param origin of=y size=4
-//		param value of=grid.y size=8
-//		param value of=height size=8
-//		param origin of=x size=4
-//		param value of=width size=8
-//		param buffer of=exposure
-//		param offset of=exposure size=8
-//		param value of=spread size=4
-//		param value of=spread#4 size=4
-//		param value of=spread#5 size=4
-//		param value of=spread#6 size=4
-//		param value of=spread#7 size=4
-//		param value of=spread#8 size=4
-//		param value of=spread#9 size=4
-//		param value of=spread#10 size=4
-//		param value of=spread#11 size=4
-//		param value of=spread#12 size=4
-//		param value of=spread#13 size=4
-//		param value of=spread#14 size=4
-//		param value of=spread#15 size=4
-//		param value of=spread#16 size=4
-//		param value of=spread#17 size=4
-//		param value of=spread#18 size=4
-//		param value of=spread#19 size=4
-//		param value of=spread#20 size=4
-//		param value of=spread#21 size=4
-//		param value of=spread#22 size=4
-//		param value of=spread#23 size=4
-//		param value of=spread#24 size=4
-//		param value of=spread#25 size=4
-//		param value of=spread#26 size=4
-//		param value of=spread#27 size=4
-//		param buffer of=smooth
-//		param offset of=smooth size=8
-//		param value of=grid.x size=8
-//		require %15 in [0,max]
-//		require %22 in [0,max]
-//		require %28 in [0,max]
-//		require %35 in [0,max]
-//		require %42 in [0,max]
-//		require %50 in [0,max]
-//		require %54 in [0,max]
-//		require %58 in [0,max]
-//		require %62 in [0,max]
-//		require %66 in [0,max]
-//		require %73 in [0,max]
-//		require %77 in [0,max]
-//		require %81 in [0,max]
-//		require %85 in [0,max]
-//		require %89 in [0,max]
-//		require %97 in [0,max]
-//		require %101 in [0,max]
-//		require %105 in [0,max]
-//		require %109 in [0,max]
-//		require %113 in [0,max]
-//		require %121 in [0,max]
-//		require %125 in [0,max]
-//		require %129 in [0,max]
-//		require %133 in [0,max]
-//		require %137 in [0,max]
-//		require %142 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %12 in [-2147483648,2147483647]
-//		require %5 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require %4 in [-2147483648,2147483647]
-//		require width in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %6 in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require height in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require %19 in [-2147483648,2147483647]
-//		require %18 in [-2147483648,2147483647]
-//		require %17 in [-2147483648,2147483647]
-//		require %16 in [-2147483648,2147483647]
-//		require %25 in [-2147483648,2147483647]
-//		require %24 in [-2147483648,2147483647]
-//		require %23 in [-2147483648,2147483647]
-//		require %32 in [-2147483648,2147483647]
-//		require %31 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require %39 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require %37 in [-2147483648,2147483647]
-//		require %36 in [-2147483648,2147483647]
-//		require %47 in [-2147483648,2147483647]
-//		require %46 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %43 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %55 in [-2147483648,2147483647]
-//		require %59 in [-2147483648,2147483647]
-//		require %63 in [-2147483648,2147483647]
-//		require %70 in [-2147483648,2147483647]
-//		require %69 in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %67 in [-2147483648,2147483647]
-//		require %74 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %86 in [-2147483648,2147483647]
-//		require %94 in [-2147483648,2147483647]
-//		require %93 in [-2147483648,2147483647]
-//		require %92 in [-2147483648,2147483647]
-//		require %91 in [-2147483648,2147483647]
-//		require %90 in [-2147483648,2147483647]
-//		require %98 in [-2147483648,2147483647]
-//		require %102 in [-2147483648,2147483647]
-//		require %106 in [-2147483648,2147483647]
-//		require %110 in [-2147483648,2147483647]
-//		require %118 in [-2147483648,2147483647]
-//		require %117 in [-2147483648,2147483647]
-//		require %116 in [-2147483648,2147483647]
-//		require %115 in [-2147483648,2147483647]
-//		require %114 in [-2147483648,2147483647]
-//		require %122 in [-2147483648,2147483647]
-//		require %126 in [-2147483648,2147483647]
-//		require %130 in [-2147483648,2147483647]
-//		require %134 in [-2147483648,2147483647]
-//		require %139 in [-2147483648,2147483647]
-//		require %138 in [-2147483648,2147483647]
-//		fill node=smooth count=%149
-//	variant fast entry=k_smoothSky_fast dims=xy per=1,1,1 group=32,8,1
-//		param origin of=y size=4
-//		param value of=height size=8
-//		param origin of=x size=4
-//		param value of=width size=8
-//		param buffer of=exposure
-//		param offset of=exposure size=8
-//		param value of=spread size=4
-//		param value of=spread#4 size=4
-//		param value of=spread#5 size=4
-//		param value of=spread#6 size=4
-//		param value of=spread#7 size=4
-//		param value of=spread#8 size=4
-//		param value of=spread#9 size=4
-//		param value of=spread#10 size=4
-//		param value of=spread#11 size=4
-//		param value of=spread#12 size=4
-//		param value of=spread#13 size=4
-//		param value of=spread#14 size=4
-//		param value of=spread#15 size=4
-//		param value of=spread#16 size=4
-//		param value of=spread#17 size=4
-//		param value of=spread#18 size=4
-//		param value of=spread#19 size=4
-//		param value of=spread#20 size=4
-//		param value of=spread#21 size=4
-//		param value of=spread#22 size=4
-//		param value of=spread#23 size=4
-//		param value of=spread#24 size=4
-//		param value of=spread#25 size=4
-//		param value of=spread#26 size=4
-//		param value of=spread#27 size=4
-//		param buffer of=smooth
-//		param offset of=smooth size=8
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		require %15 in [0,max]
-//		require %22 in [0,max]
-//		require %28 in [0,max]
-//		require %35 in [0,max]
-//		require %42 in [0,max]
-//		require %50 in [0,max]
-//		require %54 in [0,max]
-//		require %58 in [0,max]
-//		require %62 in [0,max]
-//		require %66 in [0,max]
-//		require %73 in [0,max]
-//		require %77 in [0,max]
-//		require %81 in [0,max]
-//		require %85 in [0,max]
-//		require %89 in [0,max]
-//		require %97 in [0,max]
-//		require %101 in [0,max]
-//		require %105 in [0,max]
-//		require %109 in [0,max]
-//		require %113 in [0,max]
-//		require %121 in [0,max]
-//		require %125 in [0,max]
-//		require %129 in [0,max]
-//		require %133 in [0,max]
-//		require %137 in [0,max]
-//		require %142 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %12 in [-2147483648,2147483647]
-//		require %5 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require %4 in [-2147483648,2147483647]
-//		require width in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %6 in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require height in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require %19 in [-2147483648,2147483647]
-//		require %18 in [-2147483648,2147483647]
-//		require %17 in [-2147483648,2147483647]
-//		require %16 in [-2147483648,2147483647]
-//		require %25 in [-2147483648,2147483647]
-//		require %24 in [-2147483648,2147483647]
-//		require %23 in [-2147483648,2147483647]
-//		require %32 in [-2147483648,2147483647]
-//		require %31 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require %39 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require %37 in [-2147483648,2147483647]
-//		require %36 in [-2147483648,2147483647]
-//		require %47 in [-2147483648,2147483647]
-//		require %46 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %43 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %55 in [-2147483648,2147483647]
-//		require %59 in [-2147483648,2147483647]
-//		require %63 in [-2147483648,2147483647]
-//		require %70 in [-2147483648,2147483647]
-//		require %69 in [-2147483648,2147483647]
-//		require %68 in [-2147483648,2147483647]
-//		require %67 in [-2147483648,2147483647]
-//		require %74 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %86 in [-2147483648,2147483647]
-//		require %94 in [-2147483648,2147483647]
-//		require %93 in [-2147483648,2147483647]
-//		require %92 in [-2147483648,2147483647]
-//		require %91 in [-2147483648,2147483647]
-//		require %90 in [-2147483648,2147483647]
-//		require %98 in [-2147483648,2147483647]
-//		require %102 in [-2147483648,2147483647]
-//		require %106 in [-2147483648,2147483647]
-//		require %110 in [-2147483648,2147483647]
-//		require %118 in [-2147483648,2147483647]
-//		require %117 in [-2147483648,2147483647]
-//		require %116 in [-2147483648,2147483647]
-//		require %115 in [-2147483648,2147483647]
-//		require %114 in [-2147483648,2147483647]
-//		require %122 in [-2147483648,2147483647]
-//		require %126 in [-2147483648,2147483647]
-//		require %130 in [-2147483648,2147483647]
-//		require %134 in [-2147483648,2147483647]
-//		require %139 in [-2147483648,2147483647]
-//		require %138 in [-2147483648,2147483647]
-//		fill node=smooth count=%149
-//	variant general entry=k_smoothSky_general dims=xy per=1,1,1 group=32,8,1
-//		param origin of=y size=8
-//		param value of=height size=8
-//		param origin of=x size=8
-//		param value of=width size=8
-//		param value of=len(exposure) size=8
-//		param buffer of=exposure
-//		param offset of=exposure size=8
-//		param value of=spread size=4
-//		param value of=spread#4 size=4
-//		param value of=spread#5 size=4
-//		param value of=spread#6 size=4
-//		param value of=spread#7 size=4
-//		param value of=spread#8 size=4
-//		param value of=spread#9 size=4
-//		param value of=spread#10 size=4
-//		param value of=spread#11 size=4
-//		param value of=spread#12 size=4
-//		param value of=spread#13 size=4
-//		param value of=spread#14 size=4
-//		param value of=spread#15 size=4
-//		param value of=spread#16 size=4
-//		param value of=spread#17 size=4
-//		param value of=spread#18 size=4
-//		param value of=spread#19 size=4
-//		param value of=spread#20 size=4
-//		param value of=spread#21 size=4
-//		param value of=spread#22 size=4
-//		param value of=spread#23 size=4
-//		param value of=spread#24 size=4
-//		param value of=spread#25 size=4
-//		param value of=spread#26 size=4
-//		param value of=spread#27 size=4
-//		param value of=len(smooth) size=8
-//		param buffer of=smooth
-//		param offset of=smooth size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		fill node=smooth count=%149
-
-//gokernel:code k_smoothSky_fused
-#pragma OPENCL FP_CONTRACT ON
-
-// The fused variant of smoothSky.
-kernel void k_smoothSky_fused(
-	int origin_y,
-	long size_y,
-	long height_1,
-	int origin_x,
-	long width_1,
-	global const uchar* restrict exposure_1buffer,
-	ulong exposure_1offset,
-	float spread_1,
-	float spread_2,
-	float spread_3,
-	float spread_4,
-	float spread_5,
-	float spread_6,
-	float spread_7,
-	float spread_8,
-	float spread_9,
-	float spread_10,
-	float spread_11,
-	float spread_12,
-	float spread_13,
-	float spread_14,
-	float spread_15,
-	float spread_16,
-	float spread_17,
-	float spread_18,
-	float spread_19,
-	float spread_20,
-	float spread_21,
-	float spread_22,
-	float spread_23,
-	float spread_24,
-	float spread_25,
-	global uchar* restrict smooth_1buffer,
-	ulong smooth_1offset,
-	long size_x)
-{
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* exposure_1 = (global const float*)(exposure_1buffer + exposure_1offset);
-	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	int y_1;
-	int v_1 = item_y + 3;
-	int v_2 = (int)size_y;
-	if (!(v_1 < v_2)) goto b2;
-	int v_3 = item_y + 1;
-	int v_4 = item_y + 2;
-	// untuned.go:211
-	int v_5 = item_y + (-2);
-	int v_6 = item_y + (-1);
-	int high_1 = ((int)height_1) + (-1);
-	int v_7 = item_x + (-2);
-	int v_8 = (int)width_1;
-	int high_2 = v_8 + (-1);
-	// untuned.go:201
-	int v_9 = min((int)high_2, (int)(max((int)v_7, (int)0)));
-	// untuned.go:211
-	int v_10 = (min((int)high_1, (int)(max((int)v_5, (int)0)))) * v_8;
-	int v_11 = (min((int)high_1, (int)(max((int)v_6, (int)0)))) * v_8;
-	int v_12 = (min((int)high_1, (int)(max((int)item_y, (int)0)))) * v_8;
-	int v_13 = (min((int)high_1, (int)(max((int)v_3, (int)0)))) * v_8;
-	float v_14 = *(exposure_1 + (v_9 + v_10));
-	float v_15 = *(exposure_1 + (v_9 + v_11));
-	float v_16 = *(exposure_1 + (v_9 + v_12));
-	float v_17 = *(exposure_1 + (v_9 + v_13));
-	float sum_1 = 0.0f + (spread_1 * v_14);
-	float sum_2 = 0.0f + (spread_1 * v_15);
-	float sum_3 = 0.0f + (spread_1 * v_16);
-	float sum_4 = 0.0f + (spread_1 * v_17);
-	int v_18 = item_x + (-1);
-	// untuned.go:201
-	int v_19 = min((int)high_2, (int)(max((int)v_18, (int)0)));
-	// untuned.go:211
-	float v_20 = *(exposure_1 + (v_10 + v_19));
-	float v_21 = *(exposure_1 + (v_11 + v_19));
-	float v_22 = *(exposure_1 + (v_12 + v_19));
-	float v_23 = *(exposure_1 + (v_13 + v_19));
-	float sum_5 = sum_1 + (spread_2 * v_20);
-	float sum_6 = sum_2 + (spread_2 * v_21);
-	float sum_7 = sum_3 + (spread_2 * v_22);
-	float sum_8 = sum_4 + (spread_2 * v_23);
-	// untuned.go:201
-	int v_24 = min((int)high_2, (int)(max((int)item_x, (int)0)));
-	// untuned.go:211
-	float v_25 = *(exposure_1 + (v_10 + v_24));
-	float v_26 = *(exposure_1 + (v_11 + v_24));
-	float v_27 = *(exposure_1 + (v_12 + v_24));
-	float v_28 = *(exposure_1 + (v_13 + v_24));
-	float sum_9 = sum_5 + (spread_3 * v_25);
-	float sum_10 = sum_6 + (spread_3 * v_26);
-	float sum_11 = sum_7 + (spread_3 * v_27);
-	float sum_12 = sum_8 + (spread_3 * v_28);
-	int v_29 = item_x + 1;
-	// untuned.go:201
-	int v_30 = min((int)high_2, (int)(max((int)v_29, (int)0)));
-	// untuned.go:211
-	float v_31 = *(exposure_1 + (v_10 + v_30));
-	float v_32 = *(exposure_1 + (v_11 + v_30));
-	float v_33 = *(exposure_1 + (v_12 + v_30));
-	float v_34 = *(exposure_1 + (v_13 + v_30));
-	float sum_13 = sum_9 + (spread_4 * v_31);
-	float sum_14 = sum_10 + (spread_4 * v_32);
-	float sum_15 = sum_11 + (spread_4 * v_33);
-	float sum_16 = sum_12 + (spread_4 * v_34);
-	int v_35 = item_x + 2;
-	// untuned.go:201
-	int v_36 = min((int)high_2, (int)(max((int)v_35, (int)0)));
-	// untuned.go:211
-	float v_37 = *(exposure_1 + (v_10 + v_36));
-	float v_38 = *(exposure_1 + (v_11 + v_36));
-	float v_39 = *(exposure_1 + (v_12 + v_36));
-	float v_40 = *(exposure_1 + (v_13 + v_36));
-	float sum_17 = sum_13 + (spread_5 * v_37);
-	float sum_18 = sum_14 + (spread_5 * v_38);
-	float sum_19 = sum_15 + (spread_5 * v_39);
-	float sum_20 = sum_16 + (spread_5 * v_40);
-	int v_41 = v_8 * (min((int)high_1, (int)(max((int)v_4, (int)0))));
-	float v_42 = *(exposure_1 + (v_9 + v_41));
-	float sum_21 = sum_17 + (spread_6 * v_15);
-	float sum_22 = sum_18 + (spread_6 * v_16);
-	float sum_23 = sum_19 + (spread_6 * v_17);
-	float sum_24 = sum_20 + (spread_6 * v_42);
-	float v_43 = *(exposure_1 + (v_19 + v_41));
-	float sum_25 = sum_21 + (spread_7 * v_21);
-	float sum_26 = sum_22 + (spread_7 * v_22);
-	float sum_27 = sum_23 + (spread_7 * v_23);
-	float sum_28 = sum_24 + (spread_7 * v_43);
-	float v_44 = *(exposure_1 + (v_24 + v_41));
-	float sum_29 = sum_25 + (spread_8 * v_26);
-	float sum_30 = sum_26 + (spread_8 * v_27);
-	float sum_31 = sum_27 + (spread_8 * v_28);
-	float sum_32 = sum_28 + (spread_8 * v_44);
-	float v_45 = *(exposure_1 + (v_30 + v_41));
-	float sum_33 = sum_29 + (spread_9 * v_32);
-	float sum_34 = sum_30 + (spread_9 * v_33);
-	float sum_35 = sum_31 + (spread_9 * v_34);
-	float sum_36 = sum_32 + (spread_9 * v_45);
-	float v_46 = *(exposure_1 + (v_36 + v_41));
-	float sum_37 = sum_33 + (spread_10 * v_38);
-	float sum_38 = sum_34 + (spread_10 * v_39);
-	float sum_39 = sum_35 + (spread_10 * v_40);
-	float sum_40 = sum_36 + (spread_10 * v_46);
-	int v_47 = v_8 * (min((int)high_1, (int)(max((int)v_1, (int)0))));
-	float v_48 = *(exposure_1 + (v_9 + v_47));
-	float sum_41 = sum_37 + (spread_11 * v_16);
-	float sum_42 = sum_38 + (spread_11 * v_17);
-	float sum_43 = sum_39 + (spread_11 * v_42);
-	float sum_44 = sum_40 + (spread_11 * v_48);
-	float v_49 = *(exposure_1 + (v_19 + v_47));
-	float sum_45 = sum_41 + (spread_12 * v_22);
-	float sum_46 = sum_42 + (spread_12 * v_23);
-	float sum_47 = sum_43 + (spread_12 * v_43);
-	float sum_48 = sum_44 + (spread_12 * v_49);
-	float v_50 = *(exposure_1 + (v_24 + v_47));
-	float sum_49 = sum_45 + (spread_13 * v_27);
-	float sum_50 = sum_46 + (spread_13 * v_28);
-	float sum_51 = sum_47 + (spread_13 * v_44);
-	float sum_52 = sum_48 + (spread_13 * v_50);
-	float v_51 = *(exposure_1 + (v_30 + v_47));
-	float sum_53 = sum_49 + (spread_14 * v_33);
-	float sum_54 = sum_50 + (spread_14 * v_34);
-	float sum_55 = sum_51 + (spread_14 * v_45);
-	float sum_56 = sum_52 + (spread_14 * v_51);
-	float v_52 = *(exposure_1 + (v_36 + v_47));
-	float sum_57 = sum_53 + (spread_15 * v_39);
-	float sum_58 = sum_54 + (spread_15 * v_40);
-	float sum_59 = sum_55 + (spread_15 * v_46);
-	float sum_60 = sum_56 + (spread_15 * v_52);
-	int v_53 = item_y + 4;
-	int v_54 = v_8 * (min((int)high_1, (int)(max((int)v_53, (int)0))));
-	float v_55 = *(exposure_1 + (v_9 + v_54));
-	float sum_61 = sum_57 + (spread_16 * v_17);
-	float sum_62 = sum_58 + (spread_16 * v_42);
-	float sum_63 = sum_59 + (spread_16 * v_48);
-	float sum_64 = sum_60 + (spread_16 * v_55);
-	float v_56 = *(exposure_1 + (v_19 + v_54));
-	float sum_65 = sum_61 + (spread_17 * v_23);
-	float sum_66 = sum_62 + (spread_17 * v_43);
-	float sum_67 = sum_63 + (spread_17 * v_49);
-	float sum_68 = sum_64 + (spread_17 * v_56);
-	float v_57 = *(exposure_1 + (v_24 + v_54));
-	float sum_69 = sum_65 + (spread_18 * v_28);
-	float sum_70 = sum_66 + (spread_18 * v_44);
-	float sum_71 = sum_67 + (spread_18 * v_50);
-	float sum_72 = sum_68 + (spread_18 * v_57);
-	float v_58 = *(exposure_1 + (v_30 + v_54));
-	float sum_73 = sum_69 + (spread_19 * v_34);
-	float sum_74 = sum_70 + (spread_19 * v_45);
-	float sum_75 = sum_71 + (spread_19 * v_51);
-	float sum_76 = sum_72 + (spread_19 * v_58);
-	float v_59 = *(exposure_1 + (v_36 + v_54));
-	float sum_77 = sum_73 + (spread_20 * v_40);
-	float sum_78 = sum_74 + (spread_20 * v_46);
-	float sum_79 = sum_75 + (spread_20 * v_52);
-	float sum_80 = sum_76 + (spread_20 * v_59);
-	int v_60 = item_y + 5;
-	int v_61 = v_8 * (min((int)high_1, (int)(max((int)v_60, (int)0))));
-	float v_62 = *(exposure_1 + (v_9 + v_61));
-	float sum_81 = sum_77 + (spread_21 * v_42);
-	float sum_82 = sum_78 + (spread_21 * v_48);
-	float sum_83 = sum_79 + (spread_21 * v_55);
-	float sum_84 = sum_80 + (spread_21 * v_62);
-	float v_63 = *(exposure_1 + (v_19 + v_61));
-	float sum_85 = sum_81 + (spread_22 * v_43);
-	float sum_86 = sum_82 + (spread_22 * v_49);
-	float sum_87 = sum_83 + (spread_22 * v_56);
-	float sum_88 = sum_84 + (spread_22 * v_63);
-	float v_64 = *(exposure_1 + (v_24 + v_61));
-	float sum_89 = sum_85 + (spread_23 * v_44);
-	float sum_90 = sum_86 + (spread_23 * v_50);
-	float sum_91 = sum_87 + (spread_23 * v_57);
-	float sum_92 = sum_88 + (spread_23 * v_64);
-	float v_65 = *(exposure_1 + (v_30 + v_61));
-	float sum_93 = sum_89 + (spread_24 * v_45);
-	float sum_94 = sum_90 + (spread_24 * v_51);
-	float sum_95 = sum_91 + (spread_24 * v_58);
-	float sum_96 = sum_92 + (spread_24 * v_65);
-	float v_66 = *(exposure_1 + (v_36 + v_61));
-	float sum_97 = sum_93 + (spread_25 * v_46);
-	float sum_98 = sum_94 + (spread_25 * v_52);
-	float sum_99 = sum_95 + (spread_25 * v_59);
-	float sum_100 = sum_96 + (spread_25 * v_66);
-	// untuned.go:214
-	*(smooth_1 + (item_x + (item_y * v_8))) = sum_97;
-	*(smooth_1 + (item_x + (v_3 * v_8))) = sum_98;
-	*(smooth_1 + (item_x + (v_4 * v_8))) = sum_99;
-	*(smooth_1 + (item_x + (v_8 * v_1))) = sum_100;
-	goto done;
-b2:;
-	int end_1 = min((int)v_2, (int)(item_y + 4));
-	y_1 = item_y;
-b3:;
-	// untuned.go:211
-	int v_67 = y_1 + (-2);
-	int high_3 = ((int)height_1) + (-1);
-	int v_68 = item_x + (-2);
-	int v_69 = (int)width_1;
-	int high_4 = v_69 + (-1);
-	// untuned.go:201
-	int v_70 = min((int)high_4, (int)(max((int)v_68, (int)0)));
-	// untuned.go:211
-	int v_71 = (min((int)high_3, (int)(max((int)v_67, (int)0)))) * v_69;
-	float v_72 = *(exposure_1 + (v_70 + v_71));
-	float sum_101 = 0.0f + (spread_1 * v_72);
-	int v_73 = item_x + (-1);
-	// untuned.go:201
-	int v_74 = min((int)high_4, (int)(max((int)v_73, (int)0)));
-	// untuned.go:211
-	float v_75 = *(exposure_1 + (v_71 + v_74));
-	float sum_102 = sum_101 + (spread_2 * v_75);
-	// untuned.go:201
-	int v_76 = min((int)high_4, (int)(max((int)item_x, (int)0)));
-	// untuned.go:211
-	float v_77 = *(exposure_1 + (v_71 + v_76));
-	float sum_103 = sum_102 + (spread_3 * v_77);
-	int v_78 = item_x + 1;
-	// untuned.go:201
-	int v_79 = min((int)high_4, (int)(max((int)v_78, (int)0)));
-	// untuned.go:211
-	float v_80 = *(exposure_1 + (v_71 + v_79));
-	float sum_104 = sum_103 + (spread_4 * v_80);
-	int v_81 = item_x + 2;
-	// untuned.go:201
-	int v_82 = min((int)high_4, (int)(max((int)v_81, (int)0)));
-	// untuned.go:211
-	float v_83 = *(exposure_1 + (v_71 + v_82));
-	float sum_105 = sum_104 + (spread_5 * v_83);
-	int v_84 = y_1 + (-1);
-	int v_85 = v_69 * (min((int)high_3, (int)(max((int)v_84, (int)0))));
-	float v_86 = *(exposure_1 + (v_70 + v_85));
-	float sum_106 = sum_105 + (spread_6 * v_86);
-	float v_87 = *(exposure_1 + (v_74 + v_85));
-	float sum_107 = sum_106 + (spread_7 * v_87);
-	float v_88 = *(exposure_1 + (v_76 + v_85));
-	float sum_108 = sum_107 + (spread_8 * v_88);
-	float v_89 = *(exposure_1 + (v_79 + v_85));
-	float sum_109 = sum_108 + (spread_9 * v_89);
-	float v_90 = *(exposure_1 + (v_82 + v_85));
-	float sum_110 = sum_109 + (spread_10 * v_90);
-	int v_91 = v_69 * (min((int)high_3, (int)(max((int)y_1, (int)0))));
-	float v_92 = *(exposure_1 + (v_70 + v_91));
-	float sum_111 = sum_110 + (spread_11 * v_92);
-	float v_93 = *(exposure_1 + (v_74 + v_91));
-	float sum_112 = sum_111 + (spread_12 * v_93);
-	float v_94 = *(exposure_1 + (v_76 + v_91));
-	float sum_113 = sum_112 + (spread_13 * v_94);
-	float v_95 = *(exposure_1 + (v_79 + v_91));
-	float sum_114 = sum_113 + (spread_14 * v_95);
-	float v_96 = *(exposure_1 + (v_82 + v_91));
-	float sum_115 = sum_114 + (spread_15 * v_96);
-	int v_97 = y_1 + 1;
-	int v_98 = v_69 * (min((int)high_3, (int)(max((int)v_97, (int)0))));
-	float v_99 = *(exposure_1 + (v_70 + v_98));
-	float sum_116 = sum_115 + (spread_16 * v_99);
-	float v_100 = *(exposure_1 + (v_74 + v_98));
-	float sum_117 = sum_116 + (spread_17 * v_100);
-	float v_101 = *(exposure_1 + (v_76 + v_98));
-	float sum_118 = sum_117 + (spread_18 * v_101);
-	float v_102 = *(exposure_1 + (v_79 + v_98));
-	float sum_119 = sum_118 + (spread_19 * v_102);
-	float v_103 = *(exposure_1 + (v_82 + v_98));
-	float sum_120 = sum_119 + (spread_20 * v_103);
-	int v_104 = y_1 + 2;
-	int v_105 = v_69 * (min((int)high_3, (int)(max((int)v_104, (int)0))));
-	float v_106 = *(exposure_1 + (v_70 + v_105));
-	float sum_121 = sum_120 + (spread_21 * v_106);
-	float v_107 = *(exposure_1 + (v_74 + v_105));
-	float sum_122 = sum_121 + (spread_22 * v_107);
-	float v_108 = *(exposure_1 + (v_76 + v_105));
-	float sum_123 = sum_122 + (spread_23 * v_108);
-	float v_109 = *(exposure_1 + (v_79 + v_105));
-	float sum_124 = sum_123 + (spread_24 * v_109);
-	float v_110 = *(exposure_1 + (v_82 + v_105));
-	float sum_125 = sum_124 + (spread_25 * v_110);
-	// untuned.go:214
-	*(smooth_1 + (item_x + (y_1 * v_69))) = sum_125;
-	if (v_97 < end_1) { y_1 = v_97; goto b3; }
-done:;
-}
-
-//gokernel:code k_smoothSky_fast
-#pragma OPENCL FP_CONTRACT ON
-
-// The fast variant of smoothSky.
-kernel void k_smoothSky_fast(
-	int origin_y,
-	long height_1,
-	int origin_x,
-	long width_1,
-	global const uchar* exposure_1buffer,
-	ulong exposure_1offset,
-	float spread_1,
-	float spread_2,
-	float spread_3,
-	float spread_4,
-	float spread_5,
-	float spread_6,
-	float spread_7,
-	float spread_8,
-	float spread_9,
-	float spread_10,
-	float spread_11,
-	float spread_12,
-	float spread_13,
-	float spread_14,
-	float spread_15,
-	float spread_16,
-	float spread_17,
-	float spread_18,
-	float spread_19,
-	float spread_20,
-	float spread_21,
-	float spread_22,
-	float spread_23,
-	float spread_24,
-	float spread_25,
-	global uchar* smooth_1buffer,
-	ulong smooth_1offset,
-	long size_x,
-	long size_y)
-{
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* exposure_1 = (global const float*)(exposure_1buffer + exposure_1offset);
-	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	// untuned.go:211
-	int v_1 = item_y + (-2);
-	int high_1 = ((int)height_1) + (-1);
-	int v_2 = item_x + (-2);
-	int v_3 = (int)width_1;
-	int high_2 = v_3 + (-1);
-	// untuned.go:201
-	int v_4 = min((int)high_2, (int)(max((int)v_2, (int)0)));
-	// untuned.go:211
-	int v_5 = (min((int)high_1, (int)(max((int)v_1, (int)0)))) * v_3;
-	float v_6 = *(exposure_1 + (v_4 + v_5));
-	float sum_1 = 0.0f + (spread_1 * v_6);
-	int v_7 = item_x + (-1);
-	// untuned.go:201
-	int v_8 = min((int)high_2, (int)(max((int)v_7, (int)0)));
-	// untuned.go:211
-	float v_9 = *(exposure_1 + (v_5 + v_8));
-	float sum_2 = sum_1 + (spread_2 * v_9);
-	// untuned.go:201
-	int v_10 = min((int)high_2, (int)(max((int)item_x, (int)0)));
-	// untuned.go:211
-	float v_11 = *(exposure_1 + (v_5 + v_10));
-	float sum_3 = sum_2 + (spread_3 * v_11);
-	int v_12 = item_x + 1;
-	// untuned.go:201
-	int v_13 = min((int)high_2, (int)(max((int)v_12, (int)0)));
-	// untuned.go:211
-	float v_14 = *(exposure_1 + (v_5 + v_13));
-	float sum_4 = sum_3 + (spread_4 * v_14);
-	int v_15 = item_x + 2;
-	// untuned.go:201
-	int v_16 = min((int)high_2, (int)(max((int)v_15, (int)0)));
-	// untuned.go:211
-	float v_17 = *(exposure_1 + (v_5 + v_16));
-	float sum_5 = sum_4 + (spread_5 * v_17);
-	int v_18 = item_y + (-1);
-	int v_19 = v_3 * (min((int)high_1, (int)(max((int)v_18, (int)0))));
-	float v_20 = *(exposure_1 + (v_4 + v_19));
-	float sum_6 = sum_5 + (spread_6 * v_20);
-	float v_21 = *(exposure_1 + (v_8 + v_19));
-	float sum_7 = sum_6 + (spread_7 * v_21);
-	float v_22 = *(exposure_1 + (v_10 + v_19));
-	float sum_8 = sum_7 + (spread_8 * v_22);
-	float v_23 = *(exposure_1 + (v_13 + v_19));
-	float sum_9 = sum_8 + (spread_9 * v_23);
-	float v_24 = *(exposure_1 + (v_16 + v_19));
-	float sum_10 = sum_9 + (spread_10 * v_24);
-	int v_25 = v_3 * (min((int)high_1, (int)(max((int)item_y, (int)0))));
-	float v_26 = *(exposure_1 + (v_4 + v_25));
-	float sum_11 = sum_10 + (spread_11 * v_26);
-	float v_27 = *(exposure_1 + (v_8 + v_25));
-	float sum_12 = sum_11 + (spread_12 * v_27);
-	float v_28 = *(exposure_1 + (v_10 + v_25));
-	float sum_13 = sum_12 + (spread_13 * v_28);
-	float v_29 = *(exposure_1 + (v_13 + v_25));
-	float sum_14 = sum_13 + (spread_14 * v_29);
-	float v_30 = *(exposure_1 + (v_16 + v_25));
-	float sum_15 = sum_14 + (spread_15 * v_30);
-	int v_31 = item_y + 1;
-	int v_32 = v_3 * (min((int)high_1, (int)(max((int)v_31, (int)0))));
-	float v_33 = *(exposure_1 + (v_4 + v_32));
-	float sum_16 = sum_15 + (spread_16 * v_33);
-	float v_34 = *(exposure_1 + (v_8 + v_32));
-	float sum_17 = sum_16 + (spread_17 * v_34);
-	float v_35 = *(exposure_1 + (v_10 + v_32));
-	float sum_18 = sum_17 + (spread_18 * v_35);
-	float v_36 = *(exposure_1 + (v_13 + v_32));
-	float sum_19 = sum_18 + (spread_19 * v_36);
-	float v_37 = *(exposure_1 + (v_16 + v_32));
-	float sum_20 = sum_19 + (spread_20 * v_37);
-	int v_38 = item_y + 2;
-	int v_39 = v_3 * (min((int)high_1, (int)(max((int)v_38, (int)0))));
-	float v_40 = *(exposure_1 + (v_4 + v_39));
-	float sum_21 = sum_20 + (spread_21 * v_40);
-	float v_41 = *(exposure_1 + (v_8 + v_39));
-	float sum_22 = sum_21 + (spread_22 * v_41);
-	float v_42 = *(exposure_1 + (v_10 + v_39));
-	float sum_23 = sum_22 + (spread_23 * v_42);
-	float v_43 = *(exposure_1 + (v_13 + v_39));
-	float sum_24 = sum_23 + (spread_24 * v_43);
-	float v_44 = *(exposure_1 + (v_16 + v_39));
-	float sum_25 = sum_24 + (spread_25 * v_44);
-	// untuned.go:214
-	*(smooth_1 + ((v_3 * item_y) + item_x)) = sum_25;
-}
-
-//gokernel:code k_smoothSky_general go_claim
-#pragma OPENCL FP_CONTRACT ON
-
-// The general variant of smoothSky.
-kernel void k_smoothSky_general(
-	long origin_y,
-	long height_1,
-	long origin_x,
-	long width_1,
-	long len_exposure_1,
-	global const uchar* exposure_1buffer,
-	ulong exposure_1offset,
-	float spread_1,
-	float spread_2,
-	float spread_3,
-	float spread_4,
-	float spread_5,
-	float spread_6,
-	float spread_7,
-	float spread_8,
-	float spread_9,
-	float spread_10,
-	float spread_11,
-	float spread_12,
-	float spread_13,
-	float spread_14,
-	float spread_15,
-	float spread_16,
-	float spread_17,
-	float spread_18,
-	float spread_19,
-	float spread_20,
-	float spread_21,
-	float spread_22,
-	float spread_23,
-	float spread_24,
-	float spread_25,
-	long len_smooth_1,
-	global uchar* smooth_1buffer,
-	ulong smooth_1offset,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x,
-	long size_y)
-{
-	const long group_y = origin_y + (long)get_group_id(1);
-	const long local_y = get_local_id(1);
-	const long item_y = group_y * (long)get_local_size(1) + local_y;
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* exposure_1 = (global const float*)(exposure_1buffer + exposure_1offset);
-	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	if (item_y >= size_y) return;
-	// untuned.go:211
-	long v_1 = item_y + (-2L);
-	long high_1 = (long)((ulong)height_1 + (ulong)(-1L));
-	long v_2 = item_x + (-2L);
-	long high_2 = (long)((ulong)width_1 + (ulong)(-1L));
-	// untuned.go:201
-	long v_3 = min((long)high_2, (long)(max((long)v_2, (long)0L)));
-	// untuned.go:211
-	long v_4 = (long)((ulong)(min((long)high_1, (long)(max((long)v_1, (long)0L)))) * (ulong)width_1);
-	long v_5 = (long)((ulong)v_3 + (ulong)v_4);
-	ulong v_6 = (ulong)len_exposure_1;
-	if (!(((ulong)v_5) < v_6)) { fault_site = 1; fault_a = v_5; fault_b = len_exposure_1; goto done; }
-	float v_7 = exposure_1[v_5];
-	float sum_1 = 0.0f + (spread_1 * v_7);
-	long v_8 = item_x + (-1L);
-	// untuned.go:201
-	long v_9 = min((long)high_2, (long)(max((long)v_8, (long)0L)));
-	// untuned.go:211
-	long v_10 = (long)((ulong)v_4 + (ulong)v_9);
-	if (!(((ulong)v_10) < v_6)) { fault_site = 1; fault_a = v_10; fault_b = len_exposure_1; goto done; }
-	float v_11 = exposure_1[v_10];
-	float sum_2 = sum_1 + (spread_2 * v_11);
-	// untuned.go:201
-	long v_12 = min((long)high_2, (long)(max((long)item_x, (long)0L)));
-	// untuned.go:211
-	long v_13 = (long)((ulong)v_4 + (ulong)v_12);
-	if (!(((ulong)v_13) < v_6)) { fault_site = 1; fault_a = v_13; fault_b = len_exposure_1; goto done; }
-	float v_14 = exposure_1[v_13];
-	float sum_3 = sum_2 + (spread_3 * v_14);
-	long v_15 = item_x + 1L;
-	// untuned.go:201
-	long v_16 = min((long)high_2, (long)(max((long)v_15, (long)0L)));
-	// untuned.go:211
-	long v_17 = (long)((ulong)v_4 + (ulong)v_16);
-	if (!(((ulong)v_17) < v_6)) { fault_site = 1; fault_a = v_17; fault_b = len_exposure_1; goto done; }
-	float v_18 = exposure_1[v_17];
-	float sum_4 = sum_3 + (spread_4 * v_18);
-	long v_19 = (long)((ulong)item_x + (ulong)2L);
-	// untuned.go:201
-	long v_20 = min((long)high_2, (long)(max((long)v_19, (long)0L)));
-	// untuned.go:211
-	long v_21 = (long)((ulong)v_4 + (ulong)v_20);
-	if (!(((ulong)v_21) < v_6)) { fault_site = 1; fault_a = v_21; fault_b = len_exposure_1; goto done; }
-	float v_22 = exposure_1[v_21];
-	float sum_5 = sum_4 + (spread_5 * v_22);
-	long v_23 = item_y + (-1L);
-	long v_24 = (long)((ulong)(min((long)high_1, (long)(max((long)v_23, (long)0L)))) * (ulong)width_1);
-	long v_25 = (long)((ulong)v_3 + (ulong)v_24);
-	if (!(((ulong)v_25) < v_6)) { fault_site = 1; fault_a = v_25; fault_b = len_exposure_1; goto done; }
-	float v_26 = exposure_1[v_25];
-	float sum_6 = sum_5 + (spread_6 * v_26);
-	long v_27 = (long)((ulong)v_9 + (ulong)v_24);
-	if (!(((ulong)v_27) < v_6)) { fault_site = 1; fault_a = v_27; fault_b = len_exposure_1; goto done; }
-	float v_28 = exposure_1[v_27];
-	float sum_7 = sum_6 + (spread_7 * v_28);
-	long v_29 = (long)((ulong)v_12 + (ulong)v_24);
-	if (!(((ulong)v_29) < v_6)) { fault_site = 1; fault_a = v_29; fault_b = len_exposure_1; goto done; }
-	float v_30 = exposure_1[v_29];
-	float sum_8 = sum_7 + (spread_8 * v_30);
-	long v_31 = (long)((ulong)v_16 + (ulong)v_24);
-	if (!(((ulong)v_31) < v_6)) { fault_site = 1; fault_a = v_31; fault_b = len_exposure_1; goto done; }
-	float v_32 = exposure_1[v_31];
-	float sum_9 = sum_8 + (spread_9 * v_32);
-	long v_33 = (long)((ulong)v_20 + (ulong)v_24);
-	if (!(((ulong)v_33) < v_6)) { fault_site = 1; fault_a = v_33; fault_b = len_exposure_1; goto done; }
-	float v_34 = exposure_1[v_33];
-	float sum_10 = sum_9 + (spread_10 * v_34);
-	long v_35 = (long)((ulong)(min((long)high_1, (long)(max((long)item_y, (long)0L)))) * (ulong)width_1);
-	long v_36 = (long)((ulong)v_3 + (ulong)v_35);
-	if (!(((ulong)v_36) < v_6)) { fault_site = 1; fault_a = v_36; fault_b = len_exposure_1; goto done; }
-	float v_37 = exposure_1[v_36];
-	float sum_11 = sum_10 + (spread_11 * v_37);
-	long v_38 = (long)((ulong)v_9 + (ulong)v_35);
-	if (!(((ulong)v_38) < v_6)) { fault_site = 1; fault_a = v_38; fault_b = len_exposure_1; goto done; }
-	float v_39 = exposure_1[v_38];
-	float sum_12 = sum_11 + (spread_12 * v_39);
-	long v_40 = (long)((ulong)v_12 + (ulong)v_35);
-	if (!(((ulong)v_40) < v_6)) { fault_site = 1; fault_a = v_40; fault_b = len_exposure_1; goto done; }
-	float v_41 = exposure_1[v_40];
-	float sum_13 = sum_12 + (spread_13 * v_41);
-	long v_42 = (long)((ulong)v_16 + (ulong)v_35);
-	if (!(((ulong)v_42) < v_6)) { fault_site = 1; fault_a = v_42; fault_b = len_exposure_1; goto done; }
-	float v_43 = exposure_1[v_42];
-	float sum_14 = sum_13 + (spread_14 * v_43);
-	long v_44 = (long)((ulong)v_20 + (ulong)v_35);
-	if (!(((ulong)v_44) < v_6)) { fault_site = 1; fault_a = v_44; fault_b = len_exposure_1; goto done; }
-	float v_45 = exposure_1[v_44];
-	float sum_15 = sum_14 + (spread_15 * v_45);
-	long v_46 = item_y + 1L;
-	long v_47 = (long)((ulong)(min((long)high_1, (long)(max((long)v_46, (long)0L)))) * (ulong)width_1);
-	long v_48 = (long)((ulong)v_3 + (ulong)v_47);
-	if (!(((ulong)v_48) < v_6)) { fault_site = 1; fault_a = v_48; fault_b = len_exposure_1; goto done; }
-	float v_49 = exposure_1[v_48];
-	float sum_16 = sum_15 + (spread_16 * v_49);
-	long v_50 = (long)((ulong)v_9 + (ulong)v_47);
-	if (!(((ulong)v_50) < v_6)) { fault_site = 1; fault_a = v_50; fault_b = len_exposure_1; goto done; }
-	float v_51 = exposure_1[v_50];
-	float sum_17 = sum_16 + (spread_17 * v_51);
-	long v_52 = (long)((ulong)v_12 + (ulong)v_47);
-	if (!(((ulong)v_52) < v_6)) { fault_site = 1; fault_a = v_52; fault_b = len_exposure_1; goto done; }
-	float v_53 = exposure_1[v_52];
-	float sum_18 = sum_17 + (spread_18 * v_53);
-	long v_54 = (long)((ulong)v_16 + (ulong)v_47);
-	if (!(((ulong)v_54) < v_6)) { fault_site = 1; fault_a = v_54; fault_b = len_exposure_1; goto done; }
-	float v_55 = exposure_1[v_54];
-	float sum_19 = sum_18 + (spread_19 * v_55);
-	long v_56 = (long)((ulong)v_20 + (ulong)v_47);
-	if (!(((ulong)v_56) < v_6)) { fault_site = 1; fault_a = v_56; fault_b = len_exposure_1; goto done; }
-	float v_57 = exposure_1[v_56];
-	float sum_20 = sum_19 + (spread_20 * v_57);
-	long v_58 = (long)((ulong)item_y + (ulong)2L);
-	long v_59 = (long)((ulong)(min((long)high_1, (long)(max((long)v_58, (long)0L)))) * (ulong)width_1);
-	long v_60 = (long)((ulong)v_3 + (ulong)v_59);
-	if (!(((ulong)v_60) < v_6)) { fault_site = 1; fault_a = v_60; fault_b = len_exposure_1; goto done; }
-	float v_61 = exposure_1[v_60];
-	float sum_21 = sum_20 + (spread_21 * v_61);
-	long v_62 = (long)((ulong)v_9 + (ulong)v_59);
-	if (!(((ulong)v_62) < v_6)) { fault_site = 1; fault_a = v_62; fault_b = len_exposure_1; goto done; }
-	float v_63 = exposure_1[v_62];
-	float sum_22 = sum_21 + (spread_22 * v_63);
-	long v_64 = (long)((ulong)v_12 + (ulong)v_59);
-	if (!(((ulong)v_64) < v_6)) { fault_site = 1; fault_a = v_64; fault_b = len_exposure_1; goto done; }
-	float v_65 = exposure_1[v_64];
-	float sum_23 = sum_22 + (spread_23 * v_65);
-	long v_66 = (long)((ulong)v_16 + (ulong)v_59);
-	if (!(((ulong)v_66) < v_6)) { fault_site = 1; fault_a = v_66; fault_b = len_exposure_1; goto done; }
-	float v_67 = exposure_1[v_66];
-	float sum_24 = sum_23 + (spread_24 * v_67);
-	long v_68 = (long)((ulong)v_20 + (ulong)v_59);
-	if (!(((ulong)v_68) < v_6)) { fault_site = 1; fault_a = v_68; fault_b = len_exposure_1; goto done; }
-	float v_69 = exposure_1[v_68];
-	float sum_25 = sum_24 + (spread_25 * v_69);
-	// untuned.go:214
-	long v_70 = (long)((ulong)((long)((ulong)item_y * (ulong)width_1)) + (ulong)item_x);
-	if (!(((ulong)v_70) < ((ulong)len_smooth_1))) { fault_site = 2; fault_a = v_70; fault_b = len_smooth_1; goto done; }
-	smooth_1[v_70] = sum_25;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_advect bf169182 name=advect module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=next
-//		link path=1 to=moisture
-//		link path=2 to=eastward
-//		link path=3 to=northward
-//	node next size=4 direct written
-//	node moisture size=4 direct read
-//	node eastward size=4 direct read
-//	node northward size=4 direct read
-//	input g.longitudes kind=scalar offset=96 size=8 signed
-//	input len(moisture) kind=length node=moisture
-//	input g.latitudes kind=scalar offset=104 size=8 signed
-//	input len(next) kind=length node=next
-//	input len(eastward) kind=length node=eastward
-//	input len(northward) kind=length node=northward
-//	input dt kind=scalar offset=112 size=4
-//	input grid.y kind=grid dim=1
-//	input grid.x kind=grid
-//	input grid.z kind=grid dim=2
-//	site untuned.go line=220 message="integer divide by zero"
-//	site untuned.go line=228 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=230 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=233 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=234 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site untuned.go line=235 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = sub 0 g.longitudes
-//	step %2 = sub %1 1
-//	step %3 = sub g.longitudes 1
-//	step %4 = max %2 %3
-//	step %5 = below [0,max] grid.y
-//	step %6 = mul %5 g.longitudes
-//	step %7 = below [0,max] grid.x
-//	step %8 = add g.longitudes %7
-//	step %9 = except g.longitudes 0
-//	step %10 = rem %8 %9
-//	step %11 = add %6 %10
-//	step %12 = sub len(moisture) %11
-//	step %13 = sub %12 1
-//	step %14 = min %13 %11
-//	step %15 = below [0,max] len(moisture)
-//	step %16 = meet %11 %15
-//	step %17 = sub len(next) %16
-//	step %18 = sub %17 1
-//	step %19 = min %18 %16
-//	step %20 = add g.latitudes -1
-//	step %21 = except %5 %20
-//	step %22 = except %21 0
-//	step %23 = mul %22 %9
-//	step %24 = meet %6 %23
-//	step %25 = add %7 -1
-//	step %26 = add %25 %9
-//	step %27 = rem %26 %9
-//	step %28 = add %24 %27
-//	step %29 = sub len(moisture) %28
-//	step %30 = sub %29 1
-//	step %31 = min %30 %28
-//	step %32 = add %7 1
-//	step %33 = add %32 %9
-//	step %34 = rem %33 %9
-//	step %35 = add %24 %34
-//	step %36 = sub len(moisture) %35
-//	step %37 = sub %36 1
-//	step %38 = min %37 %35
-//	step %39 = add %22 -1
-//	step %40 = mul %39 %9
-//	step %41 = add %10 %40
-//	step %42 = sub len(moisture) %41
-//	step %43 = sub %42 1
-//	step %44 = min %43 %41
-//	step %45 = add %22 1
-//	step %46 = mul %45 %9
-//	step %47 = add %10 %46
-//	step %48 = sub len(moisture) %47
-//	step %49 = sub %48 1
-//	step %50 = min %49 %47
-//	step %51 = add %24 %10
-//	step %52 = meet %11 %51
-//	step %53 = meet %52 %15
-//	step %54 = sub len(eastward) %53
-//	step %55 = sub %54 1
-//	step %56 = min %55 %53
-//	step %57 = below [0,max] len(eastward)
-//	step %58 = meet %11 %57
-//	step %59 = meet %58 %51
-//	step %60 = meet %59 %15
-//	step %61 = sub len(northward) %60
-//	step %62 = sub %61 1
-//	step %63 = min %62 %60
-//	step %64 = below [0,max] len(northward)
-//	step %65 = meet %11 %64
-//	step %66 = meet %65 %57
-//	step %67 = meet %66 %51
-//	step %68 = meet %67 %15
-//	step %69 = sub len(next) %68
-//	step %70 = sub %69 1
-//	step %71 = min %70 %68
-//	step %72 = rem %8 g.longitudes
-//	step %73 = add %6 %72
-//	step %74 = mul %22 g.longitudes
-//	step %75 = meet %6 %74
-//	step %76 = add %25 g.longitudes
-//	step %77 = rem %76 g.longitudes
-//	step %78 = add %75 %77
-//	step %79 = add %32 g.longitudes
-//	step %80 = rem %79 g.longitudes
-//	step %81 = add %75 %80
-//	step %82 = mul %39 g.longitudes
-//	step %83 = add %72 %82
-//	step %84 = mul %45 g.longitudes
-//	step %85 = add %72 %84
-//	step %86 = except %5 0
-//	step %87 = max g.longitudes 1
-//	step %88 = min %87 2147483647
-//	step %89 = sub %88 %88
-//	step %90 = reciprocal %88 %88
-//	step %91 = log2 %88 %88
-//	variant fused entry=k_advect_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		param value of=g.longitudes size=8
-//		param origin of=y size=4
-//		param computed of=%90 size=4
-//		param computed of=%91 size=4
-//		param buffer of=moisture
-//		param offset of=moisture size=8
-//		param value of=g.latitudes size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param buffer of=eastward
-//		param offset of=eastward size=8
-//		param buffer of=northward
-//		param offset of=northward size=8
-//		param value of=dt size=4
-//		param value of=grid.y size=8
-//		require %4 in [0,max]
-//		require %14 in [0,max]
-//		require %19 in [0,max]
-//		require %31 in [0,max]
-//		require %38 in [0,max]
-//		require %44 in [0,max]
-//		require %50 in [0,max]
-//		require %56 in [0,max]
-//		require %63 in [0,max]
-//		require %71 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %73 in [-2147483648,2147483647]
-//		require %6 in [-2147483648,2147483647]
-//		require %72 in [-2147483648,2147483647]
-//		require %5 in [-2147483648,2147483647]
-//		require g.longitudes in [-2147483648,2147483647]
-//		require %72 in [0,2147483647]
-//		require %8 in [0,2147483647]
-//		require g.longitudes in [0,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
-//		require %77 in [0,2147483647]
-//		require %76 in [0,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %25 in [-2147483648,2147483647]
-//		require %81 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require %80 in [0,2147483647]
-//		require %79 in [0,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %32 in [-2147483648,2147483647]
-//		require %83 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %39 in [-2147483648,2147483647]
-//		require %22 in [-2147483648,2147483647]
-//		require %85 in [-2147483648,2147483647]
-//		require %84 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require %86 in [-2147483648,2147483647]
-//		require g.latitudes in [-2147483648,2147483647]
-//		require %89 in 0
-//		require 0 in %89
-//	variant fast entry=k_advect_fast dims=xy per=1,1,1 group=32,8,1
-//		param value of=g.longitudes size=8
-//		param origin of=y size=4
-//		param origin of=x size=4
-//		param computed of=%90 size=4
-//		param computed of=%91 size=4
-//		param buffer of=moisture
-//		param offset of=moisture size=8
-//		param value of=g.latitudes size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param buffer of=eastward
-//		param offset of=eastward size=8
-//		param buffer of=northward
-//		param offset of=northward size=8
-//		param value of=dt size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		require %4 in [0,max]
-//		require %14 in [0,max]
-//		require %19 in [0,max]
-//		require %31 in [0,max]
-//		require %38 in [0,max]
-//		require %44 in [0,max]
-//		require %50 in [0,max]
-//		require %56 in [0,max]
-//		require %63 in [0,max]
-//		require %71 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %73 in [-2147483648,2147483647]
-//		require %6 in [-2147483648,2147483647]
-//		require %72 in [-2147483648,2147483647]
-//		require %5 in [-2147483648,2147483647]
-//		require g.longitudes in [-2147483648,2147483647]
-//		require %72 in [0,2147483647]
-//		require %8 in [0,2147483647]
-//		require g.longitudes in [0,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
-//		require %77 in [0,2147483647]
-//		require %76 in [0,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %25 in [-2147483648,2147483647]
-//		require %81 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require %80 in [0,2147483647]
-//		require %79 in [0,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %32 in [-2147483648,2147483647]
-//		require %83 in [-2147483648,2147483647]
-//		require %82 in [-2147483648,2147483647]
-//		require %39 in [-2147483648,2147483647]
-//		require %22 in [-2147483648,2147483647]
-//		require %85 in [-2147483648,2147483647]
-//		require %84 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require %86 in [-2147483648,2147483647]
-//		require g.latitudes in [-2147483648,2147483647]
-//		require %89 in 0
-//		require 0 in %89
-//	variant general entry=k_advect_general dims=xy per=1,1,1 group=32,8,1
-//		param origin of=y size=8
-//		param value of=g.longitudes size=8
-//		param origin of=x size=8
-//		param value of=len(moisture) size=8
-//		param buffer of=moisture
-//		param offset of=moisture size=8
-//		param value of=g.latitudes size=8
-//		param value of=len(next) size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param value of=len(eastward) size=8
-//		param buffer of=eastward
-//		param offset of=eastward size=8
-//		param value of=len(northward) size=8
-//		param buffer of=northward
-//		param offset of=northward size=8
-//		param value of=dt size=4
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-
-//gokernel:code k_advect_fused
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of advect.
-kernel void k_advect_fused(
-	long size_x,
-	int origin_x,
-	long g_longitudes_1,
-	int origin_y,
-	uint computed154,
-	uint computed155,
-	global const uchar* restrict moisture_1buffer,
-	ulong moisture_1offset,
-	long g_latitudes_1,
-	global uchar* restrict next_1buffer,
-	ulong next_1offset,
-	global const uchar* restrict eastward_1buffer,
-	ulong eastward_1offset,
-	global const uchar* restrict northward_1buffer,
-	ulong northward_1offset,
-	float dt_1,
-	long size_y)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	global const float* moisture_1 = (global const float*)(moisture_1buffer + moisture_1offset);
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	global const float* eastward_1 = (global const float*)(eastward_1buffer + eastward_1offset);
-	global const float* northward_1 = (global const float*)(northward_1buffer + northward_1offset);
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	int x_1;
-	int v_1 = (int)size_x;
-	if (!((item_x + 3) < v_1)) goto b6;
-	// untuned.go:220
-	int v_2 = (int)g_longitudes_1;
-	int v_3 = item_y * v_2;
-	int v_4 = item_x + v_2;
-	int v_5 = v_4 + 1;
-	int v_6 = v_4 + 2;
-	int v_7 = v_4 + 3;
-	uint v_8 = ((uint)v_4) << 1L;
-	uint v_9 = ((uint)v_5) << 1L;
-	uint v_10 = ((uint)v_6) << 1L;
-	uint v_11 = ((uint)v_7) << 1L;
-	int v_12 = v_4 - (v_2 * ((int)(((uint)((ulong)v_8 * computed154 >> 32)) >> computed155)));
-	int v_13 = v_5 - (v_2 * ((int)(((uint)((ulong)v_9 * computed154 >> 32)) >> computed155)));
-	int v_14 = v_6 - (v_2 * ((int)(((uint)((ulong)v_10 * computed154 >> 32)) >> computed155)));
-	int v_15 = v_7 - (v_2 * ((int)(((uint)((ulong)v_11 * computed154 >> 32)) >> computed155)));
-	int v_16 = v_3 + v_12;
-	int v_17 = v_3 + v_13;
-	int v_18 = v_3 + v_14;
-	int v_19 = v_3 + v_15;
-	// untuned.go:228
-	float here_1 = moisture_1[v_16];
-	float here_2 = moisture_1[v_17];
-	float here_3 = moisture_1[v_18];
-	float here_4 = moisture_1[v_19];
-	// untuned.go:229
-	if (item_y == 0) goto b3;
-	if (!(item_y == (((int)g_latitudes_1) + (-1)))) goto b4;
-b3:;
-	// untuned.go:230
-	next_1[v_16] = here_1;
-	next_1[v_17] = here_2;
-	next_1[v_18] = here_3;
-	next_1[v_19] = here_4;
-	goto b5;
-b4:;
-	// untuned.go:220
-	int v_20 = v_4 + (-1);
-	uint v_21 = ((uint)v_20) << 1L;
-	int v_22 = v_20 - (v_2 * ((int)(((uint)((ulong)v_21 * computed154 >> 32)) >> computed155)));
-	int v_23 = v_4 + 4;
-	uint v_24 = ((uint)v_23) << 1L;
-	int v_25 = v_23 - (v_2 * ((int)(((uint)((ulong)v_24 * computed154 >> 32)) >> computed155)));
-	// untuned.go:233
-	float behind_1 = *(moisture_1 + (v_3 + v_22));
-	float behind_2 = moisture_1[v_16];
-	float behind_3 = moisture_1[v_17];
-	float behind_4 = moisture_1[v_18];
-	float ahead_1 = moisture_1[v_19];
-	float ahead_2 = *(moisture_1 + (v_3 + v_25));
-	// untuned.go:234
-	int lat_1 = item_y + (-1);
-	// untuned.go:220
-	int v_26 = v_2 * lat_1;
-	// untuned.go:234
-	int lat_2 = item_y + 1;
-	// untuned.go:220
-	int v_27 = v_2 * lat_2;
-	// untuned.go:234
-	float behind_5 = *(moisture_1 + (v_12 + v_26));
-	float behind_6 = *(moisture_1 + (v_13 + v_26));
-	float behind_7 = *(moisture_1 + (v_14 + v_26));
-	float behind_8 = *(moisture_1 + (v_15 + v_26));
-	float ahead_3 = *(moisture_1 + (v_12 + v_27));
-	float ahead_4 = *(moisture_1 + (v_13 + v_27));
-	float ahead_5 = *(moisture_1 + (v_14 + v_27));
-	float ahead_6 = *(moisture_1 + (v_15 + v_27));
-	// untuned.go:235
-	float wind_1 = eastward_1[v_16];
-	float wind_2 = eastward_1[v_17];
-	float wind_3 = eastward_1[v_18];
-	float wind_4 = eastward_1[v_19];
-	float wind_5 = northward_1[v_16];
-	float wind_6 = northward_1[v_17];
-	float wind_7 = northward_1[v_18];
-	float wind_8 = northward_1[v_19];
-	float v_28 = dt_1 * (((0.0f < wind_1) ? (wind_1 * (here_1 - behind_1)) : (wind_1 * (behind_3 - here_1))) + ((0.0f < wind_5) ? (wind_5 * (here_1 - behind_5)) : (wind_5 * (ahead_3 - here_1))));
-	float v_29 = dt_1 * (((0.0f < wind_2) ? (wind_2 * (here_2 - behind_2)) : (wind_2 * (behind_4 - here_2))) + ((0.0f < wind_6) ? (wind_6 * (here_2 - behind_6)) : (wind_6 * (ahead_4 - here_2))));
-	float v_30 = dt_1 * (((0.0f < wind_3) ? (wind_3 * (here_3 - behind_3)) : (wind_3 * (ahead_1 - here_3))) + ((0.0f < wind_7) ? (wind_7 * (here_3 - behind_7)) : (wind_7 * (ahead_5 - here_3))));
-	float v_31 = dt_1 * (((0.0f < wind_4) ? (wind_4 * (here_4 - behind_4)) : (wind_4 * (ahead_2 - here_4))) + ((0.0f < wind_8) ? (wind_8 * (here_4 - behind_8)) : (wind_8 * (ahead_6 - here_4))));
-	next_1[v_16] = here_1 - v_28;
-	next_1[v_17] = here_2 - v_29;
-	next_1[v_18] = here_3 - v_30;
-	next_1[v_19] = here_4 - v_31;
-b5:;
-	goto done;
-b6:;
-	int end_1 = min((int)v_1, (int)(item_x + 4));
-	x_1 = item_x;
-b7:;
-	// untuned.go:220
-	int v_32 = (int)g_longitudes_1;
-	int v_33 = item_y * v_32;
-	int v_34 = x_1 + v_32;
-	uint v_35 = ((uint)v_34) << 1L;
-	int v_36 = v_34 - (v_32 * ((int)(((uint)((ulong)v_35 * computed154 >> 32)) >> computed155)));
-	int v_37 = v_33 + v_36;
-	// untuned.go:228
-	float here_5 = moisture_1[v_37];
-	// untuned.go:229
-	if (item_y == 0) goto b9;
-	if (!(item_y == (((int)g_latitudes_1) + (-1)))) goto b10;
-b9:;
-	// untuned.go:230
-	next_1[v_37] = here_5;
-	goto b11;
-b10:;
-	// untuned.go:220
-	int v_38 = v_34 + (-1);
-	uint v_39 = ((uint)v_38) << 1L;
-	int v_40 = v_38 - (v_32 * ((int)(((uint)((ulong)v_39 * computed154 >> 32)) >> computed155)));
-	int v_41 = v_34 + 1;
-	uint v_42 = ((uint)v_41) << 1L;
-	int v_43 = v_41 - (v_32 * ((int)(((uint)((ulong)v_42 * computed154 >> 32)) >> computed155)));
-	// untuned.go:233
-	float behind_9 = *(moisture_1 + (v_33 + v_40));
-	float ahead_7 = *(moisture_1 + (v_33 + v_43));
-	// untuned.go:234
-	int lat_3 = item_y + (-1);
-	int lat_4 = item_y + 1;
-	float behind_10 = *(moisture_1 + (v_36 + (v_32 * lat_3)));
-	float ahead_8 = *(moisture_1 + (v_36 + (v_32 * lat_4)));
-	// untuned.go:235
-	float wind_9 = eastward_1[v_37];
-	float wind_10 = northward_1[v_37];
-	float v_44 = dt_1 * (((0.0f < wind_9) ? (wind_9 * (here_5 - behind_9)) : (wind_9 * (ahead_7 - here_5))) + ((0.0f < wind_10) ? (wind_10 * (here_5 - behind_10)) : (wind_10 * (ahead_8 - here_5))));
-	next_1[v_37] = here_5 - v_44;
-b11:;
-	int v_45 = x_1 + 1;
-	if (v_45 < end_1) { x_1 = v_45; goto b7; }
-done:;
-}
-
-//gokernel:code k_advect_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of advect.
-kernel void k_advect_fast(
-	long g_longitudes_1,
-	int origin_y,
-	int origin_x,
-	uint computed154,
-	uint computed155,
-	global const uchar* moisture_1buffer,
-	ulong moisture_1offset,
-	long g_latitudes_1,
-	global uchar* next_1buffer,
-	ulong next_1offset,
-	global const uchar* eastward_1buffer,
-	ulong eastward_1offset,
-	global const uchar* northward_1buffer,
-	ulong northward_1offset,
-	float dt_1,
-	long size_x,
-	long size_y)
-{
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* moisture_1 = (global const float*)(moisture_1buffer + moisture_1offset);
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	global const float* eastward_1 = (global const float*)(eastward_1buffer + eastward_1offset);
-	global const float* northward_1 = (global const float*)(northward_1buffer + northward_1offset);
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	float v_1;
-	float v_2;
-	// untuned.go:220
-	int v_3 = (int)g_longitudes_1;
-	int v_4 = v_3 * item_y;
-	int v_5 = v_3 + item_x;
-	uint v_6 = ((uint)v_5) << 1L;
-	int v_7 = v_5 - (v_3 * ((int)(((uint)((ulong)v_6 * computed154 >> 32)) >> computed155)));
-	int v_8 = v_4 + v_7;
-	// untuned.go:228
-	float here_1 = moisture_1[v_8];
-	// untuned.go:229
-	if (item_y == 0) goto b2;
-	if (!((((int)g_latitudes_1) + (-1)) == item_y)) goto b3;
-b2:;
-	// untuned.go:230
-	next_1[v_8] = here_1;
-	goto b10;
-b3:;
-	// untuned.go:220
-	int v_9 = v_5 + (-1);
-	uint v_10 = ((uint)v_9) << 1L;
-	int v_11 = v_9 - (v_3 * ((int)(((uint)((ulong)v_10 * computed154 >> 32)) >> computed155)));
-	int v_12 = v_5 + 1;
-	uint v_13 = ((uint)v_12) << 1L;
-	int v_14 = v_12 - (v_3 * ((int)(((uint)((ulong)v_13 * computed154 >> 32)) >> computed155)));
-	// untuned.go:233
-	float behind_1 = *(moisture_1 + (v_4 + v_11));
-	float ahead_1 = *(moisture_1 + (v_4 + v_14));
-	// untuned.go:234
-	int lat_1 = item_y + (-1);
-	int lat_2 = item_y + 1;
-	float behind_2 = *(moisture_1 + (v_7 + (v_3 * lat_1)));
-	float ahead_2 = *(moisture_1 + (v_7 + (v_3 * lat_2)));
-	// untuned.go:235
-	float wind_1 = eastward_1[v_8];
-	// untuned.go:239
-	if (!(0.0f < wind_1)) goto b5;
-	// untuned.go:240
-	float v_15 = wind_1 * (here_1 - behind_1);
-	v_1 = v_15;
-	goto b6;
-b5:;
-	// untuned.go:242
-	float v_16 = wind_1 * (ahead_1 - here_1);
-	v_1 = v_16;
-b6:;
-	// untuned.go:235
-	float wind_2 = northward_1[v_8];
-	// untuned.go:239
-	if (!(0.0f < wind_2)) goto b8;
-	// untuned.go:240
-	float v_17 = wind_2 * (here_1 - behind_2);
-	v_2 = v_17;
-	goto b9;
-b8:;
-	// untuned.go:242
-	float v_18 = wind_2 * (ahead_2 - here_1);
-	v_2 = v_18;
-b9:;
-	// untuned.go:235
-	next_1[v_8] = here_1 - (dt_1 * (v_1 + v_2));
-b10:;
-}
-
-//gokernel:code k_advect_general go_rem_long go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of advect.
-kernel void k_advect_general(
-	long origin_y,
-	long g_longitudes_1,
-	long origin_x,
-	long len_moisture_1,
-	global const uchar* moisture_1buffer,
-	ulong moisture_1offset,
-	long g_latitudes_1,
-	long len_next_1,
-	global uchar* next_1buffer,
-	ulong next_1offset,
-	long len_eastward_1,
-	global const uchar* eastward_1buffer,
-	ulong eastward_1offset,
-	long len_northward_1,
-	global const uchar* northward_1buffer,
-	ulong northward_1offset,
-	float dt_1,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x,
-	long size_y)
-{
-	const long group_y = origin_y + (long)get_group_id(1);
-	const long local_y = get_local_id(1);
-	const long item_y = group_y * (long)get_local_size(1) + local_y;
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* moisture_1 = (global const float*)(moisture_1buffer + moisture_1offset);
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	global const float* eastward_1 = (global const float*)(eastward_1buffer + eastward_1offset);
-	global const float* northward_1 = (global const float*)(northward_1buffer + northward_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	if (item_y >= size_y) return;
-	float v_1;
-	float v_2;
-	// untuned.go:220
-	long v_3 = (long)((ulong)item_y * (ulong)g_longitudes_1);
-	if (!(g_longitudes_1 != 0L)) { fault_site = 1; goto done; }
-	long v_4 = go_rem_long(((long)((ulong)g_longitudes_1 + (ulong)item_x)), g_longitudes_1);
-	long v_5 = (long)((ulong)v_3 + (ulong)v_4);
-	// untuned.go:228
-	ulong v_6 = (ulong)v_5;
-	ulong v_7 = (ulong)len_moisture_1;
-	if (!(v_6 < v_7)) { fault_site = 2; fault_a = v_5; fault_b = len_moisture_1; goto done; }
-	float here_1 = moisture_1[v_5];
-	// untuned.go:229
-	if (item_y == 0L) goto b2;
-	if (!(((long)((ulong)g_latitudes_1 + (ulong)(-1L))) == item_y)) goto b3;
-b2:;
-	// untuned.go:230
-	if (!(v_6 < ((ulong)len_next_1))) { fault_site = 3; fault_a = v_5; fault_b = len_next_1; goto done; }
-	next_1[v_5] = here_1;
-	goto b10;
-b3:;
-	// untuned.go:233
-	long lon_1 = item_x + (-1L);
-	// untuned.go:220
-	long v_8 = (long)((ulong)v_3 + (ulong)(go_rem_long(((long)((ulong)lon_1 + (ulong)g_longitudes_1)), g_longitudes_1)));
-	// untuned.go:233
-	long lon_2 = item_x + 1L;
-	// untuned.go:220
-	long v_9 = (long)((ulong)v_3 + (ulong)(go_rem_long(((long)((ulong)lon_2 + (ulong)g_longitudes_1)), g_longitudes_1)));
-	// untuned.go:233
-	if (!(((ulong)v_8) < v_7)) { fault_site = 4; fault_a = v_8; fault_b = len_moisture_1; goto done; }
-	float behind_1 = moisture_1[v_8];
-	if (!(((ulong)v_9) < v_7)) { fault_site = 4; fault_a = v_9; fault_b = len_moisture_1; goto done; }
-	float ahead_1 = moisture_1[v_9];
-	// untuned.go:234
-	long lat_1 = item_y + (-1L);
-	// untuned.go:220
-	long v_10 = (long)((ulong)v_4 + (ulong)((long)((ulong)lat_1 * (ulong)g_longitudes_1)));
-	// untuned.go:234
-	long lat_2 = item_y + 1L;
-	// untuned.go:220
-	long v_11 = (long)((ulong)v_4 + (ulong)((long)((ulong)lat_2 * (ulong)g_longitudes_1)));
-	// untuned.go:234
-	if (!(((ulong)v_10) < v_7)) { fault_site = 5; fault_a = v_10; fault_b = len_moisture_1; goto done; }
-	float behind_2 = moisture_1[v_10];
-	if (!(((ulong)v_11) < v_7)) { fault_site = 5; fault_a = v_11; fault_b = len_moisture_1; goto done; }
-	float ahead_2 = moisture_1[v_11];
-	// untuned.go:235
-	if (!(v_6 < ((ulong)len_eastward_1))) { fault_site = 6; fault_a = v_5; fault_b = len_eastward_1; goto done; }
-	float wind_1 = eastward_1[v_5];
-	// untuned.go:239
-	if (!(0.0f < wind_1)) goto b5;
-	// untuned.go:240
-	float v_12 = wind_1 * (here_1 - behind_1);
-	v_1 = v_12;
-	goto b6;
-b5:;
-	// untuned.go:242
-	float v_13 = wind_1 * (ahead_1 - here_1);
-	v_1 = v_13;
-b6:;
-	// untuned.go:235
-	if (!(v_6 < ((ulong)len_northward_1))) { fault_site = 6; fault_a = v_5; fault_b = len_northward_1; goto done; }
-	float wind_2 = northward_1[v_5];
-	// untuned.go:239
-	if (!(0.0f < wind_2)) goto b8;
-	// untuned.go:240
-	float v_14 = wind_2 * (here_1 - behind_2);
-	v_2 = v_14;
-	goto b9;
-b8:;
-	// untuned.go:242
-	float v_15 = wind_2 * (ahead_2 - here_1);
-	v_2 = v_15;
-b9:;
-	// untuned.go:235
-	if (!(v_6 < ((ulong)len_next_1))) { fault_site = 6; fault_a = v_5; fault_b = len_next_1; goto done; }
-	next_1[v_5] = here_1 - (dt_1 * (v_1 + v_2));
-b10:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
+//gokernel:?sources k_checksum 37f36b5f
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int len uint32"
+//		decl checksum file=blind.go sum=e86796f245cfa51d
+//			import binary path=encoding/binary
+
+//gokernel:?sources k_stockLevels 6a2711f0
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int int32"
+//		decl stockLevels file=blind.go sum=d3f4e3cabc445e07
+
+//gokernel:?sources k_loudness 5d95f94e
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 len"
+//		decl loudness file=blind.go sum=3e0c43466b0031de
+//		decl meanSquare file=blind.go sum=440972accc40b633
+
+//gokernel:?sources k_gcContent 570dc9b7
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte float32 int"
+//		decl gcContent file=blind.go sum=b047e517544b6dc5
+
+//gokernel:?sources k_triage eb6e4434
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int max"
+//		decl network file=blind.go sum=4df169ad796a02e7
+//		decl network.predict file=blind.go sum=fc9734f5f494272f
+//		decl triage file=blind.go sum=514d1cc42f9daa76
+
+//gokernel:?sources k_beamform 9493debe
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
+//		decl beamform file=blind.go sum=ae3ef3d21ea08dfd
+
+//gokernel:?sources k_countTraffic d8da9e25
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int64 uint16 uint32 uint8"
+//		decl countTraffic file=blind.go sum=18f5140db759fd43
+//		decl header file=blind.go sum=d864318f9447749e
+//		decl traffic file=blind.go sum=1ada0e7c9040716e
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_strongestGusts 9d2f6456
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int16 int32 uint16"
+//		decl strongestGusts file=blind.go sum=dc6b6b6fb176a333
+
+//gokernel:?sources k_tick 88f27bc5
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool float32 int32 max min nil"
+//		decl creature file=blind.go sum=84fb38279861d43c
+//		decl creature.alive file=blind.go sum=5afe41a74dd3da65
+//		decl tick file=blind.go sum=335d77761b6c3580
+
+//gokernel:?sources k_vonMises_foreach fcdaef5b
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent=float32
+//		decl tensor file=blind.go sum=dbace7668e142a31
+//		decl vonMises file=blind.go sum=e5afe1b2a408f7ad
+
+//gokernel:?sources k_smoothSky 3917285b
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int max min"
+//		decl clamp file=blind.go sum=b0bb19dc126c0c6f
+//		decl smoothSky file=blind.go sum=f9f10da36563c3e0
+
+//gokernel:?sources k_advect 5b668865
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
+//		decl advect file=blind.go sum=d993359a27ca2caf
+//		decl globe file=blind.go sum=d160658df41c198d
+//		decl globe.index file=blind.go sum=2c8e9ab6146be212
+//		decl upwind file=blind.go sum=5ff63d760f1f6011
 
 //gokernel:?sources k_drawdown 6367e8a4
 //	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int max"
@@ -34194,67 +34256,5 @@ done:;
 //	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int uint32"
 //		decl fnv1a file=tuned.go sum=adb6ab5fc17873f9
 //		decl hashRows file=tuned.go sum=2b62f5d59b6f3a52
-
-//gokernel:?sources k_checksum b28642fb
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int len uint32"
-//		decl checksum file=untuned.go sum=e86796f245cfa51d
-//			import binary path=encoding/binary
-
-//gokernel:?sources k_stockLevels f93596c1
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int int32"
-//		decl stockLevels file=untuned.go sum=d3f4e3cabc445e07
-
-//gokernel:?sources k_loudness 3012c5a1
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 len"
-//		decl loudness file=untuned.go sum=3e0c43466b0031de
-//		decl meanSquare file=untuned.go sum=440972accc40b633
-
-//gokernel:?sources k_gcContent 4e8d7fe0
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte float32 int"
-//		decl gcContent file=untuned.go sum=b047e517544b6dc5
-
-//gokernel:?sources k_triage 7d9be4a7
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int max"
-//		decl network file=untuned.go sum=4df169ad796a02e7
-//		decl network.predict file=untuned.go sum=fc9734f5f494272f
-//		decl triage file=untuned.go sum=514d1cc42f9daa76
-
-//gokernel:?sources k_beamform b35a61ec
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
-//		decl beamform file=untuned.go sum=ae3ef3d21ea08dfd
-
-//gokernel:?sources k_countTraffic 8ad0d9b9
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int64 uint16 uint32 uint8"
-//		decl countTraffic file=untuned.go sum=18f5140db759fd43
-//		decl header file=untuned.go sum=d864318f9447749e
-//		decl traffic file=untuned.go sum=1ada0e7c9040716e
-//			import atomic path=sync/atomic
-
-//gokernel:?sources k_strongestGusts fc8f2234
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int16 int32 uint16"
-//		decl strongestGusts file=untuned.go sum=dc6b6b6fb176a333
-
-//gokernel:?sources k_tick 55cd8341
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool float32 int32 max min nil"
-//		decl creature file=untuned.go sum=84fb38279861d43c
-//		decl creature.alive file=untuned.go sum=5afe41a74dd3da65
-//		decl tick file=untuned.go sum=335d77761b6c3580
-
-//gokernel:?sources k_vonMises_foreach c2be5855
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent=float32
-//		decl tensor file=untuned.go sum=dbace7668e142a31
-//		decl vonMises file=untuned.go sum=e5afe1b2a408f7ad
-
-//gokernel:?sources k_smoothSky 2f1c11c4
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int max min"
-//		decl clamp file=untuned.go sum=b0bb19dc126c0c6f
-//		decl smoothSky file=untuned.go sum=f9f10da36563c3e0
-
-//gokernel:?sources k_advect adf2c13e
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
-//		decl advect file=untuned.go sum=d993359a27ca2caf
-//		decl globe file=untuned.go sum=d160658df41c198d
-//		decl globe.index file=untuned.go sum=2c8e9ab6146be212
-//		decl upwind file=untuned.go sum=5ff63d760f1f6011
 
 //gokernel:end

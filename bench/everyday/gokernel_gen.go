@@ -11,6 +11,104 @@ import (
 	"github.com/gokernel/gokernel/runtime/gen1"
 )
 
+// launchChecksum queues checksum on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads packets.
+// It writes sums.
+func launchChecksum(q *runtime.Queue, grid runtime.Grid, sums []uint32, packets []byte, length int) {
+	_launchChecksum(q, grid, sums, packets, length)
+}
+
+// launchStockLevels queues stockLevels on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads opening, delivered, demand.
+// It writes levels.
+func launchStockLevels(q *runtime.Queue, grid runtime.Grid, levels []int32, opening []int32, delivered []int32, demand []int32, days int) {
+	_launchStockLevels(q, grid, levels, opening, delivered, demand, days)
+}
+
+// launchLoudness queues loudness on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads tracks.
+// It writes rms.
+func launchLoudness(q *runtime.Queue, grid runtime.Grid, rms []float32, tracks []float32) {
+	_launchLoudness(q, grid, rms, tracks)
+}
+
+// launchGcContent queues gcContent on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads genome.
+// It writes shares.
+func launchGcContent(q *runtime.Queue, grid runtime.Grid, shares []float32, genome []byte, window int) {
+	_launchGcContent(q, grid, shares, genome, window)
+}
+
+// launchTriage queues triage on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads patients, model.
+// It writes risks.
+func launchTriage(q *runtime.Queue, grid runtime.Grid, risks []float32, patients []float32, model network) {
+	_launchTriage(q, grid, risks, patients, model)
+}
+
+// launchBeamform queues beamform on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads steering, signals.
+// It writes power.
+func launchBeamform(q *runtime.Queue, grid runtime.Grid, power []float32, steering []float32, signals []float32, beams int, sensors int, times int) {
+	_launchBeamform(q, grid, power, steering, signals, beams, sensors, times)
+}
+
+// launchCountTraffic queues countTraffic on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads byProtocol, headers.
+// It writes byProtocol.
+func launchCountTraffic(q *runtime.Queue, grid runtime.Grid, byProtocol *[256]traffic, headers []header) {
+	_launchCountTraffic(q, grid, byProtocol, headers)
+}
+
+// launchStrongestGusts queues strongestGusts on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads strongest, stations, speeds.
+// It writes strongest.
+func launchStrongestGusts(q *runtime.Queue, grid runtime.Grid, strongest []int32, stations []uint16, speeds []int16) {
+	_launchStrongestGusts(q, grid, strongest, stations, speeds)
+}
+
+// launchTick queues tick on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads creatures.
+// It writes creatures.
+func launchTick(q *runtime.Queue, grid runtime.Grid, creatures []creature, seconds float32) {
+	_launchTick(q, grid, creatures, seconds)
+}
+
+// launchVonMises queues dst[i] = vonMises(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchVonMises(q *runtime.Queue, dst []float32, src []tensor) {
+	if grid, ok := gen1.Foreach(q, "vonMises", dst, src); ok {
+		_launchVonMises(q, grid, dst, src)
+	}
+}
+
+// launchSmoothSky queues smoothSky on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads exposure.
+// It writes smooth.
+func launchSmoothSky(q *runtime.Queue, grid runtime.Grid, smooth []float32, exposure []float32, width int, height int, spread [5][5]float32) {
+	_launchSmoothSky(q, grid, smooth, exposure, width, height, spread)
+}
+
+// launchAdvect queues advect on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads moisture, eastward, northward.
+// It writes next.
+func launchAdvect(q *runtime.Queue, grid runtime.Grid, next []float32, moisture []float32, eastward []float32, northward []float32, g globe, dt float32) {
+	_launchAdvect(q, grid, next, moisture, eastward, northward, g, dt)
+}
+
 // launchDrawdown queues drawdown on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads prices.
@@ -213,108 +311,371 @@ func launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, record
 	_launchHashRows(q, grid, hashes, records, size)
 }
 
-// launchChecksum queues checksum on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads packets.
-// It writes sums.
-func launchChecksum(q *runtime.Queue, grid runtime.Grid, sums []uint32, packets []byte, length int) {
-	_launchChecksum(q, grid, sums, packets, length)
-}
-
-// launchStockLevels queues stockLevels on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads opening, delivered, demand.
-// It writes levels.
-func launchStockLevels(q *runtime.Queue, grid runtime.Grid, levels []int32, opening []int32, delivered []int32, demand []int32, days int) {
-	_launchStockLevels(q, grid, levels, opening, delivered, demand, days)
-}
-
-// launchLoudness queues loudness on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads tracks.
-// It writes rms.
-func launchLoudness(q *runtime.Queue, grid runtime.Grid, rms []float32, tracks []float32) {
-	_launchLoudness(q, grid, rms, tracks)
-}
-
-// launchGcContent queues gcContent on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads genome.
-// It writes shares.
-func launchGcContent(q *runtime.Queue, grid runtime.Grid, shares []float32, genome []byte, window int) {
-	_launchGcContent(q, grid, shares, genome, window)
-}
-
-// launchTriage queues triage on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads patients, model.
-// It writes risks.
-func launchTriage(q *runtime.Queue, grid runtime.Grid, risks []float32, patients []float32, model network) {
-	_launchTriage(q, grid, risks, patients, model)
-}
-
-// launchBeamform queues beamform on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads steering, signals.
-// It writes power.
-func launchBeamform(q *runtime.Queue, grid runtime.Grid, power []float32, steering []float32, signals []float32, beams int, sensors int, times int) {
-	_launchBeamform(q, grid, power, steering, signals, beams, sensors, times)
-}
-
-// launchCountTraffic queues countTraffic on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads byProtocol, headers.
-// It writes byProtocol.
-func launchCountTraffic(q *runtime.Queue, grid runtime.Grid, byProtocol *[256]traffic, headers []header) {
-	_launchCountTraffic(q, grid, byProtocol, headers)
-}
-
-// launchStrongestGusts queues strongestGusts on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads strongest, stations, speeds.
-// It writes strongest.
-func launchStrongestGusts(q *runtime.Queue, grid runtime.Grid, strongest []int32, stations []uint16, speeds []int16) {
-	_launchStrongestGusts(q, grid, strongest, stations, speeds)
-}
-
-// launchTick queues tick on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads creatures.
-// It writes creatures.
-func launchTick(q *runtime.Queue, grid runtime.Grid, creatures []creature, seconds float32) {
-	_launchTick(q, grid, creatures, seconds)
-}
-
-// launchVonMises queues dst[i] = vonMises(src[i], ...) on q, for each element of src.
-// The results, or the error, come with the queue's next Wait.
-// It reads src.
-// It writes dst.
-func launchVonMises(q *runtime.Queue, dst []float32, src []tensor) {
-	if grid, ok := gen1.Foreach(q, "vonMises", dst, src); ok {
-		_launchVonMises(q, grid, dst, src)
-	}
-}
-
-// launchSmoothSky queues smoothSky on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads exposure.
-// It writes smooth.
-func launchSmoothSky(q *runtime.Queue, grid runtime.Grid, smooth []float32, exposure []float32, width int, height int, spread [5][5]float32) {
-	_launchSmoothSky(q, grid, smooth, exposure, width, height, spread)
-}
-
-// launchAdvect queues advect on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads moisture, eastward, northward.
-// It writes next.
-func launchAdvect(q *runtime.Queue, grid runtime.Grid, next []float32, moisture []float32, eastward []float32, northward []float32, g globe, dt float32) {
-	_launchAdvect(q, grid, next, moisture, eastward, northward, g, dt)
-}
-
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
 var _gokernel_gen = gen1.NewFile(_gokernel_gen_cl)
+
+type _launchChecksum_args struct {
+	sums    []uint32
+	packets []byte
+	length  int
+}
+
+var _launchChecksum_kernel = gen1.NewKernel(_gokernel_gen, "k_checksum"+_gokernel_gen_generation, func(args *_launchChecksum_args, s *gen1.Span) {
+	sums := args.sums
+	packets := args.packets
+	length := args.length
+	for it := range s.Items {
+		checksum(it, sums, packets, length)
+	}
+})
+
+func _launchChecksum(q *runtime.Queue, grid runtime.Grid, sums []uint32, packets []byte, length int) {
+	_launchChecksum_kernel.Launch(q, grid, _launchChecksum_args{sums, packets, length})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint32, []byte, int) = checksum
+
+type _launchStockLevels_args struct {
+	levels    []int32
+	opening   []int32
+	delivered []int32
+	demand    []int32
+	days      int
+}
+
+var _launchStockLevels_kernel = gen1.NewKernel(_gokernel_gen, "k_stockLevels"+_gokernel_gen_generation, func(args *_launchStockLevels_args, s *gen1.Span) {
+	levels := args.levels
+	opening := args.opening
+	delivered := args.delivered
+	demand := args.demand
+	days := args.days
+	for it := range s.Items {
+		stockLevels(it, levels, opening, delivered, demand, days)
+	}
+})
+
+func _launchStockLevels(q *runtime.Queue, grid runtime.Grid, levels []int32, opening []int32, delivered []int32, demand []int32, days int) {
+	_launchStockLevels_kernel.Launch(q, grid, _launchStockLevels_args{levels, opening, delivered, demand, days})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []int32, []int32, []int32, int) = stockLevels
+
+type _launchLoudness_args struct {
+	rms    []float32
+	tracks []float32
+}
+
+var _launchLoudness_kernel = gen1.NewKernel(_gokernel_gen, "k_loudness"+_gokernel_gen_generation, func(args *_launchLoudness_args, s *gen1.Span) {
+	rms := args.rms
+	tracks := args.tracks
+	for it := range s.Items {
+		loudness(it, rms, tracks)
+	}
+})
+
+func _launchLoudness(q *runtime.Queue, grid runtime.Grid, rms []float32, tracks []float32) {
+	_launchLoudness_kernel.Launch(q, grid, _launchLoudness_args{rms, tracks})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32) = loudness
+
+type _launchGcContent_args struct {
+	shares []float32
+	genome []byte
+	window int
+}
+
+var _launchGcContent_kernel = gen1.NewKernel(_gokernel_gen, "k_gcContent"+_gokernel_gen_generation, func(args *_launchGcContent_args, s *gen1.Span) {
+	shares := args.shares
+	genome := args.genome
+	window := args.window
+	for it := range s.Items {
+		gcContent(it, shares, genome, window)
+	}
+})
+
+func _launchGcContent(q *runtime.Queue, grid runtime.Grid, shares []float32, genome []byte, window int) {
+	_launchGcContent_kernel.Launch(q, grid, _launchGcContent_args{shares, genome, window})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []byte, int) = gcContent
+
+type _launchTriage_args struct {
+	risks    []float32
+	patients []float32
+	model    network
+}
+
+var _launchTriage_kernel = gen1.NewKernel(_gokernel_gen, "k_triage"+_gokernel_gen_generation, func(args *_launchTriage_args, s *gen1.Span) {
+	risks := args.risks
+	patients := args.patients
+	model := args.model
+	for it := range s.Items {
+		triage(it, risks, patients, model)
+	}
+})
+
+func _launchTriage(q *runtime.Queue, grid runtime.Grid, risks []float32, patients []float32, model network) {
+	_launchTriage_kernel.Launch(q, grid, _launchTriage_args{risks, patients, model})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, network) = triage
+
+// An error here means that a type has changed: run go generate.
+func _(risks []float32, patients []float32, model network) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(model)^80)*wide]
+	_ = same[(unsafe.Offsetof(model.inputs)^0)*wide]
+	_ = (*int)(&model.inputs)
+	_ = same[(unsafe.Offsetof(model.weights)^8)*wide]
+	_ = (*float32)(&model.weights[0])
+	_ = same[(unsafe.Offsetof(model.biases)^32)*wide]
+	_ = (*float32)(&model.biases[0])
+	_ = same[(unsafe.Offsetof(model.votes)^56)*wide]
+	_ = (*float32)(&model.votes[0])
+}
+
+type _launchBeamform_args struct {
+	power    []float32
+	steering []float32
+	signals  []float32
+	beams    int
+	sensors  int
+	times    int
+}
+
+var _launchBeamform_kernel = gen1.NewKernel(_gokernel_gen, "k_beamform"+_gokernel_gen_generation, func(args *_launchBeamform_args, s *gen1.Span) {
+	power := args.power
+	steering := args.steering
+	signals := args.signals
+	beams := args.beams
+	sensors := args.sensors
+	times := args.times
+	for it := range s.Items {
+		beamform(it, power, steering, signals, beams, sensors, times)
+	}
+})
+
+func _launchBeamform(q *runtime.Queue, grid runtime.Grid, power []float32, steering []float32, signals []float32, beams int, sensors int, times int) {
+	_launchBeamform_kernel.Launch(q, grid, _launchBeamform_args{power, steering, signals, beams, sensors, times})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, int, int, int) = beamform
+
+type _launchCountTraffic_args struct {
+	byProtocol *[256]traffic
+	headers    []header
+}
+
+var _launchCountTraffic_kernel = gen1.NewKernel(_gokernel_gen, "k_countTraffic"+_gokernel_gen_generation, func(args *_launchCountTraffic_args, s *gen1.Span) {
+	byProtocol := args.byProtocol
+	headers := args.headers
+	for it := range s.Items {
+		countTraffic(it, byProtocol, headers)
+	}
+})
+
+func _launchCountTraffic(q *runtime.Queue, grid runtime.Grid, byProtocol *[256]traffic, headers []header) {
+	_launchCountTraffic_kernel.Launch(q, grid, _launchCountTraffic_args{byProtocol, headers})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *[256]traffic, []header) = countTraffic
+
+// An error here means that a type has changed: run go generate.
+func _(byProtocol *[256]traffic, headers []header) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*byProtocol))^6144)*wide]
+	_ = same[(unsafe.Sizeof((*byProtocol)[0])^24)*wide]
+	_ = same[(unsafe.Offsetof((*byProtocol)[0].packets)^0)*wide]
+	_ = same[(unsafe.Sizeof((*byProtocol)[0].packets)^8)*wide]
+	_ = same[(unsafe.Offsetof((*byProtocol)[0].bytes)^8)*wide]
+	_ = same[(unsafe.Offsetof((*byProtocol)[0].expired)^16)*wide]
+	_ = same[(unsafe.Sizeof(headers[0])^12)*wide]
+	_ = same[(unsafe.Offsetof(headers[0].source)^0)*wide]
+	_ = (*uint32)(&headers[0].source)
+	_ = same[(unsafe.Offsetof(headers[0].destination)^4)*wide]
+	_ = (*uint32)(&headers[0].destination)
+	_ = same[(unsafe.Offsetof(headers[0].length)^8)*wide]
+	_ = (*uint16)(&headers[0].length)
+	_ = same[(unsafe.Offsetof(headers[0].protocol)^10)*wide]
+	_ = (*uint8)(&headers[0].protocol)
+	_ = same[(unsafe.Offsetof(headers[0].ttl)^11)*wide]
+	_ = (*uint8)(&headers[0].ttl)
+}
+
+type _launchStrongestGusts_args struct {
+	strongest []int32
+	stations  []uint16
+	speeds    []int16
+}
+
+var _launchStrongestGusts_kernel = gen1.NewKernel(_gokernel_gen, "k_strongestGusts"+_gokernel_gen_generation, func(args *_launchStrongestGusts_args, s *gen1.Span) {
+	strongest := args.strongest
+	stations := args.stations
+	speeds := args.speeds
+	for it := range s.Items {
+		strongestGusts(it, strongest, stations, speeds)
+	}
+})
+
+func _launchStrongestGusts(q *runtime.Queue, grid runtime.Grid, strongest []int32, stations []uint16, speeds []int16) {
+	_launchStrongestGusts_kernel.Launch(q, grid, _launchStrongestGusts_args{strongest, stations, speeds})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []uint16, []int16) = strongestGusts
+
+type _launchTick_args struct {
+	creatures []creature
+	seconds   float32
+}
+
+var _launchTick_kernel = gen1.NewKernel(_gokernel_gen, "k_tick"+_gokernel_gen_generation, func(args *_launchTick_args, s *gen1.Span) {
+	creatures := args.creatures
+	seconds := args.seconds
+	for it := range s.Items {
+		tick(it, creatures, seconds)
+	}
+})
+
+func _launchTick(q *runtime.Queue, grid runtime.Grid, creatures []creature, seconds float32) {
+	_launchTick_kernel.Launch(q, grid, _launchTick_args{creatures, seconds})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []creature, float32) = tick
+
+// An error here means that a type has changed: run go generate.
+func _(creatures []creature, seconds float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(creatures[0])^36)*wide]
+	_ = same[(unsafe.Offsetof(creatures[0].health)^0)*wide]
+	_ = (*int32)(&creatures[0].health)
+	_ = same[(unsafe.Offsetof(creatures[0].maxHealth)^4)*wide]
+	_ = (*int32)(&creatures[0].maxHealth)
+	_ = same[(unsafe.Offsetof(creatures[0].poison)^8)*wide]
+	_ = (*int32)(&creatures[0].poison)
+	_ = same[(unsafe.Offsetof(creatures[0].mana)^12)*wide]
+	_ = (*float32)(&creatures[0].mana)
+	_ = same[(unsafe.Offsetof(creatures[0].cooldowns)^16)*wide]
+	_ = same[(unsafe.Sizeof(creatures[0].cooldowns)^20)*wide]
+	_ = (*float32)(&creatures[0].cooldowns[0])
+}
+
+type _launchVonMises_args struct {
+	dst []float32
+	src []tensor
+}
+
+var _launchVonMises_kernel = gen1.NewKernel(_gokernel_gen, "k_vonMises_foreach"+_gokernel_gen_generation, func(args *_launchVonMises_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = vonMises(src[i])
+	}
+})
+
+func _launchVonMises(q *runtime.Queue, grid runtime.Grid, dst []float32, src []tensor) {
+	_launchVonMises_kernel.Launch(q, grid, _launchVonMises_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(tensor) float32 = vonMises
+
+// An error here means that a type has changed: run go generate.
+func _(dst []float32, src []tensor) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(src[0])^36)*wide]
+	_ = same[(unsafe.Sizeof(src[0][0])^12)*wide]
+	_ = (*float32)(&src[0][0][0])
+}
+
+type _launchSmoothSky_args struct {
+	smooth   []float32
+	exposure []float32
+	width    int
+	height   int
+	spread   [5][5]float32
+}
+
+var _launchSmoothSky_kernel = gen1.NewKernel(_gokernel_gen, "k_smoothSky"+_gokernel_gen_generation, func(args *_launchSmoothSky_args, s *gen1.Span) {
+	smooth := args.smooth
+	exposure := args.exposure
+	width := args.width
+	height := args.height
+	spread := args.spread
+	for it := range s.Items {
+		smoothSky(it, smooth, exposure, width, height, spread)
+	}
+})
+
+func _launchSmoothSky(q *runtime.Queue, grid runtime.Grid, smooth []float32, exposure []float32, width int, height int, spread [5][5]float32) {
+	_launchSmoothSky_kernel.Launch(q, grid, _launchSmoothSky_args{smooth, exposure, width, height, spread})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int, int, [5][5]float32) = smoothSky
+
+// An error here means that a type has changed: run go generate.
+func _(smooth []float32, exposure []float32, width int, height int, spread [5][5]float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(spread)^100)*wide]
+	_ = same[(unsafe.Sizeof(spread[0])^20)*wide]
+}
+
+type _launchAdvect_args struct {
+	next      []float32
+	moisture  []float32
+	eastward  []float32
+	northward []float32
+	g         globe
+	dt        float32
+}
+
+var _launchAdvect_kernel = gen1.NewKernel(_gokernel_gen, "k_advect"+_gokernel_gen_generation, func(args *_launchAdvect_args, s *gen1.Span) {
+	next := args.next
+	moisture := args.moisture
+	eastward := args.eastward
+	northward := args.northward
+	g := args.g
+	dt := args.dt
+	for it := range s.Items {
+		advect(it, next, moisture, eastward, northward, g, dt)
+	}
+})
+
+func _launchAdvect(q *runtime.Queue, grid runtime.Grid, next []float32, moisture []float32, eastward []float32, northward []float32, g globe, dt float32) {
+	_launchAdvect_kernel.Launch(q, grid, _launchAdvect_args{next, moisture, eastward, northward, g, dt})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, []float32, globe, float32) = advect
+
+// An error here means that a type has changed: run go generate.
+func _(next []float32, moisture []float32, eastward []float32, northward []float32, g globe, dt float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(g)^16)*wide]
+	_ = same[(unsafe.Offsetof(g.longitudes)^0)*wide]
+	_ = (*int)(&g.longitudes)
+	_ = same[(unsafe.Offsetof(g.latitudes)^8)*wide]
+	_ = (*int)(&g.latitudes)
+}
 
 type _launchDrawdown_args struct {
 	falls  []float32
@@ -1044,366 +1405,5 @@ func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, recor
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint32, []byte, int) = hashRows
 
-type _launchChecksum_args struct {
-	sums    []uint32
-	packets []byte
-	length  int
-}
-
-var _launchChecksum_kernel = gen1.NewKernel(_gokernel_gen, "k_checksum"+_gokernel_gen_generation, func(args *_launchChecksum_args, s *gen1.Span) {
-	sums := args.sums
-	packets := args.packets
-	length := args.length
-	for it := range s.Items {
-		checksum(it, sums, packets, length)
-	}
-})
-
-func _launchChecksum(q *runtime.Queue, grid runtime.Grid, sums []uint32, packets []byte, length int) {
-	_launchChecksum_kernel.Launch(q, grid, _launchChecksum_args{sums, packets, length})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint32, []byte, int) = checksum
-
-type _launchStockLevels_args struct {
-	levels    []int32
-	opening   []int32
-	delivered []int32
-	demand    []int32
-	days      int
-}
-
-var _launchStockLevels_kernel = gen1.NewKernel(_gokernel_gen, "k_stockLevels"+_gokernel_gen_generation, func(args *_launchStockLevels_args, s *gen1.Span) {
-	levels := args.levels
-	opening := args.opening
-	delivered := args.delivered
-	demand := args.demand
-	days := args.days
-	for it := range s.Items {
-		stockLevels(it, levels, opening, delivered, demand, days)
-	}
-})
-
-func _launchStockLevels(q *runtime.Queue, grid runtime.Grid, levels []int32, opening []int32, delivered []int32, demand []int32, days int) {
-	_launchStockLevels_kernel.Launch(q, grid, _launchStockLevels_args{levels, opening, delivered, demand, days})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int32, []int32, []int32, []int32, int) = stockLevels
-
-type _launchLoudness_args struct {
-	rms    []float32
-	tracks []float32
-}
-
-var _launchLoudness_kernel = gen1.NewKernel(_gokernel_gen, "k_loudness"+_gokernel_gen_generation, func(args *_launchLoudness_args, s *gen1.Span) {
-	rms := args.rms
-	tracks := args.tracks
-	for it := range s.Items {
-		loudness(it, rms, tracks)
-	}
-})
-
-func _launchLoudness(q *runtime.Queue, grid runtime.Grid, rms []float32, tracks []float32) {
-	_launchLoudness_kernel.Launch(q, grid, _launchLoudness_args{rms, tracks})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32) = loudness
-
-type _launchGcContent_args struct {
-	shares []float32
-	genome []byte
-	window int
-}
-
-var _launchGcContent_kernel = gen1.NewKernel(_gokernel_gen, "k_gcContent"+_gokernel_gen_generation, func(args *_launchGcContent_args, s *gen1.Span) {
-	shares := args.shares
-	genome := args.genome
-	window := args.window
-	for it := range s.Items {
-		gcContent(it, shares, genome, window)
-	}
-})
-
-func _launchGcContent(q *runtime.Queue, grid runtime.Grid, shares []float32, genome []byte, window int) {
-	_launchGcContent_kernel.Launch(q, grid, _launchGcContent_args{shares, genome, window})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []byte, int) = gcContent
-
-type _launchTriage_args struct {
-	risks    []float32
-	patients []float32
-	model    network
-}
-
-var _launchTriage_kernel = gen1.NewKernel(_gokernel_gen, "k_triage"+_gokernel_gen_generation, func(args *_launchTriage_args, s *gen1.Span) {
-	risks := args.risks
-	patients := args.patients
-	model := args.model
-	for it := range s.Items {
-		triage(it, risks, patients, model)
-	}
-})
-
-func _launchTriage(q *runtime.Queue, grid runtime.Grid, risks []float32, patients []float32, model network) {
-	_launchTriage_kernel.Launch(q, grid, _launchTriage_args{risks, patients, model})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, network) = triage
-
-// An error here means that a type has changed: run go generate.
-func _(risks []float32, patients []float32, model network) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(model)^80)*wide]
-	_ = same[(unsafe.Offsetof(model.inputs)^0)*wide]
-	_ = (*int)(&model.inputs)
-	_ = same[(unsafe.Offsetof(model.weights)^8)*wide]
-	_ = (*float32)(&model.weights[0])
-	_ = same[(unsafe.Offsetof(model.biases)^32)*wide]
-	_ = (*float32)(&model.biases[0])
-	_ = same[(unsafe.Offsetof(model.votes)^56)*wide]
-	_ = (*float32)(&model.votes[0])
-}
-
-type _launchBeamform_args struct {
-	power    []float32
-	steering []float32
-	signals  []float32
-	beams    int
-	sensors  int
-	times    int
-}
-
-var _launchBeamform_kernel = gen1.NewKernel(_gokernel_gen, "k_beamform"+_gokernel_gen_generation, func(args *_launchBeamform_args, s *gen1.Span) {
-	power := args.power
-	steering := args.steering
-	signals := args.signals
-	beams := args.beams
-	sensors := args.sensors
-	times := args.times
-	for it := range s.Items {
-		beamform(it, power, steering, signals, beams, sensors, times)
-	}
-})
-
-func _launchBeamform(q *runtime.Queue, grid runtime.Grid, power []float32, steering []float32, signals []float32, beams int, sensors int, times int) {
-	_launchBeamform_kernel.Launch(q, grid, _launchBeamform_args{power, steering, signals, beams, sensors, times})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32, int, int, int) = beamform
-
-type _launchCountTraffic_args struct {
-	byProtocol *[256]traffic
-	headers    []header
-}
-
-var _launchCountTraffic_kernel = gen1.NewKernel(_gokernel_gen, "k_countTraffic"+_gokernel_gen_generation, func(args *_launchCountTraffic_args, s *gen1.Span) {
-	byProtocol := args.byProtocol
-	headers := args.headers
-	for it := range s.Items {
-		countTraffic(it, byProtocol, headers)
-	}
-})
-
-func _launchCountTraffic(q *runtime.Queue, grid runtime.Grid, byProtocol *[256]traffic, headers []header) {
-	_launchCountTraffic_kernel.Launch(q, grid, _launchCountTraffic_args{byProtocol, headers})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, *[256]traffic, []header) = countTraffic
-
-// An error here means that a type has changed: run go generate.
-func _(byProtocol *[256]traffic, headers []header) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof((*byProtocol))^6144)*wide]
-	_ = same[(unsafe.Sizeof((*byProtocol)[0])^24)*wide]
-	_ = same[(unsafe.Offsetof((*byProtocol)[0].packets)^0)*wide]
-	_ = same[(unsafe.Sizeof((*byProtocol)[0].packets)^8)*wide]
-	_ = same[(unsafe.Offsetof((*byProtocol)[0].bytes)^8)*wide]
-	_ = same[(unsafe.Offsetof((*byProtocol)[0].expired)^16)*wide]
-	_ = same[(unsafe.Sizeof(headers[0])^12)*wide]
-	_ = same[(unsafe.Offsetof(headers[0].source)^0)*wide]
-	_ = (*uint32)(&headers[0].source)
-	_ = same[(unsafe.Offsetof(headers[0].destination)^4)*wide]
-	_ = (*uint32)(&headers[0].destination)
-	_ = same[(unsafe.Offsetof(headers[0].length)^8)*wide]
-	_ = (*uint16)(&headers[0].length)
-	_ = same[(unsafe.Offsetof(headers[0].protocol)^10)*wide]
-	_ = (*uint8)(&headers[0].protocol)
-	_ = same[(unsafe.Offsetof(headers[0].ttl)^11)*wide]
-	_ = (*uint8)(&headers[0].ttl)
-}
-
-type _launchStrongestGusts_args struct {
-	strongest []int32
-	stations  []uint16
-	speeds    []int16
-}
-
-var _launchStrongestGusts_kernel = gen1.NewKernel(_gokernel_gen, "k_strongestGusts"+_gokernel_gen_generation, func(args *_launchStrongestGusts_args, s *gen1.Span) {
-	strongest := args.strongest
-	stations := args.stations
-	speeds := args.speeds
-	for it := range s.Items {
-		strongestGusts(it, strongest, stations, speeds)
-	}
-})
-
-func _launchStrongestGusts(q *runtime.Queue, grid runtime.Grid, strongest []int32, stations []uint16, speeds []int16) {
-	_launchStrongestGusts_kernel.Launch(q, grid, _launchStrongestGusts_args{strongest, stations, speeds})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int32, []uint16, []int16) = strongestGusts
-
-type _launchTick_args struct {
-	creatures []creature
-	seconds   float32
-}
-
-var _launchTick_kernel = gen1.NewKernel(_gokernel_gen, "k_tick"+_gokernel_gen_generation, func(args *_launchTick_args, s *gen1.Span) {
-	creatures := args.creatures
-	seconds := args.seconds
-	for it := range s.Items {
-		tick(it, creatures, seconds)
-	}
-})
-
-func _launchTick(q *runtime.Queue, grid runtime.Grid, creatures []creature, seconds float32) {
-	_launchTick_kernel.Launch(q, grid, _launchTick_args{creatures, seconds})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []creature, float32) = tick
-
-// An error here means that a type has changed: run go generate.
-func _(creatures []creature, seconds float32) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(creatures[0])^36)*wide]
-	_ = same[(unsafe.Offsetof(creatures[0].health)^0)*wide]
-	_ = (*int32)(&creatures[0].health)
-	_ = same[(unsafe.Offsetof(creatures[0].maxHealth)^4)*wide]
-	_ = (*int32)(&creatures[0].maxHealth)
-	_ = same[(unsafe.Offsetof(creatures[0].poison)^8)*wide]
-	_ = (*int32)(&creatures[0].poison)
-	_ = same[(unsafe.Offsetof(creatures[0].mana)^12)*wide]
-	_ = (*float32)(&creatures[0].mana)
-	_ = same[(unsafe.Offsetof(creatures[0].cooldowns)^16)*wide]
-	_ = same[(unsafe.Sizeof(creatures[0].cooldowns)^20)*wide]
-	_ = (*float32)(&creatures[0].cooldowns[0])
-}
-
-type _launchVonMises_args struct {
-	dst []float32
-	src []tensor
-}
-
-var _launchVonMises_kernel = gen1.NewKernel(_gokernel_gen, "k_vonMises_foreach"+_gokernel_gen_generation, func(args *_launchVonMises_args, s *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	for it := range s.Items {
-		i := it.X()
-		dst[i] = vonMises(src[i])
-	}
-})
-
-func _launchVonMises(q *runtime.Queue, grid runtime.Grid, dst []float32, src []tensor) {
-	_launchVonMises_kernel.Launch(q, grid, _launchVonMises_args{dst, src})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(tensor) float32 = vonMises
-
-// An error here means that a type has changed: run go generate.
-func _(dst []float32, src []tensor) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(src[0])^36)*wide]
-	_ = same[(unsafe.Sizeof(src[0][0])^12)*wide]
-	_ = (*float32)(&src[0][0][0])
-}
-
-type _launchSmoothSky_args struct {
-	smooth   []float32
-	exposure []float32
-	width    int
-	height   int
-	spread   [5][5]float32
-}
-
-var _launchSmoothSky_kernel = gen1.NewKernel(_gokernel_gen, "k_smoothSky"+_gokernel_gen_generation, func(args *_launchSmoothSky_args, s *gen1.Span) {
-	smooth := args.smooth
-	exposure := args.exposure
-	width := args.width
-	height := args.height
-	spread := args.spread
-	for it := range s.Items {
-		smoothSky(it, smooth, exposure, width, height, spread)
-	}
-})
-
-func _launchSmoothSky(q *runtime.Queue, grid runtime.Grid, smooth []float32, exposure []float32, width int, height int, spread [5][5]float32) {
-	_launchSmoothSky_kernel.Launch(q, grid, _launchSmoothSky_args{smooth, exposure, width, height, spread})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, int, int, [5][5]float32) = smoothSky
-
-// An error here means that a type has changed: run go generate.
-func _(smooth []float32, exposure []float32, width int, height int, spread [5][5]float32) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(spread)^100)*wide]
-	_ = same[(unsafe.Sizeof(spread[0])^20)*wide]
-}
-
-type _launchAdvect_args struct {
-	next      []float32
-	moisture  []float32
-	eastward  []float32
-	northward []float32
-	g         globe
-	dt        float32
-}
-
-var _launchAdvect_kernel = gen1.NewKernel(_gokernel_gen, "k_advect"+_gokernel_gen_generation, func(args *_launchAdvect_args, s *gen1.Span) {
-	next := args.next
-	moisture := args.moisture
-	eastward := args.eastward
-	northward := args.northward
-	g := args.g
-	dt := args.dt
-	for it := range s.Items {
-		advect(it, next, moisture, eastward, northward, g, dt)
-	}
-})
-
-func _launchAdvect(q *runtime.Queue, grid runtime.Grid, next []float32, moisture []float32, eastward []float32, northward []float32, g globe, dt float32) {
-	_launchAdvect_kernel.Launch(q, grid, _launchAdvect_args{next, moisture, eastward, northward, g, dt})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32, []float32, globe, float32) = advect
-
-// An error here means that a type has changed: run go generate.
-func _(next []float32, moisture []float32, eastward []float32, northward []float32, g globe, dt float32) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(g)^16)*wide]
-	_ = same[(unsafe.Offsetof(g.longitudes)^0)*wide]
-	_ = (*int)(&g.longitudes)
-	_ = same[(unsafe.Offsetof(g.latitudes)^8)*wide]
-	_ = (*int)(&g.latitudes)
-}
-
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@c123fc8abe19e28c"
+const _gokernel_gen_generation = "@b5eae98a97b8afd9"

@@ -17,7 +17,7 @@ type set struct {
 	jobs []job
 }
 
-var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"untuned", untunedJobs}}
+var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}}
 
 var tunedJobs = []job{
 	{"search", exact, func(d *data) launcher {
@@ -162,7 +162,7 @@ var furtherJobs = []job{
 	}},
 }
 
-var untunedJobs = []job{
+var blindJobs = []job{
 	{"checksum", exact, func(d *data) launcher {
 		n, length := d.size(500_000, 523), d.size(1500, 187)
 		sums, packets := output[uint32](d, n), input(d, n*length, (*source).byte)

@@ -7,7 +7,8 @@ import (
 	"github.com/gokernel/gokernel/kernel"
 )
 
-// These twelve were written after the schedules and without sight of them, to show whether their speed carries over.
+// These twelve were written without sight of the schedules, to show whether their speed carries over. Three have since
+// guided them: checksum, stockLevels and smoothSky.
 
 // checksum is the Internet checksum of each packet.
 //
