@@ -22,11 +22,11 @@ test:
 	@scripts/need opencl oclgrind gcc clang
 	GOKERNEL_DEVICE=opencl go test -skip '$(LONG)' ./...
 	GOKERNEL_DEVICE=go go test $(EITHER_DEVICE)
-	CGO_ENABLED=1 go test -race $(CONCURRENT)
 
 test-long:
 	@scripts/need opencl oclgrind gcc clang
 	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./cmd/gokernel ./internal/cmd/fuzz ./internal/test/conformance
+	CGO_ENABLED=1 go test -race $(CONCURRENT)
 
 # Beam is a module of its own, and a large download.
 test-beam:
