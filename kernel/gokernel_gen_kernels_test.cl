@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation ab5b73936be14db6
+//gokernel:generation 51b3b6292196066a
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -6831,7 +6831,6 @@ b2:;
 	*(shared_1 + (local_x & 3)) = h_1;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	// kernels_test.go:189
 	int v_9 = local_x + 1;
 	uint v_10 = ((uint)v_9) << 1L;
@@ -6840,7 +6839,6 @@ b2:;
 	long v_13 = (long)((ulong)h_1 + (ulong)v_12);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_13;
 	go_rejoin;
 	h_2 = v_1;
@@ -6856,7 +6854,6 @@ b5:;
 	*(shared_1 + (local_x & 3)) = h_4;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	// kernels_test.go:189
 	int v_14 = local_x + 1;
 	uint v_15 = ((uint)v_14) << 1L;
@@ -6865,7 +6862,6 @@ b5:;
 	long v_18 = (long)((ulong)h_4 + (ulong)v_17);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_2 = v_18;
 	go_rejoin;
 	h_2 = v_2;
@@ -6952,13 +6948,11 @@ b2:;
 	*(shared_1 + (local_x & 3L)) = h_1;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	// kernels_test.go:189
 	long v_7 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
 	long v_8 = (long)((ulong)h_1 + (ulong)v_7);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_8;
 	go_rejoin;
 	h_2 = v_1;
@@ -6974,13 +6968,11 @@ b5:;
 	*(shared_1 + (local_x & 3L)) = h_4;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	// kernels_test.go:189
 	long v_9 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
 	long v_10 = (long)((ulong)h_4 + (ulong)v_9);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_2 = v_10;
 	go_rejoin;
 	h_2 = v_2;
@@ -7175,7 +7167,6 @@ b12:;
 	*(shared_1 + (local_x & 3)) = h_3;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	// kernels_test.go:189
 	int v_18 = local_x + 1;
 	uint v_19 = ((uint)v_18) << 1L;
@@ -7184,7 +7175,6 @@ b12:;
 	long v_22 = (long)((ulong)h_3 + (ulong)v_21);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_3 = v_22;
 	go_rejoin;
 	h_4 = v_3;
@@ -7206,7 +7196,6 @@ b17:;
 	*(shared_1 + (local_x & 3)) = h_4;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	// kernels_test.go:189
 	int v_23 = local_x + 1;
 	uint v_24 = ((uint)v_23) << 1L;
@@ -7215,7 +7204,6 @@ b17:;
 	long v_27 = (long)((ulong)h_4 + (ulong)v_26);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_6 = v_27;
 	go_rejoin;
 	h_5 = v_6;
@@ -7626,7 +7614,6 @@ b9:;
 	*(shared_1 + (local_x & 3)) = h_2;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	// kernels_test.go:189
 	int v_11 = local_x + 1;
 	uint v_12 = ((uint)v_11) << 1L;
@@ -7635,7 +7622,6 @@ b9:;
 	long v_15 = (long)((ulong)h_2 + (ulong)v_14);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_15;
 	go_rejoin;
 	h_3 = v_1;

@@ -1406,4 +1406,4 @@ func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, recor
 var _ func(kernel.Item, []uint32, []byte, int) = hashRows
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@b5eae98a97b8afd9"
+const _gokernel_gen_generation = "@21b8c9f7af4194e7"

@@ -390,4 +390,4 @@ func _(dst []tally, src []tally, carries []tally, span int) {
 }
 
 // A launch fails unless gokernel_gen_operators_test.cl is of the same generation.
-const _gokernel_gen_operators_test_generation = "@05d77dcb798ba700"
+const _gokernel_gen_operators_test_generation = "@a0d5269012b15c75"

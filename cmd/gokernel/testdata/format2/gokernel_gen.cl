@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 3aad03af7c9edbf9
+//gokernel:generation 3489ef4b0b70f9c9
 
 //gokernel:kernel k_product_float32 4ae9c47c name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -812,7 +812,6 @@ b6:;
 	*(tile_2 + v_283 + 8) = v_190;
 	*(tile_2 + v_283 + 12) = v_191;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_151;
 	v_2 = v_67;
 	v_3 = v_68;
@@ -1124,7 +1123,6 @@ b11:;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_73 = v_1 + 512;
 	v_1 = v_73;
 	v_2 = v_8;
@@ -1136,7 +1134,6 @@ b14:;
 	results_1[v_12] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	float v_74 = results_1[v_18];
 	v_9 = v_74;
 	go_rejoin;
@@ -2617,7 +2614,6 @@ b6:;
 	tile_2[v_167] = v_109;
 	*(tile_2 + v_167 + 4) = v_110;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_87;
 	v_2 = v_35;
 	v_3 = v_36;
@@ -2869,7 +2865,6 @@ b11:;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_77 = v_1 + 256;
 	v_1 = v_77;
 	v_2 = v_8;
@@ -2881,7 +2876,6 @@ b14:;
 	results_1[v_12] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	double v_78 = results_1[v_18];
 	v_9 = v_78;
 	go_rejoin;
@@ -6960,7 +6954,6 @@ b34:;
 b35:;
 	int v_30 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_12 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_31 = first_1 + v_12;
 	carry_2 = v_30;
 	first_1 = v_31;
@@ -7106,7 +7099,6 @@ b71:;
 b72:;
 	int v_51 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_37 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_52 = first_2 + v_37;
 	carry_6 = v_51;
 	first_2 = v_52;
@@ -9569,7 +9561,6 @@ b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_73 = totals_1[v_18];
 	v_9 = 1;
 	v_10 = v_73;

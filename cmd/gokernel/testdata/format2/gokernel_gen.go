@@ -558,4 +558,4 @@ func _(bodies []body) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@3aad03af7c9edbf9"
+const _gokernel_gen_generation = "@3489ef4b0b70f9c9"

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -18,10 +19,28 @@ var Gap = helper("go_gap", `// An instruction that PoCL cannot remove or merge. 
 
 // NeedsGap reports whether a barrier must be followed by a [Gap]. If nothing stands between a barrier and a branch,
 // PoCL can abort, or send the whole group the way of its first item. Only a write is sure to stay there: the optimiser
-// may unroll a loop that follows, and sink its loads under a later branch.
-func NeedsGap(barrier *ir.Value) bool {
+// may unroll a loop that follows, and sink its loads under a later branch. A gap keeps PoCL from using vectors, so of
+// later branches only those count at which items may part.
+func NeedsGap(f *ir.Func, barrier *ir.Value) bool {
 	b := barrier.Block
-	return len(b.Succs) > 0 && !slices.ContainsFunc(b.Values[slices.Index(b.Values, barrier)+1:], (*ir.Value).Writes)
+	rest := b.Values[slices.Index(b.Values, barrier)+1:]
+	if b.Cond != nil {
+		return !slices.ContainsFunc(rest, (*ir.Value).Writes)
+	}
+	items := uniform.Analyze(f, func(v *ir.Value) bool { return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op.Accesses() })
+	seen := map[*ir.Block]bool{}
+	var parts func(*ir.Block, []*ir.Value) bool
+	parts = func(b *ir.Block, values []*ir.Value) bool {
+		if slices.ContainsFunc(values, func(v *ir.Value) bool { return v.Writes() || v.Op == ir.Barrier || v.Op == ir.Rejoin }) {
+			return false
+		}
+		return b.Cond != nil && items.Varies(b.Cond) || slices.ContainsFunc(b.Succs, func(next *ir.Block) bool {
+			first := !seen[next]
+			seen[next] = true
+			return first && parts(next, next.Values)
+		})
+	}
+	return parts(b, rest)
 }
 
 // Rejoin is the statement for an [ir.Rejoin].

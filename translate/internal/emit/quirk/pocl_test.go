@@ -6,19 +6,24 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-func TestOnlyAWriteOrTheEndSparesABarrierItsGap(t *testing.T) {
-	const rest = "next:\n\tx i32 = load &a 0\n\tstore &a 4 x\n"
+func TestABarrierNeedsAGapBeforeItemsPart(t *testing.T) {
+	branch := func(on string) string {
+		return "\ty bool = lt " + on + " 3\n\tif y goto then else done\nthen:\n\tstore &a 4 1:i32\n\tgoto done\ndone:\n"
+	}
+	const later = "\tgoto next\nnext:\n"
 	for after, want := range map[string]bool{
-		"\tgoto next\n" + rest: true,
-		"\ty bool = load &a 8\n\tif y goto next else done\n" + rest + "\tgoto done\ndone:\n": true,
-		"\tstore &a 0 1:i32\n\tgoto next\n" + rest:                                           false,
+		branch("groupid0"):                                  true,
+		later + branch("localid0"):                          true,
+		later + branch("groupid0"):                          false,
+		later + "\tstore &a 0 1:i32\n" + branch("localid0"): false,
+		later + "\tbarrier\n" + branch("localid0"):          false,
 		"": false,
 	} {
 		f, err := ir.Parse("global a elem=4\nentry:\n\tbarrier\n" + after)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := NeedsGap(f.Blocks[0].Values[0]); got != want {
+		if got := NeedsGap(f.Func, f.Blocks[0].Values[0]); got != want {
 			t.Errorf("got %t before\n%s", got, after)
 		}
 	}

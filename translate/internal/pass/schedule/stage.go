@@ -138,6 +138,7 @@ func (m *mover) stage() values {
 		_, starts = m.repeat(zero, skew, 1, starts, func(i *ir.Value, carried values) values {
 			return m.copier(l.holds).iterate(l, i, carried, nil)
 		})
+		m.barrier() // threads that came straight from there to the next loop would seem out of step in it
 	}
 	_, final := m.repeat(m.Select(some, m.number(-m.chunk), zero), l.trips, m.chunk, starts, func(first *ir.Value, carried values) values {
 		var fetched []values
