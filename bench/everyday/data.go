@@ -55,7 +55,7 @@ func (d *data) matrix(rows, cols int) matrix[float32] {
 	return matrix[float32]{d.floats(rows * cols), rows, cols}
 }
 
-// output returns n zeros for the kernel to write. T is made of 32- or 64-bit numbers.
+// output returns n zeros for the kernel to write. They must fill whole 32-bit words, and have no padding.
 func output[T any](d *data, n int) []T {
 	return updated(d, n, func(*source) (zero T) { return zero })
 }

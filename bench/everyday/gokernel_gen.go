@@ -4,6 +4,7 @@ package main
 
 import (
 	_ "embed"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/kernel"
@@ -309,6 +310,104 @@ func launchNearest(q *runtime.Queue, grid runtime.Grid, distances []float32, poi
 // It writes hashes.
 func launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, records []byte, size int) {
 	_launchHashRows(q, grid, hashes, records, size)
+}
+
+// launchGradeExams queues gradeExams on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads sheets, key, points.
+// It writes marks.
+func launchGradeExams(q *runtime.Queue, grid runtime.Grid, marks []int32, sheets []byte, key []byte, points []int32) {
+	_launchGradeExams(q, grid, marks, sheets, key, points)
+}
+
+// launchReserves queues reserves on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads mortality, benefits, premiums.
+// It writes held.
+func launchReserves(q *runtime.Queue, grid runtime.Grid, held []float32, mortality []float32, benefits []float32, premiums []float32, months int, discount float32) {
+	_launchReserves(q, grid, held, mortality, benefits, premiums, months, discount)
+}
+
+// launchPeakShaking queues peakShaking on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads traces.
+// It writes peaks.
+func launchPeakShaking(q *runtime.Queue, grid runtime.Grid, peaks []shaking, traces []int32, samples int) {
+	_launchPeakShaking(q, grid, peaks, traces, samples)
+}
+
+// launchPowerFactor queues powerFactor on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads volts, amps.
+// It writes factors.
+func launchPowerFactor(q *runtime.Queue, grid runtime.Grid, factors []float32, volts matrix[float32], amps matrix[float32]) {
+	_launchPowerFactor(q, grid, factors, volts, amps)
+}
+
+// launchCompareHabitats queues compareHabitats on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads surveyed, reference.
+// It writes dissimilarity.
+func launchCompareHabitats(q *runtime.Queue, grid runtime.Grid, dissimilarity []float32, surveyed matrix[float32], reference matrix[float32]) {
+	_launchCompareHabitats(q, grid, dissimilarity, surveyed, reference)
+}
+
+// launchGuessLanguage queues guessLanguage on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads frequencies, logLikelihoods, logPriors.
+// It writes guesses.
+func launchGuessLanguage(q *runtime.Queue, grid runtime.Grid, guesses []int32, frequencies []float32, logLikelihoods []float32, logPriors []float32, pairs int) {
+	_launchGuessLanguage(q, grid, guesses, frequencies, logLikelihoods, logPriors, pairs)
+}
+
+// launchTallyRound queues tallyRound on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads votes, ballots, eliminated.
+// It writes votes.
+func launchTallyRound(q *runtime.Queue, grid runtime.Grid, votes []atomic.Uint32, ballots []ballot, eliminated []bool) {
+	_launchTallyRound(q, grid, votes, ballots, eliminated)
+}
+
+// launchMapPickups queues mapPickups on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads rides, eastings, northings.
+// It writes rides.
+func launchMapPickups(q *runtime.Queue, grid runtime.Grid, rides []int32, eastings []float32, northings []float32, city cityGrid) {
+	_launchMapPickups(q, grid, rides, eastings, northings, city)
+}
+
+// launchTrackFlights queues trackFlights on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads flights, echoes.
+// It writes flights.
+func launchTrackFlights(q *runtime.Queue, grid runtime.Grid, flights []flight, echoes []echo, dt float32) {
+	_launchTrackFlights(q, grid, flights, echoes, dt)
+}
+
+// launchPayroll queues dst[i] = payroll(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchPayroll(q *runtime.Queue, dst []payslip, src []timesheet) {
+	if grid, ok := gen1.Foreach(q, "payroll", dst, src); ok {
+		_launchPayroll(q, grid, dst, src)
+	}
+}
+
+// launchSpreadFire queues spreadFire on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads forest.
+// It writes next.
+func launchSpreadFire(q *runtime.Queue, grid runtime.Grid, next []land, forest []land, width int, height int) {
+	_launchSpreadFire(q, grid, next, forest, width, height)
+}
+
+// launchSeep queues seep on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads head, conductivity.
+// It writes next.
+func launchSeep(q *runtime.Queue, grid runtime.Grid, next []float32, head []float32, conductivity []float32, nx int, ny int, nz int) {
+	_launchSeep(q, grid, next, head, conductivity, nx, ny, nz)
 }
 
 //go:embed gokernel_gen.cl
@@ -1405,5 +1504,419 @@ func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, recor
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint32, []byte, int) = hashRows
 
+type _launchGradeExams_args struct {
+	marks  []int32
+	sheets []byte
+	key    []byte
+	points []int32
+}
+
+var _launchGradeExams_kernel = gen1.NewKernel(_gokernel_gen, "k_gradeExams"+_gokernel_gen_generation, func(args *_launchGradeExams_args, s *gen1.Span) {
+	marks := args.marks
+	sheets := args.sheets
+	key := args.key
+	points := args.points
+	for it := range s.Items {
+		gradeExams(it, marks, sheets, key, points)
+	}
+})
+
+func _launchGradeExams(q *runtime.Queue, grid runtime.Grid, marks []int32, sheets []byte, key []byte, points []int32) {
+	_launchGradeExams_kernel.Launch(q, grid, _launchGradeExams_args{marks, sheets, key, points})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []byte, []byte, []int32) = gradeExams
+
+type _launchReserves_args struct {
+	held      []float32
+	mortality []float32
+	benefits  []float32
+	premiums  []float32
+	months    int
+	discount  float32
+}
+
+var _launchReserves_kernel = gen1.NewKernel(_gokernel_gen, "k_reserves"+_gokernel_gen_generation, func(args *_launchReserves_args, s *gen1.Span) {
+	held := args.held
+	mortality := args.mortality
+	benefits := args.benefits
+	premiums := args.premiums
+	months := args.months
+	discount := args.discount
+	for it := range s.Items {
+		reserves(it, held, mortality, benefits, premiums, months, discount)
+	}
+})
+
+func _launchReserves(q *runtime.Queue, grid runtime.Grid, held []float32, mortality []float32, benefits []float32, premiums []float32, months int, discount float32) {
+	_launchReserves_kernel.Launch(q, grid, _launchReserves_args{held, mortality, benefits, premiums, months, discount})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, []float32, int, float32) = reserves
+
+type _launchPeakShaking_args struct {
+	peaks   []shaking
+	traces  []int32
+	samples int
+}
+
+var _launchPeakShaking_kernel = gen1.NewKernel(_gokernel_gen, "k_peakShaking"+_gokernel_gen_generation, func(args *_launchPeakShaking_args, s *gen1.Span) {
+	peaks := args.peaks
+	traces := args.traces
+	samples := args.samples
+	for it := range s.Items {
+		peakShaking(it, peaks, traces, samples)
+	}
+})
+
+func _launchPeakShaking(q *runtime.Queue, grid runtime.Grid, peaks []shaking, traces []int32, samples int) {
+	_launchPeakShaking_kernel.Launch(q, grid, _launchPeakShaking_args{peaks, traces, samples})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []shaking, []int32, int) = peakShaking
+
+// An error here means that a type has changed: run go generate.
+func _(peaks []shaking, traces []int32, samples int) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(peaks[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(peaks[0].amplitude)^0)*wide]
+	_ = (*int32)(&peaks[0].amplitude)
+	_ = same[(unsafe.Offsetof(peaks[0].sample)^4)*wide]
+	_ = (*int32)(&peaks[0].sample)
+}
+
+type _launchPowerFactor_args struct {
+	factors []float32
+	volts   matrix[float32]
+	amps    matrix[float32]
+}
+
+var _launchPowerFactor_kernel = gen1.NewKernel(_gokernel_gen, "k_powerFactor"+_gokernel_gen_generation, func(args *_launchPowerFactor_args, s *gen1.Span) {
+	factors := args.factors
+	volts := args.volts
+	amps := args.amps
+	for it := range s.Items {
+		powerFactor(it, factors, volts, amps)
+	}
+})
+
+func _launchPowerFactor(q *runtime.Queue, grid runtime.Grid, factors []float32, volts matrix[float32], amps matrix[float32]) {
+	_launchPowerFactor_kernel.Launch(q, grid, _launchPowerFactor_args{factors, volts, amps})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, matrix[float32], matrix[float32]) = powerFactor
+
+// An error here means that a type has changed: run go generate.
+func _(factors []float32, volts matrix[float32], amps matrix[float32]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(volts)^40)*wide]
+	_ = same[(unsafe.Offsetof(volts.data)^0)*wide]
+	_ = (*float32)(&volts.data[0])
+	_ = same[(unsafe.Offsetof(volts.rows)^24)*wide]
+	_ = (*int)(&volts.rows)
+	_ = same[(unsafe.Offsetof(volts.cols)^32)*wide]
+	_ = (*int)(&volts.cols)
+	_ = same[(unsafe.Sizeof(amps)^40)*wide]
+	_ = same[(unsafe.Offsetof(amps.data)^0)*wide]
+	_ = (*float32)(&amps.data[0])
+	_ = same[(unsafe.Offsetof(amps.rows)^24)*wide]
+	_ = (*int)(&amps.rows)
+	_ = same[(unsafe.Offsetof(amps.cols)^32)*wide]
+	_ = (*int)(&amps.cols)
+}
+
+type _launchCompareHabitats_args struct {
+	dissimilarity []float32
+	surveyed      matrix[float32]
+	reference     matrix[float32]
+}
+
+var _launchCompareHabitats_kernel = gen1.NewKernel(_gokernel_gen, "k_compareHabitats"+_gokernel_gen_generation, func(args *_launchCompareHabitats_args, s *gen1.Span) {
+	dissimilarity := args.dissimilarity
+	surveyed := args.surveyed
+	reference := args.reference
+	for it := range s.Items {
+		compareHabitats(it, dissimilarity, surveyed, reference)
+	}
+})
+
+func _launchCompareHabitats(q *runtime.Queue, grid runtime.Grid, dissimilarity []float32, surveyed matrix[float32], reference matrix[float32]) {
+	_launchCompareHabitats_kernel.Launch(q, grid, _launchCompareHabitats_args{dissimilarity, surveyed, reference})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, matrix[float32], matrix[float32]) = compareHabitats
+
+// An error here means that a type has changed: run go generate.
+func _(dissimilarity []float32, surveyed matrix[float32], reference matrix[float32]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(surveyed)^40)*wide]
+	_ = same[(unsafe.Offsetof(surveyed.data)^0)*wide]
+	_ = (*float32)(&surveyed.data[0])
+	_ = same[(unsafe.Offsetof(surveyed.rows)^24)*wide]
+	_ = (*int)(&surveyed.rows)
+	_ = same[(unsafe.Offsetof(surveyed.cols)^32)*wide]
+	_ = (*int)(&surveyed.cols)
+	_ = same[(unsafe.Sizeof(reference)^40)*wide]
+	_ = same[(unsafe.Offsetof(reference.data)^0)*wide]
+	_ = (*float32)(&reference.data[0])
+	_ = same[(unsafe.Offsetof(reference.rows)^24)*wide]
+	_ = (*int)(&reference.rows)
+	_ = same[(unsafe.Offsetof(reference.cols)^32)*wide]
+	_ = (*int)(&reference.cols)
+}
+
+type _launchGuessLanguage_args struct {
+	guesses        []int32
+	frequencies    []float32
+	logLikelihoods []float32
+	logPriors      []float32
+	pairs          int
+}
+
+var _launchGuessLanguage_kernel = gen1.NewKernel(_gokernel_gen, "k_guessLanguage"+_gokernel_gen_generation, func(args *_launchGuessLanguage_args, s *gen1.Span) {
+	guesses := args.guesses
+	frequencies := args.frequencies
+	logLikelihoods := args.logLikelihoods
+	logPriors := args.logPriors
+	pairs := args.pairs
+	for it := range s.Items {
+		guessLanguage(it, guesses, frequencies, logLikelihoods, logPriors, pairs)
+	}
+})
+
+func _launchGuessLanguage(q *runtime.Queue, grid runtime.Grid, guesses []int32, frequencies []float32, logLikelihoods []float32, logPriors []float32, pairs int) {
+	_launchGuessLanguage_kernel.Launch(q, grid, _launchGuessLanguage_args{guesses, frequencies, logLikelihoods, logPriors, pairs})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []float32, []float32, []float32, int) = guessLanguage
+
+type _launchTallyRound_args struct {
+	votes      []atomic.Uint32
+	ballots    []ballot
+	eliminated []bool
+}
+
+var _launchTallyRound_kernel = gen1.NewKernel(_gokernel_gen, "k_tallyRound"+_gokernel_gen_generation, func(args *_launchTallyRound_args, s *gen1.Span) {
+	votes := args.votes
+	ballots := args.ballots
+	eliminated := args.eliminated
+	for it := range s.Items {
+		tallyRound(it, votes, ballots, eliminated)
+	}
+})
+
+func _launchTallyRound(q *runtime.Queue, grid runtime.Grid, votes []atomic.Uint32, ballots []ballot, eliminated []bool) {
+	_launchTallyRound_kernel.Launch(q, grid, _launchTallyRound_args{votes, ballots, eliminated})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []atomic.Uint32, []ballot, []bool) = tallyRound
+
+// An error here means that a type has changed: run go generate.
+func _(votes []atomic.Uint32, ballots []ballot, eliminated []bool) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(votes[0])^4)*wide]
+	_ = same[(unsafe.Sizeof(ballots[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(ballots[0].district)^0)*wide]
+	_ = (*uint16)(&ballots[0].district)
+	_ = same[(unsafe.Offsetof(ballots[0].ranking)^2)*wide]
+	_ = same[(unsafe.Sizeof(ballots[0].ranking)^6)*wide]
+	_ = (*uint8)(&ballots[0].ranking[0])
+}
+
+type _launchMapPickups_args struct {
+	rides     []int32
+	eastings  []float32
+	northings []float32
+	city      cityGrid
+}
+
+var _launchMapPickups_kernel = gen1.NewKernel(_gokernel_gen, "k_mapPickups"+_gokernel_gen_generation, func(args *_launchMapPickups_args, s *gen1.Span) {
+	rides := args.rides
+	eastings := args.eastings
+	northings := args.northings
+	city := args.city
+	for it := range s.Items {
+		mapPickups(it, rides, eastings, northings, city)
+	}
+})
+
+func _launchMapPickups(q *runtime.Queue, grid runtime.Grid, rides []int32, eastings []float32, northings []float32, city cityGrid) {
+	_launchMapPickups_kernel.Launch(q, grid, _launchMapPickups_args{rides, eastings, northings, city})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []float32, []float32, cityGrid) = mapPickups
+
+// An error here means that a type has changed: run go generate.
+func _(rides []int32, eastings []float32, northings []float32, city cityGrid) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(city)^32)*wide]
+	_ = same[(unsafe.Offsetof(city.west)^0)*wide]
+	_ = (*float32)(&city.west)
+	_ = same[(unsafe.Offsetof(city.south)^4)*wide]
+	_ = (*float32)(&city.south)
+	_ = same[(unsafe.Offsetof(city.cellSize)^8)*wide]
+	_ = (*float32)(&city.cellSize)
+	_ = same[(unsafe.Offsetof(city.columns)^16)*wide]
+	_ = (*int)(&city.columns)
+	_ = same[(unsafe.Offsetof(city.rows)^24)*wide]
+	_ = (*int)(&city.rows)
+}
+
+type _launchTrackFlights_args struct {
+	flights []flight
+	echoes  []echo
+	dt      float32
+}
+
+var _launchTrackFlights_kernel = gen1.NewKernel(_gokernel_gen, "k_trackFlights"+_gokernel_gen_generation, func(args *_launchTrackFlights_args, s *gen1.Span) {
+	flights := args.flights
+	echoes := args.echoes
+	dt := args.dt
+	for it := range s.Items {
+		trackFlights(it, flights, echoes, dt)
+	}
+})
+
+func _launchTrackFlights(q *runtime.Queue, grid runtime.Grid, flights []flight, echoes []echo, dt float32) {
+	_launchTrackFlights_kernel.Launch(q, grid, _launchTrackFlights_args{flights, echoes, dt})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []flight, []echo, float32) = trackFlights
+
+// An error here means that a type has changed: run go generate.
+func _(flights []flight, echoes []echo, dt float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(flights[0])^32)*wide]
+	_ = same[(unsafe.Offsetof(flights[0].transponder)^0)*wide]
+	_ = (*uint32)(&flights[0].transponder)
+	_ = same[(unsafe.Offsetof(flights[0].position)^4)*wide]
+	_ = same[(unsafe.Offsetof(flights[0].velocity)^16)*wide]
+	_ = same[(unsafe.Offsetof(flights[0].missed)^28)*wide]
+	_ = (*int32)(&flights[0].missed)
+	_ = same[(unsafe.Sizeof(echoes[0])^16)*wide]
+	_ = same[(unsafe.Offsetof(echoes[0].position)^0)*wide]
+	_ = same[(unsafe.Offsetof(echoes[0].detected)^12)*wide]
+	_ = (*bool)(&echoes[0].detected)
+}
+
+type _launchPayroll_args struct {
+	dst []payslip
+	src []timesheet
+}
+
+var _launchPayroll_kernel = gen1.NewKernel(_gokernel_gen, "k_payroll_foreach"+_gokernel_gen_generation, func(args *_launchPayroll_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = payroll(src[i])
+	}
+})
+
+func _launchPayroll(q *runtime.Queue, grid runtime.Grid, dst []payslip, src []timesheet) {
+	_launchPayroll_kernel.Launch(q, grid, _launchPayroll_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(timesheet) payslip = payroll
+
+// An error here means that a type has changed: run go generate.
+func _(dst []payslip, src []timesheet) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(dst[0])^24)*wide]
+	_ = same[(unsafe.Offsetof(dst[0].employee)^0)*wide]
+	_ = (*int64)(&dst[0].employee)
+	_ = same[(unsafe.Offsetof(dst[0].gross)^8)*wide]
+	_ = (*int64)(&dst[0].gross)
+	_ = same[(unsafe.Offsetof(dst[0].tax)^16)*wide]
+	_ = (*int64)(&dst[0].tax)
+	_ = same[(unsafe.Sizeof(src[0])^32)*wide]
+	_ = same[(unsafe.Offsetof(src[0].employee)^0)*wide]
+	_ = (*int64)(&src[0].employee)
+	_ = same[(unsafe.Offsetof(src[0].centsPerHour)^8)*wide]
+	_ = (*int32)(&src[0].centsPerHour)
+	_ = same[(unsafe.Offsetof(src[0].minutes)^12)*wide]
+	_ = same[(unsafe.Sizeof(src[0].minutes)^14)*wide]
+	_ = (*int16)(&src[0].minutes[0])
+	_ = same[(unsafe.Offsetof(src[0].taxPercent)^26)*wide]
+	_ = (*uint8)(&src[0].taxPercent)
+	_ = same[(unsafe.Offsetof(src[0].salaried)^27)*wide]
+	_ = (*bool)(&src[0].salaried)
+}
+
+type _launchSpreadFire_args struct {
+	next   []land
+	forest []land
+	width  int
+	height int
+}
+
+var _launchSpreadFire_kernel = gen1.NewKernel(_gokernel_gen, "k_spreadFire"+_gokernel_gen_generation, func(args *_launchSpreadFire_args, s *gen1.Span) {
+	next := args.next
+	forest := args.forest
+	width := args.width
+	height := args.height
+	for it := range s.Items {
+		spreadFire(it, next, forest, width, height)
+	}
+})
+
+func _launchSpreadFire(q *runtime.Queue, grid runtime.Grid, next []land, forest []land, width int, height int) {
+	_launchSpreadFire_kernel.Launch(q, grid, _launchSpreadFire_args{next, forest, width, height})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []land, []land, int, int) = spreadFire
+
+// An error here means that a type has changed: run go generate.
+func _(next []land, forest []land, width int, height int) {
+	_ = (*uint8)(&next[0])
+	_ = (*uint8)(&forest[0])
+}
+
+type _launchSeep_args struct {
+	next         []float32
+	head         []float32
+	conductivity []float32
+	nx           int
+	ny           int
+	nz           int
+}
+
+var _launchSeep_kernel = gen1.NewKernel(_gokernel_gen, "k_seep"+_gokernel_gen_generation, func(args *_launchSeep_args, s *gen1.Span) {
+	next := args.next
+	head := args.head
+	conductivity := args.conductivity
+	nx := args.nx
+	ny := args.ny
+	nz := args.nz
+	for it := range s.Items {
+		seep(it, next, head, conductivity, nx, ny, nz)
+	}
+})
+
+func _launchSeep(q *runtime.Queue, grid runtime.Grid, next []float32, head []float32, conductivity []float32, nx int, ny int, nz int) {
+	_launchSeep_kernel.Launch(q, grid, _launchSeep_args{next, head, conductivity, nx, ny, nz})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, int, int, int) = seep
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@21b8c9f7af4194e7"
+const _gokernel_gen_generation = "@6a6f722e8778b3c8"

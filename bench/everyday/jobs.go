@@ -1,6 +1,10 @@
 package main
 
-import "github.com/gokernel/gokernel/runtime"
+import (
+	"sync/atomic"
+
+	"github.com/gokernel/gokernel/runtime"
+)
 
 // A job is a kernel at work. Its peer is the function of the same name in peers.py, which repeats its full sizes.
 type job struct {
@@ -17,7 +21,7 @@ type set struct {
 	jobs []job
 }
 
-var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}}
+var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}, {"unseen", unseenJobs}}
 
 var tunedJobs = []job{
 	{"search", exact, func(d *data) launcher {
@@ -258,5 +262,108 @@ var blindJobs = []job{
 		return func(q *runtime.Queue) {
 			launchAdvect(q, runtime.Range(g.longitudes, g.latitudes), next, moisture, eastward, northward, g, 0.25)
 		}
+	}},
+}
+
+var unseenJobs = []job{
+	{"gradeExams", exact, func(d *data) launcher {
+		students, questions := d.size(3_300_000, 523), d.size(180, 67)
+		marks := output[int32](d, students)
+		sheets := input(d, students*questions, func(s *source) byte { return "ABCDABCD "[s.below(9)] })
+		key := input(d, questions, func(s *source) byte { return "ABCD"[s.below(4)] })
+		points := input(d, questions, func(s *source) int32 { return 3 + s.below(4) })
+		return func(q *runtime.Queue) { launchGradeExams(q, runtime.Range(students), marks, sheets, key, points) }
+	}},
+	{"reserves", exact, func(d *data) launcher {
+		policies, months := d.size(310_000, 523), d.size(420, 101)
+		held := output[float32](d, policies*months)
+		mortality := input(d, policies*months, func(s *source) float32 { return s.float() / 500 })
+		benefits := input(d, policies, func(s *source) float32 { return 50_000 + 450_000*s.float() })
+		premiums := input(d, policies, func(s *source) float32 { return 20 + 200*s.float() })
+		return func(q *runtime.Queue) {
+			launchReserves(q, runtime.Range(policies), held, mortality, benefits, premiums, months, 0.997)
+		}
+	}},
+	{"peakShaking", exact, func(d *data) launcher {
+		stations, samples := d.size(450, 11), d.size(360_000, 9001)
+		peaks := output[shaking](d, stations)
+		traces := input(d, stations*samples, func(s *source) int32 { return s.below(1<<23) - s.below(1<<23) })
+		return func(q *runtime.Queue) { launchPeakShaking(q, runtime.Range(stations), peaks, traces, samples) }
+	}},
+	{"powerFactor", fastmath, func(d *data) launcher {
+		feeders, samples := d.size(700, 13), d.size(153_600, 9001)
+		factors, volts, amps := output[float32](d, feeders), d.matrix(feeders, samples), d.matrix(feeders, samples)
+		return func(q *runtime.Queue) { launchPowerFactor(q, runtime.Range(feeders), factors, volts, amps) }
+	}},
+	{"compareHabitats", fastmath, func(d *data) launcher {
+		sites, references, species := d.size(6500, 139), d.size(2300, 75), d.size(870, 53)
+		out, surveyed, reference := output[float32](d, sites*references), d.matrix(sites, species), d.matrix(references, species)
+		return func(q *runtime.Queue) {
+			launchCompareHabitats(q, runtime.Range(sites, references), out, surveyed, reference)
+		}
+	}},
+	{"guessLanguage", exact, func(d *data) launcher {
+		texts, languages, pairs := d.size(150_000, 523), d.size(176, 43), d.size(729, 59)
+		logarithm := func(s *source) float32 { return -1 - 9*s.float() }
+		guesses, frequencies := output[int32](d, texts), d.floats(texts*pairs)
+		likelihoods, priors := input(d, languages*pairs, logarithm), input(d, languages, logarithm)
+		return func(q *runtime.Queue) {
+			launchGuessLanguage(q, runtime.Range(texts), guesses, frequencies, likelihoods, priors, pairs)
+		}
+	}},
+	{"tallyRound", exact, func(d *data) launcher {
+		const candidates = 11
+		n, districts := d.size(75_000_000, 30011), d.size(435, 13)
+		votes := output[atomic.Uint32](d, districts*candidates)
+		ballots := input(d, n, func(s *source) ballot {
+			b := ballot{district: uint16(s.below(districts))}
+			for rank := range b.ranking {
+				b.ranking[rank] = uint8(min(s.below(candidates), s.below(candidates))) // the first are the favourites
+			}
+			return b
+		})
+		eliminated := make([]bool, candidates)
+		eliminated[4], eliminated[7], eliminated[9], eliminated[10] = true, true, true, true
+		d.buffers = append(d.buffers, runtime.Keep(d.q, eliminated))
+		return func(q *runtime.Queue) { launchTallyRound(q, runtime.Range(n), votes, ballots, eliminated) }
+	}},
+	{"mapPickups", exact, func(d *data) launcher {
+		n := d.size(85_000_000, 30011)
+		city := cityGrid{-18_000, -15_000, float32(d.size(300, 1700)), d.size(120, 21), d.size(100, 17)}
+		metres := func(s *source) float32 { return 20_000 * (s.float() - s.float()) } // most are near the centre
+		rides, eastings, northings := output[int32](d, city.columns*city.rows), input(d, n, metres), input(d, n, metres)
+		return func(q *runtime.Queue) { launchMapPickups(q, runtime.Range(n), rides, eastings, northings, city) }
+	}},
+	{"trackFlights", exact, func(d *data) launcher {
+		n := d.size(14_000_000, 10007)
+		flights := updated(d, n, func(s *source) flight { return flight{uint32(s.bits()), s.vector(), s.vector(), s.below(3)} })
+		echoes := input(d, n, func(s *source) echo { return echo{s.vector(), s.below(10) > 0} })
+		return func(q *runtime.Queue) { launchTrackFlights(q, runtime.Range(n), flights, echoes, 4.8) }
+	}},
+	{"payroll", exact, func(d *data) launcher {
+		n := d.size(18_000_000, 10007)
+		payslips := output[payslip](d, n)
+		timesheets := input(d, n, func(s *source) timesheet {
+			t := timesheet{employee: int64(s.below(1e9)), centsPerHour: 1200 + s.below(6000), taxPercent: uint8(10 + s.below(30)), salaried: s.below(4) == 0}
+			for i := range t.minutes {
+				t.minutes[i] = int16(s.below(660))
+			}
+			return t
+		})
+		return func(q *runtime.Queue) { launchPayroll(q, payslips, timesheets) }
+	}},
+	{"spreadFire", exact, func(d *data) launcher {
+		width, height := d.size(19_000, 149), d.size(13_500, 67)
+		next := output[land](d, (width*height+3)/4*4)
+		mix := []land{bare, bare, wooded, wooded, wooded, wooded, wooded, wooded, burning, burnt}
+		forest := input(d, width*height, func(s *source) land { return mix[s.below(len(mix))] })
+		return func(q *runtime.Queue) { launchSpreadFire(q, runtime.Range(width, height), next, forest, width, height) }
+	}},
+	{"seep", exact, func(d *data) launcher {
+		nx, ny, nz := d.size(900, 41), d.size(750, 29), d.size(130, 13)
+		n := nx * ny * nz
+		next, head := output[float32](d, n), d.floats(n)
+		conductivity := input(d, n, func(s *source) float32 { return 0.1 + s.float() })
+		return func(q *runtime.Queue) { launchSeep(q, runtime.Range(n), next, head, conductivity, nx, ny, nz) }
 	}},
 }

@@ -220,6 +220,60 @@ def advect():
     return copy(4 * 4 * 10800 * 5401 // 2)
 
 
+def gradeExams():
+    return read((180 + 4) * 3_300_000)
+
+
+def reserves():
+    return copy(4 * 310_000 * 420)
+
+
+def peakShaking():
+    return read(4 * 450 * 360_000)
+
+
+def powerFactor():
+    return read(2 * 4 * 700 * 153_600)
+
+
+def compareHabitats():
+    # The totals could come from the rows' sums, so only the differences count as steps.
+    surveyed, reference = floats(6500, 870), floats(2300, 870)
+    return {"mm of as many steps": lambda: torch.mm(surveyed, reference.t())}
+
+
+def guessLanguage():
+    frequencies, likelihoods, priors = floats(150_000, 729), floats(176, 729), floats(176)
+    return {"linear, argmax": lambda: F.linear(frequencies, likelihoods, priors).argmax(dim=1)}
+
+
+def tallyRound():
+    return read(8 * 75_000_000)
+
+
+def mapPickups():
+    return read((4 + 4) * 85_000_000)
+
+
+def trackFlights():
+    # A flight is read and written and an echo is read, and a copy moves its size twice.
+    return copy((32 + 32 + 16) * 14_000_000 // 2)
+
+
+def payroll():
+    # A timesheet is read and a payslip is written, and a copy moves its size twice.
+    return copy((32 + 24) * 18_000_000 // 2)
+
+
+def spreadFire():
+    return copy(19_000 * 13_500)
+
+
+def seep():
+    # Two grids are read and one is written, and a copy moves its size twice.
+    return copy(3 * 4 * 900 * 750 * 130 // 2)
+
+
 def main():
     torch.backends.cuda.matmul.allow_tf32 = False
     status = 0
