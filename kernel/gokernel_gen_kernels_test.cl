@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 51b3b6292196066a
+//gokernel:generation 1cbefafdf10549cd
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -5036,6 +5036,7 @@ b4:;
 	shared_2[0] = (int)((uint)v_9 + (uint)10);
 	shared_3[0] = (int)((uint)v_10 + (uint)100);
 b6:;
+	go_rejoin;
 	// kernels_test.go:59
 	if (!(0L <= spare_1)) goto b13;
 	go_rejoin;
@@ -6870,6 +6871,7 @@ b8:;
 	go_rejoin;
 	h_2 = v_3;
 b9:;
+	go_rejoin;
 	// kernels_test.go:200
 	int v_19 = rangeint_iter_1 + 1;
 	if (v_19 < v_6) { h_1 = h_2; rangeint_iter_1 = v_19; goto b2; }
@@ -6981,6 +6983,7 @@ b8:;
 	go_rejoin;
 	h_2 = v_3;
 b9:;
+	go_rejoin;
 	// kernels_test.go:200
 	long v_11 = rangeint_iter_1 + 1L;
 	if (v_11 < v_5) { h_1 = h_2; rangeint_iter_1 = v_11; goto b2; }
@@ -7212,6 +7215,7 @@ b19:;
 	go_rejoin;
 	h_5 = v_7;
 b20:;
+	go_rejoin;
 	// kernels_test.go:212
 	if (!((local_x & 1) == 1)) { h_7 = h_5; goto b23; }
 	// kernels_test.go:213
@@ -7231,6 +7235,7 @@ b23:;
 	out_1[item_x] = h_7;
 	go_rejoin;
 b25:;
+	go_rejoin;
 }
 
 //gokernel:code k_barriersAfterFallthrough_general go_own go_gap go_claim go_aliased_uint
@@ -7630,6 +7635,7 @@ b11:;
 	go_rejoin;
 	h_3 = v_2;
 b12:;
+	go_rejoin;
 	// kernels_test.go:259
 	long v_16 = out_1[item_x];
 	out_1[item_x] = (long)((ulong)h_3 + (ulong)v_16);

@@ -555,4 +555,4 @@ func _(out []int, in *[32]int) {
 }
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@51b3b6292196066a"
+const _gokernel_gen_kernels_test_generation = "@1cbefafdf10549cd"

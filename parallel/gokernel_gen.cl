@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 37cd75c362f35eb6
+//gokernel:generation ec0bf676e96af97b
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -12701,6 +12701,7 @@ b32:;
 	go_rejoin;
 b34:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b36:;
 	go_rejoin;
@@ -12841,6 +12842,7 @@ b65:;
 b67:;
 	go_rejoin;
 b69:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -13685,6 +13687,7 @@ b32:;
 	go_rejoin;
 b34:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b36:;
 	go_rejoin;
@@ -13809,6 +13812,7 @@ b65:;
 b67:;
 	go_rejoin;
 b69:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -20731,6 +20735,7 @@ b56:;
 	go_rejoin;
 b57:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b59:;
 	go_rejoin;
@@ -20990,6 +20995,7 @@ b113:;
 b114:;
 	go_rejoin;
 b115:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -22313,6 +22319,7 @@ b56:;
 	go_rejoin;
 b57:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b59:;
 	go_rejoin;
@@ -22572,6 +22579,7 @@ b113:;
 b114:;
 	go_rejoin;
 b115:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -23895,6 +23903,7 @@ b56:;
 	go_rejoin;
 b57:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b59:;
 	go_rejoin;
@@ -24154,6 +24163,7 @@ b113:;
 b114:;
 	go_rejoin;
 b115:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -25461,6 +25471,7 @@ b56:;
 	go_rejoin;
 b57:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b59:;
 	go_rejoin;
@@ -25680,6 +25691,7 @@ b113:;
 b114:;
 	go_rejoin;
 b115:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -26963,6 +26975,7 @@ b56:;
 	go_rejoin;
 b57:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b59:;
 	go_rejoin;
@@ -27222,6 +27235,7 @@ b113:;
 b114:;
 	go_rejoin;
 b115:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -28530,6 +28544,7 @@ b56:;
 	go_rejoin;
 b57:;
 	go_rejoin;
+	go_rejoin;
 	goto done;
 b59:;
 	go_rejoin;
@@ -28749,6 +28764,7 @@ b113:;
 b114:;
 	go_rejoin;
 b115:;
+	go_rejoin;
 	go_rejoin;
 done:;
 }
@@ -30980,6 +30996,7 @@ b190:;
 	go_rejoin;
 	next_2 = v_14;
 b192:;
+	go_rejoin;
 	// scatter_kernel.go:45
 	int v_257 = done_1 + 3840;
 	next_1 = next_2;
@@ -31265,6 +31282,7 @@ b22:;
 b23:;
 	go_rejoin;
 b24:;
+	go_rejoin;
 	go_rejoin;
 	goto b44;
 b26:;
@@ -32291,6 +32309,7 @@ b197:;
 	go_rejoin;
 	next_2 = v_14;
 b199:;
+	go_rejoin;
 	// scatter_kernel.go:45
 	long v_247 = done_1 + 3840L;
 	next_1 = next_2;
@@ -34208,7 +34227,7 @@ done:;
 //		param local of=%10
 //		param computed of=%10 size=4
 
-//gokernel:code k_moveKept_fast go_aliased_ulong go_aliased_long go_opaque_int go_aliased_uint go_opaque_ulong go_gap go_rejoin
+//gokernel:code k_moveKept_fast go_aliased_ulong go_aliased_long go_gap go_rejoin go_opaque_int go_aliased_uint go_opaque_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of moveKept.
@@ -34311,6 +34330,7 @@ b4:;
 	int v_15 = v_14 * group_x;
 	// select_kernels.go:88
 	int v_16 = min((int)(v_14 + v_15), (int)((int)len_keep_1));
+	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b27;
 	to_1 = v_13;
@@ -34575,6 +34595,7 @@ b63:;
 b64:;
 	go_rejoin;
 b65:;
+	go_rejoin;
 }
 
 //gokernel:code k_moveKept_general go_own go_opaque_long go_opaque_ulong go_aliased_uint go_aliased_ulong go_aliased_long go_gap go_claim
@@ -35876,6 +35897,7 @@ b49:;
 	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b2; }
 	go_rejoin;
 b51:;
+	go_rejoin;
 }
 
 //gokernel:code k_countDigits_uint8_general go_own go_opaque_long go_opaque_ulong go_aliased_ushort go_aliased_ulong go_shl_uchar go_gap go_claim
@@ -36890,6 +36912,7 @@ b49:;
 	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b2; }
 	go_rejoin;
 b51:;
+	go_rejoin;
 }
 
 //gokernel:code k_countDigits_uint16_general go_own go_opaque_long go_opaque_ulong go_aliased_ushort go_aliased_ulong go_shl_ushort go_gap go_claim
@@ -37904,6 +37927,7 @@ b49:;
 	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b2; }
 	go_rejoin;
 b51:;
+	go_rejoin;
 }
 
 //gokernel:code k_countDigits_uint32_general go_own go_opaque_long go_opaque_ulong go_aliased_ushort go_aliased_ulong go_shl_uint go_aliased_uint go_gap go_claim
@@ -38913,6 +38937,7 @@ b49:;
 	if (v_40 < v_1) { rangeint_iter_1 = v_40; goto b2; }
 	go_rejoin;
 b51:;
+	go_rejoin;
 }
 
 //gokernel:code k_countDigits_uint64_general go_own go_opaque_long go_opaque_ulong go_aliased_ushort go_aliased_ulong go_shl_ulong go_gap go_claim

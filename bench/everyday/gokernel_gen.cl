@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 6a6f722e8778b3c8
+//gokernel:generation 0299339352411c82
 
 //gokernel:kernel k_checksum b73dfda5 name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -1518,6 +1518,7 @@ b18:;
 b19:;
 	go_rejoin;
 b20:;
+	go_rejoin;
 }
 
 //gokernel:code k_stockLevels_fast
@@ -4685,6 +4686,7 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
+	go_rejoin;
 	float activation_1 = *(results_1 + (v_79 + (v_78 * 128)));
 	// blind.go:95
 	float v_232 = *(model_votes_1 + rangeindex_1 + 1);
@@ -14899,6 +14901,7 @@ b7:;
 	results_1[63] = v_65;
 	go_rejoin;
 b9:;
+	go_rejoin;
 	v_131 = 0;
 b10:;
 	if (!(v_131 < 8)) goto b19;
@@ -15117,6 +15120,7 @@ b18:;
 	v_10 = v_85;
 	goto b18;
 b20:;
+	go_rejoin;
 	if (!v_33) { v_11 = v_10; goto b25; }
 	go_rejoin;
 	if (!v_24) goto b23;
@@ -23262,6 +23266,7 @@ b17:;
 	go_rejoin;
 	largest_1 = v_10;
 b18:;
+	go_rejoin;
 	// tuned.go:39
 	if (!v_39) { total_1 = 0.0f; goto b39; }
 	go_rejoin;
@@ -23384,6 +23389,7 @@ b37:;
 	go_rejoin;
 	total_1 = v_19;
 b39:;
+	go_rejoin;
 	// tuned.go:39
 	if (!v_39) goto b50;
 	// tuned.go:50
@@ -23595,6 +23601,7 @@ b10:;
 	go_rejoin;
 	largest_1 = v_8;
 b11:;
+	go_rejoin;
 	// tuned.go:39
 	if (!v_34) { total_1 = 0.0f; goto b31; }
 	go_rejoin;
@@ -23853,6 +23860,7 @@ b30:;
 	go_rejoin;
 	total_1 = v_19;
 b31:;
+	go_rejoin;
 	// tuned.go:39
 	if (!v_34) goto b53;
 	go_rejoin;
@@ -24070,6 +24078,7 @@ b51:;
 b52:;
 	go_rejoin;
 b53:;
+	go_rejoin;
 }
 
 //gokernel:code k_softmax_fast go_aliased_float4 go_max_float go_unknown_float
@@ -24730,6 +24739,7 @@ b19:;
 	total_1 = v_84;
 	goto b19;
 b21:;
+	go_rejoin;
 	// tuned.go:56
 	if (!v_46) goto b26;
 	go_rejoin;
@@ -29984,6 +29994,7 @@ b18:;
 	v_10 = v_76;
 	goto b18;
 b20:;
+	go_rejoin;
 	if (!v_32) { v_11 = v_10; goto b25; }
 	go_rejoin;
 	if (!v_24) goto b23;
@@ -32372,6 +32383,7 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
+	go_rejoin;
 	float total_1 = *(results_1 + (v_80 + (v_79 * 128)));
 	// tuned.go:161
 	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
@@ -32382,6 +32394,7 @@ b11:;
 	go_rejoin;
 	closest_2 = v_68;
 b13:;
+	go_rejoin;
 	if (!v_74) goto b15;
 	// tuned.go:165
 	distances_1[v_73] = closest_2;
@@ -32559,6 +32572,7 @@ b18:;
 	go_rejoin;
 	closest_2 = v_9;
 b20:;
+	go_rejoin;
 	if (!v_21) goto b22;
 	// tuned.go:165
 	distances_1[v_17] = closest_2;
@@ -32746,6 +32760,7 @@ b11:;
 	go_rejoin;
 	closest_2 = v_7;
 b13:;
+	go_rejoin;
 	if (!v_13) goto b15;
 	// tuned.go:165
 	distances_1[v_12] = closest_2;
@@ -39915,6 +39930,7 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
+	go_rejoin;
 	float score_1 = *(results_1 + (v_79 + (v_78 * 128)));
 	// unseen.go:112
 	bool v_232 = best_1 < score_1;

@@ -1919,4 +1919,4 @@ func _launchSeep(q *runtime.Queue, grid runtime.Grid, next []float32, head []flo
 var _ func(kernel.Item, []float32, []float32, []float32, int, int, int) = seep
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@6a6f722e8778b3c8"
+const _gokernel_gen_generation = "@0299339352411c82"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 770a569b98fe252c
+//gokernel:generation 2b9ffcac1b94844b
 
 //gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -3184,6 +3184,7 @@ b7:;
 	results_1[63] = v_65;
 	go_rejoin;
 b9:;
+	go_rejoin;
 	v_131 = 0;
 b10:;
 	if (!(v_131 < 8)) goto b19;
@@ -3378,6 +3379,7 @@ b16:;
 	go_rejoin;
 	sum_1 = v_9;
 b18:;
+	go_rejoin;
 	// tuned.go:38
 	int v_75 = (v_21 * group_y) + v_16;
 	if (!v_20) goto b20;

@@ -390,4 +390,4 @@ func _(dst []tally, src []tally, carries []tally, span int) {
 }
 
 // A launch fails unless gokernel_gen_operators_test.cl is of the same generation.
-const _gokernel_gen_operators_test_generation = "@a0d5269012b15c75"
+const _gokernel_gen_operators_test_generation = "@0b3fe5b3c48a2621"

@@ -13,11 +13,15 @@ import (
 // into the join. It then runs a whole group along the copy that its first item took. So items that have parted must
 // meet again before such a join, at a Rejoin: a barrier that only PoCL sees.
 //
+//	                        rejoin
 //	if uniform {            if uniform {
 //		barrier                 rejoin; barrier
 //		if varying { … }        if varying { … }
 //	}                           rejoin
 //	                        }
+//	                        rejoin
+//
+// The first and the last keep LLVM from threading jumps, which would mix these branches with those at which items part.
 //
 // PoCL also adds barriers of its own, at the start of an arm that leads to one, and those have the same effect. Each
 // place that it may choose gets a Rejoin first, so that the joins after it are seen to.
@@ -37,6 +41,7 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 		for _, b := range starts {
 			meet(f, b)
 		}
+		meetBeforeBranches(f, analyse(), starts)
 		list, d := crossings(f, gates), analyse()
 		if slices.ContainsFunc(list, func(c *crossing) bool { return d.Divergent(c.join) }) ||
 			slices.ContainsFunc(starts, func(b *ir.Block) bool { return d.Divergent(b) }) {
@@ -48,8 +53,14 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 		for _, c := range list {
 			gates[c.addGate(f)] = true
 		}
-		// A gate is a barrier too, and may have approaches of its own.
-		if starts = approaches(f, analyse()); starts == nil {
+		flow := f.Flow()
+		for _, c := range list {
+			if c.join != nil && !meets(c.join) && !flow.Reentered(c.join) { // no jump is threaded through a loop's head
+				meet(f, c.join)
+			}
+		}
+		// These are barriers too, and may have approaches and crossings of their own.
+		if starts = approaches(f, analyse()); starts == nil && list == nil {
 			return true
 		}
 	}
@@ -58,6 +69,19 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 // meet puts a Rejoin at the start of b.
 func meet(f *ir.Func, b *ir.Block) {
 	b.Values = slices.Insert(b.Values, len(b.Phis()), f.NewValue(ir.Value{Op: ir.Rejoin, Block: b}))
+}
+
+// meetBeforeBranches puts a Rejoin before each branch to one of the arms that a whole group takes. The head of a loop
+// has PoCL's own.
+func meetBeforeBranches(f *ir.Func, d *uniform.Divergence, arms []*ir.Block) {
+	flow := f.Flow()
+	for _, arm := range arms {
+		for _, b := range arm.Preds {
+			if b.Cond != nil && !d.Varies(b.Cond) && !d.Divergent(b) && !meets(b) && !flow.Reentered(b) && b != f.Blocks[0] {
+				b.Values = append(b.Values, f.NewValue(ir.Value{Op: ir.Rejoin, Block: b}))
+			}
+		}
+	}
 }
 
 // meets reports whether b holds what PoCL takes for a barrier.
