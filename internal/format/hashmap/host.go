@@ -1,0 +1,93 @@
+package hashmap
+
+import (
+	"math"
+	"math/bits"
+	"reflect"
+	"unsafe"
+)
+
+// Index returns the Heads and Links of a Table whose entries have those finished hashes. Its Count and Used are
+// their number, and its Free is 0.
+func Index(hashes []uint32) (heads []uint32, links []uint64) {
+	if len(hashes) == 0 {
+		return nil, nil
+	}
+	heads, links = make([]uint32, 1<<bits.Len(uint(len(hashes)-1))), make([]uint64, len(hashes))
+	for i, hash := range hashes {
+		Chain(heads, links, i, hash)
+	}
+	return heads, links
+}
+
+// Hash adds a key of the host's to a hash.
+func Hash(h uint32, key reflect.Value) uint32 {
+	switch kind := key.Kind(); {
+	case kind == reflect.String:
+		return String(h, key.String())
+	case key.CanInt():
+		return Word(h, uint64(key.Int()))
+	case key.CanUint():
+		return Word(h, key.Uint())
+	case kind == reflect.Bool && key.Bool():
+		return Word(h, 1)
+	case kind == reflect.Bool:
+		return Word(h, 0)
+	case key.CanFloat():
+		return float(h, key.Float(), kind == reflect.Float32)
+	case key.CanComplex():
+		c, single := key.Complex(), kind == reflect.Complex64
+		return float(float(h, real(c), single), imag(c), single)
+	case kind == reflect.Interface && !key.IsNil():
+		return Hash(h, key.Elem())
+	case kind == reflect.Array:
+		for i := range key.Len() {
+			h = Hash(h, key.Index(i))
+		}
+	case kind == reflect.Struct:
+		for i := range key.NumField() {
+			if field := key.Field(i); field.CanInterface() || key.Type().Field(i).Name != "_" {
+				h = Hash(h, field)
+			}
+		}
+	}
+	return h
+}
+
+func float(h uint32, x float64, single bool) uint32 {
+	if single {
+		return Float32(h, math.Float32bits(float32(x)))
+	}
+	return Float64(h, math.Float64bits(x))
+}
+
+// TypeOf returns a struct type with the layout of the Table for a map type.
+func TypeOf(m reflect.Type) reflect.Type {
+	var fields []reflect.StructField
+	for field := range reflect.TypeFor[Table[byte, byte]]().Fields() {
+		fields = append(fields, reflect.StructField{Name: field.Name, Type: field.Type})
+	}
+	fields[KeysField].Type, fields[ValuesField].Type = reflect.SliceOf(m.Key()), reflect.SliceOf(m.Elem())
+	return reflect.StructOf(fields)
+}
+
+// Of returns a copy of a map of the host's, as a value of the type that TypeOf gives. The map has at most MaxEntries,
+// and does not come from an unexported field.
+func Of(m reflect.Value) unsafe.Pointer {
+	n := m.Len()
+	keys, values := reflect.MakeSlice(reflect.SliceOf(m.Type().Key()), n, n), reflect.MakeSlice(reflect.SliceOf(m.Type().Elem()), n, n)
+	hashes := make([]uint32, n)
+	for i, entries := 0, m.MapRange(); i < n && entries.Next(); i++ {
+		key := keys.Index(i)
+		key.SetIterKey(entries)
+		values.Index(i).SetIterValue(entries)
+		hashes[i] = Finish(Hash(Seed, key), 0)
+	}
+	// Elements of no size let these slices stand for any others: the collector needs only their pointers.
+	t := &Table[struct{}, struct{}]{
+		Count: n, Used: n,
+		Keys: unsafe.Slice((*struct{})(keys.UnsafePointer()), n), Values: unsafe.Slice((*struct{})(values.UnsafePointer()), n),
+	}
+	t.Heads, t.Links = Index(hashes)
+	return unsafe.Pointer(t)
+}
