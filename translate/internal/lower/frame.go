@@ -86,7 +86,7 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 	if visible {
 		pos.At = firstPos(b)
 	}
-	for _, next := range l.inOrder(b) {
+	for _, next := range l.order.Of(b) {
 		instr := next.Instruction
 		if l.stopped() {
 			return
@@ -98,7 +98,7 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 			pos.User = pos.At
 		}
 		here := pos
-		here.Step = instr.Block().Index<<20 | next.index
+		here.Step = instr.Block().Index<<20 | next.Index
 		l.Pos = &here
 		l.instruction(instr)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/layout"
+	"github.com/gokernel/gokernel/translate/internal/order"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
@@ -53,8 +54,7 @@ type Lowering struct {
 	packages  map[*types.Package]bool
 	reached   source.Reached
 
-	orders     map[*ssa.BasicBlock][]step
-	statements map[*ssa.Function][]token.Pos
+	order order.Cache
 
 	constants constants
 	shared    sharedSites
@@ -68,21 +68,19 @@ type val []*ir.Value
 func Start(config Config) *Lowering {
 	f := ir.NewFunc(new(ir.Unit))
 	l := &Lowering{
-		Builder:    ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
-		config:     config,
-		frame:      &frame{},
-		budget:     tuning.EagerInlining,
-		funcTags:   map[*ssa.Function]*ir.Object{},
-		closures:   map[*ir.Object]closure{},
-		literals:   map[string]*ir.Object{},
-		functions:  map[ir.Function]*ir.Function{},
-		sites:      map[*ir.Object]string{},
-		counters:   map[string]cell{},
-		constants:  newConstants(),
-		packages:   map[*types.Package]bool{},
-		reached:    source.Reached{Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}},
-		orders:     map[*ssa.BasicBlock][]step{},
-		statements: map[*ssa.Function][]token.Pos{},
+		Builder:   ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
+		config:    config,
+		frame:     &frame{},
+		budget:    tuning.EagerInlining,
+		funcTags:  map[*ssa.Function]*ir.Object{},
+		closures:  map[*ir.Object]closure{},
+		literals:  map[string]*ir.Object{},
+		functions: map[ir.Function]*ir.Function{},
+		sites:     map[*ir.Object]string{},
+		counters:  map[string]cell{},
+		constants: newConstants(),
+		packages:  map[*types.Package]bool{},
+		reached:   source.Reached{Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}},
 	}
 	if config.Func.Pkg != nil {
 		config.Func.Pkg.Build()

@@ -1,4 +1,8 @@
-package lower
+// Package order puts go/ssa's instructions in the order in which Go's compiler evaluates them.
+//
+// In `x + f()`, the language does not say whether x is read before f runs. go/ssa reads it first, and Go's compiler
+// last: it makes a statement's calls, and then reads what is left. A kernel must agree with the Go device.
+package order
 
 import (
 	"go/ast"
@@ -9,35 +13,40 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// In `x + f()`, the language does not say whether x is read before f runs. go/ssa reads it first, and Go's compiler
-// last: it makes a statement's calls, and then reads what is left. A kernel must agree with the Go device, so each
-// block is put in the compiler's order.
+// A Cache holds the orders that have been asked for. Its zero value is ready.
+type Cache struct {
+	orders     map[*ssa.BasicBlock][]Step
+	statements map[*ssa.Function][]token.Pos
+}
 
-// A step is an instruction, and its number in its block.
-type step struct {
+// A Step is an instruction, and its number in its block.
+type Step struct {
 	ssa.Instruction
-	index int
+	Index int
 }
 
 // A reorderer holds back a statement's reads until a call needs them, or the statement ends.
 type reorderer struct {
-	order     []step
-	waiting   []step
+	order     []Step
+	waiting   []Step
 	fresh     map[ssa.Value]bool // allocated by this statement, as for a composite literal
 	edges     []token.Pos
 	statement int
 }
 
-// inOrder returns the instructions to lower for a block, in order.
-func (l *Lowering) inOrder(b *ssa.BasicBlock) []step {
-	if l.orders[b] == nil {
-		l.reorderFrom(b, reorderer{fresh: map[ssa.Value]bool{}, edges: l.statementEdges(b.Parent()), statement: -1})
+// Of returns the instructions to carry out for a block, in order. A block must be asked for after its dominator.
+func (c *Cache) Of(b *ssa.BasicBlock) []Step {
+	if c.orders == nil {
+		c.orders, c.statements = map[*ssa.BasicBlock][]Step{}, map[*ssa.Function][]token.Pos{}
 	}
-	return l.orders[b]
+	if c.orders[b] == nil {
+		c.reorderFrom(b, reorderer{fresh: map[ssa.Value]bool{}, edges: c.statementEdges(b.Parent()), statement: -1})
+	}
+	return c.orders[b]
 }
 
 // reorderFrom orders b, and the blocks in which its last statement goes on.
-func (l *Lowering) reorderFrom(b *ssa.BasicBlock, s reorderer) {
+func (c *Cache) reorderFrom(b *ssa.BasicBlock, s reorderer) {
 	for i, instr := range b.Instrs {
 		// A call that go/ssa made up, as for a range loop, has no place, and nothing waits for it.
 		here := s.statementOf(instr)
@@ -48,14 +57,14 @@ func (l *Lowering) reorderFrom(b *ssa.BasicBlock, s reorderer) {
 		}
 		if _, branch := instr.(*ssa.If); branch {
 			if end := s.passLogical(b); end != nil {
-				l.orders[b], s.order = append(s.order, step{instr, i}), nil
-				l.reorderFrom(end, s)
+				c.orders[b], s.order = append(s.order, Step{instr, i}), nil
+				c.reorderFrom(end, s)
 				return
 			}
 		}
-		s.add(step{instr, i})
+		s.add(Step{instr, i})
 	}
-	l.orders[b] = s.order
+	c.orders[b] = s.order
 }
 
 func (s *reorderer) statementOf(instr ssa.Instruction) int {
@@ -90,7 +99,35 @@ func (s *reorderer) passLogical(b *ssa.BasicBlock) *ssa.BasicBlock {
 
 func (s *reorderer) flush() { s.order, s.waiting = append(s.order, s.waiting...), nil }
 
-func (s *reorderer) add(next step) {
+// fills reports whether instr only helps to put a value that is at hand into a literal of a package's initialiser. It
+// need not wait, and a large table would take quadratic time if it did.
+func (s *reorderer) fills(instr ssa.Instruction) bool {
+	if instr.Parent().Synthetic != "package initializer" {
+		return false
+	}
+	var place ssa.Value
+	switch instr := instr.(type) {
+	case *ssa.FieldAddr:
+		place = instr
+	case *ssa.IndexAddr:
+		place = instr
+	case *ssa.Store:
+		place = instr.Addr
+	}
+	return s.fresh[Root(place)] && !slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
+		return slices.ContainsFunc(s.waiting, func(w Step) bool {
+			v, _ := w.Instruction.(ssa.Value)
+			store, ok := w.Instruction.(*ssa.Store)
+			return v == *operand || ok && Root(store.Addr) == Root(*operand) && *operand != place
+		})
+	})
+}
+
+func (s *reorderer) add(next Step) {
+	if s.fills(next.Instruction) {
+		s.order = append(s.order, next)
+		return
+	}
 	s.waiting = append(s.waiting, next)
 	switch instr := next.Instruction.(type) {
 	case *ssa.Alloc:
@@ -103,10 +140,10 @@ func (s *reorderer) add(next step) {
 			s.emit(len(s.waiting) - 1)
 		}
 	case *ssa.UnOp:
-		delete(s.fresh, rootOf(instr.X)) // a later store must not pass this load
+		delete(s.fresh, Root(instr.X)) // a later store must not pass this load
 	case ssa.Value:
 	case *ssa.Store:
-		if !s.fresh[rootOf(instr.Addr)] {
+		if !s.fresh[Root(instr.Addr)] {
 			s.readTargetFirst(instr)
 			s.flush()
 		}
@@ -123,7 +160,7 @@ func (s *reorderer) readTargetFirst(store *ssa.Store) {
 		return
 	}
 	place := func(v ssa.Value) int {
-		return slices.IndexFunc(s.waiting, func(w step) bool { x, _ := w.Instruction.(ssa.Value); return x == v })
+		return slices.IndexFunc(s.waiting, func(w Step) bool { x, _ := w.Instruction.(ssa.Value); return x == v })
 	}
 	if target, operand := place(sum.X), place(sum.Y); target > operand && operand >= 0 {
 		s.emit(target)
@@ -142,10 +179,10 @@ func (s *reorderer) emit(i int) {
 func (s *reorderer) supply(instr ssa.Instruction, n int) int {
 	for _, operand := range instr.Operands(nil) {
 		for *operand != nil {
-			i := slices.IndexFunc(s.waiting[:n], func(w step) bool {
+			i := slices.IndexFunc(s.waiting[:n], func(w Step) bool {
 				v, _ := w.Instruction.(ssa.Value)
 				store, ok := w.Instruction.(*ssa.Store)
-				return v == *operand || ok && rootOf(store.Addr) == rootOf(*operand)
+				return v == *operand || ok && Root(store.Addr) == Root(*operand)
 			})
 			if i < 0 {
 				break
@@ -159,8 +196,8 @@ func (s *reorderer) supply(instr ssa.Instruction, n int) int {
 }
 
 // statementEdges returns, in order, where fn's own statements and declarations start and end.
-func (l *Lowering) statementEdges(fn *ssa.Function) []token.Pos {
-	edges, ok := l.statements[fn]
+func (c *Cache) statementEdges(fn *ssa.Function) []token.Pos {
+	edges, ok := c.statements[fn]
 	if ok || fn.Syntax() == nil {
 		return edges
 	}
@@ -174,6 +211,17 @@ func (l *Lowering) statementEdges(fn *ssa.Function) []token.Pos {
 		return true
 	})
 	slices.Sort(edges)
-	l.statements[fn] = edges
+	c.statements[fn] = edges
 	return edges
+}
+
+// Root returns the pointer from which an address is computed.
+func Root(v ssa.Value) ssa.Value {
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		return Root(v.X)
+	case *ssa.IndexAddr:
+		return Root(v.X)
+	}
+	return v
 }
