@@ -26,7 +26,7 @@ func emit(f *load.Folder, u *load.Unit, outcomes outcomes, files map[string][]by
 	}
 	var device format.Writer
 	host := launcher.New(launcher.Place{
-		Package: u.Package.Types, Info: u.Package.Info, Pair: u.Pair, Build: u.Build, Names: f.Names, Portable: u.Portable,
+		Package: u.Package.Types, Info: u.Package.Info, Pair: u.Pair, Build: u.Build, Names: f.Names, Portable: u.Portable, Imports: u.Imports,
 	})
 	versions := map[string]bool{}
 	for _, k := range u.Kernels {

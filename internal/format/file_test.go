@@ -28,8 +28,12 @@ func sample() *Kernel {
 		Nodes: []Node{
 			{Name: "arguments", Direct: true, Copied: true, Links: []Link{{Path: []int{0, Each}, Node: 1}, {Path: []int{1}, Node: 2}}},
 			{Name: "s", Size: 4, Read: true, Written: true, Headers: true},
-			{Name: "s"}, {Name: "a, b#1"},
+			{Name: "s"}, {
+				Name: "a, b#1", Shape: "0a1b2c3d", Links: []Link{{Path: []int{0}, Node: 1, Map: true, Holds: 1}},
+				Choices: []Choice{{Name: "a.b", Path: []int{0}, Among: []int{0}}},
+			},
 		},
+		Tags: []Tag{{Name: "*.T", Ref: 5}, {Name: "a/b.f", Func: true, Why: "f calls os.Exit"}},
 		Inputs: []Input{
 			{Name: "s.n", Kind: Scalar, Node: 1, Offset: 8, Size: 4, Signed: true}, {Name: "len(s)", Kind: Length, Node: 1},
 			{Name: "notnil(s)", Kind: NotNil, Node: 2}, {Name: "grid.x", Kind: GridSize}, {Name: "group.z", Kind: GroupSize, Dim: 2},
@@ -162,6 +166,7 @@ func TestFormat1IsPinned(t *testing.T) {
 	v := &want.Variants[0]
 	want.Deferred, v.Worth, v.Teamwork = nil, nil, Teamwork{}
 	want.Inputs, v.Params = want.Inputs[:5], v.Params[:len(v.Params)-1]
+	want.Tags, want.Nodes[3] = nil, Node{Name: want.Nodes[3].Name}
 	for i := range want.Inputs {
 		want.Inputs[i].Name = ""
 	}

@@ -16,6 +16,9 @@ type Kernel struct {
 	Seeks    bool    `wire:"seeks"`    // whether a loop ends may depend on what is in memory
 	Table    []byte  `wire:"table"`    // constant data too large for source text
 
+	// Tags are the dynamic types and functions that a launch may bring, and those that it may not for a known reason.
+	Tags []Tag `wire:"tag"`
+
 	// Deferred names, by [CallName], the deferred calls that lead to a barrier or to local memory. Go copies such a
 	// call to each return, and the Go device must take the copies for one.
 	Deferred []string `wire:"deferred"`
@@ -47,6 +50,12 @@ type Node struct {
 	Size  int64  `wire:"size"`   // of one element, on a 64-bit host; not given for node 0
 	Links []Link `wire:"link"`
 
+	Choices []Choice `wire:"choice"`
+
+	// Shape sums up the element's type: see [Shape]. A node behind a map or an interface has one, since the launcher
+	// has no assertions for its layout.
+	Shape string `wire:"shape"`
+
 	// A Direct node is one pointer, slice or string, reached from node 0 through fields and pointers alone, and
 	// device pointers to it count from its start. The others lie in the launch's arena, and device pointers to them
 	// count from the arena's start. Node 0 is direct.
@@ -64,6 +73,13 @@ type Node struct {
 type Link struct {
 	Path []int `wire:"path"` // field numbers from the element down, with Each for an array
 	Node int   `wire:"to,node"`
+
+	// Map says that it is a map. A device has a pointer to a table of package hashmap in its place.
+	Map bool `wire:"map"`
+
+	// Holds, unless it is 0, is 1 + a number in Tags. The path leads to an interface, and the link is its second word
+	// wherever it holds that type: see [Tag].
+	Holds int `wire:"holds"`
 }
 
 // Each, in a Link's path, stands for every element of an array.

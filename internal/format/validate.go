@@ -25,6 +25,12 @@ func (k *Kernel) validate() error {
 	for _, n := range k.Nodes {
 		for _, link := range n.Links {
 			below("node", link.Node, len(k.Nodes))
+			below("tag", link.Holds, len(k.Tags)+1)
+		}
+		for _, choice := range n.Choices {
+			for _, tag := range choice.Among {
+				below("tag", tag, len(k.Tags))
+			}
 		}
 	}
 	for _, in := range k.Inputs {

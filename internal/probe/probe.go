@@ -2,7 +2,10 @@
 // translator may import the other, so they meet here.
 package probe
 
-import "unsafe"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // Examine, if an init function has set it, is called for each launch. It must leave memory as it found it. Its
 // error fails the launch.
@@ -18,6 +21,7 @@ type Launch struct {
 	// Args is the launcher's argument struct, which leads to the memory that the kernel will use.
 	Args     unsafe.Pointer
 	ArgsSize int64
+	ArgsType reflect.Type
 
 	// Run calls the Go function for one item or, if the items see their group, for the group that begins with it.
 	// They run one at a time. It returns the first fault.

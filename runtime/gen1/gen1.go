@@ -91,6 +91,24 @@ func NewKernel[A any](f *File, key string, run func(args *A, s *Span), assumptio
 	return k
 }
 
+// A Type is one of the dynamic types that a kernel knows.
+type Type struct {
+	tag int
+	typ reflect.Type
+}
+
+// Tag returns T as the type that has that number among the kernel's tags.
+func Tag[T any](number int) Type { return Type{number, reflect.TypeFor[T]()} }
+
+// With gives a new kernel those of its dynamic types that the launcher can name, and returns it.
+func (k *Kernel[A]) With(types ...Type) *Kernel[A] {
+	k.kernel.Types = map[int]reflect.Type{}
+	for _, t := range types {
+		k.kernel.Types[t.tag] = t.typ
+	}
+	return k
+}
+
 // Launch enqueues the kernel. An error comes from the queue's next Wait.
 func (k *Kernel[A]) Launch(q *runtime.Queue, grid runtime.Grid, args A) {
 	own, ok := k.spare.Get().(*A)

@@ -16,18 +16,23 @@ import (
 )
 
 //gokernel:kernel
-func usesMap(it kernel.Item, m map[int]int, out []int) {
-	out[it.X()] = m[1] // want `map.*slice`
+func writesHostMap(it kernel.Item, all []map[int]int) {
+	all[0][it.X()] = 1 // want `the map all\[\] \(map\[int\]int\) is the host's`
 }
 
 //gokernel:kernel
-func usesMapElsewhere(it kernel.Item, out []int) {
-	out[it.X()] = other.Cached(it.X()) // want `(?s)map.*usesMapElsewhere calls other.Cached.*other.go:\d+`
+func deletesFromHostMap(it kernel.Item, x any) {
+	delete(x.(map[string]any), "") // want `the map x.*is the host's`
+}
+
+//gokernel:kernel
+func comparesChannel(it kernel.Item, job *struct{ done chan bool }, out []bool) {
+	out[it.X()] = job.done == nil // want `job.done \(chan bool\) cannot be passed`
 }
 
 //gokernel:kernel
 func usesChannel(it kernel.Item, c chan int) {
-	c <- it.X() // want `channel`
+	c <- it.X() // want `channel c \(chan int\)`
 }
 
 //gokernel:kernel
@@ -143,16 +148,6 @@ func storesPointer(it kernel.Item, n *node) {
 }
 
 //gokernel:kernel
-func callsArgument(it kernel.Item, f func(int) int, out []int) {
-	out[it.X()] = f(1) // want `func`
-}
-
-//gokernel:kernel
-func callsInterfaceArgument(it kernel.Item, s fmt.Stringer, out []int) {
-	out[it.X()] = len(s.String()) // want `interface`
-}
-
-//gokernel:kernel
 func sizesLocalByItem(it kernel.Item, out []int) {
 	s := kernel.LocalSlice[int](it, out[it.X()]) // want `LocalSlice`
 	out[it.X()] = s[0]
@@ -161,11 +156,6 @@ func sizesLocalByItem(it kernel.Item, out []int) {
 //gokernel:kernel
 func readsInternalVariable(it kernel.Item, out []int) {
 	out[it.X()] = other.Scale() // want `settings.Scale.*other packages may change it; pass`
-}
-
-//gokernel:kernel
-func callsHook(it kernel.Item, out []int) {
-	out[it.X()] = other.Hook(1) // want `func`
 }
 
 //gokernel:kernel

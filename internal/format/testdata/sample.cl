@@ -3,13 +3,15 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first f513e01e name=first module=example.com/m fastmath grouped barriers seeks
+//gokernel:kernel first 35bf2dc1 name=first module=example.com/m fastmath grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
 //	node s size=4 read written headers
 //	node s#2
-//	node "a, b#1#3"
+//	node "a, b#1#3" shape=0a1b2c3d
+//		link path=0 to=s map holds=1
+//		choice a.b path=0 among=0
 //	input s.n kind=scalar node=s offset=8 size=4 signed
 //	input len(s) kind=length node=s
 //	input notnil(s) kind=notnil node=s#2
@@ -23,6 +25,8 @@
 //	need "64-bit atomics"
 //	need "exact float32 division"
 //	table AAH/
+//	tag *.T ref=5
+//	tag a/b.f func why="f calls os.Exit"
 //	deferred fill.Barrier
 //	step %1 = add s.n [min,7]
 //	step %2 = sub %1 s.n

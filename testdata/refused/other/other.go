@@ -3,13 +3,7 @@ package other
 
 import "refused/other/internal/settings"
 
-var (
-	cache = map[int]int{1: 2}
-	level = 3
-)
-
-// Cached reads a map.
-func Cached(key int) int { return cache[key] }
+var level = 3
 
 // Level reads a variable that a launcher cannot name, and that can change.
 func Level() int { return level }
@@ -22,11 +16,6 @@ func Scale() int { return settings.Scale }
 
 // SetScale changes it.
 func SetScale(to int) { settings.Scale = to }
-
-// Hook can be replaced by any package's init.
-var Hook = twice
-
-func twice(x int) int { return 2 * x }
 
 var table = [4]int{1, 2, 3, 4}
 

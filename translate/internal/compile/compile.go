@@ -20,6 +20,7 @@ type compilation struct {
 	observe Observer
 
 	hints      *lower.Hints
+	brought    *lower.Brought
 	lowerAgain bool // the hints have grown
 	refusals   []ir.Refusal
 
@@ -34,8 +35,9 @@ type compilation struct {
 
 // Kernel compiles a kernel, or gives every reason why it is refused. The observer may be nil.
 func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result, []diag.Diagnostic) {
+	brought := lower.NewBrought(spec.Offer)
 	for hints := lower.NewHints(); ; {
-		c := &compilation{prog: prog, spec: spec, observe: observe, hints: hints}
+		c := &compilation{prog: prog, spec: spec, observe: observe, hints: hints, brought: brought}
 		if whole := (&job{compilation: c, scope: kernel}); whole.complete() {
 			c.variants(whole.Func)
 		}
@@ -43,7 +45,7 @@ func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result,
 		case c.lowerAgain:
 		case c.refusals == nil:
 			return &c.result, nil
-		case !hints.CopyInLoops():
+		case !hints.CopyInLoops() && !brought.LeaveOut(c.refusals, prog.SSA.Fset):
 			return nil, c.diagnostics()
 		}
 	}
@@ -56,7 +58,7 @@ func (c *compilation) refuse(pos *ir.Pos, why, does string) {
 func (j *job) lower() bool {
 	j.lowering = lower.Start(lower.Config{
 		Func: j.spec.Func, Pos: j.spec.Pos, Package: j.spec.Package, FastMath: j.spec.FastMath,
-		Intrinsics: j.spec.Intrinsics, Module: j.prog.Module, Opaque: j.prog.Opaque, Hints: j.hints,
+		Intrinsics: j.spec.Intrinsics, Module: j.prog.Module, Opaque: j.prog.Opaque, Hints: j.hints, Brought: j.brought,
 	})
 	j.Func = j.lowering.Func
 	return true

@@ -43,6 +43,7 @@ var pipeline = []step{
 	{name: "forwarding copies", on: kernel, stage: ir.Whole, run: changes(pass.ForwardSnapshots), again: true},
 	{name: "copying", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.CopySnapshots() }},
 	{name: "finding counters", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.FindCounters() }},
+	{name: "hashing addresses", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.HashAddresses() }},
 	{name: "matching addresses", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.MatchAddresses() }},
 	// The range analysis needs loops with one entry, and finds more dead code that must not be refused.
 	{name: "untangling", on: kernel, stage: ir.Whole, run: changes(pass.Untangle)},

@@ -21,6 +21,9 @@ type Result struct {
 	// launch must fail if one has changed since.
 	Assumed []*types.Var
 
+	// Types has the type of each of the kernel's Tags, or nil for a function.
+	Types []types.Type
+
 	Reached   source.Reached
 	Callees   []*types.Package // whose code or constants are frozen into the kernel, sorted by path
 	Obstacles []Obstacle

@@ -39,6 +39,7 @@ func (j *job) freeze() bool {
 	}
 	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Assumed: j.lowering.Assumed(), Reached: j.lowering.Reached()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
+	j.describeTags()
 	j.lowering = nil
 	return false
 }
@@ -135,6 +136,9 @@ func (c *compilation) numberObjects(f *ir.Func) map[*ir.Object]int {
 		numbers[o] = i + 1
 	}
 	named := survey.Named(f)
+	for _, o := range c.memory.Tags {
+		named[o] = true
+	}
 	for _, o := range f.Objects {
 		if named[o] && o.Space != ir.Global {
 			numbers[o] = len(numbers) + 1

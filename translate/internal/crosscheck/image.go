@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/types"
 	"math"
+	"reflect"
 	"slices"
 	"sort"
 	"unsafe"
@@ -26,18 +27,26 @@ type image struct {
 
 	spans   []*span
 	direct  map[*ir.Object]*span
+	tables  map[unsafe.Pointer]unsafe.Pointer // by map
 	regions []region
 	before  []byte
 }
 
 // A span is what one pointer, slice or string refers to.
 type span struct {
-	object *ir.Object // nil if the kernel does not follow it
-	host   unsafe.Pointer
-	length int64
-	elem   types.Type
+	object    *ir.Object // nil if the kernel does not follow it
+	host      unsafe.Pointer
+	length    int64
+	elem      types.Type
+	reflected reflect.Type // elem
 	interp.Span
-	links []*span // for each link of each element; nil if that is nil
+	links []target // for each link of each element
+}
+
+// A target is the value of a link: the tags of an interface or a function, and then a pointer unless that is nil.
+type target struct {
+	tags []*ir.Object
+	*span
 }
 
 // A region is spans that overlap, joined.
@@ -48,10 +57,11 @@ type region struct {
 
 func (r region) live() []byte { return unsafe.Slice((*byte)(r.host), r.End-r.Start) }
 
-// capture returns the image of the argument struct at root, or nil if that would be too large.
-func capture(t *trace, root unsafe.Pointer) *image {
-	m := &image{trace: t, direct: map[*ir.Object]*span{}}
-	if !m.walk(root) || !m.arrange() {
+// capture returns the image of the argument struct at root, or nil if that would be too large, or holds a type or a
+// function that the kernel does not know.
+func capture(t *trace, root unsafe.Pointer, args reflect.Type) *image {
+	m := &image{trace: t, direct: map[*ir.Object]*span{}, tables: map[unsafe.Pointer]unsafe.Pointer{}}
+	if !m.walk(root, args) || !m.arrange() {
 		return nil
 	}
 	m.Bytes = m.read()
@@ -60,7 +70,7 @@ func capture(t *trace, root unsafe.Pointer) *image {
 	return m
 }
 
-func (m *image) walk(root unsafe.Pointer) bool {
+func (m *image) walk(root unsafe.Pointer, args reflect.Type) bool {
 	type visit struct {
 		object *ir.Object
 		host   unsafe.Pointer
@@ -68,7 +78,15 @@ func (m *image) walk(root unsafe.Pointer) bool {
 		shape  *shape
 	}
 	seen := map[visit]*span{}
-	m.spans = []*span{{object: m.objects[0], host: root, length: 1, elem: m.args}}
+	m.spans = []*span{{object: m.objects[0], host: root, length: 1, elem: m.args, reflected: args}}
+	add := func(s span) *span {
+		v := visit{s.object, s.host, s.length, m.shapes.of(s.elem)}
+		if seen[v] == nil {
+			seen[v] = &s
+			m.spans = append(m.spans, &s)
+		}
+		return seen[v]
+	}
 	for i := 0; i < len(m.spans); i++ {
 		s := m.spans[i]
 		y := m.shapes.of(s.elem)
@@ -79,23 +97,39 @@ func (m *image) walk(root unsafe.Pointer) bool {
 		for e := int64(0); e < s.length && len(y.links) > 0; e++ {
 			for _, k := range y.links {
 				at := unsafe.Add(s.host, e*y.size+k.offset)
-				v := visit{nil, *(*unsafe.Pointer)(at), 1, m.shapes.of(k.elem)}
-				if k.words > 1 {
-					v.length = *(*int64)(unsafe.Add(at, 8))
-				}
-				if v.host != nil && (k.words != 2 || v.length > 0) {
-					for _, v.object = range m.targets(s.object, k.path) {
-						if seen[v] == nil {
-							seen[v] = &span{object: v.object, host: v.host, length: v.length, elem: k.elem}
-							m.spans = append(m.spans, seen[v])
-						}
+				var to target
+				if k.elem == nil {
+					h, known := m.hold(s, k, at)
+					if !known {
+						return false
+					}
+					if to.tags = h.tags; h.span.host != nil {
+						to.span = add(h.span)
+					}
+				} else if next := k.load(at, typeAt(s.reflected, k.path)); next.host != nil {
+					for _, next.object = range m.targets(s.object, k.path) {
+						to.span = add(next)
 					}
 				}
-				s.links = append(s.links, seen[v])
+				s.links = append(s.links, to)
 			}
 		}
 	}
 	return true
+}
+
+// load returns what the pointer, slice or string at that address refers to, which is of type t.
+func (k link) load(at unsafe.Pointer, t reflect.Type) span {
+	s := span{host: *(*unsafe.Pointer)(at), length: 1, elem: k.elem, reflected: reflect.TypeFor[byte]()}
+	if k.words > 1 {
+		s.length = *(*int64)(unsafe.Add(at, 8))
+	}
+	if t.Kind() != reflect.String {
+		s.reflected = t.Elem()
+	} else if s.length == 0 {
+		s.host = nil
+	}
+	return s
 }
 
 // arrange gives each span its position.
@@ -163,6 +197,10 @@ func (m *image) describe() {
 			m.Arguments = append(m.Arguments, &interp.Argument{Object: o, Copied: o.Host.Fixed()})
 		}
 	}
+	for tag := range m.tags {
+		numbers[tag] = len(m.Arguments)
+		m.Arguments = append(m.Arguments, &interp.Argument{Object: tag})
+	}
 	for _, s := range m.spans {
 		a := m.Arguments[numbers[s.object]]
 		if a.Spans = append(a.Spans, s.Span); s.object != nil && s.object.Host.Direct() {
@@ -172,7 +210,7 @@ func (m *image) describe() {
 	for _, s := range m.spans {
 		a, y := m.Arguments[numbers[s.object]], m.shapes.of(s.elem)
 		for i, to := range s.links {
-			if to == nil {
+			if to.span == nil && to.tags == nil {
 				continue
 			}
 			if a.Headers == nil {
@@ -180,6 +218,12 @@ func (m *image) describe() {
 			}
 			k := y.links[i%len(y.links)]
 			at := s.Start + int64(i/len(y.links))*y.size + k.offset
+			for _, tag := range to.tags {
+				a.Headers[at], at = interp.Header{Argument: numbers[tag] + 1}, at+8
+			}
+			if to.span == nil {
+				continue
+			}
 			a.Headers[at] = interp.Header{Argument: numbers[to.object] + 1, Value: to.Start - m.Arguments[numbers[to.object]].Base}
 			for word := int64(1); word < k.words; word++ {
 				a.Headers[at+8*word] = interp.Header{Value: to.length}

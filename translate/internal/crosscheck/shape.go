@@ -13,7 +13,7 @@ import (
 // The layout of types comes from go/types, so that it does not share the lowering's faults.
 var sizes = types.SizesFor("gc", "amd64")
 
-// A shape is where the pointers, slices and strings of a type lie.
+// A shape is where the pointers of any kind lie in a type.
 type shape struct {
 	size  int64
 	links []link
@@ -23,7 +23,7 @@ type link struct {
 	offset int64
 	path   []int
 	words  int64
-	elem   types.Type
+	elem   types.Type // nil for a map, an interface or a function
 }
 
 type shapes struct{ known typeutil.Map }
@@ -49,6 +49,8 @@ func (s *shapes) links(t types.Type) (links []link) {
 		return []link{{words: 1, elem: u.Elem()}}
 	case *types.Slice:
 		return []link{{words: 3, elem: u.Elem()}}
+	case *types.Map, *types.Interface, *types.Signature:
+		return []link{{words: 1}}
 	case *types.Basic:
 		if u.Kind() == types.String {
 			return []link{{words: 2, elem: types.Typ[types.Byte]}}

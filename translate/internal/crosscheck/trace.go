@@ -50,7 +50,9 @@ type trace struct {
 
 	objects   []*ir.Object // all that stand for the host's memory at some stage; the first is the arguments
 	described []*ir.Object // of each node of the description
+	memory    *hostmem.Memory
 	marks     map[*ir.Object]format.Node
+	tags      map[*ir.Object]format.Tag
 	variables []*types.Var
 	args      *types.Struct
 	passed    map[*ir.Object]bool // the arguments lead to it
@@ -105,6 +107,10 @@ func newTrace(prog *source.Program, spec *source.Spec) (t *trace, err error) {
 	for i, o := range t.described {
 		t.marks[o] = result.Kernel.Nodes[i]
 	}
+	t.tags = map[*ir.Object]format.Tag{}
+	for i, o := range t.memory.Tags {
+		t.tags[o] = result.Kernel.Tags[i]
+	}
 	params, _ := t.objects[0].Go.(*types.Struct)
 	fields := slices.Collect(params.Fields())
 	for _, v := range result.Variables {
@@ -137,7 +143,7 @@ func (t *trace) observe(p compile.Progress) {
 	}
 	t.objects = slices.DeleteFunc(slices.Clone(p.Func.Objects), func(o *ir.Object) bool { return o.Space != ir.Global })
 	if t.described = t.objects; p.Memory != nil {
-		t.described = p.Memory.Objects
+		t.memory, t.described = p.Memory, p.Memory.Objects
 	}
 	f := &form{part: p.Part, stage: p.Func.Stage, program: interp.Load(p.Func), variant: p.Variant, sized: p.Sized}
 	for _, in := range p.Func.Inputs {
@@ -160,6 +166,11 @@ func (t *trace) pass(o *ir.Object) {
 	for _, k := range node(o).Links() {
 		if k.Target != nil {
 			t.pass(k.Target.Object())
+		}
+		for _, c := range k.Cases {
+			if c.Target != nil {
+				t.pass(c.Target.Object())
+			}
 		}
 	}
 }

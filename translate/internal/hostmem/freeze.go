@@ -14,6 +14,7 @@ type Memory struct {
 	Nodes     []format.Node
 	Objects   []*ir.Object // of each node
 	Variables []*types.Var // they follow the parameters in node 0
+	Tags      []*ir.Object // that the nodes' Choices count
 
 	graph *Graph
 }
@@ -53,8 +54,13 @@ func (g *Graph) Freeze(f *ir.Func) *Memory {
 func (m *Memory) link(n *Node) {
 	for _, k := range n.links {
 		if k.Target != nil && k.Target.number >= 0 {
-			m.Nodes[n.number].Links = append(m.Nodes[n.number].Links, format.Link{Path: k.Path, Node: k.Target.number})
+			m.Nodes[n.number].Links = append(m.Nodes[n.number].Links, format.Link{Path: k.Path, Node: k.Target.number, Map: isMap(k.Type)})
+		} else if k.loaded && holdsCode(k.Type) && n.code == nil {
+			m.choose(n, k)
 		}
+	}
+	if n.unpinned {
+		m.Nodes[n.number].Shape = format.Shape(shapeText(n.obj.Go))
 	}
 	if n.variable == nil {
 		return
@@ -111,9 +117,15 @@ func (g *Graph) uses(f *ir.Func) map[*Node]*format.Node {
 				need(n)
 				use, does := uses[n], effect(v, i)
 				use.Headers, use.Written = use.Headers || does.Headers, use.Written || does.Written
-				use.Read = use.Read || does.Read || v.Op == ir.Address       // an address means something only on the device
-				if header, ok := v.Aux.(*ir.Header); ok && header.Word > 0 { // the mirror has a length only with its pointer
-					eachNode(n.Follow(header.Go, header.Start(sets.Offsets(v.Args[1]))), need)
+				use.Read = use.Read || does.Read || v.Op == ir.Address // an address means something only on the device
+				if header, ok := v.Aux.(*ir.Header); ok {
+					at := header.Start(sets.Offsets(v.Args[1]))
+					for _, k := range n.matching(header.Go, at) {
+						k.loaded = true
+					}
+					if header.Word > 0 { // the mirror has a length only with its pointer
+						eachNode(n.Follow(header, at), need)
+					}
 				}
 			})
 		}

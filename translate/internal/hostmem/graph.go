@@ -18,20 +18,16 @@ type Graph struct {
 	unit    *ir.Unit
 	layouts *layout.Cache
 	nodes   []*Node // the first is the launch's arguments
-	opaque  *ir.Object
+	tags    Tags
 	spent   int64 // of parameterBytes
 	frozen  bool
 }
 
 // NewGraph returns the graph of a launch whose arguments are the fields of params.
-func NewGraph(unit *ir.Unit, layouts *layout.Cache, params *types.Struct) *Graph {
-	g := &Graph{unit: unit, layouts: layouts}
+func NewGraph(unit *ir.Unit, layouts *layout.Cache, params *types.Struct, tags Tags) *Graph {
+	g := &Graph{unit: unit, layouts: layouts, tags: tags}
 	root := g.newNode("", params)
 	root.obj.Name, root.direct, root.single, root.fixed = "arguments", true, true, true
-	g.opaque = unit.NewObject(ir.Object{Space: ir.Opaque, Name: "host", ReadOnly: ir.Reason{
-		Why:  "an interface, function, map or channel cannot be passed to a device; pass its concrete value, or a number that selects it",
-		Does: "reads one from the launch's arguments",
-	}})
 	return g
 }
 

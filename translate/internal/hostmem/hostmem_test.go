@@ -18,6 +18,7 @@ func freeze(t *testing.T, text string) (*ir.Func, *hostmem.Memory) {
 	prog, spec := sourcetest.Kernel(t, text)
 	l := lower.Start(lower.Config{
 		Func: spec.Func, Pos: spec.Pos, Package: spec.Package, Module: prog.Module, Opaque: prog.Opaque, Hints: lower.NewHints(),
+		Brought: lower.NewBrought(spec.Offer),
 	})
 	pass.Tidy(l.Func)
 	pass.Settle(l.Func)

@@ -1,7 +1,7 @@
 package hostmem
 
 import (
-	"cmp"
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -15,7 +15,7 @@ type Node struct {
 	graph    *Graph
 	obj      *ir.Object
 	parent   *Node
-	via      types.Type // the pointer, slice or string that refers to it
+	via      types.Type // the pointer, slice, string or map that refers to it
 	variable *types.Var
 	code     *ir.Object // stands for its functions and interfaces, if it is a variable's
 	links    []*Link
@@ -24,6 +24,11 @@ type Node struct {
 	direct   bool
 	fixed    bool
 	capacity bool // its capacity has been lifted
+
+	family   *family // if it lies behind an interface
+	box      bool
+	table    bool // it is a part of a map
+	unpinned bool // it lies behind a map or an interface, where the launcher asserts nothing
 }
 
 // A Link is a pointer of any kind in a node's element, or an array of them.
@@ -32,6 +37,11 @@ type Link struct {
 	Type   types.Type
 	Target *Node // nil until it is followed
 
+	Cases []*Case // of an interface or a function
+
+	family      *family
+	opaque      *ir.Object // stands for a value that no device can follow
+	loaded      bool       // Freeze has found a load of it
 	name        string
 	at          ir.Offsets
 	first, last int64
@@ -79,10 +89,15 @@ func (n *Node) findLinks(t types.Type, k Link) {
 // followable reports whether a device can follow the host's values of type t.
 func followable(t types.Type) bool {
 	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Slice:
+	case *types.Pointer, *types.Slice, *types.Map:
 		return true
 	}
 	return isString(t)
+}
+
+func isMap(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Map)
+	return ok
 }
 
 // follow returns the node that a link refers to. A type that refers to itself comes back to one node.
@@ -96,26 +111,64 @@ func (n *Node) follow(k *Link) *Node {
 	}
 	single := n.single && !many && k.first == k.last && !slices.Contains(k.Path, format.Each)
 	for up := n; up.via != nil; up = up.parent {
-		if types.Identical(up.via, k.Type) {
+		if types.Identical(up.via, k.Type) && !up.box && (!up.table || isMap(k.Type)) {
 			if single = false; !up.single {
 				k.Target = up
 				return up
 			}
 		}
 	}
-	name := k.name
-	if many && n.via != nil {
-		name = n.obj.Name + "[]" + k.name[len(n.obj.Name):]
-	}
-	k.Target = n.graph.newNode(name, layout.Element(k.Type))
-	k.Target.parent, k.Target.via, k.Target.single, k.Target.code = n, k.Type, single, n.code
-	if n.graph.layouts.Of(k.Target.obj.Go).Items {
-		k.Target.obj.ReadOnly = layout.SharesItem
-	}
-	if n.obj.ReadOnly.Why != "" && n.obj.ReadOnly != layout.SharesItem { // all that lies behind a variable is read-only
-		k.Target.obj.ReadOnly = n.obj.ReadOnly
-	}
+	k.Target = n.newChild(n.nameOf(k), k.Type)
+	k.Target.single = single
 	return k.Target
+}
+
+// nameOf returns a link's name in the user's terms.
+func (n *Node) nameOf(k *Link) string {
+	if n.via != nil {
+		if _, many := n.via.Underlying().(*types.Slice); many {
+			return n.obj.Name + "[]" + k.name[len(n.obj.Name):]
+		}
+	}
+	return k.name
+}
+
+// newChild returns a node for what a link of n's, of that type, refers to.
+func (n *Node) newChild(name string, via types.Type) *Node {
+	c := n.graph.newNode(name, layout.Target(via))
+	inMap := n.via != nil && isMap(n.via)
+	c.parent, c.via, c.code, c.family = n, via, n.code, n.family
+	c.table, c.unpinned = isMap(via) || inMap, isMap(via) || n.unpinned
+	root := n
+	for root.variable == nil && root.parent != nil {
+		root = root.parent
+	}
+	switch {
+	case root.variable != nil: // all that lies behind a variable is read-only
+		c.obj.ReadOnly = root.obj.ReadOnly
+	case inMap:
+		c.obj.ReadOnly = n.obj.ReadOnly
+	case c.table:
+		c.obj.ReadOnly = ir.Reason{
+			Why: fmt.Sprintf("the map %s (%s) is the host's, which a kernel can only read; write results to a slice, or copy it with maps.Clone",
+				name, types.TypeString(via, (*types.Package).Name)),
+			Does: "writes it",
+		}
+	case n.graph.layouts.Of(c.obj.Go).Items:
+		c.obj.ReadOnly = layout.SharesItem
+	}
+	return c
+}
+
+// unfollowable returns what stands for a link that no device can follow.
+func (n *Node) unfollowable(k *Link) *ir.Object {
+	if k.opaque == nil {
+		k.opaque = n.graph.unit.NewObject(ir.Object{Space: ir.Opaque, Name: "host", ReadOnly: ir.Reason{
+			Why:  fmt.Sprintf("%s (%s) cannot be passed to a device; pass the data itself", n.nameOf(k), types.TypeString(k.Type, (*types.Package).Name)),
+			Does: "reads it",
+		}})
+	}
+	return k.opaque
 }
 
 // matching returns the links that a header of type t at those offsets may be.
@@ -132,17 +185,17 @@ func (n *Node) matching(t types.Type, at ir.Offsets) (links []*Link) {
 }
 
 // Follow implements [ir.Host].
-func (n *Node) Follow(t types.Type, at ir.Offsets) (objects []*ir.Object) {
-	for _, k := range n.matching(t, at) {
-		switch k.Type.Underlying().(type) {
-		case *types.Interface, *types.Signature:
-			return []*ir.Object{cmp.Or(n.code, n.graph.opaque)}
-		}
-		if !followable(k.Type) {
-			return []*ir.Object{n.graph.opaque}
-		}
+func (n *Node) Follow(word *ir.Header, at ir.Offsets) (objects []*ir.Object) {
+	for _, k := range n.matching(word.Go, at) {
+		switch {
+		case holdsCode(k.Type) && n.code != nil:
+			return []*ir.Object{n.code}
+		case holdsCode(k.Type):
+			objects = append(objects, n.followCode(k, word.Word)...)
+		case !followable(k.Type):
+			return []*ir.Object{n.unfollowable(k)}
 		// What the kernel can follow was found before the freeze. An analysis may now be less exact, and ask for more.
-		if k.Target != nil || !n.graph.frozen {
+		case k.Target != nil || !n.graph.frozen:
 			objects = append(objects, n.follow(k).obj)
 		}
 	}

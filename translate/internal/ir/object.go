@@ -42,8 +42,8 @@ func (o *Object) Size() int64 { return o.Elem * o.Count }
 
 // A Host knows the Go memory behind a Global object.
 type Host interface {
-	// Follow returns the objects that a pointer of Go type t, somewhere among these offsets, may name.
-	Follow(t types.Type, at Offsets) []*Object
+	// Follow returns the objects that a word may name, of a header that starts somewhere among these offsets.
+	Follow(word *Header, at Offsets) []*Object
 
 	// Lift returns a load at a constant offset in terms of the launch's inputs, or nil if it cannot. From the Frozen
 	// stage on, neither method changes the description of memory.

@@ -15,10 +15,10 @@ import (
 // pointers lead.
 type listedHost struct{ fixed, indirect bool }
 
-func (*listedHost) Follow(types.Type, Offsets) []*Object { return nil }
-func (*listedHost) Lift(*Builder, *Value) *Value         { return nil }
-func (h *listedHost) Fixed() bool                        { return h.fixed }
-func (h *listedHost) Direct() bool                       { return !h.indirect }
+func (*listedHost) Follow(*Header, Offsets) []*Object { return nil }
+func (*listedHost) Lift(*Builder, *Value) *Value      { return nil }
+func (h *listedHost) Fixed() bool                     { return h.fixed }
+func (h *listedHost) Direct() bool                    { return !h.indirect }
 
 // A listedAux stands in for an Aux of the lowering's.
 type listedAux string

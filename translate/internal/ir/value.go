@@ -109,8 +109,8 @@ func (*Filter) String() string { return "filter" }
 
 // A Reason says why code cannot run on a device, and what to do instead.
 type Reason struct {
-	Why  string // "a map cannot be used on a device; pass a slice instead"
-	Does string // "reads a map"
+	Why  string // "a kernel cannot start a goroutine; launch more items instead"
+	Does string // "starts a goroutine"
 }
 
 func (r Reason) String() string { return r.Why }

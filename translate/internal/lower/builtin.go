@@ -18,12 +18,13 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 		t = l.typeOf(args[0])
 	}
 	if name != "print" && name != "println" {
-		switch t.Underlying().(type) {
+		switch u := t.Underlying().(type) {
 		case *types.Map:
-			l.refuse(noMaps, "uses "+describeMap(args[0]))
-			return l.unknown(result)
+			if name == "len" || name == "delete" || name == "clear" {
+				return l.mapBuiltin(name, u, v)
+			}
 		case *types.Chan:
-			l.refuse(noChannels, "uses a channel")
+			l.refuseChannel(args[0], "uses a channel")
 			return l.unknown(result)
 		}
 	}

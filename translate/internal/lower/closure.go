@@ -59,6 +59,6 @@ func (l *Lowering) callValue(t types.Type, operands []val, result types.Type) va
 		for i, at := range l.layout(captured).Fields {
 			bindings = append(bindings, l.part(l.field(p, at), captured.Field(i).Type()))
 		}
-		return l.call(c, operands[1:], bindings, true)
+		return l.inCase(target, func() val { return l.call(c, operands[1:], bindings, true) })
 	})
 }

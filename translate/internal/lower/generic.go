@@ -70,6 +70,8 @@ func substitute(t types.Type, args map[*types.TypeParam]types.Type) types.Type {
 		return types.NewSlice(substitute(t.Elem(), args))
 	case *types.Array:
 		return types.NewArray(substitute(t.Elem(), args), t.Len())
+	case *types.Map:
+		return types.NewMap(substitute(t.Key(), args), substitute(t.Elem(), args))
 	case *types.Struct:
 		return types.NewStruct(vars(t.NumFields(), t.Field), nil)
 	case *types.Tuple:

@@ -76,12 +76,14 @@ func qualified(g *ssa.Global) string { return g.Pkg.Pkg.Name() + "." + g.Name() 
 // global returns the object of a package-level variable.
 func (l *Lowering) global(g *ssa.Global) *ir.Object {
 	v := l.named(g)
-	if v != nil && !holdsCode(v.Type(), map[types.Type]bool{}) {
+	if v != nil && (l.config.Hints.atLaunch[g] || !holdsCode(v.Type(), map[types.Type]bool{})) {
 		return l.launchVariable(v, nil)
 	}
 	if l.constants.unknown[g] == nil {
 		o, err := l.initialValue(g)
-		if err == nil {
+		if err == nil && v != nil && l.betterAtLaunch(g, o) {
+			return l.launchVariable(v, nil)
+		} else if err == nil {
 			if v != nil && !slices.Contains(l.constants.assumed, v) {
 				l.constants.assumed = append(l.constants.assumed, v)
 			}
@@ -127,7 +129,7 @@ func (l *Lowering) Need(refusals []ir.Refusal) (more bool) {
 			l.config.Hints.needed[g], more = true, true
 		}
 	}
-	return more
+	return more || l.bringVariables(refusals)
 }
 
 func (l *Lowering) newConstant(name string, t types.Type, data []byte) *ir.Object {

@@ -11,11 +11,14 @@ type Hints struct {
 	repeated map[string]bool      // the allocations, by site, that need new memory each time that they run
 	rounds   int                  // of additions to repeated
 	needed   map[*ssa.Global]bool // the variables whose functions or interfaces the kernel uses
+	atLaunch map[*ssa.Global]bool // those of them that cannot be built in
 	carry    bool                 // big values are copied from each iteration of a loop to the next
 }
 
 // NewHints returns the hints for a first lowering.
-func NewHints() *Hints { return &Hints{repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}} }
+func NewHints() *Hints {
+	return &Hints{repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}, atLaunch: map[*ssa.Global]bool{}}
+}
 
 // Repeat gives these allocations new memory each time that they run, in the next lowering. It returns how often it has
 // been called for the hints.

@@ -49,8 +49,7 @@ func (l *Lowering) MatchAddresses() bool {
 		for _, o := range copies[v] {
 			host := l.constants.originals[o]
 			if host.variable == nil {
-				l.refuse("a pointer from the host cannot be compared with one that "+host.name+" leads to, since the kernel lacks "+
-					"the host's address for that; pass both pointers in, or compare what they point to", "compares them")
+				l.refuse(noHostAddress(host.name), "compares them")
 				break
 			}
 			place := l.Ref(l.Host.Original(host.variable))
@@ -64,6 +63,11 @@ func (l *Lowering) MatchAddresses() bool {
 		o.HasOriginal = false // what it is still compared with lies elsewhere
 	}
 	return true
+}
+
+func noHostAddress(variable string) string {
+	return "a pointer from the host cannot be compared with one that " + variable + " leads to, since the kernel lacks " +
+		"the host's address for that; pass both pointers in, or compare what they point to"
 }
 
 // copiesOf returns the objects of set whose originals may hold one of the others.

@@ -8,11 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-const (
-	noMaps       = "a map cannot be used on a device; pass a slice instead"
-	noChannels   = "a channel cannot be used on a device; write results to a slice, and use them after Wait"
-	noGoroutines = "a kernel cannot start a goroutine; launch more items instead"
-)
+const noGoroutines = "a kernel cannot start a goroutine; launch more items instead"
 
 // firstPos returns the place of the block's first instruction that has one.
 func firstPos(b *ssa.BasicBlock) token.Pos {
@@ -51,9 +47,9 @@ func (l *Lowering) instruction(instr ssa.Instruction) {
 	case *ssa.Go:
 		l.refuse(noGoroutines, "starts a goroutine")
 	case *ssa.Send:
-		l.refuse(noChannels, "sends on a channel")
+		l.refuseChannel(instr.Chan, "sends on a channel")
 	case *ssa.MapUpdate:
-		l.refuse(noMaps, "writes "+describeMap(instr.Map))
+		l.updateMap(instr)
 	}
 }
 
@@ -69,6 +65,9 @@ func (l *Lowering) expression(v ssa.Value) val {
 	case *ssa.Alloc:
 		return l.variable(v)
 	case *ssa.BinOp:
+		if same, ok := l.comparesZone(v); ok {
+			return same
+		}
 		return l.binary(v.Op, l.typeOf(v.X), l.value(v.X), l.value(v.Y))
 	case *ssa.UnOp:
 		return l.unary(v)
@@ -111,29 +110,21 @@ func (l *Lowering) expression(v ssa.Value) val {
 		if is(l.typeOf(v.X), types.IsString) {
 			return l.rangeString(l.value(v.X))
 		}
-		l.refuse(noMaps, "ranges over "+describeMap(v.X))
-		return nil
+		return l.rangeMap(v)
 	case *ssa.Next:
 		if v.IsString {
 			return l.nextRune(l.value(v.Iter))
 		}
+		return l.nextEntry(v)
 	case *ssa.Lookup:
-		l.refuse(noMaps, "reads "+describeMap(v.X))
+		return l.lookUp(v)
 	case *ssa.MakeMap:
-		l.refuse(noMaps, "makes a map")
-	default:
-		l.refuse(noChannels, "uses a channel")
+		return l.makeMap(v)
 	}
+	ch := v
+	if s, ok := v.(*ssa.Select); ok && len(s.States) > 0 {
+		ch = s.States[0].Chan
+	}
+	l.refuseChannel(ch, "uses a channel")
 	return l.unknown(l.typeOf(v))
-}
-
-func describeMap(m ssa.Value) string {
-	if load, ok := m.(*ssa.UnOp); ok {
-		m = load.X
-	}
-	switch m.(type) {
-	case *ssa.Global, *ssa.Parameter, *ssa.FreeVar:
-		return "the map " + m.Name()
-	}
-	return "a map"
 }

@@ -8,11 +8,13 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
-// An interface is two pointers, as in Go: to its dynamic type's tag, and to a copy of the value. A pointer or a
-// function is held itself.
+// An interface is two pointers, as in Go: to its dynamic type's tag, and to a copy of the value. A value that is one
+// pointer of any kind is held itself.
 
 func (l *Lowering) typeTag(t types.Type) *ir.Object {
 	o, _ := l.typeTags.At(t).(*ir.Object)
@@ -25,13 +27,7 @@ func (l *Lowering) typeTag(t types.Type) *ir.Object {
 
 func isTypeTag(o *ir.Object) bool { return o.Space == ir.Tag && o.Go != nil }
 
-func heldItself(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Signature:
-		return true
-	}
-	return false
-}
+func heldItself(t types.Type) bool { return new(layout.Cache).InWord(t) != nil }
 
 func (l *Lowering) makeInterface(t types.Type, v val) val {
 	t = types.Default(t)
@@ -50,13 +46,21 @@ func (l *Lowering) makeInterface(t types.Type, v val) val {
 
 // unbox returns the value in an interface whose dynamic type is t.
 func (l *Lowering) unbox(v val, t types.Type) val {
-	if _, ok := t.Underlying().(*types.Signature); ok {
-		return v[2:4:4]
+	word := l.layouts.InWord(t)
+	if word == nil {
+		return l.part(l.only(v[2:], func(o *ir.Object) bool { return o.Go != nil && types.Identical(o.Go, t) }), t)
 	}
-	if heldItself(t) {
-		return l.only(v[2:], func(o *ir.Object) bool { return o.Space == ir.Opaque || o.Go != nil && l.contains(o.Go, element(t)) })
+	switch word.Underlying().(type) {
+	case *types.Pointer, *types.Map:
+		target := layout.Target(word)
+		return l.only(v[2:], func(o *ir.Object) bool {
+			if n, ok := o.Host.(*hostmem.Node); ok && n.IsBox() {
+				return false
+			}
+			return o.Space == ir.Opaque || o.Space != ir.Tag && o.Go != nil && l.contains(o.Go, target)
+		})
 	}
-	return l.part(l.only(v[2:], func(o *ir.Object) bool { return o.Go != nil && types.Identical(o.Go, t) }), t)
+	return v[2:4:4]
 }
 
 // contains reports whether a pointer to part can point into elements of type t.
@@ -85,7 +89,9 @@ func (l *Lowering) typeSwitch(t types.Type, operands []val, results []ir.Type, l
 	iface, _ := t.Underlying().(*types.Interface)
 	return l.dispatch(operands, results,
 		func(o *ir.Object) bool { return isTypeTag(o) && types.Implements(o.Go, iface) },
-		func(o *ir.Object, operands []val) val { return lower(o.Go, operands) })
+		func(o *ir.Object, operands []val) val {
+			return l.inCase(o, func() val { return lower(o.Go, operands) })
+		})
 }
 
 func (l *Lowering) callMethod(t types.Type, method *types.Func, args []val) val {
@@ -110,6 +116,7 @@ func (l *Lowering) typeTest(v val, test func(types.Type) bool) *ir.Value {
 
 func (l *Lowering) assertion(a *ssa.TypeAssert) val {
 	v, from, to := l.value(a.X), l.typeOf(a.X), l.substitute(a.AssertedType)
+	l.mentions(to)
 	ok, result := l.Binary(ir.Eq, v[0], l.Ref(l.typeTag(to))), func() val { return l.unbox(v, to) }
 	iface, toInterface := to.Underlying().(*types.Interface)
 	if toInterface {
@@ -154,6 +161,8 @@ func (l *Lowering) equalInterfaces(x, y val) *ir.Value {
 	if x[0].Is(0) || y[0].Is(0) {
 		return sameType
 	}
+	l.mentionsTag(x[0])
+	l.mentionsTag(y[0])
 	return l.choose(l.Binary(ir.And, sameType, l.Not(l.isNil(x))), func() val {
 		if y[0].Object() != nil {
 			x, y = y, x
@@ -163,23 +172,26 @@ func (l *Lowering) equalInterfaces(x, y val) *ir.Value {
 				l.fail("comparison", "comparing uncomparable type "+runtimeName(t))
 				return val{l.Bool(false)}
 			}
-			return val{l.equalBoxed(t, operands[0], operands[1])}
+			return l.insideInterface(val{l.Bool(false)}, func() val {
+				return val{l.equal(t, l.unbox(operands[0], t), l.unbox(operands[1], t))}
+			})
 		})
 	}, func() val { return val{sameType} })[0]
 }
 
-// equalBoxed counts as a call, so that a type that holds an interface cannot expand without end.
-func (l *Lowering) equalBoxed(t types.Type, x, y val) *ir.Value {
+// insideInterface compares or hashes an interface's value. It counts as a call, so that a type that holds an interface
+// cannot expand without end.
+func (l *Lowering) insideInterface(refused val, lower func() val) val {
 	outer := l.frame
 	if outer.comparisons > maxReentries {
 		l.refuse(noRecursion, "compares interfaces that hold interfaces")
-		return l.Bool(false)
+		return refused
 	}
 	inner := *outer
 	inner.comparisons++
 	l.frame = &inner
 	defer func() { l.frame = outer }()
-	return l.equal(t, l.unbox(x, t), l.unbox(y, t))
+	return lower()
 }
 
 var spellings = regexp.MustCompile(`\b(any|byte|rune)\b|\b(interface|struct)\{\}?|\}`)

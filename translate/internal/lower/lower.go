@@ -32,6 +32,7 @@ type Config struct {
 	Module     func(*types.Package) string
 	Opaque     func(*types.Func) string
 	Hints      *Hints
+	Brought    *Brought
 }
 
 // A Lowering is a kernel on its way to IR.
@@ -85,6 +86,7 @@ func Start(config Config) *Lowering {
 	if config.Func.Pkg != nil {
 		config.Func.Pkg.Build()
 	}
+	config.Brought.restart(f)
 	l.startCounters()
 	l.call(closure{fn: config.Func}, l.parameters(config.Func), nil, false)
 	l.Order()

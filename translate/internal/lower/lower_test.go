@@ -18,6 +18,7 @@ func start(t *testing.T, text string, hints *lower.Hints) *lower.Lowering {
 	prog, spec := sourcetest.Kernel(t, text)
 	l := lower.Start(lower.Config{
 		Func: spec.Func, Pos: spec.Pos, Package: spec.Package, Module: prog.Module, Opaque: prog.Opaque, Hints: hints,
+		Brought: lower.NewBrought(spec.Offer),
 	})
 	verify(t, l.Func)
 	return l
@@ -114,7 +115,7 @@ func TestValuesFoldToWhatGoComputes(t *testing.T) {
 }
 
 func TestOnlyReachableCodeIsRefused(t *testing.T) {
-	const helper = "func debug(on bool) { if on { m := map[int]int{}; m[1] = 2 } }"
+	const helper = "func debug(on bool) { if on { go debug(false) } }"
 	for call, refused := range map[string]bool{"debug(false)": false, "debug(n > 0)": true} {
 		l := whole(t, "func k(it kernel.Item, n int) { "+call+" }\n"+helper, lower.NewHints())
 		if l.Has(ir.Refuse) != refused {

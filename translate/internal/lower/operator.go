@@ -21,7 +21,7 @@ func (l *Lowering) unary(u *ssa.UnOp) val {
 	case token.MUL:
 		return l.dereference(u.X)
 	case token.ARROW:
-		l.refuse(noChannels, "receives from a channel")
+		l.refuseChannel(u.X, "receives from a channel")
 		return l.unknown(l.typeOf(u))
 	case token.SUB:
 		var v val

@@ -20,7 +20,8 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 	sets := alias.Analyze(f)
 	lasting := outlived(f, sets)
 	users, writers := map[*ir.Object][]*ir.Value{}, map[*ir.Object][]*ir.Value{}
-	distinct := map[*ir.Object]bool{} // it is written, or its address is compared
+	distinct := map[*ir.Object]bool{}        // it is written, or its address is compared
+	filters := map[*ir.Object][]*ir.Filter{} // that let it pass
 	var snapshots, starts, barriers []*ir.Value
 	for v := range f.Values() {
 		switch v.Op {
@@ -33,6 +34,10 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 			starts = append(starts, v)
 		case ir.Barrier, ir.Atomic:
 			barriers = append(barriers, v)
+		case ir.Only:
+			for _, o := range sets.Of(v) {
+				filters[o] = append(filters[o], v.Aux.(*ir.Filter))
+			}
 		default:
 		}
 		for i, a := range v.Args {
@@ -66,6 +71,9 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 			end = nil
 		}
 		changes := func(o *ir.Object) bool {
+			if slices.ContainsFunc(filters[s.Obj], func(f *ir.Filter) bool { return !f.Accepts(o) }) {
+				return true
+			}
 			return touched[o] || (o.Host == nil || !o.Host.Fixed()) && writtenBetween(s, end, writers[memoryOf(o)], users[s.Obj])
 		}
 		if distinct[s.Obj] || touched[s.Obj] || slices.ContainsFunc(sources, changes) || mayBeNil(s, users[s.Obj]) {

@@ -177,7 +177,7 @@ func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(poi
 	}
 	if o.Host != nil {
 		// A pointer of the host's points to the start of an element.
-		add(pointer{objects: o.Host.Follow(header.Go, header.Start(at)), placed: true})
+		add(pointer{objects: o.Host.Follow(header, header.Start(at)), placed: true})
 	}
 	for offset, target := range o.Refs {
 		if at.Meets(ir.Offsets{At: offset}) {

@@ -30,6 +30,9 @@ type Place struct {
 
 	// Portable reports whether every build declares an object alike.
 	Portable func(types.Object) bool
+
+	// Imports reports whether the package depends on another already.
+	Imports func(*types.Package) bool
 }
 
 // A File is a generated file in the making.

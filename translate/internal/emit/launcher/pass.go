@@ -67,7 +67,7 @@ func (f *File) addPass(d *draft.Draft, pass Pass) (string, error) {
 }
 
 // canName applies the go command's rule for internal packages.
-func (f *File) canName(v *types.Var) bool {
+func (f *File) canName(v types.Object) bool {
 	if v.Pkg() == f.Package {
 		return true
 	}
@@ -78,7 +78,8 @@ func (f *File) canName(v *types.Var) bool {
 
 func (h hidden) declarations() string {
 	argsType, kernel := h.scope.Take(h.name+"_args"), h.scope.Take(h.name+"_kernel")
-	scope := draft.Mentioned(commas([]string{h.callee, h.gen1(), h.runtime(), h.handle, h.generation, argsType, kernel},
+	tags := h.tags()
+	scope := draft.Mentioned(commas([]string{h.callee, tags, h.gen1(), h.runtime(), h.handle, h.generation, argsType, kernel},
 		h.assumed, h.params.each(field.parameter)))
 	params := h.params.renamed(scope)
 	var typeParams []string
@@ -91,9 +92,9 @@ func (h hidden) declarations() string {
 	all := slices.Concat(params, variables)
 	q, grid, args, span := scope.Take("q"), scope.Take("grid"), scope.Take("args"), scope.Take("s")
 
-	definitions := fmt.Sprintf("type %s struct {\n%s\n}\n\nvar %s = %s.NewKernel(%s, %s, func(%s *%[1]s, %[8]s *%[4]s.Span) {\n%[9]s}%[10]s)\n\n",
+	definitions := fmt.Sprintf("type %s struct {\n%s\n}\n\nvar %s = %s.NewKernel(%s, %s, func(%s *%[1]s, %[8]s *%[4]s.Span) {\n%[9]s}%[10]s)%[11]s\n\n",
 		argsType, strings.Join(all.each(field.declared), "\n"), kernel, h.gen1(), h.handle, strconv.Quote(h.Spec.Symbol)+"+"+h.generation,
-		args, span, h.loop(scope, params, args, span), commas([]string{""}, h.assumed))
+		args, span, h.loop(scope, params, args, span), commas([]string{""}, h.assumed), tags)
 	signature := fmt.Sprintf("(%s *%s.Queue, %s %[2]s.Grid%[4]s)", q, h.runtime(), grid, commas([]string{""}, params.each(field.declared)))
 	body := fmt.Sprintf("{\n%s.Launch(%s, %s, %s{%s})\n}", kernel, q, grid, argsType, commas(all.each(field.nameOf)))
 	if variables == nil {

@@ -33,6 +33,7 @@ type Directive struct {
 	Name     string   // name=
 	FastMath bool     // fastmath
 	Types    []string // types=, each a type in Go's syntax
+	With     []With   // with=
 	Builtin  string   // an intrinsic's OpenCL name
 	ForPath  string   // for=, up to the last dot
 	ForName  string   // and after it
@@ -110,8 +111,10 @@ func (d *Directive) set(option string) error {
 		d.Name = value
 	case key == "types":
 		return d.setTypes(value)
+	case key == "with":
+		return d.setWith(value)
 	default:
-		return fmt.Errorf("unknown option %q; the options are name=, types= and fastmath", option)
+		return fmt.Errorf("unknown option %q; the options are name=, types=, with= and fastmath", option)
 	}
 	return nil
 }

@@ -45,6 +45,9 @@ type Unit struct {
 	files  []string
 	target target
 	test   bool
+
+	with      []string   // the import paths in with= options
+	suppliers []*Package // whose code a launch may bring
 }
 
 // survey finds a package's units from its text alone, so that packages without directives are never loaded.
@@ -141,6 +144,13 @@ func (f *Folder) add(name string, content []byte, tags []string) {
 		i, f.Units = len(f.Units), append(f.Units, u)
 	}
 	f.Units[i].files = append(f.Units[i].files, name)
+	for _, fn := range funcs {
+		for _, w := range fn.With {
+			if w.Path != "" {
+				f.Units[i].with = append(f.Units[i].with, w.Path)
+			}
+		}
+	}
 }
 
 // outdated reports whether u's pair was generated under other constraints, and so may be built without its kernels.

@@ -58,6 +58,12 @@ func (r reach) name(p *Package, name string) {
 	if p.opaque != "" {
 		return
 	}
+	for _, d := range p.declarationsOf(name) {
+		r.declaration(p, d)
+	}
+}
+
+func (p *Package) declarationsOf(name string) []declaration {
 	if p.index == nil {
 		p.index = map[string][]declaration{}
 		for _, f := range p.files {
@@ -66,9 +72,7 @@ func (r reach) name(p *Package, name string) {
 			}
 		}
 	}
-	for _, d := range p.index[name] {
-		r.declaration(p, d)
-	}
+	return p.index[name]
 }
 
 func (r reach) declaration(p *Package, d declaration) {
@@ -104,6 +108,9 @@ func (r reach) declaration(p *Package, d declaration) {
 
 // whole reaches all of a package.
 func (r reach) whole(p *Package) {
+	if p.opaque != "" {
+		return
+	}
 	for _, f := range p.files {
 		for _, node := range declarations(f.Syntax) {
 			r.declaration(p, declaration{node, f})

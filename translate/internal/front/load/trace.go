@@ -82,6 +82,10 @@ func (t *trace) kernel(k *Kernel, pass int) {
 			t.declaration(obj, false, false)
 		}
 	}
+	for _, typ := range t.reached.Types {
+		t.types(typ)
+		t.dynamic(typ)
+	}
 	for v := range t.constants {
 		t.declaration(v, false, true)
 	}

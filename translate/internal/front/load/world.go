@@ -32,6 +32,7 @@ type world struct {
 	order     []*Package // imports first
 	cgo       bool       // some package outside the standard library uses it
 	program   *source.Program
+	uses      source.Uses
 }
 
 // loadWorld loads units that share a target, and gives each its package.
@@ -45,6 +46,7 @@ func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit) 
 	plain := query{w.target, append(w.embeddedImports(), draft.RuntimePath), mode, false}
 	tests := query{w.target, nil, mode, true}
 	for _, u := range units {
+		plain.patterns = append(plain.patterns, u.with...)
 		if u.test {
 			tests.patterns = append(tests.patterns, u.folder.pattern())
 		} else {
@@ -76,6 +78,7 @@ func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit) 
 		if u.Package = w.owner(u, listed); u.Package != nil {
 			w.link(u.Package)
 			reached.unit(u)
+			reached.offered(u)
 		}
 	}
 	for _, row := range mapping.Rows() {

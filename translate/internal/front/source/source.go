@@ -32,6 +32,7 @@ type Spec struct {
 	Dir     string         // that package's folder
 
 	FastMath bool
+	Offer    *Offer
 
 	// Intrinsics holds the OpenCL names of //gokernel:intrinsic functions, with for= resolved for this package.
 	Intrinsics map[*types.Func]string
@@ -41,4 +42,5 @@ type Spec struct {
 type Reached struct {
 	Functions map[*ssa.Function]bool // whose bodies it lowered
 	Constants map[*ssa.Global]bool   // variables whose initial values it built in
+	Types     []types.Type           // that the host's interfaces may hold
 }

@@ -51,5 +51,5 @@ func Kernel(t testing.TB, declarations string) (*source.Program, *source.Spec) {
 	return &source.Program{
 			SSA: prog, Module: func(p *types.Package) string { return p.Path() }, Opaque: func(*types.Func) string { return "" },
 		},
-		&source.Spec{Func: fn, Name: "k", Pos: fn.Pos(), Symbol: "k", Package: pkg.Pkg, Dir: "."}
+		&source.Spec{Func: fn, Name: "k", Pos: fn.Pos(), Symbol: "k", Package: pkg.Pkg, Dir: ".", Offer: &source.Offer{Own: pkg, Uses: new(source.Uses)}}
 }
