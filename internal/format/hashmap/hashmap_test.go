@@ -68,7 +68,10 @@ func TestOperationsAsInGo(t *testing.T) {
 
 func TestHostMap(t *testing.T) {
 	m := map[string]int{}
-	for n := range 70 {
+	for _, n := range []int{0, 1, 2, 3, 4, 5, 64, 65, 40_000} {
+		for i := range n {
+			m[strconv.Itoa(i)] = i + 1
+		}
 		table := (*hashmap.Table[string, int])(hashmap.Of(reflect.ValueOf(m)))
 		for i := range n + 2 {
 			key := strconv.Itoa(i)
@@ -76,7 +79,6 @@ func TestHostMap(t *testing.T) {
 				t.Fatalf("%q among %d: got %d, %t", key, n, value, ok)
 			}
 		}
-		m[strconv.Itoa(n)] = n + 1
 	}
 	if got, want := hashmap.TypeOf(reflect.TypeOf(m)), reflect.TypeFor[hashmap.Table[string, int]](); !got.ConvertibleTo(want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"runtime"
+	"sync"
 	"unsafe"
 )
 
@@ -76,18 +78,35 @@ func TypeOf(m reflect.Type) reflect.Type {
 func Of(m reflect.Value) unsafe.Pointer {
 	n := m.Len()
 	keys, values := reflect.MakeSlice(reflect.SliceOf(m.Type().Key()), n, n), reflect.MakeSlice(reflect.SliceOf(m.Type().Elem()), n, n)
-	hashes := make([]uint32, n)
 	for i, entries := 0, m.MapRange(); i < n && entries.Next(); i++ {
-		key := keys.Index(i)
-		key.SetIterKey(entries)
+		keys.Index(i).SetIterKey(entries)
 		values.Index(i).SetIterValue(entries)
-		hashes[i] = Finish(Hash(Seed, key), 0)
 	}
 	// Elements of no size let these slices stand for any others: the collector needs only their pointers.
 	t := &Table[struct{}, struct{}]{
 		Count: n, Used: n,
 		Keys: unsafe.Slice((*struct{})(keys.UnsafePointer()), n), Values: unsafe.Slice((*struct{})(values.UnsafePointer()), n),
 	}
-	t.Heads, t.Links = Index(hashes)
+	t.Heads, t.Links = Index(hashAll(keys))
 	return unsafe.Pointer(t)
+}
+
+// hashAll returns the finished hashes of a slice of keys. The bytes of strings lie all over memory, so many keys take
+// all cores.
+func hashAll(keys reflect.Value) []uint32 {
+	const least = 1 << 14 // keys for a goroutine
+	hashes := make([]uint32, keys.Len())
+	step := max(least, len(hashes)/runtime.GOMAXPROCS(0)+1)
+	part := func(first int) {
+		for i := first; i < min(len(hashes), first+step); i++ {
+			hashes[i] = Finish(Hash(Seed, keys.Index(i)), 0)
+		}
+	}
+	var others sync.WaitGroup
+	for first := step; first < len(hashes); first += step {
+		others.Go(func() { part(first) })
+	}
+	part(0)
+	others.Wait()
+	return hashes
 }
