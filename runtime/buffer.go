@@ -21,14 +21,15 @@ type Buffer[T any] struct {
 }
 
 // Keep uploads s, which then stays on the queue's device. If it is kept already, nothing is uploaded.
-// T must hold no pointers, slices or strings. An error comes from the next Wait.
+// If T holds pointers, slices, strings, maps or interfaces, all that they reach is kept with s, and none of that may
+// be kept already. An error comes from the next Wait.
 func Keep[T any](q *Queue, s []T) *Buffer[T] {
 	b := &Buffer[T]{slice: s}
 	if err := q.core().CheckSlice(reflect.TypeFor[T](), len(s)); err != nil {
 		q.core().Fail(fmt.Errorf("Keep: %w", err))
 		return b
 	}
-	b.entry.Store(q.core().Keep(region.Of(s), true))
+	b.entry.Store(q.core().Keep(reflect.TypeFor[T](), region.Of(s), true))
 	return b
 }
 
@@ -39,7 +40,7 @@ func Make[T any](q *Queue, n int) *Buffer[T] {
 		return new(Buffer[T])
 	}
 	b := &Buffer[T]{slice: make([]T, n)}
-	b.entry.Store(q.core().Keep(region.Of(b.slice), false))
+	b.entry.Store(q.core().Keep(reflect.TypeFor[T](), region.Of(b.slice), false))
 	return b
 }
 
@@ -56,11 +57,13 @@ func (b *Buffer[T]) Close() error {
 	return nil
 }
 
-// Put enqueues a copy from the host to the device, of any part of a kept slice.
-func Put[T any](q *Queue, s []T) { q.core().Put(region.Of(s)) }
+// Put enqueues a copy from the host to the device, of any part of a kept slice, and of all that it reaches.
+// If that is other memory than before, it is kept in place of the old, and all that is kept with the slice moves.
+func Put[T any](q *Queue, s []T) { q.core().Put(reflect.TypeFor[T](), region.Of(s)) }
 
-// Get enqueues a copy from the device to the host, of any part of a kept slice. It is complete at the next Wait.
-func Get[T any](q *Queue, s []T) { q.core().Get(region.Of(s)) }
+// Get enqueues a copy from the device to the host, of any part of a kept slice, and of all that it reaches.
+// It is complete at the next Wait.
+func Get[T any](q *Queue, s []T) { q.core().Get(reflect.TypeFor[T](), region.Of(s)) }
 
 // Release closes each of closers, even if one fails, and returns all their errors. It skips nil and nil pointers.
 func Release(closers ...io.Closer) error {

@@ -27,7 +27,7 @@ func TestMisusedKeptMemoryIsAnError(t *testing.T) {
 			{"Put: it is only partly kept", func() { runtime.Put(q, s) }},
 			{"Put: the slice is not kept", func() { runtime.Put(q, s[6:]) }},
 			{"Get: the slice is not kept", func() { runtime.Get(q, s[:2]) }},
-			{"[]int32 holds pointers", func() { runtime.Keep(q, [][]int32{s}) }},
+			{"Keep: it reaches memory that another Keep holds", func() { runtime.Keep(q, [][]int32{s}) }},
 			{"Make: the length -1 is negative", func() { runtime.Make[int32](q, -1) }},
 			{"out of device memory", func() { runtime.Make[[1 << 20]byte](q, 1<<30) }},
 			{"out of device memory", func() { runtime.Make[int64](q, math.MaxInt) }},

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation a64eb74ab98a35b6
+//gokernel:generation 3c363eb0891e7bad
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -554,14 +554,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_addRows 59d50d3d name=addRows module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_addRows f2d32ed0 name=addRows module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=rows
 //		link path=1 to=also
-//	node rows size=24 direct headers
+//	node rows size=24 direct headers ?nocapacity
 //		link to=rows[]
-//	node also size=4 direct read written
-//	node rows[] size=4 read written
+//	node also size=4 direct read written ?noaddress
+//	node rows[] size=4 read written ?noaddress
 //	input len(rows) kind=length node=rows
 //	input len(also) kind=length node=also
 //	input grid.x kind=grid
@@ -1461,21 +1461,21 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_audit 50b42284 name=audit module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_audit 0a02dfb5 name=audit module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=a
-//	node a size=56 direct read written headers
+//	node a size=56 direct read written headers ?noaddress
 //		link path=0 to=a.name
 //		link path=1 to=a.entries
 //		link path=3 to=a.next
-//	node a.entries size=4 read
-//	node a.name size=1 read
-//	node a.next size=56 read written headers
+//	node a.entries size=4 read ?noaddress
+//	node a.name size=1 read ?noaddress
+//	node a.next size=56 read written headers ?noaddress
 //		link path=0 to=a.next.name
 //		link path=1 to=a.next.entries
 //		link path=3 to=a.next
-//	node a.next.entries size=4 read
-//	node a.next.name size=1 read
+//	node a.next.entries size=4 read ?noaddress
+//	node a.next.name size=1 read ?noaddress
 //	input notnil(a) kind=notnil node=a
 //	input steps kind=scalar offset=8 size=8 signed
 //	input grid.x kind=grid
@@ -1699,12 +1699,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_lookUp cd121995 name=lookUp module=github.com/gokernel/gokernel
+//gokernel:kernel k_lookUp d5ca9b11 name=lookUp module=github.com/gokernel/gokernel
 //	node arguments direct copied read headers
 //		link path=0,1,-1 to=w.rows[]
 //		link path=1 to=dst
-//	node dst size=4 direct read written
-//	node w.rows[] size=4 read
+//	node dst size=4 direct read written ?noaddress
+//	node w.rows[] size=4 read ?noaddress
 //	input len(dst) kind=length node=dst
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1

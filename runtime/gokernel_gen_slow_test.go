@@ -271,4 +271,4 @@ func _(wallets []wallet) {
 }
 
 // A launch fails unless gokernel_gen_slow_test.cl is of the same generation.
-const _gokernel_gen_slow_test_generation = "@f11d68c80b8f2c59"
+const _gokernel_gen_slow_test_generation = "@afdae104bf1a23a2"

@@ -67,6 +67,10 @@ type Node struct {
 	Read    bool `wire:"read"`    // the kernel may load its bytes
 	Written bool `wire:"written"` // the kernel may change its bytes, though never a pointer, slice or string
 	Headers bool `wire:"headers"` // the kernel loads its Links from the headers buffer
+
+	// These let the runtime spare itself work on nested arguments. Only a kernel with an arena has them.
+	NoAddress  bool `wire:"?noaddress"`  // the kernel reads its bytes, and compares none of its addresses
+	NoCapacity bool `wire:"?nocapacity"` // it holds slices, and the kernel loads none of their capacities
 }
 
 // A Link is a pointer, slice or string in each element of a node.

@@ -20,6 +20,9 @@ func (s *Set) All() iter.Seq[Range] { return s.tree.All() }
 // Over yields, whole and in order, the set's ranges that overlap r.
 func (s *Set) Over(r Range) iter.Seq[Range] { return s.tree.Between(r.Start(), r.End()) }
 
+// Between is Over for the addresses from start up to end.
+func (s *Set) Between(start, end uintptr) iter.Seq[Range] { return s.tree.Between(start, end) }
+
 // Overlaps reports whether the set holds a byte of r.
 func (s *Set) Overlaps(r Range) bool {
 	_, ok := s.tree.First(r.Start(), r.End())

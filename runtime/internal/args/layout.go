@@ -5,6 +5,8 @@ package args
 import (
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -15,12 +17,18 @@ import (
 type Layout struct {
 	Nodes     []Node
 	described []format.Node
+	arena     int  // the Object of the nodes that are not direct
+	clips     bool // the kernel may see the capacity of a slice that is not a parameter
+	forms     bool // some link has a Form
 }
 
 // A Node is a [format.Node] with its offsets.
 type Node struct {
 	Name     string
-	Stride   uintptr // the size of an element
+	Argument string // the name of the parameter or variable that leads to it
+	Number   int
+	Type     reflect.Type // of an element
+	Stride   uintptr      // the size of an element
 	Pointers []Link
 
 	Direct, Copied, Read, Written, Headers bool
@@ -28,74 +36,29 @@ type Node struct {
 	Variable bool // it is a package-level variable, or reached from one
 	Object   int  // the node that device pointers to it name: see [format.Object]
 
-	text     bool // it is the bytes of strings, which never change
-	resolved bool
+	Clips     bool // it holds slices, and the kernel may see their capacities
+	addressed bool // the kernel may compare its addresses
+	text      bool // it is the bytes of strings, which never change
+	resolved  bool
+
+	// Of the node and all that it leads to:
+	writes    bool // the kernel may write some that is in the arena
+	variables bool // some is behind a package-level variable
+	numbers   bool // some is numbered
+	walkable  bool // it has links or is in the arena, and all its links lead there: a [Walk] can start from it
 }
 
 // Resident reports whether a device needs the node's bytes, or at least a place for them.
 func (n *Node) Resident() bool { return n.Read || n.Written || !n.Direct }
 
-// A Link is one pointer, slice or string in an element.
-type Link struct {
-	Offset uintptr
-	Kind   reflect.Kind
-	Node   int
-}
-
-// A Header is a slice as Go lays it out. A string has the first two fields, and a pointer the first.
-type Header struct {
-	Data     unsafe.Pointer
-	Len, Cap int
-}
-
-// Load reads the link from the element at p. It gives a pointer the length 1 unless it is nil, and an empty string
-// no address.
-func (l Link) Load(p unsafe.Pointer) Header {
-	at := unsafe.Add(p, l.Offset)
-	if l.Kind == reflect.Slice {
-		return *(*Header)(at)
-	}
-	if l.Kind == reflect.String {
-		if s := *(*string)(at); s != "" {
-			return Header{unsafe.Pointer(unsafe.StringData(s)), len(s), len(s)}
-		}
-	} else if data := *(*unsafe.Pointer)(at); data != nil {
-		return Header{data, 1, 1}
-	}
-	return Header{}
-}
-
-// Peek is Load for the element at an offset in a snapshot. The collector does not follow that, so an address in it
-// may have become free.
-func (l Link) Peek(p unsafe.Pointer, element uintptr) (address uintptr, length int) {
-	at := unsafe.Add(p, element+l.Offset)
-	if address, length = *(*uintptr)(at), 1; l.Kind != reflect.Pointer {
-		length = *(*int)(unsafe.Add(at, unsafe.Sizeof(address)))
-	}
-	if address == 0 || l.Kind == reflect.String && length == 0 {
-		return 0, 0
-	}
-	return address, length
-}
-
-// Words returns how many words the link takes.
-func (l Link) Words() int {
-	if l.Kind == reflect.Slice {
-		return 3
-	}
-	if l.Kind == reflect.String {
-		return 2
-	}
-	return 1
-}
-
 // NewLayout resolves a description against the type of the launcher's argument struct.
 func NewLayout(nodes []format.Node, root reflect.Type) (*Layout, error) {
-	l := &Layout{make([]Node, len(nodes)), nodes}
+	l := &Layout{Nodes: make([]Node, len(nodes)), described: nodes}
 	for i, n := range nodes {
 		l.Nodes[i] = Node{
-			Name: n.Name, Direct: n.Direct || i == 0, Copied: n.Copied || i == 0,
+			Name: n.Name, Argument: n.Name[:strings.IndexAny(n.Name+".", ".[")], Number: i, Direct: n.Direct || i == 0, Copied: n.Copied || i == 0,
 			Read: n.Read, Written: n.Written, Headers: n.Headers, Object: format.Object(nodes, i),
+			addressed: n.Read && !n.NoAddress,
 		}
 	}
 	if err := l.resolve(0, root); err != nil {
@@ -106,6 +69,7 @@ func NewLayout(nodes []format.Node, root reflect.Type) (*Layout, error) {
 			l.markVariable(i + 1)
 		}
 	}
+	l.summarise()
 	return l, nil
 }
 
@@ -121,9 +85,9 @@ func (l *Layout) resolve(index int, element reflect.Type) error {
 	if n.resolved {
 		return nil
 	}
-	n.resolved, n.Stride = true, element.Size()
+	n.resolved, n.Type, n.Stride = true, element, element.Size()
 	if element == reflect.TypeFor[time.Location]() {
-		_ = time.Local.String() // package time loads the local zone at its first use, which a device cannot do
+		loadLocalZone()
 	}
 	for _, link := range described.Links {
 		if err := l.follow(n, link, element, 0); err != nil {
@@ -133,24 +97,17 @@ func (l *Layout) resolve(index int, element reflect.Type) error {
 	return nil
 }
 
+// loadLocalZone does what package time does at the zone's first use, and a device cannot.
+func loadLocalZone() { _ = time.Local.String() }
+
 // follow adds to n the links at the end of a path that starts at a value of type t, at an offset in n's element.
 func (l *Layout) follow(n *Node, link format.Link, t reflect.Type, offset uintptr) error {
 	kind := t.Kind()
 	if len(link.Path) == 0 {
-		n.Pointers = append(n.Pointers, Link{offset, kind, link.Node})
-		if kind == reflect.String {
-			err := l.resolve(link.Node, reflect.TypeFor[byte]())
-			if err == nil {
-				l.Nodes[link.Node].text = true
-			}
-			return err
-		}
-		if kind == reflect.Pointer || kind == reflect.Slice {
-			return l.resolve(link.Node, t.Elem())
-		}
-		return fmt.Errorf("%s holds a %v in place of a pointer, slice or string", n.Name, t)
+		return l.addLink(n, link, t, offset)
 	}
-	step, rest := link.Path[0], format.Link{Path: link.Path[1:], Node: link.Node}
+	step, rest := link.Path[0], link
+	rest.Path = link.Path[1:]
 	switch {
 	case kind == reflect.Struct && step >= 0 && step < t.NumField():
 		field := t.Field(step)
@@ -166,11 +123,79 @@ func (l *Layout) follow(n *Node, link format.Link, t reflect.Type, offset uintpt
 	return fmt.Errorf("%v has no part %d", t, step)
 }
 
+// addLink adds to n the link that a value of type t is. A new kind of link gets a case here, and a [Form].
+func (l *Layout) addLink(n *Node, link format.Link, t reflect.Type, offset uintptr) error {
+	switch kind := t.Kind(); kind {
+	case reflect.String:
+		n.Pointers = append(n.Pointers, Link{Offset: offset, Kind: kind, Type: t, To: &l.Nodes[link.Node]})
+		l.Nodes[link.Node].text = true
+		return l.resolve(link.Node, reflect.TypeFor[byte]())
+	case reflect.Pointer, reflect.Slice:
+		n.Pointers = append(n.Pointers, Link{Offset: offset, Kind: kind, Type: t, To: &l.Nodes[link.Node]})
+		return l.resolve(link.Node, t.Elem())
+	default:
+		return fmt.Errorf("%s holds a %v in place of a pointer, slice or string", n.Name, t)
+	}
+}
+
 func (l *Layout) markVariable(index int) {
 	if n := &l.Nodes[index]; !n.Variable {
 		n.Variable = true
-		for _, link := range n.Pointers {
-			l.markVariable(link.Node)
+		for target := range n.targets {
+			l.markVariable(target.Number)
 		}
 	}
 }
+
+// Plain yields the node's pointers, slices and strings.
+func (n *Node) Plain(yield func(*Link) bool) {
+	for i := range n.Pointers {
+		if n.Pointers[i].Form == nil && !yield(&n.Pointers[i]) {
+			return
+		}
+	}
+}
+
+// targets yields the nodes that n's links may lead to.
+func (n *Node) targets(yield func(*Node) bool) {
+	for i := range n.Pointers {
+		link := &n.Pointers[i]
+		nodes := []*Node{link.To}
+		if link.Form != nil {
+			nodes = link.Form.Nodes()
+		}
+		for _, target := range nodes {
+			if !yield(target) {
+				return
+			}
+		}
+	}
+}
+
+// summarise tells each node what lies behind it.
+func (l *Layout) summarise() {
+	for i := range l.Nodes {
+		n := &l.Nodes[i]
+		n.writes, n.variables, n.walkable = n.Written && !n.Direct, n.Variable, !n.Copied && (!n.Direct || len(n.Pointers) > 0)
+		n.Clips = !l.described[i].NoCapacity && slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.Kind == reflect.Slice })
+		if n.numbers = n.numbered(); !n.Direct {
+			l.arena = n.Object
+		}
+		l.forms = l.forms || slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.Form != nil })
+		l.clips = l.clips || n.Clips && !n.Copied
+	}
+	for changed := true; changed; {
+		changed = false
+		for i := range l.Nodes {
+			n := &l.Nodes[i]
+			for target := range n.targets {
+				changed = changed || target.writes && !n.writes || target.variables && !n.variables || target.numbers && !n.numbers
+				n.writes, n.variables, n.numbers = n.writes || target.writes, n.variables || target.variables, n.numbers || target.numbers
+				n.walkable = n.walkable && !target.Direct
+			}
+		}
+	}
+}
+
+// packable reports whether a launch's pack can hold all that the node leads to.
+func (n *Node) packable() bool { return n.walkable && !n.writes && !n.variables }

@@ -17,6 +17,7 @@ type Span struct {
 	Len     int
 	Kept    *kept.Memory // that holds all of it
 	Current bool         // its Value is up to date, and stays so
+	Bundled bool         // a bundle has its mirror, and all that it leads to
 
 	// Copy, if set, is where a snapshot has its bytes, since the program may go on to change them.
 	Copy unsafe.Pointer
@@ -28,6 +29,17 @@ func (s *Span) Value() region.Range { return region.Range{Ptr: cmp.Or(s.Copy, s.
 // Element returns the address of element i.
 func (s *Span) Element(i int) unsafe.Pointer { return unsafe.Add(s.Ptr, uintptr(i)*s.Stride) }
 
+// Links returns the address from which to read the links of the span's elements. Those of kept memory are as they were
+// at its Keep or last Put.
+func (s *Span) Links() unsafe.Pointer {
+	if g := GraphOf(s.Kept); g != nil {
+		if image := g.imageOf(s.Range); image != nil {
+			return image
+		}
+	}
+	return s.Value().Ptr
+}
+
 // A Set is the memory of one launch. It is reused from launch to launch, so that a steady one allocates nothing.
 type Set struct {
 	Layout *Layout
@@ -35,7 +47,13 @@ type Set struct {
 	// Spans starts with one for each node, which is empty unless the node is direct. Those of the others follow.
 	Spans []Span
 
-	// Kept is the memory that Spans name, sorted. The set holds a reference to each.
+	// Bundles have the rest of the memory, which has no spans.
+	Bundles []Bundle
+
+	// Made is nil unless a link has a [Form].
+	Made *Made
+
+	// Kept is the memory that Spans and Bundles name, sorted. The set holds a reference to each.
 	Kept []*kept.Memory
 
 	// Longest is the most elements in any slice. Those of size zero may be more than memory could hold.
@@ -44,64 +62,11 @@ type Set struct {
 	// Live is the parts of regions with a Copy that launches write, sorted. There the copy is out of date.
 	Live []region.Range
 
+	graphs  []*kept.Memory // those of Kept that are graphs
 	changes changes
-	packed  [][]Span // see [SpanCache]
+	stowed  [][]Span // see [SpanCache]
 	order   []*Span
 	regions []Region
-}
-
-// A visit is a span that has been followed. Arguments can share memory, and link in cycles.
-type visit struct {
-	node int
-	ptr  unsafe.Pointer
-	len  int
-}
-
-// Collect finds the spans that the argument struct at root leads to.
-func (s *Set) Collect(layout *Layout, root unsafe.Pointer) {
-	s.Layout = layout
-	for i := range layout.Nodes {
-		s.Spans = append(s.Spans, Span{Node: &layout.Nodes[i]})
-	}
-	var seen map[visit]bool
-	s.add(0, Header{Data: root, Len: 1}, &seen)
-	for i := len(layout.Nodes); i < len(s.Spans); i++ {
-		s.descend(s.Spans[i], &seen)
-	}
-}
-
-// add notes a span. It descends at once only into direct ones, since a list of the others may be very long.
-func (s *Set) add(node int, h Header, seen *map[visit]bool) {
-	n := &s.Layout.Nodes[node]
-	span := Span{Range: region.Range{Ptr: h.Data, Size: uintptr(h.Len) * n.Stride}, Node: n, Len: h.Len}
-	s.Longest = max(s.Longest, h.Len)
-	if n.Direct {
-		s.Spans[node] = span
-		s.descend(span, seen)
-		return
-	}
-	if span.Size == 0 {
-		return
-	}
-	if len(n.Pointers) > 0 {
-		v := visit{node, h.Data, h.Len}
-		if (*seen)[v] {
-			return
-		}
-		if *seen == nil {
-			*seen = map[visit]bool{}
-		}
-		(*seen)[v] = true
-	}
-	s.Spans = append(s.Spans, span)
-}
-
-func (s *Set) descend(span Span, seen *map[visit]bool) {
-	for _, link := range span.Pointers {
-		for i := range span.Len {
-			s.add(link.Node, link.Load(span.Element(i)), seen)
-		}
-	}
 }
 
 // FindKept sets each span's Kept. Find returns a reference.
@@ -110,7 +75,7 @@ func (s *Set) FindKept(find func(region.Range) (*kept.Memory, error)) error {
 	var last *kept.Memory
 	for i := range s.Spans {
 		span := &s.Spans[i]
-		if span.Size == 0 || span.Copied {
+		if span.Size == 0 || span.Copied || span.Kept != nil {
 			continue
 		}
 		if last != nil && last.Contains(span.Range) {
@@ -147,7 +112,42 @@ func (s *Set) KeptAt(r region.Range) *kept.Memory {
 	if i := region.Search(s.Kept, r.Start()); i < len(s.Kept) && s.Kept[i].Contains(r) {
 		return s.Kept[i]
 	}
+	return s.graphAt(r)
+}
+
+// graphAt is KeptAt for graphs alone. It needs no order.
+func (s *Set) graphAt(r region.Range) *kept.Memory {
+	for _, m := range s.graphs {
+		if m.Contains(r) {
+			return m
+		}
+	}
 	return nil
+}
+
+// Swap puts m in the place of some kept memory, which stands for the same addresses.
+func (s *Set) Swap(old, m *kept.Memory) {
+	s.Kept[slices.Index(s.Kept, old)] = m
+	if i := slices.Index(s.graphs, old); i >= 0 {
+		s.graphs[i] = m
+	}
+	if b := s.BundleOf(old); b != nil {
+		b.Kept = m
+	}
+	for i := range s.Spans {
+		if s.Spans[i].Kept == old {
+			s.Spans[i].Kept = m
+		}
+	}
+}
+
+// Largest returns the node whose spans have the most bytes in the arena.
+func (s *Set) Largest() *Node {
+	bytes := make([]uintptr, len(s.Layout.Nodes))
+	for _, span := range s.Spans[len(bytes):] {
+		bytes[span.Number] += span.Size
+	}
+	return &s.Layout.Nodes[slices.Index(bytes, slices.Max(bytes))]
 }
 
 // A Region is spans that overlap, joined.
@@ -194,6 +194,7 @@ func (s *Set) Reset() {
 	}
 	s.Spans, s.Kept, s.Longest = region.Empty(s.Spans), region.Empty(s.Kept), 0
 	s.order, s.regions = region.Empty(s.order), region.Empty(s.regions)
-	s.Live, s.packed = region.Empty(s.Live), nil
+	s.Bundles, s.graphs, s.Made = region.Empty(s.Bundles), region.Empty(s.graphs), nil
+	s.Live, s.stowed = region.Empty(s.Live), nil
 	s.changes.reset()
 }

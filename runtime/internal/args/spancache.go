@@ -9,13 +9,13 @@ type SpanCache struct {
 	current map[*Node][]Span
 }
 
-// packFrom is the number of spans from which sharing is worth its time.
-const packFrom = 64
+// stowFrom is the number of spans from which sharing is worth its time.
+const stowFrom = 64
 
-// Pack sets aside the spans of the nodes that are not direct, until [Set.Unpack].
-func (c *SpanCache) Pack(s *Set) {
+// Stow sets aside the spans of the nodes that are not direct, until [Set.Unstow].
+func (c *SpanCache) Stow(s *Set) {
 	direct := len(s.Layout.Nodes)
-	if len(s.Spans) < direct+packFrom {
+	if len(s.Spans) < direct+stowFrom {
 		return
 	}
 	if c.last == nil {
@@ -32,7 +32,7 @@ func (c *SpanCache) Pack(s *Set) {
 		if !slices.Equal(spans, c.last[node]) {
 			c.last[node] = slices.Clone(spans)
 		}
-		s.packed, c.current[node] = append(s.packed, c.last[node]), spans[:0]
+		s.stowed, c.current[node] = append(s.stowed, c.last[node]), spans[:0]
 	}
 	s.Spans, s.order, s.regions = slices.Clone(s.Spans[:direct]), nil, nil
 }
@@ -40,10 +40,10 @@ func (c *SpanCache) Pack(s *Set) {
 // Reset lets go of all spans.
 func (c *SpanCache) Reset() { *c = SpanCache{} }
 
-// Unpack undoes [SpanCache.Pack], if that was done.
-func (s *Set) Unpack() {
-	for _, spans := range s.packed {
+// Unstow undoes [SpanCache.Stow], if that was done.
+func (s *Set) Unstow() {
+	for _, spans := range s.stowed {
 		s.Spans = append(s.Spans, spans...)
 	}
-	s.packed = nil
+	s.stowed = nil
 }

@@ -107,7 +107,7 @@ func (s *state) submit(o *op) {
 		return
 	}
 	if o.kind == opLaunch && s.isRunning() {
-		s.spans.Pack(&o.launch.Args)
+		s.spans.Stow(&o.launch.Args)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -187,7 +187,7 @@ func (s *state) do(o *op) {
 	}
 	switch o.kind {
 	case opLaunch:
-		o.launch.Args.Unpack()
+		o.launch.Args.Unstow()
 		err := s.stream.Launch(o.launch, s.stop)
 		if err != nil && s.Fallbacks != nil {
 			err = s.fallBack(o, err)

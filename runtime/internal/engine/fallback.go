@@ -7,7 +7,6 @@ import (
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 	"github.com/gokernel/gokernel/runtime/internal/opencl"
 )
 
@@ -51,7 +50,7 @@ func (s *state) fallBack(o *op, why error) error {
 	own := slices.Clone(l.Args.Kept)
 	copies := make([]device.Copy, len(own))
 	for i, m := range own {
-		copies[i] = device.Copy{Memory: m, Offset: m.Offset(m.Base), Host: region.Of(make([]byte, m.Size))}
+		copies[i] = device.Copy{Memory: m, Offset: m.Skew(), Host: region.Of(make([]byte, m.Room()-m.Skew()))}
 		if err := s.stream.Get(copies[i], s.stop); err != nil {
 			return err
 		}
@@ -73,6 +72,13 @@ func (s *state) fallBack(o *op, why error) error {
 		if err != nil {
 			return err
 		}
+		for _, b := range l.Args.Bundles {
+			if b.Written {
+				if err := s.stream.Put(copies[slices.Index(own, b.Kept)], s.stop); err != nil {
+					return err
+				}
+			}
+		}
 		for _, r := range l.Args.Merge(func(span *args.Span) bool { return span.Written && span.Kept != nil }) {
 			if err := s.stream.Put(partOf(copies[slices.Index(own, r.Kept)], r.Range), s.stop); err != nil {
 				return err
@@ -85,8 +91,8 @@ func (s *state) fallBack(o *op, why error) error {
 
 // partOf narrows a copy of a whole memory to the part that r stands for.
 func partOf(c device.Copy, r region.Range) device.Copy {
-	skip := r.Start() - c.Memory.Base
-	return device.Copy{Memory: c.Memory, Offset: c.Offset + int(skip), Host: region.Of(c.Host.Bytes()[skip:][:r.Size])}
+	offset := c.Memory.Offset(r.Start())
+	return device.Copy{Memory: c.Memory, Offset: offset, Host: region.Of(c.Host.Bytes()[offset-c.Offset:][:r.Size])}
 }
 
 // runOn runs l on d to its end. Its kept memory comes from, and goes back to, the host sides of copies.
@@ -103,19 +109,25 @@ func (s *state) runOn(d *Device, l *device.Launch, copies []device.Copy) (err er
 			err = failure
 		}
 	}()
+	if d == Go() {
+		if err := l.Args.Unpack(); err != nil {
+			return err
+		}
+	}
 	lent := slices.Clone(copies)
 	for i, c := range copies {
-		m, err := d.backend.NewMemory(c.Memory.Base, c.Memory.Size)
+		m, err := d.backend.NewMemory(uintptr(c.Offset), c.Host.Size)
 		if err != nil {
 			return err
 		}
+		m.StandFor(c.Memory.Graph, c.Memory.Base, c.Memory.Size)
 		defer m.Release()
 		if err := stream.Keep(m, c.Host, s.stop); err != nil {
 			return err
 		}
 		lent[i].Memory = m
-		swap(&l.Args, c.Memory, m)
-		defer swap(&l.Args, m, c.Memory)
+		l.Args.Swap(c.Memory, m)
+		defer l.Args.Swap(m, c.Memory)
 	}
 	if err := stream.Launch(l, s.stop); err != nil {
 		return err
@@ -126,13 +138,4 @@ func (s *state) runOn(d *Device, l *device.Launch, copies []device.Copy) (err er
 		}
 	}
 	return stream.Finish(s.stop)
-}
-
-func swap(set *args.Set, old, m *kept.Memory) {
-	set.Kept[slices.Index(set.Kept, old)] = m
-	for i := range set.Spans {
-		if set.Spans[i].Kept == old {
-			set.Spans[i].Kept = m
-		}
-	}
 }

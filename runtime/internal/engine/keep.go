@@ -16,17 +16,15 @@ func (q *Queue) CheckSlice(element reflect.Type, n int) error {
 	switch {
 	case n < 0:
 		return fmt.Errorf("the length %d is negative", n)
-	case region.HasPointers(element):
-		return fmt.Errorf("%v holds pointers, which mean nothing on a device; keep the slices that it refers to, one by one", element)
 	case size > 0 && int64(n) > 1<<62/size:
 		return fmt.Errorf("%w: %d elements of %d bytes are more than any device holds", device.ErrOutOfMemory, n, size)
 	}
 	return q.opened().device.Describe().CheckSize(int64(n) * size)
 }
 
-// Keep makes r kept, with the host's bytes if upload is set and zeros otherwise. It returns nil if there is nothing
-// to close.
-func (q *Queue) Keep(r region.Range, upload bool) *kept.Entry {
+// Keep makes r kept, which is elements of that type, with the host's bytes if upload is set and zeros otherwise. It
+// returns nil if there is nothing to close.
+func (q *Queue) Keep(element reflect.Type, r region.Range, upload bool) *kept.Entry {
 	if !q.enter() {
 		return nil
 	}
@@ -35,9 +33,14 @@ func (q *Queue) Keep(r region.Range, upload bool) *kept.Entry {
 	if s.idle() || r.Size == 0 || isScratch(r) {
 		return nil
 	}
-	e, created, err := s.device.Describe().Kept.Hold(r, func() (*kept.Memory, error) {
-		m, err := s.device.backend.NewMemory(r.Start(), r.Size)
-		if err != nil {
+	if region.HasPointers(element) {
+		e, err := s.keepGraph(element, r)
+		s.fail(prefixed("Keep", err))
+		return e
+	}
+	var m *kept.Memory
+	e, created, err := s.device.Describe().Kept.Hold(r, nil, func() (_ *kept.Memory, err error) {
+		if m, err = s.device.backend.NewMemory(r.Start(), r.Size); err != nil {
 			return nil, err
 		}
 		if m.Retain(); s.Check {
@@ -55,8 +58,8 @@ func (q *Queue) Keep(r region.Range, upload bool) *kept.Entry {
 		r = region.Range{}
 	}
 	s.submitCall(true, func() error {
-		defer e.Release()
-		return s.stream.Keep(e.Memory, r, s.stop)
+		defer m.Release()
+		return s.stream.Keep(m, r, s.stop)
 	})
 	return e
 }
@@ -74,25 +77,25 @@ func (s *state) exchange(c device.Copy) {
 
 var errUnkept = errors.New("the slice is not kept on this device; only memory from Keep or Make needs it")
 
-// Put enqueues a copy of r to the device.
-func (q *Queue) Put(r region.Range) {
+// Put enqueues a copy to the device of r, which is elements of that type, and of all that they reach.
+func (q *Queue) Put(element reflect.Type, r region.Range) {
 	if !q.enter() {
 		return
 	}
 	defer q.leave()
-	q.state.fail(prefixed("Put", q.state.copy(opPut, r)))
+	q.state.fail(prefixed("Put", q.state.copy(opPut, element, r)))
 }
 
-// Get enqueues a copy of r from the device.
-func (q *Queue) Get(r region.Range) {
+// Get enqueues a copy from the device, of the same memory as a Put.
+func (q *Queue) Get(element reflect.Type, r region.Range) {
 	if !q.enter() {
 		return
 	}
 	defer q.leave()
-	q.state.fail(prefixed("Get", q.state.copy(opGet, r)))
+	q.state.fail(prefixed("Get", q.state.copy(opGet, element, r)))
 }
 
-func (s *state) copy(kind opKind, r region.Range) error {
+func (s *state) copy(kind opKind, element reflect.Type, r region.Range) error {
 	if s.idle() || r.Size == 0 {
 		return nil
 	}
@@ -103,15 +106,24 @@ func (s *state) copy(kind opKind, r region.Range) error {
 	if m == nil {
 		return errUnkept
 	}
+	if m.Graph != nil && region.HasPointers(element) {
+		if kind == opPut {
+			return s.putGraph(m, element, r)
+		}
+		return s.getGraph(m, element, r)
+	}
 	if kind == opGet && m.Torn(r) {
 		m.Release()
 		return kept.ErrTorn
 	}
-	if err := s.claim(kind == opPut, r); err != nil {
+	if err = s.claim(kind == opPut, r); err == nil && kind == opPut {
+		err = s.claimGraph(m, false)
+	}
+	if err != nil {
 		m.Release()
 		return err
 	}
-	m.Rewrite(r)
+	m.Rewrite(m.Offset(r.Start()), r.Size)
 	o := s.newOp(kind)
 	o.copy = device.Copy{Memory: m, Offset: m.Offset(r.Start()), Host: r}
 	s.exchange(o.copy)

@@ -37,8 +37,10 @@ func (q *Queue) Launch(k *Kernel, grid device.Box, root unsafe.Pointer) {
 	o := s.newOp(opLaunch)
 	o.kernel, o.launch.Kernel, o.launch.Grid = k, loaded, grid
 	set := &o.launch.Args
-	set.Collect(loaded.Layout, root)
-	if err = s.admit(set); err == nil {
+	if err = s.collector.Collect(set, loaded.Layout, root); err == nil {
+		err = s.admit(set)
+	}
+	if err == nil {
 		err = s.checkVariables(k, set)
 	}
 	if err != nil {
@@ -81,11 +83,16 @@ func (s *state) admit(set *args.Set) error {
 		if span.Read && span.Kept != nil && span.Kept.Torn(span.Range) {
 			return fmt.Errorf("argument %s: %w", span.Name, kept.ErrTorn)
 		}
-		if (span.Read || span.Written) && s.changed(span.Kept, span.Range) {
+		if (span.Read || span.Written || span.Headers) && s.changed(span.Kept, span.Range) {
 			return fmt.Errorf("argument %s: %w", span.Name, errNoPut)
 		}
+		if span.Written {
+			if err := s.claimGraph(span.Kept, false); err != nil {
+				return err
+			}
+		}
 	}
-	return nil
+	return s.admitBundles(set)
 }
 
 // changed reports whether the queue checks kept memory, and the host has changed this part of it without a Put.

@@ -56,6 +56,8 @@ type state struct {
 	record                 func(*device.Kernel) // if set, the queue runs nothing
 	hostWrites, keptWrites region.Set
 	ranges                 []region.Range
+	writesGraphs           bool
+	collector              args.Collector
 	snapshots              args.Snapshots
 	spans                  args.SpanCache
 	exchanged              []device.Copy // to show to their mirrors at Wait
@@ -81,6 +83,7 @@ type state struct {
 func Open(d *Device, c Config, l Listeners) (*Queue, error) {
 	s := &state{Config: c, device: d, stop: make(chan struct{}), runnerEnded: make(chan struct{}, 1)}
 	s.runner, s.log.Timed = s.runBacklog, l.Observe != nil
+	s.collector = args.Collector{Kept: &d.Describe().Kept, Written: &s.hostWrites, InPlace: d == Go(), Exact: c.Check}
 	var err error
 	if s.stream, err = d.backend.NewStream(c.Options, &s.log); err != nil {
 		return nil, err
@@ -184,6 +187,11 @@ func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
 	s.releaseScratch()
 	s.snapshots.Rest()
 	s.spans.Reset()
+	s.collector.Rest()
+	if s.writesGraphs {
+		s.writesGraphs = false
+		s.device.writers.releaseGraphs(&s.keptWrites)
+	}
 	hostWriters.release(&s.hostWrites)
 	s.device.writers.release(&s.keptWrites)
 	first, s.err = s.err, nil

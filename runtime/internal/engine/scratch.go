@@ -32,6 +32,9 @@ func isScratch(r region.Range) bool { return (uint64(r.Start())-scratchBase)>>sl
 func (q *Queue) Scratch(slot int, element reflect.Type, n int) unsafe.Pointer {
 	var address unsafe.Pointer
 	err := q.CheckSlice(element, n)
+	if err == nil && region.HasPointers(element) {
+		err = fmt.Errorf("%v holds pointers, which mean nothing on a device", element)
+	}
 	if err == nil {
 		address, err = q.scratchBytes(slot, uintptr(n)*element.Size())
 	}

@@ -6,12 +6,41 @@ import (
 	"sync"
 
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // A writerTable knows what each queue will have written by its next Wait.
 type writerTable struct {
 	mu     sync.Mutex
 	claims []*region.Set // those that are not empty; only its own queue changes each
+	graphs []graphClaim
+}
+
+// A graphClaim says that a queue, which is known by its set, writes some or all of a graph.
+type graphClaim struct {
+	own    *region.Set
+	memory *kept.Memory
+	all    bool
+}
+
+func (t *writerTable) claimGraph(c graphClaim) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if slices.ContainsFunc(t.graphs, func(other graphClaim) bool {
+		return other.own != c.own && other.memory == c.memory && (c.all || other.all)
+	}) {
+		return errTwoWriters
+	}
+	if !slices.Contains(t.graphs, c) {
+		t.graphs = append(t.graphs, c)
+	}
+	return nil
+}
+
+func (t *writerTable) releaseGraphs(own *region.Set) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.graphs = slices.DeleteFunc(t.graphs, func(c graphClaim) bool { return c.own == own })
 }
 
 // hostWriters is the table of host memory. Each device has another, for what is kept on it.

@@ -7,11 +7,14 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"reflect"
 	"runtime"
+	"sync"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/item"
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
@@ -53,9 +56,25 @@ func (d *Device) Compile(k *device.Kernel, _ <-chan struct{}) ([]device.KernelIn
 const variant = "general"
 
 // storage is in words, for their alignment.
-type storage []uint64
+type storage struct {
+	words []uint64
 
-func (storage) Free() {}
+	mu   sync.Mutex
+	maps []reflect.Value // those that the words hold
+}
+
+func (*storage) Free() {}
+
+// relink follows an upload. A graph's links must lead to its own copies.
+func relink(m *kept.Memory, offset int, size uintptr) {
+	if g := args.GraphOf(m); g != nil {
+		s, _ := m.Storage.(*storage)
+		maps := g.Relink(region.Of(s.words).Bytes(), offset, int(size))
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.maps = append(s.maps, maps...)
+	}
+}
 
 // NewMemory implements [device.Device].
 func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
@@ -63,7 +82,7 @@ func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
 		return nil, err
 	}
 	m := kept.New(base, size)
-	m.Storage = make(storage, (m.Offset(m.End())+7)/8)
+	m.Storage = &storage{words: make([]uint64, (m.Room()+7)/8)}
 	return m, nil
 }
 
@@ -71,8 +90,8 @@ func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
 func copyOf(m *kept.Memory, r region.Range) region.Range { return view(m, m.Offset(r.Start()), r.Size) }
 
 func view(m *kept.Memory, offset int, size uintptr) region.Range {
-	words, _ := m.Storage.(storage)
-	return region.Range{Ptr: unsafe.Add(unsafe.Pointer(&words[0]), offset), Size: size}
+	s, _ := m.Storage.(*storage)
+	return region.Range{Ptr: unsafe.Add(unsafe.Pointer(&s.words[0]), offset), Size: size}
 }
 
 // A stream does each piece of work before it returns.
@@ -116,9 +135,10 @@ func (s *stream) Launch(l *device.Launch, stop <-chan struct{}) error {
 
 // Keep implements [device.Stream].
 func (s *stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
-	if host.Size > 0 && !s.copy(device.Uploaded, view(m, m.Offset(m.Base), host.Size), host, stop) {
+	if host.Size > 0 && !s.copy(device.Uploaded, view(m, m.Skew(), host.Size), host, stop) {
 		return device.DropKeep(m)
 	}
+	relink(m, 0, host.Size)
 	return device.EndKeep(m, nil)
 }
 
@@ -134,6 +154,7 @@ func (s *stream) Put(c device.Copy, stop <-chan struct{}) error {
 		c.Memory.Tear(c.Offset, c.Host.Size)
 		return context.Canceled
 	}
+	relink(c.Memory, c.Offset, c.Host.Size)
 	return nil
 }
 

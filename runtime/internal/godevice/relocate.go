@@ -33,7 +33,7 @@ func (m *relocation) apply(set *args.Set) error {
 		m.shadowLinks(set)
 		for i := range nested {
 			span := &nested[i]
-			if to := m.moved(set, span.Range); !span.Copied && len(span.Pointers) > 0 && to != span.Ptr {
+			if to := m.moved(set, span.Range); !span.Copied && span.Kept == nil && len(span.Pointers) > 0 && to != span.Ptr {
 				m.redirect(set, span, to)
 			}
 		}
@@ -43,12 +43,12 @@ func (m *relocation) apply(set *args.Set) error {
 }
 
 func mustChange(set *args.Set, span *args.Span) bool {
-	if span.Copied {
+	if span.Copied || span.Bundled || span.Kept != nil {
 		return false
 	}
-	for _, link := range span.Pointers {
+	for link := range span.Plain {
 		for i := range span.Len {
-			if h := link.Load(span.Element(i)); h.Cap != h.Len || h.Len > 0 && set.KeptAt(target(set, link, h)) != nil {
+			if h := link.Load(span.Element(i)); span.Clips && h.Cap != h.Len || h.Len > 0 && set.KeptAt(target(link, h)) != nil {
 				return true
 			}
 		}
@@ -56,8 +56,8 @@ func mustChange(set *args.Set, span *args.Span) bool {
 	return false
 }
 
-func target(set *args.Set, link args.Link, h args.Header) region.Range {
-	return region.Range{Ptr: h.Data, Size: uintptr(h.Len) * set.Layout.Nodes[link.Node].Stride}
+func target(link *args.Link, h args.Header) region.Range {
+	return region.Range{Ptr: h.Data, Size: uintptr(h.Len) * link.To.Stride}
 }
 
 // shadowLinks copies all memory that holds links, together with what overlaps it, so that aliases stay aliases.
@@ -111,9 +111,9 @@ func anchored(set *args.Set, regions []args.Region) (stay []int) {
 	}
 	for next := 0; next < len(stay); next++ {
 		for _, span := range within[stay[next]] {
-			for _, link := range span.Pointers {
+			for link := range span.Plain {
 				for i := range span.Len {
-					r := target(set, link, link.Load(span.Element(i)))
+					r := target(link, link.Load(span.Element(i)))
 					if !span.Variable && r.Size > 0 && set.KeptAt(r) != nil {
 						return nil
 					}
@@ -141,12 +141,12 @@ func (m *relocation) moved(set *args.Set, r region.Range) unsafe.Pointer {
 
 // redirect sets the links in the copy of span at to.
 func (m *relocation) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
-	for _, link := range span.Pointers {
+	for link := range span.Plain {
 		for i := range span.Len {
 			h := link.Load(span.Element(i))
 			at := unsafe.Add(to, uintptr(i)*span.Stride+link.Offset)
 			if h.Len > 0 {
-				*(*unsafe.Pointer)(at) = m.moved(set, target(set, link, h))
+				*(*unsafe.Pointer)(at) = m.moved(set, target(link, h))
 			}
 			if link.Kind == reflect.Slice {
 				(*args.Header)(at).Cap = h.Len
@@ -161,7 +161,7 @@ func (m *relocation) checkVariables(set *args.Set) error {
 	merged := false
 	for i := range set.Spans {
 		span := &set.Spans[i]
-		if !span.Variable || span.Copied || !span.Read && !span.Written || m.moved(set, span.Range) == span.Ptr {
+		if !span.Variable || span.Copied || !span.Read && !span.Written && (span.Kept == nil || !span.Headers) || m.moved(set, span.Range) == span.Ptr {
 			continue
 		}
 		if !merged {
@@ -169,12 +169,21 @@ func (m *relocation) checkVariables(set *args.Set) error {
 		}
 		j := region.Search(writes, span.Start())
 		written := j < len(writes) && writes[j].Overlaps(span.Range)
-		if written || span.Kept != nil && !bytes.Equal(span.Bytes(), copyOf(span.Kept, span.Range).Bytes()) {
+		if written || span.Kept != nil && differs(span) {
 			return fmt.Errorf("on the Go device, a package-level variable leads only to the host's copy of %s, "+
 				"and the device's differs; pass it as an argument", span.Name)
 		}
 	}
 	return nil
+}
+
+// differs reports whether the host has other bytes or links than a kept span.
+func differs(span *args.Span) bool {
+	stored := copyOf(span.Kept, span.Range).Bytes()
+	if g := args.GraphOf(span.Kept); g != nil {
+		return g.Differs(span.Range, stored)
+	}
+	return !bytes.Equal(span.Bytes(), stored)
 }
 
 // undo copies back what the kernel changed in shadows.
@@ -184,7 +193,7 @@ func (m *relocation) undo(set *args.Set) {
 	}
 	for i := 1; i < len(set.Spans); i++ {
 		span := &set.Spans[i]
-		if to := m.moved(set, span.Range); !span.Copied && to != span.Ptr {
+		if to := m.moved(set, span.Range); !span.Copied && span.Kept == nil && to != span.Ptr {
 			restoreLinks(span, to)
 		}
 	}
@@ -204,7 +213,7 @@ func (m *relocation) undo(set *args.Set) {
 }
 
 func restoreLinks(span *args.Span, to unsafe.Pointer) {
-	for _, link := range span.Pointers {
+	for link := range span.Plain {
 		for i := range span.Len {
 			offset := uintptr(i)*span.Stride + link.Offset
 			copy(unsafe.Slice((*uintptr)(unsafe.Add(to, offset)), link.Words()),

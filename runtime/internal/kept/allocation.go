@@ -29,7 +29,14 @@ type allocation struct {
 // smallObject is the size below which an object waits for the next batch.
 const smallObject = 512
 
-func (a *allocation) dead() bool { return a.strong == nil && a.weak.Value() == nil }
+func (a *allocation) dead() bool { return a.object() == nil }
+
+func (a *allocation) object() *byte {
+	if a.strong != nil {
+		return a.strong
+	}
+	return a.weak.Value()
+}
 
 // findObject returns the start of the heap object around p, or 0 outside the heap. Go has no public way to ask, and
 // keeps this function for outside callers: see go.dev/issue/67401.
@@ -37,9 +44,15 @@ func (a *allocation) dead() bool { return a.strong == nil && a.weak.Value() == n
 //go:linkname findObject runtime.findObject
 func findObject(p, refBase, refOff uintptr) (base uintptr, span unsafe.Pointer, index uintptr)
 
+// ObjectOf returns the start of the heap object around an address, or 0 outside the heap.
+func ObjectOf(address uintptr) uintptr {
+	base, _, _ := findObject(address, 0, 0)
+	return base
+}
+
 // follow counts one more entry in the allocation around r, and returns that. It returns nil outside Go's heap.
 func (t *Table) follow(r region.Range) *allocation {
-	base, _, _ := findObject(r.Start(), 0, 0)
+	base := ObjectOf(r.Start())
 	if base == 0 {
 		return nil
 	}

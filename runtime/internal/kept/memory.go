@@ -18,6 +18,7 @@ type Storage interface{ Free() }
 type Memory struct {
 	Base, Size uintptr
 	Storage    Storage // nil until the device allocates it
+	Graph      Graph   // nil unless the elements hold pointers
 
 	refs  atomic.Int64
 	ready chan struct{} // closed once the first contents are on the device, or err is set
@@ -25,8 +26,11 @@ type Memory struct {
 	busy  atomic.Pointer[chan struct{}]
 	torn  atomic.Pointer[[]interval] // see Tear
 
-	mirrorMu sync.Mutex
-	mirror   []byte
+	agreedMu sync.Mutex
+	agreed   []byte // see Watch
+
+	mirrorsMu sync.Mutex
+	mirrors   []mirror // the last used is last
 }
 
 // New returns memory with one reference, that nothing can use before [Memory.Ready].
@@ -40,18 +44,47 @@ func New(base, size uintptr) *Memory {
 func (m *Memory) End() uintptr { return m.Base + m.Size }
 
 // Contains reports whether m stands for all of r.
-func (m *Memory) Contains(r region.Range) bool { return m.Base <= r.Start() && r.End() <= m.End() }
+func (m *Memory) Contains(r region.Range) bool {
+	return m.Base <= r.Start() && r.End() <= m.End() || m.Graph != nil && m.Graph.Contains(r)
+}
 
 // Offset returns where a host address lies in the storage, which gives it the same alignment up to 8.
-func (m *Memory) Offset(address uintptr) int { return int(address - m.Base&^7) }
+func (m *Memory) Offset(address uintptr) int {
+	if m.Graph != nil {
+		return m.Graph.Offset(address)
+	}
+	return int(address - m.Base&^7)
+}
+
+// Skew returns where the contents start in the storage.
+func (m *Memory) Skew() int {
+	if m.Graph != nil {
+		return 0
+	}
+	return m.Offset(m.Base)
+}
+
+// Room returns the size of the storage.
+func (m *Memory) Room() int {
+	if m.Graph != nil {
+		return m.Graph.Room()
+	}
+	return m.Offset(m.End())
+}
 
 // Retain adds a reference.
 func (m *Memory) Retain() { m.refs.Add(1) }
 
 // Release drops a reference, and frees the storage with the last.
 func (m *Memory) Release() {
-	if m.refs.Add(-1) == 0 && m.Storage != nil {
+	if m.refs.Add(-1) > 0 {
+		return
+	}
+	if m.Storage != nil {
 		m.Storage.Free()
+	}
+	for _, known := range m.mirrors {
+		known.memory.Release()
 	}
 }
 
@@ -99,25 +132,25 @@ func (m *Memory) Await(stop <-chan struct{}) error {
 	}
 }
 
-// Watch starts a mirror of what the host held when it last agreed with the device. It starts as zeros.
+// Watch starts a copy of what the host held when it last agreed with the device. It starts as zeros.
 func (m *Memory) Watch() {
-	m.mirrorMu.Lock()
-	defer m.mirrorMu.Unlock()
-	m.mirror = make([]byte, m.Size)
+	m.agreedMu.Lock()
+	defer m.agreedMu.Unlock()
+	m.agreed = make([]byte, m.Room())
 }
 
 // Agree notes that the host and the device have just exchanged r.
 func (m *Memory) Agree(r region.Range) {
-	m.mirrorMu.Lock()
-	defer m.mirrorMu.Unlock()
-	if m.mirror != nil {
-		copy(m.mirror[r.Start()-m.Base:], r.Bytes())
+	m.agreedMu.Lock()
+	defer m.agreedMu.Unlock()
+	if m.agreed != nil {
+		copy(m.agreed[m.Offset(r.Start()):], r.Bytes())
 	}
 }
 
 // Changed reports whether the memory is watched, and the host has changed r since it last agreed with the device.
 func (m *Memory) Changed(r region.Range) bool {
-	m.mirrorMu.Lock()
-	defer m.mirrorMu.Unlock()
-	return m.mirror != nil && !bytes.Equal(m.mirror[r.Start()-m.Base:][:r.Size], r.Bytes())
+	m.agreedMu.Lock()
+	defer m.agreedMu.Unlock()
+	return m.agreed != nil && !bytes.Equal(m.agreed[m.Offset(r.Start()):][:r.Size], r.Bytes())
 }

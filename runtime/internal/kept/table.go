@@ -3,7 +3,9 @@ package kept
 import (
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/channel"
@@ -18,6 +20,8 @@ type Table struct {
 	entries     region.Tree[*Entry]
 	allocations map[uintptr]*allocation // by their addresses
 	unwatched   []*allocation
+	graphs      []*Entry // these entries have more memory than their slices
+	graphCount  atomic.Int64
 }
 
 // An Entry is a Memory in a table, which owns one reference to it.
@@ -60,22 +64,48 @@ func (t *Table) find(r region.Range) (*Entry, error) {
 			return nil, ErrPartly
 		}
 	}
+	for _, e := range t.graphs {
+		switch {
+		case !overlaps(e.Graph, r.Start(), r.End()) || e.dead():
+		case e.Contains(r):
+			return e, nil
+		default:
+			return nil, ErrPartly
+		}
+	}
 	return nil, nil
 }
 
-// Hold adds a holder to the entry for r. If there is none, create makes its memory, and the caller must make that
-// ready.
-func (t *Table) Hold(r region.Range, create func() (*Memory, error)) (e *Entry, created bool, err error) {
+// HoldKnown adds a holder to the entry for r, and returns nil if there is none.
+func (t *Table) HoldKnown(r region.Range) (*Entry, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if e, err = t.find(r); err != nil {
-		return nil, false, err
+	return t.holdKnown(r)
+}
+
+func (t *Table) holdKnown(r region.Range) (*Entry, error) {
+	e, err := t.find(r)
+	if e == nil {
+		return nil, err
 	}
-	if e != nil && channel.Closed(e.ready) && e.err != nil {
+	if channel.Closed(e.ready) && e.err != nil {
 		t.remove(e) // it never reached the device, so this is another try
-	} else if e != nil {
-		e.holders++
-		return e, false, nil
+		return nil, nil
+	}
+	e.holders++
+	return e, nil
+}
+
+// Hold adds a holder to the entry for r. If there is none, create makes its memory, and the caller must make that
+// ready. G is the graph of r, or nil.
+func (t *Table) Hold(r region.Range, g Graph, create func() (*Memory, error)) (e *Entry, created bool, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if e, err = t.holdKnown(r); e != nil || err != nil {
+		return e, false, err
+	}
+	if g != nil && t.shares(g, nil) {
+		return nil, false, ErrShared
 	}
 	m, err := create()
 	if err != nil {
@@ -85,6 +115,10 @@ func (t *Table) Hold(r region.Range, create func() (*Memory, error)) (e *Entry, 
 		t.remove(dead) // its cleanup has yet to run
 	}
 	e = &Entry{Memory: m, table: t, holders: 1, within: t.follow(r)}
+	if g != nil {
+		t.graphs = append(t.graphs, e)
+		t.graphCount.Add(1)
+	}
 	t.entries.Insert(r.Start(), r.End(), e)
 	return e, true, nil
 }
@@ -101,6 +135,10 @@ func (e *Entry) Close() {
 func (t *Table) remove(e *Entry) {
 	if current, _ := t.entries.First(e.Base, e.End()); current == e {
 		t.entries.Delete(e.Base)
+		if i := slices.Index(t.graphs, e); i >= 0 {
+			t.graphs = slices.Delete(t.graphs, i, i+1)
+			t.graphCount.Add(-1)
+		}
 		t.unfollow(e.within)
 		e.Release()
 	}

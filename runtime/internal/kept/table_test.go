@@ -31,7 +31,7 @@ func TestRowsOfAnArrayShareOneCleanup(t *testing.T) {
 func hold(t *testing.T, table *Table, s []int64) *Entry {
 	t.Helper()
 	r := region.Of(s)
-	e, _, err := table.Hold(r, func() (*Memory, error) { return New(r.Start(), r.Size), nil })
+	e, _, err := table.Hold(r, nil, func() (*Memory, error) { return New(r.Start(), r.Size), nil })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package kept
 
 import (
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/region"
@@ -20,12 +21,23 @@ func (m *Memory) Tear(offset int, size uintptr) {
 	})
 }
 
-// Rewrite notes that a Put of r is on its way.
-func (m *Memory) Rewrite(r region.Range) {
-	if !m.Torn(r) {
+// TearRuns is Tear for many offsets and sizes.
+func (m *Memory) TearRuns(runs iter.Seq2[int, int]) {
+	m.changeTorn(func(torn []interval) []interval {
+		torn = slices.Clone(torn)
+		for offset, size := range runs {
+			torn = append(torn, interval{offset, offset + size})
+		}
+		return torn
+	})
+}
+
+// Rewrite notes that a Put to the storage at that offset is on its way.
+func (m *Memory) Rewrite(offset int, size uintptr) {
+	start, end := offset, offset+int(size)
+	if !m.tornBetween(start, end) {
 		return
 	}
-	start, end := m.Offset(r.Start()), m.Offset(r.End())
 	m.changeTorn(func(torn []interval) (left []interval) {
 		for _, s := range torn {
 			left = append(left, interval{s.start, min(s.end, start)}, interval{max(s.start, end), s.end})
@@ -36,8 +48,15 @@ func (m *Memory) Rewrite(r region.Range) {
 
 // Torn reports whether a byte of r is torn.
 func (m *Memory) Torn(r region.Range) bool {
+	return m.TornAnywhere() && m.tornBetween(m.Offset(r.Start()), m.Offset(r.Start())+int(r.Size))
+}
+
+// TornAnywhere reports whether any byte is torn.
+func (m *Memory) TornAnywhere() bool { return m.tornBetween(0, m.Room()) }
+
+func (m *Memory) tornBetween(start, end int) bool {
 	torn := m.torn.Load()
-	return torn != nil && slices.ContainsFunc(*torn, func(s interval) bool { return s.start < m.Offset(r.End()) && m.Offset(r.Start()) < s.end })
+	return torn != nil && slices.ContainsFunc(*torn, func(s interval) bool { return s.start < end && start < s.end })
 }
 
 func (m *Memory) changeTorn(change func([]interval) []interval) {

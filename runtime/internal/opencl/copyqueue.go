@@ -178,9 +178,31 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 	if len(segments) == 1 {
 		return d.onCopyQueue(pinned, stop, func(q *copyQueue) error { return d.copySegment(q, kind, segments[0]) })
 	}
+	return d.onCopyQueues(len(segments), pinned, stop, func(q *copyQueue, i int) error { return d.copySegment(q, kind, segments[i]) })
+}
+
+// A firstError is that of several goroutines.
+type firstError struct{ err atomic.Pointer[error] }
+
+func (f *firstError) note(err error) {
+	if err != nil {
+		first := err // only a failure allocates
+		f.err.CompareAndSwap(nil, &first)
+	}
+}
+
+func (f *firstError) get() error {
+	if err := f.err.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// onCopyQueues is onCopyQueue for each number below n, on several queues at once.
+func (d *Device) onCopyQueues(n int, pinned bool, stop <-chan struct{}, f func(q *copyQueue, i int) error) error {
 	var (
 		next    atomic.Int64
-		failure atomic.Pointer[error]
+		failure firstError
 		workers sync.WaitGroup
 	)
 	// A worker holds a queue for many segments, so that its memory stays in one core's cache, but not for so many that
@@ -188,31 +210,26 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 	batch := func(q *copyQueue) error {
 		for range 32 {
 			i := next.Add(1) - 1
-			if i >= int64(len(segments)) || failure.Load() != nil {
+			if i >= int64(n) || failure.get() != nil {
 				break
 			}
 			if channel.Closed(stop) {
-				failure.CompareAndSwap(nil, &context.Canceled)
-			} else if err := d.copySegment(q, kind, segments[i]); err != nil {
+				failure.note(context.Canceled)
+			} else if err := f(q, int(i)); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	for range min(len(segments), runtime.GOMAXPROCS(0), queuesPerCopy) {
+	for range min(n, runtime.GOMAXPROCS(0), queuesPerCopy) {
 		workers.Go(func() {
-			for next.Load() < int64(len(segments)) && failure.Load() == nil {
-				if err := d.onCopyQueue(pinned, stop, batch); err != nil {
-					failure.CompareAndSwap(nil, &err)
-				}
+			for next.Load() < int64(n) && failure.get() == nil {
+				failure.note(d.onCopyQueue(pinned, stop, batch))
 			}
 		})
 	}
 	workers.Wait()
-	if err := failure.Load(); err != nil {
-		return *err
-	}
-	return nil
+	return failure.get()
 }
 
 func (d *Device) copySegment(q *copyQueue, kind device.EventKind, s segment) error {

@@ -33,7 +33,7 @@ type Device struct {
 
 	pool       pool
 	copyQueues copyQueues
-	programs   sync.Map // of a *format.Variant: its *build
+	programs   sync.Map // of a *format.Variant, or of mirrorEntry: its *build
 }
 
 // Describe implements [device.Device].
@@ -51,7 +51,7 @@ func (d *Device) open() (err error) {
 // NewMemory implements [device.Device]. The first stream to use the memory allocates it.
 func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
 	m := kept.New(base, size)
-	if err := d.CheckSize(int64(m.Offset(m.End()))); err != nil {
+	if err := d.CheckSize(int64(m.Room())); err != nil {
 		return nil, err
 	}
 	return m, nil

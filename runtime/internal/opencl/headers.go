@@ -2,12 +2,10 @@ package opencl
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
@@ -23,13 +21,20 @@ func (p *placer) sendHeaders(set *args.Set, offsets []int, stop <-chan struct{})
 	for _, piece := range pieces {
 		size = max(size, piece.offset+piece.size)
 	}
+	for _, b := range set.Bundles {
+		if b.MirrorSize > 0 {
+			size = max(size, b.Base+b.MirrorSize)
+		}
+	}
 	size = (size + 7) &^ 7
 	for i := range offsets {
-		if span := &set.Spans[i]; span.Headers && span.Direct {
+		if span := &set.Spans[i]; span.Headers && span.Bundled {
+			offsets[i] = set.MirrorOf(span)
+		} else if span.Headers && span.Direct {
 			offsets[i], direct = size+direct, (direct+int(span.Size)+7)&^7
 		}
 	}
-	if arena+direct == 0 {
+	if size+direct == 0 {
 		return p.nothing, nil
 	}
 	p.image = slices.Grow(p.image[:0], arena+direct)[:arena+direct]
@@ -37,7 +42,7 @@ func (p *placer) sendHeaders(set *args.Set, offsets []int, stop <-chan struct{})
 	for i := range set.Spans {
 		var at int
 		switch span := &set.Spans[i]; {
-		case !span.Headers || span.Size == 0:
+		case !span.Headers || span.Size == 0 || span.Bundled:
 			continue
 		case span.Direct:
 			at = arena + offsets[i] - size
@@ -49,7 +54,16 @@ func (p *placer) sendHeaders(set *args.Set, offsets []int, stop <-chan struct{})
 			return 0, err
 		}
 	}
-	p.pieces = append(pieces, mirror{arena, size, direct})
+	if p.pieces = pieces; direct > 0 {
+		p.pieces = append(pieces, mirror{arena, size, direct})
+	}
+	if len(set.Bundles) > 0 {
+		b, err := p.joinMirrors(set, size+direct, stop)
+		if err != nil {
+			return 0, err
+		}
+		return b.Buffer, nil
+	}
 	if err := p.uploadMirrors(size+direct, stop); err != nil {
 		return 0, err
 	}
@@ -87,14 +101,8 @@ func (p *placer) layOutMirrors(set *args.Set) (pieces []mirror, size int) {
 // uploadMirrors sends the pieces to a headers buffer of that size. Small ones reuse the last launch's, behind it in
 // the queue.
 func (p *placer) uploadMirrors(size int, stop <-chan struct{}) error {
-	add := func() {
-		p.copier.transfer.reset()
-		for _, m := range p.pieces {
-			p.copier.transfer.add(extent{region.Of(p.image[m.start:][:m.size]), p.headers, m.offset})
-		}
-	}
 	if p.headers != nil && size <= p.headers.size {
-		add()
+		p.addPieces(p.headers)
 		if small, err := p.copier.startSmall(device.Uploaded); small {
 			return err
 		}
@@ -104,39 +112,58 @@ func (p *placer) uploadMirrors(size int, stop <-chan struct{}) error {
 		return err
 	}
 	p.replace(&p.headers, b)
-	add()
+	p.addPieces(p.headers)
 	return p.copier.upload(stop)
 }
 
-var errTwoPointers = errors.New("two of its arguments lead to the same memory, and follow a pointer there as different types")
+// addPieces makes the pieces the transfer, to a headers buffer.
+func (p *placer) addPieces(headers *block) {
+	p.copier.transfer.reset()
+	for _, m := range p.pieces {
+		p.copier.transfer.add(extent{region.Of(p.image[m.start:][:m.size]), headers, m.offset})
+	}
+}
 
 // mirrorLinks writes the device's form of a span's links.
 func (p *placer) mirrorLinks(set *args.Set, span *args.Span, image []byte) error {
-	value := span.Value()
-	for _, link := range span.Pointers {
-		target := &set.Layout.Nodes[link.Node]
+	from := span.Links()
+	for j := range span.Pointers {
+		link := &span.Pointers[j]
 		for i := range uintptr(span.Len) {
-			address, length := link.Peek(value.Ptr, i*span.Stride)
-			if address == 0 {
-				continue
+			t, err := link.Peek(unsafe.Add(from, i*span.Stride), set.Made)
+			if err != nil {
+				return err
 			}
-			offset := 0
-			if !target.Direct && length > 0 && target.Stride > 0 {
-				j := region.Search(p.places, address)
-				if j == len(p.places) || address < p.places[j].Start() || address+uintptr(length)*target.Stride > p.places[j].End() {
-					return fmt.Errorf("argument %s has changed since the launch; leave it alone until Wait returns", target.Name)
-				}
-				offset = p.places[j].at(address)
+			offset, ok := p.offsetOf(set, t)
+			if !ok {
+				return args.ErrChanged(t.Node)
 			}
-			words := [...]uint64{format.Pointer(target.Object, int64(offset)), uint64(length), uint64(length)}
-			for w, word := range words[:link.Words()] {
-				at := image[i*span.Stride+link.Offset+uintptr(8*w):]
+			w := link.Mirror(t, offset)
+			words := [...]uint64{w.First, w.Second, w.Third}
+			for k, word := range words[:link.Words()] {
+				at := image[i*span.Stride+link.Offset+uintptr(8*k):]
 				if old := binary.LittleEndian.Uint64(at); old != 0 && old != word {
-					return errTwoPointers
+					return args.ErrTwoPointers
 				}
 				binary.LittleEndian.PutUint64(at, word)
 			}
 		}
 	}
 	return nil
+}
+
+// offsetOf returns where a target starts in its object, and whether the launch has it.
+func (p *placer) offsetOf(set *args.Set, t args.Target) (offset int, ok bool) {
+	r := t.Range()
+	if r.Size == 0 || t.Node.Direct {
+		return 0, true
+	}
+	if offset, ok = set.Bundled(t); ok {
+		return offset, true
+	}
+	j := region.Search(p.places, r.Start())
+	if j == len(p.places) || !p.places[j].Contains(r) {
+		return 0, false
+	}
+	return p.places[j].at(r.Start()), true
 }

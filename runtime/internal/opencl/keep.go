@@ -29,7 +29,7 @@ func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 	}
 	if err == nil && host.Size > 0 {
 		e := device.Event{Kind: device.Uploaded, Device: d, Bytes: int64(host.Size), Start: s.log.Now()}
-		if err = d.write(stored(m, m.Offset(m.Base), host), stop); err == nil {
+		if err = d.write(stored(m, m.Skew(), host), stop); err == nil {
 			s.log.Count(e.Kind, e.Bytes)
 			s.log.Ended(e)
 			return device.EndKeep(m, nil)
@@ -89,7 +89,14 @@ func (s *Stream) allocateKept(m *kept.Memory, host region.Range, stop <-chan str
 }
 
 func (s *shelf) giveStorage(m *kept.Memory, relieve func() error, stop <-chan struct{}) error {
-	storage, err := s.allocate(m.Offset(m.End()), relieve, stop)
+	if m.Graph != nil { // it is an arena, which must start its buffer
+		b, err := s.device.allocate(m.Room(), relieve, stop)
+		if err == nil {
+			m.Storage = b
+		}
+		return err
+	}
+	storage, err := s.allocate(m.Room(), relieve, stop)
 	if err == nil {
 		m.Storage = storage
 	}
@@ -106,7 +113,7 @@ func (s *shelf) fill(m *kept.Memory, data region.Range) error {
 	}
 	if data.Size == 0 {
 		e := stored(m, 0, data)
-		return d.zero(e.block.Buffer, e.offset, m.Offset(m.End()))
+		return d.zero(e.block.Buffer, e.offset, m.Room())
 	}
-	return d.write(stored(m, m.Offset(m.Base), data), nil)
+	return d.write(stored(m, m.Skew(), data), nil)
 }

@@ -20,7 +20,7 @@ var atOnce = func() <-chan struct{} {
 // TryLaunch implements [device.Stream].
 func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	w := s.work
-	if w == nil || len(launch.Args.Spans) > 256 || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
+	if w == nil || len(launch.Args.Spans) > 256 || len(launch.Args.Bundles) > 0 || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
 		return false, nil
 	}
 	if err := s.begin(launch); err != nil {
@@ -72,6 +72,9 @@ func (s *Stream) Suits(launch *device.Launch, log *device.Log) bool {
 			bytes += int64(r.Size)
 		}
 	}
+	if n := len(launch.Args.Bundles); n > 0 {
+		bytes += int64(launch.Args.Bundles[n-1].End())
+	}
 	shape, err := d.shape(launch, p.variant, p.division, b.info.MaxGroup)
 	return err == nil && device.Volume(shape.group) <= int64(b.info.MaxGroup) && bytes <= d.Info.MaxAllocation/2
 }
@@ -120,6 +123,9 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	if err := places.place(set, s.regions, stop); err != nil {
 		return err
 	}
+	if err := places.placeBundles(set, s.regions, stop); err != nil {
+		return err
+	}
 	if err := s.bind(launch, b, stop); err != nil {
 		return err
 	}
@@ -146,6 +152,9 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	}
 	if v.Name == "fused" {
 		s.log.Fused.Add(1)
+	}
+	if err := places.returnBundles(); err != nil {
+		return err
 	}
 	return places.noteWrites(set)
 }

@@ -28,6 +28,7 @@ type placer struct {
 	stale     region.Set            // and what is newer on the host, which happens only to snapshots
 	open      *block                // its free end takes small pieces
 	headers   *block
+	packs     []packed
 	wrapping  bool // the device works on host memory in place
 
 	placement
@@ -48,6 +49,8 @@ type placement struct {
 	arena    *block
 	borrowed []extent // sorted: copies in the arena, which serve this launch alone
 	temps    []*block
+	homes    []place // the places before placeBundles moved any
+	returns  []move  // that bring back what the launch writes there
 
 	wanted  []args.Region
 	slots   []slot
@@ -92,7 +95,7 @@ func source(r args.Region) region.Range {
 func (p *placer) want(set *args.Set, regions []args.Region) {
 	p.wanted = region.Empty(p.wanted)
 	for _, r := range regions {
-		r.Range = source(r)
+		r.Range, r.Arena = source(r), r.Arena && !inBundle(set, r)
 		p.wanted = append(p.wanted, r)
 	}
 	for _, r := range set.Live {
@@ -128,7 +131,7 @@ func (p *placer) place(set *args.Set, regions []args.Region, stop <-chan struct{
 	slices.SortFunc(arena, func(a, b args.Region) int { return cmp.Compare(a.Start(), b.Start()) })
 	var err error
 	if p.arena, err = p.gather(arena, stop); err != nil {
-		return err
+		return tooLarge(set.Largest(), err)
 	}
 	for _, r := range regions {
 		e := p.find(source(r), r.Kept)
@@ -167,7 +170,7 @@ func (p *placer) allocateScratch(m *kept.Memory, stop <-chan struct{}) error {
 	if m == nil || m.Storage != nil {
 		return nil
 	}
-	b, err := p.queue.device.allocate(m.Offset(m.End()), func() error { return p.queue.sync(stop) }, stop)
+	b, err := p.queue.device.allocate(m.Room(), func() error { return p.queue.sync(stop) }, stop)
 	if err == nil {
 		m.Storage = b
 	}
@@ -253,6 +256,12 @@ func (p *placer) leave(set *args.Set) {
 			p.queue.inUse.hold(span.Kept, true)
 		}
 	}
+	for _, b := range set.Bundles {
+		if b.Written {
+			p.queue.inUse.hold(b.Kept, true)
+		}
+	}
+	p.homes, p.returns = region.Empty(p.homes), region.Empty(p.returns)
 	for _, b := range p.temps {
 		p.queue.inUse.drop(b)
 	}
@@ -315,6 +324,10 @@ func (p *placer) reset() {
 	for e := range p.residents.All() {
 		p.queue.inUse.drop(e.block)
 	}
+	for _, known := range p.packs {
+		p.queue.inUse.drop(known.block)
+	}
+	p.packs = region.Empty(p.packs)
 	p.replace(&p.open, nil)
 	p.replace(&p.headers, nil)
 	p.wrapping = false

@@ -86,17 +86,23 @@ func (d *Device) build(k *device.Kernel, v *format.Variant, log *device.Log, sto
 	if b := d.built(v); b != nil {
 		return b, nil
 	}
-	value, shared := d.programs.LoadOrStore(v, &build{done: make(chan struct{})})
+	e := device.Event{Kind: device.Built, Device: d, Kernel: k.Name, Variant: v.Name}
+	return d.buildOnce(v, e, func(b *build) error { return b.make(d, k, v) }, log, stop)
+}
+
+// buildOnce returns the program for a key. If this call is the one to build it, it gives log the event.
+func (d *Device) buildOnce(key any, e device.Event, compile func(*build) error, log *device.Log, stop <-chan struct{}) (*build, error) {
+	value, shared := d.programs.LoadOrStore(key, &build{done: make(chan struct{})})
 	b, _ := value.(*build)
-	e := device.Event{Kind: device.Built, Device: d, Kernel: k.Name, Variant: v.Name, Start: log.Now()}
+	e.Start = log.Now()
 	if !shared {
 		// A driver's compiler cannot be interrupted, so the caller only waits for it.
 		go func() {
 			defer close(b.done)
-			if b.err = b.make(d, k, v); b.err != nil {
+			if b.err = compile(b); b.err != nil {
 				b.err = errors.Join(b.err, b.kernel.Release(), b.program.Release(), b.table.Release())
 				if !errors.Is(b.err, cl.BuildFailure) {
-					d.programs.Delete(v) // another try may succeed
+					d.programs.Delete(key) // another try may succeed
 				}
 			}
 		}()

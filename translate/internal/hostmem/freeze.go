@@ -102,7 +102,7 @@ func (g *Graph) uses(f *ir.Func) map[*Node]*format.Node {
 			need(n)
 		}
 	}
-	sets := alias.Analyze(f)
+	sets, seen := alias.Analyze(f), new(sights)
 	f.MapLeaves(func(v *ir.Value) *ir.Value {
 		if v.Op == ir.Input {
 			need(g.nodes[f.Inputs[v.Int].Node])
@@ -115,6 +115,7 @@ func (g *Graph) uses(f *ir.Func) map[*Node]*format.Node {
 		for i, a := range v.Args {
 			eachNode(sets.Of(a), func(n *Node) {
 				need(n)
+				seen.note(v, n)
 				use, does := uses[n], effect(v, i)
 				use.Headers, use.Written = use.Headers || does.Headers, use.Written || does.Written
 				use.Read = use.Read || does.Read || v.Op == ir.Address // an address means something only on the device
@@ -130,6 +131,7 @@ func (g *Graph) uses(f *ir.Func) map[*Node]*format.Node {
 			})
 		}
 	}
+	seen.hint(uses)
 	return uses
 }
 

@@ -1,0 +1,354 @@
+package args
+
+import (
+	"bytes"
+	"cmp"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/format/hashmap"
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
+)
+
+// A source gives the bytes of an extent.
+type source func(extent) []byte
+
+func hostBytes(e extent) []byte { return unsafe.Slice((*byte)(pointerTo(e.start)), e.size()) }
+
+// bytesIn returns the source for a graph's extents in a copy of its storage, or of the start of that.
+func bytesIn(storage []byte) source {
+	return func(e extent) []byte {
+		return storage[min(e.offset, len(storage)):min(e.offset+e.size(), len(storage))]
+	}
+}
+
+// clip returns the part of e between two addresses.
+func (e extent) clip(start, end uintptr) extent {
+	start = max(start, e.start)
+	return extent{start, min(end, e.end), e.offset + int(start-e.start)}
+}
+
+// inParts calls do for the extents, or for parts of large ones, on all cores.
+func inParts(extents []extent, do func(i int, part extent)) {
+	const step = 1 << 20
+	type job struct {
+		first, end int
+		from       uintptr // if not 0, the job is a step of one extent
+	}
+	var jobs []job
+	for i := 0; i < len(extents); {
+		first := i
+		for size := 0; i < len(extents) && size < step && extents[i].size() <= step; i++ {
+			size += extents[i].size() + 64
+		}
+		if i > first {
+			jobs = append(jobs, job{first: first, end: i})
+			continue
+		}
+		for from := extents[i].start; from < extents[i].end; from = (from + step) &^ (granule - 1) {
+			jobs = append(jobs, job{i, i + 1, from})
+		}
+		i++
+	}
+	_ = InParallel(len(jobs), func(j int) error { // nothing fails
+		for i, job := jobs[j].first, jobs[j]; i < job.end; i++ {
+			if job.from == 0 {
+				do(i, extents[i])
+			} else {
+				do(i, extents[i].clip(job.from, (job.from+step)&^(granule-1)))
+			}
+		}
+		return nil
+	})
+}
+
+// overlay copies what g has of some extents into a copy of its storage, or of the start of that.
+func (g *Graph) overlay(storage []byte, extents []extent, from source) {
+	own := &extents[0] == &g.extents[0]
+	inParts(extents, func(i int, e extent) {
+		if !own {
+			i = region.Search(g.extents, e.start)
+		}
+		for ; i < len(g.extents) && g.extents[i].start < e.end; i++ {
+			if to := g.extents[i].clip(e.start, e.end); to.offset < len(storage) {
+				copy(storage[to.offset:], from(e.clip(to.start, to.end)))
+			}
+		}
+	})
+}
+
+// newStorage returns a copy of the storage that has only the template.
+func (g *Graph) newStorage() []byte {
+	storage := region.Of(make([]uint64, g.Room()/8)).Bytes()
+	g.writeTemplate(storage)
+	return storage
+}
+
+// words returns the words with roles in the image, or in a copy of the storage.
+func (g *Graph) words(b []byte) []uintptr {
+	return unsafe.Slice((*uintptr)(unsafe.Pointer(&b[0])), len(g.roles))
+}
+
+// eachWord calls do for the numbers from first up to end, on all cores.
+func eachWord(first, end int, do func(i int)) {
+	_ = InParallel((end-first+batch-1)/batch, func(job int) error { // nothing fails
+		for i := first + job*batch; i < min(end, first+(job+1)*batch); i++ {
+			do(i)
+		}
+		return nil
+	})
+}
+
+// Contents returns the storage as the host's memory now gives it.
+func (g *Graph) Contents() []byte {
+	storage := g.newStorage()
+	g.overlay(storage, g.extents, hostBytes)
+	return storage
+}
+
+// Is reports whether the elements of that type in r are the graph's whole slice.
+func (g *Graph) Is(element reflect.Type, r region.Range) bool {
+	return element == g.element && r.Start() == g.root.start && r.End() == g.root.end
+}
+
+// Part returns the graph of some elements in g, by the links that g has.
+func (g *Graph) Part(element reflect.Type, r region.Range) *Graph {
+	if g.Is(element, r) {
+		return g
+	}
+	return reach(element, r, g.made, func(at unsafe.Pointer) unsafe.Pointer { return cmp.Or(g.imageOf(wordAt(at)), at) })
+}
+
+func wordAt(p unsafe.Pointer) region.Range { return region.Range{Ptr: p, Size: wordSize} }
+
+// Holds reports whether g has all of a graph of the host's, with the same links.
+func (g *Graph) Holds(part *Graph) bool {
+	for _, e := range part.extents {
+		own, ok := g.around(e.start, e.end)
+		if !ok {
+			return false
+		}
+		if e.offset >= len(part.image) {
+			continue
+		}
+		shift := own.clip(e.start, e.end).offset - e.offset
+		for at := e.offset &^ int(wordSize-1); at < e.offset+e.size(); at += int(wordSize) {
+			if r := part.roles[uintptr(at)/wordSize]; r != plain && r != capacity &&
+				(at+shift >= len(g.image) || !bytes.Equal(part.image[at:][:wordSize], g.image[at+shift:][:wordSize])) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// With returns the graph that g becomes when a part of it gets the host's links.
+func (g *Graph) With(part *Graph) *Graph {
+	made := &Made{ask: func(value unsafe.Pointer, _ func() unsafe.Pointer) unsafe.Pointer {
+		return cmp.Or(part.made.find(value), g.made.find(value))
+	}}
+	next := reach(g.element, region.Range{Ptr: pointerTo(g.root.start), Size: uintptr(g.root.size())}, made, func(at unsafe.Pointer) unsafe.Pointer {
+		if p := part.imageOf(wordAt(at)); p != nil {
+			return p
+		}
+		return g.imageOf(wordAt(at))
+	})
+	made.ask = nil
+	next.overlay(next.image, g.extents, bytesIn(g.image))
+	next.overlay(next.image, part.extents, bytesIn(part.image))
+	return next
+}
+
+// Merged returns the storage of a graph from [Graph.With]: the host's bytes of the part, and the old storage's of the rest.
+func (g *Graph) Merged(old *Graph, oldStorage []byte, part *Graph) []byte {
+	storage := g.newStorage()
+	g.overlay(storage, old.extents, bytesIn(oldStorage))
+	g.overlay(storage, part.extents, hostBytes)
+	return storage
+}
+
+// Ranges returns the graph's memory, apart from what is constant. The slice must be alive.
+func (g *Graph) Ranges() (ranges []region.Range) {
+	for _, e := range g.extents {
+		if !g.constant(e) {
+			ranges = append(ranges, region.Of(hostBytes(e)))
+		}
+	}
+	return ranges
+}
+
+// A Stage is the way of a Put or a Get between some of a graph's memory on the host, and runs of its storage.
+type Stage struct {
+	Runs []Run
+
+	graph   *Graph
+	extents []extent // by offset
+	runs    []int    // by extent
+}
+
+// A Run is bytes of the storage from an offset on.
+type Run struct {
+	Offset, Size int
+	Bytes        []byte // nil until the stage is gathered or made ready
+}
+
+// Stage returns the stage for ranges that g contains. The runs of a download may include other bytes.
+func (g *Graph) Stage(ranges []region.Range, download bool) *Stage {
+	const maxGap = 16 << 10
+	s := &Stage{graph: g}
+	for _, r := range ranges {
+		for i := region.Search(g.extents, r.Start()); i < len(g.extents) && g.extents[i].start < r.End(); i++ {
+			s.extents = append(s.extents, g.extents[i].clip(r.Start(), r.End()))
+		}
+	}
+	slices.SortFunc(s.extents, func(a, b extent) int { return cmp.Compare(a.offset, b.offset) })
+	padded := false // nothing but padding follows the last extent in its granule
+	for _, e := range s.extents {
+		own, _ := g.around(e.start, e.end)
+		joins := false
+		if n := len(s.Runs); n > 0 {
+			end := s.Runs[n-1].Offset + s.Runs[n-1].Size
+			joins = end == e.offset || download && e.offset-end < maxGap ||
+				padded && e.start == own.start && (end+granule-1)/granule == e.offset/granule
+		}
+		if !joins {
+			s.Runs = append(s.Runs, Run{Offset: e.offset})
+		}
+		last := &s.Runs[len(s.Runs)-1]
+		last.Size, padded, s.runs = e.offset+e.size()-last.Offset, e.end == own.end, append(s.runs, len(s.Runs)-1)
+	}
+	return s
+}
+
+// Size returns the bytes in all runs.
+func (s *Stage) Size() (size int) {
+	for _, r := range s.Runs {
+		size += r.Size
+	}
+	return size
+}
+
+// Intervals yields the offset and the size of each run.
+func (s *Stage) Intervals(yield func(offset, size int) bool) {
+	for _, r := range s.Runs {
+		if !yield(r.Offset, r.Size) {
+			return
+		}
+	}
+}
+
+// Ready gives the runs their memory.
+func (s *Stage) Ready() {
+	room := make([]byte, s.Size())
+	for i := range s.Runs {
+		r := &s.Runs[i]
+		r.Bytes, room = room[:r.Size], room[r.Size:]
+	}
+}
+
+func (s *Stage) staged(i int, part extent) []byte {
+	r := &s.Runs[s.runs[i]]
+	return r.Bytes[part.offset-r.Offset:][:part.size()]
+}
+
+// Gather fills the runs from the host's memory.
+func (s *Stage) Gather() {
+	s.Ready()
+	inParts(s.extents, func(i int, part extent) { copy(s.staged(i, part), hostBytes(part)) })
+}
+
+// Scatter brings the runs to the host's memory. It leaves the links alone, and stores only where there is a difference,
+// since a graph may reach memory that is read-only.
+func (s *Stage) Scatter(stop <-chan struct{}) {
+	inParts(s.extents, func(i int, part extent) {
+		if channel.Closed(stop) {
+			return
+		}
+		host, staged := hostBytes(part), s.staged(i, part)
+		s.graph.eachPlain(part.offset, len(host), func(from, to int) {
+			if !bytes.Equal(host[from:to], staged[from:to]) {
+				copy(host[from:to], staged[from:to])
+			}
+		})
+	})
+}
+
+// eachPlain yields the intervals of some bytes of the storage that are no part of a link, counting from their start.
+func (g *Graph) eachPlain(offset, size int, yield func(from, to int)) {
+	from := 0
+	for at := 0; at < size && offset < len(g.image); {
+		next := min(size, ((offset+at)|int(wordSize-1))+1-offset)
+		if g.roles[uintptr(offset+at)/wordSize] != plain {
+			if from < at {
+				yield(from, at)
+			}
+			from = next
+		}
+		at = next
+	}
+	if from < size {
+		yield(from, size)
+	}
+}
+
+// Differs reports whether a copy of r from the storage differs from the host's, in its data or in the links.
+func (g *Graph) Differs(r region.Range, stored []byte) (differs bool) {
+	offset, host, last := g.offsetOf(r), r.Bytes(), 0
+	links := func(to int) {
+		differs = differs || last < to && !bytes.Equal(host[last:to], g.image[offset+last:offset+to])
+	}
+	g.eachPlain(offset, len(host), func(from, to int) {
+		links(from)
+		differs, last = differs || !bytes.Equal(host[from:to], stored[from:to]), to
+	})
+	links(len(host))
+	return differs
+}
+
+// A keptMap is a map in a graph: the addresses of its word and of its table.
+type keptMap struct {
+	typ       reflect.Type
+	at, table uintptr
+}
+
+// Relink makes the links in some bytes of the storage lead within it, so that Go's own code can follow them. It
+// returns the maps that it has made, which the storage hides from the collector.
+func (g *Graph) Relink(storage []byte, offset, size int) (maps []reflect.Value) {
+	if offset >= len(g.image) {
+		return nil
+	}
+	image, stored, base := g.words(g.image), g.words(storage), region.Of(storage).Start()
+	first, end := offset/int(wordSize), min(offset+size, len(g.image))/int(wordSize)
+	eachWord(first, end, func(i int) {
+		switch g.roles[i] {
+		case pointer:
+			stored[i] = base + uintptr(g.Offset(image[i]))
+		case capacity:
+			stored[i] = image[i-1]
+		case opaque, length, emptyPointer, constantPointer:
+			stored[i] = image[i]
+		case plain:
+		}
+	})
+	// Maps hold each other, so all are made before any is filled.
+	made := map[uintptr]reflect.Value{}
+	for _, m := range g.maps {
+		if i := g.Offset(m.at) / int(wordSize); first <= i && i < end {
+			if !made[m.table].IsValid() {
+				made[m.table] = reflect.MakeMap(m.typ)
+			}
+			stored[i] = made[m.table].Pointer()
+		}
+	}
+	for table, m := range made {
+		t := reflect.NewAt(hashmap.TypeOf(m.Type()), unsafe.Pointer(&storage[g.Offset(table)])).Elem()
+		keys, values := t.Field(hashmap.KeysField), t.Field(hashmap.ValuesField)
+		for i := range keys.Len() {
+			m.SetMapIndex(keys.Index(i), values.Index(i))
+		}
+		maps = append(maps, m)
+	}
+	return maps
+}

@@ -1,0 +1,42 @@
+package hostmem
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// sights are the nodes of which a kernel sees more than their contents.
+type sights struct{ addresses, capacities []*Node }
+
+// note hears that an argument of v may name n.
+func (s *sights) note(v *ir.Value, n *Node) {
+	if v.Op == ir.Address {
+		s.addresses = append(s.addresses, n)
+	}
+	if header, ok := v.Aux.(*ir.Header); ok && header.Word == capacityWord {
+		s.capacities = append(s.capacities, n)
+	}
+}
+
+// hint tells the runtime what the kernel does not see, if it has an arena. Without one, that would save nothing.
+func (s *sights) hint(uses map[*Node]*format.Node) {
+	arena := false
+	for n := range uses {
+		if arena = arena || !n.direct; n.capacity {
+			s.capacities = append(s.capacities, n.parent)
+		}
+	}
+	for n, use := range uses {
+		if !arena || n.fixed {
+			continue
+		}
+		use.NoAddress = use.Read && !slices.Contains(s.addresses, n)
+		use.NoCapacity = !slices.Contains(s.capacities, n) && slices.ContainsFunc(n.links, func(k *Link) bool {
+			_, slice := k.Type.Underlying().(*types.Slice)
+			return slice && uses[k.Target] != nil
+		})
+	}
+}
