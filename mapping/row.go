@@ -39,6 +39,10 @@ const (
 	Bitcast  Primitive = "bitcast"  // the operand's bits, as the result's type
 
 	Comparable Primitive = "comparable" // whether == is defined on the dynamic type of an interface that is not nil
+	SameType   Primitive = "same type"  // whether two interfaces have the same dynamic type
+
+	Own               Primitive = "own"                 // a pointer, if it is to the item's own memory; any other refuses the kernel
+	OwnUnlessConstant Primitive = "own unless constant" // the same, but nil for memory that is built in
 
 	ItemX         Primitive = "item x"
 	ItemY         Primitive = "item y"

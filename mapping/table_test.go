@@ -3,6 +3,7 @@ package mapping
 import (
 	"go/types"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,11 +62,21 @@ func TestEveryRowResolves(t *testing.T) {
 		}
 		if r.Go != "" {
 			by := lookup(loaded[StandInPath], strings.TrimPrefix(r.Go, StandInPath+"."))
-			if by == nil || !types.Identical(by.Type(), f.Type()) {
+			if by == nil || !standsIn(by, f) {
 				t.Errorf("%s cannot stand in for %s", r.Go, f)
 			}
 		}
 	}
+}
+
+// standsIn reports whether by has f's signature, with a method's receiver as its first parameter.
+func standsIn(by, f *types.Func) bool {
+	sig := f.Signature()
+	if sig.Recv() == nil {
+		return types.Identical(by.Type(), sig)
+	}
+	params := types.NewTuple(append([]*types.Var{sig.Recv()}, slices.Collect(sig.Params().Variables())...)...)
+	return signatureOf(by.Signature()) == signatureOf(types.NewSignatureType(nil, nil, nil, params, sig.Results(), sig.Variadic()))
 }
 
 func TestNameAloneFindsNothing(t *testing.T) {

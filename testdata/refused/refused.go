@@ -155,7 +155,7 @@ func sizesLocalByItem(it kernel.Item, out []int) {
 
 //gokernel:kernel
 func readsInternalVariable(it kernel.Item, out []int) {
-	out[it.X()] = other.Scale() // want `settings.Scale.*other packages may change it; pass`
+	out[it.X()] = other.Scale() // want `settings.Scale.*other packages may change it; .*frozen=`
 }
 
 //gokernel:kernel

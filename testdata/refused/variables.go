@@ -1,6 +1,9 @@
 package refused
 
 import (
+	"sync"
+	"sync/atomic"
+
 	"refused/other"
 
 	"github.com/gokernel/gokernel/kernel"
@@ -8,11 +11,47 @@ import (
 
 //gokernel:kernel
 func readsWhatEscaped(it kernel.Item, out []int) {
-	out[0] = other.Registered() // want `other.registered.*may change it`
-	out[1] = other.Posted()     // want `other.posted.*may change it`
+	out[0] = other.Registered() // want `other.registered.*other.Registry passes its address on`
+	out[1] = other.Posted()     // want `other.posted.*calls other.post, which uses a channel`
 	out[2] = other.Selected()   // want `other.selected.*may change it`
 	out[3] = other.Thrown()     // want `other.thrown.*may change it`
 }
+
+//gokernel:kernel
+func readsWhatDependsOnTheHost(it kernel.Item, out []int) {
+	out[0] = other.Workers() // want `other.workers.*calls runtime.NumCPU.*export it`
+	out[1] = other.Started() // want `other.started.*calls time.Now`
+	out[2] = other.Last()    // want `other.last.*ranges over a map`
+	out[3] = other.Patched() // want `other.patched.*calls os.Getenv`
+	out[4] = other.Derived() // want `other.derived.*depends on settings.Scale.*frozen=refused/other/internal/settings.Scale`
+}
+
+//gokernel:kernel
+func readsWhatOtherCodeWrites(it kernel.Item, out []int) {
+	out[0] = other.Aliased()  // want `other.aliased.*other.SetView may change it.*frozen=refused/other.aliased`
+	out[1] = other.Lent()     // want `other.lent.*may change it`
+	out[2] = other.Captured() // want `other.captured.*may change it`
+	out[3] = other.Returned() // want `other.returned.*other.SetReturned may change it`
+	out[4] = other.Boxed()    // want `other.boxed.*other.Bump may change it`
+	out[5] = other.Hooked()   // want `other.hooked.*may change it`
+}
+
+//gokernel:kernel
+func readsBeforeOnce(it kernel.Item, out []int) {
+	out[0] = other.Unfilled() // want `other.unfilled.*a sync.Once fills it`
+	out[1] = other.Sized(3)   // want `other.sizedOnce`
+}
+
+//gokernel:kernel
+func locksWhatIsShared(it kernel.Item, once *sync.Once, p *atomic.Pointer[int], out []int) {
+	once.Do(func() { out[0]++ }) // want `own memory`
+	out[1] = *p.Load()           // want `own memory`
+	local := kernel.Local[sync.RWMutex](it)
+	local.RLock() // want `own memory`
+}
+
+//gokernel:kernel frozen=refused/other.Level
+func freezesAFunction(it kernel.Item, out []int) {} // want `frozen= names Level, which is not a variable`
 
 //gokernel:kernel
 func comparesWithUnnameable(it kernel.Item, c *other.Cell, out []bool) {

@@ -138,10 +138,12 @@ func (c *Checker) changes(p format.Package, dir string) (list []string) {
 		list = append(list, fmt.Sprintf("%s.%s %s (%s:%d)", p.Name, name, what, at.File.Name, at.Line()))
 	}
 	for _, old := range p.Decls {
-		// It may have moved. Several files declare it only under build constraints.
-		now := folder.Decls[old.Name]
+		// It may have moved. Several files declare it only under build constraints, unless it is init or _.
+		now, many := folder.Decls[old.Name], old.Name == "init" || old.Name == "_"
 		if i := slices.IndexFunc(now, func(d fingerprint.Decl) bool { return d.File.Name == old.File }); i >= 0 {
-			now = now[i : i+1]
+			if !many {
+				now = now[i : i+1]
+			}
 		} else if folder.Partial || len(now) != 1 && !slices.ContainsFunc(folder.Files, func(f *fingerprint.File) bool { return f.Name == old.File }) {
 			continue // the file that has it may be missing, or newer than the program
 		}
@@ -149,7 +151,7 @@ func (c *Checker) changes(p format.Package, dir string) (list []string) {
 		case len(now) == 0:
 			list = append(list, fmt.Sprintf("%s.%s is gone (%s)", p.Name, old.Name, old.File))
 		case !slices.ContainsFunc(now, func(d fingerprint.Decl) bool { return matches(d, old) }):
-			note(old.Name, "has changed", now[0])
+			note(old.Name, "has changed", now[max(0, slices.IndexFunc(now, func(d fingerprint.Decl) bool { return d.File.Name == old.File }))])
 		case old.Fixed && folder.Writes(old.Name) > old.Writes:
 			note(old.Name, "is built in, and new code may write it", now[0])
 		}

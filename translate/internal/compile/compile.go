@@ -59,6 +59,7 @@ func (j *job) lower() bool {
 	j.lowering = lower.Start(lower.Config{
 		Func: j.spec.Func, Pos: j.spec.Pos, Package: j.spec.Package, FastMath: j.spec.FastMath,
 		Intrinsics: j.spec.Intrinsics, Module: j.prog.Module, Opaque: j.prog.Opaque, Hints: j.hints, Brought: j.brought,
+		Startup: world(j.prog, j.spec.Frozen), Frozen: j.spec.Frozen,
 	})
 	j.Func = j.lowering.Func
 	return true

@@ -38,6 +38,6 @@ func (l *Lowering) parameters(fn *ssa.Function) []val {
 // launchVariable returns a package-level variable as it is at the launch. Code stands for its functions and interfaces.
 func (l *Lowering) launchVariable(v *types.Var, code *ir.Object) *ir.Object {
 	o := l.Host.Copy(v, code)
-	l.standsFor(o, original{v.Type(), v.Name(), v})
+	l.standsFor(o, original{typ: v.Type(), name: v.Name(), variable: v})
 	return o
 }

@@ -4,32 +4,41 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/startup"
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
+
+// A package-level variable is read at the launch if a launcher can name it. Any other is built in, if package startup
+// knows its value. So is one whose functions, interfaces or sync.Once the kernel turns out to need.
 
 // constants is the package-level variables whose values are built into the kernel.
 type constants struct {
 	objects map[*ssa.Global]*ir.Object
-	uses    map[*ssa.Package]map[*ssa.Global][]ssa.Instruction
-	early   map[*ssa.Package]map[*ssa.Function]bool
+	places  map[*eval.Object]place
 	assumed []*types.Var
 
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
+	causes    map[*ssa.Global]string     // why it is not built in, and the way out
+	launched  []*ssa.Global
+	wants     map[ir.Reason][]*ssa.Global // the refusals that building these in may mend
+	again     bool                        // the hints have grown
 	originals map[*ir.Object]original
 }
 
 func newConstants() constants {
 	return constants{
 		objects:   map[*ssa.Global]*ir.Object{},
-		uses:      map[*ssa.Package]map[*ssa.Global][]ssa.Instruction{},
-		early:     map[*ssa.Package]map[*ssa.Function]bool{},
+		places:    map[*eval.Object]place{},
 		unknown:   map[*ssa.Global]*ir.Object{},
+		causes:    map[*ssa.Global]string{},
+		wants:     map[ir.Reason][]*ssa.Global{},
 		originals: map[*ir.Object]original{},
 	}
 }
@@ -71,111 +80,158 @@ func (l *Lowering) named(g *ssa.Global) *types.Var {
 	return nil
 }
 
-func qualified(g *ssa.Global) string { return g.Pkg.Pkg.Name() + "." + g.Name() }
+func (l *Lowering) standard(g *ssa.Global) bool { return l.config.Module(g.Pkg.Pkg) == "" }
 
 // global returns the object of a package-level variable.
 func (l *Lowering) global(g *ssa.Global) *ir.Object {
-	v := l.named(g)
-	if v != nil && (l.config.Hints.atLaunch[g] || !holdsCode(v.Type(), map[types.Type]bool{})) {
-		return l.launchVariable(v, nil)
-	}
-	if l.constants.unknown[g] == nil {
-		o, err := l.initialValue(g)
-		if err == nil && v != nil && l.betterAtLaunch(g, o) {
-			return l.launchVariable(v, nil)
-		} else if err == nil {
-			if v != nil && !slices.Contains(l.constants.assumed, v) {
-				l.constants.assumed = append(l.constants.assumed, v)
-			}
+	c, v, hints := &l.constants, l.named(g), l.config.Hints
+	if v == nil {
+		if o := l.initialValue(g); o != nil {
 			return o
 		}
-		l.constants.unknown[g] = l.unknownVariable(g, err)
+		return l.unknownVariable(g)
 	}
-	if v != nil {
-		return l.launchVariable(v, l.constants.unknown[g]) // its other fields still serve
+	var code *ir.Object
+	builtIn := hints.needed[g] || hints.filled[g] || slices.Contains(l.config.Frozen, v) || startup.DescribesProcessor(v.Pkg()) && !l.frame.own
+	if !builtIn && holdsCode(v.Type(), map[types.Type]bool{}) && !hints.atLaunch[g] {
+		if value := l.startValue(g); value != nil && !l.betterAtLaunch(g, value) {
+			if builtIn = l.standard(g) || isCode(v.Type()); !builtIn {
+				code = l.unneededCode(g) // its other fields serve as they are at the launch
+			}
+		}
 	}
-	return l.constants.unknown[g]
+	if builtIn && !hints.atLaunch[g] {
+		if o := l.initialValue(g); o != nil {
+			return o
+		}
+	}
+	if !slices.Contains(c.launched, g) {
+		c.launched = append(c.launched, g)
+	}
+	return l.launchVariable(v, code)
 }
 
-// unknownVariable returns what stands for a variable whose initial value cannot be built in, for that cause.
-func (l *Lowering) unknownVariable(g *ssa.Global, cause error) *ir.Object {
-	o := l.NewObject(ir.Object{Space: ir.Opaque, Name: g.Name(), ReadOnly: ir.Reason{Does: "uses " + g.Name()}})
-	if l.named(g) != nil {
-		o.ReadOnly.Why = fmt.Sprintf("a function or interface in %s is not known when the kernel is generated, since %v; "+
-			"pass a number, and choose in the kernel", qualified(g), cause)
+func isCode(t types.Type) bool {
+	_, function := t.Underlying().(*types.Signature)
+	return function || types.IsInterface(t)
+}
+
+// startValue returns the value that a variable keeps, or nil after noting the cause.
+func (l *Lowering) startValue(g *ssa.Global) *startup.Value {
+	value, refusal := l.config.Startup.Value(g, g.Pkg.Pkg == l.config.Package)
+	switch c := &l.constants; {
+	case c.causes[g] != "":
+	case refusal != nil:
+		c.causes[g] = refusal.Since(g) + "; " + l.wayOut(g, refusal)
+	case value.Late && !l.config.Hints.filled[g]:
+		c.causes[g] = "a sync.Once fills it, and the kernel does not call that; call the function that does, or if the host always has, " + freeze(g)
+	default:
+		return value
+	}
+	return nil
+}
+
+// initialValue returns a variable as a constant, or nil after noting the cause.
+func (l *Lowering) initialValue(g *ssa.Global) *ir.Object {
+	c := &l.constants
+	if o := c.objects[g]; o != nil {
 		return o
 	}
-	remedy := "export it, or pass its value in"
-	if token.IsExported(g.Name()) {
-		remedy = "pass its value in"
+	value := l.startValue(g)
+	if value == nil {
+		return nil
 	}
-	o.ReadOnly.Why = fmt.Sprintf("the value of %s is not known when the kernel is generated, since %v; %s", qualified(g), cause, remedy)
-	// The standard library compares its own variables' addresses only for a short cut, and in time.Local's case to
-	// load the zone, which package args does.
-	if !l.standard(g) && (token.IsExported(g.Name()) || l.changes(g, false)) {
-		l.standsFor(o, original{typ: element(g.Type()), name: qualified(g)})
+	o := l.buildIn(g, value)
+	if o == nil {
+		c.causes[g] = fmt.Sprintf("it has more than %d MiB; %s", MaxTable>>20, l.otherWay(g))
+		return nil
+	}
+	c.objects[g] = o
+	maps.Copy(l.reached.Functions, value.Used.Functions)
+	maps.Copy(l.reached.Constants, value.Used.Variables)
+	maps.Copy(l.reached.Statements, value.Used.Statements)
+	for used := range value.Used.Variables {
+		l.packages[used.Pkg.Pkg] = true
+	}
+	for fn := range value.Used.Functions {
+		if pkg := declaring(fn); pkg != nil {
+			l.packages[pkg.Pkg] = true
+		}
+	}
+	for _, filled := range value.Fills {
+		c.again = c.again || !l.config.Hints.filled[filled] && (c.causes[filled] != "" || slices.Contains(c.launched, filled))
+		l.config.Hints.filled[filled] = true
+	}
+	if v := l.named(g); v != nil && value.Steady && holdsCode(v.Type(), map[types.Type]bool{}) {
+		c.assumed = append(c.assumed, v)
 	}
 	return o
 }
 
-// Need adds to the hints the variables that these refusals are about, and reports whether any is new. The kernel is
-// then worth lowering again.
+func freeze(g *ssa.Global) string {
+	return "add frozen=" + g.Pkg.Pkg.Path() + "." + g.Name() + " to the directive"
+}
+
+func (l *Lowering) wayOut(g *ssa.Global, refusal *startup.Refusal) string {
+	if refusal.MayChange {
+		return "if your program never does that, " + freeze(refusal.Variable) + ", or else " + l.otherWay(g)
+	}
+	return l.otherWay(g)
+}
+
+// otherWay says how to do without a variable's initial value.
+func (l *Lowering) otherWay(g *ssa.Global) string {
+	switch {
+	case l.named(g) != nil:
+		return "pass what the kernel needs as an argument"
+	case l.config.Module(g.Pkg.Pkg) == l.config.Module(l.config.Package) && !token.IsExported(g.Name()):
+		return "export it, or pass its value in"
+	}
+	return "make this call on the host and pass the result in, or use //gokernel:replace"
+}
+
+// unneededCode returns what stands for a variable's functions and interfaces, until the kernel proves to need them.
+func (l *Lowering) unneededCode(g *ssa.Global) *ir.Object {
+	c := &l.constants
+	if c.unknown[g] == nil {
+		reason := ir.Reason{Why: "the functions and interfaces in " + startup.Name(g) + " must be built in", Does: "uses " + g.Name()}
+		c.unknown[g] = l.NewObject(ir.Object{Space: ir.Opaque, Name: g.Name(), ReadOnly: reason})
+		c.wants[reason] = append(c.wants[reason], g)
+	}
+	return c.unknown[g]
+}
+
+// unknownVariable returns what stands for a variable that is neither built in nor read at the launch.
+func (l *Lowering) unknownVariable(g *ssa.Global) *ir.Object {
+	c := &l.constants
+	if c.unknown[g] != nil {
+		return c.unknown[g]
+	}
+	o := l.NewObject(ir.Object{Space: ir.Opaque, Name: g.Name(), ReadOnly: ir.Reason{
+		Why: fmt.Sprintf("the value of %s is not known when the kernel is generated, since %s", startup.Name(g), c.causes[g]), Does: "uses " + g.Name(),
+	}})
+	c.unknown[g] = o
+	// The standard library compares its own variables' addresses only for a short cut, and in time.Local's case to
+	// load the zone, which package args does.
+	if !l.standard(g) {
+		l.standsFor(o, original{typ: element(g.Type()), name: startup.Name(g)})
+	}
+	return o
+}
+
+// Need adds to the hints the variables that these refusals are about, and reports whether the hints have grown. The
+// kernel is then worth lowering again.
 //
 // A variable that may change serves better as it is at the launch. Only if the kernel needs its code is it built in
 // all the same, with the launch's check to stand in for a proof.
-func (l *Lowering) Need(refusals []ir.Refusal) (more bool) {
-	for g, o := range l.constants.unknown {
-		if l.named(g) != nil && !l.config.Hints.needed[g] && slices.ContainsFunc(refusals, func(r ir.Refusal) bool { return r.Reason == o.ReadOnly }) {
-			l.config.Hints.needed[g], more = true, true
-		}
-	}
-	return more || l.bringVariables(refusals)
-}
-
-func (l *Lowering) newConstant(name string, t types.Type, data []byte) *ir.Object {
-	return l.NewObject(ir.Object{
-		Space: ir.Constant, Name: name, Go: t, Elem: 1, Count: int64(len(data)), Data: data, ReadOnly: hostmem.WritesVariable(name),
-	})
-}
-
-// usesOf returns the instructions of g's package that mention it.
-func (l *Lowering) usesOf(g *ssa.Global) []ssa.Instruction {
-	uses := l.constants.uses[g.Pkg]
-	if uses == nil {
-		uses = indexUses(g.Pkg)
-		l.constants.uses[g.Pkg] = uses
-	}
-	return uses[g]
-}
-
-func indexUses(pkg *ssa.Package) map[*ssa.Global][]ssa.Instruction {
-	pkg.Build()
-	uses := map[*ssa.Global][]ssa.Instruction{}
-	var operands []*ssa.Value
-	var visit func(*ssa.Function)
-	visit = func(fn *ssa.Function) {
-		for _, b := range fn.Blocks {
-			for _, instr := range b.Instrs {
-				operands = instr.Operands(operands[:0])
-				for _, o := range operands {
-					if g, ok := (*o).(*ssa.Global); ok {
-						uses[g] = append(uses[g], instr)
-					}
-				}
-			}
-		}
-		for _, inner := range fn.AnonFuncs {
-			visit(inner)
-		}
-	}
-	for _, member := range pkg.Members {
-		if fn, ok := member.(*ssa.Function); ok {
-			visit(fn)
-		} else if named, ok := member.Type().(*types.Named); ok && member.Object() == named.Obj() {
-			for m := range named.Methods() {
-				visit(pkg.Prog.FuncValue(m))
+func (l *Lowering) Need(refusals []ir.Refusal) bool {
+	c := &l.constants
+	for _, r := range refusals {
+		for _, g := range c.wants[r.Reason] {
+			if !l.config.Hints.needed[g] {
+				l.config.Hints.needed[g], c.again = true, true
 			}
 		}
 	}
-	return uses
+	return c.again || l.bringVariables(refusals)
 }

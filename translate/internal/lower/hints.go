@@ -12,12 +12,13 @@ type Hints struct {
 	rounds   int                  // of additions to repeated
 	needed   map[*ssa.Global]bool // the variables whose functions or interfaces the kernel uses
 	atLaunch map[*ssa.Global]bool // those of them that cannot be built in
+	filled   map[*ssa.Global]bool // those that a sync.Once fills, which the kernel calls
 	carry    bool                 // big values are copied from each iteration of a loop to the next
 }
 
 // NewHints returns the hints for a first lowering.
 func NewHints() *Hints {
-	return &Hints{repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}, atLaunch: map[*ssa.Global]bool{}}
+	return &Hints{repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}, atLaunch: map[*ssa.Global]bool{}, filled: map[*ssa.Global]bool{}}
 }
 
 // Repeat gives these allocations new memory each time that they run, in the next lowering. It returns how often it has

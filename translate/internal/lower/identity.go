@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -16,18 +18,14 @@ import (
 // An original is the host's memory that an object stands for.
 type original struct {
 	typ      types.Type
-	name     string     // of the variable that it is, or lies behind
-	variable *types.Var // nil unless it is the variable itself, and a launcher can name that
+	name     string      // of the variable that it is, or lies behind
+	variable *types.Var  // nil unless it is the variable itself, and a launcher can name that
+	holder   *ssa.Global // the variable of type error that holds it, if it is a sentinel
 }
 
-// standsFor notes the original of o, and that the constants behind o have originals too.
+// standsFor notes the original of o.
 func (l *Lowering) standsFor(o *ir.Object, host original) {
 	o.HasOriginal, l.constants.originals[o] = true, host
-	for _, part := range o.Refs {
-		if part.Space == ir.Constant && !part.HasOriginal {
-			l.standsFor(part, original{typ: part.Go, name: host.name})
-		}
-	}
 }
 
 // MatchAddresses makes each comparison of pointers see an original in place of its copy, or refuses it. It needs the

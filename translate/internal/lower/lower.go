@@ -19,6 +19,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/layout"
 	"github.com/gokernel/gokernel/translate/internal/order"
+	"github.com/gokernel/gokernel/translate/internal/startup"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
@@ -33,6 +34,8 @@ type Config struct {
 	Opaque     func(*types.Func) string
 	Hints      *Hints
 	Brought    *Brought
+	Startup    *startup.World
+	Frozen     []*types.Var
 }
 
 // A Lowering is a kernel on its way to IR.
@@ -81,7 +84,7 @@ func Start(config Config) *Lowering {
 		counters:  map[string]cell{},
 		constants: newConstants(),
 		packages:  map[*types.Package]bool{},
-		reached:   source.Reached{Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}},
+		reached:   source.Reached{Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}, Statements: map[token.Pos]bool{}},
 	}
 	if config.Func.Pkg != nil {
 		config.Func.Pkg.Build()

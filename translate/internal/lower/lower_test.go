@@ -11,6 +11,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir/irtest"
 	"github.com/gokernel/gokernel/translate/internal/lower"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/startup"
 )
 
 func start(t *testing.T, text string, hints *lower.Hints) *lower.Lowering {
@@ -19,6 +20,7 @@ func start(t *testing.T, text string, hints *lower.Hints) *lower.Lowering {
 	l := lower.Start(lower.Config{
 		Func: spec.Func, Pos: spec.Pos, Package: spec.Package, Module: prog.Module, Opaque: prog.Opaque, Hints: hints,
 		Brought: lower.NewBrought(spec.Offer),
+		Startup: startup.New(prog.SSA, startup.Config{Module: prog.Module, Opaque: prog.Opaque}),
 	})
 	verify(t, l.Func)
 	return l

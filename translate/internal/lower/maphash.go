@@ -23,7 +23,7 @@ func (l *Lowering) hash(t types.Type, v val, h hashing) hashing {
 	add := func(name string, x ...*ir.Value) {
 		h.sum = l.inline(closure{fn: mapPackage().Func(name)}, []val{{h.sum}, x}, nil, false)[0]
 	}
-	if layout.IsItem(t) {
+	if layout.IsItem(t) || handled(t) != nil { // equal handles may point to different copies
 		return h
 	}
 	switch u := t.Underlying().(type) {

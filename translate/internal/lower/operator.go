@@ -100,6 +100,9 @@ func (l *Lowering) equal(t types.Type, x, y val) *ir.Value {
 	case *types.Interface:
 		return l.equalInterfaces(x, y)
 	case *types.Struct:
+		if value := handled(t); value != nil {
+			return l.equalHandles(value, x, y)
+		}
 		same := l.Bool(true)
 		for i := range u.NumFields() {
 			if f := u.Field(i); f.Name() != "_" {

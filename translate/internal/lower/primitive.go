@@ -33,6 +33,10 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 		return args[0]
 	case mapping.Bitcast:
 		return val{l.Op(ir.Bitcast, l.shape(result)[0], args[0][0])}
+	case mapping.Own, mapping.OwnUnlessConstant:
+		return l.own(args[0], p == mapping.OwnUnlessConstant)
+	case mapping.SameType:
+		return val{l.Binary(ir.Eq, args[0][0], args[1][0])}
 	case mapping.Comparable:
 		return val{l.typeTest(args[0], types.Comparable)}
 	default:

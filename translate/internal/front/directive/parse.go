@@ -34,6 +34,7 @@ type Directive struct {
 	FastMath bool     // fastmath
 	Types    []string // types=, each a type in Go's syntax
 	With     []With   // with=
+	Frozen   []string // frozen=, each as import/path.v
 	Builtin  string   // an intrinsic's OpenCL name
 	ForPath  string   // for=, up to the last dot
 	ForName  string   // and after it
@@ -109,12 +110,20 @@ func (d *Directive) set(option string) error {
 			return fmt.Errorf("%q cannot name a launcher; write it as name=LaunchBlur", option)
 		}
 		d.Name = value
+	case key == "frozen":
+		d.Frozen = strings.Split(value, ",")
+		if slices.ContainsFunc(d.Frozen, func(name string) bool {
+			dot := strings.LastIndex(name, ".")
+			return dot < 1 || !token.IsIdentifier(name[dot+1:])
+		}) {
+			return fmt.Errorf("%q is not a list of variables; write it as frozen=import/path.v,import/path.w", option)
+		}
 	case key == "types":
 		return d.setTypes(value)
 	case key == "with":
 		return d.setWith(value)
 	default:
-		return fmt.Errorf("unknown option %q; the options are name=, types=, with= and fastmath", option)
+		return fmt.Errorf("unknown option %q; the options are name=, types=, with=, frozen= and fastmath", option)
 	}
 	return nil
 }

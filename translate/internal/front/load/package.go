@@ -37,6 +37,7 @@ type Package struct {
 	files   []*file
 	imports map[string]*Package // by the path in the source
 	index   map[string][]declaration
+	users   map[string][]declaration // that mention each name
 	reached bool
 	checked chan struct{}
 	ssa     *ssa.Package

@@ -2,7 +2,10 @@ package load
 
 import (
 	"go/ast"
+	"go/token"
+	"go/types"
 	"iter"
+	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/front/directive"
 )
@@ -84,6 +87,9 @@ func (r reach) declaration(p *Package, d declaration) {
 		p.reached = true
 		r.name(p, "init")
 	}
+	if spec, ok := d.node.(*ast.ValueSpec); ok && !p.standard() && !p.hasKernels() && mayBeWritten(d.file.Syntax, spec) {
+		r.users(p, spec)
+	}
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -104,6 +110,51 @@ func (r reach) declaration(p *Package, d declaration) {
 		return true
 	}
 	ast.Inspect(d.node, visit)
+}
+
+// hasKernels reports whether p has launchers. They read most of its variables, so those need not be built in.
+func (p *Package) hasKernels() bool {
+	return slices.ContainsFunc(p.files, func(f *file) bool { return f.draft != nil })
+}
+
+// mayBeWritten reports whether spec declares a variable that other packages' code could be handed, and write.
+func mayBeWritten(file *ast.File, spec *ast.ValueSpec) bool {
+	if slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+		group, ok := decl.(*ast.GenDecl)
+		return ok && group.Tok == token.CONST && within(spec.Pos(), group)
+	}) {
+		return false
+	}
+	return len(spec.Values) == 0 || slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
+		call, ok := value.(*ast.CallExpr)
+		_, number := value.(*ast.BasicLit)
+		return !number && (!ok || types.ExprString(call.Fun) != "errors.New")
+	})
+}
+
+// users reaches the declarations that mention a variable. To build it in, the compiler must see all that they do with it.
+func (r reach) users(p *Package, spec *ast.ValueSpec) {
+	if p.users == nil {
+		p.users = map[string][]declaration{}
+		for _, f := range p.files {
+			for _, node := range declarations(f.Syntax) {
+				for n := range ast.Preorder(node) {
+					if id, ok := n.(*ast.Ident); ok {
+						if list := p.users[id.Name]; len(list) == 0 || list[len(list)-1].node != node {
+							p.users[id.Name] = append(list, declaration{node, f})
+						}
+					}
+				}
+			}
+		}
+	}
+	for _, name := range spec.Names {
+		for _, d := range p.users[name.Name] {
+			if name.Name != "_" {
+				r.declaration(p, d)
+			}
+		}
+	}
 }
 
 // whole reaches all of a package.

@@ -45,9 +45,11 @@ func (u *Unit) Sources(k *Kernel, pass int, reached source.Reached, assumed []*t
 		record.Absent = strings.Join(absent, " ")
 		for obj, d := range t.packages[p].decls {
 			v, _ := obj.(*types.Var)
-			record.Decls = append(record.Decls, d.record(p, v != nil && !d.head && !slices.Contains(assumed, v)))
+			record.Decls = append(record.Decls, d.record(p, v != nil && d.name != "_" && !d.head && !slices.Contains(assumed, v)))
 		}
-		slices.SortFunc(record.Decls, func(a, b format.Decl) int { return cmp.Compare(a.Name, b.Name) })
+		slices.SortFunc(record.Decls, func(a, b format.Decl) int {
+			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.File, b.File), cmp.Compare(a.Sum, b.Sum))
+		})
 		sources.Packages = append(sources.Packages, record)
 	}
 	return sources
@@ -57,9 +59,9 @@ func (d *traced) record(p *Package, fixed bool) format.Decl {
 	if d.file.split == nil {
 		d.file.split = fingerprint.Parse(d.file.name, string(d.file.content))
 	}
-	decls := d.file.split.Decls
+	decls := slices.DeleteFunc(slices.Clone(d.file.split.Decls), func(other fingerprint.Decl) bool { return other.Name != d.name })
 	r := format.Decl{Name: d.name, File: d.file.name, Head: d.head, Fixed: fixed}
-	r.Sum = decls[slices.IndexFunc(decls, func(other fingerprint.Decl) bool { return other.Name == d.name })].Sum(d.head)
+	r.Sum = decls[d.nth].Sum(d.head)
 	if fixed {
 		r.Writes = p.onDisk.Writes(d.name)
 	}

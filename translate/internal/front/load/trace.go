@@ -34,6 +34,7 @@ type tracedPackage struct {
 type traced struct {
 	name    string
 	file    *file
+	nth     int               // among the file's declarations of that name, which may be init or _
 	head    bool              // only its type matters
 	early   bool              // it runs as part of an initial value
 	imports map[string]string // names by path
@@ -89,11 +90,41 @@ func (t *trace) kernel(k *Kernel, pass int) {
 	for v := range t.constants {
 		t.declaration(v, false, true)
 	}
+	for pos := range t.reached.Statements {
+		t.statement(pos)
+	}
 	for i := 0; i < len(t.dynamicTypes); i++ {
 		for name := range t.dynamicNames {
 			t.method(t.dynamicTypes[i], name, nil)
 		}
 	}
+}
+
+// statement adds the declaration of the blank identifier that stands at pos, if one does.
+func (t *trace) statement(pos token.Pos) {
+	for _, p := range t.unit.Package.world.order {
+		f := p.fileAt(pos)
+		if f == nil || f.content == nil || !t.tracks(p) {
+			continue
+		}
+		for name, node := range declarations(f.Syntax) {
+			if spec, ok := node.(*ast.ValueSpec); ok && name == "_" && len(spec.Names) == 1 && within(pos, spec) {
+				d := &traced{name: name, file: f, nth: f.nth(name, node), early: true, imports: map[string]string{}}
+				t.in(p).decls[p.Info.Defs[spec.Names[0]]] = d
+				t.syntax(p, d, spec)
+			}
+		}
+	}
+}
+
+// nth counts the declarations of that name before node.
+func (f *file) nth(name string, node ast.Node) (n int) {
+	for other, before := range declarations(f.Syntax) {
+		if before.Pos() < node.Pos() && other == name && (name == "init" || name == "_") {
+			n++
+		}
+	}
+	return n
 }
 
 // declaration adds an object, if it is declared at top level in a package that is tracked.
@@ -114,7 +145,7 @@ func (t *trace) declaration(obj types.Object, head, early bool) {
 	if node == nil {
 		return
 	}
-	d := &traced{name: name, file: f, head: head, early: early, imports: map[string]string{}}
+	d := &traced{name: name, file: f, nth: f.nth(name, node), head: head, early: early, imports: map[string]string{}}
 	t.in(p).decls[obj] = d
 	t.types(obj.Type())
 	if p.Info == nil {

@@ -4,6 +4,7 @@ package source
 import (
 	"go/token"
 	"go/types"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -17,6 +18,8 @@ type Program struct {
 
 	// Opaque says why a function has no body, if the loader dropped it, as in "uses cgo". Otherwise it returns "".
 	Opaque func(*types.Func) string
+
+	Shared sync.Map // what the compiler works out once for all kernels
 }
 
 // A Spec is a kernel to compile.
@@ -33,6 +36,7 @@ type Spec struct {
 
 	FastMath bool
 	Offer    *Offer
+	Frozen   []*types.Var // the user says that nothing changes these
 
 	// Intrinsics holds the OpenCL names of //gokernel:intrinsic functions, with for= resolved for this package.
 	Intrinsics map[*types.Func]string
@@ -40,7 +44,8 @@ type Spec struct {
 
 // Reached is what the compiler took from the program for one kernel. An edit to it makes the kernel stale.
 type Reached struct {
-	Functions map[*ssa.Function]bool // whose bodies it lowered
-	Constants map[*ssa.Global]bool   // variables whose initial values it built in
-	Types     []types.Type           // that the host's interfaces may hold
+	Functions  map[*ssa.Function]bool // whose bodies it lowered
+	Constants  map[*ssa.Global]bool   // variables whose initial values it built in
+	Types      []types.Type           // that the host's interfaces may hold
+	Statements map[token.Pos]bool     // a place in each declaration of the blank identifier that went into those
 }

@@ -1,0 +1,115 @@
+package startup
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+type escaped struct {
+	t    types.Type
+	path *path
+}
+
+// escape hands a value of type t to code that may do all that its type allows. An error is trusted to stay as it is.
+func (w *watch) escape(t types.Type, p *path) {
+	if !refers(t) || !w.first(escaped{t, p}) {
+		return
+	}
+	if w.escapes = true; w.trusted || p == nil && types.AssignableTo(t, errorType) {
+		return
+	}
+	if _, parameter := types.Unalias(t).(*types.TypeParam); parameter || p.length() > 2*maxPath {
+		w.writes(false)
+		return
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		w.escape(u.Elem(), p)
+	case *types.Tuple:
+		for i := range u.Len() {
+			if inner, watched := p.part(inPart, i); watched {
+				w.escape(u.At(i).Type(), inner)
+			}
+		}
+	case *types.Struct:
+		for i := range u.NumFields() {
+			if inner, watched := p.part(inField, i); watched && refers(u.Field(i).Type()) {
+				w.escapeField(u, i, inner)
+			}
+		}
+	case *types.Interface:
+		w.eachHeld(t, p, w.escapeHeld)
+	case *types.Signature:
+		if u.Params().Len() == 0 && w.hasMemo() { // what a closure captures is watched from the start
+			w.escape(u.Results(), p)
+		}
+	case interface{ Elem() types.Type }:
+		if m, ok := u.(*types.Map); ok && p != nil {
+			w.escape(m.Key(), p.loaded())
+		}
+		if p != nil {
+			w.escape(u.Elem(), p.loaded())
+		} else if s, ok := u.Elem().Underlying().(*types.Struct); !ok || s.NumFields() > 0 || isMap(t) {
+			w.writes(false)
+		}
+	default:
+		w.writes(false)
+	}
+}
+
+func isMap(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Map)
+	return ok
+}
+
+// escapeField follows an unexported field from wherever its package selects it.
+func (w *watch) escapeField(s *types.Struct, i int, p *path) {
+	f := s.Field(i)
+	if f.Exported() || f.Embedded() {
+		w.escape(f.Type(), p)
+	}
+	if f.Exported() {
+		return
+	}
+	owner := w.pkg.world.pkg(w.pkg.Prog.Package(f.Pkg()))
+	if len(owner.Func("init").Blocks) == 0 {
+		w.writes(false) // its code is out of sight
+	}
+	for _, v := range slices.Concat(owner.fields[fieldOf(s, i)], owner.fields[field{}]) {
+		w.from(v.(ssa.Instruction), func() {
+			if _, address := v.(*ssa.FieldAddr); address {
+				w.add(fact{v, w.paths.behind(p), nil})
+			} else {
+				w.add(fact{v, p, nil})
+			}
+		})
+	}
+}
+
+// escapeHeld lets out an interface that holds a t. If other packages cannot name that, they can only call its methods.
+func (w *watch) escapeHeld(t types.Type, p *path) {
+	var named *types.Named
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok && p == nil && !types.AssignableTo(t, errorType) {
+		named, _ = types.Unalias(pointer.Elem()).(*types.Named)
+	}
+	if named == nil || named.Obj().Exported() || includesExported(named) {
+		w.escape(t, p)
+		return
+	}
+	for m := range w.pkg.Prog.MethodSets.MethodSet(t).Methods() {
+		w.method(nil, t, m.Obj().(*types.Func), nil, nil)
+	}
+	for _, a := range w.pkg.world.pkg(w.pkg.Prog.Package(named.Obj().Pkg())).asserts {
+		if types.Identical(a.AssertedType, t) || generic(a.Parent()) && !types.IsInterface(a.AssertedType) {
+			w.from(a, func() { w.add(fact{a, nil, nil}) })
+		}
+	}
+}
+
+// includesExported reports whether reflection can set a part of a t.
+func includesExported(t types.Type) bool {
+	s, ok := t.Underlying().(*types.Struct)
+	return !ok || slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return f.Exported() || f.Embedded() && includesExported(f.Type()) })
+}
