@@ -4,6 +4,7 @@ package main
 
 import (
 	_ "embed"
+	"unsafe"
 
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
@@ -78,6 +79,44 @@ func launchFirstDigits(q *runtime.Queue, grid runtime.Grid, out []int32, words [
 // It writes found.
 func launchSeek(q *runtime.Queue, grid runtime.Grid, found []int32) {
 	_launchSeek(q, grid, found)
+}
+
+// launchScore queues dst[i] = score(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src, query.
+// It writes dst.
+func launchScore(q *runtime.Queue, dst []float32, src [][]float32, query []float32) {
+	if grid, ok := gen1.Foreach(q, "score", dst, src); ok {
+		_launchScore(q, grid, dst, src, query)
+	}
+}
+
+// launchScoreFlat queues scoreFlat on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads rows, query.
+// It writes scores.
+func launchScoreFlat(q *runtime.Queue, grid runtime.Grid, scores []float32, rows []float32, query []float32) {
+	_launchScoreFlat(q, grid, scores, rows, query)
+}
+
+// launchHash queues dst[i] = hash(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchHash(q *runtime.Queue, dst []uint32, src []string) {
+	if grid, ok := gen1.Foreach(q, "hash", dst, src); ok {
+		_launchHash(q, grid, dst, src)
+	}
+}
+
+// launchBill queues dst[i] = bill(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchBill(q *runtime.Queue, dst []int64, src []*invoice) {
+	if grid, ok := gen1.Foreach(q, "bill", dst, src); ok {
+		_launchBill(q, grid, dst, src)
+	}
 }
 
 //go:embed gokernel_gen.cl
@@ -258,5 +297,103 @@ func _launchSeek(q *runtime.Queue, grid runtime.Grid, found []int32) {
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int32) = seek
 
+type _launchScore_args struct {
+	dst   []float32
+	src   [][]float32
+	query []float32
+}
+
+var _launchScore_kernel = gen1.NewKernel(_gokernel_gen, "k_score_foreach"+_gokernel_gen_generation, func(args *_launchScore_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	query := args.query
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = score(src[i], query)
+	}
+})
+
+func _launchScore(q *runtime.Queue, grid runtime.Grid, dst []float32, src [][]float32, query []float32) {
+	_launchScore_kernel.Launch(q, grid, _launchScore_args{dst, src, query})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func([]float32, []float32) float32 = score
+
+type _launchScoreFlat_args struct {
+	scores []float32
+	rows   []float32
+	query  []float32
+}
+
+var _launchScoreFlat_kernel = gen1.NewKernel(_gokernel_gen, "k_scoreFlat"+_gokernel_gen_generation, func(args *_launchScoreFlat_args, s *gen1.Span) {
+	scores := args.scores
+	rows := args.rows
+	query := args.query
+	for it := range s.Items {
+		scoreFlat(it, scores, rows, query)
+	}
+})
+
+func _launchScoreFlat(q *runtime.Queue, grid runtime.Grid, scores []float32, rows []float32, query []float32) {
+	_launchScoreFlat_kernel.Launch(q, grid, _launchScoreFlat_args{scores, rows, query})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32) = scoreFlat
+
+type _launchHash_args struct {
+	dst []uint32
+	src []string
+}
+
+var _launchHash_kernel = gen1.NewKernel(_gokernel_gen, "k_hash_foreach"+_gokernel_gen_generation, func(args *_launchHash_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = hash(src[i])
+	}
+})
+
+func _launchHash(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []string) {
+	_launchHash_kernel.Launch(q, grid, _launchHash_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(string) uint32 = hash
+
+type _launchBill_args struct {
+	dst []int64
+	src []*invoice
+}
+
+var _launchBill_kernel = gen1.NewKernel(_gokernel_gen, "k_bill_foreach"+_gokernel_gen_generation, func(args *_launchBill_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = bill(src[i])
+	}
+})
+
+func _launchBill(q *runtime.Queue, grid runtime.Grid, dst []int64, src []*invoice) {
+	_launchBill_kernel.Launch(q, grid, _launchBill_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(*invoice) int64 = bill
+
+// An error here means that a type has changed: run go generate.
+func _(dst []int64, src []*invoice) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*src[0]))^40)*wide]
+	_ = same[(unsafe.Offsetof((*src[0]).customer)^0)*wide]
+	_ = (*string)(&(*src[0]).customer)
+	_ = same[(unsafe.Offsetof((*src[0]).cents)^16)*wide]
+	_ = (*int32)(&(*src[0]).cents[0])
+}
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@00d4216c792a976c"
+const _gokernel_gen_generation = "@5dba1000f7c4c5ac"

@@ -51,3 +51,37 @@ func seek(it kernel.Item, found []int32) {
 		found[0] = 1
 	}
 }
+
+//gokernel:foreach
+func score(row, query []float32) (sum float32) {
+	for i, v := range row {
+		sum += v * query[i]
+	}
+	return sum
+}
+
+//gokernel:kernel
+func scoreFlat(it kernel.Item, scores, rows, query []float32) {
+	scores[it.X()] = score(rows[it.X()*len(query):][:len(query)], query)
+}
+
+//gokernel:foreach
+func hash(s string) (h uint32) {
+	for i := range len(s) {
+		h = (h ^ uint32(s[i])) * 16777619
+	}
+	return h
+}
+
+type invoice struct {
+	customer string
+	cents    []int32
+}
+
+//gokernel:foreach
+func bill(v *invoice) (sum int64) {
+	for _, c := range v.cents {
+		sum += int64(c)
+	}
+	return sum + int64(len(v.customer))
+}

@@ -1,13 +1,13 @@
 // Host measures what the runtime costs on the host's side, each figure beside its baseline: copies, an empty launch,
-// a new process's first result, batching, the Go device, and a deadline. It also shows how many launches before one
-// Wait scale.
+// a new process's first result, batching, the Go device, nested arguments, and a deadline. It also shows how many
+// launches before one Wait scale.
 //
 // Usage:
 //
 //	host [-size MiB] [-runs n] [-launches n] [name ...]
 //
-// The names are copy, launch, start, batch, go, deadline and many; the default is all. GOKERNEL_DEVICE picks the
-// OpenCL device.
+// The names are copy, launch, start, batch, go, nested, deadline and many; the default is all. GOKERNEL_DEVICE picks
+// the OpenCL device.
 package main
 
 import (
@@ -26,7 +26,7 @@ import (
 //go:generate go tool gokernel generate
 
 func main() {
-	size := flag.Int("size", 1024, "MiB that copy moves and that batch may use; batch works through 8 times as much")
+	size := flag.Int("size", 1024, "MiB that copy moves and that batch may use; batch works through 8 times as much, and nested half")
 	runs := flag.Int("runs", 21, "interleaved runs for each median")
 	launches := flag.Int("launches", 1_000_000, "the largest of the three sizes of many")
 	flag.Parse()
@@ -54,8 +54,10 @@ type bench struct {
 }
 
 func (b *bench) run(names []string) error {
-	all := []string{"start", "copy", "launch", "batch", "go", "deadline", "many"}
-	measures := []func(*bench) error{(*bench).start, (*bench).copy, (*bench).launch, (*bench).batch, (*bench).goDevice, (*bench).deadline, (*bench).many}
+	all := []string{"start", "copy", "launch", "batch", "go", "nested", "deadline", "many"}
+	measures := []func(*bench) error{
+		(*bench).start, (*bench).copy, (*bench).launch, (*bench).batch, (*bench).goDevice, (*bench).nested, (*bench).deadline, (*bench).many,
+	}
 	if i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(all, name) }); i >= 0 {
 		return fmt.Errorf("there is no benchmark %q; there are %q", names[i], all)
 	}
