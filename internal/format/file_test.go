@@ -27,7 +27,7 @@ func sample() *Kernel {
 		Needs:    []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
 		Nodes: []Node{
 			{Name: "arguments", Direct: true, Copied: true, Links: []Link{{Path: []int{0, Each}, Node: 1}, {Path: []int{1}, Node: 2}}},
-			{Name: "s", Size: 4, Read: true, Written: true, Headers: true},
+			{Name: "s", Size: 4, Read: true, Written: true, Headers: true, NoAddress: true, NoCapacity: true},
 			{Name: "s"}, {
 				Name: "a, b#1", Shape: "0a1b2c3d", Links: []Link{{Path: []int{0}, Node: 1, Map: true, Holds: 1}},
 				Choices: []Choice{{Name: "a.b", Path: []int{0}, Among: []int{0}}},

@@ -3,11 +3,11 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first 35bf2dc1 name=first module=example.com/m fastmath grouped barriers seeks
+//gokernel:kernel first 1f174627 name=first module=example.com/m fastmath grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
-//	node s size=4 read written headers
+//	node s size=4 read written headers ?noaddress ?nocapacity
 //	node s#2
 //	node "a, b#1#3" shape=0a1b2c3d
 //		link path=0 to=s map holds=1
