@@ -8,12 +8,12 @@ import (
 	"sync/atomic"
 	"unique"
 
-	"corpus/tables"
+	"corpus/computed"
 
 	"github.com/gokernel/gokernel/kernel"
 )
 
-//gokernel:kernel frozen=corpus/tables.level
+//gokernel:kernel frozen=corpus/computed.level
 func startup(it kernel.Item, name string, a, b, out []uint64) {
 	out[it.X()] = startupCase(name, a[it.X()], b[it.X()])
 }
@@ -34,23 +34,23 @@ func fillOwnTable() {
 func startupCase(name string, a, b uint64) (r uint64) {
 	switch name {
 	case "expressions":
-		return tables.Expression(a)
+		return computed.Expression(a)
 	case "initFunctions":
-		return tables.Filled(a)
+		return computed.Filled(a)
 	case "tree":
-		return tables.Nearest(a)
+		return computed.Nearest(a)
 	case "closures":
-		return tables.Step(a, b)
+		return computed.Step(a, b)
 	case "rangeOverMap":
-		return tables.FromMap(a)
+		return computed.FromMap(a)
 	case "once":
-		return tables.Once(a)
+		return computed.Once(a)
 	case "sentinels":
-		return mix(bit(tables.IsBase(tables.Fail(a))), bit(tables.Fail(a) == tables.Fail(b)), digest(tables.Fail(1+a%2).Error()))
+		return mix(bit(computed.IsBase(computed.Fail(a))), bit(computed.Fail(a) == computed.Fail(b)), digest(computed.Fail(1+a%2).Error()))
 	case "shared":
-		return tables.Shared(a)
+		return computed.Shared(a)
 	case "frozen":
-		return a * tables.Level()
+		return a * computed.Level()
 	case "ownPackage":
 		ownOnce.Do(fillOwnTable)
 		p := ownPool.Get().(*uint64)

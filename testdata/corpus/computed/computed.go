@@ -1,5 +1,5 @@
-// Package tables has variables that no launcher can name, and that are computed when the program starts.
-package tables
+// Package computed has variables that no launcher can name, and that are computed when the program starts.
+package computed
 
 import (
 	"errors"
