@@ -64,7 +64,7 @@ func TestPiecesOfTeamsRunEachItemOnce(t *testing.T) {
 		}
 	}
 	for name, test := range map[string]func(*testing.T, *runtime.Queue){
-		"split long rows": rowSums(7*units, 4099),
+		"split long rows": rowSums(7*units*min(scale, 8), 4099),
 		"split":           rowSums(7*units*scale+1, 259),
 		"staged":          rowSums(701*units*min(scale, 16)+1, 35),
 		"tiled": func(t *testing.T, q *runtime.Queue) {

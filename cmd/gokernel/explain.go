@@ -31,8 +31,14 @@ func explainKernel(r *report, k translate.Kernel) {
 		k.Needs = append(k.Needs, "barriers")
 	}
 	row("needs", k.Needs...)
+	again := false // the guarded variants end with the fast one, and may then come once more
 	for _, v := range k.Variants {
-		row("variant", v.Name+": "+strings.Join(conditions(v), "; "))
+		list := conditions(v)
+		if again && v.Guarded {
+			list = append(list, "checks indexes that are bytes, for tables of under 256 entries")
+		}
+		row("variant", v.Name+": "+strings.Join(list, "; "))
+		again = again || v.Name == "fast"
 	}
 	row("checks", fmt.Sprintf("%d proved, %d kept", k.Proved, len(k.Checks)))
 	for _, check := range k.Checks {

@@ -59,3 +59,27 @@ func weighWindow(it kernel.Item, out, in []int32, n int) {
 	}
 	out[i] = sum
 }
+
+//gokernel:kernel
+func hashWindow(it kernel.Item, out, in []uint8, n int) {
+	var h uint8
+	for y := it.Y() - 1; y <= it.Y()+1; y++ {
+		for x := it.X() + 1; x > it.X()-2; x-- {
+			if x >= 0 && x < n && y >= 0 && y < n {
+				h = 3*h + in[y*n+x]
+			}
+		}
+	}
+	out[it.Y()*n+it.X()] = h
+}
+
+//gokernel:kernel
+func hashClampedWindow(it kernel.Item, out, in []int32, n int) {
+	var h int32
+	for y := max(it.Y()-1, 0); y <= min(it.Y()+1, n-1); y++ {
+		for x := max(it.X()-1, 0); x < min(it.X()+2, n); x++ {
+			h = 3*h + in[y*n+x]
+		}
+	}
+	out[it.Y()*n+it.X()] = h
+}

@@ -19,4 +19,6 @@ func TestFusedStencils(t *testing.T) {
 	runsAs(t, "fused", "sumPresentNeighbours", launchSumPresentNeighbours, squares...)
 	runsAs(t, "fused", "sumClampedNeighbours", launchSumClampedNeighbours, squares...)
 	runsAs(t, "fused", "weighWindow", launchWeighWindow, lines...)
+	runsAs(t, "fused", "hashWindow", launchHashWindow, squares...)
+	runsAs(t, "fused", "hashClampedWindow", launchHashClampedWindow, squares...)
 }

@@ -92,10 +92,10 @@ func TestEdgesOf32Bits(t *testing.T) {
 	}
 }
 
-// The guard knows only that the index is a byte, so it fails for a short table even if no byte is too large.
-func TestGuardIsCautious(t *testing.T) {
+// The guard knows only that the index is a byte, so a short table takes a variant that checks it.
+func TestTablesThatBytesIndex(t *testing.T) {
 	w := watch(t, "")
-	for size, want := range map[int]string{256: "fast", 255: "general"} {
+	for size, want := range map[int]string{256: "fast", 255: "fast", 'x' + 1: "fast", 'x': "fault"} {
 		launchWeigh(w.Queue, runtime.Range(1), make([]float32, 1), []string{"text"}, make([]float32, size))
 		w.took(want, "a table for bytes")
 	}

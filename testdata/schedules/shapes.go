@@ -65,9 +65,9 @@ func sparse(it kernel.Item, y []float32, starts, columns []int32, x []float32) {
 	y[it.X()] = sum // guarded
 }
 
-// A table that bytes index stays in the cache.
+// A table that bytes index stays in the cache. The second variant is for a table of under 256 entries.
 //
-// Variants: fast in 256x1x1.
+// Variants: fast in 256x1x1, fast in 256x1x1.
 //
 //gokernel:kernel
 func weigh(it kernel.Item, out []float32, texts []string, weights []float32) {

@@ -21,6 +21,10 @@ func (e *everyday) atomics() {
 		})
 	case e.sometimes(12, "atomics after a loop"):
 		updates(e.pass(pass{count: "n", read: []operand{e.rowAlong(axis{"cell", items}, false)}, steps: 1})...)
+	case e.sometimes(4, "atomics on the fields of a record"):
+		first, second := pick(e.writer, "bool", "uint8", "int16", e.numberType()), pick(e.writer, "int8", "uint16", e.numberType())
+		record := e.slice(fmt.Sprintf("struct{ a, d %s; b, c %s }", first, second), items) + "[cell]"
+		updates(e.let(term{text: record + ".a", typ: first}), e.let(term{text: record + pick(e.writer, ".b", ".c"), typ: second}))
 	default:
 		typ := e.numberType()
 		v := e.let(term{text: e.slice(typ, items) + "[cell]", typ: typ})

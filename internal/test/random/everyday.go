@@ -178,6 +178,9 @@ func (e *everyday) preface() {
 	if e.sometimes(25, "check before the work") {
 		e.gather(items, "cell")
 	}
+	if e.sometimes(25, "short table before the work") {
+		e.shortTable("1", "0")
+	}
 }
 
 // gather loads through an index from memory, whose check stays, and may fail.
@@ -188,6 +191,13 @@ func (e *everyday) gather(length, at string) term {
 		return index
 	}
 	return e.let(term{text: e.slice(e.main, "m") + "[" + index.text + "]", typ: e.main})
+}
+
+// shortTable loads through a byte of the item's row, from a table of m entries.
+func (e *everyday) shortTable(width, at string) term {
+	codes := e.param("[]uint8", "trial.Codes(k, %s*%s, m)", items, width)
+	code := e.let(term{text: fmt.Sprintf("%s[cell*%s+%s]", codes, width, at), typ: "uint8"})
+	return e.let(term{text: e.slice(e.main, "m") + "[" + code.text + "]", typ: e.main})
 }
 
 // keep stores a result in the item's own element of a new slice.

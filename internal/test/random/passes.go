@@ -152,19 +152,23 @@ func (e *everyday) complicate(p pass, i string, operands []term, leaves bool) []
 		choice{"table in a loop", 3, func() {
 			operands = []term{e.let(term{text: fmt.Sprintf("%s[%s]", e.slice(e.main, "256"), e.join("uint8", operands...)), typ: e.main})}
 		}},
+		choice{"short table in a loop", 4, func() {
+			operands = append(operands, e.shortTable(p.count, i))
+		}},
 		choice{"load under a condition", 3, func() {
 			v := e.let(term{text: e.main + "(1)", typ: e.main})
 			e.line("if %s > 1 { %s = %s[%[1]s-2] }", i, v.text, e.slice(e.main, "max(0, "+p.count+"-2)"))
 			operands = append(operands, v)
 		}},
 		choice{"continue", onlyIf(leaves, 3), func() { e.line("if %s { continue }", e.test(operands...)) }},
-		choice{"early exit", onlyIf(leaves, 3), func() {
-			e.line("if %s { %s }", pick(e.writer, i+" > 20 && "+e.test(operands...), i+" == x+m", i+" >= 19*m"), pick(e.writer, "break", "break", "return"))
+		choice{"early exit", onlyIf(leaves, 8), func() {
+			e.line("if %s { %s }", pick(e.writer, e.test(operands...), i+" > 20 && "+e.test(operands...), i+" == x+m", i+" >= 19*m"), pick(e.writer, "break", "break", "return"))
 		}},
 		choice{"flag that all items set", 2, func() {
 			e.line("if %s { *%s = 7 }", e.test(operands...), e.param("*int32", "trial.Pointer[int32](k)"))
 		}},
 		choice{"check in a loop", 1, func() { operands = append(operands, e.gather(p.count, i)) }},
+		choice{"check along a row", 4, func() { operands = append(operands, e.gather(items+"*"+p.count, "cell*"+p.count+"+"+i)) }},
 	)
 	return operands
 }

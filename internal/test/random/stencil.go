@@ -60,11 +60,16 @@ func (e *everyday) stencil() {
 	}
 	e.line("var sum %s", e.main)
 	offsets := [3]string{"0", "0", "0"}
-	if e.sometimes(3, "neighbours in loops") {
+	if e.sometimes(2, "neighbours in loops") {
 		looped := min(dims, 2)
 		for dim := range looped {
 			offsets[dim] = e.name("o")
-			e.line("for %s := -%d; %[1]s <= %[2]d; %[1]s++ {", offsets[dim], radius)
+			header := "for $O := -$R; $O <= $R; $O++ {"
+			if e.sometimes(2, "window around a coordinate") {
+				header = pick(e.writer, "for c := $C-$R; c <= $C+$R; c++ {", "for c := $C+$R; c > $C-$R-1; c-- {", "for c := $C-$R; c < $C+$R+1; c += 2 {",
+					"for c := max($C-$R, 0); c <= min($C+$R, $S-1); c++ {", "for c := min($C+$R, $S-1); c >= max(0, $C-$R); c-- {") + " $O := c - $C"
+			}
+			e.line("%s", each(header, offsets)[dim])
 		}
 		tap(offsets)
 		e.line("%s", strings.Repeat("}", looped))

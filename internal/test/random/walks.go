@@ -113,7 +113,11 @@ func (e *everyday) strided() {
 
 // product pairs an operand that goes with X and one that goes with Y, either of which may be transposed.
 func (e *everyday) product() {
-	e.begin(pick(e.writer, 2, 2, 3))
+	dims := pick(e.writer, 2, 2, 3)
+	if e.Everyday.Flat = dims == 2 && e.sometimes(3, "product over a flat range"); e.Everyday.Flat {
+		e.line("x, y = %s", pick(e.writer, "x%w, x/w", "x%w, x/w", "x/h, x%h", "x-x/w*w, x/w"))
+	}
+	e.begin(dims)
 	e.fix(17, 35, 70)
 	p := pass{count: "n", steps: pick(e.writer, 1, 1, 1, 2)}
 	if e.sometimes(6, "shared vector") {
@@ -128,6 +132,14 @@ func (e *everyday) product() {
 			e.line("%s = 0", out)
 		}
 		e.iterate(p, func(_ string, operands []term, _ bool) { e.line("%s += %s", out, e.join(e.main, operands...)) })
+		return
+	}
+	if e.sometimes(8, "sum of a term for each operand") {
+		sum := e.let(term{e.main + "(" + e.join(e.main) + ")", e.main, true})
+		e.iterate(p, func(_ string, operands []term, _ bool) {
+			e.line("%s += %s + %s", sum.text, e.as(e.main, operands[0]), e.as(e.main, operands[1]))
+		})
+		e.keep(sum)
 		return
 	}
 	if e.sometimes(10, "pass before a product") {

@@ -154,6 +154,16 @@ func Indexes(m *Maker, n, limit int) []int32 {
 	return shorten(m, s)
 }
 
+// Codes is Indexes, in bytes.
+func Codes(m *Maker, n, limit int) []uint8 {
+	indexes := Indexes(m, n, min(limit, 256))
+	s := allocate[uint8](m, len(indexes))
+	for i, v := range indexes {
+		s[i] = uint8(v)
+	}
+	return s
+}
+
 // Offsets returns the bounds of that many rows, each of up to n elements.
 func Offsets(m *Maker, count, n int) []int32 {
 	s := allocate[int32](m, count+1)

@@ -40,6 +40,10 @@ func (j *job) streamItems() (per [2]int, stencil bool) {
 	case survey.ByColumns(j.Func, ir.Store) || survey.ByColumns(j.Func, ir.Load):
 		j.Group = [3]int{8, 32, 1}
 		return [2]int{4, 4}, stencil
+	case stencil && elem <= tuning.NarrowElement:
+		// These are limited by instructions, and a square shares the most loads.
+		j.Group = [3]int{64, 4, 1}
+		return [2]int{4, 4}, stencil
 	case stencil && (4*elem > tuning.WideBytes || 4*elem == tuning.WideBytes && 2*adjacent < places):
 		// Four of these along X are too long for one access, or are clamped or wrapped apart.
 		// Along Y, every access stays coalesced.

@@ -109,6 +109,9 @@ func (j *job) describe() format.Variant {
 	v := j.Variant.Variant
 	if j.guard != nil {
 		v.Guard, v.Disjoint = j.guard.Program(), j.Restrict
+		if v.Entry = j.spec.Symbol + "_" + v.Name; j.guard.ChecksBytes {
+			v.Entry += "_checked"
+		}
 	}
 	return v
 }

@@ -78,6 +78,8 @@ var pipeline = []step{
 	{name: "pruning", on: guarded, stage: ir.Frozen, run: pruning.run},
 	// Narrowing hides the arithmetic from the proofs, and leaves new limits to hoist.
 	{name: "narrowing", on: guarded, stage: ir.Frozen, run: func(j *job) bool { j.guard.Narrow32(j.Func); return true }},
+	// Only now is a window's arithmetic known not to wrap.
+	{name: "unrolling windows", on: guarded, stage: ir.Frozen, run: changes(pass.UnrollWindows), again: true},
 	{name: "hoisting", on: guarded, stage: ir.Frozen, run: withoutBarriers((*job).hoist)},
 	// A schedule leans on all that is proved, and needs each loop as it was written.
 	{name: "forking", on: fused, stage: ir.Frozen, run: (*job).fork},

@@ -57,8 +57,9 @@ func (j *job) elements(o *ir.Object) *ir.Value {
 }
 
 // noteObstacle ignores what hinders a schedule that is worse than one that the kernel has.
-func (c *compilation) noteObstacle(pos *ir.Pos, why string) {
-	if slices.ContainsFunc(c.printer.Variants, func(v format.Variant) bool { return v.Team > 0 }) {
+func (j *job) noteObstacle(pos *ir.Pos, why string) {
+	c := j.compilation
+	if j.guard.ChecksBytes || slices.ContainsFunc(c.printer.Variants, func(v format.Variant) bool { return v.Team > 0 }) {
 		return
 	}
 	o := Obstacle{Pos: c.prog.SSA.Fset.Position(c.spec.Pos), Why: why}

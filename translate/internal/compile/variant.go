@@ -46,30 +46,46 @@ func (j *job) freeze() bool {
 
 // variants makes a copy of f for the launches that pass each guard, best first.
 func (c *compilation) variants(f *ir.Func) {
-	for _, v := range []struct {
-		name  string
-		scope scope
-	}{{"fused", fused}, {"fast", fast}, {"general", general}} {
-		if v.scope == fused && !c.mayFuse(f) {
-			continue
-		}
-		j := &job{compilation: c, scope: v.scope, guard: bounds.NewGuard()}
-		j.Name, j.Func, j.Per = v.name, f.Clone(), [3]int{1, 1, 1}
-		kept := j.complete()
-		for _, branch := range j.branches {
-			if branch.complete() {
-				branch.print()
-			}
-		}
-		if kept {
-			j.print()
-		}
+	if c.guardedVariants(f, false) {
+		c.guardedVariants(f, true)
 	}
+	c.variant(f, "general", general, bounds.NewGuard())
 	c.printer.Inputs, c.result.Sections = slices.Clone(f.Inputs), c.printer.Sections
 	for i, in := range f.Inputs {
 		if in.Kind == format.Scalar {
 			c.printer.Inputs[i].Name = strings.TrimPrefix(c.printer.ScalarName(in), ".")
 		}
+	}
+}
+
+// guardedVariants makes all but the general one, and reports whether a table that bytes index must have 256 entries
+// for some of them. Shorter tables then get the same variants again, with those checks.
+func (c *compilation) guardedVariants(f *ir.Func, checksBytes bool) (trustsBytes bool) {
+	add := func(name string, s scope) {
+		g := bounds.NewGuard()
+		g.ChecksBytes = checksBytes
+		c.variant(f, name, s, g)
+		trustsBytes = trustsBytes || g.TrustsBytes
+	}
+	if c.mayFuse(f) {
+		add("fused", fused)
+	}
+	add("fast", fast)
+	return trustsBytes
+}
+
+// variant makes one, and the schedules that are copied from it.
+func (c *compilation) variant(f *ir.Func, name string, s scope, g *bounds.Guard) {
+	j := &job{compilation: c, scope: s, guard: g}
+	j.Name, j.Func, j.Per = name, f.Clone(), [3]int{1, 1, 1}
+	kept := j.complete()
+	for _, branch := range j.branches {
+		if branch.complete() {
+			branch.print()
+		}
+	}
+	if kept {
+		j.print()
 	}
 }
 
@@ -160,6 +176,9 @@ func (c *compilation) place(pos token.Pos) (string, int) {
 
 // listChecks notes the checks that the variant keeps, once for each line and kind.
 func (j *job) listChecks() bool {
+	if j.guard.ChecksBytes {
+		return false
+	}
 	var list []Check
 	for v := range j.Func.Values() {
 		if v.Op != ir.Check {

@@ -196,17 +196,17 @@ func (t *trace) last() *pass { return t.passes[len(t.passes)-1] }
 // keepVariants drops the variants that the compiler gave up, and marks the end of each of the others. The passes of the
 // fused variant stay for the sake of the teams, which are copied from it.
 func (t *trace) keepVariants(kept []format.Variant) {
-	has := func(name string) bool {
-		return slices.ContainsFunc(kept, func(v format.Variant) bool { return v.Name == name })
+	has := func(entry string) bool {
+		return slices.ContainsFunc(kept, func(v format.Variant) bool { return v.Entry == entry })
 	}
 	teams := slices.ContainsFunc(kept, func(v format.Variant) bool { return v.Team > 0 })
 	t.passes = slices.DeleteFunc(t.passes, func(p *pass) bool {
-		name := p.result().variant.Name
-		return name != "" && !has(name) && (name != "fused" || !teams)
+		v := p.result().variant
+		return v.Name != "" && !has(v.Entry) && (v.Name != "fused" || !teams)
 	})
 	for i, p := range t.passes {
 		f := p.result()
-		if !has(f.variant.Name) || i+1 < len(t.passes) && t.passes[i+1].result().variant.Name == f.variant.Name {
+		if !has(f.variant.Entry) || i+1 < len(t.passes) && t.passes[i+1].result().variant.Entry == f.variant.Entry {
 			continue
 		}
 		p.final, f.lockstep = true, true

@@ -27,6 +27,10 @@ func TestUnroll(t *testing.T) {
 	transform(t, "unroll", tidied(Unroll), func(t *testing.T, c *irtest.Case) { wantLoops(t, c, 0) })
 }
 
+func TestUnrollWindows(t *testing.T) {
+	transform(t, "window", tidied(UnrollWindows), func(t *testing.T, c *irtest.Case) { wantLoops(t, c, 0) })
+}
+
 func TestUnrollPartially(t *testing.T) {
 	transform(t, "partial", tidied(UnrollPartially), func(t *testing.T, c *irtest.Case) {
 		wantLoops(t, c, 2)

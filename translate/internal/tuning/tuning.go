@@ -26,6 +26,8 @@ const (
 	UnrolledSize      = 400
 	UnrolledArraySize = 6000   // if it indexes private or constant memory, which can then become values
 	UnrolledFunction  = 30_000 // for the whole function afterwards
+	ClampedTrips      = 9      // of a window whose ends are clamped, so that its tests stay
+	ClampDepth        = 4      // mins and maxes in those ends
 
 	PartialFactor = 4  // iterations at a time, which is the most elements in a wide access
 	PartialSize   = 40 // of an iteration
@@ -89,6 +91,7 @@ const (
 	FusedCarried = 32   // values in registers from one iteration to the next, likewise
 
 	StencilPlaces = 3  // in one argument, from which an item loads
+	NarrowElement = 2  // bytes, of which four are too little work for a thread
 	BorderSize    = 32 // of the test for a border
 	BorderPeriod  = 64 // items, below which a test that repeats is no border
 
@@ -126,6 +129,7 @@ const (
 	BlockWords  = 64   // of registers, for what a block carries
 	BlockSize   = 1400 // of its loop
 	LeastBlock  = 8
+	FlatTeams   = 4 // for each tile's worth of a flat range, since the tiles at its edges are not full
 
 	// Where the second operand goes with an outer loop.
 	OuterTeam        = 128

@@ -3,6 +3,7 @@
 package clc
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -66,7 +67,7 @@ type printer struct {
 
 // Print adds a variant to the kernel.
 func (k *Kernel) Print(v *Variant) {
-	v.Entry = k.Symbol + "_" + v.Name
+	v.Entry = cmp.Or(v.Entry, k.Symbol+"_"+v.Name)
 	v.Dims = [3]bool{true, k.Grouped, k.Grouped}
 	p := &printer{
 		Kernel: k, v: v, names: map[*ir.Value]string{}, taken: map[string]int{}, inlined: map[*ir.Value]bool{},

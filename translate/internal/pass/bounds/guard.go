@@ -13,12 +13,20 @@ type Guard struct {
 	Proved int  // checks removed
 	Narrow bool // it requires a grid whose coordinates fit in an int32, with room for padding
 
+	// A table that bytes index has 256 entries, or else one for each value of an enumeration. Nothing tells which.
+	ChecksBytes bool // it leaves the checks of such indexes
+	TrustsBytes bool // it has proved one, and so fails for a short table
+
 	terms   *ranges.Terms
 	program *ranges.Program
+
+	divisors map[int64]int64 // for each step that gives a multiplier, the step of its divisor
 }
 
 // NewGuard returns a guard that every launch passes.
-func NewGuard() *Guard { return &Guard{terms: ranges.NewTerms(), program: ranges.NewProgram()} }
+func NewGuard() *Guard {
+	return &Guard{terms: ranges.NewTerms(), program: ranges.NewProgram(), divisors: map[int64]int64{}}
+}
 
 // Clone returns a guard that asks what g does, and can go on apart from it.
 func (g *Guard) Clone() *Guard {

@@ -233,6 +233,8 @@ func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 		}
 		m := n.Op(guard.Reciprocal, d, d)
 		found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.U32, n.step(m)), n.f.Leaf(ir.Computed, ir.U32, n.step(n.Op(guard.Log2, d, d)))}
+		n.guard.divisors[n.step(m)] = n.step(d)
+		n.NoteStep(n.step(d), d)
 	}
 	return found
 }
@@ -259,6 +261,8 @@ func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.
 	switch {
 	case v.Op == ir.Convert:
 		return x
+	case v.Op == ir.Neg:
+		return noWrap(ir.Sub, b.Const(ir.I32, 0), x)
 	case len(v.Args) == 1:
 		return b.Op(v.Op, ir.I32, x)
 	case v.Op == ir.Shl && v.Args[1].Op == ir.Const && v.Args[1].Int < 31:

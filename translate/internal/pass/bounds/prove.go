@@ -1,6 +1,8 @@
 package bounds
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/translate/internal/analysis/ranges"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -18,11 +20,32 @@ func (g *Guard) Prove(f *ir.Func) {
 		if v.Op != ir.Check || g.full() {
 			continue
 		}
-		if t := p.Holds(v.Args[0], true, p.Before(v)); passable(t, v.Args[0]) {
-			p.require(t, ranges.Natural, p.Before(v))
-			proved[v] = true
+		t := p.Holds(v.Args[0], true, p.Before(v))
+		ofByte := !t.Always().Within(ranges.Natural) && spansByte(v.Args[0], map[*ir.Value]bool{})
+		if ofByte && g.ChecksBytes || !passable(t, v.Args[0]) {
+			continue
 		}
+		p.require(t, ranges.Natural, p.Before(v))
+		proved[v], g.TrustsBytes = true, g.TrustsBytes || ofByte
 	}
 	g.Proved += len(proved)
 	removeChecks(f, proved)
+}
+
+// spansByte reports whether v is computed from a loaded byte that no mask, shift, remainder or minimum has bounded.
+func spansByte(v *ir.Value, seen map[*ir.Value]bool) bool {
+	if seen[v] {
+		return false
+	}
+	seen[v] = true
+	operands := v.Args
+	switch {
+	case v.Op == ir.Load:
+		return v.Type.IsInt() && v.Type.Size() == 1
+	case v.Op == ir.Select:
+		operands = operands[1:]
+	case v.Type.IsInt() && (v.Op == ir.And || v.Op == ir.Shr || v.Op == ir.Rem || v.Op == ir.Min), v.Op != ir.Phi && !v.Op.IsPure():
+		return false
+	}
+	return slices.ContainsFunc(operands, func(a *ir.Value) bool { return spansByte(a, seen) })
 }

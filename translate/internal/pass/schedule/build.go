@@ -135,6 +135,11 @@ func (b *builder) repeat(start, limit *ir.Value, step int, carried values, each 
 }
 
 func (b *builder) repeatBy(start, limit, step *ir.Value, carried values, each body) (*ir.Value, values) {
+	return b.repeatUpTo(start, func(values) *ir.Value { return limit }, step, carried, each)
+}
+
+// repeatUpTo is repeatBy, with a limit that follows from the carried values.
+func (b *builder) repeatUpTo(start *ir.Value, limit func(carried values) *ir.Value, step *ir.Value, carried values, each body) (*ir.Value, values) {
 	head := b.NewBlock()
 	b.Block.Link(head)
 	var phis values
@@ -142,7 +147,7 @@ func (b *builder) repeatBy(start, limit, step *ir.Value, carried values, each bo
 		phis = append(phis, b.NewPhi(head, v.Type, v))
 	}
 	b.Block = head
-	inside, after := b.Branch(b.Binary(ir.Lt, phis[0], limit))
+	inside, after := b.Branch(b.Binary(ir.Lt, phis[0], limit(phis[1:])))
 	b.Block = inside
 	next := each(phis[0], slices.Clone(phis[1:]))
 	for i, v := range append(values{b.plus(phis[0], step)}, next...) {

@@ -25,6 +25,7 @@ func Combine(k Kernel) *Plan {
 		k.Note(v.Pos, "the result of this atomic operation is used, so none is combined with others")
 		return nil
 	}
+	loadWords(k)
 	s := newScheduler(k)
 	totals := s.totals()
 	if len(totals) == 0 || !s.sizeTables(totals) {
@@ -74,7 +75,7 @@ func (s *scheduler) adjacentItems(looping bool) int {
 	for v := range f.Values() {
 		if s.unchanging(v) && v.Op == ir.Load {
 			_, across, ok := forms.Of(v.Args[1]).Linear(s.Leaf(ir.GlobalID, ir.I32, 0))
-			if n, constant := across.Constant(); ok && constant && n == v.Type.Size() {
+			if n, constant := across.Constant(); ok && constant && n >= v.Type.Size() && n <= wideBytes && n == int64(floorPower(int(n))) {
 				smallest = min(smallest, int(n))
 			}
 		}

@@ -15,6 +15,7 @@ type copier struct {
 	iterations map[*loop]*ir.Value
 	made       values    // accesses that an iteration leaves out, since they are made for it
 	exists     *ir.Value // if not nil, whether there is such an item, and so whether it may load written memory
+	stopped    *ir.Block // in a prefix, where an iteration goes that would leave early
 }
 
 func (s *scheduler) copier(differs func(*ir.Value) bool) *copier {
@@ -104,7 +105,13 @@ func (c *copier) iterate(l *loop, i *ir.Value, carried values, instead func(*ir.
 				c.copies[v] = c.Emit(c.like(v))
 			}
 		}
-		onward := slices.DeleteFunc(slices.Clone(b.Succs), func(to *ir.Block) bool { return to == l.Head || to == l.after })
+		out := exit(l.Loop, b)
+		if l.breaksAt(b) && out == b.Succs[0] {
+			c.stopUnless(c.Not(c.of(b.Cond)))
+		} else if l.breaksAt(b) {
+			c.stopUnless(c.of(b.Cond))
+		}
+		onward := slices.DeleteFunc(slices.Clone(b.Succs), func(to *ir.Block) bool { return to == l.Head || to == out })
 		if origins[c.Block] = b; len(onward) == 2 {
 			c.Block.Cond = c.of(b.Cond)
 		}

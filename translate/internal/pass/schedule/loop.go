@@ -61,7 +61,7 @@ func (s *scheduler) innermost() (list []*loop) {
 		}
 		if list = append(list, s.counted(l)); list[len(list)-1] == nil {
 			if at := slices.IndexFunc(l.Blocks, func(b *ir.Block) bool { return b.Cond != nil }); at >= 0 && loops.Has(l, s.readsArgument) {
-				s.Note(l.Blocks[at].Cond.Pos, "this loop's length is not known when it starts, so it runs as it is written")
+				s.Note(l.Blocks[at].Cond.Pos, "this loop's length is not known when it starts, so one thread runs it")
 			}
 		}
 	}
@@ -103,14 +103,20 @@ func (l *loop) testsLast() bool { return l.test == l.latch }
 
 // counted describes a loop and computes its trips, or returns nil.
 func (s *scheduler) counted(shape *ir.Loop) *loop {
-	l := &loop{Loop: shape, steps: map[*ir.Value]*ir.Value{}, invariant: map[*ir.Value]bool{}, forms: affine.Analysis{}}
-	if l.before, l.latch = loops.Edges(s.flow, shape); l.before == nil || !l.findExit() {
+	l := &loop{Loop: shape}
+	if l.before, l.latch = loops.Edges(s.flow, shape); l.before == nil || !l.findExit() || !s.findTrips(l) || !s.findResults(l) {
 		return nil
 	}
+	return l
+}
+
+// findTrips finds the steps and the trips of a loop whose test is known, and reports whether it has any.
+func (s *scheduler) findTrips(l *loop) bool {
+	l.steps, l.invariant, l.forms = map[*ir.Value]*ir.Value{}, map[*ir.Value]bool{}, affine.Analysis{}
 	l.pos, l.iteration = l.test.Cond.Pos, s.NewValue(ir.Value{Op: ir.Phi, Type: ir.I32})
 	s.Block, s.Pos = l.before, l.pos
 	for v := range s.Values() {
-		if s.inOtherLoop(l, v) { // that loop may be replaced, and only its results will remain
+		if s.flat.has(v) || s.inOtherLoop(l, v) { // that loop may be replaced, and only its results will remain
 			l.forms[v] = affine.Variable(v)
 		}
 	}
@@ -128,10 +134,7 @@ func (s *scheduler) counted(shape *ir.Loop) *loop {
 			l.forms[phi] = plain.Of(l.start(phi)).Plus(step.Times(affine.Variable(l.iteration)))
 		}
 	}
-	if !s.countTrips(l) || !s.findResults(l) {
-		return nil
-	}
-	return l
+	return s.countTrips(l)
 }
 
 // inOtherLoop reports whether v lies in a loop that is not l, nor around it.
@@ -140,7 +143,7 @@ func (s *scheduler) inOtherLoop(l *loop, v *ir.Value) bool {
 	return own != nil && !s.flow.Contains(own, l.Head)
 }
 
-// findExit reports whether the loop has one way out: at its end, or at its start before it has done anything.
+// findExit reports whether the loop has one way out, at one of its ends.
 func (l *loop) findExit() bool {
 	for _, b := range l.Blocks {
 		for _, next := range b.Succs {
@@ -152,6 +155,11 @@ func (l *loop) findExit() bool {
 			}
 		}
 	}
+	return l.testsAtAnEnd()
+}
+
+// testsAtAnEnd reports whether the test is at the loop's end, or at its start before it has done anything.
+func (l *loop) testsAtAnEnd() bool {
 	return l.testsLast() ||
 		l.test == l.Head && !slices.ContainsFunc(l.Head.Values, func(v *ir.Value) bool { return v.Op != ir.Phi && !v.Op.IsPure() })
 }

@@ -43,6 +43,9 @@ type Guard interface {
 
 	// Excess returns a step that gives v less the amount.
 	Excess(f *ir.Func, v *ir.Value, at *ir.Block, amount int64) int
+
+	// Division returns the operands of v, and Div or Rem, if v is what narrowing has made of such an operation.
+	Division(f *ir.Func, v *ir.Value) (x, y *ir.Value, op ir.Op)
 }
 
 // A Plan is how the runtime launches a scheduled variant: see [format.Variant].
@@ -64,6 +67,7 @@ type scheduler struct {
 	flow    *ir.Flow
 	handled map[*ir.Value]bool // accesses of written memory that the schedule has made safe
 	scratch map[scratchKey]*ir.Object
+	flat    *flat // if not nil, the tiles are of this plane
 }
 
 func newScheduler(k Kernel) *scheduler {
@@ -120,13 +124,18 @@ func (k Kernel) loopsCanMove() bool {
 			return false
 		}
 	}
-	// A thread past the range stands in for the last item, with zeros for what it loads of written memory.
-	d := uniform.Analyze(f, func(v *ir.Value) bool { return k.shared(v) || v.Op.IsLoad() && !k.unchanging(v) })
+	d := k.fromWritten()
 	return !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool {
 		return b.Cond != nil && d.Varies(b.Cond) && slices.ContainsFunc(b.Succs, func(s *ir.Block) bool {
 			return flow.Loop(b) != nil && !flow.Contains(flow.Loop(b), s)
 		})
 	})
+}
+
+// fromWritten finds what a thread past the range may get wrong. It stands in for the last item, with zeros for what
+// it loads of written memory.
+func (k Kernel) fromWritten() *uniform.Divergence {
+	return uniform.Analyze(k.Func, func(v *ir.Value) bool { return k.shared(v) || v.Op.IsLoad() && !k.unchanging(v) })
 }
 
 // checkBefore returns a check that an item may make before it comes to the end of a block, or nil.

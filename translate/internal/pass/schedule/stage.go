@@ -18,6 +18,13 @@ func Stage(k Kernel) *Plan {
 	if normalise(k); !k.loopsCanMove() {
 		return nil
 	}
+	prefixes := addPrefixes(k)
+	if prefixes != nil {
+		k.Note = func(*ir.Pos, string) {} // the loops that follow them are hardly run
+		if normalise(k); !k.loopsCanMove() {
+			return nil
+		}
+	}
 	s := newScheduler(k)
 	s.plan.Team, s.plan.Tile[0], s.plan.Threads = tuning.StageTeam, tuning.StageTeam, tuning.StageThreads
 	s.separateLoops()
@@ -29,6 +36,15 @@ func Stage(k Kernel) *Plan {
 	}
 	if movers == nil || s.localBytes() > tuning.TeamLocalBytes {
 		return nil
+	}
+	for _, p := range prefixes {
+		i := slices.IndexFunc(movers, func(m *mover) bool { return slices.Contains(m.loop.carried, p.stop) })
+		if i < 0 {
+			return nil
+		}
+		if p.breaks {
+			movers[i].stop = p.stop
+		}
 	}
 	for _, m := range movers {
 		s.require(m.loop)
@@ -88,6 +104,9 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	m := &mover{dependences: d, streams: streams, chunk: tuning.LeastChunk}
 	m.orient([]*axis{along, s.commonAxis()}, wideBytes)
 	for _, t := range streams {
+		if size := int(t.typ().Size()); size >= 4 && t.width() == 1 && l.pace(t.accesses[0]) == -size {
+			t.reversed, t.run = true, perAccess(t.typ())
+		}
 		if t.on != 0 {
 			m.chunk = max(m.chunk, floorPower(tuning.StageBytes/int(t.typ().Size())/floorPower(t.width())))
 		}
@@ -140,19 +159,21 @@ func (m *mover) stage() values {
 		})
 		m.barrier() // threads that came straight from there to the next loop would seem out of step in it
 	}
-	_, final := m.repeat(m.Select(some, m.number(-m.chunk), zero), l.trips, m.chunk, starts, func(first *ir.Value, carried values) values {
+	vote := m.newVote()
+	limit := func(state values) *ir.Value { return state[0] }
+	_, final := m.repeatUpTo(m.Select(some, m.number(-m.chunk), zero), limit, m.number(m.chunk), append(values{l.trips}, starts...), func(first *ir.Value, state values) values {
 		var fetched []values
 		each(read, func(t *stream, i, place, _ *ir.Value) {
 			offset, count := m.source(t, m.plus(first, m.number(m.chunk)), i, place, t.on != 0)
-			fetched = append(fetched, m.loadSome(t.accesses[0], offset, count, t.run))
+			fetched = append(fetched, m.fetchRun(t, offset, count))
 		})
 		started := m.Binary(ir.Le, zero, first)
-		carried = m.choose(started, carried, func() values { return m.work(m.plus(first, skew), carried) })
-		m.barrier()
+		carried := m.choose(started, state[1:], func() values { return m.work(m.plus(first, skew), state[1:]) })
+		end := vote(first, carried)
 		m.when(started, func() {
 			each((*ir.Value).Writes, func(t *stream, i, place, slot *ir.Value) {
 				offset, count := m.source(t, first, i, place, false)
-				m.storeSome(t.accesses[0], offset, count, m.loadRun(t.typ(), t.tile, slot, t.run))
+				m.putRun(t, offset, count, m.loadRun(t.typ(), t.tile, slot, t.run))
 			})
 		})
 		each(read, func(t *stream, _, _, slot *ir.Value) {
@@ -160,9 +181,62 @@ func (m *mover) stage() values {
 			fetched = fetched[1:]
 		})
 		m.barrier()
-		return carried
+		return append(values{end}, carried...)
 	})
-	return final
+	return final[1:]
+}
+
+// fetchRun loads a run of a stream's elements, in the order of their iterations. The first is at that offset.
+func (m *mover) fetchRun(t *stream, offset, count *ir.Value) values {
+	v := t.accesses[0]
+	if !t.reversed {
+		return m.loadSome(v, offset, count, t.run)
+	}
+	whole, back := m.Binary(ir.Le, m.number(t.run), count), func(n int) *ir.Value { return m.Field(offset, -int64(n)*t.typ().Size()) }
+	elements := m.loadSome(v, back(t.run-1), m.Select(whole, count, m.number(0)), t.run)
+	slices.Reverse(elements)
+	return m.choose(m.Binary(ir.And, m.Not(whole), m.Binary(ir.Lt, m.number(0), count)), elements, func() (some values) {
+		for n := range t.run {
+			some = append(some, m.loadSome(v, back(n), m.plus(count, m.number(-n)), 1)...)
+		}
+		return some
+	})
+}
+
+// putRun is the reverse of fetchRun.
+func (m *mover) putRun(t *stream, offset, count *ir.Value, elements values) {
+	v := t.accesses[0]
+	if !t.reversed {
+		m.storeSome(v, offset, count, elements)
+		return
+	}
+	whole, back := m.Binary(ir.Le, m.number(t.run), count), func(n int) *ir.Value { return m.Field(offset, -int64(n)*t.typ().Size()) }
+	m.when(m.Not(whole), func() {
+		for n := range t.run - 1 {
+			m.storeSome(v, back(n), m.plus(count, m.number(-n)), elements[n:n+1])
+		}
+	})
+	slices.Reverse(elements)
+	m.storeSome(v, back(t.run-1), m.Select(whole, count, m.number(0)), elements)
+}
+
+// newVote returns the function that emits the barrier after the chunk from first, and gives where the chunks end.
+// That is at once, in a prefix that every thread has stopped.
+func (m *mover) newVote() func(first *ir.Value, carried values) (end *ir.Value) {
+	l, zero := m.loop, m.number(0)
+	if m.stop == nil {
+		return func(*ir.Value, values) *ir.Value { m.barrier(); return l.trips }
+	}
+	latest := m.local("latest", 0, ir.I32, 1) // chunk after which some thread went on
+	m.when(m.Binary(ir.Eq, m.thread, zero), func() { m.store(latest, zero, m.number(-2*m.chunk)) })
+	m.barrier()
+	return func(first *ir.Value, carried values) *ir.Value {
+		m.when(m.Binary(ir.Eq, carried[slices.Index(l.carried, m.stop)], l.start(m.stop)), func() {
+			m.Emit(ir.Value{Op: ir.Atomic, Type: ir.I32, Int: ir.AtomicMax, Args: values{latest, m.Int(0), first}})
+		})
+		m.barrier()
+		return m.Select(m.Binary(ir.Eq, m.load(ir.I32, latest, zero), first), l.trips, first)
+	}
 }
 
 // work runs the chunk of iterations from first, on the thread's own row of each tile.

@@ -41,6 +41,7 @@ type stream struct {
 	on       dependence // 0 if all places have the same element
 	axis     *axis
 	across   bool // memory is read from place to place, and not from iteration to iteration
+	reversed bool // each iteration's element is the one before the last's, and they are moved in runs
 	run      int  // adjacent elements that are moved at once
 	tile     *ir.Value
 	pitch    int
@@ -128,6 +129,7 @@ type mover struct {
 	streams []*stream
 	chunk   int       // iterations
 	lead    *ir.Value // if not nil, each place's chunks start where this access is aligned
+	stop    *ir.Value // if not nil, the loop is a prefix with this phi, and is left once all threads have stopped
 }
 
 // orient finds the order in which each stream is moved, with runs of at most that many elements.

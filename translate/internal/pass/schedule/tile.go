@@ -23,14 +23,23 @@ func Tile(k Kernel) *Plan {
 	if normalise(k); !k.loopsCanMove() {
 		return nil
 	}
+	separateSums(k)
 	s := newScheduler(k)
+	planar := survey.Dims(k.Func)[1]
+	if !planar && !slices.ContainsFunc(k.Func.Flow().Loops, func(l *ir.Loop) bool { return l.Parent != nil }) {
+		s.flat = s.findFlat()
+	}
 	s.separateLoops()
 	for _, l := range s.innermost() {
 		if l == nil || l.trips.Op == ir.Const && l.trips.Int < tuning.TileTrips {
 			continue
 		}
-		if l.Parent == nil && survey.Dims(k.Func)[1] {
-			if t := s.tiler(s.dependences(l, nil, true)); t != nil {
+		if l.Parent == nil && (planar || s.flat != nil) {
+			d := s.dependences(l, nil, true)
+			if s.flat != nil {
+				s.flat.separate(d)
+			}
+			if t := s.tiler(d); t != nil {
 				return t.overPlane()
 			}
 		} else if l.Parent != nil {
@@ -52,6 +61,7 @@ type tiler struct {
 	block   [2]int // places for each thread
 	axes    []*axis
 	spans   []dependence // the axes along which each carried value differs
+	turned  bool         // adjacent threads lie along the second axis, since adjacent results do
 }
 
 // tiler returns a tiler for a loop that suits one, with its streams but no tiles yet.
@@ -161,10 +171,19 @@ func (t *tiler) overPlane() *Plan {
 	t.threads, t.block = [2]int{tuning.TileSide, tuning.TileSide}, [2]int{tuning.BlockSide, tuning.BlockSide}
 	t.shrink(tuning.BlockWords)
 	t.plan.Team, t.plan.Threads = t.threads[0]*t.threads[1], tuning.TileThreads
-	for dim := range 2 {
-		t.plan.Tile[dim] = t.threads[dim] * t.block[dim]
-		t.axes = append(t.axes, t.rangeAxis(dim))
-		t.worth(t.size(dim), t.entry, int64(t.plan.Tile[dim]/2))
+	t.turned = survey.ByColumns(t.Func, ir.Store)
+	sides, spare := [2]int{t.threads[0] * t.block[0], t.threads[1] * t.block[1]}, t.Bool(false)
+	if t.flat != nil {
+		spare = t.layOutFlat(sides)
+	}
+	for dim, side := range sides {
+		if t.flat != nil {
+			t.axes = append(t.axes, t.flatAxis(dim, side))
+		} else {
+			t.plan.Tile[dim] = side
+			t.axes = append(t.axes, t.rangeAxis(dim))
+		}
+		t.worth(t.extent(dim), t.entry, int64(side/2))
 	}
 	if !t.prepare(tuning.TileBytes) {
 		return nil
@@ -184,6 +203,11 @@ func (t *tiler) overPlane() *Plan {
 	t.entry.End()
 	t.Block = t.NewBlock()
 	t.entry.Link(t.Block)
+	t.endIf(spare, func() {})
+	var corner *ir.Value
+	if t.flat != nil {
+		corner = t.flatPlace(t.flat.first[0], t.flat.first[1])
+	}
 	t.include(own)
 	pairs := t.Block
 	pair := t.eachPair(again)
@@ -206,22 +230,41 @@ func (t *tiler) overPlane() *Plan {
 		}
 		return final
 	})
-	return t.finish(nil, nil)
+	return t.finish(corner, nil)
+}
+
+// origin returns where the team's tile starts along an axis of the plane.
+func (t *tiler) origin(dim int) *ir.Value {
+	if t.flat != nil {
+		return t.flat.first[dim]
+	}
+	return t.first(dim)
+}
+
+// extent returns the plane's size along an axis.
+func (t *tiler) extent(dim int) *ir.Value {
+	if t.flat != nil {
+		return t.flat.size[dim]
+	}
+	return t.size(dim)
 }
 
 // eachPair runs a copy of the kernel's code for each pair of the thread's block, and returns the pair's number.
 func (t *tiler) eachPair(code []*ir.Block) (pair *ir.Value) {
-	var places [2]*ir.Value
+	places := make(values, 2)
 	along := func(dim int, each func(n *ir.Value)) {
 		t.repeat(t.number(0), t.number(t.block[dim]), 1, nil, func(n *ir.Value, _ values) values {
-			places[dim] = t.plus(t.first(dim), t.place(dim, n))
-			t.when(t.Binary(ir.Lt, places[dim], t.size(dim)), func() { each(n) })
+			places[dim] = t.plus(t.origin(dim), t.place(dim, n))
+			t.when(t.Binary(ir.Lt, places[dim], t.extent(dim)), func() { each(n) })
 			return nil
 		})
 	}
 	along(1, func(row *ir.Value) {
 		along(0, func(column *ir.Value) {
 			pair = t.plus(t.times(row, t.block[0]), column)
+			if t.flat != nil {
+				places = values{t.flatPlace(places[0], places[1])}
+			}
 			t.include(code)
 		})
 	})
@@ -233,7 +276,7 @@ func (t *tiler) eachPair(code []*ir.Block) (pair *ir.Value) {
 				}
 			}
 			if t.handled[v] = true; v.Op == ir.Check {
-				v.Args, v.Int = append(v.Args, places[:]...), int64(len(places))
+				v.Args, v.Int = append(v.Args, places...), int64(len(places))
 			}
 		}
 	}
@@ -338,6 +381,9 @@ func (t *tiler) keepInTeam(item, iteration *ir.Value) (final values) {
 // coordinate returns where the thread lies along an axis. Each four threads form a square, since a GPU serves a wide
 // load from local memory in half the time if neighbours ask for the same.
 func (t *tiler) coordinate(dim int) *ir.Value {
+	if t.turned {
+		dim = 1 - dim
+	}
 	square, corner := t.divide(t.thread, 4)
 	row, column := t.divide(square, t.threads[0]/2)
 	lower, right := t.divide(corner, 2)
@@ -370,6 +416,9 @@ func (t *tiler) copierFor(pair *ir.Value) *copier {
 	row, column := t.divide(pair, t.block[0])
 	left := t.Binary(ir.Min, t.axes[0].bind(c, t.place(0, column)), t.axes[1].bind(c, t.place(1, row)))
 	c.exists = t.Binary(ir.Lt, t.number(0), left)
+	if p := t.flat; p != nil {
+		c.copies[t.Leaf(ir.GlobalID, ir.I32, 0)] = t.flatPlace(c.of(p.places[0][0]), c.of(p.places[1][0]))
+	}
 	return c
 }
 
