@@ -23,6 +23,9 @@ type Launch struct {
 	ArgsSize int64
 	ArgsType reflect.Type
 
+	// Types are the dynamic types that the launcher gives, by their number among the kernel's tags.
+	Types map[int]reflect.Type
+
 	// Run calls the Go function for one item or, if the items see their group, for the group that begins with it.
 	// They run one at a time. It returns the first fault.
 	Run func(first [3]int) (*Fault, error)

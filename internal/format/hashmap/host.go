@@ -110,3 +110,15 @@ func hashAll(keys reflect.Value) []uint32 {
 	others.Wait()
 	return hashes
 }
+
+// Fill adds a table's entries to m. The table is in the host's memory, and of the type that TypeOf gives.
+func Fill(m reflect.Value, table unsafe.Pointer) {
+	t := (*Table[struct{}, struct{}])(table)
+	keys := reflect.SliceAt(m.Type().Key(), unsafe.Pointer(unsafe.SliceData(t.Keys)), t.Used)
+	values := reflect.SliceAt(m.Type().Elem(), unsafe.Pointer(unsafe.SliceData(t.Values)), t.Used)
+	for i, link := range t.Links[:t.Used] {
+		if Live(link) {
+			m.SetMapIndex(keys.Index(i), values.Index(i))
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package args
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -30,6 +32,14 @@ const fewLinks = 512
 
 // Collect finds all that the argument struct at root leads to. Even after an error, the first span is the struct's.
 func (c *Collector) Collect(s *Set, layout *Layout, root unsafe.Pointer) error {
+	for {
+		if err := c.collect(s, layout.tags.latest.Load(), root); err == nil || !errors.Is(err, errNewLayout) {
+			return err
+		}
+	}
+}
+
+func (c *Collector) collect(s *Set, layout *Layout, root unsafe.Pointer) error {
 	f := finder{Set: s, Collector: c, budget: fewLinks}
 	if c.Exact || c.InPlace && layout.clips {
 		f.budget = math.MaxInt
@@ -58,6 +68,9 @@ func (c *Collector) collectMany(s *Set, layout *Layout, root unsafe.Pointer, mad
 func (c *Collector) madeFor(layout *Layout) *Made {
 	if !layout.forms {
 		return nil
+	}
+	if c.InPlace && !c.Exact && !layout.clips && !layout.Nodes[0].writes && c.Kept.IsEmpty() {
+		return &Made{noTables: true}
 	}
 	if c.made == nil {
 		c.made = new(Made)
@@ -94,7 +107,7 @@ func (c *Collector) completeBundles(s *Set) (err error) {
 			}
 		}
 		b.Base, b.Arena, s.Longest = base, s.Layout.arena, max(s.Longest, b.longest)
-		base = b.End()
+		base, s.Unknown = b.End(), cmp.Or(s.Unknown, b.unknown)
 	}
 	return nil
 }
@@ -181,11 +194,11 @@ func (f *finder) descend(span Span) {
 	for j := range span.Pointers {
 		for i := range uintptr(span.Len) {
 			t, err := span.Pointers[j].Follow(unsafe.Add(from, i*span.Stride), f.Made)
-			if err != nil {
-				f.err = err
+			if err == nil {
+				f.add(t)
+			} else if f.err = note(&f.Unknown, err); f.err != nil {
 				return
 			}
-			f.add(t)
 		}
 	}
 }

@@ -314,8 +314,8 @@ type keptMap struct {
 }
 
 // Relink makes the links in some bytes of the storage lead within it, so that Go's own code can follow them. It
-// returns the maps that it has made, which the storage hides from the collector.
-func (g *Graph) Relink(storage []byte, offset, size int) (maps []reflect.Value) {
+// returns the maps that it has made, which the storage hides from the collector, by the offsets of their tables.
+func (g *Graph) Relink(storage []byte, offset, size int) map[int]reflect.Value {
 	if offset >= len(g.image) {
 		return nil
 	}
@@ -333,22 +333,17 @@ func (g *Graph) Relink(storage []byte, offset, size int) (maps []reflect.Value) 
 		}
 	})
 	// Maps hold each other, so all are made before any is filled.
-	made := map[uintptr]reflect.Value{}
+	maps := map[int]reflect.Value{}
 	for _, m := range g.maps {
-		if i := g.Offset(m.at) / int(wordSize); first <= i && i < end {
-			if !made[m.table].IsValid() {
-				made[m.table] = reflect.MakeMap(m.typ)
+		if i, table := g.Offset(m.at)/int(wordSize), g.Offset(m.table); first <= i && i < end {
+			if !maps[table].IsValid() {
+				maps[table] = reflect.MakeMap(m.typ)
 			}
-			stored[i] = made[m.table].Pointer()
+			stored[i] = maps[table].Pointer()
 		}
 	}
-	for table, m := range made {
-		t := reflect.NewAt(hashmap.TypeOf(m.Type()), unsafe.Pointer(&storage[g.Offset(table)])).Elem()
-		keys, values := t.Field(hashmap.KeysField), t.Field(hashmap.ValuesField)
-		for i := range keys.Len() {
-			m.SetMapIndex(keys.Index(i), values.Index(i))
-		}
-		maps = append(maps, m)
+	for table, m := range maps {
+		hashmap.Fill(m, unsafe.Pointer(&storage[table]))
 	}
 	return maps
 }

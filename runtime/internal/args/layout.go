@@ -11,6 +11,8 @@ import (
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/format/dynamic"
+	"github.com/gokernel/gokernel/internal/format/hashmap"
 )
 
 // A Layout is a kernel's nodes, as this build lays them out.
@@ -20,6 +22,9 @@ type Layout struct {
 	arena     int  // the Object of the nodes that are not direct
 	clips     bool // the kernel may see the capacity of a slice that is not a parameter
 	forms     bool // some link has a Form
+
+	tags  *tags
+	types map[int]reflect.Type // of the tags, by number, as far as they are known
 }
 
 // A Node is a [format.Node] with its offsets.
@@ -51,9 +56,17 @@ type Node struct {
 // Resident reports whether a device needs the node's bytes, or at least a place for them.
 func (n *Node) Resident() bool { return n.Read || n.Written || !n.Direct }
 
-// NewLayout resolves a description against the type of the launcher's argument struct.
-func NewLayout(nodes []format.Node, root reflect.Type) (*Layout, error) {
-	l := &Layout{Nodes: make([]Node, len(nodes)), described: nodes}
+// NewLayout resolves a description against the type of the launcher's argument struct, and the dynamic types
+// that the launcher gives, by their number among the tags.
+func NewLayout(k *format.Kernel, root reflect.Type, given map[int]reflect.Type) (*Layout, error) {
+	t := &tags{described: k.Tags, own: root.PkgPath()}
+	l, err := newLayout(k.Nodes, root, t, given)
+	t.latest.Store(l)
+	return l, err
+}
+
+func newLayout(nodes []format.Node, root reflect.Type, t *tags, types map[int]reflect.Type) (*Layout, error) {
+	l := &Layout{Nodes: make([]Node, len(nodes)), described: nodes, tags: t, types: types}
 	for i, n := range nodes {
 		l.Nodes[i] = Node{
 			Name: n.Name, Argument: n.Name[:strings.IndexAny(n.Name+".", ".[")], Number: i, Direct: n.Direct || i == 0, Copied: n.Copied || i == 0,
@@ -82,6 +95,9 @@ func (l *Layout) resolve(index int, element reflect.Type) error {
 	if index > 0 && unsafe.Sizeof(index) == 8 && described.Size != int64(element.Size()) {
 		return fmt.Errorf("an element of %s has %d bytes, not %d", n.Name, element.Size(), described.Size)
 	}
+	if described.Shape != "" && described.Shape != dynamic.Shape(element) {
+		return fmt.Errorf("%v, the type of %s, has changed", element, n.Name)
+	}
 	if n.resolved {
 		return nil
 	}
@@ -90,42 +106,63 @@ func (l *Layout) resolve(index int, element reflect.Type) error {
 		loadLocalZone()
 	}
 	for _, link := range described.Links {
-		if err := l.follow(n, link, element, 0); err != nil {
+		if link.Holds > 0 { // its choice has it
+			continue
+		}
+		if err := eachAt(link.Path, element, 0, func(t reflect.Type, offset uintptr) error { return l.addLink(n, link, t, offset) }); err != nil {
+			return err
+		}
+	}
+	for _, c := range described.Choices {
+		var form *choice
+		if err := eachAt(c.Path, element, 0, func(t reflect.Type, offset uintptr) (err error) {
+			if form == nil {
+				form, err = l.newChoice(n, c, t)
+			}
+			n.Pointers = append(n.Pointers, Link{Offset: offset, Kind: t.Kind(), Type: t, Form: form})
+			return err
+		}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// loadLocalZone does what package time does at the zone's first use, and a device cannot.
-func loadLocalZone() { _ = time.Local.String() }
+// localZone is the one that times have, even if the program has since changed time.Local.
+var localZone = time.Local
 
-// follow adds to n the links at the end of a path that starts at a value of type t, at an offset in n's element.
-func (l *Layout) follow(n *Node, link format.Link, t reflect.Type, offset uintptr) error {
-	kind := t.Kind()
-	if len(link.Path) == 0 {
-		return l.addLink(n, link, t, offset)
+// loadLocalZone does what package time does at the zone's first use, and a device cannot.
+func loadLocalZone() { _ = localZone.String() }
+
+// eachAt visits the values at the end of a path that starts at a value of type t, at that offset.
+func eachAt(path []int, t reflect.Type, offset uintptr, visit func(reflect.Type, uintptr) error) error {
+	if len(path) == 0 {
+		return visit(t, offset)
 	}
-	step, rest := link.Path[0], link
-	rest.Path = link.Path[1:]
-	switch {
+	switch kind, step := t.Kind(), path[0]; {
 	case kind == reflect.Struct && step >= 0 && step < t.NumField():
 		field := t.Field(step)
-		return l.follow(n, rest, field.Type, offset+field.Offset)
+		return eachAt(path[1:], field.Type, offset+field.Offset, visit)
 	case kind == reflect.Array && step == format.Each:
 		for i := range t.Len() {
-			if err := l.follow(n, rest, t.Elem(), offset+uintptr(i)*t.Elem().Size()); err != nil {
+			if err := eachAt(path[1:], t.Elem(), offset+uintptr(i)*t.Elem().Size(), visit); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	return fmt.Errorf("%v has no part %d", t, step)
+	return fmt.Errorf("%v has no part %d", t, path[0])
 }
 
-// addLink adds to n the link that a value of type t is. A new kind of link gets a case here, and a [Form].
+// addLink adds to n the link that a value of type t is.
 func (l *Layout) addLink(n *Node, link format.Link, t reflect.Type, offset uintptr) error {
+	if link.Map != (t.Kind() == reflect.Map) {
+		return fmt.Errorf("%s holds a %v in place of another type", n.Name, t)
+	}
 	switch kind := t.Kind(); kind {
+	case reflect.Map:
+		n.Pointers = append(n.Pointers, Link{Offset: offset, Kind: kind, Type: t, Form: mapForm{t, &l.Nodes[link.Node]}})
+		return l.resolve(link.Node, hashmap.TypeOf(t))
 	case reflect.String:
 		n.Pointers = append(n.Pointers, Link{Offset: offset, Kind: kind, Type: t, To: &l.Nodes[link.Node]})
 		l.Nodes[link.Node].text = true
@@ -151,6 +188,15 @@ func (l *Layout) markVariable(index int) {
 func (n *Node) Plain(yield func(*Link) bool) {
 	for i := range n.Pointers {
 		if n.Pointers[i].Form == nil && !yield(&n.Pointers[i]) {
+			return
+		}
+	}
+}
+
+// Forms yields the node's other links.
+func (n *Node) Forms(yield func(*Link) bool) {
+	for i := range n.Pointers {
+		if n.Pointers[i].Form != nil && !yield(&n.Pointers[i]) {
 			return
 		}
 	}

@@ -26,7 +26,7 @@ type Form interface {
 	Nodes() []*Node
 
 	// Follow returns what the value at that address refers to. It gives the same each time, so memory that it must
-	// build comes from made.
+	// build comes from made. After an [Unknown], a walk goes on.
 	Follow(at unsafe.Pointer, made *Made) (Target, error)
 
 	// Mirror returns the device's form of the value. Pointer is that of t's address, and 0 if t has none.
@@ -140,6 +140,8 @@ type Made struct {
 
 	// Ask, if set, comes in place of build, since another Made may have the value already.
 	ask func(value unsafe.Pointer, build func() unsafe.Pointer) unsafe.Pointer
+
+	noTables bool // Go's own code will read the maps, and nothing behind them matters to the launch
 }
 
 // Once returns the memory that stands for the value at that address. It calls build if there is none yet.
@@ -167,7 +169,7 @@ func (m *Made) find(value unsafe.Pointer) unsafe.Pointer {
 // Table returns the [hashmap.Table] of the map of type t that is at that address, or nil for a nil map.
 func (m *Made) Table(t reflect.Type, at unsafe.Pointer) unsafe.Pointer {
 	value := *(*unsafe.Pointer)(at)
-	if value == nil {
+	if value == nil || m.noTables {
 		return nil
 	}
 	if p := m.find(value); p != nil {

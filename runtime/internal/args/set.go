@@ -53,6 +53,9 @@ type Set struct {
 	// Made is nil unless a link has a [Form].
 	Made *Made
 
+	// Unknown, if set, is the first value that the kernel has no code for.
+	Unknown *Unknown
+
 	// Kept is the memory that Spans and Bundles name, sorted. The set holds a reference to each.
 	Kept []*kept.Memory
 
@@ -196,5 +199,6 @@ func (s *Set) Reset() {
 	s.order, s.regions = region.Empty(s.order), region.Empty(s.regions)
 	s.Bundles, s.graphs, s.Made = region.Empty(s.Bundles), region.Empty(s.graphs), nil
 	s.Live, s.stowed = region.Empty(s.Live), nil
+	s.Unknown = nil
 	s.changes.reset()
 }

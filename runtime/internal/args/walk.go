@@ -1,6 +1,7 @@
 package args
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"runtime"
@@ -26,6 +27,7 @@ type Walk struct {
 	nodes   []walkedNode // by number
 	spaces  []*space     // those with headers first
 	longest int          // see [Set.Longest]
+	unknown *Unknown     // see [Set.Unknown]
 	mirrors []int        // by the number of a root: where it is mirrored
 
 	// DataSize is the bytes that it takes in the arena, and MirrorSize those in the headers buffer.
@@ -81,7 +83,7 @@ func newWalk(layout *Layout, starts []Target, graph *Graph, made *Made, check fu
 		}
 	}
 	for i := range markers {
-		w.longest = max(w.longest, markers[i].longest)
+		w.longest, w.unknown = max(w.longest, markers[i].longest), cmp.Or(w.unknown, markers[i].met)
 	}
 	return w, err
 }
@@ -161,6 +163,7 @@ type marker struct {
 	stack   []element
 	large   largeRanges
 	longest int
+	met     *Unknown
 	err     error
 	_       [128]byte // keeps workers off each other's cache lines
 }
@@ -177,7 +180,7 @@ func (m *marker) visit(n *Node, at unsafe.Pointer) {
 			m.reach(Target{Node: link.To, Data: h.Data, Len: h.Len})
 		} else if t, err := link.Follow(at, m.made); err == nil {
 			m.reach(t)
-		} else {
+		} else if err = note(&m.met, err); err != nil {
 			m.err = err
 		}
 	}

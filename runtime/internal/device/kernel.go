@@ -2,7 +2,6 @@ package device
 
 import (
 	"path"
-	"reflect"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/format"
@@ -16,7 +15,6 @@ type Kernel struct {
 	File   *format.File
 	Dir    string // of its package, as Go's own stack traces give it
 	Layout *args.Layout
-	Args   reflect.Type
 	Calls  item.Sites // for the Go device
 
 	// Run calls the user's function for each item of a span.

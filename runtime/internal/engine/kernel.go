@@ -72,12 +72,7 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 	if err := stale.Program().Check(stale.Pair{Path: k.File.goFile, Generation: k.Key[len(key):]}, sources); err != nil {
 		return nil, err
 	}
-	for _, n := range description.Nodes {
-		if n.Choices != nil {
-			return nil, fmt.Errorf("%s is an interface or a function, which this runtime cannot pass to a device", n.Choices[0].Name)
-		}
-	}
-	layout, err := args.NewLayout(description.Nodes, k.Args)
+	layout, err := args.NewLayout(description, k.Args, k.Types)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +80,7 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 		k.variables = k.variables || n.Variable
 	}
 	return &device.Kernel{
-		Kernel: description, File: file, Dir: path.Dir(k.File.goFile), Layout: layout, Args: k.Args, Run: k.Run,
+		Kernel: description, File: file, Dir: path.Dir(k.File.goFile), Layout: layout, Run: k.Run,
 		Calls: item.Sites{Deferred: description.Deferred},
 	}, nil
 }

@@ -59,8 +59,9 @@ const variant = "general"
 type storage struct {
 	words []uint64
 
-	mu   sync.Mutex
-	maps []reflect.Value // those that the words hold
+	mu      sync.Mutex
+	maps    []reflect.Value       // those that the words hold
+	byTable map[int]reflect.Value // the latest of them for the table at each offset
 }
 
 func (*storage) Free() {}
@@ -72,7 +73,12 @@ func relink(m *kept.Memory, offset int, size uintptr) {
 		maps := g.Relink(region.Of(s.words).Bytes(), offset, int(size))
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.maps = append(s.maps, maps...)
+		if s.byTable == nil {
+			s.byTable = map[int]reflect.Value{}
+		}
+		for table, m := range maps {
+			s.maps, s.byTable[table] = append(s.maps, m), m
+		}
 	}
 }
 

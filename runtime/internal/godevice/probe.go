@@ -18,7 +18,7 @@ func offerToProbe(l *device.Launch) error {
 	root := &l.Args.Spans[0]
 	offered := &probe.Launch{
 		Dir: l.Kernel.Dir, Entry: l.Kernel.General().Entry, Size: l.Grid.Size,
-		Args: root.Ptr, ArgsSize: int64(root.Size), ArgsType: l.Kernel.Args, Run: w.runAlone,
+		Args: root.Ptr, ArgsSize: int64(root.Size), ArgsType: root.Type, Types: l.Kernel.Layout.Types(), Run: w.runAlone,
 	}
 	if l.Kernel.Grouped {
 		offered.Group = l.Grid.Group

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gokernel/gokernel/internal/format/hashmap"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 )
@@ -20,6 +21,7 @@ import (
 type relocation struct {
 	shadows []shadow // sorted
 	room    []uint64
+	maps    map[unsafe.Pointer]reflect.Value // by the shadow of their table
 }
 
 type shadow struct {
@@ -39,6 +41,9 @@ func (m *relocation) apply(set *args.Set) error {
 		}
 	}
 	m.redirect(set, &set.Spans[0], set.Spans[0].Ptr)
+	for table, made := range m.maps {
+		hashmap.Fill(made, table)
+	}
 	return m.checkVariables(set)
 }
 
@@ -49,6 +54,13 @@ func mustChange(set *args.Set, span *args.Span) bool {
 	for link := range span.Plain {
 		for i := range span.Len {
 			if h := link.Load(span.Element(i)); span.Clips && h.Cap != h.Len || h.Len > 0 && set.KeptAt(target(link, h)) != nil {
+				return true
+			}
+		}
+	}
+	for link := range span.Forms {
+		for i := 0; i < span.Len && len(set.Kept) > 0; i++ {
+			if r := follow(set, link, span.Element(i)).Range(); r.Size > 0 && set.KeptAt(r) != nil {
 				return true
 			}
 		}
@@ -111,9 +123,9 @@ func anchored(set *args.Set, regions []args.Region) (stay []int) {
 	}
 	for next := 0; next < len(stay); next++ {
 		for _, span := range within[stay[next]] {
-			for link := range span.Plain {
+			for j := range span.Pointers {
 				for i := range span.Len {
-					r := target(link, link.Load(span.Element(i)))
+					r := follow(set, &span.Pointers[j], span.Element(i)).Range()
 					if !span.Variable && r.Size > 0 && set.KeptAt(r) != nil {
 						return nil
 					}
@@ -141,6 +153,7 @@ func (m *relocation) moved(set *args.Set, r region.Range) unsafe.Pointer {
 
 // redirect sets the links in the copy of span at to.
 func (m *relocation) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
+	m.redirectForms(set, span, to)
 	for link := range span.Plain {
 		for i := range span.Len {
 			h := link.Load(span.Element(i))
@@ -209,11 +222,11 @@ func (m *relocation) undo(set *args.Set) {
 			}
 		}
 	}
-	m.shadows, m.room = region.Empty(m.shadows), region.Empty(m.room)
+	m.shadows, m.room, m.maps = region.Empty(m.shadows), region.Empty(m.room), nil
 }
 
 func restoreLinks(span *args.Span, to unsafe.Pointer) {
-	for link := range span.Plain {
+	for _, link := range span.Pointers {
 		for i := range span.Len {
 			offset := uintptr(i)*span.Stride + link.Offset
 			copy(unsafe.Slice((*uintptr)(unsafe.Add(to, offset)), link.Words()),

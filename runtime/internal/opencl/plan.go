@@ -32,6 +32,9 @@ func (p *planner) plan(d *Device, l *device.Launch) error {
 	if err := l.Grid.CheckGroup(&d.Description); err != nil {
 		return err
 	}
+	if l.Args.Unknown != nil {
+		return &device.Unfit{Err: l.Args.Unknown}
+	}
 	if int64(l.Args.Longest) > format.MaxLength {
 		return device.Unfitf("a slice has %d elements, and the limit on %s is %d", l.Args.Longest, d.Name, int64(format.MaxLength))
 	}

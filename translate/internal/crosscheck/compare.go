@@ -23,7 +23,12 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 	if t.launches++; t.launches == 1 {
 		c.counts["kernels"]++
 	}
-	l := &launch{checker: c, Launch: offered, image: capture(t, offered.Args, offered.ArgsType), samples: map[teamShape]*sample{}}
+	m, known := capture(t, offered)
+	if !known {
+		c.counts["launches that only Go can run"]++
+		return nil
+	}
+	l := &launch{checker: c, Launch: offered, image: m, samples: map[teamShape]*sample{}}
 	why := l.ready()
 	if why == nil {
 		return l.somePasses()

@@ -41,9 +41,10 @@ func (m *image) hold(s *span, k link, at unsafe.Pointer) (h held, known bool) {
 		return h, true
 	}
 	t, target := typeAt(s.reflected, k.path), links[i].Target
-	find := func(name string, isFunc bool) bool {
+	find := func(name string, typ reflect.Type) bool {
 		for _, c := range links[i].Cases {
-			if m.tags[c.Tag].Name == name && m.tags[c.Tag].Func == isFunc {
+			number := slices.Index(m.memory.Tags, c.Tag)
+			if given, tag := m.given[number], m.tags[number]; given == nil && tag.Name == name && tag.Func == (typ == nil) || given != nil && given == typ {
 				h.tags, target = append(h.tags, c.Tag), c.Target
 				return true
 			}
@@ -55,7 +56,7 @@ func (m *image) hold(s *span, k link, at unsafe.Pointer) (h held, known bool) {
 	}
 	own := m.spans[0].reflected.PkgPath()
 	if t.Kind() == reflect.Interface {
-		if t = dynamic.Held(t, at); !find(dynamic.TypeName(t, own), false) {
+		if t = dynamic.Held(t, at); !find(dynamic.TypeName(t, own), t) {
 			return h, false
 		}
 		t, at = dynamic.Word(t), unsafe.Pointer(&(*dynamic.Words)(at).Data)
@@ -63,7 +64,7 @@ func (m *image) hold(s *span, k link, at unsafe.Pointer) (h held, known bool) {
 	switch word := *(*unsafe.Pointer)(at); {
 	case word == nil:
 	case t.Kind() == reflect.Func:
-		return h, find(dynamic.FuncName(dynamic.Code(word), own), true)
+		return h, find(dynamic.FuncName(dynamic.Code(word), own), nil)
 	case target == nil:
 	case t.Kind() == reflect.Map:
 		if m.tables[word] == nil {

@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/probe"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/ir/interp"
 )
@@ -28,6 +29,8 @@ type image struct {
 	spans   []*span
 	direct  map[*ir.Object]*span
 	tables  map[unsafe.Pointer]unsafe.Pointer // by map
+	given   map[int]reflect.Type
+	unknown bool
 	regions []region
 	before  []byte
 }
@@ -57,17 +60,17 @@ type region struct {
 
 func (r region) live() []byte { return unsafe.Slice((*byte)(r.host), r.End-r.Start) }
 
-// capture returns the image of the argument struct at root, or nil if that would be too large, or holds a type or a
-// function that the kernel does not know.
-func capture(t *trace, root unsafe.Pointer, args reflect.Type) *image {
-	m := &image{trace: t, direct: map[*ir.Object]*span{}, tables: map[unsafe.Pointer]unsafe.Pointer{}}
-	if !m.walk(root, args) || !m.arrange() {
-		return nil
+// capture returns the image of a launch's arguments, or nil if that would be too large. Known is false, and the image
+// nil, if they hold a type or a function that the kernel has no code for.
+func capture(t *trace, l *probe.Launch) (_ *image, known bool) {
+	m := &image{trace: t, direct: map[*ir.Object]*span{}, tables: map[unsafe.Pointer]unsafe.Pointer{}, given: l.Types}
+	if !m.walk(l.Args, l.ArgsType) || !m.arrange() {
+		return nil, !m.unknown
 	}
 	m.Bytes = m.read()
 	m.before = bytes.Clone(m.Bytes)
 	m.describe()
-	return m
+	return m, true
 }
 
 func (m *image) walk(root unsafe.Pointer, args reflect.Type) bool {
@@ -100,7 +103,7 @@ func (m *image) walk(root unsafe.Pointer, args reflect.Type) bool {
 				var to target
 				if k.elem == nil {
 					h, known := m.hold(s, k, at)
-					if !known {
+					if m.unknown = !known; m.unknown {
 						return false
 					}
 					if to.tags = h.tags; h.span.host != nil {
@@ -197,7 +200,7 @@ func (m *image) describe() {
 			m.Arguments = append(m.Arguments, &interp.Argument{Object: o, Copied: o.Host.Fixed()})
 		}
 	}
-	for tag := range m.tags {
+	for _, tag := range m.memory.Tags {
 		numbers[tag] = len(m.Arguments)
 		m.Arguments = append(m.Arguments, &interp.Argument{Object: tag})
 	}

@@ -52,7 +52,7 @@ type trace struct {
 	described []*ir.Object // of each node of the description
 	memory    *hostmem.Memory
 	marks     map[*ir.Object]format.Node
-	tags      map[*ir.Object]format.Tag
+	tags      []format.Tag
 	variables []*types.Var
 	args      *types.Struct
 	passed    map[*ir.Object]bool // the arguments lead to it
@@ -107,10 +107,7 @@ func newTrace(prog *source.Program, spec *source.Spec) (t *trace, err error) {
 	for i, o := range t.described {
 		t.marks[o] = result.Kernel.Nodes[i]
 	}
-	t.tags = map[*ir.Object]format.Tag{}
-	for i, o := range t.memory.Tags {
-		t.tags[o] = result.Kernel.Tags[i]
-	}
+	t.tags = result.Kernel.Tags
 	params, _ := t.objects[0].Go.(*types.Struct)
 	fields := slices.Collect(params.Fields())
 	for _, v := range result.Variables {
