@@ -53,7 +53,7 @@ var kernelOnly = []builtin{
 func kernelMathRows() []Row {
 	var rows []Row
 	for _, b := range slices.Concat(builtins, kernelOnly) {
-		r := Row{Name: b.name, Signature: b.signature("T"), C: b.c}
+		r := Row{Name: b.name, Signature: b.signature("T"), C: b.c, Approximate: b.approximate()}
 		if b.native != "" {
 			r.Fast = "(sizeof($0) == 4 ? " + b.native + "((float)$0) : " + b.c + ")"
 		}

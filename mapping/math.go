@@ -49,6 +49,9 @@ var builtins = []builtin{
 	{name: "Tanh", c: "tanh($0)"},
 }
 
+// approximate reports whether devices may differ in the result's last bits.
+func (b builtin) approximate() bool { return !b.exact && b.name != "FMA" && b.name != "Remainder" }
+
 // signature returns the function's signature on the type t.
 func (b builtin) signature(t string) string {
 	operands := t
@@ -72,12 +75,12 @@ func mathRows() []Row {
 		{Name: "Float64bits", Signature: "func(float64) uint64", Primitive: Bitcast},
 		{Name: "Float64frombits", Signature: "func(uint64) float64", Primitive: Bitcast},
 		{Name: "Abs", Signature: unary, C: "fabs($0)", Single: "fabs($0)", SingleExact: true},
-		standIn("Pow", binary, "Pow"),
+		{Name: "Pow", Signature: binary, Go: StandInPath + ".Pow", Approximate: true},
 		{Name: "Max", Signature: binary, C: greater, Fast: "fmax($0, $1)", Single: greater, SingleExact: true},
 		{Name: "Min", Signature: binary, C: lesser, Fast: "fmin($0, $1)", Single: lesser, SingleExact: true},
 	}
 	for _, b := range builtins {
-		r := Row{Name: b.name, Signature: b.signature("float64"), C: b.c, Single: b.c, SingleExact: b.exact}
+		r := Row{Name: b.name, Signature: b.signature("float64"), C: b.c, Single: b.c, SingleExact: b.exact, Approximate: b.approximate()}
 		if b.native != "" && !b.exact {
 			r.Single = b.native + "($0)"
 		}

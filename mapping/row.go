@@ -3,7 +3,7 @@
 // A row is found by package, name and full signature, never by name alone.
 package mapping
 
-// A Row says what a Go function becomes on an OpenCL device. Exactly one of C, Go and Primitive is set.
+// A Row says what a Go function becomes on an OpenCL device. Exactly one of C, Go, Primitive and Refused is set.
 type Row struct {
 	Package   string // import path
 	Name      string // "Sqrt", or "Item.X" for a method
@@ -19,6 +19,9 @@ type Row struct {
 	Single      string
 	SingleExact bool
 
+	// Approximate says that the last bits may differ from Go's. Under exactmath, the row does not apply.
+	Approximate bool
+
 	// Bounds, if not zero, holds every result of a C row of integer type.
 	Bounds [2]int64
 
@@ -27,6 +30,9 @@ type Row struct {
 	Go string
 
 	Primitive Primitive
+
+	// Refused says why no device can call the function, and what to do instead. It follows the function's name.
+	Refused string
 }
 
 // A Primitive is an operation that the translator builds in.
@@ -38,11 +44,22 @@ const (
 	Identity Primitive = "identity" // the first operand
 	Bitcast  Primitive = "bitcast"  // the operand's bits, as the result's type
 
+	Format     Primitive = "format"     // the text that fmt makes, with its format and its operands' types known at generation
 	Comparable Primitive = "comparable" // whether == is defined on the dynamic type of an interface that is not nil
 	SameType   Primitive = "same type"  // whether two interfaces have the same dynamic type
 
 	Own               Primitive = "own"                 // a pointer, if it is to the item's own memory; any other refuses the kernel
 	OwnUnlessConstant Primitive = "own unless constant" // the same, but nil for memory that is built in
+
+	ValueOf  Primitive = "reflect value"
+	TypeOf   Primitive = "reflect type"
+	TypeFor  Primitive = "reflect type argument"
+	Kind     Primitive = "kind of type"
+	Size     Primitive = "size of type"
+	TypeName Primitive = "name of type"
+	Length   Primitive = "length of value"
+	Swapper  Primitive = "swapper"
+	Assign   Primitive = "assign" // stores an error through a pointer in an interface, if it fits, and says whether it did
 
 	ItemX         Primitive = "item x"
 	ItemY         Primitive = "item y"

@@ -36,7 +36,7 @@ func StandIns() map[string][]byte {
 
 // Rows returns the whole table, sorted by package and name.
 func Rows() []Row {
-	rows := slices.Concat(mathRows(), bitsRows(), libraryRows(), atomicRows(), syncRows(), itemRows(), kernelMathRows())
+	rows := slices.Concat(mathRows(), bitsRows(), libraryRows(), fmtRows(), reflectRows(), atomicRows(), syncRows(), itemRows(), kernelMathRows())
 	slices.SortFunc(rows, func(a, b Row) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Name, b.Name))
 	})
@@ -63,6 +63,13 @@ func Find(f *types.Func) (Row, bool) {
 		return Row{}, false
 	}
 	return r, true
+}
+
+// FindLinked returns the row for the function that a //go:linkname names, such as "runtime.memmove".
+func FindLinked(name string, sig *types.Signature) (Row, bool) {
+	dot := strings.LastIndex(name, ".")
+	r, ok := index()[key{name[:max(dot, 0)], name[dot+1:]}]
+	return r, ok && r.Signature == signatureOf(sig)
 }
 
 func nameOf(f *types.Func) string {

@@ -54,11 +54,11 @@ func TestEveryRowResolves(t *testing.T) {
 			t.Errorf("%s: Find gives %+v for %s, want %+v", f.FullName(), found, signatureOf(f.Signature()), r)
 		}
 		set := 0
-		for _, field := range []string{r.C, r.Go, string(r.Primitive)} {
+		for _, field := range []string{r.C, r.Go, string(r.Primitive), r.Refused} {
 			set += min(len(field), 1)
 		}
 		if set != 1 {
-			t.Errorf("%s sets %d of C, Go and Primitive", f.FullName(), set)
+			t.Errorf("%s sets %d of C, Go, Primitive and Refused", f.FullName(), set)
 		}
 		if r.Go != "" {
 			by := lookup(loaded[StandInPath], strings.TrimPrefix(r.Go, StandInPath+"."))

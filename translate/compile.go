@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/token"
+	"path"
 	"runtime"
 	"strings"
 
@@ -24,10 +25,17 @@ type outcome struct {
 type outcomes map[*source.Spec]*outcome
 
 // compileAll compiles every kernel, on all cores.
-func compileAll(ctx context.Context, folders []*load.Folder) (outcomes, error) {
+func compileAll(ctx context.Context, folders []*load.Folder, work *progress) (outcomes, error) {
 	all := outcomes{}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, f := range folders {
+		for _, u := range f.Units {
+			for _, k := range u.Kernels {
+				work.expect(len(k.Specs))
+			}
+		}
+	}
 	for _, f := range folders {
 		for _, u := range f.Units {
 			for _, k := range u.Kernels {
@@ -35,6 +43,7 @@ func compileAll(ctx context.Context, folders []*load.Folder) (outcomes, error) {
 					o := new(outcome)
 					all[spec] = o
 					group.Go(func() error {
+						defer work.begin(path.Base(f.Path) + "." + spec.Name)()
 						if ctx.Err() == nil {
 							*o = contain(u.Program(), spec, compile.Kernel)
 						}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/gokernel/gokernel/translate/internal/emit/files"
 	"github.com/gokernel/gokernel/translate/internal/front/load"
@@ -19,6 +20,9 @@ import (
 type Config struct {
 	Dir  string
 	Tags []string // as for go build
+
+	// Progress, if not nil, is called every few seconds with a line that says how far the work has come.
+	Progress func(string)
 }
 
 // A Package is the translation of one folder, its tests included.
@@ -43,11 +47,15 @@ func Packages(ctx context.Context, c Config, patterns ...string) ([]*Package, er
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}
-	folders, err := load.Folders(ctx, load.Config(c), patterns...)
+	work := new(progress)
+	if c.Progress != nil {
+		defer work.watch(5*time.Second, c.Progress)()
+	}
+	folders, err := load.Folders(ctx, load.Config{Dir: c.Dir, Tags: c.Tags}, patterns...)
 	if err != nil {
 		return nil, err
 	}
-	outcomes, err := compileAll(ctx, folders)
+	outcomes, err := compileAll(ctx, folders, work)
 	if err != nil {
 		return nil, err
 	}

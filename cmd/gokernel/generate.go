@@ -36,7 +36,8 @@ func eachPackage(ctx context.Context, c *call, visit func(*report, *translate.Pa
 	if err != nil {
 		return err
 	}
-	packages, err := translate.Packages(ctx, translate.Config{Tags: c.tags}, c.args...)
+	progress := func(line string) { fmt.Fprintln(c.stderr, "gokernel:", line) }
+	packages, err := translate.Packages(ctx, translate.Config{Tags: c.tags, Progress: progress}, c.args...)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,8 @@ func becomes(row mapping.Row) string {
 	switch {
 	case row.Go != "":
 		text = "Go: " + path.Base(row.Go)
+	case row.Refused != "":
+		text = "refused: it " + row.Refused
 	case row.Primitive != "":
 		text = "built in: " + string(row.Primitive)
 	}

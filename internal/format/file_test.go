@@ -41,7 +41,7 @@ func sample() *Kernel {
 		},
 		Sites: []Site{{
 			File: "a b/k.go", Line: 3, Negative: []Part{{Text: "{int}\n//gokernel:code"}},
-			Parts: []Part{{"i=", Int}, {"{", Uint}, {"", Bool}, {"", Float32}, {"", Float}, {"", Complex64}, {"", Complex128}, {"", String}},
+			Parts: []Part{{"i=", Int, ""}, {"{", Uint, ""}, {"", Bool, ""}, {"", Float32, ""}, {"", Float, ""}, {"", Complex64, ""}, {"", Complex128, ""}, {"", String, ""}},
 		}},
 		Variants: []Variant{{
 			Name: "fast", Entry: "first", Guard: p, Disjoint: true, Current: []int{0, 3, 2}, Only: "gpu", Threads: 256,

@@ -196,6 +196,9 @@ func (d *decoder) message(text string) (parts []Part) {
 			part.Text, text = part.Text+"{", text[1:]
 		} else if found {
 			kind, rest, _ := strings.Cut(text, "}")
+			if i := strings.IndexByte(kind, '%'); i >= 0 {
+				kind, part.Verb = kind[:i], kind[i:]
+			}
 			if part.Kind = PartKind(kind); !slices.Contains(partKinds, part.Kind) {
 				d.fail(unknown("kind of value", kind))
 			}

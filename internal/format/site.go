@@ -1,5 +1,10 @@
 package format
 
+import (
+	"cmp"
+	"fmt"
+)
+
 // A Site is a place where a kernel can fault or print.
 type Site struct {
 	File  string `wire:",first"` // with slashes, from the package's folder
@@ -14,6 +19,15 @@ type Site struct {
 type Part struct {
 	Text string // valid UTF-8; other text travels as a String value
 	Kind PartKind
+	Verb string // such as "%5.2f", if the value is shown as fmt shows it with that
+}
+
+// Show returns the part, with its value.
+func (p Part) Show(value any) string {
+	if p.Kind == "" {
+		return p.Text
+	}
+	return p.Text + fmt.Sprintf(cmp.Or(p.Verb, "%v"), value)
 }
 
 // A PartKind is the type of a value in a record. A fault shows it as fmt.Sprint does, and a print as print does.

@@ -112,7 +112,7 @@ func (e *encoder) value(v reflect.Value, counts space) string {
 	case v.Type() == messageType:
 		for _, part := range v.Interface().([]Part) {
 			if parts = append(parts, strings.ReplaceAll(part.Text, "{", "{{")); part.Kind != "" {
-				parts = append(parts, "{"+string(part.Kind)+"}")
+				parts = append(parts, "{"+string(part.Kind)+part.Verb+"}")
 			}
 		}
 		return strings.Join(parts, "")

@@ -48,7 +48,7 @@ func recovers(it kernel.Item, out []int) {
 
 //gokernel:kernel
 func reflects(it kernel.Item, out []int) {
-	_ = reflect.ValueOf(out) // want `reflect`
+	_ = reflect.ValueOf(out).Index(0) // want `reflect`
 }
 
 //gokernel:kernel
@@ -73,7 +73,7 @@ func usesGlobalRandom(it kernel.Item, out []uint64) {
 
 //gokernel:kernel
 func reinterprets(it kernel.Item, s []uint64) {
-	*(*float32)(unsafe.Pointer(&s[it.X()])) = 1 // want `unsafe`
+	*(*byte)(unsafe.Pointer(&s)) = byte(it.X()) // want `holds pointers`
 }
 
 func factorial(n int) int {

@@ -53,7 +53,15 @@ func run(pass *analysis.Pass) (any, error) {
 func checkDirectives(pass *analysis.Pass, file *ast.File) {
 	funcs, problems := directive.Find(file)
 	for _, f := range funcs {
-		if why := f.CheckTypes(pass.TypesInfo.Defs[f.Decl.Name].(*types.Func).Signature()); why != "" {
+		fn := pass.TypesInfo.Defs[f.Decl.Name].(*types.Func)
+		why := f.CheckTypes(fn.Signature())
+		if f.Kind == directive.Replace {
+			// Export data lacks most of what is unexported or imported indirectly, so only what is found is judged.
+			if original, mismatch := f.Replaced(fn, pass.Pkg.Imports()); original != nil {
+				why = mismatch
+			}
+		}
+		if why != "" {
 			problems = append(problems, f.Problem(why))
 		}
 	}

@@ -115,9 +115,9 @@ func TestCorpusCallsEveryRow(t *testing.T) {
 	for _, r := range mapping.Rows() {
 		call := strings.Replace(filepath.Base(r.Package)+"."+r.Name, "kernel.Item.", "it.", 1)
 		if _, method, ok := strings.Cut(r.Name, "."); ok && !strings.HasPrefix(call, "it.") {
-			call = `\w+\.` + method
+			call = `\w+\)?\.` + method
 		}
-		if token.IsExported(r.Name) && !strings.Contains(r.Package, "internal") &&
+		if token.IsExported(r.Name) && r.Refused == "" && !strings.Contains(r.Package, "internal") &&
 			!regexp.MustCompile(`\b`+call+`[([]`).MatchString(source.String()) {
 			t.Errorf("no kernel of the corpus calls %s", call)
 		}

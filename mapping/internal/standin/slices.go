@@ -62,3 +62,13 @@ func heapSort[E any](s []E, less func(a, b E) bool) {
 		}
 	}
 }
+
+// Swapper is what reflect.Swapper does, once the slice's type is known.
+func Swapper[E any](s []E) func(i, j int) {
+	return func(i, j int) {
+		if uint(i) >= uint(len(s)) || uint(j) >= uint(len(s)) {
+			panic("reflect: slice index out of range")
+		}
+		s[i], s[j] = s[j], s[i]
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
@@ -35,33 +34,26 @@ func (r *reader) word() uint64     { return binary.LittleEndian.Uint64(r.bytes(8
 func (r *reader) float32() float32 { return math.Float32frombits(uint32(r.word())) }
 func (r *reader) float64() float64 { return math.Float64frombits(r.word()) }
 
-// value reads a value and shows it.
-func (r *reader) value(kind format.PartKind) string {
-	complexOf := func(re, im string) string {
-		if im[0] != '-' && im[0] != '+' {
-			im = "+" + im
-		}
-		return "(" + re + im + "i)"
-	}
+func (r *reader) value(kind format.PartKind) any {
 	switch kind {
 	case format.Int:
-		return strconv.FormatInt(int64(r.word()), 10)
+		return int64(r.word())
 	case format.Uint:
-		return strconv.FormatUint(r.word(), 10)
+		return r.word()
 	case format.Bool:
-		return strconv.FormatBool(r.word() != 0)
+		return r.word() != 0
 	case format.Float32:
-		return strconv.FormatFloat(float64(r.float32()), 'g', -1, 32)
+		return r.float32()
 	case format.Float:
-		return strconv.FormatFloat(r.float64(), 'g', -1, 64)
+		return r.float64()
 	case format.Complex64:
-		return complexOf(r.value(format.Float32), r.value(format.Float32))
+		return complex(r.float32(), r.float32())
 	case format.Complex128:
-		return complexOf(r.value(format.Float), r.value(format.Float))
+		return complex(r.float64(), r.float64())
 	case format.String:
 		return string(r.bytes(r.word()))
 	}
-	return ""
+	return nil
 }
 
 // record reads one record, whose Message may be a print's text. It returns nil if there is none.
@@ -84,7 +76,7 @@ func (r *reader) record(kernels []*device.Kernel) (*device.Fault, error) {
 	}
 	var text strings.Builder
 	for _, p := range parts {
-		text.WriteString(p.Text + r.value(p.Kind))
+		text.WriteString(p.Show(r.value(p.Kind)))
 	}
 	if f.Message = text.String(); r.short {
 		return nil, errRecord

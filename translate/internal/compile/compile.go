@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/gokernel/gokernel/translate/internal/diag"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
 	"github.com/gokernel/gokernel/translate/internal/front/source"
@@ -23,6 +25,7 @@ type compilation struct {
 	brought    *lower.Brought
 	lowerAgain bool // the hints have grown
 	refusals   []ir.Refusal
+	reached    map[*ssa.Function]bool // the functions that have been lowered
 
 	lowering *lower.Lowering     // until the memory is frozen
 	sized    map[*ir.Object]bool // local memory whose size the launch decides
@@ -60,8 +63,9 @@ func (j *job) lower() bool {
 		Func: j.spec.Func, Pos: j.spec.Pos, Package: j.spec.Package, FastMath: j.spec.FastMath,
 		Intrinsics: j.spec.Intrinsics, Module: j.prog.Module, Opaque: j.prog.Opaque, Hints: j.hints, Brought: j.brought,
 		Startup: world(j.prog, j.spec.Frozen), Frozen: j.spec.Frozen,
+		ExactMath: j.spec.ExactMath, Replacements: j.spec.Replacements, LinkedTo: j.prog.LinkedTo,
 	})
-	j.Func = j.lowering.Func
+	j.Func, j.reached = j.lowering.Func, j.lowering.Reached().Functions
 	return true
 }
 
@@ -76,7 +80,7 @@ func (j *job) inline() bool {
 // findRefusals checks that a device can do what is left.
 func (j *job) findRefusals() bool {
 	j.refusals = pass.Refusals(j.Func)
-	j.lowerAgain = j.lowering.Need(j.refusals)
+	j.lowerAgain = j.lowering.NeedText() || j.lowering.Need(j.refusals)
 	return false
 }
 

@@ -2,10 +2,12 @@ package compile
 
 import (
 	"go/token"
+	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/diag"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -13,21 +15,79 @@ import (
 // A long chain keeps this many calls at each end.
 const chainEnds = 8
 
+// One place of the user's gets at most this many reasons from the code that it calls.
+const reasonsPerPlace = 8
+
 // diagnostics returns one message for each line of the user's and each reason.
 func (c *compilation) diagnostics() (list []diag.Diagnostic) {
-	fset := c.prog.SSA.Fset
+	type reason struct {
+		file string
+		line int
+		why  string
+	}
+	fset, seen, counts := c.prog.SSA.Fset, map[reason]bool{}, map[token.Position]int{}
 	for _, r := range c.refusals {
 		d := diag.Diagnostic{Pos: fset.Position(c.spec.Pos), Message: "kernel " + c.spec.Name + ": " + r.Why}
 		if r.Pos != nil {
-			d.Pos, d.Chain = c.ownLine(r.Pos), c.chain(r)
+			d.Pos = c.ownLine(r.Pos)
 		}
-		if !slices.ContainsFunc(list, func(e diag.Diagnostic) bool {
-			return e.Pos.Filename == d.Pos.Filename && e.Pos.Line == d.Pos.Line && (e.Message == d.Message || e.Pos == d.Pos && len(d.Chain) > 0)
-		}) {
-			list = append(list, d)
+		key := reason{d.Pos.Filename, d.Pos.Line, r.Why}
+		if seen[key] || counts[d.Pos] == reasonsPerPlace {
+			continue
 		}
+		seen[key] = true
+		counts[d.Pos]++
+		if r.Pos != nil {
+			d.Chain = c.chain(r)
+			if name := c.replaceable(r.Pos); name != "" {
+				d.Message += "; or write a function of your own for kernels to call, marked //gokernel:replace " + name
+			}
+		}
+		list = append(list, d)
 	}
 	return list
+}
+
+// replaceable returns the function of another module's that is nearest to pos and that the user could write anew, as
+// the directive names it. It returns "" if the user can edit the code at pos.
+func (c *compilation) replaceable(pos *ir.Pos) string {
+	own := c.prog.Module(c.spec.Package)
+	for p := pos; p != nil; p = p.Caller {
+		switch fn := c.declaredAt(p.At); {
+		case fn == nil || fn.Pkg().Path() == mapping.StandInPath:
+		case c.prog.Module(fn.Pkg()) == own:
+			return ""
+		case fn.Signature().RecvTypeParams() == nil && nameable(fn.Signature()):
+			return strings.NewReplacer("(", "", ")", "", "*", "").Replace(fn.FullName())
+		}
+	}
+	return ""
+}
+
+// declaredAt returns the lowered function in whose declaration a place lies, or nil.
+func (c *compilation) declaredAt(at token.Pos) *types.Func {
+	for fn := range c.reached {
+		if f, ok := fn.Object().(*types.Func); ok && fn.Prog == c.prog.SSA && fn.Syntax() != nil && fn.Syntax().Pos() <= at && at < fn.Syntax().End() {
+			return f.Origin()
+		}
+	}
+	return nil
+}
+
+// nameable reports whether code in any package can spell t.
+func nameable(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		pkg := t.Obj().Pkg()
+		return pkg == nil || t.Obj().Exported() && !strings.Contains("/"+pkg.Path()+"/", "/internal/")
+	case *types.Signature:
+		return (t.Recv() == nil || nameable(t.Recv().Type())) && nameable(t.Params()) && nameable(t.Results())
+	case *types.Tuple:
+		return !slices.ContainsFunc(slices.Collect(t.Variables()), func(v *types.Var) bool { return !nameable(v.Type()) })
+	case interface{ Elem() types.Type }:
+		return nameable(t.Elem())
+	}
+	return true
 }
 
 // ownLine returns the innermost place in the kernel's own package.

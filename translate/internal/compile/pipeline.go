@@ -42,6 +42,8 @@ var pipeline = []step{
 	// These ask what every write and every pointer may be, so they wait for the last call.
 	{name: "forwarding copies", on: kernel, stage: ir.Whole, run: changes(pass.ForwardSnapshots), again: true},
 	{name: "copying", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.CopySnapshots() }},
+	// The copies are accesses too.
+	{name: "exposing", on: kernel, stage: ir.Whole, run: changes(pass.Expose)},
 	{name: "finding counters", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.FindCounters() }},
 	{name: "hashing addresses", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.HashAddresses() }},
 	{name: "matching addresses", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.MatchAddresses() }},

@@ -30,6 +30,8 @@ type Object struct {
 
 	Scratch bool // Local: it starts with no contents, and not with zeros
 
+	Untyped bool // accesses of different types may touch the same bytes
+
 	// HasOriginal says that it is a copy of host memory. A Global object may lie there, so their addresses may prove equal.
 	HasOriginal bool
 

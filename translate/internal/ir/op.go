@@ -73,6 +73,7 @@ const (
 	Report       // as Check, but the item goes on after its fault, so that it can leave with its group
 	Print        // values for Aux, a *Site
 	Pending      // code that is not lowered yet; Aux is the lowering's
+	Expose       // ref, distance: an unsafe.Pointer shows these numbers as others, that far from an aligned place; none has under Int bytes
 	Refuse       // Aux, a Reason, says why the kernel is refused if this stays reachable
 
 	numOps

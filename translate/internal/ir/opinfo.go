@@ -115,6 +115,7 @@ var ops = [numOps]opInfo{
 	Report:       {"report", "bx*", '-', hasEffect | hasInt, site, Frozen, Final},
 	Print:        {"print", "x*", '-', hasEffect, site, Inlining, Final},
 	Pending:      {"pending", "x*", '-', hasEffect, anyAux, Inlining, Inlining},
+	Expose:       {"expose", "ro", '-', hasEffect | hasInt, nil, Inlining, Whole},
 	Refuse:       {"refuse", "", '-', hasEffect, reflect.TypeFor[Reason](), Inlining, Whole},
 }
 

@@ -168,10 +168,13 @@ func (p *parser) parts() (parts []format.Part) {
 		switch w := p.next(); {
 		case strings.HasPrefix(w, `"`):
 			parts = append(parts, format.Part{Text: p.text(w)})
-		case len(parts) > 0 && parts[len(parts)-1].Kind == "":
-			parts[len(parts)-1].Kind = format.PartKind(w)
 		default:
-			parts = append(parts, format.Part{Kind: format.PartKind(w)})
+			if len(parts) == 0 || parts[len(parts)-1].Kind != "" {
+				parts = append(parts, format.Part{})
+			}
+			kind, _, _ := strings.Cut(w, "%")
+			last := &parts[len(parts)-1]
+			last.Kind, last.Verb = format.PartKind(kind), strings.ReplaceAll(w[len(kind):], "_", " ")
 		}
 	}
 	return parts

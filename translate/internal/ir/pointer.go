@@ -131,9 +131,9 @@ func (b *Builder) foldMessage(v *Value) {
 	}
 	for i, part := range site.Parts {
 		if part.Kind == format.String {
-			if text, ok := constantString(v.Args[at], v.Args[at+1], v.Args[at+2]); ok && utf8.ValidString(text) {
+			if text, ok := ConstantString(v.Args[at], v.Args[at+1], v.Args[at+2]); ok && utf8.ValidString(text) {
 				parts := slices.Clone(site.Parts)
-				parts[i] = format.Part{Text: part.Text + text}
+				parts[i] = format.Part{Text: part.Show(text)}
 				v.Aux, v.Args = &Site{What: site.What, Parts: parts}, slices.Delete(v.Args, at, at+3)
 				b.foldMessage(v)
 				return
@@ -143,7 +143,8 @@ func (b *Builder) foldMessage(v *Value) {
 	}
 }
 
-func constantString(ref, offset, length *Value) (string, bool) {
+// ConstantString returns a string's text, if that is known.
+func ConstantString(ref, offset, length *Value) (string, bool) {
 	if length.Is(0) {
 		return "", true
 	}

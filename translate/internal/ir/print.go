@@ -209,7 +209,7 @@ func (p *printer) aux(aux Aux) []string {
 func partWords(parts []format.Part) (words []string) {
 	for _, part := range parts {
 		if words = append(words, strconv.Quote(part.Text)); part.Kind != "" {
-			words = append(words, string(part.Kind))
+			words = append(words, string(part.Kind)+strings.ReplaceAll(part.Verb, " ", "_"))
 		}
 	}
 	return words

@@ -77,6 +77,9 @@ func (l *Lowering) sequence(x ssa.Value) (val, types.Type) {
 	case *types.Pointer:
 		a, _ := t.Elem().Underlying().(*types.Array)
 		p := l.pointer(x)
+		if len(p) > 2 { // it was an unsafe.Pointer, and has its room with it
+			return val{p[0], p[1], p[2], p[2]}, a.Elem()
+		}
 		return val{p[0], p[1], l.Int(a.Len()), l.Int(a.Len())}, a.Elem()
 	}
 	s := l.value(x)

@@ -64,7 +64,7 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 		l.refuse(noRecover, "calls recover")
 		return l.unknown(result)
 	}
-	return l.unsafeBuiltin(name, v, result)
+	return l.unsafeBuiltin(name, args, v, result)
 }
 
 func (l *Lowering) length(t types.Type, v val, capacity bool) *ir.Value {
@@ -105,20 +105,4 @@ func (l *Lowering) checkReceiver(p val, receiver, method ssa.Value) {
 	full := text(receiver)
 	l.check(l.Not(l.isNil(p)), "nil pointer",
 		fmt.Sprintf("value method %s.%s called using nil *%s pointer", full, text(method), full[strings.LastIndex(full, ".")+1:]))
-}
-
-// unsafeBuiltin serves the standard library and the stand-ins, which use these functions soundly.
-func (l *Lowering) unsafeBuiltin(name string, v []val, result types.Type) val {
-	switch {
-	case !l.frame.trusted:
-	case name == "SliceData" || name == "StringData":
-		return v[0][:2]
-	case name == "String":
-		return val{v[0][0], v[0][1], l.Convert(ir.I64, v[1][0])}
-	case name == "Slice":
-		n := l.Convert(ir.I64, v[1][0])
-		return val{v[0][0], v[0][1], n, n}
-	}
-	l.refuse(noUnsafe, "calls unsafe."+name)
-	return l.unknown(result)
 }

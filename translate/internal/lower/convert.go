@@ -9,8 +9,6 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-const noUnsafe = "package unsafe cannot be used on a device; use math.Float64bits, encoding/binary or a slice instead"
-
 func (l *Lowering) constant(c *ssa.Const) val {
 	t := l.typeOf(c)
 	switch {
@@ -64,32 +62,11 @@ func (l *Lowering) convert(to, from types.Type, v val) val {
 		return val{l.Convert(l.layout(to).Scalars[0].Type, l.Convert(ir.I32, v[0]))}
 	case is(to, types.IsNumeric) && is(from, types.IsNumeric):
 		return l.convertEach(l.layout(to).Scalars[0].Type, v)
+	case isUnsafePointer(to) || isUnsafePointer(from):
+		l.refuse("an unsafe.Pointer cannot be converted to or from a type parameter on a device; convert it to a pointer first", "converts one")
+		return l.unknown(to)
 	case is(to, types.IsString):
 		return l.toString(from, v)
-	case is(from, types.IsString):
-		return l.fromString(element(to), v)
-	case l.frame.trusted && is(to, types.IsInteger):
-		return val{l.address(v)}
-	case l.frame.trusted && !is(from, types.IsInteger) && !l.reinterprets(to):
-		return v
 	}
-	l.refuse(noUnsafe, "converts an unsafe.Pointer")
-	return l.unknown(to)
-}
-
-// reinterprets reports whether the current conversion takes an unsafe.Pointer to another type than it came from.
-func (l *Lowering) reinterprets(to types.Type) bool {
-	if _, ok := to.Underlying().(*types.Pointer); !ok {
-		return false
-	}
-	c, _ := l.frame.instructionAt(l.Pos).(*ssa.Convert)
-	if c == nil {
-		return true
-	}
-	from := c.X
-	if call, ok := from.(*ssa.Call); ok && call.Call.Value.String() == "internal/abi.NoEscape" {
-		from = call.Call.Args[0]
-	}
-	source, ok := from.(*ssa.Convert)
-	return !ok || !types.Identical(element(l.typeOf(source.X)).Underlying(), element(to).Underlying())
+	return l.fromString(element(to), v)
 }

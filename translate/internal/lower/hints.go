@@ -13,12 +13,16 @@ type Hints struct {
 	needed   map[*ssa.Global]bool // the variables whose functions or interfaces the kernel uses
 	atLaunch map[*ssa.Global]bool // those of them that cannot be built in
 	filled   map[*ssa.Global]bool // those that a sync.Once fills, which the kernel calls
+	read     map[*ssa.Call]bool   // the calls of fmt whose text the kernel needs
 	carry    bool                 // big values are copied from each iteration of a loop to the next
 }
 
 // NewHints returns the hints for a first lowering.
 func NewHints() *Hints {
-	return &Hints{repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}, atLaunch: map[*ssa.Global]bool{}, filled: map[*ssa.Global]bool{}}
+	return &Hints{
+		repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}, atLaunch: map[*ssa.Global]bool{}, filled: map[*ssa.Global]bool{},
+		read: map[*ssa.Call]bool{},
+	}
 }
 
 // Repeat gives these allocations new memory each time that they run, in the next lowering. It returns how often it has

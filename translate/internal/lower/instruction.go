@@ -31,7 +31,11 @@ func (l *Lowering) instruction(instr ssa.Instruction) {
 		v := l.expression(instr)
 		l.frame.values[instr] = v[:len(v):len(v)]
 	case *ssa.Store:
-		l.assign(instr)
+		if view, at := l.viewAccess(instr.Addr); view != nil {
+			l.storeView(instr, view, at)
+		} else {
+			l.assign(instr)
+		}
 	case *ssa.Jump:
 		l.jump(instr.Block(), instr.Block().Succs[0])
 	case *ssa.If:
@@ -81,6 +85,9 @@ func (l *Lowering) expression(v ssa.Value) val {
 	case *ssa.ChangeInterface:
 		return l.value(v.X)
 	case *ssa.Convert:
+		if isUnsafePointer(l.typeOf(v)) != isUnsafePointer(l.typeOf(v.X)) {
+			return l.unsafeConversion(v)
+		}
 		return l.convert(l.typeOf(v), l.typeOf(v.X), l.value(v.X))
 	case *ssa.MultiConvert:
 		return l.convert(l.typeOf(v), l.typeOf(v.X), l.value(v.X))

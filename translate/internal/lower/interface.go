@@ -57,7 +57,7 @@ func (l *Lowering) unbox(v val, t types.Type) val {
 			if n, ok := o.Host.(*hostmem.Node); ok && n.IsBox() {
 				return false
 			}
-			return o.Space == ir.Opaque || o.Space != ir.Tag && o.Go != nil && l.contains(o.Go, target)
+			return o.Space == ir.Opaque || o.Go != nil && (o.Space != ir.Tag && l.contains(o.Go, target) || l.mayBeCast(target))
 		})
 	}
 	return v[2:4:4]

@@ -25,17 +25,20 @@ import (
 
 // Config is a kernel and the program around it.
 type Config struct {
-	Func       *ssa.Function
-	Pos        token.Pos
-	Package    *types.Package
-	FastMath   bool
-	Intrinsics map[*types.Func]string
-	Module     func(*types.Package) string
-	Opaque     func(*types.Func) string
-	Hints      *Hints
-	Brought    *Brought
-	Startup    *startup.World
-	Frozen     []*types.Var
+	Func         *ssa.Function
+	Pos          token.Pos
+	Package      *types.Package
+	ExactMath    bool
+	FastMath     bool
+	Intrinsics   map[*types.Func]string
+	Replacements map[*types.Func]*types.Func
+	LinkedTo     func(*types.Func) string
+	Module       func(*types.Package) string
+	Opaque       func(*types.Func) string
+	Hints        *Hints
+	Brought      *Brought
+	Startup      *startup.World
+	Frozen       []*types.Var
 }
 
 // A Lowering is a kernel on its way to IR.
@@ -62,6 +65,8 @@ type Lowering struct {
 
 	constants constants
 	shared    sharedSites
+	unread    []unreadText
+	unsafe    unsafeState
 }
 
 // A val is a Go value: its scalars in order, with a ref and an offset for each pointer. A big value is instead a
@@ -84,7 +89,8 @@ func Start(config Config) *Lowering {
 		counters:  map[string]cell{},
 		constants: newConstants(),
 		packages:  map[*types.Package]bool{},
-		reached:   source.Reached{Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}, Statements: map[token.Pos]bool{}},
+		reached:   source.NewReached(),
+		unsafe:    newUnsafeState(),
 	}
 	if config.Func.Pkg != nil {
 		config.Func.Pkg.Build()

@@ -10,19 +10,47 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// row returns the mapping of a declared function. A wrapper has none: its body calls the function.
-func (l *Lowering) row(fn *ssa.Function) (row mapping.Row, found bool) {
-	declared := fn
+// declared returns the function that fn is, or is an instance of. A wrapper is none: its body calls the function.
+func declared(fn *ssa.Function) *types.Func {
 	if fn.Origin() != nil {
-		declared = fn.Origin()
+		fn = fn.Origin()
 	}
-	f, ok := declared.Object().(*types.Func)
-	if !ok || fn.Prog.FuncValue(f.Origin()) != declared {
+	if f, ok := fn.Object().(*types.Func); ok && fn.Prog.FuncValue(f.Origin()) == fn {
+		return f.Origin()
+	}
+	return nil
+}
+
+// replacement returns the user's function that takes the place of c, if there is one. Within that, c is the original.
+func (l *Lowering) replacement(c closure) (closure, bool) {
+	by := l.config.Replacements[declared(c.fn)]
+	if by == nil {
+		return c, false
+	}
+	fn := c.fn.Prog.FuncValue(by)
+	for within := l.frame.fn; within != nil; within = within.Parent() {
+		if declared(within) == by {
+			return c, false
+		}
+	}
+	if fn.TypeParams().Len() > 0 {
+		return bind(fn, c.typeArguments()), true
+	}
+	return closure{fn: fn}, true
+}
+
+// row returns the mapping of a declared function.
+func (l *Lowering) row(fn *ssa.Function) (row mapping.Row, found bool) {
+	f := declared(fn)
+	if f == nil {
 		return row, false
 	}
-	name, ok := l.config.Intrinsics[f.Origin()]
+	name, ok := l.config.Intrinsics[f]
 	if !ok {
-		return mapping.Find(f.Origin())
+		if row, found = mapping.Find(f); !found && fn.Blocks == nil && l.config.LinkedTo != nil {
+			return mapping.FindLinked(l.config.LinkedTo(f), f.Signature())
+		}
+		return row, found && !(row.Approximate && l.config.ExactMath)
 	}
 	row, err := mapping.Intrinsic(name, fn.Signature)
 	if err != nil {
@@ -35,12 +63,18 @@ func (l *Lowering) row(fn *ssa.Function) (row mapping.Row, found bool) {
 
 // mapped lowers a call of a function that the mapping table or a directive replaces.
 func (l *Lowering) mapped(c closure, args []val) (val, bool) {
+	if by, ok := l.replacement(c); ok {
+		return l.call(by, args, nil, false), true
+	}
 	row, ok := l.row(c.fn)
 	if !ok {
 		return nil, false
 	}
 	result := substitute(c.fn.Signature.Results(), c.typeArgs)
 	switch {
+	case row.Refused != "":
+		l.refuse(displayName(c.fn)+" "+row.Refused, "calls "+displayName(c.fn))
+		return l.unknown(result), true
 	case row.Primitive != "":
 		return l.primitive(row.Primitive, c, args, result), true
 	case row.Go != "":

@@ -19,6 +19,9 @@ var arithmetic = map[token.Token]ir.Op{
 func (l *Lowering) unary(u *ssa.UnOp) val {
 	switch u.Op {
 	case token.MUL:
+		if view, at := l.viewAccess(u.X); view != nil {
+			return l.loadView(u, view, at)
+		}
 		return l.dereference(u.X)
 	case token.ARROW:
 		l.refuseChannel(u.X, "receives from a channel")
@@ -94,9 +97,10 @@ func (l *Lowering) equal(t types.Type, x, y val) *ir.Value {
 			return l.support("EqualStrings", x, y)[0]
 		case is(u, types.IsComplex):
 			return l.Binary(ir.And, l.Binary(ir.Eq, x[0], y[0]), l.Binary(ir.Eq, x[1], y[1]))
-		case x[0].Type != ir.Ref:
-			return l.Binary(ir.Eq, x[0], y[0])
+		case isUnsafePointer(u):
+			return l.equalUnsafePointers(x, y)
 		}
+		return l.Binary(ir.Eq, x[0], y[0])
 	case *types.Interface:
 		return l.equalInterfaces(x, y)
 	case *types.Struct:

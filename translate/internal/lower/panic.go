@@ -24,6 +24,10 @@ var runtimeWords = map[string]string{
 
 func (l *Lowering) panicking(p *ssa.Panic) {
 	defer l.stop()
+	if call, ok := beforeInterface(p.X).(*ssa.Call); ok && panicOf(call) == p {
+		l.panicFormatted(call)
+		return
+	}
 	x := p.X
 	if c, ok := x.(*ssa.ChangeInterface); ok {
 		x = c.X

@@ -24,8 +24,11 @@ func Refusals(f *ir.Func) (refusals []ir.Refusal) {
 			fetches = append(fetches, ir.Refusal{Pos: v.Pos, Reason: sets.Of(v)[i].ReadOnly})
 		}
 	}
-	if refusals == nil {
-		return fetches
+	uses := len(refusals)
+	for _, fetch := range fetches {
+		if !slices.ContainsFunc(refusals[:uses], func(r ir.Refusal) bool { return r.Reason == fetch.Reason }) {
+			refusals = append(refusals, fetch)
+		}
 	}
 	return refusals
 }

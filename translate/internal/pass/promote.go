@@ -58,7 +58,7 @@ func findUsage(f *ir.Func) *usage {
 	}
 	for v := range f.Values() {
 		for i, a := range v.Args {
-			if v.Op.Accesses() && i == 0 || v.Op == ir.Check || v.Op == ir.Print {
+			if v.Op.Accesses() && i == 0 || v.Op == ir.Check || v.Op == ir.Print || v.Op == ir.Expose {
 				for _, o := range u.sets.Of(a) {
 					k := kind{o, accessType(v)}
 					u.indirect[k] = u.indirect[k] || !u.direct(v)
@@ -71,7 +71,7 @@ func findUsage(f *ir.Func) *usage {
 }
 
 func (u *usage) among(in map[kind]bool, o *ir.Object, t ir.Type) bool {
-	return u.sets.Escapes(o) || in[kind{o, t}] || in[kind{o, ir.Void}]
+	return u.sets.Escapes(o) || o.Untyped || in[kind{o, t}] || in[kind{o, ir.Void}]
 }
 
 // promote turns private scalars into SSA values, and removes the stores that nothing reads. Memory keeps Go's

@@ -49,11 +49,10 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 				}
 			}
 		}
-		if (v.Op == ir.Eq || v.Op == ir.Ne) && v.Args[0].Op == ir.Address {
-			for _, a := range v.Args {
-				if a.Op == ir.Address {
-					sets.Reach(distinct, sets.Of(a.Args[0]))
-				}
+		for _, a := range v.Args {
+			// Which of two is first only tells a copy which way to run.
+			if a.Op == ir.Address && (v.Op != ir.Lt || v.Args[0].Op != v.Args[1].Op) {
+				sets.Reach(distinct, sets.Of(a.Args[0]))
 			}
 		}
 	}

@@ -87,7 +87,7 @@ func (w *watch) method(call ssa.CallInstruction, t types.Type, m *types.Func, p 
 var readers = regexp.MustCompile(`^(sync\.RWMutex\.(RLock|TryRLock|RUnlock)|sync/atomic\.Load[IU]\w+|runtime\.KeepAlive|reflect\.(TypeOf|DeepEqual)|errors\.Is)$`)
 
 // printers read their operands, and call a few methods of them.
-var printers = regexp.MustCompile(`^(fmt\.([FS]?[Pp]rint(f|ln)?|Errorf)|log\.(Logger\.)?(Print|Fatal|Panic)(f|ln)?)$`)
+var printers = regexp.MustCompile(`^(fmt\.(([FS]?[Pp]rint|Append)(f|ln)?|Errorf)|log\.(Logger\.)?(Print|Fatal|Panic)(f|ln)?)$`)
 
 // pass follows a fact into parameter i of fn.
 func (w *watch) pass(call ssa.CallInstruction, fn *ssa.Function, i int, f fact) {

@@ -85,6 +85,7 @@ func (p *printer) memory(o *ir.Object) *memory {
 		return m
 	}
 	m.name, m.declared = p.identifier(o.Name), o.Space != ir.Global
+	m.view = m.view || o.Untyped
 	switch o.Space {
 	case ir.Global:
 		p.declareArgument(o, m)

@@ -23,21 +23,27 @@ const (
 	Reduce    Kind = "reduce"
 	Scan      Kind = "scan"
 	Intrinsic Kind = "intrinsic"
+	Replace   Kind = "replace"
 )
+
+// Launches reports whether the directive gives its function a launcher.
+func (k Kind) Launches() bool { return k != Intrinsic && k != Replace }
 
 const prefix = "//gokernel:"
 
 // A Directive is one comment, parsed.
 type Directive struct {
-	Kind     Kind
-	Name     string   // name=
-	FastMath bool     // fastmath
-	Types    []string // types=, each a type in Go's syntax
-	With     []With   // with=
-	Frozen   []string // frozen=, each as import/path.v
-	Builtin  string   // an intrinsic's OpenCL name
-	ForPath  string   // for=, up to the last dot
-	ForName  string   // and after it
+	Kind      Kind
+	Name      string   // name=
+	FastMath  bool     // fastmath
+	ExactMath bool     // exactmath
+	Target    string   // what a function replaces
+	Types     []string // types=, each a type in Go's syntax
+	With      []With   // with=
+	Frozen    []string // frozen=, each as import/path.v
+	Builtin   string   // an intrinsic's OpenCL name
+	ForPath   string   // for=, up to the last dot
+	ForName   string   // and after it
 }
 
 var (
@@ -45,7 +51,7 @@ var (
 
 	// nearMiss matches a whole comment that was surely meant as a directive, and no prose about one.
 	nearMiss = regexp.MustCompile(`^(?://+|/\*)\s*(?:(?i:go-?kern[ae]l)(?:\s*:\s*|\s+)|go:)` +
-		`((?:kernel|foreach|reduce|scan|intrinsic(?:\s+\w+)?)(?:\s+(?:fastmath|\w+=\S+))*)\s*(?:\*/|\s//.*)?$`)
+		`((?:kernel|foreach|reduce|scan|intrinsic(?:\s+\w+)?|replace\s+\S+\.\w+)(?:\s+(?:fastmath|exactmath|\w+=\S+))*)\s*(?:\*/|\s//.*)?$`)
 )
 
 // Parse reads a comment, markers included. It returns nil and no error for an ordinary comment.
@@ -71,8 +77,13 @@ func Parse(comment string) (*Directive, error) {
 			return nil, errors.New("an intrinsic needs the name of an OpenCL function, as in //gokernel:intrinsic native_sin")
 		}
 		d.Builtin, options = options[0], options[1:]
+	case Replace:
+		if len(options) != 1 || !strings.Contains(options[0], ".") {
+			return nil, errors.New("name the one function to replace, as in //gokernel:replace import/path.Func, or import/path.Type.Method")
+		}
+		d.Target, options = options[0], nil
 	default:
-		return nil, fmt.Errorf("unknown directive %q; the directives are kernel, foreach, reduce, scan and intrinsic",
+		return nil, fmt.Errorf("unknown directive %q; the directives are kernel, foreach, reduce, scan, intrinsic and replace",
 			prefix+words[0])
 	}
 	var problems []error
@@ -85,6 +96,9 @@ func Parse(comment string) (*Directive, error) {
 		}
 		seen[key] = true
 		problems = append(problems, d.set(option))
+	}
+	if d.FastMath && d.ExactMath {
+		problems = append(problems, errors.New("fastmath and exactmath exclude each other; keep one"))
 	}
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
@@ -105,6 +119,8 @@ func (d *Directive) set(option string) error {
 		return fmt.Errorf("unknown option %q; an intrinsic takes only for=", option)
 	case option == "fastmath":
 		d.FastMath = true
+	case option == "exactmath":
+		d.ExactMath = true
 	case key == "name":
 		if !token.IsIdentifier(value) || value == "_" || value == "init" || value == "main" {
 			return fmt.Errorf("%q cannot name a launcher; write it as name=LaunchBlur", option)
@@ -123,7 +139,7 @@ func (d *Directive) set(option string) error {
 	case key == "with":
 		return d.setWith(value)
 	default:
-		return fmt.Errorf("unknown option %q; the options are name=, types=, with=, frozen= and fastmath", option)
+		return fmt.Errorf("unknown option %q; the options are name=, types=, with=, frozen=, fastmath and exactmath", option)
 	}
 	return nil
 }

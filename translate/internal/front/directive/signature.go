@@ -32,7 +32,9 @@ func (f *Func) checkShape() string {
 		return "a method has one receiver"
 	case f.Decl.Body == nil:
 		return "it needs a body in Go, which the Go device runs"
-	case f.Kind == Intrinsic:
+	case f.Kind == Replace && f.Decl.Recv != nil:
+		return "a method cannot replace another; make this a function, with the receiver as its first parameter"
+	case !f.Kind.Launches():
 		return ""
 	case len(typeParams) > 1:
 		return "types= serves one type parameter; call it from a function that has at most one, and mark that"

@@ -107,7 +107,7 @@ func listError(meta *packages.Package) string {
 // mentionsUs is false for nearly every file that holds no directive, nor a misspelt one.
 func mentionsUs(content []byte) bool {
 	content = bytes.ToLower(content)
-	return slices.ContainsFunc([]string{"kern", "go:foreach", "go:reduce", "go:scan", "go:intrinsic"}, func(word string) bool {
+	return slices.ContainsFunc([]string{"kern", "go:foreach", "go:reduce", "go:scan", "go:intrinsic", "go:replace"}, func(word string) bool {
 		return bytes.Contains(content, []byte(word))
 	})
 }
@@ -133,7 +133,7 @@ func (f *Folder) add(name string, content []byte, tags []string) {
 	var built bool
 	u.target, built = targetFor(name, content, tags)
 	if !built || u.test && !f.Writable { // an importer does not have the dependencies of a module's tests
-		launches := slices.ContainsFunc(funcs, func(f *directive.Func) bool { return f.Kind != directive.Intrinsic })
+		launches := slices.ContainsFunc(funcs, func(f *directive.Func) bool { return f.Kind.Launches() })
 		if launches && u.Build != "ignore" && !f.outdated(u) {
 			f.LeftOut[u.Pair] = name
 		}

@@ -41,7 +41,7 @@ func Folders(ctx context.Context, c Config, patterns ...string) ([]*Folder, erro
 		}
 	}
 	for _, units := range byTarget {
-		if err := c.loadWorld(ctx, goVersion, units); err != nil {
+		if err := c.loadWorld(ctx, goVersion, units, map[string]bool{}); err != nil {
 			return nil, err
 		}
 	}

@@ -17,7 +17,7 @@ const (
 
 // hostOnly lists the packages that no device can run. A name that ends in a slash stands for all below it.
 var hostOnly = []struct{ why, paths string }{
-	{"formats text or does I/O", "fmt log log/"},
+	{"does I/O", "log log/"},
 	{"needs the operating system", "os os/ syscall net net/http net/http/ plugin internal/poll internal/syscall/ " +
 		"golang.org/x/sys/unix golang.org/x/sys/windows"},
 	{"uses reflection", "reflect internal/reflectlite"},

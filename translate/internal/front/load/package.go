@@ -153,7 +153,7 @@ func (p *Package) addDrafts() {
 	var declared map[[2]string]token.Pos
 	for _, f := range p.files {
 		for _, fn := range f.funcs {
-			if fn.Kind == directive.Intrinsic {
+			if !fn.Kind.Launches() {
 				continue
 			}
 			if declared == nil {

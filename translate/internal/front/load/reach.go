@@ -175,6 +175,11 @@ func (r reach) unit(u *Unit) {
 	r.name(p, "init")
 	p.reached = true
 	for _, f := range p.files {
+		for _, d := range f.funcs {
+			if d.Kind == directive.Replace {
+				r.declaration(p, declaration{d.Decl, f})
+			}
+		}
 		if f.draft == nil {
 			continue
 		}

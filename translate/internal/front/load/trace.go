@@ -93,6 +93,12 @@ func (t *trace) kernel(k *Kernel, pass int) {
 	for pos := range t.reached.Statements {
 		t.statement(pos)
 	}
+	for typ := range t.reached.Printed {
+		t.types(typ)
+		for _, name := range []string{"Error", "Format", "GoString", "String"} {
+			t.method(typ, name, nil)
+		}
+	}
 	for i := 0; i < len(t.dynamicTypes); i++ {
 		for name := range t.dynamicNames {
 			t.method(t.dynamicTypes[i], name, nil)

@@ -36,7 +36,7 @@ type world struct {
 }
 
 // loadWorld loads units that share a target, and gives each its package.
-func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit) error {
+func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit, portable map[string]bool) error {
 	w := &world{target: units[0].target, goVersion: goVersion, fset: token.NewFileSet(), byID: map[string]*Package{}}
 	standIns := w.embed(mapping.StandInPath, mapping.StandIns())
 	w.embed(draft.AlgoPath, map[string][]byte{"algo.go": []byte(algo.Source)})
@@ -57,7 +57,11 @@ func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit) 
 	if err != nil {
 		return err
 	}
-	packages.Visit(listed, nil, func(meta *packages.Package) {
+	added, err := c.choosePortable(ctx, w.target, listed, portable)
+	if err != nil {
+		return err
+	}
+	packages.Visit(slices.Concat(listed, added), nil, func(meta *packages.Package) {
 		if w.byID[meta.ID] == nil && (meta.Name != "main" || !strings.HasSuffix(meta.ID, ".test")) {
 			w.byID[meta.ID] = &Package{world: w, meta: meta, opaque: opaque(meta.PkgPath)}
 		}
@@ -91,6 +95,9 @@ func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit) 
 		checking.Go(p.check)
 	}
 	checking.Wait()
+	if w.rejectPortable(portable) {
+		return c.loadWorld(ctx, goVersion, units, portable)
+	}
 	w.createSSA()
 	return nil
 }
@@ -193,7 +200,7 @@ func (w *world) createSSA() {
 			p.ssa = program.CreatePackage(p.Types, nil, nil, importable)
 		}
 	}
-	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque}
+	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo}
 }
 
 func (w *world) module(pkg *types.Package) string {
@@ -211,6 +218,8 @@ func (w *world) opaque(fn *types.Func) string {
 		return p.opaque
 	case !p.reached:
 		return notNeeded
+	case w.linkedTo(fn) != "":
+		return "is linked to " + w.linkedTo(fn)
 	default:
 		return p.dropped[fn.Origin()]
 	}

@@ -19,6 +19,9 @@ type Program struct {
 	// Opaque says why a function has no body, if the loader dropped it, as in "uses cgo". Otherwise it returns "".
 	Opaque func(*types.Func) string
 
+	// LinkedTo returns the function whose code the linker gives to one without a body, as in "runtime.memmove", or "".
+	LinkedTo func(*types.Func) string
+
 	Shared sync.Map // what the compiler works out once for all kernels
 }
 
@@ -34,12 +37,15 @@ type Spec struct {
 	Package *types.Package // where the launcher goes; decides which variables can be named
 	Dir     string         // that package's folder
 
-	FastMath bool
-	Offer    *Offer
-	Frozen   []*types.Var // the user says that nothing changes these
+	FastMath, ExactMath bool
+	Offer               *Offer
+	Frozen              []*types.Var // the user says that nothing changes these
 
 	// Intrinsics holds the OpenCL names of //gokernel:intrinsic functions, with for= resolved for this package.
 	Intrinsics map[*types.Func]string
+
+	// Replacements holds the package's //gokernel:replace functions, by what they replace.
+	Replacements map[*types.Func]*types.Func
 }
 
 // Reached is what the compiler took from the program for one kernel. An edit to it makes the kernel stale.
@@ -48,4 +54,12 @@ type Reached struct {
 	Constants  map[*ssa.Global]bool   // variables whose initial values it built in
 	Types      []types.Type           // that the host's interfaces may hold
 	Statements map[token.Pos]bool     // a place in each declaration of the blank identifier that went into those
+	Printed    map[types.Type]bool    // in which it looked for the methods that fmt calls
+}
+
+// NewReached returns an empty Reached.
+func NewReached() Reached {
+	return Reached{
+		Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}, Statements: map[token.Pos]bool{}, Printed: map[types.Type]bool{},
+	}
 }

@@ -64,7 +64,7 @@ func (t *thread) outside(in *instruction, o *binding, offset, size int64) {
 }
 
 func (t *thread) aligned(in *instruction, at, size int64) {
-	if at&(size-1) != 0 {
+	if at&(size-1) != 0 && !t.program.exposed {
 		t.trap(in, "an access of %d bytes is misaligned", size)
 	}
 }

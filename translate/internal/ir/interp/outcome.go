@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
@@ -107,28 +106,28 @@ func (t *thread) message(in *instruction, args []int32) string {
 		for i, r := range args[:n] {
 			words[i] = t.values[r]
 		}
-		text.WriteString(p.Text + t.show(in, p.Kind, words))
+		text.WriteString(p.Show(t.shown(in, p.Kind, words)))
 		args = args[n:]
 	}
 	return text.String()
 }
 
-func (t *thread) show(in *instruction, kind format.PartKind, w [3]int64) string {
+func (t *thread) shown(in *instruction, kind format.PartKind, w [3]int64) any {
 	switch kind {
 	case format.Int:
-		return strconv.FormatInt(w[0], 10)
+		return w[0]
 	case format.Uint:
-		return strconv.FormatUint(uint64(w[0]), 10)
+		return uint64(w[0])
 	case format.Bool:
-		return strconv.FormatBool(w[0] != 0)
+		return w[0] != 0
 	case format.Float32:
-		return fmt.Sprint(single(w[0]))
+		return single(w[0])
 	case format.Float:
-		return fmt.Sprint(double(w[0]))
+		return double(w[0])
 	case format.Complex64:
-		return fmt.Sprint(complex(single(w[0]), single(w[1])))
+		return complex(single(w[0]), single(w[1]))
 	case format.Complex128:
-		return fmt.Sprint(complex(double(w[0]), double(w[1])))
+		return complex(double(w[0]), double(w[1]))
 	case format.String:
 		var text []byte
 		for i := range w[2] {

@@ -15,6 +15,7 @@ type Program struct {
 	registers int
 	objects   []object // by number; the first stands for nil
 	barriers  bool
+	exposed   bool // an access need not be aligned yet
 }
 
 // The instructions that are no operation of the IR.
@@ -73,7 +74,7 @@ type loader struct {
 // Load returns the program for f, which must be well formed.
 func Load(f *ir.Func) *Program {
 	l := loader{
-		Program:  &Program{stage: f.Stage, registers: 1, objects: []object{{}}, code: make([]instruction, 0, f.Size())},
+		Program:  &Program{stage: f.Stage, exposed: f.Has(ir.Expose), registers: 1, objects: []object{{}}, code: make([]instruction, 0, f.Size())},
 		register: make([]int32, f.NumValues()), numbers: map[*ir.Object]int64{nil: 0},
 	}
 	starts := make([]int64, f.NumBlocks())

@@ -113,6 +113,8 @@ func (t *thread) rare(in *instruction, x, y int64, from taint) (int64, taint) {
 		return t.values[in.x+int32(in.n)], t.taints[in.x+int32(in.n)]
 	case ir.Question:
 		return 0, 0 // no is always a safe answer
+	case ir.Expose:
+		return 0, 0
 	case ir.Start:
 		return 0, from
 	case ir.Fence:

@@ -1,0 +1,30 @@
+package mapping
+
+import "slices"
+
+// reflectRows covers the reflection that needs no more than a value's type, and what the standard library does with it.
+func reflectRows() []Row {
+	common := func(pkg string) []Row {
+		return []Row{
+			{Name: "ValueOf", Signature: "func(any) " + pkg + ".Value", Primitive: ValueOf},
+			{Name: "Value.Len", Signature: "func() int", Primitive: Length},
+			{Name: "Swapper", Signature: "func(any) func(i int, j int)", Primitive: Swapper},
+		}
+	}
+	return slices.Concat(
+		in("internal/reflectlite", common("reflectlite")...),
+		in("reflect", append(common("reflect"),
+			Row{Name: "Value.Kind", Signature: "func() reflect.Kind", Primitive: Kind},
+			Row{Name: "TypeOf", Signature: "func(any) reflect.Type", Primitive: TypeOf},
+			Row{Name: "TypeFor", Signature: "func() reflect.Type", Primitive: TypeFor},
+			Row{Name: "rtype.Kind", Signature: "func() reflect.Kind", Primitive: Kind},
+			Row{Name: "rtype.Size", Signature: "func() uintptr", Primitive: Size},
+			Row{Name: "rtype.String", Signature: "func() string", Primitive: TypeName},
+		)...),
+		in("errors", standIn("Is", "func(error, error) bool", "Is"), standIn("As", "func(error, any) bool", "As")),
+		in(StandInPath,
+			Row{Name: "canCompare", Signature: "func(error) bool", Primitive: Comparable},
+			Row{Name: "assign", Signature: "func(any, error) bool", Primitive: Assign},
+		),
+	)
+}

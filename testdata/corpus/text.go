@@ -1,0 +1,123 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+//gokernel:kernel
+func unreadTexts(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = unreadCase(name, a[it.X()], b[it.X()])
+}
+
+type callCounter struct{ calls *uint64 }
+
+func (t callCounter) String() string { *t.calls++; return "callCounter" }
+
+type weekday uint8
+
+func (d weekday) String() string { return [...]string{"Mon", "Tuë", "Wed"}[d%3] }
+
+type badByte struct{ at int }
+
+func (e *badByte) Error() string { return fmt.Sprintf("bad byte at %d", e.at) }
+
+var errShort = errors.New("too short")
+
+func failf(format string, operands ...any) error { return fmt.Errorf(format, operands...) }
+
+// None of these makes text on the device, so they may hold what it cannot print.
+func unreadCase(name string, a, b uint64) uint64 {
+	switch name {
+	case "comparedWithNil":
+		var err error
+		if a%3 == 0 {
+			err = fmt.Errorf("%p is %v", &b, map[int]int(nil))
+		}
+		return bit(err != nil)
+	case "wrapped":
+		err := [...]error{nil, errShort, errSentinel}[a%3]
+		one, two := failf("%p: %w", &b, err), fmt.Errorf("%[2]w %[1]w %[1]w %[3]p", err, errShort, &b)
+		list := two.(interface{ Unwrap() []error }).Unwrap()
+		return mix(bit(errors.Is(one, errShort)), bit(errors.Unwrap(one) == err), uint64(len(list)), bit(list[0] == errShort),
+			bit(errors.Unwrap(fmt.Errorf("%v", err)) == nil))
+	case "panicNumbers":
+		if a%4 == 0 {
+			panic(fmt.Sprintf("%d%% {%6.2f} %#x %t %c %v %+q", int8(a), math.Float64frombits(b), b, a < b, 'a'+a%8, float32(b), "tuë"[:a&4]))
+		}
+		return a
+	case "panicError":
+		if err := [...]error{nil, errShort, errSentinel}[b%3]; a%4 == 0 {
+			panic(fmt.Errorf("on %v: % x: %w", weekday(b), []byte{1, byte(b)}, err))
+		}
+		return a
+	case "panicSprint":
+		if a%4 == 0 {
+			panic(fmt.Sprint("a", a, b, "b", meters(b%8), errShort))
+		}
+		return a
+	}
+	panic(noSuchCase)
+}
+
+//gokernel:kernel
+func formattedTexts(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = textCase(name, a[it.X()], b[it.X()])
+}
+
+type hidden struct{ Day weekday }
+
+type logEntry struct {
+	hidden
+	Day, day weekday
+	Err      error
+	Pair     [2]int8
+}
+
+type selfPrinted int
+
+func (p selfPrinted) Format(s fmt.State, verb rune) {
+	width, _ := s.Width()
+	fmt.Fprintf(s, "%c%d%t", verb, width+int(p), s.Flag('+'))
+}
+
+type lastWrite uint64
+
+func (w *lastWrite) Write(b []byte) (int, error) {
+	*w = *w*3 + lastWrite(digest(b))
+	return len(b), nil
+}
+
+func textCase(name string, a, b uint64) uint64 {
+	s, f := "a\"ü\n\xffz"[:a%8], math.Float64frombits(b)
+	switch name {
+	case "integers":
+		return digest(fmt.Sprintf("%d,%+d,%#x|%O", a, int16(b), uint8(a), int32(b)))
+	case "runes":
+		return digest(fmt.Sprintf("%c %#U %t", rune(a%0x3000), rune(b%0x300), a < b))
+	case "floats":
+		return digest(fmt.Sprintf("%v %.2e", float32(f), f))
+	case "mistakes":
+		return digest(fmt.Sprintf("%T %d %s", weekday(a), a < b, nil, s) + fmt.Sprintf("%s %d", s))
+	case "methodWithEffect":
+		_ = fmt.Errorf("%v %s", callCounter{&a}, callCounter{&a})
+		return a
+	case "changedLater":
+		word := []byte{'a', byte(a)}
+		err := fmt.Errorf("%s", word)
+		word[0] = 'b'
+		return digest(err.Error())
+	case "kin":
+		var writer lastWrite
+		v := [...]any{a > b, a < b, nil}[b%3]
+		n, _ := fmt.Fprint(&writer, v, v, s)
+		fmt.Fprintln(&writer, v, s)
+		fmt.Fprintf(&writer, "%t", a < b)
+		text := fmt.Appendln(fmt.Append(fmt.Appendf(nil, "<%s>", s), s), s)
+		return mix(uint64(n), uint64(writer), digest(text), digest(fmt.Sprintln(s, s)))
+	}
+	panic(noSuchCase)
+}

@@ -1,0 +1,137 @@
+package lower
+
+import (
+	"fmt"
+	"go/types"
+	"reflect"
+
+	"github.com/gokernel/gokernel/mapping"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// The little of reflection that needs only a switch on a dynamic type. A reflect.Value is the words of the interface that
+// it came from, and a reflect.Type points to a type's tag.
+
+func (l *Lowering) reflection(p mapping.Primitive, c closure, args []val, result types.Type) val {
+	if p == mapping.TypeFor {
+		return l.reflectType(c, val{l.Ref(l.typeTag(c.typeArguments()[0])), l.Int(0)})
+	}
+	x := args[0]
+	switch p {
+	case mapping.ValueOf:
+		return append(x[:4:4], l.Const(ir.U64, 0))
+	case mapping.TypeOf:
+		return l.choose(l.isNil(x), func() val { return l.blank(result) }, func() val { return l.reflectType(c, x[:2]) })
+	}
+	return l.choose(l.isNil(x), func() val {
+		if p != mapping.Kind {
+			l.fail("reflection", "call of "+displayName(c.fn)+" on a nil interface or a zero Value")
+		}
+		return l.blank(result)
+	}, func() val {
+		return l.dispatch(args, l.shape(result), isTypeTag, func(tag *ir.Object, args []val) val {
+			if v := l.reflectOn(p, c, tag.Go, args); v != nil {
+				return v
+			}
+			l.fail("reflection", "call of "+displayName(c.fn)+" on a "+runtimeName(tag.Go))
+			return l.blank(result)
+		})
+	})
+}
+
+func (l *Lowering) reflectType(c closure, tag val) val {
+	t := declaring(c.fn).Type("rtype").Type()
+	l.unsafe.casts = append(l.unsafe.casts, t)
+	return l.makeInterface(types.NewPointer(t), tag)
+}
+
+// reflectOn lowers a primitive whose first operand has the dynamic type t. It returns nil where Go panics.
+func (l *Lowering) reflectOn(p mapping.Primitive, c closure, t types.Type, args []val) val {
+	kind := kindOf(t)
+	switch {
+	case p == mapping.Kind:
+		return val{l.Const(l.shape(c.fn.Signature.Results())[0], int64(kind))}
+	case p == mapping.Size:
+		return val{l.Const(ir.U64, l.layout(t).Size)}
+	case p == mapping.TypeName:
+		return l.literal(l.typeName(t))
+	case p == mapping.Length && kind == reflect.Map:
+		l.refuse("reflection cannot count a map on a device; use len", "calls "+displayName(c.fn))
+		return l.unknown(types.Typ[types.Int])
+	case p == mapping.Length && (kind == reflect.Slice || kind == reflect.String || kind == reflect.Array):
+		return val{l.length(t, l.unbox(args[0], t), false)}
+	case p == mapping.Length && kind == reflect.Pointer && kindOf(element(t)) == reflect.Array:
+		return val{l.length(t, nil, false)}
+	case p == mapping.Swapper && kind == reflect.Slice:
+		swapper := bind(c.fn.Prog.ImportedPackage(mapping.StandInPath).Func("Swapper"), []types.Type{element(t)})
+		return l.call(swapper, []val{l.unbox(args[0], t)}, nil, false)
+	case p == mapping.Assign && kind == reflect.Pointer && (types.IsInterface(element(t)) || types.AssignableTo(element(t), errorType)):
+		return val{l.assignError(l.unbox(args[0], t), element(t), args[1])}
+	}
+	return nil
+}
+
+// assignError stores err in the t at target, if it is one, and returns whether it is.
+func (l *Lowering) assignError(target val, t types.Type, err val) *ir.Value {
+	l.check(l.Not(l.isNil(target)), "reflection", "errors: target must be a non-nil pointer")
+	fits, value := l.Binary(ir.Eq, err[0], l.Ref(l.typeTag(t))), func() val { return l.unbox(err, t) }
+	if types.IsInterface(t) {
+		fits, value = l.typeTest(err, func(u types.Type) bool { return types.AssignableTo(u, t) }), func() val { return err }
+	}
+	l.when(fits, func() { l.store(target, t, value()) })
+	return fits
+}
+
+func kindOf(t types.Type) reflect.Kind {
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		switch {
+		case u.Kind() == types.String:
+			return reflect.String
+		case u.Kind() == types.UnsafePointer:
+			return reflect.UnsafePointer
+		}
+		return reflect.Bool + reflect.Kind(u.Kind()-types.Bool) // both list the numbers in one order
+	case *types.Array:
+		return reflect.Array
+	case *types.Chan:
+		return reflect.Chan
+	case *types.Signature:
+		return reflect.Func
+	case *types.Interface:
+		return reflect.Interface
+	case *types.Map:
+		return reflect.Map
+	case *types.Pointer:
+		return reflect.Pointer
+	case *types.Slice:
+		return reflect.Slice
+	}
+	return reflect.Struct
+}
+
+// typeName spells t as package reflect does.
+func (l *Lowering) typeName(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		return types.TypeString(types.Typ[t.Kind()], nil)
+	case *types.Pointer:
+		return "*" + l.typeName(t.Elem())
+	case *types.Slice:
+		return "[]" + l.typeName(t.Elem())
+	case *types.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), l.typeName(t.Elem()))
+	case *types.Map:
+		return "map[" + l.typeName(t.Key()) + "]" + l.typeName(t.Elem())
+	case *types.Interface:
+		if t.Empty() {
+			return "interface {}"
+		}
+	case *types.Named:
+		if t.TypeArgs() == nil {
+			return types.TypeString(t, (*types.Package).Name)
+		}
+	}
+	l.refuse("a device cannot spell the type "+runtimeName(t)+" as Go does; declare a name for it", "asks for its name")
+	return ""
+}

@@ -1,0 +1,163 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Most text that fmt makes is never read: it lies in an error that is only compared with nil. So a call first gives a
+// string of unknown length. If the passes leave a use of that length, the kernel is lowered anew, with the text.
+
+// An unreadText is a call that has been left out.
+type unreadText struct {
+	call     *ssa.Call
+	length   int64 // the number of its Unknown
+	operands []types.Type
+}
+
+// printingMethods are those that fmt calls.
+var printingMethods = []string{"Error", "Format", "GoString", "String"}
+
+func (l *Lowering) textIfRead(c *printCall, call *ssa.Call) val {
+	if call == nil || l.config.Hints.read[call] || slices.Contains(printingMethods, l.frame.fn.Name()) {
+		return l.text(c)
+	}
+	length := l.unknown(types.Typ[types.Int])[0]
+	u := unreadText{call: call, length: length.Int}
+	if c.operands == nil && c.problem != "" {
+		u.operands = append(u.operands, anyType)
+	}
+	for _, o := range c.operands {
+		u.operands = append(u.operands, o.static)
+	}
+	l.unread = append(l.unread, u)
+	return append(l.literal("?")[:2], length)
+}
+
+// NeedText adds to the hints the calls of fmt that cannot be left out, and reports whether there are any. It needs the
+// whole kernel.
+func (l *Lowering) NeedText() (more bool) {
+	used := map[int64]bool{}
+	for v := range l.Values() {
+		if v.Op == ir.Unknown {
+			used[v.Int] = true
+		}
+	}
+	for _, u := range l.unread {
+		e := effects{l, map[any]bool{}}
+		if used[u.length] || slices.ContainsFunc(u.operands, e.ofPrinting) {
+			l.config.Hints.read[u.call], more = true, true
+		}
+	}
+	return more
+}
+
+// An effects finds whether methods that fmt would call may change anything. The standard library's do not.
+type effects struct {
+	l    *Lowering
+	seen map[any]bool // types and functions
+}
+
+func (e effects) first(key any) bool {
+	defer func() { e.seen[key] = true }()
+	return !e.seen[key]
+}
+
+func (e effects) ofPrinting(t types.Type) bool {
+	if !e.first(t) {
+		return false
+	}
+	e.l.reached.Printed[t] = true
+	if iface, ok := t.Underlying().(*types.Interface); ok {
+		return slices.ContainsFunc(e.l.typeTags.Keys(), func(u types.Type) bool { return types.Implements(u, iface) && e.ofPrinting(u) })
+	}
+	prog := e.l.config.Func.Prog
+	for m := range prog.MethodSets.MethodSet(t).Methods() {
+		if slices.Contains(printingMethods, m.Obj().Name()) && e.ofFunction(prog.MethodValue(m)) {
+			return true
+		}
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return e.ofPrinting(f.Type()) })
+	case *types.Map:
+		return e.ofPrinting(u.Key()) || e.ofPrinting(u.Elem())
+	case *types.Pointer, *types.Slice, *types.Array:
+		return e.ofPrinting(element(t))
+	}
+	return false
+}
+
+func (e effects) standard(fn *ssa.Function) bool {
+	return declaring(fn) != nil && e.l.config.Module(declaring(fn).Pkg) == ""
+}
+
+func (e effects) ofFunction(fn *ssa.Function) bool {
+	if fn == nil || e.standard(fn) || !e.first(fn) {
+		return false
+	}
+	if pkg := declaring(fn); pkg != nil {
+		pkg.Build()
+	}
+	e.l.reached.Functions[fn] = true
+	return fn.Blocks == nil || slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, e.ofInstruction) })
+}
+
+func (e effects) ofInstruction(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		return !isFresh(instr.Addr)
+	case *ssa.MakeInterface:
+		return e.ofPrinting(instr.X.Type())
+	case *ssa.ChangeInterface:
+		return e.ofPrinting(instr.X.Type())
+	case *ssa.MakeClosure:
+		return e.ofFunction(instr.Fn.(*ssa.Function))
+	case ssa.CallInstruction:
+		return e.ofCall(instr.Common())
+	case *ssa.MapUpdate, *ssa.Send, *ssa.Select:
+		return true
+	}
+	return false
+}
+
+func (e effects) ofCall(c *ssa.CallCommon) bool {
+	writable := func(v ssa.Value) bool {
+		return !is(v.Type(), types.IsString) && e.l.layout(v.Type()).Pointers && !isFresh(beforeInterface(v))
+	}
+	if builtin, ok := c.Value.(*ssa.Builtin); ok {
+		return strings.HasPrefix(builtin.Name(), "print") ||
+			slices.Contains([]string{"append", "clear", "copy", "delete"}, builtin.Name()) && writable(c.Args[0])
+	}
+	switch fn := c.StaticCallee(); {
+	case c.IsInvoke() && slices.Contains(printingMethods, c.Method.Name()):
+		return e.ofPrinting(c.Value.Type())
+	case fn == nil:
+		return true
+	case !e.standard(fn):
+		return e.ofFunction(fn)
+	case slices.Contains(printingMethods, fn.Name()) || fn.String() == "strings.Join" || fn.String() == "(time.Time).Format":
+		return false
+	}
+	return slices.ContainsFunc(c.Args, writable)
+}
+
+// isFresh reports whether a pointer or a slice is nil, or leads into memory that its function has made.
+func isFresh(v ssa.Value) bool {
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		return isFresh(v.X)
+	case *ssa.IndexAddr:
+		return isFresh(v.X)
+	case *ssa.Slice:
+		return isFresh(v.X)
+	case *ssa.Alloc, *ssa.MakeSlice, *ssa.Const:
+		return true
+	}
+	return false
+}
