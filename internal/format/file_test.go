@@ -167,6 +167,7 @@ func TestFormat1IsPinned(t *testing.T) {
 	want.Deferred, v.Worth, v.Teamwork = nil, nil, Teamwork{}
 	want.Inputs, v.Params = want.Inputs[:5], v.Params[:len(v.Params)-1]
 	want.Tags, want.Nodes[3] = nil, Node{Name: want.Nodes[3].Name}
+	want.Nodes[1].NoAddress, want.Nodes[1].NoCapacity = false, false
 	for i := range want.Inputs {
 		want.Inputs[i].Name = ""
 	}
