@@ -18,6 +18,7 @@ type options struct {
 	on        *Device
 	filters   []filter
 	onlyGo    bool
+	heap      int64
 	observers []func(Event)
 	fellBack  func(from, to *Device, why error)
 	err       error
@@ -68,6 +69,17 @@ func Fallback(notify func(from, to *Device, why error)) Option {
 	return func(o *options) {
 		if o.fellBack = notify; notify == nil {
 			o.fellBack = func(_, _ *Device, _ error) {}
+		}
+	}
+}
+
+// Heap sets the most bytes that the stacks and allocations of a launch may take on an OpenCL device. The default is
+// 1 GiB, or a quarter of the device's memory if that is less. One item may use all of it, and fewer then run at once.
+// An item that needs more faults. The Go device has Go's own stacks and heap, and no such limit.
+func Heap(bytes int) Option {
+	return func(o *options) {
+		if o.heap = int64(bytes); bytes <= 0 {
+			o.err = fmt.Errorf("runtime.Heap needs a positive number of bytes, not %d", bytes)
 		}
 	}
 }

@@ -71,6 +71,7 @@ func (o *options) open(d *Device) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.Heap = o.heap
 	var listeners engine.Listeners
 	if o.fellBack != nil && d.Kind() != Go {
 		c.Fallbacks = o.after(d)

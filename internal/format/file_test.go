@@ -22,7 +22,7 @@ func sample() *Kernel {
 	last := len(p) - 1
 	p = append(p, guard.Step{guard.Const, 0, math.MaxInt64}, guard.Step{guard.Require, int64(last), int64(last + 1)})
 	return &Kernel{
-		Name: "first", Module: "example.com/m", FastMath: true, Grouped: true, Barriers: true, Seeks: true,
+		Name: "first", Module: "example.com/m", FastMath: true, Grouped: true, Barriers: true, Seeks: true, Calls: true,
 		Deferred: []string{"fill.Barrier"},
 		Needs:    []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
 		Nodes: []Node{
@@ -40,7 +40,7 @@ func sample() *Kernel {
 			{Name: "scale", Kind: Scale}, {Name: "parts", Kind: Parts}, {Name: "pass", Kind: Pass},
 		},
 		Sites: []Site{{
-			File: "a b/k.go", Line: 3, Negative: []Part{{Text: "{int}\n//gokernel:code"}},
+			File: "a b/k.go", Line: 3, Exhausts: HeapSpace, Negative: []Part{{Text: "{int}\n//gokernel:code"}},
 			Parts: []Part{{"i=", Int, ""}, {"{", Uint, ""}, {"", Bool, ""}, {"", Float32, ""}, {"", Float, ""}, {"", Complex64, ""}, {"", Complex128, ""}, {"", String, ""}},
 		}},
 		Variants: []Variant{{
@@ -51,7 +51,7 @@ func sample() *Kernel {
 			Params: []Param{
 				{Value, 1, 8}, {Computed, last, 4}, {Origin, 0, 4}, {Buffer, 0, 0}, {Offset, 2, 8}, {Kind: Arena}, {Kind: Table},
 				{Kind: Headers}, {HeadersOffset, 1, 8}, {LocalMemory, 0, 0}, {Kind: Faults}, {Launch, 0, 4}, {Kind: Prints},
-				{Kind: Partials},
+				{Kind: Partials}, {Kind: Heap}, {StackBytes, 0, 8}, {HeapStart, 0, 8}, {HeapUnits, 0, 4},
 			},
 		}},
 	}
@@ -165,7 +165,8 @@ func TestFormat1IsPinned(t *testing.T) {
 	want := sample()
 	v := &want.Variants[0]
 	want.Deferred, v.Worth, v.Teamwork = nil, nil, Teamwork{}
-	want.Inputs, v.Params = want.Inputs[:5], v.Params[:len(v.Params)-1]
+	want.Inputs, v.Params = want.Inputs[:5], v.Params[:slices.Index(v.Params, Param{Kind: Partials})]
+	want.Calls, want.Sites[0].Exhausts = false, ""
 	want.Tags, want.Nodes[3] = nil, Node{Name: want.Nodes[3].Name}
 	want.Nodes[1].NoAddress, want.Nodes[1].NoCapacity = false, false
 	for i := range want.Inputs {
@@ -297,7 +298,7 @@ func TestAdditionsAreSkippedOrRefused(t *testing.T) {
 		{" disjoint", " disjoint stack", "stack"},
 		{"[0,max]", "[0,max] unless=3", "unless"},
 		{"\tsite", "\ttype image\n\tsite", "type"},
-		{"param arena", "param heap of=s", "heap"},
+		{"param arena", "param texture of=s", "texture"},
 		{"kind=grid", "kind=cores", "cores"},
 		{"{bool}", "{time}", "time"},
 		{"= xor", "= gcd", "gcd"},

@@ -14,6 +14,7 @@ type Kernel struct {
 	Grouped  bool    `wire:"grouped"`  // items see their group, so groups must divide the range exactly
 	Barriers bool    `wire:"barriers"` // items wait for each other
 	Seeks    bool    `wire:"seeks"`    // whether a loop ends may depend on what is in memory
+	Calls    bool    `wire:"calls"`    // some code is not inlined: see [CallerShift]
 	Table    []byte  `wire:"table"`    // constant data too large for source text
 
 	// Tags are the dynamic types and functions that a launch may bring, and those that it may not for a known reason.
@@ -201,6 +202,11 @@ const (
 	Headers       ParamKind = "headers"
 	HeadersOffset ParamKind = "headersoffset"
 
+	Heap       ParamKind = "heap"       // see [HeapHeader]
+	StackBytes ParamKind = "stackbytes" // for each thread, a multiple of HeapUnit
+	HeapStart  ParamKind = "heapstart"  // the offset in Heap after the last stack
+	HeapUnits  ParamKind = "heapunits"  // how many follow it
+
 	Partials    ParamKind = "partials" // MaxPartials bytes with no contents, if the launch has several passes
 	LocalMemory ParamKind = "local"    // as many bytes as that bound; an error if the step is empty or may be negative
 	Faults      ParamKind = "faults"   // the fault record
@@ -212,5 +218,5 @@ const (
 var paramKinds = map[ParamKind]space{
 	Value: inputs, Computed: steps, Origin: dimensions, Buffer: nodes, Offset: nodes, Arena: plain, Table: plain,
 	Headers: plain, HeadersOffset: nodes, LocalMemory: steps, Faults: plain, Launch: plain, Prints: plain,
-	Partials: plain,
+	Partials: plain, Heap: plain, StackBytes: plain, HeapStart: plain, HeapUnits: plain,
 }

@@ -13,6 +13,9 @@ type Site struct {
 
 	// Negative replaces Parts when the first value is below zero. Go words those bounds errors differently.
 	Negative []Part `wire:"negative"`
+
+	// Exhausts is what the item has run out of, if that is the fault. With more, the launch may succeed.
+	Exhausts Resource `wire:"exhausts"`
 }
 
 // A Part of a message is its Text and then, if it has a Kind, the record's next value.
@@ -50,7 +53,7 @@ var partKinds = []PartKind{Int, Uint, Bool, Float32, Float, Complex64, Complex12
 // A record is 64-bit words: these, and then its values.
 const (
 	RecordSite   = iota // the site's number plus one; in the fault record, 0 while nothing has faulted
-	RecordLaunch        // the Launch parameter
+	RecordLaunch        // the Launch parameter; see also [CallerShift]
 	RecordItem          // X, Y and Z
 	RecordValues = RecordItem + 3
 )
@@ -64,3 +67,7 @@ const (
 	PrintWords = 1 << 17
 	MaxString  = 1024
 )
+
+// A site in code that several lines of the user's call has no line of its own. The bits of the RecordLaunch word from
+// CallerShift up are then the number, plus one, of a site that has the calling line.
+const CallerShift = 32

@@ -41,6 +41,7 @@ func (k *Kernel) validate() error {
 		below("offset", int(min(in.Offset, 0)), 1)
 	}
 	for _, s := range k.Sites {
+		listed(s.Exhausts == "" || s.Exhausts == StackSpace || s.Exhausts == HeapSpace, string(s.Exhausts))
 		for _, part := range slices.Concat(s.Parts, s.Negative) {
 			listed(part.Kind == "" || slices.Contains(partKinds, part.Kind), string(part.Kind))
 		}

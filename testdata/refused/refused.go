@@ -76,53 +76,20 @@ func reinterprets(it kernel.Item, s []uint64) {
 	*(*byte)(unsafe.Pointer(&s)) = byte(it.X()) // want `holds pointers`
 }
 
-func factorial(n int) int {
+func gather(it kernel.Item, n int) int {
 	if n <= 1 {
 		return 1
 	}
-	return n * factorial(n-1) // want `recurs`
+	it.Barrier() // want `recursive function cannot use a barrier`
+	return n * gather(it, n-1)
 }
 
 //gokernel:kernel
-func recurses(it kernel.Item, out []int) { out[it.X()] = factorial(it.X()) }
-
-//gokernel:kernel
-func allocates(it kernel.Item, n int, out []int) {
-	s := make([]int, n) // want `bound`
-	s[it.X()] = 1
-	out[it.X()] = s[out[0]]
-}
-
-//gokernel:kernel
-func appendsWithoutEnd(it kernel.Item, n int, out []int) {
-	var s []int
-	for i := range n {
-		s = append(s, i) // want `bound`
-	}
-	out[it.X()] = s[out[0]]
-}
+func recursesToBarrier(it kernel.Item, out []int) { out[it.X()] = gather(it, out[0]) }
 
 type node struct {
 	value int
 	next  *node
-}
-
-//gokernel:kernel
-func buildsList(it kernel.Item, n int, out []int) {
-	var head *node
-	for i := range n {
-		head = &node{i, head} // want `bound`
-	}
-	for ; head != nil; head = head.next {
-		out[it.X()] += head.value
-	}
-}
-
-//gokernel:kernel
-func defersInLoop(it kernel.Item, n int, out []int) {
-	for range n {
-		defer func() { out[it.X()]++ }() // want `defer`
-	}
 }
 
 var total int

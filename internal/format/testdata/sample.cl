@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first 1f174627 name=first module=example.com/m fastmath grouped barriers seeks
+//gokernel:kernel first 00c67e5f name=first module=example.com/m fastmath grouped barriers seeks calls
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
@@ -20,7 +20,7 @@
 //	input scale kind=scale
 //	input parts kind=parts
 //	input pass kind=pass
-//	site "a b/k.go" line=3 message="i={int}{{{uint}{bool}{float32}{float64}{complex64}{complex128}{string}" negative="{{int}\n//gokernel:code"
+//	site "a b/k.go" line=3 message="i={int}{{{uint}{bool}{float32}{float64}{complex64}{complex128}{string}" negative="{{int}\n//gokernel:code" exhausts=heap
 //	need float64
 //	need "64-bit atomics"
 //	need "exact float32 division"
@@ -67,6 +67,10 @@
 //		param launch size=4
 //		param prints
 //		param partials
+//		param heap
+//		param stackbytes size=8
+//		param heapstart size=8
+//		param heapunits size=4
 //		require %23 in [0,max]
 //		fill node=s count=%23
 

@@ -83,6 +83,7 @@ type Device interface {
 // Options are the choices that a stream is opened with.
 type Options struct {
 	Variant string // the name of the variant to prefer
+	Heap    int64  // the most bytes for a launch's stacks and allocations; 0 leaves it to the device
 	Serial  bool   // the Go device runs one item at a time
 }
 

@@ -54,7 +54,7 @@ func (e *entry) set(arguments []argument) (err error) {
 	return nil
 }
 
-// bind works out the variant's arguments, apart from the origins.
+// bind works out the variant's arguments, apart from the origins and the heap.
 func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) error {
 	places, records := &s.work.placer, &s.work.records
 	set, params := &launch.Args, s.variant.Params
@@ -77,7 +77,7 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 			a.bits = uint64(s.inputs[p.Index])
 		case format.Computed:
 			a.bits = uint64(s.results[p.Index].Hi)
-		case format.Origin:
+		case format.Origin, format.Heap, format.StackBytes, format.HeapStart, format.HeapUnits:
 		case format.Buffer:
 			a, err = places.buffer(&set.Spans[p.Index], stop)
 		case format.Offset:

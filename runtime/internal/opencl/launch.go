@@ -27,7 +27,7 @@ func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 		return true, err
 	}
 	b := s.device.built(s.variant)
-	if b == nil || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
+	if b == nil || usesHeap(s.variant) || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
 		return false, nil
 	}
 	err := s.run(launch, b, atOnce)
@@ -46,7 +46,7 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 	if err == nil {
 		err = s.prepare(&launch.Args, stop)
 	}
-	if err == nil && launch.Kernel.Seeks {
+	if err == nil && (launch.Kernel.Seeks || usesHeap(s.variant)) {
 		err = s.work.records.faultSoFar(stop)
 	}
 	if err == nil {
@@ -132,19 +132,13 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	if err := s.work.queue.throttle(stop); err != nil {
 		return err
 	}
-	if err := d.run(); err != nil && d.started {
-		return err
-	} else if err != nil {
-		return s.device.blameGroup(&b.entry, launch.Grid, shape.group, err)
+	if usesHeap(v) {
+		err = s.runWithHeap(launch, b, stop)
+	} else {
+		err = s.runPasses(launch, &d)
 	}
-	for pass := first + 1; pass <= last; pass++ {
-		s.startPass(launch.Kernel, pass)
-		d = s.newDispatch(b, shape, stop)
-		s.bindValues()
-		d.started = true
-		if err := d.run(); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	s.log.Launches.Add(1)
 	if v != launch.Kernel.General() {
@@ -157,6 +151,26 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 		return err
 	}
 	return places.noteWrites(set)
+}
+
+// runPasses enqueues a launch that is placed and bound.
+func (s *Stream) runPasses(launch *device.Launch, d *dispatch) error {
+	if err := d.run(); err != nil && d.started {
+		return err
+	} else if err != nil {
+		return s.device.blameGroup(&d.build.entry, launch.Grid, d.shape.group, err)
+	}
+	first, last := s.variant.PassRange(s.division)
+	for pass := first + 1; pass <= last; pass++ {
+		s.startPass(launch.Kernel, pass)
+		*d = s.newDispatch(d.build, d.shape, d.stop)
+		s.bindValues()
+		d.started = true
+		if err := d.run(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // startPass sets the inputs that the launch's division decides.

@@ -66,6 +66,7 @@ type dispatch struct {
 	size, likely float64  // of a piece; see pacer.first
 	flight       [2]piece // the older first
 	started      bool
+	heap         cl.Buffer // whose count each command starts at zero, if any
 	checked      time.Time // when the fault record was last read
 }
 
@@ -200,6 +201,11 @@ func (d *dispatch) start(b box, group [3]int) error {
 	for i, p := range d.variant.Params {
 		if p.Kind == format.Origin {
 			d.arguments[i].bits = uint64(b.first[p.Index])
+		}
+	}
+	if d.heap != 0 {
+		if err := d.work.queue.handle.Zero(d.heap, 0, 8); err != nil {
+			return err
 		}
 	}
 	err := d.work.queue.start(&d.build.entry, d.arguments, c, d.stop)

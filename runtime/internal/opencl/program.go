@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
@@ -47,6 +48,7 @@ type build struct {
 	program cl.Program
 	table   cl.Buffer
 	pacer   pacer
+	share   atomic.Pointer[share]
 }
 
 // checkNeeds returns an error if k needs something that the device lacks.

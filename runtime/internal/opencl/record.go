@@ -17,6 +17,7 @@ var errRecord = errors.New("the device returned a damaged record; a raw kernel o
 type reader struct {
 	data  []byte
 	short bool
+	site  *format.Site // of the latest record
 }
 
 func (r *reader) bytes(n uint64) []byte {
@@ -63,12 +64,17 @@ func (r *reader) record(kernels []*device.Kernel) (*device.Fault, error) {
 		return nil, nil
 	}
 	launch := r.word()
-	if launch >= uint64(len(kernels)) || number > uint64(len(kernels[launch].Sites)) {
+	launch, caller := launch&(1<<format.CallerShift-1), launch>>format.CallerShift
+	if launch >= uint64(len(kernels)) || max(number, caller) > uint64(len(kernels[launch].Sites)) {
 		return nil, errRecord
 	}
 	k := kernels[launch]
 	site := &k.Sites[number-1]
-	f := &device.Fault{Kernel: k.Name, File: k.Path(site), Line: site.Line}
+	place := site
+	if r.site = site; site.Line == 0 && caller != 0 {
+		place = &k.Sites[caller-1]
+	}
+	f := &device.Fault{Kernel: k.Name, File: k.Path(place), Line: place.Line}
 	f.Item = kernel.Dim{X: int(r.word()), Y: int(r.word()), Z: int(r.word())}
 	parts := site.Parts
 	if first := *r; site.Negative != nil && int64(first.word()) < 0 {

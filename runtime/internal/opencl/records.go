@@ -24,6 +24,8 @@ type records struct {
 	// Until the next Finish:
 	kernels            []*device.Kernel // a record's launch is an index here
 	mayFault, mayPrint bool
+	exhausted          format.Resource // by the item whose fault was last read
+	limit              int64           // of an item's stack and allocations
 }
 
 func (r *records) open(q *commandQueue) (err error) {
@@ -97,7 +99,10 @@ func (r *records) decodeFault(record []byte) error {
 	if f == nil {
 		return err
 	}
-	f.Message = strings.TrimPrefix(f.Message, "runtime error: ")
+	f.Message, r.exhausted = strings.TrimPrefix(f.Message, "runtime error: "), in.site.Exhausts
+	if r.exhausted != "" {
+		f.Message += fmt.Sprintf("; an item's stack and allocations need more than the limit of %d bytes, which the option runtime.Heap sets", r.limit)
+	}
 	return f
 }
 

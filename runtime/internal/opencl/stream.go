@@ -25,6 +25,7 @@ type Stream struct {
 	grace     device.Grace
 
 	planner
+	heapBytes int64 // 0 for the default
 	arguments []argument
 	mirrors   []int // by node: where the headers buffer mirrors it
 }
@@ -50,7 +51,7 @@ func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stre
 	if err := d.open(); err != nil {
 		return nil, err
 	}
-	s := &Stream{device: d, log: log, shelf: &shelf{device: d}, planner: planner{prefer: options.Variant}}
+	s := &Stream{device: d, log: log, shelf: &shelf{device: d}, planner: planner{prefer: options.Variant}, heapBytes: options.Heap}
 	if err := s.open(); err != nil {
 		return nil, d.explain(err)
 	}

@@ -12,9 +12,6 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
-// Each attempt finds at least one more allocation that needs fresh memory on every iteration.
-const maxAttempts = 6
-
 // A compilation is one attempt at a kernel.
 type compilation struct {
 	prog    *source.Program
@@ -48,7 +45,7 @@ func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result,
 		case c.lowerAgain:
 		case c.refusals == nil:
 			return &c.result, nil
-		case !hints.CopyInLoops() && !brought.LeaveOut(c.refusals, prog.SSA.Fset):
+		case !brought.LeaveOut(c.refusals, prog.SSA.Fset) && (c.lowering == nil || !c.lowering.InlineAll()):
 			return nil, c.diagnostics()
 		}
 	}
@@ -70,8 +67,11 @@ func (j *job) lower() bool {
 }
 
 func (j *job) inline() bool {
+	if j.lowerAgain = j.lowering.Reconsider(); j.lowerAgain {
+		return false
+	}
 	if j.Func.Size() > lower.MaxSize || j.Func.NumValues() > lower.MaxWork {
-		j.refuse(nil, lower.TooLarge, "")
+		j.refuse(nil, j.lowering.TooLarge(), "")
 		return false
 	}
 	return j.lowering.Expand()
@@ -90,14 +90,8 @@ func (j *job) listDeferredCalls() bool {
 	return false
 }
 
-// checkLifetimes checks that each allocation can use one place on every iteration.
+// checkLifetimes checks that each allocation can use one place every time.
 func (j *job) checkLifetimes() bool {
-	outlived := pass.Outlived(j.Func)
-	if outlived == nil {
-		return false
-	}
-	if j.lowerAgain = j.lowering.Repeat(outlived) < maxAttempts; !j.lowerAgain {
-		j.refuse(nil, "too many values made in loops outlive their iteration; declare them before the loop", "")
-	}
+	j.lowerAgain = j.lowering.PlaceByLife(pass.Lives(j.Func))
 	return false
 }

@@ -10,7 +10,7 @@ import (
 // mayFuse reports whether the kernel may get a variant with several items in each thread, or a schedule, which starts
 // from the same form.
 func (c *compilation) mayFuse(f *ir.Func) bool {
-	return !c.printer.Grouped && !f.Has(ir.Print) && f.Size() <= tuning.ScheduledSize
+	return !c.printer.Grouped && !f.Has(ir.Print) && !f.Has(ir.Claim) && !f.HasRoutines() && f.Size() <= tuning.ScheduledSize
 }
 
 // coarsen puts several items in each thread, or drops the variant if that cannot pay.

@@ -73,6 +73,7 @@ func (j *job) apply(s step, stage ir.Stage) bool {
 	if j.stopped() || !changed && j.Func.Stage == stage {
 		return false
 	}
+	changed = changed || j.Func.Stage == ir.Inlining && j.Func.HasRoutines() // some may have lost their calls
 	j.Func.Stage = stage
 	j.report(s.name, "")
 	if changed && stage < ir.Final {

@@ -40,6 +40,7 @@ var pipeline = []step{
 	{name: "inlining", on: kernel, stage: ir.Inlining, run: (*job).inline, again: true},
 
 	// These ask what every write and every pointer may be, so they wait for the last call.
+	{name: "propagating arguments", on: kernel, stage: ir.Whole, run: changes(pass.PropagateArguments), again: true},
 	{name: "forwarding copies", on: kernel, stage: ir.Whole, run: changes(pass.ForwardSnapshots), again: true},
 	{name: "copying", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.CopySnapshots() }},
 	// The copies are accesses too.
@@ -63,6 +64,7 @@ var pipeline = []step{
 	{name: "pruning", on: kernel, stage: ir.Placed, run: pruning.run},
 	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(true) }},
 	{name: "settling", on: kernel, stage: ir.Placed, run: always(pass.Settle)},
+	{name: "fitting", on: kernel, stage: ir.Placed, run: (*job).fitPrivateMemory},
 
 	// All variants share one description of memory, so it comes before they are copied.
 	{name: "freezing", on: kernel, stage: ir.Frozen, run: (*job).freeze},
@@ -92,6 +94,9 @@ var pipeline = []step{
 	{name: "coarsening", on: fused, stage: ir.Frozen, run: (*job).coarsen},
 	{name: "widening", on: guarded, stage: ir.Frozen, run: func(j *job) bool { return pass.Widen(j.Func, j.unwritten, j.Per) }},
 	{name: "joining roots", on: variants, stage: ir.Frozen, run: func(j *job) bool { return !j.spec.FastMath && pass.JoinRoots(j.Func) }},
+
+	// Values go through the stack from here, where no analysis can follow them.
+	{name: "linking", on: general, stage: ir.Frozen, run: (*job).link},
 
 	// Nothing is tidied from here, since that would undo what is done for the drivers' sake.
 	{name: "annotating", on: variants, stage: ir.Final, run: (*job).annotate},

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,7 +18,7 @@ const (
 	maxLocal   = 16 << 20  // for a group
 )
 
-// sizeMemory gives each allocation the most elements that it can need. The final call refuses those without a bound.
+// sizeMemory gives each allocation the most elements that it can need. The final call evicts those without a bound.
 func (j *job) sizeMemory(final bool) bool {
 	if !j.Func.Has(ir.Reserve) {
 		return false
@@ -38,7 +39,20 @@ func (j *job) sizeMemory(final bool) bool {
 			"ask once for the most that it needs, and reslice", "asks for several lengths")
 		return false
 	}
-	used := survey.Accessed(j.Func)
+	used, grown := survey.Accessed(j.Func), map[*ir.Object]bool{}
+	for v := range j.Func.Values() {
+		if v.Op == ir.Capacity {
+			grown[v.Args[0].Obj] = true
+		}
+		if _, message := v.Aux.(*ir.Site); message {
+			for _, a := range v.Args {
+				for _, o := range a.Targets {
+					used[o] = true
+				}
+			}
+		}
+	}
+	var evicted []*ir.Object
 	for _, v := range reserves(j.Func) {
 		o, limit := v.Obj, int64(maxPrivate)
 		if o.Space == ir.Local {
@@ -53,15 +67,17 @@ func (j *job) sizeMemory(final bool) bool {
 		case n <= limit/max(o.Elem, 1):
 			o.Count = n
 		case !final:
-		case !used[o] && v.Args[0].Op == ir.Const:
+		case !used[o] && (v.Args[0].Op == ir.Const || !grown[o] && o.Space == ir.Private):
 			o.Count = 0
-		case v.Args[0].Op == ir.Const:
+		case o.Space == ir.Private && j.lowering.CanEvict(o):
+			evicted = append(evicted, o)
+		default:
 			j.refuse(v.Pos, fmt.Sprintf("a variable needs more than the limit of %d KiB of %s memory; pass a slice to work in",
 				limit>>10, map[bool]string{true: "local", false: "private"}[o.Space == ir.Local]), "declares "+o.Name)
-		default:
-			j.refuse(v.Pos, fmt.Sprintf("an allocation has no bound that is known at generation, below the limit of %d KiB of private memory; "+
-				"use an array, limit the size with min and a constant, or pass a slice to work in", limit>>10), "allocates")
 		}
+	}
+	if j.evict(evicted); j.lowerAgain {
+		return false
 	}
 	for _, b := range j.Func.Blocks {
 		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Reserve && v.Obj.Count >= 0 })
@@ -74,6 +90,27 @@ func (j *job) sizeMemory(final bool) bool {
 	}
 	j.Func.Resolve()
 	return true
+}
+
+func (j *job) evict(objects []*ir.Object) {
+	if j.lowerAgain = objects != nil && j.refusals == nil; j.lowerAgain {
+		j.lowering.Evict(objects)
+	}
+}
+
+// fitPrivateMemory evicts the largest allocations, until the rest fit.
+func (j *job) fitPrivateMemory() bool {
+	used, total := survey.Accessed(j.Func), int64(0)
+	objects := slices.DeleteFunc(slices.Clone(j.Func.Objects), func(o *ir.Object) bool { return !used[o] || o.Space != ir.Private })
+	slices.SortStableFunc(objects, func(a, b *ir.Object) int { return cmp.Compare(a.Size(), b.Size()) })
+	var evicted []*ir.Object
+	for _, o := range objects {
+		if total += max(8, (o.Size()+7)&^7); total > maxPrivate && j.lowering.CanEvict(o) {
+			evicted = append(evicted, o)
+		}
+	}
+	j.evict(evicted)
+	return false
 }
 
 func reserves(f *ir.Func) (list []*ir.Value) {

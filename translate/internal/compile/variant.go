@@ -33,10 +33,11 @@ func (j *job) freeze() bool {
 	j.printer = &clc.Kernel{
 		Kernel: &format.Kernel{
 			Name: j.spec.Name, Module: j.prog.Module(j.spec.Package), Nodes: j.memory.Nodes, FastMath: j.spec.FastMath,
-			Barriers: f.Has(ir.Barrier), Grouped: survey.SeesGroup(f), Seeks: survey.Seeks(f), Deferred: j.deferred,
+			Barriers: f.Has(ir.Barrier), Grouped: survey.SeesGroup(f), Seeks: f.HasRoutines() || survey.Seeks(f), Deferred: j.deferred,
 		},
-		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName, Numbers: j.numberObjects(f),
+		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName,
 	}
+	j.printer.Numbers, j.printer.FirstHeap = j.numberObjects(f)
 	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Assumed: j.lowering.Assumed(), Reached: j.lowering.Reached()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
 	j.describeTags()
@@ -46,7 +47,7 @@ func (j *job) freeze() bool {
 
 // variants makes a copy of f for the launches that pass each guard, best first.
 func (c *compilation) variants(f *ir.Func) {
-	if c.guardedVariants(f, false) {
+	if !f.HasRoutines() && c.guardedVariants(f, false) { // a guard cannot see through a call
 		c.guardedVariants(f, true)
 	}
 	c.variant(f, "general", general, bounds.NewGuard())
@@ -108,6 +109,19 @@ func (j *job) unwritten(o *ir.Object) bool {
 	return o.Space == ir.Constant || o.Host != nil && (o.Host.Fixed() || j.Restrict && !j.written(o))
 }
 
+// link leaves no recursion. Barriers and fences depend on all of an item's path, so a kernel with those keeps no calls.
+func (j *job) link() bool {
+	uses := j.Func.Uses()
+	for v := range j.Func.Values() {
+		if v.Op == ir.Barrier || v.Op == ir.Atomic && uses[v.ID] > 0 && slices.ContainsFunc(v.Args[0].Targets, isShared) {
+			return pass.LinkAll(j.Func)
+		}
+	}
+	return pass.LinkRecursion(j.Func)
+}
+
+func isShared(o *ir.Object) bool { return o.Space == ir.Global || o.Space == ir.Local }
+
 func (j *job) annotate() bool {
 	pass.RecordTargets(j.Func)
 	j.countFills()
@@ -146,8 +160,8 @@ func (j *job) print() {
 }
 
 // numberObjects gives each object that is still in use its Ref.
-func (c *compilation) numberObjects(f *ir.Func) map[*ir.Object]int {
-	numbers := map[*ir.Object]int{}
+func (c *compilation) numberObjects(f *ir.Func) (numbers map[*ir.Object]int, firstHeap int) {
+	numbers = map[*ir.Object]int{}
 	for i, o := range c.memory.Objects {
 		numbers[o] = i + 1
 	}
@@ -156,14 +170,20 @@ func (c *compilation) numberObjects(f *ir.Func) map[*ir.Object]int {
 		named[o] = true
 	}
 	for _, o := range f.Objects {
-		if named[o] && o.Space != ir.Global {
+		if named[o] && o.Space != ir.Global && o.Space != ir.Heap {
+			numbers[o] = len(numbers) + 1
+		}
+	}
+	firstHeap = len(numbers) + 1
+	for _, o := range f.Objects {
+		if named[o] && o.Space == ir.Heap {
 			numbers[o] = len(numbers) + 1
 		}
 	}
 	if len(numbers) > maxObjects {
 		c.refuse(nil, fmt.Sprintf("it has more than %d variables and constants in memory; use fewer, larger tables", maxObjects), "")
 	}
-	return numbers
+	return numbers, firstHeap
 }
 
 func (c *compilation) place(pos token.Pos) (string, int) {

@@ -50,6 +50,13 @@ func (b *Builder) Elem(offset, index *Value, size int64) *Value {
 // Field emits offset + n.
 func (b *Builder) Field(offset *Value, n int64) *Value { return b.Elem(offset, b.Int(n), 1) }
 
+// Claim emits the offset of that many fresh bytes in an area, and a check that there was room.
+func (b *Builder) Claim(area Area, bytes *Value, fault *Site) *Value {
+	at := b.Emit(Value{Op: Claim, Type: I64, Args: []*Value{bytes}, Int: area})
+	b.Emit(Value{Op: Check, Aux: fault, Args: []*Value{b.Binary(Le, b.Int(0), at)}})
+	return at
+}
+
 // Branch ends the block with a branch to two new ones.
 func (b *Builder) Branch(cond *Value) (yes, no *Block) {
 	yes, no = b.NewBlock(), b.NewBlock()

@@ -1,6 +1,6 @@
 // Package ir is the typed SSA form on which the passes run.
 //
-// A kernel is one function of scalars: calls are inlined, and Go's aggregates are taken apart or left in memory.
+// A kernel is one function of scalars: calls are inlined or go to a [Routine] within it, and Go's aggregates are taken apart or left in memory.
 // Memory has Go's layout. A pointer is two values, a Ref that says which [Object] and a byte offset in it, so
 // the ordinary rules for numbers also resolve address spaces, interface types and function values.
 //

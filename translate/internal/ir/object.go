@@ -10,6 +10,7 @@ const (
 	Private  Space = iota // an item's own
 	Local                 // a group's
 	Partials              // a launch's own, in which one of its passes leaves results for the next
+	Heap                  // an item's own, in a buffer that all such objects share; a Claim gives its offset there
 	Constant              // fixed at generation
 	Global                // a node of the launch's arguments
 	Tag                   // no memory: a dynamic type or a function
@@ -79,3 +80,15 @@ func (o Offsets) Join(p Offsets) Offsets { return o.Plus(p.Step).Plus(o.At - p.A
 func (o Offsets) Meets(p Offsets) bool {
 	return Offsets{o.At - p.At, o.Step}.Plus(p.Step).At == 0
 }
+
+// An Area is a part of the buffer behind [Heap] objects.
+type Area = int64
+
+// The areas.
+const (
+	OnHeap  Area = iota // it lasts as long as the item
+	OnStack             // it lasts until an Unwind
+)
+
+// ClaimAlignment is what the bytes of every Claim are a multiple of, and so its offset.
+const ClaimAlignment = 16

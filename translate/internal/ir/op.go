@@ -50,13 +50,16 @@ const (
 	Only     // ref, known here to name an object that Aux, a *Filter, accepts
 	Capacity // alloc: how many elements it has room for
 	Start    // snapshot: its offset
-	Result   // pending: its result number Int
+	Result   // pending or call: its result number Int
+	Param    // enter: its parameter number Int
+	Starts   // false; the branch on it makes the blocks of Aux, a *Routine, part of the function
 	Lane     // wide or partial load: its element number Int
 
 	Load        // ref, offset
 	LoadHeader  // ref, offset: a word of a pointer, slice, string, interface or function, which Aux, a *Header, names
 	Alloc       // count: a fresh instance of Obj, with that many elements, not zeroed
 	Snapshot    // ref, offset, count: a fresh instance of Obj that holds a copy
+	Claim       // bytes: the offset of fresh memory in the [Area] Int, or -1 if that has no room
 	WideLoad    // ref, offset: Int adjacent elements, which are aligned as a whole
 	PartialLoad // ref, offset, count: Int adjacent elements, at any element; those from count on are zero, and not read
 
@@ -72,6 +75,11 @@ const (
 	Check        // condition, values for Aux, a *Site, then Int coordinates of the item: it faults and ends unless the condition holds
 	Report       // as Check, but the item goes on after its fault, so that it can leave with its group
 	Print        // values for Aux, a *Site
+	StackTop     // the offset of the item's next Claim on the stack
+	Unwind       // offset: the stack ends there again
+	Enter        // the first value of Aux, a *Routine, or of the kernel's own code
+	Call         // arguments for Aux, a *Routine; if that faults, the item ends
+	Exit         // results of Aux, a *Routine; the last value of a block with no way out
 	Pending      // code that is not lowered yet; Aux is the lowering's
 	Expose       // ref, distance: an unsafe.Pointer shows these numbers as others, that far from an aligned place; none has under Int bytes
 	Refuse       // Aux, a Reason, says why the kernel is refused if this stays reachable

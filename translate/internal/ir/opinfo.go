@@ -8,7 +8,7 @@ type Stage uint8
 // The stages, in order.
 const (
 	Inlining Stage = iota // some code may be pending
-	Whole                 // every call is inlined
+	Whole                 // every call is inlined, or goes to a routine
 	Placed                // nothing is refused, and each allocation is one place, so code may be duplicated
 	Frozen                // the host's memory is described, and the description does not change
 	Final                 // each Ref has its Targets, for the printer
@@ -45,8 +45,9 @@ const (
 )
 
 var (
-	anyAux = reflect.TypeFor[Aux]()
-	site   = reflect.TypeFor[*Site]()
+	anyAux  = reflect.TypeFor[Aux]()
+	site    = reflect.TypeFor[*Site]()
+	routine = reflect.TypeFor[*Routine]()
 )
 
 var ops = [numOps]opInfo{
@@ -92,13 +93,16 @@ var ops = [numOps]opInfo{
 	Only:     {"only", "r", 'r', isPure, reflect.TypeFor[*Filter](), Inlining, Final},
 	Capacity: {"capacity", "r", 'o', isPure, nil, Inlining, Placed},
 	Start:    {"start", "r", 'o', isPure, nil, Inlining, Whole},
-	Result:   {"result", "-", 'x', isPure | hasInt, nil, Inlining, Inlining},
+	Result:   {"result", "-", 'x', isPure | hasInt, nil, Inlining, Final},
+	Param:    {"param", "-", 'x', isPure | hasInt, nil, Inlining, Final},
+	Starts:   {"starts", "", 'b', isPure, routine, Inlining, Final},
 	Lane:     {"lane", "T", 'n', isPure | hasInt, nil, Frozen, Final},
 
 	Load:        {"load", "ro", 'x', accesses, nil, Inlining, Final},
 	LoadHeader:  {"loadheader", "ro", 'x', accesses, reflect.TypeFor[*Header](), Inlining, Final},
 	Alloc:       {"alloc", "o", 'r', hasObj, nil, Inlining, Whole},
 	Snapshot:    {"snapshot", "roo", 'r', accesses | hasObj, nil, Inlining, Whole},
+	Claim:       {"claim", "o", 'o', hasInt, nil, Inlining, Final},
 	WideLoad:    {"wideload", "ro", 'n', accesses | hasInt, nil, Frozen, Final},
 	PartialLoad: {"partialload", "roi", 'n', accesses | hasInt, nil, Frozen, Final},
 
@@ -114,6 +118,11 @@ var ops = [numOps]opInfo{
 	Check:        {"check", "bx*", '-', hasEffect | hasInt, site, Inlining, Final},
 	Report:       {"report", "bx*", '-', hasEffect | hasInt, site, Frozen, Final},
 	Print:        {"print", "x*", '-', hasEffect, site, Inlining, Final},
+	StackTop:     {"stacktop", "", 'o', 0, nil, Inlining, Final},
+	Unwind:       {"unwind", "o", '-', hasEffect, nil, Inlining, Final},
+	Enter:        {"enter", "", '-', hasEffect, routine, Inlining, Final},
+	Call:         {"call", "x*", '-', hasEffect, routine, Inlining, Final},
+	Exit:         {"exit", "x*", '-', hasEffect, routine, Inlining, Final},
 	Pending:      {"pending", "x*", '-', hasEffect, anyAux, Inlining, Inlining},
 	Expose:       {"expose", "ro", '-', hasEffect | hasInt, nil, Inlining, Whole},
 	Refuse:       {"refuse", "", '-', hasEffect, reflect.TypeFor[Reason](), Inlining, Whole},

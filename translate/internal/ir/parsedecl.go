@@ -123,6 +123,9 @@ func (p *parser) aux(op Op) Aux {
 	rest := p.words[n+1:]
 	p.words = p.words[:n]
 	key := op.String() + " " + strings.Join(p.words, " ")
+	if ops[op].aux == routine {
+		key = "routine " + strings.Join(p.words, " ")
+	}
 	if p.auxes[key] == nil {
 		p.auxes[key] = p.newAux(op)
 		p.end()
@@ -144,6 +147,11 @@ func (p *parser) newAux(op Op) Aux {
 		return s
 	case Builtin:
 		return p.function()
+	case Starts, Enter, Call, Exit:
+		if name := p.text(p.next()); name != Main.Name {
+			return &Routine{Name: name}
+		}
+		return Main
 	case LoadHeader:
 		return &Header{Go: goType(p.text(p.next())), Word: p.integer(p.next())}
 	case Only:

@@ -16,7 +16,7 @@ import (
 // This file writes the text form that [Parse] describes.
 
 var (
-	spaceNames  = []string{"private", "local", "partials", "constant", "global", "tag", "opaque"}
+	spaceNames  = []string{"private", "local", "partials", "heap", "constant", "global", "tag", "opaque"}
 	atomicNames = []string{"load", "swap", "cas", "add", "and", "or", "xor", "min", "max"}
 
 	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
@@ -133,7 +133,7 @@ func number(v *Value) string {
 
 func (p *printer) definition(v *Value) string {
 	var words []string
-	if v.Type != Void || v.Op == Pending {
+	if v.Type != Void || v.Op == Pending || v.Op == Call || v.Op == Enter {
 		words = append(words, p.operand(v, I64), v.Type.String(), "=")
 	}
 	words = append(words, v.Op.String())

@@ -43,6 +43,10 @@ type Pos struct {
 	User   token.Pos // the innermost place in the kernel's own module
 	Func   string
 	Caller *Pos
+
+	// Routine is set on the root of a routine's positions, whose Caller is its first call. The root has no User, since
+	// other calls come from other lines.
+	Routine *Routine
 }
 
 // A Site is the message of a fault or a print. A String part takes a ref, an offset and a length; a complex part
@@ -51,12 +55,20 @@ type Site struct {
 	What     string // the kind of check, in a word or two
 	Parts    []format.Part
 	Negative []format.Part
+	Exhausts format.Resource // what the item has run out of, if that is the fault
 }
 
 func (s *Site) String() string { return s.What }
 
 // Unreachable is the site of a check that marks a path that no item takes. Once it has a condition, it goes.
 var Unreachable = &Site{What: "unreachable", Parts: []format.Part{{Text: "gokernel took this code to be unreachable, which is a bug to report"}}}
+
+// The sites of the checks on a Claim.
+var (
+	OutOfMemory   = &Site{What: "allocation", Parts: []format.Part{{Text: "out of memory"}}, Exhausts: format.HeapSpace}
+	OutOfStack    = &Site{What: "allocation", Parts: OutOfMemory.Parts, Exhausts: format.StackSpace}
+	StackOverflow = &Site{What: "stack", Parts: []format.Part{{Text: "stack overflow"}}, Exhausts: format.StackSpace}
+)
 
 // Values returns how many arguments a part of that kind takes.
 func Values(kind format.PartKind) int {

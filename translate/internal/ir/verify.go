@@ -50,7 +50,7 @@ func (f *Func) Verify() error {
 			}
 		}
 	}
-	return nil
+	return f.verifyRoutines()
 }
 
 func verifyEdges(b *Block) error {

@@ -13,35 +13,47 @@ import (
 )
 
 // An allocation has one piece of private memory for each chain of calls to it, which it uses again on every iteration
-// of a loop. Where an earlier iteration's value is still in use, the kernel is lowered anew with that allocation
-// repeated. It then takes the next part of an array, whose length must have a bound like any other.
+// of a loop. Where that does not do, the kernel is lowered anew with another [placement] for it.
 
-// chain names the current instruction and the calls that lead to it.
+// A site is an allocation in one chain of inlined calls.
+type site struct {
+	routine routineKey
+	chain   string
+}
+
+// chain names the current instruction and the inlined calls that lead to it.
 func (l *Lowering) chain() string {
 	var s strings.Builder
-	for p := l.Pos; p != nil; p = p.Caller {
+	for p := l.Pos; p != nil && p.Routine == nil; p = p.Caller {
 		fmt.Fprintf(&s, "%d:%d ", p.At, p.Step)
 	}
 	return s.String()
 }
 
 func (l *Lowering) startCounters() {
-	for _, site := range slices.Sorted(maps.Keys(l.config.Hints.repeated)) {
-		c := l.newCell(val{l.Int(0)})
-		c.ref = l.Ref(c.ref.Obj)
-		l.counters[site] = c
+	for _, s := range slices.SortedFunc(maps.Keys(l.config.Hints.places), func(a, b site) int { return strings.Compare(a.chain, b.chain) }) {
+		if l.config.Hints.places[s].where == private {
+			c := l.newCell(val{l.Int(0)})
+			c.ref = l.Ref(c.ref.Obj)
+			l.counters[s] = c
+		}
 	}
 }
 
 func (l *Lowering) object(t types.Type, name string) *ir.Object {
 	o := l.NewObject(ir.Object{Name: name, Go: t, Elem: l.layout(t).Size, Count: -1})
-	l.sites[o] = l.chain() + name
+	l.sites[o] = site{l.frame.routine, l.chain() + name}
 	return o
 }
 
 // allocate returns room for n elements of o, which fill has set up. Fill may read the last iteration's elements, so it
 // comes before the Alloc, and names the object itself. The lifetime analysis knows its stores by that.
 func (l *Lowering) allocate(o *ir.Object, n *ir.Value, fill func(p val)) val {
+	if l.placeOf(o).where != private {
+		p := l.claim(o, n)
+		fill(p)
+		return p
+	}
 	if counter, ok := l.counters[l.sites[o]]; ok {
 		used := l.get(counter)[0]
 		total := l.Binary(ir.Add, used, n)

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -172,7 +173,7 @@ func (b *Brought) LeaveOut(refusals []ir.Refusal, fset *token.FileSet) bool {
 	for _, r := range refusals {
 		if tag := b.caseAt(r.Pos); tag != nil {
 			omit(tag, r)
-		} else if r.Why == TooLarge {
+		} else if strings.HasPrefix(r.Why, tooLarge) {
 			for _, tag := range b.largest() {
 				omit(tag, r)
 			}

@@ -56,7 +56,7 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 	case "Alignof":
 		return val{l.Const(ir.U64, l.layout(t).Align)}
 	case "ssa:deferstack":
-		return l.blank(result)
+		return l.deferStack()
 	case "ssa:wrapnilchk":
 		l.checkReceiver(v[0], args[1], args[2])
 		return v[0]

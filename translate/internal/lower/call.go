@@ -15,14 +15,9 @@ const (
 	MaxSize  = 200_000   // values in a kernel, after the passes
 	MaxWork  = 4_000_000 // values made on the way
 
-	maxReentries = 4 // of one function, through interfaces and function values
 )
 
-// TooLarge is the reason for refusing a kernel past MaxSize or MaxWork.
-var TooLarge = fmt.Sprintf("with every call inlined it has more than %d operations; "+
-	"call large functions from fewer places, such as from one loop", MaxSize)
-
-const noRecursion = "recursion cannot be used on a device; use a loop, with an array as its stack"
+var tooLarge = fmt.Sprintf("it has more than %d operations", MaxSize)
 
 // A closure is a function, and the type arguments of its body if that is still generic.
 type closure struct {
@@ -30,14 +25,16 @@ type closure struct {
 	typeArgs map[*types.TypeParam]types.Type
 }
 
-// operands returns what a call evaluates: the function or interface unless it is static, then the arguments.
-func (l *Lowering) operands(c *ssa.CallCommon) []val {
+// evaluated returns what a call evaluates: the function or interface unless it is static, then the arguments.
+func evaluated(c *ssa.CallCommon) []ssa.Value {
 	switch c.Value.(type) {
 	case *ssa.Builtin, *ssa.Function:
-		return l.valuesOf(c.Args)
+		return c.Args
 	}
-	return append([]val{l.value(c.Value)}, l.valuesOf(c.Args)...)
+	return append([]ssa.Value{c.Value}, c.Args...)
 }
+
+func (l *Lowering) operands(c *ssa.CallCommon) []val { return l.valuesOf(evaluated(c)) }
 
 func (l *Lowering) callCommon(c *ssa.CallCommon, operands []val, result types.Type) val {
 	switch fn := c.Value.(type) {
@@ -61,21 +58,21 @@ func (l *Lowering) call(c closure, args, bindings []val, dynamic bool) val {
 	if c.fn.Pkg != nil {
 		c.fn.Pkg.Build()
 	}
-	if why, does := l.obstacle(c.fn, dynamic); why != "" {
+	if why, does := l.obstacle(c.fn); why != "" {
 		l.refuse(why, does)
 		return l.unknown(result)
 	}
 	if l.NumValues() < l.budget {
-		return l.inline(c, args, bindings, dynamic)
+		return l.enter(c, args, bindings, dynamic)
 	}
 	n := len(args)
 	return l.postpone(&pending{frame: l.frame, results: l.shape(result), lower: func(_ *ir.Object, all []val) val {
-		return l.inline(c, all[:n], all[n:], dynamic)
+		return l.enter(c, all[:n], all[n:], dynamic)
 	}}, append(args[:n:n], bindings...))
 }
 
-// obstacle says why fn cannot be inlined here, if it cannot.
-func (l *Lowering) obstacle(fn *ssa.Function, dynamic bool) (why, does string) {
+// obstacle says why fn cannot be called here, if it cannot.
+func (l *Lowering) obstacle(fn *ssa.Function) (why, does string) {
 	name := displayName(fn)
 	if len(fn.Blocks) == 0 {
 		reason := "has no Go body"
@@ -86,16 +83,6 @@ func (l *Lowering) obstacle(fn *ssa.Function, dynamic bool) (why, does string) {
 	}
 	if l.frame.depth >= MaxDepth {
 		return fmt.Sprintf("calls nest more than %d deep; use a loop", MaxDepth), "calls " + name
-	}
-	// A function may run again inside a closure that it calls, as in nested loops over one iterator.
-	reentries := 0
-	for fr := l.frame; fr != nil; fr = fr.caller {
-		if fr.fn == fn {
-			if reentries++; !dynamic || reentries > maxReentries {
-				return noRecursion, "calls " + name + " again"
-			}
-		}
-		dynamic = dynamic || fr.dynamic
 	}
 	return "", ""
 }

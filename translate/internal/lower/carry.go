@@ -14,7 +14,9 @@ import (
 // does not overwrite one before it is read.
 
 func (l *Lowering) isCarried(phi *ssa.Phi) bool {
-	return l.config.Hints.carry && l.layout(l.typeOf(phi)).Big && slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates)
+	could := l.layout(l.typeOf(phi)).Big && slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates) && l.frame.routine == routineKey{}
+	l.couldCarry = l.couldCarry || could
+	return could && l.config.Hints.carry
 }
 
 // carry copies v to the place of phi, and returns that.

@@ -9,7 +9,7 @@ import (
 )
 
 // Outside loops, each defer statement runs at most once and in a fixed order, so a flag and the operands are all
-// that it needs. A fault runs no deferred call: without recover, nothing that one did could be relied on.
+// that it needs. Any other function has a list. A fault runs no deferred call: without recover, nothing that one did could be relied on.
 
 const noRecover = "recover cannot be used on a device; let the panic come back from Wait as a Fault"
 
@@ -22,8 +22,11 @@ type deferred struct {
 // startDefers makes a place for each defer statement, in the reverse of the order in which they can run.
 func (l *Lowering) startDefers() {
 	fr := l.frame
-	if fr.fn.Recover == nil {
+	if fr.fn.Recover == nil && !defersFreely(fr.fn) {
 		return
+	}
+	if defersFreely(fr.fn) {
+		fr.deferList = l.zeroed(anyPointer, l.Int(1), "defers")
 	}
 	seen := map[*ssa.BasicBlock]bool{}
 	var visit func(*ssa.BasicBlock)
@@ -44,13 +47,8 @@ func (l *Lowering) startDefers() {
 }
 
 func (l *Lowering) newDeferred(instr *ssa.Defer) deferred {
-	d, shape, operands := deferred{instr: instr}, []ir.Type{ir.Bool}, instr.Call.Args
-	switch instr.Call.Value.(type) {
-	case *ssa.Builtin, *ssa.Function:
-	default:
-		operands = append([]ssa.Value{instr.Call.Value}, operands...)
-	}
-	for _, o := range operands {
+	d, shape := deferred{instr: instr}, []ir.Type{ir.Bool}
+	for _, o := range evaluated(&instr.Call) {
 		s := l.shape(l.typeOf(o))
 		shape, d.lengths = append(shape, s...), append(d.lengths, len(s))
 	}
@@ -86,11 +84,6 @@ func recovers(fn *ssa.Function) bool {
 }
 
 func (l *Lowering) deferCall(instr *ssa.Defer) {
-	i := slices.IndexFunc(l.frame.defers, func(d deferred) bool { return d.instr == instr })
-	if i < 0 || inLoop(instr.Block()) || l.frame.fn.Synthetic == "range-over-func yield" {
-		l.refuse("defer in a loop needs memory without bound; move the loop's body into a function", "defers a call in a loop")
-		return
-	}
 	operands := l.operands(&instr.Call)
 	if fn := instr.Call.StaticCallee(); fn != nil && recovers(fn) {
 		// The function may never return, so the refusal must not wait for that.
@@ -100,10 +93,23 @@ func (l *Lowering) deferCall(instr *ssa.Defer) {
 	if instr.Call.IsInvoke() {
 		l.checkNotNil(operands[0])
 	}
+	list := l.frame.deferList
+	if instr.Parent().Synthetic == rangeBody {
+		list = l.value(instr.DeferStack)
+	}
+	if list != nil {
+		l.pushDeferred(list, instr, operands)
+		return
+	}
+	i := slices.IndexFunc(l.frame.defers, func(d deferred) bool { return d.instr == instr })
 	l.set(l.frame.defers[i].state, append(val{l.Bool(true)}, slices.Concat(operands...)...))
 }
 
 func (l *Lowering) runDefers() {
+	if l.frame.deferList != nil {
+		l.runDeferList()
+		return
+	}
 	at := l.Pos
 	for i, d := range l.frame.defers {
 		state := l.get(d.state)

@@ -18,6 +18,10 @@ type frame struct {
 	caller *frame
 	depth  int
 
+	routine   routineKey // whose code it is part of
+	start     int        // how many values had been made before it
+	constants []argument
+
 	comparisons int // of interfaces, one inside the other
 
 	dynamic bool // reached through an interface or a function value
@@ -31,6 +35,7 @@ type frame struct {
 	instances map[ssa.Value]loopInstance
 	carried   map[*ssa.Phi]val
 	defers    []deferred
+	deferList val // points to the head, if the deferred calls are in a list
 	exit      join
 }
 
@@ -50,6 +55,7 @@ func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 	fn, at := c.fn, l.Pos
 	fr := &frame{
 		closure: c, name: displayName(fn), caller: l.frame, depth: l.frame.depth + 1, dynamic: dynamic, trusted: true,
+		routine: l.frame.routine, start: l.NumValues(), constants: constantsIn(args),
 		values: map[ssa.Value]val{}, joins: map[*ssa.BasicBlock]join{}, copies: map[*ssa.Store]bool{},
 		instances: map[ssa.Value]loopInstance{}, carried: map[*ssa.Phi]val{},
 	}

@@ -41,7 +41,7 @@ func (l *Lowering) instruction(instr ssa.Instruction) {
 	case *ssa.If:
 		l.branch(instr)
 	case *ssa.Return:
-		l.arrive(l.frame.exit, slices.Concat(l.valuesOf(instr.Results)...))
+		l.arrive(l.frame.exit, slices.Concat(l.returned(instr)...))
 	case *ssa.Panic:
 		l.panicking(instr)
 	case *ssa.Defer:

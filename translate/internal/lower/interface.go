@@ -172,26 +172,25 @@ func (l *Lowering) equalInterfaces(x, y val) *ir.Value {
 				l.fail("comparison", "comparing uncomparable type "+runtimeName(t))
 				return val{l.Bool(false)}
 			}
-			return l.insideInterface(val{l.Bool(false)}, func() val {
+			return l.insideInterface("equal", t, operands, []ir.Type{ir.Bool}, func(operands []val) val {
 				return val{l.equal(t, l.unbox(operands[0], t), l.unbox(operands[1], t))}
 			})
 		})
 	}, func() val { return val{sameType} })[0]
 }
 
-// insideInterface compares or hashes an interface's value. It counts as a call, so that a type that holds an interface
-// cannot expand without end.
-func (l *Lowering) insideInterface(refused val, lower func() val) val {
+// insideInterface compares or hashes an interface's value, of type t. That may hold interfaces, so from some depth the
+// code is a routine.
+func (l *Lowering) insideInterface(what string, t types.Type, operands []val, results []ir.Type, lower func([]val) val) val {
 	outer := l.frame
-	if outer.comparisons > maxReentries {
-		l.refuse(noRecursion, "compares interfaces that hold interfaces")
-		return refused
-	}
 	inner := *outer
 	inner.comparisons++
 	l.frame = &inner
 	defer func() { l.frame = outer }()
-	return lower()
+	if outer.comparisons < 2 || !l.layout(t).Pointers {
+		return lower(operands)
+	}
+	return l.outline(routineKey{variant: fmt.Sprint(what, " ", l.typeNumber(t), " ")}, what, operands, results, lower)
 }
 
 var spellings = regexp.MustCompile(`\b(any|byte|rune)\b|\b(interface|struct)\{\}?|\}`)

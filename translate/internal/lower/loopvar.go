@@ -54,7 +54,7 @@ func (l *Lowering) loopVariable(phi *ssa.Phi) val {
 	o := l.object(t, phi.Comment)
 	p := l.allocate(o, l.Int(1), func(val) {})
 	l.store(p, t, start)
-	if l.config.Hints.repeated[l.sites[o]] {
+	if l.placeOf(o).fresh {
 		l.frame.instances[phi] = loopInstance{start, l.Emit(ir.Value{Op: ir.Question, Type: ir.Bool, Aux: question{o, l.Pos}})}
 	}
 	return p

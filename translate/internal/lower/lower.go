@@ -1,4 +1,4 @@
-// Package lower turns a kernel's go/ssa form into IR, inlining every call.
+// Package lower turns a kernel's go/ssa form into IR, inlining calls unless they recur or the kernel grows large.
 //
 // What cannot be lowered yet, such as a call through an interface, is left as a Pending value. The caller
 // alternates [Lowering.Expand] with the passes, which fold constants and so find both the targets and the dead code.
@@ -19,6 +19,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/layout"
 	"github.com/gokernel/gokernel/translate/internal/order"
+	"github.com/gokernel/gokernel/translate/internal/pass"
 	"github.com/gokernel/gokernel/translate/internal/startup"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -53,20 +54,25 @@ type Lowering struct {
 	layouts   layout.Cache
 	typeTags  typeutil.Map
 	funcTags  map[*ssa.Function]*ir.Object
+	records   map[*ir.Object]record
 	closures  map[*ir.Object]closure
 	literals  map[string]*ir.Object
 	functions map[ir.Function]*ir.Function
-	sites     map[*ir.Object]string
-	counters  map[string]cell
+	sites     map[*ir.Object]site
+	counters  map[site]cell
+	lives     map[site]pass.Life
+	routines  map[routineKey]*routine
 	packages  map[*types.Package]bool
 	reached   source.Reached
 
 	order order.Cache
 
-	constants constants
-	shared    sharedSites
-	unread    []unreadText
-	unsafe    unsafeState
+	inlining   inlining
+	couldCarry bool // a big value goes round a loop
+	constants  constants
+	shared     sharedSites
+	unread     []unreadText
+	unsafe     unsafeState
 }
 
 // A val is a Go value: its scalars in order, with a ref and an offset for each pointer. A big value is instead a
@@ -82,11 +88,14 @@ func Start(config Config) *Lowering {
 		frame:     &frame{},
 		budget:    tuning.EagerInlining,
 		funcTags:  map[*ssa.Function]*ir.Object{},
+		records:   map[*ir.Object]record{},
 		closures:  map[*ir.Object]closure{},
 		literals:  map[string]*ir.Object{},
 		functions: map[ir.Function]*ir.Function{},
-		sites:     map[*ir.Object]string{},
-		counters:  map[string]cell{},
+		sites:     map[*ir.Object]site{},
+		counters:  map[site]cell{},
+		routines:  map[routineKey]*routine{},
+		inlining:  inlining{copies: map[*ssa.Function]int{}, weights: map[*ssa.Function]int{}, reentered: map[*ssa.Function]bool{}},
 		constants: newConstants(),
 		packages:  map[*types.Package]bool{},
 		reached:   source.NewReached(),

@@ -87,8 +87,8 @@ func (l *Lowering) hashInterface(t types.Type, v val, h hashing) hashing {
 				l.fail("hash", "hash of unhashable type "+runtimeName(t))
 				return so
 			}
-			return l.insideInterface(so, func() val {
-				h := l.hash(t, l.unbox(operands[0], t), hashing{so[0], so[1], operands[2], empty})
+			return l.insideInterface("hash", t, operands, []ir.Type{ir.U32, ir.U32}, func(v []val) val {
+				h := l.hash(t, l.unbox(v[0], t), hashing{v[1][0], v[1][1], v[2], v[3][0]})
 				return val{h.sum, h.pointers}
 			})
 		})

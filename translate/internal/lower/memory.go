@@ -60,7 +60,7 @@ func (l *Lowering) pieces(t types.Type, place func(val) val, visit func(types.Ty
 		return
 	}
 	if l.NumValues() > MaxWork {
-		l.refuse(TooLarge, "copies a value of very many fields")
+		l.refuse(tooLarge+"; use a pointer, or an array in place of the fields", "copies a value of very many fields")
 		return
 	}
 	switch u := t.Underlying().(type) {

@@ -50,7 +50,14 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 	}
 }
 
+var sharedUses = map[mapping.Primitive]string{
+	mapping.Barrier: "waits at a barrier", mapping.Local: "asks for local memory", mapping.LocalSlice: "asks for local memory",
+}
+
 func (l *Lowering) group(p mapping.Primitive, c closure, args []val) (v val) {
+	if does, shared := sharedUses[p]; shared && !l.needsChain(does) {
+		return l.unknown(substitute(c.fn.Signature.Results(), c.typeArgs))
+	}
 	switch p {
 	case mapping.Barrier:
 		l.Emit(ir.Value{Op: ir.Barrier, Int: l.barrierNumber(l.callChain(c.fn))})

@@ -41,8 +41,21 @@ func (l *Lowering) makeSlice(m *ssa.MakeSlice) val {
 	room := l.Convert(ir.I64, l.value(m.Cap)[0])
 	n := l.checkMake(l.value(m.Len)[0], room)
 	e := element(l.typeOf(m))
-	return append(l.zeroed(e, l.stored(e, room), "make"), n, room)
+	o := l.object(e, "make")
+	if l.placeOf(o).where != private && o.Elem > 0 {
+		l.check(l.Binary(ir.Le, n, l.Int(maxAllocation/o.Elem)), "make", "makeslice: len out of range")
+		l.check(l.Binary(ir.Le, room, l.Int(maxAllocation/o.Elem)), "make", "makeslice: cap out of range")
+	}
+	p := l.allocate(o, l.stored(e, room), func(val) {})
+	l.clear(p, e, room)
+	return append(p, n, room)
 }
+
+// Go does not try to allocate more bytes than this.
+const maxAllocation = 1 << 48
+
+// A slice that grows on the heap gets room for this many bytes at least.
+const leastGrowth = 32
 
 func (l *Lowering) arrayPointer(t types.Type, s val) val {
 	a, _ := element(t).Underlying().(*types.Array)
@@ -50,7 +63,8 @@ func (l *Lowering) arrayPointer(t types.Type, s val) val {
 	return s[:2]
 }
 
-// appendTo grows a slice at most once, to the most that this append can ever need.
+// appendTo grows a slice in private memory at most once, to the most that this append can ever need. Elsewhere it
+// doubles the capacity.
 func (l *Lowering) appendTo(s, more val, e types.Type) val {
 	n := l.Binary(ir.Add, s[2], more[2])
 	sizeless := l.layout(e).Size == 0
@@ -62,11 +76,14 @@ func (l *Lowering) appendTo(s, more val, e types.Type) val {
 			return append(l.reserve(e, l.Int(0), "append"), n)
 		}
 		o := l.object(e, "append")
-		p := l.allocate(o, n, func(p val) { l.copyUp(p, s, e, s[2]) })
-		if p[0].Op != ir.Alloc {
-			return append(p, n)
+		room := n
+		if l.placeOf(o).where != private {
+			room = l.Binary(ir.Max, l.Binary(ir.Max, n, l.Int(leastGrowth/o.Elem)), l.Binary(ir.Add, s[3], s[3]))
 		}
-		room := l.Op(ir.Capacity, ir.I64, p[0])
+		p := l.allocate(o, room, func(p val) { l.copyUp(p, s, e, s[2]) })
+		if p[0].Op == ir.Alloc {
+			room = l.Op(ir.Capacity, ir.I64, p[0])
+		}
 		l.clear(l.elem(p, n, e), e, l.Binary(ir.Sub, room, n))
 		return append(p, room)
 	})

@@ -29,5 +29,5 @@ var supportPackage = sync.OnceValue(func() *ssa.Package {
 
 // support inlines a function of package support.
 func (l *Lowering) support(name string, args ...val) val {
-	return l.inline(closure{fn: supportPackage().Func(name)}, args, nil, false)
+	return l.enter(closure{fn: supportPackage().Func(name)}, args, nil, false)
 }

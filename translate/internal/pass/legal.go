@@ -49,7 +49,7 @@ func illegal(v *ir.Value, sets *alias.Sets) ir.Reason {
 	if !v.Writes() {
 		return ir.Reason{}
 	}
-	private := func(o *ir.Object) bool { return o.Space == ir.Private }
+	private := func(o *ir.Object) bool { return o.Space == ir.Private || o.Space == ir.Heap }
 	for _, o := range sets.Of(v.Args[0]) {
 		switch pointer := v.Op == ir.Store && v.Args[2].Type == ir.Ptr; {
 		case o.ReadOnly.Why != "":

@@ -7,64 +7,130 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// Outlived returns the objects of which an earlier instance may still be in use when its Alloc or Snapshot runs again.
-//
-//	loop:
-//		old ref = phi entry:nil loop:new
-//		new ref = alloc 1 [node]        // outlived: old is read after it
-//		x i64 = load old 0
-func Outlived(f *ir.Func) []*ir.Object { return outlived(f, alias.Analyze(f)) }
+// A Life says how the instances of an allocation overlap.
+type Life struct {
+	// Outlived says that an earlier instance may still be in use when its Alloc or Snapshot runs again.
+	//
+	//	loop:
+	//		old ref = phi entry:nil loop:new
+	//		new ref = alloc 1 [node]        // outlived: old is read after it
+	//		x i64 = load old 0
+	Outlived bool
 
-func outlived(f *ir.Func, sets *alias.Sets) (objects []*ir.Object) {
-	flow := f.Flow()
-	allocs, copied := map[*ir.Object]*ir.Value{}, map[*ir.Object]bool{}
-	carriers := map[*ir.Object][]*ir.Value{} // values and stores that may hold a pointer to it
-	users := map[*ir.Value][]*ir.Value{}
+	Framed bool // it is made in a routine, and no instance outlasts the call that made it
+	Nested bool // it is framed, and an instance may be in use during a call that makes another
+}
+
+// Lives returns the life of each allocation.
+func Lives(f *ir.Func) map[*ir.Object]Life {
+	t := newLifetimes(f, alias.Analyze(f))
+	lives := map[*ir.Object]Life{}
+	for o, alloc := range t.allocs {
+		lives[o] = Life{Framed: t.framed[o], Nested: t.framed[o] && t.nested(alloc)}
+	}
+	// An outlived object forgets nothing at its Alloc, so what it holds may be outlived too.
+	for found := t.outlived(); found != nil; found = t.outlived() {
+		for _, o := range found {
+			life := lives[o]
+			life.Outlived = true
+			lives[o] = life
+			delete(t.allocs, o)
+		}
+	}
+	return lives
+}
+
+type lifetimes struct {
+	*ir.Func
+	flow  *ir.Flow
+	calls *ir.CallGraph
+	sets  *alias.Sets
+
+	allocs   map[*ir.Object]*ir.Value
+	copied   map[*ir.Object]bool
+	framed   map[*ir.Object]bool
+	carriers map[*ir.Object][]*ir.Value // values and stores that may hold a pointer to it
+	users    map[*ir.Value][]*ir.Value
+}
+
+func newLifetimes(f *ir.Func, sets *alias.Sets) *lifetimes {
+	t := &lifetimes{
+		Func: f, flow: f.Flow(), calls: f.CallGraph(), sets: sets, allocs: map[*ir.Object]*ir.Value{}, copied: map[*ir.Object]bool{},
+		carriers: map[*ir.Object][]*ir.Value{}, users: map[*ir.Value][]*ir.Value{},
+	}
 	for v := range f.Values() {
 		held := v
 		switch v.Op {
 		case ir.Snapshot:
 			for _, o := range sets.Of(v.Args[0]) {
-				copied[o] = true
+				t.copied[o] = true
 			}
 			fallthrough
 		case ir.Alloc:
-			allocs[v.Obj] = v
+			t.allocs[v.Obj] = v
 		case ir.Store:
 			held = v.Args[2]
 			fallthrough
 		default:
 			for _, o := range sets.Of(held) {
-				carriers[o] = append(carriers[o], v)
+				t.carriers[o] = append(t.carriers[o], v)
 			}
 		}
 		for _, a := range v.Args {
 			if len(sets.Of(a)) > 0 {
-				users[a] = append(users[a], v)
+				t.users[a] = append(t.users[a], v)
 			} else if a.Op == ir.Address { // comparisons share it, so it may be older than they are
-				users[a.Args[0]] = append(users[a.Args[0]], v)
+				t.users[a.Args[0]] = append(t.users[a.Args[0]], v)
 			}
 		}
 	}
-	for _, o := range f.Objects {
-		alloc := allocs[o]
-		if alloc == nil || o.Elem == 0 || flow.Loop(alloc.Block) == nil && !flow.Irreducible {
-			continue
-		}
-		if slices.ContainsFunc(carriers[o], func(v *ir.Value) bool {
-			if v.Op != ir.Store {
-				return liveAt(alloc, v, users[v])
+	t.findFramed()
+	return t
+}
+
+func (t *lifetimes) inLoop(v *ir.Value) bool {
+	return t.flow.Loop(v.Block) != nil || t.flow.Irreducible
+}
+
+func (t *lifetimes) outlived() (objects []*ir.Object) {
+	for _, o := range t.Objects {
+		alloc := t.allocs[o]
+		switch {
+		case alloc == nil || o.Elem == 0:
+		case t.framed[o] || t.calls.In(alloc).Routine == ir.Main:
+			if t.inLoop(alloc) && t.outlivedInLoop(alloc) {
+				objects = append(objects, o)
 			}
-			return slices.ContainsFunc(sets.Of(v.Args[0]), func(holder *ir.Object) bool {
-				return copied[holder] || heldAt(alloc, v, allocs[holder], func(load *ir.Value) bool {
-					return load.Op.IsLoad() && slices.Contains(sets.Of(load.Args[0]), holder)
-				}, carriers[o])
-			})
-		}) {
+		case t.repeats(alloc) && t.outlivedByCalls(alloc):
 			objects = append(objects, o)
 		}
 	}
 	return objects
+}
+
+// outlivedInLoop looks at one run of the code that has alloc. What its callees do counts as done by the calls.
+func (t *lifetimes) outlivedInLoop(alloc *ir.Value) bool {
+	code, carriers := t.calls.In(alloc), t.carriers[alloc.Obj]
+	return slices.ContainsFunc(carriers, func(v *ir.Value) bool {
+		if v.Op != ir.Store {
+			return t.calls.In(v) == code && liveAt(alloc, v, t.users[v])
+		}
+		return slices.ContainsFunc(t.sets.Of(v.Args[0]), func(holder *ir.Object) bool {
+			made := t.allocs[holder]
+			if made != nil && t.calls.In(made) != code {
+				if t.framed[holder] && !code.Recursive() {
+					return false // it ends within a call
+				}
+				made = nil
+			}
+			loads := seenFrom(t.calls, code, slices.DeleteFunc(slices.Clone(carriers), func(load *ir.Value) bool {
+				return !load.Op.IsLoad() || !slices.Contains(t.sets.Of(load.Args[0]), holder)
+			}))
+			return t.copied[holder] || slices.ContainsFunc(seenFrom(t.calls, code, []*ir.Value{v}), func(store *ir.Value) bool {
+				return heldAt(alloc, store, made, loads)
+			})
+		})
+	})
 }
 
 // liveAt reports whether v may be used after alloc, with no new definition of v between.
@@ -86,8 +152,8 @@ func liveAt(alloc, v *ir.Value, users []*ir.Value) bool {
 }
 
 // heldAt reports whether a pointer that store wrote may be loaded after alloc. A fresh holder forgets it.
-func heldAt(alloc, store, holder *ir.Value, loadsHolder func(*ir.Value) bool, carriers []*ir.Value) bool {
-	if holder != nil && store.Args[0].Op == ir.Static { // it fills the instance that the holder's Alloc is about to begin
+func heldAt(alloc, store, holder *ir.Value, loads []*ir.Value) bool {
+	if holder != nil && store.Op == ir.Store && store.Args[0].Op == ir.Static { // it fills the instance that the holder's Alloc is about to begin
 		if holder == alloc {
 			return true
 		}
@@ -96,11 +162,10 @@ func heldAt(alloc, store, holder *ir.Value, loadsHolder func(*ir.Value) bool, ca
 	if holder == alloc || !following(store, holder)(alloc) {
 		return false // an old instance that points to itself is in use only if something else points to it
 	}
-	after := following(alloc, holder)
-	return slices.ContainsFunc(carriers, func(v *ir.Value) bool { return loadsHolder(v) && after(v) })
+	return slices.ContainsFunc(loads, following(alloc, holder))
 }
 
-// Settle gives each allocation its one place, once Outlived has found none. It also names the object of each
+// Settle gives each allocation its one place, once [Lives] has found that enough. It also names the object of each
 // access that can have only one, and records the targets of the others.
 //
 //	p ref = alloc n [buffer]              reserve n [buffer]

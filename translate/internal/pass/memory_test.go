@@ -1,6 +1,8 @@
 package pass
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,7 +38,7 @@ func TestForwardSnapshots(t *testing.T) {
 
 func TestOutlived(t *testing.T) {
 	irtest.Run(t, "testdata/outlived.txtar", func(t *testing.T, c *irtest.Case) {
-		if got := Outlived(c.Func) != nil; got != strings.Contains(c.Text, "// outlives") {
+		if got := slices.ContainsFunc(slices.Collect(maps.Values(Lives(c.Func))), func(l Life) bool { return l.Outlived }); got != strings.Contains(c.Text, "// outlives") {
 			t.Errorf("an instance outlives its iteration: %t", got)
 		}
 	})

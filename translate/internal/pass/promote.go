@@ -27,6 +27,7 @@ type usage struct {
 	indirect map[kind]bool // accessed other than by name at a constant offset
 	read     map[kind]bool
 	fresh    map[*ir.Object]bool // it has an Alloc
+	passed   map[*ir.Object]bool // from one routine to another
 }
 
 func accessType(v *ir.Value) ir.Type {
@@ -46,14 +47,20 @@ func (u *usage) direct(v *ir.Value) bool {
 		return false
 	}
 	ref := v.Args[0]
-	return ref.Op == ir.Alloc || ref.Op == ir.Static && ref.Obj.Space == ir.Private && !u.fresh[ref.Obj]
+	return ref.Op == ir.Alloc || ref.Op == ir.Static && ref.Obj.Space == ir.Private && !u.fresh[ref.Obj] && !u.passed[ref.Obj]
 }
 
 func findUsage(f *ir.Func) *usage {
-	u := &usage{alias.Analyze(f), map[kind]bool{}, map[kind]bool{}, map[*ir.Object]bool{}}
+	u := &usage{alias.Analyze(f), map[kind]bool{}, map[kind]bool{}, map[*ir.Object]bool{}, map[*ir.Object]bool{}}
 	for v := range f.Values() {
-		if v.Op == ir.Alloc {
+		switch v.Op {
+		case ir.Alloc:
 			u.fresh[v.Obj] = true
+		case ir.Call, ir.Exit:
+			for _, a := range v.Args {
+				u.sets.Reach(u.passed, u.sets.Of(a))
+			}
+		default:
 		}
 	}
 	for v := range f.Values() {

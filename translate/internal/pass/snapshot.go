@@ -18,7 +18,8 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 		return false
 	}
 	sets := alias.Analyze(f)
-	lasting := outlived(f, sets)
+	lives := newLifetimes(f, sets)
+	lasting := lives.outlived()
 	users, writers := map[*ir.Object][]*ir.Value{}, map[*ir.Object][]*ir.Value{}
 	distinct := map[*ir.Object]bool{}        // it is written, or its address is compared
 	filters := map[*ir.Object][]*ir.Filter{} // that let it pass
@@ -69,11 +70,16 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 		if slices.Contains(lasting, s.Obj) {
 			end = nil
 		}
+		code := lives.calls.In(s)
 		changes := func(o *ir.Object) bool {
 			if slices.ContainsFunc(filters[s.Obj], func(f *ir.Filter) bool { return !f.Accepts(o) }) {
 				return true
 			}
-			return touched[o] || (o.Host == nil || !o.Host.Fixed()) && writtenBetween(s, end, writers[memoryOf(o)], users[s.Obj])
+			if all := writers[memoryOf(o)]; !touched[o] && len(all) > 0 && (o.Host == nil || !o.Host.Fixed()) {
+				return code.Routine != ir.Main && !lives.framed[s.Obj] ||
+					writtenBetween(s, end, seenFrom(lives.calls, code, all), seenFrom(lives.calls, code, users[s.Obj]))
+			}
+			return touched[o]
 		}
 		if distinct[s.Obj] || touched[s.Obj] || slices.ContainsFunc(sources, changes) || mayBeNil(s, users[s.Obj]) {
 			continue
@@ -111,12 +117,9 @@ func mayBeNil(s *ir.Value, users []*ir.Value) bool {
 // writtenBetween reports whether a writer can run after the snapshot and before a use of it. The copy's life is
 // over at end, if that is not nil.
 func writtenBetween(s, end *ir.Value, writers, users []*ir.Value) bool {
-	if len(writers) == 0 {
-		return false
-	}
 	after := following(s, s)
 	return slices.ContainsFunc(writers, func(w *ir.Value) bool {
-		return after(w) && slices.ContainsFunc(users, following(w, end))
+		return after(w) && (slices.ContainsFunc(users, following(w, end)) || w.Op == ir.Call && slices.Contains(users, w))
 	})
 }
 

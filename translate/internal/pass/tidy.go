@@ -21,6 +21,7 @@ func TidyInParts(f *ir.Func, after func(part string)) {
 	for range tuning.TidyRounds {
 		changed := run("simplifying", simplify)
 		changed = run("removing dead code", removeDead) || changed
+		changed = run("removing routines", removeUncalled) || changed
 		changed = run("straightening", straighten) || changed
 		if !changed && !run("lifting", lift) && !run("promoting", promote) && !run("threading jumps", threadJumps) {
 			return

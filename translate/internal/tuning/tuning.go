@@ -9,6 +9,17 @@ const (
 	// EagerInlining is how much is lowered before the passes first remove dead code.
 	EagerInlining = 4000
 
+	// A kernel is lowered anew with a limit on inlining once it has InlinedSize values, or has taken InlinedWork.
+	InlinedSize = 20_000
+	InlinedWork = 400_000
+
+	// Under the limit, these count the instructions of go/ssa.
+	InlinedCopies = 150 // in all copies of a function but the first
+	AlwaysInlined = 60  // in a function and all that it calls
+
+	// InlinedRecursion is how much is lowered of a recursion that counts down from a constant, in the hope that it ends.
+	InlinedRecursion = 20_000
+
 	// TidyRounds bounds the time on contrived code. Each round is linear, and a handful reach the fixed point.
 	TidyRounds = 40
 )

@@ -27,6 +27,8 @@ type Sets struct {
 	escaped map[*ir.Object]bool
 	pending bool
 	changed bool
+
+	calls, exits map[*ir.Routine][]*ir.Value
 }
 
 // A pointer is what is known of a Ref, an offset or a Ptr, which is both.
@@ -50,7 +52,8 @@ func Analyze(f *ir.Func) *Sets {
 		of: make([]pointer, f.NumValues()), cells: map[*ir.Object][]*cell{}, copies: map[*ir.Object]Set{},
 		escaped: map[*ir.Object]bool{Unknown: true}, pending: f.Has(ir.Pending),
 	}
-	values := relevant(f)
+	s.findCalls(f)
+	values := s.relevant(f)
 	for s.changed = true; s.changed; {
 		s.changed = false
 		for _, v := range values {
@@ -127,15 +130,18 @@ func (s *Sets) visit(v *ir.Value) {
 				s.merge(&s.cell(o, at.offsets).holds, s.pointer(v.Args[2]))
 			}
 		}
-	case ir.Pending:
+	case ir.Pending, ir.Exit: // pending code may yet call the routine
 		for _, a := range v.Args {
 			s.merge(&s.cell(Unknown, anywhere).holds, pointer{objects: s.Of(a)})
 		}
-	case ir.Phi, ir.Select:
-		for _, a := range alternatives(v) {
+	case ir.Phi, ir.Select, ir.Param, ir.Result:
+		for _, a := range s.alternatives(v) {
 			if a != v {
 				add(s.pointer(a))
 			}
+		}
+		if v.Op == ir.Param && s.pending || v.Op == ir.Result && v.Args[0].Op == ir.Pending {
+			add(unknown)
 		}
 	case ir.Pack:
 		if p := s.pointer(v.Args[1]); !v.Args[0].Is(0) {
@@ -143,7 +149,7 @@ func (s *Sets) visit(v *ir.Value) {
 		}
 	case ir.RefOf:
 		add(pointer{objects: s.Of(v.Args[0])})
-	case ir.OffsetOf, ir.Elem, ir.Start:
+	case ir.OffsetOf, ir.Elem, ir.Start, ir.Claim:
 		add(s.offset(v))
 	case ir.Unknown: // it follows a refusal, so no item computes it
 	default:
@@ -151,11 +157,37 @@ func (s *Sets) visit(v *ir.Value) {
 	}
 }
 
-func alternatives(v *ir.Value) []*ir.Value {
-	if v.Op == ir.Select {
-		return v.Args[1:]
+func (s *Sets) findCalls(f *ir.Func) {
+	if !f.HasRoutines() {
+		return
 	}
-	return v.Args
+	s.calls, s.exits = map[*ir.Routine][]*ir.Value{}, map[*ir.Routine][]*ir.Value{}
+	for v := range f.Values() {
+		if r := v.Routine(); v.Op == ir.Call {
+			s.calls[r] = append(s.calls[r], v)
+		} else if v.Op == ir.Exit {
+			s.exits[r] = append(s.exits[r], v)
+		}
+	}
+}
+
+// alternatives returns the values of which v is one. All calls of a routine count alike.
+func (s *Sets) alternatives(v *ir.Value) (values []*ir.Value) {
+	var lists []*ir.Value
+	switch v.Op {
+	case ir.Select:
+		return v.Args[1:]
+	case ir.Param:
+		lists = s.calls[v.Args[0].Routine()]
+	case ir.Result:
+		lists = s.exits[v.Args[0].Routine()]
+	default:
+		return v.Args
+	}
+	for _, list := range lists {
+		values = append(values, list.Args[v.Int])
+	}
+	return values
 }
 
 func (s *Sets) cell(o *ir.Object, at ir.Offsets) *cell {

@@ -11,7 +11,7 @@ var anywhere = ir.Offsets{Step: 1}
 const maxOffset = 1 << 56
 
 // relevant returns, in order, the values that make, store or hand on pointers, and those that compute their offsets.
-func relevant(f *ir.Func) (values []*ir.Value) {
+func (s *Sets) relevant(f *ir.Func) (values []*ir.Value) {
 	offsets := make([]bool, f.NumValues())
 	var work []*ir.Value
 	for v := range f.Values() {
@@ -27,13 +27,13 @@ func relevant(f *ir.Func) (values []*ir.Value) {
 		switch offsets[v.ID] = true; v.Op {
 		case ir.Elem:
 			work = append(work, v.Args[0])
-		case ir.Phi, ir.Select:
-			work = append(work, alternatives(v)...)
+		case ir.Phi, ir.Select, ir.Param, ir.Result:
+			work = append(work, s.alternatives(v)...)
 		default:
 		}
 	}
 	for v := range f.Values() {
-		if offsets[v.ID] || isPointer(v) || storesPointer(v) || v.Op == ir.Pending {
+		if offsets[v.ID] || isPointer(v) || storesPointer(v) || v.Op == ir.Pending || v.Op == ir.Exit && s.pending {
 			values = append(values, v)
 		}
 	}
@@ -43,7 +43,12 @@ func relevant(f *ir.Func) (values []*ir.Value) {
 func storesPointer(v *ir.Value) bool { return v.Op == ir.Store && v.Args[2].Type == ir.Ptr }
 
 func computesOffset(v *ir.Value) bool {
-	return v.Op == ir.Elem || v.Op == ir.Phi || v.Op == ir.Select || v.Op == ir.OffsetOf || v.Op == ir.Start
+	switch v.Op {
+	case ir.Elem, ir.Phi, ir.Select, ir.OffsetOf, ir.Start, ir.Claim, ir.Param, ir.Result:
+		return true
+	default:
+		return false
+	}
 }
 
 // pointer returns what is known so far of a pointer or an offset.
@@ -67,9 +72,9 @@ func exactly(n, size int64) ir.Offsets {
 	return ir.Offsets{At: n * size}
 }
 
-// offset returns the offsets of an OffsetOf, an Elem or a Start.
+// offset returns the offsets of an OffsetOf, an Elem, a Start or a Claim. In a Heap object, they count from the Claim.
 func (s *Sets) offset(v *ir.Value) pointer {
-	if v.Op == ir.Start {
+	if v.Op == ir.Start || v.Op == ir.Claim {
 		return pointer{placed: true}
 	}
 	base := s.pointer(v.Args[0])

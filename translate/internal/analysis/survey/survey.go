@@ -70,7 +70,7 @@ func Dims(f *ir.Func) (dims [3]bool) {
 func CertainStores(f *ir.Func) (stores []*ir.Value) {
 	f.Order()
 	after := uniform.Postdominators(f)
-	for b := f.Blocks[0]; b != nil; b = after[b] {
+	for b := f.Body(); b != nil; b = after[b] {
 		for _, v := range b.Values {
 			if v.Op == ir.Store {
 				stores = append(stores, v)

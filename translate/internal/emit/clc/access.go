@@ -95,7 +95,7 @@ func (p *printer) among(ref *ir.Value, pos *ir.Pos, each func(*ir.Object) string
 		text = p.lostPointer(pos)
 	}
 	for _, o := range targets {
-		text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.number(o), parenthesised(each(o)), text)
+		text = fmt.Sprintf("%s ? %s : %s", p.namesObject(ref, o), parenthesised(each(o)), text)
 	}
 	return text
 }

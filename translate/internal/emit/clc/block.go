@@ -42,7 +42,7 @@ func (p *printer) plan() {
 		for _, v := range b.Values {
 			for i, a := range v.Args {
 				if chain[v] == 0 {
-					once := v.Op != ir.Phi && v.Op != ir.Builtin && v.Op != ir.Atomic && v.Op != ir.Print && (v.Op != ir.Check && v.Op != ir.Report || i == 0)
+					once := v.Op != ir.Phi && v.Op != ir.Builtin && v.Op != ir.Atomic && v.Op != ir.Print && v.Op != ir.Claim && (v.Op != ir.Check && v.Op != ir.Report || i == 0)
 					count(a, b, once && (!v.Op.Accesses() && v.Op != ir.Address || len(v.Args[0].Targets) == 1))
 				}
 			}
@@ -71,8 +71,7 @@ func (p *printer) name(v *ir.Value) string {
 	return p.names[v]
 }
 
-func (p *printer) blocks() {
-	blocks := p.v.Func.Blocks
+func (p *printer) blocks(blocks []*ir.Block) {
 	labels := map[*ir.Block]string{}
 	for i, b := range blocks {
 		labels[b] = fmt.Sprint("b", i)
@@ -81,7 +80,7 @@ func (p *printer) blocks() {
 		}
 	}
 	for i, b := range blocks {
-		if len(b.Preds) > 1 || len(b.Preds) == 1 && b.Preds[0] != blocks[i-1] {
+		if i > 0 && (len(b.Preds) > 1 || b.Preds[0] != blocks[i-1]) {
 			p.body.WriteString(labels[b] + ":;\n")
 		}
 		for _, v := range b.Values[len(b.Phis()):] {
@@ -99,7 +98,7 @@ func (p *printer) blocks() {
 }
 
 func (p *printer) mark(pos *ir.Pos) {
-	if pos == nil {
+	if pos == nil || !pos.User.IsValid() && p.functions != nil {
 		return
 	}
 	file, line := p.Place(pos.User)
@@ -178,6 +177,13 @@ func (p *printer) statement(v *ir.Value) {
 		p.check(v)
 	case ir.Print:
 		p.print(v)
+	case ir.Enter:
+	case ir.Call:
+		p.call(v)
+	case ir.Exit:
+		p.exit(v)
+	case ir.Unwind:
+		p.printf("$0 = $1;", p.stackTop(), p.expression(v.Args[0]))
 	default:
 		if v.Op == ir.Atomic && p.uses[v.ID] == 0 {
 			p.printf("(void)($0);", p.compute(v))

@@ -122,6 +122,14 @@ func (p *printer) compute(v *ir.Value) string {
 		return p.atomic(v)
 	case ir.Address:
 		return p.address(v)
+	case ir.Claim:
+		return p.claimMemory(v)
+	case ir.StackTop:
+		return p.stackTop()
+	case ir.Param:
+		return fmt.Sprint("param", v.Int)
+	case ir.Result:
+		return resultName(v.Args[0], v.Int)
 	case ir.Convert:
 		return p.conversion(v.Type, v.Args[0])
 	default:

@@ -28,6 +28,9 @@ type Kernel struct {
 	// Numbers are the objects' Refs. An argument's is its node's number plus one.
 	Numbers map[*ir.Object]int
 
+	// FirstHeap is the least number of a Heap object. They come after all others.
+	FirstHeap int
+
 	tables map[*ir.Object]int64 // offsets in Table
 }
 
@@ -63,6 +66,12 @@ type printer struct {
 	ordered  bool // items see each other's writes, at barriers or fences
 	fenced   bool
 	resumes  bool // an item that has faulted may go on to a barrier
+
+	functions map[*ir.Routine]*function // nil if there are no routines
+	printed   []*function
+	constants []declaration
+	variables []declaration
+	starts    []string // statements that give the variables their first values
 }
 
 // Print adds a variant to the kernel.
@@ -77,7 +86,7 @@ func (k *Kernel) Print(v *Variant) {
 	p.ordered = p.fenced || v.Func.Has(ir.Barrier)
 	p.plan()
 	p.findViews()
-	p.blocks()
+	p.blocks(p.routines())
 	p.epilogue()
 	p.declareMemory()
 	limits := p.limits()
@@ -87,7 +96,8 @@ func (k *Kernel) Print(v *Variant) {
 	if k.FastMath {
 		contract = "ON"
 	}
-	fmt.Fprintf(&text, "#pragma OPENCL FP_CONTRACT %s\n\n// The %s variant of %s.\n", contract, v.Name, comment(k.Name))
+	routines, starts := p.context()
+	fmt.Fprintf(&text, "#pragma OPENCL FP_CONTRACT %s\n\n%s// The %s variant of %s.\n", contract, routines, v.Name, comment(k.Name))
 	if p.params == nil {
 		p.param(format.Param{Kind: format.Launch, Size: 4}, "uint", "launch")
 	}
@@ -95,7 +105,7 @@ func (k *Kernel) Print(v *Variant) {
 		fmt.Fprintf(&text, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", v.Team)
 	}
 	fmt.Fprintf(&text, "kernel void %s(\n\t%s)\n{\n", v.Entry, strings.Join(p.params, ",\n\t"))
-	for _, line := range slices.Concat(p.prologue, limits) {
+	for _, line := range slices.Concat(p.prologue, starts, limits) {
 		fmt.Fprintf(&text, "\t%s\n", line)
 	}
 	fmt.Fprintf(&text, "%s}\n", p.body.String())
@@ -148,6 +158,7 @@ func (p *printer) param(param format.Param, ctype, name string) string {
 	if p.named[param] == "" {
 		p.named[param] = name
 		p.v.Params, p.params = append(p.v.Params, param), append(p.params, ctype+" "+name)
+		p.constants = append(p.constants, declaration{strings.TrimSuffix(ctype, " restrict"), name})
 	}
 	return p.named[param]
 }

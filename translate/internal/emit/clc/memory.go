@@ -66,9 +66,13 @@ func (p *printer) distinct(ref *ir.Value) (targets []*ir.Object) {
 		if o.Space > ir.Global {
 			continue
 		}
-		i := slices.IndexFunc(targets, func(other *ir.Object) bool { return o.Space == ir.Global && p.number(other) == p.number(o) })
+		i := slices.IndexFunc(targets, func(other *ir.Object) bool {
+			return o.Space == ir.Global && p.number(other) == p.number(o) || o.Space == ir.Heap && other.Space == ir.Heap
+		})
 		if i < 0 {
 			targets = append(targets, o)
+		} else if o.Space == ir.Heap {
+			continue
 		} else if _, node := p.node(o); node.Written {
 			targets[i] = o
 		}
@@ -76,7 +80,18 @@ func (p *printer) distinct(ref *ir.Value) (targets []*ir.Object) {
 	return targets
 }
 
+// namesObject returns the test for whether ref names o, or one that [printer.distinct] lets o stand for.
+func (p *printer) namesObject(ref *ir.Value, o *ir.Object) string {
+	if o.Space == ir.Heap {
+		return fmt.Sprintf("%s >= %d", p.operand(ref), p.FirstHeap)
+	}
+	return fmt.Sprintf("%s == %d", p.operand(ref), p.number(o))
+}
+
 func (p *printer) memory(o *ir.Object) *memory {
+	if o.Space == ir.Heap {
+		return p.heapMemory()
+	}
 	if p.memories[o] == nil {
 		p.memories[o] = &memory{elem: ir.U8}
 	}
@@ -132,6 +147,7 @@ func (p *printer) declareArgument(o *ir.Object, m *memory) {
 
 func (p *printer) pointTo(m *memory, bytes string) {
 	p.prologue = append(p.prologue, expand("$0$1* $2 = ($0$1*)($3);", m.space, p.accessAs(m, m.elem), m.name, bytes))
+	p.constants = append(p.constants, declaration{m.space + p.accessAs(m, m.elem) + "*", m.name})
 }
 
 // data returns a constant's bytes, with the numbers of the objects in its pointers.
@@ -201,6 +217,7 @@ func (p *printer) declareMemory() {
 			bytes, words = 0, p.computed(step, ir.U32)+" / 4"
 		} else {
 			p.prologue = append(p.prologue, fmt.Sprintf("%s%s %s[%d] __attribute__((aligned(16)));", m.space, t, m.name, bytes/m.elem.Size()))
+			p.constants = append(p.constants, declaration{m.space + t + "*", m.name})
 		}
 		if o.Space == ir.Private {
 			p.v.Private += bytes

@@ -20,7 +20,7 @@ func (p *printer) placeType() ir.Type {
 func (p *printer) define(name, value string) string {
 	if !p.places[name] {
 		p.places[name] = true
-		p.prologue = append(p.prologue, fmt.Sprintf("const %s %s = %s;", p.ctype(p.placeType()), name, value))
+		p.constant(p.ctype(p.placeType()), name, value)
 	}
 	return name
 }
@@ -66,6 +66,9 @@ func (p *printer) limits() (lines []string) {
 func (p *printer) coordinate(dim int64) string {
 	if p.v.Dims[dim] {
 		return p.place(ir.GlobalID, dim)
+	}
+	if p.functions != nil { // PoCL inlines a function that asks for its place
+		return p.define("group_"+axes[dim], p.groupNumber(dim))
 	}
 	return p.groupNumber(dim)
 }

@@ -21,8 +21,8 @@ func (p *printer) site(v *ir.Value) string {
 }
 
 func (p *printer) siteAt(pos *ir.Pos, message *ir.Site) string {
-	site := format.Site{Parts: message.Parts, Negative: message.Negative}
-	if pos != nil {
+	site := format.Site{Parts: message.Parts, Negative: message.Negative, Exhausts: message.Exhausts}
+	if pos != nil && pos.User.IsValid() {
 		site.File, site.Line = p.Place(pos.User)
 	}
 	i := slices.IndexFunc(p.Sites, func(s format.Site) bool { return s.Line == site.Line && reflect.DeepEqual(s, site) })
@@ -37,7 +37,7 @@ var lost = &ir.Site{Parts: []format.Part{{Text: "gokernel lost track of a pointe
 // lostPointer returns an expression that is 0, and notes a fault. The item goes on, since a barrier may lie ahead.
 func (p *printer) lostPointer(pos *ir.Pos) string {
 	p.faults = true
-	return "(fault_site = " + p.siteAt(pos, lost) + ", 0)"
+	return "(" + p.stateName("fault_site") + " = " + p.siteAt(pos, lost) + ", 0)"
 }
 
 func (p *printer) word(v *ir.Value) string {
@@ -59,9 +59,9 @@ func (p *printer) check(v *ir.Value) {
 	}
 	values = values[:int64(len(values))-v.Int]
 	if len(values) <= notedWords {
-		steps = append(steps, "fault_site = "+p.site(v)+";")
+		steps = append(steps, p.stateName("fault_site")+" = "+p.site(v)+";")
 		for i, x := range values {
-			steps = append(steps, fmt.Sprintf("fault_%c = %s;", 'a'+i, p.word(x)))
+			steps = append(steps, fmt.Sprintf("%s%c = %s;", p.stateName("fault_"), 'a'+i, p.word(x)))
 		}
 	} else {
 		item := p.item()
@@ -69,7 +69,7 @@ func (p *printer) check(v *ir.Value) {
 			item[dim] = "fault_" + axes[dim]
 		}
 		steps = append(steps, fmt.Sprintf("if (%s) { global ulong* w = faults + %d; %s }",
-			p.claim(p.site(v), item), format.RecordValues, p.writeValues(v.Pos, values, format.FaultWords-format.RecordValues)))
+			p.noteClaim(p.claim(p.site(v), item)), format.RecordValues, p.writeValues(v.Pos, values, format.FaultWords-format.RecordValues)))
 	}
 	if v.Op == ir.Check {
 		steps = append(steps, "goto done;")
@@ -108,6 +108,14 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 `, fmt.Sprint(format.RecordLaunch), fmt.Sprint(format.RecordItem), fmt.Sprint(format.RecordItem+1), fmt.Sprint(format.RecordItem+2)))
 	faults := p.param(format.Param{Kind: format.Faults}, "global ulong* restrict", "faults")
 	return fmt.Sprintf("go_claim(%s, %s, %s, %s)", faults, site, p.launch(), strings.Join(item, ", "))
+}
+
+// noteClaim remembers whether a claim succeeds, if the line of a call is yet to be added to the record.
+func (p *printer) noteClaim(claim string) string {
+	if p.functions == nil {
+		return claim
+	}
+	return "(" + p.state("bool", "fault_claimed", "false") + " = " + claim + ")"
 }
 
 // stringLimit returns how many bytes each string may have, for the values to fit in that many words.
@@ -177,7 +185,17 @@ func (p *printer) epilogue() {
 			p.prologue, item[dim] = append(p.prologue, "long "+name+" = 0;"), name
 		}
 	}
-	p.prologue = append(p.prologue, p.ownCopy()+"uint fault_site = 0;", p.ownCopy()+"ulong fault_a = 0, fault_b = 0;")
-	p.printf("if (fault_site != 0 && $0) faults[$1] = fault_a, faults[$2] = fault_b;",
-		p.claim("fault_site", item), fmt.Sprint(format.RecordValues), fmt.Sprint(format.RecordValues+1))
+	if p.functions == nil {
+		p.prologue = append(p.prologue, p.ownCopy()+"uint fault_site = 0;", p.ownCopy()+"ulong fault_a = 0, fault_b = 0;")
+	} else {
+		p.state("uint", "fault_site", "0")
+		p.state("ulong", "fault_a", "0")
+		p.state("ulong", "fault_b", "0")
+	}
+	p.printf("if ($3site != 0 && $0) faults[$1] = $3a, faults[$2] = $3b;",
+		p.noteClaim(p.claim(p.stateName("fault_site"), item)), fmt.Sprint(format.RecordValues), fmt.Sprint(format.RecordValues+1), p.stateName("fault_"))
+	if p.functions != nil {
+		p.printf("if ($0) faults[$1] |= (ulong)$2 << $3;",
+			p.stateName("fault_claimed"), fmt.Sprint(format.RecordLaunch), p.state("uint", "fault_caller", "0"), fmt.Sprint(format.CallerShift))
+	}
 }

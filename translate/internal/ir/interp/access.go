@@ -89,14 +89,14 @@ func (t *thread) load(in *instruction, ref, offset int64, typ ir.Type) (int64, t
 	if t.aligned(in, offset, size); o.Space == ir.Constant {
 		return wrap(typ, read(t.constant(in, o, offset, size), size)), 0
 	}
-	c := t.cells(in, o, ref, offset, size)
+	c, at := t.cells(in, o, ref, offset, size)
 	t.touch(in, ref, offset, size, reading)
-	if taints := read(c.taints[offset:], size); taints&(everyByte*int64(open)) != 0 {
+	if taints := read(c.taints[at:], size); taints&(everyByte*int64(open)) != 0 {
 		return 0, open
 	} else if taints != 0 {
 		return 0, undefined
 	}
-	return wrap(typ, read(c.data[offset:], size)), 0
+	return wrap(typ, read(c.data[at:], size)), 0
 }
 
 func (t *thread) store(in *instruction, ref, offset int64, typ ir.Type, value int64, from taint) {
@@ -110,10 +110,10 @@ func (t *thread) store(in *instruction, ref, offset int64, typ ir.Type, value in
 		}
 	default:
 		t.aligned(in, offset, size)
-		c := t.cells(in, o, ref, offset, size)
+		c, at := t.cells(in, o, ref, offset, size)
 		t.touch(in, ref, offset, size, writing)
-		write(c.data[offset:], size, value)
-		write(c.taints[offset:], size, everyByte*int64(from))
+		write(c.data[at:], size, value)
+		write(c.taints[at:], size, everyByte*int64(from))
 	}
 }
 

@@ -69,6 +69,9 @@ type thread struct {
 	taints  []taint
 	saved   []saved
 	private store
+	areas   [2]area
+	calls   []activation
+	running *routine // nil for the kernel's own code
 }
 
 // unfollowed is the object of host memory that the compiler has no node for.
@@ -231,4 +234,8 @@ func (t *thread) begin(first, local, group [3]int) {
 	}
 	t.next, t.number = 0, uint16((local[2]*group[1]+local[1])*group[0]+local[0])
 	t.private.reset(len(t.objects))
+	t.calls, t.running = t.calls[:0], nil
+	for i := range t.areas {
+		t.areas[i].unwind(0)
+	}
 }

@@ -81,7 +81,7 @@ func (t *thread) fail(in *instruction) {
 		t.trap(in, "it reaches code that was taken to be unreachable")
 	}
 	values := len(in.args) - int(in.n)
-	f := &Fault{Item: t.item, Pos: in.pos, Message: strings.TrimPrefix(t.message(in, in.args[1:values]), "runtime error: ")}
+	f := &Fault{Item: t.item, Pos: t.userPos(in.pos), Message: strings.TrimPrefix(t.message(in, in.args[1:values]), "runtime error: ")}
 	for dim, r := range in.args[values:] {
 		f.Item[dim] = int(t.values[r])
 	}

@@ -16,6 +16,7 @@ type Program struct {
 	objects   []object // by number; the first stands for nil
 	barriers  bool
 	exposed   bool // an access need not be aligned yet
+	routines  map[*ir.Routine]*routine
 }
 
 // The instructions that are no operation of the IR.
@@ -60,6 +61,7 @@ type object struct {
 	*ir.Object
 	size        int64 // -1 while not known
 	hasOriginal bool
+	claimed     bool   // it is in the Heap space, where a Snapshot's object goes only once that is copied
 	data        []byte // of a constant, with its pointers filled in
 	named       bool   // some load names it directly, so its instances are all in one place
 	spacious    bool   // an instance has room beyond what its Alloc asks for
@@ -69,6 +71,7 @@ type loader struct {
 	*Program
 	register []int32 // by value's ID
 	numbers  map[*ir.Object]int64
+	lanes    map[*ir.Value]int // of an Enter or a Call
 }
 
 // Load returns the program for f, which must be well formed.
@@ -77,6 +80,7 @@ func Load(f *ir.Func) *Program {
 		Program:  &Program{stage: f.Stage, exposed: f.Has(ir.Expose), registers: 1, objects: []object{{}}, code: make([]instruction, 0, f.Size())},
 		register: make([]int32, f.NumValues()), numbers: map[*ir.Object]int64{nil: 0},
 	}
+	l.findRoutines(f)
 	starts := make([]int64, f.NumBlocks())
 	for _, b := range f.Blocks {
 		starts[b.ID] = int64(len(l.code))
@@ -121,6 +125,7 @@ func (l *loader) of(v *ir.Value) int32 {
 	if l.registers++; v.Op.HasLanes() {
 		l.registers += int(v.Int) - 1
 	}
+	l.registers += max(l.lanes[v]-1, 0)
 	if v.Op == ir.Static {
 		l.leaves = append(l.leaves, leaf{v.Op, v.Type, r, l.number(v.Obj)})
 	} else if v.Op.IsLeaf() {
@@ -135,7 +140,7 @@ func (l *loader) number(o *ir.Object) int64 {
 	}
 	n := int64(len(l.objects))
 	l.numbers[o] = n
-	l.objects = append(l.objects, object{Object: o, size: -1, hasOriginal: o.HasOriginal, data: o.Data})
+	l.objects = append(l.objects, object{Object: o, size: -1, hasOriginal: o.HasOriginal, claimed: o.Space == ir.Heap, data: o.Data})
 	if o.Count >= 0 {
 		l.objects[n].size = o.Size()
 	}
@@ -166,7 +171,7 @@ func (l *loader) value(v *ir.Value) instruction {
 		in.operand = v.Args[0].Type
 	}
 	switch v.Op {
-	case ir.Check, ir.Report, ir.Print, ir.Builtin, ir.Only, ir.WideStore, ir.PartialStore, ir.WideAdd, ir.Atomic:
+	case ir.Check, ir.Report, ir.Print, ir.Builtin, ir.Only, ir.WideStore, ir.PartialStore, ir.WideAdd, ir.Atomic, ir.Call, ir.Exit:
 		in.extra = &extra{aux: v.Aux}
 		for _, a := range v.Args {
 			in.args, in.types = append(in.args, l.of(a)), append(in.types, a.Type)
@@ -178,6 +183,8 @@ func (l *loader) value(v *ir.Value) instruction {
 		if ref := v.Args[0]; ref.Op == ir.Static {
 			l.objects[l.numbers[ref.Obj]].named = true
 		}
+	case ir.Enter:
+		l.routines[v.Routine()].enter = len(l.code)
 	case ir.Capacity:
 		number := l.number(v.Args[0].Obj)
 		l.objects[number].spacious = true

@@ -34,7 +34,18 @@ func (t *thread) run() *instruction {
 		case ir.Barrier, ir.Rejoin:
 			t.Steps, t.next = t.Steps+int64(next-counted), next
 			return in
-		case ir.Fence: // items run one at a time
+		case ir.Call, ir.Exit:
+			if t.Steps += int64(next - counted); t.Steps > t.launch.Steps {
+				panic(interruption{ErrSteps})
+			}
+			if in.op == ir.Call {
+				next = t.callRoutine(in, next)
+			} else {
+				next = t.exitRoutine(in)
+			}
+			counted = next
+			continue
+		case ir.Fence, ir.Enter: // items run one at a time
 		case ir.Check, ir.Report:
 			if t.rely(in, taints[in.x]); x == 0 {
 				if t.fail(in); in.op == ir.Check {
@@ -109,9 +120,11 @@ func (t *thread) rare(in *instruction, x, y int64, from taint) (int64, taint) {
 		return int64(uint64(x) >> offsetBits), from
 	case ir.OffsetOf:
 		return x & (maxBytes - 1), from
-	case ir.Lane:
+	case ir.Lane, ir.Param, ir.Result:
 		return t.values[in.x+int32(in.n)], t.taints[in.x+int32(in.n)]
-	case ir.Question:
+	case ir.StackTop:
+		return ir.OnStack*areaBytes + t.areas[ir.OnStack].top(), 0
+	case ir.Question, ir.Starts:
 		return 0, 0 // no is always a safe answer
 	case ir.Expose:
 		return 0, 0
@@ -153,6 +166,10 @@ func (t *thread) withMemory(in *instruction, x, y int64) (int64, taint) {
 	case ir.Snapshot:
 		t.rely(in, t.taints[in.z])
 		return t.snapshot(in, x, y, t.values[in.z]), 0
+	case ir.Claim:
+		return t.claim(in, x), 0
+	case ir.Unwind:
+		t.unwind(in, x)
 	case ir.Reserve:
 		t.reserve(in, x)
 	case ir.Capacity:

@@ -123,9 +123,9 @@ func (t *thread) snapshot(in *instruction, source, offset, n int64) int64 {
 	case ir.Constant:
 		copy(copied.data, t.constant(in, o, offset, size))
 	default:
-		c := t.cells(in, o, source, offset, size)
-		copy(copied.data, c.data[offset:])
-		copy(copied.taints, c.taints[offset:])
+		c, at := t.cells(in, o, source, offset, size)
+		copy(copied.data, c.data[at:])
+		copy(copied.taints, c.taints[at:])
 	}
 	t.Steps += size / 8
 	ref := t.allocate(in, n)
@@ -133,11 +133,13 @@ func (t *thread) snapshot(in *instruction, source, offset, n int64) int64 {
 	return ref
 }
 
-// cells returns the private or local memory that ref names, which has size bytes at that offset.
-func (t *thread) cells(in *instruction, o *binding, ref, offset, size int64) *cells {
+// cells returns the private or local memory that ref names, which has size bytes at that offset, and where they are.
+func (t *thread) cells(in *instruction, o *binding, ref, offset, size int64) (*cells, int64) {
 	var c *cells
 	limit, unwritten := o.size, undefined
 	switch number := ref >> objectBits; {
+	case o.claimed:
+		return t.claimed(in, o, offset, size)
 	case o.Space == ir.Local:
 		if c = t.local.place(ref).cells; !o.Scratch {
 			unwritten = 0
@@ -156,7 +158,7 @@ func (t *thread) cells(in *instruction, o *binding, ref, offset, size int64) *ce
 	if offset+size > int64(len(c.data)) {
 		c.grow(offset+size, unwritten)
 	}
-	return c
+	return c, offset
 }
 
 // current traps if ref names an instance whose place another has taken.

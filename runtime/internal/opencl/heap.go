@@ -1,0 +1,172 @@
+package opencl
+
+import (
+	"cmp"
+	"errors"
+	"math/bits"
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+)
+
+// A kernel that recurses or allocates gets a buffer with a stack for each thread of a command, and a heap that those
+// share. Commands are as small as that takes, and each uses the buffer anew.
+//
+// Nobody knows how much an item needs, so a launch starts with little. If an item runs out, the launch is undone and
+// run again with four times as much for each, and so with fewer at once when the limit is reached.
+
+const (
+	defaultHeap = 1 << 30
+	firstShare  = 512     // bytes of each resource, for a thread
+	leastArea   = 1 << 20 // for all threads together
+	shareGrowth = 4
+)
+
+// A share is bytes for one thread.
+type share struct{ stack, heap int64 }
+
+// A heapPlan is how one attempt at a launch uses the buffer.
+type heapPlan struct {
+	shape
+	threads     int64 // in a command, at most
+	stack, heap int64 // bytes: for each thread, and for all
+}
+
+func (p *heapPlan) start() int64 { return format.HeapHeader + p.threads*p.stack }
+
+func usesHeap(v *format.Variant) bool {
+	return slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Heap || p.Kind == format.StackBytes })
+}
+
+// heapLimit returns the most bytes for a launch's stacks and heap.
+func (s *Stream) heapLimit() int64 {
+	info := &s.device.Info
+	return min(cmp.Or(s.heapBytes, min(defaultHeap, info.Memory/4)), info.MaxAllocation-format.HeapHeader, format.MaxHeap)
+}
+
+// fullThreads returns how many threads keep the device busy for long enough.
+func (d *Device) fullThreads() int64 {
+	return min(int64(max(d.Info.ComputeUnits, 1))*4096, format.MaxHeapThreads)
+}
+
+// planHeap lays out a launch whose threads need that much each.
+func (s *Stream) planHeap(launch *device.Launch, b *build, need share) (p heapPlan, err error) {
+	d, limit := s.device, s.heapLimit()
+	most := max(1, min(limit/max(need.stack+need.heap, 1), d.fullThreads()))
+	group := 1 << (bits.Len64(uint64(max(most/int64(max(d.Info.ComputeUnits, 1)), 1))) - 1)
+	if d.Kind == device.CPU { // PoCL compiles the kernel for each size
+		group = max(min(group/shortRun, 1)*shortRun, 1)
+	}
+	if p.shape, err = d.shape(launch, s.variant, s.division, min(b.info.MaxGroup, group)); err != nil {
+		return p, err
+	}
+	p.threads, p.fine = device.Volume(p.group), p.group
+	for dim := range p.step {
+		p.step[dim] = int(max(1, min(int64(p.step[dim]), most/p.threads)))
+		p.threads *= int64(p.step[dim])
+	}
+	least := min(leastArea, limit/8)
+	if need.stack > 0 {
+		p.stack = max(need.stack, least/p.threads) &^ (format.HeapUnit - 1)
+	}
+	if need.heap > 0 {
+		p.heap = max(0, min(max(need.heap*p.threads, least), limit-p.stack*p.threads))
+	}
+	return p, nil
+}
+
+// runWithHeap runs a launch that is placed and bound, and waits for it.
+func (s *Stream) runWithHeap(launch *device.Launch, b *build, stop <-chan struct{}) error {
+	records := &s.work.records
+	undo, err := s.work.saveWritten(&launch.Args, s.regions, s.variant, stop)
+	if err != nil {
+		return err
+	}
+	together := int64(1)
+	if launch.Kernel.Grouped {
+		together = device.Volume(launch.Grid.Group)
+	}
+	most, need := s.heapLimit()/together, b.firstShare(launch.Kernel)
+	if need.stack+need.heap > most {
+		need = share{min(need.stack, most/2), min(need.heap, most/2)}
+	}
+	var buffer *block
+	records.limit = most
+	for {
+		p, err := s.planHeap(launch, b, need)
+		if err == nil && (buffer == nil || int64(buffer.size) < p.start()+p.heap) {
+			buffer, err = s.work.placer.temporary(int(p.start()+p.heap), 0, stop)
+		}
+		if err == nil {
+			err = s.attempt(launch, b, &p, buffer, stop)
+		}
+		if _, fault := errors.AsType[*device.Fault](err); !fault || records.exhausted == "" {
+			if err == nil && (need.stack+need.heap)*s.device.fullThreads() <= s.heapLimit() {
+				b.share.Store(&need)
+			}
+			return err
+		}
+		if !need.grow(records.exhausted, &p, most) {
+			return err
+		}
+		if err := errors.Join(undo(), s.work.queue.handle.Zero(records.faults, 0, 8)); err != nil {
+			return err
+		}
+	}
+}
+
+// firstShare returns what the last launch needed, if that left the device full.
+func (b *build) firstShare(k *device.Kernel) (need share) {
+	if last := b.share.Load(); last != nil {
+		return *last
+	}
+	if k.Uses(format.StackSpace) {
+		need.stack = firstShare + format.HeapUnit // stacks that lie a power of two apart would contend for a cache's sets
+	}
+	if k.Uses(format.HeapSpace) {
+		need.heap = firstShare
+	}
+	return need
+}
+
+// grow gives a thread more of what it lacked under p, up to most bytes in all. It reports false if there is no more.
+func (need *share) grow(lacked format.Resource, p *heapPlan, most int64) bool {
+	mine, other, had := &need.heap, need.stack, p.heap/p.threads
+	if lacked == format.StackSpace {
+		mine, other, had = &need.stack, need.heap, p.stack
+	}
+	more := min(shareGrowth*max(had, *mine), most-other)
+	grew := more > *mine
+	*mine = max(*mine, more)
+	return grew
+}
+
+// attempt runs the launch once, and returns its fault.
+func (s *Stream) attempt(launch *device.Launch, b *build, p *heapPlan, buffer *block, stop <-chan struct{}) error {
+	for i, param := range s.variant.Params {
+		switch a := &s.arguments[i]; param.Kind {
+		case format.Heap:
+			*a = bufferArgument(buffer.Buffer)
+		case format.StackBytes:
+			a.bits = uint64(p.stack)
+		case format.HeapStart:
+			a.bits = uint64(p.start())
+		case format.HeapUnits:
+			a.bits = uint64(p.heap / format.HeapUnit)
+		default:
+		}
+	}
+	records := &s.work.records
+	records.mayFault, records.exhausted = true, ""
+	d := s.newDispatch(b, p.shape, stop)
+	if p.heap > 0 {
+		d.heap = buffer.Buffer
+	}
+	if err := d.run(); err != nil && d.started {
+		return err
+	} else if err != nil {
+		return s.device.blameGroup(&b.entry, launch.Grid, p.group, err)
+	}
+	return records.faultSoFar(stop)
+}

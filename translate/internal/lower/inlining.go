@@ -1,0 +1,246 @@
+package lower
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
+)
+
+// This file decides which calls are inlined. Proofs and schedules need one function, so all are, but for recursion.
+// If the kernel then grows large, it is lowered anew, with a limit on the copies of each function.
+
+// callHints are the decisions that hold for every later lowering.
+type callHints struct {
+	recursive map[*ssa.Function]bool
+	large     map[*ssa.Function]bool // too many copies of it were inlined
+	grouped   map[*ssa.Function]bool // it leads to a barrier or to local memory, which are known by their chain of calls
+	called    map[callSite]bool      // the choices made under the limit, which must not change an allocation's site
+	types     typeutil.Map
+
+	limited, unlimited bool
+}
+
+type callSite struct {
+	site
+	callee *ssa.Function
+}
+
+func newCallHints() callHints {
+	return callHints{
+		recursive: map[*ssa.Function]bool{}, large: map[*ssa.Function]bool{}, grouped: map[*ssa.Function]bool{}, called: map[callSite]bool{},
+	}
+}
+
+// inlining is what one lowering has inlined.
+type inlining struct {
+	copies    map[*ssa.Function]int
+	weights   map[*ssa.Function]int
+	reentered map[*ssa.Function]bool // inlined within itself
+	rehinted  bool                   // the hints have changed so that other calls would be inlined
+}
+
+// enter lowers a call of a function that has a body.
+func (l *Lowering) enter(c closure, args, bindings []val, dynamic bool) val {
+	if l.inlines(c.fn, args, dynamic) {
+		l.inlining.copies[c.fn]++
+		return l.inline(c, args, bindings, dynamic)
+	}
+	return l.callRoutine(c, args, bindings)
+}
+
+func (l *Lowering) inlines(fn *ssa.Function, args []val, dynamic bool) bool {
+	h := &l.config.Hints.calls
+	if h.recursive[fn] || h.large[fn] && !h.grouped[fn] {
+		return false
+	}
+	recurs := l.recurs(fn, args, dynamic)
+	if recurs && !h.limited {
+		h.recursive[fn], l.inlining.rehinted = true, true
+	}
+	if recurs || !h.limited || h.grouped[fn] {
+		return !recurs
+	}
+	at := callSite{site{l.frame.routine, l.chain()}, fn}
+	if _, decided := h.called[at]; !decided {
+		h.called[at] = l.tooMany(fn, l.inlining.copies[fn]+1)
+	}
+	return !h.called[at]
+}
+
+// A function may run this often inside a closure that it calls, as in nested loops over one iterator.
+const maxReentries = 4
+
+// recurs reports whether a call of fn from here is recursion with no end in sight.
+func (l *Lowering) recurs(fn *ssa.Function, args []val, dynamic bool) bool {
+	var innermost, outermost *frame
+	reentries, direct := 0, false
+	for fr := l.frame; fr != nil; fr = fr.caller {
+		if fr.fn == fn {
+			innermost, outermost, reentries, direct = cmp.Or(innermost, fr), fr, reentries+1, direct || !dynamic
+		}
+		dynamic = dynamic || fr.dynamic
+	}
+	if reentries == 0 {
+		return false
+	}
+	l.inlining.reentered[fn] = true
+	if !direct && reentries <= maxReentries && !l.config.Hints.calls.limited {
+		return false
+	}
+	// A constant that changes from call to call may be counting down.
+	counts := slices.ContainsFunc(constantsIn(args), func(c argument) bool {
+		return slices.ContainsFunc(innermost.constants, func(old argument) bool { return old.place == c.place && old.value != c.value })
+	})
+	return !counts || reentries > tuning.UnrolledTrips || l.NumValues()-outermost.start > tuning.InlinedRecursion || l.config.Hints.calls.limited
+}
+
+// An argument is an integer constant among a call's scalars.
+type argument struct {
+	place int
+	value int64
+}
+
+func constantsIn(args []val) (list []argument) {
+	for i, v := range slices.Concat(args...) {
+		if v.Op == ir.Const && v.Type.IsInt() {
+			list = append(list, argument{i, v.Int})
+		}
+	}
+	return list
+}
+
+func instructions(fn *ssa.Function) (n int) {
+	for _, b := range fn.Blocks {
+		n += len(b.Instrs)
+	}
+	return n
+}
+
+func (l *Lowering) tooMany(fn *ssa.Function, copies int) bool {
+	return (copies-1)*instructions(fn) > tuning.InlinedCopies && l.weight(fn) > tuning.AlwaysInlined
+}
+
+// weight counts the instructions of fn and of all that it calls, until that is more than a call should save.
+func (l *Lowering) weight(fn *ssa.Function) int {
+	const heavy = tuning.AlwaysInlined + 1
+	if w, known := l.inlining.weights[fn]; known {
+		return w
+	}
+	if _, mapped := l.row(fn); mapped {
+		return 0
+	}
+	if fn.Pkg != nil {
+		fn.Pkg.Build()
+	}
+	l.inlining.weights[fn] = heavy // for a call of itself
+	w := instructions(fn)
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			call, ok := instr.(ssa.CallInstruction)
+			if !ok || w >= heavy {
+				continue
+			}
+			if callee := call.Common().StaticCallee(); callee != nil {
+				w += l.weight(callee)
+			} else if _, builtin := call.Common().Value.(*ssa.Builtin); !builtin {
+				w = heavy
+			}
+		}
+	}
+	l.inlining.weights[fn] = w
+	return w
+}
+
+// Reconsider reports whether the kernel is better lowered anew, with other calls inlined.
+func (l *Lowering) Reconsider() bool {
+	h := &l.config.Hints.calls
+	if !l.inlining.rehinted && !h.limited && !h.unlimited && (l.Size() > tuning.InlinedSize || l.NumValues() > tuning.InlinedWork) {
+		maps.Copy(h.recursive, l.inlining.reentered) // that may be all there is to it
+		h.limited, l.inlining.rehinted = len(l.inlining.reentered) == 0, true
+		for fn, n := range l.inlining.copies {
+			h.large[fn] = h.limited && l.tooMany(fn, n)
+		}
+	}
+	if l.inlining.rehinted {
+		clear(l.config.Hints.places)
+	}
+	return l.inlining.rehinted
+}
+
+// InlineAll is the last resort for a kernel that was refused. In a routine, the analyses cannot tell one call from
+// another. It reports whether lowering anew without the limit could fare better.
+func (l *Lowering) InlineAll() bool {
+	h := &l.config.Hints.calls
+	if !h.limited || !l.HasRoutines() {
+		return false
+	}
+	g, sizes := l.CallGraph(), map[*ir.Code]int{}
+	var size func(c *ir.Code) int
+	size = func(c *ir.Code) int {
+		if _, known := sizes[c]; !known {
+			sizes[c] = MaxSize
+			n := 0
+			for _, b := range c.Blocks {
+				n += len(b.Values) + 1
+			}
+			for _, call := range c.Calls {
+				n += size(g.Callee(call))
+			}
+			sizes[c] = min(n, MaxSize)
+		}
+		return sizes[c]
+	}
+	if size(g.Codes[len(g.Codes)-1]) == MaxSize {
+		return false
+	}
+	h.limited, h.unlimited = false, true
+	clear(h.large)
+	clear(l.config.Hints.places)
+	return true
+}
+
+// needsChain notes that the current code is known by its chain of calls, and reports whether it has one.
+func (l *Lowering) needsChain(does string) bool {
+	if l.frame.routine == (routineKey{}) {
+		return true
+	}
+	h := &l.config.Hints.calls
+	for fr := l.frame; fr != nil; fr = fr.caller {
+		if r := l.routines[fr.routine]; fr.fn == nil && r != nil {
+			fr = r.first
+		}
+		if fr.fn != nil && !h.grouped[fr.fn] {
+			h.grouped[fr.fn], l.inlining.rehinted = true, true
+		}
+	}
+	l.refuse("a recursive function cannot use a barrier or local memory, since those are known by their chain of calls; use a loop", does)
+	return false
+}
+
+// largest is how many functions the refusal of a large kernel names.
+const largest = 5
+
+// TooLarge returns the reason for refusing a kernel past MaxSize or MaxWork.
+func (l *Lowering) TooLarge() string {
+	sizes := map[string]int{}
+	for v := range l.Values() {
+		if v.Pos != nil && v.Pos.Func != "" {
+			sizes[v.Pos.Func]++
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], strings.Compare(a, b)) })
+	names = names[:min(len(names), largest)]
+	for i, name := range names {
+		names[i] = fmt.Sprintf("%s (%d)", name, sizes[name])
+	}
+	return fmt.Sprintf("%s; the largest parts are %s; split the work among several kernels, or give one of those a smaller form with //gokernel:replace",
+		tooLarge, strings.Join(names, ", "))
+}

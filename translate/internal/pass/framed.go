@@ -1,0 +1,136 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// This file holds the part of the lifetime analysis that concerns allocations in routines.
+
+// findFramed finds the objects that end with the call that made them. A pointer outlasts a call only if the routine
+// returns it, or stores it where its parameters lead or where other items can see it.
+func (t *lifetimes) findFramed() {
+	t.framed = map[*ir.Object]bool{}
+	if !t.HasRoutines() {
+		return
+	}
+	shared := map[*ir.Object]bool{}
+	for _, o := range t.Objects {
+		if o.Space == ir.Global || o.Space == ir.Local {
+			t.sets.Reach(shared, []*ir.Object{o})
+		}
+	}
+	returned, passed := map[*ir.Code]map[*ir.Object]bool{}, map[*ir.Code]map[*ir.Object]bool{}
+	for _, c := range t.calls.Codes {
+		returned[c], passed[c] = t.reachedBy(c.Exits), t.reachedBy(c.Callers)
+	}
+	// A recursive routine may be passed an object of its own. That is still framed if only framed objects hold it, and
+	// each gets it from the call that made the holder.
+	var doubtful []*ir.Object
+	for o, alloc := range t.allocs {
+		c := t.calls.In(alloc)
+		if t.framed[o] = c.Routine != ir.Main && !returned[c][o] && !shared[o]; t.framed[o] && passed[c][o] {
+			doubtful = append(doubtful, o)
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, o := range doubtful {
+			if t.framed[o] && (t.copiedHolder(o) || slices.ContainsFunc(t.carriers[o], t.storesOutsideFrame)) {
+				t.framed[o], changed = false, true
+			}
+		}
+	}
+}
+
+// copiedHolder reports whether a snapshot may take a pointer to o out of the object that holds it.
+func (t *lifetimes) copiedHolder(o *ir.Object) bool {
+	return slices.ContainsFunc(t.carriers[o], func(v *ir.Value) bool {
+		return v.Op == ir.Store && slices.ContainsFunc(t.sets.Of(v.Args[0]), func(holder *ir.Object) bool { return t.copied[holder] })
+	})
+}
+
+func (t *lifetimes) storesOutsideFrame(v *ir.Value) bool {
+	if v.Op != ir.Store {
+		return false
+	}
+	holder := v.Args[0].Object()
+	return !t.framed[holder] || t.calls.In(t.allocs[holder]) != t.calls.In(v)
+}
+
+// reachedBy returns the objects to which the arguments of these values lead.
+func (t *lifetimes) reachedBy(values []*ir.Value) map[*ir.Object]bool {
+	reached := map[*ir.Object]bool{}
+	for _, v := range values {
+		for _, a := range v.Args {
+			t.sets.Reach(reached, t.sets.Of(a))
+		}
+	}
+	return reached
+}
+
+// repeats reports whether an item may run v more than once.
+func (t *lifetimes) repeats(v *ir.Value) bool {
+	c := t.calls.In(v)
+	return t.inLoop(v) || c.Recursive() || len(c.Callers) > 1 || len(c.Callers) == 1 && t.repeats(c.Callers[0])
+}
+
+// outlivedByCalls is for an object that may outlast its call. One place does if no memory holds a pointer to it, and
+// no value does when alloc runs, or a call that leads there.
+func (t *lifetimes) outlivedByCalls(alloc *ir.Value) bool {
+	home := t.calls.In(alloc)
+	return slices.ContainsFunc(append(t.carriers[alloc.Obj], alloc), func(v *ir.Value) bool {
+		code := t.calls.In(v)
+		return v.Op == ir.Store || code == home && v != alloc && liveAt(alloc, v, t.users[v]) ||
+			slices.ContainsFunc(code.Calls, func(call *ir.Value) bool { return t.calls.Runs(call, home) && liveAcross(call, v, t.users[v]) })
+	})
+}
+
+// nested reports whether something that leads to alloc's instance goes into, or across, a call that may run alloc.
+func (t *lifetimes) nested(alloc *ir.Value) bool {
+	code := t.calls.In(alloc)
+	if !code.Recursive() || alloc.Obj.Elem == 0 {
+		return false
+	}
+	after := following(alloc, nil)
+	again := slices.DeleteFunc(slices.Clone(code.Calls), func(call *ir.Value) bool { return !t.calls.Runs(call, code) || !after(call) })
+	if t.reachedBy(again)[alloc.Obj] {
+		return true
+	}
+	for v, users := range t.users {
+		if t.calls.In(v) != code {
+			continue
+		}
+		reached := map[*ir.Object]bool{}
+		if t.sets.Reach(reached, t.sets.Of(v)); reached[alloc.Obj] &&
+			slices.ContainsFunc(again, func(call *ir.Value) bool { return liveAcross(call, v, users) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// liveAcross reports whether v may be used after a call, with the value that it had before.
+func liveAcross(call, v *ir.Value, users []*ir.Value) bool {
+	return (v.Op != ir.Result || v.Args[0] != call) && liveAt(call, v, users)
+}
+
+// seenFrom returns those of the values that are in code, and its calls during which any of them may run.
+func seenFrom(g *ir.CallGraph, code *ir.Code, values []*ir.Value) (seen []*ir.Value) {
+	var homes []*ir.Code
+	for _, v := range values {
+		if g.In(v) == code {
+			seen = append(seen, v)
+		}
+		if !slices.Contains(homes, g.In(v)) {
+			homes = append(homes, g.In(v))
+		}
+	}
+	for _, call := range code.Calls {
+		if slices.ContainsFunc(homes, func(home *ir.Code) bool { return g.Runs(call, home) }) {
+			seen = append(seen, call)
+		}
+	}
+	return seen
+}
