@@ -97,6 +97,26 @@ func launchAddRoom(q *runtime.Queue, grid runtime.Grid, sums [][]int32, rows [][
 	_launchAddRoom(q, grid, sums, rows)
 }
 
+// launchSpell queues dst[i] = spell(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchSpell(q *runtime.Queue, dst []int32, src []string) {
+	if grid, ok := gen1.Foreach(q, "spell", dst, src); ok {
+		_launchSpell(q, grid, dst, src)
+	}
+}
+
+// launchInStock queues dst[i] = inStock(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src, shelves.
+// It writes dst.
+func launchInStock(q *runtime.Queue, dst []int32, src []string, shelves []shelf) {
+	if grid, ok := gen1.Foreach(q, "inStock", dst, src); ok {
+		_launchInStock(q, grid, dst, src, shelves)
+	}
+}
+
 //go:embed gokernel_gen_nested_kernels_test.cl
 var _gokernel_gen_nested_kernels_test_cl string
 
@@ -347,5 +367,71 @@ func _launchAddRoom(q *runtime.Queue, grid runtime.Grid, sums [][]int32, rows []
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, [][]int32, [][]int32) = addRoom
 
+var _launchSpell = _launchSpell_with(&lexicon)
+
+func _launchSpell_with[V0 interface{}](lexicon *V0) func(q *runtime.Queue, grid runtime.Grid, dst []int32, src []string) {
+	type _launchSpell_args struct {
+		dst     []int32
+		src     []string
+		lexicon *V0
+	}
+
+	var _launchSpell_kernel = gen1.NewKernel(_gokernel_gen_nested_kernels_test, "k_spell_foreach"+_gokernel_gen_nested_kernels_test_generation, func(args *_launchSpell_args, s *gen1.Span) {
+		dst := args.dst
+		src := args.src
+		for it := range s.Items {
+			i := it.X()
+			dst[i] = spell(src[i])
+		}
+	})
+
+	return func(q *runtime.Queue, grid runtime.Grid, dst []int32, src []string) {
+		_launchSpell_kernel.Launch(q, grid, _launchSpell_args{dst, src, lexicon})
+	}
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(string) int32 = spell
+
+// An error here means that a type has changed: run go generate.
+func _(dst []int32, src []string) {
+	_ = (*string)(&lexicon[0])
+}
+
+type _launchInStock_args struct {
+	dst     []int32
+	src     []string
+	shelves []shelf
+}
+
+var _launchInStock_kernel = gen1.NewKernel(_gokernel_gen_nested_kernels_test, "k_inStock_foreach"+_gokernel_gen_nested_kernels_test_generation, func(args *_launchInStock_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	shelves := args.shelves
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = inStock(src[i], shelves)
+	}
+}).With(
+	gen1.Tag[span](0),
+	gen1.Tag[*span](1),
+	gen1.Tag[*vertex](2),
+)
+
+func _launchInStock(q *runtime.Queue, grid runtime.Grid, dst []int32, src []string, shelves []shelf) {
+	_launchInStock_kernel.Launch(q, grid, _launchInStock_args{dst, src, shelves})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(string, []shelf) int32 = inStock
+
+// An error here means that a type has changed: run go generate.
+func _(dst []int32, src []string, shelves []shelf) {
+	const wide_ = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(shelves[0])^8)*wide_]
+	_ = same[(unsafe.Offsetof(shelves[0].stock)^0)*wide_]
+}
+
 // A launch fails unless gokernel_gen_nested_kernels_test.cl is of the same generation.
-const _gokernel_gen_nested_kernels_test_generation = "@a93fdfc78b1b3df9"
+const _gokernel_gen_nested_kernels_test_generation = "@a0bde9e4f539c747"

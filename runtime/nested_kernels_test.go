@@ -81,3 +81,23 @@ func fromCatalogue(it kernel.Item, out []int32) { out[it.X()] = rowEnds(catalogu
 func addRoom(it kernel.Item, sums, rows [][]int32) {
 	sums[it.X()][0] += rows[it.X()][0] + int32(cap(rows[it.X()]))
 }
+
+//gokernel:foreach
+func spell(word string) int32 { return int32(word[0]) + int32(lexicon[word[len(word)-1]][1]) }
+
+type (
+	sizer interface{ size() int32 }
+	span  []int32
+	shelf struct{ stock map[string]sizer }
+)
+
+func (s span) size() int32    { return rowEnds(s) }
+func (v *vertex) size() int32 { return v.visits }
+
+//gokernel:foreach
+func inStock(key string, shelves []shelf) int32 {
+	if m := shelves[0].stock[key]; m != nil {
+		return m.size()
+	}
+	return -1
+}

@@ -53,6 +53,10 @@ func (s *Set) MirrorOf(span *Span) int {
 	if b.Templated() {
 		return b.Base + b.Kept.Offset(span.Start())
 	}
+	if b.Kept == nil {
+		return b.Base + b.mirrors[span.Number]
+	}
+	// The walk may have started from more of the slice.
 	root := b.starts[slices.IndexFunc(b.starts, func(t Target) bool { return t.Node == span.Node })]
 	return b.Base + b.mirrors[span.Number] + int(uintptr(span.Links())-uintptr(root.Data))
 }

@@ -30,8 +30,8 @@ func (e extent) clip(start, end uintptr) extent {
 	return extent{start, min(end, e.end), e.offset + int(start-e.start)}
 }
 
-// inParts calls do for the extents, or for parts of large ones, on all cores.
-func inParts(extents []extent, do func(i int, part extent)) {
+// inParts calls do for the extents, or for parts of large ones, on all cores. It skips the rest once stop is closed.
+func inParts(extents []extent, stop <-chan struct{}, do func(i int, part extent)) {
 	const step = 1 << 20
 	type job struct {
 		first, end int
@@ -53,7 +53,7 @@ func inParts(extents []extent, do func(i int, part extent)) {
 		i++
 	}
 	_ = InParallel(len(jobs), func(j int) error { // nothing fails
-		for i, job := jobs[j].first, jobs[j]; i < job.end; i++ {
+		for i, job := jobs[j].first, jobs[j]; i < job.end && (i > job.first || !channel.Closed(stop)); i++ {
 			if job.from == 0 {
 				do(i, extents[i])
 			} else {
@@ -65,9 +65,9 @@ func inParts(extents []extent, do func(i int, part extent)) {
 }
 
 // overlay copies what g has of some extents into a copy of its storage, or of the start of that.
-func (g *Graph) overlay(storage []byte, extents []extent, from source) {
+func (g *Graph) overlay(storage []byte, extents []extent, from source, stop <-chan struct{}) {
 	own := &extents[0] == &g.extents[0]
-	inParts(extents, func(i int, e extent) {
+	inParts(extents, stop, func(i int, e extent) {
 		if !own {
 			i = region.Search(g.extents, e.start)
 		}
@@ -79,8 +79,8 @@ func (g *Graph) overlay(storage []byte, extents []extent, from source) {
 	})
 }
 
-// newStorage returns a copy of the storage that has only the template.
-func (g *Graph) newStorage() []byte {
+// NewStorage returns a copy of the storage that has only the template.
+func (g *Graph) NewStorage() []byte {
 	storage := region.Of(make([]uint64, g.Room()/8)).Bytes()
 	g.writeTemplate(storage)
 	return storage
@@ -101,11 +101,9 @@ func eachWord(first, end int, do func(i int)) {
 	})
 }
 
-// Contents returns the storage as the host's memory now gives it.
-func (g *Graph) Contents() []byte {
-	storage := g.newStorage()
-	g.overlay(storage, g.extents, hostBytes)
-	return storage
+// Gather fills a new storage from the host's memory, unless stop is closed first.
+func (g *Graph) Gather(storage []byte, stop <-chan struct{}) {
+	g.overlay(storage, g.extents, hostBytes, stop)
 }
 
 // Is reports whether the elements of that type in r are the graph's whole slice.
@@ -156,17 +154,15 @@ func (g *Graph) With(part *Graph) *Graph {
 		return g.imageOf(wordAt(at))
 	})
 	made.ask = nil
-	next.overlay(next.image, g.extents, bytesIn(g.image))
-	next.overlay(next.image, part.extents, bytesIn(part.image))
+	next.overlay(next.image, g.extents, bytesIn(g.image), nil)
+	next.overlay(next.image, part.extents, bytesIn(part.image), nil)
 	return next
 }
 
-// Merged returns the storage of a graph from [Graph.With]: the host's bytes of the part, and the old storage's of the rest.
-func (g *Graph) Merged(old *Graph, oldStorage []byte, part *Graph) []byte {
-	storage := g.newStorage()
-	g.overlay(storage, old.extents, bytesIn(oldStorage))
-	g.overlay(storage, part.extents, hostBytes)
-	return storage
+// Merge is Gather for a graph from [Graph.With]: it takes the part from the host, and the rest from the old storage.
+func (g *Graph) Merge(storage []byte, old *Graph, oldStorage []byte, part *Graph, stop <-chan struct{}) {
+	g.overlay(storage, old.extents, bytesIn(oldStorage), stop)
+	g.overlay(storage, part.extents, hostBytes, stop)
 }
 
 // Ranges returns the graph's memory, apart from what is constant. The slice must be alive.
@@ -253,19 +249,16 @@ func (s *Stage) staged(i int, part extent) []byte {
 	return r.Bytes[part.offset-r.Offset:][:part.size()]
 }
 
-// Gather fills the runs from the host's memory.
-func (s *Stage) Gather() {
+// Gather fills the runs from the host's memory, unless stop is closed first.
+func (s *Stage) Gather(stop <-chan struct{}) {
 	s.Ready()
-	inParts(s.extents, func(i int, part extent) { copy(s.staged(i, part), hostBytes(part)) })
+	inParts(s.extents, stop, func(i int, part extent) { copy(s.staged(i, part), hostBytes(part)) })
 }
 
 // Scatter brings the runs to the host's memory. It leaves the links alone, and stores only where there is a difference,
 // since a graph may reach memory that is read-only.
 func (s *Stage) Scatter(stop <-chan struct{}) {
-	inParts(s.extents, func(i int, part extent) {
-		if channel.Closed(stop) {
-			return
-		}
+	inParts(s.extents, stop, func(i int, part extent) {
 		host, staged := hostBytes(part), s.staged(i, part)
 		s.graph.eachPlain(part.offset, len(host), func(from, to int) {
 			if !bytes.Equal(host[from:to], staged[from:to]) {

@@ -86,7 +86,7 @@ func (f *finder) apart(s *space) func(yield func(start, end uintptr) bool) {
 	return func(yield func(start, end uintptr) bool) {
 		for i := range f.Spans {
 			span := &f.Spans[i]
-			if span.Size > 0 && !span.Copied && (s.addressed && span.addressed || span.Written || !span.Direct && !s.text) &&
+			if span.Size > 0 && !span.Copied && (s.addressed && span.addressed || span.Written || !span.Direct) &&
 				!yield(span.Start(), span.End()) {
 				return
 			}

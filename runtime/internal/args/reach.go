@@ -16,7 +16,7 @@ import (
 // NewGraph returns the graph of the elements of that type in r, by the host's links.
 func NewGraph(element reflect.Type, r region.Range) *Graph {
 	g := reach(element, r, new(Made), func(at unsafe.Pointer) unsafe.Pointer { return at })
-	g.overlay(g.image, g.extents, hostBytes)
+	g.overlay(g.image, g.extents, hostBytes, nil)
 	return g
 }
 

@@ -15,7 +15,7 @@ const (
 	TemplateOffset uint64 = 1 << 62
 )
 
-// Template returns where the graph's storage has the template.
+// Template returns where the graph's data ends in its storage, and the template starts.
 func (g *Graph) Template() int { return g.room }
 
 // AddTemplate gives a new graph's storage room for the template.

@@ -25,10 +25,10 @@ type Walk struct {
 	made   *Made
 
 	nodes   []walkedNode // by number
-	spaces  []*space     // those with headers first
-	longest int          // see [Set.Longest]
-	unknown *Unknown     // see [Set.Unknown]
-	mirrors []int        // by the number of a root: where it is mirrored
+	spaces  []*space
+	longest int      // see [Set.Longest]
+	unknown *Unknown // see [Set.Unknown]
+	mirrors []int    // by the number of a root: where it is mirrored
 
 	// DataSize is the bytes that it takes in the arena, and MirrorSize those in the headers buffer.
 	DataSize, MirrorSize int
@@ -46,9 +46,9 @@ const granule = 16
 // A space is the part of a pack that holds the elements of one type. Nodes of that type may be the same memory, and
 // then share their mirror.
 type space struct {
-	granules                       bitmap
-	offset                         int // in the pack
-	read, headers, addressed, text bool
+	granules                 bitmap
+	offset                   int // in the pack
+	read, headers, addressed bool
 }
 
 // batch is how many elements or starts a worker takes at a time.
@@ -113,7 +113,7 @@ func (w *Walk) spaceFor(n *Node) *space {
 			return other.space
 		}
 	}
-	w.spaces = append(w.spaces, &space{text: n.text})
+	w.spaces = append(w.spaces, new(space))
 	return w.spaces[len(w.spaces)-1]
 }
 

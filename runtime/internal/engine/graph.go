@@ -34,7 +34,7 @@ func (s *state) keepGraph(element reflect.Type, r region.Range) (*kept.Entry, er
 		return m, nil
 	})
 	if created {
-		s.fillGraph(m, g, r, func() ([]byte, error) { return g.Contents(), nil })
+		s.fillGraph(m, r, nil)
 	}
 	return e, err
 }
@@ -53,29 +53,41 @@ func (s *state) newGraphMemory(g *args.Graph, slice region.Range) (*kept.Memory,
 	return m, nil
 }
 
-// fillGraph enqueues the Keep of a graph's memory, and takes over a reference to it.
-func (s *state) fillGraph(m *kept.Memory, g *args.Graph, slice region.Range, contents func() ([]byte, error)) {
+// fillGraph enqueues the Keep of a graph's memory, and takes over a reference to it. Its contents are the host's,
+// unless merge is set.
+func (s *state) fillGraph(m *kept.Memory, slice region.Range, merge func(storage []byte, stop <-chan struct{}) error) {
+	g := args.GraphOf(m)
 	if s.Check {
 		s.exchangeAll(m, g.Ranges())
 	}
-	written := !s.hostWrites.IsEmpty()
-	s.submitCall(true, func() error {
+	storage, written := g.NewStorage(), !s.hostWrites.IsEmpty()
+	s.submitCall(true, func() (err error) {
 		defer m.Release()
 		defer runtime.KeepAlive(slice)
 		if written {
 			s.settle()
 		}
-		if channel.Closed(s.stop) && g.Room() > device.GraceBytes {
-			return device.DropKeep(m)
+		stop := s.stopBeyondGrace(len(storage))
+		if merge == nil {
+			g.Gather(storage, stop)
+		} else {
+			err = merge(storage, stop)
 		}
-		storage, err := contents()
-		if errors.Is(err, context.Canceled) {
+		if errors.Is(err, context.Canceled) || channel.Closed(stop) {
 			return device.DropKeep(m)
 		} else if err != nil {
 			return device.EndKeep(m, err)
 		}
 		return s.stream.Keep(m, region.Of(storage), s.stop)
 	})
+}
+
+// stopBeyondGrace returns the channel that stops the gathering of an upload, or nil if it may outlast a cancellation.
+func (s *state) stopBeyondGrace(size int) <-chan struct{} {
+	if size > device.GraceBytes {
+		return s.stop
+	}
+	return nil
 }
 
 func (s *state) exchangeAll(m *kept.Memory, ranges []region.Range) {
@@ -124,12 +136,12 @@ func (s *state) getGraph(m *kept.Memory, element reflect.Type, r region.Range) e
 		return err
 	}
 	s.exchangeAll(m, ranges)
+	stage := g.Stage(ranges, true)
 	s.submitCall(true, func() error {
 		defer m.Release()
 		if channel.Closed(s.stop) {
 			return nil
 		}
-		stage := g.Stage(ranges, true)
 		stage.Ready()
 		err := s.download(m, stage.Runs)
 		if err == nil {
@@ -175,11 +187,11 @@ func (s *state) putGraph(m *kept.Memory, element reflect.Type, r region.Range) e
 }
 
 func (s *state) upload(m *kept.Memory, stage *args.Stage) error {
-	if channel.Closed(s.stop) && stage.Size() > device.GraceBytes {
+	stop := s.stopBeyondGrace(stage.Size())
+	if stage.Gather(stop); channel.Closed(stop) {
 		m.TearRuns(stage.Intervals)
 		return nil
 	}
-	stage.Gather()
 	for _, run := range stage.Runs {
 		err := s.stream.Put(device.Copy{Memory: m, Offset: run.Offset, Host: region.Of(run.Bytes)}, s.stop)
 		if err != nil && !errors.Is(err, context.Canceled) { // the others still take effect, or are torn
@@ -217,18 +229,19 @@ func (s *state) replaceGraph(old *kept.Memory, part *args.Graph, whole bool) (er
 		return err
 	}
 	if whole {
-		s.fillGraph(m, g, slice, func() ([]byte, error) { return g.Contents(), nil })
+		s.fillGraph(m, slice, nil)
 		return nil
 	}
 	ranges := part.Ranges()
 	old.Retain()
-	s.fillGraph(m, g, slice, func() ([]byte, error) {
+	s.fillGraph(m, slice, func(storage []byte, stop <-chan struct{}) error {
 		defer runtime.KeepAlive(ranges)
-		storage := make([]byte, old.Room())
-		if err := s.download(old, []args.Run{{Size: len(storage), Bytes: storage}}); err != nil {
-			return nil, err
+		before := make([]byte, args.GraphOf(old).Template())
+		err := s.download(old, []args.Run{{Size: len(before), Bytes: before}})
+		if err == nil {
+			g.Merge(storage, args.GraphOf(old), before, part, stop)
 		}
-		return g.Merged(args.GraphOf(old), storage, part), nil
+		return err
 	})
 	s.submitCall(true, func() error { old.Release(); return nil })
 	return nil

@@ -144,8 +144,15 @@ func (s *stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 	if host.Size > 0 && !s.copy(device.Uploaded, view(m, m.Skew(), host.Size), host, stop) {
 		return device.DropKeep(m)
 	}
-	relink(m, 0, host.Size)
-	return device.EndKeep(m, nil)
+	if m.Graph == nil {
+		return device.EndKeep(m, nil)
+	}
+	// What is left does not touch the host's memory, so a cancelled Wait can leave it behind.
+	go func() {
+		relink(m, 0, host.Size)
+		m.Ready(nil)
+	}()
+	return m.Await(stop)
 }
 
 // Prompt implements [device.Stream].
