@@ -116,11 +116,11 @@ func (q *commandQueue) report() error {
 		if t.done == 0 {
 			continue // it was never enqueued
 		}
-		// With other threads at work, NVIDIA's driver may not yet have the times of a command before one that is done.
-		if err := t.done.Wait(); err != nil {
-			return err
-		}
 		times, err := t.done.Times()
+		// With other threads at work, NVIDIA's driver may not yet have the times of a command before one that is done.
+		if err != nil && t.done.Wait() == nil {
+			times, err = t.done.Times()
+		}
 		if err != nil {
 			return err
 		}
