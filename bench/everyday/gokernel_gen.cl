@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 0299339352411c82
+//gokernel:generation 951a0f7873e6d457
 
 //gokernel:kernel k_checksum b73dfda5 name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -7913,16 +7913,30 @@ done:;
 #define go_own
 #endif
 
-//gokernel:code go_load_short8
+//gokernel:code go_load_ushort8
 // The first n elements, and zeros for the rest.
-uint4 go_load_short8(global const short* p, int n)
+uint4 go_load_ushort8(global const ushort* p, int n)
 {
 	if (n >= 8 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
 	if (n >= 8 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
-	return as_uint4((short8)(n > 0 ? p[0] : (short)0, n > 1 ? p[1] : (short)0, n > 2 ? p[2] : (short)0, n > 3 ? p[3] : (short)0, n > 4 ? p[4] : (short)0, n > 5 ? p[5] : (short)0, n > 6 ? p[6] : (short)0, n > 7 ? p[7] : (short)0));
+	return as_uint4((ushort8)(n > 0 ? p[0] : (ushort)0, n > 1 ? p[1] : (ushort)0, n > 2 ? p[2] : (ushort)0, n > 3 ? p[3] : (ushort)0, n > 4 ? p[4] : (ushort)0, n > 5 ? p[5] : (ushort)0, n > 6 ? p[6] : (ushort)0, n > 7 ? p[7] : (ushort)0));
 }
 
-//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_short8 go_gap go_claim
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_short go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+short go_short(uint x) { return (short)go_opaque_uint(x); }
+
+//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_ushort8 go_opaque_uint go_short go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of strongestGusts.
@@ -7947,7 +7961,7 @@ kernel void k_strongestGusts_combined(
 {
 	const int local_x = get_local_id(0);
 	const int group_y = origin_y + (int)get_group_id(1);
-	global const short* speeds_1 = (global const short*)(speeds_1buffer + speeds_1offset);
+	global const ushort* speeds_1 = (global const ushort*)(speeds_1buffer + speeds_1offset);
 	global const ushort* stations_1 = (global const ushort*)(stations_1buffer + stations_1offset);
 	global int* strongest_1 = (global int*)(strongest_1buffer + strongest_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -8000,133 +8014,133 @@ b6:;
 	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// blind.go:149
-	uint4 v_19 = go_load_short8(speeds_1 + v_18, 8);
-	short v_20 = (short)(v_19.s0 >> 16);
-	short v_21 = (short)(v_19.s1 >> 0);
-	short v_22 = (short)(v_19.s1 >> 16);
-	short v_23 = (short)(v_19.s2 >> 0);
-	short v_24 = (short)(v_19.s2 >> 16);
-	short v_25 = (short)(v_19.s3 >> 0);
-	short v_26 = (short)(v_19.s3 >> 16);
+	uint4 v_19 = go_load_ushort8(speeds_1 + v_18, 8);
+	ushort v_20 = (ushort)(v_19.s0 >> 16);
+	ushort v_21 = (ushort)(v_19.s1 >> 0);
+	ushort v_22 = (ushort)(v_19.s1 >> 16);
+	ushort v_23 = (ushort)(v_19.s2 >> 0);
+	ushort v_24 = (ushort)(v_19.s2 >> 16);
+	ushort v_25 = (ushort)(v_19.s3 >> 0);
+	ushort v_26 = (ushort)(v_19.s3 >> 16);
 	// blind.go:150
 	ulong v_27 = (ulong)len_strongest_1;
 	// blind.go:149
-	if (!(((short)0) <= ((short)(v_19.s0 >> 0)))) goto b11;
+	short v_28 = go_short(((ushort)(v_19.s0 >> 0)));
+	if (!(((short)0) <= v_28)) goto b11;
 	// blind.go:150
-	ushort v_28 = stations_1[v_18];
-	long v_29 = (long)v_28;
-	if (!(((ulong)v_28) < v_27)) goto b10;
-	short v_30 = speeds_1[v_18];
-	int v_31 = (int)v_30;
-	(void)(atomic_max(table_1 + v_28, (int)v_31));
+	ushort v_29 = stations_1[v_18];
+	long v_30 = (long)v_29;
+	if (!(((ulong)v_29) < v_27)) goto b10;
+	int v_31 = (int)v_28;
+	(void)(atomic_max(table_1 + v_29, (int)v_31));
 	goto b11;
 b10:;
-	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_29; fault_b = len_strongest_1;
+	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_30; fault_b = len_strongest_1;
 	goto b45;
 b11:;
 	int v_32 = v_18 + 1;
 	// blind.go:149
-	if (!(((short)0) <= v_20)) goto b15;
+	short v_33 = go_short(v_20);
+	if (!(((short)0) <= v_33)) goto b15;
 	// blind.go:150
-	ushort v_33 = *(stations_1 + v_18 + 1);
-	long v_34 = (long)v_33;
-	if (!(((ulong)v_33) < v_27)) goto b14;
-	short v_35 = *(speeds_1 + v_18 + 1);
-	int v_36 = (int)v_35;
-	(void)(atomic_max(table_1 + v_33, (int)v_36));
+	ushort v_34 = *(stations_1 + v_18 + 1);
+	long v_35 = (long)v_34;
+	if (!(((ulong)v_34) < v_27)) goto b14;
+	int v_36 = (int)v_33;
+	(void)(atomic_max(table_1 + v_34, (int)v_36));
 	goto b15;
 b14:;
-	fault_x = v_32; fault_y = v_13; fault_site = 1; fault_a = v_34; fault_b = len_strongest_1;
+	fault_x = v_32; fault_y = v_13; fault_site = 1; fault_a = v_35; fault_b = len_strongest_1;
 	goto b45;
 b15:;
 	int v_37 = v_18 + 2;
 	// blind.go:149
-	if (!(((short)0) <= v_21)) goto b19;
+	short v_38 = go_short(v_21);
+	if (!(((short)0) <= v_38)) goto b19;
 	// blind.go:150
-	ushort v_38 = *(stations_1 + v_18 + 2);
-	long v_39 = (long)v_38;
-	if (!(((ulong)v_38) < v_27)) goto b18;
-	short v_40 = *(speeds_1 + v_18 + 2);
-	int v_41 = (int)v_40;
-	(void)(atomic_max(table_1 + v_38, (int)v_41));
+	ushort v_39 = *(stations_1 + v_18 + 2);
+	long v_40 = (long)v_39;
+	if (!(((ulong)v_39) < v_27)) goto b18;
+	int v_41 = (int)v_38;
+	(void)(atomic_max(table_1 + v_39, (int)v_41));
 	goto b19;
 b18:;
-	fault_x = v_37; fault_y = v_13; fault_site = 1; fault_a = v_39; fault_b = len_strongest_1;
+	fault_x = v_37; fault_y = v_13; fault_site = 1; fault_a = v_40; fault_b = len_strongest_1;
 	goto b45;
 b19:;
 	int v_42 = v_18 + 3;
 	// blind.go:149
-	if (!(((short)0) <= v_22)) goto b23;
+	short v_43 = go_short(v_22);
+	if (!(((short)0) <= v_43)) goto b23;
 	// blind.go:150
-	ushort v_43 = *(stations_1 + v_18 + 3);
-	long v_44 = (long)v_43;
-	if (!(((ulong)v_43) < v_27)) goto b22;
-	short v_45 = *(speeds_1 + v_18 + 3);
-	int v_46 = (int)v_45;
-	(void)(atomic_max(table_1 + v_43, (int)v_46));
+	ushort v_44 = *(stations_1 + v_18 + 3);
+	long v_45 = (long)v_44;
+	if (!(((ulong)v_44) < v_27)) goto b22;
+	int v_46 = (int)v_43;
+	(void)(atomic_max(table_1 + v_44, (int)v_46));
 	goto b23;
 b22:;
-	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_44; fault_b = len_strongest_1;
+	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_45; fault_b = len_strongest_1;
 	goto b45;
 b23:;
 	int v_47 = v_18 + 4;
 	// blind.go:149
-	if (!(((short)0) <= v_23)) goto b27;
+	short v_48 = go_short(v_23);
+	if (!(((short)0) <= v_48)) goto b27;
 	// blind.go:150
-	ushort v_48 = *(stations_1 + v_18 + 4);
-	long v_49 = (long)v_48;
-	if (!(((ulong)v_48) < v_27)) goto b26;
-	short v_50 = *(speeds_1 + v_18 + 4);
-	int v_51 = (int)v_50;
-	(void)(atomic_max(table_1 + v_48, (int)v_51));
+	ushort v_49 = *(stations_1 + v_18 + 4);
+	long v_50 = (long)v_49;
+	if (!(((ulong)v_49) < v_27)) goto b26;
+	int v_51 = (int)v_48;
+	(void)(atomic_max(table_1 + v_49, (int)v_51));
 	goto b27;
 b26:;
-	fault_x = v_47; fault_y = v_13; fault_site = 1; fault_a = v_49; fault_b = len_strongest_1;
+	fault_x = v_47; fault_y = v_13; fault_site = 1; fault_a = v_50; fault_b = len_strongest_1;
 	goto b45;
 b27:;
 	int v_52 = v_18 + 5;
 	// blind.go:149
-	if (!(((short)0) <= v_24)) goto b31;
+	short v_53 = go_short(v_24);
+	if (!(((short)0) <= v_53)) goto b31;
 	// blind.go:150
-	ushort v_53 = *(stations_1 + v_18 + 5);
-	long v_54 = (long)v_53;
-	if (!(((ulong)v_53) < v_27)) goto b30;
-	short v_55 = *(speeds_1 + v_18 + 5);
-	int v_56 = (int)v_55;
-	(void)(atomic_max(table_1 + v_53, (int)v_56));
+	ushort v_54 = *(stations_1 + v_18 + 5);
+	long v_55 = (long)v_54;
+	if (!(((ulong)v_54) < v_27)) goto b30;
+	int v_56 = (int)v_53;
+	(void)(atomic_max(table_1 + v_54, (int)v_56));
 	goto b31;
 b30:;
-	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_54; fault_b = len_strongest_1;
+	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_55; fault_b = len_strongest_1;
 	goto b45;
 b31:;
 	int v_57 = v_18 + 6;
 	// blind.go:149
-	if (!(((short)0) <= v_25)) goto b35;
+	short v_58 = go_short(v_25);
+	if (!(((short)0) <= v_58)) goto b35;
 	// blind.go:150
-	ushort v_58 = *(stations_1 + v_18 + 6);
-	long v_59 = (long)v_58;
-	if (!(((ulong)v_58) < v_27)) goto b34;
-	short v_60 = *(speeds_1 + v_18 + 6);
-	int v_61 = (int)v_60;
-	(void)(atomic_max(table_1 + v_58, (int)v_61));
+	ushort v_59 = *(stations_1 + v_18 + 6);
+	long v_60 = (long)v_59;
+	if (!(((ulong)v_59) < v_27)) goto b34;
+	int v_61 = (int)v_58;
+	(void)(atomic_max(table_1 + v_59, (int)v_61));
 	goto b35;
 b34:;
-	fault_x = v_57; fault_y = v_13; fault_site = 1; fault_a = v_59; fault_b = len_strongest_1;
+	fault_x = v_57; fault_y = v_13; fault_site = 1; fault_a = v_60; fault_b = len_strongest_1;
 	goto b45;
 b35:;
 	int v_62 = v_18 + 7;
 	// blind.go:149
-	if (!(((short)0) <= v_26)) goto b39;
+	short v_63 = go_short(v_26);
+	if (!(((short)0) <= v_63)) goto b39;
 	// blind.go:150
-	ushort v_63 = *(stations_1 + v_18 + 7);
-	long v_64 = (long)v_63;
-	if (!(((ulong)v_63) < v_27)) goto b38;
-	short v_65 = *(speeds_1 + v_18 + 7);
-	int v_66 = (int)v_65;
-	(void)(atomic_max(table_1 + v_63, (int)v_66));
+	ushort v_64 = *(stations_1 + v_18 + 7);
+	long v_65 = (long)v_64;
+	if (!(((ulong)v_64) < v_27)) goto b38;
+	int v_66 = (int)v_63;
+	(void)(atomic_max(table_1 + v_64, (int)v_66));
 	goto b39;
 b38:;
-	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_64; fault_b = len_strongest_1;
+	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_65; fault_b = len_strongest_1;
 	goto b45;
 b39:;
 	int v_67 = v_5 + 8;
@@ -8137,18 +8151,18 @@ b40:;
 	int v_68 = v_4 + v_6;
 	ulong v_69 = (ulong)len_strongest_1;
 	// blind.go:149
-	short v_70 = speeds_1[v_68];
-	if (!(((short)0) <= v_70)) goto b46;
+	ushort v_70 = speeds_1[v_68];
+	short v_71 = go_short(v_70);
+	if (!(((short)0) <= v_71)) goto b46;
 	// blind.go:150
-	ushort v_71 = stations_1[v_68];
-	long v_72 = (long)v_71;
-	if (!(((ulong)v_71) < v_69)) goto b44;
-	short v_73 = speeds_1[v_68];
-	int v_74 = (int)v_73;
-	(void)(atomic_max(table_1 + v_71, (int)v_74));
+	ushort v_72 = stations_1[v_68];
+	long v_73 = (long)v_72;
+	if (!(((ulong)v_72) < v_69)) goto b44;
+	int v_74 = (int)v_71;
+	(void)(atomic_max(table_1 + v_72, (int)v_74));
 	goto b46;
 b44:;
-	fault_x = v_68; fault_y = v_13; fault_site = 1; fault_a = v_72; fault_b = len_strongest_1;
+	fault_x = v_68; fault_y = v_13; fault_site = 1; fault_a = v_73; fault_b = len_strongest_1;
 b45:;
 	reached_1 = 2U;
 	v_9 = 0;
@@ -12842,7 +12856,7 @@ kernel void k_revenue_combined(
 {
 	const int local_x = get_local_id(0);
 	const int group_y = origin_y + (int)get_group_id(1);
-	global const int* sales_1 = (global const int*)(sales_1buffer + sales_1offset);
+	global const uint* sales_1 = (global const uint*)(sales_1buffer + sales_1offset);
 	global long* byStore_1 = (global long*)(byStore_1buffer + byStore_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
@@ -12891,36 +12905,39 @@ b6:;
 	if (!(v_5 < v_14)) goto b15;
 	uint v_15 = (uint)len_byStore_1;
 	// further.go:69
-	int v_16 = *(sales_1 + (long)v_5 * 4);
-	int v_17 = *(sales_1 + (long)v_5 * 4 + 1);
-	int v_18 = *(sales_1 + (long)v_5 * 4 + 2);
-	int v_19 = *(sales_1 + (long)v_5 * 4 + 3);
-	if (!(since_1 <= v_17)) goto b14;
+	uint v_16 = *(sales_1 + (long)v_5 * 4);
+	uint v_17 = *(sales_1 + (long)v_5 * 4 + 1);
+	uint v_18 = *(sales_1 + (long)v_5 * 4 + 2);
+	uint v_19 = *(sales_1 + (long)v_5 * 4 + 3);
+	int v_20 = (int)v_16;
+	int v_21 = (int)v_18;
+	int v_22 = (int)v_19;
+	if (!(since_1 <= ((int)v_17))) goto b14;
 	// further.go:70
-	long v_20 = (long)v_16;
-	if (!(((uint)v_16) < v_15)) goto b12;
-	long v_21 = ((long)v_18) * ((long)v_19);
-	uint v_22 = (uint)v_21;
-	uint v_23 = atomic_add((local go_aliased_uint*)table_1 + (long)v_16 * 2, (uint)v_22);
-	uint v_24 = ((uint)(v_21 >> 32L)) + (((v_22 + v_23) < v_22) ? 1U : 0U);
-	if (!(v_24 != 0U)) goto b11;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_16 * 2 + 1, (uint)v_24));
+	long v_23 = (long)v_20;
+	if (!(v_16 < v_15)) goto b12;
+	long v_24 = ((long)v_21) * ((long)v_22);
+	uint v_25 = (uint)v_24;
+	uint v_26 = atomic_add((local go_aliased_uint*)table_1 + (long)v_20 * 2, (uint)v_25);
+	uint v_27 = ((uint)(v_24 >> 32L)) + (((v_25 + v_26) < v_25) ? 1U : 0U);
+	if (!(v_27 != 0U)) goto b11;
+	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_20 * 2 + 1, (uint)v_27));
 b11:;
 	goto b14;
 b12:;
-	fault_x = v_5; fault_y = v_12; fault_site = 1; fault_a = v_20; fault_b = len_byStore_1;
+	fault_x = v_5; fault_y = v_12; fault_site = 1; fault_a = v_23; fault_b = len_byStore_1;
 	reached_1 = 2U;
 	v_8 = 0;
 	v_9 = 0;
 	v_10 = 0;
 	goto b33;
 b14:;
-	int v_25 = v_5 + 1;
-	v_5 = v_25;
+	int v_28 = v_5 + 1;
+	v_5 = v_28;
 	goto b6;
 b15:;
-	int v_26 = v_4 + 256;
-	v_4 = v_26;
+	int v_29 = v_4 + 256;
+	v_4 = v_29;
 	goto b4;
 b16:;
 	reached_1 = 65539U;
@@ -12933,12 +12950,12 @@ b17:;
 	v_6 = local_x;
 b20:;
 	if (!(v_6 < v_3)) goto b24;
-	long v_27 = *((local go_aliased_long*)table_1 + v_6);
-	if (!((as_ulong(v_27)) != 0UL)) goto b23;
-	(void)(atom_add(byStore_1 + v_6, (long)v_27));
+	long v_30 = *((local go_aliased_long*)table_1 + v_6);
+	if (!((as_ulong(v_30)) != 0UL)) goto b23;
+	(void)(atom_add(byStore_1 + v_6, (long)v_30));
 b23:;
-	int v_28 = v_6 + 256;
-	v_6 = v_28;
+	int v_31 = v_6 + 256;
+	v_6 = v_31;
 	goto b20;
 b24:;
 	reached_1 = 1U;
@@ -12948,21 +12965,21 @@ b24:;
 	goto b33;
 b26:;
 	if (!(state_1 == 0U)) goto b32;
-	int v_29 = (int)(((uint)((long)((ulong)len_byStore_1 * (ulong)8L))) / 8U);
-	int v_30 = ((int)((uint)group_x << scale)) * 256;
-	int v_31 = (int)size_x;
+	int v_32 = (int)(((uint)((long)((ulong)len_byStore_1 * (ulong)8L))) / 8U);
+	int v_33 = ((int)((uint)group_x << scale)) * 256;
+	int v_34 = (int)size_x;
 	v_7 = local_x;
 b29:;
-	if (!(v_7 < v_29)) goto b31;
+	if (!(v_7 < v_32)) goto b31;
 	*((local go_aliased_long*)table_1 + v_7) = 0L;
-	int v_32 = v_7 + 256;
-	v_7 = v_32;
+	int v_35 = v_7 + 256;
+	v_7 = v_35;
 	goto b29;
 b31:;
 	reached_1 = 3U;
-	v_8 = v_30;
-	v_9 = v_31;
-	v_10 = v_29;
+	v_8 = v_33;
+	v_9 = v_34;
+	v_10 = v_32;
 	goto b33;
 b32:;
 	reached_1 = state_1;
@@ -12970,30 +12987,30 @@ b32:;
 	v_9 = v_2;
 	v_10 = v_3;
 b33:;
-	uint v_33 = round_1 & 1U;
-	uint v_34 = round_1 << 16L;
-	uint v_35 = v_34 | (reached_1 & 65535U);
-	bool v_36 = 3U <= reached_1;
-	if (!v_36) goto b35;
-	*(stops_1 + (long)v_33 * 2) = v_35;
+	uint v_36 = round_1 & 1U;
+	uint v_37 = round_1 << 16L;
+	uint v_38 = v_37 | (reached_1 & 65535U);
+	bool v_39 = 3U <= reached_1;
+	if (!v_39) goto b35;
+	*(stops_1 + (long)v_36 * 2) = v_38;
 b35:;
 	if (!(reached_1 == 2U)) goto b37;
-	*(stops_1 + (long)v_33 * 2 + 1) = 1U;
+	*(stops_1 + (long)v_36 * 2 + 1) = 1U;
 b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_37 = *(stops_1 + (long)v_33 * 2);
-	uint v_38 = *(stops_1 + (long)v_33 * 2 + 1);
-	if (!((v_34 == (v_37 & 4294901760U)) & (v_38 == 0U))) goto b41;
-	bool v_39 = v_36 & (v_35 != v_37);
-	if (!v_39) goto b40;
+	uint v_40 = *(stops_1 + (long)v_36 * 2);
+	uint v_41 = *(stops_1 + (long)v_36 * 2 + 1);
+	if (!((v_37 == (v_40 & 4294901760U)) & (v_41 == 0U))) goto b41;
+	bool v_42 = v_39 & (v_38 != v_40);
+	if (!v_42) goto b40;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	if (!(reached_1 != 65539U)) { fault_site = 2; }
 b40:;
-	uint v_40 = v_39 ? 2U : reached_1;
-	uint v_41 = round_1 + 1U;
-	state_1 = v_40;
-	round_1 = v_41;
+	uint v_43 = v_42 ? 2U : reached_1;
+	uint v_44 = round_1 + 1U;
+	state_1 = v_43;
+	round_1 = v_44;
 	v_1 = v_8;
 	v_2 = v_9;
 	v_3 = v_10;
@@ -21301,6 +21318,13119 @@ kernel void k_placeMesh_general(
 	*(world_1 + (long)item_x * 8 + 5) = ((p_rotation_7 * v_8) + (p_rotation_8 * v_9)) + (p_rotation_9 * v_10);
 	*(world_1 + (long)item_x * 8 + 6) = v_11;
 	*(world_1 + (long)item_x * 8 + 7) = v_12;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_gradeExams 211f377e name=gradeExams module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=marks
+//		link path=1 to=sheets
+//		link path=2 to=key
+//		link path=3 to=points
+//	node marks size=4 direct written
+//	node sheets size=1 direct read
+//	node key size=1 direct read
+//	node points size=4 direct read
+//	input len(key) kind=length node=key
+//	input len(sheets) kind=length node=sheets
+//	input len(points) kind=length node=points
+//	input len(marks) kind=length node=marks
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site studied.go line=17 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site studied.go line=17 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site studied.go line=24 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=29 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = add %1 1
+//	step %3 = mul %2 len(key)
+//	step %4 = sub len(sheets) %3
+//	step %5 = min %4 %3
+//	step %6 = atmost [0,max] len(sheets)
+//	step %7 = meet %3 %6
+//	step %8 = mul %1 len(key)
+//	step %9 = sub %7 %8
+//	step %10 = min %9 0
+//	step %11 = add %10 9223372036854775807
+//	step %12 = ifnatural len(key) %11
+//	step %13 = meet %9 %12
+//	step %14 = min %13 %8
+//	step %15 = max %8 0
+//	step %16 = atleast %3 %15
+//	step %17 = ifnatural %16 %3
+//	step %18 = meet %3 %17
+//	step %19 = meet %18 %6
+//	step %20 = atmost [0,max] %7
+//	step %21 = meet %8 %20
+//	step %22 = sub %19 %21
+//	step %23 = meet %22 len(key)
+//	step %24 = below [min,max] %23
+//	step %25 = union -1 %24
+//	step %26 = atleast %25 -1
+//	step %27 = add %26 1
+//	step %28 = below %27 %23
+//	step %29 = union -1 %28
+//	step %30 = fit %29 %26
+//	step %31 = meet %30 [-1,281474976710655]
+//	step %32 = meet %25 %31
+//	step %33 = add %32 1
+//	step %34 = below %33 %23
+//	step %35 = sub len(points) %34
+//	step %36 = sub %35 1
+//	step %37 = min %36 %34
+//	step %38 = sub len(marks) %1
+//	step %39 = sub %38 1
+//	step %40 = min %39 %1
+//	step %41 = sub %3 %8
+//	step %42 = meet %41 len(key)
+//	step %43 = below [min,max] %42
+//	step %44 = union -1 %43
+//	step %45 = atleast %44 -1
+//	step %46 = add %45 1
+//	step %47 = below %46 %42
+//	step %48 = union -1 %47
+//	step %49 = fit %48 %45
+//	step %50 = meet %49 [-1,281474976710655]
+//	step %51 = meet %44 %50
+//	step %52 = add %51 1
+//	step %53 = fit len(key) [-2147483648,2147483647]
+//	step %54 = meet %53 [-2147483648,2147483647]
+//	step %55 = below [-2147483648,2147483647] %54
+//	step %56 = union -1 %55
+//	step %57 = atleast %56 -1
+//	step %58 = add %57 1
+//	step %59 = below %58 %54
+//	step %60 = union -1 %59
+//	step %61 = fit %60 %57
+//	step %62 = meet %61 [-1,2147483646]
+//	step %63 = meet %56 %62
+//	step %64 = add %63 1
+//	step %65 = below %64 %54
+//	step %66 = sub %65 1
+//	step %67 = meet %63 %66
+//	step %68 = add %67 1
+//	step %69 = sub len(key) %68
+//	step %70 = mul -1 %67
+//	step %71 = add -1 %70
+//	step %72 = add %71 len(key)
+//	step %73 = meet %69 %72
+//	step %74 = mul len(points) 4
+//	step %75 = mul %67 4
+//	step %76 = add %75 4
+//	step %77 = sub %74 %76
+//	step %78 = mul -4 %67
+//	step %79 = add -4 %78
+//	step %80 = mul 4 len(points)
+//	step %81 = add %79 %80
+//	step %82 = meet %77 %81
+//	step %83 = max %54 0
+//	step %84 = sub %83 256
+//	step %85 = sub %83 16
+//	variant split entry=k_gradeExams_split disjoint only=gpu worth=%84 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%83 reach=16384 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=len(key) size=8
+//		param buffer of=sheets
+//		param offset of=sheets size=8
+//		param buffer of=key
+//		param offset of=key size=8
+//		param buffer of=points
+//		param offset of=points size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=marks
+//		param offset of=marks size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %37 in [0,max]
+//		require %40 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require len(key) in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %73 in [1,4611686018427387904]
+//		require %82 in [4,4611686018427387904]
+//		require %83 in [0,1073741824]
+//		fill node=marks count=grid.x
+//	variant staged entry=k_gradeExams_staged disjoint only=gpu threads=4 worth=%85 team=64 tile=64,1,1 dims=x per=1,1,1 local=11264
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(key) size=8
+//		param buffer of=sheets
+//		param offset of=sheets size=8
+//		param buffer of=key
+//		param offset of=key size=8
+//		param buffer of=points
+//		param offset of=points size=8
+//		param buffer of=marks
+//		param offset of=marks size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %37 in [0,max]
+//		require %40 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require len(key) in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %73 in [1,4611686018427387904]
+//		require %82 in [4,4611686018427387904]
+//		require %83 in [0,1073741824]
+//		fill node=marks count=grid.x
+//	variant fast entry=k_gradeExams_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=len(key) size=8
+//		param origin of=x size=4
+//		param buffer of=sheets
+//		param offset of=sheets size=8
+//		param buffer of=key
+//		param offset of=key size=8
+//		param buffer of=points
+//		param offset of=points size=8
+//		param buffer of=marks
+//		param offset of=marks size=8
+//		param value of=grid.x size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %37 in [0,max]
+//		require %40 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require len(key) in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		fill node=marks count=grid.x
+//	variant general entry=k_gradeExams_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(key) size=8
+//		param value of=len(sheets) size=8
+//		param buffer of=sheets
+//		param offset of=sheets size=8
+//		param buffer of=key
+//		param offset of=key size=8
+//		param value of=len(points) size=8
+//		param buffer of=points
+//		param offset of=points size=8
+//		param value of=len(marks) size=8
+//		param buffer of=marks
+//		param offset of=marks size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=marks count=grid.x
+
+//gokernel:code k_gradeExams_split go_gap go_rejoin go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_int4 go_load_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of gradeExams.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_gradeExams_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long len_key_1,
+	global const uchar* restrict sheets_1buffer,
+	ulong sheets_1offset,
+	global const uchar* restrict key_1buffer,
+	ulong key_1offset,
+	global const uchar* restrict points_1buffer,
+	ulong points_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* marks_1buffer,
+	ulong marks_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
+	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
+	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global int* partials_1 = (global int*)(partials);
+	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int mark_1;
+	int v_11 = (int)(((uint)local_x) / 8U);
+	int v_12 = (int)((uint)1 << scale);
+	int v_13 = v_11 & (v_12 + (-1));
+	int v_14 = 256 >> scale;
+	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
+	int v_16 = (int)((uint)(group_x >> parts) << scale);
+	int v_17 = v_13 + v_16;
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	int v_20 = v_19 - v_16;
+	int v_21 = (int)((uint)1 << parts);
+	int v_22 = group_x & (v_21 + (-1));
+	bool v_23 = pass == 1;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_15 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
+	// studied.go:17
+	int v_29 = (int)len_key_1;
+	int v_30 = v_29 * v_19;
+	// studied.go:16
+	int v_31 = (int)(max((long)((long)v_29), (long)0L));
+	bool v_32 = v_21 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_25 & v_34) ? v_31 : 0;
+	int v_36 = v_15 + (v_14 * v_22);
+	int v_37 = v_14 * v_21;
+	if (!(0 < v_35)) { v_1 = 0; goto b4; }
+	// studied.go:19
+	int v_38 = min((int)v_31, (int)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_30 * 1))))) & 15));
+	v_1 = v_38;
+b4:;
+	int v_39 = v_1 + ((v_35 - v_1) & (-8));
+	int v_40 = v_37 * 8;
+	int v_41 = v_1 + (v_36 * 8);
+	v_2 = v_41;
+	v_3 = 0;
+b5:;
+	if (!(v_2 < v_39)) goto b7;
+	uint2 v_42 = go_load_uchar8(sheets_1 + v_30 + v_2, 8);
+	uchar v_43 = (uchar)(v_42.s0 >> 0);
+	uchar v_44 = (uchar)(v_42.s0 >> 8);
+	uchar v_45 = (uchar)(v_42.s0 >> 16);
+	uchar v_46 = (uchar)(v_42.s0 >> 24);
+	uchar v_47 = (uchar)(v_42.s1 >> 0);
+	uchar v_48 = (uchar)(v_42.s1 >> 8);
+	uchar v_49 = (uchar)(v_42.s1 >> 16);
+	uchar v_50 = (uchar)(v_42.s1 >> 24);
+	// studied.go:23
+	long v_51 = (long)(v_2 + (-1));
+	uint2 v_52 = go_load_uchar8(key_1 + ((long)((ulong)v_51 + (ulong)1L)), 8);
+	// studied.go:24
+	long v_53 = (long)((ulong)((long)((ulong)v_51 * (ulong)4L)) + (ulong)4L);
+	int4 v_54 = go_load_int4((global const int*)((global const uchar*)points_1 + v_53), 4);
+	int4 v_55 = go_load_int4((global const int*)((global const uchar*)points_1 + v_53 + 16), 4);
+	// studied.go:20
+	int v_56 = (v_43 == ((uchar)32)) ? v_3 : ((v_43 == ((uchar)(v_52.s0 >> 0))) ? ((int)((uint)v_3 + (uint)v_54.s0)) : ((int)((uint)v_3 + (uint)(-1))));
+	int v_57 = (v_44 == ((uchar)32)) ? v_56 : ((v_44 == ((uchar)(v_52.s0 >> 8))) ? ((int)((uint)v_54.s1 + (uint)v_56)) : ((int)((uint)v_56 + (uint)(-1))));
+	int v_58 = (v_45 == ((uchar)32)) ? v_57 : ((v_45 == ((uchar)(v_52.s0 >> 16))) ? ((int)((uint)v_54.s2 + (uint)v_57)) : ((int)((uint)v_57 + (uint)(-1))));
+	int v_59 = (v_46 == ((uchar)32)) ? v_58 : ((v_46 == ((uchar)(v_52.s0 >> 24))) ? ((int)((uint)v_54.s3 + (uint)v_58)) : ((int)((uint)v_58 + (uint)(-1))));
+	int v_60 = (v_47 == ((uchar)32)) ? v_59 : ((v_47 == ((uchar)(v_52.s1 >> 0))) ? ((int)((uint)v_55.s0 + (uint)v_59)) : ((int)((uint)v_59 + (uint)(-1))));
+	int v_61 = (v_48 == ((uchar)32)) ? v_60 : ((v_48 == ((uchar)(v_52.s1 >> 8))) ? ((int)((uint)v_55.s1 + (uint)v_60)) : ((int)((uint)v_60 + (uint)(-1))));
+	int v_62 = (v_49 == ((uchar)32)) ? v_61 : ((v_49 == ((uchar)(v_52.s1 >> 16))) ? ((int)((uint)v_55.s2 + (uint)v_61)) : ((int)((uint)v_61 + (uint)(-1))));
+	int v_63 = (v_50 == ((uchar)32)) ? v_62 : ((v_50 == ((uchar)(v_52.s1 >> 24))) ? ((int)((uint)v_55.s3 + (uint)v_62)) : ((int)((uint)v_62 + (uint)(-1))));
+	int v_64 = v_40 + v_2;
+	v_2 = v_64;
+	v_3 = v_63;
+	goto b5;
+b7:;
+	int v_65 = v_36 + v_39;
+	int v_66 = v_35 + v_1;
+	v_4 = v_65;
+	v_5 = v_3;
+b8:;
+	if (!(v_4 < v_66)) goto b10;
+	int v_67 = (v_4 < v_35) ? v_4 : (v_4 - v_35);
+	// studied.go:19
+	uchar v_68 = *(sheets_1 + v_30 + v_67);
+	// studied.go:23
+	long v_69 = (long)(v_67 + (-1));
+	uchar v_70 = *(key_1 + ((long)((ulong)v_69 + (ulong)1L)));
+	// studied.go:24
+	int v_71 = *((global const int*)((global const uchar*)points_1 + ((long)((ulong)((long)((ulong)v_69 * (ulong)4L)) + (ulong)4L))));
+	// studied.go:20
+	int v_72 = (v_68 == ((uchar)32)) ? v_5 : ((v_68 == v_70) ? ((int)((uint)v_5 + (uint)v_71)) : ((int)((uint)v_5 + (uint)(-1))));
+	int v_73 = v_37 + v_4;
+	v_4 = v_73;
+	v_5 = v_72;
+	goto b8;
+b10:;
+	int v_74 = v_34 ? 0 : v_21;
+	v_6 = v_15;
+	v_7 = v_5;
+b11:;
+	if (!(v_6 < v_74)) goto b13;
+	int v_75 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
+	int v_76 = *(partials_1 + (long)(v_13 + (v_6 + v_75)) * 2);
+	int v_77 = (int)((uint)v_7 + (uint)v_76);
+	int v_78 = v_14 + v_6;
+	v_6 = v_78;
+	v_7 = v_77;
+	goto b11;
+b13:;
+	parts_1[local_x] = v_7;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_79 = v_12 * 8;
+	if (!(local_x < v_79)) goto b18;
+	int v_80 = local_x + v_79;
+	v_8 = v_80;
+	v_9 = v_7;
+b15:;
+	if (!(v_8 < 256)) goto b17;
+	int v_81 = parts_1[v_8];
+	int v_82 = (int)((uint)v_9 + (uint)v_81);
+	int v_83 = v_79 + v_8;
+	v_8 = v_83;
+	v_9 = v_82;
+	goto b15;
+b17:;
+	totals_1[local_x] = v_9;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_84 = v_20 * 8;
+	int v_85 = totals_1[v_84];
+	v_10 = 1;
+	mark_1 = v_85;
+b19:;
+	if (!(v_10 < 8)) goto b21;
+	int v_86 = *(totals_1 + (v_84 + v_10));
+	int v_87 = (int)((uint)mark_1 + (uint)v_86);
+	int v_88 = v_10 + 1;
+	v_10 = v_88;
+	mark_1 = v_87;
+	goto b19;
+b21:;
+	// studied.go:16
+	if (!v_33) goto b25;
+	if (!v_26) goto b24;
+	// studied.go:20
+	int v_89 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
+	*(partials_1 + (long)v_89 * 2) = mark_1;
+b24:;
+	goto b28;
+b25:;
+	// studied.go:29
+	int v_90 = max((int)mark_1, (int)0);
+	if (!v_27) goto b27;
+	marks_1[v_19] = v_90;
+b27:;
+b28:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_gradeExams_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_int4 go_load_int4 go_aliased_uint2
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of gradeExams.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_gradeExams_staged(
+	int origin_x,
+	long size_x,
+	long len_key_1,
+	global const uchar* restrict sheets_1buffer,
+	ulong sheets_1offset,
+	global const uchar* restrict key_1buffer,
+	ulong key_1offset,
+	global const uchar* restrict points_1buffer,
+	ulong points_1offset,
+	global uchar* marks_1buffer,
+	ulong marks_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
+	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
+	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
+	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
+	local uchar tile_1[9216] __attribute__((aligned(16)));
+	local uchar tile_2[1024] __attribute__((aligned(16)));
+	local int tile_3[256] __attribute__((aligned(16)));
+	int v_1;
+	int mark_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
+	// studied.go:17
+	int v_13 = (int)len_key_1;
+	// studied.go:16
+	int v_14 = (int)(max((long)((long)v_13), (long)0L));
+	int v_15 = (0 < v_14) ? (-128) : 0;
+	v_1 = v_15;
+	mark_1 = 0;
+b1:;
+	if (!(v_1 < v_14)) goto b9;
+	go_rejoin;
+	uint v_16 = (uint)local_x;
+	int v_17 = (int)(v_16 / 8U);
+	int v_18 = (local_x & 7) * 16;
+	int v_19 = v_18 + (v_17 * 144);
+	int v_20 = v_1 + 128;
+	int v_21 = v_7 + v_17;
+	int v_22 = v_18 + v_20;
+	int v_23 = v_14 - v_22;
+	int v_24 = v_14 + (-1);
+	int v_25 = min((int)v_22, (int)v_24);
+	// studied.go:19
+	uint4 v_26 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_25, v_23);
+	uchar v_27 = (uchar)(v_26.s0 >> 0);
+	uchar v_28 = (uchar)(v_26.s0 >> 8);
+	uchar v_29 = (uchar)(v_26.s0 >> 16);
+	uchar v_30 = (uchar)(v_26.s0 >> 24);
+	uchar v_31 = (uchar)(v_26.s1 >> 0);
+	uchar v_32 = (uchar)(v_26.s1 >> 8);
+	uchar v_33 = (uchar)(v_26.s1 >> 16);
+	uchar v_34 = (uchar)(v_26.s1 >> 24);
+	uchar v_35 = (uchar)(v_26.s2 >> 0);
+	uchar v_36 = (uchar)(v_26.s2 >> 8);
+	uchar v_37 = (uchar)(v_26.s2 >> 16);
+	uchar v_38 = (uchar)(v_26.s2 >> 24);
+	uchar v_39 = (uchar)(v_26.s3 >> 0);
+	uchar v_40 = (uchar)(v_26.s3 >> 8);
+	uchar v_41 = (uchar)(v_26.s3 >> 16);
+	uchar v_42 = (uchar)(v_26.s3 >> 24);
+	int v_43 = v_18 + ((v_17 + 8) * 144);
+	uint4 v_44 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_25, v_23);
+	uchar v_45 = (uchar)(v_44.s0 >> 0);
+	uchar v_46 = (uchar)(v_44.s0 >> 8);
+	uchar v_47 = (uchar)(v_44.s0 >> 16);
+	uchar v_48 = (uchar)(v_44.s0 >> 24);
+	uchar v_49 = (uchar)(v_44.s1 >> 0);
+	uchar v_50 = (uchar)(v_44.s1 >> 8);
+	uchar v_51 = (uchar)(v_44.s1 >> 16);
+	uchar v_52 = (uchar)(v_44.s1 >> 24);
+	uchar v_53 = (uchar)(v_44.s2 >> 0);
+	uchar v_54 = (uchar)(v_44.s2 >> 8);
+	uchar v_55 = (uchar)(v_44.s2 >> 16);
+	uchar v_56 = (uchar)(v_44.s2 >> 24);
+	uchar v_57 = (uchar)(v_44.s3 >> 0);
+	uchar v_58 = (uchar)(v_44.s3 >> 8);
+	uchar v_59 = (uchar)(v_44.s3 >> 16);
+	uchar v_60 = (uchar)(v_44.s3 >> 24);
+	int v_61 = v_18 + ((v_17 + 16) * 144);
+	uint4 v_62 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_25, v_23);
+	uchar v_63 = (uchar)(v_62.s0 >> 0);
+	uchar v_64 = (uchar)(v_62.s0 >> 8);
+	uchar v_65 = (uchar)(v_62.s0 >> 16);
+	uchar v_66 = (uchar)(v_62.s0 >> 24);
+	uchar v_67 = (uchar)(v_62.s1 >> 0);
+	uchar v_68 = (uchar)(v_62.s1 >> 8);
+	uchar v_69 = (uchar)(v_62.s1 >> 16);
+	uchar v_70 = (uchar)(v_62.s1 >> 24);
+	uchar v_71 = (uchar)(v_62.s2 >> 0);
+	uchar v_72 = (uchar)(v_62.s2 >> 8);
+	uchar v_73 = (uchar)(v_62.s2 >> 16);
+	uchar v_74 = (uchar)(v_62.s2 >> 24);
+	uchar v_75 = (uchar)(v_62.s3 >> 0);
+	uchar v_76 = (uchar)(v_62.s3 >> 8);
+	uchar v_77 = (uchar)(v_62.s3 >> 16);
+	uchar v_78 = (uchar)(v_62.s3 >> 24);
+	int v_79 = v_18 + ((v_17 + 24) * 144);
+	uint4 v_80 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_25, v_23);
+	uchar v_81 = (uchar)(v_80.s0 >> 0);
+	uchar v_82 = (uchar)(v_80.s0 >> 8);
+	uchar v_83 = (uchar)(v_80.s0 >> 16);
+	uchar v_84 = (uchar)(v_80.s0 >> 24);
+	uchar v_85 = (uchar)(v_80.s1 >> 0);
+	uchar v_86 = (uchar)(v_80.s1 >> 8);
+	uchar v_87 = (uchar)(v_80.s1 >> 16);
+	uchar v_88 = (uchar)(v_80.s1 >> 24);
+	uchar v_89 = (uchar)(v_80.s2 >> 0);
+	uchar v_90 = (uchar)(v_80.s2 >> 8);
+	uchar v_91 = (uchar)(v_80.s2 >> 16);
+	uchar v_92 = (uchar)(v_80.s2 >> 24);
+	uchar v_93 = (uchar)(v_80.s3 >> 0);
+	uchar v_94 = (uchar)(v_80.s3 >> 8);
+	uchar v_95 = (uchar)(v_80.s3 >> 16);
+	uchar v_96 = (uchar)(v_80.s3 >> 24);
+	int v_97 = v_18 + ((v_17 + 32) * 144);
+	uint4 v_98 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_25, v_23);
+	uchar v_99 = (uchar)(v_98.s0 >> 0);
+	uchar v_100 = (uchar)(v_98.s0 >> 8);
+	uchar v_101 = (uchar)(v_98.s0 >> 16);
+	uchar v_102 = (uchar)(v_98.s0 >> 24);
+	uchar v_103 = (uchar)(v_98.s1 >> 0);
+	uchar v_104 = (uchar)(v_98.s1 >> 8);
+	uchar v_105 = (uchar)(v_98.s1 >> 16);
+	uchar v_106 = (uchar)(v_98.s1 >> 24);
+	uchar v_107 = (uchar)(v_98.s2 >> 0);
+	uchar v_108 = (uchar)(v_98.s2 >> 8);
+	uchar v_109 = (uchar)(v_98.s2 >> 16);
+	uchar v_110 = (uchar)(v_98.s2 >> 24);
+	uchar v_111 = (uchar)(v_98.s3 >> 0);
+	uchar v_112 = (uchar)(v_98.s3 >> 8);
+	uchar v_113 = (uchar)(v_98.s3 >> 16);
+	uchar v_114 = (uchar)(v_98.s3 >> 24);
+	int v_115 = v_18 + ((v_17 + 40) * 144);
+	uint4 v_116 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_25, v_23);
+	uchar v_117 = (uchar)(v_116.s0 >> 0);
+	uchar v_118 = (uchar)(v_116.s0 >> 8);
+	uchar v_119 = (uchar)(v_116.s0 >> 16);
+	uchar v_120 = (uchar)(v_116.s0 >> 24);
+	uchar v_121 = (uchar)(v_116.s1 >> 0);
+	uchar v_122 = (uchar)(v_116.s1 >> 8);
+	uchar v_123 = (uchar)(v_116.s1 >> 16);
+	uchar v_124 = (uchar)(v_116.s1 >> 24);
+	uchar v_125 = (uchar)(v_116.s2 >> 0);
+	uchar v_126 = (uchar)(v_116.s2 >> 8);
+	uchar v_127 = (uchar)(v_116.s2 >> 16);
+	uchar v_128 = (uchar)(v_116.s2 >> 24);
+	uchar v_129 = (uchar)(v_116.s3 >> 0);
+	uchar v_130 = (uchar)(v_116.s3 >> 8);
+	uchar v_131 = (uchar)(v_116.s3 >> 16);
+	uchar v_132 = (uchar)(v_116.s3 >> 24);
+	int v_133 = v_18 + ((v_17 + 48) * 144);
+	uint4 v_134 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_25, v_23);
+	uchar v_135 = (uchar)(v_134.s0 >> 0);
+	uchar v_136 = (uchar)(v_134.s0 >> 8);
+	uchar v_137 = (uchar)(v_134.s0 >> 16);
+	uchar v_138 = (uchar)(v_134.s0 >> 24);
+	uchar v_139 = (uchar)(v_134.s1 >> 0);
+	uchar v_140 = (uchar)(v_134.s1 >> 8);
+	uchar v_141 = (uchar)(v_134.s1 >> 16);
+	uchar v_142 = (uchar)(v_134.s1 >> 24);
+	uchar v_143 = (uchar)(v_134.s2 >> 0);
+	uchar v_144 = (uchar)(v_134.s2 >> 8);
+	uchar v_145 = (uchar)(v_134.s2 >> 16);
+	uchar v_146 = (uchar)(v_134.s2 >> 24);
+	uchar v_147 = (uchar)(v_134.s3 >> 0);
+	uchar v_148 = (uchar)(v_134.s3 >> 8);
+	uchar v_149 = (uchar)(v_134.s3 >> 16);
+	uchar v_150 = (uchar)(v_134.s3 >> 24);
+	int v_151 = v_18 + ((v_17 + 56) * 144);
+	uint4 v_152 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_25, v_23);
+	uchar v_153 = (uchar)(v_152.s0 >> 0);
+	uchar v_154 = (uchar)(v_152.s0 >> 8);
+	uchar v_155 = (uchar)(v_152.s0 >> 16);
+	uchar v_156 = (uchar)(v_152.s0 >> 24);
+	uchar v_157 = (uchar)(v_152.s1 >> 0);
+	uchar v_158 = (uchar)(v_152.s1 >> 8);
+	uchar v_159 = (uchar)(v_152.s1 >> 16);
+	uchar v_160 = (uchar)(v_152.s1 >> 24);
+	uchar v_161 = (uchar)(v_152.s2 >> 0);
+	uchar v_162 = (uchar)(v_152.s2 >> 8);
+	uchar v_163 = (uchar)(v_152.s2 >> 16);
+	uchar v_164 = (uchar)(v_152.s2 >> 24);
+	uchar v_165 = (uchar)(v_152.s3 >> 0);
+	uchar v_166 = (uchar)(v_152.s3 >> 8);
+	uchar v_167 = (uchar)(v_152.s3 >> 16);
+	uchar v_168 = (uchar)(v_152.s3 >> 24);
+	int v_169 = v_18 + (v_17 * 128);
+	// studied.go:23
+	uint4 v_170 = go_load_uchar16(key_1 + ((long)((ulong)((long)(v_25 + (-1))) + (ulong)1L)), (0 < (1 - v_17)) ? v_23 : 0);
+	uchar v_171 = (uchar)(v_170.s0 >> 0);
+	uchar v_172 = (uchar)(v_170.s0 >> 8);
+	uchar v_173 = (uchar)(v_170.s0 >> 16);
+	uchar v_174 = (uchar)(v_170.s0 >> 24);
+	uchar v_175 = (uchar)(v_170.s1 >> 0);
+	uchar v_176 = (uchar)(v_170.s1 >> 8);
+	uchar v_177 = (uchar)(v_170.s1 >> 16);
+	uchar v_178 = (uchar)(v_170.s1 >> 24);
+	uchar v_179 = (uchar)(v_170.s2 >> 0);
+	uchar v_180 = (uchar)(v_170.s2 >> 8);
+	uchar v_181 = (uchar)(v_170.s2 >> 16);
+	uchar v_182 = (uchar)(v_170.s2 >> 24);
+	uchar v_183 = (uchar)(v_170.s3 >> 0);
+	uchar v_184 = (uchar)(v_170.s3 >> 8);
+	uchar v_185 = (uchar)(v_170.s3 >> 16);
+	uchar v_186 = (uchar)(v_170.s3 >> 24);
+	int v_187 = (int)(v_16 / 32U);
+	int v_188 = (local_x & 31) * 4;
+	int v_189 = v_188 + (v_187 * 128);
+	int v_190 = v_20 + v_188;
+	// studied.go:24
+	long v_191 = (long)((ulong)((long)((ulong)((long)((min((int)v_24, (int)v_190)) + (-1))) * (ulong)4L)) + (ulong)4L);
+	int4 v_192 = go_load_int4((global const int*)((global const uchar*)points_1 + v_191), (0 < (1 - v_187)) ? (v_14 - v_190) : 0);
+	int v_193 = v_192.s0;
+	int v_194 = v_192.s1;
+	int v_195 = v_192.s2;
+	int v_196 = v_192.s3;
+	if (!(0 <= v_1)) { v_6 = mark_1; goto b8; }
+	int v_197 = max((int)(min((int)(v_14 - v_1), (int)128)), (int)0);
+	int v_198 = v_1 + v_197;
+	int v_199 = v_1 + (v_197 & (-8));
+	v_2 = v_1;
+	v_3 = mark_1;
+b4:;
+	if (!(v_2 < v_199)) { v_4 = v_199; v_5 = v_3; goto b6; }
+	int v_200 = v_2 - v_1;
+	uint2 v_201 = *(local go_aliased_uint2*)(tile_1 + (v_200 + (local_x * 144)));
+	uchar v_202 = (uchar)(v_201.s0 >> 0);
+	uchar v_203 = (uchar)(v_201.s0 >> 8);
+	uchar v_204 = (uchar)(v_201.s0 >> 16);
+	uchar v_205 = (uchar)(v_201.s0 >> 24);
+	uchar v_206 = (uchar)(v_201.s1 >> 0);
+	uchar v_207 = (uchar)(v_201.s1 >> 8);
+	uchar v_208 = (uchar)(v_201.s1 >> 16);
+	uchar v_209 = (uchar)(v_201.s1 >> 24);
+	uint2 v_210 = *(local go_aliased_uint2*)(tile_2 + v_200);
+	int4 v_211 = *(local go_aliased_int4*)(tile_3 + v_200);
+	int4 v_212 = *(local go_aliased_int4*)(tile_3 + v_200 + 4);
+	// studied.go:20
+	int v_213 = (v_202 == ((uchar)32)) ? v_3 : ((v_202 == ((uchar)(v_210.s0 >> 0))) ? ((int)((uint)v_3 + (uint)v_211.s0)) : ((int)((uint)v_3 + (uint)(-1))));
+	int v_214 = (v_203 == ((uchar)32)) ? v_213 : ((v_203 == ((uchar)(v_210.s0 >> 8))) ? ((int)((uint)v_211.s1 + (uint)v_213)) : ((int)((uint)v_213 + (uint)(-1))));
+	int v_215 = (v_204 == ((uchar)32)) ? v_214 : ((v_204 == ((uchar)(v_210.s0 >> 16))) ? ((int)((uint)v_211.s2 + (uint)v_214)) : ((int)((uint)v_214 + (uint)(-1))));
+	int v_216 = (v_205 == ((uchar)32)) ? v_215 : ((v_205 == ((uchar)(v_210.s0 >> 24))) ? ((int)((uint)v_211.s3 + (uint)v_215)) : ((int)((uint)v_215 + (uint)(-1))));
+	int v_217 = (v_206 == ((uchar)32)) ? v_216 : ((v_206 == ((uchar)(v_210.s1 >> 0))) ? ((int)((uint)v_212.s0 + (uint)v_216)) : ((int)((uint)v_216 + (uint)(-1))));
+	int v_218 = (v_207 == ((uchar)32)) ? v_217 : ((v_207 == ((uchar)(v_210.s1 >> 8))) ? ((int)((uint)v_212.s1 + (uint)v_217)) : ((int)((uint)v_217 + (uint)(-1))));
+	int v_219 = (v_208 == ((uchar)32)) ? v_218 : ((v_208 == ((uchar)(v_210.s1 >> 16))) ? ((int)((uint)v_212.s2 + (uint)v_218)) : ((int)((uint)v_218 + (uint)(-1))));
+	int v_220 = (v_209 == ((uchar)32)) ? v_219 : ((v_209 == ((uchar)(v_210.s1 >> 24))) ? ((int)((uint)v_212.s3 + (uint)v_219)) : ((int)((uint)v_219 + (uint)(-1))));
+	int v_221 = v_2 + 8;
+	v_2 = v_221;
+	v_3 = v_220;
+	goto b4;
+b6:;
+	if (!(v_4 < v_198)) { v_6 = v_5; goto b8; }
+	int v_222 = v_4 - v_1;
+	uchar v_223 = *(tile_1 + (v_222 + (local_x * 144)));
+	uchar v_224 = tile_2[v_222];
+	int v_225 = tile_3[v_222];
+	int v_226 = (v_223 == ((uchar)32)) ? v_5 : ((v_223 == v_224) ? ((int)((uint)v_5 + (uint)v_225)) : ((int)((uint)v_5 + (uint)(-1))));
+	int v_227 = v_4 + 1;
+	v_4 = v_227;
+	v_5 = v_226;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_19) = v_26;
+	*(local go_aliased_uint4*)(tile_1 + v_43) = v_44;
+	*(local go_aliased_uint4*)(tile_1 + v_61) = v_62;
+	*(local go_aliased_uint4*)(tile_1 + v_79) = v_80;
+	*(local go_aliased_uint4*)(tile_1 + v_97) = v_98;
+	*(local go_aliased_uint4*)(tile_1 + v_115) = v_116;
+	*(local go_aliased_uint4*)(tile_1 + v_133) = v_134;
+	*(local go_aliased_uint4*)(tile_1 + v_151) = v_152;
+	*(local go_aliased_uint4*)(tile_2 + v_169) = v_170;
+	*(local go_aliased_int4*)(tile_3 + v_189) = v_192;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_20;
+	mark_1 = v_6;
+	goto b1;
+b9:;
+	// studied.go:29
+	int v_228 = max((int)mark_1, (int)0);
+	if (!v_12) goto b11;
+	marks_1[v_11] = v_228;
+b11:;
+}
+
+//gokernel:code k_gradeExams_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of gradeExams.
+kernel void k_gradeExams_fast(
+	long len_key_1,
+	int origin_x,
+	global const uchar* restrict sheets_1buffer,
+	ulong sheets_1offset,
+	global const uchar* restrict key_1buffer,
+	ulong key_1offset,
+	global const uchar* restrict points_1buffer,
+	ulong points_1offset,
+	global uchar* restrict marks_1buffer,
+	ulong marks_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
+	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
+	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
+	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
+	if (item_x >= (int)size_x) return;
+	int mark_1;
+	int rangeindex_1;
+	int v_1;
+	// studied.go:17
+	int v_2 = (int)len_key_1;
+	int v_3 = v_2 * item_x;
+	int v_4 = (v_2 * (item_x + 1)) - v_3;
+	mark_1 = 0;
+	rangeindex_1 = -1;
+b1:;
+	// studied.go:16
+	int v_5 = rangeindex_1 + 1;
+	if (!(v_5 < v_4)) goto b7;
+	// studied.go:19
+	uchar v_6 = *(sheets_1 + v_3 + rangeindex_1 + 1);
+	// studied.go:20
+	if (v_6 == ((uchar)32)) { v_1 = mark_1; goto b6; }
+	// studied.go:23
+	uchar v_7 = *(key_1 + rangeindex_1 + 1);
+	if (!(v_6 == v_7)) goto b5;
+	// studied.go:24
+	int v_8 = *(points_1 + rangeindex_1 + 1);
+	int v_9 = (int)((uint)mark_1 + (uint)v_8);
+	v_1 = v_9;
+	goto b6;
+b5:;
+	// studied.go:26
+	int v_10 = (int)((uint)mark_1 + (uint)(-1));
+	v_1 = v_10;
+b6:;
+	mark_1 = v_1;
+	rangeindex_1 = v_5;
+	goto b1;
+b7:;
+	// studied.go:29
+	marks_1[item_x] = max((int)mark_1, (int)0);
+}
+
+//gokernel:code k_gradeExams_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of gradeExams.
+kernel void k_gradeExams_general(
+	long origin_x,
+	long len_key_1,
+	long len_sheets_1,
+	global const uchar* sheets_1buffer,
+	ulong sheets_1offset,
+	global const uchar* key_1buffer,
+	ulong key_1offset,
+	long len_points_1,
+	global const uchar* points_1buffer,
+	ulong points_1offset,
+	long len_marks_1,
+	global uchar* marks_1buffer,
+	ulong marks_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
+	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
+	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
+	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	int mark_1;
+	long rangeindex_1;
+	int v_1;
+	// studied.go:17
+	long v_2 = (long)((ulong)item_x * (ulong)len_key_1);
+	long v_3 = (long)((ulong)(item_x + 1L) * (ulong)len_key_1);
+	ulong v_4 = (ulong)v_3;
+	if (!(v_4 <= ((ulong)len_sheets_1))) { fault_site = 1; fault_a = v_3; fault_b = len_sheets_1; goto done; }
+	if (!(((ulong)v_2) <= v_4)) { fault_site = 2; fault_a = v_2; fault_b = v_3; goto done; }
+	long v_5 = v_3 - v_2;
+	mark_1 = 0;
+	rangeindex_1 = -1L;
+b1:;
+	// studied.go:16
+	long v_6 = rangeindex_1 + 1L;
+	if (!(v_6 < v_5)) goto b7;
+	// studied.go:19
+	ulong v_7 = (ulong)v_6;
+	uchar v_8 = *(sheets_1 + v_2 + rangeindex_1 + 1);
+	// studied.go:20
+	if (v_8 == ((uchar)32)) { v_1 = mark_1; goto b6; }
+	// studied.go:23
+	uchar v_9 = *(key_1 + rangeindex_1 + 1);
+	if (!(v_8 == v_9)) goto b5;
+	// studied.go:24
+	if (!(v_7 < ((ulong)len_points_1))) { fault_site = 3; fault_a = v_6; fault_b = len_points_1; goto done; }
+	int v_10 = *(points_1 + rangeindex_1 + 1);
+	int v_11 = (int)((uint)mark_1 + (uint)v_10);
+	v_1 = v_11;
+	goto b6;
+b5:;
+	// studied.go:26
+	int v_12 = (int)((uint)mark_1 + (uint)(-1));
+	v_1 = v_12;
+b6:;
+	mark_1 = v_1;
+	rangeindex_1 = v_6;
+	goto b1;
+b7:;
+	// studied.go:29
+	if (!(((ulong)item_x) < ((ulong)len_marks_1))) { fault_site = 4; fault_a = item_x; fault_b = len_marks_1; goto done; }
+	marks_1[item_x] = max((int)mark_1, (int)0);
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_reserves 793fdd5d name=reserves module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=held
+//		link path=1 to=mortality
+//		link path=2 to=benefits
+//		link path=3 to=premiums
+//	node held size=4 direct written
+//	node mortality size=4 direct read
+//	node benefits size=4 direct read
+//	node premiums size=4 direct read
+//	input months kind=scalar offset=96 size=8 signed
+//	input len(mortality) kind=length node=mortality
+//	input len(benefits) kind=length node=benefits
+//	input discount kind=scalar offset=104 size=4
+//	input len(premiums) kind=length node=premiums
+//	input len(held) kind=length node=held
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site studied.go line=40 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=41 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=42 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = mul %1 months
+//	step %3 = add months -1
+//	step %4 = union %3 [-1,9223372036854775806]
+//	step %5 = atmost %4 %3
+//	step %6 = atleast %5 0
+//	step %7 = add %6 -1
+//	step %8 = union %3 %7
+//	step %9 = fit %8 %5
+//	step %10 = meet %4 %9
+//	step %11 = atleast %10 0
+//	step %12 = add %2 %11
+//	step %13 = sub len(mortality) %12
+//	step %14 = sub %13 1
+//	step %15 = min %14 %12
+//	step %16 = sub len(benefits) %1
+//	step %17 = sub %16 1
+//	step %18 = min %17 %1
+//	step %19 = below [0,max] len(benefits)
+//	step %20 = meet %1 %19
+//	step %21 = sub len(premiums) %20
+//	step %22 = sub %21 1
+//	step %23 = min %22 %20
+//	step %24 = below [0,max] len(mortality)
+//	step %25 = meet %12 %24
+//	step %26 = sub len(held) %25
+//	step %27 = sub %26 1
+//	step %28 = min %27 %25
+//	step %29 = add %11 -1
+//	step %30 = fit months [-2147483648,2147483647]
+//	step %31 = meet %30 [-2147483648,2147483647]
+//	step %32 = max %31 0
+//	step %33 = sub %32 16
+//	variant staged entry=k_reserves_staged disjoint only=gpu threads=4 worth=%33 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=months size=8
+//		param buffer of=mortality
+//		param offset of=mortality size=8
+//		param buffer of=benefits
+//		param offset of=benefits size=8
+//		param buffer of=premiums
+//		param offset of=premiums size=8
+//		param value of=discount size=4
+//		param buffer of=held
+//		param offset of=held size=8
+//		require %15 in [0,max]
+//		require %18 in [0,max]
+//		require %23 in [0,max]
+//		require %28 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %12 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require months in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %32 in [0,1073741824]
+//	variant fast entry=k_reserves_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=months size=8
+//		param origin of=x size=4
+//		param buffer of=mortality
+//		param offset of=mortality size=8
+//		param buffer of=benefits
+//		param offset of=benefits size=8
+//		param buffer of=premiums
+//		param offset of=premiums size=8
+//		param value of=discount size=4
+//		param buffer of=held
+//		param offset of=held size=8
+//		param value of=grid.x size=8
+//		require %15 in [0,max]
+//		require %18 in [0,max]
+//		require %23 in [0,max]
+//		require %28 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %12 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require months in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//	variant general entry=k_reserves_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=months size=8
+//		param value of=len(mortality) size=8
+//		param buffer of=mortality
+//		param offset of=mortality size=8
+//		param value of=len(benefits) size=8
+//		param buffer of=benefits
+//		param offset of=benefits size=8
+//		param value of=len(premiums) size=8
+//		param buffer of=premiums
+//		param offset of=premiums size=8
+//		param value of=discount size=4
+//		param value of=len(held) size=8
+//		param buffer of=held
+//		param offset of=held size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code go_load_float1
+// The first n elements, and zeros for the rest.
+float go_load_float1(global const float* p, int n)
+{
+	if (n >= 1 && (size_t)p % 4 == 0) return *(global const go_aliased_float*)p;
+	return (float)(n > 0 ? p[0] : (float)0);
+}
+
+//gokernel:code go_store_float1
+// Only the first n elements are stored.
+void go_store_float1(global float* p, int n, float v)
+{
+	if (n >= 1 && (size_t)p % 4 == 0) {
+		*(global go_aliased_float*)p = v;
+		return;
+	}
+	if (n > 0) p[0] = v;
+}
+
+//gokernel:code k_reserves_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_store_float1 go_store_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of reserves.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_reserves_staged(
+	int origin_x,
+	long size_x,
+	long months_1,
+	global const uchar* restrict mortality_1buffer,
+	ulong mortality_1offset,
+	global const uchar* restrict benefits_1buffer,
+	ulong benefits_1offset,
+	global const uchar* restrict premiums_1buffer,
+	ulong premiums_1offset,
+	float discount_1,
+	global uchar* held_1buffer,
+	ulong held_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* mortality_1 = (global const float*)(mortality_1buffer + mortality_1offset);
+	global const float* benefits_1 = (global const float*)(benefits_1buffer + benefits_1offset);
+	global const float* premiums_1 = (global const float*)(premiums_1buffer + premiums_1offset);
+	global float* held_1 = (global float*)(held_1buffer + held_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[2304] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	float v_35;
+	float v_36;
+	float v_37;
+	int v_38;
+	float v_39;
+	int v_40;
+	float v_41;
+	float v_42;
+	int v_43 = group_x * 64;
+	int v_44 = local_x + v_43;
+	int v_45 = (int)size_x;
+	int v_46 = v_45 + (-1);
+	int v_47 = min((int)v_44, (int)v_46);
+	bool v_48 = v_44 < v_45;
+	// studied.go:37
+	int v_49 = (int)months_1;
+	int v_50 = v_49 * v_47;
+	// studied.go:39
+	int v_51 = v_49 + (-1);
+	int v_52 = (int)(max((long)((long)v_49), (long)0L));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	bool v_53 = 0 < v_52;
+	if (!v_53) { v_1 = 0; goto b2; }
+	// studied.go:40
+	int v_54 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_50 + v_51) * 4))) + (uint)4)) & 31;
+	int v_55 = min((int)v_52, (int)((int)(((uint)v_54) / 4U)));
+	v_1 = v_55;
+b2:;
+	v_2 = 0;
+	v_3 = 0.0f;
+b3:;
+	if (!(v_2 < v_1)) goto b7;
+	int v_56 = v_50 + ((int)((uint)v_51 + (uint)((int)((uint)v_2 * (uint)(-1)))));
+	float v_57 = mortality_1[v_56];
+	// studied.go:41
+	float v_58 = benefits_1[v_47];
+	float v_59 = premiums_1[v_47];
+	float v_60 = (discount_1 * ((v_57 * v_58) + ((1.0f - v_57) * v_3))) - v_59;
+	if (!v_48) goto b6;
+	// studied.go:42
+	held_1[v_56] = v_60;
+b6:;
+	// studied.go:39
+	int v_61 = v_2 + 1;
+	v_2 = v_61;
+	v_3 = v_60;
+	goto b3;
+b7:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_62 = v_53 ? (-32) : 0;
+	v_4 = v_62;
+	v_5 = v_3;
+b8:;
+	if (!(v_4 < v_52)) goto b50;
+	go_rejoin;
+	int v_63 = (int)(((uint)local_x) / 8U);
+	int v_64 = (local_x & 7) * 4;
+	int v_65 = v_64 + (v_63 * 36);
+	int v_66 = v_4 + 32;
+	int v_67 = v_43 + v_63;
+	int v_68 = v_45 - v_43;
+	int v_69 = v_68 - v_63;
+	// studied.go:37
+	int v_70 = v_49 * (min((int)v_46, (int)v_67));
+	// studied.go:40
+	int v_71 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_70) * 4))) + (uint)4)) & 31;
+	int v_72 = min((int)v_52, (int)((int)(((uint)v_71) / 4U)));
+	int v_73 = v_64 + (v_66 + v_72);
+	int v_74 = v_52 - v_73;
+	int v_75 = v_52 + (-1);
+	int v_76 = v_70 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_73, (int)v_75)) * (uint)(-1)))));
+	float4 v_77 = go_load_float4(mortality_1 + v_76 + (-3), (4 <= v_74) ? v_74 : 0);
+	float v_78 = v_77.s0;
+	float v_79 = v_77.s1;
+	float v_80 = v_77.s2;
+	float v_81 = v_77.s3;
+	if (!((v_74 < 4) & (0 < v_74))) { v_6 = v_81; v_7 = v_80; v_8 = v_79; v_9 = v_78; goto b11; }
+	float v_82 = go_load_float1(mortality_1 + v_76, v_74);
+	float v_83 = v_82;
+	float v_84 = go_load_float1(mortality_1 + v_76 + (-1), v_74 + (-1));
+	float v_85 = v_84;
+	float v_86 = go_load_float1(mortality_1 + v_76 + (-2), v_74 + (-2));
+	float v_87 = v_86;
+	float v_88 = go_load_float1(mortality_1 + v_76 + (-3), v_74 + (-3));
+	float v_89 = v_88;
+	v_6 = v_83;
+	v_7 = v_85;
+	v_8 = v_87;
+	v_9 = v_89;
+b11:;
+	int v_90 = v_63 + 8;
+	int v_91 = v_64 + (v_90 * 36);
+	int v_92 = v_68 - v_90;
+	// studied.go:37
+	int v_93 = v_49 * (min((int)v_46, (int)(v_67 + 8)));
+	// studied.go:40
+	int v_94 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_93) * 4))) + (uint)4)) & 31;
+	int v_95 = min((int)v_52, (int)((int)(((uint)v_94) / 4U)));
+	int v_96 = v_64 + (v_66 + v_95);
+	int v_97 = v_52 - v_96;
+	int v_98 = v_93 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_96)) * (uint)(-1)))));
+	float4 v_99 = go_load_float4(mortality_1 + v_98 + (-3), (4 <= v_97) ? v_97 : 0);
+	float v_100 = v_99.s0;
+	float v_101 = v_99.s1;
+	float v_102 = v_99.s2;
+	float v_103 = v_99.s3;
+	if (!((v_97 < 4) & (0 < v_97))) { v_10 = v_103; v_11 = v_102; v_12 = v_101; v_13 = v_100; goto b13; }
+	float v_104 = go_load_float1(mortality_1 + v_98, v_97);
+	float v_105 = v_104;
+	float v_106 = go_load_float1(mortality_1 + v_98 + (-1), v_97 + (-1));
+	float v_107 = v_106;
+	float v_108 = go_load_float1(mortality_1 + v_98 + (-2), v_97 + (-2));
+	float v_109 = v_108;
+	float v_110 = go_load_float1(mortality_1 + v_98 + (-3), v_97 + (-3));
+	float v_111 = v_110;
+	v_10 = v_105;
+	v_11 = v_107;
+	v_12 = v_109;
+	v_13 = v_111;
+b13:;
+	int v_112 = v_63 + 16;
+	int v_113 = v_64 + (v_112 * 36);
+	int v_114 = v_68 - v_112;
+	// studied.go:37
+	int v_115 = v_49 * (min((int)v_46, (int)(v_67 + 16)));
+	// studied.go:40
+	int v_116 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_115) * 4))) + (uint)4)) & 31;
+	int v_117 = min((int)v_52, (int)((int)(((uint)v_116) / 4U)));
+	int v_118 = v_64 + (v_66 + v_117);
+	int v_119 = v_52 - v_118;
+	int v_120 = v_115 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_118)) * (uint)(-1)))));
+	float4 v_121 = go_load_float4(mortality_1 + v_120 + (-3), (4 <= v_119) ? v_119 : 0);
+	float v_122 = v_121.s0;
+	float v_123 = v_121.s1;
+	float v_124 = v_121.s2;
+	float v_125 = v_121.s3;
+	if (!((v_119 < 4) & (0 < v_119))) { v_14 = v_125; v_15 = v_124; v_16 = v_123; v_17 = v_122; goto b15; }
+	float v_126 = go_load_float1(mortality_1 + v_120, v_119);
+	float v_127 = v_126;
+	float v_128 = go_load_float1(mortality_1 + v_120 + (-1), v_119 + (-1));
+	float v_129 = v_128;
+	float v_130 = go_load_float1(mortality_1 + v_120 + (-2), v_119 + (-2));
+	float v_131 = v_130;
+	float v_132 = go_load_float1(mortality_1 + v_120 + (-3), v_119 + (-3));
+	float v_133 = v_132;
+	v_14 = v_127;
+	v_15 = v_129;
+	v_16 = v_131;
+	v_17 = v_133;
+b15:;
+	int v_134 = v_63 + 24;
+	int v_135 = v_64 + (v_134 * 36);
+	int v_136 = v_68 - v_134;
+	// studied.go:37
+	int v_137 = v_49 * (min((int)v_46, (int)(v_67 + 24)));
+	// studied.go:40
+	int v_138 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_137) * 4))) + (uint)4)) & 31;
+	int v_139 = min((int)v_52, (int)((int)(((uint)v_138) / 4U)));
+	int v_140 = v_64 + (v_66 + v_139);
+	int v_141 = v_52 - v_140;
+	int v_142 = v_137 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_140)) * (uint)(-1)))));
+	float4 v_143 = go_load_float4(mortality_1 + v_142 + (-3), (4 <= v_141) ? v_141 : 0);
+	float v_144 = v_143.s0;
+	float v_145 = v_143.s1;
+	float v_146 = v_143.s2;
+	float v_147 = v_143.s3;
+	if (!((v_141 < 4) & (0 < v_141))) { v_18 = v_147; v_19 = v_146; v_20 = v_145; v_21 = v_144; goto b17; }
+	float v_148 = go_load_float1(mortality_1 + v_142, v_141);
+	float v_149 = v_148;
+	float v_150 = go_load_float1(mortality_1 + v_142 + (-1), v_141 + (-1));
+	float v_151 = v_150;
+	float v_152 = go_load_float1(mortality_1 + v_142 + (-2), v_141 + (-2));
+	float v_153 = v_152;
+	float v_154 = go_load_float1(mortality_1 + v_142 + (-3), v_141 + (-3));
+	float v_155 = v_154;
+	v_18 = v_149;
+	v_19 = v_151;
+	v_20 = v_153;
+	v_21 = v_155;
+b17:;
+	int v_156 = v_63 + 32;
+	int v_157 = v_64 + (v_156 * 36);
+	int v_158 = v_68 - v_156;
+	// studied.go:37
+	int v_159 = v_49 * (min((int)v_46, (int)(v_67 + 32)));
+	// studied.go:40
+	int v_160 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_159) * 4))) + (uint)4)) & 31;
+	int v_161 = min((int)v_52, (int)((int)(((uint)v_160) / 4U)));
+	int v_162 = v_64 + (v_66 + v_161);
+	int v_163 = v_52 - v_162;
+	int v_164 = v_159 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_162)) * (uint)(-1)))));
+	float4 v_165 = go_load_float4(mortality_1 + v_164 + (-3), (4 <= v_163) ? v_163 : 0);
+	float v_166 = v_165.s0;
+	float v_167 = v_165.s1;
+	float v_168 = v_165.s2;
+	float v_169 = v_165.s3;
+	if (!((v_163 < 4) & (0 < v_163))) { v_22 = v_169; v_23 = v_168; v_24 = v_167; v_25 = v_166; goto b19; }
+	float v_170 = go_load_float1(mortality_1 + v_164, v_163);
+	float v_171 = v_170;
+	float v_172 = go_load_float1(mortality_1 + v_164 + (-1), v_163 + (-1));
+	float v_173 = v_172;
+	float v_174 = go_load_float1(mortality_1 + v_164 + (-2), v_163 + (-2));
+	float v_175 = v_174;
+	float v_176 = go_load_float1(mortality_1 + v_164 + (-3), v_163 + (-3));
+	float v_177 = v_176;
+	v_22 = v_171;
+	v_23 = v_173;
+	v_24 = v_175;
+	v_25 = v_177;
+b19:;
+	int v_178 = v_63 + 40;
+	int v_179 = v_64 + (v_178 * 36);
+	int v_180 = v_68 - v_178;
+	// studied.go:37
+	int v_181 = v_49 * (min((int)v_46, (int)(v_67 + 40)));
+	// studied.go:40
+	int v_182 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_181) * 4))) + (uint)4)) & 31;
+	int v_183 = min((int)v_52, (int)((int)(((uint)v_182) / 4U)));
+	int v_184 = v_64 + (v_66 + v_183);
+	int v_185 = v_52 - v_184;
+	int v_186 = v_181 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_184)) * (uint)(-1)))));
+	float4 v_187 = go_load_float4(mortality_1 + v_186 + (-3), (4 <= v_185) ? v_185 : 0);
+	float v_188 = v_187.s0;
+	float v_189 = v_187.s1;
+	float v_190 = v_187.s2;
+	float v_191 = v_187.s3;
+	if (!((v_185 < 4) & (0 < v_185))) { v_26 = v_191; v_27 = v_190; v_28 = v_189; v_29 = v_188; goto b21; }
+	float v_192 = go_load_float1(mortality_1 + v_186, v_185);
+	float v_193 = v_192;
+	float v_194 = go_load_float1(mortality_1 + v_186 + (-1), v_185 + (-1));
+	float v_195 = v_194;
+	float v_196 = go_load_float1(mortality_1 + v_186 + (-2), v_185 + (-2));
+	float v_197 = v_196;
+	float v_198 = go_load_float1(mortality_1 + v_186 + (-3), v_185 + (-3));
+	float v_199 = v_198;
+	v_26 = v_193;
+	v_27 = v_195;
+	v_28 = v_197;
+	v_29 = v_199;
+b21:;
+	int v_200 = v_63 + 48;
+	int v_201 = v_64 + (v_200 * 36);
+	int v_202 = v_68 - v_200;
+	// studied.go:37
+	int v_203 = v_49 * (min((int)v_46, (int)(v_67 + 48)));
+	// studied.go:40
+	int v_204 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_203) * 4))) + (uint)4)) & 31;
+	int v_205 = min((int)v_52, (int)((int)(((uint)v_204) / 4U)));
+	int v_206 = v_64 + (v_66 + v_205);
+	int v_207 = v_52 - v_206;
+	int v_208 = v_203 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_206)) * (uint)(-1)))));
+	float4 v_209 = go_load_float4(mortality_1 + v_208 + (-3), (4 <= v_207) ? v_207 : 0);
+	float v_210 = v_209.s0;
+	float v_211 = v_209.s1;
+	float v_212 = v_209.s2;
+	float v_213 = v_209.s3;
+	if (!((v_207 < 4) & (0 < v_207))) { v_30 = v_213; v_31 = v_212; v_32 = v_211; v_33 = v_210; goto b23; }
+	float v_214 = go_load_float1(mortality_1 + v_208, v_207);
+	float v_215 = v_214;
+	float v_216 = go_load_float1(mortality_1 + v_208 + (-1), v_207 + (-1));
+	float v_217 = v_216;
+	float v_218 = go_load_float1(mortality_1 + v_208 + (-2), v_207 + (-2));
+	float v_219 = v_218;
+	float v_220 = go_load_float1(mortality_1 + v_208 + (-3), v_207 + (-3));
+	float v_221 = v_220;
+	v_30 = v_215;
+	v_31 = v_217;
+	v_32 = v_219;
+	v_33 = v_221;
+b23:;
+	int v_222 = v_63 + 56;
+	int v_223 = v_64 + (v_222 * 36);
+	int v_224 = v_68 - v_222;
+	// studied.go:37
+	int v_225 = v_49 * (min((int)v_46, (int)(v_67 + 56)));
+	// studied.go:40
+	int v_226 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_51 + v_225) * 4))) + (uint)4)) & 31;
+	int v_227 = min((int)v_52, (int)((int)(((uint)v_226) / 4U)));
+	int v_228 = v_64 + (v_66 + v_227);
+	int v_229 = v_52 - v_228;
+	int v_230 = v_225 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_228)) * (uint)(-1)))));
+	float4 v_231 = go_load_float4(mortality_1 + v_230 + (-3), (4 <= v_229) ? v_229 : 0);
+	float v_232 = v_231.s0;
+	float v_233 = v_231.s1;
+	float v_234 = v_231.s2;
+	float v_235 = v_231.s3;
+	if (!((v_229 < 4) & (0 < v_229))) { v_34 = v_235; v_35 = v_234; v_36 = v_233; v_37 = v_232; goto b25; }
+	float v_236 = go_load_float1(mortality_1 + v_230, v_229);
+	float v_237 = v_236;
+	float v_238 = go_load_float1(mortality_1 + v_230 + (-1), v_229 + (-1));
+	float v_239 = v_238;
+	float v_240 = go_load_float1(mortality_1 + v_230 + (-2), v_229 + (-2));
+	float v_241 = v_240;
+	float v_242 = go_load_float1(mortality_1 + v_230 + (-3), v_229 + (-3));
+	float v_243 = v_242;
+	v_34 = v_237;
+	v_35 = v_239;
+	v_36 = v_241;
+	v_37 = v_243;
+b25:;
+	bool v_244 = 0 <= v_4;
+	if (!v_244) { v_42 = v_5; goto b31; }
+	int v_245 = v_1 + v_4;
+	int v_246 = max((int)(min((int)(v_52 - v_245), (int)32)), (int)0);
+	int v_247 = v_245 + v_246;
+	int v_248 = v_245 + (v_246 & (-4));
+	v_38 = v_245;
+	v_39 = v_5;
+b27:;
+	if (!(v_38 < v_248)) { v_40 = v_248; v_41 = v_39; goto b29; }
+	int v_249 = (v_38 - v_245) + (local_x * 36);
+	float4 v_250 = *(local go_aliased_float4*)(tile_1 + v_249);
+	float v_251 = v_250.s0;
+	float v_252 = v_250.s1;
+	float v_253 = v_250.s2;
+	float v_254 = v_250.s3;
+	// studied.go:41
+	float v_255 = benefits_1[v_47];
+	float v_256 = premiums_1[v_47];
+	float v_257 = (discount_1 * ((v_251 * v_255) + ((1.0f - v_251) * v_39))) - v_256;
+	float v_258 = benefits_1[v_47];
+	float v_259 = premiums_1[v_47];
+	float v_260 = (discount_1 * ((v_252 * v_258) + ((1.0f - v_252) * v_257))) - v_259;
+	float v_261 = benefits_1[v_47];
+	float v_262 = premiums_1[v_47];
+	float v_263 = (discount_1 * ((v_253 * v_261) + ((1.0f - v_253) * v_260))) - v_262;
+	float v_264 = benefits_1[v_47];
+	float v_265 = premiums_1[v_47];
+	float v_266 = (discount_1 * ((v_254 * v_264) + ((1.0f - v_254) * v_263))) - v_265;
+	// studied.go:39
+	*(local go_aliased_float4*)(tile_2 + v_249) = (float4)(v_257, v_260, v_263, v_266);
+	int v_267 = v_38 + 4;
+	v_38 = v_267;
+	v_39 = v_266;
+	goto b27;
+b29:;
+	if (!(v_40 < v_247)) { v_42 = v_41; goto b31; }
+	int v_268 = (v_40 - v_245) + (local_x * 36);
+	float v_269 = tile_1[v_268];
+	// studied.go:41
+	float v_270 = benefits_1[v_47];
+	float v_271 = premiums_1[v_47];
+	float v_272 = (discount_1 * ((v_269 * v_270) + ((1.0f - v_269) * v_41))) - v_271;
+	// studied.go:39
+	tile_2[v_268] = v_272;
+	int v_273 = v_40 + 1;
+	v_40 = v_273;
+	v_41 = v_272;
+	goto b29;
+b31:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// studied.go:40
+	if (!v_244) goto b49;
+	int v_274 = v_64 + (v_4 + v_72);
+	int v_275 = v_70 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_274)) * (uint)(-1)))));
+	int v_276 = (0 < v_69) ? (v_52 - v_274) : 0;
+	float4 v_277 = *(local go_aliased_float4*)(tile_2 + v_65);
+	float v_278 = v_277.s0;
+	float v_279 = v_277.s1;
+	float v_280 = v_277.s2;
+	float v_281 = v_277.s3;
+	bool v_282 = 4 <= v_276;
+	if (!(v_276 < 4)) goto b34;
+	// studied.go:42
+	go_store_float1(held_1 + v_275, v_276, (float)(v_278));
+	go_store_float1(held_1 + v_275 + (-1), v_276 + (-1), (float)(v_279));
+	go_store_float1(held_1 + v_275 + (-2), v_276 + (-2), (float)(v_280));
+b34:;
+	go_store_float4(held_1 + v_275 + (-3), v_282 ? v_276 : 0, (float4)(v_281, v_280, v_279, v_278));
+	// studied.go:40
+	int v_283 = v_64 + (v_4 + v_95);
+	int v_284 = v_93 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_283)) * (uint)(-1)))));
+	int v_285 = (0 < v_92) ? (v_52 - v_283) : 0;
+	float4 v_286 = *(local go_aliased_float4*)(tile_2 + v_91);
+	float v_287 = v_286.s0;
+	float v_288 = v_286.s1;
+	float v_289 = v_286.s2;
+	float v_290 = v_286.s3;
+	bool v_291 = 4 <= v_285;
+	if (!(v_285 < 4)) goto b36;
+	// studied.go:42
+	go_store_float1(held_1 + v_284, v_285, (float)(v_287));
+	go_store_float1(held_1 + v_284 + (-1), v_285 + (-1), (float)(v_288));
+	go_store_float1(held_1 + v_284 + (-2), v_285 + (-2), (float)(v_289));
+b36:;
+	go_store_float4(held_1 + v_284 + (-3), v_291 ? v_285 : 0, (float4)(v_290, v_289, v_288, v_287));
+	// studied.go:40
+	int v_292 = v_64 + (v_4 + v_117);
+	int v_293 = v_115 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_292)) * (uint)(-1)))));
+	int v_294 = (0 < v_114) ? (v_52 - v_292) : 0;
+	float4 v_295 = *(local go_aliased_float4*)(tile_2 + v_113);
+	float v_296 = v_295.s0;
+	float v_297 = v_295.s1;
+	float v_298 = v_295.s2;
+	float v_299 = v_295.s3;
+	bool v_300 = 4 <= v_294;
+	if (!(v_294 < 4)) goto b38;
+	// studied.go:42
+	go_store_float1(held_1 + v_293, v_294, (float)(v_296));
+	go_store_float1(held_1 + v_293 + (-1), v_294 + (-1), (float)(v_297));
+	go_store_float1(held_1 + v_293 + (-2), v_294 + (-2), (float)(v_298));
+b38:;
+	go_store_float4(held_1 + v_293 + (-3), v_300 ? v_294 : 0, (float4)(v_299, v_298, v_297, v_296));
+	// studied.go:40
+	int v_301 = v_64 + (v_4 + v_139);
+	int v_302 = v_137 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_301)) * (uint)(-1)))));
+	int v_303 = (0 < v_136) ? (v_52 - v_301) : 0;
+	float4 v_304 = *(local go_aliased_float4*)(tile_2 + v_135);
+	float v_305 = v_304.s0;
+	float v_306 = v_304.s1;
+	float v_307 = v_304.s2;
+	float v_308 = v_304.s3;
+	bool v_309 = 4 <= v_303;
+	if (!(v_303 < 4)) goto b40;
+	// studied.go:42
+	go_store_float1(held_1 + v_302, v_303, (float)(v_305));
+	go_store_float1(held_1 + v_302 + (-1), v_303 + (-1), (float)(v_306));
+	go_store_float1(held_1 + v_302 + (-2), v_303 + (-2), (float)(v_307));
+b40:;
+	go_store_float4(held_1 + v_302 + (-3), v_309 ? v_303 : 0, (float4)(v_308, v_307, v_306, v_305));
+	// studied.go:40
+	int v_310 = v_64 + (v_4 + v_161);
+	int v_311 = v_159 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_310)) * (uint)(-1)))));
+	int v_312 = (0 < v_158) ? (v_52 - v_310) : 0;
+	float4 v_313 = *(local go_aliased_float4*)(tile_2 + v_157);
+	float v_314 = v_313.s0;
+	float v_315 = v_313.s1;
+	float v_316 = v_313.s2;
+	float v_317 = v_313.s3;
+	bool v_318 = 4 <= v_312;
+	if (!(v_312 < 4)) goto b42;
+	// studied.go:42
+	go_store_float1(held_1 + v_311, v_312, (float)(v_314));
+	go_store_float1(held_1 + v_311 + (-1), v_312 + (-1), (float)(v_315));
+	go_store_float1(held_1 + v_311 + (-2), v_312 + (-2), (float)(v_316));
+b42:;
+	go_store_float4(held_1 + v_311 + (-3), v_318 ? v_312 : 0, (float4)(v_317, v_316, v_315, v_314));
+	// studied.go:40
+	int v_319 = v_64 + (v_4 + v_183);
+	int v_320 = v_181 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_319)) * (uint)(-1)))));
+	int v_321 = (0 < v_180) ? (v_52 - v_319) : 0;
+	float4 v_322 = *(local go_aliased_float4*)(tile_2 + v_179);
+	float v_323 = v_322.s0;
+	float v_324 = v_322.s1;
+	float v_325 = v_322.s2;
+	float v_326 = v_322.s3;
+	bool v_327 = 4 <= v_321;
+	if (!(v_321 < 4)) goto b44;
+	// studied.go:42
+	go_store_float1(held_1 + v_320, v_321, (float)(v_323));
+	go_store_float1(held_1 + v_320 + (-1), v_321 + (-1), (float)(v_324));
+	go_store_float1(held_1 + v_320 + (-2), v_321 + (-2), (float)(v_325));
+b44:;
+	go_store_float4(held_1 + v_320 + (-3), v_327 ? v_321 : 0, (float4)(v_326, v_325, v_324, v_323));
+	// studied.go:40
+	int v_328 = v_64 + (v_4 + v_205);
+	int v_329 = v_203 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_328)) * (uint)(-1)))));
+	int v_330 = (0 < v_202) ? (v_52 - v_328) : 0;
+	float4 v_331 = *(local go_aliased_float4*)(tile_2 + v_201);
+	float v_332 = v_331.s0;
+	float v_333 = v_331.s1;
+	float v_334 = v_331.s2;
+	float v_335 = v_331.s3;
+	bool v_336 = 4 <= v_330;
+	if (!(v_330 < 4)) goto b46;
+	// studied.go:42
+	go_store_float1(held_1 + v_329, v_330, (float)(v_332));
+	go_store_float1(held_1 + v_329 + (-1), v_330 + (-1), (float)(v_333));
+	go_store_float1(held_1 + v_329 + (-2), v_330 + (-2), (float)(v_334));
+b46:;
+	go_store_float4(held_1 + v_329 + (-3), v_336 ? v_330 : 0, (float4)(v_335, v_334, v_333, v_332));
+	// studied.go:40
+	int v_337 = v_64 + (v_4 + v_227);
+	int v_338 = v_225 + ((int)((uint)v_51 + (uint)((int)((uint)(min((int)v_75, (int)v_337)) * (uint)(-1)))));
+	int v_339 = (0 < v_224) ? (v_52 - v_337) : 0;
+	float4 v_340 = *(local go_aliased_float4*)(tile_2 + v_223);
+	float v_341 = v_340.s0;
+	float v_342 = v_340.s1;
+	float v_343 = v_340.s2;
+	float v_344 = v_340.s3;
+	bool v_345 = 4 <= v_339;
+	if (!(v_339 < 4)) goto b48;
+	// studied.go:42
+	go_store_float1(held_1 + v_338, v_339, (float)(v_341));
+	go_store_float1(held_1 + v_338 + (-1), v_339 + (-1), (float)(v_342));
+	go_store_float1(held_1 + v_338 + (-2), v_339 + (-2), (float)(v_343));
+b48:;
+	go_store_float4(held_1 + v_338 + (-3), v_345 ? v_339 : 0, (float4)(v_344, v_343, v_342, v_341));
+b49:;
+	*(local go_aliased_float4*)(tile_1 + v_65) = (float4)(v_6, v_7, v_8, v_9);
+	*(local go_aliased_float4*)(tile_1 + v_91) = (float4)(v_10, v_11, v_12, v_13);
+	*(local go_aliased_float4*)(tile_1 + v_113) = (float4)(v_14, v_15, v_16, v_17);
+	*(local go_aliased_float4*)(tile_1 + v_135) = (float4)(v_18, v_19, v_20, v_21);
+	*(local go_aliased_float4*)(tile_1 + v_157) = (float4)(v_22, v_23, v_24, v_25);
+	*(local go_aliased_float4*)(tile_1 + v_179) = (float4)(v_26, v_27, v_28, v_29);
+	*(local go_aliased_float4*)(tile_1 + v_201) = (float4)(v_30, v_31, v_32, v_33);
+	*(local go_aliased_float4*)(tile_1 + v_223) = (float4)(v_34, v_35, v_36, v_37);
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_4 = v_66;
+	v_5 = v_42;
+	goto b8;
+b50:;
+}
+
+//gokernel:code k_reserves_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of reserves.
+kernel void k_reserves_fast(
+	long months_1,
+	int origin_x,
+	global const uchar* restrict mortality_1buffer,
+	ulong mortality_1offset,
+	global const uchar* restrict benefits_1buffer,
+	ulong benefits_1offset,
+	global const uchar* restrict premiums_1buffer,
+	ulong premiums_1offset,
+	float discount_1,
+	global uchar* restrict held_1buffer,
+	ulong held_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* mortality_1 = (global const float*)(mortality_1buffer + mortality_1offset);
+	global const float* benefits_1 = (global const float*)(benefits_1buffer + benefits_1offset);
+	global const float* premiums_1 = (global const float*)(premiums_1buffer + premiums_1offset);
+	global float* held_1 = (global float*)(held_1buffer + held_1offset);
+	if (item_x >= (int)size_x) return;
+	float reserve_1;
+	int m_1;
+	// studied.go:37
+	int v_1 = (int)months_1;
+	int v_2 = v_1 * item_x;
+	// studied.go:39
+	int v_3 = v_1 + (-1);
+	reserve_1 = 0.0f;
+	m_1 = v_3;
+b1:;
+	if (!(0 <= m_1)) goto b3;
+	// studied.go:40
+	int v_4 = v_2 + m_1;
+	float v_5 = mortality_1[v_4];
+	// studied.go:41
+	float v_6 = benefits_1[item_x];
+	float v_7 = premiums_1[item_x];
+	float v_8 = (discount_1 * ((v_5 * v_6) + ((1.0f - v_5) * reserve_1))) - v_7;
+	// studied.go:42
+	held_1[v_4] = v_8;
+	// studied.go:39
+	int v_9 = m_1 + (-1);
+	reserve_1 = v_8;
+	m_1 = v_9;
+	goto b1;
+b3:;
+}
+
+//gokernel:code k_reserves_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of reserves.
+kernel void k_reserves_general(
+	long origin_x,
+	long months_1,
+	long len_mortality_1,
+	global const uchar* mortality_1buffer,
+	ulong mortality_1offset,
+	long len_benefits_1,
+	global const uchar* benefits_1buffer,
+	ulong benefits_1offset,
+	long len_premiums_1,
+	global const uchar* premiums_1buffer,
+	ulong premiums_1offset,
+	float discount_1,
+	long len_held_1,
+	global uchar* held_1buffer,
+	ulong held_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* mortality_1 = (global const float*)(mortality_1buffer + mortality_1offset);
+	global const float* benefits_1 = (global const float*)(benefits_1buffer + benefits_1offset);
+	global const float* premiums_1 = (global const float*)(premiums_1buffer + premiums_1offset);
+	global float* held_1 = (global float*)(held_1buffer + held_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	float reserve_1;
+	long m_1;
+	// studied.go:37
+	long v_1 = (long)((ulong)item_x * (ulong)months_1);
+	// studied.go:39
+	long v_2 = (long)((ulong)months_1 + (ulong)(-1L));
+	reserve_1 = 0.0f;
+	m_1 = v_2;
+b1:;
+	if (!(0L <= m_1)) goto b3;
+	// studied.go:40
+	long v_3 = (long)((ulong)v_1 + (ulong)m_1);
+	ulong v_4 = (ulong)v_3;
+	if (!(v_4 < ((ulong)len_mortality_1))) { fault_site = 1; fault_a = v_3; fault_b = len_mortality_1; goto done; }
+	float v_5 = mortality_1[v_3];
+	// studied.go:41
+	ulong v_6 = (ulong)item_x;
+	if (!(v_6 < ((ulong)len_benefits_1))) { fault_site = 2; fault_a = item_x; fault_b = len_benefits_1; goto done; }
+	float v_7 = benefits_1[item_x];
+	if (!(v_6 < ((ulong)len_premiums_1))) { fault_site = 2; fault_a = item_x; fault_b = len_premiums_1; goto done; }
+	float v_8 = premiums_1[item_x];
+	float v_9 = (discount_1 * ((v_5 * v_7) + ((1.0f - v_5) * reserve_1))) - v_8;
+	// studied.go:42
+	if (!(v_4 < ((ulong)len_held_1))) { fault_site = 3; fault_a = v_3; fault_b = len_held_1; goto done; }
+	held_1[v_3] = v_9;
+	// studied.go:39
+	long v_10 = m_1 + (-1L);
+	reserve_1 = v_9;
+	m_1 = v_10;
+	goto b1;
+b3:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_peakShaking 04b611df name=peakShaking module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=peaks
+//		link path=1 to=traces
+//	node peaks size=8 direct written
+//	node traces size=4 direct read
+//	input samples kind=scalar offset=48 size=8 signed
+//	input len(traces) kind=length node=traces
+//	input len(peaks) kind=length node=peaks
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site studied.go line=52 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site studied.go line=55 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=63 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = mul %1 samples
+//	step %3 = sub len(traces) %2
+//	step %4 = min %3 %2
+//	step %5 = atmost [0,max] len(traces)
+//	step %6 = meet %2 %5
+//	step %7 = sub len(traces) %6
+//	step %8 = mul -1 %1
+//	step %9 = mul %8 samples
+//	step %10 = add %9 len(traces)
+//	step %11 = atleast %7 0
+//	step %12 = meet %10 %11
+//	step %13 = meet %7 %12
+//	step %14 = below [0,max] %13
+//	step %15 = below %14 samples
+//	step %16 = add %15 1
+//	step %17 = union 0 %16
+//	step %18 = below %17 samples
+//	step %19 = sub %13 %18
+//	step %20 = sub %19 1
+//	step %21 = min %20 %18
+//	step %22 = sub len(peaks) %1
+//	step %23 = sub %22 1
+//	step %24 = min %23 %1
+//	step %25 = below [min,max] samples
+//	step %26 = add %25 1
+//	step %27 = union 0 %26
+//	step %28 = atleast %27 0
+//	step %29 = below %28 samples
+//	step %30 = add %29 1
+//	step %31 = union 0 %30
+//	step %32 = fit %31 %28
+//	step %33 = meet %32 [0,max]
+//	step %34 = meet %27 %33
+//	step %35 = below %34 samples
+//	step %36 = add %35 1
+//	step %37 = fit samples [-2147483648,2147483647]
+//	step %38 = meet %37 [-2147483648,2147483647]
+//	step %39 = max %38 0
+//	step %40 = sub %39 128
+//	step %41 = sub %39 16
+//	variant split entry=k_peakShaking_split disjoint only=gpu worth=%40 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%39 reach=8192 passes=2 partials=24 dims=xyz
+//+ per=1,1,1 local=6144
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=samples size=8
+//		param buffer of=traces
+//		param offset of=traces size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=peaks
+//		param offset of=peaks size=8
+//		require %4 in [0,max]
+//		require %21 in [0,max]
+//		require %24 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require samples in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %35 in [-2147483648,2147483647]
+//		require %39 in [0,1073741824]
+//		fill node=peaks count=grid.x
+//	variant staged entry=k_peakShaking_staged disjoint only=gpu threads=4 worth=%41 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=samples size=8
+//		param buffer of=traces
+//		param offset of=traces size=8
+//		param buffer of=peaks
+//		param offset of=peaks size=8
+//		require %4 in [0,max]
+//		require %21 in [0,max]
+//		require %24 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require samples in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %35 in [-2147483648,2147483647]
+//		require %39 in [0,1073741824]
+//		fill node=peaks count=grid.x
+//	variant fast entry=k_peakShaking_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=samples size=8
+//		param origin of=x size=4
+//		param buffer of=traces
+//		param offset of=traces size=8
+//		param buffer of=peaks
+//		param offset of=peaks size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %21 in [0,max]
+//		require %24 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require samples in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %35 in [-2147483648,2147483647]
+//		fill node=peaks count=grid.x
+//	variant general entry=k_peakShaking_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=samples size=8
+//		param value of=len(traces) size=8
+//		param buffer of=traces
+//		param offset of=traces size=8
+//		param value of=len(peaks) size=8
+//		param buffer of=peaks
+//		param offset of=peaks size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=peaks count=grid.x
+
+//gokernel:code k_peakShaking_split go_gap go_rejoin go_aliased_int4 go_load_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of peakShaking.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_peakShaking_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long samples_1,
+	global const uchar* restrict traces_1buffer,
+	ulong traces_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* peaks_1buffer,
+	ulong peaks_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global int* partials_1 = (global int*)(partials);
+	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int parts_2[256] __attribute__((aligned(16)));
+	local int parts_3[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
+	local int totals_2[256] __attribute__((aligned(16)));
+	local int totals_3[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int v_12;
+	int v_13;
+	int v_14;
+	int v_15;
+	int v_16;
+	int v_17;
+	int v_18;
+	int v_19;
+	int v_20;
+	int peak_1;
+	int peak_2;
+	int v_21;
+	int v_22 = (int)(((uint)local_x) / 8U);
+	int v_23 = (int)((uint)1 << scale);
+	int v_24 = v_22 & (v_23 + (-1));
+	int v_25 = 256 >> scale;
+	int v_26 = (local_x & 7) + ((v_22 >> scale) * 8);
+	int v_27 = (int)((uint)(group_x >> parts) << scale);
+	int v_28 = v_24 + v_27;
+	int v_29 = (int)size_x;
+	int v_30 = min((int)v_28, (int)(v_29 + (-1)));
+	int v_31 = v_30 - v_27;
+	int v_32 = (int)((uint)1 << parts);
+	int v_33 = group_x & (v_32 + (-1));
+	bool v_34 = pass == 1;
+	bool v_35 = v_34 & (v_33 != 0);
+	bool v_36 = (v_28 < v_29) & (!v_35);
+	bool v_37 = v_26 == 0;
+	bool v_38 = v_34 & (v_36 & v_37);
+	int v_39 = (int)size_y;
+	// studied.go:52
+	int v_40 = (int)samples_1;
+	int v_41 = v_40 * v_30;
+	// studied.go:54
+	int v_42 = (int)(max((long)((long)v_40), (long)0L));
+	bool v_43 = v_32 == 1;
+	bool v_44 = pass == 0;
+	if (!(v_35 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_45 = v_43 | v_44;
+	int v_46 = (v_36 & v_45) ? v_42 : 0;
+	int v_47 = v_26 + (v_25 * v_33);
+	int v_48 = v_25 * v_32;
+	int v_49 = v_46 & (-4);
+	int v_50 = v_48 * 4;
+	int v_51 = v_47 * 4;
+	int v_52 = v_48 * 8;
+	v_1 = v_51;
+	v_2 = 0;
+	v_3 = 0;
+	v_4 = -1;
+b3:;
+	if (!(v_1 < v_49)) goto b7;
+	// studied.go:55
+	int4 v_53 = go_load_int4(traces_1 + v_41 + v_1, 4);
+	int v_54 = v_53.s0;
+	int v_55 = v_53.s1;
+	int v_56 = v_53.s2;
+	int v_57 = v_53.s3;
+	int v_58 = v_50 + v_1;
+	bool v_59 = v_58 < v_49;
+	int4 v_60 = go_load_int4(traces_1 + v_41 + (min((int)v_58, (int)(v_49 + (-4)))), v_59 ? 4 : 0);
+	int v_61 = v_60.s0;
+	int v_62 = v_60.s1;
+	int v_63 = v_60.s2;
+	int v_64 = v_60.s3;
+	// studied.go:56
+	int swing_1 = (v_54 < 0) ? ((int)(-(uint)v_54)) : v_54;
+	// studied.go:59
+	bool v_65 = v_2 < swing_1;
+	int peak_3 = max((int)v_2, (int)swing_1);
+	int peak_4 = v_65 ? v_1 : v_3;
+	// studied.go:54
+	int v_66 = v_1 + 1;
+	// studied.go:56
+	int swing_2 = (v_55 < 0) ? ((int)(-(uint)v_55)) : v_55;
+	// studied.go:59
+	bool v_67 = peak_3 < swing_2;
+	int peak_5 = max((int)peak_3, (int)swing_2);
+	int peak_6 = v_67 ? v_66 : peak_4;
+	// studied.go:54
+	int v_68 = v_1 + 2;
+	// studied.go:56
+	int swing_3 = (v_56 < 0) ? ((int)(-(uint)v_56)) : v_56;
+	// studied.go:59
+	bool v_69 = peak_5 < swing_3;
+	int peak_7 = max((int)peak_5, (int)swing_3);
+	int peak_8 = v_69 ? v_68 : peak_6;
+	// studied.go:54
+	int v_70 = v_1 + 3;
+	// studied.go:56
+	int swing_4 = (v_57 < 0) ? ((int)(-(uint)v_57)) : v_57;
+	// studied.go:59
+	bool v_71 = peak_7 < swing_4;
+	int peak_9 = max((int)peak_7, (int)swing_4);
+	int peak_10 = v_71 ? v_70 : peak_8;
+	// studied.go:54
+	int v_72 = v_71 ? v_70 : (v_69 ? v_68 : (v_67 ? v_66 : (v_65 ? v_1 : v_4)));
+	// studied.go:55
+	if (!v_59) { v_5 = peak_9; v_6 = peak_10; v_7 = v_72; goto b6; }
+	// studied.go:56
+	int swing_5 = (v_61 < 0) ? ((int)(-(uint)v_61)) : v_61;
+	// studied.go:59
+	bool v_73 = peak_9 < swing_5;
+	int peak_11 = max((int)peak_9, (int)swing_5);
+	int peak_12 = v_73 ? v_58 : peak_10;
+	// studied.go:54
+	int v_74 = v_58 + 1;
+	// studied.go:56
+	int swing_6 = (v_62 < 0) ? ((int)(-(uint)v_62)) : v_62;
+	// studied.go:59
+	bool v_75 = peak_11 < swing_6;
+	int peak_13 = max((int)peak_11, (int)swing_6);
+	int peak_14 = v_75 ? v_74 : peak_12;
+	// studied.go:54
+	int v_76 = v_58 + 2;
+	// studied.go:56
+	int swing_7 = (v_63 < 0) ? ((int)(-(uint)v_63)) : v_63;
+	// studied.go:59
+	bool v_77 = peak_13 < swing_7;
+	int peak_15 = max((int)peak_13, (int)swing_7);
+	int peak_16 = v_77 ? v_76 : peak_14;
+	// studied.go:54
+	int v_78 = v_58 + 3;
+	// studied.go:56
+	int swing_8 = (v_64 < 0) ? ((int)(-(uint)v_64)) : v_64;
+	// studied.go:59
+	bool v_79 = peak_15 < swing_8;
+	int peak_17 = max((int)peak_15, (int)swing_8);
+	int peak_18 = v_79 ? v_78 : peak_16;
+	// studied.go:54
+	int v_80 = v_79 ? v_78 : (v_77 ? v_76 : (v_75 ? v_74 : (v_73 ? v_58 : v_72)));
+	v_5 = peak_17;
+	v_6 = peak_18;
+	v_7 = v_80;
+b6:;
+	int v_81 = v_52 + v_1;
+	v_1 = v_81;
+	v_2 = v_5;
+	v_3 = v_6;
+	v_4 = v_7;
+	goto b3;
+b7:;
+	int v_82 = v_47 + v_49;
+	v_8 = v_82;
+	v_9 = v_2;
+	v_10 = v_3;
+	v_11 = v_4;
+b8:;
+	if (!(v_8 < v_46)) goto b10;
+	// studied.go:55
+	int v_83 = *(traces_1 + v_41 + v_8);
+	// studied.go:56
+	int swing_9 = (v_83 < 0) ? ((int)(-(uint)v_83)) : v_83;
+	// studied.go:59
+	bool v_84 = v_9 < swing_9;
+	int peak_19 = max((int)v_9, (int)swing_9);
+	int peak_20 = v_84 ? v_8 : v_10;
+	// studied.go:54
+	int v_85 = v_84 ? v_8 : v_11;
+	int v_86 = v_48 + v_8;
+	v_8 = v_86;
+	v_9 = peak_19;
+	v_10 = peak_20;
+	v_11 = v_85;
+	goto b8;
+b10:;
+	int v_87 = v_45 ? 0 : v_32;
+	v_12 = v_26;
+	v_13 = v_9;
+	v_14 = v_10;
+	v_15 = v_11;
+b11:;
+	if (!(v_12 < v_87)) goto b13;
+	int v_88 = (group_x + (((group_z * v_39) + group_y) * (v_29 * v_32))) - v_33;
+	int v_89 = (v_24 + (v_12 + v_88)) * 3;
+	int v_90 = *(partials_1 + (long)v_89 * 2);
+	int v_91 = *(partials_1 + (long)v_89 * 2 + 2);
+	int v_92 = *(partials_1 + (long)v_89 * 2 + 4);
+	bool v_93 = (v_15 < v_92) ? (v_13 < v_90) : (v_13 <= v_90);
+	int v_94 = v_93 ? v_90 : v_13;
+	int v_95 = v_93 ? v_91 : v_14;
+	int v_96 = v_93 ? v_92 : v_15;
+	int v_97 = v_25 + v_12;
+	v_12 = v_97;
+	v_13 = v_94;
+	v_14 = v_95;
+	v_15 = v_96;
+	goto b11;
+b13:;
+	parts_1[local_x] = v_13;
+	parts_2[local_x] = v_14;
+	parts_3[local_x] = v_15;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_98 = v_23 * 8;
+	if (!(local_x < v_98)) goto b18;
+	int v_99 = local_x + v_98;
+	v_16 = v_99;
+	v_17 = v_13;
+	v_18 = v_14;
+	v_19 = v_15;
+b15:;
+	if (!(v_16 < 256)) goto b17;
+	int v_100 = parts_1[v_16];
+	int v_101 = parts_2[v_16];
+	int v_102 = parts_3[v_16];
+	bool v_103 = (v_19 < v_102) ? (v_17 < v_100) : (v_17 <= v_100);
+	int v_104 = v_103 ? v_100 : v_17;
+	int v_105 = v_103 ? v_101 : v_18;
+	int v_106 = v_103 ? v_102 : v_19;
+	int v_107 = v_98 + v_16;
+	v_16 = v_107;
+	v_17 = v_104;
+	v_18 = v_105;
+	v_19 = v_106;
+	goto b15;
+b17:;
+	totals_1[local_x] = v_17;
+	totals_2[local_x] = v_18;
+	totals_3[local_x] = v_19;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_108 = v_31 * 8;
+	int v_109 = totals_1[v_108];
+	int v_110 = totals_2[v_108];
+	int v_111 = totals_3[v_108];
+	v_20 = 1;
+	peak_1 = v_109;
+	peak_2 = v_110;
+	v_21 = v_111;
+b19:;
+	if (!(v_20 < 8)) goto b21;
+	int v_112 = v_108 + v_20;
+	int v_113 = totals_1[v_112];
+	int v_114 = totals_2[v_112];
+	int v_115 = totals_3[v_112];
+	bool v_116 = (v_21 < v_115) ? (peak_1 < v_113) : (peak_1 <= v_113);
+	int v_117 = v_116 ? v_113 : peak_1;
+	int v_118 = v_116 ? v_114 : peak_2;
+	int v_119 = v_116 ? v_115 : v_21;
+	int v_120 = v_20 + 1;
+	v_20 = v_120;
+	peak_1 = v_117;
+	peak_2 = v_118;
+	v_21 = v_119;
+	goto b19;
+b21:;
+	if (!v_44) goto b25;
+	if (!v_37) goto b24;
+	int v_121 = v_24 + (group_x + ((group_y + (group_z * v_39)) * (v_29 * v_32)));
+	int v_122 = v_121 * 3;
+	*(partials_1 + (long)v_122 * 2) = peak_1;
+	*(partials_1 + (long)v_122 * 2 + 2) = peak_2;
+	*(partials_1 + (long)v_122 * 2 + 4) = v_21;
+b24:;
+	goto b30;
+b25:;
+	if (!v_38) goto b27;
+	// studied.go:63
+	*(peaks_1 + (long)v_30 * 2) = peak_1;
+b27:;
+	if (!v_38) goto b29;
+	*(peaks_1 + (long)v_30 * 2 + 1) = peak_2;
+b29:;
+b30:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_peakShaking_staged go_gap go_rejoin go_aliased_int4 go_load_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of peakShaking.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_peakShaking_staged(
+	int origin_x,
+	long size_x,
+	long samples_1,
+	global const uchar* restrict traces_1buffer,
+	ulong traces_1offset,
+	global uchar* peaks_1buffer,
+	ulong peaks_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
+	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
+	local int tile_1[2304] __attribute__((aligned(16)));
+	int v_1;
+	int peak_1;
+	int peak_2;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10 = group_x * 64;
+	int v_11 = local_x + v_10;
+	int v_12 = (int)size_x;
+	int v_13 = v_12 + (-1);
+	int v_14 = min((int)v_11, (int)v_13);
+	bool v_15 = v_11 < v_12;
+	// studied.go:52
+	int v_16 = (int)samples_1;
+	// studied.go:54
+	int v_17 = (int)(max((long)((long)v_16), (long)0L));
+	int v_18 = (0 < v_17) ? (-32) : 0;
+	v_1 = v_18;
+	peak_1 = 0;
+	peak_2 = 0;
+b1:;
+	if (!(v_1 < v_17)) goto b9;
+	go_rejoin;
+	int v_19 = (int)(((uint)local_x) / 8U);
+	int v_20 = (local_x & 7) * 4;
+	int v_21 = v_20 + (v_19 * 36);
+	int v_22 = v_1 + 32;
+	int v_23 = v_10 + v_19;
+	int v_24 = v_20 + v_22;
+	int v_25 = v_17 - v_24;
+	int v_26 = min((int)v_24, (int)(v_17 + (-1)));
+	// studied.go:55
+	int4 v_27 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)v_23))) + v_26, v_25);
+	int v_28 = v_27.s0;
+	int v_29 = v_27.s1;
+	int v_30 = v_27.s2;
+	int v_31 = v_27.s3;
+	int v_32 = v_20 + ((v_19 + 8) * 36);
+	int4 v_33 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 8)))) + v_26, v_25);
+	int v_34 = v_33.s0;
+	int v_35 = v_33.s1;
+	int v_36 = v_33.s2;
+	int v_37 = v_33.s3;
+	int v_38 = v_20 + ((v_19 + 16) * 36);
+	int4 v_39 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 16)))) + v_26, v_25);
+	int v_40 = v_39.s0;
+	int v_41 = v_39.s1;
+	int v_42 = v_39.s2;
+	int v_43 = v_39.s3;
+	int v_44 = v_20 + ((v_19 + 24) * 36);
+	int4 v_45 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 24)))) + v_26, v_25);
+	int v_46 = v_45.s0;
+	int v_47 = v_45.s1;
+	int v_48 = v_45.s2;
+	int v_49 = v_45.s3;
+	int v_50 = v_20 + ((v_19 + 32) * 36);
+	int4 v_51 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 32)))) + v_26, v_25);
+	int v_52 = v_51.s0;
+	int v_53 = v_51.s1;
+	int v_54 = v_51.s2;
+	int v_55 = v_51.s3;
+	int v_56 = v_20 + ((v_19 + 40) * 36);
+	int4 v_57 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 40)))) + v_26, v_25);
+	int v_58 = v_57.s0;
+	int v_59 = v_57.s1;
+	int v_60 = v_57.s2;
+	int v_61 = v_57.s3;
+	int v_62 = v_20 + ((v_19 + 48) * 36);
+	int4 v_63 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 48)))) + v_26, v_25);
+	int v_64 = v_63.s0;
+	int v_65 = v_63.s1;
+	int v_66 = v_63.s2;
+	int v_67 = v_63.s3;
+	int v_68 = v_20 + ((v_19 + 56) * 36);
+	int4 v_69 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 56)))) + v_26, v_25);
+	int v_70 = v_69.s0;
+	int v_71 = v_69.s1;
+	int v_72 = v_69.s2;
+	int v_73 = v_69.s3;
+	if (!(0 <= v_1)) { v_8 = peak_1; v_9 = peak_2; goto b8; }
+	int v_74 = max((int)(min((int)(v_17 - v_1), (int)32)), (int)0);
+	int v_75 = v_1 + v_74;
+	int v_76 = v_1 + (v_74 & (-4));
+	v_2 = v_1;
+	v_3 = peak_1;
+	v_4 = peak_2;
+b4:;
+	if (!(v_2 < v_76)) { v_5 = v_76; v_6 = v_3; v_7 = v_4; goto b6; }
+	int4 v_77 = *(local go_aliased_int4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
+	int v_78 = v_77.s0;
+	int v_79 = v_77.s1;
+	int v_80 = v_77.s2;
+	int v_81 = v_77.s3;
+	// studied.go:56
+	int swing_1 = (v_78 < 0) ? ((int)(-(uint)v_78)) : v_78;
+	// studied.go:59
+	int peak_3 = max((int)v_3, (int)swing_1);
+	int peak_4 = (v_3 < swing_1) ? v_2 : v_4;
+	// studied.go:56
+	int swing_2 = (v_79 < 0) ? ((int)(-(uint)v_79)) : v_79;
+	// studied.go:59
+	int peak_5 = max((int)peak_3, (int)swing_2);
+	int peak_6 = (peak_3 < swing_2) ? (v_2 + 1) : peak_4;
+	// studied.go:56
+	int swing_3 = (v_80 < 0) ? ((int)(-(uint)v_80)) : v_80;
+	// studied.go:59
+	int peak_7 = max((int)peak_5, (int)swing_3);
+	int peak_8 = (peak_5 < swing_3) ? (v_2 + 2) : peak_6;
+	// studied.go:56
+	int swing_4 = (v_81 < 0) ? ((int)(-(uint)v_81)) : v_81;
+	// studied.go:59
+	int peak_9 = max((int)peak_7, (int)swing_4);
+	int peak_10 = (peak_7 < swing_4) ? (v_2 + 3) : peak_8;
+	// studied.go:54
+	int v_82 = v_2 + 4;
+	v_2 = v_82;
+	v_3 = peak_9;
+	v_4 = peak_10;
+	goto b4;
+b6:;
+	if (!(v_5 < v_75)) { v_8 = v_6; v_9 = v_7; goto b8; }
+	int v_83 = *(tile_1 + ((v_5 - v_1) + (local_x * 36)));
+	// studied.go:56
+	int swing_5 = (v_83 < 0) ? ((int)(-(uint)v_83)) : v_83;
+	// studied.go:59
+	int peak_11 = max((int)v_6, (int)swing_5);
+	int peak_12 = (v_6 < swing_5) ? v_5 : v_7;
+	// studied.go:54
+	int v_84 = v_5 + 1;
+	v_5 = v_84;
+	v_6 = peak_11;
+	v_7 = peak_12;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_int4*)(tile_1 + v_21) = v_27;
+	*(local go_aliased_int4*)(tile_1 + v_32) = v_33;
+	*(local go_aliased_int4*)(tile_1 + v_38) = v_39;
+	*(local go_aliased_int4*)(tile_1 + v_44) = v_45;
+	*(local go_aliased_int4*)(tile_1 + v_50) = v_51;
+	*(local go_aliased_int4*)(tile_1 + v_56) = v_57;
+	*(local go_aliased_int4*)(tile_1 + v_62) = v_63;
+	*(local go_aliased_int4*)(tile_1 + v_68) = v_69;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_22;
+	peak_1 = v_8;
+	peak_2 = v_9;
+	goto b1;
+b9:;
+	if (!v_15) goto b11;
+	// studied.go:63
+	*(peaks_1 + (long)v_14 * 2) = peak_1;
+b11:;
+	if (!v_15) goto b13;
+	*(peaks_1 + (long)v_14 * 2 + 1) = peak_2;
+b13:;
+}
+
+//gokernel:code k_peakShaking_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of peakShaking.
+kernel void k_peakShaking_fast(
+	long samples_1,
+	int origin_x,
+	global const uchar* restrict traces_1buffer,
+	ulong traces_1offset,
+	global uchar* restrict peaks_1buffer,
+	ulong peaks_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
+	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
+	if (item_x >= (int)size_x) return;
+	int t_1;
+	int peak_1;
+	int peak_2;
+	int swing_1;
+	int peak_3;
+	int peak_4;
+	// studied.go:52
+	int v_1 = (int)samples_1;
+	int v_2 = v_1 * item_x;
+	t_1 = 0;
+	peak_1 = 0;
+	peak_2 = 0;
+b1:;
+	// studied.go:54
+	if (!(t_1 < v_1)) goto b7;
+	// studied.go:55
+	int v_3 = *(traces_1 + v_2 + t_1);
+	// studied.go:56
+	if (!(v_3 < 0)) { swing_1 = v_3; goto b4; }
+	// studied.go:57
+	int v_4 = (int)(-(uint)v_3);
+	swing_1 = v_4;
+b4:;
+	// studied.go:59
+	if (!(peak_1 < swing_1)) { peak_3 = peak_1; peak_4 = peak_2; goto b6; }
+	peak_3 = swing_1;
+	peak_4 = t_1;
+b6:;
+	// studied.go:54
+	int v_5 = t_1 + 1;
+	t_1 = v_5;
+	peak_1 = peak_3;
+	peak_2 = peak_4;
+	goto b1;
+b7:;
+	// studied.go:63
+	*(peaks_1 + (long)item_x * 2) = peak_1;
+	*(peaks_1 + (long)item_x * 2 + 1) = peak_2;
+}
+
+//gokernel:code go_opaque_int
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+int go_opaque_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_peakShaking_general go_opaque_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of peakShaking.
+kernel void k_peakShaking_general(
+	long origin_x,
+	long samples_1,
+	long len_traces_1,
+	global const uchar* traces_1buffer,
+	ulong traces_1offset,
+	long len_peaks_1,
+	global uchar* peaks_1buffer,
+	ulong peaks_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
+	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long t_1;
+	int peak_1;
+	int peak_2;
+	int swing_1;
+	int peak_3;
+	int peak_4;
+	// studied.go:52
+	long v_1 = (long)((ulong)item_x * (ulong)samples_1);
+	if (!(((ulong)v_1) <= ((ulong)len_traces_1))) { fault_site = 1; fault_a = v_1; fault_b = len_traces_1; goto done; }
+	long v_2 = len_traces_1 - v_1;
+	t_1 = 0L;
+	peak_1 = 0;
+	peak_2 = 0;
+b1:;
+	// studied.go:54
+	if (!(t_1 < samples_1)) goto b7;
+	// studied.go:55
+	if (!(((ulong)t_1) < ((ulong)v_2))) { fault_site = 2; fault_a = t_1; fault_b = v_2; goto done; }
+	int v_3 = *(traces_1 + v_1 + t_1);
+	// studied.go:56
+	if (!(v_3 < 0)) { swing_1 = v_3; goto b4; }
+	// studied.go:57
+	int v_4 = (int)(-(uint)v_3);
+	swing_1 = v_4;
+b4:;
+	// studied.go:59
+	if (!(peak_1 < go_opaque_int(swing_1))) { peak_3 = peak_1; peak_4 = peak_2; goto b6; }
+	// studied.go:60
+	int v_5 = (int)t_1;
+	peak_3 = swing_1;
+	peak_4 = v_5;
+b6:;
+	// studied.go:54
+	long v_6 = t_1 + 1L;
+	t_1 = v_6;
+	peak_1 = peak_3;
+	peak_2 = peak_4;
+	goto b1;
+b7:;
+	// studied.go:63
+	if (!(((ulong)item_x) < ((ulong)len_peaks_1))) { fault_site = 3; fault_a = item_x; fault_b = len_peaks_1; goto done; }
+	*(peaks_1 + (long)item_x * 2) = peak_1;
+	*(peaks_1 + (long)item_x * 2 + 1) = peak_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_powerFactor 09355204 name=powerFactor module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=factors
+//		link path=1,0 to=volts.data
+//		link path=2,0 to=amps.data
+//	node factors size=4 direct written
+//	node volts.data size=4 direct read
+//	node amps.data size=4 direct read
+//	input volts.cols kind=scalar offset=56 size=8 signed
+//	input len(volts.data) kind=length node=volts.data
+//	input amps.cols kind=scalar offset=96 size=8 signed
+//	input len(amps.data) kind=length node=amps.data
+//	input len(factors) kind=length node=factors
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site further.go line=21 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site further.go line=21 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site studied.go line=74 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=78 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = add %1 1
+//	step %3 = mul %2 volts.cols
+//	step %4 = sub len(volts.data) %3
+//	step %5 = min %4 %3
+//	step %6 = atmost [0,max] len(volts.data)
+//	step %7 = meet %3 %6
+//	step %8 = mul %1 volts.cols
+//	step %9 = sub %7 %8
+//	step %10 = min %9 0
+//	step %11 = add %10 9223372036854775807
+//	step %12 = ifnatural volts.cols %11
+//	step %13 = meet %9 %12
+//	step %14 = min %13 %8
+//	step %15 = mul %2 amps.cols
+//	step %16 = sub len(amps.data) %15
+//	step %17 = min %16 %15
+//	step %18 = atmost [0,max] len(amps.data)
+//	step %19 = meet %15 %18
+//	step %20 = mul %1 amps.cols
+//	step %21 = sub %19 %20
+//	step %22 = min %21 0
+//	step %23 = add %22 9223372036854775807
+//	step %24 = ifnatural amps.cols %23
+//	step %25 = meet %21 %24
+//	step %26 = min %25 %20
+//	step %27 = max %20 0
+//	step %28 = atleast %15 %27
+//	step %29 = ifnatural %28 %15
+//	step %30 = meet %15 %29
+//	step %31 = meet %30 %18
+//	step %32 = atmost [0,max] %19
+//	step %33 = meet %20 %32
+//	step %34 = sub %31 %33
+//	step %35 = meet %34 amps.cols
+//	step %36 = below [0,max] %35
+//	step %37 = ifnatural %36 %35
+//	step %38 = max %8 0
+//	step %39 = atleast %3 %38
+//	step %40 = ifnatural %39 %3
+//	step %41 = meet %3 %40
+//	step %42 = meet %41 %6
+//	step %43 = atmost [0,max] %7
+//	step %44 = meet %8 %43
+//	step %45 = sub %42 %44
+//	step %46 = meet %45 volts.cols
+//	step %47 = below %37 %46
+//	step %48 = union -1 %47
+//	step %49 = atleast %48 -1
+//	step %50 = add %49 1
+//	step %51 = meet %50 %37
+//	step %52 = below %51 %46
+//	step %53 = union -1 %52
+//	step %54 = fit %53 %49
+//	step %55 = meet %54 [-1,281474976710655]
+//	step %56 = meet %48 %55
+//	step %57 = add %56 1
+//	step %58 = below %57 %46
+//	step %59 = sub %35 %58
+//	step %60 = sub %59 1
+//	step %61 = min %60 %58
+//	step %62 = sub len(factors) %1
+//	step %63 = sub %62 1
+//	step %64 = min %63 %1
+//	step %65 = sub %3 %8
+//	step %66 = meet %65 volts.cols
+//	step %67 = below [min,max] %66
+//	step %68 = union -1 %67
+//	step %69 = atleast %68 -1
+//	step %70 = add %69 1
+//	step %71 = below %70 %66
+//	step %72 = union -1 %71
+//	step %73 = fit %72 %69
+//	step %74 = meet %73 [-1,9223372036854775806]
+//	step %75 = meet %68 %74
+//	step %76 = add %75 1
+//	step %77 = fit volts.cols [-2147483648,2147483647]
+//	step %78 = meet %77 [-2147483648,2147483647]
+//	step %79 = max %78 0
+//	step %80 = sub %79 128
+//	step %81 = sub %79 16
+//	variant split entry=k_powerFactor_split disjoint only=gpu worth=%80 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%79 reach=8192 passes=2 partials=24 dims=xyz
+//+ per=1,1,1 local=6144
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=volts.cols size=8
+//		param value of=amps.cols size=8
+//		param buffer of=volts.data
+//		param offset of=volts.data size=8
+//		param buffer of=amps.data
+//		param offset of=amps.data size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param launch size=4
+//		param buffer of=factors
+//		param offset of=factors size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %17 in [0,max]
+//		require %26 in [0,max]
+//		require %61 in [0,max]
+//		require %64 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require volts.cols in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require amps.cols in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %79 in [0,1073741824]
+//		fill node=factors count=grid.x
+//	variant staged entry=k_powerFactor_staged disjoint only=gpu threads=4 worth=%81 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=volts.cols size=8
+//		param value of=amps.cols size=8
+//		param buffer of=volts.data
+//		param offset of=volts.data size=8
+//		param buffer of=amps.data
+//		param offset of=amps.data size=8
+//		param launch size=4
+//		param buffer of=factors
+//		param offset of=factors size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %17 in [0,max]
+//		require %26 in [0,max]
+//		require %61 in [0,max]
+//		require %64 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require volts.cols in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require amps.cols in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %79 in [0,1073741824]
+//		fill node=factors count=grid.x
+//	variant fast entry=k_powerFactor_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=volts.cols size=8
+//		param origin of=x size=4
+//		param value of=amps.cols size=8
+//		param buffer of=volts.data
+//		param offset of=volts.data size=8
+//		param buffer of=amps.data
+//		param offset of=amps.data size=8
+//		param buffer of=factors
+//		param offset of=factors size=8
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %17 in [0,max]
+//		require %26 in [0,max]
+//		require %61 in [0,max]
+//		require %64 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require volts.cols in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require amps.cols in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		fill node=factors count=grid.x
+//	variant general entry=k_powerFactor_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=volts.cols size=8
+//		param value of=len(volts.data) size=8
+//		param value of=amps.cols size=8
+//		param value of=len(amps.data) size=8
+//		param buffer of=volts.data
+//		param offset of=volts.data size=8
+//		param buffer of=amps.data
+//		param offset of=amps.data size=8
+//		param value of=len(factors) size=8
+//		param buffer of=factors
+//		param offset of=factors size=8
+//		param launch size=4
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param value of=grid.x size=8
+//		fill node=factors count=grid.x
+
+//gokernel:code k_powerFactor_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The split variant of powerFactor.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_powerFactor_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long volts_cols_1,
+	long amps_cols_1,
+	global const uchar* restrict volts_data_1buffer,
+	ulong volts_data_1offset,
+	global const uchar* restrict amps_data_1buffer,
+	ulong amps_data_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	uint launch,
+	global uchar* factors_1buffer,
+	ulong factors_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
+	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global float* partials_1 = (global float*)(partials);
+	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float parts_2[256] __attribute__((aligned(16)));
+	local float parts_3[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	local float totals_2[256] __attribute__((aligned(16)));
+	local float totals_3[256] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	int v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	int v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	int v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	int v_17;
+	float power_1;
+	float vv_1;
+	float aa_1;
+	int v_18 = (int)(((uint)local_x) / 8U);
+	int v_19 = (int)((uint)1 << scale);
+	int v_20 = v_18 & (v_19 + (-1));
+	int v_21 = 256 >> scale;
+	int v_22 = (local_x & 7) + ((v_18 >> scale) * 8);
+	int v_23 = (int)((uint)(group_x >> parts) << scale);
+	int v_24 = v_20 + v_23;
+	int v_25 = (int)size_x;
+	int v_26 = min((int)v_24, (int)(v_25 + (-1)));
+	int v_27 = v_26 - v_23;
+	int v_28 = (int)((uint)1 << parts);
+	int v_29 = group_x & (v_28 + (-1));
+	bool v_30 = pass == 1;
+	bool v_31 = v_30 & (v_29 != 0);
+	bool v_32 = (v_24 < v_25) & (!v_31);
+	bool v_33 = v_22 == 0;
+	bool v_34 = v_30 & (v_32 & v_33);
+	int v_35 = (int)size_y;
+	// further.go:21
+	int v_36 = (int)volts_cols_1;
+	int v_37 = v_36 * v_26;
+	int v_38 = ((int)amps_cols_1) * v_26;
+	// studied.go:70
+	int v_39 = (int)(max((long)((long)v_36), (long)0L));
+	float v_40 = (v_33 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_41 = v_28 == 1;
+	bool v_42 = pass == 0;
+	if (!(v_31 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_43 = v_41 | v_42;
+	int v_44 = (v_32 & v_43) ? v_39 : 0;
+	int v_45 = v_22 + (v_21 * v_29);
+	int v_46 = v_21 * v_28;
+	int v_47 = v_44 & (-4);
+	int v_48 = v_46 * 4;
+	int v_49 = v_45 * 4;
+	v_1 = v_49;
+	v_2 = v_40;
+	v_3 = v_40;
+	v_4 = v_40;
+b3:;
+	if (!(v_1 < v_47)) goto b5;
+	// studied.go:74
+	float4 v_50 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
+	float4 v_51 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
+	// studied.go:75
+	float4 v_52 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
+	float4 v_53 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
+	// studied.go:76
+	float4 v_54 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
+	float4 v_55 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
+	// studied.go:74
+	float v_56 = ((v_2 + (v_50.s0 * v_51.s0)) + (v_50.s1 * v_51.s1)) + (v_50.s2 * v_51.s2);
+	// studied.go:75
+	float v_57 = ((v_3 + (v_52.s0 * v_53.s0)) + (v_52.s1 * v_53.s1)) + (v_52.s2 * v_53.s2);
+	// studied.go:76
+	float v_58 = ((v_4 + (v_54.s0 * v_55.s0)) + (v_54.s1 * v_55.s1)) + (v_54.s2 * v_55.s2);
+	// studied.go:74
+	float v_59 = v_56 + (v_50.s3 * v_51.s3);
+	// studied.go:75
+	float v_60 = v_57 + (v_52.s3 * v_53.s3);
+	// studied.go:76
+	float v_61 = v_58 + (v_54.s3 * v_55.s3);
+	int v_62 = v_48 + v_1;
+	v_1 = v_62;
+	v_2 = v_59;
+	v_3 = v_60;
+	v_4 = v_61;
+	goto b3;
+b5:;
+	int v_63 = v_45 + v_47;
+	v_5 = v_63;
+	v_6 = v_2;
+	v_7 = v_3;
+	v_8 = v_4;
+b6:;
+	if (!(v_5 < v_44)) goto b8;
+	// studied.go:74
+	float v_64 = *(volts_data_1 + v_37 + v_5);
+	float v_65 = *(amps_data_1 + v_38 + v_5);
+	float v_66 = v_6 + (v_64 * v_65);
+	// studied.go:75
+	float v_67 = *(volts_data_1 + v_37 + v_5);
+	float v_68 = *(volts_data_1 + v_37 + v_5);
+	float v_69 = v_7 + (v_67 * v_68);
+	// studied.go:76
+	float v_70 = *(amps_data_1 + v_38 + v_5);
+	float v_71 = *(amps_data_1 + v_38 + v_5);
+	float v_72 = v_8 + (v_70 * v_71);
+	int v_73 = v_46 + v_5;
+	v_5 = v_73;
+	v_6 = v_66;
+	v_7 = v_69;
+	v_8 = v_72;
+	goto b6;
+b8:;
+	int v_74 = v_43 ? 0 : v_28;
+	v_9 = v_22;
+	v_10 = v_6;
+	v_11 = v_7;
+	v_12 = v_8;
+b9:;
+	if (!(v_9 < v_74)) goto b11;
+	int v_75 = (group_x + (((group_z * v_35) + group_y) * (v_25 * v_28))) - v_29;
+	int v_76 = (v_20 + (v_9 + v_75)) * 3;
+	float v_77 = *(partials_1 + (long)v_76 * 2);
+	float v_78 = *(partials_1 + (long)v_76 * 2 + 2);
+	float v_79 = *(partials_1 + (long)v_76 * 2 + 4);
+	float v_80 = v_10 + v_77;
+	float v_81 = v_11 + v_78;
+	float v_82 = v_12 + v_79;
+	int v_83 = v_21 + v_9;
+	v_9 = v_83;
+	v_10 = v_80;
+	v_11 = v_81;
+	v_12 = v_82;
+	goto b9;
+b11:;
+	parts_1[local_x] = v_10;
+	parts_2[local_x] = v_11;
+	parts_3[local_x] = v_12;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_84 = v_19 * 8;
+	if (!(local_x < v_84)) goto b16;
+	int v_85 = local_x + v_84;
+	v_13 = v_85;
+	v_14 = v_10;
+	v_15 = v_11;
+	v_16 = v_12;
+b13:;
+	if (!(v_13 < 256)) goto b15;
+	float v_86 = parts_1[v_13];
+	float v_87 = parts_2[v_13];
+	float v_88 = parts_3[v_13];
+	float v_89 = v_14 + v_86;
+	float v_90 = v_15 + v_87;
+	float v_91 = v_16 + v_88;
+	int v_92 = v_84 + v_13;
+	v_13 = v_92;
+	v_14 = v_89;
+	v_15 = v_90;
+	v_16 = v_91;
+	goto b13;
+b15:;
+	totals_1[local_x] = v_14;
+	totals_2[local_x] = v_15;
+	totals_3[local_x] = v_16;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_93 = v_27 * 8;
+	float v_94 = totals_1[v_93];
+	float v_95 = totals_2[v_93];
+	float v_96 = totals_3[v_93];
+	v_17 = 1;
+	power_1 = v_94;
+	vv_1 = v_95;
+	aa_1 = v_96;
+b17:;
+	if (!(v_17 < 8)) goto b19;
+	int v_97 = v_93 + v_17;
+	float v_98 = totals_1[v_97];
+	float v_99 = totals_2[v_97];
+	float v_100 = totals_3[v_97];
+	float v_101 = power_1 + v_98;
+	float v_102 = vv_1 + v_99;
+	float v_103 = aa_1 + v_100;
+	int v_104 = v_17 + 1;
+	v_17 = v_104;
+	power_1 = v_101;
+	vv_1 = v_102;
+	aa_1 = v_103;
+	goto b17;
+b19:;
+	// studied.go:70
+	if (!v_42) goto b23;
+	if (!v_33) goto b22;
+	// studied.go:76
+	int v_105 = v_20 + (group_x + ((group_y + (group_z * v_35)) * (v_25 * v_28)));
+	int v_106 = v_105 * 3;
+	*(partials_1 + (long)v_106 * 2) = power_1;
+	*(partials_1 + (long)v_106 * 2 + 2) = vv_1;
+	*(partials_1 + (long)v_106 * 2 + 4) = aa_1;
+b22:;
+	goto b26;
+b23:;
+	// studied.go:78
+	float v_107 = vv_1 * aa_1;
+	float v_108 = power_1 / ((float)((sizeof(go_unknown_float(v_107)) == 4 ? native_sqrt((float)go_unknown_float(v_107)) : sqrt(go_unknown_float(v_107)))));
+	if (!v_34) goto b25;
+	factors_1[v_26] = v_108;
+b25:;
+b26:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_powerFactor_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The staged variant of powerFactor.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_powerFactor_staged(
+	int origin_x,
+	long size_x,
+	long volts_cols_1,
+	long amps_cols_1,
+	global const uchar* restrict volts_data_1buffer,
+	ulong volts_data_1offset,
+	global const uchar* restrict amps_data_1buffer,
+	ulong amps_data_1offset,
+	uint launch,
+	global uchar* factors_1buffer,
+	ulong factors_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
+	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
+	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[2304] __attribute__((aligned(16)));
+	int v_1;
+	float power_1;
+	float vv_1;
+	float aa_1;
+	int v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	int v_13 = group_x * 64;
+	int v_14 = local_x + v_13;
+	int v_15 = (int)size_x;
+	int v_16 = v_15 + (-1);
+	int v_17 = min((int)v_14, (int)v_16);
+	bool v_18 = v_14 < v_15;
+	// further.go:21
+	int v_19 = (int)volts_cols_1;
+	int v_20 = (int)amps_cols_1;
+	// studied.go:70
+	int v_21 = (int)(max((long)((long)v_19), (long)0L));
+	int v_22 = (0 < v_21) ? (-32) : 0;
+	v_1 = v_22;
+	power_1 = 0.0f;
+	vv_1 = 0.0f;
+	aa_1 = 0.0f;
+b1:;
+	if (!(v_1 < v_21)) goto b9;
+	go_rejoin;
+	int v_23 = (int)(((uint)local_x) / 8U);
+	int v_24 = (local_x & 7) * 4;
+	int v_25 = v_24 + (v_23 * 36);
+	int v_26 = v_1 + 32;
+	int v_27 = v_13 + v_23;
+	int v_28 = min((int)v_16, (int)v_27);
+	int v_29 = v_24 + v_26;
+	int v_30 = v_21 - v_29;
+	int v_31 = min((int)v_29, (int)(v_21 + (-1)));
+	// studied.go:74
+	float4 v_32 = go_load_float4(volts_data_1 + (v_19 * v_28) + v_31, v_30);
+	float v_33 = v_32.s0;
+	float v_34 = v_32.s1;
+	float v_35 = v_32.s2;
+	float v_36 = v_32.s3;
+	int v_37 = v_24 + ((v_23 + 8) * 36);
+	int v_38 = min((int)v_16, (int)(v_27 + 8));
+	float4 v_39 = go_load_float4(volts_data_1 + (v_19 * v_38) + v_31, v_30);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_24 + ((v_23 + 16) * 36);
+	int v_45 = min((int)v_16, (int)(v_27 + 16));
+	float4 v_46 = go_load_float4(volts_data_1 + (v_19 * v_45) + v_31, v_30);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	int v_51 = v_24 + ((v_23 + 24) * 36);
+	int v_52 = min((int)v_16, (int)(v_27 + 24));
+	float4 v_53 = go_load_float4(volts_data_1 + (v_19 * v_52) + v_31, v_30);
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	int v_58 = v_24 + ((v_23 + 32) * 36);
+	int v_59 = min((int)v_16, (int)(v_27 + 32));
+	float4 v_60 = go_load_float4(volts_data_1 + (v_19 * v_59) + v_31, v_30);
+	float v_61 = v_60.s0;
+	float v_62 = v_60.s1;
+	float v_63 = v_60.s2;
+	float v_64 = v_60.s3;
+	int v_65 = v_24 + ((v_23 + 40) * 36);
+	int v_66 = min((int)v_16, (int)(v_27 + 40));
+	float4 v_67 = go_load_float4(volts_data_1 + (v_19 * v_66) + v_31, v_30);
+	float v_68 = v_67.s0;
+	float v_69 = v_67.s1;
+	float v_70 = v_67.s2;
+	float v_71 = v_67.s3;
+	int v_72 = v_24 + ((v_23 + 48) * 36);
+	int v_73 = min((int)v_16, (int)(v_27 + 48));
+	float4 v_74 = go_load_float4(volts_data_1 + (v_19 * v_73) + v_31, v_30);
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
+	int v_79 = v_24 + ((v_23 + 56) * 36);
+	int v_80 = min((int)v_16, (int)(v_27 + 56));
+	float4 v_81 = go_load_float4(volts_data_1 + (v_19 * v_80) + v_31, v_30);
+	float v_82 = v_81.s0;
+	float v_83 = v_81.s1;
+	float v_84 = v_81.s2;
+	float v_85 = v_81.s3;
+	float4 v_86 = go_load_float4(amps_data_1 + (v_20 * v_28) + v_31, v_30);
+	float v_87 = v_86.s0;
+	float v_88 = v_86.s1;
+	float v_89 = v_86.s2;
+	float v_90 = v_86.s3;
+	float4 v_91 = go_load_float4(amps_data_1 + (v_20 * v_38) + v_31, v_30);
+	float v_92 = v_91.s0;
+	float v_93 = v_91.s1;
+	float v_94 = v_91.s2;
+	float v_95 = v_91.s3;
+	float4 v_96 = go_load_float4(amps_data_1 + (v_20 * v_45) + v_31, v_30);
+	float v_97 = v_96.s0;
+	float v_98 = v_96.s1;
+	float v_99 = v_96.s2;
+	float v_100 = v_96.s3;
+	float4 v_101 = go_load_float4(amps_data_1 + (v_20 * v_52) + v_31, v_30);
+	float v_102 = v_101.s0;
+	float v_103 = v_101.s1;
+	float v_104 = v_101.s2;
+	float v_105 = v_101.s3;
+	float4 v_106 = go_load_float4(amps_data_1 + (v_20 * v_59) + v_31, v_30);
+	float v_107 = v_106.s0;
+	float v_108 = v_106.s1;
+	float v_109 = v_106.s2;
+	float v_110 = v_106.s3;
+	float4 v_111 = go_load_float4(amps_data_1 + (v_20 * v_66) + v_31, v_30);
+	float v_112 = v_111.s0;
+	float v_113 = v_111.s1;
+	float v_114 = v_111.s2;
+	float v_115 = v_111.s3;
+	float4 v_116 = go_load_float4(amps_data_1 + (v_20 * v_73) + v_31, v_30);
+	float v_117 = v_116.s0;
+	float v_118 = v_116.s1;
+	float v_119 = v_116.s2;
+	float v_120 = v_116.s3;
+	float4 v_121 = go_load_float4(amps_data_1 + (v_20 * v_80) + v_31, v_30);
+	float v_122 = v_121.s0;
+	float v_123 = v_121.s1;
+	float v_124 = v_121.s2;
+	float v_125 = v_121.s3;
+	if (!(0 <= v_1)) { v_10 = power_1; v_11 = vv_1; v_12 = aa_1; goto b8; }
+	int v_126 = max((int)(min((int)(v_21 - v_1), (int)32)), (int)0);
+	int v_127 = v_1 + v_126;
+	int v_128 = v_1 + (v_126 & (-4));
+	v_2 = v_1;
+	v_3 = power_1;
+	v_4 = vv_1;
+	v_5 = aa_1;
+b4:;
+	if (!(v_2 < v_128)) { v_6 = v_128; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b6; }
+	int v_129 = local_x * 36;
+	int v_130 = (v_2 - v_1) + v_129;
+	float4 v_131 = *(local go_aliased_float4*)(tile_1 + v_130);
+	float4 v_132 = *(local go_aliased_float4*)(tile_2 + v_130);
+	float v_133 = tile_1[v_130];
+	float v_134 = tile_2[v_130];
+	float v_135 = tile_1[v_130];
+	// studied.go:75
+	float v_136 = tile_2[v_130];
+	// studied.go:74
+	int v_137 = v_129 + ((v_2 + 1) - v_1);
+	float v_138 = tile_1[v_137];
+	float v_139 = tile_2[v_137];
+	float v_140 = tile_1[v_137];
+	// studied.go:75
+	float v_141 = tile_2[v_137];
+	// studied.go:74
+	int v_142 = v_129 + ((v_2 + 2) - v_1);
+	float v_143 = tile_1[v_142];
+	float v_144 = tile_2[v_142];
+	float v_145 = tile_1[v_142];
+	// studied.go:75
+	float v_146 = ((v_4 + (v_135 * v_131.s0)) + (v_140 * v_131.s1)) + (v_145 * v_131.s2);
+	float v_147 = tile_2[v_142];
+	// studied.go:76
+	float v_148 = ((v_5 + (v_136 * v_132.s0)) + (v_141 * v_132.s1)) + (v_147 * v_132.s2);
+	// studied.go:74
+	int v_149 = v_129 + ((v_2 + 3) - v_1);
+	float v_150 = tile_1[v_149];
+	float v_151 = tile_2[v_149];
+	float v_152 = (((v_3 + (v_133 * v_134)) + (v_138 * v_139)) + (v_143 * v_144)) + (v_150 * v_151);
+	float v_153 = tile_1[v_149];
+	// studied.go:75
+	float v_154 = v_146 + (v_153 * v_131.s3);
+	float v_155 = tile_2[v_149];
+	// studied.go:76
+	float v_156 = v_148 + (v_155 * v_132.s3);
+	int v_157 = v_2 + 4;
+	v_2 = v_157;
+	v_3 = v_152;
+	v_4 = v_154;
+	v_5 = v_156;
+	goto b4;
+b6:;
+	if (!(v_6 < v_127)) { v_10 = v_7; v_11 = v_8; v_12 = v_9; goto b8; }
+	int v_158 = (v_6 - v_1) + (local_x * 36);
+	float v_159 = tile_1[v_158];
+	float v_160 = tile_2[v_158];
+	// studied.go:74
+	float v_161 = tile_1[v_158];
+	float v_162 = tile_2[v_158];
+	float v_163 = v_7 + (v_161 * v_162);
+	float v_164 = tile_1[v_158];
+	// studied.go:75
+	float v_165 = v_8 + (v_164 * v_159);
+	float v_166 = tile_2[v_158];
+	// studied.go:76
+	float v_167 = v_9 + (v_166 * v_160);
+	int v_168 = v_6 + 1;
+	v_6 = v_168;
+	v_7 = v_163;
+	v_8 = v_165;
+	v_9 = v_167;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_25) = v_32;
+	*(local go_aliased_float4*)(tile_1 + v_37) = v_39;
+	*(local go_aliased_float4*)(tile_1 + v_44) = v_46;
+	*(local go_aliased_float4*)(tile_1 + v_51) = v_53;
+	*(local go_aliased_float4*)(tile_1 + v_58) = v_60;
+	*(local go_aliased_float4*)(tile_1 + v_65) = v_67;
+	*(local go_aliased_float4*)(tile_1 + v_72) = v_74;
+	*(local go_aliased_float4*)(tile_1 + v_79) = v_81;
+	*(local go_aliased_float4*)(tile_2 + v_25) = v_86;
+	*(local go_aliased_float4*)(tile_2 + v_37) = v_91;
+	*(local go_aliased_float4*)(tile_2 + v_44) = v_96;
+	*(local go_aliased_float4*)(tile_2 + v_51) = v_101;
+	*(local go_aliased_float4*)(tile_2 + v_58) = v_106;
+	*(local go_aliased_float4*)(tile_2 + v_65) = v_111;
+	*(local go_aliased_float4*)(tile_2 + v_72) = v_116;
+	*(local go_aliased_float4*)(tile_2 + v_79) = v_121;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_26;
+	power_1 = v_10;
+	vv_1 = v_11;
+	aa_1 = v_12;
+	goto b1;
+b9:;
+	// studied.go:78
+	float v_169 = vv_1 * aa_1;
+	float v_170 = power_1 / ((float)((sizeof(go_unknown_float(v_169)) == 4 ? native_sqrt((float)go_unknown_float(v_169)) : sqrt(go_unknown_float(v_169)))));
+	if (!v_18) goto b11;
+	factors_1[v_17] = v_170;
+b11:;
+}
+
+//gokernel:code k_powerFactor_fast go_unknown_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of powerFactor.
+kernel void k_powerFactor_fast(
+	long volts_cols_1,
+	int origin_x,
+	long amps_cols_1,
+	global const uchar* restrict volts_data_1buffer,
+	ulong volts_data_1offset,
+	global const uchar* restrict amps_data_1buffer,
+	ulong amps_data_1offset,
+	global uchar* restrict factors_1buffer,
+	ulong factors_1offset,
+	uint launch,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
+	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
+	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
+	if (item_x >= (int)size_x) return;
+	float power_1;
+	float vv_1;
+	float aa_1;
+	int rangeindex_1;
+	float power_2;
+	float vv_2;
+	float aa_2;
+	int rangeindex_2;
+	// further.go:21
+	int v_1 = (int)volts_cols_1;
+	int v_2 = v_1 * item_x;
+	int v_3 = (v_1 * (item_x + 1)) - v_2;
+	int v_4 = ((int)amps_cols_1) * item_x;
+	// studied.go:71
+	int v_5 = (int)((uint)(max((int)v_3, (int)(-2147483644))) + (uint)(-4));
+	power_1 = 0.0f;
+	vv_1 = 0.0f;
+	aa_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	if (!(rangeindex_1 < v_5)) { power_2 = power_1; vv_2 = vv_1; aa_2 = aa_1; rangeindex_2 = rangeindex_1; goto b3; }
+	// studied.go:74
+	float v_6 = *(volts_data_1 + v_2 + rangeindex_1 + 1);
+	float v_7 = *(amps_data_1 + v_4 + rangeindex_1 + 1);
+	float power_3 = power_1 + (v_6 * v_7);
+	// studied.go:75
+	float v_8 = *(volts_data_1 + v_2 + rangeindex_1 + 1);
+	float v_9 = *(volts_data_1 + v_2 + rangeindex_1 + 1);
+	float vv_3 = vv_1 + (v_8 * v_9);
+	// studied.go:76
+	float v_10 = *(amps_data_1 + v_4 + rangeindex_1 + 1);
+	float v_11 = *(amps_data_1 + v_4 + rangeindex_1 + 1);
+	float aa_3 = aa_1 + (v_10 * v_11);
+	// studied.go:74
+	float v_12 = *(volts_data_1 + v_2 + rangeindex_1 + 2);
+	float v_13 = *(amps_data_1 + v_4 + rangeindex_1 + 2);
+	float power_4 = power_3 + (v_12 * v_13);
+	// studied.go:75
+	float v_14 = *(volts_data_1 + v_2 + rangeindex_1 + 2);
+	float v_15 = *(volts_data_1 + v_2 + rangeindex_1 + 2);
+	float vv_4 = vv_3 + (v_14 * v_15);
+	// studied.go:76
+	float v_16 = *(amps_data_1 + v_4 + rangeindex_1 + 2);
+	float v_17 = *(amps_data_1 + v_4 + rangeindex_1 + 2);
+	float aa_4 = aa_3 + (v_16 * v_17);
+	// studied.go:74
+	float v_18 = *(volts_data_1 + v_2 + rangeindex_1 + 3);
+	float v_19 = *(amps_data_1 + v_4 + rangeindex_1 + 3);
+	float power_5 = power_4 + (v_18 * v_19);
+	// studied.go:75
+	float v_20 = *(volts_data_1 + v_2 + rangeindex_1 + 3);
+	float v_21 = *(volts_data_1 + v_2 + rangeindex_1 + 3);
+	float vv_5 = vv_4 + (v_20 * v_21);
+	// studied.go:76
+	float v_22 = *(amps_data_1 + v_4 + rangeindex_1 + 3);
+	float v_23 = *(amps_data_1 + v_4 + rangeindex_1 + 3);
+	float aa_5 = aa_4 + (v_22 * v_23);
+	// studied.go:70
+	int v_24 = rangeindex_1 + 4;
+	// studied.go:74
+	float v_25 = *(volts_data_1 + v_2 + rangeindex_1 + 4);
+	float v_26 = *(amps_data_1 + v_4 + rangeindex_1 + 4);
+	float v_27 = power_5 + (v_25 * v_26);
+	// studied.go:75
+	float v_28 = *(volts_data_1 + v_2 + rangeindex_1 + 4);
+	float v_29 = *(volts_data_1 + v_2 + rangeindex_1 + 4);
+	float v_30 = vv_5 + (v_28 * v_29);
+	// studied.go:76
+	float v_31 = *(amps_data_1 + v_4 + rangeindex_1 + 4);
+	float v_32 = *(amps_data_1 + v_4 + rangeindex_1 + 4);
+	float v_33 = aa_5 + (v_31 * v_32);
+	power_1 = v_27;
+	vv_1 = v_30;
+	aa_1 = v_33;
+	rangeindex_1 = v_24;
+	goto b1;
+b3:;
+	// studied.go:70
+	int v_34 = rangeindex_2 + 1;
+	if (!(v_34 < v_3)) goto b5;
+	// studied.go:74
+	float v_35 = *(volts_data_1 + v_2 + rangeindex_2 + 1);
+	float v_36 = *(amps_data_1 + v_4 + rangeindex_2 + 1);
+	float v_37 = power_2 + (v_35 * v_36);
+	// studied.go:75
+	float v_38 = *(volts_data_1 + v_2 + rangeindex_2 + 1);
+	float v_39 = *(volts_data_1 + v_2 + rangeindex_2 + 1);
+	float v_40 = vv_2 + (v_38 * v_39);
+	// studied.go:76
+	float v_41 = *(amps_data_1 + v_4 + rangeindex_2 + 1);
+	float v_42 = *(amps_data_1 + v_4 + rangeindex_2 + 1);
+	float v_43 = aa_2 + (v_41 * v_42);
+	power_2 = v_37;
+	vv_2 = v_40;
+	aa_2 = v_43;
+	rangeindex_2 = v_34;
+	goto b3;
+b5:;
+	// studied.go:78
+	float v_44 = vv_2 * aa_2;
+	factors_1[item_x] = power_2 / ((float)((sizeof(go_unknown_float(v_44)) == 4 ? native_sqrt((float)go_unknown_float(v_44)) : sqrt(go_unknown_float(v_44)))));
+}
+
+//gokernel:code k_powerFactor_general go_unknown_float go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of powerFactor.
+kernel void k_powerFactor_general(
+	long origin_x,
+	long volts_cols_1,
+	long len_volts_data_1,
+	long amps_cols_1,
+	long len_amps_data_1,
+	global const uchar* volts_data_1buffer,
+	ulong volts_data_1offset,
+	global const uchar* amps_data_1buffer,
+	ulong amps_data_1offset,
+	long len_factors_1,
+	global uchar* factors_1buffer,
+	ulong factors_1offset,
+	uint launch,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
+	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
+	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	float power_1;
+	float vv_1;
+	float aa_1;
+	long rangeindex_1;
+	// further.go:21
+	long v_1 = (long)((ulong)item_x * (ulong)volts_cols_1);
+	long v_2 = item_x + 1L;
+	long v_3 = (long)((ulong)v_2 * (ulong)volts_cols_1);
+	ulong v_4 = (ulong)v_3;
+	if (!(v_4 <= ((ulong)len_volts_data_1))) { fault_site = 1; fault_a = v_3; fault_b = len_volts_data_1; goto done; }
+	if (!(((ulong)v_1) <= v_4)) { fault_site = 2; fault_a = v_1; fault_b = v_3; goto done; }
+	long v_5 = v_3 - v_1;
+	long v_6 = (long)((ulong)item_x * (ulong)amps_cols_1);
+	long v_7 = (long)((ulong)v_2 * (ulong)amps_cols_1);
+	ulong v_8 = (ulong)v_7;
+	if (!(v_8 <= ((ulong)len_amps_data_1))) { fault_site = 1; fault_a = v_7; fault_b = len_amps_data_1; goto done; }
+	if (!(((ulong)v_6) <= v_8)) { fault_site = 2; fault_a = v_6; fault_b = v_7; goto done; }
+	long v_9 = v_7 - v_6;
+	power_1 = 0.0f;
+	vv_1 = 0.0f;
+	aa_1 = 0.0f;
+	rangeindex_1 = -1L;
+b1:;
+	// studied.go:70
+	long v_10 = rangeindex_1 + 1L;
+	if (!(v_10 < v_5)) goto b3;
+	// studied.go:74
+	float v_11 = *(volts_data_1 + v_1 + rangeindex_1 + 1);
+	if (!(((ulong)v_10) < ((ulong)v_9))) { fault_site = 3; fault_a = v_10; fault_b = v_9; goto done; }
+	float v_12 = *(amps_data_1 + v_6 + rangeindex_1 + 1);
+	float v_13 = power_1 + (v_11 * v_12);
+	// studied.go:75
+	float v_14 = *(volts_data_1 + v_1 + rangeindex_1 + 1);
+	float v_15 = *(volts_data_1 + v_1 + rangeindex_1 + 1);
+	float v_16 = vv_1 + (v_14 * v_15);
+	// studied.go:76
+	float v_17 = *(amps_data_1 + v_6 + rangeindex_1 + 1);
+	float v_18 = *(amps_data_1 + v_6 + rangeindex_1 + 1);
+	float v_19 = aa_1 + (v_17 * v_18);
+	power_1 = v_13;
+	vv_1 = v_16;
+	aa_1 = v_19;
+	rangeindex_1 = v_10;
+	goto b1;
+b3:;
+	// studied.go:78
+	float v_20 = vv_1 * aa_1;
+	if (!(((ulong)item_x) < ((ulong)len_factors_1))) { fault_site = 4; fault_a = item_x; fault_b = len_factors_1; goto done; }
+	factors_1[item_x] = power_1 / ((float)((sizeof(go_unknown_float(v_20)) == 4 ? native_sqrt((float)go_unknown_float(v_20)) : sqrt(go_unknown_float(v_20)))));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_compareHabitats ccf3ed88 name=compareHabitats module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=dissimilarity
+//		link path=1,0 to=surveyed.data
+//		link path=2,0 to=reference.data
+//	node dissimilarity size=4 direct written
+//	node surveyed.data size=4 direct read
+//	node reference.data size=4 direct read
+//	input surveyed.cols kind=scalar offset=56 size=8 signed
+//	input len(surveyed.data) kind=length node=surveyed.data
+//	input reference.cols kind=scalar offset=96 size=8 signed
+//	input len(reference.data) kind=length node=reference.data
+//	input reference.rows kind=scalar offset=88 size=8 signed
+//	input len(dissimilarity) kind=length node=dissimilarity
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site further.go line=21 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site further.go line=21 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site studied.go line=84 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=98 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = add %1 1
+//	step %3 = mul %2 surveyed.cols
+//	step %4 = sub len(surveyed.data) %3
+//	step %5 = min %4 %3
+//	step %6 = atmost [0,max] len(surveyed.data)
+//	step %7 = meet %3 %6
+//	step %8 = mul %1 surveyed.cols
+//	step %9 = sub %7 %8
+//	step %10 = min %9 0
+//	step %11 = add %10 9223372036854775807
+//	step %12 = ifnatural surveyed.cols %11
+//	step %13 = meet %9 %12
+//	step %14 = min %13 %8
+//	step %15 = below [0,max] grid.y
+//	step %16 = add %15 1
+//	step %17 = mul %16 reference.cols
+//	step %18 = sub len(reference.data) %17
+//	step %19 = min %18 %17
+//	step %20 = atmost [0,max] len(reference.data)
+//	step %21 = meet %17 %20
+//	step %22 = mul %15 reference.cols
+//	step %23 = sub %21 %22
+//	step %24 = min %23 0
+//	step %25 = add %24 9223372036854775807
+//	step %26 = ifnatural reference.cols %25
+//	step %27 = meet %23 %26
+//	step %28 = min %27 %22
+//	step %29 = max %22 0
+//	step %30 = atleast %17 %29
+//	step %31 = ifnatural %30 %17
+//	step %32 = meet %17 %31
+//	step %33 = meet %32 %20
+//	step %34 = atmost [0,max] %21
+//	step %35 = meet %22 %34
+//	step %36 = sub %33 %35
+//	step %37 = meet %36 reference.cols
+//	step %38 = below [0,max] %37
+//	step %39 = ifnatural %38 %37
+//	step %40 = max %8 0
+//	step %41 = atleast %3 %40
+//	step %42 = ifnatural %41 %3
+//	step %43 = meet %3 %42
+//	step %44 = meet %43 %6
+//	step %45 = atmost [0,max] %7
+//	step %46 = meet %8 %45
+//	step %47 = sub %44 %46
+//	step %48 = meet %47 surveyed.cols
+//	step %49 = below %39 %48
+//	step %50 = union -1 %49
+//	step %51 = atleast %50 -1
+//	step %52 = add %51 1
+//	step %53 = meet %52 %39
+//	step %54 = below %53 %48
+//	step %55 = union -1 %54
+//	step %56 = fit %55 %51
+//	step %57 = meet %56 [-1,281474976710655]
+//	step %58 = meet %50 %57
+//	step %59 = add %58 1
+//	step %60 = below %59 %48
+//	step %61 = sub %37 %60
+//	step %62 = sub %61 1
+//	step %63 = min %62 %60
+//	step %64 = mul %1 reference.rows
+//	step %65 = add %64 %15
+//	step %66 = sub len(dissimilarity) %65
+//	step %67 = sub %66 1
+//	step %68 = min %67 %65
+//	step %69 = sub %3 %8
+//	step %70 = meet %69 surveyed.cols
+//	step %71 = below [min,max] %70
+//	step %72 = union -1 %71
+//	step %73 = atleast %72 -1
+//	step %74 = add %73 1
+//	step %75 = below %74 %70
+//	step %76 = union -1 %75
+//	step %77 = fit %76 %73
+//	step %78 = meet %77 [-1,9223372036854775806]
+//	step %79 = meet %72 %78
+//	step %80 = add %79 1
+//	step %81 = fit grid.x [-2147483648,2147483647]
+//	step %82 = meet %81 [-2147483648,2147483647]
+//	step %83 = sub %82 64
+//	step %84 = fit grid.y [-2147483648,2147483647]
+//	step %85 = meet %84 [-2147483648,2147483647]
+//	step %86 = sub %85 64
+//	step %87 = fit surveyed.cols [-2147483648,2147483647]
+//	step %88 = meet %87 [-2147483648,2147483647]
+//	step %89 = max %88 0
+//	step %90 = sub %89 16
+//	step %91 = mul grid.y grid.x
+//	step %92 = sub reference.rows grid.y
+//	step %93 = sub grid.y reference.rows
+//	step %94 = max %92 %93
+//	step %95 = sub 1 %94
+//	step %96 = max %95 0
+//	step %97 = mul %91 %96
+//	step %98 = sub %89 128
+//	variant tiled entry=k_compareHabitats_tiled disjoint only=gpu threads=128 worth=%83,%86,%90 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=768
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param value of=surveyed.cols size=8
+//		param value of=reference.cols size=8
+//		param value of=reference.rows size=8
+//		param buffer of=surveyed.data
+//		param offset of=surveyed.data size=8
+//		param buffer of=reference.data
+//		param offset of=reference.data size=8
+//		param buffer of=dissimilarity
+//		param offset of=dissimilarity size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %19 in [0,max]
+//		require %28 in [0,max]
+//		require %63 in [0,max]
+//		require %68 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require surveyed.cols in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require reference.cols in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require reference.rows in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %89 in [0,1073741824]
+//		fill node=dissimilarity count=%97
+//	variant split entry=k_compareHabitats_split disjoint only=gpu worth=%98 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%89 reach=8192 passes=2 partials=16
+//+ dims=xyz per=1,1,1 local=4096
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=surveyed.cols size=8
+//		param value of=reference.rows size=8
+//		param value of=reference.cols size=8
+//		param origin of=y size=4
+//		param buffer of=surveyed.data
+//		param offset of=surveyed.data size=8
+//		param buffer of=reference.data
+//		param offset of=reference.data size=8
+//		param origin of=z size=4
+//		param partials
+//		param buffer of=dissimilarity
+//		param offset of=dissimilarity size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %19 in [0,max]
+//		require %28 in [0,max]
+//		require %63 in [0,max]
+//		require %68 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require surveyed.cols in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require reference.cols in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require reference.rows in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %89 in [0,1073741824]
+//		fill node=dissimilarity count=%97
+//	variant staged entry=k_compareHabitats_staged disjoint only=gpu threads=4 worth=%90 team=64 tile=64,1,1 dims=xy per=1,1,1 local=10240
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=surveyed.cols size=8
+//		param value of=reference.rows size=8
+//		param value of=reference.cols size=8
+//		param origin of=y size=4
+//		param buffer of=surveyed.data
+//		param offset of=surveyed.data size=8
+//		param buffer of=reference.data
+//		param offset of=reference.data size=8
+//		param buffer of=dissimilarity
+//		param offset of=dissimilarity size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %19 in [0,max]
+//		require %28 in [0,max]
+//		require %63 in [0,max]
+//		require %68 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require surveyed.cols in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require reference.cols in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require reference.rows in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %89 in [0,1073741824]
+//		fill node=dissimilarity count=%97
+//	variant fast entry=k_compareHabitats_fast disjoint dims=xy per=1,1,1 group=8,32,1
+//		param value of=surveyed.cols size=8
+//		param origin of=x size=4
+//		param value of=reference.cols size=8
+//		param origin of=y size=4
+//		param buffer of=surveyed.data
+//		param offset of=surveyed.data size=8
+//		param buffer of=reference.data
+//		param offset of=reference.data size=8
+//		param buffer of=dissimilarity
+//		param offset of=dissimilarity size=8
+//		param value of=reference.rows size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %19 in [0,max]
+//		require %28 in [0,max]
+//		require %63 in [0,max]
+//		require %68 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require surveyed.cols in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require reference.cols in [-2147483648,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %80 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require reference.rows in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		fill node=dissimilarity count=%97
+//	variant general entry=k_compareHabitats_general dims=xy per=1,1,1 group=8,32,1
+//		param origin of=x size=8
+//		param value of=surveyed.cols size=8
+//		param value of=len(surveyed.data) size=8
+//		param origin of=y size=8
+//		param value of=reference.cols size=8
+//		param value of=len(reference.data) size=8
+//		param buffer of=surveyed.data
+//		param offset of=surveyed.data size=8
+//		param buffer of=reference.data
+//		param offset of=reference.data size=8
+//		param value of=reference.rows size=8
+//		param value of=len(dissimilarity) size=8
+//		param buffer of=dissimilarity
+//		param offset of=dissimilarity size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		fill node=dissimilarity count=%97
+
+//gokernel:code k_compareHabitats_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The tiled variant of compareHabitats.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_compareHabitats_tiled(
+	long size_x,
+	long size_y,
+	int origin_y,
+	int origin_x,
+	long surveyed_cols_1,
+	long reference_cols_1,
+	long reference_rows_1,
+	global const uchar* restrict surveyed_data_1buffer,
+	ulong surveyed_data_1offset,
+	global const uchar* restrict reference_data_1buffer,
+	ulong reference_data_1offset,
+	global uchar* dissimilarity_1buffer,
+	ulong dissimilarity_1offset)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
+	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
+	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[2112] __attribute__((aligned(16)));
+	float results_1[64] __attribute__((aligned(16)));
+	float results_2[64] __attribute__((aligned(16)));
+	float results_3[64] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	float v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	float v_66;
+	float v_67;
+	float v_68;
+	float v_69;
+	float v_70;
+	float v_71;
+	float v_72;
+	float v_73;
+	float v_74;
+	float v_75;
+	float v_76;
+	float v_77;
+	float v_78;
+	float v_79;
+	float v_80;
+	float v_81;
+	int v_82;
+	float v_83;
+	float v_84;
+	float v_85;
+	float v_86;
+	float v_87;
+	float v_88;
+	float v_89;
+	float v_90;
+	float v_91;
+	float v_92;
+	float v_93;
+	float v_94;
+	float v_95;
+	float v_96;
+	float v_97;
+	float v_98;
+	float v_99;
+	float v_100;
+	float v_101;
+	float v_102;
+	float v_103;
+	float v_104;
+	float v_105;
+	float v_106;
+	float v_107;
+	float v_108;
+	float v_109;
+	float v_110;
+	float v_111;
+	float v_112;
+	float v_113;
+	float v_114;
+	float v_115;
+	float v_116;
+	float v_117;
+	float v_118;
+	float v_119;
+	float v_120;
+	float v_121;
+	float v_122;
+	float v_123;
+	float v_124;
+	float v_125;
+	float v_126;
+	float v_127;
+	float v_128;
+	float v_129;
+	float v_130;
+	float v_131;
+	float v_132;
+	float v_133;
+	float v_134;
+	float v_135;
+	float v_136;
+	float v_137;
+	float v_138;
+	float v_139;
+	float v_140;
+	float v_141;
+	float v_142;
+	float v_143;
+	float v_144;
+	float v_145;
+	float v_146;
+	float v_147;
+	float v_148;
+	float v_149;
+	float v_150;
+	float v_151;
+	float v_152;
+	float v_153;
+	float v_154;
+	float v_155;
+	float v_156;
+	float v_157;
+	float v_158;
+	float v_159;
+	float v_160;
+	float v_161;
+	float v_162;
+	int v_163;
+	int v_164;
+	float v_165;
+	int v_166 = (int)size_x;
+	int v_167 = (int)size_y;
+	int v_168 = group_y * 128;
+	int v_169 = group_x * 128;
+	// further.go:21
+	int a_1 = (int)surveyed_cols_1;
+	int v_170 = (int)reference_cols_1;
+	// studied.go:98
+	int v_171 = (int)reference_rows_1;
+	// studied.go:81
+	int v_172 = (int)(max((long)((long)a_1), (long)0L));
+	uint v_173 = ((uint)local_x) / 4U;
+	int v_174 = (int)v_173;
+	int v_175 = local_x & 3;
+	int v_176 = ((int)(((uint)v_175) / 2U)) + (((int)(v_173 / 8U)) * 2);
+	int v_177 = v_166 + (-1);
+	int v_178 = v_166 - v_169;
+	int v_179 = (local_x & 1) + ((v_174 & 7) * 2);
+	int v_180 = v_167 + (-1);
+	int v_181 = v_167 - v_168;
+	// further.go:21
+	int v_182 = (0 < v_172) ? (-16) : 0;
+	v_1 = v_182;
+	v_2 = 0.0f;
+	v_3 = 0.0f;
+	v_4 = -0.0f;
+	v_5 = 0.0f;
+	v_6 = 0.0f;
+	v_7 = 0.0f;
+	v_8 = 0.0f;
+	v_9 = 0.0f;
+	v_10 = 0.0f;
+	v_11 = 0.0f;
+	v_12 = 0.0f;
+	v_13 = 0.0f;
+	v_14 = 0.0f;
+	v_15 = 0.0f;
+	v_16 = 0.0f;
+	v_17 = 0.0f;
+	v_18 = 0.0f;
+	v_19 = 0.0f;
+	v_20 = -0.0f;
+	v_21 = 0.0f;
+	v_22 = 0.0f;
+	v_23 = 0.0f;
+	v_24 = 0.0f;
+	v_25 = 0.0f;
+	v_26 = 0.0f;
+	v_27 = 0.0f;
+	v_28 = 0.0f;
+	v_29 = -0.0f;
+	v_30 = 0.0f;
+	v_31 = 0.0f;
+	v_32 = 0.0f;
+	v_33 = 0.0f;
+	v_34 = 0.0f;
+	v_35 = 0.0f;
+	v_36 = 0.0f;
+	v_37 = 0.0f;
+	v_38 = -0.0f;
+	v_39 = 0.0f;
+	v_40 = 0.0f;
+	v_41 = 0.0f;
+	v_42 = 0.0f;
+	v_43 = 0.0f;
+	v_44 = 0.0f;
+	v_45 = 0.0f;
+	v_46 = 0.0f;
+	v_47 = -0.0f;
+	v_48 = 0.0f;
+	v_49 = 0.0f;
+	v_50 = 0.0f;
+	v_51 = 0.0f;
+	v_52 = 0.0f;
+	v_53 = 0.0f;
+	v_54 = 0.0f;
+	v_55 = 0.0f;
+	v_56 = -0.0f;
+	v_57 = 0.0f;
+	v_58 = 0.0f;
+	v_59 = 0.0f;
+	v_60 = 0.0f;
+	v_61 = 0.0f;
+	v_62 = 0.0f;
+	v_63 = 0.0f;
+	v_64 = 0.0f;
+	v_65 = -0.0f;
+	v_66 = 0.0f;
+	v_67 = 0.0f;
+	v_68 = 0.0f;
+	v_69 = 0.0f;
+	v_70 = 0.0f;
+	v_71 = 0.0f;
+	v_72 = 0.0f;
+	v_73 = 0.0f;
+	v_74 = -0.0f;
+	v_75 = 0.0f;
+	v_76 = 0.0f;
+	v_77 = 0.0f;
+	v_78 = 0.0f;
+	v_79 = 0.0f;
+	v_80 = 0.0f;
+	v_81 = 0.0f;
+b1:;
+	if (!(v_1 < v_172)) goto b6;
+	go_rejoin;
+	int v_183 = v_1 + 16;
+	uint v_184 = v_173 / 4U;
+	int v_185 = ((v_174 & 3) + (((int)(v_184 / 16U)) * 4)) * 16;
+	int v_186 = (((int)v_184) & 15) + v_185;
+	int v_187 = v_183 + (v_175 * 4);
+	int v_188 = v_172 - v_187;
+	int v_189 = min((int)v_187, (int)(v_172 + (-1)));
+	// studied.go:83
+	float4 v_190 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_177, (int)(v_169 + v_186)))) + v_189, (0 < (v_178 - v_186)) ? v_188 : 0);
+	float v_191 = v_190.s0;
+	float v_192 = v_190.s1;
+	float v_193 = v_190.s2;
+	float v_194 = v_190.s3;
+	int v_195 = v_174 + 64;
+	uint v_196 = ((uint)v_195) / 4U;
+	int v_197 = ((v_195 & 3) + (((int)(v_196 / 16U)) * 4)) * 16;
+	int v_198 = (((int)v_196) & 15) + v_197;
+	float4 v_199 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_177, (int)(v_169 + v_198)))) + v_189, (0 < (v_178 - v_198)) ? v_188 : 0);
+	float v_200 = v_199.s0;
+	float v_201 = v_199.s1;
+	float v_202 = v_199.s2;
+	float v_203 = v_199.s3;
+	// studied.go:84
+	float4 v_204 = go_load_float4(reference_data_1 + (v_170 * (min((int)v_180, (int)(v_168 + v_186)))) + v_189, (0 < (v_181 - v_186)) ? v_188 : 0);
+	float v_205 = v_204.s0;
+	float v_206 = v_204.s1;
+	float v_207 = v_204.s2;
+	float v_208 = v_204.s3;
+	float4 v_209 = go_load_float4(reference_data_1 + (v_170 * (min((int)v_180, (int)(v_168 + v_198)))) + v_189, (0 < (v_181 - v_198)) ? v_188 : 0);
+	float v_210 = v_209.s0;
+	float v_211 = v_209.s1;
+	float v_212 = v_209.s2;
+	float v_213 = v_209.s3;
+	int v_214 = (v_1 < 0) ? 0 : (min((int)(v_172 - v_1), (int)16));
+	v_82 = 0;
+	v_83 = v_2;
+	v_84 = v_3;
+	v_85 = v_4;
+	v_86 = v_5;
+	v_87 = v_6;
+	v_88 = v_7;
+	v_89 = v_8;
+	v_90 = v_9;
+	v_91 = v_10;
+	v_92 = v_11;
+	v_93 = v_12;
+	v_94 = v_13;
+	v_95 = v_14;
+	v_96 = v_15;
+	v_97 = v_16;
+	v_98 = v_17;
+	v_99 = v_18;
+	v_100 = v_19;
+	v_101 = v_20;
+	v_102 = v_21;
+	v_103 = v_22;
+	v_104 = v_23;
+	v_105 = v_24;
+	v_106 = v_25;
+	v_107 = v_26;
+	v_108 = v_27;
+	v_109 = v_28;
+	v_110 = v_29;
+	v_111 = v_30;
+	v_112 = v_31;
+	v_113 = v_32;
+	v_114 = v_33;
+	v_115 = v_34;
+	v_116 = v_35;
+	v_117 = v_36;
+	v_118 = v_37;
+	v_119 = v_38;
+	v_120 = v_39;
+	v_121 = v_40;
+	v_122 = v_41;
+	v_123 = v_42;
+	v_124 = v_43;
+	v_125 = v_44;
+	v_126 = v_45;
+	v_127 = v_46;
+	v_128 = v_47;
+	v_129 = v_48;
+	v_130 = v_49;
+	v_131 = v_50;
+	v_132 = v_51;
+	v_133 = v_52;
+	v_134 = v_53;
+	v_135 = v_54;
+	v_136 = v_55;
+	v_137 = v_56;
+	v_138 = v_57;
+	v_139 = v_58;
+	v_140 = v_59;
+	v_141 = v_60;
+	v_142 = v_61;
+	v_143 = v_62;
+	v_144 = v_63;
+	v_145 = v_64;
+	v_146 = v_65;
+	v_147 = v_66;
+	v_148 = v_67;
+	v_149 = v_68;
+	v_150 = v_69;
+	v_151 = v_70;
+	v_152 = v_71;
+	v_153 = v_72;
+	v_154 = v_73;
+	v_155 = v_74;
+	v_156 = v_75;
+	v_157 = v_76;
+	v_158 = v_77;
+	v_159 = v_78;
+	v_160 = v_79;
+	v_161 = v_80;
+	v_162 = v_81;
+b3:;
+	if (!(v_82 < v_214)) goto b5;
+	int v_215 = v_82 * 132;
+	int v_216 = v_215 + (v_176 * 4);
+	float4 v_217 = *(local go_aliased_float4*)(tile_1 + v_216);
+	float v_218 = v_217.s0;
+	float v_219 = v_217.s1;
+	float v_220 = v_217.s2;
+	float v_221 = v_217.s3;
+	float4 v_222 = *(local go_aliased_float4*)(tile_1 + v_216 + 64);
+	float v_223 = v_222.s0;
+	float v_224 = v_222.s1;
+	float v_225 = v_222.s2;
+	float v_226 = v_222.s3;
+	int v_227 = v_215 + (v_179 * 4);
+	float4 v_228 = *(local go_aliased_float4*)(tile_2 + v_227);
+	float v_229 = v_228.s0;
+	float v_230 = v_228.s1;
+	float v_231 = v_228.s2;
+	float v_232 = v_228.s3;
+	float4 v_233 = *(local go_aliased_float4*)(tile_2 + v_227 + 64);
+	float v_234 = v_233.s0;
+	float v_235 = v_233.s1;
+	float v_236 = v_233.s2;
+	float v_237 = v_233.s3;
+	float x_1 = v_218 - v_229;
+	float v_238 = v_83 + ((float)(fabs(x_1)));
+	// studied.go:85
+	float v_239 = v_84 + v_218;
+	float v_240 = v_85 + v_229;
+	// studied.go:84
+	float x_2 = v_219 - v_229;
+	float v_241 = v_86 + ((float)(fabs(x_2)));
+	// studied.go:85
+	float v_242 = v_87 + v_219;
+	// studied.go:84
+	float x_3 = v_220 - v_229;
+	float v_243 = v_88 + ((float)(fabs(x_3)));
+	// studied.go:85
+	float v_244 = v_89 + v_220;
+	// studied.go:84
+	float x_4 = v_221 - v_229;
+	float v_245 = v_90 + ((float)(fabs(x_4)));
+	// studied.go:85
+	float v_246 = v_91 + v_221;
+	// studied.go:84
+	float x_5 = v_223 - v_229;
+	float v_247 = v_92 + ((float)(fabs(x_5)));
+	// studied.go:85
+	float v_248 = v_93 + v_223;
+	// studied.go:84
+	float x_6 = v_224 - v_229;
+	float v_249 = v_94 + ((float)(fabs(x_6)));
+	// studied.go:85
+	float v_250 = v_95 + v_224;
+	// studied.go:84
+	float x_7 = v_225 - v_229;
+	float v_251 = v_96 + ((float)(fabs(x_7)));
+	// studied.go:85
+	float v_252 = v_97 + v_225;
+	// studied.go:84
+	float x_8 = v_226 - v_229;
+	float v_253 = v_98 + ((float)(fabs(x_8)));
+	// studied.go:85
+	float v_254 = v_99 + v_226;
+	// studied.go:84
+	float x_9 = v_218 - v_230;
+	float v_255 = v_100 + ((float)(fabs(x_9)));
+	// studied.go:85
+	float v_256 = v_101 + v_230;
+	// studied.go:84
+	float x_10 = v_219 - v_230;
+	float v_257 = v_102 + ((float)(fabs(x_10)));
+	float x_11 = v_220 - v_230;
+	float v_258 = v_103 + ((float)(fabs(x_11)));
+	float x_12 = v_221 - v_230;
+	float v_259 = v_104 + ((float)(fabs(x_12)));
+	float x_13 = v_223 - v_230;
+	float v_260 = v_105 + ((float)(fabs(x_13)));
+	float x_14 = v_224 - v_230;
+	float v_261 = v_106 + ((float)(fabs(x_14)));
+	float x_15 = v_225 - v_230;
+	float v_262 = v_107 + ((float)(fabs(x_15)));
+	float x_16 = v_226 - v_230;
+	float v_263 = v_108 + ((float)(fabs(x_16)));
+	float x_17 = v_218 - v_231;
+	float v_264 = v_109 + ((float)(fabs(x_17)));
+	// studied.go:85
+	float v_265 = v_110 + v_231;
+	// studied.go:84
+	float x_18 = v_219 - v_231;
+	float v_266 = v_111 + ((float)(fabs(x_18)));
+	float x_19 = v_220 - v_231;
+	float v_267 = v_112 + ((float)(fabs(x_19)));
+	float x_20 = v_221 - v_231;
+	float v_268 = v_113 + ((float)(fabs(x_20)));
+	float x_21 = v_223 - v_231;
+	float v_269 = v_114 + ((float)(fabs(x_21)));
+	float x_22 = v_224 - v_231;
+	float v_270 = v_115 + ((float)(fabs(x_22)));
+	float x_23 = v_225 - v_231;
+	float v_271 = v_116 + ((float)(fabs(x_23)));
+	float x_24 = v_226 - v_231;
+	float v_272 = v_117 + ((float)(fabs(x_24)));
+	float x_25 = v_218 - v_232;
+	float v_273 = v_118 + ((float)(fabs(x_25)));
+	// studied.go:85
+	float v_274 = v_119 + v_232;
+	// studied.go:84
+	float x_26 = v_219 - v_232;
+	float v_275 = v_120 + ((float)(fabs(x_26)));
+	float x_27 = v_220 - v_232;
+	float v_276 = v_121 + ((float)(fabs(x_27)));
+	float x_28 = v_221 - v_232;
+	float v_277 = v_122 + ((float)(fabs(x_28)));
+	float x_29 = v_223 - v_232;
+	float v_278 = v_123 + ((float)(fabs(x_29)));
+	float x_30 = v_224 - v_232;
+	float v_279 = v_124 + ((float)(fabs(x_30)));
+	float x_31 = v_225 - v_232;
+	float v_280 = v_125 + ((float)(fabs(x_31)));
+	float x_32 = v_226 - v_232;
+	float v_281 = v_126 + ((float)(fabs(x_32)));
+	float x_33 = v_218 - v_234;
+	float v_282 = v_127 + ((float)(fabs(x_33)));
+	// studied.go:85
+	float v_283 = v_128 + v_234;
+	// studied.go:84
+	float x_34 = v_219 - v_234;
+	float v_284 = v_129 + ((float)(fabs(x_34)));
+	float x_35 = v_220 - v_234;
+	float v_285 = v_130 + ((float)(fabs(x_35)));
+	float x_36 = v_221 - v_234;
+	float v_286 = v_131 + ((float)(fabs(x_36)));
+	float x_37 = v_223 - v_234;
+	float v_287 = v_132 + ((float)(fabs(x_37)));
+	float x_38 = v_224 - v_234;
+	float v_288 = v_133 + ((float)(fabs(x_38)));
+	float x_39 = v_225 - v_234;
+	float v_289 = v_134 + ((float)(fabs(x_39)));
+	float x_40 = v_226 - v_234;
+	float v_290 = v_135 + ((float)(fabs(x_40)));
+	float x_41 = v_218 - v_235;
+	float v_291 = v_136 + ((float)(fabs(x_41)));
+	// studied.go:85
+	float v_292 = v_137 + v_235;
+	// studied.go:84
+	float x_42 = v_219 - v_235;
+	float v_293 = v_138 + ((float)(fabs(x_42)));
+	float x_43 = v_220 - v_235;
+	float v_294 = v_139 + ((float)(fabs(x_43)));
+	float x_44 = v_221 - v_235;
+	float v_295 = v_140 + ((float)(fabs(x_44)));
+	float x_45 = v_223 - v_235;
+	float v_296 = v_141 + ((float)(fabs(x_45)));
+	float x_46 = v_224 - v_235;
+	float v_297 = v_142 + ((float)(fabs(x_46)));
+	float x_47 = v_225 - v_235;
+	float v_298 = v_143 + ((float)(fabs(x_47)));
+	float x_48 = v_226 - v_235;
+	float v_299 = v_144 + ((float)(fabs(x_48)));
+	float x_49 = v_218 - v_236;
+	float v_300 = v_145 + ((float)(fabs(x_49)));
+	// studied.go:85
+	float v_301 = v_146 + v_236;
+	// studied.go:84
+	float x_50 = v_219 - v_236;
+	float v_302 = v_147 + ((float)(fabs(x_50)));
+	float x_51 = v_220 - v_236;
+	float v_303 = v_148 + ((float)(fabs(x_51)));
+	float x_52 = v_221 - v_236;
+	float v_304 = v_149 + ((float)(fabs(x_52)));
+	float x_53 = v_223 - v_236;
+	float v_305 = v_150 + ((float)(fabs(x_53)));
+	float x_54 = v_224 - v_236;
+	float v_306 = v_151 + ((float)(fabs(x_54)));
+	float x_55 = v_225 - v_236;
+	float v_307 = v_152 + ((float)(fabs(x_55)));
+	float x_56 = v_226 - v_236;
+	float v_308 = v_153 + ((float)(fabs(x_56)));
+	float x_57 = v_218 - v_237;
+	float v_309 = v_154 + ((float)(fabs(x_57)));
+	// studied.go:85
+	float v_310 = v_155 + v_237;
+	// studied.go:84
+	float x_58 = v_219 - v_237;
+	float v_311 = v_156 + ((float)(fabs(x_58)));
+	float x_59 = v_220 - v_237;
+	float v_312 = v_157 + ((float)(fabs(x_59)));
+	float x_60 = v_221 - v_237;
+	float v_313 = v_158 + ((float)(fabs(x_60)));
+	float x_61 = v_223 - v_237;
+	float v_314 = v_159 + ((float)(fabs(x_61)));
+	float x_62 = v_224 - v_237;
+	float v_315 = v_160 + ((float)(fabs(x_62)));
+	float x_63 = v_225 - v_237;
+	float v_316 = v_161 + ((float)(fabs(x_63)));
+	float x_64 = v_226 - v_237;
+	float v_317 = v_162 + ((float)(fabs(x_64)));
+	// studied.go:85
+	int v_318 = v_82 + 1;
+	v_82 = v_318;
+	v_83 = v_238;
+	v_84 = v_239;
+	v_85 = v_240;
+	v_86 = v_241;
+	v_87 = v_242;
+	v_88 = v_243;
+	v_89 = v_244;
+	v_90 = v_245;
+	v_91 = v_246;
+	v_92 = v_247;
+	v_93 = v_248;
+	v_94 = v_249;
+	v_95 = v_250;
+	v_96 = v_251;
+	v_97 = v_252;
+	v_98 = v_253;
+	v_99 = v_254;
+	v_100 = v_255;
+	v_101 = v_256;
+	v_102 = v_257;
+	v_103 = v_258;
+	v_104 = v_259;
+	v_105 = v_260;
+	v_106 = v_261;
+	v_107 = v_262;
+	v_108 = v_263;
+	v_109 = v_264;
+	v_110 = v_265;
+	v_111 = v_266;
+	v_112 = v_267;
+	v_113 = v_268;
+	v_114 = v_269;
+	v_115 = v_270;
+	v_116 = v_271;
+	v_117 = v_272;
+	v_118 = v_273;
+	v_119 = v_274;
+	v_120 = v_275;
+	v_121 = v_276;
+	v_122 = v_277;
+	v_123 = v_278;
+	v_124 = v_279;
+	v_125 = v_280;
+	v_126 = v_281;
+	v_127 = v_282;
+	v_128 = v_283;
+	v_129 = v_284;
+	v_130 = v_285;
+	v_131 = v_286;
+	v_132 = v_287;
+	v_133 = v_288;
+	v_134 = v_289;
+	v_135 = v_290;
+	v_136 = v_291;
+	v_137 = v_292;
+	v_138 = v_293;
+	v_139 = v_294;
+	v_140 = v_295;
+	v_141 = v_296;
+	v_142 = v_297;
+	v_143 = v_298;
+	v_144 = v_299;
+	v_145 = v_300;
+	v_146 = v_301;
+	v_147 = v_302;
+	v_148 = v_303;
+	v_149 = v_304;
+	v_150 = v_305;
+	v_151 = v_306;
+	v_152 = v_307;
+	v_153 = v_308;
+	v_154 = v_309;
+	v_155 = v_310;
+	v_156 = v_311;
+	v_157 = v_312;
+	v_158 = v_313;
+	v_159 = v_314;
+	v_160 = v_315;
+	v_161 = v_316;
+	v_162 = v_317;
+	goto b3;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_319 = v_174 + (v_175 * 528);
+	tile_1[v_319] = v_191;
+	*(tile_1 + v_319 + 132) = v_192;
+	*(tile_1 + v_319 + 264) = v_193;
+	*(tile_1 + v_319 + 396) = v_194;
+	*(tile_1 + v_319 + 64) = v_200;
+	*(tile_1 + v_319 + 196) = v_201;
+	*(tile_1 + v_319 + 328) = v_202;
+	*(tile_1 + v_319 + 460) = v_203;
+	tile_2[v_319] = v_205;
+	*(tile_2 + v_319 + 132) = v_206;
+	*(tile_2 + v_319 + 264) = v_207;
+	*(tile_2 + v_319 + 396) = v_208;
+	*(tile_2 + v_319 + 64) = v_210;
+	*(tile_2 + v_319 + 196) = v_211;
+	*(tile_2 + v_319 + 328) = v_212;
+	*(tile_2 + v_319 + 460) = v_213;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_183;
+	v_2 = v_83;
+	v_3 = v_84;
+	v_4 = v_85;
+	v_5 = v_86;
+	v_6 = v_87;
+	v_7 = v_88;
+	v_8 = v_89;
+	v_9 = v_90;
+	v_10 = v_91;
+	v_11 = v_92;
+	v_12 = v_93;
+	v_13 = v_94;
+	v_14 = v_95;
+	v_15 = v_96;
+	v_16 = v_97;
+	v_17 = v_98;
+	v_18 = v_99;
+	v_19 = v_100;
+	v_20 = v_101;
+	v_21 = v_102;
+	v_22 = v_103;
+	v_23 = v_104;
+	v_24 = v_105;
+	v_25 = v_106;
+	v_26 = v_107;
+	v_27 = v_108;
+	v_28 = v_109;
+	v_29 = v_110;
+	v_30 = v_111;
+	v_31 = v_112;
+	v_32 = v_113;
+	v_33 = v_114;
+	v_34 = v_115;
+	v_35 = v_116;
+	v_36 = v_117;
+	v_37 = v_118;
+	v_38 = v_119;
+	v_39 = v_120;
+	v_40 = v_121;
+	v_41 = v_122;
+	v_42 = v_123;
+	v_43 = v_124;
+	v_44 = v_125;
+	v_45 = v_126;
+	v_46 = v_127;
+	v_47 = v_128;
+	v_48 = v_129;
+	v_49 = v_130;
+	v_50 = v_131;
+	v_51 = v_132;
+	v_52 = v_133;
+	v_53 = v_134;
+	v_54 = v_135;
+	v_55 = v_136;
+	v_56 = v_137;
+	v_57 = v_138;
+	v_58 = v_139;
+	v_59 = v_140;
+	v_60 = v_141;
+	v_61 = v_142;
+	v_62 = v_143;
+	v_63 = v_144;
+	v_64 = v_145;
+	v_65 = v_146;
+	v_66 = v_147;
+	v_67 = v_148;
+	v_68 = v_149;
+	v_69 = v_150;
+	v_70 = v_151;
+	v_71 = v_152;
+	v_72 = v_153;
+	v_73 = v_154;
+	v_74 = v_155;
+	v_75 = v_156;
+	v_76 = v_157;
+	v_77 = v_158;
+	v_78 = v_159;
+	v_79 = v_160;
+	v_80 = v_161;
+	v_81 = v_162;
+	goto b1;
+b6:;
+	results_1[0] = v_2;
+	results_2[0] = v_3;
+	results_3[0] = v_4;
+	results_1[1] = v_5;
+	results_2[1] = v_6;
+	results_3[1] = v_4;
+	results_1[2] = v_7;
+	results_2[2] = v_8;
+	results_3[2] = v_4;
+	results_1[3] = v_9;
+	results_2[3] = v_10;
+	results_3[3] = v_4;
+	results_1[4] = v_11;
+	results_2[4] = v_12;
+	results_3[4] = v_4;
+	results_1[5] = v_13;
+	results_2[5] = v_14;
+	results_3[5] = v_4;
+	results_1[6] = v_15;
+	results_2[6] = v_16;
+	results_3[6] = v_4;
+	results_1[7] = v_17;
+	results_2[7] = v_18;
+	results_3[7] = v_4;
+	results_1[8] = v_19;
+	results_2[8] = v_3;
+	results_3[8] = v_20;
+	results_1[9] = v_21;
+	results_2[9] = v_6;
+	results_3[9] = v_20;
+	results_1[10] = v_22;
+	results_2[10] = v_8;
+	results_3[10] = v_20;
+	results_1[11] = v_23;
+	results_2[11] = v_10;
+	results_3[11] = v_20;
+	results_1[12] = v_24;
+	results_2[12] = v_12;
+	results_3[12] = v_20;
+	results_1[13] = v_25;
+	results_2[13] = v_14;
+	results_3[13] = v_20;
+	results_1[14] = v_26;
+	results_2[14] = v_16;
+	results_3[14] = v_20;
+	results_1[15] = v_27;
+	results_2[15] = v_18;
+	results_3[15] = v_20;
+	results_1[16] = v_28;
+	results_2[16] = v_3;
+	results_3[16] = v_29;
+	results_1[17] = v_30;
+	results_2[17] = v_6;
+	results_3[17] = v_29;
+	results_1[18] = v_31;
+	results_2[18] = v_8;
+	results_3[18] = v_29;
+	results_1[19] = v_32;
+	results_2[19] = v_10;
+	results_3[19] = v_29;
+	results_1[20] = v_33;
+	results_2[20] = v_12;
+	results_3[20] = v_29;
+	results_1[21] = v_34;
+	results_2[21] = v_14;
+	results_3[21] = v_29;
+	results_1[22] = v_35;
+	results_2[22] = v_16;
+	results_3[22] = v_29;
+	results_1[23] = v_36;
+	results_2[23] = v_18;
+	results_3[23] = v_29;
+	results_1[24] = v_37;
+	results_2[24] = v_3;
+	results_3[24] = v_38;
+	results_1[25] = v_39;
+	results_2[25] = v_6;
+	results_3[25] = v_38;
+	results_1[26] = v_40;
+	results_2[26] = v_8;
+	results_3[26] = v_38;
+	results_1[27] = v_41;
+	results_2[27] = v_10;
+	results_3[27] = v_38;
+	results_1[28] = v_42;
+	results_2[28] = v_12;
+	results_3[28] = v_38;
+	results_1[29] = v_43;
+	results_2[29] = v_14;
+	results_3[29] = v_38;
+	results_1[30] = v_44;
+	results_2[30] = v_16;
+	results_3[30] = v_38;
+	results_1[31] = v_45;
+	results_2[31] = v_18;
+	results_3[31] = v_38;
+	results_1[32] = v_46;
+	results_2[32] = v_3;
+	results_3[32] = v_47;
+	results_1[33] = v_48;
+	results_2[33] = v_6;
+	results_3[33] = v_47;
+	results_1[34] = v_49;
+	results_2[34] = v_8;
+	results_3[34] = v_47;
+	results_1[35] = v_50;
+	results_2[35] = v_10;
+	results_3[35] = v_47;
+	results_1[36] = v_51;
+	results_2[36] = v_12;
+	results_3[36] = v_47;
+	results_1[37] = v_52;
+	results_2[37] = v_14;
+	results_3[37] = v_47;
+	results_1[38] = v_53;
+	results_2[38] = v_16;
+	results_3[38] = v_47;
+	results_1[39] = v_54;
+	results_2[39] = v_18;
+	results_3[39] = v_47;
+	results_1[40] = v_55;
+	results_2[40] = v_3;
+	results_3[40] = v_56;
+	results_1[41] = v_57;
+	results_2[41] = v_6;
+	results_3[41] = v_56;
+	results_1[42] = v_58;
+	results_2[42] = v_8;
+	results_3[42] = v_56;
+	results_1[43] = v_59;
+	results_2[43] = v_10;
+	results_3[43] = v_56;
+	results_1[44] = v_60;
+	results_2[44] = v_12;
+	results_3[44] = v_56;
+	results_1[45] = v_61;
+	results_2[45] = v_14;
+	results_3[45] = v_56;
+	results_1[46] = v_62;
+	results_2[46] = v_16;
+	results_3[46] = v_56;
+	results_1[47] = v_63;
+	results_2[47] = v_18;
+	results_3[47] = v_56;
+	results_1[48] = v_64;
+	results_2[48] = v_3;
+	results_3[48] = v_65;
+	results_1[49] = v_66;
+	results_2[49] = v_6;
+	results_3[49] = v_65;
+	results_1[50] = v_67;
+	results_2[50] = v_8;
+	results_3[50] = v_65;
+	results_1[51] = v_68;
+	results_2[51] = v_10;
+	results_3[51] = v_65;
+	results_1[52] = v_69;
+	results_2[52] = v_12;
+	results_3[52] = v_65;
+	results_1[53] = v_70;
+	results_2[53] = v_14;
+	results_3[53] = v_65;
+	results_1[54] = v_71;
+	results_2[54] = v_16;
+	results_3[54] = v_65;
+	results_1[55] = v_72;
+	results_2[55] = v_18;
+	results_3[55] = v_65;
+	results_1[56] = v_73;
+	results_2[56] = v_3;
+	results_3[56] = v_74;
+	results_1[57] = v_75;
+	results_2[57] = v_6;
+	results_3[57] = v_74;
+	results_1[58] = v_76;
+	results_2[58] = v_8;
+	results_3[58] = v_74;
+	results_1[59] = v_77;
+	results_2[59] = v_10;
+	results_3[59] = v_74;
+	results_1[60] = v_78;
+	results_2[60] = v_12;
+	results_3[60] = v_74;
+	results_1[61] = v_79;
+	results_2[61] = v_14;
+	results_3[61] = v_74;
+	results_1[62] = v_80;
+	results_2[62] = v_16;
+	results_3[62] = v_74;
+	results_1[63] = v_81;
+	results_2[63] = v_18;
+	results_3[63] = v_74;
+	v_163 = 0;
+b7:;
+	// studied.go:81
+	if (!(v_163 < 8)) goto b16;
+	int v_320 = v_168 + ((v_163 * 16) + v_179);
+	if (!(v_320 < v_167)) goto b15;
+	v_164 = 0;
+b9:;
+	if (!(v_164 < 8)) goto b15;
+	int v_321 = v_169 + ((v_164 * 16) + v_176);
+	if (!(v_321 < v_166)) goto b14;
+	int v_322 = v_164 + (v_163 * 8);
+	float unshared_1 = results_1[v_322];
+	float total_1 = results_2[v_322];
+	float v_323 = results_3[v_322];
+	// studied.go:85
+	float v_324 = total_1 + v_323;
+	// studied.go:87
+	if (v_324 == 0.0f) { v_165 = 0.0f; goto b13; }
+	// studied.go:90
+	float v_325 = unshared_1 / v_324;
+	v_165 = v_325;
+b13:;
+	// studied.go:98
+	*(dissimilarity_1 + ((v_171 * v_321) + v_320)) = v_165;
+b14:;
+	// studied.go:81
+	int v_326 = v_164 + 1;
+	v_164 = v_326;
+	goto b9;
+b15:;
+	int v_327 = v_163 + 1;
+	v_163 = v_327;
+	goto b7;
+b16:;
+}
+
+//gokernel:code k_compareHabitats_split go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The split variant of compareHabitats.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_compareHabitats_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long surveyed_cols_1,
+	long reference_rows_1,
+	long reference_cols_1,
+	int origin_y,
+	global const uchar* restrict surveyed_data_1buffer,
+	ulong surveyed_data_1offset,
+	global const uchar* restrict reference_data_1buffer,
+	ulong reference_data_1offset,
+	int origin_z,
+	global uchar* partials,
+	global uchar* dissimilarity_1buffer,
+	ulong dissimilarity_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
+	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	global float* partials_1 = (global float*)(partials);
+	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float parts_2[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	local float totals_2[256] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	float v_8;
+	int v_9;
+	float v_10;
+	float v_11;
+	int v_12;
+	float v_13;
+	float v_14;
+	int v_15;
+	float unshared_1;
+	float total_1;
+	float v_16;
+	int v_17 = (int)(((uint)local_x) / 8U);
+	int v_18 = (int)((uint)1 << scale);
+	int v_19 = v_17 & (v_18 + (-1));
+	int v_20 = 256 >> scale;
+	int v_21 = (local_x & 7) + ((v_17 >> scale) * 8);
+	int v_22 = (int)((uint)(group_x >> parts) << scale);
+	int v_23 = v_19 + v_22;
+	int v_24 = (int)size_x;
+	int v_25 = min((int)v_23, (int)(v_24 + (-1)));
+	int v_26 = v_25 - v_22;
+	int v_27 = (int)((uint)1 << parts);
+	int v_28 = group_x & (v_27 + (-1));
+	bool v_29 = pass == 1;
+	bool v_30 = v_29 & (v_28 != 0);
+	bool v_31 = (v_23 < v_24) & (!v_30);
+	bool v_32 = v_21 == 0;
+	bool v_33 = v_29 & (v_31 & v_32);
+	int v_34 = (int)size_y;
+	// further.go:21
+	int a_1 = (int)surveyed_cols_1;
+	// studied.go:98
+	int v_35 = (int)reference_rows_1;
+	// further.go:21
+	int v_36 = a_1 * v_25;
+	int v_37 = ((int)reference_cols_1) * group_y;
+	// studied.go:81
+	int v_38 = (int)(max((long)((long)a_1), (long)0L));
+	float v_39 = (v_32 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_40 = v_27 == 1;
+	bool v_41 = pass == 0;
+	if (!(v_30 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_42 = v_40 | v_41;
+	int v_43 = (v_31 & v_42) ? v_38 : 0;
+	int v_44 = v_21 + (v_20 * v_28);
+	int v_45 = v_20 * v_27;
+	int v_46 = v_43 & (-4);
+	int v_47 = v_45 * 4;
+	int v_48 = v_44 * 4;
+	int v_49 = v_45 * 8;
+	v_1 = v_48;
+	v_2 = v_39;
+	v_3 = v_39;
+b3:;
+	if (!(v_1 < v_46)) goto b7;
+	// studied.go:83
+	float4 v_50 = go_load_float4(surveyed_data_1 + v_36 + v_1, 4);
+	float v_51 = v_50.s0;
+	float v_52 = v_50.s1;
+	float v_53 = v_50.s2;
+	float v_54 = v_50.s3;
+	// studied.go:84
+	float4 v_55 = go_load_float4(reference_data_1 + v_37 + v_1, 4);
+	// studied.go:85
+	float4 v_56 = go_load_float4(reference_data_1 + v_37 + v_1, 4);
+	int v_57 = v_47 + v_1;
+	int v_58 = min((int)v_57, (int)(v_46 + (-4)));
+	bool v_59 = v_57 < v_46;
+	// studied.go:83
+	int v_60 = v_59 ? 4 : 0;
+	float4 v_61 = go_load_float4(surveyed_data_1 + v_36 + v_58, v_60);
+	float v_62 = v_61.s0;
+	float v_63 = v_61.s1;
+	float v_64 = v_61.s2;
+	float v_65 = v_61.s3;
+	// studied.go:84
+	float4 v_66 = go_load_float4(reference_data_1 + v_37 + v_58, v_60);
+	float v_67 = v_66.s0;
+	float v_68 = v_66.s1;
+	float v_69 = v_66.s2;
+	float v_70 = v_66.s3;
+	// studied.go:85
+	float4 v_71 = go_load_float4(reference_data_1 + v_37 + v_58, v_60);
+	float v_72 = v_71.s0;
+	float v_73 = v_71.s1;
+	float v_74 = v_71.s2;
+	float v_75 = v_71.s3;
+	// studied.go:84
+	float x_1 = v_51 - v_55.s0;
+	float x_2 = v_52 - v_55.s1;
+	float x_3 = v_53 - v_55.s2;
+	// studied.go:85
+	float v_76 = ((v_3 + (v_51 + v_56.s0)) + (v_52 + v_56.s1)) + (v_53 + v_56.s2);
+	// studied.go:84
+	float x_4 = v_54 - v_55.s3;
+	float v_77 = (((v_2 + ((float)(fabs(x_1)))) + ((float)(fabs(x_2)))) + ((float)(fabs(x_3)))) + ((float)(fabs(x_4)));
+	// studied.go:85
+	float v_78 = v_76 + (v_54 + v_56.s3);
+	if (!v_59) { v_4 = v_77; v_5 = v_78; goto b6; }
+	// studied.go:84
+	float x_5 = v_62 - v_67;
+	float x_6 = v_63 - v_68;
+	float x_7 = v_64 - v_69;
+	float x_8 = v_65 - v_70;
+	float v_79 = (((v_77 + ((float)(fabs(x_5)))) + ((float)(fabs(x_6)))) + ((float)(fabs(x_7)))) + ((float)(fabs(x_8)));
+	// studied.go:85
+	float v_80 = (((v_78 + (v_62 + v_72)) + (v_63 + v_73)) + (v_64 + v_74)) + (v_65 + v_75);
+	v_4 = v_79;
+	v_5 = v_80;
+b6:;
+	int v_81 = v_49 + v_1;
+	v_1 = v_81;
+	v_2 = v_4;
+	v_3 = v_5;
+	goto b3;
+b7:;
+	int v_82 = v_44 + v_46;
+	v_6 = v_82;
+	v_7 = v_2;
+	v_8 = v_3;
+b8:;
+	if (!(v_6 < v_43)) goto b10;
+	// studied.go:83
+	float v_83 = *(surveyed_data_1 + v_36 + v_6);
+	// studied.go:84
+	float v_84 = *(reference_data_1 + v_37 + v_6);
+	float x_9 = v_83 - v_84;
+	float v_85 = v_7 + ((float)(fabs(x_9)));
+	// studied.go:85
+	float v_86 = *(reference_data_1 + v_37 + v_6);
+	float v_87 = v_8 + (v_83 + v_86);
+	int v_88 = v_45 + v_6;
+	v_6 = v_88;
+	v_7 = v_85;
+	v_8 = v_87;
+	goto b8;
+b10:;
+	int v_89 = v_42 ? 0 : v_27;
+	v_9 = v_21;
+	v_10 = v_7;
+	v_11 = v_8;
+b11:;
+	if (!(v_9 < v_89)) goto b13;
+	int v_90 = (group_x + (((group_z * v_34) + group_y) * (v_24 * v_27))) - v_28;
+	int v_91 = (v_19 + (v_9 + v_90)) * 2;
+	float v_92 = *(partials_1 + (long)v_91 * 2);
+	float v_93 = *(partials_1 + (long)v_91 * 2 + 2);
+	float v_94 = v_10 + v_92;
+	float v_95 = v_11 + v_93;
+	int v_96 = v_20 + v_9;
+	v_9 = v_96;
+	v_10 = v_94;
+	v_11 = v_95;
+	goto b11;
+b13:;
+	parts_1[local_x] = v_10;
+	parts_2[local_x] = v_11;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_97 = v_18 * 8;
+	if (!(local_x < v_97)) goto b18;
+	int v_98 = local_x + v_97;
+	v_12 = v_98;
+	v_13 = v_10;
+	v_14 = v_11;
+b15:;
+	if (!(v_12 < 256)) goto b17;
+	float v_99 = parts_1[v_12];
+	float v_100 = parts_2[v_12];
+	float v_101 = v_13 + v_99;
+	float v_102 = v_14 + v_100;
+	int v_103 = v_97 + v_12;
+	v_12 = v_103;
+	v_13 = v_101;
+	v_14 = v_102;
+	goto b15;
+b17:;
+	totals_1[local_x] = v_13;
+	totals_2[local_x] = v_14;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_104 = v_26 * 8;
+	float v_105 = totals_1[v_104];
+	float v_106 = totals_2[v_104];
+	v_15 = 1;
+	unshared_1 = v_105;
+	total_1 = v_106;
+b19:;
+	if (!(v_15 < 8)) goto b21;
+	int v_107 = v_104 + v_15;
+	float v_108 = totals_1[v_107];
+	float v_109 = totals_2[v_107];
+	float v_110 = unshared_1 + v_108;
+	float v_111 = total_1 + v_109;
+	int v_112 = v_15 + 1;
+	v_15 = v_112;
+	unshared_1 = v_110;
+	total_1 = v_111;
+	goto b19;
+b21:;
+	// studied.go:81
+	if (!v_41) goto b25;
+	if (!v_32) goto b24;
+	// studied.go:85
+	int v_113 = v_19 + (group_x + ((group_y + (group_z * v_34)) * (v_24 * v_27)));
+	int v_114 = v_113 * 2;
+	*(partials_1 + (long)v_114 * 2) = unshared_1;
+	*(partials_1 + (long)v_114 * 2 + 2) = total_1;
+b24:;
+	goto b30;
+b25:;
+	// studied.go:87
+	if (total_1 == 0.0f) { v_16 = 0.0f; goto b27; }
+	// studied.go:90
+	float v_115 = unshared_1 / total_1;
+	v_16 = v_115;
+b27:;
+	// studied.go:98
+	int v_116 = (v_35 * v_25) + group_y;
+	if (!v_33) goto b29;
+	dissimilarity_1[v_116] = v_16;
+b29:;
+b30:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_compareHabitats_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The staged variant of compareHabitats.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_compareHabitats_staged(
+	int origin_x,
+	long size_x,
+	long surveyed_cols_1,
+	long reference_rows_1,
+	long reference_cols_1,
+	int origin_y,
+	global const uchar* restrict surveyed_data_1buffer,
+	ulong surveyed_data_1offset,
+	global const uchar* restrict reference_data_1buffer,
+	ulong reference_data_1offset,
+	global uchar* dissimilarity_1buffer,
+	ulong dissimilarity_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
+	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
+	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[256] __attribute__((aligned(16)));
+	int v_1;
+	float unshared_1;
+	float total_1;
+	int v_2;
+	float v_3;
+	float v_4;
+	int v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	int v_11 = group_x * 64;
+	int v_12 = local_x + v_11;
+	int v_13 = (int)size_x;
+	int v_14 = v_13 + (-1);
+	int v_15 = min((int)v_12, (int)v_14);
+	bool v_16 = v_12 < v_13;
+	// further.go:21
+	int a_1 = (int)surveyed_cols_1;
+	// studied.go:98
+	int v_17 = (int)reference_rows_1;
+	// further.go:21
+	int v_18 = ((int)reference_cols_1) * group_y;
+	// studied.go:81
+	int v_19 = (int)(max((long)((long)a_1), (long)0L));
+	int v_20 = (0 < v_19) ? (-32) : 0;
+	v_1 = v_20;
+	unshared_1 = 0.0f;
+	total_1 = 0.0f;
+b1:;
+	if (!(v_1 < v_19)) goto b9;
+	go_rejoin;
+	int v_21 = (int)(((uint)local_x) / 8U);
+	int v_22 = (local_x & 7) * 4;
+	int v_23 = v_22 + (v_21 * 36);
+	int v_24 = v_1 + 32;
+	int v_25 = v_11 + v_21;
+	int v_26 = v_22 + v_24;
+	int v_27 = v_19 - v_26;
+	int v_28 = min((int)v_26, (int)(v_19 + (-1)));
+	// studied.go:83
+	float4 v_29 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)v_25))) + v_28, v_27);
+	float v_30 = v_29.s0;
+	float v_31 = v_29.s1;
+	float v_32 = v_29.s2;
+	float v_33 = v_29.s3;
+	int v_34 = v_22 + ((v_21 + 8) * 36);
+	float4 v_35 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 8)))) + v_28, v_27);
+	float v_36 = v_35.s0;
+	float v_37 = v_35.s1;
+	float v_38 = v_35.s2;
+	float v_39 = v_35.s3;
+	int v_40 = v_22 + ((v_21 + 16) * 36);
+	float4 v_41 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 16)))) + v_28, v_27);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	int v_46 = v_22 + ((v_21 + 24) * 36);
+	float4 v_47 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 24)))) + v_28, v_27);
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	int v_52 = v_22 + ((v_21 + 32) * 36);
+	float4 v_53 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 32)))) + v_28, v_27);
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	int v_58 = v_22 + ((v_21 + 40) * 36);
+	float4 v_59 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 40)))) + v_28, v_27);
+	float v_60 = v_59.s0;
+	float v_61 = v_59.s1;
+	float v_62 = v_59.s2;
+	float v_63 = v_59.s3;
+	int v_64 = v_22 + ((v_21 + 48) * 36);
+	float4 v_65 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 48)))) + v_28, v_27);
+	float v_66 = v_65.s0;
+	float v_67 = v_65.s1;
+	float v_68 = v_65.s2;
+	float v_69 = v_65.s3;
+	int v_70 = v_22 + ((v_21 + 56) * 36);
+	float4 v_71 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 56)))) + v_28, v_27);
+	float v_72 = v_71.s0;
+	float v_73 = v_71.s1;
+	float v_74 = v_71.s2;
+	float v_75 = v_71.s3;
+	int v_76 = v_22 + (v_21 * 32);
+	// studied.go:84
+	float4 v_77 = go_load_float4(reference_data_1 + v_18 + v_28, (0 < (1 - v_21)) ? v_27 : 0);
+	float v_78 = v_77.s0;
+	float v_79 = v_77.s1;
+	float v_80 = v_77.s2;
+	float v_81 = v_77.s3;
+	if (!(0 <= v_1)) { v_8 = unshared_1; v_9 = total_1; goto b8; }
+	int v_82 = max((int)(min((int)(v_19 - v_1), (int)32)), (int)0);
+	int v_83 = v_1 + v_82;
+	int v_84 = v_1 + (v_82 & (-4));
+	v_2 = v_1;
+	v_3 = unshared_1;
+	v_4 = total_1;
+b4:;
+	if (!(v_2 < v_84)) { v_5 = v_84; v_6 = v_3; v_7 = v_4; goto b6; }
+	int v_85 = v_2 - v_1;
+	float4 v_86 = *(local go_aliased_float4*)(tile_1 + (v_85 + (local_x * 36)));
+	float v_87 = v_86.s0;
+	float v_88 = v_86.s1;
+	float v_89 = v_86.s2;
+	float v_90 = v_86.s3;
+	float4 v_91 = *(local go_aliased_float4*)(tile_2 + v_85);
+	float v_92 = tile_2[v_85];
+	float x_1 = v_87 - v_92;
+	float v_93 = *(tile_2 + ((v_2 + 1) - v_1));
+	float x_2 = v_88 - v_93;
+	float v_94 = *(tile_2 + ((v_2 + 2) - v_1));
+	float x_3 = v_89 - v_94;
+	// studied.go:85
+	float v_95 = ((v_4 + (v_87 + v_91.s0)) + (v_88 + v_91.s1)) + (v_89 + v_91.s2);
+	// studied.go:84
+	float v_96 = *(tile_2 + ((v_2 + 3) - v_1));
+	float x_4 = v_90 - v_96;
+	float v_97 = (((v_3 + ((float)(fabs(x_1)))) + ((float)(fabs(x_2)))) + ((float)(fabs(x_3)))) + ((float)(fabs(x_4)));
+	// studied.go:85
+	float v_98 = v_95 + (v_90 + v_91.s3);
+	int v_99 = v_2 + 4;
+	v_2 = v_99;
+	v_3 = v_97;
+	v_4 = v_98;
+	goto b4;
+b6:;
+	if (!(v_5 < v_83)) { v_8 = v_6; v_9 = v_7; goto b8; }
+	int v_100 = v_5 - v_1;
+	float v_101 = *(tile_1 + (v_100 + (local_x * 36)));
+	float v_102 = tile_2[v_100];
+	// studied.go:84
+	float v_103 = tile_2[v_100];
+	float x_5 = v_101 - v_103;
+	float v_104 = v_6 + ((float)(fabs(x_5)));
+	// studied.go:85
+	float v_105 = v_7 + (v_101 + v_102);
+	int v_106 = v_5 + 1;
+	v_5 = v_106;
+	v_6 = v_104;
+	v_7 = v_105;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_23) = v_29;
+	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
+	*(local go_aliased_float4*)(tile_1 + v_40) = v_41;
+	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
+	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
+	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
+	*(local go_aliased_float4*)(tile_1 + v_70) = v_71;
+	*(local go_aliased_float4*)(tile_2 + v_76) = v_77;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_24;
+	unshared_1 = v_8;
+	total_1 = v_9;
+	goto b1;
+b9:;
+	// studied.go:87
+	if (total_1 == 0.0f) { v_10 = 0.0f; goto b11; }
+	// studied.go:90
+	float v_107 = unshared_1 / total_1;
+	v_10 = v_107;
+b11:;
+	// studied.go:98
+	int v_108 = (v_17 * v_15) + group_y;
+	if (!v_16) goto b13;
+	dissimilarity_1[v_108] = v_10;
+b13:;
+}
+
+//gokernel:code k_compareHabitats_fast
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of compareHabitats.
+kernel void k_compareHabitats_fast(
+	long surveyed_cols_1,
+	int origin_x,
+	long reference_cols_1,
+	int origin_y,
+	global const uchar* restrict surveyed_data_1buffer,
+	ulong surveyed_data_1offset,
+	global const uchar* restrict reference_data_1buffer,
+	ulong reference_data_1offset,
+	global uchar* restrict dissimilarity_1buffer,
+	ulong dissimilarity_1offset,
+	long reference_rows_1,
+	long size_x,
+	long size_y)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
+	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
+	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	float unshared_1;
+	float total_1;
+	int rangeindex_1;
+	float unshared_2;
+	float total_2;
+	int rangeindex_2;
+	float v_1;
+	// further.go:21
+	int v_2 = (int)surveyed_cols_1;
+	int v_3 = v_2 * item_x;
+	int a_1 = (v_2 * (item_x + 1)) - v_3;
+	int v_4 = ((int)reference_cols_1) * item_y;
+	// studied.go:81
+	int v_5 = (int)((uint)(max((int)a_1, (int)(-2147483644))) + (uint)(-4));
+	unshared_1 = 0.0f;
+	total_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	if (!(rangeindex_1 < v_5)) { unshared_2 = unshared_1; total_2 = total_1; rangeindex_2 = rangeindex_1; goto b3; }
+	// studied.go:83
+	float v_6 = *(surveyed_data_1 + v_3 + rangeindex_1 + 1);
+	// studied.go:84
+	float v_7 = *(reference_data_1 + v_4 + rangeindex_1 + 1);
+	float x_1 = v_6 - v_7;
+	float unshared_3 = unshared_1 + ((float)(fabs(x_1)));
+	// studied.go:85
+	float v_8 = *(reference_data_1 + v_4 + rangeindex_1 + 1);
+	float total_3 = total_1 + (v_6 + v_8);
+	// studied.go:83
+	float v_9 = *(surveyed_data_1 + v_3 + rangeindex_1 + 2);
+	// studied.go:84
+	float v_10 = *(reference_data_1 + v_4 + rangeindex_1 + 2);
+	float x_2 = v_9 - v_10;
+	float unshared_4 = unshared_3 + ((float)(fabs(x_2)));
+	// studied.go:85
+	float v_11 = *(reference_data_1 + v_4 + rangeindex_1 + 2);
+	float total_4 = total_3 + (v_9 + v_11);
+	// studied.go:83
+	float v_12 = *(surveyed_data_1 + v_3 + rangeindex_1 + 3);
+	// studied.go:84
+	float v_13 = *(reference_data_1 + v_4 + rangeindex_1 + 3);
+	float x_3 = v_12 - v_13;
+	float unshared_5 = unshared_4 + ((float)(fabs(x_3)));
+	// studied.go:85
+	float v_14 = *(reference_data_1 + v_4 + rangeindex_1 + 3);
+	float total_5 = total_4 + (v_12 + v_14);
+	// studied.go:81
+	int v_15 = rangeindex_1 + 4;
+	// studied.go:83
+	float v_16 = *(surveyed_data_1 + v_3 + rangeindex_1 + 4);
+	// studied.go:84
+	float v_17 = *(reference_data_1 + v_4 + rangeindex_1 + 4);
+	float x_4 = v_16 - v_17;
+	float v_18 = unshared_5 + ((float)(fabs(x_4)));
+	// studied.go:85
+	float v_19 = *(reference_data_1 + v_4 + rangeindex_1 + 4);
+	float v_20 = total_5 + (v_16 + v_19);
+	unshared_1 = v_18;
+	total_1 = v_20;
+	rangeindex_1 = v_15;
+	goto b1;
+b3:;
+	// studied.go:81
+	int v_21 = rangeindex_2 + 1;
+	if (!(v_21 < a_1)) goto b5;
+	// studied.go:83
+	float v_22 = *(surveyed_data_1 + v_3 + rangeindex_2 + 1);
+	// studied.go:84
+	float v_23 = *(reference_data_1 + v_4 + rangeindex_2 + 1);
+	float x_5 = v_22 - v_23;
+	float v_24 = unshared_2 + ((float)(fabs(x_5)));
+	// studied.go:85
+	float v_25 = *(reference_data_1 + v_4 + rangeindex_2 + 1);
+	float v_26 = total_2 + (v_22 + v_25);
+	unshared_2 = v_24;
+	total_2 = v_26;
+	rangeindex_2 = v_21;
+	goto b3;
+b5:;
+	// studied.go:87
+	if (total_2 == 0.0f) { v_1 = 0.0f; goto b7; }
+	// studied.go:90
+	float v_27 = unshared_2 / total_2;
+	v_1 = v_27;
+b7:;
+	// studied.go:98
+	*(dissimilarity_1 + ((((int)reference_rows_1) * item_x) + item_y)) = v_1;
+}
+
+//gokernel:code k_compareHabitats_general go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of compareHabitats.
+kernel void k_compareHabitats_general(
+	long origin_x,
+	long surveyed_cols_1,
+	long len_surveyed_data_1,
+	long origin_y,
+	long reference_cols_1,
+	long len_reference_data_1,
+	global const uchar* surveyed_data_1buffer,
+	ulong surveyed_data_1offset,
+	global const uchar* reference_data_1buffer,
+	ulong reference_data_1offset,
+	long reference_rows_1,
+	long len_dissimilarity_1,
+	global uchar* dissimilarity_1buffer,
+	ulong dissimilarity_1offset,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
+	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
+	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	float unshared_1;
+	float total_1;
+	long rangeindex_1;
+	float v_1;
+	// further.go:21
+	long v_2 = (long)((ulong)item_x * (ulong)surveyed_cols_1);
+	long v_3 = (long)((ulong)(item_x + 1L) * (ulong)surveyed_cols_1);
+	ulong v_4 = (ulong)v_3;
+	if (!(v_4 <= ((ulong)len_surveyed_data_1))) { fault_site = 1; fault_a = v_3; fault_b = len_surveyed_data_1; goto done; }
+	if (!(((ulong)v_2) <= v_4)) { fault_site = 2; fault_a = v_2; fault_b = v_3; goto done; }
+	long a_1 = v_3 - v_2;
+	long v_5 = (long)((ulong)item_y * (ulong)reference_cols_1);
+	long v_6 = (long)((ulong)(item_y + 1L) * (ulong)reference_cols_1);
+	ulong v_7 = (ulong)v_6;
+	if (!(v_7 <= ((ulong)len_reference_data_1))) { fault_site = 1; fault_a = v_6; fault_b = len_reference_data_1; goto done; }
+	if (!(((ulong)v_5) <= v_7)) { fault_site = 2; fault_a = v_5; fault_b = v_6; goto done; }
+	long b_1 = v_6 - v_5;
+	unshared_1 = 0.0f;
+	total_1 = 0.0f;
+	rangeindex_1 = -1L;
+b1:;
+	// studied.go:81
+	long v_8 = rangeindex_1 + 1L;
+	if (!(v_8 < a_1)) goto b3;
+	// studied.go:83
+	float v_9 = *(surveyed_data_1 + v_2 + rangeindex_1 + 1);
+	// studied.go:84
+	if (!(((ulong)v_8) < ((ulong)b_1))) { fault_site = 3; fault_a = v_8; fault_b = b_1; goto done; }
+	float v_10 = *(reference_data_1 + v_5 + rangeindex_1 + 1);
+	float x_1 = v_9 - v_10;
+	float v_11 = unshared_1 + ((float)(fabs(x_1)));
+	// studied.go:85
+	float v_12 = *(reference_data_1 + v_5 + rangeindex_1 + 1);
+	float v_13 = total_1 + (v_9 + v_12);
+	unshared_1 = v_11;
+	total_1 = v_13;
+	rangeindex_1 = v_8;
+	goto b1;
+b3:;
+	// studied.go:87
+	if (total_1 == 0.0f) { v_1 = 0.0f; goto b5; }
+	// studied.go:90
+	float v_14 = unshared_1 / total_1;
+	v_1 = v_14;
+b5:;
+	// studied.go:98
+	long v_15 = (long)((ulong)((long)((ulong)item_x * (ulong)reference_rows_1)) + (ulong)item_y);
+	if (!(((ulong)v_15) < ((ulong)len_dissimilarity_1))) { fault_site = 4; fault_a = v_15; fault_b = len_dissimilarity_1; goto done; }
+	dissimilarity_1[v_15] = v_1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_guessLanguage 84e6e9dc name=guessLanguage module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=guesses
+//		link path=1 to=frequencies
+//		link path=2 to=logLikelihoods
+//		link path=3 to=logPriors
+//	node guesses size=4 direct written
+//	node frequencies size=4 direct read
+//	node logLikelihoods size=4 direct read
+//	node logPriors size=4 direct read
+//	input len(logPriors) kind=length node=logPriors
+//	input pairs kind=scalar offset=96 size=8 signed
+//	input len(frequencies) kind=length node=frequencies
+//	input len(logLikelihoods) kind=length node=logLikelihoods
+//	input len(guesses) kind=length node=guesses
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site studied.go line=110 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=116 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [min,max] pairs
+//	step %2 = add %1 1
+//	step %3 = union 0 %2
+//	step %4 = atleast %3 0
+//	step %5 = below %4 pairs
+//	step %6 = add %5 1
+//	step %7 = union 0 %6
+//	step %8 = fit %7 %4
+//	step %9 = meet %8 [0,max]
+//	step %10 = meet %3 %9
+//	step %11 = below %10 pairs
+//	step %12 = below [0,max] grid.x
+//	step %13 = mul pairs %12
+//	step %14 = add %11 %13
+//	step %15 = sub len(frequencies) %14
+//	step %16 = sub %15 1
+//	step %17 = min %16 %14
+//	step %18 = below [min,max] len(logPriors)
+//	step %19 = add %18 1
+//	step %20 = union 0 %19
+//	step %21 = atleast %20 0
+//	step %22 = below %21 len(logPriors)
+//	step %23 = add %22 1
+//	step %24 = union 0 %23
+//	step %25 = fit %24 %21
+//	step %26 = meet %25 [0,281474976710656]
+//	step %27 = meet %20 %26
+//	step %28 = below %27 len(logPriors)
+//	step %29 = mul %28 pairs
+//	step %30 = add %11 %29
+//	step %31 = sub len(logLikelihoods) %30
+//	step %32 = sub %31 1
+//	step %33 = min %32 %30
+//	step %34 = sub len(guesses) %12
+//	step %35 = sub %34 1
+//	step %36 = min %35 %12
+//	step %37 = add %28 1
+//	step %38 = add %11 1
+//	step %39 = union [min,max] %28
+//	step %40 = union -1 %39
+//	step %41 = atleast %40 -1
+//	step %42 = union %41 %28
+//	step %43 = union -1 %42
+//	step %44 = fit %43 %41
+//	step %45 = meet %44 [-1,max]
+//	step %46 = meet %40 %45
+//	step %47 = union -1 %28
+//	step %48 = union -1 %47
+//	step %49 = union %48 %28
+//	step %50 = union -1 %49
+//	step %51 = fit %50 %48
+//	step %52 = meet %51 [-1,281474976710655]
+//	step %53 = meet %46 %52
+//	step %54 = union %53 %28
+//	step %55 = fit pairs [-2147483648,2147483647]
+//	step %56 = meet %55 [-2147483648,2147483647]
+//	step %57 = max %56 0
+//	step %58 = sub %57 16
+//	step %59 = fit len(logPriors) [-2147483648,2147483647]
+//	step %60 = meet %59 [-2147483648,2147483647]
+//	step %61 = max %60 0
+//	step %62 = sub %61 8
+//	step %63 = mul grid.x grid.y
+//	step %64 = mul %63 grid.z
+//	step %65 = sub 0 %64
+//	step %66 = mul -1 grid.x
+//	step %67 = mul %66 grid.y
+//	step %68 = mul %67 grid.z
+//	step %69 = meet %65 %68
+//	step %70 = sub %69 -32768
+//	step %71 = sub %57 128
+//	variant tiled entry=k_guessLanguage_tiled disjoint only=gpu threads=32 worth=%58,%62 team=128 tile=128,1,1 dims=x per=1,1,1 local=27136
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(logPriors) size=8
+//		param value of=pairs size=8
+//		param buffer of=logPriors
+//		param offset of=logPriors size=8
+//		param buffer of=frequencies
+//		param offset of=frequencies size=8
+//		param buffer of=logLikelihoods
+//		param offset of=logLikelihoods size=8
+//		param buffer of=guesses
+//		param offset of=guesses size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %27 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require pairs in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(logPriors) in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %57 in [0,1073741824]
+//		require %61 in [0,1073741824]
+//		fill node=guesses count=grid.x
+//	variant split entry=k_guessLanguage_split disjoint only=gpu worth=%70,%71 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%57 reach=8192 least=3 dims=x per=1,1,1
+//+ local=17024
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param value of=len(logPriors) size=8
+//		param value of=pairs size=8
+//		param buffer of=logPriors
+//		param offset of=logPriors size=8
+//		param buffer of=frequencies
+//		param offset of=frequencies size=8
+//		param buffer of=logLikelihoods
+//		param offset of=logLikelihoods size=8
+//		param buffer of=guesses
+//		param offset of=guesses size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %27 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require pairs in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(logPriors) in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %57 in [0,1073741824]
+//		fill node=guesses count=grid.x
+//	variant staged entry=k_guessLanguage_staged disjoint only=gpu threads=4 worth=%58 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(logPriors) size=8
+//		param value of=pairs size=8
+//		param buffer of=logPriors
+//		param offset of=logPriors size=8
+//		param buffer of=frequencies
+//		param offset of=frequencies size=8
+//		param buffer of=logLikelihoods
+//		param offset of=logLikelihoods size=8
+//		param buffer of=guesses
+//		param offset of=guesses size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %27 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require pairs in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(logPriors) in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %57 in [0,1073741824]
+//		fill node=guesses count=grid.x
+//	variant fused entry=k_guessLanguage_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
+//		param value of=pairs size=8
+//		param buffer of=frequencies
+//		param offset of=frequencies size=8
+//		param buffer of=logLikelihoods
+//		param offset of=logLikelihoods size=8
+//		param buffer of=guesses
+//		param offset of=guesses size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(logPriors) size=8
+//		param buffer of=logPriors
+//		param offset of=logPriors size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %27 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require pairs in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(logPriors) in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		fill node=guesses count=grid.x
+//	variant fast entry=k_guessLanguage_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=pairs size=8
+//		param buffer of=frequencies
+//		param offset of=frequencies size=8
+//		param buffer of=logLikelihoods
+//		param offset of=logLikelihoods size=8
+//		param value of=len(logPriors) size=8
+//		param buffer of=logPriors
+//		param offset of=logPriors size=8
+//		param origin of=x size=4
+//		param buffer of=guesses
+//		param offset of=guesses size=8
+//		param value of=grid.x size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %27 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require pairs in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(logPriors) in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		fill node=guesses count=grid.x
+//	variant general entry=k_guessLanguage_general dims=x per=1,1,1 group=256,1,1
+//		param value of=len(logPriors) size=8
+//		param buffer of=logPriors
+//		param offset of=logPriors size=8
+//		param value of=pairs size=8
+//		param origin of=x size=8
+//		param value of=len(frequencies) size=8
+//		param buffer of=frequencies
+//		param offset of=frequencies size=8
+//		param value of=len(logLikelihoods) size=8
+//		param buffer of=logLikelihoods
+//		param offset of=logLikelihoods size=8
+//		param value of=len(guesses) size=8
+//		param buffer of=guesses
+//		param offset of=guesses size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=guesses count=grid.x
+
+//gokernel:code k_guessLanguage_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The tiled variant of guessLanguage.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_guessLanguage_tiled(
+	int origin_x,
+	long size_x,
+	long len_logPriors_1,
+	long pairs_1,
+	global const uchar* restrict logPriors_1buffer,
+	ulong logPriors_1offset,
+	global const uchar* restrict frequencies_1buffer,
+	ulong frequencies_1offset,
+	global const uchar* restrict logLikelihoods_1buffer,
+	ulong logLikelihoods_1offset,
+	global uchar* guesses_1buffer,
+	ulong guesses_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
+	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
+	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
+	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[576] __attribute__((aligned(16)));
+	local float results_1[4096] __attribute__((aligned(16)));
+	int v_1;
+	int guess_1;
+	float best_1;
+	int language_1;
+	int v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	int v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	float v_66;
+	float v_67;
+	int v_68 = group_x * 128;
+	int v_69 = local_x + v_68;
+	int v_70 = (int)size_x;
+	int v_71 = v_70 + (-1);
+	int v_72 = min((int)v_69, (int)v_71);
+	bool v_73 = v_69 < v_70;
+	// studied.go:107
+	int v_74 = (int)len_logPriors_1;
+	// studied.go:109
+	int v_75 = (int)pairs_1;
+	// studied.go:107
+	int v_76 = (int)(max((long)((long)v_74), (long)0L));
+	v_1 = 0;
+	guess_1 = -1;
+	best_1 = -3.4028235e+38f;
+	language_1 = 0;
+b1:;
+	if (!(language_1 < v_74)) goto b12;
+	go_rejoin;
+	// studied.go:109
+	int v_77 = (int)(max((long)((long)v_75), (long)0L));
+	int v_78 = v_1 & 31;
+	int v_79 = v_72 - v_68;
+	if (!(v_78 == 0)) goto b11;
+	go_rejoin;
+	uint v_80 = ((uint)local_x) / 4U;
+	int v_81 = (int)v_80;
+	int v_82 = local_x & 3;
+	int v_83 = (local_x & 1) + ((v_81 & 7) * 2);
+	int v_84 = v_70 - v_68;
+	int v_85 = ((int)(((uint)v_82) / 2U)) + (((int)(v_80 / 8U)) * 2);
+	int v_86 = v_1 + v_85;
+	int v_87 = v_76 + (-1);
+	int v_88 = min((int)v_86, (int)v_87);
+	// studied.go:108
+	float v_89 = logPriors_1[v_88];
+	float v_90 = logPriors_1[v_88];
+	float v_91 = logPriors_1[v_88];
+	float v_92 = logPriors_1[v_88];
+	float v_93 = logPriors_1[v_88];
+	float v_94 = logPriors_1[v_88];
+	float v_95 = logPriors_1[v_88];
+	float v_96 = logPriors_1[v_88];
+	int v_97 = v_85 + 8;
+	int v_98 = min((int)v_87, (int)(v_86 + 8));
+	float v_99 = logPriors_1[v_98];
+	float v_100 = logPriors_1[v_98];
+	float v_101 = logPriors_1[v_98];
+	float v_102 = logPriors_1[v_98];
+	float v_103 = logPriors_1[v_98];
+	float v_104 = logPriors_1[v_98];
+	float v_105 = logPriors_1[v_98];
+	float v_106 = logPriors_1[v_98];
+	int v_107 = v_85 + 16;
+	int v_108 = min((int)v_87, (int)(v_86 + 16));
+	float v_109 = logPriors_1[v_108];
+	float v_110 = logPriors_1[v_108];
+	float v_111 = logPriors_1[v_108];
+	float v_112 = logPriors_1[v_108];
+	float v_113 = logPriors_1[v_108];
+	float v_114 = logPriors_1[v_108];
+	float v_115 = logPriors_1[v_108];
+	float v_116 = logPriors_1[v_108];
+	int v_117 = v_85 + 24;
+	int v_118 = min((int)v_87, (int)(v_86 + 24));
+	float v_119 = logPriors_1[v_118];
+	float v_120 = logPriors_1[v_118];
+	float v_121 = logPriors_1[v_118];
+	float v_122 = logPriors_1[v_118];
+	float v_123 = logPriors_1[v_118];
+	float v_124 = logPriors_1[v_118];
+	float v_125 = logPriors_1[v_118];
+	float v_126 = logPriors_1[v_118];
+	int v_127 = (0 < v_77) ? (-16) : 0;
+	v_2 = v_127;
+	v_3 = v_89;
+	v_4 = v_90;
+	v_5 = v_91;
+	v_6 = v_92;
+	v_7 = v_93;
+	v_8 = v_94;
+	v_9 = v_95;
+	v_10 = v_96;
+	v_11 = v_99;
+	v_12 = v_100;
+	v_13 = v_101;
+	v_14 = v_102;
+	v_15 = v_103;
+	v_16 = v_104;
+	v_17 = v_105;
+	v_18 = v_106;
+	v_19 = v_109;
+	v_20 = v_110;
+	v_21 = v_111;
+	v_22 = v_112;
+	v_23 = v_113;
+	v_24 = v_114;
+	v_25 = v_115;
+	v_26 = v_116;
+	v_27 = v_119;
+	v_28 = v_120;
+	v_29 = v_121;
+	v_30 = v_122;
+	v_31 = v_123;
+	v_32 = v_124;
+	v_33 = v_125;
+	v_34 = v_126;
+b4:;
+	if (!(v_2 < v_77)) goto b9;
+	go_rejoin;
+	int v_128 = v_2 + 16;
+	uint v_129 = v_80 / 4U;
+	int v_130 = (int)v_129;
+	int v_131 = v_81 & 3;
+	int v_132 = (v_131 + (((int)(v_129 / 16U)) * 4)) * 16;
+	int v_133 = (v_130 & 15) + v_132;
+	int v_134 = v_128 + (v_82 * 4);
+	int v_135 = v_77 - v_134;
+	int v_136 = min((int)v_134, (int)(v_77 + (-1)));
+	// studied.go:110
+	float4 v_137 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_133))))), (0 < (v_84 - v_133)) ? v_135 : 0);
+	float v_138 = v_137.s0;
+	float v_139 = v_137.s1;
+	float v_140 = v_137.s2;
+	float v_141 = v_137.s3;
+	int v_142 = v_81 + 32;
+	uint v_143 = ((uint)v_142) / 4U;
+	int v_144 = ((v_142 & 3) + (((int)(v_143 / 16U)) * 4)) * 16;
+	int v_145 = (((int)v_143) & 15) + v_144;
+	float4 v_146 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_145))))), (0 < (v_84 - v_145)) ? v_135 : 0);
+	float v_147 = v_146.s0;
+	float v_148 = v_146.s1;
+	float v_149 = v_146.s2;
+	float v_150 = v_146.s3;
+	int v_151 = v_81 + 64;
+	uint v_152 = ((uint)v_151) / 4U;
+	int v_153 = ((v_151 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
+	int v_154 = (((int)v_152) & 15) + v_153;
+	float4 v_155 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_154))))), (0 < (v_84 - v_154)) ? v_135 : 0);
+	float v_156 = v_155.s0;
+	float v_157 = v_155.s1;
+	float v_158 = v_155.s2;
+	float v_159 = v_155.s3;
+	int v_160 = v_81 + 96;
+	uint v_161 = ((uint)v_160) / 4U;
+	int v_162 = ((v_160 & 3) + (((int)(v_161 / 16U)) * 4)) * 16;
+	int v_163 = (((int)v_161) & 15) + v_162;
+	float4 v_164 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_163))))), (0 < (v_84 - v_163)) ? v_135 : 0);
+	float v_165 = v_164.s0;
+	float v_166 = v_164.s1;
+	float v_167 = v_164.s2;
+	float v_168 = v_164.s3;
+	int v_169 = (v_131 + (((int)(v_129 / 8U)) * 4)) * 8;
+	int v_170 = v_75 * (min((int)v_87, (int)(v_1 + ((v_130 & 7) + v_169))));
+	float4 v_171 = go_load_float4(logLikelihoods_1 + (v_136 + v_170), v_135);
+	float v_172 = v_171.s0;
+	float v_173 = v_171.s1;
+	float v_174 = v_171.s2;
+	float v_175 = v_171.s3;
+	int v_176 = (v_2 < 0) ? 0 : (min((int)(v_77 - v_2), (int)16));
+	v_35 = 0;
+	v_36 = v_3;
+	v_37 = v_4;
+	v_38 = v_5;
+	v_39 = v_6;
+	v_40 = v_7;
+	v_41 = v_8;
+	v_42 = v_9;
+	v_43 = v_10;
+	v_44 = v_11;
+	v_45 = v_12;
+	v_46 = v_13;
+	v_47 = v_14;
+	v_48 = v_15;
+	v_49 = v_16;
+	v_50 = v_17;
+	v_51 = v_18;
+	v_52 = v_19;
+	v_53 = v_20;
+	v_54 = v_21;
+	v_55 = v_22;
+	v_56 = v_23;
+	v_57 = v_24;
+	v_58 = v_25;
+	v_59 = v_26;
+	v_60 = v_27;
+	v_61 = v_28;
+	v_62 = v_29;
+	v_63 = v_30;
+	v_64 = v_31;
+	v_65 = v_32;
+	v_66 = v_33;
+	v_67 = v_34;
+b6:;
+	if (!(v_35 < v_176)) goto b8;
+	int v_177 = (v_35 * 132) + (v_83 * 4);
+	float4 v_178 = *(local go_aliased_float4*)(tile_1 + v_177);
+	float v_179 = v_178.s0;
+	float v_180 = v_178.s1;
+	float v_181 = v_178.s2;
+	float v_182 = v_178.s3;
+	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_177 + 64);
+	float v_184 = v_183.s0;
+	float v_185 = v_183.s1;
+	float v_186 = v_183.s2;
+	float v_187 = v_183.s3;
+	float4 v_188 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_85 * 4)));
+	float v_189 = v_188.s0;
+	float v_190 = v_188.s1;
+	float v_191 = v_188.s2;
+	float v_192 = v_188.s3;
+	float v_193 = v_36 + (v_179 * v_189);
+	float v_194 = v_37 + (v_180 * v_189);
+	float v_195 = v_38 + (v_181 * v_189);
+	float v_196 = v_39 + (v_182 * v_189);
+	float v_197 = v_40 + (v_184 * v_189);
+	float v_198 = v_41 + (v_185 * v_189);
+	float v_199 = v_42 + (v_186 * v_189);
+	float v_200 = v_43 + (v_187 * v_189);
+	float v_201 = v_44 + (v_179 * v_190);
+	float v_202 = v_45 + (v_180 * v_190);
+	float v_203 = v_46 + (v_181 * v_190);
+	float v_204 = v_47 + (v_182 * v_190);
+	float v_205 = v_48 + (v_184 * v_190);
+	float v_206 = v_49 + (v_185 * v_190);
+	float v_207 = v_50 + (v_186 * v_190);
+	float v_208 = v_51 + (v_187 * v_190);
+	float v_209 = v_52 + (v_179 * v_191);
+	float v_210 = v_53 + (v_180 * v_191);
+	float v_211 = v_54 + (v_181 * v_191);
+	float v_212 = v_55 + (v_182 * v_191);
+	float v_213 = v_56 + (v_184 * v_191);
+	float v_214 = v_57 + (v_185 * v_191);
+	float v_215 = v_58 + (v_186 * v_191);
+	float v_216 = v_59 + (v_187 * v_191);
+	float v_217 = v_60 + (v_179 * v_192);
+	float v_218 = v_61 + (v_180 * v_192);
+	float v_219 = v_62 + (v_181 * v_192);
+	float v_220 = v_63 + (v_182 * v_192);
+	float v_221 = v_64 + (v_184 * v_192);
+	float v_222 = v_65 + (v_185 * v_192);
+	float v_223 = v_66 + (v_186 * v_192);
+	float v_224 = v_67 + (v_187 * v_192);
+	// studied.go:109
+	int v_225 = v_35 + 1;
+	v_35 = v_225;
+	v_36 = v_193;
+	v_37 = v_194;
+	v_38 = v_195;
+	v_39 = v_196;
+	v_40 = v_197;
+	v_41 = v_198;
+	v_42 = v_199;
+	v_43 = v_200;
+	v_44 = v_201;
+	v_45 = v_202;
+	v_46 = v_203;
+	v_47 = v_204;
+	v_48 = v_205;
+	v_49 = v_206;
+	v_50 = v_207;
+	v_51 = v_208;
+	v_52 = v_209;
+	v_53 = v_210;
+	v_54 = v_211;
+	v_55 = v_212;
+	v_56 = v_213;
+	v_57 = v_214;
+	v_58 = v_215;
+	v_59 = v_216;
+	v_60 = v_217;
+	v_61 = v_218;
+	v_62 = v_219;
+	v_63 = v_220;
+	v_64 = v_221;
+	v_65 = v_222;
+	v_66 = v_223;
+	v_67 = v_224;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_226 = v_81 + (v_82 * 528);
+	tile_1[v_226] = v_138;
+	*(tile_1 + v_226 + 132) = v_139;
+	*(tile_1 + v_226 + 264) = v_140;
+	*(tile_1 + v_226 + 396) = v_141;
+	*(tile_1 + v_226 + 32) = v_147;
+	*(tile_1 + v_226 + 164) = v_148;
+	*(tile_1 + v_226 + 296) = v_149;
+	*(tile_1 + v_226 + 428) = v_150;
+	*(tile_1 + v_226 + 64) = v_156;
+	*(tile_1 + v_226 + 196) = v_157;
+	*(tile_1 + v_226 + 328) = v_158;
+	*(tile_1 + v_226 + 460) = v_159;
+	*(tile_1 + v_226 + 96) = v_165;
+	*(tile_1 + v_226 + 228) = v_166;
+	*(tile_1 + v_226 + 360) = v_167;
+	*(tile_1 + v_226 + 492) = v_168;
+	int v_227 = v_81 + (v_82 * 144);
+	tile_2[v_227] = v_172;
+	*(tile_2 + v_227 + 36) = v_173;
+	*(tile_2 + v_227 + 72) = v_174;
+	*(tile_2 + v_227 + 108) = v_175;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = v_128;
+	v_3 = v_36;
+	v_4 = v_37;
+	v_5 = v_38;
+	v_6 = v_39;
+	v_7 = v_40;
+	v_8 = v_41;
+	v_9 = v_42;
+	v_10 = v_43;
+	v_11 = v_44;
+	v_12 = v_45;
+	v_13 = v_46;
+	v_14 = v_47;
+	v_15 = v_48;
+	v_16 = v_49;
+	v_17 = v_50;
+	v_18 = v_51;
+	v_19 = v_52;
+	v_20 = v_53;
+	v_21 = v_54;
+	v_22 = v_55;
+	v_23 = v_56;
+	v_24 = v_57;
+	v_25 = v_58;
+	v_26 = v_59;
+	v_27 = v_60;
+	v_28 = v_61;
+	v_29 = v_62;
+	v_30 = v_63;
+	v_31 = v_64;
+	v_32 = v_65;
+	v_33 = v_66;
+	v_34 = v_67;
+	goto b4;
+b9:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_228 = v_83 + (v_85 * 128);
+	results_1[v_228] = v_3;
+	*(results_1 + v_228 + 16) = v_4;
+	*(results_1 + v_228 + 32) = v_5;
+	*(results_1 + v_228 + 48) = v_6;
+	*(results_1 + v_228 + 64) = v_7;
+	*(results_1 + v_228 + 80) = v_8;
+	*(results_1 + v_228 + 96) = v_9;
+	*(results_1 + v_228 + 112) = v_10;
+	int v_229 = v_83 + (v_97 * 128);
+	results_1[v_229] = v_11;
+	*(results_1 + v_229 + 16) = v_12;
+	*(results_1 + v_229 + 32) = v_13;
+	*(results_1 + v_229 + 48) = v_14;
+	*(results_1 + v_229 + 64) = v_15;
+	*(results_1 + v_229 + 80) = v_16;
+	*(results_1 + v_229 + 96) = v_17;
+	*(results_1 + v_229 + 112) = v_18;
+	int v_230 = v_83 + (v_107 * 128);
+	results_1[v_230] = v_19;
+	*(results_1 + v_230 + 16) = v_20;
+	*(results_1 + v_230 + 32) = v_21;
+	*(results_1 + v_230 + 48) = v_22;
+	*(results_1 + v_230 + 64) = v_23;
+	*(results_1 + v_230 + 80) = v_24;
+	*(results_1 + v_230 + 96) = v_25;
+	*(results_1 + v_230 + 112) = v_26;
+	int v_231 = v_83 + (v_117 * 128);
+	results_1[v_231] = v_27;
+	*(results_1 + v_231 + 16) = v_28;
+	*(results_1 + v_231 + 32) = v_29;
+	*(results_1 + v_231 + 48) = v_30;
+	*(results_1 + v_231 + 64) = v_31;
+	*(results_1 + v_231 + 80) = v_32;
+	*(results_1 + v_231 + 96) = v_33;
+	*(results_1 + v_231 + 112) = v_34;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_rejoin;
+b11:;
+	go_rejoin;
+	float score_1 = *(results_1 + (v_79 + (v_78 * 128)));
+	// studied.go:112
+	bool v_232 = best_1 < score_1;
+	int guess_2 = v_232 ? language_1 : guess_1;
+	float best_2 = v_232 ? score_1 : best_1;
+	// studied.go:107
+	int v_233 = language_1 + 1;
+	int v_234 = v_1 + 1;
+	v_1 = v_234;
+	guess_1 = guess_2;
+	best_1 = best_2;
+	language_1 = v_233;
+	goto b1;
+b12:;
+	if (!v_73) goto b14;
+	// studied.go:116
+	guesses_1[v_72] = guess_1;
+b14:;
+}
+
+//gokernel:code k_guessLanguage_split go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of guessLanguage.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_guessLanguage_split(
+	int origin_x,
+	int scale,
+	long size_x,
+	long len_logPriors_1,
+	long pairs_1,
+	global const uchar* restrict logPriors_1buffer,
+	ulong logPriors_1offset,
+	global const uchar* restrict frequencies_1buffer,
+	ulong frequencies_1offset,
+	global const uchar* restrict logLikelihoods_1buffer,
+	ulong logLikelihoods_1offset,
+	global uchar* guesses_1buffer,
+	ulong guesses_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
+	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
+	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
+	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
+	local float terms_1[4224] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	int guess_1;
+	float best_1;
+	int language_1;
+	int v_1;
+	float v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	float v_6;
+	int v_7;
+	float v_8;
+	int v_9 = local_x ^ ((group_x & 3) * 32);
+	int v_10 = (int)(((uint)v_9) / 8U);
+	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
+	int v_12 = 256 >> scale;
+	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = v_11 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
+	// studied.go:107
+	int v_22 = (int)len_logPriors_1;
+	// studied.go:109
+	int v_23 = (int)pairs_1;
+	guess_1 = -1;
+	best_1 = -3.4028235e+38f;
+	language_1 = 0;
+b1:;
+	// studied.go:107
+	if (!(language_1 < v_22)) goto b21;
+	go_rejoin;
+	// studied.go:108
+	float v_24 = logPriors_1[language_1];
+	// studied.go:109
+	int v_25 = (int)(max((long)((long)v_23), (long)0L));
+	int v_26 = v_12 * 16;
+	int v_27 = v_18 ? v_25 : 0;
+	v_1 = 0;
+	v_2 = v_24;
+b3:;
+	if (!(v_1 < v_25)) goto b18;
+	go_rejoin;
+	int v_28 = min((int)v_26, (int)(max((int)(v_27 - v_1), (int)0)));
+	int v_29 = v_1 + v_28;
+	int v_30 = v_1 + (v_28 & (-4));
+	int v_31 = v_12 * 4;
+	int v_32 = v_1 + (v_13 * 4);
+	int v_33 = v_12 * 8;
+	v_3 = v_32;
+b5:;
+	if (!(v_3 < v_30)) goto b9;
+	// studied.go:110
+	int v_34 = v_23 * v_17;
+	float4 v_35 = go_load_float4(frequencies_1 + (v_3 + v_34), 4);
+	int v_36 = language_1 * v_23;
+	float4 v_37 = go_load_float4(logLikelihoods_1 + (v_3 + v_36), 4);
+	int v_38 = v_31 + v_3;
+	int v_39 = min((int)v_38, (int)(v_30 + (-4)));
+	bool v_40 = v_38 < v_30;
+	int v_41 = v_40 ? 4 : 0;
+	float4 v_42 = go_load_float4(frequencies_1 + (v_34 + v_39), v_41);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	float4 v_47 = go_load_float4(logLikelihoods_1 + (v_36 + v_39), v_41);
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	// studied.go:109
+	int v_52 = v_11 * (v_26 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_52)) = (float4)((v_35.s0 * v_37.s0), (v_35.s1 * v_37.s1), (v_35.s2 * v_37.s2), (v_35.s3 * v_37.s3));
+	// studied.go:110
+	if (!v_40) goto b8;
+	// studied.go:109
+	*(local go_aliased_float4*)(terms_1 + (v_52 + (v_38 - v_1))) = (float4)((v_43 * v_48), (v_44 * v_49), (v_45 * v_50), (v_46 * v_51));
+b8:;
+	int v_53 = v_33 + v_3;
+	v_3 = v_53;
+	goto b5;
+b9:;
+	int v_54 = v_13 + v_30;
+	v_4 = v_54;
+b10:;
+	if (!(v_4 < v_29)) goto b12;
+	// studied.go:110
+	float v_55 = *(frequencies_1 + (v_4 + (v_23 * v_17)));
+	float v_56 = *(logLikelihoods_1 + (v_4 + (language_1 * v_23)));
+	// studied.go:109
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_26 + 4)))) = v_55 * v_56;
+	int v_57 = v_12 + v_4;
+	v_4 = v_57;
+	goto b10;
+b12:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_58 = v_20 ? v_28 : 0;
+	int v_59 = v_58 + (-15);
+	v_5 = 0;
+	v_6 = v_2;
+b13:;
+	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b15; }
+	int v_60 = v_5 + (v_11 * (v_26 + 4));
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_60 + 4);
+	float4 v_63 = *(local go_aliased_float4*)(terms_1 + v_60 + 8);
+	float4 v_64 = *(local go_aliased_float4*)(terms_1 + v_60 + 12);
+	// studied.go:110
+	float v_65 = (((v_6 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
+	float v_67 = (((v_66 + v_63.s0) + v_63.s1) + v_63.s2) + v_63.s3;
+	float v_68 = (((v_67 + v_64.s0) + v_64.s1) + v_64.s2) + v_64.s3;
+	int v_69 = v_5 + 16;
+	v_5 = v_69;
+	v_6 = v_68;
+	goto b13;
+b15:;
+	if (!(v_7 < v_58)) goto b17;
+	float v_70 = *(terms_1 + (v_7 + (v_11 * (v_26 + 4))));
+	float v_71 = v_8 + v_70;
+	int v_72 = v_7 + 1;
+	v_7 = v_72;
+	v_8 = v_71;
+	goto b15;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_73 = v_26 + v_1;
+	v_1 = v_73;
+	v_2 = v_8;
+	goto b3;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_20) goto b20;
+	results_1[v_11] = v_2;
+b20:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float score_1 = results_1[v_19];
+	// studied.go:112
+	bool v_74 = best_1 < score_1;
+	int guess_2 = v_74 ? language_1 : guess_1;
+	float best_2 = v_74 ? score_1 : best_1;
+	// studied.go:107
+	int v_75 = language_1 + 1;
+	guess_1 = guess_2;
+	best_1 = best_2;
+	language_1 = v_75;
+	goto b1;
+b21:;
+	if (!v_21) goto b23;
+	// studied.go:116
+	guesses_1[v_17] = guess_1;
+b23:;
+}
+
+//gokernel:code k_guessLanguage_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of guessLanguage.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_guessLanguage_staged(
+	int origin_x,
+	long size_x,
+	long len_logPriors_1,
+	long pairs_1,
+	global const uchar* restrict logPriors_1buffer,
+	ulong logPriors_1offset,
+	global const uchar* restrict frequencies_1buffer,
+	ulong frequencies_1offset,
+	global const uchar* restrict logLikelihoods_1buffer,
+	ulong logLikelihoods_1offset,
+	global uchar* guesses_1buffer,
+	ulong guesses_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
+	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
+	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
+	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[256] __attribute__((aligned(16)));
+	int guess_1;
+	float best_1;
+	int language_1;
+	int v_1;
+	float score_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
+	// studied.go:107
+	int v_13 = (int)len_logPriors_1;
+	// studied.go:109
+	int v_14 = (int)pairs_1;
+	guess_1 = -1;
+	best_1 = -3.4028235e+38f;
+	language_1 = 0;
+b1:;
+	// studied.go:107
+	if (!(language_1 < v_13)) goto b12;
+	go_rejoin;
+	// studied.go:108
+	float v_15 = logPriors_1[language_1];
+	// studied.go:109
+	int v_16 = (int)(max((long)((long)v_14), (long)0L));
+	int v_17 = (0 < v_16) ? (-32) : 0;
+	v_1 = v_17;
+	score_1 = v_15;
+b3:;
+	if (!(v_1 < v_16)) goto b11;
+	go_rejoin;
+	int v_18 = (int)(((uint)local_x) / 8U);
+	int v_19 = (local_x & 7) * 4;
+	int v_20 = v_19 + (v_18 * 36);
+	int v_21 = v_1 + 32;
+	int v_22 = v_7 + v_18;
+	int v_23 = v_19 + v_21;
+	int v_24 = v_16 - v_23;
+	int v_25 = min((int)v_23, (int)(v_16 + (-1)));
+	// studied.go:110
+	float4 v_26 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)v_22)))), v_24);
+	float v_27 = v_26.s0;
+	float v_28 = v_26.s1;
+	float v_29 = v_26.s2;
+	float v_30 = v_26.s3;
+	int v_31 = v_19 + ((v_18 + 8) * 36);
+	float4 v_32 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 8))))), v_24);
+	float v_33 = v_32.s0;
+	float v_34 = v_32.s1;
+	float v_35 = v_32.s2;
+	float v_36 = v_32.s3;
+	int v_37 = v_19 + ((v_18 + 16) * 36);
+	float4 v_38 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 16))))), v_24);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	int v_43 = v_19 + ((v_18 + 24) * 36);
+	float4 v_44 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 24))))), v_24);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_19 + ((v_18 + 32) * 36);
+	float4 v_50 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 32))))), v_24);
+	float v_51 = v_50.s0;
+	float v_52 = v_50.s1;
+	float v_53 = v_50.s2;
+	float v_54 = v_50.s3;
+	int v_55 = v_19 + ((v_18 + 40) * 36);
+	float4 v_56 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 40))))), v_24);
+	float v_57 = v_56.s0;
+	float v_58 = v_56.s1;
+	float v_59 = v_56.s2;
+	float v_60 = v_56.s3;
+	int v_61 = v_19 + ((v_18 + 48) * 36);
+	float4 v_62 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 48))))), v_24);
+	float v_63 = v_62.s0;
+	float v_64 = v_62.s1;
+	float v_65 = v_62.s2;
+	float v_66 = v_62.s3;
+	int v_67 = v_19 + ((v_18 + 56) * 36);
+	float4 v_68 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 56))))), v_24);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	int v_73 = v_19 + (v_18 * 32);
+	float4 v_74 = go_load_float4(logLikelihoods_1 + (v_25 + (language_1 * v_14)), (0 < (1 - v_18)) ? v_24 : 0);
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
+	if (!(0 <= v_1)) { v_6 = score_1; goto b10; }
+	int v_79 = max((int)(min((int)(v_16 - v_1), (int)32)), (int)0);
+	int v_80 = v_1 + v_79;
+	int v_81 = v_1 + (v_79 & (-4));
+	v_2 = v_1;
+	v_3 = score_1;
+b6:;
+	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b8; }
+	int v_82 = v_2 - v_1;
+	float4 v_83 = *(local go_aliased_float4*)(tile_1 + (v_82 + (local_x * 36)));
+	float4 v_84 = *(local go_aliased_float4*)(tile_2 + v_82);
+	float v_85 = ((v_3 + (v_83.s0 * v_84.s0)) + (v_83.s1 * v_84.s1)) + (v_83.s2 * v_84.s2);
+	float v_86 = v_85 + (v_83.s3 * v_84.s3);
+	// studied.go:109
+	int v_87 = v_2 + 4;
+	v_2 = v_87;
+	v_3 = v_86;
+	goto b6;
+b8:;
+	if (!(v_4 < v_80)) { v_6 = v_5; goto b10; }
+	int v_88 = v_4 - v_1;
+	float v_89 = *(tile_1 + (v_88 + (local_x * 36)));
+	float v_90 = tile_2[v_88];
+	// studied.go:110
+	float v_91 = v_5 + (v_89 * v_90);
+	// studied.go:109
+	int v_92 = v_4 + 1;
+	v_4 = v_92;
+	v_5 = v_91;
+	goto b8;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_20) = v_26;
+	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
+	*(local go_aliased_float4*)(tile_1 + v_37) = v_38;
+	*(local go_aliased_float4*)(tile_1 + v_43) = v_44;
+	*(local go_aliased_float4*)(tile_1 + v_49) = v_50;
+	*(local go_aliased_float4*)(tile_1 + v_55) = v_56;
+	*(local go_aliased_float4*)(tile_1 + v_61) = v_62;
+	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
+	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_21;
+	score_1 = v_6;
+	goto b3;
+b11:;
+	// studied.go:112
+	bool v_93 = best_1 < score_1;
+	int guess_2 = v_93 ? language_1 : guess_1;
+	float best_2 = v_93 ? score_1 : best_1;
+	// studied.go:107
+	int v_94 = language_1 + 1;
+	guess_1 = guess_2;
+	best_1 = best_2;
+	language_1 = v_94;
+	goto b1;
+b12:;
+	if (!v_12) goto b14;
+	// studied.go:116
+	guesses_1[v_11] = guess_1;
+b14:;
+}
+
+//gokernel:code k_guessLanguage_fused go_aliased_float4 go_aliased_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of guessLanguage.
+kernel void k_guessLanguage_fused(
+	long pairs_1,
+	global const uchar* restrict frequencies_1buffer,
+	ulong frequencies_1offset,
+	global const uchar* restrict logLikelihoods_1buffer,
+	ulong logLikelihoods_1offset,
+	global uchar* restrict guesses_1buffer,
+	ulong guesses_1offset,
+	int origin_x,
+	long size_x,
+	long len_logPriors_1,
+	global const uchar* restrict logPriors_1buffer,
+	ulong logPriors_1offset)
+{
+	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
+	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
+	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
+	if (item_x >= (int)size_x) return;
+	int guess_1;
+	int guess_2;
+	int guess_3;
+	int guess_4;
+	float best_1;
+	float best_2;
+	float best_3;
+	float best_4;
+	int language_1;
+	float score_1;
+	float score_2;
+	float score_3;
+	float score_4;
+	int p_1;
+	float score_5;
+	float score_6;
+	float score_7;
+	float score_8;
+	int p_2;
+	int x_1;
+	int guess_5;
+	float best_5;
+	int language_2;
+	float score_9;
+	int p_3;
+	float score_10;
+	int p_4;
+	int guess_6;
+	int guess_7;
+	int guess_8;
+	int guess_9;
+	float best_6;
+	float best_7;
+	float best_8;
+	float best_9;
+	int language_3;
+	float score_11;
+	float score_12;
+	float score_13;
+	float score_14;
+	int p_5;
+	float score_15;
+	float score_16;
+	float score_17;
+	float score_18;
+	int p_6;
+	int x_2;
+	int guess_10;
+	float best_10;
+	int language_4;
+	float score_19;
+	int p_7;
+	float score_20;
+	int p_8;
+	ulong v_1 = (((ulong)pairs_1) & 3UL) | (((((ulong)frequencies_1) | ((ulong)logLikelihoods_1)) | ((ulong)guesses_1)) & 15UL);
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b22;
+	int v_2 = item_x + 3;
+	int v_3 = (int)size_x;
+	if (!(v_2 < v_3)) goto b11;
+	int v_4 = item_x + 1;
+	int v_5 = item_x + 2;
+	guess_1 = -1;
+	guess_2 = -1;
+	guess_3 = -1;
+	guess_4 = -1;
+	best_1 = -3.4028235e+38f;
+	best_2 = -3.4028235e+38f;
+	best_3 = -3.4028235e+38f;
+	best_4 = -3.4028235e+38f;
+	language_1 = 0;
+b3:;
+	// studied.go:107
+	if (!(language_1 < ((int)len_logPriors_1))) goto b10;
+	// studied.go:108
+	float v_6 = logPriors_1[language_1];
+	// studied.go:109
+	int v_7 = (int)pairs_1;
+	// studied.go:108
+	int v_8 = (int)((uint)(max((int)v_7, (int)(-2147483645))) + (uint)(-3));
+	score_1 = v_6;
+	score_2 = v_6;
+	score_3 = v_6;
+	score_4 = v_6;
+	p_1 = 0;
+b5:;
+	if (!(p_1 < v_8)) { score_5 = score_1; score_6 = score_2; score_7 = score_3; score_8 = score_4; p_2 = p_1; goto b7; }
+	// studied.go:110
+	float4 v_9 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (item_x * v_7)));
+	float4 v_10 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_4 * v_7)));
+	float4 v_11 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_5 * v_7)));
+	float4 v_12 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_7 * v_2)));
+	float4 v_13 = *(global const go_aliased_float4*)(logLikelihoods_1 + (p_1 + (language_1 * v_7)));
+	float v_14 = v_13.s0;
+	float v_15 = v_13.s1;
+	float v_16 = v_13.s2;
+	float v_17 = v_13.s3;
+	float score_21 = score_1 + (v_9.s0 * v_14);
+	float score_22 = score_2 + (v_10.s0 * v_14);
+	float score_23 = score_3 + (v_11.s0 * v_14);
+	float score_24 = score_4 + (v_12.s0 * v_14);
+	float score_25 = score_21 + (v_9.s1 * v_15);
+	float score_26 = score_22 + (v_10.s1 * v_15);
+	float score_27 = score_23 + (v_11.s1 * v_15);
+	float score_28 = score_24 + (v_12.s1 * v_15);
+	float score_29 = score_25 + (v_9.s2 * v_16);
+	float score_30 = score_26 + (v_10.s2 * v_16);
+	float score_31 = score_27 + (v_11.s2 * v_16);
+	float score_32 = score_28 + (v_12.s2 * v_16);
+	float v_18 = score_29 + (v_9.s3 * v_17);
+	float v_19 = score_30 + (v_10.s3 * v_17);
+	float v_20 = score_31 + (v_11.s3 * v_17);
+	float v_21 = score_32 + (v_12.s3 * v_17);
+	// studied.go:109
+	int v_22 = p_1 + 4;
+	score_1 = v_18;
+	score_2 = v_19;
+	score_3 = v_20;
+	score_4 = v_21;
+	p_1 = v_22;
+	goto b5;
+b7:;
+	if (!(p_2 < v_7)) goto b9;
+	// studied.go:110
+	float v_23 = *(frequencies_1 + (p_2 + (item_x * v_7)));
+	float v_24 = *(frequencies_1 + (p_2 + (v_4 * v_7)));
+	float v_25 = *(frequencies_1 + (p_2 + (v_5 * v_7)));
+	float v_26 = *(frequencies_1 + (p_2 + (v_7 * v_2)));
+	float v_27 = *(logLikelihoods_1 + (p_2 + (language_1 * v_7)));
+	float v_28 = score_5 + (v_23 * v_27);
+	float v_29 = score_6 + (v_24 * v_27);
+	float v_30 = score_7 + (v_25 * v_27);
+	float v_31 = score_8 + (v_26 * v_27);
+	// studied.go:109
+	int v_32 = p_2 + 1;
+	score_5 = v_28;
+	score_6 = v_29;
+	score_7 = v_30;
+	score_8 = v_31;
+	p_2 = v_32;
+	goto b7;
+b9:;
+	// studied.go:112
+	bool v_33 = best_1 < score_5;
+	bool v_34 = best_2 < score_6;
+	bool v_35 = best_3 < score_7;
+	bool v_36 = best_4 < score_8;
+	int guess_11 = v_33 ? language_1 : guess_1;
+	int guess_12 = v_34 ? language_1 : guess_2;
+	int guess_13 = v_35 ? language_1 : guess_3;
+	int guess_14 = v_36 ? language_1 : guess_4;
+	float best_11 = v_33 ? score_5 : best_1;
+	float best_12 = v_34 ? score_6 : best_2;
+	float best_13 = v_35 ? score_7 : best_3;
+	float best_14 = v_36 ? score_8 : best_4;
+	// studied.go:107
+	int v_37 = language_1 + 1;
+	guess_1 = guess_11;
+	guess_2 = guess_12;
+	guess_3 = guess_13;
+	guess_4 = guess_14;
+	best_1 = best_11;
+	best_2 = best_12;
+	best_3 = best_13;
+	best_4 = best_14;
+	language_1 = v_37;
+	goto b3;
+b10:;
+	// studied.go:116
+	*(global go_aliased_int4*)(guesses_1 + item_x) = (int4)(guess_1, guess_2, guess_3, guess_4);
+	goto done;
+b11:;
+	int end_1 = min((int)v_3, (int)(item_x + 4));
+	x_1 = item_x;
+b12:;
+	guess_5 = -1;
+	best_5 = -3.4028235e+38f;
+	language_2 = 0;
+b13:;
+	// studied.go:107
+	if (!(language_2 < ((int)len_logPriors_1))) goto b20;
+	// studied.go:108
+	float v_38 = logPriors_1[language_2];
+	// studied.go:109
+	int v_39 = (int)pairs_1;
+	// studied.go:108
+	int v_40 = (int)((uint)(max((int)v_39, (int)(-2147483645))) + (uint)(-3));
+	score_9 = v_38;
+	p_3 = 0;
+b15:;
+	if (!(p_3 < v_40)) { score_10 = score_9; p_4 = p_3; goto b17; }
+	// studied.go:110
+	float4 v_41 = *(global const go_aliased_float4*)(frequencies_1 + (p_3 + (x_1 * v_39)));
+	float4 v_42 = *(global const go_aliased_float4*)(logLikelihoods_1 + (p_3 + (language_2 * v_39)));
+	float score_33 = score_9 + (v_41.s0 * v_42.s0);
+	float score_34 = score_33 + (v_41.s1 * v_42.s1);
+	float score_35 = score_34 + (v_41.s2 * v_42.s2);
+	float v_43 = score_35 + (v_41.s3 * v_42.s3);
+	// studied.go:109
+	int v_44 = p_3 + 4;
+	score_9 = v_43;
+	p_3 = v_44;
+	goto b15;
+b17:;
+	if (!(p_4 < v_39)) goto b19;
+	// studied.go:110
+	float v_45 = *(frequencies_1 + (p_4 + (x_1 * v_39)));
+	float v_46 = *(logLikelihoods_1 + (p_4 + (language_2 * v_39)));
+	float v_47 = score_10 + (v_45 * v_46);
+	// studied.go:109
+	int v_48 = p_4 + 1;
+	score_10 = v_47;
+	p_4 = v_48;
+	goto b17;
+b19:;
+	// studied.go:112
+	bool v_49 = best_5 < score_10;
+	int guess_15 = v_49 ? language_2 : guess_5;
+	float best_15 = v_49 ? score_10 : best_5;
+	// studied.go:107
+	int v_50 = language_2 + 1;
+	guess_5 = guess_15;
+	best_5 = best_15;
+	language_2 = v_50;
+	goto b13;
+b20:;
+	// studied.go:116
+	guesses_1[x_1] = guess_5;
+	int v_51 = x_1 + 1;
+	if (v_51 < end_1) { x_1 = v_51; goto b12; }
+	goto done;
+b22:;
+	int v_52 = item_x + 3;
+	int v_53 = (int)size_x;
+	if (!(v_52 < v_53)) goto b32;
+	int v_54 = item_x + 1;
+	int v_55 = item_x + 2;
+	guess_6 = -1;
+	guess_7 = -1;
+	guess_8 = -1;
+	guess_9 = -1;
+	best_6 = -3.4028235e+38f;
+	best_7 = -3.4028235e+38f;
+	best_8 = -3.4028235e+38f;
+	best_9 = -3.4028235e+38f;
+	language_3 = 0;
+b24:;
+	// studied.go:107
+	if (!(language_3 < ((int)len_logPriors_1))) goto b31;
+	// studied.go:108
+	float v_56 = logPriors_1[language_3];
+	// studied.go:109
+	int v_57 = (int)pairs_1;
+	// studied.go:108
+	int v_58 = (int)((uint)(max((int)v_57, (int)(-2147483645))) + (uint)(-3));
+	score_11 = v_56;
+	score_12 = v_56;
+	score_13 = v_56;
+	score_14 = v_56;
+	p_5 = 0;
+b26:;
+	if (!(p_5 < v_58)) { score_15 = score_11; score_16 = score_12; score_17 = score_13; score_18 = score_14; p_6 = p_5; goto b28; }
+	// studied.go:110
+	int v_59 = p_5 + (item_x * v_57);
+	int v_60 = p_5 + (v_54 * v_57);
+	int v_61 = p_5 + (v_55 * v_57);
+	int v_62 = p_5 + (v_52 * v_57);
+	float v_63 = frequencies_1[v_59];
+	float v_64 = frequencies_1[v_60];
+	float v_65 = frequencies_1[v_61];
+	float v_66 = frequencies_1[v_62];
+	int v_67 = p_5 + (language_3 * v_57);
+	float v_68 = logLikelihoods_1[v_67];
+	float score_36 = score_11 + (v_63 * v_68);
+	float score_37 = score_12 + (v_64 * v_68);
+	float score_38 = score_13 + (v_65 * v_68);
+	float score_39 = score_14 + (v_66 * v_68);
+	float v_69 = *(frequencies_1 + v_59 + 1);
+	float v_70 = *(frequencies_1 + v_60 + 1);
+	float v_71 = *(frequencies_1 + v_61 + 1);
+	float v_72 = *(frequencies_1 + v_62 + 1);
+	float v_73 = *(logLikelihoods_1 + v_67 + 1);
+	float score_40 = score_36 + (v_69 * v_73);
+	float score_41 = score_37 + (v_70 * v_73);
+	float score_42 = score_38 + (v_71 * v_73);
+	float score_43 = score_39 + (v_72 * v_73);
+	float v_74 = *(frequencies_1 + v_59 + 2);
+	float v_75 = *(frequencies_1 + v_60 + 2);
+	float v_76 = *(frequencies_1 + v_61 + 2);
+	float v_77 = *(frequencies_1 + v_62 + 2);
+	float v_78 = *(logLikelihoods_1 + v_67 + 2);
+	float score_44 = score_40 + (v_74 * v_78);
+	float score_45 = score_41 + (v_75 * v_78);
+	float score_46 = score_42 + (v_76 * v_78);
+	float score_47 = score_43 + (v_77 * v_78);
+	float v_79 = *(frequencies_1 + v_59 + 3);
+	float v_80 = *(frequencies_1 + v_60 + 3);
+	float v_81 = *(frequencies_1 + v_61 + 3);
+	float v_82 = *(frequencies_1 + v_62 + 3);
+	float v_83 = *(logLikelihoods_1 + v_67 + 3);
+	float v_84 = score_44 + (v_79 * v_83);
+	float v_85 = score_45 + (v_80 * v_83);
+	float v_86 = score_46 + (v_81 * v_83);
+	float v_87 = score_47 + (v_82 * v_83);
+	// studied.go:109
+	int v_88 = p_5 + 4;
+	score_11 = v_84;
+	score_12 = v_85;
+	score_13 = v_86;
+	score_14 = v_87;
+	p_5 = v_88;
+	goto b26;
+b28:;
+	if (!(p_6 < v_57)) goto b30;
+	// studied.go:110
+	float v_89 = *(frequencies_1 + (p_6 + (item_x * v_57)));
+	float v_90 = *(frequencies_1 + (p_6 + (v_54 * v_57)));
+	float v_91 = *(frequencies_1 + (p_6 + (v_55 * v_57)));
+	float v_92 = *(frequencies_1 + (p_6 + (v_52 * v_57)));
+	float v_93 = *(logLikelihoods_1 + (p_6 + (language_3 * v_57)));
+	float v_94 = score_15 + (v_89 * v_93);
+	float v_95 = score_16 + (v_90 * v_93);
+	float v_96 = score_17 + (v_91 * v_93);
+	float v_97 = score_18 + (v_92 * v_93);
+	// studied.go:109
+	int v_98 = p_6 + 1;
+	score_15 = v_94;
+	score_16 = v_95;
+	score_17 = v_96;
+	score_18 = v_97;
+	p_6 = v_98;
+	goto b28;
+b30:;
+	// studied.go:112
+	bool v_99 = best_6 < score_15;
+	bool v_100 = best_7 < score_16;
+	bool v_101 = best_8 < score_17;
+	bool v_102 = best_9 < score_18;
+	int guess_16 = v_99 ? language_3 : guess_6;
+	int guess_17 = v_100 ? language_3 : guess_7;
+	int guess_18 = v_101 ? language_3 : guess_8;
+	int guess_19 = v_102 ? language_3 : guess_9;
+	float best_16 = v_99 ? score_15 : best_6;
+	float best_17 = v_100 ? score_16 : best_7;
+	float best_18 = v_101 ? score_17 : best_8;
+	float best_19 = v_102 ? score_18 : best_9;
+	// studied.go:107
+	int v_103 = language_3 + 1;
+	guess_6 = guess_16;
+	guess_7 = guess_17;
+	guess_8 = guess_18;
+	guess_9 = guess_19;
+	best_6 = best_16;
+	best_7 = best_17;
+	best_8 = best_18;
+	best_9 = best_19;
+	language_3 = v_103;
+	goto b24;
+b31:;
+	// studied.go:116
+	guesses_1[item_x] = guess_6;
+	*(guesses_1 + item_x + 1) = guess_7;
+	*(guesses_1 + item_x + 2) = guess_8;
+	*(guesses_1 + item_x + 3) = guess_9;
+	goto done;
+b32:;
+	int end_2 = min((int)v_53, (int)(item_x + 4));
+	x_2 = item_x;
+b33:;
+	guess_10 = -1;
+	best_10 = -3.4028235e+38f;
+	language_4 = 0;
+b34:;
+	// studied.go:107
+	if (!(language_4 < ((int)len_logPriors_1))) goto b41;
+	// studied.go:108
+	float v_104 = logPriors_1[language_4];
+	// studied.go:109
+	int v_105 = (int)pairs_1;
+	// studied.go:108
+	int v_106 = (int)((uint)(max((int)v_105, (int)(-2147483645))) + (uint)(-3));
+	score_19 = v_104;
+	p_7 = 0;
+b36:;
+	if (!(p_7 < v_106)) { score_20 = score_19; p_8 = p_7; goto b38; }
+	// studied.go:110
+	int v_107 = p_7 + (x_2 * v_105);
+	float v_108 = frequencies_1[v_107];
+	int v_109 = p_7 + (language_4 * v_105);
+	float v_110 = logLikelihoods_1[v_109];
+	float score_48 = score_19 + (v_108 * v_110);
+	float v_111 = *(frequencies_1 + v_107 + 1);
+	float v_112 = *(logLikelihoods_1 + v_109 + 1);
+	float score_49 = score_48 + (v_111 * v_112);
+	float v_113 = *(frequencies_1 + v_107 + 2);
+	float v_114 = *(logLikelihoods_1 + v_109 + 2);
+	float score_50 = score_49 + (v_113 * v_114);
+	float v_115 = *(frequencies_1 + v_107 + 3);
+	float v_116 = *(logLikelihoods_1 + v_109 + 3);
+	float v_117 = score_50 + (v_115 * v_116);
+	// studied.go:109
+	int v_118 = p_7 + 4;
+	score_19 = v_117;
+	p_7 = v_118;
+	goto b36;
+b38:;
+	if (!(p_8 < v_105)) goto b40;
+	// studied.go:110
+	float v_119 = *(frequencies_1 + (p_8 + (x_2 * v_105)));
+	float v_120 = *(logLikelihoods_1 + (p_8 + (language_4 * v_105)));
+	float v_121 = score_20 + (v_119 * v_120);
+	// studied.go:109
+	int v_122 = p_8 + 1;
+	score_20 = v_121;
+	p_8 = v_122;
+	goto b38;
+b40:;
+	// studied.go:112
+	bool v_123 = best_10 < score_20;
+	int guess_20 = v_123 ? language_4 : guess_10;
+	float best_20 = v_123 ? score_20 : best_10;
+	// studied.go:107
+	int v_124 = language_4 + 1;
+	guess_10 = guess_20;
+	best_10 = best_20;
+	language_4 = v_124;
+	goto b34;
+b41:;
+	// studied.go:116
+	guesses_1[x_2] = guess_10;
+	int v_125 = x_2 + 1;
+	if (v_125 < end_2) { x_2 = v_125; goto b33; }
+done:;
+}
+
+//gokernel:code k_guessLanguage_fast go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of guessLanguage.
+kernel void k_guessLanguage_fast(
+	long pairs_1,
+	global const uchar* restrict frequencies_1buffer,
+	ulong frequencies_1offset,
+	global const uchar* restrict logLikelihoods_1buffer,
+	ulong logLikelihoods_1offset,
+	long len_logPriors_1,
+	global const uchar* restrict logPriors_1buffer,
+	ulong logPriors_1offset,
+	int origin_x,
+	global uchar* restrict guesses_1buffer,
+	ulong guesses_1offset,
+	long size_x)
+{
+	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
+	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
+	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
+	if (item_x >= (int)size_x) return;
+	int guess_1;
+	float best_1;
+	int language_1;
+	float score_1;
+	int p_1;
+	float score_2;
+	int p_2;
+	int guess_2;
+	float best_2;
+	int guess_3;
+	float best_3;
+	int language_2;
+	float score_3;
+	int p_3;
+	float score_4;
+	int p_4;
+	int guess_4;
+	float best_4;
+	bool aligned_1 = ((((ulong)pairs_1) & 3UL) | ((((ulong)frequencies_1) | ((ulong)logLikelihoods_1)) & 15UL)) == 0UL;
+	if (!aligned_1) { guess_3 = -1; best_3 = -3.4028235e+38f; language_2 = 0; goto b11; }
+	guess_1 = -1;
+	best_1 = -3.4028235e+38f;
+	language_1 = 0;
+b1:;
+	// studied.go:107
+	if (!(language_1 < ((int)len_logPriors_1))) goto b10;
+	// studied.go:108
+	float v_1 = logPriors_1[language_1];
+	// studied.go:109
+	int v_2 = (int)pairs_1;
+	// studied.go:108
+	int v_3 = (int)((uint)(max((int)v_2, (int)(-2147483645))) + (uint)(-3));
+	score_1 = v_1;
+	p_1 = 0;
+b3:;
+	if (!(p_1 < v_3)) { score_2 = score_1; p_2 = p_1; goto b5; }
+	// studied.go:110
+	float4 v_4 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_2 * item_x)));
+	float4 v_5 = *(global const go_aliased_float4*)(logLikelihoods_1 + (p_1 + (language_1 * v_2)));
+	float score_5 = score_1 + (v_4.s0 * v_5.s0);
+	float score_6 = score_5 + (v_4.s1 * v_5.s1);
+	float score_7 = score_6 + (v_4.s2 * v_5.s2);
+	float v_6 = score_7 + (v_4.s3 * v_5.s3);
+	// studied.go:109
+	int v_7 = p_1 + 4;
+	score_1 = v_6;
+	p_1 = v_7;
+	goto b3;
+b5:;
+	if (!(p_2 < v_2)) goto b7;
+	// studied.go:110
+	float v_8 = *(frequencies_1 + (p_2 + (v_2 * item_x)));
+	float v_9 = *(logLikelihoods_1 + (p_2 + (language_1 * v_2)));
+	float v_10 = score_2 + (v_8 * v_9);
+	// studied.go:109
+	int v_11 = p_2 + 1;
+	score_2 = v_10;
+	p_2 = v_11;
+	goto b5;
+b7:;
+	// studied.go:112
+	if (best_1 < score_2) { guess_2 = language_1; best_2 = score_2; goto b9; }
+	guess_2 = guess_1;
+	best_2 = best_1;
+b9:;
+	// studied.go:107
+	int v_12 = language_1 + 1;
+	guess_1 = guess_2;
+	best_1 = best_2;
+	language_1 = v_12;
+	goto b1;
+b10:;
+	// studied.go:116
+	guesses_1[item_x] = guess_1;
+	goto done;
+b11:;
+	// studied.go:107
+	if (!(language_2 < ((int)len_logPriors_1))) goto b20;
+	// studied.go:108
+	float v_13 = logPriors_1[language_2];
+	// studied.go:109
+	int v_14 = (int)pairs_1;
+	// studied.go:108
+	int v_15 = (int)((uint)(max((int)v_14, (int)(-2147483645))) + (uint)(-3));
+	score_3 = v_13;
+	p_3 = 0;
+b13:;
+	if (!(p_3 < v_15)) { score_4 = score_3; p_4 = p_3; goto b15; }
+	// studied.go:110
+	int v_16 = p_3 + (item_x * v_14);
+	float v_17 = frequencies_1[v_16];
+	int v_18 = p_3 + (language_2 * v_14);
+	float v_19 = logLikelihoods_1[v_18];
+	float score_8 = score_3 + (v_17 * v_19);
+	float v_20 = *(frequencies_1 + v_16 + 1);
+	float v_21 = *(logLikelihoods_1 + v_18 + 1);
+	float score_9 = score_8 + (v_20 * v_21);
+	float v_22 = *(frequencies_1 + v_16 + 2);
+	float v_23 = *(logLikelihoods_1 + v_18 + 2);
+	float score_10 = score_9 + (v_22 * v_23);
+	float v_24 = *(frequencies_1 + v_16 + 3);
+	float v_25 = *(logLikelihoods_1 + v_18 + 3);
+	float v_26 = score_10 + (v_24 * v_25);
+	// studied.go:109
+	int v_27 = p_3 + 4;
+	score_3 = v_26;
+	p_3 = v_27;
+	goto b13;
+b15:;
+	if (!(p_4 < v_14)) goto b17;
+	// studied.go:110
+	float v_28 = *(frequencies_1 + (p_4 + (item_x * v_14)));
+	float v_29 = *(logLikelihoods_1 + (p_4 + (language_2 * v_14)));
+	float v_30 = score_4 + (v_28 * v_29);
+	// studied.go:109
+	int v_31 = p_4 + 1;
+	score_4 = v_30;
+	p_4 = v_31;
+	goto b15;
+b17:;
+	// studied.go:112
+	if (best_3 < score_4) { guess_4 = language_2; best_4 = score_4; goto b19; }
+	guess_4 = guess_3;
+	best_4 = best_3;
+b19:;
+	// studied.go:107
+	int v_32 = language_2 + 1;
+	guess_3 = guess_4;
+	best_3 = best_4;
+	language_2 = v_32;
+	goto b11;
+b20:;
+	// studied.go:116
+	guesses_1[item_x] = guess_3;
+done:;
+}
+
+//gokernel:code k_guessLanguage_general go_aliased_float go_aliased_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of guessLanguage.
+kernel void k_guessLanguage_general(
+	long len_logPriors_1,
+	global const uchar* logPriors_1buffer,
+	ulong logPriors_1offset,
+	long pairs_1,
+	long origin_x,
+	long len_frequencies_1,
+	global const uchar* frequencies_1buffer,
+	ulong frequencies_1offset,
+	long len_logLikelihoods_1,
+	global const uchar* logLikelihoods_1buffer,
+	ulong logLikelihoods_1offset,
+	long len_guesses_1,
+	global uchar* guesses_1buffer,
+	ulong guesses_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const go_aliased_float* logPriors_1 = (global const go_aliased_float*)(logPriors_1buffer + logPriors_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const go_aliased_float* frequencies_1 = (global const go_aliased_float*)(frequencies_1buffer + frequencies_1offset);
+	global const go_aliased_float* logLikelihoods_1 = (global const go_aliased_float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
+	global go_aliased_int* guesses_1 = (global go_aliased_int*)(guesses_1buffer + guesses_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long guess_1;
+	float best_1;
+	long language_1;
+	float score_1;
+	long p_1;
+	long guess_2;
+	float best_2;
+	guess_1 = -1L;
+	best_1 = -3.4028235e+38f;
+	language_1 = 0L;
+b1:;
+	// studied.go:107
+	if (!(language_1 < len_logPriors_1)) goto b8;
+	// studied.go:108
+	float v_1 = logPriors_1[language_1];
+	score_1 = v_1;
+	p_1 = 0L;
+b3:;
+	// studied.go:109
+	if (!(p_1 < pairs_1)) goto b5;
+	// studied.go:110
+	long v_2 = (long)((ulong)p_1 + (ulong)((long)((ulong)pairs_1 * (ulong)item_x)));
+	if (!(((ulong)v_2) < ((ulong)len_frequencies_1))) { fault_site = 1; fault_a = v_2; fault_b = len_frequencies_1; goto done; }
+	float v_3 = frequencies_1[v_2];
+	long v_4 = (long)((ulong)p_1 + (ulong)((long)((ulong)language_1 * (ulong)pairs_1)));
+	if (!(((ulong)v_4) < ((ulong)len_logLikelihoods_1))) { fault_site = 1; fault_a = v_4; fault_b = len_logLikelihoods_1; goto done; }
+	float v_5 = logLikelihoods_1[v_4];
+	float v_6 = score_1 + (v_3 * v_5);
+	// studied.go:109
+	long v_7 = p_1 + 1L;
+	score_1 = v_6;
+	p_1 = v_7;
+	goto b3;
+b5:;
+	// studied.go:112
+	if (best_1 < score_1) { guess_2 = language_1; best_2 = score_1; goto b7; }
+	guess_2 = guess_1;
+	best_2 = best_1;
+b7:;
+	// studied.go:107
+	long v_8 = language_1 + 1L;
+	guess_1 = guess_2;
+	best_1 = best_2;
+	language_1 = v_8;
+	goto b1;
+b8:;
+	// studied.go:116
+	if (!(((ulong)item_x) < ((ulong)len_guesses_1))) { fault_site = 2; fault_a = item_x; fault_b = len_guesses_1; goto done; }
+	guesses_1[item_x] = (int)guess_1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_tallyRound 84a25f01 name=tallyRound module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=votes
+//		link path=1 to=ballots
+//		link path=2 to=eliminated
+//	node votes size=4 direct read written
+//	node ballots size=8 direct read
+//	node eliminated size=1 direct read
+//	input len(ballots) kind=length node=ballots
+//	input len(eliminated) kind=length node=eliminated
+//	input len(votes) kind=length node=votes
+//	input notnil(votes) kind=notnil node=votes
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site studied.go line=131 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=131 message="items of a group wait at different barriers"
+//	site studied.go line=130 message="index out of range [{uint}] with length {int}"
+//	site studied.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=131 message="invalid memory address or nil pointer dereference"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(ballots) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = sub len(eliminated) [0,255]
+//	step %6 = sub %5 1
+//	step %7 = min %6 [0,255]
+//	step %8 = sub notnil(votes) 1
+//	step %9 = mul len(votes) 4
+//	variant combined entry=k_tallyRound_combined disjoint only=gpu threads=8 team=256 tile=512,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
+//		param origin of=y size=4
+//		param value of=scale size=4
+//		param buffer of=ballots
+//		param offset of=ballots size=8
+//		param value of=len(votes) size=8
+//		param buffer of=eliminated
+//		param offset of=eliminated size=8
+//		param value of=len(eliminated) size=8
+//		param buffer of=votes
+//		param offset of=votes size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param local of=%9
+//		param computed of=%9 size=4
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %9 in [0,65536]
+//	variant fused entry=k_tallyRound_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=ballots
+//		param offset of=ballots size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param buffer of=eliminated
+//		param offset of=eliminated size=8
+//		param value of=len(eliminated) size=8
+//		param value of=len(votes) size=8
+//		param buffer of=votes
+//		param offset of=votes size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_tallyRound_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=ballots
+//		param offset of=ballots size=8
+//		param origin of=x size=4
+//		param buffer of=eliminated
+//		param offset of=eliminated size=8
+//		param value of=len(eliminated) size=8
+//		param value of=len(votes) size=8
+//		param buffer of=votes
+//		param offset of=votes size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant combined entry=k_tallyRound_combined_checked disjoint only=gpu threads=8 team=256 tile=512,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
+//		param origin of=y size=4
+//		param value of=scale size=4
+//		param buffer of=ballots
+//		param offset of=ballots size=8
+//		param value of=len(eliminated) size=8
+//		param value of=len(votes) size=8
+//		param buffer of=eliminated
+//		param offset of=eliminated size=8
+//		param buffer of=votes
+//		param offset of=votes size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param local of=%9
+//		param computed of=%9 size=4
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %9 in [0,65536]
+//	variant fused entry=k_tallyRound_fused_checked disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=ballots
+//		param offset of=ballots size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(eliminated) size=8
+//		param buffer of=eliminated
+//		param offset of=eliminated size=8
+//		param value of=len(votes) size=8
+//		param buffer of=votes
+//		param offset of=votes size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_tallyRound_fast_checked dims=x per=1,1,1 group=256,1,1
+//		param buffer of=ballots
+//		param offset of=ballots size=8
+//		param origin of=x size=4
+//		param value of=len(eliminated) size=8
+//		param buffer of=eliminated
+//		param offset of=eliminated size=8
+//		param value of=len(votes) size=8
+//		param buffer of=votes
+//		param offset of=votes size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_tallyRound_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(ballots) size=8
+//		param buffer of=ballots
+//		param offset of=ballots size=8
+//		param value of=len(eliminated) size=8
+//		param buffer of=eliminated
+//		param offset of=eliminated size=8
+//		param value of=len(votes) size=8
+//		param value of=notnil(votes) size=1
+//		param buffer of=votes
+//		param offset of=votes size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_tallyRound_combined go_own go_aliased_uint go_aliased_uint4 go_load_ushort8 go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of tallyRound.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_tallyRound_combined(
+	int origin_y,
+	int scale,
+	global const uchar* restrict ballots_1buffer,
+	ulong ballots_1offset,
+	long len_votes_1,
+	global const uchar* restrict eliminated_1buffer,
+	ulong eliminated_1offset,
+	long len_eliminated_1,
+	global uchar* votes_1buffer,
+	ulong votes_1offset,
+	int origin_x,
+	long size_x,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* table_1words,
+	uint computed26)
+{
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const ushort* ballots_1 = (global const ushort*)(ballots_1buffer + ballots_1offset);
+	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
+	global uint* votes_1 = (global uint*)(votes_1buffer + votes_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local uint* table_1 = (local uint*)(table_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own long v_6;
+	go_own long v_7;
+	go_own int v_8;
+	go_own long v_9;
+	go_own int v_10;
+	go_own int v_11;
+	go_own uint reached_1;
+	go_own int v_12;
+	go_own int v_13;
+	go_own int v_14;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0;
+	v_3 = 0;
+b1:;
+	// studied.go:131
+	if (!(state_1 == 3U)) goto b40;
+	int v_15 = v_1 + ((local_x & 255) * 2);
+	int v_16 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_17 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
+	v_4 = v_15;
+b4:;
+	if (!(v_4 < v_17)) goto b39;
+	long v_18 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
+	int v_19 = (int)v_18;
+	int v_20 = v_19 & (-2);
+	v_5 = 0;
+b6:;
+	if (!(v_5 < v_20)) { v_8 = v_20; goto b26; }
+	int v_21 = v_4 + v_5;
+	// studied.go:128
+	uint4 v_22 = go_load_ushort8(ballots_1 + (long)v_21 * 4, 8);
+	ushort v_23 = (ushort)(v_22.s0 >> 0);
+	ushort v_24 = (ushort)(v_22.s0 >> 16);
+	ushort v_25 = (ushort)(v_22.s1 >> 0);
+	ushort v_26 = (ushort)(v_22.s1 >> 16);
+	ushort v_27 = (ushort)(v_22.s2 >> 0);
+	ushort v_28 = (ushort)(v_22.s2 >> 16);
+	ushort v_29 = (ushort)(v_22.s3 >> 0);
+	ushort v_30 = (ushort)(v_22.s3 >> 16);
+	// studied.go:131
+	ulong v_31 = (ulong)len_votes_1;
+	// studied.go:128
+	uchar v_32 = (uchar)v_24;
+	uchar v_33 = (uchar)((ushort)(v_24 >> 8L));
+	uchar v_34 = (uchar)v_25;
+	uchar v_35 = (uchar)((ushort)(v_25 >> 8L));
+	uchar v_36 = (uchar)v_26;
+	uchar v_37 = (uchar)((ushort)(v_26 >> 8L));
+	// studied.go:130
+	long v_38 = (long)v_32;
+	bool v_39 = eliminated_1[v_32];
+	if (!v_39) { v_6 = v_38; goto b13; }
+	long v_40 = (long)v_33;
+	bool v_41 = eliminated_1[v_33];
+	if (!v_41) { v_6 = v_40; goto b13; }
+	long v_42 = (long)v_34;
+	bool v_43 = eliminated_1[v_34];
+	if (!v_43) { v_6 = v_42; goto b13; }
+	long v_44 = (long)v_35;
+	bool v_45 = eliminated_1[v_35];
+	if (!v_45) { v_6 = v_44; goto b13; }
+	long v_46 = (long)v_36;
+	bool v_47 = eliminated_1[v_36];
+	if (!v_47) { v_6 = v_46; goto b13; }
+	long v_48 = (long)v_37;
+	bool v_49 = eliminated_1[v_37];
+	if (v_49) goto b15;
+	v_6 = v_48;
+b13:;
+	// studied.go:131
+	long v_50 = (long)((ulong)v_6 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_23))));
+	if (!(((ulong)v_50) < v_31)) goto b25;
+	(void)(atomic_add(table_1 + v_50, (uint)1U));
+b15:;
+	int v_51 = v_21 + 1;
+	// studied.go:128
+	uchar v_52 = (uchar)v_28;
+	uchar v_53 = (uchar)((ushort)(v_28 >> 8L));
+	uchar v_54 = (uchar)v_29;
+	uchar v_55 = (uchar)((ushort)(v_29 >> 8L));
+	uchar v_56 = (uchar)v_30;
+	uchar v_57 = (uchar)((ushort)(v_30 >> 8L));
+	// studied.go:130
+	long v_58 = (long)v_52;
+	bool v_59 = eliminated_1[v_52];
+	if (!v_59) { v_7 = v_58; goto b21; }
+	long v_60 = (long)v_53;
+	bool v_61 = eliminated_1[v_53];
+	if (!v_61) { v_7 = v_60; goto b21; }
+	long v_62 = (long)v_54;
+	bool v_63 = eliminated_1[v_54];
+	if (!v_63) { v_7 = v_62; goto b21; }
+	long v_64 = (long)v_55;
+	bool v_65 = eliminated_1[v_55];
+	if (!v_65) { v_7 = v_64; goto b21; }
+	long v_66 = (long)v_56;
+	bool v_67 = eliminated_1[v_56];
+	if (!v_67) { v_7 = v_66; goto b21; }
+	long v_68 = (long)v_57;
+	bool v_69 = eliminated_1[v_57];
+	if (v_69) goto b23;
+	v_7 = v_68;
+b21:;
+	// studied.go:131
+	long v_70 = (long)((ulong)v_7 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_27))));
+	if (!(((ulong)v_70) < v_31)) goto b24;
+	(void)(atomic_add(table_1 + v_70, (uint)1U));
+b23:;
+	int v_71 = v_5 + 2;
+	v_5 = v_71;
+	goto b6;
+b24:;
+	fault_x = v_51; fault_y = v_16; fault_site = 1; fault_a = v_70; fault_b = len_votes_1;
+	goto b37;
+b25:;
+	fault_x = v_21; fault_y = v_16; fault_site = 1; fault_a = v_50; fault_b = len_votes_1;
+	goto b37;
+b26:;
+	if (!(v_8 < v_19)) goto b38;
+	int v_72 = v_4 + v_8;
+	ulong v_73 = (ulong)len_votes_1;
+	// studied.go:128
+	ushort b_1 = *(ballots_1 + (long)v_72 * 4);
+	ushort v_74 = *(ballots_1 + (long)v_72 * 4 + 1);
+	ushort v_75 = *(ballots_1 + (long)v_72 * 4 + 2);
+	ushort v_76 = *(ballots_1 + (long)v_72 * 4 + 3);
+	uchar v_77 = (uchar)v_74;
+	uchar v_78 = (uchar)((ushort)(v_74 >> 8L));
+	uchar v_79 = (uchar)v_75;
+	uchar v_80 = (uchar)((ushort)(v_75 >> 8L));
+	uchar v_81 = (uchar)v_76;
+	uchar v_82 = (uchar)((ushort)(v_76 >> 8L));
+	// studied.go:130
+	long v_83 = (long)v_77;
+	bool v_84 = eliminated_1[v_77];
+	if (!v_84) { v_9 = v_83; goto b33; }
+	long v_85 = (long)v_78;
+	bool v_86 = eliminated_1[v_78];
+	if (!v_86) { v_9 = v_85; goto b33; }
+	long v_87 = (long)v_79;
+	bool v_88 = eliminated_1[v_79];
+	if (!v_88) { v_9 = v_87; goto b33; }
+	long v_89 = (long)v_80;
+	bool v_90 = eliminated_1[v_80];
+	if (!v_90) { v_9 = v_89; goto b33; }
+	long v_91 = (long)v_81;
+	bool v_92 = eliminated_1[v_81];
+	if (!v_92) { v_9 = v_91; goto b33; }
+	long v_93 = (long)v_82;
+	bool v_94 = eliminated_1[v_82];
+	if (v_94) goto b35;
+	v_9 = v_93;
+b33:;
+	// studied.go:131
+	long v_95 = (long)((ulong)v_9 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_1))));
+	if (!(((ulong)v_95) < v_73)) goto b36;
+	(void)(atomic_add(table_1 + v_95, (uint)1U));
+b35:;
+	int v_96 = v_8 + 1;
+	v_8 = v_96;
+	goto b26;
+b36:;
+	fault_x = v_72; fault_y = v_16; fault_site = 1; fault_a = v_95; fault_b = len_votes_1;
+b37:;
+	reached_1 = 2U;
+	v_12 = 0;
+	v_13 = 0;
+	v_14 = 0;
+	goto b56;
+b38:;
+	int v_97 = v_4 + 512;
+	v_4 = v_97;
+	goto b4;
+b39:;
+	reached_1 = 65539U;
+	v_12 = 0;
+	v_13 = 0;
+	v_14 = v_3;
+	goto b56;
+b40:;
+	if (!(state_1 == 65539U)) goto b49;
+	v_10 = local_x;
+b43:;
+	if (!(v_10 < v_3)) goto b47;
+	uint v_98 = table_1[v_10];
+	if (!((as_uint(v_98)) != 0U)) goto b46;
+	(void)(atomic_add(votes_1 + v_10, (uint)v_98));
+b46:;
+	int v_99 = v_10 + 256;
+	v_10 = v_99;
+	goto b43;
+b47:;
+	reached_1 = 1U;
+	v_12 = 0;
+	v_13 = 0;
+	v_14 = 0;
+	goto b56;
+b49:;
+	if (!(state_1 == 0U)) goto b55;
+	int v_100 = (int)(((uint)((long)((ulong)len_votes_1 * (ulong)4L))) / 4U);
+	int v_101 = ((int)((uint)group_x << scale)) * 512;
+	int v_102 = (int)size_x;
+	v_11 = local_x;
+b52:;
+	if (!(v_11 < v_100)) goto b54;
+	table_1[v_11] = 0U;
+	int v_103 = v_11 + 256;
+	v_11 = v_103;
+	goto b52;
+b54:;
+	reached_1 = 3U;
+	v_12 = v_101;
+	v_13 = v_102;
+	v_14 = v_100;
+	goto b56;
+b55:;
+	reached_1 = state_1;
+	v_12 = v_1;
+	v_13 = v_2;
+	v_14 = v_3;
+b56:;
+	uint v_104 = round_1 & 1U;
+	uint v_105 = round_1 << 16L;
+	uint v_106 = v_105 | (reached_1 & 65535U);
+	bool v_107 = 3U <= reached_1;
+	if (!v_107) goto b58;
+	*(stops_1 + (long)v_104 * 2) = v_106;
+b58:;
+	if (!(reached_1 == 2U)) goto b60;
+	*(stops_1 + (long)v_104 * 2 + 1) = 1U;
+b60:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_108 = *(stops_1 + (long)v_104 * 2);
+	uint v_109 = *(stops_1 + (long)v_104 * 2 + 1);
+	if (!((v_105 == (v_108 & 4294901760U)) & (v_109 == 0U))) goto b64;
+	bool v_110 = v_107 & (v_106 != v_108);
+	if (!v_110) goto b63;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b63:;
+	uint v_111 = v_110 ? 2U : reached_1;
+	uint v_112 = round_1 + 1U;
+	state_1 = v_111;
+	round_1 = v_112;
+	v_1 = v_12;
+	v_2 = v_13;
+	v_3 = v_14;
+	goto b1;
+b64:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code go_aliased_uchar4
+typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
+
+//gokernel:code k_tallyRound_fused go_aliased_uchar4 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of tallyRound.
+kernel void k_tallyRound_fused(
+	global const uchar* restrict ballots_1buffer,
+	ulong ballots_1offset,
+	int origin_x,
+	long size_x,
+	global const uchar* restrict eliminated_1buffer,
+	ulong eliminated_1offset,
+	long len_eliminated_1,
+	long len_votes_1,
+	global uchar* restrict votes_1buffer,
+	ulong votes_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
+	global uint* votes_1 = (global uint*)(votes_1buffer + votes_1offset);
+	long fault_x = 0;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	long v_1;
+	long v_2;
+	long v_3;
+	long v_4;
+	int x_1;
+	long v_5;
+	int x_2;
+	long v_6;
+	bool aligned_1 = (((ulong)ballots_1) & 3UL) == 0UL;
+	int v_7 = item_x + 3;
+	int v_8 = (int)size_x;
+	if (!(aligned_1 & (v_7 < v_8))) goto b30;
+	int v_9 = item_x + 1;
+	int v_10 = item_x + 2;
+	// studied.go:128
+	ushort b_1 = *((global const ushort*)ballots_1 + (long)item_x * 4);
+	ushort b_2 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 4);
+	ushort b_3 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 8);
+	ushort b_4 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 12);
+	uchar v_11 = *(ballots_1 + (long)item_x * 8 + 2);
+	uchar v_12 = *(ballots_1 + (long)item_x * 8 + 10);
+	uchar v_13 = *(ballots_1 + (long)item_x * 8 + 18);
+	uchar v_14 = *(ballots_1 + (long)item_x * 8 + 26);
+	uchar v_15 = *(ballots_1 + (long)item_x * 8 + 3);
+	uchar v_16 = *(ballots_1 + (long)item_x * 8 + 11);
+	uchar v_17 = *(ballots_1 + (long)item_x * 8 + 19);
+	uchar v_18 = *(ballots_1 + (long)item_x * 8 + 27);
+	uchar4 v_19 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 4);
+	uchar v_20 = v_19.s0;
+	uchar v_21 = v_19.s1;
+	uchar v_22 = v_19.s2;
+	uchar v_23 = v_19.s3;
+	uchar4 v_24 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 12);
+	uchar v_25 = v_24.s0;
+	uchar v_26 = v_24.s1;
+	uchar v_27 = v_24.s2;
+	uchar v_28 = v_24.s3;
+	uchar4 v_29 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 20);
+	uchar v_30 = v_29.s0;
+	uchar v_31 = v_29.s1;
+	uchar v_32 = v_29.s2;
+	uchar v_33 = v_29.s3;
+	uchar4 v_34 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 28);
+	uchar v_35 = v_34.s0;
+	uchar v_36 = v_34.s1;
+	uchar v_37 = v_34.s2;
+	uchar v_38 = v_34.s3;
+	// studied.go:130
+	long v_39 = (long)v_11;
+	long v_40 = (long)v_12;
+	long v_41 = (long)v_13;
+	long v_42 = (long)v_14;
+	bool v_43 = eliminated_1[v_11];
+	bool v_44 = eliminated_1[v_12];
+	bool v_45 = eliminated_1[v_13];
+	bool v_46 = eliminated_1[v_14];
+	if (!v_43) { v_1 = v_39; goto b7; }
+	long v_47 = (long)v_15;
+	bool v_48 = eliminated_1[v_15];
+	if (!v_48) { v_1 = v_47; goto b7; }
+	long v_49 = (long)v_20;
+	bool v_50 = eliminated_1[v_20];
+	if (!v_50) { v_1 = v_49; goto b7; }
+	long v_51 = (long)v_21;
+	bool v_52 = eliminated_1[v_21];
+	if (!v_52) { v_1 = v_51; goto b7; }
+	long v_53 = (long)v_22;
+	bool v_54 = eliminated_1[v_22];
+	if (!v_54) { v_1 = v_53; goto b7; }
+	long v_55 = (long)v_23;
+	bool v_56 = eliminated_1[v_23];
+	if (v_56) goto b8;
+	v_1 = v_55;
+b7:;
+	// studied.go:131
+	long v_57 = (long)((ulong)v_1 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_1))));
+	if (!(((ulong)v_57) < ((ulong)len_votes_1))) { fault_x = item_x; fault_site = 1; fault_a = v_57; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_57, (uint)1U));
+b8:;
+	// studied.go:130
+	if (!v_44) { v_2 = v_40; goto b14; }
+	long v_58 = (long)v_16;
+	bool v_59 = eliminated_1[v_16];
+	if (!v_59) { v_2 = v_58; goto b14; }
+	long v_60 = (long)v_25;
+	bool v_61 = eliminated_1[v_25];
+	if (!v_61) { v_2 = v_60; goto b14; }
+	long v_62 = (long)v_26;
+	bool v_63 = eliminated_1[v_26];
+	if (!v_63) { v_2 = v_62; goto b14; }
+	long v_64 = (long)v_27;
+	bool v_65 = eliminated_1[v_27];
+	if (!v_65) { v_2 = v_64; goto b14; }
+	long v_66 = (long)v_28;
+	bool v_67 = eliminated_1[v_28];
+	if (v_67) goto b15;
+	v_2 = v_66;
+b14:;
+	// studied.go:131
+	long v_68 = (long)((ulong)v_2 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_2))));
+	if (!(((ulong)v_68) < ((ulong)len_votes_1))) { fault_x = v_9; fault_site = 1; fault_a = v_68; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_68, (uint)1U));
+b15:;
+	// studied.go:130
+	if (!v_45) { v_3 = v_41; goto b21; }
+	long v_69 = (long)v_17;
+	bool v_70 = eliminated_1[v_17];
+	if (!v_70) { v_3 = v_69; goto b21; }
+	long v_71 = (long)v_30;
+	bool v_72 = eliminated_1[v_30];
+	if (!v_72) { v_3 = v_71; goto b21; }
+	long v_73 = (long)v_31;
+	bool v_74 = eliminated_1[v_31];
+	if (!v_74) { v_3 = v_73; goto b21; }
+	long v_75 = (long)v_32;
+	bool v_76 = eliminated_1[v_32];
+	if (!v_76) { v_3 = v_75; goto b21; }
+	long v_77 = (long)v_33;
+	bool v_78 = eliminated_1[v_33];
+	if (v_78) goto b22;
+	v_3 = v_77;
+b21:;
+	// studied.go:131
+	long v_79 = (long)((ulong)v_3 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_3))));
+	if (!(((ulong)v_79) < ((ulong)len_votes_1))) { fault_x = v_10; fault_site = 1; fault_a = v_79; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_79, (uint)1U));
+b22:;
+	// studied.go:130
+	if (!v_46) { v_4 = v_42; goto b28; }
+	long v_80 = (long)v_18;
+	bool v_81 = eliminated_1[v_18];
+	if (!v_81) { v_4 = v_80; goto b28; }
+	long v_82 = (long)v_35;
+	bool v_83 = eliminated_1[v_35];
+	if (!v_83) { v_4 = v_82; goto b28; }
+	long v_84 = (long)v_36;
+	bool v_85 = eliminated_1[v_36];
+	if (!v_85) { v_4 = v_84; goto b28; }
+	long v_86 = (long)v_37;
+	bool v_87 = eliminated_1[v_37];
+	if (!v_87) { v_4 = v_86; goto b28; }
+	long v_88 = (long)v_38;
+	bool v_89 = eliminated_1[v_38];
+	if (v_89) goto b29;
+	v_4 = v_88;
+b28:;
+	// studied.go:131
+	long v_90 = (long)((ulong)v_4 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_4))));
+	if (!(((ulong)v_90) < ((ulong)len_votes_1))) { fault_x = v_7; fault_site = 1; fault_a = v_90; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_90, (uint)1U));
+b29:;
+	goto done;
+b30:;
+	if (!aligned_1) goto b41;
+	int end_1 = min((int)v_8, (int)(item_x + 4));
+	x_1 = item_x;
+b32:;
+	// studied.go:128
+	ushort b_5 = *((global const ushort*)ballots_1 + (long)x_1 * 4);
+	uchar v_91 = *(ballots_1 + (long)x_1 * 8 + 2);
+	uchar v_92 = *(ballots_1 + (long)x_1 * 8 + 3);
+	uchar4 v_93 = *(global const go_aliased_uchar4*)(ballots_1 + (long)x_1 * 8 + 4);
+	uchar v_94 = v_93.s0;
+	uchar v_95 = v_93.s1;
+	uchar v_96 = v_93.s2;
+	uchar v_97 = v_93.s3;
+	// studied.go:130
+	long v_98 = (long)v_91;
+	bool v_99 = eliminated_1[v_91];
+	if (!v_99) { v_5 = v_98; goto b38; }
+	long v_100 = (long)v_92;
+	bool v_101 = eliminated_1[v_92];
+	if (!v_101) { v_5 = v_100; goto b38; }
+	long v_102 = (long)v_94;
+	bool v_103 = eliminated_1[v_94];
+	if (!v_103) { v_5 = v_102; goto b38; }
+	long v_104 = (long)v_95;
+	bool v_105 = eliminated_1[v_95];
+	if (!v_105) { v_5 = v_104; goto b38; }
+	long v_106 = (long)v_96;
+	bool v_107 = eliminated_1[v_96];
+	if (!v_107) { v_5 = v_106; goto b38; }
+	long v_108 = (long)v_97;
+	bool v_109 = eliminated_1[v_97];
+	if (v_109) goto b39;
+	v_5 = v_108;
+b38:;
+	// studied.go:131
+	long v_110 = (long)((ulong)v_5 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_5))));
+	if (!(((ulong)v_110) < ((ulong)len_votes_1))) { fault_x = x_1; fault_site = 1; fault_a = v_110; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_110, (uint)1U));
+b39:;
+	int v_111 = x_1 + 1;
+	if (v_111 < end_1) { x_1 = v_111; goto b32; }
+	goto done;
+b41:;
+	int end_2 = min((int)v_8, (int)(item_x + 4));
+	x_2 = item_x;
+b42:;
+	// studied.go:128
+	ushort b_6 = *((global const ushort*)ballots_1 + (long)x_2 * 4);
+	uchar v_112 = *(ballots_1 + (long)x_2 * 8 + 2);
+	uchar v_113 = *(ballots_1 + (long)x_2 * 8 + 3);
+	uchar v_114 = *(ballots_1 + (long)x_2 * 8 + 4);
+	uchar v_115 = *(ballots_1 + (long)x_2 * 8 + 5);
+	uchar v_116 = *(ballots_1 + (long)x_2 * 8 + 6);
+	uchar v_117 = *(ballots_1 + (long)x_2 * 8 + 7);
+	// studied.go:130
+	long v_118 = (long)v_112;
+	bool v_119 = eliminated_1[v_112];
+	if (!v_119) { v_6 = v_118; goto b48; }
+	long v_120 = (long)v_113;
+	bool v_121 = eliminated_1[v_113];
+	if (!v_121) { v_6 = v_120; goto b48; }
+	long v_122 = (long)v_114;
+	bool v_123 = eliminated_1[v_114];
+	if (!v_123) { v_6 = v_122; goto b48; }
+	long v_124 = (long)v_115;
+	bool v_125 = eliminated_1[v_115];
+	if (!v_125) { v_6 = v_124; goto b48; }
+	long v_126 = (long)v_116;
+	bool v_127 = eliminated_1[v_116];
+	if (!v_127) { v_6 = v_126; goto b48; }
+	long v_128 = (long)v_117;
+	bool v_129 = eliminated_1[v_117];
+	if (v_129) goto b49;
+	v_6 = v_128;
+b48:;
+	// studied.go:131
+	long v_130 = (long)((ulong)v_6 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_6))));
+	if (!(((ulong)v_130) < ((ulong)len_votes_1))) { fault_x = x_2; fault_site = 1; fault_a = v_130; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_130, (uint)1U));
+b49:;
+	int v_131 = x_2 + 1;
+	if (v_131 < end_2) { x_2 = v_131; goto b42; }
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_tallyRound_fast go_aliased_ushort go_aliased_uchar4 go_aliased_uint go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of tallyRound.
+kernel void k_tallyRound_fast(
+	global const uchar* ballots_1buffer,
+	ulong ballots_1offset,
+	int origin_x,
+	global const uchar* eliminated_1buffer,
+	ulong eliminated_1offset,
+	long len_eliminated_1,
+	long len_votes_1,
+	global uchar* votes_1buffer,
+	ulong votes_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
+	global go_aliased_uint* votes_1 = (global go_aliased_uint*)(votes_1buffer + votes_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	long v_1;
+	long v_2;
+	bool aligned_1 = (((ulong)ballots_1) & 3UL) == 0UL;
+	if (!aligned_1) goto b9;
+	// studied.go:128
+	ushort b_1 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
+	uchar v_3 = *(ballots_1 + (long)item_x * 8 + 2);
+	uchar v_4 = *(ballots_1 + (long)item_x * 8 + 3);
+	uchar4 v_5 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 4);
+	uchar v_6 = v_5.s0;
+	uchar v_7 = v_5.s1;
+	uchar v_8 = v_5.s2;
+	uchar v_9 = v_5.s3;
+	// studied.go:130
+	long v_10 = (long)v_3;
+	bool v_11 = eliminated_1[v_3];
+	if (!v_11) { v_1 = v_10; goto b7; }
+	long v_12 = (long)v_4;
+	bool v_13 = eliminated_1[v_4];
+	if (!v_13) { v_1 = v_12; goto b7; }
+	long v_14 = (long)v_6;
+	bool v_15 = eliminated_1[v_6];
+	if (!v_15) { v_1 = v_14; goto b7; }
+	long v_16 = (long)v_7;
+	bool v_17 = eliminated_1[v_7];
+	if (!v_17) { v_1 = v_16; goto b7; }
+	long v_18 = (long)v_8;
+	bool v_19 = eliminated_1[v_8];
+	if (!v_19) { v_1 = v_18; goto b7; }
+	long v_20 = (long)v_9;
+	bool v_21 = eliminated_1[v_9];
+	if (v_21) goto b8;
+	v_1 = v_20;
+b7:;
+	// studied.go:131
+	long v_22 = (long)((ulong)v_1 + (ulong)((long)((ulong)((long)b_1) * (ulong)len_eliminated_1)));
+	if (!(((ulong)v_22) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_22; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_22, (uint)1U));
+b8:;
+	goto done;
+b9:;
+	// studied.go:128
+	ushort b_2 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
+	uchar v_23 = *(ballots_1 + (long)item_x * 8 + 2);
+	uchar v_24 = *(ballots_1 + (long)item_x * 8 + 3);
+	uchar v_25 = *(ballots_1 + (long)item_x * 8 + 4);
+	uchar v_26 = *(ballots_1 + (long)item_x * 8 + 5);
+	uchar v_27 = *(ballots_1 + (long)item_x * 8 + 6);
+	uchar v_28 = *(ballots_1 + (long)item_x * 8 + 7);
+	// studied.go:130
+	long v_29 = (long)v_23;
+	bool v_30 = eliminated_1[v_23];
+	if (!v_30) { v_2 = v_29; goto b15; }
+	long v_31 = (long)v_24;
+	bool v_32 = eliminated_1[v_24];
+	if (!v_32) { v_2 = v_31; goto b15; }
+	long v_33 = (long)v_25;
+	bool v_34 = eliminated_1[v_25];
+	if (!v_34) { v_2 = v_33; goto b15; }
+	long v_35 = (long)v_26;
+	bool v_36 = eliminated_1[v_26];
+	if (!v_36) { v_2 = v_35; goto b15; }
+	long v_37 = (long)v_27;
+	bool v_38 = eliminated_1[v_27];
+	if (!v_38) { v_2 = v_37; goto b15; }
+	long v_39 = (long)v_28;
+	bool v_40 = eliminated_1[v_28];
+	if (v_40) goto b16;
+	v_2 = v_39;
+b15:;
+	// studied.go:131
+	long v_41 = (long)((ulong)v_2 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_2))));
+	if (!(((ulong)v_41) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_41; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_41, (uint)1U));
+b16:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_tallyRound_combined_checked go_own go_aliased_uint go_aliased_uint4 go_load_ushort8 go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of tallyRound.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_tallyRound_combined_checked(
+	int origin_y,
+	int scale,
+	global const uchar* restrict ballots_1buffer,
+	ulong ballots_1offset,
+	long len_eliminated_1,
+	long len_votes_1,
+	global const uchar* restrict eliminated_1buffer,
+	ulong eliminated_1offset,
+	global uchar* votes_1buffer,
+	ulong votes_1offset,
+	int origin_x,
+	long size_x,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* table_1words,
+	uint computed20)
+{
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const ushort* ballots_1 = (global const ushort*)(ballots_1buffer + ballots_1offset);
+	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
+	global uint* votes_1 = (global uint*)(votes_1buffer + votes_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local uint* table_1 = (local uint*)(table_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own long v_6;
+	go_own long v_7;
+	go_own int v_8;
+	go_own long v_9;
+	go_own int v_10;
+	go_own int v_11;
+	go_own uint reached_1;
+	go_own int v_12;
+	go_own int v_13;
+	go_own int v_14;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0;
+	v_3 = 0;
+b1:;
+	// studied.go:131
+	if (!(state_1 == 3U)) goto b76;
+	int v_15 = v_1 + ((local_x & 255) * 2);
+	int v_16 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_17 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
+	v_4 = v_15;
+b4:;
+	if (!(v_4 < v_17)) goto b75;
+	long v_18 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
+	int v_19 = (int)v_18;
+	int v_20 = v_19 & (-2);
+	v_5 = 0;
+b6:;
+	if (!(v_5 < v_20)) { v_8 = v_20; goto b50; }
+	int v_21 = v_4 + v_5;
+	// studied.go:128
+	uint4 v_22 = go_load_ushort8(ballots_1 + (long)v_21 * 4, 8);
+	ushort v_23 = (ushort)(v_22.s0 >> 0);
+	ushort v_24 = (ushort)(v_22.s0 >> 16);
+	ushort v_25 = (ushort)(v_22.s1 >> 0);
+	ushort v_26 = (ushort)(v_22.s1 >> 16);
+	ushort v_27 = (ushort)(v_22.s2 >> 0);
+	ushort v_28 = (ushort)(v_22.s2 >> 16);
+	ushort v_29 = (ushort)(v_22.s3 >> 0);
+	ushort v_30 = (ushort)(v_22.s3 >> 16);
+	// studied.go:130
+	ulong v_31 = (ulong)len_eliminated_1;
+	// studied.go:131
+	ulong v_32 = (ulong)len_votes_1;
+	// studied.go:128
+	uchar v_33 = (uchar)v_24;
+	uchar v_34 = (uchar)((ushort)(v_24 >> 8L));
+	uchar v_35 = (uchar)v_25;
+	uchar v_36 = (uchar)((ushort)(v_25 >> 8L));
+	uchar v_37 = (uchar)v_26;
+	uchar v_38 = (uchar)((ushort)(v_26 >> 8L));
+	// studied.go:130
+	long v_39 = (long)v_33;
+	if (!(((ulong)v_33) < v_31)) goto b49;
+	bool v_40 = eliminated_1[v_33];
+	if (!v_40) { v_6 = v_39; goto b24; }
+	long v_41 = (long)v_34;
+	if (!(((ulong)v_34) < v_31)) goto b23;
+	bool v_42 = eliminated_1[v_34];
+	if (!v_42) { v_6 = v_41; goto b24; }
+	long v_43 = (long)v_35;
+	if (!(((ulong)v_35) < v_31)) goto b22;
+	bool v_44 = eliminated_1[v_35];
+	if (!v_44) { v_6 = v_43; goto b24; }
+	long v_45 = (long)v_36;
+	if (!(((ulong)v_36) < v_31)) goto b21;
+	bool v_46 = eliminated_1[v_36];
+	if (!v_46) { v_6 = v_45; goto b24; }
+	long v_47 = (long)v_37;
+	if (!(((ulong)v_37) < v_31)) goto b20;
+	bool v_48 = eliminated_1[v_37];
+	if (!v_48) { v_6 = v_47; goto b24; }
+	long v_49 = (long)v_38;
+	if (!(((ulong)v_38) < v_31)) goto b19;
+	bool v_50 = eliminated_1[v_38];
+	if (v_50) goto b26;
+	v_6 = v_49;
+	goto b24;
+b19:;
+	fault_x = v_21; fault_y = v_16; fault_site = 3; fault_a = v_49; fault_b = len_eliminated_1;
+	goto b73;
+b20:;
+	fault_x = v_21; fault_y = v_16; fault_site = 3; fault_a = v_47; fault_b = len_eliminated_1;
+	goto b73;
+b21:;
+	fault_x = v_21; fault_y = v_16; fault_site = 3; fault_a = v_45; fault_b = len_eliminated_1;
+	goto b73;
+b22:;
+	fault_x = v_21; fault_y = v_16; fault_site = 3; fault_a = v_43; fault_b = len_eliminated_1;
+	goto b73;
+b23:;
+	fault_x = v_21; fault_y = v_16; fault_site = 3; fault_a = v_41; fault_b = len_eliminated_1;
+	goto b73;
+b24:;
+	// studied.go:131
+	long v_51 = (long)((ulong)v_6 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_23))));
+	if (!(((ulong)v_51) < v_32)) goto b48;
+	(void)(atomic_add(table_1 + v_51, (uint)1U));
+b26:;
+	int v_52 = v_21 + 1;
+	// studied.go:128
+	uchar v_53 = (uchar)v_28;
+	uchar v_54 = (uchar)((ushort)(v_28 >> 8L));
+	uchar v_55 = (uchar)v_29;
+	uchar v_56 = (uchar)((ushort)(v_29 >> 8L));
+	uchar v_57 = (uchar)v_30;
+	uchar v_58 = (uchar)((ushort)(v_30 >> 8L));
+	// studied.go:130
+	long v_59 = (long)v_53;
+	if (!(((ulong)v_53) < v_31)) goto b47;
+	bool v_60 = eliminated_1[v_53];
+	if (!v_60) { v_7 = v_59; goto b43; }
+	long v_61 = (long)v_54;
+	if (!(((ulong)v_54) < v_31)) goto b42;
+	bool v_62 = eliminated_1[v_54];
+	if (!v_62) { v_7 = v_61; goto b43; }
+	long v_63 = (long)v_55;
+	if (!(((ulong)v_55) < v_31)) goto b41;
+	bool v_64 = eliminated_1[v_55];
+	if (!v_64) { v_7 = v_63; goto b43; }
+	long v_65 = (long)v_56;
+	if (!(((ulong)v_56) < v_31)) goto b40;
+	bool v_66 = eliminated_1[v_56];
+	if (!v_66) { v_7 = v_65; goto b43; }
+	long v_67 = (long)v_57;
+	if (!(((ulong)v_57) < v_31)) goto b39;
+	bool v_68 = eliminated_1[v_57];
+	if (!v_68) { v_7 = v_67; goto b43; }
+	long v_69 = (long)v_58;
+	if (!(((ulong)v_58) < v_31)) goto b38;
+	bool v_70 = eliminated_1[v_58];
+	if (v_70) goto b45;
+	v_7 = v_69;
+	goto b43;
+b38:;
+	fault_x = v_52; fault_y = v_16; fault_site = 3; fault_a = v_69; fault_b = len_eliminated_1;
+	goto b73;
+b39:;
+	fault_x = v_52; fault_y = v_16; fault_site = 3; fault_a = v_67; fault_b = len_eliminated_1;
+	goto b73;
+b40:;
+	fault_x = v_52; fault_y = v_16; fault_site = 3; fault_a = v_65; fault_b = len_eliminated_1;
+	goto b73;
+b41:;
+	fault_x = v_52; fault_y = v_16; fault_site = 3; fault_a = v_63; fault_b = len_eliminated_1;
+	goto b73;
+b42:;
+	fault_x = v_52; fault_y = v_16; fault_site = 3; fault_a = v_61; fault_b = len_eliminated_1;
+	goto b73;
+b43:;
+	// studied.go:131
+	long v_71 = (long)((ulong)v_7 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_27))));
+	if (!(((ulong)v_71) < v_32)) goto b46;
+	(void)(atomic_add(table_1 + v_71, (uint)1U));
+b45:;
+	int v_72 = v_5 + 2;
+	v_5 = v_72;
+	goto b6;
+b46:;
+	fault_x = v_52; fault_y = v_16; fault_site = 1; fault_a = v_71; fault_b = len_votes_1;
+	goto b73;
+b47:;
+	// studied.go:130
+	fault_x = v_52; fault_y = v_16; fault_site = 3; fault_a = v_59; fault_b = len_eliminated_1;
+	goto b73;
+b48:;
+	// studied.go:131
+	fault_x = v_21; fault_y = v_16; fault_site = 1; fault_a = v_51; fault_b = len_votes_1;
+	goto b73;
+b49:;
+	// studied.go:130
+	fault_x = v_21; fault_y = v_16; fault_site = 3; fault_a = v_39; fault_b = len_eliminated_1;
+	goto b73;
+b50:;
+	// studied.go:131
+	if (!(v_8 < v_19)) goto b74;
+	int v_73 = v_4 + v_8;
+	// studied.go:130
+	ulong v_74 = (ulong)len_eliminated_1;
+	// studied.go:131
+	ulong v_75 = (ulong)len_votes_1;
+	// studied.go:128
+	ushort b_1 = *(ballots_1 + (long)v_73 * 4);
+	ushort v_76 = *(ballots_1 + (long)v_73 * 4 + 1);
+	ushort v_77 = *(ballots_1 + (long)v_73 * 4 + 2);
+	ushort v_78 = *(ballots_1 + (long)v_73 * 4 + 3);
+	uchar v_79 = (uchar)v_76;
+	uchar v_80 = (uchar)((ushort)(v_76 >> 8L));
+	uchar v_81 = (uchar)v_77;
+	uchar v_82 = (uchar)((ushort)(v_77 >> 8L));
+	uchar v_83 = (uchar)v_78;
+	uchar v_84 = (uchar)((ushort)(v_78 >> 8L));
+	// studied.go:130
+	long v_85 = (long)v_79;
+	if (!(((ulong)v_79) < v_74)) goto b72;
+	bool v_86 = eliminated_1[v_79];
+	if (!v_86) { v_9 = v_85; goto b68; }
+	long v_87 = (long)v_80;
+	if (!(((ulong)v_80) < v_74)) goto b67;
+	bool v_88 = eliminated_1[v_80];
+	if (!v_88) { v_9 = v_87; goto b68; }
+	long v_89 = (long)v_81;
+	if (!(((ulong)v_81) < v_74)) goto b66;
+	bool v_90 = eliminated_1[v_81];
+	if (!v_90) { v_9 = v_89; goto b68; }
+	long v_91 = (long)v_82;
+	if (!(((ulong)v_82) < v_74)) goto b65;
+	bool v_92 = eliminated_1[v_82];
+	if (!v_92) { v_9 = v_91; goto b68; }
+	long v_93 = (long)v_83;
+	if (!(((ulong)v_83) < v_74)) goto b64;
+	bool v_94 = eliminated_1[v_83];
+	if (!v_94) { v_9 = v_93; goto b68; }
+	long v_95 = (long)v_84;
+	if (!(((ulong)v_84) < v_74)) goto b63;
+	bool v_96 = eliminated_1[v_84];
+	if (v_96) goto b70;
+	v_9 = v_95;
+	goto b68;
+b63:;
+	fault_x = v_73; fault_y = v_16; fault_site = 3; fault_a = v_95; fault_b = len_eliminated_1;
+	goto b73;
+b64:;
+	fault_x = v_73; fault_y = v_16; fault_site = 3; fault_a = v_93; fault_b = len_eliminated_1;
+	goto b73;
+b65:;
+	fault_x = v_73; fault_y = v_16; fault_site = 3; fault_a = v_91; fault_b = len_eliminated_1;
+	goto b73;
+b66:;
+	fault_x = v_73; fault_y = v_16; fault_site = 3; fault_a = v_89; fault_b = len_eliminated_1;
+	goto b73;
+b67:;
+	fault_x = v_73; fault_y = v_16; fault_site = 3; fault_a = v_87; fault_b = len_eliminated_1;
+	goto b73;
+b68:;
+	// studied.go:131
+	long v_97 = (long)((ulong)v_9 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_1))));
+	if (!(((ulong)v_97) < v_75)) goto b71;
+	(void)(atomic_add(table_1 + v_97, (uint)1U));
+b70:;
+	int v_98 = v_8 + 1;
+	v_8 = v_98;
+	goto b50;
+b71:;
+	fault_x = v_73; fault_y = v_16; fault_site = 1; fault_a = v_97; fault_b = len_votes_1;
+	goto b73;
+b72:;
+	// studied.go:130
+	fault_x = v_73; fault_y = v_16; fault_site = 3; fault_a = v_85; fault_b = len_eliminated_1;
+b73:;
+	reached_1 = 2U;
+	v_12 = 0;
+	v_13 = 0;
+	v_14 = 0;
+	goto b92;
+b74:;
+	// studied.go:131
+	int v_99 = v_4 + 512;
+	v_4 = v_99;
+	goto b4;
+b75:;
+	reached_1 = 65539U;
+	v_12 = 0;
+	v_13 = 0;
+	v_14 = v_3;
+	goto b92;
+b76:;
+	if (!(state_1 == 65539U)) goto b85;
+	v_10 = local_x;
+b79:;
+	if (!(v_10 < v_3)) goto b83;
+	uint v_100 = table_1[v_10];
+	if (!((as_uint(v_100)) != 0U)) goto b82;
+	(void)(atomic_add(votes_1 + v_10, (uint)v_100));
+b82:;
+	int v_101 = v_10 + 256;
+	v_10 = v_101;
+	goto b79;
+b83:;
+	reached_1 = 1U;
+	v_12 = 0;
+	v_13 = 0;
+	v_14 = 0;
+	goto b92;
+b85:;
+	if (!(state_1 == 0U)) goto b91;
+	int v_102 = (int)(((uint)((long)((ulong)len_votes_1 * (ulong)4L))) / 4U);
+	int v_103 = ((int)((uint)group_x << scale)) * 512;
+	int v_104 = (int)size_x;
+	v_11 = local_x;
+b88:;
+	if (!(v_11 < v_102)) goto b90;
+	table_1[v_11] = 0U;
+	int v_105 = v_11 + 256;
+	v_11 = v_105;
+	goto b88;
+b90:;
+	reached_1 = 3U;
+	v_12 = v_103;
+	v_13 = v_104;
+	v_14 = v_102;
+	goto b92;
+b91:;
+	reached_1 = state_1;
+	v_12 = v_1;
+	v_13 = v_2;
+	v_14 = v_3;
+b92:;
+	uint v_106 = round_1 & 1U;
+	uint v_107 = round_1 << 16L;
+	uint v_108 = v_107 | (reached_1 & 65535U);
+	bool v_109 = 3U <= reached_1;
+	if (!v_109) goto b94;
+	*(stops_1 + (long)v_106 * 2) = v_108;
+b94:;
+	if (!(reached_1 == 2U)) goto b96;
+	*(stops_1 + (long)v_106 * 2 + 1) = 1U;
+b96:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_110 = *(stops_1 + (long)v_106 * 2);
+	uint v_111 = *(stops_1 + (long)v_106 * 2 + 1);
+	if (!((v_107 == (v_110 & 4294901760U)) & (v_111 == 0U))) goto b100;
+	bool v_112 = v_109 & (v_108 != v_110);
+	if (!v_112) goto b99;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b99:;
+	uint v_113 = v_112 ? 2U : reached_1;
+	uint v_114 = round_1 + 1U;
+	state_1 = v_113;
+	round_1 = v_114;
+	v_1 = v_12;
+	v_2 = v_13;
+	v_3 = v_14;
+	goto b1;
+b100:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_tallyRound_fused_checked go_aliased_uchar4 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of tallyRound.
+kernel void k_tallyRound_fused_checked(
+	global const uchar* restrict ballots_1buffer,
+	ulong ballots_1offset,
+	int origin_x,
+	long size_x,
+	long len_eliminated_1,
+	global const uchar* restrict eliminated_1buffer,
+	ulong eliminated_1offset,
+	long len_votes_1,
+	global uchar* restrict votes_1buffer,
+	ulong votes_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
+	global uint* votes_1 = (global uint*)(votes_1buffer + votes_1offset);
+	long fault_x = 0;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	long v_1;
+	long v_2;
+	long v_3;
+	long v_4;
+	int x_1;
+	long v_5;
+	int x_2;
+	long v_6;
+	bool aligned_1 = (((ulong)ballots_1) & 3UL) == 0UL;
+	int v_7 = item_x + 3;
+	int v_8 = (int)size_x;
+	if (!(aligned_1 & (v_7 < v_8))) goto b30;
+	int v_9 = item_x + 1;
+	int v_10 = item_x + 2;
+	// studied.go:128
+	ushort b_1 = *((global const ushort*)ballots_1 + (long)item_x * 4);
+	ushort b_2 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 4);
+	ushort b_3 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 8);
+	ushort b_4 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 12);
+	uchar v_11 = *(ballots_1 + (long)item_x * 8 + 2);
+	uchar v_12 = *(ballots_1 + (long)item_x * 8 + 10);
+	uchar v_13 = *(ballots_1 + (long)item_x * 8 + 18);
+	uchar v_14 = *(ballots_1 + (long)item_x * 8 + 26);
+	uchar v_15 = *(ballots_1 + (long)item_x * 8 + 3);
+	uchar v_16 = *(ballots_1 + (long)item_x * 8 + 11);
+	uchar v_17 = *(ballots_1 + (long)item_x * 8 + 19);
+	uchar v_18 = *(ballots_1 + (long)item_x * 8 + 27);
+	uchar4 v_19 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 4);
+	uchar v_20 = v_19.s0;
+	uchar v_21 = v_19.s1;
+	uchar v_22 = v_19.s2;
+	uchar v_23 = v_19.s3;
+	uchar4 v_24 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 12);
+	uchar v_25 = v_24.s0;
+	uchar v_26 = v_24.s1;
+	uchar v_27 = v_24.s2;
+	uchar v_28 = v_24.s3;
+	uchar4 v_29 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 20);
+	uchar v_30 = v_29.s0;
+	uchar v_31 = v_29.s1;
+	uchar v_32 = v_29.s2;
+	uchar v_33 = v_29.s3;
+	uchar4 v_34 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 28);
+	uchar v_35 = v_34.s0;
+	uchar v_36 = v_34.s1;
+	uchar v_37 = v_34.s2;
+	uchar v_38 = v_34.s3;
+	// studied.go:130
+	long v_39 = (long)v_11;
+	long v_40 = (long)v_12;
+	long v_41 = (long)v_13;
+	long v_42 = (long)v_14;
+	ulong v_43 = (ulong)len_eliminated_1;
+	if (!(((ulong)v_11) < v_43)) { fault_x = item_x; fault_site = 3; fault_a = v_39; fault_b = len_eliminated_1; goto done; }
+	if (!(((ulong)v_12) < v_43)) { fault_x = v_9; fault_site = 3; fault_a = v_40; fault_b = len_eliminated_1; goto done; }
+	if (!(((ulong)v_13) < v_43)) { fault_x = v_10; fault_site = 3; fault_a = v_41; fault_b = len_eliminated_1; goto done; }
+	if (!(((ulong)v_14) < v_43)) { fault_x = v_7; fault_site = 3; fault_a = v_42; fault_b = len_eliminated_1; goto done; }
+	bool v_44 = eliminated_1[v_11];
+	bool v_45 = eliminated_1[v_12];
+	bool v_46 = eliminated_1[v_13];
+	bool v_47 = eliminated_1[v_14];
+	if (!v_44) { v_1 = v_39; goto b7; }
+	long v_48 = (long)v_15;
+	if (!(((ulong)v_15) < v_43)) { fault_x = item_x; fault_site = 3; fault_a = v_48; fault_b = len_eliminated_1; goto done; }
+	bool v_49 = eliminated_1[v_15];
+	if (!v_49) { v_1 = v_48; goto b7; }
+	long v_50 = (long)v_20;
+	if (!(((ulong)v_20) < v_43)) { fault_x = item_x; fault_site = 3; fault_a = v_50; fault_b = len_eliminated_1; goto done; }
+	bool v_51 = eliminated_1[v_20];
+	if (!v_51) { v_1 = v_50; goto b7; }
+	long v_52 = (long)v_21;
+	if (!(((ulong)v_21) < v_43)) { fault_x = item_x; fault_site = 3; fault_a = v_52; fault_b = len_eliminated_1; goto done; }
+	bool v_53 = eliminated_1[v_21];
+	if (!v_53) { v_1 = v_52; goto b7; }
+	long v_54 = (long)v_22;
+	if (!(((ulong)v_22) < v_43)) { fault_x = item_x; fault_site = 3; fault_a = v_54; fault_b = len_eliminated_1; goto done; }
+	bool v_55 = eliminated_1[v_22];
+	if (!v_55) { v_1 = v_54; goto b7; }
+	long v_56 = (long)v_23;
+	if (!(((ulong)v_23) < v_43)) { fault_x = item_x; fault_site = 3; fault_a = v_56; fault_b = len_eliminated_1; goto done; }
+	bool v_57 = eliminated_1[v_23];
+	if (v_57) goto b8;
+	v_1 = v_56;
+b7:;
+	// studied.go:131
+	long v_58 = (long)((ulong)v_1 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_1))));
+	if (!(((ulong)v_58) < ((ulong)len_votes_1))) { fault_x = item_x; fault_site = 1; fault_a = v_58; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_58, (uint)1U));
+b8:;
+	// studied.go:130
+	if (!v_45) { v_2 = v_40; goto b14; }
+	long v_59 = (long)v_16;
+	if (!(((ulong)v_16) < v_43)) { fault_x = v_9; fault_site = 3; fault_a = v_59; fault_b = len_eliminated_1; goto done; }
+	bool v_60 = eliminated_1[v_16];
+	if (!v_60) { v_2 = v_59; goto b14; }
+	long v_61 = (long)v_25;
+	if (!(((ulong)v_25) < v_43)) { fault_x = v_9; fault_site = 3; fault_a = v_61; fault_b = len_eliminated_1; goto done; }
+	bool v_62 = eliminated_1[v_25];
+	if (!v_62) { v_2 = v_61; goto b14; }
+	long v_63 = (long)v_26;
+	if (!(((ulong)v_26) < v_43)) { fault_x = v_9; fault_site = 3; fault_a = v_63; fault_b = len_eliminated_1; goto done; }
+	bool v_64 = eliminated_1[v_26];
+	if (!v_64) { v_2 = v_63; goto b14; }
+	long v_65 = (long)v_27;
+	if (!(((ulong)v_27) < v_43)) { fault_x = v_9; fault_site = 3; fault_a = v_65; fault_b = len_eliminated_1; goto done; }
+	bool v_66 = eliminated_1[v_27];
+	if (!v_66) { v_2 = v_65; goto b14; }
+	long v_67 = (long)v_28;
+	if (!(((ulong)v_28) < v_43)) { fault_x = v_9; fault_site = 3; fault_a = v_67; fault_b = len_eliminated_1; goto done; }
+	bool v_68 = eliminated_1[v_28];
+	if (v_68) goto b15;
+	v_2 = v_67;
+b14:;
+	// studied.go:131
+	long v_69 = (long)((ulong)v_2 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_2))));
+	if (!(((ulong)v_69) < ((ulong)len_votes_1))) { fault_x = v_9; fault_site = 1; fault_a = v_69; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_69, (uint)1U));
+b15:;
+	// studied.go:130
+	if (!v_46) { v_3 = v_41; goto b21; }
+	long v_70 = (long)v_17;
+	if (!(((ulong)v_17) < v_43)) { fault_x = v_10; fault_site = 3; fault_a = v_70; fault_b = len_eliminated_1; goto done; }
+	bool v_71 = eliminated_1[v_17];
+	if (!v_71) { v_3 = v_70; goto b21; }
+	long v_72 = (long)v_30;
+	if (!(((ulong)v_30) < v_43)) { fault_x = v_10; fault_site = 3; fault_a = v_72; fault_b = len_eliminated_1; goto done; }
+	bool v_73 = eliminated_1[v_30];
+	if (!v_73) { v_3 = v_72; goto b21; }
+	long v_74 = (long)v_31;
+	if (!(((ulong)v_31) < v_43)) { fault_x = v_10; fault_site = 3; fault_a = v_74; fault_b = len_eliminated_1; goto done; }
+	bool v_75 = eliminated_1[v_31];
+	if (!v_75) { v_3 = v_74; goto b21; }
+	long v_76 = (long)v_32;
+	if (!(((ulong)v_32) < v_43)) { fault_x = v_10; fault_site = 3; fault_a = v_76; fault_b = len_eliminated_1; goto done; }
+	bool v_77 = eliminated_1[v_32];
+	if (!v_77) { v_3 = v_76; goto b21; }
+	long v_78 = (long)v_33;
+	if (!(((ulong)v_33) < v_43)) { fault_x = v_10; fault_site = 3; fault_a = v_78; fault_b = len_eliminated_1; goto done; }
+	bool v_79 = eliminated_1[v_33];
+	if (v_79) goto b22;
+	v_3 = v_78;
+b21:;
+	// studied.go:131
+	long v_80 = (long)((ulong)v_3 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_3))));
+	if (!(((ulong)v_80) < ((ulong)len_votes_1))) { fault_x = v_10; fault_site = 1; fault_a = v_80; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_80, (uint)1U));
+b22:;
+	// studied.go:130
+	if (!v_47) { v_4 = v_42; goto b28; }
+	long v_81 = (long)v_18;
+	if (!(((ulong)v_18) < v_43)) { fault_x = v_7; fault_site = 3; fault_a = v_81; fault_b = len_eliminated_1; goto done; }
+	bool v_82 = eliminated_1[v_18];
+	if (!v_82) { v_4 = v_81; goto b28; }
+	long v_83 = (long)v_35;
+	if (!(((ulong)v_35) < v_43)) { fault_x = v_7; fault_site = 3; fault_a = v_83; fault_b = len_eliminated_1; goto done; }
+	bool v_84 = eliminated_1[v_35];
+	if (!v_84) { v_4 = v_83; goto b28; }
+	long v_85 = (long)v_36;
+	if (!(((ulong)v_36) < v_43)) { fault_x = v_7; fault_site = 3; fault_a = v_85; fault_b = len_eliminated_1; goto done; }
+	bool v_86 = eliminated_1[v_36];
+	if (!v_86) { v_4 = v_85; goto b28; }
+	long v_87 = (long)v_37;
+	if (!(((ulong)v_37) < v_43)) { fault_x = v_7; fault_site = 3; fault_a = v_87; fault_b = len_eliminated_1; goto done; }
+	bool v_88 = eliminated_1[v_37];
+	if (!v_88) { v_4 = v_87; goto b28; }
+	long v_89 = (long)v_38;
+	if (!(((ulong)v_38) < v_43)) { fault_x = v_7; fault_site = 3; fault_a = v_89; fault_b = len_eliminated_1; goto done; }
+	bool v_90 = eliminated_1[v_38];
+	if (v_90) goto b29;
+	v_4 = v_89;
+b28:;
+	// studied.go:131
+	long v_91 = (long)((ulong)v_4 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_4))));
+	if (!(((ulong)v_91) < ((ulong)len_votes_1))) { fault_x = v_7; fault_site = 1; fault_a = v_91; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_91, (uint)1U));
+b29:;
+	goto done;
+b30:;
+	if (!aligned_1) goto b41;
+	int end_1 = min((int)v_8, (int)(item_x + 4));
+	x_1 = item_x;
+b32:;
+	// studied.go:128
+	ushort b_5 = *((global const ushort*)ballots_1 + (long)x_1 * 4);
+	uchar v_92 = *(ballots_1 + (long)x_1 * 8 + 2);
+	uchar v_93 = *(ballots_1 + (long)x_1 * 8 + 3);
+	uchar4 v_94 = *(global const go_aliased_uchar4*)(ballots_1 + (long)x_1 * 8 + 4);
+	uchar v_95 = v_94.s0;
+	uchar v_96 = v_94.s1;
+	uchar v_97 = v_94.s2;
+	uchar v_98 = v_94.s3;
+	// studied.go:130
+	long v_99 = (long)v_92;
+	ulong v_100 = (ulong)len_eliminated_1;
+	if (!(((ulong)v_92) < v_100)) { fault_x = x_1; fault_site = 3; fault_a = v_99; fault_b = len_eliminated_1; goto done; }
+	bool v_101 = eliminated_1[v_92];
+	if (!v_101) { v_5 = v_99; goto b38; }
+	long v_102 = (long)v_93;
+	if (!(((ulong)v_93) < v_100)) { fault_x = x_1; fault_site = 3; fault_a = v_102; fault_b = len_eliminated_1; goto done; }
+	bool v_103 = eliminated_1[v_93];
+	if (!v_103) { v_5 = v_102; goto b38; }
+	long v_104 = (long)v_95;
+	if (!(((ulong)v_95) < v_100)) { fault_x = x_1; fault_site = 3; fault_a = v_104; fault_b = len_eliminated_1; goto done; }
+	bool v_105 = eliminated_1[v_95];
+	if (!v_105) { v_5 = v_104; goto b38; }
+	long v_106 = (long)v_96;
+	if (!(((ulong)v_96) < v_100)) { fault_x = x_1; fault_site = 3; fault_a = v_106; fault_b = len_eliminated_1; goto done; }
+	bool v_107 = eliminated_1[v_96];
+	if (!v_107) { v_5 = v_106; goto b38; }
+	long v_108 = (long)v_97;
+	if (!(((ulong)v_97) < v_100)) { fault_x = x_1; fault_site = 3; fault_a = v_108; fault_b = len_eliminated_1; goto done; }
+	bool v_109 = eliminated_1[v_97];
+	if (!v_109) { v_5 = v_108; goto b38; }
+	long v_110 = (long)v_98;
+	if (!(((ulong)v_98) < v_100)) { fault_x = x_1; fault_site = 3; fault_a = v_110; fault_b = len_eliminated_1; goto done; }
+	bool v_111 = eliminated_1[v_98];
+	if (v_111) goto b39;
+	v_5 = v_110;
+b38:;
+	// studied.go:131
+	long v_112 = (long)((ulong)v_5 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_5))));
+	if (!(((ulong)v_112) < ((ulong)len_votes_1))) { fault_x = x_1; fault_site = 1; fault_a = v_112; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_112, (uint)1U));
+b39:;
+	int v_113 = x_1 + 1;
+	if (v_113 < end_1) { x_1 = v_113; goto b32; }
+	goto done;
+b41:;
+	int end_2 = min((int)v_8, (int)(item_x + 4));
+	x_2 = item_x;
+b42:;
+	// studied.go:128
+	ushort b_6 = *((global const ushort*)ballots_1 + (long)x_2 * 4);
+	uchar v_114 = *(ballots_1 + (long)x_2 * 8 + 2);
+	uchar v_115 = *(ballots_1 + (long)x_2 * 8 + 3);
+	uchar v_116 = *(ballots_1 + (long)x_2 * 8 + 4);
+	uchar v_117 = *(ballots_1 + (long)x_2 * 8 + 5);
+	uchar v_118 = *(ballots_1 + (long)x_2 * 8 + 6);
+	uchar v_119 = *(ballots_1 + (long)x_2 * 8 + 7);
+	// studied.go:130
+	long v_120 = (long)v_114;
+	ulong v_121 = (ulong)len_eliminated_1;
+	if (!(((ulong)v_114) < v_121)) { fault_x = x_2; fault_site = 3; fault_a = v_120; fault_b = len_eliminated_1; goto done; }
+	bool v_122 = eliminated_1[v_114];
+	if (!v_122) { v_6 = v_120; goto b48; }
+	long v_123 = (long)v_115;
+	if (!(((ulong)v_115) < v_121)) { fault_x = x_2; fault_site = 3; fault_a = v_123; fault_b = len_eliminated_1; goto done; }
+	bool v_124 = eliminated_1[v_115];
+	if (!v_124) { v_6 = v_123; goto b48; }
+	long v_125 = (long)v_116;
+	if (!(((ulong)v_116) < v_121)) { fault_x = x_2; fault_site = 3; fault_a = v_125; fault_b = len_eliminated_1; goto done; }
+	bool v_126 = eliminated_1[v_116];
+	if (!v_126) { v_6 = v_125; goto b48; }
+	long v_127 = (long)v_117;
+	if (!(((ulong)v_117) < v_121)) { fault_x = x_2; fault_site = 3; fault_a = v_127; fault_b = len_eliminated_1; goto done; }
+	bool v_128 = eliminated_1[v_117];
+	if (!v_128) { v_6 = v_127; goto b48; }
+	long v_129 = (long)v_118;
+	if (!(((ulong)v_118) < v_121)) { fault_x = x_2; fault_site = 3; fault_a = v_129; fault_b = len_eliminated_1; goto done; }
+	bool v_130 = eliminated_1[v_118];
+	if (!v_130) { v_6 = v_129; goto b48; }
+	long v_131 = (long)v_119;
+	if (!(((ulong)v_119) < v_121)) { fault_x = x_2; fault_site = 3; fault_a = v_131; fault_b = len_eliminated_1; goto done; }
+	bool v_132 = eliminated_1[v_119];
+	if (v_132) goto b49;
+	v_6 = v_131;
+b48:;
+	// studied.go:131
+	long v_133 = (long)((ulong)v_6 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_6))));
+	if (!(((ulong)v_133) < ((ulong)len_votes_1))) { fault_x = x_2; fault_site = 1; fault_a = v_133; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_133, (uint)1U));
+b49:;
+	int v_134 = x_2 + 1;
+	if (v_134 < end_2) { x_2 = v_134; goto b42; }
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_tallyRound_fast_checked go_aliased_ushort go_aliased_uchar4 go_aliased_uint go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of tallyRound.
+kernel void k_tallyRound_fast_checked(
+	global const uchar* ballots_1buffer,
+	ulong ballots_1offset,
+	int origin_x,
+	long len_eliminated_1,
+	global const uchar* eliminated_1buffer,
+	ulong eliminated_1offset,
+	long len_votes_1,
+	global uchar* votes_1buffer,
+	ulong votes_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
+	global go_aliased_uint* votes_1 = (global go_aliased_uint*)(votes_1buffer + votes_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	long v_1;
+	long v_2;
+	bool aligned_1 = (((ulong)ballots_1) & 3UL) == 0UL;
+	if (!aligned_1) goto b9;
+	// studied.go:128
+	ushort b_1 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
+	uchar v_3 = *(ballots_1 + (long)item_x * 8 + 2);
+	uchar v_4 = *(ballots_1 + (long)item_x * 8 + 3);
+	uchar4 v_5 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 4);
+	uchar v_6 = v_5.s0;
+	uchar v_7 = v_5.s1;
+	uchar v_8 = v_5.s2;
+	uchar v_9 = v_5.s3;
+	// studied.go:130
+	long v_10 = (long)v_3;
+	ulong v_11 = (ulong)len_eliminated_1;
+	if (!(((ulong)v_3) < v_11)) { fault_site = 3; fault_a = v_10; fault_b = len_eliminated_1; goto done; }
+	bool v_12 = eliminated_1[v_3];
+	if (!v_12) { v_1 = v_10; goto b7; }
+	long v_13 = (long)v_4;
+	if (!(((ulong)v_4) < v_11)) { fault_site = 3; fault_a = v_13; fault_b = len_eliminated_1; goto done; }
+	bool v_14 = eliminated_1[v_4];
+	if (!v_14) { v_1 = v_13; goto b7; }
+	long v_15 = (long)v_6;
+	if (!(((ulong)v_6) < v_11)) { fault_site = 3; fault_a = v_15; fault_b = len_eliminated_1; goto done; }
+	bool v_16 = eliminated_1[v_6];
+	if (!v_16) { v_1 = v_15; goto b7; }
+	long v_17 = (long)v_7;
+	if (!(((ulong)v_7) < v_11)) { fault_site = 3; fault_a = v_17; fault_b = len_eliminated_1; goto done; }
+	bool v_18 = eliminated_1[v_7];
+	if (!v_18) { v_1 = v_17; goto b7; }
+	long v_19 = (long)v_8;
+	if (!(((ulong)v_8) < v_11)) { fault_site = 3; fault_a = v_19; fault_b = len_eliminated_1; goto done; }
+	bool v_20 = eliminated_1[v_8];
+	if (!v_20) { v_1 = v_19; goto b7; }
+	long v_21 = (long)v_9;
+	if (!(((ulong)v_9) < v_11)) { fault_site = 3; fault_a = v_21; fault_b = len_eliminated_1; goto done; }
+	bool v_22 = eliminated_1[v_9];
+	if (v_22) goto b8;
+	v_1 = v_21;
+b7:;
+	// studied.go:131
+	long v_23 = (long)((ulong)v_1 + (ulong)((long)((ulong)((long)b_1) * (ulong)len_eliminated_1)));
+	if (!(((ulong)v_23) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_23; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_23, (uint)1U));
+b8:;
+	goto done;
+b9:;
+	// studied.go:128
+	ushort b_2 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
+	uchar v_24 = *(ballots_1 + (long)item_x * 8 + 2);
+	uchar v_25 = *(ballots_1 + (long)item_x * 8 + 3);
+	uchar v_26 = *(ballots_1 + (long)item_x * 8 + 4);
+	uchar v_27 = *(ballots_1 + (long)item_x * 8 + 5);
+	uchar v_28 = *(ballots_1 + (long)item_x * 8 + 6);
+	uchar v_29 = *(ballots_1 + (long)item_x * 8 + 7);
+	// studied.go:130
+	long v_30 = (long)v_24;
+	ulong v_31 = (ulong)len_eliminated_1;
+	if (!(((ulong)v_24) < v_31)) { fault_site = 3; fault_a = v_30; fault_b = len_eliminated_1; goto done; }
+	bool v_32 = eliminated_1[v_24];
+	if (!v_32) { v_2 = v_30; goto b15; }
+	long v_33 = (long)v_25;
+	if (!(((ulong)v_25) < v_31)) { fault_site = 3; fault_a = v_33; fault_b = len_eliminated_1; goto done; }
+	bool v_34 = eliminated_1[v_25];
+	if (!v_34) { v_2 = v_33; goto b15; }
+	long v_35 = (long)v_26;
+	if (!(((ulong)v_26) < v_31)) { fault_site = 3; fault_a = v_35; fault_b = len_eliminated_1; goto done; }
+	bool v_36 = eliminated_1[v_26];
+	if (!v_36) { v_2 = v_35; goto b15; }
+	long v_37 = (long)v_27;
+	if (!(((ulong)v_27) < v_31)) { fault_site = 3; fault_a = v_37; fault_b = len_eliminated_1; goto done; }
+	bool v_38 = eliminated_1[v_27];
+	if (!v_38) { v_2 = v_37; goto b15; }
+	long v_39 = (long)v_28;
+	if (!(((ulong)v_28) < v_31)) { fault_site = 3; fault_a = v_39; fault_b = len_eliminated_1; goto done; }
+	bool v_40 = eliminated_1[v_28];
+	if (!v_40) { v_2 = v_39; goto b15; }
+	long v_41 = (long)v_29;
+	if (!(((ulong)v_29) < v_31)) { fault_site = 3; fault_a = v_41; fault_b = len_eliminated_1; goto done; }
+	bool v_42 = eliminated_1[v_29];
+	if (v_42) goto b16;
+	v_2 = v_41;
+b15:;
+	// studied.go:131
+	long v_43 = (long)((ulong)v_2 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_2))));
+	if (!(((ulong)v_43) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_43; fault_b = len_votes_1; goto done; }
+	(void)(atomic_add(votes_1 + v_43, (uint)1U));
+b16:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_tallyRound_general go_aliased_ushort go_aliased_uint go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of tallyRound.
+kernel void k_tallyRound_general(
+	long origin_x,
+	long len_ballots_1,
+	global const uchar* ballots_1buffer,
+	ulong ballots_1offset,
+	long len_eliminated_1,
+	global const uchar* eliminated_1buffer,
+	ulong eliminated_1offset,
+	long len_votes_1,
+	uchar has_votes_1,
+	global uchar* votes_1buffer,
+	ulong votes_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
+	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
+	global go_aliased_uint* votes_1 = (global go_aliased_uint*)(votes_1buffer + votes_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long v_1;
+	// studied.go:128
+	if (!(((ulong)item_x) < ((ulong)len_ballots_1))) { fault_site = 4; fault_a = item_x; fault_b = len_ballots_1; goto done; }
+	ushort b_1 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
+	uchar v_2 = *(ballots_1 + (long)item_x * 8 + 2);
+	uchar v_3 = *(ballots_1 + (long)item_x * 8 + 3);
+	uchar v_4 = *(ballots_1 + (long)item_x * 8 + 4);
+	uchar v_5 = *(ballots_1 + (long)item_x * 8 + 5);
+	uchar v_6 = *(ballots_1 + (long)item_x * 8 + 6);
+	uchar v_7 = *(ballots_1 + (long)item_x * 8 + 7);
+	// studied.go:130
+	long v_8 = (long)v_2;
+	ulong v_9 = (ulong)len_eliminated_1;
+	if (!(((ulong)v_2) < v_9)) { fault_site = 3; fault_a = v_8; fault_b = len_eliminated_1; goto done; }
+	bool v_10 = eliminated_1[v_2];
+	if (!v_10) { v_1 = v_8; goto b6; }
+	long v_11 = (long)v_3;
+	if (!(((ulong)v_3) < v_9)) { fault_site = 3; fault_a = v_11; fault_b = len_eliminated_1; goto done; }
+	bool v_12 = eliminated_1[v_3];
+	if (!v_12) { v_1 = v_11; goto b6; }
+	long v_13 = (long)v_4;
+	if (!(((ulong)v_4) < v_9)) { fault_site = 3; fault_a = v_13; fault_b = len_eliminated_1; goto done; }
+	bool v_14 = eliminated_1[v_4];
+	if (!v_14) { v_1 = v_13; goto b6; }
+	long v_15 = (long)v_5;
+	if (!(((ulong)v_5) < v_9)) { fault_site = 3; fault_a = v_15; fault_b = len_eliminated_1; goto done; }
+	bool v_16 = eliminated_1[v_5];
+	if (!v_16) { v_1 = v_15; goto b6; }
+	long v_17 = (long)v_6;
+	if (!(((ulong)v_6) < v_9)) { fault_site = 3; fault_a = v_17; fault_b = len_eliminated_1; goto done; }
+	bool v_18 = eliminated_1[v_6];
+	if (!v_18) { v_1 = v_17; goto b6; }
+	long v_19 = (long)v_7;
+	if (!(((ulong)v_7) < v_9)) { fault_site = 3; fault_a = v_19; fault_b = len_eliminated_1; goto done; }
+	bool v_20 = eliminated_1[v_7];
+	if (v_20) goto b7;
+	v_1 = v_19;
+b6:;
+	// studied.go:131
+	long v_21 = (long)((ulong)v_1 + (ulong)((long)((ulong)((long)b_1) * (ulong)len_eliminated_1)));
+	if (!(((ulong)v_21) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_21; fault_b = len_votes_1; goto done; }
+	if (!has_votes_1) { fault_site = 5; goto done; }
+	(void)(atomic_add(votes_1 + v_21, (uint)1U));
+b7:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_mapPickups e4e702f1 name=mapPickups module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=rides
+//		link path=1 to=eastings
+//		link path=2 to=northings
+//	node rides size=4 direct read written
+//	node eastings size=4 direct read
+//	node northings size=4 direct read
+//	input len(eastings) kind=length node=eastings
+//	input city.west kind=scalar offset=72 size=4
+//	input city.cellSize kind=scalar offset=80 size=4
+//	input len(northings) kind=length node=northings
+//	input city.south kind=scalar offset=76 size=4
+//	input city.columns kind=scalar offset=88 size=8 signed
+//	input city.rows kind=scalar offset=96 size=8 signed
+//	input len(rides) kind=length node=rides
+//	input notnil(rides) kind=notnil node=rides
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site studied.go line=151 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=151 message="items of a group wait at different barriers"
+//	site studied.go line=146 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=151 message="invalid memory address or nil pointer dereference"
+//	need "exact float32 division"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(eastings) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] len(eastings)
+//	step %6 = meet %1 %5
+//	step %7 = sub len(northings) %6
+//	step %8 = sub %7 1
+//	step %9 = min %8 %6
+//	step %10 = sub notnil(rides) 1
+//	step %11 = mul len(rides) 4
+//	variant combined entry=k_mapPickups_combined disjoint only=gpu threads=8 team=256 tile=1024,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
+//		param origin of=y size=4
+//		param value of=scale size=4
+//		param buffer of=eastings
+//		param offset of=eastings size=8
+//		param buffer of=northings
+//		param offset of=northings size=8
+//		param value of=len(rides) size=8
+//		param value of=city.west size=4
+//		param value of=city.cellSize size=4
+//		param value of=city.south size=4
+//		param launch size=4
+//		param value of=city.columns size=8
+//		param value of=city.rows size=8
+//		param buffer of=rides
+//		param offset of=rides size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=z size=4
+//		param faults
+//		param local of=%11
+//		param computed of=%11 size=4
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %10 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %11 in [0,65536]
+//	variant fast entry=k_mapPickups_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=eastings
+//		param offset of=eastings size=8
+//		param origin of=x size=4
+//		param value of=city.west size=4
+//		param value of=city.cellSize size=4
+//		param buffer of=northings
+//		param offset of=northings size=8
+//		param value of=city.south size=4
+//		param launch size=4
+//		param value of=city.columns size=8
+//		param value of=city.rows size=8
+//		param value of=len(rides) size=8
+//		param buffer of=rides
+//		param offset of=rides size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %10 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_mapPickups_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(eastings) size=8
+//		param buffer of=eastings
+//		param offset of=eastings size=8
+//		param value of=city.west size=4
+//		param value of=city.cellSize size=4
+//		param value of=len(northings) size=8
+//		param buffer of=northings
+//		param offset of=northings size=8
+//		param value of=city.south size=4
+//		param launch size=4
+//		param value of=city.columns size=8
+//		param value of=city.rows size=8
+//		param value of=len(rides) size=8
+//		param value of=notnil(rides) size=1
+//		param buffer of=rides
+//		param offset of=rides size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param value of=grid.x size=8
+
+//gokernel:code k_mapPickups_combined go_own go_aliased_float4 go_load_float4 go_unknown_float go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of mapPickups.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_mapPickups_combined(
+	int origin_y,
+	int scale,
+	global const uchar* restrict eastings_1buffer,
+	ulong eastings_1offset,
+	global const uchar* restrict northings_1buffer,
+	ulong northings_1offset,
+	long len_rides_1,
+	float city_west_1,
+	float city_cellSize_1,
+	float city_south_1,
+	uint launch,
+	long city_columns_1,
+	long city_rows_1,
+	global uchar* rides_1buffer,
+	ulong rides_1offset,
+	int origin_x,
+	long size_x,
+	int origin_z,
+	global ulong* restrict faults,
+	local ulong* table_1words,
+	uint computed27)
+{
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* eastings_1 = (global const float*)(eastings_1buffer + eastings_1offset);
+	global const float* northings_1 = (global const float*)(northings_1buffer + northings_1offset);
+	global int* rides_1 = (global int*)(rides_1buffer + rides_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int* table_1 = (local int*)(table_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own int v_6;
+	go_own int v_7;
+	go_own int v_8;
+	go_own uint reached_1;
+	go_own int v_9;
+	go_own int v_10;
+	go_own int v_11;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0;
+	v_3 = 0;
+b1:;
+	// studied.go:151
+	if (!(state_1 == 3U)) goto b53;
+	int v_12 = v_1 + ((local_x & 255) * 4);
+	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)1024 << scale))));
+	v_4 = v_12;
+b4:;
+	if (!(v_4 < v_14)) goto b52;
+	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 4)))))), (long)0L);
+	int v_16 = (int)v_15;
+	int v_17 = v_16 & (-4);
+	v_5 = 0;
+b6:;
+	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	int v_18 = v_4 + v_5;
+	// studied.go:146
+	float4 v_19 = go_load_float4(eastings_1 + v_18, 4);
+	float v_20 = v_19.s1;
+	float v_21 = v_19.s2;
+	float v_22 = v_19.s3;
+	// studied.go:147
+	float4 v_23 = go_load_float4(northings_1 + v_18, 4);
+	float v_24 = v_23.s1;
+	float v_25 = v_23.s2;
+	float v_26 = v_23.s3;
+	// studied.go:151
+	ulong v_27 = (ulong)len_rides_1;
+	// studied.go:146
+	float v_28 = (v_19.s0 - city_west_1) / city_cellSize_1;
+	// studied.go:147
+	float v_29 = (v_23.s0 - city_south_1) / city_cellSize_1;
+	// studied.go:148
+	if (v_28 < 0.0f) goto b11;
+	if (v_29 < 0.0f) goto b11;
+	long v_30 = convert_long_sat(go_unknown_float(v_28));
+	if (city_columns_1 <= v_30) goto b11;
+	long v_31 = convert_long_sat(go_unknown_float(v_29));
+	if (!(city_rows_1 <= v_31)) goto b12;
+b11:;
+	goto b14;
+b12:;
+	// studied.go:151
+	long v_32 = (long)((ulong)v_30 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_31)));
+	if (!(((ulong)v_32) < v_27)) goto b39;
+	(void)(atomic_add(table_1 + v_32, (int)1));
+b14:;
+	int v_33 = v_18 + 1;
+	// studied.go:146
+	float v_34 = (v_20 - city_west_1) / city_cellSize_1;
+	// studied.go:147
+	float v_35 = (v_24 - city_south_1) / city_cellSize_1;
+	// studied.go:148
+	if (v_34 < 0.0f) goto b18;
+	if (v_35 < 0.0f) goto b18;
+	long v_36 = convert_long_sat(go_unknown_float(v_34));
+	if (city_columns_1 <= v_36) goto b18;
+	long v_37 = convert_long_sat(go_unknown_float(v_35));
+	if (!(city_rows_1 <= v_37)) goto b19;
+b18:;
+	goto b21;
+b19:;
+	// studied.go:151
+	long v_38 = (long)((ulong)v_36 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_37)));
+	if (!(((ulong)v_38) < v_27)) goto b38;
+	(void)(atomic_add(table_1 + v_38, (int)1));
+b21:;
+	int v_39 = v_18 + 2;
+	// studied.go:146
+	float v_40 = (v_21 - city_west_1) / city_cellSize_1;
+	// studied.go:147
+	float v_41 = (v_25 - city_south_1) / city_cellSize_1;
+	// studied.go:148
+	if (v_40 < 0.0f) goto b25;
+	if (v_41 < 0.0f) goto b25;
+	long v_42 = convert_long_sat(go_unknown_float(v_40));
+	if (city_columns_1 <= v_42) goto b25;
+	long v_43 = convert_long_sat(go_unknown_float(v_41));
+	if (!(city_rows_1 <= v_43)) goto b26;
+b25:;
+	goto b28;
+b26:;
+	// studied.go:151
+	long v_44 = (long)((ulong)v_42 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_43)));
+	if (!(((ulong)v_44) < v_27)) goto b37;
+	(void)(atomic_add(table_1 + v_44, (int)1));
+b28:;
+	int v_45 = v_18 + 3;
+	// studied.go:146
+	float v_46 = (v_22 - city_west_1) / city_cellSize_1;
+	// studied.go:147
+	float v_47 = (v_26 - city_south_1) / city_cellSize_1;
+	// studied.go:148
+	if (v_46 < 0.0f) goto b32;
+	if (v_47 < 0.0f) goto b32;
+	long v_48 = convert_long_sat(go_unknown_float(v_46));
+	if (city_columns_1 <= v_48) goto b32;
+	long v_49 = convert_long_sat(go_unknown_float(v_47));
+	if (!(city_rows_1 <= v_49)) goto b33;
+b32:;
+	goto b35;
+b33:;
+	// studied.go:151
+	long v_50 = (long)((ulong)v_48 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_49)));
+	if (!(((ulong)v_50) < v_27)) goto b36;
+	(void)(atomic_add(table_1 + v_50, (int)1));
+b35:;
+	int v_51 = v_5 + 4;
+	v_5 = v_51;
+	goto b6;
+b36:;
+	fault_x = v_45; fault_y = v_13; fault_site = 1; fault_a = v_50; fault_b = len_rides_1;
+	goto b50;
+b37:;
+	fault_x = v_39; fault_y = v_13; fault_site = 1; fault_a = v_44; fault_b = len_rides_1;
+	goto b50;
+b38:;
+	fault_x = v_33; fault_y = v_13; fault_site = 1; fault_a = v_38; fault_b = len_rides_1;
+	goto b50;
+b39:;
+	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_32; fault_b = len_rides_1;
+	goto b50;
+b40:;
+	if (!(v_6 < v_16)) goto b51;
+	int v_52 = v_4 + v_6;
+	ulong v_53 = (ulong)len_rides_1;
+	// studied.go:146
+	float v_54 = eastings_1[v_52];
+	float v_55 = (v_54 - city_west_1) / city_cellSize_1;
+	// studied.go:147
+	float v_56 = northings_1[v_52];
+	float v_57 = (v_56 - city_south_1) / city_cellSize_1;
+	// studied.go:148
+	if (v_55 < 0.0f) goto b45;
+	if (v_57 < 0.0f) goto b45;
+	long v_58 = convert_long_sat(go_unknown_float(v_55));
+	if (city_columns_1 <= v_58) goto b45;
+	long v_59 = convert_long_sat(go_unknown_float(v_57));
+	if (!(city_rows_1 <= v_59)) goto b46;
+b45:;
+	goto b48;
+b46:;
+	// studied.go:151
+	long v_60 = (long)((ulong)v_58 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_59)));
+	if (!(((ulong)v_60) < v_53)) goto b49;
+	(void)(atomic_add(table_1 + v_60, (int)1));
+b48:;
+	int v_61 = v_6 + 1;
+	v_6 = v_61;
+	goto b40;
+b49:;
+	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_60; fault_b = len_rides_1;
+b50:;
+	reached_1 = 2U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b69;
+b51:;
+	int v_62 = v_4 + 1024;
+	v_4 = v_62;
+	goto b4;
+b52:;
+	reached_1 = 65539U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = v_3;
+	goto b69;
+b53:;
+	if (!(state_1 == 65539U)) goto b62;
+	v_7 = local_x;
+b56:;
+	if (!(v_7 < v_3)) goto b60;
+	int v_63 = table_1[v_7];
+	if (!((as_uint(v_63)) != 0U)) goto b59;
+	(void)(atomic_add(rides_1 + v_7, (int)v_63));
+b59:;
+	int v_64 = v_7 + 256;
+	v_7 = v_64;
+	goto b56;
+b60:;
+	reached_1 = 1U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b69;
+b62:;
+	if (!(state_1 == 0U)) goto b68;
+	int v_65 = (int)(((uint)((long)((ulong)len_rides_1 * (ulong)4L))) / 4U);
+	int v_66 = ((int)((uint)group_x << scale)) * 1024;
+	int v_67 = (int)size_x;
+	v_8 = local_x;
+b65:;
+	if (!(v_8 < v_65)) goto b67;
+	table_1[v_8] = 0;
+	int v_68 = v_8 + 256;
+	v_8 = v_68;
+	goto b65;
+b67:;
+	reached_1 = 3U;
+	v_9 = v_66;
+	v_10 = v_67;
+	v_11 = v_65;
+	goto b69;
+b68:;
+	reached_1 = state_1;
+	v_9 = v_1;
+	v_10 = v_2;
+	v_11 = v_3;
+b69:;
+	uint v_69 = round_1 & 1U;
+	uint v_70 = round_1 << 16L;
+	uint v_71 = v_70 | (reached_1 & 65535U);
+	bool v_72 = 3U <= reached_1;
+	if (!v_72) goto b71;
+	*(stops_1 + (long)v_69 * 2) = v_71;
+b71:;
+	if (!(reached_1 == 2U)) goto b73;
+	*(stops_1 + (long)v_69 * 2 + 1) = 1U;
+b73:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_73 = *(stops_1 + (long)v_69 * 2);
+	uint v_74 = *(stops_1 + (long)v_69 * 2 + 1);
+	if (!((v_70 == (v_73 & 4294901760U)) & (v_74 == 0U))) goto b77;
+	bool v_75 = v_72 & (v_71 != v_73);
+	if (!v_75) goto b76;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b76:;
+	uint v_76 = v_75 ? 2U : reached_1;
+	uint v_77 = round_1 + 1U;
+	state_1 = v_76;
+	round_1 = v_77;
+	v_1 = v_9;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b1;
+b77:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_mapPickups_fast go_aliased_float go_unknown_float go_aliased_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of mapPickups.
+kernel void k_mapPickups_fast(
+	global const uchar* eastings_1buffer,
+	ulong eastings_1offset,
+	int origin_x,
+	float city_west_1,
+	float city_cellSize_1,
+	global const uchar* northings_1buffer,
+	ulong northings_1offset,
+	float city_south_1,
+	uint launch,
+	long city_columns_1,
+	long city_rows_1,
+	long len_rides_1,
+	global uchar* rides_1buffer,
+	ulong rides_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	long size_x)
+{
+	global const go_aliased_float* eastings_1 = (global const go_aliased_float*)(eastings_1buffer + eastings_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const go_aliased_float* northings_1 = (global const go_aliased_float*)(northings_1buffer + northings_1offset);
+	global go_aliased_int* rides_1 = (global go_aliased_int*)(rides_1buffer + rides_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	// studied.go:146
+	float v_1 = eastings_1[item_x];
+	float v_2 = (v_1 - city_west_1) / city_cellSize_1;
+	// studied.go:147
+	float v_3 = northings_1[item_x];
+	float v_4 = (v_3 - city_south_1) / city_cellSize_1;
+	// studied.go:148
+	if (v_2 < 0.0f) goto b4;
+	if (v_4 < 0.0f) goto b4;
+	long v_5 = convert_long_sat(go_unknown_float(v_2));
+	if (city_columns_1 <= v_5) goto b4;
+	long v_6 = convert_long_sat(go_unknown_float(v_4));
+	if (!(city_rows_1 <= v_6)) goto b5;
+b4:;
+	goto b6;
+b5:;
+	// studied.go:151
+	long v_7 = (long)((ulong)v_5 + (ulong)((long)((ulong)v_6 * (ulong)city_columns_1)));
+	if (!(((ulong)v_7) < ((ulong)len_rides_1))) { fault_site = 1; fault_a = v_7; fault_b = len_rides_1; goto done; }
+	(void)(atomic_add(rides_1 + v_7, (int)1));
+b6:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_mapPickups_general go_aliased_float go_unknown_float go_aliased_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of mapPickups.
+kernel void k_mapPickups_general(
+	long origin_x,
+	long len_eastings_1,
+	global const uchar* eastings_1buffer,
+	ulong eastings_1offset,
+	float city_west_1,
+	float city_cellSize_1,
+	long len_northings_1,
+	global const uchar* northings_1buffer,
+	ulong northings_1offset,
+	float city_south_1,
+	uint launch,
+	long city_columns_1,
+	long city_rows_1,
+	long len_rides_1,
+	uchar has_rides_1,
+	global uchar* rides_1buffer,
+	ulong rides_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const go_aliased_float* eastings_1 = (global const go_aliased_float*)(eastings_1buffer + eastings_1offset);
+	global const go_aliased_float* northings_1 = (global const go_aliased_float*)(northings_1buffer + northings_1offset);
+	global go_aliased_int* rides_1 = (global go_aliased_int*)(rides_1buffer + rides_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// studied.go:146
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_eastings_1))) { fault_site = 3; fault_a = item_x; fault_b = len_eastings_1; goto done; }
+	float v_2 = eastings_1[item_x];
+	float v_3 = (v_2 - city_west_1) / city_cellSize_1;
+	// studied.go:147
+	if (!(v_1 < ((ulong)len_northings_1))) { fault_site = 4; fault_a = item_x; fault_b = len_northings_1; goto done; }
+	float v_4 = northings_1[item_x];
+	float v_5 = (v_4 - city_south_1) / city_cellSize_1;
+	// studied.go:148
+	if (v_3 < 0.0f) goto b4;
+	if (v_5 < 0.0f) goto b4;
+	long v_6 = convert_long_sat(go_unknown_float(v_3));
+	if (city_columns_1 <= v_6) goto b4;
+	long v_7 = convert_long_sat(go_unknown_float(v_5));
+	if (!(city_rows_1 <= v_7)) goto b5;
+b4:;
+	goto b6;
+b5:;
+	// studied.go:151
+	long v_8 = (long)((ulong)v_6 + (ulong)((long)((ulong)v_7 * (ulong)city_columns_1)));
+	if (!(((ulong)v_8) < ((ulong)len_rides_1))) { fault_site = 1; fault_a = v_8; fault_b = len_rides_1; goto done; }
+	if (!has_rides_1) { fault_site = 5; goto done; }
+	(void)(atomic_add(rides_1 + v_8, (int)1));
+b6:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_trackFlights 027e211b name=trackFlights module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=flights
+//		link path=1 to=echoes
+//	node flights size=32 direct read written
+//	node echoes size=16 direct read
+//	input len(flights) kind=length node=flights
+//	input dt kind=scalar offset=48 size=4
+//	input len(echoes) kind=length node=echoes
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site studied.go line=171 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=172 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need "exact float32 division"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(flights) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] len(flights)
+//	step %6 = meet %1 %5
+//	step %7 = sub len(echoes) %6
+//	step %8 = sub %7 1
+//	step %9 = min %8 %6
+//	step %10 = fit grid.x [-2147483648,2147483647]
+//	step %11 = meet %10 [-2147483648,2147483647]
+//	step %12 = sub %11 128
+//	variant packed entry=k_trackFlights_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=7168
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(echoes) size=8
+//		param value of=len(flights) size=8
+//		param buffer of=flights
+//		param offset of=flights size=8
+//		param buffer of=echoes
+//		param offset of=echoes size=8
+//		param value of=dt size=4
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_trackFlights_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=flights
+//		param offset of=flights size=8
+//		param origin of=x size=4
+//		param value of=dt size=4
+//		param buffer of=echoes
+//		param offset of=echoes size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_trackFlights_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(flights) size=8
+//		param buffer of=flights
+//		param offset of=flights size=8
+//		param value of=dt size=4
+//		param value of=len(echoes) size=8
+//		param buffer of=echoes
+//		param offset of=echoes size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_trackFlights_packed go_aliased_uint go_gap go_aliased_float go_aliased_int
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of trackFlights.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_trackFlights_packed(
+	long size_x,
+	int origin_x,
+	long len_echoes_1,
+	long len_flights_1,
+	global uchar* flights_1buffer,
+	ulong flights_1offset,
+	global const uchar* restrict echoes_1buffer,
+	ulong echoes_1offset,
+	float dt_1)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global uint* flights_1 = (global uint*)(flights_1buffer + flights_1offset);
+	global const uint* echoes_1 = (global const uint*)(echoes_1buffer + echoes_1offset);
+	local uchar records_1[4608] __attribute__((aligned(16)));
+	local uchar records_2[2560] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4 = (int)size_x;
+	int v_5 = group_x * 128;
+	bool v_6 = (local_x + v_5) < v_4;
+	long v_7 = (long)v_5;
+	int v_8 = min((int)(v_4 - v_5), (int)128);
+	long v_9 = max((long)(min((long)((long)((ulong)((long)((ulong)len_echoes_1 * (ulong)16L)) - (ulong)((long)((ulong)v_7 * (ulong)16L)))), (long)((long)(v_8 * 16)))), (long)0L);
+	uint v_10 = (uint)(max((long)(min((long)((long)((ulong)((long)((ulong)len_flights_1 * (ulong)32L)) - (ulong)((long)((ulong)v_7 * (ulong)32L)))), (long)((long)(v_8 * 32)))), (long)0L));
+	int v_11 = (int)(v_10 / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_11)) goto b3;
+	uint v_12 = *(flights_1 + (long)v_5 * 8 + v_1);
+	int v_13 = v_1 + 128;
+	int v_14 = (v_13 < v_11) ? v_13 : v_1;
+	uint v_15 = *(flights_1 + (long)v_5 * 8 + v_14);
+	int v_16 = v_1 + 256;
+	int v_17 = (v_16 < v_11) ? v_16 : v_1;
+	uint v_18 = *(flights_1 + (long)v_5 * 8 + v_17);
+	int v_19 = v_1 + 384;
+	int v_20 = (v_19 < v_11) ? v_19 : v_1;
+	uint v_21 = *(flights_1 + (long)v_5 * 8 + v_20);
+	int v_22 = v_1 + 512;
+	int v_23 = (v_22 < v_11) ? v_22 : v_1;
+	uint v_24 = *(flights_1 + (long)v_5 * 8 + v_23);
+	int v_25 = v_1 + 640;
+	int v_26 = (v_25 < v_11) ? v_25 : v_1;
+	uint v_27 = *(flights_1 + (long)v_5 * 8 + v_26);
+	int v_28 = v_1 + 768;
+	int v_29 = (v_28 < v_11) ? v_28 : v_1;
+	uint v_30 = *(flights_1 + (long)v_5 * 8 + v_29);
+	int v_31 = v_1 + 896;
+	int v_32 = (v_31 < v_11) ? v_31 : v_1;
+	uint v_33 = *(flights_1 + (long)v_5 * 8 + v_32);
+	*((local go_aliased_uint*)records_1 + (v_1 + ((int)(((uint)v_1) / 8U)))) = v_12;
+	*((local go_aliased_uint*)records_1 + (v_14 + ((int)(((uint)v_14) / 8U)))) = v_15;
+	*((local go_aliased_uint*)records_1 + (v_17 + ((int)(((uint)v_17) / 8U)))) = v_18;
+	*((local go_aliased_uint*)records_1 + (v_20 + ((int)(((uint)v_20) / 8U)))) = v_21;
+	*((local go_aliased_uint*)records_1 + (v_23 + ((int)(((uint)v_23) / 8U)))) = v_24;
+	*((local go_aliased_uint*)records_1 + (v_26 + ((int)(((uint)v_26) / 8U)))) = v_27;
+	*((local go_aliased_uint*)records_1 + (v_29 + ((int)(((uint)v_29) / 8U)))) = v_30;
+	*((local go_aliased_uint*)records_1 + (v_32 + ((int)(((uint)v_32) / 8U)))) = v_33;
+	int v_34 = v_1 + 1024;
+	v_1 = v_34;
+	goto b1;
+b3:;
+	int v_35 = (int)(((uint)v_9) / 4U);
+	v_2 = local_x;
+b4:;
+	if (!(v_2 < v_35)) goto b6;
+	uint v_36 = *(echoes_1 + (long)v_5 * 4 + v_2);
+	int v_37 = v_2 + 128;
+	int v_38 = (v_37 < v_35) ? v_37 : v_2;
+	uint v_39 = *(echoes_1 + (long)v_5 * 4 + v_38);
+	int v_40 = v_2 + 256;
+	int v_41 = (v_40 < v_35) ? v_40 : v_2;
+	uint v_42 = *(echoes_1 + (long)v_5 * 4 + v_41);
+	int v_43 = v_2 + 384;
+	int v_44 = (v_43 < v_35) ? v_43 : v_2;
+	uint v_45 = *(echoes_1 + (long)v_5 * 4 + v_44);
+	*((local go_aliased_uint*)records_2 + (v_2 + ((int)(((uint)v_2) / 4U)))) = v_36;
+	*((local go_aliased_uint*)records_2 + (v_38 + ((int)(((uint)v_38) / 4U)))) = v_39;
+	*((local go_aliased_uint*)records_2 + (v_41 + ((int)(((uint)v_41) / 4U)))) = v_42;
+	*((local go_aliased_uint*)records_2 + (v_44 + ((int)(((uint)v_44) / 4U)))) = v_45;
+	int v_46 = v_2 + 512;
+	v_2 = v_46;
+	goto b4;
+b6:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_6) goto b11;
+	// studied.go:171
+	float v_47 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 4);
+	float v_48 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 5);
+	float v_49 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 6);
+	// tuned.go:118
+	float w_1 = v_47 * dt_1;
+	float w_2 = v_48 * dt_1;
+	float w_3 = v_49 * dt_1;
+	// studied.go:171
+	float v_50 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 1);
+	float v_51 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 2);
+	float v_52 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 3);
+	// tuned.go:117
+	float v_53 = v_50 + w_1;
+	float v_54 = v_51 + w_2;
+	float v_55 = v_52 + w_3;
+	// studied.go:171
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 1) = v_53;
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 2) = v_54;
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = v_55;
+	// studied.go:172
+	bool v_56 = *((local uchar*)records_2 + (long)local_x * 20 + 12);
+	if (!v_56) goto b9;
+	// tuned.go:118
+	float w_4 = v_53 * (-1.0f);
+	float w_5 = v_54 * (-1.0f);
+	float w_6 = v_55 * (-1.0f);
+	// studied.go:176
+	float v_57 = *((local go_aliased_float*)records_2 + (long)local_x * 5);
+	float v_58 = *((local go_aliased_float*)records_2 + (long)local_x * 5 + 1);
+	float v_59 = *((local go_aliased_float*)records_2 + (long)local_x * 5 + 2);
+	// tuned.go:117
+	float v_60 = v_57 + w_4;
+	float v_61 = v_58 + w_5;
+	float v_62 = v_59 + w_6;
+	// tuned.go:118
+	float w_7 = v_60 * 0.5f;
+	float w_8 = v_61 * 0.5f;
+	float w_9 = v_62 * 0.5f;
+	// studied.go:177
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 1) = v_53 + w_7;
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 2) = v_54 + w_8;
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = v_55 + w_9;
+	// studied.go:178
+	float s_1 = 0.1f / dt_1;
+	// tuned.go:118
+	float w_10 = v_60 * s_1;
+	float w_11 = v_61 * s_1;
+	float w_12 = v_62 * s_1;
+	// studied.go:178
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 4) = v_47 + w_10;
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 5) = v_48 + w_11;
+	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 6) = v_49 + w_12;
+	// studied.go:179
+	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 7) = 0;
+	goto b10;
+b9:;
+	// studied.go:173
+	int v_63 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 7);
+	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 7) = (int)((uint)v_63 + (uint)1);
+b10:;
+b11:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_3 = local_x;
+b12:;
+	if (!(v_3 < v_11)) goto b14;
+	uint v_64 = *((local go_aliased_uint*)records_1 + (v_3 + ((int)(((uint)v_3) / 8U))));
+	*(flights_1 + (long)v_5 * 8 + v_3) = v_64;
+	int v_65 = v_3 + 128;
+	v_3 = v_65;
+	goto b12;
+b14:;
+}
+
+//gokernel:code k_trackFlights_fast go_aliased_float go_aliased_int
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of trackFlights.
+kernel void k_trackFlights_fast(
+	global uchar* flights_1buffer,
+	ulong flights_1offset,
+	int origin_x,
+	float dt_1,
+	global const uchar* echoes_1buffer,
+	ulong echoes_1offset,
+	long size_x)
+{
+	global uchar* flights_1 = (global uchar*)(flights_1buffer + flights_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* echoes_1 = (global const uchar*)(echoes_1buffer + echoes_1offset);
+	if (item_x >= (int)size_x) return;
+	// studied.go:171
+	float v_1 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
+	float v_2 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
+	float v_3 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
+	// tuned.go:118
+	float w_1 = v_1 * dt_1;
+	float w_2 = v_2 * dt_1;
+	float w_3 = v_3 * dt_1;
+	// studied.go:171
+	float v_4 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
+	float v_5 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
+	float v_6 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_4 + w_1;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_5 + w_2;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_6 + w_3;
+	// studied.go:172
+	bool v_7 = *((global const uchar*)echoes_1 + (long)item_x * 16 + 12);
+	if (!v_7) goto b2;
+	// studied.go:176
+	float v_8 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
+	float v_9 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
+	float v_10 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
+	// tuned.go:118
+	float w_4 = v_8 * (-1.0f);
+	float w_5 = v_9 * (-1.0f);
+	float w_6 = v_10 * (-1.0f);
+	// studied.go:176
+	float v_11 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4);
+	float v_12 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 1);
+	float v_13 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 2);
+	// tuned.go:117
+	float v_14 = v_11 + w_4;
+	float v_15 = v_12 + w_5;
+	float v_16 = v_13 + w_6;
+	// tuned.go:118
+	float w_7 = v_14 * 0.5f;
+	float w_8 = v_15 * 0.5f;
+	float w_9 = v_16 * 0.5f;
+	// studied.go:177
+	float v_17 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
+	float v_18 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
+	float v_19 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_17 + w_7;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_18 + w_8;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_19 + w_9;
+	// studied.go:178
+	float s_1 = 0.1f / dt_1;
+	// tuned.go:118
+	float w_10 = v_14 * s_1;
+	float w_11 = v_15 * s_1;
+	float w_12 = v_16 * s_1;
+	// studied.go:178
+	float v_20 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
+	float v_21 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
+	float v_22 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4) = v_20 + w_10;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5) = v_21 + w_11;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6) = v_22 + w_12;
+	// studied.go:179
+	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = 0;
+	goto b3;
+b2:;
+	// studied.go:173
+	int v_23 = *((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7);
+	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = (int)((uint)v_23 + (uint)1);
+b3:;
+}
+
+//gokernel:code k_trackFlights_general go_aliased_float go_aliased_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of trackFlights.
+kernel void k_trackFlights_general(
+	long origin_x,
+	long len_flights_1,
+	global uchar* flights_1buffer,
+	ulong flights_1offset,
+	float dt_1,
+	long len_echoes_1,
+	global const uchar* echoes_1buffer,
+	ulong echoes_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global uchar* flights_1 = (global uchar*)(flights_1buffer + flights_1offset);
+	global const uchar* echoes_1 = (global const uchar*)(echoes_1buffer + echoes_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// studied.go:171
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_flights_1))) { fault_site = 1; fault_a = item_x; fault_b = len_flights_1; goto done; }
+	float v_2 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
+	float v_3 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
+	float v_4 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
+	// tuned.go:118
+	float w_1 = v_2 * dt_1;
+	float w_2 = v_3 * dt_1;
+	float w_3 = v_4 * dt_1;
+	// studied.go:171
+	float v_5 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
+	float v_6 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
+	float v_7 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_5 + w_1;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_6 + w_2;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_7 + w_3;
+	// studied.go:172
+	if (!(v_1 < ((ulong)len_echoes_1))) { fault_site = 2; fault_a = item_x; fault_b = len_echoes_1; goto done; }
+	bool v_8 = *((global const uchar*)echoes_1 + (long)item_x * 16 + 12);
+	if (!v_8) goto b2;
+	// studied.go:176
+	float v_9 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
+	float v_10 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
+	float v_11 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
+	// tuned.go:118
+	float w_4 = v_9 * (-1.0f);
+	float w_5 = v_10 * (-1.0f);
+	float w_6 = v_11 * (-1.0f);
+	// studied.go:176
+	float v_12 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4);
+	float v_13 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 1);
+	float v_14 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 2);
+	// tuned.go:117
+	float v_15 = v_12 + w_4;
+	float v_16 = v_13 + w_5;
+	float v_17 = v_14 + w_6;
+	// tuned.go:118
+	float w_7 = v_15 * 0.5f;
+	float w_8 = v_16 * 0.5f;
+	float w_9 = v_17 * 0.5f;
+	// studied.go:177
+	float v_18 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
+	float v_19 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
+	float v_20 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_18 + w_7;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_19 + w_8;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_20 + w_9;
+	// studied.go:178
+	float s_1 = 0.1f / dt_1;
+	// tuned.go:118
+	float w_10 = v_15 * s_1;
+	float w_11 = v_16 * s_1;
+	float w_12 = v_17 * s_1;
+	// studied.go:178
+	float v_21 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
+	float v_22 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
+	float v_23 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4) = v_21 + w_10;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5) = v_22 + w_11;
+	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6) = v_23 + w_12;
+	// studied.go:179
+	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = 0;
+	goto b3;
+b2:;
+	// studied.go:173
+	int v_24 = *((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7);
+	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = (int)((uint)v_24 + (uint)1);
+b3:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_payroll_foreach b9476583 name=payroll module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=24 direct written
+//	node src size=32 direct read
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site studied.go line=195 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(src) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] len(src)
+//	step %6 = meet %1 %5
+//	step %7 = sub len(dst) %6
+//	step %8 = sub %7 1
+//	step %9 = min %8 %6
+//	step %10 = fit grid.x [-2147483648,2147483647]
+//	step %11 = meet %10 [-2147483648,2147483647]
+//	step %12 = sub %11 128
+//	variant packed entry=k_payroll_foreach_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=8192
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(dst) size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant fused entry=k_payroll_foreach_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant fast entry=k_payroll_foreach_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=src
+//		param offset of=src size=8
+//		param origin of=x size=4
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant general entry=k_payroll_foreach_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=dst count=grid.x
+
+//gokernel:code k_payroll_foreach_packed go_aliased_ulong go_gap go_aliased_long go_aliased_int go_aliased_short
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of payroll.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_payroll_foreach_packed(
+	long size_x,
+	int origin_x,
+	long len_dst_1,
+	long len_src_1,
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
+	global long* dst_1 = (global long*)(dst_1buffer + dst_1offset);
+	local uchar records_1[5120] __attribute__((aligned(16)));
+	local long records_2[384] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3 = (int)size_x;
+	int v_4 = group_x * 128;
+	bool v_5 = (local_x + v_4) < v_3;
+	long v_6 = (long)v_4;
+	int v_7 = min((int)(v_3 - v_4), (int)128);
+	long v_8 = max((long)(min((long)((long)((ulong)((long)((ulong)len_dst_1 * (ulong)24L)) - (ulong)((long)((ulong)v_6 * (ulong)24L)))), (long)((long)(v_7 * 24)))), (long)0L);
+	uint v_9 = (uint)(max((long)(min((long)((long)((ulong)((long)((ulong)len_src_1 * (ulong)32L)) - (ulong)((long)((ulong)v_6 * (ulong)32L)))), (long)((long)(v_7 * 32)))), (long)0L));
+	int v_10 = (int)(v_9 / 8U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_10)) goto b3;
+	ulong v_11 = *(src_1 + (long)v_4 * 4 + v_1);
+	int v_12 = v_1 + 128;
+	int v_13 = (v_12 < v_10) ? v_12 : v_1;
+	ulong v_14 = *(src_1 + (long)v_4 * 4 + v_13);
+	int v_15 = v_1 + 256;
+	int v_16 = (v_15 < v_10) ? v_15 : v_1;
+	ulong v_17 = *(src_1 + (long)v_4 * 4 + v_16);
+	int v_18 = v_1 + 384;
+	int v_19 = (v_18 < v_10) ? v_18 : v_1;
+	ulong v_20 = *(src_1 + (long)v_4 * 4 + v_19);
+	*((local go_aliased_ulong*)records_1 + (v_1 + ((int)(((uint)v_1) / 4U)))) = v_11;
+	*((local go_aliased_ulong*)records_1 + (v_13 + ((int)(((uint)v_13) / 4U)))) = v_14;
+	*((local go_aliased_ulong*)records_1 + (v_16 + ((int)(((uint)v_16) / 4U)))) = v_17;
+	*((local go_aliased_ulong*)records_1 + (v_19 + ((int)(((uint)v_19) / 4U)))) = v_20;
+	int v_21 = v_1 + 512;
+	v_1 = v_21;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_5) goto b5;
+	// studied.go:195
+	long t_1 = *((local go_aliased_long*)records_1 + (long)local_x * 5);
+	int t_2 = *((local go_aliased_int*)records_1 + (long)local_x * 10 + 2);
+	short t_3 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 6);
+	short t_4 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 7);
+	short t_5 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 8);
+	short t_6 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 9);
+	short t_7 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 10);
+	short t_8 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 11);
+	short t_9 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 12);
+	uchar t_10 = *(records_1 + (long)local_x * 40 + 26);
+	bool t_11 = *((local uchar*)records_1 + (long)local_x * 40 + 27);
+	// studied.go:199
+	int worked_1 = ((int)t_3) + ((int)t_4);
+	int worked_2 = worked_1 + ((int)t_5);
+	int worked_3 = worked_2 + ((int)t_6);
+	int worked_4 = worked_3 + ((int)t_7);
+	int worked_5 = worked_4 + ((int)t_8);
+	int worked_6 = worked_5 + ((int)t_9);
+	long worked_7 = (long)worked_6;
+	// studied.go:205
+	long v_22 = (long)((int)(((uint)((int)((uint)worked_6 + (uint)(-2400)))) / 2U));
+	// studied.go:195
+	long worked_8 = t_11 ? 2400L : ((2400 < worked_6) ? ((long)((ulong)worked_7 + (ulong)v_22)) : worked_7);
+	// studied.go:207
+	long v_23 = (((long)t_2) * worked_8) / 60L;
+	// studied.go:195
+	*(records_2 + (long)local_x * 3) = t_1;
+	*(records_2 + (long)local_x * 3 + 1) = v_23;
+	*(records_2 + (long)local_x * 3 + 2) = (v_23 * ((long)t_10)) / 100L;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_24 = (int)(((uint)v_8) / 8U);
+	v_2 = local_x;
+b6:;
+	if (!(v_2 < v_24)) goto b8;
+	long v_25 = records_2[v_2];
+	*(dst_1 + (long)v_4 * 3 + v_2) = v_25;
+	int v_26 = v_2 + 128;
+	v_2 = v_26;
+	goto b6;
+b8:;
+}
+
+//gokernel:code go_aliased_short4
+typedef short4 __attribute__((may_alias)) go_aliased_short4;
+
+//gokernel:code k_payroll_foreach_fused go_aliased_short4 go_aliased_long2
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of payroll.
+kernel void k_payroll_foreach_fused(
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	global uchar* restrict dst_1buffer,
+	ulong dst_1offset,
+	long size_x,
+	int origin_x)
+{
+	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global long* dst_1 = (global long*)(dst_1buffer + dst_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	int x_2;
+	ulong v_1 = ((ulong)src_1) & 7UL;
+	bool aligned_1 = (v_1 | (((ulong)dst_1) & 15UL)) == 0UL;
+	int v_2 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_2))) goto b2;
+	// studied.go:195
+	long t_1 = *((global const long*)src_1 + (long)item_x * 4);
+	long t_2 = *((global const long*)src_1 + (long)item_x * 4 + 4);
+	long t_3 = *((global const long*)src_1 + (long)item_x * 4 + 8);
+	long t_4 = *((global const long*)src_1 + (long)item_x * 4 + 12);
+	int t_5 = *((global const int*)src_1 + (long)item_x * 8 + 2);
+	int t_6 = *((global const int*)src_1 + (long)item_x * 8 + 10);
+	int t_7 = *((global const int*)src_1 + (long)item_x * 8 + 18);
+	int t_8 = *((global const int*)src_1 + (long)item_x * 8 + 26);
+	short t_9 = *((global const short*)src_1 + (long)item_x * 16 + 6);
+	short t_10 = *((global const short*)src_1 + (long)item_x * 16 + 22);
+	short t_11 = *((global const short*)src_1 + (long)item_x * 16 + 38);
+	short t_12 = *((global const short*)src_1 + (long)item_x * 16 + 54);
+	short t_13 = *((global const short*)src_1 + (long)item_x * 16 + 7);
+	short t_14 = *((global const short*)src_1 + (long)item_x * 16 + 23);
+	short t_15 = *((global const short*)src_1 + (long)item_x * 16 + 39);
+	short t_16 = *((global const short*)src_1 + (long)item_x * 16 + 55);
+	short4 v_3 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 8);
+	short t_17 = v_3.s0;
+	short t_18 = v_3.s1;
+	short t_19 = v_3.s2;
+	short t_20 = v_3.s3;
+	short4 v_4 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 24);
+	short t_21 = v_4.s0;
+	short t_22 = v_4.s1;
+	short t_23 = v_4.s2;
+	short t_24 = v_4.s3;
+	short4 v_5 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 40);
+	short t_25 = v_5.s0;
+	short t_26 = v_5.s1;
+	short t_27 = v_5.s2;
+	short t_28 = v_5.s3;
+	short4 v_6 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 56);
+	short t_29 = v_6.s0;
+	short t_30 = v_6.s1;
+	short t_31 = v_6.s2;
+	short t_32 = v_6.s3;
+	short t_33 = *((global const short*)src_1 + (long)item_x * 16 + 12);
+	short t_34 = *((global const short*)src_1 + (long)item_x * 16 + 28);
+	short t_35 = *((global const short*)src_1 + (long)item_x * 16 + 44);
+	short t_36 = *((global const short*)src_1 + (long)item_x * 16 + 60);
+	uchar t_37 = *(src_1 + (long)item_x * 32 + 26);
+	uchar t_38 = *(src_1 + (long)item_x * 32 + 58);
+	uchar t_39 = *(src_1 + (long)item_x * 32 + 90);
+	uchar t_40 = *(src_1 + (long)item_x * 32 + 122);
+	bool t_41 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
+	bool t_42 = *((global const uchar*)src_1 + (long)item_x * 32 + 59);
+	bool t_43 = *((global const uchar*)src_1 + (long)item_x * 32 + 91);
+	bool t_44 = *((global const uchar*)src_1 + (long)item_x * 32 + 123);
+	// studied.go:199
+	int worked_1 = ((int)t_9) + ((int)t_13);
+	int worked_2 = ((int)t_10) + ((int)t_14);
+	int worked_3 = ((int)t_11) + ((int)t_15);
+	int worked_4 = ((int)t_12) + ((int)t_16);
+	int worked_5 = worked_1 + ((int)t_17);
+	int worked_6 = worked_2 + ((int)t_21);
+	int worked_7 = worked_3 + ((int)t_25);
+	int worked_8 = worked_4 + ((int)t_29);
+	int worked_9 = worked_5 + ((int)t_18);
+	int worked_10 = worked_6 + ((int)t_22);
+	int worked_11 = worked_7 + ((int)t_26);
+	int worked_12 = worked_8 + ((int)t_30);
+	int worked_13 = worked_9 + ((int)t_19);
+	int worked_14 = worked_10 + ((int)t_23);
+	int worked_15 = worked_11 + ((int)t_27);
+	int worked_16 = worked_12 + ((int)t_31);
+	int worked_17 = worked_13 + ((int)t_20);
+	int worked_18 = worked_14 + ((int)t_24);
+	int worked_19 = worked_15 + ((int)t_28);
+	int worked_20 = worked_16 + ((int)t_32);
+	int worked_21 = worked_17 + ((int)t_33);
+	int worked_22 = worked_18 + ((int)t_34);
+	int worked_23 = worked_19 + ((int)t_35);
+	int worked_24 = worked_20 + ((int)t_36);
+	long worked_25 = (long)worked_21;
+	long worked_26 = (long)worked_22;
+	long worked_27 = (long)worked_23;
+	long worked_28 = (long)worked_24;
+	// studied.go:205
+	long v_7 = (long)((int)(((uint)((int)((uint)worked_21 + (uint)(-2400)))) / 2U));
+	long v_8 = (long)((int)(((uint)((int)((uint)worked_22 + (uint)(-2400)))) / 2U));
+	long v_9 = (long)((int)(((uint)((int)((uint)worked_23 + (uint)(-2400)))) / 2U));
+	long v_10 = (long)((int)(((uint)((int)((uint)worked_24 + (uint)(-2400)))) / 2U));
+	// studied.go:195
+	long worked_29 = t_41 ? 2400L : ((2400 < worked_21) ? ((long)((ulong)worked_25 + (ulong)v_7)) : worked_25);
+	long worked_30 = t_42 ? 2400L : ((2400 < worked_22) ? ((long)((ulong)worked_26 + (ulong)v_8)) : worked_26);
+	long worked_31 = t_43 ? 2400L : ((2400 < worked_23) ? ((long)((ulong)worked_27 + (ulong)v_9)) : worked_27);
+	long worked_32 = t_44 ? 2400L : ((2400 < worked_24) ? ((long)((ulong)worked_28 + (ulong)v_10)) : worked_28);
+	// studied.go:207
+	long v_11 = (worked_29 * ((long)t_5)) / 60L;
+	long v_12 = (worked_30 * ((long)t_6)) / 60L;
+	long v_13 = (worked_31 * ((long)t_7)) / 60L;
+	long v_14 = (worked_32 * ((long)t_8)) / 60L;
+	// studied.go:195
+	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3) = (long2)(t_1, v_11);
+	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 2) = (long2)(((v_11 * ((long)t_37)) / 100L), t_2);
+	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 4) = (long2)(v_12, ((v_12 * ((long)t_38)) / 100L));
+	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 6) = (long2)(t_3, v_13);
+	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 8) = (long2)(((v_13 * ((long)t_39)) / 100L), t_4);
+	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 10) = (long2)(v_14, ((v_14 * ((long)t_40)) / 100L));
+	goto done;
+b2:;
+	bool aligned_2 = v_1 == 0UL;
+	if (!aligned_2) goto b6;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b4:;
+	long t_45 = *((global const long*)src_1 + (long)x_1 * 4);
+	int t_46 = *((global const int*)src_1 + (long)x_1 * 8 + 2);
+	short t_47 = *((global const short*)src_1 + (long)x_1 * 16 + 6);
+	short t_48 = *((global const short*)src_1 + (long)x_1 * 16 + 7);
+	short4 v_15 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)x_1 * 16 + 8);
+	short t_49 = v_15.s0;
+	short t_50 = v_15.s1;
+	short t_51 = v_15.s2;
+	short t_52 = v_15.s3;
+	short t_53 = *((global const short*)src_1 + (long)x_1 * 16 + 12);
+	uchar t_54 = *(src_1 + (long)x_1 * 32 + 26);
+	bool t_55 = *((global const uchar*)src_1 + (long)x_1 * 32 + 27);
+	// studied.go:199
+	int worked_33 = ((int)t_47) + ((int)t_48);
+	int worked_34 = worked_33 + ((int)t_49);
+	int worked_35 = worked_34 + ((int)t_50);
+	int worked_36 = worked_35 + ((int)t_51);
+	int worked_37 = worked_36 + ((int)t_52);
+	int worked_38 = worked_37 + ((int)t_53);
+	long worked_39 = (long)worked_38;
+	// studied.go:205
+	long v_16 = (long)((int)(((uint)((int)((uint)worked_38 + (uint)(-2400)))) / 2U));
+	// studied.go:195
+	long worked_40 = t_55 ? 2400L : ((2400 < worked_38) ? ((long)((ulong)worked_39 + (ulong)v_16)) : worked_39);
+	// studied.go:207
+	long v_17 = (worked_40 * ((long)t_46)) / 60L;
+	// studied.go:195
+	*(dst_1 + (long)x_1 * 3) = t_45;
+	*(dst_1 + (long)x_1 * 3 + 1) = v_17;
+	*(dst_1 + (long)x_1 * 3 + 2) = (v_17 * ((long)t_54)) / 100L;
+	int v_18 = x_1 + 1;
+	if (v_18 < end_1) { x_1 = v_18; goto b4; }
+	goto done;
+b6:;
+	int end_2 = min((int)v_2, (int)(item_x + 4));
+	x_2 = item_x;
+b7:;
+	long t_56 = *((global const long*)src_1 + (long)x_2 * 4);
+	int t_57 = *((global const int*)src_1 + (long)x_2 * 8 + 2);
+	short t_58 = *((global const short*)src_1 + (long)x_2 * 16 + 6);
+	short t_59 = *((global const short*)src_1 + (long)x_2 * 16 + 7);
+	short t_60 = *((global const short*)src_1 + (long)x_2 * 16 + 8);
+	short t_61 = *((global const short*)src_1 + (long)x_2 * 16 + 9);
+	short t_62 = *((global const short*)src_1 + (long)x_2 * 16 + 10);
+	short t_63 = *((global const short*)src_1 + (long)x_2 * 16 + 11);
+	short t_64 = *((global const short*)src_1 + (long)x_2 * 16 + 12);
+	uchar t_65 = *(src_1 + (long)x_2 * 32 + 26);
+	bool t_66 = *((global const uchar*)src_1 + (long)x_2 * 32 + 27);
+	// studied.go:199
+	int worked_41 = ((int)t_58) + ((int)t_59);
+	int worked_42 = worked_41 + ((int)t_60);
+	int worked_43 = worked_42 + ((int)t_61);
+	int worked_44 = worked_43 + ((int)t_62);
+	int worked_45 = worked_44 + ((int)t_63);
+	int worked_46 = worked_45 + ((int)t_64);
+	long worked_47 = (long)worked_46;
+	// studied.go:205
+	long v_19 = (long)((int)(((uint)((int)((uint)worked_46 + (uint)(-2400)))) / 2U));
+	// studied.go:195
+	long worked_48 = t_66 ? 2400L : ((2400 < worked_46) ? ((long)((ulong)worked_47 + (ulong)v_19)) : worked_47);
+	// studied.go:207
+	long v_20 = (worked_48 * ((long)t_57)) / 60L;
+	// studied.go:195
+	*(dst_1 + (long)x_2 * 3) = t_56;
+	*(dst_1 + (long)x_2 * 3 + 1) = v_20;
+	*(dst_1 + (long)x_2 * 3 + 2) = (v_20 * ((long)t_65)) / 100L;
+	int v_21 = x_2 + 1;
+	if (v_21 < end_2) { x_2 = v_21; goto b7; }
+done:;
+}
+
+//gokernel:code k_payroll_foreach_fast go_aliased_long go_aliased_int go_aliased_short go_aliased_short4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of payroll.
+kernel void k_payroll_foreach_fast(
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	int origin_x,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long size_x)
+{
+	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global go_aliased_long* dst_1 = (global go_aliased_long*)(dst_1buffer + dst_1offset);
+	if (item_x >= (int)size_x) return;
+	long worked_1;
+	long worked_2;
+	bool aligned_1 = (((ulong)src_1) & 7UL) == 0UL;
+	if (!aligned_1) goto b5;
+	// studied.go:195
+	long t_1 = *((global const go_aliased_long*)src_1 + (long)item_x * 4);
+	int t_2 = *((global const go_aliased_int*)src_1 + (long)item_x * 8 + 2);
+	short t_3 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 6);
+	short t_4 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 7);
+	short4 v_1 = *(global const go_aliased_short4*)((global const go_aliased_short*)src_1 + (long)item_x * 16 + 8);
+	short t_5 = v_1.s0;
+	short t_6 = v_1.s1;
+	short t_7 = v_1.s2;
+	short t_8 = v_1.s3;
+	short t_9 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 12);
+	uchar t_10 = *(src_1 + (long)item_x * 32 + 26);
+	bool t_11 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
+	// studied.go:199
+	int worked_3 = ((int)t_3) + ((int)t_4);
+	int worked_4 = worked_3 + ((int)t_5);
+	int worked_5 = worked_4 + ((int)t_6);
+	int worked_6 = worked_5 + ((int)t_7);
+	int worked_7 = worked_6 + ((int)t_8);
+	int worked_8 = worked_7 + ((int)t_9);
+	long worked_9 = (long)worked_8;
+	// studied.go:195
+	if (t_11) { worked_1 = 2400L; goto b4; }
+	// studied.go:204
+	if (!(2400 < worked_8)) { worked_1 = worked_9; goto b4; }
+	// studied.go:205
+	long v_2 = (long)((int)(((uint)(worked_8 + (-2400))) / 2U));
+	long v_3 = worked_9 + v_2;
+	worked_1 = v_3;
+b4:;
+	// studied.go:207
+	long v_4 = (worked_1 * ((long)t_2)) / 60L;
+	// studied.go:195
+	*(dst_1 + (long)item_x * 3) = t_1;
+	*(dst_1 + (long)item_x * 3 + 1) = v_4;
+	*(dst_1 + (long)item_x * 3 + 2) = (v_4 * ((long)t_10)) / 100L;
+	goto done;
+b5:;
+	long t_12 = *((global const go_aliased_long*)src_1 + (long)item_x * 4);
+	int t_13 = *((global const go_aliased_int*)src_1 + (long)item_x * 8 + 2);
+	short t_14 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 6);
+	short t_15 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 7);
+	short t_16 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 8);
+	short t_17 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 9);
+	short t_18 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 10);
+	short t_19 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 11);
+	short t_20 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 12);
+	uchar t_21 = *(src_1 + (long)item_x * 32 + 26);
+	bool t_22 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
+	// studied.go:199
+	int worked_10 = ((int)t_14) + ((int)t_15);
+	int worked_11 = worked_10 + ((int)t_16);
+	int worked_12 = worked_11 + ((int)t_17);
+	int worked_13 = worked_12 + ((int)t_18);
+	int worked_14 = worked_13 + ((int)t_19);
+	int worked_15 = worked_14 + ((int)t_20);
+	long worked_16 = (long)worked_15;
+	// studied.go:195
+	if (t_22) { worked_2 = 2400L; goto b8; }
+	// studied.go:204
+	if (!(2400 < worked_15)) { worked_2 = worked_16; goto b8; }
+	// studied.go:205
+	long v_5 = (long)((int)(((uint)(worked_15 + (-2400))) / 2U));
+	long v_6 = worked_16 + v_5;
+	worked_2 = v_6;
+b8:;
+	// studied.go:207
+	long v_7 = (worked_2 * ((long)t_13)) / 60L;
+	// studied.go:195
+	*(dst_1 + (long)item_x * 3) = t_12;
+	*(dst_1 + (long)item_x * 3 + 1) = v_7;
+	*(dst_1 + (long)item_x * 3 + 2) = (v_7 * ((long)t_21)) / 100L;
+done:;
+}
+
+//gokernel:code k_payroll_foreach_general go_aliased_long go_aliased_int go_aliased_short go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of payroll.
+kernel void k_payroll_foreach_general(
+	long origin_x,
+	long len_src_1,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global go_aliased_long* dst_1 = (global go_aliased_long*)(dst_1buffer + dst_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long worked_1;
+	// studied.go:195
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
+	long t_1 = *((global const go_aliased_long*)src_1 + (long)item_x * 4);
+	int t_2 = *((global const go_aliased_int*)src_1 + (long)item_x * 8 + 2);
+	short t_3 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 6);
+	short t_4 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 7);
+	short t_5 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 8);
+	short t_6 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 9);
+	short t_7 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 10);
+	short t_8 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 11);
+	short t_9 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 12);
+	uchar t_10 = *(src_1 + (long)item_x * 32 + 26);
+	bool t_11 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
+	// studied.go:199
+	long worked_2 = (long)t_3;
+	long worked_3 = worked_2 + ((long)t_4);
+	long worked_4 = worked_3 + ((long)t_5);
+	long worked_5 = worked_4 + ((long)t_6);
+	long worked_6 = worked_5 + ((long)t_7);
+	long worked_7 = worked_6 + ((long)t_8);
+	long worked_8 = worked_7 + ((long)t_9);
+	// studied.go:195
+	if (t_11) { worked_1 = 2400L; goto b3; }
+	// studied.go:204
+	if (!(2400L < worked_8)) { worked_1 = worked_8; goto b3; }
+	// studied.go:205
+	long v_2 = worked_8 + ((worked_8 + (-2400L)) / 2L);
+	worked_1 = v_2;
+b3:;
+	// studied.go:207
+	long v_3 = (worked_1 * ((long)t_2)) / 60L;
+	// studied.go:195
+	if (!(v_1 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
+	*(dst_1 + (long)item_x * 3) = t_1;
+	*(dst_1 + (long)item_x * 3 + 1) = v_3;
+	*(dst_1 + (long)item_x * 3 + 2) = (v_3 * ((long)t_10)) / 100L;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_spreadFire 573b9e28 name=spreadFire module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=next
+//		link path=1 to=forest
+//	node next size=1 direct written
+//	node forest size=1 direct read
+//	input height kind=scalar offset=56 size=8 signed
+//	input width kind=scalar offset=48 size=8 signed
+//	input len(forest) kind=length node=forest
+//	input len(next) kind=length node=next
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site studied.go line=228 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=233 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=239 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = add %1 -1
+//	step %3 = add %1 1
+//	step %4 = atmost [min,max] %3
+//	step %5 = add %4 1
+//	step %6 = union %2 %5
+//	step %7 = atleast %6 %2
+//	step %8 = atmost %7 %3
+//	step %9 = add %8 1
+//	step %10 = union %2 %9
+//	step %11 = fit %10 %7
+//	step %12 = meet %6 %11
+//	step %13 = below %12 width
+//	step %14 = atleast %13 0
+//	step %15 = atmost %14 %3
+//	step %16 = below [0,max] grid.y
+//	step %17 = add %16 -1
+//	step %18 = add %16 1
+//	step %19 = atmost [min,max] %18
+//	step %20 = add %19 1
+//	step %21 = union %17 %20
+//	step %22 = atleast %21 %17
+//	step %23 = atmost %22 %18
+//	step %24 = add %23 1
+//	step %25 = union %17 %24
+//	step %26 = fit %25 %22
+//	step %27 = meet %21 %26
+//	step %28 = below %27 height
+//	step %29 = atleast %28 0
+//	step %30 = atmost %29 %18
+//	step %31 = mul %30 width
+//	step %32 = add %15 %31
+//	step %33 = sub len(forest) %32
+//	step %34 = sub %33 1
+//	step %35 = min %34 %32
+//	step %36 = below %18 %27
+//	step %37 = sub %36 1
+//	step %38 = meet %16 %37
+//	step %39 = mul %38 width
+//	step %40 = add %39 %1
+//	step %41 = sub len(forest) %40
+//	step %42 = sub %41 1
+//	step %43 = min %42 %40
+//	step %44 = below [0,max] len(forest)
+//	step %45 = meet %40 %44
+//	step %46 = sub len(next) %45
+//	step %47 = sub %46 1
+//	step %48 = min %47 %45
+//	step %49 = atmost %12 %3
+//	step %50 = add %49 1
+//	step %51 = atmost %27 %18
+//	step %52 = add %51 1
+//	step %53 = atleast %27 0
+//	step %54 = atmost %53 %18
+//	step %55 = atleast %12 0
+//	step %56 = atmost %55 %3
+//	step %57 = sub %12 %12
+//	step %58 = atmost [0,max] %57
+//	step %59 = min %57 0
+//	step %60 = add %59 9223372036854775807
+//	step %61 = ifnatural %58 %60
+//	step %62 = add %12 1
+//	step %63 = min %62 0
+//	step %64 = add %63 9223372036854775807
+//	step %65 = min %12 0
+//	step %66 = add %65 9223372036854775807
+//	step %67 = min %64 %66
+//	step %68 = ifnatural %61 %67
+//	step %69 = union %68 0
+//	step %70 = mul %69 [0,1]
+//	step %71 = ifnatural %70 %69
+//	step %72 = sub 0 %71
+//	step %73 = max %71 %72
+//	step %74 = max %73 1
+//	step %75 = div [min,max] %74
+//	step %76 = atmost [0,max] %75
+//	step %77 = sub %73 1
+//	step %78 = ifnatural %76 %77
+//	step %79 = ifnatural %78 [-1,max]
+//	step %80 = ifnatural %79 [-1,max]
+//	step %81 = sub %27 %27
+//	step %82 = atmost [0,max] %81
+//	step %83 = min %81 0
+//	step %84 = add %83 9223372036854775807
+//	step %85 = ifnatural %82 %84
+//	step %86 = add %27 1
+//	step %87 = min %86 0
+//	step %88 = add %87 9223372036854775807
+//	step %89 = min %27 0
+//	step %90 = add %89 9223372036854775807
+//	step %91 = min %88 %90
+//	step %92 = ifnatural %85 %91
+//	step %93 = meet %80 %92
+//	step %94 = union %93 0
+//	step %95 = union %71 0
+//	step %96 = mul %94 %95
+//	step %97 = ifnatural %96 %94
+//	step %98 = min %95 0
+//	step %99 = add %98 9223372036854775807
+//	step %100 = ifnatural %97 %99
+//	step %101 = union %100 [min,max]
+//	step %102 = sub %101 %101
+//	step %103 = atmost [0,max] %102
+//	step %104 = ifnatural %103 [-1,0]
+//	step %105 = min %102 0
+//	step %106 = add %105 9223372036854775807
+//	step %107 = ifnatural %104 %106
+//	step %108 = add %101 [0,1]
+//	step %109 = min %108 0
+//	step %110 = add %109 9223372036854775807
+//	step %111 = min %101 0
+//	step %112 = add %111 9223372036854775807
+//	step %113 = min %110 %112
+//	step %114 = ifnatural %107 %113
+//	step %115 = meet %114 %68
+//	step %116 = union %115 0
+//	step %117 = mul %116 [0,1]
+//	step %118 = add %100 %117
+//	step %119 = ifnatural %118 %116
+//	step %120 = meet %101 %119
+//	step %121 = add %120 1
+//	step %122 = union %120 %121
+//	step %123 = mul grid.x grid.y
+//	step %124 = sub width grid.x
+//	step %125 = sub grid.x width
+//	step %126 = max %124 %125
+//	step %127 = sub 1 %126
+//	step %128 = max %127 0
+//	step %129 = mul %123 %128
+//	variant fused entry=k_spreadFire_fused disjoint only=gpu threads=2048 dims=xy per=4,4,1 group=64,4,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=height size=8
+//		param value of=width size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param buffer of=forest
+//		param offset of=forest size=8
+//		require %35 in [0,max]
+//		require %43 in [0,max]
+//		require %48 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require %16 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require height in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
+//		require %120 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
+//		require %121 in [-2147483648,2147483647]
+//		fill node=next count=%129
+//	variant fast entry=k_spreadFire_fast disjoint dims=xy per=1,1,1 group=32,8,1
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param value of=height size=8
+//		param value of=width size=8
+//		param buffer of=forest
+//		param offset of=forest size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		require %35 in [0,max]
+//		require %43 in [0,max]
+//		require %48 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require %16 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require height in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
+//		require %120 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
+//		require %121 in [-2147483648,2147483647]
+//		fill node=next count=%129
+//	variant general entry=k_spreadFire_general dims=xy per=1,1,1 group=32,8,1
+//		param origin of=y size=8
+//		param origin of=x size=8
+//		param value of=height size=8
+//		param value of=width size=8
+//		param value of=len(forest) size=8
+//		param buffer of=forest
+//		param offset of=forest size=8
+//		param value of=len(next) size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		fill node=next count=%129
+
+//gokernel:code k_spreadFire_fused go_aliased_uchar4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of spreadFire.
+kernel void k_spreadFire_fused(
+	int origin_x,
+	long size_x,
+	int origin_y,
+	long size_y,
+	long height_1,
+	long width_1,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
+	global const uchar* restrict forest_1buffer,
+	ulong forest_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
+	global const uchar* forest_1 = (global const uchar*)(forest_1buffer + forest_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int y_1;
+	int x_1;
+	int fires_1;
+	int fires_2;
+	int fires_3;
+	int fires_4;
+	int fires_5;
+	int fires_6;
+	int fires_7;
+	int fires_8;
+	int fires_9;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	int r_1 = item_y + 3;
+	int v_3 = (int)size_y;
+	int r_2 = (int)((uint)item_y + (uint)(-1));
+	bool v_4 = 0 <= r_2;
+	int r_3 = item_y + 1;
+	bool v_5 = 0 <= item_y;
+	int r_4 = item_y + 2;
+	bool v_6 = 0 <= r_3;
+	bool v_7 = 0 <= r_4;
+	int v_8 = (int)height_1;
+	bool v_9 = r_2 < v_8;
+	bool v_10 = item_y < v_8;
+	bool v_11 = ((((v_4 & v_5) & v_6) & v_7) & v_9) & v_10;
+	bool v_12 = r_3 < v_8;
+	bool v_13 = r_4 < v_8;
+	int c_1 = (int)((uint)item_x + (uint)(-1));
+	bool v_14 = 0 <= c_1;
+	int c_2 = item_x + 1;
+	bool v_15 = 0 <= item_x;
+	int v_16 = item_x + 2;
+	bool v_17 = 0 <= c_2;
+	bool v_18 = ((((v_11 & v_12) & v_13) & v_14) & v_15) & v_17;
+	bool v_19 = 0 <= v_16;
+	int v_20 = (int)width_1;
+	bool v_21 = c_1 < v_20;
+	bool v_22 = item_x < v_20;
+	bool v_23 = c_2 < v_20;
+	bool v_24 = v_16 < v_20;
+	bool v_25 = ((((v_18 & v_19) & v_21) & v_22) & v_23) & v_24;
+	bool v_26 = v_9 & (v_7 & (v_6 & (v_5 & (v_4 & v_25))));
+	bool v_27 = v_17 & (v_15 & (v_13 & (v_12 & (v_10 & v_26))));
+	bool v_28 = 0 <= v_1;
+	bool v_29 = v_24 & (v_23 & (v_22 & ((v_19 & v_27) & v_28)));
+	bool v_30 = v_1 < v_20;
+	bool v_31 = v_7 & (v_6 & (v_5 & (v_4 & (v_29 & v_30))));
+	bool v_32 = v_17 & (v_13 & (v_12 & (v_10 & (v_9 & v_31))));
+	int v_33 = (int)((uint)item_x + (uint)4);
+	bool v_34 = 0 <= v_33;
+	bool v_35 = v_24 & (v_23 & ((v_28 & (v_19 & v_32)) & v_34));
+	bool v_36 = v_33 < v_20;
+	bool v_37 = v_7 & (v_6 & (v_5 & ((v_30 & v_35) & v_36)));
+	bool v_38 = 0 <= r_1;
+	bool v_39 = r_1 < v_8;
+	bool v_40 = (v_13 & (v_12 & (v_10 & (v_37 & v_38)))) & v_39;
+	bool v_41 = v_21 & (v_19 & (v_17 & (v_15 & (v_14 & v_40))));
+	bool v_42 = v_6 & (v_5 & (v_24 & (v_23 & (v_22 & v_41))));
+	bool v_43 = v_13 & (v_12 & (v_10 & (v_38 & (v_7 & v_42))));
+	bool v_44 = v_28 & (v_19 & (v_17 & (v_15 & (v_39 & v_43))));
+	bool v_45 = v_5 & (v_30 & (v_24 & (v_23 & (v_22 & v_44))));
+	bool v_46 = v_12 & (v_10 & (v_38 & (v_7 & (v_6 & v_45))));
+	bool v_47 = v_28 & (v_19 & (v_17 & (v_39 & (v_13 & v_46))));
+	bool v_48 = v_36 & (v_30 & (v_24 & (v_23 & (v_34 & v_47))));
+	int r_5 = (int)((uint)item_y + (uint)4);
+	bool v_49 = 0 <= r_5;
+	bool v_50 = v_12 & ((v_38 & (v_7 & (v_6 & v_48))) & v_49);
+	bool v_51 = r_5 < v_8;
+	bool v_52 = v_15 & (v_14 & ((v_39 & (v_13 & v_50)) & v_51));
+	bool v_53 = v_23 & (v_22 & (v_21 & (v_19 & (v_17 & v_52))));
+	bool v_54 = v_49 & (v_38 & (v_7 & (v_6 & (v_24 & v_53))));
+	bool v_55 = v_15 & (v_51 & (v_39 & (v_13 & (v_12 & v_54))));
+	bool v_56 = v_23 & (v_22 & (v_28 & (v_19 & (v_17 & v_55))));
+	bool v_57 = v_38 & (v_7 & (v_6 & (v_30 & (v_24 & v_56))));
+	bool v_58 = v_51 & (v_39 & (v_13 & (v_12 & (v_49 & v_57))));
+	bool v_59 = v_23 & (v_34 & (v_28 & (v_19 & (v_17 & v_58))));
+	if (!(((v_1 < v_2) & (r_1 < v_3)) & (v_36 & (v_30 & (v_24 & v_59))))) goto b4;
+	bool aligned_1 = ((((ulong)next_1) | ((ulong)width_1)) & 3UL) == 0UL;
+	if (!aligned_1) goto b3;
+	// studied.go:228
+	int v_60 = r_2 * v_20;
+	int v_61 = item_y * v_20;
+	int v_62 = r_3 * v_20;
+	int v_63 = r_4 * v_20;
+	int v_64 = v_60 + c_1;
+	int v_65 = v_61 + c_1;
+	int v_66 = v_62 + c_1;
+	int v_67 = v_63 + c_1;
+	uchar v_68 = forest_1[v_64];
+	uchar v_69 = *(forest_1 + v_64 + 1);
+	uchar v_70 = *(forest_1 + v_64 + 2);
+	uchar v_71 = *(forest_1 + v_64 + 3);
+	uchar v_72 = forest_1[v_65];
+	uchar v_73 = *(forest_1 + v_65 + 1);
+	uchar v_74 = *(forest_1 + v_65 + 2);
+	uchar v_75 = *(forest_1 + v_65 + 3);
+	uchar v_76 = forest_1[v_66];
+	uchar v_77 = *(forest_1 + v_66 + 1);
+	uchar v_78 = *(forest_1 + v_66 + 2);
+	uchar v_79 = *(forest_1 + v_66 + 3);
+	uchar v_80 = forest_1[v_67];
+	uchar v_81 = *(forest_1 + v_67 + 1);
+	uchar v_82 = *(forest_1 + v_67 + 2);
+	uchar v_83 = *(forest_1 + v_67 + 3);
+	bool v_84 = v_69 == ((uchar)2);
+	bool v_85 = v_70 == ((uchar)2);
+	bool v_86 = v_71 == ((uchar)2);
+	bool v_87 = v_72 == ((uchar)2);
+	bool v_88 = v_73 == ((uchar)2);
+	bool v_89 = v_74 == ((uchar)2);
+	bool v_90 = v_75 == ((uchar)2);
+	bool v_91 = v_76 == ((uchar)2);
+	bool v_92 = v_77 == ((uchar)2);
+	bool v_93 = v_78 == ((uchar)2);
+	bool v_94 = v_79 == ((uchar)2);
+	bool v_95 = v_80 == ((uchar)2);
+	bool v_96 = v_81 == ((uchar)2);
+	bool v_97 = v_82 == ((uchar)2);
+	bool v_98 = v_83 == ((uchar)2);
+	int fires_10 = (v_68 == ((uchar)2)) ? 1 : 0;
+	int fires_11 = v_84 ? 1 : 0;
+	int fires_12 = v_85 ? 1 : 0;
+	int fires_13 = v_86 ? 1 : 0;
+	int fires_14 = v_87 ? 1 : 0;
+	int fires_15 = v_88 ? 1 : 0;
+	int fires_16 = v_89 ? 1 : 0;
+	int fires_17 = v_90 ? 1 : 0;
+	int fires_18 = v_91 ? 1 : 0;
+	int fires_19 = v_92 ? 1 : 0;
+	int fires_20 = v_93 ? 1 : 0;
+	int fires_21 = v_94 ? 1 : 0;
+	int fires_22 = v_95 ? 1 : 0;
+	int fires_23 = v_96 ? 1 : 0;
+	int fires_24 = v_97 ? 1 : 0;
+	int fires_25 = v_98 ? 1 : 0;
+	int v_99 = item_x + v_60;
+	int v_100 = item_x + v_61;
+	int v_101 = item_x + v_62;
+	int v_102 = item_x + v_63;
+	uchar v_103 = *(forest_1 + v_99 + 3);
+	uchar v_104 = *(forest_1 + v_100 + 3);
+	uchar v_105 = *(forest_1 + v_101 + 3);
+	uchar v_106 = *(forest_1 + v_102 + 3);
+	bool v_107 = v_103 == ((uchar)2);
+	bool v_108 = v_104 == ((uchar)2);
+	bool v_109 = v_105 == ((uchar)2);
+	bool v_110 = v_106 == ((uchar)2);
+	int fires_26 = v_84 ? ((int)((uint)fires_10 + (uint)1)) : fires_10;
+	int fires_27 = v_85 ? ((int)((uint)fires_11 + (uint)1)) : fires_11;
+	int fires_28 = v_86 ? ((int)((uint)fires_12 + (uint)1)) : fires_12;
+	int fires_29 = v_107 ? ((int)((uint)fires_13 + (uint)1)) : fires_13;
+	int fires_30 = v_88 ? ((int)((uint)fires_14 + (uint)1)) : fires_14;
+	int fires_31 = v_89 ? ((int)((uint)fires_15 + (uint)1)) : fires_15;
+	int fires_32 = v_90 ? ((int)((uint)fires_16 + (uint)1)) : fires_16;
+	int fires_33 = v_108 ? ((int)((uint)fires_17 + (uint)1)) : fires_17;
+	int fires_34 = v_92 ? ((int)((uint)fires_18 + (uint)1)) : fires_18;
+	int fires_35 = v_93 ? ((int)((uint)fires_19 + (uint)1)) : fires_19;
+	int fires_36 = v_94 ? ((int)((uint)fires_20 + (uint)1)) : fires_20;
+	int fires_37 = v_109 ? ((int)((uint)fires_21 + (uint)1)) : fires_21;
+	int fires_38 = v_96 ? ((int)((uint)fires_22 + (uint)1)) : fires_22;
+	int fires_39 = v_97 ? ((int)((uint)fires_23 + (uint)1)) : fires_23;
+	int fires_40 = v_98 ? ((int)((uint)fires_24 + (uint)1)) : fires_24;
+	int fires_41 = v_110 ? ((int)((uint)fires_25 + (uint)1)) : fires_25;
+	uchar v_111 = *(forest_1 + v_99 + 4);
+	uchar v_112 = *(forest_1 + v_100 + 4);
+	uchar v_113 = *(forest_1 + v_101 + 4);
+	uchar v_114 = *(forest_1 + v_102 + 4);
+	bool v_115 = v_112 == ((uchar)2);
+	bool v_116 = v_113 == ((uchar)2);
+	bool v_117 = v_114 == ((uchar)2);
+	int fires_42 = v_85 ? ((int)((uint)fires_26 + (uint)1)) : fires_26;
+	int fires_43 = v_86 ? ((int)((uint)fires_27 + (uint)1)) : fires_27;
+	int fires_44 = v_107 ? ((int)((uint)fires_28 + (uint)1)) : fires_28;
+	int fires_45 = (v_111 == ((uchar)2)) ? ((int)((uint)fires_29 + (uint)1)) : fires_29;
+	int fires_46 = v_89 ? ((int)((uint)fires_30 + (uint)1)) : fires_30;
+	int fires_47 = v_90 ? ((int)((uint)fires_31 + (uint)1)) : fires_31;
+	int fires_48 = v_108 ? ((int)((uint)fires_32 + (uint)1)) : fires_32;
+	int fires_49 = v_115 ? ((int)((uint)fires_33 + (uint)1)) : fires_33;
+	int fires_50 = v_93 ? ((int)((uint)fires_34 + (uint)1)) : fires_34;
+	int fires_51 = v_94 ? ((int)((uint)fires_35 + (uint)1)) : fires_35;
+	int fires_52 = v_109 ? ((int)((uint)fires_36 + (uint)1)) : fires_36;
+	int fires_53 = v_116 ? ((int)((uint)fires_37 + (uint)1)) : fires_37;
+	int fires_54 = v_97 ? ((int)((uint)fires_38 + (uint)1)) : fires_38;
+	int fires_55 = v_98 ? ((int)((uint)fires_39 + (uint)1)) : fires_39;
+	int fires_56 = v_110 ? ((int)((uint)fires_40 + (uint)1)) : fires_40;
+	int fires_57 = v_117 ? ((int)((uint)fires_41 + (uint)1)) : fires_41;
+	int v_118 = r_1 * v_20;
+	int v_119 = v_118 + c_1;
+	uchar v_120 = forest_1[v_119];
+	uchar v_121 = *(forest_1 + v_119 + 1);
+	uchar v_122 = *(forest_1 + v_119 + 2);
+	uchar v_123 = *(forest_1 + v_119 + 3);
+	bool v_124 = v_120 == ((uchar)2);
+	bool v_125 = v_121 == ((uchar)2);
+	bool v_126 = v_122 == ((uchar)2);
+	bool v_127 = v_123 == ((uchar)2);
+	int fires_58 = v_87 ? ((int)((uint)fires_42 + (uint)1)) : fires_42;
+	int fires_59 = v_88 ? ((int)((uint)fires_43 + (uint)1)) : fires_43;
+	int fires_60 = v_89 ? ((int)((uint)fires_44 + (uint)1)) : fires_44;
+	int fires_61 = v_90 ? ((int)((uint)fires_45 + (uint)1)) : fires_45;
+	int fires_62 = v_91 ? ((int)((uint)fires_46 + (uint)1)) : fires_46;
+	int fires_63 = v_92 ? ((int)((uint)fires_47 + (uint)1)) : fires_47;
+	int fires_64 = v_93 ? ((int)((uint)fires_48 + (uint)1)) : fires_48;
+	int fires_65 = v_94 ? ((int)((uint)fires_49 + (uint)1)) : fires_49;
+	int fires_66 = v_95 ? ((int)((uint)fires_50 + (uint)1)) : fires_50;
+	int fires_67 = v_96 ? ((int)((uint)fires_51 + (uint)1)) : fires_51;
+	int fires_68 = v_97 ? ((int)((uint)fires_52 + (uint)1)) : fires_52;
+	int fires_69 = v_98 ? ((int)((uint)fires_53 + (uint)1)) : fires_53;
+	int fires_70 = v_124 ? ((int)((uint)fires_54 + (uint)1)) : fires_54;
+	int fires_71 = v_125 ? ((int)((uint)fires_55 + (uint)1)) : fires_55;
+	int fires_72 = v_126 ? ((int)((uint)fires_56 + (uint)1)) : fires_56;
+	int fires_73 = v_127 ? ((int)((uint)fires_57 + (uint)1)) : fires_57;
+	int v_128 = item_x + v_118;
+	uchar v_129 = *(forest_1 + v_128 + 3);
+	bool v_130 = v_129 == ((uchar)2);
+	int fires_74 = v_88 ? ((int)((uint)fires_58 + (uint)1)) : fires_58;
+	int fires_75 = v_89 ? ((int)((uint)fires_59 + (uint)1)) : fires_59;
+	int fires_76 = v_90 ? ((int)((uint)fires_60 + (uint)1)) : fires_60;
+	int fires_77 = v_108 ? ((int)((uint)fires_61 + (uint)1)) : fires_61;
+	int fires_78 = v_92 ? ((int)((uint)fires_62 + (uint)1)) : fires_62;
+	int fires_79 = v_93 ? ((int)((uint)fires_63 + (uint)1)) : fires_63;
+	int fires_80 = v_94 ? ((int)((uint)fires_64 + (uint)1)) : fires_64;
+	int fires_81 = v_109 ? ((int)((uint)fires_65 + (uint)1)) : fires_65;
+	int fires_82 = v_96 ? ((int)((uint)fires_66 + (uint)1)) : fires_66;
+	int fires_83 = v_97 ? ((int)((uint)fires_67 + (uint)1)) : fires_67;
+	int fires_84 = v_98 ? ((int)((uint)fires_68 + (uint)1)) : fires_68;
+	int fires_85 = v_110 ? ((int)((uint)fires_69 + (uint)1)) : fires_69;
+	int fires_86 = v_125 ? ((int)((uint)fires_70 + (uint)1)) : fires_70;
+	int fires_87 = v_126 ? ((int)((uint)fires_71 + (uint)1)) : fires_71;
+	int fires_88 = v_127 ? ((int)((uint)fires_72 + (uint)1)) : fires_72;
+	int fires_89 = v_130 ? ((int)((uint)fires_73 + (uint)1)) : fires_73;
+	uchar v_131 = *(forest_1 + v_128 + 4);
+	bool v_132 = v_131 == ((uchar)2);
+	int fires_90 = v_89 ? ((int)((uint)fires_74 + (uint)1)) : fires_74;
+	int fires_91 = v_90 ? ((int)((uint)fires_75 + (uint)1)) : fires_75;
+	int fires_92 = v_108 ? ((int)((uint)fires_76 + (uint)1)) : fires_76;
+	int fires_93 = v_115 ? ((int)((uint)fires_77 + (uint)1)) : fires_77;
+	int fires_94 = v_93 ? ((int)((uint)fires_78 + (uint)1)) : fires_78;
+	int fires_95 = v_94 ? ((int)((uint)fires_79 + (uint)1)) : fires_79;
+	int fires_96 = v_109 ? ((int)((uint)fires_80 + (uint)1)) : fires_80;
+	int fires_97 = v_116 ? ((int)((uint)fires_81 + (uint)1)) : fires_81;
+	int fires_98 = v_97 ? ((int)((uint)fires_82 + (uint)1)) : fires_82;
+	int fires_99 = v_98 ? ((int)((uint)fires_83 + (uint)1)) : fires_83;
+	int fires_100 = v_110 ? ((int)((uint)fires_84 + (uint)1)) : fires_84;
+	int fires_101 = v_117 ? ((int)((uint)fires_85 + (uint)1)) : fires_85;
+	int fires_102 = v_126 ? ((int)((uint)fires_86 + (uint)1)) : fires_86;
+	int fires_103 = v_127 ? ((int)((uint)fires_87 + (uint)1)) : fires_87;
+	int fires_104 = v_130 ? ((int)((uint)fires_88 + (uint)1)) : fires_88;
+	int fires_105 = v_132 ? ((int)((uint)fires_89 + (uint)1)) : fires_89;
+	int v_133 = v_20 * r_5;
+	int v_134 = v_133 + c_1;
+	uchar v_135 = forest_1[v_134];
+	uchar v_136 = *(forest_1 + v_134 + 1);
+	uchar v_137 = *(forest_1 + v_134 + 2);
+	uchar v_138 = *(forest_1 + v_134 + 3);
+	bool v_139 = v_136 == ((uchar)2);
+	bool v_140 = v_137 == ((uchar)2);
+	bool v_141 = v_138 == ((uchar)2);
+	int fires_106 = v_91 ? ((int)((uint)fires_90 + (uint)1)) : fires_90;
+	int fires_107 = v_92 ? ((int)((uint)fires_91 + (uint)1)) : fires_91;
+	int fires_108 = v_93 ? ((int)((uint)fires_92 + (uint)1)) : fires_92;
+	int fires_109 = v_94 ? ((int)((uint)fires_93 + (uint)1)) : fires_93;
+	int fires_110 = v_95 ? ((int)((uint)fires_94 + (uint)1)) : fires_94;
+	int fires_111 = v_96 ? ((int)((uint)fires_95 + (uint)1)) : fires_95;
+	int fires_112 = v_97 ? ((int)((uint)fires_96 + (uint)1)) : fires_96;
+	int fires_113 = v_98 ? ((int)((uint)fires_97 + (uint)1)) : fires_97;
+	int fires_114 = v_124 ? ((int)((uint)fires_98 + (uint)1)) : fires_98;
+	int fires_115 = v_125 ? ((int)((uint)fires_99 + (uint)1)) : fires_99;
+	int fires_116 = v_126 ? ((int)((uint)fires_100 + (uint)1)) : fires_100;
+	int fires_117 = v_127 ? ((int)((uint)fires_101 + (uint)1)) : fires_101;
+	int fires_118 = (v_135 == ((uchar)2)) ? ((int)((uint)fires_102 + (uint)1)) : fires_102;
+	int fires_119 = v_139 ? ((int)((uint)fires_103 + (uint)1)) : fires_103;
+	int fires_120 = v_140 ? ((int)((uint)fires_104 + (uint)1)) : fires_104;
+	int fires_121 = v_141 ? ((int)((uint)fires_105 + (uint)1)) : fires_105;
+	int v_142 = item_x + v_133;
+	uchar v_143 = *(forest_1 + v_142 + 3);
+	bool v_144 = v_143 == ((uchar)2);
+	int fires_122 = v_92 ? ((int)((uint)fires_106 + (uint)1)) : fires_106;
+	int fires_123 = v_93 ? ((int)((uint)fires_107 + (uint)1)) : fires_107;
+	int fires_124 = v_94 ? ((int)((uint)fires_108 + (uint)1)) : fires_108;
+	int fires_125 = v_109 ? ((int)((uint)fires_109 + (uint)1)) : fires_109;
+	int fires_126 = v_96 ? ((int)((uint)fires_110 + (uint)1)) : fires_110;
+	int fires_127 = v_97 ? ((int)((uint)fires_111 + (uint)1)) : fires_111;
+	int fires_128 = v_98 ? ((int)((uint)fires_112 + (uint)1)) : fires_112;
+	int fires_129 = v_110 ? ((int)((uint)fires_113 + (uint)1)) : fires_113;
+	int fires_130 = v_125 ? ((int)((uint)fires_114 + (uint)1)) : fires_114;
+	int fires_131 = v_126 ? ((int)((uint)fires_115 + (uint)1)) : fires_115;
+	int fires_132 = v_127 ? ((int)((uint)fires_116 + (uint)1)) : fires_116;
+	int fires_133 = v_130 ? ((int)((uint)fires_117 + (uint)1)) : fires_117;
+	int fires_134 = v_139 ? ((int)((uint)fires_118 + (uint)1)) : fires_118;
+	int fires_135 = v_140 ? ((int)((uint)fires_119 + (uint)1)) : fires_119;
+	int fires_136 = v_141 ? ((int)((uint)fires_120 + (uint)1)) : fires_120;
+	int fires_137 = v_144 ? ((int)((uint)fires_121 + (uint)1)) : fires_121;
+	uchar v_145 = *(forest_1 + v_142 + 4);
+	int fires_138 = v_93 ? ((int)((uint)fires_122 + (uint)1)) : fires_122;
+	int fires_139 = v_94 ? ((int)((uint)fires_123 + (uint)1)) : fires_123;
+	int fires_140 = v_109 ? ((int)((uint)fires_124 + (uint)1)) : fires_124;
+	int fires_141 = v_116 ? ((int)((uint)fires_125 + (uint)1)) : fires_125;
+	int fires_142 = v_97 ? ((int)((uint)fires_126 + (uint)1)) : fires_126;
+	int fires_143 = v_98 ? ((int)((uint)fires_127 + (uint)1)) : fires_127;
+	int fires_144 = v_110 ? ((int)((uint)fires_128 + (uint)1)) : fires_128;
+	int fires_145 = v_117 ? ((int)((uint)fires_129 + (uint)1)) : fires_129;
+	int fires_146 = v_126 ? ((int)((uint)fires_130 + (uint)1)) : fires_130;
+	int fires_147 = v_127 ? ((int)((uint)fires_131 + (uint)1)) : fires_131;
+	int fires_148 = v_130 ? ((int)((uint)fires_132 + (uint)1)) : fires_132;
+	int fires_149 = v_132 ? ((int)((uint)fires_133 + (uint)1)) : fires_133;
+	int fires_150 = v_140 ? ((int)((uint)fires_134 + (uint)1)) : fires_134;
+	int fires_151 = v_141 ? ((int)((uint)fires_135 + (uint)1)) : fires_135;
+	int fires_152 = v_144 ? ((int)((uint)fires_136 + (uint)1)) : fires_136;
+	int fires_153 = (v_145 == ((uchar)2)) ? ((int)((uint)fires_137 + (uint)1)) : fires_137;
+	// studied.go:234
+	uchar state_1 = v_88 ? ((uchar)3) : ((v_73 == ((uchar)1)) ? ((2 <= fires_138) ? ((uchar)2) : v_73) : v_73);
+	uchar state_2 = v_89 ? ((uchar)3) : ((v_74 == ((uchar)1)) ? ((2 <= fires_139) ? ((uchar)2) : v_74) : v_74);
+	uchar state_3 = v_90 ? ((uchar)3) : ((v_75 == ((uchar)1)) ? ((2 <= fires_140) ? ((uchar)2) : v_75) : v_75);
+	uchar state_4 = v_108 ? ((uchar)3) : ((v_104 == ((uchar)1)) ? ((2 <= fires_141) ? ((uchar)2) : v_104) : v_104);
+	uchar state_5 = v_92 ? ((uchar)3) : ((v_77 == ((uchar)1)) ? ((2 <= fires_142) ? ((uchar)2) : v_77) : v_77);
+	uchar state_6 = v_93 ? ((uchar)3) : ((v_78 == ((uchar)1)) ? ((2 <= fires_143) ? ((uchar)2) : v_78) : v_78);
+	uchar state_7 = v_94 ? ((uchar)3) : ((v_79 == ((uchar)1)) ? ((2 <= fires_144) ? ((uchar)2) : v_79) : v_79);
+	uchar state_8 = v_109 ? ((uchar)3) : ((v_105 == ((uchar)1)) ? ((2 <= fires_145) ? ((uchar)2) : v_105) : v_105);
+	uchar state_9 = v_96 ? ((uchar)3) : ((v_81 == ((uchar)1)) ? ((2 <= fires_146) ? ((uchar)2) : v_81) : v_81);
+	uchar state_10 = v_97 ? ((uchar)3) : ((v_82 == ((uchar)1)) ? ((2 <= fires_147) ? ((uchar)2) : v_82) : v_82);
+	uchar state_11 = v_98 ? ((uchar)3) : ((v_83 == ((uchar)1)) ? ((2 <= fires_148) ? ((uchar)2) : v_83) : v_83);
+	uchar state_12 = v_110 ? ((uchar)3) : ((v_106 == ((uchar)1)) ? ((2 <= fires_149) ? ((uchar)2) : v_106) : v_106);
+	uchar state_13 = v_125 ? ((uchar)3) : ((v_121 == ((uchar)1)) ? ((2 <= fires_150) ? ((uchar)2) : v_121) : v_121);
+	uchar state_14 = v_126 ? ((uchar)3) : ((v_122 == ((uchar)1)) ? ((2 <= fires_151) ? ((uchar)2) : v_122) : v_122);
+	uchar state_15 = v_127 ? ((uchar)3) : ((v_123 == ((uchar)1)) ? ((2 <= fires_152) ? ((uchar)2) : v_123) : v_123);
+	uchar state_16 = v_130 ? ((uchar)3) : ((v_129 == ((uchar)1)) ? ((2 <= fires_153) ? ((uchar)2) : v_129) : v_129);
+	// studied.go:239
+	*(global go_aliased_uchar4*)(next_1 + v_100) = (uchar4)(state_1, state_2, state_3, state_4);
+	*(global go_aliased_uchar4*)(next_1 + v_101) = (uchar4)(state_5, state_6, state_7, state_8);
+	*(global go_aliased_uchar4*)(next_1 + v_102) = (uchar4)(state_9, state_10, state_11, state_12);
+	*(global go_aliased_uchar4*)(next_1 + v_128) = (uchar4)(state_13, state_14, state_15, state_16);
+	goto done;
+b3:;
+	// studied.go:228
+	int v_146 = r_2 * v_20;
+	int v_147 = item_y * v_20;
+	int v_148 = r_3 * v_20;
+	int v_149 = r_4 * v_20;
+	int v_150 = c_1 + v_146;
+	int v_151 = c_1 + v_147;
+	int v_152 = c_1 + v_148;
+	int v_153 = c_1 + v_149;
+	uchar v_154 = forest_1[v_150];
+	uchar v_155 = *(forest_1 + v_150 + 1);
+	uchar v_156 = *(forest_1 + v_150 + 2);
+	uchar v_157 = *(forest_1 + v_150 + 3);
+	uchar v_158 = forest_1[v_151];
+	uchar v_159 = *(forest_1 + v_151 + 1);
+	uchar v_160 = *(forest_1 + v_151 + 2);
+	uchar v_161 = *(forest_1 + v_151 + 3);
+	uchar v_162 = forest_1[v_152];
+	uchar v_163 = *(forest_1 + v_152 + 1);
+	uchar v_164 = *(forest_1 + v_152 + 2);
+	uchar v_165 = *(forest_1 + v_152 + 3);
+	uchar v_166 = forest_1[v_153];
+	uchar v_167 = *(forest_1 + v_153 + 1);
+	uchar v_168 = *(forest_1 + v_153 + 2);
+	uchar v_169 = *(forest_1 + v_153 + 3);
+	bool v_170 = v_155 == ((uchar)2);
+	bool v_171 = v_156 == ((uchar)2);
+	bool v_172 = v_157 == ((uchar)2);
+	bool v_173 = v_158 == ((uchar)2);
+	bool v_174 = v_159 == ((uchar)2);
+	bool v_175 = v_160 == ((uchar)2);
+	bool v_176 = v_161 == ((uchar)2);
+	bool v_177 = v_162 == ((uchar)2);
+	bool v_178 = v_163 == ((uchar)2);
+	bool v_179 = v_164 == ((uchar)2);
+	bool v_180 = v_165 == ((uchar)2);
+	bool v_181 = v_166 == ((uchar)2);
+	bool v_182 = v_167 == ((uchar)2);
+	bool v_183 = v_168 == ((uchar)2);
+	bool v_184 = v_169 == ((uchar)2);
+	int fires_154 = (v_154 == ((uchar)2)) ? 1 : 0;
+	int fires_155 = v_170 ? 1 : 0;
+	int fires_156 = v_171 ? 1 : 0;
+	int fires_157 = v_172 ? 1 : 0;
+	int fires_158 = v_173 ? 1 : 0;
+	int fires_159 = v_174 ? 1 : 0;
+	int fires_160 = v_175 ? 1 : 0;
+	int fires_161 = v_176 ? 1 : 0;
+	int fires_162 = v_177 ? 1 : 0;
+	int fires_163 = v_178 ? 1 : 0;
+	int fires_164 = v_179 ? 1 : 0;
+	int fires_165 = v_180 ? 1 : 0;
+	int fires_166 = v_181 ? 1 : 0;
+	int fires_167 = v_182 ? 1 : 0;
+	int fires_168 = v_183 ? 1 : 0;
+	int fires_169 = v_184 ? 1 : 0;
+	int v_185 = item_x + v_146;
+	int v_186 = item_x + v_147;
+	int v_187 = item_x + v_148;
+	int v_188 = item_x + v_149;
+	uchar v_189 = *(forest_1 + v_185 + 3);
+	uchar v_190 = *(forest_1 + v_186 + 3);
+	uchar v_191 = *(forest_1 + v_187 + 3);
+	uchar v_192 = *(forest_1 + v_188 + 3);
+	bool v_193 = v_189 == ((uchar)2);
+	bool v_194 = v_190 == ((uchar)2);
+	bool v_195 = v_191 == ((uchar)2);
+	bool v_196 = v_192 == ((uchar)2);
+	int fires_170 = v_170 ? ((int)((uint)fires_154 + (uint)1)) : fires_154;
+	int fires_171 = v_171 ? ((int)((uint)fires_155 + (uint)1)) : fires_155;
+	int fires_172 = v_172 ? ((int)((uint)fires_156 + (uint)1)) : fires_156;
+	int fires_173 = v_193 ? ((int)((uint)fires_157 + (uint)1)) : fires_157;
+	int fires_174 = v_174 ? ((int)((uint)fires_158 + (uint)1)) : fires_158;
+	int fires_175 = v_175 ? ((int)((uint)fires_159 + (uint)1)) : fires_159;
+	int fires_176 = v_176 ? ((int)((uint)fires_160 + (uint)1)) : fires_160;
+	int fires_177 = v_194 ? ((int)((uint)fires_161 + (uint)1)) : fires_161;
+	int fires_178 = v_178 ? ((int)((uint)fires_162 + (uint)1)) : fires_162;
+	int fires_179 = v_179 ? ((int)((uint)fires_163 + (uint)1)) : fires_163;
+	int fires_180 = v_180 ? ((int)((uint)fires_164 + (uint)1)) : fires_164;
+	int fires_181 = v_195 ? ((int)((uint)fires_165 + (uint)1)) : fires_165;
+	int fires_182 = v_182 ? ((int)((uint)fires_166 + (uint)1)) : fires_166;
+	int fires_183 = v_183 ? ((int)((uint)fires_167 + (uint)1)) : fires_167;
+	int fires_184 = v_184 ? ((int)((uint)fires_168 + (uint)1)) : fires_168;
+	int fires_185 = v_196 ? ((int)((uint)fires_169 + (uint)1)) : fires_169;
+	uchar v_197 = *(forest_1 + v_185 + 4);
+	uchar v_198 = *(forest_1 + v_186 + 4);
+	uchar v_199 = *(forest_1 + v_187 + 4);
+	uchar v_200 = *(forest_1 + v_188 + 4);
+	bool v_201 = v_198 == ((uchar)2);
+	bool v_202 = v_199 == ((uchar)2);
+	bool v_203 = v_200 == ((uchar)2);
+	int fires_186 = v_171 ? ((int)((uint)fires_170 + (uint)1)) : fires_170;
+	int fires_187 = v_172 ? ((int)((uint)fires_171 + (uint)1)) : fires_171;
+	int fires_188 = v_193 ? ((int)((uint)fires_172 + (uint)1)) : fires_172;
+	int fires_189 = (v_197 == ((uchar)2)) ? ((int)((uint)fires_173 + (uint)1)) : fires_173;
+	int fires_190 = v_175 ? ((int)((uint)fires_174 + (uint)1)) : fires_174;
+	int fires_191 = v_176 ? ((int)((uint)fires_175 + (uint)1)) : fires_175;
+	int fires_192 = v_194 ? ((int)((uint)fires_176 + (uint)1)) : fires_176;
+	int fires_193 = v_201 ? ((int)((uint)fires_177 + (uint)1)) : fires_177;
+	int fires_194 = v_179 ? ((int)((uint)fires_178 + (uint)1)) : fires_178;
+	int fires_195 = v_180 ? ((int)((uint)fires_179 + (uint)1)) : fires_179;
+	int fires_196 = v_195 ? ((int)((uint)fires_180 + (uint)1)) : fires_180;
+	int fires_197 = v_202 ? ((int)((uint)fires_181 + (uint)1)) : fires_181;
+	int fires_198 = v_183 ? ((int)((uint)fires_182 + (uint)1)) : fires_182;
+	int fires_199 = v_184 ? ((int)((uint)fires_183 + (uint)1)) : fires_183;
+	int fires_200 = v_196 ? ((int)((uint)fires_184 + (uint)1)) : fires_184;
+	int fires_201 = v_203 ? ((int)((uint)fires_185 + (uint)1)) : fires_185;
+	int v_204 = r_1 * v_20;
+	int v_205 = c_1 + v_204;
+	uchar v_206 = forest_1[v_205];
+	uchar v_207 = *(forest_1 + v_205 + 1);
+	uchar v_208 = *(forest_1 + v_205 + 2);
+	uchar v_209 = *(forest_1 + v_205 + 3);
+	bool v_210 = v_206 == ((uchar)2);
+	bool v_211 = v_207 == ((uchar)2);
+	bool v_212 = v_208 == ((uchar)2);
+	bool v_213 = v_209 == ((uchar)2);
+	int fires_202 = v_173 ? ((int)((uint)fires_186 + (uint)1)) : fires_186;
+	int fires_203 = v_174 ? ((int)((uint)fires_187 + (uint)1)) : fires_187;
+	int fires_204 = v_175 ? ((int)((uint)fires_188 + (uint)1)) : fires_188;
+	int fires_205 = v_176 ? ((int)((uint)fires_189 + (uint)1)) : fires_189;
+	int fires_206 = v_177 ? ((int)((uint)fires_190 + (uint)1)) : fires_190;
+	int fires_207 = v_178 ? ((int)((uint)fires_191 + (uint)1)) : fires_191;
+	int fires_208 = v_179 ? ((int)((uint)fires_192 + (uint)1)) : fires_192;
+	int fires_209 = v_180 ? ((int)((uint)fires_193 + (uint)1)) : fires_193;
+	int fires_210 = v_181 ? ((int)((uint)fires_194 + (uint)1)) : fires_194;
+	int fires_211 = v_182 ? ((int)((uint)fires_195 + (uint)1)) : fires_195;
+	int fires_212 = v_183 ? ((int)((uint)fires_196 + (uint)1)) : fires_196;
+	int fires_213 = v_184 ? ((int)((uint)fires_197 + (uint)1)) : fires_197;
+	int fires_214 = v_210 ? ((int)((uint)fires_198 + (uint)1)) : fires_198;
+	int fires_215 = v_211 ? ((int)((uint)fires_199 + (uint)1)) : fires_199;
+	int fires_216 = v_212 ? ((int)((uint)fires_200 + (uint)1)) : fires_200;
+	int fires_217 = v_213 ? ((int)((uint)fires_201 + (uint)1)) : fires_201;
+	int v_214 = item_x + v_204;
+	uchar v_215 = *(forest_1 + v_214 + 3);
+	bool v_216 = v_215 == ((uchar)2);
+	int fires_218 = v_174 ? ((int)((uint)fires_202 + (uint)1)) : fires_202;
+	int fires_219 = v_175 ? ((int)((uint)fires_203 + (uint)1)) : fires_203;
+	int fires_220 = v_176 ? ((int)((uint)fires_204 + (uint)1)) : fires_204;
+	int fires_221 = v_194 ? ((int)((uint)fires_205 + (uint)1)) : fires_205;
+	int fires_222 = v_178 ? ((int)((uint)fires_206 + (uint)1)) : fires_206;
+	int fires_223 = v_179 ? ((int)((uint)fires_207 + (uint)1)) : fires_207;
+	int fires_224 = v_180 ? ((int)((uint)fires_208 + (uint)1)) : fires_208;
+	int fires_225 = v_195 ? ((int)((uint)fires_209 + (uint)1)) : fires_209;
+	int fires_226 = v_182 ? ((int)((uint)fires_210 + (uint)1)) : fires_210;
+	int fires_227 = v_183 ? ((int)((uint)fires_211 + (uint)1)) : fires_211;
+	int fires_228 = v_184 ? ((int)((uint)fires_212 + (uint)1)) : fires_212;
+	int fires_229 = v_196 ? ((int)((uint)fires_213 + (uint)1)) : fires_213;
+	int fires_230 = v_211 ? ((int)((uint)fires_214 + (uint)1)) : fires_214;
+	int fires_231 = v_212 ? ((int)((uint)fires_215 + (uint)1)) : fires_215;
+	int fires_232 = v_213 ? ((int)((uint)fires_216 + (uint)1)) : fires_216;
+	int fires_233 = v_216 ? ((int)((uint)fires_217 + (uint)1)) : fires_217;
+	uchar v_217 = *(forest_1 + v_214 + 4);
+	bool v_218 = v_217 == ((uchar)2);
+	int fires_234 = v_175 ? ((int)((uint)fires_218 + (uint)1)) : fires_218;
+	int fires_235 = v_176 ? ((int)((uint)fires_219 + (uint)1)) : fires_219;
+	int fires_236 = v_194 ? ((int)((uint)fires_220 + (uint)1)) : fires_220;
+	int fires_237 = v_201 ? ((int)((uint)fires_221 + (uint)1)) : fires_221;
+	int fires_238 = v_179 ? ((int)((uint)fires_222 + (uint)1)) : fires_222;
+	int fires_239 = v_180 ? ((int)((uint)fires_223 + (uint)1)) : fires_223;
+	int fires_240 = v_195 ? ((int)((uint)fires_224 + (uint)1)) : fires_224;
+	int fires_241 = v_202 ? ((int)((uint)fires_225 + (uint)1)) : fires_225;
+	int fires_242 = v_183 ? ((int)((uint)fires_226 + (uint)1)) : fires_226;
+	int fires_243 = v_184 ? ((int)((uint)fires_227 + (uint)1)) : fires_227;
+	int fires_244 = v_196 ? ((int)((uint)fires_228 + (uint)1)) : fires_228;
+	int fires_245 = v_203 ? ((int)((uint)fires_229 + (uint)1)) : fires_229;
+	int fires_246 = v_212 ? ((int)((uint)fires_230 + (uint)1)) : fires_230;
+	int fires_247 = v_213 ? ((int)((uint)fires_231 + (uint)1)) : fires_231;
+	int fires_248 = v_216 ? ((int)((uint)fires_232 + (uint)1)) : fires_232;
+	int fires_249 = v_218 ? ((int)((uint)fires_233 + (uint)1)) : fires_233;
+	int v_219 = v_20 * r_5;
+	int v_220 = c_1 + v_219;
+	uchar v_221 = forest_1[v_220];
+	uchar v_222 = *(forest_1 + v_220 + 1);
+	uchar v_223 = *(forest_1 + v_220 + 2);
+	uchar v_224 = *(forest_1 + v_220 + 3);
+	bool v_225 = v_222 == ((uchar)2);
+	bool v_226 = v_223 == ((uchar)2);
+	bool v_227 = v_224 == ((uchar)2);
+	int fires_250 = v_177 ? ((int)((uint)fires_234 + (uint)1)) : fires_234;
+	int fires_251 = v_178 ? ((int)((uint)fires_235 + (uint)1)) : fires_235;
+	int fires_252 = v_179 ? ((int)((uint)fires_236 + (uint)1)) : fires_236;
+	int fires_253 = v_180 ? ((int)((uint)fires_237 + (uint)1)) : fires_237;
+	int fires_254 = v_181 ? ((int)((uint)fires_238 + (uint)1)) : fires_238;
+	int fires_255 = v_182 ? ((int)((uint)fires_239 + (uint)1)) : fires_239;
+	int fires_256 = v_183 ? ((int)((uint)fires_240 + (uint)1)) : fires_240;
+	int fires_257 = v_184 ? ((int)((uint)fires_241 + (uint)1)) : fires_241;
+	int fires_258 = v_210 ? ((int)((uint)fires_242 + (uint)1)) : fires_242;
+	int fires_259 = v_211 ? ((int)((uint)fires_243 + (uint)1)) : fires_243;
+	int fires_260 = v_212 ? ((int)((uint)fires_244 + (uint)1)) : fires_244;
+	int fires_261 = v_213 ? ((int)((uint)fires_245 + (uint)1)) : fires_245;
+	int fires_262 = (v_221 == ((uchar)2)) ? ((int)((uint)fires_246 + (uint)1)) : fires_246;
+	int fires_263 = v_225 ? ((int)((uint)fires_247 + (uint)1)) : fires_247;
+	int fires_264 = v_226 ? ((int)((uint)fires_248 + (uint)1)) : fires_248;
+	int fires_265 = v_227 ? ((int)((uint)fires_249 + (uint)1)) : fires_249;
+	int v_228 = item_x + v_219;
+	uchar v_229 = *(forest_1 + v_228 + 3);
+	bool v_230 = v_229 == ((uchar)2);
+	int fires_266 = v_178 ? ((int)((uint)fires_250 + (uint)1)) : fires_250;
+	int fires_267 = v_179 ? ((int)((uint)fires_251 + (uint)1)) : fires_251;
+	int fires_268 = v_180 ? ((int)((uint)fires_252 + (uint)1)) : fires_252;
+	int fires_269 = v_195 ? ((int)((uint)fires_253 + (uint)1)) : fires_253;
+	int fires_270 = v_182 ? ((int)((uint)fires_254 + (uint)1)) : fires_254;
+	int fires_271 = v_183 ? ((int)((uint)fires_255 + (uint)1)) : fires_255;
+	int fires_272 = v_184 ? ((int)((uint)fires_256 + (uint)1)) : fires_256;
+	int fires_273 = v_196 ? ((int)((uint)fires_257 + (uint)1)) : fires_257;
+	int fires_274 = v_211 ? ((int)((uint)fires_258 + (uint)1)) : fires_258;
+	int fires_275 = v_212 ? ((int)((uint)fires_259 + (uint)1)) : fires_259;
+	int fires_276 = v_213 ? ((int)((uint)fires_260 + (uint)1)) : fires_260;
+	int fires_277 = v_216 ? ((int)((uint)fires_261 + (uint)1)) : fires_261;
+	int fires_278 = v_225 ? ((int)((uint)fires_262 + (uint)1)) : fires_262;
+	int fires_279 = v_226 ? ((int)((uint)fires_263 + (uint)1)) : fires_263;
+	int fires_280 = v_227 ? ((int)((uint)fires_264 + (uint)1)) : fires_264;
+	int fires_281 = v_230 ? ((int)((uint)fires_265 + (uint)1)) : fires_265;
+	uchar v_231 = *(forest_1 + v_228 + 4);
+	int fires_282 = v_179 ? ((int)((uint)fires_266 + (uint)1)) : fires_266;
+	int fires_283 = v_180 ? ((int)((uint)fires_267 + (uint)1)) : fires_267;
+	int fires_284 = v_195 ? ((int)((uint)fires_268 + (uint)1)) : fires_268;
+	int fires_285 = v_202 ? ((int)((uint)fires_269 + (uint)1)) : fires_269;
+	int fires_286 = v_183 ? ((int)((uint)fires_270 + (uint)1)) : fires_270;
+	int fires_287 = v_184 ? ((int)((uint)fires_271 + (uint)1)) : fires_271;
+	int fires_288 = v_196 ? ((int)((uint)fires_272 + (uint)1)) : fires_272;
+	int fires_289 = v_203 ? ((int)((uint)fires_273 + (uint)1)) : fires_273;
+	int fires_290 = v_212 ? ((int)((uint)fires_274 + (uint)1)) : fires_274;
+	int fires_291 = v_213 ? ((int)((uint)fires_275 + (uint)1)) : fires_275;
+	int fires_292 = v_216 ? ((int)((uint)fires_276 + (uint)1)) : fires_276;
+	int fires_293 = v_218 ? ((int)((uint)fires_277 + (uint)1)) : fires_277;
+	int fires_294 = v_226 ? ((int)((uint)fires_278 + (uint)1)) : fires_278;
+	int fires_295 = v_227 ? ((int)((uint)fires_279 + (uint)1)) : fires_279;
+	int fires_296 = v_230 ? ((int)((uint)fires_280 + (uint)1)) : fires_280;
+	int fires_297 = (v_231 == ((uchar)2)) ? ((int)((uint)fires_281 + (uint)1)) : fires_281;
+	// studied.go:234
+	uchar state_17 = v_174 ? ((uchar)3) : ((v_159 == ((uchar)1)) ? ((2 <= fires_282) ? ((uchar)2) : v_159) : v_159);
+	uchar state_18 = v_175 ? ((uchar)3) : ((v_160 == ((uchar)1)) ? ((2 <= fires_283) ? ((uchar)2) : v_160) : v_160);
+	uchar state_19 = v_176 ? ((uchar)3) : ((v_161 == ((uchar)1)) ? ((2 <= fires_284) ? ((uchar)2) : v_161) : v_161);
+	uchar state_20 = v_194 ? ((uchar)3) : ((v_190 == ((uchar)1)) ? ((2 <= fires_285) ? ((uchar)2) : v_190) : v_190);
+	uchar state_21 = v_178 ? ((uchar)3) : ((v_163 == ((uchar)1)) ? ((2 <= fires_286) ? ((uchar)2) : v_163) : v_163);
+	uchar state_22 = v_179 ? ((uchar)3) : ((v_164 == ((uchar)1)) ? ((2 <= fires_287) ? ((uchar)2) : v_164) : v_164);
+	uchar state_23 = v_180 ? ((uchar)3) : ((v_165 == ((uchar)1)) ? ((2 <= fires_288) ? ((uchar)2) : v_165) : v_165);
+	uchar state_24 = v_195 ? ((uchar)3) : ((v_191 == ((uchar)1)) ? ((2 <= fires_289) ? ((uchar)2) : v_191) : v_191);
+	uchar state_25 = v_182 ? ((uchar)3) : ((v_167 == ((uchar)1)) ? ((2 <= fires_290) ? ((uchar)2) : v_167) : v_167);
+	uchar state_26 = v_183 ? ((uchar)3) : ((v_168 == ((uchar)1)) ? ((2 <= fires_291) ? ((uchar)2) : v_168) : v_168);
+	uchar state_27 = v_184 ? ((uchar)3) : ((v_169 == ((uchar)1)) ? ((2 <= fires_292) ? ((uchar)2) : v_169) : v_169);
+	uchar state_28 = v_196 ? ((uchar)3) : ((v_192 == ((uchar)1)) ? ((2 <= fires_293) ? ((uchar)2) : v_192) : v_192);
+	uchar state_29 = v_211 ? ((uchar)3) : ((v_207 == ((uchar)1)) ? ((2 <= fires_294) ? ((uchar)2) : v_207) : v_207);
+	uchar state_30 = v_212 ? ((uchar)3) : ((v_208 == ((uchar)1)) ? ((2 <= fires_295) ? ((uchar)2) : v_208) : v_208);
+	uchar state_31 = v_213 ? ((uchar)3) : ((v_209 == ((uchar)1)) ? ((2 <= fires_296) ? ((uchar)2) : v_209) : v_209);
+	uchar state_32 = v_216 ? ((uchar)3) : ((v_215 == ((uchar)1)) ? ((2 <= fires_297) ? ((uchar)2) : v_215) : v_215);
+	// studied.go:239
+	next_1[v_186] = state_17;
+	*(next_1 + v_186 + 1) = state_18;
+	*(next_1 + v_186 + 2) = state_19;
+	*(next_1 + v_186 + 3) = state_20;
+	next_1[v_187] = state_21;
+	*(next_1 + v_187 + 1) = state_22;
+	*(next_1 + v_187 + 2) = state_23;
+	*(next_1 + v_187 + 3) = state_24;
+	next_1[v_188] = state_25;
+	*(next_1 + v_188 + 1) = state_26;
+	*(next_1 + v_188 + 2) = state_27;
+	*(next_1 + v_188 + 3) = state_28;
+	next_1[v_214] = state_29;
+	*(next_1 + v_214 + 1) = state_30;
+	*(next_1 + v_214 + 2) = state_31;
+	*(next_1 + v_214 + 3) = state_32;
+	goto done;
+b4:;
+	int end_1 = min((int)v_2, (int)v_33);
+	int end_2 = min((int)v_3, (int)r_5);
+	y_1 = item_y;
+b5:;
+	x_1 = item_x;
+b6:;
+	// studied.go:226
+	int r_6 = y_1 + (-1);
+	int r_7 = y_1 + 1;
+	// studied.go:227
+	int c_3 = x_1 + (-1);
+	int c_4 = x_1 + 1;
+	// studied.go:228
+	bool v_232 = 0 <= r_6;
+	if (!v_232) { fires_1 = 0; goto b11; }
+	if (!(r_6 < v_8)) { fires_1 = 0; goto b11; }
+	if (!(0 <= c_3)) { fires_1 = 0; goto b11; }
+	if (!(c_3 < v_20)) { fires_1 = 0; goto b11; }
+	uchar v_233 = *(forest_1 + (c_3 + (v_20 * r_6)));
+	int v_234 = (v_233 == ((uchar)2)) ? 1 : 0;
+	fires_1 = v_234;
+b11:;
+	if (!v_232) { fires_2 = fires_1; goto b16; }
+	if (!(r_6 < v_8)) { fires_2 = fires_1; goto b16; }
+	if (!(0 <= x_1)) { fires_2 = fires_1; goto b16; }
+	if (!(x_1 < v_20)) { fires_2 = fires_1; goto b16; }
+	uchar v_235 = *(forest_1 + (x_1 + (v_20 * r_6)));
+	int v_236 = (v_235 == ((uchar)2)) ? ((int)((uint)fires_1 + (uint)1)) : fires_1;
+	fires_2 = v_236;
+b16:;
+	if (!v_232) { fires_3 = fires_2; goto b21; }
+	if (!(r_6 < v_8)) { fires_3 = fires_2; goto b21; }
+	if (!(0 <= c_4)) { fires_3 = fires_2; goto b21; }
+	if (!(c_4 < v_20)) { fires_3 = fires_2; goto b21; }
+	uchar v_237 = *(forest_1 + (c_4 + (v_20 * r_6)));
+	int v_238 = (v_237 == ((uchar)2)) ? ((int)((uint)fires_2 + (uint)1)) : fires_2;
+	fires_3 = v_238;
+b21:;
+	bool v_239 = 0 <= y_1;
+	if (!v_239) { fires_4 = fires_3; goto b26; }
+	if (!(y_1 < v_8)) { fires_4 = fires_3; goto b26; }
+	if (!(0 <= c_3)) { fires_4 = fires_3; goto b26; }
+	if (!(c_3 < v_20)) { fires_4 = fires_3; goto b26; }
+	uchar v_240 = *(forest_1 + (c_3 + (v_20 * y_1)));
+	int v_241 = (v_240 == ((uchar)2)) ? ((int)((uint)fires_3 + (uint)1)) : fires_3;
+	fires_4 = v_241;
+b26:;
+	if (!v_239) { fires_5 = fires_4; goto b31; }
+	if (!(y_1 < v_8)) { fires_5 = fires_4; goto b31; }
+	if (!(0 <= x_1)) { fires_5 = fires_4; goto b31; }
+	if (!(x_1 < v_20)) { fires_5 = fires_4; goto b31; }
+	uchar v_242 = *(forest_1 + (x_1 + (v_20 * y_1)));
+	int v_243 = (v_242 == ((uchar)2)) ? ((int)((uint)fires_4 + (uint)1)) : fires_4;
+	fires_5 = v_243;
+b31:;
+	if (!v_239) { fires_6 = fires_5; goto b36; }
+	if (!(y_1 < v_8)) { fires_6 = fires_5; goto b36; }
+	if (!(0 <= c_4)) { fires_6 = fires_5; goto b36; }
+	if (!(c_4 < v_20)) { fires_6 = fires_5; goto b36; }
+	uchar v_244 = *(forest_1 + (c_4 + (v_20 * y_1)));
+	int v_245 = (v_244 == ((uchar)2)) ? ((int)((uint)fires_5 + (uint)1)) : fires_5;
+	fires_6 = v_245;
+b36:;
+	bool v_246 = 0 <= r_7;
+	if (!v_246) { fires_7 = fires_6; goto b41; }
+	if (!(r_7 < v_8)) { fires_7 = fires_6; goto b41; }
+	if (!(0 <= c_3)) { fires_7 = fires_6; goto b41; }
+	if (!(c_3 < v_20)) { fires_7 = fires_6; goto b41; }
+	uchar v_247 = *(forest_1 + (c_3 + (v_20 * r_7)));
+	int v_248 = (v_247 == ((uchar)2)) ? ((int)((uint)fires_6 + (uint)1)) : fires_6;
+	fires_7 = v_248;
+b41:;
+	if (!v_246) { fires_8 = fires_7; goto b46; }
+	if (!(r_7 < v_8)) { fires_8 = fires_7; goto b46; }
+	if (!(0 <= x_1)) { fires_8 = fires_7; goto b46; }
+	if (!(x_1 < v_20)) { fires_8 = fires_7; goto b46; }
+	uchar v_249 = *(forest_1 + (x_1 + (v_20 * r_7)));
+	int v_250 = (v_249 == ((uchar)2)) ? ((int)((uint)fires_7 + (uint)1)) : fires_7;
+	fires_8 = v_250;
+b46:;
+	if (!v_246) { fires_9 = fires_8; goto b51; }
+	if (!(r_7 < v_8)) { fires_9 = fires_8; goto b51; }
+	if (!(0 <= c_4)) { fires_9 = fires_8; goto b51; }
+	if (!(c_4 < v_20)) { fires_9 = fires_8; goto b51; }
+	uchar v_251 = *(forest_1 + (c_4 + (v_20 * r_7)));
+	int v_252 = (v_251 == ((uchar)2)) ? ((int)((uint)fires_8 + (uint)1)) : fires_8;
+	fires_9 = v_252;
+b51:;
+	// studied.go:233
+	int v_253 = x_1 + (v_20 * y_1);
+	uchar v_254 = forest_1[v_253];
+	// studied.go:234
+	uchar state_33 = (v_254 == ((uchar)2)) ? ((uchar)3) : ((v_254 == ((uchar)1)) ? ((2 <= fires_9) ? ((uchar)2) : v_254) : v_254);
+	// studied.go:239
+	next_1[v_253] = state_33;
+	if (c_4 < end_1) { x_1 = c_4; goto b6; }
+	if (r_7 < end_2) { y_1 = r_7; goto b5; }
+done:;
+}
+
+//gokernel:code k_spreadFire_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of spreadFire.
+kernel void k_spreadFire_fast(
+	int origin_y,
+	int origin_x,
+	long height_1,
+	long width_1,
+	global const uchar* restrict forest_1buffer,
+	ulong forest_1offset,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
+	long size_x,
+	long size_y)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* forest_1 = (global const uchar*)(forest_1buffer + forest_1offset);
+	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int fires_1;
+	int fires_2;
+	int fires_3;
+	int fires_4;
+	int fires_5;
+	int fires_6;
+	int fires_7;
+	int fires_8;
+	int fires_9;
+	uchar state_1;
+	// studied.go:226
+	int r_1 = item_y + (-1);
+	int r_2 = item_y + 1;
+	// studied.go:227
+	int c_1 = item_x + (-1);
+	int c_2 = item_x + 1;
+	// studied.go:228
+	bool v_1 = 0 <= r_1;
+	if (!v_1) { fires_1 = 0; goto b6; }
+	if (!(r_1 < ((int)height_1))) { fires_1 = 0; goto b6; }
+	if (!(0 <= c_1)) { fires_1 = 0; goto b6; }
+	int v_2 = (int)width_1;
+	if (!(c_1 < v_2)) { fires_1 = 0; goto b6; }
+	uchar v_3 = *(forest_1 + (c_1 + (r_1 * v_2)));
+	if (!(v_3 == ((uchar)2))) { fires_1 = 0; goto b6; }
+	fires_1 = 1;
+b6:;
+	if (!v_1) { fires_2 = fires_1; goto b12; }
+	if (!(r_1 < ((int)height_1))) { fires_2 = fires_1; goto b12; }
+	if (!(0 <= item_x)) { fires_2 = fires_1; goto b12; }
+	int v_4 = (int)width_1;
+	if (!(item_x < v_4)) { fires_2 = fires_1; goto b12; }
+	uchar v_5 = *(forest_1 + (item_x + (r_1 * v_4)));
+	if (!(v_5 == ((uchar)2))) { fires_2 = fires_1; goto b12; }
+	// studied.go:229
+	int v_6 = fires_1 + 1;
+	fires_2 = v_6;
+b12:;
+	// studied.go:228
+	if (!v_1) { fires_3 = fires_2; goto b18; }
+	if (!(r_1 < ((int)height_1))) { fires_3 = fires_2; goto b18; }
+	if (!(0 <= c_2)) { fires_3 = fires_2; goto b18; }
+	int v_7 = (int)width_1;
+	if (!(c_2 < v_7)) { fires_3 = fires_2; goto b18; }
+	uchar v_8 = *(forest_1 + (c_2 + (r_1 * v_7)));
+	if (!(v_8 == ((uchar)2))) { fires_3 = fires_2; goto b18; }
+	// studied.go:229
+	int v_9 = fires_2 + 1;
+	fires_3 = v_9;
+b18:;
+	// studied.go:228
+	bool v_10 = 0 <= item_y;
+	if (!v_10) { fires_4 = fires_3; goto b24; }
+	if (!(item_y < ((int)height_1))) { fires_4 = fires_3; goto b24; }
+	if (!(0 <= c_1)) { fires_4 = fires_3; goto b24; }
+	int v_11 = (int)width_1;
+	if (!(c_1 < v_11)) { fires_4 = fires_3; goto b24; }
+	uchar v_12 = *(forest_1 + (c_1 + (item_y * v_11)));
+	if (!(v_12 == ((uchar)2))) { fires_4 = fires_3; goto b24; }
+	// studied.go:229
+	int v_13 = fires_3 + 1;
+	fires_4 = v_13;
+b24:;
+	// studied.go:228
+	if (!v_10) { fires_5 = fires_4; goto b30; }
+	if (!(item_y < ((int)height_1))) { fires_5 = fires_4; goto b30; }
+	if (!(0 <= item_x)) { fires_5 = fires_4; goto b30; }
+	int v_14 = (int)width_1;
+	if (!(item_x < v_14)) { fires_5 = fires_4; goto b30; }
+	uchar v_15 = *(forest_1 + (item_x + (item_y * v_14)));
+	if (!(v_15 == ((uchar)2))) { fires_5 = fires_4; goto b30; }
+	// studied.go:229
+	int v_16 = fires_4 + 1;
+	fires_5 = v_16;
+b30:;
+	// studied.go:228
+	if (!v_10) { fires_6 = fires_5; goto b36; }
+	if (!(item_y < ((int)height_1))) { fires_6 = fires_5; goto b36; }
+	if (!(0 <= c_2)) { fires_6 = fires_5; goto b36; }
+	int v_17 = (int)width_1;
+	if (!(c_2 < v_17)) { fires_6 = fires_5; goto b36; }
+	uchar v_18 = *(forest_1 + (c_2 + (item_y * v_17)));
+	if (!(v_18 == ((uchar)2))) { fires_6 = fires_5; goto b36; }
+	// studied.go:229
+	int v_19 = fires_5 + 1;
+	fires_6 = v_19;
+b36:;
+	// studied.go:228
+	bool v_20 = 0 <= r_2;
+	if (!v_20) { fires_7 = fires_6; goto b42; }
+	if (!(r_2 < ((int)height_1))) { fires_7 = fires_6; goto b42; }
+	if (!(0 <= c_1)) { fires_7 = fires_6; goto b42; }
+	int v_21 = (int)width_1;
+	if (!(c_1 < v_21)) { fires_7 = fires_6; goto b42; }
+	uchar v_22 = *(forest_1 + (c_1 + (r_2 * v_21)));
+	if (!(v_22 == ((uchar)2))) { fires_7 = fires_6; goto b42; }
+	// studied.go:229
+	int v_23 = fires_6 + 1;
+	fires_7 = v_23;
+b42:;
+	// studied.go:228
+	if (!v_20) { fires_8 = fires_7; goto b48; }
+	if (!(r_2 < ((int)height_1))) { fires_8 = fires_7; goto b48; }
+	if (!(0 <= item_x)) { fires_8 = fires_7; goto b48; }
+	int v_24 = (int)width_1;
+	if (!(item_x < v_24)) { fires_8 = fires_7; goto b48; }
+	uchar v_25 = *(forest_1 + (item_x + (r_2 * v_24)));
+	if (!(v_25 == ((uchar)2))) { fires_8 = fires_7; goto b48; }
+	// studied.go:229
+	int v_26 = fires_7 + 1;
+	fires_8 = v_26;
+b48:;
+	// studied.go:228
+	if (!v_20) { fires_9 = fires_8; goto b54; }
+	if (!(r_2 < ((int)height_1))) { fires_9 = fires_8; goto b54; }
+	if (!(0 <= c_2)) { fires_9 = fires_8; goto b54; }
+	int v_27 = (int)width_1;
+	if (!(c_2 < v_27)) { fires_9 = fires_8; goto b54; }
+	uchar v_28 = *(forest_1 + (c_2 + (r_2 * v_27)));
+	if (!(v_28 == ((uchar)2))) { fires_9 = fires_8; goto b54; }
+	// studied.go:229
+	int v_29 = fires_8 + 1;
+	fires_9 = v_29;
+b54:;
+	// studied.go:233
+	int v_30 = (((int)width_1) * item_y) + item_x;
+	uchar v_31 = forest_1[v_30];
+	// studied.go:234
+	if (v_31 == ((uchar)2)) { state_1 = (uchar)3; goto b58; }
+	// studied.go:236
+	if (!(v_31 == ((uchar)1))) { state_1 = v_31; goto b58; }
+	if (2 <= fires_9) { state_1 = (uchar)2; goto b58; }
+	state_1 = v_31;
+b58:;
+	// studied.go:239
+	next_1[v_30] = state_1;
+}
+
+//gokernel:code go_opaque_long
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+long go_opaque_long(long x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_spreadFire_general go_opaque_long go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of spreadFire.
+kernel void k_spreadFire_general(
+	long origin_y,
+	long origin_x,
+	long height_1,
+	long width_1,
+	long len_forest_1,
+	global const uchar* forest_1buffer,
+	ulong forest_1offset,
+	long len_next_1,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* forest_1 = (global const uchar*)(forest_1buffer + forest_1offset);
+	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	long fires_1;
+	long r_1;
+	long fires_2;
+	long c_1;
+	long fires_3;
+	uchar state_1;
+	// studied.go:226
+	long v_1 = item_y + (-1L);
+	fires_1 = 0L;
+	r_1 = v_1;
+b1:;
+	if (!(r_1 <= go_opaque_long(item_y + 1L))) goto b12;
+	// studied.go:227
+	long v_2 = item_x + (-1L);
+	fires_2 = fires_1;
+	c_1 = v_2;
+b3:;
+	if (!(c_1 <= go_opaque_long(item_x + 1L))) goto b11;
+	// studied.go:228
+	if (!(0L <= r_1)) { fires_3 = fires_2; goto b10; }
+	if (!(r_1 < go_opaque_long(height_1))) { fires_3 = fires_2; goto b10; }
+	if (!(0L <= c_1)) { fires_3 = fires_2; goto b10; }
+	if (!(c_1 < go_opaque_long(width_1))) { fires_3 = fires_2; goto b10; }
+	long v_3 = (long)((ulong)c_1 + (ulong)((long)((ulong)r_1 * (ulong)width_1)));
+	if (!(((ulong)v_3) < ((ulong)len_forest_1))) { fault_site = 1; fault_a = v_3; fault_b = len_forest_1; goto done; }
+	uchar v_4 = forest_1[v_3];
+	if (!(v_4 == ((uchar)2))) { fires_3 = fires_2; goto b10; }
+	// studied.go:229
+	long v_5 = (long)((ulong)fires_2 + (ulong)1L);
+	fires_3 = v_5;
+b10:;
+	// studied.go:227
+	long v_6 = (long)((ulong)c_1 + (ulong)1L);
+	fires_2 = fires_3;
+	c_1 = v_6;
+	goto b3;
+b11:;
+	// studied.go:226
+	long v_7 = (long)((ulong)r_1 + (ulong)1L);
+	fires_1 = fires_2;
+	r_1 = v_7;
+	goto b1;
+b12:;
+	// studied.go:233
+	long v_8 = (long)((ulong)((long)((ulong)item_y * (ulong)width_1)) + (ulong)item_x);
+	ulong v_9 = (ulong)v_8;
+	if (!(v_9 < ((ulong)len_forest_1))) { fault_site = 2; fault_a = v_8; fault_b = len_forest_1; goto done; }
+	uchar v_10 = forest_1[v_8];
+	// studied.go:234
+	if (v_10 == ((uchar)2)) { state_1 = (uchar)3; goto b16; }
+	// studied.go:236
+	if (!(v_10 == ((uchar)1))) { state_1 = v_10; goto b16; }
+	if (2L <= fires_1) { state_1 = (uchar)2; goto b16; }
+	state_1 = v_10;
+b16:;
+	// studied.go:239
+	if (!(v_9 < ((ulong)len_next_1))) { fault_site = 3; fault_a = v_8; fault_b = len_next_1; goto done; }
+	next_1[v_8] = state_1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_seep 0a53d46b name=seep module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=next
+//		link path=1 to=head
+//		link path=2 to=conductivity
+//	node next size=4 direct written
+//	node head size=4 direct read
+//	node conductivity size=4 direct read
+//	input nx kind=scalar offset=72 size=8 signed
+//	input ny kind=scalar offset=80 size=8 signed
+//	input nz kind=scalar offset=88 size=8 signed
+//	input len(head) kind=length node=head
+//	input len(next) kind=length node=next
+//	input len(conductivity) kind=length node=conductivity
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site studied.go line=247 message="integer divide by zero"
+//	site studied.go line=249 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=254 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=255 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site studied.go line=258 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need "exact float32 division"
+//	step %1 = sub 0 nx
+//	step %2 = sub %1 1
+//	step %3 = sub nx 1
+//	step %4 = max %2 %3
+//	step %5 = sub 0 ny
+//	step %6 = sub %5 1
+//	step %7 = sub ny 1
+//	step %8 = max %6 %7
+//	step %9 = except nx 0
+//	step %10 = except ny 0
+//	step %11 = mul %9 %10
+//	step %12 = sub 0 %11
+//	step %13 = sub %12 1
+//	step %14 = sub %11 1
+//	step %15 = max %13 %14
+//	step %16 = below [0,max] grid.x
+//	step %17 = sub len(head) %16
+//	step %18 = sub %17 1
+//	step %19 = min %18 %16
+//	step %20 = below [0,max] len(head)
+//	step %21 = meet %16 %20
+//	step %22 = sub len(next) %21
+//	step %23 = sub %22 1
+//	step %24 = min %23 %21
+//	step %25 = except %11 0
+//	step %26 = div %16 %25
+//	step %27 = add nz -1
+//	step %28 = except %26 %27
+//	step %29 = except %28 0
+//	step %30 = mul nx ny
+//	step %31 = mul %29 %30
+//	step %32 = below [0,max] %30
+//	step %33 = add %31 %32
+//	step %34 = sub %30 1
+//	step %35 = ifnatural %33 %34
+//	step %36 = meet %16 %35
+//	step %37 = except %26 0
+//	step %38 = mul %37 %30
+//	step %39 = add %38 %32
+//	step %40 = ifnatural %39 %34
+//	step %41 = meet %36 %40
+//	step %42 = div %16 %9
+//	step %43 = max ny 1
+//	step %44 = div %42 %43
+//	step %45 = mul %44 ny
+//	step %46 = rem %42 %10
+//	step %47 = add %10 -1
+//	step %48 = except %46 %47
+//	step %49 = except %48 0
+//	step %50 = add %45 %49
+//	step %51 = ifnatural %50 %42
+//	step %52 = ifnatural %51 %7
+//	step %53 = meet %42 %52
+//	step %54 = div %53 %43
+//	step %55 = mul %54 ny
+//	step %56 = except %46 0
+//	step %57 = add %55 %56
+//	step %58 = ifnatural %57 %53
+//	step %59 = ifnatural %58 %7
+//	step %60 = meet %53 %59
+//	step %61 = mul %60 nx
+//	step %62 = below [0,max] nx
+//	step %63 = add %61 %62
+//	step %64 = ifnatural %63 %3
+//	step %65 = meet %41 %64
+//	step %66 = add %45 %56
+//	step %67 = ifnatural %66 %42
+//	step %68 = ifnatural %67 %7
+//	step %69 = meet %42 %68
+//	step %70 = mul %69 nx
+//	step %71 = add %70 %62
+//	step %72 = ifnatural %71 %3
+//	step %73 = meet %65 %72
+//	step %74 = max nx 1
+//	step %75 = div %73 %74
+//	step %76 = mul %75 nx
+//	step %77 = rem %16 %9
+//	step %78 = add %9 -1
+//	step %79 = except %77 %78
+//	step %80 = except %79 0
+//	step %81 = add %76 %80
+//	step %82 = ifnatural %81 %3
+//	step %83 = meet %73 %82
+//	step %84 = div %83 %74
+//	step %85 = mul %84 nx
+//	step %86 = except %77 0
+//	step %87 = add %85 %86
+//	step %88 = ifnatural %87 %3
+//	step %89 = meet %83 %88
+//	step %90 = sub len(conductivity) %89
+//	step %91 = sub %90 1
+//	step %92 = min %91 %89
+//	step %93 = below [0,max] len(conductivity)
+//	step %94 = meet %16 %93
+//	step %95 = meet %94 %35
+//	step %96 = meet %95 %40
+//	step %97 = meet %96 %64
+//	step %98 = meet %97 %72
+//	step %99 = div %98 %74
+//	step %100 = mul %99 nx
+//	step %101 = add %100 %80
+//	step %102 = ifnatural %101 %3
+//	step %103 = meet %98 %102
+//	step %104 = add %103 -1
+//	step %105 = sub len(conductivity) %104
+//	step %106 = sub len(conductivity) %103
+//	step %107 = atleast %106 1
+//	step %108 = add 1 %107
+//	step %109 = meet %105 %108
+//	step %110 = sub %109 1
+//	step %111 = min %110 %104
+//	step %112 = meet %104 %93
+//	step %113 = sub len(head) %112
+//	step %114 = sub %113 1
+//	step %115 = min %114 %112
+//	step %116 = add %103 1
+//	step %117 = sub len(conductivity) %116
+//	step %118 = meet %104 %20
+//	step %119 = meet %118 %93
+//	step %120 = sub len(conductivity) %119
+//	step %121 = atleast %120 1
+//	step %122 = add -2 %121
+//	step %123 = meet %117 %122
+//	step %124 = add -1 %107
+//	step %125 = meet %123 %124
+//	step %126 = sub %125 1
+//	step %127 = min %126 %116
+//	step %128 = meet %116 %93
+//	step %129 = sub len(head) %128
+//	step %130 = sub len(head) %119
+//	step %131 = atleast %130 1
+//	step %132 = add -2 %131
+//	step %133 = meet %129 %132
+//	step %134 = sub %133 1
+//	step %135 = min %134 %128
+//	step %136 = sub 0 %9
+//	step %137 = add %136 %103
+//	step %138 = sub len(conductivity) %137
+//	step %139 = sub %138 1
+//	step %140 = min %139 %137
+//	step %141 = meet %137 %93
+//	step %142 = sub len(head) %141
+//	step %143 = mul -1 %136
+//	step %144 = mul -1 %103
+//	step %145 = add %143 %144
+//	step %146 = add %145 len(head)
+//	step %147 = meet %142 %146
+//	step %148 = add 1 %103
+//	step %149 = mul -1 len(conductivity)
+//	step %150 = add %148 %149
+//	step %151 = meet %116 %20
+//	step %152 = meet %151 %93
+//	step %153 = sub len(head) %152
+//	step %154 = atleast %153 1
+//	step %155 = sub len(conductivity) %141
+//	step %156 = atleast %155 1
+//	step %157 = add %154 %156
+//	step %158 = add %150 %157
+//	step %159 = meet %147 %158
+//	step %160 = sub %159 1
+//	step %161 = min %160 %141
+//	step %162 = add %9 %103
+//	step %163 = sub len(conductivity) %162
+//	step %164 = sub %163 1
+//	step %165 = min %164 %162
+//	step %166 = meet %162 %93
+//	step %167 = sub len(head) %166
+//	step %168 = sub %167 1
+//	step %169 = min %168 %166
+//	step %170 = mul %136 %10
+//	step %171 = add %170 %103
+//	step %172 = sub len(conductivity) %171
+//	step %173 = sub %172 1
+//	step %174 = min %173 %171
+//	step %175 = meet %171 %93
+//	step %176 = sub len(head) %175
+//	step %177 = mul %143 %10
+//	step %178 = add %177 %144
+//	step %179 = add %178 len(head)
+//	step %180 = meet %176 %179
+//	step %181 = sub len(conductivity) %175
+//	step %182 = atleast %181 1
+//	step %183 = add %154 %182
+//	step %184 = add %150 %183
+//	step %185 = meet %180 %184
+//	step %186 = sub %185 1
+//	step %187 = min %186 %175
+//	step %188 = add %25 %103
+//	step %189 = sub len(conductivity) %188
+//	step %190 = sub %189 1
+//	step %191 = min %190 %188
+//	step %192 = meet %188 %93
+//	step %193 = sub len(head) %192
+//	step %194 = sub %193 1
+//	step %195 = min %194 %192
+//	step %196 = sub len(next) %103
+//	step %197 = sub %196 1
+//	step %198 = min %197 %103
+//	step %199 = div %16 %30
+//	step %200 = except %199 %27
+//	step %201 = except %200 0
+//	step %202 = mul %201 %30
+//	step %203 = add %202 %32
+//	step %204 = ifnatural %203 %34
+//	step %205 = meet %16 %204
+//	step %206 = except %199 0
+//	step %207 = mul %206 %30
+//	step %208 = add %207 %32
+//	step %209 = ifnatural %208 %34
+//	step %210 = meet %205 %209
+//	step %211 = div %16 nx
+//	step %212 = div %211 %43
+//	step %213 = mul %212 ny
+//	step %214 = rem %211 ny
+//	step %215 = add ny -1
+//	step %216 = except %214 %215
+//	step %217 = except %216 0
+//	step %218 = add %213 %217
+//	step %219 = ifnatural %218 %211
+//	step %220 = ifnatural %219 %7
+//	step %221 = meet %211 %220
+//	step %222 = div %221 %43
+//	step %223 = mul %222 ny
+//	step %224 = except %214 0
+//	step %225 = add %223 %224
+//	step %226 = ifnatural %225 %221
+//	step %227 = ifnatural %226 %7
+//	step %228 = meet %221 %227
+//	step %229 = mul %228 nx
+//	step %230 = add %229 %62
+//	step %231 = ifnatural %230 %3
+//	step %232 = meet %210 %231
+//	step %233 = add %213 %224
+//	step %234 = ifnatural %233 %211
+//	step %235 = ifnatural %234 %7
+//	step %236 = meet %211 %235
+//	step %237 = mul %236 nx
+//	step %238 = add %237 %62
+//	step %239 = ifnatural %238 %3
+//	step %240 = meet %232 %239
+//	step %241 = div %240 %74
+//	step %242 = mul %241 nx
+//	step %243 = rem %16 nx
+//	step %244 = add nx -1
+//	step %245 = except %243 %244
+//	step %246 = except %245 0
+//	step %247 = add %242 %246
+//	step %248 = ifnatural %247 %3
+//	step %249 = meet %240 %248
+//	step %250 = div %249 %74
+//	step %251 = mul %250 nx
+//	step %252 = except %243 0
+//	step %253 = add %251 %252
+//	step %254 = ifnatural %253 %3
+//	step %255 = meet %249 %254
+//	step %256 = add %1 %255
+//	step %257 = add nx %255
+//	step %258 = mul %1 ny
+//	step %259 = add %258 %255
+//	step %260 = add %30 %255
+//	step %261 = min %74 2147483647
+//	step %262 = sub %261 %261
+//	step %263 = reciprocal %261 %261
+//	step %264 = log2 %261 %261
+//	step %265 = min %43 2147483647
+//	step %266 = sub %265 %265
+//	step %267 = reciprocal %265 %265
+//	step %268 = log2 %265 %265
+//	step %269 = max %30 1
+//	step %270 = min %269 2147483647
+//	step %271 = sub %270 %270
+//	step %272 = reciprocal %270 %270
+//	step %273 = log2 %270 %270
+//	variant fused entry=k_seep_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=nx size=8
+//		param computed of=%263 size=4
+//		param computed of=%264 size=4
+//		param value of=ny size=8
+//		param computed of=%267 size=4
+//		param computed of=%268 size=4
+//		param computed of=%272 size=4
+//		param computed of=%273 size=4
+//		param value of=nz size=8
+//		param buffer of=conductivity
+//		param offset of=conductivity size=8
+//		param buffer of=head
+//		param offset of=head size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %15 in [0,max]
+//		require %19 in [0,max]
+//		require %24 in [0,max]
+//		require %92 in [0,max]
+//		require %111 in [0,max]
+//		require %115 in [0,max]
+//		require %127 in [0,max]
+//		require %135 in [0,max]
+//		require %140 in [0,max]
+//		require %161 in [0,max]
+//		require %165 in [0,max]
+//		require %169 in [0,max]
+//		require %174 in [0,max]
+//		require %187 in [0,max]
+//		require %191 in [0,max]
+//		require %195 in [0,max]
+//		require %198 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %256 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %255 in [-2147483648,2147483647]
+//		require nx in [-2147483648,2147483647]
+//		require %257 in [-2147483648,2147483647]
+//		require %259 in [-2147483648,2147483647]
+//		require %258 in [-2147483648,2147483647]
+//		require ny in [-2147483648,2147483647]
+//		require %260 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %243 in [0,2147483647]
+//		require %16 in [0,2147483647]
+//		require nx in [0,2147483647]
+//		require %211 in [0,2147483647]
+//		require %214 in [0,2147483647]
+//		require ny in [0,2147483647]
+//		require %199 in [0,2147483647]
+//		require %30 in [0,2147483647]
+//		require %243 in [-2147483648,2147483647]
+//		require %252 in [-2147483648,2147483647]
+//		require %244 in [-2147483648,2147483647]
+//		require %214 in [-2147483648,2147483647]
+//		require %224 in [-2147483648,2147483647]
+//		require %215 in [-2147483648,2147483647]
+//		require %199 in [-2147483648,2147483647]
+//		require %206 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require nz in [-2147483648,2147483647]
+//		require %262 in 0
+//		require 0 in %262
+//		require %266 in 0
+//		require 0 in %266
+//		require %271 in 0
+//		require 0 in %271
+//	variant fast entry=k_seep_fast dims=x per=1,1,1 group=256,1,1
+//		param value of=nx size=8
+//		param origin of=x size=4
+//		param computed of=%263 size=4
+//		param computed of=%264 size=4
+//		param value of=ny size=8
+//		param computed of=%267 size=4
+//		param computed of=%268 size=4
+//		param computed of=%272 size=4
+//		param computed of=%273 size=4
+//		param value of=nz size=8
+//		param buffer of=head
+//		param offset of=head size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param buffer of=conductivity
+//		param offset of=conductivity size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %15 in [0,max]
+//		require %19 in [0,max]
+//		require %24 in [0,max]
+//		require %92 in [0,max]
+//		require %111 in [0,max]
+//		require %115 in [0,max]
+//		require %127 in [0,max]
+//		require %135 in [0,max]
+//		require %140 in [0,max]
+//		require %161 in [0,max]
+//		require %165 in [0,max]
+//		require %169 in [0,max]
+//		require %174 in [0,max]
+//		require %187 in [0,max]
+//		require %191 in [0,max]
+//		require %195 in [0,max]
+//		require %198 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %256 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %255 in [-2147483648,2147483647]
+//		require nx in [-2147483648,2147483647]
+//		require %257 in [-2147483648,2147483647]
+//		require %259 in [-2147483648,2147483647]
+//		require %258 in [-2147483648,2147483647]
+//		require ny in [-2147483648,2147483647]
+//		require %260 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %243 in [0,2147483647]
+//		require %16 in [0,2147483647]
+//		require nx in [0,2147483647]
+//		require %211 in [0,2147483647]
+//		require %214 in [0,2147483647]
+//		require ny in [0,2147483647]
+//		require %199 in [0,2147483647]
+//		require %30 in [0,2147483647]
+//		require %243 in [-2147483648,2147483647]
+//		require %252 in [-2147483648,2147483647]
+//		require %244 in [-2147483648,2147483647]
+//		require %214 in [-2147483648,2147483647]
+//		require %224 in [-2147483648,2147483647]
+//		require %215 in [-2147483648,2147483647]
+//		require %199 in [-2147483648,2147483647]
+//		require %206 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require nz in [-2147483648,2147483647]
+//		require %262 in 0
+//		require 0 in %262
+//		require %266 in 0
+//		require 0 in %266
+//		require %271 in 0
+//		require 0 in %271
+//	variant general entry=k_seep_general dims=x per=1,1,1 group=256,1,1
+//		param value of=nx size=8
+//		param origin of=x size=8
+//		param value of=ny size=8
+//		param value of=nz size=8
+//		param value of=len(head) size=8
+//		param buffer of=head
+//		param offset of=head size=8
+//		param value of=len(next) size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param value of=len(conductivity) size=8
+//		param buffer of=conductivity
+//		param offset of=conductivity size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_seep_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of seep.
+kernel void k_seep_fused(
+	int origin_x,
+	long size_x,
+	long nx_1,
+	uint computed332,
+	uint computed333,
+	long ny_1,
+	uint computed338,
+	uint computed339,
+	uint computed345,
+	uint computed346,
+	long nz_1,
+	global const uchar* restrict conductivity_1buffer,
+	ulong conductivity_1offset,
+	global const uchar* restrict head_1buffer,
+	ulong head_1offset,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const float* conductivity_1 = (global const float*)(conductivity_1buffer + conductivity_1offset);
+	global const float* head_1 = (global const float*)(head_1buffer + head_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	int v_3 = (int)nx_1;
+	uint v_4 = ((uint)item_x) << 1L;
+	uint v_5 = ((uint)((ulong)v_4 * computed332 >> 32)) >> computed333;
+	int v_6 = (int)v_5;
+	int v_7 = (int)((uint)item_x - (uint)((int)((uint)v_3 * (uint)v_6)));
+	int v_8 = item_x + 1;
+	uint v_9 = ((uint)v_8) << 1L;
+	uint v_10 = ((uint)((ulong)v_9 * computed332 >> 32)) >> computed333;
+	int v_11 = (int)v_10;
+	int v_12 = (int)((uint)v_8 - (uint)((int)((uint)v_3 * (uint)v_11)));
+	int v_13 = item_x + 2;
+	uint v_14 = ((uint)v_13) << 1L;
+	uint v_15 = ((uint)((ulong)v_14 * computed332 >> 32)) >> computed333;
+	int v_16 = (int)v_15;
+	int v_17 = (int)((uint)v_13 - (uint)((int)((uint)v_3 * (uint)v_16)));
+	uint v_18 = ((uint)v_1) << 1L;
+	uint v_19 = ((uint)((ulong)v_18 * computed332 >> 32)) >> computed333;
+	int v_20 = (int)v_19;
+	int v_21 = (int)((uint)v_1 - (uint)((int)((uint)v_3 * (uint)v_20)));
+	int v_22 = (int)((uint)v_3 + (uint)(-1));
+	bool v_23 = ((((v_7 != 0) & (v_12 != 0)) & (v_17 != 0)) & (v_21 != 0)) & (v_7 != v_22);
+	int v_24 = (int)ny_1;
+	uint v_25 = v_5 << 1L;
+	int v_26 = (int)((uint)v_6 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_25 * computed338 >> 32)) >> computed339)))));
+	bool v_27 = (((v_23 & (v_12 != v_22)) & (v_17 != v_22)) & (v_21 != v_22)) & (v_26 != 0);
+	uint v_28 = v_10 << 1L;
+	int v_29 = (int)((uint)v_11 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_28 * computed338 >> 32)) >> computed339)))));
+	uint v_30 = v_15 << 1L;
+	int v_31 = (int)((uint)v_16 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_30 * computed338 >> 32)) >> computed339)))));
+	uint v_32 = v_19 << 1L;
+	int v_33 = (int)((uint)v_20 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_32 * computed338 >> 32)) >> computed339)))));
+	int v_34 = (int)((uint)v_24 + (uint)(-1));
+	bool v_35 = (((v_27 & (v_29 != 0)) & (v_31 != 0)) & (v_33 != 0)) & (v_26 != v_34);
+	int v_36 = (int)(((uint)((ulong)v_4 * computed345 >> 32)) >> computed346);
+	bool v_37 = (((v_35 & (v_29 != v_34)) & (v_31 != v_34)) & (v_33 != v_34)) & (v_36 != 0);
+	int v_38 = (int)(((uint)((ulong)v_9 * computed345 >> 32)) >> computed346);
+	int v_39 = (int)(((uint)((ulong)v_14 * computed345 >> 32)) >> computed346);
+	int v_40 = (int)(((uint)((ulong)v_18 * computed345 >> 32)) >> computed346);
+	int v_41 = (int)((uint)((int)nz_1) + (uint)(-1));
+	bool v_42 = (((v_37 & (v_38 != 0)) & (v_39 != 0)) & (v_40 != 0)) & (v_36 != v_41);
+	bool v_43 = (v_1 < v_2) & (((v_42 & (v_38 != v_41)) & (v_39 != v_41)) & (v_40 != v_41));
+	if (!v_43) goto b4;
+	ulong v_44 = (((ulong)nx_1) & 3UL) | (((((ulong)conductivity_1) | ((ulong)head_1)) | ((ulong)next_1)) & 15UL);
+	bool aligned_1 = v_44 == 0UL;
+	if (!aligned_1) goto b3;
+	// studied.go:253
+	int v_45 = 0 - v_3;
+	// studied.go:254
+	float4 v_46 = *(global const go_aliased_float4*)(conductivity_1 + item_x);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	float v_51 = *(conductivity_1 + item_x + (-1));
+	float v_52 = (v_47 + v_51) / 2.0f;
+	float v_53 = (v_48 + v_47) / 2.0f;
+	float v_54 = (v_49 + v_48) / 2.0f;
+	float v_55 = (v_50 + v_49) / 2.0f;
+	// studied.go:255
+	float v_56 = *(head_1 + item_x + (-1));
+	float4 v_57 = *(global const go_aliased_float4*)(head_1 + item_x);
+	float v_58 = v_57.s1;
+	float v_59 = v_57.s2;
+	float flow_1 = 0.0f + (v_52 * v_56);
+	float flow_2 = 0.0f + (v_53 * v_57.s0);
+	float flow_3 = 0.0f + (v_54 * v_58);
+	float flow_4 = 0.0f + (v_55 * v_59);
+	// studied.go:256
+	float weight_1 = 0.0f + v_52;
+	float weight_2 = 0.0f + v_53;
+	float weight_3 = 0.0f + v_54;
+	float weight_4 = 0.0f + v_55;
+	// studied.go:254
+	float v_60 = *(conductivity_1 + item_x + 4);
+	float v_61 = (v_47 + v_48) / 2.0f;
+	float v_62 = (v_48 + v_49) / 2.0f;
+	float v_63 = (v_49 + v_50) / 2.0f;
+	float v_64 = (v_50 + v_60) / 2.0f;
+	// studied.go:255
+	float v_65 = *(head_1 + item_x + 4);
+	float flow_5 = flow_1 + (v_61 * v_58);
+	float flow_6 = flow_2 + (v_62 * v_59);
+	float flow_7 = flow_3 + (v_63 * v_57.s3);
+	float flow_8 = flow_4 + (v_64 * v_65);
+	// studied.go:256
+	float weight_5 = weight_1 + v_61;
+	float weight_6 = weight_2 + v_62;
+	float weight_7 = weight_3 + v_63;
+	float weight_8 = weight_4 + v_64;
+	// studied.go:254
+	int v_66 = item_x + v_45;
+	float4 v_67 = *(global const go_aliased_float4*)(conductivity_1 + v_66);
+	float v_68 = (v_47 + v_67.s0) / 2.0f;
+	float v_69 = (v_48 + v_67.s1) / 2.0f;
+	float v_70 = (v_49 + v_67.s2) / 2.0f;
+	float v_71 = (v_50 + v_67.s3) / 2.0f;
+	// studied.go:255
+	float4 v_72 = *(global const go_aliased_float4*)(head_1 + v_66);
+	float flow_9 = flow_5 + (v_68 * v_72.s0);
+	float flow_10 = flow_6 + (v_69 * v_72.s1);
+	float flow_11 = flow_7 + (v_70 * v_72.s2);
+	float flow_12 = flow_8 + (v_71 * v_72.s3);
+	// studied.go:256
+	float weight_9 = weight_5 + v_68;
+	float weight_10 = weight_6 + v_69;
+	float weight_11 = weight_7 + v_70;
+	float weight_12 = weight_8 + v_71;
+	// studied.go:254
+	int v_73 = item_x + v_3;
+	float4 v_74 = *(global const go_aliased_float4*)(conductivity_1 + v_73);
+	float v_75 = (v_47 + v_74.s0) / 2.0f;
+	float v_76 = (v_48 + v_74.s1) / 2.0f;
+	float v_77 = (v_49 + v_74.s2) / 2.0f;
+	float v_78 = (v_50 + v_74.s3) / 2.0f;
+	// studied.go:255
+	float4 v_79 = *(global const go_aliased_float4*)(head_1 + v_73);
+	float flow_13 = flow_9 + (v_75 * v_79.s0);
+	float flow_14 = flow_10 + (v_76 * v_79.s1);
+	float flow_15 = flow_11 + (v_77 * v_79.s2);
+	float flow_16 = flow_12 + (v_78 * v_79.s3);
+	// studied.go:256
+	float weight_13 = weight_9 + v_75;
+	float weight_14 = weight_10 + v_76;
+	float weight_15 = weight_11 + v_77;
+	float weight_16 = weight_12 + v_78;
+	// studied.go:254
+	int v_80 = item_x + (v_45 * v_24);
+	float4 v_81 = *(global const go_aliased_float4*)(conductivity_1 + v_80);
+	float v_82 = (v_47 + v_81.s0) / 2.0f;
+	float v_83 = (v_48 + v_81.s1) / 2.0f;
+	float v_84 = (v_49 + v_81.s2) / 2.0f;
+	float v_85 = (v_50 + v_81.s3) / 2.0f;
+	// studied.go:255
+	float4 v_86 = *(global const go_aliased_float4*)(head_1 + v_80);
+	float flow_17 = flow_13 + (v_82 * v_86.s0);
+	float flow_18 = flow_14 + (v_83 * v_86.s1);
+	float flow_19 = flow_15 + (v_84 * v_86.s2);
+	float flow_20 = flow_16 + (v_85 * v_86.s3);
+	// studied.go:256
+	float weight_17 = weight_13 + v_82;
+	float weight_18 = weight_14 + v_83;
+	float weight_19 = weight_15 + v_84;
+	float weight_20 = weight_16 + v_85;
+	// studied.go:254
+	int v_87 = item_x + (v_3 * v_24);
+	float4 v_88 = *(global const go_aliased_float4*)(conductivity_1 + v_87);
+	float v_89 = (v_47 + v_88.s0) / 2.0f;
+	float v_90 = (v_48 + v_88.s1) / 2.0f;
+	float v_91 = (v_49 + v_88.s2) / 2.0f;
+	float v_92 = (v_50 + v_88.s3) / 2.0f;
+	// studied.go:255
+	float4 v_93 = *(global const go_aliased_float4*)(head_1 + v_87);
+	float flow_21 = flow_17 + (v_89 * v_93.s0);
+	float flow_22 = flow_18 + (v_90 * v_93.s1);
+	float flow_23 = flow_19 + (v_91 * v_93.s2);
+	float flow_24 = flow_20 + (v_92 * v_93.s3);
+	// studied.go:256
+	float weight_21 = weight_17 + v_89;
+	float weight_22 = weight_18 + v_90;
+	float weight_23 = weight_19 + v_91;
+	float weight_24 = weight_20 + v_92;
+	// studied.go:258
+	*(global go_aliased_float4*)(next_1 + item_x) = (float4)((flow_21 / weight_21), (flow_22 / weight_22), (flow_23 / weight_23), (flow_24 / weight_24));
+	goto done;
+b3:;
+	// studied.go:253
+	int v_94 = 0 - v_3;
+	// studied.go:254
+	float v_95 = conductivity_1[item_x];
+	float v_96 = *(conductivity_1 + item_x + 1);
+	float v_97 = *(conductivity_1 + item_x + 2);
+	float v_98 = *(conductivity_1 + item_x + 3);
+	float v_99 = *(conductivity_1 + item_x + (-1));
+	float v_100 = (v_95 + v_99) / 2.0f;
+	float v_101 = (v_96 + v_95) / 2.0f;
+	float v_102 = (v_97 + v_96) / 2.0f;
+	float v_103 = (v_98 + v_97) / 2.0f;
+	// studied.go:255
+	float v_104 = *(head_1 + item_x + (-1));
+	float v_105 = head_1[item_x];
+	float v_106 = *(head_1 + item_x + 1);
+	float v_107 = *(head_1 + item_x + 2);
+	float flow_25 = 0.0f + (v_100 * v_104);
+	float flow_26 = 0.0f + (v_101 * v_105);
+	float flow_27 = 0.0f + (v_102 * v_106);
+	float flow_28 = 0.0f + (v_103 * v_107);
+	// studied.go:256
+	float weight_25 = 0.0f + v_100;
+	float weight_26 = 0.0f + v_101;
+	float weight_27 = 0.0f + v_102;
+	float weight_28 = 0.0f + v_103;
+	// studied.go:254
+	float v_108 = *(conductivity_1 + item_x + 4);
+	float v_109 = (v_95 + v_96) / 2.0f;
+	float v_110 = (v_96 + v_97) / 2.0f;
+	float v_111 = (v_97 + v_98) / 2.0f;
+	float v_112 = (v_98 + v_108) / 2.0f;
+	// studied.go:255
+	float v_113 = *(head_1 + item_x + 3);
+	float v_114 = *(head_1 + item_x + 4);
+	float flow_29 = flow_25 + (v_109 * v_106);
+	float flow_30 = flow_26 + (v_110 * v_107);
+	float flow_31 = flow_27 + (v_111 * v_113);
+	float flow_32 = flow_28 + (v_112 * v_114);
+	// studied.go:256
+	float weight_29 = weight_25 + v_109;
+	float weight_30 = weight_26 + v_110;
+	float weight_31 = weight_27 + v_111;
+	float weight_32 = weight_28 + v_112;
+	// studied.go:254
+	int v_115 = item_x + v_94;
+	float v_116 = conductivity_1[v_115];
+	float v_117 = *(conductivity_1 + v_115 + 1);
+	float v_118 = *(conductivity_1 + v_115 + 2);
+	float v_119 = *(conductivity_1 + v_115 + 3);
+	float v_120 = (v_95 + v_116) / 2.0f;
+	float v_121 = (v_96 + v_117) / 2.0f;
+	float v_122 = (v_97 + v_118) / 2.0f;
+	float v_123 = (v_98 + v_119) / 2.0f;
+	// studied.go:255
+	float v_124 = head_1[v_115];
+	float v_125 = *(head_1 + v_115 + 1);
+	float v_126 = *(head_1 + v_115 + 2);
+	float v_127 = *(head_1 + v_115 + 3);
+	float flow_33 = flow_29 + (v_120 * v_124);
+	float flow_34 = flow_30 + (v_121 * v_125);
+	float flow_35 = flow_31 + (v_122 * v_126);
+	float flow_36 = flow_32 + (v_123 * v_127);
+	// studied.go:256
+	float weight_33 = weight_29 + v_120;
+	float weight_34 = weight_30 + v_121;
+	float weight_35 = weight_31 + v_122;
+	float weight_36 = weight_32 + v_123;
+	// studied.go:254
+	int v_128 = item_x + v_3;
+	float v_129 = conductivity_1[v_128];
+	float v_130 = *(conductivity_1 + v_128 + 1);
+	float v_131 = *(conductivity_1 + v_128 + 2);
+	float v_132 = *(conductivity_1 + v_128 + 3);
+	float v_133 = (v_95 + v_129) / 2.0f;
+	float v_134 = (v_96 + v_130) / 2.0f;
+	float v_135 = (v_97 + v_131) / 2.0f;
+	float v_136 = (v_98 + v_132) / 2.0f;
+	// studied.go:255
+	float v_137 = head_1[v_128];
+	float v_138 = *(head_1 + v_128 + 1);
+	float v_139 = *(head_1 + v_128 + 2);
+	float v_140 = *(head_1 + v_128 + 3);
+	float flow_37 = flow_33 + (v_133 * v_137);
+	float flow_38 = flow_34 + (v_134 * v_138);
+	float flow_39 = flow_35 + (v_135 * v_139);
+	float flow_40 = flow_36 + (v_136 * v_140);
+	// studied.go:256
+	float weight_37 = weight_33 + v_133;
+	float weight_38 = weight_34 + v_134;
+	float weight_39 = weight_35 + v_135;
+	float weight_40 = weight_36 + v_136;
+	// studied.go:254
+	int v_141 = item_x + (v_24 * v_94);
+	float v_142 = conductivity_1[v_141];
+	float v_143 = *(conductivity_1 + v_141 + 1);
+	float v_144 = *(conductivity_1 + v_141 + 2);
+	float v_145 = *(conductivity_1 + v_141 + 3);
+	float v_146 = (v_95 + v_142) / 2.0f;
+	float v_147 = (v_96 + v_143) / 2.0f;
+	float v_148 = (v_97 + v_144) / 2.0f;
+	float v_149 = (v_98 + v_145) / 2.0f;
+	// studied.go:255
+	float v_150 = head_1[v_141];
+	float v_151 = *(head_1 + v_141 + 1);
+	float v_152 = *(head_1 + v_141 + 2);
+	float v_153 = *(head_1 + v_141 + 3);
+	float flow_41 = flow_37 + (v_146 * v_150);
+	float flow_42 = flow_38 + (v_147 * v_151);
+	float flow_43 = flow_39 + (v_148 * v_152);
+	float flow_44 = flow_40 + (v_149 * v_153);
+	// studied.go:256
+	float weight_41 = weight_37 + v_146;
+	float weight_42 = weight_38 + v_147;
+	float weight_43 = weight_39 + v_148;
+	float weight_44 = weight_40 + v_149;
+	// studied.go:254
+	int v_154 = item_x + (v_3 * v_24);
+	float v_155 = conductivity_1[v_154];
+	float v_156 = *(conductivity_1 + v_154 + 1);
+	float v_157 = *(conductivity_1 + v_154 + 2);
+	float v_158 = *(conductivity_1 + v_154 + 3);
+	float v_159 = (v_95 + v_155) / 2.0f;
+	float v_160 = (v_96 + v_156) / 2.0f;
+	float v_161 = (v_97 + v_157) / 2.0f;
+	float v_162 = (v_98 + v_158) / 2.0f;
+	// studied.go:255
+	float v_163 = head_1[v_154];
+	float v_164 = *(head_1 + v_154 + 1);
+	float v_165 = *(head_1 + v_154 + 2);
+	float v_166 = *(head_1 + v_154 + 3);
+	float flow_45 = flow_41 + (v_159 * v_163);
+	float flow_46 = flow_42 + (v_160 * v_164);
+	float flow_47 = flow_43 + (v_161 * v_165);
+	float flow_48 = flow_44 + (v_162 * v_166);
+	// studied.go:256
+	float weight_45 = weight_41 + v_159;
+	float weight_46 = weight_42 + v_160;
+	float weight_47 = weight_43 + v_161;
+	float weight_48 = weight_44 + v_162;
+	// studied.go:258
+	next_1[item_x] = flow_45 / weight_45;
+	*(next_1 + item_x + 1) = flow_46 / weight_46;
+	*(next_1 + item_x + 2) = flow_47 / weight_47;
+	*(next_1 + item_x + 3) = flow_48 / weight_48;
+	goto done;
+b4:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b5:;
+	// studied.go:247
+	uint v_167 = ((uint)x_1) << 1L;
+	uint v_168 = ((uint)((ulong)v_167 * computed332 >> 32)) >> computed333;
+	int v_169 = (int)v_168;
+	int v_170 = x_1 - (v_3 * v_169);
+	uint v_171 = v_168 << 1L;
+	int v_172 = v_169 - (v_24 * ((int)(((uint)((ulong)v_171 * computed338 >> 32)) >> computed339)));
+	int v_173 = v_3 * v_24;
+	int v_174 = (int)(((uint)((ulong)v_167 * computed345 >> 32)) >> computed346);
+	// studied.go:248
+	if (v_170 == 0) goto b11;
+	if (v_22 == v_170) goto b11;
+	if (v_172 == 0) goto b11;
+	if (v_34 == v_172) goto b11;
+	if (v_174 == 0) goto b11;
+	if (!(v_41 == v_174)) goto b12;
+b11:;
+	// studied.go:249
+	float v_175 = head_1[x_1];
+	next_1[x_1] = v_175;
+	goto b13;
+b12:;
+	// studied.go:253
+	int v_176 = 0 - v_3;
+	// studied.go:254
+	float v_177 = conductivity_1[x_1];
+	float v_178 = *(conductivity_1 + x_1 + (-1));
+	float v_179 = (v_177 + v_178) / 2.0f;
+	// studied.go:255
+	float v_180 = *(head_1 + x_1 + (-1));
+	float flow_49 = 0.0f + (v_179 * v_180);
+	// studied.go:256
+	float weight_49 = 0.0f + v_179;
+	// studied.go:254
+	float v_181 = conductivity_1[x_1];
+	float v_182 = *(conductivity_1 + x_1 + 1);
+	float v_183 = (v_181 + v_182) / 2.0f;
+	// studied.go:255
+	float v_184 = *(head_1 + x_1 + 1);
+	float flow_50 = flow_49 + (v_183 * v_184);
+	// studied.go:256
+	float weight_50 = weight_49 + v_183;
+	// studied.go:254
+	float v_185 = conductivity_1[x_1];
+	int v_186 = x_1 + v_176;
+	float v_187 = conductivity_1[v_186];
+	float v_188 = (v_185 + v_187) / 2.0f;
+	// studied.go:255
+	float v_189 = head_1[v_186];
+	float flow_51 = flow_50 + (v_188 * v_189);
+	// studied.go:256
+	float weight_51 = weight_50 + v_188;
+	// studied.go:254
+	float v_190 = conductivity_1[x_1];
+	int v_191 = v_3 + x_1;
+	float v_192 = conductivity_1[v_191];
+	float v_193 = (v_190 + v_192) / 2.0f;
+	// studied.go:255
+	float v_194 = head_1[v_191];
+	float flow_52 = flow_51 + (v_193 * v_194);
+	// studied.go:256
+	float weight_52 = weight_51 + v_193;
+	// studied.go:254
+	float v_195 = conductivity_1[x_1];
+	int v_196 = x_1 + (v_24 * v_176);
+	float v_197 = conductivity_1[v_196];
+	float v_198 = (v_195 + v_197) / 2.0f;
+	// studied.go:255
+	float v_199 = head_1[v_196];
+	float flow_53 = flow_52 + (v_198 * v_199);
+	// studied.go:256
+	float weight_53 = weight_52 + v_198;
+	// studied.go:254
+	float v_200 = conductivity_1[x_1];
+	int v_201 = x_1 + v_173;
+	float v_202 = conductivity_1[v_201];
+	float v_203 = (v_200 + v_202) / 2.0f;
+	// studied.go:255
+	float v_204 = head_1[v_201];
+	float flow_54 = flow_53 + (v_203 * v_204);
+	// studied.go:256
+	float weight_54 = weight_53 + v_203;
+	// studied.go:258
+	next_1[x_1] = flow_54 / weight_54;
+b13:;
+	int v_205 = x_1 + 1;
+	if (v_205 < end_1) { x_1 = v_205; goto b5; }
+done:;
+}
+
+//gokernel:code k_seep_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of seep.
+kernel void k_seep_fast(
+	long nx_1,
+	int origin_x,
+	uint computed332,
+	uint computed333,
+	long ny_1,
+	uint computed338,
+	uint computed339,
+	uint computed345,
+	uint computed346,
+	long nz_1,
+	global const uchar* head_1buffer,
+	ulong head_1offset,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	global const uchar* conductivity_1buffer,
+	ulong conductivity_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* head_1 = (global const float*)(head_1buffer + head_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	global const float* conductivity_1 = (global const float*)(conductivity_1buffer + conductivity_1offset);
+	if (item_x >= (int)size_x) return;
+	// studied.go:247
+	int v_1 = (int)nx_1;
+	uint v_2 = ((uint)item_x) << 1L;
+	uint v_3 = ((uint)((ulong)v_2 * computed332 >> 32)) >> computed333;
+	int v_4 = (int)v_3;
+	int v_5 = item_x - (v_1 * v_4);
+	int v_6 = (int)ny_1;
+	uint v_7 = v_3 << 1L;
+	int v_8 = v_4 - (v_6 * ((int)(((uint)((ulong)v_7 * computed338 >> 32)) >> computed339)));
+	int v_9 = v_1 * v_6;
+	int v_10 = (int)(((uint)((ulong)v_2 * computed345 >> 32)) >> computed346);
+	// studied.go:248
+	if (v_5 == 0) goto b6;
+	if (v_5 == (v_1 + (-1))) goto b6;
+	if (v_8 == 0) goto b6;
+	if (v_8 == (v_6 + (-1))) goto b6;
+	if (v_10 == 0) goto b6;
+	if (!(v_10 == (((int)nz_1) + (-1)))) goto b7;
+b6:;
+	// studied.go:249
+	float v_11 = head_1[item_x];
+	next_1[item_x] = v_11;
+	goto b8;
+b7:;
+	// studied.go:253
+	int v_12 = 0 - v_1;
+	// studied.go:254
+	float v_13 = conductivity_1[item_x];
+	float v_14 = *(conductivity_1 + item_x + (-1));
+	float v_15 = (v_13 + v_14) / 2.0f;
+	// studied.go:255
+	float v_16 = *(head_1 + item_x + (-1));
+	float flow_1 = 0.0f + (v_15 * v_16);
+	// studied.go:256
+	float weight_1 = 0.0f + v_15;
+	// studied.go:254
+	float v_17 = conductivity_1[item_x];
+	float v_18 = *(conductivity_1 + item_x + 1);
+	float v_19 = (v_17 + v_18) / 2.0f;
+	// studied.go:255
+	float v_20 = *(head_1 + item_x + 1);
+	float flow_2 = flow_1 + (v_19 * v_20);
+	// studied.go:256
+	float weight_2 = weight_1 + v_19;
+	// studied.go:254
+	float v_21 = conductivity_1[item_x];
+	int v_22 = v_12 + item_x;
+	float v_23 = conductivity_1[v_22];
+	float v_24 = (v_21 + v_23) / 2.0f;
+	// studied.go:255
+	float v_25 = head_1[v_22];
+	float flow_3 = flow_2 + (v_24 * v_25);
+	// studied.go:256
+	float weight_3 = weight_2 + v_24;
+	// studied.go:254
+	float v_26 = conductivity_1[item_x];
+	int v_27 = v_1 + item_x;
+	float v_28 = conductivity_1[v_27];
+	float v_29 = (v_26 + v_28) / 2.0f;
+	// studied.go:255
+	float v_30 = head_1[v_27];
+	float flow_4 = flow_3 + (v_29 * v_30);
+	// studied.go:256
+	float weight_4 = weight_3 + v_29;
+	// studied.go:254
+	float v_31 = conductivity_1[item_x];
+	int v_32 = (v_6 * v_12) + item_x;
+	float v_33 = conductivity_1[v_32];
+	float v_34 = (v_31 + v_33) / 2.0f;
+	// studied.go:255
+	float v_35 = head_1[v_32];
+	float flow_5 = flow_4 + (v_34 * v_35);
+	// studied.go:256
+	float weight_5 = weight_4 + v_34;
+	// studied.go:254
+	float v_36 = conductivity_1[item_x];
+	int v_37 = v_9 + item_x;
+	float v_38 = conductivity_1[v_37];
+	float v_39 = (v_36 + v_38) / 2.0f;
+	// studied.go:255
+	float v_40 = head_1[v_37];
+	float flow_6 = flow_5 + (v_39 * v_40);
+	// studied.go:256
+	float weight_6 = weight_5 + v_39;
+	// studied.go:258
+	next_1[item_x] = flow_6 / weight_6;
+b8:;
+}
+
+//gokernel:code k_seep_general go_rem_long go_div_long go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of seep.
+kernel void k_seep_general(
+	long nx_1,
+	long origin_x,
+	long ny_1,
+	long nz_1,
+	long len_head_1,
+	global const uchar* head_1buffer,
+	ulong head_1offset,
+	long len_next_1,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	long len_conductivity_1,
+	global const uchar* conductivity_1buffer,
+	ulong conductivity_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* head_1 = (global const float*)(head_1buffer + head_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	global const float* conductivity_1 = (global const float*)(conductivity_1buffer + conductivity_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// studied.go:247
+	if (!(nx_1 != 0L)) { fault_site = 1; goto done; }
+	long v_1 = go_rem_long(item_x, nx_1);
+	if (!(ny_1 != 0L)) { fault_site = 1; goto done; }
+	long v_2 = go_rem_long((go_div_long(item_x, nx_1)), ny_1);
+	long v_3 = (long)((ulong)nx_1 * (ulong)ny_1);
+	if (!(v_3 != 0L)) { fault_site = 1; goto done; }
+	long v_4 = go_div_long(item_x, v_3);
+	// studied.go:248
+	if (v_1 == 0L) goto b6;
+	if (v_1 == ((long)((ulong)nx_1 + (ulong)(-1L)))) goto b6;
+	if (v_2 == 0L) goto b6;
+	if (v_2 == ((long)((ulong)ny_1 + (ulong)(-1L)))) goto b6;
+	if (v_4 == 0L) goto b6;
+	if (!(v_4 == ((long)((ulong)nz_1 + (ulong)(-1L))))) goto b7;
+b6:;
+	// studied.go:249
+	ulong v_5 = (ulong)item_x;
+	if (!(v_5 < ((ulong)len_head_1))) { fault_site = 2; fault_a = item_x; fault_b = len_head_1; goto done; }
+	float v_6 = head_1[item_x];
+	if (!(v_5 < ((ulong)len_next_1))) { fault_site = 2; fault_a = item_x; fault_b = len_next_1; goto done; }
+	next_1[item_x] = v_6;
+	goto b8;
+b7:;
+	// studied.go:253
+	long v_7 = (long)(-(ulong)nx_1);
+	// studied.go:254
+	ulong v_8 = (ulong)item_x;
+	ulong v_9 = (ulong)len_conductivity_1;
+	if (!(v_8 < v_9)) { fault_site = 3; fault_a = item_x; fault_b = len_conductivity_1; goto done; }
+	float v_10 = conductivity_1[item_x];
+	long v_11 = item_x + (-1L);
+	ulong v_12 = (ulong)v_11;
+	if (!(v_12 < v_9)) { fault_site = 3; fault_a = v_11; fault_b = len_conductivity_1; goto done; }
+	float v_13 = *(conductivity_1 + item_x + (-1));
+	float v_14 = (v_10 + v_13) / 2.0f;
+	// studied.go:255
+	ulong v_15 = (ulong)len_head_1;
+	if (!(v_12 < v_15)) { fault_site = 4; fault_a = v_11; fault_b = len_head_1; goto done; }
+	float v_16 = *(head_1 + item_x + (-1));
+	float flow_1 = 0.0f + (v_14 * v_16);
+	// studied.go:256
+	float weight_1 = 0.0f + v_14;
+	// studied.go:254
+	float v_17 = conductivity_1[item_x];
+	long v_18 = item_x + 1L;
+	ulong v_19 = (ulong)v_18;
+	if (!(v_19 < v_9)) { fault_site = 3; fault_a = v_18; fault_b = len_conductivity_1; goto done; }
+	float v_20 = *(conductivity_1 + item_x + 1);
+	float v_21 = (v_17 + v_20) / 2.0f;
+	// studied.go:255
+	if (!(v_19 < v_15)) { fault_site = 4; fault_a = v_18; fault_b = len_head_1; goto done; }
+	float v_22 = *(head_1 + item_x + 1);
+	float flow_2 = flow_1 + (v_21 * v_22);
+	// studied.go:256
+	float weight_2 = weight_1 + v_21;
+	// studied.go:254
+	float v_23 = conductivity_1[item_x];
+	long v_24 = (long)((ulong)v_7 + (ulong)item_x);
+	ulong v_25 = (ulong)v_24;
+	if (!(v_25 < v_9)) { fault_site = 3; fault_a = v_24; fault_b = len_conductivity_1; goto done; }
+	float v_26 = conductivity_1[v_24];
+	float v_27 = (v_23 + v_26) / 2.0f;
+	// studied.go:255
+	if (!(v_25 < v_15)) { fault_site = 4; fault_a = v_24; fault_b = len_head_1; goto done; }
+	float v_28 = head_1[v_24];
+	float flow_3 = flow_2 + (v_27 * v_28);
+	// studied.go:256
+	float weight_3 = weight_2 + v_27;
+	// studied.go:254
+	float v_29 = conductivity_1[item_x];
+	long v_30 = (long)((ulong)nx_1 + (ulong)item_x);
+	ulong v_31 = (ulong)v_30;
+	if (!(v_31 < v_9)) { fault_site = 3; fault_a = v_30; fault_b = len_conductivity_1; goto done; }
+	float v_32 = conductivity_1[v_30];
+	float v_33 = (v_29 + v_32) / 2.0f;
+	// studied.go:255
+	if (!(v_31 < v_15)) { fault_site = 4; fault_a = v_30; fault_b = len_head_1; goto done; }
+	float v_34 = head_1[v_30];
+	float flow_4 = flow_3 + (v_33 * v_34);
+	// studied.go:256
+	float weight_4 = weight_3 + v_33;
+	// studied.go:254
+	float v_35 = conductivity_1[item_x];
+	long v_36 = (long)((ulong)((long)((ulong)v_7 * (ulong)ny_1)) + (ulong)item_x);
+	ulong v_37 = (ulong)v_36;
+	if (!(v_37 < v_9)) { fault_site = 3; fault_a = v_36; fault_b = len_conductivity_1; goto done; }
+	float v_38 = conductivity_1[v_36];
+	float v_39 = (v_35 + v_38) / 2.0f;
+	// studied.go:255
+	if (!(v_37 < v_15)) { fault_site = 4; fault_a = v_36; fault_b = len_head_1; goto done; }
+	float v_40 = head_1[v_36];
+	float flow_5 = flow_4 + (v_39 * v_40);
+	// studied.go:256
+	float weight_5 = weight_4 + v_39;
+	// studied.go:254
+	float v_41 = conductivity_1[item_x];
+	long v_42 = (long)((ulong)v_3 + (ulong)item_x);
+	ulong v_43 = (ulong)v_42;
+	if (!(v_43 < v_9)) { fault_site = 3; fault_a = v_42; fault_b = len_conductivity_1; goto done; }
+	float v_44 = conductivity_1[v_42];
+	float v_45 = (v_41 + v_44) / 2.0f;
+	// studied.go:255
+	if (!(v_43 < v_15)) { fault_site = 4; fault_a = v_42; fault_b = len_head_1; goto done; }
+	float v_46 = head_1[v_42];
+	float flow_6 = flow_5 + (v_45 * v_46);
+	// studied.go:256
+	float weight_6 = weight_5 + v_45;
+	// studied.go:258
+	if (!(v_8 < ((ulong)len_next_1))) { fault_site = 5; fault_a = item_x; fault_b = len_next_1; goto done; }
+	next_1[item_x] = flow_6 / weight_6;
+b8:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -34042,10881 +47172,6 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_gradeExams 851e6916 name=gradeExams module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=marks
-//		link path=1 to=sheets
-//		link path=2 to=key
-//		link path=3 to=points
-//	node marks size=4 direct written
-//	node sheets size=1 direct read
-//	node key size=1 direct read
-//	node points size=4 direct read
-//	input len(key) kind=length node=key
-//	input len(sheets) kind=length node=sheets
-//	input len(points) kind=length node=points
-//	input len(marks) kind=length node=marks
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	input parts kind=parts
-//	input pass kind=pass
-//	site unseen.go line=17 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site unseen.go line=17 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site unseen.go line=24 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=29 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = add %1 1
-//	step %3 = mul %2 len(key)
-//	step %4 = sub len(sheets) %3
-//	step %5 = min %4 %3
-//	step %6 = atmost [0,max] len(sheets)
-//	step %7 = meet %3 %6
-//	step %8 = mul %1 len(key)
-//	step %9 = sub %7 %8
-//	step %10 = min %9 0
-//	step %11 = add %10 9223372036854775807
-//	step %12 = ifnatural len(key) %11
-//	step %13 = meet %9 %12
-//	step %14 = min %13 %8
-//	step %15 = max %8 0
-//	step %16 = atleast %3 %15
-//	step %17 = ifnatural %16 %3
-//	step %18 = meet %3 %17
-//	step %19 = meet %18 %6
-//	step %20 = atmost [0,max] %7
-//	step %21 = meet %8 %20
-//	step %22 = sub %19 %21
-//	step %23 = meet %22 len(key)
-//	step %24 = below [min,max] %23
-//	step %25 = union -1 %24
-//	step %26 = atleast %25 -1
-//	step %27 = add %26 1
-//	step %28 = below %27 %23
-//	step %29 = union -1 %28
-//	step %30 = fit %29 %26
-//	step %31 = meet %30 [-1,281474976710655]
-//	step %32 = meet %25 %31
-//	step %33 = add %32 1
-//	step %34 = below %33 %23
-//	step %35 = sub len(points) %34
-//	step %36 = sub %35 1
-//	step %37 = min %36 %34
-//	step %38 = sub len(marks) %1
-//	step %39 = sub %38 1
-//	step %40 = min %39 %1
-//	step %41 = sub %3 %8
-//	step %42 = meet %41 len(key)
-//	step %43 = below [min,max] %42
-//	step %44 = union -1 %43
-//	step %45 = atleast %44 -1
-//	step %46 = add %45 1
-//	step %47 = below %46 %42
-//	step %48 = union -1 %47
-//	step %49 = fit %48 %45
-//	step %50 = meet %49 [-1,281474976710655]
-//	step %51 = meet %44 %50
-//	step %52 = add %51 1
-//	step %53 = fit len(key) [-2147483648,2147483647]
-//	step %54 = meet %53 [-2147483648,2147483647]
-//	step %55 = below [-2147483648,2147483647] %54
-//	step %56 = union -1 %55
-//	step %57 = atleast %56 -1
-//	step %58 = add %57 1
-//	step %59 = below %58 %54
-//	step %60 = union -1 %59
-//	step %61 = fit %60 %57
-//	step %62 = meet %61 [-1,2147483646]
-//	step %63 = meet %56 %62
-//	step %64 = add %63 1
-//	step %65 = below %64 %54
-//	step %66 = sub %65 1
-//	step %67 = meet %63 %66
-//	step %68 = add %67 1
-//	step %69 = sub len(key) %68
-//	step %70 = mul -1 %67
-//	step %71 = add -1 %70
-//	step %72 = add %71 len(key)
-//	step %73 = meet %69 %72
-//	step %74 = mul len(points) 4
-//	step %75 = mul %67 4
-//	step %76 = add %75 4
-//	step %77 = sub %74 %76
-//	step %78 = mul -4 %67
-//	step %79 = add -4 %78
-//	step %80 = mul 4 len(points)
-//	step %81 = add %79 %80
-//	step %82 = meet %77 %81
-//	step %83 = max %54 0
-//	step %84 = sub %83 256
-//	step %85 = sub %83 16
-//	variant split entry=k_gradeExams_split disjoint only=gpu worth=%84 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%83 reach=16384 passes=2 partials=8 dims=xyz
-//+ per=1,1,1 local=2048
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param value of=len(key) size=8
-//		param buffer of=sheets
-//		param offset of=sheets size=8
-//		param buffer of=key
-//		param offset of=key size=8
-//		param buffer of=points
-//		param offset of=points size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param partials
-//		param buffer of=marks
-//		param offset of=marks size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %37 in [0,max]
-//		require %40 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require len(key) in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %52 in [-2147483648,2147483647]
-//		require %42 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %73 in [1,4611686018427387904]
-//		require %82 in [4,4611686018427387904]
-//		require %83 in [0,1073741824]
-//		fill node=marks count=grid.x
-//	variant staged entry=k_gradeExams_staged disjoint only=gpu threads=4 worth=%85 team=64 tile=64,1,1 dims=x per=1,1,1 local=11264
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=len(key) size=8
-//		param buffer of=sheets
-//		param offset of=sheets size=8
-//		param buffer of=key
-//		param offset of=key size=8
-//		param buffer of=points
-//		param offset of=points size=8
-//		param buffer of=marks
-//		param offset of=marks size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %37 in [0,max]
-//		require %40 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require len(key) in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %52 in [-2147483648,2147483647]
-//		require %42 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %73 in [1,4611686018427387904]
-//		require %82 in [4,4611686018427387904]
-//		require %83 in [0,1073741824]
-//		fill node=marks count=grid.x
-//	variant fast entry=k_gradeExams_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=len(key) size=8
-//		param origin of=x size=4
-//		param buffer of=sheets
-//		param offset of=sheets size=8
-//		param buffer of=key
-//		param offset of=key size=8
-//		param buffer of=points
-//		param offset of=points size=8
-//		param buffer of=marks
-//		param offset of=marks size=8
-//		param value of=grid.x size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %37 in [0,max]
-//		require %40 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require len(key) in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %52 in [-2147483648,2147483647]
-//		require %42 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		fill node=marks count=grid.x
-//	variant general entry=k_gradeExams_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(key) size=8
-//		param value of=len(sheets) size=8
-//		param buffer of=sheets
-//		param offset of=sheets size=8
-//		param buffer of=key
-//		param offset of=key size=8
-//		param value of=len(points) size=8
-//		param buffer of=points
-//		param offset of=points size=8
-//		param value of=len(marks) size=8
-//		param buffer of=marks
-//		param offset of=marks size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		fill node=marks count=grid.x
-
-//gokernel:code k_gradeExams_split go_gap go_rejoin go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_int4 go_load_int4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The split variant of gradeExams.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_gradeExams_split(
-	int scale,
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	long len_key_1,
-	global const uchar* restrict sheets_1buffer,
-	ulong sheets_1offset,
-	global const uchar* restrict key_1buffer,
-	ulong key_1offset,
-	global const uchar* restrict points_1buffer,
-	ulong points_1offset,
-	int origin_z,
-	int origin_y,
-	global uchar* partials,
-	global uchar* marks_1buffer,
-	ulong marks_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
-	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
-	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global int* partials_1 = (global int*)(partials);
-	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
-	local int parts_1[256] __attribute__((aligned(16)));
-	local int totals_1[256] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7;
-	int v_8;
-	int v_9;
-	int v_10;
-	int mark_1;
-	int v_11 = (int)(((uint)local_x) / 8U);
-	int v_12 = (int)((uint)1 << scale);
-	int v_13 = v_11 & (v_12 + (-1));
-	int v_14 = 256 >> scale;
-	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
-	int v_16 = (int)((uint)(group_x >> parts) << scale);
-	int v_17 = v_13 + v_16;
-	int v_18 = (int)size_x;
-	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	int v_20 = v_19 - v_16;
-	int v_21 = (int)((uint)1 << parts);
-	int v_22 = group_x & (v_21 + (-1));
-	bool v_23 = pass == 1;
-	bool v_24 = v_23 & (v_22 != 0);
-	bool v_25 = (v_17 < v_18) & (!v_24);
-	bool v_26 = v_15 == 0;
-	bool v_27 = v_23 & (v_25 & v_26);
-	int v_28 = (int)size_y;
-	// unseen.go:17
-	int v_29 = (int)len_key_1;
-	int v_30 = v_29 * v_19;
-	// unseen.go:16
-	int v_31 = (int)(max((long)((long)v_29), (long)0L));
-	bool v_32 = v_21 == 1;
-	bool v_33 = pass == 0;
-	if (!(v_24 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_34 = v_32 | v_33;
-	int v_35 = (v_25 & v_34) ? v_31 : 0;
-	int v_36 = v_15 + (v_14 * v_22);
-	int v_37 = v_14 * v_21;
-	if (!(0 < v_35)) { v_1 = 0; goto b4; }
-	// unseen.go:19
-	int v_38 = min((int)v_31, (int)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_30 * 1))))) & 15));
-	v_1 = v_38;
-b4:;
-	int v_39 = v_1 + ((v_35 - v_1) & (-8));
-	int v_40 = v_37 * 8;
-	int v_41 = v_1 + (v_36 * 8);
-	v_2 = v_41;
-	v_3 = 0;
-b5:;
-	if (!(v_2 < v_39)) goto b7;
-	uint2 v_42 = go_load_uchar8(sheets_1 + v_30 + v_2, 8);
-	uchar v_43 = (uchar)(v_42.s0 >> 0);
-	uchar v_44 = (uchar)(v_42.s0 >> 8);
-	uchar v_45 = (uchar)(v_42.s0 >> 16);
-	uchar v_46 = (uchar)(v_42.s0 >> 24);
-	uchar v_47 = (uchar)(v_42.s1 >> 0);
-	uchar v_48 = (uchar)(v_42.s1 >> 8);
-	uchar v_49 = (uchar)(v_42.s1 >> 16);
-	uchar v_50 = (uchar)(v_42.s1 >> 24);
-	// unseen.go:23
-	long v_51 = (long)(v_2 + (-1));
-	uint2 v_52 = go_load_uchar8(key_1 + ((long)((ulong)v_51 + (ulong)1L)), 8);
-	// unseen.go:24
-	long v_53 = (long)((ulong)((long)((ulong)v_51 * (ulong)4L)) + (ulong)4L);
-	int4 v_54 = go_load_int4((global const int*)((global const uchar*)points_1 + v_53), 4);
-	int4 v_55 = go_load_int4((global const int*)((global const uchar*)points_1 + v_53 + 16), 4);
-	// unseen.go:20
-	int v_56 = (v_43 == ((uchar)32)) ? v_3 : ((v_43 == ((uchar)(v_52.s0 >> 0))) ? ((int)((uint)v_3 + (uint)v_54.s0)) : ((int)((uint)v_3 + (uint)(-1))));
-	int v_57 = (v_44 == ((uchar)32)) ? v_56 : ((v_44 == ((uchar)(v_52.s0 >> 8))) ? ((int)((uint)v_54.s1 + (uint)v_56)) : ((int)((uint)v_56 + (uint)(-1))));
-	int v_58 = (v_45 == ((uchar)32)) ? v_57 : ((v_45 == ((uchar)(v_52.s0 >> 16))) ? ((int)((uint)v_54.s2 + (uint)v_57)) : ((int)((uint)v_57 + (uint)(-1))));
-	int v_59 = (v_46 == ((uchar)32)) ? v_58 : ((v_46 == ((uchar)(v_52.s0 >> 24))) ? ((int)((uint)v_54.s3 + (uint)v_58)) : ((int)((uint)v_58 + (uint)(-1))));
-	int v_60 = (v_47 == ((uchar)32)) ? v_59 : ((v_47 == ((uchar)(v_52.s1 >> 0))) ? ((int)((uint)v_55.s0 + (uint)v_59)) : ((int)((uint)v_59 + (uint)(-1))));
-	int v_61 = (v_48 == ((uchar)32)) ? v_60 : ((v_48 == ((uchar)(v_52.s1 >> 8))) ? ((int)((uint)v_55.s1 + (uint)v_60)) : ((int)((uint)v_60 + (uint)(-1))));
-	int v_62 = (v_49 == ((uchar)32)) ? v_61 : ((v_49 == ((uchar)(v_52.s1 >> 16))) ? ((int)((uint)v_55.s2 + (uint)v_61)) : ((int)((uint)v_61 + (uint)(-1))));
-	int v_63 = (v_50 == ((uchar)32)) ? v_62 : ((v_50 == ((uchar)(v_52.s1 >> 24))) ? ((int)((uint)v_55.s3 + (uint)v_62)) : ((int)((uint)v_62 + (uint)(-1))));
-	int v_64 = v_40 + v_2;
-	v_2 = v_64;
-	v_3 = v_63;
-	goto b5;
-b7:;
-	int v_65 = v_36 + v_39;
-	int v_66 = v_35 + v_1;
-	v_4 = v_65;
-	v_5 = v_3;
-b8:;
-	if (!(v_4 < v_66)) goto b10;
-	int v_67 = (v_4 < v_35) ? v_4 : (v_4 - v_35);
-	// unseen.go:19
-	uchar v_68 = *(sheets_1 + v_30 + v_67);
-	// unseen.go:23
-	long v_69 = (long)(v_67 + (-1));
-	uchar v_70 = *(key_1 + ((long)((ulong)v_69 + (ulong)1L)));
-	// unseen.go:24
-	int v_71 = *((global const int*)((global const uchar*)points_1 + ((long)((ulong)((long)((ulong)v_69 * (ulong)4L)) + (ulong)4L))));
-	// unseen.go:20
-	int v_72 = (v_68 == ((uchar)32)) ? v_5 : ((v_68 == v_70) ? ((int)((uint)v_5 + (uint)v_71)) : ((int)((uint)v_5 + (uint)(-1))));
-	int v_73 = v_37 + v_4;
-	v_4 = v_73;
-	v_5 = v_72;
-	goto b8;
-b10:;
-	int v_74 = v_34 ? 0 : v_21;
-	v_6 = v_15;
-	v_7 = v_5;
-b11:;
-	if (!(v_6 < v_74)) goto b13;
-	int v_75 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
-	int v_76 = *(partials_1 + (long)(v_13 + (v_6 + v_75)) * 2);
-	int v_77 = (int)((uint)v_7 + (uint)v_76);
-	int v_78 = v_14 + v_6;
-	v_6 = v_78;
-	v_7 = v_77;
-	goto b11;
-b13:;
-	parts_1[local_x] = v_7;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_79 = v_12 * 8;
-	if (!(local_x < v_79)) goto b18;
-	int v_80 = local_x + v_79;
-	v_8 = v_80;
-	v_9 = v_7;
-b15:;
-	if (!(v_8 < 256)) goto b17;
-	int v_81 = parts_1[v_8];
-	int v_82 = (int)((uint)v_9 + (uint)v_81);
-	int v_83 = v_79 + v_8;
-	v_8 = v_83;
-	v_9 = v_82;
-	goto b15;
-b17:;
-	totals_1[local_x] = v_9;
-b18:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_84 = v_20 * 8;
-	int v_85 = totals_1[v_84];
-	v_10 = 1;
-	mark_1 = v_85;
-b19:;
-	if (!(v_10 < 8)) goto b21;
-	int v_86 = *(totals_1 + (v_84 + v_10));
-	int v_87 = (int)((uint)mark_1 + (uint)v_86);
-	int v_88 = v_10 + 1;
-	v_10 = v_88;
-	mark_1 = v_87;
-	goto b19;
-b21:;
-	// unseen.go:16
-	if (!v_33) goto b25;
-	if (!v_26) goto b24;
-	// unseen.go:20
-	int v_89 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
-	*(partials_1 + (long)v_89 * 2) = mark_1;
-b24:;
-	goto b28;
-b25:;
-	// unseen.go:29
-	int v_90 = max((int)mark_1, (int)0);
-	if (!v_27) goto b27;
-	marks_1[v_19] = v_90;
-b27:;
-b28:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code k_gradeExams_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_int4 go_load_int4 go_aliased_uint2
-#pragma OPENCL FP_CONTRACT OFF
-
-// The staged variant of gradeExams.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_gradeExams_staged(
-	int origin_x,
-	long size_x,
-	long len_key_1,
-	global const uchar* restrict sheets_1buffer,
-	ulong sheets_1offset,
-	global const uchar* restrict key_1buffer,
-	ulong key_1offset,
-	global const uchar* restrict points_1buffer,
-	ulong points_1offset,
-	global uchar* marks_1buffer,
-	ulong marks_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
-	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
-	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
-	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
-	local uchar tile_1[9216] __attribute__((aligned(16)));
-	local uchar tile_2[1024] __attribute__((aligned(16)));
-	local int tile_3[256] __attribute__((aligned(16)));
-	int v_1;
-	int mark_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7 = group_x * 64;
-	int v_8 = local_x + v_7;
-	int v_9 = (int)size_x;
-	int v_10 = v_9 + (-1);
-	int v_11 = min((int)v_8, (int)v_10);
-	bool v_12 = v_8 < v_9;
-	// unseen.go:17
-	int v_13 = (int)len_key_1;
-	// unseen.go:16
-	int v_14 = (int)(max((long)((long)v_13), (long)0L));
-	int v_15 = (0 < v_14) ? (-128) : 0;
-	v_1 = v_15;
-	mark_1 = 0;
-b1:;
-	if (!(v_1 < v_14)) goto b9;
-	go_rejoin;
-	uint v_16 = (uint)local_x;
-	int v_17 = (int)(v_16 / 8U);
-	int v_18 = (local_x & 7) * 16;
-	int v_19 = v_18 + (v_17 * 144);
-	int v_20 = v_1 + 128;
-	int v_21 = v_7 + v_17;
-	int v_22 = v_18 + v_20;
-	int v_23 = v_14 - v_22;
-	int v_24 = v_14 + (-1);
-	int v_25 = min((int)v_22, (int)v_24);
-	// unseen.go:19
-	uint4 v_26 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_25, v_23);
-	uchar v_27 = (uchar)(v_26.s0 >> 0);
-	uchar v_28 = (uchar)(v_26.s0 >> 8);
-	uchar v_29 = (uchar)(v_26.s0 >> 16);
-	uchar v_30 = (uchar)(v_26.s0 >> 24);
-	uchar v_31 = (uchar)(v_26.s1 >> 0);
-	uchar v_32 = (uchar)(v_26.s1 >> 8);
-	uchar v_33 = (uchar)(v_26.s1 >> 16);
-	uchar v_34 = (uchar)(v_26.s1 >> 24);
-	uchar v_35 = (uchar)(v_26.s2 >> 0);
-	uchar v_36 = (uchar)(v_26.s2 >> 8);
-	uchar v_37 = (uchar)(v_26.s2 >> 16);
-	uchar v_38 = (uchar)(v_26.s2 >> 24);
-	uchar v_39 = (uchar)(v_26.s3 >> 0);
-	uchar v_40 = (uchar)(v_26.s3 >> 8);
-	uchar v_41 = (uchar)(v_26.s3 >> 16);
-	uchar v_42 = (uchar)(v_26.s3 >> 24);
-	int v_43 = v_18 + ((v_17 + 8) * 144);
-	uint4 v_44 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_25, v_23);
-	uchar v_45 = (uchar)(v_44.s0 >> 0);
-	uchar v_46 = (uchar)(v_44.s0 >> 8);
-	uchar v_47 = (uchar)(v_44.s0 >> 16);
-	uchar v_48 = (uchar)(v_44.s0 >> 24);
-	uchar v_49 = (uchar)(v_44.s1 >> 0);
-	uchar v_50 = (uchar)(v_44.s1 >> 8);
-	uchar v_51 = (uchar)(v_44.s1 >> 16);
-	uchar v_52 = (uchar)(v_44.s1 >> 24);
-	uchar v_53 = (uchar)(v_44.s2 >> 0);
-	uchar v_54 = (uchar)(v_44.s2 >> 8);
-	uchar v_55 = (uchar)(v_44.s2 >> 16);
-	uchar v_56 = (uchar)(v_44.s2 >> 24);
-	uchar v_57 = (uchar)(v_44.s3 >> 0);
-	uchar v_58 = (uchar)(v_44.s3 >> 8);
-	uchar v_59 = (uchar)(v_44.s3 >> 16);
-	uchar v_60 = (uchar)(v_44.s3 >> 24);
-	int v_61 = v_18 + ((v_17 + 16) * 144);
-	uint4 v_62 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_25, v_23);
-	uchar v_63 = (uchar)(v_62.s0 >> 0);
-	uchar v_64 = (uchar)(v_62.s0 >> 8);
-	uchar v_65 = (uchar)(v_62.s0 >> 16);
-	uchar v_66 = (uchar)(v_62.s0 >> 24);
-	uchar v_67 = (uchar)(v_62.s1 >> 0);
-	uchar v_68 = (uchar)(v_62.s1 >> 8);
-	uchar v_69 = (uchar)(v_62.s1 >> 16);
-	uchar v_70 = (uchar)(v_62.s1 >> 24);
-	uchar v_71 = (uchar)(v_62.s2 >> 0);
-	uchar v_72 = (uchar)(v_62.s2 >> 8);
-	uchar v_73 = (uchar)(v_62.s2 >> 16);
-	uchar v_74 = (uchar)(v_62.s2 >> 24);
-	uchar v_75 = (uchar)(v_62.s3 >> 0);
-	uchar v_76 = (uchar)(v_62.s3 >> 8);
-	uchar v_77 = (uchar)(v_62.s3 >> 16);
-	uchar v_78 = (uchar)(v_62.s3 >> 24);
-	int v_79 = v_18 + ((v_17 + 24) * 144);
-	uint4 v_80 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_25, v_23);
-	uchar v_81 = (uchar)(v_80.s0 >> 0);
-	uchar v_82 = (uchar)(v_80.s0 >> 8);
-	uchar v_83 = (uchar)(v_80.s0 >> 16);
-	uchar v_84 = (uchar)(v_80.s0 >> 24);
-	uchar v_85 = (uchar)(v_80.s1 >> 0);
-	uchar v_86 = (uchar)(v_80.s1 >> 8);
-	uchar v_87 = (uchar)(v_80.s1 >> 16);
-	uchar v_88 = (uchar)(v_80.s1 >> 24);
-	uchar v_89 = (uchar)(v_80.s2 >> 0);
-	uchar v_90 = (uchar)(v_80.s2 >> 8);
-	uchar v_91 = (uchar)(v_80.s2 >> 16);
-	uchar v_92 = (uchar)(v_80.s2 >> 24);
-	uchar v_93 = (uchar)(v_80.s3 >> 0);
-	uchar v_94 = (uchar)(v_80.s3 >> 8);
-	uchar v_95 = (uchar)(v_80.s3 >> 16);
-	uchar v_96 = (uchar)(v_80.s3 >> 24);
-	int v_97 = v_18 + ((v_17 + 32) * 144);
-	uint4 v_98 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_25, v_23);
-	uchar v_99 = (uchar)(v_98.s0 >> 0);
-	uchar v_100 = (uchar)(v_98.s0 >> 8);
-	uchar v_101 = (uchar)(v_98.s0 >> 16);
-	uchar v_102 = (uchar)(v_98.s0 >> 24);
-	uchar v_103 = (uchar)(v_98.s1 >> 0);
-	uchar v_104 = (uchar)(v_98.s1 >> 8);
-	uchar v_105 = (uchar)(v_98.s1 >> 16);
-	uchar v_106 = (uchar)(v_98.s1 >> 24);
-	uchar v_107 = (uchar)(v_98.s2 >> 0);
-	uchar v_108 = (uchar)(v_98.s2 >> 8);
-	uchar v_109 = (uchar)(v_98.s2 >> 16);
-	uchar v_110 = (uchar)(v_98.s2 >> 24);
-	uchar v_111 = (uchar)(v_98.s3 >> 0);
-	uchar v_112 = (uchar)(v_98.s3 >> 8);
-	uchar v_113 = (uchar)(v_98.s3 >> 16);
-	uchar v_114 = (uchar)(v_98.s3 >> 24);
-	int v_115 = v_18 + ((v_17 + 40) * 144);
-	uint4 v_116 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_25, v_23);
-	uchar v_117 = (uchar)(v_116.s0 >> 0);
-	uchar v_118 = (uchar)(v_116.s0 >> 8);
-	uchar v_119 = (uchar)(v_116.s0 >> 16);
-	uchar v_120 = (uchar)(v_116.s0 >> 24);
-	uchar v_121 = (uchar)(v_116.s1 >> 0);
-	uchar v_122 = (uchar)(v_116.s1 >> 8);
-	uchar v_123 = (uchar)(v_116.s1 >> 16);
-	uchar v_124 = (uchar)(v_116.s1 >> 24);
-	uchar v_125 = (uchar)(v_116.s2 >> 0);
-	uchar v_126 = (uchar)(v_116.s2 >> 8);
-	uchar v_127 = (uchar)(v_116.s2 >> 16);
-	uchar v_128 = (uchar)(v_116.s2 >> 24);
-	uchar v_129 = (uchar)(v_116.s3 >> 0);
-	uchar v_130 = (uchar)(v_116.s3 >> 8);
-	uchar v_131 = (uchar)(v_116.s3 >> 16);
-	uchar v_132 = (uchar)(v_116.s3 >> 24);
-	int v_133 = v_18 + ((v_17 + 48) * 144);
-	uint4 v_134 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_25, v_23);
-	uchar v_135 = (uchar)(v_134.s0 >> 0);
-	uchar v_136 = (uchar)(v_134.s0 >> 8);
-	uchar v_137 = (uchar)(v_134.s0 >> 16);
-	uchar v_138 = (uchar)(v_134.s0 >> 24);
-	uchar v_139 = (uchar)(v_134.s1 >> 0);
-	uchar v_140 = (uchar)(v_134.s1 >> 8);
-	uchar v_141 = (uchar)(v_134.s1 >> 16);
-	uchar v_142 = (uchar)(v_134.s1 >> 24);
-	uchar v_143 = (uchar)(v_134.s2 >> 0);
-	uchar v_144 = (uchar)(v_134.s2 >> 8);
-	uchar v_145 = (uchar)(v_134.s2 >> 16);
-	uchar v_146 = (uchar)(v_134.s2 >> 24);
-	uchar v_147 = (uchar)(v_134.s3 >> 0);
-	uchar v_148 = (uchar)(v_134.s3 >> 8);
-	uchar v_149 = (uchar)(v_134.s3 >> 16);
-	uchar v_150 = (uchar)(v_134.s3 >> 24);
-	int v_151 = v_18 + ((v_17 + 56) * 144);
-	uint4 v_152 = go_load_uchar16(sheets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_25, v_23);
-	uchar v_153 = (uchar)(v_152.s0 >> 0);
-	uchar v_154 = (uchar)(v_152.s0 >> 8);
-	uchar v_155 = (uchar)(v_152.s0 >> 16);
-	uchar v_156 = (uchar)(v_152.s0 >> 24);
-	uchar v_157 = (uchar)(v_152.s1 >> 0);
-	uchar v_158 = (uchar)(v_152.s1 >> 8);
-	uchar v_159 = (uchar)(v_152.s1 >> 16);
-	uchar v_160 = (uchar)(v_152.s1 >> 24);
-	uchar v_161 = (uchar)(v_152.s2 >> 0);
-	uchar v_162 = (uchar)(v_152.s2 >> 8);
-	uchar v_163 = (uchar)(v_152.s2 >> 16);
-	uchar v_164 = (uchar)(v_152.s2 >> 24);
-	uchar v_165 = (uchar)(v_152.s3 >> 0);
-	uchar v_166 = (uchar)(v_152.s3 >> 8);
-	uchar v_167 = (uchar)(v_152.s3 >> 16);
-	uchar v_168 = (uchar)(v_152.s3 >> 24);
-	int v_169 = v_18 + (v_17 * 128);
-	// unseen.go:23
-	uint4 v_170 = go_load_uchar16(key_1 + ((long)((ulong)((long)(v_25 + (-1))) + (ulong)1L)), (0 < (1 - v_17)) ? v_23 : 0);
-	uchar v_171 = (uchar)(v_170.s0 >> 0);
-	uchar v_172 = (uchar)(v_170.s0 >> 8);
-	uchar v_173 = (uchar)(v_170.s0 >> 16);
-	uchar v_174 = (uchar)(v_170.s0 >> 24);
-	uchar v_175 = (uchar)(v_170.s1 >> 0);
-	uchar v_176 = (uchar)(v_170.s1 >> 8);
-	uchar v_177 = (uchar)(v_170.s1 >> 16);
-	uchar v_178 = (uchar)(v_170.s1 >> 24);
-	uchar v_179 = (uchar)(v_170.s2 >> 0);
-	uchar v_180 = (uchar)(v_170.s2 >> 8);
-	uchar v_181 = (uchar)(v_170.s2 >> 16);
-	uchar v_182 = (uchar)(v_170.s2 >> 24);
-	uchar v_183 = (uchar)(v_170.s3 >> 0);
-	uchar v_184 = (uchar)(v_170.s3 >> 8);
-	uchar v_185 = (uchar)(v_170.s3 >> 16);
-	uchar v_186 = (uchar)(v_170.s3 >> 24);
-	int v_187 = (int)(v_16 / 32U);
-	int v_188 = (local_x & 31) * 4;
-	int v_189 = v_188 + (v_187 * 128);
-	int v_190 = v_20 + v_188;
-	// unseen.go:24
-	long v_191 = (long)((ulong)((long)((ulong)((long)((min((int)v_24, (int)v_190)) + (-1))) * (ulong)4L)) + (ulong)4L);
-	int4 v_192 = go_load_int4((global const int*)((global const uchar*)points_1 + v_191), (0 < (1 - v_187)) ? (v_14 - v_190) : 0);
-	int v_193 = v_192.s0;
-	int v_194 = v_192.s1;
-	int v_195 = v_192.s2;
-	int v_196 = v_192.s3;
-	if (!(0 <= v_1)) { v_6 = mark_1; goto b8; }
-	int v_197 = max((int)(min((int)(v_14 - v_1), (int)128)), (int)0);
-	int v_198 = v_1 + v_197;
-	int v_199 = v_1 + (v_197 & (-8));
-	v_2 = v_1;
-	v_3 = mark_1;
-b4:;
-	if (!(v_2 < v_199)) { v_4 = v_199; v_5 = v_3; goto b6; }
-	int v_200 = v_2 - v_1;
-	uint2 v_201 = *(local go_aliased_uint2*)(tile_1 + (v_200 + (local_x * 144)));
-	uchar v_202 = (uchar)(v_201.s0 >> 0);
-	uchar v_203 = (uchar)(v_201.s0 >> 8);
-	uchar v_204 = (uchar)(v_201.s0 >> 16);
-	uchar v_205 = (uchar)(v_201.s0 >> 24);
-	uchar v_206 = (uchar)(v_201.s1 >> 0);
-	uchar v_207 = (uchar)(v_201.s1 >> 8);
-	uchar v_208 = (uchar)(v_201.s1 >> 16);
-	uchar v_209 = (uchar)(v_201.s1 >> 24);
-	uint2 v_210 = *(local go_aliased_uint2*)(tile_2 + v_200);
-	int4 v_211 = *(local go_aliased_int4*)(tile_3 + v_200);
-	int4 v_212 = *(local go_aliased_int4*)(tile_3 + v_200 + 4);
-	// unseen.go:20
-	int v_213 = (v_202 == ((uchar)32)) ? v_3 : ((v_202 == ((uchar)(v_210.s0 >> 0))) ? ((int)((uint)v_3 + (uint)v_211.s0)) : ((int)((uint)v_3 + (uint)(-1))));
-	int v_214 = (v_203 == ((uchar)32)) ? v_213 : ((v_203 == ((uchar)(v_210.s0 >> 8))) ? ((int)((uint)v_211.s1 + (uint)v_213)) : ((int)((uint)v_213 + (uint)(-1))));
-	int v_215 = (v_204 == ((uchar)32)) ? v_214 : ((v_204 == ((uchar)(v_210.s0 >> 16))) ? ((int)((uint)v_211.s2 + (uint)v_214)) : ((int)((uint)v_214 + (uint)(-1))));
-	int v_216 = (v_205 == ((uchar)32)) ? v_215 : ((v_205 == ((uchar)(v_210.s0 >> 24))) ? ((int)((uint)v_211.s3 + (uint)v_215)) : ((int)((uint)v_215 + (uint)(-1))));
-	int v_217 = (v_206 == ((uchar)32)) ? v_216 : ((v_206 == ((uchar)(v_210.s1 >> 0))) ? ((int)((uint)v_212.s0 + (uint)v_216)) : ((int)((uint)v_216 + (uint)(-1))));
-	int v_218 = (v_207 == ((uchar)32)) ? v_217 : ((v_207 == ((uchar)(v_210.s1 >> 8))) ? ((int)((uint)v_212.s1 + (uint)v_217)) : ((int)((uint)v_217 + (uint)(-1))));
-	int v_219 = (v_208 == ((uchar)32)) ? v_218 : ((v_208 == ((uchar)(v_210.s1 >> 16))) ? ((int)((uint)v_212.s2 + (uint)v_218)) : ((int)((uint)v_218 + (uint)(-1))));
-	int v_220 = (v_209 == ((uchar)32)) ? v_219 : ((v_209 == ((uchar)(v_210.s1 >> 24))) ? ((int)((uint)v_212.s3 + (uint)v_219)) : ((int)((uint)v_219 + (uint)(-1))));
-	int v_221 = v_2 + 8;
-	v_2 = v_221;
-	v_3 = v_220;
-	goto b4;
-b6:;
-	if (!(v_4 < v_198)) { v_6 = v_5; goto b8; }
-	int v_222 = v_4 - v_1;
-	uchar v_223 = *(tile_1 + (v_222 + (local_x * 144)));
-	uchar v_224 = tile_2[v_222];
-	int v_225 = tile_3[v_222];
-	int v_226 = (v_223 == ((uchar)32)) ? v_5 : ((v_223 == v_224) ? ((int)((uint)v_5 + (uint)v_225)) : ((int)((uint)v_5 + (uint)(-1))));
-	int v_227 = v_4 + 1;
-	v_4 = v_227;
-	v_5 = v_226;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_uint4*)(tile_1 + v_19) = v_26;
-	*(local go_aliased_uint4*)(tile_1 + v_43) = v_44;
-	*(local go_aliased_uint4*)(tile_1 + v_61) = v_62;
-	*(local go_aliased_uint4*)(tile_1 + v_79) = v_80;
-	*(local go_aliased_uint4*)(tile_1 + v_97) = v_98;
-	*(local go_aliased_uint4*)(tile_1 + v_115) = v_116;
-	*(local go_aliased_uint4*)(tile_1 + v_133) = v_134;
-	*(local go_aliased_uint4*)(tile_1 + v_151) = v_152;
-	*(local go_aliased_uint4*)(tile_2 + v_169) = v_170;
-	*(local go_aliased_int4*)(tile_3 + v_189) = v_192;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_20;
-	mark_1 = v_6;
-	goto b1;
-b9:;
-	// unseen.go:29
-	int v_228 = max((int)mark_1, (int)0);
-	if (!v_12) goto b11;
-	marks_1[v_11] = v_228;
-b11:;
-}
-
-//gokernel:code k_gradeExams_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of gradeExams.
-kernel void k_gradeExams_fast(
-	long len_key_1,
-	int origin_x,
-	global const uchar* restrict sheets_1buffer,
-	ulong sheets_1offset,
-	global const uchar* restrict key_1buffer,
-	ulong key_1offset,
-	global const uchar* restrict points_1buffer,
-	ulong points_1offset,
-	global uchar* restrict marks_1buffer,
-	ulong marks_1offset,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
-	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
-	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
-	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
-	if (item_x >= (int)size_x) return;
-	int mark_1;
-	int rangeindex_1;
-	int v_1;
-	// unseen.go:17
-	int v_2 = (int)len_key_1;
-	int v_3 = v_2 * item_x;
-	int v_4 = (v_2 * (item_x + 1)) - v_3;
-	mark_1 = 0;
-	rangeindex_1 = -1;
-b1:;
-	// unseen.go:16
-	int v_5 = rangeindex_1 + 1;
-	if (!(v_5 < v_4)) goto b7;
-	// unseen.go:19
-	uchar v_6 = *(sheets_1 + v_3 + rangeindex_1 + 1);
-	// unseen.go:20
-	if (v_6 == ((uchar)32)) { v_1 = mark_1; goto b6; }
-	// unseen.go:23
-	uchar v_7 = *(key_1 + rangeindex_1 + 1);
-	if (!(v_6 == v_7)) goto b5;
-	// unseen.go:24
-	int v_8 = *(points_1 + rangeindex_1 + 1);
-	int v_9 = (int)((uint)mark_1 + (uint)v_8);
-	v_1 = v_9;
-	goto b6;
-b5:;
-	// unseen.go:26
-	int v_10 = (int)((uint)mark_1 + (uint)(-1));
-	v_1 = v_10;
-b6:;
-	mark_1 = v_1;
-	rangeindex_1 = v_5;
-	goto b1;
-b7:;
-	// unseen.go:29
-	marks_1[item_x] = max((int)mark_1, (int)0);
-}
-
-//gokernel:code k_gradeExams_general go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of gradeExams.
-kernel void k_gradeExams_general(
-	long origin_x,
-	long len_key_1,
-	long len_sheets_1,
-	global const uchar* sheets_1buffer,
-	ulong sheets_1offset,
-	global const uchar* key_1buffer,
-	ulong key_1offset,
-	long len_points_1,
-	global const uchar* points_1buffer,
-	ulong points_1offset,
-	long len_marks_1,
-	global uchar* marks_1buffer,
-	ulong marks_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* sheets_1 = (global const uchar*)(sheets_1buffer + sheets_1offset);
-	global const uchar* key_1 = (global const uchar*)(key_1buffer + key_1offset);
-	global const int* points_1 = (global const int*)(points_1buffer + points_1offset);
-	global int* marks_1 = (global int*)(marks_1buffer + marks_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	int mark_1;
-	long rangeindex_1;
-	int v_1;
-	// unseen.go:17
-	long v_2 = (long)((ulong)item_x * (ulong)len_key_1);
-	long v_3 = (long)((ulong)(item_x + 1L) * (ulong)len_key_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(v_4 <= ((ulong)len_sheets_1))) { fault_site = 1; fault_a = v_3; fault_b = len_sheets_1; goto done; }
-	if (!(((ulong)v_2) <= v_4)) { fault_site = 2; fault_a = v_2; fault_b = v_3; goto done; }
-	long v_5 = v_3 - v_2;
-	mark_1 = 0;
-	rangeindex_1 = -1L;
-b1:;
-	// unseen.go:16
-	long v_6 = rangeindex_1 + 1L;
-	if (!(v_6 < v_5)) goto b7;
-	// unseen.go:19
-	ulong v_7 = (ulong)v_6;
-	uchar v_8 = *(sheets_1 + v_2 + rangeindex_1 + 1);
-	// unseen.go:20
-	if (v_8 == ((uchar)32)) { v_1 = mark_1; goto b6; }
-	// unseen.go:23
-	uchar v_9 = *(key_1 + rangeindex_1 + 1);
-	if (!(v_8 == v_9)) goto b5;
-	// unseen.go:24
-	if (!(v_7 < ((ulong)len_points_1))) { fault_site = 3; fault_a = v_6; fault_b = len_points_1; goto done; }
-	int v_10 = *(points_1 + rangeindex_1 + 1);
-	int v_11 = (int)((uint)mark_1 + (uint)v_10);
-	v_1 = v_11;
-	goto b6;
-b5:;
-	// unseen.go:26
-	int v_12 = (int)((uint)mark_1 + (uint)(-1));
-	v_1 = v_12;
-b6:;
-	mark_1 = v_1;
-	rangeindex_1 = v_6;
-	goto b1;
-b7:;
-	// unseen.go:29
-	if (!(((ulong)item_x) < ((ulong)len_marks_1))) { fault_site = 4; fault_a = item_x; fault_b = len_marks_1; goto done; }
-	marks_1[item_x] = max((int)mark_1, (int)0);
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_reserves 9af2aac9 name=reserves module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=held
-//		link path=1 to=mortality
-//		link path=2 to=benefits
-//		link path=3 to=premiums
-//	node held size=4 direct written
-//	node mortality size=4 direct read
-//	node benefits size=4 direct read
-//	node premiums size=4 direct read
-//	input months kind=scalar offset=96 size=8 signed
-//	input len(mortality) kind=length node=mortality
-//	input len(benefits) kind=length node=benefits
-//	input discount kind=scalar offset=104 size=4
-//	input len(premiums) kind=length node=premiums
-//	input len(held) kind=length node=held
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site unseen.go line=40 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=41 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=42 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = mul %1 months
-//	step %3 = add months -1
-//	step %4 = union %3 [-1,9223372036854775806]
-//	step %5 = atmost %4 %3
-//	step %6 = atleast %5 0
-//	step %7 = add %6 -1
-//	step %8 = union %3 %7
-//	step %9 = fit %8 %5
-//	step %10 = meet %4 %9
-//	step %11 = atleast %10 0
-//	step %12 = add %2 %11
-//	step %13 = sub len(mortality) %12
-//	step %14 = sub %13 1
-//	step %15 = min %14 %12
-//	step %16 = sub len(benefits) %1
-//	step %17 = sub %16 1
-//	step %18 = min %17 %1
-//	step %19 = below [0,max] len(benefits)
-//	step %20 = meet %1 %19
-//	step %21 = sub len(premiums) %20
-//	step %22 = sub %21 1
-//	step %23 = min %22 %20
-//	step %24 = below [0,max] len(mortality)
-//	step %25 = meet %12 %24
-//	step %26 = sub len(held) %25
-//	step %27 = sub %26 1
-//	step %28 = min %27 %25
-//	step %29 = add %11 -1
-//	step %30 = fit months [-2147483648,2147483647]
-//	step %31 = meet %30 [-2147483648,2147483647]
-//	step %32 = max %31 0
-//	step %33 = sub %32 16
-//	variant staged entry=k_reserves_staged disjoint only=gpu threads=4 worth=%33 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=months size=8
-//		param buffer of=mortality
-//		param offset of=mortality size=8
-//		param buffer of=benefits
-//		param offset of=benefits size=8
-//		param buffer of=premiums
-//		param offset of=premiums size=8
-//		param value of=discount size=4
-//		param buffer of=held
-//		param offset of=held size=8
-//		require %15 in [0,max]
-//		require %18 in [0,max]
-//		require %23 in [0,max]
-//		require %28 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %12 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require months in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require %32 in [0,1073741824]
-//	variant fast entry=k_reserves_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=months size=8
-//		param origin of=x size=4
-//		param buffer of=mortality
-//		param offset of=mortality size=8
-//		param buffer of=benefits
-//		param offset of=benefits size=8
-//		param buffer of=premiums
-//		param offset of=premiums size=8
-//		param value of=discount size=4
-//		param buffer of=held
-//		param offset of=held size=8
-//		param value of=grid.x size=8
-//		require %15 in [0,max]
-//		require %18 in [0,max]
-//		require %23 in [0,max]
-//		require %28 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %12 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require months in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//	variant general entry=k_reserves_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=months size=8
-//		param value of=len(mortality) size=8
-//		param buffer of=mortality
-//		param offset of=mortality size=8
-//		param value of=len(benefits) size=8
-//		param buffer of=benefits
-//		param offset of=benefits size=8
-//		param value of=len(premiums) size=8
-//		param buffer of=premiums
-//		param offset of=premiums size=8
-//		param value of=discount size=4
-//		param value of=len(held) size=8
-//		param buffer of=held
-//		param offset of=held size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code go_load_float1
-// The first n elements, and zeros for the rest.
-float go_load_float1(global const float* p, int n)
-{
-	if (n >= 1 && (size_t)p % 4 == 0) return *(global const go_aliased_float*)p;
-	return (float)(n > 0 ? p[0] : (float)0);
-}
-
-//gokernel:code go_store_float1
-// Only the first n elements are stored.
-void go_store_float1(global float* p, int n, float v)
-{
-	if (n >= 1 && (size_t)p % 4 == 0) {
-		*(global go_aliased_float*)p = v;
-		return;
-	}
-	if (n > 0) p[0] = v;
-}
-
-//gokernel:code k_reserves_staged go_gap go_rejoin go_aliased_float go_load_float1 go_aliased_float4 go_store_float1
-#pragma OPENCL FP_CONTRACT OFF
-
-// The staged variant of reserves.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_reserves_staged(
-	int origin_x,
-	long size_x,
-	long months_1,
-	global const uchar* restrict mortality_1buffer,
-	ulong mortality_1offset,
-	global const uchar* restrict benefits_1buffer,
-	ulong benefits_1offset,
-	global const uchar* restrict premiums_1buffer,
-	ulong premiums_1offset,
-	float discount_1,
-	global uchar* held_1buffer,
-	ulong held_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* mortality_1 = (global const float*)(mortality_1buffer + mortality_1offset);
-	global const float* benefits_1 = (global const float*)(benefits_1buffer + benefits_1offset);
-	global const float* premiums_1 = (global const float*)(premiums_1buffer + premiums_1offset);
-	global float* held_1 = (global float*)(held_1buffer + held_1offset);
-	local float tile_1[1280] __attribute__((aligned(16)));
-	local float tile_2[1280] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	float v_3;
-	int v_4;
-	float v_5;
-	int v_6;
-	float v_7;
-	int v_8;
-	float v_9;
-	float v_10;
-	int v_11 = group_x * 64;
-	int v_12 = local_x + v_11;
-	int v_13 = (int)size_x;
-	int v_14 = v_13 + (-1);
-	int v_15 = min((int)v_12, (int)v_14);
-	bool v_16 = v_12 < v_13;
-	// unseen.go:37
-	int v_17 = (int)months_1;
-	int v_18 = v_17 * v_15;
-	// unseen.go:39
-	int v_19 = v_17 + (-1);
-	int v_20 = (int)(max((long)((long)v_17), (long)0L));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	bool v_21 = 0 < v_20;
-	if (!v_21) { v_1 = 0; goto b2; }
-	// unseen.go:40
-	int v_22 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_18 + v_19) * 4))) + (uint)4)) & 31;
-	int v_23 = min((int)v_20, (int)((int)(((uint)v_22) / 4U)));
-	v_1 = v_23;
-b2:;
-	v_2 = 0;
-	v_3 = 0.0f;
-b3:;
-	if (!(v_2 < v_1)) goto b7;
-	int v_24 = v_18 + ((int)((uint)v_19 + (uint)((int)((uint)v_2 * (uint)(-1)))));
-	float v_25 = mortality_1[v_24];
-	// unseen.go:41
-	float v_26 = benefits_1[v_15];
-	float v_27 = premiums_1[v_15];
-	float v_28 = (discount_1 * ((v_25 * v_26) + ((1.0f - v_25) * v_3))) - v_27;
-	if (!v_16) goto b6;
-	// unseen.go:42
-	held_1[v_24] = v_28;
-b6:;
-	// unseen.go:39
-	int v_29 = v_2 + 1;
-	v_2 = v_29;
-	v_3 = v_28;
-	goto b3;
-b7:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_30 = v_21 ? (-16) : 0;
-	v_4 = v_30;
-	v_5 = v_3;
-b8:;
-	if (!(v_4 < v_20)) goto b18;
-	go_rejoin;
-	int v_31 = (int)(((uint)local_x) / 16U);
-	int v_32 = local_x & 15;
-	int v_33 = v_32 + (v_31 * 20);
-	int v_34 = v_4 + 16;
-	int v_35 = v_11 + v_31;
-	int v_36 = v_13 - v_11;
-	int v_37 = v_36 - v_31;
-	// unseen.go:37
-	int v_38 = v_17 * (min((int)v_14, (int)v_35));
-	// unseen.go:40
-	int v_39 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_38) * 4))) + (uint)4)) & 31;
-	int v_40 = min((int)v_20, (int)((int)(((uint)v_39) / 4U)));
-	int v_41 = v_32 + (v_34 + v_40);
-	int v_42 = v_20 + (-1);
-	float v_43 = go_load_float1(mortality_1 + (v_38 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_41, (int)v_42)) * (uint)(-1)))))), v_20 - v_41);
-	float v_44 = v_43;
-	int v_45 = v_31 + 4;
-	int v_46 = v_32 + (v_45 * 20);
-	int v_47 = v_36 - v_45;
-	// unseen.go:37
-	int v_48 = v_17 * (min((int)v_14, (int)(v_35 + 4)));
-	// unseen.go:40
-	int v_49 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_48) * 4))) + (uint)4)) & 31;
-	int v_50 = min((int)v_20, (int)((int)(((uint)v_49) / 4U)));
-	int v_51 = v_32 + (v_34 + v_50);
-	float v_52 = go_load_float1(mortality_1 + (v_48 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_51)) * (uint)(-1)))))), v_20 - v_51);
-	float v_53 = v_52;
-	int v_54 = v_31 + 8;
-	int v_55 = v_32 + (v_54 * 20);
-	int v_56 = v_36 - v_54;
-	// unseen.go:37
-	int v_57 = v_17 * (min((int)v_14, (int)(v_35 + 8)));
-	// unseen.go:40
-	int v_58 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_57) * 4))) + (uint)4)) & 31;
-	int v_59 = min((int)v_20, (int)((int)(((uint)v_58) / 4U)));
-	int v_60 = v_32 + (v_34 + v_59);
-	float v_61 = go_load_float1(mortality_1 + (v_57 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_60)) * (uint)(-1)))))), v_20 - v_60);
-	float v_62 = v_61;
-	int v_63 = v_31 + 12;
-	int v_64 = v_32 + (v_63 * 20);
-	int v_65 = v_36 - v_63;
-	// unseen.go:37
-	int v_66 = v_17 * (min((int)v_14, (int)(v_35 + 12)));
-	// unseen.go:40
-	int v_67 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_66) * 4))) + (uint)4)) & 31;
-	int v_68 = min((int)v_20, (int)((int)(((uint)v_67) / 4U)));
-	int v_69 = v_32 + (v_34 + v_68);
-	float v_70 = go_load_float1(mortality_1 + (v_66 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_69)) * (uint)(-1)))))), v_20 - v_69);
-	float v_71 = v_70;
-	int v_72 = v_31 + 16;
-	int v_73 = v_32 + (v_72 * 20);
-	int v_74 = v_36 - v_72;
-	// unseen.go:37
-	int v_75 = v_17 * (min((int)v_14, (int)(v_35 + 16)));
-	// unseen.go:40
-	int v_76 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_75) * 4))) + (uint)4)) & 31;
-	int v_77 = min((int)v_20, (int)((int)(((uint)v_76) / 4U)));
-	int v_78 = v_32 + (v_34 + v_77);
-	float v_79 = go_load_float1(mortality_1 + (v_75 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_78)) * (uint)(-1)))))), v_20 - v_78);
-	float v_80 = v_79;
-	int v_81 = v_31 + 20;
-	int v_82 = v_32 + (v_81 * 20);
-	int v_83 = v_36 - v_81;
-	// unseen.go:37
-	int v_84 = v_17 * (min((int)v_14, (int)(v_35 + 20)));
-	// unseen.go:40
-	int v_85 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_84) * 4))) + (uint)4)) & 31;
-	int v_86 = min((int)v_20, (int)((int)(((uint)v_85) / 4U)));
-	int v_87 = v_32 + (v_34 + v_86);
-	float v_88 = go_load_float1(mortality_1 + (v_84 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_87)) * (uint)(-1)))))), v_20 - v_87);
-	float v_89 = v_88;
-	int v_90 = v_31 + 24;
-	int v_91 = v_32 + (v_90 * 20);
-	int v_92 = v_36 - v_90;
-	// unseen.go:37
-	int v_93 = v_17 * (min((int)v_14, (int)(v_35 + 24)));
-	// unseen.go:40
-	int v_94 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_93) * 4))) + (uint)4)) & 31;
-	int v_95 = min((int)v_20, (int)((int)(((uint)v_94) / 4U)));
-	int v_96 = v_32 + (v_34 + v_95);
-	float v_97 = go_load_float1(mortality_1 + (v_93 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_96)) * (uint)(-1)))))), v_20 - v_96);
-	float v_98 = v_97;
-	int v_99 = v_31 + 28;
-	int v_100 = v_32 + (v_99 * 20);
-	int v_101 = v_36 - v_99;
-	// unseen.go:37
-	int v_102 = v_17 * (min((int)v_14, (int)(v_35 + 28)));
-	// unseen.go:40
-	int v_103 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_102) * 4))) + (uint)4)) & 31;
-	int v_104 = min((int)v_20, (int)((int)(((uint)v_103) / 4U)));
-	int v_105 = v_32 + (v_34 + v_104);
-	float v_106 = go_load_float1(mortality_1 + (v_102 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_105)) * (uint)(-1)))))), v_20 - v_105);
-	float v_107 = v_106;
-	int v_108 = v_31 + 32;
-	int v_109 = v_32 + (v_108 * 20);
-	int v_110 = v_36 - v_108;
-	// unseen.go:37
-	int v_111 = v_17 * (min((int)v_14, (int)(v_35 + 32)));
-	// unseen.go:40
-	int v_112 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_111) * 4))) + (uint)4)) & 31;
-	int v_113 = min((int)v_20, (int)((int)(((uint)v_112) / 4U)));
-	int v_114 = v_32 + (v_34 + v_113);
-	float v_115 = go_load_float1(mortality_1 + (v_111 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_114)) * (uint)(-1)))))), v_20 - v_114);
-	float v_116 = v_115;
-	int v_117 = v_31 + 36;
-	int v_118 = v_32 + (v_117 * 20);
-	int v_119 = v_36 - v_117;
-	// unseen.go:37
-	int v_120 = v_17 * (min((int)v_14, (int)(v_35 + 36)));
-	// unseen.go:40
-	int v_121 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_120) * 4))) + (uint)4)) & 31;
-	int v_122 = min((int)v_20, (int)((int)(((uint)v_121) / 4U)));
-	int v_123 = v_32 + (v_34 + v_122);
-	float v_124 = go_load_float1(mortality_1 + (v_120 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_123)) * (uint)(-1)))))), v_20 - v_123);
-	float v_125 = v_124;
-	int v_126 = v_31 + 40;
-	int v_127 = v_32 + (v_126 * 20);
-	int v_128 = v_36 - v_126;
-	// unseen.go:37
-	int v_129 = v_17 * (min((int)v_14, (int)(v_35 + 40)));
-	// unseen.go:40
-	int v_130 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_129) * 4))) + (uint)4)) & 31;
-	int v_131 = min((int)v_20, (int)((int)(((uint)v_130) / 4U)));
-	int v_132 = v_32 + (v_34 + v_131);
-	float v_133 = go_load_float1(mortality_1 + (v_129 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_132)) * (uint)(-1)))))), v_20 - v_132);
-	float v_134 = v_133;
-	int v_135 = v_31 + 44;
-	int v_136 = v_32 + (v_135 * 20);
-	int v_137 = v_36 - v_135;
-	// unseen.go:37
-	int v_138 = v_17 * (min((int)v_14, (int)(v_35 + 44)));
-	// unseen.go:40
-	int v_139 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_138) * 4))) + (uint)4)) & 31;
-	int v_140 = min((int)v_20, (int)((int)(((uint)v_139) / 4U)));
-	int v_141 = v_32 + (v_34 + v_140);
-	float v_142 = go_load_float1(mortality_1 + (v_138 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_141)) * (uint)(-1)))))), v_20 - v_141);
-	float v_143 = v_142;
-	int v_144 = v_31 + 48;
-	int v_145 = v_32 + (v_144 * 20);
-	int v_146 = v_36 - v_144;
-	// unseen.go:37
-	int v_147 = v_17 * (min((int)v_14, (int)(v_35 + 48)));
-	// unseen.go:40
-	int v_148 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_147) * 4))) + (uint)4)) & 31;
-	int v_149 = min((int)v_20, (int)((int)(((uint)v_148) / 4U)));
-	int v_150 = v_32 + (v_34 + v_149);
-	float v_151 = go_load_float1(mortality_1 + (v_147 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_150)) * (uint)(-1)))))), v_20 - v_150);
-	float v_152 = v_151;
-	int v_153 = v_31 + 52;
-	int v_154 = v_32 + (v_153 * 20);
-	int v_155 = v_36 - v_153;
-	// unseen.go:37
-	int v_156 = v_17 * (min((int)v_14, (int)(v_35 + 52)));
-	// unseen.go:40
-	int v_157 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_156) * 4))) + (uint)4)) & 31;
-	int v_158 = min((int)v_20, (int)((int)(((uint)v_157) / 4U)));
-	int v_159 = v_32 + (v_34 + v_158);
-	float v_160 = go_load_float1(mortality_1 + (v_156 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_159)) * (uint)(-1)))))), v_20 - v_159);
-	float v_161 = v_160;
-	int v_162 = v_31 + 56;
-	int v_163 = v_32 + (v_162 * 20);
-	int v_164 = v_36 - v_162;
-	// unseen.go:37
-	int v_165 = v_17 * (min((int)v_14, (int)(v_35 + 56)));
-	// unseen.go:40
-	int v_166 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_165) * 4))) + (uint)4)) & 31;
-	int v_167 = min((int)v_20, (int)((int)(((uint)v_166) / 4U)));
-	int v_168 = v_32 + (v_34 + v_167);
-	float v_169 = go_load_float1(mortality_1 + (v_165 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_168)) * (uint)(-1)))))), v_20 - v_168);
-	float v_170 = v_169;
-	int v_171 = v_31 + 60;
-	int v_172 = v_32 + (v_171 * 20);
-	int v_173 = v_36 - v_171;
-	// unseen.go:37
-	int v_174 = v_17 * (min((int)v_14, (int)(v_35 + 60)));
-	// unseen.go:40
-	int v_175 = ((int)((uint)((int)((long)((ulong)0L + (ulong)(v_19 + v_174) * 4))) + (uint)4)) & 31;
-	int v_176 = min((int)v_20, (int)((int)(((uint)v_175) / 4U)));
-	int v_177 = v_32 + (v_34 + v_176);
-	float v_178 = go_load_float1(mortality_1 + (v_174 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_177)) * (uint)(-1)))))), v_20 - v_177);
-	float v_179 = v_178;
-	bool v_180 = 0 <= v_4;
-	if (!v_180) { v_10 = v_5; goto b15; }
-	int v_181 = v_1 + v_4;
-	int v_182 = max((int)(min((int)(v_20 - v_181), (int)16)), (int)0);
-	int v_183 = v_181 + v_182;
-	int v_184 = v_181 + (v_182 & (-4));
-	v_6 = v_181;
-	v_7 = v_5;
-b11:;
-	if (!(v_6 < v_184)) { v_8 = v_184; v_9 = v_7; goto b13; }
-	int v_185 = (v_6 - v_181) + (local_x * 20);
-	float4 v_186 = *(local go_aliased_float4*)(tile_1 + v_185);
-	float v_187 = v_186.s0;
-	float v_188 = v_186.s1;
-	float v_189 = v_186.s2;
-	float v_190 = v_186.s3;
-	// unseen.go:41
-	float v_191 = benefits_1[v_15];
-	float v_192 = premiums_1[v_15];
-	float v_193 = (discount_1 * ((v_187 * v_191) + ((1.0f - v_187) * v_7))) - v_192;
-	float v_194 = benefits_1[v_15];
-	float v_195 = premiums_1[v_15];
-	float v_196 = (discount_1 * ((v_188 * v_194) + ((1.0f - v_188) * v_193))) - v_195;
-	float v_197 = benefits_1[v_15];
-	float v_198 = premiums_1[v_15];
-	float v_199 = (discount_1 * ((v_189 * v_197) + ((1.0f - v_189) * v_196))) - v_198;
-	float v_200 = benefits_1[v_15];
-	float v_201 = premiums_1[v_15];
-	float v_202 = (discount_1 * ((v_190 * v_200) + ((1.0f - v_190) * v_199))) - v_201;
-	// unseen.go:39
-	*(local go_aliased_float4*)(tile_2 + v_185) = (float4)(v_193, v_196, v_199, v_202);
-	int v_203 = v_6 + 4;
-	v_6 = v_203;
-	v_7 = v_202;
-	goto b11;
-b13:;
-	if (!(v_8 < v_183)) { v_10 = v_9; goto b15; }
-	int v_204 = (v_8 - v_181) + (local_x * 20);
-	float v_205 = tile_1[v_204];
-	// unseen.go:41
-	float v_206 = benefits_1[v_15];
-	float v_207 = premiums_1[v_15];
-	float v_208 = (discount_1 * ((v_205 * v_206) + ((1.0f - v_205) * v_9))) - v_207;
-	// unseen.go:39
-	tile_2[v_204] = v_208;
-	int v_209 = v_8 + 1;
-	v_8 = v_209;
-	v_9 = v_208;
-	goto b13;
-b15:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	// unseen.go:40
-	if (!v_180) goto b17;
-	int v_210 = v_32 + (v_4 + v_40);
-	float v_211 = tile_2[v_33];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_38 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_210)) * (uint)(-1)))))), (0 < v_37) ? (v_20 - v_210) : 0, (float)(v_211));
-	// unseen.go:40
-	int v_212 = v_32 + (v_4 + v_50);
-	float v_213 = tile_2[v_46];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_48 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_212)) * (uint)(-1)))))), (0 < v_47) ? (v_20 - v_212) : 0, (float)(v_213));
-	// unseen.go:40
-	int v_214 = v_32 + (v_4 + v_59);
-	float v_215 = tile_2[v_55];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_57 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_214)) * (uint)(-1)))))), (0 < v_56) ? (v_20 - v_214) : 0, (float)(v_215));
-	// unseen.go:40
-	int v_216 = v_32 + (v_4 + v_68);
-	float v_217 = tile_2[v_64];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_66 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_216)) * (uint)(-1)))))), (0 < v_65) ? (v_20 - v_216) : 0, (float)(v_217));
-	// unseen.go:40
-	int v_218 = v_32 + (v_4 + v_77);
-	float v_219 = tile_2[v_73];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_75 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_218)) * (uint)(-1)))))), (0 < v_74) ? (v_20 - v_218) : 0, (float)(v_219));
-	// unseen.go:40
-	int v_220 = v_32 + (v_4 + v_86);
-	float v_221 = tile_2[v_82];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_84 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_220)) * (uint)(-1)))))), (0 < v_83) ? (v_20 - v_220) : 0, (float)(v_221));
-	// unseen.go:40
-	int v_222 = v_32 + (v_4 + v_95);
-	float v_223 = tile_2[v_91];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_93 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_222)) * (uint)(-1)))))), (0 < v_92) ? (v_20 - v_222) : 0, (float)(v_223));
-	// unseen.go:40
-	int v_224 = v_32 + (v_4 + v_104);
-	float v_225 = tile_2[v_100];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_102 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_224)) * (uint)(-1)))))), (0 < v_101) ? (v_20 - v_224) : 0, (float)(v_225));
-	// unseen.go:40
-	int v_226 = v_32 + (v_4 + v_113);
-	float v_227 = tile_2[v_109];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_111 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_226)) * (uint)(-1)))))), (0 < v_110) ? (v_20 - v_226) : 0, (float)(v_227));
-	// unseen.go:40
-	int v_228 = v_32 + (v_4 + v_122);
-	float v_229 = tile_2[v_118];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_120 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_228)) * (uint)(-1)))))), (0 < v_119) ? (v_20 - v_228) : 0, (float)(v_229));
-	// unseen.go:40
-	int v_230 = v_32 + (v_4 + v_131);
-	float v_231 = tile_2[v_127];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_129 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_230)) * (uint)(-1)))))), (0 < v_128) ? (v_20 - v_230) : 0, (float)(v_231));
-	// unseen.go:40
-	int v_232 = v_32 + (v_4 + v_140);
-	float v_233 = tile_2[v_136];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_138 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_232)) * (uint)(-1)))))), (0 < v_137) ? (v_20 - v_232) : 0, (float)(v_233));
-	// unseen.go:40
-	int v_234 = v_32 + (v_4 + v_149);
-	float v_235 = tile_2[v_145];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_147 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_234)) * (uint)(-1)))))), (0 < v_146) ? (v_20 - v_234) : 0, (float)(v_235));
-	// unseen.go:40
-	int v_236 = v_32 + (v_4 + v_158);
-	float v_237 = tile_2[v_154];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_156 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_236)) * (uint)(-1)))))), (0 < v_155) ? (v_20 - v_236) : 0, (float)(v_237));
-	// unseen.go:40
-	int v_238 = v_32 + (v_4 + v_167);
-	float v_239 = tile_2[v_163];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_165 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_238)) * (uint)(-1)))))), (0 < v_164) ? (v_20 - v_238) : 0, (float)(v_239));
-	// unseen.go:40
-	int v_240 = v_32 + (v_4 + v_176);
-	float v_241 = tile_2[v_172];
-	// unseen.go:42
-	go_store_float1(held_1 + (v_174 + ((int)((uint)v_19 + (uint)((int)((uint)(min((int)v_42, (int)v_240)) * (uint)(-1)))))), (0 < v_173) ? (v_20 - v_240) : 0, (float)(v_241));
-b17:;
-	tile_1[v_33] = v_44;
-	tile_1[v_46] = v_53;
-	tile_1[v_55] = v_62;
-	tile_1[v_64] = v_71;
-	tile_1[v_73] = v_80;
-	tile_1[v_82] = v_89;
-	tile_1[v_91] = v_98;
-	tile_1[v_100] = v_107;
-	tile_1[v_109] = v_116;
-	tile_1[v_118] = v_125;
-	tile_1[v_127] = v_134;
-	tile_1[v_136] = v_143;
-	tile_1[v_145] = v_152;
-	tile_1[v_154] = v_161;
-	tile_1[v_163] = v_170;
-	tile_1[v_172] = v_179;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_4 = v_34;
-	v_5 = v_10;
-	goto b8;
-b18:;
-}
-
-//gokernel:code k_reserves_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of reserves.
-kernel void k_reserves_fast(
-	long months_1,
-	int origin_x,
-	global const uchar* restrict mortality_1buffer,
-	ulong mortality_1offset,
-	global const uchar* restrict benefits_1buffer,
-	ulong benefits_1offset,
-	global const uchar* restrict premiums_1buffer,
-	ulong premiums_1offset,
-	float discount_1,
-	global uchar* restrict held_1buffer,
-	ulong held_1offset,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* mortality_1 = (global const float*)(mortality_1buffer + mortality_1offset);
-	global const float* benefits_1 = (global const float*)(benefits_1buffer + benefits_1offset);
-	global const float* premiums_1 = (global const float*)(premiums_1buffer + premiums_1offset);
-	global float* held_1 = (global float*)(held_1buffer + held_1offset);
-	if (item_x >= (int)size_x) return;
-	float reserve_1;
-	int m_1;
-	// unseen.go:37
-	int v_1 = (int)months_1;
-	int v_2 = v_1 * item_x;
-	// unseen.go:39
-	int v_3 = v_1 + (-1);
-	reserve_1 = 0.0f;
-	m_1 = v_3;
-b1:;
-	if (!(0 <= m_1)) goto b3;
-	// unseen.go:40
-	int v_4 = v_2 + m_1;
-	float v_5 = mortality_1[v_4];
-	// unseen.go:41
-	float v_6 = benefits_1[item_x];
-	float v_7 = premiums_1[item_x];
-	float v_8 = (discount_1 * ((v_5 * v_6) + ((1.0f - v_5) * reserve_1))) - v_7;
-	// unseen.go:42
-	held_1[v_4] = v_8;
-	// unseen.go:39
-	int v_9 = m_1 + (-1);
-	reserve_1 = v_8;
-	m_1 = v_9;
-	goto b1;
-b3:;
-}
-
-//gokernel:code k_reserves_general go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of reserves.
-kernel void k_reserves_general(
-	long origin_x,
-	long months_1,
-	long len_mortality_1,
-	global const uchar* mortality_1buffer,
-	ulong mortality_1offset,
-	long len_benefits_1,
-	global const uchar* benefits_1buffer,
-	ulong benefits_1offset,
-	long len_premiums_1,
-	global const uchar* premiums_1buffer,
-	ulong premiums_1offset,
-	float discount_1,
-	long len_held_1,
-	global uchar* held_1buffer,
-	ulong held_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* mortality_1 = (global const float*)(mortality_1buffer + mortality_1offset);
-	global const float* benefits_1 = (global const float*)(benefits_1buffer + benefits_1offset);
-	global const float* premiums_1 = (global const float*)(premiums_1buffer + premiums_1offset);
-	global float* held_1 = (global float*)(held_1buffer + held_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	float reserve_1;
-	long m_1;
-	// unseen.go:37
-	long v_1 = (long)((ulong)item_x * (ulong)months_1);
-	// unseen.go:39
-	long v_2 = (long)((ulong)months_1 + (ulong)(-1L));
-	reserve_1 = 0.0f;
-	m_1 = v_2;
-b1:;
-	if (!(0L <= m_1)) goto b3;
-	// unseen.go:40
-	long v_3 = (long)((ulong)v_1 + (ulong)m_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(v_4 < ((ulong)len_mortality_1))) { fault_site = 1; fault_a = v_3; fault_b = len_mortality_1; goto done; }
-	float v_5 = mortality_1[v_3];
-	// unseen.go:41
-	ulong v_6 = (ulong)item_x;
-	if (!(v_6 < ((ulong)len_benefits_1))) { fault_site = 2; fault_a = item_x; fault_b = len_benefits_1; goto done; }
-	float v_7 = benefits_1[item_x];
-	if (!(v_6 < ((ulong)len_premiums_1))) { fault_site = 2; fault_a = item_x; fault_b = len_premiums_1; goto done; }
-	float v_8 = premiums_1[item_x];
-	float v_9 = (discount_1 * ((v_5 * v_7) + ((1.0f - v_5) * reserve_1))) - v_8;
-	// unseen.go:42
-	if (!(v_4 < ((ulong)len_held_1))) { fault_site = 3; fault_a = v_3; fault_b = len_held_1; goto done; }
-	held_1[v_3] = v_9;
-	// unseen.go:39
-	long v_10 = m_1 + (-1L);
-	reserve_1 = v_9;
-	m_1 = v_10;
-	goto b1;
-b3:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_peakShaking 55ea357b name=peakShaking module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=peaks
-//		link path=1 to=traces
-//	node peaks size=8 direct written
-//	node traces size=4 direct read
-//	input samples kind=scalar offset=48 size=8 signed
-//	input len(traces) kind=length node=traces
-//	input len(peaks) kind=length node=peaks
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	input parts kind=parts
-//	input pass kind=pass
-//	site unseen.go line=52 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site unseen.go line=55 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=63 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = mul %1 samples
-//	step %3 = sub len(traces) %2
-//	step %4 = min %3 %2
-//	step %5 = atmost [0,max] len(traces)
-//	step %6 = meet %2 %5
-//	step %7 = sub len(traces) %6
-//	step %8 = mul -1 %1
-//	step %9 = mul %8 samples
-//	step %10 = add %9 len(traces)
-//	step %11 = atleast %7 0
-//	step %12 = meet %10 %11
-//	step %13 = meet %7 %12
-//	step %14 = below [0,max] %13
-//	step %15 = below %14 samples
-//	step %16 = add %15 1
-//	step %17 = union 0 %16
-//	step %18 = below %17 samples
-//	step %19 = sub %13 %18
-//	step %20 = sub %19 1
-//	step %21 = min %20 %18
-//	step %22 = sub len(peaks) %1
-//	step %23 = sub %22 1
-//	step %24 = min %23 %1
-//	step %25 = below [min,max] samples
-//	step %26 = add %25 1
-//	step %27 = union 0 %26
-//	step %28 = atleast %27 0
-//	step %29 = below %28 samples
-//	step %30 = add %29 1
-//	step %31 = union 0 %30
-//	step %32 = fit %31 %28
-//	step %33 = meet %32 [0,max]
-//	step %34 = meet %27 %33
-//	step %35 = below %34 samples
-//	step %36 = add %35 1
-//	step %37 = fit samples [-2147483648,2147483647]
-//	step %38 = meet %37 [-2147483648,2147483647]
-//	step %39 = max %38 0
-//	step %40 = sub %39 128
-//	step %41 = sub %39 16
-//	variant split entry=k_peakShaking_split disjoint only=gpu worth=%40 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%39 reach=8192 passes=2 partials=24 dims=xyz
-//+ per=1,1,1 local=6144
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param value of=samples size=8
-//		param buffer of=traces
-//		param offset of=traces size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param partials
-//		param buffer of=peaks
-//		param offset of=peaks size=8
-//		require %4 in [0,max]
-//		require %21 in [0,max]
-//		require %24 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require samples in [-2147483648,2147483647]
-//		require %34 in [-2147483648,2147483647]
-//		require %36 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
-//		require %39 in [0,1073741824]
-//		fill node=peaks count=grid.x
-//	variant staged entry=k_peakShaking_staged disjoint only=gpu threads=4 worth=%41 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=samples size=8
-//		param buffer of=traces
-//		param offset of=traces size=8
-//		param buffer of=peaks
-//		param offset of=peaks size=8
-//		require %4 in [0,max]
-//		require %21 in [0,max]
-//		require %24 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require samples in [-2147483648,2147483647]
-//		require %34 in [-2147483648,2147483647]
-//		require %36 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
-//		require %39 in [0,1073741824]
-//		fill node=peaks count=grid.x
-//	variant fast entry=k_peakShaking_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=samples size=8
-//		param origin of=x size=4
-//		param buffer of=traces
-//		param offset of=traces size=8
-//		param buffer of=peaks
-//		param offset of=peaks size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %21 in [0,max]
-//		require %24 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require samples in [-2147483648,2147483647]
-//		require %34 in [-2147483648,2147483647]
-//		require %36 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
-//		fill node=peaks count=grid.x
-//	variant general entry=k_peakShaking_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=samples size=8
-//		param value of=len(traces) size=8
-//		param buffer of=traces
-//		param offset of=traces size=8
-//		param value of=len(peaks) size=8
-//		param buffer of=peaks
-//		param offset of=peaks size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		fill node=peaks count=grid.x
-
-//gokernel:code k_peakShaking_split go_gap go_rejoin go_aliased_int4 go_load_int4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The split variant of peakShaking.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_peakShaking_split(
-	int scale,
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	long samples_1,
-	global const uchar* restrict traces_1buffer,
-	ulong traces_1offset,
-	int origin_z,
-	int origin_y,
-	global uchar* partials,
-	global uchar* peaks_1buffer,
-	ulong peaks_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global int* partials_1 = (global int*)(partials);
-	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
-	local int parts_1[256] __attribute__((aligned(16)));
-	local int parts_2[256] __attribute__((aligned(16)));
-	local int parts_3[256] __attribute__((aligned(16)));
-	local int totals_1[256] __attribute__((aligned(16)));
-	local int totals_2[256] __attribute__((aligned(16)));
-	local int totals_3[256] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7;
-	int v_8;
-	int v_9;
-	int v_10;
-	int v_11;
-	int v_12;
-	int v_13;
-	int v_14;
-	int v_15;
-	int v_16;
-	int v_17;
-	int v_18;
-	int v_19;
-	int v_20;
-	int peak_1;
-	int peak_2;
-	int v_21;
-	int v_22 = (int)(((uint)local_x) / 8U);
-	int v_23 = (int)((uint)1 << scale);
-	int v_24 = v_22 & (v_23 + (-1));
-	int v_25 = 256 >> scale;
-	int v_26 = (local_x & 7) + ((v_22 >> scale) * 8);
-	int v_27 = (int)((uint)(group_x >> parts) << scale);
-	int v_28 = v_24 + v_27;
-	int v_29 = (int)size_x;
-	int v_30 = min((int)v_28, (int)(v_29 + (-1)));
-	int v_31 = v_30 - v_27;
-	int v_32 = (int)((uint)1 << parts);
-	int v_33 = group_x & (v_32 + (-1));
-	bool v_34 = pass == 1;
-	bool v_35 = v_34 & (v_33 != 0);
-	bool v_36 = (v_28 < v_29) & (!v_35);
-	bool v_37 = v_26 == 0;
-	bool v_38 = v_34 & (v_36 & v_37);
-	int v_39 = (int)size_y;
-	// unseen.go:52
-	int v_40 = (int)samples_1;
-	int v_41 = v_40 * v_30;
-	// unseen.go:54
-	int v_42 = (int)(max((long)((long)v_40), (long)0L));
-	bool v_43 = v_32 == 1;
-	bool v_44 = pass == 0;
-	if (!(v_35 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_45 = v_43 | v_44;
-	int v_46 = (v_36 & v_45) ? v_42 : 0;
-	int v_47 = v_26 + (v_25 * v_33);
-	int v_48 = v_25 * v_32;
-	int v_49 = v_46 & (-4);
-	int v_50 = v_48 * 4;
-	int v_51 = v_47 * 4;
-	int v_52 = v_48 * 8;
-	v_1 = v_51;
-	v_2 = 0;
-	v_3 = 0;
-	v_4 = -1;
-b3:;
-	if (!(v_1 < v_49)) goto b7;
-	// unseen.go:55
-	int4 v_53 = go_load_int4(traces_1 + v_41 + v_1, 4);
-	int v_54 = v_53.s0;
-	int v_55 = v_53.s1;
-	int v_56 = v_53.s2;
-	int v_57 = v_53.s3;
-	int v_58 = v_50 + v_1;
-	bool v_59 = v_58 < v_49;
-	int4 v_60 = go_load_int4(traces_1 + v_41 + (min((int)v_58, (int)(v_49 + (-4)))), v_59 ? 4 : 0);
-	int v_61 = v_60.s0;
-	int v_62 = v_60.s1;
-	int v_63 = v_60.s2;
-	int v_64 = v_60.s3;
-	// unseen.go:56
-	int swing_1 = (v_54 < 0) ? ((int)(-(uint)v_54)) : v_54;
-	// unseen.go:59
-	bool v_65 = v_2 < swing_1;
-	int peak_3 = max((int)v_2, (int)swing_1);
-	int peak_4 = v_65 ? v_1 : v_3;
-	// unseen.go:54
-	int v_66 = v_1 + 1;
-	// unseen.go:56
-	int swing_2 = (v_55 < 0) ? ((int)(-(uint)v_55)) : v_55;
-	// unseen.go:59
-	bool v_67 = peak_3 < swing_2;
-	int peak_5 = max((int)peak_3, (int)swing_2);
-	int peak_6 = v_67 ? v_66 : peak_4;
-	// unseen.go:54
-	int v_68 = v_1 + 2;
-	// unseen.go:56
-	int swing_3 = (v_56 < 0) ? ((int)(-(uint)v_56)) : v_56;
-	// unseen.go:59
-	bool v_69 = peak_5 < swing_3;
-	int peak_7 = max((int)peak_5, (int)swing_3);
-	int peak_8 = v_69 ? v_68 : peak_6;
-	// unseen.go:54
-	int v_70 = v_1 + 3;
-	// unseen.go:56
-	int swing_4 = (v_57 < 0) ? ((int)(-(uint)v_57)) : v_57;
-	// unseen.go:59
-	bool v_71 = peak_7 < swing_4;
-	int peak_9 = max((int)peak_7, (int)swing_4);
-	int peak_10 = v_71 ? v_70 : peak_8;
-	// unseen.go:54
-	int v_72 = v_71 ? v_70 : (v_69 ? v_68 : (v_67 ? v_66 : (v_65 ? v_1 : v_4)));
-	// unseen.go:55
-	if (!v_59) { v_5 = peak_9; v_6 = peak_10; v_7 = v_72; goto b6; }
-	// unseen.go:56
-	int swing_5 = (v_61 < 0) ? ((int)(-(uint)v_61)) : v_61;
-	// unseen.go:59
-	bool v_73 = peak_9 < swing_5;
-	int peak_11 = max((int)peak_9, (int)swing_5);
-	int peak_12 = v_73 ? v_58 : peak_10;
-	// unseen.go:54
-	int v_74 = v_58 + 1;
-	// unseen.go:56
-	int swing_6 = (v_62 < 0) ? ((int)(-(uint)v_62)) : v_62;
-	// unseen.go:59
-	bool v_75 = peak_11 < swing_6;
-	int peak_13 = max((int)peak_11, (int)swing_6);
-	int peak_14 = v_75 ? v_74 : peak_12;
-	// unseen.go:54
-	int v_76 = v_58 + 2;
-	// unseen.go:56
-	int swing_7 = (v_63 < 0) ? ((int)(-(uint)v_63)) : v_63;
-	// unseen.go:59
-	bool v_77 = peak_13 < swing_7;
-	int peak_15 = max((int)peak_13, (int)swing_7);
-	int peak_16 = v_77 ? v_76 : peak_14;
-	// unseen.go:54
-	int v_78 = v_58 + 3;
-	// unseen.go:56
-	int swing_8 = (v_64 < 0) ? ((int)(-(uint)v_64)) : v_64;
-	// unseen.go:59
-	bool v_79 = peak_15 < swing_8;
-	int peak_17 = max((int)peak_15, (int)swing_8);
-	int peak_18 = v_79 ? v_78 : peak_16;
-	// unseen.go:54
-	int v_80 = v_79 ? v_78 : (v_77 ? v_76 : (v_75 ? v_74 : (v_73 ? v_58 : v_72)));
-	v_5 = peak_17;
-	v_6 = peak_18;
-	v_7 = v_80;
-b6:;
-	int v_81 = v_52 + v_1;
-	v_1 = v_81;
-	v_2 = v_5;
-	v_3 = v_6;
-	v_4 = v_7;
-	goto b3;
-b7:;
-	int v_82 = v_47 + v_49;
-	v_8 = v_82;
-	v_9 = v_2;
-	v_10 = v_3;
-	v_11 = v_4;
-b8:;
-	if (!(v_8 < v_46)) goto b10;
-	// unseen.go:55
-	int v_83 = *(traces_1 + v_41 + v_8);
-	// unseen.go:56
-	int swing_9 = (v_83 < 0) ? ((int)(-(uint)v_83)) : v_83;
-	// unseen.go:59
-	bool v_84 = v_9 < swing_9;
-	int peak_19 = max((int)v_9, (int)swing_9);
-	int peak_20 = v_84 ? v_8 : v_10;
-	// unseen.go:54
-	int v_85 = v_84 ? v_8 : v_11;
-	int v_86 = v_48 + v_8;
-	v_8 = v_86;
-	v_9 = peak_19;
-	v_10 = peak_20;
-	v_11 = v_85;
-	goto b8;
-b10:;
-	int v_87 = v_45 ? 0 : v_32;
-	v_12 = v_26;
-	v_13 = v_9;
-	v_14 = v_10;
-	v_15 = v_11;
-b11:;
-	if (!(v_12 < v_87)) goto b13;
-	int v_88 = (group_x + (((group_z * v_39) + group_y) * (v_29 * v_32))) - v_33;
-	int v_89 = (v_24 + (v_12 + v_88)) * 3;
-	int v_90 = *(partials_1 + (long)v_89 * 2);
-	int v_91 = *(partials_1 + (long)v_89 * 2 + 2);
-	int v_92 = *(partials_1 + (long)v_89 * 2 + 4);
-	bool v_93 = (v_15 < v_92) ? (v_13 < v_90) : (v_13 <= v_90);
-	int v_94 = v_93 ? v_90 : v_13;
-	int v_95 = v_93 ? v_91 : v_14;
-	int v_96 = v_93 ? v_92 : v_15;
-	int v_97 = v_25 + v_12;
-	v_12 = v_97;
-	v_13 = v_94;
-	v_14 = v_95;
-	v_15 = v_96;
-	goto b11;
-b13:;
-	parts_1[local_x] = v_13;
-	parts_2[local_x] = v_14;
-	parts_3[local_x] = v_15;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_98 = v_23 * 8;
-	if (!(local_x < v_98)) goto b18;
-	int v_99 = local_x + v_98;
-	v_16 = v_99;
-	v_17 = v_13;
-	v_18 = v_14;
-	v_19 = v_15;
-b15:;
-	if (!(v_16 < 256)) goto b17;
-	int v_100 = parts_1[v_16];
-	int v_101 = parts_2[v_16];
-	int v_102 = parts_3[v_16];
-	bool v_103 = (v_19 < v_102) ? (v_17 < v_100) : (v_17 <= v_100);
-	int v_104 = v_103 ? v_100 : v_17;
-	int v_105 = v_103 ? v_101 : v_18;
-	int v_106 = v_103 ? v_102 : v_19;
-	int v_107 = v_98 + v_16;
-	v_16 = v_107;
-	v_17 = v_104;
-	v_18 = v_105;
-	v_19 = v_106;
-	goto b15;
-b17:;
-	totals_1[local_x] = v_17;
-	totals_2[local_x] = v_18;
-	totals_3[local_x] = v_19;
-b18:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_108 = v_31 * 8;
-	int v_109 = totals_1[v_108];
-	int v_110 = totals_2[v_108];
-	int v_111 = totals_3[v_108];
-	v_20 = 1;
-	peak_1 = v_109;
-	peak_2 = v_110;
-	v_21 = v_111;
-b19:;
-	if (!(v_20 < 8)) goto b21;
-	int v_112 = v_108 + v_20;
-	int v_113 = totals_1[v_112];
-	int v_114 = totals_2[v_112];
-	int v_115 = totals_3[v_112];
-	bool v_116 = (v_21 < v_115) ? (peak_1 < v_113) : (peak_1 <= v_113);
-	int v_117 = v_116 ? v_113 : peak_1;
-	int v_118 = v_116 ? v_114 : peak_2;
-	int v_119 = v_116 ? v_115 : v_21;
-	int v_120 = v_20 + 1;
-	v_20 = v_120;
-	peak_1 = v_117;
-	peak_2 = v_118;
-	v_21 = v_119;
-	goto b19;
-b21:;
-	if (!v_44) goto b25;
-	if (!v_37) goto b24;
-	int v_121 = v_24 + (group_x + ((group_y + (group_z * v_39)) * (v_29 * v_32)));
-	int v_122 = v_121 * 3;
-	*(partials_1 + (long)v_122 * 2) = peak_1;
-	*(partials_1 + (long)v_122 * 2 + 2) = peak_2;
-	*(partials_1 + (long)v_122 * 2 + 4) = v_21;
-b24:;
-	goto b30;
-b25:;
-	if (!v_38) goto b27;
-	// unseen.go:63
-	*(peaks_1 + (long)v_30 * 2) = peak_1;
-b27:;
-	if (!v_38) goto b29;
-	*(peaks_1 + (long)v_30 * 2 + 1) = peak_2;
-b29:;
-b30:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code k_peakShaking_staged go_gap go_rejoin go_aliased_int4 go_load_int4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The staged variant of peakShaking.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_peakShaking_staged(
-	int origin_x,
-	long size_x,
-	long samples_1,
-	global const uchar* restrict traces_1buffer,
-	ulong traces_1offset,
-	global uchar* peaks_1buffer,
-	ulong peaks_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
-	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
-	local int tile_1[2304] __attribute__((aligned(16)));
-	int v_1;
-	int peak_1;
-	int peak_2;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7;
-	int v_8;
-	int v_9;
-	int v_10 = group_x * 64;
-	int v_11 = local_x + v_10;
-	int v_12 = (int)size_x;
-	int v_13 = v_12 + (-1);
-	int v_14 = min((int)v_11, (int)v_13);
-	bool v_15 = v_11 < v_12;
-	// unseen.go:52
-	int v_16 = (int)samples_1;
-	// unseen.go:54
-	int v_17 = (int)(max((long)((long)v_16), (long)0L));
-	int v_18 = (0 < v_17) ? (-32) : 0;
-	v_1 = v_18;
-	peak_1 = 0;
-	peak_2 = 0;
-b1:;
-	if (!(v_1 < v_17)) goto b9;
-	go_rejoin;
-	int v_19 = (int)(((uint)local_x) / 8U);
-	int v_20 = (local_x & 7) * 4;
-	int v_21 = v_20 + (v_19 * 36);
-	int v_22 = v_1 + 32;
-	int v_23 = v_10 + v_19;
-	int v_24 = v_20 + v_22;
-	int v_25 = v_17 - v_24;
-	int v_26 = min((int)v_24, (int)(v_17 + (-1)));
-	// unseen.go:55
-	int4 v_27 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)v_23))) + v_26, v_25);
-	int v_28 = v_27.s0;
-	int v_29 = v_27.s1;
-	int v_30 = v_27.s2;
-	int v_31 = v_27.s3;
-	int v_32 = v_20 + ((v_19 + 8) * 36);
-	int4 v_33 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 8)))) + v_26, v_25);
-	int v_34 = v_33.s0;
-	int v_35 = v_33.s1;
-	int v_36 = v_33.s2;
-	int v_37 = v_33.s3;
-	int v_38 = v_20 + ((v_19 + 16) * 36);
-	int4 v_39 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 16)))) + v_26, v_25);
-	int v_40 = v_39.s0;
-	int v_41 = v_39.s1;
-	int v_42 = v_39.s2;
-	int v_43 = v_39.s3;
-	int v_44 = v_20 + ((v_19 + 24) * 36);
-	int4 v_45 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 24)))) + v_26, v_25);
-	int v_46 = v_45.s0;
-	int v_47 = v_45.s1;
-	int v_48 = v_45.s2;
-	int v_49 = v_45.s3;
-	int v_50 = v_20 + ((v_19 + 32) * 36);
-	int4 v_51 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 32)))) + v_26, v_25);
-	int v_52 = v_51.s0;
-	int v_53 = v_51.s1;
-	int v_54 = v_51.s2;
-	int v_55 = v_51.s3;
-	int v_56 = v_20 + ((v_19 + 40) * 36);
-	int4 v_57 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 40)))) + v_26, v_25);
-	int v_58 = v_57.s0;
-	int v_59 = v_57.s1;
-	int v_60 = v_57.s2;
-	int v_61 = v_57.s3;
-	int v_62 = v_20 + ((v_19 + 48) * 36);
-	int4 v_63 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 48)))) + v_26, v_25);
-	int v_64 = v_63.s0;
-	int v_65 = v_63.s1;
-	int v_66 = v_63.s2;
-	int v_67 = v_63.s3;
-	int v_68 = v_20 + ((v_19 + 56) * 36);
-	int4 v_69 = go_load_int4(traces_1 + (v_16 * (min((int)v_13, (int)(v_23 + 56)))) + v_26, v_25);
-	int v_70 = v_69.s0;
-	int v_71 = v_69.s1;
-	int v_72 = v_69.s2;
-	int v_73 = v_69.s3;
-	if (!(0 <= v_1)) { v_8 = peak_1; v_9 = peak_2; goto b8; }
-	int v_74 = max((int)(min((int)(v_17 - v_1), (int)32)), (int)0);
-	int v_75 = v_1 + v_74;
-	int v_76 = v_1 + (v_74 & (-4));
-	v_2 = v_1;
-	v_3 = peak_1;
-	v_4 = peak_2;
-b4:;
-	if (!(v_2 < v_76)) { v_5 = v_76; v_6 = v_3; v_7 = v_4; goto b6; }
-	int4 v_77 = *(local go_aliased_int4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
-	int v_78 = v_77.s0;
-	int v_79 = v_77.s1;
-	int v_80 = v_77.s2;
-	int v_81 = v_77.s3;
-	// unseen.go:56
-	int swing_1 = (v_78 < 0) ? ((int)(-(uint)v_78)) : v_78;
-	// unseen.go:59
-	int peak_3 = max((int)v_3, (int)swing_1);
-	int peak_4 = (v_3 < swing_1) ? v_2 : v_4;
-	// unseen.go:56
-	int swing_2 = (v_79 < 0) ? ((int)(-(uint)v_79)) : v_79;
-	// unseen.go:59
-	int peak_5 = max((int)peak_3, (int)swing_2);
-	int peak_6 = (peak_3 < swing_2) ? (v_2 + 1) : peak_4;
-	// unseen.go:56
-	int swing_3 = (v_80 < 0) ? ((int)(-(uint)v_80)) : v_80;
-	// unseen.go:59
-	int peak_7 = max((int)peak_5, (int)swing_3);
-	int peak_8 = (peak_5 < swing_3) ? (v_2 + 2) : peak_6;
-	// unseen.go:56
-	int swing_4 = (v_81 < 0) ? ((int)(-(uint)v_81)) : v_81;
-	// unseen.go:59
-	int peak_9 = max((int)peak_7, (int)swing_4);
-	int peak_10 = (peak_7 < swing_4) ? (v_2 + 3) : peak_8;
-	// unseen.go:54
-	int v_82 = v_2 + 4;
-	v_2 = v_82;
-	v_3 = peak_9;
-	v_4 = peak_10;
-	goto b4;
-b6:;
-	if (!(v_5 < v_75)) { v_8 = v_6; v_9 = v_7; goto b8; }
-	int v_83 = *(tile_1 + ((v_5 - v_1) + (local_x * 36)));
-	// unseen.go:56
-	int swing_5 = (v_83 < 0) ? ((int)(-(uint)v_83)) : v_83;
-	// unseen.go:59
-	int peak_11 = max((int)v_6, (int)swing_5);
-	int peak_12 = (v_6 < swing_5) ? v_5 : v_7;
-	// unseen.go:54
-	int v_84 = v_5 + 1;
-	v_5 = v_84;
-	v_6 = peak_11;
-	v_7 = peak_12;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_int4*)(tile_1 + v_21) = v_27;
-	*(local go_aliased_int4*)(tile_1 + v_32) = v_33;
-	*(local go_aliased_int4*)(tile_1 + v_38) = v_39;
-	*(local go_aliased_int4*)(tile_1 + v_44) = v_45;
-	*(local go_aliased_int4*)(tile_1 + v_50) = v_51;
-	*(local go_aliased_int4*)(tile_1 + v_56) = v_57;
-	*(local go_aliased_int4*)(tile_1 + v_62) = v_63;
-	*(local go_aliased_int4*)(tile_1 + v_68) = v_69;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_22;
-	peak_1 = v_8;
-	peak_2 = v_9;
-	goto b1;
-b9:;
-	if (!v_15) goto b11;
-	// unseen.go:63
-	*(peaks_1 + (long)v_14 * 2) = peak_1;
-b11:;
-	if (!v_15) goto b13;
-	*(peaks_1 + (long)v_14 * 2 + 1) = peak_2;
-b13:;
-}
-
-//gokernel:code k_peakShaking_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of peakShaking.
-kernel void k_peakShaking_fast(
-	long samples_1,
-	int origin_x,
-	global const uchar* restrict traces_1buffer,
-	ulong traces_1offset,
-	global uchar* restrict peaks_1buffer,
-	ulong peaks_1offset,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
-	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
-	if (item_x >= (int)size_x) return;
-	int t_1;
-	int peak_1;
-	int peak_2;
-	int swing_1;
-	int peak_3;
-	int peak_4;
-	// unseen.go:52
-	int v_1 = (int)samples_1;
-	int v_2 = v_1 * item_x;
-	t_1 = 0;
-	peak_1 = 0;
-	peak_2 = 0;
-b1:;
-	// unseen.go:54
-	if (!(t_1 < v_1)) goto b7;
-	// unseen.go:55
-	int v_3 = *(traces_1 + v_2 + t_1);
-	// unseen.go:56
-	if (!(v_3 < 0)) { swing_1 = v_3; goto b4; }
-	// unseen.go:57
-	int v_4 = (int)(-(uint)v_3);
-	swing_1 = v_4;
-b4:;
-	// unseen.go:59
-	if (!(peak_1 < swing_1)) { peak_3 = peak_1; peak_4 = peak_2; goto b6; }
-	peak_3 = swing_1;
-	peak_4 = t_1;
-b6:;
-	// unseen.go:54
-	int v_5 = t_1 + 1;
-	t_1 = v_5;
-	peak_1 = peak_3;
-	peak_2 = peak_4;
-	goto b1;
-b7:;
-	// unseen.go:63
-	*(peaks_1 + (long)item_x * 2) = peak_1;
-	*(peaks_1 + (long)item_x * 2 + 1) = peak_2;
-}
-
-//gokernel:code go_opaque_int
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-int go_opaque_int(int x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return x;
-}
-
-//gokernel:code k_peakShaking_general go_opaque_int go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of peakShaking.
-kernel void k_peakShaking_general(
-	long origin_x,
-	long samples_1,
-	long len_traces_1,
-	global const uchar* traces_1buffer,
-	ulong traces_1offset,
-	long len_peaks_1,
-	global uchar* peaks_1buffer,
-	ulong peaks_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const int* traces_1 = (global const int*)(traces_1buffer + traces_1offset);
-	global int* peaks_1 = (global int*)(peaks_1buffer + peaks_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	long t_1;
-	int peak_1;
-	int peak_2;
-	int swing_1;
-	int peak_3;
-	int peak_4;
-	// unseen.go:52
-	long v_1 = (long)((ulong)item_x * (ulong)samples_1);
-	if (!(((ulong)v_1) <= ((ulong)len_traces_1))) { fault_site = 1; fault_a = v_1; fault_b = len_traces_1; goto done; }
-	long v_2 = len_traces_1 - v_1;
-	t_1 = 0L;
-	peak_1 = 0;
-	peak_2 = 0;
-b1:;
-	// unseen.go:54
-	if (!(t_1 < samples_1)) goto b7;
-	// unseen.go:55
-	if (!(((ulong)t_1) < ((ulong)v_2))) { fault_site = 2; fault_a = t_1; fault_b = v_2; goto done; }
-	int v_3 = *(traces_1 + v_1 + t_1);
-	// unseen.go:56
-	if (!(v_3 < 0)) { swing_1 = v_3; goto b4; }
-	// unseen.go:57
-	int v_4 = (int)(-(uint)v_3);
-	swing_1 = v_4;
-b4:;
-	// unseen.go:59
-	if (!(peak_1 < go_opaque_int(swing_1))) { peak_3 = peak_1; peak_4 = peak_2; goto b6; }
-	// unseen.go:60
-	int v_5 = (int)t_1;
-	peak_3 = swing_1;
-	peak_4 = v_5;
-b6:;
-	// unseen.go:54
-	long v_6 = t_1 + 1L;
-	t_1 = v_6;
-	peak_1 = peak_3;
-	peak_2 = peak_4;
-	goto b1;
-b7:;
-	// unseen.go:63
-	if (!(((ulong)item_x) < ((ulong)len_peaks_1))) { fault_site = 3; fault_a = item_x; fault_b = len_peaks_1; goto done; }
-	*(peaks_1 + (long)item_x * 2) = peak_1;
-	*(peaks_1 + (long)item_x * 2 + 1) = peak_2;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_powerFactor a5faea81 name=powerFactor module=github.com/gokernel/gokernel fastmath
-//	node arguments direct copied
-//		link path=0 to=factors
-//		link path=1,0 to=volts.data
-//		link path=2,0 to=amps.data
-//	node factors size=4 direct written
-//	node volts.data size=4 direct read
-//	node amps.data size=4 direct read
-//	input volts.cols kind=scalar offset=56 size=8 signed
-//	input len(volts.data) kind=length node=volts.data
-//	input amps.cols kind=scalar offset=96 size=8 signed
-//	input len(amps.data) kind=length node=amps.data
-//	input len(factors) kind=length node=factors
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	input parts kind=parts
-//	input pass kind=pass
-//	site further.go line=21 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site further.go line=21 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site unseen.go line=74 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=78 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = add %1 1
-//	step %3 = mul %2 volts.cols
-//	step %4 = sub len(volts.data) %3
-//	step %5 = min %4 %3
-//	step %6 = atmost [0,max] len(volts.data)
-//	step %7 = meet %3 %6
-//	step %8 = mul %1 volts.cols
-//	step %9 = sub %7 %8
-//	step %10 = min %9 0
-//	step %11 = add %10 9223372036854775807
-//	step %12 = ifnatural volts.cols %11
-//	step %13 = meet %9 %12
-//	step %14 = min %13 %8
-//	step %15 = mul %2 amps.cols
-//	step %16 = sub len(amps.data) %15
-//	step %17 = min %16 %15
-//	step %18 = atmost [0,max] len(amps.data)
-//	step %19 = meet %15 %18
-//	step %20 = mul %1 amps.cols
-//	step %21 = sub %19 %20
-//	step %22 = min %21 0
-//	step %23 = add %22 9223372036854775807
-//	step %24 = ifnatural amps.cols %23
-//	step %25 = meet %21 %24
-//	step %26 = min %25 %20
-//	step %27 = max %20 0
-//	step %28 = atleast %15 %27
-//	step %29 = ifnatural %28 %15
-//	step %30 = meet %15 %29
-//	step %31 = meet %30 %18
-//	step %32 = atmost [0,max] %19
-//	step %33 = meet %20 %32
-//	step %34 = sub %31 %33
-//	step %35 = meet %34 amps.cols
-//	step %36 = below [0,max] %35
-//	step %37 = ifnatural %36 %35
-//	step %38 = max %8 0
-//	step %39 = atleast %3 %38
-//	step %40 = ifnatural %39 %3
-//	step %41 = meet %3 %40
-//	step %42 = meet %41 %6
-//	step %43 = atmost [0,max] %7
-//	step %44 = meet %8 %43
-//	step %45 = sub %42 %44
-//	step %46 = meet %45 volts.cols
-//	step %47 = below %37 %46
-//	step %48 = union -1 %47
-//	step %49 = atleast %48 -1
-//	step %50 = add %49 1
-//	step %51 = meet %50 %37
-//	step %52 = below %51 %46
-//	step %53 = union -1 %52
-//	step %54 = fit %53 %49
-//	step %55 = meet %54 [-1,281474976710655]
-//	step %56 = meet %48 %55
-//	step %57 = add %56 1
-//	step %58 = below %57 %46
-//	step %59 = sub %35 %58
-//	step %60 = sub %59 1
-//	step %61 = min %60 %58
-//	step %62 = sub len(factors) %1
-//	step %63 = sub %62 1
-//	step %64 = min %63 %1
-//	step %65 = sub %3 %8
-//	step %66 = meet %65 volts.cols
-//	step %67 = below [min,max] %66
-//	step %68 = union -1 %67
-//	step %69 = atleast %68 -1
-//	step %70 = add %69 1
-//	step %71 = below %70 %66
-//	step %72 = union -1 %71
-//	step %73 = fit %72 %69
-//	step %74 = meet %73 [-1,9223372036854775806]
-//	step %75 = meet %68 %74
-//	step %76 = add %75 1
-//	step %77 = fit volts.cols [-2147483648,2147483647]
-//	step %78 = meet %77 [-2147483648,2147483647]
-//	step %79 = max %78 0
-//	step %80 = sub %79 128
-//	step %81 = sub %79 16
-//	variant split entry=k_powerFactor_split disjoint only=gpu worth=%80 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%79 reach=8192 passes=2 partials=24 dims=xyz
-//+ per=1,1,1 local=6144
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param value of=volts.cols size=8
-//		param value of=amps.cols size=8
-//		param buffer of=volts.data
-//		param offset of=volts.data size=8
-//		param buffer of=amps.data
-//		param offset of=amps.data size=8
-//		param origin of=z size=4
-//		param origin of=y size=4
-//		param partials
-//		param launch size=4
-//		param buffer of=factors
-//		param offset of=factors size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %17 in [0,max]
-//		require %26 in [0,max]
-//		require %61 in [0,max]
-//		require %64 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require volts.cols in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require amps.cols in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %79 in [0,1073741824]
-//		fill node=factors count=grid.x
-//	variant staged entry=k_powerFactor_staged disjoint only=gpu threads=4 worth=%81 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=volts.cols size=8
-//		param value of=amps.cols size=8
-//		param buffer of=volts.data
-//		param offset of=volts.data size=8
-//		param buffer of=amps.data
-//		param offset of=amps.data size=8
-//		param launch size=4
-//		param buffer of=factors
-//		param offset of=factors size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %17 in [0,max]
-//		require %26 in [0,max]
-//		require %61 in [0,max]
-//		require %64 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require volts.cols in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require amps.cols in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %79 in [0,1073741824]
-//		fill node=factors count=grid.x
-//	variant fast entry=k_powerFactor_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=volts.cols size=8
-//		param origin of=x size=4
-//		param value of=amps.cols size=8
-//		param buffer of=volts.data
-//		param offset of=volts.data size=8
-//		param buffer of=amps.data
-//		param offset of=amps.data size=8
-//		param buffer of=factors
-//		param offset of=factors size=8
-//		param launch size=4
-//		param value of=grid.x size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %17 in [0,max]
-//		require %26 in [0,max]
-//		require %61 in [0,max]
-//		require %64 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require volts.cols in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require amps.cols in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		fill node=factors count=grid.x
-//	variant general entry=k_powerFactor_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=volts.cols size=8
-//		param value of=len(volts.data) size=8
-//		param value of=amps.cols size=8
-//		param value of=len(amps.data) size=8
-//		param buffer of=volts.data
-//		param offset of=volts.data size=8
-//		param buffer of=amps.data
-//		param offset of=amps.data size=8
-//		param value of=len(factors) size=8
-//		param buffer of=factors
-//		param offset of=factors size=8
-//		param launch size=4
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param value of=grid.x size=8
-//		fill node=factors count=grid.x
-
-//gokernel:code k_powerFactor_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The split variant of powerFactor.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_powerFactor_split(
-	int scale,
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	long volts_cols_1,
-	long amps_cols_1,
-	global const uchar* restrict volts_data_1buffer,
-	ulong volts_data_1offset,
-	global const uchar* restrict amps_data_1buffer,
-	ulong amps_data_1offset,
-	int origin_z,
-	int origin_y,
-	global uchar* partials,
-	uint launch,
-	global uchar* factors_1buffer,
-	ulong factors_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
-	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global float* partials_1 = (global float*)(partials);
-	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
-	local float parts_1[256] __attribute__((aligned(16)));
-	local float parts_2[256] __attribute__((aligned(16)));
-	local float parts_3[256] __attribute__((aligned(16)));
-	local float totals_1[256] __attribute__((aligned(16)));
-	local float totals_2[256] __attribute__((aligned(16)));
-	local float totals_3[256] __attribute__((aligned(16)));
-	int v_1;
-	float v_2;
-	float v_3;
-	float v_4;
-	int v_5;
-	float v_6;
-	float v_7;
-	float v_8;
-	int v_9;
-	float v_10;
-	float v_11;
-	float v_12;
-	int v_13;
-	float v_14;
-	float v_15;
-	float v_16;
-	int v_17;
-	float power_1;
-	float vv_1;
-	float aa_1;
-	int v_18 = (int)(((uint)local_x) / 8U);
-	int v_19 = (int)((uint)1 << scale);
-	int v_20 = v_18 & (v_19 + (-1));
-	int v_21 = 256 >> scale;
-	int v_22 = (local_x & 7) + ((v_18 >> scale) * 8);
-	int v_23 = (int)((uint)(group_x >> parts) << scale);
-	int v_24 = v_20 + v_23;
-	int v_25 = (int)size_x;
-	int v_26 = min((int)v_24, (int)(v_25 + (-1)));
-	int v_27 = v_26 - v_23;
-	int v_28 = (int)((uint)1 << parts);
-	int v_29 = group_x & (v_28 + (-1));
-	bool v_30 = pass == 1;
-	bool v_31 = v_30 & (v_29 != 0);
-	bool v_32 = (v_24 < v_25) & (!v_31);
-	bool v_33 = v_22 == 0;
-	bool v_34 = v_30 & (v_32 & v_33);
-	int v_35 = (int)size_y;
-	// further.go:21
-	int v_36 = (int)volts_cols_1;
-	int v_37 = v_36 * v_26;
-	int v_38 = ((int)amps_cols_1) * v_26;
-	// unseen.go:70
-	int v_39 = (int)(max((long)((long)v_36), (long)0L));
-	float v_40 = (v_33 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_41 = v_28 == 1;
-	bool v_42 = pass == 0;
-	if (!(v_31 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_43 = v_41 | v_42;
-	int v_44 = (v_32 & v_43) ? v_39 : 0;
-	int v_45 = v_22 + (v_21 * v_29);
-	int v_46 = v_21 * v_28;
-	int v_47 = v_44 & (-4);
-	int v_48 = v_46 * 4;
-	int v_49 = v_45 * 4;
-	v_1 = v_49;
-	v_2 = v_40;
-	v_3 = v_40;
-	v_4 = v_40;
-b3:;
-	if (!(v_1 < v_47)) goto b5;
-	// unseen.go:74
-	float4 v_50 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
-	float4 v_51 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
-	// unseen.go:75
-	float4 v_52 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
-	float4 v_53 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
-	// unseen.go:76
-	float4 v_54 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
-	float4 v_55 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
-	// unseen.go:74
-	float v_56 = ((v_2 + (v_50.s0 * v_51.s0)) + (v_50.s1 * v_51.s1)) + (v_50.s2 * v_51.s2);
-	// unseen.go:75
-	float v_57 = ((v_3 + (v_52.s0 * v_53.s0)) + (v_52.s1 * v_53.s1)) + (v_52.s2 * v_53.s2);
-	// unseen.go:76
-	float v_58 = ((v_4 + (v_54.s0 * v_55.s0)) + (v_54.s1 * v_55.s1)) + (v_54.s2 * v_55.s2);
-	// unseen.go:74
-	float v_59 = v_56 + (v_50.s3 * v_51.s3);
-	// unseen.go:75
-	float v_60 = v_57 + (v_52.s3 * v_53.s3);
-	// unseen.go:76
-	float v_61 = v_58 + (v_54.s3 * v_55.s3);
-	int v_62 = v_48 + v_1;
-	v_1 = v_62;
-	v_2 = v_59;
-	v_3 = v_60;
-	v_4 = v_61;
-	goto b3;
-b5:;
-	int v_63 = v_45 + v_47;
-	v_5 = v_63;
-	v_6 = v_2;
-	v_7 = v_3;
-	v_8 = v_4;
-b6:;
-	if (!(v_5 < v_44)) goto b8;
-	// unseen.go:74
-	float v_64 = *(volts_data_1 + v_37 + v_5);
-	float v_65 = *(amps_data_1 + v_38 + v_5);
-	float v_66 = v_6 + (v_64 * v_65);
-	// unseen.go:75
-	float v_67 = *(volts_data_1 + v_37 + v_5);
-	float v_68 = *(volts_data_1 + v_37 + v_5);
-	float v_69 = v_7 + (v_67 * v_68);
-	// unseen.go:76
-	float v_70 = *(amps_data_1 + v_38 + v_5);
-	float v_71 = *(amps_data_1 + v_38 + v_5);
-	float v_72 = v_8 + (v_70 * v_71);
-	int v_73 = v_46 + v_5;
-	v_5 = v_73;
-	v_6 = v_66;
-	v_7 = v_69;
-	v_8 = v_72;
-	goto b6;
-b8:;
-	int v_74 = v_43 ? 0 : v_28;
-	v_9 = v_22;
-	v_10 = v_6;
-	v_11 = v_7;
-	v_12 = v_8;
-b9:;
-	if (!(v_9 < v_74)) goto b11;
-	int v_75 = (group_x + (((group_z * v_35) + group_y) * (v_25 * v_28))) - v_29;
-	int v_76 = (v_20 + (v_9 + v_75)) * 3;
-	float v_77 = *(partials_1 + (long)v_76 * 2);
-	float v_78 = *(partials_1 + (long)v_76 * 2 + 2);
-	float v_79 = *(partials_1 + (long)v_76 * 2 + 4);
-	float v_80 = v_10 + v_77;
-	float v_81 = v_11 + v_78;
-	float v_82 = v_12 + v_79;
-	int v_83 = v_21 + v_9;
-	v_9 = v_83;
-	v_10 = v_80;
-	v_11 = v_81;
-	v_12 = v_82;
-	goto b9;
-b11:;
-	parts_1[local_x] = v_10;
-	parts_2[local_x] = v_11;
-	parts_3[local_x] = v_12;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_84 = v_19 * 8;
-	if (!(local_x < v_84)) goto b16;
-	int v_85 = local_x + v_84;
-	v_13 = v_85;
-	v_14 = v_10;
-	v_15 = v_11;
-	v_16 = v_12;
-b13:;
-	if (!(v_13 < 256)) goto b15;
-	float v_86 = parts_1[v_13];
-	float v_87 = parts_2[v_13];
-	float v_88 = parts_3[v_13];
-	float v_89 = v_14 + v_86;
-	float v_90 = v_15 + v_87;
-	float v_91 = v_16 + v_88;
-	int v_92 = v_84 + v_13;
-	v_13 = v_92;
-	v_14 = v_89;
-	v_15 = v_90;
-	v_16 = v_91;
-	goto b13;
-b15:;
-	totals_1[local_x] = v_14;
-	totals_2[local_x] = v_15;
-	totals_3[local_x] = v_16;
-b16:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_93 = v_27 * 8;
-	float v_94 = totals_1[v_93];
-	float v_95 = totals_2[v_93];
-	float v_96 = totals_3[v_93];
-	v_17 = 1;
-	power_1 = v_94;
-	vv_1 = v_95;
-	aa_1 = v_96;
-b17:;
-	if (!(v_17 < 8)) goto b19;
-	int v_97 = v_93 + v_17;
-	float v_98 = totals_1[v_97];
-	float v_99 = totals_2[v_97];
-	float v_100 = totals_3[v_97];
-	float v_101 = power_1 + v_98;
-	float v_102 = vv_1 + v_99;
-	float v_103 = aa_1 + v_100;
-	int v_104 = v_17 + 1;
-	v_17 = v_104;
-	power_1 = v_101;
-	vv_1 = v_102;
-	aa_1 = v_103;
-	goto b17;
-b19:;
-	// unseen.go:70
-	if (!v_42) goto b23;
-	if (!v_33) goto b22;
-	// unseen.go:76
-	int v_105 = v_20 + (group_x + ((group_y + (group_z * v_35)) * (v_25 * v_28)));
-	int v_106 = v_105 * 3;
-	*(partials_1 + (long)v_106 * 2) = power_1;
-	*(partials_1 + (long)v_106 * 2 + 2) = vv_1;
-	*(partials_1 + (long)v_106 * 2 + 4) = aa_1;
-b22:;
-	goto b26;
-b23:;
-	// unseen.go:78
-	float v_107 = vv_1 * aa_1;
-	float v_108 = power_1 / ((float)((sizeof(go_unknown_float(v_107)) == 4 ? native_sqrt((float)go_unknown_float(v_107)) : sqrt(go_unknown_float(v_107)))));
-	if (!v_34) goto b25;
-	factors_1[v_26] = v_108;
-b25:;
-b26:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code k_powerFactor_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The staged variant of powerFactor.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_powerFactor_staged(
-	int origin_x,
-	long size_x,
-	long volts_cols_1,
-	long amps_cols_1,
-	global const uchar* restrict volts_data_1buffer,
-	ulong volts_data_1offset,
-	global const uchar* restrict amps_data_1buffer,
-	ulong amps_data_1offset,
-	uint launch,
-	global uchar* factors_1buffer,
-	ulong factors_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
-	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
-	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
-	local float tile_1[2304] __attribute__((aligned(16)));
-	local float tile_2[2304] __attribute__((aligned(16)));
-	int v_1;
-	float power_1;
-	float vv_1;
-	float aa_1;
-	int v_2;
-	float v_3;
-	float v_4;
-	float v_5;
-	int v_6;
-	float v_7;
-	float v_8;
-	float v_9;
-	float v_10;
-	float v_11;
-	float v_12;
-	int v_13 = group_x * 64;
-	int v_14 = local_x + v_13;
-	int v_15 = (int)size_x;
-	int v_16 = v_15 + (-1);
-	int v_17 = min((int)v_14, (int)v_16);
-	bool v_18 = v_14 < v_15;
-	// further.go:21
-	int v_19 = (int)volts_cols_1;
-	int v_20 = (int)amps_cols_1;
-	// unseen.go:70
-	int v_21 = (int)(max((long)((long)v_19), (long)0L));
-	int v_22 = (0 < v_21) ? (-32) : 0;
-	v_1 = v_22;
-	power_1 = 0.0f;
-	vv_1 = 0.0f;
-	aa_1 = 0.0f;
-b1:;
-	if (!(v_1 < v_21)) goto b9;
-	go_rejoin;
-	int v_23 = (int)(((uint)local_x) / 8U);
-	int v_24 = (local_x & 7) * 4;
-	int v_25 = v_24 + (v_23 * 36);
-	int v_26 = v_1 + 32;
-	int v_27 = v_13 + v_23;
-	int v_28 = min((int)v_16, (int)v_27);
-	int v_29 = v_24 + v_26;
-	int v_30 = v_21 - v_29;
-	int v_31 = min((int)v_29, (int)(v_21 + (-1)));
-	// unseen.go:74
-	float4 v_32 = go_load_float4(volts_data_1 + (v_19 * v_28) + v_31, v_30);
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	int v_37 = v_24 + ((v_23 + 8) * 36);
-	int v_38 = min((int)v_16, (int)(v_27 + 8));
-	float4 v_39 = go_load_float4(volts_data_1 + (v_19 * v_38) + v_31, v_30);
-	float v_40 = v_39.s0;
-	float v_41 = v_39.s1;
-	float v_42 = v_39.s2;
-	float v_43 = v_39.s3;
-	int v_44 = v_24 + ((v_23 + 16) * 36);
-	int v_45 = min((int)v_16, (int)(v_27 + 16));
-	float4 v_46 = go_load_float4(volts_data_1 + (v_19 * v_45) + v_31, v_30);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
-	int v_51 = v_24 + ((v_23 + 24) * 36);
-	int v_52 = min((int)v_16, (int)(v_27 + 24));
-	float4 v_53 = go_load_float4(volts_data_1 + (v_19 * v_52) + v_31, v_30);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_24 + ((v_23 + 32) * 36);
-	int v_59 = min((int)v_16, (int)(v_27 + 32));
-	float4 v_60 = go_load_float4(volts_data_1 + (v_19 * v_59) + v_31, v_30);
-	float v_61 = v_60.s0;
-	float v_62 = v_60.s1;
-	float v_63 = v_60.s2;
-	float v_64 = v_60.s3;
-	int v_65 = v_24 + ((v_23 + 40) * 36);
-	int v_66 = min((int)v_16, (int)(v_27 + 40));
-	float4 v_67 = go_load_float4(volts_data_1 + (v_19 * v_66) + v_31, v_30);
-	float v_68 = v_67.s0;
-	float v_69 = v_67.s1;
-	float v_70 = v_67.s2;
-	float v_71 = v_67.s3;
-	int v_72 = v_24 + ((v_23 + 48) * 36);
-	int v_73 = min((int)v_16, (int)(v_27 + 48));
-	float4 v_74 = go_load_float4(volts_data_1 + (v_19 * v_73) + v_31, v_30);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	int v_79 = v_24 + ((v_23 + 56) * 36);
-	int v_80 = min((int)v_16, (int)(v_27 + 56));
-	float4 v_81 = go_load_float4(volts_data_1 + (v_19 * v_80) + v_31, v_30);
-	float v_82 = v_81.s0;
-	float v_83 = v_81.s1;
-	float v_84 = v_81.s2;
-	float v_85 = v_81.s3;
-	float4 v_86 = go_load_float4(amps_data_1 + (v_20 * v_28) + v_31, v_30);
-	float v_87 = v_86.s0;
-	float v_88 = v_86.s1;
-	float v_89 = v_86.s2;
-	float v_90 = v_86.s3;
-	float4 v_91 = go_load_float4(amps_data_1 + (v_20 * v_38) + v_31, v_30);
-	float v_92 = v_91.s0;
-	float v_93 = v_91.s1;
-	float v_94 = v_91.s2;
-	float v_95 = v_91.s3;
-	float4 v_96 = go_load_float4(amps_data_1 + (v_20 * v_45) + v_31, v_30);
-	float v_97 = v_96.s0;
-	float v_98 = v_96.s1;
-	float v_99 = v_96.s2;
-	float v_100 = v_96.s3;
-	float4 v_101 = go_load_float4(amps_data_1 + (v_20 * v_52) + v_31, v_30);
-	float v_102 = v_101.s0;
-	float v_103 = v_101.s1;
-	float v_104 = v_101.s2;
-	float v_105 = v_101.s3;
-	float4 v_106 = go_load_float4(amps_data_1 + (v_20 * v_59) + v_31, v_30);
-	float v_107 = v_106.s0;
-	float v_108 = v_106.s1;
-	float v_109 = v_106.s2;
-	float v_110 = v_106.s3;
-	float4 v_111 = go_load_float4(amps_data_1 + (v_20 * v_66) + v_31, v_30);
-	float v_112 = v_111.s0;
-	float v_113 = v_111.s1;
-	float v_114 = v_111.s2;
-	float v_115 = v_111.s3;
-	float4 v_116 = go_load_float4(amps_data_1 + (v_20 * v_73) + v_31, v_30);
-	float v_117 = v_116.s0;
-	float v_118 = v_116.s1;
-	float v_119 = v_116.s2;
-	float v_120 = v_116.s3;
-	float4 v_121 = go_load_float4(amps_data_1 + (v_20 * v_80) + v_31, v_30);
-	float v_122 = v_121.s0;
-	float v_123 = v_121.s1;
-	float v_124 = v_121.s2;
-	float v_125 = v_121.s3;
-	if (!(0 <= v_1)) { v_10 = power_1; v_11 = vv_1; v_12 = aa_1; goto b8; }
-	int v_126 = max((int)(min((int)(v_21 - v_1), (int)32)), (int)0);
-	int v_127 = v_1 + v_126;
-	int v_128 = v_1 + (v_126 & (-4));
-	v_2 = v_1;
-	v_3 = power_1;
-	v_4 = vv_1;
-	v_5 = aa_1;
-b4:;
-	if (!(v_2 < v_128)) { v_6 = v_128; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b6; }
-	int v_129 = local_x * 36;
-	int v_130 = (v_2 - v_1) + v_129;
-	float4 v_131 = *(local go_aliased_float4*)(tile_1 + v_130);
-	float4 v_132 = *(local go_aliased_float4*)(tile_2 + v_130);
-	float v_133 = tile_1[v_130];
-	float v_134 = tile_2[v_130];
-	float v_135 = tile_1[v_130];
-	// unseen.go:75
-	float v_136 = tile_2[v_130];
-	// unseen.go:74
-	int v_137 = v_129 + ((v_2 + 1) - v_1);
-	float v_138 = tile_1[v_137];
-	float v_139 = tile_2[v_137];
-	float v_140 = tile_1[v_137];
-	// unseen.go:75
-	float v_141 = tile_2[v_137];
-	// unseen.go:74
-	int v_142 = v_129 + ((v_2 + 2) - v_1);
-	float v_143 = tile_1[v_142];
-	float v_144 = tile_2[v_142];
-	float v_145 = tile_1[v_142];
-	// unseen.go:75
-	float v_146 = ((v_4 + (v_135 * v_131.s0)) + (v_140 * v_131.s1)) + (v_145 * v_131.s2);
-	float v_147 = tile_2[v_142];
-	// unseen.go:76
-	float v_148 = ((v_5 + (v_136 * v_132.s0)) + (v_141 * v_132.s1)) + (v_147 * v_132.s2);
-	// unseen.go:74
-	int v_149 = v_129 + ((v_2 + 3) - v_1);
-	float v_150 = tile_1[v_149];
-	float v_151 = tile_2[v_149];
-	float v_152 = (((v_3 + (v_133 * v_134)) + (v_138 * v_139)) + (v_143 * v_144)) + (v_150 * v_151);
-	float v_153 = tile_1[v_149];
-	// unseen.go:75
-	float v_154 = v_146 + (v_153 * v_131.s3);
-	float v_155 = tile_2[v_149];
-	// unseen.go:76
-	float v_156 = v_148 + (v_155 * v_132.s3);
-	int v_157 = v_2 + 4;
-	v_2 = v_157;
-	v_3 = v_152;
-	v_4 = v_154;
-	v_5 = v_156;
-	goto b4;
-b6:;
-	if (!(v_6 < v_127)) { v_10 = v_7; v_11 = v_8; v_12 = v_9; goto b8; }
-	int v_158 = (v_6 - v_1) + (local_x * 36);
-	float v_159 = tile_1[v_158];
-	float v_160 = tile_2[v_158];
-	// unseen.go:74
-	float v_161 = tile_1[v_158];
-	float v_162 = tile_2[v_158];
-	float v_163 = v_7 + (v_161 * v_162);
-	float v_164 = tile_1[v_158];
-	// unseen.go:75
-	float v_165 = v_8 + (v_164 * v_159);
-	float v_166 = tile_2[v_158];
-	// unseen.go:76
-	float v_167 = v_9 + (v_166 * v_160);
-	int v_168 = v_6 + 1;
-	v_6 = v_168;
-	v_7 = v_163;
-	v_8 = v_165;
-	v_9 = v_167;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_25) = v_32;
-	*(local go_aliased_float4*)(tile_1 + v_37) = v_39;
-	*(local go_aliased_float4*)(tile_1 + v_44) = v_46;
-	*(local go_aliased_float4*)(tile_1 + v_51) = v_53;
-	*(local go_aliased_float4*)(tile_1 + v_58) = v_60;
-	*(local go_aliased_float4*)(tile_1 + v_65) = v_67;
-	*(local go_aliased_float4*)(tile_1 + v_72) = v_74;
-	*(local go_aliased_float4*)(tile_1 + v_79) = v_81;
-	*(local go_aliased_float4*)(tile_2 + v_25) = v_86;
-	*(local go_aliased_float4*)(tile_2 + v_37) = v_91;
-	*(local go_aliased_float4*)(tile_2 + v_44) = v_96;
-	*(local go_aliased_float4*)(tile_2 + v_51) = v_101;
-	*(local go_aliased_float4*)(tile_2 + v_58) = v_106;
-	*(local go_aliased_float4*)(tile_2 + v_65) = v_111;
-	*(local go_aliased_float4*)(tile_2 + v_72) = v_116;
-	*(local go_aliased_float4*)(tile_2 + v_79) = v_121;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_26;
-	power_1 = v_10;
-	vv_1 = v_11;
-	aa_1 = v_12;
-	goto b1;
-b9:;
-	// unseen.go:78
-	float v_169 = vv_1 * aa_1;
-	float v_170 = power_1 / ((float)((sizeof(go_unknown_float(v_169)) == 4 ? native_sqrt((float)go_unknown_float(v_169)) : sqrt(go_unknown_float(v_169)))));
-	if (!v_18) goto b11;
-	factors_1[v_17] = v_170;
-b11:;
-}
-
-//gokernel:code k_powerFactor_fast go_unknown_float
-#pragma OPENCL FP_CONTRACT ON
-
-// The fast variant of powerFactor.
-kernel void k_powerFactor_fast(
-	long volts_cols_1,
-	int origin_x,
-	long amps_cols_1,
-	global const uchar* restrict volts_data_1buffer,
-	ulong volts_data_1offset,
-	global const uchar* restrict amps_data_1buffer,
-	ulong amps_data_1offset,
-	global uchar* restrict factors_1buffer,
-	ulong factors_1offset,
-	uint launch,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
-	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
-	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
-	if (item_x >= (int)size_x) return;
-	float power_1;
-	float vv_1;
-	float aa_1;
-	int rangeindex_1;
-	float power_2;
-	float vv_2;
-	float aa_2;
-	int rangeindex_2;
-	// further.go:21
-	int v_1 = (int)volts_cols_1;
-	int v_2 = v_1 * item_x;
-	int v_3 = (v_1 * (item_x + 1)) - v_2;
-	int v_4 = ((int)amps_cols_1) * item_x;
-	// unseen.go:71
-	int v_5 = (int)((uint)(max((int)v_3, (int)(-2147483644))) + (uint)(-4));
-	power_1 = 0.0f;
-	vv_1 = 0.0f;
-	aa_1 = 0.0f;
-	rangeindex_1 = -1;
-b1:;
-	if (!(rangeindex_1 < v_5)) { power_2 = power_1; vv_2 = vv_1; aa_2 = aa_1; rangeindex_2 = rangeindex_1; goto b3; }
-	// unseen.go:74
-	float v_6 = *(volts_data_1 + v_2 + rangeindex_1 + 1);
-	float v_7 = *(amps_data_1 + v_4 + rangeindex_1 + 1);
-	float power_3 = power_1 + (v_6 * v_7);
-	// unseen.go:75
-	float v_8 = *(volts_data_1 + v_2 + rangeindex_1 + 1);
-	float v_9 = *(volts_data_1 + v_2 + rangeindex_1 + 1);
-	float vv_3 = vv_1 + (v_8 * v_9);
-	// unseen.go:76
-	float v_10 = *(amps_data_1 + v_4 + rangeindex_1 + 1);
-	float v_11 = *(amps_data_1 + v_4 + rangeindex_1 + 1);
-	float aa_3 = aa_1 + (v_10 * v_11);
-	// unseen.go:74
-	float v_12 = *(volts_data_1 + v_2 + rangeindex_1 + 2);
-	float v_13 = *(amps_data_1 + v_4 + rangeindex_1 + 2);
-	float power_4 = power_3 + (v_12 * v_13);
-	// unseen.go:75
-	float v_14 = *(volts_data_1 + v_2 + rangeindex_1 + 2);
-	float v_15 = *(volts_data_1 + v_2 + rangeindex_1 + 2);
-	float vv_4 = vv_3 + (v_14 * v_15);
-	// unseen.go:76
-	float v_16 = *(amps_data_1 + v_4 + rangeindex_1 + 2);
-	float v_17 = *(amps_data_1 + v_4 + rangeindex_1 + 2);
-	float aa_4 = aa_3 + (v_16 * v_17);
-	// unseen.go:74
-	float v_18 = *(volts_data_1 + v_2 + rangeindex_1 + 3);
-	float v_19 = *(amps_data_1 + v_4 + rangeindex_1 + 3);
-	float power_5 = power_4 + (v_18 * v_19);
-	// unseen.go:75
-	float v_20 = *(volts_data_1 + v_2 + rangeindex_1 + 3);
-	float v_21 = *(volts_data_1 + v_2 + rangeindex_1 + 3);
-	float vv_5 = vv_4 + (v_20 * v_21);
-	// unseen.go:76
-	float v_22 = *(amps_data_1 + v_4 + rangeindex_1 + 3);
-	float v_23 = *(amps_data_1 + v_4 + rangeindex_1 + 3);
-	float aa_5 = aa_4 + (v_22 * v_23);
-	// unseen.go:70
-	int v_24 = rangeindex_1 + 4;
-	// unseen.go:74
-	float v_25 = *(volts_data_1 + v_2 + rangeindex_1 + 4);
-	float v_26 = *(amps_data_1 + v_4 + rangeindex_1 + 4);
-	float v_27 = power_5 + (v_25 * v_26);
-	// unseen.go:75
-	float v_28 = *(volts_data_1 + v_2 + rangeindex_1 + 4);
-	float v_29 = *(volts_data_1 + v_2 + rangeindex_1 + 4);
-	float v_30 = vv_5 + (v_28 * v_29);
-	// unseen.go:76
-	float v_31 = *(amps_data_1 + v_4 + rangeindex_1 + 4);
-	float v_32 = *(amps_data_1 + v_4 + rangeindex_1 + 4);
-	float v_33 = aa_5 + (v_31 * v_32);
-	power_1 = v_27;
-	vv_1 = v_30;
-	aa_1 = v_33;
-	rangeindex_1 = v_24;
-	goto b1;
-b3:;
-	// unseen.go:70
-	int v_34 = rangeindex_2 + 1;
-	if (!(v_34 < v_3)) goto b5;
-	// unseen.go:74
-	float v_35 = *(volts_data_1 + v_2 + rangeindex_2 + 1);
-	float v_36 = *(amps_data_1 + v_4 + rangeindex_2 + 1);
-	float v_37 = power_2 + (v_35 * v_36);
-	// unseen.go:75
-	float v_38 = *(volts_data_1 + v_2 + rangeindex_2 + 1);
-	float v_39 = *(volts_data_1 + v_2 + rangeindex_2 + 1);
-	float v_40 = vv_2 + (v_38 * v_39);
-	// unseen.go:76
-	float v_41 = *(amps_data_1 + v_4 + rangeindex_2 + 1);
-	float v_42 = *(amps_data_1 + v_4 + rangeindex_2 + 1);
-	float v_43 = aa_2 + (v_41 * v_42);
-	power_2 = v_37;
-	vv_2 = v_40;
-	aa_2 = v_43;
-	rangeindex_2 = v_34;
-	goto b3;
-b5:;
-	// unseen.go:78
-	float v_44 = vv_2 * aa_2;
-	factors_1[item_x] = power_2 / ((float)((sizeof(go_unknown_float(v_44)) == 4 ? native_sqrt((float)go_unknown_float(v_44)) : sqrt(go_unknown_float(v_44)))));
-}
-
-//gokernel:code k_powerFactor_general go_unknown_float go_claim
-#pragma OPENCL FP_CONTRACT ON
-
-// The general variant of powerFactor.
-kernel void k_powerFactor_general(
-	long origin_x,
-	long volts_cols_1,
-	long len_volts_data_1,
-	long amps_cols_1,
-	long len_amps_data_1,
-	global const uchar* volts_data_1buffer,
-	ulong volts_data_1offset,
-	global const uchar* amps_data_1buffer,
-	ulong amps_data_1offset,
-	long len_factors_1,
-	global uchar* factors_1buffer,
-	ulong factors_1offset,
-	uint launch,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* volts_data_1 = (global const float*)(volts_data_1buffer + volts_data_1offset);
-	global const float* amps_data_1 = (global const float*)(amps_data_1buffer + amps_data_1offset);
-	global float* factors_1 = (global float*)(factors_1buffer + factors_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	float power_1;
-	float vv_1;
-	float aa_1;
-	long rangeindex_1;
-	// further.go:21
-	long v_1 = (long)((ulong)item_x * (ulong)volts_cols_1);
-	long v_2 = item_x + 1L;
-	long v_3 = (long)((ulong)v_2 * (ulong)volts_cols_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(v_4 <= ((ulong)len_volts_data_1))) { fault_site = 1; fault_a = v_3; fault_b = len_volts_data_1; goto done; }
-	if (!(((ulong)v_1) <= v_4)) { fault_site = 2; fault_a = v_1; fault_b = v_3; goto done; }
-	long v_5 = v_3 - v_1;
-	long v_6 = (long)((ulong)item_x * (ulong)amps_cols_1);
-	long v_7 = (long)((ulong)v_2 * (ulong)amps_cols_1);
-	ulong v_8 = (ulong)v_7;
-	if (!(v_8 <= ((ulong)len_amps_data_1))) { fault_site = 1; fault_a = v_7; fault_b = len_amps_data_1; goto done; }
-	if (!(((ulong)v_6) <= v_8)) { fault_site = 2; fault_a = v_6; fault_b = v_7; goto done; }
-	long v_9 = v_7 - v_6;
-	power_1 = 0.0f;
-	vv_1 = 0.0f;
-	aa_1 = 0.0f;
-	rangeindex_1 = -1L;
-b1:;
-	// unseen.go:70
-	long v_10 = rangeindex_1 + 1L;
-	if (!(v_10 < v_5)) goto b3;
-	// unseen.go:74
-	float v_11 = *(volts_data_1 + v_1 + rangeindex_1 + 1);
-	if (!(((ulong)v_10) < ((ulong)v_9))) { fault_site = 3; fault_a = v_10; fault_b = v_9; goto done; }
-	float v_12 = *(amps_data_1 + v_6 + rangeindex_1 + 1);
-	float v_13 = power_1 + (v_11 * v_12);
-	// unseen.go:75
-	float v_14 = *(volts_data_1 + v_1 + rangeindex_1 + 1);
-	float v_15 = *(volts_data_1 + v_1 + rangeindex_1 + 1);
-	float v_16 = vv_1 + (v_14 * v_15);
-	// unseen.go:76
-	float v_17 = *(amps_data_1 + v_6 + rangeindex_1 + 1);
-	float v_18 = *(amps_data_1 + v_6 + rangeindex_1 + 1);
-	float v_19 = aa_1 + (v_17 * v_18);
-	power_1 = v_13;
-	vv_1 = v_16;
-	aa_1 = v_19;
-	rangeindex_1 = v_10;
-	goto b1;
-b3:;
-	// unseen.go:78
-	float v_20 = vv_1 * aa_1;
-	if (!(((ulong)item_x) < ((ulong)len_factors_1))) { fault_site = 4; fault_a = item_x; fault_b = len_factors_1; goto done; }
-	factors_1[item_x] = power_1 / ((float)((sizeof(go_unknown_float(v_20)) == 4 ? native_sqrt((float)go_unknown_float(v_20)) : sqrt(go_unknown_float(v_20)))));
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_compareHabitats 1a7f95ed name=compareHabitats module=github.com/gokernel/gokernel fastmath
-//	node arguments direct copied
-//		link path=0 to=dissimilarity
-//		link path=1,0 to=surveyed.data
-//		link path=2,0 to=reference.data
-//	node dissimilarity size=4 direct written
-//	node surveyed.data size=4 direct read
-//	node reference.data size=4 direct read
-//	input surveyed.cols kind=scalar offset=56 size=8 signed
-//	input len(surveyed.data) kind=length node=surveyed.data
-//	input reference.cols kind=scalar offset=96 size=8 signed
-//	input len(reference.data) kind=length node=reference.data
-//	input reference.rows kind=scalar offset=88 size=8 signed
-//	input len(dissimilarity) kind=length node=dissimilarity
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	input parts kind=parts
-//	input pass kind=pass
-//	site further.go line=21 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site further.go line=21 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site unseen.go line=84 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=98 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = add %1 1
-//	step %3 = mul %2 surveyed.cols
-//	step %4 = sub len(surveyed.data) %3
-//	step %5 = min %4 %3
-//	step %6 = atmost [0,max] len(surveyed.data)
-//	step %7 = meet %3 %6
-//	step %8 = mul %1 surveyed.cols
-//	step %9 = sub %7 %8
-//	step %10 = min %9 0
-//	step %11 = add %10 9223372036854775807
-//	step %12 = ifnatural surveyed.cols %11
-//	step %13 = meet %9 %12
-//	step %14 = min %13 %8
-//	step %15 = below [0,max] grid.y
-//	step %16 = add %15 1
-//	step %17 = mul %16 reference.cols
-//	step %18 = sub len(reference.data) %17
-//	step %19 = min %18 %17
-//	step %20 = atmost [0,max] len(reference.data)
-//	step %21 = meet %17 %20
-//	step %22 = mul %15 reference.cols
-//	step %23 = sub %21 %22
-//	step %24 = min %23 0
-//	step %25 = add %24 9223372036854775807
-//	step %26 = ifnatural reference.cols %25
-//	step %27 = meet %23 %26
-//	step %28 = min %27 %22
-//	step %29 = max %22 0
-//	step %30 = atleast %17 %29
-//	step %31 = ifnatural %30 %17
-//	step %32 = meet %17 %31
-//	step %33 = meet %32 %20
-//	step %34 = atmost [0,max] %21
-//	step %35 = meet %22 %34
-//	step %36 = sub %33 %35
-//	step %37 = meet %36 reference.cols
-//	step %38 = below [0,max] %37
-//	step %39 = ifnatural %38 %37
-//	step %40 = max %8 0
-//	step %41 = atleast %3 %40
-//	step %42 = ifnatural %41 %3
-//	step %43 = meet %3 %42
-//	step %44 = meet %43 %6
-//	step %45 = atmost [0,max] %7
-//	step %46 = meet %8 %45
-//	step %47 = sub %44 %46
-//	step %48 = meet %47 surveyed.cols
-//	step %49 = below %39 %48
-//	step %50 = union -1 %49
-//	step %51 = atleast %50 -1
-//	step %52 = add %51 1
-//	step %53 = meet %52 %39
-//	step %54 = below %53 %48
-//	step %55 = union -1 %54
-//	step %56 = fit %55 %51
-//	step %57 = meet %56 [-1,281474976710655]
-//	step %58 = meet %50 %57
-//	step %59 = add %58 1
-//	step %60 = below %59 %48
-//	step %61 = sub %37 %60
-//	step %62 = sub %61 1
-//	step %63 = min %62 %60
-//	step %64 = mul %1 reference.rows
-//	step %65 = add %64 %15
-//	step %66 = sub len(dissimilarity) %65
-//	step %67 = sub %66 1
-//	step %68 = min %67 %65
-//	step %69 = sub %3 %8
-//	step %70 = meet %69 surveyed.cols
-//	step %71 = below [min,max] %70
-//	step %72 = union -1 %71
-//	step %73 = atleast %72 -1
-//	step %74 = add %73 1
-//	step %75 = below %74 %70
-//	step %76 = union -1 %75
-//	step %77 = fit %76 %73
-//	step %78 = meet %77 [-1,9223372036854775806]
-//	step %79 = meet %72 %78
-//	step %80 = add %79 1
-//	step %81 = fit grid.x [-2147483648,2147483647]
-//	step %82 = meet %81 [-2147483648,2147483647]
-//	step %83 = sub %82 64
-//	step %84 = fit grid.y [-2147483648,2147483647]
-//	step %85 = meet %84 [-2147483648,2147483647]
-//	step %86 = sub %85 32
-//	step %87 = fit surveyed.cols [-2147483648,2147483647]
-//	step %88 = meet %87 [-2147483648,2147483647]
-//	step %89 = max %88 0
-//	step %90 = sub %89 16
-//	step %91 = mul grid.y grid.x
-//	step %92 = sub reference.rows grid.y
-//	step %93 = sub grid.y reference.rows
-//	step %94 = max %92 %93
-//	step %95 = sub 1 %94
-//	step %96 = max %95 0
-//	step %97 = mul %91 %96
-//	step %98 = sub %89 128
-//	variant tiled entry=k_compareHabitats_tiled disjoint only=gpu threads=128 worth=%83,%86,%90 team=256 tile=128,64,1 dims=xy per=1,1,1 local=12800 private=256
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		param origin of=y size=4
-//		param origin of=x size=4
-//		param value of=surveyed.cols size=8
-//		param value of=reference.cols size=8
-//		param value of=reference.rows size=8
-//		param buffer of=surveyed.data
-//		param offset of=surveyed.data size=8
-//		param buffer of=reference.data
-//		param offset of=reference.data size=8
-//		param buffer of=dissimilarity
-//		param offset of=dissimilarity size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %19 in [0,max]
-//		require %28 in [0,max]
-//		require %63 in [0,max]
-//		require %68 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require surveyed.cols in [-2147483648,2147483647]
-//		require %22 in [-2147483648,2147483647]
-//		require %15 in [-2147483648,2147483647]
-//		require reference.cols in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require reference.rows in [-2147483648,2147483647]
-//		require %70 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %89 in [0,1073741824]
-//		fill node=dissimilarity count=%97
-//	variant split entry=k_compareHabitats_split disjoint only=gpu worth=%98 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%89 reach=8192 passes=2 partials=16
-//+ dims=xyz per=1,1,1 local=4096
-//		param value of=scale size=4
-//		param origin of=x size=4
-//		param value of=parts size=4
-//		param value of=grid.x size=8
-//		param value of=pass size=4
-//		param value of=grid.y size=8
-//		param value of=surveyed.cols size=8
-//		param value of=reference.rows size=8
-//		param value of=reference.cols size=8
-//		param origin of=y size=4
-//		param buffer of=surveyed.data
-//		param offset of=surveyed.data size=8
-//		param buffer of=reference.data
-//		param offset of=reference.data size=8
-//		param origin of=z size=4
-//		param partials
-//		param buffer of=dissimilarity
-//		param offset of=dissimilarity size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %19 in [0,max]
-//		require %28 in [0,max]
-//		require %63 in [0,max]
-//		require %68 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require surveyed.cols in [-2147483648,2147483647]
-//		require %22 in [-2147483648,2147483647]
-//		require %15 in [-2147483648,2147483647]
-//		require reference.cols in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require reference.rows in [-2147483648,2147483647]
-//		require %70 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %89 in [0,1073741824]
-//		fill node=dissimilarity count=%97
-//	variant staged entry=k_compareHabitats_staged disjoint only=gpu threads=4 worth=%90 team=64 tile=64,1,1 dims=xy per=1,1,1 local=10240
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=surveyed.cols size=8
-//		param value of=reference.rows size=8
-//		param value of=reference.cols size=8
-//		param origin of=y size=4
-//		param buffer of=surveyed.data
-//		param offset of=surveyed.data size=8
-//		param buffer of=reference.data
-//		param offset of=reference.data size=8
-//		param buffer of=dissimilarity
-//		param offset of=dissimilarity size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %19 in [0,max]
-//		require %28 in [0,max]
-//		require %63 in [0,max]
-//		require %68 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require surveyed.cols in [-2147483648,2147483647]
-//		require %22 in [-2147483648,2147483647]
-//		require %15 in [-2147483648,2147483647]
-//		require reference.cols in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require reference.rows in [-2147483648,2147483647]
-//		require %70 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %89 in [0,1073741824]
-//		fill node=dissimilarity count=%97
-//	variant fast entry=k_compareHabitats_fast disjoint dims=xy per=1,1,1 group=8,32,1
-//		param value of=surveyed.cols size=8
-//		param origin of=x size=4
-//		param value of=reference.cols size=8
-//		param origin of=y size=4
-//		param buffer of=surveyed.data
-//		param offset of=surveyed.data size=8
-//		param buffer of=reference.data
-//		param offset of=reference.data size=8
-//		param buffer of=dissimilarity
-//		param offset of=dissimilarity size=8
-//		param value of=reference.rows size=8
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		require %5 in [0,max]
-//		require %14 in [0,max]
-//		require %19 in [0,max]
-//		require %28 in [0,max]
-//		require %63 in [0,max]
-//		require %68 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require surveyed.cols in [-2147483648,2147483647]
-//		require %22 in [-2147483648,2147483647]
-//		require %15 in [-2147483648,2147483647]
-//		require reference.cols in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require reference.rows in [-2147483648,2147483647]
-//		require %70 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		fill node=dissimilarity count=%97
-//	variant general entry=k_compareHabitats_general dims=xy per=1,1,1 group=8,32,1
-//		param origin of=x size=8
-//		param value of=surveyed.cols size=8
-//		param value of=len(surveyed.data) size=8
-//		param origin of=y size=8
-//		param value of=reference.cols size=8
-//		param value of=len(reference.data) size=8
-//		param buffer of=surveyed.data
-//		param offset of=surveyed.data size=8
-//		param buffer of=reference.data
-//		param offset of=reference.data size=8
-//		param value of=reference.rows size=8
-//		param value of=len(dissimilarity) size=8
-//		param buffer of=dissimilarity
-//		param offset of=dissimilarity size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		fill node=dissimilarity count=%97
-
-//gokernel:code k_compareHabitats_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
-#pragma OPENCL FP_CONTRACT ON
-
-// The tiled variant of compareHabitats.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_compareHabitats_tiled(
-	long size_x,
-	long size_y,
-	int origin_y,
-	int origin_x,
-	long surveyed_cols_1,
-	long reference_cols_1,
-	long reference_rows_1,
-	global const uchar* restrict surveyed_data_1buffer,
-	ulong surveyed_data_1offset,
-	global const uchar* restrict reference_data_1buffer,
-	ulong reference_data_1offset,
-	global uchar* dissimilarity_1buffer,
-	ulong dissimilarity_1offset)
-{
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
-	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
-	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
-	local float tile_1[2112] __attribute__((aligned(16)));
-	local float tile_2[1088] __attribute__((aligned(16)));
-	float results_1[32] __attribute__((aligned(16)));
-	float results_2[32] __attribute__((aligned(16)));
-	int v_1;
-	float v_2;
-	float v_3;
-	float v_4;
-	float v_5;
-	float v_6;
-	float v_7;
-	float v_8;
-	float v_9;
-	float v_10;
-	float v_11;
-	float v_12;
-	float v_13;
-	float v_14;
-	float v_15;
-	float v_16;
-	float v_17;
-	float v_18;
-	float v_19;
-	float v_20;
-	float v_21;
-	float v_22;
-	float v_23;
-	float v_24;
-	float v_25;
-	float v_26;
-	float v_27;
-	float v_28;
-	float v_29;
-	float v_30;
-	float v_31;
-	float v_32;
-	float v_33;
-	float v_34;
-	float v_35;
-	float v_36;
-	float v_37;
-	float v_38;
-	float v_39;
-	float v_40;
-	float v_41;
-	float v_42;
-	float v_43;
-	float v_44;
-	float v_45;
-	float v_46;
-	float v_47;
-	float v_48;
-	float v_49;
-	float v_50;
-	float v_51;
-	float v_52;
-	float v_53;
-	float v_54;
-	float v_55;
-	float v_56;
-	float v_57;
-	float v_58;
-	float v_59;
-	float v_60;
-	float v_61;
-	float v_62;
-	float v_63;
-	float v_64;
-	float v_65;
-	int v_66;
-	float v_67;
-	float v_68;
-	float v_69;
-	float v_70;
-	float v_71;
-	float v_72;
-	float v_73;
-	float v_74;
-	float v_75;
-	float v_76;
-	float v_77;
-	float v_78;
-	float v_79;
-	float v_80;
-	float v_81;
-	float v_82;
-	float v_83;
-	float v_84;
-	float v_85;
-	float v_86;
-	float v_87;
-	float v_88;
-	float v_89;
-	float v_90;
-	float v_91;
-	float v_92;
-	float v_93;
-	float v_94;
-	float v_95;
-	float v_96;
-	float v_97;
-	float v_98;
-	float v_99;
-	float v_100;
-	float v_101;
-	float v_102;
-	float v_103;
-	float v_104;
-	float v_105;
-	float v_106;
-	float v_107;
-	float v_108;
-	float v_109;
-	float v_110;
-	float v_111;
-	float v_112;
-	float v_113;
-	float v_114;
-	float v_115;
-	float v_116;
-	float v_117;
-	float v_118;
-	float v_119;
-	float v_120;
-	float v_121;
-	float v_122;
-	float v_123;
-	float v_124;
-	float v_125;
-	float v_126;
-	float v_127;
-	float v_128;
-	float v_129;
-	float v_130;
-	int v_131;
-	int v_132;
-	float v_133;
-	int v_134 = (int)size_x;
-	int v_135 = (int)size_y;
-	int v_136 = group_y * 64;
-	int v_137 = group_x * 128;
-	// further.go:21
-	int a_1 = (int)surveyed_cols_1;
-	int v_138 = (int)reference_cols_1;
-	// unseen.go:98
-	int v_139 = (int)reference_rows_1;
-	// unseen.go:81
-	int v_140 = (int)(max((long)((long)a_1), (long)0L));
-	uint v_141 = ((uint)local_x) / 4U;
-	int v_142 = (int)v_141;
-	int v_143 = local_x & 3;
-	int v_144 = (local_x & 1) + ((v_142 & 7) * 2);
-	int v_145 = v_134 + (-1);
-	int v_146 = v_134 - v_137;
-	int v_147 = ((int)(((uint)v_143) / 2U)) + (((int)(v_141 / 8U)) * 2);
-	int v_148 = v_135 + (-1);
-	int v_149 = v_135 - v_136;
-	// further.go:21
-	int v_150 = (0 < v_140) ? (-16) : 0;
-	v_1 = v_150;
-	v_2 = 0.0f;
-	v_3 = 0.0f;
-	v_4 = 0.0f;
-	v_5 = 0.0f;
-	v_6 = 0.0f;
-	v_7 = 0.0f;
-	v_8 = 0.0f;
-	v_9 = 0.0f;
-	v_10 = 0.0f;
-	v_11 = 0.0f;
-	v_12 = 0.0f;
-	v_13 = 0.0f;
-	v_14 = 0.0f;
-	v_15 = 0.0f;
-	v_16 = 0.0f;
-	v_17 = 0.0f;
-	v_18 = 0.0f;
-	v_19 = 0.0f;
-	v_20 = 0.0f;
-	v_21 = 0.0f;
-	v_22 = 0.0f;
-	v_23 = 0.0f;
-	v_24 = 0.0f;
-	v_25 = 0.0f;
-	v_26 = 0.0f;
-	v_27 = 0.0f;
-	v_28 = 0.0f;
-	v_29 = 0.0f;
-	v_30 = 0.0f;
-	v_31 = 0.0f;
-	v_32 = 0.0f;
-	v_33 = 0.0f;
-	v_34 = 0.0f;
-	v_35 = 0.0f;
-	v_36 = 0.0f;
-	v_37 = 0.0f;
-	v_38 = 0.0f;
-	v_39 = 0.0f;
-	v_40 = 0.0f;
-	v_41 = 0.0f;
-	v_42 = 0.0f;
-	v_43 = 0.0f;
-	v_44 = 0.0f;
-	v_45 = 0.0f;
-	v_46 = 0.0f;
-	v_47 = 0.0f;
-	v_48 = 0.0f;
-	v_49 = 0.0f;
-	v_50 = 0.0f;
-	v_51 = 0.0f;
-	v_52 = 0.0f;
-	v_53 = 0.0f;
-	v_54 = 0.0f;
-	v_55 = 0.0f;
-	v_56 = 0.0f;
-	v_57 = 0.0f;
-	v_58 = 0.0f;
-	v_59 = 0.0f;
-	v_60 = 0.0f;
-	v_61 = 0.0f;
-	v_62 = 0.0f;
-	v_63 = 0.0f;
-	v_64 = 0.0f;
-	v_65 = 0.0f;
-b1:;
-	if (!(v_1 < v_140)) goto b6;
-	go_rejoin;
-	int v_151 = v_1 + 16;
-	uint v_152 = v_141 / 4U;
-	int v_153 = ((v_142 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
-	int v_154 = (((int)v_152) & 15) + v_153;
-	int v_155 = v_151 + (v_143 * 4);
-	int v_156 = v_140 - v_155;
-	int v_157 = min((int)v_155, (int)(v_140 + (-1)));
-	// unseen.go:83
-	float4 v_158 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_145, (int)(v_137 + v_154)))) + v_157, (0 < (v_146 - v_154)) ? v_156 : 0);
-	float v_159 = v_158.s0;
-	float v_160 = v_158.s1;
-	float v_161 = v_158.s2;
-	float v_162 = v_158.s3;
-	int v_163 = v_142 + 64;
-	uint v_164 = ((uint)v_163) / 4U;
-	int v_165 = ((v_163 & 3) + (((int)(v_164 / 16U)) * 4)) * 16;
-	int v_166 = (((int)v_164) & 15) + v_165;
-	float4 v_167 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_145, (int)(v_137 + v_166)))) + v_157, (0 < (v_146 - v_166)) ? v_156 : 0);
-	float v_168 = v_167.s0;
-	float v_169 = v_167.s1;
-	float v_170 = v_167.s2;
-	float v_171 = v_167.s3;
-	// unseen.go:84
-	float4 v_172 = go_load_float4(reference_data_1 + (v_138 * (min((int)v_148, (int)(v_136 + v_154)))) + v_157, (0 < (v_149 - v_154)) ? v_156 : 0);
-	float v_173 = v_172.s0;
-	float v_174 = v_172.s1;
-	float v_175 = v_172.s2;
-	float v_176 = v_172.s3;
-	int v_177 = (v_1 < 0) ? 0 : (min((int)(v_140 - v_1), (int)16));
-	v_66 = 0;
-	v_67 = v_2;
-	v_68 = v_3;
-	v_69 = v_4;
-	v_70 = v_5;
-	v_71 = v_6;
-	v_72 = v_7;
-	v_73 = v_8;
-	v_74 = v_9;
-	v_75 = v_10;
-	v_76 = v_11;
-	v_77 = v_12;
-	v_78 = v_13;
-	v_79 = v_14;
-	v_80 = v_15;
-	v_81 = v_16;
-	v_82 = v_17;
-	v_83 = v_18;
-	v_84 = v_19;
-	v_85 = v_20;
-	v_86 = v_21;
-	v_87 = v_22;
-	v_88 = v_23;
-	v_89 = v_24;
-	v_90 = v_25;
-	v_91 = v_26;
-	v_92 = v_27;
-	v_93 = v_28;
-	v_94 = v_29;
-	v_95 = v_30;
-	v_96 = v_31;
-	v_97 = v_32;
-	v_98 = v_33;
-	v_99 = v_34;
-	v_100 = v_35;
-	v_101 = v_36;
-	v_102 = v_37;
-	v_103 = v_38;
-	v_104 = v_39;
-	v_105 = v_40;
-	v_106 = v_41;
-	v_107 = v_42;
-	v_108 = v_43;
-	v_109 = v_44;
-	v_110 = v_45;
-	v_111 = v_46;
-	v_112 = v_47;
-	v_113 = v_48;
-	v_114 = v_49;
-	v_115 = v_50;
-	v_116 = v_51;
-	v_117 = v_52;
-	v_118 = v_53;
-	v_119 = v_54;
-	v_120 = v_55;
-	v_121 = v_56;
-	v_122 = v_57;
-	v_123 = v_58;
-	v_124 = v_59;
-	v_125 = v_60;
-	v_126 = v_61;
-	v_127 = v_62;
-	v_128 = v_63;
-	v_129 = v_64;
-	v_130 = v_65;
-b3:;
-	if (!(v_66 < v_177)) goto b5;
-	int v_178 = (v_66 * 132) + (v_144 * 4);
-	float4 v_179 = *(local go_aliased_float4*)(tile_1 + v_178);
-	float v_180 = v_179.s0;
-	float v_181 = v_179.s1;
-	float v_182 = v_179.s2;
-	float v_183 = v_179.s3;
-	float4 v_184 = *(local go_aliased_float4*)(tile_1 + v_178 + 64);
-	float v_185 = v_184.s0;
-	float v_186 = v_184.s1;
-	float v_187 = v_184.s2;
-	float v_188 = v_184.s3;
-	float4 v_189 = *(local go_aliased_float4*)(tile_2 + ((v_66 * 68) + (v_147 * 4)));
-	float v_190 = v_189.s0;
-	float v_191 = v_189.s1;
-	float v_192 = v_189.s2;
-	float v_193 = v_189.s3;
-	float x_1 = v_180 - v_190;
-	float v_194 = v_67 + ((float)(fabs(x_1)));
-	// unseen.go:85
-	float v_195 = v_68 + (v_180 + v_190);
-	// unseen.go:84
-	float x_2 = v_181 - v_190;
-	float v_196 = v_69 + ((float)(fabs(x_2)));
-	// unseen.go:85
-	float v_197 = v_70 + (v_181 + v_190);
-	// unseen.go:84
-	float x_3 = v_182 - v_190;
-	float v_198 = v_71 + ((float)(fabs(x_3)));
-	// unseen.go:85
-	float v_199 = v_72 + (v_182 + v_190);
-	// unseen.go:84
-	float x_4 = v_183 - v_190;
-	float v_200 = v_73 + ((float)(fabs(x_4)));
-	// unseen.go:85
-	float v_201 = v_74 + (v_183 + v_190);
-	// unseen.go:84
-	float x_5 = v_185 - v_190;
-	float v_202 = v_75 + ((float)(fabs(x_5)));
-	// unseen.go:85
-	float v_203 = v_76 + (v_185 + v_190);
-	// unseen.go:84
-	float x_6 = v_186 - v_190;
-	float v_204 = v_77 + ((float)(fabs(x_6)));
-	// unseen.go:85
-	float v_205 = v_78 + (v_186 + v_190);
-	// unseen.go:84
-	float x_7 = v_187 - v_190;
-	float v_206 = v_79 + ((float)(fabs(x_7)));
-	// unseen.go:85
-	float v_207 = v_80 + (v_187 + v_190);
-	// unseen.go:84
-	float x_8 = v_188 - v_190;
-	float v_208 = v_81 + ((float)(fabs(x_8)));
-	// unseen.go:85
-	float v_209 = v_82 + (v_188 + v_190);
-	// unseen.go:84
-	float x_9 = v_180 - v_191;
-	float v_210 = v_83 + ((float)(fabs(x_9)));
-	// unseen.go:85
-	float v_211 = v_84 + (v_180 + v_191);
-	// unseen.go:84
-	float x_10 = v_181 - v_191;
-	float v_212 = v_85 + ((float)(fabs(x_10)));
-	// unseen.go:85
-	float v_213 = v_86 + (v_181 + v_191);
-	// unseen.go:84
-	float x_11 = v_182 - v_191;
-	float v_214 = v_87 + ((float)(fabs(x_11)));
-	// unseen.go:85
-	float v_215 = v_88 + (v_182 + v_191);
-	// unseen.go:84
-	float x_12 = v_183 - v_191;
-	float v_216 = v_89 + ((float)(fabs(x_12)));
-	// unseen.go:85
-	float v_217 = v_90 + (v_183 + v_191);
-	// unseen.go:84
-	float x_13 = v_185 - v_191;
-	float v_218 = v_91 + ((float)(fabs(x_13)));
-	// unseen.go:85
-	float v_219 = v_92 + (v_185 + v_191);
-	// unseen.go:84
-	float x_14 = v_186 - v_191;
-	float v_220 = v_93 + ((float)(fabs(x_14)));
-	// unseen.go:85
-	float v_221 = v_94 + (v_186 + v_191);
-	// unseen.go:84
-	float x_15 = v_187 - v_191;
-	float v_222 = v_95 + ((float)(fabs(x_15)));
-	// unseen.go:85
-	float v_223 = v_96 + (v_187 + v_191);
-	// unseen.go:84
-	float x_16 = v_188 - v_191;
-	float v_224 = v_97 + ((float)(fabs(x_16)));
-	// unseen.go:85
-	float v_225 = v_98 + (v_188 + v_191);
-	// unseen.go:84
-	float x_17 = v_180 - v_192;
-	float v_226 = v_99 + ((float)(fabs(x_17)));
-	// unseen.go:85
-	float v_227 = v_100 + (v_180 + v_192);
-	// unseen.go:84
-	float x_18 = v_181 - v_192;
-	float v_228 = v_101 + ((float)(fabs(x_18)));
-	// unseen.go:85
-	float v_229 = v_102 + (v_181 + v_192);
-	// unseen.go:84
-	float x_19 = v_182 - v_192;
-	float v_230 = v_103 + ((float)(fabs(x_19)));
-	// unseen.go:85
-	float v_231 = v_104 + (v_182 + v_192);
-	// unseen.go:84
-	float x_20 = v_183 - v_192;
-	float v_232 = v_105 + ((float)(fabs(x_20)));
-	// unseen.go:85
-	float v_233 = v_106 + (v_183 + v_192);
-	// unseen.go:84
-	float x_21 = v_185 - v_192;
-	float v_234 = v_107 + ((float)(fabs(x_21)));
-	// unseen.go:85
-	float v_235 = v_108 + (v_185 + v_192);
-	// unseen.go:84
-	float x_22 = v_186 - v_192;
-	float v_236 = v_109 + ((float)(fabs(x_22)));
-	// unseen.go:85
-	float v_237 = v_110 + (v_186 + v_192);
-	// unseen.go:84
-	float x_23 = v_187 - v_192;
-	float v_238 = v_111 + ((float)(fabs(x_23)));
-	// unseen.go:85
-	float v_239 = v_112 + (v_187 + v_192);
-	// unseen.go:84
-	float x_24 = v_188 - v_192;
-	float v_240 = v_113 + ((float)(fabs(x_24)));
-	// unseen.go:85
-	float v_241 = v_114 + (v_188 + v_192);
-	// unseen.go:84
-	float x_25 = v_180 - v_193;
-	float v_242 = v_115 + ((float)(fabs(x_25)));
-	// unseen.go:85
-	float v_243 = v_116 + (v_180 + v_193);
-	// unseen.go:84
-	float x_26 = v_181 - v_193;
-	float v_244 = v_117 + ((float)(fabs(x_26)));
-	// unseen.go:85
-	float v_245 = v_118 + (v_181 + v_193);
-	// unseen.go:84
-	float x_27 = v_182 - v_193;
-	float v_246 = v_119 + ((float)(fabs(x_27)));
-	// unseen.go:85
-	float v_247 = v_120 + (v_182 + v_193);
-	// unseen.go:84
-	float x_28 = v_183 - v_193;
-	float v_248 = v_121 + ((float)(fabs(x_28)));
-	// unseen.go:85
-	float v_249 = v_122 + (v_183 + v_193);
-	// unseen.go:84
-	float x_29 = v_185 - v_193;
-	float v_250 = v_123 + ((float)(fabs(x_29)));
-	// unseen.go:85
-	float v_251 = v_124 + (v_185 + v_193);
-	// unseen.go:84
-	float x_30 = v_186 - v_193;
-	float v_252 = v_125 + ((float)(fabs(x_30)));
-	// unseen.go:85
-	float v_253 = v_126 + (v_186 + v_193);
-	// unseen.go:84
-	float x_31 = v_187 - v_193;
-	float v_254 = v_127 + ((float)(fabs(x_31)));
-	// unseen.go:85
-	float v_255 = v_128 + (v_187 + v_193);
-	// unseen.go:84
-	float x_32 = v_188 - v_193;
-	float v_256 = v_129 + ((float)(fabs(x_32)));
-	// unseen.go:85
-	float v_257 = v_130 + (v_188 + v_193);
-	int v_258 = v_66 + 1;
-	v_66 = v_258;
-	v_67 = v_194;
-	v_68 = v_195;
-	v_69 = v_196;
-	v_70 = v_197;
-	v_71 = v_198;
-	v_72 = v_199;
-	v_73 = v_200;
-	v_74 = v_201;
-	v_75 = v_202;
-	v_76 = v_203;
-	v_77 = v_204;
-	v_78 = v_205;
-	v_79 = v_206;
-	v_80 = v_207;
-	v_81 = v_208;
-	v_82 = v_209;
-	v_83 = v_210;
-	v_84 = v_211;
-	v_85 = v_212;
-	v_86 = v_213;
-	v_87 = v_214;
-	v_88 = v_215;
-	v_89 = v_216;
-	v_90 = v_217;
-	v_91 = v_218;
-	v_92 = v_219;
-	v_93 = v_220;
-	v_94 = v_221;
-	v_95 = v_222;
-	v_96 = v_223;
-	v_97 = v_224;
-	v_98 = v_225;
-	v_99 = v_226;
-	v_100 = v_227;
-	v_101 = v_228;
-	v_102 = v_229;
-	v_103 = v_230;
-	v_104 = v_231;
-	v_105 = v_232;
-	v_106 = v_233;
-	v_107 = v_234;
-	v_108 = v_235;
-	v_109 = v_236;
-	v_110 = v_237;
-	v_111 = v_238;
-	v_112 = v_239;
-	v_113 = v_240;
-	v_114 = v_241;
-	v_115 = v_242;
-	v_116 = v_243;
-	v_117 = v_244;
-	v_118 = v_245;
-	v_119 = v_246;
-	v_120 = v_247;
-	v_121 = v_248;
-	v_122 = v_249;
-	v_123 = v_250;
-	v_124 = v_251;
-	v_125 = v_252;
-	v_126 = v_253;
-	v_127 = v_254;
-	v_128 = v_255;
-	v_129 = v_256;
-	v_130 = v_257;
-	goto b3;
-b5:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_259 = v_142 + (v_143 * 528);
-	tile_1[v_259] = v_159;
-	*(tile_1 + v_259 + 132) = v_160;
-	*(tile_1 + v_259 + 264) = v_161;
-	*(tile_1 + v_259 + 396) = v_162;
-	*(tile_1 + v_259 + 64) = v_168;
-	*(tile_1 + v_259 + 196) = v_169;
-	*(tile_1 + v_259 + 328) = v_170;
-	*(tile_1 + v_259 + 460) = v_171;
-	int v_260 = v_142 + (v_143 * 272);
-	tile_2[v_260] = v_173;
-	*(tile_2 + v_260 + 68) = v_174;
-	*(tile_2 + v_260 + 136) = v_175;
-	*(tile_2 + v_260 + 204) = v_176;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_151;
-	v_2 = v_67;
-	v_3 = v_68;
-	v_4 = v_69;
-	v_5 = v_70;
-	v_6 = v_71;
-	v_7 = v_72;
-	v_8 = v_73;
-	v_9 = v_74;
-	v_10 = v_75;
-	v_11 = v_76;
-	v_12 = v_77;
-	v_13 = v_78;
-	v_14 = v_79;
-	v_15 = v_80;
-	v_16 = v_81;
-	v_17 = v_82;
-	v_18 = v_83;
-	v_19 = v_84;
-	v_20 = v_85;
-	v_21 = v_86;
-	v_22 = v_87;
-	v_23 = v_88;
-	v_24 = v_89;
-	v_25 = v_90;
-	v_26 = v_91;
-	v_27 = v_92;
-	v_28 = v_93;
-	v_29 = v_94;
-	v_30 = v_95;
-	v_31 = v_96;
-	v_32 = v_97;
-	v_33 = v_98;
-	v_34 = v_99;
-	v_35 = v_100;
-	v_36 = v_101;
-	v_37 = v_102;
-	v_38 = v_103;
-	v_39 = v_104;
-	v_40 = v_105;
-	v_41 = v_106;
-	v_42 = v_107;
-	v_43 = v_108;
-	v_44 = v_109;
-	v_45 = v_110;
-	v_46 = v_111;
-	v_47 = v_112;
-	v_48 = v_113;
-	v_49 = v_114;
-	v_50 = v_115;
-	v_51 = v_116;
-	v_52 = v_117;
-	v_53 = v_118;
-	v_54 = v_119;
-	v_55 = v_120;
-	v_56 = v_121;
-	v_57 = v_122;
-	v_58 = v_123;
-	v_59 = v_124;
-	v_60 = v_125;
-	v_61 = v_126;
-	v_62 = v_127;
-	v_63 = v_128;
-	v_64 = v_129;
-	v_65 = v_130;
-	goto b1;
-b6:;
-	results_1[0] = v_2;
-	results_2[0] = v_3;
-	results_1[1] = v_4;
-	results_2[1] = v_5;
-	results_1[2] = v_6;
-	results_2[2] = v_7;
-	results_1[3] = v_8;
-	results_2[3] = v_9;
-	results_1[4] = v_10;
-	results_2[4] = v_11;
-	results_1[5] = v_12;
-	results_2[5] = v_13;
-	results_1[6] = v_14;
-	results_2[6] = v_15;
-	results_1[7] = v_16;
-	results_2[7] = v_17;
-	results_1[8] = v_18;
-	results_2[8] = v_19;
-	results_1[9] = v_20;
-	results_2[9] = v_21;
-	results_1[10] = v_22;
-	results_2[10] = v_23;
-	results_1[11] = v_24;
-	results_2[11] = v_25;
-	results_1[12] = v_26;
-	results_2[12] = v_27;
-	results_1[13] = v_28;
-	results_2[13] = v_29;
-	results_1[14] = v_30;
-	results_2[14] = v_31;
-	results_1[15] = v_32;
-	results_2[15] = v_33;
-	results_1[16] = v_34;
-	results_2[16] = v_35;
-	results_1[17] = v_36;
-	results_2[17] = v_37;
-	results_1[18] = v_38;
-	results_2[18] = v_39;
-	results_1[19] = v_40;
-	results_2[19] = v_41;
-	results_1[20] = v_42;
-	results_2[20] = v_43;
-	results_1[21] = v_44;
-	results_2[21] = v_45;
-	results_1[22] = v_46;
-	results_2[22] = v_47;
-	results_1[23] = v_48;
-	results_2[23] = v_49;
-	results_1[24] = v_50;
-	results_2[24] = v_51;
-	results_1[25] = v_52;
-	results_2[25] = v_53;
-	results_1[26] = v_54;
-	results_2[26] = v_55;
-	results_1[27] = v_56;
-	results_2[27] = v_57;
-	results_1[28] = v_58;
-	results_2[28] = v_59;
-	results_1[29] = v_60;
-	results_2[29] = v_61;
-	results_1[30] = v_62;
-	results_2[30] = v_63;
-	results_1[31] = v_64;
-	results_2[31] = v_65;
-	v_131 = 0;
-b7:;
-	// unseen.go:81
-	if (!(v_131 < 4)) goto b16;
-	int v_261 = v_136 + ((v_131 * 16) + v_147);
-	if (!(v_261 < v_135)) goto b15;
-	v_132 = 0;
-b9:;
-	if (!(v_132 < 8)) goto b15;
-	int v_262 = v_137 + ((v_132 * 16) + v_144);
-	if (!(v_262 < v_134)) goto b14;
-	int v_263 = v_132 + (v_131 * 8);
-	float unshared_1 = results_1[v_263];
-	float total_1 = results_2[v_263];
-	// unseen.go:87
-	if (total_1 == 0.0f) { v_133 = 0.0f; goto b13; }
-	// unseen.go:90
-	float v_264 = unshared_1 / total_1;
-	v_133 = v_264;
-b13:;
-	// unseen.go:98
-	*(dissimilarity_1 + ((v_139 * v_262) + v_261)) = v_133;
-b14:;
-	// unseen.go:81
-	int v_265 = v_132 + 1;
-	v_132 = v_265;
-	goto b9;
-b15:;
-	int v_266 = v_131 + 1;
-	v_131 = v_266;
-	goto b7;
-b16:;
-}
-
-//gokernel:code k_compareHabitats_split go_gap go_rejoin go_aliased_float4 go_load_float4
-#pragma OPENCL FP_CONTRACT ON
-
-// The split variant of compareHabitats.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_compareHabitats_split(
-	int scale,
-	int origin_x,
-	int parts,
-	long size_x,
-	int pass,
-	long size_y,
-	long surveyed_cols_1,
-	long reference_rows_1,
-	long reference_cols_1,
-	int origin_y,
-	global const uchar* restrict surveyed_data_1buffer,
-	ulong surveyed_data_1offset,
-	global const uchar* restrict reference_data_1buffer,
-	ulong reference_data_1offset,
-	int origin_z,
-	global uchar* partials,
-	global uchar* dissimilarity_1buffer,
-	ulong dissimilarity_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
-	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
-	const int group_z = origin_z + (int)get_group_id(2);
-	global float* partials_1 = (global float*)(partials);
-	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
-	local float parts_1[256] __attribute__((aligned(16)));
-	local float parts_2[256] __attribute__((aligned(16)));
-	local float totals_1[256] __attribute__((aligned(16)));
-	local float totals_2[256] __attribute__((aligned(16)));
-	int v_1;
-	float v_2;
-	float v_3;
-	float v_4;
-	float v_5;
-	int v_6;
-	float v_7;
-	float v_8;
-	int v_9;
-	float v_10;
-	float v_11;
-	int v_12;
-	float v_13;
-	float v_14;
-	int v_15;
-	float unshared_1;
-	float total_1;
-	float v_16;
-	int v_17 = (int)(((uint)local_x) / 8U);
-	int v_18 = (int)((uint)1 << scale);
-	int v_19 = v_17 & (v_18 + (-1));
-	int v_20 = 256 >> scale;
-	int v_21 = (local_x & 7) + ((v_17 >> scale) * 8);
-	int v_22 = (int)((uint)(group_x >> parts) << scale);
-	int v_23 = v_19 + v_22;
-	int v_24 = (int)size_x;
-	int v_25 = min((int)v_23, (int)(v_24 + (-1)));
-	int v_26 = v_25 - v_22;
-	int v_27 = (int)((uint)1 << parts);
-	int v_28 = group_x & (v_27 + (-1));
-	bool v_29 = pass == 1;
-	bool v_30 = v_29 & (v_28 != 0);
-	bool v_31 = (v_23 < v_24) & (!v_30);
-	bool v_32 = v_21 == 0;
-	bool v_33 = v_29 & (v_31 & v_32);
-	int v_34 = (int)size_y;
-	// further.go:21
-	int a_1 = (int)surveyed_cols_1;
-	// unseen.go:98
-	int v_35 = (int)reference_rows_1;
-	// further.go:21
-	int v_36 = a_1 * v_25;
-	int v_37 = ((int)reference_cols_1) * group_y;
-	// unseen.go:81
-	int v_38 = (int)(max((long)((long)a_1), (long)0L));
-	float v_39 = (v_32 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_40 = v_27 == 1;
-	bool v_41 = pass == 0;
-	if (!(v_30 | (pass < 0))) goto b2;
-	goto done;
-b2:;
-	go_rejoin;
-	bool v_42 = v_40 | v_41;
-	int v_43 = (v_31 & v_42) ? v_38 : 0;
-	int v_44 = v_21 + (v_20 * v_28);
-	int v_45 = v_20 * v_27;
-	int v_46 = v_43 & (-4);
-	int v_47 = v_45 * 4;
-	int v_48 = v_44 * 4;
-	int v_49 = v_45 * 8;
-	v_1 = v_48;
-	v_2 = v_39;
-	v_3 = v_39;
-b3:;
-	if (!(v_1 < v_46)) goto b7;
-	// unseen.go:83
-	float4 v_50 = go_load_float4(surveyed_data_1 + v_36 + v_1, 4);
-	float v_51 = v_50.s0;
-	float v_52 = v_50.s1;
-	float v_53 = v_50.s2;
-	float v_54 = v_50.s3;
-	// unseen.go:84
-	float4 v_55 = go_load_float4(reference_data_1 + v_37 + v_1, 4);
-	// unseen.go:85
-	float4 v_56 = go_load_float4(reference_data_1 + v_37 + v_1, 4);
-	int v_57 = v_47 + v_1;
-	int v_58 = min((int)v_57, (int)(v_46 + (-4)));
-	bool v_59 = v_57 < v_46;
-	// unseen.go:83
-	int v_60 = v_59 ? 4 : 0;
-	float4 v_61 = go_load_float4(surveyed_data_1 + v_36 + v_58, v_60);
-	float v_62 = v_61.s0;
-	float v_63 = v_61.s1;
-	float v_64 = v_61.s2;
-	float v_65 = v_61.s3;
-	// unseen.go:84
-	float4 v_66 = go_load_float4(reference_data_1 + v_37 + v_58, v_60);
-	float v_67 = v_66.s0;
-	float v_68 = v_66.s1;
-	float v_69 = v_66.s2;
-	float v_70 = v_66.s3;
-	// unseen.go:85
-	float4 v_71 = go_load_float4(reference_data_1 + v_37 + v_58, v_60);
-	float v_72 = v_71.s0;
-	float v_73 = v_71.s1;
-	float v_74 = v_71.s2;
-	float v_75 = v_71.s3;
-	// unseen.go:84
-	float x_1 = v_51 - v_55.s0;
-	float x_2 = v_52 - v_55.s1;
-	float x_3 = v_53 - v_55.s2;
-	// unseen.go:85
-	float v_76 = ((v_3 + (v_51 + v_56.s0)) + (v_52 + v_56.s1)) + (v_53 + v_56.s2);
-	// unseen.go:84
-	float x_4 = v_54 - v_55.s3;
-	float v_77 = (((v_2 + ((float)(fabs(x_1)))) + ((float)(fabs(x_2)))) + ((float)(fabs(x_3)))) + ((float)(fabs(x_4)));
-	// unseen.go:85
-	float v_78 = v_76 + (v_54 + v_56.s3);
-	if (!v_59) { v_4 = v_77; v_5 = v_78; goto b6; }
-	// unseen.go:84
-	float x_5 = v_62 - v_67;
-	float x_6 = v_63 - v_68;
-	float x_7 = v_64 - v_69;
-	float x_8 = v_65 - v_70;
-	float v_79 = (((v_77 + ((float)(fabs(x_5)))) + ((float)(fabs(x_6)))) + ((float)(fabs(x_7)))) + ((float)(fabs(x_8)));
-	// unseen.go:85
-	float v_80 = (((v_78 + (v_62 + v_72)) + (v_63 + v_73)) + (v_64 + v_74)) + (v_65 + v_75);
-	v_4 = v_79;
-	v_5 = v_80;
-b6:;
-	int v_81 = v_49 + v_1;
-	v_1 = v_81;
-	v_2 = v_4;
-	v_3 = v_5;
-	goto b3;
-b7:;
-	int v_82 = v_44 + v_46;
-	v_6 = v_82;
-	v_7 = v_2;
-	v_8 = v_3;
-b8:;
-	if (!(v_6 < v_43)) goto b10;
-	// unseen.go:83
-	float v_83 = *(surveyed_data_1 + v_36 + v_6);
-	// unseen.go:84
-	float v_84 = *(reference_data_1 + v_37 + v_6);
-	float x_9 = v_83 - v_84;
-	float v_85 = v_7 + ((float)(fabs(x_9)));
-	// unseen.go:85
-	float v_86 = *(reference_data_1 + v_37 + v_6);
-	float v_87 = v_8 + (v_83 + v_86);
-	int v_88 = v_45 + v_6;
-	v_6 = v_88;
-	v_7 = v_85;
-	v_8 = v_87;
-	goto b8;
-b10:;
-	int v_89 = v_42 ? 0 : v_27;
-	v_9 = v_21;
-	v_10 = v_7;
-	v_11 = v_8;
-b11:;
-	if (!(v_9 < v_89)) goto b13;
-	int v_90 = (group_x + (((group_z * v_34) + group_y) * (v_24 * v_27))) - v_28;
-	int v_91 = (v_19 + (v_9 + v_90)) * 2;
-	float v_92 = *(partials_1 + (long)v_91 * 2);
-	float v_93 = *(partials_1 + (long)v_91 * 2 + 2);
-	float v_94 = v_10 + v_92;
-	float v_95 = v_11 + v_93;
-	int v_96 = v_20 + v_9;
-	v_9 = v_96;
-	v_10 = v_94;
-	v_11 = v_95;
-	goto b11;
-b13:;
-	parts_1[local_x] = v_10;
-	parts_2[local_x] = v_11;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_97 = v_18 * 8;
-	if (!(local_x < v_97)) goto b18;
-	int v_98 = local_x + v_97;
-	v_12 = v_98;
-	v_13 = v_10;
-	v_14 = v_11;
-b15:;
-	if (!(v_12 < 256)) goto b17;
-	float v_99 = parts_1[v_12];
-	float v_100 = parts_2[v_12];
-	float v_101 = v_13 + v_99;
-	float v_102 = v_14 + v_100;
-	int v_103 = v_97 + v_12;
-	v_12 = v_103;
-	v_13 = v_101;
-	v_14 = v_102;
-	goto b15;
-b17:;
-	totals_1[local_x] = v_13;
-	totals_2[local_x] = v_14;
-b18:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_104 = v_26 * 8;
-	float v_105 = totals_1[v_104];
-	float v_106 = totals_2[v_104];
-	v_15 = 1;
-	unshared_1 = v_105;
-	total_1 = v_106;
-b19:;
-	if (!(v_15 < 8)) goto b21;
-	int v_107 = v_104 + v_15;
-	float v_108 = totals_1[v_107];
-	float v_109 = totals_2[v_107];
-	float v_110 = unshared_1 + v_108;
-	float v_111 = total_1 + v_109;
-	int v_112 = v_15 + 1;
-	v_15 = v_112;
-	unshared_1 = v_110;
-	total_1 = v_111;
-	goto b19;
-b21:;
-	// unseen.go:81
-	if (!v_41) goto b25;
-	if (!v_32) goto b24;
-	// unseen.go:85
-	int v_113 = v_19 + (group_x + ((group_y + (group_z * v_34)) * (v_24 * v_27)));
-	int v_114 = v_113 * 2;
-	*(partials_1 + (long)v_114 * 2) = unshared_1;
-	*(partials_1 + (long)v_114 * 2 + 2) = total_1;
-b24:;
-	goto b30;
-b25:;
-	// unseen.go:87
-	if (total_1 == 0.0f) { v_16 = 0.0f; goto b27; }
-	// unseen.go:90
-	float v_115 = unshared_1 / total_1;
-	v_16 = v_115;
-b27:;
-	// unseen.go:98
-	int v_116 = (v_35 * v_25) + group_y;
-	if (!v_33) goto b29;
-	dissimilarity_1[v_116] = v_16;
-b29:;
-b30:;
-	go_rejoin;
-done:;
-}
-
-//gokernel:code k_compareHabitats_staged go_gap go_rejoin go_aliased_float4 go_load_float4
-#pragma OPENCL FP_CONTRACT ON
-
-// The staged variant of compareHabitats.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_compareHabitats_staged(
-	int origin_x,
-	long size_x,
-	long surveyed_cols_1,
-	long reference_rows_1,
-	long reference_cols_1,
-	int origin_y,
-	global const uchar* restrict surveyed_data_1buffer,
-	ulong surveyed_data_1offset,
-	global const uchar* restrict reference_data_1buffer,
-	ulong reference_data_1offset,
-	global uchar* dissimilarity_1buffer,
-	ulong dissimilarity_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
-	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
-	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
-	local float tile_1[2304] __attribute__((aligned(16)));
-	local float tile_2[256] __attribute__((aligned(16)));
-	int v_1;
-	float unshared_1;
-	float total_1;
-	int v_2;
-	float v_3;
-	float v_4;
-	int v_5;
-	float v_6;
-	float v_7;
-	float v_8;
-	float v_9;
-	float v_10;
-	int v_11 = group_x * 64;
-	int v_12 = local_x + v_11;
-	int v_13 = (int)size_x;
-	int v_14 = v_13 + (-1);
-	int v_15 = min((int)v_12, (int)v_14);
-	bool v_16 = v_12 < v_13;
-	// further.go:21
-	int a_1 = (int)surveyed_cols_1;
-	// unseen.go:98
-	int v_17 = (int)reference_rows_1;
-	// further.go:21
-	int v_18 = ((int)reference_cols_1) * group_y;
-	// unseen.go:81
-	int v_19 = (int)(max((long)((long)a_1), (long)0L));
-	int v_20 = (0 < v_19) ? (-32) : 0;
-	v_1 = v_20;
-	unshared_1 = 0.0f;
-	total_1 = 0.0f;
-b1:;
-	if (!(v_1 < v_19)) goto b9;
-	go_rejoin;
-	int v_21 = (int)(((uint)local_x) / 8U);
-	int v_22 = (local_x & 7) * 4;
-	int v_23 = v_22 + (v_21 * 36);
-	int v_24 = v_1 + 32;
-	int v_25 = v_11 + v_21;
-	int v_26 = v_22 + v_24;
-	int v_27 = v_19 - v_26;
-	int v_28 = min((int)v_26, (int)(v_19 + (-1)));
-	// unseen.go:83
-	float4 v_29 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)v_25))) + v_28, v_27);
-	float v_30 = v_29.s0;
-	float v_31 = v_29.s1;
-	float v_32 = v_29.s2;
-	float v_33 = v_29.s3;
-	int v_34 = v_22 + ((v_21 + 8) * 36);
-	float4 v_35 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 8)))) + v_28, v_27);
-	float v_36 = v_35.s0;
-	float v_37 = v_35.s1;
-	float v_38 = v_35.s2;
-	float v_39 = v_35.s3;
-	int v_40 = v_22 + ((v_21 + 16) * 36);
-	float4 v_41 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 16)))) + v_28, v_27);
-	float v_42 = v_41.s0;
-	float v_43 = v_41.s1;
-	float v_44 = v_41.s2;
-	float v_45 = v_41.s3;
-	int v_46 = v_22 + ((v_21 + 24) * 36);
-	float4 v_47 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 24)))) + v_28, v_27);
-	float v_48 = v_47.s0;
-	float v_49 = v_47.s1;
-	float v_50 = v_47.s2;
-	float v_51 = v_47.s3;
-	int v_52 = v_22 + ((v_21 + 32) * 36);
-	float4 v_53 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 32)))) + v_28, v_27);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_22 + ((v_21 + 40) * 36);
-	float4 v_59 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 40)))) + v_28, v_27);
-	float v_60 = v_59.s0;
-	float v_61 = v_59.s1;
-	float v_62 = v_59.s2;
-	float v_63 = v_59.s3;
-	int v_64 = v_22 + ((v_21 + 48) * 36);
-	float4 v_65 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 48)))) + v_28, v_27);
-	float v_66 = v_65.s0;
-	float v_67 = v_65.s1;
-	float v_68 = v_65.s2;
-	float v_69 = v_65.s3;
-	int v_70 = v_22 + ((v_21 + 56) * 36);
-	float4 v_71 = go_load_float4(surveyed_data_1 + (a_1 * (min((int)v_14, (int)(v_25 + 56)))) + v_28, v_27);
-	float v_72 = v_71.s0;
-	float v_73 = v_71.s1;
-	float v_74 = v_71.s2;
-	float v_75 = v_71.s3;
-	int v_76 = v_22 + (v_21 * 32);
-	// unseen.go:84
-	float4 v_77 = go_load_float4(reference_data_1 + v_18 + v_28, (0 < (1 - v_21)) ? v_27 : 0);
-	float v_78 = v_77.s0;
-	float v_79 = v_77.s1;
-	float v_80 = v_77.s2;
-	float v_81 = v_77.s3;
-	if (!(0 <= v_1)) { v_8 = unshared_1; v_9 = total_1; goto b8; }
-	int v_82 = max((int)(min((int)(v_19 - v_1), (int)32)), (int)0);
-	int v_83 = v_1 + v_82;
-	int v_84 = v_1 + (v_82 & (-4));
-	v_2 = v_1;
-	v_3 = unshared_1;
-	v_4 = total_1;
-b4:;
-	if (!(v_2 < v_84)) { v_5 = v_84; v_6 = v_3; v_7 = v_4; goto b6; }
-	int v_85 = v_2 - v_1;
-	float4 v_86 = *(local go_aliased_float4*)(tile_1 + (v_85 + (local_x * 36)));
-	float v_87 = v_86.s0;
-	float v_88 = v_86.s1;
-	float v_89 = v_86.s2;
-	float v_90 = v_86.s3;
-	float4 v_91 = *(local go_aliased_float4*)(tile_2 + v_85);
-	float v_92 = tile_2[v_85];
-	float x_1 = v_87 - v_92;
-	float v_93 = *(tile_2 + ((v_2 + 1) - v_1));
-	float x_2 = v_88 - v_93;
-	float v_94 = *(tile_2 + ((v_2 + 2) - v_1));
-	float x_3 = v_89 - v_94;
-	// unseen.go:85
-	float v_95 = ((v_4 + (v_87 + v_91.s0)) + (v_88 + v_91.s1)) + (v_89 + v_91.s2);
-	// unseen.go:84
-	float v_96 = *(tile_2 + ((v_2 + 3) - v_1));
-	float x_4 = v_90 - v_96;
-	float v_97 = (((v_3 + ((float)(fabs(x_1)))) + ((float)(fabs(x_2)))) + ((float)(fabs(x_3)))) + ((float)(fabs(x_4)));
-	// unseen.go:85
-	float v_98 = v_95 + (v_90 + v_91.s3);
-	int v_99 = v_2 + 4;
-	v_2 = v_99;
-	v_3 = v_97;
-	v_4 = v_98;
-	goto b4;
-b6:;
-	if (!(v_5 < v_83)) { v_8 = v_6; v_9 = v_7; goto b8; }
-	int v_100 = v_5 - v_1;
-	float v_101 = *(tile_1 + (v_100 + (local_x * 36)));
-	float v_102 = tile_2[v_100];
-	// unseen.go:84
-	float v_103 = tile_2[v_100];
-	float x_5 = v_101 - v_103;
-	float v_104 = v_6 + ((float)(fabs(x_5)));
-	// unseen.go:85
-	float v_105 = v_7 + (v_101 + v_102);
-	int v_106 = v_5 + 1;
-	v_5 = v_106;
-	v_6 = v_104;
-	v_7 = v_105;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_23) = v_29;
-	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
-	*(local go_aliased_float4*)(tile_1 + v_40) = v_41;
-	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
-	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
-	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
-	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
-	*(local go_aliased_float4*)(tile_1 + v_70) = v_71;
-	*(local go_aliased_float4*)(tile_2 + v_76) = v_77;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_24;
-	unshared_1 = v_8;
-	total_1 = v_9;
-	goto b1;
-b9:;
-	// unseen.go:87
-	if (total_1 == 0.0f) { v_10 = 0.0f; goto b11; }
-	// unseen.go:90
-	float v_107 = unshared_1 / total_1;
-	v_10 = v_107;
-b11:;
-	// unseen.go:98
-	int v_108 = (v_17 * v_15) + group_y;
-	if (!v_16) goto b13;
-	dissimilarity_1[v_108] = v_10;
-b13:;
-}
-
-//gokernel:code k_compareHabitats_fast
-#pragma OPENCL FP_CONTRACT ON
-
-// The fast variant of compareHabitats.
-kernel void k_compareHabitats_fast(
-	long surveyed_cols_1,
-	int origin_x,
-	long reference_cols_1,
-	int origin_y,
-	global const uchar* restrict surveyed_data_1buffer,
-	ulong surveyed_data_1offset,
-	global const uchar* restrict reference_data_1buffer,
-	ulong reference_data_1offset,
-	global uchar* restrict dissimilarity_1buffer,
-	ulong dissimilarity_1offset,
-	long reference_rows_1,
-	long size_x,
-	long size_y)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
-	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
-	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	float unshared_1;
-	float total_1;
-	int rangeindex_1;
-	float unshared_2;
-	float total_2;
-	int rangeindex_2;
-	float v_1;
-	// further.go:21
-	int v_2 = (int)surveyed_cols_1;
-	int v_3 = v_2 * item_x;
-	int a_1 = (v_2 * (item_x + 1)) - v_3;
-	int v_4 = ((int)reference_cols_1) * item_y;
-	// unseen.go:81
-	int v_5 = (int)((uint)(max((int)a_1, (int)(-2147483644))) + (uint)(-4));
-	unshared_1 = 0.0f;
-	total_1 = 0.0f;
-	rangeindex_1 = -1;
-b1:;
-	if (!(rangeindex_1 < v_5)) { unshared_2 = unshared_1; total_2 = total_1; rangeindex_2 = rangeindex_1; goto b3; }
-	// unseen.go:83
-	float v_6 = *(surveyed_data_1 + v_3 + rangeindex_1 + 1);
-	// unseen.go:84
-	float v_7 = *(reference_data_1 + v_4 + rangeindex_1 + 1);
-	float x_1 = v_6 - v_7;
-	float unshared_3 = unshared_1 + ((float)(fabs(x_1)));
-	// unseen.go:85
-	float v_8 = *(reference_data_1 + v_4 + rangeindex_1 + 1);
-	float total_3 = total_1 + (v_6 + v_8);
-	// unseen.go:83
-	float v_9 = *(surveyed_data_1 + v_3 + rangeindex_1 + 2);
-	// unseen.go:84
-	float v_10 = *(reference_data_1 + v_4 + rangeindex_1 + 2);
-	float x_2 = v_9 - v_10;
-	float unshared_4 = unshared_3 + ((float)(fabs(x_2)));
-	// unseen.go:85
-	float v_11 = *(reference_data_1 + v_4 + rangeindex_1 + 2);
-	float total_4 = total_3 + (v_9 + v_11);
-	// unseen.go:83
-	float v_12 = *(surveyed_data_1 + v_3 + rangeindex_1 + 3);
-	// unseen.go:84
-	float v_13 = *(reference_data_1 + v_4 + rangeindex_1 + 3);
-	float x_3 = v_12 - v_13;
-	float unshared_5 = unshared_4 + ((float)(fabs(x_3)));
-	// unseen.go:85
-	float v_14 = *(reference_data_1 + v_4 + rangeindex_1 + 3);
-	float total_5 = total_4 + (v_12 + v_14);
-	// unseen.go:81
-	int v_15 = rangeindex_1 + 4;
-	// unseen.go:83
-	float v_16 = *(surveyed_data_1 + v_3 + rangeindex_1 + 4);
-	// unseen.go:84
-	float v_17 = *(reference_data_1 + v_4 + rangeindex_1 + 4);
-	float x_4 = v_16 - v_17;
-	float v_18 = unshared_5 + ((float)(fabs(x_4)));
-	// unseen.go:85
-	float v_19 = *(reference_data_1 + v_4 + rangeindex_1 + 4);
-	float v_20 = total_5 + (v_16 + v_19);
-	unshared_1 = v_18;
-	total_1 = v_20;
-	rangeindex_1 = v_15;
-	goto b1;
-b3:;
-	// unseen.go:81
-	int v_21 = rangeindex_2 + 1;
-	if (!(v_21 < a_1)) goto b5;
-	// unseen.go:83
-	float v_22 = *(surveyed_data_1 + v_3 + rangeindex_2 + 1);
-	// unseen.go:84
-	float v_23 = *(reference_data_1 + v_4 + rangeindex_2 + 1);
-	float x_5 = v_22 - v_23;
-	float v_24 = unshared_2 + ((float)(fabs(x_5)));
-	// unseen.go:85
-	float v_25 = *(reference_data_1 + v_4 + rangeindex_2 + 1);
-	float v_26 = total_2 + (v_22 + v_25);
-	unshared_2 = v_24;
-	total_2 = v_26;
-	rangeindex_2 = v_21;
-	goto b3;
-b5:;
-	// unseen.go:87
-	if (total_2 == 0.0f) { v_1 = 0.0f; goto b7; }
-	// unseen.go:90
-	float v_27 = unshared_2 / total_2;
-	v_1 = v_27;
-b7:;
-	// unseen.go:98
-	*(dissimilarity_1 + ((((int)reference_rows_1) * item_x) + item_y)) = v_1;
-}
-
-//gokernel:code k_compareHabitats_general go_claim
-#pragma OPENCL FP_CONTRACT ON
-
-// The general variant of compareHabitats.
-kernel void k_compareHabitats_general(
-	long origin_x,
-	long surveyed_cols_1,
-	long len_surveyed_data_1,
-	long origin_y,
-	long reference_cols_1,
-	long len_reference_data_1,
-	global const uchar* surveyed_data_1buffer,
-	ulong surveyed_data_1offset,
-	global const uchar* reference_data_1buffer,
-	ulong reference_data_1offset,
-	long reference_rows_1,
-	long len_dissimilarity_1,
-	global uchar* dissimilarity_1buffer,
-	ulong dissimilarity_1offset,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x,
-	long size_y)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	const long group_y = origin_y + (long)get_group_id(1);
-	const long local_y = get_local_id(1);
-	const long item_y = group_y * (long)get_local_size(1) + local_y;
-	global const float* surveyed_data_1 = (global const float*)(surveyed_data_1buffer + surveyed_data_1offset);
-	global const float* reference_data_1 = (global const float*)(reference_data_1buffer + reference_data_1offset);
-	global float* dissimilarity_1 = (global float*)(dissimilarity_1buffer + dissimilarity_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	if (item_y >= size_y) return;
-	float unshared_1;
-	float total_1;
-	long rangeindex_1;
-	float v_1;
-	// further.go:21
-	long v_2 = (long)((ulong)item_x * (ulong)surveyed_cols_1);
-	long v_3 = (long)((ulong)(item_x + 1L) * (ulong)surveyed_cols_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(v_4 <= ((ulong)len_surveyed_data_1))) { fault_site = 1; fault_a = v_3; fault_b = len_surveyed_data_1; goto done; }
-	if (!(((ulong)v_2) <= v_4)) { fault_site = 2; fault_a = v_2; fault_b = v_3; goto done; }
-	long a_1 = v_3 - v_2;
-	long v_5 = (long)((ulong)item_y * (ulong)reference_cols_1);
-	long v_6 = (long)((ulong)(item_y + 1L) * (ulong)reference_cols_1);
-	ulong v_7 = (ulong)v_6;
-	if (!(v_7 <= ((ulong)len_reference_data_1))) { fault_site = 1; fault_a = v_6; fault_b = len_reference_data_1; goto done; }
-	if (!(((ulong)v_5) <= v_7)) { fault_site = 2; fault_a = v_5; fault_b = v_6; goto done; }
-	long b_1 = v_6 - v_5;
-	unshared_1 = 0.0f;
-	total_1 = 0.0f;
-	rangeindex_1 = -1L;
-b1:;
-	// unseen.go:81
-	long v_8 = rangeindex_1 + 1L;
-	if (!(v_8 < a_1)) goto b3;
-	// unseen.go:83
-	float v_9 = *(surveyed_data_1 + v_2 + rangeindex_1 + 1);
-	// unseen.go:84
-	if (!(((ulong)v_8) < ((ulong)b_1))) { fault_site = 3; fault_a = v_8; fault_b = b_1; goto done; }
-	float v_10 = *(reference_data_1 + v_5 + rangeindex_1 + 1);
-	float x_1 = v_9 - v_10;
-	float v_11 = unshared_1 + ((float)(fabs(x_1)));
-	// unseen.go:85
-	float v_12 = *(reference_data_1 + v_5 + rangeindex_1 + 1);
-	float v_13 = total_1 + (v_9 + v_12);
-	unshared_1 = v_11;
-	total_1 = v_13;
-	rangeindex_1 = v_8;
-	goto b1;
-b3:;
-	// unseen.go:87
-	if (total_1 == 0.0f) { v_1 = 0.0f; goto b5; }
-	// unseen.go:90
-	float v_14 = unshared_1 / total_1;
-	v_1 = v_14;
-b5:;
-	// unseen.go:98
-	long v_15 = (long)((ulong)((long)((ulong)item_x * (ulong)reference_rows_1)) + (ulong)item_y);
-	if (!(((ulong)v_15) < ((ulong)len_dissimilarity_1))) { fault_site = 4; fault_a = v_15; fault_b = len_dissimilarity_1; goto done; }
-	dissimilarity_1[v_15] = v_1;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_guessLanguage aaec7033 name=guessLanguage module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=guesses
-//		link path=1 to=frequencies
-//		link path=2 to=logLikelihoods
-//		link path=3 to=logPriors
-//	node guesses size=4 direct written
-//	node frequencies size=4 direct read
-//	node logLikelihoods size=4 direct read
-//	node logPriors size=4 direct read
-//	input len(logPriors) kind=length node=logPriors
-//	input pairs kind=scalar offset=96 size=8 signed
-//	input len(frequencies) kind=length node=frequencies
-//	input len(logLikelihoods) kind=length node=logLikelihoods
-//	input len(guesses) kind=length node=guesses
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	site unseen.go line=110 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=116 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [min,max] pairs
-//	step %2 = add %1 1
-//	step %3 = union 0 %2
-//	step %4 = atleast %3 0
-//	step %5 = below %4 pairs
-//	step %6 = add %5 1
-//	step %7 = union 0 %6
-//	step %8 = fit %7 %4
-//	step %9 = meet %8 [0,max]
-//	step %10 = meet %3 %9
-//	step %11 = below %10 pairs
-//	step %12 = below [0,max] grid.x
-//	step %13 = mul pairs %12
-//	step %14 = add %11 %13
-//	step %15 = sub len(frequencies) %14
-//	step %16 = sub %15 1
-//	step %17 = min %16 %14
-//	step %18 = below [min,max] len(logPriors)
-//	step %19 = add %18 1
-//	step %20 = union 0 %19
-//	step %21 = atleast %20 0
-//	step %22 = below %21 len(logPriors)
-//	step %23 = add %22 1
-//	step %24 = union 0 %23
-//	step %25 = fit %24 %21
-//	step %26 = meet %25 [0,281474976710656]
-//	step %27 = meet %20 %26
-//	step %28 = below %27 len(logPriors)
-//	step %29 = mul %28 pairs
-//	step %30 = add %11 %29
-//	step %31 = sub len(logLikelihoods) %30
-//	step %32 = sub %31 1
-//	step %33 = min %32 %30
-//	step %34 = sub len(guesses) %12
-//	step %35 = sub %34 1
-//	step %36 = min %35 %12
-//	step %37 = add %28 1
-//	step %38 = add %11 1
-//	step %39 = union [min,max] %28
-//	step %40 = union -1 %39
-//	step %41 = atleast %40 -1
-//	step %42 = union %41 %28
-//	step %43 = union -1 %42
-//	step %44 = fit %43 %41
-//	step %45 = meet %44 [-1,max]
-//	step %46 = meet %40 %45
-//	step %47 = union -1 %28
-//	step %48 = union -1 %47
-//	step %49 = union %48 %28
-//	step %50 = union -1 %49
-//	step %51 = fit %50 %48
-//	step %52 = meet %51 [-1,281474976710655]
-//	step %53 = meet %46 %52
-//	step %54 = union %53 %28
-//	step %55 = fit pairs [-2147483648,2147483647]
-//	step %56 = meet %55 [-2147483648,2147483647]
-//	step %57 = max %56 0
-//	step %58 = sub %57 16
-//	step %59 = fit len(logPriors) [-2147483648,2147483647]
-//	step %60 = meet %59 [-2147483648,2147483647]
-//	step %61 = max %60 0
-//	step %62 = sub %61 8
-//	step %63 = mul grid.x grid.y
-//	step %64 = mul %63 grid.z
-//	step %65 = sub 0 %64
-//	step %66 = mul -1 grid.x
-//	step %67 = mul %66 grid.y
-//	step %68 = mul %67 grid.z
-//	step %69 = meet %65 %68
-//	step %70 = sub %69 -32768
-//	step %71 = sub %57 128
-//	variant tiled entry=k_guessLanguage_tiled disjoint only=gpu threads=32 worth=%58,%62 team=128 tile=128,1,1 dims=x per=1,1,1 local=27136
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=len(logPriors) size=8
-//		param value of=pairs size=8
-//		param buffer of=logPriors
-//		param offset of=logPriors size=8
-//		param buffer of=frequencies
-//		param offset of=frequencies size=8
-//		param buffer of=logLikelihoods
-//		param offset of=logLikelihoods size=8
-//		param buffer of=guesses
-//		param offset of=guesses size=8
-//		require %17 in [0,max]
-//		require %33 in [0,max]
-//		require %36 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %27 in [-2147483648,2147483647]
-//		require %37 in [-2147483648,2147483647]
-//		require %28 in [-2147483648,2147483647]
-//		require %14 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require pairs in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require len(logPriors) in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//		require %54 in [-2147483648,2147483647]
-//		require %57 in [0,1073741824]
-//		require %61 in [0,1073741824]
-//		fill node=guesses count=grid.x
-//	variant split entry=k_guessLanguage_split disjoint only=gpu worth=%70,%71 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%57 reach=8192 least=3 dims=x per=1,1,1
-//+ local=17024
-//		param origin of=x size=4
-//		param value of=scale size=4
-//		param value of=grid.x size=8
-//		param value of=len(logPriors) size=8
-//		param value of=pairs size=8
-//		param buffer of=logPriors
-//		param offset of=logPriors size=8
-//		param buffer of=frequencies
-//		param offset of=frequencies size=8
-//		param buffer of=logLikelihoods
-//		param offset of=logLikelihoods size=8
-//		param buffer of=guesses
-//		param offset of=guesses size=8
-//		require %17 in [0,max]
-//		require %33 in [0,max]
-//		require %36 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %27 in [-2147483648,2147483647]
-//		require %37 in [-2147483648,2147483647]
-//		require %28 in [-2147483648,2147483647]
-//		require %14 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require pairs in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require len(logPriors) in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//		require %54 in [-2147483648,2147483647]
-//		require %57 in [0,1073741824]
-//		fill node=guesses count=grid.x
-//	variant staged entry=k_guessLanguage_staged disjoint only=gpu threads=4 worth=%58 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=len(logPriors) size=8
-//		param value of=pairs size=8
-//		param buffer of=logPriors
-//		param offset of=logPriors size=8
-//		param buffer of=frequencies
-//		param offset of=frequencies size=8
-//		param buffer of=logLikelihoods
-//		param offset of=logLikelihoods size=8
-//		param buffer of=guesses
-//		param offset of=guesses size=8
-//		require %17 in [0,max]
-//		require %33 in [0,max]
-//		require %36 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %27 in [-2147483648,2147483647]
-//		require %37 in [-2147483648,2147483647]
-//		require %28 in [-2147483648,2147483647]
-//		require %14 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require pairs in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require len(logPriors) in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//		require %54 in [-2147483648,2147483647]
-//		require %57 in [0,1073741824]
-//		fill node=guesses count=grid.x
-//	variant fused entry=k_guessLanguage_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
-//		param value of=pairs size=8
-//		param buffer of=frequencies
-//		param offset of=frequencies size=8
-//		param buffer of=logLikelihoods
-//		param offset of=logLikelihoods size=8
-//		param buffer of=guesses
-//		param offset of=guesses size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=len(logPriors) size=8
-//		param buffer of=logPriors
-//		param offset of=logPriors size=8
-//		require %17 in [0,max]
-//		require %33 in [0,max]
-//		require %36 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %27 in [-2147483648,2147483647]
-//		require %37 in [-2147483648,2147483647]
-//		require %28 in [-2147483648,2147483647]
-//		require %14 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require pairs in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require len(logPriors) in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//		require %54 in [-2147483648,2147483647]
-//		fill node=guesses count=grid.x
-//	variant fast entry=k_guessLanguage_fast disjoint dims=x per=1,1,1 group=256,1,1
-//		param value of=pairs size=8
-//		param buffer of=frequencies
-//		param offset of=frequencies size=8
-//		param buffer of=logLikelihoods
-//		param offset of=logLikelihoods size=8
-//		param value of=len(logPriors) size=8
-//		param buffer of=logPriors
-//		param offset of=logPriors size=8
-//		param origin of=x size=4
-//		param buffer of=guesses
-//		param offset of=guesses size=8
-//		param value of=grid.x size=8
-//		require %17 in [0,max]
-//		require %33 in [0,max]
-//		require %36 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %27 in [-2147483648,2147483647]
-//		require %37 in [-2147483648,2147483647]
-//		require %28 in [-2147483648,2147483647]
-//		require %14 in [-2147483648,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require pairs in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %29 in [-2147483648,2147483647]
-//		require len(logPriors) in [-2147483648,2147483647]
-//		require %53 in [-2147483648,2147483647]
-//		require %54 in [-2147483648,2147483647]
-//		fill node=guesses count=grid.x
-//	variant general entry=k_guessLanguage_general dims=x per=1,1,1 group=256,1,1
-//		param value of=len(logPriors) size=8
-//		param buffer of=logPriors
-//		param offset of=logPriors size=8
-//		param value of=pairs size=8
-//		param origin of=x size=8
-//		param value of=len(frequencies) size=8
-//		param buffer of=frequencies
-//		param offset of=frequencies size=8
-//		param value of=len(logLikelihoods) size=8
-//		param buffer of=logLikelihoods
-//		param offset of=logLikelihoods size=8
-//		param value of=len(guesses) size=8
-//		param buffer of=guesses
-//		param offset of=guesses size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		fill node=guesses count=grid.x
-
-//gokernel:code k_guessLanguage_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The tiled variant of guessLanguage.
-__attribute__((reqd_work_group_size(128, 1, 1)))
-kernel void k_guessLanguage_tiled(
-	int origin_x,
-	long size_x,
-	long len_logPriors_1,
-	long pairs_1,
-	global const uchar* restrict logPriors_1buffer,
-	ulong logPriors_1offset,
-	global const uchar* restrict frequencies_1buffer,
-	ulong frequencies_1offset,
-	global const uchar* restrict logLikelihoods_1buffer,
-	ulong logLikelihoods_1offset,
-	global uchar* guesses_1buffer,
-	ulong guesses_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
-	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
-	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
-	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
-	local float tile_1[2112] __attribute__((aligned(16)));
-	local float tile_2[576] __attribute__((aligned(16)));
-	local float results_1[4096] __attribute__((aligned(16)));
-	int v_1;
-	int guess_1;
-	float best_1;
-	int language_1;
-	int v_2;
-	float v_3;
-	float v_4;
-	float v_5;
-	float v_6;
-	float v_7;
-	float v_8;
-	float v_9;
-	float v_10;
-	float v_11;
-	float v_12;
-	float v_13;
-	float v_14;
-	float v_15;
-	float v_16;
-	float v_17;
-	float v_18;
-	float v_19;
-	float v_20;
-	float v_21;
-	float v_22;
-	float v_23;
-	float v_24;
-	float v_25;
-	float v_26;
-	float v_27;
-	float v_28;
-	float v_29;
-	float v_30;
-	float v_31;
-	float v_32;
-	float v_33;
-	float v_34;
-	int v_35;
-	float v_36;
-	float v_37;
-	float v_38;
-	float v_39;
-	float v_40;
-	float v_41;
-	float v_42;
-	float v_43;
-	float v_44;
-	float v_45;
-	float v_46;
-	float v_47;
-	float v_48;
-	float v_49;
-	float v_50;
-	float v_51;
-	float v_52;
-	float v_53;
-	float v_54;
-	float v_55;
-	float v_56;
-	float v_57;
-	float v_58;
-	float v_59;
-	float v_60;
-	float v_61;
-	float v_62;
-	float v_63;
-	float v_64;
-	float v_65;
-	float v_66;
-	float v_67;
-	int v_68 = group_x * 128;
-	int v_69 = local_x + v_68;
-	int v_70 = (int)size_x;
-	int v_71 = v_70 + (-1);
-	int v_72 = min((int)v_69, (int)v_71);
-	bool v_73 = v_69 < v_70;
-	// unseen.go:107
-	int v_74 = (int)len_logPriors_1;
-	// unseen.go:109
-	int v_75 = (int)pairs_1;
-	// unseen.go:107
-	int v_76 = (int)(max((long)((long)v_74), (long)0L));
-	v_1 = 0;
-	guess_1 = -1;
-	best_1 = -3.4028235e+38f;
-	language_1 = 0;
-b1:;
-	if (!(language_1 < v_74)) goto b12;
-	go_rejoin;
-	// unseen.go:109
-	int v_77 = (int)(max((long)((long)v_75), (long)0L));
-	int v_78 = v_1 & 31;
-	int v_79 = v_72 - v_68;
-	if (!(v_78 == 0)) goto b11;
-	go_rejoin;
-	uint v_80 = ((uint)local_x) / 4U;
-	int v_81 = (int)v_80;
-	int v_82 = local_x & 3;
-	int v_83 = (local_x & 1) + ((v_81 & 7) * 2);
-	int v_84 = v_70 - v_68;
-	int v_85 = ((int)(((uint)v_82) / 2U)) + (((int)(v_80 / 8U)) * 2);
-	int v_86 = v_1 + v_85;
-	int v_87 = v_76 + (-1);
-	int v_88 = min((int)v_86, (int)v_87);
-	// unseen.go:108
-	float v_89 = logPriors_1[v_88];
-	float v_90 = logPriors_1[v_88];
-	float v_91 = logPriors_1[v_88];
-	float v_92 = logPriors_1[v_88];
-	float v_93 = logPriors_1[v_88];
-	float v_94 = logPriors_1[v_88];
-	float v_95 = logPriors_1[v_88];
-	float v_96 = logPriors_1[v_88];
-	int v_97 = v_85 + 8;
-	int v_98 = min((int)v_87, (int)(v_86 + 8));
-	float v_99 = logPriors_1[v_98];
-	float v_100 = logPriors_1[v_98];
-	float v_101 = logPriors_1[v_98];
-	float v_102 = logPriors_1[v_98];
-	float v_103 = logPriors_1[v_98];
-	float v_104 = logPriors_1[v_98];
-	float v_105 = logPriors_1[v_98];
-	float v_106 = logPriors_1[v_98];
-	int v_107 = v_85 + 16;
-	int v_108 = min((int)v_87, (int)(v_86 + 16));
-	float v_109 = logPriors_1[v_108];
-	float v_110 = logPriors_1[v_108];
-	float v_111 = logPriors_1[v_108];
-	float v_112 = logPriors_1[v_108];
-	float v_113 = logPriors_1[v_108];
-	float v_114 = logPriors_1[v_108];
-	float v_115 = logPriors_1[v_108];
-	float v_116 = logPriors_1[v_108];
-	int v_117 = v_85 + 24;
-	int v_118 = min((int)v_87, (int)(v_86 + 24));
-	float v_119 = logPriors_1[v_118];
-	float v_120 = logPriors_1[v_118];
-	float v_121 = logPriors_1[v_118];
-	float v_122 = logPriors_1[v_118];
-	float v_123 = logPriors_1[v_118];
-	float v_124 = logPriors_1[v_118];
-	float v_125 = logPriors_1[v_118];
-	float v_126 = logPriors_1[v_118];
-	int v_127 = (0 < v_77) ? (-16) : 0;
-	v_2 = v_127;
-	v_3 = v_89;
-	v_4 = v_90;
-	v_5 = v_91;
-	v_6 = v_92;
-	v_7 = v_93;
-	v_8 = v_94;
-	v_9 = v_95;
-	v_10 = v_96;
-	v_11 = v_99;
-	v_12 = v_100;
-	v_13 = v_101;
-	v_14 = v_102;
-	v_15 = v_103;
-	v_16 = v_104;
-	v_17 = v_105;
-	v_18 = v_106;
-	v_19 = v_109;
-	v_20 = v_110;
-	v_21 = v_111;
-	v_22 = v_112;
-	v_23 = v_113;
-	v_24 = v_114;
-	v_25 = v_115;
-	v_26 = v_116;
-	v_27 = v_119;
-	v_28 = v_120;
-	v_29 = v_121;
-	v_30 = v_122;
-	v_31 = v_123;
-	v_32 = v_124;
-	v_33 = v_125;
-	v_34 = v_126;
-b4:;
-	if (!(v_2 < v_77)) goto b9;
-	go_rejoin;
-	int v_128 = v_2 + 16;
-	uint v_129 = v_80 / 4U;
-	int v_130 = (int)v_129;
-	int v_131 = v_81 & 3;
-	int v_132 = (v_131 + (((int)(v_129 / 16U)) * 4)) * 16;
-	int v_133 = (v_130 & 15) + v_132;
-	int v_134 = v_128 + (v_82 * 4);
-	int v_135 = v_77 - v_134;
-	int v_136 = min((int)v_134, (int)(v_77 + (-1)));
-	// unseen.go:110
-	float4 v_137 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_133))))), (0 < (v_84 - v_133)) ? v_135 : 0);
-	float v_138 = v_137.s0;
-	float v_139 = v_137.s1;
-	float v_140 = v_137.s2;
-	float v_141 = v_137.s3;
-	int v_142 = v_81 + 32;
-	uint v_143 = ((uint)v_142) / 4U;
-	int v_144 = ((v_142 & 3) + (((int)(v_143 / 16U)) * 4)) * 16;
-	int v_145 = (((int)v_143) & 15) + v_144;
-	float4 v_146 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_145))))), (0 < (v_84 - v_145)) ? v_135 : 0);
-	float v_147 = v_146.s0;
-	float v_148 = v_146.s1;
-	float v_149 = v_146.s2;
-	float v_150 = v_146.s3;
-	int v_151 = v_81 + 64;
-	uint v_152 = ((uint)v_151) / 4U;
-	int v_153 = ((v_151 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
-	int v_154 = (((int)v_152) & 15) + v_153;
-	float4 v_155 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_154))))), (0 < (v_84 - v_154)) ? v_135 : 0);
-	float v_156 = v_155.s0;
-	float v_157 = v_155.s1;
-	float v_158 = v_155.s2;
-	float v_159 = v_155.s3;
-	int v_160 = v_81 + 96;
-	uint v_161 = ((uint)v_160) / 4U;
-	int v_162 = ((v_160 & 3) + (((int)(v_161 / 16U)) * 4)) * 16;
-	int v_163 = (((int)v_161) & 15) + v_162;
-	float4 v_164 = go_load_float4(frequencies_1 + (v_136 + (v_75 * (min((int)v_71, (int)(v_68 + v_163))))), (0 < (v_84 - v_163)) ? v_135 : 0);
-	float v_165 = v_164.s0;
-	float v_166 = v_164.s1;
-	float v_167 = v_164.s2;
-	float v_168 = v_164.s3;
-	int v_169 = (v_131 + (((int)(v_129 / 8U)) * 4)) * 8;
-	int v_170 = v_75 * (min((int)v_87, (int)(v_1 + ((v_130 & 7) + v_169))));
-	float4 v_171 = go_load_float4(logLikelihoods_1 + (v_136 + v_170), v_135);
-	float v_172 = v_171.s0;
-	float v_173 = v_171.s1;
-	float v_174 = v_171.s2;
-	float v_175 = v_171.s3;
-	int v_176 = (v_2 < 0) ? 0 : (min((int)(v_77 - v_2), (int)16));
-	v_35 = 0;
-	v_36 = v_3;
-	v_37 = v_4;
-	v_38 = v_5;
-	v_39 = v_6;
-	v_40 = v_7;
-	v_41 = v_8;
-	v_42 = v_9;
-	v_43 = v_10;
-	v_44 = v_11;
-	v_45 = v_12;
-	v_46 = v_13;
-	v_47 = v_14;
-	v_48 = v_15;
-	v_49 = v_16;
-	v_50 = v_17;
-	v_51 = v_18;
-	v_52 = v_19;
-	v_53 = v_20;
-	v_54 = v_21;
-	v_55 = v_22;
-	v_56 = v_23;
-	v_57 = v_24;
-	v_58 = v_25;
-	v_59 = v_26;
-	v_60 = v_27;
-	v_61 = v_28;
-	v_62 = v_29;
-	v_63 = v_30;
-	v_64 = v_31;
-	v_65 = v_32;
-	v_66 = v_33;
-	v_67 = v_34;
-b6:;
-	if (!(v_35 < v_176)) goto b8;
-	int v_177 = (v_35 * 132) + (v_83 * 4);
-	float4 v_178 = *(local go_aliased_float4*)(tile_1 + v_177);
-	float v_179 = v_178.s0;
-	float v_180 = v_178.s1;
-	float v_181 = v_178.s2;
-	float v_182 = v_178.s3;
-	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_177 + 64);
-	float v_184 = v_183.s0;
-	float v_185 = v_183.s1;
-	float v_186 = v_183.s2;
-	float v_187 = v_183.s3;
-	float4 v_188 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_85 * 4)));
-	float v_189 = v_188.s0;
-	float v_190 = v_188.s1;
-	float v_191 = v_188.s2;
-	float v_192 = v_188.s3;
-	float v_193 = v_36 + (v_179 * v_189);
-	float v_194 = v_37 + (v_180 * v_189);
-	float v_195 = v_38 + (v_181 * v_189);
-	float v_196 = v_39 + (v_182 * v_189);
-	float v_197 = v_40 + (v_184 * v_189);
-	float v_198 = v_41 + (v_185 * v_189);
-	float v_199 = v_42 + (v_186 * v_189);
-	float v_200 = v_43 + (v_187 * v_189);
-	float v_201 = v_44 + (v_179 * v_190);
-	float v_202 = v_45 + (v_180 * v_190);
-	float v_203 = v_46 + (v_181 * v_190);
-	float v_204 = v_47 + (v_182 * v_190);
-	float v_205 = v_48 + (v_184 * v_190);
-	float v_206 = v_49 + (v_185 * v_190);
-	float v_207 = v_50 + (v_186 * v_190);
-	float v_208 = v_51 + (v_187 * v_190);
-	float v_209 = v_52 + (v_179 * v_191);
-	float v_210 = v_53 + (v_180 * v_191);
-	float v_211 = v_54 + (v_181 * v_191);
-	float v_212 = v_55 + (v_182 * v_191);
-	float v_213 = v_56 + (v_184 * v_191);
-	float v_214 = v_57 + (v_185 * v_191);
-	float v_215 = v_58 + (v_186 * v_191);
-	float v_216 = v_59 + (v_187 * v_191);
-	float v_217 = v_60 + (v_179 * v_192);
-	float v_218 = v_61 + (v_180 * v_192);
-	float v_219 = v_62 + (v_181 * v_192);
-	float v_220 = v_63 + (v_182 * v_192);
-	float v_221 = v_64 + (v_184 * v_192);
-	float v_222 = v_65 + (v_185 * v_192);
-	float v_223 = v_66 + (v_186 * v_192);
-	float v_224 = v_67 + (v_187 * v_192);
-	// unseen.go:109
-	int v_225 = v_35 + 1;
-	v_35 = v_225;
-	v_36 = v_193;
-	v_37 = v_194;
-	v_38 = v_195;
-	v_39 = v_196;
-	v_40 = v_197;
-	v_41 = v_198;
-	v_42 = v_199;
-	v_43 = v_200;
-	v_44 = v_201;
-	v_45 = v_202;
-	v_46 = v_203;
-	v_47 = v_204;
-	v_48 = v_205;
-	v_49 = v_206;
-	v_50 = v_207;
-	v_51 = v_208;
-	v_52 = v_209;
-	v_53 = v_210;
-	v_54 = v_211;
-	v_55 = v_212;
-	v_56 = v_213;
-	v_57 = v_214;
-	v_58 = v_215;
-	v_59 = v_216;
-	v_60 = v_217;
-	v_61 = v_218;
-	v_62 = v_219;
-	v_63 = v_220;
-	v_64 = v_221;
-	v_65 = v_222;
-	v_66 = v_223;
-	v_67 = v_224;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_226 = v_81 + (v_82 * 528);
-	tile_1[v_226] = v_138;
-	*(tile_1 + v_226 + 132) = v_139;
-	*(tile_1 + v_226 + 264) = v_140;
-	*(tile_1 + v_226 + 396) = v_141;
-	*(tile_1 + v_226 + 32) = v_147;
-	*(tile_1 + v_226 + 164) = v_148;
-	*(tile_1 + v_226 + 296) = v_149;
-	*(tile_1 + v_226 + 428) = v_150;
-	*(tile_1 + v_226 + 64) = v_156;
-	*(tile_1 + v_226 + 196) = v_157;
-	*(tile_1 + v_226 + 328) = v_158;
-	*(tile_1 + v_226 + 460) = v_159;
-	*(tile_1 + v_226 + 96) = v_165;
-	*(tile_1 + v_226 + 228) = v_166;
-	*(tile_1 + v_226 + 360) = v_167;
-	*(tile_1 + v_226 + 492) = v_168;
-	int v_227 = v_81 + (v_82 * 144);
-	tile_2[v_227] = v_172;
-	*(tile_2 + v_227 + 36) = v_173;
-	*(tile_2 + v_227 + 72) = v_174;
-	*(tile_2 + v_227 + 108) = v_175;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_2 = v_128;
-	v_3 = v_36;
-	v_4 = v_37;
-	v_5 = v_38;
-	v_6 = v_39;
-	v_7 = v_40;
-	v_8 = v_41;
-	v_9 = v_42;
-	v_10 = v_43;
-	v_11 = v_44;
-	v_12 = v_45;
-	v_13 = v_46;
-	v_14 = v_47;
-	v_15 = v_48;
-	v_16 = v_49;
-	v_17 = v_50;
-	v_18 = v_51;
-	v_19 = v_52;
-	v_20 = v_53;
-	v_21 = v_54;
-	v_22 = v_55;
-	v_23 = v_56;
-	v_24 = v_57;
-	v_25 = v_58;
-	v_26 = v_59;
-	v_27 = v_60;
-	v_28 = v_61;
-	v_29 = v_62;
-	v_30 = v_63;
-	v_31 = v_64;
-	v_32 = v_65;
-	v_33 = v_66;
-	v_34 = v_67;
-	goto b4;
-b9:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_228 = v_83 + (v_85 * 128);
-	results_1[v_228] = v_3;
-	*(results_1 + v_228 + 16) = v_4;
-	*(results_1 + v_228 + 32) = v_5;
-	*(results_1 + v_228 + 48) = v_6;
-	*(results_1 + v_228 + 64) = v_7;
-	*(results_1 + v_228 + 80) = v_8;
-	*(results_1 + v_228 + 96) = v_9;
-	*(results_1 + v_228 + 112) = v_10;
-	int v_229 = v_83 + (v_97 * 128);
-	results_1[v_229] = v_11;
-	*(results_1 + v_229 + 16) = v_12;
-	*(results_1 + v_229 + 32) = v_13;
-	*(results_1 + v_229 + 48) = v_14;
-	*(results_1 + v_229 + 64) = v_15;
-	*(results_1 + v_229 + 80) = v_16;
-	*(results_1 + v_229 + 96) = v_17;
-	*(results_1 + v_229 + 112) = v_18;
-	int v_230 = v_83 + (v_107 * 128);
-	results_1[v_230] = v_19;
-	*(results_1 + v_230 + 16) = v_20;
-	*(results_1 + v_230 + 32) = v_21;
-	*(results_1 + v_230 + 48) = v_22;
-	*(results_1 + v_230 + 64) = v_23;
-	*(results_1 + v_230 + 80) = v_24;
-	*(results_1 + v_230 + 96) = v_25;
-	*(results_1 + v_230 + 112) = v_26;
-	int v_231 = v_83 + (v_117 * 128);
-	results_1[v_231] = v_27;
-	*(results_1 + v_231 + 16) = v_28;
-	*(results_1 + v_231 + 32) = v_29;
-	*(results_1 + v_231 + 48) = v_30;
-	*(results_1 + v_231 + 64) = v_31;
-	*(results_1 + v_231 + 80) = v_32;
-	*(results_1 + v_231 + 96) = v_33;
-	*(results_1 + v_231 + 112) = v_34;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_rejoin;
-b11:;
-	go_rejoin;
-	float score_1 = *(results_1 + (v_79 + (v_78 * 128)));
-	// unseen.go:112
-	bool v_232 = best_1 < score_1;
-	int guess_2 = v_232 ? language_1 : guess_1;
-	float best_2 = v_232 ? score_1 : best_1;
-	// unseen.go:107
-	int v_233 = language_1 + 1;
-	int v_234 = v_1 + 1;
-	v_1 = v_234;
-	guess_1 = guess_2;
-	best_1 = best_2;
-	language_1 = v_233;
-	goto b1;
-b12:;
-	if (!v_73) goto b14;
-	// unseen.go:116
-	guesses_1[v_72] = guess_1;
-b14:;
-}
-
-//gokernel:code k_guessLanguage_split go_gap go_rejoin go_aliased_float4 go_load_float4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The split variant of guessLanguage.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_guessLanguage_split(
-	int origin_x,
-	int scale,
-	long size_x,
-	long len_logPriors_1,
-	long pairs_1,
-	global const uchar* restrict logPriors_1buffer,
-	ulong logPriors_1offset,
-	global const uchar* restrict frequencies_1buffer,
-	ulong frequencies_1offset,
-	global const uchar* restrict logLikelihoods_1buffer,
-	ulong logLikelihoods_1offset,
-	global uchar* guesses_1buffer,
-	ulong guesses_1offset)
-{
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
-	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
-	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
-	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
-	local float terms_1[4224] __attribute__((aligned(16)));
-	local float results_1[32] __attribute__((aligned(16)));
-	int guess_1;
-	float best_1;
-	int language_1;
-	int v_1;
-	float v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	float v_6;
-	int v_7;
-	float v_8;
-	int v_9 = local_x ^ ((group_x & 3) * 32);
-	int v_10 = (int)(((uint)v_9) / 8U);
-	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
-	int v_12 = 256 >> scale;
-	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
-	int v_14 = (int)((uint)group_x << scale);
-	int v_15 = v_11 + v_14;
-	int v_16 = (int)size_x;
-	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
-	bool v_18 = v_15 < v_16;
-	int v_19 = v_17 - v_14;
-	bool v_20 = v_13 == 0;
-	bool v_21 = v_18 & v_20;
-	// unseen.go:107
-	int v_22 = (int)len_logPriors_1;
-	// unseen.go:109
-	int v_23 = (int)pairs_1;
-	guess_1 = -1;
-	best_1 = -3.4028235e+38f;
-	language_1 = 0;
-b1:;
-	// unseen.go:107
-	if (!(language_1 < v_22)) goto b21;
-	go_rejoin;
-	// unseen.go:108
-	float v_24 = logPriors_1[language_1];
-	// unseen.go:109
-	int v_25 = (int)(max((long)((long)v_23), (long)0L));
-	int v_26 = v_12 * 16;
-	int v_27 = v_18 ? v_25 : 0;
-	v_1 = 0;
-	v_2 = v_24;
-b3:;
-	if (!(v_1 < v_25)) goto b18;
-	go_rejoin;
-	int v_28 = min((int)v_26, (int)(max((int)(v_27 - v_1), (int)0)));
-	int v_29 = v_1 + v_28;
-	int v_30 = v_1 + (v_28 & (-4));
-	int v_31 = v_12 * 4;
-	int v_32 = v_1 + (v_13 * 4);
-	int v_33 = v_12 * 8;
-	v_3 = v_32;
-b5:;
-	if (!(v_3 < v_30)) goto b9;
-	// unseen.go:110
-	int v_34 = v_23 * v_17;
-	float4 v_35 = go_load_float4(frequencies_1 + (v_3 + v_34), 4);
-	int v_36 = language_1 * v_23;
-	float4 v_37 = go_load_float4(logLikelihoods_1 + (v_3 + v_36), 4);
-	int v_38 = v_31 + v_3;
-	int v_39 = min((int)v_38, (int)(v_30 + (-4)));
-	bool v_40 = v_38 < v_30;
-	int v_41 = v_40 ? 4 : 0;
-	float4 v_42 = go_load_float4(frequencies_1 + (v_34 + v_39), v_41);
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	float4 v_47 = go_load_float4(logLikelihoods_1 + (v_36 + v_39), v_41);
-	float v_48 = v_47.s0;
-	float v_49 = v_47.s1;
-	float v_50 = v_47.s2;
-	float v_51 = v_47.s3;
-	// unseen.go:109
-	int v_52 = v_11 * (v_26 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_52)) = (float4)((v_35.s0 * v_37.s0), (v_35.s1 * v_37.s1), (v_35.s2 * v_37.s2), (v_35.s3 * v_37.s3));
-	// unseen.go:110
-	if (!v_40) goto b8;
-	// unseen.go:109
-	*(local go_aliased_float4*)(terms_1 + (v_52 + (v_38 - v_1))) = (float4)((v_43 * v_48), (v_44 * v_49), (v_45 * v_50), (v_46 * v_51));
-b8:;
-	int v_53 = v_33 + v_3;
-	v_3 = v_53;
-	goto b5;
-b9:;
-	int v_54 = v_13 + v_30;
-	v_4 = v_54;
-b10:;
-	if (!(v_4 < v_29)) goto b12;
-	// unseen.go:110
-	float v_55 = *(frequencies_1 + (v_4 + (v_23 * v_17)));
-	float v_56 = *(logLikelihoods_1 + (v_4 + (language_1 * v_23)));
-	// unseen.go:109
-	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_26 + 4)))) = v_55 * v_56;
-	int v_57 = v_12 + v_4;
-	v_4 = v_57;
-	goto b10;
-b12:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_58 = v_20 ? v_28 : 0;
-	int v_59 = v_58 + (-15);
-	v_5 = 0;
-	v_6 = v_2;
-b13:;
-	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b15; }
-	int v_60 = v_5 + (v_11 * (v_26 + 4));
-	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
-	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_60 + 4);
-	float4 v_63 = *(local go_aliased_float4*)(terms_1 + v_60 + 8);
-	float4 v_64 = *(local go_aliased_float4*)(terms_1 + v_60 + 12);
-	// unseen.go:110
-	float v_65 = (((v_6 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
-	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
-	float v_67 = (((v_66 + v_63.s0) + v_63.s1) + v_63.s2) + v_63.s3;
-	float v_68 = (((v_67 + v_64.s0) + v_64.s1) + v_64.s2) + v_64.s3;
-	int v_69 = v_5 + 16;
-	v_5 = v_69;
-	v_6 = v_68;
-	goto b13;
-b15:;
-	if (!(v_7 < v_58)) goto b17;
-	float v_70 = *(terms_1 + (v_7 + (v_11 * (v_26 + 4))));
-	float v_71 = v_8 + v_70;
-	int v_72 = v_7 + 1;
-	v_7 = v_72;
-	v_8 = v_71;
-	goto b15;
-b17:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_73 = v_26 + v_1;
-	v_1 = v_73;
-	v_2 = v_8;
-	goto b3;
-b18:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!v_20) goto b20;
-	results_1[v_11] = v_2;
-b20:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	float score_1 = results_1[v_19];
-	// unseen.go:112
-	bool v_74 = best_1 < score_1;
-	int guess_2 = v_74 ? language_1 : guess_1;
-	float best_2 = v_74 ? score_1 : best_1;
-	// unseen.go:107
-	int v_75 = language_1 + 1;
-	guess_1 = guess_2;
-	best_1 = best_2;
-	language_1 = v_75;
-	goto b1;
-b21:;
-	if (!v_21) goto b23;
-	// unseen.go:116
-	guesses_1[v_17] = guess_1;
-b23:;
-}
-
-//gokernel:code k_guessLanguage_staged go_gap go_rejoin go_aliased_float4 go_load_float4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The staged variant of guessLanguage.
-__attribute__((reqd_work_group_size(64, 1, 1)))
-kernel void k_guessLanguage_staged(
-	int origin_x,
-	long size_x,
-	long len_logPriors_1,
-	long pairs_1,
-	global const uchar* restrict logPriors_1buffer,
-	ulong logPriors_1offset,
-	global const uchar* restrict frequencies_1buffer,
-	ulong frequencies_1offset,
-	global const uchar* restrict logLikelihoods_1buffer,
-	ulong logLikelihoods_1offset,
-	global uchar* guesses_1buffer,
-	ulong guesses_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
-	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
-	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
-	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
-	local float tile_1[2304] __attribute__((aligned(16)));
-	local float tile_2[256] __attribute__((aligned(16)));
-	int guess_1;
-	float best_1;
-	int language_1;
-	int v_1;
-	float score_1;
-	int v_2;
-	float v_3;
-	int v_4;
-	float v_5;
-	float v_6;
-	int v_7 = group_x * 64;
-	int v_8 = local_x + v_7;
-	int v_9 = (int)size_x;
-	int v_10 = v_9 + (-1);
-	int v_11 = min((int)v_8, (int)v_10);
-	bool v_12 = v_8 < v_9;
-	// unseen.go:107
-	int v_13 = (int)len_logPriors_1;
-	// unseen.go:109
-	int v_14 = (int)pairs_1;
-	guess_1 = -1;
-	best_1 = -3.4028235e+38f;
-	language_1 = 0;
-b1:;
-	// unseen.go:107
-	if (!(language_1 < v_13)) goto b12;
-	go_rejoin;
-	// unseen.go:108
-	float v_15 = logPriors_1[language_1];
-	// unseen.go:109
-	int v_16 = (int)(max((long)((long)v_14), (long)0L));
-	int v_17 = (0 < v_16) ? (-32) : 0;
-	v_1 = v_17;
-	score_1 = v_15;
-b3:;
-	if (!(v_1 < v_16)) goto b11;
-	go_rejoin;
-	int v_18 = (int)(((uint)local_x) / 8U);
-	int v_19 = (local_x & 7) * 4;
-	int v_20 = v_19 + (v_18 * 36);
-	int v_21 = v_1 + 32;
-	int v_22 = v_7 + v_18;
-	int v_23 = v_19 + v_21;
-	int v_24 = v_16 - v_23;
-	int v_25 = min((int)v_23, (int)(v_16 + (-1)));
-	// unseen.go:110
-	float4 v_26 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)v_22)))), v_24);
-	float v_27 = v_26.s0;
-	float v_28 = v_26.s1;
-	float v_29 = v_26.s2;
-	float v_30 = v_26.s3;
-	int v_31 = v_19 + ((v_18 + 8) * 36);
-	float4 v_32 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 8))))), v_24);
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	int v_37 = v_19 + ((v_18 + 16) * 36);
-	float4 v_38 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 16))))), v_24);
-	float v_39 = v_38.s0;
-	float v_40 = v_38.s1;
-	float v_41 = v_38.s2;
-	float v_42 = v_38.s3;
-	int v_43 = v_19 + ((v_18 + 24) * 36);
-	float4 v_44 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 24))))), v_24);
-	float v_45 = v_44.s0;
-	float v_46 = v_44.s1;
-	float v_47 = v_44.s2;
-	float v_48 = v_44.s3;
-	int v_49 = v_19 + ((v_18 + 32) * 36);
-	float4 v_50 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 32))))), v_24);
-	float v_51 = v_50.s0;
-	float v_52 = v_50.s1;
-	float v_53 = v_50.s2;
-	float v_54 = v_50.s3;
-	int v_55 = v_19 + ((v_18 + 40) * 36);
-	float4 v_56 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 40))))), v_24);
-	float v_57 = v_56.s0;
-	float v_58 = v_56.s1;
-	float v_59 = v_56.s2;
-	float v_60 = v_56.s3;
-	int v_61 = v_19 + ((v_18 + 48) * 36);
-	float4 v_62 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 48))))), v_24);
-	float v_63 = v_62.s0;
-	float v_64 = v_62.s1;
-	float v_65 = v_62.s2;
-	float v_66 = v_62.s3;
-	int v_67 = v_19 + ((v_18 + 56) * 36);
-	float4 v_68 = go_load_float4(frequencies_1 + (v_25 + (v_14 * (min((int)v_10, (int)(v_22 + 56))))), v_24);
-	float v_69 = v_68.s0;
-	float v_70 = v_68.s1;
-	float v_71 = v_68.s2;
-	float v_72 = v_68.s3;
-	int v_73 = v_19 + (v_18 * 32);
-	float4 v_74 = go_load_float4(logLikelihoods_1 + (v_25 + (language_1 * v_14)), (0 < (1 - v_18)) ? v_24 : 0);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	if (!(0 <= v_1)) { v_6 = score_1; goto b10; }
-	int v_79 = max((int)(min((int)(v_16 - v_1), (int)32)), (int)0);
-	int v_80 = v_1 + v_79;
-	int v_81 = v_1 + (v_79 & (-4));
-	v_2 = v_1;
-	v_3 = score_1;
-b6:;
-	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b8; }
-	int v_82 = v_2 - v_1;
-	float4 v_83 = *(local go_aliased_float4*)(tile_1 + (v_82 + (local_x * 36)));
-	float4 v_84 = *(local go_aliased_float4*)(tile_2 + v_82);
-	float v_85 = ((v_3 + (v_83.s0 * v_84.s0)) + (v_83.s1 * v_84.s1)) + (v_83.s2 * v_84.s2);
-	float v_86 = v_85 + (v_83.s3 * v_84.s3);
-	// unseen.go:109
-	int v_87 = v_2 + 4;
-	v_2 = v_87;
-	v_3 = v_86;
-	goto b6;
-b8:;
-	if (!(v_4 < v_80)) { v_6 = v_5; goto b10; }
-	int v_88 = v_4 - v_1;
-	float v_89 = *(tile_1 + (v_88 + (local_x * 36)));
-	float v_90 = tile_2[v_88];
-	// unseen.go:110
-	float v_91 = v_5 + (v_89 * v_90);
-	// unseen.go:109
-	int v_92 = v_4 + 1;
-	v_4 = v_92;
-	v_5 = v_91;
-	goto b8;
-b10:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_20) = v_26;
-	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
-	*(local go_aliased_float4*)(tile_1 + v_37) = v_38;
-	*(local go_aliased_float4*)(tile_1 + v_43) = v_44;
-	*(local go_aliased_float4*)(tile_1 + v_49) = v_50;
-	*(local go_aliased_float4*)(tile_1 + v_55) = v_56;
-	*(local go_aliased_float4*)(tile_1 + v_61) = v_62;
-	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
-	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_1 = v_21;
-	score_1 = v_6;
-	goto b3;
-b11:;
-	// unseen.go:112
-	bool v_93 = best_1 < score_1;
-	int guess_2 = v_93 ? language_1 : guess_1;
-	float best_2 = v_93 ? score_1 : best_1;
-	// unseen.go:107
-	int v_94 = language_1 + 1;
-	guess_1 = guess_2;
-	best_1 = best_2;
-	language_1 = v_94;
-	goto b1;
-b12:;
-	if (!v_12) goto b14;
-	// unseen.go:116
-	guesses_1[v_11] = guess_1;
-b14:;
-}
-
-//gokernel:code k_guessLanguage_fused go_aliased_float4 go_aliased_int4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of guessLanguage.
-kernel void k_guessLanguage_fused(
-	long pairs_1,
-	global const uchar* restrict frequencies_1buffer,
-	ulong frequencies_1offset,
-	global const uchar* restrict logLikelihoods_1buffer,
-	ulong logLikelihoods_1offset,
-	global uchar* restrict guesses_1buffer,
-	ulong guesses_1offset,
-	int origin_x,
-	long size_x,
-	long len_logPriors_1,
-	global const uchar* restrict logPriors_1buffer,
-	ulong logPriors_1offset)
-{
-	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
-	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
-	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
-	if (item_x >= (int)size_x) return;
-	int guess_1;
-	int guess_2;
-	int guess_3;
-	int guess_4;
-	float best_1;
-	float best_2;
-	float best_3;
-	float best_4;
-	int language_1;
-	float score_1;
-	float score_2;
-	float score_3;
-	float score_4;
-	int p_1;
-	float score_5;
-	float score_6;
-	float score_7;
-	float score_8;
-	int p_2;
-	int x_1;
-	int guess_5;
-	float best_5;
-	int language_2;
-	float score_9;
-	int p_3;
-	float score_10;
-	int p_4;
-	int guess_6;
-	int guess_7;
-	int guess_8;
-	int guess_9;
-	float best_6;
-	float best_7;
-	float best_8;
-	float best_9;
-	int language_3;
-	float score_11;
-	float score_12;
-	float score_13;
-	float score_14;
-	int p_5;
-	float score_15;
-	float score_16;
-	float score_17;
-	float score_18;
-	int p_6;
-	int x_2;
-	int guess_10;
-	float best_10;
-	int language_4;
-	float score_19;
-	int p_7;
-	float score_20;
-	int p_8;
-	ulong v_1 = (((ulong)pairs_1) & 3UL) | (((((ulong)frequencies_1) | ((ulong)logLikelihoods_1)) | ((ulong)guesses_1)) & 15UL);
-	bool aligned_1 = v_1 == 0UL;
-	if (!aligned_1) goto b22;
-	int v_2 = item_x + 3;
-	int v_3 = (int)size_x;
-	if (!(v_2 < v_3)) goto b11;
-	int v_4 = item_x + 1;
-	int v_5 = item_x + 2;
-	guess_1 = -1;
-	guess_2 = -1;
-	guess_3 = -1;
-	guess_4 = -1;
-	best_1 = -3.4028235e+38f;
-	best_2 = -3.4028235e+38f;
-	best_3 = -3.4028235e+38f;
-	best_4 = -3.4028235e+38f;
-	language_1 = 0;
-b3:;
-	// unseen.go:107
-	if (!(language_1 < ((int)len_logPriors_1))) goto b10;
-	// unseen.go:108
-	float v_6 = logPriors_1[language_1];
-	// unseen.go:109
-	int v_7 = (int)pairs_1;
-	// unseen.go:108
-	int v_8 = (int)((uint)(max((int)v_7, (int)(-2147483645))) + (uint)(-3));
-	score_1 = v_6;
-	score_2 = v_6;
-	score_3 = v_6;
-	score_4 = v_6;
-	p_1 = 0;
-b5:;
-	if (!(p_1 < v_8)) { score_5 = score_1; score_6 = score_2; score_7 = score_3; score_8 = score_4; p_2 = p_1; goto b7; }
-	// unseen.go:110
-	float4 v_9 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (item_x * v_7)));
-	float4 v_10 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_4 * v_7)));
-	float4 v_11 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_5 * v_7)));
-	float4 v_12 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_7 * v_2)));
-	float4 v_13 = *(global const go_aliased_float4*)(logLikelihoods_1 + (p_1 + (language_1 * v_7)));
-	float v_14 = v_13.s0;
-	float v_15 = v_13.s1;
-	float v_16 = v_13.s2;
-	float v_17 = v_13.s3;
-	float score_21 = score_1 + (v_9.s0 * v_14);
-	float score_22 = score_2 + (v_10.s0 * v_14);
-	float score_23 = score_3 + (v_11.s0 * v_14);
-	float score_24 = score_4 + (v_12.s0 * v_14);
-	float score_25 = score_21 + (v_9.s1 * v_15);
-	float score_26 = score_22 + (v_10.s1 * v_15);
-	float score_27 = score_23 + (v_11.s1 * v_15);
-	float score_28 = score_24 + (v_12.s1 * v_15);
-	float score_29 = score_25 + (v_9.s2 * v_16);
-	float score_30 = score_26 + (v_10.s2 * v_16);
-	float score_31 = score_27 + (v_11.s2 * v_16);
-	float score_32 = score_28 + (v_12.s2 * v_16);
-	float v_18 = score_29 + (v_9.s3 * v_17);
-	float v_19 = score_30 + (v_10.s3 * v_17);
-	float v_20 = score_31 + (v_11.s3 * v_17);
-	float v_21 = score_32 + (v_12.s3 * v_17);
-	// unseen.go:109
-	int v_22 = p_1 + 4;
-	score_1 = v_18;
-	score_2 = v_19;
-	score_3 = v_20;
-	score_4 = v_21;
-	p_1 = v_22;
-	goto b5;
-b7:;
-	if (!(p_2 < v_7)) goto b9;
-	// unseen.go:110
-	float v_23 = *(frequencies_1 + (p_2 + (item_x * v_7)));
-	float v_24 = *(frequencies_1 + (p_2 + (v_4 * v_7)));
-	float v_25 = *(frequencies_1 + (p_2 + (v_5 * v_7)));
-	float v_26 = *(frequencies_1 + (p_2 + (v_7 * v_2)));
-	float v_27 = *(logLikelihoods_1 + (p_2 + (language_1 * v_7)));
-	float v_28 = score_5 + (v_23 * v_27);
-	float v_29 = score_6 + (v_24 * v_27);
-	float v_30 = score_7 + (v_25 * v_27);
-	float v_31 = score_8 + (v_26 * v_27);
-	// unseen.go:109
-	int v_32 = p_2 + 1;
-	score_5 = v_28;
-	score_6 = v_29;
-	score_7 = v_30;
-	score_8 = v_31;
-	p_2 = v_32;
-	goto b7;
-b9:;
-	// unseen.go:112
-	bool v_33 = best_1 < score_5;
-	bool v_34 = best_2 < score_6;
-	bool v_35 = best_3 < score_7;
-	bool v_36 = best_4 < score_8;
-	int guess_11 = v_33 ? language_1 : guess_1;
-	int guess_12 = v_34 ? language_1 : guess_2;
-	int guess_13 = v_35 ? language_1 : guess_3;
-	int guess_14 = v_36 ? language_1 : guess_4;
-	float best_11 = v_33 ? score_5 : best_1;
-	float best_12 = v_34 ? score_6 : best_2;
-	float best_13 = v_35 ? score_7 : best_3;
-	float best_14 = v_36 ? score_8 : best_4;
-	// unseen.go:107
-	int v_37 = language_1 + 1;
-	guess_1 = guess_11;
-	guess_2 = guess_12;
-	guess_3 = guess_13;
-	guess_4 = guess_14;
-	best_1 = best_11;
-	best_2 = best_12;
-	best_3 = best_13;
-	best_4 = best_14;
-	language_1 = v_37;
-	goto b3;
-b10:;
-	// unseen.go:116
-	*(global go_aliased_int4*)(guesses_1 + item_x) = (int4)(guess_1, guess_2, guess_3, guess_4);
-	goto done;
-b11:;
-	int end_1 = min((int)v_3, (int)(item_x + 4));
-	x_1 = item_x;
-b12:;
-	guess_5 = -1;
-	best_5 = -3.4028235e+38f;
-	language_2 = 0;
-b13:;
-	// unseen.go:107
-	if (!(language_2 < ((int)len_logPriors_1))) goto b20;
-	// unseen.go:108
-	float v_38 = logPriors_1[language_2];
-	// unseen.go:109
-	int v_39 = (int)pairs_1;
-	// unseen.go:108
-	int v_40 = (int)((uint)(max((int)v_39, (int)(-2147483645))) + (uint)(-3));
-	score_9 = v_38;
-	p_3 = 0;
-b15:;
-	if (!(p_3 < v_40)) { score_10 = score_9; p_4 = p_3; goto b17; }
-	// unseen.go:110
-	float4 v_41 = *(global const go_aliased_float4*)(frequencies_1 + (p_3 + (x_1 * v_39)));
-	float4 v_42 = *(global const go_aliased_float4*)(logLikelihoods_1 + (p_3 + (language_2 * v_39)));
-	float score_33 = score_9 + (v_41.s0 * v_42.s0);
-	float score_34 = score_33 + (v_41.s1 * v_42.s1);
-	float score_35 = score_34 + (v_41.s2 * v_42.s2);
-	float v_43 = score_35 + (v_41.s3 * v_42.s3);
-	// unseen.go:109
-	int v_44 = p_3 + 4;
-	score_9 = v_43;
-	p_3 = v_44;
-	goto b15;
-b17:;
-	if (!(p_4 < v_39)) goto b19;
-	// unseen.go:110
-	float v_45 = *(frequencies_1 + (p_4 + (x_1 * v_39)));
-	float v_46 = *(logLikelihoods_1 + (p_4 + (language_2 * v_39)));
-	float v_47 = score_10 + (v_45 * v_46);
-	// unseen.go:109
-	int v_48 = p_4 + 1;
-	score_10 = v_47;
-	p_4 = v_48;
-	goto b17;
-b19:;
-	// unseen.go:112
-	bool v_49 = best_5 < score_10;
-	int guess_15 = v_49 ? language_2 : guess_5;
-	float best_15 = v_49 ? score_10 : best_5;
-	// unseen.go:107
-	int v_50 = language_2 + 1;
-	guess_5 = guess_15;
-	best_5 = best_15;
-	language_2 = v_50;
-	goto b13;
-b20:;
-	// unseen.go:116
-	guesses_1[x_1] = guess_5;
-	int v_51 = x_1 + 1;
-	if (v_51 < end_1) { x_1 = v_51; goto b12; }
-	goto done;
-b22:;
-	int v_52 = item_x + 3;
-	int v_53 = (int)size_x;
-	if (!(v_52 < v_53)) goto b32;
-	int v_54 = item_x + 1;
-	int v_55 = item_x + 2;
-	guess_6 = -1;
-	guess_7 = -1;
-	guess_8 = -1;
-	guess_9 = -1;
-	best_6 = -3.4028235e+38f;
-	best_7 = -3.4028235e+38f;
-	best_8 = -3.4028235e+38f;
-	best_9 = -3.4028235e+38f;
-	language_3 = 0;
-b24:;
-	// unseen.go:107
-	if (!(language_3 < ((int)len_logPriors_1))) goto b31;
-	// unseen.go:108
-	float v_56 = logPriors_1[language_3];
-	// unseen.go:109
-	int v_57 = (int)pairs_1;
-	// unseen.go:108
-	int v_58 = (int)((uint)(max((int)v_57, (int)(-2147483645))) + (uint)(-3));
-	score_11 = v_56;
-	score_12 = v_56;
-	score_13 = v_56;
-	score_14 = v_56;
-	p_5 = 0;
-b26:;
-	if (!(p_5 < v_58)) { score_15 = score_11; score_16 = score_12; score_17 = score_13; score_18 = score_14; p_6 = p_5; goto b28; }
-	// unseen.go:110
-	int v_59 = p_5 + (item_x * v_57);
-	int v_60 = p_5 + (v_54 * v_57);
-	int v_61 = p_5 + (v_55 * v_57);
-	int v_62 = p_5 + (v_52 * v_57);
-	float v_63 = frequencies_1[v_59];
-	float v_64 = frequencies_1[v_60];
-	float v_65 = frequencies_1[v_61];
-	float v_66 = frequencies_1[v_62];
-	int v_67 = p_5 + (language_3 * v_57);
-	float v_68 = logLikelihoods_1[v_67];
-	float score_36 = score_11 + (v_63 * v_68);
-	float score_37 = score_12 + (v_64 * v_68);
-	float score_38 = score_13 + (v_65 * v_68);
-	float score_39 = score_14 + (v_66 * v_68);
-	float v_69 = *(frequencies_1 + v_59 + 1);
-	float v_70 = *(frequencies_1 + v_60 + 1);
-	float v_71 = *(frequencies_1 + v_61 + 1);
-	float v_72 = *(frequencies_1 + v_62 + 1);
-	float v_73 = *(logLikelihoods_1 + v_67 + 1);
-	float score_40 = score_36 + (v_69 * v_73);
-	float score_41 = score_37 + (v_70 * v_73);
-	float score_42 = score_38 + (v_71 * v_73);
-	float score_43 = score_39 + (v_72 * v_73);
-	float v_74 = *(frequencies_1 + v_59 + 2);
-	float v_75 = *(frequencies_1 + v_60 + 2);
-	float v_76 = *(frequencies_1 + v_61 + 2);
-	float v_77 = *(frequencies_1 + v_62 + 2);
-	float v_78 = *(logLikelihoods_1 + v_67 + 2);
-	float score_44 = score_40 + (v_74 * v_78);
-	float score_45 = score_41 + (v_75 * v_78);
-	float score_46 = score_42 + (v_76 * v_78);
-	float score_47 = score_43 + (v_77 * v_78);
-	float v_79 = *(frequencies_1 + v_59 + 3);
-	float v_80 = *(frequencies_1 + v_60 + 3);
-	float v_81 = *(frequencies_1 + v_61 + 3);
-	float v_82 = *(frequencies_1 + v_62 + 3);
-	float v_83 = *(logLikelihoods_1 + v_67 + 3);
-	float v_84 = score_44 + (v_79 * v_83);
-	float v_85 = score_45 + (v_80 * v_83);
-	float v_86 = score_46 + (v_81 * v_83);
-	float v_87 = score_47 + (v_82 * v_83);
-	// unseen.go:109
-	int v_88 = p_5 + 4;
-	score_11 = v_84;
-	score_12 = v_85;
-	score_13 = v_86;
-	score_14 = v_87;
-	p_5 = v_88;
-	goto b26;
-b28:;
-	if (!(p_6 < v_57)) goto b30;
-	// unseen.go:110
-	float v_89 = *(frequencies_1 + (p_6 + (item_x * v_57)));
-	float v_90 = *(frequencies_1 + (p_6 + (v_54 * v_57)));
-	float v_91 = *(frequencies_1 + (p_6 + (v_55 * v_57)));
-	float v_92 = *(frequencies_1 + (p_6 + (v_52 * v_57)));
-	float v_93 = *(logLikelihoods_1 + (p_6 + (language_3 * v_57)));
-	float v_94 = score_15 + (v_89 * v_93);
-	float v_95 = score_16 + (v_90 * v_93);
-	float v_96 = score_17 + (v_91 * v_93);
-	float v_97 = score_18 + (v_92 * v_93);
-	// unseen.go:109
-	int v_98 = p_6 + 1;
-	score_15 = v_94;
-	score_16 = v_95;
-	score_17 = v_96;
-	score_18 = v_97;
-	p_6 = v_98;
-	goto b28;
-b30:;
-	// unseen.go:112
-	bool v_99 = best_6 < score_15;
-	bool v_100 = best_7 < score_16;
-	bool v_101 = best_8 < score_17;
-	bool v_102 = best_9 < score_18;
-	int guess_16 = v_99 ? language_3 : guess_6;
-	int guess_17 = v_100 ? language_3 : guess_7;
-	int guess_18 = v_101 ? language_3 : guess_8;
-	int guess_19 = v_102 ? language_3 : guess_9;
-	float best_16 = v_99 ? score_15 : best_6;
-	float best_17 = v_100 ? score_16 : best_7;
-	float best_18 = v_101 ? score_17 : best_8;
-	float best_19 = v_102 ? score_18 : best_9;
-	// unseen.go:107
-	int v_103 = language_3 + 1;
-	guess_6 = guess_16;
-	guess_7 = guess_17;
-	guess_8 = guess_18;
-	guess_9 = guess_19;
-	best_6 = best_16;
-	best_7 = best_17;
-	best_8 = best_18;
-	best_9 = best_19;
-	language_3 = v_103;
-	goto b24;
-b31:;
-	// unseen.go:116
-	guesses_1[item_x] = guess_6;
-	*(guesses_1 + item_x + 1) = guess_7;
-	*(guesses_1 + item_x + 2) = guess_8;
-	*(guesses_1 + item_x + 3) = guess_9;
-	goto done;
-b32:;
-	int end_2 = min((int)v_53, (int)(item_x + 4));
-	x_2 = item_x;
-b33:;
-	guess_10 = -1;
-	best_10 = -3.4028235e+38f;
-	language_4 = 0;
-b34:;
-	// unseen.go:107
-	if (!(language_4 < ((int)len_logPriors_1))) goto b41;
-	// unseen.go:108
-	float v_104 = logPriors_1[language_4];
-	// unseen.go:109
-	int v_105 = (int)pairs_1;
-	// unseen.go:108
-	int v_106 = (int)((uint)(max((int)v_105, (int)(-2147483645))) + (uint)(-3));
-	score_19 = v_104;
-	p_7 = 0;
-b36:;
-	if (!(p_7 < v_106)) { score_20 = score_19; p_8 = p_7; goto b38; }
-	// unseen.go:110
-	int v_107 = p_7 + (x_2 * v_105);
-	float v_108 = frequencies_1[v_107];
-	int v_109 = p_7 + (language_4 * v_105);
-	float v_110 = logLikelihoods_1[v_109];
-	float score_48 = score_19 + (v_108 * v_110);
-	float v_111 = *(frequencies_1 + v_107 + 1);
-	float v_112 = *(logLikelihoods_1 + v_109 + 1);
-	float score_49 = score_48 + (v_111 * v_112);
-	float v_113 = *(frequencies_1 + v_107 + 2);
-	float v_114 = *(logLikelihoods_1 + v_109 + 2);
-	float score_50 = score_49 + (v_113 * v_114);
-	float v_115 = *(frequencies_1 + v_107 + 3);
-	float v_116 = *(logLikelihoods_1 + v_109 + 3);
-	float v_117 = score_50 + (v_115 * v_116);
-	// unseen.go:109
-	int v_118 = p_7 + 4;
-	score_19 = v_117;
-	p_7 = v_118;
-	goto b36;
-b38:;
-	if (!(p_8 < v_105)) goto b40;
-	// unseen.go:110
-	float v_119 = *(frequencies_1 + (p_8 + (x_2 * v_105)));
-	float v_120 = *(logLikelihoods_1 + (p_8 + (language_4 * v_105)));
-	float v_121 = score_20 + (v_119 * v_120);
-	// unseen.go:109
-	int v_122 = p_8 + 1;
-	score_20 = v_121;
-	p_8 = v_122;
-	goto b38;
-b40:;
-	// unseen.go:112
-	bool v_123 = best_10 < score_20;
-	int guess_20 = v_123 ? language_4 : guess_10;
-	float best_20 = v_123 ? score_20 : best_10;
-	// unseen.go:107
-	int v_124 = language_4 + 1;
-	guess_10 = guess_20;
-	best_10 = best_20;
-	language_4 = v_124;
-	goto b34;
-b41:;
-	// unseen.go:116
-	guesses_1[x_2] = guess_10;
-	int v_125 = x_2 + 1;
-	if (v_125 < end_2) { x_2 = v_125; goto b33; }
-done:;
-}
-
-//gokernel:code k_guessLanguage_fast go_aliased_float4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of guessLanguage.
-kernel void k_guessLanguage_fast(
-	long pairs_1,
-	global const uchar* restrict frequencies_1buffer,
-	ulong frequencies_1offset,
-	global const uchar* restrict logLikelihoods_1buffer,
-	ulong logLikelihoods_1offset,
-	long len_logPriors_1,
-	global const uchar* restrict logPriors_1buffer,
-	ulong logPriors_1offset,
-	int origin_x,
-	global uchar* restrict guesses_1buffer,
-	ulong guesses_1offset,
-	long size_x)
-{
-	global const float* frequencies_1 = (global const float*)(frequencies_1buffer + frequencies_1offset);
-	global const float* logLikelihoods_1 = (global const float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
-	global const float* logPriors_1 = (global const float*)(logPriors_1buffer + logPriors_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global int* guesses_1 = (global int*)(guesses_1buffer + guesses_1offset);
-	if (item_x >= (int)size_x) return;
-	int guess_1;
-	float best_1;
-	int language_1;
-	float score_1;
-	int p_1;
-	float score_2;
-	int p_2;
-	int guess_2;
-	float best_2;
-	int guess_3;
-	float best_3;
-	int language_2;
-	float score_3;
-	int p_3;
-	float score_4;
-	int p_4;
-	int guess_4;
-	float best_4;
-	bool aligned_1 = ((((ulong)pairs_1) & 3UL) | ((((ulong)frequencies_1) | ((ulong)logLikelihoods_1)) & 15UL)) == 0UL;
-	if (!aligned_1) { guess_3 = -1; best_3 = -3.4028235e+38f; language_2 = 0; goto b11; }
-	guess_1 = -1;
-	best_1 = -3.4028235e+38f;
-	language_1 = 0;
-b1:;
-	// unseen.go:107
-	if (!(language_1 < ((int)len_logPriors_1))) goto b10;
-	// unseen.go:108
-	float v_1 = logPriors_1[language_1];
-	// unseen.go:109
-	int v_2 = (int)pairs_1;
-	// unseen.go:108
-	int v_3 = (int)((uint)(max((int)v_2, (int)(-2147483645))) + (uint)(-3));
-	score_1 = v_1;
-	p_1 = 0;
-b3:;
-	if (!(p_1 < v_3)) { score_2 = score_1; p_2 = p_1; goto b5; }
-	// unseen.go:110
-	float4 v_4 = *(global const go_aliased_float4*)(frequencies_1 + (p_1 + (v_2 * item_x)));
-	float4 v_5 = *(global const go_aliased_float4*)(logLikelihoods_1 + (p_1 + (language_1 * v_2)));
-	float score_5 = score_1 + (v_4.s0 * v_5.s0);
-	float score_6 = score_5 + (v_4.s1 * v_5.s1);
-	float score_7 = score_6 + (v_4.s2 * v_5.s2);
-	float v_6 = score_7 + (v_4.s3 * v_5.s3);
-	// unseen.go:109
-	int v_7 = p_1 + 4;
-	score_1 = v_6;
-	p_1 = v_7;
-	goto b3;
-b5:;
-	if (!(p_2 < v_2)) goto b7;
-	// unseen.go:110
-	float v_8 = *(frequencies_1 + (p_2 + (v_2 * item_x)));
-	float v_9 = *(logLikelihoods_1 + (p_2 + (language_1 * v_2)));
-	float v_10 = score_2 + (v_8 * v_9);
-	// unseen.go:109
-	int v_11 = p_2 + 1;
-	score_2 = v_10;
-	p_2 = v_11;
-	goto b5;
-b7:;
-	// unseen.go:112
-	if (best_1 < score_2) { guess_2 = language_1; best_2 = score_2; goto b9; }
-	guess_2 = guess_1;
-	best_2 = best_1;
-b9:;
-	// unseen.go:107
-	int v_12 = language_1 + 1;
-	guess_1 = guess_2;
-	best_1 = best_2;
-	language_1 = v_12;
-	goto b1;
-b10:;
-	// unseen.go:116
-	guesses_1[item_x] = guess_1;
-	goto done;
-b11:;
-	// unseen.go:107
-	if (!(language_2 < ((int)len_logPriors_1))) goto b20;
-	// unseen.go:108
-	float v_13 = logPriors_1[language_2];
-	// unseen.go:109
-	int v_14 = (int)pairs_1;
-	// unseen.go:108
-	int v_15 = (int)((uint)(max((int)v_14, (int)(-2147483645))) + (uint)(-3));
-	score_3 = v_13;
-	p_3 = 0;
-b13:;
-	if (!(p_3 < v_15)) { score_4 = score_3; p_4 = p_3; goto b15; }
-	// unseen.go:110
-	int v_16 = p_3 + (item_x * v_14);
-	float v_17 = frequencies_1[v_16];
-	int v_18 = p_3 + (language_2 * v_14);
-	float v_19 = logLikelihoods_1[v_18];
-	float score_8 = score_3 + (v_17 * v_19);
-	float v_20 = *(frequencies_1 + v_16 + 1);
-	float v_21 = *(logLikelihoods_1 + v_18 + 1);
-	float score_9 = score_8 + (v_20 * v_21);
-	float v_22 = *(frequencies_1 + v_16 + 2);
-	float v_23 = *(logLikelihoods_1 + v_18 + 2);
-	float score_10 = score_9 + (v_22 * v_23);
-	float v_24 = *(frequencies_1 + v_16 + 3);
-	float v_25 = *(logLikelihoods_1 + v_18 + 3);
-	float v_26 = score_10 + (v_24 * v_25);
-	// unseen.go:109
-	int v_27 = p_3 + 4;
-	score_3 = v_26;
-	p_3 = v_27;
-	goto b13;
-b15:;
-	if (!(p_4 < v_14)) goto b17;
-	// unseen.go:110
-	float v_28 = *(frequencies_1 + (p_4 + (item_x * v_14)));
-	float v_29 = *(logLikelihoods_1 + (p_4 + (language_2 * v_14)));
-	float v_30 = score_4 + (v_28 * v_29);
-	// unseen.go:109
-	int v_31 = p_4 + 1;
-	score_4 = v_30;
-	p_4 = v_31;
-	goto b15;
-b17:;
-	// unseen.go:112
-	if (best_3 < score_4) { guess_4 = language_2; best_4 = score_4; goto b19; }
-	guess_4 = guess_3;
-	best_4 = best_3;
-b19:;
-	// unseen.go:107
-	int v_32 = language_2 + 1;
-	guess_3 = guess_4;
-	best_3 = best_4;
-	language_2 = v_32;
-	goto b11;
-b20:;
-	// unseen.go:116
-	guesses_1[item_x] = guess_3;
-done:;
-}
-
-//gokernel:code k_guessLanguage_general go_aliased_float go_aliased_int go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of guessLanguage.
-kernel void k_guessLanguage_general(
-	long len_logPriors_1,
-	global const uchar* logPriors_1buffer,
-	ulong logPriors_1offset,
-	long pairs_1,
-	long origin_x,
-	long len_frequencies_1,
-	global const uchar* frequencies_1buffer,
-	ulong frequencies_1offset,
-	long len_logLikelihoods_1,
-	global const uchar* logLikelihoods_1buffer,
-	ulong logLikelihoods_1offset,
-	long len_guesses_1,
-	global uchar* guesses_1buffer,
-	ulong guesses_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	global const go_aliased_float* logPriors_1 = (global const go_aliased_float*)(logPriors_1buffer + logPriors_1offset);
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const go_aliased_float* frequencies_1 = (global const go_aliased_float*)(frequencies_1buffer + frequencies_1offset);
-	global const go_aliased_float* logLikelihoods_1 = (global const go_aliased_float*)(logLikelihoods_1buffer + logLikelihoods_1offset);
-	global go_aliased_int* guesses_1 = (global go_aliased_int*)(guesses_1buffer + guesses_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	long guess_1;
-	float best_1;
-	long language_1;
-	float score_1;
-	long p_1;
-	long guess_2;
-	float best_2;
-	guess_1 = -1L;
-	best_1 = -3.4028235e+38f;
-	language_1 = 0L;
-b1:;
-	// unseen.go:107
-	if (!(language_1 < len_logPriors_1)) goto b8;
-	// unseen.go:108
-	float v_1 = logPriors_1[language_1];
-	score_1 = v_1;
-	p_1 = 0L;
-b3:;
-	// unseen.go:109
-	if (!(p_1 < pairs_1)) goto b5;
-	// unseen.go:110
-	long v_2 = (long)((ulong)p_1 + (ulong)((long)((ulong)pairs_1 * (ulong)item_x)));
-	if (!(((ulong)v_2) < ((ulong)len_frequencies_1))) { fault_site = 1; fault_a = v_2; fault_b = len_frequencies_1; goto done; }
-	float v_3 = frequencies_1[v_2];
-	long v_4 = (long)((ulong)p_1 + (ulong)((long)((ulong)language_1 * (ulong)pairs_1)));
-	if (!(((ulong)v_4) < ((ulong)len_logLikelihoods_1))) { fault_site = 1; fault_a = v_4; fault_b = len_logLikelihoods_1; goto done; }
-	float v_5 = logLikelihoods_1[v_4];
-	float v_6 = score_1 + (v_3 * v_5);
-	// unseen.go:109
-	long v_7 = p_1 + 1L;
-	score_1 = v_6;
-	p_1 = v_7;
-	goto b3;
-b5:;
-	// unseen.go:112
-	if (best_1 < score_1) { guess_2 = language_1; best_2 = score_1; goto b7; }
-	guess_2 = guess_1;
-	best_2 = best_1;
-b7:;
-	// unseen.go:107
-	long v_8 = language_1 + 1L;
-	guess_1 = guess_2;
-	best_1 = best_2;
-	language_1 = v_8;
-	goto b1;
-b8:;
-	// unseen.go:116
-	if (!(((ulong)item_x) < ((ulong)len_guesses_1))) { fault_site = 2; fault_a = item_x; fault_b = len_guesses_1; goto done; }
-	guesses_1[item_x] = (int)guess_1;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_tallyRound b2d1f3ff name=tallyRound module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=votes
-//		link path=1 to=ballots
-//		link path=2 to=eliminated
-//	node votes size=4 direct read written
-//	node ballots size=8 direct read
-//	node eliminated size=1 direct read
-//	input len(ballots) kind=length node=ballots
-//	input len(eliminated) kind=length node=eliminated
-//	input len(votes) kind=length node=votes
-//	input notnil(votes) kind=notnil node=votes
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	site unseen.go line=131 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=131 message="items of a group wait at different barriers"
-//	site unseen.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=130 message="index out of range [{uint}] with length {int}"
-//	site unseen.go line=131 message="invalid memory address or nil pointer dereference"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(ballots) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = sub len(eliminated) [0,255]
-//	step %6 = sub %5 1
-//	step %7 = min %6 [0,255]
-//	step %8 = sub notnil(votes) 1
-//	step %9 = mul len(votes) 4
-//	variant combined entry=k_tallyRound_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
-//		param origin of=y size=4
-//		param value of=scale size=4
-//		param value of=len(votes) size=8
-//		param buffer of=ballots
-//		param offset of=ballots size=8
-//		param buffer of=eliminated
-//		param offset of=eliminated size=8
-//		param value of=len(eliminated) size=8
-//		param buffer of=votes
-//		param offset of=votes size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param origin of=z size=4
-//		param faults
-//		param launch size=4
-//		param local of=%9
-//		param computed of=%9 size=4
-//		require %4 in [0,max]
-//		require %7 in [0,max]
-//		require %8 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %9 in [0,65536]
-//	variant fused entry=k_tallyRound_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
-//		param buffer of=ballots
-//		param offset of=ballots size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param buffer of=eliminated
-//		param offset of=eliminated size=8
-//		param value of=len(eliminated) size=8
-//		param value of=len(votes) size=8
-//		param buffer of=votes
-//		param offset of=votes size=8
-//		param origin of=y size=4
-//		param origin of=z size=4
-//		param faults
-//		param launch size=4
-//		require %4 in [0,max]
-//		require %7 in [0,max]
-//		require %8 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant fast entry=k_tallyRound_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=ballots
-//		param offset of=ballots size=8
-//		param origin of=x size=4
-//		param buffer of=eliminated
-//		param offset of=eliminated size=8
-//		param value of=len(eliminated) size=8
-//		param value of=len(votes) size=8
-//		param buffer of=votes
-//		param offset of=votes size=8
-//		param origin of=y size=4
-//		param origin of=z size=4
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %7 in [0,max]
-//		require %8 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant general entry=k_tallyRound_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(ballots) size=8
-//		param buffer of=ballots
-//		param offset of=ballots size=8
-//		param value of=len(eliminated) size=8
-//		param buffer of=eliminated
-//		param offset of=eliminated size=8
-//		param value of=len(votes) size=8
-//		param value of=notnil(votes) size=1
-//		param buffer of=votes
-//		param offset of=votes size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code k_tallyRound_combined go_own go_gap go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The combined variant of tallyRound.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_tallyRound_combined(
-	int origin_y,
-	int scale,
-	long len_votes_1,
-	global const uchar* restrict ballots_1buffer,
-	ulong ballots_1offset,
-	global const uchar* restrict eliminated_1buffer,
-	ulong eliminated_1offset,
-	long len_eliminated_1,
-	global uchar* votes_1buffer,
-	ulong votes_1offset,
-	int origin_x,
-	long size_x,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	local ulong* table_1words,
-	uint computed26)
-{
-	const int local_x = get_local_id(0);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
-	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
-	global uint* votes_1 = (global uint*)(votes_1buffer + votes_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	long fault_x = 0;
-	long fault_y = 0;
-	go_own uint fault_site = 0;
-	go_own ulong fault_a = 0, fault_b = 0;
-	local uint* table_1 = (local uint*)(table_1words);
-	local uint stops_1[4] __attribute__((aligned(16)));
-	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
-	barrier(CLK_LOCAL_MEM_FENCE);
-	go_own uint state_1;
-	go_own uint round_1;
-	go_own int v_1;
-	go_own int v_2;
-	go_own int v_3;
-	go_own int v_4;
-	go_own int v_5;
-	go_own long v_6;
-	go_own int v_7;
-	go_own int v_8;
-	go_own uint reached_1;
-	go_own int v_9;
-	go_own int v_10;
-	go_own int v_11;
-	state_1 = 0U;
-	round_1 = 1U;
-	v_1 = 0;
-	v_2 = 0;
-	v_3 = 0;
-b1:;
-	// unseen.go:131
-	if (!(state_1 == 3U)) goto b20;
-	int v_12 = (local_x & 255) + v_1;
-	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
-	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)256 << scale))));
-	v_4 = v_12;
-b4:;
-	if (!(v_4 < v_14)) goto b19;
-	int v_15 = min((int)v_2, (int)(v_4 + 1));
-	v_5 = v_4;
-b6:;
-	if (!(v_5 < v_15)) goto b18;
-	ulong v_16 = (ulong)len_votes_1;
-	// unseen.go:128
-	ushort b_1 = *((global const ushort*)ballots_1 + (long)v_5 * 4);
-	uchar v_17 = *(ballots_1 + (long)v_5 * 8 + 2);
-	uchar v_18 = *(ballots_1 + (long)v_5 * 8 + 3);
-	uchar v_19 = *(ballots_1 + (long)v_5 * 8 + 4);
-	uchar v_20 = *(ballots_1 + (long)v_5 * 8 + 5);
-	uchar v_21 = *(ballots_1 + (long)v_5 * 8 + 6);
-	uchar v_22 = *(ballots_1 + (long)v_5 * 8 + 7);
-	// unseen.go:130
-	long v_23 = (long)v_17;
-	bool v_24 = eliminated_1[v_17];
-	if (!v_24) { v_6 = v_23; goto b13; }
-	long v_25 = (long)v_18;
-	bool v_26 = eliminated_1[v_18];
-	if (!v_26) { v_6 = v_25; goto b13; }
-	long v_27 = (long)v_19;
-	bool v_28 = eliminated_1[v_19];
-	if (!v_28) { v_6 = v_27; goto b13; }
-	long v_29 = (long)v_20;
-	bool v_30 = eliminated_1[v_20];
-	if (!v_30) { v_6 = v_29; goto b13; }
-	long v_31 = (long)v_21;
-	bool v_32 = eliminated_1[v_21];
-	if (!v_32) { v_6 = v_31; goto b13; }
-	long v_33 = (long)v_22;
-	bool v_34 = eliminated_1[v_22];
-	if (v_34) goto b15;
-	v_6 = v_33;
-b13:;
-	// unseen.go:131
-	long v_35 = (long)((ulong)v_6 + (ulong)((long)((ulong)((long)b_1) * (ulong)len_eliminated_1)));
-	if (!(((ulong)v_35) < v_16)) goto b16;
-	(void)(atomic_add(table_1 + v_35, (uint)1U));
-b15:;
-	int v_36 = v_5 + 1;
-	v_5 = v_36;
-	goto b6;
-b16:;
-	fault_x = v_5; fault_y = v_13; fault_site = 1; fault_a = v_35; fault_b = len_votes_1;
-	reached_1 = 2U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = 0;
-	goto b36;
-b18:;
-	int v_37 = v_4 + 256;
-	v_4 = v_37;
-	goto b4;
-b19:;
-	reached_1 = 65539U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = v_3;
-	goto b36;
-b20:;
-	if (!(state_1 == 65539U)) goto b29;
-	v_7 = local_x;
-b23:;
-	if (!(v_7 < v_3)) goto b27;
-	uint v_38 = table_1[v_7];
-	if (!((as_uint(v_38)) != 0U)) goto b26;
-	(void)(atomic_add(votes_1 + v_7, (uint)v_38));
-b26:;
-	int v_39 = v_7 + 256;
-	v_7 = v_39;
-	goto b23;
-b27:;
-	reached_1 = 1U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = 0;
-	goto b36;
-b29:;
-	if (!(state_1 == 0U)) goto b35;
-	int v_40 = (int)(((uint)((long)((ulong)len_votes_1 * (ulong)4L))) / 4U);
-	int v_41 = ((int)((uint)group_x << scale)) * 256;
-	int v_42 = (int)size_x;
-	v_8 = local_x;
-b32:;
-	if (!(v_8 < v_40)) goto b34;
-	table_1[v_8] = 0U;
-	int v_43 = v_8 + 256;
-	v_8 = v_43;
-	goto b32;
-b34:;
-	reached_1 = 3U;
-	v_9 = v_41;
-	v_10 = v_42;
-	v_11 = v_40;
-	goto b36;
-b35:;
-	reached_1 = state_1;
-	v_9 = v_1;
-	v_10 = v_2;
-	v_11 = v_3;
-b36:;
-	uint v_44 = round_1 & 1U;
-	uint v_45 = round_1 << 16L;
-	uint v_46 = v_45 | (reached_1 & 65535U);
-	bool v_47 = 3U <= reached_1;
-	if (!v_47) goto b38;
-	*(stops_1 + (long)v_44 * 2) = v_46;
-b38:;
-	if (!(reached_1 == 2U)) goto b40;
-	*(stops_1 + (long)v_44 * 2 + 1) = 1U;
-b40:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	uint v_48 = *(stops_1 + (long)v_44 * 2);
-	uint v_49 = *(stops_1 + (long)v_44 * 2 + 1);
-	if (!((v_45 == (v_48 & 4294901760U)) & (v_49 == 0U))) goto b44;
-	bool v_50 = v_47 & (v_46 != v_48);
-	if (!v_50) goto b43;
-	if (!(reached_1 != 3U)) { fault_site = 2; }
-	if (!(reached_1 != 65539U)) { fault_site = 2; }
-b43:;
-	uint v_51 = v_50 ? 2U : reached_1;
-	uint v_52 = round_1 + 1U;
-	state_1 = v_51;
-	round_1 = v_52;
-	v_1 = v_9;
-	v_2 = v_10;
-	v_3 = v_11;
-	goto b1;
-b44:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:code go_aliased_uchar4
-typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
-
-//gokernel:code k_tallyRound_fused go_aliased_uchar4 go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of tallyRound.
-kernel void k_tallyRound_fused(
-	global const uchar* restrict ballots_1buffer,
-	ulong ballots_1offset,
-	int origin_x,
-	long size_x,
-	global const uchar* restrict eliminated_1buffer,
-	ulong eliminated_1offset,
-	long len_eliminated_1,
-	long len_votes_1,
-	global uchar* restrict votes_1buffer,
-	ulong votes_1offset,
-	int origin_y,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
-{
-	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
-	global uint* votes_1 = (global uint*)(votes_1buffer + votes_1offset);
-	long fault_x = 0;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= (int)size_x) return;
-	long v_1;
-	long v_2;
-	long v_3;
-	long v_4;
-	int x_1;
-	long v_5;
-	int x_2;
-	long v_6;
-	bool aligned_1 = (((ulong)ballots_1) & 3UL) == 0UL;
-	int v_7 = item_x + 3;
-	int v_8 = (int)size_x;
-	if (!(aligned_1 & (v_7 < v_8))) goto b30;
-	int v_9 = item_x + 1;
-	int v_10 = item_x + 2;
-	// unseen.go:128
-	ushort b_1 = *((global const ushort*)ballots_1 + (long)item_x * 4);
-	ushort b_2 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 4);
-	ushort b_3 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 8);
-	ushort b_4 = *((global const ushort*)ballots_1 + (long)item_x * 4 + 12);
-	uchar v_11 = *(ballots_1 + (long)item_x * 8 + 2);
-	uchar v_12 = *(ballots_1 + (long)item_x * 8 + 10);
-	uchar v_13 = *(ballots_1 + (long)item_x * 8 + 18);
-	uchar v_14 = *(ballots_1 + (long)item_x * 8 + 26);
-	uchar v_15 = *(ballots_1 + (long)item_x * 8 + 3);
-	uchar v_16 = *(ballots_1 + (long)item_x * 8 + 11);
-	uchar v_17 = *(ballots_1 + (long)item_x * 8 + 19);
-	uchar v_18 = *(ballots_1 + (long)item_x * 8 + 27);
-	uchar4 v_19 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 4);
-	uchar v_20 = v_19.s0;
-	uchar v_21 = v_19.s1;
-	uchar v_22 = v_19.s2;
-	uchar v_23 = v_19.s3;
-	uchar4 v_24 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 12);
-	uchar v_25 = v_24.s0;
-	uchar v_26 = v_24.s1;
-	uchar v_27 = v_24.s2;
-	uchar v_28 = v_24.s3;
-	uchar4 v_29 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 20);
-	uchar v_30 = v_29.s0;
-	uchar v_31 = v_29.s1;
-	uchar v_32 = v_29.s2;
-	uchar v_33 = v_29.s3;
-	uchar4 v_34 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 28);
-	uchar v_35 = v_34.s0;
-	uchar v_36 = v_34.s1;
-	uchar v_37 = v_34.s2;
-	uchar v_38 = v_34.s3;
-	// unseen.go:130
-	long v_39 = (long)v_11;
-	long v_40 = (long)v_12;
-	long v_41 = (long)v_13;
-	long v_42 = (long)v_14;
-	bool v_43 = eliminated_1[v_11];
-	bool v_44 = eliminated_1[v_12];
-	bool v_45 = eliminated_1[v_13];
-	bool v_46 = eliminated_1[v_14];
-	if (!v_43) { v_1 = v_39; goto b7; }
-	long v_47 = (long)v_15;
-	bool v_48 = eliminated_1[v_15];
-	if (!v_48) { v_1 = v_47; goto b7; }
-	long v_49 = (long)v_20;
-	bool v_50 = eliminated_1[v_20];
-	if (!v_50) { v_1 = v_49; goto b7; }
-	long v_51 = (long)v_21;
-	bool v_52 = eliminated_1[v_21];
-	if (!v_52) { v_1 = v_51; goto b7; }
-	long v_53 = (long)v_22;
-	bool v_54 = eliminated_1[v_22];
-	if (!v_54) { v_1 = v_53; goto b7; }
-	long v_55 = (long)v_23;
-	bool v_56 = eliminated_1[v_23];
-	if (v_56) goto b8;
-	v_1 = v_55;
-b7:;
-	// unseen.go:131
-	long v_57 = (long)((ulong)v_1 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_1))));
-	if (!(((ulong)v_57) < ((ulong)len_votes_1))) { fault_x = item_x; fault_site = 1; fault_a = v_57; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_57, (uint)1U));
-b8:;
-	// unseen.go:130
-	if (!v_44) { v_2 = v_40; goto b14; }
-	long v_58 = (long)v_16;
-	bool v_59 = eliminated_1[v_16];
-	if (!v_59) { v_2 = v_58; goto b14; }
-	long v_60 = (long)v_25;
-	bool v_61 = eliminated_1[v_25];
-	if (!v_61) { v_2 = v_60; goto b14; }
-	long v_62 = (long)v_26;
-	bool v_63 = eliminated_1[v_26];
-	if (!v_63) { v_2 = v_62; goto b14; }
-	long v_64 = (long)v_27;
-	bool v_65 = eliminated_1[v_27];
-	if (!v_65) { v_2 = v_64; goto b14; }
-	long v_66 = (long)v_28;
-	bool v_67 = eliminated_1[v_28];
-	if (v_67) goto b15;
-	v_2 = v_66;
-b14:;
-	// unseen.go:131
-	long v_68 = (long)((ulong)v_2 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_2))));
-	if (!(((ulong)v_68) < ((ulong)len_votes_1))) { fault_x = v_9; fault_site = 1; fault_a = v_68; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_68, (uint)1U));
-b15:;
-	// unseen.go:130
-	if (!v_45) { v_3 = v_41; goto b21; }
-	long v_69 = (long)v_17;
-	bool v_70 = eliminated_1[v_17];
-	if (!v_70) { v_3 = v_69; goto b21; }
-	long v_71 = (long)v_30;
-	bool v_72 = eliminated_1[v_30];
-	if (!v_72) { v_3 = v_71; goto b21; }
-	long v_73 = (long)v_31;
-	bool v_74 = eliminated_1[v_31];
-	if (!v_74) { v_3 = v_73; goto b21; }
-	long v_75 = (long)v_32;
-	bool v_76 = eliminated_1[v_32];
-	if (!v_76) { v_3 = v_75; goto b21; }
-	long v_77 = (long)v_33;
-	bool v_78 = eliminated_1[v_33];
-	if (v_78) goto b22;
-	v_3 = v_77;
-b21:;
-	// unseen.go:131
-	long v_79 = (long)((ulong)v_3 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_3))));
-	if (!(((ulong)v_79) < ((ulong)len_votes_1))) { fault_x = v_10; fault_site = 1; fault_a = v_79; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_79, (uint)1U));
-b22:;
-	// unseen.go:130
-	if (!v_46) { v_4 = v_42; goto b28; }
-	long v_80 = (long)v_18;
-	bool v_81 = eliminated_1[v_18];
-	if (!v_81) { v_4 = v_80; goto b28; }
-	long v_82 = (long)v_35;
-	bool v_83 = eliminated_1[v_35];
-	if (!v_83) { v_4 = v_82; goto b28; }
-	long v_84 = (long)v_36;
-	bool v_85 = eliminated_1[v_36];
-	if (!v_85) { v_4 = v_84; goto b28; }
-	long v_86 = (long)v_37;
-	bool v_87 = eliminated_1[v_37];
-	if (!v_87) { v_4 = v_86; goto b28; }
-	long v_88 = (long)v_38;
-	bool v_89 = eliminated_1[v_38];
-	if (v_89) goto b29;
-	v_4 = v_88;
-b28:;
-	// unseen.go:131
-	long v_90 = (long)((ulong)v_4 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_4))));
-	if (!(((ulong)v_90) < ((ulong)len_votes_1))) { fault_x = v_7; fault_site = 1; fault_a = v_90; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_90, (uint)1U));
-b29:;
-	goto done;
-b30:;
-	if (!aligned_1) goto b41;
-	int end_1 = min((int)v_8, (int)(item_x + 4));
-	x_1 = item_x;
-b32:;
-	// unseen.go:128
-	ushort b_5 = *((global const ushort*)ballots_1 + (long)x_1 * 4);
-	uchar v_91 = *(ballots_1 + (long)x_1 * 8 + 2);
-	uchar v_92 = *(ballots_1 + (long)x_1 * 8 + 3);
-	uchar4 v_93 = *(global const go_aliased_uchar4*)(ballots_1 + (long)x_1 * 8 + 4);
-	uchar v_94 = v_93.s0;
-	uchar v_95 = v_93.s1;
-	uchar v_96 = v_93.s2;
-	uchar v_97 = v_93.s3;
-	// unseen.go:130
-	long v_98 = (long)v_91;
-	bool v_99 = eliminated_1[v_91];
-	if (!v_99) { v_5 = v_98; goto b38; }
-	long v_100 = (long)v_92;
-	bool v_101 = eliminated_1[v_92];
-	if (!v_101) { v_5 = v_100; goto b38; }
-	long v_102 = (long)v_94;
-	bool v_103 = eliminated_1[v_94];
-	if (!v_103) { v_5 = v_102; goto b38; }
-	long v_104 = (long)v_95;
-	bool v_105 = eliminated_1[v_95];
-	if (!v_105) { v_5 = v_104; goto b38; }
-	long v_106 = (long)v_96;
-	bool v_107 = eliminated_1[v_96];
-	if (!v_107) { v_5 = v_106; goto b38; }
-	long v_108 = (long)v_97;
-	bool v_109 = eliminated_1[v_97];
-	if (v_109) goto b39;
-	v_5 = v_108;
-b38:;
-	// unseen.go:131
-	long v_110 = (long)((ulong)v_5 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_5))));
-	if (!(((ulong)v_110) < ((ulong)len_votes_1))) { fault_x = x_1; fault_site = 1; fault_a = v_110; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_110, (uint)1U));
-b39:;
-	int v_111 = x_1 + 1;
-	if (v_111 < end_1) { x_1 = v_111; goto b32; }
-	goto done;
-b41:;
-	int end_2 = min((int)v_8, (int)(item_x + 4));
-	x_2 = item_x;
-b42:;
-	// unseen.go:128
-	ushort b_6 = *((global const ushort*)ballots_1 + (long)x_2 * 4);
-	uchar v_112 = *(ballots_1 + (long)x_2 * 8 + 2);
-	uchar v_113 = *(ballots_1 + (long)x_2 * 8 + 3);
-	uchar v_114 = *(ballots_1 + (long)x_2 * 8 + 4);
-	uchar v_115 = *(ballots_1 + (long)x_2 * 8 + 5);
-	uchar v_116 = *(ballots_1 + (long)x_2 * 8 + 6);
-	uchar v_117 = *(ballots_1 + (long)x_2 * 8 + 7);
-	// unseen.go:130
-	long v_118 = (long)v_112;
-	bool v_119 = eliminated_1[v_112];
-	if (!v_119) { v_6 = v_118; goto b48; }
-	long v_120 = (long)v_113;
-	bool v_121 = eliminated_1[v_113];
-	if (!v_121) { v_6 = v_120; goto b48; }
-	long v_122 = (long)v_114;
-	bool v_123 = eliminated_1[v_114];
-	if (!v_123) { v_6 = v_122; goto b48; }
-	long v_124 = (long)v_115;
-	bool v_125 = eliminated_1[v_115];
-	if (!v_125) { v_6 = v_124; goto b48; }
-	long v_126 = (long)v_116;
-	bool v_127 = eliminated_1[v_116];
-	if (!v_127) { v_6 = v_126; goto b48; }
-	long v_128 = (long)v_117;
-	bool v_129 = eliminated_1[v_117];
-	if (v_129) goto b49;
-	v_6 = v_128;
-b48:;
-	// unseen.go:131
-	long v_130 = (long)((ulong)v_6 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_6))));
-	if (!(((ulong)v_130) < ((ulong)len_votes_1))) { fault_x = x_2; fault_site = 1; fault_a = v_130; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_130, (uint)1U));
-b49:;
-	int v_131 = x_2 + 1;
-	if (v_131 < end_2) { x_2 = v_131; goto b42; }
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:code k_tallyRound_fast go_aliased_ushort go_aliased_uchar4 go_aliased_uint go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of tallyRound.
-kernel void k_tallyRound_fast(
-	global const uchar* ballots_1buffer,
-	ulong ballots_1offset,
-	int origin_x,
-	global const uchar* eliminated_1buffer,
-	ulong eliminated_1offset,
-	long len_eliminated_1,
-	long len_votes_1,
-	global uchar* votes_1buffer,
-	ulong votes_1offset,
-	int origin_y,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
-	global go_aliased_uint* votes_1 = (global go_aliased_uint*)(votes_1buffer + votes_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= (int)size_x) return;
-	long v_1;
-	long v_2;
-	bool aligned_1 = (((ulong)ballots_1) & 3UL) == 0UL;
-	if (!aligned_1) goto b9;
-	// unseen.go:128
-	ushort b_1 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
-	uchar v_3 = *(ballots_1 + (long)item_x * 8 + 2);
-	uchar v_4 = *(ballots_1 + (long)item_x * 8 + 3);
-	uchar4 v_5 = *(global const go_aliased_uchar4*)(ballots_1 + (long)item_x * 8 + 4);
-	uchar v_6 = v_5.s0;
-	uchar v_7 = v_5.s1;
-	uchar v_8 = v_5.s2;
-	uchar v_9 = v_5.s3;
-	// unseen.go:130
-	long v_10 = (long)v_3;
-	bool v_11 = eliminated_1[v_3];
-	if (!v_11) { v_1 = v_10; goto b7; }
-	long v_12 = (long)v_4;
-	bool v_13 = eliminated_1[v_4];
-	if (!v_13) { v_1 = v_12; goto b7; }
-	long v_14 = (long)v_6;
-	bool v_15 = eliminated_1[v_6];
-	if (!v_15) { v_1 = v_14; goto b7; }
-	long v_16 = (long)v_7;
-	bool v_17 = eliminated_1[v_7];
-	if (!v_17) { v_1 = v_16; goto b7; }
-	long v_18 = (long)v_8;
-	bool v_19 = eliminated_1[v_8];
-	if (!v_19) { v_1 = v_18; goto b7; }
-	long v_20 = (long)v_9;
-	bool v_21 = eliminated_1[v_9];
-	if (v_21) goto b8;
-	v_1 = v_20;
-b7:;
-	// unseen.go:131
-	long v_22 = (long)((ulong)v_1 + (ulong)((long)((ulong)((long)b_1) * (ulong)len_eliminated_1)));
-	if (!(((ulong)v_22) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_22; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_22, (uint)1U));
-b8:;
-	goto done;
-b9:;
-	// unseen.go:128
-	ushort b_2 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
-	uchar v_23 = *(ballots_1 + (long)item_x * 8 + 2);
-	uchar v_24 = *(ballots_1 + (long)item_x * 8 + 3);
-	uchar v_25 = *(ballots_1 + (long)item_x * 8 + 4);
-	uchar v_26 = *(ballots_1 + (long)item_x * 8 + 5);
-	uchar v_27 = *(ballots_1 + (long)item_x * 8 + 6);
-	uchar v_28 = *(ballots_1 + (long)item_x * 8 + 7);
-	// unseen.go:130
-	long v_29 = (long)v_23;
-	bool v_30 = eliminated_1[v_23];
-	if (!v_30) { v_2 = v_29; goto b15; }
-	long v_31 = (long)v_24;
-	bool v_32 = eliminated_1[v_24];
-	if (!v_32) { v_2 = v_31; goto b15; }
-	long v_33 = (long)v_25;
-	bool v_34 = eliminated_1[v_25];
-	if (!v_34) { v_2 = v_33; goto b15; }
-	long v_35 = (long)v_26;
-	bool v_36 = eliminated_1[v_26];
-	if (!v_36) { v_2 = v_35; goto b15; }
-	long v_37 = (long)v_27;
-	bool v_38 = eliminated_1[v_27];
-	if (!v_38) { v_2 = v_37; goto b15; }
-	long v_39 = (long)v_28;
-	bool v_40 = eliminated_1[v_28];
-	if (v_40) goto b16;
-	v_2 = v_39;
-b15:;
-	// unseen.go:131
-	long v_41 = (long)((ulong)v_2 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_2))));
-	if (!(((ulong)v_41) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_41; fault_b = len_votes_1; goto done; }
-	(void)(atomic_add(votes_1 + v_41, (uint)1U));
-b16:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:code k_tallyRound_general go_aliased_ushort go_aliased_uint go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of tallyRound.
-kernel void k_tallyRound_general(
-	long origin_x,
-	long len_ballots_1,
-	global const uchar* ballots_1buffer,
-	ulong ballots_1offset,
-	long len_eliminated_1,
-	global const uchar* eliminated_1buffer,
-	ulong eliminated_1offset,
-	long len_votes_1,
-	uchar has_votes_1,
-	global uchar* votes_1buffer,
-	ulong votes_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* ballots_1 = (global const uchar*)(ballots_1buffer + ballots_1offset);
-	global const uchar* eliminated_1 = (global const uchar*)(eliminated_1buffer + eliminated_1offset);
-	global go_aliased_uint* votes_1 = (global go_aliased_uint*)(votes_1buffer + votes_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	long v_1;
-	// unseen.go:128
-	if (!(((ulong)item_x) < ((ulong)len_ballots_1))) { fault_site = 3; fault_a = item_x; fault_b = len_ballots_1; goto done; }
-	ushort b_1 = *((global const go_aliased_ushort*)ballots_1 + (long)item_x * 4);
-	uchar v_2 = *(ballots_1 + (long)item_x * 8 + 2);
-	uchar v_3 = *(ballots_1 + (long)item_x * 8 + 3);
-	uchar v_4 = *(ballots_1 + (long)item_x * 8 + 4);
-	uchar v_5 = *(ballots_1 + (long)item_x * 8 + 5);
-	uchar v_6 = *(ballots_1 + (long)item_x * 8 + 6);
-	uchar v_7 = *(ballots_1 + (long)item_x * 8 + 7);
-	// unseen.go:130
-	long v_8 = (long)v_2;
-	ulong v_9 = (ulong)len_eliminated_1;
-	if (!(((ulong)v_2) < v_9)) { fault_site = 4; fault_a = v_8; fault_b = len_eliminated_1; goto done; }
-	bool v_10 = eliminated_1[v_2];
-	if (!v_10) { v_1 = v_8; goto b6; }
-	long v_11 = (long)v_3;
-	if (!(((ulong)v_3) < v_9)) { fault_site = 4; fault_a = v_11; fault_b = len_eliminated_1; goto done; }
-	bool v_12 = eliminated_1[v_3];
-	if (!v_12) { v_1 = v_11; goto b6; }
-	long v_13 = (long)v_4;
-	if (!(((ulong)v_4) < v_9)) { fault_site = 4; fault_a = v_13; fault_b = len_eliminated_1; goto done; }
-	bool v_14 = eliminated_1[v_4];
-	if (!v_14) { v_1 = v_13; goto b6; }
-	long v_15 = (long)v_5;
-	if (!(((ulong)v_5) < v_9)) { fault_site = 4; fault_a = v_15; fault_b = len_eliminated_1; goto done; }
-	bool v_16 = eliminated_1[v_5];
-	if (!v_16) { v_1 = v_15; goto b6; }
-	long v_17 = (long)v_6;
-	if (!(((ulong)v_6) < v_9)) { fault_site = 4; fault_a = v_17; fault_b = len_eliminated_1; goto done; }
-	bool v_18 = eliminated_1[v_6];
-	if (!v_18) { v_1 = v_17; goto b6; }
-	long v_19 = (long)v_7;
-	if (!(((ulong)v_7) < v_9)) { fault_site = 4; fault_a = v_19; fault_b = len_eliminated_1; goto done; }
-	bool v_20 = eliminated_1[v_7];
-	if (v_20) goto b7;
-	v_1 = v_19;
-b6:;
-	// unseen.go:131
-	long v_21 = (long)((ulong)v_1 + (ulong)((long)((ulong)((long)b_1) * (ulong)len_eliminated_1)));
-	if (!(((ulong)v_21) < ((ulong)len_votes_1))) { fault_site = 1; fault_a = v_21; fault_b = len_votes_1; goto done; }
-	if (!has_votes_1) { fault_site = 5; goto done; }
-	(void)(atomic_add(votes_1 + v_21, (uint)1U));
-b7:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_mapPickups 17f482c2 name=mapPickups module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=rides
-//		link path=1 to=eastings
-//		link path=2 to=northings
-//	node rides size=4 direct read written
-//	node eastings size=4 direct read
-//	node northings size=4 direct read
-//	input len(eastings) kind=length node=eastings
-//	input city.west kind=scalar offset=72 size=4
-//	input city.cellSize kind=scalar offset=80 size=4
-//	input len(northings) kind=length node=northings
-//	input city.south kind=scalar offset=76 size=4
-//	input city.columns kind=scalar offset=88 size=8 signed
-//	input city.rows kind=scalar offset=96 size=8 signed
-//	input len(rides) kind=length node=rides
-//	input notnil(rides) kind=notnil node=rides
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	input scale kind=scale
-//	site unseen.go line=151 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=151 message="items of a group wait at different barriers"
-//	site unseen.go line=146 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=151 message="invalid memory address or nil pointer dereference"
-//	need "exact float32 division"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(eastings) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = below [0,max] len(eastings)
-//	step %6 = meet %1 %5
-//	step %7 = sub len(northings) %6
-//	step %8 = sub %7 1
-//	step %9 = min %8 %6
-//	step %10 = sub notnil(rides) 1
-//	step %11 = mul len(rides) 4
-//	variant combined entry=k_mapPickups_combined disjoint only=gpu threads=8 team=256 tile=1024,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
-//		param origin of=y size=4
-//		param value of=scale size=4
-//		param buffer of=eastings
-//		param offset of=eastings size=8
-//		param buffer of=northings
-//		param offset of=northings size=8
-//		param value of=len(rides) size=8
-//		param value of=city.west size=4
-//		param value of=city.cellSize size=4
-//		param value of=city.south size=4
-//		param launch size=4
-//		param value of=city.columns size=8
-//		param value of=city.rows size=8
-//		param buffer of=rides
-//		param offset of=rides size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param origin of=z size=4
-//		param faults
-//		param local of=%11
-//		param computed of=%11 size=4
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require %10 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %11 in [0,65536]
-//	variant fast entry=k_mapPickups_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=eastings
-//		param offset of=eastings size=8
-//		param origin of=x size=4
-//		param value of=city.west size=4
-//		param value of=city.cellSize size=4
-//		param buffer of=northings
-//		param offset of=northings size=8
-//		param value of=city.south size=4
-//		param launch size=4
-//		param value of=city.columns size=8
-//		param value of=city.rows size=8
-//		param value of=len(rides) size=8
-//		param buffer of=rides
-//		param offset of=rides size=8
-//		param origin of=y size=4
-//		param origin of=z size=4
-//		param faults
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require %10 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant general entry=k_mapPickups_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(eastings) size=8
-//		param buffer of=eastings
-//		param offset of=eastings size=8
-//		param value of=city.west size=4
-//		param value of=city.cellSize size=4
-//		param value of=len(northings) size=8
-//		param buffer of=northings
-//		param offset of=northings size=8
-//		param value of=city.south size=4
-//		param launch size=4
-//		param value of=city.columns size=8
-//		param value of=city.rows size=8
-//		param value of=len(rides) size=8
-//		param value of=notnil(rides) size=1
-//		param buffer of=rides
-//		param offset of=rides size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param value of=grid.x size=8
-
-//gokernel:code k_mapPickups_combined go_own go_aliased_float4 go_load_float4 go_unknown_float go_gap go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The combined variant of mapPickups.
-__attribute__((reqd_work_group_size(256, 1, 1)))
-kernel void k_mapPickups_combined(
-	int origin_y,
-	int scale,
-	global const uchar* restrict eastings_1buffer,
-	ulong eastings_1offset,
-	global const uchar* restrict northings_1buffer,
-	ulong northings_1offset,
-	long len_rides_1,
-	float city_west_1,
-	float city_cellSize_1,
-	float city_south_1,
-	uint launch,
-	long city_columns_1,
-	long city_rows_1,
-	global uchar* rides_1buffer,
-	ulong rides_1offset,
-	int origin_x,
-	long size_x,
-	int origin_z,
-	global ulong* restrict faults,
-	local ulong* table_1words,
-	uint computed27)
-{
-	const int local_x = get_local_id(0);
-	const int group_y = origin_y + (int)get_group_id(1);
-	global const float* eastings_1 = (global const float*)(eastings_1buffer + eastings_1offset);
-	global const float* northings_1 = (global const float*)(northings_1buffer + northings_1offset);
-	global int* rides_1 = (global int*)(rides_1buffer + rides_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	long fault_x = 0;
-	long fault_y = 0;
-	go_own uint fault_site = 0;
-	go_own ulong fault_a = 0, fault_b = 0;
-	local int* table_1 = (local int*)(table_1words);
-	local uint stops_1[4] __attribute__((aligned(16)));
-	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
-	barrier(CLK_LOCAL_MEM_FENCE);
-	go_own uint state_1;
-	go_own uint round_1;
-	go_own int v_1;
-	go_own int v_2;
-	go_own int v_3;
-	go_own int v_4;
-	go_own int v_5;
-	go_own int v_6;
-	go_own int v_7;
-	go_own int v_8;
-	go_own uint reached_1;
-	go_own int v_9;
-	go_own int v_10;
-	go_own int v_11;
-	state_1 = 0U;
-	round_1 = 1U;
-	v_1 = 0;
-	v_2 = 0;
-	v_3 = 0;
-b1:;
-	// unseen.go:151
-	if (!(state_1 == 3U)) goto b53;
-	int v_12 = v_1 + ((local_x & 255) * 4);
-	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
-	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)1024 << scale))));
-	v_4 = v_12;
-b4:;
-	if (!(v_4 < v_14)) goto b52;
-	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 4)))))), (long)0L);
-	int v_16 = (int)v_15;
-	int v_17 = v_16 & (-4);
-	v_5 = 0;
-b6:;
-	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
-	int v_18 = v_4 + v_5;
-	// unseen.go:146
-	float4 v_19 = go_load_float4(eastings_1 + v_18, 4);
-	float v_20 = v_19.s1;
-	float v_21 = v_19.s2;
-	float v_22 = v_19.s3;
-	// unseen.go:147
-	float4 v_23 = go_load_float4(northings_1 + v_18, 4);
-	float v_24 = v_23.s1;
-	float v_25 = v_23.s2;
-	float v_26 = v_23.s3;
-	// unseen.go:151
-	ulong v_27 = (ulong)len_rides_1;
-	// unseen.go:146
-	float v_28 = (v_19.s0 - city_west_1) / city_cellSize_1;
-	// unseen.go:147
-	float v_29 = (v_23.s0 - city_south_1) / city_cellSize_1;
-	// unseen.go:148
-	if (v_28 < 0.0f) goto b11;
-	if (v_29 < 0.0f) goto b11;
-	long v_30 = convert_long_sat(go_unknown_float(v_28));
-	if (city_columns_1 <= v_30) goto b11;
-	long v_31 = convert_long_sat(go_unknown_float(v_29));
-	if (!(city_rows_1 <= v_31)) goto b12;
-b11:;
-	goto b14;
-b12:;
-	// unseen.go:151
-	long v_32 = (long)((ulong)v_30 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_31)));
-	if (!(((ulong)v_32) < v_27)) goto b39;
-	(void)(atomic_add(table_1 + v_32, (int)1));
-b14:;
-	int v_33 = v_18 + 1;
-	// unseen.go:146
-	float v_34 = (v_20 - city_west_1) / city_cellSize_1;
-	// unseen.go:147
-	float v_35 = (v_24 - city_south_1) / city_cellSize_1;
-	// unseen.go:148
-	if (v_34 < 0.0f) goto b18;
-	if (v_35 < 0.0f) goto b18;
-	long v_36 = convert_long_sat(go_unknown_float(v_34));
-	if (city_columns_1 <= v_36) goto b18;
-	long v_37 = convert_long_sat(go_unknown_float(v_35));
-	if (!(city_rows_1 <= v_37)) goto b19;
-b18:;
-	goto b21;
-b19:;
-	// unseen.go:151
-	long v_38 = (long)((ulong)v_36 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_37)));
-	if (!(((ulong)v_38) < v_27)) goto b38;
-	(void)(atomic_add(table_1 + v_38, (int)1));
-b21:;
-	int v_39 = v_18 + 2;
-	// unseen.go:146
-	float v_40 = (v_21 - city_west_1) / city_cellSize_1;
-	// unseen.go:147
-	float v_41 = (v_25 - city_south_1) / city_cellSize_1;
-	// unseen.go:148
-	if (v_40 < 0.0f) goto b25;
-	if (v_41 < 0.0f) goto b25;
-	long v_42 = convert_long_sat(go_unknown_float(v_40));
-	if (city_columns_1 <= v_42) goto b25;
-	long v_43 = convert_long_sat(go_unknown_float(v_41));
-	if (!(city_rows_1 <= v_43)) goto b26;
-b25:;
-	goto b28;
-b26:;
-	// unseen.go:151
-	long v_44 = (long)((ulong)v_42 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_43)));
-	if (!(((ulong)v_44) < v_27)) goto b37;
-	(void)(atomic_add(table_1 + v_44, (int)1));
-b28:;
-	int v_45 = v_18 + 3;
-	// unseen.go:146
-	float v_46 = (v_22 - city_west_1) / city_cellSize_1;
-	// unseen.go:147
-	float v_47 = (v_26 - city_south_1) / city_cellSize_1;
-	// unseen.go:148
-	if (v_46 < 0.0f) goto b32;
-	if (v_47 < 0.0f) goto b32;
-	long v_48 = convert_long_sat(go_unknown_float(v_46));
-	if (city_columns_1 <= v_48) goto b32;
-	long v_49 = convert_long_sat(go_unknown_float(v_47));
-	if (!(city_rows_1 <= v_49)) goto b33;
-b32:;
-	goto b35;
-b33:;
-	// unseen.go:151
-	long v_50 = (long)((ulong)v_48 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_49)));
-	if (!(((ulong)v_50) < v_27)) goto b36;
-	(void)(atomic_add(table_1 + v_50, (int)1));
-b35:;
-	int v_51 = v_5 + 4;
-	v_5 = v_51;
-	goto b6;
-b36:;
-	fault_x = v_45; fault_y = v_13; fault_site = 1; fault_a = v_50; fault_b = len_rides_1;
-	goto b50;
-b37:;
-	fault_x = v_39; fault_y = v_13; fault_site = 1; fault_a = v_44; fault_b = len_rides_1;
-	goto b50;
-b38:;
-	fault_x = v_33; fault_y = v_13; fault_site = 1; fault_a = v_38; fault_b = len_rides_1;
-	goto b50;
-b39:;
-	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_32; fault_b = len_rides_1;
-	goto b50;
-b40:;
-	if (!(v_6 < v_16)) goto b51;
-	int v_52 = v_4 + v_6;
-	ulong v_53 = (ulong)len_rides_1;
-	// unseen.go:146
-	float v_54 = eastings_1[v_52];
-	float v_55 = (v_54 - city_west_1) / city_cellSize_1;
-	// unseen.go:147
-	float v_56 = northings_1[v_52];
-	float v_57 = (v_56 - city_south_1) / city_cellSize_1;
-	// unseen.go:148
-	if (v_55 < 0.0f) goto b45;
-	if (v_57 < 0.0f) goto b45;
-	long v_58 = convert_long_sat(go_unknown_float(v_55));
-	if (city_columns_1 <= v_58) goto b45;
-	long v_59 = convert_long_sat(go_unknown_float(v_57));
-	if (!(city_rows_1 <= v_59)) goto b46;
-b45:;
-	goto b48;
-b46:;
-	// unseen.go:151
-	long v_60 = (long)((ulong)v_58 + (ulong)((long)((ulong)city_columns_1 * (ulong)v_59)));
-	if (!(((ulong)v_60) < v_53)) goto b49;
-	(void)(atomic_add(table_1 + v_60, (int)1));
-b48:;
-	int v_61 = v_6 + 1;
-	v_6 = v_61;
-	goto b40;
-b49:;
-	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_60; fault_b = len_rides_1;
-b50:;
-	reached_1 = 2U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = 0;
-	goto b69;
-b51:;
-	int v_62 = v_4 + 1024;
-	v_4 = v_62;
-	goto b4;
-b52:;
-	reached_1 = 65539U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = v_3;
-	goto b69;
-b53:;
-	if (!(state_1 == 65539U)) goto b62;
-	v_7 = local_x;
-b56:;
-	if (!(v_7 < v_3)) goto b60;
-	int v_63 = table_1[v_7];
-	if (!((as_uint(v_63)) != 0U)) goto b59;
-	(void)(atomic_add(rides_1 + v_7, (int)v_63));
-b59:;
-	int v_64 = v_7 + 256;
-	v_7 = v_64;
-	goto b56;
-b60:;
-	reached_1 = 1U;
-	v_9 = 0;
-	v_10 = 0;
-	v_11 = 0;
-	goto b69;
-b62:;
-	if (!(state_1 == 0U)) goto b68;
-	int v_65 = (int)(((uint)((long)((ulong)len_rides_1 * (ulong)4L))) / 4U);
-	int v_66 = ((int)((uint)group_x << scale)) * 1024;
-	int v_67 = (int)size_x;
-	v_8 = local_x;
-b65:;
-	if (!(v_8 < v_65)) goto b67;
-	table_1[v_8] = 0;
-	int v_68 = v_8 + 256;
-	v_8 = v_68;
-	goto b65;
-b67:;
-	reached_1 = 3U;
-	v_9 = v_66;
-	v_10 = v_67;
-	v_11 = v_65;
-	goto b69;
-b68:;
-	reached_1 = state_1;
-	v_9 = v_1;
-	v_10 = v_2;
-	v_11 = v_3;
-b69:;
-	uint v_69 = round_1 & 1U;
-	uint v_70 = round_1 << 16L;
-	uint v_71 = v_70 | (reached_1 & 65535U);
-	bool v_72 = 3U <= reached_1;
-	if (!v_72) goto b71;
-	*(stops_1 + (long)v_69 * 2) = v_71;
-b71:;
-	if (!(reached_1 == 2U)) goto b73;
-	*(stops_1 + (long)v_69 * 2 + 1) = 1U;
-b73:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	uint v_73 = *(stops_1 + (long)v_69 * 2);
-	uint v_74 = *(stops_1 + (long)v_69 * 2 + 1);
-	if (!((v_70 == (v_73 & 4294901760U)) & (v_74 == 0U))) goto b77;
-	bool v_75 = v_72 & (v_71 != v_73);
-	if (!v_75) goto b76;
-	if (!(reached_1 != 3U)) { fault_site = 2; }
-	if (!(reached_1 != 65539U)) { fault_site = 2; }
-b76:;
-	uint v_76 = v_75 ? 2U : reached_1;
-	uint v_77 = round_1 + 1U;
-	state_1 = v_76;
-	round_1 = v_77;
-	v_1 = v_9;
-	v_2 = v_10;
-	v_3 = v_11;
-	goto b1;
-b77:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:code k_mapPickups_fast go_aliased_float go_unknown_float go_aliased_int go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of mapPickups.
-kernel void k_mapPickups_fast(
-	global const uchar* eastings_1buffer,
-	ulong eastings_1offset,
-	int origin_x,
-	float city_west_1,
-	float city_cellSize_1,
-	global const uchar* northings_1buffer,
-	ulong northings_1offset,
-	float city_south_1,
-	uint launch,
-	long city_columns_1,
-	long city_rows_1,
-	long len_rides_1,
-	global uchar* rides_1buffer,
-	ulong rides_1offset,
-	int origin_y,
-	int origin_z,
-	global ulong* restrict faults,
-	long size_x)
-{
-	global const go_aliased_float* eastings_1 = (global const go_aliased_float*)(eastings_1buffer + eastings_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const go_aliased_float* northings_1 = (global const go_aliased_float*)(northings_1buffer + northings_1offset);
-	global go_aliased_int* rides_1 = (global go_aliased_int*)(rides_1buffer + rides_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= (int)size_x) return;
-	// unseen.go:146
-	float v_1 = eastings_1[item_x];
-	float v_2 = (v_1 - city_west_1) / city_cellSize_1;
-	// unseen.go:147
-	float v_3 = northings_1[item_x];
-	float v_4 = (v_3 - city_south_1) / city_cellSize_1;
-	// unseen.go:148
-	if (v_2 < 0.0f) goto b4;
-	if (v_4 < 0.0f) goto b4;
-	long v_5 = convert_long_sat(go_unknown_float(v_2));
-	if (city_columns_1 <= v_5) goto b4;
-	long v_6 = convert_long_sat(go_unknown_float(v_4));
-	if (!(city_rows_1 <= v_6)) goto b5;
-b4:;
-	goto b6;
-b5:;
-	// unseen.go:151
-	long v_7 = (long)((ulong)v_5 + (ulong)((long)((ulong)v_6 * (ulong)city_columns_1)));
-	if (!(((ulong)v_7) < ((ulong)len_rides_1))) { fault_site = 1; fault_a = v_7; fault_b = len_rides_1; goto done; }
-	(void)(atomic_add(rides_1 + v_7, (int)1));
-b6:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:code k_mapPickups_general go_aliased_float go_unknown_float go_aliased_int go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of mapPickups.
-kernel void k_mapPickups_general(
-	long origin_x,
-	long len_eastings_1,
-	global const uchar* eastings_1buffer,
-	ulong eastings_1offset,
-	float city_west_1,
-	float city_cellSize_1,
-	long len_northings_1,
-	global const uchar* northings_1buffer,
-	ulong northings_1offset,
-	float city_south_1,
-	uint launch,
-	long city_columns_1,
-	long city_rows_1,
-	long len_rides_1,
-	uchar has_rides_1,
-	global uchar* rides_1buffer,
-	ulong rides_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const go_aliased_float* eastings_1 = (global const go_aliased_float*)(eastings_1buffer + eastings_1offset);
-	global const go_aliased_float* northings_1 = (global const go_aliased_float*)(northings_1buffer + northings_1offset);
-	global go_aliased_int* rides_1 = (global go_aliased_int*)(rides_1buffer + rides_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	// unseen.go:146
-	ulong v_1 = (ulong)item_x;
-	if (!(v_1 < ((ulong)len_eastings_1))) { fault_site = 3; fault_a = item_x; fault_b = len_eastings_1; goto done; }
-	float v_2 = eastings_1[item_x];
-	float v_3 = (v_2 - city_west_1) / city_cellSize_1;
-	// unseen.go:147
-	if (!(v_1 < ((ulong)len_northings_1))) { fault_site = 4; fault_a = item_x; fault_b = len_northings_1; goto done; }
-	float v_4 = northings_1[item_x];
-	float v_5 = (v_4 - city_south_1) / city_cellSize_1;
-	// unseen.go:148
-	if (v_3 < 0.0f) goto b4;
-	if (v_5 < 0.0f) goto b4;
-	long v_6 = convert_long_sat(go_unknown_float(v_3));
-	if (city_columns_1 <= v_6) goto b4;
-	long v_7 = convert_long_sat(go_unknown_float(v_5));
-	if (!(city_rows_1 <= v_7)) goto b5;
-b4:;
-	goto b6;
-b5:;
-	// unseen.go:151
-	long v_8 = (long)((ulong)v_6 + (ulong)((long)((ulong)v_7 * (ulong)city_columns_1)));
-	if (!(((ulong)v_8) < ((ulong)len_rides_1))) { fault_site = 1; fault_a = v_8; fault_b = len_rides_1; goto done; }
-	if (!has_rides_1) { fault_site = 5; goto done; }
-	(void)(atomic_add(rides_1 + v_8, (int)1));
-b6:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_trackFlights dcaa8637 name=trackFlights module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=flights
-//		link path=1 to=echoes
-//	node flights size=32 direct read written
-//	node echoes size=16 direct read
-//	input len(flights) kind=length node=flights
-//	input dt kind=scalar offset=48 size=4
-//	input len(echoes) kind=length node=echoes
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site unseen.go line=171 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=172 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	need "exact float32 division"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(flights) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = below [0,max] len(flights)
-//	step %6 = meet %1 %5
-//	step %7 = sub len(echoes) %6
-//	step %8 = sub %7 1
-//	step %9 = min %8 %6
-//	step %10 = fit grid.x [-2147483648,2147483647]
-//	step %11 = meet %10 [-2147483648,2147483647]
-//	step %12 = sub %11 128
-//	variant packed entry=k_trackFlights_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=7168
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		param value of=len(echoes) size=8
-//		param value of=len(flights) size=8
-//		param buffer of=flights
-//		param offset of=flights size=8
-//		param buffer of=echoes
-//		param offset of=echoes size=8
-//		param value of=dt size=4
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant fast entry=k_trackFlights_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=flights
-//		param offset of=flights size=8
-//		param origin of=x size=4
-//		param value of=dt size=4
-//		param buffer of=echoes
-//		param offset of=echoes size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//	variant general entry=k_trackFlights_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(flights) size=8
-//		param buffer of=flights
-//		param offset of=flights size=8
-//		param value of=dt size=4
-//		param value of=len(echoes) size=8
-//		param buffer of=echoes
-//		param offset of=echoes size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code k_trackFlights_packed go_aliased_uint go_gap go_aliased_float go_aliased_int
-#pragma OPENCL FP_CONTRACT OFF
-
-// The packed variant of trackFlights.
-__attribute__((reqd_work_group_size(128, 1, 1)))
-kernel void k_trackFlights_packed(
-	long size_x,
-	int origin_x,
-	long len_echoes_1,
-	long len_flights_1,
-	global uchar* flights_1buffer,
-	ulong flights_1offset,
-	global const uchar* restrict echoes_1buffer,
-	ulong echoes_1offset,
-	float dt_1)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global uint* flights_1 = (global uint*)(flights_1buffer + flights_1offset);
-	global const uint* echoes_1 = (global const uint*)(echoes_1buffer + echoes_1offset);
-	local uchar records_1[4608] __attribute__((aligned(16)));
-	local uchar records_2[2560] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3;
-	int v_4 = (int)size_x;
-	int v_5 = group_x * 128;
-	bool v_6 = (local_x + v_5) < v_4;
-	long v_7 = (long)v_5;
-	int v_8 = min((int)(v_4 - v_5), (int)128);
-	long v_9 = max((long)(min((long)((long)((ulong)((long)((ulong)len_echoes_1 * (ulong)16L)) - (ulong)((long)((ulong)v_7 * (ulong)16L)))), (long)((long)(v_8 * 16)))), (long)0L);
-	uint v_10 = (uint)(max((long)(min((long)((long)((ulong)((long)((ulong)len_flights_1 * (ulong)32L)) - (ulong)((long)((ulong)v_7 * (ulong)32L)))), (long)((long)(v_8 * 32)))), (long)0L));
-	int v_11 = (int)(v_10 / 4U);
-	v_1 = local_x;
-b1:;
-	if (!(v_1 < v_11)) goto b3;
-	uint v_12 = *(flights_1 + (long)v_5 * 8 + v_1);
-	int v_13 = v_1 + 128;
-	int v_14 = (v_13 < v_11) ? v_13 : v_1;
-	uint v_15 = *(flights_1 + (long)v_5 * 8 + v_14);
-	int v_16 = v_1 + 256;
-	int v_17 = (v_16 < v_11) ? v_16 : v_1;
-	uint v_18 = *(flights_1 + (long)v_5 * 8 + v_17);
-	int v_19 = v_1 + 384;
-	int v_20 = (v_19 < v_11) ? v_19 : v_1;
-	uint v_21 = *(flights_1 + (long)v_5 * 8 + v_20);
-	int v_22 = v_1 + 512;
-	int v_23 = (v_22 < v_11) ? v_22 : v_1;
-	uint v_24 = *(flights_1 + (long)v_5 * 8 + v_23);
-	int v_25 = v_1 + 640;
-	int v_26 = (v_25 < v_11) ? v_25 : v_1;
-	uint v_27 = *(flights_1 + (long)v_5 * 8 + v_26);
-	int v_28 = v_1 + 768;
-	int v_29 = (v_28 < v_11) ? v_28 : v_1;
-	uint v_30 = *(flights_1 + (long)v_5 * 8 + v_29);
-	int v_31 = v_1 + 896;
-	int v_32 = (v_31 < v_11) ? v_31 : v_1;
-	uint v_33 = *(flights_1 + (long)v_5 * 8 + v_32);
-	*((local go_aliased_uint*)records_1 + (v_1 + ((int)(((uint)v_1) / 8U)))) = v_12;
-	*((local go_aliased_uint*)records_1 + (v_14 + ((int)(((uint)v_14) / 8U)))) = v_15;
-	*((local go_aliased_uint*)records_1 + (v_17 + ((int)(((uint)v_17) / 8U)))) = v_18;
-	*((local go_aliased_uint*)records_1 + (v_20 + ((int)(((uint)v_20) / 8U)))) = v_21;
-	*((local go_aliased_uint*)records_1 + (v_23 + ((int)(((uint)v_23) / 8U)))) = v_24;
-	*((local go_aliased_uint*)records_1 + (v_26 + ((int)(((uint)v_26) / 8U)))) = v_27;
-	*((local go_aliased_uint*)records_1 + (v_29 + ((int)(((uint)v_29) / 8U)))) = v_30;
-	*((local go_aliased_uint*)records_1 + (v_32 + ((int)(((uint)v_32) / 8U)))) = v_33;
-	int v_34 = v_1 + 1024;
-	v_1 = v_34;
-	goto b1;
-b3:;
-	int v_35 = (int)(((uint)v_9) / 4U);
-	v_2 = local_x;
-b4:;
-	if (!(v_2 < v_35)) goto b6;
-	uint v_36 = *(echoes_1 + (long)v_5 * 4 + v_2);
-	int v_37 = v_2 + 128;
-	int v_38 = (v_37 < v_35) ? v_37 : v_2;
-	uint v_39 = *(echoes_1 + (long)v_5 * 4 + v_38);
-	int v_40 = v_2 + 256;
-	int v_41 = (v_40 < v_35) ? v_40 : v_2;
-	uint v_42 = *(echoes_1 + (long)v_5 * 4 + v_41);
-	int v_43 = v_2 + 384;
-	int v_44 = (v_43 < v_35) ? v_43 : v_2;
-	uint v_45 = *(echoes_1 + (long)v_5 * 4 + v_44);
-	*((local go_aliased_uint*)records_2 + (v_2 + ((int)(((uint)v_2) / 4U)))) = v_36;
-	*((local go_aliased_uint*)records_2 + (v_38 + ((int)(((uint)v_38) / 4U)))) = v_39;
-	*((local go_aliased_uint*)records_2 + (v_41 + ((int)(((uint)v_41) / 4U)))) = v_42;
-	*((local go_aliased_uint*)records_2 + (v_44 + ((int)(((uint)v_44) / 4U)))) = v_45;
-	int v_46 = v_2 + 512;
-	v_2 = v_46;
-	goto b4;
-b6:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!v_6) goto b11;
-	// unseen.go:171
-	float v_47 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 4);
-	float v_48 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 5);
-	float v_49 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 6);
-	// tuned.go:118
-	float w_1 = v_47 * dt_1;
-	float w_2 = v_48 * dt_1;
-	float w_3 = v_49 * dt_1;
-	// unseen.go:171
-	float v_50 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 1);
-	float v_51 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 2);
-	float v_52 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 3);
-	// tuned.go:117
-	float v_53 = v_50 + w_1;
-	float v_54 = v_51 + w_2;
-	float v_55 = v_52 + w_3;
-	// unseen.go:171
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 1) = v_53;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 2) = v_54;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = v_55;
-	// unseen.go:172
-	bool v_56 = *((local uchar*)records_2 + (long)local_x * 20 + 12);
-	if (!v_56) goto b9;
-	// tuned.go:118
-	float w_4 = v_53 * (-1.0f);
-	float w_5 = v_54 * (-1.0f);
-	float w_6 = v_55 * (-1.0f);
-	// unseen.go:176
-	float v_57 = *((local go_aliased_float*)records_2 + (long)local_x * 5);
-	float v_58 = *((local go_aliased_float*)records_2 + (long)local_x * 5 + 1);
-	float v_59 = *((local go_aliased_float*)records_2 + (long)local_x * 5 + 2);
-	// tuned.go:117
-	float v_60 = v_57 + w_4;
-	float v_61 = v_58 + w_5;
-	float v_62 = v_59 + w_6;
-	// tuned.go:118
-	float w_7 = v_60 * 0.5f;
-	float w_8 = v_61 * 0.5f;
-	float w_9 = v_62 * 0.5f;
-	// unseen.go:177
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 1) = v_53 + w_7;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 2) = v_54 + w_8;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = v_55 + w_9;
-	// unseen.go:178
-	float s_1 = 0.1f / dt_1;
-	// tuned.go:118
-	float w_10 = v_60 * s_1;
-	float w_11 = v_61 * s_1;
-	float w_12 = v_62 * s_1;
-	// unseen.go:178
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 4) = v_47 + w_10;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 5) = v_48 + w_11;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 6) = v_49 + w_12;
-	// unseen.go:179
-	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 7) = 0;
-	goto b10;
-b9:;
-	// unseen.go:173
-	int v_63 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 7);
-	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 7) = (int)((uint)v_63 + (uint)1);
-b10:;
-b11:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	v_3 = local_x;
-b12:;
-	if (!(v_3 < v_11)) goto b14;
-	uint v_64 = *((local go_aliased_uint*)records_1 + (v_3 + ((int)(((uint)v_3) / 8U))));
-	*(flights_1 + (long)v_5 * 8 + v_3) = v_64;
-	int v_65 = v_3 + 128;
-	v_3 = v_65;
-	goto b12;
-b14:;
-}
-
-//gokernel:code k_trackFlights_fast go_aliased_float go_aliased_int
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of trackFlights.
-kernel void k_trackFlights_fast(
-	global uchar* flights_1buffer,
-	ulong flights_1offset,
-	int origin_x,
-	float dt_1,
-	global const uchar* echoes_1buffer,
-	ulong echoes_1offset,
-	long size_x)
-{
-	global uchar* flights_1 = (global uchar*)(flights_1buffer + flights_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const uchar* echoes_1 = (global const uchar*)(echoes_1buffer + echoes_1offset);
-	if (item_x >= (int)size_x) return;
-	// unseen.go:171
-	float v_1 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
-	float v_2 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
-	float v_3 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
-	// tuned.go:118
-	float w_1 = v_1 * dt_1;
-	float w_2 = v_2 * dt_1;
-	float w_3 = v_3 * dt_1;
-	// unseen.go:171
-	float v_4 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
-	float v_5 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
-	float v_6 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_4 + w_1;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_5 + w_2;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_6 + w_3;
-	// unseen.go:172
-	bool v_7 = *((global const uchar*)echoes_1 + (long)item_x * 16 + 12);
-	if (!v_7) goto b2;
-	// unseen.go:176
-	float v_8 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
-	float v_9 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
-	float v_10 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
-	// tuned.go:118
-	float w_4 = v_8 * (-1.0f);
-	float w_5 = v_9 * (-1.0f);
-	float w_6 = v_10 * (-1.0f);
-	// unseen.go:176
-	float v_11 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4);
-	float v_12 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 1);
-	float v_13 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 2);
-	// tuned.go:117
-	float v_14 = v_11 + w_4;
-	float v_15 = v_12 + w_5;
-	float v_16 = v_13 + w_6;
-	// tuned.go:118
-	float w_7 = v_14 * 0.5f;
-	float w_8 = v_15 * 0.5f;
-	float w_9 = v_16 * 0.5f;
-	// unseen.go:177
-	float v_17 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
-	float v_18 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
-	float v_19 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_17 + w_7;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_18 + w_8;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_19 + w_9;
-	// unseen.go:178
-	float s_1 = 0.1f / dt_1;
-	// tuned.go:118
-	float w_10 = v_14 * s_1;
-	float w_11 = v_15 * s_1;
-	float w_12 = v_16 * s_1;
-	// unseen.go:178
-	float v_20 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
-	float v_21 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
-	float v_22 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4) = v_20 + w_10;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5) = v_21 + w_11;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6) = v_22 + w_12;
-	// unseen.go:179
-	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = 0;
-	goto b3;
-b2:;
-	// unseen.go:173
-	int v_23 = *((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7);
-	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = (int)((uint)v_23 + (uint)1);
-b3:;
-}
-
-//gokernel:code k_trackFlights_general go_aliased_float go_aliased_int go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of trackFlights.
-kernel void k_trackFlights_general(
-	long origin_x,
-	long len_flights_1,
-	global uchar* flights_1buffer,
-	ulong flights_1offset,
-	float dt_1,
-	long len_echoes_1,
-	global const uchar* echoes_1buffer,
-	ulong echoes_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global uchar* flights_1 = (global uchar*)(flights_1buffer + flights_1offset);
-	global const uchar* echoes_1 = (global const uchar*)(echoes_1buffer + echoes_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	// unseen.go:171
-	ulong v_1 = (ulong)item_x;
-	if (!(v_1 < ((ulong)len_flights_1))) { fault_site = 1; fault_a = item_x; fault_b = len_flights_1; goto done; }
-	float v_2 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
-	float v_3 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
-	float v_4 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
-	// tuned.go:118
-	float w_1 = v_2 * dt_1;
-	float w_2 = v_3 * dt_1;
-	float w_3 = v_4 * dt_1;
-	// unseen.go:171
-	float v_5 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
-	float v_6 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
-	float v_7 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_5 + w_1;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_6 + w_2;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_7 + w_3;
-	// unseen.go:172
-	if (!(v_1 < ((ulong)len_echoes_1))) { fault_site = 2; fault_a = item_x; fault_b = len_echoes_1; goto done; }
-	bool v_8 = *((global const uchar*)echoes_1 + (long)item_x * 16 + 12);
-	if (!v_8) goto b2;
-	// unseen.go:176
-	float v_9 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
-	float v_10 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
-	float v_11 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
-	// tuned.go:118
-	float w_4 = v_9 * (-1.0f);
-	float w_5 = v_10 * (-1.0f);
-	float w_6 = v_11 * (-1.0f);
-	// unseen.go:176
-	float v_12 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4);
-	float v_13 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 1);
-	float v_14 = *((global const go_aliased_float*)echoes_1 + (long)item_x * 4 + 2);
-	// tuned.go:117
-	float v_15 = v_12 + w_4;
-	float v_16 = v_13 + w_5;
-	float v_17 = v_14 + w_6;
-	// tuned.go:118
-	float w_7 = v_15 * 0.5f;
-	float w_8 = v_16 * 0.5f;
-	float w_9 = v_17 * 0.5f;
-	// unseen.go:177
-	float v_18 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1);
-	float v_19 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2);
-	float v_20 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3);
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 1) = v_18 + w_7;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_19 + w_8;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_20 + w_9;
-	// unseen.go:178
-	float s_1 = 0.1f / dt_1;
-	// tuned.go:118
-	float w_10 = v_15 * s_1;
-	float w_11 = v_16 * s_1;
-	float w_12 = v_17 * s_1;
-	// unseen.go:178
-	float v_21 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4);
-	float v_22 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5);
-	float v_23 = *((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6);
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 4) = v_21 + w_10;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 5) = v_22 + w_11;
-	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 6) = v_23 + w_12;
-	// unseen.go:179
-	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = 0;
-	goto b3;
-b2:;
-	// unseen.go:173
-	int v_24 = *((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7);
-	*((global go_aliased_int*)flights_1 + (long)item_x * 8 + 7) = (int)((uint)v_24 + (uint)1);
-b3:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_payroll_foreach 5b98d65c name=payroll module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=dst
-//		link path=1 to=src
-//	node dst size=24 direct written
-//	node src size=32 direct read
-//	input len(src) kind=length node=src
-//	input len(dst) kind=length node=dst
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site unseen.go line=195 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = sub len(src) %1
-//	step %3 = sub %2 1
-//	step %4 = min %3 %1
-//	step %5 = below [0,max] len(src)
-//	step %6 = meet %1 %5
-//	step %7 = sub len(dst) %6
-//	step %8 = sub %7 1
-//	step %9 = min %8 %6
-//	step %10 = fit grid.x [-2147483648,2147483647]
-//	step %11 = meet %10 [-2147483648,2147483647]
-//	step %12 = sub %11 128
-//	variant packed entry=k_payroll_foreach_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=8192
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		param value of=len(dst) size=8
-//		param value of=len(src) size=8
-//		param buffer of=src
-//		param offset of=src size=8
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		fill node=dst count=grid.x
-//	variant fused entry=k_payroll_foreach_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
-//		param buffer of=src
-//		param offset of=src size=8
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		param value of=grid.x size=8
-//		param origin of=x size=4
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		fill node=dst count=grid.x
-//	variant fast entry=k_payroll_foreach_fast dims=x per=1,1,1 group=256,1,1
-//		param buffer of=src
-//		param offset of=src size=8
-//		param origin of=x size=4
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %9 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		fill node=dst count=grid.x
-//	variant general entry=k_payroll_foreach_general dims=x per=1,1,1 group=256,1,1
-//		param origin of=x size=8
-//		param value of=len(src) size=8
-//		param buffer of=src
-//		param offset of=src size=8
-//		param value of=len(dst) size=8
-//		param buffer of=dst
-//		param offset of=dst size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		fill node=dst count=grid.x
-
-//gokernel:code k_payroll_foreach_packed go_aliased_ulong go_gap go_aliased_long go_aliased_int go_aliased_short
-#pragma OPENCL FP_CONTRACT OFF
-
-// The packed variant of payroll.
-__attribute__((reqd_work_group_size(128, 1, 1)))
-kernel void k_payroll_foreach_packed(
-	long size_x,
-	int origin_x,
-	long len_dst_1,
-	long len_src_1,
-	global const uchar* restrict src_1buffer,
-	ulong src_1offset,
-	global uchar* dst_1buffer,
-	ulong dst_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
-	global long* dst_1 = (global long*)(dst_1buffer + dst_1offset);
-	local uchar records_1[5120] __attribute__((aligned(16)));
-	local long records_2[384] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3 = (int)size_x;
-	int v_4 = group_x * 128;
-	bool v_5 = (local_x + v_4) < v_3;
-	long v_6 = (long)v_4;
-	int v_7 = min((int)(v_3 - v_4), (int)128);
-	long v_8 = max((long)(min((long)((long)((ulong)((long)((ulong)len_dst_1 * (ulong)24L)) - (ulong)((long)((ulong)v_6 * (ulong)24L)))), (long)((long)(v_7 * 24)))), (long)0L);
-	uint v_9 = (uint)(max((long)(min((long)((long)((ulong)((long)((ulong)len_src_1 * (ulong)32L)) - (ulong)((long)((ulong)v_6 * (ulong)32L)))), (long)((long)(v_7 * 32)))), (long)0L));
-	int v_10 = (int)(v_9 / 8U);
-	v_1 = local_x;
-b1:;
-	if (!(v_1 < v_10)) goto b3;
-	ulong v_11 = *(src_1 + (long)v_4 * 4 + v_1);
-	int v_12 = v_1 + 128;
-	int v_13 = (v_12 < v_10) ? v_12 : v_1;
-	ulong v_14 = *(src_1 + (long)v_4 * 4 + v_13);
-	int v_15 = v_1 + 256;
-	int v_16 = (v_15 < v_10) ? v_15 : v_1;
-	ulong v_17 = *(src_1 + (long)v_4 * 4 + v_16);
-	int v_18 = v_1 + 384;
-	int v_19 = (v_18 < v_10) ? v_18 : v_1;
-	ulong v_20 = *(src_1 + (long)v_4 * 4 + v_19);
-	*((local go_aliased_ulong*)records_1 + (v_1 + ((int)(((uint)v_1) / 4U)))) = v_11;
-	*((local go_aliased_ulong*)records_1 + (v_13 + ((int)(((uint)v_13) / 4U)))) = v_14;
-	*((local go_aliased_ulong*)records_1 + (v_16 + ((int)(((uint)v_16) / 4U)))) = v_17;
-	*((local go_aliased_ulong*)records_1 + (v_19 + ((int)(((uint)v_19) / 4U)))) = v_20;
-	int v_21 = v_1 + 512;
-	v_1 = v_21;
-	goto b1;
-b3:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!v_5) goto b5;
-	// unseen.go:195
-	long t_1 = *((local go_aliased_long*)records_1 + (long)local_x * 5);
-	int t_2 = *((local go_aliased_int*)records_1 + (long)local_x * 10 + 2);
-	short t_3 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 6);
-	short t_4 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 7);
-	short t_5 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 8);
-	short t_6 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 9);
-	short t_7 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 10);
-	short t_8 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 11);
-	short t_9 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 12);
-	uchar t_10 = *(records_1 + (long)local_x * 40 + 26);
-	bool t_11 = *((local uchar*)records_1 + (long)local_x * 40 + 27);
-	// unseen.go:199
-	int worked_1 = ((int)t_3) + ((int)t_4);
-	int worked_2 = worked_1 + ((int)t_5);
-	int worked_3 = worked_2 + ((int)t_6);
-	int worked_4 = worked_3 + ((int)t_7);
-	int worked_5 = worked_4 + ((int)t_8);
-	int worked_6 = worked_5 + ((int)t_9);
-	long worked_7 = (long)worked_6;
-	// unseen.go:205
-	long v_22 = (long)((int)(((uint)((int)((uint)worked_6 + (uint)(-2400)))) / 2U));
-	// unseen.go:195
-	long worked_8 = t_11 ? 2400L : ((2400 < worked_6) ? ((long)((ulong)worked_7 + (ulong)v_22)) : worked_7);
-	// unseen.go:207
-	long v_23 = (((long)t_2) * worked_8) / 60L;
-	// unseen.go:195
-	*(records_2 + (long)local_x * 3) = t_1;
-	*(records_2 + (long)local_x * 3 + 1) = v_23;
-	*(records_2 + (long)local_x * 3 + 2) = (v_23 * ((long)t_10)) / 100L;
-b5:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_24 = (int)(((uint)v_8) / 8U);
-	v_2 = local_x;
-b6:;
-	if (!(v_2 < v_24)) goto b8;
-	long v_25 = records_2[v_2];
-	*(dst_1 + (long)v_4 * 3 + v_2) = v_25;
-	int v_26 = v_2 + 128;
-	v_2 = v_26;
-	goto b6;
-b8:;
-}
-
-//gokernel:code go_aliased_short4
-typedef short4 __attribute__((may_alias)) go_aliased_short4;
-
-//gokernel:code k_payroll_foreach_fused go_aliased_short4 go_aliased_long2
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of payroll.
-kernel void k_payroll_foreach_fused(
-	global const uchar* restrict src_1buffer,
-	ulong src_1offset,
-	global uchar* restrict dst_1buffer,
-	ulong dst_1offset,
-	long size_x,
-	int origin_x)
-{
-	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
-	global long* dst_1 = (global long*)(dst_1buffer + dst_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	if (item_x >= (int)size_x) return;
-	int x_1;
-	int x_2;
-	ulong v_1 = ((ulong)src_1) & 7UL;
-	bool aligned_1 = (v_1 | (((ulong)dst_1) & 15UL)) == 0UL;
-	int v_2 = (int)size_x;
-	if (!(aligned_1 & ((item_x + 3) < v_2))) goto b2;
-	// unseen.go:195
-	long t_1 = *((global const long*)src_1 + (long)item_x * 4);
-	long t_2 = *((global const long*)src_1 + (long)item_x * 4 + 4);
-	long t_3 = *((global const long*)src_1 + (long)item_x * 4 + 8);
-	long t_4 = *((global const long*)src_1 + (long)item_x * 4 + 12);
-	int t_5 = *((global const int*)src_1 + (long)item_x * 8 + 2);
-	int t_6 = *((global const int*)src_1 + (long)item_x * 8 + 10);
-	int t_7 = *((global const int*)src_1 + (long)item_x * 8 + 18);
-	int t_8 = *((global const int*)src_1 + (long)item_x * 8 + 26);
-	short t_9 = *((global const short*)src_1 + (long)item_x * 16 + 6);
-	short t_10 = *((global const short*)src_1 + (long)item_x * 16 + 22);
-	short t_11 = *((global const short*)src_1 + (long)item_x * 16 + 38);
-	short t_12 = *((global const short*)src_1 + (long)item_x * 16 + 54);
-	short t_13 = *((global const short*)src_1 + (long)item_x * 16 + 7);
-	short t_14 = *((global const short*)src_1 + (long)item_x * 16 + 23);
-	short t_15 = *((global const short*)src_1 + (long)item_x * 16 + 39);
-	short t_16 = *((global const short*)src_1 + (long)item_x * 16 + 55);
-	short4 v_3 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 8);
-	short t_17 = v_3.s0;
-	short t_18 = v_3.s1;
-	short t_19 = v_3.s2;
-	short t_20 = v_3.s3;
-	short4 v_4 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 24);
-	short t_21 = v_4.s0;
-	short t_22 = v_4.s1;
-	short t_23 = v_4.s2;
-	short t_24 = v_4.s3;
-	short4 v_5 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 40);
-	short t_25 = v_5.s0;
-	short t_26 = v_5.s1;
-	short t_27 = v_5.s2;
-	short t_28 = v_5.s3;
-	short4 v_6 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)item_x * 16 + 56);
-	short t_29 = v_6.s0;
-	short t_30 = v_6.s1;
-	short t_31 = v_6.s2;
-	short t_32 = v_6.s3;
-	short t_33 = *((global const short*)src_1 + (long)item_x * 16 + 12);
-	short t_34 = *((global const short*)src_1 + (long)item_x * 16 + 28);
-	short t_35 = *((global const short*)src_1 + (long)item_x * 16 + 44);
-	short t_36 = *((global const short*)src_1 + (long)item_x * 16 + 60);
-	uchar t_37 = *(src_1 + (long)item_x * 32 + 26);
-	uchar t_38 = *(src_1 + (long)item_x * 32 + 58);
-	uchar t_39 = *(src_1 + (long)item_x * 32 + 90);
-	uchar t_40 = *(src_1 + (long)item_x * 32 + 122);
-	bool t_41 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
-	bool t_42 = *((global const uchar*)src_1 + (long)item_x * 32 + 59);
-	bool t_43 = *((global const uchar*)src_1 + (long)item_x * 32 + 91);
-	bool t_44 = *((global const uchar*)src_1 + (long)item_x * 32 + 123);
-	// unseen.go:199
-	int worked_1 = ((int)t_9) + ((int)t_13);
-	int worked_2 = ((int)t_10) + ((int)t_14);
-	int worked_3 = ((int)t_11) + ((int)t_15);
-	int worked_4 = ((int)t_12) + ((int)t_16);
-	int worked_5 = worked_1 + ((int)t_17);
-	int worked_6 = worked_2 + ((int)t_21);
-	int worked_7 = worked_3 + ((int)t_25);
-	int worked_8 = worked_4 + ((int)t_29);
-	int worked_9 = worked_5 + ((int)t_18);
-	int worked_10 = worked_6 + ((int)t_22);
-	int worked_11 = worked_7 + ((int)t_26);
-	int worked_12 = worked_8 + ((int)t_30);
-	int worked_13 = worked_9 + ((int)t_19);
-	int worked_14 = worked_10 + ((int)t_23);
-	int worked_15 = worked_11 + ((int)t_27);
-	int worked_16 = worked_12 + ((int)t_31);
-	int worked_17 = worked_13 + ((int)t_20);
-	int worked_18 = worked_14 + ((int)t_24);
-	int worked_19 = worked_15 + ((int)t_28);
-	int worked_20 = worked_16 + ((int)t_32);
-	int worked_21 = worked_17 + ((int)t_33);
-	int worked_22 = worked_18 + ((int)t_34);
-	int worked_23 = worked_19 + ((int)t_35);
-	int worked_24 = worked_20 + ((int)t_36);
-	long worked_25 = (long)worked_21;
-	long worked_26 = (long)worked_22;
-	long worked_27 = (long)worked_23;
-	long worked_28 = (long)worked_24;
-	// unseen.go:205
-	long v_7 = (long)((int)(((uint)((int)((uint)worked_21 + (uint)(-2400)))) / 2U));
-	long v_8 = (long)((int)(((uint)((int)((uint)worked_22 + (uint)(-2400)))) / 2U));
-	long v_9 = (long)((int)(((uint)((int)((uint)worked_23 + (uint)(-2400)))) / 2U));
-	long v_10 = (long)((int)(((uint)((int)((uint)worked_24 + (uint)(-2400)))) / 2U));
-	// unseen.go:195
-	long worked_29 = t_41 ? 2400L : ((2400 < worked_21) ? ((long)((ulong)worked_25 + (ulong)v_7)) : worked_25);
-	long worked_30 = t_42 ? 2400L : ((2400 < worked_22) ? ((long)((ulong)worked_26 + (ulong)v_8)) : worked_26);
-	long worked_31 = t_43 ? 2400L : ((2400 < worked_23) ? ((long)((ulong)worked_27 + (ulong)v_9)) : worked_27);
-	long worked_32 = t_44 ? 2400L : ((2400 < worked_24) ? ((long)((ulong)worked_28 + (ulong)v_10)) : worked_28);
-	// unseen.go:207
-	long v_11 = (worked_29 * ((long)t_5)) / 60L;
-	long v_12 = (worked_30 * ((long)t_6)) / 60L;
-	long v_13 = (worked_31 * ((long)t_7)) / 60L;
-	long v_14 = (worked_32 * ((long)t_8)) / 60L;
-	// unseen.go:195
-	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3) = (long2)(t_1, v_11);
-	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 2) = (long2)(((v_11 * ((long)t_37)) / 100L), t_2);
-	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 4) = (long2)(v_12, ((v_12 * ((long)t_38)) / 100L));
-	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 6) = (long2)(t_3, v_13);
-	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 8) = (long2)(((v_13 * ((long)t_39)) / 100L), t_4);
-	*(global go_aliased_long2*)(dst_1 + (long)item_x * 3 + 10) = (long2)(v_14, ((v_14 * ((long)t_40)) / 100L));
-	goto done;
-b2:;
-	bool aligned_2 = v_1 == 0UL;
-	if (!aligned_2) goto b6;
-	int end_1 = min((int)v_2, (int)(item_x + 4));
-	x_1 = item_x;
-b4:;
-	long t_45 = *((global const long*)src_1 + (long)x_1 * 4);
-	int t_46 = *((global const int*)src_1 + (long)x_1 * 8 + 2);
-	short t_47 = *((global const short*)src_1 + (long)x_1 * 16 + 6);
-	short t_48 = *((global const short*)src_1 + (long)x_1 * 16 + 7);
-	short4 v_15 = *(global const go_aliased_short4*)((global const short*)src_1 + (long)x_1 * 16 + 8);
-	short t_49 = v_15.s0;
-	short t_50 = v_15.s1;
-	short t_51 = v_15.s2;
-	short t_52 = v_15.s3;
-	short t_53 = *((global const short*)src_1 + (long)x_1 * 16 + 12);
-	uchar t_54 = *(src_1 + (long)x_1 * 32 + 26);
-	bool t_55 = *((global const uchar*)src_1 + (long)x_1 * 32 + 27);
-	// unseen.go:199
-	int worked_33 = ((int)t_47) + ((int)t_48);
-	int worked_34 = worked_33 + ((int)t_49);
-	int worked_35 = worked_34 + ((int)t_50);
-	int worked_36 = worked_35 + ((int)t_51);
-	int worked_37 = worked_36 + ((int)t_52);
-	int worked_38 = worked_37 + ((int)t_53);
-	long worked_39 = (long)worked_38;
-	// unseen.go:205
-	long v_16 = (long)((int)(((uint)((int)((uint)worked_38 + (uint)(-2400)))) / 2U));
-	// unseen.go:195
-	long worked_40 = t_55 ? 2400L : ((2400 < worked_38) ? ((long)((ulong)worked_39 + (ulong)v_16)) : worked_39);
-	// unseen.go:207
-	long v_17 = (worked_40 * ((long)t_46)) / 60L;
-	// unseen.go:195
-	*(dst_1 + (long)x_1 * 3) = t_45;
-	*(dst_1 + (long)x_1 * 3 + 1) = v_17;
-	*(dst_1 + (long)x_1 * 3 + 2) = (v_17 * ((long)t_54)) / 100L;
-	int v_18 = x_1 + 1;
-	if (v_18 < end_1) { x_1 = v_18; goto b4; }
-	goto done;
-b6:;
-	int end_2 = min((int)v_2, (int)(item_x + 4));
-	x_2 = item_x;
-b7:;
-	long t_56 = *((global const long*)src_1 + (long)x_2 * 4);
-	int t_57 = *((global const int*)src_1 + (long)x_2 * 8 + 2);
-	short t_58 = *((global const short*)src_1 + (long)x_2 * 16 + 6);
-	short t_59 = *((global const short*)src_1 + (long)x_2 * 16 + 7);
-	short t_60 = *((global const short*)src_1 + (long)x_2 * 16 + 8);
-	short t_61 = *((global const short*)src_1 + (long)x_2 * 16 + 9);
-	short t_62 = *((global const short*)src_1 + (long)x_2 * 16 + 10);
-	short t_63 = *((global const short*)src_1 + (long)x_2 * 16 + 11);
-	short t_64 = *((global const short*)src_1 + (long)x_2 * 16 + 12);
-	uchar t_65 = *(src_1 + (long)x_2 * 32 + 26);
-	bool t_66 = *((global const uchar*)src_1 + (long)x_2 * 32 + 27);
-	// unseen.go:199
-	int worked_41 = ((int)t_58) + ((int)t_59);
-	int worked_42 = worked_41 + ((int)t_60);
-	int worked_43 = worked_42 + ((int)t_61);
-	int worked_44 = worked_43 + ((int)t_62);
-	int worked_45 = worked_44 + ((int)t_63);
-	int worked_46 = worked_45 + ((int)t_64);
-	long worked_47 = (long)worked_46;
-	// unseen.go:205
-	long v_19 = (long)((int)(((uint)((int)((uint)worked_46 + (uint)(-2400)))) / 2U));
-	// unseen.go:195
-	long worked_48 = t_66 ? 2400L : ((2400 < worked_46) ? ((long)((ulong)worked_47 + (ulong)v_19)) : worked_47);
-	// unseen.go:207
-	long v_20 = (worked_48 * ((long)t_57)) / 60L;
-	// unseen.go:195
-	*(dst_1 + (long)x_2 * 3) = t_56;
-	*(dst_1 + (long)x_2 * 3 + 1) = v_20;
-	*(dst_1 + (long)x_2 * 3 + 2) = (v_20 * ((long)t_65)) / 100L;
-	int v_21 = x_2 + 1;
-	if (v_21 < end_2) { x_2 = v_21; goto b7; }
-done:;
-}
-
-//gokernel:code k_payroll_foreach_fast go_aliased_long go_aliased_int go_aliased_short go_aliased_short4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of payroll.
-kernel void k_payroll_foreach_fast(
-	global const uchar* src_1buffer,
-	ulong src_1offset,
-	int origin_x,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	long size_x)
-{
-	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global go_aliased_long* dst_1 = (global go_aliased_long*)(dst_1buffer + dst_1offset);
-	if (item_x >= (int)size_x) return;
-	long worked_1;
-	long worked_2;
-	bool aligned_1 = (((ulong)src_1) & 7UL) == 0UL;
-	if (!aligned_1) goto b5;
-	// unseen.go:195
-	long t_1 = *((global const go_aliased_long*)src_1 + (long)item_x * 4);
-	int t_2 = *((global const go_aliased_int*)src_1 + (long)item_x * 8 + 2);
-	short t_3 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 6);
-	short t_4 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 7);
-	short4 v_1 = *(global const go_aliased_short4*)((global const go_aliased_short*)src_1 + (long)item_x * 16 + 8);
-	short t_5 = v_1.s0;
-	short t_6 = v_1.s1;
-	short t_7 = v_1.s2;
-	short t_8 = v_1.s3;
-	short t_9 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 12);
-	uchar t_10 = *(src_1 + (long)item_x * 32 + 26);
-	bool t_11 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
-	// unseen.go:199
-	int worked_3 = ((int)t_3) + ((int)t_4);
-	int worked_4 = worked_3 + ((int)t_5);
-	int worked_5 = worked_4 + ((int)t_6);
-	int worked_6 = worked_5 + ((int)t_7);
-	int worked_7 = worked_6 + ((int)t_8);
-	int worked_8 = worked_7 + ((int)t_9);
-	long worked_9 = (long)worked_8;
-	// unseen.go:195
-	if (t_11) { worked_1 = 2400L; goto b4; }
-	// unseen.go:204
-	if (!(2400 < worked_8)) { worked_1 = worked_9; goto b4; }
-	// unseen.go:205
-	long v_2 = (long)((int)(((uint)(worked_8 + (-2400))) / 2U));
-	long v_3 = worked_9 + v_2;
-	worked_1 = v_3;
-b4:;
-	// unseen.go:207
-	long v_4 = (worked_1 * ((long)t_2)) / 60L;
-	// unseen.go:195
-	*(dst_1 + (long)item_x * 3) = t_1;
-	*(dst_1 + (long)item_x * 3 + 1) = v_4;
-	*(dst_1 + (long)item_x * 3 + 2) = (v_4 * ((long)t_10)) / 100L;
-	goto done;
-b5:;
-	long t_12 = *((global const go_aliased_long*)src_1 + (long)item_x * 4);
-	int t_13 = *((global const go_aliased_int*)src_1 + (long)item_x * 8 + 2);
-	short t_14 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 6);
-	short t_15 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 7);
-	short t_16 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 8);
-	short t_17 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 9);
-	short t_18 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 10);
-	short t_19 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 11);
-	short t_20 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 12);
-	uchar t_21 = *(src_1 + (long)item_x * 32 + 26);
-	bool t_22 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
-	// unseen.go:199
-	int worked_10 = ((int)t_14) + ((int)t_15);
-	int worked_11 = worked_10 + ((int)t_16);
-	int worked_12 = worked_11 + ((int)t_17);
-	int worked_13 = worked_12 + ((int)t_18);
-	int worked_14 = worked_13 + ((int)t_19);
-	int worked_15 = worked_14 + ((int)t_20);
-	long worked_16 = (long)worked_15;
-	// unseen.go:195
-	if (t_22) { worked_2 = 2400L; goto b8; }
-	// unseen.go:204
-	if (!(2400 < worked_15)) { worked_2 = worked_16; goto b8; }
-	// unseen.go:205
-	long v_5 = (long)((int)(((uint)(worked_15 + (-2400))) / 2U));
-	long v_6 = worked_16 + v_5;
-	worked_2 = v_6;
-b8:;
-	// unseen.go:207
-	long v_7 = (worked_2 * ((long)t_13)) / 60L;
-	// unseen.go:195
-	*(dst_1 + (long)item_x * 3) = t_12;
-	*(dst_1 + (long)item_x * 3 + 1) = v_7;
-	*(dst_1 + (long)item_x * 3 + 2) = (v_7 * ((long)t_21)) / 100L;
-done:;
-}
-
-//gokernel:code k_payroll_foreach_general go_aliased_long go_aliased_int go_aliased_short go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of payroll.
-kernel void k_payroll_foreach_general(
-	long origin_x,
-	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
-	global go_aliased_long* dst_1 = (global go_aliased_long*)(dst_1buffer + dst_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	long worked_1;
-	// unseen.go:195
-	ulong v_1 = (ulong)item_x;
-	if (!(v_1 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
-	long t_1 = *((global const go_aliased_long*)src_1 + (long)item_x * 4);
-	int t_2 = *((global const go_aliased_int*)src_1 + (long)item_x * 8 + 2);
-	short t_3 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 6);
-	short t_4 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 7);
-	short t_5 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 8);
-	short t_6 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 9);
-	short t_7 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 10);
-	short t_8 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 11);
-	short t_9 = *((global const go_aliased_short*)src_1 + (long)item_x * 16 + 12);
-	uchar t_10 = *(src_1 + (long)item_x * 32 + 26);
-	bool t_11 = *((global const uchar*)src_1 + (long)item_x * 32 + 27);
-	// unseen.go:199
-	long worked_2 = (long)t_3;
-	long worked_3 = worked_2 + ((long)t_4);
-	long worked_4 = worked_3 + ((long)t_5);
-	long worked_5 = worked_4 + ((long)t_6);
-	long worked_6 = worked_5 + ((long)t_7);
-	long worked_7 = worked_6 + ((long)t_8);
-	long worked_8 = worked_7 + ((long)t_9);
-	// unseen.go:195
-	if (t_11) { worked_1 = 2400L; goto b3; }
-	// unseen.go:204
-	if (!(2400L < worked_8)) { worked_1 = worked_8; goto b3; }
-	// unseen.go:205
-	long v_2 = worked_8 + ((worked_8 + (-2400L)) / 2L);
-	worked_1 = v_2;
-b3:;
-	// unseen.go:207
-	long v_3 = (worked_1 * ((long)t_2)) / 60L;
-	// unseen.go:195
-	if (!(v_1 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
-	*(dst_1 + (long)item_x * 3) = t_1;
-	*(dst_1 + (long)item_x * 3 + 1) = v_3;
-	*(dst_1 + (long)item_x * 3 + 2) = (v_3 * ((long)t_10)) / 100L;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_spreadFire 579dd6d2 name=spreadFire module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=next
-//		link path=1 to=forest
-//	node next size=1 direct written
-//	node forest size=1 direct read
-//	input height kind=scalar offset=56 size=8 signed
-//	input width kind=scalar offset=48 size=8 signed
-//	input len(forest) kind=length node=forest
-//	input len(next) kind=length node=next
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site unseen.go line=228 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=233 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=239 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	step %1 = below [0,max] grid.x
-//	step %2 = add %1 -1
-//	step %3 = add %1 1
-//	step %4 = atmost [min,max] %3
-//	step %5 = add %4 1
-//	step %6 = union %2 %5
-//	step %7 = atleast %6 %2
-//	step %8 = atmost %7 %3
-//	step %9 = add %8 1
-//	step %10 = union %2 %9
-//	step %11 = fit %10 %7
-//	step %12 = meet %6 %11
-//	step %13 = below %12 width
-//	step %14 = atleast %13 0
-//	step %15 = atmost %14 %3
-//	step %16 = below [0,max] grid.y
-//	step %17 = add %16 -1
-//	step %18 = add %16 1
-//	step %19 = atmost [min,max] %18
-//	step %20 = add %19 1
-//	step %21 = union %17 %20
-//	step %22 = atleast %21 %17
-//	step %23 = atmost %22 %18
-//	step %24 = add %23 1
-//	step %25 = union %17 %24
-//	step %26 = fit %25 %22
-//	step %27 = meet %21 %26
-//	step %28 = below %27 height
-//	step %29 = atleast %28 0
-//	step %30 = atmost %29 %18
-//	step %31 = mul %30 width
-//	step %32 = add %15 %31
-//	step %33 = sub len(forest) %32
-//	step %34 = sub %33 1
-//	step %35 = min %34 %32
-//	step %36 = below %18 %27
-//	step %37 = sub %36 1
-//	step %38 = meet %16 %37
-//	step %39 = mul %38 width
-//	step %40 = add %39 %1
-//	step %41 = sub len(forest) %40
-//	step %42 = sub %41 1
-//	step %43 = min %42 %40
-//	step %44 = below [0,max] len(forest)
-//	step %45 = meet %40 %44
-//	step %46 = sub len(next) %45
-//	step %47 = sub %46 1
-//	step %48 = min %47 %45
-//	step %49 = atmost %12 %3
-//	step %50 = add %49 1
-//	step %51 = atmost %27 %18
-//	step %52 = add %51 1
-//	step %53 = atleast %27 0
-//	step %54 = atmost %53 %18
-//	step %55 = atleast %12 0
-//	step %56 = atmost %55 %3
-//	step %57 = sub %12 %12
-//	step %58 = atmost [0,max] %57
-//	step %59 = min %57 0
-//	step %60 = add %59 9223372036854775807
-//	step %61 = ifnatural %58 %60
-//	step %62 = add %12 1
-//	step %63 = min %62 0
-//	step %64 = add %63 9223372036854775807
-//	step %65 = min %12 0
-//	step %66 = add %65 9223372036854775807
-//	step %67 = min %64 %66
-//	step %68 = ifnatural %61 %67
-//	step %69 = union %68 0
-//	step %70 = mul %69 [0,1]
-//	step %71 = ifnatural %70 %69
-//	step %72 = sub 0 %71
-//	step %73 = max %71 %72
-//	step %74 = max %73 1
-//	step %75 = div [min,max] %74
-//	step %76 = atmost [0,max] %75
-//	step %77 = sub %73 1
-//	step %78 = ifnatural %76 %77
-//	step %79 = ifnatural %78 [-1,max]
-//	step %80 = ifnatural %79 [-1,max]
-//	step %81 = sub %27 %27
-//	step %82 = atmost [0,max] %81
-//	step %83 = min %81 0
-//	step %84 = add %83 9223372036854775807
-//	step %85 = ifnatural %82 %84
-//	step %86 = add %27 1
-//	step %87 = min %86 0
-//	step %88 = add %87 9223372036854775807
-//	step %89 = min %27 0
-//	step %90 = add %89 9223372036854775807
-//	step %91 = min %88 %90
-//	step %92 = ifnatural %85 %91
-//	step %93 = meet %80 %92
-//	step %94 = union %93 0
-//	step %95 = union %71 0
-//	step %96 = mul %94 %95
-//	step %97 = ifnatural %96 %94
-//	step %98 = min %95 0
-//	step %99 = add %98 9223372036854775807
-//	step %100 = ifnatural %97 %99
-//	step %101 = union %100 [min,max]
-//	step %102 = sub %101 %101
-//	step %103 = atmost [0,max] %102
-//	step %104 = ifnatural %103 [-1,0]
-//	step %105 = min %102 0
-//	step %106 = add %105 9223372036854775807
-//	step %107 = ifnatural %104 %106
-//	step %108 = add %101 [0,1]
-//	step %109 = min %108 0
-//	step %110 = add %109 9223372036854775807
-//	step %111 = min %101 0
-//	step %112 = add %111 9223372036854775807
-//	step %113 = min %110 %112
-//	step %114 = ifnatural %107 %113
-//	step %115 = meet %114 %68
-//	step %116 = union %115 0
-//	step %117 = mul %116 [0,1]
-//	step %118 = add %100 %117
-//	step %119 = ifnatural %118 %116
-//	step %120 = meet %101 %119
-//	step %121 = add %120 1
-//	step %122 = union %120 %121
-//	step %123 = mul grid.x grid.y
-//	step %124 = sub width grid.x
-//	step %125 = sub grid.x width
-//	step %126 = max %124 %125
-//	step %127 = sub 1 %126
-//	step %128 = max %127 0
-//	step %129 = mul %123 %128
-//	variant fast entry=k_spreadFire_fast disjoint dims=xy per=1,1,1 group=32,8,1
-//		param origin of=y size=4
-//		param origin of=x size=4
-//		param value of=height size=8
-//		param value of=width size=8
-//		param buffer of=forest
-//		param offset of=forest size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		require %35 in [0,max]
-//		require %43 in [0,max]
-//		require %48 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %32 in [-2147483648,2147483647]
-//		require %15 in [-2147483648,2147483647]
-//		require %31 in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require width in [-2147483648,2147483647]
-//		require %27 in [-2147483648,2147483647]
-//		require %17 in [-2147483648,2147483647]
-//		require %16 in [-2147483648,2147483647]
-//		require %52 in [-2147483648,2147483647]
-//		require %51 in [-2147483648,2147483647]
-//		require %40 in [-2147483648,2147483647]
-//		require %39 in [-2147483648,2147483647]
-//		require %38 in [-2147483648,2147483647]
-//		require %18 in [-2147483648,2147483647]
-//		require %3 in [-2147483648,2147483647]
-//		require %54 in [-2147483648,2147483647]
-//		require height in [-2147483648,2147483647]
-//		require %56 in [-2147483648,2147483647]
-//		require %100 in [-2147483648,2147483647]
-//		require %120 in [-2147483648,2147483647]
-//		require %122 in [-2147483648,2147483647]
-//		require %121 in [-2147483648,2147483647]
-//		fill node=next count=%129
-//	variant general entry=k_spreadFire_general dims=xy per=1,1,1 group=32,8,1
-//		param origin of=y size=8
-//		param origin of=x size=8
-//		param value of=height size=8
-//		param value of=width size=8
-//		param value of=len(forest) size=8
-//		param buffer of=forest
-//		param offset of=forest size=8
-//		param value of=len(next) size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		fill node=next count=%129
-
-//gokernel:code k_spreadFire_fast go_opaque_int
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of spreadFire.
-kernel void k_spreadFire_fast(
-	int origin_y,
-	int origin_x,
-	long height_1,
-	long width_1,
-	global const uchar* restrict forest_1buffer,
-	ulong forest_1offset,
-	global uchar* restrict next_1buffer,
-	ulong next_1offset,
-	long size_x,
-	long size_y)
-{
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const uchar* forest_1 = (global const uchar*)(forest_1buffer + forest_1offset);
-	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
-	if (item_x >= (int)size_x) return;
-	if (item_y >= (int)size_y) return;
-	int fires_1;
-	int r_1;
-	int fires_2;
-	int c_1;
-	int fires_3;
-	uchar state_1;
-	// unseen.go:226
-	int v_1 = item_y + (-1);
-	fires_1 = 0;
-	r_1 = v_1;
-b1:;
-	if (!(r_1 <= go_opaque_int(item_y + 1))) goto b12;
-	// unseen.go:227
-	int v_2 = item_x + (-1);
-	int v_3 = item_x + 1;
-	fires_2 = fires_1;
-	c_1 = v_2;
-b3:;
-	if (!(c_1 <= v_3)) goto b11;
-	// unseen.go:228
-	if (!(0 <= r_1)) { fires_3 = fires_2; goto b10; }
-	if (!(r_1 < go_opaque_int((int)height_1))) { fires_3 = fires_2; goto b10; }
-	if (!(0 <= c_1)) { fires_3 = fires_2; goto b10; }
-	int v_4 = (int)width_1;
-	if (!(c_1 < go_opaque_int(v_4))) { fires_3 = fires_2; goto b10; }
-	uchar v_5 = *(forest_1 + (c_1 + (r_1 * v_4)));
-	if (!(v_5 == ((uchar)2))) { fires_3 = fires_2; goto b10; }
-	// unseen.go:229
-	int v_6 = fires_2 + 1;
-	fires_3 = v_6;
-b10:;
-	// unseen.go:227
-	int v_7 = c_1 + 1;
-	fires_2 = fires_3;
-	c_1 = v_7;
-	goto b3;
-b11:;
-	// unseen.go:226
-	int v_8 = r_1 + 1;
-	fires_1 = fires_2;
-	r_1 = v_8;
-	goto b1;
-b12:;
-	// unseen.go:233
-	int v_9 = (((int)width_1) * item_y) + item_x;
-	uchar v_10 = forest_1[v_9];
-	// unseen.go:234
-	if (v_10 == ((uchar)2)) { state_1 = (uchar)3; goto b16; }
-	// unseen.go:236
-	if (!(v_10 == ((uchar)1))) { state_1 = v_10; goto b16; }
-	if (2 <= fires_1) { state_1 = (uchar)2; goto b16; }
-	state_1 = v_10;
-b16:;
-	// unseen.go:239
-	next_1[v_9] = state_1;
-}
-
-//gokernel:code go_opaque_long
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-long go_opaque_long(long x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
-#endif
-	return x;
-}
-
-//gokernel:code k_spreadFire_general go_opaque_long go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of spreadFire.
-kernel void k_spreadFire_general(
-	long origin_y,
-	long origin_x,
-	long height_1,
-	long width_1,
-	long len_forest_1,
-	global const uchar* forest_1buffer,
-	ulong forest_1offset,
-	long len_next_1,
-	global uchar* next_1buffer,
-	ulong next_1offset,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x,
-	long size_y)
-{
-	const long group_y = origin_y + (long)get_group_id(1);
-	const long local_y = get_local_id(1);
-	const long item_y = group_y * (long)get_local_size(1) + local_y;
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* forest_1 = (global const uchar*)(forest_1buffer + forest_1offset);
-	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	if (item_y >= size_y) return;
-	long fires_1;
-	long r_1;
-	long fires_2;
-	long c_1;
-	long fires_3;
-	uchar state_1;
-	// unseen.go:226
-	long v_1 = item_y + (-1L);
-	fires_1 = 0L;
-	r_1 = v_1;
-b1:;
-	if (!(r_1 <= go_opaque_long(item_y + 1L))) goto b12;
-	// unseen.go:227
-	long v_2 = item_x + (-1L);
-	fires_2 = fires_1;
-	c_1 = v_2;
-b3:;
-	if (!(c_1 <= go_opaque_long(item_x + 1L))) goto b11;
-	// unseen.go:228
-	if (!(0L <= r_1)) { fires_3 = fires_2; goto b10; }
-	if (!(r_1 < go_opaque_long(height_1))) { fires_3 = fires_2; goto b10; }
-	if (!(0L <= c_1)) { fires_3 = fires_2; goto b10; }
-	if (!(c_1 < go_opaque_long(width_1))) { fires_3 = fires_2; goto b10; }
-	long v_3 = (long)((ulong)c_1 + (ulong)((long)((ulong)r_1 * (ulong)width_1)));
-	if (!(((ulong)v_3) < ((ulong)len_forest_1))) { fault_site = 1; fault_a = v_3; fault_b = len_forest_1; goto done; }
-	uchar v_4 = forest_1[v_3];
-	if (!(v_4 == ((uchar)2))) { fires_3 = fires_2; goto b10; }
-	// unseen.go:229
-	long v_5 = (long)((ulong)fires_2 + (ulong)1L);
-	fires_3 = v_5;
-b10:;
-	// unseen.go:227
-	long v_6 = (long)((ulong)c_1 + (ulong)1L);
-	fires_2 = fires_3;
-	c_1 = v_6;
-	goto b3;
-b11:;
-	// unseen.go:226
-	long v_7 = (long)((ulong)r_1 + (ulong)1L);
-	fires_1 = fires_2;
-	r_1 = v_7;
-	goto b1;
-b12:;
-	// unseen.go:233
-	long v_8 = (long)((ulong)((long)((ulong)item_y * (ulong)width_1)) + (ulong)item_x);
-	ulong v_9 = (ulong)v_8;
-	if (!(v_9 < ((ulong)len_forest_1))) { fault_site = 2; fault_a = v_8; fault_b = len_forest_1; goto done; }
-	uchar v_10 = forest_1[v_8];
-	// unseen.go:234
-	if (v_10 == ((uchar)2)) { state_1 = (uchar)3; goto b16; }
-	// unseen.go:236
-	if (!(v_10 == ((uchar)1))) { state_1 = v_10; goto b16; }
-	if (2L <= fires_1) { state_1 = (uchar)2; goto b16; }
-	state_1 = v_10;
-b16:;
-	// unseen.go:239
-	if (!(v_9 < ((ulong)len_next_1))) { fault_site = 3; fault_a = v_8; fault_b = len_next_1; goto done; }
-	next_1[v_8] = state_1;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
-//gokernel:kernel k_seep f76bb2fa name=seep module=github.com/gokernel/gokernel
-//	node arguments direct copied
-//		link path=0 to=next
-//		link path=1 to=head
-//		link path=2 to=conductivity
-//	node next size=4 direct written
-//	node head size=4 direct read
-//	node conductivity size=4 direct read
-//	input nx kind=scalar offset=72 size=8 signed
-//	input ny kind=scalar offset=80 size=8 signed
-//	input nz kind=scalar offset=88 size=8 signed
-//	input len(head) kind=length node=head
-//	input len(next) kind=length node=next
-//	input len(conductivity) kind=length node=conductivity
-//	input grid.x kind=grid
-//	input grid.y kind=grid dim=1
-//	input grid.z kind=grid dim=2
-//	site unseen.go line=247 message="integer divide by zero"
-//	site unseen.go line=249 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=254 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=255 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site unseen.go line=258 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	need "exact float32 division"
-//	step %1 = sub 0 nx
-//	step %2 = sub %1 1
-//	step %3 = sub nx 1
-//	step %4 = max %2 %3
-//	step %5 = sub 0 ny
-//	step %6 = sub %5 1
-//	step %7 = sub ny 1
-//	step %8 = max %6 %7
-//	step %9 = except nx 0
-//	step %10 = except ny 0
-//	step %11 = mul %9 %10
-//	step %12 = sub 0 %11
-//	step %13 = sub %12 1
-//	step %14 = sub %11 1
-//	step %15 = max %13 %14
-//	step %16 = below [0,max] grid.x
-//	step %17 = sub len(head) %16
-//	step %18 = sub %17 1
-//	step %19 = min %18 %16
-//	step %20 = below [0,max] len(head)
-//	step %21 = meet %16 %20
-//	step %22 = sub len(next) %21
-//	step %23 = sub %22 1
-//	step %24 = min %23 %21
-//	step %25 = except %11 0
-//	step %26 = div %16 %25
-//	step %27 = add nz -1
-//	step %28 = except %26 %27
-//	step %29 = except %28 0
-//	step %30 = mul nx ny
-//	step %31 = mul %29 %30
-//	step %32 = below [0,max] %30
-//	step %33 = add %31 %32
-//	step %34 = sub %30 1
-//	step %35 = ifnatural %33 %34
-//	step %36 = meet %16 %35
-//	step %37 = except %26 0
-//	step %38 = mul %37 %30
-//	step %39 = add %38 %32
-//	step %40 = ifnatural %39 %34
-//	step %41 = meet %36 %40
-//	step %42 = div %16 %9
-//	step %43 = max ny 1
-//	step %44 = div %42 %43
-//	step %45 = mul %44 ny
-//	step %46 = rem %42 %10
-//	step %47 = add %10 -1
-//	step %48 = except %46 %47
-//	step %49 = except %48 0
-//	step %50 = add %45 %49
-//	step %51 = ifnatural %50 %42
-//	step %52 = ifnatural %51 %7
-//	step %53 = meet %42 %52
-//	step %54 = div %53 %43
-//	step %55 = mul %54 ny
-//	step %56 = except %46 0
-//	step %57 = add %55 %56
-//	step %58 = ifnatural %57 %53
-//	step %59 = ifnatural %58 %7
-//	step %60 = meet %53 %59
-//	step %61 = mul %60 nx
-//	step %62 = below [0,max] nx
-//	step %63 = add %61 %62
-//	step %64 = ifnatural %63 %3
-//	step %65 = meet %41 %64
-//	step %66 = add %45 %56
-//	step %67 = ifnatural %66 %42
-//	step %68 = ifnatural %67 %7
-//	step %69 = meet %42 %68
-//	step %70 = mul %69 nx
-//	step %71 = add %70 %62
-//	step %72 = ifnatural %71 %3
-//	step %73 = meet %65 %72
-//	step %74 = max nx 1
-//	step %75 = div %73 %74
-//	step %76 = mul %75 nx
-//	step %77 = rem %16 %9
-//	step %78 = add %9 -1
-//	step %79 = except %77 %78
-//	step %80 = except %79 0
-//	step %81 = add %76 %80
-//	step %82 = ifnatural %81 %3
-//	step %83 = meet %73 %82
-//	step %84 = div %83 %74
-//	step %85 = mul %84 nx
-//	step %86 = except %77 0
-//	step %87 = add %85 %86
-//	step %88 = ifnatural %87 %3
-//	step %89 = meet %83 %88
-//	step %90 = sub len(conductivity) %89
-//	step %91 = sub %90 1
-//	step %92 = min %91 %89
-//	step %93 = below [0,max] len(conductivity)
-//	step %94 = meet %16 %93
-//	step %95 = meet %94 %35
-//	step %96 = meet %95 %40
-//	step %97 = meet %96 %64
-//	step %98 = meet %97 %72
-//	step %99 = div %98 %74
-//	step %100 = mul %99 nx
-//	step %101 = add %100 %80
-//	step %102 = ifnatural %101 %3
-//	step %103 = meet %98 %102
-//	step %104 = add %103 -1
-//	step %105 = sub len(conductivity) %104
-//	step %106 = sub len(conductivity) %103
-//	step %107 = atleast %106 1
-//	step %108 = add 1 %107
-//	step %109 = meet %105 %108
-//	step %110 = sub %109 1
-//	step %111 = min %110 %104
-//	step %112 = meet %104 %93
-//	step %113 = sub len(head) %112
-//	step %114 = sub %113 1
-//	step %115 = min %114 %112
-//	step %116 = add %103 1
-//	step %117 = sub len(conductivity) %116
-//	step %118 = meet %104 %20
-//	step %119 = meet %118 %93
-//	step %120 = sub len(conductivity) %119
-//	step %121 = atleast %120 1
-//	step %122 = add -2 %121
-//	step %123 = meet %117 %122
-//	step %124 = add -1 %107
-//	step %125 = meet %123 %124
-//	step %126 = sub %125 1
-//	step %127 = min %126 %116
-//	step %128 = meet %116 %93
-//	step %129 = sub len(head) %128
-//	step %130 = sub len(head) %119
-//	step %131 = atleast %130 1
-//	step %132 = add -2 %131
-//	step %133 = meet %129 %132
-//	step %134 = sub %133 1
-//	step %135 = min %134 %128
-//	step %136 = sub 0 %9
-//	step %137 = add %136 %103
-//	step %138 = sub len(conductivity) %137
-//	step %139 = sub %138 1
-//	step %140 = min %139 %137
-//	step %141 = meet %137 %93
-//	step %142 = sub len(head) %141
-//	step %143 = mul -1 %136
-//	step %144 = mul -1 %103
-//	step %145 = add %143 %144
-//	step %146 = add %145 len(head)
-//	step %147 = meet %142 %146
-//	step %148 = add 1 %103
-//	step %149 = mul -1 len(conductivity)
-//	step %150 = add %148 %149
-//	step %151 = meet %116 %20
-//	step %152 = meet %151 %93
-//	step %153 = sub len(head) %152
-//	step %154 = atleast %153 1
-//	step %155 = sub len(conductivity) %141
-//	step %156 = atleast %155 1
-//	step %157 = add %154 %156
-//	step %158 = add %150 %157
-//	step %159 = meet %147 %158
-//	step %160 = sub %159 1
-//	step %161 = min %160 %141
-//	step %162 = add %9 %103
-//	step %163 = sub len(conductivity) %162
-//	step %164 = sub %163 1
-//	step %165 = min %164 %162
-//	step %166 = meet %162 %93
-//	step %167 = sub len(head) %166
-//	step %168 = sub %167 1
-//	step %169 = min %168 %166
-//	step %170 = mul %136 %10
-//	step %171 = add %170 %103
-//	step %172 = sub len(conductivity) %171
-//	step %173 = sub %172 1
-//	step %174 = min %173 %171
-//	step %175 = meet %171 %93
-//	step %176 = sub len(head) %175
-//	step %177 = mul %143 %10
-//	step %178 = add %177 %144
-//	step %179 = add %178 len(head)
-//	step %180 = meet %176 %179
-//	step %181 = sub len(conductivity) %175
-//	step %182 = atleast %181 1
-//	step %183 = add %154 %182
-//	step %184 = add %150 %183
-//	step %185 = meet %180 %184
-//	step %186 = sub %185 1
-//	step %187 = min %186 %175
-//	step %188 = add %25 %103
-//	step %189 = sub len(conductivity) %188
-//	step %190 = sub %189 1
-//	step %191 = min %190 %188
-//	step %192 = meet %188 %93
-//	step %193 = sub len(head) %192
-//	step %194 = sub %193 1
-//	step %195 = min %194 %192
-//	step %196 = sub len(next) %103
-//	step %197 = sub %196 1
-//	step %198 = min %197 %103
-//	step %199 = div %16 %30
-//	step %200 = except %199 %27
-//	step %201 = except %200 0
-//	step %202 = mul %201 %30
-//	step %203 = add %202 %32
-//	step %204 = ifnatural %203 %34
-//	step %205 = meet %16 %204
-//	step %206 = except %199 0
-//	step %207 = mul %206 %30
-//	step %208 = add %207 %32
-//	step %209 = ifnatural %208 %34
-//	step %210 = meet %205 %209
-//	step %211 = div %16 nx
-//	step %212 = div %211 %43
-//	step %213 = mul %212 ny
-//	step %214 = rem %211 ny
-//	step %215 = add ny -1
-//	step %216 = except %214 %215
-//	step %217 = except %216 0
-//	step %218 = add %213 %217
-//	step %219 = ifnatural %218 %211
-//	step %220 = ifnatural %219 %7
-//	step %221 = meet %211 %220
-//	step %222 = div %221 %43
-//	step %223 = mul %222 ny
-//	step %224 = except %214 0
-//	step %225 = add %223 %224
-//	step %226 = ifnatural %225 %221
-//	step %227 = ifnatural %226 %7
-//	step %228 = meet %221 %227
-//	step %229 = mul %228 nx
-//	step %230 = add %229 %62
-//	step %231 = ifnatural %230 %3
-//	step %232 = meet %210 %231
-//	step %233 = add %213 %224
-//	step %234 = ifnatural %233 %211
-//	step %235 = ifnatural %234 %7
-//	step %236 = meet %211 %235
-//	step %237 = mul %236 nx
-//	step %238 = add %237 %62
-//	step %239 = ifnatural %238 %3
-//	step %240 = meet %232 %239
-//	step %241 = div %240 %74
-//	step %242 = mul %241 nx
-//	step %243 = rem %16 nx
-//	step %244 = add nx -1
-//	step %245 = except %243 %244
-//	step %246 = except %245 0
-//	step %247 = add %242 %246
-//	step %248 = ifnatural %247 %3
-//	step %249 = meet %240 %248
-//	step %250 = div %249 %74
-//	step %251 = mul %250 nx
-//	step %252 = except %243 0
-//	step %253 = add %251 %252
-//	step %254 = ifnatural %253 %3
-//	step %255 = meet %249 %254
-//	step %256 = add %1 %255
-//	step %257 = add nx %255
-//	step %258 = mul %1 ny
-//	step %259 = add %258 %255
-//	step %260 = add %30 %255
-//	step %261 = min %74 2147483647
-//	step %262 = sub %261 %261
-//	step %263 = reciprocal %261 %261
-//	step %264 = log2 %261 %261
-//	step %265 = min %43 2147483647
-//	step %266 = sub %265 %265
-//	step %267 = reciprocal %265 %265
-//	step %268 = log2 %265 %265
-//	step %269 = max %30 1
-//	step %270 = min %269 2147483647
-//	step %271 = sub %270 %270
-//	step %272 = reciprocal %270 %270
-//	step %273 = log2 %270 %270
-//	variant fused entry=k_seep_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=nx size=8
-//		param computed of=%263 size=4
-//		param computed of=%264 size=4
-//		param value of=ny size=8
-//		param computed of=%267 size=4
-//		param computed of=%268 size=4
-//		param computed of=%272 size=4
-//		param computed of=%273 size=4
-//		param value of=nz size=8
-//		param buffer of=conductivity
-//		param offset of=conductivity size=8
-//		param buffer of=head
-//		param offset of=head size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		require %4 in [0,max]
-//		require %8 in [0,max]
-//		require %15 in [0,max]
-//		require %19 in [0,max]
-//		require %24 in [0,max]
-//		require %92 in [0,max]
-//		require %111 in [0,max]
-//		require %115 in [0,max]
-//		require %127 in [0,max]
-//		require %135 in [0,max]
-//		require %140 in [0,max]
-//		require %161 in [0,max]
-//		require %165 in [0,max]
-//		require %169 in [0,max]
-//		require %174 in [0,max]
-//		require %187 in [0,max]
-//		require %191 in [0,max]
-//		require %195 in [0,max]
-//		require %198 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %256 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require %255 in [-2147483648,2147483647]
-//		require nx in [-2147483648,2147483647]
-//		require %257 in [-2147483648,2147483647]
-//		require %259 in [-2147483648,2147483647]
-//		require %258 in [-2147483648,2147483647]
-//		require ny in [-2147483648,2147483647]
-//		require %260 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %243 in [0,2147483647]
-//		require %16 in [0,2147483647]
-//		require nx in [0,2147483647]
-//		require %211 in [0,2147483647]
-//		require %214 in [0,2147483647]
-//		require ny in [0,2147483647]
-//		require %199 in [0,2147483647]
-//		require %30 in [0,2147483647]
-//		require %243 in [-2147483648,2147483647]
-//		require %252 in [-2147483648,2147483647]
-//		require %244 in [-2147483648,2147483647]
-//		require %214 in [-2147483648,2147483647]
-//		require %224 in [-2147483648,2147483647]
-//		require %215 in [-2147483648,2147483647]
-//		require %199 in [-2147483648,2147483647]
-//		require %206 in [-2147483648,2147483647]
-//		require %27 in [-2147483648,2147483647]
-//		require nz in [-2147483648,2147483647]
-//		require %262 in 0
-//		require 0 in %262
-//		require %266 in 0
-//		require 0 in %266
-//		require %271 in 0
-//		require 0 in %271
-//	variant fast entry=k_seep_fast dims=x per=1,1,1 group=256,1,1
-//		param value of=nx size=8
-//		param origin of=x size=4
-//		param computed of=%263 size=4
-//		param computed of=%264 size=4
-//		param value of=ny size=8
-//		param computed of=%267 size=4
-//		param computed of=%268 size=4
-//		param computed of=%272 size=4
-//		param computed of=%273 size=4
-//		param value of=nz size=8
-//		param buffer of=head
-//		param offset of=head size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param buffer of=conductivity
-//		param offset of=conductivity size=8
-//		param value of=grid.x size=8
-//		require %4 in [0,max]
-//		require %8 in [0,max]
-//		require %15 in [0,max]
-//		require %19 in [0,max]
-//		require %24 in [0,max]
-//		require %92 in [0,max]
-//		require %111 in [0,max]
-//		require %115 in [0,max]
-//		require %127 in [0,max]
-//		require %135 in [0,max]
-//		require %140 in [0,max]
-//		require %161 in [0,max]
-//		require %165 in [0,max]
-//		require %169 in [0,max]
-//		require %174 in [0,max]
-//		require %187 in [0,max]
-//		require %191 in [0,max]
-//		require %195 in [0,max]
-//		require %198 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %256 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require %255 in [-2147483648,2147483647]
-//		require nx in [-2147483648,2147483647]
-//		require %257 in [-2147483648,2147483647]
-//		require %259 in [-2147483648,2147483647]
-//		require %258 in [-2147483648,2147483647]
-//		require ny in [-2147483648,2147483647]
-//		require %260 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %243 in [0,2147483647]
-//		require %16 in [0,2147483647]
-//		require nx in [0,2147483647]
-//		require %211 in [0,2147483647]
-//		require %214 in [0,2147483647]
-//		require ny in [0,2147483647]
-//		require %199 in [0,2147483647]
-//		require %30 in [0,2147483647]
-//		require %243 in [-2147483648,2147483647]
-//		require %252 in [-2147483648,2147483647]
-//		require %244 in [-2147483648,2147483647]
-//		require %214 in [-2147483648,2147483647]
-//		require %224 in [-2147483648,2147483647]
-//		require %215 in [-2147483648,2147483647]
-//		require %199 in [-2147483648,2147483647]
-//		require %206 in [-2147483648,2147483647]
-//		require %27 in [-2147483648,2147483647]
-//		require nz in [-2147483648,2147483647]
-//		require %262 in 0
-//		require 0 in %262
-//		require %266 in 0
-//		require 0 in %266
-//		require %271 in 0
-//		require 0 in %271
-//	variant general entry=k_seep_general dims=x per=1,1,1 group=256,1,1
-//		param value of=nx size=8
-//		param origin of=x size=8
-//		param value of=ny size=8
-//		param value of=nz size=8
-//		param value of=len(head) size=8
-//		param buffer of=head
-//		param offset of=head size=8
-//		param value of=len(next) size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param value of=len(conductivity) size=8
-//		param buffer of=conductivity
-//		param offset of=conductivity size=8
-//		param origin of=y size=8
-//		param origin of=z size=8
-//		param faults
-//		param launch size=4
-//		param value of=grid.x size=8
-
-//gokernel:code k_seep_fused go_aliased_float4
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of seep.
-kernel void k_seep_fused(
-	int origin_x,
-	long size_x,
-	long nx_1,
-	uint computed332,
-	uint computed333,
-	long ny_1,
-	uint computed338,
-	uint computed339,
-	uint computed345,
-	uint computed346,
-	long nz_1,
-	global const uchar* restrict conductivity_1buffer,
-	ulong conductivity_1offset,
-	global const uchar* restrict head_1buffer,
-	ulong head_1offset,
-	global uchar* restrict next_1buffer,
-	ulong next_1offset)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	global const float* conductivity_1 = (global const float*)(conductivity_1buffer + conductivity_1offset);
-	global const float* head_1 = (global const float*)(head_1buffer + head_1offset);
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	if (item_x >= (int)size_x) return;
-	int x_1;
-	int v_1 = item_x + 3;
-	int v_2 = (int)size_x;
-	int v_3 = (int)nx_1;
-	uint v_4 = ((uint)item_x) << 1L;
-	uint v_5 = ((uint)((ulong)v_4 * computed332 >> 32)) >> computed333;
-	int v_6 = (int)v_5;
-	int v_7 = (int)((uint)item_x - (uint)((int)((uint)v_3 * (uint)v_6)));
-	int v_8 = item_x + 1;
-	uint v_9 = ((uint)v_8) << 1L;
-	uint v_10 = ((uint)((ulong)v_9 * computed332 >> 32)) >> computed333;
-	int v_11 = (int)v_10;
-	int v_12 = (int)((uint)v_8 - (uint)((int)((uint)v_3 * (uint)v_11)));
-	int v_13 = item_x + 2;
-	uint v_14 = ((uint)v_13) << 1L;
-	uint v_15 = ((uint)((ulong)v_14 * computed332 >> 32)) >> computed333;
-	int v_16 = (int)v_15;
-	int v_17 = (int)((uint)v_13 - (uint)((int)((uint)v_3 * (uint)v_16)));
-	uint v_18 = ((uint)v_1) << 1L;
-	uint v_19 = ((uint)((ulong)v_18 * computed332 >> 32)) >> computed333;
-	int v_20 = (int)v_19;
-	int v_21 = (int)((uint)v_1 - (uint)((int)((uint)v_3 * (uint)v_20)));
-	int v_22 = (int)((uint)v_3 + (uint)(-1));
-	bool v_23 = ((((v_7 != 0) & (v_12 != 0)) & (v_17 != 0)) & (v_21 != 0)) & (v_7 != v_22);
-	int v_24 = (int)ny_1;
-	uint v_25 = v_5 << 1L;
-	int v_26 = (int)((uint)v_6 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_25 * computed338 >> 32)) >> computed339)))));
-	bool v_27 = (((v_23 & (v_12 != v_22)) & (v_17 != v_22)) & (v_21 != v_22)) & (v_26 != 0);
-	uint v_28 = v_10 << 1L;
-	int v_29 = (int)((uint)v_11 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_28 * computed338 >> 32)) >> computed339)))));
-	uint v_30 = v_15 << 1L;
-	int v_31 = (int)((uint)v_16 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_30 * computed338 >> 32)) >> computed339)))));
-	uint v_32 = v_19 << 1L;
-	int v_33 = (int)((uint)v_20 - (uint)((int)((uint)v_24 * (uint)((int)(((uint)((ulong)v_32 * computed338 >> 32)) >> computed339)))));
-	int v_34 = (int)((uint)v_24 + (uint)(-1));
-	bool v_35 = (((v_27 & (v_29 != 0)) & (v_31 != 0)) & (v_33 != 0)) & (v_26 != v_34);
-	int v_36 = (int)(((uint)((ulong)v_4 * computed345 >> 32)) >> computed346);
-	bool v_37 = (((v_35 & (v_29 != v_34)) & (v_31 != v_34)) & (v_33 != v_34)) & (v_36 != 0);
-	int v_38 = (int)(((uint)((ulong)v_9 * computed345 >> 32)) >> computed346);
-	int v_39 = (int)(((uint)((ulong)v_14 * computed345 >> 32)) >> computed346);
-	int v_40 = (int)(((uint)((ulong)v_18 * computed345 >> 32)) >> computed346);
-	int v_41 = (int)((uint)((int)nz_1) + (uint)(-1));
-	bool v_42 = (((v_37 & (v_38 != 0)) & (v_39 != 0)) & (v_40 != 0)) & (v_36 != v_41);
-	bool v_43 = (v_1 < v_2) & (((v_42 & (v_38 != v_41)) & (v_39 != v_41)) & (v_40 != v_41));
-	if (!v_43) goto b4;
-	ulong v_44 = ((((ulong)nx_1) | ((ulong)ny_1)) & 3UL) | (((((ulong)conductivity_1) | ((ulong)head_1)) | ((ulong)next_1)) & 15UL);
-	bool aligned_1 = v_44 == 0UL;
-	if (!aligned_1) goto b3;
-	// unseen.go:253
-	int v_45 = (int)(-(uint)v_3);
-	// unseen.go:254
-	float4 v_46 = *(global const go_aliased_float4*)(conductivity_1 + item_x);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
-	float v_51 = *(conductivity_1 + item_x + (-1));
-	float v_52 = (v_47 + v_51) / 2.0f;
-	float v_53 = (v_48 + v_47) / 2.0f;
-	float v_54 = (v_49 + v_48) / 2.0f;
-	float v_55 = (v_50 + v_49) / 2.0f;
-	// unseen.go:255
-	float v_56 = *(head_1 + item_x + (-1));
-	float4 v_57 = *(global const go_aliased_float4*)(head_1 + item_x);
-	float v_58 = v_57.s1;
-	float v_59 = v_57.s2;
-	float flow_1 = 0.0f + (v_52 * v_56);
-	float flow_2 = 0.0f + (v_53 * v_57.s0);
-	float flow_3 = 0.0f + (v_54 * v_58);
-	float flow_4 = 0.0f + (v_55 * v_59);
-	// unseen.go:256
-	float weight_1 = 0.0f + v_52;
-	float weight_2 = 0.0f + v_53;
-	float weight_3 = 0.0f + v_54;
-	float weight_4 = 0.0f + v_55;
-	// unseen.go:254
-	float v_60 = *(conductivity_1 + item_x + 4);
-	float v_61 = (v_47 + v_48) / 2.0f;
-	float v_62 = (v_48 + v_49) / 2.0f;
-	float v_63 = (v_49 + v_50) / 2.0f;
-	float v_64 = (v_50 + v_60) / 2.0f;
-	// unseen.go:255
-	float v_65 = *(head_1 + item_x + 4);
-	float flow_5 = flow_1 + (v_61 * v_58);
-	float flow_6 = flow_2 + (v_62 * v_59);
-	float flow_7 = flow_3 + (v_63 * v_57.s3);
-	float flow_8 = flow_4 + (v_64 * v_65);
-	// unseen.go:256
-	float weight_5 = weight_1 + v_61;
-	float weight_6 = weight_2 + v_62;
-	float weight_7 = weight_3 + v_63;
-	float weight_8 = weight_4 + v_64;
-	// unseen.go:254
-	int v_66 = item_x + v_45;
-	float v_67 = conductivity_1[v_66];
-	float v_68 = *(conductivity_1 + v_66 + 1);
-	float v_69 = *(conductivity_1 + v_66 + 2);
-	float v_70 = *(conductivity_1 + v_66 + 3);
-	float v_71 = (v_47 + v_67) / 2.0f;
-	float v_72 = (v_48 + v_68) / 2.0f;
-	float v_73 = (v_49 + v_69) / 2.0f;
-	float v_74 = (v_50 + v_70) / 2.0f;
-	// unseen.go:255
-	float v_75 = head_1[v_66];
-	float v_76 = *(head_1 + v_66 + 1);
-	float v_77 = *(head_1 + v_66 + 2);
-	float v_78 = *(head_1 + v_66 + 3);
-	float flow_9 = flow_5 + (v_71 * v_75);
-	float flow_10 = flow_6 + (v_72 * v_76);
-	float flow_11 = flow_7 + (v_73 * v_77);
-	float flow_12 = flow_8 + (v_74 * v_78);
-	// unseen.go:256
-	float weight_9 = weight_5 + v_71;
-	float weight_10 = weight_6 + v_72;
-	float weight_11 = weight_7 + v_73;
-	float weight_12 = weight_8 + v_74;
-	// unseen.go:254
-	int v_79 = item_x + v_3;
-	float4 v_80 = *(global const go_aliased_float4*)(conductivity_1 + v_79);
-	float v_81 = (v_47 + v_80.s0) / 2.0f;
-	float v_82 = (v_48 + v_80.s1) / 2.0f;
-	float v_83 = (v_49 + v_80.s2) / 2.0f;
-	float v_84 = (v_50 + v_80.s3) / 2.0f;
-	// unseen.go:255
-	float4 v_85 = *(global const go_aliased_float4*)(head_1 + v_79);
-	float flow_13 = flow_9 + (v_81 * v_85.s0);
-	float flow_14 = flow_10 + (v_82 * v_85.s1);
-	float flow_15 = flow_11 + (v_83 * v_85.s2);
-	float flow_16 = flow_12 + (v_84 * v_85.s3);
-	// unseen.go:256
-	float weight_13 = weight_9 + v_81;
-	float weight_14 = weight_10 + v_82;
-	float weight_15 = weight_11 + v_83;
-	float weight_16 = weight_12 + v_84;
-	// unseen.go:254
-	int v_86 = item_x + (v_45 * v_24);
-	float4 v_87 = *(global const go_aliased_float4*)(conductivity_1 + v_86);
-	float v_88 = (v_47 + v_87.s0) / 2.0f;
-	float v_89 = (v_48 + v_87.s1) / 2.0f;
-	float v_90 = (v_49 + v_87.s2) / 2.0f;
-	float v_91 = (v_50 + v_87.s3) / 2.0f;
-	// unseen.go:255
-	float4 v_92 = *(global const go_aliased_float4*)(head_1 + v_86);
-	float flow_17 = flow_13 + (v_88 * v_92.s0);
-	float flow_18 = flow_14 + (v_89 * v_92.s1);
-	float flow_19 = flow_15 + (v_90 * v_92.s2);
-	float flow_20 = flow_16 + (v_91 * v_92.s3);
-	// unseen.go:256
-	float weight_17 = weight_13 + v_88;
-	float weight_18 = weight_14 + v_89;
-	float weight_19 = weight_15 + v_90;
-	float weight_20 = weight_16 + v_91;
-	// unseen.go:254
-	int v_93 = item_x + (v_3 * v_24);
-	float4 v_94 = *(global const go_aliased_float4*)(conductivity_1 + v_93);
-	float v_95 = (v_47 + v_94.s0) / 2.0f;
-	float v_96 = (v_48 + v_94.s1) / 2.0f;
-	float v_97 = (v_49 + v_94.s2) / 2.0f;
-	float v_98 = (v_50 + v_94.s3) / 2.0f;
-	// unseen.go:255
-	float4 v_99 = *(global const go_aliased_float4*)(head_1 + v_93);
-	float flow_21 = flow_17 + (v_95 * v_99.s0);
-	float flow_22 = flow_18 + (v_96 * v_99.s1);
-	float flow_23 = flow_19 + (v_97 * v_99.s2);
-	float flow_24 = flow_20 + (v_98 * v_99.s3);
-	// unseen.go:256
-	float weight_21 = weight_17 + v_95;
-	float weight_22 = weight_18 + v_96;
-	float weight_23 = weight_19 + v_97;
-	float weight_24 = weight_20 + v_98;
-	// unseen.go:258
-	*(global go_aliased_float4*)(next_1 + item_x) = (float4)((flow_21 / weight_21), (flow_22 / weight_22), (flow_23 / weight_23), (flow_24 / weight_24));
-	goto done;
-b3:;
-	// unseen.go:253
-	int v_100 = (int)(-(uint)v_3);
-	// unseen.go:254
-	float v_101 = conductivity_1[item_x];
-	float v_102 = *(conductivity_1 + item_x + 1);
-	float v_103 = *(conductivity_1 + item_x + 2);
-	float v_104 = *(conductivity_1 + item_x + 3);
-	float v_105 = *(conductivity_1 + item_x + (-1));
-	float v_106 = (v_101 + v_105) / 2.0f;
-	float v_107 = (v_102 + v_101) / 2.0f;
-	float v_108 = (v_103 + v_102) / 2.0f;
-	float v_109 = (v_104 + v_103) / 2.0f;
-	// unseen.go:255
-	float v_110 = *(head_1 + item_x + (-1));
-	float v_111 = head_1[item_x];
-	float v_112 = *(head_1 + item_x + 1);
-	float v_113 = *(head_1 + item_x + 2);
-	float flow_25 = 0.0f + (v_106 * v_110);
-	float flow_26 = 0.0f + (v_107 * v_111);
-	float flow_27 = 0.0f + (v_108 * v_112);
-	float flow_28 = 0.0f + (v_109 * v_113);
-	// unseen.go:256
-	float weight_25 = 0.0f + v_106;
-	float weight_26 = 0.0f + v_107;
-	float weight_27 = 0.0f + v_108;
-	float weight_28 = 0.0f + v_109;
-	// unseen.go:254
-	float v_114 = *(conductivity_1 + item_x + 4);
-	float v_115 = (v_101 + v_102) / 2.0f;
-	float v_116 = (v_102 + v_103) / 2.0f;
-	float v_117 = (v_103 + v_104) / 2.0f;
-	float v_118 = (v_104 + v_114) / 2.0f;
-	// unseen.go:255
-	float v_119 = *(head_1 + item_x + 3);
-	float v_120 = *(head_1 + item_x + 4);
-	float flow_29 = flow_25 + (v_115 * v_112);
-	float flow_30 = flow_26 + (v_116 * v_113);
-	float flow_31 = flow_27 + (v_117 * v_119);
-	float flow_32 = flow_28 + (v_118 * v_120);
-	// unseen.go:256
-	float weight_29 = weight_25 + v_115;
-	float weight_30 = weight_26 + v_116;
-	float weight_31 = weight_27 + v_117;
-	float weight_32 = weight_28 + v_118;
-	// unseen.go:254
-	int v_121 = item_x + v_100;
-	float v_122 = conductivity_1[v_121];
-	float v_123 = *(conductivity_1 + v_121 + 1);
-	float v_124 = *(conductivity_1 + v_121 + 2);
-	float v_125 = *(conductivity_1 + v_121 + 3);
-	float v_126 = (v_101 + v_122) / 2.0f;
-	float v_127 = (v_102 + v_123) / 2.0f;
-	float v_128 = (v_103 + v_124) / 2.0f;
-	float v_129 = (v_104 + v_125) / 2.0f;
-	// unseen.go:255
-	float v_130 = head_1[v_121];
-	float v_131 = *(head_1 + v_121 + 1);
-	float v_132 = *(head_1 + v_121 + 2);
-	float v_133 = *(head_1 + v_121 + 3);
-	float flow_33 = flow_29 + (v_126 * v_130);
-	float flow_34 = flow_30 + (v_127 * v_131);
-	float flow_35 = flow_31 + (v_128 * v_132);
-	float flow_36 = flow_32 + (v_129 * v_133);
-	// unseen.go:256
-	float weight_33 = weight_29 + v_126;
-	float weight_34 = weight_30 + v_127;
-	float weight_35 = weight_31 + v_128;
-	float weight_36 = weight_32 + v_129;
-	// unseen.go:254
-	int v_134 = item_x + v_3;
-	float v_135 = conductivity_1[v_134];
-	float v_136 = *(conductivity_1 + v_134 + 1);
-	float v_137 = *(conductivity_1 + v_134 + 2);
-	float v_138 = *(conductivity_1 + v_134 + 3);
-	float v_139 = (v_101 + v_135) / 2.0f;
-	float v_140 = (v_102 + v_136) / 2.0f;
-	float v_141 = (v_103 + v_137) / 2.0f;
-	float v_142 = (v_104 + v_138) / 2.0f;
-	// unseen.go:255
-	float v_143 = head_1[v_134];
-	float v_144 = *(head_1 + v_134 + 1);
-	float v_145 = *(head_1 + v_134 + 2);
-	float v_146 = *(head_1 + v_134 + 3);
-	float flow_37 = flow_33 + (v_139 * v_143);
-	float flow_38 = flow_34 + (v_140 * v_144);
-	float flow_39 = flow_35 + (v_141 * v_145);
-	float flow_40 = flow_36 + (v_142 * v_146);
-	// unseen.go:256
-	float weight_37 = weight_33 + v_139;
-	float weight_38 = weight_34 + v_140;
-	float weight_39 = weight_35 + v_141;
-	float weight_40 = weight_36 + v_142;
-	// unseen.go:254
-	int v_147 = item_x + (v_24 * v_100);
-	float v_148 = conductivity_1[v_147];
-	float v_149 = *(conductivity_1 + v_147 + 1);
-	float v_150 = *(conductivity_1 + v_147 + 2);
-	float v_151 = *(conductivity_1 + v_147 + 3);
-	float v_152 = (v_101 + v_148) / 2.0f;
-	float v_153 = (v_102 + v_149) / 2.0f;
-	float v_154 = (v_103 + v_150) / 2.0f;
-	float v_155 = (v_104 + v_151) / 2.0f;
-	// unseen.go:255
-	float v_156 = head_1[v_147];
-	float v_157 = *(head_1 + v_147 + 1);
-	float v_158 = *(head_1 + v_147 + 2);
-	float v_159 = *(head_1 + v_147 + 3);
-	float flow_41 = flow_37 + (v_152 * v_156);
-	float flow_42 = flow_38 + (v_153 * v_157);
-	float flow_43 = flow_39 + (v_154 * v_158);
-	float flow_44 = flow_40 + (v_155 * v_159);
-	// unseen.go:256
-	float weight_41 = weight_37 + v_152;
-	float weight_42 = weight_38 + v_153;
-	float weight_43 = weight_39 + v_154;
-	float weight_44 = weight_40 + v_155;
-	// unseen.go:254
-	int v_160 = item_x + (v_3 * v_24);
-	float v_161 = conductivity_1[v_160];
-	float v_162 = *(conductivity_1 + v_160 + 1);
-	float v_163 = *(conductivity_1 + v_160 + 2);
-	float v_164 = *(conductivity_1 + v_160 + 3);
-	float v_165 = (v_101 + v_161) / 2.0f;
-	float v_166 = (v_102 + v_162) / 2.0f;
-	float v_167 = (v_103 + v_163) / 2.0f;
-	float v_168 = (v_104 + v_164) / 2.0f;
-	// unseen.go:255
-	float v_169 = head_1[v_160];
-	float v_170 = *(head_1 + v_160 + 1);
-	float v_171 = *(head_1 + v_160 + 2);
-	float v_172 = *(head_1 + v_160 + 3);
-	float flow_45 = flow_41 + (v_165 * v_169);
-	float flow_46 = flow_42 + (v_166 * v_170);
-	float flow_47 = flow_43 + (v_167 * v_171);
-	float flow_48 = flow_44 + (v_168 * v_172);
-	// unseen.go:256
-	float weight_45 = weight_41 + v_165;
-	float weight_46 = weight_42 + v_166;
-	float weight_47 = weight_43 + v_167;
-	float weight_48 = weight_44 + v_168;
-	// unseen.go:258
-	next_1[item_x] = flow_45 / weight_45;
-	*(next_1 + item_x + 1) = flow_46 / weight_46;
-	*(next_1 + item_x + 2) = flow_47 / weight_47;
-	*(next_1 + item_x + 3) = flow_48 / weight_48;
-	goto done;
-b4:;
-	int end_1 = min((int)v_2, (int)(item_x + 4));
-	x_1 = item_x;
-b5:;
-	// unseen.go:247
-	uint v_173 = ((uint)x_1) << 1L;
-	uint v_174 = ((uint)((ulong)v_173 * computed332 >> 32)) >> computed333;
-	int v_175 = (int)v_174;
-	int v_176 = x_1 - (v_3 * v_175);
-	uint v_177 = v_174 << 1L;
-	int v_178 = v_175 - (v_24 * ((int)(((uint)((ulong)v_177 * computed338 >> 32)) >> computed339)));
-	int v_179 = v_3 * v_24;
-	int v_180 = (int)(((uint)((ulong)v_173 * computed345 >> 32)) >> computed346);
-	// unseen.go:248
-	if (v_176 == 0) goto b11;
-	if (v_22 == v_176) goto b11;
-	if (v_178 == 0) goto b11;
-	if (v_34 == v_178) goto b11;
-	if (v_180 == 0) goto b11;
-	if (!(v_41 == v_180)) goto b12;
-b11:;
-	// unseen.go:249
-	float v_181 = head_1[x_1];
-	next_1[x_1] = v_181;
-	goto b13;
-b12:;
-	// unseen.go:253
-	int v_182 = (int)(-(uint)v_3);
-	// unseen.go:254
-	float v_183 = conductivity_1[x_1];
-	float v_184 = *(conductivity_1 + x_1 + (-1));
-	float v_185 = (v_183 + v_184) / 2.0f;
-	// unseen.go:255
-	float v_186 = *(head_1 + x_1 + (-1));
-	float flow_49 = 0.0f + (v_185 * v_186);
-	// unseen.go:256
-	float weight_49 = 0.0f + v_185;
-	// unseen.go:254
-	float v_187 = conductivity_1[x_1];
-	float v_188 = *(conductivity_1 + x_1 + 1);
-	float v_189 = (v_187 + v_188) / 2.0f;
-	// unseen.go:255
-	float v_190 = *(head_1 + x_1 + 1);
-	float flow_50 = flow_49 + (v_189 * v_190);
-	// unseen.go:256
-	float weight_50 = weight_49 + v_189;
-	// unseen.go:254
-	float v_191 = conductivity_1[x_1];
-	int v_192 = x_1 + v_182;
-	float v_193 = conductivity_1[v_192];
-	float v_194 = (v_191 + v_193) / 2.0f;
-	// unseen.go:255
-	float v_195 = head_1[v_192];
-	float flow_51 = flow_50 + (v_194 * v_195);
-	// unseen.go:256
-	float weight_51 = weight_50 + v_194;
-	// unseen.go:254
-	float v_196 = conductivity_1[x_1];
-	int v_197 = v_3 + x_1;
-	float v_198 = conductivity_1[v_197];
-	float v_199 = (v_196 + v_198) / 2.0f;
-	// unseen.go:255
-	float v_200 = head_1[v_197];
-	float flow_52 = flow_51 + (v_199 * v_200);
-	// unseen.go:256
-	float weight_52 = weight_51 + v_199;
-	// unseen.go:254
-	float v_201 = conductivity_1[x_1];
-	int v_202 = x_1 + (v_24 * v_182);
-	float v_203 = conductivity_1[v_202];
-	float v_204 = (v_201 + v_203) / 2.0f;
-	// unseen.go:255
-	float v_205 = head_1[v_202];
-	float flow_53 = flow_52 + (v_204 * v_205);
-	// unseen.go:256
-	float weight_53 = weight_52 + v_204;
-	// unseen.go:254
-	float v_206 = conductivity_1[x_1];
-	int v_207 = x_1 + v_179;
-	float v_208 = conductivity_1[v_207];
-	float v_209 = (v_206 + v_208) / 2.0f;
-	// unseen.go:255
-	float v_210 = head_1[v_207];
-	float flow_54 = flow_53 + (v_209 * v_210);
-	// unseen.go:256
-	float weight_54 = weight_53 + v_209;
-	// unseen.go:258
-	next_1[x_1] = flow_54 / weight_54;
-b13:;
-	int v_211 = x_1 + 1;
-	if (v_211 < end_1) { x_1 = v_211; goto b5; }
-done:;
-}
-
-//gokernel:code k_seep_fast
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fast variant of seep.
-kernel void k_seep_fast(
-	long nx_1,
-	int origin_x,
-	uint computed332,
-	uint computed333,
-	long ny_1,
-	uint computed338,
-	uint computed339,
-	uint computed345,
-	uint computed346,
-	long nz_1,
-	global const uchar* head_1buffer,
-	ulong head_1offset,
-	global uchar* next_1buffer,
-	ulong next_1offset,
-	global const uchar* conductivity_1buffer,
-	ulong conductivity_1offset,
-	long size_x)
-{
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const float* head_1 = (global const float*)(head_1buffer + head_1offset);
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	global const float* conductivity_1 = (global const float*)(conductivity_1buffer + conductivity_1offset);
-	if (item_x >= (int)size_x) return;
-	// unseen.go:247
-	int v_1 = (int)nx_1;
-	uint v_2 = ((uint)item_x) << 1L;
-	uint v_3 = ((uint)((ulong)v_2 * computed332 >> 32)) >> computed333;
-	int v_4 = (int)v_3;
-	int v_5 = item_x - (v_1 * v_4);
-	int v_6 = (int)ny_1;
-	uint v_7 = v_3 << 1L;
-	int v_8 = v_4 - (v_6 * ((int)(((uint)((ulong)v_7 * computed338 >> 32)) >> computed339)));
-	int v_9 = v_1 * v_6;
-	int v_10 = (int)(((uint)((ulong)v_2 * computed345 >> 32)) >> computed346);
-	// unseen.go:248
-	if (v_5 == 0) goto b6;
-	if (v_5 == (v_1 + (-1))) goto b6;
-	if (v_8 == 0) goto b6;
-	if (v_8 == (v_6 + (-1))) goto b6;
-	if (v_10 == 0) goto b6;
-	if (!(v_10 == (((int)nz_1) + (-1)))) goto b7;
-b6:;
-	// unseen.go:249
-	float v_11 = head_1[item_x];
-	next_1[item_x] = v_11;
-	goto b8;
-b7:;
-	// unseen.go:253
-	int v_12 = (int)(-(uint)v_1);
-	// unseen.go:254
-	float v_13 = conductivity_1[item_x];
-	float v_14 = *(conductivity_1 + item_x + (-1));
-	float v_15 = (v_13 + v_14) / 2.0f;
-	// unseen.go:255
-	float v_16 = *(head_1 + item_x + (-1));
-	float flow_1 = 0.0f + (v_15 * v_16);
-	// unseen.go:256
-	float weight_1 = 0.0f + v_15;
-	// unseen.go:254
-	float v_17 = conductivity_1[item_x];
-	float v_18 = *(conductivity_1 + item_x + 1);
-	float v_19 = (v_17 + v_18) / 2.0f;
-	// unseen.go:255
-	float v_20 = *(head_1 + item_x + 1);
-	float flow_2 = flow_1 + (v_19 * v_20);
-	// unseen.go:256
-	float weight_2 = weight_1 + v_19;
-	// unseen.go:254
-	float v_21 = conductivity_1[item_x];
-	int v_22 = v_12 + item_x;
-	float v_23 = conductivity_1[v_22];
-	float v_24 = (v_21 + v_23) / 2.0f;
-	// unseen.go:255
-	float v_25 = head_1[v_22];
-	float flow_3 = flow_2 + (v_24 * v_25);
-	// unseen.go:256
-	float weight_3 = weight_2 + v_24;
-	// unseen.go:254
-	float v_26 = conductivity_1[item_x];
-	int v_27 = v_1 + item_x;
-	float v_28 = conductivity_1[v_27];
-	float v_29 = (v_26 + v_28) / 2.0f;
-	// unseen.go:255
-	float v_30 = head_1[v_27];
-	float flow_4 = flow_3 + (v_29 * v_30);
-	// unseen.go:256
-	float weight_4 = weight_3 + v_29;
-	// unseen.go:254
-	float v_31 = conductivity_1[item_x];
-	int v_32 = (v_6 * v_12) + item_x;
-	float v_33 = conductivity_1[v_32];
-	float v_34 = (v_31 + v_33) / 2.0f;
-	// unseen.go:255
-	float v_35 = head_1[v_32];
-	float flow_5 = flow_4 + (v_34 * v_35);
-	// unseen.go:256
-	float weight_5 = weight_4 + v_34;
-	// unseen.go:254
-	float v_36 = conductivity_1[item_x];
-	int v_37 = v_9 + item_x;
-	float v_38 = conductivity_1[v_37];
-	float v_39 = (v_36 + v_38) / 2.0f;
-	// unseen.go:255
-	float v_40 = head_1[v_37];
-	float flow_6 = flow_5 + (v_39 * v_40);
-	// unseen.go:256
-	float weight_6 = weight_5 + v_39;
-	// unseen.go:258
-	next_1[item_x] = flow_6 / weight_6;
-b8:;
-}
-
-//gokernel:code k_seep_general go_rem_long go_div_long go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The general variant of seep.
-kernel void k_seep_general(
-	long nx_1,
-	long origin_x,
-	long ny_1,
-	long nz_1,
-	long len_head_1,
-	global const uchar* head_1buffer,
-	ulong head_1offset,
-	long len_next_1,
-	global uchar* next_1buffer,
-	ulong next_1offset,
-	long len_conductivity_1,
-	global const uchar* conductivity_1buffer,
-	ulong conductivity_1offset,
-	long origin_y,
-	long origin_z,
-	global ulong* restrict faults,
-	uint launch,
-	long size_x)
-{
-	const long group_x = origin_x + (long)get_group_id(0);
-	const long local_x = get_local_id(0);
-	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const float* head_1 = (global const float*)(head_1buffer + head_1offset);
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	global const float* conductivity_1 = (global const float*)(conductivity_1buffer + conductivity_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= size_x) return;
-	// unseen.go:247
-	if (!(nx_1 != 0L)) { fault_site = 1; goto done; }
-	long v_1 = go_rem_long(item_x, nx_1);
-	if (!(ny_1 != 0L)) { fault_site = 1; goto done; }
-	long v_2 = go_rem_long((go_div_long(item_x, nx_1)), ny_1);
-	long v_3 = (long)((ulong)nx_1 * (ulong)ny_1);
-	if (!(v_3 != 0L)) { fault_site = 1; goto done; }
-	long v_4 = go_div_long(item_x, v_3);
-	// unseen.go:248
-	if (v_1 == 0L) goto b6;
-	if (v_1 == ((long)((ulong)nx_1 + (ulong)(-1L)))) goto b6;
-	if (v_2 == 0L) goto b6;
-	if (v_2 == ((long)((ulong)ny_1 + (ulong)(-1L)))) goto b6;
-	if (v_4 == 0L) goto b6;
-	if (!(v_4 == ((long)((ulong)nz_1 + (ulong)(-1L))))) goto b7;
-b6:;
-	// unseen.go:249
-	ulong v_5 = (ulong)item_x;
-	if (!(v_5 < ((ulong)len_head_1))) { fault_site = 2; fault_a = item_x; fault_b = len_head_1; goto done; }
-	float v_6 = head_1[item_x];
-	if (!(v_5 < ((ulong)len_next_1))) { fault_site = 2; fault_a = item_x; fault_b = len_next_1; goto done; }
-	next_1[item_x] = v_6;
-	goto b8;
-b7:;
-	// unseen.go:253
-	long v_7 = (long)(-(ulong)nx_1);
-	// unseen.go:254
-	ulong v_8 = (ulong)item_x;
-	ulong v_9 = (ulong)len_conductivity_1;
-	if (!(v_8 < v_9)) { fault_site = 3; fault_a = item_x; fault_b = len_conductivity_1; goto done; }
-	float v_10 = conductivity_1[item_x];
-	long v_11 = item_x + (-1L);
-	ulong v_12 = (ulong)v_11;
-	if (!(v_12 < v_9)) { fault_site = 3; fault_a = v_11; fault_b = len_conductivity_1; goto done; }
-	float v_13 = *(conductivity_1 + item_x + (-1));
-	float v_14 = (v_10 + v_13) / 2.0f;
-	// unseen.go:255
-	ulong v_15 = (ulong)len_head_1;
-	if (!(v_12 < v_15)) { fault_site = 4; fault_a = v_11; fault_b = len_head_1; goto done; }
-	float v_16 = *(head_1 + item_x + (-1));
-	float flow_1 = 0.0f + (v_14 * v_16);
-	// unseen.go:256
-	float weight_1 = 0.0f + v_14;
-	// unseen.go:254
-	float v_17 = conductivity_1[item_x];
-	long v_18 = item_x + 1L;
-	ulong v_19 = (ulong)v_18;
-	if (!(v_19 < v_9)) { fault_site = 3; fault_a = v_18; fault_b = len_conductivity_1; goto done; }
-	float v_20 = *(conductivity_1 + item_x + 1);
-	float v_21 = (v_17 + v_20) / 2.0f;
-	// unseen.go:255
-	if (!(v_19 < v_15)) { fault_site = 4; fault_a = v_18; fault_b = len_head_1; goto done; }
-	float v_22 = *(head_1 + item_x + 1);
-	float flow_2 = flow_1 + (v_21 * v_22);
-	// unseen.go:256
-	float weight_2 = weight_1 + v_21;
-	// unseen.go:254
-	float v_23 = conductivity_1[item_x];
-	long v_24 = (long)((ulong)v_7 + (ulong)item_x);
-	ulong v_25 = (ulong)v_24;
-	if (!(v_25 < v_9)) { fault_site = 3; fault_a = v_24; fault_b = len_conductivity_1; goto done; }
-	float v_26 = conductivity_1[v_24];
-	float v_27 = (v_23 + v_26) / 2.0f;
-	// unseen.go:255
-	if (!(v_25 < v_15)) { fault_site = 4; fault_a = v_24; fault_b = len_head_1; goto done; }
-	float v_28 = head_1[v_24];
-	float flow_3 = flow_2 + (v_27 * v_28);
-	// unseen.go:256
-	float weight_3 = weight_2 + v_27;
-	// unseen.go:254
-	float v_29 = conductivity_1[item_x];
-	long v_30 = (long)((ulong)nx_1 + (ulong)item_x);
-	ulong v_31 = (ulong)v_30;
-	if (!(v_31 < v_9)) { fault_site = 3; fault_a = v_30; fault_b = len_conductivity_1; goto done; }
-	float v_32 = conductivity_1[v_30];
-	float v_33 = (v_29 + v_32) / 2.0f;
-	// unseen.go:255
-	if (!(v_31 < v_15)) { fault_site = 4; fault_a = v_30; fault_b = len_head_1; goto done; }
-	float v_34 = head_1[v_30];
-	float flow_4 = flow_3 + (v_33 * v_34);
-	// unseen.go:256
-	float weight_4 = weight_3 + v_33;
-	// unseen.go:254
-	float v_35 = conductivity_1[item_x];
-	long v_36 = (long)((ulong)((long)((ulong)v_7 * (ulong)ny_1)) + (ulong)item_x);
-	ulong v_37 = (ulong)v_36;
-	if (!(v_37 < v_9)) { fault_site = 3; fault_a = v_36; fault_b = len_conductivity_1; goto done; }
-	float v_38 = conductivity_1[v_36];
-	float v_39 = (v_35 + v_38) / 2.0f;
-	// unseen.go:255
-	if (!(v_37 < v_15)) { fault_site = 4; fault_a = v_36; fault_b = len_head_1; goto done; }
-	float v_40 = head_1[v_36];
-	float flow_5 = flow_4 + (v_39 * v_40);
-	// unseen.go:256
-	float weight_5 = weight_4 + v_39;
-	// unseen.go:254
-	float v_41 = conductivity_1[item_x];
-	long v_42 = (long)((ulong)v_3 + (ulong)item_x);
-	ulong v_43 = (ulong)v_42;
-	if (!(v_43 < v_9)) { fault_site = 3; fault_a = v_42; fault_b = len_conductivity_1; goto done; }
-	float v_44 = conductivity_1[v_42];
-	float v_45 = (v_41 + v_44) / 2.0f;
-	// unseen.go:255
-	if (!(v_43 < v_15)) { fault_site = 4; fault_a = v_42; fault_b = len_head_1; goto done; }
-	float v_46 = head_1[v_42];
-	float flow_6 = flow_5 + (v_45 * v_46);
-	// unseen.go:256
-	float weight_6 = weight_5 + v_45;
-	// unseen.go:258
-	if (!(v_8 < ((ulong)len_next_1))) { fault_site = 5; fault_a = item_x; fault_b = len_next_1; goto done; }
-	next_1[item_x] = flow_6 / weight_6;
-b8:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
-}
-
 //gokernel:?sources k_checksum 37f36b5f
 //	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int len uint32"
 //		decl checksum file=blind.go sum=e86796f245cfa51d
@@ -45058,6 +47313,76 @@ done:;
 //		decl vector.plus file=tuned.go sum=28372605fdc1b8dc
 //		decl vertex file=further.go sum=2f1be9cc994b467a
 
+//gokernel:?sources k_gradeExams 73343853
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int32 len max"
+//		decl gradeExams file=studied.go sum=86e04a0ebe399d36
+
+//gokernel:?sources k_reserves c4db53bb
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
+//		decl reserves file=studied.go sum=b981c1db8bcb7d16
+
+//gokernel:?sources k_peakShaking b2b04d6a
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int int32"
+//		decl peakShaking file=studied.go sum=9cec5268e7a32994
+//		decl shaking file=studied.go sum=a1a1c323c1b1945a
+
+//gokernel:?sources k_powerFactor ebb2b164
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int"
+//		decl matrix file=further.go sum=b81b89e90fbfc2fb
+//		decl matrix.Row file=further.go sum=f7f79bfe0bfffd2d
+//		decl powerFactor file=studied.go sum=a6f33621a611364c
+
+//gokernel:?sources k_compareHabitats c838e2b9
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int"
+//		decl brayCurtis file=studied.go sum=ba945ebc5200682c
+//		decl compareHabitats file=studied.go sum=1495672248c0091e
+//		decl matrix file=further.go sum=b81b89e90fbfc2fb
+//		decl matrix.Row file=further.go sum=f7f79bfe0bfffd2d
+
+//gokernel:?sources k_guessLanguage 0a4ce003
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int int32 len"
+//		decl guessLanguage file=studied.go sum=89893fd7e4f12ce5
+//			import math path=math
+
+//gokernel:?sources k_tallyRound 320f16bb
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool int len uint16 uint8"
+//		decl ballot file=studied.go sum=4bee253d4b62c12a
+//		decl tallyRound file=studied.go sum=cf894fe3517069ca
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_mapPickups 4891a111
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int int32"
+//		decl cityGrid file=studied.go sum=52774357bba43009
+//		decl mapPickups file=studied.go sum=c154394133278c2c
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_trackFlights 3f7c75f1
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool float32 int32 uint32"
+//		decl echo file=studied.go sum=678e30c9af98fc24
+//		decl flight file=studied.go sum=995ac0542a729bd5
+//		decl trackFlights file=studied.go sum=e83c31dd624413d5
+//		decl vector file=tuned.go sum=557efd2a874948f5
+//		decl vector.plus file=tuned.go sum=28372605fdc1b8dc
+//		decl vector.times file=tuned.go sum=101a08c28f448ffc
+
+//gokernel:?sources k_payroll_foreach be07e9ad
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool int16 int32 int64 uint8"
+//		decl payroll file=studied.go sum=9eeba4795e552397
+//		decl payslip file=studied.go sum=523efc0a52b6a13c
+//		decl timesheet file=studied.go sum=d6eede69c757841a
+
+//gokernel:?sources k_spreadFire 3e0a946d
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int iota uint8"
+//		decl burning file=studied.go sum=58d91f2a3b7bcad7
+//		decl burnt file=studied.go sum=58d91e2a3b7bc924
+//		decl land file=studied.go sum=b7df17cee6158c1e
+//		decl spreadFire file=studied.go sum=40423d28a1684580
+//		decl wooded file=studied.go sum=58d9202a3b7bcc8a
+
+//gokernel:?sources k_seep 2a4093f7
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
+//		decl seep file=studied.go sum=b71445f9fce6b48f
+
 //gokernel:?sources k_search c95942d1
 //	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 len"
 //		decl innerProduct file=tuned.go sum=d96ca13f43ce1259
@@ -45120,75 +47445,5 @@ done:;
 //	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int uint32"
 //		decl fnv1a file=tuned.go sum=adb6ab5fc17873f9
 //		decl hashRows file=tuned.go sum=2b62f5d59b6f3a52
-
-//gokernel:?sources k_gradeExams a96dcc9d
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int32 len max"
-//		decl gradeExams file=unseen.go sum=86e04a0ebe399d36
-
-//gokernel:?sources k_reserves 57bd3704
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
-//		decl reserves file=unseen.go sum=b981c1db8bcb7d16
-
-//gokernel:?sources k_peakShaking 82a24e50
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int int32"
-//		decl peakShaking file=unseen.go sum=9cec5268e7a32994
-//		decl shaking file=unseen.go sum=a1a1c323c1b1945a
-
-//gokernel:?sources k_powerFactor 32fa3acc
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int"
-//		decl matrix file=further.go sum=b81b89e90fbfc2fb
-//		decl matrix.Row file=further.go sum=f7f79bfe0bfffd2d
-//		decl powerFactor file=unseen.go sum=a6f33621a611364c
-
-//gokernel:?sources k_compareHabitats 695d819f
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int"
-//		decl brayCurtis file=unseen.go sum=ba945ebc5200682c
-//		decl compareHabitats file=unseen.go sum=1495672248c0091e
-//		decl matrix file=further.go sum=b81b89e90fbfc2fb
-//		decl matrix.Row file=further.go sum=f7f79bfe0bfffd2d
-
-//gokernel:?sources k_guessLanguage 4dde276a
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int int32 len"
-//		decl guessLanguage file=unseen.go sum=89893fd7e4f12ce5
-//			import math path=math
-
-//gokernel:?sources k_tallyRound 579fd33f
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool int len uint16 uint8"
-//		decl ballot file=unseen.go sum=4bee253d4b62c12a
-//		decl tallyRound file=unseen.go sum=cf894fe3517069ca
-//			import atomic path=sync/atomic
-
-//gokernel:?sources k_mapPickups dba2c489
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int int32"
-//		decl cityGrid file=unseen.go sum=52774357bba43009
-//		decl mapPickups file=unseen.go sum=c154394133278c2c
-//			import atomic path=sync/atomic
-
-//gokernel:?sources k_trackFlights 166b3005
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool float32 int32 uint32"
-//		decl echo file=unseen.go sum=678e30c9af98fc24
-//		decl flight file=unseen.go sum=995ac0542a729bd5
-//		decl trackFlights file=unseen.go sum=e83c31dd624413d5
-//		decl vector file=tuned.go sum=557efd2a874948f5
-//		decl vector.plus file=tuned.go sum=28372605fdc1b8dc
-//		decl vector.times file=tuned.go sum=101a08c28f448ffc
-
-//gokernel:?sources k_payroll_foreach 61279c9c
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool int16 int32 int64 uint8"
-//		decl payroll file=unseen.go sum=9eeba4795e552397
-//		decl payslip file=unseen.go sum=523efc0a52b6a13c
-//		decl timesheet file=unseen.go sum=d6eede69c757841a
-
-//gokernel:?sources k_spreadFire b1746eeb
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int iota uint8"
-//		decl burning file=unseen.go sum=58d91f2a3b7bcad7
-//		decl burnt file=unseen.go sum=58d91e2a3b7bc924
-//		decl land file=unseen.go sum=b7df17cee6158c1e
-//		decl spreadFire file=unseen.go sum=40423d28a1684580
-//		decl wooded file=unseen.go sum=58d9202a3b7bcc8a
-
-//gokernel:?sources k_seep 37f9352e
-//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int"
-//		decl seep file=unseen.go sum=b71445f9fce6b48f
 
 //gokernel:end

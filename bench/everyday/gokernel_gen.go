@@ -208,6 +208,104 @@ func launchPlaceMesh(q *runtime.Queue, grid runtime.Grid, world []vertex, model 
 	_launchPlaceMesh(q, grid, world, model, p)
 }
 
+// launchGradeExams queues gradeExams on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads sheets, key, points.
+// It writes marks.
+func launchGradeExams(q *runtime.Queue, grid runtime.Grid, marks []int32, sheets []byte, key []byte, points []int32) {
+	_launchGradeExams(q, grid, marks, sheets, key, points)
+}
+
+// launchReserves queues reserves on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads mortality, benefits, premiums.
+// It writes held.
+func launchReserves(q *runtime.Queue, grid runtime.Grid, held []float32, mortality []float32, benefits []float32, premiums []float32, months int, discount float32) {
+	_launchReserves(q, grid, held, mortality, benefits, premiums, months, discount)
+}
+
+// launchPeakShaking queues peakShaking on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads traces.
+// It writes peaks.
+func launchPeakShaking(q *runtime.Queue, grid runtime.Grid, peaks []shaking, traces []int32, samples int) {
+	_launchPeakShaking(q, grid, peaks, traces, samples)
+}
+
+// launchPowerFactor queues powerFactor on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads volts, amps.
+// It writes factors.
+func launchPowerFactor(q *runtime.Queue, grid runtime.Grid, factors []float32, volts matrix[float32], amps matrix[float32]) {
+	_launchPowerFactor(q, grid, factors, volts, amps)
+}
+
+// launchCompareHabitats queues compareHabitats on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads surveyed, reference.
+// It writes dissimilarity.
+func launchCompareHabitats(q *runtime.Queue, grid runtime.Grid, dissimilarity []float32, surveyed matrix[float32], reference matrix[float32]) {
+	_launchCompareHabitats(q, grid, dissimilarity, surveyed, reference)
+}
+
+// launchGuessLanguage queues guessLanguage on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads frequencies, logLikelihoods, logPriors.
+// It writes guesses.
+func launchGuessLanguage(q *runtime.Queue, grid runtime.Grid, guesses []int32, frequencies []float32, logLikelihoods []float32, logPriors []float32, pairs int) {
+	_launchGuessLanguage(q, grid, guesses, frequencies, logLikelihoods, logPriors, pairs)
+}
+
+// launchTallyRound queues tallyRound on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads votes, ballots, eliminated.
+// It writes votes.
+func launchTallyRound(q *runtime.Queue, grid runtime.Grid, votes []atomic.Uint32, ballots []ballot, eliminated []bool) {
+	_launchTallyRound(q, grid, votes, ballots, eliminated)
+}
+
+// launchMapPickups queues mapPickups on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads rides, eastings, northings.
+// It writes rides.
+func launchMapPickups(q *runtime.Queue, grid runtime.Grid, rides []int32, eastings []float32, northings []float32, city cityGrid) {
+	_launchMapPickups(q, grid, rides, eastings, northings, city)
+}
+
+// launchTrackFlights queues trackFlights on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads flights, echoes.
+// It writes flights.
+func launchTrackFlights(q *runtime.Queue, grid runtime.Grid, flights []flight, echoes []echo, dt float32) {
+	_launchTrackFlights(q, grid, flights, echoes, dt)
+}
+
+// launchPayroll queues dst[i] = payroll(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchPayroll(q *runtime.Queue, dst []payslip, src []timesheet) {
+	if grid, ok := gen1.Foreach(q, "payroll", dst, src); ok {
+		_launchPayroll(q, grid, dst, src)
+	}
+}
+
+// launchSpreadFire queues spreadFire on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads forest.
+// It writes next.
+func launchSpreadFire(q *runtime.Queue, grid runtime.Grid, next []land, forest []land, width int, height int) {
+	_launchSpreadFire(q, grid, next, forest, width, height)
+}
+
+// launchSeep queues seep on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads head, conductivity.
+// It writes next.
+func launchSeep(q *runtime.Queue, grid runtime.Grid, next []float32, head []float32, conductivity []float32, nx int, ny int, nz int) {
+	_launchSeep(q, grid, next, head, conductivity, nx, ny, nz)
+}
+
 // launchSearch queues search on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads embeddings, query.
@@ -310,104 +408,6 @@ func launchNearest(q *runtime.Queue, grid runtime.Grid, distances []float32, poi
 // It writes hashes.
 func launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, records []byte, size int) {
 	_launchHashRows(q, grid, hashes, records, size)
-}
-
-// launchGradeExams queues gradeExams on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads sheets, key, points.
-// It writes marks.
-func launchGradeExams(q *runtime.Queue, grid runtime.Grid, marks []int32, sheets []byte, key []byte, points []int32) {
-	_launchGradeExams(q, grid, marks, sheets, key, points)
-}
-
-// launchReserves queues reserves on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads mortality, benefits, premiums.
-// It writes held.
-func launchReserves(q *runtime.Queue, grid runtime.Grid, held []float32, mortality []float32, benefits []float32, premiums []float32, months int, discount float32) {
-	_launchReserves(q, grid, held, mortality, benefits, premiums, months, discount)
-}
-
-// launchPeakShaking queues peakShaking on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads traces.
-// It writes peaks.
-func launchPeakShaking(q *runtime.Queue, grid runtime.Grid, peaks []shaking, traces []int32, samples int) {
-	_launchPeakShaking(q, grid, peaks, traces, samples)
-}
-
-// launchPowerFactor queues powerFactor on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads volts, amps.
-// It writes factors.
-func launchPowerFactor(q *runtime.Queue, grid runtime.Grid, factors []float32, volts matrix[float32], amps matrix[float32]) {
-	_launchPowerFactor(q, grid, factors, volts, amps)
-}
-
-// launchCompareHabitats queues compareHabitats on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads surveyed, reference.
-// It writes dissimilarity.
-func launchCompareHabitats(q *runtime.Queue, grid runtime.Grid, dissimilarity []float32, surveyed matrix[float32], reference matrix[float32]) {
-	_launchCompareHabitats(q, grid, dissimilarity, surveyed, reference)
-}
-
-// launchGuessLanguage queues guessLanguage on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads frequencies, logLikelihoods, logPriors.
-// It writes guesses.
-func launchGuessLanguage(q *runtime.Queue, grid runtime.Grid, guesses []int32, frequencies []float32, logLikelihoods []float32, logPriors []float32, pairs int) {
-	_launchGuessLanguage(q, grid, guesses, frequencies, logLikelihoods, logPriors, pairs)
-}
-
-// launchTallyRound queues tallyRound on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads votes, ballots, eliminated.
-// It writes votes.
-func launchTallyRound(q *runtime.Queue, grid runtime.Grid, votes []atomic.Uint32, ballots []ballot, eliminated []bool) {
-	_launchTallyRound(q, grid, votes, ballots, eliminated)
-}
-
-// launchMapPickups queues mapPickups on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads rides, eastings, northings.
-// It writes rides.
-func launchMapPickups(q *runtime.Queue, grid runtime.Grid, rides []int32, eastings []float32, northings []float32, city cityGrid) {
-	_launchMapPickups(q, grid, rides, eastings, northings, city)
-}
-
-// launchTrackFlights queues trackFlights on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads flights, echoes.
-// It writes flights.
-func launchTrackFlights(q *runtime.Queue, grid runtime.Grid, flights []flight, echoes []echo, dt float32) {
-	_launchTrackFlights(q, grid, flights, echoes, dt)
-}
-
-// launchPayroll queues dst[i] = payroll(src[i], ...) on q, for each element of src.
-// The results, or the error, come with the queue's next Wait.
-// It reads src.
-// It writes dst.
-func launchPayroll(q *runtime.Queue, dst []payslip, src []timesheet) {
-	if grid, ok := gen1.Foreach(q, "payroll", dst, src); ok {
-		_launchPayroll(q, grid, dst, src)
-	}
-}
-
-// launchSpreadFire queues spreadFire on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads forest.
-// It writes next.
-func launchSpreadFire(q *runtime.Queue, grid runtime.Grid, next []land, forest []land, width int, height int) {
-	_launchSpreadFire(q, grid, next, forest, width, height)
-}
-
-// launchSeep queues seep on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads head, conductivity.
-// It writes next.
-func launchSeep(q *runtime.Queue, grid runtime.Grid, next []float32, head []float32, conductivity []float32, nx int, ny int, nz int) {
-	_launchSeep(q, grid, next, head, conductivity, nx, ny, nz)
 }
 
 //go:embed gokernel_gen.cl
@@ -1196,314 +1196,6 @@ func _(world []vertex, model []vertex, p pose) {
 	_ = same[(unsafe.Offsetof(p.offset)^36)*wide]
 }
 
-type _launchSearch_args struct {
-	scores     []float32
-	embeddings []float32
-	query      []float32
-}
-
-var _launchSearch_kernel = gen1.NewKernel(_gokernel_gen, "k_search"+_gokernel_gen_generation, func(args *_launchSearch_args, s *gen1.Span) {
-	scores := args.scores
-	embeddings := args.embeddings
-	query := args.query
-	for it := range s.Items {
-		search(it, scores, embeddings, query)
-	}
-})
-
-func _launchSearch(q *runtime.Queue, grid runtime.Grid, scores []float32, embeddings []float32, query []float32) {
-	_launchSearch_kernel.Launch(q, grid, _launchSearch_args{scores, embeddings, query})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32) = search
-
-type _launchMatVec_args struct {
-	out     []float32
-	weights []float32
-	in      []float32
-}
-
-var _launchMatVec_kernel = gen1.NewKernel(_gokernel_gen, "k_matVec"+_gokernel_gen_generation, func(args *_launchMatVec_args, s *gen1.Span) {
-	out := args.out
-	weights := args.weights
-	in := args.in
-	for it := range s.Items {
-		matVec(it, out, weights, in)
-	}
-})
-
-func _launchMatVec(q *runtime.Queue, grid runtime.Grid, out []float32, weights []float32, in []float32) {
-	_launchMatVec_kernel.Launch(q, grid, _launchMatVec_args{out, weights, in})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32) = matVec
-
-type _launchSoftmax_args struct {
-	probabilities []float32
-	logits        []float32
-	classes       int
-}
-
-var _launchSoftmax_kernel = gen1.NewKernel(_gokernel_gen, "k_softmax"+_gokernel_gen_generation, func(args *_launchSoftmax_args, s *gen1.Span) {
-	probabilities := args.probabilities
-	logits := args.logits
-	classes := args.classes
-	for it := range s.Items {
-		softmax(it, probabilities, logits, classes)
-	}
-})
-
-func _launchSoftmax(q *runtime.Queue, grid runtime.Grid, probabilities []float32, logits []float32, classes int) {
-	_launchSoftmax_kernel.Launch(q, grid, _launchSoftmax_args{probabilities, logits, classes})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, int) = softmax
-
-type _launchLayerNorm_args struct {
-	out     []float32
-	in      []float32
-	weights []float32
-}
-
-var _launchLayerNorm_kernel = gen1.NewKernel(_gokernel_gen, "k_layerNorm"+_gokernel_gen_generation, func(args *_launchLayerNorm_args, s *gen1.Span) {
-	out := args.out
-	in := args.in
-	weights := args.weights
-	for it := range s.Items {
-		layerNorm(it, out, in, weights)
-	}
-})
-
-func _launchLayerNorm(q *runtime.Queue, grid runtime.Grid, out []float32, in []float32, weights []float32) {
-	_launchLayerNorm_kernel.Launch(q, grid, _launchLayerNorm_args{out, in, weights})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32) = layerNorm
-
-type _launchLinear_args struct {
-	out     []float32
-	in      []float32
-	weights []float32
-	n       int
-}
-
-var _launchLinear_kernel = gen1.NewKernel(_gokernel_gen, "k_linear"+_gokernel_gen_generation, func(args *_launchLinear_args, s *gen1.Span) {
-	out := args.out
-	in := args.in
-	weights := args.weights
-	n := args.n
-	for it := range s.Items {
-		linear(it, out, in, weights, n)
-	}
-})
-
-func _launchLinear(q *runtime.Queue, grid runtime.Grid, out []float32, in []float32, weights []float32, n int) {
-	_launchLinear_kernel.Launch(q, grid, _launchLinear_args{out, in, weights, n})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32, int) = linear
-
-type _launchProduct_args struct {
-	c []float32
-	a []float32
-	b []float32
-	n int
-}
-
-var _launchProduct_kernel = gen1.NewKernel(_gokernel_gen, "k_product"+_gokernel_gen_generation, func(args *_launchProduct_args, s *gen1.Span) {
-	c := args.c
-	a := args.a
-	b := args.b
-	n := args.n
-	for it := range s.Items {
-		product(it, c, a, b, n)
-	}
-})
-
-func _launchProduct(q *runtime.Queue, grid runtime.Grid, c []float32, a []float32, b []float32, n int) {
-	_launchProduct_kernel.Launch(q, grid, _launchProduct_args{c, a, b, n})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32, int) = product
-
-type _launchColumnSums_args struct {
-	totals []float32
-	table  []float32
-	rows   int
-}
-
-var _launchColumnSums_kernel = gen1.NewKernel(_gokernel_gen, "k_columnSums"+_gokernel_gen_generation, func(args *_launchColumnSums_args, s *gen1.Span) {
-	totals := args.totals
-	table := args.table
-	rows := args.rows
-	for it := range s.Items {
-		columnSums(it, totals, table, rows)
-	}
-})
-
-func _launchColumnSums(q *runtime.Queue, grid runtime.Grid, totals []float32, table []float32, rows int) {
-	_launchColumnSums_kernel.Launch(q, grid, _launchColumnSums_args{totals, table, rows})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, int) = columnSums
-
-type _launchHistogram_args struct {
-	counts *[256]uint32
-	text   []byte
-}
-
-var _launchHistogram_kernel = gen1.NewKernel(_gokernel_gen, "k_histogram"+_gokernel_gen_generation, func(args *_launchHistogram_args, s *gen1.Span) {
-	counts := args.counts
-	text := args.text
-	for it := range s.Items {
-		histogram(it, counts, text)
-	}
-})
-
-func _launchHistogram(q *runtime.Queue, grid runtime.Grid, counts *[256]uint32, text []byte) {
-	_launchHistogram_kernel.Launch(q, grid, _launchHistogram_args{counts, text})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, *[256]uint32, []byte) = histogram
-
-// An error here means that a type has changed: run go generate.
-func _(counts *[256]uint32, text []byte) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof((*counts))^1024)*wide]
-}
-
-type _launchFilteredTotal_args struct {
-	total     *int64
-	amounts   []int32
-	threshold int32
-}
-
-var _launchFilteredTotal_kernel = gen1.NewKernel(_gokernel_gen, "k_filteredTotal"+_gokernel_gen_generation, func(args *_launchFilteredTotal_args, s *gen1.Span) {
-	total := args.total
-	amounts := args.amounts
-	threshold := args.threshold
-	for it := range s.Items {
-		filteredTotal(it, total, amounts, threshold)
-	}
-})
-
-func _launchFilteredTotal(q *runtime.Queue, grid runtime.Grid, total *int64, amounts []int32, threshold int32) {
-	_launchFilteredTotal_kernel.Launch(q, grid, _launchFilteredTotal_args{total, amounts, threshold})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, *int64, []int32, int32) = filteredTotal
-
-type _launchMove_args struct {
-	bodies []body
-	dt     float32
-}
-
-var _launchMove_kernel = gen1.NewKernel(_gokernel_gen, "k_move"+_gokernel_gen_generation, func(args *_launchMove_args, s *gen1.Span) {
-	bodies := args.bodies
-	dt := args.dt
-	for it := range s.Items {
-		move(it, bodies, dt)
-	}
-})
-
-func _launchMove(q *runtime.Queue, grid runtime.Grid, bodies []body, dt float32) {
-	_launchMove_kernel.Launch(q, grid, _launchMove_args{bodies, dt})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []body, float32) = move
-
-// An error here means that a type has changed: run go generate.
-func _(bodies []body, dt float32) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(bodies[0])^28)*wide]
-	_ = same[(unsafe.Offsetof(bodies[0].position)^0)*wide]
-	_ = same[(unsafe.Offsetof(bodies[0].velocity)^12)*wide]
-	_ = same[(unsafe.Offsetof(bodies[0].weight)^24)*wide]
-	_ = (*float32)(&bodies[0].weight)
-}
-
-type _launchHeat_args struct {
-	after  []float32
-	before []float32
-	side   int
-}
-
-var _launchHeat_kernel = gen1.NewKernel(_gokernel_gen, "k_heat"+_gokernel_gen_generation, func(args *_launchHeat_args, s *gen1.Span) {
-	after := args.after
-	before := args.before
-	side := args.side
-	for it := range s.Items {
-		heat(it, after, before, side)
-	}
-})
-
-func _launchHeat(q *runtime.Queue, grid runtime.Grid, after []float32, before []float32, side int) {
-	_launchHeat_kernel.Launch(q, grid, _launchHeat_args{after, before, side})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, int) = heat
-
-type _launchNearest_args struct {
-	distances  []float32
-	points     []float32
-	centres    []float32
-	count      int
-	dimensions int
-}
-
-var _launchNearest_kernel = gen1.NewKernel(_gokernel_gen, "k_nearest"+_gokernel_gen_generation, func(args *_launchNearest_args, s *gen1.Span) {
-	distances := args.distances
-	points := args.points
-	centres := args.centres
-	count := args.count
-	dimensions := args.dimensions
-	for it := range s.Items {
-		nearest(it, distances, points, centres, count, dimensions)
-	}
-})
-
-func _launchNearest(q *runtime.Queue, grid runtime.Grid, distances []float32, points []float32, centres []float32, count int, dimensions int) {
-	_launchNearest_kernel.Launch(q, grid, _launchNearest_args{distances, points, centres, count, dimensions})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32, int, int) = nearest
-
-type _launchHashRows_args struct {
-	hashes  []uint32
-	records []byte
-	size    int
-}
-
-var _launchHashRows_kernel = gen1.NewKernel(_gokernel_gen, "k_hashRows"+_gokernel_gen_generation, func(args *_launchHashRows_args, s *gen1.Span) {
-	hashes := args.hashes
-	records := args.records
-	size := args.size
-	for it := range s.Items {
-		hashRows(it, hashes, records, size)
-	}
-})
-
-func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, records []byte, size int) {
-	_launchHashRows_kernel.Launch(q, grid, _launchHashRows_args{hashes, records, size})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint32, []byte, int) = hashRows
-
 type _launchGradeExams_args struct {
 	marks  []int32
 	sheets []byte
@@ -1918,5 +1610,313 @@ func _launchSeep(q *runtime.Queue, grid runtime.Grid, next []float32, head []flo
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float32, []float32, []float32, int, int, int) = seep
 
+type _launchSearch_args struct {
+	scores     []float32
+	embeddings []float32
+	query      []float32
+}
+
+var _launchSearch_kernel = gen1.NewKernel(_gokernel_gen, "k_search"+_gokernel_gen_generation, func(args *_launchSearch_args, s *gen1.Span) {
+	scores := args.scores
+	embeddings := args.embeddings
+	query := args.query
+	for it := range s.Items {
+		search(it, scores, embeddings, query)
+	}
+})
+
+func _launchSearch(q *runtime.Queue, grid runtime.Grid, scores []float32, embeddings []float32, query []float32) {
+	_launchSearch_kernel.Launch(q, grid, _launchSearch_args{scores, embeddings, query})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32) = search
+
+type _launchMatVec_args struct {
+	out     []float32
+	weights []float32
+	in      []float32
+}
+
+var _launchMatVec_kernel = gen1.NewKernel(_gokernel_gen, "k_matVec"+_gokernel_gen_generation, func(args *_launchMatVec_args, s *gen1.Span) {
+	out := args.out
+	weights := args.weights
+	in := args.in
+	for it := range s.Items {
+		matVec(it, out, weights, in)
+	}
+})
+
+func _launchMatVec(q *runtime.Queue, grid runtime.Grid, out []float32, weights []float32, in []float32) {
+	_launchMatVec_kernel.Launch(q, grid, _launchMatVec_args{out, weights, in})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32) = matVec
+
+type _launchSoftmax_args struct {
+	probabilities []float32
+	logits        []float32
+	classes       int
+}
+
+var _launchSoftmax_kernel = gen1.NewKernel(_gokernel_gen, "k_softmax"+_gokernel_gen_generation, func(args *_launchSoftmax_args, s *gen1.Span) {
+	probabilities := args.probabilities
+	logits := args.logits
+	classes := args.classes
+	for it := range s.Items {
+		softmax(it, probabilities, logits, classes)
+	}
+})
+
+func _launchSoftmax(q *runtime.Queue, grid runtime.Grid, probabilities []float32, logits []float32, classes int) {
+	_launchSoftmax_kernel.Launch(q, grid, _launchSoftmax_args{probabilities, logits, classes})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = softmax
+
+type _launchLayerNorm_args struct {
+	out     []float32
+	in      []float32
+	weights []float32
+}
+
+var _launchLayerNorm_kernel = gen1.NewKernel(_gokernel_gen, "k_layerNorm"+_gokernel_gen_generation, func(args *_launchLayerNorm_args, s *gen1.Span) {
+	out := args.out
+	in := args.in
+	weights := args.weights
+	for it := range s.Items {
+		layerNorm(it, out, in, weights)
+	}
+})
+
+func _launchLayerNorm(q *runtime.Queue, grid runtime.Grid, out []float32, in []float32, weights []float32) {
+	_launchLayerNorm_kernel.Launch(q, grid, _launchLayerNorm_args{out, in, weights})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32) = layerNorm
+
+type _launchLinear_args struct {
+	out     []float32
+	in      []float32
+	weights []float32
+	n       int
+}
+
+var _launchLinear_kernel = gen1.NewKernel(_gokernel_gen, "k_linear"+_gokernel_gen_generation, func(args *_launchLinear_args, s *gen1.Span) {
+	out := args.out
+	in := args.in
+	weights := args.weights
+	n := args.n
+	for it := range s.Items {
+		linear(it, out, in, weights, n)
+	}
+})
+
+func _launchLinear(q *runtime.Queue, grid runtime.Grid, out []float32, in []float32, weights []float32, n int) {
+	_launchLinear_kernel.Launch(q, grid, _launchLinear_args{out, in, weights, n})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, int) = linear
+
+type _launchProduct_args struct {
+	c []float32
+	a []float32
+	b []float32
+	n int
+}
+
+var _launchProduct_kernel = gen1.NewKernel(_gokernel_gen, "k_product"+_gokernel_gen_generation, func(args *_launchProduct_args, s *gen1.Span) {
+	c := args.c
+	a := args.a
+	b := args.b
+	n := args.n
+	for it := range s.Items {
+		product(it, c, a, b, n)
+	}
+})
+
+func _launchProduct(q *runtime.Queue, grid runtime.Grid, c []float32, a []float32, b []float32, n int) {
+	_launchProduct_kernel.Launch(q, grid, _launchProduct_args{c, a, b, n})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, int) = product
+
+type _launchColumnSums_args struct {
+	totals []float32
+	table  []float32
+	rows   int
+}
+
+var _launchColumnSums_kernel = gen1.NewKernel(_gokernel_gen, "k_columnSums"+_gokernel_gen_generation, func(args *_launchColumnSums_args, s *gen1.Span) {
+	totals := args.totals
+	table := args.table
+	rows := args.rows
+	for it := range s.Items {
+		columnSums(it, totals, table, rows)
+	}
+})
+
+func _launchColumnSums(q *runtime.Queue, grid runtime.Grid, totals []float32, table []float32, rows int) {
+	_launchColumnSums_kernel.Launch(q, grid, _launchColumnSums_args{totals, table, rows})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = columnSums
+
+type _launchHistogram_args struct {
+	counts *[256]uint32
+	text   []byte
+}
+
+var _launchHistogram_kernel = gen1.NewKernel(_gokernel_gen, "k_histogram"+_gokernel_gen_generation, func(args *_launchHistogram_args, s *gen1.Span) {
+	counts := args.counts
+	text := args.text
+	for it := range s.Items {
+		histogram(it, counts, text)
+	}
+})
+
+func _launchHistogram(q *runtime.Queue, grid runtime.Grid, counts *[256]uint32, text []byte) {
+	_launchHistogram_kernel.Launch(q, grid, _launchHistogram_args{counts, text})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *[256]uint32, []byte) = histogram
+
+// An error here means that a type has changed: run go generate.
+func _(counts *[256]uint32, text []byte) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*counts))^1024)*wide]
+}
+
+type _launchFilteredTotal_args struct {
+	total     *int64
+	amounts   []int32
+	threshold int32
+}
+
+var _launchFilteredTotal_kernel = gen1.NewKernel(_gokernel_gen, "k_filteredTotal"+_gokernel_gen_generation, func(args *_launchFilteredTotal_args, s *gen1.Span) {
+	total := args.total
+	amounts := args.amounts
+	threshold := args.threshold
+	for it := range s.Items {
+		filteredTotal(it, total, amounts, threshold)
+	}
+})
+
+func _launchFilteredTotal(q *runtime.Queue, grid runtime.Grid, total *int64, amounts []int32, threshold int32) {
+	_launchFilteredTotal_kernel.Launch(q, grid, _launchFilteredTotal_args{total, amounts, threshold})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *int64, []int32, int32) = filteredTotal
+
+type _launchMove_args struct {
+	bodies []body
+	dt     float32
+}
+
+var _launchMove_kernel = gen1.NewKernel(_gokernel_gen, "k_move"+_gokernel_gen_generation, func(args *_launchMove_args, s *gen1.Span) {
+	bodies := args.bodies
+	dt := args.dt
+	for it := range s.Items {
+		move(it, bodies, dt)
+	}
+})
+
+func _launchMove(q *runtime.Queue, grid runtime.Grid, bodies []body, dt float32) {
+	_launchMove_kernel.Launch(q, grid, _launchMove_args{bodies, dt})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []body, float32) = move
+
+// An error here means that a type has changed: run go generate.
+func _(bodies []body, dt float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(bodies[0])^28)*wide]
+	_ = same[(unsafe.Offsetof(bodies[0].position)^0)*wide]
+	_ = same[(unsafe.Offsetof(bodies[0].velocity)^12)*wide]
+	_ = same[(unsafe.Offsetof(bodies[0].weight)^24)*wide]
+	_ = (*float32)(&bodies[0].weight)
+}
+
+type _launchHeat_args struct {
+	after  []float32
+	before []float32
+	side   int
+}
+
+var _launchHeat_kernel = gen1.NewKernel(_gokernel_gen, "k_heat"+_gokernel_gen_generation, func(args *_launchHeat_args, s *gen1.Span) {
+	after := args.after
+	before := args.before
+	side := args.side
+	for it := range s.Items {
+		heat(it, after, before, side)
+	}
+})
+
+func _launchHeat(q *runtime.Queue, grid runtime.Grid, after []float32, before []float32, side int) {
+	_launchHeat_kernel.Launch(q, grid, _launchHeat_args{after, before, side})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = heat
+
+type _launchNearest_args struct {
+	distances  []float32
+	points     []float32
+	centres    []float32
+	count      int
+	dimensions int
+}
+
+var _launchNearest_kernel = gen1.NewKernel(_gokernel_gen, "k_nearest"+_gokernel_gen_generation, func(args *_launchNearest_args, s *gen1.Span) {
+	distances := args.distances
+	points := args.points
+	centres := args.centres
+	count := args.count
+	dimensions := args.dimensions
+	for it := range s.Items {
+		nearest(it, distances, points, centres, count, dimensions)
+	}
+})
+
+func _launchNearest(q *runtime.Queue, grid runtime.Grid, distances []float32, points []float32, centres []float32, count int, dimensions int) {
+	_launchNearest_kernel.Launch(q, grid, _launchNearest_args{distances, points, centres, count, dimensions})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, int, int) = nearest
+
+type _launchHashRows_args struct {
+	hashes  []uint32
+	records []byte
+	size    int
+}
+
+var _launchHashRows_kernel = gen1.NewKernel(_gokernel_gen, "k_hashRows"+_gokernel_gen_generation, func(args *_launchHashRows_args, s *gen1.Span) {
+	hashes := args.hashes
+	records := args.records
+	size := args.size
+	for it := range s.Items {
+		hashRows(it, hashes, records, size)
+	}
+})
+
+func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, records []byte, size int) {
+	_launchHashRows_kernel.Launch(q, grid, _launchHashRows_args{hashes, records, size})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint32, []byte, int) = hashRows
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@0299339352411c82"
+const _gokernel_gen_generation = "@951a0f7873e6d457"

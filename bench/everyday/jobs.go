@@ -21,7 +21,7 @@ type set struct {
 	jobs []job
 }
 
-var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}, {"unseen", unseenJobs}}
+var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}, {"studied", studiedJobs}}
 
 var tunedJobs = []job{
 	{"search", exact, func(d *data) launcher {
@@ -265,7 +265,7 @@ var blindJobs = []job{
 	}},
 }
 
-var unseenJobs = []job{
+var studiedJobs = []job{
 	{"gradeExams", exact, func(d *data) launcher {
 		students, questions := d.size(3_300_000, 523), d.size(180, 67)
 		marks := output[int32](d, students)

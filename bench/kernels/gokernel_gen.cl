@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 2b9ffcac1b94844b
+//gokernel:generation 35064767b6ce3377
 
 //gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -7628,7 +7628,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Life 41001aef name=Life module=github.com/gokernel/gokernel
+//gokernel:kernel k_Life be2b95d1 name=Life module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=cells
@@ -7750,11 +7750,12 @@ done:;
 //	step %102 = sub %101 %101
 //	step %103 = reciprocal %101 %101
 //	step %104 = log2 %101 %101
-//	variant fused entry=k_Life_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
+//	variant fused entry=k_Life_fused disjoint only=gpu threads=2048 dims=xy per=4,4,1 group=64,4,1
 //		param origin of=x size=4
 //		param value of=grid.x size=8
-//		param value of=h size=8
 //		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=h size=8
 //		param computed of=%98 size=4
 //		param computed of=%99 size=4
 //		param value of=w size=8
@@ -7764,7 +7765,6 @@ done:;
 //		param offset of=cells size=8
 //		param buffer of=next
 //		param offset of=next size=8
-//		param value of=grid.y size=8
 //		require %4 in [0,max]
 //		require %8 in [0,max]
 //		require %23 in [0,max]
@@ -7936,8 +7936,9 @@ done:;
 kernel void k_Life_fused(
 	int origin_x,
 	long size_x,
-	long h_1,
 	int origin_y,
+	long size_y,
+	long h_1,
 	uint computed176,
 	uint computed177,
 	long w_1,
@@ -7946,228 +7947,541 @@ kernel void k_Life_fused(
 	global const uchar* restrict cells_1buffer,
 	ulong cells_1offset,
 	global uchar* restrict next_1buffer,
-	ulong next_1offset,
-	long size_y)
+	ulong next_1offset)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
 	global const uchar* cells_1 = (global const uchar*)(cells_1buffer + cells_1offset);
 	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
+	int y_1;
 	int x_1;
 	int v_1 = item_x + 3;
 	int v_2 = (int)size_x;
-	if (!(v_1 < v_2)) goto b22;
-	int v_3 = item_x + 1;
-	int v_4 = item_x + 2;
+	int v_3 = item_y + 3;
+	int v_4 = (int)size_y;
+	if (!((v_1 < v_2) & (v_3 < v_4))) goto b82;
+	int v_5 = item_x + 1;
+	int v_6 = item_x + 2;
+	int v_7 = item_y + 1;
+	int v_8 = item_y + 2;
 	// tuned.go:97
-	int v_5 = (int)h_1;
-	int v_6 = (item_y + (-1)) + v_5;
-	uint v_7 = ((uint)v_6) << 1L;
-	int v_8 = v_6 - (v_5 * ((int)(((uint)((ulong)v_7 * computed176 >> 32)) >> computed177)));
-	int v_9 = (int)w_1;
-	int v_10 = v_8 * v_9;
-	int v_11 = v_9 + (item_x + (-1));
-	int v_12 = item_x + v_9;
-	int v_13 = v_12 + 1;
-	int v_14 = v_12 + 2;
+	int v_9 = (int)h_1;
+	int v_10 = (item_y + (-1)) + v_9;
+	int v_11 = item_y + v_9;
+	int v_12 = v_11 + 1;
+	int v_13 = v_11 + 2;
+	uint v_14 = ((uint)v_10) << 1L;
 	uint v_15 = ((uint)v_11) << 1L;
 	uint v_16 = ((uint)v_12) << 1L;
 	uint v_17 = ((uint)v_13) << 1L;
-	uint v_18 = ((uint)v_14) << 1L;
-	int v_19 = v_11 - (v_9 * ((int)(((uint)((ulong)v_15 * computed183 >> 32)) >> computed184)));
-	int v_20 = v_12 - (v_9 * ((int)(((uint)((ulong)v_16 * computed183 >> 32)) >> computed184)));
-	int v_21 = v_13 - (v_9 * ((int)(((uint)((ulong)v_17 * computed183 >> 32)) >> computed184)));
-	int v_22 = v_14 - (v_9 * ((int)(((uint)((ulong)v_18 * computed183 >> 32)) >> computed184)));
-	uchar v_23 = *(cells_1 + (v_10 + v_19));
-	uchar v_24 = *(cells_1 + (v_10 + v_20));
-	uchar v_25 = *(cells_1 + (v_10 + v_21));
-	uchar v_26 = *(cells_1 + (v_10 + v_22));
-	int v_27 = v_12 + 3;
-	uint v_28 = ((uint)v_27) << 1L;
-	int v_29 = v_27 - (v_9 * ((int)(((uint)((ulong)v_28 * computed183 >> 32)) >> computed184)));
-	uchar v_30 = *(cells_1 + (v_10 + v_29));
-	int v_31 = (int)v_24;
-	int v_32 = (int)v_25;
-	int v_33 = (int)v_26;
-	int v_34 = (int)v_30;
-	int neighbours_1 = ((int)v_23) + v_31;
-	int neighbours_2 = v_31 + v_32;
-	int neighbours_3 = v_32 + v_33;
-	int neighbours_4 = v_33 + v_34;
-	int v_35 = v_12 + 4;
-	uint v_36 = ((uint)v_35) << 1L;
-	int v_37 = v_35 - (v_9 * ((int)(((uint)((ulong)v_36 * computed183 >> 32)) >> computed184)));
-	uchar v_38 = *(cells_1 + (v_10 + v_37));
-	int neighbours_5 = v_32 + neighbours_1;
-	int neighbours_6 = v_33 + neighbours_2;
-	int neighbours_7 = v_34 + neighbours_3;
-	int neighbours_8 = neighbours_4 + ((int)v_38);
-	int v_39 = item_y + v_5;
-	uint v_40 = ((uint)v_39) << 1L;
-	int v_41 = v_39 - (v_5 * ((int)(((uint)((ulong)v_40 * computed176 >> 32)) >> computed177)));
-	int v_42 = v_9 * v_41;
-	uchar v_43 = *(cells_1 + (v_19 + v_42));
-	uchar v_44 = *(cells_1 + (v_20 + v_42));
-	uchar v_45 = *(cells_1 + (v_21 + v_42));
-	uchar v_46 = *(cells_1 + (v_22 + v_42));
-	int v_47 = (int)v_45;
-	int v_48 = (int)v_46;
-	int neighbours_9 = neighbours_5 + ((int)v_43);
-	int neighbours_10 = neighbours_6 + ((int)v_44);
-	int neighbours_11 = neighbours_7 + v_47;
-	int neighbours_12 = neighbours_8 + v_48;
-	uchar v_49 = *(cells_1 + (v_29 + v_42));
-	uchar v_50 = *(cells_1 + (v_37 + v_42));
-	int neighbours_13 = v_47 + neighbours_9;
-	int neighbours_14 = v_48 + neighbours_10;
-	int neighbours_15 = neighbours_11 + ((int)v_49);
-	int neighbours_16 = neighbours_12 + ((int)v_50);
-	int v_51 = v_39 + 1;
-	uint v_52 = ((uint)v_51) << 1L;
-	int v_53 = v_51 - (v_5 * ((int)(((uint)((ulong)v_52 * computed176 >> 32)) >> computed177)));
-	int v_54 = v_9 * v_53;
-	uchar v_55 = *(cells_1 + (v_19 + v_54));
-	uchar v_56 = *(cells_1 + (v_20 + v_54));
-	uchar v_57 = *(cells_1 + (v_21 + v_54));
-	uchar v_58 = *(cells_1 + (v_22 + v_54));
-	int v_59 = (int)v_56;
-	int v_60 = (int)v_57;
-	int v_61 = (int)v_58;
-	int neighbours_17 = neighbours_13 + ((int)v_55);
-	int neighbours_18 = neighbours_14 + v_59;
-	int neighbours_19 = neighbours_15 + v_60;
-	int neighbours_20 = neighbours_16 + v_61;
-	uchar v_62 = *(cells_1 + (v_29 + v_54));
-	int v_63 = (int)v_62;
-	int neighbours_21 = v_59 + neighbours_17;
-	int neighbours_22 = v_60 + neighbours_18;
-	int neighbours_23 = v_61 + neighbours_19;
-	int neighbours_24 = neighbours_20 + v_63;
-	uchar v_64 = *(cells_1 + (v_37 + v_54));
-	int neighbours_25 = v_60 + neighbours_21;
-	int neighbours_26 = v_61 + neighbours_22;
-	int neighbours_27 = v_63 + neighbours_23;
-	int neighbours_28 = neighbours_24 + ((int)v_64);
+	int v_18 = v_10 - (v_9 * ((int)(((uint)((ulong)v_14 * computed176 >> 32)) >> computed177)));
+	int v_19 = v_11 - (v_9 * ((int)(((uint)((ulong)v_15 * computed176 >> 32)) >> computed177)));
+	int v_20 = v_12 - (v_9 * ((int)(((uint)((ulong)v_16 * computed176 >> 32)) >> computed177)));
+	int v_21 = v_13 - (v_9 * ((int)(((uint)((ulong)v_17 * computed176 >> 32)) >> computed177)));
+	int v_22 = (int)w_1;
+	int v_23 = v_18 * v_22;
+	int v_24 = v_19 * v_22;
+	int v_25 = v_20 * v_22;
+	int v_26 = v_21 * v_22;
+	int v_27 = v_22 + (item_x + (-1));
+	int v_28 = item_x + v_22;
+	int v_29 = v_28 + 1;
+	int v_30 = v_28 + 2;
+	uint v_31 = ((uint)v_27) << 1L;
+	uint v_32 = ((uint)v_28) << 1L;
+	uint v_33 = ((uint)v_29) << 1L;
+	uint v_34 = ((uint)v_30) << 1L;
+	int v_35 = v_27 - (v_22 * ((int)(((uint)((ulong)v_31 * computed183 >> 32)) >> computed184)));
+	int v_36 = v_28 - (v_22 * ((int)(((uint)((ulong)v_32 * computed183 >> 32)) >> computed184)));
+	int v_37 = v_29 - (v_22 * ((int)(((uint)((ulong)v_33 * computed183 >> 32)) >> computed184)));
+	int v_38 = v_30 - (v_22 * ((int)(((uint)((ulong)v_34 * computed183 >> 32)) >> computed184)));
+	uchar v_39 = *(cells_1 + (v_23 + v_35));
+	uchar v_40 = *(cells_1 + (v_23 + v_36));
+	uchar v_41 = *(cells_1 + (v_23 + v_37));
+	uchar v_42 = *(cells_1 + (v_23 + v_38));
+	uchar v_43 = *(cells_1 + (v_24 + v_35));
+	uchar v_44 = *(cells_1 + (v_24 + v_36));
+	uchar v_45 = *(cells_1 + (v_24 + v_37));
+	uchar v_46 = *(cells_1 + (v_24 + v_38));
+	uchar v_47 = *(cells_1 + (v_25 + v_35));
+	uchar v_48 = *(cells_1 + (v_25 + v_36));
+	uchar v_49 = *(cells_1 + (v_25 + v_37));
+	uchar v_50 = *(cells_1 + (v_25 + v_38));
+	uchar v_51 = *(cells_1 + (v_26 + v_35));
+	uchar v_52 = *(cells_1 + (v_26 + v_36));
+	uchar v_53 = *(cells_1 + (v_26 + v_37));
+	uchar v_54 = *(cells_1 + (v_26 + v_38));
+	int v_55 = v_28 + 3;
+	uint v_56 = ((uint)v_55) << 1L;
+	int v_57 = v_55 - (v_22 * ((int)(((uint)((ulong)v_56 * computed183 >> 32)) >> computed184)));
+	uchar v_58 = *(cells_1 + (v_23 + v_57));
+	uchar v_59 = *(cells_1 + (v_24 + v_57));
+	uchar v_60 = *(cells_1 + (v_25 + v_57));
+	uchar v_61 = *(cells_1 + (v_26 + v_57));
+	int v_62 = (int)v_40;
+	int v_63 = (int)v_41;
+	int v_64 = (int)v_42;
+	int v_65 = (int)v_43;
+	int v_66 = (int)v_44;
+	int v_67 = (int)v_45;
+	int v_68 = (int)v_46;
+	int v_69 = (int)v_47;
+	int v_70 = (int)v_48;
+	int v_71 = (int)v_49;
+	int v_72 = (int)v_50;
+	int v_73 = (int)v_51;
+	int v_74 = (int)v_52;
+	int v_75 = (int)v_53;
+	int v_76 = (int)v_54;
+	int v_77 = (int)v_58;
+	int v_78 = (int)v_59;
+	int v_79 = (int)v_60;
+	int v_80 = (int)v_61;
+	int neighbours_1 = ((int)v_39) + v_62;
+	int neighbours_2 = v_62 + v_63;
+	int neighbours_3 = v_63 + v_64;
+	int neighbours_4 = v_64 + v_77;
+	int neighbours_5 = v_65 + v_66;
+	int neighbours_6 = v_66 + v_67;
+	int neighbours_7 = v_67 + v_68;
+	int neighbours_8 = v_68 + v_78;
+	int neighbours_9 = v_69 + v_70;
+	int neighbours_10 = v_70 + v_71;
+	int neighbours_11 = v_71 + v_72;
+	int neighbours_12 = v_72 + v_79;
+	int neighbours_13 = v_73 + v_74;
+	int neighbours_14 = v_74 + v_75;
+	int neighbours_15 = v_75 + v_76;
+	int neighbours_16 = v_76 + v_80;
+	int v_81 = v_28 + 4;
+	uint v_82 = ((uint)v_81) << 1L;
+	int v_83 = v_81 - (v_22 * ((int)(((uint)((ulong)v_82 * computed183 >> 32)) >> computed184)));
+	uchar v_84 = *(cells_1 + (v_23 + v_83));
+	uchar v_85 = *(cells_1 + (v_24 + v_83));
+	uchar v_86 = *(cells_1 + (v_25 + v_83));
+	uchar v_87 = *(cells_1 + (v_26 + v_83));
+	int v_88 = (int)v_85;
+	int v_89 = (int)v_86;
+	int v_90 = (int)v_87;
+	int neighbours_17 = v_63 + neighbours_1;
+	int neighbours_18 = v_64 + neighbours_2;
+	int neighbours_19 = v_77 + neighbours_3;
+	int neighbours_20 = neighbours_4 + ((int)v_84);
+	int neighbours_21 = v_67 + neighbours_5;
+	int neighbours_22 = v_68 + neighbours_6;
+	int neighbours_23 = v_78 + neighbours_7;
+	int neighbours_24 = neighbours_8 + v_88;
+	int neighbours_25 = v_71 + neighbours_9;
+	int neighbours_26 = v_72 + neighbours_10;
+	int neighbours_27 = v_79 + neighbours_11;
+	int neighbours_28 = neighbours_12 + v_89;
+	int neighbours_29 = v_75 + neighbours_13;
+	int neighbours_30 = v_76 + neighbours_14;
+	int neighbours_31 = v_80 + neighbours_15;
+	int neighbours_32 = neighbours_16 + v_90;
+	int v_91 = v_11 + 3;
+	uint v_92 = ((uint)v_91) << 1L;
+	int v_93 = v_91 - (v_9 * ((int)(((uint)((ulong)v_92 * computed176 >> 32)) >> computed177)));
+	int v_94 = v_22 * v_93;
+	uchar v_95 = *(cells_1 + (v_35 + v_94));
+	uchar v_96 = *(cells_1 + (v_36 + v_94));
+	uchar v_97 = *(cells_1 + (v_37 + v_94));
+	uchar v_98 = *(cells_1 + (v_38 + v_94));
+	int v_99 = (int)v_95;
+	int v_100 = (int)v_96;
+	int v_101 = (int)v_97;
+	int v_102 = (int)v_98;
+	int neighbours_33 = v_65 + neighbours_17;
+	int neighbours_34 = v_66 + neighbours_18;
+	int neighbours_35 = v_67 + neighbours_19;
+	int neighbours_36 = v_68 + neighbours_20;
+	int neighbours_37 = v_69 + neighbours_21;
+	int neighbours_38 = v_70 + neighbours_22;
+	int neighbours_39 = v_71 + neighbours_23;
+	int neighbours_40 = v_72 + neighbours_24;
+	int neighbours_41 = v_73 + neighbours_25;
+	int neighbours_42 = v_74 + neighbours_26;
+	int neighbours_43 = v_75 + neighbours_27;
+	int neighbours_44 = v_76 + neighbours_28;
+	int neighbours_45 = neighbours_29 + v_99;
+	int neighbours_46 = neighbours_30 + v_100;
+	int neighbours_47 = neighbours_31 + v_101;
+	int neighbours_48 = neighbours_32 + v_102;
+	uchar v_103 = *(cells_1 + (v_57 + v_94));
+	uchar v_104 = *(cells_1 + (v_83 + v_94));
+	int v_105 = (int)v_103;
+	int v_106 = (int)v_104;
+	int neighbours_49 = v_67 + neighbours_33;
+	int neighbours_50 = v_68 + neighbours_34;
+	int neighbours_51 = v_78 + neighbours_35;
+	int neighbours_52 = v_88 + neighbours_36;
+	int neighbours_53 = v_71 + neighbours_37;
+	int neighbours_54 = v_72 + neighbours_38;
+	int neighbours_55 = v_79 + neighbours_39;
+	int neighbours_56 = v_89 + neighbours_40;
+	int neighbours_57 = v_75 + neighbours_41;
+	int neighbours_58 = v_76 + neighbours_42;
+	int neighbours_59 = v_80 + neighbours_43;
+	int neighbours_60 = v_90 + neighbours_44;
+	int neighbours_61 = v_101 + neighbours_45;
+	int neighbours_62 = v_102 + neighbours_46;
+	int neighbours_63 = neighbours_47 + v_105;
+	int neighbours_64 = neighbours_48 + v_106;
+	int v_107 = v_11 + 4;
+	uint v_108 = ((uint)v_107) << 1L;
+	int v_109 = v_107 - (v_9 * ((int)(((uint)((ulong)v_108 * computed176 >> 32)) >> computed177)));
+	int v_110 = v_22 * v_109;
+	uchar v_111 = *(cells_1 + (v_35 + v_110));
+	uchar v_112 = *(cells_1 + (v_36 + v_110));
+	uchar v_113 = *(cells_1 + (v_37 + v_110));
+	uchar v_114 = *(cells_1 + (v_38 + v_110));
+	int v_115 = (int)v_112;
+	int v_116 = (int)v_113;
+	int v_117 = (int)v_114;
+	int neighbours_65 = v_69 + neighbours_49;
+	int neighbours_66 = v_70 + neighbours_50;
+	int neighbours_67 = v_71 + neighbours_51;
+	int neighbours_68 = v_72 + neighbours_52;
+	int neighbours_69 = v_73 + neighbours_53;
+	int neighbours_70 = v_74 + neighbours_54;
+	int neighbours_71 = v_75 + neighbours_55;
+	int neighbours_72 = v_76 + neighbours_56;
+	int neighbours_73 = v_99 + neighbours_57;
+	int neighbours_74 = v_100 + neighbours_58;
+	int neighbours_75 = v_101 + neighbours_59;
+	int neighbours_76 = v_102 + neighbours_60;
+	int neighbours_77 = neighbours_61 + ((int)v_111);
+	int neighbours_78 = neighbours_62 + v_115;
+	int neighbours_79 = neighbours_63 + v_116;
+	int neighbours_80 = neighbours_64 + v_117;
+	uchar v_118 = *(cells_1 + (v_57 + v_110));
+	int v_119 = (int)v_118;
+	int neighbours_81 = v_70 + neighbours_65;
+	int neighbours_82 = v_71 + neighbours_66;
+	int neighbours_83 = v_72 + neighbours_67;
+	int neighbours_84 = v_79 + neighbours_68;
+	int neighbours_85 = v_74 + neighbours_69;
+	int neighbours_86 = v_75 + neighbours_70;
+	int neighbours_87 = v_76 + neighbours_71;
+	int neighbours_88 = v_80 + neighbours_72;
+	int neighbours_89 = v_100 + neighbours_73;
+	int neighbours_90 = v_101 + neighbours_74;
+	int neighbours_91 = v_102 + neighbours_75;
+	int neighbours_92 = v_105 + neighbours_76;
+	int neighbours_93 = v_115 + neighbours_77;
+	int neighbours_94 = v_116 + neighbours_78;
+	int neighbours_95 = v_117 + neighbours_79;
+	int neighbours_96 = neighbours_80 + v_119;
+	uchar v_120 = *(cells_1 + (v_83 + v_110));
+	int neighbours_97 = v_71 + neighbours_81;
+	int neighbours_98 = v_72 + neighbours_82;
+	int neighbours_99 = v_79 + neighbours_83;
+	int neighbours_100 = v_89 + neighbours_84;
+	int neighbours_101 = v_75 + neighbours_85;
+	int neighbours_102 = v_76 + neighbours_86;
+	int neighbours_103 = v_80 + neighbours_87;
+	int neighbours_104 = v_90 + neighbours_88;
+	int neighbours_105 = v_101 + neighbours_89;
+	int neighbours_106 = v_102 + neighbours_90;
+	int neighbours_107 = v_105 + neighbours_91;
+	int neighbours_108 = v_106 + neighbours_92;
+	int neighbours_109 = v_116 + neighbours_93;
+	int neighbours_110 = v_117 + neighbours_94;
+	int neighbours_111 = v_119 + neighbours_95;
+	int neighbours_112 = neighbours_96 + ((int)v_120);
 	// tuned.go:101
-	bool v_65 = neighbours_26 == 3;
-	bool v_66 = neighbours_27 == 3;
-	bool v_67 = neighbours_28 == 3;
-	if (neighbours_25 == 3) goto b4;
-	if (!(neighbours_25 == 2)) goto b5;
-	uchar v_68 = *(cells_1 + (item_x + (item_y * v_9)));
-	if (!(v_68 == ((uchar)1))) goto b5;
+	bool v_121 = neighbours_98 == 3;
+	bool v_122 = neighbours_99 == 3;
+	bool v_123 = neighbours_100 == 3;
+	bool v_124 = neighbours_101 == 3;
+	bool v_125 = neighbours_102 == 3;
+	bool v_126 = neighbours_103 == 3;
+	bool v_127 = neighbours_104 == 3;
+	bool v_128 = neighbours_105 == 3;
+	bool v_129 = neighbours_106 == 3;
+	bool v_130 = neighbours_107 == 3;
+	bool v_131 = neighbours_108 == 3;
+	bool v_132 = neighbours_109 == 3;
+	bool v_133 = neighbours_110 == 3;
+	bool v_134 = neighbours_111 == 3;
+	bool v_135 = neighbours_112 == 3;
+	if (neighbours_97 == 3) goto b4;
+	if (!(neighbours_97 == 2)) goto b5;
+	uchar v_136 = *(cells_1 + (item_x + (item_y * v_22)));
+	if (!(v_136 == ((uchar)1))) goto b5;
 b4:;
 	// tuned.go:102
-	*(next_1 + (item_x + (item_y * v_9))) = (uchar)1;
+	*(next_1 + (item_x + (item_y * v_22))) = (uchar)1;
 	goto b6;
 b5:;
 	// tuned.go:104
-	*(next_1 + (item_x + (item_y * v_9))) = (uchar)0;
+	*(next_1 + (item_x + (item_y * v_22))) = (uchar)0;
 b6:;
 	// tuned.go:101
-	if (v_65) goto b9;
-	if (!(neighbours_26 == 2)) goto b10;
-	uchar v_69 = *(cells_1 + (v_3 + (item_y * v_9)));
-	if (!(v_69 == ((uchar)1))) goto b10;
+	if (v_121) goto b9;
+	if (!(neighbours_98 == 2)) goto b10;
+	uchar v_137 = *(cells_1 + (v_5 + (item_y * v_22)));
+	if (!(v_137 == ((uchar)1))) goto b10;
 b9:;
 	// tuned.go:102
-	*(next_1 + (v_3 + (item_y * v_9))) = (uchar)1;
+	*(next_1 + (v_5 + (item_y * v_22))) = (uchar)1;
 	goto b11;
 b10:;
 	// tuned.go:104
-	*(next_1 + (v_3 + (item_y * v_9))) = (uchar)0;
+	*(next_1 + (v_5 + (item_y * v_22))) = (uchar)0;
 b11:;
 	// tuned.go:101
-	if (v_66) goto b14;
-	if (!(neighbours_27 == 2)) goto b15;
-	uchar v_70 = *(cells_1 + (v_4 + (item_y * v_9)));
-	if (!(v_70 == ((uchar)1))) goto b15;
+	if (v_122) goto b14;
+	if (!(neighbours_99 == 2)) goto b15;
+	uchar v_138 = *(cells_1 + (v_6 + (item_y * v_22)));
+	if (!(v_138 == ((uchar)1))) goto b15;
 b14:;
 	// tuned.go:102
-	*(next_1 + (v_4 + (item_y * v_9))) = (uchar)1;
+	*(next_1 + (v_6 + (item_y * v_22))) = (uchar)1;
 	goto b16;
 b15:;
 	// tuned.go:104
-	*(next_1 + (v_4 + (item_y * v_9))) = (uchar)0;
+	*(next_1 + (v_6 + (item_y * v_22))) = (uchar)0;
 b16:;
 	// tuned.go:101
-	if (v_67) goto b19;
-	if (!(neighbours_28 == 2)) goto b20;
-	uchar v_71 = *(cells_1 + ((item_y * v_9) + v_1));
-	if (!(v_71 == ((uchar)1))) goto b20;
+	if (v_123) goto b19;
+	if (!(neighbours_100 == 2)) goto b20;
+	uchar v_139 = *(cells_1 + ((item_y * v_22) + v_1));
+	if (!(v_139 == ((uchar)1))) goto b20;
 b19:;
 	// tuned.go:102
-	*(next_1 + ((item_y * v_9) + v_1)) = (uchar)1;
+	*(next_1 + ((item_y * v_22) + v_1)) = (uchar)1;
 	goto b21;
 b20:;
 	// tuned.go:104
-	*(next_1 + ((item_y * v_9) + v_1)) = (uchar)0;
+	*(next_1 + ((item_y * v_22) + v_1)) = (uchar)0;
 b21:;
-	goto done;
-b22:;
-	int end_1 = min((int)v_2, (int)(item_x + 4));
-	x_1 = item_x;
-b23:;
-	// tuned.go:97
-	int v_72 = (int)h_1;
-	int v_73 = (item_y + (-1)) + v_72;
-	uint v_74 = ((uint)v_73) << 1L;
-	int v_75 = v_73 - (v_72 * ((int)(((uint)((ulong)v_74 * computed176 >> 32)) >> computed177)));
-	int v_76 = (int)w_1;
-	int v_77 = v_75 * v_76;
-	int v_78 = v_76 + (x_1 + (-1));
-	uint v_79 = ((uint)v_78) << 1L;
-	int v_80 = v_78 - (v_76 * ((int)(((uint)((ulong)v_79 * computed183 >> 32)) >> computed184)));
-	uchar v_81 = *(cells_1 + (v_77 + v_80));
-	int v_82 = x_1 + v_76;
-	uint v_83 = ((uint)v_82) << 1L;
-	int v_84 = v_82 - (v_76 * ((int)(((uint)((ulong)v_83 * computed183 >> 32)) >> computed184)));
-	uchar v_85 = *(cells_1 + (v_77 + v_84));
-	int neighbours_29 = ((int)v_81) + ((int)v_85);
-	int v_86 = v_82 + 1;
-	uint v_87 = ((uint)v_86) << 1L;
-	int v_88 = v_86 - (v_76 * ((int)(((uint)((ulong)v_87 * computed183 >> 32)) >> computed184)));
-	uchar v_89 = *(cells_1 + (v_77 + v_88));
-	int neighbours_30 = neighbours_29 + ((int)v_89);
-	int v_90 = item_y + v_72;
-	uint v_91 = ((uint)v_90) << 1L;
-	int v_92 = v_90 - (v_72 * ((int)(((uint)((ulong)v_91 * computed176 >> 32)) >> computed177)));
-	int v_93 = v_76 * v_92;
-	uchar v_94 = *(cells_1 + (v_80 + v_93));
-	int neighbours_31 = neighbours_30 + ((int)v_94);
-	uchar v_95 = *(cells_1 + (v_88 + v_93));
-	int neighbours_32 = neighbours_31 + ((int)v_95);
-	int v_96 = v_90 + 1;
-	uint v_97 = ((uint)v_96) << 1L;
-	int v_98 = v_96 - (v_72 * ((int)(((uint)((ulong)v_97 * computed176 >> 32)) >> computed177)));
-	int v_99 = v_76 * v_98;
-	uchar v_100 = *(cells_1 + (v_80 + v_99));
-	int neighbours_33 = neighbours_32 + ((int)v_100);
-	uchar v_101 = *(cells_1 + (v_84 + v_99));
-	int neighbours_34 = neighbours_33 + ((int)v_101);
-	uchar v_102 = *(cells_1 + (v_88 + v_99));
-	int neighbours_35 = neighbours_34 + ((int)v_102);
 	// tuned.go:101
-	if (neighbours_35 == 3) goto b26;
-	if (!(neighbours_35 == 2)) goto b27;
-	uchar v_103 = *(cells_1 + (x_1 + (item_y * v_76)));
-	if (!(v_103 == ((uchar)1))) goto b27;
-b26:;
+	if (v_124) goto b24;
+	if (!(neighbours_101 == 2)) goto b25;
+	uchar v_140 = *(cells_1 + (item_x + (v_7 * v_22)));
+	if (!(v_140 == ((uchar)1))) goto b25;
+b24:;
 	// tuned.go:102
-	*(next_1 + (x_1 + (item_y * v_76))) = (uchar)1;
-	goto b28;
-b27:;
+	*(next_1 + (item_x + (v_7 * v_22))) = (uchar)1;
+	goto b26;
+b25:;
 	// tuned.go:104
-	*(next_1 + (x_1 + (item_y * v_76))) = (uchar)0;
-b28:;
-	int v_104 = x_1 + 1;
-	if (v_104 < end_1) { x_1 = v_104; goto b23; }
+	*(next_1 + (item_x + (v_7 * v_22))) = (uchar)0;
+b26:;
+	// tuned.go:101
+	if (v_125) goto b29;
+	if (!(neighbours_102 == 2)) goto b30;
+	uchar v_141 = *(cells_1 + (v_5 + (v_7 * v_22)));
+	if (!(v_141 == ((uchar)1))) goto b30;
+b29:;
+	// tuned.go:102
+	*(next_1 + (v_5 + (v_7 * v_22))) = (uchar)1;
+	goto b31;
+b30:;
+	// tuned.go:104
+	*(next_1 + (v_5 + (v_7 * v_22))) = (uchar)0;
+b31:;
+	// tuned.go:101
+	if (v_126) goto b34;
+	if (!(neighbours_103 == 2)) goto b35;
+	uchar v_142 = *(cells_1 + (v_6 + (v_7 * v_22)));
+	if (!(v_142 == ((uchar)1))) goto b35;
+b34:;
+	// tuned.go:102
+	*(next_1 + (v_6 + (v_7 * v_22))) = (uchar)1;
+	goto b36;
+b35:;
+	// tuned.go:104
+	*(next_1 + (v_6 + (v_7 * v_22))) = (uchar)0;
+b36:;
+	// tuned.go:101
+	if (v_127) goto b39;
+	if (!(neighbours_104 == 2)) goto b40;
+	uchar v_143 = *(cells_1 + ((v_7 * v_22) + v_1));
+	if (!(v_143 == ((uchar)1))) goto b40;
+b39:;
+	// tuned.go:102
+	*(next_1 + ((v_7 * v_22) + v_1)) = (uchar)1;
+	goto b41;
+b40:;
+	// tuned.go:104
+	*(next_1 + ((v_7 * v_22) + v_1)) = (uchar)0;
+b41:;
+	// tuned.go:101
+	if (v_128) goto b44;
+	if (!(neighbours_105 == 2)) goto b45;
+	uchar v_144 = *(cells_1 + (item_x + (v_8 * v_22)));
+	if (!(v_144 == ((uchar)1))) goto b45;
+b44:;
+	// tuned.go:102
+	*(next_1 + (item_x + (v_8 * v_22))) = (uchar)1;
+	goto b46;
+b45:;
+	// tuned.go:104
+	*(next_1 + (item_x + (v_8 * v_22))) = (uchar)0;
+b46:;
+	// tuned.go:101
+	if (v_129) goto b49;
+	if (!(neighbours_106 == 2)) goto b50;
+	uchar v_145 = *(cells_1 + (v_5 + (v_8 * v_22)));
+	if (!(v_145 == ((uchar)1))) goto b50;
+b49:;
+	// tuned.go:102
+	*(next_1 + (v_5 + (v_8 * v_22))) = (uchar)1;
+	goto b51;
+b50:;
+	// tuned.go:104
+	*(next_1 + (v_5 + (v_8 * v_22))) = (uchar)0;
+b51:;
+	// tuned.go:101
+	if (v_130) goto b54;
+	if (!(neighbours_107 == 2)) goto b55;
+	uchar v_146 = *(cells_1 + (v_6 + (v_8 * v_22)));
+	if (!(v_146 == ((uchar)1))) goto b55;
+b54:;
+	// tuned.go:102
+	*(next_1 + (v_6 + (v_8 * v_22))) = (uchar)1;
+	goto b56;
+b55:;
+	// tuned.go:104
+	*(next_1 + (v_6 + (v_8 * v_22))) = (uchar)0;
+b56:;
+	// tuned.go:101
+	if (v_131) goto b59;
+	if (!(neighbours_108 == 2)) goto b60;
+	uchar v_147 = *(cells_1 + ((v_8 * v_22) + v_1));
+	if (!(v_147 == ((uchar)1))) goto b60;
+b59:;
+	// tuned.go:102
+	*(next_1 + ((v_8 * v_22) + v_1)) = (uchar)1;
+	goto b61;
+b60:;
+	// tuned.go:104
+	*(next_1 + ((v_8 * v_22) + v_1)) = (uchar)0;
+b61:;
+	// tuned.go:101
+	if (v_132) goto b64;
+	if (!(neighbours_109 == 2)) goto b65;
+	uchar v_148 = *(cells_1 + (item_x + (v_22 * v_3)));
+	if (!(v_148 == ((uchar)1))) goto b65;
+b64:;
+	// tuned.go:102
+	*(next_1 + (item_x + (v_22 * v_3))) = (uchar)1;
+	goto b66;
+b65:;
+	// tuned.go:104
+	*(next_1 + (item_x + (v_22 * v_3))) = (uchar)0;
+b66:;
+	// tuned.go:101
+	if (v_133) goto b69;
+	if (!(neighbours_110 == 2)) goto b70;
+	uchar v_149 = *(cells_1 + (v_5 + (v_22 * v_3)));
+	if (!(v_149 == ((uchar)1))) goto b70;
+b69:;
+	// tuned.go:102
+	*(next_1 + (v_5 + (v_22 * v_3))) = (uchar)1;
+	goto b71;
+b70:;
+	// tuned.go:104
+	*(next_1 + (v_5 + (v_22 * v_3))) = (uchar)0;
+b71:;
+	// tuned.go:101
+	if (v_134) goto b74;
+	if (!(neighbours_111 == 2)) goto b75;
+	uchar v_150 = *(cells_1 + (v_6 + (v_22 * v_3)));
+	if (!(v_150 == ((uchar)1))) goto b75;
+b74:;
+	// tuned.go:102
+	*(next_1 + (v_6 + (v_22 * v_3))) = (uchar)1;
+	goto b76;
+b75:;
+	// tuned.go:104
+	*(next_1 + (v_6 + (v_22 * v_3))) = (uchar)0;
+b76:;
+	// tuned.go:101
+	if (v_135) goto b79;
+	if (!(neighbours_112 == 2)) goto b80;
+	uchar v_151 = *(cells_1 + ((v_22 * v_3) + v_1));
+	if (!(v_151 == ((uchar)1))) goto b80;
+b79:;
+	// tuned.go:102
+	*(next_1 + ((v_22 * v_3) + v_1)) = (uchar)1;
+	goto b81;
+b80:;
+	// tuned.go:104
+	*(next_1 + ((v_22 * v_3) + v_1)) = (uchar)0;
+b81:;
+	goto done;
+b82:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	int end_2 = min((int)v_4, (int)(item_y + 4));
+	y_1 = item_y;
+b83:;
+	x_1 = item_x;
+b84:;
+	// tuned.go:97
+	int v_152 = (int)h_1;
+	int v_153 = (y_1 + (-1)) + v_152;
+	uint v_154 = ((uint)v_153) << 1L;
+	int v_155 = v_153 - (v_152 * ((int)(((uint)((ulong)v_154 * computed176 >> 32)) >> computed177)));
+	int v_156 = (int)w_1;
+	int v_157 = v_155 * v_156;
+	int v_158 = v_156 + (x_1 + (-1));
+	uint v_159 = ((uint)v_158) << 1L;
+	int v_160 = v_158 - (v_156 * ((int)(((uint)((ulong)v_159 * computed183 >> 32)) >> computed184)));
+	uchar v_161 = *(cells_1 + (v_157 + v_160));
+	int v_162 = x_1 + v_156;
+	uint v_163 = ((uint)v_162) << 1L;
+	int v_164 = v_162 - (v_156 * ((int)(((uint)((ulong)v_163 * computed183 >> 32)) >> computed184)));
+	uchar v_165 = *(cells_1 + (v_157 + v_164));
+	int neighbours_113 = ((int)v_161) + ((int)v_165);
+	int v_166 = v_162 + 1;
+	uint v_167 = ((uint)v_166) << 1L;
+	int v_168 = v_166 - (v_156 * ((int)(((uint)((ulong)v_167 * computed183 >> 32)) >> computed184)));
+	uchar v_169 = *(cells_1 + (v_157 + v_168));
+	int neighbours_114 = neighbours_113 + ((int)v_169);
+	int v_170 = y_1 + v_152;
+	uint v_171 = ((uint)v_170) << 1L;
+	int v_172 = v_170 - (v_152 * ((int)(((uint)((ulong)v_171 * computed176 >> 32)) >> computed177)));
+	int v_173 = v_156 * v_172;
+	uchar v_174 = *(cells_1 + (v_160 + v_173));
+	int neighbours_115 = neighbours_114 + ((int)v_174);
+	uchar v_175 = *(cells_1 + (v_168 + v_173));
+	int neighbours_116 = neighbours_115 + ((int)v_175);
+	int v_176 = v_170 + 1;
+	uint v_177 = ((uint)v_176) << 1L;
+	int v_178 = v_176 - (v_152 * ((int)(((uint)((ulong)v_177 * computed176 >> 32)) >> computed177)));
+	int v_179 = v_156 * v_178;
+	uchar v_180 = *(cells_1 + (v_160 + v_179));
+	int neighbours_117 = neighbours_116 + ((int)v_180);
+	uchar v_181 = *(cells_1 + (v_164 + v_179));
+	int neighbours_118 = neighbours_117 + ((int)v_181);
+	uchar v_182 = *(cells_1 + (v_168 + v_179));
+	int neighbours_119 = neighbours_118 + ((int)v_182);
+	// tuned.go:101
+	if (neighbours_119 == 3) goto b87;
+	if (!(neighbours_119 == 2)) goto b88;
+	uchar v_183 = *(cells_1 + (x_1 + (y_1 * v_156)));
+	if (!(v_183 == ((uchar)1))) goto b88;
+b87:;
+	// tuned.go:102
+	*(next_1 + (x_1 + (y_1 * v_156))) = (uchar)1;
+	goto b89;
+b88:;
+	// tuned.go:104
+	*(next_1 + (x_1 + (y_1 * v_156))) = (uchar)0;
+b89:;
+	int v_184 = x_1 + 1;
+	if (v_184 < end_1) { x_1 = v_184; goto b84; }
+	int v_185 = y_1 + 1;
+	if (v_185 < end_2) { y_1 = v_185; goto b83; }
 done:;
 }
 
@@ -10298,7 +10612,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Histogram 5a2563ec name=Histogram module=github.com/gokernel/gokernel
+//gokernel:kernel k_Histogram e27bb849 name=Histogram module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=bins
 //		link path=1 to=data
@@ -10311,8 +10625,9 @@ done:;
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
 //	input scale kind=scale
-//	site tuned.go line=166 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=166 message="index out of range [{uint}] with length {int}"
+//	site tuned.go line=166 message="items of a group wait at different barriers"
+//	site tuned.go line=166 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=166 message="invalid memory address or nil pointer dereference"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(data) %1
@@ -10350,6 +10665,44 @@ done:;
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require %7 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant combined entry=k_Histogram_combined_checked disjoint only=gpu threads=8 team=256 tile=4096,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
+//		param origin of=y size=4
+//		param value of=scale size=4
+//		param buffer of=data
+//		param offset of=data size=8
+//		param value of=len(bins) size=8
+//		param buffer of=bins
+//		param offset of=bins size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param local of=%9
+//		param computed of=%9 size=4
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %9 in [0,65536]
+//	variant fast entry=k_Histogram_fast_checked dims=x per=1,1,1 group=256,1,1
+//		param buffer of=data
+//		param offset of=data size=8
+//		param origin of=x size=4
+//		param value of=len(bins) size=8
+//		param buffer of=bins
+//		param offset of=bins size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
 //		require %8 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
@@ -10519,6 +10872,349 @@ kernel void k_Histogram_fast(
 	(void)(atomic_add(bins_1 + v_1, (uint)1U));
 }
 
+//gokernel:code k_Histogram_combined_checked go_own go_aliased_uint go_aliased_uint4 go_load_uchar16 go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of Histogram.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_Histogram_combined_checked(
+	int origin_y,
+	int scale,
+	global const uchar* restrict data_1buffer,
+	ulong data_1offset,
+	long len_bins_1,
+	global uchar* bins_1buffer,
+	ulong bins_1offset,
+	int origin_x,
+	long size_x,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* table_1words,
+	uint computed20)
+{
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const uchar* data_1 = (global const uchar*)(data_1buffer + data_1offset);
+	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local uint* table_1 = (local uint*)(table_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own int v_6;
+	go_own int v_7;
+	go_own int v_8;
+	go_own uint reached_1;
+	go_own int v_9;
+	go_own int v_10;
+	go_own int v_11;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0;
+	v_3 = 0;
+b1:;
+	// tuned.go:166
+	if (!(state_1 == 3U)) goto b47;
+	int v_12 = v_1 + ((local_x & 255) * 16);
+	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)4096 << scale))));
+	v_4 = v_12;
+b4:;
+	if (!(v_4 < v_14)) goto b46;
+	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 16)))))), (long)0L);
+	int v_16 = (int)v_15;
+	int v_17 = v_16 & (-16);
+	v_5 = 0;
+b6:;
+	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	int v_18 = v_4 + v_5;
+	uint4 v_19 = go_load_uchar16(data_1 + v_18, 16);
+	uchar v_20 = (uchar)(v_19.s0 >> 0);
+	uchar v_21 = (uchar)(v_19.s0 >> 8);
+	uchar v_22 = (uchar)(v_19.s0 >> 16);
+	uchar v_23 = (uchar)(v_19.s0 >> 24);
+	uchar v_24 = (uchar)(v_19.s1 >> 0);
+	uchar v_25 = (uchar)(v_19.s1 >> 8);
+	uchar v_26 = (uchar)(v_19.s1 >> 16);
+	uchar v_27 = (uchar)(v_19.s1 >> 24);
+	uchar v_28 = (uchar)(v_19.s2 >> 0);
+	uchar v_29 = (uchar)(v_19.s2 >> 8);
+	uchar v_30 = (uchar)(v_19.s2 >> 16);
+	uchar v_31 = (uchar)(v_19.s2 >> 24);
+	uchar v_32 = (uchar)(v_19.s3 >> 0);
+	uchar v_33 = (uchar)(v_19.s3 >> 8);
+	uchar v_34 = (uchar)(v_19.s3 >> 16);
+	uchar v_35 = (uchar)(v_19.s3 >> 24);
+	ulong v_36 = (ulong)len_bins_1;
+	long v_37 = (long)v_20;
+	if (!(((ulong)v_20) < v_36)) goto b39;
+	(void)(atomic_add(table_1 + v_20, (uint)1U));
+	int v_38 = v_18 + 1;
+	long v_39 = (long)v_21;
+	if (!(((ulong)v_21) < v_36)) goto b38;
+	(void)(atomic_add(table_1 + v_21, (uint)1U));
+	int v_40 = v_18 + 2;
+	long v_41 = (long)v_22;
+	if (!(((ulong)v_22) < v_36)) goto b37;
+	(void)(atomic_add(table_1 + v_22, (uint)1U));
+	int v_42 = v_18 + 3;
+	long v_43 = (long)v_23;
+	if (!(((ulong)v_23) < v_36)) goto b36;
+	(void)(atomic_add(table_1 + v_23, (uint)1U));
+	int v_44 = v_18 + 4;
+	long v_45 = (long)v_24;
+	if (!(((ulong)v_24) < v_36)) goto b35;
+	(void)(atomic_add(table_1 + v_24, (uint)1U));
+	int v_46 = v_18 + 5;
+	long v_47 = (long)v_25;
+	if (!(((ulong)v_25) < v_36)) goto b34;
+	(void)(atomic_add(table_1 + v_25, (uint)1U));
+	int v_48 = v_18 + 6;
+	long v_49 = (long)v_26;
+	if (!(((ulong)v_26) < v_36)) goto b33;
+	(void)(atomic_add(table_1 + v_26, (uint)1U));
+	int v_50 = v_18 + 7;
+	long v_51 = (long)v_27;
+	if (!(((ulong)v_27) < v_36)) goto b32;
+	(void)(atomic_add(table_1 + v_27, (uint)1U));
+	int v_52 = v_18 + 8;
+	long v_53 = (long)v_28;
+	if (!(((ulong)v_28) < v_36)) goto b31;
+	(void)(atomic_add(table_1 + v_28, (uint)1U));
+	int v_54 = v_18 + 9;
+	long v_55 = (long)v_29;
+	if (!(((ulong)v_29) < v_36)) goto b30;
+	(void)(atomic_add(table_1 + v_29, (uint)1U));
+	int v_56 = v_18 + 10;
+	long v_57 = (long)v_30;
+	if (!(((ulong)v_30) < v_36)) goto b29;
+	(void)(atomic_add(table_1 + v_30, (uint)1U));
+	int v_58 = v_18 + 11;
+	long v_59 = (long)v_31;
+	if (!(((ulong)v_31) < v_36)) goto b28;
+	(void)(atomic_add(table_1 + v_31, (uint)1U));
+	int v_60 = v_18 + 12;
+	long v_61 = (long)v_32;
+	if (!(((ulong)v_32) < v_36)) goto b27;
+	(void)(atomic_add(table_1 + v_32, (uint)1U));
+	int v_62 = v_18 + 13;
+	long v_63 = (long)v_33;
+	if (!(((ulong)v_33) < v_36)) goto b26;
+	(void)(atomic_add(table_1 + v_33, (uint)1U));
+	int v_64 = v_18 + 14;
+	long v_65 = (long)v_34;
+	if (!(((ulong)v_34) < v_36)) goto b25;
+	(void)(atomic_add(table_1 + v_34, (uint)1U));
+	int v_66 = v_18 + 15;
+	long v_67 = (long)v_35;
+	if (!(((ulong)v_35) < v_36)) goto b24;
+	(void)(atomic_add(table_1 + v_35, (uint)1U));
+	int v_68 = v_5 + 16;
+	v_5 = v_68;
+	goto b6;
+b24:;
+	fault_x = v_66; fault_y = v_13; fault_site = 1; fault_a = v_67; fault_b = len_bins_1;
+	goto b44;
+b25:;
+	fault_x = v_64; fault_y = v_13; fault_site = 1; fault_a = v_65; fault_b = len_bins_1;
+	goto b44;
+b26:;
+	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_63; fault_b = len_bins_1;
+	goto b44;
+b27:;
+	fault_x = v_60; fault_y = v_13; fault_site = 1; fault_a = v_61; fault_b = len_bins_1;
+	goto b44;
+b28:;
+	fault_x = v_58; fault_y = v_13; fault_site = 1; fault_a = v_59; fault_b = len_bins_1;
+	goto b44;
+b29:;
+	fault_x = v_56; fault_y = v_13; fault_site = 1; fault_a = v_57; fault_b = len_bins_1;
+	goto b44;
+b30:;
+	fault_x = v_54; fault_y = v_13; fault_site = 1; fault_a = v_55; fault_b = len_bins_1;
+	goto b44;
+b31:;
+	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_53; fault_b = len_bins_1;
+	goto b44;
+b32:;
+	fault_x = v_50; fault_y = v_13; fault_site = 1; fault_a = v_51; fault_b = len_bins_1;
+	goto b44;
+b33:;
+	fault_x = v_48; fault_y = v_13; fault_site = 1; fault_a = v_49; fault_b = len_bins_1;
+	goto b44;
+b34:;
+	fault_x = v_46; fault_y = v_13; fault_site = 1; fault_a = v_47; fault_b = len_bins_1;
+	goto b44;
+b35:;
+	fault_x = v_44; fault_y = v_13; fault_site = 1; fault_a = v_45; fault_b = len_bins_1;
+	goto b44;
+b36:;
+	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_43; fault_b = len_bins_1;
+	goto b44;
+b37:;
+	fault_x = v_40; fault_y = v_13; fault_site = 1; fault_a = v_41; fault_b = len_bins_1;
+	goto b44;
+b38:;
+	fault_x = v_38; fault_y = v_13; fault_site = 1; fault_a = v_39; fault_b = len_bins_1;
+	goto b44;
+b39:;
+	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_37; fault_b = len_bins_1;
+	goto b44;
+b40:;
+	if (!(v_6 < v_16)) goto b45;
+	int v_69 = v_4 + v_6;
+	uchar v_70 = data_1[v_69];
+	long v_71 = (long)v_70;
+	if (!(((ulong)v_70) < ((ulong)len_bins_1))) goto b43;
+	(void)(atomic_add(table_1 + v_70, (uint)1U));
+	int v_72 = v_6 + 1;
+	v_6 = v_72;
+	goto b40;
+b43:;
+	fault_x = v_69; fault_y = v_13; fault_site = 1; fault_a = v_71; fault_b = len_bins_1;
+b44:;
+	reached_1 = 2U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b63;
+b45:;
+	int v_73 = v_4 + 4096;
+	v_4 = v_73;
+	goto b4;
+b46:;
+	reached_1 = 65539U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = v_3;
+	goto b63;
+b47:;
+	if (!(state_1 == 65539U)) goto b56;
+	v_7 = local_x;
+b50:;
+	if (!(v_7 < v_3)) goto b54;
+	uint v_74 = table_1[v_7];
+	if (!((as_uint(v_74)) != 0U)) goto b53;
+	(void)(atomic_add(bins_1 + v_7, (uint)v_74));
+b53:;
+	int v_75 = v_7 + 256;
+	v_7 = v_75;
+	goto b50;
+b54:;
+	reached_1 = 1U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b63;
+b56:;
+	if (!(state_1 == 0U)) goto b62;
+	int v_76 = (int)(((uint)((long)((ulong)len_bins_1 * (ulong)4L))) / 4U);
+	int v_77 = ((int)((uint)group_x << scale)) * 4096;
+	int v_78 = (int)size_x;
+	v_8 = local_x;
+b59:;
+	if (!(v_8 < v_76)) goto b61;
+	table_1[v_8] = 0U;
+	int v_79 = v_8 + 256;
+	v_8 = v_79;
+	goto b59;
+b61:;
+	reached_1 = 3U;
+	v_9 = v_77;
+	v_10 = v_78;
+	v_11 = v_76;
+	goto b63;
+b62:;
+	reached_1 = state_1;
+	v_9 = v_1;
+	v_10 = v_2;
+	v_11 = v_3;
+b63:;
+	uint v_80 = round_1 & 1U;
+	uint v_81 = round_1 << 16L;
+	uint v_82 = v_81 | (reached_1 & 65535U);
+	bool v_83 = 3U <= reached_1;
+	if (!v_83) goto b65;
+	*(stops_1 + (long)v_80 * 2) = v_82;
+b65:;
+	if (!(reached_1 == 2U)) goto b67;
+	*(stops_1 + (long)v_80 * 2 + 1) = 1U;
+b67:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_84 = *(stops_1 + (long)v_80 * 2);
+	uint v_85 = *(stops_1 + (long)v_80 * 2 + 1);
+	if (!((v_81 == (v_84 & 4294901760U)) & (v_85 == 0U))) goto b71;
+	bool v_86 = v_83 & (v_82 != v_84);
+	if (!v_86) goto b70;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b70:;
+	uint v_87 = v_86 ? 2U : reached_1;
+	uint v_88 = round_1 + 1U;
+	state_1 = v_87;
+	round_1 = v_88;
+	v_1 = v_9;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b1;
+b71:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_Histogram_fast_checked go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of Histogram.
+kernel void k_Histogram_fast_checked(
+	global const uchar* data_1buffer,
+	ulong data_1offset,
+	int origin_x,
+	long len_bins_1,
+	global uchar* bins_1buffer,
+	ulong bins_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const uchar* data_1 = (global const uchar*)(data_1buffer + data_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	// tuned.go:166
+	uchar v_1 = data_1[item_x];
+	long v_2 = (long)v_1;
+	if (!(((ulong)v_1) < ((ulong)len_bins_1))) { fault_site = 1; fault_a = v_2; fault_b = len_bins_1; goto done; }
+	(void)(atomic_add(bins_1 + v_1, (uint)1U));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
 //gokernel:code k_Histogram_general go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -10547,11 +11243,11 @@ kernel void k_Histogram_general(
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
 	// tuned.go:166
-	if (!(((ulong)item_x) < ((ulong)len_data_1))) { fault_site = 1; fault_a = item_x; fault_b = len_data_1; goto done; }
+	if (!(((ulong)item_x) < ((ulong)len_data_1))) { fault_site = 3; fault_a = item_x; fault_b = len_data_1; goto done; }
 	uchar v_1 = data_1[item_x];
 	long v_2 = (long)v_1;
-	if (!(((ulong)v_1) < ((ulong)len_bins_1))) { fault_site = 2; fault_a = v_2; fault_b = len_bins_1; goto done; }
-	if (!has_bins_1) { fault_site = 3; goto done; }
+	if (!(((ulong)v_1) < ((ulong)len_bins_1))) { fault_site = 1; fault_a = v_2; fault_b = len_bins_1; goto done; }
+	if (!has_bins_1) { fault_site = 4; goto done; }
 	(void)(atomic_add(bins_1 + v_1, (uint)1U));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
@@ -19704,7 +20400,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Gray 0f1843f6 name=Gray module=github.com/gokernel/gokernel
+//gokernel:kernel k_Gray a622d240 name=Gray module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -19825,25 +20521,25 @@ done:;
 //	step %88 = atleast %2 src.Rect.Min.Y
 //	step %89 = atleast %10 dst.Rect.Min.X
 //	step %90 = atleast %2 dst.Rect.Min.Y
-//	variant fused entry=k_Gray_fused disjoint only=gpu threads=2048 current=src,dst dims=xy per=4,1,1 group=32,8,1
+//	variant fused entry=k_Gray_fused disjoint only=gpu threads=2048 current=src,dst dims=xy per=4,4,1 group=64,4,1
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
 //		param value of=src.Rect.Min.X size=8
 //		param value of=src.Rect.Max.X size=8
+//		param value of=src.Rect.Min.Y size=8
+//		param value of=src.Rect.Max.Y size=8
 //		param value of=dst.Rect.Min.X size=8
 //		param value of=dst.Rect.Max.X size=8
+//		param value of=dst.Rect.Min.Y size=8
+//		param value of=dst.Rect.Max.Y size=8
 //		param value of=dst.Stride size=8
 //		param buffer of=dst.Pix
 //		param offset of=dst.Pix size=8
-//		param value of=src.Rect.Min.Y size=8
-//		param origin of=y size=4
-//		param value of=src.Rect.Max.Y size=8
 //		param value of=src.Stride size=8
 //		param buffer of=src.Pix
 //		param offset of=src.Pix size=8
-//		param value of=dst.Rect.Min.Y size=8
-//		param value of=dst.Rect.Max.Y size=8
-//		param value of=grid.y size=8
 //		require %1 in [0,max]
 //		require %42 in [0,max]
 //		require %50 in [0,max]
@@ -19965,229 +20661,408 @@ done:;
 kernel void k_Gray_fused(
 	int origin_x,
 	long size_x,
+	int origin_y,
+	long size_y,
 	long src_Rect_Min_X_1,
 	long src_Rect_Max_X_1,
+	long src_Rect_Min_Y_1,
+	long src_Rect_Max_Y_1,
 	long dst_Rect_Min_X_1,
 	long dst_Rect_Max_X_1,
+	long dst_Rect_Min_Y_1,
+	long dst_Rect_Max_Y_1,
 	long dst_Stride_1,
 	global uchar* restrict dst_Pix_1buffer,
 	ulong dst_Pix_1offset,
-	long src_Rect_Min_Y_1,
-	int origin_y,
-	long src_Rect_Max_Y_1,
 	long src_Stride_1,
 	global const uchar* restrict src_Pix_1buffer,
-	ulong src_Pix_1offset,
-	long dst_Rect_Min_Y_1,
-	long dst_Rect_Max_Y_1,
-	long size_y)
+	ulong src_Pix_1offset)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
+	int y_1;
+	int x_1;
 	uchar c_1;
 	uchar c_2;
 	uchar c_3;
-	uchar c_4;
-	uchar c_5;
-	uchar c_6;
-	uchar c_7;
-	uchar c_8;
-	uchar c_9;
-	uchar c_10;
-	uchar c_11;
-	uchar c_12;
-	uchar c_13;
-	uchar c_14;
-	uchar c_15;
-	uchar c_16;
-	uchar c_17;
-	uchar c_18;
-	uchar c_19;
-	uchar c_20;
-	uchar c_21;
-	uchar c_22;
-	uchar c_23;
-	uchar c_24;
-	int x_1;
-	uchar c_25;
-	uchar c_26;
-	uchar c_27;
 	int v_1 = item_x + 3;
 	int v_2 = (int)size_x;
-	int v_3 = (int)src_Rect_Min_X_1;
-	int v_4 = item_x + 1;
-	int v_5 = item_x + 2;
-	int v_6 = (int)src_Rect_Max_X_1;
-	bool v_7 = ((((v_3 <= item_x) & (v_3 <= v_4)) & (v_3 <= v_5)) & (v_3 <= v_1)) & (item_x < v_6);
-	int v_8 = (int)dst_Rect_Min_X_1;
-	bool v_9 = (((v_7 & (v_4 < v_6)) & (v_5 < v_6)) & (v_1 < v_6)) & (v_8 <= item_x);
-	int v_10 = (int)dst_Rect_Max_X_1;
-	bool v_11 = (((v_9 & (v_8 <= v_4)) & (v_8 <= v_5)) & (v_8 <= v_1)) & (item_x < v_10);
-	bool v_12 = (v_1 < v_2) & (((v_11 & (v_4 < v_10)) & (v_5 < v_10)) & (v_1 < v_10));
-	if (!v_12) goto b16;
-	bool aligned_1 = (((((ulong)dst_Stride_1) | ((ulong)dst_Rect_Min_X_1)) | ((ulong)dst_Pix_1)) & 3UL) == 0UL;
-	if (!aligned_1) goto b9;
+	int v_3 = item_y + 3;
+	int v_4 = (int)size_y;
+	int v_5 = (int)src_Rect_Min_X_1;
+	int v_6 = item_x + 1;
+	int v_7 = item_x + 2;
+	int v_8 = (int)src_Rect_Max_X_1;
+	bool v_9 = ((((v_5 <= item_x) & (v_5 <= v_6)) & (v_5 <= v_7)) & (v_5 <= v_1)) & (item_x < v_8);
+	int v_10 = (int)src_Rect_Min_Y_1;
+	bool v_11 = (((v_9 & (v_6 < v_8)) & (v_7 < v_8)) & (v_1 < v_8)) & (v_10 <= item_y);
+	int v_12 = item_y + 1;
+	int v_13 = item_y + 2;
+	int v_14 = (int)src_Rect_Max_Y_1;
+	bool v_15 = item_y < v_14;
+	bool v_16 = (((v_11 & (v_10 <= v_12)) & (v_10 <= v_13)) & (v_10 <= v_3)) & v_15;
+	bool v_17 = v_12 < v_14;
+	bool v_18 = v_13 < v_14;
+	bool v_19 = v_3 < v_14;
+	int v_20 = (int)dst_Rect_Min_X_1;
+	bool v_21 = ((((v_16 & v_17) & v_18) & v_19) & (v_20 <= item_x)) & (v_20 <= v_6);
+	int v_22 = (int)dst_Rect_Max_X_1;
+	bool v_23 = (((v_21 & (v_20 <= v_7)) & (v_20 <= v_1)) & (item_x < v_22)) & (v_6 < v_22);
+	int v_24 = (int)dst_Rect_Min_Y_1;
+	bool v_25 = (((v_23 & (v_7 < v_22)) & (v_1 < v_22)) & (v_24 <= item_y)) & (v_24 <= v_12);
+	int v_26 = (int)dst_Rect_Max_Y_1;
+	bool v_27 = item_y < v_26;
+	bool v_28 = v_12 < v_26;
+	bool v_29 = (((v_25 & (v_24 <= v_13)) & (v_24 <= v_3)) & v_27) & v_28;
+	bool v_30 = v_13 < v_26;
+	bool v_31 = v_3 < v_26;
+	if (!(((v_1 < v_2) & (v_3 < v_4)) & ((v_29 & v_30) & v_31))) goto b4;
+	bool aligned_1 = (((((ulong)dst_Rect_Min_X_1) | ((ulong)dst_Stride_1)) | ((ulong)dst_Pix_1)) & 3UL) == 0UL;
+	if (!aligned_1) goto b3;
 	// untuned.go:117
-	int v_13 = (int)src_Rect_Min_Y_1;
-	if (!(v_13 <= item_y)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; c_4 = (uchar)0; c_5 = (uchar)0; c_6 = (uchar)0; c_7 = (uchar)0; c_8 = (uchar)0; c_9 = (uchar)0; c_10 = (uchar)0; c_11 = (uchar)0; c_12 = (uchar)0; goto b5; }
-	bool v_14 = item_y < ((int)src_Rect_Max_Y_1);
-	if (!v_14) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; c_4 = (uchar)0; c_5 = (uchar)0; c_6 = (uchar)0; c_7 = (uchar)0; c_8 = (uchar)0; c_9 = (uchar)0; c_10 = (uchar)0; c_11 = (uchar)0; c_12 = (uchar)0; goto b5; }
-	int v_15 = ((item_y - v_13) * ((int)src_Stride_1)) + ((item_x - v_3) * 4);
-	uchar v_16 = src_Pix_1[v_15];
-	uchar v_17 = *(src_Pix_1 + v_15 + 4);
-	uchar v_18 = *(src_Pix_1 + v_15 + 8);
-	uchar v_19 = *(src_Pix_1 + v_15 + 12);
-	uchar v_20 = *(src_Pix_1 + v_15 + 1);
-	uchar v_21 = *(src_Pix_1 + v_15 + 5);
-	uchar v_22 = *(src_Pix_1 + v_15 + 9);
-	uchar v_23 = *(src_Pix_1 + v_15 + 13);
-	uchar v_24 = *(src_Pix_1 + v_15 + 2);
-	uchar v_25 = *(src_Pix_1 + v_15 + 6);
-	uchar v_26 = *(src_Pix_1 + v_15 + 10);
-	uchar v_27 = *(src_Pix_1 + v_15 + 14);
-	c_1 = v_16;
-	c_2 = v_17;
-	c_3 = v_18;
-	c_4 = v_19;
-	c_5 = v_20;
-	c_6 = v_21;
-	c_7 = v_22;
-	c_8 = v_23;
-	c_9 = v_24;
-	c_10 = v_25;
-	c_11 = v_26;
-	c_12 = v_27;
-b5:;
-	uint v_28 = (uint)c_1;
-	uint v_29 = (uint)c_2;
-	uint v_30 = (uint)c_3;
-	uint v_31 = (uint)c_4;
-	uint v_32 = (uint)c_5;
-	uint v_33 = (uint)c_6;
-	uint v_34 = (uint)c_7;
-	uint v_35 = (uint)c_8;
-	uint v_36 = (uint)c_9;
-	uint v_37 = (uint)c_10;
-	uint v_38 = (uint)c_11;
-	uint v_39 = (uint)c_12;
-	uint v_40 = (((v_28 | (v_28 << 8UL)) * 19595U) + ((v_32 | (v_32 << 8UL)) * 38470U)) + ((v_36 | (v_36 << 8UL)) * 7471U);
-	uint v_41 = (((v_29 | (v_29 << 8UL)) * 19595U) + ((v_33 | (v_33 << 8UL)) * 38470U)) + ((v_37 | (v_37 << 8UL)) * 7471U);
-	uint v_42 = (((v_30 | (v_30 << 8UL)) * 19595U) + ((v_34 | (v_34 << 8UL)) * 38470U)) + ((v_38 | (v_38 << 8UL)) * 7471U);
-	uint v_43 = (((v_31 | (v_31 << 8UL)) * 19595U) + ((v_35 | (v_35 << 8UL)) * 38470U)) + ((v_39 | (v_39 << 8UL)) * 7471U);
-	uchar c_28 = (uchar)((v_40 + 32768U) >> 24UL);
-	uchar c_29 = (uchar)((v_41 + 32768U) >> 24UL);
-	uchar c_30 = (uchar)((v_42 + 32768U) >> 24UL);
-	uchar c_31 = (uchar)((v_43 + 32768U) >> 24UL);
-	int v_44 = (int)dst_Rect_Min_Y_1;
-	if (!(v_44 <= item_y)) goto b8;
-	bool v_45 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_45) goto b8;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((item_y - v_44) * ((int)dst_Stride_1)) + (item_x - v_8))) = (uchar4)(c_28, c_29, c_30, c_31);
-b8:;
+	int v_32 = (int)src_Stride_1;
+	int v_33 = (item_x - v_5) * 4;
+	int v_34 = ((item_y - v_10) * v_32) + v_33;
+	int v_35 = ((v_12 - v_10) * v_32) + v_33;
+	int v_36 = ((v_13 - v_10) * v_32) + v_33;
+	int v_37 = ((v_3 - v_10) * v_32) + v_33;
+	uchar c_4 = src_Pix_1[v_34];
+	uchar c_5 = *(src_Pix_1 + v_34 + 4);
+	uchar c_6 = *(src_Pix_1 + v_34 + 8);
+	uchar c_7 = *(src_Pix_1 + v_34 + 12);
+	uchar c_8 = src_Pix_1[v_35];
+	uchar c_9 = *(src_Pix_1 + v_35 + 4);
+	uchar c_10 = *(src_Pix_1 + v_35 + 8);
+	uchar c_11 = *(src_Pix_1 + v_35 + 12);
+	uchar c_12 = src_Pix_1[v_36];
+	uchar c_13 = *(src_Pix_1 + v_36 + 4);
+	uchar c_14 = *(src_Pix_1 + v_36 + 8);
+	uchar c_15 = *(src_Pix_1 + v_36 + 12);
+	uchar c_16 = src_Pix_1[v_37];
+	uchar c_17 = *(src_Pix_1 + v_37 + 4);
+	uchar c_18 = *(src_Pix_1 + v_37 + 8);
+	uchar c_19 = *(src_Pix_1 + v_37 + 12);
+	uchar c_20 = *(src_Pix_1 + v_34 + 1);
+	uchar c_21 = *(src_Pix_1 + v_34 + 5);
+	uchar c_22 = *(src_Pix_1 + v_34 + 9);
+	uchar c_23 = *(src_Pix_1 + v_34 + 13);
+	uchar c_24 = *(src_Pix_1 + v_35 + 1);
+	uchar c_25 = *(src_Pix_1 + v_35 + 5);
+	uchar c_26 = *(src_Pix_1 + v_35 + 9);
+	uchar c_27 = *(src_Pix_1 + v_35 + 13);
+	uchar c_28 = *(src_Pix_1 + v_36 + 1);
+	uchar c_29 = *(src_Pix_1 + v_36 + 5);
+	uchar c_30 = *(src_Pix_1 + v_36 + 9);
+	uchar c_31 = *(src_Pix_1 + v_36 + 13);
+	uchar c_32 = *(src_Pix_1 + v_37 + 1);
+	uchar c_33 = *(src_Pix_1 + v_37 + 5);
+	uchar c_34 = *(src_Pix_1 + v_37 + 9);
+	uchar c_35 = *(src_Pix_1 + v_37 + 13);
+	uchar c_36 = *(src_Pix_1 + v_34 + 2);
+	uchar c_37 = *(src_Pix_1 + v_34 + 6);
+	uchar c_38 = *(src_Pix_1 + v_34 + 10);
+	uchar c_39 = *(src_Pix_1 + v_34 + 14);
+	uchar c_40 = *(src_Pix_1 + v_35 + 2);
+	uchar c_41 = *(src_Pix_1 + v_35 + 6);
+	uchar c_42 = *(src_Pix_1 + v_35 + 10);
+	uchar c_43 = *(src_Pix_1 + v_35 + 14);
+	uchar c_44 = *(src_Pix_1 + v_36 + 2);
+	uchar c_45 = *(src_Pix_1 + v_36 + 6);
+	uchar c_46 = *(src_Pix_1 + v_36 + 10);
+	uchar c_47 = *(src_Pix_1 + v_36 + 14);
+	uchar c_48 = *(src_Pix_1 + v_37 + 2);
+	uchar c_49 = *(src_Pix_1 + v_37 + 6);
+	uchar c_50 = *(src_Pix_1 + v_37 + 10);
+	uchar c_51 = *(src_Pix_1 + v_37 + 14);
+	uint v_38 = (uint)c_4;
+	uint v_39 = (uint)c_5;
+	uint v_40 = (uint)c_6;
+	uint v_41 = (uint)c_7;
+	uint v_42 = (uint)c_8;
+	uint v_43 = (uint)c_9;
+	uint v_44 = (uint)c_10;
+	uint v_45 = (uint)c_11;
+	uint v_46 = (uint)c_12;
+	uint v_47 = (uint)c_13;
+	uint v_48 = (uint)c_14;
+	uint v_49 = (uint)c_15;
+	uint v_50 = (uint)c_16;
+	uint v_51 = (uint)c_17;
+	uint v_52 = (uint)c_18;
+	uint v_53 = (uint)c_19;
+	uint v_54 = (uint)c_20;
+	uint v_55 = (uint)c_21;
+	uint v_56 = (uint)c_22;
+	uint v_57 = (uint)c_23;
+	uint v_58 = (uint)c_24;
+	uint v_59 = (uint)c_25;
+	uint v_60 = (uint)c_26;
+	uint v_61 = (uint)c_27;
+	uint v_62 = (uint)c_28;
+	uint v_63 = (uint)c_29;
+	uint v_64 = (uint)c_30;
+	uint v_65 = (uint)c_31;
+	uint v_66 = (uint)c_32;
+	uint v_67 = (uint)c_33;
+	uint v_68 = (uint)c_34;
+	uint v_69 = (uint)c_35;
+	uint v_70 = (uint)c_36;
+	uint v_71 = (uint)c_37;
+	uint v_72 = (uint)c_38;
+	uint v_73 = (uint)c_39;
+	uint v_74 = (uint)c_40;
+	uint v_75 = (uint)c_41;
+	uint v_76 = (uint)c_42;
+	uint v_77 = (uint)c_43;
+	uint v_78 = (uint)c_44;
+	uint v_79 = (uint)c_45;
+	uint v_80 = (uint)c_46;
+	uint v_81 = (uint)c_47;
+	uint v_82 = (uint)c_48;
+	uint v_83 = (uint)c_49;
+	uint v_84 = (uint)c_50;
+	uint v_85 = (uint)c_51;
+	uint v_86 = (((v_38 | (v_38 << 8UL)) * 19595U) + ((v_54 | (v_54 << 8UL)) * 38470U)) + ((v_70 | (v_70 << 8UL)) * 7471U);
+	uint v_87 = (((v_39 | (v_39 << 8UL)) * 19595U) + ((v_55 | (v_55 << 8UL)) * 38470U)) + ((v_71 | (v_71 << 8UL)) * 7471U);
+	uint v_88 = (((v_40 | (v_40 << 8UL)) * 19595U) + ((v_56 | (v_56 << 8UL)) * 38470U)) + ((v_72 | (v_72 << 8UL)) * 7471U);
+	uint v_89 = (((v_41 | (v_41 << 8UL)) * 19595U) + ((v_57 | (v_57 << 8UL)) * 38470U)) + ((v_73 | (v_73 << 8UL)) * 7471U);
+	uint v_90 = (((v_42 | (v_42 << 8UL)) * 19595U) + ((v_58 | (v_58 << 8UL)) * 38470U)) + ((v_74 | (v_74 << 8UL)) * 7471U);
+	uint v_91 = (((v_43 | (v_43 << 8UL)) * 19595U) + ((v_59 | (v_59 << 8UL)) * 38470U)) + ((v_75 | (v_75 << 8UL)) * 7471U);
+	uint v_92 = (((v_44 | (v_44 << 8UL)) * 19595U) + ((v_60 | (v_60 << 8UL)) * 38470U)) + ((v_76 | (v_76 << 8UL)) * 7471U);
+	uint v_93 = (((v_45 | (v_45 << 8UL)) * 19595U) + ((v_61 | (v_61 << 8UL)) * 38470U)) + ((v_77 | (v_77 << 8UL)) * 7471U);
+	uint v_94 = (((v_46 | (v_46 << 8UL)) * 19595U) + ((v_62 | (v_62 << 8UL)) * 38470U)) + ((v_78 | (v_78 << 8UL)) * 7471U);
+	uint v_95 = (((v_47 | (v_47 << 8UL)) * 19595U) + ((v_63 | (v_63 << 8UL)) * 38470U)) + ((v_79 | (v_79 << 8UL)) * 7471U);
+	uint v_96 = (((v_48 | (v_48 << 8UL)) * 19595U) + ((v_64 | (v_64 << 8UL)) * 38470U)) + ((v_80 | (v_80 << 8UL)) * 7471U);
+	uint v_97 = (((v_49 | (v_49 << 8UL)) * 19595U) + ((v_65 | (v_65 << 8UL)) * 38470U)) + ((v_81 | (v_81 << 8UL)) * 7471U);
+	uint v_98 = (((v_50 | (v_50 << 8UL)) * 19595U) + ((v_66 | (v_66 << 8UL)) * 38470U)) + ((v_82 | (v_82 << 8UL)) * 7471U);
+	uint v_99 = (((v_51 | (v_51 << 8UL)) * 19595U) + ((v_67 | (v_67 << 8UL)) * 38470U)) + ((v_83 | (v_83 << 8UL)) * 7471U);
+	uint v_100 = (((v_52 | (v_52 << 8UL)) * 19595U) + ((v_68 | (v_68 << 8UL)) * 38470U)) + ((v_84 | (v_84 << 8UL)) * 7471U);
+	uint v_101 = (((v_53 | (v_53 << 8UL)) * 19595U) + ((v_69 | (v_69 << 8UL)) * 38470U)) + ((v_85 | (v_85 << 8UL)) * 7471U);
+	uchar c_52 = (uchar)((v_86 + 32768U) >> 24UL);
+	uchar c_53 = (uchar)((v_87 + 32768U) >> 24UL);
+	uchar c_54 = (uchar)((v_88 + 32768U) >> 24UL);
+	uchar c_55 = (uchar)((v_89 + 32768U) >> 24UL);
+	uchar c_56 = (uchar)((v_90 + 32768U) >> 24UL);
+	uchar c_57 = (uchar)((v_91 + 32768U) >> 24UL);
+	uchar c_58 = (uchar)((v_92 + 32768U) >> 24UL);
+	uchar c_59 = (uchar)((v_93 + 32768U) >> 24UL);
+	uchar c_60 = (uchar)((v_94 + 32768U) >> 24UL);
+	uchar c_61 = (uchar)((v_95 + 32768U) >> 24UL);
+	uchar c_62 = (uchar)((v_96 + 32768U) >> 24UL);
+	uchar c_63 = (uchar)((v_97 + 32768U) >> 24UL);
+	uchar c_64 = (uchar)((v_98 + 32768U) >> 24UL);
+	uchar c_65 = (uchar)((v_99 + 32768U) >> 24UL);
+	uchar c_66 = (uchar)((v_100 + 32768U) >> 24UL);
+	uchar c_67 = (uchar)((v_101 + 32768U) >> 24UL);
+	int v_102 = (int)dst_Stride_1;
+	int v_103 = item_x - v_20;
+	*(global go_aliased_uchar4*)(dst_Pix_1 + (((item_y - v_24) * v_102) + v_103)) = (uchar4)(c_52, c_53, c_54, c_55);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_12 - v_24) * v_102) + v_103)) = (uchar4)(c_56, c_57, c_58, c_59);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_13 - v_24) * v_102) + v_103)) = (uchar4)(c_60, c_61, c_62, c_63);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_3 - v_24) * v_102) + v_103)) = (uchar4)(c_64, c_65, c_66, c_67);
 	goto done;
-b9:;
-	int v_46 = (int)src_Rect_Min_Y_1;
-	if (!(v_46 <= item_y)) { c_13 = (uchar)0; c_14 = (uchar)0; c_15 = (uchar)0; c_16 = (uchar)0; c_17 = (uchar)0; c_18 = (uchar)0; c_19 = (uchar)0; c_20 = (uchar)0; c_21 = (uchar)0; c_22 = (uchar)0; c_23 = (uchar)0; c_24 = (uchar)0; goto b12; }
-	bool v_47 = item_y < ((int)src_Rect_Max_Y_1);
-	if (!v_47) { c_13 = (uchar)0; c_14 = (uchar)0; c_15 = (uchar)0; c_16 = (uchar)0; c_17 = (uchar)0; c_18 = (uchar)0; c_19 = (uchar)0; c_20 = (uchar)0; c_21 = (uchar)0; c_22 = (uchar)0; c_23 = (uchar)0; c_24 = (uchar)0; goto b12; }
-	int v_48 = ((item_y - v_46) * ((int)src_Stride_1)) + ((item_x - v_3) * 4);
-	uchar v_49 = src_Pix_1[v_48];
-	uchar v_50 = *(src_Pix_1 + v_48 + 4);
-	uchar v_51 = *(src_Pix_1 + v_48 + 8);
-	uchar v_52 = *(src_Pix_1 + v_48 + 12);
-	uchar v_53 = *(src_Pix_1 + v_48 + 1);
-	uchar v_54 = *(src_Pix_1 + v_48 + 5);
-	uchar v_55 = *(src_Pix_1 + v_48 + 9);
-	uchar v_56 = *(src_Pix_1 + v_48 + 13);
-	uchar v_57 = *(src_Pix_1 + v_48 + 2);
-	uchar v_58 = *(src_Pix_1 + v_48 + 6);
-	uchar v_59 = *(src_Pix_1 + v_48 + 10);
-	uchar v_60 = *(src_Pix_1 + v_48 + 14);
-	c_13 = v_49;
-	c_14 = v_50;
-	c_15 = v_51;
-	c_16 = v_52;
-	c_17 = v_53;
-	c_18 = v_54;
-	c_19 = v_55;
-	c_20 = v_56;
-	c_21 = v_57;
-	c_22 = v_58;
-	c_23 = v_59;
-	c_24 = v_60;
-b12:;
-	uint v_61 = (uint)c_13;
-	uint v_62 = (uint)c_14;
-	uint v_63 = (uint)c_15;
-	uint v_64 = (uint)c_16;
-	uint v_65 = (uint)c_17;
-	uint v_66 = (uint)c_18;
-	uint v_67 = (uint)c_19;
-	uint v_68 = (uint)c_20;
-	uint v_69 = (uint)c_21;
-	uint v_70 = (uint)c_22;
-	uint v_71 = (uint)c_23;
-	uint v_72 = (uint)c_24;
-	uint v_73 = (((v_61 | (v_61 << 8UL)) * 19595U) + ((v_65 | (v_65 << 8UL)) * 38470U)) + ((v_69 | (v_69 << 8UL)) * 7471U);
-	uint v_74 = (((v_62 | (v_62 << 8UL)) * 19595U) + ((v_66 | (v_66 << 8UL)) * 38470U)) + ((v_70 | (v_70 << 8UL)) * 7471U);
-	uint v_75 = (((v_63 | (v_63 << 8UL)) * 19595U) + ((v_67 | (v_67 << 8UL)) * 38470U)) + ((v_71 | (v_71 << 8UL)) * 7471U);
-	uint v_76 = (((v_64 | (v_64 << 8UL)) * 19595U) + ((v_68 | (v_68 << 8UL)) * 38470U)) + ((v_72 | (v_72 << 8UL)) * 7471U);
-	uchar c_32 = (uchar)((v_73 + 32768U) >> 24UL);
-	uchar c_33 = (uchar)((v_74 + 32768U) >> 24UL);
-	uchar c_34 = (uchar)((v_75 + 32768U) >> 24UL);
-	uchar c_35 = (uchar)((v_76 + 32768U) >> 24UL);
-	int v_77 = (int)dst_Rect_Min_Y_1;
-	if (!(v_77 <= item_y)) goto b15;
-	bool v_78 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_78) goto b15;
-	int v_79 = ((item_y - v_77) * ((int)dst_Stride_1)) + (item_x - v_8);
-	dst_Pix_1[v_79] = c_32;
-	*(dst_Pix_1 + v_79 + 1) = c_33;
-	*(dst_Pix_1 + v_79 + 2) = c_34;
-	*(dst_Pix_1 + v_79 + 3) = c_35;
-b15:;
+b3:;
+	int v_104 = (int)src_Stride_1;
+	int v_105 = (item_x - v_5) * 4;
+	int v_106 = ((item_y - v_10) * v_104) + v_105;
+	int v_107 = ((v_12 - v_10) * v_104) + v_105;
+	int v_108 = ((v_13 - v_10) * v_104) + v_105;
+	int v_109 = ((v_3 - v_10) * v_104) + v_105;
+	uchar c_68 = src_Pix_1[v_106];
+	uchar c_69 = *(src_Pix_1 + v_106 + 4);
+	uchar c_70 = *(src_Pix_1 + v_106 + 8);
+	uchar c_71 = *(src_Pix_1 + v_106 + 12);
+	uchar c_72 = src_Pix_1[v_107];
+	uchar c_73 = *(src_Pix_1 + v_107 + 4);
+	uchar c_74 = *(src_Pix_1 + v_107 + 8);
+	uchar c_75 = *(src_Pix_1 + v_107 + 12);
+	uchar c_76 = src_Pix_1[v_108];
+	uchar c_77 = *(src_Pix_1 + v_108 + 4);
+	uchar c_78 = *(src_Pix_1 + v_108 + 8);
+	uchar c_79 = *(src_Pix_1 + v_108 + 12);
+	uchar c_80 = src_Pix_1[v_109];
+	uchar c_81 = *(src_Pix_1 + v_109 + 4);
+	uchar c_82 = *(src_Pix_1 + v_109 + 8);
+	uchar c_83 = *(src_Pix_1 + v_109 + 12);
+	uchar c_84 = *(src_Pix_1 + v_106 + 1);
+	uchar c_85 = *(src_Pix_1 + v_106 + 5);
+	uchar c_86 = *(src_Pix_1 + v_106 + 9);
+	uchar c_87 = *(src_Pix_1 + v_106 + 13);
+	uchar c_88 = *(src_Pix_1 + v_107 + 1);
+	uchar c_89 = *(src_Pix_1 + v_107 + 5);
+	uchar c_90 = *(src_Pix_1 + v_107 + 9);
+	uchar c_91 = *(src_Pix_1 + v_107 + 13);
+	uchar c_92 = *(src_Pix_1 + v_108 + 1);
+	uchar c_93 = *(src_Pix_1 + v_108 + 5);
+	uchar c_94 = *(src_Pix_1 + v_108 + 9);
+	uchar c_95 = *(src_Pix_1 + v_108 + 13);
+	uchar c_96 = *(src_Pix_1 + v_109 + 1);
+	uchar c_97 = *(src_Pix_1 + v_109 + 5);
+	uchar c_98 = *(src_Pix_1 + v_109 + 9);
+	uchar c_99 = *(src_Pix_1 + v_109 + 13);
+	uchar c_100 = *(src_Pix_1 + v_106 + 2);
+	uchar c_101 = *(src_Pix_1 + v_106 + 6);
+	uchar c_102 = *(src_Pix_1 + v_106 + 10);
+	uchar c_103 = *(src_Pix_1 + v_106 + 14);
+	uchar c_104 = *(src_Pix_1 + v_107 + 2);
+	uchar c_105 = *(src_Pix_1 + v_107 + 6);
+	uchar c_106 = *(src_Pix_1 + v_107 + 10);
+	uchar c_107 = *(src_Pix_1 + v_107 + 14);
+	uchar c_108 = *(src_Pix_1 + v_108 + 2);
+	uchar c_109 = *(src_Pix_1 + v_108 + 6);
+	uchar c_110 = *(src_Pix_1 + v_108 + 10);
+	uchar c_111 = *(src_Pix_1 + v_108 + 14);
+	uchar c_112 = *(src_Pix_1 + v_109 + 2);
+	uchar c_113 = *(src_Pix_1 + v_109 + 6);
+	uchar c_114 = *(src_Pix_1 + v_109 + 10);
+	uchar c_115 = *(src_Pix_1 + v_109 + 14);
+	uint v_110 = (uint)c_68;
+	uint v_111 = (uint)c_69;
+	uint v_112 = (uint)c_70;
+	uint v_113 = (uint)c_71;
+	uint v_114 = (uint)c_72;
+	uint v_115 = (uint)c_73;
+	uint v_116 = (uint)c_74;
+	uint v_117 = (uint)c_75;
+	uint v_118 = (uint)c_76;
+	uint v_119 = (uint)c_77;
+	uint v_120 = (uint)c_78;
+	uint v_121 = (uint)c_79;
+	uint v_122 = (uint)c_80;
+	uint v_123 = (uint)c_81;
+	uint v_124 = (uint)c_82;
+	uint v_125 = (uint)c_83;
+	uint v_126 = (uint)c_84;
+	uint v_127 = (uint)c_85;
+	uint v_128 = (uint)c_86;
+	uint v_129 = (uint)c_87;
+	uint v_130 = (uint)c_88;
+	uint v_131 = (uint)c_89;
+	uint v_132 = (uint)c_90;
+	uint v_133 = (uint)c_91;
+	uint v_134 = (uint)c_92;
+	uint v_135 = (uint)c_93;
+	uint v_136 = (uint)c_94;
+	uint v_137 = (uint)c_95;
+	uint v_138 = (uint)c_96;
+	uint v_139 = (uint)c_97;
+	uint v_140 = (uint)c_98;
+	uint v_141 = (uint)c_99;
+	uint v_142 = (uint)c_100;
+	uint v_143 = (uint)c_101;
+	uint v_144 = (uint)c_102;
+	uint v_145 = (uint)c_103;
+	uint v_146 = (uint)c_104;
+	uint v_147 = (uint)c_105;
+	uint v_148 = (uint)c_106;
+	uint v_149 = (uint)c_107;
+	uint v_150 = (uint)c_108;
+	uint v_151 = (uint)c_109;
+	uint v_152 = (uint)c_110;
+	uint v_153 = (uint)c_111;
+	uint v_154 = (uint)c_112;
+	uint v_155 = (uint)c_113;
+	uint v_156 = (uint)c_114;
+	uint v_157 = (uint)c_115;
+	uint v_158 = (((v_110 | (v_110 << 8UL)) * 19595U) + ((v_126 | (v_126 << 8UL)) * 38470U)) + ((v_142 | (v_142 << 8UL)) * 7471U);
+	uint v_159 = (((v_111 | (v_111 << 8UL)) * 19595U) + ((v_127 | (v_127 << 8UL)) * 38470U)) + ((v_143 | (v_143 << 8UL)) * 7471U);
+	uint v_160 = (((v_112 | (v_112 << 8UL)) * 19595U) + ((v_128 | (v_128 << 8UL)) * 38470U)) + ((v_144 | (v_144 << 8UL)) * 7471U);
+	uint v_161 = (((v_113 | (v_113 << 8UL)) * 19595U) + ((v_129 | (v_129 << 8UL)) * 38470U)) + ((v_145 | (v_145 << 8UL)) * 7471U);
+	uint v_162 = (((v_114 | (v_114 << 8UL)) * 19595U) + ((v_130 | (v_130 << 8UL)) * 38470U)) + ((v_146 | (v_146 << 8UL)) * 7471U);
+	uint v_163 = (((v_115 | (v_115 << 8UL)) * 19595U) + ((v_131 | (v_131 << 8UL)) * 38470U)) + ((v_147 | (v_147 << 8UL)) * 7471U);
+	uint v_164 = (((v_116 | (v_116 << 8UL)) * 19595U) + ((v_132 | (v_132 << 8UL)) * 38470U)) + ((v_148 | (v_148 << 8UL)) * 7471U);
+	uint v_165 = (((v_117 | (v_117 << 8UL)) * 19595U) + ((v_133 | (v_133 << 8UL)) * 38470U)) + ((v_149 | (v_149 << 8UL)) * 7471U);
+	uint v_166 = (((v_118 | (v_118 << 8UL)) * 19595U) + ((v_134 | (v_134 << 8UL)) * 38470U)) + ((v_150 | (v_150 << 8UL)) * 7471U);
+	uint v_167 = (((v_119 | (v_119 << 8UL)) * 19595U) + ((v_135 | (v_135 << 8UL)) * 38470U)) + ((v_151 | (v_151 << 8UL)) * 7471U);
+	uint v_168 = (((v_120 | (v_120 << 8UL)) * 19595U) + ((v_136 | (v_136 << 8UL)) * 38470U)) + ((v_152 | (v_152 << 8UL)) * 7471U);
+	uint v_169 = (((v_121 | (v_121 << 8UL)) * 19595U) + ((v_137 | (v_137 << 8UL)) * 38470U)) + ((v_153 | (v_153 << 8UL)) * 7471U);
+	uint v_170 = (((v_122 | (v_122 << 8UL)) * 19595U) + ((v_138 | (v_138 << 8UL)) * 38470U)) + ((v_154 | (v_154 << 8UL)) * 7471U);
+	uint v_171 = (((v_123 | (v_123 << 8UL)) * 19595U) + ((v_139 | (v_139 << 8UL)) * 38470U)) + ((v_155 | (v_155 << 8UL)) * 7471U);
+	uint v_172 = (((v_124 | (v_124 << 8UL)) * 19595U) + ((v_140 | (v_140 << 8UL)) * 38470U)) + ((v_156 | (v_156 << 8UL)) * 7471U);
+	uint v_173 = (((v_125 | (v_125 << 8UL)) * 19595U) + ((v_141 | (v_141 << 8UL)) * 38470U)) + ((v_157 | (v_157 << 8UL)) * 7471U);
+	uchar c_116 = (uchar)((v_158 + 32768U) >> 24UL);
+	uchar c_117 = (uchar)((v_159 + 32768U) >> 24UL);
+	uchar c_118 = (uchar)((v_160 + 32768U) >> 24UL);
+	uchar c_119 = (uchar)((v_161 + 32768U) >> 24UL);
+	uchar c_120 = (uchar)((v_162 + 32768U) >> 24UL);
+	uchar c_121 = (uchar)((v_163 + 32768U) >> 24UL);
+	uchar c_122 = (uchar)((v_164 + 32768U) >> 24UL);
+	uchar c_123 = (uchar)((v_165 + 32768U) >> 24UL);
+	uchar c_124 = (uchar)((v_166 + 32768U) >> 24UL);
+	uchar c_125 = (uchar)((v_167 + 32768U) >> 24UL);
+	uchar c_126 = (uchar)((v_168 + 32768U) >> 24UL);
+	uchar c_127 = (uchar)((v_169 + 32768U) >> 24UL);
+	uchar c_128 = (uchar)((v_170 + 32768U) >> 24UL);
+	uchar c_129 = (uchar)((v_171 + 32768U) >> 24UL);
+	uchar c_130 = (uchar)((v_172 + 32768U) >> 24UL);
+	uchar c_131 = (uchar)((v_173 + 32768U) >> 24UL);
+	int v_174 = (int)dst_Stride_1;
+	int v_175 = item_x - v_20;
+	int v_176 = ((item_y - v_24) * v_174) + v_175;
+	int v_177 = ((v_12 - v_24) * v_174) + v_175;
+	int v_178 = ((v_13 - v_24) * v_174) + v_175;
+	int v_179 = ((v_3 - v_24) * v_174) + v_175;
+	dst_Pix_1[v_176] = c_116;
+	*(dst_Pix_1 + v_176 + 1) = c_117;
+	*(dst_Pix_1 + v_176 + 2) = c_118;
+	*(dst_Pix_1 + v_176 + 3) = c_119;
+	dst_Pix_1[v_177] = c_120;
+	*(dst_Pix_1 + v_177 + 1) = c_121;
+	*(dst_Pix_1 + v_177 + 2) = c_122;
+	*(dst_Pix_1 + v_177 + 3) = c_123;
+	dst_Pix_1[v_178] = c_124;
+	*(dst_Pix_1 + v_178 + 1) = c_125;
+	*(dst_Pix_1 + v_178 + 2) = c_126;
+	*(dst_Pix_1 + v_178 + 3) = c_127;
+	dst_Pix_1[v_179] = c_128;
+	*(dst_Pix_1 + v_179 + 1) = c_129;
+	*(dst_Pix_1 + v_179 + 2) = c_130;
+	*(dst_Pix_1 + v_179 + 3) = c_131;
 	goto done;
-b16:;
+b4:;
 	int end_1 = min((int)v_2, (int)(item_x + 4));
+	int end_2 = min((int)v_4, (int)(item_y + 4));
+	y_1 = item_y;
+b5:;
 	x_1 = item_x;
-b17:;
-	if (!(v_3 <= x_1)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
-	if (!(x_1 < v_6)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
-	int v_80 = (int)src_Rect_Min_Y_1;
-	if (!(v_80 <= item_y)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
-	bool v_81 = item_y < ((int)src_Rect_Max_Y_1);
-	if (!v_81) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
-	int v_82 = ((item_y - v_80) * ((int)src_Stride_1)) + ((x_1 - v_3) * 4);
-	uchar v_83 = src_Pix_1[v_82];
-	uchar v_84 = *(src_Pix_1 + v_82 + 1);
-	uchar v_85 = *(src_Pix_1 + v_82 + 2);
-	c_25 = v_83;
-	c_26 = v_84;
-	c_27 = v_85;
-b22:;
-	uint v_86 = (uint)c_25;
-	uint v_87 = (uint)c_26;
-	uint v_88 = (uint)c_27;
-	uint v_89 = (((v_86 | (v_86 << 8UL)) * 19595U) + ((v_87 | (v_87 << 8UL)) * 38470U)) + ((v_88 | (v_88 << 8UL)) * 7471U);
-	uchar c_36 = (uchar)((v_89 + 32768U) >> 24UL);
-	if (!(v_8 <= x_1)) goto b27;
-	if (!(x_1 < v_10)) goto b27;
-	int v_90 = (int)dst_Rect_Min_Y_1;
-	if (!(v_90 <= item_y)) goto b27;
-	bool v_91 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_91) goto b27;
-	*(dst_Pix_1 + (((item_y - v_90) * ((int)dst_Stride_1)) + (x_1 - v_8))) = c_36;
-b27:;
-	int v_92 = x_1 + 1;
-	if (v_92 < end_1) { x_1 = v_92; goto b17; }
+b6:;
+	if (!(v_5 <= x_1)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
+	if (!(x_1 < v_8)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
+	if (!(v_10 <= y_1)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
+	bool v_180 = y_1 < v_14;
+	if (!v_180) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
+	int v_181 = ((y_1 - v_10) * ((int)src_Stride_1)) + ((x_1 - v_5) * 4);
+	uchar v_182 = src_Pix_1[v_181];
+	uchar v_183 = *(src_Pix_1 + v_181 + 1);
+	uchar v_184 = *(src_Pix_1 + v_181 + 2);
+	c_1 = v_182;
+	c_2 = v_183;
+	c_3 = v_184;
+b11:;
+	uint v_185 = (uint)c_1;
+	uint v_186 = (uint)c_2;
+	uint v_187 = (uint)c_3;
+	uint v_188 = (((v_185 | (v_185 << 8UL)) * 19595U) + ((v_186 | (v_186 << 8UL)) * 38470U)) + ((v_187 | (v_187 << 8UL)) * 7471U);
+	uchar c_132 = (uchar)((v_188 + 32768U) >> 24UL);
+	if (!(v_20 <= x_1)) goto b16;
+	if (!(x_1 < v_22)) goto b16;
+	if (!(v_24 <= y_1)) goto b16;
+	bool v_189 = y_1 < v_26;
+	if (!v_189) goto b16;
+	*(dst_Pix_1 + (((y_1 - v_24) * ((int)dst_Stride_1)) + (x_1 - v_20))) = c_132;
+b16:;
+	int v_190 = x_1 + 1;
+	if (v_190 < end_1) { x_1 = v_190; goto b6; }
+	int v_191 = y_1 + 1;
+	if (v_191 < end_2) { y_1 = v_191; goto b5; }
 done:;
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/gokernel/gokernel/kernel"
 )
 
-// These twelve were written without sight of the schedules, and none has guided them.
+// These twelve were written without sight of the schedules, and have since guided them.
 
 // gradeExams marks multiple-choice answer sheets. A wrong answer costs a point, and a blank costs nothing.
 //
