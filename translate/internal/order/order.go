@@ -113,8 +113,17 @@ func (s *reorderer) fills(instr ssa.Instruction) bool {
 		place = instr
 	case *ssa.Store:
 		place = instr.Addr
+	case *ssa.UnOp:
+		if part, ok := instr.X.(*ssa.Alloc); ok && part.Comment == "complit" { // an element, before it is put in its place
+			return s.fresh[part] && s.atHand(instr, nil)
+		}
 	}
-	return s.fresh[Root(place)] && !slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
+	return s.fresh[Root(place)] && s.atHand(instr, place)
+}
+
+// atHand reports whether none of instr's operands waits, nor any store behind one but the place that it fills.
+func (s *reorderer) atHand(instr ssa.Instruction, place ssa.Value) bool {
+	return !slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
 		return slices.ContainsFunc(s.waiting, func(w Step) bool {
 			v, _ := w.Instruction.(ssa.Value)
 			store, ok := w.Instruction.(*ssa.Store)

@@ -21,11 +21,11 @@ func (w *watch) call(call ssa.CallInstruction, f fact) {
 	if c.Value == f.v && c.IsInvoke() {
 		w.eachHeld(f.v.Type(), f.path, func(t types.Type, p *path) { w.method(call, t, c.Method, p, f.entry) })
 	} else if c.Value == f.v && call.Value() != nil && len(c.Args) == 0 && w.hasMemo() {
-		w.add(fact{call.Value(), f.path, f.entry})
+		w.add(fact{v: call.Value(), path: f.path, entry: f.entry})
 	}
 	for i, a := range c.Args {
 		switch {
-		case a != f.v:
+		case a != f.v, f.since.is(call, i):
 		case c.StaticCallee() != nil:
 			w.pass(call, c.StaticCallee(), i, f)
 		case c.IsInvoke() && !c.Method.Exported():
@@ -77,7 +77,7 @@ func (w *watch) method(call ssa.CallInstruction, t types.Type, m *types.Func, p 
 	} else if call != nil {
 		w.pass(call, fn, 0, fact{path: p, entry: e})
 	} else if eval.Build(fn); len(fn.Params) > 0 {
-		w.add(fact{fn.Params[0], p, nil})
+		w.add(fact{v: fn.Params[0], path: p})
 	} else {
 		w.writes(false)
 	}
@@ -105,7 +105,7 @@ func (w *watch) pass(call ssa.CallInstruction, fn *ssa.Function, i int, f fact) 
 		w.do(call, f)
 	case name == "sync/atomic.LoadPointer", name == "sync/atomic.Value.Load":
 		if call.Value() != nil && (f.path != nil || w.deep) {
-			w.add(fact{call.Value(), nil, f.entry})
+			w.add(fact{v: call.Value(), entry: f.entry})
 		}
 	case strings.HasPrefix(name, "sync.Pool.") && i == 0, name == onceDo:
 	case len(fn.Blocks) == 0:
@@ -159,20 +159,23 @@ func (w *watch) enter(call ssa.CallInstruction, param *ssa.Parameter, f fact) {
 		e = new(entry)
 		w.entries[key] = e
 	}
-	if site := (fact{v: call.Value(), entry: f.entry}); call.Value() != nil && !slices.Contains(e.calls, site) {
-		e.calls = append(e.calls, site)
+	if c := (caller{call, f.entry}); !slices.Contains(e.calls, c) {
+		e.calls = append(e.calls, c)
 		for _, p := range e.results {
-			w.add(fact{site.v, p, site.entry})
+			w.result(c, p)
+		}
+		for _, filled := range e.fillings {
+			w.fill(c, filled, param.Parent())
 		}
 	}
-	w.add(fact{param, f.path, e})
+	w.add(fact{v: param, path: f.path, entry: e})
 }
 
 func (w *watch) builtin(call ssa.CallInstruction, name string, f fact) {
 	args := call.Common().Args
 	gives := func(p *path) {
 		if call.Value() != nil {
-			w.add(fact{call.Value(), p, f.entry})
+			w.add(fact{v: call.Value(), path: p, entry: f.entry})
 		}
 	}
 	switch name {
@@ -190,7 +193,7 @@ func (w *watch) builtin(call ssa.CallInstruction, name string, f fact) {
 		}
 		if (args[1] == f.v || name == "append") && refers(layout.Element(f.v.Type())) && (f.path != nil || w.deep) {
 			if gives(w.paths.behind(f.path.loaded())); args[1] == f.v && !isNil(args[0]) {
-				w.store(args[0], f.path.loaded(), f.entry)
+				w.store(args[0], f.path.loaded(), f.entry, moment{})
 			}
 		}
 	case "ssa:wrapnilchk", "Add", "Slice", "SliceData":

@@ -78,14 +78,72 @@ func (w *watch) escapeField(s *types.Struct, i int, p *path) {
 		w.writes(false) // its code is out of sight
 	}
 	for _, v := range slices.Concat(owner.fields[fieldOf(s, i)], owner.fields[field{}]) {
+		if madeHere(*v.(ssa.Instruction).Operands(nil)[0], i, map[ssa.Value]bool{}) {
+			continue
+		}
 		w.from(v.(ssa.Instruction), func() {
 			if _, address := v.(*ssa.FieldAddr); address {
-				w.add(fact{v, w.paths.behind(p), nil})
+				w.add(fact{v: v, path: w.paths.behind(p)})
 			} else {
-				w.add(fact{v, p, nil})
+				w.add(fact{v: v, path: p})
 			}
 		})
 	}
+}
+
+// madeHere reports whether a struct, or a local variable that holds one, gets field i only from stores that the watch
+// follows by itself: it comes from a literal, by way of local variables and results alone.
+func madeHere(v ssa.Value, i int, seen map[ssa.Value]bool) bool {
+	if seen[v] {
+		return true
+	}
+	seen[v] = true
+	foreign := func(v ssa.Value) bool {
+		_, isStruct := v.Type().Underlying().(*types.Struct)
+		return !isStruct || !madeHere(v, i, seen)
+	}
+	result := func(v ssa.Value, n int) bool {
+		call, ok := v.(*ssa.Call)
+		if !ok || call.Call.StaticCallee() == nil || call.Call.StaticCallee().Pkg != call.Parent().Pkg || generic(call.Parent()) {
+			return false
+		}
+		blocks := call.Call.StaticCallee().Blocks
+		return len(blocks) > 0 && !slices.ContainsFunc(blocks, func(b *ssa.BasicBlock) bool {
+			r, ok := b.Instrs[len(b.Instrs)-1].(*ssa.Return)
+			return ok && foreign(r.Results[n])
+		})
+	}
+	switch v := v.(type) {
+	case *ssa.Const:
+		return true
+	case *ssa.Phi:
+		return !slices.ContainsFunc(v.Edges, foreign)
+	case *ssa.Call:
+		return result(v, 0)
+	case *ssa.Extract:
+		return result(v.Tuple, v.Index)
+	case *ssa.UnOp:
+		_, local := v.X.(*ssa.Alloc)
+		_, isStruct := v.Type().Underlying().(*types.Struct)
+		return local && isStruct && madeHere(v.X, i, seen)
+	case *ssa.Alloc:
+		return !slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
+			switch use := use.(type) {
+			case *ssa.UnOp:
+				return false
+			case *ssa.Store:
+				return use.Addr != v || foreign(use.Val)
+			case *ssa.FieldAddr:
+				return use.Field == i && slices.ContainsFunc(*use.Referrers(), func(next ssa.Instruction) bool {
+					store, stores := next.(*ssa.Store)
+					_, loads := next.(*ssa.UnOp)
+					return !loads && (!stores || store.Addr != use)
+				})
+			}
+			return true
+		})
+	}
+	return false
 }
 
 // escapeHeld lets out an interface that holds a t. If other packages cannot name that, they can only call its methods.
@@ -103,7 +161,7 @@ func (w *watch) escapeHeld(t types.Type, p *path) {
 	}
 	for _, a := range w.pkg.world.pkg(w.pkg.Prog.Package(named.Obj().Pkg())).asserts {
 		if types.Identical(a.AssertedType, t) || generic(a.Parent()) && !types.IsInterface(a.AssertedType) {
-			w.from(a, func() { w.add(fact{a, nil, nil}) })
+			w.from(a, func() { w.add(fact{v: a}) })
 		}
 	}
 }

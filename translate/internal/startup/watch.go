@@ -49,12 +49,19 @@ type fact struct {
 	v     ssa.Value
 	path  *path
 	entry *entry // the parameter through which they came, or nil
+	since moment // if they were put in the memory that v points to
 }
 
 // An entry is a parameter that is given watched pointers.
 type entry struct {
-	calls   []fact // without paths
-	results []*path
+	calls    []caller
+	results  []*path
+	fillings []filling
+}
+
+type caller struct {
+	call  ssa.CallInstruction
+	entry *entry
 }
 
 func (p *pkg) watch(g *ssa.Global, counts func(ssa.Instruction) bool, checked bool) sighting {
@@ -75,7 +82,7 @@ func (p *pkg) watch(g *ssa.Global, counts func(ssa.Instruction) bool, checked bo
 			// Only a method value captures anything larger than a pointer, and it captures nothing else.
 			if d, ok := distance[word.To]; ok && w.runs(c.Func) {
 				w.origin = c.Func
-				w.add(fact{c.Func.FreeVars[min(i, len(c.Func.FreeVars)-1)], w.paths.through(d), nil})
+				w.add(fact{v: c.Func.FreeVars[min(i, len(c.Func.FreeVars)-1)], path: w.paths.through(d)})
 			}
 		}
 	}
@@ -145,7 +152,9 @@ func (w *watch) spread(f fact) {
 		w.escape(f.v.Type(), f.path)
 	} else if w.first(f) {
 		for _, use := range *f.v.Referrers() {
-			w.use(use, f)
+			if !f.since.excludes(use) {
+				w.use(use, f)
+			}
 		}
 	}
 }
@@ -154,7 +163,7 @@ func (w *watch) use(use ssa.Instruction, f fact) {
 	result, _ := use.(ssa.Value)
 	gives := func(p *path, watched bool) {
 		if watched {
-			w.add(fact{result, p, f.entry})
+			w.add(fact{result, p, f.entry, f.since})
 		}
 	}
 	switch use := use.(type) {
@@ -163,14 +172,14 @@ func (w *watch) use(use ssa.Instruction, f fact) {
 			w.writes(true)
 		}
 		if use.Val == f.v {
-			w.store(use.Addr, f.path, f.entry)
+			w.store(use.Addr, f.path, f.entry, moment{use, -1})
 		}
 	case *ssa.MapUpdate:
 		if use.Map == f.v && f.path == nil {
 			w.writes(true)
 		}
 		if use.Key == f.v || use.Value == f.v {
-			w.store(use.Map, f.path, f.entry)
+			w.store(use.Map, f.path, f.entry, moment{use, -1})
 		}
 	case *ssa.UnOp, *ssa.Next:
 		gives(f.path.loaded(), f.path != nil || w.deep)
@@ -191,7 +200,7 @@ func (w *watch) use(use ssa.Instruction, f fact) {
 	case *ssa.Convert, *ssa.MultiConvert, *ssa.BinOp:
 		// After unsafe.Pointer a path means nothing. A uintptr is followed only within the expression that makes it.
 		if types.Identical(result.Type().Underlying(), types.Typ[types.Uintptr]) {
-			w.spread(fact{result, nil, f.entry})
+			w.spread(fact{v: result, entry: f.entry})
 		} else {
 			gives(nil, true)
 		}
@@ -221,36 +230,6 @@ func (w *watch) use(use ssa.Instruction, f fact) {
 
 func generic(fn *ssa.Function) bool { return outermost(fn).TypeParams().Len() > 0 }
 
-// store follows a value with that path into the memory at an address, in a slice or in a map.
-func (w *watch) store(into ssa.Value, p *path, e *entry) {
-	switch v := into.(type) {
-	case *ssa.FieldAddr:
-		w.store(v.X, w.paths.of(path{step: inField, index: v.Field, rest: p}), e)
-	case *ssa.IndexAddr:
-		w.store(v.X, p, e)
-	case *ssa.Slice:
-		w.store(v.X, p, e)
-	case *ssa.Alloc, *ssa.MakeSlice, *ssa.MakeMap:
-		w.add(fact{v, w.paths.behind(p), e})
-	case *ssa.Global:
-		if v.Pkg == w.pkg.Package {
-			w.variable(v, w.paths.behind(p), true)
-		} else {
-			w.escape(v.Type(), w.paths.behind(p))
-		}
-	case *ssa.FreeVar:
-		if fn := v.Parent(); fn.Parent() != nil && !w.heap.alive[source(fn)] {
-			for _, use := range *fn.Referrers() {
-				w.store(use.(*ssa.MakeClosure).Bindings[slices.Index(fn.FreeVars, v)], p, nil)
-			}
-			return
-		}
-		w.escape(v.Type(), w.paths.behind(p))
-	default:
-		w.escape(v.Type(), w.paths.behind(p))
-	}
-}
-
 func (w *watch) capture(made *ssa.MakeClosure, f fact) {
 	if uses := *made.Referrers(); len(uses) == 1 {
 		if o, ok := w.pkg.innerOnce(uses[0]); ok && (f.v == o.x && f.path == nil || f.v != o.x && f.path == w.paths.behind(nil)) {
@@ -259,7 +238,7 @@ func (w *watch) capture(made *ssa.MakeClosure, f fact) {
 	}
 	for i, bound := range made.Bindings {
 		if bound == f.v {
-			w.add(fact{made.Fn.(*ssa.Function).FreeVars[i], f.path, nil})
+			w.add(fact{v: made.Fn.(*ssa.Function).FreeVars[i], path: f.path})
 		}
 	}
 }
@@ -274,44 +253,51 @@ func (w *watch) leave(r *ssa.Return, f fact) {
 		switch e := f.entry; {
 		case v != f.v:
 		case e == nil:
-			w.anyCaller(r.Parent(), p, v.Type(), f.path)
+			if !w.eachCall(r.Parent(), func(call ssa.CallInstruction) { w.result(caller{call: call}, p) }) {
+				w.escape(v.Type(), f.path)
+			}
 		case !slices.Contains(e.results, p):
 			e.results = append(e.results, p)
-			for _, call := range e.calls {
-				w.add(fact{call.v, p, call.entry})
+			for _, c := range e.calls {
+				w.result(c, p)
 			}
 		}
 	}
 }
 
-// anyCaller follows a function's results, which have that path, to all its callers. One of them is a t with the path own.
-func (w *watch) anyCaller(fn *ssa.Function, results *path, t types.Type, own *path) {
+func (w *watch) result(c caller, p *path) {
+	if v := c.call.Value(); v != nil {
+		w.add(fact{v: v, path: p, entry: c.entry})
+	}
+}
+
+// eachCall visits the calls of fn that can run, and reports whether those are all.
+func (w *watch) eachCall(fn *ssa.Function, visit func(ssa.CallInstruction)) bool {
 	if fn = source(fn); fn.Pkg == nil {
-		w.escape(t, own)
-		return
+		return false
+	}
+	isFunction := func(v ssa.Value) bool {
+		if made, ok := v.(*ssa.MakeClosure); ok {
+			v = made.Fn
+		}
+		f, ok := v.(*ssa.Function)
+		return ok && source(f) == fn
 	}
 	mentions := w.pkg.world.pkg(fn.Pkg).mentionsOf(fn)
-	unknown := len(mentions) == 0 || fn.Parent() == nil && token.IsExported(fn.Name())
+	all := len(mentions) > 0 && (fn.Parent() != nil || !token.IsExported(fn.Name()))
 	for i := 0; i < len(mentions); i++ {
-		isFunction := func(v ssa.Value) bool {
-			if made, ok := v.(*ssa.MakeClosure); ok {
-				v = made.Fn
-			}
-			f, ok := v.(*ssa.Function)
-			return ok && source(f) == fn
-		}
 		switch use := mentions[i].(type) {
 		case *ssa.MakeClosure:
 			mentions = slices.Concat(mentions, *use.Referrers())
 		case ssa.CallInstruction:
-			if unknown = unknown || slices.ContainsFunc(use.Common().Args, isFunction); use.Value() != nil {
-				w.from(use, func() { w.add(fact{use.Value(), results, nil}) })
+			if c := use.Common(); slices.ContainsFunc(c.Args, isFunction) || !c.IsInvoke() && !isFunction(c.Value) {
+				all = false
+			} else if !c.IsInvoke() || len(c.Args) == len(fn.Params)-1 {
+				w.from(use, func() { visit(use) })
 			}
 		default:
-			unknown = true
+			all = false
 		}
 	}
-	if unknown {
-		w.escape(t, own)
-	}
+	return all
 }

@@ -18,20 +18,31 @@ type code struct {
 	blocks map[*ssa.BasicBlock]*block
 	slots  map[ssa.Value]operand
 	words  int
+	spare  []*frame
 }
 
 type block struct {
 	steps []order.Step
-	ops   []op
+	ops   []op // one for each step
+	from  *ssa.BasicBlock
 }
 
 type op func(*frame)
 
 type frame struct {
-	words  Value
-	next   *block
-	result Value
-	defers []func()
+	fn          *ssa.Function // nil in a unit
+	code        *code
+	words       Value
+	block, next *block
+	step        int
+	result      Value
+	defers      []deferred
+}
+
+type deferred struct {
+	instr *ssa.Defer
+	call  func([]Value) Value
+	args  []Value
 }
 
 // An operand is a slot, or else a constant.
@@ -48,14 +59,6 @@ func (fr *frame) get(o operand) Value {
 }
 
 func (fr *frame) word(o operand) Word { return fr.get(o)[0] }
-
-func (fr *frame) all(operands []operand) []Value {
-	values := make([]Value, len(operands))
-	for i, o := range operands {
-		values[i] = fr.get(o)
-	}
-	return values
-}
 
 func (m *Machine) newCode() *code {
 	return &code{m: m, blocks: map[*ssa.BasicBlock]*block{}, slots: map[ssa.Value]operand{}}
@@ -77,7 +80,7 @@ func (m *Machine) functionCode(fn *ssa.Function) *code {
 }
 
 func (c *code) add(b *ssa.BasicBlock, steps []order.Step) {
-	if c.blocks[b] = (&block{steps: steps}); c.entry == nil {
+	if c.blocks[b] = (&block{steps: steps, from: b}); c.entry == nil {
 		c.entry = c.blocks[b]
 	}
 	for _, s := range steps {
@@ -111,31 +114,40 @@ func (m *Machine) newFrame(c *code) *frame {
 	if m.spend(int64(c.words / 8)); c.words > maxBytes/8 {
 		m.fail("allocates more than %d MiB", maxBytes>>20)
 	}
-	return &frame{words: make(Value, c.words)}
+	if n := len(c.spare); n > 0 {
+		fr := c.spare[n-1]
+		c.spare, fr.result = c.spare[:n-1], fr.result[:0]
+		clear(fr.words)
+		return fr
+	}
+	return &frame{code: c, words: make(Value, c.words)}
 }
 
-func (m *Machine) execute(c *code, fr *frame) {
-	loops := len(m.loops)
+// execute returns a result that holds until the same code runs again.
+func (m *Machine) execute(fr *frame) Value {
+	c, loops := fr.code, len(m.loops)
+	m.stack = append(m.stack, fr)
 	for b := c.entry; b != nil; b = fr.next {
+		fr.block, fr.step, fr.next = b, 0, nil
 		if b.ops == nil {
 			b.ops = c.compile(b.steps)
 		}
 		m.spend(int64(len(b.ops)))
-		fr.next = nil
-		for _, op := range b.ops {
+		for i, op := range b.ops {
+			fr.step = i
 			op(fr)
 		}
 	}
 	if len(m.loops) > loops {
 		m.fail(usesOrder) // it has left a loop early
 	}
+	m.stack, c.spare = m.stack[:len(m.stack)-1], append(c.spare, fr)
+	return fr.result
 }
 
 func (c *code) compile(steps []order.Step) (ops []op) {
 	for _, s := range steps {
-		if op := c.instruction(s.Instruction); op != nil {
-			ops = append(ops, op)
-		}
+		ops = append(ops, c.instruction(s.Instruction))
 	}
 	return ops
 }

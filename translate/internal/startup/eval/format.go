@@ -69,7 +69,7 @@ func (f formatted) method(name string) *types.Func {
 }
 
 func (f formatted) Format(state fmt.State, verb rune) {
-	defer func(stack []*ssa.Function) { f.m.stack = stack }(f.m.stack) // fmt recovers from a failure
+	defer func(stack []*frame) { f.m.stack = stack }(f.m.stack) // fmt recovers from a failure
 	if f.v[0].To == nil || f.method("Format") != nil || verb == 'v' && state.Flag('#') {
 		f.m.fail("needs reflection")
 	}

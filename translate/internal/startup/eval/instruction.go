@@ -12,12 +12,11 @@ import (
 
 func (c *code) failing(does string) op { return func(*frame) { c.m.fail("%s", does) } }
 
-// instruction returns nil if there is nothing to do.
 func (c *code) instruction(instr ssa.Instruction) op {
 	m := c.m
 	switch instr := instr.(type) {
 	case *ssa.Phi, *ssa.DebugRef:
-		return nil
+		return func(*frame) {}
 	case ssa.Value:
 		return c.expression(instr, c.slots[instr])
 	case *ssa.Store:
@@ -55,16 +54,16 @@ func (c *code) instruction(instr ssa.Instruction) op {
 		}
 		operands, call := c.call(&instr.Call)
 		return func(fr *frame) {
-			args := fr.all(operands)
-			for i := range args {
-				args[i] = slices.Clone(args[i])
+			var args []Value
+			for _, o := range operands {
+				args = append(args, slices.Clone(fr.get(o)))
 			}
-			fr.defers = append(fr.defers, func() { call(args) })
+			fr.defers = append(fr.defers, deferred{instr, call, args})
 		}
 	case *ssa.RunDefers:
 		return func(fr *frame) {
-			for _, call := range slices.Backward(fr.defers) {
-				call()
+			for _, d := range slices.Backward(fr.defers) {
+				d.call(d.args)
 			}
 			fr.defers = nil
 		}
@@ -78,13 +77,26 @@ func (c *code) instruction(instr ssa.Instruction) op {
 
 // apply sets a slot to a function of other values.
 func (c *code) apply(out operand, f func(args []Value) Value, values ...ssa.Value) op {
-	operands := c.operands(values)
-	return func(fr *frame) { copy(fr.get(out), f(fr.all(operands))) }
+	return c.m.apply(out, f, c.operands(values))
+}
+
+func (m *Machine) apply(out operand, f func(args []Value) Value, operands []operand) op {
+	return func(fr *frame) {
+		n := len(m.args)
+		for _, o := range operands {
+			m.args = append(m.args, fr.get(o))
+		}
+		copy(fr.get(out), f(m.args[n:]))
+		m.args = m.args[:n]
+	}
 }
 
 func (c *code) expression(v ssa.Value, out operand) op {
 	m, t := c.m, v.Type()
-	same := func(x ssa.Value) op { return c.apply(out, func(a []Value) Value { return a[0] }, x) }
+	same := func(v ssa.Value) op {
+		x := c.operand(v)
+		return func(fr *frame) { copy(fr.get(out), fr.get(x)) }
+	}
 	switch v := v.(type) {
 	case *ssa.Alloc:
 		return func(fr *frame) { fr.words[out.from] = m.allocate(layout.Element(t), 1) }
@@ -101,7 +113,7 @@ func (c *code) expression(v ssa.Value, out operand) op {
 		if sortedLater(v) {
 			call = m.unwatched(call)
 		}
-		return func(fr *frame) { copy(fr.get(out), call(fr.all(operands))) }
+		return m.apply(out, call, operands)
 	case *ssa.ChangeType:
 		if types.IsInterface(t) && !types.IsInterface(v.X.Type()) {
 			return c.apply(out, func(a []Value) Value { return m.box(v.X.Type(), a[0]) }, v.X)

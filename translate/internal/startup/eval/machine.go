@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -15,7 +14,7 @@ import (
 
 // Limits on one run. The steps take a few seconds.
 const (
-	maxSteps = 200_000_000
+	maxSteps = 100_000_000
 	maxBytes = 256 << 20
 	maxDepth = 10_000
 )
@@ -49,7 +48,8 @@ type Machine struct {
 type state struct {
 	run          int
 	record       *Record
-	stack        []*ssa.Function
+	stack        []*frame
+	args         []Value // of the calls under way
 	loops        []*mapLoop
 	steps, bytes int64
 }
@@ -66,15 +66,6 @@ type Record struct {
 func NewRecord() *Record {
 	return &Record{map[*ssa.Function]bool{}, map[*ssa.Global]bool{}, map[token.Pos]bool{}}
 }
-
-// A Failure is why a run could not go on.
-type Failure struct {
-	Does  string          // completes a sentence about the innermost function
-	Cause error           // if a variable was not admitted, or memory was spoilt
-	Stack []*ssa.Function // outermost first
-}
-
-func (f *Failure) Error() string { return f.Does }
 
 // New returns a machine in which every variable is zero.
 func New(prog *ssa.Program, config Config) *Machine {
@@ -103,16 +94,6 @@ func (m *Machine) start(record *Record, f func()) (failure *Failure) {
 	}()
 	f()
 	return nil
-}
-
-func (m *Machine) fail(format string, args ...any) {
-	panic(&Failure{Does: fmt.Sprintf(format, args...), Stack: slices.Clone(m.stack)})
-}
-
-func (m *Machine) check(err error) {
-	if err != nil {
-		panic(&Failure{Does: err.Error(), Cause: err, Stack: slices.Clone(m.stack)})
-	}
 }
 
 func (m *Machine) spend(steps int64) {
@@ -188,17 +169,16 @@ func (m *Machine) call(r *routine, captured Value, args []Value) Value {
 	if r.run != m.run {
 		r.run, m.record.Functions[r.fn] = m.run, true
 	}
-	if m.stack = append(m.stack, r.fn); len(m.stack) > maxDepth {
+	if len(m.stack) > maxDepth {
 		m.fail("nests calls more than %d deep", maxDepth)
 	}
 	fr := m.newFrame(r.code)
+	fr.fn = r.fn
 	at := copy(fr.words, captured)
 	for _, a := range args {
 		at += copy(fr.words[at:], a)
 	}
-	m.execute(r.code, fr)
-	m.stack = m.stack[:len(m.stack)-1]
-	return fr.result
+	return m.execute(fr)
 }
 
 // callValue calls a function value.

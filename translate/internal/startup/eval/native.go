@@ -3,6 +3,8 @@ package eval
 import (
 	"go/types"
 	"math"
+	"math/bits"
+	"slices"
 	"sort"
 	"strings"
 
@@ -55,6 +57,9 @@ func instead(by *ssa.Function) native {
 	return func(m *Machine, _ *ssa.Function, args []Value) Value { return m.call(m.routine(by), nil, args) }
 }
 
+// The mapped functions of these packages have bodies, but those use reflection, or leave the work to Go's compiler.
+var unrunnable = []string{"errors", "crypto/internal/constanttime"}
+
 func (m *Machine) findNative(fn *ssa.Function) native {
 	f := declared(fn)
 	if f == nil {
@@ -70,7 +75,7 @@ func (m *Machine) findNative(fn *ssa.Function) native {
 		return n
 	}
 	Build(fn)
-	if by := StandIn(fn); by != nil && (len(fn.Blocks) == 0 || f.Pkg().Path() == "errors") { // that one uses reflection
+	if by := StandIn(fn); by != nil && (len(fn.Blocks) == 0 || slices.Contains(unrunnable, f.Pkg().Path())) {
 		return instead(by)
 	}
 	switch row, _ := mapping.Find(f); {
@@ -99,6 +104,12 @@ func libraryNative(name string) native {
 	switch name {
 	case "runtime.KeepAlive", "crypto/internal/fips140.RecordApproved", "crypto/internal/fips140.RecordNonApproved":
 		return nothing
+	case "math/bits.Mul64": // for speed, since big numbers and curves do little else
+		return pair(func(a []Value) (uint64, uint64) { return bits.Mul64(a[0][0].N, a[1][0].N) })
+	case "math/bits.Add64":
+		return pair(func(a []Value) (uint64, uint64) { return bits.Add64(a[0][0].N, a[1][0].N, a[2][0].N) })
+	case "math/bits.Sub64":
+		return pair(func(a []Value) (uint64, uint64) { return bits.Sub64(a[0][0].N, a[1][0].N, a[2][0].N) })
 	case "fmt.Sprintf", "fmt.Errorf":
 		return format
 	case "sort.Slice", "sort.SliceStable":
@@ -118,6 +129,14 @@ func libraryNative(name string) native {
 		}
 	}
 	return nil
+}
+
+func pair(f func([]Value) (uint64, uint64)) native {
+	result := make(Value, 2)
+	return func(_ *Machine, _ *ssa.Function, args []Value) Value {
+		result[0].N, result[1].N = f(args)
+		return result
+	}
 }
 
 var exact = map[string]func(float64) float64{

@@ -106,7 +106,7 @@ func (m *Machine) do(once, f Word) {
 func (m *Machine) memo(o *Object) Value {
 	if !o.Done {
 		m.touch(o, true)
-		o.Words, o.Done = m.callValue(o.Words[0]), true
+		o.Words, o.Done = slices.Clone(m.callValue(o.Words[0])), true
 	}
 	return o.Words
 }

@@ -129,6 +129,6 @@ func (m *Machine) Run(u *Unit, record *Record) *Failure {
 			}
 			c.add(b, steps)
 		}
-		m.execute(c, m.newFrame(c))
+		m.execute(m.newFrame(c))
 	})
 }
