@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"math/bits"
 	"os"
 	"sort"
@@ -25,7 +26,7 @@ func init() { go func() { close(started) }() }
 // Home waits until the package has started.
 func Home() string {
 	<-started
-	return home
+	return home + strconv.FormatBool(verbose)
 }
 
 var (
@@ -38,7 +39,7 @@ var (
 	words    = strings.Fields(strings.ToUpper("größe zwei drei ") + strconv.Itoa(-41) + fmt.Sprintf(" %04x|%v|%5.2f", 255, true, root))
 	runes    = []rune(words[0])
 	mixed    = mix[int8](-77) ^ mix[uint16](60000) ^ mix[int32](math.MinInt32) ^ mix[uint64](1<<63+5)
-	power    = strconv.FormatFloat(math.Pow(3, 40), 'f', -1, 64)
+	power    = new(big.Int).Exp(big.NewInt(3), big.NewInt(200), nil).Text(10)
 )
 
 func count() int {
@@ -86,7 +87,13 @@ func init() {
 	sort.Slice(records, func(i, j int) bool { return records[i].small < records[j].small })
 }
 
-func init() { alias[1] = 9999 }
+var verbose bool
+
+// The table is complete before this comes to what depends on the host.
+func init() {
+	alias[1] = 9999
+	verbose = os.Getenv("VERBOSE") != ""
+}
 
 func fill(s []uint16) {
 	for i := range s {
