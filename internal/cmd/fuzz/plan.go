@@ -23,7 +23,7 @@ type plan struct {
 	seed                     uint64
 	language, packed, single int
 	linked, grouped          int
-	scheduled                int
+	scheduled, dynamic       int
 	pack, size, jobs         int
 	binaries                 string
 	interpret                bool
@@ -68,6 +68,8 @@ func (p plan) programs() (programs []program) {
 	add(p.grouped, 1, random.Group)
 	room = 0
 	add(p.scheduled, 1, random.Scheduled)
+	room = 0
+	add(p.dynamic, max(p.pack/5, 1), random.Dynamic) // those of a build share their routines
 	return programs
 }
 

@@ -9,6 +9,9 @@ import (
 //go:embed prelude.go.txt
 var prelude string
 
+//go:embed dynamic.go.txt
+var dynamicPrelude string
+
 // Every loop calls tick. It is empty while the kernels are translated, and then counts iterations, so that the run in Go
 // finds the inputs on which a loop would not end.
 const (
@@ -21,7 +24,7 @@ const (
 // The kernels of a pack share one OpenCL build, and a parameter picks among them.
 func Program(packs [][]Kernel) string {
 	var source, table strings.Builder
-	source.WriteString(prelude)
+	source.WriteString(prelude + dynamicPrelude)
 	for i, pack := range packs {
 		if pack[0].Everyday != nil {
 			text, row := pack[0].wrap(i)
