@@ -96,10 +96,11 @@ func sameReach(a, b *Node, pairs map[[2]*Node]bool) bool {
 }
 
 // memmove is copy, unseen by the race detector and by checkptr. A run of granules crosses from one allocation to the
-// next, and its ends may hold a neighbour's bytes, which no kernel looks at. See go.dev/issue/67401.
+// next, and its ends may hold a neighbour's bytes, which no kernel looks at. That neighbour may be free, so the source
+// is no pointer. See go.dev/issue/67401.
 //
 //go:linkname memmove runtime.memmove
-func memmove(to, from unsafe.Pointer, size uintptr)
+func memmove(to unsafe.Pointer, from, size uintptr)
 
 // Data returns the pieces of a pack that the kernel reads. They are read from the host's memory when they are made.
 func (w *Walk) Data() (pieces []Piece) {
@@ -110,7 +111,7 @@ func (w *Walk) Data() (pieces []Piece) {
 		for _, c := range s.granules.chunks {
 			pieces = append(pieces, Piece{s.offset + c.rank*granule, c.count * granule, func(to []byte) error {
 				c.runs(func(first, count uintptr) {
-					memmove(unsafe.Pointer(&to[0]), pointerTo(first*granule), count*granule)
+					memmove(unsafe.Pointer(&to[0]), first*granule, count*granule)
 					to = to[count*granule:]
 				})
 				return nil
