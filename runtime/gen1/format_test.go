@@ -289,6 +289,21 @@ func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
 		t.Errorf("%d launches ran, want 2", ran)
 	}
 
+	for _, change := range []func(map[string][]int){
+		func(m map[string][]int) { m["a"][0]++ },
+		func(m map[string][]int) { m["a"] = nil },
+		func(m map[string][]int) { m["b"] = nil },
+		func(m map[string][]int) { m["b"] = m["a"]; delete(m, "a") },
+	} {
+		index := struct{ rows map[string][]int }{map[string][]int{"a": {1}}}
+		k := gen1.NewKernel(file, "k@1", func(*struct{}, *gen1.Span) {}, gen1.Assume("index", &index))
+		k.Launch(q, runtime.Range(1), struct{}{})
+		rig.Wait(t, q)
+		change(index.rows)
+		k.Launch(q, runtime.Range(1), struct{}{})
+		rig.WantError(t, q.Wait(t.Context()), "initial value of index")
+	}
+
 	table := make([]int32, 4)
 	reader := gen1.NewKernel(file, "k@1", func(*struct{}, *gen1.Span) {}, gen1.Assume("table", &table))
 	kept := runtime.Keep(q, table)

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/region"
@@ -12,6 +13,14 @@ import (
 type Assumption struct {
 	name  string
 	parts []part
+	maps  []entries
+}
+
+// Entries are a map that the variable leads to, and slices of the keys and values that it had. No look-up finds a NaN,
+// so those keys are only counted.
+type entries struct {
+	live, keys, values reflect.Value
+	count              int
 }
 
 // A part is memory that the variable leads to, and a typed copy of it. The copy keeps alive what it points to, so
@@ -25,7 +34,7 @@ func Assume(name string, pointer reflect.Value) *Assumption {
 	return a
 }
 
-// follow notes the memory behind the pointers and slices in v.
+// follow notes the memory behind the pointers, slices and maps in v.
 func (a *Assumption) follow(v reflect.Value, seen map[region.Range]bool) {
 	kind := v.Kind()
 	switch {
@@ -41,7 +50,43 @@ func (a *Assumption) follow(v reflect.Value, seen map[region.Range]bool) {
 		a.note(v.Type().Elem(), v.UnsafePointer(), 1, seen)
 	case kind == reflect.Slice && v.Len() > 0:
 		a.note(v.Type().Elem(), v.UnsafePointer(), v.Len(), seen)
+	case kind == reflect.Map && !v.IsNil():
+		a.noteMap(v.Type(), v.UnsafePointer(), seen)
 	}
+}
+
+func (a *Assumption) noteMap(t reflect.Type, p unsafe.Pointer, seen map[region.Range]bool) {
+	if seen[region.Range{Ptr: p}] {
+		return
+	}
+	seen[region.Range{Ptr: p}] = true
+	live := reflect.NewAt(t, unsafe.Pointer(&p)).Elem() // it may have come from an unexported field
+	e := entries{live, reflect.Zero(reflect.SliceOf(t.Key())), reflect.Zero(reflect.SliceOf(t.Elem())), live.Len()}
+	for key, value := range live.Seq2() {
+		if key.Equal(key) {
+			e.keys, e.values = reflect.Append(e.keys, key), reflect.Append(e.values, value)
+		}
+	}
+	a.maps = append(a.maps, e)
+	a.followElements(e.keys, seen)
+	a.followElements(e.values, seen)
+}
+
+func (e entries) hold() bool {
+	now := reflect.New(e.values.Type().Elem()).Elem()
+	bytesOf := func(v reflect.Value) []byte {
+		return region.Range{Ptr: v.Addr().UnsafePointer(), Size: v.Type().Size()}.Bytes()
+	}
+	for i := range e.keys.Len() {
+		value := e.live.MapIndex(e.keys.Index(i))
+		if !value.IsValid() {
+			return false
+		}
+		if now.Set(value); !bytes.Equal(bytesOf(now), bytesOf(e.values.Index(i))) {
+			return false
+		}
+	}
+	return e.live.Len() == e.count
 }
 
 func (a *Assumption) followElements(v reflect.Value, seen map[region.Range]bool) {
@@ -71,5 +116,5 @@ func (a *Assumption) holds() bool {
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(a.maps, func(e entries) bool { return !e.hold() })
 }

@@ -15,12 +15,14 @@ import (
 // static. Otherwise the launch brings it, as it would an argument.
 
 // betterAtLaunch reports whether the launch should bring a variable although its initial value is known: the
-// variable may change, or starts with nothing in it. A launch cannot bring a function literal, so one of those keeps it built in.
+// variable may change, starts with nothing in it, or has a map, which makes no call static. A launch cannot bring a
+// function literal, so one of those keeps it built in.
 func (l *Lowering) betterAtLaunch(g *ssa.Global, value *startup.Value) bool {
 	literal := func(o *eval.Object) bool {
 		return o.Kind == eval.Memo || o.Kind == eval.Closure && !source.Plain(o.Func)
 	}
-	if l.standard(g) || value.Proven && len(value.Objects) > 1 || !value.Steady || slices.ContainsFunc(value.Objects, literal) {
+	static := value.Proven && len(value.Objects) > 1 && !slices.ContainsFunc(value.Objects, func(o *eval.Object) bool { return o.Kind == eval.Map })
+	if l.standard(g) || static || !value.Steady || slices.ContainsFunc(value.Objects, literal) {
 		return false
 	}
 	for _, o := range value.Objects {

@@ -66,6 +66,8 @@ func holdsCode(t types.Type, seen map[types.Type]bool) bool {
 		return true
 	case *types.Struct:
 		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holdsCode(f.Type(), seen) })
+	case *types.Map:
+		return holdsCode(u.Key(), seen) || holdsCode(u.Elem(), seen)
 	case *types.Pointer, *types.Slice, *types.Array:
 		return holdsCode(element(u), seen)
 	}
