@@ -1,10 +1,12 @@
 package hashmap
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 )
@@ -82,6 +84,9 @@ func Of(m reflect.Value) unsafe.Pointer {
 		keys.Index(i).SetIterKey(entries)
 		values.Index(i).SetIterValue(entries)
 	}
+	if keys.Type().Elem().Kind() == reflect.Pointer {
+		keys, values = byAddress(keys, values)
+	}
 	// Elements of no size let these slices stand for any others: the collector needs only their pointers.
 	t := &Table[struct{}, struct{}]{
 		Count: n, Used: n,
@@ -89,6 +94,22 @@ func Of(m reflect.Value) unsafe.Pointer {
 	}
 	t.Heads, t.Links = Index(hashAll(keys))
 	return unsafe.Pointer(t)
+}
+
+// byAddress sorts entries whose keys are pointers, for [Guessed].
+func byAddress(keys, values reflect.Value) (sortedKeys, sortedValues reflect.Value) {
+	n := keys.Len()
+	addresses, order := unsafe.Slice((*uintptr)(keys.UnsafePointer()), n), make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(addresses[i], addresses[j]) })
+	sortedKeys, sortedValues = reflect.MakeSlice(keys.Type(), n, n), reflect.MakeSlice(values.Type(), n, n)
+	for to, from := range order {
+		sortedKeys.Index(to).Set(keys.Index(from))
+		sortedValues.Index(to).Set(values.Index(from))
+	}
+	return sortedKeys, sortedValues
 }
 
 // hashAll returns the finished hashes of a slice of keys. The bytes of strings lie all over memory, so many keys take

@@ -50,6 +50,23 @@ func Lookup[K comparable, V any](t *Table[K, V], key K, h, pointers uint32) (val
 	return value, false
 }
 
+// Unhashed returns how many entries to bisect for a key that is a pointer: all of them, if they have one hash.
+func Unhashed[K comparable, V any](t *Table[K, V]) int {
+	if t == nil || t.Mask != 0 {
+		return 0
+	}
+	return t.Used
+}
+
+// Guessed is Lookup that first tries the entry that bisection has found. The host sorts its pointers by address, and a
+// device mostly keeps their order, though nothing promises that.
+func Guessed[K comparable, V any](t *Table[K, V], key K, h, pointers uint32, i int) (value V, ok bool) {
+	if i < Unhashed(t) && Live(t.Links[i]) && t.Keys[i] == key {
+		return t.Values[i], true
+	}
+	return Lookup(t, key, h, pointers)
+}
+
 // Assign is t[key] = value, for a map that is not nil. As in Go, the new key replaces an equal one.
 func Assign[K comparable, V any](t *Table[K, V], key K, h, pointers uint32, value V) {
 	hash, i := Finish(h, pointers&t.Mask), -1

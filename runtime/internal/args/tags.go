@@ -101,8 +101,11 @@ func unknown(c format.Choice, what, name, why string) error {
 	if why != "" {
 		return &Unknown{fmt.Sprintf("argument %s holds %s, which is left out of the kernel: %s", c.Name, what, why)}
 	}
-	return &Unknown{fmt.Sprintf("argument %s holds %s, which the generated files do not know; "+
-		"add with=%s to the kernel's directive, and run go generate", c.Name, what, ownPath.ReplaceAllString(name, "$1"))}
+	remedy := "add with=" + ownPath.ReplaceAllString(name, "$1") + " to the kernel's directive"
+	if strings.HasPrefix(strings.TrimLeft(name, "*"), "main.") {
+		remedy = "move it out of package main, name it by with= in the kernel's directive"
+	}
+	return &Unknown{fmt.Sprintf("argument %s holds %s, which the generated files do not know; %s, and run go generate", c.Name, what, remedy)}
 }
 
 // note keeps in first an error of Follow's that is an Unknown, unless it has one, and returns any other.

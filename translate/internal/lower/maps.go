@@ -67,12 +67,33 @@ func (l *Lowering) makeMap(v *ssa.MakeMap) val {
 }
 
 func (l *Lowering) lookUp(v *ssa.Lookup) val {
-	m, table := asMap(l.typeOf(v.X)), l.value(v.X)
-	found := l.byKey("Lookup", m, table, l.value(v.Index), l.isEmpty(m, table))
+	m, table, key := asMap(l.typeOf(v.X)), l.value(v.X), l.value(v.Index)
+	var found val
+	if _, pointer := m.Key().Underlying().(*types.Pointer); pointer {
+		found = l.byKey("Guessed", m, table, key, l.Bool(false), val{l.bisect(m, table, key)})
+	} else {
+		found = l.byKey("Lookup", m, table, key, l.isEmpty(m, table))
+	}
 	if v.CommaOk {
 		return found
 	}
 	return found[:len(found)-1]
+}
+
+// bisect returns the entry that a pointer has, if it has one and the keys are in order of address.
+func (l *Lowering) bisect(m *types.Map, table, key val) *ir.Value {
+	head := l.newJoin([]ir.Type{ir.I64, ir.I64})
+	l.arrive(head, val{l.Int(0), l.onMap("Unhashed", m, table)[0]})
+	l.Block = head.block
+	first, n := head.phis[0], head.phis[1]
+	inside, after := l.Branch(l.Binary(ir.Lt, l.Int(1), n))
+	l.Block = inside
+	half := l.Binary(ir.Shr, n, l.Int(1))
+	middle := l.Binary(ir.Add, first, half)
+	below := l.Binary(ir.Le, l.address(l.onMap("Key", m, table, val{middle})), l.address(key))
+	l.arrive(head, val{l.Select(below, middle, first), l.Binary(ir.Sub, n, half)})
+	l.Block = after
+	return first
 }
 
 func (l *Lowering) updateMap(u *ssa.MapUpdate) {
