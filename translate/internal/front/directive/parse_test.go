@@ -15,6 +15,7 @@ var valid = map[string]*Directive{
 	"//gokernel:foreach\tname=Größe":                {Kind: Foreach, Name: "Größe"},
 	"//gokernel:reduce types=float32,p.T,[4]int":    {Kind: Reduce, Types: []string{"float32", "p.T", "[4]int"}},
 	"//gokernel:scan types=pair[a,b],*c name=x":     {Kind: Scan, Types: []string{"pair[a, b]", "*c"}, Name: "x"},
+	"//gokernel:kernel with=P[a,b],*a.org/b.U":      {Kind: Kernel, With: []With{{Text: "P[a,b]"}, {"*a.org/b.U", true, "a.org/b", "U"}}},
 	"//gokernel:intrinsic fabs":                     {Kind: Intrinsic, Builtin: "fabs"},
 	"//gokernel:intrinsic sin for=a.org/b.v2/c.Sin": {Kind: Intrinsic, Builtin: "sin", ForPath: "a.org/b.v2/c", ForName: "Sin"},
 
@@ -48,6 +49,9 @@ var invalid = map[string]string{
 	"//gokernel:kernel types=int/*x*/":    "not a list of types",
 	"//gokernel:kernel types=a)(b":        "not a list of types",
 	"//gokernel:kernel types=int,int":     "lists int twice",
+	"//gokernel:kernel with=T,":           "not a list of types and functions",
+	"//gokernel:kernel with=P[a":          "not a list of types and functions",
+	"//gokernel:kernel with=./....T":      "not a list of types and functions",
 	"//gokernel:intrinsic":                "needs the name",
 	"//gokernel:intrinsic a(b);":          "needs the name",
 	"//gokernel:intrinsic sin fastmath":   "takes only for=",
