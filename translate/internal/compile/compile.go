@@ -42,10 +42,16 @@ func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result,
 			c.variants(whole.Func)
 		}
 		switch {
-		case c.lowerAgain:
+		case c.lowerAgain || c.refusals == nil && brought.TryMore():
 		case c.refusals == nil:
+			if c.refusals = brought.Hidden(); c.refusals != nil {
+				return nil, c.diagnostics()
+			}
 			return &c.result, nil
-		case !brought.LeaveOut(c.refusals, prog.SSA.Fset) && (c.lowering == nil || !c.lowering.InlineAll()):
+		case brought.LeaveOut(c.refusals, prog.SSA.Fset):
+		case c.lowering != nil && c.lowering.InlineAll():
+			brought = lower.NewBrought(spec.Offer) // what is left out may have been refused for the same cause
+		default:
 			return nil, c.diagnostics()
 		}
 	}

@@ -1,11 +1,8 @@
 package lower
 
 import (
-	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -15,7 +12,7 @@ import (
 
 // The host's interfaces and functions hold tags, as the kernel's own do. Which a launch may bring is settled here.
 // Each gets its case in every switch that it can reach. If a case is refused, the kernel is lowered again without
-// that tag.
+// that tag: see [Brought.LeaveOut].
 
 // A Candidate is a dynamic type or a function.
 type Candidate struct {
@@ -37,10 +34,10 @@ type Omission struct {
 type Brought struct {
 	Omitted []Omission
 
-	offer *source.Offer
+	offer  *source.Offer
+	search search
 
 	// These are of the latest lowering.
-	code  *ir.Func
 	tags  map[*ir.Object]Candidate // that the host's memory may hold
 	order []*ir.Object
 	cases map[*ir.Pos]*ir.Object // the tag for which the code within a call was lowered
@@ -58,8 +55,8 @@ type list struct {
 // NewBrought returns the state for a kernel's first lowering.
 func NewBrought(offer *source.Offer) *Brought { return &Brought{offer: offer} }
 
-func (b *Brought) restart(code *ir.Func) {
-	*b = Brought{code: code, Omitted: b.Omitted, offer: b.offer, tags: map[*ir.Object]Candidate{}, cases: map[*ir.Pos]*ir.Object{}}
+func (b *Brought) restart() {
+	*b = Brought{Omitted: b.Omitted, search: b.search, offer: b.offer, tags: map[*ir.Object]Candidate{}, cases: map[*ir.Pos]*ir.Object{}}
 }
 
 // Of returns what a tag of the host's stands for.
@@ -95,8 +92,8 @@ func (l *Lowering) hostTags(t types.Type) []*ir.Object {
 func (l *Lowering) offerTypes(to *list, all ...types.Type) {
 	for _, t := range all {
 		b, c := l.config.Brought, Candidate{Type: t}
-		if word := l.layouts.InWord(t); (l.layout(t).Items || word != nil && !travels(word)) && !b.omits(c) {
-			b.Omitted = append(b.Omitted, Omission{c, "it holds a channel, an unsafe.Pointer or a kernel.Item; pass the data itself"})
+		if word := l.layouts.InWord(t); l.layout(t).Items || word != nil && !travels(word) {
+			b.omit("it holds a channel, an unsafe.Pointer or a kernel.Item; pass the data itself", c)
 		}
 		l.offer(to, c)
 	}
@@ -159,67 +156,4 @@ func (l *Lowering) inCase(tag *ir.Object, lower func() val) val {
 	l.Pos, l.config.Brought.cases[&here] = &here, tag
 	defer func() { l.Pos = outer }()
 	return lower()
-}
-
-// LeaveOut omits the candidates that may have caused these refusals, and reports whether there are any. The kernel is
-// then worth lowering again.
-func (b *Brought) LeaveOut(refusals []ir.Refusal, fset *token.FileSet) bool {
-	before := len(b.Omitted)
-	omit := func(tag *ir.Object, r ir.Refusal) {
-		if c := b.tags[tag]; !b.omits(c) {
-			b.Omitted = append(b.Omitted, Omission{c, describe(r, fset)})
-		}
-	}
-	for _, r := range refusals {
-		if tag := b.caseAt(r.Pos); tag != nil {
-			omit(tag, r)
-		} else if strings.HasPrefix(r.Why, tooLarge) {
-			for _, tag := range b.largest() {
-				omit(tag, r)
-			}
-		}
-	}
-	if len(b.Omitted) > before {
-		return true
-	}
-	// The cause may be their number, or what they return. Those that the user has asked for stay, and then the refusal
-	// is the kernel's.
-	for _, tag := range b.order {
-		if c := b.tags[tag]; !b.offer.Chosen(c.Type, c.Func) && !slices.Contains(b.named, c.Type) {
-			omit(tag, refusals[0])
-		}
-	}
-	return len(b.Omitted) > before
-}
-
-// caseAt returns the host's tag in whose case some code lies, the innermost if there are several, or nil.
-func (b *Brought) caseAt(pos *ir.Pos) *ir.Object {
-	for ; pos != nil; pos = pos.Caller {
-		if _, ok := b.tags[b.cases[pos]]; ok {
-			return b.cases[pos]
-		}
-	}
-	return nil
-}
-
-// largest returns the tags whose cases have the most code, unless the kernel's own has more.
-func (b *Brought) largest() []*ir.Object {
-	sizes, most := map[*ir.Object]int{}, 0
-	for v := range b.code.Values() {
-		tag := b.caseAt(v.Pos)
-		sizes[tag]++
-		most = max(most, sizes[tag])
-	}
-	return slices.DeleteFunc(slices.Clone(b.order), func(tag *ir.Object) bool { return sizes[tag] <= max(most/8, sizes[nil]) })
-}
-
-// describe words a refusal for an error at a launch. It has no line numbers, which would change the generated files at
-// every edit.
-func describe(r ir.Refusal, fset *token.FileSet) string {
-	for p := r.Pos; p != nil && r.Does != ""; p = p.Caller {
-		if fset.Position(p.At).Column > 0 { // not a wrapper
-			return fmt.Sprintf("%s %s, and %s", p.Func, r.Does, r.Why)
-		}
-	}
-	return r.Why
 }

@@ -65,7 +65,7 @@ func (l *Lowering) inlines(fn *ssa.Function, args []val, dynamic bool) bool {
 	if recurs && !h.limited {
 		h.recursive[fn], l.inlining.rehinted = true, true
 	}
-	if recurs || !h.limited || h.grouped[fn] {
+	if recurs || !h.limited && (h.unlimited || !growsMap(fn)) || h.grouped[fn] {
 		return !recurs
 	}
 	at := callSite{site{l.frame.routine, l.chain()}, fn}
@@ -179,7 +179,7 @@ func (l *Lowering) Reconsider() bool {
 // another. It reports whether lowering anew without the limit could fare better.
 func (l *Lowering) InlineAll() bool {
 	h := &l.config.Hints.calls
-	if !h.limited || !l.HasRoutines() {
+	if h.unlimited || !h.limited && len(h.called) == 0 || !l.HasRoutines() {
 		return false
 	}
 	g, sizes := l.CallGraph(), map[*ir.Code]int{}

@@ -104,7 +104,7 @@ func Start(config Config) *Lowering {
 	if config.Func.Pkg != nil {
 		config.Func.Pkg.Build()
 	}
-	config.Brought.restart(f)
+	config.Brought.restart()
 	l.startCounters()
 	l.call(closure{fn: config.Func}, l.parameters(config.Func), nil, false)
 	l.Order()

@@ -35,6 +35,10 @@ var mapPackage = sync.OnceValue(func() *ssa.Package {
 	return pkg
 })
 
+// growsMap reports whether fn is the assignment to a map. That is long, and a literal has one for each entry, so the
+// limit on inlining always holds for it.
+func growsMap(fn *ssa.Function) bool { return fn.Name() == "Assign" && fn.Pkg == mapPackage() }
+
 func asMap(t types.Type) *types.Map {
 	m, _ := t.Underlying().(*types.Map)
 	return m
@@ -72,12 +76,21 @@ func (l *Lowering) lookUp(v *ssa.Lookup) val {
 	if _, pointer := m.Key().Underlying().(*types.Pointer); pointer {
 		found = l.byKey("Guessed", m, table, key, l.Bool(false), val{l.bisect(m, table, key)})
 	} else {
-		found = l.byKey("Lookup", m, table, key, l.isEmpty(m, table))
+		found = l.byKey("Lookup", m, table, key, l.Binary(ir.And, l.isEmpty(m, table), l.Bool(!assigns(v))))
 	}
 	if v.CommaOk {
 		return found
 	}
 	return found[:len(found)-1]
+}
+
+// assigns reports whether a look-up is that of m[k] += x or its kin, which to Go's run time is only an assignment.
+func assigns(v *ssa.Lookup) bool {
+	uses := v.X.Referrers()
+	return uses != nil && slices.ContainsFunc(*uses, func(use ssa.Instruction) bool {
+		_, update := use.(*ssa.MapUpdate)
+		return update && use.Pos() == v.Pos()
+	})
 }
 
 // bisect returns the entry that a pointer has, if it has one and the keys are in order of address.
