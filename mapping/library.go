@@ -39,6 +39,7 @@ func libraryRows() []Row {
 			standIn("memequal", "func(unsafe.Pointer, unsafe.Pointer, uintptr) bool", "Same"),
 		),
 		in("crypto/internal/constanttime", standIn("boolToUint8", "func(bool) uint8", "Bit")),
+		in("maps", standIn("Clone", "func(M) M", "CloneMap")),
 		in("internal/chacha8rand", standIn("block", "func(*[4]uint64, *[32]uint64, uint32)", "ChaCha8Block")),
 		in("internal/abi", Row{Name: "NoEscape", Signature: "func(unsafe.Pointer) unsafe.Pointer", Primitive: Identity}),
 		in("crypto/internal/fips140", Row{Name: "RecordApproved", Signature: "func()", Primitive: Nothing}),
