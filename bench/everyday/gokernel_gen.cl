@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 951a0f7873e6d457
+//gokernel:generation aabadfb67172e43e
 
 //gokernel:kernel k_checksum b73dfda5 name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -7913,30 +7913,16 @@ done:;
 #define go_own
 #endif
 
-//gokernel:code go_load_ushort8
+//gokernel:code go_load_short8
 // The first n elements, and zeros for the rest.
-uint4 go_load_ushort8(global const ushort* p, int n)
+uint4 go_load_short8(global const short* p, int n)
 {
 	if (n >= 8 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
 	if (n >= 8 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
-	return as_uint4((ushort8)(n > 0 ? p[0] : (ushort)0, n > 1 ? p[1] : (ushort)0, n > 2 ? p[2] : (ushort)0, n > 3 ? p[3] : (ushort)0, n > 4 ? p[4] : (ushort)0, n > 5 ? p[5] : (ushort)0, n > 6 ? p[6] : (ushort)0, n > 7 ? p[7] : (ushort)0));
+	return as_uint4((short8)(n > 0 ? p[0] : (short)0, n > 1 ? p[1] : (short)0, n > 2 ? p[2] : (short)0, n > 3 ? p[3] : (short)0, n > 4 ? p[4] : (short)0, n > 5 ? p[5] : (short)0, n > 6 ? p[6] : (short)0, n > 7 ? p[7] : (short)0));
 }
 
-//gokernel:code go_opaque_uint
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-uint go_opaque_uint(uint x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return x;
-}
-
-//gokernel:code go_short go_opaque_uint
-// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
-short go_short(uint x) { return (short)go_opaque_uint(x); }
-
-//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_ushort8 go_opaque_uint go_short go_gap go_claim
+//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_short8 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of strongestGusts.
@@ -7961,7 +7947,7 @@ kernel void k_strongestGusts_combined(
 {
 	const int local_x = get_local_id(0);
 	const int group_y = origin_y + (int)get_group_id(1);
-	global const ushort* speeds_1 = (global const ushort*)(speeds_1buffer + speeds_1offset);
+	global const short* speeds_1 = (global const short*)(speeds_1buffer + speeds_1offset);
 	global const ushort* stations_1 = (global const ushort*)(stations_1buffer + stations_1offset);
 	global int* strongest_1 = (global int*)(strongest_1buffer + strongest_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -8014,133 +8000,133 @@ b6:;
 	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// blind.go:149
-	uint4 v_19 = go_load_ushort8(speeds_1 + v_18, 8);
-	ushort v_20 = (ushort)(v_19.s0 >> 16);
-	ushort v_21 = (ushort)(v_19.s1 >> 0);
-	ushort v_22 = (ushort)(v_19.s1 >> 16);
-	ushort v_23 = (ushort)(v_19.s2 >> 0);
-	ushort v_24 = (ushort)(v_19.s2 >> 16);
-	ushort v_25 = (ushort)(v_19.s3 >> 0);
-	ushort v_26 = (ushort)(v_19.s3 >> 16);
+	uint4 v_19 = go_load_short8(speeds_1 + v_18, 8);
+	short v_20 = (short)(v_19.s0 >> 16);
+	short v_21 = (short)(v_19.s1 >> 0);
+	short v_22 = (short)(v_19.s1 >> 16);
+	short v_23 = (short)(v_19.s2 >> 0);
+	short v_24 = (short)(v_19.s2 >> 16);
+	short v_25 = (short)(v_19.s3 >> 0);
+	short v_26 = (short)(v_19.s3 >> 16);
 	// blind.go:150
 	ulong v_27 = (ulong)len_strongest_1;
 	// blind.go:149
-	short v_28 = go_short(((ushort)(v_19.s0 >> 0)));
-	if (!(((short)0) <= v_28)) goto b11;
+	if (!(((short)0) <= ((short)(v_19.s0 >> 0)))) goto b11;
 	// blind.go:150
-	ushort v_29 = stations_1[v_18];
-	long v_30 = (long)v_29;
-	if (!(((ulong)v_29) < v_27)) goto b10;
-	int v_31 = (int)v_28;
-	(void)(atomic_max(table_1 + v_29, (int)v_31));
+	ushort v_28 = stations_1[v_18];
+	long v_29 = (long)v_28;
+	if (!(((ulong)v_28) < v_27)) goto b10;
+	short v_30 = speeds_1[v_18];
+	int v_31 = (int)v_30;
+	(void)(atomic_max(table_1 + v_28, (int)v_31));
 	goto b11;
 b10:;
-	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_30; fault_b = len_strongest_1;
+	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_29; fault_b = len_strongest_1;
 	goto b45;
 b11:;
 	int v_32 = v_18 + 1;
 	// blind.go:149
-	short v_33 = go_short(v_20);
-	if (!(((short)0) <= v_33)) goto b15;
+	if (!(((short)0) <= v_20)) goto b15;
 	// blind.go:150
-	ushort v_34 = *(stations_1 + v_18 + 1);
-	long v_35 = (long)v_34;
-	if (!(((ulong)v_34) < v_27)) goto b14;
-	int v_36 = (int)v_33;
-	(void)(atomic_max(table_1 + v_34, (int)v_36));
+	ushort v_33 = *(stations_1 + v_18 + 1);
+	long v_34 = (long)v_33;
+	if (!(((ulong)v_33) < v_27)) goto b14;
+	short v_35 = *(speeds_1 + v_18 + 1);
+	int v_36 = (int)v_35;
+	(void)(atomic_max(table_1 + v_33, (int)v_36));
 	goto b15;
 b14:;
-	fault_x = v_32; fault_y = v_13; fault_site = 1; fault_a = v_35; fault_b = len_strongest_1;
+	fault_x = v_32; fault_y = v_13; fault_site = 1; fault_a = v_34; fault_b = len_strongest_1;
 	goto b45;
 b15:;
 	int v_37 = v_18 + 2;
 	// blind.go:149
-	short v_38 = go_short(v_21);
-	if (!(((short)0) <= v_38)) goto b19;
+	if (!(((short)0) <= v_21)) goto b19;
 	// blind.go:150
-	ushort v_39 = *(stations_1 + v_18 + 2);
-	long v_40 = (long)v_39;
-	if (!(((ulong)v_39) < v_27)) goto b18;
-	int v_41 = (int)v_38;
-	(void)(atomic_max(table_1 + v_39, (int)v_41));
+	ushort v_38 = *(stations_1 + v_18 + 2);
+	long v_39 = (long)v_38;
+	if (!(((ulong)v_38) < v_27)) goto b18;
+	short v_40 = *(speeds_1 + v_18 + 2);
+	int v_41 = (int)v_40;
+	(void)(atomic_max(table_1 + v_38, (int)v_41));
 	goto b19;
 b18:;
-	fault_x = v_37; fault_y = v_13; fault_site = 1; fault_a = v_40; fault_b = len_strongest_1;
+	fault_x = v_37; fault_y = v_13; fault_site = 1; fault_a = v_39; fault_b = len_strongest_1;
 	goto b45;
 b19:;
 	int v_42 = v_18 + 3;
 	// blind.go:149
-	short v_43 = go_short(v_22);
-	if (!(((short)0) <= v_43)) goto b23;
+	if (!(((short)0) <= v_22)) goto b23;
 	// blind.go:150
-	ushort v_44 = *(stations_1 + v_18 + 3);
-	long v_45 = (long)v_44;
-	if (!(((ulong)v_44) < v_27)) goto b22;
-	int v_46 = (int)v_43;
-	(void)(atomic_max(table_1 + v_44, (int)v_46));
+	ushort v_43 = *(stations_1 + v_18 + 3);
+	long v_44 = (long)v_43;
+	if (!(((ulong)v_43) < v_27)) goto b22;
+	short v_45 = *(speeds_1 + v_18 + 3);
+	int v_46 = (int)v_45;
+	(void)(atomic_max(table_1 + v_43, (int)v_46));
 	goto b23;
 b22:;
-	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_45; fault_b = len_strongest_1;
+	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_44; fault_b = len_strongest_1;
 	goto b45;
 b23:;
 	int v_47 = v_18 + 4;
 	// blind.go:149
-	short v_48 = go_short(v_23);
-	if (!(((short)0) <= v_48)) goto b27;
+	if (!(((short)0) <= v_23)) goto b27;
 	// blind.go:150
-	ushort v_49 = *(stations_1 + v_18 + 4);
-	long v_50 = (long)v_49;
-	if (!(((ulong)v_49) < v_27)) goto b26;
-	int v_51 = (int)v_48;
-	(void)(atomic_max(table_1 + v_49, (int)v_51));
+	ushort v_48 = *(stations_1 + v_18 + 4);
+	long v_49 = (long)v_48;
+	if (!(((ulong)v_48) < v_27)) goto b26;
+	short v_50 = *(speeds_1 + v_18 + 4);
+	int v_51 = (int)v_50;
+	(void)(atomic_max(table_1 + v_48, (int)v_51));
 	goto b27;
 b26:;
-	fault_x = v_47; fault_y = v_13; fault_site = 1; fault_a = v_50; fault_b = len_strongest_1;
+	fault_x = v_47; fault_y = v_13; fault_site = 1; fault_a = v_49; fault_b = len_strongest_1;
 	goto b45;
 b27:;
 	int v_52 = v_18 + 5;
 	// blind.go:149
-	short v_53 = go_short(v_24);
-	if (!(((short)0) <= v_53)) goto b31;
+	if (!(((short)0) <= v_24)) goto b31;
 	// blind.go:150
-	ushort v_54 = *(stations_1 + v_18 + 5);
-	long v_55 = (long)v_54;
-	if (!(((ulong)v_54) < v_27)) goto b30;
-	int v_56 = (int)v_53;
-	(void)(atomic_max(table_1 + v_54, (int)v_56));
+	ushort v_53 = *(stations_1 + v_18 + 5);
+	long v_54 = (long)v_53;
+	if (!(((ulong)v_53) < v_27)) goto b30;
+	short v_55 = *(speeds_1 + v_18 + 5);
+	int v_56 = (int)v_55;
+	(void)(atomic_max(table_1 + v_53, (int)v_56));
 	goto b31;
 b30:;
-	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_55; fault_b = len_strongest_1;
+	fault_x = v_52; fault_y = v_13; fault_site = 1; fault_a = v_54; fault_b = len_strongest_1;
 	goto b45;
 b31:;
 	int v_57 = v_18 + 6;
 	// blind.go:149
-	short v_58 = go_short(v_25);
-	if (!(((short)0) <= v_58)) goto b35;
+	if (!(((short)0) <= v_25)) goto b35;
 	// blind.go:150
-	ushort v_59 = *(stations_1 + v_18 + 6);
-	long v_60 = (long)v_59;
-	if (!(((ulong)v_59) < v_27)) goto b34;
-	int v_61 = (int)v_58;
-	(void)(atomic_max(table_1 + v_59, (int)v_61));
+	ushort v_58 = *(stations_1 + v_18 + 6);
+	long v_59 = (long)v_58;
+	if (!(((ulong)v_58) < v_27)) goto b34;
+	short v_60 = *(speeds_1 + v_18 + 6);
+	int v_61 = (int)v_60;
+	(void)(atomic_max(table_1 + v_58, (int)v_61));
 	goto b35;
 b34:;
-	fault_x = v_57; fault_y = v_13; fault_site = 1; fault_a = v_60; fault_b = len_strongest_1;
+	fault_x = v_57; fault_y = v_13; fault_site = 1; fault_a = v_59; fault_b = len_strongest_1;
 	goto b45;
 b35:;
 	int v_62 = v_18 + 7;
 	// blind.go:149
-	short v_63 = go_short(v_26);
-	if (!(((short)0) <= v_63)) goto b39;
+	if (!(((short)0) <= v_26)) goto b39;
 	// blind.go:150
-	ushort v_64 = *(stations_1 + v_18 + 7);
-	long v_65 = (long)v_64;
-	if (!(((ulong)v_64) < v_27)) goto b38;
-	int v_66 = (int)v_63;
-	(void)(atomic_max(table_1 + v_64, (int)v_66));
+	ushort v_63 = *(stations_1 + v_18 + 7);
+	long v_64 = (long)v_63;
+	if (!(((ulong)v_63) < v_27)) goto b38;
+	short v_65 = *(speeds_1 + v_18 + 7);
+	int v_66 = (int)v_65;
+	(void)(atomic_max(table_1 + v_63, (int)v_66));
 	goto b39;
 b38:;
-	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_65; fault_b = len_strongest_1;
+	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_64; fault_b = len_strongest_1;
 	goto b45;
 b39:;
 	int v_67 = v_5 + 8;
@@ -8151,18 +8137,18 @@ b40:;
 	int v_68 = v_4 + v_6;
 	ulong v_69 = (ulong)len_strongest_1;
 	// blind.go:149
-	ushort v_70 = speeds_1[v_68];
-	short v_71 = go_short(v_70);
-	if (!(((short)0) <= v_71)) goto b46;
+	short v_70 = speeds_1[v_68];
+	if (!(((short)0) <= v_70)) goto b46;
 	// blind.go:150
-	ushort v_72 = stations_1[v_68];
-	long v_73 = (long)v_72;
-	if (!(((ulong)v_72) < v_69)) goto b44;
-	int v_74 = (int)v_71;
-	(void)(atomic_max(table_1 + v_72, (int)v_74));
+	ushort v_71 = stations_1[v_68];
+	long v_72 = (long)v_71;
+	if (!(((ulong)v_71) < v_69)) goto b44;
+	short v_73 = speeds_1[v_68];
+	int v_74 = (int)v_73;
+	(void)(atomic_max(table_1 + v_71, (int)v_74));
 	goto b46;
 b44:;
-	fault_x = v_68; fault_y = v_13; fault_site = 1; fault_a = v_73; fault_b = len_strongest_1;
+	fault_x = v_68; fault_y = v_13; fault_site = 1; fault_a = v_72; fault_b = len_strongest_1;
 b45:;
 	reached_1 = 2U;
 	v_9 = 0;
@@ -28903,6 +28889,15 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.x size=8
+
+//gokernel:code go_load_ushort8
+// The first n elements, and zeros for the rest.
+uint4 go_load_ushort8(global const ushort* p, int n)
+{
+	if (n >= 8 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 8 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
+	return as_uint4((ushort8)(n > 0 ? p[0] : (ushort)0, n > 1 ? p[1] : (ushort)0, n > 2 ? p[2] : (ushort)0, n > 3 ? p[3] : (ushort)0, n > 4 ? p[4] : (ushort)0, n > 5 ? p[5] : (ushort)0, n > 6 ? p[6] : (ushort)0, n > 7 ? p[7] : (ushort)0));
+}
 
 //gokernel:code k_tallyRound_combined go_own go_aliased_uint go_aliased_uint4 go_load_ushort8 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF

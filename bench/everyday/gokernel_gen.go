@@ -1919,4 +1919,4 @@ func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, recor
 var _ func(kernel.Item, []uint32, []byte, int) = hashRows
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@951a0f7873e6d457"
+const _gokernel_gen_generation = "@aabadfb67172e43e"

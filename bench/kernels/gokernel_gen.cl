@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 35064767b6ce3377
+//gokernel:generation 7654387cc10aa820
 
 //gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -20400,7 +20400,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Gray a622d240 name=Gray module=github.com/gokernel/gokernel
+//gokernel:kernel k_Gray 0f1843f6 name=Gray module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -20521,25 +20521,25 @@ done:;
 //	step %88 = atleast %2 src.Rect.Min.Y
 //	step %89 = atleast %10 dst.Rect.Min.X
 //	step %90 = atleast %2 dst.Rect.Min.Y
-//	variant fused entry=k_Gray_fused disjoint only=gpu threads=2048 current=src,dst dims=xy per=4,4,1 group=64,4,1
+//	variant fused entry=k_Gray_fused disjoint only=gpu threads=2048 current=src,dst dims=xy per=4,1,1 group=32,8,1
 //		param origin of=x size=4
 //		param value of=grid.x size=8
-//		param origin of=y size=4
-//		param value of=grid.y size=8
 //		param value of=src.Rect.Min.X size=8
 //		param value of=src.Rect.Max.X size=8
-//		param value of=src.Rect.Min.Y size=8
-//		param value of=src.Rect.Max.Y size=8
 //		param value of=dst.Rect.Min.X size=8
 //		param value of=dst.Rect.Max.X size=8
-//		param value of=dst.Rect.Min.Y size=8
-//		param value of=dst.Rect.Max.Y size=8
 //		param value of=dst.Stride size=8
 //		param buffer of=dst.Pix
 //		param offset of=dst.Pix size=8
+//		param value of=src.Rect.Min.Y size=8
+//		param origin of=y size=4
+//		param value of=src.Rect.Max.Y size=8
 //		param value of=src.Stride size=8
 //		param buffer of=src.Pix
 //		param offset of=src.Pix size=8
+//		param value of=dst.Rect.Min.Y size=8
+//		param value of=dst.Rect.Max.Y size=8
+//		param value of=grid.y size=8
 //		require %1 in [0,max]
 //		require %42 in [0,max]
 //		require %50 in [0,max]
@@ -20661,408 +20661,229 @@ done:;
 kernel void k_Gray_fused(
 	int origin_x,
 	long size_x,
-	int origin_y,
-	long size_y,
 	long src_Rect_Min_X_1,
 	long src_Rect_Max_X_1,
-	long src_Rect_Min_Y_1,
-	long src_Rect_Max_Y_1,
 	long dst_Rect_Min_X_1,
 	long dst_Rect_Max_X_1,
-	long dst_Rect_Min_Y_1,
-	long dst_Rect_Max_Y_1,
 	long dst_Stride_1,
 	global uchar* restrict dst_Pix_1buffer,
 	ulong dst_Pix_1offset,
+	long src_Rect_Min_Y_1,
+	int origin_y,
+	long src_Rect_Max_Y_1,
 	long src_Stride_1,
 	global const uchar* restrict src_Pix_1buffer,
-	ulong src_Pix_1offset)
+	ulong src_Pix_1offset,
+	long dst_Rect_Min_Y_1,
+	long dst_Rect_Max_Y_1,
+	long size_y)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
-	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	int y_1;
-	int x_1;
 	uchar c_1;
 	uchar c_2;
 	uchar c_3;
+	uchar c_4;
+	uchar c_5;
+	uchar c_6;
+	uchar c_7;
+	uchar c_8;
+	uchar c_9;
+	uchar c_10;
+	uchar c_11;
+	uchar c_12;
+	uchar c_13;
+	uchar c_14;
+	uchar c_15;
+	uchar c_16;
+	uchar c_17;
+	uchar c_18;
+	uchar c_19;
+	uchar c_20;
+	uchar c_21;
+	uchar c_22;
+	uchar c_23;
+	uchar c_24;
+	int x_1;
+	uchar c_25;
+	uchar c_26;
+	uchar c_27;
 	int v_1 = item_x + 3;
 	int v_2 = (int)size_x;
-	int v_3 = item_y + 3;
-	int v_4 = (int)size_y;
-	int v_5 = (int)src_Rect_Min_X_1;
-	int v_6 = item_x + 1;
-	int v_7 = item_x + 2;
-	int v_8 = (int)src_Rect_Max_X_1;
-	bool v_9 = ((((v_5 <= item_x) & (v_5 <= v_6)) & (v_5 <= v_7)) & (v_5 <= v_1)) & (item_x < v_8);
-	int v_10 = (int)src_Rect_Min_Y_1;
-	bool v_11 = (((v_9 & (v_6 < v_8)) & (v_7 < v_8)) & (v_1 < v_8)) & (v_10 <= item_y);
-	int v_12 = item_y + 1;
-	int v_13 = item_y + 2;
-	int v_14 = (int)src_Rect_Max_Y_1;
-	bool v_15 = item_y < v_14;
-	bool v_16 = (((v_11 & (v_10 <= v_12)) & (v_10 <= v_13)) & (v_10 <= v_3)) & v_15;
-	bool v_17 = v_12 < v_14;
-	bool v_18 = v_13 < v_14;
-	bool v_19 = v_3 < v_14;
-	int v_20 = (int)dst_Rect_Min_X_1;
-	bool v_21 = ((((v_16 & v_17) & v_18) & v_19) & (v_20 <= item_x)) & (v_20 <= v_6);
-	int v_22 = (int)dst_Rect_Max_X_1;
-	bool v_23 = (((v_21 & (v_20 <= v_7)) & (v_20 <= v_1)) & (item_x < v_22)) & (v_6 < v_22);
-	int v_24 = (int)dst_Rect_Min_Y_1;
-	bool v_25 = (((v_23 & (v_7 < v_22)) & (v_1 < v_22)) & (v_24 <= item_y)) & (v_24 <= v_12);
-	int v_26 = (int)dst_Rect_Max_Y_1;
-	bool v_27 = item_y < v_26;
-	bool v_28 = v_12 < v_26;
-	bool v_29 = (((v_25 & (v_24 <= v_13)) & (v_24 <= v_3)) & v_27) & v_28;
-	bool v_30 = v_13 < v_26;
-	bool v_31 = v_3 < v_26;
-	if (!(((v_1 < v_2) & (v_3 < v_4)) & ((v_29 & v_30) & v_31))) goto b4;
-	bool aligned_1 = (((((ulong)dst_Rect_Min_X_1) | ((ulong)dst_Stride_1)) | ((ulong)dst_Pix_1)) & 3UL) == 0UL;
-	if (!aligned_1) goto b3;
+	int v_3 = (int)src_Rect_Min_X_1;
+	int v_4 = item_x + 1;
+	int v_5 = item_x + 2;
+	int v_6 = (int)src_Rect_Max_X_1;
+	bool v_7 = ((((v_3 <= item_x) & (v_3 <= v_4)) & (v_3 <= v_5)) & (v_3 <= v_1)) & (item_x < v_6);
+	int v_8 = (int)dst_Rect_Min_X_1;
+	bool v_9 = (((v_7 & (v_4 < v_6)) & (v_5 < v_6)) & (v_1 < v_6)) & (v_8 <= item_x);
+	int v_10 = (int)dst_Rect_Max_X_1;
+	bool v_11 = (((v_9 & (v_8 <= v_4)) & (v_8 <= v_5)) & (v_8 <= v_1)) & (item_x < v_10);
+	bool v_12 = (v_1 < v_2) & (((v_11 & (v_4 < v_10)) & (v_5 < v_10)) & (v_1 < v_10));
+	if (!v_12) goto b16;
+	bool aligned_1 = (((((ulong)dst_Stride_1) | ((ulong)dst_Rect_Min_X_1)) | ((ulong)dst_Pix_1)) & 3UL) == 0UL;
+	if (!aligned_1) goto b9;
 	// untuned.go:117
-	int v_32 = (int)src_Stride_1;
-	int v_33 = (item_x - v_5) * 4;
-	int v_34 = ((item_y - v_10) * v_32) + v_33;
-	int v_35 = ((v_12 - v_10) * v_32) + v_33;
-	int v_36 = ((v_13 - v_10) * v_32) + v_33;
-	int v_37 = ((v_3 - v_10) * v_32) + v_33;
-	uchar c_4 = src_Pix_1[v_34];
-	uchar c_5 = *(src_Pix_1 + v_34 + 4);
-	uchar c_6 = *(src_Pix_1 + v_34 + 8);
-	uchar c_7 = *(src_Pix_1 + v_34 + 12);
-	uchar c_8 = src_Pix_1[v_35];
-	uchar c_9 = *(src_Pix_1 + v_35 + 4);
-	uchar c_10 = *(src_Pix_1 + v_35 + 8);
-	uchar c_11 = *(src_Pix_1 + v_35 + 12);
-	uchar c_12 = src_Pix_1[v_36];
-	uchar c_13 = *(src_Pix_1 + v_36 + 4);
-	uchar c_14 = *(src_Pix_1 + v_36 + 8);
-	uchar c_15 = *(src_Pix_1 + v_36 + 12);
-	uchar c_16 = src_Pix_1[v_37];
-	uchar c_17 = *(src_Pix_1 + v_37 + 4);
-	uchar c_18 = *(src_Pix_1 + v_37 + 8);
-	uchar c_19 = *(src_Pix_1 + v_37 + 12);
-	uchar c_20 = *(src_Pix_1 + v_34 + 1);
-	uchar c_21 = *(src_Pix_1 + v_34 + 5);
-	uchar c_22 = *(src_Pix_1 + v_34 + 9);
-	uchar c_23 = *(src_Pix_1 + v_34 + 13);
-	uchar c_24 = *(src_Pix_1 + v_35 + 1);
-	uchar c_25 = *(src_Pix_1 + v_35 + 5);
-	uchar c_26 = *(src_Pix_1 + v_35 + 9);
-	uchar c_27 = *(src_Pix_1 + v_35 + 13);
-	uchar c_28 = *(src_Pix_1 + v_36 + 1);
-	uchar c_29 = *(src_Pix_1 + v_36 + 5);
-	uchar c_30 = *(src_Pix_1 + v_36 + 9);
-	uchar c_31 = *(src_Pix_1 + v_36 + 13);
-	uchar c_32 = *(src_Pix_1 + v_37 + 1);
-	uchar c_33 = *(src_Pix_1 + v_37 + 5);
-	uchar c_34 = *(src_Pix_1 + v_37 + 9);
-	uchar c_35 = *(src_Pix_1 + v_37 + 13);
-	uchar c_36 = *(src_Pix_1 + v_34 + 2);
-	uchar c_37 = *(src_Pix_1 + v_34 + 6);
-	uchar c_38 = *(src_Pix_1 + v_34 + 10);
-	uchar c_39 = *(src_Pix_1 + v_34 + 14);
-	uchar c_40 = *(src_Pix_1 + v_35 + 2);
-	uchar c_41 = *(src_Pix_1 + v_35 + 6);
-	uchar c_42 = *(src_Pix_1 + v_35 + 10);
-	uchar c_43 = *(src_Pix_1 + v_35 + 14);
-	uchar c_44 = *(src_Pix_1 + v_36 + 2);
-	uchar c_45 = *(src_Pix_1 + v_36 + 6);
-	uchar c_46 = *(src_Pix_1 + v_36 + 10);
-	uchar c_47 = *(src_Pix_1 + v_36 + 14);
-	uchar c_48 = *(src_Pix_1 + v_37 + 2);
-	uchar c_49 = *(src_Pix_1 + v_37 + 6);
-	uchar c_50 = *(src_Pix_1 + v_37 + 10);
-	uchar c_51 = *(src_Pix_1 + v_37 + 14);
-	uint v_38 = (uint)c_4;
-	uint v_39 = (uint)c_5;
-	uint v_40 = (uint)c_6;
-	uint v_41 = (uint)c_7;
-	uint v_42 = (uint)c_8;
-	uint v_43 = (uint)c_9;
-	uint v_44 = (uint)c_10;
-	uint v_45 = (uint)c_11;
-	uint v_46 = (uint)c_12;
-	uint v_47 = (uint)c_13;
-	uint v_48 = (uint)c_14;
-	uint v_49 = (uint)c_15;
-	uint v_50 = (uint)c_16;
-	uint v_51 = (uint)c_17;
-	uint v_52 = (uint)c_18;
-	uint v_53 = (uint)c_19;
-	uint v_54 = (uint)c_20;
-	uint v_55 = (uint)c_21;
-	uint v_56 = (uint)c_22;
-	uint v_57 = (uint)c_23;
-	uint v_58 = (uint)c_24;
-	uint v_59 = (uint)c_25;
-	uint v_60 = (uint)c_26;
-	uint v_61 = (uint)c_27;
-	uint v_62 = (uint)c_28;
-	uint v_63 = (uint)c_29;
-	uint v_64 = (uint)c_30;
-	uint v_65 = (uint)c_31;
-	uint v_66 = (uint)c_32;
-	uint v_67 = (uint)c_33;
-	uint v_68 = (uint)c_34;
-	uint v_69 = (uint)c_35;
-	uint v_70 = (uint)c_36;
-	uint v_71 = (uint)c_37;
-	uint v_72 = (uint)c_38;
-	uint v_73 = (uint)c_39;
-	uint v_74 = (uint)c_40;
-	uint v_75 = (uint)c_41;
-	uint v_76 = (uint)c_42;
-	uint v_77 = (uint)c_43;
-	uint v_78 = (uint)c_44;
-	uint v_79 = (uint)c_45;
-	uint v_80 = (uint)c_46;
-	uint v_81 = (uint)c_47;
-	uint v_82 = (uint)c_48;
-	uint v_83 = (uint)c_49;
-	uint v_84 = (uint)c_50;
-	uint v_85 = (uint)c_51;
-	uint v_86 = (((v_38 | (v_38 << 8UL)) * 19595U) + ((v_54 | (v_54 << 8UL)) * 38470U)) + ((v_70 | (v_70 << 8UL)) * 7471U);
-	uint v_87 = (((v_39 | (v_39 << 8UL)) * 19595U) + ((v_55 | (v_55 << 8UL)) * 38470U)) + ((v_71 | (v_71 << 8UL)) * 7471U);
-	uint v_88 = (((v_40 | (v_40 << 8UL)) * 19595U) + ((v_56 | (v_56 << 8UL)) * 38470U)) + ((v_72 | (v_72 << 8UL)) * 7471U);
-	uint v_89 = (((v_41 | (v_41 << 8UL)) * 19595U) + ((v_57 | (v_57 << 8UL)) * 38470U)) + ((v_73 | (v_73 << 8UL)) * 7471U);
-	uint v_90 = (((v_42 | (v_42 << 8UL)) * 19595U) + ((v_58 | (v_58 << 8UL)) * 38470U)) + ((v_74 | (v_74 << 8UL)) * 7471U);
-	uint v_91 = (((v_43 | (v_43 << 8UL)) * 19595U) + ((v_59 | (v_59 << 8UL)) * 38470U)) + ((v_75 | (v_75 << 8UL)) * 7471U);
-	uint v_92 = (((v_44 | (v_44 << 8UL)) * 19595U) + ((v_60 | (v_60 << 8UL)) * 38470U)) + ((v_76 | (v_76 << 8UL)) * 7471U);
-	uint v_93 = (((v_45 | (v_45 << 8UL)) * 19595U) + ((v_61 | (v_61 << 8UL)) * 38470U)) + ((v_77 | (v_77 << 8UL)) * 7471U);
-	uint v_94 = (((v_46 | (v_46 << 8UL)) * 19595U) + ((v_62 | (v_62 << 8UL)) * 38470U)) + ((v_78 | (v_78 << 8UL)) * 7471U);
-	uint v_95 = (((v_47 | (v_47 << 8UL)) * 19595U) + ((v_63 | (v_63 << 8UL)) * 38470U)) + ((v_79 | (v_79 << 8UL)) * 7471U);
-	uint v_96 = (((v_48 | (v_48 << 8UL)) * 19595U) + ((v_64 | (v_64 << 8UL)) * 38470U)) + ((v_80 | (v_80 << 8UL)) * 7471U);
-	uint v_97 = (((v_49 | (v_49 << 8UL)) * 19595U) + ((v_65 | (v_65 << 8UL)) * 38470U)) + ((v_81 | (v_81 << 8UL)) * 7471U);
-	uint v_98 = (((v_50 | (v_50 << 8UL)) * 19595U) + ((v_66 | (v_66 << 8UL)) * 38470U)) + ((v_82 | (v_82 << 8UL)) * 7471U);
-	uint v_99 = (((v_51 | (v_51 << 8UL)) * 19595U) + ((v_67 | (v_67 << 8UL)) * 38470U)) + ((v_83 | (v_83 << 8UL)) * 7471U);
-	uint v_100 = (((v_52 | (v_52 << 8UL)) * 19595U) + ((v_68 | (v_68 << 8UL)) * 38470U)) + ((v_84 | (v_84 << 8UL)) * 7471U);
-	uint v_101 = (((v_53 | (v_53 << 8UL)) * 19595U) + ((v_69 | (v_69 << 8UL)) * 38470U)) + ((v_85 | (v_85 << 8UL)) * 7471U);
-	uchar c_52 = (uchar)((v_86 + 32768U) >> 24UL);
-	uchar c_53 = (uchar)((v_87 + 32768U) >> 24UL);
-	uchar c_54 = (uchar)((v_88 + 32768U) >> 24UL);
-	uchar c_55 = (uchar)((v_89 + 32768U) >> 24UL);
-	uchar c_56 = (uchar)((v_90 + 32768U) >> 24UL);
-	uchar c_57 = (uchar)((v_91 + 32768U) >> 24UL);
-	uchar c_58 = (uchar)((v_92 + 32768U) >> 24UL);
-	uchar c_59 = (uchar)((v_93 + 32768U) >> 24UL);
-	uchar c_60 = (uchar)((v_94 + 32768U) >> 24UL);
-	uchar c_61 = (uchar)((v_95 + 32768U) >> 24UL);
-	uchar c_62 = (uchar)((v_96 + 32768U) >> 24UL);
-	uchar c_63 = (uchar)((v_97 + 32768U) >> 24UL);
-	uchar c_64 = (uchar)((v_98 + 32768U) >> 24UL);
-	uchar c_65 = (uchar)((v_99 + 32768U) >> 24UL);
-	uchar c_66 = (uchar)((v_100 + 32768U) >> 24UL);
-	uchar c_67 = (uchar)((v_101 + 32768U) >> 24UL);
-	int v_102 = (int)dst_Stride_1;
-	int v_103 = item_x - v_20;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((item_y - v_24) * v_102) + v_103)) = (uchar4)(c_52, c_53, c_54, c_55);
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_12 - v_24) * v_102) + v_103)) = (uchar4)(c_56, c_57, c_58, c_59);
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_13 - v_24) * v_102) + v_103)) = (uchar4)(c_60, c_61, c_62, c_63);
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_3 - v_24) * v_102) + v_103)) = (uchar4)(c_64, c_65, c_66, c_67);
-	goto done;
-b3:;
-	int v_104 = (int)src_Stride_1;
-	int v_105 = (item_x - v_5) * 4;
-	int v_106 = ((item_y - v_10) * v_104) + v_105;
-	int v_107 = ((v_12 - v_10) * v_104) + v_105;
-	int v_108 = ((v_13 - v_10) * v_104) + v_105;
-	int v_109 = ((v_3 - v_10) * v_104) + v_105;
-	uchar c_68 = src_Pix_1[v_106];
-	uchar c_69 = *(src_Pix_1 + v_106 + 4);
-	uchar c_70 = *(src_Pix_1 + v_106 + 8);
-	uchar c_71 = *(src_Pix_1 + v_106 + 12);
-	uchar c_72 = src_Pix_1[v_107];
-	uchar c_73 = *(src_Pix_1 + v_107 + 4);
-	uchar c_74 = *(src_Pix_1 + v_107 + 8);
-	uchar c_75 = *(src_Pix_1 + v_107 + 12);
-	uchar c_76 = src_Pix_1[v_108];
-	uchar c_77 = *(src_Pix_1 + v_108 + 4);
-	uchar c_78 = *(src_Pix_1 + v_108 + 8);
-	uchar c_79 = *(src_Pix_1 + v_108 + 12);
-	uchar c_80 = src_Pix_1[v_109];
-	uchar c_81 = *(src_Pix_1 + v_109 + 4);
-	uchar c_82 = *(src_Pix_1 + v_109 + 8);
-	uchar c_83 = *(src_Pix_1 + v_109 + 12);
-	uchar c_84 = *(src_Pix_1 + v_106 + 1);
-	uchar c_85 = *(src_Pix_1 + v_106 + 5);
-	uchar c_86 = *(src_Pix_1 + v_106 + 9);
-	uchar c_87 = *(src_Pix_1 + v_106 + 13);
-	uchar c_88 = *(src_Pix_1 + v_107 + 1);
-	uchar c_89 = *(src_Pix_1 + v_107 + 5);
-	uchar c_90 = *(src_Pix_1 + v_107 + 9);
-	uchar c_91 = *(src_Pix_1 + v_107 + 13);
-	uchar c_92 = *(src_Pix_1 + v_108 + 1);
-	uchar c_93 = *(src_Pix_1 + v_108 + 5);
-	uchar c_94 = *(src_Pix_1 + v_108 + 9);
-	uchar c_95 = *(src_Pix_1 + v_108 + 13);
-	uchar c_96 = *(src_Pix_1 + v_109 + 1);
-	uchar c_97 = *(src_Pix_1 + v_109 + 5);
-	uchar c_98 = *(src_Pix_1 + v_109 + 9);
-	uchar c_99 = *(src_Pix_1 + v_109 + 13);
-	uchar c_100 = *(src_Pix_1 + v_106 + 2);
-	uchar c_101 = *(src_Pix_1 + v_106 + 6);
-	uchar c_102 = *(src_Pix_1 + v_106 + 10);
-	uchar c_103 = *(src_Pix_1 + v_106 + 14);
-	uchar c_104 = *(src_Pix_1 + v_107 + 2);
-	uchar c_105 = *(src_Pix_1 + v_107 + 6);
-	uchar c_106 = *(src_Pix_1 + v_107 + 10);
-	uchar c_107 = *(src_Pix_1 + v_107 + 14);
-	uchar c_108 = *(src_Pix_1 + v_108 + 2);
-	uchar c_109 = *(src_Pix_1 + v_108 + 6);
-	uchar c_110 = *(src_Pix_1 + v_108 + 10);
-	uchar c_111 = *(src_Pix_1 + v_108 + 14);
-	uchar c_112 = *(src_Pix_1 + v_109 + 2);
-	uchar c_113 = *(src_Pix_1 + v_109 + 6);
-	uchar c_114 = *(src_Pix_1 + v_109 + 10);
-	uchar c_115 = *(src_Pix_1 + v_109 + 14);
-	uint v_110 = (uint)c_68;
-	uint v_111 = (uint)c_69;
-	uint v_112 = (uint)c_70;
-	uint v_113 = (uint)c_71;
-	uint v_114 = (uint)c_72;
-	uint v_115 = (uint)c_73;
-	uint v_116 = (uint)c_74;
-	uint v_117 = (uint)c_75;
-	uint v_118 = (uint)c_76;
-	uint v_119 = (uint)c_77;
-	uint v_120 = (uint)c_78;
-	uint v_121 = (uint)c_79;
-	uint v_122 = (uint)c_80;
-	uint v_123 = (uint)c_81;
-	uint v_124 = (uint)c_82;
-	uint v_125 = (uint)c_83;
-	uint v_126 = (uint)c_84;
-	uint v_127 = (uint)c_85;
-	uint v_128 = (uint)c_86;
-	uint v_129 = (uint)c_87;
-	uint v_130 = (uint)c_88;
-	uint v_131 = (uint)c_89;
-	uint v_132 = (uint)c_90;
-	uint v_133 = (uint)c_91;
-	uint v_134 = (uint)c_92;
-	uint v_135 = (uint)c_93;
-	uint v_136 = (uint)c_94;
-	uint v_137 = (uint)c_95;
-	uint v_138 = (uint)c_96;
-	uint v_139 = (uint)c_97;
-	uint v_140 = (uint)c_98;
-	uint v_141 = (uint)c_99;
-	uint v_142 = (uint)c_100;
-	uint v_143 = (uint)c_101;
-	uint v_144 = (uint)c_102;
-	uint v_145 = (uint)c_103;
-	uint v_146 = (uint)c_104;
-	uint v_147 = (uint)c_105;
-	uint v_148 = (uint)c_106;
-	uint v_149 = (uint)c_107;
-	uint v_150 = (uint)c_108;
-	uint v_151 = (uint)c_109;
-	uint v_152 = (uint)c_110;
-	uint v_153 = (uint)c_111;
-	uint v_154 = (uint)c_112;
-	uint v_155 = (uint)c_113;
-	uint v_156 = (uint)c_114;
-	uint v_157 = (uint)c_115;
-	uint v_158 = (((v_110 | (v_110 << 8UL)) * 19595U) + ((v_126 | (v_126 << 8UL)) * 38470U)) + ((v_142 | (v_142 << 8UL)) * 7471U);
-	uint v_159 = (((v_111 | (v_111 << 8UL)) * 19595U) + ((v_127 | (v_127 << 8UL)) * 38470U)) + ((v_143 | (v_143 << 8UL)) * 7471U);
-	uint v_160 = (((v_112 | (v_112 << 8UL)) * 19595U) + ((v_128 | (v_128 << 8UL)) * 38470U)) + ((v_144 | (v_144 << 8UL)) * 7471U);
-	uint v_161 = (((v_113 | (v_113 << 8UL)) * 19595U) + ((v_129 | (v_129 << 8UL)) * 38470U)) + ((v_145 | (v_145 << 8UL)) * 7471U);
-	uint v_162 = (((v_114 | (v_114 << 8UL)) * 19595U) + ((v_130 | (v_130 << 8UL)) * 38470U)) + ((v_146 | (v_146 << 8UL)) * 7471U);
-	uint v_163 = (((v_115 | (v_115 << 8UL)) * 19595U) + ((v_131 | (v_131 << 8UL)) * 38470U)) + ((v_147 | (v_147 << 8UL)) * 7471U);
-	uint v_164 = (((v_116 | (v_116 << 8UL)) * 19595U) + ((v_132 | (v_132 << 8UL)) * 38470U)) + ((v_148 | (v_148 << 8UL)) * 7471U);
-	uint v_165 = (((v_117 | (v_117 << 8UL)) * 19595U) + ((v_133 | (v_133 << 8UL)) * 38470U)) + ((v_149 | (v_149 << 8UL)) * 7471U);
-	uint v_166 = (((v_118 | (v_118 << 8UL)) * 19595U) + ((v_134 | (v_134 << 8UL)) * 38470U)) + ((v_150 | (v_150 << 8UL)) * 7471U);
-	uint v_167 = (((v_119 | (v_119 << 8UL)) * 19595U) + ((v_135 | (v_135 << 8UL)) * 38470U)) + ((v_151 | (v_151 << 8UL)) * 7471U);
-	uint v_168 = (((v_120 | (v_120 << 8UL)) * 19595U) + ((v_136 | (v_136 << 8UL)) * 38470U)) + ((v_152 | (v_152 << 8UL)) * 7471U);
-	uint v_169 = (((v_121 | (v_121 << 8UL)) * 19595U) + ((v_137 | (v_137 << 8UL)) * 38470U)) + ((v_153 | (v_153 << 8UL)) * 7471U);
-	uint v_170 = (((v_122 | (v_122 << 8UL)) * 19595U) + ((v_138 | (v_138 << 8UL)) * 38470U)) + ((v_154 | (v_154 << 8UL)) * 7471U);
-	uint v_171 = (((v_123 | (v_123 << 8UL)) * 19595U) + ((v_139 | (v_139 << 8UL)) * 38470U)) + ((v_155 | (v_155 << 8UL)) * 7471U);
-	uint v_172 = (((v_124 | (v_124 << 8UL)) * 19595U) + ((v_140 | (v_140 << 8UL)) * 38470U)) + ((v_156 | (v_156 << 8UL)) * 7471U);
-	uint v_173 = (((v_125 | (v_125 << 8UL)) * 19595U) + ((v_141 | (v_141 << 8UL)) * 38470U)) + ((v_157 | (v_157 << 8UL)) * 7471U);
-	uchar c_116 = (uchar)((v_158 + 32768U) >> 24UL);
-	uchar c_117 = (uchar)((v_159 + 32768U) >> 24UL);
-	uchar c_118 = (uchar)((v_160 + 32768U) >> 24UL);
-	uchar c_119 = (uchar)((v_161 + 32768U) >> 24UL);
-	uchar c_120 = (uchar)((v_162 + 32768U) >> 24UL);
-	uchar c_121 = (uchar)((v_163 + 32768U) >> 24UL);
-	uchar c_122 = (uchar)((v_164 + 32768U) >> 24UL);
-	uchar c_123 = (uchar)((v_165 + 32768U) >> 24UL);
-	uchar c_124 = (uchar)((v_166 + 32768U) >> 24UL);
-	uchar c_125 = (uchar)((v_167 + 32768U) >> 24UL);
-	uchar c_126 = (uchar)((v_168 + 32768U) >> 24UL);
-	uchar c_127 = (uchar)((v_169 + 32768U) >> 24UL);
-	uchar c_128 = (uchar)((v_170 + 32768U) >> 24UL);
-	uchar c_129 = (uchar)((v_171 + 32768U) >> 24UL);
-	uchar c_130 = (uchar)((v_172 + 32768U) >> 24UL);
-	uchar c_131 = (uchar)((v_173 + 32768U) >> 24UL);
-	int v_174 = (int)dst_Stride_1;
-	int v_175 = item_x - v_20;
-	int v_176 = ((item_y - v_24) * v_174) + v_175;
-	int v_177 = ((v_12 - v_24) * v_174) + v_175;
-	int v_178 = ((v_13 - v_24) * v_174) + v_175;
-	int v_179 = ((v_3 - v_24) * v_174) + v_175;
-	dst_Pix_1[v_176] = c_116;
-	*(dst_Pix_1 + v_176 + 1) = c_117;
-	*(dst_Pix_1 + v_176 + 2) = c_118;
-	*(dst_Pix_1 + v_176 + 3) = c_119;
-	dst_Pix_1[v_177] = c_120;
-	*(dst_Pix_1 + v_177 + 1) = c_121;
-	*(dst_Pix_1 + v_177 + 2) = c_122;
-	*(dst_Pix_1 + v_177 + 3) = c_123;
-	dst_Pix_1[v_178] = c_124;
-	*(dst_Pix_1 + v_178 + 1) = c_125;
-	*(dst_Pix_1 + v_178 + 2) = c_126;
-	*(dst_Pix_1 + v_178 + 3) = c_127;
-	dst_Pix_1[v_179] = c_128;
-	*(dst_Pix_1 + v_179 + 1) = c_129;
-	*(dst_Pix_1 + v_179 + 2) = c_130;
-	*(dst_Pix_1 + v_179 + 3) = c_131;
-	goto done;
-b4:;
-	int end_1 = min((int)v_2, (int)(item_x + 4));
-	int end_2 = min((int)v_4, (int)(item_y + 4));
-	y_1 = item_y;
+	int v_13 = (int)src_Rect_Min_Y_1;
+	if (!(v_13 <= item_y)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; c_4 = (uchar)0; c_5 = (uchar)0; c_6 = (uchar)0; c_7 = (uchar)0; c_8 = (uchar)0; c_9 = (uchar)0; c_10 = (uchar)0; c_11 = (uchar)0; c_12 = (uchar)0; goto b5; }
+	bool v_14 = item_y < ((int)src_Rect_Max_Y_1);
+	if (!v_14) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; c_4 = (uchar)0; c_5 = (uchar)0; c_6 = (uchar)0; c_7 = (uchar)0; c_8 = (uchar)0; c_9 = (uchar)0; c_10 = (uchar)0; c_11 = (uchar)0; c_12 = (uchar)0; goto b5; }
+	int v_15 = ((item_y - v_13) * ((int)src_Stride_1)) + ((item_x - v_3) * 4);
+	uchar v_16 = src_Pix_1[v_15];
+	uchar v_17 = *(src_Pix_1 + v_15 + 4);
+	uchar v_18 = *(src_Pix_1 + v_15 + 8);
+	uchar v_19 = *(src_Pix_1 + v_15 + 12);
+	uchar v_20 = *(src_Pix_1 + v_15 + 1);
+	uchar v_21 = *(src_Pix_1 + v_15 + 5);
+	uchar v_22 = *(src_Pix_1 + v_15 + 9);
+	uchar v_23 = *(src_Pix_1 + v_15 + 13);
+	uchar v_24 = *(src_Pix_1 + v_15 + 2);
+	uchar v_25 = *(src_Pix_1 + v_15 + 6);
+	uchar v_26 = *(src_Pix_1 + v_15 + 10);
+	uchar v_27 = *(src_Pix_1 + v_15 + 14);
+	c_1 = v_16;
+	c_2 = v_17;
+	c_3 = v_18;
+	c_4 = v_19;
+	c_5 = v_20;
+	c_6 = v_21;
+	c_7 = v_22;
+	c_8 = v_23;
+	c_9 = v_24;
+	c_10 = v_25;
+	c_11 = v_26;
+	c_12 = v_27;
 b5:;
-	x_1 = item_x;
-b6:;
-	if (!(v_5 <= x_1)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
-	if (!(x_1 < v_8)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
-	if (!(v_10 <= y_1)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
-	bool v_180 = y_1 < v_14;
-	if (!v_180) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b11; }
-	int v_181 = ((y_1 - v_10) * ((int)src_Stride_1)) + ((x_1 - v_5) * 4);
-	uchar v_182 = src_Pix_1[v_181];
-	uchar v_183 = *(src_Pix_1 + v_181 + 1);
-	uchar v_184 = *(src_Pix_1 + v_181 + 2);
-	c_1 = v_182;
-	c_2 = v_183;
-	c_3 = v_184;
-b11:;
-	uint v_185 = (uint)c_1;
-	uint v_186 = (uint)c_2;
-	uint v_187 = (uint)c_3;
-	uint v_188 = (((v_185 | (v_185 << 8UL)) * 19595U) + ((v_186 | (v_186 << 8UL)) * 38470U)) + ((v_187 | (v_187 << 8UL)) * 7471U);
-	uchar c_132 = (uchar)((v_188 + 32768U) >> 24UL);
-	if (!(v_20 <= x_1)) goto b16;
-	if (!(x_1 < v_22)) goto b16;
-	if (!(v_24 <= y_1)) goto b16;
-	bool v_189 = y_1 < v_26;
-	if (!v_189) goto b16;
-	*(dst_Pix_1 + (((y_1 - v_24) * ((int)dst_Stride_1)) + (x_1 - v_20))) = c_132;
+	uint v_28 = (uint)c_1;
+	uint v_29 = (uint)c_2;
+	uint v_30 = (uint)c_3;
+	uint v_31 = (uint)c_4;
+	uint v_32 = (uint)c_5;
+	uint v_33 = (uint)c_6;
+	uint v_34 = (uint)c_7;
+	uint v_35 = (uint)c_8;
+	uint v_36 = (uint)c_9;
+	uint v_37 = (uint)c_10;
+	uint v_38 = (uint)c_11;
+	uint v_39 = (uint)c_12;
+	uint v_40 = (((v_28 | (v_28 << 8UL)) * 19595U) + ((v_32 | (v_32 << 8UL)) * 38470U)) + ((v_36 | (v_36 << 8UL)) * 7471U);
+	uint v_41 = (((v_29 | (v_29 << 8UL)) * 19595U) + ((v_33 | (v_33 << 8UL)) * 38470U)) + ((v_37 | (v_37 << 8UL)) * 7471U);
+	uint v_42 = (((v_30 | (v_30 << 8UL)) * 19595U) + ((v_34 | (v_34 << 8UL)) * 38470U)) + ((v_38 | (v_38 << 8UL)) * 7471U);
+	uint v_43 = (((v_31 | (v_31 << 8UL)) * 19595U) + ((v_35 | (v_35 << 8UL)) * 38470U)) + ((v_39 | (v_39 << 8UL)) * 7471U);
+	uchar c_28 = (uchar)((v_40 + 32768U) >> 24UL);
+	uchar c_29 = (uchar)((v_41 + 32768U) >> 24UL);
+	uchar c_30 = (uchar)((v_42 + 32768U) >> 24UL);
+	uchar c_31 = (uchar)((v_43 + 32768U) >> 24UL);
+	int v_44 = (int)dst_Rect_Min_Y_1;
+	if (!(v_44 <= item_y)) goto b8;
+	bool v_45 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_45) goto b8;
+	*(global go_aliased_uchar4*)(dst_Pix_1 + (((item_y - v_44) * ((int)dst_Stride_1)) + (item_x - v_8))) = (uchar4)(c_28, c_29, c_30, c_31);
+b8:;
+	goto done;
+b9:;
+	int v_46 = (int)src_Rect_Min_Y_1;
+	if (!(v_46 <= item_y)) { c_13 = (uchar)0; c_14 = (uchar)0; c_15 = (uchar)0; c_16 = (uchar)0; c_17 = (uchar)0; c_18 = (uchar)0; c_19 = (uchar)0; c_20 = (uchar)0; c_21 = (uchar)0; c_22 = (uchar)0; c_23 = (uchar)0; c_24 = (uchar)0; goto b12; }
+	bool v_47 = item_y < ((int)src_Rect_Max_Y_1);
+	if (!v_47) { c_13 = (uchar)0; c_14 = (uchar)0; c_15 = (uchar)0; c_16 = (uchar)0; c_17 = (uchar)0; c_18 = (uchar)0; c_19 = (uchar)0; c_20 = (uchar)0; c_21 = (uchar)0; c_22 = (uchar)0; c_23 = (uchar)0; c_24 = (uchar)0; goto b12; }
+	int v_48 = ((item_y - v_46) * ((int)src_Stride_1)) + ((item_x - v_3) * 4);
+	uchar v_49 = src_Pix_1[v_48];
+	uchar v_50 = *(src_Pix_1 + v_48 + 4);
+	uchar v_51 = *(src_Pix_1 + v_48 + 8);
+	uchar v_52 = *(src_Pix_1 + v_48 + 12);
+	uchar v_53 = *(src_Pix_1 + v_48 + 1);
+	uchar v_54 = *(src_Pix_1 + v_48 + 5);
+	uchar v_55 = *(src_Pix_1 + v_48 + 9);
+	uchar v_56 = *(src_Pix_1 + v_48 + 13);
+	uchar v_57 = *(src_Pix_1 + v_48 + 2);
+	uchar v_58 = *(src_Pix_1 + v_48 + 6);
+	uchar v_59 = *(src_Pix_1 + v_48 + 10);
+	uchar v_60 = *(src_Pix_1 + v_48 + 14);
+	c_13 = v_49;
+	c_14 = v_50;
+	c_15 = v_51;
+	c_16 = v_52;
+	c_17 = v_53;
+	c_18 = v_54;
+	c_19 = v_55;
+	c_20 = v_56;
+	c_21 = v_57;
+	c_22 = v_58;
+	c_23 = v_59;
+	c_24 = v_60;
+b12:;
+	uint v_61 = (uint)c_13;
+	uint v_62 = (uint)c_14;
+	uint v_63 = (uint)c_15;
+	uint v_64 = (uint)c_16;
+	uint v_65 = (uint)c_17;
+	uint v_66 = (uint)c_18;
+	uint v_67 = (uint)c_19;
+	uint v_68 = (uint)c_20;
+	uint v_69 = (uint)c_21;
+	uint v_70 = (uint)c_22;
+	uint v_71 = (uint)c_23;
+	uint v_72 = (uint)c_24;
+	uint v_73 = (((v_61 | (v_61 << 8UL)) * 19595U) + ((v_65 | (v_65 << 8UL)) * 38470U)) + ((v_69 | (v_69 << 8UL)) * 7471U);
+	uint v_74 = (((v_62 | (v_62 << 8UL)) * 19595U) + ((v_66 | (v_66 << 8UL)) * 38470U)) + ((v_70 | (v_70 << 8UL)) * 7471U);
+	uint v_75 = (((v_63 | (v_63 << 8UL)) * 19595U) + ((v_67 | (v_67 << 8UL)) * 38470U)) + ((v_71 | (v_71 << 8UL)) * 7471U);
+	uint v_76 = (((v_64 | (v_64 << 8UL)) * 19595U) + ((v_68 | (v_68 << 8UL)) * 38470U)) + ((v_72 | (v_72 << 8UL)) * 7471U);
+	uchar c_32 = (uchar)((v_73 + 32768U) >> 24UL);
+	uchar c_33 = (uchar)((v_74 + 32768U) >> 24UL);
+	uchar c_34 = (uchar)((v_75 + 32768U) >> 24UL);
+	uchar c_35 = (uchar)((v_76 + 32768U) >> 24UL);
+	int v_77 = (int)dst_Rect_Min_Y_1;
+	if (!(v_77 <= item_y)) goto b15;
+	bool v_78 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_78) goto b15;
+	int v_79 = ((item_y - v_77) * ((int)dst_Stride_1)) + (item_x - v_8);
+	dst_Pix_1[v_79] = c_32;
+	*(dst_Pix_1 + v_79 + 1) = c_33;
+	*(dst_Pix_1 + v_79 + 2) = c_34;
+	*(dst_Pix_1 + v_79 + 3) = c_35;
+b15:;
+	goto done;
 b16:;
-	int v_190 = x_1 + 1;
-	if (v_190 < end_1) { x_1 = v_190; goto b6; }
-	int v_191 = y_1 + 1;
-	if (v_191 < end_2) { y_1 = v_191; goto b5; }
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b17:;
+	if (!(v_3 <= x_1)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	if (!(x_1 < v_6)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	int v_80 = (int)src_Rect_Min_Y_1;
+	if (!(v_80 <= item_y)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	bool v_81 = item_y < ((int)src_Rect_Max_Y_1);
+	if (!v_81) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	int v_82 = ((item_y - v_80) * ((int)src_Stride_1)) + ((x_1 - v_3) * 4);
+	uchar v_83 = src_Pix_1[v_82];
+	uchar v_84 = *(src_Pix_1 + v_82 + 1);
+	uchar v_85 = *(src_Pix_1 + v_82 + 2);
+	c_25 = v_83;
+	c_26 = v_84;
+	c_27 = v_85;
+b22:;
+	uint v_86 = (uint)c_25;
+	uint v_87 = (uint)c_26;
+	uint v_88 = (uint)c_27;
+	uint v_89 = (((v_86 | (v_86 << 8UL)) * 19595U) + ((v_87 | (v_87 << 8UL)) * 38470U)) + ((v_88 | (v_88 << 8UL)) * 7471U);
+	uchar c_36 = (uchar)((v_89 + 32768U) >> 24UL);
+	if (!(v_8 <= x_1)) goto b27;
+	if (!(x_1 < v_10)) goto b27;
+	int v_90 = (int)dst_Rect_Min_Y_1;
+	if (!(v_90 <= item_y)) goto b27;
+	bool v_91 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_91) goto b27;
+	*(dst_Pix_1 + (((item_y - v_90) * ((int)dst_Stride_1)) + (x_1 - v_8))) = c_36;
+b27:;
+	int v_92 = x_1 + 1;
+	if (v_92 < end_1) { x_1 = v_92; goto b17; }
 done:;
 }
 

@@ -113,3 +113,20 @@ func smoothDoubles(it kernel.Item, out, in []float64, width int) {
 	i := (it.Y()+1)*width + it.X()
 	out[i] = in[i-width] + in[i] + in[i+width] // guarded
 }
+
+// A window is unrolled however it is spelt, and a thread takes a square of narrow elements.
+//
+// Variants: fused 4x4 in 64x4x1 on a gpu, fast in 32x8x1.
+//
+//gokernel:kernel
+func erode(it kernel.Item, out, in []uint8, width, height int) {
+	least := uint8(255)
+	for y := it.Y() - 1; y <= it.Y()+1; y++ {
+		for x := it.X() - 1; x <= it.X()+1; x++ {
+			if y >= 0 && y < height && x >= 0 && x < width {
+				least = min(least, in[y*width+x]) // guarded
+			}
+		}
+	}
+	out[it.Y()*width+it.X()] = least // guarded
+}

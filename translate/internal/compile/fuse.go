@@ -40,7 +40,7 @@ func (j *job) streamItems() (per [2]int, stencil bool) {
 	case survey.ByColumns(j.Func, ir.Store) || survey.ByColumns(j.Func, ir.Load):
 		j.Group = [3]int{8, 32, 1}
 		return [2]int{4, 4}, stencil
-	case stencil && elem <= tuning.NarrowElement:
+	case stencil && elem <= tuning.NarrowElement && adjacent > 0:
 		// These are limited by instructions, and a square shares the most loads.
 		j.Group = [3]int{64, 4, 1}
 		return [2]int{4, 4}, stencil

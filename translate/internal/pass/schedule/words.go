@@ -37,7 +37,8 @@ func loadWords(k Kernel) (changed bool) {
 	}
 	fields := map[*ir.Value]values{} // by the first
 	for _, list := range records {
-		if len(list) > 1 && !slices.ContainsFunc(list, func(v *ir.Value) bool { return !flow.Dominates(list[0].Block, v.Block) }) {
+		if slices.ContainsFunc(list, func(v *ir.Value) bool { return within[v] != within[list[0]] }) &&
+			!slices.ContainsFunc(list, func(v *ir.Value) bool { return !flow.Dominates(list[0].Block, v.Block) }) {
 			fields[list[0]] = list
 		}
 	}
