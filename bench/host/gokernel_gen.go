@@ -119,6 +119,26 @@ func launchBill(q *runtime.Queue, dst []int64, src []*invoice) {
 	}
 }
 
+// launchEditDistance queues dst[i] = editDistance(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src, b.
+// It writes dst.
+func launchEditDistance(q *runtime.Queue, dst []int32, src []string, b string) {
+	if grid, ok := gen1.Foreach(q, "editDistance", dst, src); ok {
+		_launchEditDistance(q, grid, dst, src, b)
+	}
+}
+
+// launchLookUp queues dst[i] = lookUp(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src, ids.
+// It writes dst.
+func launchLookUp(q *runtime.Queue, dst []int32, src []string, ids map[string]int32) {
+	if grid, ok := gen1.Foreach(q, "lookUp", dst, src); ok {
+		_launchLookUp(q, grid, dst, src, ids)
+	}
+}
+
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
@@ -395,5 +415,51 @@ func _(dst []int64, src []*invoice) {
 	_ = (*int32)(&(*src[0]).cents[0])
 }
 
+type _launchEditDistance_args struct {
+	dst []int32
+	src []string
+	b   string
+}
+
+var _launchEditDistance_kernel = gen1.NewKernel(_gokernel_gen, "k_editDistance_foreach"+_gokernel_gen_generation, func(args *_launchEditDistance_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	b := args.b
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = editDistance(src[i], b)
+	}
+})
+
+func _launchEditDistance(q *runtime.Queue, grid runtime.Grid, dst []int32, src []string, b string) {
+	_launchEditDistance_kernel.Launch(q, grid, _launchEditDistance_args{dst, src, b})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(string, string) int32 = editDistance
+
+type _launchLookUp_args struct {
+	dst []int32
+	src []string
+	ids map[string]int32
+}
+
+var _launchLookUp_kernel = gen1.NewKernel(_gokernel_gen, "k_lookUp_foreach"+_gokernel_gen_generation, func(args *_launchLookUp_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	ids := args.ids
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = lookUp(src[i], ids)
+	}
+})
+
+func _launchLookUp(q *runtime.Queue, grid runtime.Grid, dst []int32, src []string, ids map[string]int32) {
+	_launchLookUp_kernel.Launch(q, grid, _launchLookUp_args{dst, src, ids})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(string, map[string]int32) int32 = lookUp
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@5dba1000f7c4c5ac"
+const _gokernel_gen_generation = "@cf20f06a5d058080"

@@ -85,3 +85,25 @@ func bill(v *invoice) (sum int64) {
 	}
 	return sum + int64(len(v.customer))
 }
+
+//gokernel:foreach
+func editDistance(a, b string) int32 {
+	row := make([]int32, len(b)+1)
+	for j := range row {
+		row[j] = int32(j)
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
+
+//gokernel:foreach
+func lookUp(word string, ids map[string]int32) int32 { return ids[word] }

@@ -1,12 +1,13 @@
 // Host measures what the runtime costs on the host's side, each figure beside its baseline: copies, an empty launch,
-// a new process's first result, batching, the Go device, nested arguments, and a deadline. It also shows how many
+// a new process's first result, batching, the Go device, nested arguments, jobs on Go's own data, and a deadline.
+// It also shows how many
 // launches before one Wait scale.
 //
 // Usage:
 //
 //	host [-size MiB] [-runs n] [-launches n] [name ...]
 //
-// The names are copy, launch, start, batch, go, nested, deadline and many; the default is all. GOKERNEL_DEVICE picks
+// The names are copy, launch, start, batch, go, nested, values, deadline and many; the default is all. GOKERNEL_DEVICE picks
 // the OpenCL device.
 package main
 
@@ -54,9 +55,10 @@ type bench struct {
 }
 
 func (b *bench) run(names []string) error {
-	all := []string{"start", "copy", "launch", "batch", "go", "nested", "deadline", "many"}
+	all := []string{"start", "copy", "launch", "batch", "go", "nested", "values", "deadline", "many"}
 	measures := []func(*bench) error{
-		(*bench).start, (*bench).copy, (*bench).launch, (*bench).batch, (*bench).goDevice, (*bench).nested, (*bench).deadline, (*bench).many,
+		(*bench).start, (*bench).copy, (*bench).launch, (*bench).batch, (*bench).goDevice, (*bench).nested, (*bench).values,
+		(*bench).deadline, (*bench).many,
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(all, name) }); i >= 0 {
 		return fmt.Errorf("there is no benchmark %q; there are %q", names[i], all)

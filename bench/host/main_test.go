@@ -22,7 +22,7 @@ func TestEveryBenchmarkRuns(t *testing.T) {
 	if err := b.run(nil); err != nil {
 		t.Fatal(err)
 	}
-	if rows := strings.Count(out.String(), ", over "); rows != 16 || strings.Count(out.String(), shapes[0].name) != 2*3 {
+	if rows := strings.Count(out.String(), ", over "); rows != 19 || strings.Count(out.String(), shapes[0].name) != 2*3 {
 		t.Errorf("%d rows in:\n%s", rows, &out)
 	}
 }

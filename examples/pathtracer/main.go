@@ -1,4 +1,5 @@
-// Pathtracer renders spheres of glass, metal and clay. Its kernel uses an interface and math/rand/v2, like any Go.
+// Pathtracer renders spheres of glass, metal and clay. Its kernel, in package scene, recurses through a tree of
+// interface values that the host builds.
 package main
 
 import (
@@ -7,40 +8,22 @@ import (
 	"flag"
 	"image"
 	"image/color"
-	"math/rand/v2"
 
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/gokernel/gokernel/examples/internal/example"
+	"github.com/gokernel/gokernel/examples/pathtracer/scene"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 )
 
-//go:generate go tool gokernel generate
-
-// sample returns the light of one random ray through a pixel. Each pixel and pass has its own random numbers.
-func sample(scene []sphere, x, y int, size image.Point, pass int) vec {
-	const spread = 0x9e3779b97f4a7c15 // neighbors' seeds should differ in many bits
-	r := rand.New(rand.NewPCG(uint64(y*size.X+x)*spread, uint64(pass)*spread))
-	right := (float32(x-size.X/2) + r.Float32()) / float32(size.X)
-	down := (float32(y-size.Y/2) + r.Float32()) / float32(size.X)
-	return light(scene, vec{0, 1.6, 7}, vec{right, -0.11 - down, -1}.unit(), r)
-}
-
-//gokernel:kernel
-func trace(it kernel.Item, sums []vec, scene []sphere, pass int) {
-	size := image.Pt(it.Size().X, it.Size().Y)
-	sum := &sums[it.Y()*size.X+it.X()]
-	*sum = sum.add(sample(scene, it.X(), it.Y(), size, pass))
-}
-
 // render returns each pixel's light, summed over the passes, and calls done after each.
-func render(ctx context.Context, q *runtime.Queue, size image.Point, passes int, done func() error) (_ []vec, err error) {
-	kept := runtime.Make[vec](q, size.X*size.Y)
+func render(ctx context.Context, q *runtime.Queue, size image.Point, passes int, done func() error) (_ []scene.Vec, err error) {
+	kept := runtime.Make[scene.Vec](q, size.X*size.Y)
 	defer func() { err = errors.Join(err, kept.Close()) }()
-	sums := kept.Slice()
+	sums, world := kept.Slice(), scene.New()
 	for pass := range passes {
-		launchTrace(q, runtime.Range(size.X, size.Y), sums, spheres, pass)
+		scene.LaunchTrace(q, runtime.Range(size.X, size.Y), sums, world, pass)
 		if err := errors.Join(q.Wait(ctx), done()); err != nil {
 			return nil, err
 		}
@@ -63,7 +46,7 @@ func main() {
 		m := image.NewRGBA(image.Rectangle{Max: size})
 		channel := func(sum float32) uint8 { return uint8(255 * kernel.Sqrt(min(sum/float32(*passes), 1))) }
 		for i, sum := range sums {
-			m.SetRGBA(i%size.X, i/size.X, color.RGBA{channel(sum.x), channel(sum.y), channel(sum.z), 255})
+			m.SetRGBA(i%size.X, i/size.X, color.RGBA{channel(sum.X), channel(sum.Y), channel(sum.Z), 255})
 		}
 		return example.SavePNG(*out, m)
 	})

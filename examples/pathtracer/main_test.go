@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/examples/internal/exampletest"
+	"github.com/gokernel/gokernel/examples/pathtracer/scene"
 )
 
 // Where Go fuses no operations, as on amd64, a device follows each ray through the same bounces as Go.
@@ -13,10 +14,10 @@ func TestRender(t *testing.T) {
 	size := image.Pt(47, 23)
 	got, err := render(t.Context(), exampletest.Queue(t), size, passes, func() error { return nil })
 	exampletest.Must(t, err)
-	want := make([]vec, size.X*size.Y)
+	want, world := make([]scene.Vec, size.X*size.Y), scene.New()
 	for pass := range passes {
 		for i := range want {
-			want[i] = want[i].add(sample(spheres, i%size.X, i/size.X, size, pass))
+			scene.Sample(want, world, i%size.X, i/size.X, size, pass)
 		}
 	}
 	exampletest.Equal(t, got, want)

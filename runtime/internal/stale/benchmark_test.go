@@ -12,7 +12,7 @@ import (
 
 // BenchmarkFirstLaunch gives what a process's first launch pays to read its kernel, without the check and with it.
 func BenchmarkFirstLaunch(b *testing.B) {
-	for _, dir := range []string{"cmd/gokernel/testdata/format2", "examples/pathtracer", "parallel"} {
+	for _, dir := range []string{"cmd/gokernel/testdata/format2", "examples/pathtracer/scene", "parallel"} {
 		path, err := filepath.Abs("../../../" + dir + "/gokernel_gen")
 		must(b, err)
 		content, err := os.ReadFile(path + ".cl")
