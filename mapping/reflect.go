@@ -15,6 +15,7 @@ func reflectRows() []Row {
 		in("internal/reflectlite", common("reflectlite")...),
 		in("reflect", append(common("reflect"),
 			Row{Name: "Value.Kind", Signature: "func() reflect.Kind", Primitive: Kind},
+			Row{Name: "Value.Pointer", Signature: "func() uintptr", Primitive: Address},
 			Row{Name: "TypeOf", Signature: "func(any) reflect.Type", Primitive: TypeOf},
 			Row{Name: "TypeFor", Signature: "func() reflect.Type", Primitive: TypeFor},
 			Row{Name: "rtype.Kind", Signature: "func() reflect.Kind", Primitive: Kind},

@@ -58,6 +58,7 @@ const (
 	Size     Primitive = "size of type"
 	TypeName Primitive = "name of type"
 	Length   Primitive = "length of value"
+	Address  Primitive = "address in value"
 	Swapper  Primitive = "swapper"
 	Assign   Primitive = "assign" // stores an error through a pointer in an interface, if it fits, and says whether it did
 

@@ -112,8 +112,12 @@ func unsafeCase(name string, a, b uint64) uint64 {
 		for last := unsafe.Pointer(&numbers[b%5]); p != last; p = unsafe.Add(p, 8) {
 			sum += *(*float64)(p)
 		}
-		at := uintptr(unsafe.Pointer(&buffer[0]))
-		for end := at + uintptr(b%6*4); at < end; at += 4 {
+		var at uintptr
+		data := buffer[:b%6*4]
+		if len(data) > 0 {
+			at = uintptr(unsafe.Pointer(&data[0]))
+		}
+		for end := at + uintptr(len(data)); at < end; at += 4 {
 			a = a*3 + uint64(*(*uint32)(unsafe.Pointer(at)))
 		}
 		return mix(word(sum), a)
@@ -132,6 +136,7 @@ func unsafeCase(name string, a, b uint64) uint64 {
 		}
 		t := reflect.TypeOf(v)
 		runtime.KeepAlive(v)
+		a += uint64(runtime.Callers(0, nil))
 		reflect.Swapper(buffer[:])(int(a%24), 0)
 		return mix(uint64(t.Kind()), uint64(t.Size()), digest(t.String()), bit(t == reflect.TypeFor[string]()), uint64(reflect.ValueOf(v).Len()), digest(buffer[:]))
 	case "errorsAs":
@@ -144,7 +149,9 @@ func unsafeCase(name string, a, b uint64) uint64 {
 		return bit(errors.As(err, &short))
 	case "overlaps":
 		var other [4]byte
-		return mix(bit(overlap(buffer[a%9:a%9+b%5], buffer[6:9])), bit(overlap(other[:], buffer[:])))
+		at, all := &buffer[a%24], buffer[:]
+		distance := reflect.ValueOf(at).Pointer() - reflect.ValueOf(all).Pointer()
+		return mix(bit(overlap(buffer[a%9:a%9+b%5], buffer[6:9])), bit(overlap(other[:], buffer[:])), uint64(distance))
 	case "nil":
 		p := [...]*uint64{nil, &b}[a&1]
 		u := hide(unsafe.Pointer(p))

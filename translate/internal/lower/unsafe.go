@@ -282,6 +282,12 @@ func (l *Lowering) fromAddress(x ssa.Value, address *ir.Value) val {
 			"and move it with unsafe.Add", "converts a uintptr to an unsafe.Pointer")
 		return l.unknown(types.Typ[types.UnsafePointer])
 	}
+	if _, slice := l.typeOf(from).Underlying().(*types.Slice); slice {
+		s := l.spanOfElements(l.value(from), element(l.typeOf(from)), l.value(from)[3])
+		s.at, s.notNil = l.Convert(ir.I64, l.Binary(ir.Sub, address, l.address(s.start))), true
+		h := l.handle(untyped{span: &s})
+		return val{l.Select(l.Binary(ir.Eq, address, l.Const(ir.U64, 0)), l.Ref(nil), h[0]), h[1]}
+	}
 	u := l.unsafe.headerData[frameValue{l.frame, from}]
 	if c, ok := from.(*ssa.Convert); ok {
 		u = l.untypedOf(c.X)
@@ -300,7 +306,8 @@ func (l *Lowering) fromAddress(x ssa.Value, address *ir.Value) val {
 	return val{h[0], l.Elem(h[1], l.Convert(ir.I64, d), 1)}
 }
 
-// addressOrigin returns the one value that took the address x from a pointer, or nil.
+// addressOrigin returns the value that took the address x from a pointer, or nil. If only some paths take it, from an
+// element, it returns the slice.
 func (l *Lowering) addressOrigin(x ssa.Value, seen map[ssa.Value]bool) (from ssa.Value) {
 	if seen[x] {
 		return nil
@@ -317,7 +324,13 @@ func (l *Lowering) addressOrigin(x ssa.Value, seen map[ssa.Value]bool) (from ssa
 		}
 	case *ssa.Phi:
 		for _, edge := range x.Edges {
-			if o := l.addressOrigin(edge, seen); o != nil && o.(ssa.Instruction).Block() != x.Block() && o.(ssa.Instruction).Block().Dominates(x.Block()) {
+			o := l.addressOrigin(edge, seen)
+			if c, ok := o.(*ssa.Convert); ok && !before(o, x.Block()) {
+				if at, ok := l.typedSource(c.X).(*ssa.IndexAddr); ok && !isPointer(l.typeOf(at.X)) {
+					o = at.X
+				}
+			}
+			if o != nil && before(o, x.Block()) {
 				return o
 			}
 		}
@@ -327,6 +340,12 @@ func (l *Lowering) addressOrigin(x ssa.Value, seen map[ssa.Value]bool) (from ssa
 		}
 	}
 	return from
+}
+
+// before reports whether v is computed on every path to b.
+func before(v ssa.Value, b *ssa.BasicBlock) bool {
+	instr, ok := v.(ssa.Instruction)
+	return !ok || instr.Block() != b && instr.Block().Dominates(b)
 }
 
 // unsafeState is what the lowering keeps for package unsafe.

@@ -38,6 +38,7 @@ type Package struct {
 	imports map[string]*Package // by the path in the source
 	index   map[string][]declaration
 	users   map[string][]declaration // that mention each name
+	jumps   map[string]string        // the Go functions that are all there is to those in assembly
 	reached bool
 	checked chan struct{}
 	ssa     *ssa.Package
@@ -85,6 +86,9 @@ func (p *Package) contain() {
 func (p *Package) parse() {
 	defer p.contain()
 	names := p.meta.GoFiles
+	if p.opaque == "" {
+		p.jumps, _ = jumps(slices.DeleteFunc(slices.Clone(p.meta.OtherFiles), func(name string) bool { return !isAssembly(name) }))
+	}
 	if p.embedded != nil {
 		names = slices.Sorted(maps.Keys(p.embedded))
 	}

@@ -26,7 +26,7 @@ var portableForms = []struct{ arch, tag string }{
 // choosePortable changes the files of the dependencies that have a portable form, and returns the packages that only
 // those files import. Portable says of each package that has had its turn whether it is in that form.
 func (c Config) choosePortable(ctx context.Context, t target, listed []*packages.Package, portable map[string]bool) ([]*packages.Package, error) {
-	known, chosen := map[string]*packages.Package{}, map[*packages.Package][]string{}
+	known, chosen := map[string]*packages.Package{}, map[*packages.Package]fileSet{}
 	var added []*packages.Package
 	for next := listed; len(next) > 0; {
 		missing := map[string]bool{}
@@ -38,9 +38,9 @@ func (c Config) choosePortable(ctx context.Context, t target, listed []*packages
 			if was, tried := portable[meta.ID]; tried && !was {
 				return
 			}
-			if files := portableFiles(meta, t, c.Tags); files != nil {
+			if files := portableFiles(meta, t, c.Tags); files.source != nil {
 				chosen[meta] = files
-				for _, path := range newImports(meta, files) {
+				for _, path := range newImports(meta, files.source) {
 					missing[path] = true
 				}
 			}
@@ -54,8 +54,8 @@ func (c Config) choosePortable(ctx context.Context, t target, listed []*packages
 		added = append(added, next...)
 	}
 	for meta, files := range chosen {
-		if paths := newImports(meta, files); !slices.ContainsFunc(paths, func(path string) bool { return known[path] == nil }) {
-			meta.GoFiles, portable[meta.ID] = files, true
+		if paths := newImports(meta, files.source); !slices.ContainsFunc(paths, func(path string) bool { return known[path] == nil }) {
+			meta.GoFiles, meta.OtherFiles, portable[meta.ID] = files.source, files.assembly, true
 			for _, path := range paths {
 				meta.Imports[path] = known[path]
 			}
@@ -74,13 +74,20 @@ func (w *world) rejectPortable(portable map[string]bool) (rejected bool) {
 	return rejected
 }
 
-// portableFiles returns the Go files of a dependency's portable form, or nil if it needs none or has none.
-func portableFiles(meta *packages.Package, t target, tags []string) []string {
-	isAssembly := func(name string) bool { return filepath.Ext(name) == ".s" }
+// A fileSet is a package's files in one form. Its assembly only jumps to its Go.
+type fileSet struct{ source, assembly []string }
+
+func isAssembly(name string) bool { return filepath.Ext(name) == ".s" }
+
+// portableFiles returns the files of a dependency's portable form, and none if it needs none or has none.
+func portableFiles(meta *packages.Package, t target, tags []string) fileSet {
 	// What a package cpu reports is the host's to say.
 	if m := meta.Module; m != nil && m.Main || opaque(meta.PkgPath) != "" || path.Base(meta.PkgPath) == "cpu" ||
 		!slices.ContainsFunc(meta.OtherFiles, isAssembly) {
-		return nil
+		return fileSet{}
+	}
+	if _, only := jumps(slices.DeleteFunc(slices.Clone(meta.OtherFiles), func(name string) bool { return !isAssembly(name) })); only {
+		return fileSet{}
 	}
 	all := slices.Concat(meta.GoFiles, meta.OtherFiles, meta.IgnoredFiles)
 	slices.Sort(all)
@@ -93,16 +100,17 @@ func portableFiles(meta *packages.Package, t target, tags []string) []string {
 			content, err := os.ReadFile(name)
 			return err != nil || t.builds(filepath.Base(name), content, tags) // parsing reports the error
 		}
-		if !slices.ContainsFunc(all, func(name string) bool { return isAssembly(name) && builds(name) }) {
+		assembly := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !isAssembly(name) || !builds(name) })
+		if _, only := jumps(assembly); only {
 			files := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !isSource(name) || !builds(name) })
 			// Another processor's files may rely on that processor's form of another package.
 			foreign := func(path string) bool { return path == "C" || form.arch != "" && strings.Contains(path, ".") }
 			if declaresAll(files, meta.GoFiles) && !slices.ContainsFunc(newImports(meta, files), foreign) {
-				return files
+				return fileSet{files, assembly}
 			}
 		}
 	}
-	return nil
+	return fileSet{}
 }
 
 func isSource(name string) bool {

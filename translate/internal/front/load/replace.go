@@ -37,11 +37,14 @@ func (u *Unit) replacements(closure []*Package) map[*types.Func]*types.Func {
 	return found
 }
 
-// linkedTo returns the name that a //go:linkname gives to a function without a body, or "".
+// linkedTo returns the name to which a //go:linkname or a jump in assembly leads from a function without a body, or "".
 func (w *world) linkedTo(fn *types.Func) string {
 	p := w.byTypes[fn.Pkg()]
 	if p == nil || fn.Signature().Recv() != nil {
 		return ""
+	}
+	if target := p.jumps[fn.Name()]; target != "" {
+		return p.meta.PkgPath + "." + target
 	}
 	f := p.fileAt(fn.Pos())
 	if f == nil || !slices.ContainsFunc(f.Syntax.Decls, func(decl ast.Decl) bool {
