@@ -15,7 +15,7 @@ type progress struct {
 	done, total int
 }
 
-// watch calls report at each interval, until the function that it returns is called.
+// watch calls report after an interval, and then ever less often, until the function that it returns is called.
 func (p *progress) watch(interval time.Duration, report func(string)) (stop func()) {
 	var watching sync.WaitGroup
 	stopped, start, ticker := make(chan struct{}), time.Now(), time.NewTicker(interval)
@@ -26,6 +26,8 @@ func (p *progress) watch(interval time.Duration, report func(string)) (stop func
 				return
 			case <-ticker.C:
 				report(fmt.Sprintf("after %v, %s", time.Since(start).Round(time.Second), p))
+				interval = min(2*interval, time.Minute)
+				ticker.Reset(interval)
 			}
 		}
 	})

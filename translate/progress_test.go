@@ -16,10 +16,10 @@ func TestProgress(t *testing.T) {
 		p.expect(3)
 		p.begin("p.first")()
 		p.begin("p.second")
-		time.Sleep(6 * time.Second)
+		time.Sleep(10 * time.Second)
 		stop()
-		time.Sleep(6 * time.Second)
-		want := []string{"after 5s, still loading packages", "after 10s, 1 of 3 kernels are done; translating p.second"}
+		time.Sleep(time.Hour)
+		want := []string{"after 5s, still loading packages", "after 15s, 1 of 3 kernels are done; translating p.second"}
 		if !slices.Equal(lines, want) {
 			t.Errorf("got %q, want %q", lines, want)
 		}

@@ -21,7 +21,7 @@ type Config struct {
 	Dir  string
 	Tags []string // as for go build
 
-	// Progress, if not nil, is called every few seconds with a line that says how far the work has come.
+	// Progress, if not nil, is called after 5 seconds, and then now and again, with a line that says how far the work has come.
 	Progress func(string)
 }
 

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -84,22 +85,24 @@ func (p selfPrinted) Format(s fmt.State, verb rune) {
 	fmt.Fprintf(s, "%c%d%t", verb, width+int(p), s.Flag('+'))
 }
 
-type lastWrite uint64
-
-func (w *lastWrite) Write(b []byte) (int, error) {
-	*w = *w*3 + lastWrite(digest(b))
-	return len(b), nil
-}
-
 func textCase(name string, a, b uint64) uint64 {
 	s, f := "a\"ü\n\xffz"[:a%8], math.Float64frombits(b)
 	switch name {
 	case "integers":
-		return digest(fmt.Sprintf("%d,%+d,%#x|%O", a, int16(b), uint8(a), int32(b)))
+		return digest(fmt.Sprintf("%+06d,%-#8x", int16(b), a))
 	case "runes":
-		return digest(fmt.Sprintf("%c %#U %t", rune(a%0x3000), rune(b%0x300), a < b))
+		return digest(fmt.Sprintf("%c %t", rune(a%0x3000), a < b))
 	case "floats":
-		return digest(fmt.Sprintf("%v %.2e", float32(f), f))
+		return digest(fmt.Sprintf("%9v", float32(f)))
+	case "strings":
+		return digest(fmt.Sprintf("%5.2s|%q|% X", s, s, []byte(s)))
+	case "stars":
+		return digest(fmt.Sprintf("%*.*d", int(a%9)-4, int(b%5)-1, b%100))
+	case "methods":
+		err := [...]error{nil, errShort, &badByte{int(b % 99)}, (*badByte)(nil)}[a%4]
+		return digest(fmt.Errorf("%4s %w %+3v", weekday(b), err, selfPrinted(a%7)).Error())
+	case "composite":
+		return digest(fmt.Sprintf("%+v %#v", &logEntry{hidden{weekday(a)}, 1, 2, [...]error{nil, errShort}[b&1], [2]int8{int8(a), 1}}, []bool{true, a < b}[:b%3]))
 	case "mistakes":
 		return digest(fmt.Sprintf("%T %d %s", weekday(a), a < b, nil, s) + fmt.Sprintf("%s %d", s))
 	case "methodWithEffect":
@@ -111,13 +114,12 @@ func textCase(name string, a, b uint64) uint64 {
 		word[0] = 'b'
 		return digest(err.Error())
 	case "kin":
-		var writer lastWrite
-		v := [...]any{a > b, a < b, nil}[b%3]
-		n, _ := fmt.Fprint(&writer, v, v, s)
-		fmt.Fprintln(&writer, v, s)
-		fmt.Fprintf(&writer, "%t", a < b)
-		text := fmt.Appendln(fmt.Append(fmt.Appendf(nil, "<%s>", s), s), s)
-		return mix(uint64(n), uint64(writer), digest(text), digest(fmt.Sprintln(s, s)))
+		var buffer bytes.Buffer
+		v := [...]any{s, a < b, nil}[b%3]
+		n, _ := fmt.Fprint(&buffer, v, v, s)
+		fmt.Fprintln(&buffer, v, s)
+		text := fmt.Appendln(fmt.Append(fmt.Appendf(buffer.Bytes(), "<%s>", s), s), s)
+		return mix(uint64(n), digest(text), digest(fmt.Sprintln(s, s)))
 	}
 	panic(noSuchCase)
 }

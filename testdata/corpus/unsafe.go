@@ -147,6 +147,14 @@ func unsafeCase(name string, a, b uint64) uint64 {
 			return mix(found.code, bit(errors.As(err, &short) && short.Short()))
 		}
 		return bit(errors.As(err, &short))
+	case "needlessRecover":
+		x, y := [...]any{a, text}[a&1], [...]any{b, text}[b&1]
+		same := false
+		func() {
+			defer func() { _ = recover() }()
+			same = x == y
+		}()
+		return bit(same)
 	case "overlaps":
 		var other [4]byte
 		at, all := &buffer[a%24], buffer[:]

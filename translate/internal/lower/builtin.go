@@ -61,8 +61,7 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 		l.checkReceiver(v[0], args[1], args[2])
 		return v[0]
 	case "recover":
-		l.refuse(noRecover, "calls recover")
-		return l.unknown(result)
+		return l.recover()
 	}
 	return l.unsafeBuiltin(name, args, v, result)
 }

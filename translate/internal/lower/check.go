@@ -14,6 +14,9 @@ import (
 const nilDereference = "invalid memory address or nil pointer dereference"
 
 func (l *Lowering) checkSite(cond *ir.Value, site *ir.Site, values ...*ir.Value) {
+	if site != ir.Unreachable {
+		l.refuseIfRecovered(cond)
+	}
 	l.Emit(ir.Value{Op: ir.Check, Aux: site, Args: append(val{cond}, values...)})
 }
 

@@ -11,8 +11,6 @@ import (
 // Outside loops, each defer statement runs at most once and in a fixed order, so a flag and the operands are all
 // that it needs. Any other function has a list. A fault runs no deferred call: without recover, nothing that one did could be relied on.
 
-const noRecover = "recover cannot be used on a device; let the panic come back from Wait as a Fault"
-
 type deferred struct {
 	instr   *ssa.Defer
 	lengths []int
@@ -67,27 +65,11 @@ func inLoop(b *ssa.BasicBlock) bool {
 	return seen[b]
 }
 
-func recovers(fn *ssa.Function) bool {
-	if fn.Pkg != nil {
-		fn.Pkg.Build()
-	}
-	for _, b := range fn.Blocks {
-		for _, instr := range b.Instrs {
-			if c, ok := instr.(*ssa.Call); ok {
-				if builtin, ok := c.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "recover" {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 func (l *Lowering) deferCall(instr *ssa.Defer) {
 	operands := l.operands(&instr.Call)
-	if fn := instr.Call.StaticCallee(); fn != nil && recovers(fn) {
+	if fn := instr.Call.StaticCallee(); fn != nil && recovers(fn) && !guards(l.frame.fn) {
 		// The function may never return, so the refusal must not wait for that.
-		l.refuse(noRecover, "defers a function that calls recover")
+		l.refuse(recovered.Why, recovered.Does)
 		return
 	}
 	if instr.Call.IsInvoke() {

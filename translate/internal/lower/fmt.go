@@ -96,6 +96,12 @@ func (l *Lowering) newPrintCall(fn *ssa.Function, call *ssa.Call, args []val) *p
 	return c
 }
 
+// passesFormat reports whether fn ends in the parameters of Sprintf. Its format is a constant only where it is inlined.
+func passesFormat(fn *ssa.Function) bool {
+	n := len(fn.Params)
+	return fn.Signature.Variadic() && n > 1 && is(fn.Params[n-2].Type(), types.IsString) && types.IsInterface(element(fn.Params[n-1].Type()))
+}
+
 func constantText(s val) (string, bool) { return ir.ConstantString(s[0], s[1], s[2]) }
 
 // listed returns the values that a call lists for a variadic parameter, by their places.

@@ -125,7 +125,7 @@ func instructions(fn *ssa.Function) (n int) {
 }
 
 func (l *Lowering) tooMany(fn *ssa.Function, copies int) bool {
-	return (copies-1)*instructions(fn) > tuning.InlinedCopies && l.weight(fn) > tuning.AlwaysInlined
+	return !passesFormat(fn) && (copies-1)*instructions(fn) > tuning.InlinedCopies && l.weight(fn) > tuning.AlwaysInlined
 }
 
 // weight counts the instructions of fn and of all that it calls, until that is more than a call should save.

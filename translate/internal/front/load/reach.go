@@ -61,6 +61,9 @@ func (r reach) name(p *Package, name string) {
 	if p.opaque != "" {
 		return
 	}
+	if target := p.jumps[name]; target != "" && p.jumps[target] == "" {
+		r.name(p, target)
+	}
 	for _, d := range p.declarationsOf(name) {
 		r.declaration(p, d)
 	}
