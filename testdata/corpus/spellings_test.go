@@ -38,8 +38,8 @@ func TestStagedLoopReportsItsFirstFault(t *testing.T) {
 
 func TestProductsOverOtherPlanes(t *testing.T) {
 	for _, c := range []teamCase{
-		{"tiled", "flatProduct", launchFlatProduct, []teamSize{{19 * 3, 1, 18, 19}, {131 * 130, 1, 17, 131}, {5, 1, 1, 1}}},
-		{"tiled", "flatDistances", launchFlatDistances, []teamSize{{64 * 3, 1, 18, 0}, {64 * 131, 1, 17, 0}}},
+		{"tiled", "flatProduct", launchFlatProduct, []teamSize{{19 * 3, 1, 18, 19}, {131 * 130, 1, 3, 131}, {5, 1, 1, 1}}},
+		{"tiled", "flatDistances", launchFlatDistances, []teamSize{{64 * 3, 1, 18, 0}, {64 * 131, 1, 3, 0}}},
 		{"tiled", "overlap", launchOverlap, []teamSize{{19, 3, 18, 0}, {131, 37, 17, 0}}},
 		{"tiled", "turnedProduct", launchTurnedProduct, []teamSize{{19, 3, 18, 0}, {131, 37, 17, 0}}},
 	} {

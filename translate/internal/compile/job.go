@@ -21,6 +21,7 @@ type job struct {
 	guard    *bounds.Guard // nil for the kernel
 	schedule func(schedule.Kernel) *schedule.Plan
 	branches []*job // the scheduled variants that are copied from it
+	flat     bool   // see [schedule.Plan]
 	dropped  bool   // the variant would not pay
 }
 
@@ -34,6 +35,7 @@ type Progress struct {
 	Variant format.Variant
 	Memory  *hostmem.Memory    // nil before the Frozen stage
 	Sized   map[*ir.Object]int // for local memory of a launch's own size, the guard's step that gives its bytes
+	Flat    bool               // see [schedule.Plan]
 }
 
 // An Observer watches the pipeline, for tests. The pass "lowering" starts a kernel afresh, and may come several times.
@@ -102,7 +104,7 @@ func (j *job) report(name, part string) {
 	}
 	j.Func.Resolve()
 	j.verify()
-	j.observe(Progress{Pass: name, Part: part, Func: j.Func, Variant: j.describe(), Memory: j.memory, Sized: j.Sized})
+	j.observe(Progress{Pass: name, Part: part, Func: j.Func, Variant: j.describe(), Memory: j.memory, Sized: j.Sized, Flat: j.flat})
 }
 
 // describe returns what the runtime must know of the variant, but for what the printer adds.

@@ -42,6 +42,7 @@ func (j *job) applySchedule() bool {
 	})
 	if j.dropped = plan == nil; !j.dropped {
 		j.Only, j.Teamwork, j.Threads, j.Worth, j.Sized = "gpu", plan.Teamwork, plan.Threads, plan.Worth, plan.Sized
+		j.flat = plan.Flat
 	}
 	return true
 }

@@ -160,7 +160,7 @@ func (l *launch) check(f *form) error {
 	if run == nil {
 		return errNotChosen
 	}
-	if why := l.use(l.shapeOf(&f.variant)); why != nil {
+	if why := l.use(l.shapeOf(f)); why != nil {
 		return interp.Inconclusive(why.Error())
 	}
 	run.Steps = l.stepLimit()
@@ -193,6 +193,12 @@ func (l *launch) runPass(f *form, run *interp.Launch, pass int) error {
 		l.machine.NextPass()
 	}
 	for first := range l.threads(l.tiles, per) {
+		if f.flat {
+			if err := l.runRow(f, first); err != nil {
+				return err
+			}
+			continue
+		}
 		for part := range 1 << l.division.Parts {
 			thread := first
 			if l.team > 0 {
@@ -209,6 +215,18 @@ func (l *launch) runPass(f *form, run *interp.Launch, pass int) error {
 		}
 	}
 	return nil
+}
+
+// runRow runs the teams of a flat variant for one row of the range, up to the first that faults.
+func (l *launch) runRow(f *form, first [3]int) error {
+	var fault *interp.Fault
+	for team := 0; team < f.variant.Groups(l.Size, l.division)[0] && fault == nil; team++ {
+		var err error
+		if fault, err = l.machine.Run([3]int{team * l.team, first[1], first[2]}); err != nil {
+			return err
+		}
+	}
+	return l.compareFault(first, l.items, fault)
 }
 
 func (l *launch) runAndCompare(f *form, run *interp.Launch) error {

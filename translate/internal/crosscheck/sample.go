@@ -40,9 +40,14 @@ type teamShape struct {
 }
 
 // shapeOf gives a variant another division in each launch. A device's own choice would need far larger ranges.
-func (l *launch) shapeOf(v *format.Variant) teamShape {
+// Teams that share out a row in their own way can be checked only together, so the row is their tile.
+func (l *launch) shapeOf(f *form) teamShape {
+	v := &f.variant
 	if v.Team == 0 {
 		return teamShape{}
+	}
+	if f.flat {
+		return teamShape{team: v.Team, items: [3]int{l.Size[0], 1, 1}}
 	}
 	choices := []format.Division{{}}
 	for d := (format.Division{Scale: 1}); d.Scale <= slices.Max(v.Scale[:]); d.Scale++ {

@@ -82,6 +82,7 @@ type form struct {
 	sized    map[*ir.Object]int
 	onePlace bool
 	lockstep bool
+	flat     bool
 }
 
 // An input has the object of its node, since nodes are numbered anew when memory is described.
@@ -142,7 +143,7 @@ func (t *trace) observe(p compile.Progress) {
 	if t.described = t.objects; p.Memory != nil {
 		t.memory, t.described = p.Memory, p.Memory.Objects
 	}
-	f := &form{part: p.Part, stage: p.Func.Stage, program: interp.Load(p.Func), variant: p.Variant, sized: p.Sized}
+	f := &form{part: p.Part, stage: p.Func.Stage, program: interp.Load(p.Func), variant: p.Variant, sized: p.Sized, flat: p.Flat}
 	for _, in := range p.Func.Inputs {
 		f.inputs = append(f.inputs, input{in, t.described[in.Node]})
 	}

@@ -74,7 +74,7 @@ func (p *flat) separate(d *dependences) {
 func (s *scheduler) layOutFlat(sides [2]int) (spare *ir.Value) {
 	p, items := s.flat, s.size(0)
 	s.plan.Tile[0], s.plan.Threads = sides[0]*sides[1]/tuning.FlatTeams, s.plan.Threads*tuning.FlatTeams
-	s.Block, s.Pos = s.entry, nil
+	s.plan.Flat, s.Block, s.Pos = true, s.entry, nil
 	require := func(v *ir.Value, lo, hi int64) { s.Guard.Require(s.Func, v, s.entry, guard.Interval{Lo: lo, Hi: hi}) }
 	early := func(v *ir.Value) *ir.Value {
 		if v.Op == ir.Convert {

@@ -53,6 +53,7 @@ type Plan struct {
 	format.Teamwork
 	Threads int64
 	Worth   []int
+	Flat    bool               // the teams of a row of the range share it out in their own way, and not by Tile
 	Sized   map[*ir.Object]int // for local memory of a launch's own size, the guard's step that gives its bytes
 }
 
