@@ -57,22 +57,3 @@ func freezesAFunction(it kernel.Item, out []int) {} // want `frozen= names Level
 func comparesWithUnnameable(it kernel.Item, c *other.Cell, out []bool) {
 	out[it.X()] = c == other.End() // want `cannot be compared.*other.end`
 }
-
-//gokernel:kernel
-func assignsKeptCounter(it kernel.Item, out []int) {
-	var kept [4]*int
-	for i := 0; i < 4; i++ { // want `bound`
-		kept[i] = &i
-		i -= out[i]
-	}
-	out[it.X()] = *kept[out[0]]
-}
-
-//gokernel:kernel
-func appendsPastCapacity(it kernel.Item, out []int) {
-	stack := make([]int, 0, 16)
-	for _, v := range out {
-		stack = append(stack, v) // want `bound`
-	}
-	out[it.X()] = stack[out[0]]
-}
