@@ -163,13 +163,13 @@ type (
 	unknown    struct{}
 	negation   struct{ of expression }
 	series     []expression
-	quotient   struct{ top, bottom expression }
+	fraction   struct{ top, bottom expression }
 )
 
 func (l literal) value(uint64) uint64     { return uint64(l) }
 func (unknown) value(x uint64) uint64     { return x }
 func (n negation) value(x uint64) uint64  { return -n.of.value(x) }
-func (q *quotient) value(x uint64) uint64 { return q.top.value(x) / q.bottom.value(x) }
+func (q *fraction) value(x uint64) uint64 { return q.top.value(x) / q.bottom.value(x) }
 
 func (s series) value(x uint64) (sum uint64) {
 	for _, e := range s {
@@ -188,7 +188,7 @@ func expressionOf(seed, depth uint64) expression {
 	case seed%3 == 0:
 		return negation{expressionOf(seed, depth-1)}
 	case seed%3 == 1:
-		return &quotient{expressionOf(seed, depth-1), expressionOf(seed+1, 0)}
+		return &fraction{expressionOf(seed, depth-1), expressionOf(seed+1, 0)}
 	}
 	return series{expressionOf(seed, depth-1), expressionOf(seed+1, depth-1), literal(1)}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/gokernel/gokernel/runtime"
 )
 
-func randomInts[T int32 | int64](n int) []T {
+func randomInts[T uint8 | int32 | int64](n int) []T {
 	r := rand.New(rand.NewPCG(8, uint64(n)))
 	s := make([]T, n)
 	for i := range s {

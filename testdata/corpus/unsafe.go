@@ -51,7 +51,7 @@ func hide(p unsafe.Pointer) unsafe.Pointer {
 	return unsafe.Pointer(x ^ 0)
 }
 
-func overlap(x, y []byte) bool {
+func shareBytes(x, y []byte) bool {
 	return len(x) > 0 && len(y) > 0 && uintptr(unsafe.Pointer(&x[0])) <= uintptr(unsafe.Pointer(&y[len(y)-1])) &&
 		uintptr(unsafe.Pointer(&y[0])) <= uintptr(unsafe.Pointer(&x[len(x)-1]))
 }
@@ -159,7 +159,7 @@ func unsafeCase(name string, a, b uint64) uint64 {
 		var other [4]byte
 		at, all := &buffer[a%24], buffer[:]
 		distance := reflect.ValueOf(at).Pointer() - reflect.ValueOf(all).Pointer()
-		return mix(bit(overlap(buffer[a%9:a%9+b%5], buffer[6:9])), bit(overlap(other[:], buffer[:])), uint64(distance))
+		return mix(bit(shareBytes(buffer[a%9:a%9+b%5], buffer[6:9])), bit(shareBytes(other[:], buffer[:])), uint64(distance))
 	case "nil":
 		p := [...]*uint64{nil, &b}[a&1]
 		u := hide(unsafe.Pointer(p))
