@@ -46,8 +46,18 @@ var bugs = []bug{
 	},
 	{
 		where: "lifetime", what: "misses a pointer that outlives its iteration in memory",
-		sound: "return copied[holder] || heldAt(", wrong: "return copied[holder] && heldAt(",
+		sound: "return t.copied[holder] || slices.ContainsFunc(seenFrom(", wrong: "return t.copied[holder] && slices.ContainsFunc(seenFrom(",
 		named: "checking lifetimes", tests: "AsCompiled",
+	},
+	{
+		where: "framed", what: "misses a variable that only an object on the stack leads to",
+		sound: "!(isClaimed(v) && t.homes[v.Obj] == code)", wrong: "!(isClaimed(v) && t.homes[v.Obj] == nil)",
+		named: "checking lifetimes", tests: "Frames/heldByStack",
+	},
+	{
+		where: "link", what: "takes a call for a tail call, whatever becomes of its results",
+		sound: "if results[a] != i+1 && (", wrong: "if results[a] != i+1 && results[a] == 0 && (",
+		named: "linking", tests: "Frames/swappedResults",
 	},
 	{
 		where: "size", what: "gives a growing allocation one element too few",
@@ -66,7 +76,7 @@ var bugs = []bug{
 	},
 	{
 		where: "prove", what: "asks the guard for one too little",
-		sound: "ranges.Natural, p.Before(v))\n\t\t\tproved[v] = true", wrong: "struct{ Lo, Hi int64 }{-1, ranges.Natural.Hi}, p.Before(v))\n\t\t\tproved[v] = true",
+		sound: "ranges.Natural, p.Before(v))\n\t\tproved[v]", wrong: "struct{ Lo, Hi int64 }{-1, ranges.Natural.Hi}, p.Before(v))\n\t\tproved[v]",
 		named: "proving", tests: "Guard/strided",
 	},
 	{

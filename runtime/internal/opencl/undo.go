@@ -19,9 +19,12 @@ type bufferPart struct {
 func (w *workspace) saveWritten(set *args.Set, regions []args.Region, v *format.Variant, stop <-chan struct{}) (undo func() error, err error) {
 	reads := slices.ContainsFunc(set.Layout.Nodes, func(n args.Node) bool { return n.Written && n.Read })
 	reads = reads || slices.ContainsFunc(regions, func(r args.Region) bool { return r.Written && r.Used > 1 })
+	// Through local memory, the order of a group's items may decide where each writes.
+	reads = reads || v.Local > 0 || slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.LocalMemory })
+	reads = reads || slices.ContainsFunc(set.Bundles, func(b args.Bundle) bool { return b.Written })
 	var saved []bufferPart
 	if reads {
-		saved = w.placer.written(regions)
+		saved = append(w.placer.written(regions), w.placer.writtenGraphs(set)...)
 	}
 	if slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Prints }) {
 		saved = append(saved, bufferPart{w.records.prints, 0, 8 * format.PrintWords})
@@ -64,6 +67,16 @@ func (p *placer) written(regions []args.Region) (list []bufferPart) {
 			list[i].start, list[i].size = start, end-start
 		} else {
 			index[e.block], list = len(list), append(list, s)
+		}
+	}
+	return list
+}
+
+// writtenGraphs returns where the kept graphs are that a launch writes. No region stands for what their links lead to.
+func (p *placer) writtenGraphs(set *args.Set) (list []bufferPart) {
+	for _, b := range set.Bundles {
+		if b.Written && b.DataSize > 0 {
+			list = append(list, bufferPart{p.arena.Buffer, b.Base, b.DataSize})
 		}
 	}
 	return list

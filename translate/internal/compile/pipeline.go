@@ -102,6 +102,7 @@ var pipeline = []step{
 	{name: "annotating", on: variants, stage: ir.Final, run: (*job).annotate},
 	// Guarding barriers may make the kernel one loop, in which every access would seem to precede every other.
 	{name: "fencing", on: variants, stage: ir.Final, run: func(j *job) bool { return pass.Fences(j.Func, j.Restrict) }},
+	{name: "ending waits", on: variants, stage: ir.Final, run: changes(pass.EndWaits)},
 	{name: "guarding barriers", on: variants, stage: ir.Final, run: (*job).guardBarriers},
 }
 

@@ -60,6 +60,7 @@ const (
 	Alloc       // count: a fresh instance of Obj, with that many elements, not zeroed
 	Snapshot    // ref, offset, count: a fresh instance of Obj that holds a copy
 	Claim       // bytes: the offset of fresh memory in the [Area] Int, or -1 if that has no room
+	Faulted     // whether any item of the launch has faulted so far
 	WideLoad    // ref, offset: Int adjacent elements, which are aligned as a whole
 	PartialLoad // ref, offset, count: Int adjacent elements, at any element; those from count on are zero, and not read
 

@@ -103,6 +103,7 @@ var ops = [numOps]opInfo{
 	Alloc:       {"alloc", "o", 'r', hasObj, nil, Inlining, Whole},
 	Snapshot:    {"snapshot", "roo", 'r', accesses | hasObj, nil, Inlining, Whole},
 	Claim:       {"claim", "o", 'o', hasInt, nil, Inlining, Final},
+	Faulted:     {"faulted", "", 'b', 0, nil, Final, Final},
 	WideLoad:    {"wideload", "ro", 'n', accesses | hasInt, nil, Frozen, Final},
 	PartialLoad: {"partialload", "roi", 'n', accesses | hasInt, nil, Frozen, Final},
 

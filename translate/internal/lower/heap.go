@@ -30,6 +30,9 @@ func (l *Lowering) placeOf(o *ir.Object) placement { return l.config.Hints.place
 
 // PlaceByLife gives new memory each time to the allocations whose instances overlap. It reports whether there are
 // any, and the kernel must be lowered again.
+//
+// One that an earlier lowering put on the stack must still be framed. In private memory, the passes may have removed a
+// store that nothing reads, and with it the one use that came after the call.
 func (l *Lowering) PlaceByLife(lives map[*ir.Object]pass.Life) (again bool) {
 	l.lives = map[site]pass.Life{}
 	for o, life := range lives {
@@ -42,6 +45,8 @@ func (l *Lowering) PlaceByLife(lives map[*ir.Object]pass.Life) (again bool) {
 	for s, life := range l.lives {
 		p := placement{fresh: life.Outlived}
 		switch {
+		case l.config.Hints.places[s].where == stack && !life.Framed:
+			p = placement{heap, true}
 		case !life.Outlived && !life.Nested:
 			continue
 		case life.Framed:

@@ -41,7 +41,7 @@ func Barriers(f *ir.Func, written func(*ir.Object) bool) {
 	failures := branchAtChecks(f)
 	analyse := func() *uniform.Divergence {
 		return uniform.Analyze(f, func(v *ir.Value) bool {
-			return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic ||
+			return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic || v.Op == ir.Claim || v.Op == ir.Faulted ||
 				v.Op.Accesses() && slices.ContainsFunc(v.Args[0].Targets, written)
 		})
 	}

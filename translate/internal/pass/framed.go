@@ -17,7 +17,7 @@ func (t *lifetimes) findFramed() {
 	}
 	shared := map[*ir.Object]bool{}
 	for _, o := range t.Objects {
-		if o.Space == ir.Global || o.Space == ir.Local {
+		if isShared(o) {
 			t.sets.Reach(shared, []*ir.Object{o})
 		}
 	}
@@ -28,8 +28,7 @@ func (t *lifetimes) findFramed() {
 	// A recursive routine may be passed an object of its own. That is still framed if only framed objects hold it, and
 	// each gets it from the call that made the holder.
 	var doubtful []*ir.Object
-	for o, alloc := range t.allocs {
-		c := t.calls.In(alloc)
+	for o, c := range t.homes {
 		if t.framed[o] = c.Routine != ir.Main && !returned[c][o] && !shared[o]; t.framed[o] && passed[c][o] {
 			doubtful = append(doubtful, o)
 		}
@@ -56,7 +55,7 @@ func (t *lifetimes) storesOutsideFrame(v *ir.Value) bool {
 		return false
 	}
 	holder := v.Args[0].Object()
-	return !t.framed[holder] || t.calls.In(t.allocs[holder]) != t.calls.In(v)
+	return !t.framed[holder] || t.homes[holder] != t.calls.In(v)
 }
 
 // reachedBy returns the objects to which the arguments of these values lead.
@@ -99,7 +98,7 @@ func (t *lifetimes) nested(alloc *ir.Value) bool {
 		return true
 	}
 	for v, users := range t.users {
-		if t.calls.In(v) != code {
+		if t.calls.In(v) != code && !(isClaimed(v) && t.homes[v.Obj] == code) {
 			continue
 		}
 		reached := map[*ir.Object]bool{}
@@ -111,8 +110,15 @@ func (t *lifetimes) nested(alloc *ir.Value) bool {
 	return false
 }
 
+// isClaimed reports whether v names an object on the stack or the heap. Such a name is used only in the call that made
+// the instance.
+func isClaimed(v *ir.Value) bool { return v.Op == ir.Static && v.Obj.Space == ir.Heap }
+
 // liveAcross reports whether v may be used after a call, with the value that it had before.
 func liveAcross(call, v *ir.Value, users []*ir.Value) bool {
+	if v.Op.IsLeaf() {
+		return slices.ContainsFunc(users, following(call, nil))
+	}
 	return (v.Op != ir.Result || v.Args[0] != call) && liveAt(call, v, users)
 }
 

@@ -21,12 +21,12 @@ type Life struct {
 	Nested bool // it is framed, and an instance may be in use during a call that makes another
 }
 
-// Lives returns the life of each allocation.
+// Lives returns the life of each allocation. Of one that claims its memory, it tells only whether it is framed.
 func Lives(f *ir.Func) map[*ir.Object]Life {
 	t := newLifetimes(f, alias.Analyze(f))
 	lives := map[*ir.Object]Life{}
-	for o, alloc := range t.allocs {
-		lives[o] = Life{Framed: t.framed[o], Nested: t.framed[o] && t.nested(alloc)}
+	for o := range t.homes {
+		lives[o] = Life{Framed: t.framed[o], Nested: t.framed[o] && t.allocs[o] != nil && t.nested(t.allocs[o])}
 	}
 	// An outlived object forgets nothing at its Alloc, so what it holds may be outlived too.
 	for found := t.outlived(); found != nil; found = t.outlived() {
@@ -47,6 +47,7 @@ type lifetimes struct {
 	sets  *alias.Sets
 
 	allocs   map[*ir.Object]*ir.Value
+	homes    map[*ir.Object]*ir.Code // where each allocation is made, be it by an Alloc or a Claim
 	copied   map[*ir.Object]bool
 	framed   map[*ir.Object]bool
 	carriers map[*ir.Object][]*ir.Value // values and stores that may hold a pointer to it
@@ -56,7 +57,7 @@ type lifetimes struct {
 func newLifetimes(f *ir.Func, sets *alias.Sets) *lifetimes {
 	t := &lifetimes{
 		Func: f, flow: f.Flow(), calls: f.CallGraph(), sets: sets, allocs: map[*ir.Object]*ir.Value{}, copied: map[*ir.Object]bool{},
-		carriers: map[*ir.Object][]*ir.Value{}, users: map[*ir.Value][]*ir.Value{},
+		carriers: map[*ir.Object][]*ir.Value{}, users: map[*ir.Value][]*ir.Value{}, homes: map[*ir.Object]*ir.Code{},
 	}
 	for v := range f.Values() {
 		held := v
@@ -67,7 +68,7 @@ func newLifetimes(f *ir.Func, sets *alias.Sets) *lifetimes {
 			}
 			fallthrough
 		case ir.Alloc:
-			t.allocs[v.Obj] = v
+			t.allocs[v.Obj], t.homes[v.Obj] = v, t.calls.In(v)
 		case ir.Store:
 			held = v.Args[2]
 			fallthrough
@@ -77,6 +78,9 @@ func newLifetimes(f *ir.Func, sets *alias.Sets) *lifetimes {
 			}
 		}
 		for _, a := range v.Args {
+			if isClaimed(a) {
+				t.homes[a.Obj] = t.calls.In(v)
+			}
 			if len(sets.Of(a)) > 0 {
 				t.users[a] = append(t.users[a], v)
 			} else if a.Op == ir.Address { // comparisons share it, so it may be older than they are

@@ -47,7 +47,7 @@ func (p *printer) plan() {
 				}
 			}
 			p.planAccess(v)
-			p.resumes = p.resumes || v.Op == ir.Report
+			p.resumes, p.watches = p.resumes || v.Op == ir.Report, p.watches || v.Op == ir.Faulted
 		}
 		if b.Cond != nil {
 			count(b.Cond, b, true)

@@ -124,6 +124,8 @@ func (p *printer) compute(v *ir.Value) string {
 		return p.address(v)
 	case ir.Claim:
 		return p.claimMemory(v)
+	case ir.Faulted:
+		return "atomic_add((volatile global uint*)" + p.faultRecord() + ", 0) != 0"
 	case ir.StackTop:
 		return p.stackTop()
 	case ir.Param:

@@ -66,6 +66,7 @@ type printer struct {
 	ordered  bool // items see each other's writes, at barriers or fences
 	fenced   bool
 	resumes  bool // an item that has faulted may go on to a barrier
+	watches  bool // an item that waits looks at the record of faults
 
 	functions map[*ir.Routine]*function // nil if there are no routines
 	printed   []*function

@@ -58,7 +58,8 @@ func (p *printer) check(v *ir.Value) {
 		p.places["fault_"+axes[dim]] = true
 	}
 	values = values[:int64(len(values))-v.Int]
-	if len(values) <= notedWords {
+	// An item that waits for this one must learn of the fault, even if this one then stops at a barrier.
+	if site, _ := v.Aux.(*ir.Site); len(values) <= notedWords && (site.Exhausts == "" || !p.watches) {
 		steps = append(steps, p.stateName("fault_site")+" = "+p.site(v)+";")
 		for i, x := range values {
 			steps = append(steps, fmt.Sprintf("%s%c = %s;", p.stateName("fault_"), 'a'+i, p.word(x)))
@@ -106,8 +107,11 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 `, fmt.Sprint(format.RecordLaunch), fmt.Sprint(format.RecordItem), fmt.Sprint(format.RecordItem+1), fmt.Sprint(format.RecordItem+2)))
-	faults := p.param(format.Param{Kind: format.Faults}, "global ulong* restrict", "faults")
-	return fmt.Sprintf("go_claim(%s, %s, %s, %s)", faults, site, p.launch(), strings.Join(item, ", "))
+	return fmt.Sprintf("go_claim(%s, %s, %s, %s)", p.faultRecord(), site, p.launch(), strings.Join(item, ", "))
+}
+
+func (p *printer) faultRecord() string {
+	return p.param(format.Param{Kind: format.Faults}, "global ulong* restrict", "faults")
 }
 
 // noteClaim remembers whether a claim succeeds, if the line of a call is yet to be added to the record.

@@ -130,7 +130,7 @@ func (t *thread) rare(in *instruction, x, y int64, from taint) (int64, taint) {
 		return 0, 0
 	case ir.Start:
 		return 0, from
-	case ir.Fence:
+	case ir.Fence, ir.Faulted:
 		return 0, 0 // items run one at a time
 	case ir.Unknown:
 		return 0, open

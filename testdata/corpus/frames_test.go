@@ -1,0 +1,39 @@
+package corpus
+
+import (
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gokernel/gokernel/runtime"
+)
+
+func TestFrames(t *testing.T) { cases{inGo: frameCase, launch: launchFrames}.run(t) }
+
+// With this limit, a launch starts with a stack that is too short for the tests' depth.
+const smallHeap, pastFirstStack = 1 << 16, 400
+
+func TestUndoingAKeptGraph(t *testing.T) {
+	q, rows := open(t, runtime.Heap(smallHeap)), make([][]int, 16)
+	for i := range rows {
+		rows[i] = []int{i, 0}
+	}
+	kept := runtime.Keep(q, rows)
+	defer kept.Close()
+	launchCountRows(q, runtime.Range(len(rows)), rows, pastFirstStack)
+	runtime.Get(q, rows)
+	wait(t, q)
+	for i, row := range rows {
+		if !slices.Equal(row, []int{i + 1, pastFirstStack}) {
+			t.Fatalf("row %d is %v", i, row)
+		}
+	}
+}
+
+func TestRunningOutUnderALock(t *testing.T) {
+	q, total := open(t, runtime.Heap(smallHeap)), 0
+	launchPlumbUnderLock(q, runtime.Range(16), new(atomic.Bool), &total, pastFirstStack)
+	if wait(t, q); total != 16*pastFirstStack {
+		t.Errorf("got %d", total)
+	}
+}
