@@ -49,6 +49,8 @@ func startupCase(name string, a, b uint64) (r uint64) {
 		return mix(bit(computed.IsBase(computed.Fail(a))), bit(computed.Fail(a) == computed.Fail(b)), digest(computed.Fail(1+a%2).Error()))
 	case "shared":
 		return computed.Shared(a)
+	case "appendToEmpty":
+		return computed.Listed(a)
 	case "frozen":
 		return a * computed.Level()
 	case "ownPackage":

@@ -269,6 +269,20 @@ func Shared(x uint64) uint64 {
 	return b[x%4]
 }
 
+var nothing [0]uint64
+
+// Listed appends to a slice that starts in a variable with no room.
+func Listed(x uint64) (sum uint64) {
+	list := nothing[:]
+	if x&1 != 0 {
+		list = make([]uint64, 1, 2)
+	}
+	for _, v := range append(list, x) {
+		sum = sum*3 + v + 1
+	}
+	return sum
+}
+
 var level = uint64(7)
 
 var derived = level * 3

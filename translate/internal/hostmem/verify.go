@@ -39,7 +39,7 @@ func (m *Memory) allows(does format.Node, o *ir.Object) error {
 	switch {
 	case o == alias.Unknown:
 		return errors.New("which the analysis has lost track of")
-	case does.Written && (o.Space == ir.Constant || o.ReadOnly.Why != ""):
+	case does.Written && o.Space != ir.Constant && o.ReadOnly.Why != "": // a store to a constant is a fault
 		return errors.New("which is read-only")
 	case !ok:
 		return nil

@@ -37,6 +37,8 @@ func isOpaque(o *ir.Object) bool {
 	return o.Space == ir.Opaque
 }
 
+func isWritable(o *ir.Object) bool { return o.ReadOnly.Why == "" }
+
 func illegal(v *ir.Value, sets *alias.Sets) ir.Reason {
 	if !v.Op.Accesses() {
 		return ir.Reason{}
@@ -52,6 +54,8 @@ func illegal(v *ir.Value, sets *alias.Sets) ir.Reason {
 	private := func(o *ir.Object) bool { return o.Space == ir.Private || o.Space == ir.Heap }
 	for _, o := range sets.Of(v.Args[0]) {
 		switch pointer := v.Op == ir.Store && v.Args[2].Type == ir.Ptr; {
+		case o.Space == ir.Constant && v.Op == ir.Store && slices.ContainsFunc(sets.Of(v.Args[0]), isWritable):
+			// A variable is built in because no code writes it, so it is here only since the analysis is not exact.
 		case o.ReadOnly.Why != "":
 			return o.ReadOnly
 		case pointer && o.Space == ir.Global:

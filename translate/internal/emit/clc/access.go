@@ -136,6 +136,9 @@ func (p *printer) headers(o *ir.Object) *memory {
 
 func (p *printer) store(v *ir.Value) {
 	text := p.among(v.Args[0], v.Pos, func(o *ir.Object) string {
+		if o.Space == ir.Constant {
+			return p.noteFault(v.Pos, writesConstant)
+		}
 		return p.element(o, v.Args[1], v.Args[2].Type) + " = " + p.expression(v.Args[2])
 	})
 	p.printf("$0;", text)

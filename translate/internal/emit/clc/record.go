@@ -34,10 +34,14 @@ func (p *printer) siteAt(pos *ir.Pos, message *ir.Site) string {
 
 var lost = &ir.Site{Parts: []format.Part{{Text: "gokernel lost track of a pointer, which is a bug to report"}}}
 
-// lostPointer returns an expression that is 0, and notes a fault. The item goes on, since a barrier may lie ahead.
-func (p *printer) lostPointer(pos *ir.Pos) string {
+var writesConstant = &ir.Site{Parts: []format.Part{{Text: "a kernel cannot write a package-level variable"}}}
+
+func (p *printer) lostPointer(pos *ir.Pos) string { return p.noteFault(pos, lost) }
+
+// noteFault returns an expression that is 0, and notes a fault. The item goes on, since a barrier may lie ahead.
+func (p *printer) noteFault(pos *ir.Pos, site *ir.Site) string {
 	p.faults = true
-	return "(" + p.stateName("fault_site") + " = " + p.siteAt(pos, lost) + ", 0)"
+	return "(" + p.stateName("fault_site") + " = " + p.siteAt(pos, site) + ", 0)"
 }
 
 func (p *printer) word(v *ir.Value) string {
