@@ -43,6 +43,8 @@ func libraryRows() []Row {
 		in("maps", standIn("Clone", "func(M) M", "CloneMap")),
 		in("internal/chacha8rand", standIn("block", "func(*[4]uint64, *[32]uint64, uint32)", "ChaCha8Block")),
 		in("internal/abi", Row{Name: "NoEscape", Signature: "func(unsafe.Pointer) unsafe.Pointer", Primitive: Identity}),
+		// Without its table of divisors, which it keeps under a lock, a long number takes more steps to give the same digits.
+		in("math/big", Row{Name: "divisors", Signature: "func(*big.stack, int, big.Word, int, big.Word) []big.divisor", Primitive: Nothing}),
 		in("crypto/internal/fips140",
 			Row{Name: "RecordApproved", Signature: "func()", Primitive: Nothing},
 			Row{Name: "RecordNonApproved", Signature: "func()", Primitive: Nothing},

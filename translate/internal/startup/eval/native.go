@@ -79,6 +79,8 @@ func (m *Machine) findNative(fn *ssa.Function) native {
 		return instead(by)
 	}
 	switch row, _ := mapping.Find(f); {
+	case row.Primitive == mapping.Nothing && row.Package != mapping.StandInPath:
+		return nothing
 	case row.Primitive == mapping.Identity:
 		return func(_ *Machine, _ *ssa.Function, args []Value) Value { return args[0] }
 	case row.Primitive == mapping.Comparable:
@@ -102,7 +104,7 @@ func asksProcessor(name string) bool {
 
 func libraryNative(name string) native {
 	switch name {
-	case "runtime.KeepAlive", "crypto/internal/fips140.RecordApproved", "crypto/internal/fips140.RecordNonApproved":
+	case "runtime.KeepAlive":
 		return nothing
 	case "math/bits.Mul64": // for speed, since big numbers and curves do little else
 		return pair(func(a []Value) (uint64, uint64) { return bits.Mul64(a[0][0].N, a[1][0].N) })
