@@ -19,16 +19,17 @@ type Failure struct {
 func (f *Failure) Error() string { return f.Does }
 
 func (m *Machine) fail(format string, args ...any) {
-	m.stop(&Failure{Does: fmt.Sprintf(format, args...)})
+	panic(m.describe(&Failure{Does: fmt.Sprintf(format, args...)}))
 }
 
 func (m *Machine) check(err error) {
 	if err != nil {
-		m.stop(&Failure{Does: err.Error(), Cause: err})
+		panic(m.describe(&Failure{Does: err.Error(), Cause: err}))
 	}
 }
 
-func (m *Machine) stop(f *Failure) {
+// describe adds the calls under way to f.
+func (m *Machine) describe(f *Failure) *Failure {
 	for i, fr := range m.stack {
 		if fr.fn != nil {
 			f.Stack = append(f.Stack, fr.fn)
@@ -39,7 +40,7 @@ func (m *Machine) stop(f *Failure) {
 		}
 		f.leave(fr, step)
 	}
-	panic(f)
+	return f
 }
 
 // leave adds what is left of a frame, from that step of its block on.

@@ -3,6 +3,7 @@ package eval
 import (
 	"go/token"
 	"go/types"
+	"runtime"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -84,13 +85,16 @@ func (m *Machine) start(record *Record, f func()) (failure *Failure) {
 	m.runs++
 	m.state = state{run: m.runs, record: record}
 	defer func() {
-		m.state = outer
-		if p := recover(); p != nil {
-			var ok bool
-			if failure, ok = p.(*Failure); !ok {
-				panic(p)
-			}
+		switch p := recover().(type) {
+		case nil:
+		case *Failure:
+			failure = p
+		case runtime.Error: // unsafe code can make values that the machine does not expect, and must cost only its own variables
+			failure = m.describe(&Failure{Does: "does what gokernel cannot evaluate (" + p.Error() + ")"})
+		default:
+			panic(p)
 		}
+		m.state = outer
 	}()
 	f()
 	return nil
