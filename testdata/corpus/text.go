@@ -108,6 +108,12 @@ func textCase(name string, a, b uint64) uint64 {
 	case "methodWithEffect":
 		_ = fmt.Errorf("%v %s", callCounter{&a}, callCounter{&a})
 		return a
+	case "chosenFormat":
+		format := "%t!"
+		if a > 9 {
+			format = "<%v>"
+		}
+		return digest(fmt.Errorf(format, a < b).Error())
 	case "changedLater":
 		word := []byte{'a', byte(a)}
 		err := fmt.Errorf("%s", word)

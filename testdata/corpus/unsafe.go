@@ -152,7 +152,7 @@ func unsafeCase(name string, a, b uint64) uint64 {
 		same := false
 		func() {
 			defer func() { _ = recover() }()
-			same = x == y
+			same = x == y && digest(buffer[:b%9]) > 0
 		}()
 		return bit(same)
 	case "overlaps":

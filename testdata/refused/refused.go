@@ -166,3 +166,22 @@ func sharesBoxedItem(it kernel.Item, out []int) {
 	it.Barrier()
 	out[it.X()] = (*first).(kernel.Item).X()
 }
+
+//gokernel:kernel
+func recoversFromCallee(it kernel.Item, out []int) {
+	defer func() { _ = recover() }() // want `recover`
+	func() { out[0] = 1 }()
+}
+
+//gokernel:kernel
+func readsUnprintableText(it kernel.Item, format string, out []int) {
+	out[0] = len(fmt.Sprintf("%p", out))      // want `cannot print an address`
+	out[1] = len(fmt.Sprintf(format, it.X())) // want `format is not a constant`
+	_ = fmt.Errorf(format, it.X())            // want `format is not a constant`
+}
+
+//gokernel:kernel
+func leavesLonePointer(it kernel.Item, p *byte, address uintptr, out []uint64) {
+	out[0] = *(*uint64)(unsafe.Pointer(p))       // want `may lead beyond the (byte|uint8)`
+	out[1] = *(*uint64)(unsafe.Pointer(address)) // want `uintptr cannot become a pointer`
+}

@@ -67,9 +67,9 @@ func inLoop(b *ssa.BasicBlock) bool {
 
 func (l *Lowering) deferCall(instr *ssa.Defer) {
 	operands := l.operands(&instr.Call)
-	if fn := instr.Call.StaticCallee(); fn != nil && recovers(fn) && !guards(l.frame.fn) {
-		// The function may never return, so the refusal must not wait for that.
-		l.refuse(recovered.Why, recovered.Does)
+	if fn := instr.Call.StaticCallee(); fn != nil && recovers(fn) && instr.Parent().Synthetic == rangeBody {
+		// In the body of a loop over a function, it guards more than this frame.
+		l.refuse(noRecover, "defers a function that calls recover")
 		return
 	}
 	if instr.Call.IsInvoke() {

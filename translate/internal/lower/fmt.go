@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"go/constant"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,7 +23,9 @@ type printCall struct {
 	name     string
 	operands []operand
 	pieces   []verbs.Piece
-	problem  string // why the text cannot be made, if so
+	format   val                      // if it varies
+	formats  map[string][]verbs.Piece // all that it may then be, if they are known and wrap nothing
+	problem  string                   // why the text cannot be made, if so
 }
 
 // An operand is an interface, and the most that the source says of its type.
@@ -86,14 +90,49 @@ func (l *Lowering) newPrintCall(fn *ssa.Function, call *ssa.Call, args []val) *p
 		}
 		return c
 	}
-	text, constant := constantText(args[len(args)-2])
+	text, known := constantText(args[len(args)-2])
 	var err error
-	if !constant {
+	if !known && call != nil {
+		c.format, c.formats = args[len(args)-2], map[string][]verbs.Piece{}
+		if !c.addFormats(call.Call.Args[len(args)-2], map[ssa.Value]bool{}) {
+			c.formats = nil
+		}
+	}
+	if !known {
 		c.problem = "the format is not a constant; write it in the call, and pass what varies as an operand"
 	} else if c.pieces, err = verbs.Parse(text, len(c.operands)); err != nil {
 		c.problem = err.Error() + "; go vet explains it"
 	}
 	return c
+}
+
+// addFormats adds the constants among which v is chosen, and reports whether it can be nothing else.
+func (c *printCall) addFormats(v ssa.Value, seen map[ssa.Value]bool) bool {
+	switch v := v.(type) {
+	case *ssa.Const:
+		text := constant.StringVal(v.Value)
+		pieces, err := verbs.Parse(text, len(c.operands))
+		c.formats[text] = pieces
+		return err == nil && !slices.ContainsFunc(pieces, func(p verbs.Piece) bool { return p.Verb == 'w' })
+	case *ssa.Phi:
+		if seen[v] {
+			return true
+		}
+		seen[v] = true
+		return !slices.ContainsFunc(v.Edges, func(edge ssa.Value) bool { return !c.addFormats(edge, seen) })
+	}
+	return false
+}
+
+// textAmong makes the text for whichever of these formats the call has.
+func (l *Lowering) textAmong(c *printCall, formats []string) val {
+	first := func() val {
+		return l.text(&printCall{fmt: c.fmt, name: c.name, operands: c.operands, pieces: c.formats[formats[0]]})
+	}
+	if len(formats) == 1 {
+		return first()
+	}
+	return l.choose(l.equal(stringType, c.format, l.literal(formats[0])), first, func() val { return l.textAmong(c, formats[1:]) })
 }
 
 // passesFormat reports whether fn ends in the parameters of Sprintf. Its format is a constant only where it is inlined.
@@ -149,6 +188,9 @@ func (l *Lowering) gap(c *printCall, i int) val {
 
 // text makes the call's text, in memory of its own.
 func (l *Lowering) text(c *printCall) val {
+	if c.formats != nil {
+		return l.textAmong(c, slices.Sorted(maps.Keys(c.formats)))
+	}
 	if c.problem != "" {
 		l.refuse("fmt."+c.name+" cannot run on a device here, since "+c.problem, "calls fmt."+c.name)
 		return l.unknown(stringType)
@@ -179,8 +221,8 @@ func (l *Lowering) newError(c *printCall, text val, args []val) val {
 			wrapped = append(wrapped, piece.Operand)
 		}
 	}
-	if c.problem != "" && !args[1][2].Is(0) {
-		if format, constant := constantText(args[0]); !constant || strings.Contains(format, "w") {
+	if c.problem != "" && c.formats == nil && !args[1][2].Is(0) {
+		if format, known := constantText(args[0]); !known || strings.Contains(format, "w") {
 			l.text(c) // what it wraps is not known either
 		}
 	}

@@ -8,13 +8,10 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// A fault ends its item, so nothing can recover from one. But code often guards an operation that cannot panic on the
-// values that a kernel gives it. So a function that calls nothing else may defer a recover, which finds no panic. Each of
-// its checks then refuses the kernel if it can fail.
+// A fault ends its item, so nothing can recover from one. But code often guards what cannot panic on the values that a
+// kernel gives it. So recover finds no panic, and each check that it guards refuses the kernel if it can fail.
 
 const noRecover = "recover cannot be used on a device; let the panic come back from Wait as a Fault"
-
-var recovered = ir.Reason{Why: noRecover, Does: "defers a function that calls recover"}
 
 func recovers(fn *ssa.Function) bool {
 	if fn.Pkg != nil {
@@ -25,40 +22,40 @@ func recovers(fn *ssa.Function) bool {
 	})
 }
 
-// guards reports whether fn defers a function that calls recover, and calls no other.
-func guards(fn *ssa.Function) bool {
+// guard returns fn's defer statement that names a function which calls recover, or nil.
+func guard(fn *ssa.Function) *ssa.Defer {
 	if fn == nil || fn.Recover == nil {
-		return false
+		return nil
 	}
-	var calls []ssa.CallInstruction
 	for _, b := range fn.Blocks {
 		for _, instr := range b.Instrs {
-			switch instr := instr.(type) {
-			case ssa.CallInstruction:
-				if !isBuiltin(instr, "len", "cap", "ssa:deferstack") {
-					calls = append(calls, instr)
-				}
-			case *ssa.Panic, *ssa.Lookup, *ssa.MapUpdate: // a map's checks are in calls
-				return false
+			if d, ok := instr.(*ssa.Defer); ok && d.Call.StaticCallee() != nil && recovers(d.Call.StaticCallee()) {
+				return d
 			}
 		}
 	}
-	if len(calls) != 1 {
-		return false
-	}
-	d, ok := calls[0].(*ssa.Defer)
-	return ok && !inLoop(d.Block()) && d.Call.StaticCallee() != nil && recovers(d.Call.StaticCallee())
+	return nil
 }
 
-// refuseIfRecovered refuses the kernel if a check of the current function can fail, and Go would recover from that.
-func (l *Lowering) refuseIfRecovered(cond *ir.Value) {
-	if guards(l.frame.fn) {
-		l.when(l.Not(cond), func() { l.refuse(recovered.Why, recovered.Does) })
+// refuseIfRecovered refuses the kernel if the current code panics unless safe holds, and Go would recover from that.
+func (l *Lowering) refuseIfRecovered(safe *ir.Value) {
+	here := l.Pos
+	for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = fr.caller, pos.Caller {
+		if d := guard(fr.fn); d != nil {
+			at := *pos
+			if at.At = d.Pos(); fr.own {
+				at.User = at.At
+			}
+			l.Pos = &at
+			l.when(l.Not(safe), func() { l.refuse(noRecover, "defers a function that calls recover") })
+			l.Pos = here
+			return
+		}
 	}
 }
 
 func (l *Lowering) recover() val {
-	if l.frame.caller == nil || !guards(l.frame.caller.fn) {
+	if l.frame.caller == nil || guard(l.frame.caller.fn) == nil {
 		l.refuse(noRecover, "calls recover")
 		return l.unknown(anyType)
 	}

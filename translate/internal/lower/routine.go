@@ -59,6 +59,7 @@ func (l *Lowering) outline(key routineKey, name string, operands []val, results 
 	if r == nil {
 		r = l.lowerRoutine(key, name, operands, body)
 	}
+	l.refuseIfRecovered(l.Bool(false)) // its checks serve other calls too
 	call := l.Emit(ir.Value{Op: ir.Call, Aux: r.enter.Aux, Args: args})
 	for i, t := range results {
 		v = append(v, l.Emit(ir.Value{Op: ir.Result, Type: t, Args: val{call}, Int: int64(i)}))
