@@ -22,22 +22,24 @@ func sample() *Kernel {
 	last := len(p) - 1
 	p = append(p, guard.Step{guard.Const, 0, math.MaxInt64}, guard.Step{guard.Require, int64(last), int64(last + 1)})
 	return &Kernel{
-		Name: "first", Module: "example.com/m", FastMath: true, Grouped: true, Barriers: true, Seeks: true, Calls: true,
+		Name: "first", Module: "example.com/m", FastMath: true, Grouped: true, Barriers: true, Seeks: true, Rewrites: true, Calls: true,
 		Deferred: []string{"fill.Barrier"},
-		Needs:    []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
+		Results:  []Result{{7, Element{24, []int{0, 1, 2, 1}}}}, Constants: []Constant{{6, Element{8, []int{0, 1}}, []byte("abcdefgh")}},
+		Originals: []Original{{Variable: 1}, {Variable: 2}, {From: 1, At: 8, Back: 4, Ref: 6, Offset: 2, Size: 3}},
+		Needs:     []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
 		Nodes: []Node{
 			{Name: "arguments", Direct: true, Copied: true, Links: []Link{{Path: []int{0, Each}, Node: 1}, {Path: []int{1}, Node: 2}}},
 			{Name: "s", Size: 4, Read: true, Written: true, Headers: true, NoAddress: true, NoCapacity: true},
-			{Name: "s"}, {
+			{Name: "s", Roomy: true, Stores: []Store{{[]int{1}}}}, {
 				Name: "a, b#1", Shape: "0a1b2c3d", Links: []Link{{Path: []int{0}, Node: 1, Map: true, Holds: 1}},
 				Choices: []Choice{{Name: "a.b", Path: []int{0}, Among: []int{0}}},
 			},
 		},
-		Tags: []Tag{{Name: "*.T", Ref: 5}, {Name: "a/b.f", Func: true, Why: "f calls os.Exit"}},
+		Tags: []Tag{{Name: "*.T", Ref: 5, Shape: "4e5f6a7b"}, {Name: "a/b.f", Func: true, Why: "f calls os.Exit"}},
 		Inputs: []Input{
 			{Name: "s.n", Kind: Scalar, Node: 1, Offset: 8, Size: 4, Signed: true}, {Name: "len(s)", Kind: Length, Node: 1},
 			{Name: "notnil(s)", Kind: NotNil, Node: 2}, {Name: "grid.x", Kind: GridSize}, {Name: "group.z", Kind: GroupSize, Dim: 2},
-			{Name: "scale", Kind: Scale}, {Name: "parts", Kind: Parts}, {Name: "pass", Kind: Pass},
+			{Name: "scale", Kind: Scale}, {Name: "parts", Kind: Parts}, {Name: "pass", Kind: Pass}, {Name: "cap(s)", Kind: Capacity, Node: 2},
 		},
 		Sites: []Site{{
 			File: "a b/k.go", Line: 3, Exhausts: HeapSpace, Negative: []Part{{Text: "{int}\n//gokernel:code"}},
@@ -52,6 +54,7 @@ func sample() *Kernel {
 				{Value, 1, 8}, {Computed, last, 4}, {Origin, 0, 4}, {Buffer, 0, 0}, {Offset, 2, 8}, {Kind: Arena}, {Kind: Table},
 				{Kind: Headers}, {HeadersOffset, 1, 8}, {LocalMemory, 0, 0}, {Kind: Faults}, {Launch, 0, 4}, {Kind: Prints},
 				{Kind: Partials}, {Kind: Heap}, {StackBytes, 0, 8}, {HeapStart, 0, 8}, {HeapUnits, 0, 4},
+				{ResultsStart, 0, 8}, {ResultUnits, 0, 4},
 			},
 		}},
 	}
@@ -169,6 +172,7 @@ func TestFormat1IsPinned(t *testing.T) {
 	want.Calls, want.Sites[0].Exhausts = false, ""
 	want.Tags, want.Nodes[3] = nil, Node{Name: want.Nodes[3].Name}
 	want.Nodes[1].NoAddress, want.Nodes[1].NoCapacity = false, false
+	want.Results, want.Constants, want.Originals, want.Rewrites, want.Nodes[2] = nil, nil, nil, false, Node{Name: "s"}
 	for i := range want.Inputs {
 		want.Inputs[i].Name = ""
 	}

@@ -5,8 +5,9 @@ type Resource string
 
 // The resources.
 const (
-	StackSpace Resource = "stack"
-	HeapSpace  Resource = "heap"
+	StackSpace  Resource = "stack"
+	HeapSpace   Resource = "heap"
+	ResultSpace Resource = "results"
 )
 
 // The Heap buffer has a header, then a stack for each thread of a command, and then the heap that they share.

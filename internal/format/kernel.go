@@ -20,6 +20,14 @@ type Kernel struct {
 	// Tags are the dynamic types and functions that a launch may bring, and those that it may not for a known reason.
 	Tags []Tag `wire:"tag"`
 
+	// These describe what a stored pointer may lead to, outside the nodes.
+	Results   []Result   `wire:"result"`
+	Constants []Constant `wire:"constant"`
+	Originals []Original `wire:"original"`
+
+	// Rewrites says that the Go function stores pointers in its arguments, though only those that are there already.
+	Rewrites bool `wire:"?rewrites"`
+
 	// Deferred names, by [CallName], the deferred calls that lead to a barrier or to local memory. Go copies such a
 	// call to each return, and the Go device must take the copies for one.
 	Deferred []string `wire:"deferred"`
@@ -52,6 +60,11 @@ type Node struct {
 	Links []Link `wire:"link"`
 
 	Choices []Choice `wire:"choice"`
+	Stores  []Store  `wire:"store"` // only in a node that is Written, has Headers and is not Direct
+
+	// The slices that refer to a Roomy node have Go's capacity, and the node has all of that. Any other's capacity is its
+	// length.
+	Roomy bool `wire:"roomy"`
 
 	// Shape sums up the element's type: see [Shape]. A node behind a map or an interface has one, since the launcher
 	// has no assertions for its layout.
@@ -66,7 +79,7 @@ type Node struct {
 	Copied bool `wire:"copied"`
 
 	Read    bool `wire:"read"`    // the kernel may load its bytes
-	Written bool `wire:"written"` // the kernel may change its bytes, though never a pointer, slice or string
+	Written bool `wire:"written"` // the kernel may change its bytes, though a pointer of any kind only as Stores says
 	Headers bool `wire:"headers"` // the kernel loads its Links from the headers buffer
 
 	// These let the runtime spare itself work on nested arguments. Only a kernel with an arena has them.
@@ -115,11 +128,12 @@ type InputKind string
 
 // The kinds of input.
 const (
-	Scalar    InputKind = "scalar" // bytes of Node, which is Copied or among the variant's Current
-	Length    InputKind = "length" // of the slice or string Node
-	NotNil    InputKind = "notnil" // 1 unless Node is nil; 1 for a string that is not empty
-	GridSize  InputKind = "grid"   // in Dim; at least 1, since an empty launch runs nothing
-	GroupSize InputKind = "group"  // in Dim; only in a Grouped kernel
+	Scalar    InputKind = "scalar"   // bytes of Node, which is Copied or among the variant's Current
+	Length    InputKind = "length"   // of the slice or string Node
+	Capacity  InputKind = "capacity" // of the Roomy slice Node
+	NotNil    InputKind = "notnil"   // 1 unless Node is nil; 1 for a string that is not empty
+	GridSize  InputKind = "grid"     // in Dim; at least 1, since an empty launch runs nothing
+	GroupSize InputKind = "group"    // in Dim; only in a Grouped kernel
 
 	// Only a variant with a Team has these, and no guard reads them. See [Division].
 	Scale InputKind = "scale"
@@ -128,7 +142,7 @@ const (
 )
 
 // InputKinds are all the kinds.
-var InputKinds = []InputKind{Scalar, Length, NotNil, GridSize, GroupSize, Scale, Parts, Pass}
+var InputKinds = []InputKind{Scalar, Length, Capacity, NotNil, GridSize, GroupSize, Scale, Parts, Pass}
 
 // VariantNames are the names that variants have.
 var VariantNames = []string{"general", "fast", "fused", "tiled", "spread", "split", "staged", "combined", "packed"}
@@ -197,7 +211,7 @@ const (
 	Table    ParamKind = "table"    // holds the kernel's Table
 
 	// The Headers buffer mirrors each Headers node, byte for byte, but only its Links are filled in: a Pointer,
-	// then the length of a string or slice, then a slice's length again, as its capacity. A node in the arena is
+	// then the length of a string or slice, then a slice's capacity: see Roomy. A node in the arena is
 	// mirrored at its offset there, and the direct node Index at its HeadersOffset.
 	Headers       ParamKind = "headers"
 	HeadersOffset ParamKind = "headersoffset"
@@ -206,6 +220,9 @@ const (
 	StackBytes ParamKind = "stackbytes" // for each thread, a multiple of HeapUnit
 	HeapStart  ParamKind = "heapstart"  // the offset in Heap after the last stack
 	HeapUnits  ParamKind = "heapunits"  // how many follow it
+
+	ResultsStart ParamKind = "resultsstart" // the offset in Heap of the launch's results
+	ResultUnits  ParamKind = "resultunits"  // how many they may take
 
 	Partials    ParamKind = "partials" // MaxPartials bytes with no contents, if the launch has several passes
 	LocalMemory ParamKind = "local"    // as many bytes as that bound; an error if the step is empty or may be negative
@@ -219,4 +236,5 @@ var paramKinds = map[ParamKind]space{
 	Value: inputs, Computed: steps, Origin: dimensions, Buffer: nodes, Offset: nodes, Arena: plain, Table: plain,
 	Headers: plain, HeadersOffset: nodes, LocalMemory: steps, Faults: plain, Launch: plain, Prints: plain,
 	Partials: plain, Heap: plain, StackBytes: plain, HeapStart: plain, HeapUnits: plain,
+	ResultsStart: plain, ResultUnits: plain,
 }

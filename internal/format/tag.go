@@ -18,6 +18,10 @@ type Tag struct {
 	Func bool   `wire:"func"`
 	Ref  int    `wire:"ref"` // the number that names it, as a node's plus one names that; 0 if it is left out
 	Why  string `wire:"why"` // it is left out
+
+	// Shape is set if the kernel may store the type in its arguments. It is as a Node's, of the type or, if that is a
+	// pointer, of what it points to.
+	Shape string `wire:"shape"`
 }
 
 // A Choice is an interface or a function in each element of a node, which the kernel loads from the headers buffer.

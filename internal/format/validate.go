@@ -33,6 +33,27 @@ func (k *Kernel) validate() error {
 			}
 		}
 	}
+	element := func(ref int, e Element) {
+		below("object", ref, 1<<(64-OffsetBits))
+		below("size", int(min(e.Size, 0)), 1)
+		below("run", len(e.Pointers)%2, 1)
+		for run := range slices.Chunk(e.Pointers[:len(e.Pointers)&^1], 2) {
+			below("word", run[0], int(e.Size/8))
+			below("run", run[1], int(e.Size/8)-run[0]+1)
+		}
+	}
+	for _, r := range k.Results {
+		element(r.Ref, r.Element)
+	}
+	for _, c := range k.Constants {
+		element(c.Ref, c.Element)
+		below("size", int(c.Size), len(c.Data)+1)
+	}
+	for i, o := range k.Originals {
+		if below("object", o.Ref, 1<<(64-OffsetBits)); o.Variable == 0 {
+			below("original", o.From, i)
+		}
+	}
 	for _, in := range k.Inputs {
 		listed(slices.Contains(InputKinds, in.Kind), string(in.Kind))
 		below("node", in.Node, len(k.Nodes))
@@ -41,7 +62,7 @@ func (k *Kernel) validate() error {
 		below("offset", int(min(in.Offset, 0)), 1)
 	}
 	for _, s := range k.Sites {
-		listed(s.Exhausts == "" || s.Exhausts == StackSpace || s.Exhausts == HeapSpace, string(s.Exhausts))
+		listed(s.Exhausts == "" || s.Exhausts == StackSpace || s.Exhausts == HeapSpace || s.Exhausts == ResultSpace, string(s.Exhausts))
 		for _, part := range slices.Concat(s.Parts, s.Negative) {
 			listed(part.Kind == "" || slices.Contains(partKinds, part.Kind), string(part.Kind))
 		}

@@ -48,6 +48,8 @@ func inputName(k *Kernel, in Input) string {
 	switch node := k.Nodes[in.Node].Name; {
 	case strings.IndexFunc(in.Name, func(r rune) bool { return r == '_' || unicode.IsLetter(r) }) == 0:
 		return in.Name
+	case in.Kind == Capacity:
+		return "cap(" + node + ")"
 	case in.Kind == Length:
 		return "len(" + node + ")"
 	case in.Kind == GridSize || in.Kind == GroupSize:

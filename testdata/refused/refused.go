@@ -105,13 +105,19 @@ func readsChangingVariable(it kernel.Item, out []int) {
 }
 
 //gokernel:kernel
-func storesSlice(it kernel.Item, rows [][]int) {
-	rows[0] = rows[1] // want `store`
+func storesLocalMemory(it kernel.Item, rows [][]int) {
+	rows[0] = kernel.LocalSlice[int](it, 4) // want `cannot leave a pointer to local memory in its arguments`
 }
 
 //gokernel:kernel
-func storesPointer(it kernel.Item, n *node) {
-	n.next = &node{} // want `store`
+func storesClosure(it kernel.Item, out []func() int) {
+	x := it.X()
+	out[x] = func() int { return x } // want `cannot leave a function value of its own`
+}
+
+//gokernel:kernel
+func returnsItem(it kernel.Item, out []any) {
+	out[0] = it // want `cannot leave a kernel.Item`
 }
 
 //gokernel:kernel

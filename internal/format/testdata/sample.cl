@@ -3,12 +3,13 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first 00c67e5f name=first module=example.com/m fastmath grouped barriers seeks calls
+//gokernel:kernel first 4a04447a name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
 //	node s size=4 read written headers ?noaddress ?nocapacity
-//	node s#2
+//	node s#2 roomy
+//		store path=1
 //	node "a, b#1#3" shape=0a1b2c3d
 //		link path=0 to=s map holds=1
 //		choice a.b path=0 among=0
@@ -20,13 +21,20 @@
 //	input scale kind=scale
 //	input parts kind=parts
 //	input pass kind=pass
+//	input cap(s) kind=capacity node=s#2
 //	site "a b/k.go" line=3 message="i={int}{{{uint}{bool}{float32}{float64}{complex64}{complex128}{string}" negative="{{int}\n//gokernel:code" exhausts=heap
 //	need float64
 //	need "64-bit atomics"
 //	need "exact float32 division"
 //	table AAH/
-//	tag *.T ref=5
+//	tag *.T ref=5 shape=4e5f6a7b
 //	tag a/b.f func why="f calls os.Exit"
+//	result 7 size=24 pointers=0,1,2,1
+//	constant 6 size=8 pointers=0,1
+//		data YWJjZGVmZ2g
+//	original variable=1
+//	original variable=2
+//	original from=1 at=8 back=4 ref=6 offset=2 size=3
 //	deferred fill.Barrier
 //	step %1 = add s.n [min,7]
 //	step %2 = sub %1 s.n
@@ -71,6 +79,8 @@
 //		param stackbytes size=8
 //		param heapstart size=8
 //		param heapunits size=4
+//		param resultsstart size=8
+//		param resultunits size=4
 //		require %23 in [0,max]
 //		fill node=s count=%23
 

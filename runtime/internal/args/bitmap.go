@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -164,6 +165,22 @@ func (b *bitmap) rankOf(n uintptr) int {
 		return -1
 	}
 	return c.rank + int(c.ranks[i]) + bits.OnesCount64(word) - 1
+}
+
+// ranked undoes rankOf, and reports whether there is such a member.
+func (b *bitmap) ranked(rank int) (uintptr, bool) {
+	i := sort.Search(len(b.chunks), func(i int) bool { return b.chunks[i].rank+b.chunks[i].count > rank })
+	if rank < 0 || i == len(b.chunks) {
+		return 0, false
+	}
+	c := b.chunks[i]
+	rank -= c.rank
+	j := sort.Search(len(c.ranks), func(j int) bool { return int(c.ranks[j]) > rank }) - 1
+	word := c.words[j].Load()
+	for range rank - int(c.ranks[j]) {
+		word &= word - 1
+	}
+	return c.first + uintptr(64*j+bits.TrailingZeros64(word)), true
 }
 
 // equal reports whether two ranked bitmaps have the same members.

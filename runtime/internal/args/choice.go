@@ -128,6 +128,9 @@ func (c *choice) function(fn unsafe.Pointer) *option {
 		return o
 	}
 	ref, err := c.layout.tags.function(c.Choice, key)
+	if err == nil {
+		c.layout.tags.catalogue.functions.Store(ref, fn)
+	}
 	return c.remember(key, &option{ref: uint64(ref), err: err})
 }
 

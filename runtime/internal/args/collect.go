@@ -45,8 +45,21 @@ func (c *Collector) collect(s *Set, layout *Layout, root unsafe.Pointer) error {
 		f.budget = math.MaxInt
 	}
 	made := c.madeFor(layout)
+	if layout.roomy && !c.Kept.IsEmpty() {
+		made = cmp.Or(made, new(Made))
+		made.clips = &clips{table: c.Kept, found: map[Header]int{}}
+		defer func() { made.clips.table = nil }()
+	}
 	if f.find(layout, root, made); f.budget < 0 {
 		f.err = c.collectMany(s, layout, root, made)
+	}
+	if f.err == nil && f.hasGraphs && slices.ContainsFunc(s.Spans, func(span Span) bool { return span.Kept != nil && span.linksDiffer() }) {
+		// Another argument may be the same memory, and must then have the same links.
+		if len(s.Bundles) > 0 {
+			f = finder{Set: s, Collector: c, budget: math.MaxInt, unbundled: true}
+			f.find(layout, root, made)
+		}
+		s.Unbundled = true
 	}
 	if f.err != nil {
 		return f.err
@@ -119,6 +132,8 @@ type finder struct {
 	budget  int  // links; it gives up once this is negative
 	packing bool // it leaves to a pack all that one can hold
 
+	unbundled bool // it leaves nothing to a graph
+
 	pack      []Target
 	hasGraphs bool
 	seen      map[visit]bool
@@ -156,7 +171,7 @@ func (f *finder) add(t Target) {
 	if n == nil {
 		return
 	}
-	span := Span{Range: t.Range(), Node: n, Len: t.Len}
+	span := Span{Range: t.Range(), Node: n, Len: t.Len, Spare: t.Spare}
 	if f.Longest = max(f.Longest, t.Len); span.Size > 0 && !n.Copied {
 		span.Kept = f.graphOf(span.Range)
 		span.Bundled = f.bundle(t, span.Kept)
@@ -228,7 +243,7 @@ func (f *finder) bundle(t Target, graph *kept.Memory) bool {
 		return false
 	}
 	// The Go device compares what lies behind a variable with its kept copy.
-	if !n.walkable || len(n.Pointers) == 0 || f.Exact || f.InPlace && n.variables {
+	if !n.walkable || len(n.Pointers) == 0 || f.Exact || f.unbundled || n.unkept || f.InPlace && n.variables {
 		return false
 	}
 	if f.BundleOf(graph) == nil {

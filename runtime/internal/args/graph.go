@@ -33,6 +33,11 @@ type Graph struct {
 	made  *Made
 	maps  []keptMap
 
+	stored map[uintptr]Value // the links that kernels have stored, by address
+
+	sorted    sync.Once
+	inStorage []extent // see byOffset
+
 	templated *Walk // serves any kernel whose links are not numbered
 
 	mu    sync.Mutex

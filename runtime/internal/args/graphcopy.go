@@ -154,6 +154,7 @@ func (g *Graph) With(part *Graph) *Graph {
 		return g.imageOf(wordAt(at))
 	})
 	made.ask = nil
+	next.inherit(g, part)
 	next.overlay(next.image, g.extents, bytesIn(g.image), nil)
 	next.overlay(next.image, part.extents, bytesIn(part.image), nil)
 	return next

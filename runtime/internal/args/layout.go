@@ -18,6 +18,8 @@ import (
 // A Layout is a kernel's nodes, as this build lays them out.
 type Layout struct {
 	Nodes     []Node
+	Stores    bool // the kernel may store links
+	roomy     bool // some node is
 	described []format.Node
 	arena     int  // the Object of the nodes that are not direct
 	clips     bool // the kernel may see the capacity of a slice that is not a parameter
@@ -35,8 +37,9 @@ type Node struct {
 	Type     reflect.Type // of an element
 	Stride   uintptr      // the size of an element
 	Pointers []Link
+	Stores   []Link // that the kernel may change; they have only an Offset, a Kind and a Type
 
-	Direct, Copied, Read, Written, Headers bool
+	Direct, Copied, Read, Written, Headers, Roomy bool
 
 	Variable bool // it is a package-level variable, or reached from one
 	Object   int  // the node that device pointers to it name: see [format.Object]
@@ -49,6 +52,7 @@ type Node struct {
 	// Of the node and all that it leads to:
 	writes    bool // the kernel may write some that is in the arena
 	variables bool // some is behind a package-level variable
+	unkept    bool // some has links that the kernel may store, or sees with Go's capacity, as no graph has them
 	numbers   bool // some is numbered
 	walkable  bool // it has links or is in the arena, and all its links lead there: a [Walk] can start from it
 }
@@ -59,7 +63,7 @@ func (n *Node) Resident() bool { return n.Read || n.Written || !n.Direct }
 // NewLayout resolves a description against the type of the launcher's argument struct, and the dynamic types
 // that the launcher gives, by their number among the tags.
 func NewLayout(k *format.Kernel, root reflect.Type, given map[int]reflect.Type) (*Layout, error) {
-	t := &tags{described: k.Tags, own: root.PkgPath()}
+	t := &tags{described: k.Tags, own: root.PkgPath(), catalogue: newCatalogue(k)}
 	l, err := newLayout(k.Nodes, root, t, given)
 	t.latest.Store(l)
 	return l, err
@@ -70,7 +74,7 @@ func newLayout(nodes []format.Node, root reflect.Type, t *tags, types map[int]re
 	for i, n := range nodes {
 		l.Nodes[i] = Node{
 			Name: n.Name, Argument: n.Name[:strings.IndexAny(n.Name+".", ".[")], Number: i, Direct: n.Direct || i == 0, Copied: n.Copied || i == 0,
-			Read: n.Read, Written: n.Written, Headers: n.Headers, Object: format.Object(nodes, i),
+			Read: n.Read, Written: n.Written, Headers: n.Headers, Roomy: n.Roomy, Object: format.Object(nodes, i),
 			addressed: n.Read && !n.NoAddress,
 		}
 	}
@@ -110,6 +114,17 @@ func (l *Layout) resolve(index int, element reflect.Type) error {
 			continue
 		}
 		if err := eachAt(link.Path, element, 0, func(t reflect.Type, offset uintptr) error { return l.addLink(n, link, t, offset) }); err != nil {
+			return err
+		}
+	}
+	for _, store := range described.Stores {
+		if err := eachAt(store.Path, element, 0, func(t reflect.Type, offset uintptr) error {
+			if links := LinksOf(t); len(links) != 1 || links[0].Type != t || n.Direct {
+				return fmt.Errorf("%s holds a %v in place of a pointer that the kernel can store", n.Name, t)
+			}
+			n.Stores = append(n.Stores, Link{Offset: offset, Kind: t.Kind(), Type: t})
+			return nil
+		}); err != nil {
 			return err
 		}
 	}
@@ -228,6 +243,8 @@ func (l *Layout) summarise() {
 			l.arena = n.Object
 		}
 		l.forms = l.forms || slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.Form != nil })
+		n.unkept = n.linksDiffer()
+		l.Stores, l.roomy = l.Stores || len(l.described[i].Stores) > 0, l.roomy || n.Roomy
 		l.clips = l.clips || n.Clips && !n.Copied
 	}
 	for changed := true; changed; {
@@ -237,10 +254,16 @@ func (l *Layout) summarise() {
 			for target := range n.targets {
 				changed = changed || target.writes && !n.writes || target.variables && !n.variables || target.numbers && !n.numbers
 				n.writes, n.variables, n.numbers = n.writes || target.writes, n.variables || target.variables, n.numbers || target.numbers
+				changed, n.unkept = changed || target.unkept && !n.unkept, n.unkept || target.unkept
 				n.walkable = n.walkable && !target.Direct
 			}
 		}
 	}
+}
+
+// linksDiffer reports whether the kernel may see n's own links other than as a graph has them.
+func (n *Node) linksDiffer() bool {
+	return len(n.Stores) > 0 || slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.To != nil && k.To.Roomy })
 }
 
 // packable reports whether a launch's pack can hold all that the node leads to.

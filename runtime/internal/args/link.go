@@ -35,10 +35,11 @@ type Form interface {
 
 // A Target is what a link refers to. Its Data is nil if that is no memory.
 type Target struct {
-	Node *Node
-	Data unsafe.Pointer
-	Len  int
-	Tag  uint64 // for the link's Form, such as the number of a dynamic type
+	Node  *Node
+	Data  unsafe.Pointer
+	Len   int
+	Spare int    // how many of those are a slice's spare capacity
+	Tag   uint64 // for the link's Form, such as the number of a dynamic type
 }
 
 // Range returns the target's bytes.
@@ -81,18 +82,26 @@ func (l *Link) Follow(p unsafe.Pointer, made *Made) (Target, error) {
 		return l.Form.Follow(unsafe.Add(p, l.Offset), made)
 	}
 	h := l.Load(p)
+	if l.To.Roomy {
+		return made.roomy(l.To, h), nil
+	}
 	return Target{Node: l.To, Data: h.Data, Len: h.Len}, nil
 }
 
 // Peek is Follow for an element in a snapshot. The collector does not follow that, so the address of an empty target
 // may have become free, and Peek gives another.
 func (l *Link) Peek(p unsafe.Pointer, made *Made) (Target, error) {
-	if l.Form != nil {
+	// The target of a Roomy node has a span unless it has no bytes at all.
+	if l.Form != nil || l.To.Roomy && l.To.Stride > 0 && *(*int)(unsafe.Add(p, l.Offset+2*wordSize)) > 0 {
 		return l.Follow(p, made)
 	}
 	t, at := Target{Node: l.To, Len: 1}, unsafe.Add(p, l.Offset)
 	if l.Kind != reflect.Pointer {
 		t.Len = *(*int)(unsafe.Add(at, wordSize))
+	}
+	if l.To.Roomy {
+		room := *(*int)(unsafe.Add(at, 2*wordSize))
+		t.Len, t.Spare = room, room-t.Len
 	}
 	switch address := *(*uintptr)(at); {
 	case address == 0 || l.Kind == reflect.String && t.Len == 0:
@@ -114,7 +123,7 @@ func (l *Link) Mirror(t Target, offset int) (w Words) {
 	case l.Form != nil:
 		return l.Form.Mirror(t, w.First)
 	case l.Kind == reflect.Slice:
-		w.Second, w.Third = uint64(t.Len), uint64(t.Len)
+		w.Second, w.Third = uint64(t.Len-t.Spare), uint64(t.Len)
 	case l.Kind == reflect.String:
 		w.Second = uint64(t.Len)
 	}
@@ -140,6 +149,8 @@ type Made struct {
 
 	// Ask, if set, comes in place of build, since another Made may have the value already.
 	ask func(value unsafe.Pointer, build func() unsafe.Pointer) unsafe.Pointer
+
+	clips *clips // nil unless some slice has Go's capacity, and some memory is kept
 
 	noTables bool // Go's own code will read the maps, and nothing behind them matters to the launch
 }

@@ -89,7 +89,7 @@ func sameReach(a, b *Node, pairs map[[2]*Node]bool) bool {
 		return true
 	}
 	pairs[[2]*Node{a, b}] = true
-	return a.Type == b.Type && a.Direct == b.Direct && (a.Direct || a.Read == b.Read) &&
+	return a.Type == b.Type && a.Direct == b.Direct && a.Roomy == b.Roomy && (a.Direct || a.Read == b.Read) &&
 		slices.EqualFunc(a.Pointers, b.Pointers, func(x, y Link) bool {
 			return x.Offset == y.Offset && x.Form == nil && y.Form == nil && sameReach(x.To, y.To, pairs)
 		})

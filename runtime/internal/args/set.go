@@ -14,7 +14,8 @@ import (
 type Span struct {
 	region.Range // with a nil Ptr if the link is nil
 	*Node
-	Len     int
+	Len     int          // with the spare ones
+	Spare   int          // see [Target]
 	Kept    *kept.Memory // that holds all of it
 	Current bool         // its Value is up to date, and stays so
 	Bundled bool         // a bundle has its mirror, and all that it leads to
@@ -64,6 +65,12 @@ type Set struct {
 
 	// Live is the parts of regions with a Copy that launches write, sorted. There the copy is out of date.
 	Live []region.Range
+
+	// Unbundled says that the links of its kept memory are not as any bundle has them, so all of that has spans.
+	Unbundled bool
+
+	// Edits are the links that the launch has stored in kept memory.
+	Edits []Edit
 
 	graphs  []*kept.Memory // those of Kept that are graphs
 	changes changes
@@ -161,7 +168,8 @@ type Region struct {
 	Arena   bool           // a span is not direct
 	Links   bool           // a span holds links
 	Written bool
-	Used    int // how many spans are read or written
+	Spare   bool // a span is Appendable
+	Used    int  // how many spans are read or written
 }
 
 // Merge returns the sorted regions of the spans that want accepts, apart from those of copied nodes.
@@ -181,7 +189,8 @@ func (s *Set) Merge(want func(*Span) bool) []Region {
 		r := &s.regions[len(s.regions)-1]
 		r.Range = r.Union(span.Range)
 		r.Arena = r.Arena || !span.Direct
-		r.Links = r.Links || len(span.Pointers) > 0
+		r.Links = r.Links || len(span.Pointers)+len(span.Stores) > 0
+		r.Spare = r.Spare || span.Appendable()
 		r.Written = r.Written || span.Written
 		if span.Read || span.Written {
 			r.Used++
@@ -199,6 +208,6 @@ func (s *Set) Reset() {
 	s.order, s.regions = region.Empty(s.order), region.Empty(s.regions)
 	s.Bundles, s.graphs, s.Made = region.Empty(s.Bundles), region.Empty(s.graphs), nil
 	s.Live, s.stowed = region.Empty(s.Live), nil
-	s.Unknown = nil
+	s.Unknown, s.Unbundled, s.Edits = nil, false, nil
 	s.changes.reset()
 }

@@ -22,6 +22,7 @@ import (
 type tags struct {
 	described []format.Tag
 	own       string // the path of the kernel's package
+	catalogue *catalogue
 
 	mu     sync.Mutex // held to replace latest
 	latest atomic.Pointer[Layout]

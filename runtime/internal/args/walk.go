@@ -175,7 +175,7 @@ type element struct {
 
 func (m *marker) visit(n *Node, at unsafe.Pointer) {
 	for i := range n.Pointers {
-		if link := &n.Pointers[i]; link.Form == nil {
+		if link := &n.Pointers[i]; link.Form == nil && !link.To.Roomy {
 			h := link.Load(at)
 			m.reach(Target{Node: link.To, Data: h.Data, Len: h.Len})
 		} else if t, err := link.Follow(at, m.made); err == nil {

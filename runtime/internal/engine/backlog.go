@@ -192,6 +192,9 @@ func (s *state) do(o *op) {
 		if err != nil && s.Fallbacks != nil {
 			err = s.fallBack(o, err)
 		}
+		if err == nil {
+			err = s.applyEdits(&o.launch.Args)
+		}
 		s.note(named(o.launch.Kernel.Name, err))
 	case opPut:
 		s.note(prefixed("Put", s.stream.Put(o.copy, s.stop)))

@@ -135,6 +135,7 @@ func (s *state) getGraph(m *kept.Memory, element reflect.Type, r region.Range) e
 		m.Release()
 		return err
 	}
+	s.changes.all = s.changes.all || g.HasStored()
 	s.exchangeAll(m, ranges)
 	stage := g.Stage(ranges, true)
 	s.submitCall(true, func() error {
@@ -146,6 +147,7 @@ func (s *state) getGraph(m *kept.Memory, element reflect.Type, r region.Range) e
 		err := s.download(m, stage.Runs)
 		if err == nil {
 			stage.Scatter(s.stop)
+			g.GetStored(ranges)
 		}
 		runtime.KeepAlive(ranges)
 		return prefixed("Get", err)

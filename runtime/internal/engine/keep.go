@@ -33,7 +33,8 @@ func (q *Queue) Keep(element reflect.Type, r region.Range, upload bool) *kept.En
 	if s.idle() || r.Size == 0 || isScratch(r) {
 		return nil
 	}
-	if region.HasPointers(element) {
+	links := region.HasPointers(element)
+	if s.catchUp(links); links {
 		e, err := s.keepGraph(element, r)
 		s.fail(prefixed("Keep", err))
 		return e
@@ -99,6 +100,7 @@ func (s *state) copy(kind opKind, element reflect.Type, r region.Range) error {
 	if s.idle() || r.Size == 0 {
 		return nil
 	}
+	s.catchUp(region.HasPointers(element))
 	m, err := s.device.Describe().Kept.Find(r)
 	if err != nil {
 		return err

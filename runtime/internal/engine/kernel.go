@@ -84,3 +84,11 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 		Calls: item.Sites{Deferred: description.Deferred},
 	}, nil
 }
+
+// assumed returns the address of the variable in one of the kernel's assumptions, or nil if there is none such.
+func (k *Kernel) assumed(i int) unsafe.Pointer {
+	if i >= len(k.Assumptions) {
+		return nil
+	}
+	return k.Assumptions[i].parts[0].live.Ptr
+}

@@ -34,10 +34,32 @@ func (q *Queue) Launch(k *Kernel, grid device.Box, root unsafe.Pointer) {
 	if loaded.Grouped && grid.Group[0] == 0 {
 		grid.Group = grid.DefaultGroup(loaded.General().Private)
 	}
+	if s.deferred(k, loaded, grid, root) {
+		return
+	}
+	o, err := s.collect(k, loaded, grid, root)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	onGo := s.device == Go()
+	// The user's own function reads the variables themselves, so it must be done before they can change.
+	inStep := (k.variables || len(k.Assumptions) > 0) && (onGo || s.mayFallBackToGo(o))
+	if k.variables && !onGo {
+		s.snapshots.Take(&o.launch.Args, &s.hostWrites)
+	}
+	if s.submit(o); inStep {
+		s.join(nil)
+	}
+}
+
+// collect returns the op for a launch, which takes over root.
+func (s *state) collect(k *Kernel, loaded *device.Kernel, grid device.Box, root unsafe.Pointer) (*op, error) {
 	o := s.newOp(opLaunch)
 	o.kernel, o.launch.Kernel, o.launch.Grid = k, loaded, grid
 	set := &o.launch.Args
-	if err = s.collector.Collect(set, loaded.Layout, root); err == nil {
+	err := s.collector.Collect(set, loaded.Layout, root)
+	if err == nil {
 		err = s.admit(set)
 	}
 	if err == nil {
@@ -45,18 +67,13 @@ func (q *Queue) Launch(k *Kernel, grid device.Box, root unsafe.Pointer) {
 	}
 	if err != nil {
 		s.recycle(o)
-		s.fail(named(loaded.Name, err))
-		return
+		return nil, named(loaded.Name, err)
 	}
-	onGo := s.device == Go()
-	// The user's own function reads the variables themselves, so it must be done before they can change.
-	inStep := (k.variables || len(k.Assumptions) > 0) && (onGo || s.mayFallBackToGo(o))
-	if k.variables && !onGo {
-		s.snapshots.Take(set, &s.hostWrites)
+	if loaded.Originals != nil {
+		loaded.Layout.FindOriginals(k.assumed)
 	}
-	if s.submit(o); inStep {
-		s.join(nil)
-	}
+	s.noteChanges(loaded, set)
+	return o, nil
 }
 
 var errNoPut = errors.New("the host has changed it since it was kept, and the device would not see that; call runtime.Put")
@@ -67,11 +84,11 @@ func (s *state) admit(set *args.Set) error {
 		return err
 	}
 	for _, onDevice := range [...]bool{false, true} {
-		for i := range set.Spans {
-			if span := &set.Spans[i]; span.Written && span.Size > 0 && (span.Kept != nil) == onDevice && !isScratch(span.Range) {
-				s.ranges = append(s.ranges, span.Range)
+		set.Claims(func(span *args.Span, r region.Range) {
+			if (span.Kept != nil) == onDevice && !isScratch(r) {
+				s.ranges = append(s.ranges, r)
 			}
-		}
+		})
 		err := s.claim(onDevice, s.ranges...)
 		if s.ranges = region.Empty(s.ranges); err != nil {
 			return err
@@ -87,7 +104,7 @@ func (s *state) admit(set *args.Set) error {
 			return fmt.Errorf("argument %s: %w", span.Name, errNoPut)
 		}
 		if span.Written {
-			if err := s.claimGraph(span.Kept, false); err != nil {
+			if err := s.claimGraph(span.Kept, len(span.Stores) > 0); err != nil {
 				return err
 			}
 		}

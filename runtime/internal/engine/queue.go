@@ -51,7 +51,10 @@ type state struct {
 	entered atomic.Bool // a goroutine is in a call, and so is "the user's"
 	shared  atomic.Bool // another tried to add work meanwhile
 
-	// The user's goroutine owns these.
+	deferring bool // the user's goroutine has left launches for the runner to collect
+
+	// The user's goroutine owns these, unless it is deferring.
+	changes                changes
 	closed                 bool
 	record                 func(*device.Kernel) // if set, the queue runs nothing
 	hostWrites, keptWrites region.Set
@@ -188,6 +191,7 @@ func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
 	s.snapshots.Rest()
 	s.spans.Reset()
 	s.collector.Rest()
+	s.deferring, s.changes = false, changes{}
 	if s.writesGraphs {
 		s.writesGraphs = false
 		s.device.writers.releaseGraphs(&s.keptWrites)

@@ -32,6 +32,7 @@ func (s *state) launchRaw(on *Device, p *opencl.Program, name string, grid devic
 	if !p.Retain() {
 		return prefixed("its program is closed", ErrClosed)
 	}
+	s.catchUp(false)
 	o := s.newOp(opCall)
 	o.call = func() error { return named(name, stream.Call(call, s.stop)) }
 	o.undo = func() {

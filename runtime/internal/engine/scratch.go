@@ -54,6 +54,7 @@ func (q *Queue) scratchBytes(slot int, size uintptr) (unsafe.Pointer, error) {
 	if slot < 0 || slot >= ScratchSlots {
 		return nil, fmt.Errorf("there is no slot %d", slot)
 	}
+	s.catchUp(false)
 	own := &s.scratch[slot]
 	if s.device == Go() {
 		if words := int(size/8) + 1; len(own.words) < words {

@@ -12,12 +12,13 @@ import (
 func (m *relocation) redirectForms(set *args.Set, span *args.Span, to unsafe.Pointer) {
 	for link := range span.Forms {
 		for i := range span.Len {
-			t := follow(set, link, span.Element(i))
+			element := unsafe.Add(linksOf(span), uintptr(i)*span.Stride)
+			t := follow(set, link, element)
 			moved := m.moved(set, t.Range())
 			if moved == t.Data {
 				continue
 			}
-			offset, word := link.Word(span.Element(i))
+			offset, word := link.Word(element)
 			if word.Kind() == reflect.Map {
 				moved = m.mapFor(set, word, t, moved).UnsafePointer()
 			}
@@ -34,7 +35,7 @@ func follow(set *args.Set, link *args.Link, element unsafe.Pointer) args.Target 
 
 // mapFor returns the map for a table that has moved. That of a shadow is filled once all the shadows are complete.
 func (m *relocation) mapFor(set *args.Set, typ reflect.Type, table args.Target, moved unsafe.Pointer) reflect.Value {
-	if k := set.KeptAt(table.Range()); k != nil {
+	if k := set.KeptAt(table.Range()); k != nil && m.shadowOf(table.Range()) == nil {
 		s, _ := k.Storage.(*storage)
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -10,34 +10,40 @@ import (
 	"github.com/gokernel/gokernel/internal/format/hashmap"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
-// A relocation makes a launch's arguments look as they do on any device: a slice's capacity is its length, and kept
-// memory is the device's copy.
+// A relocation makes a launch's arguments look as they do on any device: a slice's capacity is its length unless its node is
+// Roomy, and kept memory is the device's copy.
 //
 // The argument struct is the launch's own, and is changed in place. A link anywhere else is in the user's memory,
 // which others may be reading, so the kernel gets a shadow of that. Shadows hide their pointers from the collector,
-// which is safe because the originals keep alive all that they refer to.
+// which is safe because the originals keep alive all that they refer to, unless the kernel stores links.
 type relocation struct {
 	shadows []shadow // sorted
 	room    []uint64
 	maps    map[unsafe.Pointer]reflect.Value // by the shadow of their table
+	stored  []storedLink
 }
 
 type shadow struct {
 	region.Range
-	copy unsafe.Pointer
+	copy   unsafe.Pointer
+	before []byte // the copy as the launch found it, if that stores links
 }
 
 func (m *relocation) apply(set *args.Set) error {
 	nested := set.Spans[1:]
-	if slices.ContainsFunc(nested, func(s args.Span) bool { return mustChange(set, &s) }) {
+	if set.Unbundled || set.Layout.Stores && len(set.Kept) > 0 || slices.ContainsFunc(nested, func(s args.Span) bool { return mustChange(set, &s) }) {
 		m.shadowLinks(set)
 		for i := range nested {
 			span := &nested[i]
-			if to := m.moved(set, span.Range); !span.Copied && span.Kept == nil && len(span.Pointers) > 0 && to != span.Ptr {
-				m.redirect(set, span, to)
+			if !span.Copied && len(span.Pointers) > 0 && m.shadowOf(span.Range) != nil {
+				m.redirect(set, span, m.moved(set, span.Range))
 			}
+		}
+		if set.Layout.Stores {
+			m.noteLinks()
 		}
 	}
 	m.redirect(set, &set.Spans[0], set.Spans[0].Ptr)
@@ -53,7 +59,8 @@ func mustChange(set *args.Set, span *args.Span) bool {
 	}
 	for link := range span.Plain {
 		for i := range span.Len {
-			if h := link.Load(span.Element(i)); span.Clips && h.Cap != h.Len || h.Len > 0 && set.KeptAt(target(link, h)) != nil {
+			h, t := link.Load(span.Element(i)), follow(set, link, span.Element(i))
+			if span.Clips && h.Cap != t.Len || t.Len > 0 && set.KeptAt(t.Range()) != nil {
 				return true
 			}
 		}
@@ -68,15 +75,17 @@ func mustChange(set *args.Set, span *args.Span) bool {
 	return false
 }
 
-func target(link *args.Link, h args.Header) region.Range {
-	return region.Range{Ptr: h.Data, Size: uintptr(h.Len) * link.To.Stride}
-}
-
 // shadowLinks copies all memory that holds links, together with what overlaps it, so that aliases stay aliases.
 func (m *relocation) shadowLinks(set *args.Set) {
-	regions := set.Merge(func(s *args.Span) bool { return s.Kept == nil && (s.Resident() || len(s.Pointers) > 0) })
+	regions := set.Merge(func(s *args.Span) bool {
+		return (s.Kept == nil || set.Unbundled) && (s.Resident() || len(s.Pointers) > 0)
+	})
 	for _, i := range anchored(set, regions) {
-		regions[i].Links = false
+		regions[i].Links = regions[i].Links && regions[i].Kept != nil
+	}
+	if set.Layout.Stores {
+		m.typedShadows(set, regions)
+		return
 	}
 	words := func(r *args.Region) int { return int(r.Size+15) / 8 }
 	total := 0
@@ -89,11 +98,31 @@ func (m *relocation) shadowLinks(set *args.Set) {
 	free := m.room
 	for i := range regions {
 		if r := &regions[i]; r.Links {
-			s := shadow{r.Range, unsafe.Add(unsafe.Pointer(&free[0]), r.Start()%8)}
-			copy(unsafe.Slice((*byte)(s.copy), r.Size), r.Bytes())
-			m.shadows, free = append(m.shadows, s), free[words(r):]
+			m.addShadow(r, unsafe.Add(unsafe.Pointer(&free[0]), r.Start()%8))
+			free = free[words(r):]
 		}
 	}
+}
+
+func (m *relocation) addShadow(r *args.Region, at unsafe.Pointer) {
+	copy(unsafe.Slice((*byte)(at), r.Size), home(r.Kept, r.Range).Bytes())
+	m.shadows = append(m.shadows, shadow{Range: r.Range, copy: at})
+}
+
+// home returns the memory that has the bytes of r between launches, given what it is kept in, if anything.
+func home(k *kept.Memory, r region.Range) region.Range {
+	if k != nil {
+		return copyOf(k, r)
+	}
+	return r
+}
+
+// shadowOf returns the shadow that has r, or nil.
+func (m *relocation) shadowOf(r region.Range) *shadow {
+	if i := region.Search(m.shadows, r.Start()); r.Size > 0 && i < len(m.shadows) && m.shadows[i].Contains(r) {
+		return &m.shadows[i]
+	}
+	return nil
 }
 
 // anchored returns the numbers of the regions that must stay where they are. A kernel reads a package-level variable
@@ -142,30 +171,36 @@ func (m *relocation) moved(set *args.Set, r region.Range) unsafe.Pointer {
 	if r.Size == 0 {
 		return r.Ptr
 	}
-	if k := set.KeptAt(r); k != nil {
-		return copyOf(k, r).Ptr
+	if s := m.shadowOf(r); s != nil {
+		return unsafe.Add(s.copy, r.Start()-s.Start())
 	}
-	if i := region.Search(m.shadows, r.Start()); i < len(m.shadows) && m.shadows[i].Contains(r) {
-		return unsafe.Add(m.shadows[i].copy, r.Start()-m.shadows[i].Start())
-	}
-	return r.Ptr
+	return home(set.KeptAt(r), r).Ptr
 }
 
 // redirect sets the links in the copy of span at to.
 func (m *relocation) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
 	m.redirectForms(set, span, to)
+	from := linksOf(span)
 	for link := range span.Plain {
-		for i := range span.Len {
-			h := link.Load(span.Element(i))
-			at := unsafe.Add(to, uintptr(i)*span.Stride+link.Offset)
-			if h.Len > 0 {
-				*(*unsafe.Pointer)(at) = m.moved(set, target(link, h))
+		for i := range uintptr(span.Len) {
+			t := follow(set, link, unsafe.Add(from, i*span.Stride))
+			at := unsafe.Add(to, i*span.Stride+link.Offset)
+			if t.Len > 0 {
+				*(*unsafe.Pointer)(at) = m.moved(set, t.Range())
 			}
 			if link.Kind == reflect.Slice {
-				(*args.Header)(at).Cap = h.Len
+				(*args.Header)(at).Cap = t.Len
 			}
 		}
 	}
+}
+
+// linksOf is [args.Span.Links] without snapshots, which Go's own code does not see.
+func linksOf(span *args.Span) unsafe.Pointer {
+	if span.Kept != nil {
+		return span.Links()
+	}
+	return span.Ptr
 }
 
 // checkVariables refuses a launch where it shows that nothing can redirect a package-level variable.
@@ -201,36 +236,45 @@ func differs(span *args.Span) bool {
 
 // undo copies back what the kernel changed in shadows.
 func (m *relocation) undo(set *args.Set) {
+	if set.Layout.Stores && len(m.shadows)+len(set.Kept) > 0 {
+		m.bringHome(set)
+	}
 	if len(m.shadows) == 0 {
 		return
 	}
 	for i := 1; i < len(set.Spans); i++ {
 		span := &set.Spans[i]
-		if to := m.moved(set, span.Range); !span.Copied && span.Kept == nil && to != span.Ptr {
-			restoreLinks(span, to)
+		if !span.Copied && m.shadowOf(span.Range) != nil {
+			restoreLinks(span, m.moved(set, span.Range))
 		}
 	}
 	for i := range set.Spans {
 		span := &set.Spans[i]
-		if from := m.moved(set, span.Range); span.Written && span.Kept == nil && from != span.Ptr {
+		if span.Written && m.shadowOf(span.Range) != nil {
 			// Storing the links, even unchanged, would race with a launcher that is following them.
-			host := span.Bytes()
-			for j, b := range unsafe.Slice((*byte)(from), span.Size) {
+			host := home(span.Kept, span.Range).Bytes()
+			for j, b := range unsafe.Slice((*byte)(m.moved(set, span.Range)), span.Size) {
 				if host[j] != b {
 					host[j] = b
 				}
 			}
 		}
 	}
-	m.shadows, m.room, m.maps = region.Empty(m.shadows), region.Empty(m.room), nil
+	for _, link := range m.stored {
+		link.Store(link.at)
+	}
+	m.shadows, m.room, m.maps, m.stored = region.Empty(m.shadows), region.Empty(m.room), nil, nil
 }
 
 func restoreLinks(span *args.Span, to unsafe.Pointer) {
-	for _, link := range span.Pointers {
-		for i := range span.Len {
-			offset := uintptr(i)*span.Stride + link.Offset
-			copy(unsafe.Slice((*uintptr)(unsafe.Add(to, offset)), link.Words()),
-				unsafe.Slice((*uintptr)(unsafe.Add(span.Ptr, offset)), link.Words()))
+	from := home(span.Kept, span.Range).Ptr
+	for _, links := range [...][]args.Link{span.Pointers, span.Stores} {
+		for _, link := range links {
+			for i := range span.Len {
+				offset := uintptr(i)*span.Stride + link.Offset
+				copy(unsafe.Slice((*uintptr)(unsafe.Add(to, offset)), link.Words()),
+					unsafe.Slice((*uintptr)(unsafe.Add(from, offset)), link.Words()))
+			}
 		}
 	}
 }

@@ -39,6 +39,12 @@ func (p *placer) sendHeaders(set *args.Set, offsets []int, stop <-chan struct{})
 	}
 	p.image = slices.Grow(p.image[:0], arena+direct)[:arena+direct]
 	clear(p.image)
+	for i := 0; set.Layout.Stores && i < len(set.Spans); i++ {
+		if span := &set.Spans[i]; len(span.Stores) > 0 && span.Size > 0 {
+			place := &p.places[region.Search(p.places, span.Start())]
+			markStores(span, p.image[place.mirror+int(span.Start()-place.Start()):])
+		}
+	}
 	for i := range set.Spans {
 		var at int
 		switch span := &set.Spans[i]; {
@@ -62,11 +68,13 @@ func (p *placer) sendHeaders(set *args.Set, offsets []int, stop <-chan struct{})
 		if err != nil {
 			return 0, err
 		}
+		p.mirrors = b
 		return b.Buffer, nil
 	}
 	if err := p.uploadMirrors(size+direct, stop); err != nil {
 		return 0, err
 	}
+	p.mirrors = p.headers
 	return p.headers.Buffer, nil
 }
 
@@ -142,7 +150,7 @@ func (p *placer) mirrorLinks(set *args.Set, span *args.Span, image []byte) error
 			words := [...]uint64{w.First, w.Second, w.Third}
 			for k, word := range words[:link.Words()] {
 				at := image[i*span.Stride+link.Offset+uintptr(8*k):]
-				if old := binary.LittleEndian.Uint64(at); old != 0 && old != word {
+				if old := binary.LittleEndian.Uint64(at); old != 0 && old != args.Unmirrored && old != word {
 					return args.ErrTwoPointers
 				}
 				binary.LittleEndian.PutUint64(at, word)

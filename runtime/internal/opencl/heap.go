@@ -14,13 +14,15 @@ import (
 // share. Commands are as small as that takes, and each uses the buffer anew.
 //
 // Nobody knows how much an item needs, so a launch starts with little. If an item runs out, the launch is undone and
-// run again with four times as much for each, and so with fewer at once when the limit is reached.
+// run again with four times as much for each, and so with fewer at once when the limit is reached. The same goes
+// for the launch's results, which follow the heap. They take what the device has, whatever the limit.
 
 const (
-	defaultHeap = 1 << 30
-	firstShare  = 512     // bytes of each resource, for a thread
-	leastArea   = 1 << 20 // for all threads together
-	shareGrowth = 4
+	defaultHeap  = 1 << 30
+	firstShare   = 512     // bytes of each resource, for a thread
+	leastArea    = 1 << 20 // for all threads together
+	shareGrowth  = 4
+	firstResults = 128 // bytes for each item
 )
 
 // A share is bytes for one thread.
@@ -31,9 +33,25 @@ type heapPlan struct {
 	shape
 	threads     int64 // in a command, at most
 	stack, heap int64 // bytes: for each thread, and for all
+	results     int64
 }
 
 func (p *heapPlan) start() int64 { return format.HeapHeader + p.threads*p.stack }
+
+func (p *heapPlan) resultsStart() int64 {
+	return (p.start() + p.heap + format.HeapUnit - 1) &^ (format.HeapUnit - 1)
+}
+
+func (p *heapPlan) size() int64 { return p.resultsStart() + p.results }
+
+// firstResults returns the bytes to try for a launch's results: a little more for each item than the last launch took.
+func (s *Stream) firstResults(launch *device.Launch, b *build) int64 {
+	if !launch.Kernel.Uses(format.ResultSpace) {
+		return 0
+	}
+	each := max(firstResults, b.results.Load()*5/4)
+	return max(leastArea, min(device.Volume(launch.Grid.Size), s.device.Info.Memory/8/each)*each)
+}
 
 func usesHeap(v *format.Variant) bool {
 	return slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Heap || p.Kind == format.StackBytes })
@@ -77,7 +95,7 @@ func (s *Stream) planHeap(launch *device.Launch, b *build, need share) (p heapPl
 }
 
 // runWithHeap runs a launch that is placed and bound, and waits for it.
-func (s *Stream) runWithHeap(launch *device.Launch, b *build, stop <-chan struct{}) error {
+func (s *Stream) runWithHeap(launch *device.Launch, b *build, y *yield, stop <-chan struct{}) error {
 	records := &s.work.records
 	undo, err := s.work.saveWritten(&launch.Args, s.regions, s.variant, stop)
 	if err != nil {
@@ -92,11 +110,16 @@ func (s *Stream) runWithHeap(launch *device.Launch, b *build, stop <-chan struct
 		need = share{min(need.stack, most/2), min(need.heap, most/2)}
 	}
 	var buffer *block
+	var noRoom error // the last attempt's fault, if its results did not fit
 	records.limit = most
-	for {
+	for results := s.firstResults(launch, b); ; {
 		p, err := s.planHeap(launch, b, need)
-		if err == nil && (buffer == nil || int64(buffer.size) < p.start()+p.heap) {
-			buffer, err = s.work.placer.temporary(int(p.start()+p.heap), 0, stop)
+		p.results = max(0, min(results, s.device.Info.MaxAllocation-p.resultsStart(), format.MaxHeap)) &^ (format.HeapUnit - 1)
+		if err == nil && (buffer == nil || int64(buffer.size) < p.size()) {
+			buffer, err = s.work.placer.temporary(int(p.size()), 0, stop)
+		}
+		if noRoom != nil && errors.Is(err, device.ErrOutOfMemory) {
+			return noRoom
 		}
 		if err == nil {
 			err = s.attempt(launch, b, &p, buffer, stop)
@@ -105,9 +128,15 @@ func (s *Stream) runWithHeap(launch *device.Launch, b *build, stop <-chan struct
 			if err == nil && (need.stack+need.heap)*s.device.fullThreads() <= s.heapLimit() {
 				b.share.Store(&need)
 			}
+			if err == nil && p.results > 0 && y != nil {
+				y.results, err = s.work.queue.claimedResults(buffer, &p)
+				b.results.Store(int64(y.results.size) / device.Volume(launch.Grid.Size))
+			}
 			return err
 		}
-		if !need.grow(records.exhausted, &p, most) {
+		if noRoom = nil; records.exhausted == format.ResultSpace && p.results >= results&^(format.HeapUnit-1) {
+			noRoom, results = err, results*shareGrowth
+		} else if records.exhausted == format.ResultSpace || !need.grow(records.exhausted, &p, most) {
 			return err
 		}
 		if err := errors.Join(undo(), s.work.queue.handle.Zero(records.faults, 0, 8)); err != nil {
@@ -154,10 +183,20 @@ func (s *Stream) attempt(launch *device.Launch, b *build, p *heapPlan, buffer *b
 			a.bits = uint64(p.start())
 		case format.HeapUnits:
 			a.bits = uint64(p.heap / format.HeapUnit)
+		case format.ResultsStart:
+			a.bits = uint64(p.resultsStart())
+		case format.ResultUnits:
+			a.bits = uint64(p.results / format.HeapUnit)
 		default:
 		}
 	}
+	if launch.Kernel.Uses(format.ResultSpace) {
+		if err := s.work.queue.handle.Zero(buffer.Buffer, format.ResultCount, 8); err != nil {
+			return err
+		}
+	}
 	records := &s.work.records
+	records.results = p.results
 	records.mayFault, records.exhausted = true, ""
 	d := s.newDispatch(b, p.shape, stop)
 	if p.heap > 0 {

@@ -20,7 +20,7 @@ var atOnce = func() <-chan struct{} {
 // TryLaunch implements [device.Stream].
 func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	w := s.work
-	if w == nil || len(launch.Args.Spans) > 256 || len(launch.Args.Bundles) > 0 || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
+	if w == nil || len(launch.Args.Spans) > 256 || len(launch.Args.Bundles) > 0 || awaited(&launch.Args) || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
 		return false, nil
 	}
 	if err := s.begin(launch); err != nil {
@@ -30,7 +30,7 @@ func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	if b == nil || usesHeap(s.variant) || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
 		return false, nil
 	}
-	err := s.run(launch, b, atOnce)
+	err := s.run(launch, b, nil, atOnce)
 	if errors.Is(err, context.Canceled) {
 		return false, nil
 	}
@@ -49,10 +49,20 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 	if err == nil && (launch.Kernel.Seeks || usesHeap(s.variant)) {
 		err = s.work.records.faultSoFar(stop)
 	}
-	if err == nil {
-		err = s.run(launch, b, stop)
+	var y *yield
+	if awaited(&launch.Args) {
+		y = new(yield)
 	}
-	return s.device.explain(err)
+	if err == nil {
+		err = s.run(launch, b, y, stop)
+	}
+	if err != nil || y == nil {
+		return s.device.explain(err)
+	}
+	if err := s.Finish(stop); err != nil {
+		return err
+	}
+	return y.deliver(&launch.Args)
 }
 
 // Suits reports whether only other work, by filling the device, could make a launch unfit for it. It waits for the
@@ -102,8 +112,8 @@ func (s *Stream) prepare(set *args.Set, stop <-chan struct{}) error {
 	return s.work.queue.sync(stop)
 }
 
-// run enqueues the planned launch.
-func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) error {
+// run enqueues the planned launch. If that is awaited, it fills in y.
+func (s *Stream) run(launch *device.Launch, b *build, y *yield, stop <-chan struct{}) error {
 	places, set, v := &s.work.placer, &launch.Args, s.variant
 	shape, err := s.device.shape(launch, v, s.division, b.info.MaxGroup)
 	if err != nil {
@@ -132,10 +142,18 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	if err := s.work.queue.throttle(stop); err != nil {
 		return err
 	}
+	if y != nil {
+		if err := places.watch(set, y, stop); err != nil {
+			return err
+		}
+	}
 	if usesHeap(v) {
-		err = s.runWithHeap(launch, b, stop)
+		err = s.runWithHeap(launch, b, y, stop)
 	} else {
 		err = s.runPasses(launch, &d)
+	}
+	if err == nil && y != nil {
+		err = places.harvest(set, s.regions, y, stop)
 	}
 	if err != nil {
 		return err

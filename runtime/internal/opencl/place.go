@@ -49,6 +49,7 @@ type placement struct {
 	arena    *block
 	borrowed []extent // sorted: copies in the arena, which serve this launch alone
 	temps    []*block
+	mirrors  *block  // the headers buffer, unless it is empty
 	homes    []place // the places before placeBundles moved any
 	returns  []move  // that bring back what the launch writes there
 
@@ -218,7 +219,7 @@ func (p *placer) copyLive(set *args.Set) error {
 func (p *placer) canWrap(r args.Region) bool {
 	d := p.queue.device
 	return d.inPlace() && r.Size >= minWrap && r.Start()%d.alignment == 0 && int64(r.Size) <= d.Info.MaxAllocation &&
-		r.Kept == nil && r.Copy == nil
+		r.Kept == nil && r.Copy == nil && !r.Spare
 }
 
 func (p *placer) wrap(r region.Range) (b *block, err error) {
@@ -266,6 +267,7 @@ func (p *placer) leave(set *args.Set) {
 		p.queue.inUse.drop(b)
 	}
 	p.filled.Reset()
+	p.mirrors = nil
 	p.copier.transfer.reset()
 	p.arena, p.raw, p.borrowed, p.temps = nil, false, region.Empty(p.borrowed), region.Empty(p.temps)
 	p.wanted, p.places, p.slots = region.Empty(p.wanted), region.Empty(p.places), region.Empty(p.slots)

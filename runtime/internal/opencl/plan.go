@@ -64,6 +64,8 @@ func input(l *device.Launch, in format.Input) int64 {
 		}
 		return int64(bits)
 	case format.Length:
+		return int64(span.Len - span.Spare)
+	case format.Capacity:
 		return int64(span.Len)
 	case format.NotNil:
 		if span.Ptr != nil {

@@ -49,6 +49,7 @@ type build struct {
 	table   cl.Buffer
 	pacer   pacer
 	share   atomic.Pointer[share]
+	results atomic.Int64 // the bytes that the last launch took for each item
 }
 
 // checkNeeds returns an error if k needs something that the device lacks.

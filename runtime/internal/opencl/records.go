@@ -26,6 +26,7 @@ type records struct {
 	mayFault, mayPrint bool
 	exhausted          format.Resource // by the item whose fault was last read
 	limit              int64           // of an item's stack and allocations
+	results            int64           // and of the launch's results
 }
 
 func (r *records) open(q *commandQueue) (err error) {
@@ -100,7 +101,10 @@ func (r *records) decodeFault(record []byte) error {
 		return err
 	}
 	f.Message, r.exhausted = strings.TrimPrefix(f.Message, "runtime error: "), in.site.Exhausts
-	if r.exhausted != "" {
+	if r.exhausted == format.ResultSpace {
+		f.Message += fmt.Sprintf("; what the launch stores in its arguments needs more than the %d bytes that the device has for it, "+
+			"which runtime.Heap does not change; launch fewer items at a time", r.results)
+	} else if r.exhausted != "" {
 		f.Message += fmt.Sprintf("; an item's stack and allocations need more than the limit of %d bytes, which the option runtime.Heap sets", r.limit)
 	}
 	return f

@@ -29,6 +29,14 @@ func (w *workspace) saveWritten(set *args.Set, regions []args.Region, v *format.
 	if slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Prints }) {
 		saved = append(saved, bufferPart{w.records.prints, 0, 8 * format.PrintWords})
 	}
+	if places := &w.placer; set.Layout.Stores && places.mirrors != nil && len(places.pieces) > 0 {
+		// What an earlier run has stored would lead into results that are gone.
+		start, end := places.pieces[0].offset, 0
+		for _, m := range places.pieces {
+			start, end = min(start, m.offset), max(end, m.offset+m.size)
+		}
+		saved = append(saved, bufferPart{places.mirrors.Buffer, start, end - start})
+	}
 	q, copies := &w.queue, make([]cl.Buffer, len(saved))
 	for i, s := range saved {
 		b, err := w.placer.temporary(s.size, 0, stop)

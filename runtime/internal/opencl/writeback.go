@@ -12,7 +12,7 @@ import (
 // noteWrites follows a launch: it marks what must come back to the host, and copies home what was written elsewhere.
 func (p *placer) noteWrites(set *args.Set) error {
 	for _, r := range set.Merge(func(s *args.Span) bool { return s.Written }) {
-		if r.Kept == nil {
+		if r.Kept == nil && !r.Spare {
 			p.dirty.Add(r.Range)
 		}
 		home, _ := p.home(r.Range, r.Kept)
@@ -21,6 +21,13 @@ func (p *placer) noteWrites(set *args.Set) error {
 				return err
 			}
 		}
+	}
+	if set.Appends() {
+		set.Claims(func(span *args.Span, r region.Range) {
+			if span.Kept == nil {
+				p.dirty.Add(r)
+			}
+		})
 	}
 	return nil
 }

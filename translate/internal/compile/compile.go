@@ -85,7 +85,9 @@ func (j *job) inline() bool {
 
 // findRefusals checks that a device can do what is left.
 func (j *job) findRefusals() bool {
-	j.refusals = pass.Refusals(j.Func)
+	if j.refusals = pass.Refusals(j.Func); j.refusals == nil {
+		j.refusals = j.lowering.RefusedStores()
+	}
 	j.lowerAgain = j.lowering.NeedText() || j.lowering.Need(j.refusals)
 	return false
 }

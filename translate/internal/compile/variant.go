@@ -38,16 +38,18 @@ func (j *job) freeze() bool {
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName,
 	}
 	j.printer.Numbers, j.printer.FirstHeap = j.numberObjects(f)
-	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Assumed: j.lowering.Assumed(), Reached: j.lowering.Reached()}
+	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Reached: j.lowering.Reached()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
 	j.describeTags()
-	j.lowering = nil
+	j.describeStored()
+	j.result.Assumed, j.lowering = j.lowering.Assumed(), nil
 	return false
 }
 
 // variants makes a copy of f for the launches that pass each guard, best first.
 func (c *compilation) variants(f *ir.Func) {
-	if !f.HasRoutines() && c.guardedVariants(f, false) { // a guard cannot see through a call
+	// A guard cannot see through a call, and the passes behind one take the host's pointers to be unchanging.
+	if !f.HasRoutines() && !c.printer.StoresPointers() && c.guardedVariants(f, false) {
 		c.guardedVariants(f, true)
 	}
 	c.variant(f, "general", general, bounds.NewGuard())

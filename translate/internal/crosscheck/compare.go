@@ -251,6 +251,9 @@ func (l *launch) runAndCompare(f *form, run *interp.Launch) error {
 			return err
 		}
 	}
+	if err := l.compareSlots(f); err != nil {
+		return err
+	}
 	return l.checkFills(f)
 }
 

@@ -33,13 +33,15 @@ type image struct {
 	unknown bool
 	regions []region
 	before  []byte
+	slots   []slot
 }
 
 // A span is what one pointer, slice or string refers to.
 type span struct {
 	object    *ir.Object // nil if the kernel does not follow it
 	host      unsafe.Pointer
-	length    int64
+	length    int64 // with the spare elements
+	spare     int64
 	elem      types.Type
 	reflected reflect.Type // elem
 	interp.Span
@@ -70,6 +72,7 @@ func capture(t *trace, l *probe.Launch) (_ *image, known bool) {
 	m.Bytes = m.read()
 	m.before = bytes.Clone(m.Bytes)
 	m.describe()
+	m.findSlots()
 	return m, true
 }
 
@@ -78,12 +81,13 @@ func (m *image) walk(root unsafe.Pointer, args reflect.Type) bool {
 		object *ir.Object
 		host   unsafe.Pointer
 		length int64
+		spare  int64
 		shape  *shape
 	}
 	seen := map[visit]*span{}
 	m.spans = []*span{{object: m.objects[0], host: root, length: 1, elem: m.args, reflected: args}}
 	add := func(s span) *span {
-		v := visit{s.object, s.host, s.length, m.shapes.of(s.elem)}
+		v := visit{s.object, s.host, s.length, s.spare, m.shapes.of(s.elem)}
 		if seen[v] == nil {
 			seen[v] = &s
 			m.spans = append(m.spans, &s)
@@ -111,6 +115,10 @@ func (m *image) walk(root unsafe.Pointer, args reflect.Type) bool {
 					}
 				} else if next := k.load(at, typeAt(s.reflected, k.path)); next.host != nil {
 					for _, next.object = range m.targets(s.object, k.path) {
+						if next.object != nil && node(next.object).Roomy() {
+							room := *(*int64)(unsafe.Add(at, 16))
+							next.length, next.spare = room, room-next.length
+						}
 						to.span = add(next)
 					}
 				}
@@ -229,7 +237,7 @@ func (m *image) describe() {
 			}
 			a.Headers[at] = interp.Header{Argument: numbers[to.object] + 1, Value: to.Start - m.Arguments[numbers[to.object]].Base}
 			for word := int64(1); word < k.words; word++ {
-				a.Headers[at+8*word] = interp.Header{Value: to.length}
+				a.Headers[at+8*word] = interp.Header{Value: [...]int64{1: to.length - to.spare, 2: to.length}[word]}
 			}
 		}
 	}

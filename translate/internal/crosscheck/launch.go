@@ -65,6 +65,8 @@ func (l *launch) input(in input) (value int64, known bool) {
 	case s == nil:
 		return 0, l.passed[in.object]
 	case in.Kind == format.Length:
+		return s.length - s.spare, true
+	case in.Kind == format.Capacity:
 		return s.length, true
 	case in.Kind == format.NotNil:
 		return 1, true

@@ -2,6 +2,7 @@ package crosscheck
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/probe"
@@ -12,6 +13,7 @@ import (
 type reference struct {
 	memory  []byte
 	changed []interp.Span
+	stored  map[int64]reflect.Value // the slots that it changes, by position
 	faults  map[[3]int]*probe.Fault // by item, or by a group's first item
 	prints  []byte
 }
@@ -19,7 +21,10 @@ type reference struct {
 // inGo runs items, or groups, in that order, and puts memory back.
 func (l *launch) inGo(order [][3]int) (*reference, error) {
 	r := &reference{faults: map[[3]int]*probe.Fault{}}
-	defer func() { r.memory, r.changed = l.restore() }()
+	defer func() {
+		r.stored = l.restoreSlots()
+		r.memory, r.changed = l.restore()
+	}()
 	run := func() error {
 		for _, first := range order {
 			fault, err := l.Run(first)

@@ -26,7 +26,7 @@ func (g *Graph) Freeze(f *ir.Func) *Memory {
 		n.number = -1
 		if use := uses[n]; use != nil {
 			n.number = len(m.Nodes)
-			use.Name, use.Size, use.Direct, use.Copied = n.obj.Name, n.obj.Elem, n.direct, n.fixed
+			use.Name, use.Size, use.Direct, use.Copied, use.Roomy = n.obj.Name, n.obj.Elem, n.direct, n.fixed, n.Roomy()
 			m.Nodes, m.Objects = append(m.Nodes, *use), append(m.Objects, n.obj)
 		}
 	}
@@ -53,6 +53,9 @@ func (g *Graph) Freeze(f *ir.Func) *Memory {
 // link describes the links from n, and the one to it if it is a variable.
 func (m *Memory) link(n *Node) {
 	for _, k := range n.links {
+		if k.stored {
+			m.Nodes[n.number].Stores = append(m.Nodes[n.number].Stores, format.Store{Path: k.Path})
+		}
 		if k.Target != nil && k.Target.number >= 0 {
 			m.Nodes[n.number].Links = append(m.Nodes[n.number].Links, format.Link{Path: k.Path, Node: k.Target.number, Map: isMap(k.Type)})
 		} else if k.loaded && holdsCode(k.Type) && n.code == nil {
@@ -60,7 +63,7 @@ func (m *Memory) link(n *Node) {
 		}
 	}
 	if n.unpinned {
-		m.Nodes[n.number].Shape = format.Shape(shapeText(n.obj.Go))
+		m.Nodes[n.number].Shape = Shape(n.obj.Go)
 	}
 	if n.variable == nil {
 		return
@@ -119,7 +122,11 @@ func (g *Graph) uses(f *ir.Func) map[*Node]*format.Node {
 				use, does := uses[n], effect(v, i)
 				use.Headers, use.Written = use.Headers || does.Headers, use.Written || does.Written
 				use.Read = use.Read || does.Read || v.Op == ir.Address // an address means something only on the device
-				if header, ok := v.Aux.(*ir.Header); ok {
+				if header := v.Header(); header != nil && v.Op == ir.Store && i == 0 && v.Args[2].Type == ir.Ptr {
+					for _, k := range n.matching(header.Go, header.Start(sets.Offsets(v.Args[1]))) {
+						k.stored = true
+					}
+				} else if v.Op == ir.LoadHeader {
 					at := header.Start(sets.Offsets(v.Args[1]))
 					for _, k := range n.matching(header.Go, at) {
 						k.loaded = true
@@ -140,6 +147,8 @@ func effect(v *ir.Value, i int) format.Node {
 	switch {
 	case v.Op == ir.LoadHeader:
 		return format.Node{Headers: true}
+	case v.Header() != nil && i == 0:
+		return format.Node{Headers: true, Written: true}
 	case v.Op.Accesses() && i == 0:
 		return format.Node{Read: !v.Op.IsStore(), Written: v.Writes()}
 	default:

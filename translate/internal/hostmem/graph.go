@@ -19,13 +19,14 @@ type Graph struct {
 	layouts *layout.Cache
 	nodes   []*Node // the first is the launch's arguments
 	tags    Tags
+	changes *Changes
 	spent   int64 // of parameterBytes
 	frozen  bool
 }
 
 // NewGraph returns the graph of a launch whose arguments are the fields of params.
-func NewGraph(unit *ir.Unit, layouts *layout.Cache, params *types.Struct, tags Tags) *Graph {
-	g := &Graph{unit: unit, layouts: layouts, tags: tags}
+func NewGraph(unit *ir.Unit, layouts *layout.Cache, params *types.Struct, tags Tags, changes *Changes) *Graph {
+	g := &Graph{unit: unit, layouts: layouts, tags: tags, changes: changes}
 	root := g.newNode("", params)
 	root.obj.Name, root.direct, root.single, root.fixed = "arguments", true, true, true
 	return g

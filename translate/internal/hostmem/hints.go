@@ -16,7 +16,7 @@ func (s *sights) note(v *ir.Value, n *Node) {
 	if v.Op == ir.Address {
 		s.addresses = append(s.addresses, n)
 	}
-	if header, ok := v.Aux.(*ir.Header); ok && header.Word == capacityWord {
+	if v.Op == ir.LoadHeader && v.Header().Word == capacityWord {
 		s.capacities = append(s.capacities, n)
 	}
 }

@@ -15,8 +15,8 @@ const (
 	nodeBytes      = 32
 )
 
-// Lift implements [ir.Host]. No kernel can change a pointer of the host's, so that is known at the launch wherever
-// it lies. Other values are known only in memory that is fixed.
+// Lift implements [ir.Host]. A pointer of the host's is known at the launch wherever it lies, since no direct
+// node has one that may change. Other values are known only in memory that is fixed.
 func (n *Node) Lift(b *ir.Builder, load *ir.Value) *ir.Value {
 	header, ok := load.Aux.(*ir.Header)
 	if !ok {
@@ -26,12 +26,15 @@ func (n *Node) Lift(b *ir.Builder, load *ir.Value) *ir.Value {
 		return n.liftScalar(b, load)
 	}
 	links := n.matching(header.Go, header.Start(ir.Offsets{At: load.Args[1].Int}))
-	if len(links) != 1 || !followable(links[0].Type) {
+	if len(links) != 1 || n.Changes(header) || !followable(links[0].Type) {
 		return nil
 	}
 	target := n.directTarget(links[0])
 	if target == nil {
 		return nil
+	}
+	if header.Word == capacityWord && target.Roomy() {
+		return b.Input(ir.I64, format.Input{Kind: format.Capacity, Node: target.number})
 	}
 	target.capacity = target.capacity || header.Word == capacityWord
 	if header.Word > 0 {
@@ -53,7 +56,7 @@ func (n *Node) directTarget(k *Link) *Node {
 		return nil
 	}
 	target := n.follow(k)
-	if !target.direct && (!target.single || !n.graph.spend(nodeBytes)) {
+	if !target.direct && (!target.single || target.relinked() || !n.graph.spend(nodeBytes)) {
 		return nil
 	}
 	target.direct = true
@@ -104,7 +107,7 @@ func (m *Memory) LiftFields(f *ir.Func) (nodes []int) {
 	return nodes
 }
 
-// Elements returns how many a direct node has: its length, or one behind a pointer. That holds only if notNil, an
+// Elements returns how many a direct node has: its capacity, or one behind a pointer. That holds only if notNil, an
 // input, is true. It is nil for any other node.
 func (m *Memory) Elements(f *ir.Func, o *ir.Object) (count, notNil *ir.Value) {
 	n, _ := o.Host.(*Node)
@@ -113,6 +116,9 @@ func (m *Memory) Elements(f *ir.Func, o *ir.Object) (count, notNil *ir.Value) {
 	}
 	if _, pointer := n.via.Underlying().(*types.Pointer); pointer {
 		return f.Int(1), f.Input(ir.Bool, format.Input{Kind: format.NotNil, Node: n.number})
+	}
+	if n.Roomy() {
+		return f.Input(ir.I64, format.Input{Kind: format.Capacity, Node: n.number}), nil
 	}
 	return f.Input(ir.I64, format.Input{Kind: format.Length, Node: n.number}), nil
 }

@@ -42,6 +42,7 @@ type Link struct {
 	family      *family
 	opaque      *ir.Object // stands for a value that no device can follow
 	loaded      bool       // Freeze has found a load of it
+	stored      bool       // or a store
 	name        string
 	at          ir.Offsets
 	first, last int64

@@ -3,7 +3,12 @@ package hostmem
 import (
 	"fmt"
 	"go/types"
+
+	"github.com/gokernel/gokernel/internal/format"
 )
+
+// Shape returns the Shape of a [format.Node] whose elements are of type t.
+func Shape(t types.Type) string { return format.Shape(shapeText(t)) }
 
 // shapeText returns the text of a type for [format.Shape].
 func shapeText(t types.Type) string {

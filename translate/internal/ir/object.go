@@ -31,6 +31,8 @@ type Object struct {
 
 	Scratch bool // Local: it starts with no contents, and not with zeros
 
+	IsResult bool // Heap: its claims are InResults, where other items may reach them
+
 	Untyped bool // accesses of different types may touch the same bytes
 
 	// HasOriginal says that it is a copy of host memory. A Global object may lie there, so their addresses may prove equal.
@@ -51,6 +53,9 @@ type Host interface {
 	// Lift returns a load at a constant offset in terms of the launch's inputs, or nil if it cannot. From the Frozen
 	// stage on, neither method changes the description of memory.
 	Lift(b *Builder, load *Value) *Value
+
+	// Changes reports whether the kernel may store a header of that type here, under this name or another.
+	Changes(word *Header) bool
 
 	// Fixed reports whether the object is a copy made at the launch, which nothing can change.
 	Fixed() bool
@@ -86,8 +91,9 @@ type Area = int64
 
 // The areas.
 const (
-	OnHeap  Area = iota // it lasts as long as the item
-	OnStack             // it lasts until an Unwind
+	OnHeap    Area = iota // it lasts as long as the item
+	OnStack               // it lasts until an Unwind
+	InResults             // it lasts as long as the launch, and the host may get a copy
 )
 
 // ClaimAlignment is what the bytes of every Claim are a multiple of, and so its offset.

@@ -64,7 +64,7 @@ const (
 	WideLoad    // ref, offset: Int adjacent elements, which are aligned as a whole
 	PartialLoad // ref, offset, count: Int adjacent elements, at any element; those from count on are zero, and not read
 
-	Store        // ref, offset, x
+	Store        // ref, offset, x; Aux, if any, is the *Header that x is a word of
 	WideStore    // ref, offset, adjacent elements, which are aligned as a whole
 	PartialStore // ref, offset, count, adjacent elements, at any element; those from count on are not written
 	WideAdd      // ref, offset, four float32s: each is added atomically to its element
@@ -83,6 +83,7 @@ const (
 	Exit         // results of Aux, a *Routine; the last value of a block with no way out
 	Pending      // code that is not lowered yet; Aux is the lowering's
 	Expose       // ref, distance: an unsafe.Pointer shows these numbers as others, that far from an aligned place; none has under Int bytes
+	Append       // ref: the kernel appends to a slice that points there
 	Refuse       // Aux, a Reason, says why the kernel is refused if this stays reachable
 
 	numOps

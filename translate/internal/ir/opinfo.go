@@ -42,6 +42,7 @@ const (
 	canWrap
 	hasInt
 	hasObj
+	mayLackAux
 )
 
 var (
@@ -107,7 +108,7 @@ var ops = [numOps]opInfo{
 	WideLoad:    {"wideload", "ro", 'n', accesses | hasInt, nil, Frozen, Final},
 	PartialLoad: {"partialload", "roi", 'n', accesses | hasInt, nil, Frozen, Final},
 
-	Store:        {"store", "rox", '-', hasEffect | accesses, nil, Inlining, Final},
+	Store:        {"store", "rox", '-', hasEffect | accesses | mayLackAux, reflect.TypeFor[*Header](), Inlining, Final},
 	WideStore:    {"widestore", "ron=*", '-', hasEffect | accesses, nil, Frozen, Final},
 	PartialStore: {"partialstore", "roin=*", '-', hasEffect | accesses, nil, Frozen, Final},
 	WideAdd:      {"wideadd", "ron===", '-', hasEffect | accesses, nil, Frozen, Final},
@@ -126,6 +127,7 @@ var ops = [numOps]opInfo{
 	Exit:         {"exit", "x*", '-', hasEffect, routine, Inlining, Final},
 	Pending:      {"pending", "x*", '-', hasEffect, anyAux, Inlining, Inlining},
 	Expose:       {"expose", "ro", '-', hasEffect | hasInt, nil, Inlining, Whole},
+	Append:       {"append", "r", '-', hasEffect, nil, Inlining, Whole},
 	Refuse:       {"refuse", "", '-', hasEffect, reflect.TypeFor[Reason](), Inlining, Whole},
 }
 

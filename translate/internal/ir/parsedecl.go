@@ -18,6 +18,7 @@ type listedHost struct{ fixed, indirect bool }
 func (*listedHost) Follow(*Header, Offsets) []*Object { return nil }
 func (*listedHost) Lift(*Builder, *Value) *Value      { return nil }
 func (h *listedHost) Fixed() bool                     { return h.fixed }
+func (h *listedHost) Changes(*Header) bool            { return false }
 func (h *listedHost) Direct() bool                    { return !h.indirect }
 
 // A listedAux stands in for an Aux of the lowering's.
@@ -152,7 +153,7 @@ func (p *parser) newAux(op Op) Aux {
 			return &Routine{Name: name}
 		}
 		return Main
-	case LoadHeader:
+	case LoadHeader, Store:
 		return &Header{Go: goType(p.text(p.next())), Word: p.integer(p.next())}
 	case Only:
 		var accepted []*Object

@@ -13,6 +13,8 @@ func (b *Builder) Simplify(v *Value) (*Value, bool) {
 	case w != nil:
 	case (v.Op == Check || v.Op == Report) && (v.Args[0].Is(1) || v.Aux == Unreachable && !v.Args[0].Is(0)):
 		return nil, true
+	case v.Op == Append && (v.Args[0].Is(0) || v.Args[0].Obj != nil && v.Args[0].Obj.Space != Global):
+		return nil, true
 	case v.Op == Check || v.Op == Print:
 		b.foldMessage(v)
 	case v.Op.Accesses() || Elem <= v.Op && v.Op <= Only:

@@ -67,6 +67,7 @@ var Unreachable = &Site{What: "unreachable", Parts: []format.Part{{Text: "gokern
 var (
 	OutOfMemory   = &Site{What: "allocation", Parts: []format.Part{{Text: "out of memory"}}, Exhausts: format.HeapSpace}
 	OutOfStack    = &Site{What: "allocation", Parts: OutOfMemory.Parts, Exhausts: format.StackSpace}
+	OutOfResults  = &Site{What: "allocation", Parts: OutOfMemory.Parts, Exhausts: format.ResultSpace}
 	StackOverflow = &Site{What: "stack", Parts: []format.Part{{Text: "stack overflow"}}, Exhausts: format.StackSpace}
 )
 
@@ -110,6 +111,12 @@ type Header struct {
 }
 
 func (h *Header) String() string { return "header" }
+
+// Header returns the word of a header that v loads or stores, or nil.
+func (v *Value) Header() *Header {
+	h, _ := v.Aux.(*Header)
+	return h
+}
 
 // Start returns where the header begins, given where its word lies.
 func (h *Header) Start(word Offsets) Offsets { return Offsets{word.At - 8*h.Word, word.Step} }

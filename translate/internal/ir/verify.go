@@ -77,7 +77,7 @@ func verifyOp(v *Value, stage Stage) error {
 	case stage < info.first || stage > info.last:
 		return fmt.Errorf("does not belong to the %s stage", stage)
 	case v.NoWrap && info.is&canWrap == 0, v.Int != 0 && info.is&hasInt == 0, (v.Obj != nil) != (info.is&hasObj != 0),
-		(v.Aux != nil) != (info.aux != nil), v.Aux != nil && !reflect.TypeOf(v.Aux).AssignableTo(info.aux):
+		(v.Aux != nil) != (info.aux != nil) && info.is&mayLackAux == 0, v.Aux != nil && !reflect.TypeOf(v.Aux).AssignableTo(info.aux):
 		return errors.New("lacks a field, or has one that means nothing there")
 	case !fits(info.result, v.Type, Void, Void):
 		return errTypes

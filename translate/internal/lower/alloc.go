@@ -80,7 +80,11 @@ func (l *Lowering) zeroed(t types.Type, n *ir.Value, name string) val {
 
 // snapshot returns a private copy of n elements. The copy is made only if the passes cannot do without it.
 func (l *Lowering) snapshot(p val, t types.Type, n *ir.Value, name string) val {
-	ref := l.Emit(ir.Value{Op: ir.Snapshot, Type: ir.Ref, Obj: l.object(t, name), Args: val{p[0], p[1], n}})
+	o := l.object(t, name)
+	if l.placeOf(o).where == results { // the host could tell it from the original
+		return l.allocate(o, n, func(to val) { l.copyUp(to, p, t, n) })
+	}
+	ref := l.Emit(ir.Value{Op: ir.Snapshot, Type: ir.Ref, Obj: o, Args: val{p[0], p[1], n}})
 	return val{ref, l.Op(ir.Start, ir.I64, ref)}
 }
 

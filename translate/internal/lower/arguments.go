@@ -25,7 +25,7 @@ func (l *Lowering) parameters(fn *ssa.Function) []val {
 		fields = append(fields, types.NewField(p.Pos(), l.config.Package, name, p.Type(), false))
 	}
 	t := types.NewStruct(fields, nil)
-	l.Host = hostmem.NewGraph(l.Unit, &l.layouts, t, l.hostTags)
+	l.Host = hostmem.NewGraph(l.Unit, &l.layouts, t, l.hostTags, &l.config.Hints.changes)
 	var args []val
 	for i, at := range l.layout(t).Fields {
 		l.Pos = &ir.Pos{User: cmp.Or(fields[i].Pos(), l.config.Pos)}

@@ -40,6 +40,7 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 	case "complex":
 		return val{v[0][0], v[1][0]}
 	case "append":
+		l.noteAppend(args[0], v[0])
 		return l.appendTo(v[0], v[1], element(t))
 	case "copy":
 		n := l.Binary(ir.Min, v[0][2], v[1][2])

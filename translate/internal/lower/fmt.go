@@ -46,6 +46,7 @@ func (l *Lowering) formatting(fn *ssa.Function, args []val, result types.Type) v
 	c := l.newPrintCall(fn, call, args)
 	switch {
 	case strings.HasPrefix(c.name, "Append"):
+		l.noteAppend(nil, args[0])
 		return l.appendTo(args[0], l.text(c), byteType)
 	case strings.HasPrefix(c.name, "Fprint"):
 		text, writer := l.text(c), fn.Signature.Params().At(0).Type()

@@ -13,6 +13,7 @@ import (
 //	private   | the next part of an array, with a bound | one array, with a bound
 //	stack     | a new piece, until its routine ends     | one piece for each call of its routine, grown on demand
 //	heap      | a new piece, until the item ends        | one piece, grown on demand
+//	results   | a new piece, until the launch ends      |
 type placement struct {
 	where home
 	fresh bool // an earlier instance may still be in use
@@ -24,9 +25,15 @@ const (
 	private home = iota
 	stack
 	heap
+	results
 )
 
-func (l *Lowering) placeOf(o *ir.Object) placement { return l.config.Hints.places[l.sites[o]] }
+func (l *Lowering) placeOf(o *ir.Object) placement {
+	if l.config.Hints.results[l.sites[o]] {
+		return placement{results, true}
+	}
+	return l.config.Hints.places[l.sites[o]]
+}
 
 // PlaceByLife gives new memory each time to the allocations whose instances overlap. It reports whether there are
 // any, and the kernel must be lowered again.
@@ -86,7 +93,7 @@ func (l *Lowering) CanEvict(o *ir.Object) bool {
 // No heap is this large, and an amount up to it cannot overflow.
 const maxClaim = 1 << 40
 
-// claim returns room for n elements of o, on the stack or the heap.
+// claim returns room for n elements of o, outside private memory.
 func (l *Lowering) claim(o *ir.Object, n *ir.Value) val {
 	o.Space = ir.Heap
 	p, area, fault := l.placeOf(o), ir.OnHeap, ir.OutOfMemory
@@ -94,6 +101,9 @@ func (l *Lowering) claim(o *ir.Object, n *ir.Value) val {
 		if area, fault = ir.OnStack, ir.OutOfStack; n.Op == ir.Const {
 			fault = ir.StackOverflow
 		}
+	}
+	if o.IsResult = p.where == results; o.IsResult {
+		area, fault = ir.InResults, ir.OutOfResults
 	}
 	bytes := l.Binary(ir.Mul, l.Binary(ir.Min, n, l.Int(maxClaim/max(o.Elem, 1)+1)), l.Int(o.Elem))
 	bytes = l.Binary(ir.And, l.Binary(ir.Add, bytes, l.Int(ir.ClaimAlignment-1)), l.Int(-ir.ClaimAlignment))

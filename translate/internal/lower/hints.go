@@ -2,6 +2,8 @@ package lower
 
 import (
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 )
 
 // Hints are what earlier lowerings of a kernel have shown, and the next must do differently.
@@ -13,12 +15,14 @@ type Hints struct {
 	read     map[*ssa.Call]bool   // the calls of fmt whose text the kernel needs
 	carry    bool                 // big values are copied from each iteration of a loop to the next
 	calls    callHints
+	changes  hostmem.Changes
+	results  map[site]bool // the allocations that a pointer in the host's memory may lead to
 }
 
 // NewHints returns the hints for a first lowering.
 func NewHints() *Hints {
 	return &Hints{
 		places: map[site]placement{}, needed: map[*ssa.Global]bool{}, atLaunch: map[*ssa.Global]bool{},
-		filled: map[*ssa.Global]bool{}, read: map[*ssa.Call]bool{}, calls: newCallHints(),
+		filled: map[*ssa.Global]bool{}, read: map[*ssa.Call]bool{}, calls: newCallHints(), results: map[site]bool{},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"go/types"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
 // Memory is only ever read and written in the types that Go gave it, one scalar at a time. So the passes can tell
@@ -48,8 +49,17 @@ func (l *Lowering) store(p val, t types.Type, v val) {
 			x, v = l.Op(ir.Pack, ir.Ptr, v[0], v[1]), v[1:]
 		}
 		v = v[1:]
-		l.Op(ir.Store, ir.Void, append(l.field(p, s.Offset), x)...)
+		l.storeScalar(p, s, x)
 	}
+}
+
+// storeScalar stores x as one scalar of the value at p.
+func (l *Lowering) storeScalar(p val, s layout.Scalar, x *ir.Value) {
+	store := ir.Value{Op: ir.Store, Args: append(l.field(p, s.Offset), x)}
+	if s.Header != nil {
+		store.Aux = s.Header
+	}
+	l.Emit(store)
 }
 
 // pieces visits the parts of a t that are not big. A part's place is a function of the whole's.

@@ -216,7 +216,7 @@ func (l *Lowering) storeView(store *ssa.Store, view *ssa.Convert, at int64) {
 		target := l.layout(t).Scalars[l.wordAt(t, at+scalars[k].Offset)]
 		header = header || target.Header != nil || scalars[k].Type == ir.Ptr
 		if target.Type != ir.Ptr && scalars[k].Type != ir.Ptr {
-			l.Op(ir.Store, ir.Void, append(l.field(l.value(p), target.Offset), l.bitsAs(target.Type, word[0]))...)
+			l.storeScalar(l.value(p), target, l.bitsAs(target.Type, word[0]))
 		}
 	}
 	if header {
@@ -259,7 +259,7 @@ func (l *Lowering) finishHeader(store *ssa.Store, view *ssa.Convert) {
 		u = l.untypedWord(l.typeOf(data.Val), []val{v})
 	}
 	pointer := l.typedWord(u, t, l.words(t, l.load(l.value(p), t)))
-	l.Op(ir.Store, ir.Void, append(l.value(p)[:2:2], l.Op(ir.Pack, ir.Ptr, pointer...))...)
+	l.storeScalar(l.value(p), l.layout(t).Scalars[0], l.Op(ir.Pack, ir.Ptr, pointer...))
 }
 
 // ignores reports whether an instruction cannot see the pointer in the header that a view is filling in.

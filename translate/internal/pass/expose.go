@@ -37,7 +37,7 @@ func Expose(f *ir.Func) bool {
 		}
 		t, targets := v.Moved(), sets.Of(v.Args[0])
 		for _, o := range targets {
-			if units[o] > 0 && v.Op != ir.LoadHeader {
+			if units[o] > 0 && v.Header() == nil {
 				t = [...]ir.Type{1: ir.U8, 2: ir.U16, 4: ir.U32, 8: ir.U64}[min(units[o], t.Size())]
 				as[v] = t
 			}

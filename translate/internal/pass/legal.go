@@ -11,7 +11,7 @@ import (
 //
 //	refuse {"no maps" "reads one"}      // the lowering's, if it is still reachable
 //	store &table 0 1                    // a package-level variable is read-only
-//	store &out 0 pointer                // the host cannot follow a device's pointer
+//	store &shared 0 pointer             // other items cannot follow a pointer to an item's own variable
 func Refusals(f *ir.Func) (refusals []ir.Refusal) {
 	sets := alias.Analyze(f)
 	var fetches []ir.Refusal // of what cannot be followed; where it is then used, that is the better place to name
@@ -58,11 +58,6 @@ func illegal(v *ir.Value, sets *alias.Sets) ir.Reason {
 			// A variable is built in because no code writes it, so it is here only since the analysis is not exact.
 		case o.ReadOnly.Why != "":
 			return o.ReadOnly
-		case pointer && o.Space == ir.Global:
-			return ir.Reason{
-				Why:  "a kernel cannot store a pointer, slice or string into its arguments; store an index, or assign the other fields",
-				Does: "stores one in " + o.Name,
-			}
 		case pointer && o.Space == ir.Local && slices.ContainsFunc(sets.Of(v.Args[2]), private):
 			return ir.Reason{
 				Why:  "other items cannot reach an item's own variables; store the value in local memory, not a pointer to it",

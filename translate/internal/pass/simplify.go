@@ -208,5 +208,5 @@ func unchanging(v *ir.Value) bool {
 		return false
 	}
 	o := v.Args[0].Obj
-	return o.Space == ir.Constant || o.Host != nil && (o.Host.Fixed() || v.Op == ir.LoadHeader)
+	return o.Space == ir.Constant || o.Host != nil && (o.Host.Fixed() || v.Op == ir.LoadHeader && !o.Host.Changes(v.Header()))
 }

@@ -24,6 +24,7 @@ type Sets struct {
 	of      []pointer // by ID
 	cells   map[*ir.Object][]*cell
 	copies  map[*ir.Object]Set // a snapshot's sources
+	host    []*hostCell
 	escaped map[*ir.Object]bool
 	pending bool
 	changed bool
@@ -130,6 +131,9 @@ func (s *Sets) visit(v *ir.Value) {
 				s.merge(&s.cell(o, at.offsets).holds, s.pointer(v.Args[2]))
 			}
 		}
+		if s.StoresInHost(v) {
+			s.merge(&s.hostCell(v.Header()).holds, s.pointer(v.Args[2]))
+		}
 	case ir.Pending, ir.Exit: // pending code may yet call the routine
 		for _, a := range v.Args {
 			s.merge(&s.cell(Unknown, anywhere).holds, pointer{objects: s.Of(a)})
@@ -210,6 +214,11 @@ func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(poi
 	if o.Host != nil {
 		// A pointer of the host's points to the start of an element.
 		add(pointer{objects: o.Host.Follow(header, header.Start(at)), placed: true})
+		if o.Host.Changes(header) {
+			if add(s.hostCell(header).holds); s.pending {
+				add(unknown)
+			}
+		}
 	}
 	for offset, target := range o.Refs {
 		if at.Meets(ir.Offsets{At: offset}) {
@@ -236,6 +245,9 @@ func (s *Sets) spreadEscapes() {
 	}
 	reached := map[*ir.Object]bool{}
 	s.Reach(reached, Set{Unknown})
+	for _, c := range s.host {
+		s.Reach(reached, c.holds.objects)
+	}
 	for o := range reached {
 		if o.Space < ir.Constant && !s.escaped[o] {
 			s.escaped[o], s.changed = true, true

@@ -31,7 +31,9 @@ func Find(f *ir.Func, disjoint bool) (acquires, releases []*ir.Value) {
 	}
 	s := &search{Func: f, sets: alias.Analyze(f), disjoint: disjoint, uses: f.Uses()}
 	for v := range f.Values() {
-		if v.Op.Accesses() && v.Op != ir.LoadHeader && slices.ContainsFunc(s.objects(v), isShared) {
+		if v.Op.Accesses() && slices.ContainsFunc(s.objects(v), func(o *ir.Object) bool {
+			return isShared(o) && (v.Op != ir.LoadHeader || o.IsResult || o.Host != nil && o.Host.Changes(v.Header()))
+		}) {
 			s.accesses = append(s.accesses, v)
 		}
 	}
@@ -76,7 +78,7 @@ func Possible(f *ir.Func) bool {
 func (s *search) objects(access *ir.Value) alias.Set { return s.sets.Of(access.Args[0]) }
 
 func isShared(o *ir.Object) bool {
-	return o.Space == ir.Local || o.Space == ir.Global && !o.Host.Fixed()
+	return o.Space == ir.Local || o.IsResult || o.Space == ir.Global && !o.Host.Fixed()
 }
 
 // overlap reports whether two accesses may touch the same shared object.

@@ -18,7 +18,7 @@ const (
 func (s Sample) input(in format.Input) int64 {
 	launch := &tuning.SampleLaunches[s]
 	switch in.Kind {
-	case format.Length:
+	case format.Length, format.Capacity:
 		return launch.Length
 	case format.GridSize:
 		return launch.Grid[in.Dim]

@@ -86,7 +86,7 @@ func (ts *Terms) Input(in format.Input, typ ir.Type) *Term {
 	}
 	t = &Term{operation: operation{op: guard.Input}, input: &in, always: TypeRange(typ)}
 	switch in.Kind {
-	case format.Length:
+	case format.Length, format.Capacity:
 		t.always = guard.Interval{Lo: 0, Hi: format.MaxLength} // the runtime refuses a longer slice, whatever its elements
 	case format.GridSize:
 		t.always = guard.Interval{Lo: 1, Hi: math.MaxInt64}

@@ -72,7 +72,9 @@ func (p *printer) mayChange(o *ir.Object) bool {
 
 // volatile reports whether accesses to o must pass by the cache of a compute unit. OpenCL 1.2 does not promise that a
 // fence empties it of what other groups have since written.
-func (p *printer) volatile(o *ir.Object) bool { return p.fenced && p.mayChange(o) }
+func (p *printer) volatile(o *ir.Object) bool {
+	return p.fenced && (p.mayChange(o) || o.Space == ir.Heap && p.Results != nil)
+}
 
 // element returns the t at an offset in o.
 func (p *printer) element(o *ir.Object, offset *ir.Value, t ir.Type) string {
@@ -116,17 +118,29 @@ func evident(ref *ir.Value, targets []*ir.Object, seen map[*ir.Value]bool) bool 
 }
 
 func (p *printer) load(v *ir.Value) string {
-	return p.among(v.Args[0], v.Pos, func(o *ir.Object) string {
-		if v.Op == ir.LoadHeader && o.Space == ir.Global {
-			return "*(" + p.pointer(p.headers(o), v.Args[1], v.Type) + ")"
-		}
-		return p.element(o, v.Args[1], v.Type)
-	})
+	return p.among(v.Args[0], v.Pos, func(o *ir.Object) string { return p.accessed(v, o) })
+}
+
+// accessed returns what a load or a store touches, if that is in o.
+func (p *printer) accessed(v *ir.Value, o *ir.Object) string {
+	if v.Header() == nil || o.Space != ir.Global {
+		return p.element(o, v.Args[1], v.Moved())
+	}
+	m := p.headers(o)
+	pointer := p.pointer(m, v.Args[1], v.Moved())
+	if p.fenced && p.writesHeaders {
+		return p.dereference(m, pointer, v.Moved(), true)
+	}
+	return "*(" + pointer + ")"
 }
 
 // headers returns the mirror of an argument in which its pointers have the device's form.
 func (p *printer) headers(o *ir.Object) *memory {
-	m := &memory{name: p.buffer(format.Param{Kind: format.Headers}, "headers", false, true), space: "global const ", elem: ir.U8}
+	written := p.writesHeaders
+	m := &memory{name: p.buffer(format.Param{Kind: format.Headers}, "headers", written, !written || !p.ordered), space: "global const ", elem: ir.U8}
+	if written {
+		m.space = "global "
+	}
 	if number, node := p.node(o); node.Direct {
 		offset := p.param(format.Param{Kind: format.HeadersOffset, Index: number, Size: 8}, "ulong", fmt.Sprint("headers", number))
 		m.name = "(" + m.name + " + " + offset + ")"
@@ -139,7 +153,7 @@ func (p *printer) store(v *ir.Value) {
 		if o.Space == ir.Constant {
 			return p.noteFault(v.Pos, writesConstant)
 		}
-		return p.element(o, v.Args[1], v.Args[2].Type) + " = " + p.expression(v.Args[2])
+		return p.accessed(v, o) + " = " + p.expression(v.Args[2])
 	})
 	p.printf("$0;", text)
 }

@@ -44,9 +44,20 @@ long go_take(go_arena* own, global uchar* heap, long start, uint units, long byt
 }
 `, fmt.Sprint(format.HeapUnit), fmt.Sprint(largestChunk))
 
+var resultCode = expand(`// go_result returns the offset of fresh bytes among the launch's results, or -1. Once they are full, the count stays.
+long go_result(global uchar* heap, long start, uint units, long bytes)
+{
+	volatile global uint* used = (volatile global uint*)(heap + $1);
+	long first = *used > units ? -1 : go_chunk(used, units, (bytes + $2) / $0);
+	if (first < 0) return -1;
+	*(global long*)(heap + start + first * $0) = bytes;
+	return start + first * $0 + $2;
+}
+`, fmt.Sprint(format.HeapUnit), fmt.Sprint(format.ResultCount), fmt.Sprint(format.ResultHeader))
+
 // heapMemory returns the memory of every Heap object. Its bytes take one type after another.
 func (p *printer) heapMemory() *memory {
-	return &memory{name: p.buffer(format.Param{Kind: format.Heap}, "heap", true, true), space: "global ", elem: ir.U8, view: true}
+	return &memory{name: p.buffer(format.Param{Kind: format.Heap}, "heap", true, p.Results == nil || !p.ordered), space: "global ", elem: ir.U8, view: true}
 }
 
 // stackTop returns the variable for the offset of the thread's next claim.
@@ -64,6 +75,11 @@ func (p *printer) claimMemory(v *ir.Value) string {
 	bytes := p.operand(v.Args[0])
 	if v.Int == ir.OnStack {
 		return expand("$1 <= stack_end - $0 ? ($0 += $1) - $1 : -1", p.stackTop(), bytes)
+	}
+	if v.Int == ir.InResults {
+		p.use("go_result", resultCode, p.use("go_chunk", chunkCode))
+		return expand("go_result($0, $1, $2, $3)", p.heapMemory().name, p.param(format.Param{Kind: format.ResultsStart, Size: 8}, "long", "results_start"),
+			p.param(format.Param{Kind: format.ResultUnits, Size: 4}, "uint", "result_units"), bytes)
 	}
 	p.use("go_take", takeCode, p.use("go_chunk", chunkCode))
 	return expand("go_take(&$0, $1, $2, $3, $4)", p.state("go_arena", "arena_left", fmt.Sprintf("(go_arena){0, 0, %d}", leastChunk)), p.heapMemory().name,

@@ -68,6 +68,8 @@ type printer struct {
 	resumes  bool // an item that has faulted may go on to a barrier
 	watches  bool // an item that waits looks at the record of faults
 
+	writesHeaders bool
+
 	functions map[*ir.Routine]*function // nil if there are no routines
 	printed   []*function
 	constants []declaration
@@ -85,6 +87,10 @@ func (k *Kernel) Print(v *Variant) {
 	}
 	p.fenced = v.Func.Has(ir.Fence)
 	p.ordered = p.fenced || v.Func.Has(ir.Barrier)
+	for x := range v.Func.Values() {
+		p.writesHeaders = p.writesHeaders || x.Op == ir.Store && x.Header() != nil &&
+			slices.ContainsFunc(x.Args[0].Targets, func(o *ir.Object) bool { return o.Space == ir.Global })
+	}
 	p.plan()
 	p.findViews()
 	p.blocks(p.routines())

@@ -42,7 +42,7 @@ func (p *printer) planAccess(v *ir.Value) {
 		}
 	}
 	switch {
-	case v.Op == ir.LoadHeader && !slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return o.Host == nil }):
+	case v.Header() != nil && !slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return o.Host == nil }):
 	case v.Op.Accesses():
 		note(v.Args[0], v.Moved())
 	}
@@ -150,11 +150,11 @@ func (p *printer) pointTo(m *memory, bytes string) {
 	p.constants = append(p.constants, declaration{m.space + p.accessAs(m, m.elem) + "*", m.name})
 }
 
-// data returns a constant's bytes, with the numbers of the objects in its pointers.
-func (p *printer) data(o *ir.Object) []byte {
+// Data returns a constant's bytes, with the numbers of the objects in its pointers.
+func (k *Kernel) Data(o *ir.Object) []byte {
 	data := slices.Clone(o.Data)
 	for at, target := range o.Refs {
-		binary.LittleEndian.PutUint16(data[at+format.OffsetBits/8:], uint16(p.Numbers[target]))
+		binary.LittleEndian.PutUint16(data[at+format.OffsetBits/8:], uint16(k.Numbers[target]))
 	}
 	return append(data, make([]byte, 8-len(data)%8)...)
 }
@@ -171,14 +171,14 @@ func (p *printer) declareConstant(o *ir.Object, m *memory) {
 			p.tables = map[*ir.Object]int64{}
 		}
 		if _, ok := p.tables[o]; !ok {
-			p.tables[o], p.Table = int64(len(p.Table)), append(p.Table, p.data(o)...)
+			p.tables[o], p.Table = int64(len(p.Table)), append(p.Table, p.Data(o)...)
 		}
 		m.space = "global const "
 		p.pointTo(m, fmt.Sprint(p.buffer(format.Param{Kind: format.Table}, "table", false, true), " + ", p.tables[o]))
 		return
 	}
 	var list strings.Builder
-	data, size := p.data(o), int(m.elem.Size())
+	data, size := p.Data(o), int(m.elem.Size())
 	for i := 0; i < max(len(o.Data), 1); i += size {
 		var word [8]byte
 		copy(word[:], data[i:i+size])

@@ -89,6 +89,8 @@ func (p *printer) input(v *ir.Value) string {
 		name = string(in.Kind)
 	case format.Length:
 		name = p.identifier("len_" + p.Nodes[in.Node].Name)
+	case format.Capacity:
+		name = p.identifier("cap_" + p.Nodes[in.Node].Name)
 	case format.NotNil:
 		name = p.identifier("has_" + p.Nodes[in.Node].Name)
 	default:

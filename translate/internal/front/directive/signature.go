@@ -90,15 +90,15 @@ func (f *Func) CheckTypes(sig *types.Signature) string {
 	return ""
 }
 
-// CheckElements returns what is wrong with the elements that a foreach, reduce or scan stores, or "". It takes the
+// CheckElements returns what is wrong with the elements that a reduce or a scan stores, or "". It takes the
 // signature of an instantiated pass, whose second parameter is the destination.
 func (f *Func) CheckElements(pass *types.Signature) string {
-	if f.Kind == Kernel {
+	if f.Kind == Kernel || f.Kind == Foreach {
 		return ""
 	}
 	if element := pass.Params().At(1).Type().(*types.Slice).Elem(); HoldsPointers(element) {
 		return "its result, " + types.TypeString(element, (*types.Package).Name) +
-			", holds a pointer, slice or string, which a device cannot store in the host's memory; return numbers, such as an index"
+			", holds a pointer, slice or string, which a device cannot pass between the steps of a reduction or a scan; return numbers, such as an index"
 	}
 	return ""
 }

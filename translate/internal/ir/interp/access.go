@@ -103,6 +103,9 @@ func (t *thread) store(in *instruction, ref, offset int64, typ ir.Type, value in
 	switch o, size := t.follow(in, ref), typ.Size(); {
 	case o.Space == ir.Constant || o.ReadOnly.Why != "":
 		t.trap(in, "a store to %s, which is read-only", o.Name)
+	case o.Space == ir.Global && in.header:
+		t.rely(in, from)
+		t.storeHeader(in, o, offset, value)
 	case o.Space == ir.Global:
 		t.rely(in, from)
 		if t.storeArgument(in, o, offset, size, value) { // items may all set one flag

@@ -9,7 +9,7 @@ import (
 // Each area has this many offsets, from its number times that.
 const areaBytes = maxBytes / 16
 
-// An area is a thread's stack, or its part of the heap.
+// An area is a thread's stack, or its part of the heap, or the launch's results.
 type area struct {
 	cells
 	claims []Span // in order
@@ -22,11 +22,18 @@ func (a *area) unwind(top int64) {
 	a.claims = a.claims[:sort.Search(len(a.claims), func(i int) bool { return a.claims[i].Start >= top })]
 }
 
+func (t *thread) area(which ir.Area) *area {
+	if which == ir.InResults {
+		return &t.results
+	}
+	return &t.areas[which]
+}
+
 func (t *thread) claim(in *instruction, bytes int64) int64 {
 	if bytes < 0 || bytes%ir.ClaimAlignment != 0 {
 		t.trap(in, "it claims %d bytes", bytes)
 	}
-	a := &t.areas[in.n]
+	a := t.area(in.n)
 	at := a.top()
 	a.grow(at+bytes+1, undefined) // an area is never full, so that its top is one of its offsets
 	a.unwind(at + bytes)
@@ -45,10 +52,10 @@ func (t *thread) unwind(in *instruction, offset int64) {
 
 // claimed returns the area that has size bytes at an offset, within one claim, and where they are in it.
 func (t *thread) claimed(in *instruction, o *binding, offset, size int64) (*cells, int64) {
-	if offset < 0 || offset >= int64(len(t.areas))*areaBytes {
+	if offset < 0 || offset/areaBytes > ir.InResults {
 		t.outside(in, o, offset, size)
 	}
-	a, at := &t.areas[offset/areaBytes], offset%areaBytes
+	a, at := t.area(offset/areaBytes), offset%areaBytes
 	i := sort.Search(len(a.claims), func(i int) bool { return a.claims[i].End > at })
 	if i == len(a.claims) || at+size > a.claims[i].End {
 		t.outside(in, o, offset, size)

@@ -71,6 +71,9 @@ func (t *thread) loadArgument(in *instruction, o *binding, offset, size int64) i
 	t.aligned(in, at, size)
 	if in.op == ir.LoadHeader {
 		t.marked(in, o, o.node.Headers, "having its headers read")
+		if word, ok := t.Stored[at]; ok {
+			return word
+		}
 		return t.header(o.argument.Headers[at])
 	}
 	t.marked(in, o, o.node.Read, "read")
@@ -98,8 +101,10 @@ func (t *thread) storeArgument(in *instruction, o *binding, offset, size, value 
 func (t *thread) copyArgument(in *instruction, o *binding, offset int64, to []byte) {
 	at := t.position(in, o, offset, int64(len(to)))
 	copy(to, t.launch.Memory.Bytes[at:])
-	for i := int64(0); i+8 <= int64(len(to)) && len(o.argument.Headers) > 0; i += 8 {
-		if h, ok := o.argument.Headers[at+i]; ok {
+	for i := int64(0); i+8 <= int64(len(to)) && len(o.argument.Headers)+len(t.Stored) > 0; i += 8 {
+		if word, ok := t.Stored[at+i]; ok {
+			write(to[i:], 8, word)
+		} else if h, ok := o.argument.Headers[at+i]; ok {
 			write(to[i:], 8, t.header(h))
 		}
 	}

@@ -38,6 +38,7 @@ type Machine struct {
 	Steps  int64   // taken since the start
 	Writes []Write // to the launch's memory
 	Prints []byte
+	Stored map[int64]int64 // the words of headers that have been stored there, by position
 
 	program *Program
 	launch  *Launch
@@ -48,6 +49,7 @@ type Machine struct {
 	ready   int // how many threads have this launch's leaves
 
 	local, partials store
+	results         area
 	races           detector
 	fault           *Fault
 }
@@ -81,7 +83,8 @@ var unfollowed = &ir.Object{Space: ir.Global, Name: "memory that the kernel does
 func (m *Machine) Start(p *Program, l *Launch) {
 	m.program, m.launch, m.Steps, m.Writes, m.Prints, m.ready = p, l, 0, m.Writes[:0], m.Prints[:0], 0
 	m.objects, m.numbers, m.places = m.objects[:0], m.numbers[:0], m.places[:0]
-	m.races.launch = m.races.epoch + 1
+	m.races.launch, m.Stored = m.races.epoch+1, nil
+	m.results.unwind(0)
 	for _, o := range p.objects {
 		if bytes, ok := l.LocalBytes[o.Object]; ok {
 			o.size = bytes

@@ -32,6 +32,7 @@ type instruction struct {
 	typ     ir.Type
 	operand ir.Type // of the first argument; for an access, of what is in memory
 	noWrap  bool
+	header  bool // it loads or stores a word of one
 	to      int32
 	x, y, z int32
 	id      int32
@@ -156,6 +157,7 @@ func (l *loader) number(o *ir.Object) int64 {
 
 func (l *loader) value(v *ir.Value) instruction {
 	in := instruction{op: v.Op, typ: v.Type, operand: v.Type, noWrap: v.NoWrap, to: l.of(v), id: int32(v.ID), n: v.Int, pos: v.Pos}
+	in.header = v.Header() != nil
 	for i, r := range []*int32{&in.x, &in.y, &in.z} {
 		if i < len(v.Args) {
 			*r = l.of(v.Args[i])

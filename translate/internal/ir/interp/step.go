@@ -126,7 +126,7 @@ func (t *thread) rare(in *instruction, x, y int64, from taint) (int64, taint) {
 		return ir.OnStack*areaBytes + t.areas[ir.OnStack].top(), 0
 	case ir.Question, ir.Starts:
 		return 0, 0 // no is always a safe answer
-	case ir.Expose:
+	case ir.Expose, ir.Append:
 		return 0, 0
 	case ir.Start:
 		return 0, from

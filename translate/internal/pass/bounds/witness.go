@@ -53,7 +53,7 @@ func passable(t *ranges.Term, cond *ir.Value) bool {
 
 // sizes returns the values to try for an input. A grid never shrinks, since a few items would pass almost anything.
 func sizes(in format.Input, most int64) (list []int64) {
-	if in.Kind == format.Scalar || in.Kind == format.Length {
+	if in.Kind == format.Scalar || in.Kind == format.Length || in.Kind == format.Capacity {
 		list = []int64{tuning.SampleLaunches[ranges.Usual].Signed / 4}
 	} else if in.Kind != format.GridSize {
 		return nil

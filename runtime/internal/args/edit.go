@@ -1,0 +1,99 @@
+package args
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/region"
+)
+
+// Edited returns the graph that g becomes when a kernel has stored links in it, and a function that gives the new
+// storage from the old. What the links lead to is kept with it. The host's own links stay until a Get.
+func (g *Graph) Edited(edits []Edit) (next *Graph, storage func(old []byte) []byte) {
+	patch := func(storage []byte) []byte {
+		for i := range edits {
+			e := &edits[i]
+			words := [...]uintptr{uintptr(e.Data), uintptr(e.Len), uintptr(e.Cap)} // the edits keep alive what these hide
+			if e.Type != nil {
+				words[0], words[1] = uintptr(e.Type), uintptr(e.Data)
+			}
+			copy(storage[g.Offset(e.At):], region.Of(words[:(&Link{Kind: e.Kind}).Words()]).Bytes())
+		}
+		return storage
+	}
+	image := patch(bytes.Clone(g.image))
+	made := &Made{ask: func(value unsafe.Pointer, build func() unsafe.Pointer) unsafe.Pointer {
+		if table := g.made.find(value); table != nil {
+			return table
+		}
+		return build()
+	}}
+	next = reach(g.element, region.Range{Ptr: pointerTo(g.root.start), Size: uintptr(g.root.size())}, made, func(at unsafe.Pointer) unsafe.Pointer {
+		if offset := g.offsetOf(wordAt(at)); offset >= 0 && offset < len(image) {
+			return unsafe.Pointer(&image[offset])
+		}
+		return at
+	})
+	made.ask = nil
+	next.overlay(next.image, next.extents, hostBytes, nil)
+	next.overlay(next.image, g.extents, bytesIn(image), nil)
+	next.inherit(g, nil)
+	for _, e := range edits {
+		if _, ok := next.around(e.At, e.At+1); ok {
+			next.stored[e.At] = e.Value
+		}
+	}
+	return next, func(old []byte) []byte {
+		storage := next.NewStorage()
+		next.overlay(storage, next.extents, hostBytes, nil)
+		next.overlay(storage, g.extents, bytesIn(patch(old)), nil)
+		return storage
+	}
+}
+
+// inherit takes the links that kernels have stored in an older graph, as far as g has them and a part, if any, does not.
+func (g *Graph) inherit(old, part *Graph) {
+	g.stored = map[uintptr]Value{}
+	maps.Copy(g.stored, old.stored)
+	maps.DeleteFunc(g.stored, func(at uintptr, _ Value) bool {
+		_, kept := g.around(at, at+1)
+		return !kept || part != nil && part.offsetOf(wordAt(pointerTo(at))) >= 0
+	})
+}
+
+// HasStored reports whether a kernel has stored any of the graph's links.
+func (g *Graph) HasStored() bool { return len(g.stored) > 0 }
+
+// GetStored gives the host those links, within some ranges that are in order.
+func (g *Graph) GetStored(ranges []region.Range) {
+	for at, v := range g.stored {
+		if i := region.Search(ranges, at); i < len(ranges) && ranges[i].Start() <= at {
+			v.Store(pointerTo(at))
+		}
+	}
+}
+
+// byOffset returns the graph's extents in their order in the storage.
+func (g *Graph) byOffset() []extent {
+	g.sorted.Do(func() {
+		g.inStorage = slices.SortedFunc(slices.Values(g.extents), func(a, b extent) int { return cmp.Compare(a.offset, b.offset) })
+	})
+	return g.inStorage
+}
+
+// HostOf returns the host's memory that the storage has from an offset on, up to the end of that part of it.
+func (g *Graph) HostOf(offset int) region.Range {
+	extents := g.byOffset()
+	i, found := slices.BinarySearchFunc(extents, offset, func(e extent, offset int) int { return cmp.Compare(e.offset, offset) })
+	if !found {
+		i--
+	}
+	if i < 0 {
+		return region.Range{}
+	}
+	e := extents[i]
+	return region.Range{Ptr: pointerTo(e.start), Size: e.end - e.start}.Clip(e.start+uintptr(offset-e.offset), e.end)
+}
