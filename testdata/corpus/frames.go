@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/gokernel/gokernel/kernel"
@@ -21,6 +22,13 @@ func frameCase(name string, a, b uint64) uint64 {
 		return total + b
 	case "swappedResults":
 		return mix(swapTimes(a%5, a, b))
+	case "ignoredBreak":
+		for v := range func(yield func(uint64) bool) { yieldAll(a%4, yield) } {
+			if v == b%8 {
+				break
+			}
+		}
+		return a
 	}
 	panic(noSuchCase)
 }
@@ -66,6 +74,31 @@ func swapTimes(n, x, y uint64) (uint64, uint64) {
 	}
 	x, y = swapTimes(n-1, x, y+1)
 	return y, x
+}
+
+// yieldAll goes on when it is told to stop.
+func yieldAll(n uint64, yield func(uint64) bool) {
+	if n > 0 {
+		yieldAll(n-1, yield)
+	}
+	yield(n)
+}
+
+// meetInLoops is too large to inline, and runs one iterator inside itself, which is no recursion.
+//
+//gokernel:kernel
+func meetInLoops(it kernel.Item, out []uint64, steps []uint64) {
+	x, state := out[it.X()], [4]uint64{}
+	for i := range slices.Values(steps) {
+		for j := range slices.Values(steps) {
+			x += i * j
+			it.Barrier()
+		}
+	}
+	if x == 0 {
+		x = stir6(&state, x)
+	}
+	out[it.X()] = x
 }
 
 // countRows changes a kept graph before it recurses, so a launch that runs out must undo that.

@@ -37,3 +37,11 @@ func TestRunningOutUnderALock(t *testing.T) {
 		t.Errorf("got %d", total)
 	}
 }
+
+func TestBarrierInALargeKernelsIterators(t *testing.T) {
+	q, got := open(t), []uint64{1, 2, 3, 4}
+	launchMeetInLoops(q, runtime.Range(4).Group(4), got, []uint64{2, 3})
+	if wait(t, q); !slices.Equal(got, []uint64{26, 27, 28, 29}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -20,7 +20,7 @@ import (
 // callHints are the decisions that hold for every later lowering.
 type callHints struct {
 	recursive map[*ssa.Function]bool
-	large     map[*ssa.Function]bool // too many copies of it were inlined
+	large     map[*ssa.Function]bool // too many copies of it were inlined, or some within each other
 	grouped   map[*ssa.Function]bool // it leads to a barrier or to local memory, which are known by their chain of calls
 	called    map[callSite]bool      // the choices made under the limit, which must not change an allocation's site
 	types     typeutil.Map
@@ -38,6 +38,8 @@ func newCallHints() callHints {
 		recursive: map[*ssa.Function]bool{}, large: map[*ssa.Function]bool{}, grouped: map[*ssa.Function]bool{}, called: map[callSite]bool{},
 	}
 }
+
+func (h *callHints) limits(fn *ssa.Function) bool { return h.limited && !h.grouped[fn] }
 
 // inlining is what one lowering has inlined.
 type inlining struct {
@@ -62,7 +64,7 @@ func (l *Lowering) inlines(fn *ssa.Function, args []val, dynamic bool) bool {
 		return false
 	}
 	recurs := l.recurs(fn, args, dynamic)
-	if recurs && !h.limited {
+	if recurs && !h.limits(fn) {
 		h.recursive[fn], l.inlining.rehinted = true, true
 	}
 	if recurs || !h.limited && (h.unlimited || !growsMap(fn)) || h.grouped[fn] {
@@ -92,14 +94,15 @@ func (l *Lowering) recurs(fn *ssa.Function, args []val, dynamic bool) bool {
 		return false
 	}
 	l.inlining.reentered[fn] = true
-	if !direct && reentries <= maxReentries && !l.config.Hints.calls.limited {
+	limited := l.config.Hints.calls.limits(fn)
+	if !direct && reentries <= maxReentries && !limited {
 		return false
 	}
 	// A constant that changes from call to call may be counting down.
 	counts := slices.ContainsFunc(constantsIn(args), func(c argument) bool {
 		return slices.ContainsFunc(innermost.constants, func(old argument) bool { return old.place == c.place && old.value != c.value })
 	})
-	return !counts || reentries > tuning.UnrolledTrips || l.NumValues()-outermost.start > tuning.InlinedRecursion || l.config.Hints.calls.limited
+	return !counts || reentries > tuning.UnrolledTrips || l.NumValues()-outermost.start > tuning.InlinedRecursion || limited
 }
 
 // An argument is an integer constant among a call's scalars.
@@ -163,10 +166,14 @@ func (l *Lowering) weight(fn *ssa.Function) int {
 func (l *Lowering) Reconsider() bool {
 	h := &l.config.Hints.calls
 	if !l.inlining.rehinted && !h.limited && !h.unlimited && (l.Size() > tuning.InlinedSize || l.NumValues() > tuning.InlinedWork) {
-		maps.Copy(h.recursive, l.inlining.reentered) // that may be all there is to it
+		// Calls of the functions that were inlined within themselves may be all that it takes.
+		maps.DeleteFunc(l.inlining.reentered, func(fn *ssa.Function, _ bool) bool { return h.large[fn] || h.grouped[fn] })
+		maps.Copy(h.large, l.inlining.reentered)
 		h.limited, l.inlining.rehinted = len(l.inlining.reentered) == 0, true
 		for fn, n := range l.inlining.copies {
-			h.large[fn] = h.limited && l.tooMany(fn, n)
+			if h.limited && l.tooMany(fn, n) {
+				h.large[fn] = true
+			}
 		}
 	}
 	if l.inlining.rehinted {
@@ -179,14 +186,14 @@ func (l *Lowering) Reconsider() bool {
 // another. It reports whether lowering anew without the limit could fare better.
 func (l *Lowering) InlineAll() bool {
 	h := &l.config.Hints.calls
-	if h.unlimited || !h.limited && len(h.called) == 0 || !l.HasRoutines() {
+	if h.unlimited || !h.limited && len(h.called)+len(h.large) == 0 || !l.HasRoutines() {
 		return false
 	}
 	g, sizes := l.CallGraph(), map[*ir.Code]int{}
 	var size func(c *ir.Code) int
 	size = func(c *ir.Code) int {
 		if _, known := sizes[c]; !known {
-			sizes[c] = MaxSize
+			sizes[c] = 0 // for a call of itself, which either stays one or ends after a few copies
 			n := 0
 			for _, b := range c.Blocks {
 				n += len(b.Values) + 1
@@ -213,10 +220,7 @@ func (l *Lowering) needsChain(does string) bool {
 		return true
 	}
 	h := &l.config.Hints.calls
-	for fr := l.frame; fr != nil; fr = fr.caller {
-		if r := l.routines[fr.routine]; fr.fn == nil && r != nil {
-			fr = r.first
-		}
+	for fr := l.frame; fr != nil; fr = l.callerOf(fr) {
 		if fr.fn != nil && !h.grouped[fr.fn] {
 			h.grouped[fr.fn], l.inlining.rehinted = true, true
 		}

@@ -67,7 +67,7 @@ func (l *Lowering) panicking(p *ssa.Panic) {
 
 // iterating reports whether the current code runs within the call of the iterator to which a loop gave its body.
 func (l *Lowering) iterating(body *ssa.Function) bool {
-	for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = fr.caller, pos.Caller {
+	for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = l.callerOf(fr), pos.Caller {
 		if fr.fn != body.Parent() {
 			continue
 		}

@@ -34,6 +34,14 @@ func (l *Lowering) callRoutine(c closure, args, bindings []val) val {
 	})
 }
 
+// callerOf returns the frame that called fr. For the root of a routine, that is the frame of its first call.
+func (l *Lowering) callerOf(fr *frame) *frame {
+	if r := l.routines[fr.routine]; fr.fn == nil && r != nil {
+		return r.first
+	}
+	return fr.caller
+}
+
 // typeNumber is the same for identical types, in every lowering of the kernel.
 func (l *Lowering) typeNumber(t types.Type) int {
 	numbers := &l.config.Hints.calls.types
