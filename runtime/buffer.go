@@ -62,7 +62,7 @@ func (b *Buffer[T]) Close() error {
 func Put[T any](q *Queue, s []T) { q.core().Put(reflect.TypeFor[T](), region.Of(s)) }
 
 // Get enqueues a copy from the device to the host, of any part of a kept slice, and of all that it reaches.
-// It is complete at the next Wait.
+// It is complete at the next Wait. Of the pointers there, it brings only those that kernels have stored.
 func Get[T any](q *Queue, s []T) { q.core().Get(reflect.TypeFor[T](), region.Of(s)) }
 
 // Release closes each of closers, even if one fails, and returns all their errors. It skips nil and nil pointers.

@@ -41,7 +41,7 @@ func (c *Collector) Collect(s *Set, layout *Layout, root unsafe.Pointer) error {
 
 func (c *Collector) collect(s *Set, layout *Layout, root unsafe.Pointer) error {
 	f := finder{Set: s, Collector: c, budget: fewLinks}
-	if c.Exact || c.InPlace && layout.clips {
+	if c.Exact || c.InPlace && (layout.clips || layout.roomy && !c.Kept.IsEmpty()) {
 		f.budget = math.MaxInt
 	}
 	made := c.madeFor(layout)

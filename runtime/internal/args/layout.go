@@ -22,7 +22,7 @@ type Layout struct {
 	roomy     bool // some node is
 	described []format.Node
 	arena     int  // the Object of the nodes that are not direct
-	clips     bool // the kernel may see the capacity of a slice that is not a parameter
+	clips     bool // the kernel may see the capacity of a slice that is neither a parameter nor Roomy
 	forms     bool // some link has a Form
 
 	tags  *tags
@@ -245,7 +245,7 @@ func (l *Layout) summarise() {
 		l.forms = l.forms || slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.Form != nil })
 		n.unkept = n.linksDiffer()
 		l.Stores, l.roomy = l.Stores || len(l.described[i].Stores) > 0, l.roomy || n.Roomy
-		l.clips = l.clips || n.Clips && !n.Copied
+		l.clips = l.clips || n.Clips && !n.Copied && slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.Kind == reflect.Slice && !k.To.Roomy })
 	}
 	for changed := true; changed; {
 		changed = false

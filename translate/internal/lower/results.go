@@ -132,6 +132,8 @@ func (l *Lowering) unstorable(set alias.Set, seen map[*ir.Object]bool) ir.Reason
 			return o.ReadOnly
 		case o.Space == ir.Local:
 			return cannotStore("a pointer to local memory", "store a copy")
+		case o.Space == ir.Private || o.Space == ir.Heap && !o.IsResult:
+			return cannotStore("a pointer to memory that ends with its item", "store a copy")
 		case function && !brought:
 			return cannotStore("a function value of its own", "store a number that stands for it")
 		case o.Space != ir.Global && o.Go != nil && l.layout(o.Go).Items:
