@@ -1,5 +1,7 @@
 package format
 
+import "slices"
+
 // A Resource is memory that items take as they run.
 type Resource string
 
@@ -30,4 +32,9 @@ func (k *Kernel) Uses(r Resource) bool {
 		}
 	}
 	return false
+}
+
+// MayRunOut reports whether k's items take some of any resource.
+func (k *Kernel) MayRunOut() bool {
+	return slices.ContainsFunc(k.Sites, func(s Site) bool { return s.Exhausts != "" })
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -28,6 +29,23 @@ func TestUndoingAKeptGraph(t *testing.T) {
 			t.Fatalf("row %d is %v", i, row)
 		}
 	}
+}
+
+// Undoing one queue's launch would take back what the other has written.
+func TestTwoQueuesThatMayUndoOneGraph(t *testing.T) {
+	first, second, rows := open(t), open(t), [][]int{{0, 0}, {0, 0}}
+	if first.Device().Kind() == runtime.Go {
+		t.Skip("the Go device undoes nothing")
+	}
+	kept := runtime.Keep(first, rows)
+	defer kept.Close()
+	wait(t, first)
+	launchCountRows(first, runtime.Range(1), rows[:1], 1)
+	launchCountRows(second, runtime.Range(1), rows[1:], 1)
+	if err := second.Wait(t.Context()); err == nil || !strings.Contains(err.Error(), "another queue is writing") {
+		t.Errorf("got %v", err)
+	}
+	wait(t, first)
 }
 
 func TestRunningOutUnderALock(t *testing.T) {

@@ -250,7 +250,7 @@ func (s *state) replaceGraph(old *kept.Memory, part *args.Graph, whole bool) (er
 }
 
 // admitBundles is admit for the graphs that a launch does not walk.
-func (s *state) admitBundles(set *args.Set) error {
+func (s *state) admitBundles(set *args.Set, repeats bool) error {
 	for i := range set.Bundles {
 		b := &set.Bundles[i]
 		if b.Kept != nil && b.Kept.TornAnywhere() {
@@ -259,8 +259,8 @@ func (s *state) admitBundles(set *args.Set) error {
 		if !b.Written {
 			continue
 		}
-		// A graph that is copied to a launch's arena comes back whole.
-		if err := s.claimGraph(b.Kept, s.device != Go() && set.Joins()); err != nil {
+		// A graph that is copied to a launch's arena comes back whole, and so does one whose launch is undone.
+		if err := s.claimGraph(b.Kept, s.device != Go() && (set.Joins() || repeats)); err != nil {
 			return err
 		}
 		for _, t := range b.Starts {

@@ -60,7 +60,7 @@ func (s *state) collect(k *Kernel, loaded *device.Kernel, grid device.Box, root 
 	set := &o.launch.Args
 	err := s.collector.Collect(set, loaded.Layout, root)
 	if err == nil {
-		err = s.admit(set)
+		err = s.admit(set, len(set.Bundles) > 0 && loaded.MayRunOut())
 	}
 	if err == nil {
 		err = s.checkVariables(k, set)
@@ -78,8 +78,9 @@ func (s *state) collect(k *Kernel, loaded *device.Kernel, grid device.Box, root 
 
 var errNoPut = errors.New("the host has changed it since it was kept, and the device would not see that; call runtime.Put")
 
-// admit applies the rules for memory to a launch's spans, and notes what it writes.
-func (s *state) admit(set *args.Set) error {
+// admit applies the rules for memory to a launch's spans, and notes what it writes. Repeats says that a device may undo
+// the launch and run it again.
+func (s *state) admit(set *args.Set, repeats bool) error {
 	if err := set.FindKept(s.find); err != nil {
 		return err
 	}
@@ -109,7 +110,7 @@ func (s *state) admit(set *args.Set) error {
 			}
 		}
 	}
-	return s.admitBundles(set)
+	return s.admitBundles(set, repeats)
 }
 
 // changed reports whether the queue checks kept memory, and the host has changed this part of it without a Put.

@@ -39,7 +39,7 @@ func (s *state) launchRaw(on *Device, p *opencl.Program, name string, grid devic
 		call.Args.Reset()
 		_ = p.Release() // only after the program's own Close can this fail, and nobody is then left to tell
 	}
-	if err := s.admit(&call.Args); err != nil {
+	if err := s.admit(&call.Args, false); err != nil {
 		s.recycle(o)
 		return err
 	}
