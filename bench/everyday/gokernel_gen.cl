@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation aabadfb67172e43e
+//gokernel:generation b116d4553b567f04
 
 //gokernel:kernel k_checksum b73dfda5 name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -47167,6 +47167,13034 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
+//gokernel:kernel k_climbing 75506251 name=climbing module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=climbs
+//		link path=1 to=altitudes
+//	node climbs size=8 direct written
+//	node altitudes size=4 direct read
+//	input points kind=scalar offset=48 size=8 signed
+//	input len(altitudes) kind=length node=altitudes
+//	input len(climbs) kind=length node=climbs
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site unseen.go line=21 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site unseen.go line=21 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site unseen.go line=24 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=30 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = mul %1 points
+//	step %3 = add %2 points
+//	step %4 = sub len(altitudes) %3
+//	step %5 = min %4 %3
+//	step %6 = atmost [0,max] len(altitudes)
+//	step %7 = meet %3 %6
+//	step %8 = sub %7 %2
+//	step %9 = min %8 0
+//	step %10 = add %9 9223372036854775807
+//	step %11 = ifnatural points %10
+//	step %12 = meet %8 %11
+//	step %13 = min %12 %2
+//	step %14 = below [0,max] points
+//	step %15 = ifnatural %14 points
+//	step %16 = below %15 points
+//	step %17 = add %16 1
+//	step %18 = union 1 %17
+//	step %19 = atleast %18 1
+//	step %20 = meet %19 %15
+//	step %21 = below %20 points
+//	step %22 = add %21 1
+//	step %23 = union 1 %22
+//	step %24 = fit %23 %19
+//	step %25 = meet %24 [1,max]
+//	step %26 = meet %18 %25
+//	step %27 = below %26 points
+//	step %28 = sub points %27
+//	step %29 = sub %28 1
+//	step %30 = min %29 %27
+//	step %31 = meet %26 %15
+//	step %32 = below %31 points
+//	step %33 = add %32 -1
+//	step %34 = sub points %33
+//	step %35 = sub %34 1
+//	step %36 = min %35 %33
+//	step %37 = sub len(climbs) %1
+//	step %38 = sub %37 1
+//	step %39 = min %38 %1
+//	step %40 = below [min,max] points
+//	step %41 = add %40 1
+//	step %42 = union 1 %41
+//	step %43 = atleast %42 1
+//	step %44 = below %43 points
+//	step %45 = add %44 1
+//	step %46 = union 1 %45
+//	step %47 = fit %46 %43
+//	step %48 = meet %47 [1,max]
+//	step %49 = meet %42 %48
+//	step %50 = below %49 points
+//	step %51 = add %50 1
+//	step %52 = mul grid.x grid.y
+//	step %53 = mul %52 grid.z
+//	step %54 = sub 0 %53
+//	step %55 = mul -1 grid.x
+//	step %56 = mul %55 grid.y
+//	step %57 = mul %56 grid.z
+//	step %58 = meet %54 %57
+//	step %59 = sub %58 -32768
+//	step %60 = fit points [-2147483648,2147483647]
+//	step %61 = meet %60 [-2147483648,2147483647]
+//	step %62 = add %61 -1
+//	step %63 = max %62 0
+//	step %64 = sub %63 128
+//	step %65 = sub %63 16
+//	variant split entry=k_climbing_split disjoint only=gpu worth=%59,%64 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%63 reach=8192 least=3 dims=x per=1,1,1
+//+ local=13056
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param value of=points size=8
+//		param buffer of=altitudes
+//		param offset of=altitudes size=8
+//		param buffer of=climbs
+//		param offset of=climbs size=8
+//		require %5 in [0,max]
+//		require %13 in [0,max]
+//		require %30 in [0,max]
+//		require %36 in [0,max]
+//		require %39 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require points in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %63 in [0,1073741824]
+//		fill node=climbs count=grid.x
+//	variant staged entry=k_climbing_staged disjoint only=gpu threads=4 worth=%65 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=points size=8
+//		param buffer of=altitudes
+//		param offset of=altitudes size=8
+//		param buffer of=climbs
+//		param offset of=climbs size=8
+//		require %5 in [0,max]
+//		require %13 in [0,max]
+//		require %30 in [0,max]
+//		require %36 in [0,max]
+//		require %39 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require points in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %63 in [0,1073741824]
+//		fill node=climbs count=grid.x
+//	variant fast entry=k_climbing_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=points size=8
+//		param origin of=x size=4
+//		param buffer of=altitudes
+//		param offset of=altitudes size=8
+//		param buffer of=climbs
+//		param offset of=climbs size=8
+//		param value of=grid.x size=8
+//		require %5 in [0,max]
+//		require %13 in [0,max]
+//		require %30 in [0,max]
+//		require %36 in [0,max]
+//		require %39 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require points in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %51 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		fill node=climbs count=grid.x
+//	variant general entry=k_climbing_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=points size=8
+//		param value of=len(altitudes) size=8
+//		param buffer of=altitudes
+//		param offset of=altitudes size=8
+//		param value of=len(climbs) size=8
+//		param buffer of=climbs
+//		param offset of=climbs size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=climbs count=grid.x
+
+//gokernel:code k_climbing_split go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of climbing.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_climbing_split(
+	int origin_x,
+	int scale,
+	long size_x,
+	long points_1,
+	global const uchar* restrict altitudes_1buffer,
+	ulong altitudes_1offset,
+	global uchar* climbs_1buffer,
+	ulong climbs_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* altitudes_1 = (global const float*)(altitudes_1buffer + altitudes_1offset);
+	global float* climbs_1 = (global float*)(climbs_1buffer + climbs_1offset);
+	local float terms_1[2560] __attribute__((aligned(16)));
+	local uchar terms_2[2560] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	local float results_2[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	float v_7;
+	float v_8;
+	int v_9;
+	float v_10;
+	float v_11;
+	int v_12 = local_x ^ ((group_x & 3) * 32);
+	int v_13 = (int)(((uint)v_12) / 8U);
+	int v_14 = v_13 & (((int)((uint)1 << scale)) + (-1));
+	int v_15 = 256 >> scale;
+	int v_16 = (v_12 & 7) + ((v_13 >> scale) * 8);
+	int v_17 = (int)((uint)group_x << scale);
+	int v_18 = v_14 + v_17;
+	int v_19 = (int)size_x;
+	int v_20 = min((int)v_18, (int)(v_19 + (-1)));
+	bool v_21 = v_18 < v_19;
+	int v_22 = v_20 - v_17;
+	bool v_23 = v_16 == 0;
+	bool v_24 = v_21 & v_23;
+	// unseen.go:21
+	int v_25 = (int)points_1;
+	int v_26 = v_25 * v_20;
+	// unseen.go:23
+	int v_27 = (int)(max((long)((long)((ulong)((long)v_25) + (ulong)(-1L))), (long)0L));
+	int v_28 = v_15 * 8;
+	int v_29 = v_21 ? v_27 : 0;
+	v_1 = 0;
+	v_2 = 0.0f;
+	v_3 = 0.0f;
+b1:;
+	if (!(v_1 < v_27)) goto b16;
+	go_rejoin;
+	int v_30 = min((int)v_28, (int)(max((int)(v_29 - v_1), (int)0)));
+	int v_31 = v_1 + v_30;
+	int v_32 = v_1 + (v_30 & (-4));
+	int v_33 = v_15 * 4;
+	int v_34 = v_1 + (v_16 * 4);
+	v_4 = v_34;
+b3:;
+	if (!(v_4 < v_32)) goto b7;
+	// unseen.go:24
+	float4 v_35 = go_load_float4(altitudes_1 + v_26 + v_4 + 1, 4);
+	float4 v_36 = go_load_float4(altitudes_1 + v_26 + v_4, 4);
+	int v_37 = v_33 + v_4;
+	int v_38 = min((int)v_37, (int)(v_32 + (-4)));
+	bool v_39 = v_37 < v_32;
+	int v_40 = v_39 ? 4 : 0;
+	float4 v_41 = go_load_float4(altitudes_1 + v_26 + v_38 + 1, v_40);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	float4 v_46 = go_load_float4(altitudes_1 + v_26 + v_38, v_40);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	float v_51 = v_35.s0 - v_36.s0;
+	float v_52 = v_35.s1 - v_36.s1;
+	float v_53 = v_35.s2 - v_36.s2;
+	float v_54 = v_35.s3 - v_36.s3;
+	// unseen.go:23
+	int v_55 = v_14 * (v_28 + 16);
+	int v_56 = (v_4 - v_1) + v_55;
+	*(local go_aliased_float4*)(terms_1 + v_56) = (float4)(v_51, v_52, v_53, v_54);
+	terms_2[v_56] = 0.0f < v_51;
+	*(terms_2 + v_56 + 1) = 0.0f < v_52;
+	*(terms_2 + v_56 + 2) = 0.0f < v_53;
+	*(terms_2 + v_56 + 3) = 0.0f < v_54;
+	// unseen.go:24
+	if (!v_39) goto b6;
+	float v_57 = v_42 - v_47;
+	float v_58 = v_43 - v_48;
+	float v_59 = v_44 - v_49;
+	float v_60 = v_45 - v_50;
+	// unseen.go:23
+	int v_61 = v_55 + (v_37 - v_1);
+	*(local go_aliased_float4*)(terms_1 + v_61) = (float4)(v_57, v_58, v_59, v_60);
+	terms_2[v_61] = 0.0f < v_57;
+	*(terms_2 + v_61 + 1) = 0.0f < v_58;
+	*(terms_2 + v_61 + 2) = 0.0f < v_59;
+	*(terms_2 + v_61 + 3) = 0.0f < v_60;
+b6:;
+	int v_62 = v_28 + v_4;
+	v_4 = v_62;
+	goto b3;
+b7:;
+	int v_63 = v_16 + v_32;
+	v_5 = v_63;
+b8:;
+	if (!(v_5 < v_31)) goto b10;
+	// unseen.go:24
+	float v_64 = *(altitudes_1 + v_26 + v_5 + 1);
+	float v_65 = *(altitudes_1 + v_26 + v_5);
+	float v_66 = v_64 - v_65;
+	// unseen.go:23
+	int v_67 = (v_5 - v_1) + (v_14 * (v_28 + 16));
+	terms_1[v_67] = v_66;
+	terms_2[v_67] = 0.0f < v_66;
+	int v_68 = v_15 + v_5;
+	v_5 = v_68;
+	goto b8;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_69 = v_23 ? v_30 : 0;
+	int v_70 = v_69 + (-3);
+	v_6 = 0;
+	v_7 = v_2;
+	v_8 = v_3;
+b11:;
+	if (!(v_6 < v_70)) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b13; }
+	int v_71 = v_6 + (v_14 * (v_28 + 16));
+	float4 v_72 = *(local go_aliased_float4*)(terms_1 + v_71);
+	float v_73 = v_72.s0;
+	float v_74 = v_72.s1;
+	float v_75 = v_72.s2;
+	float v_76 = v_72.s3;
+	bool v_77 = terms_2[v_71];
+	bool v_78 = *(terms_2 + v_71 + 1);
+	bool v_79 = *(terms_2 + v_71 + 2);
+	bool v_80 = *(terms_2 + v_71 + 3);
+	// unseen.go:24
+	float c_1 = v_77 ? (v_7 + v_73) : v_7;
+	float c_2 = v_77 ? v_8 : (v_8 - v_73);
+	float c_3 = v_78 ? (c_1 + v_74) : c_1;
+	float c_4 = v_78 ? c_2 : (c_2 - v_74);
+	float c_5 = v_79 ? (c_3 + v_75) : c_3;
+	float c_6 = v_79 ? c_4 : (c_4 - v_75);
+	float c_7 = v_80 ? (c_5 + v_76) : c_5;
+	float c_8 = v_80 ? c_6 : (c_6 - v_76);
+	int v_81 = v_6 + 4;
+	v_6 = v_81;
+	v_7 = c_7;
+	v_8 = c_8;
+	goto b11;
+b13:;
+	if (!(v_9 < v_69)) goto b15;
+	int v_82 = v_9 + (v_14 * (v_28 + 16));
+	float v_83 = terms_1[v_82];
+	bool v_84 = terms_2[v_82];
+	float c_9 = v_84 ? (v_10 + v_83) : v_10;
+	float c_10 = v_84 ? v_11 : (v_11 - v_83);
+	int v_85 = v_9 + 1;
+	v_9 = v_85;
+	v_10 = c_9;
+	v_11 = c_10;
+	goto b13;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_86 = v_28 + v_1;
+	v_1 = v_86;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b1;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_23) goto b18;
+	results_1[v_14] = v_2;
+	results_2[v_14] = v_3;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float c_11 = results_1[v_22];
+	float c_12 = results_2[v_22];
+	if (!v_24) goto b20;
+	// unseen.go:30
+	*(climbs_1 + (long)v_20 * 2) = c_11;
+b20:;
+	if (!v_24) goto b22;
+	*(climbs_1 + (long)v_20 * 2 + 1) = c_12;
+b22:;
+}
+
+//gokernel:code k_climbing_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of climbing.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_climbing_staged(
+	int origin_x,
+	long size_x,
+	long points_1,
+	global const uchar* restrict altitudes_1buffer,
+	ulong altitudes_1offset,
+	global uchar* climbs_1buffer,
+	ulong climbs_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* altitudes_1 = (global const float*)(altitudes_1buffer + altitudes_1offset);
+	global float* climbs_1 = (global float*)(climbs_1buffer + climbs_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[2304] __attribute__((aligned(16)));
+	int v_1;
+	float c_1;
+	float c_2;
+	int v_2;
+	float v_3;
+	float v_4;
+	int v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	int v_10 = group_x * 64;
+	int v_11 = local_x + v_10;
+	int v_12 = (int)size_x;
+	int v_13 = v_12 + (-1);
+	int v_14 = min((int)v_11, (int)v_13);
+	bool v_15 = v_11 < v_12;
+	// unseen.go:21
+	int v_16 = (int)points_1;
+	// unseen.go:23
+	int v_17 = (int)(max((long)((long)((ulong)((long)v_16) + (ulong)(-1L))), (long)0L));
+	int v_18 = (0 < v_17) ? (-32) : 0;
+	v_1 = v_18;
+	c_1 = 0.0f;
+	c_2 = 0.0f;
+b1:;
+	if (!(v_1 < v_17)) goto b9;
+	go_rejoin;
+	int v_19 = (int)(((uint)local_x) / 8U);
+	int v_20 = (local_x & 7) * 4;
+	int v_21 = v_20 + (v_19 * 36);
+	int v_22 = v_1 + 32;
+	int v_23 = v_10 + v_19;
+	int v_24 = v_20 + v_22;
+	int v_25 = v_17 - v_24;
+	int v_26 = min((int)v_24, (int)(v_17 + (-1)));
+	// unseen.go:21
+	int v_27 = v_16 * (min((int)v_13, (int)v_23));
+	// unseen.go:24
+	float4 v_28 = go_load_float4(altitudes_1 + v_27 + v_26 + 1, v_25);
+	float v_29 = v_28.s0;
+	float v_30 = v_28.s1;
+	float v_31 = v_28.s2;
+	float v_32 = v_28.s3;
+	int v_33 = v_20 + ((v_19 + 8) * 36);
+	// unseen.go:21
+	int v_34 = v_16 * (min((int)v_13, (int)(v_23 + 8)));
+	// unseen.go:24
+	float4 v_35 = go_load_float4(altitudes_1 + v_34 + v_26 + 1, v_25);
+	float v_36 = v_35.s0;
+	float v_37 = v_35.s1;
+	float v_38 = v_35.s2;
+	float v_39 = v_35.s3;
+	int v_40 = v_20 + ((v_19 + 16) * 36);
+	// unseen.go:21
+	int v_41 = v_16 * (min((int)v_13, (int)(v_23 + 16)));
+	// unseen.go:24
+	float4 v_42 = go_load_float4(altitudes_1 + v_41 + v_26 + 1, v_25);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_20 + ((v_19 + 24) * 36);
+	// unseen.go:21
+	int v_48 = v_16 * (min((int)v_13, (int)(v_23 + 24)));
+	// unseen.go:24
+	float4 v_49 = go_load_float4(altitudes_1 + v_48 + v_26 + 1, v_25);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	int v_54 = v_20 + ((v_19 + 32) * 36);
+	// unseen.go:21
+	int v_55 = v_16 * (min((int)v_13, (int)(v_23 + 32)));
+	// unseen.go:24
+	float4 v_56 = go_load_float4(altitudes_1 + v_55 + v_26 + 1, v_25);
+	float v_57 = v_56.s0;
+	float v_58 = v_56.s1;
+	float v_59 = v_56.s2;
+	float v_60 = v_56.s3;
+	int v_61 = v_20 + ((v_19 + 40) * 36);
+	// unseen.go:21
+	int v_62 = v_16 * (min((int)v_13, (int)(v_23 + 40)));
+	// unseen.go:24
+	float4 v_63 = go_load_float4(altitudes_1 + v_62 + v_26 + 1, v_25);
+	float v_64 = v_63.s0;
+	float v_65 = v_63.s1;
+	float v_66 = v_63.s2;
+	float v_67 = v_63.s3;
+	int v_68 = v_20 + ((v_19 + 48) * 36);
+	// unseen.go:21
+	int v_69 = v_16 * (min((int)v_13, (int)(v_23 + 48)));
+	// unseen.go:24
+	float4 v_70 = go_load_float4(altitudes_1 + v_69 + v_26 + 1, v_25);
+	float v_71 = v_70.s0;
+	float v_72 = v_70.s1;
+	float v_73 = v_70.s2;
+	float v_74 = v_70.s3;
+	int v_75 = v_20 + ((v_19 + 56) * 36);
+	// unseen.go:21
+	int v_76 = v_16 * (min((int)v_13, (int)(v_23 + 56)));
+	// unseen.go:24
+	float4 v_77 = go_load_float4(altitudes_1 + v_76 + v_26 + 1, v_25);
+	float v_78 = v_77.s0;
+	float v_79 = v_77.s1;
+	float v_80 = v_77.s2;
+	float v_81 = v_77.s3;
+	float4 v_82 = go_load_float4(altitudes_1 + v_27 + v_26, v_25);
+	float v_83 = v_82.s0;
+	float v_84 = v_82.s1;
+	float v_85 = v_82.s2;
+	float v_86 = v_82.s3;
+	float4 v_87 = go_load_float4(altitudes_1 + v_34 + v_26, v_25);
+	float v_88 = v_87.s0;
+	float v_89 = v_87.s1;
+	float v_90 = v_87.s2;
+	float v_91 = v_87.s3;
+	float4 v_92 = go_load_float4(altitudes_1 + v_41 + v_26, v_25);
+	float v_93 = v_92.s0;
+	float v_94 = v_92.s1;
+	float v_95 = v_92.s2;
+	float v_96 = v_92.s3;
+	float4 v_97 = go_load_float4(altitudes_1 + v_48 + v_26, v_25);
+	float v_98 = v_97.s0;
+	float v_99 = v_97.s1;
+	float v_100 = v_97.s2;
+	float v_101 = v_97.s3;
+	float4 v_102 = go_load_float4(altitudes_1 + v_55 + v_26, v_25);
+	float v_103 = v_102.s0;
+	float v_104 = v_102.s1;
+	float v_105 = v_102.s2;
+	float v_106 = v_102.s3;
+	float4 v_107 = go_load_float4(altitudes_1 + v_62 + v_26, v_25);
+	float v_108 = v_107.s0;
+	float v_109 = v_107.s1;
+	float v_110 = v_107.s2;
+	float v_111 = v_107.s3;
+	float4 v_112 = go_load_float4(altitudes_1 + v_69 + v_26, v_25);
+	float v_113 = v_112.s0;
+	float v_114 = v_112.s1;
+	float v_115 = v_112.s2;
+	float v_116 = v_112.s3;
+	float4 v_117 = go_load_float4(altitudes_1 + v_76 + v_26, v_25);
+	float v_118 = v_117.s0;
+	float v_119 = v_117.s1;
+	float v_120 = v_117.s2;
+	float v_121 = v_117.s3;
+	if (!(0 <= v_1)) { v_8 = c_1; v_9 = c_2; goto b8; }
+	int v_122 = max((int)(min((int)(v_17 - v_1), (int)32)), (int)0);
+	int v_123 = v_1 + v_122;
+	int v_124 = v_1 + (v_122 & (-4));
+	v_2 = v_1;
+	v_3 = c_1;
+	v_4 = c_2;
+b4:;
+	if (!(v_2 < v_124)) { v_5 = v_124; v_6 = v_3; v_7 = v_4; goto b6; }
+	int v_125 = (v_2 - v_1) + (local_x * 36);
+	float4 v_126 = *(local go_aliased_float4*)(tile_1 + v_125);
+	float4 v_127 = *(local go_aliased_float4*)(tile_2 + v_125);
+	float v_128 = v_126.s0 - v_127.s0;
+	bool v_129 = 0.0f < v_128;
+	float c_3 = v_129 ? (v_3 + v_128) : v_3;
+	float c_4 = v_129 ? v_4 : (v_4 - v_128);
+	float v_130 = v_126.s1 - v_127.s1;
+	bool v_131 = 0.0f < v_130;
+	float c_5 = v_131 ? (c_3 + v_130) : c_3;
+	float c_6 = v_131 ? c_4 : (c_4 - v_130);
+	float v_132 = v_126.s2 - v_127.s2;
+	bool v_133 = 0.0f < v_132;
+	float c_7 = v_133 ? (c_5 + v_132) : c_5;
+	float c_8 = v_133 ? c_6 : (c_6 - v_132);
+	// unseen.go:23
+	int v_134 = v_2 + 4;
+	// unseen.go:24
+	float v_135 = v_126.s3 - v_127.s3;
+	bool v_136 = 0.0f < v_135;
+	float c_9 = v_136 ? (c_7 + v_135) : c_7;
+	float c_10 = v_136 ? c_8 : (c_8 - v_135);
+	v_2 = v_134;
+	v_3 = c_9;
+	v_4 = c_10;
+	goto b4;
+b6:;
+	// unseen.go:23
+	if (!(v_5 < v_123)) { v_8 = v_6; v_9 = v_7; goto b8; }
+	int v_137 = (v_5 - v_1) + (local_x * 36);
+	float v_138 = tile_1[v_137];
+	float v_139 = tile_2[v_137];
+	int v_140 = v_5 + 1;
+	// unseen.go:24
+	float v_141 = v_138 - v_139;
+	bool v_142 = 0.0f < v_141;
+	float c_11 = v_142 ? (v_6 + v_141) : v_6;
+	float c_12 = v_142 ? v_7 : (v_7 - v_141);
+	v_5 = v_140;
+	v_6 = c_11;
+	v_7 = c_12;
+	goto b6;
+b8:;
+	// unseen.go:23
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_21) = v_28;
+	*(local go_aliased_float4*)(tile_1 + v_33) = v_35;
+	*(local go_aliased_float4*)(tile_1 + v_40) = v_42;
+	*(local go_aliased_float4*)(tile_1 + v_47) = v_49;
+	*(local go_aliased_float4*)(tile_1 + v_54) = v_56;
+	*(local go_aliased_float4*)(tile_1 + v_61) = v_63;
+	*(local go_aliased_float4*)(tile_1 + v_68) = v_70;
+	*(local go_aliased_float4*)(tile_1 + v_75) = v_77;
+	*(local go_aliased_float4*)(tile_2 + v_21) = v_82;
+	*(local go_aliased_float4*)(tile_2 + v_33) = v_87;
+	*(local go_aliased_float4*)(tile_2 + v_40) = v_92;
+	*(local go_aliased_float4*)(tile_2 + v_47) = v_97;
+	*(local go_aliased_float4*)(tile_2 + v_54) = v_102;
+	*(local go_aliased_float4*)(tile_2 + v_61) = v_107;
+	*(local go_aliased_float4*)(tile_2 + v_68) = v_112;
+	*(local go_aliased_float4*)(tile_2 + v_75) = v_117;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_22;
+	c_1 = v_8;
+	c_2 = v_9;
+	goto b1;
+b9:;
+	if (!v_15) goto b11;
+	// unseen.go:30
+	*(climbs_1 + (long)v_14 * 2) = c_1;
+b11:;
+	if (!v_15) goto b13;
+	*(climbs_1 + (long)v_14 * 2 + 1) = c_2;
+b13:;
+}
+
+//gokernel:code k_climbing_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of climbing.
+kernel void k_climbing_fast(
+	long points_1,
+	int origin_x,
+	global const uchar* restrict altitudes_1buffer,
+	ulong altitudes_1offset,
+	global uchar* restrict climbs_1buffer,
+	ulong climbs_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* altitudes_1 = (global const float*)(altitudes_1buffer + altitudes_1offset);
+	global float* climbs_1 = (global float*)(climbs_1buffer + climbs_1offset);
+	if (item_x >= (int)size_x) return;
+	int i_1;
+	float c_1;
+	float c_2;
+	float c_3;
+	float c_4;
+	// unseen.go:21
+	int v_1 = (int)points_1;
+	int v_2 = v_1 * item_x;
+	i_1 = 1;
+	c_1 = 0.0f;
+	c_2 = 0.0f;
+b1:;
+	// unseen.go:23
+	if (!(i_1 < v_1)) goto b6;
+	// unseen.go:24
+	float v_3 = *(altitudes_1 + v_2 + i_1);
+	float v_4 = *(altitudes_1 + v_2 + i_1 + (-1));
+	float v_5 = v_3 - v_4;
+	if (!(0.0f < v_5)) goto b4;
+	// unseen.go:25
+	float v_6 = c_1 + v_5;
+	c_3 = v_6;
+	c_4 = c_2;
+	goto b5;
+b4:;
+	// unseen.go:27
+	float v_7 = c_2 - v_5;
+	c_3 = c_1;
+	c_4 = v_7;
+b5:;
+	// unseen.go:23
+	int v_8 = i_1 + 1;
+	i_1 = v_8;
+	c_1 = c_3;
+	c_2 = c_4;
+	goto b1;
+b6:;
+	// unseen.go:30
+	*(climbs_1 + (long)item_x * 2) = c_1;
+	*(climbs_1 + (long)item_x * 2 + 1) = c_2;
+}
+
+//gokernel:code k_climbing_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of climbing.
+kernel void k_climbing_general(
+	long origin_x,
+	long points_1,
+	long len_altitudes_1,
+	global const uchar* altitudes_1buffer,
+	ulong altitudes_1offset,
+	long len_climbs_1,
+	global uchar* climbs_1buffer,
+	ulong climbs_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* altitudes_1 = (global const float*)(altitudes_1buffer + altitudes_1offset);
+	global float* climbs_1 = (global float*)(climbs_1buffer + climbs_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long i_1;
+	float c_1;
+	float c_2;
+	float c_3;
+	float c_4;
+	// unseen.go:21
+	long v_1 = (long)((ulong)item_x * (ulong)points_1);
+	long v_2 = (long)((ulong)v_1 + (ulong)points_1);
+	ulong v_3 = (ulong)v_2;
+	if (!(v_3 <= ((ulong)len_altitudes_1))) { fault_site = 1; fault_a = v_2; fault_b = len_altitudes_1; goto done; }
+	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
+	i_1 = 1L;
+	c_1 = 0.0f;
+	c_2 = 0.0f;
+b1:;
+	// unseen.go:23
+	if (!(i_1 < points_1)) goto b6;
+	// unseen.go:24
+	ulong v_4 = (ulong)points_1;
+	if (!(((ulong)i_1) < v_4)) { fault_site = 3; fault_a = i_1; fault_b = points_1; goto done; }
+	float v_5 = *(altitudes_1 + v_1 + i_1);
+	long v_6 = i_1 + (-1L);
+	if (!(((ulong)v_6) < v_4)) { fault_site = 3; fault_a = v_6; fault_b = points_1; goto done; }
+	float v_7 = *(altitudes_1 + v_1 + i_1 + (-1));
+	float v_8 = v_5 - v_7;
+	if (!(0.0f < v_8)) goto b4;
+	// unseen.go:25
+	float v_9 = c_1 + v_8;
+	c_3 = v_9;
+	c_4 = c_2;
+	goto b5;
+b4:;
+	// unseen.go:27
+	float v_10 = c_2 - v_8;
+	c_3 = c_1;
+	c_4 = v_10;
+b5:;
+	// unseen.go:23
+	long v_11 = i_1 + 1L;
+	i_1 = v_11;
+	c_1 = c_3;
+	c_2 = c_4;
+	goto b1;
+b6:;
+	// unseen.go:30
+	if (!(((ulong)item_x) < ((ulong)len_climbs_1))) { fault_site = 4; fault_a = item_x; fault_b = len_climbs_1; goto done; }
+	*(climbs_1 + (long)item_x * 2) = c_1;
+	*(climbs_1 + (long)item_x * 2 + 1) = c_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_levelSpectra fbef7a6f name=levelSpectra module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0,0 to=levelled.data
+//		link path=1,0 to=spectra.data
+//	node levelled.data size=4 direct written
+//	node spectra.data size=4 direct read
+//	input spectra.cols kind=scalar offset=72 size=8 signed
+//	input len(spectra.data) kind=length node=spectra.data
+//	input levelled.cols kind=scalar offset=32 size=8 signed
+//	input len(levelled.data) kind=length node=levelled.data
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site further.go line=21 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site further.go line=21 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site unseen.go line=39 message="slices.Min: empty list"
+//	site unseen.go line=48 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need "exact float32 division"
+//	step %1 = below [0,max] grid.x
+//	step %2 = add %1 1
+//	step %3 = mul %2 spectra.cols
+//	step %4 = sub len(spectra.data) %3
+//	step %5 = min %4 %3
+//	step %6 = atmost [0,max] len(spectra.data)
+//	step %7 = meet %3 %6
+//	step %8 = mul %1 spectra.cols
+//	step %9 = sub %7 %8
+//	step %10 = min %9 0
+//	step %11 = add %10 9223372036854775807
+//	step %12 = ifnatural spectra.cols %11
+//	step %13 = meet %9 %12
+//	step %14 = min %13 %8
+//	step %15 = mul %2 levelled.cols
+//	step %16 = sub len(levelled.data) %15
+//	step %17 = min %16 %15
+//	step %18 = atmost [0,max] len(levelled.data)
+//	step %19 = meet %15 %18
+//	step %20 = mul %1 levelled.cols
+//	step %21 = sub %19 %20
+//	step %22 = min %21 0
+//	step %23 = add %22 9223372036854775807
+//	step %24 = ifnatural levelled.cols %23
+//	step %25 = meet %21 %24
+//	step %26 = min %25 %20
+//	step %27 = max %8 0
+//	step %28 = atleast %3 %27
+//	step %29 = ifnatural %28 %3
+//	step %30 = meet %3 %29
+//	step %31 = meet %30 %6
+//	step %32 = atmost [0,max] %7
+//	step %33 = meet %8 %32
+//	step %34 = sub %31 %33
+//	step %35 = meet %34 spectra.cols
+//	step %36 = sub %35 1
+//	step %37 = max %20 0
+//	step %38 = atleast %15 %37
+//	step %39 = ifnatural %38 %15
+//	step %40 = meet %15 %39
+//	step %41 = meet %40 %18
+//	step %42 = atmost [0,max] %19
+//	step %43 = meet %20 %42
+//	step %44 = sub %41 %43
+//	step %45 = meet %44 levelled.cols
+//	step %46 = below [0,max] %45
+//	step %47 = ifnatural %46 %45
+//	step %48 = atleast %35 1
+//	step %49 = below [min,max] %48
+//	step %50 = add %49 1
+//	step %51 = union 1 %50
+//	step %52 = atleast %51 1
+//	step %53 = below %52 %48
+//	step %54 = add %53 1
+//	step %55 = union 1 %54
+//	step %56 = fit %55 %52
+//	step %57 = meet %56 [1,281474976710656]
+//	step %58 = meet %51 %57
+//	step %59 = atmost %35 %58
+//	step %60 = atleast %59 1
+//	step %61 = below [min,max] %60
+//	step %62 = union -1 %61
+//	step %63 = atleast %62 -1
+//	step %64 = add %63 1
+//	step %65 = below %64 %60
+//	step %66 = union -1 %65
+//	step %67 = fit %66 %63
+//	step %68 = meet %67 [-1,281474976710655]
+//	step %69 = meet %62 %68
+//	step %70 = add %69 1
+//	step %71 = atmost %35 %70
+//	step %72 = atmost %71 %58
+//	step %73 = atleast %72 1
+//	step %74 = below %47 %73
+//	step %75 = union -1 %74
+//	step %76 = atleast %75 -1
+//	step %77 = add %76 1
+//	step %78 = meet %77 %47
+//	step %79 = below %78 %73
+//	step %80 = union -1 %79
+//	step %81 = fit %80 %76
+//	step %82 = meet %81 [-1,281474976710655]
+//	step %83 = meet %75 %82
+//	step %84 = add %83 1
+//	step %85 = below %84 %73
+//	step %86 = sub %45 %85
+//	step %87 = sub %86 1
+//	step %88 = min %87 %85
+//	step %89 = sub %3 %8
+//	step %90 = meet %89 spectra.cols
+//	step %91 = below [min,max] %90
+//	step %92 = add %91 1
+//	step %93 = union 1 %92
+//	step %94 = atleast %93 1
+//	step %95 = below %94 %90
+//	step %96 = add %95 1
+//	step %97 = union 1 %96
+//	step %98 = fit %97 %94
+//	step %99 = meet %98 [1,max]
+//	step %100 = meet %93 %99
+//	step %101 = below %100 %90
+//	step %102 = add %101 1
+//	step %103 = atmost %90 %100
+//	step %104 = below [min,max] %103
+//	step %105 = union -1 %104
+//	step %106 = atleast %105 -1
+//	step %107 = add %106 1
+//	step %108 = below %107 %103
+//	step %109 = union -1 %108
+//	step %110 = fit %109 %106
+//	step %111 = meet %110 [-1,9223372036854775806]
+//	step %112 = meet %105 %111
+//	step %113 = add %112 1
+//	step %114 = atmost %90 %113
+//	step %115 = atmost %114 %100
+//	step %116 = below [min,max] %115
+//	step %117 = union -1 %116
+//	step %118 = atleast %117 -1
+//	step %119 = add %118 1
+//	step %120 = below %119 %115
+//	step %121 = union -1 %120
+//	step %122 = fit %121 %118
+//	step %123 = meet %122 [-1,9223372036854775806]
+//	step %124 = meet %117 %123
+//	step %125 = add %124 1
+//	step %126 = fit spectra.cols [-2147483648,2147483647]
+//	step %127 = meet %126 [-2147483648,2147483647]
+//	step %128 = add %127 -1
+//	step %129 = max %128 0
+//	step %130 = below [-2147483648,2147483647] %127
+//	step %131 = add %130 1
+//	step %132 = union 1 %131
+//	step %133 = atleast %132 1
+//	step %134 = below %133 %127
+//	step %135 = add %134 1
+//	step %136 = union 1 %135
+//	step %137 = fit %136 %133
+//	step %138 = meet %137 [1,2147483647]
+//	step %139 = meet %132 %138
+//	step %140 = atmost %127 %139
+//	step %141 = max %140 0
+//	step %142 = below [-2147483648,2147483647] %140
+//	step %143 = union -1 %142
+//	step %144 = atleast %143 -1
+//	step %145 = add %144 1
+//	step %146 = below %145 %140
+//	step %147 = union -1 %146
+//	step %148 = fit %147 %144
+//	step %149 = meet %148 [-1,2147483646]
+//	step %150 = meet %143 %149
+//	step %151 = add %150 1
+//	step %152 = atmost %127 %151
+//	step %153 = atmost %152 %139
+//	step %154 = max %153 0
+//	step %155 = sub %129 64
+//	step %156 = sub %129 16
+//	variant split entry=k_levelSpectra_split disjoint only=gpu worth=%155 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%129,%141,%154 reach=4096 least=2 dims=x
+//+ per=1,1,1 local=10880
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param value of=spectra.cols size=8
+//		param value of=levelled.cols size=8
+//		param buffer of=spectra.data
+//		param offset of=spectra.data size=8
+//		param buffer of=levelled.data
+//		param offset of=levelled.data size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %17 in [0,max]
+//		require %26 in [0,max]
+//		require %36 in [0,max]
+//		require %88 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require spectra.cols in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require levelled.cols in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
+//		require %102 in [-2147483648,2147483647]
+//		require %101 in [-2147483648,2147483647]
+//		require %112 in [-2147483648,2147483647]
+//		require %113 in [-2147483648,2147483647]
+//		require %124 in [-2147483648,2147483647]
+//		require %125 in [-2147483648,2147483647]
+//		require %90 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %103 in [-2147483648,2147483647]
+//		require %115 in [-2147483648,2147483647]
+//		require %129 in [0,1073741824]
+//		require %141 in [0,1073741824]
+//		require %154 in [0,1073741824]
+//	variant staged entry=k_levelSpectra_staged disjoint only=gpu threads=4 worth=%156 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=spectra.cols size=8
+//		param value of=levelled.cols size=8
+//		param buffer of=spectra.data
+//		param offset of=spectra.data size=8
+//		param buffer of=levelled.data
+//		param offset of=levelled.data size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %17 in [0,max]
+//		require %26 in [0,max]
+//		require %36 in [0,max]
+//		require %88 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require spectra.cols in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require levelled.cols in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
+//		require %102 in [-2147483648,2147483647]
+//		require %101 in [-2147483648,2147483647]
+//		require %112 in [-2147483648,2147483647]
+//		require %113 in [-2147483648,2147483647]
+//		require %124 in [-2147483648,2147483647]
+//		require %125 in [-2147483648,2147483647]
+//		require %90 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %103 in [-2147483648,2147483647]
+//		require %115 in [-2147483648,2147483647]
+//		require %129 in [0,1073741824]
+//		require %141 in [0,1073741824]
+//	variant fast entry=k_levelSpectra_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=spectra.cols size=8
+//		param origin of=x size=4
+//		param value of=levelled.cols size=8
+//		param buffer of=spectra.data
+//		param offset of=spectra.data size=8
+//		param buffer of=levelled.data
+//		param offset of=levelled.data size=8
+//		param value of=grid.x size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %17 in [0,max]
+//		require %26 in [0,max]
+//		require %36 in [0,max]
+//		require %88 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require spectra.cols in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require levelled.cols in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
+//		require %102 in [-2147483648,2147483647]
+//		require %101 in [-2147483648,2147483647]
+//		require %112 in [-2147483648,2147483647]
+//		require %113 in [-2147483648,2147483647]
+//		require %124 in [-2147483648,2147483647]
+//		require %125 in [-2147483648,2147483647]
+//		require %90 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %103 in [-2147483648,2147483647]
+//		require %115 in [-2147483648,2147483647]
+//	variant general entry=k_levelSpectra_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=spectra.cols size=8
+//		param value of=len(spectra.data) size=8
+//		param value of=levelled.cols size=8
+//		param value of=len(levelled.data) size=8
+//		param buffer of=spectra.data
+//		param offset of=spectra.data size=8
+//		param buffer of=levelled.data
+//		param offset of=levelled.data size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_levelSpectra_split go_aliased_float4 go_load_float4 go_min_float go_gap go_rejoin go_store_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of levelSpectra.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_levelSpectra_split(
+	int origin_x,
+	int scale,
+	long size_x,
+	long spectra_cols_1,
+	long levelled_cols_1,
+	global const uchar* restrict spectra_data_1buffer,
+	ulong spectra_data_1offset,
+	global uchar* levelled_data_1buffer,
+	ulong levelled_data_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* spectra_data_1 = (global const float*)(spectra_data_1buffer + spectra_data_1offset);
+	global float* levelled_data_1 = (global float*)(levelled_data_1buffer + levelled_data_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	local float terms_1[2176] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	int v_8;
+	float m_1;
+	int v_9;
+	float v_10;
+	int v_11;
+	int v_12;
+	int v_13;
+	float v_14;
+	int v_15;
+	float v_16;
+	int v_17;
+	int v_18;
+	int v_19;
+	int v_20 = local_x ^ ((group_x & 3) * 32);
+	int v_21 = (int)(((uint)v_20) / 8U);
+	int v_22 = (int)((uint)1 << scale);
+	int v_23 = v_21 & (v_22 + (-1));
+	int v_24 = 256 >> scale;
+	int v_25 = (v_20 & 7) + ((v_21 >> scale) * 8);
+	int v_26 = (int)((uint)group_x << scale);
+	int v_27 = v_23 + v_26;
+	int v_28 = (int)size_x;
+	int v_29 = min((int)v_27, (int)(v_28 + (-1)));
+	bool v_30 = v_27 < v_28;
+	int v_31 = v_29 - v_26;
+	bool v_32 = v_25 == 0;
+	// further.go:21
+	int x_1 = (int)spectra_cols_1;
+	int v_33 = x_1 * v_29;
+	int v_34 = ((int)levelled_cols_1) * v_29;
+	// unseen.go:39
+	float v_35 = spectra_data_1[v_33];
+	long v_36 = (long)x_1;
+	int v_37 = v_30 ? ((int)(max((long)((long)((ulong)v_36 + (ulong)(-1L))), (long)0L))) : 0;
+	int v_38 = v_37 & (-4);
+	int v_39 = v_24 * 4;
+	int v_40 = v_25 * 4;
+	int v_41 = v_24 * 8;
+	v_1 = v_40;
+	v_2 = v_35;
+b1:;
+	if (!(v_1 < v_38)) goto b5;
+	float4 v_42 = go_load_float4(spectra_data_1 + v_33 + v_1 + 1, 4);
+	int v_43 = v_39 + v_1;
+	bool v_44 = v_43 < v_38;
+	float4 v_45 = go_load_float4(spectra_data_1 + v_33 + (min((int)v_43, (int)(v_38 + (-4)))) + 1, v_44 ? 4 : 0);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	float v_50 = go_min_float((go_min_float((go_min_float((go_min_float(v_2, v_42.s0)), v_42.s1)), v_42.s2)), v_42.s3);
+	if (!v_44) { v_3 = v_50; goto b4; }
+	float v_51 = go_min_float((go_min_float((go_min_float((go_min_float(v_50, v_46)), v_47)), v_48)), v_49);
+	v_3 = v_51;
+b4:;
+	int v_52 = v_41 + v_1;
+	v_1 = v_52;
+	v_2 = v_3;
+	goto b1;
+b5:;
+	int v_53 = v_25 + v_38;
+	v_4 = v_53;
+	v_5 = v_2;
+b6:;
+	if (!(v_4 < v_37)) goto b8;
+	float v_54 = *(spectra_data_1 + v_33 + v_4 + 1);
+	float v_55 = go_min_float(v_5, v_54);
+	int v_56 = v_24 + v_4;
+	v_4 = v_56;
+	v_5 = v_55;
+	goto b6;
+b8:;
+	parts_1[v_20] = v_5;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_57 = v_22 * 8;
+	if (!(v_20 < v_57)) goto b13;
+	int v_58 = v_20 + v_57;
+	v_6 = v_58;
+	v_7 = v_5;
+b10:;
+	if (!(v_6 < 256)) goto b12;
+	float v_59 = parts_1[v_6];
+	float v_60 = go_min_float(v_7, v_59);
+	int v_61 = v_57 + v_6;
+	v_6 = v_61;
+	v_7 = v_60;
+	goto b10;
+b12:;
+	totals_1[v_20] = v_7;
+b13:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_62 = v_31 * 8;
+	float v_63 = totals_1[v_62];
+	v_8 = 1;
+	m_1 = v_63;
+b14:;
+	if (!(v_8 < 8)) goto b16;
+	float v_64 = *(totals_1 + (v_62 + v_8));
+	float v_65 = go_min_float(m_1, v_64);
+	int v_66 = v_8 + 1;
+	v_8 = v_66;
+	m_1 = v_65;
+	goto b14;
+b16:;
+	// unseen.go:38
+	int v_67 = (int)(max((long)v_36, (long)0L));
+	int v_68 = v_30 ? v_67 : 0;
+	v_9 = 0;
+	v_10 = 0.0f;
+b17:;
+	if (!(v_9 < v_67)) goto b32;
+	go_rejoin;
+	int v_69 = min((int)v_41, (int)(max((int)(v_68 - v_9), (int)0)));
+	int v_70 = v_9 + v_69;
+	int v_71 = v_9 + (v_69 & (-4));
+	int v_72 = v_40 + v_9;
+	v_11 = v_72;
+b19:;
+	if (!(v_11 < v_71)) goto b23;
+	// unseen.go:41
+	float4 v_73 = go_load_float4(spectra_data_1 + v_33 + v_11, 4);
+	int v_74 = v_39 + v_11;
+	bool v_75 = v_74 < v_71;
+	float4 v_76 = go_load_float4(spectra_data_1 + v_33 + (min((int)v_74, (int)(v_71 + (-4)))), v_75 ? 4 : 0);
+	float v_77 = v_76.s0;
+	float v_78 = v_76.s1;
+	float v_79 = v_76.s2;
+	float v_80 = v_76.s3;
+	// unseen.go:42
+	int v_81 = v_23 * (v_41 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_11 - v_9) + v_81)) = (float4)((v_73.s0 - m_1), (v_73.s1 - m_1), (v_73.s2 - m_1), (v_73.s3 - m_1));
+	// unseen.go:41
+	if (!v_75) goto b22;
+	// unseen.go:42
+	*(local go_aliased_float4*)(terms_1 + (v_81 + (v_74 - v_9))) = (float4)((v_77 - m_1), (v_78 - m_1), (v_79 - m_1), (v_80 - m_1));
+b22:;
+	int v_82 = v_41 + v_11;
+	v_11 = v_82;
+	goto b19;
+b23:;
+	int v_83 = v_25 + v_71;
+	v_12 = v_83;
+b24:;
+	if (!(v_12 < v_70)) goto b26;
+	// unseen.go:41
+	float v_84 = *(spectra_data_1 + v_33 + v_12);
+	// unseen.go:42
+	*(terms_1 + ((v_12 - v_9) + (v_23 * (v_41 + 4)))) = v_84 - m_1;
+	int v_85 = v_24 + v_12;
+	v_12 = v_85;
+	goto b24;
+b26:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_86 = v_32 ? v_69 : 0;
+	int v_87 = v_86 + (-15);
+	v_13 = 0;
+	v_14 = v_10;
+b27:;
+	if (!(v_13 < v_87)) { v_15 = v_13; v_16 = v_14; goto b29; }
+	int v_88 = v_13 + (v_23 * (v_41 + 4));
+	float4 v_89 = *(local go_aliased_float4*)(terms_1 + v_88);
+	float4 v_90 = *(local go_aliased_float4*)(terms_1 + v_88 + 4);
+	float4 v_91 = *(local go_aliased_float4*)(terms_1 + v_88 + 8);
+	float4 v_92 = *(local go_aliased_float4*)(terms_1 + v_88 + 12);
+	float v_93 = (((v_14 + v_89.s0) + v_89.s1) + v_89.s2) + v_89.s3;
+	float v_94 = (((v_93 + v_90.s0) + v_90.s1) + v_90.s2) + v_90.s3;
+	float v_95 = (((v_94 + v_91.s0) + v_91.s1) + v_91.s2) + v_91.s3;
+	float v_96 = (((v_95 + v_92.s0) + v_92.s1) + v_92.s2) + v_92.s3;
+	int v_97 = v_13 + 16;
+	v_13 = v_97;
+	v_14 = v_96;
+	goto b27;
+b29:;
+	if (!(v_15 < v_86)) goto b31;
+	float v_98 = *(terms_1 + (v_15 + (v_23 * (v_41 + 4))));
+	float v_99 = v_16 + v_98;
+	int v_100 = v_15 + 1;
+	v_15 = v_100;
+	v_16 = v_99;
+	goto b29;
+b31:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_101 = v_41 + v_9;
+	v_9 = v_101;
+	v_10 = v_16;
+	goto b17;
+b32:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_32) goto b34;
+	results_1[v_23] = v_10;
+b34:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float area_1 = results_1[v_31];
+	// unseen.go:44
+	if (area_1 == 0.0f) goto b45;
+	if (!(0 < v_68)) { v_17 = 0; goto b37; }
+	// unseen.go:48
+	uint v_102 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_34 * 4))))) & 31);
+	int v_103 = min((int)v_67, (int)((int)(v_102 / 4U)));
+	v_17 = v_103;
+b37:;
+	int v_104 = v_17 + ((v_68 - v_17) & (-4));
+	int v_105 = v_40 + v_17;
+	v_18 = v_105;
+b38:;
+	if (!(v_18 < v_104)) goto b42;
+	// unseen.go:47
+	float4 v_106 = go_load_float4(spectra_data_1 + v_33 + v_18, 4);
+	int v_107 = v_39 + v_18;
+	bool v_108 = v_107 < v_104;
+	float4 v_109 = go_load_float4(spectra_data_1 + v_33 + (min((int)v_107, (int)(v_104 + (-4)))), v_108 ? 4 : 0);
+	float v_110 = v_109.s0;
+	float v_111 = v_109.s1;
+	float v_112 = v_109.s2;
+	float v_113 = v_109.s3;
+	// unseen.go:48
+	go_store_float4(levelled_data_1 + v_34 + v_18, 4, (float4)(((v_106.s0 - m_1) / area_1), ((v_106.s1 - m_1) / area_1), ((v_106.s2 - m_1) / area_1), ((v_106.s3 - m_1) / area_1)));
+	// unseen.go:47
+	if (!v_108) goto b41;
+	// unseen.go:48
+	go_store_float4(levelled_data_1 + v_34 + v_107, 4, (float4)(((v_110 - m_1) / area_1), ((v_111 - m_1) / area_1), ((v_112 - m_1) / area_1), ((v_113 - m_1) / area_1)));
+b41:;
+	int v_114 = v_41 + v_18;
+	v_18 = v_114;
+	goto b38;
+b42:;
+	int v_115 = v_25 + v_104;
+	int v_116 = v_68 + v_17;
+	v_19 = v_115;
+b43:;
+	if (!(v_19 < v_116)) goto b45;
+	int v_117 = (v_19 < v_68) ? v_19 : (v_19 - v_68);
+	// unseen.go:47
+	float v_118 = *(spectra_data_1 + v_33 + v_117);
+	// unseen.go:48
+	*(levelled_data_1 + v_34 + v_117) = (v_118 - m_1) / area_1;
+	int v_119 = v_24 + v_19;
+	v_19 = v_119;
+	goto b43;
+b45:;
+}
+
+//gokernel:code k_levelSpectra_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of levelSpectra.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_levelSpectra_staged(
+	int origin_x,
+	long size_x,
+	long spectra_cols_1,
+	long levelled_cols_1,
+	global const uchar* restrict spectra_data_1buffer,
+	ulong spectra_data_1offset,
+	global uchar* levelled_data_1buffer,
+	ulong levelled_data_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* spectra_data_1 = (global const float*)(spectra_data_1buffer + spectra_data_1offset);
+	global float* levelled_data_1 = (global float*)(levelled_data_1buffer + levelled_data_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	int v_1;
+	float m_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	int v_7;
+	float area_1;
+	int v_8;
+	float v_9;
+	int v_10;
+	float v_11;
+	float v_12;
+	int rangeindex_1;
+	int v_13 = group_x * 64;
+	int v_14 = local_x + v_13;
+	int v_15 = (int)size_x;
+	int v_16 = v_15 + (-1);
+	int v_17 = min((int)v_14, (int)v_16);
+	bool v_18 = v_14 < v_15;
+	// further.go:21
+	int x_1 = (int)spectra_cols_1;
+	int v_19 = x_1 * v_17;
+	int v_20 = ((int)levelled_cols_1) * v_17;
+	// unseen.go:39
+	float v_21 = spectra_data_1[v_19];
+	long v_22 = (long)x_1;
+	int v_23 = (int)(max((long)((long)((ulong)v_22 + (ulong)(-1L))), (long)0L));
+	int v_24 = (0 < v_23) ? (-32) : 0;
+	v_1 = v_24;
+	m_1 = v_21;
+b1:;
+	if (!(v_1 < v_23)) goto b9;
+	go_rejoin;
+	int v_25 = (int)(((uint)local_x) / 8U);
+	int v_26 = (local_x & 7) * 4;
+	int v_27 = v_26 + (v_25 * 36);
+	int v_28 = v_1 + 32;
+	int v_29 = v_13 + v_25;
+	int v_30 = v_26 + v_28;
+	int v_31 = v_23 - v_30;
+	int v_32 = min((int)v_30, (int)(v_23 + (-1)));
+	float4 v_33 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)v_29))) + v_32 + 1, v_31);
+	float v_34 = v_33.s0;
+	float v_35 = v_33.s1;
+	float v_36 = v_33.s2;
+	float v_37 = v_33.s3;
+	int v_38 = v_26 + ((v_25 + 8) * 36);
+	float4 v_39 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_29 + 8)))) + v_32 + 1, v_31);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_26 + ((v_25 + 16) * 36);
+	float4 v_45 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_29 + 16)))) + v_32 + 1, v_31);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	int v_50 = v_26 + ((v_25 + 24) * 36);
+	float4 v_51 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_29 + 24)))) + v_32 + 1, v_31);
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
+	int v_56 = v_26 + ((v_25 + 32) * 36);
+	float4 v_57 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_29 + 32)))) + v_32 + 1, v_31);
+	float v_58 = v_57.s0;
+	float v_59 = v_57.s1;
+	float v_60 = v_57.s2;
+	float v_61 = v_57.s3;
+	int v_62 = v_26 + ((v_25 + 40) * 36);
+	float4 v_63 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_29 + 40)))) + v_32 + 1, v_31);
+	float v_64 = v_63.s0;
+	float v_65 = v_63.s1;
+	float v_66 = v_63.s2;
+	float v_67 = v_63.s3;
+	int v_68 = v_26 + ((v_25 + 48) * 36);
+	float4 v_69 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_29 + 48)))) + v_32 + 1, v_31);
+	float v_70 = v_69.s0;
+	float v_71 = v_69.s1;
+	float v_72 = v_69.s2;
+	float v_73 = v_69.s3;
+	int v_74 = v_26 + ((v_25 + 56) * 36);
+	float4 v_75 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_29 + 56)))) + v_32 + 1, v_31);
+	float v_76 = v_75.s0;
+	float v_77 = v_75.s1;
+	float v_78 = v_75.s2;
+	float v_79 = v_75.s3;
+	if (!(0 <= v_1)) { v_6 = m_1; goto b8; }
+	int v_80 = max((int)(min((int)(v_23 - v_1), (int)32)), (int)0);
+	int v_81 = v_1 + v_80;
+	int v_82 = v_1 + (v_80 & (-4));
+	v_2 = v_1;
+	v_3 = m_1;
+b4:;
+	if (!(v_2 < v_82)) { v_4 = v_82; v_5 = v_3; goto b6; }
+	float4 v_83 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
+	int v_84 = v_2 + 4;
+	float v_85 = go_min_float((go_min_float((go_min_float((go_min_float(v_3, v_83.s0)), v_83.s1)), v_83.s2)), v_83.s3);
+	v_2 = v_84;
+	v_3 = v_85;
+	goto b4;
+b6:;
+	if (!(v_4 < v_81)) { v_6 = v_5; goto b8; }
+	float v_86 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
+	int v_87 = v_4 + 1;
+	float v_88 = go_min_float(v_5, v_86);
+	v_4 = v_87;
+	v_5 = v_88;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_27) = v_33;
+	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
+	*(local go_aliased_float4*)(tile_1 + v_44) = v_45;
+	*(local go_aliased_float4*)(tile_1 + v_50) = v_51;
+	*(local go_aliased_float4*)(tile_1 + v_56) = v_57;
+	*(local go_aliased_float4*)(tile_1 + v_62) = v_63;
+	*(local go_aliased_float4*)(tile_1 + v_68) = v_69;
+	*(local go_aliased_float4*)(tile_1 + v_74) = v_75;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_28;
+	m_1 = v_6;
+	goto b1;
+b9:;
+	// unseen.go:38
+	int v_89 = (int)(max((long)v_22, (long)0L));
+	int v_90 = (0 < v_89) ? (-32) : 0;
+	v_7 = v_90;
+	area_1 = 0.0f;
+b10:;
+	if (!(v_7 < v_89)) goto b18;
+	go_rejoin;
+	int v_91 = (int)(((uint)local_x) / 8U);
+	int v_92 = (local_x & 7) * 4;
+	int v_93 = v_92 + (v_91 * 36);
+	int v_94 = v_7 + 32;
+	int v_95 = v_13 + v_91;
+	int v_96 = v_92 + v_94;
+	int v_97 = v_89 - v_96;
+	int v_98 = min((int)v_96, (int)(v_89 + (-1)));
+	// unseen.go:41
+	float4 v_99 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)v_95))) + v_98, v_97);
+	float v_100 = v_99.s0;
+	float v_101 = v_99.s1;
+	float v_102 = v_99.s2;
+	float v_103 = v_99.s3;
+	int v_104 = v_92 + ((v_91 + 8) * 36);
+	float4 v_105 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_95 + 8)))) + v_98, v_97);
+	float v_106 = v_105.s0;
+	float v_107 = v_105.s1;
+	float v_108 = v_105.s2;
+	float v_109 = v_105.s3;
+	int v_110 = v_92 + ((v_91 + 16) * 36);
+	float4 v_111 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_95 + 16)))) + v_98, v_97);
+	float v_112 = v_111.s0;
+	float v_113 = v_111.s1;
+	float v_114 = v_111.s2;
+	float v_115 = v_111.s3;
+	int v_116 = v_92 + ((v_91 + 24) * 36);
+	float4 v_117 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_95 + 24)))) + v_98, v_97);
+	float v_118 = v_117.s0;
+	float v_119 = v_117.s1;
+	float v_120 = v_117.s2;
+	float v_121 = v_117.s3;
+	int v_122 = v_92 + ((v_91 + 32) * 36);
+	float4 v_123 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_95 + 32)))) + v_98, v_97);
+	float v_124 = v_123.s0;
+	float v_125 = v_123.s1;
+	float v_126 = v_123.s2;
+	float v_127 = v_123.s3;
+	int v_128 = v_92 + ((v_91 + 40) * 36);
+	float4 v_129 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_95 + 40)))) + v_98, v_97);
+	float v_130 = v_129.s0;
+	float v_131 = v_129.s1;
+	float v_132 = v_129.s2;
+	float v_133 = v_129.s3;
+	int v_134 = v_92 + ((v_91 + 48) * 36);
+	float4 v_135 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_95 + 48)))) + v_98, v_97);
+	float v_136 = v_135.s0;
+	float v_137 = v_135.s1;
+	float v_138 = v_135.s2;
+	float v_139 = v_135.s3;
+	int v_140 = v_92 + ((v_91 + 56) * 36);
+	float4 v_141 = go_load_float4(spectra_data_1 + (x_1 * (min((int)v_16, (int)(v_95 + 56)))) + v_98, v_97);
+	float v_142 = v_141.s0;
+	float v_143 = v_141.s1;
+	float v_144 = v_141.s2;
+	float v_145 = v_141.s3;
+	if (!(0 <= v_7)) { v_12 = area_1; goto b17; }
+	int v_146 = max((int)(min((int)(v_89 - v_7), (int)32)), (int)0);
+	int v_147 = v_7 + v_146;
+	int v_148 = v_7 + (v_146 & (-4));
+	v_8 = v_7;
+	v_9 = area_1;
+b13:;
+	if (!(v_8 < v_148)) { v_10 = v_148; v_11 = v_9; goto b15; }
+	float4 v_149 = *(local go_aliased_float4*)(tile_1 + ((v_8 - v_7) + (local_x * 36)));
+	// unseen.go:42
+	float v_150 = ((v_9 + (v_149.s0 - m_1)) + (v_149.s1 - m_1)) + (v_149.s2 - m_1);
+	float v_151 = v_150 + (v_149.s3 - m_1);
+	int v_152 = v_8 + 4;
+	v_8 = v_152;
+	v_9 = v_151;
+	goto b13;
+b15:;
+	if (!(v_10 < v_147)) { v_12 = v_11; goto b17; }
+	float v_153 = *(tile_1 + ((v_10 - v_7) + (local_x * 36)));
+	float v_154 = v_11 + (v_153 - m_1);
+	int v_155 = v_10 + 1;
+	v_10 = v_155;
+	v_11 = v_154;
+	goto b15;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_93) = v_99;
+	*(local go_aliased_float4*)(tile_1 + v_104) = v_105;
+	*(local go_aliased_float4*)(tile_1 + v_110) = v_111;
+	*(local go_aliased_float4*)(tile_1 + v_116) = v_117;
+	*(local go_aliased_float4*)(tile_1 + v_122) = v_123;
+	*(local go_aliased_float4*)(tile_1 + v_128) = v_129;
+	*(local go_aliased_float4*)(tile_1 + v_134) = v_135;
+	*(local go_aliased_float4*)(tile_1 + v_140) = v_141;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_7 = v_94;
+	area_1 = v_12;
+	goto b10;
+b18:;
+	// unseen.go:44
+	if (area_1 == 0.0f) goto b23;
+	rangeindex_1 = -1;
+b19:;
+	int v_156 = rangeindex_1 + 1;
+	if (!(v_156 < x_1)) goto b23;
+	// unseen.go:47
+	float v_157 = *(spectra_data_1 + v_19 + rangeindex_1 + 1);
+	// unseen.go:48
+	float v_158 = (v_157 - m_1) / area_1;
+	if (!v_18) goto b22;
+	*(levelled_data_1 + v_20 + rangeindex_1 + 1) = v_158;
+b22:;
+	rangeindex_1 = v_156;
+	goto b19;
+b23:;
+}
+
+//gokernel:code k_levelSpectra_fast go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of levelSpectra.
+kernel void k_levelSpectra_fast(
+	long spectra_cols_1,
+	int origin_x,
+	long levelled_cols_1,
+	global const uchar* restrict spectra_data_1buffer,
+	ulong spectra_data_1offset,
+	global uchar* restrict levelled_data_1buffer,
+	ulong levelled_data_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* spectra_data_1 = (global const float*)(spectra_data_1buffer + spectra_data_1offset);
+	global float* levelled_data_1 = (global float*)(levelled_data_1buffer + levelled_data_1offset);
+	if (item_x >= (int)size_x) return;
+	float m_1;
+	int i_1;
+	float m_2;
+	int i_2;
+	float area_1;
+	int rangeindex_1;
+	float area_2;
+	int rangeindex_2;
+	int rangeindex_3;
+	// further.go:21
+	int v_1 = (int)spectra_cols_1;
+	int v_2 = v_1 * item_x;
+	int x_1 = (v_1 * (item_x + 1)) - v_2;
+	int v_3 = ((int)levelled_cols_1) * item_x;
+	// unseen.go:39
+	float v_4 = spectra_data_1[v_2];
+	int v_5 = (int)((uint)(max((int)x_1, (int)(-2147483645))) + (uint)(-3));
+	m_1 = v_4;
+	i_1 = 1;
+b1:;
+	if (!(i_1 < v_5)) { m_2 = m_1; i_2 = i_1; goto b3; }
+	float v_6 = *(spectra_data_1 + v_2 + i_1);
+	float m_3 = go_min_float(m_1, v_6);
+	float v_7 = *(spectra_data_1 + v_2 + i_1 + 1);
+	float m_4 = go_min_float(m_3, v_7);
+	float v_8 = *(spectra_data_1 + v_2 + i_1 + 2);
+	float m_5 = go_min_float(m_4, v_8);
+	float v_9 = *(spectra_data_1 + v_2 + i_1 + 3);
+	float v_10 = go_min_float(m_5, v_9);
+	int v_11 = i_1 + 4;
+	m_1 = v_10;
+	i_1 = v_11;
+	goto b1;
+b3:;
+	if (!(i_2 < x_1)) goto b5;
+	float v_12 = *(spectra_data_1 + v_2 + i_2);
+	float v_13 = go_min_float(m_2, v_12);
+	int v_14 = i_2 + 1;
+	m_2 = v_13;
+	i_2 = v_14;
+	goto b3;
+b5:;
+	int v_15 = (int)((uint)(max((int)x_1, (int)(-2147483644))) + (uint)(-4));
+	area_1 = 0.0f;
+	rangeindex_1 = -1;
+b6:;
+	if (!(rangeindex_1 < v_15)) { area_2 = area_1; rangeindex_2 = rangeindex_1; goto b8; }
+	// unseen.go:41
+	float v_16 = *(spectra_data_1 + v_2 + rangeindex_1 + 1);
+	// unseen.go:42
+	float area_3 = area_1 + (v_16 - m_2);
+	// unseen.go:41
+	float v_17 = *(spectra_data_1 + v_2 + rangeindex_1 + 2);
+	// unseen.go:42
+	float area_4 = area_3 + (v_17 - m_2);
+	// unseen.go:41
+	float v_18 = *(spectra_data_1 + v_2 + rangeindex_1 + 3);
+	// unseen.go:42
+	float area_5 = area_4 + (v_18 - m_2);
+	// unseen.go:38
+	int v_19 = rangeindex_1 + 4;
+	// unseen.go:41
+	float v_20 = *(spectra_data_1 + v_2 + rangeindex_1 + 4);
+	// unseen.go:42
+	float v_21 = area_5 + (v_20 - m_2);
+	area_1 = v_21;
+	rangeindex_1 = v_19;
+	goto b6;
+b8:;
+	// unseen.go:38
+	int v_22 = rangeindex_2 + 1;
+	if (!(v_22 < x_1)) goto b10;
+	// unseen.go:41
+	float v_23 = *(spectra_data_1 + v_2 + rangeindex_2 + 1);
+	// unseen.go:42
+	float v_24 = area_2 + (v_23 - m_2);
+	area_2 = v_24;
+	rangeindex_2 = v_22;
+	goto b8;
+b10:;
+	// unseen.go:44
+	if (area_2 == 0.0f) goto b13;
+	rangeindex_3 = -1;
+b11:;
+	int v_25 = rangeindex_3 + 1;
+	if (!(v_25 < x_1)) goto b13;
+	// unseen.go:47
+	float v_26 = *(spectra_data_1 + v_2 + rangeindex_3 + 1);
+	// unseen.go:48
+	*(levelled_data_1 + v_3 + rangeindex_3 + 1) = (v_26 - m_2) / area_2;
+	rangeindex_3 = v_25;
+	goto b11;
+b13:;
+}
+
+//gokernel:code k_levelSpectra_general go_min_float go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of levelSpectra.
+kernel void k_levelSpectra_general(
+	long origin_x,
+	long spectra_cols_1,
+	long len_spectra_data_1,
+	long levelled_cols_1,
+	long len_levelled_data_1,
+	global const uchar* spectra_data_1buffer,
+	ulong spectra_data_1offset,
+	global uchar* levelled_data_1buffer,
+	ulong levelled_data_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* spectra_data_1 = (global const float*)(spectra_data_1buffer + spectra_data_1offset);
+	global float* levelled_data_1 = (global float*)(levelled_data_1buffer + levelled_data_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	float m_1;
+	long i_1;
+	float area_1;
+	long rangeindex_1;
+	long rangeindex_2;
+	// further.go:21
+	long v_1 = (long)((ulong)item_x * (ulong)spectra_cols_1);
+	long v_2 = item_x + 1L;
+	long v_3 = (long)((ulong)v_2 * (ulong)spectra_cols_1);
+	ulong v_4 = (ulong)v_3;
+	if (!(v_4 <= ((ulong)len_spectra_data_1))) { fault_site = 1; fault_a = v_3; fault_b = len_spectra_data_1; goto done; }
+	if (!(((ulong)v_1) <= v_4)) { fault_site = 2; fault_a = v_1; fault_b = v_3; goto done; }
+	long x_1 = v_3 - v_1;
+	long v_5 = (long)((ulong)item_x * (ulong)levelled_cols_1);
+	long v_6 = (long)((ulong)v_2 * (ulong)levelled_cols_1);
+	ulong v_7 = (ulong)v_6;
+	if (!(v_7 <= ((ulong)len_levelled_data_1))) { fault_site = 1; fault_a = v_6; fault_b = len_levelled_data_1; goto done; }
+	if (!(((ulong)v_5) <= v_7)) { fault_site = 2; fault_a = v_5; fault_b = v_6; goto done; }
+	long v_8 = v_6 - v_5;
+	// unseen.go:39
+	if (!(1L <= x_1)) { fault_site = 3; goto done; }
+	float v_9 = spectra_data_1[v_1];
+	m_1 = v_9;
+	i_1 = 1L;
+b1:;
+	if (!(i_1 < x_1)) { area_1 = 0.0f; rangeindex_1 = -1L; goto b3; }
+	float v_10 = *(spectra_data_1 + v_1 + i_1);
+	float v_11 = go_min_float(m_1, v_10);
+	long v_12 = i_1 + 1L;
+	m_1 = v_11;
+	i_1 = v_12;
+	goto b1;
+b3:;
+	// unseen.go:38
+	long v_13 = rangeindex_1 + 1L;
+	if (!(v_13 < x_1)) goto b5;
+	// unseen.go:41
+	float v_14 = *(spectra_data_1 + v_1 + rangeindex_1 + 1);
+	// unseen.go:42
+	float v_15 = area_1 + (v_14 - m_1);
+	area_1 = v_15;
+	rangeindex_1 = v_13;
+	goto b3;
+b5:;
+	// unseen.go:44
+	if (area_1 == 0.0f) goto b8;
+	rangeindex_2 = -1L;
+b6:;
+	long v_16 = rangeindex_2 + 1L;
+	if (!(v_16 < x_1)) goto b8;
+	// unseen.go:47
+	float v_17 = *(spectra_data_1 + v_1 + rangeindex_2 + 1);
+	// unseen.go:48
+	if (!(((ulong)v_16) < ((ulong)v_8))) { fault_site = 4; fault_a = v_16; fault_b = v_8; goto done; }
+	*(levelled_data_1 + v_5 + rangeindex_2 + 1) = (v_17 - m_1) / area_1;
+	rangeindex_2 = v_16;
+	goto b6;
+b8:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_countRejects 7d5ec45c name=countRejects module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=rejects
+//		link path=1 to=measurements
+//		link path=2 to=drawing
+//	node rejects size=4 direct written
+//	node measurements size=4 direct read
+//	node drawing size=8 direct read
+//	input len(measurements) kind=length node=measurements
+//	input len(drawing) kind=length node=drawing
+//	input len(rejects) kind=length node=rejects
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input parts kind=parts
+//	input pass kind=pass
+//	site unseen.go line=64 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=68 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(drawing) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = sub len(rejects) %1
+//	step %6 = sub %5 1
+//	step %7 = min %6 %1
+//	step %8 = below [min,max] len(measurements)
+//	step %9 = add %8 len(drawing)
+//	step %10 = union %1 %9
+//	step %11 = atleast %10 %1
+//	step %12 = below %11 len(measurements)
+//	step %13 = add %12 len(drawing)
+//	step %14 = union %1 %13
+//	step %15 = fit %14 %11
+//	step %16 = meet %15 [0,9223372036854775806]
+//	step %17 = meet %10 %16
+//	step %18 = sub %17 %17
+//	step %19 = sub 0 len(drawing)
+//	step %20 = max len(drawing) %19
+//	step %21 = max %20 1
+//	step %22 = div %18 %21
+//	step %23 = atmost [0,max] %22
+//	step %24 = sub %20 1
+//	step %25 = ifnatural %23 %24
+//	step %26 = add %17 len(drawing)
+//	step %27 = min %26 0
+//	step %28 = add %27 9223372036854775807
+//	step %29 = min %28 0
+//	step %30 = ifnatural %25 %29
+//	step %31 = union %30 0
+//	step %32 = union len(drawing) 0
+//	step %33 = mul %31 %32
+//	step %34 = add %1 %33
+//	step %35 = ifnatural %34 %31
+//	step %36 = meet %17 %35
+//	step %37 = below %36 len(measurements)
+//	step %38 = sub %37 %1
+//	step %39 = max len(drawing) 1
+//	step %40 = div %38 %39
+//	step %41 = mul %40 %39
+//	step %42 = add %1 %41
+//	step %43 = sub len(drawing) 1
+//	step %44 = ifnatural %42 %43
+//	step %45 = ifnatural %44 %29
+//	step %46 = meet %37 %45
+//	step %47 = add %46 len(drawing)
+//	step %48 = sub %36 %1
+//	step %49 = div %48 %39
+//	step %50 = mul %49 %39
+//	step %51 = add %1 %50
+//	step %52 = ifnatural %51 %43
+//	step %53 = ifnatural %52 %29
+//	step %54 = meet %36 %53
+//	step %55 = mul %31 [0,1]
+//	step %56 = ifnatural %55 %31
+//	step %57 = add %56 1
+//	step %58 = union %56 %57
+//	step %59 = mul grid.x grid.y
+//	step %60 = mul %59 grid.z
+//	step %61 = sub 0 %60
+//	step %62 = mul -1 grid.x
+//	step %63 = mul %62 grid.y
+//	step %64 = mul %63 grid.z
+//	step %65 = meet %61 %64
+//	step %66 = sub %65 -131072
+//	step %67 = fit len(measurements) [-2147483648,2147483647]
+//	step %68 = meet %67 [-2147483648,2147483647]
+//	step %69 = mul %1 -1
+//	step %70 = add %68 %69
+//	step %71 = fit len(drawing) [-2147483648,2147483647]
+//	step %72 = meet %71 [-2147483648,2147483647]
+//	step %73 = add %72 -1
+//	step %74 = add %70 %73
+//	step %75 = max %72 1
+//	step %76 = div %74 %75
+//	step %77 = max %76 0
+//	step %78 = fit %77 [-2147483648,2147483647]
+//	step %79 = meet %78 [-2147483648,2147483647]
+//	step %80 = sub %79 128
+//	variant spread entry=k_countRejects_spread disjoint only=gpu worth=%66,%80 team=256 tile=32,1,1 teams=16 trips=%79 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=len(drawing) size=8
+//		param value of=len(measurements) size=8
+//		param buffer of=drawing
+//		param offset of=drawing size=8
+//		param buffer of=measurements
+//		param offset of=measurements size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=rejects
+//		param offset of=rejects size=8
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %36 in [-2147483648,2147483647]
+//		require %47 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require len(drawing) in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require len(measurements) in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %72 in [1,4294967296]
+//		require %77 in [0,1073741824]
+//		fill node=rejects count=grid.x
+//	variant fast entry=k_countRejects_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=len(measurements) size=8
+//		param origin of=x size=4
+//		param buffer of=drawing
+//		param offset of=drawing size=8
+//		param buffer of=measurements
+//		param offset of=measurements size=8
+//		param value of=len(drawing) size=8
+//		param buffer of=rejects
+//		param offset of=rejects size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %36 in [-2147483648,2147483647]
+//		require %47 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require len(drawing) in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require len(measurements) in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		fill node=rejects count=grid.x
+//	variant general entry=k_countRejects_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(measurements) size=8
+//		param value of=len(drawing) size=8
+//		param buffer of=drawing
+//		param offset of=drawing size=8
+//		param buffer of=measurements
+//		param offset of=measurements size=8
+//		param value of=len(rejects) size=8
+//		param buffer of=rejects
+//		param offset of=rejects size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=rejects count=grid.x
+
+//gokernel:code go_opaque_float
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+float go_opaque_float(float x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+f"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_countRejects_spread go_div_long go_gap go_rejoin go_opaque_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The spread variant of countRejects.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_countRejects_spread(
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long len_drawing_1,
+	long len_measurements_1,
+	global const uchar* restrict drawing_1buffer,
+	ulong drawing_1offset,
+	global const uchar* restrict measurements_1buffer,
+	ulong measurements_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* rejects_1buffer,
+	ulong rejects_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* drawing_1 = (global const float*)(drawing_1buffer + drawing_1offset);
+	global const float* measurements_1 = (global const float*)(measurements_1buffer + measurements_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global int* partials_1 = (global int*)(partials);
+	global int* rejects_1 = (global int*)(rejects_1buffer + rejects_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int v_12;
+	int v_13;
+	int v_14;
+	int v_15;
+	int v_16;
+	int v_17;
+	int v_18;
+	int count_1;
+	int v_19 = (int)(((uint)local_x) / 32U);
+	int v_20 = local_x & 31;
+	int v_21 = (group_x >> parts) * 32;
+	int v_22 = v_20 + v_21;
+	int v_23 = (int)size_x;
+	int v_24 = min((int)v_22, (int)(v_23 + (-1)));
+	int v_25 = v_24 - v_21;
+	int v_26 = (int)((uint)1 << parts);
+	int v_27 = group_x & (v_26 + (-1));
+	bool v_28 = pass == 1;
+	bool v_29 = v_28 & (v_27 != 0);
+	bool v_30 = (v_22 < v_23) & (!v_29);
+	bool v_31 = v_19 == 0;
+	bool v_32 = v_28 & (v_30 & v_31);
+	int v_33 = (int)size_y;
+	// unseen.go:63
+	int v_34 = (int)len_drawing_1;
+	long v_35 = (long)v_34;
+	long v_36 = go_div_long(((long)((ulong)((long)((ulong)((long)((int)len_measurements_1)) + (ulong)((long)((ulong)((long)v_24) * (ulong)(-1L))))) + (ulong)((long)((ulong)v_35 + (ulong)(-1L))))), (max((long)v_35, (long)1L)));
+	int v_37 = (int)(max((long)v_36, (long)0L));
+	bool v_38 = v_26 == 1;
+	bool v_39 = pass == 0;
+	if (!(v_29 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_40 = v_38 | v_39;
+	int v_41 = (v_30 & v_40) ? v_37 : 0;
+	int v_42 = v_19 + (v_27 * 8);
+	int v_43 = v_26 * 8;
+	int v_44 = v_26 * 56;
+	int v_45 = v_41 - v_44;
+	int v_46 = v_26 * 64;
+	v_1 = v_42;
+	v_2 = 0;
+b3:;
+	if (!(v_1 < v_45)) { v_11 = v_1; v_12 = v_2; goto b29; }
+	// unseen.go:64
+	float l_1 = *(drawing_1 + (long)v_24 * 2);
+	float l_2 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_47 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)v_1)))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_1) <= v_47)) goto b6;
+	bool v_48 = go_opaque_float(v_47) <= l_2;
+	if (v_48) { v_3 = v_2; goto b7; }
+b6:;
+	// unseen.go:65
+	int v_49 = (int)((uint)v_2 + (uint)1);
+	v_3 = v_49;
+b7:;
+	// unseen.go:64
+	float l_3 = *(drawing_1 + (long)v_24 * 2);
+	float l_4 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_50 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)(v_43 + v_1))))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_3) <= v_50)) goto b9;
+	bool v_51 = go_opaque_float(v_50) <= l_4;
+	if (v_51) { v_4 = v_3; goto b10; }
+b9:;
+	// unseen.go:65
+	int v_52 = (int)((uint)v_3 + (uint)1);
+	v_4 = v_52;
+b10:;
+	// unseen.go:64
+	float l_5 = *(drawing_1 + (long)v_24 * 2);
+	float l_6 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_53 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)(v_1 + (v_26 * 16)))))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_5) <= v_53)) goto b12;
+	bool v_54 = go_opaque_float(v_53) <= l_6;
+	if (v_54) { v_5 = v_4; goto b13; }
+b12:;
+	// unseen.go:65
+	int v_55 = (int)((uint)v_4 + (uint)1);
+	v_5 = v_55;
+b13:;
+	// unseen.go:64
+	float l_7 = *(drawing_1 + (long)v_24 * 2);
+	float l_8 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_56 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)(v_1 + (v_26 * 24)))))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_7) <= v_56)) goto b15;
+	bool v_57 = go_opaque_float(v_56) <= l_8;
+	if (v_57) { v_6 = v_5; goto b16; }
+b15:;
+	// unseen.go:65
+	int v_58 = (int)((uint)v_5 + (uint)1);
+	v_6 = v_58;
+b16:;
+	// unseen.go:64
+	float l_9 = *(drawing_1 + (long)v_24 * 2);
+	float l_10 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_59 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)(v_1 + (v_26 * 32)))))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_9) <= v_59)) goto b18;
+	bool v_60 = go_opaque_float(v_59) <= l_10;
+	if (v_60) { v_7 = v_6; goto b19; }
+b18:;
+	// unseen.go:65
+	int v_61 = (int)((uint)v_6 + (uint)1);
+	v_7 = v_61;
+b19:;
+	// unseen.go:64
+	float l_11 = *(drawing_1 + (long)v_24 * 2);
+	float l_12 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_62 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)(v_1 + (v_26 * 40)))))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_11) <= v_62)) goto b21;
+	bool v_63 = go_opaque_float(v_62) <= l_12;
+	if (v_63) { v_8 = v_7; goto b22; }
+b21:;
+	// unseen.go:65
+	int v_64 = (int)((uint)v_7 + (uint)1);
+	v_8 = v_64;
+b22:;
+	// unseen.go:64
+	float l_13 = *(drawing_1 + (long)v_24 * 2);
+	float l_14 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_65 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)(v_1 + (v_26 * 48)))))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_13) <= v_65)) goto b24;
+	bool v_66 = go_opaque_float(v_65) <= l_14;
+	if (v_66) { v_9 = v_8; goto b25; }
+b24:;
+	// unseen.go:65
+	int v_67 = (int)((uint)v_8 + (uint)1);
+	v_9 = v_67;
+b25:;
+	// unseen.go:64
+	float l_15 = *(drawing_1 + (long)v_24 * 2);
+	float l_16 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_68 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)(v_44 + v_1))))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_15) <= v_68)) goto b27;
+	bool v_69 = go_opaque_float(v_68) <= l_16;
+	if (v_69) { v_10 = v_9; goto b28; }
+b27:;
+	// unseen.go:65
+	int v_70 = (int)((uint)v_9 + (uint)1);
+	v_10 = v_70;
+b28:;
+	// unseen.go:63
+	int v_71 = v_46 + v_1;
+	v_1 = v_71;
+	v_2 = v_10;
+	goto b3;
+b29:;
+	if (!(v_11 < v_41)) goto b34;
+	// unseen.go:64
+	float l_17 = *(drawing_1 + (long)v_24 * 2);
+	float l_18 = *(drawing_1 + (long)v_24 * 2 + 1);
+	float v_72 = *(measurements_1 + ((int)((uint)v_24 + (uint)((int)((uint)v_34 * (uint)v_11)))));
+	// unseen.go:54
+	if (!(go_opaque_float(l_17) <= v_72)) goto b32;
+	bool v_73 = go_opaque_float(v_72) <= l_18;
+	if (v_73) { v_13 = v_12; goto b33; }
+b32:;
+	// unseen.go:65
+	int v_74 = (int)((uint)v_12 + (uint)1);
+	v_13 = v_74;
+b33:;
+	// unseen.go:63
+	int v_75 = v_43 + v_11;
+	v_11 = v_75;
+	v_12 = v_13;
+	goto b29;
+b34:;
+	int v_76 = v_40 ? 0 : v_26;
+	v_14 = v_19;
+	v_15 = v_12;
+b35:;
+	if (!(v_14 < v_76)) goto b37;
+	int v_77 = v_26 * ((int)(((uint)(v_23 + 31)) / 32U));
+	int v_78 = (group_x + (((group_z * v_33) + group_y) * v_77)) - v_27;
+	int v_79 = *(partials_1 + (long)(v_20 + ((v_14 + v_78) * 32)) * 2);
+	int v_80 = (int)((uint)v_15 + (uint)v_79);
+	int v_81 = v_14 + 8;
+	v_14 = v_81;
+	v_15 = v_80;
+	goto b35;
+b37:;
+	parts_1[local_x] = v_15;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 256)) goto b42;
+	int v_82 = local_x + 256;
+	v_16 = v_82;
+	v_17 = v_15;
+b39:;
+	if (!(v_16 < 256)) goto b41;
+	int v_83 = parts_1[v_16];
+	int v_84 = (int)((uint)v_17 + (uint)v_83);
+	int v_85 = v_16 + 256;
+	v_16 = v_85;
+	v_17 = v_84;
+	goto b39;
+b41:;
+	totals_1[local_x] = v_17;
+b42:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_86 = totals_1[v_25];
+	v_18 = 1;
+	count_1 = v_86;
+b43:;
+	if (!(v_18 < 8)) goto b45;
+	int v_87 = *(totals_1 + (v_25 + (v_18 * 32)));
+	int v_88 = (int)((uint)count_1 + (uint)v_87);
+	int v_89 = v_18 + 1;
+	v_18 = v_89;
+	count_1 = v_88;
+	goto b43;
+b45:;
+	if (!v_39) goto b49;
+	if (!v_31) goto b48;
+	int v_90 = v_26 * ((int)(((uint)(v_23 + 31)) / 32U));
+	int v_91 = (group_x + ((group_y + (group_z * v_33)) * v_90)) * 32;
+	*(partials_1 + (long)(v_20 + v_91) * 2) = count_1;
+b48:;
+	goto b52;
+b49:;
+	if (!v_32) goto b51;
+	// unseen.go:68
+	rejects_1[v_24] = count_1;
+b51:;
+b52:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_countRejects_fast go_opaque_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of countRejects.
+kernel void k_countRejects_fast(
+	long len_measurements_1,
+	int origin_x,
+	global const uchar* restrict drawing_1buffer,
+	ulong drawing_1offset,
+	global const uchar* restrict measurements_1buffer,
+	ulong measurements_1offset,
+	long len_drawing_1,
+	global uchar* restrict rejects_1buffer,
+	ulong rejects_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* drawing_1 = (global const float*)(drawing_1buffer + drawing_1offset);
+	global const float* measurements_1 = (global const float*)(measurements_1buffer + measurements_1offset);
+	global int* rejects_1 = (global int*)(rejects_1buffer + rejects_1offset);
+	if (item_x >= (int)size_x) return;
+	int count_1;
+	int i_1;
+	int count_2;
+	// unseen.go:63
+	int v_1 = (int)len_measurements_1;
+	count_1 = 0;
+	i_1 = item_x;
+b1:;
+	if (!(i_1 < v_1)) goto b6;
+	// unseen.go:64
+	float l_1 = *(drawing_1 + (long)item_x * 2);
+	float l_2 = *(drawing_1 + (long)item_x * 2 + 1);
+	float v_2 = measurements_1[i_1];
+	// unseen.go:54
+	if (!(go_opaque_float(l_1) <= v_2)) goto b4;
+	bool v_3 = go_opaque_float(v_2) <= l_2;
+	if (v_3) { count_2 = count_1; goto b5; }
+b4:;
+	// unseen.go:65
+	int v_4 = count_1 + 1;
+	count_2 = v_4;
+b5:;
+	// unseen.go:63
+	int v_5 = i_1 + ((int)len_drawing_1);
+	count_1 = count_2;
+	i_1 = v_5;
+	goto b1;
+b6:;
+	// unseen.go:68
+	rejects_1[item_x] = count_1;
+}
+
+//gokernel:code k_countRejects_general go_aliased_float go_opaque_float go_aliased_int go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of countRejects.
+kernel void k_countRejects_general(
+	long origin_x,
+	long len_measurements_1,
+	long len_drawing_1,
+	global const uchar* drawing_1buffer,
+	ulong drawing_1offset,
+	global const uchar* measurements_1buffer,
+	ulong measurements_1offset,
+	long len_rejects_1,
+	global uchar* rejects_1buffer,
+	ulong rejects_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const go_aliased_float* drawing_1 = (global const go_aliased_float*)(drawing_1buffer + drawing_1offset);
+	global const go_aliased_float* measurements_1 = (global const go_aliased_float*)(measurements_1buffer + measurements_1offset);
+	global go_aliased_int* rejects_1 = (global go_aliased_int*)(rejects_1buffer + rejects_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long count_1;
+	long i_1;
+	long count_2;
+	count_1 = 0L;
+	i_1 = item_x;
+b1:;
+	// unseen.go:63
+	if (!(i_1 < len_measurements_1)) goto b6;
+	// unseen.go:64
+	if (!(((ulong)item_x) < ((ulong)len_drawing_1))) { fault_site = 1; fault_a = item_x; fault_b = len_drawing_1; goto done; }
+	float l_1 = *(drawing_1 + (long)item_x * 2);
+	float l_2 = *(drawing_1 + (long)item_x * 2 + 1);
+	float v_1 = measurements_1[i_1];
+	// unseen.go:54
+	if (!(go_opaque_float(l_1) <= v_1)) goto b4;
+	bool v_2 = go_opaque_float(v_1) <= l_2;
+	if (v_2) { count_2 = count_1; goto b5; }
+b4:;
+	// unseen.go:65
+	long v_3 = (long)((ulong)count_1 + (ulong)1L);
+	count_2 = v_3;
+b5:;
+	// unseen.go:63
+	long v_4 = i_1 + len_drawing_1;
+	count_1 = count_2;
+	i_1 = v_4;
+	goto b1;
+b6:;
+	// unseen.go:68
+	if (!(((ulong)item_x) < ((ulong)len_rejects_1))) { fault_site = 2; fault_a = item_x; fault_b = len_rejects_1; goto done; }
+	rejects_1[item_x] = (int)count_1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_rateMotors 5a5e0597 name=rateMotors module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=firings
+//		link path=1,0 to=thrust.data
+//	node firings size=8 direct written
+//	node thrust.data size=4 direct read
+//	input thrust.cols kind=scalar offset=56 size=8 signed
+//	input len(thrust.data) kind=length node=thrust.data
+//	input dt kind=scalar offset=64 size=4
+//	input len(firings) kind=length node=firings
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site further.go line=19 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=84 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = mul %1 thrust.cols
+//	step %3 = sub len(thrust.data) %2
+//	step %4 = sub %3 1
+//	step %5 = min %4 %2
+//	step %6 = below [0,max] len(thrust.data)
+//	step %7 = meet %2 %6
+//	step %8 = add thrust.cols -1
+//	step %9 = above %8 0
+//	step %10 = below [min,max] %9
+//	step %11 = union 0 %10
+//	step %12 = atleast %11 0
+//	step %13 = add %12 1
+//	step %14 = below %13 %9
+//	step %15 = union 0 %14
+//	step %16 = fit %15 %12
+//	step %17 = meet %16 [0,9223372036854775806]
+//	step %18 = meet %11 %17
+//	step %19 = add %7 %18
+//	step %20 = sub len(thrust.data) %19
+//	step %21 = mul -1 %18
+//	step %22 = sub len(thrust.data) %7
+//	step %23 = atleast %22 1
+//	step %24 = add %21 %23
+//	step %25 = min %20 0
+//	step %26 = add %25 9223372036854775807
+//	step %27 = ifnatural %24 %26
+//	step %28 = meet %20 %27
+//	step %29 = sub %28 1
+//	step %30 = min %29 %19
+//	step %31 = below 0 %8
+//	step %32 = mul %31 0
+//	step %33 = add %30 %32
+//	step %34 = add %18 1
+//	step %35 = add %7 %34
+//	step %36 = sub len(thrust.data) %35
+//	step %37 = meet %19 %6
+//	step %38 = sub len(thrust.data) %37
+//	step %39 = atleast %38 1
+//	step %40 = add -1 %39
+//	step %41 = min %36 0
+//	step %42 = add %41 9223372036854775807
+//	step %43 = ifnatural %40 %42
+//	step %44 = meet %36 %43
+//	step %45 = sub %44 1
+//	step %46 = min %45 %35
+//	step %47 = add %46 %32
+//	step %48 = sub len(firings) %1
+//	step %49 = sub %48 1
+//	step %50 = min %49 %1
+//	step %51 = add %2 %18
+//	step %52 = add %51 %32
+//	step %53 = add %2 %32
+//	step %54 = add %18 %32
+//	step %55 = add %34 %32
+//	step %56 = add %2 %34
+//	step %57 = add %56 %32
+//	step %58 = add %9 %32
+//	step %59 = fit thrust.cols [-2147483648,2147483647]
+//	step %60 = meet %59 [-2147483648,2147483647]
+//	step %61 = add %60 -1
+//	step %62 = fit %61 [-2147483648,2147483647]
+//	step %63 = meet %62 [-2147483648,2147483647]
+//	step %64 = above %63 0
+//	step %65 = sub %64 -1
+//	step %66 = fit %65 [-2147483648,2147483647]
+//	step %67 = meet %66 [-2147483648,2147483647]
+//	step %68 = meet %60 %67
+//	step %69 = add %68 -2
+//	step %70 = max %69 0
+//	step %71 = add %70 1
+//	step %72 = sub %71 128
+//	step %73 = below 0 %63
+//	step %74 = mul %73 0
+//	step %75 = add %71 %74
+//	step %76 = sub %71 16
+//	variant split entry=k_rateMotors_split disjoint only=gpu worth=%72 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%71 reach=8192 passes=2 partials=16 dims=xyz
+//+ per=1,1,1 local=4096
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=thrust.cols size=8
+//		param buffer of=thrust.data
+//		param offset of=thrust.data size=8
+//		param value of=dt size=4
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=firings
+//		param offset of=firings size=8
+//		require %5 in [0,max]
+//		require %33 in [0,max]
+//		require %47 in [0,max]
+//		require %50 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require thrust.cols in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %75 in [0,1073741824]
+//		fill node=firings count=grid.x
+//	variant staged entry=k_rateMotors_staged disjoint only=gpu threads=4 worth=%76 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=thrust.cols size=8
+//		param buffer of=thrust.data
+//		param offset of=thrust.data size=8
+//		param value of=dt size=4
+//		param buffer of=firings
+//		param offset of=firings size=8
+//		require %5 in [0,max]
+//		require %33 in [0,max]
+//		require %47 in [0,max]
+//		require %50 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require thrust.cols in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %75 in [0,1073741824]
+//		fill node=firings count=grid.x
+//	variant fast entry=k_rateMotors_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=thrust.cols size=8
+//		param origin of=x size=4
+//		param buffer of=thrust.data
+//		param offset of=thrust.data size=8
+//		param value of=dt size=4
+//		param buffer of=firings
+//		param offset of=firings size=8
+//		param value of=grid.x size=8
+//		require %5 in [0,max]
+//		require %33 in [0,max]
+//		require %47 in [0,max]
+//		require %50 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require thrust.cols in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		fill node=firings count=grid.x
+//	variant general entry=k_rateMotors_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=thrust.cols size=8
+//		param value of=len(thrust.data) size=8
+//		param buffer of=thrust.data
+//		param offset of=thrust.data size=8
+//		param value of=dt size=4
+//		param value of=len(firings) size=8
+//		param buffer of=firings
+//		param offset of=firings size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=firings count=grid.x
+
+//gokernel:code k_rateMotors_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The split variant of rateMotors.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_rateMotors_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long thrust_cols_1,
+	global const uchar* restrict thrust_data_1buffer,
+	ulong thrust_data_1offset,
+	float dt_1,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* firings_1buffer,
+	ulong firings_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* thrust_data_1 = (global const float*)(thrust_data_1buffer + thrust_data_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global float* partials_1 = (global float*)(partials);
+	global float* firings_1 = (global float*)(firings_1buffer + firings_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float parts_2[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	local float totals_2[256] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	float v_8;
+	int v_9;
+	float v_10;
+	float v_11;
+	int v_12;
+	float v_13;
+	float v_14;
+	int v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float impulse_1;
+	float peak_1;
+	int v_20 = (int)(((uint)local_x) / 8U);
+	int v_21 = (int)((uint)1 << scale);
+	int v_22 = v_20 & (v_21 + (-1));
+	int v_23 = 256 >> scale;
+	int v_24 = (local_x & 7) + ((v_20 >> scale) * 8);
+	int v_25 = (int)((uint)(group_x >> parts) << scale);
+	int v_26 = v_22 + v_25;
+	int v_27 = (int)size_x;
+	int v_28 = min((int)v_26, (int)(v_27 + (-1)));
+	int v_29 = v_28 - v_25;
+	int v_30 = (int)((uint)1 << parts);
+	int v_31 = group_x & (v_30 + (-1));
+	bool v_32 = pass == 1;
+	bool v_33 = v_32 & (v_31 != 0);
+	bool v_34 = (v_26 < v_27) & (!v_33);
+	bool v_35 = v_24 == 0;
+	bool v_36 = v_32 & (v_34 & v_35);
+	int v_37 = (int)size_y;
+	// further.go:19
+	int v_38 = (int)thrust_cols_1;
+	int v_39 = v_38 * v_28;
+	float v_40 = thrust_data_1[v_39];
+	// unseen.go:79
+	if (!(0 < (v_38 + (-1)))) { impulse_1 = 0.0f; peak_1 = v_40; goto b29; }
+	go_rejoin;
+	// unseen.go:82
+	int v_41 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_38) + (ulong)(-2L))), (long)0L)) + (ulong)1L));
+	float v_42 = (v_35 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_43 = v_30 == 1;
+	bool v_44 = pass == 0;
+	if (!(v_33 | (pass < 0))) goto b4;
+	go_rejoin;
+	go_rejoin;
+	goto done;
+b4:;
+	go_rejoin;
+	bool v_45 = v_43 | v_44;
+	int v_46 = (v_34 & v_45) ? v_41 : 0;
+	int v_47 = v_24 + (v_23 * v_31);
+	int v_48 = v_23 * v_30;
+	int v_49 = v_46 & (-4);
+	int v_50 = v_48 * 4;
+	int v_51 = v_47 * 4;
+	int v_52 = v_48 * 8;
+	v_1 = v_51;
+	v_2 = v_42;
+	v_3 = v_40;
+b5:;
+	if (!(v_1 < v_49)) goto b9;
+	// further.go:19
+	int v_53 = v_39 + v_1;
+	float4 v_54 = go_load_float4(thrust_data_1 + v_53, 4);
+	float4 v_55 = go_load_float4(thrust_data_1 + v_53 + 1, 4);
+	float v_56 = v_55.s0;
+	float v_57 = v_55.s1;
+	float v_58 = v_55.s2;
+	float v_59 = v_55.s3;
+	int v_60 = v_50 + v_1;
+	bool v_61 = v_60 < v_49;
+	int v_62 = v_39 + (min((int)v_60, (int)(v_49 + (-4))));
+	int v_63 = v_61 ? 4 : 0;
+	float4 v_64 = go_load_float4(thrust_data_1 + v_62, v_63);
+	float v_65 = v_64.s0;
+	float v_66 = v_64.s1;
+	float v_67 = v_64.s2;
+	float v_68 = v_64.s3;
+	float4 v_69 = go_load_float4(thrust_data_1 + v_62 + 1, v_63);
+	float v_70 = v_69.s0;
+	float v_71 = v_69.s1;
+	float v_72 = v_69.s2;
+	float v_73 = v_69.s3;
+	// unseen.go:81
+	float v_74 = v_2 + (((v_54.s0 + v_56) / 2.0f) * dt_1);
+	float v_75 = v_74 + (((v_54.s1 + v_57) / 2.0f) * dt_1);
+	float v_76 = v_75 + (((v_54.s2 + v_58) / 2.0f) * dt_1);
+	float v_77 = v_76 + (((v_54.s3 + v_59) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_78 = go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_56)), v_57)), v_58)), v_59);
+	// further.go:19
+	if (!v_61) { v_4 = v_77; v_5 = v_78; goto b8; }
+	// unseen.go:81
+	float v_79 = (v_77 + (((v_65 + v_70) / 2.0f) * dt_1)) + (((v_66 + v_71) / 2.0f) * dt_1);
+	float v_80 = (v_79 + (((v_67 + v_72) / 2.0f) * dt_1)) + (((v_68 + v_73) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_81 = go_max_float((go_max_float((go_max_float((go_max_float(v_78, v_70)), v_71)), v_72)), v_73);
+	v_4 = v_80;
+	v_5 = v_81;
+b8:;
+	int v_82 = v_52 + v_1;
+	v_1 = v_82;
+	v_2 = v_4;
+	v_3 = v_5;
+	goto b5;
+b9:;
+	int v_83 = v_47 + v_49;
+	v_6 = v_83;
+	v_7 = v_2;
+	v_8 = v_3;
+b10:;
+	if (!(v_6 < v_46)) goto b12;
+	// further.go:19
+	int v_84 = v_39 + v_6;
+	float v_85 = thrust_data_1[v_84];
+	float v_86 = *(thrust_data_1 + v_84 + 1);
+	// unseen.go:81
+	float v_87 = v_7 + (((v_85 + v_86) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_88 = go_max_float(v_8, v_86);
+	int v_89 = v_48 + v_6;
+	v_6 = v_89;
+	v_7 = v_87;
+	v_8 = v_88;
+	goto b10;
+b12:;
+	int v_90 = v_45 ? 0 : v_30;
+	v_9 = v_24;
+	v_10 = v_7;
+	v_11 = v_8;
+b13:;
+	if (!(v_9 < v_90)) goto b15;
+	int v_91 = (group_x + (((group_z * v_37) + group_y) * (v_27 * v_30))) - v_31;
+	int v_92 = (v_22 + (v_9 + v_91)) * 2;
+	float v_93 = *(partials_1 + (long)v_92 * 2);
+	float v_94 = *(partials_1 + (long)v_92 * 2 + 2);
+	float v_95 = v_10 + v_93;
+	float v_96 = go_max_float(v_11, v_94);
+	int v_97 = v_23 + v_9;
+	v_9 = v_97;
+	v_10 = v_95;
+	v_11 = v_96;
+	goto b13;
+b15:;
+	parts_1[local_x] = v_10;
+	parts_2[local_x] = v_11;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_98 = v_21 * 8;
+	if (!(local_x < v_98)) goto b20;
+	int v_99 = local_x + v_98;
+	v_12 = v_99;
+	v_13 = v_10;
+	v_14 = v_11;
+b17:;
+	if (!(v_12 < 256)) goto b19;
+	float v_100 = parts_1[v_12];
+	float v_101 = parts_2[v_12];
+	float v_102 = v_13 + v_100;
+	float v_103 = go_max_float(v_14, v_101);
+	int v_104 = v_98 + v_12;
+	v_12 = v_104;
+	v_13 = v_102;
+	v_14 = v_103;
+	goto b17;
+b19:;
+	totals_1[local_x] = v_13;
+	totals_2[local_x] = v_14;
+b20:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_105 = v_29 * 8;
+	float v_106 = totals_1[v_105];
+	float v_107 = totals_2[v_105];
+	v_15 = 1;
+	v_16 = v_106;
+	v_17 = v_107;
+b21:;
+	if (!(v_15 < 8)) goto b23;
+	int v_108 = v_105 + v_15;
+	float v_109 = totals_1[v_108];
+	float v_110 = totals_2[v_108];
+	float v_111 = v_16 + v_109;
+	float v_112 = go_max_float(v_17, v_110);
+	int v_113 = v_15 + 1;
+	v_15 = v_113;
+	v_16 = v_111;
+	v_17 = v_112;
+	goto b21;
+b23:;
+	go_rejoin;
+	if (!v_44) { v_18 = v_16; v_19 = v_17; goto b28; }
+	go_rejoin;
+	if (!v_35) goto b26;
+	int v_114 = v_22 + (group_x + ((group_y + (group_z * v_37)) * (v_27 * v_30)));
+	int v_115 = v_114 * 2;
+	*(partials_1 + (long)v_115 * 2) = v_16;
+	*(partials_1 + (long)v_115 * 2 + 2) = v_17;
+b26:;
+	go_rejoin;
+	goto done;
+b28:;
+	go_rejoin;
+	impulse_1 = v_18;
+	peak_1 = v_19;
+b29:;
+	go_rejoin;
+	if (!v_36) goto b31;
+	// unseen.go:84
+	*(firings_1 + (long)v_28 * 2) = impulse_1;
+b31:;
+	if (!v_36) goto b33;
+	*(firings_1 + (long)v_28 * 2 + 1) = peak_1;
+b33:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_rateMotors_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The staged variant of rateMotors.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_rateMotors_staged(
+	int origin_x,
+	long size_x,
+	long thrust_cols_1,
+	global const uchar* restrict thrust_data_1buffer,
+	ulong thrust_data_1offset,
+	float dt_1,
+	global uchar* firings_1buffer,
+	ulong firings_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* thrust_data_1 = (global const float*)(thrust_data_1buffer + thrust_data_1offset);
+	global float* firings_1 = (global float*)(firings_1buffer + firings_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[2304] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	int v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float impulse_1;
+	float peak_1;
+	int v_14 = group_x * 64;
+	int v_15 = local_x + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = v_16 + (-1);
+	int v_18 = min((int)v_15, (int)v_17);
+	bool v_19 = v_15 < v_16;
+	// further.go:19
+	int v_20 = (int)thrust_cols_1;
+	float v_21 = *(thrust_data_1 + (v_20 * v_18));
+	// unseen.go:79
+	if (!(0 < (v_20 + (-1)))) { impulse_1 = 0.0f; peak_1 = v_21; goto b11; }
+	go_rejoin;
+	// unseen.go:82
+	int v_22 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_20) + (ulong)(-2L))), (long)0L)) + (ulong)1L));
+	int v_23 = (0 < v_22) ? (-32) : 0;
+	v_1 = v_23;
+	v_2 = 0.0f;
+	v_3 = v_21;
+b2:;
+	if (!(v_1 < v_22)) { v_12 = v_2; v_13 = v_3; goto b10; }
+	go_rejoin;
+	int v_24 = (int)(((uint)local_x) / 8U);
+	int v_25 = (local_x & 7) * 4;
+	int v_26 = v_25 + (v_24 * 36);
+	int v_27 = v_1 + 32;
+	int v_28 = v_14 + v_24;
+	int v_29 = v_25 + v_27;
+	int v_30 = v_22 - v_29;
+	int v_31 = min((int)v_29, (int)(v_22 + (-1)));
+	// further.go:19
+	int v_32 = v_31 + (v_20 * (min((int)v_17, (int)v_28)));
+	float4 v_33 = go_load_float4(thrust_data_1 + v_32, v_30);
+	float v_34 = v_33.s0;
+	float v_35 = v_33.s1;
+	float v_36 = v_33.s2;
+	float v_37 = v_33.s3;
+	int v_38 = v_25 + ((v_24 + 8) * 36);
+	int v_39 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 8))));
+	float4 v_40 = go_load_float4(thrust_data_1 + v_39, v_30);
+	float v_41 = v_40.s0;
+	float v_42 = v_40.s1;
+	float v_43 = v_40.s2;
+	float v_44 = v_40.s3;
+	int v_45 = v_25 + ((v_24 + 16) * 36);
+	int v_46 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 16))));
+	float4 v_47 = go_load_float4(thrust_data_1 + v_46, v_30);
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	int v_52 = v_25 + ((v_24 + 24) * 36);
+	int v_53 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 24))));
+	float4 v_54 = go_load_float4(thrust_data_1 + v_53, v_30);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	int v_59 = v_25 + ((v_24 + 32) * 36);
+	int v_60 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 32))));
+	float4 v_61 = go_load_float4(thrust_data_1 + v_60, v_30);
+	float v_62 = v_61.s0;
+	float v_63 = v_61.s1;
+	float v_64 = v_61.s2;
+	float v_65 = v_61.s3;
+	int v_66 = v_25 + ((v_24 + 40) * 36);
+	int v_67 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 40))));
+	float4 v_68 = go_load_float4(thrust_data_1 + v_67, v_30);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	int v_73 = v_25 + ((v_24 + 48) * 36);
+	int v_74 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 48))));
+	float4 v_75 = go_load_float4(thrust_data_1 + v_74, v_30);
+	float v_76 = v_75.s0;
+	float v_77 = v_75.s1;
+	float v_78 = v_75.s2;
+	float v_79 = v_75.s3;
+	int v_80 = v_25 + ((v_24 + 56) * 36);
+	int v_81 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 56))));
+	float4 v_82 = go_load_float4(thrust_data_1 + v_81, v_30);
+	float v_83 = v_82.s0;
+	float v_84 = v_82.s1;
+	float v_85 = v_82.s2;
+	float v_86 = v_82.s3;
+	float4 v_87 = go_load_float4(thrust_data_1 + v_32 + 1, v_30);
+	float v_88 = v_87.s0;
+	float v_89 = v_87.s1;
+	float v_90 = v_87.s2;
+	float v_91 = v_87.s3;
+	float4 v_92 = go_load_float4(thrust_data_1 + v_39 + 1, v_30);
+	float v_93 = v_92.s0;
+	float v_94 = v_92.s1;
+	float v_95 = v_92.s2;
+	float v_96 = v_92.s3;
+	float4 v_97 = go_load_float4(thrust_data_1 + v_46 + 1, v_30);
+	float v_98 = v_97.s0;
+	float v_99 = v_97.s1;
+	float v_100 = v_97.s2;
+	float v_101 = v_97.s3;
+	float4 v_102 = go_load_float4(thrust_data_1 + v_53 + 1, v_30);
+	float v_103 = v_102.s0;
+	float v_104 = v_102.s1;
+	float v_105 = v_102.s2;
+	float v_106 = v_102.s3;
+	float4 v_107 = go_load_float4(thrust_data_1 + v_60 + 1, v_30);
+	float v_108 = v_107.s0;
+	float v_109 = v_107.s1;
+	float v_110 = v_107.s2;
+	float v_111 = v_107.s3;
+	float4 v_112 = go_load_float4(thrust_data_1 + v_67 + 1, v_30);
+	float v_113 = v_112.s0;
+	float v_114 = v_112.s1;
+	float v_115 = v_112.s2;
+	float v_116 = v_112.s3;
+	float4 v_117 = go_load_float4(thrust_data_1 + v_74 + 1, v_30);
+	float v_118 = v_117.s0;
+	float v_119 = v_117.s1;
+	float v_120 = v_117.s2;
+	float v_121 = v_117.s3;
+	float4 v_122 = go_load_float4(thrust_data_1 + v_81 + 1, v_30);
+	float v_123 = v_122.s0;
+	float v_124 = v_122.s1;
+	float v_125 = v_122.s2;
+	float v_126 = v_122.s3;
+	if (!(0 <= v_1)) { v_10 = v_2; v_11 = v_3; goto b9; }
+	int v_127 = max((int)(min((int)(v_22 - v_1), (int)32)), (int)0);
+	int v_128 = v_1 + v_127;
+	int v_129 = v_1 + (v_127 & (-4));
+	v_4 = v_1;
+	v_5 = v_2;
+	v_6 = v_3;
+b5:;
+	if (!(v_4 < v_129)) { v_7 = v_129; v_8 = v_5; v_9 = v_6; goto b7; }
+	int v_130 = (v_4 - v_1) + (local_x * 36);
+	float4 v_131 = *(local go_aliased_float4*)(tile_1 + v_130);
+	float4 v_132 = *(local go_aliased_float4*)(tile_2 + v_130);
+	float v_133 = v_132.s0;
+	float v_134 = v_132.s1;
+	float v_135 = v_132.s2;
+	float v_136 = v_132.s3;
+	// unseen.go:81
+	float v_137 = v_5 + (((v_131.s0 + v_133) / 2.0f) * dt_1);
+	float v_138 = v_137 + (((v_131.s1 + v_134) / 2.0f) * dt_1);
+	float v_139 = v_138 + (((v_131.s2 + v_135) / 2.0f) * dt_1);
+	// unseen.go:80
+	int v_140 = v_4 + 4;
+	// unseen.go:81
+	float v_141 = v_139 + (((v_131.s3 + v_136) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_142 = go_max_float((go_max_float((go_max_float((go_max_float(v_6, v_133)), v_134)), v_135)), v_136);
+	v_4 = v_140;
+	v_5 = v_141;
+	v_6 = v_142;
+	goto b5;
+b7:;
+	if (!(v_7 < v_128)) { v_10 = v_8; v_11 = v_9; goto b9; }
+	int v_143 = (v_7 - v_1) + (local_x * 36);
+	float v_144 = tile_1[v_143];
+	float v_145 = tile_2[v_143];
+	// unseen.go:80
+	int j_1 = v_7 + 1;
+	// unseen.go:81
+	float v_146 = v_8 + (((v_144 + v_145) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_147 = go_max_float(v_9, v_145);
+	v_7 = j_1;
+	v_8 = v_146;
+	v_9 = v_147;
+	goto b7;
+b9:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_26) = v_33;
+	*(local go_aliased_float4*)(tile_1 + v_38) = v_40;
+	*(local go_aliased_float4*)(tile_1 + v_45) = v_47;
+	*(local go_aliased_float4*)(tile_1 + v_52) = v_54;
+	*(local go_aliased_float4*)(tile_1 + v_59) = v_61;
+	*(local go_aliased_float4*)(tile_1 + v_66) = v_68;
+	*(local go_aliased_float4*)(tile_1 + v_73) = v_75;
+	*(local go_aliased_float4*)(tile_1 + v_80) = v_82;
+	*(local go_aliased_float4*)(tile_2 + v_26) = v_87;
+	*(local go_aliased_float4*)(tile_2 + v_38) = v_92;
+	*(local go_aliased_float4*)(tile_2 + v_45) = v_97;
+	*(local go_aliased_float4*)(tile_2 + v_52) = v_102;
+	*(local go_aliased_float4*)(tile_2 + v_59) = v_107;
+	*(local go_aliased_float4*)(tile_2 + v_66) = v_112;
+	*(local go_aliased_float4*)(tile_2 + v_73) = v_117;
+	*(local go_aliased_float4*)(tile_2 + v_80) = v_122;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_27;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b2;
+b10:;
+	go_rejoin;
+	impulse_1 = v_12;
+	peak_1 = v_13;
+b11:;
+	go_rejoin;
+	if (!v_19) goto b13;
+	// unseen.go:84
+	*(firings_1 + (long)v_18 * 2) = impulse_1;
+b13:;
+	if (!v_19) goto b15;
+	*(firings_1 + (long)v_18 * 2 + 1) = peak_1;
+b15:;
+}
+
+//gokernel:code k_rateMotors_fast go_max_float
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of rateMotors.
+kernel void k_rateMotors_fast(
+	long thrust_cols_1,
+	int origin_x,
+	global const uchar* restrict thrust_data_1buffer,
+	ulong thrust_data_1offset,
+	float dt_1,
+	global uchar* restrict firings_1buffer,
+	ulong firings_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* thrust_data_1 = (global const float*)(thrust_data_1buffer + thrust_data_1offset);
+	global float* firings_1 = (global float*)(firings_1buffer + firings_1offset);
+	if (item_x >= (int)size_x) return;
+	float impulse_1;
+	float peak_1;
+	int rangeint_iter_1;
+	float impulse_2;
+	float peak_2;
+	int rangeint_iter_2;
+	float impulse_3;
+	float peak_3;
+	// further.go:19
+	int v_1 = (int)thrust_cols_1;
+	int v_2 = v_1 * item_x;
+	float v_3 = thrust_data_1[v_2];
+	// unseen.go:79
+	int v_4 = v_1 + (-1);
+	if (!(0 < v_4)) { impulse_3 = 0.0f; peak_3 = v_3; goto b5; }
+	int v_5 = (int)((uint)(max((int)v_4, (int)(-2147483644))) + (uint)(-4));
+	impulse_1 = 0.0f;
+	peak_1 = v_3;
+	rangeint_iter_1 = 0;
+b2:;
+	if (!(rangeint_iter_1 < v_5)) { impulse_2 = impulse_1; peak_2 = peak_1; rangeint_iter_2 = rangeint_iter_1; goto b4; }
+	// further.go:19
+	int v_6 = v_2 + rangeint_iter_1;
+	float v_7 = thrust_data_1[v_6];
+	float v_8 = *(thrust_data_1 + v_6 + 1);
+	// unseen.go:81
+	float impulse_4 = impulse_1 + (((v_7 + v_8) / 2.0f) * dt_1);
+	// unseen.go:82
+	float peak_4 = go_max_float(peak_1, v_8);
+	// further.go:19
+	float v_9 = *(thrust_data_1 + v_6 + 1);
+	float v_10 = *(thrust_data_1 + v_6 + 2);
+	// unseen.go:81
+	float impulse_5 = impulse_4 + (((v_9 + v_10) / 2.0f) * dt_1);
+	// unseen.go:82
+	float peak_5 = go_max_float(peak_4, v_10);
+	// further.go:19
+	float v_11 = *(thrust_data_1 + v_6 + 2);
+	float v_12 = *(thrust_data_1 + v_6 + 3);
+	// unseen.go:81
+	float impulse_6 = impulse_5 + (((v_11 + v_12) / 2.0f) * dt_1);
+	// unseen.go:82
+	float peak_6 = go_max_float(peak_5, v_12);
+	// further.go:19
+	float v_13 = *(thrust_data_1 + v_6 + 3);
+	// unseen.go:80
+	int j_1 = rangeint_iter_1 + 4;
+	// further.go:19
+	float v_14 = *(thrust_data_1 + v_6 + 4);
+	// unseen.go:81
+	float v_15 = impulse_6 + (((v_13 + v_14) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_16 = go_max_float(peak_6, v_14);
+	impulse_1 = v_15;
+	peak_1 = v_16;
+	rangeint_iter_1 = j_1;
+	goto b2;
+b4:;
+	// further.go:19
+	int v_17 = v_2 + rangeint_iter_2;
+	float v_18 = thrust_data_1[v_17];
+	// unseen.go:80
+	int j_2 = rangeint_iter_2 + 1;
+	// further.go:19
+	float v_19 = *(thrust_data_1 + v_17 + 1);
+	// unseen.go:81
+	float v_20 = impulse_2 + (((v_18 + v_19) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_21 = go_max_float(peak_2, v_19);
+	if (j_2 < v_4) { impulse_2 = v_20; peak_2 = v_21; rangeint_iter_2 = j_2; goto b4; }
+	impulse_3 = v_20;
+	peak_3 = v_21;
+b5:;
+	// unseen.go:84
+	*(firings_1 + (long)item_x * 2) = impulse_3;
+	*(firings_1 + (long)item_x * 2 + 1) = peak_3;
+}
+
+//gokernel:code k_rateMotors_general go_max_float go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of rateMotors.
+kernel void k_rateMotors_general(
+	long origin_x,
+	long thrust_cols_1,
+	long len_thrust_data_1,
+	global const uchar* thrust_data_1buffer,
+	ulong thrust_data_1offset,
+	float dt_1,
+	long len_firings_1,
+	global uchar* firings_1buffer,
+	ulong firings_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* thrust_data_1 = (global const float*)(thrust_data_1buffer + thrust_data_1offset);
+	global float* firings_1 = (global float*)(firings_1buffer + firings_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	float impulse_1;
+	float peak_1;
+	long rangeint_iter_1;
+	float impulse_2;
+	float peak_2;
+	// further.go:19
+	long v_1 = (long)((ulong)item_x * (ulong)thrust_cols_1);
+	ulong v_2 = (ulong)len_thrust_data_1;
+	if (!(((ulong)v_1) < v_2)) { fault_site = 1; fault_a = v_1; fault_b = len_thrust_data_1; goto done; }
+	float v_3 = thrust_data_1[v_1];
+	// unseen.go:79
+	long v_4 = (long)((ulong)thrust_cols_1 + (ulong)(-1L));
+	if (!(0L < v_4)) { impulse_2 = 0.0f; peak_2 = v_3; goto b2; }
+	impulse_1 = 0.0f;
+	peak_1 = v_3;
+	rangeint_iter_1 = 0L;
+b1:;
+	// further.go:19
+	long v_5 = (long)((ulong)v_1 + (ulong)rangeint_iter_1);
+	if (!(((ulong)v_5) < v_2)) { fault_site = 1; fault_a = v_5; fault_b = len_thrust_data_1; goto done; }
+	float v_6 = thrust_data_1[v_5];
+	// unseen.go:80
+	long j_1 = rangeint_iter_1 + 1L;
+	// further.go:19
+	long v_7 = (long)((ulong)v_1 + (ulong)j_1);
+	if (!(((ulong)v_7) < v_2)) { fault_site = 1; fault_a = v_7; fault_b = len_thrust_data_1; goto done; }
+	float v_8 = thrust_data_1[v_7];
+	// unseen.go:81
+	float v_9 = impulse_1 + (((v_6 + v_8) / 2.0f) * dt_1);
+	// unseen.go:82
+	float v_10 = go_max_float(peak_1, v_8);
+	if (j_1 < v_4) { impulse_1 = v_9; peak_1 = v_10; rangeint_iter_1 = j_1; goto b1; }
+	impulse_2 = v_9;
+	peak_2 = v_10;
+b2:;
+	// unseen.go:84
+	if (!(((ulong)item_x) < ((ulong)len_firings_1))) { fault_site = 2; fault_a = item_x; fault_b = len_firings_1; goto done; }
+	*(firings_1 + (long)item_x * 2) = impulse_2;
+	*(firings_1 + (long)item_x * 2 + 1) = peak_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_predictStars 0023d36e name=predictStars module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0,0 to=stars.data
+//		link path=1,0,0 to=viewers.factors.data
+//		link path=1,1 to=viewers.bias
+//		link path=2,0,0 to=films.factors.data
+//		link path=2,1 to=films.bias
+//	node stars.data size=4 direct written
+//	node viewers.factors.data size=4 direct read
+//	node viewers.bias size=4 direct read
+//	node films.factors.data size=4 direct read
+//	node films.bias size=4 direct read
+//	input len(viewers.bias) kind=length node=viewers.bias
+//	input average kind=scalar offset=168 size=4
+//	input len(films.bias) kind=length node=films.bias
+//	input viewers.factors.cols kind=scalar offset=72 size=8 signed
+//	input len(viewers.factors.data) kind=length node=viewers.factors.data
+//	input films.factors.cols kind=scalar offset=136 size=8 signed
+//	input len(films.factors.data) kind=length node=films.factors.data
+//	input stars.cols kind=scalar offset=32 size=8 signed
+//	input len(stars.data) kind=length node=stars.data
+//	input grid.y kind=grid dim=1
+//	input grid.x kind=grid
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site unseen.go line=98 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site further.go line=19 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site further.go line=20 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.y
+//	step %2 = sub len(viewers.bias) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] grid.x
+//	step %6 = sub len(films.bias) %5
+//	step %7 = sub %6 1
+//	step %8 = min %7 %5
+//	step %9 = above viewers.factors.cols 0
+//	step %10 = below [min,max] %9
+//	step %11 = union 0 %10
+//	step %12 = atleast %11 0
+//	step %13 = add %12 1
+//	step %14 = below %13 %9
+//	step %15 = union 0 %14
+//	step %16 = fit %15 %12
+//	step %17 = meet %16 [0,9223372036854775806]
+//	step %18 = meet %11 %17
+//	step %19 = below [0,max] len(viewers.bias)
+//	step %20 = meet %1 %19
+//	step %21 = mul %20 %9
+//	step %22 = add %18 %21
+//	step %23 = sub len(viewers.factors.data) %22
+//	step %24 = sub %23 1
+//	step %25 = min %24 %22
+//	step %26 = below 0 viewers.factors.cols
+//	step %27 = mul %26 0
+//	step %28 = add %25 %27
+//	step %29 = below [0,max] len(films.bias)
+//	step %30 = meet %5 %29
+//	step %31 = mul %30 films.factors.cols
+//	step %32 = add %18 %31
+//	step %33 = sub len(films.factors.data) %32
+//	step %34 = sub %33 1
+//	step %35 = min %34 %32
+//	step %36 = add %35 %27
+//	step %37 = mul %20 stars.cols
+//	step %38 = add %37 %30
+//	step %39 = sub len(stars.data) %38
+//	step %40 = sub %39 1
+//	step %41 = min %40 %38
+//	step %42 = mul %1 %9
+//	step %43 = add %18 %42
+//	step %44 = add %43 %27
+//	step %45 = add %18 %27
+//	step %46 = add %42 %27
+//	step %47 = add %18 1
+//	step %48 = add %47 %27
+//	step %49 = add %1 %27
+//	step %50 = add %9 %27
+//	step %51 = mul %5 films.factors.cols
+//	step %52 = add %18 %51
+//	step %53 = add %52 %27
+//	step %54 = add %51 %27
+//	step %55 = add %5 %27
+//	step %56 = add films.factors.cols %27
+//	step %57 = mul %1 stars.cols
+//	step %58 = add %57 %5
+//	step %59 = fit grid.x [-2147483648,2147483647]
+//	step %60 = meet %59 [-2147483648,2147483647]
+//	step %61 = sub %60 64
+//	step %62 = fit grid.y [-2147483648,2147483647]
+//	step %63 = meet %62 [-2147483648,2147483647]
+//	step %64 = sub %63 64
+//	step %65 = fit viewers.factors.cols [-2147483648,2147483647]
+//	step %66 = meet %65 [-2147483648,2147483647]
+//	step %67 = add %66 -1
+//	step %68 = max %67 0
+//	step %69 = add %68 1
+//	step %70 = add %69 %27
+//	step %71 = sub %69 16
+//	step %72 = mul grid.x grid.y
+//	step %73 = sub stars.cols grid.x
+//	step %74 = sub grid.x stars.cols
+//	step %75 = max %73 %74
+//	step %76 = sub 1 %75
+//	step %77 = max %76 0
+//	step %78 = mul %72 %77
+//	step %79 = mul %72 grid.z
+//	step %80 = sub 0 %79
+//	step %81 = mul -1 grid.x
+//	step %82 = mul %81 grid.y
+//	step %83 = mul %82 grid.z
+//	step %84 = meet %80 %83
+//	step %85 = sub %84 -32768
+//	step %86 = sub %69 128
+//	variant tiled entry=k_predictStars_tiled disjoint only=gpu threads=128 worth=%61,%64,%71 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param value of=viewers.factors.cols size=8
+//		param value of=films.factors.cols size=8
+//		param value of=stars.cols size=8
+//		param buffer of=viewers.bias
+//		param offset of=viewers.bias size=8
+//		param buffer of=films.bias
+//		param offset of=films.bias size=8
+//		param value of=average size=4
+//		param buffer of=viewers.factors.data
+//		param offset of=viewers.factors.data size=8
+//		param buffer of=films.factors.data
+//		param offset of=films.factors.data size=8
+//		param buffer of=stars.data
+//		param offset of=stars.data size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %28 in [0,max]
+//		require %36 in [0,max]
+//		require %41 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %48 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require stars.cols in [-2147483648,2147483647]
+//		require %70 in [0,1073741824]
+//		fill node=stars.data count=%78
+//	variant split entry=k_predictStars_split disjoint only=gpu worth=%85,%86 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%69 reach=8192 least=3 dims=xy per=1,1,1
+//+ local=17024
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param value of=viewers.factors.cols size=8
+//		param value of=films.factors.cols size=8
+//		param value of=stars.cols size=8
+//		param buffer of=viewers.bias
+//		param offset of=viewers.bias size=8
+//		param origin of=y size=4
+//		param buffer of=films.bias
+//		param offset of=films.bias size=8
+//		param value of=average size=4
+//		param buffer of=viewers.factors.data
+//		param offset of=viewers.factors.data size=8
+//		param buffer of=films.factors.data
+//		param offset of=films.factors.data size=8
+//		param buffer of=stars.data
+//		param offset of=stars.data size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %28 in [0,max]
+//		require %36 in [0,max]
+//		require %41 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %48 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require stars.cols in [-2147483648,2147483647]
+//		require %70 in [0,1073741824]
+//		fill node=stars.data count=%78
+//	variant staged entry=k_predictStars_staged disjoint only=gpu threads=4 worth=%71 team=64 tile=64,1,1 dims=xy per=1,1,1 local=10240
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=viewers.factors.cols size=8
+//		param value of=films.factors.cols size=8
+//		param value of=stars.cols size=8
+//		param buffer of=viewers.bias
+//		param offset of=viewers.bias size=8
+//		param origin of=y size=4
+//		param buffer of=films.bias
+//		param offset of=films.bias size=8
+//		param value of=average size=4
+//		param buffer of=viewers.factors.data
+//		param offset of=viewers.factors.data size=8
+//		param buffer of=films.factors.data
+//		param offset of=films.factors.data size=8
+//		param buffer of=stars.data
+//		param offset of=stars.data size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %28 in [0,max]
+//		require %36 in [0,max]
+//		require %41 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %48 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require stars.cols in [-2147483648,2147483647]
+//		require %70 in [0,1073741824]
+//		fill node=stars.data count=%78
+//	variant fused entry=k_predictStars_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
+//		param buffer of=viewers.bias
+//		param offset of=viewers.bias size=8
+//		param buffer of=films.bias
+//		param offset of=films.bias size=8
+//		param buffer of=viewers.factors.data
+//		param offset of=viewers.factors.data size=8
+//		param buffer of=films.factors.data
+//		param offset of=films.factors.data size=8
+//		param buffer of=stars.data
+//		param offset of=stars.data size=8
+//		param value of=viewers.factors.cols size=8
+//		param value of=films.factors.cols size=8
+//		param value of=stars.cols size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=average size=4
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %28 in [0,max]
+//		require %36 in [0,max]
+//		require %41 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %48 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require stars.cols in [-2147483648,2147483647]
+//		fill node=stars.data count=%78
+//	variant fast entry=k_predictStars_fast disjoint dims=xy per=1,1,1 group=32,8,1
+//		param value of=viewers.factors.cols size=8
+//		param value of=films.factors.cols size=8
+//		param buffer of=viewers.factors.data
+//		param offset of=viewers.factors.data size=8
+//		param buffer of=films.factors.data
+//		param offset of=films.factors.data size=8
+//		param buffer of=viewers.bias
+//		param offset of=viewers.bias size=8
+//		param origin of=y size=4
+//		param buffer of=films.bias
+//		param offset of=films.bias size=8
+//		param origin of=x size=4
+//		param value of=average size=4
+//		param buffer of=stars.data
+//		param offset of=stars.data size=8
+//		param value of=stars.cols size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %28 in [0,max]
+//		require %36 in [0,max]
+//		require %41 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %48 in [-2147483648,2147483647]
+//		require %49 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require stars.cols in [-2147483648,2147483647]
+//		fill node=stars.data count=%78
+//	variant general entry=k_predictStars_general dims=xy per=1,1,1 group=32,8,1
+//		param origin of=y size=8
+//		param value of=len(viewers.bias) size=8
+//		param buffer of=viewers.bias
+//		param offset of=viewers.bias size=8
+//		param origin of=x size=8
+//		param value of=len(films.bias) size=8
+//		param buffer of=films.bias
+//		param offset of=films.bias size=8
+//		param value of=average size=4
+//		param value of=viewers.factors.cols size=8
+//		param value of=len(viewers.factors.data) size=8
+//		param buffer of=viewers.factors.data
+//		param offset of=viewers.factors.data size=8
+//		param value of=films.factors.cols size=8
+//		param value of=len(films.factors.data) size=8
+//		param buffer of=films.factors.data
+//		param offset of=films.factors.data size=8
+//		param value of=stars.cols size=8
+//		param value of=len(stars.data) size=8
+//		param buffer of=stars.data
+//		param offset of=stars.data size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		fill node=stars.data count=%78
+
+//gokernel:code k_predictStars_tiled go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The tiled variant of predictStars.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_predictStars_tiled(
+	long size_x,
+	long size_y,
+	int origin_y,
+	int origin_x,
+	long viewers_factors_cols_1,
+	long films_factors_cols_1,
+	long stars_cols_1,
+	global const uchar* restrict viewers_bias_1buffer,
+	ulong viewers_bias_1offset,
+	global const uchar* restrict films_bias_1buffer,
+	ulong films_bias_1offset,
+	float average_1,
+	global const uchar* restrict viewers_factors_data_1buffer,
+	ulong viewers_factors_data_1offset,
+	global const uchar* restrict films_factors_data_1buffer,
+	ulong films_factors_data_1offset,
+	global uchar* stars_data_1buffer,
+	ulong stars_data_1offset)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* viewers_bias_1 = (global const float*)(viewers_bias_1buffer + viewers_bias_1offset);
+	global const float* films_bias_1 = (global const float*)(films_bias_1buffer + films_bias_1offset);
+	global const float* viewers_factors_data_1 = (global const float*)(viewers_factors_data_1buffer + viewers_factors_data_1offset);
+	global const float* films_factors_data_1 = (global const float*)(films_factors_data_1buffer + films_factors_data_1offset);
+	global float* stars_data_1 = (global float*)(stars_data_1buffer + stars_data_1offset);
+	float results_1[64] __attribute__((aligned(16)));
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[2112] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	float v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	float v_66;
+	int v_67;
+	float v_68;
+	float v_69;
+	float v_70;
+	float v_71;
+	float v_72;
+	float v_73;
+	float v_74;
+	float v_75;
+	float v_76;
+	float v_77;
+	float v_78;
+	float v_79;
+	float v_80;
+	float v_81;
+	float v_82;
+	float v_83;
+	float v_84;
+	float v_85;
+	float v_86;
+	float v_87;
+	float v_88;
+	float v_89;
+	float v_90;
+	float v_91;
+	float v_92;
+	float v_93;
+	float v_94;
+	float v_95;
+	float v_96;
+	float v_97;
+	float v_98;
+	float v_99;
+	float v_100;
+	float v_101;
+	float v_102;
+	float v_103;
+	float v_104;
+	float v_105;
+	float v_106;
+	float v_107;
+	float v_108;
+	float v_109;
+	float v_110;
+	float v_111;
+	float v_112;
+	float v_113;
+	float v_114;
+	float v_115;
+	float v_116;
+	float v_117;
+	float v_118;
+	float v_119;
+	float v_120;
+	float v_121;
+	float v_122;
+	float v_123;
+	float v_124;
+	float v_125;
+	float v_126;
+	float v_127;
+	float v_128;
+	float v_129;
+	float v_130;
+	float v_131;
+	int v_132;
+	int v_133;
+	float rating_1;
+	int v_134 = (int)size_x;
+	int v_135 = (int)size_y;
+	int v_136 = group_y * 128;
+	int v_137 = group_x * 128;
+	// further.go:19
+	int v_138 = (int)viewers_factors_cols_1;
+	int v_139 = (int)films_factors_cols_1;
+	// further.go:20
+	int v_140 = (int)stars_cols_1;
+	// unseen.go:99
+	bool v_141 = 0L < viewers_factors_cols_1;
+	if (!v_141) goto b12;
+	go_rejoin;
+	// unseen.go:100
+	int v_142 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_138) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	v_1 = 0;
+b2:;
+	if (!(v_1 < 64)) goto b4;
+	uint v_143 = ((uint)local_x) / 4U;
+	int v_144 = ((local_x & 1) + ((((int)v_143) & 7) * 2)) + ((v_1 & 7) * 16);
+	int v_145 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_143 / 8U)) * 2);
+	int v_146 = v_145 + (((int)(((uint)v_1) / 8U)) * 16);
+	// unseen.go:98
+	float v_147 = *(viewers_bias_1 + (min((int)(v_136 + v_146), (int)(v_135 + (-1)))));
+	float v_148 = *(films_bias_1 + (min((int)(v_137 + v_144), (int)(v_134 + (-1)))));
+	results_1[v_1] = (average_1 + v_147) + v_148;
+	int v_149 = v_1 + 1;
+	v_1 = v_149;
+	goto b2;
+b4:;
+	uint v_150 = ((uint)local_x) / 4U;
+	int v_151 = (int)v_150;
+	int v_152 = local_x & 3;
+	int v_153 = (local_x & 1) + ((v_151 & 7) * 2);
+	int v_154 = v_134 + (-1);
+	int v_155 = v_134 - v_137;
+	int v_156 = ((int)(((uint)v_152) / 2U)) + (((int)(v_150 / 8U)) * 2);
+	int v_157 = v_135 + (-1);
+	int v_158 = v_135 - v_136;
+	float v_159 = results_1[0];
+	// further.go:19
+	float v_160 = results_1[1];
+	float v_161 = results_1[2];
+	float v_162 = results_1[3];
+	float v_163 = results_1[4];
+	float v_164 = results_1[5];
+	float v_165 = results_1[6];
+	float v_166 = results_1[7];
+	float v_167 = results_1[8];
+	float v_168 = results_1[9];
+	float v_169 = results_1[10];
+	float v_170 = results_1[11];
+	float v_171 = results_1[12];
+	float v_172 = results_1[13];
+	float v_173 = results_1[14];
+	float v_174 = results_1[15];
+	float v_175 = results_1[16];
+	float v_176 = results_1[17];
+	float v_177 = results_1[18];
+	float v_178 = results_1[19];
+	float v_179 = results_1[20];
+	float v_180 = results_1[21];
+	float v_181 = results_1[22];
+	float v_182 = results_1[23];
+	float v_183 = results_1[24];
+	float v_184 = results_1[25];
+	float v_185 = results_1[26];
+	float v_186 = results_1[27];
+	float v_187 = results_1[28];
+	float v_188 = results_1[29];
+	float v_189 = results_1[30];
+	float v_190 = results_1[31];
+	float v_191 = results_1[32];
+	float v_192 = results_1[33];
+	float v_193 = results_1[34];
+	float v_194 = results_1[35];
+	float v_195 = results_1[36];
+	float v_196 = results_1[37];
+	float v_197 = results_1[38];
+	float v_198 = results_1[39];
+	float v_199 = results_1[40];
+	float v_200 = results_1[41];
+	float v_201 = results_1[42];
+	float v_202 = results_1[43];
+	float v_203 = results_1[44];
+	float v_204 = results_1[45];
+	float v_205 = results_1[46];
+	float v_206 = results_1[47];
+	float v_207 = results_1[48];
+	float v_208 = results_1[49];
+	float v_209 = results_1[50];
+	float v_210 = results_1[51];
+	float v_211 = results_1[52];
+	float v_212 = results_1[53];
+	float v_213 = results_1[54];
+	float v_214 = results_1[55];
+	float v_215 = results_1[56];
+	float v_216 = results_1[57];
+	float v_217 = results_1[58];
+	float v_218 = results_1[59];
+	float v_219 = results_1[60];
+	float v_220 = results_1[61];
+	float v_221 = results_1[62];
+	float v_222 = results_1[63];
+	int v_223 = (0 < v_142) ? (-16) : 0;
+	v_2 = v_223;
+	v_3 = v_159;
+	v_4 = v_160;
+	v_5 = v_161;
+	v_6 = v_162;
+	v_7 = v_163;
+	v_8 = v_164;
+	v_9 = v_165;
+	v_10 = v_166;
+	v_11 = v_167;
+	v_12 = v_168;
+	v_13 = v_169;
+	v_14 = v_170;
+	v_15 = v_171;
+	v_16 = v_172;
+	v_17 = v_173;
+	v_18 = v_174;
+	v_19 = v_175;
+	v_20 = v_176;
+	v_21 = v_177;
+	v_22 = v_178;
+	v_23 = v_179;
+	v_24 = v_180;
+	v_25 = v_181;
+	v_26 = v_182;
+	v_27 = v_183;
+	v_28 = v_184;
+	v_29 = v_185;
+	v_30 = v_186;
+	v_31 = v_187;
+	v_32 = v_188;
+	v_33 = v_189;
+	v_34 = v_190;
+	v_35 = v_191;
+	v_36 = v_192;
+	v_37 = v_193;
+	v_38 = v_194;
+	v_39 = v_195;
+	v_40 = v_196;
+	v_41 = v_197;
+	v_42 = v_198;
+	v_43 = v_199;
+	v_44 = v_200;
+	v_45 = v_201;
+	v_46 = v_202;
+	v_47 = v_203;
+	v_48 = v_204;
+	v_49 = v_205;
+	v_50 = v_206;
+	v_51 = v_207;
+	v_52 = v_208;
+	v_53 = v_209;
+	v_54 = v_210;
+	v_55 = v_211;
+	v_56 = v_212;
+	v_57 = v_213;
+	v_58 = v_214;
+	v_59 = v_215;
+	v_60 = v_216;
+	v_61 = v_217;
+	v_62 = v_218;
+	v_63 = v_219;
+	v_64 = v_220;
+	v_65 = v_221;
+	v_66 = v_222;
+b5:;
+	if (!(v_2 < v_142)) goto b10;
+	go_rejoin;
+	int v_224 = v_2 + 16;
+	uint v_225 = v_150 / 4U;
+	int v_226 = ((v_151 & 3) + (((int)(v_225 / 16U)) * 4)) * 16;
+	int v_227 = (((int)v_225) & 15) + v_226;
+	int v_228 = v_224 + (v_152 * 4);
+	int v_229 = v_142 - v_228;
+	int v_230 = min((int)v_228, (int)(v_142 + (-1)));
+	float4 v_231 = go_load_float4(viewers_factors_data_1 + (v_230 + (v_138 * (min((int)v_157, (int)(v_136 + v_227))))), (0 < (v_158 - v_227)) ? v_229 : 0);
+	float v_232 = v_231.s0;
+	float v_233 = v_231.s1;
+	float v_234 = v_231.s2;
+	float v_235 = v_231.s3;
+	int v_236 = v_151 + 64;
+	uint v_237 = ((uint)v_236) / 4U;
+	int v_238 = ((v_236 & 3) + (((int)(v_237 / 16U)) * 4)) * 16;
+	int v_239 = (((int)v_237) & 15) + v_238;
+	float4 v_240 = go_load_float4(viewers_factors_data_1 + (v_230 + (v_138 * (min((int)v_157, (int)(v_136 + v_239))))), (0 < (v_158 - v_239)) ? v_229 : 0);
+	float v_241 = v_240.s0;
+	float v_242 = v_240.s1;
+	float v_243 = v_240.s2;
+	float v_244 = v_240.s3;
+	float4 v_245 = go_load_float4(films_factors_data_1 + (v_230 + (v_139 * (min((int)v_154, (int)(v_137 + v_227))))), (0 < (v_155 - v_227)) ? v_229 : 0);
+	float v_246 = v_245.s0;
+	float v_247 = v_245.s1;
+	float v_248 = v_245.s2;
+	float v_249 = v_245.s3;
+	float4 v_250 = go_load_float4(films_factors_data_1 + (v_230 + (v_139 * (min((int)v_154, (int)(v_137 + v_239))))), (0 < (v_155 - v_239)) ? v_229 : 0);
+	float v_251 = v_250.s0;
+	float v_252 = v_250.s1;
+	float v_253 = v_250.s2;
+	float v_254 = v_250.s3;
+	int v_255 = (v_2 < 0) ? 0 : (min((int)(v_142 - v_2), (int)16));
+	v_67 = 0;
+	v_68 = v_3;
+	v_69 = v_4;
+	v_70 = v_5;
+	v_71 = v_6;
+	v_72 = v_7;
+	v_73 = v_8;
+	v_74 = v_9;
+	v_75 = v_10;
+	v_76 = v_11;
+	v_77 = v_12;
+	v_78 = v_13;
+	v_79 = v_14;
+	v_80 = v_15;
+	v_81 = v_16;
+	v_82 = v_17;
+	v_83 = v_18;
+	v_84 = v_19;
+	v_85 = v_20;
+	v_86 = v_21;
+	v_87 = v_22;
+	v_88 = v_23;
+	v_89 = v_24;
+	v_90 = v_25;
+	v_91 = v_26;
+	v_92 = v_27;
+	v_93 = v_28;
+	v_94 = v_29;
+	v_95 = v_30;
+	v_96 = v_31;
+	v_97 = v_32;
+	v_98 = v_33;
+	v_99 = v_34;
+	v_100 = v_35;
+	v_101 = v_36;
+	v_102 = v_37;
+	v_103 = v_38;
+	v_104 = v_39;
+	v_105 = v_40;
+	v_106 = v_41;
+	v_107 = v_42;
+	v_108 = v_43;
+	v_109 = v_44;
+	v_110 = v_45;
+	v_111 = v_46;
+	v_112 = v_47;
+	v_113 = v_48;
+	v_114 = v_49;
+	v_115 = v_50;
+	v_116 = v_51;
+	v_117 = v_52;
+	v_118 = v_53;
+	v_119 = v_54;
+	v_120 = v_55;
+	v_121 = v_56;
+	v_122 = v_57;
+	v_123 = v_58;
+	v_124 = v_59;
+	v_125 = v_60;
+	v_126 = v_61;
+	v_127 = v_62;
+	v_128 = v_63;
+	v_129 = v_64;
+	v_130 = v_65;
+	v_131 = v_66;
+b7:;
+	if (!(v_67 < v_255)) goto b9;
+	int v_256 = v_67 * 132;
+	int v_257 = v_256 + (v_156 * 4);
+	float4 v_258 = *(local go_aliased_float4*)(tile_1 + v_257);
+	float v_259 = v_258.s0;
+	float v_260 = v_258.s1;
+	float v_261 = v_258.s2;
+	float v_262 = v_258.s3;
+	float4 v_263 = *(local go_aliased_float4*)(tile_1 + v_257 + 64);
+	float v_264 = v_263.s0;
+	float v_265 = v_263.s1;
+	float v_266 = v_263.s2;
+	float v_267 = v_263.s3;
+	int v_268 = v_256 + (v_153 * 4);
+	float4 v_269 = *(local go_aliased_float4*)(tile_2 + v_268);
+	float v_270 = v_269.s0;
+	float v_271 = v_269.s1;
+	float v_272 = v_269.s2;
+	float v_273 = v_269.s3;
+	float4 v_274 = *(local go_aliased_float4*)(tile_2 + v_268 + 64);
+	float v_275 = v_274.s0;
+	float v_276 = v_274.s1;
+	float v_277 = v_274.s2;
+	float v_278 = v_274.s3;
+	// unseen.go:100
+	float v_279 = v_68 + (v_259 * v_270);
+	float v_280 = v_69 + (v_259 * v_271);
+	float v_281 = v_70 + (v_259 * v_272);
+	float v_282 = v_71 + (v_259 * v_273);
+	float v_283 = v_72 + (v_259 * v_275);
+	float v_284 = v_73 + (v_259 * v_276);
+	float v_285 = v_74 + (v_259 * v_277);
+	float v_286 = v_75 + (v_259 * v_278);
+	float v_287 = v_76 + (v_260 * v_270);
+	float v_288 = v_77 + (v_260 * v_271);
+	float v_289 = v_78 + (v_260 * v_272);
+	float v_290 = v_79 + (v_260 * v_273);
+	float v_291 = v_80 + (v_260 * v_275);
+	float v_292 = v_81 + (v_260 * v_276);
+	float v_293 = v_82 + (v_260 * v_277);
+	float v_294 = v_83 + (v_260 * v_278);
+	float v_295 = v_84 + (v_261 * v_270);
+	float v_296 = v_85 + (v_261 * v_271);
+	float v_297 = v_86 + (v_261 * v_272);
+	float v_298 = v_87 + (v_261 * v_273);
+	float v_299 = v_88 + (v_261 * v_275);
+	float v_300 = v_89 + (v_261 * v_276);
+	float v_301 = v_90 + (v_261 * v_277);
+	float v_302 = v_91 + (v_261 * v_278);
+	float v_303 = v_92 + (v_262 * v_270);
+	float v_304 = v_93 + (v_262 * v_271);
+	float v_305 = v_94 + (v_262 * v_272);
+	float v_306 = v_95 + (v_262 * v_273);
+	float v_307 = v_96 + (v_262 * v_275);
+	float v_308 = v_97 + (v_262 * v_276);
+	float v_309 = v_98 + (v_262 * v_277);
+	float v_310 = v_99 + (v_262 * v_278);
+	float v_311 = v_100 + (v_264 * v_270);
+	float v_312 = v_101 + (v_264 * v_271);
+	float v_313 = v_102 + (v_264 * v_272);
+	float v_314 = v_103 + (v_264 * v_273);
+	float v_315 = v_104 + (v_264 * v_275);
+	float v_316 = v_105 + (v_264 * v_276);
+	float v_317 = v_106 + (v_264 * v_277);
+	float v_318 = v_107 + (v_264 * v_278);
+	float v_319 = v_108 + (v_265 * v_270);
+	float v_320 = v_109 + (v_265 * v_271);
+	float v_321 = v_110 + (v_265 * v_272);
+	float v_322 = v_111 + (v_265 * v_273);
+	float v_323 = v_112 + (v_265 * v_275);
+	float v_324 = v_113 + (v_265 * v_276);
+	float v_325 = v_114 + (v_265 * v_277);
+	float v_326 = v_115 + (v_265 * v_278);
+	float v_327 = v_116 + (v_266 * v_270);
+	float v_328 = v_117 + (v_266 * v_271);
+	float v_329 = v_118 + (v_266 * v_272);
+	float v_330 = v_119 + (v_266 * v_273);
+	float v_331 = v_120 + (v_266 * v_275);
+	float v_332 = v_121 + (v_266 * v_276);
+	float v_333 = v_122 + (v_266 * v_277);
+	float v_334 = v_123 + (v_266 * v_278);
+	float v_335 = v_124 + (v_267 * v_270);
+	float v_336 = v_125 + (v_267 * v_271);
+	float v_337 = v_126 + (v_267 * v_272);
+	float v_338 = v_127 + (v_267 * v_273);
+	float v_339 = v_128 + (v_267 * v_275);
+	float v_340 = v_129 + (v_267 * v_276);
+	float v_341 = v_130 + (v_267 * v_277);
+	float v_342 = v_131 + (v_267 * v_278);
+	int v_343 = v_67 + 1;
+	v_67 = v_343;
+	v_68 = v_279;
+	v_69 = v_280;
+	v_70 = v_281;
+	v_71 = v_282;
+	v_72 = v_283;
+	v_73 = v_284;
+	v_74 = v_285;
+	v_75 = v_286;
+	v_76 = v_287;
+	v_77 = v_288;
+	v_78 = v_289;
+	v_79 = v_290;
+	v_80 = v_291;
+	v_81 = v_292;
+	v_82 = v_293;
+	v_83 = v_294;
+	v_84 = v_295;
+	v_85 = v_296;
+	v_86 = v_297;
+	v_87 = v_298;
+	v_88 = v_299;
+	v_89 = v_300;
+	v_90 = v_301;
+	v_91 = v_302;
+	v_92 = v_303;
+	v_93 = v_304;
+	v_94 = v_305;
+	v_95 = v_306;
+	v_96 = v_307;
+	v_97 = v_308;
+	v_98 = v_309;
+	v_99 = v_310;
+	v_100 = v_311;
+	v_101 = v_312;
+	v_102 = v_313;
+	v_103 = v_314;
+	v_104 = v_315;
+	v_105 = v_316;
+	v_106 = v_317;
+	v_107 = v_318;
+	v_108 = v_319;
+	v_109 = v_320;
+	v_110 = v_321;
+	v_111 = v_322;
+	v_112 = v_323;
+	v_113 = v_324;
+	v_114 = v_325;
+	v_115 = v_326;
+	v_116 = v_327;
+	v_117 = v_328;
+	v_118 = v_329;
+	v_119 = v_330;
+	v_120 = v_331;
+	v_121 = v_332;
+	v_122 = v_333;
+	v_123 = v_334;
+	v_124 = v_335;
+	v_125 = v_336;
+	v_126 = v_337;
+	v_127 = v_338;
+	v_128 = v_339;
+	v_129 = v_340;
+	v_130 = v_341;
+	v_131 = v_342;
+	goto b7;
+b9:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_344 = v_151 + (v_152 * 528);
+	tile_1[v_344] = v_232;
+	*(tile_1 + v_344 + 132) = v_233;
+	*(tile_1 + v_344 + 264) = v_234;
+	*(tile_1 + v_344 + 396) = v_235;
+	*(tile_1 + v_344 + 64) = v_241;
+	*(tile_1 + v_344 + 196) = v_242;
+	*(tile_1 + v_344 + 328) = v_243;
+	*(tile_1 + v_344 + 460) = v_244;
+	tile_2[v_344] = v_246;
+	*(tile_2 + v_344 + 132) = v_247;
+	*(tile_2 + v_344 + 264) = v_248;
+	*(tile_2 + v_344 + 396) = v_249;
+	*(tile_2 + v_344 + 64) = v_251;
+	*(tile_2 + v_344 + 196) = v_252;
+	*(tile_2 + v_344 + 328) = v_253;
+	*(tile_2 + v_344 + 460) = v_254;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = v_224;
+	v_3 = v_68;
+	v_4 = v_69;
+	v_5 = v_70;
+	v_6 = v_71;
+	v_7 = v_72;
+	v_8 = v_73;
+	v_9 = v_74;
+	v_10 = v_75;
+	v_11 = v_76;
+	v_12 = v_77;
+	v_13 = v_78;
+	v_14 = v_79;
+	v_15 = v_80;
+	v_16 = v_81;
+	v_17 = v_82;
+	v_18 = v_83;
+	v_19 = v_84;
+	v_20 = v_85;
+	v_21 = v_86;
+	v_22 = v_87;
+	v_23 = v_88;
+	v_24 = v_89;
+	v_25 = v_90;
+	v_26 = v_91;
+	v_27 = v_92;
+	v_28 = v_93;
+	v_29 = v_94;
+	v_30 = v_95;
+	v_31 = v_96;
+	v_32 = v_97;
+	v_33 = v_98;
+	v_34 = v_99;
+	v_35 = v_100;
+	v_36 = v_101;
+	v_37 = v_102;
+	v_38 = v_103;
+	v_39 = v_104;
+	v_40 = v_105;
+	v_41 = v_106;
+	v_42 = v_107;
+	v_43 = v_108;
+	v_44 = v_109;
+	v_45 = v_110;
+	v_46 = v_111;
+	v_47 = v_112;
+	v_48 = v_113;
+	v_49 = v_114;
+	v_50 = v_115;
+	v_51 = v_116;
+	v_52 = v_117;
+	v_53 = v_118;
+	v_54 = v_119;
+	v_55 = v_120;
+	v_56 = v_121;
+	v_57 = v_122;
+	v_58 = v_123;
+	v_59 = v_124;
+	v_60 = v_125;
+	v_61 = v_126;
+	v_62 = v_127;
+	v_63 = v_128;
+	v_64 = v_129;
+	v_65 = v_130;
+	v_66 = v_131;
+	goto b5;
+b10:;
+	results_1[0] = v_3;
+	results_1[1] = v_4;
+	results_1[2] = v_5;
+	results_1[3] = v_6;
+	results_1[4] = v_7;
+	results_1[5] = v_8;
+	results_1[6] = v_9;
+	results_1[7] = v_10;
+	results_1[8] = v_11;
+	results_1[9] = v_12;
+	results_1[10] = v_13;
+	results_1[11] = v_14;
+	results_1[12] = v_15;
+	results_1[13] = v_16;
+	results_1[14] = v_17;
+	results_1[15] = v_18;
+	results_1[16] = v_19;
+	results_1[17] = v_20;
+	results_1[18] = v_21;
+	results_1[19] = v_22;
+	results_1[20] = v_23;
+	results_1[21] = v_24;
+	results_1[22] = v_25;
+	results_1[23] = v_26;
+	results_1[24] = v_27;
+	results_1[25] = v_28;
+	results_1[26] = v_29;
+	results_1[27] = v_30;
+	results_1[28] = v_31;
+	results_1[29] = v_32;
+	results_1[30] = v_33;
+	results_1[31] = v_34;
+	results_1[32] = v_35;
+	results_1[33] = v_36;
+	results_1[34] = v_37;
+	results_1[35] = v_38;
+	results_1[36] = v_39;
+	results_1[37] = v_40;
+	results_1[38] = v_41;
+	results_1[39] = v_42;
+	results_1[40] = v_43;
+	results_1[41] = v_44;
+	results_1[42] = v_45;
+	results_1[43] = v_46;
+	results_1[44] = v_47;
+	results_1[45] = v_48;
+	results_1[46] = v_49;
+	results_1[47] = v_50;
+	results_1[48] = v_51;
+	results_1[49] = v_52;
+	results_1[50] = v_53;
+	results_1[51] = v_54;
+	results_1[52] = v_55;
+	results_1[53] = v_56;
+	results_1[54] = v_57;
+	results_1[55] = v_58;
+	results_1[56] = v_59;
+	results_1[57] = v_60;
+	results_1[58] = v_61;
+	results_1[59] = v_62;
+	results_1[60] = v_63;
+	results_1[61] = v_64;
+	results_1[62] = v_65;
+	results_1[63] = v_66;
+	go_rejoin;
+b12:;
+	go_rejoin;
+	v_132 = 0;
+b13:;
+	if (!(v_132 < 8)) goto b22;
+	uint v_345 = ((uint)local_x) / 4U;
+	int v_346 = ((int)v_345) & 7;
+	int v_347 = local_x & 1;
+	int v_348 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_345 / 8U)) * 2);
+	int v_349 = v_136 + (v_348 + (v_132 * 16));
+	if (!(v_349 < v_135)) goto b21;
+	v_133 = 0;
+b15:;
+	if (!(v_133 < 8)) goto b21;
+	int v_350 = v_137 + ((v_347 + (v_346 * 2)) + (v_133 * 16));
+	if (!(v_350 < v_134)) goto b20;
+	int v_351 = v_133 + (v_132 * 8);
+	// unseen.go:98
+	float v_352 = viewers_bias_1[v_349];
+	float v_353 = films_bias_1[v_350];
+	float v_354 = (average_1 + v_352) + v_353;
+	// unseen.go:99
+	if (!v_141) { rating_1 = v_354; goto b19; }
+	// unseen.go:100
+	float v_355 = results_1[v_351];
+	rating_1 = v_355;
+b19:;
+	// unseen.go:102
+	float v_356 = go_min_float((go_max_float(rating_1, 1.0f)), 5.0f);
+	// further.go:20
+	*(stars_data_1 + ((v_140 * v_349) + v_350)) = v_356;
+b20:;
+	// unseen.go:100
+	int v_357 = v_133 + 1;
+	v_133 = v_357;
+	goto b15;
+b21:;
+	int v_358 = v_132 + 1;
+	v_132 = v_358;
+	goto b13;
+b22:;
+}
+
+//gokernel:code k_predictStars_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of predictStars.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_predictStars_split(
+	int origin_x,
+	int scale,
+	long size_x,
+	long viewers_factors_cols_1,
+	long films_factors_cols_1,
+	long stars_cols_1,
+	global const uchar* restrict viewers_bias_1buffer,
+	ulong viewers_bias_1offset,
+	int origin_y,
+	global const uchar* restrict films_bias_1buffer,
+	ulong films_bias_1offset,
+	float average_1,
+	global const uchar* restrict viewers_factors_data_1buffer,
+	ulong viewers_factors_data_1offset,
+	global const uchar* restrict films_factors_data_1buffer,
+	ulong films_factors_data_1offset,
+	global uchar* stars_data_1buffer,
+	ulong stars_data_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* viewers_bias_1 = (global const float*)(viewers_bias_1buffer + viewers_bias_1offset);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* films_bias_1 = (global const float*)(films_bias_1buffer + films_bias_1offset);
+	global const float* viewers_factors_data_1 = (global const float*)(viewers_factors_data_1buffer + viewers_factors_data_1offset);
+	global const float* films_factors_data_1 = (global const float*)(films_factors_data_1buffer + films_factors_data_1offset);
+	global float* stars_data_1 = (global float*)(stars_data_1buffer + stars_data_1offset);
+	local float terms_1[4224] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	float v_6;
+	int v_7;
+	float v_8;
+	float v_9;
+	float rating_1;
+	int v_10 = local_x ^ ((group_x & 3) * 32);
+	int v_11 = (int)(((uint)v_10) / 8U);
+	int v_12 = v_11 & (((int)((uint)1 << scale)) + (-1));
+	int v_13 = 256 >> scale;
+	int v_14 = (v_10 & 7) + ((v_11 >> scale) * 8);
+	int v_15 = (int)((uint)group_x << scale);
+	int v_16 = v_12 + v_15;
+	int v_17 = (int)size_x;
+	int v_18 = min((int)v_16, (int)(v_17 + (-1)));
+	bool v_19 = v_16 < v_17;
+	int v_20 = v_18 - v_15;
+	bool v_21 = v_14 == 0;
+	bool v_22 = v_19 & v_21;
+	// further.go:19
+	int v_23 = (int)viewers_factors_cols_1;
+	int v_24 = (int)films_factors_cols_1;
+	// further.go:20
+	int v_25 = (int)stars_cols_1;
+	// unseen.go:98
+	float v_26 = viewers_bias_1[group_y];
+	float v_27 = films_bias_1[v_18];
+	float v_28 = (average_1 + v_26) + v_27;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_1 = v_28; goto b21; }
+	go_rejoin;
+	// further.go:19
+	int v_29 = v_23 * group_y;
+	int v_30 = v_24 * v_18;
+	// unseen.go:100
+	int v_31 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_32 = v_13 * 16;
+	int v_33 = v_19 ? v_31 : 0;
+	v_1 = 0;
+	v_2 = v_28;
+b2:;
+	if (!(v_1 < v_31)) goto b17;
+	go_rejoin;
+	int v_34 = min((int)v_32, (int)(max((int)(v_33 - v_1), (int)0)));
+	int v_35 = v_1 + v_34;
+	int v_36 = v_1 + (v_34 & (-4));
+	int v_37 = v_13 * 4;
+	int v_38 = v_1 + (v_14 * 4);
+	int v_39 = v_13 * 8;
+	v_3 = v_38;
+b4:;
+	if (!(v_3 < v_36)) goto b8;
+	// further.go:19
+	float4 v_40 = go_load_float4(viewers_factors_data_1 + (v_29 + v_3), 4);
+	float4 v_41 = go_load_float4(films_factors_data_1 + (v_30 + v_3), 4);
+	int v_42 = v_37 + v_3;
+	int v_43 = min((int)v_42, (int)(v_36 + (-4)));
+	bool v_44 = v_42 < v_36;
+	int v_45 = v_44 ? 4 : 0;
+	float4 v_46 = go_load_float4(viewers_factors_data_1 + (v_29 + v_43), v_45);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	float4 v_51 = go_load_float4(films_factors_data_1 + (v_30 + v_43), v_45);
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
+	// unseen.go:100
+	int v_56 = v_12 * (v_32 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_56)) = (float4)((v_40.s0 * v_41.s0), (v_40.s1 * v_41.s1), (v_40.s2 * v_41.s2), (v_40.s3 * v_41.s3));
+	// further.go:19
+	if (!v_44) goto b7;
+	// unseen.go:100
+	*(local go_aliased_float4*)(terms_1 + (v_56 + (v_42 - v_1))) = (float4)((v_47 * v_52), (v_48 * v_53), (v_49 * v_54), (v_50 * v_55));
+b7:;
+	int v_57 = v_39 + v_3;
+	v_3 = v_57;
+	goto b4;
+b8:;
+	int v_58 = v_14 + v_36;
+	v_4 = v_58;
+b9:;
+	if (!(v_4 < v_35)) goto b11;
+	// further.go:19
+	float v_59 = *(viewers_factors_data_1 + (v_29 + v_4));
+	float v_60 = *(films_factors_data_1 + (v_30 + v_4));
+	// unseen.go:100
+	*(terms_1 + ((v_4 - v_1) + (v_12 * (v_32 + 4)))) = v_59 * v_60;
+	int v_61 = v_13 + v_4;
+	v_4 = v_61;
+	goto b9;
+b11:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_62 = v_21 ? v_34 : 0;
+	int v_63 = v_62 + (-15);
+	v_5 = 0;
+	v_6 = v_2;
+b12:;
+	if (!(v_5 < v_63)) { v_7 = v_5; v_8 = v_6; goto b14; }
+	int v_64 = v_5 + (v_12 * (v_32 + 4));
+	float4 v_65 = *(local go_aliased_float4*)(terms_1 + v_64);
+	float4 v_66 = *(local go_aliased_float4*)(terms_1 + v_64 + 4);
+	float4 v_67 = *(local go_aliased_float4*)(terms_1 + v_64 + 8);
+	float4 v_68 = *(local go_aliased_float4*)(terms_1 + v_64 + 12);
+	float v_69 = (((v_6 + v_65.s0) + v_65.s1) + v_65.s2) + v_65.s3;
+	float v_70 = (((v_69 + v_66.s0) + v_66.s1) + v_66.s2) + v_66.s3;
+	float v_71 = (((v_70 + v_67.s0) + v_67.s1) + v_67.s2) + v_67.s3;
+	float v_72 = (((v_71 + v_68.s0) + v_68.s1) + v_68.s2) + v_68.s3;
+	int v_73 = v_5 + 16;
+	v_5 = v_73;
+	v_6 = v_72;
+	goto b12;
+b14:;
+	if (!(v_7 < v_62)) goto b16;
+	float v_74 = *(terms_1 + (v_7 + (v_12 * (v_32 + 4))));
+	float v_75 = v_8 + v_74;
+	int v_76 = v_7 + 1;
+	v_7 = v_76;
+	v_8 = v_75;
+	goto b14;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_77 = v_32 + v_1;
+	v_1 = v_77;
+	v_2 = v_8;
+	goto b2;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_21) goto b19;
+	results_1[v_12] = v_2;
+b19:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	float v_78 = results_1[v_20];
+	v_9 = v_78;
+	go_rejoin;
+	rating_1 = v_9;
+b21:;
+	go_rejoin;
+	// unseen.go:102
+	float v_79 = go_min_float((go_max_float(rating_1, 1.0f)), 5.0f);
+	// further.go:20
+	int v_80 = (v_25 * group_y) + v_18;
+	if (!v_22) goto b23;
+	stars_data_1[v_80] = v_79;
+b23:;
+}
+
+//gokernel:code k_predictStars_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of predictStars.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_predictStars_staged(
+	int origin_x,
+	long size_x,
+	long viewers_factors_cols_1,
+	long films_factors_cols_1,
+	long stars_cols_1,
+	global const uchar* restrict viewers_bias_1buffer,
+	ulong viewers_bias_1offset,
+	int origin_y,
+	global const uchar* restrict films_bias_1buffer,
+	ulong films_bias_1offset,
+	float average_1,
+	global const uchar* restrict viewers_factors_data_1buffer,
+	ulong viewers_factors_data_1offset,
+	global const uchar* restrict films_factors_data_1buffer,
+	ulong films_factors_data_1offset,
+	global uchar* stars_data_1buffer,
+	ulong stars_data_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* viewers_bias_1 = (global const float*)(viewers_bias_1buffer + viewers_bias_1offset);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* films_bias_1 = (global const float*)(films_bias_1buffer + films_bias_1offset);
+	global const float* viewers_factors_data_1 = (global const float*)(viewers_factors_data_1buffer + viewers_factors_data_1offset);
+	global const float* films_factors_data_1 = (global const float*)(films_factors_data_1buffer + films_factors_data_1offset);
+	global float* stars_data_1 = (global float*)(stars_data_1buffer + stars_data_1offset);
+	local float tile_1[256] __attribute__((aligned(16)));
+	local float tile_2[2304] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	int v_3;
+	float v_4;
+	int v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float rating_1;
+	int v_9 = group_x * 64;
+	int v_10 = local_x + v_9;
+	int v_11 = (int)size_x;
+	int v_12 = v_11 + (-1);
+	int v_13 = min((int)v_10, (int)v_12);
+	bool v_14 = v_10 < v_11;
+	// further.go:19
+	int v_15 = (int)viewers_factors_cols_1;
+	int v_16 = (int)films_factors_cols_1;
+	// further.go:20
+	int v_17 = (int)stars_cols_1;
+	// unseen.go:98
+	float v_18 = viewers_bias_1[group_y];
+	float v_19 = films_bias_1[v_13];
+	float v_20 = (average_1 + v_18) + v_19;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_1 = v_20; goto b11; }
+	go_rejoin;
+	// further.go:19
+	int v_21 = v_15 * group_y;
+	// unseen.go:100
+	int v_22 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_15) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_23 = (0 < v_22) ? (-32) : 0;
+	v_1 = v_23;
+	v_2 = v_20;
+b2:;
+	if (!(v_1 < v_22)) { v_8 = v_2; goto b10; }
+	go_rejoin;
+	int v_24 = (int)(((uint)local_x) / 8U);
+	int v_25 = (local_x & 7) * 4;
+	int v_26 = v_25 + (v_24 * 32);
+	int v_27 = v_1 + 32;
+	int v_28 = v_25 + v_27;
+	int v_29 = v_22 - v_28;
+	int v_30 = min((int)v_28, (int)(v_22 + (-1)));
+	// further.go:19
+	float4 v_31 = go_load_float4(viewers_factors_data_1 + (v_21 + v_30), (0 < (1 - v_24)) ? v_29 : 0);
+	float v_32 = v_31.s0;
+	float v_33 = v_31.s1;
+	float v_34 = v_31.s2;
+	float v_35 = v_31.s3;
+	int v_36 = v_25 + (v_24 * 36);
+	int v_37 = v_9 + v_24;
+	float4 v_38 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)v_37)))), v_29);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	int v_43 = v_25 + ((v_24 + 8) * 36);
+	float4 v_44 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 8))))), v_29);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_25 + ((v_24 + 16) * 36);
+	float4 v_50 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 16))))), v_29);
+	float v_51 = v_50.s0;
+	float v_52 = v_50.s1;
+	float v_53 = v_50.s2;
+	float v_54 = v_50.s3;
+	int v_55 = v_25 + ((v_24 + 24) * 36);
+	float4 v_56 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 24))))), v_29);
+	float v_57 = v_56.s0;
+	float v_58 = v_56.s1;
+	float v_59 = v_56.s2;
+	float v_60 = v_56.s3;
+	int v_61 = v_25 + ((v_24 + 32) * 36);
+	float4 v_62 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 32))))), v_29);
+	float v_63 = v_62.s0;
+	float v_64 = v_62.s1;
+	float v_65 = v_62.s2;
+	float v_66 = v_62.s3;
+	int v_67 = v_25 + ((v_24 + 40) * 36);
+	float4 v_68 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 40))))), v_29);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	int v_73 = v_25 + ((v_24 + 48) * 36);
+	float4 v_74 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 48))))), v_29);
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
+	int v_79 = v_25 + ((v_24 + 56) * 36);
+	float4 v_80 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 56))))), v_29);
+	float v_81 = v_80.s0;
+	float v_82 = v_80.s1;
+	float v_83 = v_80.s2;
+	float v_84 = v_80.s3;
+	if (!(0 <= v_1)) { v_7 = v_2; goto b9; }
+	int v_85 = max((int)(min((int)(v_22 - v_1), (int)32)), (int)0);
+	int v_86 = v_1 + v_85;
+	int v_87 = v_1 + (v_85 & (-4));
+	v_3 = v_1;
+	v_4 = v_2;
+b5:;
+	if (!(v_3 < v_87)) { v_5 = v_87; v_6 = v_4; goto b7; }
+	int v_88 = v_3 - v_1;
+	float4 v_89 = *(local go_aliased_float4*)(tile_1 + v_88);
+	float4 v_90 = *(local go_aliased_float4*)(tile_2 + (v_88 + (local_x * 36)));
+	// unseen.go:100
+	float v_91 = ((v_4 + (v_89.s0 * v_90.s0)) + (v_89.s1 * v_90.s1)) + (v_89.s2 * v_90.s2);
+	float v_92 = v_91 + (v_89.s3 * v_90.s3);
+	int v_93 = v_3 + 4;
+	v_3 = v_93;
+	v_4 = v_92;
+	goto b5;
+b7:;
+	if (!(v_5 < v_86)) { v_7 = v_6; goto b9; }
+	int v_94 = v_5 - v_1;
+	float v_95 = tile_1[v_94];
+	float v_96 = *(tile_2 + (v_94 + (local_x * 36)));
+	float v_97 = v_6 + (v_95 * v_96);
+	int v_98 = v_5 + 1;
+	v_5 = v_98;
+	v_6 = v_97;
+	goto b7;
+b9:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_26) = v_31;
+	*(local go_aliased_float4*)(tile_2 + v_36) = v_38;
+	*(local go_aliased_float4*)(tile_2 + v_43) = v_44;
+	*(local go_aliased_float4*)(tile_2 + v_49) = v_50;
+	*(local go_aliased_float4*)(tile_2 + v_55) = v_56;
+	*(local go_aliased_float4*)(tile_2 + v_61) = v_62;
+	*(local go_aliased_float4*)(tile_2 + v_67) = v_68;
+	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
+	*(local go_aliased_float4*)(tile_2 + v_79) = v_80;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_27;
+	v_2 = v_7;
+	goto b2;
+b10:;
+	go_rejoin;
+	rating_1 = v_8;
+b11:;
+	go_rejoin;
+	// unseen.go:102
+	float v_99 = go_min_float((go_max_float(rating_1, 1.0f)), 5.0f);
+	// further.go:20
+	int v_100 = (v_17 * group_y) + v_13;
+	if (!v_14) goto b13;
+	stars_data_1[v_100] = v_99;
+b13:;
+}
+
+//gokernel:code k_predictStars_fused go_aliased_float4 go_max_float go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of predictStars.
+kernel void k_predictStars_fused(
+	global const uchar* restrict viewers_bias_1buffer,
+	ulong viewers_bias_1offset,
+	global const uchar* restrict films_bias_1buffer,
+	ulong films_bias_1offset,
+	global const uchar* restrict viewers_factors_data_1buffer,
+	ulong viewers_factors_data_1offset,
+	global const uchar* restrict films_factors_data_1buffer,
+	ulong films_factors_data_1offset,
+	global uchar* restrict stars_data_1buffer,
+	ulong stars_data_1offset,
+	long viewers_factors_cols_1,
+	long films_factors_cols_1,
+	long stars_cols_1,
+	int origin_x,
+	long size_x,
+	int origin_y,
+	long size_y,
+	float average_1)
+{
+	global const float* viewers_bias_1 = (global const float*)(viewers_bias_1buffer + viewers_bias_1offset);
+	global const float* films_bias_1 = (global const float*)(films_bias_1buffer + films_bias_1offset);
+	global const float* viewers_factors_data_1 = (global const float*)(viewers_factors_data_1buffer + viewers_factors_data_1offset);
+	global const float* films_factors_data_1 = (global const float*)(films_factors_data_1buffer + films_factors_data_1offset);
+	global float* stars_data_1 = (global float*)(stars_data_1buffer + stars_data_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	float rating_1;
+	float rating_2;
+	float rating_3;
+	float rating_4;
+	float rating_5;
+	float rating_6;
+	float rating_7;
+	float rating_8;
+	float rating_9;
+	float rating_10;
+	float rating_11;
+	float rating_12;
+	float rating_13;
+	float rating_14;
+	float rating_15;
+	float rating_16;
+	int rangeint_iter_1;
+	float rating_17;
+	float rating_18;
+	float rating_19;
+	float rating_20;
+	float rating_21;
+	float rating_22;
+	float rating_23;
+	float rating_24;
+	float rating_25;
+	float rating_26;
+	float rating_27;
+	float rating_28;
+	float rating_29;
+	float rating_30;
+	float rating_31;
+	float rating_32;
+	int rangeint_iter_2;
+	float rating_33;
+	float rating_34;
+	float rating_35;
+	float rating_36;
+	float rating_37;
+	float rating_38;
+	float rating_39;
+	float rating_40;
+	float rating_41;
+	float rating_42;
+	float rating_43;
+	float rating_44;
+	float rating_45;
+	float rating_46;
+	float rating_47;
+	float rating_48;
+	int y_1;
+	int x_1;
+	float rating_49;
+	int rangeint_iter_3;
+	float rating_50;
+	int rangeint_iter_4;
+	float rating_51;
+	float rating_52;
+	float rating_53;
+	float rating_54;
+	float rating_55;
+	float rating_56;
+	float rating_57;
+	float rating_58;
+	float rating_59;
+	float rating_60;
+	float rating_61;
+	float rating_62;
+	float rating_63;
+	float rating_64;
+	float rating_65;
+	float rating_66;
+	float rating_67;
+	int rangeint_iter_5;
+	float rating_68;
+	float rating_69;
+	float rating_70;
+	float rating_71;
+	float rating_72;
+	float rating_73;
+	float rating_74;
+	float rating_75;
+	float rating_76;
+	float rating_77;
+	float rating_78;
+	float rating_79;
+	float rating_80;
+	float rating_81;
+	float rating_82;
+	float rating_83;
+	int rangeint_iter_6;
+	float rating_84;
+	float rating_85;
+	float rating_86;
+	float rating_87;
+	float rating_88;
+	float rating_89;
+	float rating_90;
+	float rating_91;
+	float rating_92;
+	float rating_93;
+	float rating_94;
+	float rating_95;
+	float rating_96;
+	float rating_97;
+	float rating_98;
+	float rating_99;
+	int y_2;
+	int x_2;
+	float rating_100;
+	int rangeint_iter_7;
+	float rating_101;
+	int rangeint_iter_8;
+	float rating_102;
+	ulong v_1 = (((((ulong)viewers_bias_1) | ((ulong)films_bias_1)) | ((ulong)viewers_factors_data_1)) | ((ulong)films_factors_data_1)) | ((ulong)stars_data_1);
+	ulong v_2 = (((((ulong)viewers_factors_cols_1) | ((ulong)films_factors_cols_1)) | ((ulong)stars_cols_1)) & 3UL) | (v_1 & 15UL);
+	bool aligned_1 = v_2 == 0UL;
+	if (!aligned_1) goto b18;
+	int v_3 = item_x + 3;
+	int v_4 = (int)size_x;
+	int v_5 = item_y + 3;
+	int v_6 = (int)size_y;
+	if (!((v_3 < v_4) & (v_5 < v_6))) goto b8;
+	int v_7 = item_x + 1;
+	int v_8 = item_x + 2;
+	int v_9 = item_y + 1;
+	int v_10 = item_y + 2;
+	// unseen.go:98
+	float4 v_11 = *(global const go_aliased_float4*)(viewers_bias_1 + item_y);
+	float v_12 = average_1 + v_11.s0;
+	float v_13 = average_1 + v_11.s1;
+	float v_14 = average_1 + v_11.s2;
+	float v_15 = average_1 + v_11.s3;
+	float4 v_16 = *(global const go_aliased_float4*)(films_bias_1 + item_x);
+	float v_17 = v_16.s0;
+	float v_18 = v_16.s1;
+	float v_19 = v_16.s2;
+	float v_20 = v_16.s3;
+	float v_21 = v_12 + v_17;
+	float v_22 = v_12 + v_18;
+	float v_23 = v_12 + v_19;
+	float v_24 = v_12 + v_20;
+	float v_25 = v_13 + v_17;
+	float v_26 = v_13 + v_18;
+	float v_27 = v_13 + v_19;
+	float v_28 = v_13 + v_20;
+	float v_29 = v_14 + v_17;
+	float v_30 = v_14 + v_18;
+	float v_31 = v_14 + v_19;
+	float v_32 = v_14 + v_20;
+	float v_33 = v_15 + v_17;
+	float v_34 = v_15 + v_18;
+	float v_35 = v_15 + v_19;
+	float v_36 = v_15 + v_20;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_33 = v_21; rating_34 = v_22; rating_35 = v_23; rating_36 = v_24; rating_37 = v_25; rating_38 = v_26; rating_39 = v_27; rating_40 = v_28; rating_41 = v_29; rating_42 = v_30; rating_43 = v_31; rating_44 = v_32; rating_45 = v_33; rating_46 = v_34; rating_47 = v_35; rating_48 = v_36; goto b7; }
+	// further.go:19
+	int v_37 = (int)viewers_factors_cols_1;
+	int v_38 = item_y * v_37;
+	int v_39 = v_9 * v_37;
+	int v_40 = v_10 * v_37;
+	int v_41 = v_37 * v_5;
+	int v_42 = (int)films_factors_cols_1;
+	int v_43 = item_x * v_42;
+	int v_44 = v_7 * v_42;
+	int v_45 = v_8 * v_42;
+	int v_46 = v_42 * v_3;
+	// unseen.go:99
+	int v_47 = (int)((uint)(max((int)v_37, (int)(-2147483644))) + (uint)(-4));
+	rating_1 = v_21;
+	rating_2 = v_22;
+	rating_3 = v_23;
+	rating_4 = v_24;
+	rating_5 = v_25;
+	rating_6 = v_26;
+	rating_7 = v_27;
+	rating_8 = v_28;
+	rating_9 = v_29;
+	rating_10 = v_30;
+	rating_11 = v_31;
+	rating_12 = v_32;
+	rating_13 = v_33;
+	rating_14 = v_34;
+	rating_15 = v_35;
+	rating_16 = v_36;
+	rangeint_iter_1 = 0;
+b4:;
+	if (!(rangeint_iter_1 < v_47)) { rating_17 = rating_1; rating_18 = rating_2; rating_19 = rating_3; rating_20 = rating_4; rating_21 = rating_5; rating_22 = rating_6; rating_23 = rating_7; rating_24 = rating_8; rating_25 = rating_9; rating_26 = rating_10; rating_27 = rating_11; rating_28 = rating_12; rating_29 = rating_13; rating_30 = rating_14; rating_31 = rating_15; rating_32 = rating_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
+	// further.go:19
+	float4 v_48 = *(global const go_aliased_float4*)(viewers_factors_data_1 + (v_38 + rangeint_iter_1));
+	float v_49 = v_48.s0;
+	float v_50 = v_48.s1;
+	float v_51 = v_48.s2;
+	float v_52 = v_48.s3;
+	float4 v_53 = *(global const go_aliased_float4*)(viewers_factors_data_1 + (v_39 + rangeint_iter_1));
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	float4 v_58 = *(global const go_aliased_float4*)(viewers_factors_data_1 + (v_40 + rangeint_iter_1));
+	float v_59 = v_58.s0;
+	float v_60 = v_58.s1;
+	float v_61 = v_58.s2;
+	float v_62 = v_58.s3;
+	float4 v_63 = *(global const go_aliased_float4*)(viewers_factors_data_1 + (v_41 + rangeint_iter_1));
+	float v_64 = v_63.s0;
+	float v_65 = v_63.s1;
+	float v_66 = v_63.s2;
+	float v_67 = v_63.s3;
+	float4 v_68 = *(global const go_aliased_float4*)(films_factors_data_1 + (v_43 + rangeint_iter_1));
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	float4 v_73 = *(global const go_aliased_float4*)(films_factors_data_1 + (v_44 + rangeint_iter_1));
+	float v_74 = v_73.s0;
+	float v_75 = v_73.s1;
+	float v_76 = v_73.s2;
+	float v_77 = v_73.s3;
+	float4 v_78 = *(global const go_aliased_float4*)(films_factors_data_1 + (v_45 + rangeint_iter_1));
+	float v_79 = v_78.s0;
+	float v_80 = v_78.s1;
+	float v_81 = v_78.s2;
+	float v_82 = v_78.s3;
+	float4 v_83 = *(global const go_aliased_float4*)(films_factors_data_1 + (v_46 + rangeint_iter_1));
+	float v_84 = v_83.s0;
+	float v_85 = v_83.s1;
+	float v_86 = v_83.s2;
+	float v_87 = v_83.s3;
+	// unseen.go:100
+	float rating_103 = rating_1 + (v_49 * v_69);
+	float rating_104 = rating_2 + (v_49 * v_74);
+	float rating_105 = rating_3 + (v_49 * v_79);
+	float rating_106 = rating_4 + (v_49 * v_84);
+	float rating_107 = rating_5 + (v_54 * v_69);
+	float rating_108 = rating_6 + (v_54 * v_74);
+	float rating_109 = rating_7 + (v_54 * v_79);
+	float rating_110 = rating_8 + (v_54 * v_84);
+	float rating_111 = rating_9 + (v_59 * v_69);
+	float rating_112 = rating_10 + (v_59 * v_74);
+	float rating_113 = rating_11 + (v_59 * v_79);
+	float rating_114 = rating_12 + (v_59 * v_84);
+	float rating_115 = rating_13 + (v_64 * v_69);
+	float rating_116 = rating_14 + (v_64 * v_74);
+	float rating_117 = rating_15 + (v_64 * v_79);
+	float rating_118 = rating_16 + (v_64 * v_84);
+	float rating_119 = rating_103 + (v_50 * v_70);
+	float rating_120 = rating_104 + (v_50 * v_75);
+	float rating_121 = rating_105 + (v_50 * v_80);
+	float rating_122 = rating_106 + (v_50 * v_85);
+	float rating_123 = rating_107 + (v_55 * v_70);
+	float rating_124 = rating_108 + (v_55 * v_75);
+	float rating_125 = rating_109 + (v_55 * v_80);
+	float rating_126 = rating_110 + (v_55 * v_85);
+	float rating_127 = rating_111 + (v_60 * v_70);
+	float rating_128 = rating_112 + (v_60 * v_75);
+	float rating_129 = rating_113 + (v_60 * v_80);
+	float rating_130 = rating_114 + (v_60 * v_85);
+	float rating_131 = rating_115 + (v_65 * v_70);
+	float rating_132 = rating_116 + (v_65 * v_75);
+	float rating_133 = rating_117 + (v_65 * v_80);
+	float rating_134 = rating_118 + (v_65 * v_85);
+	float rating_135 = rating_119 + (v_51 * v_71);
+	float rating_136 = rating_120 + (v_51 * v_76);
+	float rating_137 = rating_121 + (v_51 * v_81);
+	float rating_138 = rating_122 + (v_51 * v_86);
+	float rating_139 = rating_123 + (v_56 * v_71);
+	float rating_140 = rating_124 + (v_56 * v_76);
+	float rating_141 = rating_125 + (v_56 * v_81);
+	float rating_142 = rating_126 + (v_56 * v_86);
+	float rating_143 = rating_127 + (v_61 * v_71);
+	float rating_144 = rating_128 + (v_61 * v_76);
+	float rating_145 = rating_129 + (v_61 * v_81);
+	float rating_146 = rating_130 + (v_61 * v_86);
+	float rating_147 = rating_131 + (v_66 * v_71);
+	float rating_148 = rating_132 + (v_66 * v_76);
+	float rating_149 = rating_133 + (v_66 * v_81);
+	float rating_150 = rating_134 + (v_66 * v_86);
+	float v_88 = rating_135 + (v_52 * v_72);
+	float v_89 = rating_136 + (v_52 * v_77);
+	float v_90 = rating_137 + (v_52 * v_82);
+	float v_91 = rating_138 + (v_52 * v_87);
+	float v_92 = rating_139 + (v_57 * v_72);
+	float v_93 = rating_140 + (v_57 * v_77);
+	float v_94 = rating_141 + (v_57 * v_82);
+	float v_95 = rating_142 + (v_57 * v_87);
+	float v_96 = rating_143 + (v_62 * v_72);
+	float v_97 = rating_144 + (v_62 * v_77);
+	float v_98 = rating_145 + (v_62 * v_82);
+	float v_99 = rating_146 + (v_62 * v_87);
+	float v_100 = rating_147 + (v_67 * v_72);
+	float v_101 = rating_148 + (v_67 * v_77);
+	float v_102 = rating_149 + (v_67 * v_82);
+	float v_103 = rating_150 + (v_67 * v_87);
+	int v_104 = rangeint_iter_1 + 4;
+	rating_1 = v_88;
+	rating_2 = v_89;
+	rating_3 = v_90;
+	rating_4 = v_91;
+	rating_5 = v_92;
+	rating_6 = v_93;
+	rating_7 = v_94;
+	rating_8 = v_95;
+	rating_9 = v_96;
+	rating_10 = v_97;
+	rating_11 = v_98;
+	rating_12 = v_99;
+	rating_13 = v_100;
+	rating_14 = v_101;
+	rating_15 = v_102;
+	rating_16 = v_103;
+	rangeint_iter_1 = v_104;
+	goto b4;
+b6:;
+	// further.go:19
+	float v_105 = *(viewers_factors_data_1 + (v_38 + rangeint_iter_2));
+	float v_106 = *(viewers_factors_data_1 + (v_39 + rangeint_iter_2));
+	float v_107 = *(viewers_factors_data_1 + (v_40 + rangeint_iter_2));
+	float v_108 = *(viewers_factors_data_1 + (v_41 + rangeint_iter_2));
+	float v_109 = *(films_factors_data_1 + (v_43 + rangeint_iter_2));
+	float v_110 = *(films_factors_data_1 + (v_44 + rangeint_iter_2));
+	float v_111 = *(films_factors_data_1 + (v_45 + rangeint_iter_2));
+	float v_112 = *(films_factors_data_1 + (v_46 + rangeint_iter_2));
+	// unseen.go:100
+	float v_113 = rating_17 + (v_105 * v_109);
+	float v_114 = rating_18 + (v_105 * v_110);
+	float v_115 = rating_19 + (v_105 * v_111);
+	float v_116 = rating_20 + (v_105 * v_112);
+	float v_117 = rating_21 + (v_106 * v_109);
+	float v_118 = rating_22 + (v_106 * v_110);
+	float v_119 = rating_23 + (v_106 * v_111);
+	float v_120 = rating_24 + (v_106 * v_112);
+	float v_121 = rating_25 + (v_107 * v_109);
+	float v_122 = rating_26 + (v_107 * v_110);
+	float v_123 = rating_27 + (v_107 * v_111);
+	float v_124 = rating_28 + (v_107 * v_112);
+	float v_125 = rating_29 + (v_108 * v_109);
+	float v_126 = rating_30 + (v_108 * v_110);
+	float v_127 = rating_31 + (v_108 * v_111);
+	float v_128 = rating_32 + (v_108 * v_112);
+	int v_129 = rangeint_iter_2 + 1;
+	if (v_129 < v_37) { rating_17 = v_113; rating_18 = v_114; rating_19 = v_115; rating_20 = v_116; rating_21 = v_117; rating_22 = v_118; rating_23 = v_119; rating_24 = v_120; rating_25 = v_121; rating_26 = v_122; rating_27 = v_123; rating_28 = v_124; rating_29 = v_125; rating_30 = v_126; rating_31 = v_127; rating_32 = v_128; rangeint_iter_2 = v_129; goto b6; }
+	rating_33 = v_113;
+	rating_34 = v_114;
+	rating_35 = v_115;
+	rating_36 = v_116;
+	rating_37 = v_117;
+	rating_38 = v_118;
+	rating_39 = v_119;
+	rating_40 = v_120;
+	rating_41 = v_121;
+	rating_42 = v_122;
+	rating_43 = v_123;
+	rating_44 = v_124;
+	rating_45 = v_125;
+	rating_46 = v_126;
+	rating_47 = v_127;
+	rating_48 = v_128;
+b7:;
+	// unseen.go:102
+	float v_130 = go_min_float((go_max_float(rating_33, 1.0f)), 5.0f);
+	float v_131 = go_min_float((go_max_float(rating_34, 1.0f)), 5.0f);
+	float v_132 = go_min_float((go_max_float(rating_35, 1.0f)), 5.0f);
+	float v_133 = go_min_float((go_max_float(rating_36, 1.0f)), 5.0f);
+	float v_134 = go_min_float((go_max_float(rating_37, 1.0f)), 5.0f);
+	float v_135 = go_min_float((go_max_float(rating_38, 1.0f)), 5.0f);
+	float v_136 = go_min_float((go_max_float(rating_39, 1.0f)), 5.0f);
+	float v_137 = go_min_float((go_max_float(rating_40, 1.0f)), 5.0f);
+	float v_138 = go_min_float((go_max_float(rating_41, 1.0f)), 5.0f);
+	float v_139 = go_min_float((go_max_float(rating_42, 1.0f)), 5.0f);
+	float v_140 = go_min_float((go_max_float(rating_43, 1.0f)), 5.0f);
+	float v_141 = go_min_float((go_max_float(rating_44, 1.0f)), 5.0f);
+	float v_142 = go_min_float((go_max_float(rating_45, 1.0f)), 5.0f);
+	float v_143 = go_min_float((go_max_float(rating_46, 1.0f)), 5.0f);
+	float v_144 = go_min_float((go_max_float(rating_47, 1.0f)), 5.0f);
+	float v_145 = go_min_float((go_max_float(rating_48, 1.0f)), 5.0f);
+	// further.go:20
+	int v_146 = (int)stars_cols_1;
+	*(global go_aliased_float4*)(stars_data_1 + (item_x + (item_y * v_146))) = (float4)(v_130, v_131, v_132, v_133);
+	*(global go_aliased_float4*)(stars_data_1 + (item_x + (v_9 * v_146))) = (float4)(v_134, v_135, v_136, v_137);
+	*(global go_aliased_float4*)(stars_data_1 + (item_x + (v_10 * v_146))) = (float4)(v_138, v_139, v_140, v_141);
+	*(global go_aliased_float4*)(stars_data_1 + (item_x + (v_146 * v_5))) = (float4)(v_142, v_143, v_144, v_145);
+	goto done;
+b8:;
+	int end_1 = min((int)v_4, (int)(item_x + 4));
+	int end_2 = min((int)v_6, (int)(item_y + 4));
+	y_1 = item_y;
+b9:;
+	x_1 = item_x;
+b10:;
+	// unseen.go:98
+	float v_147 = viewers_bias_1[y_1];
+	float v_148 = films_bias_1[x_1];
+	float v_149 = (average_1 + v_147) + v_148;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_51 = v_149; goto b15; }
+	// further.go:19
+	int v_150 = (int)viewers_factors_cols_1;
+	int v_151 = y_1 * v_150;
+	int v_152 = x_1 * ((int)films_factors_cols_1);
+	// unseen.go:99
+	int v_153 = (int)((uint)(max((int)v_150, (int)(-2147483644))) + (uint)(-4));
+	rating_49 = v_149;
+	rangeint_iter_3 = 0;
+b12:;
+	if (!(rangeint_iter_3 < v_153)) { rating_50 = rating_49; rangeint_iter_4 = rangeint_iter_3; goto b14; }
+	// further.go:19
+	float4 v_154 = *(global const go_aliased_float4*)(viewers_factors_data_1 + (v_151 + rangeint_iter_3));
+	float4 v_155 = *(global const go_aliased_float4*)(films_factors_data_1 + (v_152 + rangeint_iter_3));
+	// unseen.go:100
+	float rating_151 = rating_49 + (v_154.s0 * v_155.s0);
+	float rating_152 = rating_151 + (v_154.s1 * v_155.s1);
+	float rating_153 = rating_152 + (v_154.s2 * v_155.s2);
+	float v_156 = rating_153 + (v_154.s3 * v_155.s3);
+	int v_157 = rangeint_iter_3 + 4;
+	rating_49 = v_156;
+	rangeint_iter_3 = v_157;
+	goto b12;
+b14:;
+	// further.go:19
+	float v_158 = *(viewers_factors_data_1 + (v_151 + rangeint_iter_4));
+	float v_159 = *(films_factors_data_1 + (v_152 + rangeint_iter_4));
+	// unseen.go:100
+	float v_160 = rating_50 + (v_158 * v_159);
+	int v_161 = rangeint_iter_4 + 1;
+	if (v_161 < v_150) { rating_50 = v_160; rangeint_iter_4 = v_161; goto b14; }
+	rating_51 = v_160;
+b15:;
+	// unseen.go:102
+	float v_162 = go_min_float((go_max_float(rating_51, 1.0f)), 5.0f);
+	// further.go:20
+	*(stars_data_1 + (x_1 + (y_1 * ((int)stars_cols_1)))) = v_162;
+	int v_163 = x_1 + 1;
+	if (v_163 < end_1) { x_1 = v_163; goto b10; }
+	int v_164 = y_1 + 1;
+	if (v_164 < end_2) { y_1 = v_164; goto b9; }
+	goto done;
+b18:;
+	int v_165 = item_x + 3;
+	int v_166 = (int)size_x;
+	int v_167 = item_y + 3;
+	int v_168 = (int)size_y;
+	if (!((v_165 < v_166) & (v_167 < v_168))) goto b25;
+	int v_169 = item_x + 1;
+	int v_170 = item_x + 2;
+	int v_171 = item_y + 1;
+	int v_172 = item_y + 2;
+	// unseen.go:98
+	float v_173 = viewers_bias_1[item_y];
+	float v_174 = *(viewers_bias_1 + item_y + 1);
+	float v_175 = *(viewers_bias_1 + item_y + 2);
+	float v_176 = *(viewers_bias_1 + item_y + 3);
+	float v_177 = average_1 + v_173;
+	float v_178 = average_1 + v_174;
+	float v_179 = average_1 + v_175;
+	float v_180 = average_1 + v_176;
+	float v_181 = films_bias_1[item_x];
+	float v_182 = *(films_bias_1 + item_x + 1);
+	float v_183 = *(films_bias_1 + item_x + 2);
+	float v_184 = *(films_bias_1 + item_x + 3);
+	float v_185 = v_177 + v_181;
+	float v_186 = v_177 + v_182;
+	float v_187 = v_177 + v_183;
+	float v_188 = v_177 + v_184;
+	float v_189 = v_178 + v_181;
+	float v_190 = v_178 + v_182;
+	float v_191 = v_178 + v_183;
+	float v_192 = v_178 + v_184;
+	float v_193 = v_179 + v_181;
+	float v_194 = v_179 + v_182;
+	float v_195 = v_179 + v_183;
+	float v_196 = v_179 + v_184;
+	float v_197 = v_180 + v_181;
+	float v_198 = v_180 + v_182;
+	float v_199 = v_180 + v_183;
+	float v_200 = v_180 + v_184;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_84 = v_185; rating_85 = v_186; rating_86 = v_187; rating_87 = v_188; rating_88 = v_189; rating_89 = v_190; rating_90 = v_191; rating_91 = v_192; rating_92 = v_193; rating_93 = v_194; rating_94 = v_195; rating_95 = v_196; rating_96 = v_197; rating_97 = v_198; rating_98 = v_199; rating_99 = v_200; goto b24; }
+	// further.go:19
+	int v_201 = (int)viewers_factors_cols_1;
+	int v_202 = item_y * v_201;
+	int v_203 = v_171 * v_201;
+	int v_204 = v_172 * v_201;
+	int v_205 = v_167 * v_201;
+	int v_206 = (int)films_factors_cols_1;
+	int v_207 = item_x * v_206;
+	int v_208 = v_169 * v_206;
+	int v_209 = v_170 * v_206;
+	int v_210 = v_165 * v_206;
+	// unseen.go:99
+	int v_211 = (int)((uint)(max((int)v_201, (int)(-2147483644))) + (uint)(-4));
+	rating_52 = v_185;
+	rating_53 = v_186;
+	rating_54 = v_187;
+	rating_55 = v_188;
+	rating_56 = v_189;
+	rating_57 = v_190;
+	rating_58 = v_191;
+	rating_59 = v_192;
+	rating_60 = v_193;
+	rating_61 = v_194;
+	rating_62 = v_195;
+	rating_63 = v_196;
+	rating_64 = v_197;
+	rating_65 = v_198;
+	rating_66 = v_199;
+	rating_67 = v_200;
+	rangeint_iter_5 = 0;
+b21:;
+	if (!(rangeint_iter_5 < v_211)) { rating_68 = rating_52; rating_69 = rating_53; rating_70 = rating_54; rating_71 = rating_55; rating_72 = rating_56; rating_73 = rating_57; rating_74 = rating_58; rating_75 = rating_59; rating_76 = rating_60; rating_77 = rating_61; rating_78 = rating_62; rating_79 = rating_63; rating_80 = rating_64; rating_81 = rating_65; rating_82 = rating_66; rating_83 = rating_67; rangeint_iter_6 = rangeint_iter_5; goto b23; }
+	// further.go:19
+	int v_212 = v_202 + rangeint_iter_5;
+	int v_213 = v_203 + rangeint_iter_5;
+	int v_214 = v_204 + rangeint_iter_5;
+	int v_215 = v_205 + rangeint_iter_5;
+	float v_216 = viewers_factors_data_1[v_212];
+	float v_217 = viewers_factors_data_1[v_213];
+	float v_218 = viewers_factors_data_1[v_214];
+	float v_219 = viewers_factors_data_1[v_215];
+	int v_220 = v_207 + rangeint_iter_5;
+	int v_221 = v_208 + rangeint_iter_5;
+	int v_222 = v_209 + rangeint_iter_5;
+	int v_223 = v_210 + rangeint_iter_5;
+	float v_224 = films_factors_data_1[v_220];
+	float v_225 = films_factors_data_1[v_221];
+	float v_226 = films_factors_data_1[v_222];
+	float v_227 = films_factors_data_1[v_223];
+	// unseen.go:100
+	float rating_154 = rating_52 + (v_216 * v_224);
+	float rating_155 = rating_53 + (v_216 * v_225);
+	float rating_156 = rating_54 + (v_216 * v_226);
+	float rating_157 = rating_55 + (v_216 * v_227);
+	float rating_158 = rating_56 + (v_217 * v_224);
+	float rating_159 = rating_57 + (v_217 * v_225);
+	float rating_160 = rating_58 + (v_217 * v_226);
+	float rating_161 = rating_59 + (v_217 * v_227);
+	float rating_162 = rating_60 + (v_218 * v_224);
+	float rating_163 = rating_61 + (v_218 * v_225);
+	float rating_164 = rating_62 + (v_218 * v_226);
+	float rating_165 = rating_63 + (v_218 * v_227);
+	float rating_166 = rating_64 + (v_219 * v_224);
+	float rating_167 = rating_65 + (v_219 * v_225);
+	float rating_168 = rating_66 + (v_219 * v_226);
+	float rating_169 = rating_67 + (v_219 * v_227);
+	// further.go:19
+	float v_228 = *(viewers_factors_data_1 + v_212 + 1);
+	float v_229 = *(viewers_factors_data_1 + v_213 + 1);
+	float v_230 = *(viewers_factors_data_1 + v_214 + 1);
+	float v_231 = *(viewers_factors_data_1 + v_215 + 1);
+	float v_232 = *(films_factors_data_1 + v_220 + 1);
+	float v_233 = *(films_factors_data_1 + v_221 + 1);
+	float v_234 = *(films_factors_data_1 + v_222 + 1);
+	float v_235 = *(films_factors_data_1 + v_223 + 1);
+	// unseen.go:100
+	float rating_170 = rating_154 + (v_228 * v_232);
+	float rating_171 = rating_155 + (v_228 * v_233);
+	float rating_172 = rating_156 + (v_228 * v_234);
+	float rating_173 = rating_157 + (v_228 * v_235);
+	float rating_174 = rating_158 + (v_229 * v_232);
+	float rating_175 = rating_159 + (v_229 * v_233);
+	float rating_176 = rating_160 + (v_229 * v_234);
+	float rating_177 = rating_161 + (v_229 * v_235);
+	float rating_178 = rating_162 + (v_230 * v_232);
+	float rating_179 = rating_163 + (v_230 * v_233);
+	float rating_180 = rating_164 + (v_230 * v_234);
+	float rating_181 = rating_165 + (v_230 * v_235);
+	float rating_182 = rating_166 + (v_231 * v_232);
+	float rating_183 = rating_167 + (v_231 * v_233);
+	float rating_184 = rating_168 + (v_231 * v_234);
+	float rating_185 = rating_169 + (v_231 * v_235);
+	// further.go:19
+	float v_236 = *(viewers_factors_data_1 + v_212 + 2);
+	float v_237 = *(viewers_factors_data_1 + v_213 + 2);
+	float v_238 = *(viewers_factors_data_1 + v_214 + 2);
+	float v_239 = *(viewers_factors_data_1 + v_215 + 2);
+	float v_240 = *(films_factors_data_1 + v_220 + 2);
+	float v_241 = *(films_factors_data_1 + v_221 + 2);
+	float v_242 = *(films_factors_data_1 + v_222 + 2);
+	float v_243 = *(films_factors_data_1 + v_223 + 2);
+	// unseen.go:100
+	float rating_186 = rating_170 + (v_236 * v_240);
+	float rating_187 = rating_171 + (v_236 * v_241);
+	float rating_188 = rating_172 + (v_236 * v_242);
+	float rating_189 = rating_173 + (v_236 * v_243);
+	float rating_190 = rating_174 + (v_237 * v_240);
+	float rating_191 = rating_175 + (v_237 * v_241);
+	float rating_192 = rating_176 + (v_237 * v_242);
+	float rating_193 = rating_177 + (v_237 * v_243);
+	float rating_194 = rating_178 + (v_238 * v_240);
+	float rating_195 = rating_179 + (v_238 * v_241);
+	float rating_196 = rating_180 + (v_238 * v_242);
+	float rating_197 = rating_181 + (v_238 * v_243);
+	float rating_198 = rating_182 + (v_239 * v_240);
+	float rating_199 = rating_183 + (v_239 * v_241);
+	float rating_200 = rating_184 + (v_239 * v_242);
+	float rating_201 = rating_185 + (v_239 * v_243);
+	// further.go:19
+	float v_244 = *(viewers_factors_data_1 + v_212 + 3);
+	float v_245 = *(viewers_factors_data_1 + v_213 + 3);
+	float v_246 = *(viewers_factors_data_1 + v_214 + 3);
+	float v_247 = *(viewers_factors_data_1 + v_215 + 3);
+	float v_248 = *(films_factors_data_1 + v_220 + 3);
+	float v_249 = *(films_factors_data_1 + v_221 + 3);
+	float v_250 = *(films_factors_data_1 + v_222 + 3);
+	float v_251 = *(films_factors_data_1 + v_223 + 3);
+	// unseen.go:100
+	float v_252 = rating_186 + (v_244 * v_248);
+	float v_253 = rating_187 + (v_244 * v_249);
+	float v_254 = rating_188 + (v_244 * v_250);
+	float v_255 = rating_189 + (v_244 * v_251);
+	float v_256 = rating_190 + (v_245 * v_248);
+	float v_257 = rating_191 + (v_245 * v_249);
+	float v_258 = rating_192 + (v_245 * v_250);
+	float v_259 = rating_193 + (v_245 * v_251);
+	float v_260 = rating_194 + (v_246 * v_248);
+	float v_261 = rating_195 + (v_246 * v_249);
+	float v_262 = rating_196 + (v_246 * v_250);
+	float v_263 = rating_197 + (v_246 * v_251);
+	float v_264 = rating_198 + (v_247 * v_248);
+	float v_265 = rating_199 + (v_247 * v_249);
+	float v_266 = rating_200 + (v_247 * v_250);
+	float v_267 = rating_201 + (v_247 * v_251);
+	int v_268 = rangeint_iter_5 + 4;
+	rating_52 = v_252;
+	rating_53 = v_253;
+	rating_54 = v_254;
+	rating_55 = v_255;
+	rating_56 = v_256;
+	rating_57 = v_257;
+	rating_58 = v_258;
+	rating_59 = v_259;
+	rating_60 = v_260;
+	rating_61 = v_261;
+	rating_62 = v_262;
+	rating_63 = v_263;
+	rating_64 = v_264;
+	rating_65 = v_265;
+	rating_66 = v_266;
+	rating_67 = v_267;
+	rangeint_iter_5 = v_268;
+	goto b21;
+b23:;
+	// further.go:19
+	float v_269 = *(viewers_factors_data_1 + (v_202 + rangeint_iter_6));
+	float v_270 = *(viewers_factors_data_1 + (v_203 + rangeint_iter_6));
+	float v_271 = *(viewers_factors_data_1 + (v_204 + rangeint_iter_6));
+	float v_272 = *(viewers_factors_data_1 + (v_205 + rangeint_iter_6));
+	float v_273 = *(films_factors_data_1 + (v_207 + rangeint_iter_6));
+	float v_274 = *(films_factors_data_1 + (v_208 + rangeint_iter_6));
+	float v_275 = *(films_factors_data_1 + (v_209 + rangeint_iter_6));
+	float v_276 = *(films_factors_data_1 + (v_210 + rangeint_iter_6));
+	// unseen.go:100
+	float v_277 = rating_68 + (v_269 * v_273);
+	float v_278 = rating_69 + (v_269 * v_274);
+	float v_279 = rating_70 + (v_269 * v_275);
+	float v_280 = rating_71 + (v_269 * v_276);
+	float v_281 = rating_72 + (v_270 * v_273);
+	float v_282 = rating_73 + (v_270 * v_274);
+	float v_283 = rating_74 + (v_270 * v_275);
+	float v_284 = rating_75 + (v_270 * v_276);
+	float v_285 = rating_76 + (v_271 * v_273);
+	float v_286 = rating_77 + (v_271 * v_274);
+	float v_287 = rating_78 + (v_271 * v_275);
+	float v_288 = rating_79 + (v_271 * v_276);
+	float v_289 = rating_80 + (v_272 * v_273);
+	float v_290 = rating_81 + (v_272 * v_274);
+	float v_291 = rating_82 + (v_272 * v_275);
+	float v_292 = rating_83 + (v_272 * v_276);
+	int v_293 = rangeint_iter_6 + 1;
+	if (v_293 < v_201) { rating_68 = v_277; rating_69 = v_278; rating_70 = v_279; rating_71 = v_280; rating_72 = v_281; rating_73 = v_282; rating_74 = v_283; rating_75 = v_284; rating_76 = v_285; rating_77 = v_286; rating_78 = v_287; rating_79 = v_288; rating_80 = v_289; rating_81 = v_290; rating_82 = v_291; rating_83 = v_292; rangeint_iter_6 = v_293; goto b23; }
+	rating_84 = v_277;
+	rating_85 = v_278;
+	rating_86 = v_279;
+	rating_87 = v_280;
+	rating_88 = v_281;
+	rating_89 = v_282;
+	rating_90 = v_283;
+	rating_91 = v_284;
+	rating_92 = v_285;
+	rating_93 = v_286;
+	rating_94 = v_287;
+	rating_95 = v_288;
+	rating_96 = v_289;
+	rating_97 = v_290;
+	rating_98 = v_291;
+	rating_99 = v_292;
+b24:;
+	// unseen.go:102
+	float v_294 = go_min_float((go_max_float(rating_84, 1.0f)), 5.0f);
+	float v_295 = go_min_float((go_max_float(rating_85, 1.0f)), 5.0f);
+	float v_296 = go_min_float((go_max_float(rating_86, 1.0f)), 5.0f);
+	float v_297 = go_min_float((go_max_float(rating_87, 1.0f)), 5.0f);
+	float v_298 = go_min_float((go_max_float(rating_88, 1.0f)), 5.0f);
+	float v_299 = go_min_float((go_max_float(rating_89, 1.0f)), 5.0f);
+	float v_300 = go_min_float((go_max_float(rating_90, 1.0f)), 5.0f);
+	float v_301 = go_min_float((go_max_float(rating_91, 1.0f)), 5.0f);
+	float v_302 = go_min_float((go_max_float(rating_92, 1.0f)), 5.0f);
+	float v_303 = go_min_float((go_max_float(rating_93, 1.0f)), 5.0f);
+	float v_304 = go_min_float((go_max_float(rating_94, 1.0f)), 5.0f);
+	float v_305 = go_min_float((go_max_float(rating_95, 1.0f)), 5.0f);
+	float v_306 = go_min_float((go_max_float(rating_96, 1.0f)), 5.0f);
+	float v_307 = go_min_float((go_max_float(rating_97, 1.0f)), 5.0f);
+	float v_308 = go_min_float((go_max_float(rating_98, 1.0f)), 5.0f);
+	float v_309 = go_min_float((go_max_float(rating_99, 1.0f)), 5.0f);
+	// further.go:20
+	int v_310 = (int)stars_cols_1;
+	int v_311 = item_x + (item_y * v_310);
+	int v_312 = item_x + (v_171 * v_310);
+	int v_313 = item_x + (v_172 * v_310);
+	int v_314 = item_x + (v_167 * v_310);
+	stars_data_1[v_311] = v_294;
+	*(stars_data_1 + v_311 + 1) = v_295;
+	*(stars_data_1 + v_311 + 2) = v_296;
+	*(stars_data_1 + v_311 + 3) = v_297;
+	stars_data_1[v_312] = v_298;
+	*(stars_data_1 + v_312 + 1) = v_299;
+	*(stars_data_1 + v_312 + 2) = v_300;
+	*(stars_data_1 + v_312 + 3) = v_301;
+	stars_data_1[v_313] = v_302;
+	*(stars_data_1 + v_313 + 1) = v_303;
+	*(stars_data_1 + v_313 + 2) = v_304;
+	*(stars_data_1 + v_313 + 3) = v_305;
+	stars_data_1[v_314] = v_306;
+	*(stars_data_1 + v_314 + 1) = v_307;
+	*(stars_data_1 + v_314 + 2) = v_308;
+	*(stars_data_1 + v_314 + 3) = v_309;
+	goto done;
+b25:;
+	int end_3 = min((int)v_166, (int)(item_x + 4));
+	int end_4 = min((int)v_168, (int)(item_y + 4));
+	y_2 = item_y;
+b26:;
+	x_2 = item_x;
+b27:;
+	// unseen.go:98
+	float v_315 = viewers_bias_1[y_2];
+	float v_316 = films_bias_1[x_2];
+	float v_317 = (average_1 + v_315) + v_316;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_102 = v_317; goto b32; }
+	// further.go:19
+	int v_318 = (int)viewers_factors_cols_1;
+	int v_319 = y_2 * v_318;
+	int v_320 = x_2 * ((int)films_factors_cols_1);
+	// unseen.go:99
+	int v_321 = (int)((uint)(max((int)v_318, (int)(-2147483644))) + (uint)(-4));
+	rating_100 = v_317;
+	rangeint_iter_7 = 0;
+b29:;
+	if (!(rangeint_iter_7 < v_321)) { rating_101 = rating_100; rangeint_iter_8 = rangeint_iter_7; goto b31; }
+	// further.go:19
+	int v_322 = v_319 + rangeint_iter_7;
+	float v_323 = viewers_factors_data_1[v_322];
+	int v_324 = v_320 + rangeint_iter_7;
+	float v_325 = films_factors_data_1[v_324];
+	// unseen.go:100
+	float rating_202 = rating_100 + (v_323 * v_325);
+	// further.go:19
+	float v_326 = *(viewers_factors_data_1 + v_322 + 1);
+	float v_327 = *(films_factors_data_1 + v_324 + 1);
+	// unseen.go:100
+	float rating_203 = rating_202 + (v_326 * v_327);
+	// further.go:19
+	float v_328 = *(viewers_factors_data_1 + v_322 + 2);
+	float v_329 = *(films_factors_data_1 + v_324 + 2);
+	// unseen.go:100
+	float rating_204 = rating_203 + (v_328 * v_329);
+	// further.go:19
+	float v_330 = *(viewers_factors_data_1 + v_322 + 3);
+	float v_331 = *(films_factors_data_1 + v_324 + 3);
+	// unseen.go:100
+	float v_332 = rating_204 + (v_330 * v_331);
+	int v_333 = rangeint_iter_7 + 4;
+	rating_100 = v_332;
+	rangeint_iter_7 = v_333;
+	goto b29;
+b31:;
+	// further.go:19
+	float v_334 = *(viewers_factors_data_1 + (v_319 + rangeint_iter_8));
+	float v_335 = *(films_factors_data_1 + (v_320 + rangeint_iter_8));
+	// unseen.go:100
+	float v_336 = rating_101 + (v_334 * v_335);
+	int v_337 = rangeint_iter_8 + 1;
+	if (v_337 < v_318) { rating_101 = v_336; rangeint_iter_8 = v_337; goto b31; }
+	rating_102 = v_336;
+b32:;
+	// unseen.go:102
+	float v_338 = go_min_float((go_max_float(rating_102, 1.0f)), 5.0f);
+	// further.go:20
+	*(stars_data_1 + (x_2 + (y_2 * ((int)stars_cols_1)))) = v_338;
+	int v_339 = x_2 + 1;
+	if (v_339 < end_3) { x_2 = v_339; goto b27; }
+	int v_340 = y_2 + 1;
+	if (v_340 < end_4) { y_2 = v_340; goto b26; }
+done:;
+}
+
+//gokernel:code k_predictStars_fast go_aliased_float4 go_max_float go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of predictStars.
+kernel void k_predictStars_fast(
+	long viewers_factors_cols_1,
+	long films_factors_cols_1,
+	global const uchar* restrict viewers_factors_data_1buffer,
+	ulong viewers_factors_data_1offset,
+	global const uchar* restrict films_factors_data_1buffer,
+	ulong films_factors_data_1offset,
+	global const uchar* restrict viewers_bias_1buffer,
+	ulong viewers_bias_1offset,
+	int origin_y,
+	global const uchar* restrict films_bias_1buffer,
+	ulong films_bias_1offset,
+	int origin_x,
+	float average_1,
+	global uchar* restrict stars_data_1buffer,
+	ulong stars_data_1offset,
+	long stars_cols_1,
+	long size_x,
+	long size_y)
+{
+	global const float* viewers_factors_data_1 = (global const float*)(viewers_factors_data_1buffer + viewers_factors_data_1offset);
+	global const float* films_factors_data_1 = (global const float*)(films_factors_data_1buffer + films_factors_data_1offset);
+	global const float* viewers_bias_1 = (global const float*)(viewers_bias_1buffer + viewers_bias_1offset);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	global const float* films_bias_1 = (global const float*)(films_bias_1buffer + films_bias_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global float* stars_data_1 = (global float*)(stars_data_1buffer + stars_data_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	float rating_1;
+	int rangeint_iter_1;
+	float rating_2;
+	int rangeint_iter_2;
+	float rating_3;
+	float rating_4;
+	int rangeint_iter_3;
+	float rating_5;
+	int rangeint_iter_4;
+	float rating_6;
+	bool aligned_1 = (((((ulong)viewers_factors_cols_1) | ((ulong)films_factors_cols_1)) & 3UL) | ((((ulong)viewers_factors_data_1) | ((ulong)films_factors_data_1)) & 15UL)) == 0UL;
+	if (!aligned_1) goto b7;
+	// unseen.go:98
+	float v_1 = viewers_bias_1[item_y];
+	float v_2 = films_bias_1[item_x];
+	float v_3 = (average_1 + v_1) + v_2;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_3 = v_3; goto b6; }
+	// further.go:19
+	int v_4 = (int)viewers_factors_cols_1;
+	int v_5 = v_4 * item_y;
+	int v_6 = ((int)films_factors_cols_1) * item_x;
+	// unseen.go:99
+	int v_7 = (int)((uint)(max((int)v_4, (int)(-2147483644))) + (uint)(-4));
+	rating_1 = v_3;
+	rangeint_iter_1 = 0;
+b3:;
+	if (!(rangeint_iter_1 < v_7)) { rating_2 = rating_1; rangeint_iter_2 = rangeint_iter_1; goto b5; }
+	// further.go:19
+	float4 v_8 = *(global const go_aliased_float4*)(viewers_factors_data_1 + (v_5 + rangeint_iter_1));
+	float4 v_9 = *(global const go_aliased_float4*)(films_factors_data_1 + (v_6 + rangeint_iter_1));
+	// unseen.go:100
+	float rating_7 = rating_1 + (v_8.s0 * v_9.s0);
+	float rating_8 = rating_7 + (v_8.s1 * v_9.s1);
+	float rating_9 = rating_8 + (v_8.s2 * v_9.s2);
+	float v_10 = rating_9 + (v_8.s3 * v_9.s3);
+	int v_11 = rangeint_iter_1 + 4;
+	rating_1 = v_10;
+	rangeint_iter_1 = v_11;
+	goto b3;
+b5:;
+	// further.go:19
+	float v_12 = *(viewers_factors_data_1 + (v_5 + rangeint_iter_2));
+	float v_13 = *(films_factors_data_1 + (v_6 + rangeint_iter_2));
+	// unseen.go:100
+	float v_14 = rating_2 + (v_12 * v_13);
+	int v_15 = rangeint_iter_2 + 1;
+	if (v_15 < v_4) { rating_2 = v_14; rangeint_iter_2 = v_15; goto b5; }
+	rating_3 = v_14;
+b6:;
+	// unseen.go:102
+	float v_16 = go_min_float((go_max_float(rating_3, 1.0f)), 5.0f);
+	// further.go:20
+	*(stars_data_1 + ((((int)stars_cols_1) * item_y) + item_x)) = v_16;
+	goto done;
+b7:;
+	// unseen.go:98
+	float v_17 = viewers_bias_1[item_y];
+	float v_18 = films_bias_1[item_x];
+	float v_19 = (average_1 + v_17) + v_18;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_6 = v_19; goto b12; }
+	// further.go:19
+	int v_20 = (int)viewers_factors_cols_1;
+	int v_21 = item_y * v_20;
+	int v_22 = item_x * ((int)films_factors_cols_1);
+	// unseen.go:99
+	int v_23 = (int)((uint)(max((int)v_20, (int)(-2147483644))) + (uint)(-4));
+	rating_4 = v_19;
+	rangeint_iter_3 = 0;
+b9:;
+	if (!(rangeint_iter_3 < v_23)) { rating_5 = rating_4; rangeint_iter_4 = rangeint_iter_3; goto b11; }
+	// further.go:19
+	int v_24 = v_21 + rangeint_iter_3;
+	float v_25 = viewers_factors_data_1[v_24];
+	int v_26 = v_22 + rangeint_iter_3;
+	float v_27 = films_factors_data_1[v_26];
+	// unseen.go:100
+	float rating_10 = rating_4 + (v_25 * v_27);
+	// further.go:19
+	float v_28 = *(viewers_factors_data_1 + v_24 + 1);
+	float v_29 = *(films_factors_data_1 + v_26 + 1);
+	// unseen.go:100
+	float rating_11 = rating_10 + (v_28 * v_29);
+	// further.go:19
+	float v_30 = *(viewers_factors_data_1 + v_24 + 2);
+	float v_31 = *(films_factors_data_1 + v_26 + 2);
+	// unseen.go:100
+	float rating_12 = rating_11 + (v_30 * v_31);
+	// further.go:19
+	float v_32 = *(viewers_factors_data_1 + v_24 + 3);
+	float v_33 = *(films_factors_data_1 + v_26 + 3);
+	// unseen.go:100
+	float v_34 = rating_12 + (v_32 * v_33);
+	int v_35 = rangeint_iter_3 + 4;
+	rating_4 = v_34;
+	rangeint_iter_3 = v_35;
+	goto b9;
+b11:;
+	// further.go:19
+	float v_36 = *(viewers_factors_data_1 + (v_21 + rangeint_iter_4));
+	float v_37 = *(films_factors_data_1 + (v_22 + rangeint_iter_4));
+	// unseen.go:100
+	float v_38 = rating_5 + (v_36 * v_37);
+	int v_39 = rangeint_iter_4 + 1;
+	if (v_39 < v_20) { rating_5 = v_38; rangeint_iter_4 = v_39; goto b11; }
+	rating_6 = v_38;
+b12:;
+	// unseen.go:102
+	float v_40 = go_min_float((go_max_float(rating_6, 1.0f)), 5.0f);
+	// further.go:20
+	*(stars_data_1 + (item_x + (item_y * ((int)stars_cols_1)))) = v_40;
+done:;
+}
+
+//gokernel:code k_predictStars_general go_max_float go_min_float go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of predictStars.
+kernel void k_predictStars_general(
+	long origin_y,
+	long len_viewers_bias_1,
+	global const uchar* viewers_bias_1buffer,
+	ulong viewers_bias_1offset,
+	long origin_x,
+	long len_films_bias_1,
+	global const uchar* films_bias_1buffer,
+	ulong films_bias_1offset,
+	float average_1,
+	long viewers_factors_cols_1,
+	long len_viewers_factors_data_1,
+	global const uchar* viewers_factors_data_1buffer,
+	ulong viewers_factors_data_1offset,
+	long films_factors_cols_1,
+	long len_films_factors_data_1,
+	global const uchar* films_factors_data_1buffer,
+	ulong films_factors_data_1offset,
+	long stars_cols_1,
+	long len_stars_data_1,
+	global uchar* stars_data_1buffer,
+	ulong stars_data_1offset,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	global const float* viewers_bias_1 = (global const float*)(viewers_bias_1buffer + viewers_bias_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* films_bias_1 = (global const float*)(films_bias_1buffer + films_bias_1offset);
+	global const float* viewers_factors_data_1 = (global const float*)(viewers_factors_data_1buffer + viewers_factors_data_1offset);
+	global const float* films_factors_data_1 = (global const float*)(films_factors_data_1buffer + films_factors_data_1offset);
+	global float* stars_data_1 = (global float*)(stars_data_1buffer + stars_data_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	float rating_1;
+	long rangeint_iter_1;
+	float rating_2;
+	// unseen.go:98
+	if (!(((ulong)item_y) < ((ulong)len_viewers_bias_1))) { fault_site = 1; fault_a = item_y; fault_b = len_viewers_bias_1; goto done; }
+	float v_1 = viewers_bias_1[item_y];
+	if (!(((ulong)item_x) < ((ulong)len_films_bias_1))) { fault_site = 1; fault_a = item_x; fault_b = len_films_bias_1; goto done; }
+	float v_2 = films_bias_1[item_x];
+	float v_3 = (average_1 + v_1) + v_2;
+	// unseen.go:99
+	if (!(0L < viewers_factors_cols_1)) { rating_2 = v_3; goto b2; }
+	rating_1 = v_3;
+	rangeint_iter_1 = 0L;
+b1:;
+	// further.go:19
+	long v_4 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)item_y * (ulong)viewers_factors_cols_1)));
+	if (!(((ulong)v_4) < ((ulong)len_viewers_factors_data_1))) { fault_site = 2; fault_a = v_4; fault_b = len_viewers_factors_data_1; goto done; }
+	float v_5 = viewers_factors_data_1[v_4];
+	long v_6 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)item_x * (ulong)films_factors_cols_1)));
+	if (!(((ulong)v_6) < ((ulong)len_films_factors_data_1))) { fault_site = 2; fault_a = v_6; fault_b = len_films_factors_data_1; goto done; }
+	float v_7 = films_factors_data_1[v_6];
+	// unseen.go:100
+	float v_8 = rating_1 + (v_5 * v_7);
+	long v_9 = rangeint_iter_1 + 1L;
+	if (v_9 < viewers_factors_cols_1) { rating_1 = v_8; rangeint_iter_1 = v_9; goto b1; }
+	rating_2 = v_8;
+b2:;
+	// unseen.go:102
+	float v_10 = go_min_float((go_max_float(rating_2, 1.0f)), 5.0f);
+	// further.go:20
+	long v_11 = (long)((ulong)((long)((ulong)item_y * (ulong)stars_cols_1)) + (ulong)item_x);
+	if (!(((ulong)v_11) < ((ulong)len_stars_data_1))) { fault_site = 3; fault_a = v_11; fault_b = len_stars_data_1; goto done; }
+	stars_data_1[v_11] = v_10;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_scoreDiets 006eb881 name=scoreDiets module=github.com/gokernel/gokernel fastmath
+//	node arguments direct copied
+//		link path=0 to=adequacy
+//		link path=1 to=servings
+//		link path=2 to=contents
+//		link path=3 to=needs
+//	node adequacy size=4 direct written
+//	node servings size=4 direct read
+//	node contents size=4 direct read
+//	node needs size=4 direct read
+//	input len(needs) kind=length node=needs
+//	input foods kind=scalar offset=96 size=8 signed
+//	input len(servings) kind=length node=servings
+//	input len(contents) kind=length node=contents
+//	input len(adequacy) kind=length node=adequacy
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site unseen.go line=115 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=123 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [min,max] foods
+//	step %2 = add %1 1
+//	step %3 = union 0 %2
+//	step %4 = atleast %3 0
+//	step %5 = below %4 foods
+//	step %6 = add %5 1
+//	step %7 = union 0 %6
+//	step %8 = fit %7 %4
+//	step %9 = meet %8 [0,max]
+//	step %10 = meet %3 %9
+//	step %11 = below %10 foods
+//	step %12 = below [0,max] grid.x
+//	step %13 = mul foods %12
+//	step %14 = add %11 %13
+//	step %15 = sub len(servings) %14
+//	step %16 = sub %15 1
+//	step %17 = min %16 %14
+//	step %18 = below [min,max] len(needs)
+//	step %19 = union -1 %18
+//	step %20 = atleast %19 -1
+//	step %21 = add %20 1
+//	step %22 = below %21 len(needs)
+//	step %23 = union -1 %22
+//	step %24 = fit %23 %20
+//	step %25 = meet %24 [-1,281474976710655]
+//	step %26 = meet %19 %25
+//	step %27 = add %26 1
+//	step %28 = below %27 len(needs)
+//	step %29 = mul %11 len(needs)
+//	step %30 = add %28 %29
+//	step %31 = sub len(contents) %30
+//	step %32 = sub %31 1
+//	step %33 = min %32 %30
+//	step %34 = sub len(adequacy) %12
+//	step %35 = sub %34 1
+//	step %36 = min %35 %12
+//	step %37 = add %11 1
+//	step %38 = fit foods [-2147483648,2147483647]
+//	step %39 = meet %38 [-2147483648,2147483647]
+//	step %40 = max %39 0
+//	step %41 = sub %40 16
+//	step %42 = fit len(needs) [-2147483648,2147483647]
+//	step %43 = meet %42 [-2147483648,2147483647]
+//	step %44 = max %43 0
+//	step %45 = sub %44 8
+//	step %46 = sub %40 128
+//	variant tiled entry=k_scoreDiets_tiled disjoint only=gpu threads=32 worth=%41,%45 team=128 tile=128,1,1 dims=x per=1,1,1 local=27136
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(needs) size=8
+//		param value of=foods size=8
+//		param buffer of=needs
+//		param offset of=needs size=8
+//		param buffer of=servings
+//		param offset of=servings size=8
+//		param buffer of=contents
+//		param offset of=contents size=8
+//		param buffer of=adequacy
+//		param offset of=adequacy size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %26 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require foods in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(needs) in [-2147483648,2147483647]
+//		require %40 in [0,1073741824]
+//		require %44 in [0,1073741824]
+//		fill node=adequacy count=grid.x
+//	variant split entry=k_scoreDiets_split disjoint only=gpu worth=%46 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%40 reach=8192 dims=x per=1,1,1 local=2048
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(needs) size=8
+//		param value of=foods size=8
+//		param buffer of=needs
+//		param offset of=needs size=8
+//		param buffer of=servings
+//		param offset of=servings size=8
+//		param buffer of=contents
+//		param offset of=contents size=8
+//		param buffer of=adequacy
+//		param offset of=adequacy size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %26 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require foods in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(needs) in [-2147483648,2147483647]
+//		require %40 in [0,1073741824]
+//		fill node=adequacy count=grid.x
+//	variant staged entry=k_scoreDiets_staged disjoint only=gpu threads=4 worth=%41 team=64 tile=64,1,1 dims=x per=1,1,1 local=9472
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(needs) size=8
+//		param value of=foods size=8
+//		param buffer of=needs
+//		param offset of=needs size=8
+//		param buffer of=servings
+//		param offset of=servings size=8
+//		param buffer of=contents
+//		param offset of=contents size=8
+//		param buffer of=adequacy
+//		param offset of=adequacy size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %26 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require foods in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(needs) in [-2147483648,2147483647]
+//		require %40 in [0,1073741824]
+//		fill node=adequacy count=grid.x
+//	variant fused entry=k_scoreDiets_fused disjoint only=cpu threads=256 dims=x per=2,1,1 group=256,1,1
+//		param value of=foods size=8
+//		param buffer of=servings
+//		param offset of=servings size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(needs) size=8
+//		param buffer of=needs
+//		param offset of=needs size=8
+//		param buffer of=contents
+//		param offset of=contents size=8
+//		param buffer of=adequacy
+//		param offset of=adequacy size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %26 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require foods in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(needs) in [-2147483648,2147483647]
+//		fill node=adequacy count=grid.x
+//	variant fast entry=k_scoreDiets_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=foods size=8
+//		param buffer of=servings
+//		param offset of=servings size=8
+//		param value of=len(needs) size=8
+//		param buffer of=needs
+//		param offset of=needs size=8
+//		param origin of=x size=4
+//		param buffer of=contents
+//		param offset of=contents size=8
+//		param buffer of=adequacy
+//		param offset of=adequacy size=8
+//		param value of=grid.x size=8
+//		require %17 in [0,max]
+//		require %33 in [0,max]
+//		require %36 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %26 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require foods in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require len(needs) in [-2147483648,2147483647]
+//		fill node=adequacy count=grid.x
+//	variant general entry=k_scoreDiets_general dims=x per=1,1,1 group=256,1,1
+//		param value of=len(needs) size=8
+//		param buffer of=needs
+//		param offset of=needs size=8
+//		param value of=foods size=8
+//		param origin of=x size=8
+//		param value of=len(servings) size=8
+//		param buffer of=servings
+//		param offset of=servings size=8
+//		param value of=len(contents) size=8
+//		param buffer of=contents
+//		param offset of=contents size=8
+//		param value of=len(adequacy) size=8
+//		param buffer of=adequacy
+//		param offset of=adequacy size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=adequacy count=grid.x
+
+//gokernel:code k_scoreDiets_tiled go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1
+#pragma OPENCL FP_CONTRACT ON
+
+// The tiled variant of scoreDiets.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_scoreDiets_tiled(
+	int origin_x,
+	long size_x,
+	long len_needs_1,
+	long foods_1,
+	global const uchar* restrict needs_1buffer,
+	ulong needs_1offset,
+	global const uchar* restrict servings_1buffer,
+	ulong servings_1offset,
+	global const uchar* restrict contents_1buffer,
+	ulong contents_1offset,
+	global uchar* adequacy_1buffer,
+	ulong adequacy_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* needs_1 = (global const float*)(needs_1buffer + needs_1offset);
+	global const float* servings_1 = (global const float*)(servings_1buffer + servings_1offset);
+	global const float* contents_1 = (global const float*)(contents_1buffer + contents_1offset);
+	global float* adequacy_1 = (global float*)(adequacy_1buffer + adequacy_1offset);
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[576] __attribute__((aligned(16)));
+	local float results_1[4096] __attribute__((aligned(16)));
+	int v_1;
+	float met_1;
+	int rangeindex_1;
+	int v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	int v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	float v_66;
+	float v_67;
+	float v_68;
+	int v_69 = group_x * 128;
+	int v_70 = local_x + v_69;
+	int v_71 = (int)size_x;
+	int v_72 = v_71 + (-1);
+	int v_73 = min((int)v_70, (int)v_72);
+	bool v_74 = v_70 < v_71;
+	// unseen.go:110
+	int v_75 = (int)len_needs_1;
+	// unseen.go:114
+	int v_76 = (int)foods_1;
+	// unseen.go:123
+	float v_77 = (float)len_needs_1;
+	// unseen.go:110
+	int v_78 = (int)(max((long)((long)v_75), (long)0L));
+	v_1 = 0;
+	met_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	int v_79 = rangeindex_1 + 1;
+	if (!(v_79 < v_75)) goto b15;
+	go_rejoin;
+	// unseen.go:112
+	float v_80 = *(needs_1 + rangeindex_1 + 1);
+	// unseen.go:114
+	int v_81 = (int)(max((long)((long)v_76), (long)0L));
+	int v_82 = v_1 & 31;
+	int v_83 = v_73 - v_69;
+	if (!(v_82 == 0)) goto b11;
+	go_rejoin;
+	uint v_84 = (uint)local_x;
+	uint v_85 = v_84 / 4U;
+	int v_86 = (int)v_85;
+	int v_87 = local_x & 3;
+	int v_88 = (local_x & 1) + ((v_86 & 7) * 2);
+	int v_89 = v_71 - v_69;
+	int v_90 = ((int)(((uint)v_87) / 2U)) + (((int)(v_85 / 8U)) * 2);
+	int v_91 = v_78 + (-1);
+	// unseen.go:110
+	int v_92 = v_90 + 8;
+	int v_93 = v_90 + 16;
+	int v_94 = v_90 + 24;
+	int v_95 = (0 < v_81) ? (-16) : 0;
+	v_2 = v_95;
+	v_3 = 0.0f;
+	v_4 = 0.0f;
+	v_5 = 0.0f;
+	v_6 = 0.0f;
+	v_7 = 0.0f;
+	v_8 = 0.0f;
+	v_9 = 0.0f;
+	v_10 = 0.0f;
+	v_11 = 0.0f;
+	v_12 = 0.0f;
+	v_13 = 0.0f;
+	v_14 = 0.0f;
+	v_15 = 0.0f;
+	v_16 = 0.0f;
+	v_17 = 0.0f;
+	v_18 = 0.0f;
+	v_19 = 0.0f;
+	v_20 = 0.0f;
+	v_21 = 0.0f;
+	v_22 = 0.0f;
+	v_23 = 0.0f;
+	v_24 = 0.0f;
+	v_25 = 0.0f;
+	v_26 = 0.0f;
+	v_27 = 0.0f;
+	v_28 = 0.0f;
+	v_29 = 0.0f;
+	v_30 = 0.0f;
+	v_31 = 0.0f;
+	v_32 = 0.0f;
+	v_33 = 0.0f;
+	v_34 = 0.0f;
+b4:;
+	if (!(v_2 < v_81)) goto b9;
+	go_rejoin;
+	int v_96 = v_2 + 16;
+	uint v_97 = v_85 / 4U;
+	int v_98 = ((v_86 & 3) + (((int)(v_97 / 16U)) * 4)) * 16;
+	int v_99 = (((int)v_97) & 15) + v_98;
+	int v_100 = v_96 + (v_87 * 4);
+	int v_101 = v_81 - v_100;
+	int v_102 = v_81 + (-1);
+	int v_103 = min((int)v_100, (int)v_102);
+	// unseen.go:115
+	float4 v_104 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_99))))), (0 < (v_89 - v_99)) ? v_101 : 0);
+	float v_105 = v_104.s0;
+	float v_106 = v_104.s1;
+	float v_107 = v_104.s2;
+	float v_108 = v_104.s3;
+	int v_109 = v_86 + 32;
+	uint v_110 = ((uint)v_109) / 4U;
+	int v_111 = ((v_109 & 3) + (((int)(v_110 / 16U)) * 4)) * 16;
+	int v_112 = (((int)v_110) & 15) + v_111;
+	float4 v_113 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_112))))), (0 < (v_89 - v_112)) ? v_101 : 0);
+	float v_114 = v_113.s0;
+	float v_115 = v_113.s1;
+	float v_116 = v_113.s2;
+	float v_117 = v_113.s3;
+	int v_118 = v_86 + 64;
+	uint v_119 = ((uint)v_118) / 4U;
+	int v_120 = ((v_118 & 3) + (((int)(v_119 / 16U)) * 4)) * 16;
+	int v_121 = (((int)v_119) & 15) + v_120;
+	float4 v_122 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_121))))), (0 < (v_89 - v_121)) ? v_101 : 0);
+	float v_123 = v_122.s0;
+	float v_124 = v_122.s1;
+	float v_125 = v_122.s2;
+	float v_126 = v_122.s3;
+	int v_127 = v_86 + 96;
+	uint v_128 = ((uint)v_127) / 4U;
+	int v_129 = ((v_127 & 3) + (((int)(v_128 / 16U)) * 4)) * 16;
+	int v_130 = (((int)v_128) & 15) + v_129;
+	float4 v_131 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_130))))), (0 < (v_89 - v_130)) ? v_101 : 0);
+	float v_132 = v_131.s0;
+	float v_133 = v_131.s1;
+	float v_134 = v_131.s2;
+	float v_135 = v_131.s3;
+	int v_136 = (int)(v_84 / 32U);
+	int v_137 = local_x & 31;
+	uint v_138 = ((uint)v_137) / 8U;
+	int v_139 = ((local_x & 7) * 4) + ((((int)v_138) & 3) + (((int)(v_138 / 4U)) * 32));
+	int v_140 = min((int)v_91, (int)(v_1 + v_137));
+	int v_141 = v_96 + v_136;
+	float v_142 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_141)))), (0 < (v_81 - v_141)) ? 1 : 0);
+	float v_143 = v_142;
+	int v_144 = v_136 + 4;
+	int v_145 = v_141 + 4;
+	float v_146 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_145)))), (0 < (v_81 - v_145)) ? 1 : 0);
+	float v_147 = v_146;
+	int v_148 = v_136 + 8;
+	int v_149 = v_141 + 8;
+	float v_150 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_149)))), (0 < (v_81 - v_149)) ? 1 : 0);
+	float v_151 = v_150;
+	int v_152 = v_136 + 12;
+	int v_153 = v_141 + 12;
+	float v_154 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_153)))), (0 < (v_81 - v_153)) ? 1 : 0);
+	float v_155 = v_154;
+	int v_156 = (v_2 < 0) ? 0 : (min((int)(v_81 - v_2), (int)16));
+	v_35 = 0;
+	v_36 = v_3;
+	v_37 = v_4;
+	v_38 = v_5;
+	v_39 = v_6;
+	v_40 = v_7;
+	v_41 = v_8;
+	v_42 = v_9;
+	v_43 = v_10;
+	v_44 = v_11;
+	v_45 = v_12;
+	v_46 = v_13;
+	v_47 = v_14;
+	v_48 = v_15;
+	v_49 = v_16;
+	v_50 = v_17;
+	v_51 = v_18;
+	v_52 = v_19;
+	v_53 = v_20;
+	v_54 = v_21;
+	v_55 = v_22;
+	v_56 = v_23;
+	v_57 = v_24;
+	v_58 = v_25;
+	v_59 = v_26;
+	v_60 = v_27;
+	v_61 = v_28;
+	v_62 = v_29;
+	v_63 = v_30;
+	v_64 = v_31;
+	v_65 = v_32;
+	v_66 = v_33;
+	v_67 = v_34;
+b6:;
+	if (!(v_35 < v_156)) goto b8;
+	int v_157 = (v_35 * 132) + (v_88 * 4);
+	float4 v_158 = *(local go_aliased_float4*)(tile_1 + v_157);
+	float v_159 = v_158.s0;
+	float v_160 = v_158.s1;
+	float v_161 = v_158.s2;
+	float v_162 = v_158.s3;
+	float4 v_163 = *(local go_aliased_float4*)(tile_1 + v_157 + 64);
+	float v_164 = v_163.s0;
+	float v_165 = v_163.s1;
+	float v_166 = v_163.s2;
+	float v_167 = v_163.s3;
+	float4 v_168 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_90 * 4)));
+	float v_169 = v_168.s0;
+	float v_170 = v_168.s1;
+	float v_171 = v_168.s2;
+	float v_172 = v_168.s3;
+	float v_173 = v_36 + (v_159 * v_169);
+	float v_174 = v_37 + (v_160 * v_169);
+	float v_175 = v_38 + (v_161 * v_169);
+	float v_176 = v_39 + (v_162 * v_169);
+	float v_177 = v_40 + (v_164 * v_169);
+	float v_178 = v_41 + (v_165 * v_169);
+	float v_179 = v_42 + (v_166 * v_169);
+	float v_180 = v_43 + (v_167 * v_169);
+	float v_181 = v_44 + (v_159 * v_170);
+	float v_182 = v_45 + (v_160 * v_170);
+	float v_183 = v_46 + (v_161 * v_170);
+	float v_184 = v_47 + (v_162 * v_170);
+	float v_185 = v_48 + (v_164 * v_170);
+	float v_186 = v_49 + (v_165 * v_170);
+	float v_187 = v_50 + (v_166 * v_170);
+	float v_188 = v_51 + (v_167 * v_170);
+	float v_189 = v_52 + (v_159 * v_171);
+	float v_190 = v_53 + (v_160 * v_171);
+	float v_191 = v_54 + (v_161 * v_171);
+	float v_192 = v_55 + (v_162 * v_171);
+	float v_193 = v_56 + (v_164 * v_171);
+	float v_194 = v_57 + (v_165 * v_171);
+	float v_195 = v_58 + (v_166 * v_171);
+	float v_196 = v_59 + (v_167 * v_171);
+	float v_197 = v_60 + (v_159 * v_172);
+	float v_198 = v_61 + (v_160 * v_172);
+	float v_199 = v_62 + (v_161 * v_172);
+	float v_200 = v_63 + (v_162 * v_172);
+	float v_201 = v_64 + (v_164 * v_172);
+	float v_202 = v_65 + (v_165 * v_172);
+	float v_203 = v_66 + (v_166 * v_172);
+	float v_204 = v_67 + (v_167 * v_172);
+	// unseen.go:114
+	int v_205 = v_35 + 1;
+	v_35 = v_205;
+	v_36 = v_173;
+	v_37 = v_174;
+	v_38 = v_175;
+	v_39 = v_176;
+	v_40 = v_177;
+	v_41 = v_178;
+	v_42 = v_179;
+	v_43 = v_180;
+	v_44 = v_181;
+	v_45 = v_182;
+	v_46 = v_183;
+	v_47 = v_184;
+	v_48 = v_185;
+	v_49 = v_186;
+	v_50 = v_187;
+	v_51 = v_188;
+	v_52 = v_189;
+	v_53 = v_190;
+	v_54 = v_191;
+	v_55 = v_192;
+	v_56 = v_193;
+	v_57 = v_194;
+	v_58 = v_195;
+	v_59 = v_196;
+	v_60 = v_197;
+	v_61 = v_198;
+	v_62 = v_199;
+	v_63 = v_200;
+	v_64 = v_201;
+	v_65 = v_202;
+	v_66 = v_203;
+	v_67 = v_204;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_206 = v_86 + (v_87 * 528);
+	tile_1[v_206] = v_105;
+	*(tile_1 + v_206 + 132) = v_106;
+	*(tile_1 + v_206 + 264) = v_107;
+	*(tile_1 + v_206 + 396) = v_108;
+	*(tile_1 + v_206 + 32) = v_114;
+	*(tile_1 + v_206 + 164) = v_115;
+	*(tile_1 + v_206 + 296) = v_116;
+	*(tile_1 + v_206 + 428) = v_117;
+	*(tile_1 + v_206 + 64) = v_123;
+	*(tile_1 + v_206 + 196) = v_124;
+	*(tile_1 + v_206 + 328) = v_125;
+	*(tile_1 + v_206 + 460) = v_126;
+	*(tile_1 + v_206 + 96) = v_132;
+	*(tile_1 + v_206 + 228) = v_133;
+	*(tile_1 + v_206 + 360) = v_134;
+	*(tile_1 + v_206 + 492) = v_135;
+	*(tile_2 + (v_139 + (v_136 * 36))) = v_143;
+	*(tile_2 + (v_139 + (v_144 * 36))) = v_147;
+	*(tile_2 + (v_139 + (v_148 * 36))) = v_151;
+	*(tile_2 + (v_139 + (v_152 * 36))) = v_155;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = v_96;
+	v_3 = v_36;
+	v_4 = v_37;
+	v_5 = v_38;
+	v_6 = v_39;
+	v_7 = v_40;
+	v_8 = v_41;
+	v_9 = v_42;
+	v_10 = v_43;
+	v_11 = v_44;
+	v_12 = v_45;
+	v_13 = v_46;
+	v_14 = v_47;
+	v_15 = v_48;
+	v_16 = v_49;
+	v_17 = v_50;
+	v_18 = v_51;
+	v_19 = v_52;
+	v_20 = v_53;
+	v_21 = v_54;
+	v_22 = v_55;
+	v_23 = v_56;
+	v_24 = v_57;
+	v_25 = v_58;
+	v_26 = v_59;
+	v_27 = v_60;
+	v_28 = v_61;
+	v_29 = v_62;
+	v_30 = v_63;
+	v_31 = v_64;
+	v_32 = v_65;
+	v_33 = v_66;
+	v_34 = v_67;
+	goto b4;
+b9:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_207 = v_88 + (v_90 * 128);
+	results_1[v_207] = v_3;
+	*(results_1 + v_207 + 16) = v_4;
+	*(results_1 + v_207 + 32) = v_5;
+	*(results_1 + v_207 + 48) = v_6;
+	*(results_1 + v_207 + 64) = v_7;
+	*(results_1 + v_207 + 80) = v_8;
+	*(results_1 + v_207 + 96) = v_9;
+	*(results_1 + v_207 + 112) = v_10;
+	int v_208 = v_88 + (v_92 * 128);
+	results_1[v_208] = v_11;
+	*(results_1 + v_208 + 16) = v_12;
+	*(results_1 + v_208 + 32) = v_13;
+	*(results_1 + v_208 + 48) = v_14;
+	*(results_1 + v_208 + 64) = v_15;
+	*(results_1 + v_208 + 80) = v_16;
+	*(results_1 + v_208 + 96) = v_17;
+	*(results_1 + v_208 + 112) = v_18;
+	int v_209 = v_88 + (v_93 * 128);
+	results_1[v_209] = v_19;
+	*(results_1 + v_209 + 16) = v_20;
+	*(results_1 + v_209 + 32) = v_21;
+	*(results_1 + v_209 + 48) = v_22;
+	*(results_1 + v_209 + 64) = v_23;
+	*(results_1 + v_209 + 80) = v_24;
+	*(results_1 + v_209 + 96) = v_25;
+	*(results_1 + v_209 + 112) = v_26;
+	int v_210 = v_88 + (v_94 * 128);
+	results_1[v_210] = v_27;
+	*(results_1 + v_210 + 16) = v_28;
+	*(results_1 + v_210 + 32) = v_29;
+	*(results_1 + v_210 + 48) = v_30;
+	*(results_1 + v_210 + 64) = v_31;
+	*(results_1 + v_210 + 80) = v_32;
+	*(results_1 + v_210 + 96) = v_33;
+	*(results_1 + v_210 + 112) = v_34;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_rejoin;
+b11:;
+	go_rejoin;
+	float intake_1 = *(results_1 + (v_83 + (v_82 * 128)));
+	// unseen.go:117
+	if (!(intake_1 < v_80)) goto b13;
+	// unseen.go:118
+	float v_211 = met_1 + (intake_1 / v_80);
+	v_68 = v_211;
+	goto b14;
+b13:;
+	// unseen.go:120
+	float v_212 = met_1 + 1.0f;
+	v_68 = v_212;
+b14:;
+	// unseen.go:110
+	int v_213 = v_1 + 1;
+	v_1 = v_213;
+	met_1 = v_68;
+	rangeindex_1 = v_79;
+	goto b1;
+b15:;
+	// unseen.go:123
+	float v_214 = met_1 / v_77;
+	if (!v_74) goto b17;
+	adequacy_1[v_73] = v_214;
+b17:;
+}
+
+//gokernel:code k_scoreDiets_split go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The split variant of scoreDiets.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_scoreDiets_split(
+	int scale,
+	int origin_x,
+	long size_x,
+	long len_needs_1,
+	long foods_1,
+	global const uchar* restrict needs_1buffer,
+	ulong needs_1offset,
+	global const uchar* restrict servings_1buffer,
+	ulong servings_1offset,
+	global const uchar* restrict contents_1buffer,
+	ulong contents_1offset,
+	global uchar* adequacy_1buffer,
+	ulong adequacy_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* needs_1 = (global const float*)(needs_1buffer + needs_1offset);
+	global const float* servings_1 = (global const float*)(servings_1buffer + servings_1offset);
+	global const float* contents_1 = (global const float*)(contents_1buffer + contents_1offset);
+	global float* adequacy_1 = (global float*)(adequacy_1buffer + adequacy_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	float met_1;
+	int rangeindex_1;
+	int v_1;
+	float v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	int v_8;
+	float intake_1;
+	float v_9;
+	int v_10 = (int)(((uint)local_x) / 8U);
+	int v_11 = (int)((uint)1 << scale);
+	int v_12 = 256 >> scale;
+	int v_13 = (local_x & 7) + ((v_10 >> scale) * 8);
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = (v_10 & (v_11 + (-1))) + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
+	// unseen.go:110
+	int v_22 = (int)len_needs_1;
+	// unseen.go:114
+	int v_23 = (int)foods_1;
+	// unseen.go:123
+	float v_24 = (float)len_needs_1;
+	met_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	// unseen.go:110
+	int v_25 = rangeindex_1 + 1;
+	if (!(v_25 < v_22)) goto b22;
+	go_rejoin;
+	// unseen.go:112
+	float v_26 = *(needs_1 + rangeindex_1 + 1);
+	// unseen.go:114
+	float v_27 = v_20 ? 0.0f : (-0.0f);
+	int v_28 = v_18 ? ((int)(max((long)((long)v_23), (long)0L))) : 0;
+	int v_29 = v_28 & (-4);
+	int v_30 = v_12 * 4;
+	int v_31 = v_13 * 4;
+	int v_32 = v_12 * 8;
+	v_1 = v_31;
+	v_2 = v_27;
+b3:;
+	if (!(v_1 < v_29)) goto b7;
+	// unseen.go:115
+	int v_33 = v_23 * v_17;
+	float4 v_34 = go_load_float4(servings_1 + (v_1 + v_33), 4);
+	int v_35 = v_30 + v_1;
+	bool v_36 = v_35 < v_29;
+	float4 v_37 = go_load_float4(servings_1 + (v_33 + (min((int)v_35, (int)(v_29 + (-4))))), v_36 ? 4 : 0);
+	float v_38 = v_37.s0;
+	float v_39 = v_37.s1;
+	float v_40 = v_37.s2;
+	float v_41 = v_37.s3;
+	float v_42 = *(contents_1 + (v_25 + (v_22 * v_1)));
+	float v_43 = *(contents_1 + (v_25 + (v_22 * (v_1 + 1))));
+	float v_44 = *(contents_1 + (v_25 + (v_22 * (v_1 + 2))));
+	float v_45 = ((v_2 + (v_34.s0 * v_42)) + (v_34.s1 * v_43)) + (v_34.s2 * v_44);
+	float v_46 = *(contents_1 + (v_25 + (v_22 * (v_1 + 3))));
+	float v_47 = v_45 + (v_34.s3 * v_46);
+	if (!v_36) { v_3 = v_47; goto b6; }
+	float v_48 = *(contents_1 + (v_25 + (v_22 * v_35)));
+	float v_49 = *(contents_1 + (v_25 + (v_22 * (v_35 + 1))));
+	float v_50 = *(contents_1 + (v_25 + (v_22 * (v_35 + 2))));
+	float v_51 = *(contents_1 + (v_25 + (v_22 * (v_35 + 3))));
+	float v_52 = (((v_47 + (v_38 * v_48)) + (v_39 * v_49)) + (v_40 * v_50)) + (v_41 * v_51);
+	v_3 = v_52;
+b6:;
+	// unseen.go:114
+	int v_53 = v_32 + v_1;
+	v_1 = v_53;
+	v_2 = v_3;
+	goto b3;
+b7:;
+	int v_54 = v_13 + v_29;
+	v_4 = v_54;
+	v_5 = v_2;
+b8:;
+	if (!(v_4 < v_28)) goto b10;
+	// unseen.go:115
+	float v_55 = *(servings_1 + (v_4 + (v_23 * v_17)));
+	float v_56 = *(contents_1 + (v_25 + (v_22 * v_4)));
+	float v_57 = v_5 + (v_55 * v_56);
+	// unseen.go:114
+	int v_58 = v_12 + v_4;
+	v_4 = v_58;
+	v_5 = v_57;
+	goto b8;
+b10:;
+	parts_1[local_x] = v_5;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_59 = v_11 * 8;
+	if (!(local_x < v_59)) goto b15;
+	int v_60 = local_x + v_59;
+	v_6 = v_60;
+	v_7 = v_5;
+b12:;
+	if (!(v_6 < 256)) goto b14;
+	float v_61 = parts_1[v_6];
+	float v_62 = v_7 + v_61;
+	int v_63 = v_59 + v_6;
+	v_6 = v_63;
+	v_7 = v_62;
+	goto b12;
+b14:;
+	totals_1[local_x] = v_7;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_64 = v_19 * 8;
+	float v_65 = totals_1[v_64];
+	v_8 = 1;
+	intake_1 = v_65;
+b16:;
+	if (!(v_8 < 8)) goto b18;
+	float v_66 = *(totals_1 + (v_64 + v_8));
+	float v_67 = intake_1 + v_66;
+	int v_68 = v_8 + 1;
+	v_8 = v_68;
+	intake_1 = v_67;
+	goto b16;
+b18:;
+	// unseen.go:117
+	if (!(intake_1 < v_26)) goto b20;
+	// unseen.go:118
+	float v_69 = met_1 + (intake_1 / v_26);
+	v_9 = v_69;
+	goto b21;
+b20:;
+	// unseen.go:120
+	float v_70 = met_1 + 1.0f;
+	v_9 = v_70;
+b21:;
+	met_1 = v_9;
+	rangeindex_1 = v_25;
+	goto b1;
+b22:;
+	// unseen.go:123
+	float v_71 = met_1 / v_24;
+	if (!v_21) goto b24;
+	adequacy_1[v_17] = v_71;
+b24:;
+}
+
+//gokernel:code k_scoreDiets_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1
+#pragma OPENCL FP_CONTRACT ON
+
+// The staged variant of scoreDiets.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_scoreDiets_staged(
+	int origin_x,
+	long size_x,
+	long len_needs_1,
+	long foods_1,
+	global const uchar* restrict needs_1buffer,
+	ulong needs_1offset,
+	global const uchar* restrict servings_1buffer,
+	ulong servings_1offset,
+	global const uchar* restrict contents_1buffer,
+	ulong contents_1offset,
+	global uchar* adequacy_1buffer,
+	ulong adequacy_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* needs_1 = (global const float*)(needs_1buffer + needs_1offset);
+	global const float* servings_1 = (global const float*)(servings_1buffer + servings_1offset);
+	global const float* contents_1 = (global const float*)(contents_1buffer + contents_1offset);
+	global float* adequacy_1 = (global float*)(adequacy_1buffer + adequacy_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[64] __attribute__((aligned(16)));
+	float met_1;
+	int rangeindex_1;
+	int v_1;
+	float intake_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	int v_8 = group_x * 64;
+	int v_9 = local_x + v_8;
+	int v_10 = (int)size_x;
+	int v_11 = v_10 + (-1);
+	int v_12 = min((int)v_9, (int)v_11);
+	bool v_13 = v_9 < v_10;
+	// unseen.go:110
+	int v_14 = (int)len_needs_1;
+	// unseen.go:114
+	int v_15 = (int)foods_1;
+	// unseen.go:123
+	float v_16 = (float)len_needs_1;
+	met_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	// unseen.go:110
+	int v_17 = rangeindex_1 + 1;
+	if (!(v_17 < v_14)) goto b15;
+	go_rejoin;
+	// unseen.go:112
+	float v_18 = *(needs_1 + rangeindex_1 + 1);
+	// unseen.go:114
+	int v_19 = (int)(max((long)((long)v_15), (long)0L));
+	int v_20 = (0 < v_19) ? (-32) : 0;
+	v_1 = v_20;
+	intake_1 = 0.0f;
+b3:;
+	if (!(v_1 < v_19)) goto b11;
+	go_rejoin;
+	uint v_21 = (uint)local_x;
+	int v_22 = (int)(v_21 / 8U);
+	int v_23 = (local_x & 7) * 4;
+	int v_24 = v_23 + (v_22 * 36);
+	int v_25 = v_1 + 32;
+	int v_26 = v_8 + v_22;
+	int v_27 = v_23 + v_25;
+	int v_28 = v_19 - v_27;
+	int v_29 = v_19 + (-1);
+	int v_30 = min((int)v_27, (int)v_29);
+	// unseen.go:115
+	float4 v_31 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)v_26)))), v_28);
+	float v_32 = v_31.s0;
+	float v_33 = v_31.s1;
+	float v_34 = v_31.s2;
+	float v_35 = v_31.s3;
+	int v_36 = v_23 + ((v_22 + 8) * 36);
+	float4 v_37 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 8))))), v_28);
+	float v_38 = v_37.s0;
+	float v_39 = v_37.s1;
+	float v_40 = v_37.s2;
+	float v_41 = v_37.s3;
+	int v_42 = v_23 + ((v_22 + 16) * 36);
+	float4 v_43 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 16))))), v_28);
+	float v_44 = v_43.s0;
+	float v_45 = v_43.s1;
+	float v_46 = v_43.s2;
+	float v_47 = v_43.s3;
+	int v_48 = v_23 + ((v_22 + 24) * 36);
+	float4 v_49 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 24))))), v_28);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	int v_54 = v_23 + ((v_22 + 32) * 36);
+	float4 v_55 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 32))))), v_28);
+	float v_56 = v_55.s0;
+	float v_57 = v_55.s1;
+	float v_58 = v_55.s2;
+	float v_59 = v_55.s3;
+	int v_60 = v_23 + ((v_22 + 40) * 36);
+	float4 v_61 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 40))))), v_28);
+	float v_62 = v_61.s0;
+	float v_63 = v_61.s1;
+	float v_64 = v_61.s2;
+	float v_65 = v_61.s3;
+	int v_66 = v_23 + ((v_22 + 48) * 36);
+	float4 v_67 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 48))))), v_28);
+	float v_68 = v_67.s0;
+	float v_69 = v_67.s1;
+	float v_70 = v_67.s2;
+	float v_71 = v_67.s3;
+	int v_72 = v_23 + ((v_22 + 56) * 36);
+	float4 v_73 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 56))))), v_28);
+	float v_74 = v_73.s0;
+	float v_75 = v_73.s1;
+	float v_76 = v_73.s2;
+	float v_77 = v_73.s3;
+	int v_78 = (int)(v_21 / 32U);
+	int v_79 = local_x & 31;
+	int v_80 = v_79 + (v_78 * 32);
+	int v_81 = v_25 + v_79;
+	float v_82 = go_load_float1(contents_1 + (v_17 + (v_14 * (min((int)v_29, (int)v_81)))), (0 < (1 - v_78)) ? (v_19 - v_81) : 0);
+	float v_83 = v_82;
+	if (!(0 <= v_1)) { v_6 = intake_1; goto b10; }
+	int v_84 = max((int)(min((int)(v_19 - v_1), (int)32)), (int)0);
+	int v_85 = v_1 + v_84;
+	int v_86 = v_1 + (v_84 & (-4));
+	v_2 = v_1;
+	v_3 = intake_1;
+b6:;
+	if (!(v_2 < v_86)) { v_4 = v_86; v_5 = v_3; goto b8; }
+	int v_87 = v_2 - v_1;
+	float4 v_88 = *(local go_aliased_float4*)(tile_1 + (v_87 + (local_x * 36)));
+	float4 v_89 = *(local go_aliased_float4*)(tile_2 + v_87);
+	float v_90 = ((v_3 + (v_88.s0 * v_89.s0)) + (v_88.s1 * v_89.s1)) + (v_88.s2 * v_89.s2);
+	float v_91 = v_90 + (v_88.s3 * v_89.s3);
+	// unseen.go:114
+	int v_92 = v_2 + 4;
+	v_2 = v_92;
+	v_3 = v_91;
+	goto b6;
+b8:;
+	if (!(v_4 < v_85)) { v_6 = v_5; goto b10; }
+	int v_93 = v_4 - v_1;
+	float v_94 = *(tile_1 + (v_93 + (local_x * 36)));
+	float v_95 = tile_2[v_93];
+	// unseen.go:115
+	float v_96 = v_5 + (v_94 * v_95);
+	// unseen.go:114
+	int v_97 = v_4 + 1;
+	v_4 = v_97;
+	v_5 = v_96;
+	goto b8;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_24) = v_31;
+	*(local go_aliased_float4*)(tile_1 + v_36) = v_37;
+	*(local go_aliased_float4*)(tile_1 + v_42) = v_43;
+	*(local go_aliased_float4*)(tile_1 + v_48) = v_49;
+	*(local go_aliased_float4*)(tile_1 + v_54) = v_55;
+	*(local go_aliased_float4*)(tile_1 + v_60) = v_61;
+	*(local go_aliased_float4*)(tile_1 + v_66) = v_67;
+	*(local go_aliased_float4*)(tile_1 + v_72) = v_73;
+	tile_2[v_80] = v_83;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_1 = v_25;
+	intake_1 = v_6;
+	goto b3;
+b11:;
+	// unseen.go:117
+	if (!(intake_1 < v_18)) goto b13;
+	// unseen.go:118
+	float v_98 = met_1 + (intake_1 / v_18);
+	v_7 = v_98;
+	goto b14;
+b13:;
+	// unseen.go:120
+	float v_99 = met_1 + 1.0f;
+	v_7 = v_99;
+b14:;
+	met_1 = v_7;
+	rangeindex_1 = v_17;
+	goto b1;
+b15:;
+	// unseen.go:123
+	float v_100 = met_1 / v_16;
+	if (!v_13) goto b17;
+	adequacy_1[v_12] = v_100;
+b17:;
+}
+
+//gokernel:code k_scoreDiets_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The fused variant of scoreDiets.
+kernel void k_scoreDiets_fused(
+	long foods_1,
+	global const uchar* restrict servings_1buffer,
+	ulong servings_1offset,
+	int origin_x,
+	long size_x,
+	long len_needs_1,
+	global const uchar* restrict needs_1buffer,
+	ulong needs_1offset,
+	global const uchar* restrict contents_1buffer,
+	ulong contents_1offset,
+	global uchar* restrict adequacy_1buffer,
+	ulong adequacy_1offset)
+{
+	global const float* servings_1 = (global const float*)(servings_1buffer + servings_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 2 * (group_x * (int)get_local_size(0) + local_x);
+	global const float* needs_1 = (global const float*)(needs_1buffer + needs_1offset);
+	global const float* contents_1 = (global const float*)(contents_1buffer + contents_1offset);
+	global float* adequacy_1 = (global float*)(adequacy_1buffer + adequacy_1offset);
+	if (item_x >= (int)size_x) return;
+	float met_1;
+	float met_2;
+	int rangeindex_1;
+	float intake_1;
+	float intake_2;
+	int f_1;
+	float intake_3;
+	float intake_4;
+	int f_2;
+	float v_1;
+	float v_2;
+	int x_1;
+	float met_3;
+	int rangeindex_2;
+	float intake_5;
+	int f_3;
+	float intake_6;
+	int f_4;
+	float v_3;
+	float met_4;
+	float met_5;
+	int rangeindex_3;
+	float intake_7;
+	float intake_8;
+	int f_5;
+	float intake_9;
+	float intake_10;
+	int f_6;
+	float v_4;
+	float v_5;
+	int x_2;
+	float met_6;
+	int rangeindex_4;
+	float intake_11;
+	int f_7;
+	float intake_12;
+	int f_8;
+	float v_6;
+	bool aligned_1 = ((((ulong)foods_1) & 3UL) | (((ulong)servings_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b30;
+	int v_7 = item_x + 1;
+	int v_8 = (int)size_x;
+	if (!(v_7 < v_8)) goto b16;
+	met_1 = 0.0f;
+	met_2 = 0.0f;
+	rangeindex_1 = -1;
+b2:;
+	// unseen.go:110
+	int v_9 = rangeindex_1 + 1;
+	int v_10 = (int)len_needs_1;
+	if (!(v_9 < v_10)) goto b15;
+	// unseen.go:112
+	float v_11 = *(needs_1 + rangeindex_1 + 1);
+	// unseen.go:114
+	int v_12 = (int)foods_1;
+	// unseen.go:112
+	int v_13 = (int)((uint)(max((int)v_12, (int)(-2147483645))) + (uint)(-3));
+	intake_1 = 0.0f;
+	intake_2 = 0.0f;
+	f_1 = 0;
+b4:;
+	if (!(f_1 < v_13)) { intake_3 = intake_1; intake_4 = intake_2; f_2 = f_1; goto b6; }
+	// unseen.go:115
+	float4 v_14 = *(global const go_aliased_float4*)(servings_1 + (f_1 + (item_x * v_12)));
+	float4 v_15 = *(global const go_aliased_float4*)(servings_1 + (f_1 + (v_12 * v_7)));
+	float v_16 = *(contents_1 + (v_9 + (v_10 * f_1)));
+	float intake_13 = intake_1 + (v_14.s0 * v_16);
+	float intake_14 = intake_2 + (v_15.s0 * v_16);
+	// unseen.go:114
+	int f_9 = f_1 + 1;
+	// unseen.go:115
+	float v_17 = *(contents_1 + (v_9 + (v_10 * f_9)));
+	float intake_15 = intake_13 + (v_14.s1 * v_17);
+	float intake_16 = intake_14 + (v_15.s1 * v_17);
+	// unseen.go:114
+	int f_10 = f_1 + 2;
+	// unseen.go:115
+	float v_18 = *(contents_1 + (v_9 + (v_10 * f_10)));
+	float intake_17 = intake_15 + (v_14.s2 * v_18);
+	float intake_18 = intake_16 + (v_15.s2 * v_18);
+	// unseen.go:114
+	int f_11 = f_1 + 3;
+	// unseen.go:115
+	float v_19 = *(contents_1 + (v_9 + (v_10 * f_11)));
+	float v_20 = intake_17 + (v_14.s3 * v_19);
+	float v_21 = intake_18 + (v_15.s3 * v_19);
+	// unseen.go:114
+	int v_22 = f_1 + 4;
+	intake_1 = v_20;
+	intake_2 = v_21;
+	f_1 = v_22;
+	goto b4;
+b6:;
+	if (!(f_2 < v_12)) goto b8;
+	// unseen.go:115
+	float v_23 = *(servings_1 + (f_2 + (item_x * v_12)));
+	float v_24 = *(servings_1 + (f_2 + (v_12 * v_7)));
+	float v_25 = *(contents_1 + (v_9 + (v_10 * f_2)));
+	float v_26 = intake_3 + (v_23 * v_25);
+	float v_27 = intake_4 + (v_24 * v_25);
+	// unseen.go:114
+	int v_28 = f_2 + 1;
+	intake_3 = v_26;
+	intake_4 = v_27;
+	f_2 = v_28;
+	goto b6;
+b8:;
+	// unseen.go:117
+	bool v_29 = intake_4 < v_11;
+	if (!(intake_3 < v_11)) goto b10;
+	// unseen.go:118
+	float v_30 = met_1 + (intake_3 / v_11);
+	v_1 = v_30;
+	goto b11;
+b10:;
+	// unseen.go:120
+	float v_31 = met_1 + 1.0f;
+	v_1 = v_31;
+b11:;
+	// unseen.go:117
+	if (!v_29) goto b13;
+	// unseen.go:118
+	float v_32 = met_2 + (intake_4 / v_11);
+	v_2 = v_32;
+	goto b14;
+b13:;
+	// unseen.go:120
+	float v_33 = met_2 + 1.0f;
+	v_2 = v_33;
+b14:;
+	met_1 = v_1;
+	met_2 = v_2;
+	rangeindex_1 = v_9;
+	goto b2;
+b15:;
+	// unseen.go:123
+	float v_34 = (float)len_needs_1;
+	adequacy_1[item_x] = met_1 / v_34;
+	*(adequacy_1 + item_x + 1) = met_2 / v_34;
+	goto done;
+b16:;
+	int end_1 = min((int)v_8, (int)(item_x + 2));
+	x_1 = item_x;
+b17:;
+	met_3 = 0.0f;
+	rangeindex_2 = -1;
+b18:;
+	// unseen.go:110
+	int v_35 = rangeindex_2 + 1;
+	int v_36 = (int)len_needs_1;
+	if (!(v_35 < v_36)) goto b28;
+	// unseen.go:112
+	float v_37 = *(needs_1 + rangeindex_2 + 1);
+	// unseen.go:114
+	int v_38 = (int)foods_1;
+	// unseen.go:112
+	int v_39 = (int)((uint)(max((int)v_38, (int)(-2147483645))) + (uint)(-3));
+	intake_5 = 0.0f;
+	f_3 = 0;
+b20:;
+	if (!(f_3 < v_39)) { intake_6 = intake_5; f_4 = f_3; goto b22; }
+	// unseen.go:115
+	float4 v_40 = *(global const go_aliased_float4*)(servings_1 + (f_3 + (x_1 * v_38)));
+	float v_41 = *(contents_1 + (v_35 + (v_36 * f_3)));
+	float intake_19 = intake_5 + (v_40.s0 * v_41);
+	// unseen.go:114
+	int f_12 = f_3 + 1;
+	// unseen.go:115
+	float v_42 = *(contents_1 + (v_35 + (v_36 * f_12)));
+	float intake_20 = intake_19 + (v_40.s1 * v_42);
+	// unseen.go:114
+	int f_13 = f_3 + 2;
+	// unseen.go:115
+	float v_43 = *(contents_1 + (v_35 + (v_36 * f_13)));
+	float intake_21 = intake_20 + (v_40.s2 * v_43);
+	// unseen.go:114
+	int f_14 = f_3 + 3;
+	// unseen.go:115
+	float v_44 = *(contents_1 + (v_35 + (v_36 * f_14)));
+	float v_45 = intake_21 + (v_40.s3 * v_44);
+	// unseen.go:114
+	int v_46 = f_3 + 4;
+	intake_5 = v_45;
+	f_3 = v_46;
+	goto b20;
+b22:;
+	if (!(f_4 < v_38)) goto b24;
+	// unseen.go:115
+	float v_47 = *(servings_1 + (f_4 + (x_1 * v_38)));
+	float v_48 = *(contents_1 + (v_35 + (v_36 * f_4)));
+	float v_49 = intake_6 + (v_47 * v_48);
+	// unseen.go:114
+	int v_50 = f_4 + 1;
+	intake_6 = v_49;
+	f_4 = v_50;
+	goto b22;
+b24:;
+	// unseen.go:117
+	if (!(intake_6 < v_37)) goto b26;
+	// unseen.go:118
+	float v_51 = met_3 + (intake_6 / v_37);
+	v_3 = v_51;
+	goto b27;
+b26:;
+	// unseen.go:120
+	float v_52 = met_3 + 1.0f;
+	v_3 = v_52;
+b27:;
+	met_3 = v_3;
+	rangeindex_2 = v_35;
+	goto b18;
+b28:;
+	// unseen.go:123
+	adequacy_1[x_1] = met_3 / ((float)len_needs_1);
+	int v_53 = x_1 + 1;
+	if (v_53 < end_1) { x_1 = v_53; goto b17; }
+	goto done;
+b30:;
+	int v_54 = item_x + 1;
+	int v_55 = (int)size_x;
+	if (!(v_54 < v_55)) goto b45;
+	met_4 = 0.0f;
+	met_5 = 0.0f;
+	rangeindex_3 = -1;
+b31:;
+	// unseen.go:110
+	int v_56 = rangeindex_3 + 1;
+	int v_57 = (int)len_needs_1;
+	if (!(v_56 < v_57)) goto b44;
+	// unseen.go:112
+	float v_58 = *(needs_1 + rangeindex_3 + 1);
+	// unseen.go:114
+	int v_59 = (int)foods_1;
+	// unseen.go:112
+	int v_60 = (int)((uint)(max((int)v_59, (int)(-2147483645))) + (uint)(-3));
+	intake_7 = 0.0f;
+	intake_8 = 0.0f;
+	f_5 = 0;
+b33:;
+	if (!(f_5 < v_60)) { intake_9 = intake_7; intake_10 = intake_8; f_6 = f_5; goto b35; }
+	// unseen.go:115
+	int v_61 = f_5 + (item_x * v_59);
+	int v_62 = f_5 + (v_54 * v_59);
+	float v_63 = servings_1[v_61];
+	float v_64 = servings_1[v_62];
+	float v_65 = *(contents_1 + (v_56 + (v_57 * f_5)));
+	float intake_22 = intake_7 + (v_63 * v_65);
+	float intake_23 = intake_8 + (v_64 * v_65);
+	// unseen.go:114
+	int f_15 = f_5 + 1;
+	// unseen.go:115
+	float v_66 = *(servings_1 + v_61 + 1);
+	float v_67 = *(servings_1 + v_62 + 1);
+	float v_68 = *(contents_1 + (v_56 + (v_57 * f_15)));
+	float intake_24 = intake_22 + (v_66 * v_68);
+	float intake_25 = intake_23 + (v_67 * v_68);
+	// unseen.go:114
+	int f_16 = f_5 + 2;
+	// unseen.go:115
+	float v_69 = *(servings_1 + v_61 + 2);
+	float v_70 = *(servings_1 + v_62 + 2);
+	float v_71 = *(contents_1 + (v_56 + (v_57 * f_16)));
+	float intake_26 = intake_24 + (v_69 * v_71);
+	float intake_27 = intake_25 + (v_70 * v_71);
+	// unseen.go:114
+	int f_17 = f_5 + 3;
+	// unseen.go:115
+	float v_72 = *(servings_1 + v_61 + 3);
+	float v_73 = *(servings_1 + v_62 + 3);
+	float v_74 = *(contents_1 + (v_56 + (v_57 * f_17)));
+	float v_75 = intake_26 + (v_72 * v_74);
+	float v_76 = intake_27 + (v_73 * v_74);
+	// unseen.go:114
+	int v_77 = f_5 + 4;
+	intake_7 = v_75;
+	intake_8 = v_76;
+	f_5 = v_77;
+	goto b33;
+b35:;
+	if (!(f_6 < v_59)) goto b37;
+	// unseen.go:115
+	float v_78 = *(servings_1 + (f_6 + (item_x * v_59)));
+	float v_79 = *(servings_1 + (f_6 + (v_54 * v_59)));
+	float v_80 = *(contents_1 + (v_56 + (v_57 * f_6)));
+	float v_81 = intake_9 + (v_78 * v_80);
+	float v_82 = intake_10 + (v_79 * v_80);
+	// unseen.go:114
+	int v_83 = f_6 + 1;
+	intake_9 = v_81;
+	intake_10 = v_82;
+	f_6 = v_83;
+	goto b35;
+b37:;
+	// unseen.go:117
+	bool v_84 = intake_10 < v_58;
+	if (!(intake_9 < v_58)) goto b39;
+	// unseen.go:118
+	float v_85 = met_4 + (intake_9 / v_58);
+	v_4 = v_85;
+	goto b40;
+b39:;
+	// unseen.go:120
+	float v_86 = met_4 + 1.0f;
+	v_4 = v_86;
+b40:;
+	// unseen.go:117
+	if (!v_84) goto b42;
+	// unseen.go:118
+	float v_87 = met_5 + (intake_10 / v_58);
+	v_5 = v_87;
+	goto b43;
+b42:;
+	// unseen.go:120
+	float v_88 = met_5 + 1.0f;
+	v_5 = v_88;
+b43:;
+	met_4 = v_4;
+	met_5 = v_5;
+	rangeindex_3 = v_56;
+	goto b31;
+b44:;
+	// unseen.go:123
+	float v_89 = (float)len_needs_1;
+	adequacy_1[item_x] = met_4 / v_89;
+	*(adequacy_1 + item_x + 1) = met_5 / v_89;
+	goto done;
+b45:;
+	int end_2 = min((int)v_55, (int)(item_x + 2));
+	x_2 = item_x;
+b46:;
+	met_6 = 0.0f;
+	rangeindex_4 = -1;
+b47:;
+	// unseen.go:110
+	int v_90 = rangeindex_4 + 1;
+	int v_91 = (int)len_needs_1;
+	if (!(v_90 < v_91)) goto b57;
+	// unseen.go:112
+	float v_92 = *(needs_1 + rangeindex_4 + 1);
+	// unseen.go:114
+	int v_93 = (int)foods_1;
+	// unseen.go:112
+	int v_94 = (int)((uint)(max((int)v_93, (int)(-2147483645))) + (uint)(-3));
+	intake_11 = 0.0f;
+	f_7 = 0;
+b49:;
+	if (!(f_7 < v_94)) { intake_12 = intake_11; f_8 = f_7; goto b51; }
+	// unseen.go:115
+	int v_95 = f_7 + (x_2 * v_93);
+	float v_96 = servings_1[v_95];
+	float v_97 = *(contents_1 + (v_90 + (v_91 * f_7)));
+	float intake_28 = intake_11 + (v_96 * v_97);
+	// unseen.go:114
+	int f_18 = f_7 + 1;
+	// unseen.go:115
+	float v_98 = *(servings_1 + v_95 + 1);
+	float v_99 = *(contents_1 + (v_90 + (v_91 * f_18)));
+	float intake_29 = intake_28 + (v_98 * v_99);
+	// unseen.go:114
+	int f_19 = f_7 + 2;
+	// unseen.go:115
+	float v_100 = *(servings_1 + v_95 + 2);
+	float v_101 = *(contents_1 + (v_90 + (v_91 * f_19)));
+	float intake_30 = intake_29 + (v_100 * v_101);
+	// unseen.go:114
+	int f_20 = f_7 + 3;
+	// unseen.go:115
+	float v_102 = *(servings_1 + v_95 + 3);
+	float v_103 = *(contents_1 + (v_90 + (v_91 * f_20)));
+	float v_104 = intake_30 + (v_102 * v_103);
+	// unseen.go:114
+	int v_105 = f_7 + 4;
+	intake_11 = v_104;
+	f_7 = v_105;
+	goto b49;
+b51:;
+	if (!(f_8 < v_93)) goto b53;
+	// unseen.go:115
+	float v_106 = *(servings_1 + (f_8 + (x_2 * v_93)));
+	float v_107 = *(contents_1 + (v_90 + (v_91 * f_8)));
+	float v_108 = intake_12 + (v_106 * v_107);
+	// unseen.go:114
+	int v_109 = f_8 + 1;
+	intake_12 = v_108;
+	f_8 = v_109;
+	goto b51;
+b53:;
+	// unseen.go:117
+	if (!(intake_12 < v_92)) goto b55;
+	// unseen.go:118
+	float v_110 = met_6 + (intake_12 / v_92);
+	v_6 = v_110;
+	goto b56;
+b55:;
+	// unseen.go:120
+	float v_111 = met_6 + 1.0f;
+	v_6 = v_111;
+b56:;
+	met_6 = v_6;
+	rangeindex_4 = v_90;
+	goto b47;
+b57:;
+	// unseen.go:123
+	adequacy_1[x_2] = met_6 / ((float)len_needs_1);
+	int v_112 = x_2 + 1;
+	if (v_112 < end_2) { x_2 = v_112; goto b46; }
+done:;
+}
+
+//gokernel:code k_scoreDiets_fast go_aliased_float4
+#pragma OPENCL FP_CONTRACT ON
+
+// The fast variant of scoreDiets.
+kernel void k_scoreDiets_fast(
+	long foods_1,
+	global const uchar* restrict servings_1buffer,
+	ulong servings_1offset,
+	long len_needs_1,
+	global const uchar* restrict needs_1buffer,
+	ulong needs_1offset,
+	int origin_x,
+	global const uchar* restrict contents_1buffer,
+	ulong contents_1offset,
+	global uchar* restrict adequacy_1buffer,
+	ulong adequacy_1offset,
+	long size_x)
+{
+	global const float* servings_1 = (global const float*)(servings_1buffer + servings_1offset);
+	global const float* needs_1 = (global const float*)(needs_1buffer + needs_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* contents_1 = (global const float*)(contents_1buffer + contents_1offset);
+	global float* adequacy_1 = (global float*)(adequacy_1buffer + adequacy_1offset);
+	if (item_x >= (int)size_x) return;
+	float met_1;
+	int rangeindex_1;
+	float intake_1;
+	int f_1;
+	float intake_2;
+	int f_2;
+	float v_1;
+	float met_2;
+	int rangeindex_2;
+	float intake_3;
+	int f_3;
+	float intake_4;
+	int f_4;
+	float v_2;
+	bool aligned_1 = ((((ulong)foods_1) & 3UL) | (((ulong)servings_1) & 15UL)) == 0UL;
+	if (!aligned_1) { met_2 = 0.0f; rangeindex_2 = -1; goto b12; }
+	met_1 = 0.0f;
+	rangeindex_1 = -1;
+b1:;
+	// unseen.go:110
+	int v_3 = rangeindex_1 + 1;
+	int v_4 = (int)len_needs_1;
+	if (!(v_3 < v_4)) goto b11;
+	// unseen.go:112
+	float v_5 = *(needs_1 + rangeindex_1 + 1);
+	// unseen.go:114
+	int v_6 = (int)foods_1;
+	// unseen.go:112
+	int v_7 = (int)((uint)(max((int)v_6, (int)(-2147483645))) + (uint)(-3));
+	intake_1 = 0.0f;
+	f_1 = 0;
+b3:;
+	if (!(f_1 < v_7)) { intake_2 = intake_1; f_2 = f_1; goto b5; }
+	// unseen.go:115
+	float4 v_8 = *(global const go_aliased_float4*)(servings_1 + (f_1 + (v_6 * item_x)));
+	float v_9 = *(contents_1 + (v_3 + (v_4 * f_1)));
+	float intake_5 = intake_1 + (v_8.s0 * v_9);
+	// unseen.go:114
+	int f_5 = f_1 + 1;
+	// unseen.go:115
+	float v_10 = *(contents_1 + (v_3 + (v_4 * f_5)));
+	float intake_6 = intake_5 + (v_8.s1 * v_10);
+	// unseen.go:114
+	int f_6 = f_1 + 2;
+	// unseen.go:115
+	float v_11 = *(contents_1 + (v_3 + (v_4 * f_6)));
+	float intake_7 = intake_6 + (v_8.s2 * v_11);
+	// unseen.go:114
+	int f_7 = f_1 + 3;
+	// unseen.go:115
+	float v_12 = *(contents_1 + (v_3 + (v_4 * f_7)));
+	float v_13 = intake_7 + (v_8.s3 * v_12);
+	// unseen.go:114
+	int v_14 = f_1 + 4;
+	intake_1 = v_13;
+	f_1 = v_14;
+	goto b3;
+b5:;
+	if (!(f_2 < v_6)) goto b7;
+	// unseen.go:115
+	float v_15 = *(servings_1 + (f_2 + (v_6 * item_x)));
+	float v_16 = *(contents_1 + (v_3 + (v_4 * f_2)));
+	float v_17 = intake_2 + (v_15 * v_16);
+	// unseen.go:114
+	int v_18 = f_2 + 1;
+	intake_2 = v_17;
+	f_2 = v_18;
+	goto b5;
+b7:;
+	// unseen.go:117
+	if (!(intake_2 < v_5)) goto b9;
+	// unseen.go:118
+	float v_19 = met_1 + (intake_2 / v_5);
+	v_1 = v_19;
+	goto b10;
+b9:;
+	// unseen.go:120
+	float v_20 = met_1 + 1.0f;
+	v_1 = v_20;
+b10:;
+	met_1 = v_1;
+	rangeindex_1 = v_3;
+	goto b1;
+b11:;
+	// unseen.go:123
+	adequacy_1[item_x] = met_1 / ((float)len_needs_1);
+	goto done;
+b12:;
+	// unseen.go:110
+	int v_21 = rangeindex_2 + 1;
+	int v_22 = (int)len_needs_1;
+	if (!(v_21 < v_22)) goto b22;
+	// unseen.go:112
+	float v_23 = *(needs_1 + rangeindex_2 + 1);
+	// unseen.go:114
+	int v_24 = (int)foods_1;
+	// unseen.go:112
+	int v_25 = (int)((uint)(max((int)v_24, (int)(-2147483645))) + (uint)(-3));
+	intake_3 = 0.0f;
+	f_3 = 0;
+b14:;
+	if (!(f_3 < v_25)) { intake_4 = intake_3; f_4 = f_3; goto b16; }
+	// unseen.go:115
+	int v_26 = f_3 + (item_x * v_24);
+	float v_27 = servings_1[v_26];
+	float v_28 = *(contents_1 + (v_21 + (v_22 * f_3)));
+	float intake_8 = intake_3 + (v_27 * v_28);
+	// unseen.go:114
+	int f_8 = f_3 + 1;
+	// unseen.go:115
+	float v_29 = *(servings_1 + v_26 + 1);
+	float v_30 = *(contents_1 + (v_21 + (v_22 * f_8)));
+	float intake_9 = intake_8 + (v_29 * v_30);
+	// unseen.go:114
+	int f_9 = f_3 + 2;
+	// unseen.go:115
+	float v_31 = *(servings_1 + v_26 + 2);
+	float v_32 = *(contents_1 + (v_21 + (v_22 * f_9)));
+	float intake_10 = intake_9 + (v_31 * v_32);
+	// unseen.go:114
+	int f_10 = f_3 + 3;
+	// unseen.go:115
+	float v_33 = *(servings_1 + v_26 + 3);
+	float v_34 = *(contents_1 + (v_21 + (v_22 * f_10)));
+	float v_35 = intake_10 + (v_33 * v_34);
+	// unseen.go:114
+	int v_36 = f_3 + 4;
+	intake_3 = v_35;
+	f_3 = v_36;
+	goto b14;
+b16:;
+	if (!(f_4 < v_24)) goto b18;
+	// unseen.go:115
+	float v_37 = *(servings_1 + (f_4 + (item_x * v_24)));
+	float v_38 = *(contents_1 + (v_21 + (v_22 * f_4)));
+	float v_39 = intake_4 + (v_37 * v_38);
+	// unseen.go:114
+	int v_40 = f_4 + 1;
+	intake_4 = v_39;
+	f_4 = v_40;
+	goto b16;
+b18:;
+	// unseen.go:117
+	if (!(intake_4 < v_23)) goto b20;
+	// unseen.go:118
+	float v_41 = met_2 + (intake_4 / v_23);
+	v_2 = v_41;
+	goto b21;
+b20:;
+	// unseen.go:120
+	float v_42 = met_2 + 1.0f;
+	v_2 = v_42;
+b21:;
+	met_2 = v_2;
+	rangeindex_2 = v_21;
+	goto b12;
+b22:;
+	// unseen.go:123
+	adequacy_1[item_x] = met_2 / ((float)len_needs_1);
+done:;
+}
+
+//gokernel:code k_scoreDiets_general go_claim
+#pragma OPENCL FP_CONTRACT ON
+
+// The general variant of scoreDiets.
+kernel void k_scoreDiets_general(
+	long len_needs_1,
+	global const uchar* needs_1buffer,
+	ulong needs_1offset,
+	long foods_1,
+	long origin_x,
+	long len_servings_1,
+	global const uchar* servings_1buffer,
+	ulong servings_1offset,
+	long len_contents_1,
+	global const uchar* contents_1buffer,
+	ulong contents_1offset,
+	long len_adequacy_1,
+	global uchar* adequacy_1buffer,
+	ulong adequacy_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const float* needs_1 = (global const float*)(needs_1buffer + needs_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* servings_1 = (global const float*)(servings_1buffer + servings_1offset);
+	global const float* contents_1 = (global const float*)(contents_1buffer + contents_1offset);
+	global float* adequacy_1 = (global float*)(adequacy_1buffer + adequacy_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	float met_1;
+	long rangeindex_1;
+	float intake_1;
+	long f_1;
+	float v_1;
+	met_1 = 0.0f;
+	rangeindex_1 = -1L;
+b1:;
+	// unseen.go:110
+	long v_2 = rangeindex_1 + 1L;
+	if (!(v_2 < len_needs_1)) goto b9;
+	// unseen.go:112
+	float v_3 = *(needs_1 + rangeindex_1 + 1);
+	intake_1 = 0.0f;
+	f_1 = 0L;
+b3:;
+	// unseen.go:114
+	if (!(f_1 < foods_1)) goto b5;
+	// unseen.go:115
+	long v_4 = (long)((ulong)f_1 + (ulong)((long)((ulong)foods_1 * (ulong)item_x)));
+	if (!(((ulong)v_4) < ((ulong)len_servings_1))) { fault_site = 1; fault_a = v_4; fault_b = len_servings_1; goto done; }
+	float v_5 = servings_1[v_4];
+	long v_6 = (long)((ulong)v_2 + (ulong)((long)((ulong)f_1 * (ulong)len_needs_1)));
+	if (!(((ulong)v_6) < ((ulong)len_contents_1))) { fault_site = 1; fault_a = v_6; fault_b = len_contents_1; goto done; }
+	float v_7 = contents_1[v_6];
+	float v_8 = intake_1 + (v_5 * v_7);
+	// unseen.go:114
+	long v_9 = f_1 + 1L;
+	intake_1 = v_8;
+	f_1 = v_9;
+	goto b3;
+b5:;
+	// unseen.go:117
+	if (!(intake_1 < v_3)) goto b7;
+	// unseen.go:118
+	float v_10 = met_1 + (intake_1 / v_3);
+	v_1 = v_10;
+	goto b8;
+b7:;
+	// unseen.go:120
+	float v_11 = met_1 + 1.0f;
+	v_1 = v_11;
+b8:;
+	met_1 = v_1;
+	rangeindex_1 = v_2;
+	goto b1;
+b9:;
+	// unseen.go:123
+	if (!(((ulong)item_x) < ((ulong)len_adequacy_1))) { fault_site = 2; fault_a = item_x; fault_b = len_adequacy_1; goto done; }
+	adequacy_1[item_x] = met_1 / ((float)len_needs_1);
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_profileEndpoints f1a54d84 name=profileEndpoints module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=byEndpoint
+//		link path=1 to=requests
+//	node byEndpoint size=264 direct read written
+//	node requests size=8 direct read
+//	input len(requests) kind=length node=requests
+//	input len(byEndpoint) kind=length node=byEndpoint
+//	input notnil(byEndpoint) kind=notnil node=byEndpoint
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site unseen.go line=142 message="index out of range [{uint}] with length {int}"
+//	site unseen.go line=142 message="items of a group wait at different barriers"
+//	site unseen.go line=138 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=142 message="invalid memory address or nil pointer dereference"
+//	need "64-bit atomics"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(requests) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = sub notnil(byEndpoint) 1
+//	step %6 = mul len(byEndpoint) 264
+//	variant combined entry=k_profileEndpoints_combined disjoint only=gpu threads=8 team=256 tile=512,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
+//		param origin of=y size=4
+//		param value of=scale size=4
+//		param buffer of=requests
+//		param offset of=requests size=8
+//		param value of=len(byEndpoint) size=8
+//		param buffer of=byEndpoint
+//		param offset of=byEndpoint size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param local of=%6
+//		param computed of=%6 size=4
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %6 in [0,65536]
+//	variant fused entry=k_profileEndpoints_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param buffer of=requests
+//		param offset of=requests size=8
+//		param value of=len(byEndpoint) size=8
+//		param buffer of=byEndpoint
+//		param offset of=byEndpoint size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_profileEndpoints_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=requests
+//		param offset of=requests size=8
+//		param origin of=x size=4
+//		param value of=len(byEndpoint) size=8
+//		param buffer of=byEndpoint
+//		param offset of=byEndpoint size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_profileEndpoints_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(requests) size=8
+//		param buffer of=requests
+//		param offset of=requests size=8
+//		param value of=len(byEndpoint) size=8
+//		param value of=notnil(byEndpoint) size=1
+//		param buffer of=byEndpoint
+//		param offset of=byEndpoint size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code go_load_uint4
+// The first n elements, and zeros for the rest.
+uint4 go_load_uint4(global const uint* p, int n)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	return (uint4)(n > 0 ? p[0] : (uint)0, n > 1 ? p[1] : (uint)0, n > 2 ? p[2] : (uint)0, n > 3 ? p[3] : (uint)0);
+}
+
+//gokernel:code k_profileEndpoints_combined go_own go_aliased_uint4 go_load_uint4 go_aliased_uint go_aliased_ulong go_atomics64 go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of profileEndpoints.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_profileEndpoints_combined(
+	int origin_y,
+	int scale,
+	global const uchar* restrict requests_1buffer,
+	ulong requests_1offset,
+	long len_byEndpoint_1,
+	global uchar* byEndpoint_1buffer,
+	ulong byEndpoint_1offset,
+	int origin_x,
+	long size_x,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* table_1words,
+	uint computed20)
+{
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const uint* requests_1 = (global const uint*)(requests_1buffer + requests_1offset);
+	global ulong* byEndpoint_1 = (global ulong*)(byEndpoint_1buffer + byEndpoint_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local uchar* table_1 = (local uchar*)(table_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own int v_6;
+	go_own int v_7;
+	go_own int v_8;
+	go_own uint reached_1;
+	go_own int v_9;
+	go_own int v_10;
+	go_own int v_11;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0;
+	v_3 = 0;
+b1:;
+	// unseen.go:142
+	if (!(state_1 == 3U)) goto b31;
+	int v_12 = v_1 + ((local_x & 255) * 2);
+	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
+	v_4 = v_12;
+b4:;
+	if (!(v_4 < v_14)) goto b30;
+	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
+	int v_16 = (int)v_15;
+	int v_17 = v_16 & (-2);
+	v_5 = 0;
+b6:;
+	if (!(v_5 < v_17)) { v_6 = v_17; goto b20; }
+	int v_18 = v_4 + v_5;
+	// unseen.go:138
+	uint4 v_19 = go_load_uint4(requests_1 + (long)v_18 * 2, 4);
+	uint v_20 = v_19.s0;
+	uint v_21 = v_19.s1;
+	uint v_22 = v_19.s2;
+	uint v_23 = v_19.s3;
+	// unseen.go:142
+	ulong v_24 = (ulong)len_byEndpoint_1;
+	// unseen.go:138
+	ushort v_25 = (ushort)v_21;
+	// unseen.go:139
+	if (((ushort)400) <= ((ushort)(v_21 >> 16L))) goto b12;
+	// unseen.go:142
+	long v_26 = (long)((32 - (int)clz((uint)v_20)));
+	long v_27 = (long)v_25;
+	if (!(((ulong)v_25) < v_24)) goto b19;
+	uint v_28 = atomic_add((local go_aliased_uint*)table_1 + (long)v_25 * 66 + (long)v_26 * 2, (uint)1U);
+	bool v_29 = (v_28 + 1U) < 1U;
+	uint v_30 = v_29 ? 1U : 0U;
+	if (!v_29) goto b11;
+	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_25 * 66 + (long)v_26 * 2 + 1, (uint)v_30));
+b11:;
+b12:;
+	int v_31 = v_18 + 1;
+	// unseen.go:138
+	ushort v_32 = (ushort)v_23;
+	// unseen.go:139
+	if (((ushort)400) <= ((ushort)(v_23 >> 16L))) goto b17;
+	// unseen.go:142
+	long v_33 = (long)((32 - (int)clz((uint)v_22)));
+	long v_34 = (long)v_32;
+	if (!(((ulong)v_32) < v_24)) goto b18;
+	uint v_35 = atomic_add((local go_aliased_uint*)table_1 + (long)v_32 * 66 + (long)v_33 * 2, (uint)1U);
+	bool v_36 = (v_35 + 1U) < 1U;
+	uint v_37 = v_36 ? 1U : 0U;
+	if (!v_36) goto b16;
+	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_32 * 66 + (long)v_33 * 2 + 1, (uint)v_37));
+b16:;
+b17:;
+	int v_38 = v_5 + 2;
+	v_5 = v_38;
+	goto b6;
+b18:;
+	fault_x = v_31; fault_y = v_13; fault_site = 1; fault_a = v_34; fault_b = len_byEndpoint_1;
+	goto b28;
+b19:;
+	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_27; fault_b = len_byEndpoint_1;
+	goto b28;
+b20:;
+	if (!(v_6 < v_16)) goto b29;
+	int v_39 = v_4 + v_6;
+	ulong v_40 = (ulong)len_byEndpoint_1;
+	// unseen.go:138
+	uint v_41 = *(requests_1 + (long)v_39 * 2);
+	uint v_42 = *(requests_1 + (long)v_39 * 2 + 1);
+	ushort v_43 = (ushort)v_42;
+	// unseen.go:139
+	if (((ushort)400) <= ((ushort)(v_42 >> 16L))) goto b26;
+	// unseen.go:142
+	long v_44 = (long)((32 - (int)clz((uint)v_41)));
+	long v_45 = (long)v_43;
+	if (!(((ulong)v_43) < v_40)) goto b27;
+	uint v_46 = atomic_add((local go_aliased_uint*)table_1 + (long)v_43 * 66 + (long)v_44 * 2, (uint)1U);
+	bool v_47 = (v_46 + 1U) < 1U;
+	uint v_48 = v_47 ? 1U : 0U;
+	if (!v_47) goto b25;
+	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_43 * 66 + (long)v_44 * 2 + 1, (uint)v_48));
+b25:;
+b26:;
+	int v_49 = v_6 + 1;
+	v_6 = v_49;
+	goto b20;
+b27:;
+	fault_x = v_39; fault_y = v_13; fault_site = 1; fault_a = v_45; fault_b = len_byEndpoint_1;
+b28:;
+	reached_1 = 2U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b47;
+b29:;
+	int v_50 = v_4 + 512;
+	v_4 = v_50;
+	goto b4;
+b30:;
+	reached_1 = 65539U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = v_3;
+	goto b47;
+b31:;
+	if (!(state_1 == 65539U)) goto b40;
+	v_7 = local_x;
+b34:;
+	if (!(v_7 < v_3)) goto b38;
+	ulong v_51 = *((local go_aliased_ulong*)table_1 + v_7);
+	if (!((as_ulong(v_51)) != 0UL)) goto b37;
+	(void)(atom_add(byEndpoint_1 + v_7, (ulong)v_51));
+b37:;
+	int v_52 = v_7 + 256;
+	v_7 = v_52;
+	goto b34;
+b38:;
+	reached_1 = 1U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b47;
+b40:;
+	if (!(state_1 == 0U)) goto b46;
+	int v_53 = (int)(((uint)((long)((ulong)len_byEndpoint_1 * (ulong)264L))) / 8U);
+	int v_54 = ((int)((uint)group_x << scale)) * 512;
+	int v_55 = (int)size_x;
+	v_8 = local_x;
+b43:;
+	if (!(v_8 < v_53)) goto b45;
+	*((local go_aliased_ulong*)table_1 + v_8) = 0UL;
+	int v_56 = v_8 + 256;
+	v_8 = v_56;
+	goto b43;
+b45:;
+	reached_1 = 3U;
+	v_9 = v_54;
+	v_10 = v_55;
+	v_11 = v_53;
+	goto b47;
+b46:;
+	reached_1 = state_1;
+	v_9 = v_1;
+	v_10 = v_2;
+	v_11 = v_3;
+b47:;
+	uint v_57 = round_1 & 1U;
+	uint v_58 = round_1 << 16L;
+	uint v_59 = v_58 | (reached_1 & 65535U);
+	bool v_60 = 3U <= reached_1;
+	if (!v_60) goto b49;
+	*(stops_1 + (long)v_57 * 2) = v_59;
+b49:;
+	if (!(reached_1 == 2U)) goto b51;
+	*(stops_1 + (long)v_57 * 2 + 1) = 1U;
+b51:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_61 = *(stops_1 + (long)v_57 * 2);
+	uint v_62 = *(stops_1 + (long)v_57 * 2 + 1);
+	if (!((v_58 == (v_61 & 4294901760U)) & (v_62 == 0U))) goto b55;
+	bool v_63 = v_60 & (v_59 != v_61);
+	if (!v_63) goto b54;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b54:;
+	uint v_64 = v_63 ? 2U : reached_1;
+	uint v_65 = round_1 + 1U;
+	state_1 = v_64;
+	round_1 = v_65;
+	v_1 = v_9;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b1;
+b55:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_profileEndpoints_fused go_atomics64 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of profileEndpoints.
+kernel void k_profileEndpoints_fused(
+	int origin_x,
+	long size_x,
+	global const uchar* restrict requests_1buffer,
+	ulong requests_1offset,
+	long len_byEndpoint_1,
+	global uchar* restrict byEndpoint_1buffer,
+	ulong byEndpoint_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const uchar* requests_1 = (global const uchar*)(requests_1buffer + requests_1offset);
+	global ulong* byEndpoint_1 = (global ulong*)(byEndpoint_1buffer + byEndpoint_1offset);
+	long fault_x = 0;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	if (!(v_1 < v_2)) goto b10;
+	int v_3 = item_x + 1;
+	int v_4 = item_x + 2;
+	// unseen.go:138
+	uint v_5 = *((global const uint*)requests_1 + (long)item_x * 2);
+	uint v_6 = *((global const uint*)requests_1 + (long)item_x * 2 + 2);
+	uint v_7 = *((global const uint*)requests_1 + (long)item_x * 2 + 4);
+	uint v_8 = *((global const uint*)requests_1 + (long)item_x * 2 + 6);
+	ushort v_9 = *((global const ushort*)requests_1 + (long)item_x * 4 + 2);
+	ushort v_10 = *((global const ushort*)requests_1 + (long)item_x * 4 + 6);
+	ushort v_11 = *((global const ushort*)requests_1 + (long)item_x * 4 + 10);
+	ushort v_12 = *((global const ushort*)requests_1 + (long)item_x * 4 + 14);
+	ushort v_13 = *((global const ushort*)requests_1 + (long)item_x * 4 + 3);
+	ushort v_14 = *((global const ushort*)requests_1 + (long)item_x * 4 + 7);
+	ushort v_15 = *((global const ushort*)requests_1 + (long)item_x * 4 + 11);
+	ushort v_16 = *((global const ushort*)requests_1 + (long)item_x * 4 + 15);
+	// unseen.go:139
+	bool v_17 = ((ushort)400) <= v_14;
+	bool v_18 = ((ushort)400) <= v_15;
+	bool v_19 = ((ushort)400) <= v_16;
+	if (((ushort)400) <= v_13) goto b3;
+	// unseen.go:142
+	long v_20 = (long)((32 - (int)clz((uint)v_5)));
+	long v_21 = (long)v_9;
+	if (!(((ulong)v_9) < ((ulong)len_byEndpoint_1))) { fault_x = item_x; fault_site = 1; fault_a = v_21; fault_b = len_byEndpoint_1; goto done; }
+	(void)(atom_add(byEndpoint_1 + (long)v_9 * 33 + v_20, (ulong)1UL));
+b3:;
+	// unseen.go:139
+	if (v_17) goto b5;
+	// unseen.go:142
+	long v_22 = (long)((32 - (int)clz((uint)v_6)));
+	long v_23 = (long)v_10;
+	if (!(((ulong)v_10) < ((ulong)len_byEndpoint_1))) { fault_x = v_3; fault_site = 1; fault_a = v_23; fault_b = len_byEndpoint_1; goto done; }
+	(void)(atom_add(byEndpoint_1 + (long)v_10 * 33 + v_22, (ulong)1UL));
+b5:;
+	// unseen.go:139
+	if (v_18) goto b7;
+	// unseen.go:142
+	long v_24 = (long)((32 - (int)clz((uint)v_7)));
+	long v_25 = (long)v_11;
+	if (!(((ulong)v_11) < ((ulong)len_byEndpoint_1))) { fault_x = v_4; fault_site = 1; fault_a = v_25; fault_b = len_byEndpoint_1; goto done; }
+	(void)(atom_add(byEndpoint_1 + (long)v_11 * 33 + v_24, (ulong)1UL));
+b7:;
+	// unseen.go:139
+	if (v_19) goto b9;
+	// unseen.go:142
+	long v_26 = (long)((32 - (int)clz((uint)v_8)));
+	long v_27 = (long)v_12;
+	if (!(((ulong)v_12) < ((ulong)len_byEndpoint_1))) { fault_x = v_1; fault_site = 1; fault_a = v_27; fault_b = len_byEndpoint_1; goto done; }
+	(void)(atom_add(byEndpoint_1 + (long)v_12 * 33 + v_26, (ulong)1UL));
+b9:;
+	goto done;
+b10:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b11:;
+	// unseen.go:138
+	uint v_28 = *((global const uint*)requests_1 + (long)x_1 * 2);
+	ushort v_29 = *((global const ushort*)requests_1 + (long)x_1 * 4 + 2);
+	ushort v_30 = *((global const ushort*)requests_1 + (long)x_1 * 4 + 3);
+	// unseen.go:139
+	if (((ushort)400) <= v_30) goto b13;
+	// unseen.go:142
+	long v_31 = (long)((32 - (int)clz((uint)v_28)));
+	long v_32 = (long)v_29;
+	if (!(((ulong)v_29) < ((ulong)len_byEndpoint_1))) { fault_x = x_1; fault_site = 1; fault_a = v_32; fault_b = len_byEndpoint_1; goto done; }
+	(void)(atom_add(byEndpoint_1 + (long)v_29 * 33 + v_31, (ulong)1UL));
+b13:;
+	int v_33 = x_1 + 1;
+	if (v_33 < end_1) { x_1 = v_33; goto b11; }
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_profileEndpoints_fast go_aliased_uint go_aliased_ushort go_aliased_ulong go_atomics64 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of profileEndpoints.
+kernel void k_profileEndpoints_fast(
+	global const uchar* requests_1buffer,
+	ulong requests_1offset,
+	int origin_x,
+	long len_byEndpoint_1,
+	global uchar* byEndpoint_1buffer,
+	ulong byEndpoint_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const uchar* requests_1 = (global const uchar*)(requests_1buffer + requests_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global go_aliased_ulong* byEndpoint_1 = (global go_aliased_ulong*)(byEndpoint_1buffer + byEndpoint_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	// unseen.go:138
+	uint v_1 = *((global const go_aliased_uint*)requests_1 + (long)item_x * 2);
+	ushort v_2 = *((global const go_aliased_ushort*)requests_1 + (long)item_x * 4 + 2);
+	ushort v_3 = *((global const go_aliased_ushort*)requests_1 + (long)item_x * 4 + 3);
+	// unseen.go:139
+	if (((ushort)400) <= v_3) goto b2;
+	// unseen.go:142
+	long v_4 = (long)((32 - (int)clz((uint)v_1)));
+	long v_5 = (long)v_2;
+	if (!(((ulong)v_2) < ((ulong)len_byEndpoint_1))) { fault_site = 1; fault_a = v_5; fault_b = len_byEndpoint_1; goto done; }
+	(void)(atom_add(byEndpoint_1 + (long)v_2 * 33 + v_4, (ulong)1UL));
+b2:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_profileEndpoints_general go_aliased_uint go_aliased_ushort go_aliased_ulong go_atomics64 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of profileEndpoints.
+kernel void k_profileEndpoints_general(
+	long origin_x,
+	long len_requests_1,
+	global const uchar* requests_1buffer,
+	ulong requests_1offset,
+	long len_byEndpoint_1,
+	uchar has_byEndpoint_1,
+	global uchar* byEndpoint_1buffer,
+	ulong byEndpoint_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* requests_1 = (global const uchar*)(requests_1buffer + requests_1offset);
+	global go_aliased_ulong* byEndpoint_1 = (global go_aliased_ulong*)(byEndpoint_1buffer + byEndpoint_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// unseen.go:138
+	if (!(((ulong)item_x) < ((ulong)len_requests_1))) { fault_site = 3; fault_a = item_x; fault_b = len_requests_1; goto done; }
+	uint v_1 = *((global const go_aliased_uint*)requests_1 + (long)item_x * 2);
+	ushort v_2 = *((global const go_aliased_ushort*)requests_1 + (long)item_x * 4 + 2);
+	ushort v_3 = *((global const go_aliased_ushort*)requests_1 + (long)item_x * 4 + 3);
+	// unseen.go:139
+	if (((ushort)400) <= v_3) goto b2;
+	// unseen.go:142
+	long v_4 = (long)((32 - (int)clz((uint)v_1)));
+	long v_5 = (long)v_2;
+	if (!(((ulong)v_2) < ((ulong)len_byEndpoint_1))) { fault_site = 1; fault_a = v_5; fault_b = len_byEndpoint_1; goto done; }
+	if (!has_byEndpoint_1) { fault_site = 4; goto done; }
+	(void)(atom_add(byEndpoint_1 + (long)v_2 * 33 + v_4, (ulong)1UL));
+b2:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_bookRooms e19a97d1 name=bookRooms module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=change
+//		link path=1 to=arrivals
+//		link path=2 to=nights
+//		link path=3 to=rooms
+//	node change size=4 direct read written
+//	node arrivals size=4 direct read
+//	node nights size=1 direct read
+//	node rooms size=1 direct read
+//	input len(arrivals) kind=length node=arrivals
+//	input len(rooms) kind=length node=rooms
+//	input len(change) kind=length node=change
+//	input notnil(change) kind=notnil node=change
+//	input len(nights) kind=length node=nights
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site unseen.go line=151 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=153 message="items of a group wait at different barriers"
+//	site unseen.go line=150 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=151 message="invalid memory address or nil pointer dereference"
+//	site unseen.go line=152 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(arrivals) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] len(arrivals)
+//	step %6 = meet %1 %5
+//	step %7 = sub len(rooms) %6
+//	step %8 = sub %7 1
+//	step %9 = min %8 %6
+//	step %10 = sub notnil(change) 1
+//	step %11 = below [0,max] len(rooms)
+//	step %12 = meet %1 %11
+//	step %13 = meet %12 %5
+//	step %14 = sub len(nights) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = below [0,max] len(change)
+//	step %18 = meet [-2147483648,2147483647] %17
+//	step %19 = add %18 [0,255]
+//	step %20 = mul len(change) 4
+//	variant combined entry=k_bookRooms_combined disjoint only=gpu threads=8 team=256 tile=2048,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
+//		param origin of=y size=4
+//		param value of=scale size=4
+//		param buffer of=arrivals
+//		param offset of=arrivals size=8
+//		param buffer of=rooms
+//		param offset of=rooms size=8
+//		param value of=len(change) size=8
+//		param buffer of=nights
+//		param offset of=nights size=8
+//		param buffer of=change
+//		param offset of=change size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param local of=%20
+//		param computed of=%20 size=4
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %10 in [0,max]
+//		require %16 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %19 in [-2147483648,2147483647]
+//		require len(change) in [0,2147483647]
+//		require len(change) in [-2147483648,2147483647]
+//		require %20 in [0,65536]
+//	variant fast entry=k_bookRooms_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=arrivals
+//		param offset of=arrivals size=8
+//		param origin of=x size=4
+//		param buffer of=rooms
+//		param offset of=rooms size=8
+//		param value of=len(change) size=8
+//		param buffer of=change
+//		param offset of=change size=8
+//		param buffer of=nights
+//		param offset of=nights size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %10 in [0,max]
+//		require %16 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %19 in [-2147483648,2147483647]
+//		require len(change) in [0,2147483647]
+//		require len(change) in [-2147483648,2147483647]
+//	variant general entry=k_bookRooms_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(arrivals) size=8
+//		param buffer of=arrivals
+//		param offset of=arrivals size=8
+//		param value of=len(rooms) size=8
+//		param buffer of=rooms
+//		param offset of=rooms size=8
+//		param value of=len(change) size=8
+//		param value of=notnil(change) size=1
+//		param buffer of=change
+//		param offset of=change size=8
+//		param value of=len(nights) size=8
+//		param buffer of=nights
+//		param offset of=nights size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_bookRooms_combined go_own go_aliased_int4 go_load_int4 go_aliased_uint go_aliased_uint2 go_load_uchar8 go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of bookRooms.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_bookRooms_combined(
+	int origin_y,
+	int scale,
+	global const uchar* restrict arrivals_1buffer,
+	ulong arrivals_1offset,
+	global const uchar* restrict rooms_1buffer,
+	ulong rooms_1offset,
+	long len_change_1,
+	global const uchar* restrict nights_1buffer,
+	ulong nights_1offset,
+	global uchar* change_1buffer,
+	ulong change_1offset,
+	int origin_x,
+	long size_x,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* table_1words,
+	uint computed44)
+{
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const int* arrivals_1 = (global const int*)(arrivals_1buffer + arrivals_1offset);
+	global const uchar* rooms_1 = (global const uchar*)(rooms_1buffer + rooms_1offset);
+	global const uchar* nights_1 = (global const uchar*)(nights_1buffer + nights_1offset);
+	global int* change_1 = (global int*)(change_1buffer + change_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int* table_1 = (local int*)(table_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own int v_6;
+	go_own int v_7;
+	go_own int v_8;
+	go_own uint reached_1;
+	go_own int v_9;
+	go_own int v_10;
+	go_own int v_11;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0;
+	v_3 = 0;
+b1:;
+	// unseen.go:153
+	if (!(state_1 == 3U)) goto b49;
+	int v_12 = v_1 + ((local_x & 255) * 8);
+	int v_13 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)2048 << scale))));
+	v_4 = v_12;
+b4:;
+	if (!(v_4 < v_14)) goto b48;
+	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 8)))))), (long)0L);
+	int v_16 = (int)v_15;
+	int v_17 = v_16 & (-8);
+	v_5 = 0;
+b6:;
+	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	int v_18 = v_4 + v_5;
+	// unseen.go:150
+	int4 v_19 = go_load_int4(arrivals_1 + v_18, 4);
+	int v_20 = v_19.s0;
+	int v_21 = v_19.s1;
+	int v_22 = v_19.s2;
+	int v_23 = v_19.s3;
+	int4 v_24 = go_load_int4(arrivals_1 + v_18 + 4, 4);
+	int v_25 = v_24.s0;
+	int v_26 = v_24.s1;
+	int v_27 = v_24.s2;
+	int v_28 = v_24.s3;
+	uint2 v_29 = go_load_uchar8(rooms_1 + v_18, 8);
+	uchar v_30 = (uchar)(v_29.s0 >> 8);
+	uchar v_31 = (uchar)(v_29.s0 >> 16);
+	uchar v_32 = (uchar)(v_29.s0 >> 24);
+	uchar v_33 = (uchar)(v_29.s1 >> 0);
+	uchar v_34 = (uchar)(v_29.s1 >> 8);
+	uchar v_35 = (uchar)(v_29.s1 >> 16);
+	uchar v_36 = (uchar)(v_29.s1 >> 24);
+	// unseen.go:151
+	int v_37 = (int)len_change_1;
+	uint v_38 = (uint)len_change_1;
+	// unseen.go:150
+	long v_39 = (long)v_20;
+	int delta_1 = (int)((uchar)(v_29.s0 >> 0));
+	// unseen.go:151
+	if (!(((uint)v_20) < v_38)) goto b39;
+	(void)(atomic_add(table_1 + v_20, (int)delta_1));
+	// unseen.go:152
+	uchar v_40 = nights_1[v_18];
+	int v_41 = v_20 + ((int)v_40);
+	if (!(v_41 < v_37)) goto b10;
+	// unseen.go:153
+	int delta_2 = (int)(-(uint)delta_1);
+	(void)(atomic_add(table_1 + v_41, (int)delta_2));
+b10:;
+	int v_42 = v_18 + 1;
+	// unseen.go:150
+	long v_43 = (long)v_21;
+	int delta_3 = (int)v_30;
+	// unseen.go:151
+	if (!(((uint)v_21) < v_38)) goto b38;
+	(void)(atomic_add(table_1 + v_21, (int)delta_3));
+	// unseen.go:152
+	uchar v_44 = *(nights_1 + v_18 + 1);
+	int v_45 = v_21 + ((int)v_44);
+	if (!(v_45 < v_37)) goto b13;
+	// unseen.go:153
+	int delta_4 = (int)(-(uint)delta_3);
+	(void)(atomic_add(table_1 + v_45, (int)delta_4));
+b13:;
+	int v_46 = v_18 + 2;
+	// unseen.go:150
+	long v_47 = (long)v_22;
+	int delta_5 = (int)v_31;
+	// unseen.go:151
+	if (!(((uint)v_22) < v_38)) goto b37;
+	(void)(atomic_add(table_1 + v_22, (int)delta_5));
+	// unseen.go:152
+	uchar v_48 = *(nights_1 + v_18 + 2);
+	int v_49 = v_22 + ((int)v_48);
+	if (!(v_49 < v_37)) goto b16;
+	// unseen.go:153
+	int delta_6 = (int)(-(uint)delta_5);
+	(void)(atomic_add(table_1 + v_49, (int)delta_6));
+b16:;
+	int v_50 = v_18 + 3;
+	// unseen.go:150
+	long v_51 = (long)v_23;
+	int delta_7 = (int)v_32;
+	// unseen.go:151
+	if (!(((uint)v_23) < v_38)) goto b36;
+	(void)(atomic_add(table_1 + v_23, (int)delta_7));
+	// unseen.go:152
+	uchar v_52 = *(nights_1 + v_18 + 3);
+	int v_53 = v_23 + ((int)v_52);
+	if (!(v_53 < v_37)) goto b19;
+	// unseen.go:153
+	int delta_8 = (int)(-(uint)delta_7);
+	(void)(atomic_add(table_1 + v_53, (int)delta_8));
+b19:;
+	int v_54 = v_18 + 4;
+	// unseen.go:150
+	long v_55 = (long)v_25;
+	int delta_9 = (int)v_33;
+	// unseen.go:151
+	if (!(((uint)v_25) < v_38)) goto b35;
+	(void)(atomic_add(table_1 + v_25, (int)delta_9));
+	// unseen.go:152
+	uchar v_56 = *(nights_1 + v_18 + 4);
+	int v_57 = v_25 + ((int)v_56);
+	if (!(v_57 < v_37)) goto b22;
+	// unseen.go:153
+	int delta_10 = (int)(-(uint)delta_9);
+	(void)(atomic_add(table_1 + v_57, (int)delta_10));
+b22:;
+	int v_58 = v_18 + 5;
+	// unseen.go:150
+	long v_59 = (long)v_26;
+	int delta_11 = (int)v_34;
+	// unseen.go:151
+	if (!(((uint)v_26) < v_38)) goto b34;
+	(void)(atomic_add(table_1 + v_26, (int)delta_11));
+	// unseen.go:152
+	uchar v_60 = *(nights_1 + v_18 + 5);
+	int v_61 = v_26 + ((int)v_60);
+	if (!(v_61 < v_37)) goto b25;
+	// unseen.go:153
+	int delta_12 = (int)(-(uint)delta_11);
+	(void)(atomic_add(table_1 + v_61, (int)delta_12));
+b25:;
+	int v_62 = v_18 + 6;
+	// unseen.go:150
+	long v_63 = (long)v_27;
+	int delta_13 = (int)v_35;
+	// unseen.go:151
+	if (!(((uint)v_27) < v_38)) goto b33;
+	(void)(atomic_add(table_1 + v_27, (int)delta_13));
+	// unseen.go:152
+	uchar v_64 = *(nights_1 + v_18 + 6);
+	int v_65 = v_27 + ((int)v_64);
+	if (!(v_65 < v_37)) goto b28;
+	// unseen.go:153
+	int delta_14 = (int)(-(uint)delta_13);
+	(void)(atomic_add(table_1 + v_65, (int)delta_14));
+b28:;
+	int v_66 = v_18 + 7;
+	// unseen.go:150
+	long v_67 = (long)v_28;
+	int delta_15 = (int)v_36;
+	// unseen.go:151
+	if (!(((uint)v_28) < v_38)) goto b32;
+	(void)(atomic_add(table_1 + v_28, (int)delta_15));
+	// unseen.go:152
+	uchar v_68 = *(nights_1 + v_18 + 7);
+	int v_69 = v_28 + ((int)v_68);
+	if (!(v_69 < v_37)) goto b31;
+	// unseen.go:153
+	int delta_16 = (int)(-(uint)delta_15);
+	(void)(atomic_add(table_1 + v_69, (int)delta_16));
+b31:;
+	int v_70 = v_5 + 8;
+	v_5 = v_70;
+	goto b6;
+b32:;
+	// unseen.go:151
+	fault_x = v_66; fault_y = v_13; fault_site = 1; fault_a = v_67; fault_b = len_change_1;
+	goto b46;
+b33:;
+	fault_x = v_62; fault_y = v_13; fault_site = 1; fault_a = v_63; fault_b = len_change_1;
+	goto b46;
+b34:;
+	fault_x = v_58; fault_y = v_13; fault_site = 1; fault_a = v_59; fault_b = len_change_1;
+	goto b46;
+b35:;
+	fault_x = v_54; fault_y = v_13; fault_site = 1; fault_a = v_55; fault_b = len_change_1;
+	goto b46;
+b36:;
+	fault_x = v_50; fault_y = v_13; fault_site = 1; fault_a = v_51; fault_b = len_change_1;
+	goto b46;
+b37:;
+	fault_x = v_46; fault_y = v_13; fault_site = 1; fault_a = v_47; fault_b = len_change_1;
+	goto b46;
+b38:;
+	fault_x = v_42; fault_y = v_13; fault_site = 1; fault_a = v_43; fault_b = len_change_1;
+	goto b46;
+b39:;
+	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_39; fault_b = len_change_1;
+	goto b46;
+b40:;
+	// unseen.go:153
+	if (!(v_6 < v_16)) goto b47;
+	int v_71 = v_4 + v_6;
+	// unseen.go:151
+	int v_72 = (int)len_change_1;
+	// unseen.go:150
+	int v_73 = arrivals_1[v_71];
+	long v_74 = (long)v_73;
+	uchar v_75 = rooms_1[v_71];
+	int delta_17 = (int)v_75;
+	// unseen.go:151
+	if (!(((uint)v_73) < ((uint)len_change_1))) goto b45;
+	(void)(atomic_add(table_1 + v_73, (int)delta_17));
+	// unseen.go:152
+	uchar v_76 = nights_1[v_71];
+	int v_77 = v_73 + ((int)v_76);
+	if (!(v_77 < v_72)) goto b44;
+	// unseen.go:153
+	int delta_18 = (int)(-(uint)delta_17);
+	(void)(atomic_add(table_1 + v_77, (int)delta_18));
+b44:;
+	int v_78 = v_6 + 1;
+	v_6 = v_78;
+	goto b40;
+b45:;
+	// unseen.go:151
+	fault_x = v_71; fault_y = v_13; fault_site = 1; fault_a = v_74; fault_b = len_change_1;
+b46:;
+	reached_1 = 2U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b65;
+b47:;
+	// unseen.go:153
+	int v_79 = v_4 + 2048;
+	v_4 = v_79;
+	goto b4;
+b48:;
+	reached_1 = 65539U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = v_3;
+	goto b65;
+b49:;
+	if (!(state_1 == 65539U)) goto b58;
+	v_7 = local_x;
+b52:;
+	if (!(v_7 < v_3)) goto b56;
+	int v_80 = table_1[v_7];
+	if (!((as_uint(v_80)) != 0U)) goto b55;
+	// unseen.go:151
+	(void)(atomic_add(change_1 + v_7, (int)v_80));
+b55:;
+	int v_81 = v_7 + 256;
+	v_7 = v_81;
+	goto b52;
+b56:;
+	reached_1 = 1U;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	goto b65;
+b58:;
+	// unseen.go:153
+	if (!(state_1 == 0U)) goto b64;
+	int v_82 = (int)(((uint)((long)((ulong)len_change_1 * (ulong)4L))) / 4U);
+	int v_83 = ((int)((uint)group_x << scale)) * 2048;
+	int v_84 = (int)size_x;
+	v_8 = local_x;
+b61:;
+	if (!(v_8 < v_82)) goto b63;
+	table_1[v_8] = 0;
+	int v_85 = v_8 + 256;
+	v_8 = v_85;
+	goto b61;
+b63:;
+	reached_1 = 3U;
+	v_9 = v_83;
+	v_10 = v_84;
+	v_11 = v_82;
+	goto b65;
+b64:;
+	reached_1 = state_1;
+	v_9 = v_1;
+	v_10 = v_2;
+	v_11 = v_3;
+b65:;
+	uint v_86 = round_1 & 1U;
+	uint v_87 = round_1 << 16L;
+	uint v_88 = v_87 | (reached_1 & 65535U);
+	bool v_89 = 3U <= reached_1;
+	if (!v_89) goto b67;
+	*(stops_1 + (long)v_86 * 2) = v_88;
+b67:;
+	if (!(reached_1 == 2U)) goto b69;
+	*(stops_1 + (long)v_86 * 2 + 1) = 1U;
+b69:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_90 = *(stops_1 + (long)v_86 * 2);
+	uint v_91 = *(stops_1 + (long)v_86 * 2 + 1);
+	if (!((v_87 == (v_90 & 4294901760U)) & (v_91 == 0U))) goto b73;
+	bool v_92 = v_89 & (v_88 != v_90);
+	if (!v_92) goto b72;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b72:;
+	uint v_93 = v_92 ? 2U : reached_1;
+	uint v_94 = round_1 + 1U;
+	state_1 = v_93;
+	round_1 = v_94;
+	v_1 = v_9;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b1;
+b73:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_bookRooms_fast go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of bookRooms.
+kernel void k_bookRooms_fast(
+	global const uchar* arrivals_1buffer,
+	ulong arrivals_1offset,
+	int origin_x,
+	global const uchar* rooms_1buffer,
+	ulong rooms_1offset,
+	long len_change_1,
+	global uchar* change_1buffer,
+	ulong change_1offset,
+	global const uchar* nights_1buffer,
+	ulong nights_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const int* arrivals_1 = (global const int*)(arrivals_1buffer + arrivals_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const uchar* rooms_1 = (global const uchar*)(rooms_1buffer + rooms_1offset);
+	global int* change_1 = (global int*)(change_1buffer + change_1offset);
+	global const uchar* nights_1 = (global const uchar*)(nights_1buffer + nights_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	// unseen.go:150
+	int v_1 = arrivals_1[item_x];
+	long v_2 = (long)v_1;
+	uchar v_3 = rooms_1[item_x];
+	int delta_1 = (int)v_3;
+	// unseen.go:151
+	if (!(((uint)v_1) < ((uint)len_change_1))) { fault_site = 1; fault_a = v_2; fault_b = len_change_1; goto done; }
+	(void)(atomic_add(change_1 + v_1, (int)delta_1));
+	// unseen.go:152
+	uchar v_4 = nights_1[item_x];
+	int v_5 = v_1 + ((int)v_4);
+	if (!(v_5 < ((int)len_change_1))) goto b2;
+	// unseen.go:153
+	int delta_2 = (int)(-(uint)delta_1);
+	(void)(atomic_add(change_1 + v_5, (int)delta_2));
+b2:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_bookRooms_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of bookRooms.
+kernel void k_bookRooms_general(
+	long origin_x,
+	long len_arrivals_1,
+	global const uchar* arrivals_1buffer,
+	ulong arrivals_1offset,
+	long len_rooms_1,
+	global const uchar* rooms_1buffer,
+	ulong rooms_1offset,
+	long len_change_1,
+	uchar has_change_1,
+	global uchar* change_1buffer,
+	ulong change_1offset,
+	long len_nights_1,
+	global const uchar* nights_1buffer,
+	ulong nights_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const int* arrivals_1 = (global const int*)(arrivals_1buffer + arrivals_1offset);
+	global const uchar* rooms_1 = (global const uchar*)(rooms_1buffer + rooms_1offset);
+	global int* change_1 = (global int*)(change_1buffer + change_1offset);
+	global const uchar* nights_1 = (global const uchar*)(nights_1buffer + nights_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// unseen.go:150
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_arrivals_1))) { fault_site = 3; fault_a = item_x; fault_b = len_arrivals_1; goto done; }
+	int v_2 = arrivals_1[item_x];
+	long v_3 = (long)v_2;
+	if (!(v_1 < ((ulong)len_rooms_1))) { fault_site = 3; fault_a = item_x; fault_b = len_rooms_1; goto done; }
+	uchar v_4 = rooms_1[item_x];
+	int delta_1 = (int)v_4;
+	// unseen.go:151
+	if (!(((ulong)v_2) < ((ulong)len_change_1))) { fault_site = 1; fault_a = v_3; fault_b = len_change_1; goto done; }
+	if (!has_change_1) { fault_site = 4; goto done; }
+	(void)(atomic_add(change_1 + v_2, (int)delta_1));
+	// unseen.go:152
+	if (!(v_1 < ((ulong)len_nights_1))) { fault_site = 5; fault_a = item_x; fault_b = len_nights_1; goto done; }
+	uchar v_5 = nights_1[item_x];
+	long v_6 = v_3 + ((long)v_5);
+	if (!(v_6 < len_change_1)) goto b2;
+	// unseen.go:153
+	int delta_2 = (int)(-(uint)delta_1);
+	(void)(atomic_add(change_1 + v_6, (int)delta_2));
+b2:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_separateInks_foreach 4481bf20 name=separateInks module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=4 direct written
+//	node src size=3 direct read
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site unseen.go line=165 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(src) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = below [0,max] len(src)
+//	step %6 = meet %1 %5
+//	step %7 = sub len(dst) %6
+//	step %8 = sub %7 1
+//	step %9 = min %8 %6
+//	variant fused entry=k_separateInks_foreach_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant fast entry=k_separateInks_foreach_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant general entry=k_separateInks_foreach_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=dst count=grid.x
+
+//gokernel:code k_separateInks_foreach_fused go_aliased_uchar4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of separateInks.
+kernel void k_separateInks_foreach_fused(
+	global uchar* restrict dst_1buffer,
+	ulong dst_1offset,
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	long size_x,
+	int origin_x)
+{
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	if (item_x >= (int)size_x) return;
+	uchar v_1;
+	uchar v_2;
+	uchar v_3;
+	uchar v_4;
+	uchar v_5;
+	uchar v_6;
+	uchar v_7;
+	uchar v_8;
+	uchar v_9;
+	uchar v_10;
+	uchar v_11;
+	uchar v_12;
+	uchar v_13;
+	uchar v_14;
+	uchar v_15;
+	uchar v_16;
+	int x_1;
+	uchar v_17;
+	uchar v_18;
+	uchar v_19;
+	uchar v_20;
+	int x_2;
+	uchar v_21;
+	uchar v_22;
+	uchar v_23;
+	uchar v_24;
+	ulong v_25 = (ulong)dst_1;
+	bool aligned_1 = ((((ulong)src_1) | v_25) & 3UL) == 0UL;
+	int v_26 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_26))) goto b10;
+	// unseen.go:165
+	uchar4 v_27 = *(global const go_aliased_uchar4*)(src_1 + (long)item_x * 3);
+	uchar p_1 = v_27.s0;
+	uchar p_2 = v_27.s1;
+	uchar p_3 = v_27.s2;
+	uchar p_4 = v_27.s3;
+	uchar4 v_28 = *(global const go_aliased_uchar4*)(src_1 + (long)item_x * 3 + 4);
+	uchar p_5 = v_28.s0;
+	uchar p_6 = v_28.s1;
+	uchar p_7 = v_28.s2;
+	uchar p_8 = v_28.s3;
+	uchar4 v_29 = *(global const go_aliased_uchar4*)(src_1 + (long)item_x * 3 + 8);
+	uchar p_9 = v_29.s0;
+	uchar p_10 = v_29.s1;
+	uchar p_11 = v_29.s2;
+	uchar p_12 = v_29.s3;
+	// unseen.go:166
+	uchar v_30 = max((uchar)(max((uchar)p_1, (uchar)p_2)), (uchar)p_3);
+	uchar v_31 = max((uchar)(max((uchar)p_4, (uchar)p_5)), (uchar)p_6);
+	uchar v_32 = max((uchar)(max((uchar)p_7, (uchar)p_8)), (uchar)p_9);
+	uchar v_33 = max((uchar)(max((uchar)p_10, (uchar)p_11)), (uchar)p_12);
+	uint v_34 = (uint)v_30;
+	uint v_35 = (uint)v_31;
+	uint v_36 = (uint)v_32;
+	uint v_37 = (uint)v_33;
+	// unseen.go:167
+	bool v_38 = v_31 == ((uchar)0);
+	bool v_39 = v_32 == ((uchar)0);
+	bool v_40 = v_33 == ((uchar)0);
+	if (v_30 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b3; }
+	// unseen.go:170
+	uchar v_41 = (uchar)(((v_34 - ((uint)p_1)) * 255U) / v_34);
+	uchar v_42 = (uchar)(((v_34 - ((uint)p_2)) * 255U) / v_34);
+	uchar v_43 = (uchar)(((v_34 - ((uint)p_3)) * 255U) / v_34);
+	// unseen.go:171
+	uchar v_44 = (uchar)(255U - v_34);
+	v_1 = v_41;
+	v_2 = v_42;
+	v_3 = v_43;
+	v_4 = v_44;
+b3:;
+	// unseen.go:167
+	if (v_38) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)255; goto b5; }
+	// unseen.go:170
+	uchar v_45 = (uchar)(((v_35 - ((uint)p_4)) * 255U) / v_35);
+	uchar v_46 = (uchar)(((v_35 - ((uint)p_5)) * 255U) / v_35);
+	uchar v_47 = (uchar)(((v_35 - ((uint)p_6)) * 255U) / v_35);
+	// unseen.go:171
+	uchar v_48 = (uchar)(255U - v_35);
+	v_5 = v_45;
+	v_6 = v_46;
+	v_7 = v_47;
+	v_8 = v_48;
+b5:;
+	// unseen.go:167
+	if (v_39) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)255; goto b7; }
+	// unseen.go:170
+	uchar v_49 = (uchar)(((v_36 - ((uint)p_7)) * 255U) / v_36);
+	uchar v_50 = (uchar)(((v_36 - ((uint)p_8)) * 255U) / v_36);
+	uchar v_51 = (uchar)(((v_36 - ((uint)p_9)) * 255U) / v_36);
+	// unseen.go:171
+	uchar v_52 = (uchar)(255U - v_36);
+	v_9 = v_49;
+	v_10 = v_50;
+	v_11 = v_51;
+	v_12 = v_52;
+b7:;
+	// unseen.go:167
+	if (v_40) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)255; goto b9; }
+	// unseen.go:170
+	uchar v_53 = (uchar)(((v_37 - ((uint)p_10)) * 255U) / v_37);
+	uchar v_54 = (uchar)(((v_37 - ((uint)p_11)) * 255U) / v_37);
+	uchar v_55 = (uchar)(((v_37 - ((uint)p_12)) * 255U) / v_37);
+	// unseen.go:171
+	uchar v_56 = (uchar)(255U - v_37);
+	v_13 = v_53;
+	v_14 = v_54;
+	v_15 = v_55;
+	v_16 = v_56;
+b9:;
+	// unseen.go:165
+	*(global go_aliased_uchar4*)(dst_1 + (long)item_x * 4) = (uchar4)(v_1, v_2, v_3, v_4);
+	*(global go_aliased_uchar4*)(dst_1 + (long)item_x * 4 + 4) = (uchar4)(v_5, v_6, v_7, v_8);
+	*(global go_aliased_uchar4*)(dst_1 + (long)item_x * 4 + 8) = (uchar4)(v_9, v_10, v_11, v_12);
+	*(global go_aliased_uchar4*)(dst_1 + (long)item_x * 4 + 12) = (uchar4)(v_13, v_14, v_15, v_16);
+	goto done;
+b10:;
+	bool aligned_2 = (v_25 & 3UL) == 0UL;
+	if (!aligned_2) goto b16;
+	int end_1 = min((int)v_26, (int)(item_x + 4));
+	x_1 = item_x;
+b12:;
+	uchar p_13 = *(src_1 + (long)x_1 * 3);
+	uchar p_14 = *(src_1 + (long)x_1 * 3 + 1);
+	uchar p_15 = *(src_1 + (long)x_1 * 3 + 2);
+	// unseen.go:166
+	uchar v_57 = max((uchar)p_15, (uchar)(max((uchar)p_13, (uchar)p_14)));
+	uint v_58 = (uint)v_57;
+	// unseen.go:167
+	if (v_57 == ((uchar)0)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)255; goto b14; }
+	// unseen.go:170
+	uchar v_59 = (uchar)(((v_58 - ((uint)p_13)) * 255U) / v_58);
+	uchar v_60 = (uchar)(((v_58 - ((uint)p_14)) * 255U) / v_58);
+	uchar v_61 = (uchar)(((v_58 - ((uint)p_15)) * 255U) / v_58);
+	// unseen.go:171
+	uchar v_62 = (uchar)(255U - v_58);
+	v_17 = v_59;
+	v_18 = v_60;
+	v_19 = v_61;
+	v_20 = v_62;
+b14:;
+	// unseen.go:165
+	*(global go_aliased_uchar4*)(dst_1 + (long)x_1 * 4) = (uchar4)(v_17, v_18, v_19, v_20);
+	int v_63 = x_1 + 1;
+	if (v_63 < end_1) { x_1 = v_63; goto b12; }
+	goto done;
+b16:;
+	int end_2 = min((int)v_26, (int)(item_x + 4));
+	x_2 = item_x;
+b17:;
+	uchar p_16 = *(src_1 + (long)x_2 * 3);
+	uchar p_17 = *(src_1 + (long)x_2 * 3 + 1);
+	uchar p_18 = *(src_1 + (long)x_2 * 3 + 2);
+	// unseen.go:166
+	uchar v_64 = max((uchar)p_18, (uchar)(max((uchar)p_16, (uchar)p_17)));
+	uint v_65 = (uint)v_64;
+	// unseen.go:167
+	if (v_64 == ((uchar)0)) { v_21 = (uchar)0; v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)255; goto b19; }
+	// unseen.go:170
+	uchar v_66 = (uchar)(((v_65 - ((uint)p_16)) * 255U) / v_65);
+	uchar v_67 = (uchar)(((v_65 - ((uint)p_17)) * 255U) / v_65);
+	uchar v_68 = (uchar)(((v_65 - ((uint)p_18)) * 255U) / v_65);
+	// unseen.go:171
+	uchar v_69 = (uchar)(255U - v_65);
+	v_21 = v_66;
+	v_22 = v_67;
+	v_23 = v_68;
+	v_24 = v_69;
+b19:;
+	// unseen.go:165
+	*(dst_1 + (long)x_2 * 4) = v_21;
+	*(dst_1 + (long)x_2 * 4 + 1) = v_22;
+	*(dst_1 + (long)x_2 * 4 + 2) = v_23;
+	*(dst_1 + (long)x_2 * 4 + 3) = v_24;
+	int v_70 = x_2 + 1;
+	if (v_70 < end_2) { x_2 = v_70; goto b17; }
+done:;
+}
+
+//gokernel:code k_separateInks_foreach_fast go_aliased_uchar4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of separateInks.
+kernel void k_separateInks_foreach_fast(
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	int origin_x,
+	long size_x)
+{
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	if (item_x >= (int)size_x) return;
+	uchar v_1;
+	uchar v_2;
+	uchar v_3;
+	uchar v_4;
+	uchar v_5;
+	uchar v_6;
+	uchar v_7;
+	uchar v_8;
+	bool aligned_1 = (((ulong)dst_1) & 3UL) == 0UL;
+	if (!aligned_1) goto b4;
+	// unseen.go:165
+	uchar p_1 = *(src_1 + (long)item_x * 3);
+	uchar p_2 = *(src_1 + (long)item_x * 3 + 1);
+	uchar p_3 = *(src_1 + (long)item_x * 3 + 2);
+	// unseen.go:166
+	uchar v_9 = max((uchar)p_3, (uchar)(max((uchar)p_1, (uchar)p_2)));
+	uint v_10 = (uint)v_9;
+	// unseen.go:167
+	if (v_9 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b3; }
+	// unseen.go:170
+	uchar v_11 = (uchar)(((v_10 - ((uint)p_1)) * 255U) / v_10);
+	uchar v_12 = (uchar)(((v_10 - ((uint)p_2)) * 255U) / v_10);
+	uchar v_13 = (uchar)(((v_10 - ((uint)p_3)) * 255U) / v_10);
+	// unseen.go:171
+	uchar v_14 = (uchar)(255U - v_10);
+	v_1 = v_11;
+	v_2 = v_12;
+	v_3 = v_13;
+	v_4 = v_14;
+b3:;
+	// unseen.go:165
+	*(global go_aliased_uchar4*)(dst_1 + (long)item_x * 4) = (uchar4)(v_1, v_2, v_3, v_4);
+	goto done;
+b4:;
+	uchar p_4 = *(src_1 + (long)item_x * 3);
+	uchar p_5 = *(src_1 + (long)item_x * 3 + 1);
+	uchar p_6 = *(src_1 + (long)item_x * 3 + 2);
+	// unseen.go:166
+	uchar v_15 = max((uchar)p_6, (uchar)(max((uchar)p_4, (uchar)p_5)));
+	uint v_16 = (uint)v_15;
+	// unseen.go:167
+	if (v_15 == ((uchar)0)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)255; goto b6; }
+	// unseen.go:170
+	uchar v_17 = (uchar)(((v_16 - ((uint)p_4)) * 255U) / v_16);
+	uchar v_18 = (uchar)(((v_16 - ((uint)p_5)) * 255U) / v_16);
+	uchar v_19 = (uchar)(((v_16 - ((uint)p_6)) * 255U) / v_16);
+	// unseen.go:171
+	uchar v_20 = (uchar)(255U - v_16);
+	v_5 = v_17;
+	v_6 = v_18;
+	v_7 = v_19;
+	v_8 = v_20;
+b6:;
+	// unseen.go:165
+	*(dst_1 + (long)item_x * 4) = v_5;
+	*(dst_1 + (long)item_x * 4 + 1) = v_6;
+	*(dst_1 + (long)item_x * 4 + 2) = v_7;
+	*(dst_1 + (long)item_x * 4 + 3) = v_8;
+done:;
+}
+
+//gokernel:code k_separateInks_foreach_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of separateInks.
+kernel void k_separateInks_foreach_general(
+	long origin_x,
+	long len_src_1,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	uchar v_1;
+	uchar v_2;
+	uchar v_3;
+	uchar v_4;
+	// unseen.go:165
+	ulong v_5 = (ulong)item_x;
+	if (!(v_5 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
+	uchar p_1 = *(src_1 + (long)item_x * 3);
+	uchar p_2 = *(src_1 + (long)item_x * 3 + 1);
+	uchar p_3 = *(src_1 + (long)item_x * 3 + 2);
+	// unseen.go:166
+	uchar v_6 = max((uchar)p_3, (uchar)(max((uchar)p_1, (uchar)p_2)));
+	uint v_7 = (uint)v_6;
+	// unseen.go:167
+	if (v_6 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b2; }
+	// unseen.go:170
+	uchar v_8 = (uchar)(((v_7 - ((uint)p_1)) * 255U) / v_7);
+	uchar v_9 = (uchar)(((v_7 - ((uint)p_2)) * 255U) / v_7);
+	uchar v_10 = (uchar)(((v_7 - ((uint)p_3)) * 255U) / v_7);
+	// unseen.go:171
+	uchar v_11 = (uchar)(255U - v_7);
+	v_1 = v_8;
+	v_2 = v_9;
+	v_3 = v_10;
+	v_4 = v_11;
+b2:;
+	// unseen.go:165
+	if (!(v_5 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
+	*(dst_1 + (long)item_x * 4) = v_1;
+	*(dst_1 + (long)item_x * 4 + 1) = v_2;
+	*(dst_1 + (long)item_x * 4 + 2) = v_3;
+	*(dst_1 + (long)item_x * 4 + 3) = v_4;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_balanceCells 7ea92eec name=balanceCells module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=batteries
+//	node batteries size=48 direct read written
+//	input len(batteries) kind=length node=batteries
+//	input hours kind=scalar offset=24 size=4
+//	input margin kind=scalar offset=28 size=4
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site unseen.go line=185 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(batteries) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = fit grid.x [-2147483648,2147483647]
+//	step %6 = meet %5 [-2147483648,2147483647]
+//	step %7 = sub %6 128
+//	variant packed entry=k_balanceCells_packed disjoint only=gpu threads=256 worth=%7 team=128 tile=128,1,1 dims=x per=1,1,1 local=6656 private=48
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(batteries) size=8
+//		param buffer of=batteries
+//		param offset of=batteries size=8
+//		param value of=hours size=4
+//		param value of=margin size=4
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_balanceCells_fast dims=x per=1,1,1 group=256,1,1 private=48
+//		param buffer of=batteries
+//		param offset of=batteries size=8
+//		param origin of=x size=4
+//		param value of=hours size=4
+//		param value of=margin size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_balanceCells_general dims=x per=1,1,1 group=256,1,1 private=48
+//		param origin of=x size=8
+//		param value of=len(batteries) size=8
+//		param buffer of=batteries
+//		param offset of=batteries size=8
+//		param value of=hours size=4
+//		param value of=margin size=4
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_balanceCells_packed go_aliased_uint go_gap go_aliased_float go_min_float go_aliased_ushort
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of balanceCells.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_balanceCells_packed(
+	long size_x,
+	int origin_x,
+	long len_batteries_1,
+	global uchar* batteries_1buffer,
+	ulong batteries_1offset,
+	float hours_1,
+	float margin_1)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global uint* batteries_1 = (global uint*)(batteries_1buffer + batteries_1offset);
+	local uchar records_1[6656] __attribute__((aligned(16)));
+	float b_1[12] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3 = (int)size_x;
+	int v_4 = group_x * 128;
+	bool v_5 = (local_x + v_4) < v_3;
+	long v_6 = min((long)((long)((ulong)((long)((ulong)len_batteries_1 * (ulong)48L)) - (ulong)((long)((ulong)((long)v_4) * (ulong)48L)))), (long)((long)((min((int)(v_3 - v_4), (int)128)) * 48)));
+	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_7)) goto b3;
+	uint v_8 = *(batteries_1 + (long)v_4 * 12 + v_1);
+	int v_9 = v_1 + 128;
+	int v_10 = (v_9 < v_7) ? v_9 : v_1;
+	uint v_11 = *(batteries_1 + (long)v_4 * 12 + v_10);
+	int v_12 = v_1 + 256;
+	int v_13 = (v_12 < v_7) ? v_12 : v_1;
+	uint v_14 = *(batteries_1 + (long)v_4 * 12 + v_13);
+	int v_15 = v_1 + 384;
+	int v_16 = (v_15 < v_7) ? v_15 : v_1;
+	uint v_17 = *(batteries_1 + (long)v_4 * 12 + v_16);
+	int v_18 = v_1 + 512;
+	int v_19 = (v_18 < v_7) ? v_18 : v_1;
+	uint v_20 = *(batteries_1 + (long)v_4 * 12 + v_19);
+	int v_21 = v_1 + 640;
+	int v_22 = (v_21 < v_7) ? v_21 : v_1;
+	uint v_23 = *(batteries_1 + (long)v_4 * 12 + v_22);
+	int v_24 = v_1 + 768;
+	int v_25 = (v_24 < v_7) ? v_24 : v_1;
+	uint v_26 = *(batteries_1 + (long)v_4 * 12 + v_25);
+	int v_27 = v_1 + 896;
+	int v_28 = (v_27 < v_7) ? v_27 : v_1;
+	uint v_29 = *(batteries_1 + (long)v_4 * 12 + v_28);
+	int v_30 = v_1 + 1024;
+	int v_31 = (v_30 < v_7) ? v_30 : v_1;
+	uint v_32 = *(batteries_1 + (long)v_4 * 12 + v_31);
+	int v_33 = v_1 + 1152;
+	int v_34 = (v_33 < v_7) ? v_33 : v_1;
+	uint v_35 = *(batteries_1 + (long)v_4 * 12 + v_34);
+	int v_36 = v_1 + 1280;
+	int v_37 = (v_36 < v_7) ? v_36 : v_1;
+	uint v_38 = *(batteries_1 + (long)v_4 * 12 + v_37);
+	int v_39 = v_1 + 1408;
+	int v_40 = (v_39 < v_7) ? v_39 : v_1;
+	uint v_41 = *(batteries_1 + (long)v_4 * 12 + v_40);
+	*((local go_aliased_uint*)records_1 + (v_1 + ((int)(((uint)v_1) / 12U)))) = v_8;
+	*((local go_aliased_uint*)records_1 + (v_10 + ((int)(((uint)v_10) / 12U)))) = v_11;
+	*((local go_aliased_uint*)records_1 + (v_13 + ((int)(((uint)v_13) / 12U)))) = v_14;
+	*((local go_aliased_uint*)records_1 + (v_16 + ((int)(((uint)v_16) / 12U)))) = v_17;
+	*((local go_aliased_uint*)records_1 + (v_19 + ((int)(((uint)v_19) / 12U)))) = v_20;
+	*((local go_aliased_uint*)records_1 + (v_22 + ((int)(((uint)v_22) / 12U)))) = v_23;
+	*((local go_aliased_uint*)records_1 + (v_25 + ((int)(((uint)v_25) / 12U)))) = v_26;
+	*((local go_aliased_uint*)records_1 + (v_28 + ((int)(((uint)v_28) / 12U)))) = v_29;
+	*((local go_aliased_uint*)records_1 + (v_31 + ((int)(((uint)v_31) / 12U)))) = v_32;
+	*((local go_aliased_uint*)records_1 + (v_34 + ((int)(((uint)v_34) / 12U)))) = v_35;
+	*((local go_aliased_uint*)records_1 + (v_37 + ((int)(((uint)v_37) / 12U)))) = v_38;
+	*((local go_aliased_uint*)records_1 + (v_40 + ((int)(((uint)v_40) / 12U)))) = v_41;
+	int v_42 = v_1 + 1536;
+	v_1 = v_42;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_5) goto b5;
+	// unseen.go:185
+	b_1[0] = 0.0f;
+	b_1[1] = 0.0f;
+	b_1[2] = 0.0f;
+	b_1[3] = 0.0f;
+	b_1[4] = 0.0f;
+	b_1[5] = 0.0f;
+	b_1[6] = 0.0f;
+	b_1[7] = 0.0f;
+	b_1[8] = 0.0f;
+	b_1[9] = 0.0f;
+	b_1[10] = 0.0f;
+	float v_43 = *((local go_aliased_float*)records_1 + (long)local_x * 13);
+	float v_44 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 1);
+	float v_45 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 2);
+	float v_46 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 3);
+	float v_47 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 4);
+	float v_48 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 5);
+	float v_49 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 6);
+	float v_50 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 7);
+	float v_51 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 8);
+	float v_52 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 9);
+	float v_53 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 10);
+	b_1[0] = v_43;
+	b_1[1] = v_44;
+	b_1[2] = v_45;
+	b_1[3] = v_46;
+	b_1[4] = v_47;
+	b_1[5] = v_48;
+	b_1[6] = v_49;
+	b_1[7] = v_50;
+	b_1[8] = v_51;
+	b_1[9] = v_52;
+	b_1[10] = v_53;
+	// unseen.go:186
+	float v_54 = b_1[9];
+	float v_55 = b_1[8];
+	float v_56 = b_1[10];
+	b_1[9] = go_min_float((v_54 + (v_55 * hours_1)), v_56);
+	// unseen.go:188
+	float v_57 = b_1[1];
+	float v_58 = b_1[2];
+	float v_59 = b_1[3];
+	float v_60 = b_1[4];
+	float v_61 = b_1[5];
+	float v_62 = b_1[6];
+	float v_63 = b_1[7];
+	// unseen.go:189
+	float v_64 = b_1[0];
+	ushort b_2 = (v_57 < v_64) ? ((ushort)1) : ((ushort)0);
+	float v_65 = b_1[b_2];
+	ushort b_3 = (v_58 < v_65) ? ((ushort)2) : b_2;
+	float v_66 = b_1[b_3];
+	ushort b_4 = (v_59 < v_66) ? ((ushort)3) : b_3;
+	float v_67 = b_1[b_4];
+	ushort b_5 = (v_60 < v_67) ? ((ushort)4) : b_4;
+	float v_68 = b_1[b_5];
+	ushort b_6 = (v_61 < v_68) ? ((ushort)5) : b_5;
+	float v_69 = b_1[b_6];
+	ushort b_7 = (v_62 < v_69) ? ((ushort)6) : b_6;
+	float v_70 = b_1[b_7];
+	ushort b_8 = (v_63 < v_70) ? ((ushort)7) : b_7;
+	// unseen.go:193
+	float v_71 = b_1[0];
+	float v_72 = b_1[1];
+	float v_73 = b_1[2];
+	float v_74 = b_1[3];
+	float v_75 = b_1[4];
+	float v_76 = b_1[5];
+	float v_77 = b_1[6];
+	float v_78 = b_1[7];
+	// unseen.go:194
+	float v_79 = b_1[b_8];
+	ushort b_9 = ((v_79 + margin_1) < v_71) ? ((ushort)1) : ((ushort)0);
+	float v_80 = b_1[b_8];
+	ushort b_10 = ((v_80 + margin_1) < v_72) ? ((ushort)(b_9 | ((ushort)2))) : b_9;
+	float v_81 = b_1[b_8];
+	ushort b_11 = ((v_81 + margin_1) < v_73) ? ((ushort)(b_10 | ((ushort)4))) : b_10;
+	float v_82 = b_1[b_8];
+	ushort b_12 = ((v_82 + margin_1) < v_74) ? ((ushort)(b_11 | ((ushort)8))) : b_11;
+	float v_83 = b_1[b_8];
+	ushort b_13 = ((v_83 + margin_1) < v_75) ? ((ushort)(b_12 | ((ushort)16))) : b_12;
+	float v_84 = b_1[b_8];
+	ushort b_14 = ((v_84 + margin_1) < v_76) ? ((ushort)(b_13 | ((ushort)32))) : b_13;
+	float v_85 = b_1[b_8];
+	ushort b_15 = ((v_85 + margin_1) < v_77) ? ((ushort)(b_14 | ((ushort)64))) : b_14;
+	float v_86 = b_1[b_8];
+	ushort b_16 = ((v_86 + margin_1) < v_78) ? ((ushort)(b_15 | ((ushort)128))) : b_15;
+	// unseen.go:198
+	float v_87 = b_1[0];
+	float v_88 = b_1[1];
+	float v_89 = b_1[2];
+	float v_90 = b_1[3];
+	float v_91 = b_1[4];
+	float v_92 = b_1[5];
+	float v_93 = b_1[6];
+	float v_94 = b_1[7];
+	float v_95 = b_1[8];
+	float v_96 = b_1[9];
+	float v_97 = b_1[10];
+	*((local go_aliased_float*)records_1 + (long)local_x * 13) = v_87;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 1) = v_88;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 2) = v_89;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 3) = v_90;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 4) = v_91;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 5) = v_92;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 6) = v_93;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 7) = v_94;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 8) = v_95;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 9) = v_96;
+	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 10) = v_97;
+	*((local go_aliased_ushort*)records_1 + (long)local_x * 26 + 22) = b_16;
+	*((local go_aliased_ushort*)records_1 + (long)local_x * 26 + 23) = b_8;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_2 = local_x;
+b6:;
+	if (!(v_2 < v_7)) goto b8;
+	uint v_98 = *((local go_aliased_uint*)records_1 + (v_2 + ((int)(((uint)v_2) / 12U))));
+	*(batteries_1 + (long)v_4 * 12 + v_2) = v_98;
+	int v_99 = v_2 + 128;
+	v_2 = v_99;
+	goto b6;
+b8:;
+}
+
+//gokernel:code k_balanceCells_fast go_aliased_float4 go_min_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of balanceCells.
+kernel void k_balanceCells_fast(
+	global uchar* batteries_1buffer,
+	ulong batteries_1offset,
+	int origin_x,
+	float hours_1,
+	float margin_1,
+	long size_x)
+{
+	global uchar* batteries_1 = (global uchar*)(batteries_1buffer + batteries_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	float b_31[12] __attribute__((aligned(16)));
+	if (item_x >= (int)size_x) return;
+	ushort b_1;
+	ushort b_2;
+	ushort b_3;
+	ushort b_4;
+	ushort b_5;
+	ushort b_6;
+	ushort b_7;
+	ushort b_8;
+	ushort b_9;
+	ushort b_10;
+	ushort b_11;
+	ushort b_12;
+	ushort b_13;
+	ushort b_14;
+	ushort b_15;
+	ushort b_16;
+	ushort b_17;
+	ushort b_18;
+	ushort b_19;
+	ushort b_20;
+	ushort b_21;
+	ushort b_22;
+	ushort b_23;
+	ushort b_24;
+	ushort b_25;
+	ushort b_26;
+	ushort b_27;
+	ushort b_28;
+	ushort b_29;
+	ushort b_30;
+	bool aligned_1 = (((ulong)batteries_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b32;
+	// unseen.go:185
+	b_31[0] = 0.0f;
+	b_31[1] = 0.0f;
+	b_31[2] = 0.0f;
+	b_31[3] = 0.0f;
+	b_31[4] = 0.0f;
+	b_31[5] = 0.0f;
+	b_31[6] = 0.0f;
+	b_31[7] = 0.0f;
+	b_31[8] = 0.0f;
+	b_31[9] = 0.0f;
+	b_31[10] = 0.0f;
+	float4 v_1 = *(global go_aliased_float4*)((global float*)batteries_1 + (long)item_x * 12);
+	float4 v_2 = *(global go_aliased_float4*)((global float*)batteries_1 + (long)item_x * 12 + 4);
+	float v_3 = *((global float*)batteries_1 + (long)item_x * 12 + 8);
+	float v_4 = *((global float*)batteries_1 + (long)item_x * 12 + 9);
+	float v_5 = *((global float*)batteries_1 + (long)item_x * 12 + 10);
+	b_31[0] = v_1.s0;
+	b_31[1] = v_1.s1;
+	b_31[2] = v_1.s2;
+	b_31[3] = v_1.s3;
+	b_31[4] = v_2.s0;
+	b_31[5] = v_2.s1;
+	b_31[6] = v_2.s2;
+	b_31[7] = v_2.s3;
+	b_31[8] = v_3;
+	b_31[9] = v_4;
+	b_31[10] = v_5;
+	// unseen.go:186
+	float v_6 = b_31[9];
+	float v_7 = b_31[8];
+	float v_8 = b_31[10];
+	b_31[9] = go_min_float((v_6 + (v_7 * hours_1)), v_8);
+	// unseen.go:188
+	float v_9 = b_31[1];
+	float v_10 = b_31[2];
+	float v_11 = b_31[3];
+	float v_12 = b_31[4];
+	float v_13 = b_31[5];
+	float v_14 = b_31[6];
+	float v_15 = b_31[7];
+	// unseen.go:189
+	float v_16 = b_31[0];
+	if (!(v_9 < v_16)) { b_1 = (ushort)0; goto b3; }
+	b_1 = (ushort)1;
+b3:;
+	float v_17 = b_31[b_1];
+	if (!(v_10 < v_17)) { b_2 = b_1; goto b5; }
+	b_2 = (ushort)2;
+b5:;
+	float v_18 = b_31[b_2];
+	if (!(v_11 < v_18)) { b_3 = b_2; goto b7; }
+	b_3 = (ushort)3;
+b7:;
+	float v_19 = b_31[b_3];
+	if (!(v_12 < v_19)) { b_4 = b_3; goto b9; }
+	b_4 = (ushort)4;
+b9:;
+	float v_20 = b_31[b_4];
+	if (!(v_13 < v_20)) { b_5 = b_4; goto b11; }
+	b_5 = (ushort)5;
+b11:;
+	float v_21 = b_31[b_5];
+	if (!(v_14 < v_21)) { b_6 = b_5; goto b13; }
+	b_6 = (ushort)6;
+b13:;
+	float v_22 = b_31[b_6];
+	if (!(v_15 < v_22)) { b_7 = b_6; goto b15; }
+	b_7 = (ushort)7;
+b15:;
+	// unseen.go:193
+	float v_23 = b_31[0];
+	float v_24 = b_31[1];
+	float v_25 = b_31[2];
+	float v_26 = b_31[3];
+	float v_27 = b_31[4];
+	float v_28 = b_31[5];
+	float v_29 = b_31[6];
+	float v_30 = b_31[7];
+	// unseen.go:194
+	float v_31 = b_31[b_7];
+	if (!((v_31 + margin_1) < v_23)) { b_8 = (ushort)0; goto b17; }
+	b_8 = (ushort)1;
+b17:;
+	float v_32 = b_31[b_7];
+	if (!((v_32 + margin_1) < v_24)) { b_9 = b_8; goto b19; }
+	// unseen.go:195
+	ushort v_33 = (ushort)(b_8 | ((ushort)2));
+	b_9 = v_33;
+b19:;
+	// unseen.go:194
+	float v_34 = b_31[b_7];
+	if (!((v_34 + margin_1) < v_25)) { b_10 = b_9; goto b21; }
+	// unseen.go:195
+	ushort v_35 = (ushort)(b_9 | ((ushort)4));
+	b_10 = v_35;
+b21:;
+	// unseen.go:194
+	float v_36 = b_31[b_7];
+	if (!((v_36 + margin_1) < v_26)) { b_11 = b_10; goto b23; }
+	// unseen.go:195
+	ushort v_37 = (ushort)(b_10 | ((ushort)8));
+	b_11 = v_37;
+b23:;
+	// unseen.go:194
+	float v_38 = b_31[b_7];
+	if (!((v_38 + margin_1) < v_27)) { b_12 = b_11; goto b25; }
+	// unseen.go:195
+	ushort v_39 = (ushort)(b_11 | ((ushort)16));
+	b_12 = v_39;
+b25:;
+	// unseen.go:194
+	float v_40 = b_31[b_7];
+	if (!((v_40 + margin_1) < v_28)) { b_13 = b_12; goto b27; }
+	// unseen.go:195
+	ushort v_41 = (ushort)(b_12 | ((ushort)32));
+	b_13 = v_41;
+b27:;
+	// unseen.go:194
+	float v_42 = b_31[b_7];
+	if (!((v_42 + margin_1) < v_29)) { b_14 = b_13; goto b29; }
+	// unseen.go:195
+	ushort v_43 = (ushort)(b_13 | ((ushort)64));
+	b_14 = v_43;
+b29:;
+	// unseen.go:194
+	float v_44 = b_31[b_7];
+	if (!((v_44 + margin_1) < v_30)) { b_15 = b_14; goto b31; }
+	// unseen.go:195
+	ushort v_45 = (ushort)(b_14 | ((ushort)128));
+	b_15 = v_45;
+b31:;
+	// unseen.go:198
+	float v_46 = b_31[0];
+	float v_47 = b_31[1];
+	float v_48 = b_31[2];
+	float v_49 = b_31[3];
+	float v_50 = b_31[4];
+	float v_51 = b_31[5];
+	float v_52 = b_31[6];
+	float v_53 = b_31[7];
+	float v_54 = b_31[8];
+	float v_55 = b_31[9];
+	float v_56 = b_31[10];
+	*(global go_aliased_float4*)((global float*)batteries_1 + (long)item_x * 12) = (float4)(v_46, v_47, v_48, v_49);
+	*(global go_aliased_float4*)((global float*)batteries_1 + (long)item_x * 12 + 4) = (float4)(v_50, v_51, v_52, v_53);
+	*((global float*)batteries_1 + (long)item_x * 12 + 8) = v_54;
+	*((global float*)batteries_1 + (long)item_x * 12 + 9) = v_55;
+	*((global float*)batteries_1 + (long)item_x * 12 + 10) = v_56;
+	*((global ushort*)batteries_1 + (long)item_x * 24 + 22) = b_15;
+	*((global ushort*)batteries_1 + (long)item_x * 24 + 23) = b_7;
+	goto done;
+b32:;
+	// unseen.go:185
+	b_31[0] = 0.0f;
+	b_31[1] = 0.0f;
+	b_31[2] = 0.0f;
+	b_31[3] = 0.0f;
+	b_31[4] = 0.0f;
+	b_31[5] = 0.0f;
+	b_31[6] = 0.0f;
+	b_31[7] = 0.0f;
+	b_31[8] = 0.0f;
+	b_31[9] = 0.0f;
+	b_31[10] = 0.0f;
+	float v_57 = *((global float*)batteries_1 + (long)item_x * 12);
+	float v_58 = *((global float*)batteries_1 + (long)item_x * 12 + 1);
+	float v_59 = *((global float*)batteries_1 + (long)item_x * 12 + 2);
+	float v_60 = *((global float*)batteries_1 + (long)item_x * 12 + 3);
+	float v_61 = *((global float*)batteries_1 + (long)item_x * 12 + 4);
+	float v_62 = *((global float*)batteries_1 + (long)item_x * 12 + 5);
+	float v_63 = *((global float*)batteries_1 + (long)item_x * 12 + 6);
+	float v_64 = *((global float*)batteries_1 + (long)item_x * 12 + 7);
+	float v_65 = *((global float*)batteries_1 + (long)item_x * 12 + 8);
+	float v_66 = *((global float*)batteries_1 + (long)item_x * 12 + 9);
+	float v_67 = *((global float*)batteries_1 + (long)item_x * 12 + 10);
+	b_31[0] = v_57;
+	b_31[1] = v_58;
+	b_31[2] = v_59;
+	b_31[3] = v_60;
+	b_31[4] = v_61;
+	b_31[5] = v_62;
+	b_31[6] = v_63;
+	b_31[7] = v_64;
+	b_31[8] = v_65;
+	b_31[9] = v_66;
+	b_31[10] = v_67;
+	// unseen.go:186
+	float v_68 = b_31[9];
+	float v_69 = b_31[8];
+	float v_70 = b_31[10];
+	b_31[9] = go_min_float((v_68 + (v_69 * hours_1)), v_70);
+	// unseen.go:188
+	float v_71 = b_31[1];
+	float v_72 = b_31[2];
+	float v_73 = b_31[3];
+	float v_74 = b_31[4];
+	float v_75 = b_31[5];
+	float v_76 = b_31[6];
+	float v_77 = b_31[7];
+	// unseen.go:189
+	float v_78 = b_31[0];
+	if (!(v_71 < v_78)) { b_16 = (ushort)0; goto b34; }
+	b_16 = (ushort)1;
+b34:;
+	float v_79 = b_31[b_16];
+	if (!(v_72 < v_79)) { b_17 = b_16; goto b36; }
+	b_17 = (ushort)2;
+b36:;
+	float v_80 = b_31[b_17];
+	if (!(v_73 < v_80)) { b_18 = b_17; goto b38; }
+	b_18 = (ushort)3;
+b38:;
+	float v_81 = b_31[b_18];
+	if (!(v_74 < v_81)) { b_19 = b_18; goto b40; }
+	b_19 = (ushort)4;
+b40:;
+	float v_82 = b_31[b_19];
+	if (!(v_75 < v_82)) { b_20 = b_19; goto b42; }
+	b_20 = (ushort)5;
+b42:;
+	float v_83 = b_31[b_20];
+	if (!(v_76 < v_83)) { b_21 = b_20; goto b44; }
+	b_21 = (ushort)6;
+b44:;
+	float v_84 = b_31[b_21];
+	if (!(v_77 < v_84)) { b_22 = b_21; goto b46; }
+	b_22 = (ushort)7;
+b46:;
+	// unseen.go:193
+	float v_85 = b_31[0];
+	float v_86 = b_31[1];
+	float v_87 = b_31[2];
+	float v_88 = b_31[3];
+	float v_89 = b_31[4];
+	float v_90 = b_31[5];
+	float v_91 = b_31[6];
+	float v_92 = b_31[7];
+	// unseen.go:194
+	float v_93 = b_31[b_22];
+	if (!((v_93 + margin_1) < v_85)) { b_23 = (ushort)0; goto b48; }
+	b_23 = (ushort)1;
+b48:;
+	float v_94 = b_31[b_22];
+	if (!((v_94 + margin_1) < v_86)) { b_24 = b_23; goto b50; }
+	// unseen.go:195
+	ushort v_95 = (ushort)(b_23 | ((ushort)2));
+	b_24 = v_95;
+b50:;
+	// unseen.go:194
+	float v_96 = b_31[b_22];
+	if (!((v_96 + margin_1) < v_87)) { b_25 = b_24; goto b52; }
+	// unseen.go:195
+	ushort v_97 = (ushort)(b_24 | ((ushort)4));
+	b_25 = v_97;
+b52:;
+	// unseen.go:194
+	float v_98 = b_31[b_22];
+	if (!((v_98 + margin_1) < v_88)) { b_26 = b_25; goto b54; }
+	// unseen.go:195
+	ushort v_99 = (ushort)(b_25 | ((ushort)8));
+	b_26 = v_99;
+b54:;
+	// unseen.go:194
+	float v_100 = b_31[b_22];
+	if (!((v_100 + margin_1) < v_89)) { b_27 = b_26; goto b56; }
+	// unseen.go:195
+	ushort v_101 = (ushort)(b_26 | ((ushort)16));
+	b_27 = v_101;
+b56:;
+	// unseen.go:194
+	float v_102 = b_31[b_22];
+	if (!((v_102 + margin_1) < v_90)) { b_28 = b_27; goto b58; }
+	// unseen.go:195
+	ushort v_103 = (ushort)(b_27 | ((ushort)32));
+	b_28 = v_103;
+b58:;
+	// unseen.go:194
+	float v_104 = b_31[b_22];
+	if (!((v_104 + margin_1) < v_91)) { b_29 = b_28; goto b60; }
+	// unseen.go:195
+	ushort v_105 = (ushort)(b_28 | ((ushort)64));
+	b_29 = v_105;
+b60:;
+	// unseen.go:194
+	float v_106 = b_31[b_22];
+	if (!((v_106 + margin_1) < v_92)) { b_30 = b_29; goto b62; }
+	// unseen.go:195
+	ushort v_107 = (ushort)(b_29 | ((ushort)128));
+	b_30 = v_107;
+b62:;
+	// unseen.go:198
+	float v_108 = b_31[0];
+	float v_109 = b_31[1];
+	float v_110 = b_31[2];
+	float v_111 = b_31[3];
+	float v_112 = b_31[4];
+	float v_113 = b_31[5];
+	float v_114 = b_31[6];
+	float v_115 = b_31[7];
+	float v_116 = b_31[8];
+	float v_117 = b_31[9];
+	float v_118 = b_31[10];
+	*((global float*)batteries_1 + (long)item_x * 12) = v_108;
+	*((global float*)batteries_1 + (long)item_x * 12 + 1) = v_109;
+	*((global float*)batteries_1 + (long)item_x * 12 + 2) = v_110;
+	*((global float*)batteries_1 + (long)item_x * 12 + 3) = v_111;
+	*((global float*)batteries_1 + (long)item_x * 12 + 4) = v_112;
+	*((global float*)batteries_1 + (long)item_x * 12 + 5) = v_113;
+	*((global float*)batteries_1 + (long)item_x * 12 + 6) = v_114;
+	*((global float*)batteries_1 + (long)item_x * 12 + 7) = v_115;
+	*((global float*)batteries_1 + (long)item_x * 12 + 8) = v_116;
+	*((global float*)batteries_1 + (long)item_x * 12 + 9) = v_117;
+	*((global float*)batteries_1 + (long)item_x * 12 + 10) = v_118;
+	*((global ushort*)batteries_1 + (long)item_x * 24 + 22) = b_30;
+	*((global ushort*)batteries_1 + (long)item_x * 24 + 23) = b_22;
+done:;
+}
+
+//gokernel:code k_balanceCells_general go_min_float go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of balanceCells.
+kernel void k_balanceCells_general(
+	long origin_x,
+	long len_batteries_1,
+	global uchar* batteries_1buffer,
+	ulong batteries_1offset,
+	float hours_1,
+	float margin_1,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global uchar* batteries_1 = (global uchar*)(batteries_1buffer + batteries_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	float b_16[12] __attribute__((aligned(16)));
+	if (item_x >= size_x) return;
+	ushort b_1;
+	ushort b_2;
+	ushort b_3;
+	ushort b_4;
+	ushort b_5;
+	ushort b_6;
+	ushort b_7;
+	ushort b_8;
+	ushort b_9;
+	ushort b_10;
+	ushort b_11;
+	ushort b_12;
+	ushort b_13;
+	ushort b_14;
+	ushort b_15;
+	// unseen.go:185
+	b_16[0] = 0.0f;
+	b_16[1] = 0.0f;
+	b_16[2] = 0.0f;
+	b_16[3] = 0.0f;
+	b_16[4] = 0.0f;
+	b_16[5] = 0.0f;
+	b_16[6] = 0.0f;
+	b_16[7] = 0.0f;
+	b_16[8] = 0.0f;
+	b_16[9] = 0.0f;
+	b_16[10] = 0.0f;
+	if (!(((ulong)item_x) < ((ulong)len_batteries_1))) { fault_site = 1; fault_a = item_x; fault_b = len_batteries_1; goto done; }
+	float v_1 = *((global float*)batteries_1 + (long)item_x * 12);
+	float v_2 = *((global float*)batteries_1 + (long)item_x * 12 + 1);
+	float v_3 = *((global float*)batteries_1 + (long)item_x * 12 + 2);
+	float v_4 = *((global float*)batteries_1 + (long)item_x * 12 + 3);
+	float v_5 = *((global float*)batteries_1 + (long)item_x * 12 + 4);
+	float v_6 = *((global float*)batteries_1 + (long)item_x * 12 + 5);
+	float v_7 = *((global float*)batteries_1 + (long)item_x * 12 + 6);
+	float v_8 = *((global float*)batteries_1 + (long)item_x * 12 + 7);
+	float v_9 = *((global float*)batteries_1 + (long)item_x * 12 + 8);
+	float v_10 = *((global float*)batteries_1 + (long)item_x * 12 + 9);
+	float v_11 = *((global float*)batteries_1 + (long)item_x * 12 + 10);
+	b_16[0] = v_1;
+	b_16[1] = v_2;
+	b_16[2] = v_3;
+	b_16[3] = v_4;
+	b_16[4] = v_5;
+	b_16[5] = v_6;
+	b_16[6] = v_7;
+	b_16[7] = v_8;
+	b_16[8] = v_9;
+	b_16[9] = v_10;
+	b_16[10] = v_11;
+	// unseen.go:186
+	float v_12 = b_16[9];
+	float v_13 = b_16[8];
+	float v_14 = b_16[10];
+	b_16[9] = go_min_float((v_12 + (v_13 * hours_1)), v_14);
+	// unseen.go:188
+	float v_15 = b_16[1];
+	float v_16 = b_16[2];
+	float v_17 = b_16[3];
+	float v_18 = b_16[4];
+	float v_19 = b_16[5];
+	float v_20 = b_16[6];
+	float v_21 = b_16[7];
+	// unseen.go:189
+	float v_22 = b_16[0];
+	if (!(v_15 < v_22)) { b_1 = (ushort)0; goto b2; }
+	b_1 = (ushort)1;
+b2:;
+	float v_23 = b_16[b_1];
+	if (!(v_16 < v_23)) { b_2 = b_1; goto b4; }
+	b_2 = (ushort)2;
+b4:;
+	float v_24 = b_16[b_2];
+	if (!(v_17 < v_24)) { b_3 = b_2; goto b6; }
+	b_3 = (ushort)3;
+b6:;
+	float v_25 = b_16[b_3];
+	if (!(v_18 < v_25)) { b_4 = b_3; goto b8; }
+	b_4 = (ushort)4;
+b8:;
+	float v_26 = b_16[b_4];
+	if (!(v_19 < v_26)) { b_5 = b_4; goto b10; }
+	b_5 = (ushort)5;
+b10:;
+	float v_27 = b_16[b_5];
+	if (!(v_20 < v_27)) { b_6 = b_5; goto b12; }
+	b_6 = (ushort)6;
+b12:;
+	float v_28 = b_16[b_6];
+	if (!(v_21 < v_28)) { b_7 = b_6; goto b14; }
+	b_7 = (ushort)7;
+b14:;
+	// unseen.go:193
+	float v_29 = b_16[0];
+	float v_30 = b_16[1];
+	float v_31 = b_16[2];
+	float v_32 = b_16[3];
+	float v_33 = b_16[4];
+	float v_34 = b_16[5];
+	float v_35 = b_16[6];
+	float v_36 = b_16[7];
+	// unseen.go:194
+	float v_37 = b_16[b_7];
+	if (!((v_37 + margin_1) < v_29)) { b_8 = (ushort)0; goto b16; }
+	b_8 = (ushort)1;
+b16:;
+	float v_38 = b_16[b_7];
+	if (!((v_38 + margin_1) < v_30)) { b_9 = b_8; goto b18; }
+	// unseen.go:195
+	ushort v_39 = (ushort)(b_8 | ((ushort)2));
+	b_9 = v_39;
+b18:;
+	// unseen.go:194
+	float v_40 = b_16[b_7];
+	if (!((v_40 + margin_1) < v_31)) { b_10 = b_9; goto b20; }
+	// unseen.go:195
+	ushort v_41 = (ushort)(b_9 | ((ushort)4));
+	b_10 = v_41;
+b20:;
+	// unseen.go:194
+	float v_42 = b_16[b_7];
+	if (!((v_42 + margin_1) < v_32)) { b_11 = b_10; goto b22; }
+	// unseen.go:195
+	ushort v_43 = (ushort)(b_10 | ((ushort)8));
+	b_11 = v_43;
+b22:;
+	// unseen.go:194
+	float v_44 = b_16[b_7];
+	if (!((v_44 + margin_1) < v_33)) { b_12 = b_11; goto b24; }
+	// unseen.go:195
+	ushort v_45 = (ushort)(b_11 | ((ushort)16));
+	b_12 = v_45;
+b24:;
+	// unseen.go:194
+	float v_46 = b_16[b_7];
+	if (!((v_46 + margin_1) < v_34)) { b_13 = b_12; goto b26; }
+	// unseen.go:195
+	ushort v_47 = (ushort)(b_12 | ((ushort)32));
+	b_13 = v_47;
+b26:;
+	// unseen.go:194
+	float v_48 = b_16[b_7];
+	if (!((v_48 + margin_1) < v_35)) { b_14 = b_13; goto b28; }
+	// unseen.go:195
+	ushort v_49 = (ushort)(b_13 | ((ushort)64));
+	b_14 = v_49;
+b28:;
+	// unseen.go:194
+	float v_50 = b_16[b_7];
+	if (!((v_50 + margin_1) < v_36)) { b_15 = b_14; goto b30; }
+	// unseen.go:195
+	ushort v_51 = (ushort)(b_14 | ((ushort)128));
+	b_15 = v_51;
+b30:;
+	// unseen.go:198
+	float v_52 = b_16[0];
+	float v_53 = b_16[1];
+	float v_54 = b_16[2];
+	float v_55 = b_16[3];
+	float v_56 = b_16[4];
+	float v_57 = b_16[5];
+	float v_58 = b_16[6];
+	float v_59 = b_16[7];
+	float v_60 = b_16[8];
+	float v_61 = b_16[9];
+	float v_62 = b_16[10];
+	*((global float*)batteries_1 + (long)item_x * 12) = v_52;
+	*((global float*)batteries_1 + (long)item_x * 12 + 1) = v_53;
+	*((global float*)batteries_1 + (long)item_x * 12 + 2) = v_54;
+	*((global float*)batteries_1 + (long)item_x * 12 + 3) = v_55;
+	*((global float*)batteries_1 + (long)item_x * 12 + 4) = v_56;
+	*((global float*)batteries_1 + (long)item_x * 12 + 5) = v_57;
+	*((global float*)batteries_1 + (long)item_x * 12 + 6) = v_58;
+	*((global float*)batteries_1 + (long)item_x * 12 + 7) = v_59;
+	*((global float*)batteries_1 + (long)item_x * 12 + 8) = v_60;
+	*((global float*)batteries_1 + (long)item_x * 12 + 9) = v_61;
+	*((global float*)batteries_1 + (long)item_x * 12 + 10) = v_62;
+	*((global ushort*)batteries_1 + (long)item_x * 24 + 22) = b_15;
+	*((global ushort*)batteries_1 + (long)item_x * 24 + 23) = b_7;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_ruggedness d5a54013 name=ruggedness module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=index
+//		link path=1,0 to=heights.data
+//	node index size=4 direct written
+//	node heights.data size=2 direct read
+//	input heights.cols kind=scalar offset=56 size=8 signed
+//	input len(heights.data) kind=length node=heights.data
+//	input heights.rows kind=scalar offset=48 size=8 signed
+//	input len(index) kind=length node=index
+//	input grid.y kind=grid dim=1
+//	input grid.x kind=grid
+//	input grid.z kind=grid dim=2
+//	site further.go line=19 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=218 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need "exact float32 division"
+//	step %1 = below [0,max] grid.y
+//	step %2 = mul %1 heights.cols
+//	step %3 = below [0,max] grid.x
+//	step %4 = add %2 %3
+//	step %5 = sub len(heights.data) %4
+//	step %6 = sub %5 1
+//	step %7 = min %6 %4
+//	step %8 = add %3 -1
+//	step %9 = add %3 1
+//	step %10 = atmost [min,max] %9
+//	step %11 = add %10 1
+//	step %12 = union %8 %11
+//	step %13 = atleast %12 %8
+//	step %14 = atmost %13 %9
+//	step %15 = add %14 1
+//	step %16 = union %8 %15
+//	step %17 = fit %16 %13
+//	step %18 = meet %12 %17
+//	step %19 = below %18 heights.cols
+//	step %20 = atleast %19 0
+//	step %21 = atmost %20 %9
+//	step %22 = add %1 -1
+//	step %23 = add %1 1
+//	step %24 = atmost [min,max] %23
+//	step %25 = add %24 1
+//	step %26 = union %22 %25
+//	step %27 = atleast %26 %22
+//	step %28 = atmost %27 %23
+//	step %29 = add %28 1
+//	step %30 = union %22 %29
+//	step %31 = fit %30 %27
+//	step %32 = meet %26 %31
+//	step %33 = below %32 heights.rows
+//	step %34 = atleast %33 0
+//	step %35 = atmost %34 %23
+//	step %36 = mul %35 heights.cols
+//	step %37 = add %21 %36
+//	step %38 = sub len(heights.data) %37
+//	step %39 = sub %38 1
+//	step %40 = min %39 %37
+//	step %41 = below %23 %32
+//	step %42 = sub %41 1
+//	step %43 = meet %1 %42
+//	step %44 = mul %43 heights.cols
+//	step %45 = meet %2 %44
+//	step %46 = add %45 %3
+//	step %47 = meet %4 %46
+//	step %48 = below [0,max] len(heights.data)
+//	step %49 = meet %47 %48
+//	step %50 = sub len(index) %49
+//	step %51 = sub %50 1
+//	step %52 = min %51 %49
+//	step %53 = atmost %18 %9
+//	step %54 = add %53 1
+//	step %55 = atmost %32 %23
+//	step %56 = add %55 1
+//	step %57 = atleast %32 0
+//	step %58 = atmost %57 %23
+//	step %59 = atleast %18 0
+//	step %60 = atmost %59 %9
+//	step %61 = atleast %23 %32
+//	step %62 = sub %61 1
+//	step %63 = meet %1 %62
+//	step %64 = atleast %9 %18
+//	step %65 = sub %64 1
+//	step %66 = meet %3 %65
+//	step %67 = sub %18 %18
+//	step %68 = atmost [0,max] %67
+//	step %69 = min %67 0
+//	step %70 = add %69 9223372036854775807
+//	step %71 = ifnatural %68 %70
+//	step %72 = add %18 1
+//	step %73 = min %72 0
+//	step %74 = add %73 9223372036854775807
+//	step %75 = min %18 0
+//	step %76 = add %75 9223372036854775807
+//	step %77 = min %74 %76
+//	step %78 = ifnatural %71 %77
+//	step %79 = union %78 0
+//	step %80 = mul %79 [-65535,65535]
+//	step %81 = ifnatural %80 %79
+//	step %82 = sub 0 %81
+//	step %83 = max %81 %82
+//	step %84 = max %83 1
+//	step %85 = div [min,max] %84
+//	step %86 = atmost [0,max] %85
+//	step %87 = sub %83 1
+//	step %88 = ifnatural %86 %87
+//	step %89 = ifnatural %88 [-1,max]
+//	step %90 = ifnatural %89 [-1,max]
+//	step %91 = mul %79 [0,1]
+//	step %92 = ifnatural %91 %79
+//	step %93 = sub 0 %92
+//	step %94 = max %92 %93
+//	step %95 = max %94 1
+//	step %96 = div [min,max] %95
+//	step %97 = atmost [0,max] %96
+//	step %98 = sub %94 1
+//	step %99 = ifnatural %97 %98
+//	step %100 = ifnatural %99 [-1,max]
+//	step %101 = ifnatural %100 [-1,max]
+//	step %102 = meet %90 %101
+//	step %103 = sub %32 %32
+//	step %104 = atmost [0,max] %103
+//	step %105 = min %103 0
+//	step %106 = add %105 9223372036854775807
+//	step %107 = ifnatural %104 %106
+//	step %108 = add %32 1
+//	step %109 = min %108 0
+//	step %110 = add %109 9223372036854775807
+//	step %111 = min %32 0
+//	step %112 = add %111 9223372036854775807
+//	step %113 = min %110 %112
+//	step %114 = ifnatural %107 %113
+//	step %115 = meet %102 %114
+//	step %116 = union %115 0
+//	step %117 = union %92 0
+//	step %118 = mul %116 %117
+//	step %119 = ifnatural %118 %116
+//	step %120 = min %117 0
+//	step %121 = add %120 9223372036854775807
+//	step %122 = ifnatural %119 %121
+//	step %123 = union %122 [min,max]
+//	step %124 = union %81 0
+//	step %125 = mul %116 %124
+//	step %126 = ifnatural %125 %116
+//	step %127 = min %124 0
+//	step %128 = add %127 9223372036854775807
+//	step %129 = ifnatural %126 %128
+//	step %130 = union %129 [min,max]
+//	step %131 = sub %130 %130
+//	step %132 = div %131 [1,65535]
+//	step %133 = atmost [0,max] %132
+//	step %134 = ifnatural %133 [-65536,65534]
+//	step %135 = min %131 0
+//	step %136 = add %135 9223372036854775807
+//	step %137 = ifnatural %134 %136
+//	step %138 = add %130 [-65535,65535]
+//	step %139 = min %138 0
+//	step %140 = add %139 9223372036854775807
+//	step %141 = min %130 0
+//	step %142 = add %141 9223372036854775807
+//	step %143 = min %140 %142
+//	step %144 = ifnatural %137 %143
+//	step %145 = sub %123 %123
+//	step %146 = atmost [0,max] %145
+//	step %147 = ifnatural %146 [-1,0]
+//	step %148 = min %145 0
+//	step %149 = add %148 9223372036854775807
+//	step %150 = ifnatural %147 %149
+//	step %151 = add %123 [0,1]
+//	step %152 = min %151 0
+//	step %153 = add %152 9223372036854775807
+//	step %154 = min %123 0
+//	step %155 = add %154 9223372036854775807
+//	step %156 = min %153 %155
+//	step %157 = ifnatural %150 %156
+//	step %158 = meet %144 %157
+//	step %159 = meet %158 %78
+//	step %160 = union %159 0
+//	step %161 = mul %160 [0,1]
+//	step %162 = add %122 %161
+//	step %163 = ifnatural %162 %160
+//	step %164 = meet %123 %163
+//	step %165 = add %164 1
+//	step %166 = union %164 %165
+//	step %167 = mul grid.x grid.y
+//	step %168 = sub heights.cols grid.x
+//	step %169 = sub grid.x heights.cols
+//	step %170 = max %168 %169
+//	step %171 = sub 1 %170
+//	step %172 = max %171 0
+//	step %173 = mul %167 %172
+//	variant fused entry=k_ruggedness_fused disjoint only=gpu threads=2048 dims=xy per=4,4,1 group=64,4,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=heights.rows size=8
+//		param value of=heights.cols size=8
+//		param buffer of=heights.data
+//		param offset of=heights.data size=8
+//		param buffer of=index
+//		param offset of=index size=8
+//		require %7 in [0,max]
+//		require %40 in [0,max]
+//		require %52 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %4 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require heights.cols in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %35 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require heights.rows in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %60 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
+//		require %164 in [-2147483648,2147483647]
+//		require %166 in [-2147483648,2147483647]
+//		require %165 in [-2147483648,2147483647]
+//		fill node=index count=%173
+//	variant fast entry=k_ruggedness_fast disjoint dims=xy per=1,1,1 group=32,8,1
+//		param value of=heights.cols size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param buffer of=heights.data
+//		param offset of=heights.data size=8
+//		param value of=heights.rows size=8
+//		param buffer of=index
+//		param offset of=index size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		require %7 in [0,max]
+//		require %40 in [0,max]
+//		require %52 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %4 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require heights.cols in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %35 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require heights.rows in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %60 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
+//		require %164 in [-2147483648,2147483647]
+//		require %166 in [-2147483648,2147483647]
+//		require %165 in [-2147483648,2147483647]
+//		fill node=index count=%173
+//	variant general entry=k_ruggedness_general dims=xy per=1,1,1 group=32,8,1
+//		param origin of=y size=8
+//		param value of=heights.cols size=8
+//		param origin of=x size=8
+//		param value of=len(heights.data) size=8
+//		param buffer of=heights.data
+//		param offset of=heights.data size=8
+//		param value of=heights.rows size=8
+//		param value of=len(index) size=8
+//		param buffer of=index
+//		param offset of=index size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		fill node=index count=%173
+
+//gokernel:code k_ruggedness_fused go_aliased_short4 go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of ruggedness.
+kernel void k_ruggedness_fused(
+	int origin_x,
+	long size_x,
+	int origin_y,
+	long size_y,
+	long heights_rows_1,
+	long heights_cols_1,
+	global const uchar* restrict heights_data_1buffer,
+	ulong heights_data_1offset,
+	global uchar* restrict index_1buffer,
+	ulong index_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	global const short* heights_data_1 = (global const short*)(heights_data_1buffer + heights_data_1offset);
+	global float* index_1 = (global float*)(index_1buffer + index_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int y_1;
+	int x_1;
+	long total_1;
+	int neighbours_1;
+	long total_2;
+	int neighbours_2;
+	long total_3;
+	int neighbours_3;
+	long total_4;
+	int neighbours_4;
+	long total_5;
+	int neighbours_5;
+	long total_6;
+	int neighbours_6;
+	long total_7;
+	int neighbours_7;
+	long total_8;
+	int neighbours_8;
+	int c_1 = item_x + 3;
+	int v_1 = (int)size_x;
+	int r_1 = item_y + 3;
+	int v_2 = (int)size_y;
+	int r_2 = (int)((uint)item_y + (uint)(-1));
+	bool v_3 = 0 <= r_2;
+	int r_3 = item_y + 1;
+	bool v_4 = 0 <= item_y;
+	int r_4 = item_y + 2;
+	bool v_5 = 0 <= r_3;
+	bool v_6 = 0 <= r_4;
+	int v_7 = (int)heights_rows_1;
+	bool v_8 = r_2 < v_7;
+	bool v_9 = item_y < v_7;
+	bool v_10 = ((((v_3 & v_4) & v_5) & v_6) & v_8) & v_9;
+	bool v_11 = r_3 < v_7;
+	bool v_12 = r_4 < v_7;
+	int c_2 = (int)((uint)item_x + (uint)(-1));
+	bool v_13 = 0 <= c_2;
+	int c_3 = item_x + 1;
+	bool v_14 = 0 <= item_x;
+	int c_4 = item_x + 2;
+	bool v_15 = 0 <= c_3;
+	bool v_16 = ((((v_10 & v_11) & v_12) & v_13) & v_14) & v_15;
+	bool v_17 = 0 <= c_4;
+	int v_18 = (int)heights_cols_1;
+	bool v_19 = c_2 < v_18;
+	bool v_20 = item_x < v_18;
+	bool v_21 = c_3 < v_18;
+	bool v_22 = c_4 < v_18;
+	bool v_23 = ((((v_16 & v_17) & v_19) & v_20) & v_21) & v_22;
+	bool v_24 = v_8 & (v_6 & (v_5 & (v_4 & (v_3 & v_23))));
+	bool v_25 = v_15 & (v_14 & (v_12 & (v_11 & (v_9 & v_24))));
+	bool v_26 = 0 <= c_1;
+	bool v_27 = v_22 & (v_21 & (v_20 & ((v_17 & v_25) & v_26)));
+	bool v_28 = c_1 < v_18;
+	bool v_29 = item_y != r_3;
+	bool v_30 = r_3 != r_4;
+	bool v_31 = r_1 != r_4;
+	bool v_32 = ((((v_27 & v_28) & (item_y != r_2)) & v_29) & v_30) & v_31;
+	bool v_33 = v_8 & (v_6 & (v_5 & (v_4 & (v_3 & v_32))));
+	bool v_34 = v_17 & (v_15 & (v_12 & (v_11 & (v_9 & v_33))));
+	int c_5 = (int)((uint)item_x + (uint)4);
+	bool v_35 = 0 <= c_5;
+	bool v_36 = v_28 & (v_22 & (v_21 & ((v_26 & v_34) & v_35)));
+	bool v_37 = c_5 < v_18;
+	bool v_38 = 0 <= r_1;
+	bool v_39 = (v_6 & (v_5 & (v_4 & (v_36 & v_37)))) & v_38;
+	bool v_40 = r_1 < v_7;
+	bool v_41 = v_13 & ((v_12 & (v_11 & (v_9 & v_39))) & v_40);
+	bool v_42 = v_20 & (v_19 & (v_17 & (v_15 & (v_14 & v_41))));
+	bool v_43 = item_x != c_3;
+	bool v_44 = c_3 != c_4;
+	bool v_45 = (((v_22 & (v_21 & v_42)) & (item_x != c_2)) & v_43) & v_44;
+	bool v_46 = c_1 != c_4;
+	bool v_47 = v_38 & (v_6 & (v_5 & (v_4 & (v_45 & v_46))));
+	bool v_48 = v_15 & (v_40 & (v_12 & (v_11 & (v_9 & v_47))));
+	bool v_49 = v_22 & (v_21 & (v_35 & (v_26 & (v_17 & v_48))));
+	bool v_50 = v_46 & (v_44 & (v_43 & (v_37 & (v_28 & v_49))));
+	bool v_51 = v_38 & (v_6 & (v_5 & (v_50 & (c_1 != c_5))));
+	int r_5 = (int)((uint)item_y + (uint)4);
+	bool v_52 = 0 <= r_5;
+	bool v_53 = r_5 < v_7;
+	bool v_54 = (v_40 & (v_12 & (v_11 & (v_51 & v_52)))) & v_53;
+	bool v_55 = v_19 & (v_17 & (v_15 & (v_14 & (v_13 & v_54))));
+	bool v_56 = v_6 & (v_5 & (v_22 & (v_21 & (v_20 & v_55))));
+	bool v_57 = v_40 & (v_12 & (v_11 & (v_52 & (v_38 & v_56))));
+	bool v_58 = v_26 & (v_17 & (v_15 & (v_14 & (v_53 & v_57))));
+	bool v_59 = v_29 & (v_28 & (v_22 & (v_21 & (v_20 & v_58))));
+	bool v_60 = v_6 & (v_5 & ((v_31 & (v_30 & v_59)) & (r_1 != r_5)));
+	bool v_61 = v_40 & (v_12 & (v_11 & (v_52 & (v_38 & v_60))));
+	bool v_62 = v_35 & (v_26 & (v_17 & (v_15 & (v_53 & v_61))));
+	bool v_63 = ((c_1 < v_1) & (r_1 < v_2)) & (v_37 & (v_28 & (v_22 & (v_21 & v_62))));
+	if (!v_63) goto b4;
+	bool aligned_1 = (((((ulong)heights_cols_1) & 3UL) | (((ulong)heights_data_1) & 7UL)) | (((ulong)index_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b3;
+	// further.go:19
+	int v_64 = item_x + (item_y * v_18);
+	int v_65 = item_x + (r_3 * v_18);
+	int v_66 = item_x + (r_4 * v_18);
+	int v_67 = item_x + (r_1 * v_18);
+	short4 v_68 = *(global const go_aliased_short4*)(heights_data_1 + v_64);
+	short4 v_69 = *(global const go_aliased_short4*)(heights_data_1 + v_65);
+	short4 v_70 = *(global const go_aliased_short4*)(heights_data_1 + v_66);
+	short4 v_71 = *(global const go_aliased_short4*)(heights_data_1 + v_67);
+	// unseen.go:206
+	long v_72 = (long)v_68.s0;
+	long v_73 = (long)v_68.s1;
+	long v_74 = (long)v_68.s2;
+	long v_75 = (long)v_68.s3;
+	long v_76 = (long)v_69.s0;
+	long v_77 = (long)v_69.s1;
+	long v_78 = (long)v_69.s2;
+	long v_79 = (long)v_69.s3;
+	long v_80 = (long)v_70.s0;
+	long v_81 = (long)v_70.s1;
+	long v_82 = (long)v_70.s2;
+	long v_83 = (long)v_70.s3;
+	long v_84 = (long)v_71.s0;
+	long v_85 = (long)v_71.s1;
+	long v_86 = (long)v_71.s2;
+	long v_87 = (long)v_71.s3;
+	// further.go:19
+	int v_88 = r_2 * v_18;
+	short v_89 = *(heights_data_1 + (v_88 + c_2));
+	// unseen.go:213
+	long v_90 = ((long)v_89) - v_72;
+	// unseen.go:214
+	long total_9 = max((long)v_90, (long)((long)(-(ulong)v_90)));
+	// further.go:19
+	int v_91 = item_x + v_88;
+	short v_92 = heights_data_1[v_91];
+	// unseen.go:213
+	long v_93 = ((long)v_92) - v_73;
+	// unseen.go:214
+	long total_10 = max((long)v_93, (long)((long)(-(ulong)v_93)));
+	// further.go:19
+	short v_94 = *(heights_data_1 + v_91 + 1);
+	// unseen.go:213
+	long v_95 = ((long)v_94) - v_74;
+	// unseen.go:214
+	long total_11 = max((long)v_95, (long)((long)(-(ulong)v_95)));
+	// further.go:19
+	short v_96 = *(heights_data_1 + v_91 + 2);
+	// unseen.go:213
+	long v_97 = ((long)v_96) - v_75;
+	// unseen.go:214
+	long total_12 = max((long)v_97, (long)((long)(-(ulong)v_97)));
+	// further.go:19
+	short v_98 = *(heights_data_1 + v_64 + (-1));
+	// unseen.go:213
+	long v_99 = ((long)v_98) - v_76;
+	// unseen.go:214
+	long total_13 = max((long)v_99, (long)((long)(-(ulong)v_99)));
+	// further.go:19
+	short v_100 = heights_data_1[v_64];
+	// unseen.go:213
+	long v_101 = ((long)v_100) - v_77;
+	// unseen.go:214
+	long total_14 = max((long)v_101, (long)((long)(-(ulong)v_101)));
+	// further.go:19
+	short v_102 = *(heights_data_1 + v_64 + 1);
+	// unseen.go:213
+	long v_103 = ((long)v_102) - v_78;
+	// unseen.go:214
+	long total_15 = max((long)v_103, (long)((long)(-(ulong)v_103)));
+	// further.go:19
+	short v_104 = *(heights_data_1 + v_64 + 2);
+	// unseen.go:213
+	long v_105 = ((long)v_104) - v_79;
+	// unseen.go:214
+	long total_16 = max((long)v_105, (long)((long)(-(ulong)v_105)));
+	// further.go:19
+	short v_106 = *(heights_data_1 + v_65 + (-1));
+	// unseen.go:213
+	long v_107 = ((long)v_106) - v_80;
+	// unseen.go:214
+	long total_17 = max((long)v_107, (long)((long)(-(ulong)v_107)));
+	// further.go:19
+	short v_108 = heights_data_1[v_65];
+	// unseen.go:213
+	long v_109 = ((long)v_108) - v_81;
+	// unseen.go:214
+	long total_18 = max((long)v_109, (long)((long)(-(ulong)v_109)));
+	// further.go:19
+	short v_110 = *(heights_data_1 + v_65 + 1);
+	// unseen.go:213
+	long v_111 = ((long)v_110) - v_82;
+	// unseen.go:214
+	long total_19 = max((long)v_111, (long)((long)(-(ulong)v_111)));
+	// further.go:19
+	short v_112 = *(heights_data_1 + v_65 + 2);
+	// unseen.go:213
+	long v_113 = ((long)v_112) - v_83;
+	// unseen.go:214
+	long total_20 = max((long)v_113, (long)((long)(-(ulong)v_113)));
+	// further.go:19
+	short v_114 = *(heights_data_1 + v_66 + (-1));
+	// unseen.go:213
+	long v_115 = ((long)v_114) - v_84;
+	// unseen.go:214
+	long total_21 = max((long)v_115, (long)((long)(-(ulong)v_115)));
+	// further.go:19
+	short v_116 = heights_data_1[v_66];
+	// unseen.go:213
+	long v_117 = ((long)v_116) - v_85;
+	// unseen.go:214
+	long total_22 = max((long)v_117, (long)((long)(-(ulong)v_117)));
+	// further.go:19
+	short v_118 = *(heights_data_1 + v_66 + 1);
+	// unseen.go:213
+	long v_119 = ((long)v_118) - v_86;
+	// unseen.go:214
+	long total_23 = max((long)v_119, (long)((long)(-(ulong)v_119)));
+	// further.go:19
+	short v_120 = *(heights_data_1 + v_66 + 2);
+	// unseen.go:213
+	long v_121 = ((long)v_120) - v_87;
+	// unseen.go:214
+	long total_24 = max((long)v_121, (long)((long)(-(ulong)v_121)));
+	// further.go:19
+	short4 v_122 = *(global const go_aliased_short4*)(heights_data_1 + v_91);
+	short4 v_123 = *(global const go_aliased_short4*)(heights_data_1 + v_64);
+	short4 v_124 = *(global const go_aliased_short4*)(heights_data_1 + v_65);
+	short4 v_125 = *(global const go_aliased_short4*)(heights_data_1 + v_66);
+	// unseen.go:213
+	long v_126 = ((long)v_122.s0) - v_72;
+	long v_127 = ((long)v_122.s1) - v_73;
+	long v_128 = ((long)v_122.s2) - v_74;
+	long v_129 = ((long)v_122.s3) - v_75;
+	long v_130 = ((long)v_123.s0) - v_76;
+	long v_131 = ((long)v_123.s1) - v_77;
+	long v_132 = ((long)v_123.s2) - v_78;
+	long v_133 = ((long)v_123.s3) - v_79;
+	long v_134 = ((long)v_124.s0) - v_80;
+	long v_135 = ((long)v_124.s1) - v_81;
+	long v_136 = ((long)v_124.s2) - v_82;
+	long v_137 = ((long)v_124.s3) - v_83;
+	long v_138 = ((long)v_125.s0) - v_84;
+	long v_139 = ((long)v_125.s1) - v_85;
+	long v_140 = ((long)v_125.s2) - v_86;
+	long v_141 = ((long)v_125.s3) - v_87;
+	// unseen.go:214
+	long total_25 = (long)((ulong)total_9 + (ulong)(max((long)v_126, (long)((long)(-(ulong)v_126)))));
+	long total_26 = (long)((ulong)total_10 + (ulong)(max((long)v_127, (long)((long)(-(ulong)v_127)))));
+	long total_27 = (long)((ulong)total_11 + (ulong)(max((long)v_128, (long)((long)(-(ulong)v_128)))));
+	long total_28 = (long)((ulong)total_12 + (ulong)(max((long)v_129, (long)((long)(-(ulong)v_129)))));
+	long total_29 = (long)((ulong)total_13 + (ulong)(max((long)v_130, (long)((long)(-(ulong)v_130)))));
+	long total_30 = (long)((ulong)total_14 + (ulong)(max((long)v_131, (long)((long)(-(ulong)v_131)))));
+	long total_31 = (long)((ulong)total_15 + (ulong)(max((long)v_132, (long)((long)(-(ulong)v_132)))));
+	long total_32 = (long)((ulong)total_16 + (ulong)(max((long)v_133, (long)((long)(-(ulong)v_133)))));
+	long total_33 = (long)((ulong)total_17 + (ulong)(max((long)v_134, (long)((long)(-(ulong)v_134)))));
+	long total_34 = (long)((ulong)total_18 + (ulong)(max((long)v_135, (long)((long)(-(ulong)v_135)))));
+	long total_35 = (long)((ulong)total_19 + (ulong)(max((long)v_136, (long)((long)(-(ulong)v_136)))));
+	long total_36 = (long)((ulong)total_20 + (ulong)(max((long)v_137, (long)((long)(-(ulong)v_137)))));
+	long total_37 = (long)((ulong)total_21 + (ulong)(max((long)v_138, (long)((long)(-(ulong)v_138)))));
+	long total_38 = (long)((ulong)total_22 + (ulong)(max((long)v_139, (long)((long)(-(ulong)v_139)))));
+	long total_39 = (long)((ulong)total_23 + (ulong)(max((long)v_140, (long)((long)(-(ulong)v_140)))));
+	long total_40 = (long)((ulong)total_24 + (ulong)(max((long)v_141, (long)((long)(-(ulong)v_141)))));
+	// further.go:19
+	short v_142 = *(heights_data_1 + v_91 + 1);
+	// unseen.go:213
+	long v_143 = ((long)v_142) - v_72;
+	// unseen.go:214
+	long total_41 = (long)((ulong)total_25 + (ulong)(max((long)v_143, (long)((long)(-(ulong)v_143)))));
+	// further.go:19
+	short v_144 = *(heights_data_1 + v_91 + 2);
+	// unseen.go:213
+	long v_145 = ((long)v_144) - v_73;
+	// unseen.go:214
+	long total_42 = (long)((ulong)total_26 + (ulong)(max((long)v_145, (long)((long)(-(ulong)v_145)))));
+	// further.go:19
+	short v_146 = *(heights_data_1 + v_91 + 3);
+	// unseen.go:213
+	long v_147 = ((long)v_146) - v_74;
+	// unseen.go:214
+	long total_43 = (long)((ulong)total_27 + (ulong)(max((long)v_147, (long)((long)(-(ulong)v_147)))));
+	// further.go:19
+	short v_148 = *(heights_data_1 + v_91 + 4);
+	// unseen.go:213
+	long v_149 = ((long)v_148) - v_75;
+	// unseen.go:214
+	long total_44 = (long)((ulong)total_28 + (ulong)(max((long)v_149, (long)((long)(-(ulong)v_149)))));
+	// further.go:19
+	short4 v_150 = *(global const go_aliased_short4*)(heights_data_1 + v_64);
+	// unseen.go:213
+	long v_151 = ((long)v_150.s1) - v_76;
+	// unseen.go:214
+	long total_45 = (long)((ulong)total_29 + (ulong)(max((long)v_151, (long)((long)(-(ulong)v_151)))));
+	// unseen.go:213
+	long v_152 = ((long)v_150.s2) - v_77;
+	// unseen.go:214
+	long total_46 = (long)((ulong)total_30 + (ulong)(max((long)v_152, (long)((long)(-(ulong)v_152)))));
+	// unseen.go:213
+	long v_153 = ((long)v_150.s3) - v_78;
+	// unseen.go:214
+	long total_47 = (long)((ulong)total_31 + (ulong)(max((long)v_153, (long)((long)(-(ulong)v_153)))));
+	// further.go:19
+	short v_154 = *(heights_data_1 + v_64 + 4);
+	// unseen.go:213
+	long v_155 = ((long)v_154) - v_79;
+	// unseen.go:214
+	long total_48 = (long)((ulong)total_32 + (ulong)(max((long)v_155, (long)((long)(-(ulong)v_155)))));
+	// further.go:19
+	short4 v_156 = *(global const go_aliased_short4*)(heights_data_1 + v_65);
+	// unseen.go:213
+	long v_157 = ((long)v_156.s1) - v_80;
+	// unseen.go:214
+	long total_49 = (long)((ulong)total_33 + (ulong)(max((long)v_157, (long)((long)(-(ulong)v_157)))));
+	// unseen.go:213
+	long v_158 = ((long)v_156.s2) - v_81;
+	// unseen.go:214
+	long total_50 = (long)((ulong)total_34 + (ulong)(max((long)v_158, (long)((long)(-(ulong)v_158)))));
+	// unseen.go:213
+	long v_159 = ((long)v_156.s3) - v_82;
+	// unseen.go:214
+	long total_51 = (long)((ulong)total_35 + (ulong)(max((long)v_159, (long)((long)(-(ulong)v_159)))));
+	// further.go:19
+	short v_160 = *(heights_data_1 + v_65 + 4);
+	// unseen.go:213
+	long v_161 = ((long)v_160) - v_83;
+	// unseen.go:214
+	long total_52 = (long)((ulong)total_36 + (ulong)(max((long)v_161, (long)((long)(-(ulong)v_161)))));
+	// further.go:19
+	short4 v_162 = *(global const go_aliased_short4*)(heights_data_1 + v_66);
+	// unseen.go:213
+	long v_163 = ((long)v_162.s1) - v_84;
+	// unseen.go:214
+	long total_53 = (long)((ulong)total_37 + (ulong)(max((long)v_163, (long)((long)(-(ulong)v_163)))));
+	// unseen.go:213
+	long v_164 = ((long)v_162.s2) - v_85;
+	// unseen.go:214
+	long total_54 = (long)((ulong)total_38 + (ulong)(max((long)v_164, (long)((long)(-(ulong)v_164)))));
+	// unseen.go:213
+	long v_165 = ((long)v_162.s3) - v_86;
+	// unseen.go:214
+	long total_55 = (long)((ulong)total_39 + (ulong)(max((long)v_165, (long)((long)(-(ulong)v_165)))));
+	// further.go:19
+	short v_166 = *(heights_data_1 + v_66 + 4);
+	// unseen.go:213
+	long v_167 = ((long)v_166) - v_87;
+	// unseen.go:214
+	long total_56 = (long)((ulong)total_40 + (ulong)(max((long)v_167, (long)((long)(-(ulong)v_167)))));
+	// further.go:19
+	short v_168 = *(heights_data_1 + v_64 + (-1));
+	short v_169 = *(heights_data_1 + v_64 + 1);
+	short v_170 = *(heights_data_1 + v_64 + 2);
+	short v_171 = *(heights_data_1 + v_65 + (-1));
+	short4 v_172 = *(global const go_aliased_short4*)(heights_data_1 + v_65);
+	short v_173 = *(heights_data_1 + v_66 + (-1));
+	short4 v_174 = *(global const go_aliased_short4*)(heights_data_1 + v_66);
+	short v_175 = *(heights_data_1 + v_67 + (-1));
+	short4 v_176 = *(global const go_aliased_short4*)(heights_data_1 + v_67);
+	// unseen.go:213
+	long v_177 = (long)v_169;
+	long v_178 = (long)v_170;
+	long v_179 = (long)v_172.s1;
+	long v_180 = (long)v_172.s2;
+	long v_181 = (long)v_174.s1;
+	long v_182 = (long)v_174.s2;
+	long v_183 = (long)v_176.s1;
+	long v_184 = (long)v_176.s2;
+	long v_185 = ((long)v_168) - v_72;
+	long v_186 = ((long)v_150.s0) - v_73;
+	long v_187 = v_177 - v_74;
+	long v_188 = v_178 - v_75;
+	long v_189 = ((long)v_171) - v_76;
+	long v_190 = ((long)v_156.s0) - v_77;
+	long v_191 = v_179 - v_78;
+	long v_192 = v_180 - v_79;
+	long v_193 = ((long)v_173) - v_80;
+	long v_194 = ((long)v_162.s0) - v_81;
+	long v_195 = v_181 - v_82;
+	long v_196 = v_182 - v_83;
+	long v_197 = ((long)v_175) - v_84;
+	long v_198 = ((long)v_176.s0) - v_85;
+	long v_199 = v_183 - v_86;
+	long v_200 = v_184 - v_87;
+	// unseen.go:214
+	long total_57 = (long)((ulong)total_41 + (ulong)(max((long)v_185, (long)((long)(-(ulong)v_185)))));
+	long total_58 = (long)((ulong)total_42 + (ulong)(max((long)v_186, (long)((long)(-(ulong)v_186)))));
+	long total_59 = (long)((ulong)total_43 + (ulong)(max((long)v_187, (long)((long)(-(ulong)v_187)))));
+	long total_60 = (long)((ulong)total_44 + (ulong)(max((long)v_188, (long)((long)(-(ulong)v_188)))));
+	long total_61 = (long)((ulong)total_45 + (ulong)(max((long)v_189, (long)((long)(-(ulong)v_189)))));
+	long total_62 = (long)((ulong)total_46 + (ulong)(max((long)v_190, (long)((long)(-(ulong)v_190)))));
+	long total_63 = (long)((ulong)total_47 + (ulong)(max((long)v_191, (long)((long)(-(ulong)v_191)))));
+	long total_64 = (long)((ulong)total_48 + (ulong)(max((long)v_192, (long)((long)(-(ulong)v_192)))));
+	long total_65 = (long)((ulong)total_49 + (ulong)(max((long)v_193, (long)((long)(-(ulong)v_193)))));
+	long total_66 = (long)((ulong)total_50 + (ulong)(max((long)v_194, (long)((long)(-(ulong)v_194)))));
+	long total_67 = (long)((ulong)total_51 + (ulong)(max((long)v_195, (long)((long)(-(ulong)v_195)))));
+	long total_68 = (long)((ulong)total_52 + (ulong)(max((long)v_196, (long)((long)(-(ulong)v_196)))));
+	long total_69 = (long)((ulong)total_53 + (ulong)(max((long)v_197, (long)((long)(-(ulong)v_197)))));
+	long total_70 = (long)((ulong)total_54 + (ulong)(max((long)v_198, (long)((long)(-(ulong)v_198)))));
+	long total_71 = (long)((ulong)total_55 + (ulong)(max((long)v_199, (long)((long)(-(ulong)v_199)))));
+	long total_72 = (long)((ulong)total_56 + (ulong)(max((long)v_200, (long)((long)(-(ulong)v_200)))));
+	// further.go:19
+	short v_201 = *(heights_data_1 + v_64 + 3);
+	short v_202 = *(heights_data_1 + v_64 + 4);
+	short v_203 = *(heights_data_1 + v_65 + 4);
+	short v_204 = *(heights_data_1 + v_66 + 4);
+	short v_205 = *(heights_data_1 + v_67 + 4);
+	// unseen.go:213
+	long v_206 = v_177 - v_72;
+	long v_207 = v_178 - v_73;
+	long v_208 = ((long)v_201) - v_74;
+	long v_209 = ((long)v_202) - v_75;
+	long v_210 = v_179 - v_76;
+	long v_211 = v_180 - v_77;
+	long v_212 = ((long)v_172.s3) - v_78;
+	long v_213 = ((long)v_203) - v_79;
+	long v_214 = v_181 - v_80;
+	long v_215 = v_182 - v_81;
+	long v_216 = ((long)v_174.s3) - v_82;
+	long v_217 = ((long)v_204) - v_83;
+	long v_218 = v_183 - v_84;
+	long v_219 = v_184 - v_85;
+	long v_220 = ((long)v_176.s3) - v_86;
+	long v_221 = ((long)v_205) - v_87;
+	// unseen.go:214
+	long total_73 = (long)((ulong)total_57 + (ulong)(max((long)v_206, (long)((long)(-(ulong)v_206)))));
+	long total_74 = (long)((ulong)total_58 + (ulong)(max((long)v_207, (long)((long)(-(ulong)v_207)))));
+	long total_75 = (long)((ulong)total_59 + (ulong)(max((long)v_208, (long)((long)(-(ulong)v_208)))));
+	long total_76 = (long)((ulong)total_60 + (ulong)(max((long)v_209, (long)((long)(-(ulong)v_209)))));
+	long total_77 = (long)((ulong)total_61 + (ulong)(max((long)v_210, (long)((long)(-(ulong)v_210)))));
+	long total_78 = (long)((ulong)total_62 + (ulong)(max((long)v_211, (long)((long)(-(ulong)v_211)))));
+	long total_79 = (long)((ulong)total_63 + (ulong)(max((long)v_212, (long)((long)(-(ulong)v_212)))));
+	long total_80 = (long)((ulong)total_64 + (ulong)(max((long)v_213, (long)((long)(-(ulong)v_213)))));
+	long total_81 = (long)((ulong)total_65 + (ulong)(max((long)v_214, (long)((long)(-(ulong)v_214)))));
+	long total_82 = (long)((ulong)total_66 + (ulong)(max((long)v_215, (long)((long)(-(ulong)v_215)))));
+	long total_83 = (long)((ulong)total_67 + (ulong)(max((long)v_216, (long)((long)(-(ulong)v_216)))));
+	long total_84 = (long)((ulong)total_68 + (ulong)(max((long)v_217, (long)((long)(-(ulong)v_217)))));
+	long total_85 = (long)((ulong)total_69 + (ulong)(max((long)v_218, (long)((long)(-(ulong)v_218)))));
+	long total_86 = (long)((ulong)total_70 + (ulong)(max((long)v_219, (long)((long)(-(ulong)v_219)))));
+	long total_87 = (long)((ulong)total_71 + (ulong)(max((long)v_220, (long)((long)(-(ulong)v_220)))));
+	long total_88 = (long)((ulong)total_72 + (ulong)(max((long)v_221, (long)((long)(-(ulong)v_221)))));
+	// further.go:19
+	short v_222 = *(heights_data_1 + v_65 + (-1));
+	// unseen.go:213
+	long v_223 = ((long)v_222) - v_72;
+	// unseen.go:214
+	long total_89 = (long)((ulong)total_73 + (ulong)(max((long)v_223, (long)((long)(-(ulong)v_223)))));
+	// unseen.go:213
+	long v_224 = ((long)v_172.s0) - v_73;
+	// unseen.go:214
+	long total_90 = (long)((ulong)total_74 + (ulong)(max((long)v_224, (long)((long)(-(ulong)v_224)))));
+	// further.go:19
+	short v_225 = *(heights_data_1 + v_65 + 1);
+	// unseen.go:213
+	long v_226 = ((long)v_225) - v_74;
+	// unseen.go:214
+	long total_91 = (long)((ulong)total_75 + (ulong)(max((long)v_226, (long)((long)(-(ulong)v_226)))));
+	// further.go:19
+	short v_227 = *(heights_data_1 + v_65 + 2);
+	// unseen.go:213
+	long v_228 = ((long)v_227) - v_75;
+	// unseen.go:214
+	long total_92 = (long)((ulong)total_76 + (ulong)(max((long)v_228, (long)((long)(-(ulong)v_228)))));
+	// further.go:19
+	short v_229 = *(heights_data_1 + v_66 + (-1));
+	// unseen.go:213
+	long v_230 = ((long)v_229) - v_76;
+	// unseen.go:214
+	long total_93 = (long)((ulong)total_77 + (ulong)(max((long)v_230, (long)((long)(-(ulong)v_230)))));
+	// unseen.go:213
+	long v_231 = ((long)v_174.s0) - v_77;
+	// unseen.go:214
+	long total_94 = (long)((ulong)total_78 + (ulong)(max((long)v_231, (long)((long)(-(ulong)v_231)))));
+	// further.go:19
+	short v_232 = *(heights_data_1 + v_66 + 1);
+	// unseen.go:213
+	long v_233 = ((long)v_232) - v_78;
+	// unseen.go:214
+	long total_95 = (long)((ulong)total_79 + (ulong)(max((long)v_233, (long)((long)(-(ulong)v_233)))));
+	// further.go:19
+	short v_234 = *(heights_data_1 + v_66 + 2);
+	// unseen.go:213
+	long v_235 = ((long)v_234) - v_79;
+	// unseen.go:214
+	long total_96 = (long)((ulong)total_80 + (ulong)(max((long)v_235, (long)((long)(-(ulong)v_235)))));
+	// further.go:19
+	short v_236 = *(heights_data_1 + v_67 + (-1));
+	// unseen.go:213
+	long v_237 = ((long)v_236) - v_80;
+	// unseen.go:214
+	long total_97 = (long)((ulong)total_81 + (ulong)(max((long)v_237, (long)((long)(-(ulong)v_237)))));
+	// further.go:19
+	short v_238 = heights_data_1[v_67];
+	// unseen.go:213
+	long v_239 = ((long)v_238) - v_81;
+	// unseen.go:214
+	long total_98 = (long)((ulong)total_82 + (ulong)(max((long)v_239, (long)((long)(-(ulong)v_239)))));
+	// further.go:19
+	short v_240 = *(heights_data_1 + v_67 + 1);
+	// unseen.go:213
+	long v_241 = ((long)v_240) - v_82;
+	// unseen.go:214
+	long total_99 = (long)((ulong)total_83 + (ulong)(max((long)v_241, (long)((long)(-(ulong)v_241)))));
+	// further.go:19
+	short v_242 = *(heights_data_1 + v_67 + 2);
+	// unseen.go:213
+	long v_243 = ((long)v_242) - v_83;
+	// unseen.go:214
+	long total_100 = (long)((ulong)total_84 + (ulong)(max((long)v_243, (long)((long)(-(ulong)v_243)))));
+	// further.go:19
+	int v_244 = v_18 * r_5;
+	short v_245 = *(heights_data_1 + (v_244 + c_2));
+	// unseen.go:213
+	long v_246 = ((long)v_245) - v_84;
+	// unseen.go:214
+	long total_101 = (long)((ulong)total_85 + (ulong)(max((long)v_246, (long)((long)(-(ulong)v_246)))));
+	// further.go:19
+	int v_247 = item_x + v_244;
+	short v_248 = heights_data_1[v_247];
+	// unseen.go:213
+	long v_249 = ((long)v_248) - v_85;
+	// unseen.go:214
+	long total_102 = (long)((ulong)total_86 + (ulong)(max((long)v_249, (long)((long)(-(ulong)v_249)))));
+	// further.go:19
+	short v_250 = *(heights_data_1 + v_247 + 1);
+	// unseen.go:213
+	long v_251 = ((long)v_250) - v_86;
+	// unseen.go:214
+	long total_103 = (long)((ulong)total_87 + (ulong)(max((long)v_251, (long)((long)(-(ulong)v_251)))));
+	// further.go:19
+	short v_252 = *(heights_data_1 + v_247 + 2);
+	// unseen.go:213
+	long v_253 = ((long)v_252) - v_87;
+	// unseen.go:214
+	long total_104 = (long)((ulong)total_88 + (ulong)(max((long)v_253, (long)((long)(-(ulong)v_253)))));
+	// further.go:19
+	short v_254 = heights_data_1[v_65];
+	short v_255 = *(heights_data_1 + v_65 + 1);
+	short v_256 = *(heights_data_1 + v_65 + 2);
+	short v_257 = *(heights_data_1 + v_65 + 3);
+	short v_258 = heights_data_1[v_66];
+	short v_259 = *(heights_data_1 + v_66 + 1);
+	short v_260 = *(heights_data_1 + v_66 + 2);
+	short v_261 = *(heights_data_1 + v_66 + 3);
+	short4 v_262 = *(global const go_aliased_short4*)(heights_data_1 + v_67);
+	short4 v_263 = *(global const go_aliased_short4*)(heights_data_1 + v_247);
+	// unseen.go:213
+	long v_264 = ((long)v_254) - v_72;
+	long v_265 = ((long)v_255) - v_73;
+	long v_266 = ((long)v_256) - v_74;
+	long v_267 = ((long)v_257) - v_75;
+	long v_268 = ((long)v_258) - v_76;
+	long v_269 = ((long)v_259) - v_77;
+	long v_270 = ((long)v_260) - v_78;
+	long v_271 = ((long)v_261) - v_79;
+	long v_272 = ((long)v_262.s0) - v_80;
+	long v_273 = ((long)v_262.s1) - v_81;
+	long v_274 = ((long)v_262.s2) - v_82;
+	long v_275 = ((long)v_262.s3) - v_83;
+	long v_276 = ((long)v_263.s0) - v_84;
+	long v_277 = ((long)v_263.s1) - v_85;
+	long v_278 = ((long)v_263.s2) - v_86;
+	long v_279 = ((long)v_263.s3) - v_87;
+	// unseen.go:214
+	long total_105 = (long)((ulong)total_89 + (ulong)(max((long)v_264, (long)((long)(-(ulong)v_264)))));
+	long total_106 = (long)((ulong)total_90 + (ulong)(max((long)v_265, (long)((long)(-(ulong)v_265)))));
+	long total_107 = (long)((ulong)total_91 + (ulong)(max((long)v_266, (long)((long)(-(ulong)v_266)))));
+	long total_108 = (long)((ulong)total_92 + (ulong)(max((long)v_267, (long)((long)(-(ulong)v_267)))));
+	long total_109 = (long)((ulong)total_93 + (ulong)(max((long)v_268, (long)((long)(-(ulong)v_268)))));
+	long total_110 = (long)((ulong)total_94 + (ulong)(max((long)v_269, (long)((long)(-(ulong)v_269)))));
+	long total_111 = (long)((ulong)total_95 + (ulong)(max((long)v_270, (long)((long)(-(ulong)v_270)))));
+	long total_112 = (long)((ulong)total_96 + (ulong)(max((long)v_271, (long)((long)(-(ulong)v_271)))));
+	long total_113 = (long)((ulong)total_97 + (ulong)(max((long)v_272, (long)((long)(-(ulong)v_272)))));
+	long total_114 = (long)((ulong)total_98 + (ulong)(max((long)v_273, (long)((long)(-(ulong)v_273)))));
+	long total_115 = (long)((ulong)total_99 + (ulong)(max((long)v_274, (long)((long)(-(ulong)v_274)))));
+	long total_116 = (long)((ulong)total_100 + (ulong)(max((long)v_275, (long)((long)(-(ulong)v_275)))));
+	long total_117 = (long)((ulong)total_101 + (ulong)(max((long)v_276, (long)((long)(-(ulong)v_276)))));
+	long total_118 = (long)((ulong)total_102 + (ulong)(max((long)v_277, (long)((long)(-(ulong)v_277)))));
+	long total_119 = (long)((ulong)total_103 + (ulong)(max((long)v_278, (long)((long)(-(ulong)v_278)))));
+	long total_120 = (long)((ulong)total_104 + (ulong)(max((long)v_279, (long)((long)(-(ulong)v_279)))));
+	// further.go:19
+	short v_280 = *(heights_data_1 + v_65 + 1);
+	// unseen.go:213
+	long v_281 = ((long)v_280) - v_72;
+	// unseen.go:214
+	long total_121 = (long)((ulong)total_105 + (ulong)(max((long)v_281, (long)((long)(-(ulong)v_281)))));
+	// further.go:19
+	short v_282 = *(heights_data_1 + v_65 + 2);
+	// unseen.go:213
+	long v_283 = ((long)v_282) - v_73;
+	// unseen.go:214
+	long total_122 = (long)((ulong)total_106 + (ulong)(max((long)v_283, (long)((long)(-(ulong)v_283)))));
+	// further.go:19
+	short v_284 = *(heights_data_1 + v_65 + 3);
+	// unseen.go:213
+	long v_285 = ((long)v_284) - v_74;
+	// unseen.go:214
+	long total_123 = (long)((ulong)total_107 + (ulong)(max((long)v_285, (long)((long)(-(ulong)v_285)))));
+	// further.go:19
+	short v_286 = *(heights_data_1 + v_65 + 4);
+	// unseen.go:213
+	long v_287 = ((long)v_286) - v_75;
+	// unseen.go:214
+	long total_124 = (long)((ulong)total_108 + (ulong)(max((long)v_287, (long)((long)(-(ulong)v_287)))));
+	// further.go:19
+	short v_288 = *(heights_data_1 + v_66 + 1);
+	// unseen.go:213
+	long v_289 = ((long)v_288) - v_76;
+	// unseen.go:214
+	long total_125 = (long)((ulong)total_109 + (ulong)(max((long)v_289, (long)((long)(-(ulong)v_289)))));
+	// further.go:19
+	short v_290 = *(heights_data_1 + v_66 + 2);
+	// unseen.go:213
+	long v_291 = ((long)v_290) - v_77;
+	// unseen.go:214
+	long total_126 = (long)((ulong)total_110 + (ulong)(max((long)v_291, (long)((long)(-(ulong)v_291)))));
+	// further.go:19
+	short v_292 = *(heights_data_1 + v_66 + 3);
+	// unseen.go:213
+	long v_293 = ((long)v_292) - v_78;
+	// unseen.go:214
+	long total_127 = (long)((ulong)total_111 + (ulong)(max((long)v_293, (long)((long)(-(ulong)v_293)))));
+	// further.go:19
+	short v_294 = *(heights_data_1 + v_66 + 4);
+	// unseen.go:213
+	long v_295 = ((long)v_294) - v_79;
+	// unseen.go:214
+	long total_128 = (long)((ulong)total_112 + (ulong)(max((long)v_295, (long)((long)(-(ulong)v_295)))));
+	// further.go:19
+	short v_296 = *(heights_data_1 + v_67 + 1);
+	// unseen.go:213
+	long v_297 = ((long)v_296) - v_80;
+	// unseen.go:214
+	long total_129 = (long)((ulong)total_113 + (ulong)(max((long)v_297, (long)((long)(-(ulong)v_297)))));
+	// further.go:19
+	short v_298 = *(heights_data_1 + v_67 + 2);
+	// unseen.go:213
+	long v_299 = ((long)v_298) - v_81;
+	// unseen.go:214
+	long total_130 = (long)((ulong)total_114 + (ulong)(max((long)v_299, (long)((long)(-(ulong)v_299)))));
+	// further.go:19
+	short v_300 = *(heights_data_1 + v_67 + 3);
+	// unseen.go:213
+	long v_301 = ((long)v_300) - v_82;
+	// unseen.go:214
+	long total_131 = (long)((ulong)total_115 + (ulong)(max((long)v_301, (long)((long)(-(ulong)v_301)))));
+	// further.go:19
+	short v_302 = *(heights_data_1 + v_67 + 4);
+	// unseen.go:213
+	long v_303 = ((long)v_302) - v_83;
+	// unseen.go:214
+	long total_132 = (long)((ulong)total_116 + (ulong)(max((long)v_303, (long)((long)(-(ulong)v_303)))));
+	// further.go:19
+	short v_304 = *(heights_data_1 + v_247 + 1);
+	// unseen.go:213
+	long v_305 = ((long)v_304) - v_84;
+	// unseen.go:214
+	long total_133 = (long)((ulong)total_117 + (ulong)(max((long)v_305, (long)((long)(-(ulong)v_305)))));
+	// further.go:19
+	short v_306 = *(heights_data_1 + v_247 + 2);
+	// unseen.go:213
+	long v_307 = ((long)v_306) - v_85;
+	// unseen.go:214
+	long total_134 = (long)((ulong)total_118 + (ulong)(max((long)v_307, (long)((long)(-(ulong)v_307)))));
+	// further.go:19
+	short v_308 = *(heights_data_1 + v_247 + 3);
+	// unseen.go:213
+	long v_309 = ((long)v_308) - v_86;
+	// unseen.go:214
+	long total_135 = (long)((ulong)total_119 + (ulong)(max((long)v_309, (long)((long)(-(ulong)v_309)))));
+	// further.go:19
+	short v_310 = *(heights_data_1 + v_247 + 4);
+	// unseen.go:213
+	long v_311 = ((long)v_310) - v_87;
+	// unseen.go:214
+	long total_136 = (long)((ulong)total_120 + (ulong)(max((long)v_311, (long)((long)(-(ulong)v_311)))));
+	// unseen.go:218
+	*(global go_aliased_float4*)(index_1 + v_64) = (float4)((((float)total_121) / 8.0f), (((float)total_122) / 8.0f), (((float)total_123) / 8.0f), (((float)total_124) / 8.0f));
+	*(global go_aliased_float4*)(index_1 + v_65) = (float4)((((float)total_125) / 8.0f), (((float)total_126) / 8.0f), (((float)total_127) / 8.0f), (((float)total_128) / 8.0f));
+	*(global go_aliased_float4*)(index_1 + v_66) = (float4)((((float)total_129) / 8.0f), (((float)total_130) / 8.0f), (((float)total_131) / 8.0f), (((float)total_132) / 8.0f));
+	*(global go_aliased_float4*)(index_1 + v_67) = (float4)((((float)total_133) / 8.0f), (((float)total_134) / 8.0f), (((float)total_135) / 8.0f), (((float)total_136) / 8.0f));
+	goto done;
+b3:;
+	// further.go:19
+	int v_312 = item_x + (item_y * v_18);
+	int v_313 = item_x + (r_3 * v_18);
+	int v_314 = item_x + (r_4 * v_18);
+	int v_315 = item_x + (r_1 * v_18);
+	short v_316 = heights_data_1[v_312];
+	short v_317 = *(heights_data_1 + v_312 + 1);
+	short v_318 = *(heights_data_1 + v_312 + 2);
+	short v_319 = *(heights_data_1 + v_312 + 3);
+	short v_320 = heights_data_1[v_313];
+	short v_321 = *(heights_data_1 + v_313 + 1);
+	short v_322 = *(heights_data_1 + v_313 + 2);
+	short v_323 = *(heights_data_1 + v_313 + 3);
+	short v_324 = heights_data_1[v_314];
+	short v_325 = *(heights_data_1 + v_314 + 1);
+	short v_326 = *(heights_data_1 + v_314 + 2);
+	short v_327 = *(heights_data_1 + v_314 + 3);
+	short v_328 = heights_data_1[v_315];
+	short v_329 = *(heights_data_1 + v_315 + 1);
+	short v_330 = *(heights_data_1 + v_315 + 2);
+	short v_331 = *(heights_data_1 + v_315 + 3);
+	// unseen.go:206
+	long v_332 = (long)v_316;
+	long v_333 = (long)v_317;
+	long v_334 = (long)v_318;
+	long v_335 = (long)v_319;
+	long v_336 = (long)v_320;
+	long v_337 = (long)v_321;
+	long v_338 = (long)v_322;
+	long v_339 = (long)v_323;
+	long v_340 = (long)v_324;
+	long v_341 = (long)v_325;
+	long v_342 = (long)v_326;
+	long v_343 = (long)v_327;
+	long v_344 = (long)v_328;
+	long v_345 = (long)v_329;
+	long v_346 = (long)v_330;
+	long v_347 = (long)v_331;
+	// further.go:19
+	int v_348 = r_2 * v_18;
+	short v_349 = *(heights_data_1 + (c_2 + v_348));
+	// unseen.go:213
+	long v_350 = ((long)v_349) - v_332;
+	// unseen.go:214
+	long total_137 = max((long)v_350, (long)((long)(-(ulong)v_350)));
+	// further.go:19
+	int v_351 = item_x + v_348;
+	short v_352 = heights_data_1[v_351];
+	// unseen.go:213
+	long v_353 = ((long)v_352) - v_333;
+	// unseen.go:214
+	long total_138 = max((long)v_353, (long)((long)(-(ulong)v_353)));
+	// further.go:19
+	short v_354 = *(heights_data_1 + v_351 + 1);
+	// unseen.go:213
+	long v_355 = ((long)v_354) - v_334;
+	// unseen.go:214
+	long total_139 = max((long)v_355, (long)((long)(-(ulong)v_355)));
+	// further.go:19
+	short v_356 = *(heights_data_1 + v_351 + 2);
+	// unseen.go:213
+	long v_357 = ((long)v_356) - v_335;
+	// unseen.go:214
+	long total_140 = max((long)v_357, (long)((long)(-(ulong)v_357)));
+	// further.go:19
+	short v_358 = *(heights_data_1 + v_312 + (-1));
+	// unseen.go:213
+	long v_359 = ((long)v_358) - v_336;
+	// unseen.go:214
+	long total_141 = max((long)v_359, (long)((long)(-(ulong)v_359)));
+	// further.go:19
+	short v_360 = heights_data_1[v_312];
+	// unseen.go:213
+	long v_361 = ((long)v_360) - v_337;
+	// unseen.go:214
+	long total_142 = max((long)v_361, (long)((long)(-(ulong)v_361)));
+	// further.go:19
+	short v_362 = *(heights_data_1 + v_312 + 1);
+	// unseen.go:213
+	long v_363 = ((long)v_362) - v_338;
+	// unseen.go:214
+	long total_143 = max((long)v_363, (long)((long)(-(ulong)v_363)));
+	// further.go:19
+	short v_364 = *(heights_data_1 + v_312 + 2);
+	// unseen.go:213
+	long v_365 = ((long)v_364) - v_339;
+	// unseen.go:214
+	long total_144 = max((long)v_365, (long)((long)(-(ulong)v_365)));
+	// further.go:19
+	short v_366 = *(heights_data_1 + v_313 + (-1));
+	// unseen.go:213
+	long v_367 = ((long)v_366) - v_340;
+	// unseen.go:214
+	long total_145 = max((long)v_367, (long)((long)(-(ulong)v_367)));
+	// further.go:19
+	short v_368 = heights_data_1[v_313];
+	// unseen.go:213
+	long v_369 = ((long)v_368) - v_341;
+	// unseen.go:214
+	long total_146 = max((long)v_369, (long)((long)(-(ulong)v_369)));
+	// further.go:19
+	short v_370 = *(heights_data_1 + v_313 + 1);
+	// unseen.go:213
+	long v_371 = ((long)v_370) - v_342;
+	// unseen.go:214
+	long total_147 = max((long)v_371, (long)((long)(-(ulong)v_371)));
+	// further.go:19
+	short v_372 = *(heights_data_1 + v_313 + 2);
+	// unseen.go:213
+	long v_373 = ((long)v_372) - v_343;
+	// unseen.go:214
+	long total_148 = max((long)v_373, (long)((long)(-(ulong)v_373)));
+	// further.go:19
+	short v_374 = *(heights_data_1 + v_314 + (-1));
+	// unseen.go:213
+	long v_375 = ((long)v_374) - v_344;
+	// unseen.go:214
+	long total_149 = max((long)v_375, (long)((long)(-(ulong)v_375)));
+	// further.go:19
+	short v_376 = heights_data_1[v_314];
+	// unseen.go:213
+	long v_377 = ((long)v_376) - v_345;
+	// unseen.go:214
+	long total_150 = max((long)v_377, (long)((long)(-(ulong)v_377)));
+	// further.go:19
+	short v_378 = *(heights_data_1 + v_314 + 1);
+	// unseen.go:213
+	long v_379 = ((long)v_378) - v_346;
+	// unseen.go:214
+	long total_151 = max((long)v_379, (long)((long)(-(ulong)v_379)));
+	// further.go:19
+	short v_380 = *(heights_data_1 + v_314 + 2);
+	// unseen.go:213
+	long v_381 = ((long)v_380) - v_347;
+	// unseen.go:214
+	long total_152 = max((long)v_381, (long)((long)(-(ulong)v_381)));
+	// further.go:19
+	short v_382 = heights_data_1[v_351];
+	short v_383 = *(heights_data_1 + v_351 + 1);
+	short v_384 = *(heights_data_1 + v_351 + 2);
+	short v_385 = *(heights_data_1 + v_351 + 3);
+	short v_386 = heights_data_1[v_312];
+	short v_387 = *(heights_data_1 + v_312 + 1);
+	short v_388 = *(heights_data_1 + v_312 + 2);
+	short v_389 = *(heights_data_1 + v_312 + 3);
+	short v_390 = heights_data_1[v_313];
+	short v_391 = *(heights_data_1 + v_313 + 1);
+	short v_392 = *(heights_data_1 + v_313 + 2);
+	short v_393 = *(heights_data_1 + v_313 + 3);
+	short v_394 = heights_data_1[v_314];
+	short v_395 = *(heights_data_1 + v_314 + 1);
+	short v_396 = *(heights_data_1 + v_314 + 2);
+	short v_397 = *(heights_data_1 + v_314 + 3);
+	// unseen.go:213
+	long v_398 = ((long)v_382) - v_332;
+	long v_399 = ((long)v_383) - v_333;
+	long v_400 = ((long)v_384) - v_334;
+	long v_401 = ((long)v_385) - v_335;
+	long v_402 = ((long)v_386) - v_336;
+	long v_403 = ((long)v_387) - v_337;
+	long v_404 = ((long)v_388) - v_338;
+	long v_405 = ((long)v_389) - v_339;
+	long v_406 = ((long)v_390) - v_340;
+	long v_407 = ((long)v_391) - v_341;
+	long v_408 = ((long)v_392) - v_342;
+	long v_409 = ((long)v_393) - v_343;
+	long v_410 = ((long)v_394) - v_344;
+	long v_411 = ((long)v_395) - v_345;
+	long v_412 = ((long)v_396) - v_346;
+	long v_413 = ((long)v_397) - v_347;
+	// unseen.go:214
+	long total_153 = (long)((ulong)total_137 + (ulong)(max((long)v_398, (long)((long)(-(ulong)v_398)))));
+	long total_154 = (long)((ulong)total_138 + (ulong)(max((long)v_399, (long)((long)(-(ulong)v_399)))));
+	long total_155 = (long)((ulong)total_139 + (ulong)(max((long)v_400, (long)((long)(-(ulong)v_400)))));
+	long total_156 = (long)((ulong)total_140 + (ulong)(max((long)v_401, (long)((long)(-(ulong)v_401)))));
+	long total_157 = (long)((ulong)total_141 + (ulong)(max((long)v_402, (long)((long)(-(ulong)v_402)))));
+	long total_158 = (long)((ulong)total_142 + (ulong)(max((long)v_403, (long)((long)(-(ulong)v_403)))));
+	long total_159 = (long)((ulong)total_143 + (ulong)(max((long)v_404, (long)((long)(-(ulong)v_404)))));
+	long total_160 = (long)((ulong)total_144 + (ulong)(max((long)v_405, (long)((long)(-(ulong)v_405)))));
+	long total_161 = (long)((ulong)total_145 + (ulong)(max((long)v_406, (long)((long)(-(ulong)v_406)))));
+	long total_162 = (long)((ulong)total_146 + (ulong)(max((long)v_407, (long)((long)(-(ulong)v_407)))));
+	long total_163 = (long)((ulong)total_147 + (ulong)(max((long)v_408, (long)((long)(-(ulong)v_408)))));
+	long total_164 = (long)((ulong)total_148 + (ulong)(max((long)v_409, (long)((long)(-(ulong)v_409)))));
+	long total_165 = (long)((ulong)total_149 + (ulong)(max((long)v_410, (long)((long)(-(ulong)v_410)))));
+	long total_166 = (long)((ulong)total_150 + (ulong)(max((long)v_411, (long)((long)(-(ulong)v_411)))));
+	long total_167 = (long)((ulong)total_151 + (ulong)(max((long)v_412, (long)((long)(-(ulong)v_412)))));
+	long total_168 = (long)((ulong)total_152 + (ulong)(max((long)v_413, (long)((long)(-(ulong)v_413)))));
+	// further.go:19
+	short v_414 = *(heights_data_1 + v_351 + 1);
+	// unseen.go:213
+	long v_415 = ((long)v_414) - v_332;
+	// unseen.go:214
+	long total_169 = (long)((ulong)total_153 + (ulong)(max((long)v_415, (long)((long)(-(ulong)v_415)))));
+	// further.go:19
+	short v_416 = *(heights_data_1 + v_351 + 2);
+	// unseen.go:213
+	long v_417 = ((long)v_416) - v_333;
+	// unseen.go:214
+	long total_170 = (long)((ulong)total_154 + (ulong)(max((long)v_417, (long)((long)(-(ulong)v_417)))));
+	// further.go:19
+	short v_418 = *(heights_data_1 + v_351 + 3);
+	// unseen.go:213
+	long v_419 = ((long)v_418) - v_334;
+	// unseen.go:214
+	long total_171 = (long)((ulong)total_155 + (ulong)(max((long)v_419, (long)((long)(-(ulong)v_419)))));
+	// further.go:19
+	short v_420 = *(heights_data_1 + v_351 + 4);
+	// unseen.go:213
+	long v_421 = ((long)v_420) - v_335;
+	// unseen.go:214
+	long total_172 = (long)((ulong)total_156 + (ulong)(max((long)v_421, (long)((long)(-(ulong)v_421)))));
+	// further.go:19
+	short v_422 = *(heights_data_1 + v_312 + 1);
+	// unseen.go:213
+	long v_423 = ((long)v_422) - v_336;
+	// unseen.go:214
+	long total_173 = (long)((ulong)total_157 + (ulong)(max((long)v_423, (long)((long)(-(ulong)v_423)))));
+	// further.go:19
+	short v_424 = *(heights_data_1 + v_312 + 2);
+	// unseen.go:213
+	long v_425 = ((long)v_424) - v_337;
+	// unseen.go:214
+	long total_174 = (long)((ulong)total_158 + (ulong)(max((long)v_425, (long)((long)(-(ulong)v_425)))));
+	// further.go:19
+	short v_426 = *(heights_data_1 + v_312 + 3);
+	// unseen.go:213
+	long v_427 = ((long)v_426) - v_338;
+	// unseen.go:214
+	long total_175 = (long)((ulong)total_159 + (ulong)(max((long)v_427, (long)((long)(-(ulong)v_427)))));
+	// further.go:19
+	short v_428 = *(heights_data_1 + v_312 + 4);
+	// unseen.go:213
+	long v_429 = ((long)v_428) - v_339;
+	// unseen.go:214
+	long total_176 = (long)((ulong)total_160 + (ulong)(max((long)v_429, (long)((long)(-(ulong)v_429)))));
+	// further.go:19
+	short v_430 = *(heights_data_1 + v_313 + 1);
+	// unseen.go:213
+	long v_431 = ((long)v_430) - v_340;
+	// unseen.go:214
+	long total_177 = (long)((ulong)total_161 + (ulong)(max((long)v_431, (long)((long)(-(ulong)v_431)))));
+	// further.go:19
+	short v_432 = *(heights_data_1 + v_313 + 2);
+	// unseen.go:213
+	long v_433 = ((long)v_432) - v_341;
+	// unseen.go:214
+	long total_178 = (long)((ulong)total_162 + (ulong)(max((long)v_433, (long)((long)(-(ulong)v_433)))));
+	// further.go:19
+	short v_434 = *(heights_data_1 + v_313 + 3);
+	// unseen.go:213
+	long v_435 = ((long)v_434) - v_342;
+	// unseen.go:214
+	long total_179 = (long)((ulong)total_163 + (ulong)(max((long)v_435, (long)((long)(-(ulong)v_435)))));
+	// further.go:19
+	short v_436 = *(heights_data_1 + v_313 + 4);
+	// unseen.go:213
+	long v_437 = ((long)v_436) - v_343;
+	// unseen.go:214
+	long total_180 = (long)((ulong)total_164 + (ulong)(max((long)v_437, (long)((long)(-(ulong)v_437)))));
+	// further.go:19
+	short v_438 = *(heights_data_1 + v_314 + 1);
+	// unseen.go:213
+	long v_439 = ((long)v_438) - v_344;
+	// unseen.go:214
+	long total_181 = (long)((ulong)total_165 + (ulong)(max((long)v_439, (long)((long)(-(ulong)v_439)))));
+	// further.go:19
+	short v_440 = *(heights_data_1 + v_314 + 2);
+	// unseen.go:213
+	long v_441 = ((long)v_440) - v_345;
+	// unseen.go:214
+	long total_182 = (long)((ulong)total_166 + (ulong)(max((long)v_441, (long)((long)(-(ulong)v_441)))));
+	// further.go:19
+	short v_442 = *(heights_data_1 + v_314 + 3);
+	// unseen.go:213
+	long v_443 = ((long)v_442) - v_346;
+	// unseen.go:214
+	long total_183 = (long)((ulong)total_167 + (ulong)(max((long)v_443, (long)((long)(-(ulong)v_443)))));
+	// further.go:19
+	short v_444 = *(heights_data_1 + v_314 + 4);
+	// unseen.go:213
+	long v_445 = ((long)v_444) - v_347;
+	// unseen.go:214
+	long total_184 = (long)((ulong)total_168 + (ulong)(max((long)v_445, (long)((long)(-(ulong)v_445)))));
+	// further.go:19
+	short v_446 = *(heights_data_1 + v_312 + (-1));
+	short v_447 = heights_data_1[v_312];
+	short v_448 = *(heights_data_1 + v_312 + 1);
+	short v_449 = *(heights_data_1 + v_312 + 2);
+	short v_450 = *(heights_data_1 + v_313 + (-1));
+	short v_451 = heights_data_1[v_313];
+	short v_452 = *(heights_data_1 + v_313 + 1);
+	short v_453 = *(heights_data_1 + v_313 + 2);
+	short v_454 = *(heights_data_1 + v_314 + (-1));
+	short v_455 = heights_data_1[v_314];
+	short v_456 = *(heights_data_1 + v_314 + 1);
+	short v_457 = *(heights_data_1 + v_314 + 2);
+	short v_458 = *(heights_data_1 + v_315 + (-1));
+	short v_459 = heights_data_1[v_315];
+	short v_460 = *(heights_data_1 + v_315 + 1);
+	short v_461 = *(heights_data_1 + v_315 + 2);
+	// unseen.go:213
+	long v_462 = (long)v_448;
+	long v_463 = (long)v_449;
+	long v_464 = (long)v_452;
+	long v_465 = (long)v_453;
+	long v_466 = (long)v_456;
+	long v_467 = (long)v_457;
+	long v_468 = (long)v_460;
+	long v_469 = (long)v_461;
+	long v_470 = ((long)v_446) - v_332;
+	long v_471 = ((long)v_447) - v_333;
+	long v_472 = v_462 - v_334;
+	long v_473 = v_463 - v_335;
+	long v_474 = ((long)v_450) - v_336;
+	long v_475 = ((long)v_451) - v_337;
+	long v_476 = v_464 - v_338;
+	long v_477 = v_465 - v_339;
+	long v_478 = ((long)v_454) - v_340;
+	long v_479 = ((long)v_455) - v_341;
+	long v_480 = v_466 - v_342;
+	long v_481 = v_467 - v_343;
+	long v_482 = ((long)v_458) - v_344;
+	long v_483 = ((long)v_459) - v_345;
+	long v_484 = v_468 - v_346;
+	long v_485 = v_469 - v_347;
+	// unseen.go:214
+	long total_185 = (long)((ulong)total_169 + (ulong)(max((long)v_470, (long)((long)(-(ulong)v_470)))));
+	long total_186 = (long)((ulong)total_170 + (ulong)(max((long)v_471, (long)((long)(-(ulong)v_471)))));
+	long total_187 = (long)((ulong)total_171 + (ulong)(max((long)v_472, (long)((long)(-(ulong)v_472)))));
+	long total_188 = (long)((ulong)total_172 + (ulong)(max((long)v_473, (long)((long)(-(ulong)v_473)))));
+	long total_189 = (long)((ulong)total_173 + (ulong)(max((long)v_474, (long)((long)(-(ulong)v_474)))));
+	long total_190 = (long)((ulong)total_174 + (ulong)(max((long)v_475, (long)((long)(-(ulong)v_475)))));
+	long total_191 = (long)((ulong)total_175 + (ulong)(max((long)v_476, (long)((long)(-(ulong)v_476)))));
+	long total_192 = (long)((ulong)total_176 + (ulong)(max((long)v_477, (long)((long)(-(ulong)v_477)))));
+	long total_193 = (long)((ulong)total_177 + (ulong)(max((long)v_478, (long)((long)(-(ulong)v_478)))));
+	long total_194 = (long)((ulong)total_178 + (ulong)(max((long)v_479, (long)((long)(-(ulong)v_479)))));
+	long total_195 = (long)((ulong)total_179 + (ulong)(max((long)v_480, (long)((long)(-(ulong)v_480)))));
+	long total_196 = (long)((ulong)total_180 + (ulong)(max((long)v_481, (long)((long)(-(ulong)v_481)))));
+	long total_197 = (long)((ulong)total_181 + (ulong)(max((long)v_482, (long)((long)(-(ulong)v_482)))));
+	long total_198 = (long)((ulong)total_182 + (ulong)(max((long)v_483, (long)((long)(-(ulong)v_483)))));
+	long total_199 = (long)((ulong)total_183 + (ulong)(max((long)v_484, (long)((long)(-(ulong)v_484)))));
+	long total_200 = (long)((ulong)total_184 + (ulong)(max((long)v_485, (long)((long)(-(ulong)v_485)))));
+	// further.go:19
+	short v_486 = *(heights_data_1 + v_312 + 3);
+	short v_487 = *(heights_data_1 + v_312 + 4);
+	short v_488 = *(heights_data_1 + v_313 + 3);
+	short v_489 = *(heights_data_1 + v_313 + 4);
+	short v_490 = *(heights_data_1 + v_314 + 3);
+	short v_491 = *(heights_data_1 + v_314 + 4);
+	short v_492 = *(heights_data_1 + v_315 + 3);
+	short v_493 = *(heights_data_1 + v_315 + 4);
+	// unseen.go:213
+	long v_494 = v_462 - v_332;
+	long v_495 = v_463 - v_333;
+	long v_496 = ((long)v_486) - v_334;
+	long v_497 = ((long)v_487) - v_335;
+	long v_498 = v_464 - v_336;
+	long v_499 = v_465 - v_337;
+	long v_500 = ((long)v_488) - v_338;
+	long v_501 = ((long)v_489) - v_339;
+	long v_502 = v_466 - v_340;
+	long v_503 = v_467 - v_341;
+	long v_504 = ((long)v_490) - v_342;
+	long v_505 = ((long)v_491) - v_343;
+	long v_506 = v_468 - v_344;
+	long v_507 = v_469 - v_345;
+	long v_508 = ((long)v_492) - v_346;
+	long v_509 = ((long)v_493) - v_347;
+	// unseen.go:214
+	long total_201 = (long)((ulong)total_185 + (ulong)(max((long)v_494, (long)((long)(-(ulong)v_494)))));
+	long total_202 = (long)((ulong)total_186 + (ulong)(max((long)v_495, (long)((long)(-(ulong)v_495)))));
+	long total_203 = (long)((ulong)total_187 + (ulong)(max((long)v_496, (long)((long)(-(ulong)v_496)))));
+	long total_204 = (long)((ulong)total_188 + (ulong)(max((long)v_497, (long)((long)(-(ulong)v_497)))));
+	long total_205 = (long)((ulong)total_189 + (ulong)(max((long)v_498, (long)((long)(-(ulong)v_498)))));
+	long total_206 = (long)((ulong)total_190 + (ulong)(max((long)v_499, (long)((long)(-(ulong)v_499)))));
+	long total_207 = (long)((ulong)total_191 + (ulong)(max((long)v_500, (long)((long)(-(ulong)v_500)))));
+	long total_208 = (long)((ulong)total_192 + (ulong)(max((long)v_501, (long)((long)(-(ulong)v_501)))));
+	long total_209 = (long)((ulong)total_193 + (ulong)(max((long)v_502, (long)((long)(-(ulong)v_502)))));
+	long total_210 = (long)((ulong)total_194 + (ulong)(max((long)v_503, (long)((long)(-(ulong)v_503)))));
+	long total_211 = (long)((ulong)total_195 + (ulong)(max((long)v_504, (long)((long)(-(ulong)v_504)))));
+	long total_212 = (long)((ulong)total_196 + (ulong)(max((long)v_505, (long)((long)(-(ulong)v_505)))));
+	long total_213 = (long)((ulong)total_197 + (ulong)(max((long)v_506, (long)((long)(-(ulong)v_506)))));
+	long total_214 = (long)((ulong)total_198 + (ulong)(max((long)v_507, (long)((long)(-(ulong)v_507)))));
+	long total_215 = (long)((ulong)total_199 + (ulong)(max((long)v_508, (long)((long)(-(ulong)v_508)))));
+	long total_216 = (long)((ulong)total_200 + (ulong)(max((long)v_509, (long)((long)(-(ulong)v_509)))));
+	// further.go:19
+	short v_510 = *(heights_data_1 + v_313 + (-1));
+	// unseen.go:213
+	long v_511 = ((long)v_510) - v_332;
+	// unseen.go:214
+	long total_217 = (long)((ulong)total_201 + (ulong)(max((long)v_511, (long)((long)(-(ulong)v_511)))));
+	// further.go:19
+	short v_512 = heights_data_1[v_313];
+	// unseen.go:213
+	long v_513 = ((long)v_512) - v_333;
+	// unseen.go:214
+	long total_218 = (long)((ulong)total_202 + (ulong)(max((long)v_513, (long)((long)(-(ulong)v_513)))));
+	// further.go:19
+	short v_514 = *(heights_data_1 + v_313 + 1);
+	// unseen.go:213
+	long v_515 = ((long)v_514) - v_334;
+	// unseen.go:214
+	long total_219 = (long)((ulong)total_203 + (ulong)(max((long)v_515, (long)((long)(-(ulong)v_515)))));
+	// further.go:19
+	short v_516 = *(heights_data_1 + v_313 + 2);
+	// unseen.go:213
+	long v_517 = ((long)v_516) - v_335;
+	// unseen.go:214
+	long total_220 = (long)((ulong)total_204 + (ulong)(max((long)v_517, (long)((long)(-(ulong)v_517)))));
+	// further.go:19
+	short v_518 = *(heights_data_1 + v_314 + (-1));
+	// unseen.go:213
+	long v_519 = ((long)v_518) - v_336;
+	// unseen.go:214
+	long total_221 = (long)((ulong)total_205 + (ulong)(max((long)v_519, (long)((long)(-(ulong)v_519)))));
+	// further.go:19
+	short v_520 = heights_data_1[v_314];
+	// unseen.go:213
+	long v_521 = ((long)v_520) - v_337;
+	// unseen.go:214
+	long total_222 = (long)((ulong)total_206 + (ulong)(max((long)v_521, (long)((long)(-(ulong)v_521)))));
+	// further.go:19
+	short v_522 = *(heights_data_1 + v_314 + 1);
+	// unseen.go:213
+	long v_523 = ((long)v_522) - v_338;
+	// unseen.go:214
+	long total_223 = (long)((ulong)total_207 + (ulong)(max((long)v_523, (long)((long)(-(ulong)v_523)))));
+	// further.go:19
+	short v_524 = *(heights_data_1 + v_314 + 2);
+	// unseen.go:213
+	long v_525 = ((long)v_524) - v_339;
+	// unseen.go:214
+	long total_224 = (long)((ulong)total_208 + (ulong)(max((long)v_525, (long)((long)(-(ulong)v_525)))));
+	// further.go:19
+	short v_526 = *(heights_data_1 + v_315 + (-1));
+	// unseen.go:213
+	long v_527 = ((long)v_526) - v_340;
+	// unseen.go:214
+	long total_225 = (long)((ulong)total_209 + (ulong)(max((long)v_527, (long)((long)(-(ulong)v_527)))));
+	// further.go:19
+	short v_528 = heights_data_1[v_315];
+	// unseen.go:213
+	long v_529 = ((long)v_528) - v_341;
+	// unseen.go:214
+	long total_226 = (long)((ulong)total_210 + (ulong)(max((long)v_529, (long)((long)(-(ulong)v_529)))));
+	// further.go:19
+	short v_530 = *(heights_data_1 + v_315 + 1);
+	// unseen.go:213
+	long v_531 = ((long)v_530) - v_342;
+	// unseen.go:214
+	long total_227 = (long)((ulong)total_211 + (ulong)(max((long)v_531, (long)((long)(-(ulong)v_531)))));
+	// further.go:19
+	short v_532 = *(heights_data_1 + v_315 + 2);
+	// unseen.go:213
+	long v_533 = ((long)v_532) - v_343;
+	// unseen.go:214
+	long total_228 = (long)((ulong)total_212 + (ulong)(max((long)v_533, (long)((long)(-(ulong)v_533)))));
+	// further.go:19
+	int v_534 = v_18 * r_5;
+	short v_535 = *(heights_data_1 + (c_2 + v_534));
+	// unseen.go:213
+	long v_536 = ((long)v_535) - v_344;
+	// unseen.go:214
+	long total_229 = (long)((ulong)total_213 + (ulong)(max((long)v_536, (long)((long)(-(ulong)v_536)))));
+	// further.go:19
+	int v_537 = item_x + v_534;
+	short v_538 = heights_data_1[v_537];
+	// unseen.go:213
+	long v_539 = ((long)v_538) - v_345;
+	// unseen.go:214
+	long total_230 = (long)((ulong)total_214 + (ulong)(max((long)v_539, (long)((long)(-(ulong)v_539)))));
+	// further.go:19
+	short v_540 = *(heights_data_1 + v_537 + 1);
+	// unseen.go:213
+	long v_541 = ((long)v_540) - v_346;
+	// unseen.go:214
+	long total_231 = (long)((ulong)total_215 + (ulong)(max((long)v_541, (long)((long)(-(ulong)v_541)))));
+	// further.go:19
+	short v_542 = *(heights_data_1 + v_537 + 2);
+	// unseen.go:213
+	long v_543 = ((long)v_542) - v_347;
+	// unseen.go:214
+	long total_232 = (long)((ulong)total_216 + (ulong)(max((long)v_543, (long)((long)(-(ulong)v_543)))));
+	// further.go:19
+	short v_544 = heights_data_1[v_313];
+	short v_545 = *(heights_data_1 + v_313 + 1);
+	short v_546 = *(heights_data_1 + v_313 + 2);
+	short v_547 = *(heights_data_1 + v_313 + 3);
+	short v_548 = heights_data_1[v_314];
+	short v_549 = *(heights_data_1 + v_314 + 1);
+	short v_550 = *(heights_data_1 + v_314 + 2);
+	short v_551 = *(heights_data_1 + v_314 + 3);
+	short v_552 = heights_data_1[v_315];
+	short v_553 = *(heights_data_1 + v_315 + 1);
+	short v_554 = *(heights_data_1 + v_315 + 2);
+	short v_555 = *(heights_data_1 + v_315 + 3);
+	short v_556 = heights_data_1[v_537];
+	short v_557 = *(heights_data_1 + v_537 + 1);
+	short v_558 = *(heights_data_1 + v_537 + 2);
+	short v_559 = *(heights_data_1 + v_537 + 3);
+	// unseen.go:213
+	long v_560 = ((long)v_544) - v_332;
+	long v_561 = ((long)v_545) - v_333;
+	long v_562 = ((long)v_546) - v_334;
+	long v_563 = ((long)v_547) - v_335;
+	long v_564 = ((long)v_548) - v_336;
+	long v_565 = ((long)v_549) - v_337;
+	long v_566 = ((long)v_550) - v_338;
+	long v_567 = ((long)v_551) - v_339;
+	long v_568 = ((long)v_552) - v_340;
+	long v_569 = ((long)v_553) - v_341;
+	long v_570 = ((long)v_554) - v_342;
+	long v_571 = ((long)v_555) - v_343;
+	long v_572 = ((long)v_556) - v_344;
+	long v_573 = ((long)v_557) - v_345;
+	long v_574 = ((long)v_558) - v_346;
+	long v_575 = ((long)v_559) - v_347;
+	// unseen.go:214
+	long total_233 = (long)((ulong)total_217 + (ulong)(max((long)v_560, (long)((long)(-(ulong)v_560)))));
+	long total_234 = (long)((ulong)total_218 + (ulong)(max((long)v_561, (long)((long)(-(ulong)v_561)))));
+	long total_235 = (long)((ulong)total_219 + (ulong)(max((long)v_562, (long)((long)(-(ulong)v_562)))));
+	long total_236 = (long)((ulong)total_220 + (ulong)(max((long)v_563, (long)((long)(-(ulong)v_563)))));
+	long total_237 = (long)((ulong)total_221 + (ulong)(max((long)v_564, (long)((long)(-(ulong)v_564)))));
+	long total_238 = (long)((ulong)total_222 + (ulong)(max((long)v_565, (long)((long)(-(ulong)v_565)))));
+	long total_239 = (long)((ulong)total_223 + (ulong)(max((long)v_566, (long)((long)(-(ulong)v_566)))));
+	long total_240 = (long)((ulong)total_224 + (ulong)(max((long)v_567, (long)((long)(-(ulong)v_567)))));
+	long total_241 = (long)((ulong)total_225 + (ulong)(max((long)v_568, (long)((long)(-(ulong)v_568)))));
+	long total_242 = (long)((ulong)total_226 + (ulong)(max((long)v_569, (long)((long)(-(ulong)v_569)))));
+	long total_243 = (long)((ulong)total_227 + (ulong)(max((long)v_570, (long)((long)(-(ulong)v_570)))));
+	long total_244 = (long)((ulong)total_228 + (ulong)(max((long)v_571, (long)((long)(-(ulong)v_571)))));
+	long total_245 = (long)((ulong)total_229 + (ulong)(max((long)v_572, (long)((long)(-(ulong)v_572)))));
+	long total_246 = (long)((ulong)total_230 + (ulong)(max((long)v_573, (long)((long)(-(ulong)v_573)))));
+	long total_247 = (long)((ulong)total_231 + (ulong)(max((long)v_574, (long)((long)(-(ulong)v_574)))));
+	long total_248 = (long)((ulong)total_232 + (ulong)(max((long)v_575, (long)((long)(-(ulong)v_575)))));
+	// further.go:19
+	short v_576 = *(heights_data_1 + v_313 + 1);
+	// unseen.go:213
+	long v_577 = ((long)v_576) - v_332;
+	// unseen.go:214
+	long total_249 = (long)((ulong)total_233 + (ulong)(max((long)v_577, (long)((long)(-(ulong)v_577)))));
+	// further.go:19
+	short v_578 = *(heights_data_1 + v_313 + 2);
+	// unseen.go:213
+	long v_579 = ((long)v_578) - v_333;
+	// unseen.go:214
+	long total_250 = (long)((ulong)total_234 + (ulong)(max((long)v_579, (long)((long)(-(ulong)v_579)))));
+	// further.go:19
+	short v_580 = *(heights_data_1 + v_313 + 3);
+	// unseen.go:213
+	long v_581 = ((long)v_580) - v_334;
+	// unseen.go:214
+	long total_251 = (long)((ulong)total_235 + (ulong)(max((long)v_581, (long)((long)(-(ulong)v_581)))));
+	// further.go:19
+	short v_582 = *(heights_data_1 + v_313 + 4);
+	// unseen.go:213
+	long v_583 = ((long)v_582) - v_335;
+	// unseen.go:214
+	long total_252 = (long)((ulong)total_236 + (ulong)(max((long)v_583, (long)((long)(-(ulong)v_583)))));
+	// further.go:19
+	short v_584 = *(heights_data_1 + v_314 + 1);
+	// unseen.go:213
+	long v_585 = ((long)v_584) - v_336;
+	// unseen.go:214
+	long total_253 = (long)((ulong)total_237 + (ulong)(max((long)v_585, (long)((long)(-(ulong)v_585)))));
+	// further.go:19
+	short v_586 = *(heights_data_1 + v_314 + 2);
+	// unseen.go:213
+	long v_587 = ((long)v_586) - v_337;
+	// unseen.go:214
+	long total_254 = (long)((ulong)total_238 + (ulong)(max((long)v_587, (long)((long)(-(ulong)v_587)))));
+	// further.go:19
+	short v_588 = *(heights_data_1 + v_314 + 3);
+	// unseen.go:213
+	long v_589 = ((long)v_588) - v_338;
+	// unseen.go:214
+	long total_255 = (long)((ulong)total_239 + (ulong)(max((long)v_589, (long)((long)(-(ulong)v_589)))));
+	// further.go:19
+	short v_590 = *(heights_data_1 + v_314 + 4);
+	// unseen.go:213
+	long v_591 = ((long)v_590) - v_339;
+	// unseen.go:214
+	long total_256 = (long)((ulong)total_240 + (ulong)(max((long)v_591, (long)((long)(-(ulong)v_591)))));
+	// further.go:19
+	short v_592 = *(heights_data_1 + v_315 + 1);
+	// unseen.go:213
+	long v_593 = ((long)v_592) - v_340;
+	// unseen.go:214
+	long total_257 = (long)((ulong)total_241 + (ulong)(max((long)v_593, (long)((long)(-(ulong)v_593)))));
+	// further.go:19
+	short v_594 = *(heights_data_1 + v_315 + 2);
+	// unseen.go:213
+	long v_595 = ((long)v_594) - v_341;
+	// unseen.go:214
+	long total_258 = (long)((ulong)total_242 + (ulong)(max((long)v_595, (long)((long)(-(ulong)v_595)))));
+	// further.go:19
+	short v_596 = *(heights_data_1 + v_315 + 3);
+	// unseen.go:213
+	long v_597 = ((long)v_596) - v_342;
+	// unseen.go:214
+	long total_259 = (long)((ulong)total_243 + (ulong)(max((long)v_597, (long)((long)(-(ulong)v_597)))));
+	// further.go:19
+	short v_598 = *(heights_data_1 + v_315 + 4);
+	// unseen.go:213
+	long v_599 = ((long)v_598) - v_343;
+	// unseen.go:214
+	long total_260 = (long)((ulong)total_244 + (ulong)(max((long)v_599, (long)((long)(-(ulong)v_599)))));
+	// further.go:19
+	short v_600 = *(heights_data_1 + v_537 + 1);
+	// unseen.go:213
+	long v_601 = ((long)v_600) - v_344;
+	// unseen.go:214
+	long total_261 = (long)((ulong)total_245 + (ulong)(max((long)v_601, (long)((long)(-(ulong)v_601)))));
+	// further.go:19
+	short v_602 = *(heights_data_1 + v_537 + 2);
+	// unseen.go:213
+	long v_603 = ((long)v_602) - v_345;
+	// unseen.go:214
+	long total_262 = (long)((ulong)total_246 + (ulong)(max((long)v_603, (long)((long)(-(ulong)v_603)))));
+	// further.go:19
+	short v_604 = *(heights_data_1 + v_537 + 3);
+	// unseen.go:213
+	long v_605 = ((long)v_604) - v_346;
+	// unseen.go:214
+	long total_263 = (long)((ulong)total_247 + (ulong)(max((long)v_605, (long)((long)(-(ulong)v_605)))));
+	// further.go:19
+	short v_606 = *(heights_data_1 + v_537 + 4);
+	// unseen.go:213
+	long v_607 = ((long)v_606) - v_347;
+	// unseen.go:214
+	long total_264 = (long)((ulong)total_248 + (ulong)(max((long)v_607, (long)((long)(-(ulong)v_607)))));
+	// unseen.go:218
+	index_1[v_312] = ((float)total_249) / 8.0f;
+	*(index_1 + v_312 + 1) = ((float)total_250) / 8.0f;
+	*(index_1 + v_312 + 2) = ((float)total_251) / 8.0f;
+	*(index_1 + v_312 + 3) = ((float)total_252) / 8.0f;
+	index_1[v_313] = ((float)total_253) / 8.0f;
+	*(index_1 + v_313 + 1) = ((float)total_254) / 8.0f;
+	*(index_1 + v_313 + 2) = ((float)total_255) / 8.0f;
+	*(index_1 + v_313 + 3) = ((float)total_256) / 8.0f;
+	index_1[v_314] = ((float)total_257) / 8.0f;
+	*(index_1 + v_314 + 1) = ((float)total_258) / 8.0f;
+	*(index_1 + v_314 + 2) = ((float)total_259) / 8.0f;
+	*(index_1 + v_314 + 3) = ((float)total_260) / 8.0f;
+	index_1[v_315] = ((float)total_261) / 8.0f;
+	*(index_1 + v_315 + 1) = ((float)total_262) / 8.0f;
+	*(index_1 + v_315 + 2) = ((float)total_263) / 8.0f;
+	*(index_1 + v_315 + 3) = ((float)total_264) / 8.0f;
+	goto done;
+b4:;
+	int end_1 = min((int)v_1, (int)c_5);
+	int end_2 = min((int)v_2, (int)r_5);
+	y_1 = item_y;
+b5:;
+	x_1 = item_x;
+b6:;
+	// further.go:19
+	int v_608 = x_1 + (v_18 * y_1);
+	short v_609 = heights_data_1[v_608];
+	// unseen.go:206
+	long v_610 = (long)v_609;
+	// unseen.go:208
+	int r_6 = y_1 + (-1);
+	int r_7 = y_1 + 1;
+	// unseen.go:209
+	int c_6 = x_1 + (-1);
+	int c_7 = x_1 + 1;
+	// unseen.go:210
+	bool v_611 = r_6 < 0;
+	if (v_611) { total_1 = 0L; neighbours_1 = 0; goto b13; }
+	if (v_7 <= r_6) { total_1 = 0L; neighbours_1 = 0; goto b13; }
+	if (c_6 < 0) { total_1 = 0L; neighbours_1 = 0; goto b13; }
+	if (v_18 <= c_6) { total_1 = 0L; neighbours_1 = 0; goto b13; }
+	if (!(y_1 == r_6)) goto b12;
+	if (x_1 == c_6) { total_1 = 0L; neighbours_1 = 0; goto b13; }
+b12:;
+	// further.go:19
+	short v_612 = *(heights_data_1 + (c_6 + (v_18 * r_6)));
+	// unseen.go:213
+	long v_613 = ((long)v_612) - v_610;
+	// unseen.go:214
+	long v_614 = max((long)v_613, (long)((long)(-(ulong)v_613)));
+	total_1 = v_614;
+	neighbours_1 = 1;
+b13:;
+	// unseen.go:210
+	if (v_611) { total_2 = total_1; neighbours_2 = neighbours_1; goto b19; }
+	if (v_7 <= r_6) { total_2 = total_1; neighbours_2 = neighbours_1; goto b19; }
+	if (x_1 < 0) { total_2 = total_1; neighbours_2 = neighbours_1; goto b19; }
+	if (v_18 <= x_1) { total_2 = total_1; neighbours_2 = neighbours_1; goto b19; }
+	if (y_1 == r_6) { total_2 = total_1; neighbours_2 = neighbours_1; goto b19; }
+	// further.go:19
+	short v_615 = *(heights_data_1 + (x_1 + (v_18 * r_6)));
+	// unseen.go:213
+	long v_616 = ((long)v_615) - v_610;
+	// unseen.go:214
+	long v_617 = (long)((ulong)total_1 + (ulong)(max((long)v_616, (long)((long)(-(ulong)v_616)))));
+	// unseen.go:215
+	int v_618 = neighbours_1 + 1;
+	total_2 = v_617;
+	neighbours_2 = v_618;
+b19:;
+	// unseen.go:210
+	if (v_611) { total_3 = total_2; neighbours_3 = neighbours_2; goto b26; }
+	if (v_7 <= r_6) { total_3 = total_2; neighbours_3 = neighbours_2; goto b26; }
+	if (c_7 < 0) { total_3 = total_2; neighbours_3 = neighbours_2; goto b26; }
+	if (v_18 <= c_7) { total_3 = total_2; neighbours_3 = neighbours_2; goto b26; }
+	if (!(y_1 == r_6)) goto b25;
+	if (x_1 == c_7) { total_3 = total_2; neighbours_3 = neighbours_2; goto b26; }
+b25:;
+	// further.go:19
+	short v_619 = *(heights_data_1 + (c_7 + (v_18 * r_6)));
+	// unseen.go:213
+	long v_620 = ((long)v_619) - v_610;
+	// unseen.go:214
+	long v_621 = (long)((ulong)total_2 + (ulong)(max((long)v_620, (long)((long)(-(ulong)v_620)))));
+	// unseen.go:215
+	int v_622 = neighbours_2 + 1;
+	total_3 = v_621;
+	neighbours_3 = v_622;
+b26:;
+	// unseen.go:210
+	bool v_623 = y_1 < 0;
+	if (v_623) { total_4 = total_3; neighbours_4 = neighbours_3; goto b32; }
+	if (v_7 <= y_1) { total_4 = total_3; neighbours_4 = neighbours_3; goto b32; }
+	if (c_6 < 0) { total_4 = total_3; neighbours_4 = neighbours_3; goto b32; }
+	if (v_18 <= c_6) { total_4 = total_3; neighbours_4 = neighbours_3; goto b32; }
+	if (x_1 == c_6) { total_4 = total_3; neighbours_4 = neighbours_3; goto b32; }
+	// further.go:19
+	short v_624 = *(heights_data_1 + v_608 + (-1));
+	// unseen.go:213
+	long v_625 = ((long)v_624) - v_610;
+	// unseen.go:214
+	long v_626 = (long)((ulong)total_3 + (ulong)(max((long)v_625, (long)((long)(-(ulong)v_625)))));
+	// unseen.go:215
+	int v_627 = neighbours_3 + 1;
+	total_4 = v_626;
+	neighbours_4 = v_627;
+b32:;
+	// unseen.go:210
+	if (v_623) { total_5 = total_4; neighbours_5 = neighbours_4; goto b38; }
+	if (v_7 <= y_1) { total_5 = total_4; neighbours_5 = neighbours_4; goto b38; }
+	if (c_7 < 0) { total_5 = total_4; neighbours_5 = neighbours_4; goto b38; }
+	if (v_18 <= c_7) { total_5 = total_4; neighbours_5 = neighbours_4; goto b38; }
+	if (x_1 == c_7) { total_5 = total_4; neighbours_5 = neighbours_4; goto b38; }
+	// further.go:19
+	short v_628 = *(heights_data_1 + v_608 + 1);
+	// unseen.go:213
+	long v_629 = ((long)v_628) - v_610;
+	// unseen.go:214
+	long v_630 = (long)((ulong)total_4 + (ulong)(max((long)v_629, (long)((long)(-(ulong)v_629)))));
+	// unseen.go:215
+	int v_631 = neighbours_4 + 1;
+	total_5 = v_630;
+	neighbours_5 = v_631;
+b38:;
+	// unseen.go:210
+	bool v_632 = r_7 < 0;
+	if (v_632) { total_6 = total_5; neighbours_6 = neighbours_5; goto b45; }
+	if (v_7 <= r_7) { total_6 = total_5; neighbours_6 = neighbours_5; goto b45; }
+	if (c_6 < 0) { total_6 = total_5; neighbours_6 = neighbours_5; goto b45; }
+	if (v_18 <= c_6) { total_6 = total_5; neighbours_6 = neighbours_5; goto b45; }
+	if (!(y_1 == r_7)) goto b44;
+	if (x_1 == c_6) { total_6 = total_5; neighbours_6 = neighbours_5; goto b45; }
+b44:;
+	// further.go:19
+	short v_633 = *(heights_data_1 + (c_6 + (v_18 * r_7)));
+	// unseen.go:213
+	long v_634 = ((long)v_633) - v_610;
+	// unseen.go:214
+	long v_635 = (long)((ulong)total_5 + (ulong)(max((long)v_634, (long)((long)(-(ulong)v_634)))));
+	// unseen.go:215
+	int v_636 = neighbours_5 + 1;
+	total_6 = v_635;
+	neighbours_6 = v_636;
+b45:;
+	// unseen.go:210
+	if (v_632) { total_7 = total_6; neighbours_7 = neighbours_6; goto b51; }
+	if (v_7 <= r_7) { total_7 = total_6; neighbours_7 = neighbours_6; goto b51; }
+	if (x_1 < 0) { total_7 = total_6; neighbours_7 = neighbours_6; goto b51; }
+	if (v_18 <= x_1) { total_7 = total_6; neighbours_7 = neighbours_6; goto b51; }
+	if (y_1 == r_7) { total_7 = total_6; neighbours_7 = neighbours_6; goto b51; }
+	// further.go:19
+	short v_637 = *(heights_data_1 + (x_1 + (v_18 * r_7)));
+	// unseen.go:213
+	long v_638 = ((long)v_637) - v_610;
+	// unseen.go:214
+	long v_639 = (long)((ulong)total_6 + (ulong)(max((long)v_638, (long)((long)(-(ulong)v_638)))));
+	// unseen.go:215
+	int v_640 = neighbours_6 + 1;
+	total_7 = v_639;
+	neighbours_7 = v_640;
+b51:;
+	// unseen.go:210
+	if (v_632) { total_8 = total_7; neighbours_8 = neighbours_7; goto b58; }
+	if (v_7 <= r_7) { total_8 = total_7; neighbours_8 = neighbours_7; goto b58; }
+	if (c_7 < 0) { total_8 = total_7; neighbours_8 = neighbours_7; goto b58; }
+	if (v_18 <= c_7) { total_8 = total_7; neighbours_8 = neighbours_7; goto b58; }
+	if (!(y_1 == r_7)) goto b57;
+	if (x_1 == c_7) { total_8 = total_7; neighbours_8 = neighbours_7; goto b58; }
+b57:;
+	// further.go:19
+	short v_641 = *(heights_data_1 + (c_7 + (v_18 * r_7)));
+	// unseen.go:213
+	long v_642 = ((long)v_641) - v_610;
+	// unseen.go:214
+	long v_643 = (long)((ulong)total_7 + (ulong)(max((long)v_642, (long)((long)(-(ulong)v_642)))));
+	// unseen.go:215
+	int v_644 = neighbours_7 + 1;
+	total_8 = v_643;
+	neighbours_8 = v_644;
+b58:;
+	// unseen.go:218
+	index_1[v_608] = ((float)total_8) / ((float)neighbours_8);
+	if (c_7 < end_1) { x_1 = c_7; goto b6; }
+	if (r_7 < end_2) { y_1 = r_7; goto b5; }
+done:;
+}
+
+//gokernel:code k_ruggedness_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of ruggedness.
+kernel void k_ruggedness_fast(
+	long heights_cols_1,
+	int origin_y,
+	int origin_x,
+	global const uchar* restrict heights_data_1buffer,
+	ulong heights_data_1offset,
+	long heights_rows_1,
+	global uchar* restrict index_1buffer,
+	ulong index_1offset,
+	long size_x,
+	long size_y)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const short* heights_data_1 = (global const short*)(heights_data_1buffer + heights_data_1offset);
+	global float* index_1 = (global float*)(index_1buffer + index_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	long total_1;
+	int neighbours_1;
+	long total_2;
+	int neighbours_2;
+	long total_3;
+	int neighbours_3;
+	long total_4;
+	int neighbours_4;
+	long total_5;
+	int neighbours_5;
+	long total_6;
+	int neighbours_6;
+	long total_7;
+	int neighbours_7;
+	long total_8;
+	int neighbours_8;
+	// further.go:19
+	int v_1 = (int)heights_cols_1;
+	int v_2 = (v_1 * item_y) + item_x;
+	short v_3 = heights_data_1[v_2];
+	// unseen.go:206
+	long v_4 = (long)v_3;
+	// unseen.go:208
+	int r_1 = item_y + (-1);
+	int r_2 = item_y + 1;
+	// unseen.go:209
+	int c_1 = item_x + (-1);
+	int c_2 = item_x + 1;
+	// unseen.go:210
+	bool v_5 = r_1 < 0;
+	if (v_5) { total_1 = 0L; neighbours_1 = 0; goto b7; }
+	if (((int)heights_rows_1) <= r_1) { total_1 = 0L; neighbours_1 = 0; goto b7; }
+	if (c_1 < 0) { total_1 = 0L; neighbours_1 = 0; goto b7; }
+	if (v_1 <= c_1) { total_1 = 0L; neighbours_1 = 0; goto b7; }
+	if (!(r_1 == item_y)) goto b6;
+	if (item_x == c_1) { total_1 = 0L; neighbours_1 = 0; goto b7; }
+b6:;
+	// further.go:19
+	short v_6 = *(heights_data_1 + (c_1 + (v_1 * r_1)));
+	// unseen.go:213
+	long v_7 = ((long)v_6) - v_4;
+	// unseen.go:214
+	long v_8 = max((long)v_7, (long)((long)(-(ulong)v_7)));
+	total_1 = v_8;
+	neighbours_1 = 1;
+b7:;
+	// unseen.go:210
+	if (v_5) { total_2 = total_1; neighbours_2 = neighbours_1; goto b13; }
+	if (((int)heights_rows_1) <= r_1) { total_2 = total_1; neighbours_2 = neighbours_1; goto b13; }
+	if (item_x < 0) { total_2 = total_1; neighbours_2 = neighbours_1; goto b13; }
+	if (v_1 <= item_x) { total_2 = total_1; neighbours_2 = neighbours_1; goto b13; }
+	if (r_1 == item_y) { total_2 = total_1; neighbours_2 = neighbours_1; goto b13; }
+	// further.go:19
+	short v_9 = *(heights_data_1 + (item_x + (v_1 * r_1)));
+	// unseen.go:213
+	long v_10 = ((long)v_9) - v_4;
+	// unseen.go:214
+	long v_11 = (long)((ulong)total_1 + (ulong)(max((long)v_10, (long)((long)(-(ulong)v_10)))));
+	// unseen.go:215
+	int v_12 = neighbours_1 + 1;
+	total_2 = v_11;
+	neighbours_2 = v_12;
+b13:;
+	// unseen.go:210
+	if (v_5) { total_3 = total_2; neighbours_3 = neighbours_2; goto b20; }
+	if (((int)heights_rows_1) <= r_1) { total_3 = total_2; neighbours_3 = neighbours_2; goto b20; }
+	if (c_2 < 0) { total_3 = total_2; neighbours_3 = neighbours_2; goto b20; }
+	if (v_1 <= c_2) { total_3 = total_2; neighbours_3 = neighbours_2; goto b20; }
+	if (!(r_1 == item_y)) goto b19;
+	if (item_x == c_2) { total_3 = total_2; neighbours_3 = neighbours_2; goto b20; }
+b19:;
+	// further.go:19
+	short v_13 = *(heights_data_1 + (c_2 + (v_1 * r_1)));
+	// unseen.go:213
+	long v_14 = ((long)v_13) - v_4;
+	// unseen.go:214
+	long v_15 = (long)((ulong)total_2 + (ulong)(max((long)v_14, (long)((long)(-(ulong)v_14)))));
+	// unseen.go:215
+	int v_16 = neighbours_2 + 1;
+	total_3 = v_15;
+	neighbours_3 = v_16;
+b20:;
+	// unseen.go:210
+	bool v_17 = item_y < 0;
+	if (v_17) { total_4 = total_3; neighbours_4 = neighbours_3; goto b26; }
+	if (((int)heights_rows_1) <= item_y) { total_4 = total_3; neighbours_4 = neighbours_3; goto b26; }
+	if (c_1 < 0) { total_4 = total_3; neighbours_4 = neighbours_3; goto b26; }
+	if (v_1 <= c_1) { total_4 = total_3; neighbours_4 = neighbours_3; goto b26; }
+	if (item_x == c_1) { total_4 = total_3; neighbours_4 = neighbours_3; goto b26; }
+	// further.go:19
+	short v_18 = *(heights_data_1 + v_2 + (-1));
+	// unseen.go:213
+	long v_19 = ((long)v_18) - v_4;
+	// unseen.go:214
+	long v_20 = (long)((ulong)total_3 + (ulong)(max((long)v_19, (long)((long)(-(ulong)v_19)))));
+	// unseen.go:215
+	int v_21 = neighbours_3 + 1;
+	total_4 = v_20;
+	neighbours_4 = v_21;
+b26:;
+	// unseen.go:210
+	if (v_17) { total_5 = total_4; neighbours_5 = neighbours_4; goto b32; }
+	if (((int)heights_rows_1) <= item_y) { total_5 = total_4; neighbours_5 = neighbours_4; goto b32; }
+	if (c_2 < 0) { total_5 = total_4; neighbours_5 = neighbours_4; goto b32; }
+	if (v_1 <= c_2) { total_5 = total_4; neighbours_5 = neighbours_4; goto b32; }
+	if (item_x == c_2) { total_5 = total_4; neighbours_5 = neighbours_4; goto b32; }
+	// further.go:19
+	short v_22 = *(heights_data_1 + v_2 + 1);
+	// unseen.go:213
+	long v_23 = ((long)v_22) - v_4;
+	// unseen.go:214
+	long v_24 = (long)((ulong)total_4 + (ulong)(max((long)v_23, (long)((long)(-(ulong)v_23)))));
+	// unseen.go:215
+	int v_25 = neighbours_4 + 1;
+	total_5 = v_24;
+	neighbours_5 = v_25;
+b32:;
+	// unseen.go:210
+	bool v_26 = r_2 < 0;
+	if (v_26) { total_6 = total_5; neighbours_6 = neighbours_5; goto b39; }
+	if (((int)heights_rows_1) <= r_2) { total_6 = total_5; neighbours_6 = neighbours_5; goto b39; }
+	if (c_1 < 0) { total_6 = total_5; neighbours_6 = neighbours_5; goto b39; }
+	if (v_1 <= c_1) { total_6 = total_5; neighbours_6 = neighbours_5; goto b39; }
+	if (!(item_y == r_2)) goto b38;
+	if (item_x == c_1) { total_6 = total_5; neighbours_6 = neighbours_5; goto b39; }
+b38:;
+	// further.go:19
+	short v_27 = *(heights_data_1 + (c_1 + (v_1 * r_2)));
+	// unseen.go:213
+	long v_28 = ((long)v_27) - v_4;
+	// unseen.go:214
+	long v_29 = (long)((ulong)total_5 + (ulong)(max((long)v_28, (long)((long)(-(ulong)v_28)))));
+	// unseen.go:215
+	int v_30 = neighbours_5 + 1;
+	total_6 = v_29;
+	neighbours_6 = v_30;
+b39:;
+	// unseen.go:210
+	if (v_26) { total_7 = total_6; neighbours_7 = neighbours_6; goto b45; }
+	if (((int)heights_rows_1) <= r_2) { total_7 = total_6; neighbours_7 = neighbours_6; goto b45; }
+	if (item_x < 0) { total_7 = total_6; neighbours_7 = neighbours_6; goto b45; }
+	if (v_1 <= item_x) { total_7 = total_6; neighbours_7 = neighbours_6; goto b45; }
+	if (item_y == r_2) { total_7 = total_6; neighbours_7 = neighbours_6; goto b45; }
+	// further.go:19
+	short v_31 = *(heights_data_1 + (item_x + (v_1 * r_2)));
+	// unseen.go:213
+	long v_32 = ((long)v_31) - v_4;
+	// unseen.go:214
+	long v_33 = (long)((ulong)total_6 + (ulong)(max((long)v_32, (long)((long)(-(ulong)v_32)))));
+	// unseen.go:215
+	int v_34 = neighbours_6 + 1;
+	total_7 = v_33;
+	neighbours_7 = v_34;
+b45:;
+	// unseen.go:210
+	if (v_26) { total_8 = total_7; neighbours_8 = neighbours_7; goto b52; }
+	if (((int)heights_rows_1) <= r_2) { total_8 = total_7; neighbours_8 = neighbours_7; goto b52; }
+	if (c_2 < 0) { total_8 = total_7; neighbours_8 = neighbours_7; goto b52; }
+	if (v_1 <= c_2) { total_8 = total_7; neighbours_8 = neighbours_7; goto b52; }
+	if (!(item_y == r_2)) goto b51;
+	if (item_x == c_2) { total_8 = total_7; neighbours_8 = neighbours_7; goto b52; }
+b51:;
+	// further.go:19
+	short v_35 = *(heights_data_1 + (c_2 + (v_1 * r_2)));
+	// unseen.go:213
+	long v_36 = ((long)v_35) - v_4;
+	// unseen.go:214
+	long v_37 = (long)((ulong)total_7 + (ulong)(max((long)v_36, (long)((long)(-(ulong)v_36)))));
+	// unseen.go:215
+	int v_38 = neighbours_7 + 1;
+	total_8 = v_37;
+	neighbours_8 = v_38;
+b52:;
+	// unseen.go:218
+	index_1[v_2] = ((float)total_8) / ((float)neighbours_8);
+}
+
+//gokernel:code k_ruggedness_general go_aliased_short go_opaque_long go_aliased_float go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of ruggedness.
+kernel void k_ruggedness_general(
+	long origin_y,
+	long heights_cols_1,
+	long origin_x,
+	long len_heights_data_1,
+	global const uchar* heights_data_1buffer,
+	ulong heights_data_1offset,
+	long heights_rows_1,
+	long len_index_1,
+	global uchar* index_1buffer,
+	ulong index_1offset,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const go_aliased_short* heights_data_1 = (global const go_aliased_short*)(heights_data_1buffer + heights_data_1offset);
+	global go_aliased_float* index_1 = (global go_aliased_float*)(index_1buffer + index_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	long total_1;
+	long neighbours_1;
+	long r_1;
+	long total_2;
+	long neighbours_2;
+	long c_1;
+	long total_3;
+	long neighbours_3;
+	// further.go:19
+	long v_1 = (long)((ulong)((long)((ulong)item_y * (ulong)heights_cols_1)) + (ulong)item_x);
+	ulong v_2 = (ulong)v_1;
+	ulong v_3 = (ulong)len_heights_data_1;
+	if (!(v_2 < v_3)) { fault_site = 1; fault_a = v_1; fault_b = len_heights_data_1; goto done; }
+	short v_4 = heights_data_1[v_1];
+	// unseen.go:206
+	long v_5 = (long)v_4;
+	// unseen.go:208
+	long v_6 = item_y + (-1L);
+	total_1 = 0L;
+	neighbours_1 = 0L;
+	r_1 = v_6;
+b1:;
+	if (!(r_1 <= go_opaque_long(item_y + 1L))) goto b13;
+	// unseen.go:209
+	long v_7 = item_x + (-1L);
+	total_2 = total_1;
+	neighbours_2 = neighbours_1;
+	c_1 = v_7;
+b3:;
+	if (!(c_1 <= go_opaque_long(item_x + 1L))) goto b12;
+	// unseen.go:210
+	if (r_1 < 0L) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (go_opaque_long(heights_rows_1) <= r_1) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (c_1 < 0L) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (go_opaque_long(heights_cols_1) <= c_1) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (!(r_1 == item_y)) goto b10;
+	if (c_1 == item_x) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+b10:;
+	// further.go:19
+	long v_8 = (long)((ulong)c_1 + (ulong)((long)((ulong)r_1 * (ulong)heights_cols_1)));
+	if (!(((ulong)v_8) < v_3)) { fault_site = 1; fault_a = v_8; fault_b = len_heights_data_1; goto done; }
+	short v_9 = heights_data_1[v_8];
+	// unseen.go:213
+	long v_10 = ((long)v_9) - v_5;
+	// unseen.go:214
+	long v_11 = (long)((ulong)total_2 + (ulong)(max((long)v_10, (long)((long)(-(ulong)v_10)))));
+	// unseen.go:215
+	long v_12 = (long)((ulong)neighbours_2 + (ulong)1L);
+	total_3 = v_11;
+	neighbours_3 = v_12;
+b11:;
+	// unseen.go:209
+	long v_13 = (long)((ulong)c_1 + (ulong)1L);
+	total_2 = total_3;
+	neighbours_2 = neighbours_3;
+	c_1 = v_13;
+	goto b3;
+b12:;
+	// unseen.go:208
+	long v_14 = (long)((ulong)r_1 + (ulong)1L);
+	total_1 = total_2;
+	neighbours_1 = neighbours_2;
+	r_1 = v_14;
+	goto b1;
+b13:;
+	// unseen.go:218
+	if (!(v_2 < ((ulong)len_index_1))) { fault_site = 2; fault_a = v_1; fault_b = len_index_1; goto done; }
+	index_1[v_1] = ((float)total_1) / ((float)neighbours_1);
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_growSpots 1537491e name=growSpots module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=next
+//		link path=1 to=skin
+//	node next size=8 direct written
+//	node skin size=8 direct read
+//	input width kind=scalar offset=48 size=8 signed
+//	input len(skin) kind=length node=skin
+//	input feed kind=scalar offset=56 size=4
+//	input kill kind=scalar offset=60 size=4
+//	input len(next) kind=length node=next
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site unseen.go line=227 message="integer divide by zero"
+//	site unseen.go line=229 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=230 message="integer divide by zero"
+//	site unseen.go line=230 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=231 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site unseen.go line=233 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = sub 0 width
+//	step %2 = sub %1 1
+//	step %3 = sub width 1
+//	step %4 = max %2 %3
+//	step %5 = below [0,max] grid.x
+//	step %6 = except width 0
+//	step %7 = div %5 %6
+//	step %8 = mul %7 %6
+//	step %9 = rem %5 %6
+//	step %10 = add %9 %6
+//	step %11 = add %10 -1
+//	step %12 = rem %11 %6
+//	step %13 = add %8 %12
+//	step %14 = sub len(skin) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = add %9 1
+//	step %18 = rem %17 %6
+//	step %19 = add %8 %18
+//	step %20 = sub len(skin) %19
+//	step %21 = sub %20 1
+//	step %22 = min %21 %19
+//	step %23 = div len(skin) %6
+//	step %24 = sub 0 %23
+//	step %25 = sub %24 1
+//	step %26 = sub %23 1
+//	step %27 = max %25 %26
+//	step %28 = add %23 %7
+//	step %29 = add %28 -1
+//	step %30 = except %23 0
+//	step %31 = rem %29 %30
+//	step %32 = mul %31 %6
+//	step %33 = add %9 %32
+//	step %34 = sub len(skin) %33
+//	step %35 = sub %34 1
+//	step %36 = min %35 %33
+//	step %37 = add %7 1
+//	step %38 = rem %37 %30
+//	step %39 = mul %38 %6
+//	step %40 = add %9 %39
+//	step %41 = sub len(skin) %40
+//	step %42 = sub %41 1
+//	step %43 = min %42 %40
+//	step %44 = sub len(skin) %5
+//	step %45 = sub %44 1
+//	step %46 = min %45 %5
+//	step %47 = below [0,max] len(skin)
+//	step %48 = meet %5 %47
+//	step %49 = sub len(next) %48
+//	step %50 = sub %49 1
+//	step %51 = min %50 %48
+//	step %52 = div %5 width
+//	step %53 = mul %52 width
+//	step %54 = rem %5 width
+//	step %55 = add %54 width
+//	step %56 = add %55 -1
+//	step %57 = rem %56 width
+//	step %58 = add %53 %57
+//	step %59 = add %54 1
+//	step %60 = rem %59 width
+//	step %61 = add %53 %60
+//	step %62 = div len(skin) width
+//	step %63 = add %62 %52
+//	step %64 = add %63 -1
+//	step %65 = rem %64 %62
+//	step %66 = mul %65 width
+//	step %67 = add %54 %66
+//	step %68 = add %52 1
+//	step %69 = rem %68 %62
+//	step %70 = mul %69 width
+//	step %71 = add %54 %70
+//	step %72 = max width 1
+//	step %73 = min %72 2147483647
+//	step %74 = div len(skin) %73
+//	step %75 = max %74 0
+//	step %76 = min %75 2147483647
+//	step %77 = sub %76 %76
+//	step %78 = sub %73 %73
+//	step %79 = reciprocal %73 %73
+//	step %80 = log2 %73 %73
+//	step %81 = max %62 1
+//	step %82 = min %81 2147483647
+//	step %83 = sub %82 %82
+//	step %84 = reciprocal %82 %82
+//	step %85 = log2 %82 %82
+//	step %86 = fit grid.x [-2147483648,2147483647]
+//	step %87 = meet %86 [-2147483648,2147483647]
+//	step %88 = sub %87 128
+//	variant packed entry=k_growSpots_packed disjoint only=gpu threads=256 worth=%88 team=128 tile=128,1,1 dims=x per=1,1,1 local=1536
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(next) size=8
+//		param value of=width size=8
+//		param computed of=%79 size=4
+//		param computed of=%80 size=4
+//		param buffer of=skin
+//		param offset of=skin size=8
+//		param computed of=%76 size=4
+//		param computed of=%84 size=4
+//		param computed of=%85 size=4
+//		param value of=feed size=4
+//		param value of=kill size=4
+//		param buffer of=next
+//		param offset of=next size=8
+//		require %4 in [0,max]
+//		require %16 in [0,max]
+//		require %22 in [0,max]
+//		require %27 in [0,max]
+//		require %36 in [0,max]
+//		require %43 in [0,max]
+//		require %46 in [0,max]
+//		require %51 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %58 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %52 in [0,2147483647]
+//		require %5 in [0,2147483647]
+//		require width in [0,2147483647]
+//		require %57 in [0,2147483647]
+//		require %56 in [0,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %54 in [0,2147483647]
+//		require %61 in [-2147483648,2147483647]
+//		require %60 in [-2147483648,2147483647]
+//		require %60 in [0,2147483647]
+//		require %59 in [0,2147483647]
+//		require %59 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %65 in [0,2147483647]
+//		require %64 in [0,2147483647]
+//		require %62 in [0,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %62 in [-2147483648,2147483647]
+//		require len(skin) in [0,2147483647]
+//		require %71 in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %69 in [-2147483648,2147483647]
+//		require %69 in [0,2147483647]
+//		require %68 in [0,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %77 in 0
+//		require 0 in %77
+//		require %78 in 0
+//		require 0 in %78
+//		require %83 in 0
+//		require 0 in %83
+//		fill node=next count=grid.x
+//	variant fused entry=k_growSpots_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=skin
+//		param offset of=skin size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=width size=8
+//		param computed of=%79 size=4
+//		param computed of=%80 size=4
+//		param computed of=%76 size=4
+//		param computed of=%84 size=4
+//		param computed of=%85 size=4
+//		param value of=feed size=4
+//		param value of=kill size=4
+//		require %4 in [0,max]
+//		require %16 in [0,max]
+//		require %22 in [0,max]
+//		require %27 in [0,max]
+//		require %36 in [0,max]
+//		require %43 in [0,max]
+//		require %46 in [0,max]
+//		require %51 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %58 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %52 in [0,2147483647]
+//		require %5 in [0,2147483647]
+//		require width in [0,2147483647]
+//		require %57 in [0,2147483647]
+//		require %56 in [0,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %54 in [0,2147483647]
+//		require %61 in [-2147483648,2147483647]
+//		require %60 in [-2147483648,2147483647]
+//		require %60 in [0,2147483647]
+//		require %59 in [0,2147483647]
+//		require %59 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %65 in [0,2147483647]
+//		require %64 in [0,2147483647]
+//		require %62 in [0,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %62 in [-2147483648,2147483647]
+//		require len(skin) in [0,2147483647]
+//		require %71 in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %69 in [-2147483648,2147483647]
+//		require %69 in [0,2147483647]
+//		require %68 in [0,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %77 in 0
+//		require 0 in %77
+//		require %78 in 0
+//		require 0 in %78
+//		require %83 in 0
+//		require 0 in %83
+//		fill node=next count=grid.x
+//	variant fast entry=k_growSpots_fast dims=x per=1,1,1 group=256,1,1
+//		param value of=width size=8
+//		param origin of=x size=4
+//		param computed of=%79 size=4
+//		param computed of=%80 size=4
+//		param buffer of=skin
+//		param offset of=skin size=8
+//		param computed of=%76 size=4
+//		param computed of=%84 size=4
+//		param computed of=%85 size=4
+//		param buffer of=next
+//		param offset of=next size=8
+//		param value of=feed size=4
+//		param value of=kill size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %16 in [0,max]
+//		require %22 in [0,max]
+//		require %27 in [0,max]
+//		require %36 in [0,max]
+//		require %43 in [0,max]
+//		require %46 in [0,max]
+//		require %51 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %58 in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %52 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %52 in [0,2147483647]
+//		require %5 in [0,2147483647]
+//		require width in [0,2147483647]
+//		require %57 in [0,2147483647]
+//		require %56 in [0,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %55 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %54 in [0,2147483647]
+//		require %61 in [-2147483648,2147483647]
+//		require %60 in [-2147483648,2147483647]
+//		require %60 in [0,2147483647]
+//		require %59 in [0,2147483647]
+//		require %59 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %65 in [0,2147483647]
+//		require %64 in [0,2147483647]
+//		require %62 in [0,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %62 in [-2147483648,2147483647]
+//		require len(skin) in [0,2147483647]
+//		require %71 in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %69 in [-2147483648,2147483647]
+//		require %69 in [0,2147483647]
+//		require %68 in [0,2147483647]
+//		require %68 in [-2147483648,2147483647]
+//		require %77 in 0
+//		require 0 in %77
+//		require %78 in 0
+//		require 0 in %78
+//		require %83 in 0
+//		require 0 in %83
+//		fill node=next count=grid.x
+//	variant general entry=k_growSpots_general dims=x per=1,1,1 group=256,1,1
+//		param value of=width size=8
+//		param value of=len(skin) size=8
+//		param origin of=x size=8
+//		param buffer of=skin
+//		param offset of=skin size=8
+//		param value of=len(next) size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param value of=feed size=4
+//		param value of=kill size=4
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=next count=grid.x
+
+//gokernel:code k_growSpots_packed go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of growSpots.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_growSpots_packed(
+	long size_x,
+	int origin_x,
+	long len_next_1,
+	long width_1,
+	uint computed142,
+	uint computed143,
+	global const uchar* restrict skin_1buffer,
+	ulong skin_1offset,
+	int computed135,
+	uint computed149,
+	uint computed150,
+	float feed_1,
+	float kill_1,
+	global uchar* next_1buffer,
+	ulong next_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* skin_1 = (global const float*)(skin_1buffer + skin_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	local float records_1[384] __attribute__((aligned(16)));
+	int v_1;
+	int v_2 = (int)size_x;
+	int v_3 = group_x * 128;
+	int v_4 = local_x + v_3;
+	int v_5 = min((int)v_4, (int)(v_2 + (-1)));
+	long v_6 = min((long)((long)((ulong)((long)((ulong)len_next_1 * (ulong)8L)) - (ulong)((long)((ulong)((long)v_3) * (ulong)8L)))), (long)((long)((min((int)(v_2 - v_3), (int)128)) * 8)));
+	long v_7 = max((long)v_6, (long)0L);
+	if (!(v_4 < v_2)) goto b2;
+	// unseen.go:227
+	int v_8 = (int)width_1;
+	// unseen.go:228
+	uint v_9 = ((uint)v_5) << 1L;
+	int v_10 = (int)(((uint)((ulong)v_9 * computed142 >> 32)) >> computed143);
+	int v_11 = v_8 * v_10;
+	int v_12 = v_5 - v_11;
+	// unseen.go:229
+	int v_13 = (v_8 + v_12) + (-1);
+	uint v_14 = ((uint)v_13) << 1L;
+	int v_15 = v_13 - (v_8 * ((int)(((uint)((ulong)v_14 * computed142 >> 32)) >> computed143)));
+	int v_16 = v_11 + v_15;
+	float v_17 = *(skin_1 + (long)v_16 * 2);
+	float v_18 = *(skin_1 + (long)v_16 * 2 + 1);
+	int v_19 = v_12 + 1;
+	uint v_20 = ((uint)v_19) << 1L;
+	int v_21 = v_19 - (v_8 * ((int)(((uint)((ulong)v_20 * computed142 >> 32)) >> computed143)));
+	int v_22 = v_11 + v_21;
+	float v_23 = *(skin_1 + (long)v_22 * 2);
+	float v_24 = *(skin_1 + (long)v_22 * 2 + 1);
+	// unseen.go:230
+	int v_25 = (v_10 + computed135) + (-1);
+	uint v_26 = ((uint)v_25) << 1L;
+	int v_27 = v_25 - (((int)(((uint)((ulong)v_26 * computed149 >> 32)) >> computed150)) * computed135);
+	int v_28 = v_12 + (v_8 * v_27);
+	float v_29 = *(skin_1 + (long)v_28 * 2);
+	float v_30 = *(skin_1 + (long)v_28 * 2 + 1);
+	int v_31 = v_10 + 1;
+	uint v_32 = ((uint)v_31) << 1L;
+	int v_33 = v_31 - (((int)(((uint)((ulong)v_32 * computed149 >> 32)) >> computed150)) * computed135);
+	int v_34 = v_12 + (v_8 * v_33);
+	float v_35 = *(skin_1 + (long)v_34 * 2);
+	float v_36 = *(skin_1 + (long)v_34 * 2 + 1);
+	// unseen.go:231
+	float v_37 = *(skin_1 + (long)v_5 * 2);
+	float v_38 = *(skin_1 + (long)v_5 * 2 + 1);
+	// unseen.go:232
+	float v_39 = (v_37 * v_38) * v_38;
+	// unseen.go:234
+	float v_40 = 0.16f * ((((v_17 + v_23) + v_29) + v_35) - (4.0f * v_37));
+	// unseen.go:235
+	float v_41 = 0.08f * ((((v_18 + v_24) + v_30) + v_36) - (4.0f * v_38));
+	// unseen.go:233
+	*(records_1 + (long)local_x * 3) = ((v_37 + v_40) - v_39) + (feed_1 * (1.0f - v_37));
+	*(records_1 + (long)local_x * 3 + 1) = ((v_38 + v_41) + v_39) - ((feed_1 + kill_1) * v_38);
+b2:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_42 = (int)(((uint)v_7) / 4U);
+	v_1 = local_x;
+b3:;
+	if (!(v_1 < v_42)) goto b5;
+	float v_43 = *(records_1 + (v_1 + ((int)(((uint)v_1) / 2U))));
+	*(next_1 + (long)v_3 * 2 + v_1) = v_43;
+	int v_44 = v_1 + 128;
+	v_1 = v_44;
+	goto b3;
+b5:;
+}
+
+//gokernel:code k_growSpots_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of growSpots.
+kernel void k_growSpots_fused(
+	global const uchar* restrict skin_1buffer,
+	ulong skin_1offset,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
+	int origin_x,
+	long size_x,
+	long width_1,
+	uint computed142,
+	uint computed143,
+	int computed135,
+	uint computed149,
+	uint computed150,
+	float feed_1,
+	float kill_1)
+{
+	global const float* skin_1 = (global const float*)(skin_1buffer + skin_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	bool aligned_1 = ((((ulong)skin_1) | ((ulong)next_1)) & 15UL) == 0UL;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	if (!(aligned_1 & (v_1 < v_2))) goto b2;
+	int v_3 = item_x + 1;
+	int v_4 = item_x + 2;
+	// unseen.go:227
+	int v_5 = (int)width_1;
+	// unseen.go:228
+	uint v_6 = ((uint)item_x) << 1L;
+	uint v_7 = ((uint)v_3) << 1L;
+	uint v_8 = ((uint)v_4) << 1L;
+	uint v_9 = ((uint)v_1) << 1L;
+	int v_10 = (int)(((uint)((ulong)v_6 * computed142 >> 32)) >> computed143);
+	int v_11 = (int)(((uint)((ulong)v_7 * computed142 >> 32)) >> computed143);
+	int v_12 = (int)(((uint)((ulong)v_8 * computed142 >> 32)) >> computed143);
+	int v_13 = (int)(((uint)((ulong)v_9 * computed142 >> 32)) >> computed143);
+	int v_14 = v_5 * v_10;
+	int v_15 = v_5 * v_11;
+	int v_16 = v_5 * v_12;
+	int v_17 = v_5 * v_13;
+	int v_18 = item_x - v_14;
+	int v_19 = v_3 - v_15;
+	int v_20 = v_4 - v_16;
+	int v_21 = v_1 - v_17;
+	// unseen.go:229
+	int v_22 = (v_5 + v_18) + (-1);
+	int v_23 = (v_5 + v_19) + (-1);
+	int v_24 = (v_5 + v_20) + (-1);
+	int v_25 = (v_5 + v_21) + (-1);
+	uint v_26 = ((uint)v_22) << 1L;
+	uint v_27 = ((uint)v_23) << 1L;
+	uint v_28 = ((uint)v_24) << 1L;
+	uint v_29 = ((uint)v_25) << 1L;
+	int v_30 = v_22 - (v_5 * ((int)(((uint)((ulong)v_26 * computed142 >> 32)) >> computed143)));
+	int v_31 = v_23 - (v_5 * ((int)(((uint)((ulong)v_27 * computed142 >> 32)) >> computed143)));
+	int v_32 = v_24 - (v_5 * ((int)(((uint)((ulong)v_28 * computed142 >> 32)) >> computed143)));
+	int v_33 = v_25 - (v_5 * ((int)(((uint)((ulong)v_29 * computed142 >> 32)) >> computed143)));
+	int v_34 = v_14 + v_30;
+	int v_35 = v_15 + v_31;
+	int v_36 = v_16 + v_32;
+	int v_37 = v_17 + v_33;
+	float v_38 = *(skin_1 + (long)v_34 * 2);
+	float v_39 = *(skin_1 + (long)v_35 * 2);
+	float v_40 = *(skin_1 + (long)v_36 * 2);
+	float v_41 = *(skin_1 + (long)v_37 * 2);
+	float v_42 = *(skin_1 + (long)v_34 * 2 + 1);
+	float v_43 = *(skin_1 + (long)v_35 * 2 + 1);
+	float v_44 = *(skin_1 + (long)v_36 * 2 + 1);
+	float v_45 = *(skin_1 + (long)v_37 * 2 + 1);
+	int v_46 = v_18 + 1;
+	int v_47 = v_19 + 1;
+	int v_48 = v_20 + 1;
+	int v_49 = v_21 + 1;
+	uint v_50 = ((uint)v_46) << 1L;
+	uint v_51 = ((uint)v_47) << 1L;
+	uint v_52 = ((uint)v_48) << 1L;
+	uint v_53 = ((uint)v_49) << 1L;
+	int v_54 = v_46 - (v_5 * ((int)(((uint)((ulong)v_50 * computed142 >> 32)) >> computed143)));
+	int v_55 = v_47 - (v_5 * ((int)(((uint)((ulong)v_51 * computed142 >> 32)) >> computed143)));
+	int v_56 = v_48 - (v_5 * ((int)(((uint)((ulong)v_52 * computed142 >> 32)) >> computed143)));
+	int v_57 = v_49 - (v_5 * ((int)(((uint)((ulong)v_53 * computed142 >> 32)) >> computed143)));
+	int v_58 = v_14 + v_54;
+	int v_59 = v_15 + v_55;
+	int v_60 = v_16 + v_56;
+	int v_61 = v_17 + v_57;
+	float v_62 = *(skin_1 + (long)v_58 * 2);
+	float v_63 = *(skin_1 + (long)v_59 * 2);
+	float v_64 = *(skin_1 + (long)v_60 * 2);
+	float v_65 = *(skin_1 + (long)v_61 * 2);
+	float v_66 = *(skin_1 + (long)v_58 * 2 + 1);
+	float v_67 = *(skin_1 + (long)v_59 * 2 + 1);
+	float v_68 = *(skin_1 + (long)v_60 * 2 + 1);
+	float v_69 = *(skin_1 + (long)v_61 * 2 + 1);
+	// unseen.go:230
+	int v_70 = (computed135 + v_10) + (-1);
+	int v_71 = (computed135 + v_11) + (-1);
+	int v_72 = (computed135 + v_12) + (-1);
+	int v_73 = (computed135 + v_13) + (-1);
+	uint v_74 = ((uint)v_70) << 1L;
+	uint v_75 = ((uint)v_71) << 1L;
+	uint v_76 = ((uint)v_72) << 1L;
+	uint v_77 = ((uint)v_73) << 1L;
+	int v_78 = v_70 - (computed135 * ((int)(((uint)((ulong)v_74 * computed149 >> 32)) >> computed150)));
+	int v_79 = v_71 - (computed135 * ((int)(((uint)((ulong)v_75 * computed149 >> 32)) >> computed150)));
+	int v_80 = v_72 - (computed135 * ((int)(((uint)((ulong)v_76 * computed149 >> 32)) >> computed150)));
+	int v_81 = v_73 - (computed135 * ((int)(((uint)((ulong)v_77 * computed149 >> 32)) >> computed150)));
+	int v_82 = v_18 + (v_5 * v_78);
+	int v_83 = v_19 + (v_5 * v_79);
+	int v_84 = v_20 + (v_5 * v_80);
+	int v_85 = v_21 + (v_5 * v_81);
+	float v_86 = *(skin_1 + (long)v_82 * 2);
+	float v_87 = *(skin_1 + (long)v_83 * 2);
+	float v_88 = *(skin_1 + (long)v_84 * 2);
+	float v_89 = *(skin_1 + (long)v_85 * 2);
+	float v_90 = *(skin_1 + (long)v_82 * 2 + 1);
+	float v_91 = *(skin_1 + (long)v_83 * 2 + 1);
+	float v_92 = *(skin_1 + (long)v_84 * 2 + 1);
+	float v_93 = *(skin_1 + (long)v_85 * 2 + 1);
+	int v_94 = v_10 + 1;
+	int v_95 = v_11 + 1;
+	int v_96 = v_12 + 1;
+	int v_97 = v_13 + 1;
+	uint v_98 = ((uint)v_94) << 1L;
+	uint v_99 = ((uint)v_95) << 1L;
+	uint v_100 = ((uint)v_96) << 1L;
+	uint v_101 = ((uint)v_97) << 1L;
+	int v_102 = v_94 - (computed135 * ((int)(((uint)((ulong)v_98 * computed149 >> 32)) >> computed150)));
+	int v_103 = v_95 - (computed135 * ((int)(((uint)((ulong)v_99 * computed149 >> 32)) >> computed150)));
+	int v_104 = v_96 - (computed135 * ((int)(((uint)((ulong)v_100 * computed149 >> 32)) >> computed150)));
+	int v_105 = v_97 - (computed135 * ((int)(((uint)((ulong)v_101 * computed149 >> 32)) >> computed150)));
+	int v_106 = v_18 + (v_5 * v_102);
+	int v_107 = v_19 + (v_5 * v_103);
+	int v_108 = v_20 + (v_5 * v_104);
+	int v_109 = v_21 + (v_5 * v_105);
+	float v_110 = *(skin_1 + (long)v_106 * 2);
+	float v_111 = *(skin_1 + (long)v_107 * 2);
+	float v_112 = *(skin_1 + (long)v_108 * 2);
+	float v_113 = *(skin_1 + (long)v_109 * 2);
+	float v_114 = *(skin_1 + (long)v_106 * 2 + 1);
+	float v_115 = *(skin_1 + (long)v_107 * 2 + 1);
+	float v_116 = *(skin_1 + (long)v_108 * 2 + 1);
+	float v_117 = *(skin_1 + (long)v_109 * 2 + 1);
+	// unseen.go:231
+	float4 v_118 = *(global const go_aliased_float4*)(skin_1 + (long)item_x * 2);
+	float v_119 = v_118.s0;
+	float v_120 = v_118.s1;
+	float v_121 = v_118.s2;
+	float v_122 = v_118.s3;
+	float4 v_123 = *(global const go_aliased_float4*)(skin_1 + (long)item_x * 2 + 4);
+	float v_124 = v_123.s0;
+	float v_125 = v_123.s1;
+	float v_126 = v_123.s2;
+	float v_127 = v_123.s3;
+	// unseen.go:232
+	float v_128 = (v_119 * v_120) * v_120;
+	float v_129 = (v_121 * v_122) * v_122;
+	float v_130 = (v_124 * v_125) * v_125;
+	float v_131 = (v_126 * v_127) * v_127;
+	// unseen.go:234
+	float v_132 = 0.16f * ((((v_38 + v_62) + v_86) + v_110) - (4.0f * v_119));
+	float v_133 = 0.16f * ((((v_39 + v_63) + v_87) + v_111) - (4.0f * v_121));
+	float v_134 = 0.16f * ((((v_40 + v_64) + v_88) + v_112) - (4.0f * v_124));
+	float v_135 = 0.16f * ((((v_41 + v_65) + v_89) + v_113) - (4.0f * v_126));
+	// unseen.go:235
+	float v_136 = 0.08f * ((((v_42 + v_66) + v_90) + v_114) - (4.0f * v_120));
+	float v_137 = 0.08f * ((((v_43 + v_67) + v_91) + v_115) - (4.0f * v_122));
+	float v_138 = 0.08f * ((((v_44 + v_68) + v_92) + v_116) - (4.0f * v_125));
+	float v_139 = 0.08f * ((((v_45 + v_69) + v_93) + v_117) - (4.0f * v_127));
+	float v_140 = feed_1 + kill_1;
+	// unseen.go:233
+	*(global go_aliased_float4*)(next_1 + (long)item_x * 2) = (float4)((((v_119 + v_132) - v_128) + (feed_1 * (1.0f - v_119))), (((v_120 + v_136) + v_128) - (v_140 * v_120)), (((v_121 + v_133) - v_129) + (feed_1 * (1.0f - v_121))), (((v_122 + v_137) + v_129) - (v_140 * v_122)));
+	*(global go_aliased_float4*)(next_1 + (long)item_x * 2 + 4) = (float4)((((v_124 + v_134) - v_130) + (feed_1 * (1.0f - v_124))), (((v_125 + v_138) + v_130) - (v_140 * v_125)), (((v_126 + v_135) - v_131) + (feed_1 * (1.0f - v_126))), (((v_127 + v_139) + v_131) - (v_140 * v_127)));
+	goto done;
+b2:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b3:;
+	// unseen.go:227
+	int v_141 = (int)width_1;
+	// unseen.go:228
+	uint v_142 = ((uint)x_1) << 1L;
+	int v_143 = (int)(((uint)((ulong)v_142 * computed142 >> 32)) >> computed143);
+	int v_144 = v_141 * v_143;
+	int v_145 = x_1 - v_144;
+	// unseen.go:229
+	int v_146 = (v_141 + v_145) + (-1);
+	uint v_147 = ((uint)v_146) << 1L;
+	int v_148 = v_146 - (v_141 * ((int)(((uint)((ulong)v_147 * computed142 >> 32)) >> computed143)));
+	int v_149 = v_144 + v_148;
+	float v_150 = *(skin_1 + (long)v_149 * 2);
+	float v_151 = *(skin_1 + (long)v_149 * 2 + 1);
+	int v_152 = v_145 + 1;
+	uint v_153 = ((uint)v_152) << 1L;
+	int v_154 = v_152 - (v_141 * ((int)(((uint)((ulong)v_153 * computed142 >> 32)) >> computed143)));
+	int v_155 = v_144 + v_154;
+	float v_156 = *(skin_1 + (long)v_155 * 2);
+	float v_157 = *(skin_1 + (long)v_155 * 2 + 1);
+	// unseen.go:230
+	int v_158 = (computed135 + v_143) + (-1);
+	uint v_159 = ((uint)v_158) << 1L;
+	int v_160 = v_158 - (computed135 * ((int)(((uint)((ulong)v_159 * computed149 >> 32)) >> computed150)));
+	int v_161 = v_145 + (v_141 * v_160);
+	float v_162 = *(skin_1 + (long)v_161 * 2);
+	float v_163 = *(skin_1 + (long)v_161 * 2 + 1);
+	int v_164 = v_143 + 1;
+	uint v_165 = ((uint)v_164) << 1L;
+	int v_166 = v_164 - (computed135 * ((int)(((uint)((ulong)v_165 * computed149 >> 32)) >> computed150)));
+	int v_167 = v_145 + (v_141 * v_166);
+	float v_168 = *(skin_1 + (long)v_167 * 2);
+	float v_169 = *(skin_1 + (long)v_167 * 2 + 1);
+	// unseen.go:231
+	float v_170 = *(skin_1 + (long)x_1 * 2);
+	float v_171 = *(skin_1 + (long)x_1 * 2 + 1);
+	// unseen.go:232
+	float v_172 = (v_170 * v_171) * v_171;
+	// unseen.go:234
+	float v_173 = 0.16f * ((((v_150 + v_156) + v_162) + v_168) - (4.0f * v_170));
+	// unseen.go:235
+	float v_174 = 0.08f * ((((v_151 + v_157) + v_163) + v_169) - (4.0f * v_171));
+	// unseen.go:233
+	*(next_1 + (long)x_1 * 2) = ((v_170 + v_173) - v_172) + (feed_1 * (1.0f - v_170));
+	*(next_1 + (long)x_1 * 2 + 1) = ((v_171 + v_174) + v_172) - ((feed_1 + kill_1) * v_171);
+	int v_175 = x_1 + 1;
+	if (v_175 < end_1) { x_1 = v_175; goto b3; }
+done:;
+}
+
+//gokernel:code k_growSpots_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of growSpots.
+kernel void k_growSpots_fast(
+	long width_1,
+	int origin_x,
+	uint computed142,
+	uint computed143,
+	global const uchar* skin_1buffer,
+	ulong skin_1offset,
+	int computed135,
+	uint computed149,
+	uint computed150,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	float feed_1,
+	float kill_1,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const float* skin_1 = (global const float*)(skin_1buffer + skin_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	if (item_x >= (int)size_x) return;
+	// unseen.go:227
+	int v_1 = (int)width_1;
+	// unseen.go:228
+	uint v_2 = ((uint)item_x) << 1L;
+	int v_3 = (int)(((uint)((ulong)v_2 * computed142 >> 32)) >> computed143);
+	int v_4 = v_1 * v_3;
+	int v_5 = item_x - v_4;
+	// unseen.go:229
+	int v_6 = (v_1 + v_5) + (-1);
+	uint v_7 = ((uint)v_6) << 1L;
+	int v_8 = v_6 - (v_1 * ((int)(((uint)((ulong)v_7 * computed142 >> 32)) >> computed143)));
+	int v_9 = v_4 + v_8;
+	float v_10 = *(skin_1 + (long)v_9 * 2);
+	float v_11 = *(skin_1 + (long)v_9 * 2 + 1);
+	int v_12 = v_5 + 1;
+	uint v_13 = ((uint)v_12) << 1L;
+	int v_14 = v_12 - (v_1 * ((int)(((uint)((ulong)v_13 * computed142 >> 32)) >> computed143)));
+	int v_15 = v_4 + v_14;
+	float v_16 = *(skin_1 + (long)v_15 * 2);
+	float v_17 = *(skin_1 + (long)v_15 * 2 + 1);
+	// unseen.go:230
+	int v_18 = (computed135 + v_3) + (-1);
+	uint v_19 = ((uint)v_18) << 1L;
+	int v_20 = v_18 - (computed135 * ((int)(((uint)((ulong)v_19 * computed149 >> 32)) >> computed150)));
+	int v_21 = v_5 + (v_1 * v_20);
+	float v_22 = *(skin_1 + (long)v_21 * 2);
+	float v_23 = *(skin_1 + (long)v_21 * 2 + 1);
+	int v_24 = v_3 + 1;
+	uint v_25 = ((uint)v_24) << 1L;
+	int v_26 = v_24 - (computed135 * ((int)(((uint)((ulong)v_25 * computed149 >> 32)) >> computed150)));
+	int v_27 = v_5 + (v_1 * v_26);
+	float v_28 = *(skin_1 + (long)v_27 * 2);
+	float v_29 = *(skin_1 + (long)v_27 * 2 + 1);
+	// unseen.go:231
+	float v_30 = *(skin_1 + (long)item_x * 2);
+	float v_31 = *(skin_1 + (long)item_x * 2 + 1);
+	// unseen.go:232
+	float v_32 = (v_30 * v_31) * v_31;
+	// unseen.go:234
+	float v_33 = 0.16f * ((((v_10 + v_16) + v_22) + v_28) - (4.0f * v_30));
+	// unseen.go:235
+	float v_34 = 0.08f * ((((v_11 + v_17) + v_23) + v_29) - (4.0f * v_31));
+	// unseen.go:233
+	*(next_1 + (long)item_x * 2) = ((v_30 + v_33) - v_32) + (feed_1 * (1.0f - v_30));
+	*(next_1 + (long)item_x * 2 + 1) = ((v_31 + v_34) + v_32) - ((feed_1 + kill_1) * v_31);
+}
+
+//gokernel:code k_growSpots_general go_div_long go_rem_long go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of growSpots.
+kernel void k_growSpots_general(
+	long width_1,
+	long len_skin_1,
+	long origin_x,
+	global const uchar* skin_1buffer,
+	ulong skin_1offset,
+	long len_next_1,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	float feed_1,
+	float kill_1,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const float* skin_1 = (global const float*)(skin_1buffer + skin_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// unseen.go:227
+	if (!(width_1 != 0L)) { fault_site = 1; goto done; }
+	long v_1 = go_div_long(len_skin_1, width_1);
+	// unseen.go:228
+	long v_2 = go_rem_long(item_x, width_1);
+	long v_3 = go_div_long(item_x, width_1);
+	// unseen.go:229
+	long v_4 = (long)((ulong)v_3 * (ulong)width_1);
+	long v_5 = (long)((ulong)v_4 + (ulong)(go_rem_long(((long)((ulong)((long)((ulong)v_2 + (ulong)width_1)) + (ulong)(-1L))), width_1)));
+	ulong v_6 = (ulong)len_skin_1;
+	if (!(((ulong)v_5) < v_6)) { fault_site = 2; fault_a = v_5; fault_b = len_skin_1; goto done; }
+	float v_7 = *(skin_1 + (long)v_5 * 2);
+	float v_8 = *(skin_1 + (long)v_5 * 2 + 1);
+	long v_9 = (long)((ulong)v_4 + (ulong)(go_rem_long((v_2 + 1L), width_1)));
+	if (!(((ulong)v_9) < v_6)) { fault_site = 2; fault_a = v_9; fault_b = len_skin_1; goto done; }
+	float v_10 = *(skin_1 + (long)v_9 * 2);
+	float v_11 = *(skin_1 + (long)v_9 * 2 + 1);
+	// unseen.go:230
+	if (!(v_1 != 0L)) { fault_site = 3; goto done; }
+	long v_12 = (long)((ulong)v_2 + (ulong)((long)((ulong)(go_rem_long(((long)((ulong)((long)((ulong)v_1 + (ulong)v_3)) + (ulong)(-1L))), v_1)) * (ulong)width_1)));
+	if (!(((ulong)v_12) < v_6)) { fault_site = 4; fault_a = v_12; fault_b = len_skin_1; goto done; }
+	float v_13 = *(skin_1 + (long)v_12 * 2);
+	float v_14 = *(skin_1 + (long)v_12 * 2 + 1);
+	long v_15 = (long)((ulong)v_2 + (ulong)((long)((ulong)(go_rem_long((v_3 + 1L), v_1)) * (ulong)width_1)));
+	if (!(((ulong)v_15) < v_6)) { fault_site = 4; fault_a = v_15; fault_b = len_skin_1; goto done; }
+	float v_16 = *(skin_1 + (long)v_15 * 2);
+	float v_17 = *(skin_1 + (long)v_15 * 2 + 1);
+	// unseen.go:231
+	ulong v_18 = (ulong)item_x;
+	if (!(v_18 < v_6)) { fault_site = 5; fault_a = item_x; fault_b = len_skin_1; goto done; }
+	float v_19 = *(skin_1 + (long)item_x * 2);
+	float v_20 = *(skin_1 + (long)item_x * 2 + 1);
+	// unseen.go:232
+	float v_21 = (v_19 * v_20) * v_20;
+	// unseen.go:234
+	float v_22 = 0.16f * ((((v_7 + v_10) + v_13) + v_16) - (4.0f * v_19));
+	// unseen.go:235
+	float v_23 = 0.08f * ((((v_8 + v_11) + v_14) + v_17) - (4.0f * v_20));
+	// unseen.go:233
+	if (!(v_18 < ((ulong)len_next_1))) { fault_site = 6; fault_a = item_x; fault_b = len_next_1; goto done; }
+	*(next_1 + (long)item_x * 2) = ((v_19 + v_22) - v_21) + (feed_1 * (1.0f - v_19));
+	*(next_1 + (long)item_x * 2 + 1) = ((v_20 + v_23) + v_21) - ((feed_1 + kill_1) * v_20);
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
 //gokernel:?sources k_checksum 37f36b5f
 //	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int len uint32"
 //		decl checksum file=blind.go sum=e86796f245cfa51d
@@ -47440,5 +60468,77 @@ done:;
 //	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="byte int uint32"
 //		decl fnv1a file=tuned.go sum=adb6ab5fc17873f9
 //		decl hashRows file=tuned.go sum=2b62f5d59b6f3a52
+
+//gokernel:?sources k_climbing b5037354
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int len"
+//		decl climb file=unseen.go sum=2e3b8addc4a1392f
+//		decl climbing file=unseen.go sum=ba383bf555a99ebf
+
+//gokernel:?sources k_levelSpectra a97528a6
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int"
+//		decl levelSpectra file=unseen.go sum=38836ea9e2dc8eba
+//			import slices path=slices
+//		decl matrix file=further.go sum=b81b89e90fbfc2fb
+//		decl matrix.Row file=further.go sum=f7f79bfe0bfffd2d
+
+//gokernel:?sources k_countRejects b5858045
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="bool float32 int32 len"
+//		decl countRejects file=unseen.go sum=9eaca97af1d155a6
+//		decl limits file=unseen.go sum=e38e953e4c1c04a0
+//		decl limits.allow file=unseen.go sum=5ae6b1b525e21d2c
+
+//gokernel:?sources k_rateMotors 0611990d
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int max"
+//		decl firing file=unseen.go sum=7842e505f304842c
+//		decl matrix file=further.go sum=b81b89e90fbfc2fb
+//		decl matrix.At file=further.go sum=94b6bd62b1fb0bd5
+//		decl rateMotors file=unseen.go sum=1f0f38a946e24456
+
+//gokernel:?sources k_predictStars 2f4cc101
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int max min"
+//		decl matrix file=further.go sum=b81b89e90fbfc2fb
+//		decl matrix.At file=further.go sum=94b6bd62b1fb0bd5
+//		decl matrix.Set file=further.go sum=2b532f9aead95c77
+//		decl predictStars file=unseen.go sum=4511c156eb493bc9
+//		decl taste file=unseen.go sum=d7feedea25fe744e
+
+//gokernel:?sources k_scoreDiets d1c25365
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int len"
+//		decl scoreDiets file=unseen.go sum=4abd51c59ecd1315
+
+//gokernel:?sources k_profileEndpoints 270273ec
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="uint16 uint32 uint64"
+//		decl latencies file=unseen.go sum=4af822af699624ef
+//		decl profileEndpoints file=unseen.go sum=6b27f6ab754dd4bf
+//			import bits path=math/bits
+//			import atomic path=sync/atomic
+//		decl request file=unseen.go sum=f0a5a307f905b35e
+
+//gokernel:?sources k_bookRooms 3d078035
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="int int32 len uint8"
+//		decl bookRooms file=unseen.go sum=84099bd0ecb08d45
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_separateInks_foreach 6df82d51
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="max uint32 uint8"
+//		decl cmyk file=unseen.go sum=85537ab2f1566a92
+//		decl rgb file=unseen.go sum=51587e480e449f70
+//		decl separateInks file=unseen.go sum=670b446bace34e3f
+
+//gokernel:?sources k_balanceCells ef8394c0
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 min uint16"
+//		decl balanceCells file=unseen.go sum=e9c9b0d59e35ff2d
+//		decl battery file=unseen.go sum=29f5988fe34c1fdb
+
+//gokernel:?sources k_ruggedness 424d768d
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="any float32 int int16 max"
+//		decl matrix file=further.go sum=b81b89e90fbfc2fb
+//		decl matrix.At file=further.go sum=94b6bd62b1fb0bd5
+//		decl ruggedness file=unseen.go sum=f3376d798241cb36
+
+//gokernel:?sources k_growSpots ddac7699
+//	package main module=github.com/gokernel/gokernel dir=bench/everyday absent="float32 int len"
+//		decl growSpots file=unseen.go sum=c99052ada7fc0539
+//		decl morphogens file=unseen.go sum=6290cabc682d78d0
 
 //gokernel:end

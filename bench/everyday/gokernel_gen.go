@@ -410,6 +410,104 @@ func launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, record
 	_launchHashRows(q, grid, hashes, records, size)
 }
 
+// launchClimbing queues climbing on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads altitudes.
+// It writes climbs.
+func launchClimbing(q *runtime.Queue, grid runtime.Grid, climbs []climb, altitudes []float32, points int) {
+	_launchClimbing(q, grid, climbs, altitudes, points)
+}
+
+// launchLevelSpectra queues levelSpectra on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads spectra.
+// It writes levelled.
+func launchLevelSpectra(q *runtime.Queue, grid runtime.Grid, levelled matrix[float32], spectra matrix[float32]) {
+	_launchLevelSpectra(q, grid, levelled, spectra)
+}
+
+// launchCountRejects queues countRejects on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads measurements, drawing.
+// It writes rejects.
+func launchCountRejects(q *runtime.Queue, grid runtime.Grid, rejects []int32, measurements []float32, drawing []limits) {
+	_launchCountRejects(q, grid, rejects, measurements, drawing)
+}
+
+// launchRateMotors queues rateMotors on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads thrust.
+// It writes firings.
+func launchRateMotors(q *runtime.Queue, grid runtime.Grid, firings []firing, thrust matrix[float32], dt float32) {
+	_launchRateMotors(q, grid, firings, thrust, dt)
+}
+
+// launchPredictStars queues predictStars on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads viewers, films.
+// It writes stars.
+func launchPredictStars(q *runtime.Queue, grid runtime.Grid, stars matrix[float32], viewers taste, films taste, average float32) {
+	_launchPredictStars(q, grid, stars, viewers, films, average)
+}
+
+// launchScoreDiets queues scoreDiets on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads servings, contents, needs.
+// It writes adequacy.
+func launchScoreDiets(q *runtime.Queue, grid runtime.Grid, adequacy []float32, servings []float32, contents []float32, needs []float32, foods int) {
+	_launchScoreDiets(q, grid, adequacy, servings, contents, needs, foods)
+}
+
+// launchProfileEndpoints queues profileEndpoints on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads byEndpoint, requests.
+// It writes byEndpoint.
+func launchProfileEndpoints(q *runtime.Queue, grid runtime.Grid, byEndpoint []latencies, requests []request) {
+	_launchProfileEndpoints(q, grid, byEndpoint, requests)
+}
+
+// launchBookRooms queues bookRooms on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads change, arrivals, nights, rooms.
+// It writes change.
+func launchBookRooms(q *runtime.Queue, grid runtime.Grid, change []atomic.Int32, arrivals []int32, nights []uint8, rooms []uint8) {
+	_launchBookRooms(q, grid, change, arrivals, nights, rooms)
+}
+
+// launchSeparateInks queues dst[i] = separateInks(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchSeparateInks(q *runtime.Queue, dst []cmyk, src []rgb) {
+	if grid, ok := gen1.Foreach(q, "separateInks", dst, src); ok {
+		_launchSeparateInks(q, grid, dst, src)
+	}
+}
+
+// launchBalanceCells queues balanceCells on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads batteries.
+// It writes batteries.
+func launchBalanceCells(q *runtime.Queue, grid runtime.Grid, batteries []battery, hours float32, margin float32) {
+	_launchBalanceCells(q, grid, batteries, hours, margin)
+}
+
+// launchRuggedness queues ruggedness on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads heights.
+// It writes index.
+func launchRuggedness(q *runtime.Queue, grid runtime.Grid, index []float32, heights matrix[int16]) {
+	_launchRuggedness(q, grid, index, heights)
+}
+
+// launchGrowSpots queues growSpots on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads skin.
+// It writes next.
+func launchGrowSpots(q *runtime.Queue, grid runtime.Grid, next []morphogens, skin []morphogens, width int, feed float32, kill float32) {
+	_launchGrowSpots(q, grid, next, skin, width, feed, kill)
+}
+
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
@@ -1918,5 +2016,457 @@ func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, recor
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint32, []byte, int) = hashRows
 
+type _launchClimbing_args struct {
+	climbs    []climb
+	altitudes []float32
+	points    int
+}
+
+var _launchClimbing_kernel = gen1.NewKernel(_gokernel_gen, "k_climbing"+_gokernel_gen_generation, func(args *_launchClimbing_args, s *gen1.Span) {
+	climbs := args.climbs
+	altitudes := args.altitudes
+	points := args.points
+	for it := range s.Items {
+		climbing(it, climbs, altitudes, points)
+	}
+})
+
+func _launchClimbing(q *runtime.Queue, grid runtime.Grid, climbs []climb, altitudes []float32, points int) {
+	_launchClimbing_kernel.Launch(q, grid, _launchClimbing_args{climbs, altitudes, points})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []climb, []float32, int) = climbing
+
+// An error here means that a type has changed: run go generate.
+func _(climbs []climb, altitudes []float32, points int) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(climbs[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(climbs[0].up)^0)*wide]
+	_ = (*float32)(&climbs[0].up)
+	_ = same[(unsafe.Offsetof(climbs[0].down)^4)*wide]
+	_ = (*float32)(&climbs[0].down)
+}
+
+type _launchLevelSpectra_args struct {
+	levelled matrix[float32]
+	spectra  matrix[float32]
+}
+
+var _launchLevelSpectra_kernel = gen1.NewKernel(_gokernel_gen, "k_levelSpectra"+_gokernel_gen_generation, func(args *_launchLevelSpectra_args, s *gen1.Span) {
+	levelled := args.levelled
+	spectra := args.spectra
+	for it := range s.Items {
+		levelSpectra(it, levelled, spectra)
+	}
+})
+
+func _launchLevelSpectra(q *runtime.Queue, grid runtime.Grid, levelled matrix[float32], spectra matrix[float32]) {
+	_launchLevelSpectra_kernel.Launch(q, grid, _launchLevelSpectra_args{levelled, spectra})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, matrix[float32], matrix[float32]) = levelSpectra
+
+// An error here means that a type has changed: run go generate.
+func _(levelled matrix[float32], spectra matrix[float32]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(levelled)^40)*wide]
+	_ = same[(unsafe.Offsetof(levelled.data)^0)*wide]
+	_ = (*float32)(&levelled.data[0])
+	_ = same[(unsafe.Offsetof(levelled.rows)^24)*wide]
+	_ = (*int)(&levelled.rows)
+	_ = same[(unsafe.Offsetof(levelled.cols)^32)*wide]
+	_ = (*int)(&levelled.cols)
+	_ = same[(unsafe.Sizeof(spectra)^40)*wide]
+	_ = same[(unsafe.Offsetof(spectra.data)^0)*wide]
+	_ = (*float32)(&spectra.data[0])
+	_ = same[(unsafe.Offsetof(spectra.rows)^24)*wide]
+	_ = (*int)(&spectra.rows)
+	_ = same[(unsafe.Offsetof(spectra.cols)^32)*wide]
+	_ = (*int)(&spectra.cols)
+}
+
+type _launchCountRejects_args struct {
+	rejects      []int32
+	measurements []float32
+	drawing      []limits
+}
+
+var _launchCountRejects_kernel = gen1.NewKernel(_gokernel_gen, "k_countRejects"+_gokernel_gen_generation, func(args *_launchCountRejects_args, s *gen1.Span) {
+	rejects := args.rejects
+	measurements := args.measurements
+	drawing := args.drawing
+	for it := range s.Items {
+		countRejects(it, rejects, measurements, drawing)
+	}
+})
+
+func _launchCountRejects(q *runtime.Queue, grid runtime.Grid, rejects []int32, measurements []float32, drawing []limits) {
+	_launchCountRejects_kernel.Launch(q, grid, _launchCountRejects_args{rejects, measurements, drawing})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []float32, []limits) = countRejects
+
+// An error here means that a type has changed: run go generate.
+func _(rejects []int32, measurements []float32, drawing []limits) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(drawing[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(drawing[0].lower)^0)*wide]
+	_ = (*float32)(&drawing[0].lower)
+	_ = same[(unsafe.Offsetof(drawing[0].upper)^4)*wide]
+	_ = (*float32)(&drawing[0].upper)
+}
+
+type _launchRateMotors_args struct {
+	firings []firing
+	thrust  matrix[float32]
+	dt      float32
+}
+
+var _launchRateMotors_kernel = gen1.NewKernel(_gokernel_gen, "k_rateMotors"+_gokernel_gen_generation, func(args *_launchRateMotors_args, s *gen1.Span) {
+	firings := args.firings
+	thrust := args.thrust
+	dt := args.dt
+	for it := range s.Items {
+		rateMotors(it, firings, thrust, dt)
+	}
+})
+
+func _launchRateMotors(q *runtime.Queue, grid runtime.Grid, firings []firing, thrust matrix[float32], dt float32) {
+	_launchRateMotors_kernel.Launch(q, grid, _launchRateMotors_args{firings, thrust, dt})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []firing, matrix[float32], float32) = rateMotors
+
+// An error here means that a type has changed: run go generate.
+func _(firings []firing, thrust matrix[float32], dt float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(firings[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(firings[0].impulse)^0)*wide]
+	_ = (*float32)(&firings[0].impulse)
+	_ = same[(unsafe.Offsetof(firings[0].peakThrust)^4)*wide]
+	_ = (*float32)(&firings[0].peakThrust)
+	_ = same[(unsafe.Sizeof(thrust)^40)*wide]
+	_ = same[(unsafe.Offsetof(thrust.data)^0)*wide]
+	_ = (*float32)(&thrust.data[0])
+	_ = same[(unsafe.Offsetof(thrust.rows)^24)*wide]
+	_ = (*int)(&thrust.rows)
+	_ = same[(unsafe.Offsetof(thrust.cols)^32)*wide]
+	_ = (*int)(&thrust.cols)
+}
+
+type _launchPredictStars_args struct {
+	stars   matrix[float32]
+	viewers taste
+	films   taste
+	average float32
+}
+
+var _launchPredictStars_kernel = gen1.NewKernel(_gokernel_gen, "k_predictStars"+_gokernel_gen_generation, func(args *_launchPredictStars_args, s *gen1.Span) {
+	stars := args.stars
+	viewers := args.viewers
+	films := args.films
+	average := args.average
+	for it := range s.Items {
+		predictStars(it, stars, viewers, films, average)
+	}
+})
+
+func _launchPredictStars(q *runtime.Queue, grid runtime.Grid, stars matrix[float32], viewers taste, films taste, average float32) {
+	_launchPredictStars_kernel.Launch(q, grid, _launchPredictStars_args{stars, viewers, films, average})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, matrix[float32], taste, taste, float32) = predictStars
+
+// An error here means that a type has changed: run go generate.
+func _(stars matrix[float32], viewers taste, films taste, average float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(stars)^40)*wide]
+	_ = same[(unsafe.Offsetof(stars.data)^0)*wide]
+	_ = (*float32)(&stars.data[0])
+	_ = same[(unsafe.Offsetof(stars.rows)^24)*wide]
+	_ = (*int)(&stars.rows)
+	_ = same[(unsafe.Offsetof(stars.cols)^32)*wide]
+	_ = (*int)(&stars.cols)
+	_ = same[(unsafe.Sizeof(viewers)^64)*wide]
+	_ = same[(unsafe.Offsetof(viewers.factors)^0)*wide]
+	_ = same[(unsafe.Sizeof(viewers.factors)^40)*wide]
+	_ = same[(unsafe.Offsetof(viewers.factors.data)^0)*wide]
+	_ = (*float32)(&viewers.factors.data[0])
+	_ = same[(unsafe.Offsetof(viewers.factors.rows)^24)*wide]
+	_ = (*int)(&viewers.factors.rows)
+	_ = same[(unsafe.Offsetof(viewers.factors.cols)^32)*wide]
+	_ = (*int)(&viewers.factors.cols)
+	_ = same[(unsafe.Offsetof(viewers.bias)^40)*wide]
+	_ = (*float32)(&viewers.bias[0])
+	_ = same[(unsafe.Sizeof(films)^64)*wide]
+	_ = same[(unsafe.Offsetof(films.factors)^0)*wide]
+	_ = same[(unsafe.Sizeof(films.factors)^40)*wide]
+	_ = same[(unsafe.Offsetof(films.factors.data)^0)*wide]
+	_ = (*float32)(&films.factors.data[0])
+	_ = same[(unsafe.Offsetof(films.factors.rows)^24)*wide]
+	_ = (*int)(&films.factors.rows)
+	_ = same[(unsafe.Offsetof(films.factors.cols)^32)*wide]
+	_ = (*int)(&films.factors.cols)
+	_ = same[(unsafe.Offsetof(films.bias)^40)*wide]
+	_ = (*float32)(&films.bias[0])
+}
+
+type _launchScoreDiets_args struct {
+	adequacy []float32
+	servings []float32
+	contents []float32
+	needs    []float32
+	foods    int
+}
+
+var _launchScoreDiets_kernel = gen1.NewKernel(_gokernel_gen, "k_scoreDiets"+_gokernel_gen_generation, func(args *_launchScoreDiets_args, s *gen1.Span) {
+	adequacy := args.adequacy
+	servings := args.servings
+	contents := args.contents
+	needs := args.needs
+	foods := args.foods
+	for it := range s.Items {
+		scoreDiets(it, adequacy, servings, contents, needs, foods)
+	}
+})
+
+func _launchScoreDiets(q *runtime.Queue, grid runtime.Grid, adequacy []float32, servings []float32, contents []float32, needs []float32, foods int) {
+	_launchScoreDiets_kernel.Launch(q, grid, _launchScoreDiets_args{adequacy, servings, contents, needs, foods})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, []float32, int) = scoreDiets
+
+type _launchProfileEndpoints_args struct {
+	byEndpoint []latencies
+	requests   []request
+}
+
+var _launchProfileEndpoints_kernel = gen1.NewKernel(_gokernel_gen, "k_profileEndpoints"+_gokernel_gen_generation, func(args *_launchProfileEndpoints_args, s *gen1.Span) {
+	byEndpoint := args.byEndpoint
+	requests := args.requests
+	for it := range s.Items {
+		profileEndpoints(it, byEndpoint, requests)
+	}
+})
+
+func _launchProfileEndpoints(q *runtime.Queue, grid runtime.Grid, byEndpoint []latencies, requests []request) {
+	_launchProfileEndpoints_kernel.Launch(q, grid, _launchProfileEndpoints_args{byEndpoint, requests})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []latencies, []request) = profileEndpoints
+
+// An error here means that a type has changed: run go generate.
+func _(byEndpoint []latencies, requests []request) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(byEndpoint[0])^264)*wide]
+	_ = (*uint64)(&byEndpoint[0][0])
+	_ = same[(unsafe.Sizeof(requests[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(requests[0].micros)^0)*wide]
+	_ = (*uint32)(&requests[0].micros)
+	_ = same[(unsafe.Offsetof(requests[0].endpoint)^4)*wide]
+	_ = (*uint16)(&requests[0].endpoint)
+	_ = same[(unsafe.Offsetof(requests[0].status)^6)*wide]
+	_ = (*uint16)(&requests[0].status)
+}
+
+type _launchBookRooms_args struct {
+	change   []atomic.Int32
+	arrivals []int32
+	nights   []uint8
+	rooms    []uint8
+}
+
+var _launchBookRooms_kernel = gen1.NewKernel(_gokernel_gen, "k_bookRooms"+_gokernel_gen_generation, func(args *_launchBookRooms_args, s *gen1.Span) {
+	change := args.change
+	arrivals := args.arrivals
+	nights := args.nights
+	rooms := args.rooms
+	for it := range s.Items {
+		bookRooms(it, change, arrivals, nights, rooms)
+	}
+})
+
+func _launchBookRooms(q *runtime.Queue, grid runtime.Grid, change []atomic.Int32, arrivals []int32, nights []uint8, rooms []uint8) {
+	_launchBookRooms_kernel.Launch(q, grid, _launchBookRooms_args{change, arrivals, nights, rooms})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []atomic.Int32, []int32, []uint8, []uint8) = bookRooms
+
+// An error here means that a type has changed: run go generate.
+func _(change []atomic.Int32, arrivals []int32, nights []uint8, rooms []uint8) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(change[0])^4)*wide]
+}
+
+type _launchSeparateInks_args struct {
+	dst []cmyk
+	src []rgb
+}
+
+var _launchSeparateInks_kernel = gen1.NewKernel(_gokernel_gen, "k_separateInks_foreach"+_gokernel_gen_generation, func(args *_launchSeparateInks_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = separateInks(src[i])
+	}
+})
+
+func _launchSeparateInks(q *runtime.Queue, grid runtime.Grid, dst []cmyk, src []rgb) {
+	_launchSeparateInks_kernel.Launch(q, grid, _launchSeparateInks_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(rgb) cmyk = separateInks
+
+// An error here means that a type has changed: run go generate.
+func _(dst []cmyk, src []rgb) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(dst[0])^4)*wide]
+	_ = same[(unsafe.Offsetof(dst[0].c)^0)*wide]
+	_ = (*uint8)(&dst[0].c)
+	_ = same[(unsafe.Offsetof(dst[0].m)^1)*wide]
+	_ = (*uint8)(&dst[0].m)
+	_ = same[(unsafe.Offsetof(dst[0].y)^2)*wide]
+	_ = (*uint8)(&dst[0].y)
+	_ = same[(unsafe.Offsetof(dst[0].k)^3)*wide]
+	_ = (*uint8)(&dst[0].k)
+	_ = same[(unsafe.Sizeof(src[0])^3)*wide]
+	_ = same[(unsafe.Offsetof(src[0].r)^0)*wide]
+	_ = (*uint8)(&src[0].r)
+	_ = same[(unsafe.Offsetof(src[0].g)^1)*wide]
+	_ = (*uint8)(&src[0].g)
+	_ = same[(unsafe.Offsetof(src[0].b)^2)*wide]
+	_ = (*uint8)(&src[0].b)
+}
+
+type _launchBalanceCells_args struct {
+	batteries []battery
+	hours     float32
+	margin    float32
+}
+
+var _launchBalanceCells_kernel = gen1.NewKernel(_gokernel_gen, "k_balanceCells"+_gokernel_gen_generation, func(args *_launchBalanceCells_args, s *gen1.Span) {
+	batteries := args.batteries
+	hours := args.hours
+	margin := args.margin
+	for it := range s.Items {
+		balanceCells(it, batteries, hours, margin)
+	}
+})
+
+func _launchBalanceCells(q *runtime.Queue, grid runtime.Grid, batteries []battery, hours float32, margin float32) {
+	_launchBalanceCells_kernel.Launch(q, grid, _launchBalanceCells_args{batteries, hours, margin})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []battery, float32, float32) = balanceCells
+
+// An error here means that a type has changed: run go generate.
+func _(batteries []battery, hours float32, margin float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(batteries[0])^48)*wide]
+	_ = same[(unsafe.Offsetof(batteries[0].volts)^0)*wide]
+	_ = same[(unsafe.Sizeof(batteries[0].volts)^32)*wide]
+	_ = (*float32)(&batteries[0].volts[0])
+	_ = same[(unsafe.Offsetof(batteries[0].amps)^32)*wide]
+	_ = (*float32)(&batteries[0].amps)
+	_ = same[(unsafe.Offsetof(batteries[0].charge)^36)*wide]
+	_ = (*float32)(&batteries[0].charge)
+	_ = same[(unsafe.Offsetof(batteries[0].capacity)^40)*wide]
+	_ = (*float32)(&batteries[0].capacity)
+	_ = same[(unsafe.Offsetof(batteries[0].bleeding)^44)*wide]
+	_ = (*uint16)(&batteries[0].bleeding)
+	_ = same[(unsafe.Offsetof(batteries[0].weakest)^46)*wide]
+	_ = (*uint16)(&batteries[0].weakest)
+}
+
+type _launchRuggedness_args struct {
+	index   []float32
+	heights matrix[int16]
+}
+
+var _launchRuggedness_kernel = gen1.NewKernel(_gokernel_gen, "k_ruggedness"+_gokernel_gen_generation, func(args *_launchRuggedness_args, s *gen1.Span) {
+	index := args.index
+	heights := args.heights
+	for it := range s.Items {
+		ruggedness(it, index, heights)
+	}
+})
+
+func _launchRuggedness(q *runtime.Queue, grid runtime.Grid, index []float32, heights matrix[int16]) {
+	_launchRuggedness_kernel.Launch(q, grid, _launchRuggedness_args{index, heights})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, matrix[int16]) = ruggedness
+
+// An error here means that a type has changed: run go generate.
+func _(index []float32, heights matrix[int16]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(heights)^40)*wide]
+	_ = same[(unsafe.Offsetof(heights.data)^0)*wide]
+	_ = (*int16)(&heights.data[0])
+	_ = same[(unsafe.Offsetof(heights.rows)^24)*wide]
+	_ = (*int)(&heights.rows)
+	_ = same[(unsafe.Offsetof(heights.cols)^32)*wide]
+	_ = (*int)(&heights.cols)
+}
+
+type _launchGrowSpots_args struct {
+	next  []morphogens
+	skin  []morphogens
+	width int
+	feed  float32
+	kill  float32
+}
+
+var _launchGrowSpots_kernel = gen1.NewKernel(_gokernel_gen, "k_growSpots"+_gokernel_gen_generation, func(args *_launchGrowSpots_args, s *gen1.Span) {
+	next := args.next
+	skin := args.skin
+	width := args.width
+	feed := args.feed
+	kill := args.kill
+	for it := range s.Items {
+		growSpots(it, next, skin, width, feed, kill)
+	}
+})
+
+func _launchGrowSpots(q *runtime.Queue, grid runtime.Grid, next []morphogens, skin []morphogens, width int, feed float32, kill float32) {
+	_launchGrowSpots_kernel.Launch(q, grid, _launchGrowSpots_args{next, skin, width, feed, kill})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []morphogens, []morphogens, int, float32, float32) = growSpots
+
+// An error here means that a type has changed: run go generate.
+func _(next []morphogens, skin []morphogens, width int, feed float32, kill float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(next[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(next[0].u)^0)*wide]
+	_ = (*float32)(&next[0].u)
+	_ = same[(unsafe.Offsetof(next[0].v)^4)*wide]
+	_ = (*float32)(&next[0].v)
+}
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@aabadfb67172e43e"
+const _gokernel_gen_generation = "@b116d4553b567f04"

@@ -21,7 +21,7 @@ type set struct {
 	jobs []job
 }
 
-var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}, {"studied", studiedJobs}}
+var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}, {"studied", studiedJobs}, {"unseen", unseenJobs}}
 
 var tunedJobs = []job{
 	{"search", exact, func(d *data) launcher {
@@ -365,5 +365,97 @@ var studiedJobs = []job{
 		next, head := output[float32](d, n), d.floats(n)
 		conductivity := input(d, n, func(s *source) float32 { return 0.1 + s.float() })
 		return func(q *runtime.Queue) { launchSeep(q, runtime.Range(n), next, head, conductivity, nx, ny, nz) }
+	}},
+}
+
+var unseenJobs = []job{
+	{"climbing", exact, func(d *data) launcher {
+		rides, points := d.size(140_000, 523), d.size(1150, 101)
+		climbs := output[climb](d, rides)
+		altitudes := input(d, rides*points, func(s *source) float32 { return 300 + 5*s.float() })
+		return func(q *runtime.Queue) { launchClimbing(q, runtime.Range(rides), climbs, altitudes, points) }
+	}},
+	{"levelSpectra", exact, func(d *data) launcher {
+		n, wavelengths := d.size(170_000, 523), d.size(701, 89)
+		levelled, spectra := matrix[float32]{output[float32](d, n*wavelengths), n, wavelengths}, d.matrix(n, wavelengths)
+		return func(q *runtime.Queue) { launchLevelSpectra(q, runtime.Range(n), levelled, spectra) }
+	}},
+	{"countRejects", exact, func(d *data) launcher {
+		parts, dimensions := d.size(650_000, 4001), d.size(230, 23)
+		rejects, measurements := output[int32](d, dimensions), d.floats(parts*dimensions)
+		drawing := input(d, dimensions, func(s *source) limits { return limits{s.float() / 50, 1 - s.float()/50} })
+		return func(q *runtime.Queue) {
+			launchCountRejects(q, runtime.Range(dimensions), rejects, measurements, drawing)
+		}
+	}},
+	{"rateMotors", fastmath, func(d *data) launcher {
+		motors, samples := d.size(540, 11), d.size(250_001, 9001)
+		firings, thrust := output[firing](d, motors), d.matrix(motors, samples)
+		return func(q *runtime.Queue) { launchRateMotors(q, runtime.Range(motors), firings, thrust, 1e-4) }
+	}},
+	{"predictStars", exact, func(d *data) launcher {
+		people, titles, rank := d.size(21_000, 139), d.size(9700, 75), d.size(200, 37)
+		stars := matrix[float32]{output[float32](d, people*titles), people, titles}
+		tastes := func(n int) taste { return taste{matrix[float32]{d.signed(n*rank, 0.5), n, rank}, d.signed(n, 1)} }
+		viewers, films := tastes(people), tastes(titles)
+		return func(q *runtime.Queue) {
+			launchPredictStars(q, runtime.Range(titles, people), stars, viewers, films, 3.5)
+		}
+	}},
+	{"scoreDiets", fastmath, func(d *data) launcher {
+		people, foods, nutrients := d.size(260_000, 523), d.size(620, 59), d.size(150, 43)
+		adequacy, servings, contents := output[float32](d, people), d.floats(people*foods), d.floats(foods*nutrients)
+		needs := input(d, nutrients, func(s *source) float32 { return float32(foods) * (0.2 + s.float()/10) })
+		return func(q *runtime.Queue) {
+			launchScoreDiets(q, runtime.Range(people), adequacy, servings, contents, needs, foods)
+		}
+	}},
+	{"profileEndpoints", exact, func(d *data) launcher {
+		n, endpoints := d.size(90_000_000, 30011), d.size(85, 13)
+		byEndpoint := output[latencies](d, endpoints)
+		statuses := []uint16{200, 200, 200, 200, 200, 200, 200, 204, 302, 304, 404, 500}
+		requests := input(d, n, func(s *source) request {
+			endpoint := min(s.below(endpoints), s.below(endpoints)) // the first are the busiest
+			return request{uint32(200+s.below(2000)) << s.below(8), uint16(endpoint), statuses[s.below(len(statuses))]}
+		})
+		return func(q *runtime.Queue) { launchProfileEndpoints(q, runtime.Range(n), byEndpoint, requests) }
+	}},
+	{"bookRooms", exact, func(d *data) launcher {
+		n, dates := d.size(110_000_000, 30011), d.size(1826, 211)
+		change := output[atomic.Int32](d, dates)
+		arrivals := input(d, n, func(s *source) int32 { return s.below(dates) })
+		nights := input(d, n, func(s *source) uint8 { return uint8(1 + min(s.below(14), s.below(14))) })
+		rooms := input(d, n, func(s *source) uint8 { return uint8(max(s.below(10)-6, 1)) })
+		return func(q *runtime.Queue) { launchBookRooms(q, runtime.Range(n), change, arrivals, nights, rooms) }
+	}},
+	{"separateInks", exact, func(d *data) launcher {
+		n := d.size(9933*14043, 10007)
+		plates, poster := output[cmyk](d, n), input(d, n, func(s *source) rgb { return rgb{s.byte(), s.byte(), s.byte()} })
+		return func(q *runtime.Queue) { launchSeparateInks(q, plates, poster) }
+	}},
+	{"balanceCells", exact, func(d *data) launcher {
+		n := d.size(9_500_000, 10007)
+		batteries := updated(d, n, func(s *source) battery {
+			b := battery{amps: 20 * s.float(), charge: 100 * s.float(), capacity: 100}
+			for i := range b.volts {
+				b.volts[i] = 3.2 + s.float()/10
+			}
+			return b
+		})
+		return func(q *runtime.Queue) { launchBalanceCells(q, runtime.Range(n), batteries, 1.0/60, 0.05) }
+	}},
+	{"ruggedness", exact, func(d *data) launcher {
+		rows, cols := d.size(10801, 67), d.size(14401, 149)
+		index := output[float32](d, rows*cols)
+		heights := matrix[int16]{input(d, rows*cols, func(s *source) int16 { return int16(800 + s.below(60)) }), rows, cols}
+		return func(q *runtime.Queue) { launchRuggedness(q, runtime.Range(cols, rows), index, heights) }
+	}},
+	{"growSpots", exact, func(d *data) launcher {
+		width, height := d.size(9000, 149), d.size(6500, 67)
+		next := output[morphogens](d, width*height)
+		skin := input(d, width*height, func(s *source) morphogens { return morphogens{s.float(), s.float() / 2} })
+		return func(q *runtime.Queue) {
+			launchGrowSpots(q, runtime.Range(width*height), next, skin, width, 0.035, 0.065)
+		}
 	}},
 }

@@ -274,6 +274,60 @@ def seep():
     return copy(3 * 4 * 900 * 750 * 130 // 2)
 
 
+def climbing():
+    return read((4 * 1150 + 8) * 140_000)
+
+
+def levelSpectra():
+    return copy(4 * 170_000 * 701)
+
+
+def countRejects():
+    return read(4 * 650_000 * 230)
+
+
+def rateMotors():
+    return read(4 * 540 * 250_001)
+
+
+def predictStars():
+    # The average and the biases ride in the product as further factors, which saves a pass over the ratings. Two
+    # would do, but four keep the rows aligned.
+    viewers, films = floats(21_000, 204), floats(9700, 204)
+    return {"mm, clamp": lambda: torch.mm(viewers, films.t()).clamp_(1, 5)}
+
+
+def scoreDiets():
+    servings, contents, needs = floats(260_000, 620), floats(620, 150), floats(150)
+    return {"div, mm, clamp, mean": lambda: torch.mm(servings, contents / needs).clamp_(max=1).mean(dim=1)}
+
+
+def profileEndpoints():
+    return read(8 * 90_000_000)
+
+
+def bookRooms():
+    return read((4 + 1 + 1) * 110_000_000)
+
+
+def separateInks():
+    # Three bytes are read and four are written, and a copy moves its size twice.
+    return copy((3 + 4) * 9933 * 14043 // 2)
+
+
+def balanceCells():
+    return copy(48 * 9_500_000)
+
+
+def ruggedness():
+    # Two bytes are read and four are written, and a copy moves its size twice.
+    return copy((2 + 4) * 10801 * 14401 // 2)
+
+
+def growSpots():
+    return copy(8 * 9000 * 6500)
+
+
 def main():
     torch.backends.cuda.matmul.allow_tf32 = False
     status = 0
