@@ -183,10 +183,11 @@ const (
 
 // The staged variant.
 const (
-	StageTeam    = 64
-	StageThreads = 4   // for each compute unit
-	StageBytes   = 128 // of a row, in a chunk
-	StageTrips   = 16
+	StageTeam     = 64
+	StageThreads  = 4   // for each compute unit
+	StageBytes    = 128 // of a row, in a chunk
+	StageTrips    = 16
+	StagePrefixes = 16 // loops that leave early, each of which takes an analysis of the whole kernel
 
 	StageTileBytes = 24 << 10 // for all of a loop's streams
 )

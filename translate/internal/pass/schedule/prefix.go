@@ -34,8 +34,10 @@ func addPrefixes(k Kernel) (list []prefix) {
 	k.Note = func(*ir.Pos, string) {}
 	for tried := map[*ir.Block]bool{}; ; {
 		shapes := k.Func.Flow().Loops
-		i := slices.IndexFunc(shapes, func(l *ir.Loop) bool { return !l.Inner && !tried[l.Head] && leavesEarly(l) })
-		if i < 0 {
+		i := slices.IndexFunc(shapes, func(l *ir.Loop) bool {
+			return !l.Inner && !tried[l.Head] && leavesEarly(l) && loops.Has(l, loadsArgument)
+		})
+		if i < 0 || len(tried) == tuning.StagePrefixes {
 			if len(tried) > 0 {
 				pass.Tidy(k.Func)
 			}
@@ -48,6 +50,10 @@ func addPrefixes(k Kernel) (list []prefix) {
 			list = append(list, s.addPrefix(l))
 		}
 	}
+}
+
+func loadsArgument(v *ir.Value) bool {
+	return v.Op == ir.Load && v.Accessed() != nil && v.Accessed().Space == ir.Global
 }
 
 func isCheck(v *ir.Value) bool { return v.Op == ir.Check }
