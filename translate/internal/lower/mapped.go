@@ -8,6 +8,7 @@ import (
 
 	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
 // declared returns the function that fn is, or is an instance of. A wrapper is none: its body calls the function.
@@ -39,18 +40,6 @@ func (l *Lowering) replacement(c closure) (closure, bool) {
 	return closure{fn: fn}, true
 }
 
-// linked returns the function of fn's package to which the linker leads calls of fn, or nil.
-func (l *Lowering) linked(fn *ssa.Function) *ssa.Function {
-	if declared(fn) == nil || fn.Pkg == nil || fn.Blocks != nil || l.config.LinkedTo == nil {
-		return nil
-	}
-	name, _ := strings.CutPrefix(l.config.LinkedTo(declared(fn)), fn.Pkg.Pkg.Path()+".")
-	if target := fn.Pkg.Func(name); target != nil && target != fn && types.Identical(target.Signature, fn.Signature) {
-		return target
-	}
-	return nil
-}
-
 // row returns the mapping of a declared function.
 func (l *Lowering) row(fn *ssa.Function) (row mapping.Row, found bool) {
 	f := declared(fn)
@@ -80,7 +69,7 @@ func (l *Lowering) mapped(c closure, args []val) (val, bool) {
 	}
 	row, ok := l.row(c.fn)
 	if !ok {
-		if linked := l.linked(c.fn); linked != nil {
+		if linked := eval.Linked(c.fn, l.config.LinkedTo); linked != nil {
 			return l.call(closure{fn: linked}, args, nil, false), true
 		}
 		return nil, false

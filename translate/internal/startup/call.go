@@ -96,6 +96,8 @@ func (w *watch) pass(call ssa.CallInstruction, fn *ssa.Function, i int, f fact) 
 	if by := eval.StandIn(fn); by != nil && len(fn.Blocks) == 0 && !strings.HasPrefix(name, "sync") {
 		fn = by
 		eval.Build(fn)
+	} else if target := eval.Linked(fn, w.pkg.world.config.LinkedTo); target != nil {
+		fn = target
 	}
 	switch {
 	case readers.MatchString(name):

@@ -24,7 +24,8 @@ type pkg struct {
 	methods  map[string][]*ssa.Function
 	fields   map[field][]ssa.Value // that select an unexported one
 	asserts  []*ssa.TypeAssert
-	hides    bool // it has code that the loader has dropped
+	linked   map[*ssa.Function]bool // called under another name, which the index does not follow
+	hides    bool                   // it has code that the loader has dropped
 
 	units     []*unit
 	setters   map[*ssa.Global][]*unit // that store to it as its declaration does
@@ -53,7 +54,7 @@ func (w *World) pkg(sp *ssa.Package) *pkg {
 	p := &pkg{
 		Package: sp, world: w, uses: map[*ssa.Global][]ssa.Instruction{}, mentions: map[*ssa.Function][]ssa.Instruction{},
 		invokes: map[string][]ssa.Instruction{}, methods: map[string][]*ssa.Function{}, fields: map[field][]ssa.Value{},
-		plain: map[*ssa.Global]bool{}, leads: map[*ssa.Function]*leads{},
+		linked: map[*ssa.Function]bool{}, plain: map[*ssa.Global]bool{}, leads: map[*ssa.Function]*leads{},
 	}
 	w.packages[sp] = p
 	sp.Build()
@@ -74,6 +75,7 @@ func (p *pkg) index(fn *ssa.Function) {
 	if f, ok := fn.Object().(*types.Func); ok && len(fn.Blocks) == 0 && p.world.config.Opaque(f) != "" {
 		p.hides = true
 	}
+	p.linked[eval.Linked(fn, p.world.config.LinkedTo)] = true
 	var operands []*ssa.Value
 	for _, b := range fn.Blocks {
 		for _, instr := range b.Instrs {

@@ -31,7 +31,8 @@ func (s schedule) of(fn *ssa.Function) timing {
 		switch {
 		case fn.Pkg == s.Package && isInit(fn):
 			continue
-		case fn.Pkg != s.Package, len(mentions) == 0, heap.alive[fn], fn.Parent() == nil && (s.hides || token.IsExported(fn.Name()) || fn.Name() == "main"):
+		case fn.Pkg != s.Package, len(mentions) == 0, heap.alive[fn], s.linked[fn],
+			fn.Parent() == nil && (s.hides || token.IsExported(fn.Name()) || fn.Name() == "main"):
 			t.later = true // code that nothing calls counts too, for the files of other builds may
 		}
 		for _, memo := range heap.memos[fn] {

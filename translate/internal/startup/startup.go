@@ -21,9 +21,10 @@ import (
 
 // Config is the program around the variables.
 type Config struct {
-	Module func(*types.Package) string
-	Opaque func(*types.Func) string
-	Frozen []*types.Var // the user's word that nothing changes these
+	Module   func(*types.Package) string
+	Opaque   func(*types.Func) string
+	LinkedTo func(*types.Func) string
+	Frozen   []*types.Var // the user's word that nothing changes these
 }
 
 // A World is a program at its start. It may be used by several goroutines, and its answers do not depend on the order
@@ -96,7 +97,7 @@ func New(prog *ssa.Program, config Config) *World {
 		config: config, packages: map[*ssa.Package]*pkg{}, findings: map[question]*finding{}, values: map[question]*Value{},
 		fired: map[eval.Word]*firing{}, owners: map[*eval.Object]*pkg{}, units: map[*eval.Record]*unit{},
 	}
-	w.machine = eval.New(prog, eval.Config{Admit: w.admit, Opaque: config.Opaque})
+	w.machine = eval.New(prog, eval.Config{Admit: w.admit, Opaque: config.Opaque, LinkedTo: config.LinkedTo})
 	return w
 }
 

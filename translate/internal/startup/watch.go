@@ -283,8 +283,9 @@ func (w *watch) eachCall(fn *ssa.Function, visit func(ssa.CallInstruction)) bool
 		f, ok := v.(*ssa.Function)
 		return ok && source(f) == fn
 	}
-	mentions := w.pkg.world.pkg(fn.Pkg).mentionsOf(fn)
-	all := len(mentions) > 0 && (fn.Parent() != nil || !token.IsExported(fn.Name()))
+	owner := w.pkg.world.pkg(fn.Pkg)
+	mentions := owner.mentionsOf(fn)
+	all := len(mentions) > 0 && !owner.linked[fn] && (fn.Parent() != nil || !token.IsExported(fn.Name()))
 	for i := 0; i < len(mentions); i++ {
 		switch use := mentions[i].(type) {
 		case *ssa.MakeClosure:

@@ -27,6 +27,9 @@ type Config struct {
 
 	// Opaque says why a function has no body, or returns "".
 	Opaque func(*types.Func) string
+
+	// LinkedTo returns the name to which the linker leads calls of a function without a body, or "".
+	LinkedTo func(*types.Func) string
 }
 
 // A Machine holds the memory of one program.

@@ -49,6 +49,18 @@ func StandIn(fn *ssa.Function) *ssa.Function {
 	return nil
 }
 
+// Linked returns the function of fn's package to which the linker leads calls of fn, or nil. LinkedTo may be nil.
+func Linked(fn *ssa.Function, linkedTo func(*types.Func) string) *ssa.Function {
+	if declared(fn) == nil || fn.Pkg == nil || fn.Blocks != nil || linkedTo == nil {
+		return nil
+	}
+	name, _ := strings.CutPrefix(linkedTo(declared(fn)), fn.Pkg.Pkg.Path()+".")
+	if target := fn.Pkg.Func(name); target != nil && target != fn && types.Identical(target.Signature, fn.Signature) {
+		return target
+	}
+	return nil
+}
+
 func nothing(m *Machine, fn *ssa.Function, _ []Value) Value {
 	return make(Value, m.words(fn.Signature.Results()))
 }
@@ -77,6 +89,9 @@ func (m *Machine) findNative(fn *ssa.Function) native {
 	Build(fn)
 	if by := StandIn(fn); by != nil && (len(fn.Blocks) == 0 || slices.Contains(unrunnable, f.Pkg().Path())) {
 		return instead(by)
+	}
+	if target := Linked(fn, m.config.LinkedTo); target != nil {
+		return instead(target)
 	}
 	switch row, _ := mapping.Find(f); {
 	case row.Primitive == mapping.Nothing && row.Package != mapping.StandInPath:
