@@ -37,6 +37,11 @@ func readsWhatOtherCodeWrites(it kernel.Item, out []int) {
 }
 
 //gokernel:kernel
+func callsAnExportedLiteral(it kernel.Item, out []int) {
+	out[0] = other.Doubler.Apply(1) // want `other.Doubler.*frozen=refused/other.Doubler`
+}
+
+//gokernel:kernel
 func readsBeforeOnce(it kernel.Item, out []int) {
 	out[0] = other.Unfilled() // want `other.unfilled.*a sync.Once fills it`
 	out[1] = other.Sized(3)   // want `other.sizedOnce`

@@ -37,6 +37,9 @@ func Derived() int { return derived }
 func Last() int    { return last }
 func Patched() int { return patched[1] }
 
+// Doubler is a function literal, which no launch can bring, in a variable that any package can change.
+var Doubler = struct{ Apply func(int) int }{func(x int) int { return 2 * x }}
+
 // Registry lets out the map that holds a variable's cell.
 func Registry() map[string]*Cell { return registry }
 

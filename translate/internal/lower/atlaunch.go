@@ -33,6 +33,16 @@ func (l *Lowering) betterAtLaunch(g *ssa.Global, value *startup.Value) bool {
 	return true
 }
 
+// startsWithLiterals reports whether g is another package's variable that may change, and that no launch could bring
+// as it starts. A refusal can offer frozen=, where a launch could only fail.
+func (l *Lowering) startsWithLiterals(g *ssa.Global) bool {
+	if g.Pkg.Pkg == l.config.Package {
+		return false
+	}
+	_, refusal := l.config.Startup.Value(g, false)
+	return refusal != nil && refusal.Variable == g && refusal.Literals
+}
+
 // bringVariables adds to the hints the variables that the launch must bring, since the kernel compares what they lead
 // to with the host's pointers. It reports whether any is new.
 func (l *Lowering) bringVariables(refusals []ir.Refusal) (more bool) {

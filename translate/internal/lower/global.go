@@ -100,6 +100,8 @@ func (l *Lowering) global(g *ssa.Global) *ir.Object {
 			if builtIn = l.standard(g) || isCode(v.Type()); !builtIn {
 				code = l.unneededCode(g) // its other fields serve as they are at the launch
 			}
+		} else if value == nil && l.startsWithLiterals(g) {
+			code = l.unknownVariable(g)
 		}
 	}
 	if builtIn && !hints.atLaunch[g] {
@@ -203,7 +205,7 @@ func (l *Lowering) unneededCode(g *ssa.Global) *ir.Object {
 	return c.unknown[g]
 }
 
-// unknownVariable returns what stands for a variable that is neither built in nor read at the launch.
+// unknownVariable returns what stands for a variable whose value is not known, or for its functions and interfaces.
 func (l *Lowering) unknownVariable(g *ssa.Global) *ir.Object {
 	c := &l.constants
 	if c.unknown[g] != nil {
@@ -215,7 +217,7 @@ func (l *Lowering) unknownVariable(g *ssa.Global) *ir.Object {
 	c.unknown[g] = o
 	// The standard library compares its own variables' addresses only for a short cut, and in time.Local's case to
 	// load the zone, which package args does.
-	if !l.standard(g) {
+	if !l.standard(g) && l.named(g) == nil {
 		l.standsFor(o, original{typ: element(g.Type()), name: startup.Name(g)})
 	}
 	return o

@@ -15,6 +15,7 @@ import (
 type Refusal struct {
 	Variable  *ssa.Global // at the root of the trouble, which may be one that the wanted variable depends on
 	MayChange bool        // its value is known but for that, so frozen= would do
+	Literals  bool        // it starts with a function literal, or a function that captures
 
 	why string // with {it} for the variable
 }

@@ -236,6 +236,11 @@ func (w *World) find(q question) *finding {
 		} else {
 			f.refusal = w.pkg(q.g.Pkg).examine(q, f)
 		}
+		if f.refusal != nil && f.refusal.MayChange && f.refusal.Variable == q.g && f.objects != nil {
+			f.refusal.Literals = slices.ContainsFunc(reachable(f.objects[0], func(*eval.Object) bool { return true }), func(o *eval.Object) bool {
+				return o.Kind == eval.Memo || o.Kind == eval.Closure && (o.Size > 0 || o.Func.Parent() != nil)
+			})
+		}
 		w.findings[q] = f
 	}
 	return w.findings[q]
