@@ -194,3 +194,8 @@ func bulk(n int) []byte {
 	b[n-1] = 1
 	return b
 }
+
+// quoteInto appends only where it finds room.
+//
+//gokernel:kernel
+func quoteInto(it kernel.Item, b []byte) { _ = strconv.AppendQuote(b, "go") }

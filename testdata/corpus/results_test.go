@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -261,4 +262,27 @@ func TestResultsAreNotHeldToTheHeapsLimit(t *testing.T) {
 	if f, ok := errors.AsType[*runtime.Fault](q.Wait(t.Context())); !ok || !strings.Contains(f.Message, "out of memory") {
 		t.Errorf("got %v", f)
 	}
+}
+
+func TestAppendThatTestsTheCapacity(t *testing.T) {
+	q, b := open(t), make([]byte, 1, 6)
+	launchQuoteInto(q, runtime.Range(1), b)
+	if wait(t, q); string(b[:6]) != "\x00\"go\"\x00" {
+		t.Errorf("got %q", b[:6])
+	}
+}
+
+func TestCancellingLaunchesThatAwaitResults(t *testing.T) {
+	q, numbers := open(t), counting(scaled(2000), 0)
+	texts, sums := make([]string, len(numbers)), make([]int, len(numbers))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, ctx := range []context.Context{ctx, t.Context()} {
+		launchNumeral(q, texts, numbers)
+		launchByteSum(q, sums, texts)
+		if err := q.Wait(ctx); !errors.Is(err, ctx.Err()) {
+			t.Fatal(err)
+		}
+	}
+	sameValues(t, sums, mapped(mapped(numbers, numeral), byteSum))
 }

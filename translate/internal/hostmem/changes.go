@@ -17,6 +17,8 @@ type Changes struct {
 	// The slices that have Go's capacity: direct ones by name, and those that may share a mirror by type.
 	roomy      []string
 	roomyTypes []types.Type
+
+	trying, tried []string // direct slices that have it for one lowering: see [Node.TryRoomy]
 }
 
 func hasType(list []types.Type, t types.Type) bool {
@@ -56,7 +58,7 @@ func (n *Node) isSlice() bool {
 // Roomy reports whether the slices that refer to n have Go's capacity. Any other's is its length.
 func (n *Node) Roomy() bool {
 	c := n.graph.changes
-	return n.isSlice() && (slices.Contains(c.roomy, n.obj.Name) || !n.direct && hasType(c.roomyTypes, n.via))
+	return n.isSlice() && (slices.Contains(c.roomy, n.obj.Name) || slices.Contains(c.trying, n.obj.Name) || !n.direct && hasType(c.roomyTypes, n.via))
 }
 
 // MakeRoomy gives n Go's capacity, if slices refer to it. It reports whether the kernel has taken a length for that,
@@ -74,4 +76,22 @@ func (n *Node) MakeRoomy() (again bool) {
 	}
 	c.roomy = append(c.roomy, n.obj.Name)
 	return slices.ContainsFunc(n.graph.nodes, func(m *Node) bool { return m.capacity && m.obj.Name == n.obj.Name })
+}
+
+// TryRoomy gives n Go's capacity for the next lowering, and reports true, unless that has been tried. Code such as
+// strconv.AppendQuote appends to a slice only if it has room, so a capacity that is the length can hide the append.
+func (n *Node) TryRoomy() bool {
+	c := n.graph.changes
+	if !n.capacity || n.Roomy() || slices.Contains(c.tried, n.obj.Name) {
+		return false
+	}
+	c.trying, c.tried = append(c.trying, n.obj.Name), append(c.tried, n.obj.Name)
+	return true
+}
+
+// EndTries reports whether a slice has had Go's capacity to no purpose, so that the kernel must be lowered again.
+func (c *Changes) EndTries() (again bool) {
+	again = slices.ContainsFunc(c.trying, func(name string) bool { return !slices.Contains(c.roomy, name) })
+	c.trying = nil
+	return again
 }

@@ -83,7 +83,7 @@ const (
 	Exit         // results of Aux, a *Routine; the last value of a block with no way out
 	Pending      // code that is not lowered yet; Aux is the lowering's
 	Expose       // ref, distance: an unsafe.Pointer shows these numbers as others, that far from an aligned place; none has under Int bytes
-	Append       // ref: the kernel appends to a slice that points there
+	Append       // ref: the kernel appends to a slice that points there or, if Int is 1, asks for its capacity
 	Refuse       // Aux, a Reason, says why the kernel is refused if this stays reachable
 
 	numOps

@@ -127,7 +127,7 @@ var ops = [numOps]opInfo{
 	Exit:         {"exit", "x*", '-', hasEffect, routine, Inlining, Final},
 	Pending:      {"pending", "x*", '-', hasEffect, anyAux, Inlining, Inlining},
 	Expose:       {"expose", "ro", '-', hasEffect | hasInt, nil, Inlining, Whole},
-	Append:       {"append", "r", '-', hasEffect, nil, Inlining, Whole},
+	Append:       {"append", "r", '-', hasEffect | hasInt, nil, Inlining, Whole},
 	Refuse:       {"refuse", "", '-', hasEffect, reflect.TypeFor[Reason](), Inlining, Whole},
 }
 

@@ -30,6 +30,9 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 	}
 	switch name {
 	case "len", "cap":
+		if name == "cap" && isSlice(t) {
+			l.noteCap(v[0])
+		}
 		return val{l.length(t, v[0], name == "cap")}
 	case "min", "max":
 		return l.extreme(name == "min", t, v)

@@ -69,6 +69,7 @@ type Lowering struct {
 
 	inlining   inlining
 	couldCarry bool // a big value goes round a loop
+	appends    bool
 	rewrites   bool
 	constants  constants
 	shared     sharedSites

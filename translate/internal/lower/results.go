@@ -25,14 +25,18 @@ func (l *Lowering) noteAppend(source ssa.Value, s val) {
 			return
 		}
 	}
+	l.appends = true
 	l.Op(ir.Append, ir.Void, s[0])
 }
+
+// noteCap marks a call of cap, which may decide whether the kernel appends.
+func (l *Lowering) noteCap(s val) { l.Emit(ir.Value{Op: ir.Append, Args: s[:1], Int: 1}) }
 
 // FindChanges adds to the hints what the kernel does to the host's pointers and to the spare capacity of its slices. It
 // reports whether it has changed the function, and whether the kernel must be lowered again.
 func (l *Lowering) FindChanges() (changed, again bool) {
 	if !l.Has(ir.Append) && !l.mayStoreInHost() {
-		return false, false
+		return false, l.config.Hints.changes.EndTries()
 	}
 	sets, hints := alias.Analyze(l.Func), l.config.Hints
 	if !hints.changes.Any() && pass.DropWriteBacks(l.Func, sets) {
@@ -48,8 +52,11 @@ func (l *Lowering) FindChanges() (changed, again bool) {
 		}
 	}
 	stored := sets.Stored()
+	var measured alias.Set
 	for v := range l.Values() {
-		if v.Op == ir.Append {
+		if v.Op == ir.Append && v.Int == 1 {
+			measured = append(measured, sets.Of(v.Args[0])...)
+		} else if v.Op == ir.Append {
 			widen(v.Args[0], false)
 		} else if sets.StoresInHost(v) && hints.changes.Store(v.Header().Go) {
 			again = true
@@ -61,6 +68,12 @@ func (l *Lowering) FindChanges() (changed, again bool) {
 	for o := range stored {
 		if s, ok := l.sites[o]; ok && !hints.results[s] {
 			hints.results[s], again = true, true
+		}
+	}
+	again = hints.changes.EndTries() || again
+	for _, o := range measured {
+		if n, ok := o.Host.(*hostmem.Node); ok && l.appends && o.ReadOnly.Why == "" && n.TryRoomy() {
+			again = true
 		}
 	}
 	changed = l.Has(ir.Append)

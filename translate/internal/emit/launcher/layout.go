@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/front/draft"
 )
@@ -14,11 +16,12 @@ import (
 var sizes = types.SizesFor("gc", "amd64")
 
 // An asserter pins the layouts that a kernel's C has built in. Without that, a changed struct would leave the Go
-// device right and a GPU wrong. It follows only the pointers that the kernel does.
+// device right and a GPU wrong. It follows only the pointers that the kernel follows or stores.
 type asserter struct {
 	*File
 	nodes      []format.Node
 	visited    map[int]bool
+	made       typeutil.Map // the types behind stored pointers
 	same, wide string
 	lines      []string
 }
@@ -87,9 +90,7 @@ func (a *asserter) value(expr string, t types.Type, spelt bool, node int, path [
 			a.value(expr+"[0]", u.Elem(), spelt, node, append(path, format.Each))
 		}
 	case *types.Struct:
-		if seen := a.layouts.Set(t, true) != nil; seen && !slices.ContainsFunc(a.nodes[node].Links, func(l format.Link) bool {
-			return len(l.Path) >= len(path) && slices.Equal(l.Path[:len(path)], path)
-		}) {
+		if seen := a.layouts.Set(t, true) != nil; seen && !a.leadsOn(node, path) {
 			return
 		}
 		a.measure("Sizeof", expr, sizes.Sizeof(t))
@@ -111,8 +112,26 @@ func (a *asserter) members(expr string, s *types.Struct, spelt bool, node int, p
 	}
 }
 
+// made stands for a node, in memory that a stored pointer leads to. The kernel may have made any of that.
+const made = -1
+
+// leadsOn reports whether follow has anything to pin within the value at a path.
+func (a *asserter) leadsOn(node int, path []int) bool {
+	within := func(link []int) bool { return len(link) >= len(path) && slices.Equal(link[:len(path)], path) }
+	return node == made || slices.ContainsFunc(a.nodes[node].Links, func(l format.Link) bool { return within(l.Path) }) ||
+		slices.ContainsFunc(a.nodes[node].Stores, func(s format.Store) bool { return within(s.Path) })
+}
+
 // follow pins what the pointer or slice at a path refers to, if the kernel looks there.
 func (a *asserter) follow(expr string, t types.Type, spelt bool, node int, path []int) {
+	if node == made || slices.ContainsFunc(a.nodes[node].Stores, func(s format.Store) bool { return slices.Equal(s.Path, path) }) {
+		if a.made.Set(t, true) == nil {
+			a.value(expr, t, spelt, made, nil)
+		}
+	}
+	if node == made {
+		return
+	}
 	for _, link := range a.nodes[node].Links {
 		if slices.Equal(link.Path, path) && !a.visited[link.Node] {
 			a.visited[link.Node] = true
