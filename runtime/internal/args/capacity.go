@@ -58,9 +58,12 @@ func (s *Span) Filled() region.Range {
 // Appendable reports whether the kernel may write spare capacity of the span that is not kept.
 func (s *Span) Appendable() bool { return s.Written && s.Spare > 0 && s.Size > 0 && s.Kept == nil }
 
+// roomy reports whether any span may have spare capacity. A raw kernel's set has no layout.
+func (s *Set) roomy() bool { return s.Layout != nil && s.Layout.roomy }
+
 // Appends reports whether any span is [Span.Appendable].
 func (s *Set) Appends() bool {
-	for i := 0; s.Layout.roomy && i < len(s.Spans); i++ {
+	for i := 0; s.roomy() && i < len(s.Spans); i++ {
 		if s.Spans[i].Appendable() {
 			return true
 		}
@@ -70,7 +73,7 @@ func (s *Set) Appends() bool {
 
 // SpareRanges returns the memory of those spans, in order.
 func (s *Set) SpareRanges() (ranges []region.Range) {
-	for i := 0; s.Layout.roomy && i < len(s.Spans); i++ {
+	for i := 0; s.roomy() && i < len(s.Spans); i++ {
 		if s.Spans[i].Appendable() {
 			ranges = append(ranges, s.Spans[i].Range)
 		}
@@ -91,7 +94,7 @@ func (s *Set) SpareRanges() (ranges []region.Range) {
 // package-level variable leads there, since a snapshot needs to know what is written.
 func (s *Set) Claims(do func(*Span, region.Range)) {
 	var variables region.Set
-	for i := 0; s.Layout.roomy && i < len(s.Spans); i++ {
+	for i := 0; s.roomy() && i < len(s.Spans); i++ {
 		if span := &s.Spans[i]; span.Variable && span.Size > 0 {
 			variables.Add(span.Range)
 		}
