@@ -46,6 +46,20 @@ func (e *hiddenError) Short() bool { return e.code < 9 }
 
 func wordAt(p unsafe.Pointer, at uintptr) uint32 { return *(*uint32)(unsafe.Pointer(uintptr(p) + at)) }
 
+func ones(x uint64) int {
+	if x == 0 {
+		return 0
+	}
+	return ones(x>>1) + int(x&1)
+}
+
+func sumOfWords(p unsafe.Pointer, n int) uint32 {
+	if n == 0 {
+		return 0
+	}
+	return sumOfWords(unsafe.Add(p, 4), n-1)*3 + *(*uint32)(p)
+}
+
 func hide(p unsafe.Pointer) unsafe.Pointer {
 	x := uintptr(p)
 	return unsafe.Pointer(x ^ 0)
@@ -88,6 +102,13 @@ func unsafeCase(name string, a, b uint64) uint64 {
 		halves := (*[2]uint32)(unsafe.Pointer(&b))
 		halves[0], halves[1] = halves[1], halves[0]
 		return mix(digest(view), m.large, uint64(m.small[3]), b)
+	case "onTheHeap":
+		numbers := make([]float32, 2+ones(a%64))
+		for range b % 3 {
+			numbers = append(numbers, float32(len(numbers)))
+		}
+		*(*uint16)(unsafe.Add(unsafe.Pointer(&numbers[0]), 1+a%2)) = 0x3f3f
+		return mix(word(numbers[0]), uint64(sumOfWords(unsafe.Pointer(&numbers[0]), len(numbers))))
 	case "hugeArray":
 		return uint64(len((*[1 << 20]uint16)(unsafe.Pointer(&buffer[2]))[:a%12])) + uint64((*[1 << 20]uint16)(unsafe.Pointer(&buffer))[b%12])
 	case "strings":

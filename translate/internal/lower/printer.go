@@ -272,6 +272,10 @@ func (p printer) value(t types.Type, v val) {
 		p.refuse("a " + runtimeName(t) + ", which holds more of its own type,")
 		return
 	}
+	if l.layout(t).Items {
+		p.refuse("a kernel.Item")
+		return
+	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		p.fields(t, u, v)

@@ -129,7 +129,7 @@ func (l *Lowering) handle(u untyped) val {
 	h := l.allocate(o, l.Int(1), func(val) {})
 	l.store(h, handleType, append(u.span.start, u.span.size))
 	if !h[1].Is(0) {
-		l.refuse("an unsafe.Pointer that is made in a loop cannot outlive its iteration on a device; keep the pointer with its type",
+		l.refuse("a device cannot keep several unsafe.Pointers that one conversion made, in a loop or by recursion; keep the pointers with their type",
 			"converts a pointer to an unsafe.Pointer")
 	}
 	if !u.span.notNil {
