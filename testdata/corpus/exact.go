@@ -19,6 +19,8 @@ func exactCase(name string, a, b uint64) uint64 {
 		return mix(word(math.Sin(x)), word(math.Tan(y)), word(math.Atan2(x, y)), word(kernel.Cos(float32(y))))
 	case "logarithms":
 		return mix(word(math.Log(y)), word(math.Log1p(y)), word(math.Expm1(y)), word(math.Floor(x)))
+	case "wholePowers": // Pow recurses, and calls built-ins
+		return mix(word(math.Pow(x, float64(b%7)-3)), word(math.Pow(y, float64(a%5))))
 	}
 	panic(noSuchCase)
 }

@@ -132,7 +132,7 @@ type listError []int
 func (listError) Error() string        { return "list" }
 func (listError) Is(target error) bool { return errors.Is(target, io.ErrNoProgress) }
 
-func TestIs(t *testing.T) {
+func TestIsAndAs(t *testing.T) {
 	all := []error{
 		nil, io.EOF, io.ErrNoProgress, listError{1}, fmt.Errorf("%w", io.EOF), fmt.Errorf("%w", listError{2}),
 		errors.Join(io.ErrShortWrite, fmt.Errorf("%w", io.EOF)),
@@ -141,6 +141,8 @@ func TestIs(t *testing.T) {
 		for _, target := range all {
 			agree(t, "Is", Is(err, target), errors.Is(err, target), err, target)
 		}
+		var got, want listError
+		agree(t, "As", fmt.Sprint(As(err, &got), []int(got)), fmt.Sprint(errors.As(err, &want), []int(want)), err)
 	}
 }
 

@@ -25,5 +25,11 @@ func noItem(i int) {} // want `first parameter must be a kernel.Item`
 //gokernel:scan
 func mixed(a int, b uint) int { return a } // want `two values of one type`
 
+//gokernel:replace github.com/gokernel/gokernel/kernel.Item.X
+func noReceiver() int { return 0 } // want `it must be func\(it kernel.Item\) int`
+
+//gokernel:replace github.com/gokernel/gokernel/kernel.Item.Y
+func zeroY(kernel.Item) int { return 0 }
+
 //gokernel:intrinsic sin
 func unfit(x int) int { return x } // want `the built-in sin is`
