@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/gokernel/gokernel/translate"
@@ -30,13 +31,16 @@ func (r *report) fail(diagnostics []translate.Diagnostic) {
 	r.print(diagnostics)
 }
 
+// showProgress is a variable for the tests, whose output must not depend on the machine's speed.
+var showProgress = func(w io.Writer, line string) { fmt.Fprintln(w, "gokernel:", line) }
+
 // eachPackage translates the call's packages, prints their diagnostics, and visits each.
 func eachPackage(ctx context.Context, c *call, visit func(*report, *translate.Package)) error {
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	progress := func(line string) { fmt.Fprintln(c.stderr, "gokernel:", line) }
+	progress := func(line string) { showProgress(c.stderr, line) }
 	packages, err := translate.Packages(ctx, translate.Config{Tags: c.tags, Progress: progress}, c.args...)
 	if err != nil {
 		return err

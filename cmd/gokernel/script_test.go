@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/format"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +18,10 @@ import (
 	"github.com/gokernel/gokernel/internal/cmd/dist/release"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gokernel": main}) }
+func TestMain(m *testing.M) {
+	showProgress = func(io.Writer, string) {}
+	testscript.Main(m, map[string]func(){"gokernel": main})
+}
 
 // TestScripts runs testdata/*.txtar, each in a module "example.com/m" that uses this checkout. No script can
 // reach the network.
