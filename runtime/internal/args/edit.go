@@ -8,7 +8,18 @@ import (
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
+
+// EditsOf returns the set's Edits that lie in some kept memory.
+func (s *Set) EditsOf(m *kept.Memory) (edits []Edit) {
+	for _, e := range s.Edits {
+		if m.Graph != nil && m.Contains(wordAt(pointerTo(e.At))) {
+			edits = append(edits, e)
+		}
+	}
+	return edits
+}
 
 // Edited returns the graph that g becomes when a kernel has stored links in it, and a function that gives the new
 // storage from the old. What the links lead to is kept with it. The host's own links stay until a Get.

@@ -93,11 +93,8 @@ func (s *state) deferred(k *Kernel, loaded *device.Kernel, grid device.Box, root
 // applyEdits follows a launch, and keeps anew each graph in which it has stored links.
 func (s *state) applyEdits(set *args.Set) error {
 	for _, m := range set.Kept {
-		if m.Graph == nil || set.Edits == nil {
-			continue
-		}
-		edits := slices.DeleteFunc(slices.Clone(set.Edits), func(e args.Edit) bool { return !m.Contains(region.Range{Ptr: unsafe.Add(nil, e.At), Size: 1}) })
-		if len(edits) == 0 {
+		edits := set.EditsOf(m)
+		if edits == nil {
 			continue
 		}
 		if err := s.edit(m, edits); err != nil && !errors.Is(err, kept.ErrGone) { // nobody can ask for what is gone

@@ -114,9 +114,12 @@ func (m *relocation) newHomecoming(set *args.Set) *homecoming {
 	byTable := set.MapsByTable()
 	for _, k := range set.Kept {
 		s, _ := k.Storage.(*storage)
-		host := func(offset uintptr) unsafe.Pointer { return unsafe.Add(nil, k.Base+offset-uintptr(k.Skew())) }
+		var host func(offset uintptr) unsafe.Pointer
 		if g := args.GraphOf(k); g != nil {
 			host = func(offset uintptr) unsafe.Pointer { return g.HostOf(int(offset)).Ptr }
+		} else {
+			part := set.Spans[slices.IndexFunc(set.Spans, func(span args.Span) bool { return span.Kept == k })].Range
+			host = func(offset uintptr) unsafe.Pointer { return unsafe.Add(part.Ptr, int(offset)-k.Offset(part.Start())) }
 		}
 		h.copies = append(h.copies, placedCopy{region.Of(s.words), host})
 		s.mu.Lock()
