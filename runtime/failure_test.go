@@ -84,7 +84,7 @@ func TestEachCallFailsInTurn(t *testing.T) {
 		failEach(t, work, func(call string, err error) {
 			rig.Equal(t, src, count(large))
 			rig.Equal(t, from, count(4))
-			if err == nil && call == "clGetEventInfo" { // a look ahead, which is made again
+			if err == nil && (call == "clGetEventInfo" || call == "clGetEventProfilingInfo") { // an early look, which is made again
 				rig.Equal(t, kept, []int32{3, 6, 9, 12})
 				return
 			}
