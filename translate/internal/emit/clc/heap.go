@@ -44,12 +44,16 @@ long go_take(go_arena* own, global uchar* heap, long start, uint units, long byt
 }
 `, fmt.Sprint(format.HeapUnit), fmt.Sprint(largestChunk))
 
-var resultCode = expand(`// go_result returns the offset of fresh bytes among the launch's results, or -1. Once they are full, the count stays.
+var resultCode = expand(`// go_result returns the offset of fresh bytes among the launch's results, or -1.
+// The count outlasts a command, so a request that fails takes it back to the end before it can wrap.
 long go_result(global uchar* heap, long start, uint units, long bytes)
 {
 	volatile global uint* used = (volatile global uint*)(heap + $1);
-	long first = *used > units ? -1 : go_chunk(used, units, (bytes + $2) / $0);
-	if (first < 0) return -1;
+	long first = go_chunk(used, units, (bytes + $2) / $0);
+	if (first < 0) {
+		atomic_min(used, units);
+		return -1;
+	}
 	*(global long*)(heap + start + first * $0) = bytes;
 	return start + first * $0 + $2;
 }
