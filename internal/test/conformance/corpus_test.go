@@ -98,7 +98,8 @@ func TestCorpus(t *testing.T) {
 		// Oclgrind reports on standard error, and leaves the exit status alone. It has no exact float32 division, and
 		// its math is rougher than OpenCL allows. Items at different barriers are found through stores that race.
 		// Prints go to standard error too, and it takes minutes over the empty loops that are left of a large array.
-		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Prints|Floats|Math|WholeResults|DifferentBarriers|HugeLengths/largeArray"); out != "PASS\n" {
+		// It takes accesses under a lock for races.
+		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Prints|Floats|Math|WholeResults|DifferentBarriers|StoresUnderALock|HugeLengths/largeArray"); out != "PASS\n" {
 			t.Errorf("%.5000s", out)
 		}
 	})
