@@ -14,7 +14,8 @@ import (
 
 // A planner decides how a launch will run. It touches no device.
 type planner struct {
-	prefer string
+	prefer   string
+	verdicts map[*format.Variant]*verdict
 
 	// Of the last plan:
 	variant  *format.Variant
@@ -117,8 +118,8 @@ func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
 			return false
 		}
 	}
-	p.variant, p.division, p.results = v, format.Division{}, slices.Grow(p.results[:0], len(v.Guard))[:len(v.Guard)]
-	if holds := v.Guard.Holds(p.inputs, p.results); !holds || v == l.Kernel.General() {
+	p.variant, p.division = v, format.Division{}
+	if holds := p.judge(v); !holds || v == l.Kernel.General() {
 		return holds
 	}
 	if v.Team > 0 {
