@@ -315,7 +315,8 @@ func (p *placer) noteFills(set *args.Set, plan *planner) {
 			continue
 		}
 		// Another argument over the same memory might read it.
-		if plan.regions[region.Search(plan.regions, span.Start())].Used == 1 {
+		// Spare capacity comes back only where it differs from what went up.
+		if r := plan.regions[region.Search(plan.regions, span.Start())]; r.Used == 1 && !r.Spare {
 			p.filled.Add(region.Range{Ptr: span.Ptr, Size: uintptr(min(count.Lo, int64(span.Len))) * span.Stride})
 		}
 	}
