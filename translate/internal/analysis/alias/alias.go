@@ -83,9 +83,17 @@ func (s *Sets) Of(v *ir.Value) Set {
 // Escapes reports whether pending code may read or write o.
 func (s *Sets) Escapes(o *ir.Object) bool { return s.escaped[o] }
 
-func (s *Sets) grow(set Set, more ...*ir.Object) Set {
+// grow returns the union of two sets. Most often that is the first, which one pass over both shows.
+func (s *Sets) grow(set, more Set) Set {
+	i := 0
 	for _, o := range more {
-		if i, found := slices.BinarySearchFunc(set, o, func(a, b *ir.Object) int { return a.ID - b.ID }); !found {
+		for i < len(set) && set[i] != o && set[i].ID < o.ID {
+			i++
+		}
+		if i > 0 && (i == len(set) || set[i] != o) && set[i-1].ID >= o.ID { // the host's objects come in any order
+			i, _ = slices.BinarySearchFunc(set, o, func(a, b *ir.Object) int { return a.ID - b.ID })
+		}
+		if i == len(set) || set[i] != o {
 			set, s.changed = slices.Insert(set, i, o), true
 		}
 	}
@@ -93,7 +101,7 @@ func (s *Sets) grow(set Set, more ...*ir.Object) Set {
 }
 
 func (s *Sets) merge(into *pointer, p pointer) {
-	into.objects = s.grow(into.objects, p.objects...)
+	into.objects = s.grow(into.objects, p.objects)
 	if into.placed {
 		p.offsets = into.offsets.Join(p.offsets)
 	}
@@ -114,7 +122,7 @@ func (s *Sets) visit(v *ir.Value) {
 		add(pointer{objects: Set{v.Obj}})
 	case ir.Snapshot:
 		add(pointer{objects: Set{v.Obj}})
-		s.copies[v.Obj] = s.grow(s.copies[v.Obj], s.Of(v.Args[0])...)
+		s.copies[v.Obj] = s.grow(s.copies[v.Obj], s.Of(v.Args[0]))
 	case ir.Only:
 		filter, _ := v.Aux.(*ir.Filter)
 		add(pointer{objects: slices.DeleteFunc(slices.Clone(s.Of(v.Args[0])), func(o *ir.Object) bool { return o != Unknown && !filter.Accepts(o) })})
@@ -122,7 +130,7 @@ func (s *Sets) visit(v *ir.Value) {
 		header, _ := v.Aux.(*ir.Header)
 		if at := s.pointer(v.Args[1]); at.placed {
 			for _, o := range slices.Clone(s.Of(v.Args[0])) {
-				s.read(o, at.offsets, header, add, map[*ir.Object]bool{})
+				s.read(o, at.offsets, header, add, nil)
 			}
 		}
 	case ir.Store:
@@ -231,6 +239,9 @@ func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(poi
 		}
 	}
 	for _, source := range s.copies[o] {
+		if seen == nil {
+			seen = map[*ir.Object]bool{}
+		}
 		if !seen[source] {
 			seen[source] = true
 			s.read(source, anywhere, header, add, seen)
