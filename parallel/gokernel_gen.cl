@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation ec0bf676e96af97b
+//gokernel:generation 32d2fcb7845a95c0
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -20478,66 +20478,90 @@ kernel void k_scans_uint8_fast(
 	int step_1;
 	uchar value_2;
 	uchar carry_3;
-	uchar carry_4;
-	int i_3;
 	uchar b_1;
 	uchar v_7;
+	uchar b_2;
 	uchar v_8;
-	int v_9;
-	int v_10;
-	uchar total_4;
-	int i_4;
-	uchar carry_5;
-	uchar carry_6;
-	int first_2;
-	bool v_11;
-	uchar total_5;
-	int i_5;
+	uchar b_3;
+	uchar v_9;
+	uchar b_4;
+	uchar v_10;
+	uchar b_5;
+	uchar v_11;
+	uchar b_6;
 	uchar v_12;
-	uchar x_2;
+	uchar b_7;
 	uchar v_13;
+	uchar b_8;
+	uchar v_14;
+	uchar v_15;
+	int v_16;
+	int v_17;
+	uchar total_4;
+	int i_3;
+	uchar carry_4;
+	uchar carry_5;
+	int first_2;
+	bool v_18;
+	uchar total_5;
+	int i_4;
+	uchar v_19;
+	uchar x_2;
+	uchar v_20;
 	uchar total_6;
 	uchar value_3;
 	int step_2;
 	uchar value_4;
-	uchar carry_7;
-	uchar carry_8;
-	int i_6;
-	uchar b_2;
-	uchar v_14;
+	uchar carry_6;
+	uchar b_9;
+	uchar v_21;
+	uchar b_10;
+	uchar v_22;
+	uchar b_11;
+	uchar v_23;
+	uchar b_12;
+	uchar v_24;
+	uchar b_13;
+	uchar v_25;
+	uchar b_14;
+	uchar v_26;
+	uchar b_15;
+	uchar v_27;
+	uchar b_16;
+	uchar v_28;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 3UL) == 0UL;
-	if (!aligned_1) goto b59;
+	if (!aligned_1) goto b93;
 	go_rejoin;
-	long v_15 = (long)group_x;
+	long v_29 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
 	// reduce_kernels.go:131
-	long i_7 = v_15 + (-1L);
+	long i_5 = v_29 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = (uchar)0; goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = (uchar)0; goto b4; }
 	// cargo.go:60
-	uchar v_16 = *(carries_1 + group_x + (-1));
-	v_1 = v_16;
+	uchar v_30 = *(carries_1 + group_x + (-1));
+	v_1 = v_30;
 b4:;
 	// reduce_kernels.go:13
-	int v_17 = (int)span_1;
-	int start_1 = v_17 * group_x;
+	int v_31 = (int)span_1;
+	int start_1 = v_31 * group_x;
 	// reduce_kernels.go:20
-	int v_18 = (int)len_dst_1;
-	int v_19 = min((int)start_1, (int)v_18);
-	int v_20 = v_18 - v_19;
+	int v_32 = (int)len_dst_1;
+	int v_33 = min((int)start_1, (int)v_32);
+	int v_34 = v_32 - v_33;
 	// reduce_kernels.go:14
-	ulong v_21 = (ulong)span_1;
-	if (!(v_21 <= ((ulong)v_20))) { v_2 = v_20; goto b6; }
-	v_2 = v_17;
+	ulong v_35 = (ulong)span_1;
+	if (!(v_35 <= ((ulong)v_34))) { v_2 = v_34; goto b6; }
+	v_2 = v_31;
 b6:;
 	// reduce_kernels.go:20
-	int v_22 = (int)len_src_1;
-	int v_23 = min((int)start_1, (int)v_22);
-	int v_24 = v_22 - v_23;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)start_1, (int)v_36);
+	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:14
-	if (!(v_21 <= ((ulong)v_24))) { v_3 = v_24; goto b8; }
-	v_3 = v_17;
+	if (!(v_35 <= ((ulong)v_38))) { v_3 = v_38; goto b8; }
+	v_3 = v_31;
 b8:;
 	total_1 = v_1;
 	i_1 = 0;
@@ -20546,151 +20570,151 @@ b9:;
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
 	// reduce_kernels.go:134
-	uchar v_25 = *(src_1 + v_23 + i_1);
+	uchar v_39 = *(src_1 + v_37 + i_1);
 	if (!exclusive_1) goto b13;
 	// reduce_kernels.go:136
-	*(dst_1 + v_19 + i_1) = total_1;
+	*(dst_1 + v_33 + i_1) = total_1;
 	goto b14;
 b13:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_19 + i_1) = (uchar)((uint)total_1 + (uint)v_25);
+	*(dst_1 + v_33 + i_1) = (uchar)((uint)total_1 + (uint)v_39);
 b14:;
 	// reduce_kernels.go:140
-	uchar v_26 = (uchar)((uint)total_1 + (uint)v_25);
+	uchar v_40 = (uchar)((uint)total_1 + (uint)v_39);
 	// reduce_kernels.go:133
-	int v_27 = i_1 + 1;
-	total_1 = v_26;
-	i_1 = v_27;
+	int v_41 = i_1 + 1;
+	total_1 = v_40;
+	i_1 = v_41;
 	goto b9;
 b15:;
-	goto b57;
+	goto b91;
 b16:;
 	go_rejoin;
 	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = (uchar)0; goto b18; }
-	uchar v_28 = *(carries_1 + group_x + (-1));
-	carry_1 = v_28;
+	uchar v_42 = *(carries_1 + group_x + (-1));
+	carry_1 = v_42;
 b18:;
-	int v_29 = ((int)span_1) / 8;
-	int v_30 = (int)len_src_1;
-	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 7)) / 8U)));
-	int v_32 = v_29 * group_x;
+	int v_43 = ((int)span_1) / 8;
+	int v_44 = (int)len_src_1;
+	int v_45 = min((int)((group_x + 1) * v_43), (int)((int)(((uint)(v_44 + 7)) / 8U)));
+	int v_46 = v_43 * group_x;
 	carry_2 = carry_1;
-	first_1 = v_32;
+	first_1 = v_46;
 b19:;
-	if (!(first_1 < v_31)) goto b56;
+	if (!(first_1 < v_45)) goto b90;
 	go_rejoin;
-	int v_33 = (int)group_size_x;
-	int active_1 = min((int)(v_31 - first_1), (int)v_33);
+	int v_47 = (int)group_size_x;
+	int active_1 = min((int)(v_45 - first_1), (int)v_47);
 	int start_2 = (first_1 + local_x) * 8;
-	bool v_34 = local_x < active_1;
-	if (!v_34) { total_3 = (uchar)0; goto b32; }
+	bool v_48 = local_x < active_1;
+	if (!v_48) { total_3 = (uchar)0; goto b32; }
 	if (!(local_x == 0)) { v_4 = false; goto b23; }
-	bool v_35 = 0 < first_1;
-	v_4 = v_35;
+	bool v_49 = 0 < first_1;
+	v_4 = v_49;
 b23:;
-	if (!(start_2 <= (v_30 + (-8)))) { total_2 = (uchar)0; i_2 = start_2; goto b25; }
-	uchar4 v_36 = *(global const go_aliased_uchar4*)(src_1 + start_2);
-	uchar total_7 = v_36.s0;
-	uchar b_3 = v_36.s1;
-	uchar b_4 = v_36.s2;
-	uchar b_5 = v_36.s3;
+	if (!(start_2 <= (v_44 + (-8)))) { total_2 = (uchar)0; i_2 = start_2; goto b25; }
+	uchar4 v_50 = *(global const go_aliased_uchar4*)(src_1 + start_2);
+	uchar total_7 = v_50.s0;
+	uchar b_17 = v_50.s1;
+	uchar b_18 = v_50.s2;
+	uchar b_19 = v_50.s3;
 	// reduce_kernels.go:40
-	uchar total_8 = (uchar)((uint)total_7 + (uint)b_3);
-	uchar total_9 = (uchar)((uint)total_8 + (uint)b_4);
-	uchar total_10 = (uchar)((uint)total_9 + (uint)b_5);
+	uchar total_8 = (uchar)((uint)total_7 + (uint)b_17);
+	uchar total_9 = (uchar)((uint)total_8 + (uint)b_18);
+	uchar total_10 = (uchar)((uint)total_9 + (uint)b_19);
 	// reduce_kernels.go:128
-	uchar4 v_37 = *(global const go_aliased_uchar4*)(src_1 + start_2 + 4);
-	uchar b_6 = v_37.s0;
-	uchar b_7 = v_37.s1;
-	uchar b_8 = v_37.s2;
-	uchar b_9 = v_37.s3;
+	uchar4 v_51 = *(global const go_aliased_uchar4*)(src_1 + start_2 + 4);
+	uchar b_20 = v_51.s0;
+	uchar b_21 = v_51.s1;
+	uchar b_22 = v_51.s2;
+	uchar b_23 = v_51.s3;
 	// reduce_kernels.go:40
-	uchar total_11 = (uchar)((uint)total_10 + (uint)b_6);
-	uchar total_12 = (uchar)((uint)total_11 + (uint)b_7);
-	uchar total_13 = (uchar)((uint)total_12 + (uint)b_8);
-	uchar total_14 = (uchar)((uint)total_13 + (uint)b_9);
+	uchar total_11 = (uchar)((uint)total_10 + (uint)b_20);
+	uchar total_12 = (uchar)((uint)total_11 + (uint)b_21);
+	uchar total_13 = (uchar)((uint)total_12 + (uint)b_22);
+	uchar total_14 = (uchar)((uint)total_13 + (uint)b_23);
 	x_1 = total_14;
 	goto b29;
 b25:;
 	// reduce_kernels.go:128
-	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
+	if (!(i_2 < v_44)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	uchar x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:40
-	uchar v_38 = (uchar)((uint)total_2 + (uint)x_3);
-	v_5 = v_38;
+	uchar v_52 = (uchar)((uint)total_2 + (uint)x_3);
+	v_5 = v_52;
 b28:;
 	// reduce_kernels.go:128
-	int v_39 = i_2 + 1;
+	int v_53 = i_2 + 1;
 	total_2 = v_5;
-	i_2 = v_39;
+	i_2 = v_53;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:40
-	uchar v_40 = (uchar)((uint)carry_2 + (uint)x_1);
-	v_6 = v_40;
+	uchar v_54 = (uchar)((uint)carry_2 + (uint)x_1);
+	v_6 = v_54;
 b31:;
 	total_3 = v_6;
 b32:;
 	// reduce_kernels.go:128
-	ulong v_41 = (ulong)group_size_x;
+	ulong v_55 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
-	if (!(step_1 < v_33)) goto b38;
+	if (!(step_1 < v_47)) goto b38;
 	go_rejoin;
-	int v_42 = local_x - step_1;
-	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
-	if (!v_34) { value_2 = value_1; goto b37; }
-	uchar a_1 = shared_1[v_42];
+	int v_56 = local_x - step_1;
+	if (!(((ulong)v_56) < v_55)) { value_2 = value_1; goto b37; }
+	if (!v_48) { value_2 = value_1; goto b37; }
+	uchar a_1 = shared_1[v_56];
 	// reduce_kernels.go:40
-	uchar v_43 = (uchar)((uint)value_1 + (uint)a_1);
-	value_2 = v_43;
+	uchar v_57 = (uchar)((uint)value_1 + (uint)a_1);
+	value_2 = v_57;
 b37:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_44 = step_1 * 2;
+	int v_58 = step_1 * 2;
 	value_1 = value_2;
-	step_1 = v_44;
+	step_1 = v_58;
 	goto b33;
 b38:;
 	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
-	uchar v_45 = *(shared_1 + local_x + (-1));
-	carry_3 = v_45;
+	uchar v_59 = *(shared_1 + local_x + (-1));
+	carry_3 = v_59;
 b40:;
-	if (!v_34) goto b47;
+	if (!v_48) goto b47;
 	if (!(0 < start_2)) goto b47;
-	if (!(start_2 <= (v_30 + (-8)))) goto b47;
-	uchar4 v_46 = *(global const go_aliased_uchar4*)(src_1 + start_2);
-	uchar b_10 = v_46.s0;
-	uchar b_11 = v_46.s1;
-	uchar b_12 = v_46.s2;
-	uchar b_13 = v_46.s3;
+	if (!(start_2 <= (v_44 + (-8)))) goto b47;
+	uchar4 v_60 = *(global const go_aliased_uchar4*)(src_1 + start_2);
+	uchar b_24 = v_60.s0;
+	uchar b_25 = v_60.s1;
+	uchar b_26 = v_60.s2;
+	uchar b_27 = v_60.s3;
 	// reduce_kernels.go:40
-	uchar a_2 = (uchar)((uint)carry_3 + (uint)b_10);
-	uchar a_3 = (uchar)((uint)a_2 + (uint)b_11);
-	uchar a_4 = (uchar)((uint)a_3 + (uint)b_12);
-	uchar a_5 = (uchar)((uint)a_4 + (uint)b_13);
+	uchar a_2 = (uchar)((uint)carry_3 + (uint)b_24);
+	uchar a_3 = (uchar)((uint)a_2 + (uint)b_25);
+	uchar a_4 = (uchar)((uint)a_3 + (uint)b_26);
+	uchar a_5 = (uchar)((uint)a_4 + (uint)b_27);
 	// reduce_kernels.go:128
-	uchar4 v_47 = *(global const go_aliased_uchar4*)(src_1 + start_2 + 4);
-	uchar b_14 = v_47.s0;
-	uchar b_15 = v_47.s1;
-	uchar b_16 = v_47.s2;
-	uchar b_17 = v_47.s3;
+	uchar4 v_61 = *(global const go_aliased_uchar4*)(src_1 + start_2 + 4);
+	uchar b_28 = v_61.s0;
+	uchar b_29 = v_61.s1;
+	uchar b_30 = v_61.s2;
+	uchar b_31 = v_61.s3;
 	// reduce_kernels.go:40
-	uchar a_6 = (uchar)((uint)a_5 + (uint)b_14);
-	uchar a_7 = (uchar)((uint)a_6 + (uint)b_15);
-	uchar a_8 = (uchar)((uint)a_7 + (uint)b_16);
-	uchar v_48 = (uchar)((uint)a_8 + (uint)b_17);
+	uchar a_6 = (uchar)((uint)a_5 + (uint)b_28);
+	uchar a_7 = (uchar)((uint)a_6 + (uint)b_29);
+	uchar a_8 = (uchar)((uint)a_7 + (uint)b_30);
+	uchar v_62 = (uchar)((uint)a_8 + (uint)b_31);
 	if (!exclusive_1) goto b45;
 	// reduce_kernels.go:128
 	*(global go_aliased_uchar4*)(dst_1 + start_2) = (uchar4)(carry_3, a_2, a_3, a_4);
@@ -20698,251 +20722,342 @@ b40:;
 	goto b46;
 b45:;
 	*(global go_aliased_uchar4*)(dst_1 + start_2) = (uchar4)(a_2, a_3, a_4, a_5);
-	*(global go_aliased_uchar4*)(dst_1 + start_2 + 4) = (uchar4)(a_6, a_7, a_8, v_48);
+	*(global go_aliased_uchar4*)(dst_1 + start_2 + 4) = (uchar4)(a_6, a_7, a_8, v_62);
 b46:;
-	goto b55;
+	goto b89;
 b47:;
-	if (!v_34) goto b55;
-	int v_49 = min((int)v_30, (int)(start_2 + 8));
-	carry_4 = carry_3;
-	i_3 = start_2;
-b49:;
-	if (!(i_3 < v_49)) goto b55;
-	bool exists_2 = 0 < i_3;
-	uchar x_4 = src_1[i_3];
-	if (!exists_2) { b_1 = x_4; goto b52; }
+	if (!v_48) goto b89;
+	int v_63 = min((int)v_44, (int)(start_2 + 8));
+	if (!(start_2 < v_63)) goto b89;
+	bool exists_2 = 0 < start_2;
+	uchar x_4 = src_1[start_2];
+	if (!exists_2) { b_1 = x_4; goto b51; }
 	// reduce_kernels.go:40
-	uchar v_50 = (uchar)((uint)carry_4 + (uint)x_4);
-	b_1 = v_50;
-b52:;
-	if (exclusive_1) { v_7 = carry_4; goto b54; }
+	uchar v_64 = (uchar)((uint)carry_3 + (uint)x_4);
+	b_1 = v_64;
+b51:;
+	if (exclusive_1) { v_7 = carry_3; goto b53; }
 	v_7 = b_1;
-b54:;
+b53:;
 	// reduce_kernels.go:128
-	dst_1[i_3] = v_7;
-	int v_51 = i_3 + 1;
-	carry_4 = b_1;
-	i_3 = v_51;
-	goto b49;
-b55:;
-	uchar v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_53 = first_1 + v_33;
-	carry_2 = v_52;
-	first_1 = v_53;
-	goto b19;
+	dst_1[start_2] = v_7;
+	int i_6 = start_2 + 1;
+	if (!(i_6 < v_63)) goto b89;
+	bool exists_3 = 0 < i_6;
+	uchar x_5 = *(src_1 + start_2 + 1);
+	if (!exists_3) { b_2 = x_5; goto b56; }
+	// reduce_kernels.go:40
+	uchar v_65 = (uchar)((uint)b_1 + (uint)x_5);
+	b_2 = v_65;
 b56:;
+	if (exclusive_1) { v_8 = b_1; goto b58; }
+	v_8 = b_2;
+b58:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 1) = v_8;
+	int i_7 = start_2 + 2;
+	if (!(i_7 < v_63)) goto b89;
+	bool exists_4 = 0 < i_7;
+	uchar x_6 = *(src_1 + start_2 + 2);
+	if (!exists_4) { b_3 = x_6; goto b61; }
+	// reduce_kernels.go:40
+	uchar v_66 = (uchar)((uint)b_2 + (uint)x_6);
+	b_3 = v_66;
+b61:;
+	if (exclusive_1) { v_9 = b_2; goto b63; }
+	v_9 = b_3;
+b63:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 2) = v_9;
+	int i_8 = start_2 + 3;
+	if (!(i_8 < v_63)) goto b89;
+	bool exists_5 = 0 < i_8;
+	uchar x_7 = *(src_1 + start_2 + 3);
+	if (!exists_5) { b_4 = x_7; goto b66; }
+	// reduce_kernels.go:40
+	uchar v_67 = (uchar)((uint)b_3 + (uint)x_7);
+	b_4 = v_67;
+b66:;
+	if (exclusive_1) { v_10 = b_3; goto b68; }
+	v_10 = b_4;
+b68:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 3) = v_10;
+	int i_9 = start_2 + 4;
+	if (!(i_9 < v_63)) goto b89;
+	bool exists_6 = 0 < i_9;
+	uchar x_8 = *(src_1 + start_2 + 4);
+	if (!exists_6) { b_5 = x_8; goto b71; }
+	// reduce_kernels.go:40
+	uchar v_68 = (uchar)((uint)b_4 + (uint)x_8);
+	b_5 = v_68;
+b71:;
+	if (exclusive_1) { v_11 = b_4; goto b73; }
+	v_11 = b_5;
+b73:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 4) = v_11;
+	int i_10 = start_2 + 5;
+	if (!(i_10 < v_63)) goto b89;
+	bool exists_7 = 0 < i_10;
+	uchar x_9 = *(src_1 + start_2 + 5);
+	if (!exists_7) { b_6 = x_9; goto b76; }
+	// reduce_kernels.go:40
+	uchar v_69 = (uchar)((uint)b_5 + (uint)x_9);
+	b_6 = v_69;
+b76:;
+	if (exclusive_1) { v_12 = b_5; goto b78; }
+	v_12 = b_6;
+b78:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 5) = v_12;
+	int i_11 = start_2 + 6;
+	if (!(i_11 < v_63)) goto b89;
+	bool exists_8 = 0 < i_11;
+	uchar x_10 = *(src_1 + start_2 + 6);
+	if (!exists_8) { b_7 = x_10; goto b81; }
+	// reduce_kernels.go:40
+	uchar v_70 = (uchar)((uint)b_6 + (uint)x_10);
+	b_7 = v_70;
+b81:;
+	if (exclusive_1) { v_13 = b_6; goto b83; }
+	v_13 = b_7;
+b83:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 6) = v_13;
+	int i_12 = start_2 + 7;
+	if (!(i_12 < v_63)) goto b89;
+	bool exists_9 = 0 < i_12;
+	uchar x_11 = *(src_1 + start_2 + 7);
+	if (!exists_9) { b_8 = x_11; goto b86; }
+	// reduce_kernels.go:40
+	uchar v_71 = (uchar)((uint)b_7 + (uint)x_11);
+	b_8 = v_71;
+b86:;
+	if (exclusive_1) { v_14 = b_7; goto b88; }
+	v_14 = b_8;
+b88:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 7) = v_14;
+b89:;
+	uchar v_72 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_47 + (-1)))));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_73 = first_1 + v_47;
+	carry_2 = v_72;
+	first_1 = v_73;
+	goto b19;
+b90:;
 	go_rejoin;
-b57:;
+b91:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b59:;
+b93:;
 	go_rejoin;
-	long v_54 = (long)group_x;
+	long v_74 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b74;
+	if (!(group_size_x == 1L)) goto b108;
 	// reduce_kernels.go:131
-	long i_8 = v_54 + (-1L);
+	long i_13 = v_74 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (uchar)0; goto b62; }
+	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = (uchar)0; goto b96; }
 	// cargo.go:60
-	uchar v_55 = *(carries_1 + group_x + (-1));
-	v_8 = v_55;
-b62:;
+	uchar v_75 = *(carries_1 + group_x + (-1));
+	v_15 = v_75;
+b96:;
 	// reduce_kernels.go:13
-	int v_56 = (int)span_1;
-	int start_3 = group_x * v_56;
+	int v_76 = (int)span_1;
+	int start_3 = group_x * v_76;
 	// reduce_kernels.go:20
-	int v_57 = (int)len_dst_1;
-	int v_58 = min((int)start_3, (int)v_57);
-	int v_59 = v_57 - v_58;
+	int v_77 = (int)len_dst_1;
+	int v_78 = min((int)start_3, (int)v_77);
+	int v_79 = v_77 - v_78;
 	// reduce_kernels.go:14
-	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
-	v_9 = v_56;
-b64:;
+	ulong v_80 = (ulong)span_1;
+	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b98; }
+	v_16 = v_76;
+b98:;
 	// reduce_kernels.go:20
-	int v_61 = (int)len_src_1;
-	int v_62 = min((int)start_3, (int)v_61);
-	int v_63 = v_61 - v_62;
+	int v_81 = (int)len_src_1;
+	int v_82 = min((int)start_3, (int)v_81);
+	int v_83 = v_81 - v_82;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
-	v_10 = v_56;
-b66:;
-	total_4 = v_8;
-	i_4 = 0;
-b67:;
+	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b100; }
+	v_17 = v_76;
+b100:;
+	total_4 = v_15;
+	i_3 = 0;
+b101:;
 	// reduce_kernels.go:133
-	if (!(i_4 < v_10)) goto b73;
-	if (!(i_4 < v_9)) goto b73;
+	if (!(i_3 < v_17)) goto b107;
+	if (!(i_3 < v_16)) goto b107;
 	// reduce_kernels.go:134
-	uchar v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b71;
+	uchar v_84 = *(src_1 + v_82 + i_3);
+	if (!exclusive_1) goto b105;
 	// reduce_kernels.go:136
-	*(dst_1 + v_58 + i_4) = total_4;
-	goto b72;
-b71:;
+	*(dst_1 + v_78 + i_3) = total_4;
+	goto b106;
+b105:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_58 + i_4) = (uchar)((uint)total_4 + (uint)v_64);
-b72:;
+	*(dst_1 + v_78 + i_3) = (uchar)((uint)total_4 + (uint)v_84);
+b106:;
 	// reduce_kernels.go:140
-	uchar v_65 = (uchar)((uint)total_4 + (uint)v_64);
+	uchar v_85 = (uchar)((uint)total_4 + (uint)v_84);
 	// reduce_kernels.go:133
-	int v_66 = i_4 + 1;
-	total_4 = v_65;
-	i_4 = v_66;
-	goto b67;
-b73:;
-	goto b115;
-b74:;
+	int v_86 = i_3 + 1;
+	total_4 = v_85;
+	i_3 = v_86;
+	goto b101;
+b107:;
+	goto b183;
+b108:;
 	go_rejoin;
 	// reduce_kernels.go:128
-	if (!(0 < group_x)) { carry_5 = (uchar)0; goto b76; }
-	uchar v_67 = *(carries_1 + group_x + (-1));
-	carry_5 = v_67;
-b76:;
-	int v_68 = ((int)span_1) / 8;
-	int v_69 = (int)len_src_1;
-	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
-	int v_71 = group_x * v_68;
-	carry_6 = carry_5;
-	first_2 = v_71;
-b77:;
-	if (!(first_2 < v_70)) goto b114;
+	if (!(0 < group_x)) { carry_4 = (uchar)0; goto b110; }
+	uchar v_87 = *(carries_1 + group_x + (-1));
+	carry_4 = v_87;
+b110:;
+	int v_88 = ((int)span_1) / 8;
+	int v_89 = (int)len_src_1;
+	int v_90 = min((int)((group_x + 1) * v_88), (int)((int)(((uint)(v_89 + 7)) / 8U)));
+	int v_91 = group_x * v_88;
+	carry_5 = carry_4;
+	first_2 = v_91;
+b111:;
+	if (!(first_2 < v_90)) goto b182;
 	go_rejoin;
-	int v_72 = (int)group_size_x;
-	int active_2 = min((int)(v_70 - first_2), (int)v_72);
+	int v_92 = (int)group_size_x;
+	int active_2 = min((int)(v_90 - first_2), (int)v_92);
 	int start_4 = (local_x + first_2) * 8;
-	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = (uchar)0; goto b90; }
-	if (!(local_x == 0)) { v_11 = false; goto b81; }
-	bool v_74 = 0 < first_2;
-	v_11 = v_74;
-b81:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (uchar)0; i_5 = start_4; goto b83; }
+	bool v_93 = local_x < active_2;
+	if (!v_93) { total_6 = (uchar)0; goto b124; }
+	if (!(local_x == 0)) { v_18 = false; goto b115; }
+	bool v_94 = 0 < first_2;
+	v_18 = v_94;
+b115:;
+	if (!(start_4 <= (v_89 + (-8)))) { total_5 = (uchar)0; i_4 = start_4; goto b117; }
 	uchar total_15 = src_1[start_4];
-	uchar b_18 = *(src_1 + start_4 + 1);
+	uchar b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	uchar total_16 = (uchar)((uint)total_15 + (uint)b_18);
+	uchar total_16 = (uchar)((uint)total_15 + (uint)b_32);
 	// reduce_kernels.go:128
-	uchar b_19 = *(src_1 + start_4 + 2);
+	uchar b_33 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	uchar total_17 = (uchar)((uint)total_16 + (uint)b_19);
+	uchar total_17 = (uchar)((uint)total_16 + (uint)b_33);
 	// reduce_kernels.go:128
-	uchar b_20 = *(src_1 + start_4 + 3);
+	uchar b_34 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	uchar total_18 = (uchar)((uint)total_17 + (uint)b_20);
+	uchar total_18 = (uchar)((uint)total_17 + (uint)b_34);
 	// reduce_kernels.go:128
-	uchar b_21 = *(src_1 + start_4 + 4);
+	uchar b_35 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	uchar total_19 = (uchar)((uint)total_18 + (uint)b_21);
+	uchar total_19 = (uchar)((uint)total_18 + (uint)b_35);
 	// reduce_kernels.go:128
-	uchar b_22 = *(src_1 + start_4 + 5);
+	uchar b_36 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	uchar total_20 = (uchar)((uint)total_19 + (uint)b_22);
+	uchar total_20 = (uchar)((uint)total_19 + (uint)b_36);
 	// reduce_kernels.go:128
-	uchar b_23 = *(src_1 + start_4 + 6);
+	uchar b_37 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	uchar total_21 = (uchar)((uint)total_20 + (uint)b_23);
+	uchar total_21 = (uchar)((uint)total_20 + (uint)b_37);
 	// reduce_kernels.go:128
-	uchar b_24 = *(src_1 + start_4 + 7);
+	uchar b_38 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	uchar total_22 = (uchar)((uint)total_21 + (uint)b_24);
+	uchar total_22 = (uchar)((uint)total_21 + (uint)b_38);
 	x_2 = total_22;
-	goto b87;
-b83:;
+	goto b121;
+b117:;
 	// reduce_kernels.go:128
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
-	bool exists_3 = start_4 < i_5;
-	uchar x_5 = src_1[i_5];
-	if (!exists_3) { v_12 = x_5; goto b86; }
+	if (!(i_4 < v_89)) { x_2 = total_5; goto b121; }
+	bool exists_10 = start_4 < i_4;
+	uchar x_12 = src_1[i_4];
+	if (!exists_10) { v_19 = x_12; goto b120; }
 	// reduce_kernels.go:40
-	uchar v_75 = (uchar)((uint)total_5 + (uint)x_5);
-	v_12 = v_75;
-b86:;
+	uchar v_95 = (uchar)((uint)total_5 + (uint)x_12);
+	v_19 = v_95;
+b120:;
 	// reduce_kernels.go:128
-	int v_76 = i_5 + 1;
-	total_5 = v_12;
-	i_5 = v_76;
-	goto b83;
-b87:;
-	if (!v_11) { v_13 = x_2; goto b89; }
+	int v_96 = i_4 + 1;
+	total_5 = v_19;
+	i_4 = v_96;
+	goto b117;
+b121:;
+	if (!v_18) { v_20 = x_2; goto b123; }
 	// reduce_kernels.go:40
-	uchar v_77 = (uchar)((uint)carry_6 + (uint)x_2);
-	v_13 = v_77;
-b89:;
-	total_6 = v_13;
-b90:;
+	uchar v_97 = (uchar)((uint)carry_5 + (uint)x_2);
+	v_20 = v_97;
+b123:;
+	total_6 = v_20;
+b124:;
 	// reduce_kernels.go:128
-	ulong v_78 = (ulong)group_size_x;
+	ulong v_98 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b91:;
-	if (!(step_2 < v_72)) goto b96;
+b125:;
+	if (!(step_2 < v_92)) goto b130;
 	go_rejoin;
-	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
-	if (!v_73) { value_4 = value_3; goto b95; }
-	uchar a_9 = shared_1[v_79];
+	int v_99 = local_x - step_2;
+	if (!(((ulong)v_99) < v_98)) { value_4 = value_3; goto b129; }
+	if (!v_93) { value_4 = value_3; goto b129; }
+	uchar a_9 = shared_1[v_99];
 	// reduce_kernels.go:40
-	uchar v_80 = (uchar)((uint)value_3 + (uint)a_9);
-	value_4 = v_80;
-b95:;
+	uchar v_100 = (uchar)((uint)value_3 + (uint)a_9);
+	value_4 = v_100;
+b129:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_81 = step_2 * 2;
+	int v_101 = step_2 * 2;
 	value_3 = value_4;
-	step_2 = v_81;
-	goto b91;
-b96:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
-	uchar v_82 = *(shared_1 + local_x + (-1));
-	carry_7 = v_82;
-b98:;
-	if (!v_73) goto b105;
-	if (!(0 < start_4)) goto b105;
-	if (!(start_4 <= (v_69 + (-8)))) goto b105;
-	uchar b_25 = src_1[start_4];
+	step_2 = v_101;
+	goto b125;
+b130:;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b132; }
+	uchar v_102 = *(shared_1 + local_x + (-1));
+	carry_6 = v_102;
+b132:;
+	if (!v_93) goto b139;
+	if (!(0 < start_4)) goto b139;
+	if (!(start_4 <= (v_89 + (-8)))) goto b139;
+	uchar b_39 = src_1[start_4];
 	// reduce_kernels.go:40
-	uchar a_10 = (uchar)((uint)carry_7 + (uint)b_25);
+	uchar a_10 = (uchar)((uint)carry_6 + (uint)b_39);
 	// reduce_kernels.go:128
-	uchar b_26 = *(src_1 + start_4 + 1);
+	uchar b_40 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	uchar a_11 = (uchar)((uint)a_10 + (uint)b_26);
+	uchar a_11 = (uchar)((uint)a_10 + (uint)b_40);
 	// reduce_kernels.go:128
-	uchar b_27 = *(src_1 + start_4 + 2);
+	uchar b_41 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	uchar a_12 = (uchar)((uint)a_11 + (uint)b_27);
+	uchar a_12 = (uchar)((uint)a_11 + (uint)b_41);
 	// reduce_kernels.go:128
-	uchar b_28 = *(src_1 + start_4 + 3);
+	uchar b_42 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	uchar a_13 = (uchar)((uint)a_12 + (uint)b_28);
+	uchar a_13 = (uchar)((uint)a_12 + (uint)b_42);
 	// reduce_kernels.go:128
-	uchar b_29 = *(src_1 + start_4 + 4);
+	uchar b_43 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	uchar a_14 = (uchar)((uint)a_13 + (uint)b_29);
+	uchar a_14 = (uchar)((uint)a_13 + (uint)b_43);
 	// reduce_kernels.go:128
-	uchar b_30 = *(src_1 + start_4 + 5);
+	uchar b_44 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	uchar a_15 = (uchar)((uint)a_14 + (uint)b_30);
+	uchar a_15 = (uchar)((uint)a_14 + (uint)b_44);
 	// reduce_kernels.go:128
-	uchar b_31 = *(src_1 + start_4 + 6);
+	uchar b_45 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	uchar a_16 = (uchar)((uint)a_15 + (uint)b_31);
+	uchar a_16 = (uchar)((uint)a_15 + (uint)b_45);
 	// reduce_kernels.go:128
-	uchar b_32 = *(src_1 + start_4 + 7);
+	uchar b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	uchar v_83 = (uchar)((uint)a_16 + (uint)b_32);
-	if (!exclusive_1) goto b103;
+	uchar v_103 = (uchar)((uint)a_16 + (uint)b_46);
+	if (!exclusive_1) goto b137;
 	// reduce_kernels.go:128
-	dst_1[start_4] = carry_7;
+	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
 	*(dst_1 + start_4 + 3) = a_12;
@@ -20950,8 +21065,8 @@ b98:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b104;
-b103:;
+	goto b138;
+b137:;
 	dst_1[start_4] = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -20959,42 +21074,133 @@ b103:;
 	*(dst_1 + start_4 + 4) = a_14;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
-	*(dst_1 + start_4 + 7) = v_83;
-b104:;
-	goto b113;
-b105:;
-	if (!v_73) goto b113;
-	int v_84 = min((int)v_69, (int)(start_4 + 8));
-	carry_8 = carry_7;
-	i_6 = start_4;
-b107:;
-	if (!(i_6 < v_84)) goto b113;
-	bool exists_4 = 0 < i_6;
-	uchar x_6 = src_1[i_6];
-	if (!exists_4) { b_2 = x_6; goto b110; }
+	*(dst_1 + start_4 + 7) = v_103;
+b138:;
+	goto b181;
+b139:;
+	if (!v_93) goto b181;
+	int v_104 = min((int)v_89, (int)(start_4 + 8));
+	if (!(start_4 < v_104)) goto b181;
+	bool exists_11 = 0 < start_4;
+	uchar x_13 = src_1[start_4];
+	if (!exists_11) { b_9 = x_13; goto b143; }
 	// reduce_kernels.go:40
-	uchar v_85 = (uchar)((uint)carry_8 + (uint)x_6);
-	b_2 = v_85;
-b110:;
-	if (exclusive_1) { v_14 = carry_8; goto b112; }
-	v_14 = b_2;
-b112:;
+	uchar v_105 = (uchar)((uint)carry_6 + (uint)x_13);
+	b_9 = v_105;
+b143:;
+	if (exclusive_1) { v_21 = carry_6; goto b145; }
+	v_21 = b_9;
+b145:;
 	// reduce_kernels.go:128
-	dst_1[i_6] = v_14;
-	int v_86 = i_6 + 1;
-	carry_8 = b_2;
-	i_6 = v_86;
-	goto b107;
-b113:;
-	uchar v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
+	dst_1[start_4] = v_21;
+	int i_14 = start_4 + 1;
+	if (!(i_14 < v_104)) goto b181;
+	bool exists_12 = 0 < i_14;
+	uchar x_14 = *(src_1 + start_4 + 1);
+	if (!exists_12) { b_10 = x_14; goto b148; }
+	// reduce_kernels.go:40
+	uchar v_106 = (uchar)((uint)b_9 + (uint)x_14);
+	b_10 = v_106;
+b148:;
+	if (exclusive_1) { v_22 = b_9; goto b150; }
+	v_22 = b_10;
+b150:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 1) = v_22;
+	int i_15 = start_4 + 2;
+	if (!(i_15 < v_104)) goto b181;
+	bool exists_13 = 0 < i_15;
+	uchar x_15 = *(src_1 + start_4 + 2);
+	if (!exists_13) { b_11 = x_15; goto b153; }
+	// reduce_kernels.go:40
+	uchar v_107 = (uchar)((uint)b_10 + (uint)x_15);
+	b_11 = v_107;
+b153:;
+	if (exclusive_1) { v_23 = b_10; goto b155; }
+	v_23 = b_11;
+b155:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 2) = v_23;
+	int i_16 = start_4 + 3;
+	if (!(i_16 < v_104)) goto b181;
+	bool exists_14 = 0 < i_16;
+	uchar x_16 = *(src_1 + start_4 + 3);
+	if (!exists_14) { b_12 = x_16; goto b158; }
+	// reduce_kernels.go:40
+	uchar v_108 = (uchar)((uint)b_11 + (uint)x_16);
+	b_12 = v_108;
+b158:;
+	if (exclusive_1) { v_24 = b_11; goto b160; }
+	v_24 = b_12;
+b160:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 3) = v_24;
+	int i_17 = start_4 + 4;
+	if (!(i_17 < v_104)) goto b181;
+	bool exists_15 = 0 < i_17;
+	uchar x_17 = *(src_1 + start_4 + 4);
+	if (!exists_15) { b_13 = x_17; goto b163; }
+	// reduce_kernels.go:40
+	uchar v_109 = (uchar)((uint)b_12 + (uint)x_17);
+	b_13 = v_109;
+b163:;
+	if (exclusive_1) { v_25 = b_12; goto b165; }
+	v_25 = b_13;
+b165:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 4) = v_25;
+	int i_18 = start_4 + 5;
+	if (!(i_18 < v_104)) goto b181;
+	bool exists_16 = 0 < i_18;
+	uchar x_18 = *(src_1 + start_4 + 5);
+	if (!exists_16) { b_14 = x_18; goto b168; }
+	// reduce_kernels.go:40
+	uchar v_110 = (uchar)((uint)b_13 + (uint)x_18);
+	b_14 = v_110;
+b168:;
+	if (exclusive_1) { v_26 = b_13; goto b170; }
+	v_26 = b_14;
+b170:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 5) = v_26;
+	int i_19 = start_4 + 6;
+	if (!(i_19 < v_104)) goto b181;
+	bool exists_17 = 0 < i_19;
+	uchar x_19 = *(src_1 + start_4 + 6);
+	if (!exists_17) { b_15 = x_19; goto b173; }
+	// reduce_kernels.go:40
+	uchar v_111 = (uchar)((uint)b_14 + (uint)x_19);
+	b_15 = v_111;
+b173:;
+	if (exclusive_1) { v_27 = b_14; goto b175; }
+	v_27 = b_15;
+b175:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 6) = v_27;
+	int i_20 = start_4 + 7;
+	if (!(i_20 < v_104)) goto b181;
+	bool exists_18 = 0 < i_20;
+	uchar x_20 = *(src_1 + start_4 + 7);
+	if (!exists_18) { b_16 = x_20; goto b178; }
+	// reduce_kernels.go:40
+	uchar v_112 = (uchar)((uint)b_15 + (uint)x_20);
+	b_16 = v_112;
+b178:;
+	if (exclusive_1) { v_28 = b_15; goto b180; }
+	v_28 = b_16;
+b180:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 7) = v_28;
+b181:;
+	uchar v_113 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_92 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_88 = first_2 + v_72;
-	carry_6 = v_87;
-	first_2 = v_88;
-	goto b77;
-b114:;
+	int v_114 = first_2 + v_92;
+	carry_5 = v_113;
+	first_2 = v_114;
+	goto b111;
+b182:;
 	go_rejoin;
-b115:;
+b183:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -22062,66 +22268,90 @@ kernel void k_scans_uint16_fast(
 	int step_1;
 	ushort value_2;
 	ushort carry_3;
-	ushort carry_4;
-	int i_3;
 	ushort b_1;
 	ushort v_7;
+	ushort b_2;
 	ushort v_8;
-	int v_9;
-	int v_10;
-	ushort total_4;
-	int i_4;
-	ushort carry_5;
-	ushort carry_6;
-	int first_2;
-	bool v_11;
-	ushort total_5;
-	int i_5;
+	ushort b_3;
+	ushort v_9;
+	ushort b_4;
+	ushort v_10;
+	ushort b_5;
+	ushort v_11;
+	ushort b_6;
 	ushort v_12;
-	ushort x_2;
+	ushort b_7;
 	ushort v_13;
+	ushort b_8;
+	ushort v_14;
+	ushort v_15;
+	int v_16;
+	int v_17;
+	ushort total_4;
+	int i_3;
+	ushort carry_4;
+	ushort carry_5;
+	int first_2;
+	bool v_18;
+	ushort total_5;
+	int i_4;
+	ushort v_19;
+	ushort x_2;
+	ushort v_20;
 	ushort total_6;
 	ushort value_3;
 	int step_2;
 	ushort value_4;
-	ushort carry_7;
-	ushort carry_8;
-	int i_6;
-	ushort b_2;
-	ushort v_14;
+	ushort carry_6;
+	ushort b_9;
+	ushort v_21;
+	ushort b_10;
+	ushort v_22;
+	ushort b_11;
+	ushort v_23;
+	ushort b_12;
+	ushort v_24;
+	ushort b_13;
+	ushort v_25;
+	ushort b_14;
+	ushort v_26;
+	ushort b_15;
+	ushort v_27;
+	ushort b_16;
+	ushort v_28;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 7UL) == 0UL;
-	if (!aligned_1) goto b59;
+	if (!aligned_1) goto b93;
 	go_rejoin;
-	long v_15 = (long)group_x;
+	long v_29 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
 	// reduce_kernels.go:131
-	long i_7 = v_15 + (-1L);
+	long i_5 = v_29 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = (ushort)0; goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = (ushort)0; goto b4; }
 	// cargo.go:60
-	ushort v_16 = *(carries_1 + group_x + (-1));
-	v_1 = v_16;
+	ushort v_30 = *(carries_1 + group_x + (-1));
+	v_1 = v_30;
 b4:;
 	// reduce_kernels.go:13
-	int v_17 = (int)span_1;
-	int start_1 = v_17 * group_x;
+	int v_31 = (int)span_1;
+	int start_1 = v_31 * group_x;
 	// reduce_kernels.go:20
-	int v_18 = (int)len_dst_1;
-	int v_19 = min((int)start_1, (int)v_18);
-	int v_20 = v_18 - v_19;
+	int v_32 = (int)len_dst_1;
+	int v_33 = min((int)start_1, (int)v_32);
+	int v_34 = v_32 - v_33;
 	// reduce_kernels.go:14
-	ulong v_21 = (ulong)span_1;
-	if (!(v_21 <= ((ulong)v_20))) { v_2 = v_20; goto b6; }
-	v_2 = v_17;
+	ulong v_35 = (ulong)span_1;
+	if (!(v_35 <= ((ulong)v_34))) { v_2 = v_34; goto b6; }
+	v_2 = v_31;
 b6:;
 	// reduce_kernels.go:20
-	int v_22 = (int)len_src_1;
-	int v_23 = min((int)start_1, (int)v_22);
-	int v_24 = v_22 - v_23;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)start_1, (int)v_36);
+	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:14
-	if (!(v_21 <= ((ulong)v_24))) { v_3 = v_24; goto b8; }
-	v_3 = v_17;
+	if (!(v_35 <= ((ulong)v_38))) { v_3 = v_38; goto b8; }
+	v_3 = v_31;
 b8:;
 	total_1 = v_1;
 	i_1 = 0;
@@ -22130,151 +22360,151 @@ b9:;
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
 	// reduce_kernels.go:134
-	ushort v_25 = *(src_1 + v_23 + i_1);
+	ushort v_39 = *(src_1 + v_37 + i_1);
 	if (!exclusive_1) goto b13;
 	// reduce_kernels.go:136
-	*(dst_1 + v_19 + i_1) = total_1;
+	*(dst_1 + v_33 + i_1) = total_1;
 	goto b14;
 b13:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_19 + i_1) = (ushort)((uint)total_1 + (uint)v_25);
+	*(dst_1 + v_33 + i_1) = (ushort)((uint)total_1 + (uint)v_39);
 b14:;
 	// reduce_kernels.go:140
-	ushort v_26 = (ushort)((uint)total_1 + (uint)v_25);
+	ushort v_40 = (ushort)((uint)total_1 + (uint)v_39);
 	// reduce_kernels.go:133
-	int v_27 = i_1 + 1;
-	total_1 = v_26;
-	i_1 = v_27;
+	int v_41 = i_1 + 1;
+	total_1 = v_40;
+	i_1 = v_41;
 	goto b9;
 b15:;
-	goto b57;
+	goto b91;
 b16:;
 	go_rejoin;
 	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = (ushort)0; goto b18; }
-	ushort v_28 = *(carries_1 + group_x + (-1));
-	carry_1 = v_28;
+	ushort v_42 = *(carries_1 + group_x + (-1));
+	carry_1 = v_42;
 b18:;
-	int v_29 = ((int)span_1) / 8;
-	int v_30 = (int)len_src_1;
-	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 7)) / 8U)));
-	int v_32 = v_29 * group_x;
+	int v_43 = ((int)span_1) / 8;
+	int v_44 = (int)len_src_1;
+	int v_45 = min((int)((group_x + 1) * v_43), (int)((int)(((uint)(v_44 + 7)) / 8U)));
+	int v_46 = v_43 * group_x;
 	carry_2 = carry_1;
-	first_1 = v_32;
+	first_1 = v_46;
 b19:;
-	if (!(first_1 < v_31)) goto b56;
+	if (!(first_1 < v_45)) goto b90;
 	go_rejoin;
-	int v_33 = (int)group_size_x;
-	int active_1 = min((int)(v_31 - first_1), (int)v_33);
+	int v_47 = (int)group_size_x;
+	int active_1 = min((int)(v_45 - first_1), (int)v_47);
 	int start_2 = (first_1 + local_x) * 8;
-	bool v_34 = local_x < active_1;
-	if (!v_34) { total_3 = (ushort)0; goto b32; }
+	bool v_48 = local_x < active_1;
+	if (!v_48) { total_3 = (ushort)0; goto b32; }
 	if (!(local_x == 0)) { v_4 = false; goto b23; }
-	bool v_35 = 0 < first_1;
-	v_4 = v_35;
+	bool v_49 = 0 < first_1;
+	v_4 = v_49;
 b23:;
-	if (!(start_2 <= (v_30 + (-8)))) { total_2 = (ushort)0; i_2 = start_2; goto b25; }
-	ushort4 v_36 = *(global const go_aliased_ushort4*)(src_1 + start_2);
-	ushort total_7 = v_36.s0;
-	ushort b_3 = v_36.s1;
-	ushort b_4 = v_36.s2;
-	ushort b_5 = v_36.s3;
+	if (!(start_2 <= (v_44 + (-8)))) { total_2 = (ushort)0; i_2 = start_2; goto b25; }
+	ushort4 v_50 = *(global const go_aliased_ushort4*)(src_1 + start_2);
+	ushort total_7 = v_50.s0;
+	ushort b_17 = v_50.s1;
+	ushort b_18 = v_50.s2;
+	ushort b_19 = v_50.s3;
 	// reduce_kernels.go:40
-	ushort total_8 = (ushort)((uint)total_7 + (uint)b_3);
-	ushort total_9 = (ushort)((uint)total_8 + (uint)b_4);
-	ushort total_10 = (ushort)((uint)total_9 + (uint)b_5);
+	ushort total_8 = (ushort)((uint)total_7 + (uint)b_17);
+	ushort total_9 = (ushort)((uint)total_8 + (uint)b_18);
+	ushort total_10 = (ushort)((uint)total_9 + (uint)b_19);
 	// reduce_kernels.go:128
-	ushort4 v_37 = *(global const go_aliased_ushort4*)(src_1 + start_2 + 4);
-	ushort b_6 = v_37.s0;
-	ushort b_7 = v_37.s1;
-	ushort b_8 = v_37.s2;
-	ushort b_9 = v_37.s3;
+	ushort4 v_51 = *(global const go_aliased_ushort4*)(src_1 + start_2 + 4);
+	ushort b_20 = v_51.s0;
+	ushort b_21 = v_51.s1;
+	ushort b_22 = v_51.s2;
+	ushort b_23 = v_51.s3;
 	// reduce_kernels.go:40
-	ushort total_11 = (ushort)((uint)total_10 + (uint)b_6);
-	ushort total_12 = (ushort)((uint)total_11 + (uint)b_7);
-	ushort total_13 = (ushort)((uint)total_12 + (uint)b_8);
-	ushort total_14 = (ushort)((uint)total_13 + (uint)b_9);
+	ushort total_11 = (ushort)((uint)total_10 + (uint)b_20);
+	ushort total_12 = (ushort)((uint)total_11 + (uint)b_21);
+	ushort total_13 = (ushort)((uint)total_12 + (uint)b_22);
+	ushort total_14 = (ushort)((uint)total_13 + (uint)b_23);
 	x_1 = total_14;
 	goto b29;
 b25:;
 	// reduce_kernels.go:128
-	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
+	if (!(i_2 < v_44)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	ushort x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:40
-	ushort v_38 = (ushort)((uint)total_2 + (uint)x_3);
-	v_5 = v_38;
+	ushort v_52 = (ushort)((uint)total_2 + (uint)x_3);
+	v_5 = v_52;
 b28:;
 	// reduce_kernels.go:128
-	int v_39 = i_2 + 1;
+	int v_53 = i_2 + 1;
 	total_2 = v_5;
-	i_2 = v_39;
+	i_2 = v_53;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:40
-	ushort v_40 = (ushort)((uint)carry_2 + (uint)x_1);
-	v_6 = v_40;
+	ushort v_54 = (ushort)((uint)carry_2 + (uint)x_1);
+	v_6 = v_54;
 b31:;
 	total_3 = v_6;
 b32:;
 	// reduce_kernels.go:128
-	ulong v_41 = (ulong)group_size_x;
+	ulong v_55 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
-	if (!(step_1 < v_33)) goto b38;
+	if (!(step_1 < v_47)) goto b38;
 	go_rejoin;
-	int v_42 = local_x - step_1;
-	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
-	if (!v_34) { value_2 = value_1; goto b37; }
-	ushort a_1 = shared_1[v_42];
+	int v_56 = local_x - step_1;
+	if (!(((ulong)v_56) < v_55)) { value_2 = value_1; goto b37; }
+	if (!v_48) { value_2 = value_1; goto b37; }
+	ushort a_1 = shared_1[v_56];
 	// reduce_kernels.go:40
-	ushort v_43 = (ushort)((uint)value_1 + (uint)a_1);
-	value_2 = v_43;
+	ushort v_57 = (ushort)((uint)value_1 + (uint)a_1);
+	value_2 = v_57;
 b37:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_44 = step_1 * 2;
+	int v_58 = step_1 * 2;
 	value_1 = value_2;
-	step_1 = v_44;
+	step_1 = v_58;
 	goto b33;
 b38:;
 	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
-	ushort v_45 = *(shared_1 + local_x + (-1));
-	carry_3 = v_45;
+	ushort v_59 = *(shared_1 + local_x + (-1));
+	carry_3 = v_59;
 b40:;
-	if (!v_34) goto b47;
+	if (!v_48) goto b47;
 	if (!(0 < start_2)) goto b47;
-	if (!(start_2 <= (v_30 + (-8)))) goto b47;
-	ushort4 v_46 = *(global const go_aliased_ushort4*)(src_1 + start_2);
-	ushort b_10 = v_46.s0;
-	ushort b_11 = v_46.s1;
-	ushort b_12 = v_46.s2;
-	ushort b_13 = v_46.s3;
+	if (!(start_2 <= (v_44 + (-8)))) goto b47;
+	ushort4 v_60 = *(global const go_aliased_ushort4*)(src_1 + start_2);
+	ushort b_24 = v_60.s0;
+	ushort b_25 = v_60.s1;
+	ushort b_26 = v_60.s2;
+	ushort b_27 = v_60.s3;
 	// reduce_kernels.go:40
-	ushort a_2 = (ushort)((uint)carry_3 + (uint)b_10);
-	ushort a_3 = (ushort)((uint)a_2 + (uint)b_11);
-	ushort a_4 = (ushort)((uint)a_3 + (uint)b_12);
-	ushort a_5 = (ushort)((uint)a_4 + (uint)b_13);
+	ushort a_2 = (ushort)((uint)carry_3 + (uint)b_24);
+	ushort a_3 = (ushort)((uint)a_2 + (uint)b_25);
+	ushort a_4 = (ushort)((uint)a_3 + (uint)b_26);
+	ushort a_5 = (ushort)((uint)a_4 + (uint)b_27);
 	// reduce_kernels.go:128
-	ushort4 v_47 = *(global const go_aliased_ushort4*)(src_1 + start_2 + 4);
-	ushort b_14 = v_47.s0;
-	ushort b_15 = v_47.s1;
-	ushort b_16 = v_47.s2;
-	ushort b_17 = v_47.s3;
+	ushort4 v_61 = *(global const go_aliased_ushort4*)(src_1 + start_2 + 4);
+	ushort b_28 = v_61.s0;
+	ushort b_29 = v_61.s1;
+	ushort b_30 = v_61.s2;
+	ushort b_31 = v_61.s3;
 	// reduce_kernels.go:40
-	ushort a_6 = (ushort)((uint)a_5 + (uint)b_14);
-	ushort a_7 = (ushort)((uint)a_6 + (uint)b_15);
-	ushort a_8 = (ushort)((uint)a_7 + (uint)b_16);
-	ushort v_48 = (ushort)((uint)a_8 + (uint)b_17);
+	ushort a_6 = (ushort)((uint)a_5 + (uint)b_28);
+	ushort a_7 = (ushort)((uint)a_6 + (uint)b_29);
+	ushort a_8 = (ushort)((uint)a_7 + (uint)b_30);
+	ushort v_62 = (ushort)((uint)a_8 + (uint)b_31);
 	if (!exclusive_1) goto b45;
 	// reduce_kernels.go:128
 	*(global go_aliased_ushort4*)(dst_1 + start_2) = (ushort4)(carry_3, a_2, a_3, a_4);
@@ -22282,251 +22512,342 @@ b40:;
 	goto b46;
 b45:;
 	*(global go_aliased_ushort4*)(dst_1 + start_2) = (ushort4)(a_2, a_3, a_4, a_5);
-	*(global go_aliased_ushort4*)(dst_1 + start_2 + 4) = (ushort4)(a_6, a_7, a_8, v_48);
+	*(global go_aliased_ushort4*)(dst_1 + start_2 + 4) = (ushort4)(a_6, a_7, a_8, v_62);
 b46:;
-	goto b55;
+	goto b89;
 b47:;
-	if (!v_34) goto b55;
-	int v_49 = min((int)v_30, (int)(start_2 + 8));
-	carry_4 = carry_3;
-	i_3 = start_2;
-b49:;
-	if (!(i_3 < v_49)) goto b55;
-	bool exists_2 = 0 < i_3;
-	ushort x_4 = src_1[i_3];
-	if (!exists_2) { b_1 = x_4; goto b52; }
+	if (!v_48) goto b89;
+	int v_63 = min((int)v_44, (int)(start_2 + 8));
+	if (!(start_2 < v_63)) goto b89;
+	bool exists_2 = 0 < start_2;
+	ushort x_4 = src_1[start_2];
+	if (!exists_2) { b_1 = x_4; goto b51; }
 	// reduce_kernels.go:40
-	ushort v_50 = (ushort)((uint)carry_4 + (uint)x_4);
-	b_1 = v_50;
-b52:;
-	if (exclusive_1) { v_7 = carry_4; goto b54; }
+	ushort v_64 = (ushort)((uint)carry_3 + (uint)x_4);
+	b_1 = v_64;
+b51:;
+	if (exclusive_1) { v_7 = carry_3; goto b53; }
 	v_7 = b_1;
-b54:;
+b53:;
 	// reduce_kernels.go:128
-	dst_1[i_3] = v_7;
-	int v_51 = i_3 + 1;
-	carry_4 = b_1;
-	i_3 = v_51;
-	goto b49;
-b55:;
-	ushort v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_53 = first_1 + v_33;
-	carry_2 = v_52;
-	first_1 = v_53;
-	goto b19;
+	dst_1[start_2] = v_7;
+	int i_6 = start_2 + 1;
+	if (!(i_6 < v_63)) goto b89;
+	bool exists_3 = 0 < i_6;
+	ushort x_5 = *(src_1 + start_2 + 1);
+	if (!exists_3) { b_2 = x_5; goto b56; }
+	// reduce_kernels.go:40
+	ushort v_65 = (ushort)((uint)b_1 + (uint)x_5);
+	b_2 = v_65;
 b56:;
+	if (exclusive_1) { v_8 = b_1; goto b58; }
+	v_8 = b_2;
+b58:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 1) = v_8;
+	int i_7 = start_2 + 2;
+	if (!(i_7 < v_63)) goto b89;
+	bool exists_4 = 0 < i_7;
+	ushort x_6 = *(src_1 + start_2 + 2);
+	if (!exists_4) { b_3 = x_6; goto b61; }
+	// reduce_kernels.go:40
+	ushort v_66 = (ushort)((uint)b_2 + (uint)x_6);
+	b_3 = v_66;
+b61:;
+	if (exclusive_1) { v_9 = b_2; goto b63; }
+	v_9 = b_3;
+b63:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 2) = v_9;
+	int i_8 = start_2 + 3;
+	if (!(i_8 < v_63)) goto b89;
+	bool exists_5 = 0 < i_8;
+	ushort x_7 = *(src_1 + start_2 + 3);
+	if (!exists_5) { b_4 = x_7; goto b66; }
+	// reduce_kernels.go:40
+	ushort v_67 = (ushort)((uint)b_3 + (uint)x_7);
+	b_4 = v_67;
+b66:;
+	if (exclusive_1) { v_10 = b_3; goto b68; }
+	v_10 = b_4;
+b68:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 3) = v_10;
+	int i_9 = start_2 + 4;
+	if (!(i_9 < v_63)) goto b89;
+	bool exists_6 = 0 < i_9;
+	ushort x_8 = *(src_1 + start_2 + 4);
+	if (!exists_6) { b_5 = x_8; goto b71; }
+	// reduce_kernels.go:40
+	ushort v_68 = (ushort)((uint)b_4 + (uint)x_8);
+	b_5 = v_68;
+b71:;
+	if (exclusive_1) { v_11 = b_4; goto b73; }
+	v_11 = b_5;
+b73:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 4) = v_11;
+	int i_10 = start_2 + 5;
+	if (!(i_10 < v_63)) goto b89;
+	bool exists_7 = 0 < i_10;
+	ushort x_9 = *(src_1 + start_2 + 5);
+	if (!exists_7) { b_6 = x_9; goto b76; }
+	// reduce_kernels.go:40
+	ushort v_69 = (ushort)((uint)b_5 + (uint)x_9);
+	b_6 = v_69;
+b76:;
+	if (exclusive_1) { v_12 = b_5; goto b78; }
+	v_12 = b_6;
+b78:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 5) = v_12;
+	int i_11 = start_2 + 6;
+	if (!(i_11 < v_63)) goto b89;
+	bool exists_8 = 0 < i_11;
+	ushort x_10 = *(src_1 + start_2 + 6);
+	if (!exists_8) { b_7 = x_10; goto b81; }
+	// reduce_kernels.go:40
+	ushort v_70 = (ushort)((uint)b_6 + (uint)x_10);
+	b_7 = v_70;
+b81:;
+	if (exclusive_1) { v_13 = b_6; goto b83; }
+	v_13 = b_7;
+b83:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 6) = v_13;
+	int i_12 = start_2 + 7;
+	if (!(i_12 < v_63)) goto b89;
+	bool exists_9 = 0 < i_12;
+	ushort x_11 = *(src_1 + start_2 + 7);
+	if (!exists_9) { b_8 = x_11; goto b86; }
+	// reduce_kernels.go:40
+	ushort v_71 = (ushort)((uint)b_7 + (uint)x_11);
+	b_8 = v_71;
+b86:;
+	if (exclusive_1) { v_14 = b_7; goto b88; }
+	v_14 = b_8;
+b88:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 7) = v_14;
+b89:;
+	ushort v_72 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_47 + (-1)))));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_73 = first_1 + v_47;
+	carry_2 = v_72;
+	first_1 = v_73;
+	goto b19;
+b90:;
 	go_rejoin;
-b57:;
+b91:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b59:;
+b93:;
 	go_rejoin;
-	long v_54 = (long)group_x;
+	long v_74 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b74;
+	if (!(group_size_x == 1L)) goto b108;
 	// reduce_kernels.go:131
-	long i_8 = v_54 + (-1L);
+	long i_13 = v_74 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (ushort)0; goto b62; }
+	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = (ushort)0; goto b96; }
 	// cargo.go:60
-	ushort v_55 = *(carries_1 + group_x + (-1));
-	v_8 = v_55;
-b62:;
+	ushort v_75 = *(carries_1 + group_x + (-1));
+	v_15 = v_75;
+b96:;
 	// reduce_kernels.go:13
-	int v_56 = (int)span_1;
-	int start_3 = group_x * v_56;
+	int v_76 = (int)span_1;
+	int start_3 = group_x * v_76;
 	// reduce_kernels.go:20
-	int v_57 = (int)len_dst_1;
-	int v_58 = min((int)start_3, (int)v_57);
-	int v_59 = v_57 - v_58;
+	int v_77 = (int)len_dst_1;
+	int v_78 = min((int)start_3, (int)v_77);
+	int v_79 = v_77 - v_78;
 	// reduce_kernels.go:14
-	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
-	v_9 = v_56;
-b64:;
+	ulong v_80 = (ulong)span_1;
+	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b98; }
+	v_16 = v_76;
+b98:;
 	// reduce_kernels.go:20
-	int v_61 = (int)len_src_1;
-	int v_62 = min((int)start_3, (int)v_61);
-	int v_63 = v_61 - v_62;
+	int v_81 = (int)len_src_1;
+	int v_82 = min((int)start_3, (int)v_81);
+	int v_83 = v_81 - v_82;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
-	v_10 = v_56;
-b66:;
-	total_4 = v_8;
-	i_4 = 0;
-b67:;
+	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b100; }
+	v_17 = v_76;
+b100:;
+	total_4 = v_15;
+	i_3 = 0;
+b101:;
 	// reduce_kernels.go:133
-	if (!(i_4 < v_10)) goto b73;
-	if (!(i_4 < v_9)) goto b73;
+	if (!(i_3 < v_17)) goto b107;
+	if (!(i_3 < v_16)) goto b107;
 	// reduce_kernels.go:134
-	ushort v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b71;
+	ushort v_84 = *(src_1 + v_82 + i_3);
+	if (!exclusive_1) goto b105;
 	// reduce_kernels.go:136
-	*(dst_1 + v_58 + i_4) = total_4;
-	goto b72;
-b71:;
+	*(dst_1 + v_78 + i_3) = total_4;
+	goto b106;
+b105:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_58 + i_4) = (ushort)((uint)total_4 + (uint)v_64);
-b72:;
+	*(dst_1 + v_78 + i_3) = (ushort)((uint)total_4 + (uint)v_84);
+b106:;
 	// reduce_kernels.go:140
-	ushort v_65 = (ushort)((uint)total_4 + (uint)v_64);
+	ushort v_85 = (ushort)((uint)total_4 + (uint)v_84);
 	// reduce_kernels.go:133
-	int v_66 = i_4 + 1;
-	total_4 = v_65;
-	i_4 = v_66;
-	goto b67;
-b73:;
-	goto b115;
-b74:;
+	int v_86 = i_3 + 1;
+	total_4 = v_85;
+	i_3 = v_86;
+	goto b101;
+b107:;
+	goto b183;
+b108:;
 	go_rejoin;
 	// reduce_kernels.go:128
-	if (!(0 < group_x)) { carry_5 = (ushort)0; goto b76; }
-	ushort v_67 = *(carries_1 + group_x + (-1));
-	carry_5 = v_67;
-b76:;
-	int v_68 = ((int)span_1) / 8;
-	int v_69 = (int)len_src_1;
-	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
-	int v_71 = group_x * v_68;
-	carry_6 = carry_5;
-	first_2 = v_71;
-b77:;
-	if (!(first_2 < v_70)) goto b114;
+	if (!(0 < group_x)) { carry_4 = (ushort)0; goto b110; }
+	ushort v_87 = *(carries_1 + group_x + (-1));
+	carry_4 = v_87;
+b110:;
+	int v_88 = ((int)span_1) / 8;
+	int v_89 = (int)len_src_1;
+	int v_90 = min((int)((group_x + 1) * v_88), (int)((int)(((uint)(v_89 + 7)) / 8U)));
+	int v_91 = group_x * v_88;
+	carry_5 = carry_4;
+	first_2 = v_91;
+b111:;
+	if (!(first_2 < v_90)) goto b182;
 	go_rejoin;
-	int v_72 = (int)group_size_x;
-	int active_2 = min((int)(v_70 - first_2), (int)v_72);
+	int v_92 = (int)group_size_x;
+	int active_2 = min((int)(v_90 - first_2), (int)v_92);
 	int start_4 = (local_x + first_2) * 8;
-	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = (ushort)0; goto b90; }
-	if (!(local_x == 0)) { v_11 = false; goto b81; }
-	bool v_74 = 0 < first_2;
-	v_11 = v_74;
-b81:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (ushort)0; i_5 = start_4; goto b83; }
+	bool v_93 = local_x < active_2;
+	if (!v_93) { total_6 = (ushort)0; goto b124; }
+	if (!(local_x == 0)) { v_18 = false; goto b115; }
+	bool v_94 = 0 < first_2;
+	v_18 = v_94;
+b115:;
+	if (!(start_4 <= (v_89 + (-8)))) { total_5 = (ushort)0; i_4 = start_4; goto b117; }
 	ushort total_15 = src_1[start_4];
-	ushort b_18 = *(src_1 + start_4 + 1);
+	ushort b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	ushort total_16 = (ushort)((uint)total_15 + (uint)b_18);
+	ushort total_16 = (ushort)((uint)total_15 + (uint)b_32);
 	// reduce_kernels.go:128
-	ushort b_19 = *(src_1 + start_4 + 2);
+	ushort b_33 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	ushort total_17 = (ushort)((uint)total_16 + (uint)b_19);
+	ushort total_17 = (ushort)((uint)total_16 + (uint)b_33);
 	// reduce_kernels.go:128
-	ushort b_20 = *(src_1 + start_4 + 3);
+	ushort b_34 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	ushort total_18 = (ushort)((uint)total_17 + (uint)b_20);
+	ushort total_18 = (ushort)((uint)total_17 + (uint)b_34);
 	// reduce_kernels.go:128
-	ushort b_21 = *(src_1 + start_4 + 4);
+	ushort b_35 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	ushort total_19 = (ushort)((uint)total_18 + (uint)b_21);
+	ushort total_19 = (ushort)((uint)total_18 + (uint)b_35);
 	// reduce_kernels.go:128
-	ushort b_22 = *(src_1 + start_4 + 5);
+	ushort b_36 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	ushort total_20 = (ushort)((uint)total_19 + (uint)b_22);
+	ushort total_20 = (ushort)((uint)total_19 + (uint)b_36);
 	// reduce_kernels.go:128
-	ushort b_23 = *(src_1 + start_4 + 6);
+	ushort b_37 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	ushort total_21 = (ushort)((uint)total_20 + (uint)b_23);
+	ushort total_21 = (ushort)((uint)total_20 + (uint)b_37);
 	// reduce_kernels.go:128
-	ushort b_24 = *(src_1 + start_4 + 7);
+	ushort b_38 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	ushort total_22 = (ushort)((uint)total_21 + (uint)b_24);
+	ushort total_22 = (ushort)((uint)total_21 + (uint)b_38);
 	x_2 = total_22;
-	goto b87;
-b83:;
+	goto b121;
+b117:;
 	// reduce_kernels.go:128
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
-	bool exists_3 = start_4 < i_5;
-	ushort x_5 = src_1[i_5];
-	if (!exists_3) { v_12 = x_5; goto b86; }
+	if (!(i_4 < v_89)) { x_2 = total_5; goto b121; }
+	bool exists_10 = start_4 < i_4;
+	ushort x_12 = src_1[i_4];
+	if (!exists_10) { v_19 = x_12; goto b120; }
 	// reduce_kernels.go:40
-	ushort v_75 = (ushort)((uint)total_5 + (uint)x_5);
-	v_12 = v_75;
-b86:;
+	ushort v_95 = (ushort)((uint)total_5 + (uint)x_12);
+	v_19 = v_95;
+b120:;
 	// reduce_kernels.go:128
-	int v_76 = i_5 + 1;
-	total_5 = v_12;
-	i_5 = v_76;
-	goto b83;
-b87:;
-	if (!v_11) { v_13 = x_2; goto b89; }
+	int v_96 = i_4 + 1;
+	total_5 = v_19;
+	i_4 = v_96;
+	goto b117;
+b121:;
+	if (!v_18) { v_20 = x_2; goto b123; }
 	// reduce_kernels.go:40
-	ushort v_77 = (ushort)((uint)carry_6 + (uint)x_2);
-	v_13 = v_77;
-b89:;
-	total_6 = v_13;
-b90:;
+	ushort v_97 = (ushort)((uint)carry_5 + (uint)x_2);
+	v_20 = v_97;
+b123:;
+	total_6 = v_20;
+b124:;
 	// reduce_kernels.go:128
-	ulong v_78 = (ulong)group_size_x;
+	ulong v_98 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b91:;
-	if (!(step_2 < v_72)) goto b96;
+b125:;
+	if (!(step_2 < v_92)) goto b130;
 	go_rejoin;
-	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
-	if (!v_73) { value_4 = value_3; goto b95; }
-	ushort a_9 = shared_1[v_79];
+	int v_99 = local_x - step_2;
+	if (!(((ulong)v_99) < v_98)) { value_4 = value_3; goto b129; }
+	if (!v_93) { value_4 = value_3; goto b129; }
+	ushort a_9 = shared_1[v_99];
 	// reduce_kernels.go:40
-	ushort v_80 = (ushort)((uint)value_3 + (uint)a_9);
-	value_4 = v_80;
-b95:;
+	ushort v_100 = (ushort)((uint)value_3 + (uint)a_9);
+	value_4 = v_100;
+b129:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_81 = step_2 * 2;
+	int v_101 = step_2 * 2;
 	value_3 = value_4;
-	step_2 = v_81;
-	goto b91;
-b96:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
-	ushort v_82 = *(shared_1 + local_x + (-1));
-	carry_7 = v_82;
-b98:;
-	if (!v_73) goto b105;
-	if (!(0 < start_4)) goto b105;
-	if (!(start_4 <= (v_69 + (-8)))) goto b105;
-	ushort b_25 = src_1[start_4];
+	step_2 = v_101;
+	goto b125;
+b130:;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b132; }
+	ushort v_102 = *(shared_1 + local_x + (-1));
+	carry_6 = v_102;
+b132:;
+	if (!v_93) goto b139;
+	if (!(0 < start_4)) goto b139;
+	if (!(start_4 <= (v_89 + (-8)))) goto b139;
+	ushort b_39 = src_1[start_4];
 	// reduce_kernels.go:40
-	ushort a_10 = (ushort)((uint)carry_7 + (uint)b_25);
+	ushort a_10 = (ushort)((uint)carry_6 + (uint)b_39);
 	// reduce_kernels.go:128
-	ushort b_26 = *(src_1 + start_4 + 1);
+	ushort b_40 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	ushort a_11 = (ushort)((uint)a_10 + (uint)b_26);
+	ushort a_11 = (ushort)((uint)a_10 + (uint)b_40);
 	// reduce_kernels.go:128
-	ushort b_27 = *(src_1 + start_4 + 2);
+	ushort b_41 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	ushort a_12 = (ushort)((uint)a_11 + (uint)b_27);
+	ushort a_12 = (ushort)((uint)a_11 + (uint)b_41);
 	// reduce_kernels.go:128
-	ushort b_28 = *(src_1 + start_4 + 3);
+	ushort b_42 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	ushort a_13 = (ushort)((uint)a_12 + (uint)b_28);
+	ushort a_13 = (ushort)((uint)a_12 + (uint)b_42);
 	// reduce_kernels.go:128
-	ushort b_29 = *(src_1 + start_4 + 4);
+	ushort b_43 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	ushort a_14 = (ushort)((uint)a_13 + (uint)b_29);
+	ushort a_14 = (ushort)((uint)a_13 + (uint)b_43);
 	// reduce_kernels.go:128
-	ushort b_30 = *(src_1 + start_4 + 5);
+	ushort b_44 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	ushort a_15 = (ushort)((uint)a_14 + (uint)b_30);
+	ushort a_15 = (ushort)((uint)a_14 + (uint)b_44);
 	// reduce_kernels.go:128
-	ushort b_31 = *(src_1 + start_4 + 6);
+	ushort b_45 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	ushort a_16 = (ushort)((uint)a_15 + (uint)b_31);
+	ushort a_16 = (ushort)((uint)a_15 + (uint)b_45);
 	// reduce_kernels.go:128
-	ushort b_32 = *(src_1 + start_4 + 7);
+	ushort b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	ushort v_83 = (ushort)((uint)a_16 + (uint)b_32);
-	if (!exclusive_1) goto b103;
+	ushort v_103 = (ushort)((uint)a_16 + (uint)b_46);
+	if (!exclusive_1) goto b137;
 	// reduce_kernels.go:128
-	dst_1[start_4] = carry_7;
+	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
 	*(dst_1 + start_4 + 3) = a_12;
@@ -22534,8 +22855,8 @@ b98:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b104;
-b103:;
+	goto b138;
+b137:;
 	dst_1[start_4] = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -22543,42 +22864,133 @@ b103:;
 	*(dst_1 + start_4 + 4) = a_14;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
-	*(dst_1 + start_4 + 7) = v_83;
-b104:;
-	goto b113;
-b105:;
-	if (!v_73) goto b113;
-	int v_84 = min((int)v_69, (int)(start_4 + 8));
-	carry_8 = carry_7;
-	i_6 = start_4;
-b107:;
-	if (!(i_6 < v_84)) goto b113;
-	bool exists_4 = 0 < i_6;
-	ushort x_6 = src_1[i_6];
-	if (!exists_4) { b_2 = x_6; goto b110; }
+	*(dst_1 + start_4 + 7) = v_103;
+b138:;
+	goto b181;
+b139:;
+	if (!v_93) goto b181;
+	int v_104 = min((int)v_89, (int)(start_4 + 8));
+	if (!(start_4 < v_104)) goto b181;
+	bool exists_11 = 0 < start_4;
+	ushort x_13 = src_1[start_4];
+	if (!exists_11) { b_9 = x_13; goto b143; }
 	// reduce_kernels.go:40
-	ushort v_85 = (ushort)((uint)carry_8 + (uint)x_6);
-	b_2 = v_85;
-b110:;
-	if (exclusive_1) { v_14 = carry_8; goto b112; }
-	v_14 = b_2;
-b112:;
+	ushort v_105 = (ushort)((uint)carry_6 + (uint)x_13);
+	b_9 = v_105;
+b143:;
+	if (exclusive_1) { v_21 = carry_6; goto b145; }
+	v_21 = b_9;
+b145:;
 	// reduce_kernels.go:128
-	dst_1[i_6] = v_14;
-	int v_86 = i_6 + 1;
-	carry_8 = b_2;
-	i_6 = v_86;
-	goto b107;
-b113:;
-	ushort v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
+	dst_1[start_4] = v_21;
+	int i_14 = start_4 + 1;
+	if (!(i_14 < v_104)) goto b181;
+	bool exists_12 = 0 < i_14;
+	ushort x_14 = *(src_1 + start_4 + 1);
+	if (!exists_12) { b_10 = x_14; goto b148; }
+	// reduce_kernels.go:40
+	ushort v_106 = (ushort)((uint)b_9 + (uint)x_14);
+	b_10 = v_106;
+b148:;
+	if (exclusive_1) { v_22 = b_9; goto b150; }
+	v_22 = b_10;
+b150:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 1) = v_22;
+	int i_15 = start_4 + 2;
+	if (!(i_15 < v_104)) goto b181;
+	bool exists_13 = 0 < i_15;
+	ushort x_15 = *(src_1 + start_4 + 2);
+	if (!exists_13) { b_11 = x_15; goto b153; }
+	// reduce_kernels.go:40
+	ushort v_107 = (ushort)((uint)b_10 + (uint)x_15);
+	b_11 = v_107;
+b153:;
+	if (exclusive_1) { v_23 = b_10; goto b155; }
+	v_23 = b_11;
+b155:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 2) = v_23;
+	int i_16 = start_4 + 3;
+	if (!(i_16 < v_104)) goto b181;
+	bool exists_14 = 0 < i_16;
+	ushort x_16 = *(src_1 + start_4 + 3);
+	if (!exists_14) { b_12 = x_16; goto b158; }
+	// reduce_kernels.go:40
+	ushort v_108 = (ushort)((uint)b_11 + (uint)x_16);
+	b_12 = v_108;
+b158:;
+	if (exclusive_1) { v_24 = b_11; goto b160; }
+	v_24 = b_12;
+b160:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 3) = v_24;
+	int i_17 = start_4 + 4;
+	if (!(i_17 < v_104)) goto b181;
+	bool exists_15 = 0 < i_17;
+	ushort x_17 = *(src_1 + start_4 + 4);
+	if (!exists_15) { b_13 = x_17; goto b163; }
+	// reduce_kernels.go:40
+	ushort v_109 = (ushort)((uint)b_12 + (uint)x_17);
+	b_13 = v_109;
+b163:;
+	if (exclusive_1) { v_25 = b_12; goto b165; }
+	v_25 = b_13;
+b165:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 4) = v_25;
+	int i_18 = start_4 + 5;
+	if (!(i_18 < v_104)) goto b181;
+	bool exists_16 = 0 < i_18;
+	ushort x_18 = *(src_1 + start_4 + 5);
+	if (!exists_16) { b_14 = x_18; goto b168; }
+	// reduce_kernels.go:40
+	ushort v_110 = (ushort)((uint)b_13 + (uint)x_18);
+	b_14 = v_110;
+b168:;
+	if (exclusive_1) { v_26 = b_13; goto b170; }
+	v_26 = b_14;
+b170:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 5) = v_26;
+	int i_19 = start_4 + 6;
+	if (!(i_19 < v_104)) goto b181;
+	bool exists_17 = 0 < i_19;
+	ushort x_19 = *(src_1 + start_4 + 6);
+	if (!exists_17) { b_15 = x_19; goto b173; }
+	// reduce_kernels.go:40
+	ushort v_111 = (ushort)((uint)b_14 + (uint)x_19);
+	b_15 = v_111;
+b173:;
+	if (exclusive_1) { v_27 = b_14; goto b175; }
+	v_27 = b_15;
+b175:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 6) = v_27;
+	int i_20 = start_4 + 7;
+	if (!(i_20 < v_104)) goto b181;
+	bool exists_18 = 0 < i_20;
+	ushort x_20 = *(src_1 + start_4 + 7);
+	if (!exists_18) { b_16 = x_20; goto b178; }
+	// reduce_kernels.go:40
+	ushort v_112 = (ushort)((uint)b_15 + (uint)x_20);
+	b_16 = v_112;
+b178:;
+	if (exclusive_1) { v_28 = b_15; goto b180; }
+	v_28 = b_16;
+b180:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 7) = v_28;
+b181:;
+	ushort v_113 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_92 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_88 = first_2 + v_72;
-	carry_6 = v_87;
-	first_2 = v_88;
-	goto b77;
-b114:;
+	int v_114 = first_2 + v_92;
+	carry_5 = v_113;
+	first_2 = v_114;
+	goto b111;
+b182:;
 	go_rejoin;
-b115:;
+b183:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -23646,66 +24058,90 @@ kernel void k_scans_uint32_fast(
 	int step_1;
 	uint value_2;
 	uint carry_3;
-	uint carry_4;
-	int i_3;
 	uint b_1;
 	uint v_7;
+	uint b_2;
 	uint v_8;
-	int v_9;
-	int v_10;
-	uint total_4;
-	int i_4;
-	uint carry_5;
-	uint carry_6;
-	int first_2;
-	bool v_11;
-	uint total_5;
-	int i_5;
+	uint b_3;
+	uint v_9;
+	uint b_4;
+	uint v_10;
+	uint b_5;
+	uint v_11;
+	uint b_6;
 	uint v_12;
-	uint x_2;
+	uint b_7;
 	uint v_13;
+	uint b_8;
+	uint v_14;
+	uint v_15;
+	int v_16;
+	int v_17;
+	uint total_4;
+	int i_3;
+	uint carry_4;
+	uint carry_5;
+	int first_2;
+	bool v_18;
+	uint total_5;
+	int i_4;
+	uint v_19;
+	uint x_2;
+	uint v_20;
 	uint total_6;
 	uint value_3;
 	int step_2;
 	uint value_4;
-	uint carry_7;
-	uint carry_8;
-	int i_6;
-	uint b_2;
-	uint v_14;
+	uint carry_6;
+	uint b_9;
+	uint v_21;
+	uint b_10;
+	uint v_22;
+	uint b_11;
+	uint v_23;
+	uint b_12;
+	uint v_24;
+	uint b_13;
+	uint v_25;
+	uint b_14;
+	uint v_26;
+	uint b_15;
+	uint v_27;
+	uint b_16;
+	uint v_28;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
-	if (!aligned_1) goto b59;
+	if (!aligned_1) goto b93;
 	go_rejoin;
-	long v_15 = (long)group_x;
+	long v_29 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
 	// reduce_kernels.go:131
-	long i_7 = v_15 + (-1L);
+	long i_5 = v_29 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0U; goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = 0U; goto b4; }
 	// cargo.go:60
-	uint v_16 = *(carries_1 + group_x + (-1));
-	v_1 = v_16;
+	uint v_30 = *(carries_1 + group_x + (-1));
+	v_1 = v_30;
 b4:;
 	// reduce_kernels.go:13
-	int v_17 = (int)span_1;
-	int start_1 = v_17 * group_x;
+	int v_31 = (int)span_1;
+	int start_1 = v_31 * group_x;
 	// reduce_kernels.go:20
-	int v_18 = (int)len_dst_1;
-	int v_19 = min((int)start_1, (int)v_18);
-	int v_20 = v_18 - v_19;
+	int v_32 = (int)len_dst_1;
+	int v_33 = min((int)start_1, (int)v_32);
+	int v_34 = v_32 - v_33;
 	// reduce_kernels.go:14
-	ulong v_21 = (ulong)span_1;
-	if (!(v_21 <= ((ulong)v_20))) { v_2 = v_20; goto b6; }
-	v_2 = v_17;
+	ulong v_35 = (ulong)span_1;
+	if (!(v_35 <= ((ulong)v_34))) { v_2 = v_34; goto b6; }
+	v_2 = v_31;
 b6:;
 	// reduce_kernels.go:20
-	int v_22 = (int)len_src_1;
-	int v_23 = min((int)start_1, (int)v_22);
-	int v_24 = v_22 - v_23;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)start_1, (int)v_36);
+	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:14
-	if (!(v_21 <= ((ulong)v_24))) { v_3 = v_24; goto b8; }
-	v_3 = v_17;
+	if (!(v_35 <= ((ulong)v_38))) { v_3 = v_38; goto b8; }
+	v_3 = v_31;
 b8:;
 	total_1 = v_1;
 	i_1 = 0;
@@ -23714,151 +24150,151 @@ b9:;
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
 	// reduce_kernels.go:134
-	uint v_25 = *(src_1 + v_23 + i_1);
+	uint v_39 = *(src_1 + v_37 + i_1);
 	if (!exclusive_1) goto b13;
 	// reduce_kernels.go:136
-	*(dst_1 + v_19 + i_1) = total_1;
+	*(dst_1 + v_33 + i_1) = total_1;
 	goto b14;
 b13:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_19 + i_1) = total_1 + v_25;
+	*(dst_1 + v_33 + i_1) = total_1 + v_39;
 b14:;
 	// reduce_kernels.go:140
-	uint v_26 = total_1 + v_25;
+	uint v_40 = total_1 + v_39;
 	// reduce_kernels.go:133
-	int v_27 = i_1 + 1;
-	total_1 = v_26;
-	i_1 = v_27;
+	int v_41 = i_1 + 1;
+	total_1 = v_40;
+	i_1 = v_41;
 	goto b9;
 b15:;
-	goto b57;
+	goto b91;
 b16:;
 	go_rejoin;
 	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0U; goto b18; }
-	uint v_28 = *(carries_1 + group_x + (-1));
-	carry_1 = v_28;
+	uint v_42 = *(carries_1 + group_x + (-1));
+	carry_1 = v_42;
 b18:;
-	int v_29 = ((int)span_1) / 8;
-	int v_30 = (int)len_src_1;
-	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 7)) / 8U)));
-	int v_32 = v_29 * group_x;
+	int v_43 = ((int)span_1) / 8;
+	int v_44 = (int)len_src_1;
+	int v_45 = min((int)((group_x + 1) * v_43), (int)((int)(((uint)(v_44 + 7)) / 8U)));
+	int v_46 = v_43 * group_x;
 	carry_2 = carry_1;
-	first_1 = v_32;
+	first_1 = v_46;
 b19:;
-	if (!(first_1 < v_31)) goto b56;
+	if (!(first_1 < v_45)) goto b90;
 	go_rejoin;
-	int v_33 = (int)group_size_x;
-	int active_1 = min((int)(v_31 - first_1), (int)v_33);
+	int v_47 = (int)group_size_x;
+	int active_1 = min((int)(v_45 - first_1), (int)v_47);
 	int start_2 = (first_1 + local_x) * 8;
-	bool v_34 = local_x < active_1;
-	if (!v_34) { total_3 = 0U; goto b32; }
+	bool v_48 = local_x < active_1;
+	if (!v_48) { total_3 = 0U; goto b32; }
 	if (!(local_x == 0)) { v_4 = false; goto b23; }
-	bool v_35 = 0 < first_1;
-	v_4 = v_35;
+	bool v_49 = 0 < first_1;
+	v_4 = v_49;
 b23:;
-	if (!(start_2 <= (v_30 + (-8)))) { total_2 = 0U; i_2 = start_2; goto b25; }
-	uint4 v_36 = *(global const go_aliased_uint4*)(src_1 + start_2);
-	uint total_7 = v_36.s0;
-	uint b_3 = v_36.s1;
-	uint b_4 = v_36.s2;
-	uint b_5 = v_36.s3;
+	if (!(start_2 <= (v_44 + (-8)))) { total_2 = 0U; i_2 = start_2; goto b25; }
+	uint4 v_50 = *(global const go_aliased_uint4*)(src_1 + start_2);
+	uint total_7 = v_50.s0;
+	uint b_17 = v_50.s1;
+	uint b_18 = v_50.s2;
+	uint b_19 = v_50.s3;
 	// reduce_kernels.go:40
-	uint total_8 = total_7 + b_3;
-	uint total_9 = total_8 + b_4;
-	uint total_10 = total_9 + b_5;
+	uint total_8 = total_7 + b_17;
+	uint total_9 = total_8 + b_18;
+	uint total_10 = total_9 + b_19;
 	// reduce_kernels.go:128
-	uint4 v_37 = *(global const go_aliased_uint4*)(src_1 + start_2 + 4);
-	uint b_6 = v_37.s0;
-	uint b_7 = v_37.s1;
-	uint b_8 = v_37.s2;
-	uint b_9 = v_37.s3;
+	uint4 v_51 = *(global const go_aliased_uint4*)(src_1 + start_2 + 4);
+	uint b_20 = v_51.s0;
+	uint b_21 = v_51.s1;
+	uint b_22 = v_51.s2;
+	uint b_23 = v_51.s3;
 	// reduce_kernels.go:40
-	uint total_11 = total_10 + b_6;
-	uint total_12 = total_11 + b_7;
-	uint total_13 = total_12 + b_8;
-	uint total_14 = total_13 + b_9;
+	uint total_11 = total_10 + b_20;
+	uint total_12 = total_11 + b_21;
+	uint total_13 = total_12 + b_22;
+	uint total_14 = total_13 + b_23;
 	x_1 = total_14;
 	goto b29;
 b25:;
 	// reduce_kernels.go:128
-	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
+	if (!(i_2 < v_44)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	uint x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:40
-	uint v_38 = total_2 + x_3;
-	v_5 = v_38;
+	uint v_52 = total_2 + x_3;
+	v_5 = v_52;
 b28:;
 	// reduce_kernels.go:128
-	int v_39 = i_2 + 1;
+	int v_53 = i_2 + 1;
 	total_2 = v_5;
-	i_2 = v_39;
+	i_2 = v_53;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:40
-	uint v_40 = carry_2 + x_1;
-	v_6 = v_40;
+	uint v_54 = carry_2 + x_1;
+	v_6 = v_54;
 b31:;
 	total_3 = v_6;
 b32:;
 	// reduce_kernels.go:128
-	ulong v_41 = (ulong)group_size_x;
+	ulong v_55 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
-	if (!(step_1 < v_33)) goto b38;
+	if (!(step_1 < v_47)) goto b38;
 	go_rejoin;
-	int v_42 = local_x - step_1;
-	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
-	if (!v_34) { value_2 = value_1; goto b37; }
-	uint a_1 = shared_1[v_42];
+	int v_56 = local_x - step_1;
+	if (!(((ulong)v_56) < v_55)) { value_2 = value_1; goto b37; }
+	if (!v_48) { value_2 = value_1; goto b37; }
+	uint a_1 = shared_1[v_56];
 	// reduce_kernels.go:40
-	uint v_43 = value_1 + a_1;
-	value_2 = v_43;
+	uint v_57 = value_1 + a_1;
+	value_2 = v_57;
 b37:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_44 = step_1 * 2;
+	int v_58 = step_1 * 2;
 	value_1 = value_2;
-	step_1 = v_44;
+	step_1 = v_58;
 	goto b33;
 b38:;
 	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
-	uint v_45 = *(shared_1 + local_x + (-1));
-	carry_3 = v_45;
+	uint v_59 = *(shared_1 + local_x + (-1));
+	carry_3 = v_59;
 b40:;
-	if (!v_34) goto b47;
+	if (!v_48) goto b47;
 	if (!(0 < start_2)) goto b47;
-	if (!(start_2 <= (v_30 + (-8)))) goto b47;
-	uint4 v_46 = *(global const go_aliased_uint4*)(src_1 + start_2);
-	uint b_10 = v_46.s0;
-	uint b_11 = v_46.s1;
-	uint b_12 = v_46.s2;
-	uint b_13 = v_46.s3;
+	if (!(start_2 <= (v_44 + (-8)))) goto b47;
+	uint4 v_60 = *(global const go_aliased_uint4*)(src_1 + start_2);
+	uint b_24 = v_60.s0;
+	uint b_25 = v_60.s1;
+	uint b_26 = v_60.s2;
+	uint b_27 = v_60.s3;
 	// reduce_kernels.go:40
-	uint a_2 = carry_3 + b_10;
-	uint a_3 = a_2 + b_11;
-	uint a_4 = a_3 + b_12;
-	uint a_5 = a_4 + b_13;
+	uint a_2 = carry_3 + b_24;
+	uint a_3 = a_2 + b_25;
+	uint a_4 = a_3 + b_26;
+	uint a_5 = a_4 + b_27;
 	// reduce_kernels.go:128
-	uint4 v_47 = *(global const go_aliased_uint4*)(src_1 + start_2 + 4);
-	uint b_14 = v_47.s0;
-	uint b_15 = v_47.s1;
-	uint b_16 = v_47.s2;
-	uint b_17 = v_47.s3;
+	uint4 v_61 = *(global const go_aliased_uint4*)(src_1 + start_2 + 4);
+	uint b_28 = v_61.s0;
+	uint b_29 = v_61.s1;
+	uint b_30 = v_61.s2;
+	uint b_31 = v_61.s3;
 	// reduce_kernels.go:40
-	uint a_6 = a_5 + b_14;
-	uint a_7 = a_6 + b_15;
-	uint a_8 = a_7 + b_16;
-	uint v_48 = a_8 + b_17;
+	uint a_6 = a_5 + b_28;
+	uint a_7 = a_6 + b_29;
+	uint a_8 = a_7 + b_30;
+	uint v_62 = a_8 + b_31;
 	if (!exclusive_1) goto b45;
 	// reduce_kernels.go:128
 	*(global go_aliased_uint4*)(dst_1 + start_2) = (uint4)(carry_3, a_2, a_3, a_4);
@@ -23866,251 +24302,342 @@ b40:;
 	goto b46;
 b45:;
 	*(global go_aliased_uint4*)(dst_1 + start_2) = (uint4)(a_2, a_3, a_4, a_5);
-	*(global go_aliased_uint4*)(dst_1 + start_2 + 4) = (uint4)(a_6, a_7, a_8, v_48);
+	*(global go_aliased_uint4*)(dst_1 + start_2 + 4) = (uint4)(a_6, a_7, a_8, v_62);
 b46:;
-	goto b55;
+	goto b89;
 b47:;
-	if (!v_34) goto b55;
-	int v_49 = min((int)v_30, (int)(start_2 + 8));
-	carry_4 = carry_3;
-	i_3 = start_2;
-b49:;
-	if (!(i_3 < v_49)) goto b55;
-	bool exists_2 = 0 < i_3;
-	uint x_4 = src_1[i_3];
-	if (!exists_2) { b_1 = x_4; goto b52; }
+	if (!v_48) goto b89;
+	int v_63 = min((int)v_44, (int)(start_2 + 8));
+	if (!(start_2 < v_63)) goto b89;
+	bool exists_2 = 0 < start_2;
+	uint x_4 = src_1[start_2];
+	if (!exists_2) { b_1 = x_4; goto b51; }
 	// reduce_kernels.go:40
-	uint v_50 = carry_4 + x_4;
-	b_1 = v_50;
-b52:;
-	if (exclusive_1) { v_7 = carry_4; goto b54; }
+	uint v_64 = carry_3 + x_4;
+	b_1 = v_64;
+b51:;
+	if (exclusive_1) { v_7 = carry_3; goto b53; }
 	v_7 = b_1;
-b54:;
+b53:;
 	// reduce_kernels.go:128
-	dst_1[i_3] = v_7;
-	int v_51 = i_3 + 1;
-	carry_4 = b_1;
-	i_3 = v_51;
-	goto b49;
-b55:;
-	uint v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_53 = first_1 + v_33;
-	carry_2 = v_52;
-	first_1 = v_53;
-	goto b19;
+	dst_1[start_2] = v_7;
+	int i_6 = start_2 + 1;
+	if (!(i_6 < v_63)) goto b89;
+	bool exists_3 = 0 < i_6;
+	uint x_5 = *(src_1 + start_2 + 1);
+	if (!exists_3) { b_2 = x_5; goto b56; }
+	// reduce_kernels.go:40
+	uint v_65 = b_1 + x_5;
+	b_2 = v_65;
 b56:;
+	if (exclusive_1) { v_8 = b_1; goto b58; }
+	v_8 = b_2;
+b58:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 1) = v_8;
+	int i_7 = start_2 + 2;
+	if (!(i_7 < v_63)) goto b89;
+	bool exists_4 = 0 < i_7;
+	uint x_6 = *(src_1 + start_2 + 2);
+	if (!exists_4) { b_3 = x_6; goto b61; }
+	// reduce_kernels.go:40
+	uint v_66 = b_2 + x_6;
+	b_3 = v_66;
+b61:;
+	if (exclusive_1) { v_9 = b_2; goto b63; }
+	v_9 = b_3;
+b63:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 2) = v_9;
+	int i_8 = start_2 + 3;
+	if (!(i_8 < v_63)) goto b89;
+	bool exists_5 = 0 < i_8;
+	uint x_7 = *(src_1 + start_2 + 3);
+	if (!exists_5) { b_4 = x_7; goto b66; }
+	// reduce_kernels.go:40
+	uint v_67 = b_3 + x_7;
+	b_4 = v_67;
+b66:;
+	if (exclusive_1) { v_10 = b_3; goto b68; }
+	v_10 = b_4;
+b68:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 3) = v_10;
+	int i_9 = start_2 + 4;
+	if (!(i_9 < v_63)) goto b89;
+	bool exists_6 = 0 < i_9;
+	uint x_8 = *(src_1 + start_2 + 4);
+	if (!exists_6) { b_5 = x_8; goto b71; }
+	// reduce_kernels.go:40
+	uint v_68 = b_4 + x_8;
+	b_5 = v_68;
+b71:;
+	if (exclusive_1) { v_11 = b_4; goto b73; }
+	v_11 = b_5;
+b73:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 4) = v_11;
+	int i_10 = start_2 + 5;
+	if (!(i_10 < v_63)) goto b89;
+	bool exists_7 = 0 < i_10;
+	uint x_9 = *(src_1 + start_2 + 5);
+	if (!exists_7) { b_6 = x_9; goto b76; }
+	// reduce_kernels.go:40
+	uint v_69 = b_5 + x_9;
+	b_6 = v_69;
+b76:;
+	if (exclusive_1) { v_12 = b_5; goto b78; }
+	v_12 = b_6;
+b78:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 5) = v_12;
+	int i_11 = start_2 + 6;
+	if (!(i_11 < v_63)) goto b89;
+	bool exists_8 = 0 < i_11;
+	uint x_10 = *(src_1 + start_2 + 6);
+	if (!exists_8) { b_7 = x_10; goto b81; }
+	// reduce_kernels.go:40
+	uint v_70 = b_6 + x_10;
+	b_7 = v_70;
+b81:;
+	if (exclusive_1) { v_13 = b_6; goto b83; }
+	v_13 = b_7;
+b83:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 6) = v_13;
+	int i_12 = start_2 + 7;
+	if (!(i_12 < v_63)) goto b89;
+	bool exists_9 = 0 < i_12;
+	uint x_11 = *(src_1 + start_2 + 7);
+	if (!exists_9) { b_8 = x_11; goto b86; }
+	// reduce_kernels.go:40
+	uint v_71 = b_7 + x_11;
+	b_8 = v_71;
+b86:;
+	if (exclusive_1) { v_14 = b_7; goto b88; }
+	v_14 = b_8;
+b88:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 7) = v_14;
+b89:;
+	uint v_72 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_47 + (-1)))));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_73 = first_1 + v_47;
+	carry_2 = v_72;
+	first_1 = v_73;
+	goto b19;
+b90:;
 	go_rejoin;
-b57:;
+b91:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b59:;
+b93:;
 	go_rejoin;
-	long v_54 = (long)group_x;
+	long v_74 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b74;
+	if (!(group_size_x == 1L)) goto b108;
 	// reduce_kernels.go:131
-	long i_8 = v_54 + (-1L);
+	long i_13 = v_74 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0U; goto b62; }
+	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = 0U; goto b96; }
 	// cargo.go:60
-	uint v_55 = *(carries_1 + group_x + (-1));
-	v_8 = v_55;
-b62:;
+	uint v_75 = *(carries_1 + group_x + (-1));
+	v_15 = v_75;
+b96:;
 	// reduce_kernels.go:13
-	int v_56 = (int)span_1;
-	int start_3 = group_x * v_56;
+	int v_76 = (int)span_1;
+	int start_3 = group_x * v_76;
 	// reduce_kernels.go:20
-	int v_57 = (int)len_dst_1;
-	int v_58 = min((int)start_3, (int)v_57);
-	int v_59 = v_57 - v_58;
+	int v_77 = (int)len_dst_1;
+	int v_78 = min((int)start_3, (int)v_77);
+	int v_79 = v_77 - v_78;
 	// reduce_kernels.go:14
-	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
-	v_9 = v_56;
-b64:;
+	ulong v_80 = (ulong)span_1;
+	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b98; }
+	v_16 = v_76;
+b98:;
 	// reduce_kernels.go:20
-	int v_61 = (int)len_src_1;
-	int v_62 = min((int)start_3, (int)v_61);
-	int v_63 = v_61 - v_62;
+	int v_81 = (int)len_src_1;
+	int v_82 = min((int)start_3, (int)v_81);
+	int v_83 = v_81 - v_82;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
-	v_10 = v_56;
-b66:;
-	total_4 = v_8;
-	i_4 = 0;
-b67:;
+	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b100; }
+	v_17 = v_76;
+b100:;
+	total_4 = v_15;
+	i_3 = 0;
+b101:;
 	// reduce_kernels.go:133
-	if (!(i_4 < v_10)) goto b73;
-	if (!(i_4 < v_9)) goto b73;
+	if (!(i_3 < v_17)) goto b107;
+	if (!(i_3 < v_16)) goto b107;
 	// reduce_kernels.go:134
-	uint v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b71;
+	uint v_84 = *(src_1 + v_82 + i_3);
+	if (!exclusive_1) goto b105;
 	// reduce_kernels.go:136
-	*(dst_1 + v_58 + i_4) = total_4;
-	goto b72;
-b71:;
+	*(dst_1 + v_78 + i_3) = total_4;
+	goto b106;
+b105:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b72:;
+	*(dst_1 + v_78 + i_3) = total_4 + v_84;
+b106:;
 	// reduce_kernels.go:140
-	uint v_65 = total_4 + v_64;
+	uint v_85 = total_4 + v_84;
 	// reduce_kernels.go:133
-	int v_66 = i_4 + 1;
-	total_4 = v_65;
-	i_4 = v_66;
-	goto b67;
-b73:;
-	goto b115;
-b74:;
+	int v_86 = i_3 + 1;
+	total_4 = v_85;
+	i_3 = v_86;
+	goto b101;
+b107:;
+	goto b183;
+b108:;
 	go_rejoin;
 	// reduce_kernels.go:128
-	if (!(0 < group_x)) { carry_5 = 0U; goto b76; }
-	uint v_67 = *(carries_1 + group_x + (-1));
-	carry_5 = v_67;
-b76:;
-	int v_68 = ((int)span_1) / 8;
-	int v_69 = (int)len_src_1;
-	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
-	int v_71 = group_x * v_68;
-	carry_6 = carry_5;
-	first_2 = v_71;
-b77:;
-	if (!(first_2 < v_70)) goto b114;
+	if (!(0 < group_x)) { carry_4 = 0U; goto b110; }
+	uint v_87 = *(carries_1 + group_x + (-1));
+	carry_4 = v_87;
+b110:;
+	int v_88 = ((int)span_1) / 8;
+	int v_89 = (int)len_src_1;
+	int v_90 = min((int)((group_x + 1) * v_88), (int)((int)(((uint)(v_89 + 7)) / 8U)));
+	int v_91 = group_x * v_88;
+	carry_5 = carry_4;
+	first_2 = v_91;
+b111:;
+	if (!(first_2 < v_90)) goto b182;
 	go_rejoin;
-	int v_72 = (int)group_size_x;
-	int active_2 = min((int)(v_70 - first_2), (int)v_72);
+	int v_92 = (int)group_size_x;
+	int active_2 = min((int)(v_90 - first_2), (int)v_92);
 	int start_4 = (local_x + first_2) * 8;
-	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0U; goto b90; }
-	if (!(local_x == 0)) { v_11 = false; goto b81; }
-	bool v_74 = 0 < first_2;
-	v_11 = v_74;
-b81:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0U; i_5 = start_4; goto b83; }
+	bool v_93 = local_x < active_2;
+	if (!v_93) { total_6 = 0U; goto b124; }
+	if (!(local_x == 0)) { v_18 = false; goto b115; }
+	bool v_94 = 0 < first_2;
+	v_18 = v_94;
+b115:;
+	if (!(start_4 <= (v_89 + (-8)))) { total_5 = 0U; i_4 = start_4; goto b117; }
 	uint total_15 = src_1[start_4];
-	uint b_18 = *(src_1 + start_4 + 1);
+	uint b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	uint total_16 = total_15 + b_18;
+	uint total_16 = total_15 + b_32;
 	// reduce_kernels.go:128
-	uint b_19 = *(src_1 + start_4 + 2);
+	uint b_33 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	uint total_17 = total_16 + b_19;
+	uint total_17 = total_16 + b_33;
 	// reduce_kernels.go:128
-	uint b_20 = *(src_1 + start_4 + 3);
+	uint b_34 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	uint total_18 = total_17 + b_20;
+	uint total_18 = total_17 + b_34;
 	// reduce_kernels.go:128
-	uint b_21 = *(src_1 + start_4 + 4);
+	uint b_35 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	uint total_19 = total_18 + b_21;
+	uint total_19 = total_18 + b_35;
 	// reduce_kernels.go:128
-	uint b_22 = *(src_1 + start_4 + 5);
+	uint b_36 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	uint total_20 = total_19 + b_22;
+	uint total_20 = total_19 + b_36;
 	// reduce_kernels.go:128
-	uint b_23 = *(src_1 + start_4 + 6);
+	uint b_37 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	uint total_21 = total_20 + b_23;
+	uint total_21 = total_20 + b_37;
 	// reduce_kernels.go:128
-	uint b_24 = *(src_1 + start_4 + 7);
+	uint b_38 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	uint total_22 = total_21 + b_24;
+	uint total_22 = total_21 + b_38;
 	x_2 = total_22;
-	goto b87;
-b83:;
+	goto b121;
+b117:;
 	// reduce_kernels.go:128
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
-	bool exists_3 = start_4 < i_5;
-	uint x_5 = src_1[i_5];
-	if (!exists_3) { v_12 = x_5; goto b86; }
+	if (!(i_4 < v_89)) { x_2 = total_5; goto b121; }
+	bool exists_10 = start_4 < i_4;
+	uint x_12 = src_1[i_4];
+	if (!exists_10) { v_19 = x_12; goto b120; }
 	// reduce_kernels.go:40
-	uint v_75 = total_5 + x_5;
-	v_12 = v_75;
-b86:;
+	uint v_95 = total_5 + x_12;
+	v_19 = v_95;
+b120:;
 	// reduce_kernels.go:128
-	int v_76 = i_5 + 1;
-	total_5 = v_12;
-	i_5 = v_76;
-	goto b83;
-b87:;
-	if (!v_11) { v_13 = x_2; goto b89; }
+	int v_96 = i_4 + 1;
+	total_5 = v_19;
+	i_4 = v_96;
+	goto b117;
+b121:;
+	if (!v_18) { v_20 = x_2; goto b123; }
 	// reduce_kernels.go:40
-	uint v_77 = carry_6 + x_2;
-	v_13 = v_77;
-b89:;
-	total_6 = v_13;
-b90:;
+	uint v_97 = carry_5 + x_2;
+	v_20 = v_97;
+b123:;
+	total_6 = v_20;
+b124:;
 	// reduce_kernels.go:128
-	ulong v_78 = (ulong)group_size_x;
+	ulong v_98 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b91:;
-	if (!(step_2 < v_72)) goto b96;
+b125:;
+	if (!(step_2 < v_92)) goto b130;
 	go_rejoin;
-	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
-	if (!v_73) { value_4 = value_3; goto b95; }
-	uint a_9 = shared_1[v_79];
+	int v_99 = local_x - step_2;
+	if (!(((ulong)v_99) < v_98)) { value_4 = value_3; goto b129; }
+	if (!v_93) { value_4 = value_3; goto b129; }
+	uint a_9 = shared_1[v_99];
 	// reduce_kernels.go:40
-	uint v_80 = value_3 + a_9;
-	value_4 = v_80;
-b95:;
+	uint v_100 = value_3 + a_9;
+	value_4 = v_100;
+b129:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_81 = step_2 * 2;
+	int v_101 = step_2 * 2;
 	value_3 = value_4;
-	step_2 = v_81;
-	goto b91;
-b96:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
-	uint v_82 = *(shared_1 + local_x + (-1));
-	carry_7 = v_82;
-b98:;
-	if (!v_73) goto b105;
-	if (!(0 < start_4)) goto b105;
-	if (!(start_4 <= (v_69 + (-8)))) goto b105;
-	uint b_25 = src_1[start_4];
+	step_2 = v_101;
+	goto b125;
+b130:;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b132; }
+	uint v_102 = *(shared_1 + local_x + (-1));
+	carry_6 = v_102;
+b132:;
+	if (!v_93) goto b139;
+	if (!(0 < start_4)) goto b139;
+	if (!(start_4 <= (v_89 + (-8)))) goto b139;
+	uint b_39 = src_1[start_4];
 	// reduce_kernels.go:40
-	uint a_10 = carry_7 + b_25;
+	uint a_10 = carry_6 + b_39;
 	// reduce_kernels.go:128
-	uint b_26 = *(src_1 + start_4 + 1);
+	uint b_40 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	uint a_11 = a_10 + b_26;
+	uint a_11 = a_10 + b_40;
 	// reduce_kernels.go:128
-	uint b_27 = *(src_1 + start_4 + 2);
+	uint b_41 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	uint a_12 = a_11 + b_27;
+	uint a_12 = a_11 + b_41;
 	// reduce_kernels.go:128
-	uint b_28 = *(src_1 + start_4 + 3);
+	uint b_42 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	uint a_13 = a_12 + b_28;
+	uint a_13 = a_12 + b_42;
 	// reduce_kernels.go:128
-	uint b_29 = *(src_1 + start_4 + 4);
+	uint b_43 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	uint a_14 = a_13 + b_29;
+	uint a_14 = a_13 + b_43;
 	// reduce_kernels.go:128
-	uint b_30 = *(src_1 + start_4 + 5);
+	uint b_44 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	uint a_15 = a_14 + b_30;
+	uint a_15 = a_14 + b_44;
 	// reduce_kernels.go:128
-	uint b_31 = *(src_1 + start_4 + 6);
+	uint b_45 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	uint a_16 = a_15 + b_31;
+	uint a_16 = a_15 + b_45;
 	// reduce_kernels.go:128
-	uint b_32 = *(src_1 + start_4 + 7);
+	uint b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	uint v_83 = a_16 + b_32;
-	if (!exclusive_1) goto b103;
+	uint v_103 = a_16 + b_46;
+	if (!exclusive_1) goto b137;
 	// reduce_kernels.go:128
-	dst_1[start_4] = carry_7;
+	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
 	*(dst_1 + start_4 + 3) = a_12;
@@ -24118,8 +24645,8 @@ b98:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b104;
-b103:;
+	goto b138;
+b137:;
 	dst_1[start_4] = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -24127,42 +24654,133 @@ b103:;
 	*(dst_1 + start_4 + 4) = a_14;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
-	*(dst_1 + start_4 + 7) = v_83;
-b104:;
-	goto b113;
-b105:;
-	if (!v_73) goto b113;
-	int v_84 = min((int)v_69, (int)(start_4 + 8));
-	carry_8 = carry_7;
-	i_6 = start_4;
-b107:;
-	if (!(i_6 < v_84)) goto b113;
-	bool exists_4 = 0 < i_6;
-	uint x_6 = src_1[i_6];
-	if (!exists_4) { b_2 = x_6; goto b110; }
+	*(dst_1 + start_4 + 7) = v_103;
+b138:;
+	goto b181;
+b139:;
+	if (!v_93) goto b181;
+	int v_104 = min((int)v_89, (int)(start_4 + 8));
+	if (!(start_4 < v_104)) goto b181;
+	bool exists_11 = 0 < start_4;
+	uint x_13 = src_1[start_4];
+	if (!exists_11) { b_9 = x_13; goto b143; }
 	// reduce_kernels.go:40
-	uint v_85 = carry_8 + x_6;
-	b_2 = v_85;
-b110:;
-	if (exclusive_1) { v_14 = carry_8; goto b112; }
-	v_14 = b_2;
-b112:;
+	uint v_105 = carry_6 + x_13;
+	b_9 = v_105;
+b143:;
+	if (exclusive_1) { v_21 = carry_6; goto b145; }
+	v_21 = b_9;
+b145:;
 	// reduce_kernels.go:128
-	dst_1[i_6] = v_14;
-	int v_86 = i_6 + 1;
-	carry_8 = b_2;
-	i_6 = v_86;
-	goto b107;
-b113:;
-	uint v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
+	dst_1[start_4] = v_21;
+	int i_14 = start_4 + 1;
+	if (!(i_14 < v_104)) goto b181;
+	bool exists_12 = 0 < i_14;
+	uint x_14 = *(src_1 + start_4 + 1);
+	if (!exists_12) { b_10 = x_14; goto b148; }
+	// reduce_kernels.go:40
+	uint v_106 = b_9 + x_14;
+	b_10 = v_106;
+b148:;
+	if (exclusive_1) { v_22 = b_9; goto b150; }
+	v_22 = b_10;
+b150:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 1) = v_22;
+	int i_15 = start_4 + 2;
+	if (!(i_15 < v_104)) goto b181;
+	bool exists_13 = 0 < i_15;
+	uint x_15 = *(src_1 + start_4 + 2);
+	if (!exists_13) { b_11 = x_15; goto b153; }
+	// reduce_kernels.go:40
+	uint v_107 = b_10 + x_15;
+	b_11 = v_107;
+b153:;
+	if (exclusive_1) { v_23 = b_10; goto b155; }
+	v_23 = b_11;
+b155:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 2) = v_23;
+	int i_16 = start_4 + 3;
+	if (!(i_16 < v_104)) goto b181;
+	bool exists_14 = 0 < i_16;
+	uint x_16 = *(src_1 + start_4 + 3);
+	if (!exists_14) { b_12 = x_16; goto b158; }
+	// reduce_kernels.go:40
+	uint v_108 = b_11 + x_16;
+	b_12 = v_108;
+b158:;
+	if (exclusive_1) { v_24 = b_11; goto b160; }
+	v_24 = b_12;
+b160:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 3) = v_24;
+	int i_17 = start_4 + 4;
+	if (!(i_17 < v_104)) goto b181;
+	bool exists_15 = 0 < i_17;
+	uint x_17 = *(src_1 + start_4 + 4);
+	if (!exists_15) { b_13 = x_17; goto b163; }
+	// reduce_kernels.go:40
+	uint v_109 = b_12 + x_17;
+	b_13 = v_109;
+b163:;
+	if (exclusive_1) { v_25 = b_12; goto b165; }
+	v_25 = b_13;
+b165:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 4) = v_25;
+	int i_18 = start_4 + 5;
+	if (!(i_18 < v_104)) goto b181;
+	bool exists_16 = 0 < i_18;
+	uint x_18 = *(src_1 + start_4 + 5);
+	if (!exists_16) { b_14 = x_18; goto b168; }
+	// reduce_kernels.go:40
+	uint v_110 = b_13 + x_18;
+	b_14 = v_110;
+b168:;
+	if (exclusive_1) { v_26 = b_13; goto b170; }
+	v_26 = b_14;
+b170:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 5) = v_26;
+	int i_19 = start_4 + 6;
+	if (!(i_19 < v_104)) goto b181;
+	bool exists_17 = 0 < i_19;
+	uint x_19 = *(src_1 + start_4 + 6);
+	if (!exists_17) { b_15 = x_19; goto b173; }
+	// reduce_kernels.go:40
+	uint v_111 = b_14 + x_19;
+	b_15 = v_111;
+b173:;
+	if (exclusive_1) { v_27 = b_14; goto b175; }
+	v_27 = b_15;
+b175:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 6) = v_27;
+	int i_20 = start_4 + 7;
+	if (!(i_20 < v_104)) goto b181;
+	bool exists_18 = 0 < i_20;
+	uint x_20 = *(src_1 + start_4 + 7);
+	if (!exists_18) { b_16 = x_20; goto b178; }
+	// reduce_kernels.go:40
+	uint v_112 = b_15 + x_20;
+	b_16 = v_112;
+b178:;
+	if (exclusive_1) { v_28 = b_15; goto b180; }
+	v_28 = b_16;
+b180:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 7) = v_28;
+b181:;
+	uint v_113 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_92 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_88 = first_2 + v_72;
-	carry_6 = v_87;
-	first_2 = v_88;
-	goto b77;
-b114:;
+	int v_114 = first_2 + v_92;
+	carry_5 = v_113;
+	first_2 = v_114;
+	goto b111;
+b182:;
 	go_rejoin;
-b115:;
+b183:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -25230,66 +25848,74 @@ kernel void k_scans_uint64_fast(
 	int step_1;
 	ulong value_2;
 	ulong carry_3;
-	ulong carry_4;
-	int i_3;
 	ulong b_1;
 	ulong v_7;
+	ulong b_2;
 	ulong v_8;
-	int v_9;
-	int v_10;
+	ulong b_3;
+	ulong v_9;
+	ulong b_4;
+	ulong v_10;
+	ulong v_11;
+	int v_12;
+	int v_13;
 	ulong total_4;
-	int i_4;
+	int i_3;
+	ulong carry_4;
 	ulong carry_5;
-	ulong carry_6;
 	int first_2;
-	bool v_11;
+	bool v_14;
 	ulong total_5;
-	int i_5;
-	ulong v_12;
+	int i_4;
+	ulong v_15;
 	ulong x_2;
-	ulong v_13;
+	ulong v_16;
 	ulong total_6;
 	ulong value_3;
 	int step_2;
 	ulong value_4;
-	ulong carry_7;
-	ulong carry_8;
-	int i_6;
-	ulong b_2;
-	ulong v_14;
+	ulong carry_6;
+	ulong b_5;
+	ulong v_17;
+	ulong b_6;
+	ulong v_18;
+	ulong b_7;
+	ulong v_19;
+	ulong b_8;
+	ulong v_20;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
-	if (!aligned_1) goto b59;
+	if (!aligned_1) goto b73;
 	go_rejoin;
-	long v_15 = (long)group_x;
+	long v_21 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
 	// reduce_kernels.go:131
-	long i_7 = v_15 + (-1L);
+	long i_5 = v_21 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0UL; goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = 0UL; goto b4; }
 	// cargo.go:60
-	ulong v_16 = *(carries_1 + group_x + (-1));
-	v_1 = v_16;
+	ulong v_22 = *(carries_1 + group_x + (-1));
+	v_1 = v_22;
 b4:;
 	// reduce_kernels.go:13
-	int v_17 = (int)span_1;
-	int start_1 = v_17 * group_x;
+	int v_23 = (int)span_1;
+	int start_1 = v_23 * group_x;
 	// reduce_kernels.go:20
-	int v_18 = (int)len_dst_1;
-	int v_19 = min((int)start_1, (int)v_18);
-	int v_20 = v_18 - v_19;
+	int v_24 = (int)len_dst_1;
+	int v_25 = min((int)start_1, (int)v_24);
+	int v_26 = v_24 - v_25;
 	// reduce_kernels.go:14
-	ulong v_21 = (ulong)span_1;
-	if (!(v_21 <= ((ulong)v_20))) { v_2 = v_20; goto b6; }
-	v_2 = v_17;
+	ulong v_27 = (ulong)span_1;
+	if (!(v_27 <= ((ulong)v_26))) { v_2 = v_26; goto b6; }
+	v_2 = v_23;
 b6:;
 	// reduce_kernels.go:20
-	int v_22 = (int)len_src_1;
-	int v_23 = min((int)start_1, (int)v_22);
-	int v_24 = v_22 - v_23;
+	int v_28 = (int)len_src_1;
+	int v_29 = min((int)start_1, (int)v_28);
+	int v_30 = v_28 - v_29;
 	// reduce_kernels.go:14
-	if (!(v_21 <= ((ulong)v_24))) { v_3 = v_24; goto b8; }
-	v_3 = v_17;
+	if (!(v_27 <= ((ulong)v_30))) { v_3 = v_30; goto b8; }
+	v_3 = v_23;
 b8:;
 	total_1 = v_1;
 	i_1 = 0;
@@ -25298,135 +25924,135 @@ b9:;
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
 	// reduce_kernels.go:134
-	ulong v_25 = *(src_1 + v_23 + i_1);
+	ulong v_31 = *(src_1 + v_29 + i_1);
 	if (!exclusive_1) goto b13;
 	// reduce_kernels.go:136
-	*(dst_1 + v_19 + i_1) = total_1;
+	*(dst_1 + v_25 + i_1) = total_1;
 	goto b14;
 b13:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_19 + i_1) = total_1 + v_25;
+	*(dst_1 + v_25 + i_1) = total_1 + v_31;
 b14:;
 	// reduce_kernels.go:140
-	ulong v_26 = total_1 + v_25;
+	ulong v_32 = total_1 + v_31;
 	// reduce_kernels.go:133
-	int v_27 = i_1 + 1;
-	total_1 = v_26;
-	i_1 = v_27;
+	int v_33 = i_1 + 1;
+	total_1 = v_32;
+	i_1 = v_33;
 	goto b9;
 b15:;
-	goto b57;
+	goto b71;
 b16:;
 	go_rejoin;
 	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0UL; goto b18; }
-	ulong v_28 = *(carries_1 + group_x + (-1));
-	carry_1 = v_28;
+	ulong v_34 = *(carries_1 + group_x + (-1));
+	carry_1 = v_34;
 b18:;
-	int v_29 = ((int)span_1) / 4;
-	int v_30 = (int)len_src_1;
-	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
-	int v_32 = v_29 * group_x;
+	int v_35 = ((int)span_1) / 4;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)((group_x + 1) * v_35), (int)((int)(((uint)(v_36 + 3)) / 4U)));
+	int v_38 = v_35 * group_x;
 	carry_2 = carry_1;
-	first_1 = v_32;
+	first_1 = v_38;
 b19:;
-	if (!(first_1 < v_31)) goto b56;
+	if (!(first_1 < v_37)) goto b70;
 	go_rejoin;
-	int v_33 = (int)group_size_x;
-	int active_1 = min((int)(v_31 - first_1), (int)v_33);
+	int v_39 = (int)group_size_x;
+	int active_1 = min((int)(v_37 - first_1), (int)v_39);
 	int start_2 = (first_1 + local_x) * 4;
-	bool v_34 = local_x < active_1;
-	if (!v_34) { total_3 = 0UL; goto b32; }
+	bool v_40 = local_x < active_1;
+	if (!v_40) { total_3 = 0UL; goto b32; }
 	if (!(local_x == 0)) { v_4 = false; goto b23; }
-	bool v_35 = 0 < first_1;
-	v_4 = v_35;
+	bool v_41 = 0 < first_1;
+	v_4 = v_41;
 b23:;
-	if (!(start_2 <= (v_30 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b25; }
-	ulong2 v_36 = *(global const go_aliased_ulong2*)(src_1 + start_2);
-	ulong total_7 = v_36.s0;
-	ulong b_3 = v_36.s1;
+	if (!(start_2 <= (v_36 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b25; }
+	ulong2 v_42 = *(global const go_aliased_ulong2*)(src_1 + start_2);
+	ulong total_7 = v_42.s0;
+	ulong b_9 = v_42.s1;
 	// reduce_kernels.go:40
-	ulong total_8 = total_7 + b_3;
+	ulong total_8 = total_7 + b_9;
 	// reduce_kernels.go:128
-	ulong2 v_37 = *(global const go_aliased_ulong2*)(src_1 + start_2 + 2);
-	ulong b_4 = v_37.s0;
-	ulong b_5 = v_37.s1;
+	ulong2 v_43 = *(global const go_aliased_ulong2*)(src_1 + start_2 + 2);
+	ulong b_10 = v_43.s0;
+	ulong b_11 = v_43.s1;
 	// reduce_kernels.go:40
-	ulong total_9 = total_8 + b_4;
-	ulong total_10 = total_9 + b_5;
+	ulong total_9 = total_8 + b_10;
+	ulong total_10 = total_9 + b_11;
 	x_1 = total_10;
 	goto b29;
 b25:;
 	// reduce_kernels.go:128
-	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
+	if (!(i_2 < v_36)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	ulong x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:40
-	ulong v_38 = total_2 + x_3;
-	v_5 = v_38;
+	ulong v_44 = total_2 + x_3;
+	v_5 = v_44;
 b28:;
 	// reduce_kernels.go:128
-	int v_39 = i_2 + 1;
+	int v_45 = i_2 + 1;
 	total_2 = v_5;
-	i_2 = v_39;
+	i_2 = v_45;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:40
-	ulong v_40 = carry_2 + x_1;
-	v_6 = v_40;
+	ulong v_46 = carry_2 + x_1;
+	v_6 = v_46;
 b31:;
 	total_3 = v_6;
 b32:;
 	// reduce_kernels.go:128
-	ulong v_41 = (ulong)group_size_x;
+	ulong v_47 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
-	if (!(step_1 < v_33)) goto b38;
+	if (!(step_1 < v_39)) goto b38;
 	go_rejoin;
-	int v_42 = local_x - step_1;
-	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
-	if (!v_34) { value_2 = value_1; goto b37; }
-	ulong a_1 = shared_1[v_42];
+	int v_48 = local_x - step_1;
+	if (!(((ulong)v_48) < v_47)) { value_2 = value_1; goto b37; }
+	if (!v_40) { value_2 = value_1; goto b37; }
+	ulong a_1 = shared_1[v_48];
 	// reduce_kernels.go:40
-	ulong v_43 = value_1 + a_1;
-	value_2 = v_43;
+	ulong v_49 = value_1 + a_1;
+	value_2 = v_49;
 b37:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_44 = step_1 * 2;
+	int v_50 = step_1 * 2;
 	value_1 = value_2;
-	step_1 = v_44;
+	step_1 = v_50;
 	goto b33;
 b38:;
 	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
-	ulong v_45 = *(shared_1 + local_x + (-1));
-	carry_3 = v_45;
+	ulong v_51 = *(shared_1 + local_x + (-1));
+	carry_3 = v_51;
 b40:;
-	if (!v_34) goto b47;
+	if (!v_40) goto b47;
 	if (!(0 < start_2)) goto b47;
-	if (!(start_2 <= (v_30 + (-4)))) goto b47;
-	ulong2 v_46 = *(global const go_aliased_ulong2*)(src_1 + start_2);
-	ulong b_6 = v_46.s0;
-	ulong b_7 = v_46.s1;
+	if (!(start_2 <= (v_36 + (-4)))) goto b47;
+	ulong2 v_52 = *(global const go_aliased_ulong2*)(src_1 + start_2);
+	ulong b_12 = v_52.s0;
+	ulong b_13 = v_52.s1;
 	// reduce_kernels.go:40
-	ulong a_2 = carry_3 + b_6;
-	ulong a_3 = a_2 + b_7;
+	ulong a_2 = carry_3 + b_12;
+	ulong a_3 = a_2 + b_13;
 	// reduce_kernels.go:128
-	ulong2 v_47 = *(global const go_aliased_ulong2*)(src_1 + start_2 + 2);
-	ulong b_8 = v_47.s0;
-	ulong b_9 = v_47.s1;
+	ulong2 v_53 = *(global const go_aliased_ulong2*)(src_1 + start_2 + 2);
+	ulong b_14 = v_53.s0;
+	ulong b_15 = v_53.s1;
 	// reduce_kernels.go:40
-	ulong a_4 = a_3 + b_8;
-	ulong v_48 = a_4 + b_9;
+	ulong a_4 = a_3 + b_14;
+	ulong v_54 = a_4 + b_15;
 	if (!exclusive_1) goto b45;
 	// reduce_kernels.go:128
 	*(global go_aliased_ulong2*)(dst_1 + start_2) = (ulong2)(carry_3, a_2);
@@ -25434,263 +26060,333 @@ b40:;
 	goto b46;
 b45:;
 	*(global go_aliased_ulong2*)(dst_1 + start_2) = (ulong2)(a_2, a_3);
-	*(global go_aliased_ulong2*)(dst_1 + start_2 + 2) = (ulong2)(a_4, v_48);
+	*(global go_aliased_ulong2*)(dst_1 + start_2 + 2) = (ulong2)(a_4, v_54);
 b46:;
-	goto b55;
+	goto b69;
 b47:;
-	if (!v_34) goto b55;
-	int v_49 = min((int)v_30, (int)(start_2 + 4));
-	carry_4 = carry_3;
-	i_3 = start_2;
-b49:;
-	if (!(i_3 < v_49)) goto b55;
-	bool exists_2 = 0 < i_3;
-	ulong x_4 = src_1[i_3];
-	if (!exists_2) { b_1 = x_4; goto b52; }
+	if (!v_40) goto b69;
+	int v_55 = min((int)v_36, (int)(start_2 + 4));
+	if (!(start_2 < v_55)) goto b69;
+	bool exists_2 = 0 < start_2;
+	ulong x_4 = src_1[start_2];
+	if (!exists_2) { b_1 = x_4; goto b51; }
 	// reduce_kernels.go:40
-	ulong v_50 = carry_4 + x_4;
-	b_1 = v_50;
-b52:;
-	if (exclusive_1) { v_7 = carry_4; goto b54; }
+	ulong v_56 = carry_3 + x_4;
+	b_1 = v_56;
+b51:;
+	if (exclusive_1) { v_7 = carry_3; goto b53; }
 	v_7 = b_1;
-b54:;
+b53:;
 	// reduce_kernels.go:128
-	dst_1[i_3] = v_7;
-	int v_51 = i_3 + 1;
-	carry_4 = b_1;
-	i_3 = v_51;
-	goto b49;
-b55:;
-	ulong v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_53 = first_1 + v_33;
-	carry_2 = v_52;
-	first_1 = v_53;
-	goto b19;
+	dst_1[start_2] = v_7;
+	int i_6 = start_2 + 1;
+	if (!(i_6 < v_55)) goto b69;
+	bool exists_3 = 0 < i_6;
+	ulong x_5 = *(src_1 + start_2 + 1);
+	if (!exists_3) { b_2 = x_5; goto b56; }
+	// reduce_kernels.go:40
+	ulong v_57 = b_1 + x_5;
+	b_2 = v_57;
 b56:;
+	if (exclusive_1) { v_8 = b_1; goto b58; }
+	v_8 = b_2;
+b58:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 1) = v_8;
+	int i_7 = start_2 + 2;
+	if (!(i_7 < v_55)) goto b69;
+	bool exists_4 = 0 < i_7;
+	ulong x_6 = *(src_1 + start_2 + 2);
+	if (!exists_4) { b_3 = x_6; goto b61; }
+	// reduce_kernels.go:40
+	ulong v_58 = b_2 + x_6;
+	b_3 = v_58;
+b61:;
+	if (exclusive_1) { v_9 = b_2; goto b63; }
+	v_9 = b_3;
+b63:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 2) = v_9;
+	int i_8 = start_2 + 3;
+	if (!(i_8 < v_55)) goto b69;
+	bool exists_5 = 0 < i_8;
+	ulong x_7 = *(src_1 + start_2 + 3);
+	if (!exists_5) { b_4 = x_7; goto b66; }
+	// reduce_kernels.go:40
+	ulong v_59 = b_3 + x_7;
+	b_4 = v_59;
+b66:;
+	if (exclusive_1) { v_10 = b_3; goto b68; }
+	v_10 = b_4;
+b68:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 3) = v_10;
+b69:;
+	ulong v_60 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_39 + (-1)))));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_61 = first_1 + v_39;
+	carry_2 = v_60;
+	first_1 = v_61;
+	goto b19;
+b70:;
 	go_rejoin;
-b57:;
+b71:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b59:;
-	go_rejoin;
-	long v_54 = (long)group_x;
-	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:131
-	long i_8 = v_54 + (-1L);
-	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0UL; goto b62; }
-	// cargo.go:60
-	ulong v_55 = *(carries_1 + group_x + (-1));
-	v_8 = v_55;
-b62:;
-	// reduce_kernels.go:13
-	int v_56 = (int)span_1;
-	int start_3 = group_x * v_56;
-	// reduce_kernels.go:20
-	int v_57 = (int)len_dst_1;
-	int v_58 = min((int)start_3, (int)v_57);
-	int v_59 = v_57 - v_58;
-	// reduce_kernels.go:14
-	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
-	v_9 = v_56;
-b64:;
-	// reduce_kernels.go:20
-	int v_61 = (int)len_src_1;
-	int v_62 = min((int)start_3, (int)v_61);
-	int v_63 = v_61 - v_62;
-	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
-	v_10 = v_56;
-b66:;
-	total_4 = v_8;
-	i_4 = 0;
-b67:;
-	// reduce_kernels.go:133
-	if (!(i_4 < v_10)) goto b73;
-	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:134
-	ulong v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:136
-	*(dst_1 + v_58 + i_4) = total_4;
-	goto b72;
-b71:;
-	// reduce_kernels.go:138
-	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b72:;
-	// reduce_kernels.go:140
-	ulong v_65 = total_4 + v_64;
-	// reduce_kernels.go:133
-	int v_66 = i_4 + 1;
-	total_4 = v_65;
-	i_4 = v_66;
-	goto b67;
 b73:;
-	goto b115;
-b74:;
 	go_rejoin;
-	// reduce_kernels.go:128
-	if (!(0 < group_x)) { carry_5 = 0UL; goto b76; }
-	ulong v_67 = *(carries_1 + group_x + (-1));
-	carry_5 = v_67;
+	long v_62 = (long)group_x;
+	// reduce_kernels.go:9
+	if (!(group_size_x == 1L)) goto b88;
+	// reduce_kernels.go:131
+	long i_9 = v_62 + (-1L);
+	// cargo.go:59
+	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = 0UL; goto b76; }
+	// cargo.go:60
+	ulong v_63 = *(carries_1 + group_x + (-1));
+	v_11 = v_63;
 b76:;
-	int v_68 = ((int)span_1) / 4;
+	// reduce_kernels.go:13
+	int v_64 = (int)span_1;
+	int start_3 = group_x * v_64;
+	// reduce_kernels.go:20
+	int v_65 = (int)len_dst_1;
+	int v_66 = min((int)start_3, (int)v_65);
+	int v_67 = v_65 - v_66;
+	// reduce_kernels.go:14
+	ulong v_68 = (ulong)span_1;
+	if (!(v_68 <= ((ulong)v_67))) { v_12 = v_67; goto b78; }
+	v_12 = v_64;
+b78:;
+	// reduce_kernels.go:20
 	int v_69 = (int)len_src_1;
-	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 3)) / 4U)));
-	int v_71 = group_x * v_68;
-	carry_6 = carry_5;
-	first_2 = v_71;
-b77:;
-	if (!(first_2 < v_70)) goto b114;
-	go_rejoin;
-	int v_72 = (int)group_size_x;
-	int active_2 = min((int)(v_70 - first_2), (int)v_72);
-	int start_4 = (local_x + first_2) * 4;
-	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0UL; goto b90; }
-	if (!(local_x == 0)) { v_11 = false; goto b81; }
-	bool v_74 = 0 < first_2;
-	v_11 = v_74;
+	int v_70 = min((int)start_3, (int)v_69);
+	int v_71 = v_69 - v_70;
+	// reduce_kernels.go:14
+	if (!(v_68 <= ((ulong)v_71))) { v_13 = v_71; goto b80; }
+	v_13 = v_64;
+b80:;
+	total_4 = v_11;
+	i_3 = 0;
 b81:;
-	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0UL; i_5 = start_4; goto b83; }
-	ulong total_11 = src_1[start_4];
-	ulong b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:40
-	ulong total_12 = total_11 + b_10;
-	// reduce_kernels.go:128
-	ulong b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:40
-	ulong total_13 = total_12 + b_11;
-	// reduce_kernels.go:128
-	ulong b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:40
-	ulong total_14 = total_13 + b_12;
-	x_2 = total_14;
-	goto b87;
-b83:;
-	// reduce_kernels.go:128
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
-	bool exists_3 = start_4 < i_5;
-	ulong x_5 = src_1[i_5];
-	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:40
-	ulong v_75 = total_5 + x_5;
-	v_12 = v_75;
+	// reduce_kernels.go:133
+	if (!(i_3 < v_13)) goto b87;
+	if (!(i_3 < v_12)) goto b87;
+	// reduce_kernels.go:134
+	ulong v_72 = *(src_1 + v_70 + i_3);
+	if (!exclusive_1) goto b85;
+	// reduce_kernels.go:136
+	*(dst_1 + v_66 + i_3) = total_4;
+	goto b86;
+b85:;
+	// reduce_kernels.go:138
+	*(dst_1 + v_66 + i_3) = total_4 + v_72;
 b86:;
-	// reduce_kernels.go:128
-	int v_76 = i_5 + 1;
-	total_5 = v_12;
-	i_5 = v_76;
-	goto b83;
+	// reduce_kernels.go:140
+	ulong v_73 = total_4 + v_72;
+	// reduce_kernels.go:133
+	int v_74 = i_3 + 1;
+	total_4 = v_73;
+	i_3 = v_74;
+	goto b81;
 b87:;
-	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:40
-	ulong v_77 = carry_6 + x_2;
-	v_13 = v_77;
-b89:;
-	total_6 = v_13;
-b90:;
+	goto b143;
+b88:;
+	go_rejoin;
 	// reduce_kernels.go:128
-	ulong v_78 = (ulong)group_size_x;
+	if (!(0 < group_x)) { carry_4 = 0UL; goto b90; }
+	ulong v_75 = *(carries_1 + group_x + (-1));
+	carry_4 = v_75;
+b90:;
+	int v_76 = ((int)span_1) / 4;
+	int v_77 = (int)len_src_1;
+	int v_78 = min((int)((group_x + 1) * v_76), (int)((int)(((uint)(v_77 + 3)) / 4U)));
+	int v_79 = group_x * v_76;
+	carry_5 = carry_4;
+	first_2 = v_79;
+b91:;
+	if (!(first_2 < v_78)) goto b142;
+	go_rejoin;
+	int v_80 = (int)group_size_x;
+	int active_2 = min((int)(v_78 - first_2), (int)v_80);
+	int start_4 = (local_x + first_2) * 4;
+	bool v_81 = local_x < active_2;
+	if (!v_81) { total_6 = 0UL; goto b104; }
+	if (!(local_x == 0)) { v_14 = false; goto b95; }
+	bool v_82 = 0 < first_2;
+	v_14 = v_82;
+b95:;
+	if (!(start_4 <= (v_77 + (-4)))) { total_5 = 0UL; i_4 = start_4; goto b97; }
+	ulong total_11 = src_1[start_4];
+	ulong b_16 = *(src_1 + start_4 + 1);
+	// reduce_kernels.go:40
+	ulong total_12 = total_11 + b_16;
+	// reduce_kernels.go:128
+	ulong b_17 = *(src_1 + start_4 + 2);
+	// reduce_kernels.go:40
+	ulong total_13 = total_12 + b_17;
+	// reduce_kernels.go:128
+	ulong b_18 = *(src_1 + start_4 + 3);
+	// reduce_kernels.go:40
+	ulong total_14 = total_13 + b_18;
+	x_2 = total_14;
+	goto b101;
+b97:;
+	// reduce_kernels.go:128
+	if (!(i_4 < v_77)) { x_2 = total_5; goto b101; }
+	bool exists_6 = start_4 < i_4;
+	ulong x_8 = src_1[i_4];
+	if (!exists_6) { v_15 = x_8; goto b100; }
+	// reduce_kernels.go:40
+	ulong v_83 = total_5 + x_8;
+	v_15 = v_83;
+b100:;
+	// reduce_kernels.go:128
+	int v_84 = i_4 + 1;
+	total_5 = v_15;
+	i_4 = v_84;
+	goto b97;
+b101:;
+	if (!v_14) { v_16 = x_2; goto b103; }
+	// reduce_kernels.go:40
+	ulong v_85 = carry_5 + x_2;
+	v_16 = v_85;
+b103:;
+	total_6 = v_16;
+b104:;
+	// reduce_kernels.go:128
+	ulong v_86 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b91:;
-	if (!(step_2 < v_72)) goto b96;
+b105:;
+	if (!(step_2 < v_80)) goto b110;
 	go_rejoin;
-	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
-	if (!v_73) { value_4 = value_3; goto b95; }
-	ulong a_5 = shared_1[v_79];
+	int v_87 = local_x - step_2;
+	if (!(((ulong)v_87) < v_86)) { value_4 = value_3; goto b109; }
+	if (!v_81) { value_4 = value_3; goto b109; }
+	ulong a_5 = shared_1[v_87];
 	// reduce_kernels.go:40
-	ulong v_80 = value_3 + a_5;
-	value_4 = v_80;
-b95:;
+	ulong v_88 = value_3 + a_5;
+	value_4 = v_88;
+b109:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_81 = step_2 * 2;
+	int v_89 = step_2 * 2;
 	value_3 = value_4;
-	step_2 = v_81;
-	goto b91;
-b96:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
-	ulong v_82 = *(shared_1 + local_x + (-1));
-	carry_7 = v_82;
-b98:;
-	if (!v_73) goto b105;
-	if (!(0 < start_4)) goto b105;
-	if (!(start_4 <= (v_69 + (-4)))) goto b105;
-	ulong b_13 = src_1[start_4];
+	step_2 = v_89;
+	goto b105;
+b110:;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b112; }
+	ulong v_90 = *(shared_1 + local_x + (-1));
+	carry_6 = v_90;
+b112:;
+	if (!v_81) goto b119;
+	if (!(0 < start_4)) goto b119;
+	if (!(start_4 <= (v_77 + (-4)))) goto b119;
+	ulong b_19 = src_1[start_4];
 	// reduce_kernels.go:40
-	ulong a_6 = carry_7 + b_13;
+	ulong a_6 = carry_6 + b_19;
 	// reduce_kernels.go:128
-	ulong b_14 = *(src_1 + start_4 + 1);
+	ulong b_20 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	ulong a_7 = a_6 + b_14;
+	ulong a_7 = a_6 + b_20;
 	// reduce_kernels.go:128
-	ulong b_15 = *(src_1 + start_4 + 2);
+	ulong b_21 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	ulong a_8 = a_7 + b_15;
+	ulong a_8 = a_7 + b_21;
 	// reduce_kernels.go:128
-	ulong b_16 = *(src_1 + start_4 + 3);
+	ulong b_22 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	ulong v_83 = a_8 + b_16;
-	if (!exclusive_1) goto b103;
+	ulong v_91 = a_8 + b_22;
+	if (!exclusive_1) goto b117;
 	// reduce_kernels.go:128
-	dst_1[start_4] = carry_7;
+	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_6;
 	*(dst_1 + start_4 + 2) = a_7;
 	*(dst_1 + start_4 + 3) = a_8;
-	goto b104;
-b103:;
+	goto b118;
+b117:;
 	dst_1[start_4] = a_6;
 	*(dst_1 + start_4 + 1) = a_7;
 	*(dst_1 + start_4 + 2) = a_8;
-	*(dst_1 + start_4 + 3) = v_83;
-b104:;
-	goto b113;
-b105:;
-	if (!v_73) goto b113;
-	int v_84 = min((int)v_69, (int)(start_4 + 4));
-	carry_8 = carry_7;
-	i_6 = start_4;
-b107:;
-	if (!(i_6 < v_84)) goto b113;
-	bool exists_4 = 0 < i_6;
-	ulong x_6 = src_1[i_6];
-	if (!exists_4) { b_2 = x_6; goto b110; }
+	*(dst_1 + start_4 + 3) = v_91;
+b118:;
+	goto b141;
+b119:;
+	if (!v_81) goto b141;
+	int v_92 = min((int)v_77, (int)(start_4 + 4));
+	if (!(start_4 < v_92)) goto b141;
+	bool exists_7 = 0 < start_4;
+	ulong x_9 = src_1[start_4];
+	if (!exists_7) { b_5 = x_9; goto b123; }
 	// reduce_kernels.go:40
-	ulong v_85 = carry_8 + x_6;
-	b_2 = v_85;
-b110:;
-	if (exclusive_1) { v_14 = carry_8; goto b112; }
-	v_14 = b_2;
-b112:;
+	ulong v_93 = carry_6 + x_9;
+	b_5 = v_93;
+b123:;
+	if (exclusive_1) { v_17 = carry_6; goto b125; }
+	v_17 = b_5;
+b125:;
 	// reduce_kernels.go:128
-	dst_1[i_6] = v_14;
-	int v_86 = i_6 + 1;
-	carry_8 = b_2;
-	i_6 = v_86;
-	goto b107;
-b113:;
-	ulong v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
+	dst_1[start_4] = v_17;
+	int i_10 = start_4 + 1;
+	if (!(i_10 < v_92)) goto b141;
+	bool exists_8 = 0 < i_10;
+	ulong x_10 = *(src_1 + start_4 + 1);
+	if (!exists_8) { b_6 = x_10; goto b128; }
+	// reduce_kernels.go:40
+	ulong v_94 = b_5 + x_10;
+	b_6 = v_94;
+b128:;
+	if (exclusive_1) { v_18 = b_5; goto b130; }
+	v_18 = b_6;
+b130:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 1) = v_18;
+	int i_11 = start_4 + 2;
+	if (!(i_11 < v_92)) goto b141;
+	bool exists_9 = 0 < i_11;
+	ulong x_11 = *(src_1 + start_4 + 2);
+	if (!exists_9) { b_7 = x_11; goto b133; }
+	// reduce_kernels.go:40
+	ulong v_95 = b_6 + x_11;
+	b_7 = v_95;
+b133:;
+	if (exclusive_1) { v_19 = b_6; goto b135; }
+	v_19 = b_7;
+b135:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 2) = v_19;
+	int i_12 = start_4 + 3;
+	if (!(i_12 < v_92)) goto b141;
+	bool exists_10 = 0 < i_12;
+	ulong x_12 = *(src_1 + start_4 + 3);
+	if (!exists_10) { b_8 = x_12; goto b138; }
+	// reduce_kernels.go:40
+	ulong v_96 = b_7 + x_12;
+	b_8 = v_96;
+b138:;
+	if (exclusive_1) { v_20 = b_7; goto b140; }
+	v_20 = b_8;
+b140:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 3) = v_20;
+b141:;
+	ulong v_97 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_80 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_88 = first_2 + v_72;
-	carry_6 = v_87;
-	first_2 = v_88;
-	goto b77;
-b114:;
+	int v_98 = first_2 + v_80;
+	carry_5 = v_97;
+	first_2 = v_98;
+	goto b91;
+b142:;
 	go_rejoin;
-b115:;
+b143:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -26718,66 +27414,90 @@ kernel void k_scans_float32_fast(
 	int step_1;
 	float value_2;
 	float carry_3;
-	float carry_4;
-	int i_3;
 	float b_1;
 	float v_7;
+	float b_2;
 	float v_8;
-	int v_9;
-	int v_10;
-	float total_4;
-	int i_4;
-	float carry_5;
-	float carry_6;
-	int first_2;
-	bool v_11;
-	float total_5;
-	int i_5;
+	float b_3;
+	float v_9;
+	float b_4;
+	float v_10;
+	float b_5;
+	float v_11;
+	float b_6;
 	float v_12;
-	float x_2;
+	float b_7;
 	float v_13;
+	float b_8;
+	float v_14;
+	float v_15;
+	int v_16;
+	int v_17;
+	float total_4;
+	int i_3;
+	float carry_4;
+	float carry_5;
+	int first_2;
+	bool v_18;
+	float total_5;
+	int i_4;
+	float v_19;
+	float x_2;
+	float v_20;
 	float total_6;
 	float value_3;
 	int step_2;
 	float value_4;
-	float carry_7;
-	float carry_8;
-	int i_6;
-	float b_2;
-	float v_14;
+	float carry_6;
+	float b_9;
+	float v_21;
+	float b_10;
+	float v_22;
+	float b_11;
+	float v_23;
+	float b_12;
+	float v_24;
+	float b_13;
+	float v_25;
+	float b_14;
+	float v_26;
+	float b_15;
+	float v_27;
+	float b_16;
+	float v_28;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
-	if (!aligned_1) goto b59;
+	if (!aligned_1) goto b93;
 	go_rejoin;
-	long v_15 = (long)group_x;
+	long v_29 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
 	// reduce_kernels.go:131
-	long i_7 = v_15 + (-1L);
+	long i_5 = v_29 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0.0f; goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = 0.0f; goto b4; }
 	// cargo.go:60
-	float v_16 = *(carries_1 + group_x + (-1));
-	v_1 = v_16;
+	float v_30 = *(carries_1 + group_x + (-1));
+	v_1 = v_30;
 b4:;
 	// reduce_kernels.go:13
-	int v_17 = (int)span_1;
-	int start_1 = v_17 * group_x;
+	int v_31 = (int)span_1;
+	int start_1 = v_31 * group_x;
 	// reduce_kernels.go:20
-	int v_18 = (int)len_dst_1;
-	int v_19 = min((int)start_1, (int)v_18);
-	int v_20 = v_18 - v_19;
+	int v_32 = (int)len_dst_1;
+	int v_33 = min((int)start_1, (int)v_32);
+	int v_34 = v_32 - v_33;
 	// reduce_kernels.go:14
-	ulong v_21 = (ulong)span_1;
-	if (!(v_21 <= ((ulong)v_20))) { v_2 = v_20; goto b6; }
-	v_2 = v_17;
+	ulong v_35 = (ulong)span_1;
+	if (!(v_35 <= ((ulong)v_34))) { v_2 = v_34; goto b6; }
+	v_2 = v_31;
 b6:;
 	// reduce_kernels.go:20
-	int v_22 = (int)len_src_1;
-	int v_23 = min((int)start_1, (int)v_22);
-	int v_24 = v_22 - v_23;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)start_1, (int)v_36);
+	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:14
-	if (!(v_21 <= ((ulong)v_24))) { v_3 = v_24; goto b8; }
-	v_3 = v_17;
+	if (!(v_35 <= ((ulong)v_38))) { v_3 = v_38; goto b8; }
+	v_3 = v_31;
 b8:;
 	total_1 = v_1;
 	i_1 = 0;
@@ -26786,151 +27506,151 @@ b9:;
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
 	// reduce_kernels.go:134
-	float v_25 = *(src_1 + v_23 + i_1);
+	float v_39 = *(src_1 + v_37 + i_1);
 	if (!exclusive_1) goto b13;
 	// reduce_kernels.go:136
-	*(dst_1 + v_19 + i_1) = total_1;
+	*(dst_1 + v_33 + i_1) = total_1;
 	goto b14;
 b13:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_19 + i_1) = total_1 + v_25;
+	*(dst_1 + v_33 + i_1) = total_1 + v_39;
 b14:;
 	// reduce_kernels.go:140
-	float v_26 = total_1 + v_25;
+	float v_40 = total_1 + v_39;
 	// reduce_kernels.go:133
-	int v_27 = i_1 + 1;
-	total_1 = v_26;
-	i_1 = v_27;
+	int v_41 = i_1 + 1;
+	total_1 = v_40;
+	i_1 = v_41;
 	goto b9;
 b15:;
-	goto b57;
+	goto b91;
 b16:;
 	go_rejoin;
 	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0.0f; goto b18; }
-	float v_28 = *(carries_1 + group_x + (-1));
-	carry_1 = v_28;
+	float v_42 = *(carries_1 + group_x + (-1));
+	carry_1 = v_42;
 b18:;
-	int v_29 = ((int)span_1) / 8;
-	int v_30 = (int)len_src_1;
-	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 7)) / 8U)));
-	int v_32 = v_29 * group_x;
+	int v_43 = ((int)span_1) / 8;
+	int v_44 = (int)len_src_1;
+	int v_45 = min((int)((group_x + 1) * v_43), (int)((int)(((uint)(v_44 + 7)) / 8U)));
+	int v_46 = v_43 * group_x;
 	carry_2 = carry_1;
-	first_1 = v_32;
+	first_1 = v_46;
 b19:;
-	if (!(first_1 < v_31)) goto b56;
+	if (!(first_1 < v_45)) goto b90;
 	go_rejoin;
-	int v_33 = (int)group_size_x;
-	int active_1 = min((int)(v_31 - first_1), (int)v_33);
+	int v_47 = (int)group_size_x;
+	int active_1 = min((int)(v_45 - first_1), (int)v_47);
 	int start_2 = (first_1 + local_x) * 8;
-	bool v_34 = local_x < active_1;
-	if (!v_34) { total_3 = 0.0f; goto b32; }
+	bool v_48 = local_x < active_1;
+	if (!v_48) { total_3 = 0.0f; goto b32; }
 	if (!(local_x == 0)) { v_4 = false; goto b23; }
-	bool v_35 = 0 < first_1;
-	v_4 = v_35;
+	bool v_49 = 0 < first_1;
+	v_4 = v_49;
 b23:;
-	if (!(start_2 <= (v_30 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b25; }
-	float4 v_36 = *(global const go_aliased_float4*)(src_1 + start_2);
-	float total_7 = v_36.s0;
-	float b_3 = v_36.s1;
-	float b_4 = v_36.s2;
-	float b_5 = v_36.s3;
+	if (!(start_2 <= (v_44 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b25; }
+	float4 v_50 = *(global const go_aliased_float4*)(src_1 + start_2);
+	float total_7 = v_50.s0;
+	float b_17 = v_50.s1;
+	float b_18 = v_50.s2;
+	float b_19 = v_50.s3;
 	// reduce_kernels.go:40
-	float total_8 = total_7 + b_3;
-	float total_9 = total_8 + b_4;
-	float total_10 = total_9 + b_5;
+	float total_8 = total_7 + b_17;
+	float total_9 = total_8 + b_18;
+	float total_10 = total_9 + b_19;
 	// reduce_kernels.go:128
-	float4 v_37 = *(global const go_aliased_float4*)(src_1 + start_2 + 4);
-	float b_6 = v_37.s0;
-	float b_7 = v_37.s1;
-	float b_8 = v_37.s2;
-	float b_9 = v_37.s3;
+	float4 v_51 = *(global const go_aliased_float4*)(src_1 + start_2 + 4);
+	float b_20 = v_51.s0;
+	float b_21 = v_51.s1;
+	float b_22 = v_51.s2;
+	float b_23 = v_51.s3;
 	// reduce_kernels.go:40
-	float total_11 = total_10 + b_6;
-	float total_12 = total_11 + b_7;
-	float total_13 = total_12 + b_8;
-	float total_14 = total_13 + b_9;
+	float total_11 = total_10 + b_20;
+	float total_12 = total_11 + b_21;
+	float total_13 = total_12 + b_22;
+	float total_14 = total_13 + b_23;
 	x_1 = total_14;
 	goto b29;
 b25:;
 	// reduce_kernels.go:128
-	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
+	if (!(i_2 < v_44)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	float x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:40
-	float v_38 = total_2 + x_3;
-	v_5 = v_38;
+	float v_52 = total_2 + x_3;
+	v_5 = v_52;
 b28:;
 	// reduce_kernels.go:128
-	int v_39 = i_2 + 1;
+	int v_53 = i_2 + 1;
 	total_2 = v_5;
-	i_2 = v_39;
+	i_2 = v_53;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:40
-	float v_40 = carry_2 + x_1;
-	v_6 = v_40;
+	float v_54 = carry_2 + x_1;
+	v_6 = v_54;
 b31:;
 	total_3 = v_6;
 b32:;
 	// reduce_kernels.go:128
-	ulong v_41 = (ulong)group_size_x;
+	ulong v_55 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
-	if (!(step_1 < v_33)) goto b38;
+	if (!(step_1 < v_47)) goto b38;
 	go_rejoin;
-	int v_42 = local_x - step_1;
-	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
-	if (!v_34) { value_2 = value_1; goto b37; }
-	float a_1 = shared_1[v_42];
+	int v_56 = local_x - step_1;
+	if (!(((ulong)v_56) < v_55)) { value_2 = value_1; goto b37; }
+	if (!v_48) { value_2 = value_1; goto b37; }
+	float a_1 = shared_1[v_56];
 	// reduce_kernels.go:40
-	float v_43 = a_1 + value_1;
-	value_2 = v_43;
+	float v_57 = a_1 + value_1;
+	value_2 = v_57;
 b37:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_44 = step_1 * 2;
+	int v_58 = step_1 * 2;
 	value_1 = value_2;
-	step_1 = v_44;
+	step_1 = v_58;
 	goto b33;
 b38:;
 	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
-	float v_45 = *(shared_1 + local_x + (-1));
-	carry_3 = v_45;
+	float v_59 = *(shared_1 + local_x + (-1));
+	carry_3 = v_59;
 b40:;
-	if (!v_34) goto b47;
+	if (!v_48) goto b47;
 	if (!(0 < start_2)) goto b47;
-	if (!(start_2 <= (v_30 + (-8)))) goto b47;
-	float4 v_46 = *(global const go_aliased_float4*)(src_1 + start_2);
-	float b_10 = v_46.s0;
-	float b_11 = v_46.s1;
-	float b_12 = v_46.s2;
-	float b_13 = v_46.s3;
+	if (!(start_2 <= (v_44 + (-8)))) goto b47;
+	float4 v_60 = *(global const go_aliased_float4*)(src_1 + start_2);
+	float b_24 = v_60.s0;
+	float b_25 = v_60.s1;
+	float b_26 = v_60.s2;
+	float b_27 = v_60.s3;
 	// reduce_kernels.go:40
-	float a_2 = carry_3 + b_10;
-	float a_3 = a_2 + b_11;
-	float a_4 = a_3 + b_12;
-	float a_5 = a_4 + b_13;
+	float a_2 = carry_3 + b_24;
+	float a_3 = a_2 + b_25;
+	float a_4 = a_3 + b_26;
+	float a_5 = a_4 + b_27;
 	// reduce_kernels.go:128
-	float4 v_47 = *(global const go_aliased_float4*)(src_1 + start_2 + 4);
-	float b_14 = v_47.s0;
-	float b_15 = v_47.s1;
-	float b_16 = v_47.s2;
-	float b_17 = v_47.s3;
+	float4 v_61 = *(global const go_aliased_float4*)(src_1 + start_2 + 4);
+	float b_28 = v_61.s0;
+	float b_29 = v_61.s1;
+	float b_30 = v_61.s2;
+	float b_31 = v_61.s3;
 	// reduce_kernels.go:40
-	float a_6 = a_5 + b_14;
-	float a_7 = a_6 + b_15;
-	float a_8 = a_7 + b_16;
-	float v_48 = a_8 + b_17;
+	float a_6 = a_5 + b_28;
+	float a_7 = a_6 + b_29;
+	float a_8 = a_7 + b_30;
+	float v_62 = a_8 + b_31;
 	if (!exclusive_1) goto b45;
 	// reduce_kernels.go:128
 	*(global go_aliased_float4*)(dst_1 + start_2) = (float4)(carry_3, a_2, a_3, a_4);
@@ -26938,251 +27658,342 @@ b40:;
 	goto b46;
 b45:;
 	*(global go_aliased_float4*)(dst_1 + start_2) = (float4)(a_2, a_3, a_4, a_5);
-	*(global go_aliased_float4*)(dst_1 + start_2 + 4) = (float4)(a_6, a_7, a_8, v_48);
+	*(global go_aliased_float4*)(dst_1 + start_2 + 4) = (float4)(a_6, a_7, a_8, v_62);
 b46:;
-	goto b55;
+	goto b89;
 b47:;
-	if (!v_34) goto b55;
-	int v_49 = min((int)v_30, (int)(start_2 + 8));
-	carry_4 = carry_3;
-	i_3 = start_2;
-b49:;
-	if (!(i_3 < v_49)) goto b55;
-	bool exists_2 = 0 < i_3;
-	float x_4 = src_1[i_3];
-	if (!exists_2) { b_1 = x_4; goto b52; }
+	if (!v_48) goto b89;
+	int v_63 = min((int)v_44, (int)(start_2 + 8));
+	if (!(start_2 < v_63)) goto b89;
+	bool exists_2 = 0 < start_2;
+	float x_4 = src_1[start_2];
+	if (!exists_2) { b_1 = x_4; goto b51; }
 	// reduce_kernels.go:40
-	float v_50 = carry_4 + x_4;
-	b_1 = v_50;
-b52:;
-	if (exclusive_1) { v_7 = carry_4; goto b54; }
+	float v_64 = carry_3 + x_4;
+	b_1 = v_64;
+b51:;
+	if (exclusive_1) { v_7 = carry_3; goto b53; }
 	v_7 = b_1;
-b54:;
+b53:;
 	// reduce_kernels.go:128
-	dst_1[i_3] = v_7;
-	int v_51 = i_3 + 1;
-	carry_4 = b_1;
-	i_3 = v_51;
-	goto b49;
-b55:;
-	float v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_53 = first_1 + v_33;
-	carry_2 = v_52;
-	first_1 = v_53;
-	goto b19;
+	dst_1[start_2] = v_7;
+	int i_6 = start_2 + 1;
+	if (!(i_6 < v_63)) goto b89;
+	bool exists_3 = 0 < i_6;
+	float x_5 = *(src_1 + start_2 + 1);
+	if (!exists_3) { b_2 = x_5; goto b56; }
+	// reduce_kernels.go:40
+	float v_65 = b_1 + x_5;
+	b_2 = v_65;
 b56:;
+	if (exclusive_1) { v_8 = b_1; goto b58; }
+	v_8 = b_2;
+b58:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 1) = v_8;
+	int i_7 = start_2 + 2;
+	if (!(i_7 < v_63)) goto b89;
+	bool exists_4 = 0 < i_7;
+	float x_6 = *(src_1 + start_2 + 2);
+	if (!exists_4) { b_3 = x_6; goto b61; }
+	// reduce_kernels.go:40
+	float v_66 = b_2 + x_6;
+	b_3 = v_66;
+b61:;
+	if (exclusive_1) { v_9 = b_2; goto b63; }
+	v_9 = b_3;
+b63:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 2) = v_9;
+	int i_8 = start_2 + 3;
+	if (!(i_8 < v_63)) goto b89;
+	bool exists_5 = 0 < i_8;
+	float x_7 = *(src_1 + start_2 + 3);
+	if (!exists_5) { b_4 = x_7; goto b66; }
+	// reduce_kernels.go:40
+	float v_67 = b_3 + x_7;
+	b_4 = v_67;
+b66:;
+	if (exclusive_1) { v_10 = b_3; goto b68; }
+	v_10 = b_4;
+b68:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 3) = v_10;
+	int i_9 = start_2 + 4;
+	if (!(i_9 < v_63)) goto b89;
+	bool exists_6 = 0 < i_9;
+	float x_8 = *(src_1 + start_2 + 4);
+	if (!exists_6) { b_5 = x_8; goto b71; }
+	// reduce_kernels.go:40
+	float v_68 = b_4 + x_8;
+	b_5 = v_68;
+b71:;
+	if (exclusive_1) { v_11 = b_4; goto b73; }
+	v_11 = b_5;
+b73:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 4) = v_11;
+	int i_10 = start_2 + 5;
+	if (!(i_10 < v_63)) goto b89;
+	bool exists_7 = 0 < i_10;
+	float x_9 = *(src_1 + start_2 + 5);
+	if (!exists_7) { b_6 = x_9; goto b76; }
+	// reduce_kernels.go:40
+	float v_69 = b_5 + x_9;
+	b_6 = v_69;
+b76:;
+	if (exclusive_1) { v_12 = b_5; goto b78; }
+	v_12 = b_6;
+b78:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 5) = v_12;
+	int i_11 = start_2 + 6;
+	if (!(i_11 < v_63)) goto b89;
+	bool exists_8 = 0 < i_11;
+	float x_10 = *(src_1 + start_2 + 6);
+	if (!exists_8) { b_7 = x_10; goto b81; }
+	// reduce_kernels.go:40
+	float v_70 = b_6 + x_10;
+	b_7 = v_70;
+b81:;
+	if (exclusive_1) { v_13 = b_6; goto b83; }
+	v_13 = b_7;
+b83:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 6) = v_13;
+	int i_12 = start_2 + 7;
+	if (!(i_12 < v_63)) goto b89;
+	bool exists_9 = 0 < i_12;
+	float x_11 = *(src_1 + start_2 + 7);
+	if (!exists_9) { b_8 = x_11; goto b86; }
+	// reduce_kernels.go:40
+	float v_71 = b_7 + x_11;
+	b_8 = v_71;
+b86:;
+	if (exclusive_1) { v_14 = b_7; goto b88; }
+	v_14 = b_8;
+b88:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 7) = v_14;
+b89:;
+	float v_72 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_47 + (-1)))));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_73 = first_1 + v_47;
+	carry_2 = v_72;
+	first_1 = v_73;
+	goto b19;
+b90:;
 	go_rejoin;
-b57:;
+b91:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b59:;
+b93:;
 	go_rejoin;
-	long v_54 = (long)group_x;
+	long v_74 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b74;
+	if (!(group_size_x == 1L)) goto b108;
 	// reduce_kernels.go:131
-	long i_8 = v_54 + (-1L);
+	long i_13 = v_74 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0f; goto b62; }
+	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = 0.0f; goto b96; }
 	// cargo.go:60
-	float v_55 = *(carries_1 + group_x + (-1));
-	v_8 = v_55;
-b62:;
+	float v_75 = *(carries_1 + group_x + (-1));
+	v_15 = v_75;
+b96:;
 	// reduce_kernels.go:13
-	int v_56 = (int)span_1;
-	int start_3 = group_x * v_56;
+	int v_76 = (int)span_1;
+	int start_3 = group_x * v_76;
 	// reduce_kernels.go:20
-	int v_57 = (int)len_dst_1;
-	int v_58 = min((int)start_3, (int)v_57);
-	int v_59 = v_57 - v_58;
+	int v_77 = (int)len_dst_1;
+	int v_78 = min((int)start_3, (int)v_77);
+	int v_79 = v_77 - v_78;
 	// reduce_kernels.go:14
-	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
-	v_9 = v_56;
-b64:;
+	ulong v_80 = (ulong)span_1;
+	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b98; }
+	v_16 = v_76;
+b98:;
 	// reduce_kernels.go:20
-	int v_61 = (int)len_src_1;
-	int v_62 = min((int)start_3, (int)v_61);
-	int v_63 = v_61 - v_62;
+	int v_81 = (int)len_src_1;
+	int v_82 = min((int)start_3, (int)v_81);
+	int v_83 = v_81 - v_82;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
-	v_10 = v_56;
-b66:;
-	total_4 = v_8;
-	i_4 = 0;
-b67:;
+	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b100; }
+	v_17 = v_76;
+b100:;
+	total_4 = v_15;
+	i_3 = 0;
+b101:;
 	// reduce_kernels.go:133
-	if (!(i_4 < v_10)) goto b73;
-	if (!(i_4 < v_9)) goto b73;
+	if (!(i_3 < v_17)) goto b107;
+	if (!(i_3 < v_16)) goto b107;
 	// reduce_kernels.go:134
-	float v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b71;
+	float v_84 = *(src_1 + v_82 + i_3);
+	if (!exclusive_1) goto b105;
 	// reduce_kernels.go:136
-	*(dst_1 + v_58 + i_4) = total_4;
-	goto b72;
-b71:;
+	*(dst_1 + v_78 + i_3) = total_4;
+	goto b106;
+b105:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b72:;
+	*(dst_1 + v_78 + i_3) = total_4 + v_84;
+b106:;
 	// reduce_kernels.go:140
-	float v_65 = total_4 + v_64;
+	float v_85 = total_4 + v_84;
 	// reduce_kernels.go:133
-	int v_66 = i_4 + 1;
-	total_4 = v_65;
-	i_4 = v_66;
-	goto b67;
-b73:;
-	goto b115;
-b74:;
+	int v_86 = i_3 + 1;
+	total_4 = v_85;
+	i_3 = v_86;
+	goto b101;
+b107:;
+	goto b183;
+b108:;
 	go_rejoin;
 	// reduce_kernels.go:128
-	if (!(0 < group_x)) { carry_5 = 0.0f; goto b76; }
-	float v_67 = *(carries_1 + group_x + (-1));
-	carry_5 = v_67;
-b76:;
-	int v_68 = ((int)span_1) / 8;
-	int v_69 = (int)len_src_1;
-	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
-	int v_71 = group_x * v_68;
-	carry_6 = carry_5;
-	first_2 = v_71;
-b77:;
-	if (!(first_2 < v_70)) goto b114;
+	if (!(0 < group_x)) { carry_4 = 0.0f; goto b110; }
+	float v_87 = *(carries_1 + group_x + (-1));
+	carry_4 = v_87;
+b110:;
+	int v_88 = ((int)span_1) / 8;
+	int v_89 = (int)len_src_1;
+	int v_90 = min((int)((group_x + 1) * v_88), (int)((int)(((uint)(v_89 + 7)) / 8U)));
+	int v_91 = group_x * v_88;
+	carry_5 = carry_4;
+	first_2 = v_91;
+b111:;
+	if (!(first_2 < v_90)) goto b182;
 	go_rejoin;
-	int v_72 = (int)group_size_x;
-	int active_2 = min((int)(v_70 - first_2), (int)v_72);
+	int v_92 = (int)group_size_x;
+	int active_2 = min((int)(v_90 - first_2), (int)v_92);
 	int start_4 = (local_x + first_2) * 8;
-	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0.0f; goto b90; }
-	if (!(local_x == 0)) { v_11 = false; goto b81; }
-	bool v_74 = 0 < first_2;
-	v_11 = v_74;
-b81:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0.0f; i_5 = start_4; goto b83; }
+	bool v_93 = local_x < active_2;
+	if (!v_93) { total_6 = 0.0f; goto b124; }
+	if (!(local_x == 0)) { v_18 = false; goto b115; }
+	bool v_94 = 0 < first_2;
+	v_18 = v_94;
+b115:;
+	if (!(start_4 <= (v_89 + (-8)))) { total_5 = 0.0f; i_4 = start_4; goto b117; }
 	float total_15 = src_1[start_4];
-	float b_18 = *(src_1 + start_4 + 1);
+	float b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	float total_16 = total_15 + b_18;
+	float total_16 = total_15 + b_32;
 	// reduce_kernels.go:128
-	float b_19 = *(src_1 + start_4 + 2);
+	float b_33 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	float total_17 = total_16 + b_19;
+	float total_17 = total_16 + b_33;
 	// reduce_kernels.go:128
-	float b_20 = *(src_1 + start_4 + 3);
+	float b_34 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	float total_18 = total_17 + b_20;
+	float total_18 = total_17 + b_34;
 	// reduce_kernels.go:128
-	float b_21 = *(src_1 + start_4 + 4);
+	float b_35 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	float total_19 = total_18 + b_21;
+	float total_19 = total_18 + b_35;
 	// reduce_kernels.go:128
-	float b_22 = *(src_1 + start_4 + 5);
+	float b_36 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	float total_20 = total_19 + b_22;
+	float total_20 = total_19 + b_36;
 	// reduce_kernels.go:128
-	float b_23 = *(src_1 + start_4 + 6);
+	float b_37 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	float total_21 = total_20 + b_23;
+	float total_21 = total_20 + b_37;
 	// reduce_kernels.go:128
-	float b_24 = *(src_1 + start_4 + 7);
+	float b_38 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	float total_22 = total_21 + b_24;
+	float total_22 = total_21 + b_38;
 	x_2 = total_22;
-	goto b87;
-b83:;
+	goto b121;
+b117:;
 	// reduce_kernels.go:128
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
-	bool exists_3 = start_4 < i_5;
-	float x_5 = src_1[i_5];
-	if (!exists_3) { v_12 = x_5; goto b86; }
+	if (!(i_4 < v_89)) { x_2 = total_5; goto b121; }
+	bool exists_10 = start_4 < i_4;
+	float x_12 = src_1[i_4];
+	if (!exists_10) { v_19 = x_12; goto b120; }
 	// reduce_kernels.go:40
-	float v_75 = total_5 + x_5;
-	v_12 = v_75;
-b86:;
+	float v_95 = total_5 + x_12;
+	v_19 = v_95;
+b120:;
 	// reduce_kernels.go:128
-	int v_76 = i_5 + 1;
-	total_5 = v_12;
-	i_5 = v_76;
-	goto b83;
-b87:;
-	if (!v_11) { v_13 = x_2; goto b89; }
+	int v_96 = i_4 + 1;
+	total_5 = v_19;
+	i_4 = v_96;
+	goto b117;
+b121:;
+	if (!v_18) { v_20 = x_2; goto b123; }
 	// reduce_kernels.go:40
-	float v_77 = carry_6 + x_2;
-	v_13 = v_77;
-b89:;
-	total_6 = v_13;
-b90:;
+	float v_97 = carry_5 + x_2;
+	v_20 = v_97;
+b123:;
+	total_6 = v_20;
+b124:;
 	// reduce_kernels.go:128
-	ulong v_78 = (ulong)group_size_x;
+	ulong v_98 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b91:;
-	if (!(step_2 < v_72)) goto b96;
+b125:;
+	if (!(step_2 < v_92)) goto b130;
 	go_rejoin;
-	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
-	if (!v_73) { value_4 = value_3; goto b95; }
-	float a_9 = shared_1[v_79];
+	int v_99 = local_x - step_2;
+	if (!(((ulong)v_99) < v_98)) { value_4 = value_3; goto b129; }
+	if (!v_93) { value_4 = value_3; goto b129; }
+	float a_9 = shared_1[v_99];
 	// reduce_kernels.go:40
-	float v_80 = a_9 + value_3;
-	value_4 = v_80;
-b95:;
+	float v_100 = a_9 + value_3;
+	value_4 = v_100;
+b129:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_81 = step_2 * 2;
+	int v_101 = step_2 * 2;
 	value_3 = value_4;
-	step_2 = v_81;
-	goto b91;
-b96:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
-	float v_82 = *(shared_1 + local_x + (-1));
-	carry_7 = v_82;
-b98:;
-	if (!v_73) goto b105;
-	if (!(0 < start_4)) goto b105;
-	if (!(start_4 <= (v_69 + (-8)))) goto b105;
-	float b_25 = src_1[start_4];
+	step_2 = v_101;
+	goto b125;
+b130:;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b132; }
+	float v_102 = *(shared_1 + local_x + (-1));
+	carry_6 = v_102;
+b132:;
+	if (!v_93) goto b139;
+	if (!(0 < start_4)) goto b139;
+	if (!(start_4 <= (v_89 + (-8)))) goto b139;
+	float b_39 = src_1[start_4];
 	// reduce_kernels.go:40
-	float a_10 = carry_7 + b_25;
+	float a_10 = carry_6 + b_39;
 	// reduce_kernels.go:128
-	float b_26 = *(src_1 + start_4 + 1);
+	float b_40 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	float a_11 = a_10 + b_26;
+	float a_11 = a_10 + b_40;
 	// reduce_kernels.go:128
-	float b_27 = *(src_1 + start_4 + 2);
+	float b_41 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	float a_12 = a_11 + b_27;
+	float a_12 = a_11 + b_41;
 	// reduce_kernels.go:128
-	float b_28 = *(src_1 + start_4 + 3);
+	float b_42 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	float a_13 = a_12 + b_28;
+	float a_13 = a_12 + b_42;
 	// reduce_kernels.go:128
-	float b_29 = *(src_1 + start_4 + 4);
+	float b_43 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:40
-	float a_14 = a_13 + b_29;
+	float a_14 = a_13 + b_43;
 	// reduce_kernels.go:128
-	float b_30 = *(src_1 + start_4 + 5);
+	float b_44 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:40
-	float a_15 = a_14 + b_30;
+	float a_15 = a_14 + b_44;
 	// reduce_kernels.go:128
-	float b_31 = *(src_1 + start_4 + 6);
+	float b_45 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:40
-	float a_16 = a_15 + b_31;
+	float a_16 = a_15 + b_45;
 	// reduce_kernels.go:128
-	float b_32 = *(src_1 + start_4 + 7);
+	float b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:40
-	float v_83 = a_16 + b_32;
-	if (!exclusive_1) goto b103;
+	float v_103 = a_16 + b_46;
+	if (!exclusive_1) goto b137;
 	// reduce_kernels.go:128
-	dst_1[start_4] = carry_7;
+	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
 	*(dst_1 + start_4 + 3) = a_12;
@@ -27190,8 +28001,8 @@ b98:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b104;
-b103:;
+	goto b138;
+b137:;
 	dst_1[start_4] = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -27199,42 +28010,133 @@ b103:;
 	*(dst_1 + start_4 + 4) = a_14;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
-	*(dst_1 + start_4 + 7) = v_83;
-b104:;
-	goto b113;
-b105:;
-	if (!v_73) goto b113;
-	int v_84 = min((int)v_69, (int)(start_4 + 8));
-	carry_8 = carry_7;
-	i_6 = start_4;
-b107:;
-	if (!(i_6 < v_84)) goto b113;
-	bool exists_4 = 0 < i_6;
-	float x_6 = src_1[i_6];
-	if (!exists_4) { b_2 = x_6; goto b110; }
+	*(dst_1 + start_4 + 7) = v_103;
+b138:;
+	goto b181;
+b139:;
+	if (!v_93) goto b181;
+	int v_104 = min((int)v_89, (int)(start_4 + 8));
+	if (!(start_4 < v_104)) goto b181;
+	bool exists_11 = 0 < start_4;
+	float x_13 = src_1[start_4];
+	if (!exists_11) { b_9 = x_13; goto b143; }
 	// reduce_kernels.go:40
-	float v_85 = carry_8 + x_6;
-	b_2 = v_85;
-b110:;
-	if (exclusive_1) { v_14 = carry_8; goto b112; }
-	v_14 = b_2;
-b112:;
+	float v_105 = carry_6 + x_13;
+	b_9 = v_105;
+b143:;
+	if (exclusive_1) { v_21 = carry_6; goto b145; }
+	v_21 = b_9;
+b145:;
 	// reduce_kernels.go:128
-	dst_1[i_6] = v_14;
-	int v_86 = i_6 + 1;
-	carry_8 = b_2;
-	i_6 = v_86;
-	goto b107;
-b113:;
-	float v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
+	dst_1[start_4] = v_21;
+	int i_14 = start_4 + 1;
+	if (!(i_14 < v_104)) goto b181;
+	bool exists_12 = 0 < i_14;
+	float x_14 = *(src_1 + start_4 + 1);
+	if (!exists_12) { b_10 = x_14; goto b148; }
+	// reduce_kernels.go:40
+	float v_106 = b_9 + x_14;
+	b_10 = v_106;
+b148:;
+	if (exclusive_1) { v_22 = b_9; goto b150; }
+	v_22 = b_10;
+b150:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 1) = v_22;
+	int i_15 = start_4 + 2;
+	if (!(i_15 < v_104)) goto b181;
+	bool exists_13 = 0 < i_15;
+	float x_15 = *(src_1 + start_4 + 2);
+	if (!exists_13) { b_11 = x_15; goto b153; }
+	// reduce_kernels.go:40
+	float v_107 = b_10 + x_15;
+	b_11 = v_107;
+b153:;
+	if (exclusive_1) { v_23 = b_10; goto b155; }
+	v_23 = b_11;
+b155:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 2) = v_23;
+	int i_16 = start_4 + 3;
+	if (!(i_16 < v_104)) goto b181;
+	bool exists_14 = 0 < i_16;
+	float x_16 = *(src_1 + start_4 + 3);
+	if (!exists_14) { b_12 = x_16; goto b158; }
+	// reduce_kernels.go:40
+	float v_108 = b_11 + x_16;
+	b_12 = v_108;
+b158:;
+	if (exclusive_1) { v_24 = b_11; goto b160; }
+	v_24 = b_12;
+b160:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 3) = v_24;
+	int i_17 = start_4 + 4;
+	if (!(i_17 < v_104)) goto b181;
+	bool exists_15 = 0 < i_17;
+	float x_17 = *(src_1 + start_4 + 4);
+	if (!exists_15) { b_13 = x_17; goto b163; }
+	// reduce_kernels.go:40
+	float v_109 = b_12 + x_17;
+	b_13 = v_109;
+b163:;
+	if (exclusive_1) { v_25 = b_12; goto b165; }
+	v_25 = b_13;
+b165:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 4) = v_25;
+	int i_18 = start_4 + 5;
+	if (!(i_18 < v_104)) goto b181;
+	bool exists_16 = 0 < i_18;
+	float x_18 = *(src_1 + start_4 + 5);
+	if (!exists_16) { b_14 = x_18; goto b168; }
+	// reduce_kernels.go:40
+	float v_110 = b_13 + x_18;
+	b_14 = v_110;
+b168:;
+	if (exclusive_1) { v_26 = b_13; goto b170; }
+	v_26 = b_14;
+b170:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 5) = v_26;
+	int i_19 = start_4 + 6;
+	if (!(i_19 < v_104)) goto b181;
+	bool exists_17 = 0 < i_19;
+	float x_19 = *(src_1 + start_4 + 6);
+	if (!exists_17) { b_15 = x_19; goto b173; }
+	// reduce_kernels.go:40
+	float v_111 = b_14 + x_19;
+	b_15 = v_111;
+b173:;
+	if (exclusive_1) { v_27 = b_14; goto b175; }
+	v_27 = b_15;
+b175:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 6) = v_27;
+	int i_20 = start_4 + 7;
+	if (!(i_20 < v_104)) goto b181;
+	bool exists_18 = 0 < i_20;
+	float x_20 = *(src_1 + start_4 + 7);
+	if (!exists_18) { b_16 = x_20; goto b178; }
+	// reduce_kernels.go:40
+	float v_112 = b_15 + x_20;
+	b_16 = v_112;
+b178:;
+	if (exclusive_1) { v_28 = b_15; goto b180; }
+	v_28 = b_16;
+b180:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 7) = v_28;
+b181:;
+	float v_113 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_92 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_88 = first_2 + v_72;
-	carry_6 = v_87;
-	first_2 = v_88;
-	goto b77;
-b114:;
+	int v_114 = first_2 + v_92;
+	carry_5 = v_113;
+	first_2 = v_114;
+	goto b111;
+b182:;
 	go_rejoin;
-b115:;
+b183:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -28303,66 +29205,74 @@ kernel void k_scans_float64_fast(
 	int step_1;
 	double value_2;
 	double carry_3;
-	double carry_4;
-	int i_3;
 	double b_1;
 	double v_7;
+	double b_2;
 	double v_8;
-	int v_9;
-	int v_10;
+	double b_3;
+	double v_9;
+	double b_4;
+	double v_10;
+	double v_11;
+	int v_12;
+	int v_13;
 	double total_4;
-	int i_4;
+	int i_3;
+	double carry_4;
 	double carry_5;
-	double carry_6;
 	int first_2;
-	bool v_11;
+	bool v_14;
 	double total_5;
-	int i_5;
-	double v_12;
+	int i_4;
+	double v_15;
 	double x_2;
-	double v_13;
+	double v_16;
 	double total_6;
 	double value_3;
 	int step_2;
 	double value_4;
-	double carry_7;
-	double carry_8;
-	int i_6;
-	double b_2;
-	double v_14;
+	double carry_6;
+	double b_5;
+	double v_17;
+	double b_6;
+	double v_18;
+	double b_7;
+	double v_19;
+	double b_8;
+	double v_20;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
-	if (!aligned_1) goto b59;
+	if (!aligned_1) goto b73;
 	go_rejoin;
-	long v_15 = (long)group_x;
+	long v_21 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
 	// reduce_kernels.go:131
-	long i_7 = v_15 + (-1L);
+	long i_5 = v_21 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0.0; goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = 0.0; goto b4; }
 	// cargo.go:60
-	double v_16 = *(carries_1 + group_x + (-1));
-	v_1 = v_16;
+	double v_22 = *(carries_1 + group_x + (-1));
+	v_1 = v_22;
 b4:;
 	// reduce_kernels.go:13
-	int v_17 = (int)span_1;
-	int start_1 = v_17 * group_x;
+	int v_23 = (int)span_1;
+	int start_1 = v_23 * group_x;
 	// reduce_kernels.go:20
-	int v_18 = (int)len_dst_1;
-	int v_19 = min((int)start_1, (int)v_18);
-	int v_20 = v_18 - v_19;
+	int v_24 = (int)len_dst_1;
+	int v_25 = min((int)start_1, (int)v_24);
+	int v_26 = v_24 - v_25;
 	// reduce_kernels.go:14
-	ulong v_21 = (ulong)span_1;
-	if (!(v_21 <= ((ulong)v_20))) { v_2 = v_20; goto b6; }
-	v_2 = v_17;
+	ulong v_27 = (ulong)span_1;
+	if (!(v_27 <= ((ulong)v_26))) { v_2 = v_26; goto b6; }
+	v_2 = v_23;
 b6:;
 	// reduce_kernels.go:20
-	int v_22 = (int)len_src_1;
-	int v_23 = min((int)start_1, (int)v_22);
-	int v_24 = v_22 - v_23;
+	int v_28 = (int)len_src_1;
+	int v_29 = min((int)start_1, (int)v_28);
+	int v_30 = v_28 - v_29;
 	// reduce_kernels.go:14
-	if (!(v_21 <= ((ulong)v_24))) { v_3 = v_24; goto b8; }
-	v_3 = v_17;
+	if (!(v_27 <= ((ulong)v_30))) { v_3 = v_30; goto b8; }
+	v_3 = v_23;
 b8:;
 	total_1 = v_1;
 	i_1 = 0;
@@ -28371,135 +29281,135 @@ b9:;
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
 	// reduce_kernels.go:134
-	double v_25 = *(src_1 + v_23 + i_1);
+	double v_31 = *(src_1 + v_29 + i_1);
 	if (!exclusive_1) goto b13;
 	// reduce_kernels.go:136
-	*(dst_1 + v_19 + i_1) = total_1;
+	*(dst_1 + v_25 + i_1) = total_1;
 	goto b14;
 b13:;
 	// reduce_kernels.go:138
-	*(dst_1 + v_19 + i_1) = total_1 + v_25;
+	*(dst_1 + v_25 + i_1) = total_1 + v_31;
 b14:;
 	// reduce_kernels.go:140
-	double v_26 = total_1 + v_25;
+	double v_32 = total_1 + v_31;
 	// reduce_kernels.go:133
-	int v_27 = i_1 + 1;
-	total_1 = v_26;
-	i_1 = v_27;
+	int v_33 = i_1 + 1;
+	total_1 = v_32;
+	i_1 = v_33;
 	goto b9;
 b15:;
-	goto b57;
+	goto b71;
 b16:;
 	go_rejoin;
 	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0.0; goto b18; }
-	double v_28 = *(carries_1 + group_x + (-1));
-	carry_1 = v_28;
+	double v_34 = *(carries_1 + group_x + (-1));
+	carry_1 = v_34;
 b18:;
-	int v_29 = ((int)span_1) / 4;
-	int v_30 = (int)len_src_1;
-	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
-	int v_32 = v_29 * group_x;
+	int v_35 = ((int)span_1) / 4;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)((group_x + 1) * v_35), (int)((int)(((uint)(v_36 + 3)) / 4U)));
+	int v_38 = v_35 * group_x;
 	carry_2 = carry_1;
-	first_1 = v_32;
+	first_1 = v_38;
 b19:;
-	if (!(first_1 < v_31)) goto b56;
+	if (!(first_1 < v_37)) goto b70;
 	go_rejoin;
-	int v_33 = (int)group_size_x;
-	int active_1 = min((int)(v_31 - first_1), (int)v_33);
+	int v_39 = (int)group_size_x;
+	int active_1 = min((int)(v_37 - first_1), (int)v_39);
 	int start_2 = (first_1 + local_x) * 4;
-	bool v_34 = local_x < active_1;
-	if (!v_34) { total_3 = 0.0; goto b32; }
+	bool v_40 = local_x < active_1;
+	if (!v_40) { total_3 = 0.0; goto b32; }
 	if (!(local_x == 0)) { v_4 = false; goto b23; }
-	bool v_35 = 0 < first_1;
-	v_4 = v_35;
+	bool v_41 = 0 < first_1;
+	v_4 = v_41;
 b23:;
-	if (!(start_2 <= (v_30 + (-4)))) { total_2 = 0.0; i_2 = start_2; goto b25; }
-	double2 v_36 = *(global const go_aliased_double2*)(src_1 + start_2);
-	double total_7 = v_36.s0;
-	double b_3 = v_36.s1;
+	if (!(start_2 <= (v_36 + (-4)))) { total_2 = 0.0; i_2 = start_2; goto b25; }
+	double2 v_42 = *(global const go_aliased_double2*)(src_1 + start_2);
+	double total_7 = v_42.s0;
+	double b_9 = v_42.s1;
 	// reduce_kernels.go:40
-	double total_8 = total_7 + b_3;
+	double total_8 = total_7 + b_9;
 	// reduce_kernels.go:128
-	double2 v_37 = *(global const go_aliased_double2*)(src_1 + start_2 + 2);
-	double b_4 = v_37.s0;
-	double b_5 = v_37.s1;
+	double2 v_43 = *(global const go_aliased_double2*)(src_1 + start_2 + 2);
+	double b_10 = v_43.s0;
+	double b_11 = v_43.s1;
 	// reduce_kernels.go:40
-	double total_9 = total_8 + b_4;
-	double total_10 = total_9 + b_5;
+	double total_9 = total_8 + b_10;
+	double total_10 = total_9 + b_11;
 	x_1 = total_10;
 	goto b29;
 b25:;
 	// reduce_kernels.go:128
-	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
+	if (!(i_2 < v_36)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	double x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:40
-	double v_38 = total_2 + x_3;
-	v_5 = v_38;
+	double v_44 = total_2 + x_3;
+	v_5 = v_44;
 b28:;
 	// reduce_kernels.go:128
-	int v_39 = i_2 + 1;
+	int v_45 = i_2 + 1;
 	total_2 = v_5;
-	i_2 = v_39;
+	i_2 = v_45;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:40
-	double v_40 = carry_2 + x_1;
-	v_6 = v_40;
+	double v_46 = carry_2 + x_1;
+	v_6 = v_46;
 b31:;
 	total_3 = v_6;
 b32:;
 	// reduce_kernels.go:128
-	ulong v_41 = (ulong)group_size_x;
+	ulong v_47 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
-	if (!(step_1 < v_33)) goto b38;
+	if (!(step_1 < v_39)) goto b38;
 	go_rejoin;
-	int v_42 = local_x - step_1;
-	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
-	if (!v_34) { value_2 = value_1; goto b37; }
-	double a_1 = shared_1[v_42];
+	int v_48 = local_x - step_1;
+	if (!(((ulong)v_48) < v_47)) { value_2 = value_1; goto b37; }
+	if (!v_40) { value_2 = value_1; goto b37; }
+	double a_1 = shared_1[v_48];
 	// reduce_kernels.go:40
-	double v_43 = a_1 + value_1;
-	value_2 = v_43;
+	double v_49 = a_1 + value_1;
+	value_2 = v_49;
 b37:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_44 = step_1 * 2;
+	int v_50 = step_1 * 2;
 	value_1 = value_2;
-	step_1 = v_44;
+	step_1 = v_50;
 	goto b33;
 b38:;
 	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
-	double v_45 = *(shared_1 + local_x + (-1));
-	carry_3 = v_45;
+	double v_51 = *(shared_1 + local_x + (-1));
+	carry_3 = v_51;
 b40:;
-	if (!v_34) goto b47;
+	if (!v_40) goto b47;
 	if (!(0 < start_2)) goto b47;
-	if (!(start_2 <= (v_30 + (-4)))) goto b47;
-	double2 v_46 = *(global const go_aliased_double2*)(src_1 + start_2);
-	double b_6 = v_46.s0;
-	double b_7 = v_46.s1;
+	if (!(start_2 <= (v_36 + (-4)))) goto b47;
+	double2 v_52 = *(global const go_aliased_double2*)(src_1 + start_2);
+	double b_12 = v_52.s0;
+	double b_13 = v_52.s1;
 	// reduce_kernels.go:40
-	double a_2 = carry_3 + b_6;
-	double a_3 = a_2 + b_7;
+	double a_2 = carry_3 + b_12;
+	double a_3 = a_2 + b_13;
 	// reduce_kernels.go:128
-	double2 v_47 = *(global const go_aliased_double2*)(src_1 + start_2 + 2);
-	double b_8 = v_47.s0;
-	double b_9 = v_47.s1;
+	double2 v_53 = *(global const go_aliased_double2*)(src_1 + start_2 + 2);
+	double b_14 = v_53.s0;
+	double b_15 = v_53.s1;
 	// reduce_kernels.go:40
-	double a_4 = a_3 + b_8;
-	double v_48 = a_4 + b_9;
+	double a_4 = a_3 + b_14;
+	double v_54 = a_4 + b_15;
 	if (!exclusive_1) goto b45;
 	// reduce_kernels.go:128
 	*(global go_aliased_double2*)(dst_1 + start_2) = (double2)(carry_3, a_2);
@@ -28507,263 +29417,333 @@ b40:;
 	goto b46;
 b45:;
 	*(global go_aliased_double2*)(dst_1 + start_2) = (double2)(a_2, a_3);
-	*(global go_aliased_double2*)(dst_1 + start_2 + 2) = (double2)(a_4, v_48);
+	*(global go_aliased_double2*)(dst_1 + start_2 + 2) = (double2)(a_4, v_54);
 b46:;
-	goto b55;
+	goto b69;
 b47:;
-	if (!v_34) goto b55;
-	int v_49 = min((int)v_30, (int)(start_2 + 4));
-	carry_4 = carry_3;
-	i_3 = start_2;
-b49:;
-	if (!(i_3 < v_49)) goto b55;
-	bool exists_2 = 0 < i_3;
-	double x_4 = src_1[i_3];
-	if (!exists_2) { b_1 = x_4; goto b52; }
+	if (!v_40) goto b69;
+	int v_55 = min((int)v_36, (int)(start_2 + 4));
+	if (!(start_2 < v_55)) goto b69;
+	bool exists_2 = 0 < start_2;
+	double x_4 = src_1[start_2];
+	if (!exists_2) { b_1 = x_4; goto b51; }
 	// reduce_kernels.go:40
-	double v_50 = carry_4 + x_4;
-	b_1 = v_50;
-b52:;
-	if (exclusive_1) { v_7 = carry_4; goto b54; }
+	double v_56 = carry_3 + x_4;
+	b_1 = v_56;
+b51:;
+	if (exclusive_1) { v_7 = carry_3; goto b53; }
 	v_7 = b_1;
-b54:;
+b53:;
 	// reduce_kernels.go:128
-	dst_1[i_3] = v_7;
-	int v_51 = i_3 + 1;
-	carry_4 = b_1;
-	i_3 = v_51;
-	goto b49;
-b55:;
-	double v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_53 = first_1 + v_33;
-	carry_2 = v_52;
-	first_1 = v_53;
-	goto b19;
+	dst_1[start_2] = v_7;
+	int i_6 = start_2 + 1;
+	if (!(i_6 < v_55)) goto b69;
+	bool exists_3 = 0 < i_6;
+	double x_5 = *(src_1 + start_2 + 1);
+	if (!exists_3) { b_2 = x_5; goto b56; }
+	// reduce_kernels.go:40
+	double v_57 = b_1 + x_5;
+	b_2 = v_57;
 b56:;
+	if (exclusive_1) { v_8 = b_1; goto b58; }
+	v_8 = b_2;
+b58:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 1) = v_8;
+	int i_7 = start_2 + 2;
+	if (!(i_7 < v_55)) goto b69;
+	bool exists_4 = 0 < i_7;
+	double x_6 = *(src_1 + start_2 + 2);
+	if (!exists_4) { b_3 = x_6; goto b61; }
+	// reduce_kernels.go:40
+	double v_58 = b_2 + x_6;
+	b_3 = v_58;
+b61:;
+	if (exclusive_1) { v_9 = b_2; goto b63; }
+	v_9 = b_3;
+b63:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 2) = v_9;
+	int i_8 = start_2 + 3;
+	if (!(i_8 < v_55)) goto b69;
+	bool exists_5 = 0 < i_8;
+	double x_7 = *(src_1 + start_2 + 3);
+	if (!exists_5) { b_4 = x_7; goto b66; }
+	// reduce_kernels.go:40
+	double v_59 = b_3 + x_7;
+	b_4 = v_59;
+b66:;
+	if (exclusive_1) { v_10 = b_3; goto b68; }
+	v_10 = b_4;
+b68:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_2 + 3) = v_10;
+b69:;
+	double v_60 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_39 + (-1)))));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_61 = first_1 + v_39;
+	carry_2 = v_60;
+	first_1 = v_61;
+	goto b19;
+b70:;
 	go_rejoin;
-b57:;
+b71:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b59:;
-	go_rejoin;
-	long v_54 = (long)group_x;
-	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:131
-	long i_8 = v_54 + (-1L);
-	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0; goto b62; }
-	// cargo.go:60
-	double v_55 = *(carries_1 + group_x + (-1));
-	v_8 = v_55;
-b62:;
-	// reduce_kernels.go:13
-	int v_56 = (int)span_1;
-	int start_3 = group_x * v_56;
-	// reduce_kernels.go:20
-	int v_57 = (int)len_dst_1;
-	int v_58 = min((int)start_3, (int)v_57);
-	int v_59 = v_57 - v_58;
-	// reduce_kernels.go:14
-	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
-	v_9 = v_56;
-b64:;
-	// reduce_kernels.go:20
-	int v_61 = (int)len_src_1;
-	int v_62 = min((int)start_3, (int)v_61);
-	int v_63 = v_61 - v_62;
-	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
-	v_10 = v_56;
-b66:;
-	total_4 = v_8;
-	i_4 = 0;
-b67:;
-	// reduce_kernels.go:133
-	if (!(i_4 < v_10)) goto b73;
-	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:134
-	double v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:136
-	*(dst_1 + v_58 + i_4) = total_4;
-	goto b72;
-b71:;
-	// reduce_kernels.go:138
-	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b72:;
-	// reduce_kernels.go:140
-	double v_65 = total_4 + v_64;
-	// reduce_kernels.go:133
-	int v_66 = i_4 + 1;
-	total_4 = v_65;
-	i_4 = v_66;
-	goto b67;
 b73:;
-	goto b115;
-b74:;
 	go_rejoin;
-	// reduce_kernels.go:128
-	if (!(0 < group_x)) { carry_5 = 0.0; goto b76; }
-	double v_67 = *(carries_1 + group_x + (-1));
-	carry_5 = v_67;
+	long v_62 = (long)group_x;
+	// reduce_kernels.go:9
+	if (!(group_size_x == 1L)) goto b88;
+	// reduce_kernels.go:131
+	long i_9 = v_62 + (-1L);
+	// cargo.go:59
+	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = 0.0; goto b76; }
+	// cargo.go:60
+	double v_63 = *(carries_1 + group_x + (-1));
+	v_11 = v_63;
 b76:;
-	int v_68 = ((int)span_1) / 4;
+	// reduce_kernels.go:13
+	int v_64 = (int)span_1;
+	int start_3 = group_x * v_64;
+	// reduce_kernels.go:20
+	int v_65 = (int)len_dst_1;
+	int v_66 = min((int)start_3, (int)v_65);
+	int v_67 = v_65 - v_66;
+	// reduce_kernels.go:14
+	ulong v_68 = (ulong)span_1;
+	if (!(v_68 <= ((ulong)v_67))) { v_12 = v_67; goto b78; }
+	v_12 = v_64;
+b78:;
+	// reduce_kernels.go:20
 	int v_69 = (int)len_src_1;
-	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 3)) / 4U)));
-	int v_71 = group_x * v_68;
-	carry_6 = carry_5;
-	first_2 = v_71;
-b77:;
-	if (!(first_2 < v_70)) goto b114;
-	go_rejoin;
-	int v_72 = (int)group_size_x;
-	int active_2 = min((int)(v_70 - first_2), (int)v_72);
-	int start_4 = (local_x + first_2) * 4;
-	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0.0; goto b90; }
-	if (!(local_x == 0)) { v_11 = false; goto b81; }
-	bool v_74 = 0 < first_2;
-	v_11 = v_74;
+	int v_70 = min((int)start_3, (int)v_69);
+	int v_71 = v_69 - v_70;
+	// reduce_kernels.go:14
+	if (!(v_68 <= ((ulong)v_71))) { v_13 = v_71; goto b80; }
+	v_13 = v_64;
+b80:;
+	total_4 = v_11;
+	i_3 = 0;
 b81:;
-	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0.0; i_5 = start_4; goto b83; }
-	double total_11 = src_1[start_4];
-	double b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:40
-	double total_12 = total_11 + b_10;
-	// reduce_kernels.go:128
-	double b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:40
-	double total_13 = total_12 + b_11;
-	// reduce_kernels.go:128
-	double b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:40
-	double total_14 = total_13 + b_12;
-	x_2 = total_14;
-	goto b87;
-b83:;
-	// reduce_kernels.go:128
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
-	bool exists_3 = start_4 < i_5;
-	double x_5 = src_1[i_5];
-	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:40
-	double v_75 = total_5 + x_5;
-	v_12 = v_75;
+	// reduce_kernels.go:133
+	if (!(i_3 < v_13)) goto b87;
+	if (!(i_3 < v_12)) goto b87;
+	// reduce_kernels.go:134
+	double v_72 = *(src_1 + v_70 + i_3);
+	if (!exclusive_1) goto b85;
+	// reduce_kernels.go:136
+	*(dst_1 + v_66 + i_3) = total_4;
+	goto b86;
+b85:;
+	// reduce_kernels.go:138
+	*(dst_1 + v_66 + i_3) = total_4 + v_72;
 b86:;
-	// reduce_kernels.go:128
-	int v_76 = i_5 + 1;
-	total_5 = v_12;
-	i_5 = v_76;
-	goto b83;
+	// reduce_kernels.go:140
+	double v_73 = total_4 + v_72;
+	// reduce_kernels.go:133
+	int v_74 = i_3 + 1;
+	total_4 = v_73;
+	i_3 = v_74;
+	goto b81;
 b87:;
-	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:40
-	double v_77 = carry_6 + x_2;
-	v_13 = v_77;
-b89:;
-	total_6 = v_13;
-b90:;
+	goto b143;
+b88:;
+	go_rejoin;
 	// reduce_kernels.go:128
-	ulong v_78 = (ulong)group_size_x;
+	if (!(0 < group_x)) { carry_4 = 0.0; goto b90; }
+	double v_75 = *(carries_1 + group_x + (-1));
+	carry_4 = v_75;
+b90:;
+	int v_76 = ((int)span_1) / 4;
+	int v_77 = (int)len_src_1;
+	int v_78 = min((int)((group_x + 1) * v_76), (int)((int)(((uint)(v_77 + 3)) / 4U)));
+	int v_79 = group_x * v_76;
+	carry_5 = carry_4;
+	first_2 = v_79;
+b91:;
+	if (!(first_2 < v_78)) goto b142;
+	go_rejoin;
+	int v_80 = (int)group_size_x;
+	int active_2 = min((int)(v_78 - first_2), (int)v_80);
+	int start_4 = (local_x + first_2) * 4;
+	bool v_81 = local_x < active_2;
+	if (!v_81) { total_6 = 0.0; goto b104; }
+	if (!(local_x == 0)) { v_14 = false; goto b95; }
+	bool v_82 = 0 < first_2;
+	v_14 = v_82;
+b95:;
+	if (!(start_4 <= (v_77 + (-4)))) { total_5 = 0.0; i_4 = start_4; goto b97; }
+	double total_11 = src_1[start_4];
+	double b_16 = *(src_1 + start_4 + 1);
+	// reduce_kernels.go:40
+	double total_12 = total_11 + b_16;
+	// reduce_kernels.go:128
+	double b_17 = *(src_1 + start_4 + 2);
+	// reduce_kernels.go:40
+	double total_13 = total_12 + b_17;
+	// reduce_kernels.go:128
+	double b_18 = *(src_1 + start_4 + 3);
+	// reduce_kernels.go:40
+	double total_14 = total_13 + b_18;
+	x_2 = total_14;
+	goto b101;
+b97:;
+	// reduce_kernels.go:128
+	if (!(i_4 < v_77)) { x_2 = total_5; goto b101; }
+	bool exists_6 = start_4 < i_4;
+	double x_8 = src_1[i_4];
+	if (!exists_6) { v_15 = x_8; goto b100; }
+	// reduce_kernels.go:40
+	double v_83 = total_5 + x_8;
+	v_15 = v_83;
+b100:;
+	// reduce_kernels.go:128
+	int v_84 = i_4 + 1;
+	total_5 = v_15;
+	i_4 = v_84;
+	goto b97;
+b101:;
+	if (!v_14) { v_16 = x_2; goto b103; }
+	// reduce_kernels.go:40
+	double v_85 = carry_5 + x_2;
+	v_16 = v_85;
+b103:;
+	total_6 = v_16;
+b104:;
+	// reduce_kernels.go:128
+	ulong v_86 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b91:;
-	if (!(step_2 < v_72)) goto b96;
+b105:;
+	if (!(step_2 < v_80)) goto b110;
 	go_rejoin;
-	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
-	if (!v_73) { value_4 = value_3; goto b95; }
-	double a_5 = shared_1[v_79];
+	int v_87 = local_x - step_2;
+	if (!(((ulong)v_87) < v_86)) { value_4 = value_3; goto b109; }
+	if (!v_81) { value_4 = value_3; goto b109; }
+	double a_5 = shared_1[v_87];
 	// reduce_kernels.go:40
-	double v_80 = a_5 + value_3;
-	value_4 = v_80;
-b95:;
+	double v_88 = a_5 + value_3;
+	value_4 = v_88;
+b109:;
 	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_81 = step_2 * 2;
+	int v_89 = step_2 * 2;
 	value_3 = value_4;
-	step_2 = v_81;
-	goto b91;
-b96:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
-	double v_82 = *(shared_1 + local_x + (-1));
-	carry_7 = v_82;
-b98:;
-	if (!v_73) goto b105;
-	if (!(0 < start_4)) goto b105;
-	if (!(start_4 <= (v_69 + (-4)))) goto b105;
-	double b_13 = src_1[start_4];
+	step_2 = v_89;
+	goto b105;
+b110:;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b112; }
+	double v_90 = *(shared_1 + local_x + (-1));
+	carry_6 = v_90;
+b112:;
+	if (!v_81) goto b119;
+	if (!(0 < start_4)) goto b119;
+	if (!(start_4 <= (v_77 + (-4)))) goto b119;
+	double b_19 = src_1[start_4];
 	// reduce_kernels.go:40
-	double a_6 = carry_7 + b_13;
+	double a_6 = carry_6 + b_19;
 	// reduce_kernels.go:128
-	double b_14 = *(src_1 + start_4 + 1);
+	double b_20 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:40
-	double a_7 = a_6 + b_14;
+	double a_7 = a_6 + b_20;
 	// reduce_kernels.go:128
-	double b_15 = *(src_1 + start_4 + 2);
+	double b_21 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:40
-	double a_8 = a_7 + b_15;
+	double a_8 = a_7 + b_21;
 	// reduce_kernels.go:128
-	double b_16 = *(src_1 + start_4 + 3);
+	double b_22 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:40
-	double v_83 = a_8 + b_16;
-	if (!exclusive_1) goto b103;
+	double v_91 = a_8 + b_22;
+	if (!exclusive_1) goto b117;
 	// reduce_kernels.go:128
-	dst_1[start_4] = carry_7;
+	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_6;
 	*(dst_1 + start_4 + 2) = a_7;
 	*(dst_1 + start_4 + 3) = a_8;
-	goto b104;
-b103:;
+	goto b118;
+b117:;
 	dst_1[start_4] = a_6;
 	*(dst_1 + start_4 + 1) = a_7;
 	*(dst_1 + start_4 + 2) = a_8;
-	*(dst_1 + start_4 + 3) = v_83;
-b104:;
-	goto b113;
-b105:;
-	if (!v_73) goto b113;
-	int v_84 = min((int)v_69, (int)(start_4 + 4));
-	carry_8 = carry_7;
-	i_6 = start_4;
-b107:;
-	if (!(i_6 < v_84)) goto b113;
-	bool exists_4 = 0 < i_6;
-	double x_6 = src_1[i_6];
-	if (!exists_4) { b_2 = x_6; goto b110; }
+	*(dst_1 + start_4 + 3) = v_91;
+b118:;
+	goto b141;
+b119:;
+	if (!v_81) goto b141;
+	int v_92 = min((int)v_77, (int)(start_4 + 4));
+	if (!(start_4 < v_92)) goto b141;
+	bool exists_7 = 0 < start_4;
+	double x_9 = src_1[start_4];
+	if (!exists_7) { b_5 = x_9; goto b123; }
 	// reduce_kernels.go:40
-	double v_85 = carry_8 + x_6;
-	b_2 = v_85;
-b110:;
-	if (exclusive_1) { v_14 = carry_8; goto b112; }
-	v_14 = b_2;
-b112:;
+	double v_93 = carry_6 + x_9;
+	b_5 = v_93;
+b123:;
+	if (exclusive_1) { v_17 = carry_6; goto b125; }
+	v_17 = b_5;
+b125:;
 	// reduce_kernels.go:128
-	dst_1[i_6] = v_14;
-	int v_86 = i_6 + 1;
-	carry_8 = b_2;
-	i_6 = v_86;
-	goto b107;
-b113:;
-	double v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
+	dst_1[start_4] = v_17;
+	int i_10 = start_4 + 1;
+	if (!(i_10 < v_92)) goto b141;
+	bool exists_8 = 0 < i_10;
+	double x_10 = *(src_1 + start_4 + 1);
+	if (!exists_8) { b_6 = x_10; goto b128; }
+	// reduce_kernels.go:40
+	double v_94 = b_5 + x_10;
+	b_6 = v_94;
+b128:;
+	if (exclusive_1) { v_18 = b_5; goto b130; }
+	v_18 = b_6;
+b130:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 1) = v_18;
+	int i_11 = start_4 + 2;
+	if (!(i_11 < v_92)) goto b141;
+	bool exists_9 = 0 < i_11;
+	double x_11 = *(src_1 + start_4 + 2);
+	if (!exists_9) { b_7 = x_11; goto b133; }
+	// reduce_kernels.go:40
+	double v_95 = b_6 + x_11;
+	b_7 = v_95;
+b133:;
+	if (exclusive_1) { v_19 = b_6; goto b135; }
+	v_19 = b_7;
+b135:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 2) = v_19;
+	int i_12 = start_4 + 3;
+	if (!(i_12 < v_92)) goto b141;
+	bool exists_10 = 0 < i_12;
+	double x_12 = *(src_1 + start_4 + 3);
+	if (!exists_10) { b_8 = x_12; goto b138; }
+	// reduce_kernels.go:40
+	double v_96 = b_7 + x_12;
+	b_8 = v_96;
+b138:;
+	if (exclusive_1) { v_20 = b_7; goto b140; }
+	v_20 = b_8;
+b140:;
+	// reduce_kernels.go:128
+	*(dst_1 + start_4 + 3) = v_20;
+b141:;
+	double v_97 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_80 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_88 = first_2 + v_72;
-	carry_6 = v_87;
-	first_2 = v_88;
-	goto b77;
-b114:;
+	int v_98 = first_2 + v_80;
+	carry_5 = v_97;
+	first_2 = v_98;
+	goto b91;
+b142:;
 	go_rejoin;
-b115:;
+b143:;
 	go_rejoin;
 	go_rejoin;
 done:;

@@ -2082,4 +2082,4 @@ func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by o
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@ec0bf676e96af97b"
+const _gokernel_gen_generation = "@32d2fcb7845a95c0"

@@ -434,4 +434,4 @@ func _(dst []int32, src []string, shelves []shelf) {
 }
 
 // A launch fails unless gokernel_gen_nested_kernels_test.cl is of the same generation.
-const _gokernel_gen_nested_kernels_test_generation = "@a0bde9e4f539c747"
+const _gokernel_gen_nested_kernels_test_generation = "@5f8f68f2e71bc33d"
