@@ -33,6 +33,18 @@ test-beam:
 	@scripts/need opencl
 	cd examples/beam && GOKERNEL_DEVICE=opencl go test ./...
 
+# Call sites in other people's modules, beside Go. To rewrite docs/modules.md: make test-modules MODULES=-update
+.PHONY: test-modules
+test-modules:
+	@scripts/need opencl
+	cd internal/test/modules && go test -count 1 -timeout 1h . $(MODULES)
+
+# Translates every function of docs/library.md, and rewrites its tables. For some packages: make library WALK='fmt|time'
+WALK ?= .
+.PHONY: library
+library:
+	go test -timeout 1h ./internal/test/conformance -run '^TestLibrary$$' -update -walk '$(WALK)'
+
 generate:
 	go run ./cmd/gokernel generate ./...
 	cd examples/beam && go tool gokernel generate ./...

@@ -5,18 +5,36 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/gokernel/gokernel/internal/test/scratch"
+	"github.com/gokernel/gokernel/translate"
 )
 
-var compareLibrary = flag.Bool("library", false, "also run every standard function that translates beside Go, which takes minutes")
+var (
+	walk           = flag.String("walk", "", "translate every function of the standard packages that match this `regexp`, and not a sample")
+	compareLibrary = flag.Bool("library", false, "also run the standard functions that translate beside Go")
+)
 
-var standard = strings.Fields(`bytes cmp crypto/sha256 encoding/binary encoding/hex hash/adler32 hash/fnv image image/color
-	iter math math/bits math/cmplx math/rand/v2 slices sort strings time unicode unicode/utf16 unicode/utf8`)
+var standard = strings.Fields(`bytes cmp container/heap container/list container/ring
+	crypto/aes crypto/cipher crypto/des crypto/hkdf crypto/hmac crypto/md5 crypto/pbkdf2 crypto/rc4
+	crypto/sha1 crypto/sha256 crypto/sha3 crypto/sha512 crypto/subtle encoding/base64 encoding/binary encoding/hex fmt
+	hash/adler32 hash/crc32 hash/crc64 hash/fnv hash/maphash image image/color iter math math/big math/bits math/cmplx
+	math/rand/v2 net/netip regexp slices sort strconv strings time unicode unicode/utf16 unicode/utf8`)
+
+// inPart has the functions that are tried of packages whose others take too long to translate.
+var inPart = map[string]*regexp.Regexp{
+	"math/big": regexp.MustCompile(`^(NewInt|Int\.(Abs|Add|And|BitLen|Bytes|Cmp|Int64|Lsh|Mod|Mul|Neg|Or|Rsh|Set|SetBytes|SetInt64|Sign|String|Sub|Xor))$`),
+	"regexp":   regexp.MustCompile(`^(QuoteMeta|Regexp\.(MatchString|FindStringSubmatch|ReplaceAllString|NumSubexp|String|SubexpIndex))$`),
+}
 
 // A call is an exported function or method.
 type call struct {
@@ -30,7 +48,7 @@ type call struct {
 func exported(pkg *types.Package) (calls []call) {
 	for _, name := range pkg.Scope().Names() {
 		object := pkg.Scope().Lookup(name)
-		if !object.Exported() || pkg.Path() == "time" && name != "Duration" || pkg.Path() == "sort" && !strings.HasPrefix(name, "Search") {
+		if !object.Exported() {
 			continue
 		}
 		if f, ok := object.(*types.Func); ok {
@@ -51,93 +69,118 @@ func exported(pkg *types.Package) (calls []call) {
 			}
 		}
 	}
+	if tried := inPart[pkg.Path()]; tried != nil {
+		calls = slices.DeleteFunc(calls, func(c call) bool { return !tried.MatchString(c.name) })
+	}
 	slices.SortFunc(calls, func(a, b call) int { return strings.Compare(a.name, b.name) })
 	return calls
 }
 
-// TestLibrary translates a call of every exported function of the packages that the manual lists.
+// TestLibrary holds docs/library.md to the translator. It translates a sample of the functions, or with -walk all.
 func TestLibrary(t *testing.T) {
 	t.Parallel()
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedTypes | packages.NeedName}, standard...)
 	must(t, err)
-	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
-	var calls []call
+	all := map[string][]call{}
 	for _, p := range loaded {
-		calls = append(calls, exported(p.Types)...)
-	}
-	if len(calls) < 700 {
-		t.Fatalf("found only %d functions", len(calls))
-	}
-
-	m := module(t, "library")
-	source, header := kernelsFor(calls, nil)
-	must(t, m.Write("kernels.go", source))
-	p, err := m.Translate(t.Context())
-	must(t, err)
-	refused := map[int]string{}
-	for _, d := range p.Diagnostics {
-		i := (d.Pos.Line - 1 - header) / linesPerKernel
-		if !strings.HasSuffix(d.Pos.Filename, "kernels.go") || d.Pos.Line <= header {
-			t.Fatal(d.Format(string(m)))
-		}
-		if refused[i] == "" {
-			t.Logf("%s.%s: %s", calls[i].pkg.Name(), calls[i].name, d.Message)
-			if refused[i] = reason(d.Message); refused[i] == "" {
-				t.Errorf("%s is refused for no known reason: %s", calls[i].name, d.Format(string(m)))
-			}
+		if all[p.PkgPath] = exported(p.Types); all[p.PkgPath] == nil {
+			t.Fatalf("found no function in %s", p.PkgPath)
 		}
 	}
-	if len(p.Kernels)+len(refused) != len(calls) {
-		t.Errorf("%d translated and %d refused, of %d", len(p.Kernels), len(refused), len(calls))
-	}
-	const path, mark = "docs/library.md", "<!-- The rest is written by: go test ./internal/test/conformance -run TestLibrary -update -->\n"
-	introduction, _, _ := strings.Cut(read(t, root, path), mark)
-	keep(t, path, introduction+mark+listing(calls, refused))
-
-	if *compareLibrary {
-		source, _ = kernelsFor(calls, refused)
-		must(t, m.Write("kernels.go", source))
-		must(t, m.Generate(t.Context()))
-		binary := program(t, "library.test")
-		_, err = m.Go(t.Context(), "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary)
+	introduction, listed := parseListing(read(t, root, listingPath))
+	m, chosen := module(t, "library"), maps.Clone(all)
+	if *walk == "" {
+		chosen = sample(all)
+	} else {
+		pattern, err := regexp.Compile(*walk)
 		must(t, err)
-		if *binaries == "" {
-			run(t, "opencl", binary)
+		if maps.DeleteFunc(chosen, func(path string, _ []call) bool { return !pattern.MatchString(path) }); len(chosen) == 0 {
+			t.Fatalf("no listed package matches %s", pattern)
 		}
+	}
+	found, _ := translateCalls(t, m, chosen)
+
+	if *walk != "" {
+		maps.Copy(listed, found)
+		keep(t, listingPath, introduction+listed.String())
+	} else {
+		listed.check(t, all, found)
+	}
+	if *compareLibrary {
+		for path, calls := range chosen {
+			chosen[path] = slices.DeleteFunc(slices.Clone(calls), func(c call) bool { return found[path][c.name] != works })
+		}
+		maps.DeleteFunc(chosen, func(_ string, calls []call) bool { return len(calls) == 0 })
+		runBesideGo(t, chosen)
 	}
 }
 
-// reason sorts a refusal under a heading of the manual.
-func reason(message string) string {
-	for _, r := range [][2]string{
-		{`reflect`, "Uses reflection"},
-		{`bound`, "Allocates without a bound"},
-		{`no Go body|goroutine|unsafe|formats text`, "Needs the runtime or package fmt"},
-	} {
-		if regexp.MustCompile(r[0]).MatchString(message) {
-			return r[1]
-		}
-	}
-	return ""
-}
-
-func listing(calls []call, refused map[int]string) string {
-	var text strings.Builder
+// sample picks the same few calls each time. One that stores through the host's pointers and interfaces is always among them.
+func sample(all map[string][]call) map[string][]call {
+	const size, seed = 12, 1
+	var calls []call
 	for _, path := range standard {
-		names := map[string][]string{}
-		for i, c := range calls {
-			if c.pkg.Path() == path {
-				names[refused[i]] = append(names[refused[i]], c.name)
-			}
-		}
-		fmt.Fprintf(&text, "\n## %s\n\n| | |\n|---|---|\n", path)
-		for _, why := range slices.Sorted(maps.Keys(names)) {
-			heading := "Refused. " + why
-			if why == "" {
-				heading = "**Works**"
-			}
-			fmt.Fprintf(&text, "| %s | %s |\n", heading, strings.Join(names[why], ", "))
+		calls = append(calls, all[path]...)
+	}
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(calls), func(i, j int) { calls[i], calls[j] = calls[j], calls[i] })
+	chosen := map[string][]call{}
+	for i, c := range calls {
+		if i < size || c.name == "Paletted.Set" {
+			chosen[c.pkg.Path()] = append(chosen[c.pkg.Path()], c)
 		}
 	}
-	return text.String()
+	return chosen
+}
+
+// translateCalls gives each standard package a package of kernels, since imports decide what a launch may bring.
+func translateCalls(t *testing.T, m scratch.Module, calls map[string][]call) (listing, []*translate.Package) {
+	var patterns []string
+	for path := range calls {
+		must(t, os.MkdirAll(filepath.Join(string(m), "calls", path), 0o777))
+		must(t, m.Write(filepath.Join("calls", path, "kernels.go"), kernelsFor(calls[path])))
+		patterns = append(patterns, "./calls/"+path)
+	}
+	translated, err := translate.Packages(t.Context(), translate.Config{Dir: string(m), Progress: func(s string) { t.Log(s) }}, patterns...)
+	must(t, err)
+	found := listing{}
+	for _, p := range translated {
+		path := strings.TrimPrefix(p.Path, "library/calls/")
+		found[path] = map[string]string{}
+		for _, c := range calls[path] {
+			prefix := fmt.Sprintf("kernel %s: ", c.kernelName())
+			if i := slices.IndexFunc(p.Diagnostics, func(d translate.Diagnostic) bool { return strings.HasPrefix(d.Message, prefix) }); i >= 0 {
+				t.Log(p.Diagnostics[i].Format(string(m)))
+				found[path][c.name] = refusal(strings.TrimPrefix(p.Diagnostics[i].Message, prefix))
+			} else if slices.ContainsFunc(p.Kernels, func(k translate.Kernel) bool { return k.Name == c.kernelName() }) {
+				found[path][c.name] = works
+			}
+		}
+		for _, d := range p.Diagnostics {
+			if !strings.HasPrefix(d.Message, "kernel Call_") || strings.Contains(d.Message, "a bug to report") {
+				t.Error(d.Format(string(m)))
+			}
+		}
+		if len(found[path]) != len(calls[path]) {
+			t.Errorf("%s: %d of %d calls are translated or refused", path, len(found[path]), len(calls[path]))
+		}
+	}
+	return found, translated
+}
+
+func runBesideGo(t *testing.T, calls map[string][]call) {
+	m := module(t, "library")
+	_, translated := translateCalls(t, m, calls)
+	for _, p := range translated {
+		path := strings.TrimPrefix(p.Path, "library/calls/")
+		t.Run(path, func(t *testing.T) {
+			must(t, p.Write())
+			must(t, m.Write(filepath.Join("calls", path, "kernels_test.go"), testFor(calls[path])))
+			binary := program(t, "library-"+strings.ReplaceAll(path, "/", "-")+".test")
+			_, err := m.Go(t.Context(), "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary, "./calls/"+path)
+			must(t, err)
+			if *binaries == "" {
+				run(t, "opencl", binary)
+			}
+		})
+	}
 }

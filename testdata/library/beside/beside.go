@@ -1,21 +1,24 @@
-package library
+// Package beside runs the kernels of the walk over the standard library beside Go.
+package beside
 
 import (
 	"errors"
 	"fmt"
-	"image"
 	"math"
 	"math/rand/v2"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gokernel/gokernel/runtime"
+
+	"library/host"
 )
 
-// TestBesideGo launches each call with random arguments, on the device and on the Go device.
-func TestBesideGo(t *testing.T) {
+// Go launches each call with random arguments, on the device and on the Go device.
+func Go(t *testing.T, launchers map[string]any) {
 	os.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0")
 	devices, err := runtime.Devices()
 	if err != nil {
@@ -53,7 +56,7 @@ func open(t *testing.T, options ...runtime.Option) *runtime.Queue {
 // call returns the fault, or else the results and what became of the arguments.
 func call(t *testing.T, q *runtime.Queue, launcher any, seed uint64) (outcome string, floats [4]float64, input string) {
 	r := rand.New(rand.NewPCG(seed, 3))
-	f, out := reflect.ValueOf(launcher), &Results{Seed: r.Uint64()}
+	f, out := reflect.ValueOf(launcher), &host.Results{Seed: r.Uint64()}
 	var arguments []reflect.Value
 	for i := 3; i < f.Type().NumIn(); i++ {
 		arguments = append(arguments, reflect.New(f.Type().In(i)).Elem())
@@ -64,7 +67,7 @@ func call(t *testing.T, q *runtime.Queue, launcher any, seed uint64) (outcome st
 	}
 	show := func() (s string) {
 		for _, a := range arguments {
-			s += fmt.Sprintf(" %#v", a)
+			s += " " + describe(a, map[address]int{})
 		}
 		return s
 	}
@@ -79,52 +82,45 @@ func call(t *testing.T, q *runtime.Queue, launcher any, seed uint64) (outcome st
 	return fmt.Sprint(out.Seed, out.Sum, show()), out.Floats, input
 }
 
-var pieces = []string{"a", "a", "B", "0", "f", " ", "\n", "é", "É", "世", "\xff", "\x00"}
+type address struct {
+	at  uintptr
+	typ reflect.Type
+}
 
-// fill makes values that are mostly small, so that they often fit together.
-func fill(r *rand.Rand, v reflect.Value) {
-	text := func() (s string) {
-		for range r.IntN(1 + r.IntN(4)*r.IntN(9)) {
-			s += pieces[r.IntN(len(pieces))]
+// describe prints all that v reaches, with a number for each pointer.
+func describe(v reflect.Value, seen map[address]int) string {
+	var parts []string
+	switch v.Kind() {
+	case reflect.Pointer:
+		if v.IsNil() {
+			return "nil"
 		}
-		return s
-	}
-	real := func() float64 {
-		specials := []float64{0, math.Copysign(0, -1), 1, -1, 2, 0.5, math.Inf(1), math.Inf(-1), math.NaN()}
-		return []float64{specials[r.IntN(len(specials))], r.Float64(), r.NormFloat64() * 10}[r.IntN(3)]
-	}
-	switch {
-	case v.Type() == reflect.TypeFor[image.Rectangle]():
-		v.Set(reflect.ValueOf(image.Rect(r.IntN(3)-1, r.IntN(3)-1, r.IntN(5), r.IntN(5))))
-	case v.Kind() == reflect.Int: // counts of iterations, among others
-		v.SetInt([]int64{r.Int64N(3), r.Int64N(8) - 1, r.Int64N(200) - 60}[r.IntN(3)])
-	case v.CanInt():
-		v.SetInt([]int64{int64([]rune(text() + "a")[0]), r.Int64N(0x3000), int64(r.Uint64()) >> r.IntN(64)}[r.IntN(3)])
-	case v.CanUint():
-		v.SetUint(r.Uint64() >> r.IntN(64))
-	case v.CanFloat():
-		v.SetFloat(real())
-	case v.CanComplex():
-		v.SetComplex(complex(real(), real()))
-	case v.Kind() == reflect.String:
-		v.SetString(text())
-	case v.Type() == reflect.TypeFor[[]byte]():
-		b := []byte(text())
-		v.SetBytes(b[:len(b):len(b)])
-	case v.Kind() == reflect.Slice:
-		n := r.IntN(1 + r.IntN(30))
-		v.Set(reflect.MakeSlice(v.Type(), n, n))
-		fallthrough
-	case v.Kind() == reflect.Array:
-		for i := range v.Len() {
-			fill(r, v.Index(i))
+		if v.Type() == reflect.TypeFor[*time.Location]() { // the rest of it is a cache
+			return (*time.Location)(v.UnsafePointer()).String()
 		}
-	case v.Kind() == reflect.Pointer:
-		v.Set(reflect.New(v.Type().Elem()))
-		fill(r, v.Elem())
-	case v.Kind() == reflect.Struct:
+		a := address{v.Pointer(), v.Type()}
+		if n, ok := seen[a]; ok {
+			return fmt.Sprint("#", n)
+		}
+		seen[a] = len(seen)
+		return "&" + describe(v.Elem(), seen)
+	case reflect.Interface:
+		if v.IsNil() {
+			return "nil"
+		}
+		return v.Elem().Type().String() + ":" + describe(v.Elem(), seen)
+	case reflect.Func:
+		return fmt.Sprint(!v.IsNil())
+	case reflect.Struct:
 		for _, field := range v.Fields() {
-			fill(r, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
+			parts = append(parts, describe(field, seen))
 		}
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			parts = append(parts, describe(v.Index(i), seen))
+		}
+	default:
+		return fmt.Sprintf("%#v", v)
 	}
+	return "{" + strings.Join(parts, " ") + "}"
 }

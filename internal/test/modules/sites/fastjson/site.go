@@ -1,0 +1,22 @@
+// Package fastjson calls `Parser.Parse` and `GetInt`.
+package fastjson
+
+import "github.com/valyala/fastjson"
+
+var Inputs = []string{
+	`{"user": {"name": "Ada", "age": 36}, "tags": ["a", "b"]}`,
+	`{"tags": [], "user": {"age": -7, "name": "Zo\u00eb"}}`,
+	`{"user": null}`,
+	`{"user": {"age": `,
+	"",
+}
+
+//gokernel:foreach frozen=github.com/valyala/fastjson.valueTrue,github.com/valyala/fastjson.valueFalse,github.com/valyala/fastjson.valueNull
+func Site(record string) int {
+	var p fastjson.Parser
+	v, err := p.Parse(record)
+	if err != nil {
+		return -1
+	}
+	return v.GetInt("user", "age")
+}

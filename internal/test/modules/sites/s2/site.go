@@ -1,0 +1,11 @@
+// Package s2 calls `s2.CellIDFromLatLng`, `Parent` and `ToToken`.
+package s2
+
+import "github.com/golang/geo/s2"
+
+var Inputs = [][2]float64{{51.5074, -0.1278}, {-33.8688, 151.2093}, {35.6762, 139.6503}, {0.5, 0.25}, {-77.85, 166.67}}
+
+//gokernel:foreach
+func Site(place [2]float64) string {
+	return s2.CellIDFromLatLng(s2.LatLngFromDegrees(place[0], place[1])).Parent(12).ToToken()
+}
