@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	update   = flag.Bool("update", false, "rewrite the goldens and docs/library.md")
+	update   = flag.Bool("update", false, "rewrite the goldens, and with -walk docs/library.md")
 	binaries = flag.String("binaries", "", "put test programs in this absolute `folder`, for a machine without Go, and run none")
 )
 

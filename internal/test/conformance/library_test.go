@@ -100,7 +100,7 @@ func TestLibrary(t *testing.T) {
 	}
 	found, _ := translateCalls(t, m, chosen)
 
-	if *walk != "" {
+	if *walk != "" && *update {
 		maps.Copy(listed, found)
 		keep(t, listingPath, introduction+listed.String())
 	} else {
