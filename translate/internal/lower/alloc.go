@@ -43,6 +43,9 @@ func (l *Lowering) startCounters() {
 func (l *Lowering) object(t types.Type, name string) *ir.Object {
 	o := l.NewObject(ir.Object{Name: name, Go: t, Elem: l.layout(t).Size, Count: -1})
 	l.sites[o] = site{l.frame.routine, l.chain() + name}
+	if makesHandle(l.frame.fn) {
+		l.interned[o] = true
+	}
 	return o
 }
 

@@ -64,6 +64,9 @@ func (l *Lowering) buildIn(g *ssa.Global, value *startup.Value) *ir.Object {
 	for _, p := range c.pieces {
 		o := c.objectFor(p, g.Name())
 		l.constants.places[p.from] = place{o, o.Count}
+		if p.from.Interned {
+			l.interned[o] = true
+		}
 		o.Data, o.Count = append(o.Data, make([]byte, p.size)...), o.Count+p.size
 	}
 	for _, p := range c.pieces {

@@ -59,6 +59,7 @@ type Lowering struct {
 	literals  map[string]*ir.Object
 	functions map[ir.Function]*ir.Function
 	sites     map[*ir.Object]site
+	interned  map[*ir.Object]bool // that a unique.Handle of the kernel's or the generator's making points to
 	counters  map[site]cell
 	lives     map[site]pass.Life
 	routines  map[routineKey]*routine
@@ -95,6 +96,7 @@ func Start(config Config) *Lowering {
 		literals:  map[string]*ir.Object{},
 		functions: map[ir.Function]*ir.Function{},
 		sites:     map[*ir.Object]site{},
+		interned:  map[*ir.Object]bool{},
 		counters:  map[site]cell{},
 		routines:  map[routineKey]*routine{},
 		inlining:  inlining{copies: map[*ssa.Function]int{}, weights: map[*ssa.Function]int{}, reentered: map[*ssa.Function]bool{}},

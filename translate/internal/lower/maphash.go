@@ -43,7 +43,11 @@ func (l *Lowering) hash(t types.Type, v val, h hashing) hashing {
 	case is(t, types.IsString):
 		add("String", v...)
 	case v[0].Type == ir.Ref:
-		distance := l.Convert(ir.U32, l.Binary(ir.Sub, l.address(v), l.address(h.table)))
+		address := l.address(v)
+		if isUnsafePointer(t) { // equal ones may have different handles
+			address = l.addressOf(untyped{value: v})
+		}
+		distance := l.Convert(ir.U32, l.Binary(ir.Sub, address, l.address(h.table)))
 		h.pointers = l.Binary(ir.Add, h.pointers, l.Select(l.isNil(v), l.Const(ir.U32, 0), distance))
 	case v[0].Type == ir.Bool:
 		add("Word", l.Select(v[0], l.Const(ir.U64, 1), l.Const(ir.U64, 0)))

@@ -147,6 +147,9 @@ func (l *Lowering) unstorable(set alias.Set, seen map[*ir.Object]bool) ir.Reason
 			return cannotStore("a pointer to local memory", "store a copy")
 		case o.Space == ir.Private || o.Space == ir.Heap && !o.IsResult:
 			return cannotStore("a pointer to memory that ends with its item", "store a copy")
+		case l.interned[o]: // the host compares handles by address
+			return cannotStore("a unique.Handle of its own, such as a netip.Addr has,",
+				"store the handle's Value or the address's As16, and make it again on the host")
 		case function && !brought:
 			return cannotStore("a function value of its own", "store a number that stands for it")
 		case o.Space != ir.Global && o.Go != nil && l.layout(o.Go).Items:

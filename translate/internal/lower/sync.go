@@ -4,9 +4,13 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/startup"
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
 const sharedLock = "items cannot wait for each other, so sync's locks and Once, atomic.Pointer and atomic.Value work only on " +
@@ -50,6 +54,11 @@ func handled(t types.Type) types.Type {
 		return element(s.Field(0).Type())
 	}
 	return nil
+}
+
+// makesHandle reports whether fn stands in for unique.Make.
+func makesHandle(fn *ssa.Function) bool {
+	return fn != nil && eval.FullName(fn) == mapping.StandInPath+".MakeHandle"
 }
 
 // equalHandles compares the values of two handles, since the host, the generator and each item make their own.

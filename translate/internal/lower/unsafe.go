@@ -165,13 +165,14 @@ func (l *Lowering) open(u untyped, x *ir.Value, results []ir.Type, lower func(s 
 
 func (l *Lowering) pointerIn(s *span) val { return val{s.start[0], l.Elem(s.start[1], s.at, 1)} }
 
+// addressOf takes the address after the cases have joined, so that [Lowering.MatchAddresses] finds its comparisons.
 func (l *Lowering) addressOf(u untyped) *ir.Value {
-	return l.open(u, l.Int(0), []ir.Type{ir.U64}, func(s *span, _ *ir.Value) val {
+	return l.address(l.open(u, l.Int(0), []ir.Type{ir.Ref, ir.I64}, func(s *span, _ *ir.Value) val {
 		if s == nil {
-			return val{l.Const(ir.U64, 0)}
+			return val{l.Ref(nil), l.Int(0)}
 		}
-		return val{l.address(l.pointerIn(s))}
-	})[0]
+		return l.pointerIn(s)
+	}))
 }
 
 func (l *Lowering) equalUnsafePointers(x, y val) *ir.Value {

@@ -41,6 +41,8 @@ type Object struct {
 	Global *ssa.Global   // if it is that variable
 	Done   bool          // a Memo has its results
 
+	Interned bool // unique.Make has made it
+
 	Sealed  bool    // a run that writes it fails
 	Spoilt  error   // a run that touches it fails, for this reason
 	Written *Record // of the last run that wrote it, if any

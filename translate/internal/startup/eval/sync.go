@@ -84,7 +84,7 @@ func makeHandle(m *Machine, fn *ssa.Function, args []Value) Value {
 	if m.handles[key] == nil {
 		o := m.allocate(t, 1).To
 		copy(o.Words, args[0])
-		o.Sealed, m.handles[key] = true, o
+		o.Sealed, o.Interned, m.handles[key] = true, true, o
 	}
 	return Value{{To: m.handles[key]}}
 }

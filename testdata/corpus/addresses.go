@@ -1,0 +1,31 @@
+package corpus
+
+import (
+	"net/netip"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+var landmarks = [4]uint64{1, 2, 3, 4}
+
+//gokernel:kernel
+func findsLandmark(it kernel.Item, p *uint64, out []bool) {
+	out[it.X()] = unsafe.Pointer(p) == unsafe.Pointer(&landmarks[it.X()])
+}
+
+// The two pointers are equal, though they are taken from different slices.
+//
+//gokernel:kernel
+func keysByUnsafePointer(it kernel.Item, out []int) {
+	i := it.X()
+	m := map[unsafe.Pointer]int{unsafe.Pointer(&out[i]): i + 1}
+	out[i] = m[unsafe.Pointer(&out[i:][0])]
+}
+
+//gokernel:kernel
+func movesHandles(it kernel.Item, in, out []netip.Addr) {
+	if a := in[it.X()]; a.Is4() {
+		out[it.X()] = a.Next()
+	}
+}

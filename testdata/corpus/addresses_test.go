@@ -1,0 +1,36 @@
+package corpus
+
+import (
+	"net/netip"
+	"slices"
+	"testing"
+
+	"github.com/gokernel/gokernel/runtime"
+)
+
+func TestUnsafePointerToVariable(t *testing.T) {
+	q, out := open(t), make([]bool, len(landmarks))
+	launchFindsLandmark(q, runtime.Range(len(out)), &landmarks[2], out)
+	wait(t, q)
+	if want := []bool{false, false, true, false}; !slices.Equal(out, want) {
+		t.Errorf("got %v, want %v", out, want)
+	}
+}
+
+func TestUnsafePointerAsKey(t *testing.T) {
+	q, out := open(t), make([]int, 3)
+	launchKeysByUnsafePointer(q, runtime.Range(len(out)), out)
+	wait(t, q)
+	if want := []int{1, 2, 3}; !slices.Equal(out, want) {
+		t.Errorf("got %v, want %v", out, want)
+	}
+}
+
+func TestHostHandlesComeBack(t *testing.T) {
+	q, in, out := open(t), []netip.Addr{netip.MustParseAddr("1.2.3.4"), netip.IPv6Loopback()}, make([]netip.Addr, 2)
+	launchMovesHandles(q, runtime.Range(len(out)), in, out)
+	wait(t, q)
+	if want := []netip.Addr{in[0].Next(), {}}; !slices.Equal(out, want) {
+		t.Errorf("got %v, want %v", out, want)
+	}
+}
