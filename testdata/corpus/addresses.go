@@ -14,6 +14,11 @@ func findsLandmark(it kernel.Item, p *uint64, out []bool) {
 	out[it.X()] = unsafe.Pointer(p) == unsafe.Pointer(&landmarks[it.X()])
 }
 
+//gokernel:kernel
+func measuresToLandmark(it kernel.Item, p *uint64, out []int) {
+	out[it.X()] = int(uintptr(unsafe.Pointer(p)) - uintptr(unsafe.Pointer(&landmarks[it.X()])))
+}
+
 // The two pointers are equal, though they are taken from different slices.
 //
 //gokernel:kernel

@@ -17,6 +17,15 @@ func TestUnsafePointerToVariable(t *testing.T) {
 	}
 }
 
+func TestDistanceToVariable(t *testing.T) {
+	q, out := open(t), make([]int, len(landmarks))
+	launchMeasuresToLandmark(q, runtime.Range(len(out)), &landmarks[2], out)
+	wait(t, q)
+	if want := []int{16, 8, 0, -8}; !slices.Equal(out, want) {
+		t.Errorf("got %v, want %v", out, want)
+	}
+}
+
 func TestUnsafePointerAsKey(t *testing.T) {
 	q, out := open(t), make([]int, 3)
 	launchKeysByUnsafePointer(q, runtime.Range(len(out)), out)

@@ -28,8 +28,8 @@ func (l *Lowering) standsFor(o *ir.Object, host original) {
 	o.HasOriginal, l.constants.originals[o] = true, host
 }
 
-// MatchAddresses makes each comparison of pointers see an original in place of its copy, or refuses it. It needs the
-// whole kernel, and reports whether there are any copies.
+// MatchAddresses makes each test of equality and each distance between pointers see an original in place of its copy,
+// or refuses it. It needs the whole kernel, and reports whether there are any copies.
 func (l *Lowering) MatchAddresses() bool {
 	if len(l.constants.originals) == 0 {
 		return false
@@ -37,7 +37,7 @@ func (l *Lowering) MatchAddresses() bool {
 	sets := alias.Analyze(l.Func)
 	copies := map[*ir.Value][]*ir.Object{}
 	for v := range l.Values() {
-		if (v.Op == ir.Eq || v.Op == ir.Ne) && v.Args[0].Op == ir.Address && v.Args[1].Op == ir.Address {
+		if (v.Op == ir.Eq || v.Op == ir.Ne || v.Op == ir.Sub) && v.Args[0].Op == ir.Address && v.Args[1].Op == ir.Address {
 			x, y := sets.Of(v.Args[0].Args[0]), sets.Of(v.Args[1].Args[0])
 			copies[v] = append(l.copiesOf(x, y), l.copiesOf(y, x)...)
 		}

@@ -47,7 +47,8 @@ func (l *Lowering) hash(t types.Type, v val, h hashing) hashing {
 		if isUnsafePointer(t) { // equal ones may have different handles
 			address = l.addressOf(untyped{value: v})
 		}
-		distance := l.Convert(ir.U32, l.Binary(ir.Sub, address, l.address(h.table)))
+		// Narrowing first keeps this apart from the source's distances, which MatchAddresses may refuse.
+		distance := l.Binary(ir.Sub, l.Convert(ir.U32, address), l.Convert(ir.U32, l.address(h.table)))
 		h.pointers = l.Binary(ir.Add, h.pointers, l.Select(l.isNil(v), l.Const(ir.U32, 0), distance))
 	case v[0].Type == ir.Bool:
 		add("Word", l.Select(v[0], l.Const(ir.U64, 1), l.Const(ir.U64, 0)))
