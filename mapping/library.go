@@ -42,7 +42,11 @@ func libraryRows() []Row {
 		in("crypto/internal/constanttime", standIn("boolToUint8", "func(bool) uint8", "Bit")),
 		in("maps", standIn("Clone", "func(M) M", "CloneMap")),
 		in("internal/chacha8rand", standIn("block", "func(*[4]uint64, *[32]uint64, uint32)", "ChaCha8Block")),
-		in("internal/abi", Row{Name: "NoEscape", Signature: "func(unsafe.Pointer) unsafe.Pointer", Primitive: Identity}),
+		in("internal/abi",
+			Row{Name: "NoEscape", Signature: "func(unsafe.Pointer) unsafe.Pointer", Primitive: Identity},
+			Row{Name: "EscapeNonString", Signature: "func(T)", Primitive: Nothing}, // Go's compiler replaces its body, a panic
+		),
+		in("crypto/internal/boring/sig", Row{Name: "StandardCrypto", Signature: "func()", Primitive: Nothing}), // a mark for the linker
 		// Without its table of divisors, which it keeps under a lock, a long number takes more steps to give the same digits.
 		in("math/big", Row{Name: "divisors", Signature: "func(*big.stack, int, big.Word, int, big.Word) []big.divisor", Primitive: Nothing}),
 		in("crypto/internal/fips140",

@@ -287,7 +287,10 @@ var studiedJobs = []job{
 	{"peakShaking", exact, func(d *data) launcher {
 		stations, samples := d.size(450, 11), d.size(360_000, 9001)
 		peaks := output[shaking](d, stations)
-		traces := input(d, stations*samples, func(s *source) int32 { return s.below(1<<23) - s.below(1<<23) })
+		traces := input(d, stations*samples, func(s *source) int32 {
+			up, down := s.below(1<<23), s.below(1<<23)
+			return up - down
+		})
 		return func(q *runtime.Queue) { launchPeakShaking(q, runtime.Range(stations), peaks, traces, samples) }
 	}},
 	{"powerFactor", fastmath, func(d *data) launcher {

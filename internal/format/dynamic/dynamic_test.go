@@ -51,7 +51,7 @@ func TestWord(t *testing.T) {
 		_ [0]func()
 		p *int
 	}
-	for _, zero := range []any{(*int)(nil), map[int]int(nil), (func())(nil), padded{}, [1]*int{}, 0, uintptr(0), "", struct{}{}, [2]*int{}, [2]int32{}} {
+	for _, zero := range []any{(*int)(nil), map[int]int(nil), (func())(nil), padded{p: nil}, [1]*int{}, 0, uintptr(0), "", struct{}{}, [2]*int{}, [2]int32{}} {
 		typ := reflect.TypeOf(zero)
 		if boxed := Word(typ) == reflect.PointerTo(typ); boxed != ((*Words)(unsafe.Pointer(&zero)).Data != nil) {
 			t.Errorf("the word of a %v is a %v", typ, Word(typ))

@@ -88,7 +88,7 @@ func (t *Table) holdKnown(r region.Range) (*Entry, error) {
 	if e == nil {
 		return nil, err
 	}
-	if channel.Closed(e.ready) && e.err != nil {
+	if e.failed() {
 		t.remove(e) // it never reached the device, so this is another try
 		return nil, nil
 	}
@@ -156,3 +156,6 @@ func (t *Table) Collect() {
 		}
 	}
 }
+
+// failed reports whether the entry's Keep has ended in an error.
+func (e *Entry) failed() bool { return channel.Closed(e.ready) && e.err != nil }

@@ -210,7 +210,7 @@ func (d *Device) onCopyQueues(n int, pinned bool, stop <-chan struct{}, f func(q
 	batch := func(q *copyQueue) error {
 		for range 32 {
 			i := next.Add(1) - 1
-			if i >= int64(n) || failure.get() != nil {
+			if done := i >= int64(n) || failure.get() != nil; done {
 				break
 			}
 			if channel.Closed(stop) {

@@ -172,7 +172,7 @@ func (l *launch) check(f *form) error {
 	}
 	_, trap := errors.AsType[*interp.Trap](err)
 	switch {
-	case errors.Is(err, interp.ErrSteps) && f.stage == ir.Inlining: // it may yet lose much dead code
+	case errors.Is(err, interp.ErrSteps) && (f.stage == ir.Inlining || f.copies): // it may yet lose much dead code
 		return interp.Inconclusive(err.Error())
 	case wrong(err) && !trap && max(f.variant.Per[0], f.variant.Per[1], f.variant.Per[2], l.team) > 1 && l.dependsOnOrder():
 		return interp.Inconclusive("a result that depends on the order of items")

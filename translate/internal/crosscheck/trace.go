@@ -83,6 +83,7 @@ type form struct {
 	onePlace bool
 	lockstep bool
 	flat     bool
+	copies   bool // it has snapshots, which may yet be forwarded
 }
 
 // An input has the object of its node, since nodes are numbered anew when memory is described.
@@ -144,6 +145,7 @@ func (t *trace) observe(p compile.Progress) {
 		t.memory, t.described = p.Memory, p.Memory.Objects
 	}
 	f := &form{part: p.Part, stage: p.Func.Stage, program: interp.Load(p.Func), variant: p.Variant, sized: p.Sized, flat: p.Flat}
+	f.copies = p.Func.Has(ir.Snapshot)
 	for _, in := range p.Func.Inputs {
 		f.inputs = append(f.inputs, input{in, t.described[in.Node]})
 	}

@@ -51,7 +51,7 @@ func (l *Lowering) row(fn *ssa.Function) (row mapping.Row, found bool) {
 		if row, found = mapping.Find(f); !found && fn.Blocks == nil && l.config.LinkedTo != nil {
 			return mapping.FindLinked(l.config.LinkedTo(f), f.Signature())
 		}
-		return row, found && !(row.Approximate && l.config.ExactMath)
+		return row, found && (!row.Approximate || !l.config.ExactMath)
 	}
 	row, err := mapping.Intrinsic(name, fn.Signature)
 	if err != nil {

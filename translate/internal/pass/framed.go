@@ -98,7 +98,7 @@ func (t *lifetimes) nested(alloc *ir.Value) bool {
 		return true
 	}
 	for v, users := range t.users {
-		if t.calls.In(v) != code && !(isClaimed(v) && t.homes[v.Obj] == code) {
+		if t.calls.In(v) != code && (!isClaimed(v) || t.homes[v.Obj] != code) {
 			continue
 		}
 		reached := map[*ir.Object]bool{}

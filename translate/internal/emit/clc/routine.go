@@ -63,10 +63,12 @@ func (p *printer) routines() []*ir.Block {
 		p.functions[c.Routine] = &function{name: p.v.Entry + "_" + p.identifier(c.Name), params: map[int64]ir.Type{}, results: map[int64]ir.Type{}}
 	}
 	for v := range f.Values() {
-		if v.Op == ir.Param {
+		switch v.Op {
+		case ir.Param:
 			p.functions[v.Args[0].Routine()].params[v.Int] = v.Type
-		} else if v.Op == ir.Result {
+		case ir.Result:
 			p.functions[v.Args[0].Routine()].results[v.Int] = v.Type
+		default:
 		}
 	}
 	for _, c := range codes {
