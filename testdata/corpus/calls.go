@@ -111,7 +111,7 @@ func halves(v, n uint64) (uint64, float32, bool) {
 	}
 	weight := float32(v & 15)
 	low, high, odd := halves(v>>1, n-1)
-	return low + v&1, high/2 + weight, !odd
+	return low + v&1, float32(high*0.5) + weight, !odd
 }
 
 func accumulate(total *uint64, n uint64) {

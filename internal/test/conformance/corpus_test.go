@@ -99,7 +99,7 @@ func TestCorpus(t *testing.T) {
 		// its math is rougher than OpenCL allows. Items at different barriers are found through stores that race.
 		// Prints go to standard error too, and it takes minutes over the empty loops that are left of a large array.
 		// It takes accesses under a lock for races.
-		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Prints|Floats|Math|WholeResults|DifferentBarriers|StoresUnderALock|HugeLengths/largeArray"); out != "PASS\n" {
+		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Prints|Floats|Math|WholeResults|DifferentBarriers|UnderALock|HugeLengths/largeArray"); out != "PASS\n" {
 			t.Errorf("%.5000s", out)
 		}
 	})
