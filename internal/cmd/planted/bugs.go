@@ -51,7 +51,7 @@ var bugs = []bug{
 	},
 	{
 		where: "framed", what: "misses a variable that only an object on the stack leads to",
-		sound: "!(isClaimed(v) && t.homes[v.Obj] == code)", wrong: "!(isClaimed(v) && t.homes[v.Obj] == nil)",
+		sound: "(!isClaimed(v) || t.homes[v.Obj] != code)", wrong: "(!isClaimed(v) || t.homes[v.Obj] != nil)",
 		named: "checking lifetimes", tests: "Frames/heldByStack",
 	},
 	{

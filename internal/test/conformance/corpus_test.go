@@ -153,7 +153,10 @@ func TestRefusals(t *testing.T) {
 		line int
 	}
 	wanted := map[place]*regexp.Regexp{}
-	for _, file := range []string{"refused.go", "limits.go", "variables.go", "brought.go"} {
+	paths, err := filepath.Glob(filepath.Join(string(m), "*.go"))
+	must(t, err)
+	for _, path := range paths {
+		file := filepath.Base(path)
 		for i, line := range strings.Split(read(t, string(m), file), "\n") {
 			if _, pattern, ok := strings.Cut(line, "// want "); ok {
 				wanted[place{file, i + 1}] = regexp.MustCompile(strings.Trim(pattern, "`"))
