@@ -19,6 +19,14 @@ func measuresToLandmark(it kernel.Item, p *uint64, out []int) {
 	out[it.X()] = int(uintptr(unsafe.Pointer(p)) - uintptr(unsafe.Pointer(&landmarks[it.X()])))
 }
 
+//gokernel:kernel
+func overlapsLandmarks(it kernel.Item, s []uint64, out [][3]bool) {
+	mark := landmarks[it.X():][:1]
+	first, last := uintptr(unsafe.Pointer(&s[0])), uintptr(unsafe.Pointer(&s[len(s)-1]))
+	at := uintptr(unsafe.Pointer(&mark[0]))
+	out[it.X()] = [3]bool{first <= at && at <= last, first < at+8, *(*uint64)(unsafe.Pointer(uintptr(unsafe.Pointer(&landmarks)) + 8)) == 2}
+}
+
 // The two pointers are equal, though they are taken from different slices.
 //
 //gokernel:kernel

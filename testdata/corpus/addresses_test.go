@@ -26,6 +26,15 @@ func TestDistanceToVariable(t *testing.T) {
 	}
 }
 
+func TestOverlapWithVariable(t *testing.T) {
+	q, out := open(t), make([][3]bool, len(landmarks))
+	launchOverlapsLandmarks(q, runtime.Range(len(out)), landmarks[1:3], out)
+	wait(t, q)
+	if want := [][3]bool{{false, false, true}, {true, true, true}, {true, true, true}, {false, true, true}}; !slices.Equal(out, want) {
+		t.Errorf("got %v, want %v", out, want)
+	}
+}
+
 func TestUnsafePointerAsKey(t *testing.T) {
 	q, out := open(t), make([]int, 3)
 	launchKeysByUnsafePointer(q, runtime.Range(len(out)), out)

@@ -104,6 +104,28 @@ func (f *Func) Values() iter.Seq[*Value] {
 	}
 }
 
+// Needs yields each use of a value, with the block that needs it. For a phi's argument, that is the predecessor.
+func (f *Func) Needs() iter.Seq2[*Value, *Block] {
+	return func(yield func(*Value, *Block) bool) {
+		for _, b := range f.Blocks {
+			for _, v := range b.Values {
+				for i, a := range v.Args {
+					in := b
+					if v.Op == Phi {
+						in = b.Preds[i]
+					}
+					if !yield(a, in) {
+						return
+					}
+				}
+			}
+			if b.Cond != nil && !yield(b.Cond, b) {
+				return
+			}
+		}
+	}
+}
+
 // Has reports whether some value in a block has that operation.
 func (f *Func) Has(op Op) bool {
 	for v := range f.Values() {

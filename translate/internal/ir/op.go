@@ -46,7 +46,7 @@ const (
 	Pack     // ref, offset
 	RefOf    // ptr
 	OffsetOf // ptr
-	Address  // ref, offset: a number that is equal for the same byte, and ordered within an object
+	Address  // ref, offset: a number that is equal for the same byte, and ordered within an object; Aux may be [AsNumber]
 	Only     // ref, known here to name an object that Aux, a *Filter, accepts
 	Capacity // alloc: how many elements it has room for
 	Start    // snapshot: its offset

@@ -90,7 +90,7 @@ var ops = [numOps]opInfo{
 	Pack:     {"pack", "ro", 'p', isPure, nil, Inlining, Final},
 	RefOf:    {"refof", "p", 'r', isPure, nil, Inlining, Final},
 	OffsetOf: {"offsetof", "p", 'o', isPure, nil, Inlining, Final},
-	Address:  {"address", "ro", 'i', isPure, nil, Inlining, Final},
+	Address:  {"address", "ro", 'i', isPure | mayLackAux, anyAux, Inlining, Final},
 	Only:     {"only", "r", 'r', isPure, reflect.TypeFor[*Filter](), Inlining, Final},
 	Capacity: {"capacity", "r", 'o', isPure, nil, Inlining, Placed},
 	Start:    {"start", "r", 'o', isPure, nil, Inlining, Whole},

@@ -110,7 +110,9 @@ func (b *Builder) compareAddresses(op Op, x, y *Value) *Value {
 		// Global memory has the lowest addresses, and other objects follow in the order of their IDs.
 		p, q := notNil(x.Args[0]).Object(), notNil(y.Args[0]).Object()
 		if p != nil && q != nil && p != q && (p.Space != Global || q.Space != Global) {
-			if (op == Eq || op == Ne) && (p.HasOriginal && q.Space == Global || q.HasOriginal && p.Space == Global) {
+			equality := op == Eq || op == Ne
+			if equality && (p.HasOriginal && q.Space == Global || q.HasOriginal && p.Space == Global) ||
+				!equality && x.Aux == AsNumber && (p.HasOriginal || q.HasOriginal) {
 				return nil
 			}
 			return b.Bool(compare(op, p.Space == Global || q.Space != Global && p.ID < q.ID, false))

@@ -36,6 +36,9 @@ type Value struct {
 // Aux is what an operation needs beyond its arguments. It is comparable.
 type Aux interface{ String() string }
 
+// AsNumber marks an Address that the program itself sees, as a uintptr, and so may order against any other.
+var AsNumber Aux = listedAux("number")
+
 // A Pos is a place in the source, in one chain of inlined calls.
 type Pos struct {
 	At     token.Pos

@@ -28,39 +28,77 @@ func (l *Lowering) standsFor(o *ir.Object, host original) {
 	o.HasOriginal, l.constants.originals[o] = true, host
 }
 
-// MatchAddresses makes each test of equality and each distance between pointers see an original in place of its copy,
-// or refuses it. It needs the whole kernel, and reports whether there are any copies.
+// uintptrOf returns an address that the program may use as it likes.
+func (l *Lowering) uintptrOf(p val) val {
+	return val{l.Emit(ir.Value{Op: ir.Address, Type: ir.U64, Args: val{p[0], p[1]}, Aux: ir.AsNumber})}
+}
+
+// MatchAddresses makes whatever relates two addresses see an original in place of its copy, or refuses it. It needs the
+// whole kernel, and reports whether there are any copies.
 func (l *Lowering) MatchAddresses() bool {
 	if len(l.constants.originals) == 0 {
 		return false
 	}
 	sets := alias.Analyze(l.Func)
+	loose := l.looseAddresses(sets)
+	everywhere := l.copiesOf(loose, loose)
 	copies := map[*ir.Value][]*ir.Object{}
 	for v := range l.Values() {
-		if (v.Op == ir.Eq || v.Op == ir.Ne || v.Op == ir.Sub) && v.Args[0].Op == ir.Address && v.Args[1].Op == ir.Address {
+		switch {
+		case isPair(v):
 			x, y := sets.Of(v.Args[0].Args[0]), sets.Of(v.Args[1].Args[0])
 			copies[v] = append(l.copiesOf(x, y), l.copiesOf(y, x)...)
+		case v.Op == ir.Address:
+			copies[v] = slices.DeleteFunc(slices.Clone(everywhere), func(o *ir.Object) bool { return !slices.Contains(sets.Of(v.Args[0]), o) })
 		}
 	}
 	l.Rebuild(func(v *ir.Value) bool { return len(copies[v]) > 0 }, func(v *ir.Value) {
-		x, y := slices.Clone(v.Args[0].Args), slices.Clone(v.Args[1].Args)
-		for _, o := range copies[v] {
-			host := l.constants.originals[o]
-			if host.variable == nil {
-				l.refuse(noHostAddress(host.name), "compares them")
-				break
-			}
-			place := l.Ref(l.Host.Original(host.variable))
-			for _, p := range []val{x, y} {
-				p[0] = l.Select(l.Binary(ir.Eq, p[0], l.Ref(o)), place, p[0])
-			}
+		if v.Op == ir.Address {
+			v.Replace(l.originalAddress(v, copies[v]))
+		} else {
+			v.Replace(l.Binary(v.Op, l.originalAddress(v.Args[0], copies[v]), l.originalAddress(v.Args[1], copies[v])))
 		}
-		v.Replace(l.Binary(v.Op, l.address(x), l.address(y)))
 	})
 	for o := range l.constants.originals {
 		o.HasOriginal = false // what it is still compared with lies elsewhere
 	}
 	return true
+}
+
+// isPair reports whether v tests two addresses for equality, or is their distance.
+func isPair(v *ir.Value) bool {
+	return (v.Op == ir.Eq || v.Op == ir.Ne || v.Op == ir.Sub) && v.Args[0].Op == ir.Address && v.Args[1].Op == ir.Address
+}
+
+// looseAddresses returns the objects whose addresses the program uses other than in a pair. Any two of those may meet.
+func (l *Lowering) looseAddresses(sets *alias.Sets) (loose alias.Set) {
+	for v := range l.Values() {
+		for _, a := range v.Args {
+			if a.Op != ir.Address || a.Aux != ir.AsNumber || isPair(v) {
+				continue
+			}
+			for _, o := range sets.Of(a.Args[0]) {
+				if !slices.Contains(loose, o) {
+					loose = append(loose, o)
+				}
+			}
+		}
+	}
+	return loose
+}
+
+// originalAddress returns what an address is where each of the copies lies at its original.
+func (l *Lowering) originalAddress(address *ir.Value, copies []*ir.Object) *ir.Value {
+	p := slices.Clone(address.Args)
+	for _, o := range copies {
+		host := l.constants.originals[o]
+		if host.variable == nil {
+			l.refuse(noHostAddress(host.name), "compares them")
+			break
+		}
+		p[0] = l.Select(l.Binary(ir.Eq, p[0], l.Ref(o)), l.Ref(l.Host.Original(host.variable)), p[0])
+	}
+	return l.address(p)
 }
 
 func noHostAddress(variable string) string {

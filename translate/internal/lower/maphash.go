@@ -45,7 +45,7 @@ func (l *Lowering) hash(t types.Type, v val, h hashing) hashing {
 	case v[0].Type == ir.Ref:
 		address := l.address(v)
 		if isUnsafePointer(t) { // equal ones may have different handles
-			address = l.addressOf(untyped{value: v})
+			address = l.address(l.pointerOf(untyped{value: v}))
 		}
 		// Narrowing first keeps this apart from the source's distances, which MatchAddresses may refuse.
 		distance := l.Binary(ir.Sub, l.Convert(ir.U32, address), l.Convert(ir.U32, l.address(h.table)))

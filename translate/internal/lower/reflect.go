@@ -63,7 +63,7 @@ func (l *Lowering) reflectOn(p mapping.Primitive, c closure, t types.Type, args 
 	case p == mapping.Length && kind == reflect.Pointer && kindOf(element(t)) == reflect.Array:
 		return val{l.length(t, nil, false)}
 	case p == mapping.Address && (kind == reflect.Pointer || kind == reflect.Slice):
-		return val{l.address(l.unbox(args[0], t))}
+		return l.uintptrOf(l.unbox(args[0], t))
 	case p == mapping.Address:
 		l.refuse("reflection gives only the address in a pointer or a slice on a device; compare the values another way", "calls "+displayName(c.fn))
 		return l.unknown(types.Typ[types.Uintptr])

@@ -165,21 +165,21 @@ func (l *Lowering) open(u untyped, x *ir.Value, results []ir.Type, lower func(s 
 
 func (l *Lowering) pointerIn(s *span) val { return val{s.start[0], l.Elem(s.start[1], s.at, 1)} }
 
-// addressOf takes the address after the cases have joined, so that [Lowering.MatchAddresses] finds its comparisons.
-func (l *Lowering) addressOf(u untyped) *ir.Value {
-	return l.address(l.open(u, l.Int(0), []ir.Type{ir.Ref, ir.I64}, func(s *span, _ *ir.Value) val {
+// pointerOf joins the cases before any address is taken, so that [Lowering.MatchAddresses] finds its comparisons.
+func (l *Lowering) pointerOf(u untyped) val {
+	return l.open(u, l.Int(0), []ir.Type{ir.Ref, ir.I64}, func(s *span, _ *ir.Value) val {
 		if s == nil {
 			return val{l.Ref(nil), l.Int(0)}
 		}
 		return l.pointerIn(s)
-	}))
+	})
 }
 
 func (l *Lowering) equalUnsafePointers(x, y val) *ir.Value {
 	if x[0].Is(0) || y[0].Is(0) {
 		return l.Binary(ir.Eq, x[0], y[0])
 	}
-	return l.Binary(ir.Eq, l.addressOf(untyped{value: x}), l.addressOf(untyped{value: y}))
+	return l.Binary(ir.Eq, l.address(l.pointerOf(untyped{value: x})), l.address(l.pointerOf(untyped{value: y})))
 }
 
 // unsafeConversion lowers a conversion to or from an unsafe.Pointer.
@@ -193,9 +193,9 @@ func (l *Lowering) unsafeConversion(c *ssa.Convert) val {
 	case isUnsafePointer(to):
 		return l.fromAddress(c.X, l.value(c.X)[0])
 	case !isPointer(to) && source != nil:
-		return val{l.address(l.value(source))}
+		return l.uintptrOf(l.value(source))
 	case !isPointer(to):
-		return val{l.addressOf(l.untypedOf(c.X))}
+		return l.uintptrOf(l.pointerOf(l.untypedOf(c.X)))
 	case l.isView(c) || source != nil && types.Identical(element(l.typeOf(source)).Underlying(), element(to).Underlying()):
 		return l.value(source)
 	}

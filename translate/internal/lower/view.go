@@ -127,7 +127,7 @@ func (l *Lowering) loadView(load *ssa.UnOp, view *ssa.Convert, at int64) val {
 		}
 		if s.Type == ir.Ptr {
 			to[k] = l.typedWord(u, s.Header.Go, to[k:])
-		} else if to[k] = (val{l.addressOf(u)}); len(scalars) == 1 {
+		} else if to[k] = l.uintptrOf(l.pointerOf(u)); len(scalars) == 1 {
 			l.unsafe.headerData[frameValue{l.frame, load}] = u
 		}
 	}

@@ -122,19 +122,8 @@ func (m *machine) liveAcross() repair {
 			need(v, p)
 		}
 	}
-	for _, b := range m.Blocks {
-		for _, v := range b.Values {
-			for i, a := range v.Args {
-				if v.Op == ir.Phi {
-					need(a, b.Preds[i])
-				} else {
-					need(a, b)
-				}
-			}
-		}
-		if b.Cond != nil {
-			need(b.Cond, b)
-		}
+	for v, in := range m.Needs() {
+		need(v, in)
 	}
 	r := newRepair(m.Func)
 	for v := range m.Values() {

@@ -261,7 +261,7 @@ func findLive(f *ir.Func, calls []*innerCall) {
 		b *ir.Block
 	}
 	seen := map[entry]bool{}
-	use := func(v *ir.Value, in *ir.Block) {
+	for v, in := range f.Needs() {
 		for work := []*ir.Block{in}; len(work) > 0 && v.Block != nil; {
 			b := work[len(work)-1]
 			if work = work[:len(work)-1]; b == v.Block || seen[entry{v, b}] {
@@ -271,20 +271,6 @@ func findLive(f *ir.Func, calls []*innerCall) {
 			if c := following[b]; c != nil {
 				c.live = append(c.live, v)
 			}
-		}
-	}
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			for i, a := range v.Args {
-				if v.Op == ir.Phi {
-					use(a, b.Preds[i])
-				} else {
-					use(a, b)
-				}
-			}
-		}
-		if b.Cond != nil {
-			use(b.Cond, b)
 		}
 	}
 }

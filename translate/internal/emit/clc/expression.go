@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -160,8 +159,10 @@ func (p *printer) compute(v *ir.Value) string {
 	}
 	switch {
 	case v.Op.IsCompare() || v.Type == ir.Bool && v.Op != ir.Not:
-		if i := slices.Index(v.Args, p.hidden[v]); i >= 0 {
-			args[i] = p.opaque(v.Args[i])
+		for i, a := range v.Args {
+			if p.hidden[quirk.Operand{Of: v, Value: a}] {
+				args[i] = p.opaque(a)
+			}
 		}
 		return args[0] + " " + operators[v.Op] + " " + args[1]
 	case v.Type == ir.Bool:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/emit/quirk"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -52,7 +53,7 @@ type printer struct {
 	names    map[*ir.Value]string
 	taken    map[string]int
 	inlined  map[*ir.Value]bool
-	hidden   map[*ir.Value]*ir.Value // of a comparison, the operand that needs an optimisation barrier
+	hidden   map[quirk.Operand]bool // those that need an optimisation barrier
 	longSums map[*ir.Value]bool
 	uses     []int
 	memories map[*ir.Object]*memory
