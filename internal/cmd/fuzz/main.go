@@ -31,7 +31,7 @@ func main() {
 	flag.IntVar(&p.linked, "linked", 200, "how many kernels follow host pointers and read variables; a fifth of a pack share a build")
 	flag.IntVar(&p.grouped, "grouped", 50, "how many kernels have barriers; each is built alone")
 	flag.IntVar(&p.scheduled, "scheduled", 200, "how many are everyday kernels, for the schedules; each is built alone")
-	flag.IntVar(&p.dynamic, "dynamic", 200, "how many recurse and allocate; a fifth of a pack share a build")
+	flag.IntVar(&p.dynamic, "dynamic", 200, "how many recurse, allocate and store pointers; a fifth of a pack share a build")
 	flag.IntVar(&p.pack, "pack", 20, "kernels to an OpenCL build")
 	flag.IntVar(&p.size, "size", 200, "kernels to a program")
 	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "programs at a time")

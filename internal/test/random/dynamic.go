@@ -9,13 +9,15 @@ import (
 //
 // Each call takes one from its fuel, so that recursion ends. Sizes are multiples of unit, which is 1, so that no
 // analysis finds their bounds. Go leaves open the capacity that append gives, so none is ever used.
+//
+// Seeds take turns in runs of storingRun: those of one run store what they make in an argument, and those of the next do not.
 func Dynamic(seed uint64) Kernel { return write(seed, (*writer).dynamic) }
 
 // dynamicTypes has each type's digest.
 var dynamicTypes = []struct{ name, digest string }{
 	{"int64", "%s"}, {"[]int64", "int64(total(%s))"}, {"string", "spelling(%s)"}, {"*knot", "weigh(%s, 3)"},
 	{"map[int64]int64", "mapWeight(%s)"}, {"map[string]*knot", "census(%s)"}, {"func(int64) int64", "%s(1)"}, {"term", "%s.size()"},
-	{"*int64", "*%s"}, {"parcel", "%s.weight()"}, {"slab", "slabWeight(%s)"},
+	{"*int64", "*%s"}, {"parcel", "%s.weight()"}, {"slab", "slabWeight(%s)"}, {"error", "gravity(%s)"},
 }
 
 // A signature is a function of the kernel's own, after its fuel and unit.
@@ -34,7 +36,10 @@ type dynamicWriter struct {
 func (w *writer) dynamic() {
 	d := &dynamicWriter{writer: w, types: []string{"int64"}}
 	for range 2 + w.IntN(3) {
-		d.types = append(d.types, dynamicTypes[1+w.IntN(len(dynamicTypes)-1)].name)
+		d.types = append(d.types, dynamicTypes[1+w.IntN(len(dynamicTypes)-2)].name)
+	}
+	if w.Stores = w.Seed/storingRun%2 == 0; w.Stores && w.oneIn(2) {
+		d.types = append(d.types, "error")
 	}
 	for i := range w.IntN(4) {
 		d.functions = append(d.functions, signature{fmt.Sprintf("random%df%d", w.Seed, i), d.someTypes(1, 3), d.someTypes(0, 2)})
@@ -49,7 +54,9 @@ func (w *writer) dynamic() {
 		w.Constructs["too many calls to inline"]++
 		w.line("if unit == 0 { sum = crowd(sum) }")
 	}
-	d.body()
+	if d.body(); w.Stores {
+		d.lastStores()
+	}
 	w.line("in.Out[4*x] = sum")
 }
 
@@ -117,6 +124,8 @@ func (d *dynamicWriter) step() {
 		choice{"assignment", 5, func() { d.line("%s = %s", d.variable(typ), d.expression(typ, 2)) }},
 		choice{"change through a pointer", 6, func() { d.change(typ) }},
 		choice{"call", 7 * min(len(d.functions), 1), d.callStep},
+		choice{"pointer result", d.storing(6), func() { d.store(typ) }},
+		choice{"load of the host's pointer", d.storing(2), d.load},
 		choice{"branch", d.nested(3), func() {
 			d.line("if %s%%3 == 0 {", d.expression("int64", 1))
 			d.scope(func() {
@@ -183,6 +192,9 @@ var makings = map[string][]string{
 	"*int64":            {"(&<v>)", "(&<*knot>.v)", "new(int64)", "(&extended(<[]int64>, 1)[0])"},
 	"parcel":            {"(parcel{three: [3]int64{<v>}})", "(parcel{[3]int64{1, <int64>}, <[]int64>, <*knot>})"},
 	"slab":              {"(slab{69: <v>})", "marked(<slab>, <int64>)"},
+
+	"error": {"either(<v>&1 == 0, nil, errMissing)", "errors.New(<string>)", "io.EOF", "error(&flaw{<int64>, <error>})", "error(code(<int64>))",
+		"either(<int64>&1 == 0, <error>, <error>)"},
 }
 
 // changes are statements that change a variable, #, or what it leads to. Each may panic in at most one way.
@@ -200,6 +212,7 @@ var changes = map[string][]string{
 	"*int64":            {"*# += <int64>"},
 	"parcel":            {"#.three[uint64(<int64>)%3]++", "#.knot = <*knot>", "#.row = #.three[1:]"},
 	"slab":              {"#[uint64(<int64>)%70] += <int64>"},
+	"error":             {"if f, ok := #.(*flaw); ok { f.at++ }", "if cause := errors.Unwrap(#); cause != nil { # = cause }"},
 }
 
 func (d *dynamicWriter) change(typ string) {

@@ -21,6 +21,7 @@ type Kernel struct {
 	Cells      int            // how many elements of Out each item owns
 	Grouped    bool           // it takes a kernel.Item in place of its coordinates
 	Linked     bool           // it reads Input.Host and package-level variables
+	Stores     bool           // it also takes a harvest for each item, in which it stores pointers
 	Constructs map[string]int // how often each occurs
 
 	// For an everyday kernel, which is built alone:
@@ -55,6 +56,8 @@ func write(seed uint64, body func(*writer)) Kernel {
 		params = "x, y, z, " + sizeParams + " int" + own
 	} else if w.Grouped {
 		params = "it kernel.Item, in trial.Input"
+	} else if w.Stores {
+		params += ", out []harvest"
 	}
 	w.Source = fmt.Sprintf("%sfunc %s(%s) {\n%s\n}\n", w.Declarations, w.Name(), params, strings.Join(w.lines, "\n"))
 	return w.Kernel

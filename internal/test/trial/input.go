@@ -47,6 +47,7 @@ type setup struct {
 	grid    [3]int
 	group   int // its size, for a kernel with barriers
 	linked  bool
+	twice   bool // it may be launched twice before the Wait
 	scalars Input
 	lengths [slicesInInput]int // in the order of Input
 	from    int                // where the slices start in the shared data
@@ -57,7 +58,7 @@ func (s setup) items() int { return s.grid[0] * s.grid[1] * s.grid[2] }
 
 // states lists the states of the package-level variables, one for each launch before the Wait.
 func (s setup) states() []int {
-	if s.linked && s.from%3 > 0 {
+	if s.twice && s.from%3 > 0 {
 		return []int{s.from, s.from + 1}
 	}
 	return []int{s.from}
@@ -77,7 +78,7 @@ func edge(r *rand.Rand) int64 {
 }
 
 func newSetup(r *rand.Rand, k Kernel) setup {
-	s := setup{grid: [3]int{1, 1, 1}, from: r.IntN(longest), linked: k.Linked}
+	s := setup{grid: [3]int{1, 1, 1}, from: r.IntN(longest), linked: k.Linked, twice: k.Linked || k.Results != nil}
 	for d := range k.Dims {
 		sizes := [][]int{{1, 1, 2, 3, 4, 5, 8, 17, 31, 64, 67, 129, 257, 1031}, {1, 2, 3, 4, 5, 7, 8, 16, 17, 33, 67}, {1, 2, 3, 4, 5, 9}}
 		s.grid[d] = pick(r, sizes[k.Dims-1]...)

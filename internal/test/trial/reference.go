@@ -28,6 +28,7 @@ type fault struct {
 // An outcome is what Go does with a setup.
 type outcome struct {
 	written
+	results []string // a description of each item's
 	faults  map[kernel.Dim]fault
 	endless bool
 }
@@ -43,12 +44,15 @@ func (t tester) reference(k Kernel, s setup, w written, all bool) outcome {
 		}
 		return o
 	}
-	in := s.input(w)
+	in, describe := s.input(w), k.prepareResults(s, w)
 	for _, state := range s.states() {
 		if o.clean() {
 			t.change(state)
 			o.run(s.grid, all, func(at kernel.Dim) { k.Func(at.X, at.Y, at.Z, s.grid[0], s.grid[1], in) })
 		}
+	}
+	if all && o.clean() {
+		o.results = describe()
 	}
 	return o
 }

@@ -32,6 +32,9 @@ type Kernel struct {
 	Symbol      string // of its build
 	Which       int
 
+	// Results makes an argument in which the kernel stores pointers, and some that it may store, for Func and Launch to use.
+	Results func(items int) (results, known any)
+
 	*Everyday // in place of Func and Launch
 }
 
@@ -170,8 +173,12 @@ func (t tester) attempts(k Kernel) iter.Seq[attempt] {
 			want := t.reference(k, s, newWritten(), true)
 			run := func(q *runtime.Queue) (differences, err error) {
 				got := newWritten()
-				err = t.launch(k, q, s, got)
-				return errors.Join(differ("Out", got.cells, want.cells), differ("Bins", got.bins, want.bins)), err
+				describe := k.prepareResults(s, got)
+				if err := t.launch(k, q, s, got); err != nil {
+					return nil, err
+				}
+				return errors.Join(differ("Out", got.cells, want.cells), differ("Bins", got.bins, want.bins),
+					differ("the description of results", describe(), want.results)), nil
 			}
 			if !want.endless && !yield(attempt{Stringer: s, grid: s.grid, group: s.group, want: want, run: run}) {
 				return

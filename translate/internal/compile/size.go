@@ -10,6 +10,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // Limits on memory, in bytes. A device may have less local memory, and the runtime says so.
@@ -98,14 +99,19 @@ func (j *job) evict(objects []*ir.Object) {
 	}
 }
 
-// fitPrivateMemory evicts the largest allocations, until the rest fit.
+// fitPrivateMemory evicts the largest allocations, until the rest fit. A GPU sets private memory aside for every thread
+// that it could run, which for maxPrivate is most of what it has. So a kernel gets less if it has only the general variant anyway.
 func (j *job) fitPrivateMemory() bool {
+	limit := int64(maxPrivate)
+	if j.Func.Has(ir.Claim) || j.Func.Has(ir.Enter) {
+		limit = tuning.PrivateBesideHeap
+	}
 	used, total := survey.Accessed(j.Func), int64(0)
 	objects := slices.DeleteFunc(slices.Clone(j.Func.Objects), func(o *ir.Object) bool { return !used[o] || o.Space != ir.Private })
 	slices.SortStableFunc(objects, func(a, b *ir.Object) int { return cmp.Compare(a.Size(), b.Size()) })
 	var evicted []*ir.Object
 	for _, o := range objects {
-		if total += max(8, (o.Size()+7)&^7); total > maxPrivate && j.lowering.CanEvict(o) {
+		if total += max(8, (o.Size()+7)&^7); total > limit && j.lowering.CanEvict(o) {
 			evicted = append(evicted, o)
 		}
 	}

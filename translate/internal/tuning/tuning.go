@@ -24,6 +24,9 @@ const (
 	TidyRounds = 40
 )
 
+// PrivateBesideHeap is the bytes of private memory for an item of a kernel that has a heap or routines.
+const PrivateBesideHeap = 32 << 10
+
 // Branches.
 const (
 	ThreadedBlock = 4 // jump threading copies a block of this size for an edge, besides its phis
