@@ -12,7 +12,7 @@ var stores = map[string][]string{
 	"[]int64": {"out[x].row = #", "out[x].rows = append(out[x].rows, #, rest(#))", "out[x].knot.row = #", "out[x].any = #", "out[x].row = both(out[x].row, #, unit)"},
 	"string":  {"out[x].text = #", "out[x].words = append(out[x].words, #, #[len(#)/2:])", "out[x].any = #", "out[x].text += #", "out[x].words = []string{#, <string>}"},
 	"*knot": {"out[x].knot = #", "out[x].knot.left = #", "out[x].term = #", "out[x].cell = &#.v", "#.right, out[x].knot = out[x].knot, #",
-		"{ h := out[x]; h.parcel.knot = #; out[x] = h }"},
+		"{ p := out[x].parcel; p.knot = #; out[x].parcel = p }"},
 
 	"map[int64]int64":  {"out[x].counts = #", "out[x].any = #"},
 	"map[string]*knot": {"out[x].named = #", "out[x].any = #"},
