@@ -10,14 +10,14 @@ type Word interface {
 	~int32 | ~uint32 | ~int64 | ~uint64 | ~int | ~uint | ~uintptr
 }
 
-// AtomicMin atomically sets *p to min(*p, v), and returns the old value.
-func AtomicMin[T Word](p *T, v T) (old T) {
+// AtomicMin atomically sets *p to min(*p, v), and returns the old value. As in min, a NaN wins, and -0 is less than +0.
+func AtomicMin[T Word | ~float32 | ~float64](p *T, v T) (old T) {
 	old, _ = update(p, func(x T) T { return min(x, v) })
 	return old
 }
 
-// AtomicMax atomically sets *p to max(*p, v), and returns the old value.
-func AtomicMax[T Word](p *T, v T) (old T) {
+// AtomicMax atomically sets *p to max(*p, v), and returns the old value. As in max, a NaN wins, and -0 is less than +0.
+func AtomicMax[T Word | ~float32 | ~float64](p *T, v T) (old T) {
 	old, _ = update(p, func(x T) T { return max(x, v) })
 	return old
 }

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 1cbefafdf10549cd
+//gokernel:generation 4b0ad9906e2bd26e
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -5666,22 +5666,23 @@ typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 typedef double __attribute__((may_alias)) go_aliased_double;
 
 //gokernel:code go_add_global_double
-// OpenCL 1.2 adds only integers atomically.
+// OpenCL 1.2 has atomic arithmetic only for integers.
 double go_add_global_double(global double* p, double v)
 {
 	volatile global ulong* word = (volatile global ulong*)p;
 	ulong seen = atom_add(word, (ulong)0), expected;
 	do {
 		expected = seen;
-		ulong sum = as_ulong(as_double(expected) + v);
-		if (sum == expected) break;
-		seen = atom_cmpxchg(word, expected, sum);
+		double old = as_double(expected);
+		ulong next = as_ulong(old + v);
+		if (next == expected) break;
+		seen = atom_cmpxchg(word, expected, next);
 	} while (seen != expected);
 	return as_double(seen);
 }
 
 //gokernel:code go_add_global_float
-// OpenCL 1.2 adds only integers atomically.
+// OpenCL 1.2 has atomic arithmetic only for integers.
 float go_add_global_float(global float* p, float v)
 {
 #ifdef __NV_CL_C_VERSION
@@ -5696,9 +5697,10 @@ float go_add_global_float(global float* p, float v)
 	uint seen = atomic_add(word, (uint)0), expected;
 	do {
 		expected = seen;
-		uint sum = as_uint(as_float(expected) + v);
-		if (sum == expected) break;
-		seen = atomic_cmpxchg(word, expected, sum);
+		float old = as_float(expected);
+		uint next = as_uint(old + v);
+		if (next == expected) break;
+		seen = atomic_cmpxchg(word, expected, next);
 	} while (seen != expected);
 	return as_float(seen);
 }

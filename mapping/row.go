@@ -82,6 +82,6 @@ const (
 	AtomicAnd            Primitive = "atomic and" // this and the rest give the old value
 	AtomicOr             Primitive = "atomic or"
 	AtomicXor            Primitive = "atomic xor"
-	AtomicMin            Primitive = "atomic min"
+	AtomicMin            Primitive = "atomic min" // this and the next are also on floats
 	AtomicMax            Primitive = "atomic max"
 )

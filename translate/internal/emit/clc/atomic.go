@@ -47,6 +47,9 @@ func (p *printer) atomicFunction(op int64, t ir.Type, space string) string {
 		if t.IsFloat() {
 			word = ctype
 		}
+		if t.IsFloat() && op != ir.AtomicAdd {
+			form[1] = p.floatExtreme(op, t)
+		}
 		return p.use(name, expand("$0 $2($3* p, "+params+") { $0 old = *p; *p = "+form[1]+"; return old; }\n", ctype, word, name, p.aliased(ctype)))
 	}
 	prefix := "atomic_"
@@ -58,17 +61,28 @@ func (p *printer) atomicFunction(op int64, t ir.Type, space string) string {
 	}
 	switch {
 	case t.IsFloat():
-		return p.floatAdd(t, space)
+		return p.floatAtomic(op, t, space)
 	case space == "local" && t.Size() == 8 && op != ir.AtomicCompareAndSwap:
 		return p.include(quirk.WideLocalAtomic(form[0], ctype))
 	}
 	return prefix + form[0]
 }
 
-func (p *printer) floatAdd(t ir.Type, space string) string {
+// floatExtreme returns Go's min or max of the variables old and v.
+func (p *printer) floatExtreme(op int64, t ir.Type) string {
+	extreme := &ir.Value{Op: ir.Min, Type: t}
+	if op == ir.AtomicMax {
+		extreme.Op = ir.Max
+	}
+	return p.floatArithmetic(extreme, []string{"old", "v"})
+}
+
+func (p *printer) floatAtomic(op int64, t ir.Type, space string) string {
 	add, swap := p.atomicFunction(ir.AtomicAdd, t.Unsigned(), space), p.atomicFunction(ir.AtomicCompareAndSwap, t.Unsigned(), space)
-	name, native := "go_add_"+space+"_"+p.ctype(t), ""
-	if space == "global" && t == ir.F32 {
+	name, next, native := "go_"+atomicForms[op][0]+"_"+space+"_"+p.ctype(t), "old + v", ""
+	if op != ir.AtomicAdd {
+		next = p.floatExtreme(op, t)
+	} else if space == "global" && t == ir.F32 {
 		native = `#ifdef __NV_CL_C_VERSION
 	// This instruction flushes subnormals, which cannot matter beside so large a v.
 	if (fabs(v) >= 0x1p-100f) {
@@ -79,16 +93,17 @@ func (p *printer) floatAdd(t ir.Type, space string) string {
 #endif
 `
 	}
-	return p.use(name, expand(`// OpenCL 1.2 adds only integers atomically.
+	return p.use(name, expand(`// OpenCL 1.2 has atomic arithmetic only for integers.
 $0 $1($2 $0* p, $0 v)
 {
 `+native+`	volatile $2 $3* word = (volatile $2 $3*)p;
 	$3 seen = $4(word, ($3)0), expected;
 	do {
 		expected = seen;
-		$3 sum = as_$3(as_$0(expected) + v);
-		if (sum == expected) break;
-		seen = $5(word, expected, sum);
+		$0 old = as_$0(expected);
+		$3 next = as_$3(`+next+`);
+		if (next == expected) break;
+		seen = $5(word, expected, next);
 	} while (seen != expected);
 	return as_$0(seen);
 }

@@ -162,19 +162,21 @@ func (t *thread) atomic(in *instruction, ref, offset int64) (int64, taint) {
 	return old, 0
 }
 
-var atomicOps = [...]ir.Op{ir.AtomicAnd: ir.And, ir.AtomicOr: ir.Or, ir.AtomicXor: ir.Xor, ir.AtomicMin: ir.Min, ir.AtomicMax: ir.Max}
+var atomicOps = [...]ir.Op{
+	ir.AtomicAdd: ir.Add, ir.AtomicAnd: ir.And, ir.AtomicOr: ir.Or, ir.AtomicXor: ir.Xor, ir.AtomicMin: ir.Min, ir.AtomicMax: ir.Max,
+}
 
 // combine returns what an atomic operation stores.
 func combine(op int64, typ ir.Type, old, x int64) int64 {
 	switch {
 	case op == ir.AtomicSwap:
 		return x
+	case typ == ir.F32:
+		return singleBits(floating(atomicOps[op], single(old), single(x)))
+	case typ == ir.F64:
+		return doubleBits(floating(atomicOps[op], double(old), double(x)))
 	case op != ir.AtomicAdd:
 		return logical(atomicOps[op], typ, old, x)
-	case typ == ir.F32:
-		return singleBits(single(old) + single(x))
-	case typ == ir.F64:
-		return doubleBits(double(old) + double(x))
 	}
 	return old + x
 }

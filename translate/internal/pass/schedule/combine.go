@@ -107,11 +107,16 @@ func (k Kernel) commutes(o *ir.Object) bool {
 		if v.Accessed() != o {
 			continue
 		}
-		if first = cmp.Or(first, v); v.Op != ir.Atomic || v.Int != first.Int || combinable[v.Int] == 0 || v.Moved().IsFloat() && !k.FastMath {
+		if first = cmp.Or(first, v); v.Op != ir.Atomic || v.Int != first.Int || combinable[v.Int] == 0 || k.rounds(v) {
 			return false
 		}
 	}
 	return true
+}
+
+// rounds reports whether an atomic operation's rounding forbids combining it with others.
+func (k Kernel) rounds(v *ir.Value) bool {
+	return v.Int == ir.AtomicAdd && v.Moved().IsFloat() && !k.FastMath
 }
 
 // combineInTeam combines the atomic operations of a kernel that has its teams already. Tables would not pay for one
@@ -160,7 +165,7 @@ func (s *scheduler) totals() (list []*total) {
 		if v.Op != ir.Atomic || !s.shared(v) || !o.Host.Direct() || combinable[v.Int] == 0 {
 			continue
 		}
-		if v.Moved().IsFloat() && !s.FastMath {
+		if s.rounds(v) {
 			s.Note(v.Pos, "these float additions are made one by one; fastmath would let them be combined")
 			continue
 		}

@@ -28,6 +28,10 @@ func (b *builder) identity(op ir.Op, t ir.Type) *ir.Value {
 	switch {
 	case t.IsFloat() && op == ir.Add:
 		return b.Float(t, math.Copysign(0, -1))
+	case t.IsFloat() && op == ir.Min:
+		return b.Float(t, math.Inf(1))
+	case t.IsFloat() && op == ir.Max:
+		return b.Float(t, math.Inf(-1))
 	case t.IsFloat():
 		return b.Float(t, 1)
 	case op == ir.Mul:
