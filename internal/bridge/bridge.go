@@ -31,6 +31,9 @@ var (
 	// QueueOf returns the inside of a queue.
 	QueueOf func(*runtime.Queue) Queue
 
+	// Elastic returns a line of groups, whose size a device cuts down to what the compiled kernel allows.
+	Elastic func(runtime.Grid) runtime.Grid
+
 	// OpenCL returns the OpenCL devices by name, in the order of their discovery.
 	OpenCL func() (names []string, devices []Device)
 )

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gokernel/gokernel/internal/bridge"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -19,8 +20,14 @@ type Plan struct {
 	Span   int // elements for each group
 }
 
-// Grid returns the launch's grid.
-func (p Plan) Grid() runtime.Grid { return runtime.Range(p.Groups * p.Items).Group(p.Items) }
+// Grid returns the launch's grid. A driver tells a kernel's limit on groups only once it has compiled it, so the
+// device may give each group fewer items than the plan does.
+func (p Plan) Grid() runtime.Grid {
+	if limit := int(TestLimit.Load()); limit > 0 {
+		p.Items = min(p.Items, limit)
+	}
+	return bridge.Elastic(runtime.Range(p.Groups * p.Items).Group(p.Items))
+}
 
 const (
 	gpuItems  = 256
@@ -37,6 +44,9 @@ const (
 
 // TestItems, if not 0, is the size of groups on every device. It lets tests run a GPU's plan on a CPU.
 var TestItems atomic.Int32
+
+// TestLimit, if not 0, stands for every kernel's limit on groups.
+var TestLimit atomic.Int32
 
 // Split plans a launch over n elements, for a kernel that needs that many bytes of local memory for each item.
 func Split(q *runtime.Queue, n, localBytes int) Plan { return split(q, n, localBytes, gpuGroups) }

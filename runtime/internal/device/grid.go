@@ -15,6 +15,9 @@ type Box struct {
 	Group [3]int // zero if the user gave none
 	Dims  int
 	Err   error
+
+	// Elastic says that the groups are a line, and that the kernel does the same work with fewer items in each.
+	Elastic bool
 }
 
 // Range returns a grid of that size.
@@ -56,6 +59,21 @@ func (g Box) WithGroup(size []int) Box {
 		}
 	}
 	return g
+}
+
+// Elastic returns g, with groups that a device may shrink.
+func (g Grid) Elastic() Grid {
+	g.box.Elastic = true
+	return g
+}
+
+// Shrink cuts elastic groups down to a limit, and keeps their number. It reports whether that changed g.
+func (g *Box) Shrink(limit int) bool {
+	if !g.Elastic || g.Group[0] <= limit || limit < 1 {
+		return false
+	}
+	g.Size[0], g.Group[0] = g.Size[0]/g.Group[0]*limit, limit
+	return true
 }
 
 // Validate returns what is wrong with g on any device.

@@ -27,7 +27,7 @@ func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 		return true, err
 	}
 	b := s.device.built(s.variant)
-	if b == nil || usesHeap(s.variant) || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
+	if b == nil || launch.Grid.Shrink(b.info.MaxGroup) || usesHeap(s.variant) || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
 		return false, nil
 	}
 	err := s.run(launch, b, nil, atOnce)
@@ -43,6 +43,9 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 		return err
 	}
 	b, err := s.device.build(launch.Kernel, s.variant, s.log, stop)
+	if err == nil && launch.Grid.Shrink(b.info.MaxGroup) {
+		return s.Launch(launch, stop) // the plan depends on the group
+	}
 	if err == nil {
 		err = s.prepare(&launch.Args, stop)
 	}
@@ -86,7 +89,7 @@ func (s *Stream) Suits(launch *device.Launch, log *device.Log) bool {
 		bytes += int64(launch.Args.Bundles[n-1].End())
 	}
 	shape, err := d.shape(launch, p.variant, p.division, b.info.MaxGroup)
-	return err == nil && device.Volume(shape.group) <= int64(b.info.MaxGroup) && bytes <= d.Info.MaxAllocation/2
+	return err == nil && (launch.Grid.Elastic || device.Volume(shape.group) <= int64(b.info.MaxGroup)) && bytes <= d.Info.MaxAllocation/2
 }
 
 // begin makes the launch's snapshots current, and plans it.
