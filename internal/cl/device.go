@@ -25,7 +25,7 @@ var (
 // Platforms loads OpenCL, and returns the installed drivers. Having none is not an error.
 func Platforms() ([]Platform, error) {
 	defer keepSignals()()
-	if err := load(); err != nil {
+	if err := errors.Join(load(), checkMask()); err != nil {
 		return nil, err
 	}
 	return list[Platform](getPlatformIDs, PlatformNotFound)

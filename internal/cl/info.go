@@ -144,6 +144,9 @@ func Get[O Object, T Value](object O, param Param[O, T]) (value T, err error) {
 			*v = append(*v, int64(binary.LittleEndian.Uint64(data[i:])))
 		}
 	}
+	if masked != nil {
+		limit(masked, param, &value)
+	}
 	return value, nil
 }
 

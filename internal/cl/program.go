@@ -26,7 +26,12 @@ var (
 const ExactDivision = "-cl-fp32-correctly-rounded-divide-sqrt"
 
 // Build compiles source for d. The error of a failed build holds the driver's log.
-func (c Context) Build(d Device, source, options string) (Program, error) {
+func (c Context) Build(d Device, source, options string) (_ Program, err error) {
+	if masked != nil {
+		if source, err = masked.admit(source, options); err != nil {
+			return 0, err
+		}
+	}
 	defer keepSignals()()
 	f := newFrame()
 	defer f.free()
