@@ -31,7 +31,7 @@ var bugs = []bug{
 	},
 	{
 		where: "promote", what: "overlooks accesses at computed offsets",
-		sound: "u.indirect[k] = u.indirect[k] || !u.direct(v)", wrong: "u.indirect[k] = !u.direct(v)",
+		sound: "if !direct {", wrong: "if !direct && v.Op == ir.Store {",
 		named: "promoting", tests: "Memory",
 	},
 	{

@@ -79,12 +79,12 @@ func (f *Func) SplitEdge(p, s *Block) *Block {
 // Order drops the blocks that cannot be reached, and sorts the rest so that only loops' edges go backward.
 func (f *Func) Order() {
 	seen := make([]bool, f.blocks)
-	var order []*Block
+	order := make([]*Block, 0, len(f.Blocks))
 	var visit func(*Block)
 	visit = func(b *Block) {
 		seen[b.ID] = true
-		for _, s := range slices.Backward(b.Succs) {
-			if !seen[s.ID] {
+		for i := len(b.Succs) - 1; i >= 0; i-- {
+			if s := b.Succs[i]; !seen[s.ID] {
 				visit(s)
 			}
 		}

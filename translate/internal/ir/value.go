@@ -10,9 +10,12 @@ import (
 
 // A Value is one operation and its result.
 type Value struct {
-	ID    int
-	Op    Op
-	Type  Type
+	ID   int
+	Op   Op
+	Type Type
+
+	forward *Value // beside the fields above, since every walk reads it of every argument
+
 	Args  []*Value
 	Block *Block
 	Int   int64
@@ -29,8 +32,6 @@ type Value struct {
 	// Targets, unless nil, are all the objects that a Ref or Ptr may name. They are recorded whenever a decision is
 	// taken from them, and copies of the value keep them, so that no later analysis can find more.
 	Targets []*Object
-
-	forward *Value
 }
 
 // Aux is what an operation needs beyond its arguments. It is comparable.
@@ -165,7 +166,9 @@ func (v *Value) Current() *Value {
 // Refresh applies replacements to v's arguments.
 func (v *Value) Refresh() {
 	for i, a := range v.Args {
-		v.Args[i] = a.Current()
+		if a.forward != nil {
+			v.Args[i] = a.Current()
+		}
 	}
 }
 

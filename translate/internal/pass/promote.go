@@ -15,17 +15,18 @@ type slot struct {
 	offset bool
 }
 
-// A kind is the scalars of one type in an object; Void stands for all types.
-type kind struct {
-	obj *ir.Object
-	typ ir.Type
-}
+// kinds has a set of scalar types for each object, by ID. Void stands for all types.
+type kinds []uint32
+
+func (k kinds) add(o *ir.Object, t ir.Type) { k[o.ID] |= 1 << t }
+
+func (k kinds) has(o *ir.Object, t ir.Type) bool { return k[o.ID]&(1<<t|1<<ir.Void) != 0 }
 
 // A usage is how a function uses its private memory.
 type usage struct {
 	sets     *alias.Sets
-	indirect map[kind]bool // accessed other than by name at a constant offset
-	read     map[kind]bool
+	indirect kinds // accessed other than by name at a constant offset
+	read     kinds
 	fresh    map[*ir.Object]bool // it has an Alloc
 	passed   map[*ir.Object]bool // from one routine to another
 }
@@ -51,7 +52,8 @@ func (u *usage) direct(v *ir.Value) bool {
 }
 
 func findUsage(f *ir.Func) *usage {
-	u := &usage{alias.Analyze(f), map[kind]bool{}, map[kind]bool{}, map[*ir.Object]bool{}, map[*ir.Object]bool{}}
+	sets := alias.Analyze(f) // it may find objects
+	u := &usage{sets, make(kinds, len(f.Objects)+1), make(kinds, len(f.Objects)+1), map[*ir.Object]bool{}, map[*ir.Object]bool{}}
 	for v := range f.Values() {
 		switch v.Op {
 		case ir.Alloc:
@@ -66,10 +68,14 @@ func findUsage(f *ir.Func) *usage {
 	for v := range f.Values() {
 		for i, a := range v.Args {
 			if v.Op.Accesses() && i == 0 || v.Op == ir.Check || v.Op == ir.Print || v.Op == ir.Expose {
+				t, direct := accessType(v), u.direct(v)
 				for _, o := range u.sets.Of(a) {
-					k := kind{o, accessType(v)}
-					u.indirect[k] = u.indirect[k] || !u.direct(v)
-					u.read[k] = u.read[k] || v.Op != ir.Store
+					if !direct {
+						u.indirect.add(o, t)
+					}
+					if v.Op != ir.Store {
+						u.read.add(o, t)
+					}
 				}
 			}
 		}
@@ -77,8 +83,8 @@ func findUsage(f *ir.Func) *usage {
 	return u
 }
 
-func (u *usage) among(in map[kind]bool, o *ir.Object, t ir.Type) bool {
-	return u.sets.Escapes(o) || o.Untyped || in[kind{o, t}] || in[kind{o, ir.Void}]
+func (u *usage) among(in kinds, o *ir.Object, t ir.Type) bool {
+	return in.has(o, t) || o.Untyped || u.sets.Escapes(o)
 }
 
 // promote turns private scalars into SSA values, and removes the stores that nothing reads. Memory keeps Go's
@@ -89,11 +95,17 @@ func (u *usage) among(in map[kind]bool, o *ir.Object, t ir.Type) bool {
 //	z i64 = load &p 8
 //	store &out 0 z
 func promote(f *ir.Func) (changed bool) {
+	if !usesPrivateMemory(f) {
+		return false
+	}
 	u := findUsage(f)
 	p := promoter{Builder: ir.Builder{Func: f}, variables: map[slot]*variable{}}
 	for _, b := range f.Blocks {
 		values := b.Values
-		b.Values, p.Block = nil, b
+		if !slices.ContainsFunc(values, mayBePrivate) {
+			continue
+		}
+		b.Values, p.Block = make([]*ir.Value, 0, len(values)), b
 		for _, v := range values {
 			p.Pos = v.Pos
 			switch {
@@ -110,8 +122,19 @@ func promote(f *ir.Func) (changed bool) {
 	for _, load := range p.loads {
 		load.stand.Replace(load.from.atStart(load.block))
 	}
-	f.Resolve()
+	if changed {
+		f.Resolve()
+	}
 	return changed
+}
+
+// mayBePrivate reports whether v may load or store private memory, as far as its own operands tell.
+func mayBePrivate(v *ir.Value) bool {
+	return (v.Op.IsLoad() || v.Op == ir.Store) && (v.Accessed() == nil || v.Accessed().Space == ir.Private)
+}
+
+func usesPrivateMemory(f *ir.Func) bool {
+	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, mayBePrivate) })
 }
 
 func (u *usage) unread(store *ir.Value) bool {

@@ -18,17 +18,18 @@ type simplifier struct {
 	ir.Builder
 	flow    *ir.Flow
 	known   map[expression]*ir.Value
+	auxes   map[ir.Aux]int32
 	undo    []binding
+	values  []*ir.Value // of the current block, as they were
 	changed bool
 }
 
 // An expression identifies a pure value. With Op Phi and one argument, it stands for the truth of that condition.
+// It has only numbers and no padding, which makes it quick to hash.
 type expression struct {
-	op   ir.Op
-	typ  ir.Type
-	n    int64
-	aux  ir.Aux
-	args [3]*ir.Value
+	n            int64
+	op, typ, aux int32
+	args         [3]int32 // IDs, from 1
 }
 
 type binding struct {
@@ -36,19 +37,33 @@ type binding struct {
 	old *ir.Value
 }
 
-func expressionOf(v *ir.Value) expression {
-	e := expression{op: v.Op, typ: v.Type, n: v.Int, aux: v.Aux}
-	copy(e.args[:], v.Args)
+func operation(op ir.Op, t ir.Type, args ...*ir.Value) expression {
+	e := expression{op: int32(op), typ: int32(t)}
+	for i, a := range args {
+		e.args[i] = int32(a.ID + 1)
+	}
 	return e
 }
 
-func truthOf(cond *ir.Value) expression { return expression{op: ir.Phi, args: [3]*ir.Value{cond}} }
+func (s *simplifier) expressionOf(v *ir.Value) expression {
+	e := operation(v.Op, v.Type, v.Args...)
+	if e.n = v.Int; v.Aux != nil {
+		if s.auxes[v.Aux] == 0 {
+			s.auxes[v.Aux] = int32(len(s.auxes) + 1)
+		}
+		e.aux = s.auxes[v.Aux]
+	}
+	return e
+}
+
+func truthOf(cond *ir.Value) expression { return operation(ir.Phi, ir.Void, cond) }
 
 func simplify(f *ir.Func) bool {
-	s := &simplifier{Builder: ir.Builder{Func: f}, flow: f.Flow(), known: map[expression]*ir.Value{}}
-	s.visit(f.Blocks[0])
-	f.Order()
-	f.Resolve()
+	s := &simplifier{Builder: ir.Builder{Func: f}, flow: f.Flow(), known: map[expression]*ir.Value{}, auxes: map[ir.Aux]int32{}}
+	if s.visit(f.Blocks[0]); s.changed {
+		f.Order()
+		f.Resolve()
+	}
 	return s.changed
 }
 
@@ -71,9 +86,9 @@ func (s *simplifier) assume(cond *ir.Value, truth bool) {
 		s.assume(cond.Args[0], truth)
 		s.assume(cond.Args[1], truth)
 	case cond.Op.IsCompare() && !cond.Args[0].Type.IsFloat():
-		e := expressionOf(cond)
+		e, op := s.expressionOf(cond), negations[cond.Op]
 		s.bind(e, s.Bool(truth))
-		if e.op = negations[e.op]; e.op == ir.Lt || e.op == ir.Le {
+		if e.op = int32(op); op == ir.Lt || op == ir.Le {
 			e.args[0], e.args[1] = e.args[1], e.args[0]
 		}
 		s.bind(e, s.Bool(!truth))
@@ -102,7 +117,11 @@ func (s *simplifier) visit(b *ir.Block) {
 		}
 	}
 	for _, u := range slices.Backward(s.undo[mark:]) {
-		s.known[u.key] = u.old
+		if u.old == nil {
+			delete(s.known, u.key)
+		} else {
+			s.known[u.key] = u.old
+		}
 	}
 	s.undo = s.undo[:mark]
 }
@@ -110,14 +129,16 @@ func (s *simplifier) visit(b *ir.Block) {
 // abandon cuts off a block that has lost its last edge, so that the phis after it fold in this same walk.
 func (s *simplifier) abandon(b *ir.Block) {
 	b.End()
+	s.changed = true
 	for _, child := range s.flow.Children(b) {
 		s.abandon(child)
 	}
 }
 
 func (s *simplifier) block(b *ir.Block) {
-	values := b.Values
-	b.Values, s.Block = nil, b
+	s.values = append(s.values[:0], b.Values...)
+	values := s.values
+	b.Values, s.Block = slices.Clip(b.Values)[:0], b
 	for _, v := range values {
 		v.Refresh()
 		s.Pos = v.Pos
@@ -163,14 +184,14 @@ func (s *simplifier) simpler(v *ir.Value) (*ir.Value, bool) {
 	if len(v.Args) > len(expression{}.args) || !v.Op.IsPure() && !unchanging(v) {
 		return nil, false
 	}
-	e := expressionOf(v)
+	e := s.expressionOf(v)
 	if w := s.known[e]; w != nil {
 		return w, true
 	}
 	if w := s.reassociate(v); w != nil {
 		return w, true
 	}
-	s.bind(e, v)
+	s.undo, s.known[e] = append(s.undo, binding{key: e}), v
 	return nil, false
 }
 
@@ -180,8 +201,8 @@ func (s *simplifier) reassociate(v *ir.Value) *ir.Value {
 		if v.Op != ir.Add || !v.NoWrap || inner.Op != ir.Add || !inner.NoWrap || inner.Args[1].Op != ir.Const {
 			continue
 		}
-		for _, args := range [][3]*ir.Value{{v.Args[1-i], inner.Args[0]}, {inner.Args[0], v.Args[1-i]}} {
-			if sum := s.known[expression{op: ir.Add, typ: v.Type, args: args}]; sum != nil && sum.NoWrap && v.Args[1].Op != ir.Const {
+		for _, args := range [][2]*ir.Value{{v.Args[1-i], inner.Args[0]}, {inner.Args[0], v.Args[1-i]}} {
+			if sum := s.known[operation(ir.Add, v.Type, args[:]...)]; sum != nil && sum.NoWrap && v.Args[1].Op != ir.Const {
 				return s.Emit(ir.Value{Op: ir.Add, Type: v.Type, Args: []*ir.Value{sum, inner.Args[1]}, NoWrap: true})
 			}
 		}

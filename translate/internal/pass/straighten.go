@@ -20,8 +20,10 @@ func straighten(f *ir.Func) (changed bool) {
 			changed = true
 		}
 	}
-	f.Order()
-	f.Resolve()
+	if changed {
+		f.Order()
+		f.Resolve()
+	}
 	return changed
 }
 

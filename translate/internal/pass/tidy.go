@@ -2,6 +2,8 @@
 package pass
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -18,6 +20,7 @@ func TidyInParts(f *ir.Func, after func(part string)) {
 		}
 		return changed
 	}
+	f.Resolve()
 	for range tuning.TidyRounds {
 		changed := run("simplifying", simplify)
 		changed = run("removing dead code", removeDead) || changed
@@ -37,12 +40,17 @@ func TidyInParts(f *ir.Func, after func(part string)) {
 func lift(f *ir.Func) (changed bool) {
 	b := &ir.Builder{Func: f}
 	for _, op := range []ir.Op{ir.LoadHeader, ir.Load} {
+		fromHost := func(v *ir.Value) bool {
+			return v.Op == op && v.Args[1].Op == ir.Const && v.Args[0].Op == ir.Static && v.Args[0].Obj.Host != nil
+		}
 		for _, block := range f.Blocks {
 			values := block.Values
+			if !slices.ContainsFunc(values, fromHost) {
+				continue
+			}
 			block.Values, b.Block = nil, block
 			for _, v := range values {
-				if v.Op == op && v.Args[1].Op == ir.Const &&
-					v.Args[0].Op == ir.Static && v.Args[0].Obj.Host != nil {
+				if fromHost(v) {
 					b.Pos = v.Pos
 					if w := v.Args[0].Obj.Host.Lift(b, v); w != nil {
 						v.Replace(w)
@@ -52,7 +60,9 @@ func lift(f *ir.Func) (changed bool) {
 				block.Append(v)
 			}
 		}
-		f.Resolve()
+		if changed {
+			f.Resolve()
+		}
 	}
 	return changed
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// A Set is objects in order of ID. Nil is never among them.
-type Set = []*ir.Object
-
 // Unknown stands in a set for all that pending code may make or hand back: new objects, and those that [Sets.Escapes].
 var Unknown = &ir.Object{Space: ir.Opaque, Name: "unknown", ReadOnly: ir.Reason{
 	Why: "gokernel lost track of a pointer, which is a bug to report", Does: "follows it",
@@ -22,21 +19,33 @@ var Unknown = &ir.Object{Space: ir.Opaque, Name: "unknown", ReadOnly: ir.Reason{
 // Sets is the result of the analysis.
 type Sets struct {
 	of      []pointer // by ID
-	cells   map[*ir.Object][]*cell
-	copies  map[*ir.Object]Set // a snapshot's sources
+	visited []moment  // by ID: the first that the value's last visit did not see
+	memory  []*memory // by ID
 	host    []*hostCell
-	escaped map[*ir.Object]bool
 	pending bool
-	changed bool
+	now     moment
 
 	calls, exits map[*ir.Routine][]*ir.Value
 }
+
+// A moment counts the changes so far. A visit skips the operands that are no newer than the last.
+type moment int32
 
 // A pointer is what is known of a Ref, an offset or a Ptr, which is both.
 type pointer struct {
 	objects Set
 	offsets ir.Offsets
 	placed  bool // it has offsets; until then no item is known to compute it
+	changed moment
+}
+
+// A memory is what is known of an object's contents.
+type memory struct {
+	cells     []*cell
+	constants []cell  // what loads have found among its Refs
+	copies    pointer // a snapshot's sources
+	escaped   bool
+	changed   moment
 }
 
 // A cell is the pointers that are stored at some offsets of an object.
@@ -45,18 +54,16 @@ type cell struct {
 	holds pointer
 }
 
-var unknown = pointer{Set{Unknown}, anywhere, true}
+var unknown = pointer{objects: Set{Unknown}, offsets: anywhere, placed: true}
 
 // Analyze analyses f.
 func Analyze(f *ir.Func) *Sets {
-	s := &Sets{
-		of: make([]pointer, f.NumValues()), cells: map[*ir.Object][]*cell{}, copies: map[*ir.Object]Set{},
-		escaped: map[*ir.Object]bool{Unknown: true}, pending: f.Has(ir.Pending),
-	}
+	s := &Sets{of: make([]pointer, f.NumValues()), visited: make([]moment, f.NumValues()), pending: f.Has(ir.Pending)}
+	s.in(Unknown).escaped = true
 	s.findCalls(f)
 	values := s.relevant(f)
-	for s.changed = true; s.changed; {
-		s.changed = false
+	for before := moment(-1); before != s.now; {
+		before = s.now
 		for _, v := range values {
 			s.visit(v)
 		}
@@ -81,62 +88,81 @@ func (s *Sets) Of(v *ir.Value) Set {
 }
 
 // Escapes reports whether pending code may read or write o.
-func (s *Sets) Escapes(o *ir.Object) bool { return s.escaped[o] }
+func (s *Sets) Escapes(o *ir.Object) bool { return s.in(o).escaped }
 
-// grow returns the union of two sets. Most often that is the first, which one pass over both shows.
-func (s *Sets) grow(set, more Set) Set {
-	i := 0
-	for _, o := range more {
-		for i < len(set) && set[i] != o && set[i].ID < o.ID {
-			i++
-		}
-		if i > 0 && (i == len(set) || set[i] != o) && set[i-1].ID >= o.ID { // the host's objects come in any order
-			i, _ = slices.BinarySearchFunc(set, o, func(a, b *ir.Object) int { return a.ID - b.ID })
-		}
-		if i == len(set) || set[i] != o {
-			set, s.changed = slices.Insert(set, i, o), true
-		}
+func (s *Sets) in(o *ir.Object) *memory {
+	for o.ID >= len(s.memory) {
+		s.memory = append(s.memory, new(memory))
 	}
-	return set
+	return s.memory[o.ID]
 }
 
-func (s *Sets) merge(into *pointer, p pointer) {
-	into.objects = s.grow(into.objects, p.objects)
-	if into.placed {
-		p.offsets = into.offsets.Join(p.offsets)
+func (s *Sets) tick() moment {
+	s.now++
+	return s.now
+}
+
+// merge reports whether p has added anything.
+func (s *Sets) merge(into *pointer, p pointer) bool {
+	before := *into
+	if into.objects = union(into.objects, p.objects); p.placed && !into.placed {
+		into.offsets, into.placed = p.offsets, true
+	} else if p.placed && into.offsets != p.offsets {
+		into.offsets = into.offsets.Join(p.offsets)
 	}
-	if p.placed && (!into.placed || into.offsets != p.offsets) {
-		into.offsets, into.placed, s.changed = p.offsets, true, true
+	if len(into.objects) == len(before.objects) && into.offsets == before.offsets && into.placed == before.placed {
+		return false
+	}
+	into.changed = s.tick()
+	return true
+}
+
+func (s *Sets) store(o *ir.Object, at ir.Offsets, p pointer) {
+	m := s.in(o)
+	i := slices.IndexFunc(m.cells, func(c *cell) bool { return c.at == at })
+	if i < 0 {
+		i, m.cells = len(m.cells), append(m.cells, &cell{at: at})
+	}
+	if s.merge(&m.cells[i].holds, p) {
+		m.changed = s.now
 	}
 }
 
 func (s *Sets) visit(v *ir.Value) {
+	since := s.visited[v.ID]
+	s.visited[v.ID] = s.now + 1
+	isNew := func(a *ir.Value) bool { return s.of[a.ID].changed >= since }
 	add := func(p pointer) {
-		if v.Targets != nil && slices.ContainsFunc(p.objects, func(o *ir.Object) bool { return !slices.Contains(v.Targets, o) }) {
-			p.objects = slices.DeleteFunc(slices.Clone(p.objects), func(o *ir.Object) bool { return !slices.Contains(v.Targets, o) })
+		if v.Targets != nil && !includes(v.Targets, p.objects) {
+			p.objects = subset(p.objects, func(o *ir.Object) bool { return slices.Contains(v.Targets, o) })
 		}
 		s.merge(&s.of[v.ID], p)
+	}
+	if v.Op != ir.Param && v.Op != ir.Result && !v.Op.IsLoad() && since > 0 && !slices.ContainsFunc(v.Args, isNew) {
+		return
 	}
 	switch v.Op {
 	case ir.Alloc:
 		add(pointer{objects: Set{v.Obj}})
 	case ir.Snapshot:
 		add(pointer{objects: Set{v.Obj}})
-		s.copies[v.Obj] = s.grow(s.copies[v.Obj], s.Of(v.Args[0]))
+		s.merge(&s.in(v.Obj).copies, pointer{objects: s.Of(v.Args[0])})
 	case ir.Only:
 		filter, _ := v.Aux.(*ir.Filter)
-		add(pointer{objects: slices.DeleteFunc(slices.Clone(s.Of(v.Args[0])), func(o *ir.Object) bool { return o != Unknown && !filter.Accepts(o) })})
+		add(pointer{objects: subset(s.Of(v.Args[0]), func(o *ir.Object) bool { return o == Unknown || filter.Accepts(o) })})
 	case ir.Load, ir.LoadHeader:
-		header, _ := v.Aux.(*ir.Header)
-		if at := s.pointer(v.Args[1]); at.placed {
-			for _, o := range slices.Clone(s.Of(v.Args[0])) {
-				s.read(o, at.offsets, header, add, nil)
+		if at, moved := s.pointer(v.Args[1]), slices.ContainsFunc(v.Args, isNew); at.placed {
+			for _, o := range s.Of(v.Args[0]) {
+				// What the host's memory and a copy hold depends on other objects too.
+				if m := s.in(o); moved || m.changed >= since || m.copies.objects != nil || o.Host != nil {
+					s.read(o, at.offsets, v.Header(), add, nil)
+				}
 			}
 		}
 	case ir.Store:
 		if at := s.pointer(v.Args[1]); at.placed {
 			for _, o := range s.Of(v.Args[0]) {
-				s.merge(&s.cell(o, at.offsets).holds, s.pointer(v.Args[2]))
+				s.store(o, at.offsets, s.pointer(v.Args[2]))
 			}
 		}
 		if s.StoresInHost(v) {
@@ -144,20 +170,20 @@ func (s *Sets) visit(v *ir.Value) {
 		}
 	case ir.Pending, ir.Exit: // pending code may yet call the routine
 		for _, a := range v.Args {
-			s.merge(&s.cell(Unknown, anywhere).holds, pointer{objects: s.Of(a)})
+			s.store(Unknown, anywhere, pointer{objects: s.Of(a)})
 		}
 	case ir.Phi, ir.Select, ir.Param, ir.Result:
-		for _, a := range s.alternatives(v) {
-			if a != v {
+		s.alternatives(v, func(a *ir.Value) {
+			if a != v && isNew(a) {
 				add(s.pointer(a))
 			}
-		}
+		})
 		if v.Op == ir.Param && s.pending || v.Op == ir.Result && v.Args[0].Op == ir.Pending {
 			add(unknown)
 		}
 	case ir.Pack:
 		if p := s.pointer(v.Args[1]); !v.Args[0].Is(0) {
-			add(pointer{s.Of(v.Args[0]), p.offsets, p.placed})
+			add(pointer{objects: s.Of(v.Args[0]), offsets: p.offsets, placed: p.placed})
 		}
 	case ir.RefOf:
 		add(pointer{objects: s.Of(v.Args[0])})
@@ -183,37 +209,30 @@ func (s *Sets) findCalls(f *ir.Func) {
 	}
 }
 
-// alternatives returns the values of which v is one. All calls of a routine count alike.
-func (s *Sets) alternatives(v *ir.Value) (values []*ir.Value) {
-	var lists []*ir.Value
+// alternatives visits the values of which v is one. All calls of a routine count alike.
+func (s *Sets) alternatives(v *ir.Value, visit func(*ir.Value)) {
+	var lists, values []*ir.Value
 	switch v.Op {
 	case ir.Select:
-		return v.Args[1:]
+		values = v.Args[1:]
 	case ir.Param:
 		lists = s.calls[v.Args[0].Routine()]
 	case ir.Result:
 		lists = s.exits[v.Args[0].Routine()]
 	default:
-		return v.Args
+		values = v.Args
+	}
+	for _, a := range values {
+		visit(a)
 	}
 	for _, list := range lists {
-		values = append(values, list.Args[v.Int])
+		visit(list.Args[v.Int])
 	}
-	return values
-}
-
-func (s *Sets) cell(o *ir.Object, at ir.Offsets) *cell {
-	for _, c := range s.cells[o] {
-		if c.at == at {
-			return c
-		}
-	}
-	s.cells[o] = append(s.cells[o], &cell{at: at})
-	return s.cells[o][len(s.cells[o])-1]
 }
 
 func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(pointer), seen map[*ir.Object]bool) {
-	if s.escaped[o] || s.pending && o.Space == ir.Local { // pending code may ask for the same local memory
+	m := s.in(o)
+	if m.escaped || s.pending && o.Space == ir.Local { // pending code may ask for the same local memory
 		add(unknown)
 	}
 	if o == Unknown {
@@ -221,24 +240,22 @@ func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(poi
 	}
 	if o.Host != nil {
 		// A pointer of the host's points to the start of an element.
-		add(pointer{objects: o.Host.Follow(header, header.Start(at)), placed: true})
+		add(pointer{objects: setOf(o.Host.Follow(header, header.Start(at))), placed: true})
 		if o.Host.Changes(header) {
 			if add(s.hostCell(header).holds); s.pending {
 				add(unknown)
 			}
 		}
 	}
-	for offset, target := range o.Refs {
-		if at.Meets(ir.Offsets{At: offset}) {
-			add(pointer{Set{target}, ir.Offsets{At: int64(binary.LittleEndian.Uint64(o.Data[offset:]))}, true})
-		}
+	if len(o.Refs) > 0 {
+		add(s.constant(o, at))
 	}
-	for _, c := range s.cells[o] {
+	for _, c := range m.cells {
 		if at.Meets(c.at) {
 			add(c.holds)
 		}
 	}
-	for _, source := range s.copies[o] {
+	for _, source := range m.copies.objects {
 		if seen == nil {
 			seen = map[*ir.Object]bool{}
 		}
@@ -247,6 +264,28 @@ func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(poi
 			s.read(source, anywhere, header, add, seen)
 		}
 	}
+}
+
+// constant returns the pointers at those offsets of a constant.
+func (s *Sets) constant(o *ir.Object, at ir.Offsets) pointer {
+	m := s.in(o)
+	i := slices.IndexFunc(m.constants, func(c cell) bool { return c.at == at })
+	if i >= 0 {
+		return m.constants[i].holds
+	}
+	var p pointer
+	for offset, target := range o.Refs {
+		if at.Meets(ir.Offsets{At: offset}) {
+			into := ir.Offsets{At: int64(binary.LittleEndian.Uint64(o.Data[offset:]))}
+			if p.placed {
+				into = into.Join(p.offsets)
+			}
+			p = pointer{objects: append(p.objects, target), offsets: into, placed: true}
+		}
+	}
+	p.objects = setOf(p.objects)
+	m.constants = append(m.constants, cell{at, p})
+	return p
 }
 
 // spreadEscapes marks the memory that pending code can write, which is what it can reach from its operands.
@@ -260,8 +299,8 @@ func (s *Sets) spreadEscapes() {
 		s.Reach(reached, c.holds.objects)
 	}
 	for o := range reached {
-		if o.Space < ir.Constant && !s.escaped[o] {
-			s.escaped[o], s.changed = true, true
+		if m := s.in(o); o.Space < ir.Constant && !m.escaped {
+			m.escaped, m.changed = true, s.tick()
 		}
 	}
 }
@@ -271,8 +310,8 @@ func (s *Sets) Reach(reached map[*ir.Object]bool, set Set) {
 	for _, o := range set {
 		if !reached[o] {
 			reached[o] = true
-			s.Reach(reached, s.copies[o])
-			for _, c := range s.cells[o] {
+			s.Reach(reached, s.in(o).copies.objects)
+			for _, c := range s.in(o).cells {
 				s.Reach(reached, c.holds.objects)
 			}
 		}

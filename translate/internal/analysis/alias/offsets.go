@@ -28,7 +28,7 @@ func (s *Sets) relevant(f *ir.Func) (values []*ir.Value) {
 		case ir.Elem:
 			work = append(work, v.Args[0])
 		case ir.Phi, ir.Select, ir.Param, ir.Result:
-			work = append(work, s.alternatives(v)...)
+			s.alternatives(v, func(a *ir.Value) { work = append(work, a) })
 		default:
 		}
 	}

@@ -40,7 +40,7 @@ func (s *Sets) Stored() map[*ir.Object]bool {
 				continue
 			}
 			stored[o] = true
-			for _, c := range s.cells[o] {
+			for _, c := range s.in(o).cells {
 				add(c.holds.objects...)
 			}
 			for _, target := range o.Refs {
