@@ -14,6 +14,8 @@ type Row struct {
 	C    string
 	Fast string // replaces C under fastmath, if set
 
+	Helper Helper // that C or Fast calls, if any
+
 	// Single is the same function on float32, in place of float32(f(float64(x), ...)). It is used always if
 	// SingleExact, which says that the bits are the same, and otherwise under fastmath.
 	Single      string
@@ -34,6 +36,9 @@ type Row struct {
 	// Refused says why no device can call the function, and what to do instead. It follows the function's name.
 	Refused string
 }
+
+// A Helper is the definition of a function in OpenCL C.
+type Helper struct{ Name, Code string }
 
 // A Primitive is an operation that the translator builds in.
 type Primitive string

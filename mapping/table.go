@@ -36,7 +36,7 @@ func StandIns() map[string][]byte {
 
 // Rows returns the whole table, sorted by package and name.
 func Rows() []Row {
-	rows := slices.Concat(mathRows(), bitsRows(), libraryRows(), fmtRows(), reflectRows(), atomicRows(), syncRows(), itemRows(), kernelMathRows())
+	rows := slices.Concat(mathRows(), bitsRows(), libraryRows(), fmtRows(), reflectRows(), atomicRows(), syncRows(), itemRows(), kernelMathRows(), float16Rows())
 	slices.SortFunc(rows, func(a, b Row) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Name, b.Name))
 	})

@@ -27,10 +27,11 @@ var (
 
 type launcher[T kernel.Float] func(*runtime.Queue, runtime.Grid, operation[T], []T)
 
-// rows calls f for the rows of a package that are OpenCL expressions, so that none goes untested.
+// rows calls f for the rows of a package that are OpenCL expressions, so that none goes untested. The 16-bit floats have
+// a test of their own.
 func rows(t *testing.T, pkg string, f func(t *testing.T, r mapping.Row)) {
 	for _, r := range mapping.Rows() {
-		if strings.HasSuffix("/"+r.Package, pkg) && r.C != "" {
+		if strings.HasSuffix("/"+r.Package, pkg) && r.C != "" && !strings.Contains(r.Name, "Float16") {
 			t.Run(r.Name, func(t *testing.T) { f(t, r) })
 		}
 	}

@@ -126,7 +126,7 @@ func (d *Device) describe() (err error) {
 	if has("cl_nv_device_attribute_query") && driver >= 580 {
 		capability := number(cl.DeviceNVIDIAMajor)
 		if capability >= 8 {
-			d.macros = append(d.macros, "-DGO_NAN_EXTREMES")
+			d.macros = append(d.macros, "-DGO_NAN_EXTREMES", "-DGO_TENSOR_CORES")
 		}
 		if capability >= 9 {
 			d.macros = append(d.macros, "-DGO_VECTOR_ATOMICS")

@@ -95,6 +95,8 @@ type Function struct {
 	C      string
 	Single *Function // the same on float32, where it may stand for this between two conversions
 	Bounds [2]int64  // of an integer result, if not zero
+
+	Helper struct{ Name, Code string } // a function that C calls, if any
 }
 
 func (f *Function) String() string { return f.Name }

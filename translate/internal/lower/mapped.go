@@ -116,7 +116,7 @@ func (l *Lowering) function(row mapping.Row) *ir.Function {
 		}
 		return l.functions[f]
 	}
-	f := ir.Function{Name: row.Name, C: row.C, Bounds: row.Bounds}
+	f := ir.Function{Name: row.Name, C: row.C, Bounds: row.Bounds, Helper: row.Helper}
 	if l.config.FastMath && row.Fast != "" {
 		f.C = row.Fast
 	}

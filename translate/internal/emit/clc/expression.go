@@ -181,6 +181,9 @@ func (p *printer) builtin(v *ir.Value, args []string) string {
 	if f == ir.InverseRoot {
 		return p.inverseRoot(v.Args[0])
 	}
+	if f.Helper.Name != "" {
+		p.use(f.Helper.Name, f.Helper.Code)
+	}
 	for i, a := range v.Args {
 		if p.ctype(a.Type); a.Type.IsFloat() && quirk.CallsLibrary(f.C) {
 			args[i] = p.unknown(a.Type, args[i])

@@ -13,8 +13,18 @@ type builtin func(x, y, z int64) int64
 
 var singles, doubles = floatBuiltins(single, singleBits), floatBuiltins(double, doubleBits)
 
+// conversions are to and from 16-bit floats.
+var conversions = map[string]builtin{
+	"Float16.Float32": func(x, _, _ int64) int64 { return singleBits(kernel.Float16FromBits(uint16(x)).Float32()) },
+	"ToFloat16":       func(x, _, _ int64) int64 { return int64(kernel.ToFloat16(single(x)).Bits()) },
+	"ToBFloat16":      func(x, _, _ int64) int64 { return int64(kernel.ToBFloat16(single(x)).Bits()) },
+}
+
 // findBuiltin returns the function of that name and result type, or nil.
 func findBuiltin(name string, result ir.Type) builtin {
+	if f, ok := conversions[name]; ok {
+		return f
+	}
 	switch result {
 	case ir.F32:
 		return singles[name]
