@@ -1,0 +1,148 @@
+package main
+
+import "github.com/gokernel/gokernel/kernel"
+
+//go:generate go tool gokernel generate
+
+// Weights are a vector, or a matrix with a row for each output. All that is computed from them is float32.
+type weights = []kernel.BFloat16
+
+func row[T any](all []T, i, length int) []T { return all[i*length:][:length] }
+
+// dot multiplies x by one row of a matrix.
+func dot(x []float32, matrix weights, i int) (sum float32) {
+	w := row(matrix, i, len(x))
+	for k, v := range x {
+		sum += v * w[k].Float32()
+	}
+	return sum
+}
+
+// dots multiplies x by two rows, and reads it only once.
+func dots(x []float32, a, b weights) (first, second float32) {
+	for k, v := range x {
+		first += v * a[k].Float32()
+		second += v * b[k].Float32()
+	}
+	return first, second
+}
+
+// heads is the shape of attention. Each group of adjacent query heads shares a head of keys and one of values.
+type heads struct{ queries, keys, size int }
+
+// cached returns what a query head sees of the keys or the values at a position.
+func (h heads) cached(cache []float32, position, head int) []float32 {
+	return row(cache, position*h.keys+head/(h.queries/h.keys), h.size)
+}
+
+type rotation struct{ cos, sin float32 }
+
+func (r rotation) apply(x, y float32) (float32, float32) { return x*r.cos - y*r.sin, y*r.cos + x*r.sin }
+
+// embed has an item for each element of x.
+//
+//gokernel:kernel
+func embed(it kernel.Item, x []float32, embedding weights) {
+	x[it.X()] = embedding[it.X()].Float32()
+}
+
+// normalise has an item for each row. It divides that by its root mean square.
+//
+//gokernel:kernel fastmath
+func normalise(it kernel.Item, out, rows []float32, gain weights, epsilon float32) {
+	x, y := row(rows, it.X(), len(gain)), row(out, it.X(), len(gain))
+	var squares float32
+	for _, v := range x {
+		squares += v * v
+	}
+	scale := kernel.Rsqrt(squares/float32(len(x)) + epsilon)
+	for i, v := range x {
+		y[i] = v * scale * gain[i].Float32()
+	}
+}
+
+// project makes one position's queries, keys and values, whose matrices are stacked in that order. Y is the head.
+// X is a pair of its elements, one from each half, which the position rotates in a query or a key.
+//
+//gokernel:kernel fastmath
+func project(it kernel.Item, h heads, queries, keys, values, x []float32, matrix weights, rotations []rotation) {
+	at, half := it.Y()*h.size+it.X(), len(rotations)
+	a, b := dots(x, row(matrix, at, len(x)), row(matrix, at+half, len(x)))
+	c, d := rotations[it.X()].apply(a, b)
+	switch head := it.Y(); {
+	case head < h.queries:
+		queries[at], queries[at+half] = c, d
+	case head < h.queries+h.keys:
+		at = (head-h.queries)*h.size + it.X()
+		keys[at], keys[at+half] = c, d
+	default:
+		at = (head-h.queries-h.keys)*h.size + it.X()
+		values[at], values[at+half] = a, b
+	}
+}
+
+// score compares the query of head Y with the key at position X.
+//
+//gokernel:kernel fastmath
+func score(it kernel.Item, h heads, scores, queries, keys []float32) {
+	key := h.cached(keys, it.X(), it.Y())
+	var sum float32
+	for i, v := range row(queries, it.Y(), h.size) {
+		sum += v * key[i]
+	}
+	scores[it.Y()*it.Size().X+it.X()] = sum * kernel.Rsqrt(float32(h.size))
+}
+
+// attend averages element X of head Y's values, weighted by the softmax of its scores.
+//
+//gokernel:kernel fastmath
+func attend(it kernel.Item, h heads, out, scores, values []float32, positions int) {
+	own := row(scores, it.Y(), positions)
+	most := own[0]
+	for _, s := range own {
+		most = max(most, s)
+	}
+	var sum, total float32
+	for position, s := range own {
+		weight := kernel.Exp(s - most)
+		sum += weight * h.cached(values, position, it.Y())[it.X()]
+		total += weight
+	}
+	out[it.Y()*h.size+it.X()] = sum / total
+}
+
+// addProduct has an item for each row of the matrix.
+//
+//gokernel:kernel fastmath
+func addProduct(it kernel.Item, out, x []float32, matrix weights) {
+	out[it.X()] += dot(x, matrix, it.X())
+}
+
+// product has an item for each row of the matrix.
+//
+//gokernel:kernel fastmath
+func product(it kernel.Item, out, x []float32, matrix weights) {
+	out[it.X()] = dot(x, matrix, it.X())
+}
+
+// expand is the first half of the feed-forward network, with an item for each of its units.
+//
+//gokernel:kernel fastmath
+func expand(it kernel.Item, out, x []float32, gate, up weights) {
+	g, u := dots(x, row(gate, it.X(), len(x)), row(up, it.X(), len(x)))
+	out[it.X()] = g / (1 + kernel.Exp(-g)) * u
+}
+
+// choose has an item for each row of logits, and finds its first largest.
+//
+//gokernel:kernel
+func choose(it kernel.Item, tokens []int, logits []float32, vocabulary int) {
+	own := row(logits, it.X(), vocabulary)
+	best, token := own[0], 0
+	for i, v := range own {
+		if v > best {
+			best, token = v, i
+		}
+	}
+	tokens[it.X()] = token
+}
