@@ -128,3 +128,30 @@ func branchAfterBarrier(it kernel.Item, out []int64, rounds int) {
 		out[x] += sum
 	}
 }
+
+// twoExits has a loop with one exit that Mesa can count, and one that it cannot.
+//
+//gokernel:kernel
+func twoExits(it kernel.Item, out []int, start int32) {
+	n := 0
+	for v := start; v > 6 && n != 90; v-- {
+		n++
+	}
+	out[it.X()] = n
+}
+
+// sumsInOrder has the float sums that Intel's CPU runtime would vectorise.
+//
+//gokernel:kernel
+func sumsInOrder(it kernel.Item, out [][2]float32, in []int32) {
+	var all, some float32
+	for _, v := range in[it.X():] {
+		all += float32(float32(v) * 0.1)
+	}
+	for _, v := range in[it.X():] {
+		if v > 0 {
+			some += float32(float32(v) * 0.1)
+		}
+	}
+	out[it.X()] = [2]float32{all, some}
+}

@@ -50,3 +50,20 @@ func TestBranchAfterBarrier(t *testing.T) {
 		return out
 	})
 }
+
+func TestLoopKeepsBothExits(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int {
+		out := make([]int, 2)
+		launchTwoExits(q, runtime.Range(1), out, 10)
+		launchTwoExits(q, runtime.Range(1), out[1:], 1000)
+		return out
+	})
+}
+
+func TestFloatSumsKeepTheirOrder(t *testing.T) {
+	beside(t, func(q *runtime.Queue) [][2]float32 {
+		out := make([][2]float32, 5)
+		launchSumsInOrder(q, runtime.Range(len(out)), out, randomInts[int32](300))
+		return out
+	})
+}

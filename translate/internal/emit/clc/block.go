@@ -21,6 +21,7 @@ func (p *printer) plan() {
 	f := p.v.Func
 	p.hidden = quirk.OpaqueOperands(f)
 	p.longSums = quirk.LongSums(f)
+	p.countable = quirk.CountableExits(f)
 	p.uses = make([]int, f.NumValues())
 	chain := map[*ir.Value]int{} // an offset's place in its chain, or 0 if it has a variable
 	for v := range f.Values() {
@@ -117,9 +118,9 @@ func (p *printer) leave(b, next *ir.Block, labels map[*ir.Block]string) {
 	}
 	last := b.Succs[len(b.Succs)-1]
 	if b.Cond != nil {
-		first, cond := b.Succs[0], p.expression(b.Cond)
+		first, cond := b.Succs[0], p.condition(b.Cond)
 		if p.mark(b.Cond.Pos); first == next {
-			first, last, cond = last, first, "!"+p.operand(b.Cond)
+			first, last, cond = last, first, p.negation(b.Cond)
 		}
 		if copies := p.copies(b, first); copies != nil {
 			p.printf("if ($0) { $1 goto $2; }", cond, strings.Join(copies, " "), labels[first])

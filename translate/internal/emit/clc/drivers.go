@@ -73,3 +73,19 @@ func (p *printer) definition(v *ir.Value) string {
 	}
 	return p.include(quirk.HideSum(p.ctype(v.Type))) + "(" + p.compute(v) + ")"
 }
+
+// condition returns the condition of a branch or a check.
+func (p *printer) condition(c *ir.Value) string {
+	if !p.countable[c] {
+		return p.expression(c)
+	}
+	return p.include(quirk.Uncounted) + "(" + p.expression(c) + ")"
+}
+
+// negation returns the opposite of condition.
+func (p *printer) negation(c *ir.Value) string {
+	if !p.countable[c] {
+		return "!" + p.operand(c)
+	}
+	return "!" + p.condition(c)
+}

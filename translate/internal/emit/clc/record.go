@@ -82,7 +82,7 @@ func (p *printer) check(v *ir.Value) {
 	if v.Args[0].Is(0) {
 		p.printf("$0", strings.Join(steps, " "))
 	} else {
-		p.printf("if (!$0) { $1 }", p.operand(v.Args[0]), strings.Join(steps, " "))
+		p.printf("if ($0) { $1 }", p.negation(v.Args[0]), strings.Join(steps, " "))
 	}
 }
 
