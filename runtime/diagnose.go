@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	goruntime "runtime"
 	"slices"
+	"strings"
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/runtime/internal/device"
@@ -37,7 +38,10 @@ func Diagnose() []string {
 	default:
 		findings = append(findings, "no OpenCL driver offers a GPU"+vendorFiles(survey.Platforms))
 	}
-	install := "for a GPU, install its vendor's OpenCL driver, as with: apt install nvidia-opencl-icd, mesa-opencl-icd or intel-opencl-icd"
+	install := "for a GPU, install its vendor's OpenCL driver, as with: apt install nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd"
+	if !slices.ContainsFunc(findings, func(text string) bool { return strings.Contains(text, opencl.RusticlAdvice) }) {
+		install += "; " + opencl.RusticlAdvice
+	}
 	if len(survey.Devices) == 0 {
 		install += "; to run OpenCL on the CPU: apt install pocl-opencl-icd"
 	}

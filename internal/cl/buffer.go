@@ -1,6 +1,9 @@
 package cl
 
-import "unsafe"
+import (
+	"errors"
+	"unsafe"
+)
 
 // A Buffer is device memory. A driver may put off allocating it, and failing to, until its first use.
 type Buffer uintptr
@@ -83,7 +86,9 @@ func (q Queue) Zero(b Buffer, offset, size int) error {
 	for (offset|size)%pattern != 0 {
 		pattern /= 2
 	}
-	return f.enqueue(enqueueFill, nil, uintptr(q), uintptr(b), f.word(0, 0), uintptr(pattern), uintptr(offset), uintptr(size))
+	var done Event // Apple's driver misbehaves unless it is asked for one (GROMACS issue 4852)
+	err := f.enqueue(enqueueFill, &done, uintptr(q), uintptr(b), f.word(0, 0), uintptr(pattern), uintptr(offset), uintptr(size))
+	return errors.Join(err, done.Release())
 }
 
 // Map waits for the queue, and returns a part of b as host memory.

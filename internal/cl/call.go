@@ -6,6 +6,7 @@
 package cl
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -45,7 +46,7 @@ func (fn *function) enter(args []uintptr) uintptr {
 }
 
 var load = sync.OnceValue(func() error {
-	if err := configurePoCL(); err != nil {
+	if err := errors.Join(configurePoCL(), configureIntel()); err != nil {
 		return err
 	}
 	lookUp, err := openLoader()

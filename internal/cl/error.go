@@ -19,6 +19,7 @@ const (
 	OutOfResources       Status = -5
 	OutOfHostMemory      Status = -6
 	BuildFailure         Status = -11
+	InvalidKernel        Status = -48
 	InvalidWorkGroupSize Status = -54
 	PlatformNotFound     Status = -1001
 )

@@ -53,11 +53,15 @@ func (c Context) Build(d Device, source, options string) (_ Program, err error) 
 // Release gives up the handle.
 func (p Program) Release() error { return release(releaseProgram, uintptr(p)) }
 
-// NewKernel returns the entry point of that name.
+// NewKernel returns the entry point of that name. Apple's driver finishes compiling only here, and reports a failure
+// with a status that OpenCL does not list for the call. That too is a [BuildFailure].
 func (p Program) NewKernel(name string) (Kernel, error) {
 	f := newFrame()
 	defer f.free()
 	handle, err := f.create(createKernel, uintptr(p), f.text(name))
+	if errors.Is(err, InvalidKernel) {
+		err = fmt.Errorf("%w: %w", BuildFailure, err)
+	}
 	return Kernel(handle), err
 }
 

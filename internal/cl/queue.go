@@ -118,7 +118,7 @@ func (e Event) Stage() (Stage, error) {
 	return Stage(f.words[0]), nil
 }
 
-// Times are readings of the device's clock.
+// Times are readings of the device's clock, which not every driver gives in nanoseconds.
 type Times struct{ Queued, Start, End time.Duration }
 
 // Times returns when a completed command of a timed queue ran.

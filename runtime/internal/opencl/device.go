@@ -23,7 +23,7 @@ type Device struct {
 	alignment uintptr // of a buffer's start
 	exact     bool    // buffers are not rounded up, since the device is there to find accesses past their ends
 
-	macros []string // options that tell generated code of NVIDIA's instructions
+	macros []string // options that tell generated code of the driver's instructions and faults
 
 	mu      sync.Mutex
 	context cl.Context // set by open

@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -67,6 +66,9 @@ func (s *Survey) addPlatform(p cl.Platform) (name string, err error) {
 	ids, err := p.Devices()
 	if err == nil && len(ids) == 0 {
 		err = fmt.Errorf("its driver finds no device: %w", cl.DeviceNotFound)
+		if platform.Name == rusticlName {
+			err = fmt.Errorf("%w; %s", err, RusticlAdvice)
+		}
 	}
 	if err != nil {
 		err = cmp.Or(poclCacheProblem(platform.Name), err)
@@ -121,9 +123,7 @@ func (d *Device) describe() (err error) {
 		cl.Serialize()
 	}
 	// Older drivers than this one are untried.
-	major, _, _ := strings.Cut(d.Info.Driver, ".")
-	driver, _ := strconv.Atoi(major) // 0 for another vendor's form
-	if has("cl_nv_device_attribute_query") && driver >= 580 {
+	if has("cl_nv_device_attribute_query") && d.driverMajor() >= 580 {
 		capability := number(cl.DeviceNVIDIAMajor)
 		if capability >= 8 {
 			d.macros = append(d.macros, "-DGO_NAN_EXTREMES", "-DGO_TENSOR_CORES")
@@ -131,6 +131,9 @@ func (d *Device) describe() (err error) {
 		if capability >= 9 {
 			d.macros = append(d.macros, "-DGO_VECTOR_ATOMICS")
 		}
+	}
+	if d.Platform.Name == rusticlName {
+		d.macros = append(d.macros, "-DGO_MESA")
 	}
 
 	requirements := []struct {
@@ -142,6 +145,7 @@ func (d *Device) describe() (err error) {
 		{number(cl.DeviceLittleEndian) != 0, "is big-endian"},
 		{len(sizes) >= 3, "has fewer than three dimensions"},
 		{!strings.HasPrefix(d.Info.Version, "OpenCL 1.0") && !strings.HasPrefix(d.Info.Version, "OpenCL 1.1"), "is older than OpenCL 1.2"},
+		{!d.cutsLoops(), "is passed over, since llvmpipe cuts long loops short and gives wrong results; use Mesa 25 or later, or PoCL"},
 	}
 	for _, r := range requirements {
 		if err == nil && !r.met {

@@ -38,7 +38,9 @@ func (p *placer) gather(regions []args.Region, stop <-chan struct{}) (*block, er
 		return b, nil
 	}
 	if len(regions) == 1 && b == nil && p.canWrap(regions[0]) {
-		return p.wrap(regions[0].Range)
+		if wrapper, err := p.wrap(regions[0].Range); wrapper != nil || err != nil {
+			return wrapper, err
+		}
 	}
 	offset, fits := 0, false
 	if b != nil && !b.wrapped {

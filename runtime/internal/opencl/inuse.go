@@ -59,7 +59,7 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 func (u *inUse) free() (err error) {
 	for _, b := range u.retired {
 		if b.wrapped {
-			err = errors.Join(err, b.Release())
+			err = errors.Join(err, wrappings.release(b.host))
 			b.pinner.Unpin()
 			u.wrappers = append(u.wrappers, b)
 		} else {

@@ -219,14 +219,17 @@ func (p *placer) copyLive(set *args.Set) error {
 func (p *placer) canWrap(r args.Region) bool {
 	d := p.queue.device
 	return d.inPlace() && r.Size >= minWrap && r.Start()%d.alignment == 0 && int64(r.Size) <= d.Info.MaxAllocation &&
-		r.Kept == nil && r.Copy == nil && !r.Spare
+		r.Kept == nil && r.Copy == nil && !r.Spare && wrappings.allows(d, r.Range)
 }
 
-func (p *placer) wrap(r region.Range) (b *block, err error) {
-	b = p.queue.inUse.wrapper()
-	if b.Buffer, err = p.queue.device.context.Wrap(r.Bytes()); err != nil {
+// wrap returns no block if another queue has wrapped a part of r since canWrap was asked.
+func (p *placer) wrap(r region.Range) (*block, error) {
+	buffer, err := wrappings.acquire(p.queue.device, r)
+	if buffer == 0 {
 		return nil, err
 	}
+	b := p.queue.inUse.wrapper()
+	b.Buffer, b.host = buffer, r.Start()
 	b.pinner.Pin(r.Ptr)
 	p.wrapping = true
 	p.commit(resident{extent: extent{r, b, 0}})

@@ -24,6 +24,7 @@ type block struct {
 	stale  bool // idle since before the last sweep
 
 	wrapped bool
+	host    uintptr // the start of what it wraps
 	pinner  runtime.Pinner
 }
 

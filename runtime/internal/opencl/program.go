@@ -141,7 +141,7 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 	if b.program, err = d.context.Build(d.id, source, strings.Join(options, " ")); err != nil {
 		return device.Unfitf("building its %s variant for %s: %w", v.Name, d.Name, errors.Join(err, poclCacheProblem(d.Platform.Name)))
 	}
-	if err := b.open(d, b.program, v.Entry); err != nil {
+	if err := b.adopt(d, v); err != nil {
 		return err
 	}
 	b.info.Name, b.info.Variant = k.Name, v.Name

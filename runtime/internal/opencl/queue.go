@@ -124,14 +124,15 @@ func (q *commandQueue) report() error {
 		if err != nil {
 			return err
 		}
+		queued, began, took := q.device.elapsed(times.Queued), q.device.elapsed(times.Start), q.device.elapsed(times.End-times.Start)
 		if t.continues {
-			q.log.Events[len(q.log.Events)-1].Duration += times.End - times.Start
+			q.log.Events[len(q.log.Events)-1].Duration += took
 			continue
 		}
-		if start := t.Start.Add(-times.Queued); starts == nil || start.After(epoch) {
+		if start := t.Start.Add(-queued); starts == nil || start.After(epoch) {
 			epoch = start
 		}
-		t.Duration, starts = times.End-times.Start, append(starts, times.Start)
+		t.Duration, starts = took, append(starts, began)
 		q.log.Events = append(q.log.Events, t.Event)
 	}
 	for i, start := range starts {

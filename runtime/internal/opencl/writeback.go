@@ -89,6 +89,9 @@ func (p *placer) settle(r region.Range, stop <-chan struct{}) error {
 	for e := range p.residents.Between(r.Start(), r.End()) {
 		p.evict(e)
 	}
+	if p.wrapping {
+		return p.queue.sync(stop) // the host's bytes may now change, so no later launch must find their wrapper
+	}
 	return nil
 }
 
