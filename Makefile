@@ -9,7 +9,7 @@ EITHER_DEVICE = ./examples/... ./parallel/... ./internal/collective
 CONCURRENT = ./runtime/... ./kernel/...
 
 # Tests that mostly wait for a compiler or a simulator. make test-long runs them, so that make test stays short.
-LONG = TestScripts/^(constraints|install)$$|TestCorpus/(oclgrind|interpreter)|TestRandomKernels|TestEverydayKernelsReachEverySchedule
+LONG = TestScripts/^(constraints|install|selftest)$$|TestCorpus/(oclgrind|interpreter)|TestRandomKernels|TestEverydayKernelsReachEverySchedule
 
 .PHONY: demo test test-long test-beam generate check lint dist
 

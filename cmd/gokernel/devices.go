@@ -20,16 +20,23 @@ import (
 type device struct {
 	Index  int
 	Name   string
-	Kind   runtime.Kind
+	Kind   string
 	Picked bool
 	Info   runtime.Info
 }
 
+func (d device) isGo() bool { return d.Kind == runtime.Go.String() }
+
 func devices(ctx context.Context, c *call) (err error) {
 	if file := os.Getenv(childVariable); file != "" {
-		return serveListing(c, file)
+		return serve(ctx, c, file)
 	}
-	s := survey{json: c.json, limit: loadLimit}
+	if c.test {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, testLimit)
+		defer cancel()
+	}
+	s := survey{json: c.json, limit: loadLimit, checkLimit: checkLimit}
 	if s.self, err = os.Executable(); err != nil {
 		return err
 	}
@@ -41,7 +48,10 @@ func devices(ctx context.Context, c *call) (err error) {
 	if err != nil {
 		return err
 	}
-	if l == (listing{}) {
+	if c.test {
+		return testDevices(ctx, c, &s, l, findings)
+	}
+	if l.Devices == nil && l.Err == "" {
 		return listGoDevice(c, findings)
 	}
 	fmt.Fprint(c.stdout, l.Stdout)
@@ -53,17 +63,18 @@ func devices(ctx context.Context, c *call) (err error) {
 }
 
 // listDevices loads the drivers.
-func listDevices(c *call) error {
+func listDevices(c *call) (listing, error) {
 	all, err := runtime.Devices()
 	if err != nil {
-		return err
+		return listing{}, err
 	}
 	picked, pickErr := runtime.Pick()
-	if err := printDevices(c, all, picked); err != nil {
-		return err
+	l := listing{Devices: describe(all, picked), Findings: runtime.Diagnose()}
+	if err := printDevices(c, l.Devices); err != nil {
+		return l, err
 	}
-	advise(c, runtime.Diagnose())
-	return pickErr
+	advise(c, l.Findings)
+	return l, pickErr
 }
 
 // listGoDevice is for when no driver can be loaded.
@@ -81,18 +92,26 @@ func listGoDevice(c *call, findings []string) error {
 		picked, err = nil, fmt.Errorf("no device matches GOKERNEL_DEVICE=%s", choice)
 	}
 	defer advise(c, findings)
-	return cmp.Or(printDevices(c, []*runtime.Device{d}, picked), err)
+	return cmp.Or(printDevices(c, describe([]*runtime.Device{d}, picked)), err)
 }
 
-func printDevices(c *call, all []*runtime.Device, picked *runtime.Device) error {
+func describe(all []*runtime.Device, picked *runtime.Device) []device {
 	list := make([]device, len(all))
 	for i, d := range all {
-		list[i] = device{i, d.Name(), d.Kind(), d == picked, d.Info()}
+		list[i] = device{i, d.Name(), d.Kind().String(), d == picked, d.Info()}
 	}
+	return list
+}
+
+func printJSON[T []device | testReport](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "\t")
+	return encoder.Encode(value)
+}
+
+func printDevices(c *call, list []device) error {
 	if c.json {
-		encoder := json.NewEncoder(c.stdout)
-		encoder.SetIndent("", "\t")
-		return encoder.Encode(list)
+		return printJSON(c.stdout, list)
 	}
 	for _, d := range list {
 		printDevice(c.stdout, d)
@@ -116,7 +135,7 @@ func printDevice(w io.Writer, d device) {
 		mark = "*"
 	}
 	fmt.Fprintf(w, "%s %d  %s (%v)\n", mark, d.Index, d.Name, d.Kind)
-	if d.Kind == runtime.Go {
+	if d.isGo() {
 		fmt.Fprintf(w, "     %d cores; groups of up to %d items\n", info.ComputeUnits, info.MaxGroup)
 		return
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -29,17 +28,32 @@ const loadLimit = 15 * time.Second
 // A listing is the outcome of the devices command, from a process that survived.
 type listing struct {
 	Stdout, Stderr, Err string
+
+	Devices  []device
+	Findings []string
 }
 
-// serveListing writes a listing to the file that childVariable names. Drivers may write anything to standard output.
-func serveListing(c *call, file string) error {
+// serve is a child's work.
+func serve(ctx context.Context, c *call, file string) error {
+	if which := os.Getenv(checkVariable); which != "" {
+		r, err := runCheck(ctx, which)
+		if err != nil {
+			return err
+		}
+		return answer(file, r)
+	}
 	var stdout, stderr strings.Builder
-	var l listing
-	if err := listDevices(&call{stdout: &stdout, stderr: &stderr, json: c.json}); err != nil {
+	l, err := listDevices(&call{stdout: &stdout, stderr: &stderr, json: c.json})
+	if err != nil {
 		l.Err = err.Error()
 	}
 	l.Stdout, l.Stderr = stdout.String(), stderr.String()
-	data, err := json.Marshal(l)
+	return answer(file, l)
+}
+
+// answer writes a child's answer to the file that childVariable names. Drivers may write anything to standard output.
+func answer[T listing | result](file string, value T) error {
+	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
@@ -51,34 +65,46 @@ type survey struct {
 	self    string // the executable
 	scratch string // a folder
 	json    bool
-	limit   time.Duration
+
+	limit, checkLimit time.Duration // for a listing, and for a check
+
+	sound []string // the variables that hide the drivers that do not load, once run has found any
+}
+
+// ask returns a child's answer, and what it wrote to standard error. If it hangs, the error is the context's.
+func ask[T listing | result](ctx context.Context, s *survey, limit time.Duration, env ...string) (value T, output string, err error) {
+	dir, err := os.MkdirTemp(s.scratch, "")
+	if err != nil {
+		return value, "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	file := filepath.Join(dir, "answer")
+	child := exec.CommandContext(ctx, s.self, "devices", fmt.Sprint("-json=", s.json))
+	child.Env = slices.Concat(os.Environ(), env, []string{childVariable + "=" + file})
+	var stderr strings.Builder
+	child.Stderr, child.WaitDelay = &stderr, time.Second
+	failure := child.Run()
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return value, stderr.String(), cmp.Or(ctx.Err(), failure, err)
+	}
+	err = json.Unmarshal(data, &value)
+	return value, stderr.String(), err
 }
 
 // list returns a child's listing, or an error that says what became of the child, such as "crashes".
-func (s *survey) list(ctx context.Context, env ...string) (l listing, err error) {
-	dir, err := os.MkdirTemp(s.scratch, "")
-	if err != nil {
-		return l, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.limit)
-	defer cancel()
-	file := filepath.Join(dir, "listing")
-	child := exec.CommandContext(ctx, s.self, "devices", fmt.Sprint("-json=", s.json))
-	child.Env = slices.Concat(os.Environ(), env, []string{childVariable + "=" + file})
-	var output bytes.Buffer
-	child.Stderr, child.WaitDelay = &output, time.Second
-	failure := child.Run()
-	data, err := os.ReadFile(file)
+func (s *survey) list(ctx context.Context, env ...string) (listing, error) {
+	l, output, err := ask[listing](ctx, s, s.limit, env...)
 	switch {
 	case err == nil:
-		err = json.Unmarshal(data, &l)
-		l.Stderr = output.String() + l.Stderr
-		return l, err
-	case ctx.Err() != nil:
+		l.Stderr = output + l.Stderr
+		return l, nil
+	case errors.Is(err, context.DeadlineExceeded):
 		return l, fmt.Errorf("hangs while loading (no answer in %v)", s.limit)
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(output.String()), "\n")
-	return l, fmt.Errorf("crashes while loading (%s)", cmp.Or(first, fmt.Sprint(cmp.Or(failure, err))))
+	first, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	return l, fmt.Errorf("crashes while loading (%s)", cmp.Or(first, err.Error()))
 }
 
 // only returns the variables that leave the loader just those vendor files.
@@ -166,7 +192,11 @@ func (s *survey) run(ctx context.Context) (l listing, findings []string, err err
 		if l, err = s.list(ctx, env...); err == nil {
 			// The advice names the folder that the loader saw.
 			names := strings.NewReplacer(strings.TrimPrefix(env[0], "OCL_ICD_VENDORS="), filepath.Dir(sound[0])+", apart from those below,")
-			return listing{names.Replace(l.Stdout), names.Replace(l.Stderr), names.Replace(l.Err)}, findings, nil
+			l.Stdout, l.Stderr, l.Err, s.sound = names.Replace(l.Stdout), names.Replace(l.Stderr), names.Replace(l.Err), env
+			for i, text := range l.Findings {
+				l.Findings[i] = names.Replace(text)
+			}
+			return l, findings, nil
 		}
 		findings = append(findings, fmt.Sprintf("the rest of OpenCL %v", err))
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -68,5 +70,34 @@ func TestDevicesSurvivesADriverThatHangs(t *testing.T) {
 	_, findings, err := s.run(t.Context())
 	if err != nil || len(findings) != 1 || !strings.Contains(findings[0], filepath.Join(dir, "bad.icd")+" hangs while loading") {
 		t.Errorf("got %q, %v", findings, err)
+	}
+}
+
+// A script stands in for the tool. It crashes in one check and hangs in another, and runs the real tool for a third.
+func TestACheckThatCrashesOrHangsCostsOnlyItself(t *testing.T) {
+	const script = `#!/bin/sh
+case $GOKERNEL_DEVICES_CHECK in
+"0 0") exec gokernel "$@" ;;
+"0 1") echo the driver gave up >&2; kill -SEGV $$ ;;
+"0 2") exec sleep 60 ;;
+*) echo '{"Outcome": "ok"}' >"$GOKERNEL_DEVICES_CHILD" ;;
+esac
+`
+	s := survey{self: filepath.Join(t.TempDir(), "tool"), scratch: t.TempDir(), checkLimit: checkLimit}
+	must(t, os.WriteFile(s.self, []byte(script), 0o700))
+	if r := s.check(t.Context(), 0, 0); r.Outcome != passed {
+		t.Errorf("got %+v", r)
+	}
+	s.checkLimit = 2 * time.Second
+	var report strings.Builder
+	err := testDevices(t.Context(), &call{stdout: &report}, &s, listing{Devices: []device{{Kind: "GPU"}, {Kind: "Go"}}}, nil)
+	for _, want := range []string{`CRASH +float32`, `segmentation fault.*\s+the driver gave up`, `HANG +float64`, `ok +tiled`} {
+		if !errors.Is(err, errReported) || !regexp.MustCompile(want).MatchString(report.String()) {
+			t.Fatalf("want %s; got %v\n%s", want, err, &report)
+		}
+	}
+	over, cancel := context.WithCancel(t.Context())
+	if cancel(); s.check(over, 0, 3).Outcome != late {
+		t.Error("a check ran after the deadline")
 	}
 }

@@ -12,7 +12,7 @@ type command struct {
 	name, summary    string
 	details, example string
 	packages         bool // it takes -tags and package patterns
-	json             bool
+	devices          bool // it takes -json and -test
 	run              func(context.Context, *call) error
 }
 
@@ -38,11 +38,14 @@ GPU. The last two come with the line and the reason.`,
 		example: "go tool gokernel explain ./blur",
 	},
 	{
-		name: "devices", summary: "list the devices, and explain a missing GPU", json: true, run: devices,
+		name: "devices", summary: "list or test the devices, and explain a missing GPU", devices: true, run: devices,
 		details: `Devices lists the devices, best first, with their limits. A star marks the one that runtime.Open
 picks, which GOKERNEL_DEVICE can change. If there is no GPU, it says why and what to install. It loads
-drivers in other processes, and names the vendor file of one that crashes or hangs.`,
-		example: "GOKERNEL_DEVICE=cpu go tool gokernel devices -json",
+drivers in other processes, and names the vendor file of one that crashes or hangs.
+
+With -test, it runs built-in kernels on each device beside Go, for under a minute, and fails if any
+result differs. Paste its report into a bug report.`,
+		example: "go tool gokernel devices -test",
 	},
 	{
 		name: "mappings", summary: "list the Go functions that become OpenCL built-ins", run: mappings,
@@ -74,8 +77,9 @@ func (cmd command) flags(c *call) *flag.FlagSet {
 			return nil
 		})
 	}
-	if cmd.json {
+	if cmd.devices {
 		flags.BoolVar(&c.json, "json", false, "print JSON")
+		flags.BoolVar(&c.test, "test", false, "run kernels on each device, and compare the results with Go's")
 	}
 	return flags
 }
@@ -111,11 +115,11 @@ func help(c *call, args []string) error {
 	if cmd.packages {
 		usage += " [-tags list] [packages]"
 	}
-	if cmd.json {
-		usage += " [-json]"
+	if cmd.devices {
+		usage += " [-json] [-test]"
 	}
 	fmt.Fprintf(c.stdout, "Usage: %s\n\n%s\n\n", usage, cmd.details)
-	if flags := cmd.flags(c); cmd.packages || cmd.json {
+	if flags := cmd.flags(c); cmd.packages || cmd.devices {
 		fmt.Fprint(c.stdout, "Flags:\n\n")
 		flags.SetOutput(c.stdout)
 		flags.PrintDefaults()

@@ -33,7 +33,7 @@ type call struct {
 	stdout, stderr io.Writer
 	args           []string // after the flags
 	tags           []string
-	json           bool
+	json, test     bool
 }
 
 var (

@@ -10,11 +10,14 @@ import (
 )
 
 func version(_ context.Context, c *call) error {
+	_, err := fmt.Fprintln(c.stdout, versionLine())
+	return err
+}
+
+func versionLine() string {
 	release := "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Replace == nil {
 		release = info.Main.Version
 	}
-	_, err := fmt.Fprintf(c.stdout, "gokernel %s, format %d, %s %s/%s\n",
-		release, format.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	return err
+	return fmt.Sprintf("gokernel %s, format %d, %s %s/%s", release, format.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
