@@ -3,7 +3,7 @@ package corpus
 import "github.com/gokernel/gokernel/kernel"
 
 // NVIDIA's compiler counts a loop's iterations as if each brought its counter nearer to the bound. These counters stand
-// still, or move away until they wrap.
+// still, or move away from it.
 //
 //gokernel:kernel
 func wander(it kernel.Item, out [][4]uint64, start, bound, step int) {
@@ -36,6 +36,22 @@ func wandering[T int32 | int64 | uint32 | uint64](start, bound, step, least T) (
 	sum = mix(sum, n, uint64(i))
 	for i, n = least-1-start, 0; i > bound; i += 2 {
 		n++
+	}
+	sum = mix(sum, n, uint64(i))
+	last := T(0)
+	for i = start + bound + 20; i-1 < bound; i-- { // this one and the next never run
+		last = i
+	}
+	sum = mix(sum, uint64(last), uint64(i))
+	for i = start; i+1 > bound+50; i++ {
+		last = i
+	}
+	sum = mix(sum, uint64(last), uint64(i))
+	for i, n = start+bound+20, 0; ; {
+		n++
+		if i--; i >= bound {
+			break
+		}
 	}
 	sum = mix(sum, n, uint64(i))
 	for i, n = start, 0; ; {

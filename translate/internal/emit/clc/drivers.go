@@ -47,10 +47,13 @@ func (p *printer) fence(v *ir.Value) {
 // opaque returns x behind an optimisation barrier.
 func (p *printer) opaque(x *ir.Value) string {
 	t := x.Type
+	if t.IsFloat() {
+		return p.include(quirk.Opaque(p.ctype(t))) + "(" + p.expression(x) + ")"
+	}
 	if t.Size() < 4 {
 		t = ir.I32 // as C would promote it
 	}
-	return p.include(quirk.Opaque(p.ctype(t))) + "(" + p.expression(x) + ")"
+	return p.include(quirk.UnknownCounter(p.ctype(t), p.launch())) + "(" + p.expression(x) + ")"
 }
 
 // unknown returns a float that the driver cannot find to be a constant.

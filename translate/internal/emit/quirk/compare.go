@@ -12,15 +12,15 @@ import (
 //   - It leaves a constant expression that overflows or divides by zero unfolded, and takes that to equal itself,
 //     though it may be NaN.
 //   - It counts the iterations of a loop on a < b or a <= b as if each brought a nearer to b. That is wrong if the two
-//     move apart until one wraps, as in `for i := start; i >= start; i++`, or if the step turns out to be zero.
+//     move apart, as in `for i < n { i-- }`, even where the loop does not run at all, or if the step is zero.
 //
-// Its own optimiser decides which comparisons come to end a loop. So counters go through an optimisation barrier, which
-// takes no instruction, except where they are sure to approach their bound.
+// Its own optimiser decides which comparisons come to end a loop. So all counters go through an optimisation barrier,
+// except where they are sure to approach their bound.
 
 // An Operand is an argument of a comparison.
 type Operand struct{ Of, Value *ir.Value }
 
-// OpaqueOperands orders f's blocks, and returns the operands that must be [Opaque].
+// OpaqueOperands orders f's blocks, and returns the operands to hide: floats for [Opaque], integers for [UnknownCounter].
 func OpaqueOperands(f *ir.Func) map[Operand]bool {
 	flow, opaque := f.Flow(), map[Operand]bool{}
 	counts := possibleCounters(f, flow)

@@ -20,6 +20,18 @@ $type $name($type x)
 `, "$type", ctype, "$register", registers[ctype])
 }
 
+// UnknownCounter returns a macro that gives an integer back, where neither NVIDIA's compiler nor its assembler can follow
+// it. The assembler sees through [Opaque], so this mixes in the top bit of the parameter called launch, which is zero.
+func UnknownCounter(ctype, launch string) Helper {
+	return helper("go_unknown_"+ctype, `// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define $name(x) ((x) ^ -($type)($launch >> 31))
+#else
+#define $name(x) (x)
+#endif
+`, "$type", ctype, "$launch", launch)
+}
+
 // WideLocalAtomic returns a function for a 64-bit atomic operation, such as "add", on local memory.
 func WideLocalAtomic(operation, ctype string) Helper {
 	return helper("go_"+operation+"_local_"+ctype, `// NVIDIA's assembler makes this a loop, and merges it with one that it begins. Items then fall out of step.
