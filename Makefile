@@ -6,6 +6,8 @@ GOLANGCI_LINT ?= build/$(notdir $(LINTER))/golangci-lint
 
 # Tests that run on the device of GOKERNEL_DEVICE, and so twice. The others open both kinds themselves.
 EITHER_DEVICE = ./examples/... ./parallel/... ./internal/collective
+# Tests that need no OpenCL.
+NO_DEVICE = ./translate/... ./mapping/... ./internal/format/... ./internal/region
 CONCURRENT = ./runtime/... ./kernel/...
 
 # Tests that mostly wait for a compiler or a simulator. make test-long runs them, so that make test stays short.
@@ -15,18 +17,51 @@ LONG = TestScripts/^(constraints|install|selftest)$$|TestCorpus/(oclgrind|interp
 
 demo:
 	go generate ./examples/mandelbrot
-	@scripts/need opencl || echo "Running on the Go device instead."
+	@scripts/need opencl >/dev/null || echo "Running on the Go device instead."
 	go run ./examples/mandelbrot -o mandelbrot.png
 
-test:
-	@scripts/need opencl oclgrind gcc clang
+# These run all that the system has the tools for, and name the rest.
+test test-long:
+	@scripts/with-tools $(MAKE) --no-print-directory run-$@
+
+has = $(if $(filter $1,$(TEST_LACKS)),,yes)
+
+# On arm64, Go fuses x*y + z, and a device does not. Tests compare the two bit for bit, so there Go is told not to.
+ifeq ($(shell go env GOARCH),arm64)
+run-test run-test-long test-beam test-modules fuzz: export GOCOMPILEDEBUG = fmahash=qn
+endif
+
+.PHONY: run-test run-test-long
+run-test:
+ifeq ($(call has,opencl),yes)
 	GOKERNEL_DEVICE=opencl go test -skip '$(LONG)' ./...
+else
+	go test $(NO_DEVICE)
+endif
 	GOKERNEL_DEVICE=go go test $(EITHER_DEVICE)
 
-test-long:
-	@scripts/need opencl oclgrind gcc clang
+run-test-long:
+ifeq ($(call has,opencl),yes)
 	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./cmd/gokernel ./internal/cmd/fuzz ./internal/test/conformance
+ifeq ($(call has,gcc),yes)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
+endif
+endif
+
+# The corpus, parallel and 500 random kernels on Intel's CPU runtime and on PoCL 7; then the examples' kernels, through
+# the compilers for GPUs that we lack. The short form has a sample of each.
+DRIVERS = build/drivers/intel/etc/OpenCL/vendors build/drivers/pocl/etc/OpenCL/vendors
+OCLOC = build/drivers/ocloc/ocloc
+.PHONY: test-drivers test-drivers-short
+test-drivers test-drivers-short: $(DRIVERS) $(OCLOC)
+	@scripts/need opencl clang
+	scripts/test-drivers $(findstring short,$@) $(DRIVERS)
+
+build/drivers/%/etc/OpenCL/vendors:
+	@scripts/get-driver $* build/drivers/$*
+
+$(OCLOC):
+	@scripts/get-driver ocloc $(@D)
 
 # Beam is a module of its own, and a large download.
 test-beam:

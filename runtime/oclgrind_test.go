@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"testing"
 	"time"
 
 	"github.com/gokernel/gokernel/internal/bridge"
 	"github.com/gokernel/gokernel/internal/test/rig"
+	"github.com/gokernel/gokernel/internal/test/tool"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -44,11 +44,7 @@ func init() {
 }
 
 func TestOclgrindGetsOneCallAtATime(t *testing.T) {
-	const driver = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
-	if _, err := os.Stat(driver); err != nil {
-		t.Fatal("oclgrind is missing; run: apt-get install oclgrind")
-	}
-	if out := runChild(t, "trim", "GOKERNEL_DEVICE=Oclgrind", "OCL_ICD_VENDORS="+driver, "OCLGRIND_DATA_RACES=1"); out != "" {
+	if out := runChild(t, "trim", tool.Oclgrind(t)...); out != "" {
 		t.Errorf("%.4000s", out)
 	}
 }

@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 				"DOWNLOADS=file://"+filepath.ToSlash(filepath.Join(moduleCache, "cache", "download")),
 				"HOME="+filepath.Join(env.WorkDir, ".home"), "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local",
 				"GOFLAGS=-buildvcs=false", "CGO_ENABLED=0", "GOKERNEL_DEVICE=opencl")
-			for _, name := range []string{"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "LD_LIBRARY_PATH"} {
+			for _, name := range []string{"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "LD_LIBRARY_PATH", "GOCOMPILEDEBUG"} {
 				if value, ok := os.LookupEnv(name); ok {
 					env.Setenv(name, value)
 				}

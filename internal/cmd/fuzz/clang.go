@@ -9,10 +9,14 @@ import (
 	"path/filepath"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/test/tool"
 )
 
 // checkVariants has clang read every variant of the generated packs in dir. A driver builds only those that run.
 func checkVariants(ctx context.Context, dir string, packs int) error {
+	if tool.Lacks("clang") {
+		return nil
+	}
 	text, err := os.ReadFile(filepath.Join(dir, "gokernel_gen.cl"))
 	if err != nil {
 		return err
@@ -41,16 +45,13 @@ func checkVariants(ctx context.Context, dir string, packs int) error {
 
 // checkC fails unless the files are valid OpenCL C 1.2.
 func checkC(ctx context.Context, paths ...string) error {
-	// Debian's PoCL brings a clang that has its version in its name.
-	versioned, _ := filepath.Glob("/usr/bin/clang-[0-9]*") // only a bad pattern fails
-	clang := append(versioned, "clang")[0]
 	// Unlike the driver, the front end takes all the files in one process. It only warns of some breaches of C99.
 	flags := []string{
 		"-cc1", "-triple", "spir64", "-x", "cl", "-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins", "-fsyntax-only",
 		"-Wno-everything", "-Werror=incompatible-pointer-types", "-Werror=compare-distinct-pointer-types", "-Werror=pointer-sign",
 		"-Werror=int-conversion", "-Werror=implicit-function-declaration", "-Werror=return-type", "-fno-caret-diagnostics",
 	}
-	if out, err := exec.CommandContext(ctx, clang, append(flags, paths...)...).CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(ctx, tool.Clang(), append(flags, paths...)...).CombinedOutput(); err != nil {
 		return fmt.Errorf("checking the variants with clang, which scripts/need clang installs: %w\n%.4000s", err, out)
 	}
 	return nil

@@ -5,9 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gokernel/gokernel/internal/test/tool"
 )
 
 func TestClangRejectsBadC(t *testing.T) {
+	tool.Need(t, "clang")
 	dir := t.TempDir()
 	write := func(name, body string) string {
 		path := filepath.Join(dir, name)

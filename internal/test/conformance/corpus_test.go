@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/test/scratch"
+	"github.com/gokernel/gokernel/internal/test/tool"
 	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate"
 )
@@ -20,10 +21,7 @@ var (
 	binaries = flag.String("binaries", "", "put test programs in this absolute `folder`, for a machine without Go, and run none")
 )
 
-const (
-	root     = "../../.."
-	oclgrind = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
-)
+const root = "../../.."
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -61,9 +59,8 @@ func run(t *testing.T, device string, command ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	cmd.Env = append(os.Environ(), "GOKERNEL_DEVICE="+device)
-	if device == "Oclgrind" { // alone, since its LLVM and PoCL's cannot share a process
-		cmd.Env = append(cmd.Env, "OCL_ICD_VENDORS="+oclgrind, "OCLGRIND_DATA_RACES=1",
-			"OCLGRIND_BUILD_OPTIONS=-cl-opt-disable") // it cannot run all that its own optimiser writes
+	if device == "Oclgrind" { // it cannot run all that its own optimiser writes
+		cmd.Env = append(append(cmd.Env, tool.Oclgrind(t)...), "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable")
 	}
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -92,9 +89,6 @@ func TestCorpus(t *testing.T) {
 	})
 	t.Run("oclgrind", func(t *testing.T) {
 		t.Parallel()
-		if _, err := os.Stat(oclgrind); err != nil {
-			t.Fatal("oclgrind is missing; run: apt-get install oclgrind")
-		}
 		// Oclgrind reports on standard error, and leaves the exit status alone. It has no exact float32 division, and
 		// its math is rougher than OpenCL allows. Items at different barriers are found through stores that race.
 		// Prints go to standard error too, and it takes minutes over the empty loops that are left of a large array.

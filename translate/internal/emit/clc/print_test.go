@@ -3,12 +3,12 @@ package clc_test
 import (
 	"go/token"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/test/tool"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/ir/irtest"
@@ -60,8 +60,8 @@ func TestPrint(t *testing.T) {
 				t.Errorf("want %s in\n%s", w[0], texts[w[1]])
 			}
 		}
-		versioned, _ := filepath.Glob("/usr/bin/clang-[0-9]*") // as Debian's PoCL brings it; only a bad pattern fails
-		clang := exec.CommandContext(t.Context(), append(versioned, "clang")[0], "-fsyntax-only", "-x", "cl", "-cl-std=CL1.2", "-Werror", "-")
+		tool.Need(t, "clang")
+		clang := exec.CommandContext(t.Context(), tool.Clang(), "-fsyntax-only", "-x", "cl", "-cl-std=CL1.2", "-Werror", "-")
 		clang.Stdin = strings.NewReader(texts[""])
 		if out, err := clang.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s\n%s", err, out, texts[""])
