@@ -27,6 +27,19 @@ func overlapsLandmarks(it kernel.Item, s []uint64, out [][3]bool) {
 	out[it.X()] = [3]bool{first <= at && at <= last, first < at+8, *(*uint64)(unsafe.Pointer(uintptr(unsafe.Pointer(&landmarks)) + 8)) == 2}
 }
 
+// The order of two addresses must agree with their distance, though a schedule may choose one for a copy.
+//
+//gokernel:kernel
+func ordersArguments(it kernel.Item, a, b []int32, width int) {
+	i := it.X()
+	for _, v := range b[i*width:][:width] {
+		a[i] += v
+	}
+	if p, q := uintptr(unsafe.Pointer(&a[i])), uintptr(unsafe.Pointer(&b[i])); p < q != (int(q-p) > 0) || q < p != (int(p-q) > 0) {
+		a[i] = -1
+	}
+}
+
 // The two pointers are equal, though they are taken from different slices.
 //
 //gokernel:kernel

@@ -35,6 +35,17 @@ func TestOverlapWithVariable(t *testing.T) {
 	}
 }
 
+func TestOrderOfArguments(t *testing.T) {
+	t.Setenv("GOKERNEL_VARIANT", "staged")
+	for _, first := range []int{0, 4} {
+		beside(t, func(q *runtime.Queue) []int32 {
+			s := slices.Repeat([]int32{1}, 4*65)
+			launchOrdersArguments(q, runtime.Range(4), s[64*first:][:4], s[4-first:][:4*64], 64)
+			return s
+		})
+	}
+}
+
 func TestUnsafePointerAsKey(t *testing.T) {
 	q, out := open(t), make([]int, 3)
 	launchKeysByUnsafePointer(q, runtime.Range(len(out)), out)

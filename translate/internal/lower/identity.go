@@ -98,7 +98,7 @@ func (l *Lowering) originalAddress(address *ir.Value, copies []*ir.Object) *ir.V
 		}
 		p[0] = l.Select(l.Binary(ir.Eq, p[0], l.Ref(o)), l.Ref(l.Host.Original(host.variable)), p[0])
 	}
-	return l.address(p)
+	return l.Emit(ir.Value{Op: ir.Address, Type: ir.U64, Args: p, Aux: address.Aux})
 }
 
 func noHostAddress(variable string) string {

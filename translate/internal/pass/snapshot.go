@@ -52,7 +52,7 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 		}
 		for _, a := range v.Args {
 			// Which of two is first only tells a copy which way to run.
-			if a.Op == ir.Address && (v.Op != ir.Lt || v.Args[0].Op != v.Args[1].Op) {
+			if a.Op == ir.Address && (v.Op != ir.Lt || v.Args[0].Op != v.Args[1].Op || a.Aux == ir.AsNumber) {
 				sets.Reach(distinct, sets.Of(a.Args[0]))
 			}
 		}

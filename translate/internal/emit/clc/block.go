@@ -20,6 +20,7 @@ const maxOffsetChain = 16
 func (p *printer) plan() {
 	f := p.v.Func
 	p.hidden = quirk.OpaqueOperands(f)
+	p.gaps = quirk.BarriersWithGaps(f)
 	p.longSums = quirk.LongSums(f)
 	p.countable = quirk.CountableExits(f)
 	p.uses = make([]int, f.NumValues())

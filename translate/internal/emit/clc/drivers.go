@@ -31,7 +31,7 @@ func (p *printer) barrier(v *ir.Value) {
 		return
 	}
 	p.printf("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
-	if quirk.NeedsGap(p.v.Func, v) {
+	if p.gaps[v] {
 		p.printf("$0;", p.include(quirk.Gap))
 	}
 }

@@ -70,6 +70,7 @@ type printer struct {
 	watches  bool // an item that waits looks at the record of faults
 
 	writesHeaders bool
+	gaps          map[*ir.Value]bool // barriers that a driver must keep apart from what follows
 	countable     map[*ir.Value]bool // conditions that a driver must not count a loop by
 
 	functions map[*ir.Routine]*function // nil if there are no routines

@@ -60,11 +60,16 @@ func possibleCounters(f *ir.Func, flow *ir.Flow) map[*ir.Value]bool {
 	}
 	for v := range f.Values() {
 		if exposed[v.Block] {
-			counts[v] = v.Op == ir.Phi || v.Op.IsLoad() && slices.ContainsFunc(v.Args[0].Targets, isPrivate) ||
-				v.Op.IsPure() && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return counts[a] })
+			counts[v] = v.Op == ir.Phi || followsCounters(v, counts)
 		}
 	}
 	return counts
+}
+
+// followsCounters reports whether v is computed from counters, or is read from an array that a driver may turn into some.
+func followsCounters(v *ir.Value, counts map[*ir.Value]bool) bool {
+	return v.Op.IsLoad() && slices.ContainsFunc(v.Args[0].Targets, isPrivate) ||
+		v.Op.IsPure() && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return counts[a] })
 }
 
 func isPrivate(o *ir.Object) bool { return o.Space == ir.Private }

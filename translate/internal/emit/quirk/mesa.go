@@ -35,8 +35,7 @@ func CountableExits(f *ir.Func) map[*ir.Value]bool {
 		counts := map[*ir.Value]bool{}
 		for v := range f.Values() {
 			if flow.Contains(l, v.Block) {
-				counts[v] = v.Op == ir.Phi && v.Block == l.Head || v.Op.IsLoad() && slices.ContainsFunc(v.Args[0].Targets, isPrivate) ||
-					v.Op.IsPure() && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return counts[a] })
+				counts[v] = v.Op == ir.Phi && v.Block == l.Head || followsCounters(v, counts)
 			}
 		}
 		for _, c := range ways {

@@ -17,30 +17,40 @@ var Gap = helper("go_gap", `// An instruction that PoCL cannot remove or merge. 
 #endif
 `)
 
-// NeedsGap reports whether a barrier must be followed by a [Gap]. If nothing stands between a barrier and a branch,
+// BarriersWithGaps returns the barriers that a [Gap] must follow. If nothing stands between a barrier and a branch,
 // PoCL can abort, or send the whole group the way of its first item. Only a write is sure to stay there: the optimiser
 // may unroll a loop that follows, and sink its loads under a later branch. A gap keeps PoCL from using vectors, so of
 // later branches only those count at which items may part.
-func NeedsGap(f *ir.Func, barrier *ir.Value) bool {
-	b := barrier.Block
-	rest := b.Values[slices.Index(b.Values, barrier)+1:]
-	if b.Cond != nil {
-		return !slices.ContainsFunc(rest, (*ir.Value).Writes)
+func BarriersWithGaps(f *ir.Func) map[*ir.Value]bool {
+	if !f.Has(ir.Barrier) {
+		return nil
 	}
 	items := uniform.Analyze(f, func(v *ir.Value) bool { return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op.Accesses() })
-	seen := map[*ir.Block]bool{}
-	var parts func(*ir.Block, []*ir.Value) bool
-	parts = func(b *ir.Block, values []*ir.Value) bool {
-		if slices.ContainsFunc(values, func(v *ir.Value) bool { return v.Writes() || v.Op == ir.Barrier || v.Op == ir.Rejoin }) {
-			return false
+	gaps := map[*ir.Value]bool{}
+	for _, b := range f.Blocks {
+		for i, v := range b.Values {
+			switch rest := b.Values[i+1:]; {
+			case v.Op != ir.Barrier:
+			case b.Cond != nil:
+				gaps[v] = !slices.ContainsFunc(rest, (*ir.Value).Writes)
+			default:
+				gaps[v] = partFirst(items, b, rest, map[*ir.Block]bool{})
+			}
 		}
-		return b.Cond != nil && items.Varies(b.Cond) || slices.ContainsFunc(b.Succs, func(next *ir.Block) bool {
-			first := !seen[next]
-			seen[next] = true
-			return first && parts(next, next.Values)
-		})
 	}
-	return parts(b, rest)
+	return gaps
+}
+
+// partFirst reports whether items that run the rest of b may part before they write or meet.
+func partFirst(items *uniform.Divergence, b *ir.Block, rest []*ir.Value, seen map[*ir.Block]bool) bool {
+	if slices.ContainsFunc(rest, func(v *ir.Value) bool { return v.Writes() || v.Op == ir.Barrier || v.Op == ir.Rejoin }) {
+		return false
+	}
+	return b.Cond != nil && items.Varies(b.Cond) || slices.ContainsFunc(b.Succs, func(next *ir.Block) bool {
+		first := !seen[next]
+		seen[next] = true
+		return first && partFirst(items, next, next.Values, seen)
+	})
 }
 
 // Rejoin is the statement for an [ir.Rejoin].

@@ -23,7 +23,7 @@ func TestABarrierNeedsAGapBeforeItemsPart(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := NeedsGap(f.Func, f.Blocks[0].Values[0]); got != want {
+		if got := BarriersWithGaps(f.Func)[f.Blocks[0].Values[0]]; got != want {
 			t.Errorf("got %t before\n%s", got, after)
 		}
 	}

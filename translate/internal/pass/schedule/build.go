@@ -82,7 +82,7 @@ func (b *builder) lanesOf(wide *ir.Value) (list values) {
 // loadRun loads n elements of a local array. Their first is a multiple of [lanesFor] them.
 func (b *builder) loadRun(t ir.Type, array, first *ir.Value, n int) (list values) {
 	for len(list) < n {
-		if i := b.plus(first, b.number(len(list))); n%2 == 1 || !isNumber(t) {
+		if i := b.plus(first, b.number(len(list))); !isNumber(t) || lanesFor(t, n) == 1 {
 			list = append(list, b.load(t, array, i))
 		} else {
 			list = append(list, b.lanesOf(b.Emit(ir.Value{Op: ir.WideLoad, Type: t, Args: values{array, b.at(array, i)}, Int: int64(lanesFor(t, n))}))...)

@@ -15,10 +15,8 @@ type bundle values
 func (l *loop) bundles(accesses values) (list []bundle) {
 	taken := map[*ir.Value]bool{}
 	for _, first := range accesses {
-		stride, ok := l.stride(first)
-		bytes, constant := stride.Constant()
-		size := first.Moved().Size()
-		if !ok || !constant || bytes <= 0 || bytes > tuning.BundleBytes || bytes%size != 0 {
+		bytes, size := int64(l.pace(first)), first.Moved().Size()
+		if bytes <= 0 || bytes > tuning.BundleBytes || bytes%size != 0 {
 			continue
 		}
 		var b bundle

@@ -79,31 +79,30 @@ func loadFlags(k Kernel) (changed bool) {
 //	some bool = lt (mul w x) (mul w (add x 1))    =>    some bool = lt 0 w
 func cancel(k Kernel) (changed bool) {
 	d, forms := k.divergence(true, true), affine.Analysis{}
-	gaps := map[*ir.Value]affine.Polynomial{}
+	b := builder{ir.Builder{Func: k.Func}}
+	rewrites := map[*ir.Value]func() *ir.Value{}
 	for v := range k.Func.Values() {
-		if v.Op == ir.Sub && v.Type == ir.I64 && slices.ContainsFunc(v.Args, d.Varies) {
-			if length := k.wideLength(v, forms.Of(v), d); length != nil {
-				gaps[v] = length
-			}
+		if v.Op != ir.Sub && !v.Op.IsCompare() || !slices.ContainsFunc(v.Args, d.Varies) {
+			continue
 		}
-		if (v.Op.IsCompare() || v.Op == ir.Sub && v.NoWrap) && v.Args[0].Type == ir.I32 && slices.ContainsFunc(v.Args, d.Varies) {
-			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) && (v.Op != ir.Sub || isMultiple(affine.Number(0).Minus(gap))) {
-				gaps[v] = gap
+		switch {
+		case v.Type == ir.I64:
+			if length := k.wideLength(v, forms.Of(v), d); length != nil {
+				rewrites[v] = func() *ir.Value { return b.polynomial(length) }
+			}
+		case v.Args[0].Type != ir.I32:
+		case v.Op.IsCompare():
+			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) {
+				rewrites[v] = func() *ir.Value { return b.Binary(v.Op, b.Int(0), b.polynomial(gap)) }
+			}
+		case v.NoWrap:
+			if gap := forms.Of(v.Args[0]).Minus(forms.Of(v.Args[1])); !gap.Has(d.Varies) && isMultiple(gap) {
+				rewrites[v] = func() *ir.Value { return b.narrow(gap) }
 			}
 		}
 	}
-	b := builder{ir.Builder{Func: k.Func}}
-	b.Rebuild(func(v *ir.Value) bool { _, ok := gaps[v]; return ok }, func(v *ir.Value) {
-		switch {
-		case v.Type == ir.I64:
-			v.Replace(b.polynomial(gaps[v]))
-		case v.Op == ir.Sub:
-			v.Replace(b.narrow(affine.Number(0).Minus(gaps[v])))
-		default:
-			v.Replace(b.Binary(v.Op, b.Int(0), b.polynomial(gaps[v])))
-		}
-	})
-	return len(gaps) > 0
+	b.Rebuild(func(v *ir.Value) bool { return rewrites[v] != nil }, func(v *ir.Value) { v.Replace(rewrites[v]()) })
+	return len(rewrites) > 0
 }
 
 // wideLength returns the one term that all items have for p, a difference v in 64 bits, or nil. Only one end of a row
@@ -131,13 +130,13 @@ func (k Kernel) wideLength(v *ir.Value, p affine.Polynomial, d *uniform.Divergen
 	return length
 }
 
-// orderObjects decides which of two disjoint arguments comes first, as copy asks to choose its direction. Go cannot
-// order pointers, so any answer serves.
+// orderObjects decides which of two disjoint arguments comes first, as copy asks to choose its direction. Any answer
+// serves, unless the program itself asks.
 func orderObjects(k Kernel) bool {
 	f := k.Func
 	// argument returns the direct argument that an address is in, and whether that is not nil.
 	argument := func(address *ir.Value) (o *ir.Object, exists *ir.Value) {
-		if address.Op != ir.Address {
+		if address.Op != ir.Address || address.Aux == ir.AsNumber {
 			return nil, nil
 		}
 		ref, exists := address.Args[0], f.Bool(true)
