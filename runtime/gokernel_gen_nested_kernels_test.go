@@ -40,6 +40,16 @@ func launchRowRoom(q *runtime.Queue, dst []int32, src [][]int32) {
 	}
 }
 
+// launchRowShape queues dst[i] = rowShape(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchRowShape(q *runtime.Queue, dst []int32, src [][]int32) {
+	if grid, ok := gen1.Foreach(q, "rowShape", dst, src); ok {
+		_launchRowShape(q, grid, dst, src)
+	}
+}
+
 // launchAddLetters queues addLetters on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads rows, words.
@@ -186,6 +196,27 @@ func _launchRowRoom(q *runtime.Queue, grid runtime.Grid, dst []int32, src [][]in
 
 // An error here means that the kernel has changed: run go generate.
 var _ func([]int32) int32 = rowRoom
+
+type _launchRowShape_args struct {
+	dst []int32
+	src [][]int32
+}
+
+var _launchRowShape_kernel = gen1.NewKernel(_gokernel_gen_nested_kernels_test, "k_rowShape_foreach"+_gokernel_gen_nested_kernels_test_generation, func(args *_launchRowShape_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = rowShape(src[i])
+	}
+})
+
+func _launchRowShape(q *runtime.Queue, grid runtime.Grid, dst []int32, src [][]int32) {
+	_launchRowShape_kernel.Launch(q, grid, _launchRowShape_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func([]int32) int32 = rowShape
 
 type _launchAddLetters_args struct {
 	rows  [][]int32
@@ -434,4 +465,4 @@ func _(dst []int32, src []string, shelves []shelf) {
 }
 
 // A launch fails unless gokernel_gen_nested_kernels_test.cl is of the same generation.
-const _gokernel_gen_nested_kernels_test_generation = "@5f8f68f2e71bc33d"
+const _gokernel_gen_nested_kernels_test_generation = "@3769235ac704e3f0"

@@ -1,6 +1,11 @@
 package runtime_test
 
-import "github.com/gokernel/gokernel/kernel"
+import (
+	"errors"
+	"strconv"
+
+	"github.com/gokernel/gokernel/kernel"
+)
 
 //gokernel:foreach
 func weighRow(row, by []int32) (sum int32) {
@@ -15,6 +20,37 @@ func rowEnds(row []int32) int32 { return row[0] + row[len(row)-1] }
 
 //gokernel:foreach
 func rowRoom(row []int32) int32 { return int32(cap(row)) }
+
+//gokernel:foreach
+func rowShape(row []int32) int32 {
+	switch {
+	case row == nil:
+		return -1
+	case len(row) == 0:
+		return -2
+	}
+	return int32(cap(row))<<20 + rowEnds(row)
+}
+
+type label struct {
+	text  string
+	parts [][]int32
+	next  *label
+	err   error
+}
+
+var errShort = errors.New("too short")
+
+// labelRow returns its own memory, the host's, and an error.
+//
+//gokernel:foreach
+func labelRow(row []int32) *label {
+	l := &label{text: strconv.Itoa(len(row)), parts: [][]int32{row[1:], {row[0]}}}
+	if l.next = (&label{parts: l.parts[1:], next: l}); len(row) < 3 {
+		l.err = errShort
+	}
+	return l
+}
 
 // addLetters reads one nested argument and writes another.
 //

@@ -116,7 +116,7 @@ const MaxLength = 1 << OffsetBits
 type Input struct {
 	Name   string    `wire:",label"` // for people who read the file; the writer makes one up if it is ""
 	Kind   InputKind `wire:"kind"`
-	Node   int       `wire:"node,node"` // a direct one
+	Node   int       `wire:"node,node"` // a direct one, but see Length
 	Offset int64     `wire:"offset"`    // Scalar: in bytes
 	Size   int       `wire:"size"`      // Scalar: 1, 2, 4 or 8 bytes
 	Signed bool      `wire:"signed"`    // Scalar: extend the sign; a float is its bits
@@ -134,6 +134,9 @@ const (
 	NotNil    InputKind = "notnil"   // 1 unless Node is nil; 1 for a string that is not empty
 	GridSize  InputKind = "grid"     // in Dim; at least 1, since an empty launch runs nothing
 	GroupSize InputKind = "group"    // in Dim; only in a Grouped kernel
+
+	// The Length of a node that is not direct is a guess at the mean length of the slices or strings that lead to it, or 0.
+	// Only a variant's Worth and Trips read that.
 
 	// Only a variant with a Team has these, and no guard reads them. See [Division].
 	Scale InputKind = "scale"

@@ -100,8 +100,48 @@ func maskFrom(n, last uintptr) uint64 {
 // addAll adds the numbers from n to last.
 func (b *bitmap) addAll(n, last uintptr) {
 	for ; n <= last; n = (n | 63) + 1 {
-		if word, mask := b.word(n), maskFrom(n, last); word.Load()&mask != mask {
-			word.Or(mask)
+		b.addBits(n, maskFrom(n, last))
+	}
+}
+
+// addBits adds the members that a mask has for n's word.
+func (b *bitmap) addBits(n uintptr, mask uint64) {
+	if word := b.word(n); word.Load()&mask != mask {
+		word.Or(mask)
+	}
+}
+
+// A pen adds to bitmaps for one goroutine. Neighbours share a word, so it gathers their bits for one atomic operation.
+// It holds several words, since allocations of different sizes lie apart.
+type pen [32]heldWord
+
+type heldWord struct {
+	of   *bitmap
+	word uintptr
+	bits uint64
+}
+
+// slot returns where the pen would hold n.
+func (p *pen) slot(n uintptr) *heldWord { return &p[n/64%uintptr(len(p))] }
+
+// addAll is the bitmap's, but may take effect only at flush.
+func (p *pen) addAll(b *bitmap, n, last uintptr) {
+	for ; n <= last; n = (n | 63) + 1 {
+		held := p.slot(n)
+		if held.word != n/64 || held.of != b {
+			if held.of != nil {
+				held.of.addBits(held.word*64, held.bits)
+			}
+			held.of, held.word, held.bits = b, n/64, 0
+		}
+		held.bits |= maskFrom(n, last)
+	}
+}
+
+func (p *pen) flush() {
+	for _, held := range p {
+		if held.of != nil {
+			held.of.addBits(held.word*64, held.bits)
 		}
 	}
 }
@@ -155,10 +195,13 @@ func (b *bitmap) rank() (total int) {
 
 // rankOf returns how many members are less than n, or -1 if n is none.
 func (b *bitmap) rankOf(n uintptr) int {
-	c := b.find(n)
-	if c == nil {
-		return -1
+	if c := b.find(n); c != nil {
+		return c.rankOf(n)
 	}
+	return -1
+}
+
+func (c *chunk) rankOf(n uintptr) int {
 	i := n % chunkBits / 64
 	word := c.words[i].Load() << (63 - n%64)
 	if int64(word) >= 0 {

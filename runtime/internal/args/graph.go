@@ -21,9 +21,14 @@ type Graph struct {
 	root    extent   // the slice, whose offset is not set
 	extents []extent // by address
 
+	// These are the extents that are not constant, or all of them if that would save little. Each pack searches them, and
+	// should not have to pass the keys of a large map.
+	changing []extent
+
 	constantFrom, constantTo, room int // in the storage
-	template                       int // the bytes that it has after room
 	longest                        int // see [Set.Longest]
+
+	lengths map[reflect.Type]tally // see [Set.MeanLength]
 
 	// Image is the memory with links as it was kept, since the host is free to change its own. It hides its pointers
 	// from the collector, and alive has them, so that no other object gets a kept address.
@@ -61,6 +66,7 @@ type role uint8
 const (
 	plain           role = iota // no part of a link
 	opaque                      // a part that only a Form can mirror, or a nil pointer
+	mapPointer                  // which stands for a table
 	length                      // of a slice or a string
 	capacity                    // which a kernel sees as the length before it
 	emptyPointer                // to no bytes
@@ -78,7 +84,7 @@ func GraphOf(m *kept.Memory) *Graph {
 }
 
 // Room implements [kept.Graph].
-func (g *Graph) Room() int { return g.room + g.template }
+func (g *Graph) Room() int { return g.room }
 
 func (g *Graph) constant(e extent) bool {
 	return g.constantFrom <= e.offset && e.offset < g.constantTo
@@ -122,7 +128,7 @@ func (g *Graph) Contains(r region.Range) bool {
 
 // Between implements [kept.Graph].
 func (g *Graph) Between(start, end uintptr, yield func(start, end uintptr) bool) bool {
-	for _, e := range g.extents[region.Search(g.extents, start):] {
+	for _, e := range g.changing[region.Search(g.changing, start):] {
 		if e.start >= end {
 			break
 		}

@@ -79,12 +79,8 @@ func (g *Graph) overlay(storage []byte, extents []extent, from source, stop <-ch
 	})
 }
 
-// NewStorage returns a copy of the storage that has only the template.
-func (g *Graph) NewStorage() []byte {
-	storage := region.Of(make([]uint64, g.Room()/8)).Bytes()
-	g.writeTemplate(storage)
-	return storage
-}
+// NewStorage returns room for a copy of the storage.
+func (g *Graph) NewStorage() []byte { return region.Of(make([]uint64, g.room/8)).Bytes() }
 
 // words returns the words with roles in the image, or in a copy of the storage.
 func (g *Graph) words(b []byte) []uintptr {
@@ -104,6 +100,35 @@ func eachWord(first, end int, do func(i int)) {
 // Gather fills a new storage from the host's memory, unless stop is closed first.
 func (g *Graph) Gather(storage []byte, stop <-chan struct{}) {
 	g.overlay(storage, g.extents, hostBytes, stop)
+}
+
+// Pieces returns an OpenCL device's storage, with its template. They are read from the host's memory when they are made.
+func (g *Graph) Pieces() []Piece {
+	// Each class of memory is in order of address, so few others lie between the extents of one piece.
+	among := make([]struct{ first, end int }, (g.room+chunkBytes-1)/chunkBytes)
+	for i, e := range g.extents {
+		for n := e.offset / chunkBytes; n*chunkBytes < e.offset+e.size(); n++ {
+			if among[n].end == 0 {
+				among[n].first = i
+			}
+			among[n].end = i + 1
+		}
+	}
+	pieces := make([]Piece, len(among))
+	for n, own := range among {
+		start := n * chunkBytes
+		pieces[n] = Piece{start, min(chunkBytes, g.room-start), func(to []byte) error {
+			clear(to)
+			for _, e := range g.extents[own.first:own.end] {
+				if e.offset < start+len(to) && start < e.offset+e.size() {
+					copy(to[max(e.offset-start, 0):], hostBytes(e)[max(start-e.offset, 0):])
+				}
+			}
+			g.WriteTemplate(to, start)
+			return nil
+		}}
+	}
+	return pieces
 }
 
 // Is reports whether the elements of that type in r are the graph's whole slice.
@@ -321,7 +346,7 @@ func (g *Graph) Relink(storage []byte, offset, size int) map[int]reflect.Value {
 			stored[i] = base + uintptr(g.Offset(image[i]))
 		case capacity:
 			stored[i] = image[i-1]
-		case opaque, length, emptyPointer, constantPointer:
+		case opaque, mapPointer, length, emptyPointer, constantPointer:
 			stored[i] = image[i]
 		case plain:
 		}

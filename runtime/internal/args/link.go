@@ -59,6 +59,9 @@ type Header struct {
 	Len, Cap int
 }
 
+// A bareHeader is the start of a slice or a string, as numbers.
+type bareHeader struct{ address, len uintptr }
+
 // Load reads a pointer, slice or string from the element at p. It gives a pointer the length 1 unless it is nil, and
 // an empty string no address.
 func (l *Link) Load(p unsafe.Pointer) Header {
@@ -75,6 +78,9 @@ func (l *Link) Load(p unsafe.Pointer) Header {
 	}
 	return Header{}
 }
+
+// plain reports whether Load gives all there is to know of the link.
+func (l *Link) plain() bool { return l.Form == nil && !l.To.Roomy }
 
 // Follow returns what the link in the element at p refers to.
 func (l *Link) Follow(p unsafe.Pointer, made *Made) (Target, error) {

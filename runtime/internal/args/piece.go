@@ -121,8 +121,9 @@ func (w *Walk) Data() (pieces []Piece) {
 	return pieces
 }
 
-// Mirror returns the pieces of the walk's mirror, for an arena that has its data from base on.
-func (w *Walk) Mirror(base int) (pieces []Piece) {
+// Mirror returns the pieces of the walk's mirror, for an arena that has its data from base on. If terse is set,
+// it leaves out the roots that can be lists, and returns those.
+func (w *Walk) Mirror(base int, terse bool) (pieces []Piece, lists []List) {
 	for _, s := range w.spaces {
 		if !s.headers {
 			continue
@@ -142,6 +143,10 @@ func (w *Walk) Mirror(base int) (pieces []Piece) {
 		if !t.Node.Direct || !t.Node.Headers {
 			continue
 		}
+		if terse && w.listable(t, base) {
+			lists = append(lists, w.list(t, base))
+			continue
+		}
 		stride := int(t.Node.Stride)
 		for first, size := 0, t.Len*stride; first < size; first += chunkBytes {
 			pieces = append(pieces, Piece{w.mirrors[t.Node.Number] + first, min(chunkBytes, size-first), func(to []byte) error {
@@ -153,7 +158,7 @@ func (w *Walk) Mirror(base int) (pieces []Piece) {
 			}})
 		}
 	}
-	return pieces
+	return pieces, lists
 }
 
 // mirrorChunk mirrors the elements that have bytes in a chunk, which starts at that offset.

@@ -28,6 +28,7 @@ type reacher struct {
 	nodes    map[typeKey]*Node
 	dynamic  map[unsafe.Pointer]*Node // by the first word of an interface
 	visited  map[*Node]*bitmap
+	tallies  map[*Node]*tally
 	large    largeRanges
 	stack    []Target
 	roles    [pointer + 1]bitmap // the words that have each; the last counts
@@ -52,6 +53,7 @@ func reach(element reflect.Type, r region.Range, made *Made, source func(unsafe.
 	x := &reacher{
 		Graph:  &Graph{element: element, root: extent{start: r.Start(), end: r.End()}, made: made},
 		source: source, nodes: map[typeKey]*Node{}, dynamic: map[unsafe.Pointer]*Node{}, visited: map[*Node]*bitmap{},
+		tallies: map[*Node]*tally{},
 	}
 	x.extents = make([]extent, 0, r.Size/element.Size()+1)
 	x.enter(x.node(element, false), r, false)
@@ -67,6 +69,12 @@ func reach(element reflect.Type, r region.Range, made *Made, source func(unsafe.
 	}
 	x.join()
 	x.layOut()
+	x.listChanging()
+	x.lengths = map[reflect.Type]tally{}
+	for n, t := range x.tallies {
+		t.add(x.lengths[n.Type])
+		x.lengths[n.Type] = *t
+	}
 	x.templated = &Walk{graph: x.Graph, longest: x.longest, DataSize: x.room, MirrorSize: len(x.image)}
 	return x.Graph
 }
@@ -83,6 +91,7 @@ func (x *reacher) node(t reflect.Type, constant bool) *Node {
 			loadLocalZone()
 		}
 		n = &Node{Type: t, Stride: t.Size(), text: key.constant}
+		x.tallies[n] = new(tally)
 		if x.nodes[key] = n; region.HasPointers(t) {
 			x.visited[n] = new(bitmap)
 			x.addLinks(n, t, 0)
@@ -163,6 +172,7 @@ func (x *reacher) visit(n *Node, element unsafe.Pointer) {
 			x.visitInterface(link.Type, at, from)
 		case link.Kind == reflect.Map:
 			table := x.made.Table(link.Type, from)
+			x.roles[mapPointer].add(word)
 			x.maps = append(x.maps, keptMap{link.Type, uintptr(at), uintptr(table)})
 			x.enter(link.To, region.Range{Ptr: table, Size: link.To.Stride}, false)
 		case link.To == nil: // a function, a channel or an unsafe.Pointer
@@ -192,6 +202,7 @@ func (x *reacher) follow(word uintptr, t Target, box bool) {
 		x.alive, x.longest = append(x.alive, t.Data), max(x.longest, t.Len)
 		return
 	}
+	x.tallies[t.Node].add(tally{1, t.Len})
 	if !t.Node.text && (!box || x.visited[t.Node] != nil) {
 		x.roles[pointer].add(word)
 	} else {
@@ -265,6 +276,18 @@ func (x *reacher) layOut() {
 			x.roles[r].between(e.start/wordSize, (e.end-1)/wordSize, func(word uintptr) {
 				x.Graph.roles[uintptr(e.offset)/wordSize+word-e.start/wordSize] = r
 			})
+		}
+	}
+}
+
+func (x *reacher) listChanging() {
+	for _, e := range x.extents {
+		if x.constant(e) {
+			continue
+		}
+		if x.changing = append(x.changing, e); len(x.changing) > len(x.extents)/16 {
+			x.changing = x.extents
+			return
 		}
 	}
 }

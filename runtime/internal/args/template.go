@@ -1,13 +1,13 @@
 package args
 
 import (
+	"encoding/binary"
 	"reflect"
-	"unsafe"
 )
 
-// A graph's storage on an OpenCL device ends with a template of its mirror, from which the device makes the mirror
-// for any kernel. So the links go up once, with the data. A word of the template is a length, or zero, or else has
-// these bits.
+// The host's links are of no use to an OpenCL device. In their place, a graph's storage there has a template, from which
+// the device makes the mirror for any kernel. So the links go up once, with the data. A word of the template is a length,
+// or zero, or else has these bits.
 const (
 	// TemplatePointer marks a pointer, which needs the number of the kernel's arena.
 	TemplatePointer uint64 = 1 << 63
@@ -15,33 +15,31 @@ const (
 	TemplateOffset uint64 = 1 << 62
 )
 
-// Template returns where the graph's data ends in its storage, and the template starts.
-func (g *Graph) Template() int { return g.room }
-
-// AddTemplate gives a new graph's storage room for the template.
-func (g *Graph) AddTemplate() { g.template = len(g.image) }
-
-func (g *Graph) writeTemplate(storage []byte) {
-	if g.template == 0 {
+// WriteTemplate gives that form to the links in some bytes of the storage, which start at an offset.
+func (g *Graph) WriteTemplate(part []byte, offset int) {
+	if offset >= len(g.image) {
 		return
 	}
-	image, template := g.words(g.image), unsafe.Slice((*uint64)(unsafe.Pointer(&storage[g.room])), len(g.roles))
-	eachWord(0, len(g.roles), func(i int) {
+	image := g.words(g.image)
+	eachWord((offset+7)/8, min(offset+len(part), len(g.image))/8, func(i int) {
+		var word uint64
 		switch g.roles[i] {
+		case plain:
+			return
 		case pointer, constantPointer:
-			template[i] = TemplatePointer | TemplateOffset | uint64(g.Offset(image[i]))
+			word = TemplatePointer | TemplateOffset | uint64(g.Offset(image[i]))
+		case mapPointer:
+			word = TemplatePointer | TemplateOffset | uint64(g.Offset(uintptr(g.made.find(pointerTo(image[i])))))
 		case emptyPointer:
-			template[i] = TemplatePointer
+			word = TemplatePointer
 		case length:
-			template[i] = uint64(image[i])
+			word = uint64(image[i])
 		case capacity:
-			template[i] = uint64(image[i-1])
-		case plain, opaque:
+			word = uint64(image[i-1])
+		case opaque:
 		}
+		binary.LittleEndian.PutUint64(part[8*i-offset:], word)
 	})
-	for _, m := range g.maps {
-		template[uintptr(g.Offset(m.at))/wordSize] = TemplatePointer | TemplateOffset | uint64(g.Offset(m.table))
-	}
 }
 
 // Templated reports whether the walk's mirror comes from its graph's template. It then has no pieces.

@@ -30,6 +30,8 @@ type Walk struct {
 	unknown *Unknown // see [Set.Unknown]
 	mirrors []int    // by the number of a root: where it is mirrored
 
+	longestLink int // of the roots' links to leaves
+
 	// DataSize is the bytes that it takes in the arena, and MirrorSize those in the headers buffer.
 	DataSize, MirrorSize int
 }
@@ -37,6 +39,7 @@ type Walk struct {
 type walkedNode struct {
 	space    *space
 	elements *bitmap // the first word of each that is reached, if it has links
+	lengths  tally
 }
 
 // A granule is the unit of packing. Go aligns most allocations to it, so neighbours make long runs, and rows keep the
@@ -62,7 +65,7 @@ func newWalk(layout *Layout, starts []Target, graph *Graph, made *Made, check fu
 	}
 	markers := make([]marker, runtime.GOMAXPROCS(0))
 	for i := range markers {
-		markers[i] = marker{Walk: w, check: check}
+		markers[i] = marker{Walk: w, check: check, lengths: make([]tally, len(w.nodes), len(w.nodes)+8)} // a cache line apart
 	}
 	err := inParallel(len(markers), (len(starts)+batch-1)/batch, func(worker, i int) error {
 		for _, t := range starts[i*batch : min(len(starts), (i+1)*batch)] {
@@ -83,6 +86,11 @@ func newWalk(layout *Layout, starts []Target, graph *Graph, made *Made, check fu
 		}
 	}
 	for i := range markers {
+		markers[i].pen.flush()
+		for n, t := range markers[i].lengths {
+			w.nodes[n].lengths.add(t)
+		}
+		w.longestLink = max(w.longestLink, markers[i].longestLink)
 		w.longest, w.unknown = max(w.longest, markers[i].longest), cmp.Or(w.unknown, markers[i].met)
 	}
 	return w, err
@@ -124,12 +132,49 @@ func alike(a, b reflect.Type) bool {
 
 func (w *Walk) markRoot(markers []marker, t Target) error {
 	return inParallel(len(markers), (t.Len+batch-1)/batch, func(worker, i int) error {
-		m := &markers[worker]
-		for j, end := i*batch, min(t.Len, (i+1)*batch); j < end && m.err == nil; j++ {
-			m.visit(t.Node, unsafe.Add(t.Data, uintptr(j)*t.Node.Stride))
+		m, n := &markers[worker], t.Node
+		first, count := unsafe.Add(t.Data, uintptr(i*batch)*n.Stride), uintptr(min(batch, t.Len-i*batch))
+		for j := range n.Pointers {
+			if link := &n.Pointers[j]; w.toLeaves(link) && m.check == nil {
+				m.coverAll(link, first, count, n.Stride)
+				continue
+			}
+			for k := uintptr(0); k < count && m.err == nil; k++ {
+				m.follow(&n.Pointers[j], unsafe.Add(first, k*n.Stride))
+			}
 		}
 		return m.err
 	})
+}
+
+// coverAll follows one link to rows or strings, in that many elements. Those are most of most packs, and lie side by
+// side, so the common case makes no call.
+func (m *marker) coverAll(link *Link, first unsafe.Pointer, count, stride uintptr) {
+	granules, size, longest := &m.nodes[link.To.Number].space.granules, link.To.Stride, uintptr(m.longestLink)
+	links, elements := unsafe.Add(first, link.Offset), uintptr(0)
+	for i := range count {
+		h := (*bareHeader)(unsafe.Add(links, i*stride))
+		longest, elements = max(longest, h.len), elements+h.len
+		bytes := h.len * size
+		from, last := h.address/granule, (h.address+bytes-1)/granule
+		switch held := m.pen.slot(from); {
+		case bytes == 0:
+			m.longest = max(m.longest, int(h.len))
+		case bytes >= large:
+			m.enter(link.To, region.Range{Ptr: pointerTo(h.address), Size: bytes})
+		case held.word == from/64 && held.word == last/64 && held.of == granules:
+			held.bits |= 2<<(last%64) - 1<<(from%64)
+		default:
+			m.pen.addAll(granules, from, last)
+		}
+	}
+	m.longestLink = int(longest)
+	m.lengths[link.To.Number].add(tally{int(count), int(elements)})
+}
+
+// toLeaves reports whether a link of a pack is a slice or a string whose elements have no links to follow.
+func (w *Walk) toLeaves(link *Link) bool {
+	return w.graph == nil && link.plain() && link.Kind != reflect.Pointer && w.nodes[link.To.Number].elements == nil
 }
 
 // markNode follows the links of n's elements, in order of address. Nodes have their turns in order, which leaves only
@@ -162,10 +207,14 @@ type marker struct {
 	turn    int // the node's that is being marked
 	stack   []element
 	large   largeRanges
-	longest int
+	lengths []tally // by node
+	pen     pen     // for granules
 	met     *Unknown
 	err     error
-	_       [128]byte // keeps workers off each other's cache lines
+
+	longest, longestLink int
+
+	_ [128]byte // keeps workers off each other's cache lines
 }
 
 type element struct {
@@ -175,14 +224,20 @@ type element struct {
 
 func (m *marker) visit(n *Node, at unsafe.Pointer) {
 	for i := range n.Pointers {
-		if link := &n.Pointers[i]; link.Form == nil && !link.To.Roomy {
+		if link := &n.Pointers[i]; link.plain() {
 			h := link.Load(at)
 			m.reach(Target{Node: link.To, Data: h.Data, Len: h.Len})
-		} else if t, err := link.Follow(at, m.made); err == nil {
-			m.reach(t)
-		} else if err = note(&m.met, err); err != nil {
-			m.err = err
+		} else {
+			m.follow(link, at)
 		}
+	}
+}
+
+func (m *marker) follow(link *Link, at unsafe.Pointer) {
+	if t, err := link.Follow(at, m.made); err == nil {
+		m.reach(t)
+	} else if err = note(&m.met, err); err != nil {
+		m.err = err
 	}
 }
 
@@ -194,7 +249,7 @@ func (m *marker) reach(t Target) {
 		m.longest = max(m.longest, t.Len)
 		return
 	}
-	if m.graph != nil {
+	if m.lengths[t.Node.Number].add(tally{1, t.Len}); m.graph != nil {
 		if len(t.Node.Pointers) == 0 {
 			return
 		}
@@ -232,7 +287,7 @@ func (m *marker) mark(n *Node, r region.Range) {
 }
 
 func (m *marker) cover(s *space, address, size uintptr) {
-	s.granules.addAll(address/granule, (address+size-1)/granule)
+	m.pen.addAll(&s.granules, address/granule, (address+size-1)/granule)
 }
 
 // large is the size from which a walk remembers a range, so as to spend no time on it again. A million links may

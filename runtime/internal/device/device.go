@@ -97,6 +97,9 @@ type Stream interface {
 	// takes effect even if stop is closed, as far as [GraceBytes] go; it may then be done after it returns.
 	Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error
 
+	// KeepGraph is Keep for a graph, whose contents it gathers from the host's memory. It holds no copy on the way.
+	KeepGraph(m *kept.Memory, stop <-chan struct{}) error
+
 	// Prompt reports whether a Put or Get would return at once.
 	Prompt(c Copy) bool
 	Put(c Copy, stop <-chan struct{}) error

@@ -40,9 +40,6 @@ func (s *state) keepGraph(element reflect.Type, r region.Range) (*kept.Entry, er
 }
 
 func (s *state) newGraphMemory(g *args.Graph, slice region.Range) (*kept.Memory, error) {
-	if s.device != Go() {
-		g.AddTemplate()
-	}
 	m, err := s.device.backend.NewMemory(0, uintptr(g.Room()))
 	if err != nil {
 		return nil, err
@@ -60,20 +57,18 @@ func (s *state) fillGraph(m *kept.Memory, slice region.Range, merge func(storage
 	if s.Check {
 		s.exchangeAll(m, g.Ranges())
 	}
-	storage, written := g.NewStorage(), !s.hostWrites.IsEmpty()
-	s.submitCall(true, func() (err error) {
+	written := !s.hostWrites.IsEmpty()
+	s.submitCall(true, func() error {
 		defer m.Release()
 		defer runtime.KeepAlive(slice)
 		if written {
 			s.settle()
 		}
-		stop := s.stopBeyondGrace(len(storage))
 		if merge == nil {
-			g.Gather(storage, stop)
-		} else {
-			err = merge(storage, stop)
+			return s.stream.KeepGraph(m, s.stop)
 		}
-		if errors.Is(err, context.Canceled) || channel.Closed(stop) {
+		storage, stop := g.NewStorage(), s.stopBeyondGrace(g.Room())
+		if err := merge(storage, stop); errors.Is(err, context.Canceled) || channel.Closed(stop) {
 			return device.DropKeep(m)
 		} else if err != nil {
 			return device.EndKeep(m, err)
@@ -238,7 +233,7 @@ func (s *state) replaceGraph(old *kept.Memory, part *args.Graph, whole bool) (er
 	old.Retain()
 	s.fillGraph(m, slice, func(storage []byte, stop <-chan struct{}) error {
 		defer runtime.KeepAlive(ranges)
-		before := make([]byte, args.GraphOf(old).Template())
+		before := make([]byte, args.GraphOf(old).Room())
 		err := s.download(old, []args.Run{{Size: len(before), Bytes: before}})
 		if err == nil {
 			g.Merge(storage, args.GraphOf(old), before, part, stop)

@@ -111,7 +111,7 @@ func (s *state) edit(old *kept.Memory, edits []args.Edit) error {
 		return err
 	}
 	defer runtime.KeepAlive(start)
-	storage := make([]byte, args.GraphOf(old).Template())
+	storage := make([]byte, args.GraphOf(old).Room())
 	if err := s.download(old, []args.Run{{Size: len(storage), Bytes: storage}}); err != nil {
 		return err
 	}

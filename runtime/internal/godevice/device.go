@@ -147,9 +147,29 @@ func (s *stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 	if m.Graph == nil {
 		return device.EndKeep(m, nil)
 	}
-	// What is left does not touch the host's memory, so a cancelled Wait can leave it behind.
+	return endGraph(m, stop)
+}
+
+// KeepGraph implements [device.Stream].
+func (s *stream) KeepGraph(m *kept.Memory, stop <-chan struct{}) error {
+	g := args.GraphOf(m)
+	e := device.Event{Kind: device.Uploaded, Device: s.device, Bytes: int64(g.Room()), Start: s.log.Now()}
+	storage := view(m, 0, uintptr(g.Room())).Bytes()
+	if g.Gather(storage, stop); channel.Closed(stop) {
+		if !s.grace.Covers(uintptr(len(storage))) {
+			return device.DropKeep(m)
+		}
+		g.Gather(storage, nil)
+	}
+	s.log.Count(e.Kind, e.Bytes)
+	s.log.Ended(e)
+	return endGraph(m, stop)
+}
+
+// endGraph completes a Keep. It does not touch the host's memory, so a cancelled Wait can leave it behind.
+func endGraph(m *kept.Memory, stop <-chan struct{}) error {
 	go func() {
-		relink(m, 0, host.Size)
+		relink(m, 0, uintptr(m.Graph.Room()))
 		m.Ready(nil)
 	}()
 	return m.Await(stop)

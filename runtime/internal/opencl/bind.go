@@ -77,7 +77,9 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 			a.bits = uint64(s.inputs[p.Index])
 		case format.Computed:
 			a.bits = uint64(s.results[p.Index].Hi)
-		case format.Origin, format.Heap, format.StackBytes, format.HeapStart, format.HeapUnits, format.ResultsStart, format.ResultUnits:
+		case format.Heap: // until an attempt has one, if the kernel claims any
+			a = bufferArgument(places.nothing)
+		case format.Origin, format.StackBytes, format.HeapStart, format.HeapUnits, format.ResultsStart, format.ResultUnits:
 		case format.Buffer:
 			a, err = places.buffer(&set.Spans[p.Index], stop)
 		case format.Offset:

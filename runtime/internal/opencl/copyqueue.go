@@ -19,6 +19,7 @@ import (
 const (
 	maxCopyQueues = 15
 	queuesPerCopy = 12
+	queuesPerFill = 14 // making pieces takes more of a core than copying does
 	segmentSize   = 8 << 20
 )
 
@@ -178,7 +179,7 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 	if len(segments) == 1 {
 		return d.onCopyQueue(pinned, stop, func(q *copyQueue) error { return d.copySegment(q, kind, segments[0]) })
 	}
-	return d.onCopyQueues(len(segments), pinned, stop, func(q *copyQueue, i int) error { return d.copySegment(q, kind, segments[i]) })
+	return d.onCopyQueues(len(segments), queuesPerCopy, pinned, stop, func(q *copyQueue, i int) error { return d.copySegment(q, kind, segments[i]) })
 }
 
 // A firstError is that of several goroutines.
@@ -198,8 +199,8 @@ func (f *firstError) get() error {
 	return nil
 }
 
-// onCopyQueues is onCopyQueue for each number below n, on several queues at once.
-func (d *Device) onCopyQueues(n int, pinned bool, stop <-chan struct{}, f func(q *copyQueue, i int) error) error {
+// onCopyQueues is onCopyQueue for each number below n, on up to that many queues at once.
+func (d *Device) onCopyQueues(n, queues int, pinned bool, stop <-chan struct{}, f func(q *copyQueue, i int) error) error {
 	var (
 		next    atomic.Int64
 		failure firstError
@@ -221,7 +222,7 @@ func (d *Device) onCopyQueues(n int, pinned bool, stop <-chan struct{}, f func(q
 		}
 		return nil
 	}
-	for range min(n, runtime.GOMAXPROCS(0), queuesPerCopy) {
+	for range min(n, runtime.GOMAXPROCS(0), queues) {
 		workers.Go(func() {
 			for next.Load() < int64(n) && failure.get() == nil {
 				failure.note(d.onCopyQueue(pinned, stop, batch))

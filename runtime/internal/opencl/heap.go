@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math/bits"
-	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/runtime/internal/device"
@@ -51,10 +50,6 @@ func (s *Stream) firstResults(launch *device.Launch, b *build) int64 {
 	}
 	each := max(firstResults, b.results.Load()*5/4)
 	return max(leastArea, min(device.Volume(launch.Grid.Size), s.device.Info.Memory/8/each)*each)
-}
-
-func usesHeap(v *format.Variant) bool {
-	return slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Heap || p.Kind == format.StackBytes })
 }
 
 // heapLimit returns the most bytes for a launch's stacks and heap.
@@ -202,10 +197,8 @@ func (s *Stream) attempt(launch *device.Launch, b *build, p *heapPlan, buffer *b
 	if p.heap > 0 {
 		d.heap = buffer.Buffer
 	}
-	if err := d.run(); err != nil && d.started {
+	if err := s.runPasses(launch, &d); err != nil {
 		return err
-	} else if err != nil {
-		return s.device.blameGroup(&b.entry, launch.Grid, p.group, err)
 	}
 	return records.faultSoFar(stop)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
@@ -23,6 +24,7 @@ func stored(m *kept.Memory, offset int, r region.Range) extent {
 // Keep implements [device.Stream].
 func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
 	d := s.device
+	writeTemplate(device.Copy{Memory: m, Host: host})
 	err := context.Canceled
 	if !channel.Closed(stop) {
 		err = s.allocateKept(m, host, stop)
@@ -41,14 +43,38 @@ func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 	if !s.grace.Covers(host.Size) {
 		return device.DropKeep(m)
 	}
-	// What is left needs neither the host's memory nor the stream, so a cancelled Wait can leave it behind.
-	late := lateKeep{m, region.Of(bytes.Clone(host.Bytes()))}
-	s.log.Count(device.Uploaded, int64(host.Size))
-	if m.Retain(); channel.Closed(stop) {
+	return s.keepLate(lateKeep{m, region.Of(bytes.Clone(host.Bytes()))}, stop)
+}
+
+// keepLate needs neither the host's memory nor the stream, so a cancelled Wait can leave it behind.
+func (s *Stream) keepLate(late lateKeep, stop <-chan struct{}) error {
+	s.log.Count(device.Uploaded, int64(late.data.Size))
+	if late.memory.Retain(); channel.Closed(stop) {
 		s.lateKeeps = append(s.lateKeeps, late)
 		return context.Canceled
 	}
 	return detach(stop, func() error { return late.finish(s.shelf) })
+}
+
+// KeepGraph implements [device.Stream].
+func (s *Stream) KeepGraph(m *kept.Memory, stop <-chan struct{}) error {
+	g, err := args.GraphOf(m), context.Canceled
+	if !channel.Closed(stop) {
+		err = s.allocateKept(m, region.Range{}, stop)
+	}
+	if err == nil {
+		err = s.device.fill(stretch{stored(m, 0, region.Range{}).block, 0, g.Room()}, g.Pieces(), s.log, stop)
+	}
+	if !errors.Is(err, context.Canceled) {
+		return device.EndKeep(m, s.device.explain(err))
+	}
+	if !s.grace.Covers(uintptr(g.Room())) {
+		return device.DropKeep(m)
+	}
+	storage := g.NewStorage()
+	g.Gather(storage, nil)
+	g.WriteTemplate(storage, 0)
+	return s.keepLate(lateKeep{m, region.Of(storage)}, stop)
 }
 
 // A lateKeep is the rest of a Keep, with its own copy of the data and a reference to the memory.

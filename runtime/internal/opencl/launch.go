@@ -27,7 +27,7 @@ func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 		return true, err
 	}
 	b := s.device.built(s.variant)
-	if b == nil || launch.Grid.Shrink(b.info.MaxGroup) || usesHeap(s.variant) || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
+	if b == nil || launch.Grid.Shrink(b.info.MaxGroup) || launch.Kernel.MayRunOut() || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
 		return false, nil
 	}
 	err := s.run(launch, b, nil, atOnce)
@@ -49,7 +49,7 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 	if err == nil {
 		err = s.prepare(&launch.Args, stop)
 	}
-	if err == nil && (launch.Kernel.Seeks || usesHeap(s.variant)) {
+	if err == nil && (launch.Kernel.Seeks || launch.Kernel.MayRunOut()) {
 		err = s.work.records.faultSoFar(stop)
 	}
 	var y *yield
@@ -150,7 +150,7 @@ func (s *Stream) run(launch *device.Launch, b *build, y *yield, stop <-chan stru
 			return err
 		}
 	}
-	if usesHeap(v) {
+	if launch.Kernel.MayRunOut() {
 		err = s.runWithHeap(launch, b, y, stop)
 	} else {
 		err = s.runPasses(launch, &d)

@@ -121,6 +121,7 @@ func (s *Stream) Prompt(c device.Copy) bool {
 
 // Put implements [device.Stream].
 func (s *Stream) Put(c device.Copy, stop <-chan struct{}) error {
+	writeTemplate(c)
 	err := context.Canceled
 	if len(s.latePuts) == 0 {
 		err = s.copy(device.Uploaded, c, stop)
