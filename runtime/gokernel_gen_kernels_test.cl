@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 3c363eb0891e7bad
+//gokernel:generation 9c0e3a54fc3ed912
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -393,7 +393,15 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_gather_fused go_aliased_int4 go_claim
+//gokernel:code go_uncounted
+// Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
+#ifdef GO_MESA
+#define go_uncounted(c) ((c) != !get_work_dim())
+#else
+#define go_uncounted(c) (c)
+#endif
+
+//gokernel:code k_gather_fused go_aliased_int4 go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of gather.
@@ -464,7 +472,7 @@ b3:;
 	// kernels_test.go:17
 	dst_1[x_1] = v_16;
 	int v_17 = x_1 + 1;
-	if (v_17 < end_1) { x_1 = v_17; goto b3; }
+	if (go_uncounted(v_17 < end_1)) { x_1 = v_17; goto b3; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -1530,7 +1538,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_audit_fast go_claim
+//gokernel:code k_audit_fast go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of audit.
@@ -1571,8 +1579,8 @@ kernel void k_audit_fast(
 	steps_1 = v_1;
 b1:;
 	// kernels_test.go:74
-	if (!(a_1 != 0)) goto b7;
-	if (!(0 < steps_1)) goto b7;
+	if (!go_uncounted(a_1 != 0)) goto b7;
+	if (!go_uncounted(0 < steps_1)) goto b7;
 	// kernels_test.go:75
 	ulong v_2 = a_1 == 3 ? (*((global const ulong*)((global const uchar*)headers + a_2 + 16))) : a_1 == 2 ? (*((global const ulong*)((global const uchar*)(headers + headers1) + a_2 + 16))) : (fault_site = 1, 0);
 	uint v_3 = (uint)(v_2 >> 48);
@@ -1615,7 +1623,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_audit_general go_claim
+//gokernel:code k_audit_general go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of audit.
@@ -1655,8 +1663,8 @@ kernel void k_audit_general(
 	steps_1 = steps_2;
 b1:;
 	// kernels_test.go:74
-	if (!(a_1 != 0)) goto b7;
-	if (!(0L < steps_1)) goto b7;
+	if (!go_uncounted(a_1 != 0)) goto b7;
+	if (!go_uncounted(0L < steps_1)) goto b7;
 	// kernels_test.go:75
 	ulong v_1 = a_1 == 3 ? (*((global const ulong*)((global const uchar*)headers + a_2 + 16))) : a_1 == 2 ? (*((global const ulong*)((global const uchar*)(headers + headers1) + a_2 + 16))) : (fault_site = 1, 0);
 	uint v_2 = (uint)(v_1 >> 48);
@@ -1783,7 +1791,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_lookUp_fused go_aliased_int4 go_claim
+//gokernel:code k_lookUp_fused go_aliased_int4 go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of lookUp.
@@ -1863,7 +1871,7 @@ b3:;
 	int v_34 = v_31 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_32))) : v_31 == 2 ? (*((global int*)((global uchar*)dst_1 + v_32))) : (fault_site = 2, 0);
 	dst_1[x_1] = (int)((uint)v_29 + (uint)v_34);
 	int v_35 = x_1 + 1;
-	if (v_35 < end_1) { x_1 = v_35; goto b3; }
+	if (go_uncounted(v_35 < end_1)) { x_1 = v_35; goto b3; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -2249,7 +2257,7 @@ kernel void k_speak_general(
 	{ global ulong* w = go_log(prints, 5 + 1 + (min((long)len_word_1, 1024L) + 7) / 8 + 1 + 1 + 1); if (w) { *w++ = 1; *w++ = launch; *w++ = item_x; *w++ = origin_y + (long)get_group_id(1); *w++ = origin_z + (long)get_group_id(2); { long n = min((long)len_word_1, 1024L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = word_2[i]; w += (n + 7) / 8; } *w++ = item_x; *w++ = as_ulong(0.5); *w++ = true; } }
 }
 
-//gokernel:kernel k_walk a24a62a2 name=walk module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_walk 797cd86d name=walk module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=steps
 //		link path=1 to=next
@@ -2268,6 +2276,7 @@ kernel void k_speak_general(
 //	step %4 = min %3 %1
 //	variant fast entry=k_walk_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
+//		param launch size=4
 //		param buffer of=steps
 //		param offset of=steps size=8
 //		param value of=len(next) size=8
@@ -2276,7 +2285,6 @@ kernel void k_speak_general(
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -2286,6 +2294,7 @@ kernel void k_speak_general(
 //		require len(next) in [0,2147483647]
 //	variant general entry=k_walk_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=len(steps) size=8
 //		param buffer of=steps
 //		param offset of=steps size=8
@@ -2295,15 +2304,23 @@ kernel void k_speak_general(
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_walk_fast go_claim
+//gokernel:code go_unknown_int
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_int(x) ((x) ^ -(int)(launch >> 31))
+#else
+#define go_unknown_int(x) (x)
+#endif
+
+//gokernel:code k_walk_fast go_uncounted go_unknown_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of walk.
 kernel void k_walk_fast(
 	int origin_x,
+	uint launch,
 	global uchar* restrict steps_1buffer,
 	ulong steps_1offset,
 	long len_next_1,
@@ -2312,7 +2329,6 @@ kernel void k_walk_fast(
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -2327,7 +2343,7 @@ kernel void k_walk_fast(
 	at_1 = item_x;
 b1:;
 	// kernels_test.go:106
-	if (!(0 <= at_1)) goto b3;
+	if (!go_uncounted(0 <= go_unknown_int(at_1))) goto b3;
 	// kernels_test.go:107
 	int v_1 = steps_1[item_x];
 	steps_1[item_x] = (int)((uint)v_1 + (uint)1);
@@ -2342,12 +2358,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_walk_general go_claim
+//gokernel:code k_walk_general go_uncounted go_unknown_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of walk.
 kernel void k_walk_general(
 	long origin_x,
+	uint launch,
 	long len_steps_1,
 	global uchar* steps_1buffer,
 	ulong steps_1offset,
@@ -2357,7 +2374,6 @@ kernel void k_walk_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -2373,7 +2389,7 @@ kernel void k_walk_general(
 	int v_1 = (int)item_x;
 	at_1 = v_1;
 b1:;
-	if (!(0 <= at_1)) goto b3;
+	if (!go_uncounted(0 <= go_unknown_int(at_1))) goto b3;
 	// kernels_test.go:107
 	if (!(((ulong)item_x) < ((ulong)len_steps_1))) { fault_site = 2; fault_a = item_x; fault_b = len_steps_1; goto done; }
 	int v_2 = steps_1[item_x];

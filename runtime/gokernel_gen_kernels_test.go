@@ -497,4 +497,4 @@ func _(huge *bool, s []struct{}) {
 }
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@3c363eb0891e7bad"
+const _gokernel_gen_kernels_test_generation = "@9c0e3a54fc3ed912"

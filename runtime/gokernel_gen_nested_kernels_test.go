@@ -50,6 +50,16 @@ func launchRowShape(q *runtime.Queue, dst []int32, src [][]int32) {
 	}
 }
 
+// launchLabelRow queues dst[i] = labelRow(src[i], ...) on q, for each element of src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchLabelRow(q *runtime.Queue, dst []*label, src [][]int32) {
+	if grid, ok := gen1.Foreach(q, "labelRow", dst, src); ok {
+		_launchLabelRow(q, grid, dst, src)
+	}
+}
+
 // launchAddLetters queues addLetters on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads rows, words.
@@ -217,6 +227,40 @@ func _launchRowShape(q *runtime.Queue, grid runtime.Grid, dst []int32, src [][]i
 
 // An error here means that the kernel has changed: run go generate.
 var _ func([]int32) int32 = rowShape
+
+type _launchLabelRow_args struct {
+	dst []*label
+	src [][]int32
+}
+
+var _launchLabelRow_kernel = gen1.NewKernel(_gokernel_gen_nested_kernels_test, "k_labelRow_foreach"+_gokernel_gen_nested_kernels_test_generation, func(args *_launchLabelRow_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		i := it.X()
+		dst[i] = labelRow(src[i])
+	}
+}, gen1.Assume("runtime_test.errShort", &errShort))
+
+func _launchLabelRow(q *runtime.Queue, grid runtime.Grid, dst []*label, src [][]int32) {
+	_launchLabelRow_kernel.Launch(q, grid, _launchLabelRow_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func([]int32) *label = labelRow
+
+// An error here means that a type has changed: run go generate.
+func _(dst []*label, src [][]int32) {
+	const wide_ = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*dst[0]))^64)*wide_]
+	_ = same[(unsafe.Offsetof((*dst[0]).text)^0)*wide_]
+	_ = (*string)(&(*dst[0]).text)
+	_ = same[(unsafe.Offsetof((*dst[0]).parts)^16)*wide_]
+	_ = (*int32)(&(*dst[0]).parts[0][0])
+	_ = same[(unsafe.Offsetof((*dst[0]).next)^40)*wide_]
+	_ = same[(unsafe.Offsetof((*dst[0]).err)^48)*wide_]
+}
 
 type _launchAddLetters_args struct {
 	rows  [][]int32
@@ -465,4 +509,4 @@ func _(dst []int32, src []string, shelves []shelf) {
 }
 
 // A launch fails unless gokernel_gen_nested_kernels_test.cl is of the same generation.
-const _gokernel_gen_nested_kernels_test_generation = "@3769235ac704e3f0"
+const _gokernel_gen_nested_kernels_test_generation = "@cc9464f22b1d760e"
