@@ -53,11 +53,13 @@ var kernelOnly = []builtin{
 func kernelMathRows() []Row {
 	var rows []Row
 	for _, b := range slices.Concat(builtins, kernelOnly) {
-		r := Row{Name: b.name, Signature: b.signature("T"), C: b.c, Approximate: b.approximate()}
-		if b.native != "" {
-			r.Fast = "(sizeof($0) == 4 ? " + b.native + "((float)$0) : " + b.c + ")"
-		}
-		rows = append(rows, r)
+		rows = append(rows, b.row("T"))
 	}
 	return in(kernelPath, rows...)
+}
+
+// Generic returns the row of package kernel's function for either float type, if it has one of that name.
+func Generic(name string) (Row, bool) {
+	r, ok := index()[key{kernelPath, name}]
+	return r, ok && r.C != ""
 }

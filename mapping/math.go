@@ -63,6 +63,15 @@ func (b builtin) signature(t string) string {
 	return "func(" + operands + ") " + t
 }
 
+// row returns the function's row on the type t.
+func (b builtin) row(t string) Row {
+	r := Row{Name: b.name, Signature: b.signature(t), C: b.c, Single: b.c, SingleExact: b.exact, Approximate: b.approximate()}
+	if b.native != "" && (t == "T" || !b.exact) {
+		r.Native = b.native + "($0)"
+	}
+	return r
+}
+
 // mathRows covers package math. The rest of it is translated from its source.
 func mathRows() []Row {
 	const (
@@ -80,11 +89,7 @@ func mathRows() []Row {
 		{Name: "Min", Signature: binary, C: lesser, Fast: "fmin($0, $1)", Single: lesser, SingleExact: true},
 	}
 	for _, b := range builtins {
-		r := Row{Name: b.name, Signature: b.signature("float64"), C: b.c, Single: b.c, SingleExact: b.exact, Approximate: b.approximate()}
-		if b.native != "" && !b.exact {
-			r.Single = b.native + "($0)"
-		}
-		rows = append(rows, r)
+		rows = append(rows, b.row("float64"))
 	}
 	return in("math", rows...)
 }

@@ -20,6 +20,7 @@ type Row struct {
 	// SingleExact, which says that the bits are the same, and otherwise under fastmath.
 	Single      string
 	SingleExact bool
+	Native      string // replaces C and Single on float32s under fastmath, if set
 
 	// Approximate says that the last bits may differ from Go's. Under exactmath, the row does not apply.
 	Approximate bool

@@ -74,7 +74,7 @@ func (o *options) open(d *Device) (*Queue, error) {
 	c.Heap = o.heap
 	var listeners engine.Listeners
 	if o.fellBack != nil && d.Kind() != Go {
-		c.Fallbacks = o.after(d)
+		c.Fallbacks, c.Sure = o.after(d), true
 		listeners.FellBack = func(to *engine.Device, why error) { o.fellBack(d, (*Device)(to), why) }
 	}
 	if err := observe(&c, &listeners, o.observers); err != nil {

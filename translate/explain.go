@@ -2,7 +2,10 @@ package translate
 
 import (
 	"go/token"
+	"path/filepath"
+	"slices"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/compile"
 	"github.com/gokernel/gokernel/translate/internal/front/directive"
 	"github.com/gokernel/gokernel/translate/internal/front/load"
@@ -17,7 +20,7 @@ type Kernel struct {
 	Reads     []string // memory behind the arguments, such as "m.Pix"
 	Writes    []string
 	Variables []string // package-level ones, copied at each launch
-	Needs     []string // of a device
+	Needs     []string // of a device: those that software cannot meet
 	Barriers  bool
 	Variants  []Variant // in order of preference
 
@@ -25,6 +28,18 @@ type Kernel struct {
 	Checks []Check // and those that it keeps
 
 	Obstacles []Obstacle // to a better schedule
+
+	Software []Use // lines that run in software on a device that lacks what they need
+	Hardware []Use // lines that do not run there
+}
+
+// A Use is the lines of one file that need what not every device has, and that have the same way to do without it.
+type Use struct {
+	File    string
+	Lines   []int
+	Need    string // such as "float64"
+	What    string // the operation, where the need does not say enough
+	Instead string // such as "kernel.Exp on float32"
 }
 
 // A Variant is one OpenCL form of a kernel. A launch takes the first whose conditions hold, and that pays at its size.
@@ -73,9 +88,7 @@ func describe(u *load.Unit, k *load.Kernel, pass int, r *compile.Result) Kernel 
 	for _, v := range r.Variables {
 		d.Variables = append(d.Variables, v.Pkg().Name()+"."+v.Name())
 	}
-	for _, need := range r.Kernel.Needs {
-		d.Needs = append(d.Needs, string(need))
-	}
+	d.describeNeeds(r.Kernel, k.Specs[pass].Dir)
 	for i, v := range r.Kernel.Variants {
 		d.Variants = append(d.Variants, Variant{
 			Name: v.Name, Guarded: i < len(r.Kernel.Variants)-1, Disjoint: v.Disjoint, Only: v.Only, Team: v.Team,
@@ -89,4 +102,28 @@ func describe(u *load.Unit, k *load.Kernel, pass int, r *compile.Result) Kernel 
 		d.Obstacles = append(d.Obstacles, Obstacle(o))
 	}
 	return d
+}
+
+func (d *Kernel) describeNeeds(k *format.Kernel, dir string) {
+	export := func(u format.Use) Use {
+		if u.File = filepath.FromSlash(u.File); !filepath.IsAbs(u.File) {
+			u.File = filepath.Join(dir, u.File)
+		}
+		return Use{File: u.File, Lines: u.Lines, Need: string(u.Need), What: u.What, Instead: u.Instead}
+	}
+	for _, u := range k.Software {
+		if u.Lines != nil {
+			d.Software = append(d.Software, export(u))
+		}
+	}
+	for _, u := range k.Variants[len(k.Variants)-1].Hardware {
+		if u.Checked {
+			u.What += ", which faults there if it changes the upper half"
+			d.Software = append(d.Software, export(u))
+			continue
+		}
+		if d.Hardware = append(d.Hardware, export(u)); !slices.Contains(d.Needs, string(u.Need)) {
+			d.Needs = append(d.Needs, string(u.Need))
+		}
+	}
 }

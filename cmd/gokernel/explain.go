@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/token"
 	"strings"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate"
 )
 
@@ -31,6 +33,12 @@ func explainKernel(r *report, k translate.Kernel) {
 		k.Needs = append(k.Needs, "barriers")
 	}
 	row("needs", k.Needs...)
+	for _, u := range k.Hardware {
+		fmt.Fprintf(r.stdout, "\t\t%s\n", describeUse(u, r.dir))
+	}
+	for _, u := range k.Software {
+		row("software", describeUse(u, r.dir))
+	}
 	again := false // the guarded variants end with the fast one, and may then come once more
 	for _, v := range k.Variants {
 		list := conditions(v)
@@ -48,6 +56,11 @@ func explainKernel(r *report, k translate.Kernel) {
 		row("slower", translate.Place(o.Pos, r.dir)+": "+o.Why)
 	}
 	fmt.Fprintln(r.stdout)
+}
+
+func describeUse(u translate.Use, dir string) string {
+	file := strings.TrimSuffix(translate.Place(token.Position{Filename: u.File}, dir), ":0:1")
+	return format.Use{Need: format.Need(u.Need), Lines: u.Lines, What: u.What, Instead: u.Instead}.Describe(file)
 }
 
 // schedules says what the teams of each variant do.

@@ -39,5 +39,8 @@ func becomes(row mapping.Row) string {
 	if row.Fast != "" {
 		text += "; with fastmath " + row.Fast
 	}
+	if row.Native != "" {
+		text += "; on float32 with fastmath " + row.Native
+	}
 	return text
 }

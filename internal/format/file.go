@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 )
@@ -129,6 +130,15 @@ func (f *File) Kernel(key string) (*Kernel, error) {
 
 // Source returns the program for a variant's Entry: its section, after all that it uses.
 func (f *File) Source(entry string) (string, error) {
+	return f.SourceWith(entry, func(string) (Section, bool) { return Section{}, false })
+}
+
+// Sections returns the code, by name.
+func (f *File) Sections() map[string]Section { return maps.Clone(f.sections) }
+
+// SourceWith is Source, with other sections in place of those for which replace reports true. An empty one says that
+// this runtime is too old to have it.
+func (f *File) SourceWith(entry string, replace func(name string) (Section, bool)) (string, error) {
 	var source strings.Builder
 	seen := map[string]bool{}
 	var add func(name string) error
@@ -138,7 +148,12 @@ func (f *File) Source(entry string) (string, error) {
 		}
 		seen[name] = true
 		s, ok := f.sections[name]
-		if !ok {
+		switch other, replaced := replace(name); {
+		case replaced && other.Name == "":
+			return unknown("operation", name)
+		case replaced:
+			s = other
+		case !ok:
 			return damaged("it has no section %s", name)
 		}
 		for _, used := range s.Uses {
@@ -164,17 +179,22 @@ func (w *Writer) Add(key string, k *Kernel, sections []Section) error {
 	if err := k.validate(); err != nil {
 		return fmt.Errorf("describing kernel %s: %w", k.Name, err)
 	}
+	fmt.Fprintf(&w.text, "%skernel %s %s", marker, key, writeKernel(k))
+	w.AddCode(sections)
+	return nil
+}
+
+// AddCode appends the sections that the file does not hold yet.
+func (w *Writer) AddCode(sections []Section) {
 	if w.written == nil {
 		w.written = map[string]bool{}
 	}
-	fmt.Fprintf(&w.text, "%skernel %s %s", marker, key, writeKernel(k))
 	for _, s := range sections {
 		if !w.written[s.Name] {
 			w.written[s.Name] = true
 			fmt.Fprintf(&w.text, "%scode %s\n%s", marker, strings.Join(append([]string{s.Name}, s.Uses...), " "), s.Code)
 		}
 	}
-	return nil
 }
 
 // AddSources records what the kernel under key was generated from.

@@ -17,6 +17,9 @@ type Kernel struct {
 	Calls    bool    `wire:"calls"`    // some code is not inlined: see [CallerShift]
 	Table    []byte  `wire:"table"`    // constant data too large for source text
 
+	// Software has a use of each need for which the C has names that package software can define. It may have no lines.
+	Software []Use `wire:"?software"`
+
 	// Tags are the dynamic types and functions that a launch may bring, and those that it may not for a known reason.
 	Tags []Tag `wire:"tag"`
 
@@ -35,16 +38,6 @@ type Kernel struct {
 	// Variants are in order of preference. The last is the general one, which serves any launch.
 	Variants []Variant `wire:"variant"`
 }
-
-// A Need is something that not every OpenCL device has.
-type Need string
-
-// The needs.
-const (
-	Float64       Need = "float64"
-	Atomics64     Need = "64-bit atomics"
-	ExactDivision Need = "exact float32 division"
-)
 
 // A Node is a class of host memory that a kernel can reach.
 //
@@ -173,6 +166,9 @@ type Variant struct {
 	Worth []int `wire:"worth,step"`
 
 	Teamwork
+
+	Hardware []Use `wire:"?hardware"` // that software cannot stand in for
+	Quiet    bool  `wire:"?quiet"`    // on a device with 64-bit atomics, it leaves the fault record alone
 
 	// Current are the nodes whose host bytes the launch reads as inputs. They must not be kept, and no launch since
 	// the last Wait may write them, this one included.

@@ -30,7 +30,7 @@ func left[W word](x W, n int32) W  { return x << (n & (width[W]() - 1)) }
 func right[W word](x W, n int32) W { return x >> (n & (width[W]() - 1)) }
 
 func sign[W word](x W) W      { return x &^ (^W(0) >> 1) }
-func magnitude[W word](x W) W { return x &^ sign(x) }
+func magnitude[W word](x W) W { return x & (^W(0) >> 1) }
 func infinity[W word]() W     { return left(W(2*bias[W]()+1), fraction[W]()) }
 func nan[W word]() W          { return infinity[W]() | infinity[W]()>>1 }
 

@@ -85,6 +85,7 @@ type Options struct {
 	Variant string // the name of the variant to prefer
 	Heap    int64  // the most bytes for a launch's stacks and allocations; 0 leaves it to the device
 	Serial  bool   // the Go device runs one item at a time
+	Sure    bool   // a launch is unfit if software might fault on it, since another device can take it
 }
 
 // A Stream does one queue's work, in order, for one goroutine at a time.

@@ -63,6 +63,7 @@ type Event struct {
 	Bytes           int64
 	Start           time.Time
 	Duration        time.Duration
+	Software        []string // the lines of a launch's kernel that run in software, each with its advice
 }
 
 // A Log is what a queue's streams have done. The counts may be read at any time, and Events only while they rest.

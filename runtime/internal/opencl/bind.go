@@ -103,7 +103,7 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 				a, err = s.work.partialsBuffer(stop)
 			}
 		case format.Faults:
-			a, records.mayFault = bufferArgument(records.faults), true
+			a, records.mayFault = bufferArgument(records.faults), records.mayFault || !s.variant.Quiet || !s.device.Info.Atomics64
 		case format.Launch:
 			a.bits = records.number(launch.Kernel)
 		case format.Prints:

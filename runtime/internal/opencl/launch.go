@@ -71,7 +71,7 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 // Suits reports whether only other work, by filling the device, could make a launch unfit for it. It waits for the
 // compiler, and tells log of that, but not for the device. Any goroutine may call it.
 func (s *Stream) Suits(launch *device.Launch, log *device.Log) bool {
-	d, p := s.device, planner{prefer: s.prefer}
+	d, p := s.device, planner{prefer: s.prefer, sure: s.sure}
 	if p.plan(d, launch) != nil {
 		return false
 	}
@@ -230,7 +230,7 @@ func (q *commandQueue) start(e *entry, arguments []argument, c command, stop <-c
 	if err := e.set(arguments); err != nil {
 		return err
 	}
-	done := q.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
+	done := q.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant, Software: e.software})
 	if q.timed {
 		q.timings[len(q.timings)-1].continues = c.continues
 	} else if e.gate != nil {

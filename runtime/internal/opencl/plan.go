@@ -15,6 +15,7 @@ import (
 // A planner decides how a launch will run. It touches no device.
 type planner struct {
 	prefer   string
+	sure     bool // see [device.Options]
 	verdicts map[*format.Variant]*verdict
 
 	// Of the last plan:
@@ -45,6 +46,9 @@ func (p *planner) plan(d *Device, l *device.Launch) error {
 		p.inputs = append(p.inputs, input(l, in))
 	}
 	if !p.choose(d, l) {
+		if u := d.beyond(l.Kernel.General(), p.sure); u != nil {
+			return d.refuse(l.Kernel, u)
+		}
 		return errors.New("none of its variants can serve this launch; run go generate")
 	}
 	return p.countLocal(d)
@@ -113,7 +117,7 @@ const driverLocal = 256
 
 // try takes v, if it is right for the launch.
 func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
-	if v.Disjoint && slices.ContainsFunc(p.regions, func(r args.Region) bool { return r.Written && r.Used > 1 }) {
+	if d.beyond(v, p.sure) != nil || v.Disjoint && slices.ContainsFunc(p.regions, func(r args.Region) bool { return r.Written && r.Used > 1 }) {
 		return false
 	}
 	for _, node := range v.Current {

@@ -11,6 +11,7 @@ import (
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/internal/software"
 	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
@@ -22,6 +23,8 @@ type entry struct {
 	numbers []number // of its last arguments
 	info    device.KernelInfo
 	gate    *gate // only on PoCL
+
+	software []string // the lines that run in it
 }
 
 func (e *entry) open(d *Device, p cl.Program, name string) (err error) {
@@ -50,29 +53,6 @@ type build struct {
 	pacer   pacer
 	share   atomic.Pointer[share]
 	results atomic.Int64 // the bytes that the last launch took for each item
-}
-
-// checkNeeds returns an error if k needs something that the device lacks.
-func (d *Device) checkNeeds(k *device.Kernel) error {
-	for _, need := range k.Needs {
-		var has bool
-		var way string
-		switch need {
-		case format.Float64:
-			has, way = d.Info.Float64, "compute in float32"
-		case format.Atomics64:
-			has, way = d.Info.Atomics64, "use 32-bit atomics"
-		case format.ExactDivision:
-			has, way = d.Info.ExactDivision || k.FastMath, "add fastmath to its directive"
-		default:
-			way = "upgrade gokernel, since this version does not know that need"
-		}
-		if !has {
-			return device.Unfitf("it needs %s, which %s lacks; %s, choose another device, or open the queue with runtime.Fallback",
-				need, d.Name, way)
-		}
-	}
-	return nil
 }
 
 // built returns the variant's program if it is ready.
@@ -122,12 +102,12 @@ func (d *Device) buildOnce(key any, e device.Event, compile func(*build) error, 
 }
 
 func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
-	source, err := k.File.Source(v.Entry)
+	source, err := software.Source(k.File, v.Entry, d.missing(k))
 	if err != nil {
-		return err
+		return &device.Unfit{Err: err}
 	}
 	source = k.File.JoinArena(source, k.Nodes)
-	general, err := k.File.Source(k.General().Entry)
+	general, err := software.Source(k.File, k.General().Entry, d.missing(k))
 	if err != nil {
 		return err
 	}
@@ -144,7 +124,7 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 	if err := b.adopt(d, v); err != nil {
 		return err
 	}
-	b.info.Name, b.info.Variant = k.Name, v.Name
+	b.info.Name, b.info.Variant, b.software = k.Name, v.Name, d.inSoftware(k)
 	if len(k.Table) == 0 {
 		return nil
 	}
@@ -160,13 +140,16 @@ func (d *Device) Compile(k *device.Kernel, stop <-chan struct{}) (infos []device
 		return nil, fmt.Errorf("kernel %s: %w", k.Name, err)
 	}
 	for i := range k.Variants {
-		if v := &k.Variants[i]; d.suits(v) {
+		if v := &k.Variants[i]; d.suits(v) && d.beyond(v, false) == nil {
 			b, err := d.build(k, v, new(device.Log), stop)
 			if err != nil {
 				return nil, fmt.Errorf("kernel %s: %w", k.Name, d.explain(err))
 			}
 			infos = append(infos, b.info)
 		}
+	}
+	if u := d.beyond(k.General(), false); u != nil && infos == nil {
+		return nil, fmt.Errorf("kernel %s: %w", k.Name, d.refuse(k, u))
 	}
 	return infos, nil
 }

@@ -51,7 +51,7 @@ func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stre
 	if err := d.open(); err != nil {
 		return nil, err
 	}
-	s := &Stream{device: d, log: log, shelf: &shelf{device: d}, planner: planner{prefer: options.Variant}, heapBytes: options.Heap}
+	s := &Stream{device: d, log: log, shelf: &shelf{device: d}, planner: planner{prefer: options.Variant, sure: options.Sure}, heapBytes: options.Heap}
 	if err := s.open(); err != nil {
 		return nil, d.explain(err)
 	}

@@ -48,6 +48,7 @@ type row struct {
 	subject
 	count, bytes   int64
 	total, longest time.Duration
+	software       []string
 }
 
 func (t *table) Add(events []device.Event) {
@@ -55,7 +56,7 @@ func (t *table) Add(events []device.Event) {
 		s := subject{e.Device.Describe().Name, e.Kind, e.Kernel, e.Variant}
 		r := t.rows[s]
 		if r == nil {
-			r = &row{subject: s}
+			r = &row{subject: s, software: e.Software}
 			t.rows[s] = r
 		}
 		r.count, r.bytes, r.total, r.longest = r.count+1, r.bytes+e.Bytes, r.total+e.Duration, max(r.longest, e.Duration)
@@ -68,14 +69,20 @@ func (t *table) Close() {
 		return
 	}
 	text := "event\tkernel\tvariant\tcount\ttotal\tmean\tlongest\tbytes\tdevice\n"
+	var notes []string
 	for _, r := range slices.SortedFunc(maps.Values(t.rows), func(a, b *row) int { return cmp.Compare(b.total, a.total) }) {
 		text += fmt.Sprintf("%v\t%s\t%s\t%d\t%v\t%v\t%v\t%d\t%s\n", r.kind, cmp.Or(r.kernel, "-"), cmp.Or(r.variant, "-"), r.count,
 			r.total.Round(time.Microsecond), (r.total / time.Duration(r.count)).Round(100*time.Nanosecond), r.longest.Round(time.Microsecond),
 			r.bytes, r.device)
+		for _, line := range r.software {
+			if note := fmt.Sprintf("in software: kernel %s: %s\n", r.kernel, line); !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
 	}
 	var aligned strings.Builder
 	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	_, _ = io.WriteString(w, text) // a Builder cannot fail
 	_ = w.Flush()
-	_, _ = io.WriteString(t.out, aligned.String()) // this is where a failure would be reported
+	_, _ = io.WriteString(t.out, aligned.String()+strings.Join(notes, "")) // this is where a failure would be reported
 }

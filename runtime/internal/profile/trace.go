@@ -52,6 +52,8 @@ type details struct {
 	Device  string `json:"device"`
 	Variant string `json:"variant,omitempty"`
 	Bytes   int64  `json:"bytes,omitempty"`
+
+	Software []string `json:"software,omitempty"`
 }
 
 const opening, closing = "[", "\n]\n"
@@ -92,7 +94,7 @@ func (t *track) write(events []device.Event) error {
 		line, err := json.Marshal(record{
 			Name: strings.TrimSpace(e.Kind.String() + " " + e.Kernel), Category: e.Kind.String(), Phase: "X",
 			Start: 1e6 * e.Start.Sub(t.start).Seconds(), Duration: 1e6 * e.Duration.Seconds(), Process: os.Getpid(), Thread: t.queue,
-			Details: details{e.Device.Describe().Name, e.Variant, e.Bytes},
+			Details: details{e.Device.Describe().Name, e.Variant, e.Bytes, e.Software},
 		})
 		if err != nil {
 			return err

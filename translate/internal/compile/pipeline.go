@@ -64,6 +64,9 @@ var pipeline = []step{
 	{name: "joining latches", on: kernel, stage: ir.Placed, run: changes(pass.JoinLatches)},
 	{name: "unrolling", on: kernel, stage: ir.Placed, run: changes(pass.Unroll), again: true, then: &pruning},
 	{name: "pruning", on: kernel, stage: ir.Placed, run: pruning.run},
+	// Unrolling has turned small arrays of float64s into values.
+	{name: "keeping float32", on: kernel, stage: ir.Placed, run: func(j *job) bool { return pass.KeepSingle(j.Func, j.spec.FastMath) }},
+	{name: "dropping checks", on: kernel, stage: ir.Placed, run: (*job).dropChecks},
 	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(true) }},
 	{name: "settling", on: kernel, stage: ir.Placed, run: always(pass.Settle)},
 	{name: "fitting", on: kernel, stage: ir.Placed, run: (*job).fitPrivateMemory},
@@ -105,6 +108,7 @@ var pipeline = []step{
 	// Guarding barriers may make the kernel one loop, in which every access would seem to precede every other.
 	{name: "fencing", on: variants, stage: ir.Final, run: func(j *job) bool { return pass.Fences(j.Func, j.Restrict) }},
 	{name: "ending waits", on: variants, stage: ir.Final, run: changes(pass.EndWaits)},
+	{name: "halving atomics", on: variants, stage: ir.Final, run: (*job).halveAtomics},
 	{name: "guarding barriers", on: variants, stage: ir.Final, run: (*job).guardBarriers},
 }
 

@@ -49,7 +49,7 @@ func (j *job) freeze() bool {
 // variants makes a copy of f for the launches that pass each guard, best first.
 func (c *compilation) variants(f *ir.Func) {
 	// A guard cannot see through a call, and the passes behind one take the host's pointers to be unchanging.
-	if !f.HasRoutines() && !c.printer.StoresPointers() && c.guardedVariants(f, false) {
+	if !c.spec.Library && !f.HasRoutines() && !c.printer.StoresPointers() && c.guardedVariants(f, false) {
 		c.guardedVariants(f, true)
 	}
 	c.variant(f, "general", general, bounds.NewGuard())
@@ -144,6 +144,10 @@ func (j *job) print() {
 	j.Variant.Variant, j.Narrow = j.describe(), j.guard.Narrow
 	if j.Group == [3]int{} && j.Team == 0 {
 		j.Group = survey.GroupShape(j.Func)
+	}
+	if j.spec.Library {
+		j.printer.PrintFunction(&j.Variant)
+		return
 	}
 	j.printer.Print(&j.Variant)
 	bytes := 0

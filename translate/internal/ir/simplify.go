@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -31,6 +32,8 @@ func (b *Builder) Simplify(v *Value) (*Value, bool) {
 		w = b.simplifyComparison(v)
 	case Add <= v.Op && v.Op <= Max && !v.Type.IsFloat():
 		w = b.simplifyArithmetic(v)
+	case v.Op == Div:
+		w = b.simplifyQuotient(v.Args[0], v.Args[1])
 	}
 	return w, w != nil
 }
@@ -212,9 +215,6 @@ func (b *Builder) simplifyConversion(t Type, x *Value) *Value {
 	if x.Type == t {
 		return x
 	}
-	if x.Op == Builtin && t == F32 {
-		return b.single(x)
-	}
 	if x.Op != Convert {
 		return nil
 	}
@@ -226,22 +226,13 @@ func (b *Builder) simplifyConversion(t Type, x *Value) *Value {
 	return nil
 }
 
-// single returns float32(call) as a call on float32, if there is one and the operands are float32 values.
-func (b *Builder) single(call *Value) *Value {
-	fn, ok := call.Aux.(*Function)
-	if !ok || fn.Single == nil {
+// simplifyQuotient multiplies by the reciprocal of a power of two, which is exact. Some devices flush a subnormal one.
+func (b *Builder) simplifyQuotient(x, y *Value) *Value {
+	if y.Op != Const {
 		return nil
 	}
-	var args []*Value
-	for _, a := range call.Args {
-		switch {
-		case a.Op == Convert && a.Args[0].Type == F32:
-			args = append(args, a.Args[0])
-		case a.Op == Const && a.Type == F64 && float64(float32(a.Float())) == a.Float():
-			args = append(args, b.Float(F32, a.Float()))
-		default:
-			return nil
-		}
+	if fraction, exponent := math.Frexp(y.Float()); math.Abs(fraction) != 0.5 || max(exponent, -exponent) > 125 {
+		return nil
 	}
-	return b.Emit(Value{Op: Builtin, Type: F32, Args: args, Aux: fn.Single})
+	return b.Binary(Mul, x, b.Float(y.Type, 1/y.Float()))
 }

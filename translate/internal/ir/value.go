@@ -93,7 +93,7 @@ func Values(kind format.PartKind) int {
 type Function struct {
 	Name   string
 	C      string
-	Single *Function // the same on float32, where it may stand for this between two conversions
+	Single *Function // the same on float32, if it may stand for this: see pass.KeepSingle
 	Bounds [2]int64  // of an integer result, if not zero
 
 	Helper struct{ Name, Code string } // a function that C calls, if any

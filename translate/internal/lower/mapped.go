@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/types"
 	"strings"
 
@@ -67,6 +68,9 @@ func (l *Lowering) mapped(c closure, args []val) (val, bool) {
 	if by, ok := l.replacement(c); ok {
 		return l.call(by, args, nil, false), true
 	}
+	if v := l.roughMath(c.fn, args); v != nil {
+		return val{v}, true
+	}
 	row, ok := l.row(c.fn)
 	if !ok {
 		if linked := eval.Linked(c.fn, l.config.LinkedTo); linked != nil {
@@ -91,7 +95,7 @@ func (l *Lowering) mapped(c closure, args []val) (val, bool) {
 		}
 		operands = append(operands, a[0])
 	}
-	return val{l.Emit(ir.Value{Op: ir.Builtin, Type: l.shape(result)[0], Args: operands, Aux: l.function(row)})}, true
+	return val{l.apply(row, l.shape(result)[0], operands...)}, true
 }
 
 func (l *Lowering) standIn(name string, replaced closure) closure {
@@ -109,7 +113,8 @@ func (l *Lowering) standIn(name string, replaced closure) closure {
 	return closure{fn: fn}
 }
 
-func (l *Lowering) function(row mapping.Row) *ir.Function {
+// apply emits a row's C expression, whose result has type t.
+func (l *Lowering) apply(row mapping.Row, t ir.Type, operands ...*ir.Value) *ir.Value {
 	intern := func(f ir.Function) *ir.Function {
 		if l.functions[f] == nil {
 			l.functions[f] = &f
@@ -117,11 +122,15 @@ func (l *Lowering) function(row mapping.Row) *ir.Function {
 		return l.functions[f]
 	}
 	f := ir.Function{Name: row.Name, C: row.C, Bounds: row.Bounds, Helper: row.Helper}
-	if l.config.FastMath && row.Fast != "" {
-		f.C = row.Fast
+	if l.config.FastMath {
+		f.C, row.Single = cmp.Or(row.Fast, row.C), cmp.Or(row.Native, row.Fast, row.Single)
 	}
-	if row.Single != "" && (row.SingleExact || l.config.FastMath) {
+	switch {
+	case row.Single == "":
+	case t == ir.F32:
+		f.C = row.Single
+	case row.SingleExact || l.config.FastMath:
 		f.Single = intern(ir.Function{Name: row.Name, C: row.Single})
 	}
-	return intern(f)
+	return l.Emit(ir.Value{Op: ir.Builtin, Type: t, Args: operands, Aux: intern(f)})
 }

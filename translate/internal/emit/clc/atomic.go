@@ -1,10 +1,10 @@
 package clc
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/translate/internal/emit/quirk"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -29,7 +29,11 @@ func (p *printer) atomic(v *ir.Value) string {
 		for i, x := range operands {
 			operands[i] = "(" + p.ctype(t) + ")" + x
 		}
-		call := p.atomicFunction(op, t, strings.TrimSpace(m.space)) + "(" + pointer + ", " + strings.Join(operands, ", ") + ")"
+		function := p.atomicFunction
+		if m.space == "" || t.Size() == 8 && o.Space == ir.Heap && !slices.ContainsFunc(v.Args[0].Targets, isResult) {
+			function = p.ownAtomic
+		}
+		call := function(v, op, t, strings.TrimSpace(m.space)) + "(" + pointer + ", " + strings.Join(operands, ", ") + ")"
 		if op == ir.AtomicCompareAndSwap {
 			return call + " == " + operands[0]
 		}
@@ -37,52 +41,49 @@ func (p *printer) atomic(v *ir.Value) string {
 	})
 }
 
-func (p *printer) atomicFunction(op int64, t ir.Type, space string) string {
+func isResult(o *ir.Object) bool { return o.IsResult }
+
+// ownAtomic returns the function for an operation on memory that no other item sees.
+func (p *printer) ownAtomic(_ *ir.Value, op int64, t ir.Type, space string) string {
 	form, ctype := atomicForms[op], p.ctype(t)
-	if space == "" {
-		name, params, word := "go_"+form[0]+"_private_"+ctype, "$0 v", ctypes[t.Unsigned()]
-		if op == ir.AtomicCompareAndSwap {
-			params = "$0 expected, $0 v"
-		}
-		if t.IsFloat() {
-			word = ctype
-		}
-		if t.IsFloat() && op != ir.AtomicAdd {
-			form[1] = p.floatExtreme(op, t)
-		}
-		return p.use(name, expand("$0 $2($3* p, "+params+") { $0 old = *p; *p = "+form[1]+"; return old; }\n", ctype, word, name, p.aliased(ctype)))
+	name, params, pointer := "go_"+form[0]+"_private_"+ctype, "$0 v", p.aliased(ctype)+"*"
+	if space != "" {
+		name, pointer = "go_"+form[0]+"_own_"+ctype, space+" "+pointer
 	}
-	prefix := "atomic_"
-	if t.Size() == 8 {
-		prefix = "atom_"
-		p.need(format.Atomics64)
-		p.use("go_atomics64", "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"+
-			"#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n")
+	if op == ir.AtomicCompareAndSwap {
+		params = "$0 expected, $0 v"
 	}
+	if t.IsFloat() {
+		form[1] = p.floatUpdate(op, t)
+	}
+	return p.use(name, expand("$0 $2($3 p, "+params+") { $0 old = *p; *p = "+form[1]+"; return old; }\n", ctype, ctypes[t.Unsigned()], name, pointer))
+}
+
+// atomicFunction returns the function for an operation on shared memory, which is all or part of v.
+func (p *printer) atomicFunction(v *ir.Value, op int64, t ir.Type, space string) string {
 	switch {
 	case t.IsFloat():
-		return p.floatAtomic(op, t, space)
-	case space == "local" && t.Size() == 8 && op != ir.AtomicCompareAndSwap:
-		return p.include(quirk.WideLocalAtomic(form[0], ctype))
+		return p.floatAtomic(v, op, t, space)
+	case t.Size() == 8:
+		return p.wideAtomic(v, op, p.ctype(t), space)
 	}
-	return prefix + form[0]
+	return "atomic_" + atomicForms[op][0]
 }
 
-// floatExtreme returns Go's min or max of the variables old and v.
-func (p *printer) floatExtreme(op int64, t ir.Type) string {
-	extreme := &ir.Value{Op: ir.Min, Type: t}
-	if op == ir.AtomicMax {
-		extreme.Op = ir.Max
-	}
-	return p.floatArithmetic(extreme, []string{"old", "v"})
+var floatUpdates = map[int64]ir.Op{ir.AtomicAdd: ir.Add, ir.AtomicMin: ir.Min, ir.AtomicMax: ir.Max}
+
+// floatUpdate returns the new value of a float, from the variables old and v.
+func (p *printer) floatUpdate(op int64, t ir.Type) string {
+	return p.floatArithmetic(floatUpdates[op], t, "old", "v")
 }
 
-func (p *printer) floatAtomic(op int64, t ir.Type, space string) string {
-	add, swap := p.atomicFunction(ir.AtomicAdd, t.Unsigned(), space), p.atomicFunction(ir.AtomicCompareAndSwap, t.Unsigned(), space)
-	name, next, native := "go_"+atomicForms[op][0]+"_"+space+"_"+p.ctype(t), "old + v", ""
-	if op != ir.AtomicAdd {
-		next = p.floatExtreme(op, t)
-	} else if space == "global" && t == ir.F32 {
+func (p *printer) floatAtomic(v *ir.Value, op int64, t ir.Type, space string) string {
+	add, swap := p.atomicFunction(v, ir.AtomicAdd, t.Unsigned(), space), p.atomicFunction(v, ir.AtomicCompareAndSwap, t.Unsigned(), space)
+	name, next, native := "go_"+atomicForms[op][0]+"_"+space+"_"+p.ctype(t), p.floatUpdate(op, t), ""
+	if t == ir.F64 {
+		p.noteSoftware(v, format.Float64)
+	}
+	if op == ir.AtomicAdd && space == "global" && t == ir.F32 {
 		native = `#ifdef __NV_CL_C_VERSION
 	// This instruction flushes subnormals, which cannot matter beside so large a v.
 	if (fabs(v) >= 0x1p-100f) {

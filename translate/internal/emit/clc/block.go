@@ -100,7 +100,7 @@ func (p *printer) blocks(blocks []*ir.Block) {
 }
 
 func (p *printer) mark(pos *ir.Pos) {
-	if pos == nil || !pos.User.IsValid() && p.functions != nil {
+	if pos == nil || p.library || !pos.User.IsValid() && p.functions != nil {
 		return
 	}
 	file, line := p.Place(pos.User)
@@ -187,10 +187,14 @@ func (p *printer) statement(v *ir.Value) {
 	case ir.Unwind:
 		p.printf("$0 = $1;", p.stackTop(), p.expression(v.Args[0]))
 	default:
-		if v.Op == ir.Atomic && p.uses[v.ID] == 0 {
+		checked := p.v.Halves[v] == Checked
+		if v.Op == ir.Atomic && p.uses[v.ID] == 0 && !checked {
 			p.printf("(void)($0);", p.compute(v))
 			return
 		}
 		p.printf("$0 $1 = $2;", p.ctype(v.Type), p.name(v), p.definition(v))
+		if checked {
+			p.checkCarry(v)
+		}
 	}
 }

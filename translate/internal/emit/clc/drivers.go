@@ -58,6 +58,9 @@ func (p *printer) opaque(x *ir.Value) string {
 
 // unknown returns a float that the driver cannot find to be a constant.
 func (p *printer) unknown(t ir.Type, operand string) string {
+	if p.library { // its float32s are never out of range
+		return operand
+	}
 	return p.include(quirk.Unknown(p.ctype(t), ctypes[t.Unsigned()], p.launch())) + "(" + operand + ")"
 }
 

@@ -14,13 +14,13 @@ import (
 
 var ctypes = map[ir.Type]string{
 	ir.Bool: "bool", ir.I8: "char", ir.I16: "short", ir.I32: "int", ir.I64: "long", ir.U8: "uchar", ir.U16: "ushort",
-	ir.U32: "uint", ir.U64: "ulong", ir.F32: "float", ir.F64: "double", ir.Ref: "uint", ir.Ptr: "ulong",
+	ir.U32: "uint", ir.U64: "ulong", ir.F32: "float", ir.F64: "f64", ir.Ref: "uint", ir.Ptr: "ulong",
 }
 
 func (p *printer) ctype(t ir.Type) string {
 	if t == ir.F64 {
 		p.need(format.Float64)
-		p.use("go_float64", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n")
+		p.use("f64", float64Code)
 	}
 	return ctypes[t]
 }
@@ -93,9 +93,9 @@ func (p *printer) floatLiteral(v *ir.Value) string {
 		text += ".0"
 	}
 	if v.Type == ir.F32 {
-		text += "f"
+		return text + "f"
 	}
-	return text
+	return "F64(" + text + ")"
 }
 
 var operators = map[ir.Op]string{
@@ -104,6 +104,9 @@ var operators = map[ir.Op]string{
 }
 
 func (p *printer) compute(v *ir.Value) string {
+	if text := p.optional(v); text != "" {
+		return text
+	}
 	switch v.Op {
 	case ir.Const:
 		return p.literal(v)
@@ -133,6 +136,8 @@ func (p *printer) compute(v *ir.Value) string {
 		return resultName(v.Args[0], v.Int)
 	case ir.Convert:
 		return p.conversion(v.Type, v.Args[0])
+	case ir.Builtin:
+		return p.builtin(v)
 	default:
 	}
 	args := p.operands(v.Args)
@@ -141,8 +146,6 @@ func (p *printer) compute(v *ir.Value) string {
 		return expand("$0 ? $1 : $2", args...)
 	case ir.Bitcast:
 		return fmt.Sprintf("as_%s(%s)", p.ctype(v.Type), p.expression(v.Args[0]))
-	case ir.Builtin:
-		return p.builtin(v, args)
 	case ir.Elem:
 		return fmt.Sprintf("(long)((ulong)%s + (ulong)%s * %d)", args[0], args[1], v.Int)
 	case ir.Pack:
@@ -168,68 +171,74 @@ func (p *printer) compute(v *ir.Value) string {
 	case v.Type == ir.Bool:
 		return "!" + args[0]
 	case v.Type.IsFloat():
-		return p.floatArithmetic(v, args)
+		return p.floatArithmetic(v.Op, v.Type, args...)
 	}
 	return p.integerArithmetic(v, args)
 }
 
-func (p *printer) builtin(v *ir.Value, args []string) string {
+func (p *printer) builtin(v *ir.Value) string {
 	f, _ := v.Aux.(*ir.Function)
-	if (v.IsSingleRoot() || f == ir.InverseRoot) && !p.FastMath {
-		p.need(format.ExactDivision)
-	}
-	if f == ir.InverseRoot {
-		return p.inverseRoot(v.Args[0])
-	}
 	if f.Helper.Name != "" {
 		p.use(f.Helper.Name, f.Helper.Code)
 	}
-	for i, a := range v.Args {
-		if p.ctype(a.Type); a.Type.IsFloat() && quirk.CallsLibrary(f.C) {
-			args[i] = p.unknown(a.Type, args[i])
+	return fmt.Sprintf("(%s)(%s)", p.ctype(v.Type), expand(f.C, p.builtinOperands(v)...))
+}
+
+func (p *printer) builtinOperands(v *ir.Value) (args []string) {
+	f, _ := v.Aux.(*ir.Function)
+	for _, a := range v.Args {
+		text := p.operand(a)
+		if a.Type.IsFloat() && quirk.CallsLibrary(f.C) {
+			text = p.unknown(a.Type, text)
 		}
+		args = append(args, text)
 	}
-	return fmt.Sprintf("(%s)(%s)", p.ctype(v.Type), expand(f.C, args...))
+	return args
 }
 
 func (p *printer) conversion(to ir.Type, x *ir.Value) string {
-	if p.ctype(x.Type); x.Type.IsFloat() && to.IsInt() {
+	if x.Type.IsFloat() && to.IsInt() {
 		// Out of range, a cast is undefined in C, and Go only leaves the result open.
 		return fmt.Sprintf("convert_%s_sat(%s)", p.ctype(to), p.unknown(x.Type, p.expression(x)))
 	}
 	return p.cast(to, p.operand(x))
 }
 
-func (p *printer) floatArithmetic(v *ir.Value, args []string) string {
-	t := p.ctype(v.Type)
-	switch v.Op {
+// floatArithmetic returns an operation on floats. The operands of one on float32s are in parentheses.
+func (p *printer) floatArithmetic(op ir.Op, t ir.Type, args ...string) string {
+	template := "$0 " + operators[op] + " $1"
+	switch op {
 	case ir.Neg:
-		return "-" + args[0]
+		template = "-$0"
 	case ir.Min, ir.Max:
-		name, beats, merge := "go_min_"+t, "<", "|"
-		if v.Op == ir.Max {
-			name, beats, merge = "go_max_"+t, ">", "&"
-		}
-		native := ""
-		if v.Type == ir.F32 {
-			native = "#ifdef GO_NAN_EXTREMES\n\tasm(\"" + v.Op.String() + `.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+		return p.extreme(op, t) + expand("($0, $1)", args...)
+	default:
+	}
+	if t == ir.F64 {
+		return p.macro("d_"+op.String(), template, args...)
+	}
+	return expand(template, args...)
+}
+
+// extreme returns the function for Go's min or max of floats.
+func (p *printer) extreme(op ir.Op, t ir.Type) string {
+	name, beats, merge, native := "d_"+op.String(), "<", "|", ""
+	if op == ir.Max {
+		beats, merge = ">", "&"
+	}
+	if t == ir.F32 {
+		name = "go_" + op.String() + "_float"
+		native = "#ifdef GO_NAN_EXTREMES\n\tasm(\"" + op.String() + `.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
 	return a;
 #endif
 `
-		}
-		return p.use(name, expand(`// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
+	}
+	return p.use(name, expand(`// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
 $0 $1($0 a, $0 b)
 {
 `+native+`	return a == b ? as_$0(as_$4(a) $3 as_$4(b)) : a $2 b || !(a <= INFINITY) ? a : b;
 }
-`, t, name, beats, merge, ctypes[v.Type.Unsigned()])) + expand("($0, $1)", args...)
-	case ir.Div:
-		if v.Type == ir.F32 && !p.FastMath {
-			p.need(format.ExactDivision)
-		}
-	default:
-	}
-	return args[0] + " " + operators[v.Op] + " " + args[1]
+`, p.ctype(t), name, beats, merge, ctypes[t.Unsigned()]))
 }
 
 // integerArithmetic works in an unsigned type of at least 32 bits wherever C's would overflow, or promote to int.

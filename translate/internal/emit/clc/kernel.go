@@ -42,6 +42,8 @@ type Variant struct {
 	Narrow   bool               // the grid's coordinates fit in an int
 	Restrict bool               // no written argument overlaps another
 	Sized    map[*ir.Object]int // for local memory of a launch's own size, the guard's step that gives it
+
+	Halves map[*ir.Value]Halving // of its 64-bit atomics
 }
 
 type printer struct {
@@ -73,6 +75,10 @@ type printer struct {
 	gaps          map[*ir.Value]bool // barriers that a driver must keep apart from what follows
 	countable     map[*ir.Value]bool // conditions that a driver must not count a loop by
 
+	library  bool // it prints a function of package software
+	carries  bool // some atomic add is Checked
+	software []format.Use
+
 	functions map[*ir.Routine]*function // nil if there are no routines
 	printed   []*function
 	constants []declaration
@@ -80,10 +86,7 @@ type printer struct {
 	starts    []string // statements that give the variables their first values
 }
 
-// Print adds a variant to the kernel.
-func (k *Kernel) Print(v *Variant) {
-	v.Entry = cmp.Or(v.Entry, k.Symbol+"_"+v.Name)
-	v.Dims = [3]bool{true, k.Grouped, k.Grouped}
+func (k *Kernel) newPrinter(v *Variant) *printer {
 	p := &printer{
 		Kernel: k, v: v, names: map[*ir.Value]string{}, taken: map[string]int{}, inlined: map[*ir.Value]bool{},
 		memories: map[*ir.Object]*memory{}, named: map[format.Param]string{}, places: map[string]bool{},
@@ -96,7 +99,16 @@ func (k *Kernel) Print(v *Variant) {
 	}
 	p.plan()
 	p.findViews()
+	return p
+}
+
+// Print adds a variant to the kernel.
+func (k *Kernel) Print(v *Variant) {
+	v.Entry = cmp.Or(v.Entry, k.Symbol+"_"+v.Name)
+	v.Dims = [3]bool{true, k.Grouped, k.Grouped}
+	p := k.newPrinter(v)
 	p.blocks(p.routines())
+	p.finishNeeds()
 	p.epilogue()
 	p.declareMemory()
 	limits := p.limits()
@@ -171,12 +183,6 @@ func (p *printer) param(param format.Param, ctype, name string) string {
 		p.constants = append(p.constants, declaration{strings.TrimSuffix(ctype, " restrict"), name})
 	}
 	return p.named[param]
-}
-
-func (p *printer) need(n format.Need) {
-	if !slices.Contains(p.Needs, n) {
-		p.Needs = append(p.Needs, n)
-	}
 }
 
 // use makes the variant depend on a section that all kernels of the file share, and returns its name.

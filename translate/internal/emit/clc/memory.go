@@ -196,6 +196,11 @@ func (p *printer) declareConstant(o *ir.Object, m *memory) {
 			list.WriteString(text + ",")
 		}
 	}
+	if p.library { // the kernel may have taken all the pieces of constant memory
+		m.space = "const "
+		p.prologue = append(p.prologue, expand("const $0 $1[] = {$2};", p.storedType(m.elem), m.name, list.String()))
+		return
+	}
 	m.space, m.name = "constant ", p.v.Entry+"_"+m.name
 	p.use(m.name, expand("constant $0 $1[] __attribute__((aligned(8))) = {$2\n};\n", p.storedType(m.elem), m.name, list.String()))
 }

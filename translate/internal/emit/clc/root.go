@@ -1,9 +1,7 @@
 package clc
 
-import "github.com/gokernel/gokernel/translate/internal/ir"
-
 // inverseRoot returns 1/sqrt(x), rounded twice, as Go does.
-func (p *printer) inverseRoot(x *ir.Value) string {
+func (p *printer) inverseRoot(x string) string {
 	return p.use("go_inverse_root", `// An exact root and an exact reciprocal are each an estimate, one Newton step and a test of the range. One test does.
 float go_inverse_root(float x)
 {
@@ -17,7 +15,7 @@ float go_inverse_root(float x)
 		return fma(fma(-root, r, 1.0f), r, r);
 	}
 #endif
-	return 1.0f / sqrt(x);
+	return `+p.exactQuotient("1.0f", p.exactRoot("x"))+`;
 }
-`) + "(" + p.expression(x) + ")"
+`) + "(" + x + ")"
 }

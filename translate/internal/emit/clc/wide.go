@@ -38,6 +38,10 @@ func (p *printer) vectorType(t ir.Type, n int) string {
 	if n == 1 {
 		return p.ctype(t)
 	}
+	if t == ir.F64 {
+		name := fmt.Sprint(p.ctype(t), "x", n)
+		return p.use(name, fmt.Sprintf("typedef double%d %s;\n", n, name))
+	}
 	return fmt.Sprint(p.ctype(t), n)
 }
 
@@ -173,7 +177,7 @@ $5}
 }
 
 func (p *printer) wideAdd(v *ir.Value) {
-	one := p.atomicFunction(ir.AtomicAdd, ir.F32, "global")
+	one := p.atomicFunction(v, ir.AtomicAdd, ir.F32, "global")
 	p.printf("$0($1, $2);", p.use("go_add_four", expand(`// One request, where the runtime says that the device has it. It flushes subnormals, as in $0.
 void go_add_four(global float* p, float a, float b, float c, float d)
 {

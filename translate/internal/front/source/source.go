@@ -40,6 +40,7 @@ type Spec struct {
 	FastMath, ExactMath bool
 	Offer               *Offer
 	Frozen              []*types.Var // the user says that nothing changes these
+	Library             bool         // it is to be a C function of package software, and no kernel
 
 	// Intrinsics holds the OpenCL names of //gokernel:intrinsic functions, with for= resolved for this package.
 	Intrinsics map[*types.Func]string
