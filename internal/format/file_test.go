@@ -27,6 +27,7 @@ func sample() *Kernel {
 		Results:  []Result{{7, Element{24, []int{0, 1, 2, 1}}}}, Constants: []Constant{{6, Element{8, []int{0, 1}}, []byte("abcdefgh")}},
 		Originals: []Original{{Variable: 1}, {Variable: 2}, {From: 1, At: 8, Back: 4, Ref: 6, Offset: 2, Size: 3}},
 		Needs:     []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
+		Software: []Use{{Need: Float64, File: "k.go", Lines: []int{3, 4}, Instead: "float32"}},
 		Nodes: []Node{
 			{Name: "arguments", Direct: true, Copied: true, Links: []Link{{Path: []int{0, Each}, Node: 1}, {Path: []int{1}, Node: 2}}},
 			{Name: "s", Size: 4, Read: true, Written: true, Headers: true, NoAddress: true, NoCapacity: true},
@@ -48,6 +49,7 @@ func sample() *Kernel {
 		Variants: []Variant{{
 			Name: "fast", Entry: "first", Guard: p, Disjoint: true, Current: []int{0, 3, 2}, Only: "gpu", Threads: 256,
 			Dims: [3]bool{true, false, true}, Per: [3]int{4, 1, 1}, Group: [3]int{32, 8, 1}, Local: 16, Private: 32,
+			Hardware: []Use{{Need: Atomics64, File: "k.go", Lines: []int{5}, What: "an add", Instead: "32 bits", Checked: true}}, Quiet: true,
 			Fills: []Fill{{Node: 1, Count: last}}, Worth: []int{last, 2},
 			Teamwork: Teamwork{Team: 64, Tile: [3]int{8, 16, 1}, Teams: 8, Scale: [3]int{0, 3, 0}, Trips: []int{2}, Reach: 512, Least: 1, Passes: 2, Partials: 64},
 			Params: []Param{

@@ -30,9 +30,9 @@ func goQueue(t testing.TB) *runtime.Queue {
 }
 
 // beside runs a job, which makes its own data and returns what it writes, on the device and in Go.
-func beside[T any](t *testing.T, job func(q *runtime.Queue) T) {
+func beside[T any](t *testing.T, job func(q *runtime.Queue) T, options ...runtime.Option) {
 	t.Helper()
-	q, inGo := open(t), goQueue(t)
+	q, inGo := open(t, options...), goQueue(t)
 	got, want := job(q), job(inGo)
 	wait(t, q)
 	wait(t, inGo)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -84,6 +85,16 @@ func TestGroupFolds(t *testing.T) {
 	}
 }
 
+// orWideAtomics is for kernels with 64-bit atomics that software cannot stand in for. A device that lacks them must refuse
+// such a kernel with its line, and the next one runs it.
+func orWideAtomics(t *testing.T) runtime.Option {
+	return runtime.Fallback(func(from, _ *runtime.Device, why error) {
+		if from.Info().Atomics64 || !regexp.MustCompile(`needs 64-bit atomics.* at .*\.go:\d+`).MatchString(why.Error()) {
+			t.Error(why)
+		}
+	})
+}
+
 func TestAtomicResults(t *testing.T) {
 	for _, v := range []int64{0, 6, -3, 1<<31 + 9, -1 << 63} {
 		beside(t, func(q *runtime.Queue) []lone {
@@ -93,7 +104,7 @@ func TestAtomicResults(t *testing.T) {
 			}
 			launchAtomicResults(q, runtime.Range(len(s)), s, v)
 			return s
-		})
+		}, orWideAtomics(t))
 	}
 }
 
@@ -103,7 +114,7 @@ func TestContendedAtomics(t *testing.T) {
 		tallies := make([]tally, 1+groups)
 		launchContend(q, runtime.Range(64*groups).Group(64), randomInts[int32](64*groups), &tallies[0], tallies[1:])
 		return tallies
-	})
+	}, orWideAtomics(t))
 }
 
 func TestAddedVectors(t *testing.T) {

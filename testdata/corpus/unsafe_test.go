@@ -11,7 +11,7 @@ import (
 func TestUnsafe(t *testing.T) { cases{inGo: unsafeCase, launch: launchUnsafes}.run(t) }
 
 func TestCastArguments(t *testing.T) {
-	q, data, words, total := open(t), []byte("0123456789abcdef")[1:], make([]uint64, 9), 0.5
+	q, data, words, total := open(t, orWideAtomics(t)), []byte("0123456789abcdef")[1:], make([]uint64, 9), 0.5
 	launchCastArguments(q, runtime.Range(8), data, words, &total)
 	wait(t, q)
 	want := 0.5
@@ -23,7 +23,7 @@ func TestCastArguments(t *testing.T) {
 	if total != want {
 		t.Errorf("the total is %v, want %v", total, want)
 	}
-	if q.Device().Kind() == runtime.Go { // Go reads past the end without a word
+	if q.Device().Kind() == runtime.Go || !q.Device().Info().Atomics64 { // Go reads past the end without a word
 		return
 	}
 	launchCastArguments(q, runtime.Range(9), data, words, &total)

@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first 4a04447a name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
+//gokernel:kernel first d6f4a45f name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
@@ -27,6 +27,7 @@
 //	need "64-bit atomics"
 //	need "exact float32 division"
 //	table AAH/
+//	?software float64 file=k.go lines=3,4 instead=float32
 //	tag *.T ref=5 shape=4e5f6a7b
 //	tag a/b.f func why="f calls os.Exit"
 //	result 7 size=24 pointers=0,1,2,1
@@ -60,7 +61,7 @@
 //	step %22 = log2 %21 s.n
 //	step %23 = reciprocal %22 s.n
 //	variant fast entry=first disjoint only=gpu threads=256 worth=%23,%1 team=64 tile=8,16,1 teams=8 scale=0,3,0 trips=%1 reach=512 least=1 passes=2 partials=64
-//+ current="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=16 private=32
+//+ ?quiet current="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=16 private=32
 //		param value of=len(s) size=8
 //		param computed of=%23 size=4
 //		param origin of=x size=4
@@ -82,6 +83,7 @@
 //		param resultsstart size=8
 //		param resultunits size=4
 //		require %23 in [0,max]
+//		?hardware "64-bit atomics" file=k.go lines=5 what="an add" instead="32 bits" checked
 //		fill node=s count=%23
 
 //gokernel:code shared

@@ -228,7 +228,7 @@ func (b *Builder) simplifyConversion(t Type, x *Value) *Value {
 
 // simplifyQuotient multiplies by the reciprocal of a power of two, which is exact. Some devices flush a subnormal one.
 func (b *Builder) simplifyQuotient(x, y *Value) *Value {
-	if y.Op != Const {
+	if x.Op == Const || y.Op != Const {
 		return nil
 	}
 	if fraction, exponent := math.Frexp(y.Float()); math.Abs(fraction) != 0.5 || max(exponent, -exponent) > 125 {

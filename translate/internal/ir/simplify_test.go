@@ -306,7 +306,7 @@ func TestIntegerRulesLeaveFloatsAlone(t *testing.T) {
 	x := p.Leaf(ir.Input, ir.F32, 2)
 	for _, y := range []*ir.Value{x, p.Float(ir.F32, 0), p.Float(ir.F32, 1)} {
 		for _, op := range onFloats {
-			if v := p.Binary(op, x, y); v.Op != op {
+			if v := p.Binary(op, x, y); v.Op != op && (op != ir.Div || y.Int == 0 || y == x) {
 				t.Errorf("%s of %s and %s became %s", op, x, y, tree(v))
 			}
 		}
@@ -316,6 +316,16 @@ func TestIntegerRulesLeaveFloatsAlone(t *testing.T) {
 		}
 		if v := p.Select(less, x, y); v.Op == ir.Min {
 			t.Errorf("a select became %s", tree(v))
+		}
+	}
+}
+
+func TestOnlyExactReciprocalsReplaceDivisions(t *testing.T) {
+	p := newProver(t, ir.I8)
+	for divisor, exact := range map[float64]bool{1: true, -0.25: true, 1 << 24: true, 3: false, 0: false, 0x1p127: false, 0x1p-140: false, math.Inf(1): false} {
+		v := p.Binary(ir.Div, p.Leaf(ir.Input, ir.F32, 2), p.Float(ir.F32, divisor))
+		if (v.Op == ir.Mul) != exact || exact && v.Args[1].Float()*divisor != 1 {
+			t.Errorf("a division by %v became %s", divisor, tree(v))
 		}
 	}
 }
