@@ -43,6 +43,7 @@ endif
 run-test-long:
 ifeq ($(call has,opencl),yes)
 	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./cmd/gokernel ./internal/cmd/fuzz ./internal/test/conformance
+	$(call masked,go test -count 1 ./examples/mandelbrot ./examples/blackscholes ./examples/nbody ./examples/histogram)
 ifeq ($(call has,gcc),yes)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
 endif
@@ -63,6 +64,24 @@ build/drivers/%/etc/OpenCL/vendors:
 $(OCLOC):
 	@scripts/get-driver ocloc $(@D)
 
+# The demo, the examples, parallel and the corpus, with an M1's limits and then an Iris Xe's. ALSO is one more command to
+# run under each. make test-long has a few of the examples.
+masked = for mask in m1 irisxe; do GOKERNEL_TEST_MASK=$$mask GOKERNEL_DEVICE=opencl $1 || exit; done
+.PHONY: test-masks
+test-masks:
+	@scripts/need opencl
+	$(call masked,$(MAKE) --no-print-directory demo)
+	$(call masked,go test -count 1 -timeout 1h ./examples/... ./parallel)
+	$(call masked,go test -count 1 -timeout 1h ./internal/test/conformance -run '^TestCorpus$$/opencl')
+	$(if $(ALSO),$(call masked,$(ALSO)))
+
+# Software floats beside the hardware on 10⁸ operands: as Go, and then as C on the device.
+.PHONY: test-floats
+test-floats:
+	@scripts/need opencl
+	go test -timeout 1h ./internal/software/ieee -operands 100000000
+	go test -timeout 1h ./internal/software -run UnderMasks -operands 100000000
+
 # Beam is a module of its own, and a large download.
 test-beam:
 	@scripts/need opencl
@@ -81,6 +100,7 @@ library:
 	go test -timeout 1h ./internal/test/conformance -run '^TestLibrary$$' -update -walk '$(WALK)'
 
 generate:
+	go run ./translate/internal/cmd/software
 	go run ./cmd/gokernel generate ./...
 	cd examples/beam && go tool gokernel generate ./...
 

@@ -48,7 +48,8 @@ type Info struct {
 	MaxGroupSize  [3]int // in each dimension
 	SharedMemory  bool   // the device's memory is the host's
 
-	// What a kernel may need. ExactDivision is float32 division and square root that round as Go's do.
+	// What the hardware has; software stands in for the rest. ExactDivision is float32 division and square root that round
+	// as Go's do.
 	Float64, Atomics64, ExactDivision bool
 
 	Extensions []string

@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 39991f8f3fff53b3
+//gokernel:generation 06e60b85a46864ba
 
-//gokernel:kernel k_doubles_foreach f035da8c name=doubles module=github.com/gokernel/gokernel
+//gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -17,6 +17,7 @@
 //	input grid.z kind=grid dim=2
 //	site kernels_test.go line=29 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need float64
+//	?software float64 file=kernels_test.go lines=20,37,38,39 instead=float32
 //	?software float64 file=kernels_test.go lines=33 instead="kernel.Sqrt on float32"
 //	?software float64 file=kernels_test.go lines=33 instead="kernel.FMA on float32"
 //	?software float64 file=kernels_test.go lines=34 instead="max on float32"
@@ -26,7 +27,6 @@
 //	?software float64 file=kernels_test.go lines=35 instead="kernel.Round on float32"
 //	?software float64 file=kernels_test.go lines=35 instead="kernel.RoundToEven on float32"
 //	?software float64 file=kernels_test.go lines=35 instead="kernel.Trunc on float32"
-//	?software float64 file=kernels_test.go lines=20,37,38,39 instead=float32
 //	?software float64 file=kernels_test.go lines=35 instead="kernel.Copysign on float32"
 //	?software float64 file=kernels_test.go lines=36 instead="float32, or fastmath"
 //	step %1 = below [0,max] grid.x
@@ -2433,7 +2433,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_totalByGroup a8f66744 name=totalByGroup module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_totalByGroup 56e39430 name=totalByGroup module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=values
 //		link path=1 to=sum
@@ -2473,10 +2473,10 @@ done:;
 //		param value of=len(values) size=8
 //		param buffer of=values
 //		param offset of=values size=8
+//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
 //gokernel:code go_add_local_long
 // NVIDIA's assembler makes this a loop, and merges it with one that it begins. Items then fall out of step.
@@ -2542,17 +2542,15 @@ b2:;
 #define go_own
 #endif
 
-//gokernel:code go_opaque_uint
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-uint go_opaque_uint(uint x)
-{
+//gokernel:code go_unknown_uint
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
+#define go_unknown_uint(x) ((x) ^ -(uint)(launch >> 31))
+#else
+#define go_unknown_uint(x) (x)
 #endif
-	return x;
-}
 
-//gokernel:code k_totalByGroup_general go_own w_add_local_long w_add_global_long go_opaque_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_totalByGroup_general go_own w_add_local_long w_add_global_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of totalByGroup.
@@ -2564,10 +2562,10 @@ kernel void k_totalByGroup_general(
 	long len_values_1,
 	global const uchar* values_1buffer,
 	ulong values_1offset,
+	uint launch,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long local_x = get_local_id(0);
 	global long* sum_1 = (global long*)(sum_1buffer + sum_1offset);
@@ -2631,7 +2629,7 @@ b16:;
 	uint v_2 = round_1 & 1U;
 	uint v_3 = round_1 << 16L;
 	uint v_4 = reached_1 | v_3;
-	bool v_5 = 3U <= go_opaque_uint(reached_1);
+	bool v_5 = 3U <= go_unknown_uint(reached_1);
 	if (!v_5) goto b18;
 	*(stops_1 + (long)v_2 * 2) = v_4;
 b18:;

@@ -366,4 +366,4 @@ func _launchLargest(q *runtime.Queue, grid runtime.Grid, dst []float64, src []fl
 var _ func(float64) float64 = largest
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@39991f8f3fff53b3"
+const _gokernel_gen_kernels_test_generation = "@06e60b85a46864ba"
