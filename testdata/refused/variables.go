@@ -62,3 +62,8 @@ func freezesAFunction(it kernel.Item, out []int) {} // want `frozen= names Level
 func comparesWithUnnameable(it kernel.Item, c *other.Cell, out []bool) {
 	out[it.X()] = c == other.End() // want `cannot be compared.*other.end`
 }
+
+//gokernel:kernel
+func evaluatesWhatMayChange(it kernel.Item, out []int) {
+	out[0] = other.SelectedPlus("one") // want `other.selected.*may change it`
+}

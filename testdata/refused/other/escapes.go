@@ -47,3 +47,6 @@ func Thrown() int { return thrown.Value }
 
 // End returns an address that only this package can name.
 func End() *Cell { return &end }
+
+// SelectedPlus takes only a string, so it could run at generation but for the variable.
+func SelectedPlus(s string) int { return selected.Value + len(s) }

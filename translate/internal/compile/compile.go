@@ -80,7 +80,9 @@ func (j *job) inline() bool {
 		j.refuse(nil, j.lowering.TooLarge(), "")
 		return false
 	}
-	return j.lowering.Expand()
+	expanded := j.lowering.Expand()
+	j.lowerAgain = j.lowering.Rehinted() && j.lowering.Reconsider() // it is not worth tidying
+	return expanded
 }
 
 // findRefusals checks that a device can do what is left.

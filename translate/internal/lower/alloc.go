@@ -146,6 +146,8 @@ func (l *Lowering) assign(s *ssa.Store) {
 	if a, ok := s.Addr.(*ssa.Alloc); ok && l.frame.copies[s] {
 		l.frame.values[a] = l.snapshot(l.value(s.Val), t, l.Int(1), a.Comment)
 		return
+	} else if ok {
+		l.noteFixed(a, s)
 	}
 	p := l.pointer(s.Addr)
 	if _, zero := s.Val.(*ssa.Const); zero && l.layout(t).Big {

@@ -62,11 +62,17 @@ func (l *Lowering) call(c closure, args, bindings []val, dynamic bool) val {
 		l.refuse(why, does)
 		return l.unknown(result)
 	}
-	if l.NumValues() < l.budget {
+	if v, ok := l.evaluate(c, args); ok {
+		return v
+	}
+	if l.NumValues() < l.budget && !l.awaitsText(c.fn, args) {
 		return l.enter(c, args, bindings, dynamic)
 	}
 	n := len(args)
-	return l.postpone(&pending{frame: l.frame, results: l.shape(result), lower: func(_ *ir.Object, all []val) val {
+	return l.postpone(&pending{frame: l.frame, results: l.shape(result), callee: c.fn, lower: func(_ *ir.Object, all []val) val {
+		if v, ok := l.evaluate(c, all[:n]); ok {
+			return v
+		}
 		return l.enter(c, all[:n], all[n:], dynamic)
 	}}, append(args[:n:n], bindings...))
 }

@@ -21,6 +21,7 @@ type frame struct {
 	routine   routineKey // whose code it is part of
 	start     int        // how many values had been made before it
 	constants []argument
+	steering  []int // see [steering]
 
 	comparisons int // of interfaces, one inside the other
 
@@ -32,6 +33,7 @@ type frame struct {
 	joins     map[*ssa.BasicBlock]join
 	queue     []*ssa.BasicBlock
 	copies    map[*ssa.Store]bool // stores that start a big variable
+	fixed     map[*ssa.Alloc]val
 	instances map[ssa.Value]loopInstance
 	carried   map[*ssa.Phi]val
 	defers    []deferred
@@ -55,9 +57,9 @@ func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 	fn, at := c.fn, l.Pos
 	fr := &frame{
 		closure: c, name: displayName(fn), caller: l.frame, depth: l.frame.depth + 1, dynamic: dynamic, trusted: true,
-		routine: l.frame.routine, start: l.NumValues(), constants: constantsIn(args),
+		routine: l.frame.routine, start: l.NumValues(), constants: constantsIn(args), steering: steering(fn, args),
 		values: map[ssa.Value]val{}, joins: map[*ssa.BasicBlock]join{}, copies: map[*ssa.Store]bool{},
-		instances: map[ssa.Value]loopInstance{}, carried: map[*ssa.Phi]val{},
+		instances: map[ssa.Value]loopInstance{}, carried: map[*ssa.Phi]val{}, fixed: map[*ssa.Alloc]val{},
 	}
 	if pkg := declaring(fn); pkg != nil && fn.Prog == l.config.Func.Prog {
 		module := l.config.Module(pkg.Pkg)

@@ -151,17 +151,7 @@ func (l *Lowering) initialValue(g *ssa.Global) *ir.Object {
 		return nil
 	}
 	c.objects[g] = o
-	maps.Copy(l.reached.Functions, value.Used.Functions)
-	maps.Copy(l.reached.Constants, value.Used.Variables)
-	maps.Copy(l.reached.Statements, value.Used.Statements)
-	for used := range value.Used.Variables {
-		l.packages[used.Pkg.Pkg] = true
-	}
-	for fn := range value.Used.Functions {
-		if pkg := declaring(fn); pkg != nil {
-			l.packages[pkg.Pkg] = true
-		}
-	}
+	l.use(value.Used)
 	for _, filled := range value.Fills {
 		c.again = c.again || !l.config.Hints.filled[filled] && (c.causes[filled] != "" || slices.Contains(c.launched, filled))
 		l.config.Hints.filled[filled] = true
@@ -170,6 +160,21 @@ func (l *Lowering) initialValue(g *ssa.Global) *ir.Object {
 		c.assumed = append(c.assumed, v)
 	}
 	return o
+}
+
+// use notes that the kernel is stale if any of this code changes.
+func (l *Lowering) use(used *eval.Record) {
+	maps.Copy(l.reached.Functions, used.Functions)
+	maps.Copy(l.reached.Constants, used.Variables)
+	maps.Copy(l.reached.Statements, used.Statements)
+	for g := range used.Variables {
+		l.packages[g.Pkg.Pkg] = true
+	}
+	for fn := range used.Functions {
+		if pkg := declaring(fn); pkg != nil {
+			l.packages[pkg.Pkg] = true
+		}
+	}
 }
 
 func freeze(g *ssa.Global) string {

@@ -20,9 +20,10 @@ import (
 // callHints are the decisions that hold for every later lowering.
 type callHints struct {
 	recursive map[*ssa.Function]bool
-	large     map[*ssa.Function]bool // too many copies of it were inlined, or some within each other
-	grouped   map[*ssa.Function]bool // it leads to a barrier or to local memory, which are known by their chain of calls
-	called    map[callSite]bool      // the choices made under the limit, which must not change an allocation's site
+	large     map[*ssa.Function]bool     // too many copies of it were inlined, or some within each other
+	grouped   map[*ssa.Function]bool     // it leads to a barrier or to local memory, which are known by their chain of calls
+	called    map[callSite]bool          // the choices made under the limit, which must not change an allocation's site
+	texts     map[*ssa.Function][]string // the constant strings for which it has a routine of its own
 	types     typeutil.Map
 
 	limited, unlimited bool
@@ -36,6 +37,7 @@ type callSite struct {
 func newCallHints() callHints {
 	return callHints{
 		recursive: map[*ssa.Function]bool{}, large: map[*ssa.Function]bool{}, grouped: map[*ssa.Function]bool{}, called: map[callSite]bool{},
+		texts: map[*ssa.Function][]string{},
 	}
 }
 
@@ -181,6 +183,9 @@ func (l *Lowering) Reconsider() bool {
 	}
 	return l.inlining.rehinted
 }
+
+// Rehinted reports whether this lowering has already shown that other calls should be inlined.
+func (l *Lowering) Rehinted() bool { return l.inlining.rehinted }
 
 // InlineAll is the last resort for a kernel that was refused. In a routine, the analyses cannot tell one call from
 // another. It reports whether lowering anew without the limit could fare better.

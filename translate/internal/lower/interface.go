@@ -31,7 +31,6 @@ func heldItself(t types.Type) bool { return new(layout.Cache).InWord(t) != nil }
 
 func (l *Lowering) makeInterface(t types.Type, v val) val {
 	t = types.Default(t)
-	varies := func(x *ir.Value) bool { return x.Op != ir.Const && (x.Op != ir.Static || x.Obj.Space != ir.Constant) }
 	switch {
 	case heldItself(t):
 	case !l.layout(t).Big && !l.layout(t).Items && !slices.ContainsFunc(v, varies):

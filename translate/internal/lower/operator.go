@@ -22,6 +22,9 @@ func (l *Lowering) unary(u *ssa.UnOp) val {
 		if view, at := l.viewAccess(u.X); view != nil {
 			return l.loadView(u, view, at)
 		}
+		if v := l.fixedAt(u); v != nil {
+			return v
+		}
 		return l.dereference(u.X)
 	case token.ARROW:
 		l.refuseChannel(u.X, "receives from a channel")

@@ -3,6 +3,8 @@ package lower
 import (
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
@@ -15,6 +17,7 @@ type pending struct {
 	lengths []int // of the operands
 	results []ir.Type
 	lower   func(target *ir.Object, operands []val) val // it holds no IR value, since the passes replace them
+	callee  *ssa.Function                               // nil for a switch
 
 	accepts func(*ir.Object) bool // the possible cases of a switch on the first operand; nil for a call
 	done    []*ir.Object
@@ -32,6 +35,14 @@ func (l *Lowering) postpone(p *pending, operands []val) (v val) {
 		v = append(v, l.Emit(ir.Value{Op: ir.Result, Type: t, Args: val{call}, Int: int64(i)}))
 	}
 	return v
+}
+
+func (p *pending) operands(v *ir.Value) (operands []val) {
+	rest := v.Args
+	for _, n := range p.lengths {
+		operands, rest = append(operands, rest[:n:n]), rest[n:]
+	}
+	return operands
 }
 
 // dispatch lowers a switch on the first operand's first Ref, which is not nil.
@@ -55,12 +66,9 @@ func (p *pending) cases(candidates alias.Set) (cases []*ir.Object) {
 // Expand lowers some of the pending code, and reports whether there was any.
 //
 // Calls and switches on a known Ref go first. A switch on any other Ref gets a case for each object that the Ref may
-// name so far, and stays pending for more. Once no switch gains a case, no more can come.
+// name so far, and stays pending for more. Next comes a call that has lost the constant that steered its function, since
+// the rest may prove it dead. Once no call is left and no switch gains a case, no more can come.
 func (l *Lowering) Expand() bool {
-	certain := func(v *ir.Value) bool {
-		p, ok := v.Aux.(*pending)
-		return ok && (p.accepts == nil || v.Args[0].Object() != nil)
-	}
 	results := map[*ir.Value][]*ir.Value{}
 	var waiting []*ir.Value
 	for v := range l.Values() {
@@ -74,19 +82,26 @@ func (l *Lowering) Expand() bool {
 	if waiting == nil {
 		return false
 	}
-	sets, ready := alias.Analyze(l.Func), certain
+	var sets *alias.Sets
 	cases := map[*ir.Value][]*ir.Object{}
 	for _, v := range waiting {
 		if p, _ := v.Aux.(*pending); p.accepts != nil {
+			if sets == nil {
+				sets = alias.Analyze(l.Func)
+			}
 			cases[v] = p.cases(sets.Of(v.Args[0]))
 		}
 	}
-	if !slices.ContainsFunc(waiting, certain) {
-		ready = func(v *ir.Value) bool { return cases[v] != nil }
-		if !slices.ContainsFunc(waiting, ready) {
-			ready = func(v *ir.Value) bool { return v.Op == ir.Pending }
-		}
+	stages := []func(*ir.Value) bool{
+		func(v *ir.Value) bool {
+			p, _ := v.Aux.(*pending)
+			return p.callee != nil && !l.losesText(p.frame, p.callee, p.operands(v)) || p.callee == nil && v.Args[0].Object() != nil
+		},
+		func(v *ir.Value) bool { return cases[v] != nil },
+		func(v *ir.Value) bool { return v.Aux.(*pending).callee != nil },
+		func(*ir.Value) bool { return true },
 	}
+	ready := stages[slices.IndexFunc(stages, func(ready func(*ir.Value) bool) bool { return slices.ContainsFunc(waiting, ready) })]
 	chosen := map[*ir.Value]bool{}
 	for _, v := range waiting {
 		chosen[v] = ready(v)
@@ -103,11 +118,7 @@ func (l *Lowering) Expand() bool {
 
 func (l *Lowering) expand(v *ir.Value, cases []*ir.Object) val {
 	p, _ := v.Aux.(*pending)
-	var operands []val
-	rest := v.Args
-	for _, n := range p.lengths {
-		operands, rest = append(operands, rest[:n:n]), rest[n:]
-	}
+	operands := p.operands(v)
 	l.frame = p.frame
 	if p.accepts == nil {
 		return p.lower(nil, operands)

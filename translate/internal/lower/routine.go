@@ -14,7 +14,7 @@ import (
 // A routineKey tells apart the routines of a kernel. It is zero for the kernel's own code.
 type routineKey struct {
 	fn      *ssa.Function
-	variant string // its type arguments, and its constant bools, since those often rule out code that a device cannot run
+	variant string // its type arguments, its constant bools and the strings that steer it, since those often rule out code that a device cannot run
 }
 
 type routine struct {
@@ -28,8 +28,13 @@ func (l *Lowering) callRoutine(c closure, args, bindings []val) val {
 	for _, p := range slices.SortedFunc(maps.Keys(c.typeArgs), func(a, b *types.TypeParam) int { return a.Index() - b.Index() }) {
 		key.variant += fmt.Sprint(l.typeNumber(c.typeArgs[p]), " ")
 	}
+	texts, variant := l.textVariant(c.fn, args)
+	key.variant += variant
 	n := len(args)
 	return l.outline(key, displayName(c.fn), operands, l.shape(substitute(c.fn.Signature.Results(), c.typeArgs)), func(all []val) val {
+		for _, i := range texts {
+			all[i] = args[i]
+		}
 		return l.inline(c, all[:n], all[n:], false)
 	})
 }

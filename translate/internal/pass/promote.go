@@ -27,6 +27,7 @@ type usage struct {
 	sets     *alias.Sets
 	indirect kinds // accessed other than by name at a constant offset
 	read     kinds
+	set      kinds               // something other than zero may be written
 	fresh    map[*ir.Object]bool // it has an Alloc
 	passed   map[*ir.Object]bool // from one routine to another
 }
@@ -53,11 +54,14 @@ func (u *usage) direct(v *ir.Value) bool {
 
 func findUsage(f *ir.Func) *usage {
 	sets := alias.Analyze(f) // it may find objects
-	u := &usage{sets, make(kinds, len(f.Objects)+1), make(kinds, len(f.Objects)+1), map[*ir.Object]bool{}, map[*ir.Object]bool{}}
+	n := len(f.Objects) + 1
+	u := &usage{sets, make(kinds, n), make(kinds, n), make(kinds, n), map[*ir.Object]bool{}, map[*ir.Object]bool{}}
 	for v := range f.Values() {
 		switch v.Op {
 		case ir.Alloc:
 			u.fresh[v.Obj] = true
+		case ir.Snapshot:
+			u.set.add(v.Obj, ir.Void)
 		case ir.Call, ir.Exit:
 			for _, a := range v.Args {
 				u.sets.Reach(u.passed, u.sets.Of(a))
@@ -76,6 +80,9 @@ func findUsage(f *ir.Func) *usage {
 					if v.Op != ir.Store {
 						u.read.add(o, t)
 					}
+					if v.Op == ir.Expose || v.Writes() && (v.Op != ir.Store || !v.Args[2].Is(0)) {
+						u.set.add(o, t)
+					}
 				}
 			}
 		}
@@ -87,8 +94,8 @@ func (u *usage) among(in kinds, o *ir.Object, t ir.Type) bool {
 	return in.has(o, t) || o.Untyped || u.sets.Escapes(o)
 }
 
-// promote turns private scalars into SSA values, and removes the stores that nothing reads. Memory keeps Go's
-// types, so a computed address of one type leaves an object's scalars of other types free to go.
+// promote turns private scalars into SSA values, and removes the stores that nothing reads and the loads that can only
+// find zero. Memory keeps Go's types, so a computed address of one type leaves an object's scalars of other types free to go.
 //
 //	store &p 0 x
 //	store &p 8 y          =>     store &out 0 y
@@ -111,7 +118,9 @@ func promote(f *ir.Func) (changed bool) {
 			switch {
 			case u.direct(v) && !u.among(u.indirect, v.Args[0].Obj, accessType(v)):
 				p.access(v)
-			case v.Op == ir.Store && u.unread(v):
+			case v.Op == ir.Store && u.never(u.read, v):
+			case v.Op.IsLoad() && v.Type != ir.Ptr && u.never(u.set, v):
+				v.Replace(f.Const(v.Type, 0))
 			default:
 				b.Append(v)
 				continue
@@ -137,10 +146,11 @@ func usesPrivateMemory(f *ir.Func) bool {
 	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, mayBePrivate) })
 }
 
-func (u *usage) unread(store *ir.Value) bool {
-	targets := u.sets.Of(store.Args[0])
+// never reports whether an access reaches only private scalars that are not among the kinds.
+func (u *usage) never(in kinds, access *ir.Value) bool {
+	targets := u.sets.Of(access.Args[0])
 	return len(targets) > 0 && !slices.ContainsFunc(targets, func(o *ir.Object) bool {
-		return o.Space != ir.Private || u.among(u.read, o, accessType(store))
+		return o.Space != ir.Private || u.among(in, o, accessType(access))
 	})
 }
 

@@ -20,6 +20,10 @@ const (
 	// InlinedRecursion is how much is lowered of a recursion that counts down from a constant, in the hope that it ends.
 	InlinedRecursion = 20_000
 
+	// A constant string may steer a function, which then has a routine for each.
+	EvaluatedText = 1024 // bytes
+	TextCopies    = 32
+
 	// TidyRounds bounds the time on contrived code. Each round is linear, and a handful reach the fixed point.
 	TidyRounds = 40
 )
@@ -74,6 +78,10 @@ const (
 	InductionDepth = 3   // loops within loops
 	InductionWork  = 200 // ranges found for one guess at an outermost loop's phi
 	StepDepth      = 8   // operations in a counter's step that are searched for a division
+
+	// In a function above ThoroughSize, all inductions together search GuessedFacts comparisons in full.
+	ThoroughSize = 4000
+	GuessedFacts = 150_000
 )
 
 // Guards.

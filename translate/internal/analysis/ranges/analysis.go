@@ -2,6 +2,7 @@ package ranges
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
@@ -25,6 +26,8 @@ type Analysis struct {
 	forms      affine.Analysis
 	exacts     map[*ir.Value]*Term
 	computable map[*ir.Value]bool
+
+	effort int // facts that may yet be searched under guesses; after that, a guess sees only the nearest
 }
 
 // A Place is a point in a function, with the facts that hold there. The zero Place is the entry.
@@ -39,6 +42,9 @@ func Analyze(f *ir.Func, terms *Terms) *Analysis {
 	}
 	if a.flow.Irreducible {
 		panic("the range analysis was given a cycle with two entries")
+	}
+	if a.effort = math.MaxInt; f.Size() > tuning.ThoroughSize {
+		a.effort = tuning.GuessedFacts
 	}
 	a.root = a.newScope(nil, nil, nil)
 	a.collectFacts()

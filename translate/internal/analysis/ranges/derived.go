@@ -52,7 +52,7 @@ func (a *Analysis) divides(v *ir.Value) bool {
 
 // partOf returns the quotient or remainder of v that a branch's fact tests, itself or through parts of its own, or nil.
 func (a *Analysis) partOf(v *ir.Value, c *fact) *ir.Value {
-	if c.checked || a.Computable(v) {
+	if c.checked {
 		return nil
 	}
 	for _, x := range [...]*ir.Value{c.x, c.y} {
@@ -60,7 +60,7 @@ func (a *Analysis) partOf(v *ir.Value, c *fact) *ir.Value {
 			x = x.Args[0]
 		}
 		for depth := 0; depth < tuning.PartDepth && a.divides(x); depth, x = depth+1, Strip(x.Args[0]) {
-			if Strip(x.Args[0]) == v {
+			if Strip(x.Args[0]) == v && !a.Computable(v) {
 				return x
 			}
 		}
@@ -89,14 +89,14 @@ func (s *scope) fromPart(r *Term, part *ir.Value, at *fact) *Term {
 
 // pacerOf returns the counter that a branch's fact tests, if v is another counter of the same loop, or nil.
 func (s *scope) pacerOf(v *ir.Value, c *fact) *ir.Value {
-	if c.checked || v.Op != ir.Phi || !s.IsCounter(v) {
+	if c.checked || v.Op != ir.Phi {
 		return nil
 	}
 	for _, x := range [...]*ir.Value{c.x, c.y} {
 		if x.Op == ir.Add && x.Args[1].Op == ir.Const {
 			x = x.Args[0]
 		}
-		if x.Block == v.Block && x != v && x.Type.IsSigned() && s.IsCounter(x) {
+		if x.Block == v.Block && x != v && x.Type.IsSigned() && s.IsCounter(x) && s.IsCounter(v) {
 			return x
 		}
 	}

@@ -8,9 +8,15 @@ import (
 // Computable reports whether v is the same for all items, and computed from the launch's inputs in a way that the guard
 // can follow.
 func (a *Analysis) Computable(v *ir.Value) bool {
+	if v.Op.IsLeaf() {
+		return (v.Op == ir.Const || v.Op == ir.Input) && (v.Type.IsInt() || v.Type == ir.Bool) || Computes(v)
+	}
+	if v.Op != ir.Select && !Computes(v) {
+		return false
+	}
 	is, known := a.computable[v]
 	if !known {
-		is = (v.Op == ir.Const || v.Op == ir.Input) && (v.Type.IsInt() || v.Type == ir.Bool) || Computes(v)
+		is = true
 		for _, arg := range v.Args {
 			is = is && a.Computable(arg)
 		}

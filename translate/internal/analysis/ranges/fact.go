@@ -54,6 +54,8 @@ func Strip(v *ir.Value) *ir.Value {
 	return v
 }
 
+var negations = [...]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Le, ir.Le: ir.Lt}
+
 // comparison returns a comparison of integers, or its negation, as a fact.
 func comparison(cond *ir.Value, truth bool) (fact, bool) {
 	if !cond.Op.IsCompare() || !cond.Args[0].Type.IsInt() {
@@ -61,7 +63,7 @@ func comparison(cond *ir.Value, truth bool) (fact, bool) {
 	}
 	c := fact{op: cond.Op, x: Strip(cond.Args[0]), y: Strip(cond.Args[1]), unsigned: cond.Args[0].Type == ir.U64}
 	if !truth {
-		c.op, c.x, c.y = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Le, ir.Le: ir.Lt}[c.op], c.y, c.x
+		c.op, c.x, c.y = negations[c.op], c.y, c.x
 	}
 	c.unsigned = c.unsigned && (c.op == ir.Lt || c.op == ir.Le)
 	return c, true
@@ -108,8 +110,12 @@ func (s *scope) rangeAt(v *ir.Value, at *fact) *Term {
 	if !v.Op.IsLeaf() {
 		defined = s.places[v.ID]
 	}
-	renewed := false
-	for c, searched, used := at, 0, 0; c != nil && c != defined && searched < tuning.FactsSearched && used < tuning.FactsUsed; c, searched = c.before, searched+1 {
+	renewed, limit := false, tuning.FactsSearched
+	if s.depth > 0 && s.effort <= 0 {
+		renewed, limit = true, tuning.FactsUsed
+	}
+	for c, searched, used := at, 0, 0; c != nil && c != defined && searched < limit && used < tuning.FactsUsed; c, searched = c.before, searched+1 {
+		s.effort -= min(s.depth, 1)
 		// The guard knows an input exactly, so only a constant adds anything: a bound for every launch.
 		if (c.x == v || c.y == v) && (v.Op != ir.Input || c.x.Op == ir.Const || c.y.Op == ir.Const) {
 			r = s.narrowed(r, s.other(c, c.x == v), c, c.x == v)
@@ -163,9 +169,9 @@ func (s *scope) narrowed(r, other *Term, c *fact, left bool) *Term {
 	case c.op == ir.Ne:
 		op = guard.Except
 	case left:
-		op = map[ir.Op]guard.Op{ir.Lt: guard.Below, ir.Le: guard.AtMost}[c.op]
+		op = [...]guard.Op{ir.Lt: guard.Below, ir.Le: guard.AtMost}[c.op]
 	default:
-		op = map[ir.Op]guard.Op{ir.Lt: guard.Above, ir.Le: guard.AtLeast}[c.op]
+		op = [...]guard.Op{ir.Lt: guard.Above, ir.Le: guard.AtLeast}[c.op]
 	}
 	switch {
 	case !c.unsigned:

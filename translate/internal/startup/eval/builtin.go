@@ -60,7 +60,11 @@ func (m *Machine) builtin(b *ssa.Builtin, operands []ssa.Value, args []Value) Va
 		return Value{{N: uint64(m.size(t))}}
 	case "Alignof":
 		return Value{{N: uint64(m.layouts.Of(t).Align)}}
-	case "print", "println", "ssa:deferstack":
+	case "print", "println":
+		if m.scope != nil {
+			m.fail("prints")
+		}
+	case "ssa:deferstack":
 	default:
 		m.fail("calls %s", name)
 	}

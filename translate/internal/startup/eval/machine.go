@@ -52,6 +52,7 @@ type Machine struct {
 type state struct {
 	run          int
 	record       *Record
+	scope        *Scope // of a kernel's call
 	stack        []*frame
 	args         []Value // of the calls under way
 	loops        []*mapLoop
@@ -160,6 +161,9 @@ func Build(fn *ssa.Function) {
 }
 
 func (m *Machine) call(r *routine, captured Value, args []Value) Value {
+	if m.scope != nil && !m.scope.Function(r.fn) {
+		m.fail("calls %s", Name(r.fn))
+	}
 	if r.native != nil {
 		return r.native(m, r.fn, args)
 	}

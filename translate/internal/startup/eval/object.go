@@ -126,7 +126,7 @@ func (m *Machine) touch(o *Object, write bool) {
 	if o.run != m.run {
 		if o.Global != nil {
 			m.record.Variables[o.Global] = true
-			m.check(m.config.Admit(o.Global))
+			m.check(m.admit(o.Global))
 		}
 		m.check(o.Spoilt)
 		o.run = m.run
@@ -213,9 +213,7 @@ func (m *Machine) text(s Value) string {
 
 func (m *Machine) newBytes(kind Kind, s string, size int64) Word {
 	o := m.newObject(kind, types.Typ[types.Byte], size)
-	for i := range len(s) {
-		o.Words[i/8].N |= uint64(s[i]) << (i % 8 * 8)
-	}
+	o.setBytes(s)
 	o.Sealed = kind == Text
 	return Word{To: o}
 }
