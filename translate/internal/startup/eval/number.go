@@ -178,6 +178,8 @@ func (m *Machine) addresses(b *ssa.BinOp, x, y Word) Word {
 		return y.plus(int64(x.N))
 	case b.Op == token.ADD && y.To == nil:
 		return x.plus(int64(y.N))
+	case b.Op == token.XOR && y == Word{}: // it hides a pointer from escape analysis
+		return x
 	case b.Op == token.SUB && y.To == nil:
 		return x.plus(-int64(y.N))
 	case b.Op == token.SUB && x.To == y.To:
