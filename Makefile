@@ -53,10 +53,13 @@ endif
 # the compilers for GPUs that we lack. The short form has a sample of each.
 DRIVERS = build/drivers/intel/etc/OpenCL/vendors build/drivers/pocl/etc/OpenCL/vendors
 OCLOC = build/drivers/ocloc/ocloc
+ALL_KERNELS = $$(find examples -name gokernel_gen.cl) parallel/gokernel_gen.cl
+SOME_KERNELS = examples/mandelbrot/gokernel_gen.cl examples/matmul/gokernel_gen.cl
 .PHONY: test-drivers test-drivers-short
 test-drivers test-drivers-short: $(DRIVERS) $(OCLOC)
 	@scripts/need opencl clang
 	scripts/test-drivers $(findstring short,$@) $(DRIVERS)
+	go run ./internal/cmd/offline -ocloc $(OCLOC) $(if $(findstring short,$@),$(SOME_KERNELS),$(ALL_KERNELS))
 
 build/drivers/%/etc/OpenCL/vendors:
 	@scripts/get-driver $* build/drivers/$*

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 14192f6b7fad170d
+//gokernel:generation 5fc27eaf5ae0e883
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -577,7 +577,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floats32 92531a01 name=floats32 module=github.com/gokernel/gokernel
+//gokernel:kernel k_floats32 c2ed2f17 name=floats32 module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -591,6 +591,7 @@ done:;
 //	site kernels.go line=31 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=kernels.go lines=32 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(in) %1
 //	step %3 = sub %2 1
@@ -663,6 +664,12 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
+//gokernel:code f_div
+#define f_div(a, b) ((a) / (b))
+
+//gokernel:code f_sqrt
+#define f_sqrt(a) (sqrt((a)))
+
 //gokernel:code go_max_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
 float go_max_float(float a, float b)
@@ -682,7 +689,7 @@ float go_max_float(float a, float b)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_floats32_packed go_max_float go_unknown_float go_gap
+//gokernel:code k_floats32_packed f_div f_sqrt go_max_float go_unknown_float go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of floats32.
@@ -716,8 +723,8 @@ kernel void k_floats32_packed(
 	float v_9 = *(in_1 + ((((int)len_in_1) + (-1)) - v_5));
 	// kernels.go:32
 	*(records_1 + (long)local_x * 5) = (v_8 * v_9) + v_8;
-	*(records_1 + (long)local_x * 5 + 1) = v_8 / v_9;
-	*(records_1 + (long)local_x * 5 + 2) = (float)(sqrt(v_8));
+	*(records_1 + (long)local_x * 5 + 1) = f_div(v_8, v_9);
+	*(records_1 + (long)local_x * 5 + 2) = f_sqrt(v_8);
 	*(records_1 + (long)local_x * 5 + 3) = go_max_float(v_8, v_9);
 	*(records_1 + (long)local_x * 5 + 4) = (float)(convert_int_sat(go_unknown_float(v_9 * 1000.0f)));
 b2:;
@@ -735,7 +742,7 @@ b3:;
 b5:;
 }
 
-//gokernel:code k_floats32_fast go_max_float go_unknown_float
+//gokernel:code k_floats32_fast f_div f_sqrt go_max_float go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floats32.
@@ -760,13 +767,13 @@ kernel void k_floats32_fast(
 	float v_2 = *(in_1 + ((((int)len_in_1) + (-1)) - item_x));
 	// kernels.go:32
 	*(out_1 + (long)item_x * 5) = (v_1 * v_2) + v_1;
-	*(out_1 + (long)item_x * 5 + 1) = v_1 / v_2;
-	*(out_1 + (long)item_x * 5 + 2) = (float)(sqrt(v_1));
+	*(out_1 + (long)item_x * 5 + 1) = f_div(v_1, v_2);
+	*(out_1 + (long)item_x * 5 + 2) = f_sqrt(v_1);
 	*(out_1 + (long)item_x * 5 + 3) = go_max_float(v_1, v_2);
 	*(out_1 + (long)item_x * 5 + 4) = (float)(convert_int_sat(go_unknown_float(v_2 * 1000.0f)));
 }
 
-//gokernel:code k_floats32_general go_max_float go_unknown_float go_claim
+//gokernel:code k_floats32_general f_div f_sqrt go_max_float go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floats32.
@@ -800,15 +807,15 @@ kernel void k_floats32_general(
 	// kernels.go:32
 	if (!(v_1 < ((ulong)len_out_1))) { fault_site = 2; fault_a = item_x; fault_b = len_out_1; goto done; }
 	*(out_1 + (long)item_x * 5) = (v_2 * v_3) + v_2;
-	*(out_1 + (long)item_x * 5 + 1) = v_2 / v_3;
-	*(out_1 + (long)item_x * 5 + 2) = (float)(sqrt(v_2));
+	*(out_1 + (long)item_x * 5 + 1) = f_div(v_2, v_3);
+	*(out_1 + (long)item_x * 5 + 2) = f_sqrt(v_2);
 	*(out_1 + (long)item_x * 5 + 3) = go_max_float(v_2, v_3);
 	*(out_1 + (long)item_x * 5 + 4) = (float)(convert_int_sat(go_unknown_float(v_3 * 1000.0f)));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floats64 3ec20b13 name=floats64 module=github.com/gokernel/gokernel
+//gokernel:kernel k_floats64 3f40f5a3 name=floats64 module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -822,6 +829,9 @@ done:;
 //	site kernels.go line=37 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site kernels.go line=38 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need float64
+//	?software float64 file=kernels.go lines=37 instead="float32, or fastmath"
+//	?software float64 file=kernels.go lines=38 instead="kernel.Sqrt on float32"
+//	?software float64 file=kernels.go lines=38 instead="kernel.Floor on float32"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(in) %1
 //	step %3 = sub %2 1
@@ -894,18 +904,42 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code go_float64
+//gokernel:code f64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#define as_f64(x) as_double(x)
+#define F64(x) (x)
 
-//gokernel:code go_unknown_double
+//gokernel:code d_fromfloat
+#define d_fromfloat(a) ((double)(a))
+
+//gokernel:code d_mul
+#define d_mul(a, b) ((a) * (b))
+
+//gokernel:code d_add
+#define d_add(a, b) ((a) + (b))
+
+//gokernel:code d_div
+#define d_div(a, b) ((a) / (b))
+
+//gokernel:code d_sqrt
+#define d_sqrt(a) (sqrt((a)))
+
+//gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(launch >> 31))
+#define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
-#define go_unknown_double(x) (x)
+#define go_unknown_f64(x) (x)
 #endif
 
-//gokernel:code k_floats64_packed go_float64 go_unknown_double go_gap
+//gokernel:code d_floor
+#define d_floor(a) (floor((a)))
+
+//gokernel:code d_tofloat
+#define d_tofloat(a) ((float)(a))
+
+//gokernel:code k_floats64_packed f64 d_fromfloat d_mul d_add d_div d_sqrt go_unknown_f64 d_floor d_tofloat go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of floats64.
@@ -924,8 +958,8 @@ kernel void k_floats64_packed(
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	global const float* in_1 = (global const float*)(in_1buffer + in_1offset);
-	global double* out_1 = (global double*)(out_1buffer + out_1offset);
-	local double records_1[640] __attribute__((aligned(16)));
+	global f64* out_1 = (global f64*)(out_1buffer + out_1offset);
+	local f64 records_1[640] __attribute__((aligned(16)));
 	int v_1;
 	int v_2 = (int)size_x;
 	int v_3 = group_x * 128;
@@ -936,16 +970,16 @@ kernel void k_floats64_packed(
 	if (!(v_4 < v_2)) goto b2;
 	// kernels.go:37
 	float v_8 = in_1[v_5];
-	double v_9 = ((double)v_8) * 1.1;
+	f64 v_9 = d_mul(d_fromfloat(v_8), F64(1.1));
 	float v_10 = *(in_1 + ((((int)len_in_1) + (-1)) - v_5));
-	double v_11 = (double)v_10;
+	f64 v_11 = d_fromfloat(v_10);
 	// kernels.go:38
-	double v_12 = v_9 * 1000.0;
-	*(records_1 + (long)local_x * 5) = (v_9 * v_11) + v_9;
-	*(records_1 + (long)local_x * 5 + 1) = v_9 / v_11;
-	*(records_1 + (long)local_x * 5 + 2) = (double)(sqrt(v_9));
-	*(records_1 + (long)local_x * 5 + 3) = (double)(floor(go_unknown_double(v_12)));
-	*(records_1 + (long)local_x * 5 + 4) = (double)((float)v_9);
+	f64 v_12 = d_mul(v_9, F64(1000.0));
+	*(records_1 + (long)local_x * 5) = d_add(d_mul(v_9, v_11), v_9);
+	*(records_1 + (long)local_x * 5 + 1) = d_div(v_9, v_11);
+	*(records_1 + (long)local_x * 5 + 2) = d_sqrt(v_9);
+	*(records_1 + (long)local_x * 5 + 3) = d_floor(go_unknown_f64(v_12));
+	*(records_1 + (long)local_x * 5 + 4) = d_fromfloat(d_tofloat(v_9));
 b2:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -953,7 +987,7 @@ b2:;
 	v_1 = local_x;
 b3:;
 	if (!(v_1 < v_13)) goto b5;
-	double v_14 = records_1[v_1];
+	f64 v_14 = records_1[v_1];
 	*(out_1 + (long)v_3 * 5 + v_1) = v_14;
 	int v_15 = v_1 + 128;
 	v_1 = v_15;
@@ -964,10 +998,10 @@ b5:;
 //gokernel:code go_aliased_float
 typedef float __attribute__((may_alias)) go_aliased_float;
 
-//gokernel:code go_aliased_double
-typedef double __attribute__((may_alias)) go_aliased_double;
+//gokernel:code go_aliased_f64
+typedef f64 __attribute__((may_alias)) go_aliased_f64;
 
-//gokernel:code k_floats64_fast go_aliased_float go_float64 go_aliased_double go_unknown_double
+//gokernel:code k_floats64_fast go_aliased_float f64 d_fromfloat d_mul go_aliased_f64 d_add d_div d_sqrt go_unknown_f64 d_floor d_tofloat
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floats64.
@@ -985,23 +1019,23 @@ kernel void k_floats64_fast(
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global go_aliased_double* out_1 = (global go_aliased_double*)(out_1buffer + out_1offset);
+	global go_aliased_f64* out_1 = (global go_aliased_f64*)(out_1buffer + out_1offset);
 	if (item_x >= (int)size_x) return;
 	// kernels.go:37
 	float v_1 = in_1[item_x];
-	double v_2 = ((double)v_1) * 1.1;
+	f64 v_2 = d_mul(d_fromfloat(v_1), F64(1.1));
 	float v_3 = *(in_1 + ((((int)len_in_1) + (-1)) - item_x));
-	double v_4 = (double)v_3;
+	f64 v_4 = d_fromfloat(v_3);
 	// kernels.go:38
-	double v_5 = v_2 * 1000.0;
-	*(out_1 + (long)item_x * 5) = (v_2 * v_4) + v_2;
-	*(out_1 + (long)item_x * 5 + 1) = v_2 / v_4;
-	*(out_1 + (long)item_x * 5 + 2) = (double)(sqrt(v_2));
-	*(out_1 + (long)item_x * 5 + 3) = (double)(floor(go_unknown_double(v_5)));
-	*(out_1 + (long)item_x * 5 + 4) = (double)((float)v_2);
+	f64 v_5 = d_mul(v_2, F64(1000.0));
+	*(out_1 + (long)item_x * 5) = d_add(d_mul(v_2, v_4), v_2);
+	*(out_1 + (long)item_x * 5 + 1) = d_div(v_2, v_4);
+	*(out_1 + (long)item_x * 5 + 2) = d_sqrt(v_2);
+	*(out_1 + (long)item_x * 5 + 3) = d_floor(go_unknown_f64(v_5));
+	*(out_1 + (long)item_x * 5 + 4) = d_fromfloat(d_tofloat(v_2));
 }
 
-//gokernel:code k_floats64_general go_aliased_float go_float64 go_aliased_double go_unknown_double go_claim
+//gokernel:code k_floats64_general go_aliased_float f64 d_fromfloat d_mul go_aliased_f64 d_add d_div d_sqrt go_unknown_f64 d_floor d_tofloat go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floats64.
@@ -1023,7 +1057,7 @@ kernel void k_floats64_general(
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const go_aliased_float* in_1 = (global const go_aliased_float*)(in_1buffer + in_1offset);
-	global go_aliased_double* out_1 = (global go_aliased_double*)(out_1buffer + out_1offset);
+	global go_aliased_f64* out_1 = (global go_aliased_f64*)(out_1buffer + out_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
@@ -1031,22 +1065,22 @@ kernel void k_floats64_general(
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_in_1))) { fault_site = 1; fault_a = item_x; fault_b = len_in_1; goto done; }
 	float v_2 = in_1[item_x];
-	double v_3 = ((double)v_2) * 1.1;
+	f64 v_3 = d_mul(d_fromfloat(v_2), F64(1.1));
 	float v_4 = *(in_1 + ((len_in_1 + (-1L)) - item_x));
-	double v_5 = (double)v_4;
+	f64 v_5 = d_fromfloat(v_4);
 	// kernels.go:38
-	double v_6 = v_3 * 1000.0;
+	f64 v_6 = d_mul(v_3, F64(1000.0));
 	if (!(v_1 < ((ulong)len_out_1))) { fault_site = 2; fault_a = item_x; fault_b = len_out_1; goto done; }
-	*(out_1 + (long)item_x * 5) = (v_3 * v_5) + v_3;
-	*(out_1 + (long)item_x * 5 + 1) = v_3 / v_5;
-	*(out_1 + (long)item_x * 5 + 2) = (double)(sqrt(v_3));
-	*(out_1 + (long)item_x * 5 + 3) = (double)(floor(go_unknown_double(v_6)));
-	*(out_1 + (long)item_x * 5 + 4) = (double)((float)v_3);
+	*(out_1 + (long)item_x * 5) = d_add(d_mul(v_3, v_5), v_3);
+	*(out_1 + (long)item_x * 5 + 1) = d_div(v_3, v_5);
+	*(out_1 + (long)item_x * 5 + 2) = d_sqrt(v_3);
+	*(out_1 + (long)item_x * 5 + 3) = d_floor(go_unknown_f64(v_6));
+	*(out_1 + (long)item_x * 5 + 4) = d_fromfloat(d_tofloat(v_3));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_loops 585e1e07 name=loops module=github.com/gokernel/gokernel
+//gokernel:kernel k_loops c96b8674 name=loops module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -1176,6 +1210,7 @@ done:;
 //		param value of=long size=8
 //		param value of=len(in) size=8
 //		param value of=start size=4
+//		param launch size=4
 //		param buffer of=in
 //		param offset of=in size=8
 //		param buffer of=out
@@ -1248,15 +1283,13 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code go_opaque_int
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-int go_opaque_int(int x)
-{
+//gokernel:code go_unknown_int
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
+#define go_unknown_int(x) ((x) ^ -(int)(launch >> 31))
+#else
+#define go_unknown_int(x) (x)
 #endif
-	return x;
-}
 
 //gokernel:code go_rejoin go_gap
 // On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
@@ -1278,7 +1311,7 @@ float4 go_load_float4(global const float* p, int n)
 	return (float4)(n > 0 ? p[0] : (float)0, n > 1 ? p[1] : (float)0, n > 2 ? p[2] : (float)0, n > 3 ? p[3] : (float)0);
 }
 
-//gokernel:code k_loops_spread go_uncounted go_gap go_opaque_int go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_loops_spread go_uncounted go_gap go_unknown_int go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of loops.
@@ -1290,6 +1323,7 @@ kernel void k_loops_spread(
 	long long_1,
 	long len_in_1,
 	int start_1,
+	uint launch,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	global uchar* out_1buffer,
@@ -1398,7 +1432,7 @@ b12:;
 	v_5 = v_42;
 	goto b12;
 b14:;
-	if (!(go_opaque_int(v_6) < v_5)) goto b29;
+	if (!(go_unknown_int(v_6) < v_5)) goto b29;
 	go_rejoin;
 	int v_44 = min((int)v_34, (int)(max((int)(v_35 - v_6), (int)0)));
 	int v_45 = v_6 + v_44;
@@ -1408,10 +1442,10 @@ b14:;
 	int v_49 = v_17 * 8;
 	v_8 = v_48;
 b16:;
-	if (!(go_opaque_int(v_8) < go_opaque_int(v_46))) goto b20;
+	if (!(go_unknown_int(v_8) < go_unknown_int(v_46))) goto b20;
 	float4 v_50 = go_load_float4(in_1 + v_22 + v_8, 4);
 	int v_51 = v_47 + v_8;
-	bool v_52 = go_opaque_int(v_51) < go_opaque_int(v_46);
+	bool v_52 = go_unknown_int(v_51) < go_unknown_int(v_46);
 	float4 v_53 = go_load_float4(in_1 + v_22 + (min((int)v_51, (int)(v_46 + (-4)))), v_52 ? 4 : 0);
 	float v_54 = v_53.s0;
 	float v_55 = v_53.s1;
@@ -1429,7 +1463,7 @@ b20:;
 	int v_60 = v_18 + v_46;
 	v_9 = v_60;
 b21:;
-	if (!(go_opaque_int(v_9) < go_opaque_int(v_45))) goto b23;
+	if (!(go_unknown_int(v_9) < go_unknown_int(v_45))) goto b23;
 	float v_61 = *(in_1 + v_22 + v_9);
 	*(terms_1 + ((v_9 - v_6) + (v_16 * (v_34 + 4)))) = v_61;
 	int v_62 = v_17 + v_9;
@@ -2058,7 +2092,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_groups 04ac23f8 name=groups module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_groups 87306691 name=groups module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -2228,6 +2262,7 @@ done:;
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=group.z size=8
+//		param launch size=4
 //		param computed of=%141 size=4
 //		param computed of=%142 size=4
 //		param buffer of=out
@@ -2238,7 +2273,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%14
 //		param computed of=%14 size=4
 //		param local of=%22
@@ -2309,6 +2343,7 @@ done:;
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=group.z size=8
+//		param launch size=4
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
@@ -2319,7 +2354,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%14
 //		param computed of=%14 size=4
 //		param local of=%22
@@ -2330,7 +2364,15 @@ done:;
 //		param computed of=%6 size=4
 //		fill node=out count=grid.x
 
-//gokernel:code k_groups_fast go_own go_aliased_uint go_aliased_float go_uncounted go_opaque_int go_opaque_uint go_gap go_claim
+//gokernel:code go_unknown_uint
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_uint(x) ((x) ^ -(uint)(launch >> 31))
+#else
+#define go_unknown_uint(x) (x)
+#endif
+
+//gokernel:code k_groups_fast go_own go_aliased_uint go_aliased_float go_uncounted go_unknown_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of groups.
@@ -2338,6 +2380,7 @@ kernel void k_groups_fast(
 	long group_size_y,
 	long group_size_x,
 	long group_size_z,
+	uint launch,
 	uint computed221,
 	uint computed222,
 	global uchar* out_1buffer,
@@ -2348,7 +2391,6 @@ kernel void k_groups_fast(
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed20,
 	local ulong* shared_2words,
@@ -2705,7 +2747,7 @@ b44:;
 	// kernels.go:78
 	if (!(state_1 == 7U)) goto b56;
 	// ../../../../kernel/group.go:90
-	if (!(0 < go_opaque_int(end_1))) { total_7 = 0.0f; found_5 = false; v_27 = v_7; v_28 = v_10; total_8 = total_1; goto b52; }
+	if (!(0 < go_unknown_int(end_1))) { total_7 = 0.0f; found_5 = false; v_27 = v_7; v_28 = v_10; total_8 = total_1; goto b52; }
 	total_4 = 0.0f;
 	found_3 = false;
 	rangeint_iter_2 = 0;
@@ -2810,7 +2852,7 @@ b60:;
 	uint v_79 = round_1 & 1U;
 	uint v_80 = round_1 << 16L;
 	uint v_81 = reached_1 | v_80;
-	bool v_82 = 3U <= go_opaque_uint(reached_1);
+	bool v_82 = 3U <= go_unknown_uint(reached_1);
 	if (!v_82) goto b62;
 	*(stops_1 + (long)v_79 * 2) = v_81;
 b62:;
@@ -2857,27 +2899,23 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code go_opaque_ulong
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-ulong go_opaque_ulong(ulong x)
-{
+//gokernel:code go_unknown_ulong
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
+#define go_unknown_ulong(x) ((x) ^ -(ulong)(launch >> 31))
+#else
+#define go_unknown_ulong(x) (x)
 #endif
-	return x;
-}
 
-//gokernel:code go_opaque_long
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-long go_opaque_long(long x)
-{
+//gokernel:code go_unknown_long
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
+#define go_unknown_long(x) ((x) ^ -(long)(launch >> 31))
+#else
+#define go_unknown_long(x) (x)
 #endif
-	return x;
-}
 
-//gokernel:code k_groups_general go_own go_aliased_uint go_aliased_float go_uncounted go_opaque_ulong go_opaque_long go_opaque_uint go_gap go_claim
+//gokernel:code k_groups_general go_own go_aliased_uint go_aliased_float go_uncounted go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of groups.
@@ -2885,6 +2923,7 @@ kernel void k_groups_general(
 	long group_size_y,
 	long group_size_x,
 	long group_size_z,
+	uint launch,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
@@ -2895,7 +2934,6 @@ kernel void k_groups_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed20,
 	local ulong* shared_2words,
@@ -3095,7 +3133,7 @@ b17:;
 	goto b14;
 b18:;
 	// ../../../../kernel/group.go:88
-	if (!(go_opaque_ulong((ulong)end_1) < go_opaque_ulong((ulong)end_2))) goto b20;
+	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b20;
 	*((local go_aliased_float*)shared_2 + (long)end_1 * 2) = v_11;
 	*((local go_aliased_uint*)shared_2 + (long)end_1 * 2 + 1) = v_3;
 	v_13 = v_5;
@@ -3219,7 +3257,7 @@ b43:;
 	goto b40;
 b44:;
 	// ../../../../kernel/group.go:88
-	if (!(go_opaque_ulong((ulong)end_1) < go_opaque_ulong((ulong)end_2))) goto b46;
+	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b46;
 	*((local go_aliased_float*)shared_4 + (long)end_1 * 2) = v_23;
 	*((local go_aliased_uint*)shared_4 + (long)end_1 * 2 + 1) = v_9;
 	goto b47;
@@ -3250,7 +3288,7 @@ b49:;
 	// kernels.go:78
 	if (!(state_1 == 7U)) goto b65;
 	// ../../../../kernel/group.go:90
-	if (!(0L < go_opaque_long(end_1))) { total_7 = 0.0f; found_5 = false; v_28 = v_7; v_29 = v_10; total_8 = total_1; goto b59; }
+	if (!(0L < go_unknown_long(end_1))) { total_7 = 0.0f; found_5 = false; v_28 = v_7; v_29 = v_10; total_8 = total_1; goto b59; }
 	total_4 = 0.0f;
 	found_3 = false;
 	rangeint_iter_2 = 0L;
@@ -3297,7 +3335,7 @@ b59:;
 b61:;
 	// kernels.go:79
 	float v_71 = *(shared_5 + ((local_x + 1L) % group_size_x));
-	if (!(go_opaque_ulong(v_29) < ((ulong)len_out_1))) goto b64;
+	if (!(go_unknown_ulong(v_29) < ((ulong)len_out_1))) goto b64;
 	*(out_1 + (long)item_x * 3) = v_71;
 	*(out_1 + (long)item_x * 3 + 1) = total_8;
 	*(out_1 + (long)item_x * 3 + 2) = v_30;
@@ -3386,7 +3424,7 @@ b74:;
 	uint v_74 = round_1 & 1U;
 	uint v_75 = round_1 << 16L;
 	uint v_76 = reached_1 | v_75;
-	bool v_77 = 3U <= go_opaque_uint(reached_1);
+	bool v_77 = 3U <= go_unknown_uint(reached_1);
 	if (!v_77) goto b76;
 	*(stops_1 + (long)v_74 * 2) = v_76;
 b76:;
@@ -3433,7 +3471,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tally 70c3ec37 name=tally module=github.com/gokernel/gokernel
+//gokernel:kernel k_tally ebc0d26b name=tally module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=bins
 //		link path=1 to=total
@@ -3454,6 +3492,7 @@ done:;
 //	site kernels.go line=85 message="invalid memory address or nil pointer dereference"
 //	site kernels.go line=86 message="invalid memory address or nil pointer dereference"
 //	need "64-bit atomics"
+//	?software "64-bit atomics" file=kernels.go lines=86 instead="32 bits"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(in) %1
 //	step %3 = sub %2 1
@@ -3533,7 +3572,10 @@ ulong2 go_load_ulong2(global const ulong* p, int n)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
-//gokernel:code k_tally_combined go_gap go_aliased_ulong2 go_load_ulong2 go_atomics64
+//gokernel:code w_add_global_long go_atomics64
+#define w_add_global_long atom_add
+
+//gokernel:code k_tally_combined go_gap go_aliased_ulong2 go_load_ulong2 w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tally.
@@ -3668,7 +3710,7 @@ b17:;
 b19:;
 	if (!(local_x == 0)) goto b23;
 	if (!((as_ulong(v_8)) != 0UL)) goto b22;
-	(void)(atom_add(total_1, (long)v_8));
+	(void)(w_add_global_long(total_1, (long)v_8));
 b22:;
 b23:;
 	v_9 = local_x;
@@ -3691,7 +3733,7 @@ typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 //gokernel:code go_aliased_int
 typedef int __attribute__((may_alias)) go_aliased_int;
 
-//gokernel:code k_tally_fast go_aliased_ulong go_aliased_int go_aliased_long go_atomics64
+//gokernel:code k_tally_fast go_aliased_ulong go_aliased_int go_aliased_long w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of tally.
@@ -3720,10 +3762,10 @@ kernel void k_tally_fast(
 	(void)(atomic_add(bins_1 + v_2, (int)1));
 	// kernels.go:86
 	long v_3 = (long)v_1;
-	(void)(atom_add(total_1, (long)v_3));
+	(void)(w_add_global_long(total_1, (long)v_3));
 }
 
-//gokernel:code k_tally_general go_aliased_ulong go_aliased_int go_aliased_long go_atomics64 go_claim
+//gokernel:code k_tally_general go_aliased_ulong go_aliased_int go_aliased_long w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of tally.
@@ -3766,7 +3808,7 @@ kernel void k_tally_general(
 	// kernels.go:86
 	long v_4 = (long)v_1;
 	if (!has_total_1) { fault_site = 4; goto done; }
-	(void)(atom_add(total_1, (long)v_4));
+	(void)(w_add_global_long(total_1, (long)v_4));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -5486,7 +5528,7 @@ done:;
 	if (context->fault_claimed) faults[1] |= (ulong)context->fault_caller << 32;
 }
 
-//gokernel:kernel k_plus_reduce f3b4f7c0 name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_reduce c84298bc name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
@@ -5660,6 +5702,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=seeded size=1
 //		param value of=seed size=8
+//		param launch size=4
 //		param value of=group.x size=8
 //		param buffer of=out
 //		param offset of=out size=8
@@ -5700,6 +5743,7 @@ done:;
 //		require %113 in [-2147483648,2147483647]
 //		require %77 in [0,2147483647]
 //	variant general entry=k_plus_reduce_general dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param value of=group.x size=8
 //		param value of=span size=8
 //		param origin of=x size=8
@@ -5714,11 +5758,10 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_plus_reduce_fast go_gap go_rejoin go_opaque_int go_aliased_ulong2 go_aliased_uint
+//gokernel:code k_plus_reduce_fast go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of plus.
@@ -5730,6 +5773,7 @@ kernel void k_plus_reduce_fast(
 	int origin_x,
 	uchar seeded_5,
 	ulong seed_5,
+	uint launch,
 	long group_size_x,
 	global uchar* out_1buffer,
 	ulong out_1offset,
@@ -5779,13 +5823,13 @@ kernel void k_plus_reduce_fast(
 	seed_1 = seed_5;
 	first_1 = v_10;
 b2:;
-	if (!(go_opaque_int(first_1) < v_9)) goto b23;
+	if (!(go_unknown_int(first_1) < v_9)) goto b23;
 	go_rejoin;
 	int v_11 = (int)group_size_x;
 	int v_12 = min((int)(v_9 - first_1), (int)v_11);
-	if (!(local_x < go_opaque_int(v_12))) goto b11;
+	if (!(local_x < go_unknown_int(v_12))) goto b11;
 	int start_1 = (first_1 + local_x) * 4;
-	if (!(go_opaque_int(start_1) <= (v_8 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b6; }
+	if (!(go_unknown_int(start_1) <= (v_8 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b6; }
 	ulong2 v_13 = *(global const go_aliased_ulong2*)(src_1 + start_1);
 	ulong total_3 = v_13.s0;
 	ulong b_1 = v_13.s1;
@@ -5799,7 +5843,7 @@ b2:;
 	goto b10;
 b6:;
 	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
-	bool exists_1 = go_opaque_int(start_1) < go_opaque_int(i_1);
+	bool exists_1 = go_unknown_int(start_1) < go_unknown_int(i_1);
 	ulong x_1 = src_1[i_1];
 	if (!exists_1) { v_1 = x_1; goto b9; }
 	ulong v_15 = total_1 + x_1;
@@ -5814,15 +5858,15 @@ b10:;
 b11:;
 	step_1 = 1;
 b12:;
-	if (!(go_opaque_int(step_1) < v_11)) goto b18;
+	if (!(go_unknown_int(step_1) < v_11)) goto b18;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_17 = step_1 + local_x;
 	int v_18 = step_1 * 2;
 	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
-	if (!(go_opaque_int(v_17) < go_opaque_int(v_12))) goto b17;
-	if (!(go_opaque_int(v_17) < v_11)) goto b17;
+	if (!(go_unknown_int(v_17) < go_unknown_int(v_12))) goto b17;
+	if (!(go_unknown_int(v_17) < v_11)) goto b17;
 	ulong a_1 = shared_1[local_x];
 	ulong b_4 = shared_1[v_17];
 	shared_1[local_x] = a_1 + b_4;
@@ -5862,13 +5906,13 @@ b27:;
 	seed_3 = seed_5;
 	first_2 = v_24;
 b28:;
-	if (!(go_opaque_int(first_2) < v_23)) goto b49;
+	if (!(go_unknown_int(first_2) < v_23)) goto b49;
 	go_rejoin;
 	int v_25 = (int)group_size_x;
 	int v_26 = min((int)(v_23 - first_2), (int)v_25);
-	if (!(local_x < go_opaque_int(v_26))) goto b37;
+	if (!(local_x < go_unknown_int(v_26))) goto b37;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(go_opaque_int(start_2) <= (v_22 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b32; }
+	if (!(go_unknown_int(start_2) <= (v_22 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b32; }
 	ulong total_7 = src_1[start_2];
 	ulong b_5 = *(src_1 + start_2 + 1);
 	ulong total_8 = total_7 + b_5;
@@ -5880,7 +5924,7 @@ b28:;
 	goto b36;
 b32:;
 	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
-	bool exists_2 = go_opaque_int(start_2) < go_opaque_int(i_2);
+	bool exists_2 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	ulong x_3 = src_1[i_2];
 	if (!exists_2) { v_4 = x_3; goto b35; }
 	ulong v_27 = total_2 + x_3;
@@ -5895,15 +5939,15 @@ b36:;
 b37:;
 	step_2 = 1;
 b38:;
-	if (!(go_opaque_int(step_2) < v_25)) goto b44;
+	if (!(go_unknown_int(step_2) < v_25)) goto b44;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_29 = local_x + step_2;
 	int v_30 = step_2 * 2;
 	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
-	if (!(go_opaque_int(v_29) < go_opaque_int(v_26))) goto b43;
-	if (!(go_opaque_int(v_29) < v_25)) goto b43;
+	if (!(go_unknown_int(v_29) < go_unknown_int(v_26))) goto b43;
+	if (!(go_unknown_int(v_29) < v_25)) goto b43;
 	ulong a_2 = shared_1[local_x];
 	ulong b_8 = shared_1[v_29];
 	shared_1[local_x] = a_2 + b_8;
@@ -5935,11 +5979,12 @@ b51:;
 done:;
 }
 
-//gokernel:code k_plus_reduce_general go_own go_opaque_ulong go_opaque_long go_opaque_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_plus_reduce_general go_own go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of plus.
 kernel void k_plus_reduce_general(
+	uint launch,
 	long group_size_x,
 	long span_1,
 	long origin_x,
@@ -5954,7 +5999,6 @@ kernel void k_plus_reduce_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed9)
 {
@@ -6031,8 +6075,8 @@ b1:;
 	ulong v_12 = (ulong)v_11;
 	long v_13 = step_1 * 2L;
 	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(go_opaque_ulong(v_12) < go_opaque_ulong((ulong)v_1))) goto b7;
-	if (!(go_opaque_ulong(v_12) < ((ulong)group_size_x))) goto b7;
+	if (!(go_unknown_ulong(v_12) < go_unknown_ulong((ulong)v_1))) goto b7;
+	if (!(go_unknown_ulong(v_12) < ((ulong)group_size_x))) goto b7;
 	ulong a_1 = shared_1[local_x];
 	ulong b_1 = shared_1[v_11];
 	shared_1[local_x] = a_1 + b_1;
@@ -6062,15 +6106,15 @@ b11:;
 	first_2 = v_17;
 	v_3 = v_16;
 b14:;
-	if (!(go_opaque_long(first_2) < go_opaque_long(v_3))) goto b37;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b37;
 	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < go_opaque_long(v_18))) goto b29;
+	if (!(local_x < go_unknown_long(v_18))) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_opaque_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = 0UL; i_1 = start_1; goto b22; }
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = 0UL; i_1 = start_1; goto b22; }
 	long v_19 = start_1 + 4L;
 	ulong v_20 = (ulong)v_19;
-	if (!(go_opaque_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
-	if (!(go_opaque_ulong((ulong)start_1) <= go_opaque_ulong(v_20))) goto b20;
+	if (!(go_unknown_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
+	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_20))) goto b20;
 	ulong total_2 = src_1[start_1];
 	ulong b_2 = *(src_1 + start_1 + 1);
 	ulong total_3 = total_2 + b_2;
@@ -6088,7 +6132,7 @@ b21:;
 	goto b41;
 b22:;
 	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
-	bool exists_1 = go_opaque_long(start_1) < go_opaque_long(i_1);
+	bool exists_1 = go_unknown_long(start_1) < go_unknown_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	ulong x_1 = src_1[i_1];
 	if (!exists_1) { v_4 = x_1; goto b26; }
@@ -6112,7 +6156,7 @@ b29:;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(go_opaque_long(step_2) < group_size_x)) goto b32;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_9 = v_6;
@@ -6186,7 +6230,7 @@ b45:;
 	uint v_24 = round_1 & 1U;
 	uint v_25 = round_1 << 16L;
 	uint v_26 = reached_1 | v_25;
-	bool v_27 = 3U <= go_opaque_uint(reached_1);
+	bool v_27 = 3U <= go_unknown_uint(reached_1);
 	if (!v_27) goto b47;
 	*(stops_1 + (long)v_24 * 2) = v_26;
 b47:;
@@ -6221,7 +6265,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_plus_reduce2 e869fab3 name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_reduce2 6034b3eb name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -6395,6 +6439,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=seeded size=1
 //		param value of=seed size=8
+//		param launch size=4
 //		param value of=group.x size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
@@ -6435,6 +6480,7 @@ done:;
 //		require %113 in [-2147483648,2147483647]
 //		require %77 in [0,2147483647]
 //	variant general entry=k_plus_reduce2_general dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param value of=group.x size=8
 //		param value of=span size=8
 //		param origin of=x size=8
@@ -6449,11 +6495,10 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_plus_reduce2_fast go_gap go_rejoin go_opaque_int go_aliased_ulong2 go_aliased_uint
+//gokernel:code k_plus_reduce2_fast go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of plus.
@@ -6465,6 +6510,7 @@ kernel void k_plus_reduce2_fast(
 	int origin_x,
 	uchar seeded_5,
 	ulong seed_5,
+	uint launch,
 	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
@@ -6514,13 +6560,13 @@ kernel void k_plus_reduce2_fast(
 	seed_1 = seed_5;
 	first_1 = v_10;
 b2:;
-	if (!(go_opaque_int(first_1) < v_9)) goto b23;
+	if (!(go_unknown_int(first_1) < v_9)) goto b23;
 	go_rejoin;
 	int v_11 = (int)group_size_x;
 	int v_12 = min((int)(v_9 - first_1), (int)v_11);
-	if (!(local_x < go_opaque_int(v_12))) goto b11;
+	if (!(local_x < go_unknown_int(v_12))) goto b11;
 	int start_1 = (first_1 + local_x) * 4;
-	if (!(go_opaque_int(start_1) <= (v_8 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b6; }
+	if (!(go_unknown_int(start_1) <= (v_8 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b6; }
 	ulong2 v_13 = *(global const go_aliased_ulong2*)(src_1 + start_1);
 	ulong total_3 = v_13.s0;
 	ulong b_1 = v_13.s1;
@@ -6534,7 +6580,7 @@ b2:;
 	goto b10;
 b6:;
 	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
-	bool exists_1 = go_opaque_int(start_1) < go_opaque_int(i_1);
+	bool exists_1 = go_unknown_int(start_1) < go_unknown_int(i_1);
 	ulong x_1 = src_1[i_1];
 	if (!exists_1) { v_1 = x_1; goto b9; }
 	ulong v_15 = total_1 + x_1;
@@ -6549,15 +6595,15 @@ b10:;
 b11:;
 	step_1 = 1;
 b12:;
-	if (!(go_opaque_int(step_1) < v_11)) goto b18;
+	if (!(go_unknown_int(step_1) < v_11)) goto b18;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_17 = step_1 + local_x;
 	int v_18 = step_1 * 2;
 	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
-	if (!(go_opaque_int(v_17) < go_opaque_int(v_12))) goto b17;
-	if (!(go_opaque_int(v_17) < v_11)) goto b17;
+	if (!(go_unknown_int(v_17) < go_unknown_int(v_12))) goto b17;
+	if (!(go_unknown_int(v_17) < v_11)) goto b17;
 	ulong a_1 = shared_1[local_x];
 	ulong b_4 = shared_1[v_17];
 	shared_1[local_x] = a_1 + b_4;
@@ -6597,13 +6643,13 @@ b27:;
 	seed_3 = seed_5;
 	first_2 = v_24;
 b28:;
-	if (!(go_opaque_int(first_2) < v_23)) goto b49;
+	if (!(go_unknown_int(first_2) < v_23)) goto b49;
 	go_rejoin;
 	int v_25 = (int)group_size_x;
 	int v_26 = min((int)(v_23 - first_2), (int)v_25);
-	if (!(local_x < go_opaque_int(v_26))) goto b37;
+	if (!(local_x < go_unknown_int(v_26))) goto b37;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(go_opaque_int(start_2) <= (v_22 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b32; }
+	if (!(go_unknown_int(start_2) <= (v_22 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b32; }
 	ulong total_7 = src_1[start_2];
 	ulong b_5 = *(src_1 + start_2 + 1);
 	ulong total_8 = total_7 + b_5;
@@ -6615,7 +6661,7 @@ b28:;
 	goto b36;
 b32:;
 	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
-	bool exists_2 = go_opaque_int(start_2) < go_opaque_int(i_2);
+	bool exists_2 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	ulong x_3 = src_1[i_2];
 	if (!exists_2) { v_4 = x_3; goto b35; }
 	ulong v_27 = total_2 + x_3;
@@ -6630,15 +6676,15 @@ b36:;
 b37:;
 	step_2 = 1;
 b38:;
-	if (!(go_opaque_int(step_2) < v_25)) goto b44;
+	if (!(go_unknown_int(step_2) < v_25)) goto b44;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_29 = local_x + step_2;
 	int v_30 = step_2 * 2;
 	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
-	if (!(go_opaque_int(v_29) < go_opaque_int(v_26))) goto b43;
-	if (!(go_opaque_int(v_29) < v_25)) goto b43;
+	if (!(go_unknown_int(v_29) < go_unknown_int(v_26))) goto b43;
+	if (!(go_unknown_int(v_29) < v_25)) goto b43;
 	ulong a_2 = shared_1[local_x];
 	ulong b_8 = shared_1[v_29];
 	shared_1[local_x] = a_2 + b_8;
@@ -6670,11 +6716,12 @@ b51:;
 done:;
 }
 
-//gokernel:code k_plus_reduce2_general go_own go_opaque_ulong go_opaque_long go_opaque_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_plus_reduce2_general go_own go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of plus.
 kernel void k_plus_reduce2_general(
+	uint launch,
 	long group_size_x,
 	long span_1,
 	long origin_x,
@@ -6689,7 +6736,6 @@ kernel void k_plus_reduce2_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed9)
 {
@@ -6766,8 +6812,8 @@ b1:;
 	ulong v_12 = (ulong)v_11;
 	long v_13 = step_1 * 2L;
 	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(go_opaque_ulong(v_12) < go_opaque_ulong((ulong)v_1))) goto b7;
-	if (!(go_opaque_ulong(v_12) < ((ulong)group_size_x))) goto b7;
+	if (!(go_unknown_ulong(v_12) < go_unknown_ulong((ulong)v_1))) goto b7;
+	if (!(go_unknown_ulong(v_12) < ((ulong)group_size_x))) goto b7;
 	ulong a_1 = shared_1[local_x];
 	ulong b_1 = shared_1[v_11];
 	shared_1[local_x] = a_1 + b_1;
@@ -6797,15 +6843,15 @@ b11:;
 	first_2 = v_17;
 	v_3 = v_16;
 b14:;
-	if (!(go_opaque_long(first_2) < go_opaque_long(v_3))) goto b37;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b37;
 	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < go_opaque_long(v_18))) goto b29;
+	if (!(local_x < go_unknown_long(v_18))) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_opaque_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = 0UL; i_1 = start_1; goto b22; }
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = 0UL; i_1 = start_1; goto b22; }
 	long v_19 = start_1 + 4L;
 	ulong v_20 = (ulong)v_19;
-	if (!(go_opaque_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
-	if (!(go_opaque_ulong((ulong)start_1) <= go_opaque_ulong(v_20))) goto b20;
+	if (!(go_unknown_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
+	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_20))) goto b20;
 	ulong total_2 = src_1[start_1];
 	ulong b_2 = *(src_1 + start_1 + 1);
 	ulong total_3 = total_2 + b_2;
@@ -6823,7 +6869,7 @@ b21:;
 	goto b41;
 b22:;
 	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
-	bool exists_1 = go_opaque_long(start_1) < go_opaque_long(i_1);
+	bool exists_1 = go_unknown_long(start_1) < go_unknown_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	ulong x_1 = src_1[i_1];
 	if (!exists_1) { v_4 = x_1; goto b26; }
@@ -6847,7 +6893,7 @@ b29:;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(go_opaque_long(step_2) < group_size_x)) goto b32;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_9 = v_6;
@@ -6921,7 +6967,7 @@ b45:;
 	uint v_24 = round_1 & 1U;
 	uint v_25 = round_1 << 16L;
 	uint v_26 = reached_1 | v_25;
-	bool v_27 = 3U <= go_opaque_uint(reached_1);
+	bool v_27 = 3U <= go_unknown_uint(reached_1);
 	if (!v_27) goto b47;
 	*(stops_1 + (long)v_24 * 2) = v_26;
 b47:;
@@ -6956,7 +7002,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_plus_scan 03349999 name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_scan 5390f7ed name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -7205,6 +7251,7 @@ done:;
 //		param offset of=carries size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param value of=group.x size=8
 //		param local of=%6
 //		param computed of=%6 size=4
@@ -7257,6 +7304,7 @@ done:;
 //		require %204 in [-2147483648,2147483647]
 //	variant general entry=k_plus_scan_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
+//		param launch size=4
 //		param value of=len(src) size=8
 //		param value of=len(dst) size=8
 //		param buffer of=src
@@ -7271,11 +7319,10 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_plus_scan_fast go_gap go_rejoin go_opaque_int go_aliased_ulong2 go_opaque_ulong go_aliased_uint
+//gokernel:code k_plus_scan_fast go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of plus.
@@ -7289,6 +7336,7 @@ kernel void k_plus_scan_fast(
 	ulong carries_1offset,
 	long span_1,
 	long len_src_1,
+	uint launch,
 	long group_size_x,
 	local ulong* shared_1words,
 	uint computed9)
@@ -7354,18 +7402,18 @@ b3:;
 	carry_2 = carry_1;
 	first_1 = v_11;
 b4:;
-	if (!(go_opaque_int(first_1) < v_10)) goto b44;
+	if (!(go_unknown_int(first_1) < v_10)) goto b44;
 	go_rejoin;
 	int v_12 = (int)group_size_x;
 	int active_1 = min((int)(v_10 - first_1), (int)v_12);
 	int start_1 = (first_1 + local_x) * 4;
-	bool v_13 = local_x < go_opaque_int(active_1);
+	bool v_13 = local_x < go_unknown_int(active_1);
 	if (!v_13) { total_2 = 0UL; goto b17; }
 	if (!(local_x == 0)) { v_1 = false; goto b8; }
-	bool v_14 = 0 < go_opaque_int(first_1);
+	bool v_14 = 0 < go_unknown_int(first_1);
 	v_1 = v_14;
 b8:;
-	if (!(go_opaque_int(start_1) <= (v_9 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b10; }
+	if (!(go_unknown_int(start_1) <= (v_9 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b10; }
 	ulong2 v_15 = *(global const go_aliased_ulong2*)(src_1 + start_1);
 	ulong total_5 = v_15.s0;
 	ulong b_9 = v_15.s1;
@@ -7379,7 +7427,7 @@ b8:;
 	goto b14;
 b10:;
 	if (!(i_1 < v_9)) { x_1 = total_1; goto b14; }
-	bool exists_1 = go_opaque_int(start_1) < go_opaque_int(i_1);
+	bool exists_1 = go_unknown_int(start_1) < go_unknown_int(i_1);
 	ulong x_3 = src_1[i_1];
 	if (!exists_1) { v_2 = x_3; goto b13; }
 	ulong v_17 = total_1 + x_3;
@@ -7403,10 +7451,10 @@ b17:;
 	value_1 = total_2;
 	step_1 = 1;
 b18:;
-	if (!(go_opaque_int(step_1) < v_12)) goto b23;
+	if (!(go_unknown_int(step_1) < v_12)) goto b23;
 	go_rejoin;
 	int v_21 = local_x - step_1;
-	if (!(go_opaque_ulong((ulong)v_21) < v_20)) { value_2 = value_1; goto b22; }
+	if (!(go_unknown_ulong((ulong)v_21) < v_20)) { value_2 = value_1; goto b22; }
 	if (!v_13) { value_2 = value_1; goto b22; }
 	ulong a_1 = shared_1[v_21];
 	ulong v_22 = value_1 + a_1;
@@ -7426,8 +7474,8 @@ b23:;
 	carry_3 = v_24;
 b25:;
 	if (!v_13) goto b29;
-	if (!(0 < go_opaque_int(start_1))) goto b29;
-	if (!(go_opaque_int(start_1) <= (v_9 + (-4)))) goto b29;
+	if (!(0 < go_unknown_int(start_1))) goto b29;
+	if (!(go_unknown_int(start_1) <= (v_9 + (-4)))) goto b29;
 	ulong2 v_25 = *(global const go_aliased_ulong2*)(src_1 + start_1);
 	ulong b_12 = v_25.s0;
 	ulong b_13 = v_25.s1;
@@ -7443,8 +7491,8 @@ b25:;
 b29:;
 	if (!v_13) goto b43;
 	int v_27 = min((int)v_9, (int)(start_1 + 4));
-	if (!(go_opaque_int(start_1) < go_opaque_int(v_27))) goto b43;
-	bool exists_2 = 0 < go_opaque_int(start_1);
+	if (!(go_unknown_int(start_1) < go_unknown_int(v_27))) goto b43;
+	bool exists_2 = 0 < go_unknown_int(start_1);
 	ulong x_4 = src_1[start_1];
 	if (!exists_2) { b_1 = x_4; goto b33; }
 	ulong v_28 = carry_3 + x_4;
@@ -7452,8 +7500,8 @@ b29:;
 b33:;
 	dst_1[start_1] = b_1;
 	int i_3 = start_1 + 1;
-	if (!(go_opaque_int(i_3) < go_opaque_int(v_27))) goto b43;
-	bool exists_3 = 0 < go_opaque_int(i_3);
+	if (!(go_unknown_int(i_3) < go_unknown_int(v_27))) goto b43;
+	bool exists_3 = 0 < go_unknown_int(i_3);
 	ulong x_5 = *(src_1 + start_1 + 1);
 	if (!exists_3) { b_2 = x_5; goto b36; }
 	ulong v_29 = b_1 + x_5;
@@ -7461,8 +7509,8 @@ b33:;
 b36:;
 	*(dst_1 + start_1 + 1) = b_2;
 	int i_4 = start_1 + 2;
-	if (!(go_opaque_int(i_4) < go_opaque_int(v_27))) goto b43;
-	bool exists_4 = 0 < go_opaque_int(i_4);
+	if (!(go_unknown_int(i_4) < go_unknown_int(v_27))) goto b43;
+	bool exists_4 = 0 < go_unknown_int(i_4);
 	ulong x_6 = *(src_1 + start_1 + 2);
 	if (!exists_4) { b_3 = x_6; goto b39; }
 	ulong v_30 = b_2 + x_6;
@@ -7470,8 +7518,8 @@ b36:;
 b39:;
 	*(dst_1 + start_1 + 2) = b_3;
 	int i_5 = start_1 + 3;
-	if (!(go_opaque_int(i_5) < go_opaque_int(v_27))) goto b43;
-	bool exists_5 = 0 < go_opaque_int(i_5);
+	if (!(go_unknown_int(i_5) < go_unknown_int(v_27))) goto b43;
+	bool exists_5 = 0 < go_unknown_int(i_5);
 	ulong x_7 = *(src_1 + start_1 + 3);
 	if (!exists_5) { b_4 = x_7; goto b42; }
 	ulong v_31 = b_3 + x_7;
@@ -7501,18 +7549,18 @@ b48:;
 	carry_5 = carry_4;
 	first_2 = v_38;
 b49:;
-	if (!(go_opaque_int(first_2) < v_37)) goto b89;
+	if (!(go_unknown_int(first_2) < v_37)) goto b89;
 	go_rejoin;
 	int v_39 = (int)group_size_x;
 	int active_2 = min((int)(v_37 - first_2), (int)v_39);
 	int start_2 = (local_x + first_2) * 4;
-	bool v_40 = local_x < go_opaque_int(active_2);
+	bool v_40 = local_x < go_unknown_int(active_2);
 	if (!v_40) { total_4 = 0UL; goto b62; }
 	if (!(local_x == 0)) { v_4 = false; goto b53; }
-	bool v_41 = 0 < go_opaque_int(first_2);
+	bool v_41 = 0 < go_unknown_int(first_2);
 	v_4 = v_41;
 b53:;
-	if (!(go_opaque_int(start_2) <= (v_36 + (-4)))) { total_3 = 0UL; i_2 = start_2; goto b55; }
+	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) { total_3 = 0UL; i_2 = start_2; goto b55; }
 	ulong total_9 = src_1[start_2];
 	ulong b_16 = *(src_1 + start_2 + 1);
 	ulong total_10 = total_9 + b_16;
@@ -7524,7 +7572,7 @@ b53:;
 	goto b59;
 b55:;
 	if (!(i_2 < v_36)) { x_2 = total_3; goto b59; }
-	bool exists_6 = go_opaque_int(start_2) < go_opaque_int(i_2);
+	bool exists_6 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	ulong x_8 = src_1[i_2];
 	if (!exists_6) { v_5 = x_8; goto b58; }
 	ulong v_42 = total_3 + x_8;
@@ -7548,10 +7596,10 @@ b62:;
 	value_3 = total_4;
 	step_2 = 1;
 b63:;
-	if (!(go_opaque_int(step_2) < v_39)) goto b68;
+	if (!(go_unknown_int(step_2) < v_39)) goto b68;
 	go_rejoin;
 	int v_46 = local_x - step_2;
-	if (!(go_opaque_ulong((ulong)v_46) < v_45)) { value_4 = value_3; goto b67; }
+	if (!(go_unknown_ulong((ulong)v_46) < v_45)) { value_4 = value_3; goto b67; }
 	if (!v_40) { value_4 = value_3; goto b67; }
 	ulong a_5 = shared_1[v_46];
 	ulong v_47 = value_3 + a_5;
@@ -7571,8 +7619,8 @@ b68:;
 	carry_6 = v_49;
 b70:;
 	if (!v_40) goto b74;
-	if (!(0 < go_opaque_int(start_2))) goto b74;
-	if (!(go_opaque_int(start_2) <= (v_36 + (-4)))) goto b74;
+	if (!(0 < go_unknown_int(start_2))) goto b74;
+	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) goto b74;
 	ulong b_19 = src_1[start_2];
 	ulong a_6 = carry_6 + b_19;
 	ulong b_20 = *(src_1 + start_2 + 1);
@@ -7588,8 +7636,8 @@ b70:;
 b74:;
 	if (!v_40) goto b88;
 	int v_50 = min((int)v_36, (int)(start_2 + 4));
-	if (!(go_opaque_int(start_2) < go_opaque_int(v_50))) goto b88;
-	bool exists_7 = 0 < go_opaque_int(start_2);
+	if (!(go_unknown_int(start_2) < go_unknown_int(v_50))) goto b88;
+	bool exists_7 = 0 < go_unknown_int(start_2);
 	ulong x_9 = src_1[start_2];
 	if (!exists_7) { b_5 = x_9; goto b78; }
 	ulong v_51 = carry_6 + x_9;
@@ -7597,8 +7645,8 @@ b74:;
 b78:;
 	dst_1[start_2] = b_5;
 	int i_6 = start_2 + 1;
-	if (!(go_opaque_int(i_6) < go_opaque_int(v_50))) goto b88;
-	bool exists_8 = 0 < go_opaque_int(i_6);
+	if (!(go_unknown_int(i_6) < go_unknown_int(v_50))) goto b88;
+	bool exists_8 = 0 < go_unknown_int(i_6);
 	ulong x_10 = *(src_1 + start_2 + 1);
 	if (!exists_8) { b_6 = x_10; goto b81; }
 	ulong v_52 = b_5 + x_10;
@@ -7606,8 +7654,8 @@ b78:;
 b81:;
 	*(dst_1 + start_2 + 1) = b_6;
 	int i_7 = start_2 + 2;
-	if (!(go_opaque_int(i_7) < go_opaque_int(v_50))) goto b88;
-	bool exists_9 = 0 < go_opaque_int(i_7);
+	if (!(go_unknown_int(i_7) < go_unknown_int(v_50))) goto b88;
+	bool exists_9 = 0 < go_unknown_int(i_7);
 	ulong x_11 = *(src_1 + start_2 + 2);
 	if (!exists_9) { b_7 = x_11; goto b84; }
 	ulong v_53 = b_6 + x_11;
@@ -7615,8 +7663,8 @@ b81:;
 b84:;
 	*(dst_1 + start_2 + 2) = b_7;
 	int i_8 = start_2 + 3;
-	if (!(go_opaque_int(i_8) < go_opaque_int(v_50))) goto b88;
-	bool exists_10 = 0 < go_opaque_int(i_8);
+	if (!(go_unknown_int(i_8) < go_unknown_int(v_50))) goto b88;
+	bool exists_10 = 0 < go_unknown_int(i_8);
 	ulong x_12 = *(src_1 + start_2 + 3);
 	if (!exists_10) { b_8 = x_12; goto b87; }
 	ulong v_54 = b_7 + x_12;
@@ -7635,12 +7683,13 @@ b89:;
 done:;
 }
 
-//gokernel:code k_plus_scan_general go_own go_opaque_long go_opaque_ulong go_uncounted go_opaque_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_plus_scan_general go_own go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of plus.
 kernel void k_plus_scan_general(
 	long group_size_x,
+	uint launch,
 	long len_src_1,
 	long len_dst_1,
 	global const uchar* src_1buffer,
@@ -7655,7 +7704,6 @@ kernel void k_plus_scan_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed9)
 {
@@ -7768,9 +7816,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_15;
 b10:;
-	if (!(go_opaque_long(step_2) < group_size_x)) goto b15;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b15;
 	long v_16 = local_x - step_2;
-	if (!(go_opaque_ulong((ulong)v_16) < go_opaque_ulong(v_2))) { value_3 = value_2; goto b14; }
+	if (!(go_unknown_ulong((ulong)v_16) < go_unknown_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	ulong a_1 = shared_1[v_16];
 	ulong v_17 = value_2 + a_1;
@@ -7796,10 +7844,10 @@ b15:;
 	carry_2 = v_18;
 b17:;
 	if (!v_5) goto b23;
-	if (!(0L < go_opaque_long(start_1))) goto b23;
-	if (!(go_opaque_long(start_1) <= (len_src_1 + (-4L)))) goto b23;
+	if (!(0L < go_unknown_long(start_1))) goto b23;
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) goto b23;
 	long v_19 = start_1 + 4L;
-	if (!(go_opaque_ulong((ulong)v_19) <= ((ulong)len_dst_1))) goto b22;
+	if (!(go_unknown_ulong((ulong)v_19) <= ((ulong)len_dst_1))) goto b22;
 	ulong b_2 = src_1[start_1];
 	ulong a_2 = carry_2 + b_2;
 	ulong b_3 = *(src_1 + start_1 + 1);
@@ -7821,7 +7869,7 @@ b23:;
 	i_1 = start_1;
 b24:;
 	if (!go_uncounted(i_1 < (min((long)((long)((ulong)start_1 + (ulong)4L)), (long)len_src_1)))) goto b32;
-	bool exists_1 = 0L < go_opaque_long(i_1);
+	bool exists_1 = 0L < go_unknown_long(i_1);
 	ulong v_20 = (ulong)i_1;
 	if (!(v_20 < ((ulong)len_src_1))) goto b31;
 	ulong x_2 = src_1[i_1];
@@ -7844,7 +7892,7 @@ b31:;
 b32:;
 	ulong v_23 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_24 = (long)v_23;
-	if (!(go_opaque_ulong(v_23) < go_opaque_ulong(v_2))) goto b34;
+	if (!(go_unknown_ulong(v_23) < go_unknown_ulong(v_2))) goto b34;
 	ulong v_25 = shared_1[v_23];
 	reached_1 = 6U;
 	v_10 = 0L;
@@ -7889,20 +7937,20 @@ b44:;
 	first_2 = v_31;
 	v_6 = v_30;
 b45:;
-	if (!(go_opaque_long(first_2) < go_opaque_long(v_6))) goto b68;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_6))) goto b68;
 	long active_3 = min((long)((long)((ulong)v_6 - (ulong)first_2)), (long)group_size_x);
 	long start_3 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	bool v_32 = local_x < go_opaque_long(active_3);
+	bool v_32 = local_x < go_unknown_long(active_3);
 	if (!v_32) { total_3 = 0UL; goto b64; }
 	if (!(local_x == 0L)) { v_7 = false; goto b49; }
-	bool v_33 = 0L < go_opaque_long(first_2);
+	bool v_33 = 0L < go_unknown_long(first_2);
 	v_7 = v_33;
 b49:;
-	if (!(go_opaque_long(start_3) <= (len_src_1 + (-4L)))) { total_2 = 0UL; i_2 = start_3; goto b55; }
+	if (!(go_unknown_long(start_3) <= (len_src_1 + (-4L)))) { total_2 = 0UL; i_2 = start_3; goto b55; }
 	long v_34 = start_3 + 4L;
 	ulong v_35 = (ulong)v_34;
-	if (!(go_opaque_ulong(v_35) <= ((ulong)len_src_1))) goto b54;
-	if (!(go_opaque_ulong((ulong)start_3) <= go_opaque_ulong(v_35))) goto b53;
+	if (!(go_unknown_ulong(v_35) <= ((ulong)len_src_1))) goto b54;
+	if (!(go_unknown_ulong((ulong)start_3) <= go_unknown_ulong(v_35))) goto b53;
 	ulong total_5 = src_1[start_3];
 	ulong b_6 = *(src_1 + start_3 + 1);
 	ulong total_6 = total_5 + b_6;
@@ -7920,7 +7968,7 @@ b54:;
 	goto b67;
 b55:;
 	if (!(i_2 < len_src_1)) { x_1 = total_2; goto b61; }
-	bool exists_2 = go_opaque_long(start_3) < go_opaque_long(i_2);
+	bool exists_2 = go_unknown_long(start_3) < go_unknown_long(i_2);
 	if (!(((ulong)i_2) < ((ulong)len_src_1))) goto b60;
 	ulong x_3 = src_1[i_2];
 	if (!exists_2) { v_8 = x_3; goto b59; }
@@ -8008,7 +8056,7 @@ b71:;
 	uint v_40 = round_1 & 1U;
 	uint v_41 = round_1 << 16L;
 	uint v_42 = reached_1 | v_41;
-	bool v_43 = 3U <= go_opaque_uint(reached_1);
+	bool v_43 = 3U <= go_unknown_uint(reached_1);
 	if (!v_43) goto b73;
 	*(stops_1 + (long)v_40 * 2) = v_42;
 b73:;
@@ -8549,7 +8597,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_rowSums 3179e278 name=rowSums module=github.com/gokernel/gokernel
+//gokernel:kernel k_rowSums 2e81cff8 name=rowSums module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=matrix
@@ -8630,6 +8678,7 @@ done:;
 //		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=width size=8
+//		param launch size=4
 //		param buffer of=matrix
 //		param offset of=matrix size=8
 //		param buffer of=sums
@@ -8707,7 +8756,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=sums count=grid.x
 
-//gokernel:code k_rowSums_split go_opaque_int go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_rowSums_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of rowSums.
@@ -8717,6 +8766,7 @@ kernel void k_rowSums_split(
 	int scale,
 	long size_x,
 	long width_1,
+	uint launch,
 	global const uchar* restrict matrix_1buffer,
 	ulong matrix_1offset,
 	global uchar* sums_1buffer,
@@ -8758,7 +8808,7 @@ kernel void k_rowSums_split(
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(go_opaque_int(v_1) < v_24)) goto b16;
+	if (!(go_unknown_int(v_1) < v_24)) goto b16;
 	go_rejoin;
 	int v_27 = min((int)v_25, (int)(max((int)(v_26 - v_1), (int)0)));
 	int v_28 = v_1 + v_27;
@@ -8768,10 +8818,10 @@ b1:;
 	int v_32 = v_12 * 8;
 	v_3 = v_31;
 b3:;
-	if (!(go_opaque_int(v_3) < go_opaque_int(v_29))) goto b7;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b7;
 	float4 v_33 = go_load_float4(matrix_1 + v_23 + v_3, 4);
 	int v_34 = v_30 + v_3;
-	bool v_35 = go_opaque_int(v_34) < go_opaque_int(v_29);
+	bool v_35 = go_unknown_int(v_34) < go_unknown_int(v_29);
 	float4 v_36 = go_load_float4(matrix_1 + v_23 + (min((int)v_34, (int)(v_29 + (-4)))), v_35 ? 4 : 0);
 	float v_37 = v_36.s0;
 	float v_38 = v_36.s1;
@@ -8789,7 +8839,7 @@ b7:;
 	int v_43 = v_13 + v_29;
 	v_4 = v_43;
 b8:;
-	if (!(go_opaque_int(v_4) < go_opaque_int(v_28))) goto b10;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b10;
 	float v_44 = *(matrix_1 + v_23 + v_4);
 	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_25 + 4)))) = v_44;
 	int v_45 = v_12 + v_4;
@@ -9108,7 +9158,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums a27a48a2 name=columnSums module=github.com/gokernel/gokernel
+//gokernel:kernel k_columnSums ab1d16aa name=columnSums module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=matrix
@@ -9177,6 +9227,7 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=height size=8
+//		param launch size=4
 //		param buffer of=matrix
 //		param offset of=matrix size=8
 //		param origin of=z size=4
@@ -9235,7 +9286,7 @@ done:;
 //		param launch size=4
 //		fill node=sums count=grid.x
 
-//gokernel:code k_columnSums_spread go_gap go_rejoin go_opaque_int
+//gokernel:code k_columnSums_spread go_gap go_rejoin go_unknown_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of columnSums.
@@ -9247,6 +9298,7 @@ kernel void k_columnSums_spread(
 	int pass,
 	long size_y,
 	long height_1,
+	uint launch,
 	global const uchar* restrict matrix_1buffer,
 	ulong matrix_1offset,
 	int origin_z,
@@ -9316,7 +9368,7 @@ b4:;
 	v_1 = v_33;
 	v_2 = 0UL;
 b5:;
-	if (!(go_opaque_int(v_1) < v_36)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (!(go_unknown_int(v_1) < v_36)) { v_3 = v_1; v_4 = v_2; goto b7; }
 	ulong v_38 = *(matrix_1 + (v_17 + (v_16 * v_1)));
 	ulong v_39 = *(matrix_1 + (v_17 + (v_16 * (v_34 + v_1))));
 	ulong v_40 = *(matrix_1 + (v_17 + (v_16 * (v_1 + (v_19 * 16)))));
@@ -9342,7 +9394,7 @@ b5:;
 	v_2 = v_57;
 	goto b5;
 b7:;
-	if (!(go_opaque_int(v_3) < v_32)) goto b9;
+	if (!(go_unknown_int(v_3) < v_32)) goto b9;
 	ulong v_59 = *(matrix_1 + (v_17 + (v_16 * v_3)));
 	ulong v_60 = v_4 + v_59;
 	int v_61 = v_34 + v_3;
