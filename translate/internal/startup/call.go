@@ -106,7 +106,7 @@ func (w *watch) pass(call ssa.CallInstruction, fn *ssa.Function, i int, f fact) 
 	case name == onceDo && i == 0:
 		w.do(call, f)
 	case name == "sync/atomic.LoadPointer", name == "sync/atomic.Value.Load":
-		if call.Value() != nil && (f.path != nil || w.deep) {
+		if w.lost = w.lost || f.path != nil; call.Value() != nil && (f.path != nil || w.deep) {
 			w.add(fact{v: call.Value(), entry: f.entry})
 		}
 	case strings.HasPrefix(name, "sync.Pool.") && i == 0, name == onceDo:

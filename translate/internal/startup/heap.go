@@ -107,16 +107,33 @@ func (h *heap) distances(objects []*eval.Object) map[*eval.Object]int {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, holder := range h.holders[queue[0]] {
-			d := distance[queue[0]]
-			if holder.Kind != eval.Box && holder.Kind != eval.Memo {
-				d++
-			}
+			d := distance[queue[0]] + stepFrom(holder)
 			if known, ok := distance[holder]; holder.Kind != eval.Closure && (!ok || d < known) {
 				distance[holder], queue = d, append(queue, holder)
 			}
 		}
 	}
 	return distance
+}
+
+// stepFrom returns how many pointers Go code follows to get from o to one of its parts.
+func stepFrom(o *eval.Object) int {
+	if o.Kind == eval.Box || o.Kind == eval.Memo {
+		return 0
+	}
+	return 1
+}
+
+// exact reports whether every way to the watched memory is as long as its start's distance, and a path can say that.
+func (h *heap) exact(distance map[*eval.Object]int) bool {
+	for o, d := range distance {
+		if d > maxThrough || slices.ContainsFunc(h.holders[o], func(holder *eval.Object) bool {
+			return holder.Kind != eval.Closure && distance[holder] != d+stepFrom(holder)
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 // places calls visit with each part of o, from the whole elements down to their fields, if its type passes the test.

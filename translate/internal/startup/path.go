@@ -23,6 +23,9 @@ const (
 // A longer path counts as lost, so that a linked list ends.
 const maxPath = 8
 
+// maxThrough leaves room in a path for what code adds to it.
+const maxThrough = maxPath / 2
+
 type paths map[path]*path
 
 func (all paths) of(p path) *path {
@@ -36,7 +39,7 @@ func (all paths) behind(rest *path) *path { return all.of(path{step: behind, res
 
 // through returns the path of a pointer that is n pointers away from watched memory.
 func (all paths) through(n int) (p *path) {
-	for range min(n, maxPath/2) {
+	for range min(n, maxThrough) {
 		p = all.behind(p)
 	}
 	return p

@@ -23,7 +23,8 @@ type watch struct {
 	counts func(ssa.Instruction) bool // whether code of the package can run at the time in question
 	paths  paths
 
-	deep bool // the memory holds pointers to more of it
+	deep bool // what is loaded through a pointer with the nil path may be watched too
+	lost bool // a pointer that only leads to the memory has got the nil path, so the watch must be deep
 
 	// An escape is no write in the standard library, whose tables are known to stay as they are. Nor is it where a
 	// launch will see the change.
@@ -65,13 +66,21 @@ type caller struct {
 }
 
 func (p *pkg) watch(g *ssa.Global, counts func(ssa.Instruction) bool, checked bool) sighting {
+	w := p.runWatch(g, counts, checked, false)
+	if w.lost && !w.deep {
+		w = p.runWatch(g, counts, checked, true)
+	}
+	return w.sighting
+}
+
+func (p *pkg) runWatch(g *ssa.Global, counts func(ssa.Instruction) bool, checked, deep bool) *watch {
 	w := &watch{
 		pkg: p, heap: p.survey(), counts: counts, paths: paths{}, trusted: checked || p.world.standard(p.Package), checked: checked,
 		seen: map[any]bool{}, entries: map[fact]*entry{},
 	}
 	w.objects = reachable(p.world.machine.Variable(g), p.owns)
 	distance := w.heap.distances(w.objects)
-	w.deep = slices.ContainsFunc(w.objects[1:], writable) || slices.Contains(w.heap.holders[w.objects[0]], w.objects[0])
+	w.deep = deep || slices.ContainsFunc(w.objects[1:], writable) || !w.heap.exact(distance)
 	for _, v := range p.variables {
 		if d, ok := distance[p.world.machine.Variable(v)]; ok {
 			w.variable(v, w.paths.through(d), v != g && !p.world.frozen(v))
@@ -86,7 +95,7 @@ func (p *pkg) watch(g *ssa.Global, counts func(ssa.Instruction) bool, checked bo
 			}
 		}
 	}
-	return w.sighting
+	return w
 }
 
 // runs reports whether a function can run at the time in question.
@@ -200,8 +209,10 @@ func (w *watch) use(use ssa.Instruction, f fact) {
 	case *ssa.Convert, *ssa.MultiConvert, *ssa.BinOp:
 		// After unsafe.Pointer a path means nothing. A uintptr is followed only within the expression that makes it.
 		if types.Identical(result.Type().Underlying(), types.Typ[types.Uintptr]) {
+			w.lost = w.lost || f.path != nil
 			w.spread(fact{v: result, entry: f.entry})
 		} else {
+			w.lost = w.lost || f.path != nil && refers(result.Type())
 			gives(nil, true)
 		}
 	case *ssa.MakeInterface:
