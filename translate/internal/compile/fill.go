@@ -46,12 +46,12 @@ func (c *compilation) findFills(f *ir.Func) (list []fill) {
 		written[t][at] = store.Args[2].Type.Size()
 	}
 	for _, t := range targets {
-		var bytes int64 // memory keeps Go's types, so stores at different offsets do not overlap
+		var bytes int64 // where memory keeps its types, stores at different offsets do not overlap
 		for _, size := range written[t] {
 			bytes += size
 		}
 		i := slices.Index(c.memory.Objects, t.obj)
-		if i >= 0 && bytes == t.obj.Elem && c.memory.Nodes[i].Direct && !c.memory.Nodes[i].Read {
+		if i >= 0 && !t.obj.Untyped && bytes == t.obj.Elem && c.memory.Nodes[i].Direct && !c.memory.Nodes[i].Read {
 			list = append(list, fill{i, t.layout})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/layout"
 )
@@ -68,7 +69,7 @@ func (g *Graph) newNode(name string, t types.Type) *Node {
 	if g.frozen {
 		panic("the frozen memory description gains the node " + name)
 	}
-	n := &Node{graph: g, number: len(g.nodes)}
+	n := &Node{graph: g, number: len(g.nodes), scalars: map[format.Input]ir.Type{}}
 	n.obj = g.unit.NewObject(ir.Object{Space: ir.Global, Name: name, Go: t, Elem: g.layouts.Of(t).Size, Count: -1, Host: n})
 	n.findLinks(t, Link{name: name})
 	g.nodes = append(g.nodes, n)

@@ -66,9 +66,16 @@ func (n *Node) directTarget(k *Link) *Node {
 func (n *Node) liftScalar(b *ir.Builder, load *ir.Value) *ir.Value {
 	at, t := load.Args[1].Int, load.Type
 	in := format.Input{Kind: format.Scalar, Node: n.number, Offset: at, Size: int(t.Size()), Signed: t.IsSigned()}
+	place := in
+	place.Node = 0 // Freeze renumbers it
+	// An input has one type, and an unsafe.Pointer may show its bytes as another.
+	if known := n.scalars[place]; known != ir.Void && known != t {
+		return nil
+	}
 	if at < 0 || at > n.obj.Elem-t.Size() || !slices.Contains(b.Inputs, in) && !n.graph.spend(8) {
 		return nil
 	}
+	n.scalars[place] = t
 	return b.Input(t, in)
 }
 

@@ -25,6 +25,8 @@ type Node struct {
 	fixed    bool
 	capacity bool // its capacity has been lifted
 
+	scalars map[format.Input]ir.Type // that have been lifted
+
 	family   *family // if it lies behind an interface
 	box      bool
 	table    bool // it is a part of a map

@@ -1,6 +1,7 @@
 package hostmem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -21,9 +22,14 @@ func (m *Memory) Verify(f *ir.Func) error {
 			return fmt.Errorf("a %s input is taken from node %d, which is not described as direct", in.Kind, in.Node)
 		}
 	}
-	sets := alias.Analyze(f)
+	sets, scalars := alias.Analyze(f), map[int64]ir.Type{}
 	for v := range f.Values() {
 		for i, a := range v.Args {
+			if a.Op == ir.Input && f.Inputs[a.Int].Kind == format.Scalar {
+				if scalars[a.Int] = cmp.Or(scalars[a.Int], a.Type); scalars[a.Int] != a.Type {
+					return fmt.Errorf("%s: %s takes %s, which elsewhere has the type %s", v.Block, v.Definition(), a, scalars[a.Int])
+				}
+			}
 			for _, o := range sets.Of(a) {
 				if err := m.allows(effect(v, i), o); err != nil {
 					return fmt.Errorf("%s: %s may reach %s, %w", v.Block, v.Definition(), o.Name, err)

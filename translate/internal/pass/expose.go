@@ -42,6 +42,9 @@ func Expose(f *ir.Func) bool {
 				as[v] = t
 			}
 		}
+		if v.Op == ir.Atomic { // it stays as it is
+			t = v.Moved()
+		}
 		for _, o := range targets {
 			seen[o] = append(seen[o], t)
 		}

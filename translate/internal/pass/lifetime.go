@@ -28,14 +28,10 @@ func Lives(f *ir.Func) map[*ir.Object]Life {
 	for o := range t.homes {
 		lives[o] = Life{Framed: t.framed[o], Nested: t.framed[o] && t.allocs[o] != nil && t.nested(t.allocs[o])}
 	}
-	// An outlived object forgets nothing at its Alloc, so what it holds may be outlived too.
-	for found := t.outlived(); found != nil; found = t.outlived() {
-		for _, o := range found {
-			life := lives[o]
-			life.Outlived = true
-			lives[o] = life
-			delete(t.allocs, o)
-		}
+	for _, o := range t.outlived() {
+		life := lives[o]
+		life.Outlived = true
+		lives[o] = life
 	}
 	return lives
 }
@@ -96,7 +92,19 @@ func (t *lifetimes) inLoop(v *ir.Value) bool {
 	return t.flow.Loop(v.Block) != nil || t.flow.Irreducible
 }
 
+// outlived returns the objects that are, and drops their allocs. Such an object forgets nothing at its Alloc, so what
+// it holds may be outlived too.
 func (t *lifetimes) outlived() (objects []*ir.Object) {
+	for found := t.outlivedSoFar(); found != nil; found = t.outlivedSoFar() {
+		for _, o := range found {
+			delete(t.allocs, o)
+		}
+		objects = append(objects, found...)
+	}
+	return objects
+}
+
+func (t *lifetimes) outlivedSoFar() (objects []*ir.Object) {
 	for _, o := range t.Objects {
 		alloc := t.allocs[o]
 		switch {

@@ -195,7 +195,7 @@ func (s *scheduler) totals() (list []*total) {
 
 func (k Kernel) written(o *ir.Object) bool { return o.Space == ir.Global && !k.Unwritten(o) }
 
-// mayMeet reports whether two accesses of one object, by any items, may touch the same bytes. Memory keeps Go's types.
+// mayMeet reports whether two accesses of one object, by any items, may touch the same bytes.
 func mayMeet(forms affine.Analysis, v, w *ir.Value) bool {
 	offsets := func(access *ir.Value) (at ir.Offsets) {
 		for _, t := range forms.Of(access.Args[1]) {
@@ -207,7 +207,7 @@ func mayMeet(forms affine.Analysis, v, w *ir.Value) bool {
 		}
 		return at
 	}
-	return v.Moved() == w.Moved() && offsets(v).Meets(offsets(w))
+	return v.Accessed().Untyped || v.Moved() == w.Moved() && offsets(v).Meets(offsets(w))
 }
 
 // sizeTables gives each table as much local memory as its whole object has. The runtime sees whether that fits.
