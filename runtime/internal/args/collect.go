@@ -53,8 +53,9 @@ func (c *Collector) collect(s *Set, layout *Layout, root unsafe.Pointer) error {
 	if f.find(layout, root, made); f.budget < 0 {
 		f.err = c.collectMany(s, layout, root, made)
 	}
-	if f.err == nil && f.hasGraphs && slices.ContainsFunc(s.Spans, func(span Span) bool { return span.Kept != nil && span.linksDiffer() }) {
-		// Another argument may be the same memory, and must then have the same links.
+	differs := func(span Span) bool { return span.Kept != nil && span.linksDiffer() }
+	if f.err == nil && f.hasGraphs && (slices.ContainsFunc(s.Spans, differs) || !c.InPlace && s.comparesCopies()) {
+		// Another argument may be the same memory, and must then have the same links and the same address.
 		if len(s.Bundles) > 0 {
 			f = finder{Set: s, Collector: c, budget: math.MaxInt, unbundled: true}
 			f.find(layout, root, made)
@@ -155,7 +156,7 @@ func (f *finder) find(layout *Layout, root unsafe.Pointer, made *Made) {
 	for i := range layout.Nodes {
 		f.Spans = append(f.Spans, Span{Node: &layout.Nodes[i]})
 	}
-	f.add(Target{Node: &layout.Nodes[0], Data: root, Len: 1})
+	f.add(Target{Node: &layout.Nodes[0], Data: root, Len: 1}, nil)
 	f.descendFrom(len(layout.Nodes))
 }
 
@@ -165,15 +166,18 @@ func (f *finder) descendFrom(first int) {
 	}
 }
 
-// add notes a target. It descends at once only into direct ones, since a list of the others may be very long.
-func (f *finder) add(t Target) {
+// add notes a target, whose link lies in that graph or in none. It descends at once only into direct ones, since a list
+// of the others may be very long.
+func (f *finder) add(t Target, from *kept.Memory) {
 	n := t.Node
 	if n == nil {
 		return
 	}
 	span := Span{Range: t.Range(), Node: n, Len: t.Len, Spare: t.Spare}
 	if f.Longest = max(f.Longest, t.Len); span.Size > 0 && !n.Copied {
-		span.Kept = f.graphOf(span.Range)
+		if span.Kept = f.graphOf(span.Range); span.Kept != nil && span.Kept != from {
+			f.entries[slices.Index(f.graphs, span.Kept)]++
+		}
 		span.Bundled = f.bundle(t, span.Kept)
 	}
 	switch {
@@ -210,7 +214,7 @@ func (f *finder) descend(span Span) {
 		for i := range uintptr(span.Len) {
 			t, err := span.Pointers[j].Follow(unsafe.Add(from, i*span.Stride), f.Made)
 			if err == nil {
-				f.add(t)
+				f.add(t, span.Kept)
 			} else if f.err = note(&f.Unknown, err); f.err != nil {
 				return
 			}
@@ -226,7 +230,7 @@ func (f *finder) graphOf(r region.Range) *kept.Memory {
 	m := f.graphAt(r)
 	if m == nil {
 		if m = f.Collector.Kept.FindGraph(r); m != nil {
-			f.graphs, f.Set.Kept = append(f.graphs, m), append(f.Set.Kept, m)
+			f.graphs, f.entries, f.Set.Kept = append(f.graphs, m), append(f.entries, 0), append(f.Set.Kept, m)
 		}
 	}
 	return m
@@ -264,7 +268,7 @@ func (s *Set) Unpack() error {
 	s.Bundles = s.Bundles[:len(s.Bundles)-1]
 	for _, t := range starts {
 		if !t.Node.Direct {
-			f.add(t)
+			f.add(t, nil)
 			continue
 		}
 		s.Spans[t.Node.Number].Bundled = false

@@ -29,6 +29,7 @@ type Graph struct {
 	longest                        int // see [Set.Longest]
 
 	lengths map[reflect.Type]tally // see [Set.MeanLength]
+	shared  bool                   // two ways may lead to the same memory, which is not constant
 
 	// Image is the memory with links as it was kept, since the host is free to change its own. It hides its pointers
 	// from the collector, and alive has them, so that no other object gets a kept address.

@@ -50,11 +50,12 @@ type Node struct {
 	resolved  bool
 
 	// Of the node and all that it leads to:
-	writes    bool // the kernel may write some that is in the arena
-	variables bool // some is behind a package-level variable
-	unkept    bool // some has links that the kernel may store, or sees with Go's capacity, as no graph has them
-	numbers   bool // some is numbered
-	walkable  bool // it has links or is in the arena, and all its links lead there: a [Walk] can start from it
+	writes     bool // the kernel may write some that is in the arena
+	variables  bool // some is behind a package-level variable
+	unkept     bool // some has links that the kernel may store, or sees with Go's capacity, as no graph has them
+	numbers    bool // some is numbered
+	identities bool // some has one: see [Node.hasIdentity]
+	walkable   bool // it has links or is in the arena, and all its links lead there: a [Walk] can start from it
 }
 
 // Resident reports whether a device needs the node's bytes, or at least a place for them.
@@ -243,7 +244,7 @@ func (l *Layout) summarise() {
 			l.arena = n.Object
 		}
 		l.forms = l.forms || slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.Form != nil })
-		n.unkept = n.linksDiffer()
+		n.unkept, n.identities = n.linksDiffer(), n.hasIdentity()
 		l.Stores, l.roomy = l.Stores || len(l.described[i].Stores) > 0, l.roomy || n.Roomy
 		l.clips = l.clips || n.Clips && !n.Copied && slices.ContainsFunc(n.Pointers, func(k Link) bool { return k.Kind == reflect.Slice && !k.To.Roomy })
 	}
@@ -255,6 +256,7 @@ func (l *Layout) summarise() {
 				changed = changed || target.writes && !n.writes || target.variables && !n.variables || target.numbers && !n.numbers
 				n.writes, n.variables, n.numbers = n.writes || target.writes, n.variables || target.variables, n.numbers || target.numbers
 				changed, n.unkept = changed || target.unkept && !n.unkept, n.unkept || target.unkept
+				changed, n.identities = changed || target.identities && !n.identities, n.identities || target.identities
 				n.walkable = n.walkable && !target.Direct
 			}
 		}

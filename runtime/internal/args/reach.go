@@ -64,6 +64,8 @@ func reach(element reflect.Type, r region.Range, made *Made, source func(unsafe.
 		for i := range uintptr(t.Len) {
 			if at := unsafe.Add(t.Data, i*t.Node.Stride); visited.add(uintptr(at) / wordSize) {
 				x.visit(t.Node, at)
+			} else {
+				x.meetAgain(t.Node)
 			}
 		}
 	}
@@ -131,15 +133,26 @@ func (x *reacher) addLinks(n *Node, t reflect.Type, offset uintptr) {
 func (x *reacher) enter(n *Node, r region.Range, box bool) {
 	if r.Size < large {
 		x.add(n, r, box)
-	} else {
-		x.large.add(n, r, func(fresh region.Range) { x.add(n, fresh, box) })
+		return
+	}
+	old := r.Size
+	x.large.add(n, r, func(fresh region.Range) {
+		x.add(n, fresh, box)
+		old -= fresh.Size
+	})
+	if old > 0 {
+		x.meetAgain(n)
 	}
 }
+
+// meetAgain notes that a second link leads to some elements of n.
+func (x *reacher) meetAgain(n *Node) { x.shared = x.shared || !n.text }
 
 func (x *reacher) add(n *Node, r region.Range, box bool) {
 	links := x.visited[n] != nil
 	if links {
 		if r.Size == n.Stride && x.visited[n].has(r.Start()/wordSize) {
+			x.meetAgain(n)
 			return
 		}
 		x.stack = append(x.stack, Target{Node: n, Data: r.Ptr, Len: int(r.Size / n.Stride)})
@@ -239,6 +252,7 @@ func (x *reacher) join() {
 		case e.start < last.end:
 			constant := func(class int) bool { return class == constantWithLinks || class == constantWithout }
 			last.offset = class(min(last.offset, e.offset) < constantWithout, constant(last.offset) && constant(e.offset))
+			x.shared = x.shared || !constant(last.offset)
 		case e.start > last.end || e.offset != last.offset || kept.ObjectOf(e.start) != kept.ObjectOf(last.start):
 			joined = append(joined, e)
 			continue

@@ -73,6 +73,7 @@ type Set struct {
 	Edits []Edit
 
 	graphs  []*kept.Memory // those of Kept that are graphs
+	entries []int          // for each of those, how many links lead into it from outside
 	changes changes
 	stowed  [][]Span // see [SpanCache]
 	order   []*Span
@@ -206,7 +207,7 @@ func (s *Set) Reset() {
 	}
 	s.Spans, s.Kept, s.Longest = region.Empty(s.Spans), region.Empty(s.Kept), 0
 	s.order, s.regions = region.Empty(s.order), region.Empty(s.regions)
-	s.Bundles, s.graphs, s.Made = region.Empty(s.Bundles), region.Empty(s.graphs), nil
+	s.Bundles, s.graphs, s.entries, s.Made = region.Empty(s.Bundles), region.Empty(s.graphs), s.entries[:0], nil
 	s.Live, s.stowed = region.Empty(s.Live), nil
 	s.Unknown, s.Unbundled, s.Edits = nil, false, nil
 	s.changes.reset()

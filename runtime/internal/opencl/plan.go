@@ -115,9 +115,14 @@ func (d *Device) suits(v *format.Variant) bool {
 // driverLocal is the local memory that a team leaves for a driver to use.
 const driverLocal = 256
 
+// overlaps reports whether the launch may write memory that it also reaches in another way.
+func (p *planner) overlaps(set *args.Set) bool {
+	return set.MayOverlapInGraph() || slices.ContainsFunc(p.regions, func(r args.Region) bool { return r.Written && r.Used > 1 })
+}
+
 // try takes v, if it is right for the launch.
 func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
-	if d.beyond(v, p.sure) != nil || v.Disjoint && slices.ContainsFunc(p.regions, func(r args.Region) bool { return r.Written && r.Used > 1 }) {
+	if d.beyond(v, p.sure) != nil || v.Disjoint && p.overlaps(&l.Args) {
 		return false
 	}
 	for _, node := range v.Current {
