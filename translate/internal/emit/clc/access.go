@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -30,17 +31,24 @@ func (p *printer) pointer(m *memory, offset *ir.Value, t ir.Type) string {
 	} else if m.elem != t {
 		base = fmt.Sprintf("(%s%s*)%s", m.space, p.accessAs(m, t), m.name)
 	}
+	var steps []string
 	for _, x := range terms {
 		switch {
 		case x.index.Is(0):
 		case x.index.Op == ir.Const:
-			base += fmt.Sprint(" + ", parenthesised(fmt.Sprint(x.index.Int*x.scale/unit)))
+			steps = append(steps, parenthesised(fmt.Sprint(x.index.Int*x.scale/unit)))
 		case x.scale == unit:
-			base += " + " + p.operand(x.index)
+			steps = append(steps, p.operand(x.index))
 		default:
-			base += fmt.Sprintf(" + (long)%s * %d", p.operand(x.index), x.scale/unit)
+			steps = append(steps, fmt.Sprintf("(long)%s * %d", p.operand(x.index), x.scale/unit))
 		}
 	}
+	// Only the whole offset is sure to lie in m, and C leaves a step outside an array undefined, as in a + i + 1 where i
+	// is -1. A driver that sees where the array starts acts on that. It cannot see where an argument does.
+	if len(steps) > 1 && !strings.HasPrefix(m.space, "global") {
+		steps = []string{"((long)" + strings.TrimPrefix(strings.Join(steps, " + "), "(long)") + ")"}
+	}
+	base = strings.Join(append([]string{base}, steps...), " + ")
 	if unit != t.Size() {
 		return fmt.Sprintf("(%s%s*)(%s)", m.space, p.accessAs(m, t), base)
 	}
