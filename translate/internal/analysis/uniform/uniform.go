@@ -48,11 +48,23 @@ func Analyze(f *ir.Func, source func(*ir.Value) bool) *Divergence {
 			}
 			if b.Cond != nil && !split[b] && d.Varies(b.Cond) {
 				split[b], changed = true, true
-				for inside := range ir.Reach(b, d.after[b]) {
-					d.blocks[inside] = d.blocks[inside] || inside != d.after[b]
+				join := d.join(b)
+				for inside := range ir.Reach(b, join) {
+					d.blocks[inside] = d.blocks[inside] || inside != join
 				}
 			}
 		}
 	}
 	return d
+}
+
+// join returns where the items that part at b are all together again, or nil. They never are if some can enter a loop
+// with no way out, which is what remains of one whose check must fail in the end.
+func (d *Divergence) join(b *ir.Block) *ir.Block {
+	for inside := range ir.Reach(b, d.after[b]) {
+		if _, ends := d.after[inside]; !ends {
+			return nil
+		}
+	}
+	return d.after[b]
 }
