@@ -35,6 +35,10 @@ const (
 
 	// partReaches is how many times its Reach a loop must be, to be worth the commands of several passes.
 	partReaches = 4
+
+	// A team whose loops fall short of its Reach spends its time on merging. Busy teams are better, even if there are
+	// only one in busyShare of those that are wanted.
+	busyShare = 4
 )
 
 // Divide chooses a division for a range, given the results of the guard, on a device with that many compute units.
@@ -48,7 +52,11 @@ func (v *Teamwork) Divide(size [3]int, results []guard.Interval, units int) (d D
 		n := v.Groups(size, d)
 		return float64(n[0]) * float64(n[1]) * float64(n[2])
 	}
-	for d.Scale < max(v.Scale[0], v.Scale[1], v.Scale[2]) && groups(Division{Scale: d.Scale + 1}) >= wanted &&
+	enough := wanted
+	if v.Reach > 0 && v.Least == 0 {
+		enough /= busyShare
+	}
+	for d.Scale < max(v.Scale[0], v.Scale[1], v.Scale[2]) && groups(Division{Scale: d.Scale + 1}) >= enough &&
 		(d.Scale < v.Least || trips <= v.Reach>>(d.Scale+1)) {
 		d.Scale++
 	}

@@ -20,7 +20,7 @@ func TestDivide(t *testing.T) {
 		"a row fills a team":         {rows, [3]int{1 << 20, 1, 1}, 4096, Division{}, [3]int{1 << 20, 1, 1}},
 		"shorter rows share one":     {rows, [3]int{1<<20 + 1, 1, 1}, 1000, Division{Scale: 2}, [3]int{1<<18 + 1, 1, 1}},
 		"up to the limit":            {rows, [3]int{1 << 20, 1, 1}, 3, Division{Scale: 5}, [3]int{1 << 15, 1, 1}},
-		"while the device is full":   {rows, [3]int{400, 1, 1}, 3, Division{Scale: 1}, [3]int{200, 1, 1}},
+		"while the device is busy":   {rows, [3]int{400, 1, 1}, 3, Division{Scale: 3}, [3]int{50, 1, 1}},
 		"a few long rows take parts": {rows, [3]int{3, 1, 1}, 1 << 30, Division{Parts: 6}, [3]int{192, 1, 1}},
 		"that each have work":        {rows, [3]int{3, 2, 1}, 20_000, Division{Parts: 2}, [3]int{12, 2, 1}},
 		"and room for results":       {large, [3]int{3, 1, 1}, 1 << 30, Division{Parts: 2}, [3]int{12, 1, 1}},

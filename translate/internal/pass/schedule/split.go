@@ -202,9 +202,22 @@ func (s *splitter) arrange(rows, inStep bool) bool {
 			longest, at = typical, l.before
 		}
 	}
-	s.worth(longest, at, int64(trips))
+	if s.columns && !ordered {
+		s.worthSoonerIfFew(longest, at, trips)
+	} else {
+		s.worth(longest, at, int64(trips))
+	}
 	s.planPasses()
 	return longest.Op != ir.Const || longest.Int >= int64(trips)
+}
+
+// worthSoonerIfFew asks that many trips of the largest range. A smaller one leaves more of the device idle, while each
+// item waits for one load after another, so it needs fewer in proportion.
+func (s *splitter) worthSoonerIfFew(longest *ir.Value, at *ir.Block, trips int) {
+	s.worth(longest, at, 2*frontLanes)
+	s.Block = at
+	items := s.Binary(ir.Div, s.allItems(), s.Int(int64(tuning.SpreadColumnItems/trips)))
+	s.worth(s.Binary(ir.Sub, s.Convert(ir.I64, longest), items), at, 0)
 }
 
 // rereads reports whether one loop starts at memory that an earlier one has had, and does not merely go on after it.
