@@ -21,6 +21,7 @@ type Device struct {
 	platform  cl.Platform
 	id        cl.Device
 	alignment uintptr // of a buffer's start
+	eager     bool    // the driver starts each command without a flush
 	exact     bool    // buffers are not rounded up, since the device is there to find accesses past their ends
 
 	macros []string // options that tell generated code of the driver's instructions and faults

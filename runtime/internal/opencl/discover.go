@@ -10,6 +10,7 @@ package opencl
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -124,6 +125,7 @@ func (d *Device) describe() (err error) {
 	}
 	// Older drivers than this one are untried.
 	if has("cl_nv_device_attribute_query") && d.driverMajor() >= 580 {
+		d.eager = runtime.GOOS == "linux"
 		capability := number(cl.DeviceNVIDIAMajor)
 		if capability >= 8 {
 			d.macros = append(d.macros, "-DGO_NAN_EXTREMES", "-DGO_TENSOR_CORES")

@@ -239,7 +239,7 @@ func (q *commandQueue) start(e *entry, arguments []argument, c command, stop <-c
 	if err = q.handle.Launch(e.kernel, c.dims, c.global, c.group, done); err == nil && e.gate != nil {
 		err = e.gate.passed(q, e, c, *done)
 	}
-	if err != nil || device.Volume(c.global) < eagerThreads {
+	if err != nil || q.device.eager || device.Volume(c.global) < eagerThreads {
 		return err
 	}
 	return q.handle.Flush()

@@ -90,7 +90,8 @@ func (d *dispatch) run() (err error) {
 	if d.whole() {
 		return d.start(box{count: d.shape.groups}, d.shape.group)
 	}
-	d.checked, d.work.queue.stoppable = time.Now(), true
+	q := &d.work.queue
+	d.checked, q.stoppable, q.batch = time.Now(), true, q.launches // each piece is awaited
 	for all := (cutter{box: box{count: d.shape.groups}}); !all.done() && err == nil; {
 		largest := box{first: all.at}
 		for dim, step := range d.shape.step {

@@ -33,6 +33,7 @@ type commandQueue struct {
 	waiter    func()
 	waited    chan error
 	stoppable bool // the last wait could be stopped, and so the next probably can
+	batch     int  // the launches before the last wait, and so probably before the next
 	stranded  bool // a stopped wait's goroutine has yet to answer
 }
 
@@ -60,7 +61,7 @@ func (q *commandQueue) command() *cl.Event {
 	q.spent = errors.Join(q.spent, q.last.Release())
 	q.last = 0
 	q.setBusy(true)
-	if q.stoppable || q.atMark() {
+	if q.stoppable && (q.launches == q.batch || q.launches == 0) || q.atMark() {
 		return &q.last
 	}
 	return nil

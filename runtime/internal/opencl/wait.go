@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -104,7 +105,7 @@ func (q *commandQueue) wait(stop <-chan struct{}) (err error) {
 		}
 	}
 	q.setBusy(err != nil)
-	q.stoppable = stop != nil
+	q.stoppable, q.batch = stop != nil, cmp.Or(q.launches, q.batch)
 	return err
 }
 
