@@ -17,8 +17,8 @@ type decoder struct {
 	q    *runtime.Queue
 	kept []io.Closer
 
-	rotations    []rotation  // for each position
-	keys, values [][]float32 // the cache: for each layer, a row for each position
+	rotations []rotation // for each position
+	caches    []cache    // for each layer
 
 	x, normal, queries, scores, attended, hidden, logits []float32
 	next                                                 []int
@@ -43,8 +43,8 @@ func newDecoder(ctx context.Context, q *runtime.Queue, m *model, positions int) 
 	d.x, d.normal, d.hidden, d.logits = d.floats(m.Width), d.floats(m.Width), d.floats(m.Units), d.floats(m.Vocabulary)
 	d.queries, d.attended, d.scores = d.floats(m.Heads*m.HeadSize), d.floats(m.Heads*m.HeadSize), d.floats(m.Heads*positions)
 	for range m.layers {
-		d.keys = append(d.keys, d.floats(positions*m.KeyHeads*m.HeadSize))
-		d.values = append(d.values, d.floats(positions*m.KeyHeads*m.HeadSize))
+		size := positions * m.KeyHeads * m.HeadSize
+		d.caches = append(d.caches, cache{d.floats(size), d.floats(size), positions})
 	}
 	for position := range positions {
 		for i := range m.HeadSize / 2 {
@@ -63,27 +63,24 @@ func (d *decoder) close() error { return runtime.Release(d.kept...) }
 
 // feed runs a token through the layers, which caches its keys and values.
 func (d *decoder) feed(token, position int) {
-	q, h := d.q, heads{d.Heads, d.KeyHeads, d.HeadSize}
-	one, width, cached := runtime.Range(1), runtime.Range(d.Width), h.keys*h.size
+	q, h, width := d.q, heads{d.Heads, d.KeyHeads, d.HeadSize}, runtime.Range(d.Width)
+	pairs, rotations := runtime.Range(h.size/2, h.queries+2*h.keys), row(d.rotations, position, h.size/2)
 	launchEmbed(q, width, d.x, row(d.embeddings, token, d.Width))
 	for i, l := range d.layers {
-		launchNormalise(q, one, d.normal, d.x, l.attentionNorm, d.Epsilon)
-		launchProject(q, runtime.Range(h.size/2, h.queries+2*h.keys), h,
-			d.queries, row(d.keys[i], position, cached), row(d.values[i], position, cached),
-			d.normal, l.projections, row(d.rotations, position, h.size/2))
-		launchScore(q, runtime.Range(position+1, h.queries), h, d.scores, d.queries, d.keys[i])
-		launchAttend(q, runtime.Range(h.size, h.queries), h, d.attended, d.scores, d.values[i], position+1)
+		c := d.caches[i]
+		launchProject(q, pairs, h, d.queries, c, position, d.x, norm{l.attentionNorm, d.Epsilon}, l.projections, rotations)
+		launchScore(q, runtime.Range(position+1, h.queries), h, d.scores, d.queries, c)
+		launchAttend(q, runtime.Range(h.size, h.queries), h, d.attended, d.scores, c, position+1)
 		launchAddProduct(q, width, d.x, d.attended, l.mix)
 
-		launchNormalise(q, one, d.normal, d.x, l.networkNorm, d.Epsilon)
-		launchExpand(q, runtime.Range(d.Units), d.hidden, d.normal, l.gate, l.up)
+		launchExpand(q, runtime.Range(d.Units), d.hidden, d.x, norm{l.networkNorm, d.Epsilon}, l.gate, l.up)
 		launchAddProduct(q, width, d.x, d.hidden, l.down)
 	}
 }
 
 // predict returns the likeliest token to follow those that were fed.
 func (d *decoder) predict(ctx context.Context) (int, error) {
-	launchNormalise(d.q, runtime.Range(1), d.normal, d.x, d.norm, d.Epsilon)
+	launchNormalise(d.q, runtime.Range(1), d.normal, d.x, norm{d.lastNorm, d.Epsilon})
 	launchProduct(d.q, runtime.Range(d.Vocabulary), d.logits, d.normal, d.output)
 	launchChoose(d.q, runtime.Range(1), d.next, d.logits, d.Vocabulary)
 	if err := d.q.Wait(ctx); err != nil {

@@ -19,36 +19,36 @@ func launchEmbed(q *runtime.Queue, grid runtime.Grid, x []float32, embedding wei
 	_launchEmbed(q, grid, x, embedding)
 }
 
-// launchNormalise queues normalise on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads rows, gain.
-// It writes out.
-func launchNormalise(q *runtime.Queue, grid runtime.Grid, out []float32, rows []float32, gain weights, epsilon float32) {
-	_launchNormalise(q, grid, out, rows, gain, epsilon)
-}
-
 // launchProject queues project on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads x, matrix, rotations.
-// It writes queries, keys, values.
-func launchProject(q *runtime.Queue, grid runtime.Grid, h heads, queries []float32, keys []float32, values []float32, x []float32, matrix weights, rotations []rotation) {
-	_launchProject(q, grid, h, queries, keys, values, x, matrix, rotations)
+// It reads x, n, matrix, rotations.
+// It writes queries, c.
+func launchProject(q *runtime.Queue, grid runtime.Grid, h heads, queries []float32, c cache, position int, x []float32, n norm, matrix weights, rotations []rotation) {
+	_launchProject(q, grid, h, queries, c, position, x, n, matrix, rotations)
 }
 
 // launchScore queues score on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads queries, keys.
+// It reads queries, c.
 // It writes scores.
-func launchScore(q *runtime.Queue, grid runtime.Grid, h heads, scores []float32, queries []float32, keys []float32) {
-	_launchScore(q, grid, h, scores, queries, keys)
+func launchScore(q *runtime.Queue, grid runtime.Grid, h heads, scores []float32, queries []float32, c cache) {
+	_launchScore(q, grid, h, scores, queries, c)
 }
 
 // launchAttend queues attend on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads scores, values.
+// It reads scores, c.
 // It writes out.
-func launchAttend(q *runtime.Queue, grid runtime.Grid, h heads, out []float32, scores []float32, values []float32, positions int) {
-	_launchAttend(q, grid, h, out, scores, values, positions)
+func launchAttend(q *runtime.Queue, grid runtime.Grid, h heads, out []float32, scores []float32, c cache, positions int) {
+	_launchAttend(q, grid, h, out, scores, c, positions)
+}
+
+// launchExpand queues expand on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads x, n, gate, up.
+// It writes out.
+func launchExpand(q *runtime.Queue, grid runtime.Grid, out []float32, x []float32, n norm, gate weights, up weights) {
+	_launchExpand(q, grid, out, x, n, gate, up)
 }
 
 // launchAddProduct queues addProduct on q, once for each item of grid.
@@ -59,20 +59,20 @@ func launchAddProduct(q *runtime.Queue, grid runtime.Grid, out []float32, x []fl
 	_launchAddProduct(q, grid, out, x, matrix)
 }
 
+// launchNormalise queues normalise on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads rows, n.
+// It writes out.
+func launchNormalise(q *runtime.Queue, grid runtime.Grid, out []float32, rows []float32, n norm) {
+	_launchNormalise(q, grid, out, rows, n)
+}
+
 // launchProduct queues product on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads x, matrix.
 // It writes out.
 func launchProduct(q *runtime.Queue, grid runtime.Grid, out []float32, x []float32, matrix weights) {
 	_launchProduct(q, grid, out, x, matrix)
-}
-
-// launchExpand queues expand on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads x, gate, up.
-// It writes out.
-func launchExpand(q *runtime.Queue, grid runtime.Grid, out []float32, x []float32, gate weights, up weights) {
-	_launchExpand(q, grid, out, x, gate, up)
 }
 
 // launchChoose queues choose on q, once for each item of grid.
@@ -115,36 +115,13 @@ func _(x []float32, embedding weights) {
 	_ = same[(unsafe.Sizeof(embedding[0])^2)*wide]
 }
 
-type _launchNormalise_args struct {
-	out     []float32
-	rows    []float32
-	gain    weights
-	epsilon float32
-}
-
-var _launchNormalise_kernel = gen1.NewKernel(_gokernel_gen, "k_normalise"+_gokernel_gen_generation, func(args *_launchNormalise_args, s *gen1.Span) {
-	out := args.out
-	rows := args.rows
-	gain := args.gain
-	epsilon := args.epsilon
-	for it := range s.Items {
-		normalise(it, out, rows, gain, epsilon)
-	}
-})
-
-func _launchNormalise(q *runtime.Queue, grid runtime.Grid, out []float32, rows []float32, gain weights, epsilon float32) {
-	_launchNormalise_kernel.Launch(q, grid, _launchNormalise_args{out, rows, gain, epsilon})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, weights, float32) = normalise
-
 type _launchProject_args struct {
 	h         heads
 	queries   []float32
-	keys      []float32
-	values    []float32
+	c         cache
+	position  int
 	x         []float32
+	n         norm
 	matrix    weights
 	rotations []rotation
 }
@@ -152,25 +129,26 @@ type _launchProject_args struct {
 var _launchProject_kernel = gen1.NewKernel(_gokernel_gen, "k_project"+_gokernel_gen_generation, func(args *_launchProject_args, s *gen1.Span) {
 	h := args.h
 	queries := args.queries
-	keys := args.keys
-	values := args.values
+	c := args.c
+	position := args.position
 	x := args.x
+	n := args.n
 	matrix := args.matrix
 	rotations := args.rotations
 	for it := range s.Items {
-		project(it, h, queries, keys, values, x, matrix, rotations)
+		project(it, h, queries, c, position, x, n, matrix, rotations)
 	}
 })
 
-func _launchProject(q *runtime.Queue, grid runtime.Grid, h heads, queries []float32, keys []float32, values []float32, x []float32, matrix weights, rotations []rotation) {
-	_launchProject_kernel.Launch(q, grid, _launchProject_args{h, queries, keys, values, x, matrix, rotations})
+func _launchProject(q *runtime.Queue, grid runtime.Grid, h heads, queries []float32, c cache, position int, x []float32, n norm, matrix weights, rotations []rotation) {
+	_launchProject_kernel.Launch(q, grid, _launchProject_args{h, queries, c, position, x, n, matrix, rotations})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, heads, []float32, []float32, []float32, []float32, weights, []rotation) = project
+var _ func(kernel.Item, heads, []float32, cache, int, []float32, norm, weights, []rotation) = project
 
 // An error here means that a type has changed: run go generate.
-func _(h heads, queries []float32, keys []float32, values []float32, x []float32, matrix weights, rotations []rotation) {
+func _(h heads, queries []float32, c cache, position int, x []float32, n norm, matrix weights, rotations []rotation) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
 	_ = same[(unsafe.Sizeof(h)^24)*wide]
@@ -180,6 +158,17 @@ func _(h heads, queries []float32, keys []float32, values []float32, x []float32
 	_ = (*int)(&h.keys)
 	_ = same[(unsafe.Offsetof(h.size)^16)*wide]
 	_ = (*int)(&h.size)
+	_ = same[(unsafe.Sizeof(c)^56)*wide]
+	_ = same[(unsafe.Offsetof(c.keys)^0)*wide]
+	_ = (*float32)(&c.keys[0])
+	_ = same[(unsafe.Offsetof(c.values)^24)*wide]
+	_ = (*float32)(&c.values[0])
+	_ = same[(unsafe.Offsetof(c.room)^48)*wide]
+	_ = (*int)(&c.room)
+	_ = same[(unsafe.Sizeof(n)^32)*wide]
+	_ = same[(unsafe.Offsetof(n.gain)^0)*wide]
+	_ = same[(unsafe.Offsetof(n.epsilon)^24)*wide]
+	_ = (*float32)(&n.epsilon)
 	_ = same[(unsafe.Sizeof(rotations[0])^8)*wide]
 	_ = same[(unsafe.Offsetof(rotations[0].cos)^0)*wide]
 	_ = (*float32)(&rotations[0].cos)
@@ -191,31 +180,44 @@ type _launchScore_args struct {
 	h       heads
 	scores  []float32
 	queries []float32
-	keys    []float32
+	c       cache
 }
 
 var _launchScore_kernel = gen1.NewKernel(_gokernel_gen, "k_score"+_gokernel_gen_generation, func(args *_launchScore_args, s *gen1.Span) {
 	h := args.h
 	scores := args.scores
 	queries := args.queries
-	keys := args.keys
+	c := args.c
 	for it := range s.Items {
-		score(it, h, scores, queries, keys)
+		score(it, h, scores, queries, c)
 	}
 })
 
-func _launchScore(q *runtime.Queue, grid runtime.Grid, h heads, scores []float32, queries []float32, keys []float32) {
-	_launchScore_kernel.Launch(q, grid, _launchScore_args{h, scores, queries, keys})
+func _launchScore(q *runtime.Queue, grid runtime.Grid, h heads, scores []float32, queries []float32, c cache) {
+	_launchScore_kernel.Launch(q, grid, _launchScore_args{h, scores, queries, c})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, heads, []float32, []float32, []float32) = score
+var _ func(kernel.Item, heads, []float32, []float32, cache) = score
+
+// An error here means that a type has changed: run go generate.
+func _(h heads, scores []float32, queries []float32, c cache) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(c)^56)*wide]
+	_ = same[(unsafe.Offsetof(c.keys)^0)*wide]
+	_ = (*float32)(&c.keys[0])
+	_ = same[(unsafe.Offsetof(c.values)^24)*wide]
+	_ = (*float32)(&c.values[0])
+	_ = same[(unsafe.Offsetof(c.room)^48)*wide]
+	_ = (*int)(&c.room)
+}
 
 type _launchAttend_args struct {
 	h         heads
 	out       []float32
 	scores    []float32
-	values    []float32
+	c         cache
 	positions int
 }
 
@@ -223,19 +225,68 @@ var _launchAttend_kernel = gen1.NewKernel(_gokernel_gen, "k_attend"+_gokernel_ge
 	h := args.h
 	out := args.out
 	scores := args.scores
-	values := args.values
+	c := args.c
 	positions := args.positions
 	for it := range s.Items {
-		attend(it, h, out, scores, values, positions)
+		attend(it, h, out, scores, c, positions)
 	}
 })
 
-func _launchAttend(q *runtime.Queue, grid runtime.Grid, h heads, out []float32, scores []float32, values []float32, positions int) {
-	_launchAttend_kernel.Launch(q, grid, _launchAttend_args{h, out, scores, values, positions})
+func _launchAttend(q *runtime.Queue, grid runtime.Grid, h heads, out []float32, scores []float32, c cache, positions int) {
+	_launchAttend_kernel.Launch(q, grid, _launchAttend_args{h, out, scores, c, positions})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, heads, []float32, []float32, []float32, int) = attend
+var _ func(kernel.Item, heads, []float32, []float32, cache, int) = attend
+
+// An error here means that a type has changed: run go generate.
+func _(h heads, out []float32, scores []float32, c cache, positions int) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(c)^56)*wide]
+	_ = same[(unsafe.Offsetof(c.keys)^0)*wide]
+	_ = (*float32)(&c.keys[0])
+	_ = same[(unsafe.Offsetof(c.values)^24)*wide]
+	_ = (*float32)(&c.values[0])
+	_ = same[(unsafe.Offsetof(c.room)^48)*wide]
+	_ = (*int)(&c.room)
+}
+
+type _launchExpand_args struct {
+	out  []float32
+	x    []float32
+	n    norm
+	gate weights
+	up   weights
+}
+
+var _launchExpand_kernel = gen1.NewKernel(_gokernel_gen, "k_expand"+_gokernel_gen_generation, func(args *_launchExpand_args, s *gen1.Span) {
+	out := args.out
+	x := args.x
+	n := args.n
+	gate := args.gate
+	up := args.up
+	for it := range s.Items {
+		expand(it, out, x, n, gate, up)
+	}
+})
+
+func _launchExpand(q *runtime.Queue, grid runtime.Grid, out []float32, x []float32, n norm, gate weights, up weights) {
+	_launchExpand_kernel.Launch(q, grid, _launchExpand_args{out, x, n, gate, up})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, norm, weights, weights) = expand
+
+// An error here means that a type has changed: run go generate.
+func _(out []float32, x []float32, n norm, gate weights, up weights) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(n)^32)*wide]
+	_ = same[(unsafe.Offsetof(n.gain)^0)*wide]
+	_ = same[(unsafe.Offsetof(n.epsilon)^24)*wide]
+	_ = (*float32)(&n.epsilon)
+}
 
 type _launchAddProduct_args struct {
 	out    []float32
@@ -259,6 +310,38 @@ func _launchAddProduct(q *runtime.Queue, grid runtime.Grid, out []float32, x []f
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float32, []float32, weights) = addProduct
 
+type _launchNormalise_args struct {
+	out  []float32
+	rows []float32
+	n    norm
+}
+
+var _launchNormalise_kernel = gen1.NewKernel(_gokernel_gen, "k_normalise"+_gokernel_gen_generation, func(args *_launchNormalise_args, s *gen1.Span) {
+	out := args.out
+	rows := args.rows
+	n := args.n
+	for it := range s.Items {
+		normalise(it, out, rows, n)
+	}
+})
+
+func _launchNormalise(q *runtime.Queue, grid runtime.Grid, out []float32, rows []float32, n norm) {
+	_launchNormalise_kernel.Launch(q, grid, _launchNormalise_args{out, rows, n})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, norm) = normalise
+
+// An error here means that a type has changed: run go generate.
+func _(out []float32, rows []float32, n norm) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(n)^32)*wide]
+	_ = same[(unsafe.Offsetof(n.gain)^0)*wide]
+	_ = same[(unsafe.Offsetof(n.epsilon)^24)*wide]
+	_ = (*float32)(&n.epsilon)
+}
+
 type _launchProduct_args struct {
 	out    []float32
 	x      []float32
@@ -280,30 +363,6 @@ func _launchProduct(q *runtime.Queue, grid runtime.Grid, out []float32, x []floa
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float32, []float32, weights) = product
-
-type _launchExpand_args struct {
-	out  []float32
-	x    []float32
-	gate weights
-	up   weights
-}
-
-var _launchExpand_kernel = gen1.NewKernel(_gokernel_gen, "k_expand"+_gokernel_gen_generation, func(args *_launchExpand_args, s *gen1.Span) {
-	out := args.out
-	x := args.x
-	gate := args.gate
-	up := args.up
-	for it := range s.Items {
-		expand(it, out, x, gate, up)
-	}
-})
-
-func _launchExpand(q *runtime.Queue, grid runtime.Grid, out []float32, x []float32, gate weights, up weights) {
-	_launchExpand_kernel.Launch(q, grid, _launchExpand_args{out, x, gate, up})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, weights, weights) = expand
 
 type _launchChoose_args struct {
 	tokens     []int
@@ -328,4 +387,4 @@ func _launchChoose(q *runtime.Queue, grid runtime.Grid, tokens []int, logits []f
 var _ func(kernel.Item, []int, []float32, int) = choose
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@d0ed70c0204acf70"
+const _gokernel_gen_generation = "@5618376d34b94ea7"

@@ -96,7 +96,7 @@ func (m *model) serial(text []int) (logits []float32) {
 			}
 		}
 	}
-	for _, v := range multiply(m.output, m.normal(states[len(text)-1], m.norm)) {
+	for _, v := range multiply(m.output, m.normal(states[len(text)-1], m.lastNorm)) {
 		logits = append(logits, float32(v))
 	}
 	return logits

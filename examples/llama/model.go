@@ -8,8 +8,8 @@ import (
 // A model is a Llama's weights.
 type model struct {
 	config
-	embeddings, norm, output weights
-	layers                   []*layer
+	embeddings, lastNorm, output weights
+	layers                       []*layer
 }
 
 type layer struct {
@@ -28,7 +28,7 @@ type part struct {
 func (m *model) parts(yield func(part) bool) {
 	vector, queries, keys := []int{m.Width}, m.Heads*m.HeadSize, m.KeyHeads*m.HeadSize
 	if !yield(part{"model.embed_tokens.weight", []int{m.Vocabulary, m.Width}, &m.embeddings}) ||
-		!yield(part{"model.norm.weight", vector, &m.norm}) ||
+		!yield(part{"model.norm.weight", vector, &m.lastNorm}) ||
 		!m.Tied && !yield(part{"lm_head.weight", []int{m.Vocabulary, m.Width}, &m.output}) {
 		return
 	}
@@ -80,7 +80,7 @@ func load(folder string) (*model, error) {
 
 // matrices returns the weights that each token reads in full.
 func (m *model) matrices() []weights {
-	all := []weights{m.norm, m.output}
+	all := []weights{m.lastNorm, m.output}
 	for _, l := range m.layers {
 		all = append(all, l.attentionNorm, l.projections, l.mix, l.networkNorm, l.gate, l.up, l.down)
 	}

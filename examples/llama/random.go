@@ -13,7 +13,7 @@ import (
 	"github.com/gokernel/gokernel/kernel"
 )
 
-// small has all of Llama 3.2's features, and a two-thousandth of the weights of its smallest model.
+// small has all of Llama 3.2's features, and 600,000 weights.
 var small = config{
 	Type: "llama", Activation: "silu", Vocabulary: 1000, Width: 128, Units: 512, Layers: 2, Heads: 8, KeyHeads: 2, HeadSize: 16,
 	Positions: 4096, Epsilon: 1e-5, Tied: true, Theta: 500_000,

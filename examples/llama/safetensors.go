@@ -106,34 +106,39 @@ func (c checkpoint) add(path string) error {
 	return nil
 }
 
-// An encoding is a dtype. All are rounded to bfloat16.
-type encoding struct {
-	size   int
-	decode func([]byte) kernel.BFloat16
-}
+var elementBytes = map[string]int64{"BF16": 2, "F16": 2, "F32": 4}
 
-var encodings = map[string]encoding{
-	"BF16": {2, func(b []byte) kernel.BFloat16 { return kernel.BFloat16FromBits(binary.LittleEndian.Uint16(b)) }},
-	"F16": {2, func(b []byte) kernel.BFloat16 {
-		return kernel.ToBFloat16(kernel.Float16FromBits(binary.LittleEndian.Uint16(b)).Float32())
-	}},
-	"F32": {4, func(b []byte) kernel.BFloat16 {
-		return kernel.ToBFloat16(math.Float32frombits(binary.LittleEndian.Uint32(b)))
-	}},
+// appendDecoded rounds the other types to bfloat16.
+func appendDecoded(w weights, data []byte, dtype string) weights {
+	switch dtype {
+	case "BF16":
+		for ; len(data) >= 2; data = data[2:] {
+			w = append(w, kernel.BFloat16FromBits(binary.LittleEndian.Uint16(data)))
+		}
+	case "F16":
+		for ; len(data) >= 2; data = data[2:] {
+			w = append(w, kernel.ToBFloat16(kernel.Float16FromBits(binary.LittleEndian.Uint16(data)).Float32()))
+		}
+	case "F32":
+		for ; len(data) >= 4; data = data[4:] {
+			w = append(w, kernel.ToBFloat16(math.Float32frombits(binary.LittleEndian.Uint32(data))))
+		}
+	}
+	return w
 }
 
 // appendTensor appends the elements of a tensor, which must have that shape.
 func (c checkpoint) appendTensor(w weights, name string, shape []int) (weights, error) {
 	t, found := c[name]
-	e, known := encodings[t.Type]
+	size := elements(shape) * elementBytes[t.Type]
 	switch {
 	case !found:
 		return nil, fmt.Errorf("the checkpoint has no tensor %s: a file is missing, or it is not the model that config.json describes", name)
 	case !slices.Equal(t.Shape, shape):
 		return nil, fmt.Errorf("%s: %s has the shape %v, and config.json needs %v", t.path, name, t.Shape, shape)
-	case !known:
+	case size == 0:
 		return nil, fmt.Errorf("%s: %s has the type %q, and only BF16, F16 and F32 are supported", t.path, name, t.Type)
-	case t.Offsets[1]-t.Offsets[0] != elements(shape)*int64(e.size):
+	case t.Offsets[1]-t.Offsets[0] != size:
 		return nil, fmt.Errorf("%s has a damaged header: the offsets of %s do not suit its shape", t.path, name)
 	}
 	f, err := os.Open(t.path)
@@ -141,13 +146,11 @@ func (c checkpoint) appendTensor(w weights, name string, shape []int) (weights, 
 		return nil, err
 	}
 	w = slices.Grow(w, int(elements(shape)))
-	buffer := make([]byte, min(elements(shape)*int64(e.size), 1<<20))
-	for at, end := t.start, t.start+elements(shape)*int64(e.size); at < end && err == nil; at += int64(len(buffer)) {
+	buffer := make([]byte, min(size, 1<<20))
+	for at, end := t.start, t.start+size; at < end && err == nil; at += int64(len(buffer)) {
 		buffer = buffer[:min(int64(len(buffer)), end-at)]
 		_, err = f.ReadAt(buffer, at)
-		for i := 0; i < len(buffer); i += e.size {
-			w = append(w, e.decode(buffer[i:]))
-		}
+		w = appendDecoded(w, buffer, t.Type)
 	}
 	if err = errors.Join(err, f.Close()); err != nil {
 		return nil, fmt.Errorf("reading %s from %s: %w", name, t.path, err)
