@@ -28,6 +28,7 @@
 //
 // In the rest, which are for GPUs, a team of threads shares its items:
 //
+//	tensor    multiplies bytes or 16-bit floats on tensor cores
 //	tiled     shares the operands of a loop
 //	spread    shares the long loops of a few items
 //	split     shares each item's row

@@ -31,7 +31,7 @@ func smallResult(t *testing.T, j job, device string) []uint32 {
 }
 
 func TestJobsAgreeWithGo(t *testing.T) {
-	for _, j := range slices.Concat(tunedJobs, furtherJobs, blindJobs, studiedJobs, unseenJobs) {
+	for _, j := range slices.Concat(tunedJobs, furtherJobs, blindJobs, studiedJobs, unseenJobs, narrowJobs) {
 		t.Run(j.name, func(t *testing.T) {
 			if err := compare(smallResult(t, j, "opencl"), smallResult(t, j, "go"), j.precision.tolerance(false)); err != nil {
 				t.Error(err)

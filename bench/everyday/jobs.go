@@ -21,7 +21,7 @@ type set struct {
 	jobs []job
 }
 
-var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}, {"studied", studiedJobs}, {"unseen", unseenJobs}}
+var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"blind", blindJobs}, {"studied", studiedJobs}, {"unseen", unseenJobs}, {"narrow", narrowJobs}}
 
 var tunedJobs = []job{
 	{"search", exact, func(d *data) launcher {

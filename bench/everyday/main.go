@@ -28,7 +28,7 @@ type options struct {
 
 func main() {
 	o := options{run: regexp.MustCompile("")}
-	flag.Func("run", "run only the jobs whose name or set (tuned, further, blind, studied, unseen) matches this `regexp`", func(s string) (err error) {
+	flag.Func("run", "run only the jobs whose name or set (tuned, further, blind, studied, unseen, narrow) matches this `regexp`", func(s string) (err error) {
 		o.run, err = regexp.Compile(s)
 		return err
 	})

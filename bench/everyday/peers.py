@@ -328,6 +328,40 @@ def growSpots():
     return copy(8 * 9000 * 6500)
 
 
+def bfloatLinear():
+    a, b = floats(4096, 4096).bfloat16(), floats(4096, 4096).bfloat16()
+    return {"linear": lambda: F.linear(a, b)}
+
+
+def bfloatProduct():
+    a, b = floats(4096, 4096).bfloat16(), floats(4096, 4096).bfloat16()
+    return {"mm": lambda: torch.mm(a, b)}
+
+
+def halfGradient():
+    a, b = floats(4096, 4096).half(), floats(4096, 4096).half()
+    return {"mm": lambda: torch.mm(a.t(), b)}
+
+
+def signed_bytes():
+    return torch.randint(-128, 128, (4096, 4096), device="cuda", dtype=torch.int8)
+
+
+def byteLinear():
+    a, b = signed_bytes(), signed_bytes()
+    return {"_int_mm": lambda: torch._int_mm(a, b.t())}
+
+
+def byteProduct():
+    a, b = signed_bytes(), signed_bytes()
+    return {"_int_mm": lambda: torch._int_mm(a, b), "a transposed copy, _int_mm": lambda: torch._int_mm(a, b.t().contiguous().t())}
+
+
+def oddLinear():
+    a, b = floats(4001, 4093).bfloat16(), floats(4099, 4093).bfloat16()
+    return {"linear": lambda: F.linear(a, b)}
+
+
 def main():
     torch.backends.cuda.matmul.allow_tf32 = False
     status = 0

@@ -65,6 +65,7 @@ func describeUse(u translate.Use, dir string) string {
 
 // schedules says what the teams of each variant do.
 var schedules = map[string]string{
+	"tensor":   "multiply on tensor cores, where there are any",
 	"tiled":    "share the operands of a loop",
 	"spread":   "share the long loops of a few items",
 	"split":    "share each item's row",

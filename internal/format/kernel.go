@@ -141,7 +141,7 @@ const (
 var InputKinds = []InputKind{Scalar, Length, Capacity, NotNil, GridSize, GroupSize, Scale, Parts, Pass}
 
 // VariantNames are the names that variants have.
-var VariantNames = []string{"general", "fast", "fused", "tiled", "spread", "split", "staged", "combined", "packed"}
+var VariantNames = []string{"general", "fast", "fused", "tensor", "tiled", "spread", "split", "staged", "combined", "packed"}
 
 // A Variant is one OpenCL form of a kernel, built as a program of its own.
 //

@@ -2,6 +2,9 @@ package random
 
 import "fmt"
 
+// One product in bytesEvery is for tensor cores.
+const bytesEvery = 4
+
 // fix makes n a constant in some kernels.
 func (e *everyday) fix(counts ...int) {
 	if e.sometimes(8, "constant count") {
@@ -113,6 +116,11 @@ func (e *everyday) strided() {
 
 // product pairs an operand that goes with X and one that goes with Y, either of which may be transposed.
 func (e *everyday) product() {
+	bytes := (e.Seed+1)%bytesEvery == 0
+	if bytes {
+		e.main = pick(e.writer, "int8", "int8", "uint8")
+		e.Constructs["product of bytes"]++
+	}
 	dims := pick(e.writer, 2, 2, 3)
 	if e.Everyday.Flat = dims == 2 && e.sometimes(3, "product over a flat range"); e.Everyday.Flat {
 		e.line("x, y = %s", pick(e.writer, "x%w, x/w", "x%w, x/w", "x/h, x%h", "x-x/w*w, x/w"))
@@ -126,6 +134,15 @@ func (e *everyday) product() {
 	e.preface()
 	batch := axis{"z", "d"}
 	p.read = append([]operand{e.along(axis{"y", "h"}, batch), e.along(axis{"x", "w"}, pick(e.writer, batch, batch, alone))}, p.read...)
+	if bytes {
+		typ := pick(e.writer, "int32", "int32", "int32", "uint32", "int", "int16")
+		sum := e.let(term{typ + "(" + e.join(typ) + ")", typ, true})
+		e.iterate(p, func(_ string, operands []term, _ bool) {
+			e.line("%s %s %s * %s", sum.text, pick(e.writer, "+=", "+=", "-="), e.as(typ, operands[0]), e.as(typ, operands[1]))
+		})
+		e.keep(sum)
+		return
+	}
 	if e.sometimes(8, "sum in memory") {
 		out := e.cellOf(e.main)
 		if e.oneIn(2) {

@@ -128,7 +128,7 @@ func (d *Device) describe() (err error) {
 		d.eager = runtime.GOOS == "linux"
 		capability := number(cl.DeviceNVIDIAMajor)
 		if capability >= 8 {
-			d.macros = append(d.macros, "-DGO_NAN_EXTREMES", "-DGO_TENSOR_CORES")
+			d.macros = append(d.macros, "-DGO_NAN_EXTREMES", tensorCores)
 		}
 		if capability >= 9 {
 			d.macros = append(d.macros, "-DGO_VECTOR_ATOMICS")

@@ -108,7 +108,13 @@ func (p *planner) worthwhile() bool {
 	return !slices.ContainsFunc(p.variant.Worth, func(step int) bool { return p.results[step].Empty() || p.results[step].Hi < 0 })
 }
 
+// tensorCores is the macro for NVIDIA's, from Ampere on.
+const tensorCores = "-DGO_TENSOR_CORES"
+
 func (d *Device) suits(v *format.Variant) bool {
+	if v.Name == "tensor" {
+		return slices.Contains(d.macros, tensorCores)
+	}
 	return v.Only == "" || (v.Only == "cpu") == (d.Kind == device.CPU)
 }
 

@@ -13,6 +13,7 @@ var schedules = []struct {
 	name  string
 	apply func(schedule.Kernel) *schedule.Plan
 }{
+	{"tensor", schedule.Tensor},
 	{"tiled", schedule.Tile},
 	{"spread", schedule.Spread},
 	{"split", schedule.Split},

@@ -68,6 +68,7 @@ const (
 	WideStore    // ref, offset, adjacent elements, which are aligned as a whole
 	PartialStore // ref, offset, count, adjacent elements, at any element; those from count on are not written
 	WideAdd      // ref, offset, four float32s: each is added atomically to its element
+	TileProduct  // ref, offset, tiles, the thread's number: adds the product of Aux, two [Factors], to the thread's sums there
 	Atomic       // ref, offset, operands; Int is one of AtomicLoad and its kin
 	Barrier      // Int is the same for the copies of one barrier of the source
 	Rejoin       // a barrier that orders nothing, for drivers that need the items of a group to meet there

@@ -112,6 +112,7 @@ var ops = [numOps]opInfo{
 	WideStore:    {"widestore", "ron=*", '-', hasEffect | accesses, nil, Frozen, Final},
 	PartialStore: {"partialstore", "roin=*", '-', hasEffect | accesses, nil, Frozen, Final},
 	WideAdd:      {"wideadd", "ron===", '-', hasEffect | accesses, nil, Frozen, Final},
+	TileProduct:  {"tileproduct", "rori", '-', hasEffect | accesses, reflect.TypeFor[Factors](), Frozen, Final},
 	Atomic:       {"atomic", "ron*", 'v', hasEffect | accesses | hasInt, nil, Inlining, Final},
 	Barrier:      {"barrier", "", '-', hasEffect | hasInt, nil, Inlining, Final},
 	Rejoin:       {"rejoin", "", '-', hasEffect, nil, Final, Final},

@@ -148,6 +148,14 @@ func (p *parser) newAux(op Op) Aux {
 		return s
 	case Builtin:
 		return p.function()
+	case TileProduct:
+		var factors Factors
+		first, second, _ := strings.Cut(p.text(p.next()), "_by_")
+		for i, word := range []string{first, second} {
+			word, factors[i].Across = strings.CutSuffix(word, "_across")
+			factors[i].Encoding = Encoding(word)
+		}
+		return factors
 	case Starts, Enter, Call, Exit:
 		if name := p.text(p.next()); name != Main.Name {
 			return &Routine{Name: name}

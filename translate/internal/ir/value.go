@@ -203,6 +203,9 @@ func (v *Value) Accessed() *Object {
 
 // Moved returns the type of the elements that an access loads, stores or updates.
 func (v *Value) Moved() Type {
+	if factors, ok := v.Aux.(Factors); ok {
+		return factors.Sum()
+	}
 	if v.Op == PartialLoad || len(v.Args) == 2 {
 		return v.Type
 	}
@@ -219,7 +222,7 @@ func (v *Value) CanSpeculate() bool {
 
 // Writes reports whether v may change the memory that it accesses.
 func (v *Value) Writes() bool {
-	return v.Op.IsStore() || v.Op == WideAdd || v.Op == Atomic && v.Int != AtomicLoad
+	return v.Op.IsStore() || v.Op == WideAdd || v.Op == TileProduct || v.Op == Atomic && v.Int != AtomicLoad
 }
 
 // Increments reports whether v adds one to x.

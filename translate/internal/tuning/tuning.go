@@ -161,6 +161,14 @@ const (
 	SharedBlockWords = 32
 )
 
+// The tensor variant. One team is as fast as many of another variant's, so it pays even if most of the device is idle.
+const (
+	TensorItems = 1 << 15
+	TensorSide  = 8
+	TensorTrips = 16
+	TensorLoads = 32 // that a thread has in flight, where it must load element by element
+)
+
 // The split and spread variants.
 const (
 	SplitTeam    = 256

@@ -167,6 +167,8 @@ func (p *printer) statement(v *ir.Value) {
 		p.store(v)
 	case ir.WideStore, ir.PartialStore:
 		p.wideStore(v)
+	case ir.TileProduct:
+		p.tileProduct(v)
 	case ir.WideAdd:
 		p.wideAdd(v)
 	case ir.WideLoad, ir.PartialLoad:

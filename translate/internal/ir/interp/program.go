@@ -173,11 +173,12 @@ func (l *loader) value(v *ir.Value) instruction {
 		in.operand = v.Args[0].Type
 	}
 	switch v.Op {
-	case ir.Check, ir.Report, ir.Print, ir.Builtin, ir.Only, ir.WideStore, ir.PartialStore, ir.WideAdd, ir.Atomic, ir.Call, ir.Exit:
+	case ir.Check, ir.Report, ir.Print, ir.Builtin, ir.Only, ir.WideStore, ir.PartialStore, ir.WideAdd, ir.TileProduct, ir.Atomic, ir.Call, ir.Exit:
 		in.extra = &extra{aux: v.Aux}
 		for _, a := range v.Args {
 			in.args, in.types = append(in.args, l.of(a)), append(in.types, a.Type)
 		}
+		l.barriers = l.barriers || v.Op == ir.TileProduct
 		if f, ok := v.Aux.(*ir.Function); ok {
 			in.function = findBuiltin(f.Name, v.Type)
 		}

@@ -31,6 +31,10 @@ func (t *thread) run() *instruction {
 		case leave:
 			t.Steps += int64(next - counted)
 			return nil
+		case ir.TileProduct:
+			t.rely(in, from)
+			t.tileProduct(in, x, y)
+			fallthrough // the team must be there together
 		case ir.Barrier, ir.Rejoin:
 			t.Steps, t.next = t.Steps+int64(next-counted), next
 			return in

@@ -2,6 +2,7 @@
 //
 // Each schedule rewrites a kernel for a team: a group of a fixed number of threads, which shares a tile of items.
 //
+//	Tensor   products of bytes or 16-bit floats: as Tile, on tensor cores
 //	Tile     loops over operands that items share: a thread has a block of items, and the operands are staged
 //	Split    long loops: several threads share one item's iterations
 //	Stage    loops along each item's own row: the team moves the rows through local memory

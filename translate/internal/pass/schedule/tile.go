@@ -20,6 +20,18 @@ import (
 //	for k := range n { sum += a[y][k] * b[k][x] }    =>    results = all the block's sums
 //	c[y][x] = f(sum)                                       for each pair { c[y][x] = f(results[pair]) }
 func Tile(k Kernel) *Plan {
+	t := findTiler(k)
+	switch {
+	case t == nil:
+		return nil
+	case t.outer != nil:
+		return t.overLoop()
+	}
+	return t.overPlane()
+}
+
+// findTiler returns one for the first loop that suits it, or nil.
+func findTiler(k Kernel) *tiler {
 	if normalise(k); !k.loopsCanMove() {
 		return nil
 	}
@@ -40,12 +52,12 @@ func Tile(k Kernel) *Plan {
 				s.flat.separate(d)
 			}
 			if t := s.tiler(d); t != nil {
-				return t.overPlane()
+				return t
 			}
 		} else if l.Parent != nil {
 			if outer := s.counted(l.Parent); outer != nil {
 				if t := s.tiler(s.dependences(l, outer, false)); t != nil {
-					return t.overLoop()
+					return t
 				}
 			}
 		}
@@ -172,8 +184,33 @@ func (t *tiler) overPlane() *Plan {
 	t.shrink(tuning.BlockWords)
 	t.plan.Team, t.plan.Threads = t.threads[0]*t.threads[1], tuning.TileThreads
 	t.turned = survey.ByColumns(t.Func, ir.Store)
-	sides, spare := [2]int{t.threads[0] * t.block[0], t.threads[1] * t.block[1]}, t.Bool(false)
-	if t.flat != nil {
+	spare := t.layOutPlane([2]int{t.threads[0] * t.block[0], t.threads[1] * t.block[1]})
+	for dim, a := range t.axes {
+		t.worth(t.extent(dim), t.entry, int64(a.length/2))
+	}
+	if !t.prepare(tuning.TileBytes) {
+		return nil
+	}
+	var kept values
+	for _, phi := range t.loop.carried {
+		kept = append(kept, t.results(phi.Type))
+	}
+	return t.runPlane(spare, t.place, func() { t.keepBlock(kept) }, func(_ *loop, pair *ir.Value) (final values) {
+		for i, phi := range t.loop.carried {
+			final = append(final, t.load(phi.Type, kept[i], pair))
+		}
+		return final
+	})
+}
+
+// results returns a private array with an element for each pair.
+func (t *tiler) results(of ir.Type) *ir.Value {
+	return t.Ref(t.NewObject(ir.Object{Name: "results", Elem: of.Size(), Count: int64(t.pairs())}))
+}
+
+// layOutPlane gives the team a tile with those sides, and returns the condition on which it has none.
+func (t *tiler) layOutPlane(sides [2]int) (spare *ir.Value) {
+	if spare = t.Bool(false); t.flat != nil {
 		spare = t.layOutFlat(sides)
 	}
 	for dim, side := range sides {
@@ -183,15 +220,16 @@ func (t *tiler) overPlane() *Plan {
 			t.plan.Tile[dim] = side
 			t.axes = append(t.axes, t.rangeAxis(dim))
 		}
-		t.worth(t.extent(dim), t.entry, int64(side/2))
 	}
-	if !t.prepare(tuning.TileBytes) {
-		return nil
-	}
-	var kept values
-	for _, phi := range t.loop.carried {
-		kept = append(kept, t.Ref(t.NewObject(ir.Object{Name: "results", Elem: phi.Type.Size(), Count: int64(t.pairs())})))
-	}
+	return spare
+}
+
+// A placement returns the thread's place number n along an axis.
+type placement func(dim int, n *ir.Value) *ir.Value
+
+// runPlane has the team run the loop by keep. Then, for each pair, final gives what the pair's copy of the loop would
+// carry at its end.
+func (t *tiler) runPlane(spare *ir.Value, place placement, keep func(), final func(l *loop, pair *ir.Value) values) *Plan {
 	// The kernel's own code leads the team to the loop, and has no effect. A copy then runs for each pair.
 	own := slices.Clone(t.Blocks[1:])
 	clone := t.CloneBlocks(own)
@@ -210,9 +248,9 @@ func (t *tiler) overPlane() *Plan {
 	}
 	t.include(own)
 	pairs := t.Block
-	pair := t.eachPair(again)
+	pair := t.eachPair(again, place)
 	t.replace(t.loop, func() values {
-		t.keepBlock(kept)
+		keep()
 		t.Block.Link(pairs)
 		t.Block = t.NewBlock()
 		return t.loop.starts()
@@ -224,12 +262,8 @@ func (t *tiler) overPlane() *Plan {
 	})
 
 	t.separateLoops()
-	t.replace(t.counted(t.flow.Loop(clone.Blocks[t.loop.Head])), func() (final values) {
-		for i, phi := range t.loop.carried {
-			final = append(final, t.load(phi.Type, kept[i], pair))
-		}
-		return final
-	})
+	copied := t.counted(t.flow.Loop(clone.Blocks[t.loop.Head]))
+	t.replace(copied, func() values { return final(copied, pair) })
 	return t.finish(corner, nil)
 }
 
@@ -250,11 +284,11 @@ func (t *tiler) extent(dim int) *ir.Value {
 }
 
 // eachPair runs a copy of the kernel's code for each pair of the thread's block, and returns the pair's number.
-func (t *tiler) eachPair(code []*ir.Block) (pair *ir.Value) {
+func (t *tiler) eachPair(code []*ir.Block, place placement) (pair *ir.Value) {
 	places := make(values, 2)
 	along := func(dim int, each func(n *ir.Value)) {
 		t.repeat(t.number(0), t.number(t.block[dim]), 1, nil, func(n *ir.Value, _ values) values {
-			places[dim] = t.plus(t.origin(dim), t.place(dim, n))
+			places[dim] = t.plus(t.origin(dim), place(dim, n))
 			t.when(t.Binary(ir.Lt, places[dim], t.extent(dim)), func() { each(n) })
 			return nil
 		})
