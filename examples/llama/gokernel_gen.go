@@ -387,4 +387,4 @@ func _launchChoose(q *runtime.Queue, grid runtime.Grid, tokens []int, logits []f
 var _ func(kernel.Item, []int, []float32, int) = choose
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@5618376d34b94ea7"
+const _gokernel_gen_generation = "@7d17ba40e9a704da"
