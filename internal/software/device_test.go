@@ -124,14 +124,16 @@ var values = rig.Fill(1<<14, func(i int) int64 { return int64(i) * 0x1e3779b97f4
 func TestDeviceAddsWideAtomics(t *testing.T) {
 	q, start := open(t), totals{tickets: 5 << 32}
 	got, want, byGroup, tickets := start, start, int64(0), make([]int64, len(values))
+	var apart, next int64
+	launchTotalApart(q, runtime.Range(len(values)), values, &apart, &next, tickets)
 	launchTotal(q, runtime.Range(len(values)), values, &got, tickets)
 	launchTotalByGroup(q, runtime.Range(len(values)), values, &byGroup)
 	rig.Wait(t, q)
 	for _, v := range values {
 		want = totals{want.sum + v, want.any | 1<<(v&62), want.parity ^ uint64(v), want.tickets + 1}
 	}
-	if got != want || byGroup != want.sum {
-		t.Errorf("got %v and %d, want %v", got, byGroup, want)
+	if got != want || byGroup != want.sum || apart != want.sum {
+		t.Errorf("got %v, %d and %d, want %v", got, byGroup, apart, want)
 	}
 	slices.Sort(tickets)
 	rig.Equal(t, tickets, rig.Fill(len(values), func(i int) int64 { return start.tickets + 1 + int64(i) }))

@@ -125,6 +125,14 @@ func totalByGroup(it kernel.Item, values []int64, sum *int64) {
 	}
 }
 
+// The sum may carry, since it is another argument than the counter.
+//
+//gokernel:kernel
+func totalApart(it kernel.Item, values []int64, sum, next *int64, places []int64) {
+	atomic.AddInt64(sum, values[it.X()])
+	places[it.X()] = atomic.AddInt64(next, 1)
+}
+
 //gokernel:kernel
 func greatest(it kernel.Item, values []int64, most *int64) {
 	kernel.AtomicMax(most, values[it.X()])

@@ -61,11 +61,13 @@ var pipeline = []step{
 	{name: "settling", on: kernel, stage: ir.Placed, run: always(pass.Settle)},
 	// Sizes come before unrolling, which would hide a loop's count, and again for those that only unrolling shows.
 	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(false) }},
+	// Conversions would count against unrolling, and that would hide which sums a loop carries.
+	{name: "keeping float32", on: kernel, stage: ir.Placed, run: func(j *job) bool { return pass.KeepSingle(j.Func, j.spec.FastMath) }},
 	{name: "joining latches", on: kernel, stage: ir.Placed, run: changes(pass.JoinLatches)},
 	{name: "unrolling", on: kernel, stage: ir.Placed, run: changes(pass.Unroll), again: true, then: &pruning},
 	{name: "pruning", on: kernel, stage: ir.Placed, run: pruning.run},
-	// Unrolling has turned small arrays of float64s into values.
-	{name: "keeping float32", on: kernel, stage: ir.Placed, run: func(j *job) bool { return pass.KeepSingle(j.Func, j.spec.FastMath) }},
+	// Unrolling has made values of small arrays.
+	{name: "keeping float32", on: kernel, stage: ir.Placed, run: func(j *job) bool { return pass.KeepSingle(j.Func, false) }},
 	{name: "dropping checks", on: kernel, stage: ir.Placed, run: (*job).dropChecks},
 	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(true) }},
 	{name: "settling", on: kernel, stage: ir.Placed, run: always(pass.Settle)},

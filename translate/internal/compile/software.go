@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/ordering"
@@ -8,26 +9,38 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// halveAtomics decides which 64-bit atomics a device without them can apply to each half of the word in turn.
 func (j *job) halveAtomics() bool {
-	wide := slices.DeleteFunc(slices.Collect(j.Func.Values()), func(v *ir.Value) bool { return v.Op != ir.Atomic || v.Moved().Size() != 8 })
-	if len(wide) == 0 {
-		return false
+	j.Halves = halves(j.Func, j.Restrict)
+	return false
+}
+
+// halves decides which 64-bit atomics a device without them can apply to each half of the word in turn.
+func halves(f *ir.Func, disjoint bool) map[*ir.Value]clc.Halving {
+	var wide []*ir.Value
+	for v := range f.Values() {
+		if v.Op == ir.Atomic && v.Moved().Size() == 8 {
+			wide = append(wide, v)
+		}
 	}
-	uses, rivals := j.Func.Uses(), ordering.Rivals(j.Func, wide, j.Restrict)
-	j.Halves = map[*ir.Value]clc.Halving{}
+	if wide == nil {
+		return nil
+	}
+	uses, rivals, ways := f.Uses(), ordering.Rivals(f, wide, disjoint), map[*ir.Value]clc.Halving{}
 	for _, v := range wide {
 		commutes := uses[v.ID] == 0 && !slices.ContainsFunc(rivals[v], func(w *ir.Value) bool { return w.Int != v.Int || uses[w.ID] > 0 })
 		switch {
 		case v.Moved().IsFloat():
 		case v.Int == ir.AtomicLoad, commutes && ir.AtomicAdd <= v.Int && v.Int <= ir.AtomicXor:
-			j.Halves[v] = clc.Halved
+			ways[v] = clc.Halved
 		case v.Int == ir.AtomicAdd:
-			j.Halves[v] = clc.Checked
+			ways[v] = clc.Checked
 		}
 	}
-	return false
+	return ways
 }
+
+// halvesBetterApart reports whether such a device can do more if f's arguments are known not to overlap.
+func halvesBetterApart(f *ir.Func) bool { return !maps.Equal(halves(f, true), halves(f, false)) }
 
 // dropChecks takes the checks out of a function of package software, which has no way to fault, and never would.
 func (j *job) dropChecks() bool {

@@ -95,8 +95,10 @@ func (c *compilation) variant(f *ir.Func, name string, s scope, g *bounds.Guard)
 // liftFields reads unchanging fields at the launch, and decides whether the variant asks that arguments do not overlap.
 func (j *job) liftFields() bool {
 	j.Current = j.memory.LiftFields(j.Func)
-	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop, or may save fences.
-	j.Restrict = j.scope == fused || survey.LoopsOverArguments(j.Func) && !survey.SeesGroup(j.Func) || ordering.Possible(j.Func)
+	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop, may save fences,
+	// or lets software do more atomics.
+	j.Restrict = j.scope == fused || survey.LoopsOverArguments(j.Func) && !survey.SeesGroup(j.Func) || ordering.Possible(j.Func) ||
+		halvesBetterApart(j.Func)
 	return true
 }
 
