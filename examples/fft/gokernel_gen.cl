@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation be21c2ebaafe90c6
+//gokernel:generation 03f4721af44f90f2
 
-//gokernel:kernel k_reorder e552cd6b name=reorder module=github.com/gokernel/gokernel
+//gokernel:kernel k_reorder 0dd04b53 name=reorder module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -18,6 +18,7 @@
 //	site main.go line=22 message="index out of range [{uint}] with length {int}"
 //	site main.go line=22 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need float64
+//	?software float64
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(dst) %1
 //	step %3 = sub %2 1
@@ -104,8 +105,11 @@
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shr_ulong(ulong x, ulong n) { return n < 64 ? x >> n : 0; }
 
-//gokernel:code go_float64
+//gokernel:code f64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#define as_f64(x) as_double(x)
+#define F64(x) (x)
 
 //gokernel:code go_gap
 // An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
@@ -125,7 +129,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_reorder_packed go_own go_shr_ulong go_float64 go_gap go_claim
+//gokernel:code k_reorder_packed go_own go_shr_ulong f64 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of reorder.
@@ -146,14 +150,14 @@ kernel void k_reorder_packed(
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
-	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
+	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	long fault_x = 0;
 	go_own uint fault_site = 0;
 	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar stored_1[128] __attribute__((aligned(16)));
-	local double records_1[384] __attribute__((aligned(16)));
+	local f64 records_1[384] __attribute__((aligned(16)));
 	go_own int v_1;
 	int v_2 = (int)size_x;
 	int v_3 = group_x * 128;
@@ -175,8 +179,8 @@ kernel void k_reorder_packed(
 	ulong v_13 = go_shr_ulong(((v_12 >> 32UL) | (v_12 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_8))))));
 	long v_14 = (long)v_13;
 	if (!(v_13 < v_8)) goto b3;
-	double v_15 = *(src_1 + (long)v_13 * 2);
-	double v_16 = *(src_1 + (long)v_13 * 2 + 1);
+	f64 v_15 = *(src_1 + (long)v_13 * 2);
+	f64 v_16 = *(src_1 + (long)v_13 * 2 + 1);
 	*(records_1 + (long)local_x * 3) = v_15;
 	stored_1[local_x] = (uchar)1;
 	*(records_1 + (long)local_x * 3 + 1) = v_16;
@@ -195,7 +199,7 @@ b6:;
 	int v_19 = v_1 + v_18;
 	uchar v_20 = stored_1[v_18];
 	if (!(v_20 != ((uchar)0))) goto b9;
-	double v_21 = records_1[v_19];
+	f64 v_21 = records_1[v_19];
 	*(dst_1 + (long)v_3 * 2 + v_1) = v_21;
 b9:;
 	int v_22 = v_1 + 128;
@@ -206,10 +210,21 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code go_aliased_double2
-typedef double2 __attribute__((may_alias)) go_aliased_double2;
+//gokernel:code f64x2
+typedef double2 f64x2;
 
-//gokernel:code k_reorder_fused go_float64 go_shr_ulong go_aliased_double2 go_claim
+//gokernel:code go_aliased_f64x2
+typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
+
+//gokernel:code go_uncounted
+// Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
+#ifdef GO_MESA
+#define go_uncounted(c) ((c) != !get_work_dim())
+#else
+#define go_uncounted(c) (c)
+#endif
+
+//gokernel:code k_reorder_fused f64 go_shr_ulong f64x2 go_aliased_f64x2 go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of reorder.
@@ -226,8 +241,8 @@ kernel void k_reorder_fused(
 	global ulong* restrict faults,
 	uint launch)
 {
-	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
-	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
+	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
@@ -283,14 +298,14 @@ kernel void k_reorder_fused(
 	if (!(v_24 < v_5)) { fault_x = v_3; fault_site = 1; fault_a = v_28; fault_b = len_src_1; goto done; }
 	if (!(v_25 < v_5)) { fault_x = v_4; fault_site = 1; fault_a = v_29; fault_b = len_src_1; goto done; }
 	if (!(v_26 < v_5)) { fault_x = v_1; fault_site = 1; fault_a = v_30; fault_b = len_src_1; goto done; }
-	double2 v_31 = *(global const go_aliased_double2*)(src_1 + (long)v_23 * 2);
-	double2 v_32 = *(global const go_aliased_double2*)(src_1 + (long)v_24 * 2);
-	double2 v_33 = *(global const go_aliased_double2*)(src_1 + (long)v_25 * 2);
-	double2 v_34 = *(global const go_aliased_double2*)(src_1 + (long)v_26 * 2);
-	*(global go_aliased_double2*)(dst_1 + (long)item_x * 2) = v_31;
-	*(global go_aliased_double2*)(dst_1 + (long)item_x * 2 + 2) = v_32;
-	*(global go_aliased_double2*)(dst_1 + (long)item_x * 2 + 4) = v_33;
-	*(global go_aliased_double2*)(dst_1 + (long)item_x * 2 + 6) = v_34;
+	f64x2 v_31 = *(global const go_aliased_f64x2*)(src_1 + (long)v_23 * 2);
+	f64x2 v_32 = *(global const go_aliased_f64x2*)(src_1 + (long)v_24 * 2);
+	f64x2 v_33 = *(global const go_aliased_f64x2*)(src_1 + (long)v_25 * 2);
+	f64x2 v_34 = *(global const go_aliased_f64x2*)(src_1 + (long)v_26 * 2);
+	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 2) = v_31;
+	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 2 + 2) = v_32;
+	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 2 + 4) = v_33;
+	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 2 + 6) = v_34;
 	goto done;
 b2:;
 	if (!aligned_1) goto b6;
@@ -309,10 +324,10 @@ b4:;
 	ulong v_40 = go_shr_ulong(((v_39 >> 32UL) | (v_39 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_35))))));
 	long v_41 = (long)v_40;
 	if (!(v_40 < v_35)) { fault_x = x_1; fault_site = 1; fault_a = v_41; fault_b = len_src_1; goto done; }
-	double2 v_42 = *(global const go_aliased_double2*)(src_1 + (long)v_40 * 2);
-	*(global go_aliased_double2*)(dst_1 + (long)x_1 * 2) = v_42;
+	f64x2 v_42 = *(global const go_aliased_f64x2*)(src_1 + (long)v_40 * 2);
+	*(global go_aliased_f64x2*)(dst_1 + (long)x_1 * 2) = v_42;
 	int v_43 = x_1 + 1;
-	if (v_43 < end_1) { x_1 = v_43; goto b4; }
+	if (go_uncounted(v_43 < end_1)) { x_1 = v_43; goto b4; }
 	goto done;
 b6:;
 	int end_2 = min((int)v_2, (int)(item_x + 4));
@@ -330,17 +345,17 @@ b7:;
 	ulong v_49 = go_shr_ulong(((v_48 >> 32UL) | (v_48 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_44))))));
 	long v_50 = (long)v_49;
 	if (!(v_49 < v_44)) { fault_x = x_2; fault_site = 1; fault_a = v_50; fault_b = len_src_1; goto done; }
-	double v_51 = *(src_1 + (long)v_49 * 2);
-	double v_52 = *(src_1 + (long)v_49 * 2 + 1);
+	f64 v_51 = *(src_1 + (long)v_49 * 2);
+	f64 v_52 = *(src_1 + (long)v_49 * 2 + 1);
 	*(dst_1 + (long)x_2 * 2) = v_51;
 	*(dst_1 + (long)x_2 * 2 + 1) = v_52;
 	int v_53 = x_2 + 1;
-	if (v_53 < end_2) { x_2 = v_53; goto b7; }
+	if (go_uncounted(v_53 < end_2)) { x_2 = v_53; goto b7; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_reorder_fast go_float64 go_shr_ulong go_aliased_double2 go_claim
+//gokernel:code k_reorder_fast f64 go_shr_ulong f64x2 go_aliased_f64x2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of reorder.
@@ -357,8 +372,8 @@ kernel void k_reorder_fast(
 	uint launch,
 	long size_x)
 {
-	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
-	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
+	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
@@ -379,8 +394,8 @@ kernel void k_reorder_fast(
 	ulong v_6 = go_shr_ulong(((v_5 >> 32UL) | (v_5 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_1))))));
 	long v_7 = (long)v_6;
 	if (!(v_6 < v_1)) { fault_site = 1; fault_a = v_7; fault_b = len_src_1; goto done; }
-	double2 v_8 = *(global const go_aliased_double2*)(src_1 + (long)v_6 * 2);
-	*(global go_aliased_double2*)(dst_1 + (long)item_x * 2) = v_8;
+	f64x2 v_8 = *(global const go_aliased_f64x2*)(src_1 + (long)v_6 * 2);
+	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 2) = v_8;
 	goto done;
 b2:;
 	// main.go:21
@@ -395,15 +410,15 @@ b2:;
 	ulong v_14 = go_shr_ulong(((v_13 >> 32UL) | (v_13 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_9))))));
 	long v_15 = (long)v_14;
 	if (!(v_14 < v_9)) { fault_site = 1; fault_a = v_15; fault_b = len_src_1; goto done; }
-	double v_16 = *(src_1 + (long)v_14 * 2);
-	double v_17 = *(src_1 + (long)v_14 * 2 + 1);
+	f64 v_16 = *(src_1 + (long)v_14 * 2);
+	f64 v_17 = *(src_1 + (long)v_14 * 2 + 1);
 	*(dst_1 + (long)item_x * 2) = v_16;
 	*(dst_1 + (long)item_x * 2 + 1) = v_17;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_reorder_general go_shr_ulong go_float64 go_claim
+//gokernel:code k_reorder_general go_shr_ulong f64 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of reorder.
@@ -424,8 +439,8 @@ kernel void k_reorder_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
-	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
+	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
@@ -441,8 +456,8 @@ kernel void k_reorder_general(
 	ulong v_6 = go_shr_ulong(((v_5 >> 32UL) | (v_5 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_1))))));
 	long v_7 = (long)v_6;
 	if (!(v_6 < v_1)) { fault_site = 1; fault_a = v_7; fault_b = len_src_1; goto done; }
-	double v_8 = *(src_1 + (long)v_6 * 2);
-	double v_9 = *(src_1 + (long)v_6 * 2 + 1);
+	f64 v_8 = *(src_1 + (long)v_6 * 2);
+	f64 v_9 = *(src_1 + (long)v_6 * 2 + 1);
 	if (!(x_1 < ((ulong)len_dst_1))) { fault_site = 2; fault_a = item_x; fault_b = len_dst_1; goto done; }
 	*(dst_1 + (long)item_x * 2) = v_8;
 	*(dst_1 + (long)item_x * 2 + 1) = v_9;
@@ -450,7 +465,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_butterfly 46759e1a name=butterfly module=github.com/gokernel/gokernel
+//gokernel:kernel k_butterfly f8bd395a name=butterfly module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=16 direct read written
@@ -464,6 +479,7 @@ done:;
 //	site main.go line=29 message="integer divide by zero"
 //	site main.go line=31 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need float64
+//	?software float64 file=main.go lines=31,32 instead=float32
 //	step %1 = sub 0 half
 //	step %2 = sub %1 1
 //	step %3 = sub half 1
@@ -562,6 +578,33 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
+//gokernel:code d_fromlong
+#define d_fromlong(a) ((double)(a))
+
+//gokernel:code d_fromint
+#define d_fromint(a) ((double)(a))
+
+//gokernel:code d_mul
+#define d_mul(a, b) ((a) * (b))
+
+//gokernel:code d_div
+#define d_div(a, b) ((a) / (b))
+
+//gokernel:code d_fabs
+#define d_fabs(a) (fabs((a)))
+
+//gokernel:code d_ne
+#define d_ne(a, b) ((a) != (b))
+
+//gokernel:code d_lt
+#define d_lt(a, b) ((a) < (b))
+
+//gokernel:code d_neg
+#define d_neg(a) (-(a))
+
+//gokernel:code d_le
+#define d_le(a, b) ((a) <= (b))
+
 //gokernel:code go_opaque_double
 // An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 double go_opaque_double(double x)
@@ -571,6 +614,9 @@ double go_opaque_double(double x)
 #endif
 	return x;
 }
+
+//gokernel:code d_opaque go_opaque_double
+#define d_opaque go_opaque_double
 
 //gokernel:code k_butterfly_fused_mPi4_1
 constant ulong k_butterfly_fused_mPi4_1[] __attribute__((aligned(8))) = {
@@ -583,15 +629,38 @@ constant ulong k_butterfly_fused_mPi4_1[] __attribute__((aligned(8))) = {
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
 
-//gokernel:code go_unknown_double
+//gokernel:code d_sub
+#define d_sub(a, b) ((a) - (b))
+
+//gokernel:code d_add
+#define d_add(a, b) ((a) + (b))
+
+//gokernel:code d_eq
+#define d_eq(a, b) ((a) == (b))
+
+//gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(launch >> 31))
+#define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
-#define go_unknown_double(x) (x)
+#define go_unknown_f64(x) (x)
 #endif
 
-//gokernel:code k_butterfly_fused go_float64 go_opaque_double k_butterfly_fused_mPi4_1 go_shr_ulong go_shl_ulong go_aliased_double2 go_unknown_double go_claim
+//gokernel:code d_toulong
+#define d_toulong(a) (convert_ulong_sat((a)))
+
+//gokernel:code d_fromulong
+#define d_fromulong(a) ((double)(a))
+
+//gokernel:code go_unknown_int
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_int(x) ((x) ^ -(int)(launch >> 31))
+#else
+#define go_unknown_int(x) (x)
+#endif
+
+//gokernel:code k_butterfly_fused f64 d_fromlong d_fromint d_mul d_div d_fabs d_ne d_lt d_neg d_le d_opaque k_butterfly_fused_mPi4_1 go_shr_ulong go_shl_ulong d_sub d_add f64x2 go_aliased_f64x2 d_eq go_uncounted go_unknown_f64 d_toulong d_fromulong go_unknown_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of butterfly.
@@ -609,7 +678,7 @@ kernel void k_butterfly_fused(
 	int origin_z,
 	global ulong* restrict faults)
 {
-	global double* s_1 = (global double*)(s_1buffer + s_1offset);
+	global f64* s_1 = (global f64*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
@@ -617,76 +686,76 @@ kernel void k_butterfly_fused(
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
-	double sin_1;
-	double cos_1;
-	double v_1;
-	double v_2;
-	double sin_2;
-	double cos_2;
-	double v_3;
-	double v_4;
-	double sin_3;
-	double cos_3;
-	double v_5;
-	double v_6;
-	double sin_4;
-	double cos_4;
-	double v_7;
-	double v_8;
+	f64 sin_1;
+	f64 cos_1;
+	f64 v_1;
+	f64 v_2;
+	f64 sin_2;
+	f64 cos_2;
+	f64 v_3;
+	f64 v_4;
+	f64 sin_3;
+	f64 cos_3;
+	f64 v_5;
+	f64 v_6;
+	f64 sin_4;
+	f64 cos_4;
+	f64 v_7;
+	f64 v_8;
 	int x_1;
 	int v_9;
-	double v_10;
+	f64 v_10;
 	int j_1;
-	double z_1;
-	double sin_5;
-	double cos_5;
-	double v_11;
-	double v_12;
+	f64 z_1;
+	f64 sin_5;
+	f64 cos_5;
+	f64 v_11;
+	f64 v_12;
 	int x_2;
 	int v_13;
-	double v_14;
+	f64 v_14;
 	int j_2;
-	double z_2;
-	double sin_6;
-	double cos_6;
-	double v_15;
-	double v_16;
+	f64 z_2;
+	f64 sin_6;
+	f64 cos_6;
+	f64 v_15;
+	f64 v_16;
 	bool aligned_1 = (((ulong)s_1) & 15UL) == 0UL;
 	int v_17 = item_x + 3;
 	int v_18 = (int)size_x;
 	int v_19 = (int)half_1;
 	uint v_20 = ((uint)item_x) << 1L;
 	int v_21 = (int)((uint)item_x - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_20 * computed56 >> 32)) >> computed57)))));
-	double v_22 = (double)half_1;
-	double v_23 = ((-3.141592653589793) * ((double)v_21)) / v_22;
+	f64 v_22 = d_fromlong(half_1);
+	f64 v_23 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_21)), v_22);
 	int v_24 = item_x + 1;
 	uint v_25 = ((uint)v_24) << 1L;
 	int v_26 = (int)((uint)v_24 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_25 * computed56 >> 32)) >> computed57)))));
-	double v_27 = ((-3.141592653589793) * ((double)v_26)) / v_22;
+	f64 v_27 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_26)), v_22);
 	int v_28 = item_x + 2;
 	uint v_29 = ((uint)v_28) << 1L;
 	int v_30 = (int)((uint)v_28 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_29 * computed56 >> 32)) >> computed57)))));
-	double v_31 = ((-3.141592653589793) * ((double)v_30)) / v_22;
+	f64 v_31 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_30)), v_22);
 	uint v_32 = ((uint)v_17) << 1L;
 	int v_33 = (int)((uint)v_17 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_32 * computed56 >> 32)) >> computed57)))));
-	double v_34 = ((-3.141592653589793) * ((double)v_33)) / v_22;
-	double f_1 = (double)(fabs(v_23));
-	bool v_35 = ((((v_23 != 0.0) & (v_27 != 0.0)) & (v_31 != 0.0)) & (v_34 != 0.0)) & (!((1.7976931348623157e+308) < f_1));
-	double f_2 = (double)(fabs(v_27));
-	double f_3 = (double)(fabs(v_31));
-	double f_4 = (double)(fabs(v_34));
-	bool v_36 = ((v_35 & (!((1.7976931348623157e+308) < f_2))) & (!((1.7976931348623157e+308) < f_3))) & (!((1.7976931348623157e+308) < f_4));
-	bool sinSign_1 = v_23 < 0.0;
-	double x_3 = sinSign_1 ? (-v_23) : v_23;
-	bool sinSign_2 = v_27 < 0.0;
-	double x_4 = sinSign_2 ? (-v_27) : v_27;
-	bool sinSign_3 = v_31 < 0.0;
-	double x_5 = sinSign_3 ? (-v_31) : v_31;
-	bool sinSign_4 = v_34 < 0.0;
-	double x_6 = sinSign_4 ? (-v_34) : v_34;
-	bool v_37 = (((v_36 & ((5.36870912e+08) <= x_3)) & ((5.36870912e+08) <= x_4)) & ((5.36870912e+08) <= x_5)) & ((5.36870912e+08) <= x_6);
-	bool v_38 = ((v_37 & (!(x_3 < 0.7853981633974483))) & (!(x_4 < 0.7853981633974483))) & (!(x_5 < 0.7853981633974483));
-	if (!((aligned_1 & (v_17 < v_18)) & (v_38 & (!(x_6 < 0.7853981633974483))))) goto b22;
+	f64 v_34 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_33)), v_22);
+	f64 f_1 = d_fabs(v_23);
+	bool v_35 = ((((d_ne(v_23, F64(0.0))) & (d_ne(v_27, F64(0.0)))) & (d_ne(v_31, F64(0.0)))) & (d_ne(v_34, F64(0.0)))) & (!(d_lt(F64(1.7976931348623157e+308), f_1)));
+	f64 f_2 = d_fabs(v_27);
+	f64 f_3 = d_fabs(v_31);
+	f64 f_4 = d_fabs(v_34);
+	bool v_36 = ((v_35 & (!(d_lt(F64(1.7976931348623157e+308), f_2)))) & (!(d_lt(F64(1.7976931348623157e+308), f_3)))) & (!(d_lt(F64(1.7976931348623157e+308), f_4)));
+	bool sinSign_1 = d_lt(v_23, F64(0.0));
+	f64 x_3 = sinSign_1 ? (d_neg(v_23)) : v_23;
+	bool sinSign_2 = d_lt(v_27, F64(0.0));
+	f64 x_4 = sinSign_2 ? (d_neg(v_27)) : v_27;
+	bool sinSign_3 = d_lt(v_31, F64(0.0));
+	f64 x_5 = sinSign_3 ? (d_neg(v_31)) : v_31;
+	bool sinSign_4 = d_lt(v_34, F64(0.0));
+	f64 x_6 = sinSign_4 ? (d_neg(v_34)) : v_34;
+	bool v_37 = (((v_36 & (d_le(F64(5.36870912e+08), x_3))) & (d_le(F64(5.36870912e+08), x_4))) & (d_le(F64(5.36870912e+08), x_5))) & (d_le(F64(5.36870912e+08), x_6));
+	bool v_38 = ((v_37 & (!(d_lt(x_3, F64(0.7853981633974483))))) & (!(d_lt(x_4, F64(0.7853981633974483))))) & (!(d_lt(x_5, F64(0.7853981633974483))));
+	if (!((aligned_1 & (v_17 < v_18)) & (v_38 & (!(d_lt(x_6, F64(0.7853981633974483))))))) goto b22;
 	// main.go:30
 	int v_39 = (item_x * 2) - v_21;
 	int v_40 = (v_24 * 2) - v_26;
@@ -697,10 +766,10 @@ kernel void k_butterfly_fused(
 	long v_45 = (long)v_41;
 	long v_46 = (long)v_42;
 	// main.go:31
-	bool v_47 = go_opaque_double(v_27) != v_27;
-	bool v_48 = go_opaque_double(v_31) != v_31;
-	bool v_49 = go_opaque_double(v_34) != v_34;
-	if (go_opaque_double(v_23) != v_23) { v_1 = as_double(9221120237041090561UL); v_2 = as_double(9221120237041090561UL); goto b6; }
+	bool v_47 = d_ne(d_opaque(v_27), d_opaque(v_27));
+	bool v_48 = d_ne(d_opaque(v_31), d_opaque(v_31));
+	bool v_49 = d_ne(d_opaque(v_34), d_opaque(v_34));
+	if (d_ne(d_opaque(v_23), d_opaque(v_23))) { v_1 = as_f64(9221120237041090561UL); v_2 = as_f64(9221120237041090561UL); goto b6; }
 	ulong v_50 = as_ulong(x_3);
 	ulong y_1 = (v_50 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_51 = (ulong)(((long)((v_50 >> 52UL) & 2047UL)) + (-1014L));
@@ -735,36 +804,36 @@ kernel void k_butterfly_fused(
 	ulong v_69 = (v_68 << 3UL) | (v_67 >> 61UL);
 	ulong v_70 = ((ulong)((long)((int)clz((ulong)v_69)))) + 1UL;
 	ulong v_71 = (((go_shl_ulong(v_69, v_70)) | (go_shr_ulong(v_67, (64UL - v_70)))) >> 12UL) | ((1023UL - v_70) << 52UL);
-	double v_72 = as_double(v_71);
+	f64 v_72 = as_f64(v_71);
 	int v_73 = (int)(v_68 >> 61UL);
 	bool v_74 = (v_73 & 1) == 1;
 	int j_3 = v_74 ? (((int)((uint)v_73 + (uint)1)) & 7) : v_73;
-	double z_3 = v_74 ? (v_72 - 1.0) : v_72;
-	double z_4 = z_3 * 0.7853981633974483;
+	f64 z_3 = v_74 ? (d_sub(v_72, F64(1.0))) : v_72;
+	f64 z_4 = d_mul(z_3, F64(0.7853981633974483));
 	ulong j_4 = (ulong)j_3;
 	bool cosSign_1 = 3 < j_3;
 	bool sinSign_5 = cosSign_1 ? (!sinSign_1) : sinSign_1;
 	int j_5 = cosSign_1 ? ((int)(j_4 + 18446744073709551612UL)) : j_3;
 	bool cosSign_2 = (1 < j_5) ? (j_3 <= 3) : cosSign_1;
-	double v_75 = z_4 * z_4;
-	double v_76 = (((((-1.1358536521387682e-11) * v_75) + (2.087570084197473e-09)) * v_75) + (-2.755731417929674e-07)) * v_75;
-	double v_77 = ((((v_76 + (2.4801587288851704e-05)) * v_75) + (-0.0013888888888873056)) * v_75) + 0.041666666666666595;
-	double v_78 = (1.0 - (0.5 * v_75)) + ((v_75 * v_75) * v_77);
-	double v_79 = (((((1.5896230157654656e-10) * v_75) + (-2.5050747762857807e-08)) * v_75) + (2.7557313621385722e-06)) * v_75;
-	double v_80 = ((((v_79 + (-0.0001984126982958954)) * v_75) + 0.008333333333322118) * v_75) + (-0.1666666666666663);
-	double v_81 = z_4 + ((z_4 * v_75) * v_80);
+	f64 v_75 = d_mul(z_4, z_4);
+	f64 v_76 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_75), F64(2.087570084197473e-09)), v_75), F64(-2.755731417929674e-07)), v_75);
+	f64 v_77 = d_add(d_mul(d_add(d_mul(d_add(v_76, F64(2.4801587288851704e-05)), v_75), F64(-0.0013888888888873056)), v_75), F64(0.041666666666666595));
+	f64 v_78 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_75)), d_mul(d_mul(v_75, v_75), v_77));
+	f64 v_79 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_75), F64(-2.5050747762857807e-08)), v_75), F64(2.7557313621385722e-06)), v_75);
+	f64 v_80 = d_add(d_mul(d_add(d_mul(d_add(v_79, F64(-0.0001984126982958954)), v_75), F64(0.008333333333322118)), v_75), F64(-0.1666666666666663));
+	f64 v_81 = d_add(z_4, d_mul(d_mul(z_4, v_75), v_80));
 	if (j_5 == 1) goto b4;
 	if (!(j_5 == 2)) { sin_1 = v_81; cos_1 = v_78; goto b5; }
 b4:;
 	sin_1 = v_78;
 	cos_1 = v_81;
 b5:;
-	double cos_7 = cosSign_2 ? (-cos_1) : cos_1;
-	double sin_7 = sinSign_5 ? (-sin_1) : sin_1;
+	f64 cos_7 = cosSign_2 ? (d_neg(cos_1)) : cos_1;
+	f64 sin_7 = sinSign_5 ? (d_neg(sin_1)) : sin_1;
 	v_1 = sin_7;
 	v_2 = cos_7;
 b6:;
-	if (v_47) { v_3 = as_double(9221120237041090561UL); v_4 = as_double(9221120237041090561UL); goto b11; }
+	if (v_47) { v_3 = as_f64(9221120237041090561UL); v_4 = as_f64(9221120237041090561UL); goto b11; }
 	ulong v_82 = as_ulong(x_4);
 	ulong y_4 = (v_82 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_83 = (ulong)(((long)((v_82 >> 52UL) & 2047UL)) + (-1014L));
@@ -799,36 +868,36 @@ b6:;
 	ulong v_101 = (v_100 << 3UL) | (v_99 >> 61UL);
 	ulong v_102 = ((ulong)((long)((int)clz((ulong)v_101)))) + 1UL;
 	ulong v_103 = (((go_shl_ulong(v_101, v_102)) | (go_shr_ulong(v_99, (64UL - v_102)))) >> 12UL) | ((1023UL - v_102) << 52UL);
-	double v_104 = as_double(v_103);
+	f64 v_104 = as_f64(v_103);
 	int v_105 = (int)(v_100 >> 61UL);
 	bool v_106 = (v_105 & 1) == 1;
 	int j_6 = v_106 ? (((int)((uint)v_105 + (uint)1)) & 7) : v_105;
-	double z_5 = v_106 ? (v_104 - 1.0) : v_104;
-	double z_6 = z_5 * 0.7853981633974483;
+	f64 z_5 = v_106 ? (d_sub(v_104, F64(1.0))) : v_104;
+	f64 z_6 = d_mul(z_5, F64(0.7853981633974483));
 	ulong j_7 = (ulong)j_6;
 	bool cosSign_3 = 3 < j_6;
 	bool sinSign_6 = cosSign_3 ? (!sinSign_2) : sinSign_2;
 	int j_8 = cosSign_3 ? ((int)(j_7 + 18446744073709551612UL)) : j_6;
 	bool cosSign_4 = (1 < j_8) ? (j_6 <= 3) : cosSign_3;
-	double v_107 = z_6 * z_6;
-	double v_108 = (((((-1.1358536521387682e-11) * v_107) + (2.087570084197473e-09)) * v_107) + (-2.755731417929674e-07)) * v_107;
-	double v_109 = ((((v_108 + (2.4801587288851704e-05)) * v_107) + (-0.0013888888888873056)) * v_107) + 0.041666666666666595;
-	double v_110 = (1.0 - (0.5 * v_107)) + ((v_107 * v_107) * v_109);
-	double v_111 = (((((1.5896230157654656e-10) * v_107) + (-2.5050747762857807e-08)) * v_107) + (2.7557313621385722e-06)) * v_107;
-	double v_112 = ((((v_111 + (-0.0001984126982958954)) * v_107) + 0.008333333333322118) * v_107) + (-0.1666666666666663);
-	double v_113 = z_6 + ((z_6 * v_107) * v_112);
+	f64 v_107 = d_mul(z_6, z_6);
+	f64 v_108 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_107), F64(2.087570084197473e-09)), v_107), F64(-2.755731417929674e-07)), v_107);
+	f64 v_109 = d_add(d_mul(d_add(d_mul(d_add(v_108, F64(2.4801587288851704e-05)), v_107), F64(-0.0013888888888873056)), v_107), F64(0.041666666666666595));
+	f64 v_110 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_107)), d_mul(d_mul(v_107, v_107), v_109));
+	f64 v_111 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_107), F64(-2.5050747762857807e-08)), v_107), F64(2.7557313621385722e-06)), v_107);
+	f64 v_112 = d_add(d_mul(d_add(d_mul(d_add(v_111, F64(-0.0001984126982958954)), v_107), F64(0.008333333333322118)), v_107), F64(-0.1666666666666663));
+	f64 v_113 = d_add(z_6, d_mul(d_mul(z_6, v_107), v_112));
 	if (j_8 == 1) goto b9;
 	if (!(j_8 == 2)) { sin_2 = v_113; cos_2 = v_110; goto b10; }
 b9:;
 	sin_2 = v_110;
 	cos_2 = v_113;
 b10:;
-	double cos_8 = cosSign_4 ? (-cos_2) : cos_2;
-	double sin_8 = sinSign_6 ? (-sin_2) : sin_2;
+	f64 cos_8 = cosSign_4 ? (d_neg(cos_2)) : cos_2;
+	f64 sin_8 = sinSign_6 ? (d_neg(sin_2)) : sin_2;
 	v_3 = sin_8;
 	v_4 = cos_8;
 b11:;
-	if (v_48) { v_5 = as_double(9221120237041090561UL); v_6 = as_double(9221120237041090561UL); goto b16; }
+	if (v_48) { v_5 = as_f64(9221120237041090561UL); v_6 = as_f64(9221120237041090561UL); goto b16; }
 	ulong v_114 = as_ulong(x_5);
 	ulong y_7 = (v_114 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_115 = (ulong)(((long)((v_114 >> 52UL) & 2047UL)) + (-1014L));
@@ -863,36 +932,36 @@ b11:;
 	ulong v_133 = (v_132 << 3UL) | (v_131 >> 61UL);
 	ulong v_134 = ((ulong)((long)((int)clz((ulong)v_133)))) + 1UL;
 	ulong v_135 = (((go_shl_ulong(v_133, v_134)) | (go_shr_ulong(v_131, (64UL - v_134)))) >> 12UL) | ((1023UL - v_134) << 52UL);
-	double v_136 = as_double(v_135);
+	f64 v_136 = as_f64(v_135);
 	int v_137 = (int)(v_132 >> 61UL);
 	bool v_138 = (v_137 & 1) == 1;
 	int j_9 = v_138 ? (((int)((uint)v_137 + (uint)1)) & 7) : v_137;
-	double z_7 = v_138 ? (v_136 - 1.0) : v_136;
-	double z_8 = z_7 * 0.7853981633974483;
+	f64 z_7 = v_138 ? (d_sub(v_136, F64(1.0))) : v_136;
+	f64 z_8 = d_mul(z_7, F64(0.7853981633974483));
 	ulong j_10 = (ulong)j_9;
 	bool cosSign_5 = 3 < j_9;
 	bool sinSign_7 = cosSign_5 ? (!sinSign_3) : sinSign_3;
 	int j_11 = cosSign_5 ? ((int)(j_10 + 18446744073709551612UL)) : j_9;
 	bool cosSign_6 = (1 < j_11) ? (j_9 <= 3) : cosSign_5;
-	double v_139 = z_8 * z_8;
-	double v_140 = (((((-1.1358536521387682e-11) * v_139) + (2.087570084197473e-09)) * v_139) + (-2.755731417929674e-07)) * v_139;
-	double v_141 = ((((v_140 + (2.4801587288851704e-05)) * v_139) + (-0.0013888888888873056)) * v_139) + 0.041666666666666595;
-	double v_142 = (1.0 - (0.5 * v_139)) + ((v_139 * v_139) * v_141);
-	double v_143 = (((((1.5896230157654656e-10) * v_139) + (-2.5050747762857807e-08)) * v_139) + (2.7557313621385722e-06)) * v_139;
-	double v_144 = ((((v_143 + (-0.0001984126982958954)) * v_139) + 0.008333333333322118) * v_139) + (-0.1666666666666663);
-	double v_145 = z_8 + ((z_8 * v_139) * v_144);
+	f64 v_139 = d_mul(z_8, z_8);
+	f64 v_140 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_139), F64(2.087570084197473e-09)), v_139), F64(-2.755731417929674e-07)), v_139);
+	f64 v_141 = d_add(d_mul(d_add(d_mul(d_add(v_140, F64(2.4801587288851704e-05)), v_139), F64(-0.0013888888888873056)), v_139), F64(0.041666666666666595));
+	f64 v_142 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_139)), d_mul(d_mul(v_139, v_139), v_141));
+	f64 v_143 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_139), F64(-2.5050747762857807e-08)), v_139), F64(2.7557313621385722e-06)), v_139);
+	f64 v_144 = d_add(d_mul(d_add(d_mul(d_add(v_143, F64(-0.0001984126982958954)), v_139), F64(0.008333333333322118)), v_139), F64(-0.1666666666666663));
+	f64 v_145 = d_add(z_8, d_mul(d_mul(z_8, v_139), v_144));
 	if (j_11 == 1) goto b14;
 	if (!(j_11 == 2)) { sin_3 = v_145; cos_3 = v_142; goto b15; }
 b14:;
 	sin_3 = v_142;
 	cos_3 = v_145;
 b15:;
-	double cos_9 = cosSign_6 ? (-cos_3) : cos_3;
-	double sin_9 = sinSign_7 ? (-sin_3) : sin_3;
+	f64 cos_9 = cosSign_6 ? (d_neg(cos_3)) : cos_3;
+	f64 sin_9 = sinSign_7 ? (d_neg(sin_3)) : sin_3;
 	v_5 = sin_9;
 	v_6 = cos_9;
 b16:;
-	if (v_49) { v_7 = as_double(9221120237041090561UL); v_8 = as_double(9221120237041090561UL); goto b21; }
+	if (v_49) { v_7 = as_f64(9221120237041090561UL); v_8 = as_f64(9221120237041090561UL); goto b21; }
 	ulong v_146 = as_ulong(x_6);
 	ulong y_10 = (v_146 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_147 = (ulong)(((long)((v_146 >> 52UL) & 2047UL)) + (-1014L));
@@ -927,89 +996,89 @@ b16:;
 	ulong v_165 = (v_164 << 3UL) | (v_163 >> 61UL);
 	ulong v_166 = ((ulong)((long)((int)clz((ulong)v_165)))) + 1UL;
 	ulong v_167 = (((go_shl_ulong(v_165, v_166)) | (go_shr_ulong(v_163, (64UL - v_166)))) >> 12UL) | ((1023UL - v_166) << 52UL);
-	double v_168 = as_double(v_167);
+	f64 v_168 = as_f64(v_167);
 	int v_169 = (int)(v_164 >> 61UL);
 	bool v_170 = (v_169 & 1) == 1;
 	int j_12 = v_170 ? (((int)((uint)v_169 + (uint)1)) & 7) : v_169;
-	double z_9 = v_170 ? (v_168 - 1.0) : v_168;
-	double z_10 = z_9 * 0.7853981633974483;
+	f64 z_9 = v_170 ? (d_sub(v_168, F64(1.0))) : v_168;
+	f64 z_10 = d_mul(z_9, F64(0.7853981633974483));
 	ulong j_13 = (ulong)j_12;
 	bool cosSign_7 = 3 < j_12;
 	bool sinSign_8 = cosSign_7 ? (!sinSign_4) : sinSign_4;
 	int j_14 = cosSign_7 ? ((int)(j_13 + 18446744073709551612UL)) : j_12;
 	bool cosSign_8 = (1 < j_14) ? (j_12 <= 3) : cosSign_7;
-	double v_171 = z_10 * z_10;
-	double v_172 = (((((-1.1358536521387682e-11) * v_171) + (2.087570084197473e-09)) * v_171) + (-2.755731417929674e-07)) * v_171;
-	double v_173 = ((((v_172 + (2.4801587288851704e-05)) * v_171) + (-0.0013888888888873056)) * v_171) + 0.041666666666666595;
-	double v_174 = (1.0 - (0.5 * v_171)) + ((v_171 * v_171) * v_173);
-	double v_175 = (((((1.5896230157654656e-10) * v_171) + (-2.5050747762857807e-08)) * v_171) + (2.7557313621385722e-06)) * v_171;
-	double v_176 = ((((v_175 + (-0.0001984126982958954)) * v_171) + 0.008333333333322118) * v_171) + (-0.1666666666666663);
-	double v_177 = z_10 + ((z_10 * v_171) * v_176);
+	f64 v_171 = d_mul(z_10, z_10);
+	f64 v_172 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_171), F64(2.087570084197473e-09)), v_171), F64(-2.755731417929674e-07)), v_171);
+	f64 v_173 = d_add(d_mul(d_add(d_mul(d_add(v_172, F64(2.4801587288851704e-05)), v_171), F64(-0.0013888888888873056)), v_171), F64(0.041666666666666595));
+	f64 v_174 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_171)), d_mul(d_mul(v_171, v_171), v_173));
+	f64 v_175 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_171), F64(-2.5050747762857807e-08)), v_171), F64(2.7557313621385722e-06)), v_171);
+	f64 v_176 = d_add(d_mul(d_add(d_mul(d_add(v_175, F64(-0.0001984126982958954)), v_171), F64(0.008333333333322118)), v_171), F64(-0.1666666666666663));
+	f64 v_177 = d_add(z_10, d_mul(d_mul(z_10, v_171), v_176));
 	if (j_14 == 1) goto b19;
 	if (!(j_14 == 2)) { sin_4 = v_177; cos_4 = v_174; goto b20; }
 b19:;
 	sin_4 = v_174;
 	cos_4 = v_177;
 b20:;
-	double cos_10 = cosSign_8 ? (-cos_4) : cos_4;
-	double sin_10 = sinSign_8 ? (-sin_4) : sin_4;
+	f64 cos_10 = cosSign_8 ? (d_neg(cos_4)) : cos_4;
+	f64 sin_10 = sinSign_8 ? (d_neg(sin_4)) : sin_4;
 	v_7 = sin_10;
 	v_8 = cos_10;
 b21:;
-	double v_178 = 1.0 * v_2;
-	double v_179 = 1.0 * v_4;
-	double v_180 = 1.0 * v_6;
-	double v_181 = 1.0 * v_8;
-	double v_182 = 1.0 * v_1;
-	double v_183 = 1.0 * v_3;
-	double v_184 = 1.0 * v_5;
-	double v_185 = 1.0 * v_7;
+	f64 v_178 = d_mul(F64(1.0), v_2);
+	f64 v_179 = d_mul(F64(1.0), v_4);
+	f64 v_180 = d_mul(F64(1.0), v_6);
+	f64 v_181 = d_mul(F64(1.0), v_8);
+	f64 v_182 = d_mul(F64(1.0), v_1);
+	f64 v_183 = d_mul(F64(1.0), v_3);
+	f64 v_184 = d_mul(F64(1.0), v_5);
+	f64 v_185 = d_mul(F64(1.0), v_7);
 	int v_186 = v_39 + v_19;
 	int v_187 = v_40 + v_19;
 	int v_188 = v_41 + v_19;
 	int v_189 = v_42 + v_19;
 	ulong v_190 = (ulong)len_s_1;
-	double2 v_191 = *(global go_aliased_double2*)(s_1 + (long)v_186 * 2);
-	double v_192 = v_191.s0;
-	double v_193 = v_191.s1;
-	double2 v_194 = *(global go_aliased_double2*)(s_1 + (long)v_187 * 2);
-	double v_195 = v_194.s0;
-	double v_196 = v_194.s1;
-	double2 v_197 = *(global go_aliased_double2*)(s_1 + (long)v_188 * 2);
-	double v_198 = v_197.s0;
-	double v_199 = v_197.s1;
-	double2 v_200 = *(global go_aliased_double2*)(s_1 + (long)v_189 * 2);
-	double v_201 = v_200.s0;
-	double v_202 = v_200.s1;
-	double v_203 = (v_192 * v_178) - (v_193 * v_182);
-	double v_204 = (v_195 * v_179) - (v_196 * v_183);
-	double v_205 = (v_198 * v_180) - (v_199 * v_184);
-	double v_206 = (v_201 * v_181) - (v_202 * v_185);
-	double v_207 = (v_192 * v_182) + (v_193 * v_178);
-	double v_208 = (v_195 * v_183) + (v_196 * v_179);
-	double v_209 = (v_198 * v_184) + (v_199 * v_180);
-	double v_210 = (v_201 * v_185) + (v_202 * v_181);
+	f64x2 v_191 = *(global go_aliased_f64x2*)(s_1 + (long)v_186 * 2);
+	f64 v_192 = v_191.s0;
+	f64 v_193 = v_191.s1;
+	f64x2 v_194 = *(global go_aliased_f64x2*)(s_1 + (long)v_187 * 2);
+	f64 v_195 = v_194.s0;
+	f64 v_196 = v_194.s1;
+	f64x2 v_197 = *(global go_aliased_f64x2*)(s_1 + (long)v_188 * 2);
+	f64 v_198 = v_197.s0;
+	f64 v_199 = v_197.s1;
+	f64x2 v_200 = *(global go_aliased_f64x2*)(s_1 + (long)v_189 * 2);
+	f64 v_201 = v_200.s0;
+	f64 v_202 = v_200.s1;
+	f64 v_203 = d_sub(d_mul(v_192, v_178), d_mul(v_193, v_182));
+	f64 v_204 = d_sub(d_mul(v_195, v_179), d_mul(v_196, v_183));
+	f64 v_205 = d_sub(d_mul(v_198, v_180), d_mul(v_199, v_184));
+	f64 v_206 = d_sub(d_mul(v_201, v_181), d_mul(v_202, v_185));
+	f64 v_207 = d_add(d_mul(v_192, v_182), d_mul(v_193, v_178));
+	f64 v_208 = d_add(d_mul(v_195, v_183), d_mul(v_196, v_179));
+	f64 v_209 = d_add(d_mul(v_198, v_184), d_mul(v_199, v_180));
+	f64 v_210 = d_add(d_mul(v_201, v_185), d_mul(v_202, v_181));
 	// main.go:32
 	if (!(((ulong)v_39) < v_190)) { fault_x = item_x; fault_site = 2; fault_a = v_43; fault_b = len_s_1; goto done; }
 	if (!(((ulong)v_40) < v_190)) { fault_x = v_24; fault_site = 2; fault_a = v_44; fault_b = len_s_1; goto done; }
 	if (!(((ulong)v_41) < v_190)) { fault_x = v_28; fault_site = 2; fault_a = v_45; fault_b = len_s_1; goto done; }
 	if (!(((ulong)v_42) < v_190)) { fault_x = v_17; fault_site = 2; fault_a = v_46; fault_b = len_s_1; goto done; }
-	double2 v_211 = *(global go_aliased_double2*)(s_1 + (long)v_39 * 2);
-	double2 v_212 = *(global go_aliased_double2*)(s_1 + (long)v_40 * 2);
-	double2 v_213 = *(global go_aliased_double2*)(s_1 + (long)v_41 * 2);
-	double2 v_214 = *(global go_aliased_double2*)(s_1 + (long)v_42 * 2);
-	double2 v_215 = *(global go_aliased_double2*)(s_1 + (long)v_39 * 2);
-	double2 v_216 = *(global go_aliased_double2*)(s_1 + (long)v_40 * 2);
-	double2 v_217 = *(global go_aliased_double2*)(s_1 + (long)v_41 * 2);
-	double2 v_218 = *(global go_aliased_double2*)(s_1 + (long)v_42 * 2);
-	*(global go_aliased_double2*)(s_1 + (long)v_39 * 2) = (double2)((v_211.s0 + v_203), (v_211.s1 + v_207));
-	*(global go_aliased_double2*)(s_1 + (long)v_40 * 2) = (double2)((v_212.s0 + v_204), (v_212.s1 + v_208));
-	*(global go_aliased_double2*)(s_1 + (long)v_41 * 2) = (double2)((v_213.s0 + v_205), (v_213.s1 + v_209));
-	*(global go_aliased_double2*)(s_1 + (long)v_42 * 2) = (double2)((v_214.s0 + v_206), (v_214.s1 + v_210));
-	*(global go_aliased_double2*)(s_1 + (long)v_186 * 2) = (double2)((v_215.s0 - v_203), (v_215.s1 - v_207));
-	*(global go_aliased_double2*)(s_1 + (long)v_187 * 2) = (double2)((v_216.s0 - v_204), (v_216.s1 - v_208));
-	*(global go_aliased_double2*)(s_1 + (long)v_188 * 2) = (double2)((v_217.s0 - v_205), (v_217.s1 - v_209));
-	*(global go_aliased_double2*)(s_1 + (long)v_189 * 2) = (double2)((v_218.s0 - v_206), (v_218.s1 - v_210));
+	f64x2 v_211 = *(global go_aliased_f64x2*)(s_1 + (long)v_39 * 2);
+	f64x2 v_212 = *(global go_aliased_f64x2*)(s_1 + (long)v_40 * 2);
+	f64x2 v_213 = *(global go_aliased_f64x2*)(s_1 + (long)v_41 * 2);
+	f64x2 v_214 = *(global go_aliased_f64x2*)(s_1 + (long)v_42 * 2);
+	f64x2 v_215 = *(global go_aliased_f64x2*)(s_1 + (long)v_39 * 2);
+	f64x2 v_216 = *(global go_aliased_f64x2*)(s_1 + (long)v_40 * 2);
+	f64x2 v_217 = *(global go_aliased_f64x2*)(s_1 + (long)v_41 * 2);
+	f64x2 v_218 = *(global go_aliased_f64x2*)(s_1 + (long)v_42 * 2);
+	*(global go_aliased_f64x2*)(s_1 + (long)v_39 * 2) = (f64x2)((d_add(v_211.s0, v_203)), (d_add(v_211.s1, v_207)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_40 * 2) = (f64x2)((d_add(v_212.s0, v_204)), (d_add(v_212.s1, v_208)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_41 * 2) = (f64x2)((d_add(v_213.s0, v_205)), (d_add(v_213.s1, v_209)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_42 * 2) = (f64x2)((d_add(v_214.s0, v_206)), (d_add(v_214.s1, v_210)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_186 * 2) = (f64x2)((d_sub(v_215.s0, v_203)), (d_sub(v_215.s1, v_207)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_187 * 2) = (f64x2)((d_sub(v_216.s0, v_204)), (d_sub(v_216.s1, v_208)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_188 * 2) = (f64x2)((d_sub(v_217.s0, v_205)), (d_sub(v_217.s1, v_209)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_189 * 2) = (f64x2)((d_sub(v_218.s0, v_206)), (d_sub(v_218.s1, v_210)));
 	goto done;
 b22:;
 	if (!aligned_1) goto b39;
@@ -1023,42 +1092,42 @@ b24:;
 	int v_221 = (x_1 * 2) - v_220;
 	long v_222 = (long)v_221;
 	// main.go:31
-	double v_223 = ((-3.141592653589793) * ((double)v_220)) / v_22;
-	if (v_223 == 0.0) { v_11 = v_223; v_12 = 1.0; goto b37; }
-	if (go_opaque_double(v_223) != v_223) goto b27;
-	double f_5 = (double)(fabs(v_223));
-	if (!((1.7976931348623157e+308) < f_5)) goto b28;
+	f64 v_223 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_220)), v_22);
+	if (d_eq(v_223, F64(0.0))) { v_11 = v_223; v_12 = F64(1.0); goto b37; }
+	if (d_ne(d_opaque(v_223), d_opaque(v_223))) goto b27;
+	f64 f_5 = d_fabs(v_223);
+	if (!(d_lt(F64(1.7976931348623157e+308), f_5))) goto b28;
 b27:;
-	v_11 = as_double(9221120237041090561UL);
-	v_12 = as_double(9221120237041090561UL);
+	v_11 = as_f64(9221120237041090561UL);
+	v_12 = as_f64(9221120237041090561UL);
 	goto b37;
 b28:;
-	bool sinSign_9 = v_223 < 0.0;
-	double x_23 = sinSign_9 ? (-v_223) : v_223;
-	if (!((5.36870912e+08) <= x_23)) goto b32;
-	if (x_23 < 0.7853981633974483) { v_9 = 0; v_10 = x_23; goto b31; }
+	bool sinSign_9 = d_lt(v_223, F64(0.0));
+	f64 x_23 = sinSign_9 ? (d_neg(v_223)) : v_223;
+	if (!(d_le(F64(5.36870912e+08), x_23))) goto b32;
+	if (d_lt(x_23, F64(0.7853981633974483))) { v_9 = 0; v_10 = x_23; goto b31; }
 	ulong v_224 = as_ulong(x_23);
 	ulong y_13 = (v_224 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_225 = (ulong)(((long)((v_224 >> 52UL) & 2047UL)) + (-1014L));
 	ulong v_226 = v_225 / 64UL;
 	ulong v_227 = v_225 & 63UL;
 	long v_228 = (long)v_226;
-	if (!(v_226 < 20UL)) { fault_x = x_1; fault_site = 1; fault_a = v_228; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_226 < 20UL)) { fault_x = x_1; fault_site = 1; fault_a = v_228; fault_b = 20L; goto done; }
 	ulong v_229 = k_butterfly_fused_mPi4_1[v_226];
 	int v_230 = (int)v_226;
 	int v_231 = v_230 + 1;
 	long v_232 = (long)v_231;
-	if (!(v_231 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_232; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_231 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_232; fault_b = 20L; goto done; }
 	ulong v_233 = *(k_butterfly_fused_mPi4_1 + v_226 + 1);
 	ulong v_234 = 64UL - v_227;
 	int v_235 = v_230 + 2;
 	long v_236 = (long)v_235;
-	if (!(v_235 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_236; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_235 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_236; fault_b = 20L; goto done; }
 	ulong v_237 = *(k_butterfly_fused_mPi4_1 + v_226 + 2);
 	ulong x_24 = (v_233 << v_227) | (go_shr_ulong(v_237, v_234));
 	int v_238 = v_230 + 3;
 	long v_239 = (long)v_238;
-	if (!(v_238 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_239; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_238 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_239; fault_b = 20L; goto done; }
 	ulong v_240 = *(k_butterfly_fused_mPi4_1 + v_226 + 3);
 	ulong x_25 = (v_237 << v_227) | (go_shr_ulong(v_240, v_234));
 	ulong y_14 = (ulong)(mul_hi((ulong)x_25, (ulong)y_13));
@@ -1071,12 +1140,12 @@ b28:;
 	ulong v_243 = (v_242 << 3UL) | (v_241 >> 61UL);
 	ulong v_244 = ((ulong)((long)((int)clz((ulong)v_243)))) + 1UL;
 	ulong v_245 = (((go_shl_ulong(v_243, v_244)) | (go_shr_ulong(v_241, (64UL - v_244)))) >> 12UL) | ((1023UL - v_244) << 52UL);
-	double v_246 = as_double(v_245);
+	f64 v_246 = as_f64(v_245);
 	int v_247 = (int)(v_242 >> 61UL);
 	bool v_248 = (v_247 & 1) == 1;
 	int j_15 = v_248 ? (((int)((uint)v_247 + (uint)1)) & 7) : v_247;
-	double z_11 = v_248 ? (v_246 - 1.0) : v_246;
-	double v_249 = z_11 * 0.7853981633974483;
+	f64 z_11 = v_248 ? (d_sub(v_246, F64(1.0))) : v_246;
+	f64 v_249 = d_mul(z_11, F64(0.7853981633974483));
 	v_9 = j_15;
 	v_10 = v_249;
 b31:;
@@ -1084,55 +1153,55 @@ b31:;
 	z_1 = v_10;
 	goto b33;
 b32:;
-	ulong v_250 = convert_ulong_sat(go_unknown_double(x_23 * 1.2732395447351628));
-	double v_251 = (double)v_250;
+	ulong v_250 = d_toulong(go_unknown_f64(d_mul(x_23, F64(1.2732395447351628))));
+	f64 v_251 = d_fromulong(v_250);
 	bool v_252 = ((int)(v_250 & 1UL)) == 1;
 	ulong j_16 = v_252 ? (v_250 + 1UL) : v_250;
-	double y_16 = v_252 ? (v_251 + 1.0) : v_251;
-	double v_253 = ((x_23 - (y_16 * 0.7853981256484985)) - (y_16 * (3.774894707930798e-08))) - (y_16 * (2.6951514290790595e-15));
+	f64 y_16 = v_252 ? (d_add(v_251, F64(1.0))) : v_251;
+	f64 v_253 = d_sub(d_sub(d_sub(x_23, d_mul(y_16, F64(0.7853981256484985))), d_mul(y_16, F64(3.774894707930798e-08))), d_mul(y_16, F64(2.6951514290790595e-15)));
 	int v_254 = (int)(j_16 & 7UL);
 	j_1 = v_254;
 	z_1 = v_253;
 b33:;
 	ulong j_17 = (ulong)j_1;
-	bool cosSign_9 = 3 < j_1;
+	bool cosSign_9 = 3 < go_unknown_int(j_1);
 	bool sinSign_10 = cosSign_9 ? (!sinSign_9) : sinSign_9;
 	int j_18 = cosSign_9 ? ((int)(j_17 + 18446744073709551612UL)) : j_1;
-	bool cosSign_10 = (1 < j_18) ? (j_1 <= 3) : cosSign_9;
-	double v_255 = z_1 * z_1;
-	double v_256 = (((((-1.1358536521387682e-11) * v_255) + (2.087570084197473e-09)) * v_255) + (-2.755731417929674e-07)) * v_255;
-	double v_257 = ((((v_256 + (2.4801587288851704e-05)) * v_255) + (-0.0013888888888873056)) * v_255) + 0.041666666666666595;
-	double v_258 = (1.0 - (0.5 * v_255)) + ((v_255 * v_255) * v_257);
-	double v_259 = (((((1.5896230157654656e-10) * v_255) + (-2.5050747762857807e-08)) * v_255) + (2.7557313621385722e-06)) * v_255;
-	double v_260 = ((((v_259 + (-0.0001984126982958954)) * v_255) + 0.008333333333322118) * v_255) + (-0.1666666666666663);
-	double v_261 = z_1 + ((z_1 * v_255) * v_260);
+	bool cosSign_10 = (1 < go_unknown_int(j_18)) ? (go_unknown_int(j_1) <= 3) : cosSign_9;
+	f64 v_255 = d_mul(z_1, z_1);
+	f64 v_256 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_255), F64(2.087570084197473e-09)), v_255), F64(-2.755731417929674e-07)), v_255);
+	f64 v_257 = d_add(d_mul(d_add(d_mul(d_add(v_256, F64(2.4801587288851704e-05)), v_255), F64(-0.0013888888888873056)), v_255), F64(0.041666666666666595));
+	f64 v_258 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_255)), d_mul(d_mul(v_255, v_255), v_257));
+	f64 v_259 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_255), F64(-2.5050747762857807e-08)), v_255), F64(2.7557313621385722e-06)), v_255);
+	f64 v_260 = d_add(d_mul(d_add(d_mul(d_add(v_259, F64(-0.0001984126982958954)), v_255), F64(0.008333333333322118)), v_255), F64(-0.1666666666666663));
+	f64 v_261 = d_add(z_1, d_mul(d_mul(z_1, v_255), v_260));
 	if (j_18 == 1) goto b35;
 	if (!(j_18 == 2)) { sin_5 = v_261; cos_5 = v_258; goto b36; }
 b35:;
 	sin_5 = v_258;
 	cos_5 = v_261;
 b36:;
-	double cos_11 = cosSign_10 ? (-cos_5) : cos_5;
-	double sin_11 = sinSign_10 ? (-sin_5) : sin_5;
+	f64 cos_11 = cosSign_10 ? (d_neg(cos_5)) : cos_5;
+	f64 sin_11 = sinSign_10 ? (d_neg(sin_5)) : sin_5;
 	v_11 = sin_11;
 	v_12 = cos_11;
 b37:;
-	double v_262 = 1.0 * v_12;
-	double v_263 = 1.0 * v_11;
+	f64 v_262 = d_mul(F64(1.0), v_12);
+	f64 v_263 = d_mul(F64(1.0), v_11);
 	int v_264 = v_19 + v_221;
-	double2 v_265 = *(global go_aliased_double2*)(s_1 + (long)v_264 * 2);
-	double v_266 = v_265.s0;
-	double v_267 = v_265.s1;
-	double v_268 = (v_266 * v_262) - (v_267 * v_263);
-	double v_269 = (v_266 * v_263) + (v_267 * v_262);
+	f64x2 v_265 = *(global go_aliased_f64x2*)(s_1 + (long)v_264 * 2);
+	f64 v_266 = v_265.s0;
+	f64 v_267 = v_265.s1;
+	f64 v_268 = d_sub(d_mul(v_266, v_262), d_mul(v_267, v_263));
+	f64 v_269 = d_add(d_mul(v_266, v_263), d_mul(v_267, v_262));
 	// main.go:32
 	if (!(((ulong)v_221) < ((ulong)len_s_1))) { fault_x = x_1; fault_site = 2; fault_a = v_222; fault_b = len_s_1; goto done; }
-	double2 v_270 = *(global go_aliased_double2*)(s_1 + (long)v_221 * 2);
-	double2 v_271 = *(global go_aliased_double2*)(s_1 + (long)v_221 * 2);
-	*(global go_aliased_double2*)(s_1 + (long)v_221 * 2) = (double2)((v_270.s0 + v_268), (v_270.s1 + v_269));
-	*(global go_aliased_double2*)(s_1 + (long)v_264 * 2) = (double2)((v_271.s0 - v_268), (v_271.s1 - v_269));
+	f64x2 v_270 = *(global go_aliased_f64x2*)(s_1 + (long)v_221 * 2);
+	f64x2 v_271 = *(global go_aliased_f64x2*)(s_1 + (long)v_221 * 2);
+	*(global go_aliased_f64x2*)(s_1 + (long)v_221 * 2) = (f64x2)((d_add(v_270.s0, v_268)), (d_add(v_270.s1, v_269)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_264 * 2) = (f64x2)((d_sub(v_271.s0, v_268)), (d_sub(v_271.s1, v_269)));
 	int v_272 = x_1 + 1;
-	if (v_272 < end_1) { x_1 = v_272; goto b24; }
+	if (go_uncounted(v_272 < end_1)) { x_1 = v_272; goto b24; }
 	goto done;
 b39:;
 	int end_2 = min((int)v_18, (int)(item_x + 4));
@@ -1145,42 +1214,42 @@ b40:;
 	int v_275 = (x_2 * 2) - v_274;
 	long v_276 = (long)v_275;
 	// main.go:31
-	double v_277 = ((-3.141592653589793) * ((double)v_274)) / v_22;
-	if (v_277 == 0.0) { v_15 = v_277; v_16 = 1.0; goto b53; }
-	if (go_opaque_double(v_277) != v_277) goto b43;
-	double f_6 = (double)(fabs(v_277));
-	if (!((1.7976931348623157e+308) < f_6)) goto b44;
+	f64 v_277 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_274)), v_22);
+	if (d_eq(v_277, F64(0.0))) { v_15 = v_277; v_16 = F64(1.0); goto b53; }
+	if (d_ne(d_opaque(v_277), d_opaque(v_277))) goto b43;
+	f64 f_6 = d_fabs(v_277);
+	if (!(d_lt(F64(1.7976931348623157e+308), f_6))) goto b44;
 b43:;
-	v_15 = as_double(9221120237041090561UL);
-	v_16 = as_double(9221120237041090561UL);
+	v_15 = as_f64(9221120237041090561UL);
+	v_16 = as_f64(9221120237041090561UL);
 	goto b53;
 b44:;
-	bool sinSign_11 = v_277 < 0.0;
-	double x_28 = sinSign_11 ? (-v_277) : v_277;
-	if (!((5.36870912e+08) <= x_28)) goto b48;
-	if (x_28 < 0.7853981633974483) { v_13 = 0; v_14 = x_28; goto b47; }
+	bool sinSign_11 = d_lt(v_277, F64(0.0));
+	f64 x_28 = sinSign_11 ? (d_neg(v_277)) : v_277;
+	if (!(d_le(F64(5.36870912e+08), x_28))) goto b48;
+	if (d_lt(x_28, F64(0.7853981633974483))) { v_13 = 0; v_14 = x_28; goto b47; }
 	ulong v_278 = as_ulong(x_28);
 	ulong y_17 = (v_278 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_279 = (ulong)(((long)((v_278 >> 52UL) & 2047UL)) + (-1014L));
 	ulong v_280 = v_279 / 64UL;
 	ulong v_281 = v_279 & 63UL;
 	long v_282 = (long)v_280;
-	if (!(v_280 < 20UL)) { fault_x = x_2; fault_site = 1; fault_a = v_282; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_280 < 20UL)) { fault_x = x_2; fault_site = 1; fault_a = v_282; fault_b = 20L; goto done; }
 	ulong v_283 = k_butterfly_fused_mPi4_1[v_280];
 	int v_284 = (int)v_280;
 	int v_285 = v_284 + 1;
 	long v_286 = (long)v_285;
-	if (!(v_285 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_286; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_285 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_286; fault_b = 20L; goto done; }
 	ulong v_287 = *(k_butterfly_fused_mPi4_1 + v_280 + 1);
 	ulong v_288 = 64UL - v_281;
 	int v_289 = v_284 + 2;
 	long v_290 = (long)v_289;
-	if (!(v_289 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_290; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_289 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_290; fault_b = 20L; goto done; }
 	ulong v_291 = *(k_butterfly_fused_mPi4_1 + v_280 + 2);
 	ulong x_29 = (v_287 << v_281) | (go_shr_ulong(v_291, v_288));
 	int v_292 = v_284 + 3;
 	long v_293 = (long)v_292;
-	if (!(v_292 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_293; fault_b = 20L; goto done; }
+	if (!go_uncounted(v_292 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_293; fault_b = 20L; goto done; }
 	ulong v_294 = *(k_butterfly_fused_mPi4_1 + v_280 + 3);
 	ulong x_30 = (v_291 << v_281) | (go_shr_ulong(v_294, v_288));
 	ulong y_18 = (ulong)(mul_hi((ulong)x_30, (ulong)y_17));
@@ -1193,12 +1262,12 @@ b44:;
 	ulong v_297 = (v_296 << 3UL) | (v_295 >> 61UL);
 	ulong v_298 = ((ulong)((long)((int)clz((ulong)v_297)))) + 1UL;
 	ulong v_299 = (((go_shl_ulong(v_297, v_298)) | (go_shr_ulong(v_295, (64UL - v_298)))) >> 12UL) | ((1023UL - v_298) << 52UL);
-	double v_300 = as_double(v_299);
+	f64 v_300 = as_f64(v_299);
 	int v_301 = (int)(v_296 >> 61UL);
 	bool v_302 = (v_301 & 1) == 1;
 	int j_19 = v_302 ? (((int)((uint)v_301 + (uint)1)) & 7) : v_301;
-	double z_12 = v_302 ? (v_300 - 1.0) : v_300;
-	double v_303 = z_12 * 0.7853981633974483;
+	f64 z_12 = v_302 ? (d_sub(v_300, F64(1.0))) : v_300;
+	f64 v_303 = d_mul(z_12, F64(0.7853981633974483));
 	v_13 = j_19;
 	v_14 = v_303;
 b47:;
@@ -1206,58 +1275,58 @@ b47:;
 	z_2 = v_14;
 	goto b49;
 b48:;
-	ulong v_304 = convert_ulong_sat(go_unknown_double(x_28 * 1.2732395447351628));
-	double v_305 = (double)v_304;
+	ulong v_304 = d_toulong(go_unknown_f64(d_mul(x_28, F64(1.2732395447351628))));
+	f64 v_305 = d_fromulong(v_304);
 	bool v_306 = ((int)(v_304 & 1UL)) == 1;
 	ulong j_20 = v_306 ? (v_304 + 1UL) : v_304;
-	double y_20 = v_306 ? (v_305 + 1.0) : v_305;
-	double v_307 = ((x_28 - (y_20 * 0.7853981256484985)) - (y_20 * (3.774894707930798e-08))) - (y_20 * (2.6951514290790595e-15));
+	f64 y_20 = v_306 ? (d_add(v_305, F64(1.0))) : v_305;
+	f64 v_307 = d_sub(d_sub(d_sub(x_28, d_mul(y_20, F64(0.7853981256484985))), d_mul(y_20, F64(3.774894707930798e-08))), d_mul(y_20, F64(2.6951514290790595e-15)));
 	int v_308 = (int)(j_20 & 7UL);
 	j_2 = v_308;
 	z_2 = v_307;
 b49:;
 	ulong j_21 = (ulong)j_2;
-	bool cosSign_11 = 3 < j_2;
+	bool cosSign_11 = 3 < go_unknown_int(j_2);
 	bool sinSign_12 = cosSign_11 ? (!sinSign_11) : sinSign_11;
 	int j_22 = cosSign_11 ? ((int)(j_21 + 18446744073709551612UL)) : j_2;
-	bool cosSign_12 = (1 < j_22) ? (j_2 <= 3) : cosSign_11;
-	double v_309 = z_2 * z_2;
-	double v_310 = (((((-1.1358536521387682e-11) * v_309) + (2.087570084197473e-09)) * v_309) + (-2.755731417929674e-07)) * v_309;
-	double v_311 = ((((v_310 + (2.4801587288851704e-05)) * v_309) + (-0.0013888888888873056)) * v_309) + 0.041666666666666595;
-	double v_312 = (1.0 - (0.5 * v_309)) + ((v_309 * v_309) * v_311);
-	double v_313 = (((((1.5896230157654656e-10) * v_309) + (-2.5050747762857807e-08)) * v_309) + (2.7557313621385722e-06)) * v_309;
-	double v_314 = ((((v_313 + (-0.0001984126982958954)) * v_309) + 0.008333333333322118) * v_309) + (-0.1666666666666663);
-	double v_315 = z_2 + ((z_2 * v_309) * v_314);
+	bool cosSign_12 = (1 < go_unknown_int(j_22)) ? (go_unknown_int(j_2) <= 3) : cosSign_11;
+	f64 v_309 = d_mul(z_2, z_2);
+	f64 v_310 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_309), F64(2.087570084197473e-09)), v_309), F64(-2.755731417929674e-07)), v_309);
+	f64 v_311 = d_add(d_mul(d_add(d_mul(d_add(v_310, F64(2.4801587288851704e-05)), v_309), F64(-0.0013888888888873056)), v_309), F64(0.041666666666666595));
+	f64 v_312 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_309)), d_mul(d_mul(v_309, v_309), v_311));
+	f64 v_313 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_309), F64(-2.5050747762857807e-08)), v_309), F64(2.7557313621385722e-06)), v_309);
+	f64 v_314 = d_add(d_mul(d_add(d_mul(d_add(v_313, F64(-0.0001984126982958954)), v_309), F64(0.008333333333322118)), v_309), F64(-0.1666666666666663));
+	f64 v_315 = d_add(z_2, d_mul(d_mul(z_2, v_309), v_314));
 	if (j_22 == 1) goto b51;
 	if (!(j_22 == 2)) { sin_6 = v_315; cos_6 = v_312; goto b52; }
 b51:;
 	sin_6 = v_312;
 	cos_6 = v_315;
 b52:;
-	double cos_12 = cosSign_12 ? (-cos_6) : cos_6;
-	double sin_12 = sinSign_12 ? (-sin_6) : sin_6;
+	f64 cos_12 = cosSign_12 ? (d_neg(cos_6)) : cos_6;
+	f64 sin_12 = sinSign_12 ? (d_neg(sin_6)) : sin_6;
 	v_15 = sin_12;
 	v_16 = cos_12;
 b53:;
-	double v_316 = 1.0 * v_16;
-	double v_317 = 1.0 * v_15;
+	f64 v_316 = d_mul(F64(1.0), v_16);
+	f64 v_317 = d_mul(F64(1.0), v_15);
 	int v_318 = v_19 + v_275;
-	double v_319 = *(s_1 + (long)v_318 * 2);
-	double v_320 = *(s_1 + (long)v_318 * 2 + 1);
-	double v_321 = (v_319 * v_316) - (v_320 * v_317);
-	double v_322 = (v_319 * v_317) + (v_320 * v_316);
+	f64 v_319 = *(s_1 + (long)v_318 * 2);
+	f64 v_320 = *(s_1 + (long)v_318 * 2 + 1);
+	f64 v_321 = d_sub(d_mul(v_319, v_316), d_mul(v_320, v_317));
+	f64 v_322 = d_add(d_mul(v_319, v_317), d_mul(v_320, v_316));
 	// main.go:32
 	if (!(((ulong)v_275) < ((ulong)len_s_1))) { fault_x = x_2; fault_site = 2; fault_a = v_276; fault_b = len_s_1; goto done; }
-	double v_323 = *(s_1 + (long)v_275 * 2);
-	double v_324 = *(s_1 + (long)v_275 * 2 + 1);
-	double v_325 = *(s_1 + (long)v_275 * 2);
-	double v_326 = *(s_1 + (long)v_275 * 2 + 1);
-	*(s_1 + (long)v_275 * 2) = v_323 + v_321;
-	*(s_1 + (long)v_275 * 2 + 1) = v_324 + v_322;
-	*(s_1 + (long)v_318 * 2) = v_325 - v_321;
-	*(s_1 + (long)v_318 * 2 + 1) = v_326 - v_322;
+	f64 v_323 = *(s_1 + (long)v_275 * 2);
+	f64 v_324 = *(s_1 + (long)v_275 * 2 + 1);
+	f64 v_325 = *(s_1 + (long)v_275 * 2);
+	f64 v_326 = *(s_1 + (long)v_275 * 2 + 1);
+	*(s_1 + (long)v_275 * 2) = d_add(v_323, v_321);
+	*(s_1 + (long)v_275 * 2 + 1) = d_add(v_324, v_322);
+	*(s_1 + (long)v_318 * 2) = d_sub(v_325, v_321);
+	*(s_1 + (long)v_318 * 2 + 1) = d_sub(v_326, v_322);
 	int v_327 = x_2 + 1;
-	if (v_327 < end_2) { x_2 = v_327; goto b40; }
+	if (go_uncounted(v_327 < end_2)) { x_2 = v_327; goto b40; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -1269,7 +1338,7 @@ constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_fast go_float64 go_opaque_double k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_unknown_double go_aliased_double2 go_claim
+//gokernel:code k_butterfly_fast f64 d_fromint d_mul d_fromlong d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add f64x2 go_aliased_f64x2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of butterfly.
@@ -1287,53 +1356,53 @@ kernel void k_butterfly_fast(
 	global ulong* restrict faults,
 	long size_x)
 {
-	global double* s_1 = (global double*)(s_1buffer + s_1offset);
+	global f64* s_1 = (global f64*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
-	double x_1;
+	f64 x_1;
 	bool sinSign_1;
 	int j_1;
-	double z_1;
+	f64 z_1;
 	int v_1;
-	double v_2;
+	f64 v_2;
 	ulong j_2;
-	double y_1;
+	f64 y_1;
 	int j_3;
-	double z_2;
+	f64 z_2;
 	bool sinSign_2;
 	bool cosSign_1;
 	int j_4;
 	bool cosSign_2;
-	double sin_1;
-	double cos_1;
-	double cos_2;
-	double sin_2;
-	double v_3;
-	double v_4;
-	double x_2;
+	f64 sin_1;
+	f64 cos_1;
+	f64 cos_2;
+	f64 sin_2;
+	f64 v_3;
+	f64 v_4;
+	f64 x_2;
 	bool sinSign_3;
 	int j_5;
-	double z_3;
+	f64 z_3;
 	int v_5;
-	double v_6;
+	f64 v_6;
 	ulong j_6;
-	double y_2;
+	f64 y_2;
 	int j_7;
-	double z_4;
+	f64 z_4;
 	bool sinSign_4;
 	bool cosSign_3;
 	int j_8;
 	bool cosSign_4;
-	double sin_3;
-	double cos_3;
-	double cos_4;
-	double sin_4;
-	double v_7;
-	double v_8;
+	f64 sin_3;
+	f64 cos_3;
+	f64 cos_4;
+	f64 sin_4;
+	f64 v_7;
+	f64 v_8;
 	bool aligned_1 = (((ulong)s_1) & 15UL) == 0UL;
 	if (!aligned_1) goto b29;
 	// main.go:29
@@ -1344,23 +1413,23 @@ kernel void k_butterfly_fast(
 	int v_12 = (item_x * 2) - v_11;
 	long v_13 = (long)v_12;
 	// main.go:31
-	double v_14 = ((-3.141592653589793) * ((double)v_11)) / ((double)half_1);
-	if (v_14 == 0.0) { v_3 = v_14; v_4 = 1.0; goto b28; }
-	if (go_opaque_double(v_14) != v_14) goto b4;
-	double f_1 = (double)(fabs(v_14));
-	if (!((1.7976931348623157e+308) < f_1)) goto b5;
+	f64 v_14 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_11)), d_fromlong(half_1));
+	if (d_eq(v_14, F64(0.0))) { v_3 = v_14; v_4 = F64(1.0); goto b28; }
+	if (d_ne(d_opaque(v_14), d_opaque(v_14))) goto b4;
+	f64 f_1 = d_fabs(v_14);
+	if (!(d_lt(F64(1.7976931348623157e+308), f_1))) goto b5;
 b4:;
-	v_3 = as_double(9221120237041090561UL);
-	v_4 = as_double(9221120237041090561UL);
+	v_3 = as_f64(9221120237041090561UL);
+	v_4 = as_f64(9221120237041090561UL);
 	goto b28;
 b5:;
-	if (!(v_14 < 0.0)) { x_1 = v_14; sinSign_1 = false; goto b7; }
-	double v_15 = -v_14;
+	if (!(d_lt(v_14, F64(0.0)))) { x_1 = v_14; sinSign_1 = false; goto b7; }
+	f64 v_15 = d_neg(v_14);
 	x_1 = v_15;
 	sinSign_1 = true;
 b7:;
-	if (!((5.36870912e+08) <= x_1)) goto b13;
-	if (x_1 < 0.7853981633974483) { v_1 = 0; v_2 = x_1; goto b12; }
+	if (!(d_le(F64(5.36870912e+08), x_1))) goto b13;
+	if (d_lt(x_1, F64(0.7853981633974483))) { v_1 = 0; v_2 = x_1; goto b12; }
 	ulong v_16 = as_ulong(x_1);
 	ulong y_3 = (v_16 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_17 = (ulong)(((long)((v_16 >> 52UL) & 2047UL)) + (-1014L));
@@ -1395,15 +1464,15 @@ b7:;
 	ulong v_35 = (v_34 << 3UL) | (v_33 >> 61UL);
 	ulong v_36 = ((ulong)((long)((int)clz((ulong)v_35)))) + 1UL;
 	ulong v_37 = (((go_shl_ulong(v_35, v_36)) | (go_shr_ulong(v_33, (64UL - v_36)))) >> 12UL) | ((1023UL - v_36) << 52UL);
-	double v_38 = as_double(v_37);
+	f64 v_38 = as_f64(v_37);
 	int v_39 = (int)(v_34 >> 61UL);
 	if (!((v_39 & 1) == 1)) { j_1 = v_39; z_1 = v_38; goto b11; }
 	int v_40 = (v_39 + 1) & 7;
-	double v_41 = v_38 - 1.0;
+	f64 v_41 = d_sub(v_38, F64(1.0));
 	j_1 = v_40;
 	z_1 = v_41;
 b11:;
-	double v_42 = z_1 * 0.7853981633974483;
+	f64 v_42 = d_mul(z_1, F64(0.7853981633974483));
 	v_1 = j_1;
 	v_2 = v_42;
 b12:;
@@ -1411,15 +1480,15 @@ b12:;
 	z_2 = v_2;
 	goto b16;
 b13:;
-	ulong v_43 = convert_ulong_sat(go_unknown_double(x_1 * 1.2732395447351628));
-	double v_44 = (double)v_43;
+	ulong v_43 = d_toulong(go_unknown_f64(d_mul(x_1, F64(1.2732395447351628))));
+	f64 v_44 = d_fromulong(v_43);
 	if (!(((int)(v_43 & 1UL)) == 1)) { j_2 = v_43; y_1 = v_44; goto b15; }
 	ulong v_45 = v_43 + 1UL;
-	double v_46 = v_44 + 1.0;
+	f64 v_46 = d_add(v_44, F64(1.0));
 	j_2 = v_45;
 	y_1 = v_46;
 b15:;
-	double v_47 = ((x_1 - (y_1 * 0.7853981256484985)) - (y_1 * (3.774894707930798e-08))) - (y_1 * (2.6951514290790595e-15));
+	f64 v_47 = d_sub(d_sub(d_sub(x_1, d_mul(y_1, F64(0.7853981256484985))), d_mul(y_1, F64(3.774894707930798e-08))), d_mul(y_1, F64(2.6951514290790595e-15)));
 	int v_48 = (int)(j_2 & 7UL);
 	j_3 = v_48;
 	z_2 = v_47;
@@ -1436,13 +1505,13 @@ b18:;
 	bool v_51 = !cosSign_1;
 	cosSign_2 = v_51;
 b20:;
-	double v_52 = z_2 * z_2;
-	double v_53 = (((((-1.1358536521387682e-11) * v_52) + (2.087570084197473e-09)) * v_52) + (-2.755731417929674e-07)) * v_52;
-	double v_54 = ((((v_53 + (2.4801587288851704e-05)) * v_52) + (-0.0013888888888873056)) * v_52) + 0.041666666666666595;
-	double v_55 = (1.0 - (0.5 * v_52)) + ((v_52 * v_52) * v_54);
-	double v_56 = (((((1.5896230157654656e-10) * v_52) + (-2.5050747762857807e-08)) * v_52) + (2.7557313621385722e-06)) * v_52;
-	double v_57 = ((((v_56 + (-0.0001984126982958954)) * v_52) + 0.008333333333322118) * v_52) + (-0.1666666666666663);
-	double v_58 = z_2 + ((z_2 * v_52) * v_57);
+	f64 v_52 = d_mul(z_2, z_2);
+	f64 v_53 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_52), F64(2.087570084197473e-09)), v_52), F64(-2.755731417929674e-07)), v_52);
+	f64 v_54 = d_add(d_mul(d_add(d_mul(d_add(v_53, F64(2.4801587288851704e-05)), v_52), F64(-0.0013888888888873056)), v_52), F64(0.041666666666666595));
+	f64 v_55 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_52)), d_mul(d_mul(v_52, v_52), v_54));
+	f64 v_56 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_52), F64(-2.5050747762857807e-08)), v_52), F64(2.7557313621385722e-06)), v_52);
+	f64 v_57 = d_add(d_mul(d_add(d_mul(d_add(v_56, F64(-0.0001984126982958954)), v_52), F64(0.008333333333322118)), v_52), F64(-0.1666666666666663));
+	f64 v_58 = d_add(z_2, d_mul(d_mul(z_2, v_52), v_57));
 	if (j_4 == 1) goto b22;
 	if (!(j_4 == 2)) { sin_1 = v_58; cos_1 = v_55; goto b23; }
 b22:;
@@ -1450,30 +1519,30 @@ b22:;
 	cos_1 = v_58;
 b23:;
 	if (!cosSign_2) { cos_2 = cos_1; goto b25; }
-	double v_59 = -cos_1;
+	f64 v_59 = d_neg(cos_1);
 	cos_2 = v_59;
 b25:;
 	if (!sinSign_2) { sin_2 = sin_1; goto b27; }
-	double v_60 = -sin_1;
+	f64 v_60 = d_neg(sin_1);
 	sin_2 = v_60;
 b27:;
 	v_3 = sin_2;
 	v_4 = cos_2;
 b28:;
-	double v_61 = 1.0 * v_4;
-	double v_62 = 1.0 * v_3;
+	f64 v_61 = d_mul(F64(1.0), v_4);
+	f64 v_62 = d_mul(F64(1.0), v_3);
 	int v_63 = v_9 + v_12;
-	double2 v_64 = *(global go_aliased_double2*)(s_1 + (long)v_63 * 2);
-	double v_65 = v_64.s0;
-	double v_66 = v_64.s1;
-	double v_67 = (v_65 * v_61) - (v_66 * v_62);
-	double v_68 = (v_65 * v_62) + (v_66 * v_61);
+	f64x2 v_64 = *(global go_aliased_f64x2*)(s_1 + (long)v_63 * 2);
+	f64 v_65 = v_64.s0;
+	f64 v_66 = v_64.s1;
+	f64 v_67 = d_sub(d_mul(v_65, v_61), d_mul(v_66, v_62));
+	f64 v_68 = d_add(d_mul(v_65, v_62), d_mul(v_66, v_61));
 	// main.go:32
 	if (!(((ulong)v_12) < ((ulong)len_s_1))) { fault_site = 2; fault_a = v_13; fault_b = len_s_1; goto done; }
-	double2 v_69 = *(global go_aliased_double2*)(s_1 + (long)v_12 * 2);
-	double2 v_70 = *(global go_aliased_double2*)(s_1 + (long)v_12 * 2);
-	*(global go_aliased_double2*)(s_1 + (long)v_12 * 2) = (double2)((v_69.s0 + v_67), (v_69.s1 + v_68));
-	*(global go_aliased_double2*)(s_1 + (long)v_63 * 2) = (double2)((v_70.s0 - v_67), (v_70.s1 - v_68));
+	f64x2 v_69 = *(global go_aliased_f64x2*)(s_1 + (long)v_12 * 2);
+	f64x2 v_70 = *(global go_aliased_f64x2*)(s_1 + (long)v_12 * 2);
+	*(global go_aliased_f64x2*)(s_1 + (long)v_12 * 2) = (f64x2)((d_add(v_69.s0, v_67)), (d_add(v_69.s1, v_68)));
+	*(global go_aliased_f64x2*)(s_1 + (long)v_63 * 2) = (f64x2)((d_sub(v_70.s0, v_67)), (d_sub(v_70.s1, v_68)));
 	goto done;
 b29:;
 	// main.go:29
@@ -1484,23 +1553,23 @@ b29:;
 	int v_74 = (item_x * 2) - v_73;
 	long v_75 = (long)v_74;
 	// main.go:31
-	double v_76 = ((-3.141592653589793) * ((double)v_73)) / ((double)half_1);
-	if (v_76 == 0.0) { v_7 = v_76; v_8 = 1.0; goto b56; }
-	if (go_opaque_double(v_76) != v_76) goto b32;
-	double f_2 = (double)(fabs(v_76));
-	if (!((1.7976931348623157e+308) < f_2)) goto b33;
+	f64 v_76 = d_div(d_mul(F64(-3.141592653589793), d_fromint(v_73)), d_fromlong(half_1));
+	if (d_eq(v_76, F64(0.0))) { v_7 = v_76; v_8 = F64(1.0); goto b56; }
+	if (d_ne(d_opaque(v_76), d_opaque(v_76))) goto b32;
+	f64 f_2 = d_fabs(v_76);
+	if (!(d_lt(F64(1.7976931348623157e+308), f_2))) goto b33;
 b32:;
-	v_7 = as_double(9221120237041090561UL);
-	v_8 = as_double(9221120237041090561UL);
+	v_7 = as_f64(9221120237041090561UL);
+	v_8 = as_f64(9221120237041090561UL);
 	goto b56;
 b33:;
-	if (!(v_76 < 0.0)) { x_2 = v_76; sinSign_3 = false; goto b35; }
-	double v_77 = -v_76;
+	if (!(d_lt(v_76, F64(0.0)))) { x_2 = v_76; sinSign_3 = false; goto b35; }
+	f64 v_77 = d_neg(v_76);
 	x_2 = v_77;
 	sinSign_3 = true;
 b35:;
-	if (!((5.36870912e+08) <= x_2)) goto b41;
-	if (x_2 < 0.7853981633974483) { v_5 = 0; v_6 = x_2; goto b40; }
+	if (!(d_le(F64(5.36870912e+08), x_2))) goto b41;
+	if (d_lt(x_2, F64(0.7853981633974483))) { v_5 = 0; v_6 = x_2; goto b40; }
 	ulong v_78 = as_ulong(x_2);
 	ulong y_6 = (v_78 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_79 = (ulong)(((long)((v_78 >> 52UL) & 2047UL)) + (-1014L));
@@ -1535,15 +1604,15 @@ b35:;
 	ulong v_97 = (v_96 << 3UL) | (v_95 >> 61UL);
 	ulong v_98 = ((ulong)((long)((int)clz((ulong)v_97)))) + 1UL;
 	ulong v_99 = (((go_shl_ulong(v_97, v_98)) | (go_shr_ulong(v_95, (64UL - v_98)))) >> 12UL) | ((1023UL - v_98) << 52UL);
-	double v_100 = as_double(v_99);
+	f64 v_100 = as_f64(v_99);
 	int v_101 = (int)(v_96 >> 61UL);
 	if (!((v_101 & 1) == 1)) { j_5 = v_101; z_3 = v_100; goto b39; }
 	int v_102 = (v_101 + 1) & 7;
-	double v_103 = v_100 - 1.0;
+	f64 v_103 = d_sub(v_100, F64(1.0));
 	j_5 = v_102;
 	z_3 = v_103;
 b39:;
-	double v_104 = z_3 * 0.7853981633974483;
+	f64 v_104 = d_mul(z_3, F64(0.7853981633974483));
 	v_5 = j_5;
 	v_6 = v_104;
 b40:;
@@ -1551,15 +1620,15 @@ b40:;
 	z_4 = v_6;
 	goto b44;
 b41:;
-	ulong v_105 = convert_ulong_sat(go_unknown_double(x_2 * 1.2732395447351628));
-	double v_106 = (double)v_105;
+	ulong v_105 = d_toulong(go_unknown_f64(d_mul(x_2, F64(1.2732395447351628))));
+	f64 v_106 = d_fromulong(v_105);
 	if (!(((int)(v_105 & 1UL)) == 1)) { j_6 = v_105; y_2 = v_106; goto b43; }
 	ulong v_107 = v_105 + 1UL;
-	double v_108 = v_106 + 1.0;
+	f64 v_108 = d_add(v_106, F64(1.0));
 	j_6 = v_107;
 	y_2 = v_108;
 b43:;
-	double v_109 = ((x_2 - (y_2 * 0.7853981256484985)) - (y_2 * (3.774894707930798e-08))) - (y_2 * (2.6951514290790595e-15));
+	f64 v_109 = d_sub(d_sub(d_sub(x_2, d_mul(y_2, F64(0.7853981256484985))), d_mul(y_2, F64(3.774894707930798e-08))), d_mul(y_2, F64(2.6951514290790595e-15)));
 	int v_110 = (int)(j_6 & 7UL);
 	j_7 = v_110;
 	z_4 = v_109;
@@ -1576,13 +1645,13 @@ b46:;
 	bool v_113 = !cosSign_3;
 	cosSign_4 = v_113;
 b48:;
-	double v_114 = z_4 * z_4;
-	double v_115 = (((((-1.1358536521387682e-11) * v_114) + (2.087570084197473e-09)) * v_114) + (-2.755731417929674e-07)) * v_114;
-	double v_116 = ((((v_115 + (2.4801587288851704e-05)) * v_114) + (-0.0013888888888873056)) * v_114) + 0.041666666666666595;
-	double v_117 = (1.0 - (0.5 * v_114)) + ((v_114 * v_114) * v_116);
-	double v_118 = (((((1.5896230157654656e-10) * v_114) + (-2.5050747762857807e-08)) * v_114) + (2.7557313621385722e-06)) * v_114;
-	double v_119 = ((((v_118 + (-0.0001984126982958954)) * v_114) + 0.008333333333322118) * v_114) + (-0.1666666666666663);
-	double v_120 = z_4 + ((z_4 * v_114) * v_119);
+	f64 v_114 = d_mul(z_4, z_4);
+	f64 v_115 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_114), F64(2.087570084197473e-09)), v_114), F64(-2.755731417929674e-07)), v_114);
+	f64 v_116 = d_add(d_mul(d_add(d_mul(d_add(v_115, F64(2.4801587288851704e-05)), v_114), F64(-0.0013888888888873056)), v_114), F64(0.041666666666666595));
+	f64 v_117 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_114)), d_mul(d_mul(v_114, v_114), v_116));
+	f64 v_118 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_114), F64(-2.5050747762857807e-08)), v_114), F64(2.7557313621385722e-06)), v_114);
+	f64 v_119 = d_add(d_mul(d_add(d_mul(d_add(v_118, F64(-0.0001984126982958954)), v_114), F64(0.008333333333322118)), v_114), F64(-0.1666666666666663));
+	f64 v_120 = d_add(z_4, d_mul(d_mul(z_4, v_114), v_119));
 	if (j_8 == 1) goto b50;
 	if (!(j_8 == 2)) { sin_3 = v_120; cos_3 = v_117; goto b51; }
 b50:;
@@ -1590,33 +1659,33 @@ b50:;
 	cos_3 = v_120;
 b51:;
 	if (!cosSign_4) { cos_4 = cos_3; goto b53; }
-	double v_121 = -cos_3;
+	f64 v_121 = d_neg(cos_3);
 	cos_4 = v_121;
 b53:;
 	if (!sinSign_4) { sin_4 = sin_3; goto b55; }
-	double v_122 = -sin_3;
+	f64 v_122 = d_neg(sin_3);
 	sin_4 = v_122;
 b55:;
 	v_7 = sin_4;
 	v_8 = cos_4;
 b56:;
-	double v_123 = 1.0 * v_8;
-	double v_124 = 1.0 * v_7;
+	f64 v_123 = d_mul(F64(1.0), v_8);
+	f64 v_124 = d_mul(F64(1.0), v_7);
 	int v_125 = v_71 + v_74;
-	double v_126 = *(s_1 + (long)v_125 * 2);
-	double v_127 = *(s_1 + (long)v_125 * 2 + 1);
-	double v_128 = (v_126 * v_123) - (v_127 * v_124);
-	double v_129 = (v_126 * v_124) + (v_127 * v_123);
+	f64 v_126 = *(s_1 + (long)v_125 * 2);
+	f64 v_127 = *(s_1 + (long)v_125 * 2 + 1);
+	f64 v_128 = d_sub(d_mul(v_126, v_123), d_mul(v_127, v_124));
+	f64 v_129 = d_add(d_mul(v_126, v_124), d_mul(v_127, v_123));
 	// main.go:32
 	if (!(((ulong)v_74) < ((ulong)len_s_1))) { fault_site = 2; fault_a = v_75; fault_b = len_s_1; goto done; }
-	double v_130 = *(s_1 + (long)v_74 * 2);
-	double v_131 = *(s_1 + (long)v_74 * 2 + 1);
-	double v_132 = *(s_1 + (long)v_74 * 2);
-	double v_133 = *(s_1 + (long)v_74 * 2 + 1);
-	*(s_1 + (long)v_74 * 2) = v_130 + v_128;
-	*(s_1 + (long)v_74 * 2 + 1) = v_131 + v_129;
-	*(s_1 + (long)v_125 * 2) = v_132 - v_128;
-	*(s_1 + (long)v_125 * 2 + 1) = v_133 - v_129;
+	f64 v_130 = *(s_1 + (long)v_74 * 2);
+	f64 v_131 = *(s_1 + (long)v_74 * 2 + 1);
+	f64 v_132 = *(s_1 + (long)v_74 * 2);
+	f64 v_133 = *(s_1 + (long)v_74 * 2 + 1);
+	*(s_1 + (long)v_74 * 2) = d_add(v_130, v_128);
+	*(s_1 + (long)v_74 * 2 + 1) = d_add(v_131, v_129);
+	*(s_1 + (long)v_125 * 2) = d_sub(v_132, v_128);
+	*(s_1 + (long)v_125 * 2 + 1) = d_sub(v_133, v_129);
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -1632,7 +1701,7 @@ constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_general go_float64 go_rem_long go_opaque_double k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong go_unknown_double go_claim
+//gokernel:code k_butterfly_general f64 go_rem_long d_fromlong d_mul d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of butterfly.
@@ -1651,53 +1720,53 @@ kernel void k_butterfly_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global double* s_1 = (global double*)(s_1buffer + s_1offset);
+	global f64* s_1 = (global f64*)(s_1buffer + s_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
-	double x_1;
+	f64 x_1;
 	bool sinSign_1;
 	ulong j_1;
-	double z_1;
+	f64 z_1;
 	ulong v_1;
-	double v_2;
+	f64 v_2;
 	ulong j_2;
-	double y_1;
+	f64 y_1;
 	ulong j_3;
-	double z_2;
+	f64 z_2;
 	bool sinSign_2;
 	bool cosSign_1;
 	ulong j_4;
 	bool cosSign_2;
-	double sin_1;
-	double cos_1;
-	double cos_2;
-	double sin_2;
-	double v_3;
-	double v_4;
+	f64 sin_1;
+	f64 cos_1;
+	f64 cos_2;
+	f64 sin_2;
+	f64 v_3;
+	f64 v_4;
 	// main.go:29
 	if (!(half_1 != 0L)) { fault_site = 3; goto done; }
 	long v_5 = go_rem_long(item_x, half_1);
 	// main.go:30
 	long v_6 = (long)((ulong)((long)((ulong)item_x * (ulong)2L)) - (ulong)v_5);
 	// main.go:31
-	double v_7 = ((-3.141592653589793) * ((double)v_5)) / ((double)half_1);
-	if (v_7 == 0.0) { v_3 = v_7; v_4 = 1.0; goto b27; }
-	if (go_opaque_double(v_7) != v_7) goto b3;
-	double f_1 = (double)(fabs(v_7));
-	if (!((1.7976931348623157e+308) < f_1)) goto b4;
+	f64 v_7 = d_div(d_mul(F64(-3.141592653589793), d_fromlong(v_5)), d_fromlong(half_1));
+	if (d_eq(v_7, F64(0.0))) { v_3 = v_7; v_4 = F64(1.0); goto b27; }
+	if (d_ne(d_opaque(v_7), d_opaque(v_7))) goto b3;
+	f64 f_1 = d_fabs(v_7);
+	if (!(d_lt(F64(1.7976931348623157e+308), f_1))) goto b4;
 b3:;
-	v_3 = as_double(9221120237041090561UL);
-	v_4 = as_double(9221120237041090561UL);
+	v_3 = as_f64(9221120237041090561UL);
+	v_4 = as_f64(9221120237041090561UL);
 	goto b27;
 b4:;
-	if (!(v_7 < 0.0)) { x_1 = v_7; sinSign_1 = false; goto b6; }
-	double v_8 = -v_7;
+	if (!(d_lt(v_7, F64(0.0)))) { x_1 = v_7; sinSign_1 = false; goto b6; }
+	f64 v_8 = d_neg(v_7);
 	x_1 = v_8;
 	sinSign_1 = true;
 b6:;
-	if (!((5.36870912e+08) <= x_1)) goto b12;
-	if (x_1 < 0.7853981633974483) { v_1 = 0UL; v_2 = x_1; goto b11; }
+	if (!(d_le(F64(5.36870912e+08), x_1))) goto b12;
+	if (d_lt(x_1, F64(0.7853981633974483))) { v_1 = 0UL; v_2 = x_1; goto b11; }
 	ulong v_9 = as_ulong(x_1);
 	ulong y_2 = (v_9 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_10 = (ulong)(((long)((v_9 >> 52UL) & 2047UL)) + (-1014L));
@@ -1732,14 +1801,14 @@ b6:;
 	ulong v_28 = (v_26 << 3UL) | (v_25 >> 61UL);
 	ulong v_29 = ((ulong)((long)((int)clz((ulong)v_28)))) + 1UL;
 	ulong v_30 = (((go_shl_ulong(v_28, v_29)) | (go_shr_ulong(v_25, (64UL - v_29)))) >> 12UL) | ((1023UL - v_29) << 52UL);
-	double v_31 = as_double(v_30);
+	f64 v_31 = as_f64(v_30);
 	if (!((v_27 & 1UL) == 1UL)) { j_1 = v_27; z_1 = v_31; goto b10; }
 	ulong v_32 = (v_27 + 1UL) & 7UL;
-	double v_33 = v_31 - 1.0;
+	f64 v_33 = d_sub(v_31, F64(1.0));
 	j_1 = v_32;
 	z_1 = v_33;
 b10:;
-	double v_34 = z_1 * 0.7853981633974483;
+	f64 v_34 = d_mul(z_1, F64(0.7853981633974483));
 	v_1 = j_1;
 	v_2 = v_34;
 b11:;
@@ -1747,16 +1816,16 @@ b11:;
 	z_2 = v_2;
 	goto b15;
 b12:;
-	ulong v_35 = convert_ulong_sat(go_unknown_double(x_1 * 1.2732395447351628));
-	double v_36 = (double)v_35;
+	ulong v_35 = d_toulong(go_unknown_f64(d_mul(x_1, F64(1.2732395447351628))));
+	f64 v_36 = d_fromulong(v_35);
 	if (!((v_35 & 1UL) == 1UL)) { j_2 = v_35; y_1 = v_36; goto b14; }
 	ulong v_37 = v_35 + 1UL;
-	double v_38 = v_36 + 1.0;
+	f64 v_38 = d_add(v_36, F64(1.0));
 	j_2 = v_37;
 	y_1 = v_38;
 b14:;
 	ulong v_39 = j_2 & 7UL;
-	double v_40 = ((x_1 - (y_1 * 0.7853981256484985)) - (y_1 * (3.774894707930798e-08))) - (y_1 * (2.6951514290790595e-15));
+	f64 v_40 = d_sub(d_sub(d_sub(x_1, d_mul(y_1, F64(0.7853981256484985))), d_mul(y_1, F64(3.774894707930798e-08))), d_mul(y_1, F64(2.6951514290790595e-15)));
 	j_3 = v_39;
 	z_2 = v_40;
 b15:;
@@ -1771,13 +1840,13 @@ b17:;
 	bool v_43 = !cosSign_1;
 	cosSign_2 = v_43;
 b19:;
-	double v_44 = z_2 * z_2;
-	double v_45 = (((((-1.1358536521387682e-11) * v_44) + (2.087570084197473e-09)) * v_44) + (-2.755731417929674e-07)) * v_44;
-	double v_46 = ((((v_45 + (2.4801587288851704e-05)) * v_44) + (-0.0013888888888873056)) * v_44) + 0.041666666666666595;
-	double v_47 = (1.0 - (0.5 * v_44)) + ((v_44 * v_44) * v_46);
-	double v_48 = (((((1.5896230157654656e-10) * v_44) + (-2.5050747762857807e-08)) * v_44) + (2.7557313621385722e-06)) * v_44;
-	double v_49 = ((((v_48 + (-0.0001984126982958954)) * v_44) + 0.008333333333322118) * v_44) + (-0.1666666666666663);
-	double v_50 = z_2 + ((z_2 * v_44) * v_49);
+	f64 v_44 = d_mul(z_2, z_2);
+	f64 v_45 = d_mul(d_add(d_mul(d_add(d_mul(F64(-1.1358536521387682e-11), v_44), F64(2.087570084197473e-09)), v_44), F64(-2.755731417929674e-07)), v_44);
+	f64 v_46 = d_add(d_mul(d_add(d_mul(d_add(v_45, F64(2.4801587288851704e-05)), v_44), F64(-0.0013888888888873056)), v_44), F64(0.041666666666666595));
+	f64 v_47 = d_add(d_sub(F64(1.0), d_mul(F64(0.5), v_44)), d_mul(d_mul(v_44, v_44), v_46));
+	f64 v_48 = d_mul(d_add(d_mul(d_add(d_mul(F64(1.5896230157654656e-10), v_44), F64(-2.5050747762857807e-08)), v_44), F64(2.7557313621385722e-06)), v_44);
+	f64 v_49 = d_add(d_mul(d_add(d_mul(d_add(v_48, F64(-0.0001984126982958954)), v_44), F64(0.008333333333322118)), v_44), F64(-0.1666666666666663));
+	f64 v_50 = d_add(z_2, d_mul(d_mul(z_2, v_44), v_49));
 	if (j_4 == 1UL) goto b21;
 	if (!(j_4 == 2UL)) { sin_1 = v_50; cos_1 = v_47; goto b22; }
 b21:;
@@ -1785,35 +1854,35 @@ b21:;
 	cos_1 = v_50;
 b22:;
 	if (!cosSign_2) { cos_2 = cos_1; goto b24; }
-	double v_51 = -cos_1;
+	f64 v_51 = d_neg(cos_1);
 	cos_2 = v_51;
 b24:;
 	if (!sinSign_2) { sin_2 = sin_1; goto b26; }
-	double v_52 = -sin_1;
+	f64 v_52 = d_neg(sin_1);
 	sin_2 = v_52;
 b26:;
 	v_3 = sin_2;
 	v_4 = cos_2;
 b27:;
-	double v_53 = 1.0 * v_4;
-	double v_54 = 1.0 * v_3;
+	f64 v_53 = d_mul(F64(1.0), v_4);
+	f64 v_54 = d_mul(F64(1.0), v_3);
 	long v_55 = (long)((ulong)v_6 + (ulong)half_1);
 	ulong v_56 = (ulong)len_s_1;
 	if (!(((ulong)v_55) < v_56)) { fault_site = 4; fault_a = v_55; fault_b = len_s_1; goto done; }
-	double v_57 = *(s_1 + (long)v_55 * 2);
-	double v_58 = *(s_1 + (long)v_55 * 2 + 1);
-	double v_59 = (v_57 * v_53) - (v_58 * v_54);
-	double v_60 = (v_57 * v_54) + (v_58 * v_53);
+	f64 v_57 = *(s_1 + (long)v_55 * 2);
+	f64 v_58 = *(s_1 + (long)v_55 * 2 + 1);
+	f64 v_59 = d_sub(d_mul(v_57, v_53), d_mul(v_58, v_54));
+	f64 v_60 = d_add(d_mul(v_57, v_54), d_mul(v_58, v_53));
 	// main.go:32
 	if (!(((ulong)v_6) < v_56)) { fault_site = 2; fault_a = v_6; fault_b = len_s_1; goto done; }
-	double v_61 = *(s_1 + (long)v_6 * 2);
-	double v_62 = *(s_1 + (long)v_6 * 2 + 1);
-	double v_63 = *(s_1 + (long)v_6 * 2);
-	double v_64 = *(s_1 + (long)v_6 * 2 + 1);
-	*(s_1 + (long)v_6 * 2) = v_61 + v_59;
-	*(s_1 + (long)v_6 * 2 + 1) = v_62 + v_60;
-	*(s_1 + (long)v_55 * 2) = v_63 - v_59;
-	*(s_1 + (long)v_55 * 2 + 1) = v_64 - v_60;
+	f64 v_61 = *(s_1 + (long)v_6 * 2);
+	f64 v_62 = *(s_1 + (long)v_6 * 2 + 1);
+	f64 v_63 = *(s_1 + (long)v_6 * 2);
+	f64 v_64 = *(s_1 + (long)v_6 * 2 + 1);
+	*(s_1 + (long)v_6 * 2) = d_add(v_61, v_59);
+	*(s_1 + (long)v_6 * 2 + 1) = d_add(v_62, v_60);
+	*(s_1 + (long)v_55 * 2) = d_sub(v_63, v_59);
+	*(s_1 + (long)v_55 * 2 + 1) = d_sub(v_64, v_60);
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }

@@ -61,4 +61,4 @@ func _(dst []float32, src []float32, of *vec.Range) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@fec066d8b984cad7"
+const _gokernel_gen_generation = "@35f0082d54862ebd"

@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 84ff5e70bd6933c2
+//gokernel:generation c77c033fb2def892
 
-//gokernel:kernel k_mandelbrot cd8a921f name=mandelbrot module=github.com/gokernel/gokernel
+//gokernel:kernel k_mandelbrot a0c8db98 name=mandelbrot module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=m
 //	node m size=64 direct read
@@ -27,6 +27,10 @@
 //	site main.go line=25 message="slice bounds out of range [::{int}] with capacity {int}" negative="slice bounds out of range [::{int}]"
 //	site main.go line=25 message="slice bounds out of range [{int}:{int}:]" negative="slice bounds out of range [{int}::]"
 //	need float64
+//	?software float64 file=main.go lines=29,32,33 instead=float32
+//	?software float64 file=main.go lines=35 instead="kernel.Log2 on float32"
+//	?software float64 file=main.go lines=35 instead="kernel.Sqrt on float32"
+//	?software float64 file=main.go lines=36 instead="kernel.Cos on float32"
 //	step %1 = sub notnil(m) 1
 //	step %2 = below [0,max] grid.y
 //	step %3 = below %2 m.Rect.Max.Y
@@ -135,8 +139,40 @@
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 
-//gokernel:code go_float64
+//gokernel:code f64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#define as_f64(x) as_double(x)
+#define F64(x) (x)
+
+//gokernel:code d_fromint
+#define d_fromint(a) ((double)(a))
+
+//gokernel:code d_mul
+#define d_mul(a, b) ((a) * (b))
+
+//gokernel:code d_add
+#define d_add(a, b) ((a) + (b))
+
+//gokernel:code d_sub
+#define d_sub(a, b) ((a) - (b))
+
+//gokernel:code go_uncounted
+// Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
+#ifdef GO_MESA
+#define go_uncounted(c) ((c) != !get_work_dim())
+#else
+#define go_uncounted(c) (c)
+#endif
+
+//gokernel:code d_lt
+#define d_lt(a, b) ((a) < (b))
+
+//gokernel:code d_eq
+#define d_eq(a, b) ((a) == (b))
+
+//gokernel:code d_fabs
+#define d_fabs(a) (fabs((a)))
 
 //gokernel:code go_opaque_double
 // An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
@@ -148,18 +184,36 @@ double go_opaque_double(double x)
 	return x;
 }
 
-//gokernel:code go_unknown_double
+//gokernel:code d_opaque go_opaque_double
+#define d_opaque go_opaque_double
+
+//gokernel:code d_ne
+#define d_ne(a, b) ((a) != (b))
+
+//gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(launch >> 31))
+#define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
-#define go_unknown_double(x) (x)
+#define go_unknown_f64(x) (x)
 #endif
+
+//gokernel:code d_log
+#define d_log(a) (log((a)))
+
+//gokernel:code d_sqrt
+#define d_sqrt(a) (sqrt((a)))
+
+//gokernel:code d_cos
+#define d_cos(a) (cos((a)))
+
+//gokernel:code d_toint
+#define d_toint(a) (convert_int_sat((a)))
 
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code k_mandelbrot_fast go_float64 go_opaque_double go_unknown_double go_aliased_uchar4
+//gokernel:code k_mandelbrot_fast f64 d_fromint d_mul d_add d_sub go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of mandelbrot.
@@ -167,10 +221,10 @@ kernel void k_mandelbrot_fast(
 	long m_Stride_1,
 	global uchar* m_Pix_1buffer,
 	ulong m_Pix_1offset,
-	double v_left_1,
+	f64 v_left_1,
 	int origin_x,
-	double v_pixel_1,
-	double v_top_1,
+	f64 v_pixel_1,
+	f64 v_top_1,
 	int origin_y,
 	uint launch,
 	long m_Rect_Min_X_1,
@@ -189,119 +243,119 @@ kernel void k_mandelbrot_fast(
 	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	double z_1;
-	double z_2;
+	f64 z_1;
+	f64 z_2;
 	int rangeint_iter_1;
-	double v_1;
+	f64 v_1;
 	int v_2;
-	double v_3;
+	f64 v_3;
 	int v_4;
-	double x_1;
-	double v_5;
+	f64 x_1;
+	f64 v_5;
 	int v_6;
-	double v_7;
+	f64 v_7;
 	int v_8;
-	double v_9;
+	f64 v_9;
 	uchar c_1;
 	uchar c_2;
 	uchar c_3;
-	double z_3;
-	double z_4;
+	f64 z_3;
+	f64 z_4;
 	int rangeint_iter_2;
-	double v_10;
+	f64 v_10;
 	int v_11;
-	double v_12;
+	f64 v_12;
 	int v_13;
-	double x_2;
-	double v_14;
+	f64 x_2;
+	f64 v_14;
 	int v_15;
-	double v_16;
+	f64 v_16;
 	int v_17;
-	double v_18;
+	f64 v_18;
 	uchar c_4;
 	uchar c_5;
 	uchar c_6;
 	bool aligned_1 = ((((ulong)m_Stride_1) | ((ulong)m_Pix_1)) & 3UL) == 0UL;
 	if (!aligned_1) goto b31;
 	// main.go:29
-	double v_19 = v_left_1 + (((double)item_x) * v_pixel_1);
-	double v_20 = v_top_1 - (((double)item_y) * v_pixel_1);
-	z_1 = 0.0;
-	z_2 = 0.0;
+	f64 v_19 = d_add(v_left_1, d_mul(d_fromint(item_x), v_pixel_1));
+	f64 v_20 = d_sub(v_top_1, d_mul(d_fromint(item_y), v_pixel_1));
+	z_1 = F64(0.0);
+	z_2 = F64(0.0);
 	rangeint_iter_1 = 0;
 b2:;
 	// main.go:32
-	double v_21 = ((z_1 * z_1) - (z_2 * z_2)) + v_19;
-	double v_22 = ((z_1 * z_2) + (z_2 * z_1)) + v_20;
+	f64 v_21 = d_add(d_sub(d_mul(z_1, z_1), d_mul(z_2, z_2)), v_19);
+	f64 v_22 = d_add(d_add(d_mul(z_1, z_2), d_mul(z_2, z_1)), v_20);
 	// main.go:33
-	double x_3 = (v_21 * v_21) + (v_22 * v_22);
-	if (!(256.0 < x_3)) goto b24;
+	f64 x_3 = d_add(d_mul(v_21, v_21), d_mul(v_22, v_22));
+	if (!go_uncounted(d_lt(F64(256.0), x_3))) goto b24;
 	// main.go:35
-	if (x_3 == 0.0) { v_3 = x_3; v_4 = 0; goto b10; }
-	double f_1 = (double)(fabs(x_3));
-	if ((1.7976931348623157e+308) < f_1) goto b6;
-	if (!(go_opaque_double(x_3) != x_3)) goto b7;
+	if (d_eq(x_3, F64(0.0))) { v_3 = x_3; v_4 = 0; goto b10; }
+	f64 f_1 = d_fabs(x_3);
+	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b6;
+	if (!(d_ne(d_opaque(x_3), d_opaque(x_3)))) goto b7;
 b6:;
 	v_3 = x_3;
 	v_4 = 0;
 	goto b10;
 b7:;
-	if (!(f_1 < (2.2250738585072014e-308))) { v_1 = x_3; v_2 = 0; goto b9; }
-	double v_23 = x_3 * (4.503599627370496e+15);
+	if (!(d_lt(f_1, F64(2.2250738585072014e-308)))) { v_1 = x_3; v_2 = 0; goto b9; }
+	f64 v_23 = d_mul(x_3, F64(4.503599627370496e+15));
 	v_1 = v_23;
 	v_2 = -52;
 b9:;
 	ulong v_24 = as_ulong(v_1);
 	int v_25 = v_2 + ((((int)(v_24 >> 52UL)) & 2047) + (-1022));
-	double v_26 = as_double((v_24 & 9227875636482146303UL) | 4602678819172646912UL);
+	f64 v_26 = as_f64((v_24 & 9227875636482146303UL) | 4602678819172646912UL);
 	v_3 = v_26;
 	v_4 = v_25;
 b10:;
-	if (!(v_3 == 0.5)) goto b12;
-	double v_27 = (double)(v_4 + (-1));
+	if (!(d_eq(v_3, F64(0.5)))) goto b12;
+	f64 v_27 = d_fromint(v_4 + (-1));
 	x_1 = v_27;
 	goto b13;
 b12:;
-	double v_28 = (((double)(log(go_unknown_double(v_3)))) * 1.4426950408889634) + ((double)v_4);
+	f64 v_28 = d_add(d_mul(d_log(go_unknown_f64(v_3)), F64(1.4426950408889634)), d_fromint(v_4));
 	x_1 = v_28;
 b13:;
-	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0; goto b20; }
-	double f_2 = (double)(fabs(x_1));
-	if ((1.7976931348623157e+308) < f_2) goto b16;
-	if (!(go_opaque_double(x_1) != x_1)) goto b17;
+	if (d_eq(x_1, F64(0.0))) { v_7 = x_1; v_8 = 0; goto b20; }
+	f64 f_2 = d_fabs(x_1);
+	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b16;
+	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b17;
 b16:;
 	v_7 = x_1;
 	v_8 = 0;
 	goto b20;
 b17:;
-	if (!(f_2 < (2.2250738585072014e-308))) { v_5 = x_1; v_6 = 0; goto b19; }
-	double v_29 = x_1 * (4.503599627370496e+15);
+	if (!(d_lt(f_2, F64(2.2250738585072014e-308)))) { v_5 = x_1; v_6 = 0; goto b19; }
+	f64 v_29 = d_mul(x_1, F64(4.503599627370496e+15));
 	v_5 = v_29;
 	v_6 = -52;
 b19:;
 	ulong v_30 = as_ulong(v_5);
 	int v_31 = v_6 + ((((int)(v_30 >> 52UL)) & 2047) + (-1022));
-	double v_32 = as_double((v_30 & 9227875636482146303UL) | 4602678819172646912UL);
+	f64 v_32 = as_f64((v_30 & 9227875636482146303UL) | 4602678819172646912UL);
 	v_7 = v_32;
 	v_8 = v_31;
 b20:;
-	if (!(v_7 == 0.5)) goto b22;
-	double v_33 = (double)(v_8 + (-1));
+	if (!(d_eq(v_7, F64(0.5)))) goto b22;
+	f64 v_33 = d_fromint(v_8 + (-1));
 	v_9 = v_33;
 	goto b23;
 b22:;
-	double v_34 = (((double)(log(go_unknown_double(v_7)))) * 1.4426950408889634) + ((double)v_8);
+	f64 v_34 = d_add(d_mul(d_log(go_unknown_f64(v_7)), F64(1.4426950408889634)), d_fromint(v_8));
 	v_9 = v_34;
 b23:;
-	double v_35 = (((double)rangeint_iter_1) + 4.0) - v_9;
+	f64 v_35 = d_sub(d_add(d_fromint(rangeint_iter_1), F64(4.0)), v_9);
 	// main.go:36
-	double v_36 = 0.7 * ((double)(sqrt(v_35)));
-	double v_37 = v_36 + 2.2;
-	uchar v_38 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_37))))))));
-	double v_39 = v_36 + 2.8;
-	uchar v_40 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_39))))))));
-	double v_41 = v_36 + 3.5;
-	uchar v_42 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_41))))))));
+	f64 v_36 = d_mul(F64(0.7), d_sqrt(v_35));
+	f64 v_37 = d_add(v_36, F64(2.2));
+	uchar v_38 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_37)))))));
+	f64 v_39 = d_add(v_36, F64(2.8));
+	uchar v_40 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_39)))))));
+	f64 v_41 = d_add(v_36, F64(3.5));
+	uchar v_42 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_41)))))));
 	c_1 = v_38;
 	c_2 = v_40;
 	c_3 = v_42;
@@ -309,7 +363,7 @@ b23:;
 b24:;
 	// main.go:32
 	int v_43 = rangeint_iter_1 + 1;
-	if (v_43 < 600) { z_1 = v_21; z_2 = v_22; rangeint_iter_1 = v_43; goto b2; }
+	if (go_uncounted(v_43 < 600)) { z_1 = v_21; z_2 = v_22; rangeint_iter_1 = v_43; goto b2; }
 	c_1 = (uchar)0;
 	c_2 = (uchar)0;
 	c_3 = (uchar)0;
@@ -327,84 +381,84 @@ b30:;
 	goto done;
 b31:;
 	// main.go:29
-	double v_47 = v_left_1 + (((double)item_x) * v_pixel_1);
-	double v_48 = v_top_1 - (((double)item_y) * v_pixel_1);
-	z_3 = 0.0;
-	z_4 = 0.0;
+	f64 v_47 = d_add(v_left_1, d_mul(d_fromint(item_x), v_pixel_1));
+	f64 v_48 = d_sub(v_top_1, d_mul(d_fromint(item_y), v_pixel_1));
+	z_3 = F64(0.0);
+	z_4 = F64(0.0);
 	rangeint_iter_2 = 0;
 b32:;
 	// main.go:32
-	double v_49 = ((z_3 * z_3) - (z_4 * z_4)) + v_47;
-	double v_50 = ((z_3 * z_4) + (z_4 * z_3)) + v_48;
+	f64 v_49 = d_add(d_sub(d_mul(z_3, z_3), d_mul(z_4, z_4)), v_47);
+	f64 v_50 = d_add(d_add(d_mul(z_3, z_4), d_mul(z_4, z_3)), v_48);
 	// main.go:33
-	double x_4 = (v_49 * v_49) + (v_50 * v_50);
-	if (!(256.0 < x_4)) goto b54;
+	f64 x_4 = d_add(d_mul(v_49, v_49), d_mul(v_50, v_50));
+	if (!go_uncounted(d_lt(F64(256.0), x_4))) goto b54;
 	// main.go:35
-	if (x_4 == 0.0) { v_12 = x_4; v_13 = 0; goto b40; }
-	double f_3 = (double)(fabs(x_4));
-	if ((1.7976931348623157e+308) < f_3) goto b36;
-	if (!(go_opaque_double(x_4) != x_4)) goto b37;
+	if (d_eq(x_4, F64(0.0))) { v_12 = x_4; v_13 = 0; goto b40; }
+	f64 f_3 = d_fabs(x_4);
+	if (d_lt(F64(1.7976931348623157e+308), f_3)) goto b36;
+	if (!(d_ne(d_opaque(x_4), d_opaque(x_4)))) goto b37;
 b36:;
 	v_12 = x_4;
 	v_13 = 0;
 	goto b40;
 b37:;
-	if (!(f_3 < (2.2250738585072014e-308))) { v_10 = x_4; v_11 = 0; goto b39; }
-	double v_51 = x_4 * (4.503599627370496e+15);
+	if (!(d_lt(f_3, F64(2.2250738585072014e-308)))) { v_10 = x_4; v_11 = 0; goto b39; }
+	f64 v_51 = d_mul(x_4, F64(4.503599627370496e+15));
 	v_10 = v_51;
 	v_11 = -52;
 b39:;
 	ulong v_52 = as_ulong(v_10);
 	int v_53 = v_11 + ((((int)(v_52 >> 52UL)) & 2047) + (-1022));
-	double v_54 = as_double((v_52 & 9227875636482146303UL) | 4602678819172646912UL);
+	f64 v_54 = as_f64((v_52 & 9227875636482146303UL) | 4602678819172646912UL);
 	v_12 = v_54;
 	v_13 = v_53;
 b40:;
-	if (!(v_12 == 0.5)) goto b42;
-	double v_55 = (double)(v_13 + (-1));
+	if (!(d_eq(v_12, F64(0.5)))) goto b42;
+	f64 v_55 = d_fromint(v_13 + (-1));
 	x_2 = v_55;
 	goto b43;
 b42:;
-	double v_56 = (((double)(log(go_unknown_double(v_12)))) * 1.4426950408889634) + ((double)v_13);
+	f64 v_56 = d_add(d_mul(d_log(go_unknown_f64(v_12)), F64(1.4426950408889634)), d_fromint(v_13));
 	x_2 = v_56;
 b43:;
-	if (x_2 == 0.0) { v_16 = x_2; v_17 = 0; goto b50; }
-	double f_4 = (double)(fabs(x_2));
-	if ((1.7976931348623157e+308) < f_4) goto b46;
-	if (!(go_opaque_double(x_2) != x_2)) goto b47;
+	if (d_eq(x_2, F64(0.0))) { v_16 = x_2; v_17 = 0; goto b50; }
+	f64 f_4 = d_fabs(x_2);
+	if (d_lt(F64(1.7976931348623157e+308), f_4)) goto b46;
+	if (!(d_ne(d_opaque(x_2), d_opaque(x_2)))) goto b47;
 b46:;
 	v_16 = x_2;
 	v_17 = 0;
 	goto b50;
 b47:;
-	if (!(f_4 < (2.2250738585072014e-308))) { v_14 = x_2; v_15 = 0; goto b49; }
-	double v_57 = x_2 * (4.503599627370496e+15);
+	if (!(d_lt(f_4, F64(2.2250738585072014e-308)))) { v_14 = x_2; v_15 = 0; goto b49; }
+	f64 v_57 = d_mul(x_2, F64(4.503599627370496e+15));
 	v_14 = v_57;
 	v_15 = -52;
 b49:;
 	ulong v_58 = as_ulong(v_14);
 	int v_59 = v_15 + ((((int)(v_58 >> 52UL)) & 2047) + (-1022));
-	double v_60 = as_double((v_58 & 9227875636482146303UL) | 4602678819172646912UL);
+	f64 v_60 = as_f64((v_58 & 9227875636482146303UL) | 4602678819172646912UL);
 	v_16 = v_60;
 	v_17 = v_59;
 b50:;
-	if (!(v_16 == 0.5)) goto b52;
-	double v_61 = (double)(v_17 + (-1));
+	if (!(d_eq(v_16, F64(0.5)))) goto b52;
+	f64 v_61 = d_fromint(v_17 + (-1));
 	v_18 = v_61;
 	goto b53;
 b52:;
-	double v_62 = (((double)(log(go_unknown_double(v_16)))) * 1.4426950408889634) + ((double)v_17);
+	f64 v_62 = d_add(d_mul(d_log(go_unknown_f64(v_16)), F64(1.4426950408889634)), d_fromint(v_17));
 	v_18 = v_62;
 b53:;
-	double v_63 = (((double)rangeint_iter_2) + 4.0) - v_18;
+	f64 v_63 = d_sub(d_add(d_fromint(rangeint_iter_2), F64(4.0)), v_18);
 	// main.go:36
-	double v_64 = 0.7 * ((double)(sqrt(v_63)));
-	double v_65 = v_64 + 2.2;
-	uchar v_66 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_65))))))));
-	double v_67 = v_64 + 2.8;
-	uchar v_68 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_67))))))));
-	double v_69 = v_64 + 3.5;
-	uchar v_70 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_69))))))));
+	f64 v_64 = d_mul(F64(0.7), d_sqrt(v_63));
+	f64 v_65 = d_add(v_64, F64(2.2));
+	uchar v_66 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_65)))))));
+	f64 v_67 = d_add(v_64, F64(2.8));
+	uchar v_68 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_67)))))));
+	f64 v_69 = d_add(v_64, F64(3.5));
+	uchar v_70 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_69)))))));
 	c_4 = v_66;
 	c_5 = v_68;
 	c_6 = v_70;
@@ -412,7 +466,7 @@ b53:;
 b54:;
 	// main.go:32
 	int v_71 = rangeint_iter_2 + 1;
-	if (v_71 < 600) { z_3 = v_49; z_4 = v_50; rangeint_iter_2 = v_71; goto b32; }
+	if (go_uncounted(v_71 < 600)) { z_3 = v_49; z_4 = v_50; rangeint_iter_2 = v_71; goto b32; }
 	c_4 = (uchar)0;
 	c_5 = (uchar)0;
 	c_6 = (uchar)0;
@@ -434,6 +488,9 @@ b60:;
 done:;
 }
 
+//gokernel:code d_fromlong
+#define d_fromlong(a) ((double)(a))
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -444,15 +501,15 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_mandelbrot_general go_float64 go_opaque_double go_unknown_double go_claim
+//gokernel:code k_mandelbrot_general f64 d_fromlong d_mul d_add d_sub go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of mandelbrot.
 kernel void k_mandelbrot_general(
-	double v_left_1,
+	f64 v_left_1,
 	long origin_x,
-	double v_pixel_1,
-	double v_top_1,
+	f64 v_pixel_1,
+	f64 v_top_1,
 	long origin_y,
 	uint launch,
 	uchar has_m_1,
@@ -478,101 +535,101 @@ kernel void k_mandelbrot_general(
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
 	if (item_y >= size_y) return;
-	double z_1;
-	double z_2;
+	f64 z_1;
+	f64 z_2;
 	long rangeint_iter_1;
-	double v_1;
+	f64 v_1;
 	long v_2;
-	double v_3;
+	f64 v_3;
 	long v_4;
-	double x_1;
-	double v_5;
+	f64 x_1;
+	f64 v_5;
 	long v_6;
-	double v_7;
+	f64 v_7;
 	long v_8;
-	double v_9;
+	f64 v_9;
 	uchar c_1;
 	uchar c_2;
 	uchar c_3;
 	// main.go:29
-	double v_10 = v_left_1 + (((double)item_x) * v_pixel_1);
-	double v_11 = v_top_1 - (((double)item_y) * v_pixel_1);
-	z_1 = 0.0;
-	z_2 = 0.0;
+	f64 v_10 = d_add(v_left_1, d_mul(d_fromlong(item_x), v_pixel_1));
+	f64 v_11 = d_sub(v_top_1, d_mul(d_fromlong(item_y), v_pixel_1));
+	z_1 = F64(0.0);
+	z_2 = F64(0.0);
 	rangeint_iter_1 = 0L;
 b1:;
 	// main.go:32
-	double v_12 = ((z_1 * z_1) - (z_2 * z_2)) + v_10;
-	double v_13 = ((z_1 * z_2) + (z_2 * z_1)) + v_11;
+	f64 v_12 = d_add(d_sub(d_mul(z_1, z_1), d_mul(z_2, z_2)), v_10);
+	f64 v_13 = d_add(d_add(d_mul(z_1, z_2), d_mul(z_2, z_1)), v_11);
 	// main.go:33
-	double x_2 = (v_12 * v_12) + (v_13 * v_13);
-	if (!(256.0 < x_2)) goto b23;
+	f64 x_2 = d_add(d_mul(v_12, v_12), d_mul(v_13, v_13));
+	if (!go_uncounted(d_lt(F64(256.0), x_2))) goto b23;
 	// main.go:35
-	if (x_2 == 0.0) { v_3 = x_2; v_4 = 0L; goto b9; }
-	double f_1 = (double)(fabs(x_2));
-	if ((1.7976931348623157e+308) < f_1) goto b5;
-	if (!(go_opaque_double(x_2) != x_2)) goto b6;
+	if (d_eq(x_2, F64(0.0))) { v_3 = x_2; v_4 = 0L; goto b9; }
+	f64 f_1 = d_fabs(x_2);
+	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b5;
+	if (!(d_ne(d_opaque(x_2), d_opaque(x_2)))) goto b6;
 b5:;
 	v_3 = x_2;
 	v_4 = 0L;
 	goto b9;
 b6:;
-	if (!(f_1 < (2.2250738585072014e-308))) { v_1 = x_2; v_2 = 0L; goto b8; }
-	double v_14 = x_2 * (4.503599627370496e+15);
+	if (!(d_lt(f_1, F64(2.2250738585072014e-308)))) { v_1 = x_2; v_2 = 0L; goto b8; }
+	f64 v_14 = d_mul(x_2, F64(4.503599627370496e+15));
 	v_1 = v_14;
 	v_2 = -52L;
 b8:;
 	ulong v_15 = as_ulong(v_1);
 	long v_16 = v_2 + (((long)((v_15 >> 52UL) & 2047UL)) + (-1022L));
-	double v_17 = as_double((v_15 & 9227875636482146303UL) | 4602678819172646912UL);
+	f64 v_17 = as_f64((v_15 & 9227875636482146303UL) | 4602678819172646912UL);
 	v_3 = v_17;
 	v_4 = v_16;
 b9:;
-	if (!(v_3 == 0.5)) goto b11;
-	double v_18 = (double)(v_4 + (-1L));
+	if (!(d_eq(v_3, F64(0.5)))) goto b11;
+	f64 v_18 = d_fromlong(v_4 + (-1L));
 	x_1 = v_18;
 	goto b12;
 b11:;
-	double v_19 = (((double)(log(go_unknown_double(v_3)))) * 1.4426950408889634) + ((double)v_4);
+	f64 v_19 = d_add(d_mul(d_log(go_unknown_f64(v_3)), F64(1.4426950408889634)), d_fromlong(v_4));
 	x_1 = v_19;
 b12:;
-	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0L; goto b19; }
-	double f_2 = (double)(fabs(x_1));
-	if ((1.7976931348623157e+308) < f_2) goto b15;
-	if (!(go_opaque_double(x_1) != x_1)) goto b16;
+	if (d_eq(x_1, F64(0.0))) { v_7 = x_1; v_8 = 0L; goto b19; }
+	f64 f_2 = d_fabs(x_1);
+	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b15;
+	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b16;
 b15:;
 	v_7 = x_1;
 	v_8 = 0L;
 	goto b19;
 b16:;
-	if (!(f_2 < (2.2250738585072014e-308))) { v_5 = x_1; v_6 = 0L; goto b18; }
-	double v_20 = x_1 * (4.503599627370496e+15);
+	if (!(d_lt(f_2, F64(2.2250738585072014e-308)))) { v_5 = x_1; v_6 = 0L; goto b18; }
+	f64 v_20 = d_mul(x_1, F64(4.503599627370496e+15));
 	v_5 = v_20;
 	v_6 = -52L;
 b18:;
 	ulong v_21 = as_ulong(v_5);
 	long v_22 = v_6 + (((long)((v_21 >> 52UL) & 2047UL)) + (-1022L));
-	double v_23 = as_double((v_21 & 9227875636482146303UL) | 4602678819172646912UL);
+	f64 v_23 = as_f64((v_21 & 9227875636482146303UL) | 4602678819172646912UL);
 	v_7 = v_23;
 	v_8 = v_22;
 b19:;
-	if (!(v_7 == 0.5)) goto b21;
-	double v_24 = (double)(v_8 + (-1L));
+	if (!(d_eq(v_7, F64(0.5)))) goto b21;
+	f64 v_24 = d_fromlong(v_8 + (-1L));
 	v_9 = v_24;
 	goto b22;
 b21:;
-	double v_25 = (((double)(log(go_unknown_double(v_7)))) * 1.4426950408889634) + ((double)v_8);
+	f64 v_25 = d_add(d_mul(d_log(go_unknown_f64(v_7)), F64(1.4426950408889634)), d_fromlong(v_8));
 	v_9 = v_25;
 b22:;
-	double v_26 = (((double)rangeint_iter_1) + 4.0) - v_9;
+	f64 v_26 = d_sub(d_add(d_fromlong(rangeint_iter_1), F64(4.0)), v_9);
 	// main.go:36
-	double v_27 = 0.7 * ((double)(sqrt(v_26)));
-	double v_28 = v_27 + 2.2;
-	uchar v_29 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_28))))))));
-	double v_30 = v_27 + 2.8;
-	uchar v_31 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_30))))))));
-	double v_32 = v_27 + 3.5;
-	uchar v_33 = (uchar)(convert_int_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_32))))))));
+	f64 v_27 = d_mul(F64(0.7), d_sqrt(v_26));
+	f64 v_28 = d_add(v_27, F64(2.2));
+	uchar v_29 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_28)))))));
+	f64 v_30 = d_add(v_27, F64(2.8));
+	uchar v_31 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_30)))))));
+	f64 v_32 = d_add(v_27, F64(3.5));
+	uchar v_33 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_32)))))));
 	c_1 = v_29;
 	c_2 = v_31;
 	c_3 = v_33;
@@ -580,7 +637,7 @@ b22:;
 b23:;
 	// main.go:32
 	long v_34 = rangeint_iter_1 + 1L;
-	if (v_34 < 600L) { z_1 = v_12; z_2 = v_13; rangeint_iter_1 = v_34; goto b1; }
+	if (go_uncounted(v_34 < 600L)) { z_1 = v_12; z_2 = v_13; rangeint_iter_1 = v_34; goto b1; }
 	c_1 = (uchar)0;
 	c_2 = (uchar)0;
 	c_3 = (uchar)0;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 06e60b85a46864ba
+//gokernel:generation 82dac79ea8947dc1
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -2655,7 +2655,183 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_greatest 1c66d3a2 name=greatest module=github.com/gokernel/gokernel
+//gokernel:kernel k_totalApart 6b98164e name=totalApart module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=values
+//		link path=1 to=sum
+//		link path=2 to=next
+//		link path=3 to=places
+//	node values size=8 direct read
+//	node sum size=8 direct read written
+//	node next size=8 direct read written
+//	node places size=8 direct written
+//	input len(values) kind=length node=values
+//	input notnil(sum) kind=notnil node=sum
+//	input notnil(next) kind=notnil node=next
+//	input len(places) kind=length node=places
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site kernels_test.go line=133 message="a 64-bit atomic add changed the upper half of a word that items read, which a device without 64-bit atomics cannot do;
+//+ use 32 bits, leave the results unused, or open the queue with runtime.Fallback"
+//	site kernels_test.go line=132 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site kernels_test.go line=132 message="invalid memory address or nil pointer dereference"
+//	site kernels_test.go line=132 message="a 64-bit atomic add changed the upper half of a word that items read, which a device without 64-bit atomics cannot do;
+//+ use 32 bits, leave the results unused, or open the queue with runtime.Fallback"
+//	site kernels_test.go line=133 message="invalid memory address or nil pointer dereference"
+//	site kernels_test.go line=133 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need "64-bit atomics"
+//	?software "64-bit atomics" file=kernels_test.go lines=132,133 instead="32 bits"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(values) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = sub notnil(sum) 1
+//	step %6 = sub notnil(next) 1
+//	step %7 = below [0,max] len(values)
+//	step %8 = meet %1 %7
+//	step %9 = sub len(places) %8
+//	step %10 = sub %9 1
+//	step %11 = min %10 %8
+//	variant fast entry=k_totalApart_fast disjoint ?quiet dims=x per=1,1,1 group=256,1,1
+//		param buffer of=values
+//		param offset of=values size=8
+//		param origin of=x size=4
+//		param buffer of=sum
+//		param offset of=sum size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param buffer of=places
+//		param offset of=places size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require %6 in [0,max]
+//		require %11 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		?hardware "64-bit atomics" file=kernels_test.go lines=133 what="a 64-bit atomic add to a word that items read" instead="32 bits" checked
+//		fill node=places count=grid.x
+//	variant general entry=k_totalApart_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(values) size=8
+//		param buffer of=values
+//		param offset of=values size=8
+//		param value of=notnil(sum) size=1
+//		param buffer of=sum
+//		param offset of=sum size=8
+//		param value of=notnil(next) size=1
+//		param buffer of=next
+//		param offset of=next size=8
+//		param value of=len(places) size=8
+//		param buffer of=places
+//		param offset of=places size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		?hardware "64-bit atomics" file=kernels_test.go lines=132,133 what="a 64-bit atomic add to a word that items read" instead="32 bits" checked
+//		fill node=places count=grid.x
+
+//gokernel:code k_totalApart_fast w_add_global_long w_carries go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of totalApart.
+kernel void k_totalApart_fast(
+	global const uchar* restrict values_1buffer,
+	ulong values_1offset,
+	int origin_x,
+	global uchar* restrict sum_1buffer,
+	ulong sum_1offset,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
+	global uchar* restrict places_1buffer,
+	ulong places_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global const long* values_1 = (global const long*)(values_1buffer + values_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global long* sum_1 = (global long*)(sum_1buffer + sum_1offset);
+	global long* next_1 = (global long*)(next_1buffer + next_1offset);
+	global long* places_1 = (global long*)(places_1buffer + places_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	// kernels_test.go:132
+	long v_1 = values_1[item_x];
+	(void)(w_add_global_long(sum_1, (long)v_1));
+	// kernels_test.go:133
+	long v_2 = w_add_global_long(next_1, (long)1L);
+	if (w_carries(v_2, 1L)) (void)(fault_site = 1, 0);
+	places_1[item_x] = (long)((ulong)v_2 + (ulong)1L);
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_totalApart_general w_add_global_long w_carries go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of totalApart.
+kernel void k_totalApart_general(
+	long origin_x,
+	long len_values_1,
+	global const uchar* values_1buffer,
+	ulong values_1offset,
+	uchar has_sum_1,
+	global uchar* sum_1buffer,
+	ulong sum_1offset,
+	uchar has_next_1,
+	global uchar* next_1buffer,
+	ulong next_1offset,
+	long len_places_1,
+	global uchar* places_1buffer,
+	ulong places_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const long* values_1 = (global const long*)(values_1buffer + values_1offset);
+	global long* sum_1 = (global long*)(sum_1buffer + sum_1offset);
+	global long* next_1 = (global long*)(next_1buffer + next_1offset);
+	global long* places_1 = (global long*)(places_1buffer + places_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// kernels_test.go:132
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_values_1))) { fault_site = 2; fault_a = item_x; fault_b = len_values_1; goto done; }
+	long v_2 = values_1[item_x];
+	if (!has_sum_1) { fault_site = 3; goto done; }
+	long v_3 = w_add_global_long(sum_1, (long)v_2);
+	if (w_carries(v_3, v_2)) (void)(fault_site = 4, 0);
+	// kernels_test.go:133
+	if (!has_next_1) { fault_site = 5; goto done; }
+	long v_4 = w_add_global_long(next_1, (long)1L);
+	if (w_carries(v_4, 1L)) (void)(fault_site = 1, 0);
+	if (!(v_1 < ((ulong)len_places_1))) { fault_site = 6; fault_a = item_x; fault_b = len_places_1; goto done; }
+	places_1[item_x] = (long)((ulong)v_4 + (ulong)1L);
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_greatest e703a3ad name=greatest module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=values
 //		link path=1 to=most
@@ -2667,8 +2843,8 @@ done:;
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
 //	input scale kind=scale
-//	site kernels_test.go line=130 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site kernels_test.go line=130 message="invalid memory address or nil pointer dereference"
+//	site kernels_test.go line=138 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site kernels_test.go line=138 message="invalid memory address or nil pointer dereference"
 //	need "64-bit atomics"
 //	?software "64-bit atomics"
 //	step %1 = below [0,max] grid.x
@@ -2689,7 +2865,7 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		?hardware "64-bit atomics" file=kernels_test.go lines=130 what="a 64-bit atomic max" instead="32 bits"
+//		?hardware "64-bit atomics" file=kernels_test.go lines=138 what="a 64-bit atomic max" instead="32 bits"
 //	variant fast entry=k_greatest_fast dims=x per=1,1,1 group=256,1,1
 //		param buffer of=values
 //		param offset of=values size=8
@@ -2702,7 +2878,7 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		?hardware "64-bit atomics" file=kernels_test.go lines=130 what="a 64-bit atomic max" instead="32 bits"
+//		?hardware "64-bit atomics" file=kernels_test.go lines=138 what="a 64-bit atomic max" instead="32 bits"
 //	variant general entry=k_greatest_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
 //		param value of=len(values) size=8
@@ -2716,7 +2892,7 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.x size=8
-//		?hardware "64-bit atomics" file=kernels_test.go lines=130 what="a 64-bit atomic max" instead="32 bits"
+//		?hardware "64-bit atomics" file=kernels_test.go lines=138 what="a 64-bit atomic max" instead="32 bits"
 
 //gokernel:code go_aliased_long2
 typedef long2 __attribute__((may_alias)) go_aliased_long2;
@@ -2761,7 +2937,7 @@ kernel void k_greatest_combined(
 	long v_7;
 	int v_8 = ((int)((uint)group_x << scale)) * 512;
 	int v_9 = (int)size_x;
-	// kernels_test.go:130
+	// kernels_test.go:138
 	int v_10 = v_8 + ((local_x & 255) * 2);
 	int v_11 = min((int)v_9, (int)(v_8 + ((int)((uint)512 << scale))));
 	v_1 = v_10;
@@ -2852,7 +3028,7 @@ kernel void k_greatest_fast(
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global long* most_1 = (global long*)(most_1buffer + most_1offset);
 	if (item_x >= (int)size_x) return;
-	// kernels_test.go:130
+	// kernels_test.go:138
 	long v_1 = values_1[item_x];
 	(void)(atom_max(most_1, (long)v_1));
 }
@@ -2883,7 +3059,7 @@ kernel void k_greatest_general(
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
-	// kernels_test.go:130
+	// kernels_test.go:138
 	if (!(((ulong)item_x) < ((ulong)len_values_1))) { fault_site = 1; fault_a = item_x; fault_b = len_values_1; goto done; }
 	long v_1 = values_1[item_x];
 	if (!has_most_1) { fault_site = 2; goto done; }
@@ -2892,7 +3068,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_largest_foreach 83de00b8 name=largest module=github.com/gokernel/gokernel
+//gokernel:kernel k_largest_foreach 2ef5525b name=largest module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -2903,7 +3079,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site kernels_test.go line=142 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site kernels_test.go line=150 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need float64
 //	?software float64
 //	step %1 = below [0,max] grid.x
@@ -2928,7 +3104,7 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		?hardware float64 file=kernels_test.go lines=142 what="the built-in maxmag on float64" instead="float32, or its Go body"
+//		?hardware float64 file=kernels_test.go lines=150 what="the built-in maxmag on float64" instead="float32, or its Go body"
 //		fill node=dst count=grid.x
 //	variant general entry=k_largest_foreach_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
@@ -2943,7 +3119,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param value of=grid.x size=8
-//		?hardware float64 file=kernels_test.go lines=142 what="the built-in maxmag on float64" instead="float32, or its Go body"
+//		?hardware float64 file=kernels_test.go lines=150 what="the built-in maxmag on float64" instead="float32, or its Go body"
 //		fill node=dst count=grid.x
 
 //gokernel:code k_largest_foreach_fast f64 go_unknown_f64
@@ -2965,7 +3141,7 @@ kernel void k_largest_foreach_fast(
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
-	// kernels_test.go:142
+	// kernels_test.go:150
 	f64 x_1 = src_1[item_x];
 	dst_1[item_x] = (f64)(maxmag((double)go_unknown_f64(x_1), (double)go_unknown_f64((F64(2.0)))));
 }
@@ -2996,7 +3172,7 @@ kernel void k_largest_foreach_general(
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
-	// kernels_test.go:142
+	// kernels_test.go:150
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
 	f64 x_1 = src_1[item_x];
@@ -3050,6 +3226,11 @@ done:;
 //gokernel:?sources k_totalByGroup de6c48c0
 //	package software_test module=github.com/gokernel/gokernel dir=internal/software tests absent=int64
 //		decl totalByGroup file=kernels_test.go sum=5342b0e2a270f7de
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_totalApart 895dfb21
+//	package software_test module=github.com/gokernel/gokernel dir=internal/software tests absent=int64
+//		decl totalApart file=kernels_test.go sum=9d8de146c1eed38f
 //			import atomic path=sync/atomic
 
 //gokernel:?sources k_greatest bae659da

@@ -87,6 +87,14 @@ func launchTotalByGroup(q *runtime.Queue, grid runtime.Grid, values []int64, sum
 	_launchTotalByGroup(q, grid, values, sum)
 }
 
+// launchTotalApart queues totalApart on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads values, sum, next.
+// It writes sum, next, places.
+func launchTotalApart(q *runtime.Queue, grid runtime.Grid, values []int64, sum *int64, next *int64, places []int64) {
+	_launchTotalApart(q, grid, values, sum, next, places)
+}
+
 // launchGreatest queues greatest on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads values, most.
@@ -324,6 +332,30 @@ func _launchTotalByGroup(q *runtime.Queue, grid runtime.Grid, values []int64, su
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int64, *int64) = totalByGroup
 
+type _launchTotalApart_args struct {
+	values []int64
+	sum    *int64
+	next   *int64
+	places []int64
+}
+
+var _launchTotalApart_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_totalApart"+_gokernel_gen_kernels_test_generation, func(args *_launchTotalApart_args, s *gen1.Span) {
+	values := args.values
+	sum := args.sum
+	next := args.next
+	places := args.places
+	for it := range s.Items {
+		totalApart(it, values, sum, next, places)
+	}
+})
+
+func _launchTotalApart(q *runtime.Queue, grid runtime.Grid, values []int64, sum *int64, next *int64, places []int64) {
+	_launchTotalApart_kernel.Launch(q, grid, _launchTotalApart_args{values, sum, next, places})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int64, *int64, *int64, []int64) = totalApart
+
 type _launchGreatest_args struct {
 	values []int64
 	most   *int64
@@ -366,4 +398,4 @@ func _launchLargest(q *runtime.Queue, grid runtime.Grid, dst []float64, src []fl
 var _ func(float64) float64 = largest
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@06e60b85a46864ba"
+const _gokernel_gen_kernels_test_generation = "@82dac79ea8947dc1"

@@ -542,17 +542,7 @@ done:
 #define soft_uncounted(c) (c)
 #endif
 
-//gokernel:code soft_opaque_int
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-int soft_opaque_int(int x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return x;
-}
-
-//gokernel:code d_fmod f64 soft_uncounted soft_opaque_int
+//gokernel:code d_fmod f64 soft_uncounted
 f64 d_fmod(f64 x_1, f64 y_1)
 {
 	f64 result[1];
@@ -585,7 +575,7 @@ b4:;
 	m_1 = v_7;
 	e_1 = v_4;
 b6:;
-	if (!soft_uncounted(e_3 < soft_opaque_int(e_1))) goto b9;
+	if (!soft_uncounted(e_3 < e_1)) goto b9;
 	if (!soft_uncounted(m_1 != 0UL)) goto b9;
 	int n_1 = min((int)((int)((uint)e_1 - (uint)e_3)), (int)11);
 	int v_8 = (int)((uint)e_1 - (uint)n_1);
@@ -1792,7 +1782,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_acos f64 d_sub d_add d_mul d_sqrt d_opaque d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
+//gokernel:code d_acos f64 d_sub d_add d_mul d_sqrt d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
 __attribute__((noinline)) f64 d_acos(f64 x_1)
 {
 	f64 result[1];
@@ -1802,8 +1792,8 @@ __attribute__((noinline)) f64 d_acos(f64 x_1)
 	f64 v_4;
 	f64 v_5 = d_mul(d_sub(F64(1.0), x_1), d_add(F64(1.0), x_1));
 	f64 y_1 = d_sqrt(v_5);
-	if (d_ne(d_opaque(y_1), d_opaque(y_1))) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b3;
+	if (d_ne(y_1, y_1)) goto b2;
+	if (!(d_ne(x_1, x_1))) goto b3;
 b2:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b38;
@@ -1931,7 +1921,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_acospi f64 d_sub d_add d_mul d_sqrt d_opaque d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
+//gokernel:code d_acospi f64 d_sub d_add d_mul d_sqrt d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
 __attribute__((noinline)) f64 d_acospi(f64 x_1)
 {
 	f64 result[1];
@@ -1941,8 +1931,8 @@ __attribute__((noinline)) f64 d_acospi(f64 x_1)
 	f64 v_4;
 	f64 v_5 = d_mul(d_sub(F64(1.0), x_1), d_add(F64(1.0), x_1));
 	f64 y_1 = d_sqrt(v_5);
-	if (d_ne(d_opaque(y_1), d_opaque(y_1))) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b3;
+	if (d_ne(y_1, y_1)) goto b2;
+	if (!(d_ne(x_1, x_1))) goto b3;
 b2:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b38;
@@ -2070,7 +2060,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_acosh f64 d_lt d_opaque d_ne d_eq d_le d_fabs d_mul d_sub d_fromlong d_add d_div d_sqrt
+//gokernel:code d_acosh f64 d_lt d_ne d_eq d_le d_fabs d_mul d_sub d_fromlong d_add d_div d_sqrt
 __attribute__((noinline)) f64 d_acosh(f64 x_1)
 {
 	f64 result[1];
@@ -2102,7 +2092,7 @@ __attribute__((noinline)) f64 d_acosh(f64 x_1)
 	f64 v_12;
 	f64 v_13;
 	if (d_lt(x_1, F64(1.0))) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b3;
+	if (!(d_ne(x_1, x_1))) goto b3;
 b2:;
 	v_13 = as_f64(9221120237041090561UL);
 	goto b61;
@@ -2150,7 +2140,7 @@ b16:;
 	if (!(d_lt(F64(2.0), x_1))) goto b30;
 	f64 v_31 = d_sub(d_mul(x_1, x_1), F64(1.0));
 	f64 x_2 = d_sub(d_mul(F64(2.0), x_1), d_div(F64(1.0), d_add(x_1, d_sqrt(v_31))));
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) goto b19;
+	if (d_ne(x_2, x_2)) goto b19;
 	if (!(d_lt(F64(1.7976931348623157e+308), x_2))) goto b20;
 b19:;
 	v_10 = x_2;
@@ -2196,7 +2186,7 @@ b30:;
 	f64 v_49 = d_add(d_mul(F64(2.0), v_48), d_mul(v_48, v_48));
 	f64 x_3 = d_add(v_48, d_sqrt(v_49));
 	if (d_lt(x_3, F64(-1.0))) goto b32;
-	if (!(d_ne(d_opaque(x_3), d_opaque(x_3)))) goto b33;
+	if (!(d_ne(x_3, x_3))) goto b33;
 b32:;
 	v_12 = as_f64(9221120237041090561UL);
 	goto b60;
@@ -2301,7 +2291,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_asin f64 d_sub d_add d_mul d_sqrt d_opaque d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
+//gokernel:code d_asin f64 d_sub d_add d_mul d_sqrt d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
 __attribute__((noinline)) f64 d_asin(f64 x_1)
 {
 	f64 result[1];
@@ -2311,8 +2301,8 @@ __attribute__((noinline)) f64 d_asin(f64 x_1)
 	f64 v_4;
 	f64 v_5 = d_mul(d_sub(F64(1.0), x_1), d_add(F64(1.0), x_1));
 	f64 x_2 = d_sqrt(v_5);
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
-	if (!(d_ne(d_opaque(x_2), d_opaque(x_2)))) goto b3;
+	if (d_ne(x_1, x_1)) goto b2;
+	if (!(d_ne(x_2, x_2))) goto b3;
 b2:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b38;
@@ -2440,7 +2430,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_asinpi f64 d_sub d_add d_mul d_sqrt d_opaque d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
+//gokernel:code d_asinpi f64 d_sub d_add d_mul d_sqrt d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_neg
 __attribute__((noinline)) f64 d_asinpi(f64 x_1)
 {
 	f64 result[1];
@@ -2450,8 +2440,8 @@ __attribute__((noinline)) f64 d_asinpi(f64 x_1)
 	f64 v_4;
 	f64 v_5 = d_mul(d_sub(F64(1.0), x_1), d_add(F64(1.0), x_1));
 	f64 x_2 = d_sqrt(v_5);
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
-	if (!(d_ne(d_opaque(x_2), d_opaque(x_2)))) goto b3;
+	if (d_ne(x_1, x_1)) goto b2;
+	if (!(d_ne(x_2, x_2))) goto b3;
 b2:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b38;
@@ -2579,7 +2569,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_asinh f64 d_opaque d_ne d_fabs d_lt d_neg d_eq d_mul d_sub d_fromlong d_add d_div d_sqrt
+//gokernel:code d_asinh f64 d_ne d_fabs d_lt d_neg d_eq d_mul d_sub d_fromlong d_add d_div d_sqrt
 __attribute__((noinline)) f64 d_asinh(f64 x_1)
 {
 	f64 result[1];
@@ -2614,7 +2604,7 @@ __attribute__((noinline)) f64 d_asinh(f64 x_1)
 	f64 temp_1;
 	f64 temp_2;
 	f64 v_13;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
+	if (d_ne(x_1, x_1)) goto b2;
 	f64 f_2 = d_fabs(x_1);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_2))) goto b3;
 b2:;
@@ -2627,7 +2617,7 @@ b3:;
 	sign_1 = true;
 b5:;
 	if (!(d_lt(F64(2.68435456e+08), x_2))) goto b19;
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) goto b8;
+	if (d_ne(x_2, x_2)) goto b8;
 	if (!(d_lt(F64(1.7976931348623157e+308), x_2))) goto b9;
 b8:;
 	v_5 = x_2;
@@ -2673,7 +2663,7 @@ b19:;
 	if (!(d_lt(F64(2.0), x_2))) goto b33;
 	f64 v_32 = d_add(d_mul(x_2, x_2), F64(1.0));
 	f64 x_3 = d_add(d_mul(F64(2.0), x_2), d_div(F64(1.0), d_add(d_sqrt(v_32), x_2)));
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) goto b22;
+	if (d_ne(x_3, x_3)) goto b22;
 	if (!(d_lt(F64(1.7976931348623157e+308), x_3))) goto b23;
 b22:;
 	v_10 = x_3;
@@ -2720,7 +2710,7 @@ b33:;
 	f64 v_50 = d_add(F64(1.0), v_49);
 	f64 x_4 = d_add(x_2, d_div(v_49, d_add(F64(1.0), d_sqrt(v_50))));
 	if (d_lt(x_4, F64(-1.0))) goto b36;
-	if (!(d_ne(d_opaque(x_4), d_opaque(x_4)))) goto b37;
+	if (!(d_ne(x_4, x_4))) goto b37;
 b36:;
 	v_12 = as_f64(9221120237041090561UL);
 	goto b64;
@@ -2981,7 +2971,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_atanh f64 d_lt d_opaque d_ne d_eq d_neg d_add d_mul d_sub d_div d_fabs d_fromlong
+//gokernel:code d_atanh f64 d_lt d_ne d_eq d_neg d_add d_mul d_sub d_div d_fabs d_fromlong
 __attribute__((noinline)) f64 d_atanh(f64 x_1)
 {
 	f64 result[1];
@@ -3016,7 +3006,7 @@ __attribute__((noinline)) f64 d_atanh(f64 x_1)
 	f64 v_5;
 	if (d_lt(x_1, F64(-1.0))) goto b3;
 	if (d_lt(F64(1.0), x_1)) goto b3;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b4;
+	if (!(d_ne(x_1, x_1))) goto b4;
 b3:;
 	v_5 = as_f64(9221120237041090561UL);
 	goto b75;
@@ -3033,7 +3023,7 @@ b8:;
 	f64 v_7 = d_add(x_2, x_2);
 	f64 x_3 = d_add(v_7, d_div(d_mul(v_7, x_2), d_sub(F64(1.0), x_2)));
 	if (d_lt(x_3, F64(-1.0))) goto b12;
-	if (!(d_ne(d_opaque(x_3), d_opaque(x_3)))) goto b13;
+	if (!(d_ne(x_3, x_3))) goto b13;
 b12:;
 	v_2 = as_f64(9221120237041090561UL);
 	goto b40;
@@ -3137,7 +3127,7 @@ b40:;
 b41:;
 	f64 x_4 = d_div(d_add(x_2, x_2), d_sub(F64(1.0), x_2));
 	if (d_lt(x_4, F64(-1.0))) goto b43;
-	if (!(d_ne(d_opaque(x_4), d_opaque(x_4)))) goto b44;
+	if (!(d_ne(x_4, x_4))) goto b44;
 b43:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b71;
@@ -3249,7 +3239,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_cbrt f64 d_eq d_opaque d_ne d_fabs d_lt d_neg d_mul d_div d_add d_sub
+//gokernel:code d_cbrt f64 d_eq d_ne d_fabs d_lt d_neg d_mul d_div d_add d_sub
 __attribute__((noinline)) f64 d_cbrt(f64 x_1)
 {
 	f64 result[1];
@@ -3259,7 +3249,7 @@ __attribute__((noinline)) f64 d_cbrt(f64 x_1)
 	f64 t_2;
 	f64 v_1;
 	if (d_eq(x_1, F64(0.0))) goto b3;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b3;
+	if (d_ne(x_1, x_1)) goto b3;
 	f64 f_1 = d_fabs(x_1);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_1))) goto b4;
 b3:;
@@ -3300,7 +3290,7 @@ ulong soft_shr_ulong(ulong x, ulong n) { return n < 64 ? x >> n : 0; }
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong soft_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
 
-//gokernel:code d_cos f64 d_opaque d_ne d_fabs d_lt d_le soft_shr_ulong soft_shl_ulong d_sub d_mul d_toulong d_fromulong d_add d_neg
+//gokernel:code d_cos f64 d_ne d_fabs d_lt d_le soft_shr_ulong soft_shl_ulong d_sub d_mul d_toulong d_fromulong d_add d_neg
 __attribute__((noinline)) f64 d_cos(f64 x_1)
 {
 	const ulong mPi4_1[] = {
@@ -3322,7 +3312,7 @@ __attribute__((noinline)) f64 d_cos(f64 x_1)
 	f64 y_2;
 	f64 y_3;
 	f64 v_3;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
+	if (d_ne(x_1, x_1)) goto b2;
 	f64 f_1 = d_fabs(x_1);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_1))) goto b3;
 b2:;
@@ -3417,7 +3407,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_cospi f64 d_opaque d_ne d_fabs d_lt d_fmod d_mul d_rint d_sub d_eq d_neg d_le soft_shr_ulong soft_shl_ulong d_toulong d_fromulong d_add d_tolong
+//gokernel:code d_cospi f64 d_ne d_fabs d_lt d_fmod d_mul d_rint d_sub d_eq d_neg d_le soft_shr_ulong soft_shl_ulong d_toulong d_fromulong d_add d_tolong
 __attribute__((noinline)) f64 d_cospi(f64 x_1)
 {
 	const ulong mPi4_1[] = {
@@ -3451,7 +3441,7 @@ __attribute__((noinline)) f64 d_cospi(f64 x_1)
 	f64 cos_4;
 	f64 cos_5;
 	f64 v_5;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
+	if (d_ne(x_1, x_1)) goto b2;
 	f64 f_1 = d_fabs(x_1);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_1))) goto b3;
 b2:;
@@ -3463,7 +3453,7 @@ b3:;
 	f64 v_8 = d_rint(v_7);
 	f64 x_3 = d_mul(F64(3.141592653589793), d_sub(v_6, d_mul(v_8, F64(0.5))));
 	if (d_eq(x_3, F64(0.0))) { v_3 = x_3; v_4 = F64(1.0); goto b30; }
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) goto b6;
+	if (d_ne(x_3, x_3)) goto b6;
 	f64 f_2 = d_fabs(x_3);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_2))) goto b7;
 b6:;
@@ -3585,7 +3575,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_cosh f64 d_fabs d_lt d_opaque d_ne d_add d_mul d_sub d_tolong d_fromlong d_div d_eq d_copysign
+//gokernel:code d_cosh f64 d_fabs d_lt d_ne d_add d_mul d_sub d_tolong d_fromlong d_div d_eq d_copysign
 __attribute__((noinline)) f64 d_cosh(f64 x_1)
 {
 	f64 result[1];
@@ -3606,7 +3596,7 @@ __attribute__((noinline)) f64 d_cosh(f64 x_1)
 	f64 v_9;
 	f64 x_2 = d_fabs(x_1);
 	if (!(d_lt(F64(21.0), x_2))) goto b27;
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) { v_4 = x_2; goto b26; }
+	if (d_ne(x_2, x_2)) { v_4 = x_2; goto b26; }
 	if (d_lt(F64(709.782712893384), x_2)) { v_4 = as_f64(9218868437227405312UL); goto b26; }
 	if (d_lt(x_2, F64(-745.1332191019411))) { v_4 = F64(0.0); goto b26; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_2))) goto b7;
@@ -3635,7 +3625,7 @@ b11:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b25; }
 	f64 f_1 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b14;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b15;
+	if (!(d_ne(frac_1, frac_1))) goto b15;
 b14:;
 	v_3 = frac_1;
 	goto b25;
@@ -3672,7 +3662,7 @@ b26:;
 	v_9 = v_25;
 	goto b53;
 b27:;
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) { v_8 = x_2; goto b52; }
+	if (d_ne(x_2, x_2)) { v_8 = x_2; goto b52; }
 	if (d_lt(F64(709.782712893384), x_2)) { v_8 = as_f64(9218868437227405312UL); goto b52; }
 	if (d_lt(x_2, F64(-745.1332191019411))) { v_8 = F64(0.0); goto b52; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_2))) goto b33;
@@ -3701,7 +3691,7 @@ b37:;
 	if (d_eq(frac_2, F64(0.0))) { v_7 = frac_2; goto b51; }
 	f64 f_2 = d_fabs(frac_2);
 	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b40;
-	if (!(d_ne(d_opaque(frac_2), d_opaque(frac_2)))) goto b41;
+	if (!(d_ne(frac_2, frac_2))) goto b41;
 b40:;
 	v_7 = frac_2;
 	goto b51;
@@ -3742,7 +3732,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_erf f64 d_opaque d_ne d_lt d_neg d_mul d_add d_div d_sub d_le d_tolong d_fromlong d_eq d_fabs d_copysign
+//gokernel:code d_erf f64 d_ne d_lt d_neg d_mul d_add d_div d_sub d_le d_tolong d_fromlong d_eq d_fabs d_copysign
 __attribute__((noinline)) f64 d_erf(f64 x_1)
 {
 	f64 result[1];
@@ -3766,7 +3756,7 @@ __attribute__((noinline)) f64 d_erf(f64 x_1)
 	f64 v_7;
 	f64 v_8;
 	f64 v_9;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) { v_9 = as_f64(9221120237041090561UL); goto b76; }
+	if (d_ne(x_1, x_1)) { v_9 = as_f64(9221120237041090561UL); goto b76; }
 	if (d_lt(F64(1.7976931348623157e+308), x_1)) { v_9 = F64(1.0); goto b76; }
 	f64 f_1 = d_neg(x_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) { v_9 = F64(-1.0); goto b76; }
@@ -3844,7 +3834,7 @@ b22:;
 b23:;
 	f64 v_42 = as_f64((as_ulong(x_2)) & 18446744069414584320UL);
 	f64 x_3 = d_sub(d_mul(d_neg(v_42), v_42), F64(0.5625));
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) { v_4 = x_3; goto b48; }
+	if (d_ne(x_3, x_3)) { v_4 = x_3; goto b48; }
 	if (d_lt(F64(709.782712893384), x_3)) { v_4 = as_f64(9218868437227405312UL); goto b48; }
 	if (d_lt(x_3, F64(-745.1332191019411))) { v_4 = F64(0.0); goto b48; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_3))) goto b29;
@@ -3873,7 +3863,7 @@ b33:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b47; }
 	f64 f_2 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b36;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b37;
+	if (!(d_ne(frac_1, frac_1))) goto b37;
 b36:;
 	v_3 = frac_1;
 	goto b47;
@@ -3907,7 +3897,7 @@ b47:;
 	v_4 = v_3;
 b48:;
 	f64 x_4 = d_add(d_mul(d_sub(v_42, x_2), d_add(v_42, x_2)), d_div(vR_1, vS_1));
-	if (d_ne(d_opaque(x_4), d_opaque(x_4))) { v_8 = x_4; goto b73; }
+	if (d_ne(x_4, x_4)) { v_8 = x_4; goto b73; }
 	if (d_lt(F64(709.782712893384), x_4)) { v_8 = as_f64(9218868437227405312UL); goto b73; }
 	if (d_lt(x_4, F64(-745.1332191019411))) { v_8 = F64(0.0); goto b73; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_4))) goto b54;
@@ -3936,7 +3926,7 @@ b58:;
 	if (d_eq(frac_2, F64(0.0))) { v_7 = frac_2; goto b72; }
 	f64 f_3 = d_fabs(frac_2);
 	if (d_lt(F64(1.7976931348623157e+308), f_3)) goto b61;
-	if (!(d_ne(d_opaque(frac_2), d_opaque(frac_2)))) goto b62;
+	if (!(d_ne(frac_2, frac_2))) goto b62;
 b61:;
 	v_7 = frac_2;
 	goto b72;
@@ -3983,7 +3973,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_erfc f64 d_opaque d_ne d_lt d_neg d_mul d_add d_div d_sub d_tolong d_fromlong d_eq d_fabs d_copysign
+//gokernel:code d_erfc f64 d_ne d_lt d_neg d_mul d_add d_div d_sub d_tolong d_fromlong d_eq d_fabs d_copysign
 __attribute__((noinline)) f64 d_erfc(f64 x_1)
 {
 	f64 result[1];
@@ -4007,7 +3997,7 @@ __attribute__((noinline)) f64 d_erfc(f64 x_1)
 	f64 v_7;
 	f64 v_8;
 	f64 v_9;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) { v_9 = as_f64(9221120237041090561UL); goto b78; }
+	if (d_ne(x_1, x_1)) { v_9 = as_f64(9221120237041090561UL); goto b78; }
 	if (d_lt(F64(1.7976931348623157e+308), x_1)) { v_9 = F64(0.0); goto b78; }
 	f64 f_1 = d_neg(x_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) { v_9 = F64(2.0); goto b78; }
@@ -4084,7 +4074,7 @@ b22:;
 b23:;
 	f64 v_42 = as_f64((as_ulong(x_2)) & 18446744069414584320UL);
 	f64 x_3 = d_sub(d_mul(d_neg(v_42), v_42), F64(0.5625));
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) { v_4 = x_3; goto b48; }
+	if (d_ne(x_3, x_3)) { v_4 = x_3; goto b48; }
 	if (d_lt(F64(709.782712893384), x_3)) { v_4 = as_f64(9218868437227405312UL); goto b48; }
 	if (d_lt(x_3, F64(-745.1332191019411))) { v_4 = F64(0.0); goto b48; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_3))) goto b29;
@@ -4113,7 +4103,7 @@ b33:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b47; }
 	f64 f_2 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b36;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b37;
+	if (!(d_ne(frac_1, frac_1))) goto b37;
 b36:;
 	v_3 = frac_1;
 	goto b47;
@@ -4147,7 +4137,7 @@ b47:;
 	v_4 = v_3;
 b48:;
 	f64 x_4 = d_add(d_mul(d_sub(v_42, x_2), d_add(v_42, x_2)), d_div(vR_1, vS_1));
-	if (d_ne(d_opaque(x_4), d_opaque(x_4))) { v_8 = x_4; goto b73; }
+	if (d_ne(x_4, x_4)) { v_8 = x_4; goto b73; }
 	if (d_lt(F64(709.782712893384), x_4)) { v_8 = as_f64(9218868437227405312UL); goto b73; }
 	if (d_lt(x_4, F64(-745.1332191019411))) { v_8 = F64(0.0); goto b73; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_4))) goto b54;
@@ -4176,7 +4166,7 @@ b58:;
 	if (d_eq(frac_2, F64(0.0))) { v_7 = frac_2; goto b72; }
 	f64 f_3 = d_fabs(frac_2);
 	if (d_lt(F64(1.7976931348623157e+308), f_3)) goto b61;
-	if (!(d_ne(d_opaque(frac_2), d_opaque(frac_2)))) goto b62;
+	if (!(d_ne(frac_2, frac_2))) goto b62;
 b61:;
 	v_7 = frac_2;
 	goto b72;
@@ -4227,7 +4217,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_exp f64 d_opaque d_ne d_lt d_add d_mul d_sub d_tolong d_fromlong d_div d_eq d_fabs d_copysign
+//gokernel:code d_exp f64 d_ne d_lt d_add d_mul d_sub d_tolong d_fromlong d_div d_eq d_fabs d_copysign
 __attribute__((noinline)) f64 d_exp(f64 x_1)
 {
 	f64 result[1];
@@ -4238,7 +4228,7 @@ __attribute__((noinline)) f64 d_exp(f64 x_1)
 	f64 m_1;
 	f64 v_3;
 	f64 v_4;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) { v_4 = x_1; goto b25; }
+	if (d_ne(x_1, x_1)) { v_4 = x_1; goto b25; }
 	if (d_lt(F64(709.782712893384), x_1)) { v_4 = as_f64(9218868437227405312UL); goto b25; }
 	if (d_lt(x_1, F64(-745.1332191019411))) { v_4 = F64(0.0); goto b25; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_1))) goto b6;
@@ -4267,7 +4257,7 @@ b10:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b24; }
 	f64 f_1 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b13;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b14;
+	if (!(d_ne(frac_1, frac_1))) goto b14;
 b13:;
 	v_3 = frac_1;
 	goto b24;
@@ -4305,7 +4295,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_exp2 f64 d_opaque d_ne d_lt d_add d_tolong d_sub d_fromlong d_mul d_neg d_div d_eq d_fabs d_copysign
+//gokernel:code d_exp2 f64 d_ne d_lt d_add d_tolong d_sub d_fromlong d_mul d_neg d_div d_eq d_fabs d_copysign
 __attribute__((noinline)) f64 d_exp2(f64 x_1)
 {
 	f64 result[1];
@@ -4316,7 +4306,7 @@ __attribute__((noinline)) f64 d_exp2(f64 x_1)
 	f64 m_1;
 	f64 v_3;
 	f64 v_4;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) { v_4 = x_1; goto b22; }
+	if (d_ne(x_1, x_1)) { v_4 = x_1; goto b22; }
 	if (d_lt(F64(1023.9999999999999), x_1)) { v_4 = as_f64(9218868437227405312UL); goto b22; }
 	if (d_lt(x_1, F64(-1074.0))) { v_4 = F64(0.0); goto b22; }
 	if (!(d_lt(F64(0.0), x_1))) goto b5;
@@ -4339,7 +4329,7 @@ b7:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b21; }
 	f64 f_1 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b10;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b11;
+	if (!(d_ne(frac_1, frac_1))) goto b11;
 b10:;
 	v_3 = frac_1;
 	goto b21;
@@ -4377,7 +4367,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_exp10 f64 d_rint d_fabs d_lt d_tolong d_sub d_mul d_opaque d_ne d_add d_fromlong d_div d_eq d_copysign
+//gokernel:code d_exp10 f64 d_rint d_fabs d_lt d_tolong d_sub d_mul d_ne d_add d_fromlong d_div d_eq d_copysign
 __attribute__((noinline)) f64 d_exp10(f64 x_1)
 {
 	const f64 pow10postab32_1[] = {
@@ -4419,7 +4409,7 @@ __attribute__((noinline)) f64 d_exp10(f64 x_1)
 	half_1 = v_15;
 b3:;
 	f64 x_2 = d_mul(d_sub(x_1, v_12), F64(2.302585092994046));
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) { v_4 = x_2; goto b28; }
+	if (d_ne(x_2, x_2)) { v_4 = x_2; goto b28; }
 	if (d_lt(F64(709.782712893384), x_2)) { v_4 = as_f64(9218868437227405312UL); goto b28; }
 	if (d_lt(x_2, F64(-745.1332191019411))) { v_4 = F64(0.0); goto b28; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_2))) goto b9;
@@ -4448,7 +4438,7 @@ b13:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b27; }
 	f64 f_1 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b16;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b17;
+	if (!(d_ne(frac_1, frac_1))) goto b17;
 b16:;
 	v_3 = frac_1;
 	goto b27;
@@ -4529,7 +4519,7 @@ b44:;
 	goto b71;
 b45:;
 	f64 x_3 = d_mul(F64(2.0), x_1);
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) { v_10 = x_3; goto b70; }
+	if (d_ne(x_3, x_3)) { v_10 = x_3; goto b70; }
 	if (d_lt(F64(709.782712893384), x_3)) { v_10 = as_f64(9218868437227405312UL); goto b70; }
 	if (d_lt(x_3, F64(-745.1332191019411))) { v_10 = F64(0.0); goto b70; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_3))) goto b51;
@@ -4558,7 +4548,7 @@ b55:;
 	if (d_eq(frac_2, F64(0.0))) { v_9 = frac_2; goto b69; }
 	f64 f_2 = d_fabs(frac_2);
 	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b58;
-	if (!(d_ne(d_opaque(frac_2), d_opaque(frac_2)))) goto b59;
+	if (!(d_ne(frac_2, frac_2))) goto b59;
 b58:;
 	v_9 = frac_2;
 	goto b69;
@@ -4598,7 +4588,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_expm1 f64 d_lt d_opaque d_ne d_neg d_le d_add d_sub d_mul d_tolong d_fromlong d_div
+//gokernel:code d_expm1 f64 d_lt d_ne d_neg d_le d_add d_sub d_mul d_tolong d_fromlong d_div
 __attribute__((noinline)) f64 d_expm1(f64 x_1)
 {
 	f64 result[1];
@@ -4613,7 +4603,7 @@ __attribute__((noinline)) f64 d_expm1(f64 x_1)
 	long k_3;
 	f64 v_1;
 	if (d_lt(F64(1.7976931348623157e+308), x_1)) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b3;
+	if (!(d_ne(x_1, x_1))) goto b3;
 b2:;
 	v_1 = x_1;
 	goto b34;
@@ -4721,7 +4711,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_log f64 d_opaque d_ne d_lt d_eq d_fabs d_mul d_sub d_fromlong d_add d_div
+//gokernel:code d_log f64 d_ne d_lt d_eq d_fabs d_mul d_sub d_fromlong d_add d_div
 __attribute__((noinline)) f64 d_log(f64 x_1)
 {
 	f64 result[1];
@@ -4732,7 +4722,7 @@ __attribute__((noinline)) f64 d_log(f64 x_1)
 	f64 f1_1;
 	long ki_1;
 	f64 v_5;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
+	if (d_ne(x_1, x_1)) goto b2;
 	if (!(d_lt(F64(1.7976931348623157e+308), x_1))) goto b3;
 b2:;
 	v_5 = x_1;
@@ -4776,7 +4766,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_log10 f64 d_opaque d_ne d_lt d_eq d_fabs d_mul d_sub d_fromlong d_add d_div
+//gokernel:code d_log10 f64 d_ne d_lt d_eq d_fabs d_mul d_sub d_fromlong d_add d_div
 __attribute__((noinline)) f64 d_log10(f64 x_1)
 {
 	f64 result[1];
@@ -4787,7 +4777,7 @@ __attribute__((noinline)) f64 d_log10(f64 x_1)
 	f64 f1_1;
 	long ki_1;
 	f64 v_5;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
+	if (d_ne(x_1, x_1)) goto b2;
 	if (!(d_lt(F64(1.7976931348623157e+308), x_1))) goto b3;
 b2:;
 	v_5 = x_1;
@@ -4831,7 +4821,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_log1p f64 d_lt d_opaque d_ne d_eq d_fabs d_mul d_sub d_add d_div d_fromlong
+//gokernel:code d_log1p f64 d_lt d_ne d_eq d_fabs d_mul d_sub d_add d_div d_fromlong
 __attribute__((noinline)) f64 d_log1p(f64 x_1)
 {
 	f64 result[1];
@@ -4848,7 +4838,7 @@ __attribute__((noinline)) f64 d_log1p(f64 x_1)
 	f64 c_3;
 	f64 v_2;
 	if (d_lt(x_1, F64(-1.0))) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b3;
+	if (!(d_ne(x_1, x_1))) goto b3;
 b2:;
 	v_2 = as_f64(9221120237041090561UL);
 	goto b30;
@@ -4951,7 +4941,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_log2 f64 d_eq d_fabs d_lt d_opaque d_ne d_mul d_fromlong d_sub d_add d_div
+//gokernel:code d_log2 f64 d_eq d_fabs d_lt d_ne d_mul d_fromlong d_sub d_add d_div
 __attribute__((noinline)) f64 d_log2(f64 x_1)
 {
 	f64 result[1];
@@ -4970,7 +4960,7 @@ __attribute__((noinline)) f64 d_log2(f64 x_1)
 	if (d_eq(x_1, F64(0.0))) { x_2 = x_1; v_3 = 0L; goto b7; }
 	f64 f_1 = d_fabs(x_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b3;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b4;
+	if (!(d_ne(x_1, x_1))) goto b4;
 b3:;
 	x_2 = x_1;
 	v_3 = 0L;
@@ -4992,7 +4982,7 @@ b7:;
 	v_9 = v_14;
 	goto b22;
 b9:;
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) goto b11;
+	if (d_ne(x_2, x_2)) goto b11;
 	if (!(d_lt(F64(1.7976931348623157e+308), x_2))) goto b12;
 b11:;
 	v_8 = x_2;
@@ -5048,7 +5038,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_sin f64 d_eq d_opaque d_ne d_fabs d_lt d_neg d_le soft_shr_ulong soft_shl_ulong d_sub d_mul d_toulong d_fromulong d_add
+//gokernel:code d_sin f64 d_eq d_ne d_fabs d_lt d_neg d_le soft_shr_ulong soft_shl_ulong d_sub d_mul d_toulong d_fromulong d_add
 __attribute__((noinline)) f64 d_sin(f64 x_1)
 {
 	const ulong mPi4_1[] = {
@@ -5072,7 +5062,7 @@ __attribute__((noinline)) f64 d_sin(f64 x_1)
 	f64 y_3;
 	f64 v_3;
 	if (d_eq(x_1, F64(0.0))) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b3;
+	if (!(d_ne(x_1, x_1))) goto b3;
 b2:;
 	v_3 = x_1;
 	goto b24;
@@ -5169,7 +5159,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_sinpi f64 d_opaque d_ne d_fabs d_lt d_fmod d_mul d_rint d_sub d_eq d_neg d_le soft_shr_ulong soft_shl_ulong d_toulong d_fromulong d_add d_tolong d_copysign
+//gokernel:code d_sinpi f64 d_ne d_fabs d_lt d_fmod d_mul d_rint d_sub d_eq d_neg d_le soft_shr_ulong soft_shl_ulong d_toulong d_fromulong d_add d_tolong d_copysign
 __attribute__((noinline)) f64 d_sinpi(f64 x_1)
 {
 	const ulong mPi4_1[] = {
@@ -5203,7 +5193,7 @@ __attribute__((noinline)) f64 d_sinpi(f64 x_1)
 	f64 sin_4;
 	f64 sin_5;
 	f64 v_5;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
+	if (d_ne(x_1, x_1)) goto b2;
 	f64 f_1 = d_fabs(x_1);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_1))) goto b3;
 b2:;
@@ -5215,7 +5205,7 @@ b3:;
 	f64 v_8 = d_rint(v_7);
 	f64 x_3 = d_mul(F64(3.141592653589793), d_sub(v_6, d_mul(v_8, F64(0.5))));
 	if (d_eq(x_3, F64(0.0))) { v_3 = x_3; v_4 = F64(1.0); goto b30; }
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) goto b6;
+	if (d_ne(x_3, x_3)) goto b6;
 	f64 f_2 = d_fabs(x_3);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_2))) goto b7;
 b6:;
@@ -5338,7 +5328,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_sinh f64 d_lt d_neg d_opaque d_ne d_add d_mul d_sub d_tolong d_fromlong d_div d_eq d_fabs d_copysign
+//gokernel:code d_sinh f64 d_lt d_neg d_ne d_add d_mul d_sub d_tolong d_fromlong d_div d_eq d_fabs d_copysign
 __attribute__((noinline)) f64 d_sinh(f64 x_1)
 {
 	f64 result[1];
@@ -5366,7 +5356,7 @@ __attribute__((noinline)) f64 d_sinh(f64 x_1)
 	sign_1 = true;
 b2:;
 	if (!(d_lt(F64(21.0), x_2))) goto b29;
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) { v_4 = x_2; goto b28; }
+	if (d_ne(x_2, x_2)) { v_4 = x_2; goto b28; }
 	if (d_lt(F64(709.782712893384), x_2)) { v_4 = as_f64(9218868437227405312UL); goto b28; }
 	if (d_lt(x_2, F64(-745.1332191019411))) { v_4 = F64(0.0); goto b28; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_2))) goto b9;
@@ -5395,7 +5385,7 @@ b13:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b27; }
 	f64 f_1 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b16;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b17;
+	if (!(d_ne(frac_1, frac_1))) goto b17;
 b16:;
 	v_3 = frac_1;
 	goto b27;
@@ -5433,7 +5423,7 @@ b28:;
 	goto b57;
 b29:;
 	if (!(d_lt(F64(0.5), x_2))) goto b56;
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) { v_8 = x_2; goto b55; }
+	if (d_ne(x_2, x_2)) { v_8 = x_2; goto b55; }
 	if (d_lt(F64(709.782712893384), x_2)) { v_8 = as_f64(9218868437227405312UL); goto b55; }
 	if (d_lt(x_2, F64(-745.1332191019411))) { v_8 = F64(0.0); goto b55; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_2))) goto b36;
@@ -5462,7 +5452,7 @@ b40:;
 	if (d_eq(frac_2, F64(0.0))) { v_7 = frac_2; goto b54; }
 	f64 f_2 = d_fabs(frac_2);
 	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b43;
-	if (!(d_ne(d_opaque(frac_2), d_opaque(frac_2)))) goto b44;
+	if (!(d_ne(frac_2, frac_2))) goto b44;
 b43:;
 	v_7 = frac_2;
 	goto b54;
@@ -5514,7 +5504,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_tan f64 d_eq d_opaque d_ne d_fabs d_lt d_neg d_le soft_shr_ulong soft_shl_ulong d_sub d_mul d_toulong d_fromulong d_add d_div
+//gokernel:code d_tan f64 d_eq d_ne d_fabs d_lt d_neg d_le soft_shr_ulong soft_shl_ulong d_sub d_mul d_toulong d_fromulong d_add d_div
 __attribute__((noinline)) f64 d_tan(f64 x_1)
 {
 	const ulong mPi4_1[] = {
@@ -5537,7 +5527,7 @@ __attribute__((noinline)) f64 d_tan(f64 x_1)
 	f64 y_4;
 	f64 v_3;
 	if (d_eq(x_1, F64(0.0))) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b3;
+	if (!(d_ne(x_1, x_1))) goto b3;
 b2:;
 	v_3 = x_1;
 	goto b22;
@@ -5623,7 +5613,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_tanpi f64 d_opaque d_ne d_fabs d_lt d_fmod d_mul d_rint d_sub d_eq d_neg d_le soft_shr_ulong soft_shl_ulong d_toulong d_fromulong d_add d_tolong d_copysign d_div
+//gokernel:code d_tanpi f64 d_ne d_fabs d_lt d_fmod d_mul d_rint d_sub d_eq d_neg d_le soft_shr_ulong soft_shl_ulong d_toulong d_fromulong d_add d_tolong d_copysign d_div
 __attribute__((noinline)) f64 d_tanpi(f64 x_1)
 {
 	const ulong mPi4_1[] = {
@@ -5660,7 +5650,7 @@ __attribute__((noinline)) f64 d_tanpi(f64 x_1)
 	f64 cos_5;
 	f64 v_5;
 	f64 v_6;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
+	if (d_ne(x_1, x_1)) goto b2;
 	f64 f_1 = d_fabs(x_1);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_1))) goto b3;
 b2:;
@@ -5673,7 +5663,7 @@ b3:;
 	f64 v_9 = d_rint(v_8);
 	f64 x_3 = d_mul(F64(3.141592653589793), d_sub(v_7, d_mul(v_9, F64(0.5))));
 	if (d_eq(x_3, F64(0.0))) { v_3 = x_3; v_4 = F64(1.0); goto b30; }
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) goto b6;
+	if (d_ne(x_3, x_3)) goto b6;
 	f64 f_2 = d_fabs(x_3);
 	if (!(d_lt(F64(1.7976931348623157e+308), f_2))) goto b7;
 b6:;
@@ -5801,7 +5791,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_tanh f64 d_fabs d_lt d_le d_mul d_opaque d_ne d_add d_sub d_tolong d_fromlong d_div d_eq d_copysign d_neg
+//gokernel:code d_tanh f64 d_fabs d_lt d_le d_mul d_ne d_add d_sub d_tolong d_fromlong d_div d_eq d_copysign d_neg
 __attribute__((noinline)) f64 d_tanh(f64 x_1)
 {
 	f64 result[1];
@@ -5822,7 +5812,7 @@ __attribute__((noinline)) f64 d_tanh(f64 x_1)
 b3:;
 	if (!(d_le(F64(0.625), v_6))) goto b31;
 	f64 x_2 = d_mul(F64(2.0), v_6);
-	if (d_ne(d_opaque(x_2), d_opaque(x_2))) { v_4 = x_2; goto b29; }
+	if (d_ne(x_2, x_2)) { v_4 = x_2; goto b29; }
 	if (d_lt(F64(709.782712893384), x_2)) { v_4 = as_f64(9218868437227405312UL); goto b29; }
 	if (d_lt(x_2, F64(-745.1332191019411))) { v_4 = F64(0.0); goto b29; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_2))) goto b10;
@@ -5851,7 +5841,7 @@ b14:;
 	if (d_eq(frac_1, F64(0.0))) { v_3 = frac_1; goto b28; }
 	f64 f_1 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b17;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b18;
+	if (!(d_ne(frac_1, frac_1))) goto b18;
 b17:;
 	v_3 = frac_1;
 	goto b28;
@@ -5904,7 +5894,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_atan2 f64 d_opaque d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_mul d_add d_sub d_neg
+//gokernel:code d_atan2 f64 d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_mul d_add d_sub d_neg
 __attribute__((noinline)) f64 d_atan2(f64 x_1, f64 y_1)
 {
 	f64 result[1];
@@ -5912,8 +5902,8 @@ __attribute__((noinline)) f64 d_atan2(f64 x_1, f64 y_1)
 	f64 v_2;
 	f64 v_3;
 	f64 v_4;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
-	if (!(d_ne(d_opaque(y_1), d_opaque(y_1)))) goto b3;
+	if (d_ne(x_1, x_1)) goto b2;
+	if (!(d_ne(y_1, y_1))) goto b3;
 b2:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b38;
@@ -6041,7 +6031,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_atan2pi f64 d_opaque d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_mul d_add d_sub d_neg
+//gokernel:code d_atan2pi f64 d_ne d_eq d_le d_copysign d_fabs d_lt d_div d_mul d_add d_sub d_neg
 __attribute__((noinline)) f64 d_atan2pi(f64 x_1, f64 y_1)
 {
 	f64 result[1];
@@ -6049,8 +6039,8 @@ __attribute__((noinline)) f64 d_atan2pi(f64 x_1, f64 y_1)
 	f64 v_2;
 	f64 v_3;
 	f64 v_4;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b2;
-	if (!(d_ne(d_opaque(y_1), d_opaque(y_1)))) goto b3;
+	if (d_ne(x_1, x_1)) goto b2;
+	if (!(d_ne(y_1, y_1))) goto b3;
 b2:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b38;
@@ -6178,13 +6168,13 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_fmax f64 d_lt d_opaque d_ne
+//gokernel:code d_fmax f64 d_lt d_ne
 f64 d_fmax(f64 x_1, f64 y_1)
 {
 	f64 result[1];
 	f64 v_1;
 	if (d_lt(x_1, y_1)) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) { v_1 = x_1; goto b3; }
+	if (!(d_ne(x_1, x_1))) { v_1 = x_1; goto b3; }
 b2:;
 	v_1 = y_1;
 b3:;
@@ -6193,13 +6183,13 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_fmin f64 d_lt d_opaque d_ne
+//gokernel:code d_fmin f64 d_lt d_ne
 f64 d_fmin(f64 x_1, f64 y_1)
 {
 	f64 result[1];
 	f64 v_1;
 	if (d_lt(y_1, x_1)) goto b2;
-	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) { v_1 = x_1; goto b3; }
+	if (!(d_ne(x_1, x_1))) { v_1 = x_1; goto b3; }
 b2:;
 	v_1 = y_1;
 b3:;
@@ -6208,7 +6198,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_hypot f64 d_fabs d_lt d_opaque d_ne d_eq d_div d_mul d_add d_sqrt
+//gokernel:code d_hypot f64 d_fabs d_lt d_ne d_eq d_div d_mul d_add d_sqrt
 __attribute__((noinline)) f64 d_hypot(f64 x_1, f64 y_1)
 {
 	f64 result[1];
@@ -6223,8 +6213,8 @@ b2:;
 	v_1 = as_f64(9218868437227405312UL);
 	goto b10;
 b3:;
-	if (d_ne(d_opaque(f_1), d_opaque(f_1))) goto b5;
-	if (!(d_ne(d_opaque(f_2), d_opaque(f_2)))) goto b6;
+	if (d_ne(f_1, f_1)) goto b5;
+	if (!(d_ne(f_2, f_2))) goto b6;
 b5:;
 	v_1 = as_f64(9221120237041090561UL);
 	goto b10;
@@ -6244,17 +6234,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code soft_opaque_long
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-long soft_opaque_long(long x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
-#endif
-	return x;
-}
-
-//gokernel:code d_pow f64 soft_uncounted d_eq d_opaque d_ne d_lt d_fabs d_le d_trunc d_sub d_copysign d_tolong d_neg d_div d_sqrt d_add d_mul d_fromlong soft_opaque_long
+//gokernel:code d_pow f64 soft_uncounted d_eq d_ne d_lt d_fabs d_le d_trunc d_sub d_copysign d_tolong d_neg d_div d_sqrt d_add d_mul d_fromlong
 typedef struct {
 	uint fault_caller;
 } d_pow_context;
@@ -6315,8 +6295,8 @@ b3:;
 	goto b111;
 b4:;
 	if (soft_uncounted(d_eq(y_2, F64(1.0)))) { v_17 = x_2; goto b111; }
-	if (soft_uncounted(d_ne(d_opaque(x_2), d_opaque(x_2)))) goto b7;
-	if (!soft_uncounted(d_ne(d_opaque(y_2), d_opaque(y_2)))) goto b8;
+	if (soft_uncounted(d_ne(x_2, x_2))) goto b7;
+	if (!soft_uncounted(d_ne(y_2, y_2))) goto b8;
 b7:;
 	v_17 = as_f64(9221120237041090561UL);
 	goto b111;
@@ -6434,7 +6414,7 @@ b52:;
 	v_5 = v_52;
 b53:;
 	f64 x_3 = d_mul(yf_1, v_5);
-	if (d_ne(d_opaque(x_3), d_opaque(x_3))) { v_9 = x_3; goto b78; }
+	if (d_ne(x_3, x_3)) { v_9 = x_3; goto b78; }
 	if (d_lt(F64(709.782712893384), x_3)) { v_9 = as_f64(9218868437227405312UL); goto b78; }
 	if (d_lt(x_3, F64(-745.1332191019411))) { v_9 = F64(0.0); goto b78; }
 	if (!(d_lt(F64(-3.725290298461914e-09), x_3))) goto b59;
@@ -6463,7 +6443,7 @@ b63:;
 	if (d_eq(frac_1, F64(0.0))) { v_8 = frac_1; goto b77; }
 	f64 f_6 = d_fabs(frac_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_6)) goto b66;
-	if (!(d_ne(d_opaque(frac_1), d_opaque(frac_1)))) goto b67;
+	if (!(d_ne(frac_1, frac_1))) goto b67;
 b66:;
 	v_8 = frac_1;
 	goto b77;
@@ -6521,8 +6501,8 @@ b84:;
 	i_1 = v_72;
 b85:;
 	if (!soft_uncounted(i_1 != 0L)) { ae_3 = ae_1; goto b94; }
-	if (soft_uncounted(soft_opaque_long(xe_1) < (-4096L))) goto b88;
-	if (!soft_uncounted(4096L < soft_opaque_long(xe_1))) goto b89;
+	if (soft_uncounted(xe_1 < (-4096L))) goto b88;
+	if (!soft_uncounted(4096L < xe_1)) goto b89;
 b88:;
 	long v_73 = (long)((ulong)ae_1 + (ulong)xe_1);
 	ae_3 = v_73;
@@ -6559,7 +6539,7 @@ b96:;
 	if (d_eq(a1_4, F64(0.0))) { v_16 = a1_4; goto b110; }
 	f64 f_8 = d_fabs(a1_4);
 	if (d_lt(F64(1.7976931348623157e+308), f_8)) goto b99;
-	if (!(d_ne(d_opaque(a1_4), d_opaque(a1_4)))) goto b100;
+	if (!(d_ne(a1_4, a1_4))) goto b100;
 b99:;
 	v_16 = a1_4;
 	goto b110;
@@ -6610,7 +6590,7 @@ done:
 	return result[0];
 }
 
-//gokernel:code d_remainder f64 d_opaque d_ne d_fabs d_lt d_eq d_neg d_le d_add d_fmod d_sub d_mul
+//gokernel:code d_remainder f64 d_ne d_fabs d_lt d_eq d_neg d_le d_add d_fmod d_sub d_mul
 __attribute__((noinline)) f64 d_remainder(f64 x_1, f64 y_1)
 {
 	f64 result[1];
@@ -6621,8 +6601,8 @@ __attribute__((noinline)) f64 d_remainder(f64 x_1, f64 y_1)
 	f64 x_4;
 	f64 x_5;
 	f64 v_1;
-	if (d_ne(d_opaque(x_1), d_opaque(x_1))) goto b4;
-	if (d_ne(d_opaque(y_1), d_opaque(y_1))) goto b4;
+	if (d_ne(x_1, x_1)) goto b4;
+	if (d_ne(y_1, y_1)) goto b4;
 	f64 f_1 = d_fabs(x_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b4;
 	if (!(d_eq(y_1, F64(0.0)))) goto b5;
@@ -6641,7 +6621,7 @@ b8:;
 	f64 v_3 = d_neg(y_1);
 	y_2 = v_3;
 b10:;
-	if (!(d_eq(d_opaque(x_2), y_2))) goto b13;
+	if (!(d_eq(x_2, y_2))) goto b13;
 	if (sign_1) { v_1 = F64(-0.0); goto b25; }
 	v_1 = F64(0.0);
 	goto b25;
@@ -6654,7 +6634,7 @@ b15:;
 	if (!(d_lt(y_2, F64(4.450147717014403e-308)))) goto b19;
 	if (!(d_lt(y_2, d_add(x_3, x_3)))) { x_4 = x_3; goto b22; }
 	f64 v_6 = d_sub(x_3, y_2);
-	if (!(d_le(d_opaque(y_2), d_add(v_6, v_6)))) { x_4 = v_6; goto b22; }
+	if (!(d_le(y_2, d_add(v_6, v_6)))) { x_4 = v_6; goto b22; }
 	f64 v_7 = d_sub(v_6, y_2);
 	x_4 = v_7;
 	goto b22;
@@ -6662,7 +6642,7 @@ b19:;
 	f64 v_8 = d_mul(F64(0.5), y_2);
 	if (!(d_lt(v_8, x_3))) { x_4 = x_3; goto b22; }
 	f64 v_9 = d_sub(x_3, y_2);
-	if (!(d_le(d_opaque(v_8), v_9))) { x_4 = v_9; goto b22; }
+	if (!(d_le(v_8, v_9))) { x_4 = v_9; goto b22; }
 	f64 v_10 = d_sub(v_9, y_2);
 	x_4 = v_10;
 b22:;

@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation e6ccece205b068f0
+//gokernel:generation 97fff51f102cfac8
 
-//gokernel:kernel k_Trace d8ac01e6 name=Trace module=github.com/gokernel/gokernel seeks calls
+//gokernel:kernel k_Trace 284052d5 name=Trace module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
 //		link path=0 to=sums
 //		link path=1 to=world.(*ball) holds=1
@@ -56,6 +56,10 @@
 //	site scene.go line=51 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site scene.go line=52
 //	need "exact float32 division"
+//	?software "exact float32 division" file=material.go lines=29,37 instead=fastmath
+//	?software "exact float32 division" file=scene.go lines=49,50 instead=fastmath
+//	?software "exact float32 division" file=shape.go lines=30,68 instead=fastmath
+//	?software "exact float32 division" file=vec.go lines=16 instead=fastmath
 //	tag *.ball ref=14
 //	tag *.fork ref=15
 //	tag .glass ref=16
@@ -82,6 +86,17 @@
 //		param faults
 //		param launch size=4
 
+//gokernel:code go_uncounted
+// Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
+#ifdef GO_MESA
+#define go_uncounted(c) ((c) != !get_work_dim())
+#else
+#define go_uncounted(c) (c)
+#endif
+
+//gokernel:code f_div
+#define f_div(a, b) ((a) / (b))
+
 //gokernel:code go_opaque_float
 // An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 float go_opaque_float(float x)
@@ -91,6 +106,9 @@ float go_opaque_float(float x)
 #endif
 	return x;
 }
+
+//gokernel:code f_sqrt
+#define f_sqrt(a) (sqrt((a)))
 
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
@@ -140,7 +158,7 @@ float go_inverse_root(float x)
 		return fma(fma(-root, r, 1.0f), r, r);
 	}
 #endif
-	return 1.0f / sqrt(x);
+	return f_div(1.0f, f_sqrt(x));
 }
 
 //gokernel:code go_claim
@@ -153,7 +171,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_Trace_general go_opaque_float go_aliased_long go_aliased_float go_aliased_uint go_aliased_ulong go_max_float go_min_float go_inverse_root go_claim
+//gokernel:code k_Trace_general go_uncounted f_div go_opaque_float f_sqrt go_aliased_long go_aliased_float go_aliased_uint go_aliased_ulong go_max_float go_min_float go_inverse_root go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
@@ -251,13 +269,13 @@ bool k_Trace_general_scene_fork_hit_1(k_Trace_general_context* context, uint par
 	within_1 = v_25;
 b1:;
 	// shape.go:51
-	if (!(f_1 != 0)) { context->fault_site = 1; goto done; }
+	if (!go_uncounted(f_1 != 0)) { context->fault_site = 1; goto done; }
 	// shape.go:79
 	float low_1 = *((global const float*)((global const uchar*)world___fork_1 + f_2));
 	float high_1 = *((global const float*)((global const uchar*)world___fork_1 + f_2 + 12));
 	// shape.go:68
-	float v_27 = (low_1 - r_1) / r_4;
-	float v_28 = (high_1 - r_1) / r_4;
+	float v_27 = f_div(low_1 - r_1, r_4);
+	float v_28 = f_div(high_1 - r_1, r_4);
 	// shape.go:69
 	if (v_28 < v_27) { first_1 = v_28; last_1 = v_27; goto b3; }
 	first_1 = v_27;
@@ -275,8 +293,8 @@ b7:;
 	float low_2 = *((global const float*)((global const uchar*)world___fork_1 + f_2 + 4));
 	float high_2 = *((global const float*)((global const uchar*)world___fork_1 + f_2 + 16));
 	// shape.go:68
-	float v_29 = (low_2 - r_2) / r_5;
-	float v_30 = (high_2 - r_2) / r_5;
+	float v_29 = f_div(low_2 - r_2, r_5);
+	float v_30 = f_div(high_2 - r_2, r_5);
 	// shape.go:69
 	if (v_30 < v_29) { first_2 = v_30; last_2 = v_29; goto b9; }
 	first_2 = v_29;
@@ -294,8 +312,8 @@ b13:;
 	float low_3 = *((global const float*)((global const uchar*)world___fork_1 + f_2 + 8));
 	float high_3 = *((global const float*)((global const uchar*)world___fork_1 + f_2 + 20));
 	// shape.go:68
-	float v_31 = (low_3 - r_3) / r_6;
-	float v_32 = (high_3 - r_3) / r_6;
+	float v_31 = f_div(low_3 - r_3, r_6);
+	float v_32 = f_div(high_3 - r_3, r_6);
 	// shape.go:69
 	if (v_32 < v_31) { first_3 = v_32; last_3 = v_31; goto b15; }
 	first_3 = v_31;
@@ -310,7 +328,7 @@ b17:;
 	within_4 = last_3;
 b19:;
 	// shape.go:82
-	if (!(near_3 <= go_opaque_float(within_4))) { entry_1 = 0U; v_4 = 0; v_5 = 0L; v_6 = within_1; v_7 = 0; v_8 = 0L; within_5 = 0.0f; r_7 = 0.0f; r_8 = 0.0f; r_9 = 0.0f; r_10 = 0.0f; r_11 = 0.0f; r_12 = 0.0f; f_3 = 0L; goto b30; }
+	if (!(go_opaque_float(near_3) <= within_4)) { entry_1 = 0U; v_4 = 0; v_5 = 0L; v_6 = within_1; v_7 = 0; v_8 = 0L; within_5 = 0.0f; r_7 = 0.0f; r_8 = 0.0f; r_9 = 0.0f; r_10 = 0.0f; r_11 = 0.0f; r_12 = 0.0f; f_3 = 0L; goto b30; }
 	// shape.go:54
 	ulong v_33 = *((global const ulong*)((global const uchar*)headers + f_2 + 24));
 	uint v_34 = (uint)(v_33 >> 48);
@@ -341,7 +359,7 @@ b19:;
 	float v_40 = ((v_37 * v_37) - (((a_4 * a_4) + (a_5 * a_5)) + (a_6 * a_6))) + (v_38 * v_39);
 	if (!(0.0f < v_40)) goto b27;
 	// shape.go:30
-	float v_41 = (float)(sqrt(v_40));
+	float v_41 = f_sqrt(v_40);
 	float v_42 = v_37 - v_41;
 	float v_43 = v_37 + v_41;
 	// shape.go:31
@@ -471,7 +489,7 @@ b36:;
 	float v_58 = ((v_55 * v_55) - (((a_10 * a_10) + (a_11 * a_11)) + (a_12 * a_12))) + (v_56 * v_57);
 	if (!(0.0f < v_58)) goto b43;
 	// shape.go:30
-	float v_59 = (float)(sqrt(v_58));
+	float v_59 = f_sqrt(v_58);
 	float v_60 = v_55 - v_59;
 	float v_61 = v_55 + v_59;
 	// shape.go:31
@@ -624,7 +642,7 @@ b1:;
 	float v_86 = ((v_83 * v_83) - (((a_19 * a_19) + (a_20 * a_20)) + (a_21 * a_21))) + (v_84 * v_85);
 	if (!(0.0f < v_86)) goto b8;
 	// shape.go:30
-	float v_87 = (float)(sqrt(v_86));
+	float v_87 = f_sqrt(v_86);
 	float v_88 = v_83 - v_87;
 	float v_89 = v_83 + v_87;
 	// shape.go:31
@@ -670,7 +688,7 @@ b11:;
 	goto b14;
 b13:;
 	// scene.go:37
-	if (!(bounces_1 == 0L)) goto b17;
+	if (!go_uncounted(bounces_1 == 0L)) goto b17;
 	b_11 = 0.0f;
 	b_12 = 0.0f;
 	b_13 = 0.0f;
@@ -737,7 +755,7 @@ b17:;
 	uint v_107 = v_106;
 	float g_2 = *((global const float*)((global const uchar*)world___ball__surface__glass_1 + g_1));
 	// material.go:29
-	float v_108 = 1.0f / g_2;
+	float v_108 = f_div(1.0f, g_2);
 	float v_109 = -(((r_22 * normal_7) + (r_23 * normal_8)) + (r_24 * normal_9));
 	// material.go:30
 	if (!(v_109 < 0.0f)) { normal_1 = normal_7; normal_2 = normal_8; normal_3 = normal_9; ratio_1 = v_108; cos_1 = v_109; goto b20; }
@@ -762,9 +780,9 @@ b20:;
 	ulong v_116 = complit_1[0];
 	ulong v_117 = complit_1[1];
 	long p_1 = (long)(v_117 & 0xffffffffffffUL);
-	if (!(((uint)(v_116 >> 48)) != 0)) { context->fault_site = 10; goto done; }
+	if (!go_uncounted(((uint)(v_116 >> 48)) != 0)) { context->fault_site = 10; goto done; }
 	uint p_2 = ((uint)(v_117 >> 48));
-	if (!(p_2 != 0)) { context->fault_site = 10; goto done; }
+	if (!go_uncounted(p_2 != 0)) { context->fault_site = 10; goto done; }
 	ulong x_1 = *((ulong*)((uchar*)complit_2 + p_1 + 8));
 	ulong x_2 = x_1 * 4865540595714422341UL;
 	ulong v_118 = *((ulong*)((uchar*)complit_2 + p_1));
@@ -778,7 +796,7 @@ b20:;
 	ulong v_122 = (v_121 ^ (v_121 >> 32UL)) * 15750249268501108917UL;
 	uint v_123 = (uint)(((v_122 ^ (v_122 >> 48UL)) * (v_120 | 1UL)) >> 32UL);
 	float v_124 = ((((0.96f * v_115) * v_115) * v_115) * v_115) * v_115;
-	bool v_125 = (((float)((v_123 << 8UL) >> 8UL)) / (1.6777216e+07f)) < (0.04f + v_124);
+	bool v_125 = (((float)((v_123 << 8UL) >> 8UL)) * (5.9604645e-08f)) < (0.04f + v_124);
 	if (!v_125) goto b23;
 b22:;
 	// vec.go:17
@@ -801,7 +819,7 @@ b23:;
 	float a_35 = r_23 * ratio_1;
 	float a_36 = r_24 * ratio_1;
 	// material.go:37
-	float k_4 = (ratio_1 * cos_1) - ((float)(sqrt(v_114)));
+	float k_4 = (ratio_1 * cos_1) - (f_sqrt(v_114));
 	// vec.go:14
 	float b_27 = normal_1 * k_4;
 	float b_28 = normal_2 * k_4;
@@ -825,7 +843,7 @@ b25:;
 	if (!(g_3 != 0)) { context->fault_site = 11; goto done; }
 	float g_4 = *((global const float*)((global const uchar*)world___ball__surface___glass_1 + g_1));
 	// material.go:29
-	float v_132 = 1.0f / g_4;
+	float v_132 = f_div(1.0f, g_4);
 	float v_133 = -(((r_22 * normal_7) + (r_23 * normal_8)) + (r_24 * normal_9));
 	// material.go:30
 	if (!(v_133 < 0.0f)) { normal_4 = normal_7; normal_5 = normal_8; normal_6 = normal_9; ratio_2 = v_132; cos_2 = v_133; goto b28; }
@@ -850,9 +868,9 @@ b28:;
 	ulong v_140 = complit_1[0];
 	ulong v_141 = complit_1[1];
 	long p_3 = (long)(v_141 & 0xffffffffffffUL);
-	if (!(((uint)(v_140 >> 48)) != 0)) { context->fault_site = 10; goto done; }
+	if (!go_uncounted(((uint)(v_140 >> 48)) != 0)) { context->fault_site = 10; goto done; }
 	uint p_4 = ((uint)(v_141 >> 48));
-	if (!(p_4 != 0)) { context->fault_site = 10; goto done; }
+	if (!go_uncounted(p_4 != 0)) { context->fault_site = 10; goto done; }
 	ulong x_4 = *((ulong*)((uchar*)complit_2 + p_3 + 8));
 	ulong x_5 = x_4 * 4865540595714422341UL;
 	ulong v_142 = *((ulong*)((uchar*)complit_2 + p_3));
@@ -866,7 +884,7 @@ b28:;
 	ulong v_146 = (v_145 ^ (v_145 >> 32UL)) * 15750249268501108917UL;
 	uint v_147 = (uint)(((v_146 ^ (v_146 >> 48UL)) * (v_144 | 1UL)) >> 32UL);
 	float v_148 = ((((0.96f * v_139) * v_139) * v_139) * v_139) * v_139;
-	bool v_149 = (((float)((v_147 << 8UL) >> 8UL)) / (1.6777216e+07f)) < (0.04f + v_148);
+	bool v_149 = (((float)((v_147 << 8UL) >> 8UL)) * (5.9604645e-08f)) < (0.04f + v_148);
 	if (!v_149) goto b31;
 b30:;
 	// vec.go:17
@@ -889,7 +907,7 @@ b31:;
 	float a_38 = r_23 * ratio_2;
 	float a_39 = r_24 * ratio_2;
 	// material.go:37
-	float k_6 = (ratio_2 * cos_2) - ((float)(sqrt(v_138)));
+	float k_6 = (ratio_2 * cos_2) - (f_sqrt(v_138));
 	// vec.go:14
 	float b_33 = normal_4 * k_6;
 	float b_34 = normal_5 * k_6;
@@ -915,9 +933,9 @@ b34:;
 	ulong v_156 = complit_1[0];
 	ulong v_157 = complit_1[1];
 	long p_5 = (long)(v_157 & 0xffffffffffffUL);
-	if (!(((uint)(v_156 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_156 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_6 = ((uint)(v_157 >> 48));
-	if (!(p_6 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_6 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_7 = *((ulong*)((uchar*)complit_2 + p_5 + 8));
 	ulong x_8 = x_7 * 4865540595714422341UL;
 	ulong v_158 = *((ulong*)((uchar*)complit_2 + p_5));
@@ -933,9 +951,9 @@ b34:;
 	ulong v_164 = complit_1[0];
 	ulong v_165 = complit_1[1];
 	long p_7 = (long)(v_165 & 0xffffffffffffUL);
-	if (!(((uint)(v_164 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_164 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_8 = ((uint)(v_165 >> 48));
-	if (!(p_8 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_8 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_10 = *((ulong*)((uchar*)complit_2 + p_7 + 8));
 	ulong x_11 = x_10 * 4865540595714422341UL;
 	ulong v_166 = *((ulong*)((uchar*)complit_2 + p_7));
@@ -951,9 +969,9 @@ b34:;
 	ulong v_172 = complit_1[0];
 	ulong v_173 = complit_1[1];
 	long p_9 = (long)(v_173 & 0xffffffffffffUL);
-	if (!(((uint)(v_172 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_172 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_10 = ((uint)(v_173 >> 48));
-	if (!(p_10 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_10 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_13 = *((ulong*)((uchar*)complit_2 + p_9 + 8));
 	ulong x_14 = x_13 * 4865540595714422341UL;
 	ulong v_174 = *((ulong*)((uchar*)complit_2 + p_9));
@@ -966,17 +984,17 @@ b34:;
 	*((ulong*)((uchar*)complit_2 + p_9)) = v_177;
 	ulong v_178 = (v_177 ^ (v_177 >> 32UL)) * 15750249268501108917UL;
 	uint v_179 = (uint)(((v_178 ^ (v_178 >> 48UL)) * (v_176 | 1UL)) >> 32UL);
-	float v_180 = 2.0f * (((float)((v_163 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_180 = 2.0f * (((float)((v_163 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_40 = v_180 - 1.0f;
-	float v_181 = 2.0f * (((float)((v_171 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_181 = 2.0f * (((float)((v_171 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_41 = v_181 - 1.0f;
-	float v_182 = 2.0f * (((float)((v_179 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_182 = 2.0f * (((float)((v_179 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_42 = v_182 - 1.0f;
 	// vec.go:15
 	float v_183 = ((a_40 * a_40) + (a_41 * a_41)) + (a_42 * a_42);
 	// vec.go:22
 	if (!(v_183 < 1.0f)) goto b34;
-	if (!((1e-06f) < v_183)) goto b34;
+	if (!go_uncounted((1e-06f) < v_183)) goto b34;
 	// vec.go:16
 	float k_7 = go_inverse_root(v_183);
 	// vec.go:14
@@ -1005,9 +1023,9 @@ b39:;
 	ulong v_187 = complit_1[0];
 	ulong v_188 = complit_1[1];
 	long p_11 = (long)(v_188 & 0xffffffffffffUL);
-	if (!(((uint)(v_187 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_187 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_12 = ((uint)(v_188 >> 48));
-	if (!(p_12 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_12 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_16 = *((ulong*)((uchar*)complit_2 + p_11 + 8));
 	ulong x_17 = x_16 * 4865540595714422341UL;
 	ulong v_189 = *((ulong*)((uchar*)complit_2 + p_11));
@@ -1023,9 +1041,9 @@ b39:;
 	ulong v_195 = complit_1[0];
 	ulong v_196 = complit_1[1];
 	long p_13 = (long)(v_196 & 0xffffffffffffUL);
-	if (!(((uint)(v_195 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_195 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_14 = ((uint)(v_196 >> 48));
-	if (!(p_14 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_14 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_19 = *((ulong*)((uchar*)complit_2 + p_13 + 8));
 	ulong x_20 = x_19 * 4865540595714422341UL;
 	ulong v_197 = *((ulong*)((uchar*)complit_2 + p_13));
@@ -1041,9 +1059,9 @@ b39:;
 	ulong v_203 = complit_1[0];
 	ulong v_204 = complit_1[1];
 	long p_15 = (long)(v_204 & 0xffffffffffffUL);
-	if (!(((uint)(v_203 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_203 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_16 = ((uint)(v_204 >> 48));
-	if (!(p_16 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_16 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_22 = *((ulong*)((uchar*)complit_2 + p_15 + 8));
 	ulong x_23 = x_22 * 4865540595714422341UL;
 	ulong v_205 = *((ulong*)((uchar*)complit_2 + p_15));
@@ -1056,17 +1074,17 @@ b39:;
 	*((ulong*)((uchar*)complit_2 + p_15)) = v_208;
 	ulong v_209 = (v_208 ^ (v_208 >> 32UL)) * 15750249268501108917UL;
 	uint v_210 = (uint)(((v_209 ^ (v_209 >> 48UL)) * (v_207 | 1UL)) >> 32UL);
-	float v_211 = 2.0f * (((float)((v_194 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_211 = 2.0f * (((float)((v_194 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_46 = v_211 - 1.0f;
-	float v_212 = 2.0f * (((float)((v_202 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_212 = 2.0f * (((float)((v_202 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_47 = v_212 - 1.0f;
-	float v_213 = 2.0f * (((float)((v_210 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_213 = 2.0f * (((float)((v_210 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_48 = v_213 - 1.0f;
 	// vec.go:15
 	float v_214 = ((a_46 * a_46) + (a_47 * a_47)) + (a_48 * a_48);
 	// vec.go:22
 	if (!(v_214 < 1.0f)) goto b39;
-	if (!((1e-06f) < v_214)) goto b39;
+	if (!go_uncounted((1e-06f) < v_214)) goto b39;
 	// vec.go:16
 	float k_8 = go_inverse_root(v_214);
 	// vec.go:14
@@ -1105,9 +1123,9 @@ b44:;
 	ulong v_219 = complit_1[0];
 	ulong v_220 = complit_1[1];
 	long p_17 = (long)(v_220 & 0xffffffffffffUL);
-	if (!(((uint)(v_219 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_219 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_18 = ((uint)(v_220 >> 48));
-	if (!(p_18 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_18 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_25 = *((ulong*)((uchar*)complit_2 + p_17 + 8));
 	ulong x_26 = x_25 * 4865540595714422341UL;
 	ulong v_221 = *((ulong*)((uchar*)complit_2 + p_17));
@@ -1123,9 +1141,9 @@ b44:;
 	ulong v_227 = complit_1[0];
 	ulong v_228 = complit_1[1];
 	long p_19 = (long)(v_228 & 0xffffffffffffUL);
-	if (!(((uint)(v_227 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_227 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_20 = ((uint)(v_228 >> 48));
-	if (!(p_20 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_20 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_28 = *((ulong*)((uchar*)complit_2 + p_19 + 8));
 	ulong x_29 = x_28 * 4865540595714422341UL;
 	ulong v_229 = *((ulong*)((uchar*)complit_2 + p_19));
@@ -1141,9 +1159,9 @@ b44:;
 	ulong v_235 = complit_1[0];
 	ulong v_236 = complit_1[1];
 	long p_21 = (long)(v_236 & 0xffffffffffffUL);
-	if (!(((uint)(v_235 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_235 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_22 = ((uint)(v_236 >> 48));
-	if (!(p_22 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_22 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_31 = *((ulong*)((uchar*)complit_2 + p_21 + 8));
 	ulong x_32 = x_31 * 4865540595714422341UL;
 	ulong v_237 = *((ulong*)((uchar*)complit_2 + p_21));
@@ -1156,17 +1174,17 @@ b44:;
 	*((ulong*)((uchar*)complit_2 + p_21)) = v_240;
 	ulong v_241 = (v_240 ^ (v_240 >> 32UL)) * 15750249268501108917UL;
 	uint v_242 = (uint)(((v_241 ^ (v_241 >> 48UL)) * (v_239 | 1UL)) >> 32UL);
-	float v_243 = 2.0f * (((float)((v_226 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_243 = 2.0f * (((float)((v_226 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_55 = v_243 - 1.0f;
-	float v_244 = 2.0f * (((float)((v_234 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_244 = 2.0f * (((float)((v_234 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_56 = v_244 - 1.0f;
-	float v_245 = 2.0f * (((float)((v_242 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_245 = 2.0f * (((float)((v_242 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_57 = v_245 - 1.0f;
 	// vec.go:15
 	float v_246 = ((a_55 * a_55) + (a_56 * a_56)) + (a_57 * a_57);
 	// vec.go:22
 	if (!(v_246 < 1.0f)) goto b44;
-	if (!((1e-06f) < v_246)) goto b44;
+	if (!go_uncounted((1e-06f) < v_246)) goto b44;
 	// vec.go:14
 	float b_45 = a_55 * m_1;
 	float b_46 = a_56 * m_1;
@@ -1200,9 +1218,9 @@ b48:;
 	ulong v_250 = complit_1[0];
 	ulong v_251 = complit_1[1];
 	long p_23 = (long)(v_251 & 0xffffffffffffUL);
-	if (!(((uint)(v_250 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_250 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_24 = ((uint)(v_251 >> 48));
-	if (!(p_24 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_24 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_34 = *((ulong*)((uchar*)complit_2 + p_23 + 8));
 	ulong x_35 = x_34 * 4865540595714422341UL;
 	ulong v_252 = *((ulong*)((uchar*)complit_2 + p_23));
@@ -1218,9 +1236,9 @@ b48:;
 	ulong v_258 = complit_1[0];
 	ulong v_259 = complit_1[1];
 	long p_25 = (long)(v_259 & 0xffffffffffffUL);
-	if (!(((uint)(v_258 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_258 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_26 = ((uint)(v_259 >> 48));
-	if (!(p_26 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_26 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_37 = *((ulong*)((uchar*)complit_2 + p_25 + 8));
 	ulong x_38 = x_37 * 4865540595714422341UL;
 	ulong v_260 = *((ulong*)((uchar*)complit_2 + p_25));
@@ -1236,9 +1254,9 @@ b48:;
 	ulong v_266 = complit_1[0];
 	ulong v_267 = complit_1[1];
 	long p_27 = (long)(v_267 & 0xffffffffffffUL);
-	if (!(((uint)(v_266 >> 48)) != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(((uint)(v_266 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_28 = ((uint)(v_267 >> 48));
-	if (!(p_28 != 0)) { context->fault_site = 12; goto done; }
+	if (!go_uncounted(p_28 != 0)) { context->fault_site = 12; goto done; }
 	ulong x_40 = *((ulong*)((uchar*)complit_2 + p_27 + 8));
 	ulong x_41 = x_40 * 4865540595714422341UL;
 	ulong v_268 = *((ulong*)((uchar*)complit_2 + p_27));
@@ -1251,17 +1269,17 @@ b48:;
 	*((ulong*)((uchar*)complit_2 + p_27)) = v_271;
 	ulong v_272 = (v_271 ^ (v_271 >> 32UL)) * 15750249268501108917UL;
 	uint v_273 = (uint)(((v_272 ^ (v_272 >> 48UL)) * (v_270 | 1UL)) >> 32UL);
-	float v_274 = 2.0f * (((float)((v_257 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_274 = 2.0f * (((float)((v_257 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_61 = v_274 - 1.0f;
-	float v_275 = 2.0f * (((float)((v_265 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_275 = 2.0f * (((float)((v_265 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_62 = v_275 - 1.0f;
-	float v_276 = 2.0f * (((float)((v_273 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_276 = 2.0f * (((float)((v_273 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float a_63 = v_276 - 1.0f;
 	// vec.go:15
 	float v_277 = ((a_61 * a_61) + (a_62 * a_62)) + (a_63 * a_63);
 	// vec.go:22
 	if (!(v_277 < 1.0f)) goto b48;
-	if (!((1e-06f) < v_277)) goto b48;
+	if (!go_uncounted((1e-06f) < v_277)) goto b48;
 	// vec.go:14
 	float b_51 = a_61 * m_3;
 	float b_52 = a_62 * m_3;
@@ -1396,9 +1414,9 @@ kernel void k_Trace_general(
 	*((ulong*)((uchar*)complit_2 + p_29)) = v_297;
 	ulong v_298 = (v_297 ^ (v_297 >> 32UL)) * 15750249268501108917UL;
 	uint v_299 = (uint)(((v_298 ^ (v_298 >> 48UL)) * (v_296 | 1UL)) >> 32UL);
-	float v_300 = ((float)(item_x - (size_x / 2L))) + (((float)((v_299 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_300 = ((float)(item_x - (size_x / 2L))) + (((float)((v_299 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	float v_301 = (float)size_x;
-	float a_64 = v_300 / v_301;
+	float a_64 = f_div(v_300, v_301);
 	// scene.go:50
 	ulong v_302 = complit_1[0];
 	ulong v_303 = complit_1[1];
@@ -1418,14 +1436,14 @@ kernel void k_Trace_general(
 	*((ulong*)((uchar*)complit_2 + p_31)) = v_307;
 	ulong v_308 = (v_307 ^ (v_307 >> 32UL)) * 15750249268501108917UL;
 	uint v_309 = (uint)(((v_308 ^ (v_308 >> 48UL)) * (v_306 | 1UL)) >> 32UL);
-	float v_310 = ((float)(item_y - (size_y / 2L))) + (((float)((v_309 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float v_310 = ((float)(item_y - (size_y / 2L))) + (((float)((v_309 << 8UL) >> 8UL)) * (5.9604645e-08f));
 	// scene.go:51
 	if (!(v_290 < ((ulong)len_sums_1))) { context->fault_site = 18; context->fault_a = v_289; context->fault_b = len_sums_1; goto done; }
 	float a_65 = *(sums_1 + (long)v_289 * 3);
 	float a_66 = *(sums_1 + (long)v_289 * 3 + 1);
 	float a_67 = *(sums_1 + (long)v_289 * 3 + 2);
 	// scene.go:52
-	float a_68 = (-0.11f) - (v_310 / v_301);
+	float a_68 = (-0.11f) - (f_div(v_310, v_301));
 	// vec.go:15
 	float v_311 = ((a_64 * a_64) + (a_68 * a_68)) + 1.0f;
 	// vec.go:16
