@@ -14,3 +14,9 @@ func readsWhatIsWrittenByADetour(it kernel.Item, out []int) {
 	out[3] = other.Stored()     // want `other.stored.*may change it`
 	out[4] = other.Recast()     // want `other.recast.*may change it`
 }
+
+//gokernel:kernel
+func readsWhatAnUnfinishedInitLeadsTo(it kernel.Item, out []int) {
+	out[0] = other.Chosen() // want `other.chosen.*may change it`
+	out[1] = other.Picked() // want `other.picked.*may change it`
+}

@@ -1,6 +1,7 @@
 package other
 
 import (
+	"os"
 	"sync/atomic"
 	"unsafe"
 )
@@ -55,3 +56,32 @@ func Stored() int { return stored }
 
 // Recast reads its variable.
 func Recast() int { return recast }
+
+// Only code that cannot run at generation leaves pointers to these.
+var (
+	chosen, picked int
+	choice, pick   *int
+)
+
+func init() {
+	if os.Getenv("CHOICE") == "" {
+		choice = &chosen
+	}
+}
+
+func init() {
+	if p := pointToPicked(); os.Getenv("PICK") == "" {
+		pick = p
+	}
+}
+
+func pointToPicked() *int { return &picked }
+
+// SetChoices writes both.
+func SetChoices() { *choice, *pick = 1, 2 }
+
+// Chosen reads its variable.
+func Chosen() int { return chosen }
+
+// Picked reads its variable.
+func Picked() int { return picked }

@@ -172,7 +172,8 @@ func (p *pkg) unchanged(q question, f *finding, checked bool) *Refusal {
 	}
 	s := schedule{p, map[*ssa.Function]timing{}}
 	result := p.watch(g, func(use ssa.Instruction) bool {
-		return s.of(use.Parent()).later || checked && strings.HasPrefix(outermost(use.Parent()).Name(), "init#")
+		return s.of(use.Parent()).later || checked && strings.HasPrefix(outermost(use.Parent()).Name(), "init#") ||
+			slices.ContainsFunc(p.unfinished[g], func(code *leads) bool { return code.has(use) })
 	}, checked)
 	f.escapes = result.escapes || w.frozen(g)
 	switch {

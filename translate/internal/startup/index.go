@@ -27,13 +27,14 @@ type pkg struct {
 	linked   map[*ssa.Function]bool // called under another name, which the index does not follow
 	hides    bool                   // it has code that the loader has dropped
 
-	units     []*unit
-	setters   map[*ssa.Global][]*unit // that store to it as its declaration does
-	users     map[*ssa.Global][]*unit
-	plain     map[*ssa.Global]bool
-	leads     map[*ssa.Function]*leads
-	variables []*ssa.Global // that the units so far may have used
-	heap      *heap         // nil after a run
+	units      []*unit
+	setters    map[*ssa.Global][]*unit // that store to it as its declaration does
+	users      map[*ssa.Global][]*unit
+	plain      map[*ssa.Global]bool
+	leads      map[*ssa.Function]*leads
+	unfinished map[*ssa.Global][]*leads // of failed units, which may have put pointers to it where the heap shows none
+	variables  []*ssa.Global            // that the units so far may have used
+	heap       *heap                    // nil after a run
 }
 
 // A field is one of a struct. Two structs between which Go converts have the same ones.
@@ -55,6 +56,7 @@ func (w *World) pkg(sp *ssa.Package) *pkg {
 		Package: sp, world: w, uses: map[*ssa.Global][]ssa.Instruction{}, mentions: map[*ssa.Function][]ssa.Instruction{},
 		invokes: map[string][]ssa.Instruction{}, methods: map[string][]*ssa.Function{}, fields: map[field][]ssa.Value{},
 		linked: map[*ssa.Function]bool{}, plain: map[*ssa.Global]bool{}, leads: map[*ssa.Function]*leads{},
+		unfinished: map[*ssa.Global][]*leads{},
 	}
 	w.packages[sp] = p
 	sp.Build()

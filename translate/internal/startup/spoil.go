@@ -36,8 +36,11 @@ func (p *pkg) spoil(u *unit, failure *eval.Failure) {
 		spoilt := slices.Contains(p.setters[g], u)
 		if !spoilt && !p.isPlain(g) {
 			found := p.watch(g, whole.has, false)
-			spoilt = found.writer != nil && (slices.ContainsFunc(found.objects, func(o *eval.Object) bool { return held[o] && writable(o) }) ||
-				p.watch(g, rest.has, false).writer != nil)
+			holds := slices.ContainsFunc(found.objects, func(o *eval.Object) bool { return held[o] && writable(o) })
+			spoilt = found.writer != nil && (holds || p.watch(g, rest.has, false).writer != nil)
+			if p.unfinished[g] = append(p.unfinished[g], rest); holds {
+				p.unfinished[g] = append(p.unfinished[g], whole)
+			}
 		}
 		if spoilt {
 			o.Spoilt = spoiling{failed(g, "the code that sets", failure), u}
