@@ -83,3 +83,25 @@ func comparesErrors(it kernel.Item, these, those []error, out [][2]bool) {
 	i := it.X()
 	out[i] = [2]bool{these[i] == those[i], errors.Is(these[i], io.EOF)}
 }
+
+func firstLetter(s string) (letter byte, ok bool) {
+	if s == "" {
+		return 1, false
+	}
+	return s[0], true
+}
+
+func sumOfFirstLetters(s string, n int) int {
+	letter, _ := firstLetter(s)
+	if n <= 0 {
+		return int(letter)
+	}
+	return sumOfFirstLetters(s, n-1) + sumOfFirstLetters(s, n-2)
+}
+
+// The string is a constant, though its pointer is not.
+//
+//gokernel:kernel
+func steersByEmptyString(it kernel.Item, s string, out []int) {
+	out[it.X()] = sumOfFirstLetters(s[it.X():][:0], it.X())
+}

@@ -79,3 +79,12 @@ func TestSentinelsInKeptMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestSteeringByEmptyString(t *testing.T) {
+	q, out := open(t), make([]int, 5)
+	launchSteersByEmptyString(q, runtime.Range(len(out)), "kernel", out)
+	wait(t, q)
+	if want := []int{1, 2, 3, 5, 8}; !slices.Equal(out, want) {
+		t.Errorf("got %v, want %v", out, want)
+	}
+}

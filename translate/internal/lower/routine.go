@@ -33,7 +33,9 @@ func (l *Lowering) callRoutine(c closure, args, bindings []val) val {
 	n := len(args)
 	return l.outline(key, displayName(c.fn), operands, l.shape(substitute(c.fn.Signature.Results(), c.typeArgs)), func(all []val) val {
 		for _, i := range texts {
-			all[i] = args[i]
+			if all[i] = args[i]; args[i][2].Is(0) { // an empty string's pointer need not be a constant
+				all[i] = l.literal("")
+			}
 		}
 		return l.inline(c, all[:n], all[n:], false)
 	})
