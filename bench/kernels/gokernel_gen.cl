@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7654387cc10aa820
+//gokernel:generation 4000bc29344d8b12
 
 //gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -486,7 +486,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Assign 4a4ed3a0 name=Assign module=github.com/gokernel/gokernel fastmath grouped barriers
+//gokernel:kernel k_Assign 0e7773f0 name=Assign module=github.com/gokernel/gokernel fastmath grouped barriers
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=counts
@@ -599,6 +599,7 @@ done:;
 //		param offset of=sums size=8
 //		param origin of=x size=4
 //		param value of=len(points) size=8
+//		param launch size=4
 //		param value of=grid.x size=8
 //		param buffer of=counts
 //		param offset of=counts size=8
@@ -620,6 +621,7 @@ done:;
 //	variant general entry=k_Assign_general dims=xyz per=1,1,1 group=256,1,1 local=4624
 //		param origin of=x size=8
 //		param value of=len(points) size=8
+//		param launch size=4
 //		param buffer of=points
 //		param offset of=points size=8
 //		param value of=grid.x size=8
@@ -637,7 +639,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
 //gokernel:code go_aliased_float
 typedef float __attribute__((may_alias)) go_aliased_float;
@@ -659,23 +660,32 @@ typedef float __attribute__((may_alias)) go_aliased_float;
 #define go_rejoin
 #endif
 
+//gokernel:code go_unknown_int
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_int(x) ((x) ^ -(int)(launch >> 31))
+#else
+#define go_unknown_int(x) (x)
+#endif
+
 //gokernel:code go_add_local_float
-// OpenCL 1.2 adds only integers atomically.
+// OpenCL 1.2 has atomic arithmetic only for integers.
 float go_add_local_float(local float* p, float v)
 {
 	volatile local uint* word = (volatile local uint*)p;
 	uint seen = atomic_add(word, (uint)0), expected;
 	do {
 		expected = seen;
-		uint sum = as_uint(as_float(expected) + v);
-		if (sum == expected) break;
-		seen = atomic_cmpxchg(word, expected, sum);
+		float old = as_float(expected);
+		uint next = as_uint(old + v);
+		if (next == expected) break;
+		seen = atomic_cmpxchg(word, expected, next);
 	} while (seen != expected);
 	return as_float(seen);
 }
 
 //gokernel:code go_add_global_float
-// OpenCL 1.2 adds only integers atomically.
+// OpenCL 1.2 has atomic arithmetic only for integers.
 float go_add_global_float(global float* p, float v)
 {
 #ifdef __NV_CL_C_VERSION
@@ -690,9 +700,10 @@ float go_add_global_float(global float* p, float v)
 	uint seen = atomic_add(word, (uint)0), expected;
 	do {
 		expected = seen;
-		uint sum = as_uint(as_float(expected) + v);
-		if (sum == expected) break;
-		seen = atomic_cmpxchg(word, expected, sum);
+		float old = as_float(expected);
+		uint next = as_uint(old + v);
+		if (next == expected) break;
+		seen = atomic_cmpxchg(word, expected, next);
 	} while (seen != expected);
 	return as_float(seen);
 }
@@ -719,7 +730,7 @@ typedef int __attribute__((may_alias)) go_aliased_int;
 //gokernel:code go_aliased_uint
 typedef uint __attribute__((may_alias)) go_aliased_uint;
 
-//gokernel:code k_Assign_fast go_aliased_float go_gap go_rejoin go_aliased_float4 go_add_local_float go_add_global_float go_add_four go_aliased_int go_aliased_uint
+//gokernel:code k_Assign_fast go_aliased_float go_gap go_rejoin go_aliased_float4 go_unknown_int go_add_local_float go_add_global_float go_add_four go_aliased_int go_aliased_uint
 #pragma OPENCL FP_CONTRACT ON
 
 // The fast variant of Assign.
@@ -732,6 +743,7 @@ kernel void k_Assign_fast(
 	ulong sums_1offset,
 	int origin_x,
 	long len_points_1,
+	uint launch,
 	long size_x,
 	global uchar* counts_1buffer,
 	ulong counts_1offset)
@@ -818,7 +830,7 @@ b3:;
 	i_1 = item_x;
 b4:;
 	// jobs.go:48
-	if (!(i_1 < ((int)len_points_1))) goto b11;
+	if (!(go_unknown_int(i_1) < ((int)len_points_1))) goto b11;
 	// jobs.go:49
 	float4 v_26 = *(global const go_aliased_float4*)(points_1 + (long)i_1 * 8);
 	float p_1 = v_26.s0;
@@ -958,7 +970,7 @@ b17:;
 	i_2 = item_x;
 b18:;
 	// jobs.go:48
-	if (!(i_2 < ((int)len_points_1))) goto b25;
+	if (!(go_unknown_int(i_2) < ((int)len_points_1))) goto b25;
 	// jobs.go:49
 	float p_9 = *(points_1 + (long)i_2 * 8);
 	float p_10 = *(points_1 + (long)i_2 * 8 + 1);
@@ -1057,13 +1069,38 @@ done:;
 #define go_own
 #endif
 
-//gokernel:code k_Assign_general go_own go_aliased_float go_add_local_float go_add_global_float go_aliased_int go_gap go_claim go_aliased_uint
+//gokernel:code go_unknown_long
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_long(x) ((x) ^ -(long)(launch >> 31))
+#else
+#define go_unknown_long(x) (x)
+#endif
+
+//gokernel:code go_unknown_ulong
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_ulong(x) ((x) ^ -(ulong)(launch >> 31))
+#else
+#define go_unknown_ulong(x) (x)
+#endif
+
+//gokernel:code go_unknown_uint
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_uint(x) ((x) ^ -(uint)(launch >> 31))
+#else
+#define go_unknown_uint(x) (x)
+#endif
+
+//gokernel:code k_Assign_general go_own go_unknown_long go_unknown_ulong go_aliased_float go_add_local_float go_add_global_float go_aliased_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of Assign.
 kernel void k_Assign_general(
 	long origin_x,
 	long len_points_1,
+	uint launch,
 	global const uchar* points_1buffer,
 	ulong points_1offset,
 	long size_x,
@@ -1080,8 +1117,7 @@ kernel void k_Assign_general(
 	ulong centres_1offset,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
@@ -1131,9 +1167,9 @@ b1:;
 	i_1 = item_x;
 b4:;
 	// jobs.go:48
-	if (!(i_1 < len_points_1)) goto b13;
+	if (!(go_unknown_long(i_1) < len_points_1)) goto b13;
 	// jobs.go:49
-	if (!(((ulong)i_1) < ((ulong)len_points_1))) goto b12;
+	if (!(go_unknown_ulong((ulong)i_1) < ((ulong)len_points_1))) goto b12;
 	float p_1 = *(points_1 + (long)i_1 * 8);
 	float p_2 = *(points_1 + (long)i_1 * 8 + 1);
 	float p_3 = *(points_1 + (long)i_1 * 8 + 2);
@@ -1317,7 +1353,7 @@ b37:;
 	uint v_50 = round_1 & 1U;
 	uint v_51 = round_1 << 16L;
 	uint v_52 = reached_1 | v_51;
-	bool v_53 = 3U <= reached_1;
+	bool v_53 = 3U <= go_unknown_uint(reached_1);
 	if (!v_53) goto b39;
 	*(stops_1 + (long)v_50 * 2) = v_52;
 b39:;
@@ -4272,7 +4308,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Tiled 5d8b0328 name=Tiled module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_Tiled 35c747fa name=Tiled module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -4408,6 +4444,7 @@ done:;
 //		fill node=c count=%79
 //	variant general entry=k_Tiled_general dims=xyz per=1,1,1 group=32,8,1 local=2064
 //		param value of=n size=8
+//		param launch size=4
 //		param origin of=y size=8
 //		param value of=len(a) size=8
 //		param buffer of=a
@@ -4421,7 +4458,6 @@ done:;
 //		param offset of=c size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		fill node=c count=%79
 
 //gokernel:code k_Tiled_fast go_gap go_rejoin go_aliased_uint
@@ -4533,32 +4569,13 @@ b3:;
 	*(c_1 + ((v_1 * item_y) + item_x)) = sum_1;
 }
 
-//gokernel:code go_opaque_long
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-long go_opaque_long(long x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
-#endif
-	return x;
-}
-
-//gokernel:code go_opaque_ulong
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-ulong go_opaque_ulong(ulong x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
-#endif
-	return x;
-}
-
-//gokernel:code k_Tiled_general go_own go_opaque_long go_opaque_ulong go_gap go_claim go_aliased_uint
+//gokernel:code k_Tiled_general go_own go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Tiled.
 kernel void k_Tiled_general(
 	long n_1,
+	uint launch,
 	long origin_y,
 	long len_a_1,
 	global const uchar* a_1buffer,
@@ -4571,8 +4588,7 @@ kernel void k_Tiled_general(
 	global uchar* c_1buffer,
 	ulong c_1offset,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long local_x = get_local_id(0);
 	const long local_y = get_local_id(1);
@@ -4689,17 +4705,17 @@ b7:;
 	t_2 = 0L;
 b10:;
 	// tuned.go:48
-	if (!(t_2 < go_opaque_long(n_1))) goto b20;
+	if (!(go_unknown_long(t_2) < n_1)) goto b20;
 	// tuned.go:49
 	if (!(((ulong)local_y) < 16UL)) goto b19;
 	long v_36 = (long)((ulong)((long)((ulong)t_2 + (ulong)((long)((ulong)n_1 * (ulong)item_y)))) + (ulong)local_x);
-	if (!(((ulong)v_36) < go_opaque_ulong((ulong)len_a_1))) goto b18;
+	if (!(go_unknown_ulong((ulong)v_36) < ((ulong)len_a_1))) goto b18;
 	float v_37 = a_1[v_36];
 	if (!(((ulong)local_x) < 16UL)) goto b17;
 	*(shared_1 + (long)local_y * 16 + local_x) = v_37;
 	// tuned.go:50
 	long v_38 = (long)((ulong)((long)((ulong)((long)((ulong)t_2 + (ulong)local_y)) * (ulong)n_1)) + (ulong)item_x);
-	if (!(((ulong)v_38) < go_opaque_ulong((ulong)len_b_1))) goto b16;
+	if (!(go_unknown_ulong((ulong)v_38) < ((ulong)len_b_1))) goto b16;
 	float v_39 = b_1[v_38];
 	*(shared_2 + (long)local_y * 16 + local_x) = v_39;
 	reached_1 = 3U;
@@ -4752,7 +4768,7 @@ b26:;
 	uint v_41 = round_1 & 1U;
 	uint v_42 = round_1 << 16L;
 	uint v_43 = reached_1 | v_42;
-	bool v_44 = 3U <= reached_1;
+	bool v_44 = 3U <= go_unknown_uint(reached_1);
 	if (!v_44) goto b28;
 	*(stops_1 + (long)v_41 * 2) = v_43;
 b28:;
@@ -5067,7 +5083,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Convolve 0d4320a8 name=Convolve module=github.com/gokernel/gokernel
+//gokernel:kernel k_Convolve e712b0cf name=Convolve module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -5716,13 +5732,13 @@ done:;
 //		param offset of=src size=8
 //		param origin of=x size=8
 //		param origin of=y size=8
+//		param launch size=4
 //		param value of=len(src.Pix) size=8
 //		param buffer of=src.Pix
 //		param offset of=src.Pix size=8
 //		param value of=len(weights) size=8
 //		param buffer of=weights
 //		param offset of=weights size=8
-//		param launch size=4
 //		param value of=notnil(dst) size=1
 //		param buffer of=dst
 //		param offset of=dst size=8
@@ -7309,7 +7325,15 @@ b16:;
 done:;
 }
 
-//gokernel:code k_Convolve_general go_opaque_long go_opaque_ulong go_unknown_float go_claim
+//gokernel:code go_uncounted
+// Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
+#ifdef GO_MESA
+#define go_uncounted(c) ((c) != !get_work_dim())
+#else
+#define go_uncounted(c) (c)
+#endif
+
+//gokernel:code k_Convolve_general go_unknown_long go_unknown_ulong go_uncounted go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Convolve.
@@ -7319,13 +7343,13 @@ kernel void k_Convolve_general(
 	ulong src_1offset,
 	long origin_x,
 	long origin_y,
+	uint launch,
 	long len_src_Pix_1,
 	global const uchar* src_Pix_1buffer,
 	ulong src_Pix_1offset,
 	long len_weights_1,
 	global const uchar* weights_1buffer,
 	ulong weights_1offset,
-	uint launch,
 	uchar has_dst_1,
 	global const uchar* dst_1buffer,
 	ulong dst_1offset,
@@ -7401,8 +7425,8 @@ b1:;
 	long r_5 = src_1[7];
 	if (!(r_2 <= x_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
 	if (!(x_1 < r_4)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
-	if (!(go_opaque_long(r_3) <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
-	bool v_22 = y_1 < go_opaque_long(r_5);
+	if (!(r_3 <= go_unknown_long(y_1))) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
+	bool v_22 = go_unknown_long(y_1) < r_5;
 	if (!v_22) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
 	long v_23 = src_1[5];
 	long v_24 = src_1[3];
@@ -7410,8 +7434,8 @@ b1:;
 	long v_26 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_23)) * (ulong)v_24)) + (ulong)((long)((ulong)((long)((ulong)x_1 - (ulong)v_25)) * (ulong)4L)));
 	long v_27 = (long)((ulong)v_26 + (ulong)4L);
 	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_26) <= go_opaque_ulong(v_28))) { fault_site = 3; fault_a = v_26; fault_b = v_27; goto done; }
+	if (!(go_unknown_ulong(v_28) <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
+	if (!go_uncounted(go_unknown_ulong((ulong)v_26) <= go_unknown_ulong(v_28))) { fault_site = 3; fault_a = v_26; fault_b = v_27; goto done; }
 	uchar v_29 = src_Pix_1[v_26];
 	uchar v_30 = *(src_Pix_1 + v_26 + 1);
 	uchar v_31 = *(src_Pix_1 + v_26 + 2);
@@ -7442,8 +7466,8 @@ b6:;
 	long r_10 = src_1[7];
 	if (!(r_7 <= x_2)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
 	if (!(x_2 < r_9)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
-	if (!(go_opaque_long(r_8) <= y_1)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
-	bool v_36 = y_1 < go_opaque_long(r_10);
+	if (!(r_8 <= go_unknown_long(y_1))) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
+	bool v_36 = go_unknown_long(y_1) < r_10;
 	if (!v_36) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
 	long v_37 = src_1[5];
 	long v_38 = src_1[3];
@@ -7451,8 +7475,8 @@ b6:;
 	long v_40 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_37)) * (ulong)v_38)) + (ulong)((long)((ulong)((long)((ulong)x_2 - (ulong)v_39)) * (ulong)4L)));
 	long v_41 = (long)((ulong)v_40 + (ulong)4L);
 	ulong v_42 = (ulong)v_41;
-	if (!(v_42 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_41; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_40) <= go_opaque_ulong(v_42))) { fault_site = 3; fault_a = v_40; fault_b = v_41; goto done; }
+	if (!(go_unknown_ulong(v_42) <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_41; fault_b = len_src_Pix_1; goto done; }
+	if (!go_uncounted(go_unknown_ulong((ulong)v_40) <= go_unknown_ulong(v_42))) { fault_site = 3; fault_a = v_40; fault_b = v_41; goto done; }
 	uchar v_43 = src_Pix_1[v_40];
 	uchar v_44 = *(src_Pix_1 + v_40 + 1);
 	uchar v_45 = *(src_Pix_1 + v_40 + 2);
@@ -7482,8 +7506,8 @@ b11:;
 	long r_15 = src_1[7];
 	if (!(r_12 <= x_3)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
 	if (!(x_3 < r_14)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
-	if (!(go_opaque_long(r_13) <= y_1)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
-	bool v_49 = y_1 < go_opaque_long(r_15);
+	if (!(r_13 <= go_unknown_long(y_1))) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
+	bool v_49 = go_unknown_long(y_1) < r_15;
 	if (!v_49) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
 	long v_50 = src_1[5];
 	long v_51 = src_1[3];
@@ -7491,8 +7515,8 @@ b11:;
 	long v_53 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_50)) * (ulong)v_51)) + (ulong)((long)((ulong)((long)((ulong)x_3 - (ulong)v_52)) * (ulong)4L)));
 	long v_54 = (long)((ulong)v_53 + (ulong)4L);
 	ulong v_55 = (ulong)v_54;
-	if (!(v_55 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_54; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_53) <= go_opaque_ulong(v_55))) { fault_site = 3; fault_a = v_53; fault_b = v_54; goto done; }
+	if (!(go_unknown_ulong(v_55) <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_54; fault_b = len_src_Pix_1; goto done; }
+	if (!go_uncounted(go_unknown_ulong((ulong)v_53) <= go_unknown_ulong(v_55))) { fault_site = 3; fault_a = v_53; fault_b = v_54; goto done; }
 	uchar v_56 = src_Pix_1[v_53];
 	uchar v_57 = *(src_Pix_1 + v_53 + 1);
 	uchar v_58 = *(src_Pix_1 + v_53 + 2);
@@ -7522,8 +7546,8 @@ b16:;
 	long r_20 = src_1[7];
 	if (!(r_17 <= x_4)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
 	if (!(x_4 < r_19)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
-	if (!(go_opaque_long(r_18) <= y_1)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
-	bool v_62 = y_1 < go_opaque_long(r_20);
+	if (!(r_18 <= go_unknown_long(y_1))) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
+	bool v_62 = go_unknown_long(y_1) < r_20;
 	if (!v_62) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
 	long v_63 = src_1[5];
 	long v_64 = src_1[3];
@@ -7531,8 +7555,8 @@ b16:;
 	long v_66 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_63)) * (ulong)v_64)) + (ulong)((long)((ulong)((long)((ulong)x_4 - (ulong)v_65)) * (ulong)4L)));
 	long v_67 = (long)((ulong)v_66 + (ulong)4L);
 	ulong v_68 = (ulong)v_67;
-	if (!(v_68 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_66) <= go_opaque_ulong(v_68))) { fault_site = 3; fault_a = v_66; fault_b = v_67; goto done; }
+	if (!(go_unknown_ulong(v_68) <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
+	if (!go_uncounted(go_unknown_ulong((ulong)v_66) <= go_unknown_ulong(v_68))) { fault_site = 3; fault_a = v_66; fault_b = v_67; goto done; }
 	uchar v_69 = src_Pix_1[v_66];
 	uchar v_70 = *(src_Pix_1 + v_66 + 1);
 	uchar v_71 = *(src_Pix_1 + v_66 + 2);
@@ -7562,8 +7586,8 @@ b21:;
 	long r_25 = src_1[7];
 	if (!(r_22 <= x_5)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
 	if (!(x_5 < r_24)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
-	if (!(go_opaque_long(r_23) <= y_1)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
-	bool v_75 = y_1 < go_opaque_long(r_25);
+	if (!(r_23 <= go_unknown_long(y_1))) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
+	bool v_75 = go_unknown_long(y_1) < r_25;
 	if (!v_75) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
 	long v_76 = src_1[5];
 	long v_77 = src_1[3];
@@ -7571,8 +7595,8 @@ b21:;
 	long v_79 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_76)) * (ulong)v_77)) + (ulong)((long)((ulong)((long)((ulong)x_5 - (ulong)v_78)) * (ulong)4L)));
 	long v_80 = (long)((ulong)v_79 + (ulong)4L);
 	ulong v_81 = (ulong)v_80;
-	if (!(v_81 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_80; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_79) <= go_opaque_ulong(v_81))) { fault_site = 3; fault_a = v_79; fault_b = v_80; goto done; }
+	if (!(go_unknown_ulong(v_81) <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_80; fault_b = len_src_Pix_1; goto done; }
+	if (!go_uncounted(go_unknown_ulong((ulong)v_79) <= go_unknown_ulong(v_81))) { fault_site = 3; fault_a = v_79; fault_b = v_80; goto done; }
 	uchar v_82 = src_Pix_1[v_79];
 	uchar v_83 = *(src_Pix_1 + v_79 + 1);
 	uchar v_84 = *(src_Pix_1 + v_79 + 2);
@@ -7595,7 +7619,7 @@ b26:;
 	float a_6 = a_5 + (v_87 * ((float)v_20));
 	// tuned.go:72
 	long v_88 = rangeint_iter_1 + 1L;
-	if (v_88 < 5L) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
+	if (go_uncounted(v_88 < 5L)) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
 	// tuned.go:85
 	uchar c_1 = (uchar)(convert_int_sat(go_unknown_float(r_26)));
 	uchar c_2 = (uchar)(convert_int_sat(go_unknown_float(g_6)));
@@ -8671,7 +8695,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_NBody 14ce12e2 name=NBody module=github.com/gokernel/gokernel
+//gokernel:kernel k_NBody 4f6fdc0a name=NBody module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=accelerations
 //		link path=1 to=bodies
@@ -8725,6 +8749,7 @@ done:;
 //		param buffer of=bodies
 //		param offset of=bodies size=8
 //		param value of=len(bodies) size=8
+//		param launch size=4
 //		param buffer of=accelerations
 //		param offset of=accelerations size=8
 //		require %4 in [0,max]
@@ -8803,7 +8828,7 @@ float go_inverse_root(float x)
 	return 1.0f / sqrt(x);
 }
 
-//gokernel:code k_NBody_spread go_gap go_rejoin go_aliased_float4 go_load_float4 go_inverse_root
+//gokernel:code k_NBody_spread go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of NBody.
@@ -8815,6 +8840,7 @@ kernel void k_NBody_spread(
 	global const uchar* restrict bodies_1buffer,
 	ulong bodies_1offset,
 	long len_bodies_1,
+	uint launch,
 	global uchar* accelerations_1buffer,
 	ulong accelerations_1offset)
 {
@@ -8866,33 +8892,33 @@ kernel void k_NBody_spread(
 	v_3 = 0.0f;
 	v_4 = 0.0f;
 b1:;
-	if (!(v_1 < v_27)) goto b17;
+	if (!(go_unknown_int(v_1) < v_27)) goto b17;
 	go_rejoin;
 	int v_30 = min((int)v_28, (int)(max((int)(v_29 - v_1), (int)0)));
 	int v_31 = v_1 + v_30;
 	int v_32 = v_18 + v_1;
 	v_5 = v_32;
 b3:;
-	if (!(v_5 < v_31)) goto b11;
+	if (!(go_unknown_int(v_5) < go_unknown_int(v_31))) goto b11;
 	// tuned.go:117
 	float4 v_33 = go_load_float4(bodies_1 + (long)v_5 * 4, 4);
 	int v_34 = v_17 + v_5;
 	int v_35 = v_31 + (-1);
-	bool v_36 = v_34 < v_31;
+	bool v_36 = go_unknown_int(v_34) < go_unknown_int(v_31);
 	float4 v_37 = go_load_float4(bodies_1 + (long)(min((int)v_34, (int)v_35)) * 4, v_36 ? 4 : 0);
 	float v_38 = v_37.s0;
 	float v_39 = v_37.s1;
 	float v_40 = v_37.s2;
 	float v_41 = v_37.s3;
 	int v_42 = v_17 + v_34;
-	bool v_43 = v_42 < v_31;
+	bool v_43 = go_unknown_int(v_42) < go_unknown_int(v_31);
 	float4 v_44 = go_load_float4(bodies_1 + (long)(min((int)v_35, (int)v_42)) * 4, v_43 ? 4 : 0);
 	float v_45 = v_44.s0;
 	float v_46 = v_44.s1;
 	float v_47 = v_44.s2;
 	float v_48 = v_44.s3;
 	int v_49 = v_17 + v_42;
-	bool v_50 = v_49 < v_31;
+	bool v_50 = go_unknown_int(v_49) < go_unknown_int(v_31);
 	float4 v_51 = go_load_float4(bodies_1 + (long)(min((int)v_35, (int)v_49)) * 4, v_50 ? 4 : 0);
 	float v_52 = v_51.s0;
 	float v_53 = v_51.s1;
@@ -10495,7 +10521,7 @@ done:;
 //		param value of=grid.y size=8
 //		fill node=steps count=%26
 
-//gokernel:code k_Mandelbrot_fast
+//gokernel:code k_Mandelbrot_fast go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Mandelbrot.
@@ -10534,7 +10560,7 @@ b1:;
 	if (!(step_1 < v_3)) goto b4;
 	float v_4 = x_1 * x_1;
 	float v_5 = y_1 * y_1;
-	if (!((v_4 + v_5) <= 4.0f)) goto b4;
+	if (!go_uncounted((v_4 + v_5) <= 4.0f)) goto b4;
 	// tuned.go:157
 	float v_6 = (v_4 - v_5) + v_1;
 	float v_7 = ((2.0f * x_1) * y_1) + v_2;
@@ -10549,7 +10575,7 @@ b4:;
 	*(steps_1 + ((((int)n_1) * item_y) + item_x)) = step_1;
 }
 
-//gokernel:code k_Mandelbrot_general go_claim
+//gokernel:code k_Mandelbrot_general go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Mandelbrot.
@@ -10593,7 +10619,7 @@ b1:;
 	if (!(step_1 < limit_1)) goto b4;
 	float v_3 = x_1 * x_1;
 	float v_4 = y_1 * y_1;
-	if (!((v_3 + v_4) <= 4.0f)) goto b4;
+	if (!go_uncounted((v_3 + v_4) <= 4.0f)) goto b4;
 	// tuned.go:157
 	float v_5 = (v_3 - v_4) + v_1;
 	float v_6 = ((2.0f * x_1) * y_1) + v_2;
@@ -10612,7 +10638,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Histogram e27bb849 name=Histogram module=github.com/gokernel/gokernel
+//gokernel:kernel k_Histogram e44dec23 name=Histogram module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=bins
 //		link path=1 to=data
@@ -10679,9 +10705,9 @@ done:;
 //		param offset of=bins size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%9
 //		param computed of=%9 size=4
 //		require %4 in [0,max]
@@ -10872,7 +10898,7 @@ kernel void k_Histogram_fast(
 	(void)(atomic_add(bins_1 + v_1, (uint)1U));
 }
 
-//gokernel:code k_Histogram_combined_checked go_own go_aliased_uint go_aliased_uint4 go_load_uchar16 go_gap go_claim
+//gokernel:code k_Histogram_combined_checked go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_uchar16 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of Histogram.
@@ -10887,9 +10913,9 @@ kernel void k_Histogram_combined_checked(
 	ulong bins_1offset,
 	int origin_x,
 	long size_x,
+	uint launch,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed20)
 {
@@ -10938,13 +10964,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)4096 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!(v_4 < v_14)) goto b46;
+	if (!go_uncounted(v_4 < v_14)) goto b46;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 16)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-16);
 	v_5 = 0;
 b6:;
-	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	uint4 v_19 = go_load_uchar16(data_1 + v_18, 16);
 	uchar v_20 = (uchar)(v_19.s0 >> 0);
@@ -11079,7 +11105,7 @@ b39:;
 	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_37; fault_b = len_bins_1;
 	goto b44;
 b40:;
-	if (!(v_6 < v_16)) goto b45;
+	if (!go_uncounted(v_6 < v_16)) goto b45;
 	int v_69 = v_4 + v_6;
 	uchar v_70 = data_1[v_69];
 	long v_71 = (long)v_70;
@@ -11151,7 +11177,7 @@ b63:;
 	uint v_80 = round_1 & 1U;
 	uint v_81 = round_1 << 16L;
 	uint v_82 = v_81 | (reached_1 & 65535U);
-	bool v_83 = 3U <= reached_1;
+	bool v_83 = 3U <= go_unknown_uint(reached_1);
 	if (!v_83) goto b65;
 	*(stops_1 + (long)v_80 * 2) = v_82;
 b65:;
@@ -11253,7 +11279,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_SparseProduct 78d8f06c name=SparseProduct module=github.com/gokernel/gokernel
+//gokernel:kernel k_SparseProduct 40e40113 name=SparseProduct module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1,0 to=m.Starts
@@ -11316,6 +11342,100 @@ done:;
 //	step %38 = below 0 len(x)
 //	step %39 = mul %38 0
 //	step %40 = add len(x) %39
+//	step %41 = mul grid.x grid.y
+//	step %42 = mul %41 grid.z
+//	step %43 = max %42 1
+//	step %44 = div len(m.Values) %43
+//	step %45 = mul %44 4
+//	step %46 = div %45 4
+//	step %47 = atmost [-2147483648,2147483647] len(m.Values)
+//	step %48 = add [-2147483647,0] %47
+//	step %49 = max %48 0
+//	step %50 = min %46 %49
+//	step %51 = sub %50 256
+//	step %52 = mul grid.z %41
+//	step %53 = sub 0 %52
+//	step %54 = mul -1 grid.x
+//	step %55 = mul %54 grid.y
+//	step %56 = mul %55 grid.z
+//	step %57 = meet %53 %56
+//	step %58 = sub %57 -32768
+//	step %59 = add %49 %39
+//	step %60 = sub %47 [0,2147483647]
+//	step %61 = meet %60 %48
+//	step %62 = add %61 -1
+//	step %63 = min %62 1073741823
+//	step %64 = ifnatural %63 %62
+//	step %65 = atmost [0,max] %62
+//	step %66 = ifnatural %65 %62
+//	step %67 = meet %66 [0,1073741823]
+//	step %68 = meet %64 %67
+//	step %69 = add %68 1
+//	step %70 = union %69 0
+//	step %71 = min %70 1073741824
+//	step %72 = max %71 0
+//	step %73 = min %46 %72
+//	step %74 = sub %73 32
+//	variant split entry=k_SparseProduct_split disjoint only=gpu worth=%51,%58 team=256 tile=1,1,1 teams=3 trips=%50 reach=8192 least=3 dims=x per=1,1,1 local=17664
+//		param origin of=x size=4
+//		param value of=len(x) size=8
+//		param value of=len(m.Values) size=8
+//		param buffer of=m.Starts
+//		param offset of=m.Starts size=8
+//		param buffer of=m.Values
+//		param offset of=m.Values size=8
+//		param buffer of=m.Columns
+//		param offset of=m.Columns size=8
+//		param buffer of=x
+//		param offset of=x size=8
+//		param buffer of=y
+//		param offset of=y size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %4 in [0,max]
+//		require %14 in [0,max]
+//		require %26 in [0,max]
+//		require %37 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %40 in [0,2147483647]
+//		require len(m.Values) in [0,2147483647]
+//		require len(x) in [0,2147483647]
+//		require %59 in [0,1073741824]
+//		fill node=y count=grid.x
+//	variant staged entry=k_SparseProduct_staged disjoint only=gpu threads=4 worth=%74 team=64 tile=64,1,1 dims=x per=1,1,1 local=19720
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(x) size=8
+//		param value of=len(m.Values) size=8
+//		param buffer of=m.Starts
+//		param offset of=m.Starts size=8
+//		param buffer of=m.Values
+//		param offset of=m.Values size=8
+//		param buffer of=m.Columns
+//		param offset of=m.Columns size=8
+//		param buffer of=x
+//		param offset of=x size=8
+//		param buffer of=y
+//		param offset of=y size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %4 in [0,max]
+//		require %14 in [0,max]
+//		require %26 in [0,max]
+//		require %37 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %40 in [0,2147483647]
+//		require len(m.Values) in [0,2147483647]
+//		require len(x) in [0,2147483647]
+//		fill node=y count=grid.x
 //	variant fast entry=k_SparseProduct_fast disjoint dims=x per=1,1,1 group=32,1,1
 //		param buffer of=m.Starts
 //		param offset of=m.Starts size=8
@@ -11351,6 +11471,7 @@ done:;
 //		param value of=len(m.Starts) size=8
 //		param buffer of=m.Starts
 //		param offset of=m.Starts size=8
+//		param launch size=4
 //		param value of=len(m.Values) size=8
 //		param buffer of=m.Values
 //		param offset of=m.Values size=8
@@ -11366,9 +11487,656 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=y count=grid.x
+
+//gokernel:code go_load_int4
+// The first n elements, and zeros for the rest.
+int4 go_load_int4(global const int* p, int n)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_int4*)p;
+	return (int4)(n > 0 ? p[0] : (int)0, n > 1 ? p[1] : (int)0, n > 2 ? p[2] : (int)0, n > 3 ? p[3] : (int)0);
+}
+
+//gokernel:code k_SparseProduct_split go_own go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of SparseProduct.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_SparseProduct_split(
+	int origin_x,
+	long len_x_1,
+	long len_m_Values_1,
+	global const uchar* restrict m_Starts_1buffer,
+	ulong m_Starts_1offset,
+	global const uchar* restrict m_Values_1buffer,
+	ulong m_Values_1offset,
+	global const uchar* restrict m_Columns_1buffer,
+	ulong m_Columns_1offset,
+	global const uchar* restrict x_1buffer,
+	ulong x_1offset,
+	global uchar* y_1buffer,
+	ulong y_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* m_Starts_1 = (global const int*)(m_Starts_1buffer + m_Starts_1offset);
+	global const float* m_Values_1 = (global const float*)(m_Values_1buffer + m_Values_1offset);
+	global const int* m_Columns_1 = (global const int*)(m_Columns_1buffer + m_Columns_1offset);
+	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	global float* y_1 = (global float*)(y_1buffer + y_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	long fault_x = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int terms_1[2176] __attribute__((aligned(16)));
+	local float terms_2[2176] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	local int results_2[32] __attribute__((aligned(16)));
+	go_own int v_1;
+	go_own float v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own int v_5;
+	go_own int v_6;
+	go_own float v_7;
+	go_own int v_8;
+	go_own int v_9;
+	go_own float v_10;
+	go_own int v_11;
+	go_own float v_12;
+	go_own float sum_1;
+	go_own int j_1;
+	go_own float v_13;
+	go_own float sum_2;
+	int v_14 = local_x ^ ((group_x & 3) * 32);
+	int v_15 = (v_14 & 7) + (((int)(((uint)v_14) / 8U)) * 8);
+	bool v_16 = v_15 == 0;
+	// tuned.go:182
+	uint v_17 = (uint)len_x_1;
+	uint v_18 = (uint)len_m_Values_1;
+	// tuned.go:181
+	int v_19 = m_Starts_1[group_x];
+	int v_20 = *(m_Starts_1 + group_x + 1);
+	long v_21 = (long)v_20;
+	if (!(((0 <= v_19) & (v_21 <= len_m_Values_1)) & (0L < len_x_1))) goto b24;
+	go_rejoin;
+	int v_22 = (int)(max((long)((long)((ulong)v_21 + (ulong)((long)((ulong)((long)v_19) * (ulong)(-1L))))), (long)0L));
+	v_1 = 0;
+	v_2 = 0.0f;
+	v_3 = 0;
+b2:;
+	if (!(v_1 < v_22)) goto b17;
+	go_rejoin;
+	int v_23 = min((int)(max((int)(v_22 - v_1), (int)0)), (int)2048);
+	int v_24 = v_1 + v_23;
+	int v_25 = v_1 + (v_23 & (-4));
+	int v_26 = v_1 + (v_15 * 4);
+	v_4 = v_26;
+b4:;
+	if (!(v_4 < v_25)) goto b8;
+	int v_27 = v_19 + v_4;
+	// tuned.go:182
+	float4 v_28 = go_load_float4(m_Values_1 + v_27, 4);
+	int4 v_29 = go_load_int4(m_Columns_1 + v_27, 4);
+	int v_30 = v_29.s0;
+	int v_31 = v_29.s1;
+	int v_32 = v_29.s2;
+	int v_33 = v_29.s3;
+	int v_34 = v_4 + 1024;
+	bool v_35 = v_34 < v_25;
+	int v_36 = v_19 + (min((int)v_34, (int)(v_25 + (-4))));
+	int v_37 = v_35 ? 4 : 0;
+	float4 v_38 = go_load_float4(m_Values_1 + v_36, v_37);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	int4 v_43 = go_load_int4(m_Columns_1 + v_36, v_37);
+	int v_44 = v_43.s0;
+	int v_45 = v_43.s1;
+	int v_46 = v_43.s2;
+	int v_47 = v_43.s3;
+	float v_48 = *(x_1 + ((((uint)v_30) < v_17) ? v_30 : 0));
+	float v_49 = *(x_1 + ((((uint)v_31) < v_17) ? v_31 : 0));
+	float v_50 = *(x_1 + ((((uint)v_32) < v_17) ? v_32 : 0));
+	float v_51 = *(x_1 + ((((uint)v_33) < v_17) ? v_33 : 0));
+	// tuned.go:181
+	int v_52 = v_4 - v_1;
+	*(local go_aliased_int4*)(terms_1 + v_52) = v_29;
+	*(local go_aliased_float4*)(terms_2 + v_52) = (float4)((v_28.s0 * v_48), (v_28.s1 * v_49), (v_28.s2 * v_50), (v_28.s3 * v_51));
+	// tuned.go:182
+	if (!v_35) goto b7;
+	float v_53 = *(x_1 + ((((uint)v_44) < v_17) ? v_44 : 0));
+	float v_54 = *(x_1 + ((((uint)v_45) < v_17) ? v_45 : 0));
+	float v_55 = *(x_1 + ((((uint)v_46) < v_17) ? v_46 : 0));
+	float v_56 = *(x_1 + ((((uint)v_47) < v_17) ? v_47 : 0));
+	// tuned.go:181
+	int v_57 = v_34 - v_1;
+	*(local go_aliased_int4*)(terms_1 + v_57) = v_43;
+	*(local go_aliased_float4*)(terms_2 + v_57) = (float4)((v_39 * v_53), (v_40 * v_54), (v_41 * v_55), (v_42 * v_56));
+b7:;
+	int v_58 = v_4 + 2048;
+	v_4 = v_58;
+	goto b4;
+b8:;
+	int v_59 = v_15 + v_25;
+	v_5 = v_59;
+b9:;
+	if (!(v_5 < v_24)) goto b11;
+	int v_60 = v_19 + v_5;
+	// tuned.go:182
+	float v_61 = m_Values_1[v_60];
+	int v_62 = m_Columns_1[v_60];
+	float v_63 = *(x_1 + ((((uint)v_62) < v_17) ? v_62 : 0));
+	// tuned.go:181
+	int v_64 = v_5 - v_1;
+	terms_1[v_64] = v_62;
+	terms_2[v_64] = v_61 * v_63;
+	int v_65 = v_5 + 256;
+	v_5 = v_65;
+	goto b9;
+b11:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_66 = v_16 ? v_23 : 0;
+	int v_67 = v_66 + (-3);
+	v_6 = 0;
+	v_7 = v_2;
+	v_8 = v_3;
+b12:;
+	if (!(v_6 < v_67)) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b14; }
+	int4 v_68 = *(local go_aliased_int4*)(terms_1 + v_6);
+	float4 v_69 = *(local go_aliased_float4*)(terms_2 + v_6);
+	// tuned.go:182
+	int v_70 = (((uint)v_8) < v_17) ? v_68.s0 : v_8;
+	int v_71 = (((uint)v_70) < v_17) ? v_68.s1 : v_70;
+	int v_72 = (((uint)v_71) < v_17) ? v_68.s2 : v_71;
+	float v_73 = (((v_7 + v_69.s0) + v_69.s1) + v_69.s2) + v_69.s3;
+	int v_74 = (((uint)v_72) < v_17) ? v_68.s3 : v_72;
+	int v_75 = v_6 + 4;
+	v_6 = v_75;
+	v_7 = v_73;
+	v_8 = v_74;
+	goto b12;
+b14:;
+	if (!(v_9 < v_66)) goto b16;
+	int v_76 = terms_1[v_9];
+	float v_77 = terms_2[v_9];
+	float v_78 = v_10 + v_77;
+	int v_79 = (((uint)v_11) < v_17) ? v_76 : v_11;
+	int v_80 = v_9 + 1;
+	v_9 = v_80;
+	v_10 = v_78;
+	v_11 = v_79;
+	goto b14;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_81 = v_1 + 2048;
+	v_1 = v_81;
+	v_2 = v_10;
+	v_3 = v_11;
+	goto b2;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_16) goto b19;
+	results_1[0] = v_2;
+	results_2[0] = v_3;
+b19:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float sum_3 = results_1[0];
+	int v_82 = results_2[0];
+	long v_83 = (long)v_82;
+	if (!(((uint)v_82) < v_17)) goto b22;
+	go_rejoin;
+	v_12 = sum_3;
+	go_rejoin;
+	sum_2 = v_12;
+	goto b35;
+b22:;
+	go_rejoin;
+	fault_x = group_x; fault_site = 1; fault_a = v_83; fault_b = len_x_1;
+	go_rejoin;
+	goto done;
+b24:;
+	go_rejoin;
+	sum_1 = 0.0f;
+	j_1 = v_19;
+b25:;
+	// tuned.go:181
+	if (!(j_1 < v_20)) { v_13 = sum_1; goto b34; }
+	go_rejoin;
+	// tuned.go:182
+	long v_84 = (long)j_1;
+	if (!(((uint)j_1) < v_18)) goto b31;
+	go_rejoin;
+	float v_85 = m_Values_1[j_1];
+	int v_86 = m_Columns_1[j_1];
+	long v_87 = (long)v_86;
+	if (!(((uint)v_86) < v_17)) goto b29;
+	float v_88 = x_1[v_86];
+	float v_89 = sum_1 + (v_85 * v_88);
+	// tuned.go:181
+	int v_90 = j_1 + 1;
+	sum_1 = v_89;
+	j_1 = v_90;
+	goto b25;
+b29:;
+	go_rejoin;
+	// tuned.go:182
+	fault_x = group_x; fault_site = 1; fault_a = v_87; fault_b = len_x_1;
+	go_rejoin;
+	goto b33;
+b31:;
+	go_rejoin;
+	fault_x = group_x; fault_site = 1; fault_a = v_84; fault_b = len_m_Values_1;
+	go_rejoin;
+b33:;
+	go_rejoin;
+	goto done;
+b34:;
+	go_rejoin;
+	sum_2 = v_13;
+b35:;
+	go_rejoin;
+	if (!v_16) goto b37;
+	// tuned.go:184
+	y_1[group_x] = sum_2;
+b37:;
+	go_rejoin;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code k_SparseProduct_staged go_own go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_uncounted go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of SparseProduct.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_SparseProduct_staged(
+	int origin_x,
+	long size_x,
+	long len_x_1,
+	long len_m_Values_1,
+	global const uchar* restrict m_Starts_1buffer,
+	ulong m_Starts_1offset,
+	global const uchar* restrict m_Values_1buffer,
+	ulong m_Values_1offset,
+	global const uchar* restrict m_Columns_1buffer,
+	ulong m_Columns_1offset,
+	global const uchar* restrict x_1buffer,
+	ulong x_1offset,
+	global uchar* y_1buffer,
+	ulong y_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* m_Starts_1 = (global const int*)(m_Starts_1buffer + m_Starts_1offset);
+	global const float* m_Values_1 = (global const float*)(m_Values_1buffer + m_Values_1offset);
+	global const int* m_Columns_1 = (global const int*)(m_Columns_1buffer + m_Columns_1offset);
+	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	global float* y_1 = (global float*)(y_1buffer + y_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	long fault_x = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int longest_1[2] __attribute__((aligned(16)));
+	local long starts_1[64] __attribute__((aligned(16)));
+	local long starts_2[64] __attribute__((aligned(16)));
+	local int counts_1[64] __attribute__((aligned(16)));
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local int tile_2[2304] __attribute__((aligned(16)));
+	go_own int v_1;
+	go_own int v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own uint v_5;
+	go_own uint v_6;
+	go_own long v_7;
+	go_own int v_8;
+	go_own float v_9;
+	go_own int v_10;
+	go_own int v_11;
+	go_own float v_12;
+	go_own int v_13;
+	go_own int v_14;
+	go_own float v_15;
+	go_own int v_16;
+	go_own float v_17;
+	go_own int v_18;
+	go_own float v_19;
+	go_own int v_20;
+	go_own float v_21;
+	go_own int v_22;
+	go_own float sum_1;
+	go_own int j_1;
+	go_own int v_23;
+	go_own float sum_2;
+	go_own int j_2;
+	go_own float sum_3;
+	int v_24 = local_x + (group_x * 64);
+	int v_25 = (int)size_x;
+	int v_26 = min((int)v_24, (int)(v_25 + (-1)));
+	// tuned.go:181
+	if (v_25 <= v_24) { v_1 = 0; v_2 = 1; v_3 = 0; v_4 = 0; v_5 = 0U; v_6 = 0U; v_7 = 0L; goto b3; }
+	// tuned.go:182
+	uint v_27 = (uint)len_x_1;
+	uint v_28 = (uint)len_m_Values_1;
+	// tuned.go:181
+	int v_29 = m_Starts_1[v_26];
+	int v_30 = *(m_Starts_1 + v_26 + 1);
+	if (!(((0 <= v_29) & (((long)v_30) <= len_m_Values_1)) & (0L < len_x_1))) { v_1 = 0; v_2 = 2; v_3 = v_29; v_4 = v_30; v_5 = v_27; v_6 = v_28; v_7 = (long)((ulong)0L + (ulong)v_26 * 4); goto b3; }
+	// tuned.go:182
+	ulong v_31 = (min((ulong)((((ulong)v_30) - ((ulong)v_29)) + 18446744073709551615UL), (ulong)1073741823UL)) + 1UL;
+	int v_32 = max((int)(min((int)((v_29 < v_30) ? ((int)v_31) : 0), (int)1073741824)), (int)0);
+	v_1 = v_32;
+	v_2 = 0;
+	v_3 = v_29;
+	v_4 = v_30;
+	v_5 = v_27;
+	v_6 = v_28;
+	v_7 = (long)((ulong)0L + (ulong)v_26 * 4);
+b3:;
+	if (!(local_x == 0)) goto b5;
+	longest_1[0] = 0;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(48 <= v_1)) goto b7;
+	(void)(atomic_max(longest_1, (int)v_1));
+b7:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_33 = longest_1[0];
+	int v_34 = min((int)v_1, (int)v_33);
+	int v_35 = (int)(max((long)((long)v_34), (long)0L));
+	if (!(0 < v_33)) { v_21 = 0.0f; v_22 = 0; goto b18; }
+	go_rejoin;
+	long v_36 = (long)((ulong)((long)v_3) * (ulong)4L);
+	starts_1[local_x] = v_36;
+	starts_2[local_x] = v_36;
+	counts_1[local_x] = v_35;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_8 = -32;
+	v_9 = 0.0f;
+	v_10 = 0;
+b9:;
+	if (!(v_8 < v_33)) { v_19 = v_9; v_20 = v_10; goto b17; }
+	go_rejoin;
+	int v_37 = (int)(((uint)local_x) / 8U);
+	int v_38 = (local_x & 7) * 4;
+	int v_39 = v_38 + (v_37 * 36);
+	int v_40 = v_8 + 32;
+	int v_41 = counts_1[v_37];
+	long v_42 = starts_1[v_37];
+	int v_43 = v_38 + v_40;
+	float4 v_44 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_42 + (long)v_43 * 4), (v_41 - v_40) - v_38);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_38 + ((v_37 + 8) * 36);
+	int v_50 = *(counts_1 + v_37 + 8);
+	long v_51 = *(starts_1 + v_37 + 8);
+	float4 v_52 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_51 + (long)v_43 * 4), (v_50 - v_40) - v_38);
+	float v_53 = v_52.s0;
+	float v_54 = v_52.s1;
+	float v_55 = v_52.s2;
+	float v_56 = v_52.s3;
+	int v_57 = v_38 + ((v_37 + 16) * 36);
+	int v_58 = *(counts_1 + v_37 + 16);
+	long v_59 = *(starts_1 + v_37 + 16);
+	float4 v_60 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_59 + (long)v_43 * 4), (v_58 - v_40) - v_38);
+	float v_61 = v_60.s0;
+	float v_62 = v_60.s1;
+	float v_63 = v_60.s2;
+	float v_64 = v_60.s3;
+	int v_65 = v_38 + ((v_37 + 24) * 36);
+	int v_66 = *(counts_1 + v_37 + 24);
+	long v_67 = *(starts_1 + v_37 + 24);
+	float4 v_68 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_67 + (long)v_43 * 4), (v_66 - v_40) - v_38);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	int v_73 = v_38 + ((v_37 + 32) * 36);
+	int v_74 = *(counts_1 + v_37 + 32);
+	long v_75 = *(starts_1 + v_37 + 32);
+	float4 v_76 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_75 + (long)v_43 * 4), (v_74 - v_40) - v_38);
+	float v_77 = v_76.s0;
+	float v_78 = v_76.s1;
+	float v_79 = v_76.s2;
+	float v_80 = v_76.s3;
+	int v_81 = v_38 + ((v_37 + 40) * 36);
+	int v_82 = *(counts_1 + v_37 + 40);
+	long v_83 = *(starts_1 + v_37 + 40);
+	float4 v_84 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_83 + (long)v_43 * 4), (v_82 - v_40) - v_38);
+	float v_85 = v_84.s0;
+	float v_86 = v_84.s1;
+	float v_87 = v_84.s2;
+	float v_88 = v_84.s3;
+	int v_89 = v_38 + ((v_37 + 48) * 36);
+	int v_90 = *(counts_1 + v_37 + 48);
+	long v_91 = *(starts_1 + v_37 + 48);
+	float4 v_92 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_91 + (long)v_43 * 4), (v_90 - v_40) - v_38);
+	float v_93 = v_92.s0;
+	float v_94 = v_92.s1;
+	float v_95 = v_92.s2;
+	float v_96 = v_92.s3;
+	int v_97 = v_38 + ((v_37 + 56) * 36);
+	int v_98 = *(counts_1 + v_37 + 56);
+	long v_99 = *(starts_1 + v_37 + 56);
+	float4 v_100 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_99 + (long)v_43 * 4), (v_98 - v_40) - v_38);
+	float v_101 = v_100.s0;
+	float v_102 = v_100.s1;
+	float v_103 = v_100.s2;
+	float v_104 = v_100.s3;
+	int v_105 = counts_1[v_37];
+	long v_106 = starts_2[v_37];
+	int4 v_107 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_106 + (long)v_43 * 4), (v_105 - v_40) - v_38);
+	int v_108 = v_107.s0;
+	int v_109 = v_107.s1;
+	int v_110 = v_107.s2;
+	int v_111 = v_107.s3;
+	int v_112 = *(counts_1 + v_37 + 8);
+	long v_113 = *(starts_2 + v_37 + 8);
+	int4 v_114 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_113 + (long)v_43 * 4), (v_112 - v_40) - v_38);
+	int v_115 = v_114.s0;
+	int v_116 = v_114.s1;
+	int v_117 = v_114.s2;
+	int v_118 = v_114.s3;
+	int v_119 = *(counts_1 + v_37 + 16);
+	long v_120 = *(starts_2 + v_37 + 16);
+	int4 v_121 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_120 + (long)v_43 * 4), (v_119 - v_40) - v_38);
+	int v_122 = v_121.s0;
+	int v_123 = v_121.s1;
+	int v_124 = v_121.s2;
+	int v_125 = v_121.s3;
+	int v_126 = *(counts_1 + v_37 + 24);
+	long v_127 = *(starts_2 + v_37 + 24);
+	int4 v_128 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_127 + (long)v_43 * 4), (v_126 - v_40) - v_38);
+	int v_129 = v_128.s0;
+	int v_130 = v_128.s1;
+	int v_131 = v_128.s2;
+	int v_132 = v_128.s3;
+	int v_133 = *(counts_1 + v_37 + 32);
+	long v_134 = *(starts_2 + v_37 + 32);
+	int4 v_135 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_134 + (long)v_43 * 4), (v_133 - v_40) - v_38);
+	int v_136 = v_135.s0;
+	int v_137 = v_135.s1;
+	int v_138 = v_135.s2;
+	int v_139 = v_135.s3;
+	int v_140 = *(counts_1 + v_37 + 40);
+	long v_141 = *(starts_2 + v_37 + 40);
+	int4 v_142 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_141 + (long)v_43 * 4), (v_140 - v_40) - v_38);
+	int v_143 = v_142.s0;
+	int v_144 = v_142.s1;
+	int v_145 = v_142.s2;
+	int v_146 = v_142.s3;
+	int v_147 = *(counts_1 + v_37 + 48);
+	long v_148 = *(starts_2 + v_37 + 48);
+	int4 v_149 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_148 + (long)v_43 * 4), (v_147 - v_40) - v_38);
+	int v_150 = v_149.s0;
+	int v_151 = v_149.s1;
+	int v_152 = v_149.s2;
+	int v_153 = v_149.s3;
+	int v_154 = *(counts_1 + v_37 + 56);
+	long v_155 = *(starts_2 + v_37 + 56);
+	int4 v_156 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_155 + (long)v_43 * 4), (v_154 - v_40) - v_38);
+	int v_157 = v_156.s0;
+	int v_158 = v_156.s1;
+	int v_159 = v_156.s2;
+	int v_160 = v_156.s3;
+	if (!(0 <= v_8)) { v_17 = v_9; v_18 = v_10; goto b16; }
+	int v_161 = max((int)(min((int)(v_35 - v_8), (int)32)), (int)0);
+	int v_162 = v_8 + v_161;
+	int v_163 = v_8 + (v_161 & (-4));
+	v_11 = v_8;
+	v_12 = v_9;
+	v_13 = v_10;
+b12:;
+	if (!(v_11 < v_163)) { v_14 = v_163; v_15 = v_12; v_16 = v_13; goto b14; }
+	int v_164 = (v_11 - v_8) + (local_x * 36);
+	float4 v_165 = *(local go_aliased_float4*)(tile_1 + v_164);
+	int4 v_166 = *(local go_aliased_int4*)(tile_2 + v_164);
+	int v_167 = v_166.s0;
+	int v_168 = v_166.s1;
+	int v_169 = v_166.s2;
+	int v_170 = v_166.s3;
+	int v_171 = (((uint)v_13) < v_5) ? v_167 : v_13;
+	float v_172 = *(x_1 + ((((uint)v_167) < v_5) ? v_167 : 0));
+	int v_173 = (((uint)v_171) < v_5) ? v_168 : v_171;
+	float v_174 = *(x_1 + ((((uint)v_168) < v_5) ? v_168 : 0));
+	int v_175 = (((uint)v_173) < v_5) ? v_169 : v_173;
+	float v_176 = *(x_1 + ((((uint)v_169) < v_5) ? v_169 : 0));
+	float v_177 = ((v_12 + (v_165.s0 * v_172)) + (v_165.s1 * v_174)) + (v_165.s2 * v_176);
+	int v_178 = (((uint)v_175) < v_5) ? v_170 : v_175;
+	float v_179 = *(x_1 + ((((uint)v_170) < v_5) ? v_170 : 0));
+	float v_180 = v_177 + (v_165.s3 * v_179);
+	// tuned.go:181
+	int v_181 = v_11 + 4;
+	v_11 = v_181;
+	v_12 = v_180;
+	v_13 = v_178;
+	goto b12;
+b14:;
+	if (!(v_14 < v_162)) { v_17 = v_15; v_18 = v_16; goto b16; }
+	int v_182 = (v_14 - v_8) + (local_x * 36);
+	float v_183 = tile_1[v_182];
+	int v_184 = tile_2[v_182];
+	// tuned.go:182
+	int v_185 = (((uint)v_16) < v_5) ? v_184 : v_16;
+	float v_186 = *(x_1 + ((((uint)v_184) < v_5) ? v_184 : 0));
+	float v_187 = v_15 + (v_183 * v_186);
+	// tuned.go:181
+	int v_188 = v_14 + 1;
+	v_14 = v_188;
+	v_15 = v_187;
+	v_16 = v_185;
+	goto b14;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_39) = v_44;
+	*(local go_aliased_float4*)(tile_1 + v_49) = v_52;
+	*(local go_aliased_float4*)(tile_1 + v_57) = v_60;
+	*(local go_aliased_float4*)(tile_1 + v_65) = v_68;
+	*(local go_aliased_float4*)(tile_1 + v_73) = v_76;
+	*(local go_aliased_float4*)(tile_1 + v_81) = v_84;
+	*(local go_aliased_float4*)(tile_1 + v_89) = v_92;
+	*(local go_aliased_float4*)(tile_1 + v_97) = v_100;
+	*(local go_aliased_int4*)(tile_2 + v_39) = v_107;
+	*(local go_aliased_int4*)(tile_2 + v_49) = v_114;
+	*(local go_aliased_int4*)(tile_2 + v_57) = v_121;
+	*(local go_aliased_int4*)(tile_2 + v_65) = v_128;
+	*(local go_aliased_int4*)(tile_2 + v_73) = v_135;
+	*(local go_aliased_int4*)(tile_2 + v_81) = v_142;
+	*(local go_aliased_int4*)(tile_2 + v_89) = v_149;
+	*(local go_aliased_int4*)(tile_2 + v_97) = v_156;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_8 = v_40;
+	v_9 = v_17;
+	v_10 = v_18;
+	goto b9;
+b17:;
+	go_rejoin;
+	v_21 = v_19;
+	v_22 = v_20;
+b18:;
+	go_rejoin;
+	int v_189 = v_34 + v_3;
+	if (!(v_2 == 0)) goto b24;
+	sum_1 = v_21;
+	j_1 = v_189;
+	v_23 = v_22;
+b19:;
+	if (!(j_1 < v_4)) goto b21;
+	// tuned.go:182
+	float v_190 = m_Values_1[j_1];
+	int v_191 = m_Columns_1[j_1];
+	int v_192 = (((uint)v_23) < v_5) ? v_191 : v_23;
+	float v_193 = *(x_1 + ((((uint)v_191) < v_5) ? v_191 : 0));
+	float v_194 = sum_1 + (v_190 * v_193);
+	// tuned.go:181
+	int v_195 = j_1 + 1;
+	sum_1 = v_194;
+	j_1 = v_195;
+	v_23 = v_192;
+	goto b19;
+b21:;
+	// tuned.go:182
+	long v_196 = (long)v_23;
+	if (!(((uint)v_23) < v_5)) goto b23;
+	sum_3 = sum_1;
+	goto b32;
+b23:;
+	fault_x = v_26; fault_site = 1; fault_a = v_196; fault_b = len_x_1;
+	goto done;
+b24:;
+	if (!(v_2 == 1)) { sum_2 = 0.0f; j_2 = v_3; goto b26; }
+	goto done;
+b26:;
+	// tuned.go:181
+	if (!go_uncounted(j_2 < v_4)) { sum_3 = sum_2; goto b32; }
+	// tuned.go:182
+	long v_197 = (long)j_2;
+	if (!go_uncounted(((uint)j_2) < v_6)) goto b31;
+	float v_198 = m_Values_1[j_2];
+	int v_199 = m_Columns_1[j_2];
+	long v_200 = (long)v_199;
+	if (!(((uint)v_199) < v_5)) goto b30;
+	float v_201 = x_1[v_199];
+	float v_202 = sum_2 + (v_198 * v_201);
+	// tuned.go:181
+	int v_203 = j_2 + 1;
+	sum_2 = v_202;
+	j_2 = v_203;
+	goto b26;
+b30:;
+	// tuned.go:182
+	fault_x = v_26; fault_site = 1; fault_a = v_200; fault_b = len_x_1;
+	goto done;
+b31:;
+	fault_x = v_26; fault_site = 1; fault_a = v_197; fault_b = len_m_Values_1;
+	goto done;
+b32:;
+	// tuned.go:184
+	*((global float*)((global uchar*)y_1 + v_7)) = sum_3;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
 
 //gokernel:code k_SparseProduct_fast go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -11497,7 +12265,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_SparseProduct_general go_aliased_int go_aliased_float go_claim
+//gokernel:code k_SparseProduct_general go_aliased_int go_unknown_int go_aliased_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of SparseProduct.
@@ -11506,6 +12274,7 @@ kernel void k_SparseProduct_general(
 	long len_m_Starts_1,
 	global const uchar* m_Starts_1buffer,
 	ulong m_Starts_1offset,
+	uint launch,
 	long len_m_Values_1,
 	global const uchar* m_Values_1buffer,
 	ulong m_Values_1offset,
@@ -11521,7 +12290,6 @@ kernel void k_SparseProduct_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -11548,7 +12316,7 @@ b1:;
 	long v_4 = item_x + 1L;
 	if (!(((ulong)v_4) < v_2)) { fault_site = 2; fault_a = v_4; fault_b = len_m_Starts_1; goto done; }
 	int v_5 = *(m_Starts_1 + item_x + 1);
-	if (!(j_1 < v_5)) goto b3;
+	if (!(go_unknown_int(j_1) < v_5)) goto b3;
 	// tuned.go:182
 	long v_6 = (long)j_1;
 	ulong v_7 = (ulong)j_1;
@@ -14874,7 +15642,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Plus_reduce 685a88cc name=Plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_Plus_reduce 47fafec3 name=Plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
@@ -15048,6 +15816,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=seeded size=1
 //		param value of=seed size=4
+//		param launch size=4
 //		param value of=group.x size=8
 //		param buffer of=out
 //		param offset of=out size=8
@@ -15088,6 +15857,7 @@ done:;
 //		require %113 in [-2147483648,2147483647]
 //		require %77 in [0,2147483647]
 //	variant general entry=k_Plus_reduce_general dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param value of=group.x size=8
 //		param value of=span size=8
 //		param origin of=x size=8
@@ -15102,11 +15872,10 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_Plus_reduce_fast go_gap go_rejoin go_aliased_float4 go_aliased_uint
+//gokernel:code k_Plus_reduce_fast go_gap go_rejoin go_unknown_int go_aliased_float4 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Plus.
@@ -15118,6 +15887,7 @@ kernel void k_Plus_reduce_fast(
 	int origin_x,
 	uchar seeded_5,
 	float seed_5,
+	uint launch,
 	long group_size_x,
 	global uchar* out_1buffer,
 	ulong out_1offset,
@@ -15167,13 +15937,13 @@ kernel void k_Plus_reduce_fast(
 	seed_1 = seed_5;
 	first_1 = v_10;
 b2:;
-	if (!(first_1 < v_9)) goto b23;
+	if (!(go_unknown_int(first_1) < v_9)) goto b23;
 	go_rejoin;
 	int v_11 = (int)group_size_x;
 	int v_12 = min((int)(v_9 - first_1), (int)v_11);
-	if (!(local_x < v_12)) goto b11;
+	if (!(local_x < go_unknown_int(v_12))) goto b11;
 	int start_1 = (first_1 + local_x) * 8;
-	if (!(start_1 <= (v_8 + (-8)))) { total_1 = 0.0f; i_1 = start_1; goto b6; }
+	if (!(go_unknown_int(start_1) <= (v_8 + (-8)))) { total_1 = 0.0f; i_1 = start_1; goto b6; }
 	float4 v_13 = *(global const go_aliased_float4*)(src_1 + start_1);
 	float total_3 = v_13.s0;
 	float b_1 = v_13.s1;
@@ -15195,7 +15965,7 @@ b2:;
 	goto b10;
 b6:;
 	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
-	bool exists_1 = start_1 < i_1;
+	bool exists_1 = go_unknown_int(start_1) < go_unknown_int(i_1);
 	float x_1 = src_1[i_1];
 	if (!exists_1) { v_1 = x_1; goto b9; }
 	float v_15 = total_1 + x_1;
@@ -15210,15 +15980,15 @@ b10:;
 b11:;
 	step_1 = 1;
 b12:;
-	if (!(step_1 < v_11)) goto b18;
+	if (!(go_unknown_int(step_1) < v_11)) goto b18;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_17 = step_1 + local_x;
 	int v_18 = step_1 * 2;
 	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
-	if (!(v_17 < v_12)) goto b17;
-	if (!(v_17 < v_11)) goto b17;
+	if (!(go_unknown_int(v_17) < go_unknown_int(v_12))) goto b17;
+	if (!(go_unknown_int(v_17) < v_11)) goto b17;
 	float a_1 = shared_1[local_x];
 	float b_8 = shared_1[v_17];
 	shared_1[local_x] = a_1 + b_8;
@@ -15258,13 +16028,13 @@ b27:;
 	seed_3 = seed_5;
 	first_2 = v_24;
 b28:;
-	if (!(first_2 < v_23)) goto b49;
+	if (!(go_unknown_int(first_2) < v_23)) goto b49;
 	go_rejoin;
 	int v_25 = (int)group_size_x;
 	int v_26 = min((int)(v_23 - first_2), (int)v_25);
-	if (!(local_x < v_26)) goto b37;
+	if (!(local_x < go_unknown_int(v_26))) goto b37;
 	int start_2 = (local_x + first_2) * 8;
-	if (!(start_2 <= (v_22 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b32; }
+	if (!(go_unknown_int(start_2) <= (v_22 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b32; }
 	float total_11 = src_1[start_2];
 	float b_9 = *(src_1 + start_2 + 1);
 	float total_12 = total_11 + b_9;
@@ -15284,7 +16054,7 @@ b28:;
 	goto b36;
 b32:;
 	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
-	bool exists_2 = start_2 < i_2;
+	bool exists_2 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	float x_3 = src_1[i_2];
 	if (!exists_2) { v_4 = x_3; goto b35; }
 	float v_27 = total_2 + x_3;
@@ -15299,15 +16069,15 @@ b36:;
 b37:;
 	step_2 = 1;
 b38:;
-	if (!(step_2 < v_25)) goto b44;
+	if (!(go_unknown_int(step_2) < v_25)) goto b44;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_29 = local_x + step_2;
 	int v_30 = step_2 * 2;
 	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
-	if (!(v_29 < v_26)) goto b43;
-	if (!(v_29 < v_25)) goto b43;
+	if (!(go_unknown_int(v_29) < go_unknown_int(v_26))) goto b43;
+	if (!(go_unknown_int(v_29) < v_25)) goto b43;
 	float a_2 = shared_1[local_x];
 	float b_16 = shared_1[v_29];
 	shared_1[local_x] = a_2 + b_16;
@@ -15339,11 +16109,12 @@ b51:;
 done:;
 }
 
-//gokernel:code k_Plus_reduce_general go_own go_opaque_ulong go_opaque_long go_gap go_claim go_aliased_uint
+//gokernel:code k_Plus_reduce_general go_own go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Plus.
 kernel void k_Plus_reduce_general(
+	uint launch,
 	long group_size_x,
 	long span_1,
 	long origin_x,
@@ -15358,7 +16129,6 @@ kernel void k_Plus_reduce_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed10)
 {
@@ -15435,8 +16205,8 @@ b1:;
 	ulong v_12 = (ulong)v_11;
 	long v_13 = step_1 * 2L;
 	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(v_12 < go_opaque_ulong((ulong)v_1))) goto b7;
-	if (!(v_12 < go_opaque_ulong((ulong)group_size_x))) goto b7;
+	if (!(go_unknown_ulong(v_12) < go_unknown_ulong((ulong)v_1))) goto b7;
+	if (!(go_unknown_ulong(v_12) < ((ulong)group_size_x))) goto b7;
 	float a_1 = shared_1[local_x];
 	float b_1 = shared_1[v_11];
 	shared_1[local_x] = a_1 + b_1;
@@ -15466,15 +16236,15 @@ b11:;
 	first_2 = v_17;
 	v_3 = v_16;
 b14:;
-	if (!(first_2 < go_opaque_long(v_3))) goto b37;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b37;
 	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(go_opaque_long(local_x) < v_18)) goto b29;
+	if (!(local_x < go_unknown_long(v_18))) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= go_opaque_long(len_src_1 + (-8L)))) { total_1 = 0.0f; i_1 = start_1; goto b22; }
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-8L)))) { total_1 = 0.0f; i_1 = start_1; goto b22; }
 	long v_19 = start_1 + 8L;
 	ulong v_20 = (ulong)v_19;
-	if (!(v_20 <= go_opaque_ulong((ulong)len_src_1))) goto b21;
-	if (!(((ulong)start_1) <= go_opaque_ulong(v_20))) goto b20;
+	if (!(go_unknown_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
+	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_20))) goto b20;
 	float total_2 = src_1[start_1];
 	float b_2 = *(src_1 + start_1 + 1);
 	float total_3 = total_2 + b_2;
@@ -15500,7 +16270,7 @@ b21:;
 	goto b41;
 b22:;
 	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
-	bool exists_1 = start_1 < go_opaque_long(i_1);
+	bool exists_1 = go_unknown_long(start_1) < go_unknown_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	float x_1 = src_1[i_1];
 	if (!exists_1) { v_4 = x_1; goto b26; }
@@ -15524,7 +16294,7 @@ b29:;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(step_2 < go_opaque_long(group_size_x))) goto b32;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_9 = v_6;
@@ -15598,7 +16368,7 @@ b45:;
 	uint v_24 = round_1 & 1U;
 	uint v_25 = round_1 << 16L;
 	uint v_26 = reached_1 | v_25;
-	bool v_27 = 3U <= reached_1;
+	bool v_27 = 3U <= go_unknown_uint(reached_1);
 	if (!v_27) goto b47;
 	*(stops_1 + (long)v_24 * 2) = v_26;
 b47:;
@@ -16863,7 +17633,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Rows 95130a76 name=Rows module=github.com/gokernel/gokernel
+//gokernel:kernel k_Rows a462f8e0 name=Rows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1 to=m
@@ -16928,6 +17698,7 @@ done:;
 //		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=len(x) size=8
+//		param launch size=4
 //		param buffer of=m
 //		param offset of=m size=8
 //		param buffer of=x
@@ -17032,7 +17803,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=y count=grid.x
 
-//gokernel:code k_Rows_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_Rows_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of Rows.
@@ -17042,6 +17813,7 @@ kernel void k_Rows_split(
 	int scale,
 	long size_x,
 	long len_x_1,
+	uint launch,
 	global const uchar* restrict m_1buffer,
 	ulong m_1offset,
 	global const uchar* restrict x_1buffer,
@@ -17086,7 +17858,7 @@ kernel void k_Rows_split(
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_24)) goto b16;
+	if (!(go_unknown_int(v_1) < v_24)) goto b16;
 	go_rejoin;
 	int v_27 = min((int)v_25, (int)(max((int)(v_26 - v_1), (int)0)));
 	int v_28 = v_1 + v_27;
@@ -17096,14 +17868,14 @@ b1:;
 	int v_32 = v_12 * 8;
 	v_3 = v_31;
 b3:;
-	if (!(v_3 < v_29)) goto b7;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b7;
 	// untuned.go:50
 	float4 v_33 = go_load_float4(m_1 + v_23 + v_3, 4);
 	// untuned.go:51
 	float4 v_34 = go_load_float4(x_1 + v_3, 4);
 	int v_35 = v_30 + v_3;
 	int v_36 = min((int)v_35, (int)(v_29 + (-4)));
-	bool v_37 = v_35 < v_29;
+	bool v_37 = go_unknown_int(v_35) < go_unknown_int(v_29);
 	// untuned.go:50
 	int v_38 = v_37 ? 4 : 0;
 	float4 v_39 = go_load_float4(m_1 + v_23 + v_36, v_38);
@@ -17129,7 +17901,7 @@ b7:;
 	int v_51 = v_13 + v_29;
 	v_4 = v_51;
 b8:;
-	if (!(v_4 < v_28)) goto b10;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b10;
 	// untuned.go:50
 	float v_52 = *(m_1 + v_23 + v_4);
 	// untuned.go:51
@@ -17887,7 +18659,7 @@ void go_store_float4(global float* p, int n, float4 v)
 	if (n > 3) p[3] = v.s3;
 }
 
-//gokernel:code k_Softmax_split go_aliased_float4 go_load_float4 go_max_float go_gap go_rejoin go_unknown_float go_store_float4
+//gokernel:code k_Softmax_split go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_gap go_rejoin go_unknown_float go_store_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of Softmax.
@@ -17958,10 +18730,10 @@ kernel void k_Softmax_split(
 	v_1 = v_40;
 	v_2 = v_35;
 b1:;
-	if (!(v_1 < v_38)) goto b5;
+	if (!(go_unknown_int(v_1) < v_38)) goto b5;
 	float4 v_42 = go_load_float4(scores_1 + v_34 + v_1 + 1, 4);
 	int v_43 = v_39 + v_1;
-	bool v_44 = v_43 < v_38;
+	bool v_44 = go_unknown_int(v_43) < v_38;
 	float4 v_45 = go_load_float4(scores_1 + v_34 + (min((int)v_43, (int)(v_38 + (-4)))) + 1, v_44 ? 4 : 0);
 	float v_46 = v_45.s0;
 	float v_47 = v_45.s1;
@@ -17981,7 +18753,7 @@ b5:;
 	v_4 = v_53;
 	v_5 = v_2;
 b6:;
-	if (!(v_4 < v_37)) goto b8;
+	if (!(go_unknown_int(v_4) < v_37)) goto b8;
 	float v_54 = *(scores_1 + v_34 + v_4 + 1);
 	float v_55 = go_max_float(v_5, v_54);
 	int v_56 = v_24 + v_4;
@@ -17998,7 +18770,7 @@ b8:;
 	v_6 = v_58;
 	v_7 = v_5;
 b10:;
-	if (!(v_6 < 256)) goto b12;
+	if (!(go_unknown_int(v_6) < 256)) goto b12;
 	float v_59 = parts_1[v_6];
 	float v_60 = go_max_float(v_7, v_59);
 	int v_61 = v_57 + v_6;
@@ -18028,7 +18800,7 @@ b16:;
 	v_9 = 0;
 	v_10 = 0.0f;
 b17:;
-	if (!(v_9 < v_67)) goto b32;
+	if (!(go_unknown_int(v_9) < v_67)) goto b32;
 	go_rejoin;
 	int v_69 = min((int)v_41, (int)(max((int)(v_68 - v_9), (int)0)));
 	int v_70 = v_9 + v_69;
@@ -18036,11 +18808,11 @@ b17:;
 	int v_72 = v_40 + v_9;
 	v_11 = v_72;
 b19:;
-	if (!(v_11 < v_71)) goto b23;
+	if (!(go_unknown_int(v_11) < go_unknown_int(v_71))) goto b23;
 	// untuned.go:64
 	float4 v_73 = go_load_float4(scores_1 + v_34 + v_11, 4);
 	int v_74 = v_39 + v_11;
-	bool v_75 = v_74 < v_71;
+	bool v_75 = go_unknown_int(v_74) < go_unknown_int(v_71);
 	float4 v_76 = go_load_float4(scores_1 + v_34 + (min((int)v_74, (int)(v_71 + (-4)))), v_75 ? 4 : 0);
 	float v_77 = v_76.s0;
 	float v_78 = v_76.s1;
@@ -18079,7 +18851,7 @@ b23:;
 	int v_99 = v_25 + v_71;
 	v_12 = v_99;
 b24:;
-	if (!(v_12 < v_70)) goto b26;
+	if (!(go_unknown_int(v_12) < go_unknown_int(v_70))) goto b26;
 	// untuned.go:64
 	float v_100 = *(scores_1 + v_34 + v_12);
 	// untuned.go:65
@@ -18147,10 +18919,10 @@ b36:;
 	int v_123 = v_40 + v_17;
 	v_18 = v_123;
 b37:;
-	if (!(v_18 < v_122)) goto b41;
+	if (!(go_unknown_int(v_18) < v_122)) goto b41;
 	float4 v_124 = go_load_float4(out_1 + v_34 + v_18, 4);
 	int v_125 = v_39 + v_18;
-	bool v_126 = v_125 < v_122;
+	bool v_126 = go_unknown_int(v_125) < v_122;
 	float4 v_127 = go_load_float4(out_1 + v_34 + (min((int)v_125, (int)(v_122 + (-4)))), v_126 ? 4 : 0);
 	float v_128 = v_127.s0;
 	float v_129 = v_127.s1;
@@ -18168,8 +18940,8 @@ b41:;
 	int v_134 = v_68 + v_17;
 	v_19 = v_133;
 b42:;
-	if (!(v_19 < v_134)) goto b44;
-	int v_135 = (v_19 < v_68) ? v_19 : (v_19 - v_68);
+	if (!(go_unknown_int(v_19) < v_134)) goto b44;
+	int v_135 = (go_unknown_int(v_19) < v_68) ? v_19 : (v_19 - v_68);
 	float v_136 = *(out_1 + v_34 + v_135);
 	*(out_1 + v_34 + v_135) = v_136 / sum_1;
 	int v_137 = v_24 + v_19;
@@ -18963,7 +19735,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Filter fddfee51 name=Filter module=github.com/gokernel/gokernel
+//gokernel:kernel k_Filter 5ae7b9b6 name=Filter module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=signal
@@ -19017,6 +19789,7 @@ done:;
 //		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=len(taps) size=8
+//		param launch size=4
 //		param buffer of=taps
 //		param offset of=taps size=8
 //		param buffer of=signal
@@ -19098,7 +19871,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code k_Filter_spread go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_Filter_spread go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of Filter.
@@ -19108,6 +19881,7 @@ kernel void k_Filter_spread(
 	int scale,
 	long size_x,
 	long len_taps_1,
+	uint launch,
 	global const uchar* restrict taps_1buffer,
 	ulong taps_1offset,
 	global const uchar* restrict signal_1buffer,
@@ -19150,7 +19924,7 @@ kernel void k_Filter_spread(
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_22)) goto b16;
+	if (!(go_unknown_int(v_1) < v_22)) goto b16;
 	go_rejoin;
 	int v_25 = min((int)v_23, (int)(max((int)(v_24 - v_1), (int)0)));
 	int v_26 = v_1 + v_25;
@@ -19160,14 +19934,14 @@ b1:;
 	int v_30 = v_12 * 8;
 	v_3 = v_29;
 b3:;
-	if (!(v_3 < v_27)) goto b7;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_27))) goto b7;
 	// untuned.go:78
 	float4 v_31 = go_load_float4(taps_1 + v_3, 4);
 	// untuned.go:79
 	float4 v_32 = go_load_float4(signal_1 + (v_17 + v_3), 4);
 	int v_33 = v_28 + v_3;
 	int v_34 = min((int)v_33, (int)(v_27 + (-4)));
-	bool v_35 = v_33 < v_27;
+	bool v_35 = go_unknown_int(v_33) < go_unknown_int(v_27);
 	// untuned.go:78
 	int v_36 = v_35 ? 4 : 0;
 	float4 v_37 = go_load_float4(taps_1 + v_34, v_36);
@@ -19193,7 +19967,7 @@ b7:;
 	int v_49 = v_13 + v_27;
 	v_4 = v_49;
 b8:;
-	if (!(v_4 < v_26)) goto b10;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_26))) goto b10;
 	// untuned.go:78
 	float v_50 = taps_1[v_4];
 	// untuned.go:79
@@ -19582,7 +20356,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Search 8c699eee name=Search module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_Search cea49d91 name=Search module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=places
 //		link path=1 to=keys
@@ -19696,6 +20470,7 @@ done:;
 //		param offset of=keys size=8
 //		param origin of=x size=4
 //		param value of=len(table) size=8
+//		param launch size=4
 //		param buffer of=table
 //		param offset of=table size=8
 //		param buffer of=places
@@ -19715,6 +20490,7 @@ done:;
 //		param buffer of=keys
 //		param offset of=keys size=8
 //		param value of=len(table) size=8
+//		param launch size=4
 //		param buffer of=table
 //		param offset of=table size=8
 //		param value of=len(places) size=8
@@ -19723,11 +20499,10 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=places count=grid.x
 
-//gokernel:code k_Search_fast
+//gokernel:code k_Search_fast go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Search.
@@ -19736,6 +20511,7 @@ kernel void k_Search_fast(
 	ulong keys_1offset,
 	int origin_x,
 	long len_table_1,
+	uint launch,
 	global const uchar* restrict table_1buffer,
 	ulong table_1offset,
 	global uchar* restrict places_1buffer,
@@ -19757,7 +20533,7 @@ kernel void k_Search_fast(
 	i_1 = 0L;
 	j_1 = len_table_1;
 b1:;
-	if (!(i_1 < j_1)) goto b4;
+	if (!(go_unknown_long(i_1) < go_unknown_long(j_1))) goto b4;
 	ulong v_1 = ((ulong)(i_1 + j_1)) >> 1UL;
 	long v_2 = (long)v_1;
 	uint x_1 = table_1[v_1];
@@ -19778,7 +20554,7 @@ b7:;
 	places_1[item_x] = place_1;
 }
 
-//gokernel:code k_Search_general go_claim
+//gokernel:code k_Search_general go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Search.
@@ -19788,6 +20564,7 @@ kernel void k_Search_general(
 	global const uchar* keys_1buffer,
 	ulong keys_1offset,
 	long len_table_1,
+	uint launch,
 	global const uchar* table_1buffer,
 	ulong table_1offset,
 	long len_places_1,
@@ -19796,7 +20573,6 @@ kernel void k_Search_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -19818,7 +20594,7 @@ kernel void k_Search_general(
 	i_1 = 0L;
 	j_1 = len_table_1;
 b1:;
-	if (!(i_1 < j_1)) goto b4;
+	if (!go_uncounted(go_unknown_long(i_1) < go_unknown_long(j_1))) goto b4;
 	ulong v_2 = ((ulong)(i_1 + j_1)) >> 1UL;
 	long v_3 = (long)v_2;
 	if (!(v_2 < ((ulong)len_table_1))) { fault_site = 1; fault_a = v_3; fault_b = len_table_1; goto done; }

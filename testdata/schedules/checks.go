@@ -179,3 +179,12 @@ func spans(it kernel.Item, out, in, weights []int32, k int) {
 	}
 	out[i] = sum // guarded
 }
+
+// Only a query as long as the longest slice would pass a guard.
+//
+//gokernel:kernel
+func loadedLength(it kernel.Item, out, query []int32, rows [][]int32) {
+	for i := range rows[it.X()] { // guarded
+		out[it.X()] += query[i] // kept: index
+	}
+}

@@ -36,7 +36,7 @@ func (e *everyday) walk(own func(written bool) operand) {
 		shared = append(shared, e.vector())
 	}
 	e.preface()
-	if e.sometimes(20, "loop over a slice as it is") {
+	if e.sometimes(8, "loop over a slice as it is") {
 		e.strided()
 		return
 	}
@@ -105,6 +105,10 @@ func (e *everyday) strided() {
 	all, header := e.slice(e.main, items+"*n"), "for i := cell; i < len($S); i += w*h*d"
 	if e.sometimes(3, "rows between offsets") {
 		header = fill("for i := int($O[cell]); i < int($O[cell+1]); i++", "$O", e.param("[]int32", "trial.Offsets(k, %s, n)", items))
+	} else if e.sometimes(2, "ragged rows") {
+		all = e.param("[][]"+e.main, "trial.Ragged[%s](k, %s, n)", e.main, items) + "[cell]"
+		header = pick(e.writer, "for i := range $S", "for i := range len($S)", "for i := len($S) - 1; i >= 0; i--", "for i := 1; i < len($S); i += 2",
+			"for i := range n", "for i := range min(n/2, len($S))")
 	}
 	step, typ, carried := e.accumulator(pass{})
 	e.block(fill(header, "$S", all), func() {

@@ -142,6 +142,15 @@ func Nested[T any](m *Maker, count, n int) (rows [][]T) {
 	return rows
 }
 
+// Ragged is Nested, with some rows shorter, in half of all launches.
+func Ragged[T any](m *Maker, count, n int) [][]T {
+	rows := Nested[T](m, count, n)
+	for i := 0; i < count && m.seed%2 == 0; i++ {
+		rows[i] = rows[i][pick(m.random, 0, len(rows[i]), m.random.IntN(len(rows[i])+1)):]
+	}
+	return rows
+}
+
 // Indexes returns n numbers below a limit.
 func Indexes(m *Maker, n, limit int) []int32 {
 	s := allocate[int32](m, n)

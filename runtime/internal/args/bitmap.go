@@ -182,13 +182,21 @@ func (b *bitmap) sorted() []*chunk {
 // rank prepares rankOf, once nothing more is added, and returns the number of members.
 func (b *bitmap) rank() (total int) {
 	b.chunks = b.sorted()
-	for _, c := range b.chunks {
-		c.ranks, c.rank = new([chunkBits / 64]uint16), total
-		for i := range c.words {
-			c.ranks[i] = uint16(c.count)
-			c.count += bits.OnesCount64(c.words[i].Load())
+	const step = 16                                                   // chunks for a core at a time
+	_ = InParallel((len(b.chunks)+step-1)/step, func(job int) error { // nothing fails
+		for _, c := range b.chunks[job*step : min(len(b.chunks), (job+1)*step)] {
+			count := 0
+			c.ranks = new([chunkBits / 64]uint16)
+			for i := range c.words {
+				c.ranks[i] = uint16(count)
+				count += bits.OnesCount64(c.words[i].Load())
+			}
+			c.count = count
 		}
-		total += c.count
+		return nil
+	})
+	for _, c := range b.chunks {
+		c.rank, total = total, total+c.count
 	}
 	return total
 }

@@ -181,13 +181,31 @@ func (p *placer) mirror(b *args.Bundle, to stretch, stop <-chan struct{}) (_ str
 	return to, err
 }
 
+// A mirrorKey tells a graph's mirrors apart.
+type mirrorKey struct {
+	walk        *args.Walk
+	arena, base int
+}
+
+// bundlesReady reports whether a launch's bundles take no work: it has none, or one graph whose mirror is all its headers.
+func bundlesReady(set *args.Set) bool {
+	if len(set.Bundles) == 0 {
+		return true
+	}
+	b := &set.Bundles[0]
+	if b.Kept == nil || set.Joins() || slices.ContainsFunc(set.Spans, func(span args.Span) bool { return span.Headers && span.Size > 0 && !span.Bundled }) {
+		return false
+	}
+	m := b.Kept.Mirror(mirrorKey{b.Walk, b.Arena, b.Base})
+	if m != nil {
+		m.Release()
+	}
+	return m != nil
+}
+
 // keptMirror is mirror for a graph, whose mirrors serve all queues.
 func (p *placer) keptMirror(b *args.Bundle, stop <-chan struct{}) (stretch, error) {
-	type key struct {
-		walk        *args.Walk
-		arena, base int
-	}
-	k := key{b.Walk, b.Arena, b.Base}
+	k := mirrorKey{b.Walk, b.Arena, b.Base}
 	if m := b.Kept.Mirror(k); m != nil {
 		defer m.Release()
 		p.queue.inUse.hold(m, false)

@@ -20,7 +20,7 @@ var atOnce = func() <-chan struct{} {
 // TryLaunch implements [device.Stream].
 func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	w := s.work
-	if w == nil || len(launch.Args.Spans) > 256 || len(launch.Args.Bundles) > 0 || awaited(&launch.Args) || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
+	if w == nil || len(launch.Args.Spans) > 256 || !bundlesReady(&launch.Args) || awaited(&launch.Args) || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
 		return false, nil
 	}
 	if err := s.begin(launch); err != nil {

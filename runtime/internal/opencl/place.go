@@ -300,7 +300,7 @@ func (p *placer) prompt(set *args.Set, regions []args.Region) bool {
 	}
 	for i := range set.Spans {
 		span := &set.Spans[i]
-		if span.Headers || i == 0 && span.Read {
+		if span.Headers && !span.Bundled || i == 0 && span.Read {
 			size += 2*span.Size + ringAlignment
 		}
 		if span.Headers && !span.Direct {

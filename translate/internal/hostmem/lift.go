@@ -115,9 +115,12 @@ func (m *Memory) LiftFields(f *ir.Func) (nodes []int) {
 }
 
 // Elements returns how many a direct node has: its capacity, or one behind a pointer. That holds only if notNil, an
-// input, is true. It is nil for any other node.
+// input, is true. It is nil for any other node. A node that is not direct gets the guess that [format.Length] describes.
 func (m *Memory) Elements(f *ir.Func, o *ir.Object) (count, notNil *ir.Value) {
 	n, _ := o.Host.(*Node)
+	if !n.Direct() {
+		return f.Input(ir.I64, format.Input{Kind: format.Length, Node: n.number}), nil
+	}
 	if n.via == nil {
 		return f.Int(1), nil
 	}

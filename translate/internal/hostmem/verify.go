@@ -18,7 +18,7 @@ func (m *Memory) Verify(f *ir.Func) error {
 		}
 	}
 	for _, in := range f.Inputs {
-		if in.Node < 0 || in.Node >= len(m.Nodes) || !m.Nodes[in.Node].Direct {
+		if in.Node < 0 || in.Node >= len(m.Nodes) || !m.Nodes[in.Node].Direct && in.Kind != format.Length {
 			return fmt.Errorf("a %s input is taken from node %d, which is not described as direct", in.Kind, in.Node)
 		}
 	}

@@ -211,6 +211,16 @@ const (
 	StageTileBytes = 24 << 10 // for all of a loop's streams
 )
 
+// Rows whose bounds are loaded, in the staged and split variants.
+const (
+	ClippedKernelSize = 600 // in a larger kernel, the order of its loads is seldom the limit
+	ClippedLoopSize   = 150
+	ClippedLoops      = 4
+
+	RaggedBytes        = 192 // of a team's longest row, below which each thread loads its own
+	RaggedTypicalBytes = 128 // of a launch's rows, below which the team's local memory costs more than it gains
+)
+
 // The packed variant.
 const (
 	PackedTeam      = 128

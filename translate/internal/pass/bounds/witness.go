@@ -89,10 +89,30 @@ func largestInput(v *ir.Value, known map[*ir.Value]int64) int64 {
 		for _, x := range operands {
 			most = min(most, largestInput(x, known))
 		}
+		for _, limit := range limitsOf(v) {
+			most = min(most, largestInput(limit, known))
+		}
 		if v.Type == ir.U32 || v.Type == ir.U16 {
 			most = min(most, ranges.TypeRange(v.Type).Hi/2)
 		}
 	}
 	known[v] = most
 	return most
+}
+
+// limitsOf returns what a loop's counter is compared with, at either end of the loop. One that runs to a loaded length is
+// as unknown as a loaded index.
+func limitsOf(v *ir.Value) (limits []*ir.Value) {
+	if v.Op != ir.Phi {
+		return nil
+	}
+	for _, b := range append([]*ir.Block{v.Block}, v.Block.Preds...) {
+		if b.Cond == nil || b.Cond.Op != ir.Lt && b.Cond.Op != ir.Le {
+			continue
+		}
+		if counter := ranges.Strip(b.Cond.Args[0]); counter == v || counter.Increments(v) {
+			limits = append(limits, b.Cond.Args[1])
+		}
+	}
+	return limits
 }

@@ -103,6 +103,11 @@ func (b *builder) storeRun(array, first *ir.Value, elements values) {
 	}
 }
 
+// raise makes a local I32 at least x, atomically.
+func (b *builder) raise(variable, x *ir.Value) {
+	b.Emit(ir.Value{Op: ir.Atomic, Type: ir.I32, Int: ir.AtomicMax, Args: values{variable, b.Int(0), x}})
+}
+
 func (b *builder) barrier() { b.Op(ir.Barrier, ir.Void) }
 
 // choose returns what then gives if cond holds, and otherwise those values.

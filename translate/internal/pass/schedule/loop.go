@@ -18,7 +18,8 @@ const maxTrips = 1 << 30
 type loop struct {
 	*ir.Loop
 	before, latch *ir.Block
-	test, after   *ir.Block // the one edge out
+	test, after   *ir.Block   // the one edge out
+	counts        []*ir.Block // in a clipped loop, which has no test: those whose ways out the trips rule out
 	pos           *ir.Pos
 
 	trips   *ir.Value         // an I32, in before
@@ -53,10 +54,11 @@ func (s *scheduler) separateLoops() {
 	s.flow = f.Flow()
 }
 
-// innermost returns the loops that hold no other, and access an argument. One that is not counted is nil.
-func (s *scheduler) innermost() (list []*loop) {
+// innermost returns the loops that hold no other, and access an argument, but for those with the given heads. One that is
+// not counted is nil.
+func (s *scheduler) innermost(except ...*ir.Block) (list []*loop) {
 	for _, l := range s.flow.Loops {
-		if l.Inner || !loops.Has(l, touchesArgument) {
+		if l.Inner || !loops.Has(l, touchesArgument) || slices.Contains(except, l.Head) {
 			continue
 		}
 		if list = append(list, s.counted(l)); list[len(list)-1] == nil {
@@ -112,8 +114,15 @@ func (s *scheduler) counted(shape *ir.Loop) *loop {
 
 // findTrips finds the steps and the trips of a loop whose test is known, and reports whether it has any.
 func (s *scheduler) findTrips(l *loop) bool {
+	l.pos = l.test.Cond.Pos
+	s.findSteps(l)
+	return s.countTrips(l)
+}
+
+// findSteps tells the counters from what is carried, and leaves the builder before the loop.
+func (s *scheduler) findSteps(l *loop) {
 	l.steps, l.invariant, l.forms = map[*ir.Value]*ir.Value{}, map[*ir.Value]bool{}, affine.Analysis{}
-	l.pos, l.iteration = l.test.Cond.Pos, s.NewValue(ir.Value{Op: ir.Phi, Type: ir.I32})
+	l.iteration = s.NewValue(ir.Value{Op: ir.Phi, Type: ir.I32})
 	s.Block, s.Pos = l.before, l.pos
 	for v := range s.Values() {
 		if s.flat.has(v) || s.inOtherLoop(l, v) { // that loop may be replaced, and only its results will remain
@@ -134,7 +143,6 @@ func (s *scheduler) findTrips(l *loop) bool {
 			l.forms[phi] = plain.Of(l.start(phi)).Plus(step.Times(affine.Variable(l.iteration)))
 		}
 	}
-	return s.countTrips(l)
 }
 
 // inOtherLoop reports whether v lies in a loop that is not l, nor around it.

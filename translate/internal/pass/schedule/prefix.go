@@ -26,7 +26,9 @@ import (
 // A prefix is known by the phi that holds where it has stopped, which keeps its first value until then.
 type prefix struct {
 	stop   *ir.Value
-	breaks bool // it may stop where there is no fault
+	breaks bool      // it may stop where there is no fault
+	end    *ir.Block // between it and the loop itself
+	rows   values    // if it is clipped, its loads of the item's own rows
 }
 
 // addPrefixes gives one to each loop along a row that needs it in order to be staged.
@@ -85,7 +87,9 @@ func (s *scheduler) countedAtMost(shape *ir.Loop) *loop {
 	return nil
 }
 
-func (l *loop) breaksAt(b *ir.Block) bool { return b != l.test && exit(l.Loop, b) != nil }
+func (l *loop) breaksAt(b *ir.Block) bool {
+	return b != l.test && !slices.Contains(l.counts, b) && exit(l.Loop, b) != nil
+}
 
 // suitsPrefix reports whether a loop can have a prefix, and a team could then move a row of it.
 func (s *scheduler) suitsPrefix(l *loop) bool {
@@ -110,11 +114,14 @@ func (s *scheduler) suitsPrefix(l *loop) bool {
 
 // steady reports whether every iteration makes an access of a direct argument, at an offset that moves with it.
 func (s *scheduler) steady(l *loop, v *ir.Value) bool {
-	if o := v.Accessed(); o == nil || o.Space != ir.Global || !o.Host.Direct() || !s.always(l, v) {
-		return false
-	}
+	o := v.Accessed()
+	return o != nil && o.Space == ir.Global && o.Host.Direct() && s.advances(l, v)
+}
+
+// advances is steady, for any memory.
+func (s *scheduler) advances(l *loop, v *ir.Value) bool {
 	stride, ok := l.stride(v)
-	return ok && len(stride) > 0 && !l.forms.Of(v.Args[1]).Has(l.holds)
+	return ok && s.always(l, v) && len(stride) > 0 && !l.forms.Of(v.Args[1]).Has(l.holds)
 }
 
 // loadsAhead reports whether a prefix makes a load even after it has stopped.
@@ -133,7 +140,7 @@ func (s *scheduler) storesAfterFaults(l *loop, v *ir.Value) bool {
 
 func (s *scheduler) addPrefix(l *loop) prefix {
 	s.require(l)
-	var loads, stores, moved values
+	var loads, stores values
 	for _, v := range l.values() {
 		if s.loadsAhead(l, v) {
 			loads = append(loads, v)
@@ -141,23 +148,43 @@ func (s *scheduler) addPrefix(l *loop) prefix {
 			stores = append(stores, v)
 		}
 	}
-	first, p := s.NewBlock(), prefix{breaks: slices.ContainsFunc(l.Blocks, l.breaksAt)}
-	s.Block, s.Pos = first, l.pos
-	trips := l.trips
-	if l.testsLast() { // the loop itself makes at least one iteration
-		trips = s.plus(trips, s.number(-1))
+	p, moved := s.emitPrefix(l, func() *ir.Value {
+		if l.testsLast() { // the loop itself makes at least one iteration
+			return s.plus(l.trips, s.number(-1))
+		}
+		return l.trips
+	}, true, loads, stores, nil)
+	for _, v := range moved {
+		s.Block = v.Block
+		s.requireElement(&s.builder, v, v.Args[1])
 	}
-	_, final := s.repeat(s.number(0), trips, 1, append(values{trips}, l.starts()...), func(i *ir.Value, carried values) values {
+	return p
+}
+
+// emitPrefix puts a prefix before a loop, of as many iterations as count emits. It makes those loads and stores even after
+// it has stopped, if it can stop, and leaves out those checks. It also returns its own forms of the loads and stores.
+func (s *scheduler) emitPrefix(l *loop, count func() *ir.Value, stops bool, loads, stores, passed values) (p prefix, moved values) {
+	first := s.NewBlock()
+	s.Block, s.Pos, p.breaks = first, l.pos, slices.ContainsFunc(l.Blocks, l.breaksAt)
+	trips, state := count(), l.starts()
+	if stops {
+		state = append(values{trips}, state...)
+	}
+	_, final := s.repeat(s.number(0), trips, 1, state, func(i *ir.Value, carried values) values {
 		move := func(v *ir.Value, stored ...*ir.Value) *ir.Value {
 			s.Pos = v.Pos
 			moved = append(moved, s.Op(v.Op, v.Type, append(values{v.Args[0], s.offsetIn(l, l.forms.Of(v.Args[1]), i)}, stored...)...))
 			return moved[len(moved)-1]
 		}
 		c, idle := s.copier(l.holds), slices.Clone(carried)
-		p.stop, c.made = carried[0], slices.Concat(loads, stores)
+		c.made = slices.Concat(loads, stores, passed)
 		for _, v := range loads {
 			c.copies[v] = move(v)
 		}
+		if !stops {
+			return c.iterate(l, i, carried, nil)
+		}
+		p.stop = carried[0]
 		for _, v := range stores {
 			idle = append(idle, s.Const(v.Moved(), 0))
 		}
@@ -167,6 +194,9 @@ func (s *scheduler) addPrefix(l *loop) prefix {
 		}
 		return next[:len(carried)]
 	})
+	if !stops {
+		final = append(values{trips}, final...)
+	}
 
 	c, phis := s.copier(l.holds), l.Head.Phis()
 	c.iterations[l] = final[0]
@@ -183,12 +213,9 @@ func (s *scheduler) addPrefix(l *loop) prefix {
 	}
 	l.before.Succs[0], first.Preds = first, []*ir.Block{l.before}
 	l.Head.Preds[in], s.Block.Succs = s.Block, []*ir.Block{l.Head}
+	p.end = s.Block
 	s.Order()
-	for _, v := range moved {
-		s.Block = v.Block
-		s.requireElement(&s.builder, v, v.Args[1])
-	}
-	return p
+	return p, moved
 }
 
 // offsetIn computes a polynomial of a loop's forms for iteration i.

@@ -30,7 +30,8 @@ type Kernel struct {
 	FastMath  bool
 	Unwritten func(*ir.Object) bool
 
-	// Elements returns how many a direct argument has, as a leaf.
+	// Elements returns how many a direct argument has, as a leaf. For nested memory it is a guess at the length of
+	// one slice, which only the guard may read.
 	Elements func(*ir.Object) *ir.Value
 
 	// Note is told of a line that keeps the kernel from a better schedule.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
-	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
+	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -57,8 +57,12 @@ func split(k Kernel, rows bool) *Plan {
 	}
 	s := &splitter{scheduler: newScheduler(k)}
 	outside := k.Func.Size()
+	var rests []*ir.Block
+	if rows && outside <= tuning.ClippedKernelSize {
+		rests = s.clipRows()
+	}
 	s.separateLoops()
-	for _, counted := range s.innermost() { // every lane runs the others
+	for _, counted := range s.innermost(rests...) { // every lane runs the others
 		l := s.splittable(counted)
 		if l == nil {
 			return nil
@@ -72,6 +76,9 @@ func split(k Kernel, rows bool) *Plan {
 	s.cached = s.rereads()
 	if !s.arrange(rows, s.inStep(hazards)) {
 		return nil
+	}
+	if rests != nil && slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return l.ordered }) {
+		s.worthFew(tuning.OrderedItems) // more of them are better staged, even if they are not in step
 	}
 	for _, l := range s.loops {
 		s.require(l.loop)
@@ -196,7 +203,7 @@ func (s *splitter) arrange(rows, inStep bool) bool {
 	var longest *ir.Value
 	var at *ir.Block
 	for _, l := range s.loops {
-		typical := s.typicalTrips(l.loop)
+		typical := s.typicalTrips(l.loop, s.rowsOf(l.loop))
 		s.plan.Trips = append(s.plan.Trips, s.Guard.Excess(s.Func, typical, l.before, 0))
 		if longest == nil || longest.Op == ir.Const && typical.Op != ir.Const {
 			longest, at = typical, l.before
@@ -243,18 +250,32 @@ func (s *splitter) rereads() bool {
 	return false
 }
 
-// typicalTrips returns how long a loop is likely to be. Of a length that is loaded, the guard knows only the type, but
-// the items' rows probably share out their argument.
-func (s *splitter) typicalTrips(l *loop) *ir.Value {
-	loaded := uniform.Analyze(s.Func, func(v *ir.Value) bool { return v.Op.IsLoad() })
-	all := l.values()
-	i := slices.IndexFunc(all, func(v *ir.Value) bool { return s.readsArgument(v) && v.Accessed().Host.Direct() && l.walksRow(v) })
-	if i < 0 || !l.count.Has(loaded.Varies) {
-		return l.trips
-	}
-	return s.inEntry(func() *ir.Value {
-		return s.Binary(ir.Div, s.Elements(all[i].Accessed()), s.Binary(ir.Max, s.allItems(), s.Int(1)))
+// rowsOf returns a loop's loads along the items' own rows.
+func (s *splitter) rowsOf(l *loop) values {
+	d := s.divergence(true, false)
+	return slices.DeleteFunc(l.values(), func(v *ir.Value) bool {
+		return !s.readsArgument(v) || !l.walksRow(v) || !l.forms.Of(v.Args[1]).Has(d.Varies)
 	})
+}
+
+// clipRows gives a prefix to each loop along a row that only loads, and that has checks or no count in 32 bits. It returns
+// the heads of those loops, which every lane then runs for what is left, and of the copies that versioning left for faults.
+func (s *splitter) clipRows() (rests []*ir.Block) {
+	loadsOnly := func(l *ir.Loop) bool {
+		return !loops.Has(l, func(v *ir.Value) bool { return v.Writes() || s.shared(v) })
+	}
+	for _, l := range s.Flow().Loops {
+		if !l.Inner && loadsOnly(l) && isFallback(s.Func, l) {
+			rests = append(rests, l.Head)
+		}
+	}
+	s.eachClipped(func(l *clipped) {
+		if !l.stops && loadsOnly(l.Loop) && (l.passed != nil || s.counted(l.Loop) == nil) {
+			s.addClippedPrefix(l, func() *ir.Value { return l.trips })
+			rests = append(rests, l.Head)
+		}
+	})
+	return rests
 }
 
 // placeLanes finds the thread's lane, and returns its item's place.

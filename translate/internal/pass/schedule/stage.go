@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -28,12 +29,23 @@ func Stage(k Kernel) *Plan {
 	s := newScheduler(k)
 	s.plan.Team, s.plan.Tile[0], s.plan.Threads = tuning.StageTeam, tuning.StageTeam, tuning.StageThreads
 	s.separateLoops()
+	var notes []func() // they hold only if no ragged form is found
+	s.Note = func(pos *ir.Pos, why string) { notes = append(notes, func() { k.Note(pos, why) }) }
 	var movers []*mover
 	for _, l := range s.innermost() {
 		if m := s.rowMover(l); m != nil {
 			movers = append(movers, m)
 		}
 	}
+	if movers == nil && prefixes == nil {
+		if plan := s.stageRagged(); plan != nil {
+			return plan
+		}
+	}
+	for _, note := range notes {
+		note()
+	}
+	s.Note = k.Note
 	if movers == nil || s.localBytes() > tuning.TeamLocalBytes {
 		return nil
 	}
@@ -101,7 +113,16 @@ func (s *scheduler) rowMover(l *loop) *mover {
 		s.Note(l.pos, "items do not all make as many iterations of this loop, so it is not staged")
 		return nil
 	}
-	m := &mover{dependences: d, streams: streams, chunk: tuning.LeastChunk}
+	if m := (&mover{dependences: d, streams: streams}); m.arrangeRows() {
+		return m
+	}
+	return nil
+}
+
+// arrangeRows chooses the chunk and gives each stream its tile. It reports false if they do not fit.
+func (m *mover) arrangeRows() bool {
+	s, l, streams, along := m.scheduler, m.loop, m.streams, m.rangeAxis(0)
+	m.chunk = tuning.LeastChunk
 	m.orient([]*axis{along, s.commonAxis()}, wideBytes)
 	for _, t := range streams {
 		if size := int(t.typ().Size()); size >= 4 && t.width() == 1 && l.pace(t.accesses[0]) == -size {
@@ -112,7 +133,7 @@ func (s *scheduler) rowMover(l *loop) *mover {
 		}
 	}
 	if !m.fit(tuning.StageTileBytes) {
-		return nil
+		return false
 	}
 	if !slices.ContainsFunc(streams, func(t *stream) bool { return t.on == 0 }) { // all rows must be at the same element of those
 		var all []bundle
@@ -131,7 +152,7 @@ func (s *scheduler) rowMover(l *loop) *mover {
 		}
 		t.tile = s.local("tile", i, t.typ(), size)
 	}
-	return m
+	return true
 }
 
 // stage emits the loop, a chunk at a time. The next chunk is on its way from memory while this one is worked on, so
@@ -151,17 +172,28 @@ func (m *mover) stage() values {
 	}
 	// A stream that starts with a store has no use for what was there.
 	read := func(v *ir.Value) bool { return v.Op == ir.Load && m.streams[streamOf(m.streams, v)].accesses[0] == v }
-	some, skew, starts := m.Binary(ir.Lt, zero, l.trips), zero, l.starts()
+	most := cmp.Or(m.longest, l.trips)
+	some, skew, starts := m.Binary(ir.Lt, zero, most), zero, l.starts()
 	if m.lead != nil {
-		skew = m.choose(some, values{zero}, func() values { return values{m.skewAt(m.streams[0].axis, m.thread)} })[0]
+		skew = m.choose(some, values{zero}, func() values {
+			if m.longest != nil {
+				return values{m.copier(l.holds).skew(l, m.lead)}
+			}
+			return values{m.skewAt(m.streams[0].axis, m.thread)}
+		})[0]
 		_, starts = m.repeat(zero, skew, 1, starts, func(i *ir.Value, carried values) values {
 			return m.copier(l.holds).iterate(l, i, carried, nil)
 		})
-		m.barrier() // threads that came straight from there to the next loop would seem out of step in it
 	}
-	vote := m.newVote()
+	if m.longest != nil {
+		m.publish(skew)
+	}
+	if m.lead != nil || m.longest != nil {
+		m.barrier() // also, threads that came straight from the skew to the next loop would seem out of step in it
+	}
+	vote := m.newVote(most)
 	limit := func(state values) *ir.Value { return state[0] }
-	_, final := m.repeatUpTo(m.Select(some, m.number(-m.chunk), zero), limit, m.number(m.chunk), append(values{l.trips}, starts...), func(first *ir.Value, state values) values {
+	_, final := m.repeatUpTo(m.Select(some, m.number(-m.chunk), zero), limit, m.number(m.chunk), append(values{most}, starts...), func(first *ir.Value, state values) values {
 		var fetched []values
 		each(read, func(t *stream, i, place, _ *ir.Value) {
 			offset, count := m.source(t, m.plus(first, m.number(m.chunk)), i, place, t.on != 0)
@@ -222,20 +254,22 @@ func (m *mover) putRun(t *stream, offset, count *ir.Value, elements values) {
 
 // newVote returns the function that emits the barrier after the chunk from first, and gives where the chunks end.
 // That is at once, in a prefix that every thread has stopped.
-func (m *mover) newVote() func(first *ir.Value, carried values) (end *ir.Value) {
+func (m *mover) newVote(most *ir.Value) func(first *ir.Value, carried values) (end *ir.Value) {
 	l, zero := m.loop, m.number(0)
 	if m.stop == nil {
-		return func(*ir.Value, values) *ir.Value { m.barrier(); return l.trips }
+		return func(*ir.Value, values) *ir.Value { m.barrier(); return most }
 	}
 	latest := m.local("latest", 0, ir.I32, 1) // chunk after which some thread went on
 	m.when(m.Binary(ir.Eq, m.thread, zero), func() { m.store(latest, zero, m.number(-2*m.chunk)) })
 	m.barrier()
 	return func(first *ir.Value, carried values) *ir.Value {
-		m.when(m.Binary(ir.Eq, carried[slices.Index(l.carried, m.stop)], l.start(m.stop)), func() {
-			m.Emit(ir.Value{Op: ir.Atomic, Type: ir.I32, Int: ir.AtomicMax, Args: values{latest, m.Int(0), first}})
-		})
+		goesOn := m.Binary(ir.Eq, carried[slices.Index(l.carried, m.stop)], l.start(m.stop))
+		if m.longest != nil {
+			goesOn = m.Binary(ir.And, goesOn, m.Binary(ir.Lt, first, l.trips))
+		}
+		m.when(goesOn, func() { m.raise(latest, first) })
 		m.barrier()
-		return m.Select(m.Binary(ir.Eq, m.load(ir.I32, latest, zero), first), l.trips, first)
+		return m.Select(m.Binary(ir.Eq, m.load(ir.I32, latest, zero), first), most, first)
 	}
 }
 
@@ -250,7 +284,7 @@ func (m *mover) work(first *ir.Value, carried values) values {
 		return t.tile, at
 	}
 	var joined []bundle
-	r := m.newRunner(l, func(*ir.Value) bool { return false })
+	r := m.newRunner(l, m.joinsLoad)
 	for _, t := range m.streams {
 		for _, b := range t.bundles(func(v *ir.Value) bool { return m.movable(l, v) }) {
 			joined, r.length = append(joined, b), max(r.length, b.filling())

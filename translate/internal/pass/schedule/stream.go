@@ -45,6 +45,7 @@ type stream struct {
 	run      int  // adjacent elements that are moved at once
 	tile     *ir.Value
 	pitch    int
+	starts   *ir.Value // of ragged rows, in local memory
 }
 
 func (t *stream) typ() ir.Type { return t.accesses[0].Moved() }
@@ -130,6 +131,9 @@ type mover struct {
 	chunk   int       // iterations
 	lead    *ir.Value // if not nil, each place's chunks start where this access is aligned
 	stop    *ir.Value // if not nil, the loop is a prefix with this phi, and is left once all threads have stopped
+
+	// If the rows are ragged: the most trips in the team, and those of each thread in local memory.
+	longest, counts *ir.Value
 }
 
 // orient finds the order in which each stream is moved, with runs of at most that many elements.
@@ -206,6 +210,9 @@ func (m *mover) element(t *stream, n int) (i, place *ir.Value) {
 // elements there are. If there are none, the offset is that of some other. With standIns, a place past the range has
 // the last one's elements.
 func (m *mover) source(t *stream, first, i, place *ir.Value, standIns bool) (offset, count *ir.Value) {
+	if m.longest != nil {
+		return m.published(t, first, i, place)
+	}
 	c, first := m.elsewhere(onFirst|onSecond), m.plus(first, m.skewAt(t.axis, place))
 	places, iteration := t.axis.bind(c, place), m.plus(first, i)
 	count = m.exact(ir.Sub, m.loop.trips, iteration)
