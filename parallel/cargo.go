@@ -8,9 +8,10 @@ import (
 	"github.com/gokernel/gokernel/internal/region"
 )
 
-// A cargo is values of any type on their way from one slice to another. They move as words if their alignment
-// allows, and as bytes if not, so that one kernel serves every type.
+// A cargo is values of any type on their way from one slice to another. They move in the widest pieces that their
+// alignment allows, so that one kernel serves every type.
 type cargo struct {
+	longs route[uint64]
 	words route[uint32]
 	bytes route[uint8]
 }
@@ -25,23 +26,32 @@ func routeOf[W word](dst, src memory, width int) route[W] {
 	return route[W]{view[W](dst), view[W](src), width}
 }
 
-func cargoOf[V any](dst, src []V) cargo {
+// A column is a cargo as the host sees it.
+type column struct {
+	dst, src    memory
+	size, align uintptr // of a value
+}
+
+func columnOf[V any](dst, src []V) column {
 	var v V
-	size := int(unsafe.Sizeof(v))
-	if unsafe.Alignof(v) >= 4 {
-		return cargo{words: routeOf[uint32](memoryOf(dst), memoryOf(src), size/4)}
+	return column{memoryOf(dst), memoryOf(src), unsafe.Sizeof(v), unsafe.Alignof(v)}
+}
+
+func (c column) cargo() cargo {
+	switch size := int(c.size); {
+	case c.align >= unsafe.Alignof(uint64(0)) && size%8 == 0:
+		return cargo{longs: routeOf[uint64](c.dst, c.src, size/8)}
+	case c.align >= 4:
+		return cargo{words: routeOf[uint32](c.dst, c.src, size/4)}
+	default:
+		return cargo{bytes: routeOf[uint8](c.dst, c.src, size)}
 	}
-	return cargo{bytes: routeOf[uint8](memoryOf(dst), memoryOf(src), size)}
 }
 
-func (c *cargo) loaded() bool { return c.words.width > 0 || c.bytes.width > 0 }
-
-func (c *cargo) reverse() {
-	c.words.dst, c.words.src = c.words.src, c.words.dst
-	c.bytes.dst, c.bytes.src = c.bytes.src, c.bytes.dst
-}
+func (c *cargo) loaded() bool { return c.longs.width+c.words.width+c.bytes.width > 0 }
 
 func (c *cargo) move(to, from int) {
+	c.longs.move(to, from)
 	c.words.move(to, from)
 	c.bytes.move(to, from)
 }

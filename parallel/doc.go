@@ -1,4 +1,4 @@
-// Package parallel has reductions, scans, sorts and other primitives for any device.
+// Package parallel has reductions, scans, sorts, totals by key and other primitives for any device.
 //
 // Each call enqueues, as a launcher does: its result, or its error, is there once the queue's Wait returns, and until
 // then its arguments belong to the queue. Slices may be kept or plain. A call whose lengths do not match changes nothing.

@@ -60,39 +60,74 @@ func launchCopyBlocks(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []ui
 	_launchCopyBlocks(q, grid, dst, src)
 }
 
+// launchFindEdges queues findEdges on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It writes edges.
+func launchFindEdges[W interface {
+	uint32 | uint64
+	~uint32 | ~uint64
+}](q *runtime.Queue, grid runtime.Grid, edges []W, span int, lo W, hi W) {
+	switch {
+	case reflect.TypeFor[W]().Kind() == reflect.Uint32:
+		_launchFindEdges_0(q, grid, *(*[]uint32)(unsafe.Pointer(&edges)), span, *(*uint32)(unsafe.Pointer(&lo)), *(*uint32)(unsafe.Pointer(&hi)))
+	case reflect.TypeFor[W]().Kind() == reflect.Uint64:
+		_launchFindEdges_1(q, grid, *(*[]uint64)(unsafe.Pointer(&edges)), span, *(*uint64)(unsafe.Pointer(&lo)), *(*uint64)(unsafe.Pointer(&hi)))
+	}
+}
+
 // launchBinIntegers queues binIntegers on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads counts, src.
-// It writes counts.
+// It reads h, src.
+// It writes h.
 func launchBinIntegers[W interface {
 	word
 	~uint8 | ~uint16 | ~uint32 | ~uint64
-}](q *runtime.Queue, grid runtime.Grid, counts []int64, src []W, span int, local int, lo W, width W, scale ratio) {
+}](q *runtime.Queue, grid runtime.Grid, h histogram, src []W, span int, lo W, width W, scale ratio) {
 	switch {
 	case reflect.TypeFor[W]().Kind() == reflect.Uint8:
-		_launchBinIntegers_0(q, grid, counts, *(*[]uint8)(unsafe.Pointer(&src)), span, local, *(*uint8)(unsafe.Pointer(&lo)), *(*uint8)(unsafe.Pointer(&width)), scale)
+		_launchBinIntegers_0(q, grid, h, *(*[]uint8)(unsafe.Pointer(&src)), span, *(*uint8)(unsafe.Pointer(&lo)), *(*uint8)(unsafe.Pointer(&width)), scale)
 	case reflect.TypeFor[W]().Kind() == reflect.Uint16:
-		_launchBinIntegers_1(q, grid, counts, *(*[]uint16)(unsafe.Pointer(&src)), span, local, *(*uint16)(unsafe.Pointer(&lo)), *(*uint16)(unsafe.Pointer(&width)), scale)
+		_launchBinIntegers_1(q, grid, h, *(*[]uint16)(unsafe.Pointer(&src)), span, *(*uint16)(unsafe.Pointer(&lo)), *(*uint16)(unsafe.Pointer(&width)), scale)
 	case reflect.TypeFor[W]().Kind() == reflect.Uint32:
-		_launchBinIntegers_2(q, grid, counts, *(*[]uint32)(unsafe.Pointer(&src)), span, local, *(*uint32)(unsafe.Pointer(&lo)), *(*uint32)(unsafe.Pointer(&width)), scale)
+		_launchBinIntegers_2(q, grid, h, *(*[]uint32)(unsafe.Pointer(&src)), span, *(*uint32)(unsafe.Pointer(&lo)), *(*uint32)(unsafe.Pointer(&width)), scale)
 	case reflect.TypeFor[W]().Kind() == reflect.Uint64:
-		_launchBinIntegers_3(q, grid, counts, *(*[]uint64)(unsafe.Pointer(&src)), span, local, *(*uint64)(unsafe.Pointer(&lo)), *(*uint64)(unsafe.Pointer(&width)), scale)
+		_launchBinIntegers_3(q, grid, h, *(*[]uint64)(unsafe.Pointer(&src)), span, *(*uint64)(unsafe.Pointer(&lo)), *(*uint64)(unsafe.Pointer(&width)), scale)
 	}
 }
 
 // launchBinFloats queues binFloats on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads counts, src.
-// It writes counts.
+// It reads h, src, edges.
+// It writes h.
 func launchBinFloats[F interface {
 	float
 	~float32 | ~float64
-}](q *runtime.Queue, grid runtime.Grid, counts []int64, src []F, span int, local int, lo F, hi F, width F) {
+}](q *runtime.Queue, grid runtime.Grid, h histogram, src []F, span int, edges []F, lo F, hi F, scale F) {
 	switch {
 	case reflect.TypeFor[F]().Kind() == reflect.Float32:
-		_launchBinFloats_0(q, grid, counts, *(*[]float32)(unsafe.Pointer(&src)), span, local, *(*float32)(unsafe.Pointer(&lo)), *(*float32)(unsafe.Pointer(&hi)), *(*float32)(unsafe.Pointer(&width)))
+		_launchBinFloats_0(q, grid, h, *(*[]float32)(unsafe.Pointer(&src)), span, *(*[]float32)(unsafe.Pointer(&edges)), *(*float32)(unsafe.Pointer(&lo)), *(*float32)(unsafe.Pointer(&hi)), *(*float32)(unsafe.Pointer(&scale)))
 	case reflect.TypeFor[F]().Kind() == reflect.Float64:
-		_launchBinFloats_1(q, grid, counts, *(*[]float64)(unsafe.Pointer(&src)), span, local, *(*float64)(unsafe.Pointer(&lo)), *(*float64)(unsafe.Pointer(&hi)), *(*float64)(unsafe.Pointer(&width)))
+		_launchBinFloats_1(q, grid, h, *(*[]float64)(unsafe.Pointer(&src)), span, *(*[]float64)(unsafe.Pointer(&edges)), *(*float64)(unsafe.Pointer(&lo)), *(*float64)(unsafe.Pointer(&hi)), *(*float64)(unsafe.Pointer(&scale)))
+	}
+}
+
+// launchMarkFirsts queues markFirsts on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads sorted.
+// It writes marks.
+func launchMarkFirsts[W interface {
+	word
+	~uint8 | ~uint16 | ~uint32 | ~uint64
+}](q *runtime.Queue, grid runtime.Grid, marks []uint8, sorted []W, span int, by order[W]) {
+	switch {
+	case reflect.TypeFor[W]().Kind() == reflect.Uint8:
+		_launchMarkFirsts_0(q, grid, marks, *(*[]uint8)(unsafe.Pointer(&sorted)), span, *(*order[uint8])(unsafe.Pointer(&by)))
+	case reflect.TypeFor[W]().Kind() == reflect.Uint16:
+		_launchMarkFirsts_1(q, grid, marks, *(*[]uint16)(unsafe.Pointer(&sorted)), span, *(*order[uint16])(unsafe.Pointer(&by)))
+	case reflect.TypeFor[W]().Kind() == reflect.Uint32:
+		_launchMarkFirsts_2(q, grid, marks, *(*[]uint32)(unsafe.Pointer(&sorted)), span, *(*order[uint32])(unsafe.Pointer(&by)))
+	case reflect.TypeFor[W]().Kind() == reflect.Uint64:
+		_launchMarkFirsts_3(q, grid, marks, *(*[]uint64)(unsafe.Pointer(&sorted)), span, *(*order[uint64])(unsafe.Pointer(&by)))
 	}
 }
 
@@ -210,38 +245,94 @@ func launchFirsts[W interface {
 	}
 }
 
-// launchScans queues scans on q, once for each item of grid.
+// launchIntegerScans queues integerScans on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads src, carries.
 // It writes dst.
-func launchScans[T interface {
-	operand
-	~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
-}](q *runtime.Queue, grid runtime.Grid, dst []T, src []T, carries []T, span int, exclusive bool) {
+func launchIntegerScans[W interface {
+	word
+	~uint8 | ~uint16 | ~uint32 | ~uint64
+}](q *runtime.Queue, grid runtime.Grid, dst []W, src []W, carries []W, span int, exclusive bool) {
 	switch {
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint8]():
-		_launchScans_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), *(*[]uint8)(unsafe.Pointer(&carries)), span, exclusive)
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint16]():
-		_launchScans_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), *(*[]uint16)(unsafe.Pointer(&carries)), span, exclusive)
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint32]():
-		_launchScans_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), *(*[]uint32)(unsafe.Pointer(&carries)), span, exclusive)
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint64]():
-		_launchScans_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), *(*[]uint64)(unsafe.Pointer(&carries)), span, exclusive)
-	case reflect.TypeFor[T]() == reflect.TypeFor[float32]():
-		_launchScans_4(q, grid, *(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&src)), *(*[]float32)(unsafe.Pointer(&carries)), span, exclusive)
-	case reflect.TypeFor[T]() == reflect.TypeFor[float64]():
-		_launchScans_5(q, grid, *(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&src)), *(*[]float64)(unsafe.Pointer(&carries)), span, exclusive)
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint8]():
+		_launchIntegerScans_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), *(*[]uint8)(unsafe.Pointer(&carries)), span, exclusive)
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint16]():
+		_launchIntegerScans_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), *(*[]uint16)(unsafe.Pointer(&carries)), span, exclusive)
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint32]():
+		_launchIntegerScans_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), *(*[]uint32)(unsafe.Pointer(&carries)), span, exclusive)
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint64]():
+		_launchIntegerScans_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), *(*[]uint64)(unsafe.Pointer(&carries)), span, exclusive)
 	default:
-		gen1.Fail(q, errors.New("gokernel: kernel scans was not generated for "+reflect.TypeFor[T]().String()+"; add that type to its types= option"))
+		gen1.Fail(q, errors.New("gokernel: kernel integerScans was not generated for "+reflect.TypeFor[W]().String()+"; add that type to its types= option"))
 	}
+}
+
+// launchTileTotals queues tileTotals on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes totals.
+func launchTileTotals[F interface {
+	float
+	~float32 | ~float64
+}](q *runtime.Queue, grid runtime.Grid, totals []F, src []F, span int) {
+	switch {
+	case reflect.TypeFor[F]() == reflect.TypeFor[float32]():
+		_launchTileTotals_0(q, grid, *(*[]float32)(unsafe.Pointer(&totals)), *(*[]float32)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[F]() == reflect.TypeFor[float64]():
+		_launchTileTotals_1(q, grid, *(*[]float64)(unsafe.Pointer(&totals)), *(*[]float64)(unsafe.Pointer(&src)), span)
+	default:
+		gen1.Fail(q, errors.New("gokernel: kernel tileTotals was not generated for "+reflect.TypeFor[F]().String()+"; add that type to its types= option"))
+	}
+}
+
+// launchCarryUp queues carryUp on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads parts.
+// It writes totals, parts.
+func launchCarryUp[F interface {
+	float
+	~float32 | ~float64
+}](q *runtime.Queue, grid runtime.Grid, totals []F, parts []F, size int) {
+	switch {
+	case reflect.TypeFor[F]().Kind() == reflect.Float32:
+		_launchCarryUp_0(q, grid, *(*[]float32)(unsafe.Pointer(&totals)), *(*[]float32)(unsafe.Pointer(&parts)), size)
+	case reflect.TypeFor[F]().Kind() == reflect.Float64:
+		_launchCarryUp_1(q, grid, *(*[]float64)(unsafe.Pointer(&totals)), *(*[]float64)(unsafe.Pointer(&parts)), size)
+	}
+}
+
+// launchFloatScans queues floatScans on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads src, carries.
+// It writes dst.
+func launchFloatScans[F interface {
+	float
+	~float32 | ~float64
+}](q *runtime.Queue, grid runtime.Grid, dst []F, src []F, carries []F, up carryLayout, span int, exclusive bool) {
+	switch {
+	case reflect.TypeFor[F]() == reflect.TypeFor[float32]():
+		_launchFloatScans_0(q, grid, *(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&src)), *(*[]float32)(unsafe.Pointer(&carries)), up, span, exclusive)
+	case reflect.TypeFor[F]() == reflect.TypeFor[float64]():
+		_launchFloatScans_1(q, grid, *(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&src)), *(*[]float64)(unsafe.Pointer(&carries)), up, span, exclusive)
+	default:
+		gen1.Fail(q, errors.New("gokernel: kernel floatScans was not generated for "+reflect.TypeFor[F]().String()+"; add that type to its types= option"))
+	}
+}
+
+// launchScatterWords queues scatterWords on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads src, c.
+// It writes dst.
+func launchScatterWords(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, c census, flip uint32, shift uint) {
+	_launchScatterWords(q, grid, dst, src, c, flip, shift)
 }
 
 // launchScatter queues scatter on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads keys, values, c.
 // It writes keys, values.
-func launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, c census, n int, by order[uint64], shift uint, whole bool) {
-	_launchScatter(q, grid, keys, values, c, n, by, shift, whole)
+func launchScatter(q *runtime.Queue, grid runtime.Grid, keys cargo, values cargo, c census, n int, by order[uint64], shift uint) {
+	_launchScatter(q, grid, keys, values, c, n, by, shift)
 }
 
 // launchNarrow queues narrow on q, once for each item of grid.
@@ -254,26 +345,46 @@ func launchNarrow(q *runtime.Queue, grid runtime.Grid, s *selection, ends []uint
 
 // launchCollect queues collect on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads keys, s.
-// It writes keys, s.
-func launchCollect(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, n int, k int, span int, by order[uint64], mask uint64, s *selection) {
-	_launchCollect(q, grid, keys, n, k, span, by, mask, s)
+// It reads src, s.
+// It writes dst, s.
+func launchCollect[W interface {
+	word
+	~uint8 | ~uint16 | ~uint32 | ~uint64
+}](q *runtime.Queue, grid runtime.Grid, dst []W, src []W, span int, by order[W], s *selection) {
+	switch {
+	case reflect.TypeFor[W]().Kind() == reflect.Uint8:
+		_launchCollect_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), span, *(*order[uint8])(unsafe.Pointer(&by)), s)
+	case reflect.TypeFor[W]().Kind() == reflect.Uint16:
+		_launchCollect_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), span, *(*order[uint16])(unsafe.Pointer(&by)), s)
+	case reflect.TypeFor[W]().Kind() == reflect.Uint32:
+		_launchCollect_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), span, *(*order[uint32])(unsafe.Pointer(&by)), s)
+	case reflect.TypeFor[W]().Kind() == reflect.Uint64:
+		_launchCollect_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), span, *(*order[uint64])(unsafe.Pointer(&by)), s)
+	}
 }
 
-// launchCountKept queues countKept on q, once for each item of grid.
+// launchSettle queues settle on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads keep.
+// It reads s.
+// It writes s.
+func launchSettle(q *runtime.Queue, grid runtime.Grid, s *selection) {
+	_launchSettle(q, grid, s)
+}
+
+// launchCountMarked queues countMarked on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads marks.
 // It writes counts.
-func launchCountKept(q *runtime.Queue, grid runtime.Grid, counts []uint64, keep []bool, span int) {
-	_launchCountKept(q, grid, counts, keep, span)
+func launchCountMarked(q *runtime.Queue, grid runtime.Grid, counts []uint64, marks []uint8, wanted uint8, span int) {
+	_launchCountMarked(q, grid, counts, marks, wanted, span)
 }
 
-// launchMoveKept queues moveKept on q, once for each item of grid.
+// launchMoveMarked queues moveMarked on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads values, keep, ends.
-// It writes values, n.
-func launchMoveKept(q *runtime.Queue, grid runtime.Grid, values cargo, n *int, keep []bool, ends []uint64, span int) {
-	_launchMoveKept(q, grid, values, n, keep, ends, span)
+// It reads values, marks, ends.
+// It writes values, indexes, n.
+func launchMoveMarked(q *runtime.Queue, grid runtime.Grid, values cargo, indexes []int, n *int, marks []uint8, wanted uint8, ends []uint64, span int) {
+	_launchMoveMarked(q, grid, values, indexes, n, marks, wanted, ends, span)
 }
 
 // launchCountDigits queues countDigits on q, once for each item of grid.
@@ -300,21 +411,21 @@ func launchCountDigits[W interface {
 
 // launchScatterAlone queues scatterAlone on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads src, values, starts.
+// It reads src, values, c.
 // It writes dst, values.
 func launchScatterAlone[W interface {
 	word
 	~uint8 | ~uint16 | ~uint32 | ~uint64
-}](q *runtime.Queue, grid runtime.Grid, dst []W, src []W, values cargo, starts []uint64, span int, by order[W], shift uint) {
+}](q *runtime.Queue, grid runtime.Grid, dst []W, src []W, values cargo, c census, by order[W], shift uint) {
 	switch {
 	case reflect.TypeFor[W]().Kind() == reflect.Uint8:
-		_launchScatterAlone_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint8])(unsafe.Pointer(&by)), shift)
+		_launchScatterAlone_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), values, c, *(*order[uint8])(unsafe.Pointer(&by)), shift)
 	case reflect.TypeFor[W]().Kind() == reflect.Uint16:
-		_launchScatterAlone_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint16])(unsafe.Pointer(&by)), shift)
+		_launchScatterAlone_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), values, c, *(*order[uint16])(unsafe.Pointer(&by)), shift)
 	case reflect.TypeFor[W]().Kind() == reflect.Uint32:
-		_launchScatterAlone_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint32])(unsafe.Pointer(&by)), shift)
+		_launchScatterAlone_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), values, c, *(*order[uint32])(unsafe.Pointer(&by)), shift)
 	case reflect.TypeFor[W]().Kind() == reflect.Uint64:
-		_launchScatterAlone_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint64])(unsafe.Pointer(&by)), shift)
+		_launchScatterAlone_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), values, c, *(*order[uint64])(unsafe.Pointer(&by)), shift)
 	}
 }
 
@@ -503,40 +614,93 @@ func _launchCopyBlocks(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []u
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint8, []uint8) = copyBlocks
 
+type _launchFindEdges_0_args struct {
+	edges []uint32
+	span  int
+	lo    uint32
+	hi    uint32
+}
+
+var _launchFindEdges_0_kernel = gen1.NewKernel(_gokernel_gen, "k_findEdges_uint32"+_gokernel_gen_generation, func(args *_launchFindEdges_0_args, s *gen1.Span) {
+	edges := args.edges
+	span := args.span
+	lo := args.lo
+	hi := args.hi
+	for it := range s.Items {
+		findEdges[uint32](it, edges, span, lo, hi)
+	}
+})
+
+func _launchFindEdges_0(q *runtime.Queue, grid runtime.Grid, edges []uint32, span int, lo uint32, hi uint32) {
+	_launchFindEdges_0_kernel.Launch(q, grid, _launchFindEdges_0_args{edges, span, lo, hi})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint32, int, uint32, uint32) = findEdges[uint32]
+
+type _launchFindEdges_1_args struct {
+	edges []uint64
+	span  int
+	lo    uint64
+	hi    uint64
+}
+
+var _launchFindEdges_1_kernel = gen1.NewKernel(_gokernel_gen, "k_findEdges_uint64"+_gokernel_gen_generation, func(args *_launchFindEdges_1_args, s *gen1.Span) {
+	edges := args.edges
+	span := args.span
+	lo := args.lo
+	hi := args.hi
+	for it := range s.Items {
+		findEdges[uint64](it, edges, span, lo, hi)
+	}
+})
+
+func _launchFindEdges_1(q *runtime.Queue, grid runtime.Grid, edges []uint64, span int, lo uint64, hi uint64) {
+	_launchFindEdges_1_kernel.Launch(q, grid, _launchFindEdges_1_args{edges, span, lo, hi})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint64, int, uint64, uint64) = findEdges[uint64]
+
 type _launchBinIntegers_0_args struct {
-	counts []int64
-	src    []uint8
-	span   int
-	local  int
-	lo     uint8
-	width  uint8
-	scale  ratio
+	h     histogram
+	src   []uint8
+	span  int
+	lo    uint8
+	width uint8
+	scale ratio
 }
 
 var _launchBinIntegers_0_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint8"+_gokernel_gen_generation, func(args *_launchBinIntegers_0_args, s *gen1.Span) {
-	counts := args.counts
+	h := args.h
 	src := args.src
 	span := args.span
-	local := args.local
 	lo := args.lo
 	width := args.width
 	scale := args.scale
 	for it := range s.Items {
-		binIntegers[uint8](it, counts, src, span, local, lo, width, scale)
+		binIntegers[uint8](it, h, src, span, lo, width, scale)
 	}
 })
 
-func _launchBinIntegers_0(q *runtime.Queue, grid runtime.Grid, counts []int64, src []uint8, span int, local int, lo uint8, width uint8, scale ratio) {
-	_launchBinIntegers_0_kernel.Launch(q, grid, _launchBinIntegers_0_args{counts, src, span, local, lo, width, scale})
+func _launchBinIntegers_0(q *runtime.Queue, grid runtime.Grid, h histogram, src []uint8, span int, lo uint8, width uint8, scale ratio) {
+	_launchBinIntegers_0_kernel.Launch(q, grid, _launchBinIntegers_0_args{h, src, span, lo, width, scale})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int64, []uint8, int, int, uint8, uint8, ratio) = binIntegers[uint8]
+var _ func(kernel.Item, histogram, []uint8, int, uint8, uint8, ratio) = binIntegers[uint8]
 
 // An error here means that a type has changed: run go generate.
-func _(counts []int64, src []uint8, span int, local int, lo uint8, width uint8, scale ratio) {
+func _(h histogram, src []uint8, span int, lo uint8, width uint8, scale ratio) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(h)^40)*wide]
+	_ = same[(unsafe.Offsetof(h.halves)^0)*wide]
+	_ = (*uint32)(&h.halves[0])
+	_ = same[(unsafe.Offsetof(h.low)^24)*wide]
+	_ = (*uint)(&h.low)
+	_ = same[(unsafe.Offsetof(h.local)^32)*wide]
+	_ = (*int)(&h.local)
 	_ = same[(unsafe.Sizeof(scale)^24)*wide]
 	_ = same[(unsafe.Offsetof(scale.whole)^0)*wide]
 	_ = (*uint64)(&scale.whole)
@@ -547,154 +711,377 @@ func _(counts []int64, src []uint8, span int, local int, lo uint8, width uint8, 
 }
 
 type _launchBinIntegers_1_args struct {
-	counts []int64
-	src    []uint16
-	span   int
-	local  int
-	lo     uint16
-	width  uint16
-	scale  ratio
+	h     histogram
+	src   []uint16
+	span  int
+	lo    uint16
+	width uint16
+	scale ratio
 }
 
 var _launchBinIntegers_1_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint16"+_gokernel_gen_generation, func(args *_launchBinIntegers_1_args, s *gen1.Span) {
-	counts := args.counts
+	h := args.h
 	src := args.src
 	span := args.span
-	local := args.local
 	lo := args.lo
 	width := args.width
 	scale := args.scale
 	for it := range s.Items {
-		binIntegers[uint16](it, counts, src, span, local, lo, width, scale)
+		binIntegers[uint16](it, h, src, span, lo, width, scale)
 	}
 })
 
-func _launchBinIntegers_1(q *runtime.Queue, grid runtime.Grid, counts []int64, src []uint16, span int, local int, lo uint16, width uint16, scale ratio) {
-	_launchBinIntegers_1_kernel.Launch(q, grid, _launchBinIntegers_1_args{counts, src, span, local, lo, width, scale})
+func _launchBinIntegers_1(q *runtime.Queue, grid runtime.Grid, h histogram, src []uint16, span int, lo uint16, width uint16, scale ratio) {
+	_launchBinIntegers_1_kernel.Launch(q, grid, _launchBinIntegers_1_args{h, src, span, lo, width, scale})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int64, []uint16, int, int, uint16, uint16, ratio) = binIntegers[uint16]
+var _ func(kernel.Item, histogram, []uint16, int, uint16, uint16, ratio) = binIntegers[uint16]
+
+// An error here means that a type has changed: run go generate.
+func _(h histogram, src []uint16, span int, lo uint16, width uint16, scale ratio) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(h)^40)*wide]
+	_ = same[(unsafe.Offsetof(h.halves)^0)*wide]
+	_ = (*uint32)(&h.halves[0])
+	_ = same[(unsafe.Offsetof(h.low)^24)*wide]
+	_ = (*uint)(&h.low)
+	_ = same[(unsafe.Offsetof(h.local)^32)*wide]
+	_ = (*int)(&h.local)
+}
 
 type _launchBinIntegers_2_args struct {
-	counts []int64
-	src    []uint32
-	span   int
-	local  int
-	lo     uint32
-	width  uint32
-	scale  ratio
+	h     histogram
+	src   []uint32
+	span  int
+	lo    uint32
+	width uint32
+	scale ratio
 }
 
 var _launchBinIntegers_2_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint32"+_gokernel_gen_generation, func(args *_launchBinIntegers_2_args, s *gen1.Span) {
-	counts := args.counts
+	h := args.h
 	src := args.src
 	span := args.span
-	local := args.local
 	lo := args.lo
 	width := args.width
 	scale := args.scale
 	for it := range s.Items {
-		binIntegers[uint32](it, counts, src, span, local, lo, width, scale)
+		binIntegers[uint32](it, h, src, span, lo, width, scale)
 	}
 })
 
-func _launchBinIntegers_2(q *runtime.Queue, grid runtime.Grid, counts []int64, src []uint32, span int, local int, lo uint32, width uint32, scale ratio) {
-	_launchBinIntegers_2_kernel.Launch(q, grid, _launchBinIntegers_2_args{counts, src, span, local, lo, width, scale})
+func _launchBinIntegers_2(q *runtime.Queue, grid runtime.Grid, h histogram, src []uint32, span int, lo uint32, width uint32, scale ratio) {
+	_launchBinIntegers_2_kernel.Launch(q, grid, _launchBinIntegers_2_args{h, src, span, lo, width, scale})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int64, []uint32, int, int, uint32, uint32, ratio) = binIntegers[uint32]
+var _ func(kernel.Item, histogram, []uint32, int, uint32, uint32, ratio) = binIntegers[uint32]
+
+// An error here means that a type has changed: run go generate.
+func _(h histogram, src []uint32, span int, lo uint32, width uint32, scale ratio) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(h)^40)*wide]
+	_ = same[(unsafe.Offsetof(h.halves)^0)*wide]
+	_ = (*uint32)(&h.halves[0])
+	_ = same[(unsafe.Offsetof(h.low)^24)*wide]
+	_ = (*uint)(&h.low)
+	_ = same[(unsafe.Offsetof(h.local)^32)*wide]
+	_ = (*int)(&h.local)
+}
 
 type _launchBinIntegers_3_args struct {
-	counts []int64
-	src    []uint64
-	span   int
-	local  int
-	lo     uint64
-	width  uint64
-	scale  ratio
+	h     histogram
+	src   []uint64
+	span  int
+	lo    uint64
+	width uint64
+	scale ratio
 }
 
 var _launchBinIntegers_3_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint64"+_gokernel_gen_generation, func(args *_launchBinIntegers_3_args, s *gen1.Span) {
-	counts := args.counts
+	h := args.h
 	src := args.src
 	span := args.span
-	local := args.local
 	lo := args.lo
 	width := args.width
 	scale := args.scale
 	for it := range s.Items {
-		binIntegers[uint64](it, counts, src, span, local, lo, width, scale)
+		binIntegers[uint64](it, h, src, span, lo, width, scale)
 	}
 })
 
-func _launchBinIntegers_3(q *runtime.Queue, grid runtime.Grid, counts []int64, src []uint64, span int, local int, lo uint64, width uint64, scale ratio) {
-	_launchBinIntegers_3_kernel.Launch(q, grid, _launchBinIntegers_3_args{counts, src, span, local, lo, width, scale})
+func _launchBinIntegers_3(q *runtime.Queue, grid runtime.Grid, h histogram, src []uint64, span int, lo uint64, width uint64, scale ratio) {
+	_launchBinIntegers_3_kernel.Launch(q, grid, _launchBinIntegers_3_args{h, src, span, lo, width, scale})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int64, []uint64, int, int, uint64, uint64, ratio) = binIntegers[uint64]
+var _ func(kernel.Item, histogram, []uint64, int, uint64, uint64, ratio) = binIntegers[uint64]
+
+// An error here means that a type has changed: run go generate.
+func _(h histogram, src []uint64, span int, lo uint64, width uint64, scale ratio) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(h)^40)*wide]
+	_ = same[(unsafe.Offsetof(h.halves)^0)*wide]
+	_ = (*uint32)(&h.halves[0])
+	_ = same[(unsafe.Offsetof(h.low)^24)*wide]
+	_ = (*uint)(&h.low)
+	_ = same[(unsafe.Offsetof(h.local)^32)*wide]
+	_ = (*int)(&h.local)
+}
 
 type _launchBinFloats_0_args struct {
-	counts []int64
-	src    []float32
-	span   int
-	local  int
-	lo     float32
-	hi     float32
-	width  float32
+	h     histogram
+	src   []float32
+	span  int
+	edges []float32
+	lo    float32
+	hi    float32
+	scale float32
 }
 
 var _launchBinFloats_0_kernel = gen1.NewKernel(_gokernel_gen, "k_binFloats_float32"+_gokernel_gen_generation, func(args *_launchBinFloats_0_args, s *gen1.Span) {
-	counts := args.counts
+	h := args.h
 	src := args.src
 	span := args.span
-	local := args.local
+	edges := args.edges
 	lo := args.lo
 	hi := args.hi
-	width := args.width
+	scale := args.scale
 	for it := range s.Items {
-		binFloats[float32](it, counts, src, span, local, lo, hi, width)
+		binFloats[float32](it, h, src, span, edges, lo, hi, scale)
 	}
 })
 
-func _launchBinFloats_0(q *runtime.Queue, grid runtime.Grid, counts []int64, src []float32, span int, local int, lo float32, hi float32, width float32) {
-	_launchBinFloats_0_kernel.Launch(q, grid, _launchBinFloats_0_args{counts, src, span, local, lo, hi, width})
+func _launchBinFloats_0(q *runtime.Queue, grid runtime.Grid, h histogram, src []float32, span int, edges []float32, lo float32, hi float32, scale float32) {
+	_launchBinFloats_0_kernel.Launch(q, grid, _launchBinFloats_0_args{h, src, span, edges, lo, hi, scale})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int64, []float32, int, int, float32, float32, float32) = binFloats[float32]
+var _ func(kernel.Item, histogram, []float32, int, []float32, float32, float32, float32) = binFloats[float32]
+
+// An error here means that a type has changed: run go generate.
+func _(h histogram, src []float32, span int, edges []float32, lo float32, hi float32, scale float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(h)^40)*wide]
+	_ = same[(unsafe.Offsetof(h.halves)^0)*wide]
+	_ = (*uint32)(&h.halves[0])
+	_ = same[(unsafe.Offsetof(h.low)^24)*wide]
+	_ = (*uint)(&h.low)
+	_ = same[(unsafe.Offsetof(h.local)^32)*wide]
+	_ = (*int)(&h.local)
+}
 
 type _launchBinFloats_1_args struct {
-	counts []int64
-	src    []float64
-	span   int
-	local  int
-	lo     float64
-	hi     float64
-	width  float64
+	h     histogram
+	src   []float64
+	span  int
+	edges []float64
+	lo    float64
+	hi    float64
+	scale float64
 }
 
 var _launchBinFloats_1_kernel = gen1.NewKernel(_gokernel_gen, "k_binFloats_float64"+_gokernel_gen_generation, func(args *_launchBinFloats_1_args, s *gen1.Span) {
-	counts := args.counts
+	h := args.h
 	src := args.src
 	span := args.span
-	local := args.local
+	edges := args.edges
 	lo := args.lo
 	hi := args.hi
-	width := args.width
+	scale := args.scale
 	for it := range s.Items {
-		binFloats[float64](it, counts, src, span, local, lo, hi, width)
+		binFloats[float64](it, h, src, span, edges, lo, hi, scale)
 	}
 })
 
-func _launchBinFloats_1(q *runtime.Queue, grid runtime.Grid, counts []int64, src []float64, span int, local int, lo float64, hi float64, width float64) {
-	_launchBinFloats_1_kernel.Launch(q, grid, _launchBinFloats_1_args{counts, src, span, local, lo, hi, width})
+func _launchBinFloats_1(q *runtime.Queue, grid runtime.Grid, h histogram, src []float64, span int, edges []float64, lo float64, hi float64, scale float64) {
+	_launchBinFloats_1_kernel.Launch(q, grid, _launchBinFloats_1_args{h, src, span, edges, lo, hi, scale})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []int64, []float64, int, int, float64, float64, float64) = binFloats[float64]
+var _ func(kernel.Item, histogram, []float64, int, []float64, float64, float64, float64) = binFloats[float64]
+
+// An error here means that a type has changed: run go generate.
+func _(h histogram, src []float64, span int, edges []float64, lo float64, hi float64, scale float64) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(h)^40)*wide]
+	_ = same[(unsafe.Offsetof(h.halves)^0)*wide]
+	_ = (*uint32)(&h.halves[0])
+	_ = same[(unsafe.Offsetof(h.low)^24)*wide]
+	_ = (*uint)(&h.low)
+	_ = same[(unsafe.Offsetof(h.local)^32)*wide]
+	_ = (*int)(&h.local)
+}
+
+type _launchMarkFirsts_0_args struct {
+	marks  []uint8
+	sorted []uint8
+	span   int
+	by     order[uint8]
+}
+
+var _launchMarkFirsts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_markFirsts_uint8"+_gokernel_gen_generation, func(args *_launchMarkFirsts_0_args, s *gen1.Span) {
+	marks := args.marks
+	sorted := args.sorted
+	span := args.span
+	by := args.by
+	for it := range s.Items {
+		markFirsts[uint8](it, marks, sorted, span, by)
+	}
+})
+
+func _launchMarkFirsts_0(q *runtime.Queue, grid runtime.Grid, marks []uint8, sorted []uint8, span int, by order[uint8]) {
+	_launchMarkFirsts_0_kernel.Launch(q, grid, _launchMarkFirsts_0_args{marks, sorted, span, by})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint8, []uint8, int, order[uint8]) = markFirsts[uint8]
+
+// An error here means that a type has changed: run go generate.
+func _(marks []uint8, sorted []uint8, span int, by order[uint8]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(by)^5)*wide]
+	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
+	_ = (*uint8)(&by.flip)
+	_ = same[(unsafe.Offsetof(by.magnitude)^1)*wide]
+	_ = (*uint8)(&by.magnitude)
+	_ = same[(unsafe.Offsetof(by.infinity)^2)*wide]
+	_ = (*uint8)(&by.infinity)
+	_ = same[(unsafe.Offsetof(by.nan)^3)*wide]
+	_ = (*uint8)(&by.nan)
+	_ = same[(unsafe.Offsetof(by.tie)^4)*wide]
+	_ = (*uint8)(&by.tie)
+}
+
+type _launchMarkFirsts_1_args struct {
+	marks  []uint8
+	sorted []uint16
+	span   int
+	by     order[uint16]
+}
+
+var _launchMarkFirsts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_markFirsts_uint16"+_gokernel_gen_generation, func(args *_launchMarkFirsts_1_args, s *gen1.Span) {
+	marks := args.marks
+	sorted := args.sorted
+	span := args.span
+	by := args.by
+	for it := range s.Items {
+		markFirsts[uint16](it, marks, sorted, span, by)
+	}
+})
+
+func _launchMarkFirsts_1(q *runtime.Queue, grid runtime.Grid, marks []uint8, sorted []uint16, span int, by order[uint16]) {
+	_launchMarkFirsts_1_kernel.Launch(q, grid, _launchMarkFirsts_1_args{marks, sorted, span, by})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint8, []uint16, int, order[uint16]) = markFirsts[uint16]
+
+// An error here means that a type has changed: run go generate.
+func _(marks []uint8, sorted []uint16, span int, by order[uint16]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(by)^10)*wide]
+	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
+	_ = (*uint16)(&by.flip)
+	_ = same[(unsafe.Offsetof(by.magnitude)^2)*wide]
+	_ = (*uint16)(&by.magnitude)
+	_ = same[(unsafe.Offsetof(by.infinity)^4)*wide]
+	_ = (*uint16)(&by.infinity)
+	_ = same[(unsafe.Offsetof(by.nan)^6)*wide]
+	_ = (*uint16)(&by.nan)
+	_ = same[(unsafe.Offsetof(by.tie)^8)*wide]
+	_ = (*uint16)(&by.tie)
+}
+
+type _launchMarkFirsts_2_args struct {
+	marks  []uint8
+	sorted []uint32
+	span   int
+	by     order[uint32]
+}
+
+var _launchMarkFirsts_2_kernel = gen1.NewKernel(_gokernel_gen, "k_markFirsts_uint32"+_gokernel_gen_generation, func(args *_launchMarkFirsts_2_args, s *gen1.Span) {
+	marks := args.marks
+	sorted := args.sorted
+	span := args.span
+	by := args.by
+	for it := range s.Items {
+		markFirsts[uint32](it, marks, sorted, span, by)
+	}
+})
+
+func _launchMarkFirsts_2(q *runtime.Queue, grid runtime.Grid, marks []uint8, sorted []uint32, span int, by order[uint32]) {
+	_launchMarkFirsts_2_kernel.Launch(q, grid, _launchMarkFirsts_2_args{marks, sorted, span, by})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint8, []uint32, int, order[uint32]) = markFirsts[uint32]
+
+// An error here means that a type has changed: run go generate.
+func _(marks []uint8, sorted []uint32, span int, by order[uint32]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(by)^20)*wide]
+	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
+	_ = (*uint32)(&by.flip)
+	_ = same[(unsafe.Offsetof(by.magnitude)^4)*wide]
+	_ = (*uint32)(&by.magnitude)
+	_ = same[(unsafe.Offsetof(by.infinity)^8)*wide]
+	_ = (*uint32)(&by.infinity)
+	_ = same[(unsafe.Offsetof(by.nan)^12)*wide]
+	_ = (*uint32)(&by.nan)
+	_ = same[(unsafe.Offsetof(by.tie)^16)*wide]
+	_ = (*uint32)(&by.tie)
+}
+
+type _launchMarkFirsts_3_args struct {
+	marks  []uint8
+	sorted []uint64
+	span   int
+	by     order[uint64]
+}
+
+var _launchMarkFirsts_3_kernel = gen1.NewKernel(_gokernel_gen, "k_markFirsts_uint64"+_gokernel_gen_generation, func(args *_launchMarkFirsts_3_args, s *gen1.Span) {
+	marks := args.marks
+	sorted := args.sorted
+	span := args.span
+	by := args.by
+	for it := range s.Items {
+		markFirsts[uint64](it, marks, sorted, span, by)
+	}
+})
+
+func _launchMarkFirsts_3(q *runtime.Queue, grid runtime.Grid, marks []uint8, sorted []uint64, span int, by order[uint64]) {
+	_launchMarkFirsts_3_kernel.Launch(q, grid, _launchMarkFirsts_3_args{marks, sorted, span, by})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint8, []uint64, int, order[uint64]) = markFirsts[uint64]
+
+// An error here means that a type has changed: run go generate.
+func _(marks []uint8, sorted []uint64, span int, by order[uint64]) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(by)^40)*wide]
+	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
+	_ = (*uint64)(&by.flip)
+	_ = same[(unsafe.Offsetof(by.magnitude)^8)*wide]
+	_ = (*uint64)(&by.magnitude)
+	_ = same[(unsafe.Offsetof(by.infinity)^16)*wide]
+	_ = (*uint64)(&by.infinity)
+	_ = same[(unsafe.Offsetof(by.nan)^24)*wide]
+	_ = (*uint64)(&by.nan)
+	_ = same[(unsafe.Offsetof(by.tie)^32)*wide]
+	_ = (*uint64)(&by.tie)
+}
 
 type _launchSums_0_args struct {
 	dst  []uint8
@@ -1128,23 +1515,6 @@ func _launchFirsts_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uin
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint8, []uint8, int, order[uint8]) = firsts[uint8]
 
-// An error here means that a type has changed: run go generate.
-func _(dst []uint8, src []uint8, span int, by order[uint8]) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(by)^5)*wide]
-	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
-	_ = (*uint8)(&by.flip)
-	_ = same[(unsafe.Offsetof(by.magnitude)^1)*wide]
-	_ = (*uint8)(&by.magnitude)
-	_ = same[(unsafe.Offsetof(by.infinity)^2)*wide]
-	_ = (*uint8)(&by.infinity)
-	_ = same[(unsafe.Offsetof(by.nan)^3)*wide]
-	_ = (*uint8)(&by.nan)
-	_ = same[(unsafe.Offsetof(by.tie)^4)*wide]
-	_ = (*uint8)(&by.tie)
-}
-
 type _launchFirsts_1_args struct {
 	dst  []uint16
 	src  []uint16
@@ -1168,23 +1538,6 @@ func _launchFirsts_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []ui
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint16, []uint16, int, order[uint16]) = firsts[uint16]
-
-// An error here means that a type has changed: run go generate.
-func _(dst []uint16, src []uint16, span int, by order[uint16]) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(by)^10)*wide]
-	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
-	_ = (*uint16)(&by.flip)
-	_ = same[(unsafe.Offsetof(by.magnitude)^2)*wide]
-	_ = (*uint16)(&by.magnitude)
-	_ = same[(unsafe.Offsetof(by.infinity)^4)*wide]
-	_ = (*uint16)(&by.infinity)
-	_ = same[(unsafe.Offsetof(by.nan)^6)*wide]
-	_ = (*uint16)(&by.nan)
-	_ = same[(unsafe.Offsetof(by.tie)^8)*wide]
-	_ = (*uint16)(&by.tie)
-}
 
 type _launchFirsts_2_args struct {
 	dst  []uint32
@@ -1210,23 +1563,6 @@ func _launchFirsts_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []ui
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint32, []uint32, int, order[uint32]) = firsts[uint32]
 
-// An error here means that a type has changed: run go generate.
-func _(dst []uint32, src []uint32, span int, by order[uint32]) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(by)^20)*wide]
-	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
-	_ = (*uint32)(&by.flip)
-	_ = same[(unsafe.Offsetof(by.magnitude)^4)*wide]
-	_ = (*uint32)(&by.magnitude)
-	_ = same[(unsafe.Offsetof(by.infinity)^8)*wide]
-	_ = (*uint32)(&by.infinity)
-	_ = same[(unsafe.Offsetof(by.nan)^12)*wide]
-	_ = (*uint32)(&by.nan)
-	_ = same[(unsafe.Offsetof(by.tie)^16)*wide]
-	_ = (*uint32)(&by.tie)
-}
-
 type _launchFirsts_3_args struct {
 	dst  []uint64
 	src  []uint64
@@ -1251,24 +1587,7 @@ func _launchFirsts_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []ui
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint64, []uint64, int, order[uint64]) = firsts[uint64]
 
-// An error here means that a type has changed: run go generate.
-func _(dst []uint64, src []uint64, span int, by order[uint64]) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(by)^40)*wide]
-	_ = same[(unsafe.Offsetof(by.flip)^0)*wide]
-	_ = (*uint64)(&by.flip)
-	_ = same[(unsafe.Offsetof(by.magnitude)^8)*wide]
-	_ = (*uint64)(&by.magnitude)
-	_ = same[(unsafe.Offsetof(by.infinity)^16)*wide]
-	_ = (*uint64)(&by.infinity)
-	_ = same[(unsafe.Offsetof(by.nan)^24)*wide]
-	_ = (*uint64)(&by.nan)
-	_ = same[(unsafe.Offsetof(by.tie)^32)*wide]
-	_ = (*uint64)(&by.tie)
-}
-
-type _launchScans_0_args struct {
+type _launchIntegerScans_0_args struct {
 	dst       []uint8
 	src       []uint8
 	carries   []uint8
@@ -1276,25 +1595,25 @@ type _launchScans_0_args struct {
 	exclusive bool
 }
 
-var _launchScans_0_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint8"+_gokernel_gen_generation, func(args *_launchScans_0_args, s *gen1.Span) {
+var _launchIntegerScans_0_kernel = gen1.NewKernel(_gokernel_gen, "k_integerScans_uint8"+_gokernel_gen_generation, func(args *_launchIntegerScans_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
 	span := args.span
 	exclusive := args.exclusive
 	for it := range s.Items {
-		scans[uint8](it, dst, src, carries, span, exclusive)
+		integerScans[uint8](it, dst, src, carries, span, exclusive)
 	}
 })
 
-func _launchScans_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, carries []uint8, span int, exclusive bool) {
-	_launchScans_0_kernel.Launch(q, grid, _launchScans_0_args{dst, src, carries, span, exclusive})
+func _launchIntegerScans_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, carries []uint8, span int, exclusive bool) {
+	_launchIntegerScans_0_kernel.Launch(q, grid, _launchIntegerScans_0_args{dst, src, carries, span, exclusive})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint8, []uint8, []uint8, int, bool) = scans[uint8]
+var _ func(kernel.Item, []uint8, []uint8, []uint8, int, bool) = integerScans[uint8]
 
-type _launchScans_1_args struct {
+type _launchIntegerScans_1_args struct {
 	dst       []uint16
 	src       []uint16
 	carries   []uint16
@@ -1302,25 +1621,25 @@ type _launchScans_1_args struct {
 	exclusive bool
 }
 
-var _launchScans_1_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint16"+_gokernel_gen_generation, func(args *_launchScans_1_args, s *gen1.Span) {
+var _launchIntegerScans_1_kernel = gen1.NewKernel(_gokernel_gen, "k_integerScans_uint16"+_gokernel_gen_generation, func(args *_launchIntegerScans_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
 	span := args.span
 	exclusive := args.exclusive
 	for it := range s.Items {
-		scans[uint16](it, dst, src, carries, span, exclusive)
+		integerScans[uint16](it, dst, src, carries, span, exclusive)
 	}
 })
 
-func _launchScans_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, carries []uint16, span int, exclusive bool) {
-	_launchScans_1_kernel.Launch(q, grid, _launchScans_1_args{dst, src, carries, span, exclusive})
+func _launchIntegerScans_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, carries []uint16, span int, exclusive bool) {
+	_launchIntegerScans_1_kernel.Launch(q, grid, _launchIntegerScans_1_args{dst, src, carries, span, exclusive})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint16, []uint16, []uint16, int, bool) = scans[uint16]
+var _ func(kernel.Item, []uint16, []uint16, []uint16, int, bool) = integerScans[uint16]
 
-type _launchScans_2_args struct {
+type _launchIntegerScans_2_args struct {
 	dst       []uint32
 	src       []uint32
 	carries   []uint32
@@ -1328,25 +1647,25 @@ type _launchScans_2_args struct {
 	exclusive bool
 }
 
-var _launchScans_2_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint32"+_gokernel_gen_generation, func(args *_launchScans_2_args, s *gen1.Span) {
+var _launchIntegerScans_2_kernel = gen1.NewKernel(_gokernel_gen, "k_integerScans_uint32"+_gokernel_gen_generation, func(args *_launchIntegerScans_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
 	span := args.span
 	exclusive := args.exclusive
 	for it := range s.Items {
-		scans[uint32](it, dst, src, carries, span, exclusive)
+		integerScans[uint32](it, dst, src, carries, span, exclusive)
 	}
 })
 
-func _launchScans_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, carries []uint32, span int, exclusive bool) {
-	_launchScans_2_kernel.Launch(q, grid, _launchScans_2_args{dst, src, carries, span, exclusive})
+func _launchIntegerScans_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, carries []uint32, span int, exclusive bool) {
+	_launchIntegerScans_2_kernel.Launch(q, grid, _launchIntegerScans_2_args{dst, src, carries, span, exclusive})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint32, []uint32, []uint32, int, bool) = scans[uint32]
+var _ func(kernel.Item, []uint32, []uint32, []uint32, int, bool) = integerScans[uint32]
 
-type _launchScans_3_args struct {
+type _launchIntegerScans_3_args struct {
 	dst       []uint64
 	src       []uint64
 	carries   []uint64
@@ -1354,144 +1673,288 @@ type _launchScans_3_args struct {
 	exclusive bool
 }
 
-var _launchScans_3_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint64"+_gokernel_gen_generation, func(args *_launchScans_3_args, s *gen1.Span) {
+var _launchIntegerScans_3_kernel = gen1.NewKernel(_gokernel_gen, "k_integerScans_uint64"+_gokernel_gen_generation, func(args *_launchIntegerScans_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
 	span := args.span
 	exclusive := args.exclusive
 	for it := range s.Items {
-		scans[uint64](it, dst, src, carries, span, exclusive)
+		integerScans[uint64](it, dst, src, carries, span, exclusive)
 	}
 })
 
-func _launchScans_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, carries []uint64, span int, exclusive bool) {
-	_launchScans_3_kernel.Launch(q, grid, _launchScans_3_args{dst, src, carries, span, exclusive})
+func _launchIntegerScans_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, carries []uint64, span int, exclusive bool) {
+	_launchIntegerScans_3_kernel.Launch(q, grid, _launchIntegerScans_3_args{dst, src, carries, span, exclusive})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint64, []uint64, int, bool) = scans[uint64]
+var _ func(kernel.Item, []uint64, []uint64, []uint64, int, bool) = integerScans[uint64]
 
-type _launchScans_4_args struct {
+type _launchTileTotals_0_args struct {
+	totals []float32
+	src    []float32
+	span   int
+}
+
+var _launchTileTotals_0_kernel = gen1.NewKernel(_gokernel_gen, "k_tileTotals_float32"+_gokernel_gen_generation, func(args *_launchTileTotals_0_args, s *gen1.Span) {
+	totals := args.totals
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		tileTotals[float32](it, totals, src, span)
+	}
+})
+
+func _launchTileTotals_0(q *runtime.Queue, grid runtime.Grid, totals []float32, src []float32, span int) {
+	_launchTileTotals_0_kernel.Launch(q, grid, _launchTileTotals_0_args{totals, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = tileTotals[float32]
+
+type _launchTileTotals_1_args struct {
+	totals []float64
+	src    []float64
+	span   int
+}
+
+var _launchTileTotals_1_kernel = gen1.NewKernel(_gokernel_gen, "k_tileTotals_float64"+_gokernel_gen_generation, func(args *_launchTileTotals_1_args, s *gen1.Span) {
+	totals := args.totals
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		tileTotals[float64](it, totals, src, span)
+	}
+})
+
+func _launchTileTotals_1(q *runtime.Queue, grid runtime.Grid, totals []float64, src []float64, span int) {
+	_launchTileTotals_1_kernel.Launch(q, grid, _launchTileTotals_1_args{totals, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float64, []float64, int) = tileTotals[float64]
+
+type _launchCarryUp_0_args struct {
+	totals []float32
+	parts  []float32
+	size   int
+}
+
+var _launchCarryUp_0_kernel = gen1.NewKernel(_gokernel_gen, "k_carryUp_float32"+_gokernel_gen_generation, func(args *_launchCarryUp_0_args, s *gen1.Span) {
+	totals := args.totals
+	parts := args.parts
+	size := args.size
+	for it := range s.Items {
+		carryUp[float32](it, totals, parts, size)
+	}
+})
+
+func _launchCarryUp_0(q *runtime.Queue, grid runtime.Grid, totals []float32, parts []float32, size int) {
+	_launchCarryUp_0_kernel.Launch(q, grid, _launchCarryUp_0_args{totals, parts, size})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = carryUp[float32]
+
+type _launchCarryUp_1_args struct {
+	totals []float64
+	parts  []float64
+	size   int
+}
+
+var _launchCarryUp_1_kernel = gen1.NewKernel(_gokernel_gen, "k_carryUp_float64"+_gokernel_gen_generation, func(args *_launchCarryUp_1_args, s *gen1.Span) {
+	totals := args.totals
+	parts := args.parts
+	size := args.size
+	for it := range s.Items {
+		carryUp[float64](it, totals, parts, size)
+	}
+})
+
+func _launchCarryUp_1(q *runtime.Queue, grid runtime.Grid, totals []float64, parts []float64, size int) {
+	_launchCarryUp_1_kernel.Launch(q, grid, _launchCarryUp_1_args{totals, parts, size})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float64, []float64, int) = carryUp[float64]
+
+type _launchFloatScans_0_args struct {
 	dst       []float32
 	src       []float32
 	carries   []float32
+	up        carryLayout
 	span      int
 	exclusive bool
 }
 
-var _launchScans_4_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_float32"+_gokernel_gen_generation, func(args *_launchScans_4_args, s *gen1.Span) {
+var _launchFloatScans_0_kernel = gen1.NewKernel(_gokernel_gen, "k_floatScans_float32"+_gokernel_gen_generation, func(args *_launchFloatScans_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
+	up := args.up
 	span := args.span
 	exclusive := args.exclusive
 	for it := range s.Items {
-		scans[float32](it, dst, src, carries, span, exclusive)
+		floatScans[float32](it, dst, src, carries, up, span, exclusive)
 	}
 })
 
-func _launchScans_4(q *runtime.Queue, grid runtime.Grid, dst []float32, src []float32, carries []float32, span int, exclusive bool) {
-	_launchScans_4_kernel.Launch(q, grid, _launchScans_4_args{dst, src, carries, span, exclusive})
+func _launchFloatScans_0(q *runtime.Queue, grid runtime.Grid, dst []float32, src []float32, carries []float32, up carryLayout, span int, exclusive bool) {
+	_launchFloatScans_0_kernel.Launch(q, grid, _launchFloatScans_0_args{dst, src, carries, up, span, exclusive})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, []float32, int, bool) = scans[float32]
+var _ func(kernel.Item, []float32, []float32, []float32, carryLayout, int, bool) = floatScans[float32]
 
-type _launchScans_5_args struct {
+// An error here means that a type has changed: run go generate.
+func _(dst []float32, src []float32, carries []float32, up carryLayout, span int, exclusive bool) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(up)^48)*wide]
+	_ = same[(unsafe.Offsetof(up.starts)^0)*wide]
+	_ = same[(unsafe.Sizeof(up.starts)^40)*wide]
+	_ = (*int)(&up.starts[0])
+	_ = same[(unsafe.Offsetof(up.shift)^40)*wide]
+	_ = (*uint)(&up.shift)
+}
+
+type _launchFloatScans_1_args struct {
 	dst       []float64
 	src       []float64
 	carries   []float64
+	up        carryLayout
 	span      int
 	exclusive bool
 }
 
-var _launchScans_5_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_float64"+_gokernel_gen_generation, func(args *_launchScans_5_args, s *gen1.Span) {
+var _launchFloatScans_1_kernel = gen1.NewKernel(_gokernel_gen, "k_floatScans_float64"+_gokernel_gen_generation, func(args *_launchFloatScans_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
+	up := args.up
 	span := args.span
 	exclusive := args.exclusive
 	for it := range s.Items {
-		scans[float64](it, dst, src, carries, span, exclusive)
+		floatScans[float64](it, dst, src, carries, up, span, exclusive)
 	}
 })
 
-func _launchScans_5(q *runtime.Queue, grid runtime.Grid, dst []float64, src []float64, carries []float64, span int, exclusive bool) {
-	_launchScans_5_kernel.Launch(q, grid, _launchScans_5_args{dst, src, carries, span, exclusive})
+func _launchFloatScans_1(q *runtime.Queue, grid runtime.Grid, dst []float64, src []float64, carries []float64, up carryLayout, span int, exclusive bool) {
+	_launchFloatScans_1_kernel.Launch(q, grid, _launchFloatScans_1_args{dst, src, carries, up, span, exclusive})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float64, []float64, []float64, int, bool) = scans[float64]
+var _ func(kernel.Item, []float64, []float64, []float64, carryLayout, int, bool) = floatScans[float64]
+
+type _launchScatterWords_args struct {
+	dst   []uint32
+	src   []uint32
+	c     census
+	flip  uint32
+	shift uint
+}
+
+var _launchScatterWords_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterWords"+_gokernel_gen_generation, func(args *_launchScatterWords_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	c := args.c
+	flip := args.flip
+	shift := args.shift
+	for it := range s.Items {
+		scatterWords(it, dst, src, c, flip, shift)
+	}
+})
+
+func _launchScatterWords(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, c census, flip uint32, shift uint) {
+	_launchScatterWords_kernel.Launch(q, grid, _launchScatterWords_args{dst, src, c, flip, shift})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint32, []uint32, census, uint32, uint) = scatterWords
+
+// An error here means that a type has changed: run go generate.
+func _(dst []uint32, src []uint32, c census, flip uint32, shift uint) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
+}
 
 type _launchScatter_args struct {
-	keys   keyRoutes
+	keys   cargo
 	values cargo
 	c      census
 	n      int
 	by     order[uint64]
 	shift  uint
-	whole  bool
 }
 
 var _launchScatter_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter"+_gokernel_gen_generation, func(args *_launchScatter_args, s *gen1.Span) {
-	values := args.values
 	c := args.c
 	n := args.n
 	by := args.by
 	shift := args.shift
-	whole := args.whole
 	for it := range s.Items {
-		scatter(it, args.keys, values, c, n, by, shift, whole)
+		scatter(it, args.keys, args.values, c, n, by, shift)
 	}
 })
 
-func _launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, c census, n int, by order[uint64], shift uint, whole bool) {
-	_launchScatter_kernel.Launch(q, grid, _launchScatter_args{keys, values, c, n, by, shift, whole})
+func _launchScatter(q *runtime.Queue, grid runtime.Grid, keys cargo, values cargo, c census, n int, by order[uint64], shift uint) {
+	_launchScatter_kernel.Launch(q, grid, _launchScatter_args{keys, values, c, n, by, shift})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, keyRoutes, cargo, census, int, order[uint64], uint, bool) = scatter
+var _ func(kernel.Item, cargo, cargo, census, int, order[uint64], uint) = scatter
 
 // An error here means that a type has changed: run go generate.
-func _(keys keyRoutes, values cargo, c census, n int, by order[uint64], shift uint, whole bool) {
+func _(keys cargo, values cargo, c census, n int, by order[uint64], shift uint) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(keys)^224)*wide]
-	_ = same[(unsafe.Offsetof(keys.of8)^0)*wide]
-	_ = same[(unsafe.Sizeof(keys.of8)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of8.dst)^0)*wide]
-	_ = (*uint8)(&keys.of8.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of8.src)^24)*wide]
-	_ = (*uint8)(&keys.of8.src[0])
-	_ = same[(unsafe.Offsetof(keys.of8.width)^48)*wide]
-	_ = (*int)(&keys.of8.width)
-	_ = same[(unsafe.Offsetof(keys.of16)^56)*wide]
-	_ = same[(unsafe.Sizeof(keys.of16)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of16.dst)^0)*wide]
-	_ = (*uint16)(&keys.of16.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of16.src)^24)*wide]
-	_ = (*uint16)(&keys.of16.src[0])
-	_ = same[(unsafe.Offsetof(keys.of16.width)^48)*wide]
-	_ = (*int)(&keys.of16.width)
-	_ = same[(unsafe.Offsetof(keys.of32)^112)*wide]
-	_ = same[(unsafe.Sizeof(keys.of32)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of32.dst)^0)*wide]
-	_ = (*uint32)(&keys.of32.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of32.src)^24)*wide]
-	_ = (*uint32)(&keys.of32.src[0])
-	_ = same[(unsafe.Offsetof(keys.of32.width)^48)*wide]
-	_ = (*int)(&keys.of32.width)
-	_ = same[(unsafe.Offsetof(keys.of64)^168)*wide]
-	_ = same[(unsafe.Sizeof(keys.of64)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of64.dst)^0)*wide]
-	_ = (*uint64)(&keys.of64.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of64.src)^24)*wide]
-	_ = (*uint64)(&keys.of64.src[0])
-	_ = same[(unsafe.Offsetof(keys.of64.width)^48)*wide]
-	_ = (*int)(&keys.of64.width)
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
+	_ = same[(unsafe.Sizeof(keys)^168)*wide]
+	_ = same[(unsafe.Offsetof(keys.longs)^0)*wide]
+	_ = same[(unsafe.Sizeof(keys.longs)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.longs.dst)^0)*wide]
+	_ = (*uint64)(&keys.longs.dst[0])
+	_ = same[(unsafe.Offsetof(keys.longs.src)^24)*wide]
+	_ = (*uint64)(&keys.longs.src[0])
+	_ = same[(unsafe.Offsetof(keys.longs.width)^48)*wide]
+	_ = (*int)(&keys.longs.width)
+	_ = same[(unsafe.Offsetof(keys.words)^56)*wide]
+	_ = same[(unsafe.Sizeof(keys.words)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.words.dst)^0)*wide]
+	_ = (*uint32)(&keys.words.dst[0])
+	_ = same[(unsafe.Offsetof(keys.words.src)^24)*wide]
+	_ = (*uint32)(&keys.words.src[0])
+	_ = same[(unsafe.Offsetof(keys.words.width)^48)*wide]
+	_ = (*int)(&keys.words.width)
+	_ = same[(unsafe.Offsetof(keys.bytes)^112)*wide]
+	_ = same[(unsafe.Sizeof(keys.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.bytes.dst)^0)*wide]
+	_ = (*uint8)(&keys.bytes.dst[0])
+	_ = same[(unsafe.Offsetof(keys.bytes.src)^24)*wide]
+	_ = (*uint8)(&keys.bytes.src[0])
+	_ = same[(unsafe.Offsetof(keys.bytes.width)^48)*wide]
+	_ = (*int)(&keys.bytes.width)
+	_ = same[(unsafe.Sizeof(values)^168)*wide]
+	_ = same[(unsafe.Offsetof(values.longs)^0)*wide]
+	_ = same[(unsafe.Sizeof(values.longs)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.longs.dst)^0)*wide]
+	_ = (*uint64)(&values.longs.dst[0])
+	_ = same[(unsafe.Offsetof(values.longs.src)^24)*wide]
+	_ = (*uint64)(&values.longs.src[0])
+	_ = same[(unsafe.Offsetof(values.longs.width)^48)*wide]
+	_ = (*int)(&values.longs.width)
+	_ = same[(unsafe.Offsetof(values.words)^56)*wide]
 	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
 	_ = (*uint32)(&values.words.dst[0])
@@ -1499,7 +1962,7 @@ func _(keys keyRoutes, values cargo, c census, n int, by order[uint64], shift ui
 	_ = (*uint32)(&values.words.src[0])
 	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
 	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.bytes)^112)*wide]
 	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
 	_ = (*uint8)(&values.bytes.dst[0])
@@ -1514,8 +1977,8 @@ func _(keys keyRoutes, values cargo, c census, n int, by order[uint64], shift ui
 	_ = (*uint16)(&c.earlier[0])
 	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
 	_ = (*int)(&c.spans)
-	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
-	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
 	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
 	_ = (*int)(&c.strip)
 }
@@ -1548,138 +2011,210 @@ var _ func(kernel.Item, *selection, []uint64, uint, uint64) = narrow
 func _(s *selection, ends []uint64, shift uint, rank uint64) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof((*s))^32)*wide]
+	_ = same[(unsafe.Sizeof((*s))^40)*wide]
 	_ = same[(unsafe.Offsetof((*s).key)^0)*wide]
 	_ = (*uint64)(&(*s).key)
 	_ = same[(unsafe.Offsetof((*s).rank)^8)*wide]
 	_ = (*uint64)(&(*s).rank)
 	_ = same[(unsafe.Offsetof((*s).before)^16)*wide]
-	_ = same[(unsafe.Sizeof((*s).before)^8)*wide]
+	_ = (*int)(&(*s).before)
 	_ = same[(unsafe.Offsetof((*s).equal)^24)*wide]
+	_ = (*int)(&(*s).equal)
+	_ = same[(unsafe.Offsetof((*s).newBefore)^32)*wide]
+	_ = (*uint32)(&(*s).newBefore)
+	_ = same[(unsafe.Offsetof((*s).newEqual)^36)*wide]
+	_ = (*uint32)(&(*s).newEqual)
 }
 
-type _launchCollect_args struct {
-	keys keyRoutes
-	n    int
-	k    int
+type _launchCollect_0_args struct {
+	dst  []uint8
+	src  []uint8
 	span int
-	by   order[uint64]
-	mask uint64
+	by   order[uint8]
 	s    *selection
 }
 
-var _launchCollect_kernel = gen1.NewKernel(_gokernel_gen, "k_collect"+_gokernel_gen_generation, func(args *_launchCollect_args, s_ *gen1.Span) {
-	n := args.n
-	k := args.k
+var _launchCollect_0_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint8"+_gokernel_gen_generation, func(args *_launchCollect_0_args, s_ *gen1.Span) {
+	dst := args.dst
+	src := args.src
 	span := args.span
 	by := args.by
-	mask := args.mask
 	s := args.s
 	for it := range s_.Items {
-		collect(it, args.keys, n, k, span, by, mask, s)
+		collect[uint8](it, dst, src, span, by, s)
 	}
 })
 
-func _launchCollect(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, n int, k int, span int, by order[uint64], mask uint64, s *selection) {
-	_launchCollect_kernel.Launch(q, grid, _launchCollect_args{keys, n, k, span, by, mask, s})
+func _launchCollect_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, span int, by order[uint8], s *selection) {
+	_launchCollect_0_kernel.Launch(q, grid, _launchCollect_0_args{dst, src, span, by, s})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, keyRoutes, int, int, int, order[uint64], uint64, *selection) = collect
+var _ func(kernel.Item, []uint8, []uint8, int, order[uint8], *selection) = collect[uint8]
 
-// An error here means that a type has changed: run go generate.
-func _(keys keyRoutes, n int, k int, span int, by order[uint64], mask uint64, s *selection) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(keys)^224)*wide]
-	_ = same[(unsafe.Offsetof(keys.of8)^0)*wide]
-	_ = same[(unsafe.Sizeof(keys.of8)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of8.dst)^0)*wide]
-	_ = (*uint8)(&keys.of8.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of8.src)^24)*wide]
-	_ = (*uint8)(&keys.of8.src[0])
-	_ = same[(unsafe.Offsetof(keys.of8.width)^48)*wide]
-	_ = (*int)(&keys.of8.width)
-	_ = same[(unsafe.Offsetof(keys.of16)^56)*wide]
-	_ = same[(unsafe.Sizeof(keys.of16)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of16.dst)^0)*wide]
-	_ = (*uint16)(&keys.of16.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of16.src)^24)*wide]
-	_ = (*uint16)(&keys.of16.src[0])
-	_ = same[(unsafe.Offsetof(keys.of16.width)^48)*wide]
-	_ = (*int)(&keys.of16.width)
-	_ = same[(unsafe.Offsetof(keys.of32)^112)*wide]
-	_ = same[(unsafe.Sizeof(keys.of32)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of32.dst)^0)*wide]
-	_ = (*uint32)(&keys.of32.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of32.src)^24)*wide]
-	_ = (*uint32)(&keys.of32.src[0])
-	_ = same[(unsafe.Offsetof(keys.of32.width)^48)*wide]
-	_ = (*int)(&keys.of32.width)
-	_ = same[(unsafe.Offsetof(keys.of64)^168)*wide]
-	_ = same[(unsafe.Sizeof(keys.of64)^56)*wide]
-	_ = same[(unsafe.Offsetof(keys.of64.dst)^0)*wide]
-	_ = (*uint64)(&keys.of64.dst[0])
-	_ = same[(unsafe.Offsetof(keys.of64.src)^24)*wide]
-	_ = (*uint64)(&keys.of64.src[0])
-	_ = same[(unsafe.Offsetof(keys.of64.width)^48)*wide]
-	_ = (*int)(&keys.of64.width)
+type _launchCollect_1_args struct {
+	dst  []uint16
+	src  []uint16
+	span int
+	by   order[uint16]
+	s    *selection
 }
 
-type _launchCountKept_args struct {
+var _launchCollect_1_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint16"+_gokernel_gen_generation, func(args *_launchCollect_1_args, s_ *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	by := args.by
+	s := args.s
+	for it := range s_.Items {
+		collect[uint16](it, dst, src, span, by, s)
+	}
+})
+
+func _launchCollect_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, span int, by order[uint16], s *selection) {
+	_launchCollect_1_kernel.Launch(q, grid, _launchCollect_1_args{dst, src, span, by, s})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint16, []uint16, int, order[uint16], *selection) = collect[uint16]
+
+type _launchCollect_2_args struct {
+	dst  []uint32
+	src  []uint32
+	span int
+	by   order[uint32]
+	s    *selection
+}
+
+var _launchCollect_2_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint32"+_gokernel_gen_generation, func(args *_launchCollect_2_args, s_ *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	by := args.by
+	s := args.s
+	for it := range s_.Items {
+		collect[uint32](it, dst, src, span, by, s)
+	}
+})
+
+func _launchCollect_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, span int, by order[uint32], s *selection) {
+	_launchCollect_2_kernel.Launch(q, grid, _launchCollect_2_args{dst, src, span, by, s})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint32, []uint32, int, order[uint32], *selection) = collect[uint32]
+
+type _launchCollect_3_args struct {
+	dst  []uint64
+	src  []uint64
+	span int
+	by   order[uint64]
+	s    *selection
+}
+
+var _launchCollect_3_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint64"+_gokernel_gen_generation, func(args *_launchCollect_3_args, s_ *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	by := args.by
+	s := args.s
+	for it := range s_.Items {
+		collect[uint64](it, dst, src, span, by, s)
+	}
+})
+
+func _launchCollect_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, span int, by order[uint64], s *selection) {
+	_launchCollect_3_kernel.Launch(q, grid, _launchCollect_3_args{dst, src, span, by, s})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint64, []uint64, int, order[uint64], *selection) = collect[uint64]
+
+type _launchSettle_args struct {
+	s *selection
+}
+
+var _launchSettle_kernel = gen1.NewKernel(_gokernel_gen, "k_settle"+_gokernel_gen_generation, func(args *_launchSettle_args, s_ *gen1.Span) {
+	s := args.s
+	for it := range s_.Items {
+		settle(it, s)
+	}
+})
+
+func _launchSettle(q *runtime.Queue, grid runtime.Grid, s *selection) {
+	_launchSettle_kernel.Launch(q, grid, _launchSettle_args{s})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *selection) = settle
+
+type _launchCountMarked_args struct {
 	counts []uint64
-	keep   []bool
+	marks  []uint8
+	wanted uint8
 	span   int
 }
 
-var _launchCountKept_kernel = gen1.NewKernel(_gokernel_gen, "k_countKept"+_gokernel_gen_generation, func(args *_launchCountKept_args, s *gen1.Span) {
+var _launchCountMarked_kernel = gen1.NewKernel(_gokernel_gen, "k_countMarked"+_gokernel_gen_generation, func(args *_launchCountMarked_args, s *gen1.Span) {
 	counts := args.counts
-	keep := args.keep
+	marks := args.marks
+	wanted := args.wanted
 	span := args.span
 	for it := range s.Items {
-		countKept(it, counts, keep, span)
+		countMarked(it, counts, marks, wanted, span)
 	}
 })
 
-func _launchCountKept(q *runtime.Queue, grid runtime.Grid, counts []uint64, keep []bool, span int) {
-	_launchCountKept_kernel.Launch(q, grid, _launchCountKept_args{counts, keep, span})
+func _launchCountMarked(q *runtime.Queue, grid runtime.Grid, counts []uint64, marks []uint8, wanted uint8, span int) {
+	_launchCountMarked_kernel.Launch(q, grid, _launchCountMarked_args{counts, marks, wanted, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []bool, int) = countKept
+var _ func(kernel.Item, []uint64, []uint8, uint8, int) = countMarked
 
-type _launchMoveKept_args struct {
-	values cargo
-	n      *int
-	keep   []bool
-	ends   []uint64
-	span   int
+type _launchMoveMarked_args struct {
+	values  cargo
+	indexes []int
+	n       *int
+	marks   []uint8
+	wanted  uint8
+	ends    []uint64
+	span    int
 }
 
-var _launchMoveKept_kernel = gen1.NewKernel(_gokernel_gen, "k_moveKept"+_gokernel_gen_generation, func(args *_launchMoveKept_args, s *gen1.Span) {
-	values := args.values
+var _launchMoveMarked_kernel = gen1.NewKernel(_gokernel_gen, "k_moveMarked"+_gokernel_gen_generation, func(args *_launchMoveMarked_args, s *gen1.Span) {
+	indexes := args.indexes
 	n := args.n
-	keep := args.keep
+	marks := args.marks
+	wanted := args.wanted
 	ends := args.ends
 	span := args.span
 	for it := range s.Items {
-		moveKept(it, values, n, keep, ends, span)
+		moveMarked(it, args.values, indexes, n, marks, wanted, ends, span)
 	}
 })
 
-func _launchMoveKept(q *runtime.Queue, grid runtime.Grid, values cargo, n *int, keep []bool, ends []uint64, span int) {
-	_launchMoveKept_kernel.Launch(q, grid, _launchMoveKept_args{values, n, keep, ends, span})
+func _launchMoveMarked(q *runtime.Queue, grid runtime.Grid, values cargo, indexes []int, n *int, marks []uint8, wanted uint8, ends []uint64, span int) {
+	_launchMoveMarked_kernel.Launch(q, grid, _launchMoveMarked_args{values, indexes, n, marks, wanted, ends, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, cargo, *int, []bool, []uint64, int) = moveKept
+var _ func(kernel.Item, cargo, []int, *int, []uint8, uint8, []uint64, int) = moveMarked
 
 // An error here means that a type has changed: run go generate.
-func _(values cargo, n *int, keep []bool, ends []uint64, span int) {
+func _(values cargo, indexes []int, n *int, marks []uint8, wanted uint8, ends []uint64, span int) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
+	_ = same[(unsafe.Sizeof(values)^168)*wide]
+	_ = same[(unsafe.Offsetof(values.longs)^0)*wide]
+	_ = same[(unsafe.Sizeof(values.longs)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.longs.dst)^0)*wide]
+	_ = (*uint64)(&values.longs.dst[0])
+	_ = same[(unsafe.Offsetof(values.longs.src)^24)*wide]
+	_ = (*uint64)(&values.longs.src[0])
+	_ = same[(unsafe.Offsetof(values.longs.width)^48)*wide]
+	_ = (*int)(&values.longs.width)
+	_ = same[(unsafe.Offsetof(values.words)^56)*wide]
 	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
 	_ = (*uint32)(&values.words.dst[0])
@@ -1687,7 +2222,7 @@ func _(values cargo, n *int, keep []bool, ends []uint64, span int) {
 	_ = (*uint32)(&values.words.src[0])
 	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
 	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.bytes)^112)*wide]
 	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
 	_ = (*uint8)(&values.bytes.dst[0])
@@ -1734,8 +2269,8 @@ func _(c census, src []uint8, by order[uint8], shift uint, only []selection) {
 	_ = (*uint16)(&c.earlier[0])
 	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
 	_ = (*int)(&c.spans)
-	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
-	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
 	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
 	_ = (*int)(&c.strip)
 }
@@ -1777,8 +2312,8 @@ func _(c census, src []uint16, by order[uint16], shift uint, only []selection) {
 	_ = (*uint16)(&c.earlier[0])
 	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
 	_ = (*int)(&c.spans)
-	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
-	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
 	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
 	_ = (*int)(&c.strip)
 }
@@ -1820,8 +2355,8 @@ func _(c census, src []uint32, by order[uint32], shift uint, only []selection) {
 	_ = (*uint16)(&c.earlier[0])
 	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
 	_ = (*int)(&c.spans)
-	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
-	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
 	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
 	_ = (*int)(&c.strip)
 }
@@ -1863,8 +2398,8 @@ func _(c census, src []uint64, by order[uint64], shift uint, only []selection) {
 	_ = (*uint16)(&c.earlier[0])
 	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
 	_ = (*int)(&c.spans)
-	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
-	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
 	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
 	_ = (*int)(&c.strip)
 }
@@ -1873,8 +2408,7 @@ type _launchScatterAlone_0_args struct {
 	dst    []uint8
 	src    []uint8
 	values cargo
-	starts []uint64
-	span   int
+	c      census
 	by     order[uint8]
 	shift  uint
 }
@@ -1882,29 +2416,35 @@ type _launchScatterAlone_0_args struct {
 var _launchScatterAlone_0_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint8"+_gokernel_gen_generation, func(args *_launchScatterAlone_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
+	c := args.c
 	by := args.by
 	shift := args.shift
 	for it := range s.Items {
-		scatterAlone[uint8](it, dst, src, values, starts, span, by, shift)
+		scatterAlone[uint8](it, dst, src, args.values, c, by, shift)
 	}
 })
 
-func _launchScatterAlone_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, values cargo, starts []uint64, span int, by order[uint8], shift uint) {
-	_launchScatterAlone_0_kernel.Launch(q, grid, _launchScatterAlone_0_args{dst, src, values, starts, span, by, shift})
+func _launchScatterAlone_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, values cargo, c census, by order[uint8], shift uint) {
+	_launchScatterAlone_0_kernel.Launch(q, grid, _launchScatterAlone_0_args{dst, src, values, c, by, shift})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint8, []uint8, cargo, []uint64, int, order[uint8], uint) = scatterAlone[uint8]
+var _ func(kernel.Item, []uint8, []uint8, cargo, census, order[uint8], uint) = scatterAlone[uint8]
 
 // An error here means that a type has changed: run go generate.
-func _(dst []uint8, src []uint8, values cargo, starts []uint64, span int, by order[uint8], shift uint) {
+func _(dst []uint8, src []uint8, values cargo, c census, by order[uint8], shift uint) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
+	_ = same[(unsafe.Sizeof(values)^168)*wide]
+	_ = same[(unsafe.Offsetof(values.longs)^0)*wide]
+	_ = same[(unsafe.Sizeof(values.longs)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.longs.dst)^0)*wide]
+	_ = (*uint64)(&values.longs.dst[0])
+	_ = same[(unsafe.Offsetof(values.longs.src)^24)*wide]
+	_ = (*uint64)(&values.longs.src[0])
+	_ = same[(unsafe.Offsetof(values.longs.width)^48)*wide]
+	_ = (*int)(&values.longs.width)
+	_ = same[(unsafe.Offsetof(values.words)^56)*wide]
 	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
 	_ = (*uint32)(&values.words.dst[0])
@@ -1912,7 +2452,7 @@ func _(dst []uint8, src []uint8, values cargo, starts []uint64, span int, by ord
 	_ = (*uint32)(&values.words.src[0])
 	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
 	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.bytes)^112)*wide]
 	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
 	_ = (*uint8)(&values.bytes.dst[0])
@@ -1920,14 +2460,24 @@ func _(dst []uint8, src []uint8, values cargo, starts []uint64, span int, by ord
 	_ = (*uint8)(&values.bytes.src[0])
 	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
 	_ = (*int)(&values.bytes.width)
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
 }
 
 type _launchScatterAlone_1_args struct {
 	dst    []uint16
 	src    []uint16
 	values cargo
-	starts []uint64
-	span   int
+	c      census
 	by     order[uint16]
 	shift  uint
 }
@@ -1935,29 +2485,35 @@ type _launchScatterAlone_1_args struct {
 var _launchScatterAlone_1_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint16"+_gokernel_gen_generation, func(args *_launchScatterAlone_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
+	c := args.c
 	by := args.by
 	shift := args.shift
 	for it := range s.Items {
-		scatterAlone[uint16](it, dst, src, values, starts, span, by, shift)
+		scatterAlone[uint16](it, dst, src, args.values, c, by, shift)
 	}
 })
 
-func _launchScatterAlone_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, values cargo, starts []uint64, span int, by order[uint16], shift uint) {
-	_launchScatterAlone_1_kernel.Launch(q, grid, _launchScatterAlone_1_args{dst, src, values, starts, span, by, shift})
+func _launchScatterAlone_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, values cargo, c census, by order[uint16], shift uint) {
+	_launchScatterAlone_1_kernel.Launch(q, grid, _launchScatterAlone_1_args{dst, src, values, c, by, shift})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint16, []uint16, cargo, []uint64, int, order[uint16], uint) = scatterAlone[uint16]
+var _ func(kernel.Item, []uint16, []uint16, cargo, census, order[uint16], uint) = scatterAlone[uint16]
 
 // An error here means that a type has changed: run go generate.
-func _(dst []uint16, src []uint16, values cargo, starts []uint64, span int, by order[uint16], shift uint) {
+func _(dst []uint16, src []uint16, values cargo, c census, by order[uint16], shift uint) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
+	_ = same[(unsafe.Sizeof(values)^168)*wide]
+	_ = same[(unsafe.Offsetof(values.longs)^0)*wide]
+	_ = same[(unsafe.Sizeof(values.longs)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.longs.dst)^0)*wide]
+	_ = (*uint64)(&values.longs.dst[0])
+	_ = same[(unsafe.Offsetof(values.longs.src)^24)*wide]
+	_ = (*uint64)(&values.longs.src[0])
+	_ = same[(unsafe.Offsetof(values.longs.width)^48)*wide]
+	_ = (*int)(&values.longs.width)
+	_ = same[(unsafe.Offsetof(values.words)^56)*wide]
 	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
 	_ = (*uint32)(&values.words.dst[0])
@@ -1965,7 +2521,7 @@ func _(dst []uint16, src []uint16, values cargo, starts []uint64, span int, by o
 	_ = (*uint32)(&values.words.src[0])
 	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
 	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.bytes)^112)*wide]
 	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
 	_ = (*uint8)(&values.bytes.dst[0])
@@ -1973,14 +2529,24 @@ func _(dst []uint16, src []uint16, values cargo, starts []uint64, span int, by o
 	_ = (*uint8)(&values.bytes.src[0])
 	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
 	_ = (*int)(&values.bytes.width)
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
 }
 
 type _launchScatterAlone_2_args struct {
 	dst    []uint32
 	src    []uint32
 	values cargo
-	starts []uint64
-	span   int
+	c      census
 	by     order[uint32]
 	shift  uint
 }
@@ -1988,29 +2554,35 @@ type _launchScatterAlone_2_args struct {
 var _launchScatterAlone_2_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint32"+_gokernel_gen_generation, func(args *_launchScatterAlone_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
+	c := args.c
 	by := args.by
 	shift := args.shift
 	for it := range s.Items {
-		scatterAlone[uint32](it, dst, src, values, starts, span, by, shift)
+		scatterAlone[uint32](it, dst, src, args.values, c, by, shift)
 	}
 })
 
-func _launchScatterAlone_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, values cargo, starts []uint64, span int, by order[uint32], shift uint) {
-	_launchScatterAlone_2_kernel.Launch(q, grid, _launchScatterAlone_2_args{dst, src, values, starts, span, by, shift})
+func _launchScatterAlone_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, values cargo, c census, by order[uint32], shift uint) {
+	_launchScatterAlone_2_kernel.Launch(q, grid, _launchScatterAlone_2_args{dst, src, values, c, by, shift})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint32, []uint32, cargo, []uint64, int, order[uint32], uint) = scatterAlone[uint32]
+var _ func(kernel.Item, []uint32, []uint32, cargo, census, order[uint32], uint) = scatterAlone[uint32]
 
 // An error here means that a type has changed: run go generate.
-func _(dst []uint32, src []uint32, values cargo, starts []uint64, span int, by order[uint32], shift uint) {
+func _(dst []uint32, src []uint32, values cargo, c census, by order[uint32], shift uint) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
+	_ = same[(unsafe.Sizeof(values)^168)*wide]
+	_ = same[(unsafe.Offsetof(values.longs)^0)*wide]
+	_ = same[(unsafe.Sizeof(values.longs)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.longs.dst)^0)*wide]
+	_ = (*uint64)(&values.longs.dst[0])
+	_ = same[(unsafe.Offsetof(values.longs.src)^24)*wide]
+	_ = (*uint64)(&values.longs.src[0])
+	_ = same[(unsafe.Offsetof(values.longs.width)^48)*wide]
+	_ = (*int)(&values.longs.width)
+	_ = same[(unsafe.Offsetof(values.words)^56)*wide]
 	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
 	_ = (*uint32)(&values.words.dst[0])
@@ -2018,7 +2590,7 @@ func _(dst []uint32, src []uint32, values cargo, starts []uint64, span int, by o
 	_ = (*uint32)(&values.words.src[0])
 	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
 	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.bytes)^112)*wide]
 	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
 	_ = (*uint8)(&values.bytes.dst[0])
@@ -2026,14 +2598,24 @@ func _(dst []uint32, src []uint32, values cargo, starts []uint64, span int, by o
 	_ = (*uint8)(&values.bytes.src[0])
 	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
 	_ = (*int)(&values.bytes.width)
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
 }
 
 type _launchScatterAlone_3_args struct {
 	dst    []uint64
 	src    []uint64
 	values cargo
-	starts []uint64
-	span   int
+	c      census
 	by     order[uint64]
 	shift  uint
 }
@@ -2041,29 +2623,35 @@ type _launchScatterAlone_3_args struct {
 var _launchScatterAlone_3_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint64"+_gokernel_gen_generation, func(args *_launchScatterAlone_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
+	c := args.c
 	by := args.by
 	shift := args.shift
 	for it := range s.Items {
-		scatterAlone[uint64](it, dst, src, values, starts, span, by, shift)
+		scatterAlone[uint64](it, dst, src, args.values, c, by, shift)
 	}
 })
 
-func _launchScatterAlone_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, values cargo, starts []uint64, span int, by order[uint64], shift uint) {
-	_launchScatterAlone_3_kernel.Launch(q, grid, _launchScatterAlone_3_args{dst, src, values, starts, span, by, shift})
+func _launchScatterAlone_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, values cargo, c census, by order[uint64], shift uint) {
+	_launchScatterAlone_3_kernel.Launch(q, grid, _launchScatterAlone_3_args{dst, src, values, c, by, shift})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint64, cargo, []uint64, int, order[uint64], uint) = scatterAlone[uint64]
+var _ func(kernel.Item, []uint64, []uint64, cargo, census, order[uint64], uint) = scatterAlone[uint64]
 
 // An error here means that a type has changed: run go generate.
-func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by order[uint64], shift uint) {
+func _(dst []uint64, src []uint64, values cargo, c census, by order[uint64], shift uint) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
+	_ = same[(unsafe.Sizeof(values)^168)*wide]
+	_ = same[(unsafe.Offsetof(values.longs)^0)*wide]
+	_ = same[(unsafe.Sizeof(values.longs)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.longs.dst)^0)*wide]
+	_ = (*uint64)(&values.longs.dst[0])
+	_ = same[(unsafe.Offsetof(values.longs.src)^24)*wide]
+	_ = (*uint64)(&values.longs.src[0])
+	_ = same[(unsafe.Offsetof(values.longs.width)^48)*wide]
+	_ = (*int)(&values.longs.width)
+	_ = same[(unsafe.Offsetof(values.words)^56)*wide]
 	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
 	_ = (*uint32)(&values.words.dst[0])
@@ -2071,7 +2659,7 @@ func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by o
 	_ = (*uint32)(&values.words.src[0])
 	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
 	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.bytes)^112)*wide]
 	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
 	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
 	_ = (*uint8)(&values.bytes.dst[0])
@@ -2079,7 +2667,18 @@ func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by o
 	_ = (*uint8)(&values.bytes.src[0])
 	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
 	_ = (*int)(&values.bytes.width)
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.stripBits)^56)*wide]
+	_ = (*uint)(&c.stripBits)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@32d2fcb7845a95c0"
+const _gokernel_gen_generation = "@949ca31987915120"

@@ -24,6 +24,7 @@ type fixture struct {
 	q       *runtime.Queue
 	random  *rand.Rand
 	lengths []int
+	slow    bool // each item is interpreted, or a goroutine
 }
 
 // open returns a fixture whose groups have that many items, or as many as suit the device if items is 0.
@@ -50,10 +51,10 @@ func open(t *testing.T, items int32) fixture {
 		}
 	})
 	// Around a run, a tile and a span.
-	r := fixture{t, q, rand.New(rand.NewPCG(1, uint64(items))), []int{0, 1, 2, 17, 255, 3840, 4095, 4096, 4097, 32769}}
+	r := fixture{t, q, rand.New(rand.NewPCG(1, uint64(items))), []int{0, 1, 2, 17, 255, 2049, 4095, 4096, 4097, 32769}, false}
 	switch {
-	case testing.Short() || items > 0 && q.Device().Kind() == runtime.Go: // each item is interpreted, or a goroutine
-		r.lengths = []int{17, 4133}
+	case testing.Short() || items > 0 && q.Device().Kind() == runtime.Go:
+		r.lengths, r.slow = []int{17, 4133}, true
 	case q.Device().Kind() == runtime.GPU:
 		r.lengths = append(r.lengths, 131073, 1<<20+3)
 	default:

@@ -97,13 +97,15 @@ type bitwise interface {
 	product(q *runtime.Queue, out, src memory)
 	copy(q *runtime.Queue, dst, src memory)
 	extreme(q *runtime.Queue, out, src memory, c class, largest bool)
-	sort(q *runtime.Queue, keys memory, values cargo, c class)
+	scan(q *runtime.Queue, dst, src memory, exclusive bool)
+	sort(q *runtime.Queue, keys, values column, c class)
 	top(q *runtime.Queue, dst, src memory, c class)
 	histogram(q *runtime.Queue, counts []int64, src memory, lo, width uint64)
+	markFirsts(q *runtime.Queue, marks []uint8, sorted memory, c class)
 }
 
 type arithmetic interface {
 	sum(q *runtime.Queue, out, src memory)
 	dot(q *runtime.Queue, out, x, y memory)
-	scan(q *runtime.Queue, dst, src memory, exclusive bool)
+	segments(q *runtime.Queue, dst, src memory, offsets, count []int, r reduction, c class)
 }

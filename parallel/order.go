@@ -14,6 +14,9 @@ type order[W word] struct {
 }
 
 func (o order[W]) key(bits W) W {
+	if bitsOf[W]() < 32 { // no float is so narrow
+		return bits ^ o.flip
+	}
 	if bits&o.magnitude > o.infinity {
 		return o.nan
 	}
@@ -59,8 +62,13 @@ func (o order[W]) reversed() order[W] {
 	return o
 }
 
-// extreme returns o as the built-in min and max see it: NaN wins, and -0 is less than +0.
-func (o order[W]) extreme() order[W] {
+// extremeOrder returns the order in which the result of the built-in min, or of max, comes first: NaN wins, and -0 is
+// less than +0.
+func extremeOrder[W word](c class, largest bool) order[W] {
+	o := ascending[W](c)
+	if largest {
+		o = o.reversed()
+	}
 	o.nan, o.tie = 0, 0
 	return o
 }

@@ -3,9 +3,13 @@ package parallel_test
 import (
 	"cmp"
 	"math"
+	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/gokernel/gokernel/internal/collective"
 	"github.com/gokernel/gokernel/parallel"
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -103,30 +107,38 @@ func TestHistogramOfAWholeType(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	r := open(t, 0)
-	q, s, keep, n := r.q, []int64{3, 1, 2, 0}, []bool{true, true}, new(int)
+	q, s, keep, n, ints := r.q, []int64{3, 1, 2, 0}, []bool{true, true}, new(int), []int{0, 1}
 	for words, call := range map[string]func(){
-		"parallel.Sum: out is nil":                            func() { parallel.Sum(q, nil, s) },
-		"parallel.Product: out is nil":                        func() { parallel.Product(q, nil, s) },
-		"parallel.Min: src is empty":                          func() { parallel.Min(q, &s[0], nil) },
-		"parallel.Max: src is empty":                          func() { parallel.Max(q, &s[0], s[:0]) },
-		"parallel.Dot: x has length 4, but y has length 3":    func() { parallel.Dot(q, &s[0], s, s[1:]) },
-		"parallel.Scan: dst has length 1, but src has length": func() { parallel.Scan(q, s[:1], s[1:]) },
-		"parallel.ExclusiveScan: dst overlaps src in part":    func() { parallel.ExclusiveScan(q, s[1:], s[:3]) },
-		"parallel.Copy: dst overlaps src in part":             func() { parallel.Copy(q, s[:3], s[1:]) },
-		"keys has length 4, but values has length 2":          func() { parallel.SortPairs(q, s, keep) },
-		"keys overlaps values":                                func() { parallel.SortPairs(q, s, s) },
-		"values of type string hold pointers":                 func() { parallel.SortPairs(q, s, make([]string, 4)) },
-		"values of type [1]struct { p *int } hold pointers":   func() { parallel.SortPairs(q, s, make([][1]struct{ p *int }, 4)) },
-		"dst has length 3, but src has only 1":                func() { parallel.TopK(q, s[:3], s[3:]) },
-		"parallel.TopK: dst overlaps src":                     func() { parallel.TopK(q, s[:2], s) },
-		"parallel.Compact: n is nil":                          func() { parallel.Compact(q, s[:2], nil, s[2:], keep) },
-		"parallel.Compact: dst overlaps src":                  func() { parallel.Compact(q, s[:2], n, s[:2], keep) },
-		"keep has length 1, but src has length 2":             func() { parallel.Compact(q, s[:2], n, s[2:], keep[:1]) },
-		"counts is empty":                                     func() { parallel.Histogram(q, nil, s, 0, 1) },
-		"counts overlaps src":                                 func() { parallel.Histogram(q, s, s, 0, 1) },
-		"from 2 to 1 cannot be divided into 4 bins":           func() { parallel.Histogram(q, s, []int{1}, 2, 1) },
-		"from 0 to NaN cannot be divided":                     func() { parallel.Histogram(q, s, nil, 0, math.NaN()) },
-		"from 0 to +Inf cannot be divided":                    func() { parallel.Histogram(q, s, nil, 0, math.Inf(1)) },
+		"parallel.Sum: out is nil":                             func() { parallel.Sum(q, nil, s) },
+		"parallel.Product: out is nil":                         func() { parallel.Product(q, nil, s) },
+		"parallel.Min: src is empty":                           func() { parallel.Min(q, &s[0], nil) },
+		"parallel.Max: src is empty":                           func() { parallel.Max(q, &s[0], s[:0]) },
+		"parallel.Dot: x has length 4, but y has length 3":     func() { parallel.Dot(q, &s[0], s, s[1:]) },
+		"parallel.Scan: dst has length 1, but src has length":  func() { parallel.Scan(q, s[:1], s[1:]) },
+		"parallel.ExclusiveScan: dst overlaps src in part":     func() { parallel.ExclusiveScan(q, s[1:], s[:3]) },
+		"parallel.Copy: dst overlaps src in part":              func() { parallel.Copy(q, s[:3], s[1:]) },
+		"keys has length 4, but values has length 2":           func() { parallel.SortPairs(q, s, keep) },
+		"keys overlaps values":                                 func() { parallel.SortPairs(q, s, s) },
+		"values of type string hold pointers":                  func() { parallel.SortPairs(q, s, make([]string, 4)) },
+		"values of type [1]struct { p *int } hold pointers":    func() { parallel.SortPairs(q, s, make([][1]struct{ p *int }, 4)) },
+		"dst has length 3, but src has only 1":                 func() { parallel.TopK(q, s[:3], s[3:]) },
+		"parallel.TopK: dst overlaps src":                      func() { parallel.TopK(q, s[:2], s) },
+		"parallel.Compact: n is nil":                           func() { parallel.Compact(q, s[:2], nil, s[2:], keep) },
+		"parallel.Compact: dst overlaps src":                   func() { parallel.Compact(q, s[:2], n, s[:2], keep) },
+		"keep has length 1, but src has length 2":              func() { parallel.Compact(q, s[:2], n, s[2:], keep[:1]) },
+		"parallel.Offsets: n is nil":                           func() { parallel.Offsets(q, nil, nil, nil, 0) },
+		"parallel.Offsets: n overlaps dst":                     func() { parallel.Offsets(q, ints, &ints[1], nil, 0) },
+		"parallel.Distinct: n is nil":                          func() { parallel.Distinct(q, s, nil, s) },
+		"SumByKey: keys has length 4, but values has length 2": func() { parallel.SumByKey(q, s, s, n, s, s[:2]) },
+		"distinct has length 1, but sums has length 2":         func() { parallel.SumByKey(q, s[:1], ints, n, s, make([]int, 4)) },
+		"distinct overlaps sums":                               func() { parallel.SumByKey(q, s, s, n, s, s) },
+		"dst has length 2, so offsets must have 3, not 2":      func() { parallel.SumSegments(q, s[:2], s[2:], ints) },
+		"parallel.MaxSegments: dst overlaps src":               func() { parallel.MaxSegments(q, s[:1], s, ints) },
+		"counts is empty":                                      func() { parallel.Histogram(q, nil, s, 0, 1) },
+		"counts overlaps src":                                  func() { parallel.Histogram(q, s, s, 0, 1) },
+		"from 2 to 1 cannot be divided into 4 bins":            func() { parallel.Histogram(q, s, []int{1}, 2, 1) },
+		"from 0 to NaN cannot be divided":                      func() { parallel.Histogram(q, s, nil, 0, math.NaN()) },
+		"from 0 to +Inf cannot be divided":                     func() { parallel.Histogram(q, s, nil, 0, math.Inf(1)) },
 	} {
 		call()
 		r.refused(words)
@@ -137,7 +149,7 @@ func TestBadInput(t *testing.T) {
 // Equal keys fill the counts of a span's strips, which have 16 bits.
 func TestSortAroundStripsAndSpans(t *testing.T) {
 	eachPlan(t, func(r fixture) {
-		lengths := []int{7679, 7681, 11520, 61440, 61441, 2*61440 + 3841}
+		lengths := []int{8191, 8193, 12288, 65536, 65537, 2*65536 + 4097}
 		if r.q.Device().Kind() == runtime.Go {
 			lengths = lengths[:2]
 		}
@@ -149,4 +161,45 @@ func TestSortAroundStripsAndSpans(t *testing.T) {
 			expect(r, "Sort", n, keys, want, equal)
 		}
 	})
+}
+
+func TestCountsCarryPast32Bits(t *testing.T) {
+	r, counts := open(t, 0), []int64{1<<32 - 2, 1<<33 - 1, 7}
+	parallel.AddToHistogram(r.q, counts, []uint8{0, 1, 0, 0, 2})
+	r.wait()
+	expect(r, "Histogram", 5, counts, []int64{1<<32 + 1, 1 << 33, 8}, equal)
+}
+
+func TestTopKCollectsInParts(t *testing.T) {
+	defer func(limit int) { *parallel.CollectLimit = limit }(*parallel.CollectLimit)
+	*parallel.CollectLimit = 300
+	checkTopK[int8](open(t, 0), 2000)
+}
+
+// A driver may allow a kernel fewer items than the plan has, in any of a call's launches.
+func TestKernelsWithALowerLimit(t *testing.T) {
+	r := open(t, 256)
+	collective.TestLimit.Store(48)
+	defer collective.TestLimit.Store(0)
+	for _, check := range []func(fixture, int){checkSums[int32], checkSort[int32], checkSearchable[float32], checkSegments[float32], checkOffsets} {
+		check(r, 9001)
+	}
+}
+
+// A driver that has the features would not show this.
+func TestNoKernelNeedsAnOptionalFeature(t *testing.T) {
+	for _, path := range []string{"gokernel_gen.cl", "internal/segment/gokernel_gen.cl"} {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, description := range strings.Split(string(text), "//gokernel:kernel ")[1:] {
+			name, _, _ := strings.Cut(description, " ")
+			for _, need := range regexp.MustCompile(`(?m)^//\tneed (\w+)`).FindAllStringSubmatch(description, -1) {
+				if !strings.HasSuffix(name, "_float64") || need[1] != "float64" {
+					t.Errorf("%s needs %s", name, need[1])
+				}
+			}
+		}
+	}
 }

@@ -3,6 +3,7 @@ package parallel_test
 import (
 	"cmp"
 	"flag"
+	"fmt"
 	"math"
 	"math/big"
 	"reflect"
@@ -175,21 +176,31 @@ func checkHistogram[T parallel.Number](r fixture, n int) {
 		src[0], src[n-1] = lo, hi
 	}
 	for _, bins := range []int{1 + r.random.IntN(300), 5000} {
-		got, want := exact[int64](r, bins), make([]int64, bins)
-		parallel.Histogram(r.q, got, src, lo, hi)
-		r.wait()
-		for _, x := range src {
-			if lo <= x && x <= hi {
-				want[binOf(x, lo, hi, bins)]++
-			}
-		}
-		expect(r, "Histogram", n, got, want, equal)
+		compareHistogram(r, src, lo, hi, bins)
 	}
+}
+
+func compareHistogram[T parallel.Number](r fixture, src []T, lo, hi T, bins int) {
+	got, want := exact[int64](r, bins), make([]int64, bins)
+	parallel.Histogram(r.q, got, src, lo, hi)
+	r.wait()
+	for _, x := range src {
+		if lo <= x && x <= hi {
+			want[binOf(x, lo, hi, bins)]++
+		}
+	}
+	expect(r, fmt.Sprint("Histogram from ", lo, " to ", hi), len(src), got, want, equal)
 }
 
 func binOf[T parallel.Number](x, lo, hi T, bins int) int {
 	if isFloat[T]() {
-		return min(int((x-lo)/((hi-lo)/T(bins))), bins-1)
+		rough := (float64(x) - float64(lo)) / (float64(hi) - float64(lo)) * float64(bins)
+		if math.Abs(rough-math.Round(rough)) > 1e-6 {
+			return int(rough)
+		}
+		place := new(big.Rat).Sub(rational(x), rational(lo))
+		place.Mul(place, rational(bins)).Quo(place, new(big.Rat).Sub(rational(hi), rational(lo)))
+		return min(int(new(big.Int).Div(place.Num(), place.Denom()).Int64()), bins-1)
 	}
 	var offset, width big.Int
 	offset.SetUint64(uint64(x)-uint64(lo)).Mul(&offset, big.NewInt(int64(bins)))

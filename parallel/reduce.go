@@ -8,7 +8,7 @@ import (
 	"github.com/gokernel/gokernel/runtime"
 )
 
-// Sum sets *out to the sum of src, which is 0 if src is empty.
+// Sum sets *out to the sum of src, which is 0 if src is empty. The rounding error does not grow with the length.
 func Sum[T Number](q *runtime.Queue, out *T, src []T) {
 	if !collective.Refuse(q, "parallel.Sum", collective.Present("out", out)) {
 		operandOf[T]().sum(q, memoryAt(out), memoryOf(src))
@@ -52,20 +52,6 @@ func Max[T Number](q *runtime.Queue, out *T, src []T) {
 	}
 }
 
-// Scan sets dst[i] to the sum of src[:i+1]. The lengths must match, and dst may be src.
-func Scan[T Number](q *runtime.Queue, dst, src []T) {
-	if !collective.Refuse(q, "parallel.Scan", collective.Aligned(dst, src)) {
-		operandOf[T]().scan(q, memoryOf(dst), memoryOf(src), false)
-	}
-}
-
-// ExclusiveScan sets dst[i] to the sum of src[:i]. The lengths must match, and dst may be src.
-func ExclusiveScan[T Number](q *runtime.Queue, dst, src []T) {
-	if !collective.Refuse(q, "parallel.ExclusiveScan", collective.Aligned(dst, src)) {
-		operandOf[T]().scan(q, memoryOf(dst), memoryOf(src), true)
-	}
-}
-
 func memoryAt[T any](p *T) memory { return memoryOf(unsafe.Slice(p, 1)) }
 
 func notEmpty[T any](src []T) error {
@@ -102,21 +88,9 @@ func (byOperand[T]) dot(q *runtime.Queue, out, x, y memory) {
 	collective.Reduce(q, view[T](out), totals, summer[T](q))
 }
 
-func (byOperand[T]) scan(q *runtime.Queue, dst, src memory, exclusive bool) {
-	scanner := func(exclusive bool) collective.Scanner[T] {
-		return func(p collective.Plan, dst, src, carries []T) {
-			launchScans(q, p.Grid(), dst, src, carries, p.Span, exclusive)
-		}
-	}
-	collective.Scan(q, view[T](dst), view[T](src), summer[T](q), scanner(false), scanner(exclusive))
-}
-
 func (byWidth[W]) extreme(q *runtime.Queue, out, src memory, c class, largest bool) {
-	by := ascending[W](c)
-	if largest {
-		by = by.reversed()
-	}
+	by := extremeOrder[W](c, largest)
 	collective.Reduce(q, view[W](out), view[W](src), func(p collective.Plan, dst, src []W) {
-		launchFirsts(q, p.Grid(), dst, src, p.Span, by.extreme())
+		launchFirsts(q, p.Grid(), dst, src, p.Span, by)
 	})
 }

@@ -9,10 +9,12 @@ import (
 func alone(it kernel.Item) bool { return it.GroupSize().X == 1 }
 
 // part returns the group's span of s.
-func part[T any](it kernel.Item, s []T, span int) []T {
-	s = rest(s, it.Group().X*span)
-	if uint(span) <= uint(len(s)) {
-		return s[:span]
+func part[T any](it kernel.Item, s []T, span int) []T { return piece(s, it.Group().X*span, span) }
+
+// piece returns n elements from start, or as many as there are.
+func piece[T any](s []T, start, n int) []T {
+	if s = rest(s, start); uint(n) <= uint(len(s)) {
+		return s[:n]
 	}
 	return s
 }
@@ -40,27 +42,46 @@ func finish[T Number](it kernel.Item, total T, op func(a, b T) T) (result T, fir
 func add[T Number](a, b T) T      { return a + b }
 func multiply[T Number](a, b T) T { return a * b }
 
+// A longSum also adds up what rounding loses, so that its error does not grow with the number of terms. The method is
+// Knuth's two-sum.
+type longSum[T operand] struct{ sum, lost T }
+
+func (s longSum[T]) plus(x T) longSum[T] {
+	sum := s.sum + x
+	taken := sum - s.sum
+	return longSum[T]{sum, s.lost + ((s.sum - (sum - taken)) + (x - taken))}
+}
+
+func (s longSum[T]) value() T {
+	if s.lost <= 0 || s.lost > 0 { // beside an infinity it is NaN
+		return s.sum + s.lost
+	}
+	return s.sum
+}
+
+// sumOfFour is one load on a GPU.
+func sumOfFour[T operand](s []T, i int) T {
+	four := s[4*i : 4*i+4]
+	return (four[0] + four[1]) + (four[2] + four[3])
+}
+
 //gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
 func sums[T operand](it kernel.Item, dst, src []T, span int) {
-	// Four adjacent elements are one load on a GPU, and four additions that need not wait for each other on a CPU.
-	var a, b, c, d T
+	var total longSum[T]
 	g, items := it.Group().X, it.GroupSize().X
 	i, end := g*(span/4)+it.Local().X, min((g+1)*(span/4), len(src)/4)
-	for ; !alone(it) && i < end-items; i += 2 * items { // two loads at a time hide the memory's latency
-		four, more := src[4*i:4*i+4], src[4*(i+items):4*(i+items)+4]
-		a, b, c, d = a+four[0], b+four[1], c+four[2], d+four[3]
-		a, b, c, d = a+more[0], b+more[1], c+more[2], d+more[3]
+	for ; i < end-3*items; i += 4 * items { // several loads at a time hide the memory's latency
+		total = total.plus((sumOfFour(src, i) + sumOfFour(src, i+items)) + (sumOfFour(src, i+2*items) + sumOfFour(src, i+3*items)))
 	}
 	for ; i < end; i += items {
-		four := src[4*i : 4*i+4]
-		a, b, c, d = a+four[0], b+four[1], c+four[2], d+four[3]
+		total = total.plus(sumOfFour(src, i))
 	}
 	if it.X() == it.Size().X-1 {
 		for i := len(src) / 4 * 4; i < len(src); i++ {
-			a += src[i]
+			total = total.plus(src[i])
 		}
 	}
-	if total, first := finish(it, (a+b)+(c+d), add[T]); first {
+	if total, first := finish(it, total.value(), add[T]); first {
 		dst[g] = total
 	}
 }
@@ -94,12 +115,16 @@ func floatProducts[T float](it kernel.Item, dst, src []T, span int) {
 
 //gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
 func dots[T operand](it kernel.Item, dst, x, y []T, span int) {
-	var total T
+	var total longSum[T]
 	x, y = part(it, x, span), part(it, y, span)
-	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(x)) && i < uint(len(y)); i += step {
-		total += x[i] * y[i]
+	i, step := uint(it.Local().X), uint(it.GroupSize().X)
+	for ; i+step < uint(len(x)) && i+step < uint(len(y)); i += 2 * step {
+		total = total.plus(x[i]*y[i] + x[i+step]*y[i+step])
 	}
-	if total, first := finish(it, total, add[T]); first {
+	if i < uint(len(x)) && i < uint(len(y)) {
+		total = total.plus(x[i] * y[i])
+	}
+	if total, first := finish(it, total.value(), add[T]); first {
 		dst[it.Group().X] = total
 	}
 }
@@ -119,24 +144,5 @@ func firsts[W word](it kernel.Item, dst, src []W, span int, by order[W]) {
 	}
 	if least, first := finish(it, least, func(a, b W) W { return min(a, b) }); first {
 		dst[it.Group().X] = by.number(least)
-	}
-}
-
-//gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
-func scans[T operand](it kernel.Item, dst, src, carries []T, span int, exclusive bool) {
-	if !alone(it) {
-		algo.Sweep(it, dst, src, carries, span, exclusive, add[T])
-		return
-	}
-	total := load(carries, it.Group().X-1)
-	dst, src = part(it, dst, span), part(it, src, span)
-	for i := 0; i < len(src) && i < len(dst); i++ {
-		x := src[i]
-		if exclusive {
-			dst[i] = total
-		} else {
-			dst[i] = total + x
-		}
-		total += x
 	}
 }

@@ -19,21 +19,24 @@ type census struct {
 	counts  []uint64 // [digit*spans+span]; the sort scans it, with one more element for the total
 	earlier []uint16 // for each strip but a span's first, and each digit: the count in the span's earlier strips
 
-	spans, strips int // strips in each span
-	strip         int // keys in each strip
+	spans     int
+	stripBits uint // a span has 1<<stripBits strips
+	strip     int  // keys in each strip
 }
 
-func (c *census) row(span, strip int) int { return (span*(c.strips-1) + strip - 1) * radix }
+func (c *census) strips() int { return 1 << (c.stripBits % 4) }
+
+func (c *census) row(span, strip int) int { return (span*(c.strips()-1) + strip - 1) * radix }
 
 // start returns the place of a strip's first key with the digit d, once the counts are scanned. The strip after the
 // last starts where that one ends.
 func (c *census) start(strip, d int) int {
-	span, strip := strip/max(c.strips, 1), strip%max(c.strips, 1)
-	place := int(load(c.counts, d*c.spans+span))
-	if strip > 0 {
-		place += int(load(c.earlier, c.row(span, strip)+d))
+	span, strip := strip>>(c.stripBits%4), strip&(c.strips()-1)
+	within := c.row(span, strip) + d
+	if strip == 0 {
+		within = -1
 	}
-	return place
+	return int(load(c.counts, d*c.spans+span)) + int(load(c.earlier, within))
 }
 
 // countDigits takes the census, with a group for each span. Given a selection, it counts only the keys that have its
@@ -41,20 +44,18 @@ func (c *census) start(strip, d int) int {
 //
 //gokernel:kernel types=uint8,uint16,uint32,uint64
 func countDigits[W word](it kernel.Item, c census, src []W, by order[W], shift uint, only []selection) {
-	bins := kernel.Local[[radix]uint32](it)
-	l, items, span := it.Local().X, it.GroupSize().X, it.Group().X
-	for strip := range c.strips {
-		keys := rest(src, (span*c.strips+strip)*c.strip)
-		countStrip(it, bins, keys[:min(uint(c.strip), uint(len(keys)))], by, shift, only)
-		it.Barrier()
-		for d := l; d < radix; d += items {
-			if strip+1 < c.strips {
-				store(c.earlier, c.row(span, strip+1)+d, uint16(bins[d]))
-			} else {
-				store(c.counts, d*c.spans+span, uint64(bins[d]))
-			}
+	bins, span := kernel.Local[[1 << spanStripBits][radix]uint32](it), it.Group().X
+	for strip := range c.strips() {
+		countStrip(it, &bins[uint(strip)%uint(len(bins))], piece(src, (span*c.strips()+strip)*c.strip, c.strip), by, shift, only)
+	}
+	it.Barrier()
+	for d := uint(it.Local().X); d < radix; d += uint(it.GroupSize().X) {
+		total := bins[0][d]
+		for strip := 1; strip < c.strips(); strip++ {
+			store(c.earlier, c.row(span, strip)+int(d), uint16(total))
+			total += bins[uint(strip)%uint(len(bins))][d]
 		}
-		it.Barrier()
+		store(c.counts, int(d)*c.spans+span, uint64(total))
 	}
 }
 
@@ -63,17 +64,19 @@ func countStrip[W word](it kernel.Item, bins *[radix]uint32, src []W, by order[W
 	if len(only) > 0 {
 		mask, prefix = ^W(radix-1)<<shift, W(only[0].key)
 	}
-	i, step, single := uint(it.Local().X), uint(it.GroupSize().X), alone(it)
-	if !single && len(only) == 0 { // five loads at a time hide the memory's latency, and divide an item's run
-		for ; i+4*step < uint(len(src)); i += 5 * step {
-			for _, x := range [...]W{src[i], src[i+step], src[i+2*step], src[i+3*step], src[i+4*step]} {
-				atomic.AddUint32(&bins[digit(by.key(x), shift)], 1)
-			}
+	l, step, single := uint(it.Local().X), uint(it.GroupSize().X), alone(it)
+	for ; step == scatterItems && mask == 0 && len(src) >= tileKeys/2; src = src[tileKeys/2:] {
+		var keys [handKeys / 2]W // several loads at a time hide the memory's latency
+		for k := range uint(len(keys)) {
+			keys[k] = src[k*scatterItems+l%scatterItems]
+		}
+		for _, x := range keys {
+			atomic.AddUint32(&bins[digit(by.key(x), shift)], 1)
 		}
 	}
-	for ; i < uint(len(src)); i += step {
+	for i := l; i < uint(len(src)); i += step {
 		switch key := by.key(src[i]); {
-		case key&mask != prefix:
+		case key&mask != prefix&mask:
 		case single:
 			bins[digit(key, shift)]++
 		default:
@@ -82,16 +85,16 @@ func countStrip[W word](it kernel.Item, bins *[radix]uint32, src []W, by order[W
 	}
 }
 
-// scatterAlone moves a span's keys and values to their places, which begin at starts[digit*groups+group].
+// scatterAlone moves keys and values to their places, with an item for each strip.
 //
 //gokernel:kernel types=uint8,uint16,uint32,uint64
-func scatterAlone[W word](it kernel.Item, dst, src []W, values cargo, starts []uint64, span int, by order[W], shift uint) {
+func scatterAlone[W word](it kernel.Item, dst, src []W, values cargo, c census, by order[W], shift uint) {
 	var next [radix]int
 	for d := range next {
-		next[d] = int(starts[d*it.Groups().X+it.Group().X])
+		next[d] = c.start(it.Group().X, d)
 	}
-	base, loaded := it.Group().X*span, values.loaded()
-	for i, x := range part(it, src, span) {
+	base, loaded := it.Group().X*c.strip, values.loaded()
+	for i, x := range part(it, src, c.strip) {
 		to := &next[digit(by.key(x), shift)]
 		store(dst, *to, x)
 		if loaded {

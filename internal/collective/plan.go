@@ -5,6 +5,7 @@
 package collective
 
 import (
+	"math/bits"
 	"sync/atomic"
 	"unsafe"
 
@@ -51,19 +52,38 @@ var TestLimit atomic.Int32
 // Split plans a launch over n elements, for a kernel that needs that many bytes of local memory for each item.
 func Split(q *runtime.Queue, n, localBytes int) Plan { return split(q, n, localBytes, gpuGroups) }
 
+// SplitFinely is Split for the spans of a reduction or a scan.
+func SplitFinely(q *runtime.Queue, n, localBytes int) Plan {
+	return split(q, n, localBytes, levelGroups)
+}
+
+// Each plans a launch over n elements that are each enough work for an item of a GPU.
+func Each(q *runtime.Queue, n int) Plan {
+	p := Split(q, n, 0)
+	if p.Span = p.Items; p.Items == 1 {
+		p.Span = gpuSpan
+	}
+	return p.Spanning(n, 0)
+}
+
 func split(q *runtime.Queue, n, localBytes, groups int) Plan {
 	p := Plan{Items: int(TestItems.Load()), Span: gpuSpan}
 	if p.Items == 0 {
 		if kind := q.Device().Kind(); kind == runtime.Go || kind == runtime.CPU {
 			return Plan{Items: 1}.Spanning(n, cpuSpan)
 		}
-		info := q.Device().Info()
-		p.Items = gpuItems
-		for p.Items > 1 && (p.Items > info.MaxGroup || int64(p.Items)*int64(localBytes) > info.LocalMemory-spareLocal) {
-			p.Items /= 2
-		}
+		p.Items = min(fitting(q, localBytes), 1<<(bits.Len(uint(q.Device().Info().MaxGroup))-1))
 	}
 	return p.Spanning(n, n/groups)
+}
+
+// fitting returns for how many items, up to a GPU's group, the device has that much local memory each.
+func fitting(q *runtime.Queue, localBytes int) int {
+	items, room := gpuItems, q.Device().Info().LocalMemory-spareLocal
+	for items > 1 && int64(items)*int64(localBytes) > room {
+		items /= 2
+	}
+	return items
 }
 
 // Spanning returns p for n elements, with spans of at least that many.
@@ -79,7 +99,7 @@ type Reducer[T any] func(p Plan, dst, src []T)
 // Reduce reduces src into out, which has one element. Only its last launch has a single group.
 func Reduce[T any](q *runtime.Queue, out, src []T, reduce Reducer[T]) {
 	for level := firstLevel; ; level++ {
-		p := split(q, len(src), int(unsafe.Sizeof(src[0])), levelGroups)
+		p := SplitFinely(q, len(src), int(unsafe.Sizeof(src[0])))
 		if p.Groups == 1 {
 			reduce(p, out, src)
 			return
@@ -101,7 +121,7 @@ func Scan[T any](q *runtime.Queue, dst, src []T, reduce Reducer[T], inclusive, l
 }
 
 func scanLevel[T any](q *runtime.Queue, level Slot, dst, src []T, reduce Reducer[T], inclusive, last Scanner[T]) {
-	p := split(q, len(src), int(unsafe.Sizeof(src[0])), levelGroups)
+	p := SplitFinely(q, len(src), int(unsafe.Sizeof(src[0])))
 	carries := Scratch[T](q, level, p.Groups-1)
 	if p.Groups > 1 {
 		head := src[:(p.Groups-1)*p.Span] // nothing comes after the last span

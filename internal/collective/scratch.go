@@ -18,6 +18,8 @@ const (
 	Counts
 	Strips
 	State
+	SortedKeys
+	SortedValues
 	firstLevel
 )
 
