@@ -11,7 +11,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/front/load"
 )
 
-// A Kernel describes one translated kernel. A generic function has one for each type, and a scan has two.
+// A Kernel describes one translated kernel. A generic function has one for each type, and a scan or a sort may have two.
 type Kernel struct {
 	Name     string // such as "blur", "amplify[float32]" or "add (reduce pass)"
 	Launcher string
@@ -74,7 +74,7 @@ func describe(u *load.Unit, k *load.Kernel, pass int, r *compile.Result) Kernel 
 	if k.Types != nil {
 		d.Name += "[" + k.Types[k.Passes[pass].Type] + "]"
 	}
-	if k.Kind == directive.Scan {
+	if k.Kind == directive.Scan || k.Passes[pass].Kind != k.Kind {
 		d.Name += " (" + string(k.Passes[pass].Kind) + " pass)"
 	}
 	for _, node := range r.Kernel.Nodes {

@@ -14,6 +14,9 @@ func (l launch) access(passes []Pass) string {
 	if l.d.Kind == directive.Reduce || l.d.Kind == directive.Scan {
 		return pair.Access(names[1:2], names[:1])
 	}
+	if l.d.Kind == directive.Sort {
+		return pair.Access(names, names)
+	}
 	those := func(used func(format.Node) bool) (list []string) {
 		for i, name := range names {
 			if slices.ContainsFunc(passes, func(p Pass) bool { return slices.ContainsFunc(behind(p.Result.Kernel.Nodes, i), used) }) {

@@ -18,6 +18,7 @@ var summaries = map[directive.Kind]string{
 	directive.Foreach: "%s queues dst[i] = %s(src[i], ...) on q, for each element of src.",
 	directive.Reduce:  "%s queues on q the reduction of src by %s, in order and starting from identity, into *out.",
 	directive.Scan:    "%s queues on q the inclusive scan of src by %s into dst, which may be src.",
+	directive.Sort:    "%s queues on q the stable sort of s by %s.",
 }
 
 // An instance is the kernels of one type argument.
@@ -154,6 +155,12 @@ func (l launch) call(in instance, args []string) string {
 		return fmt.Sprintf("%s.Reduce(%s)\n", l.gen1(), commas([]string{l.q, name}, args, in.launchers))
 	case directive.Scan:
 		return fmt.Sprintf("%s.Scan(%s)\n", l.gen1(), commas([]string{l.q, name}, args, in.launchers))
+	case directive.Sort:
+		launcher := "Sort"
+		if len(in.launchers) > 1 {
+			launcher = "SortByIndex"
+		}
+		return fmt.Sprintf("%s.%s(%s)\n", l.gen1(), launcher, commas([]string{l.q}, args, in.launchers))
 	default:
 		return fmt.Sprintf("%s(%s)\n", in.launchers[0], commas([]string{l.q, l.grid}, args))
 	}

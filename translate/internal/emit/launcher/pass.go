@@ -135,6 +135,12 @@ func (h hidden) loop(scope draft.Scope, params fields, args, span string) string
 		write(firstOfGroup+reduceLoop, names...)
 	case h.Kind == directive.Scan:
 		write(firstOfGroup+scanLoop, names...)
+	case h.Kind == directive.Sort:
+		write("$gen1.SortStep($it, $0, $f)\n", commas(names))
+	case h.Kind == draft.Order:
+		write("$gen1.OrderStep($it, $0, $f)\n", commas(names))
+	case h.Kind == draft.Gather:
+		write("$gen1.Gather($it, $0)\n", commas(names))
 	case h.method:
 		write("$0\n", names[0]+h.callee[strings.LastIndex(h.callee, "."):]+"("+commas([]string{it}, names[1:])+")")
 	default:
@@ -186,6 +192,8 @@ func (h hidden) signature() string {
 		return "func(" + commas(slices.Insert(params, at, h.use(draft.KernelPath, "kernel")+".Item")) + ")"
 	case directive.Foreach:
 		return "func(" + commas([]string{element(1)}, params[2:]) + ") " + element(0)
+	case directive.Sort, draft.Order, draft.Gather:
+		return fmt.Sprintf("func(%s, %[1]s) int", element(0))
 	default:
 		return fmt.Sprintf("func(%s, %[1]s) %[1]s", element(0))
 	}

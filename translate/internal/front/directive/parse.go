@@ -22,6 +22,7 @@ const (
 	Foreach   Kind = "foreach"
 	Reduce    Kind = "reduce"
 	Scan      Kind = "scan"
+	Sort      Kind = "sort"
 	Intrinsic Kind = "intrinsic"
 	Replace   Kind = "replace"
 )
@@ -51,7 +52,7 @@ var (
 
 	// nearMiss matches a whole comment that was surely meant as a directive, and no prose about one.
 	nearMiss = regexp.MustCompile(`^(?://+|/\*)\s*(?:(?i:go-?kern[ae]l)(?:\s*:\s*|\s+)|go:)` +
-		`((?:kernel|foreach|reduce|scan|intrinsic(?:\s+\w+)?|replace\s+\S+\.\w+)(?:\s+(?:fastmath|exactmath|\w+=\S+))*)\s*(?:\*/|\s//.*)?$`)
+		`((?:kernel|foreach|reduce|scan|sort|intrinsic(?:\s+\w+)?|replace\s+\S+\.\w+)(?:\s+(?:fastmath|exactmath|\w+=\S+))*)\s*(?:\*/|\s//.*)?$`)
 )
 
 // Parse reads a comment, markers included. It returns nil and no error for an ordinary comment.
@@ -71,7 +72,7 @@ func Parse(comment string) (*Directive, error) {
 	d := &Directive{Kind: Kind(words[0])}
 	options := words[1:]
 	switch d.Kind {
-	case Kernel, Foreach, Reduce, Scan:
+	case Kernel, Foreach, Reduce, Scan, Sort:
 	case Intrinsic:
 		if len(options) == 0 || !cName.MatchString(options[0]) {
 			return nil, errors.New("an intrinsic needs the name of an OpenCL function, as in //gokernel:intrinsic native_sin")
@@ -83,7 +84,7 @@ func Parse(comment string) (*Directive, error) {
 		}
 		d.Target, options = options[0], nil
 	default:
-		return nil, fmt.Errorf("unknown directive %q; the directives are kernel, foreach, reduce, scan, intrinsic and replace",
+		return nil, fmt.Errorf("unknown directive %q; the directives are kernel, foreach, reduce, scan, sort, intrinsic and replace",
 			prefix+words[0])
 	}
 	var problems []error

@@ -15,6 +15,7 @@ const (
 	wantItem     = "its first parameter must be a kernel.Item, as in func f(it kernel.Item, s []float32)"
 	wantElement  = "it must take an element first and return one result, as in func f(x T, params...) U"
 	wantOperator = "it must combine two values of one type, as in func f(a, b T) T"
+	wantOrder    = "it must compare two values of one type, as in func f(a, b T) int"
 )
 
 // checkShape says what is wrong with the declaration's syntax. A launcher can be declared for whatever passes.
@@ -54,6 +55,8 @@ func (f *Func) checkShape() string {
 		return "only //gokernel:kernel can mark a method; make this a function"
 	case f.Kind == Foreach && (len(params) == 0 || len(params) == 1 && variadic || len(results) != 1):
 		return wantElement
+	case f.Kind == Sort && (len(params) != 2 || variadic || len(results) != 1):
+		return wantOrder
 	case f.Kind != Foreach && (len(params) != 2 || variadic || len(results) != 1):
 		return wantOperator
 	}
@@ -78,6 +81,10 @@ func (f *Func) CheckTypes(sig *types.Signature) string {
 		if !types.Identical(t, params.At(1).Type()) || !types.Identical(t, sig.Results().At(0).Type()) {
 			return wantOperator
 		}
+	case Sort:
+		if !types.Identical(params.At(0).Type(), params.At(1).Type()) || !types.Identical(sig.Results().At(0).Type(), types.Typ[types.Int]) {
+			return wantOrder
+		}
 	case Foreach:
 		if IsNamed(params.At(0).Type(), "kernel", "Item") {
 			return "it takes an element, not a kernel.Item; mark it //gokernel:kernel to work with items"
@@ -93,7 +100,7 @@ func (f *Func) CheckTypes(sig *types.Signature) string {
 // CheckElements returns what is wrong with the elements that a reduce or a scan stores, or "". It takes the
 // signature of an instantiated pass, whose second parameter is the destination.
 func (f *Func) CheckElements(pass *types.Signature) string {
-	if f.Kind == Kernel || f.Kind == Foreach {
+	if f.Kind != Reduce && f.Kind != Scan {
 		return ""
 	}
 	if element := pass.Params().At(1).Type().(*types.Slice).Elem(); HoldsPointers(element) {

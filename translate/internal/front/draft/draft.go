@@ -35,7 +35,7 @@ type Draft struct {
 	Passes    []Pass // for each of Types in turn
 }
 
-// A Pass is one kernel to compile. A scan takes two, and every other directive one.
+// A Pass is one kernel to compile. A scan takes two, a sort one or two, and every other directive one.
 type Pass struct {
 	Kind directive.Kind
 	Type int // index in Types
@@ -45,12 +45,30 @@ type Pass struct {
 	Callee ast.Expr // that function, with its type argument
 }
 
+// The passes of a sort whose elements are large or hold pointers: it sorts their indexes, and then moves them once.
+const (
+	Order  directive.Kind = "order"
+	Gather directive.Kind = "gather"
+)
+
+// Needed reports whether a pass serves the type of its first slice. A sort drafts more than it needs.
+func (p Pass) Needed(sig *types.Signature) bool {
+	if p.Kind != directive.Sort && p.Kind != Order && p.Kind != Gather {
+		return true
+	}
+	const largest = 64 // bytes, of which local memory holds a useful tile
+	element := sig.Params().At(1).Type().(*types.Slice).Elem()
+	direct := !directive.HoldsPointers(element) && types.SizesFor("gc", "amd64").Sizeof(element) <= largest
+	return direct == (p.Kind == directive.Sort)
+}
+
 // passes lists what each directive compiles.
 var passes = map[directive.Kind][]directive.Kind{
 	directive.Kernel:  {directive.Kernel},
 	directive.Foreach: {directive.Foreach},
 	directive.Reduce:  {directive.Reduce},
 	directive.Scan:    {directive.Reduce, directive.Scan},
+	directive.Sort:    {directive.Sort, Order, Gather},
 }
 
 // New drafts the launcher of a function in a file. All of the draft's lines report the function's as their own.
@@ -182,6 +200,8 @@ func (w writer) launcher() string {
 	case directive.Reduce:
 		own = fmt.Sprintf("%s *%[4]s, %[2]s []%[4]s, %[3]s %[4]s", scope.Take("out"), scope.Take("src"), scope.Take("identity"), element)
 		params = params[:1]
+	case directive.Sort:
+		own, params = fmt.Sprintf("%s []%s", scope.Take("s"), element), params[:1]
 	default:
 		own = fmt.Sprintf("%s, %s []%s", scope.Take("dst"), scope.Take("src"), element)
 		params = params[:1]
@@ -202,6 +222,9 @@ func (w writer) pass(kind directive.Kind) string {
 		rest, passed := w.declare(scope, params[1:])
 		return fmt.Sprintf("(%s %s%s%s) { %s(%s) }", it, first, recv, rest, callee, (recvPassed + ", " + it + passed)[2:])
 	}
+	if w.f.Kind == directive.Sort {
+		return sortPass(kind, scope, it, first, callee)
+	}
 	dst, src := scope.Take("dst"), scope.Take("src")
 	if w.f.Kind == directive.Reduce {
 		dst = scope.Take("out") // explain shows this name, and it is the launcher's
@@ -219,4 +242,34 @@ func (w writer) pass(kind directive.Kind) string {
 	}
 	return fmt.Sprintf("(%[1]s _gkKernel.Item, %[2]s, %[3]s, %[4]s []%[5]s, %[6]s int) "+
 		"{ _gkAlgo.Scan(%[1]s, %[2]s, %[3]s, %[4]s, %[6]s, %[7]s) }", it, dst, src, scope.Take("carries"), first, span, callee)
+}
+
+// sortPass returns the parameters and body of one of a sort's passes.
+func sortPass(kind directive.Kind, scope Scope, it, element, callee string) string {
+	declared, passed := it+" _gkKernel.Item", it
+	add := func(typ string, names ...string) {
+		for _, name := range names {
+			name = scope.Take(name)
+			declared, passed = declared+", "+name+" "+typ, passed+", "+name
+		}
+	}
+	function := "Sort"
+	switch kind {
+	case Gather:
+		add("[]"+element, "dst", "src")
+		add("[]int", "order")
+		return fmt.Sprintf("(%s) { _gkAlgo.Gather(%s) }", declared, passed)
+	case Order:
+		function = "Order"
+		add("[]"+element, "s")
+		add("[]int", "dst", "src")
+	default:
+		add("[]"+element, "dst", "src")
+	}
+	add("[]int", "cuts")
+	add("*uint32", "crossed")
+	add("int", "span")
+	add("uint", "level")
+	add("int", "step")
+	return fmt.Sprintf("(%s) { _gkAlgo.%s(%s, %s) }", declared, function, passed, callee)
 }

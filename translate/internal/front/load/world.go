@@ -39,7 +39,7 @@ type world struct {
 func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit, portable map[string]bool) error {
 	w := &world{target: units[0].target, goVersion: goVersion, fset: token.NewFileSet(), byID: map[string]*Package{}}
 	standIns := w.embed(mapping.StandInPath, mapping.StandIns())
-	w.embed(draft.AlgoPath, map[string][]byte{"algo.go": []byte(algo.Source)})
+	w.embed(draft.AlgoPath, map[string][]byte{"algo.go": []byte(algo.Source), "sort.go": []byte(algo.SortSource)})
 
 	// Two queries, since asking for tests would also load those of our own packages.
 	const mode = packages.NeedImports | packages.NeedDeps | packages.NeedForTest
