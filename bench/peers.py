@@ -83,11 +83,109 @@ def torch_cumsum(n):
     return on_device(lambda: torch.cumsum(x, 0, out=y)), 0
 
 
-def cupy_sort(n):
-    source = cp.random.randint(0, 1 << 32, n, dtype=cp.int64).astype(cp.uint32)
+def cupy_sort(source):
     keys = cp.sort(source)
-    assert (keys[1:] >= keys[:-1]).all()
+    assert (keys.real[1:] >= keys.real[:-1]).all()
     return on_device(keys.sort, lambda: cp.copyto(keys, source)), 0
+
+
+def cupy_sort_uint32(n):
+    return cupy_sort(cp.random.randint(0, 1 << 32, n, dtype=cp.int64).astype(cp.uint32))
+
+
+def cupy_sort_float32(n):
+    return cupy_sort(floats(n))
+
+
+def cupy_sort_int64(n):
+    high, low = (cp.random.randint(0, 1 << bits, n, dtype=cp.int64) for bits in (31, 32))
+    return cupy_sort(high << 32 | low)
+
+
+def fastest(*calls):
+    return min(on_device(call) for call in calls), 0
+
+
+def keys_below(kinds, n):
+    import torch
+
+    return torch.randint(kinds, (n,), dtype=torch.int32, device="cuda")
+
+
+def torch_sort(n):
+    keys = keys_below((1 << 31) - 1, n)
+    return fastest(lambda: keys.sort(stable=True))
+
+
+def cupy_sort_complex(n):
+    """Complex numbers have no radix order, so this is a merge sort with a comparison."""
+    return cupy_sort(floats(2 * n).view(cp.complex64))
+
+
+def either_unique(n):
+    keys = keys_below(n // 64, n)
+    same = cp.asarray(keys)
+    assert len(keys.unique()) == len(cp.unique(same))
+    return fastest(keys.unique, lambda: cp.unique(same))
+
+
+def torch_sum_by_key(n):
+    import torch
+
+    keys, values = keys_below(n // 64, n), torch.rand(n, device="cuda")
+
+    def by_inverse():
+        distinct, places = keys.unique(return_inverse=True)
+        return torch.zeros(len(distinct), device="cuda").index_add_(0, places, values)
+
+    def by_sorting():
+        ordered, places = keys.sort()
+        distinct, group = ordered.unique_consecutive(return_inverse=True)
+        return torch.zeros(len(distinct), device="cuda").index_add_(0, group, values[places])
+
+    assert torch.allclose(by_inverse(), by_sorting(), rtol=1e-4)
+    return fastest(by_inverse, by_sorting)
+
+
+def segments_of(mean, n):
+    import torch
+
+    x = torch.rand(n, device="cuda")
+    offsets = keys_below(n, n // mean + 1).long().sort().values
+    places, values = cp.asarray(offsets), cp.asarray(x)
+
+    def reduce():
+        return torch.segment_reduce(x, "sum", offsets=offsets, unsafe=True)
+
+    assert math.isclose(reduce().double().sum().item(), x[offsets[0] : offsets[-1]].double().sum().item(), rel_tol=1e-4)
+    return fastest(reduce, lambda: cp.add.reduceat(values, places))
+
+
+def either_short_segments(n):
+    return segments_of(16, n)
+
+
+def either_long_segments(n):
+    return segments_of(1024, n)
+
+
+def torch_nonzero(n):
+    text = keys_below(64, n).byte()
+    return fastest(lambda: (text == 10).nonzero())
+
+
+def torch_amax(n):
+    import torch
+
+    return fastest(torch.rand(n, device="cuda").amax)
+
+
+def either_scatter_max(n):
+    import torch
+
+    bins, x, most = keys_below(1024, n), torch.rand(n, device="cuda"), torch.zeros(1024, device="cuda")
+    wide, same = bins.long(), [cp.asarray(a) for a in (most, bins, x)]
+    return fastest(lambda: most.scatter_reduce_(0, wide, x, "amax"), lambda: cp.maximum.at(*same))
 
 
 def cublas_product(n):

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,7 +10,11 @@ import (
 	"github.com/gokernel/gokernel/parallel"
 )
 
-var primitives = []benchmark{{"sum", apart, sum}, {"scan", apart, scan}, {"sort", apart, sort}}
+var primitives = []benchmark{
+	{"sum", apart, sum}, {"scan", apart, scan}, {"sort", apart, sort}, {"sortpairs", apart, sortPairs}, {"sortfunc", apart, sortFunc},
+	{"distinct", apart, distinct}, {"sumbykey", apart, sumByKey}, {"segments", apart, segments}, {"offsets", apart, offsets},
+	{"atomicmax", apart, atomicMax},
+}
 
 func near(got float32, want float64) bool { return math.Abs(float64(got)-want) <= 1e-4*want }
 
@@ -30,7 +35,11 @@ func sum(r *rig) {
 }
 
 func scan(r *rig) {
-	n := r.size(1<<28, 1)
+	scanOf(r, r.size(1<<28, 1))
+	scanOf(r, r.size(1<<26, 1))
+}
+
+func scanOf(r *rig, n int) {
 	dst, src, want := keep(r, floats(n)), keep(r, floats(n)), 0.0
 	ours := r.onDevice(func() { parallel.Scan(r.q, dst, src) })
 	ours()
@@ -38,24 +47,27 @@ func scan(r *rig) {
 		want += float64(src[i])
 		r.require(near(got, want), "the scan is wrong")
 	}
-	r.report(row{ours: r.medians(r.runs, ours)[0], variant: r.variant, against: "torch.cumsum", peer: &peer{name: "torch_cumsum", size: n}})
+	r.report(row{ours: r.medians(r.runs, ours)[0], variant: r.variant, against: fmt.Sprint("torch.cumsum of ", n), peer: &peer{name: "torch_cumsum", size: n}})
 }
 
 func sort(r *rig) {
 	n := r.size(1<<26, 1)
-	keys, src := keep(r, make([]uint32, n)), keep(r, random(n, (*rand.Rand).Uint32))
-	sorting := r.onDevice(func() { parallel.Sort(r.q, keys) })
-	shuffle := r.onDevice(func() { parallel.Copy(r.q, keys, src) })
-	shuffle()
-	sorting()
-	r.require(slices.IsSorted(fetch(r, keys)) && fingerprint(keys) == fingerprint(src), "the sort is wrong")
-	ours := r.medians(r.runs, shuffle, sorting)[1]
-	r.report(row{ours: ours, variant: r.variant, against: "CuPy's sort", peer: &peer{name: "cupy_sort", size: n}})
+	sortOf(r, "uint32", random(n, (*rand.Rand).Uint32))
+	sortOf(r, "float32", floats(n))
+	sortOf(r, "int64", random(n, (*rand.Rand).Int64))
 }
 
-// fingerprint depends on the elements of s, but not on their order.
-func fingerprint(s []uint32) (total uint64) {
-	for _, x := range s {
+func sortOf[T parallel.Number](r *rig, name string, src []T) {
+	keys := keep(r, make([]T, len(keep(r, src))))
+	r.beside("CuPy's sort of "+name, "cupy_sort_"+name, len(src),
+		func() { parallel.Copy(r.q, keys, src) },
+		func() { parallel.Sort(r.q, keys) },
+		func() bool { return slices.IsSorted(fetch(r, keys)) && fingerprint(keys) == fingerprint(src) })
+}
+
+// fingerprint depends on the words of s, but not on their order.
+func fingerprint[T any](s []T) (total uint64) {
+	for _, x := range words[uint32](s) {
 		total += rand.NewPCG(uint64(x), 1).Uint64()
 	}
 	return total
