@@ -12,6 +12,7 @@ CONCURRENT = ./runtime/... ./kernel/...
 
 # Tests that mostly wait for a compiler or a simulator. make test-long runs them, so that make test stays short.
 LONG = TestScripts/^(constraints|install|selftest)$$|TestCorpus/(oclgrind|interpreter)|TestRandomKernels|TestEverydayKernelsReachEverySchedule
+LONG := $(LONG)|TestEveryTypeByKey|TestKernelsWithALowerLimit|TestSortOfAnyElements|TestTrips
 
 .PHONY: demo test test-long test-beam generate check lint dist
 
@@ -43,6 +44,7 @@ endif
 run-test-long:
 ifeq ($(call has,opencl),yes)
 	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./cmd/gokernel ./internal/cmd/fuzz ./internal/test/conformance
+	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./parallel ./internal/collective ./examples/trips
 	$(call masked,go test -count 1 ./examples/mandelbrot ./examples/blackscholes ./examples/nbody ./examples/histogram)
 ifeq ($(call has,gcc),yes)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)

@@ -1,4 +1,4 @@
-// Package example holds what the examples share: opening a queue, and saving pictures.
+// Package example holds what the examples share: opening a queue, and saving files.
 package example
 
 import (
@@ -55,7 +55,7 @@ func SavePNG(path string, m image.Image) error {
 	if err := png.Encode(&file, m); err != nil {
 		return err
 	}
-	return save(path, file.Bytes())
+	return Save(path, file.Bytes())
 }
 
 // SaveGIF writes an animation, at 25 frames a second.
@@ -64,10 +64,11 @@ func SaveGIF(path string, frames []*image.Paletted) error {
 	if err := gif.EncodeAll(&file, &gif.GIF{Image: frames, Delay: slices.Repeat([]int{4}, len(frames))}); err != nil {
 		return err
 	}
-	return save(path, file.Bytes())
+	return Save(path, file.Bytes())
 }
 
-func save(path string, content []byte) error {
+// Save writes a file, and says so.
+func Save(path string, content []byte) error {
 	if err := os.WriteFile(path, content, 0o644); err != nil {
 		return err
 	}
