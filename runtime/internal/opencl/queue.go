@@ -26,7 +26,8 @@ type commandQueue struct {
 	timings  []timing
 	launches int
 	lastMark cl.Event // see throttle
-	gates    []*gate  // that know of its commands
+	marked   marked
+	gates    []*gate // that know of its commands
 
 	// A wait that can be stopped is made by a goroutine.
 	awaited   cl.Event
@@ -154,5 +155,6 @@ func (q *commandQueue) free() error {
 	q.gates = q.gates[:0]
 	q.ring.reset()
 	q.timings, q.spent, q.last, q.lastMark, q.launches = region.Empty(q.timings), nil, 0, 0, 0
+	q.marked = marked{}
 	return err
 }

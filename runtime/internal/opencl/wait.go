@@ -110,15 +110,27 @@ func (q *commandQueue) wait(stop <-chan struct{}) (err error) {
 }
 
 // markEvery is half the number of launches that the driver may hold. It cannot drop them, so it gets only enough to
-// keep the device at work.
+// keep the device at work. Where launches are short, the marks themselves would take a tenth of the host's time.
 func (q *commandQueue) markEvery() int {
-	if q.device.Kind == device.CPU {
+	switch {
+	case q.device.Kind == device.CPU:
 		return 2
+	case q.marked.short:
+		return 8
 	}
 	return 4
 }
 
-func (q *commandQueue) atMark() bool { return q.launches > 0 && q.launches%q.markEvery() == 0 }
+// marked is the latest mark's place among the launches.
+type marked struct {
+	launches int
+	time     time.Time
+	short    bool // it came within shortLaunches of the one before, waiting included
+}
+
+const shortLaunches = time.Millisecond
+
+func (q *commandQueue) atMark() bool { return q.launches == q.marked.launches+q.markEvery() }
 
 // throttled reports whether throttle would wait.
 func (q *commandQueue) throttled() bool {
@@ -145,6 +157,8 @@ func (q *commandQueue) throttle(stop <-chan struct{}) (err error) {
 		if last != 0 {
 			err = q.await(last, stop)
 		}
+		now := time.Now()
+		q.marked = marked{q.launches, now, last != 0 && err == nil && now.Sub(q.marked.time) < shortLaunches}
 	}
 	q.launches++
 	return err
