@@ -135,6 +135,7 @@ def main():
         model.save_pretrained(folder)
         check(model, args.command, folder, prompt)
         report("gokernel", lambda: run_go(args.command, folder, prompt, args.tokens)[1])
+        report("gokernel, -burst 1", lambda: run_go(args.command, folder, prompt, args.tokens, "-burst", "1")[1])
     report("transformers, eager", lambda: run_transformers(model, prompt, args.tokens))
     if DEVICE == "cuda" and not args.no_compile:
         # With a static cache, generate compiles the step, and replays it as a CUDA graph.

@@ -13,10 +13,10 @@ import (
 
 // launchEmbed queues embed on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads embedding.
+// It reads embeddings, token.
 // It writes x.
-func launchEmbed(q *runtime.Queue, grid runtime.Grid, x []float32, embedding weights) {
-	_launchEmbed(q, grid, x, embedding)
+func launchEmbed(q *runtime.Queue, grid runtime.Grid, x []float32, embeddings weights, token *int) {
+	_launchEmbed(q, grid, x, embeddings, token)
 }
 
 // launchProject queues project on q, once for each item of grid.
@@ -89,30 +89,32 @@ var _gokernel_gen_cl string
 var _gokernel_gen = gen1.NewFile(_gokernel_gen_cl)
 
 type _launchEmbed_args struct {
-	x         []float32
-	embedding weights
+	x          []float32
+	embeddings weights
+	token      *int
 }
 
 var _launchEmbed_kernel = gen1.NewKernel(_gokernel_gen, "k_embed"+_gokernel_gen_generation, func(args *_launchEmbed_args, s *gen1.Span) {
 	x := args.x
-	embedding := args.embedding
+	embeddings := args.embeddings
+	token := args.token
 	for it := range s.Items {
-		embed(it, x, embedding)
+		embed(it, x, embeddings, token)
 	}
 })
 
-func _launchEmbed(q *runtime.Queue, grid runtime.Grid, x []float32, embedding weights) {
-	_launchEmbed_kernel.Launch(q, grid, _launchEmbed_args{x, embedding})
+func _launchEmbed(q *runtime.Queue, grid runtime.Grid, x []float32, embeddings weights, token *int) {
+	_launchEmbed_kernel.Launch(q, grid, _launchEmbed_args{x, embeddings, token})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, weights) = embed
+var _ func(kernel.Item, []float32, weights, *int) = embed
 
 // An error here means that a type has changed: run go generate.
-func _(x []float32, embedding weights) {
+func _(x []float32, embeddings weights, token *int) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(embedding[0])^2)*wide]
+	_ = same[(unsafe.Sizeof(embeddings[0])^2)*wide]
 }
 
 type _launchProject_args struct {
@@ -387,4 +389,4 @@ func _launchChoose(q *runtime.Queue, grid runtime.Grid, tokens []int, logits []f
 var _ func(kernel.Item, []int, []float32, int) = choose
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@7d17ba40e9a704da"
+const _gokernel_gen_generation = "@1540f76b70bfed76"

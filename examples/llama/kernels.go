@@ -59,8 +59,8 @@ func (r rotation) apply(x, y float32) (float32, float32) { return x*r.cos - y*r.
 // embed has an item for each element of x.
 //
 //gokernel:kernel
-func embed(it kernel.Item, x []float32, embedding weights) {
-	x[it.X()] = embedding[it.X()].Float32()
+func embed(it kernel.Item, x []float32, embeddings weights, token *int) {
+	x[it.X()] = row(embeddings, *token, len(x))[it.X()].Float32()
 }
 
 // project makes one position's queries, keys and values, whose matrices are stacked in that order. Y is the head.

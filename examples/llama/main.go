@@ -24,6 +24,7 @@ func main() {
 	folder := flag.String("model", "", "a `folder` with config.json and .safetensors files (default a small random model)")
 	logits := flag.String("logits", "", "write each new token's logits to this `file`, as little-endian float32s")
 	count := example.Count("n", 32, 1<<20, "how many tokens to add, unless one ends the text")
+	burst := example.Count("burst", defaultBurst, 1024, "how many tokens the device makes before the host waits for them")
 	prompt := []int{1, 2, 3}
 	flag.Func("prompt", "token `ids`, between commas or spaces (default 1,2,3)", func(text string) (err error) {
 		prompt, err = parsePrompt(text)
@@ -40,6 +41,9 @@ func main() {
 		d, err := newDecoder(ctx, q, m, len(prompt)+*count)
 		if err != nil {
 			return err
+		}
+		if d.burst = *burst; *logits != "" {
+			d.burst = 1
 		}
 		return errors.Join(run(ctx, d, prompt, *count, *logits), d.close())
 	})

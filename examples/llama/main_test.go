@@ -117,6 +117,7 @@ func TestGenerate(t *testing.T) {
 	untied.Tied = false
 	for _, c := range []config{tiny, untied} {
 		d, text := open(t, c, 10), []int{5, 100, 0, 42}
+		d.burst = 1
 		exampletest.Must(t, d.generate(t.Context(), text, 6, func(token int) error {
 			got, err := d.lastLogits(t.Context())
 			want := d.serial(text)
@@ -129,13 +130,13 @@ func TestGenerate(t *testing.T) {
 			t.Fatalf("the text is %v; want 10 tokens", text)
 		}
 
-		d.Ends = tokens{text[6]}
+		d.burst, d.Ends = 3, tokens{text[8]}
 		again := slices.Clone(text[:4])
 		exampletest.Must(t, d.generate(t.Context(), again, 6, func(token int) error {
 			again = append(again, token)
 			return nil
 		}))
-		exampletest.Equal(t, again, text[:5+slices.Index(text[4:], text[6])])
+		exampletest.Equal(t, again, text[:5+slices.Index(text[4:], text[8])])
 	}
 }
 
