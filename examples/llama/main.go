@@ -64,15 +64,14 @@ func parsePrompt(text string) (prompt []int, err error) {
 	return prompt, nil
 }
 
-func loadOrMake(folder string) (*model, error) {
+func loadOrMake(folder string) (_ *model, err error) {
 	if folder != "" {
 		return load(folder)
 	}
-	folder, err := os.MkdirTemp("", "llama")
-	if err != nil {
+	if folder, err = os.MkdirTemp("", "llama"); err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	if err := writeRandom(folder, small); err != nil {
 		return nil, err
 	}

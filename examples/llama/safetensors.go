@@ -53,12 +53,12 @@ func openCheckpoint(folder string) (checkpoint, error) {
 }
 
 // add reads a file's header.
-func (c checkpoint) add(path string) error {
+func (c checkpoint) add(path string) (err error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer f.Close()
+	defer func() { err = errors.Join(err, f.Close()) }()
 	info, err := f.Stat()
 	if err != nil {
 		return err
