@@ -219,6 +219,7 @@ const (
 
 	RaggedBytes        = 192 // of a team's longest row, below which each thread loads its own
 	RaggedTypicalBytes = 128 // of a launch's rows, below which the team's local memory costs more than it gains
+	RaggedTrips        = 32  // for either, however large the elements
 )
 
 // The packed variant.

@@ -145,7 +145,7 @@ func (l *clipped) tripsFor(bytes int64) int64 {
 	for _, v := range l.rows {
 		each += v.Type.Size()
 	}
-	return max(bytes/each, tuning.StageTrips)
+	return max(bytes/each, tuning.RaggedTrips)
 }
 
 // fromCounters returns the values that say something of how many iterations there have been: the integers that follow
