@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 4000bc29344d8b12
+//gokernel:generation a778d0285893e3ce
 
-//gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
+//gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=x
 //		link path=1 to=r
@@ -31,6 +31,7 @@
 //	site jobs.go line=15 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site jobs.go line=16 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=jobs.go lines=14 instead=fastmath
 //	step %1 = sub notnil(rr) 1
 //	step %2 = sub notnil(pap) 1
 //	step %3 = below [0,max] grid.x
@@ -129,10 +130,13 @@
 //		param launch size=4
 //		param value of=grid.x size=8
 
+//gokernel:code f_div
+#define f_div(a, b) ((a) / (b))
+
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
-//gokernel:code k_Advance_fused go_aliased_float4
+//gokernel:code k_Advance_fused f_div go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Advance.
@@ -170,7 +174,7 @@ kernel void k_Advance_fused(
 	// jobs.go:14
 	float v_3 = rr_1[0];
 	float v_4 = pap_1[0];
-	float v_5 = v_3 / v_4;
+	float v_5 = f_div(v_3, v_4);
 	// jobs.go:15
 	float4 v_6 = *(global go_aliased_float4*)(x_2 + item_x);
 	float4 v_7 = *(global const go_aliased_float4*)(p_1 + item_x);
@@ -187,7 +191,7 @@ b3:;
 	// jobs.go:14
 	float v_10 = rr_1[0];
 	float v_11 = pap_1[0];
-	float v_12 = v_10 / v_11;
+	float v_12 = f_div(v_10, v_11);
 	// jobs.go:15
 	float v_13 = x_2[x_1];
 	float v_14 = p_1[x_1];
@@ -201,7 +205,7 @@ b3:;
 done:;
 }
 
-//gokernel:code k_Advance_fast
+//gokernel:code k_Advance_fast f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Advance.
@@ -234,7 +238,7 @@ kernel void k_Advance_fast(
 	// jobs.go:14
 	float v_1 = rr_1[0];
 	float v_2 = pap_1[0];
-	float v_3 = v_1 / v_2;
+	float v_3 = f_div(v_1, v_2);
 	// jobs.go:15
 	float v_4 = x_1[item_x];
 	float v_5 = p_1[item_x];
@@ -255,7 +259,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_Advance_general go_claim
+//gokernel:code k_Advance_general f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Advance.
@@ -302,7 +306,7 @@ kernel void k_Advance_general(
 	float v_1 = rr_1[0];
 	if (!has_pap_1) { fault_site = 1; goto done; }
 	float v_2 = pap_1[0];
-	float v_3 = v_1 / v_2;
+	float v_3 = f_div(v_1, v_2);
 	// jobs.go:15
 	ulong v_4 = (ulong)item_x;
 	if (!(v_4 < ((ulong)len_x_1))) { fault_site = 2; fault_a = item_x; fault_b = len_x_1; goto done; }
@@ -788,13 +792,13 @@ kernel void k_Assign_fast(
 	float4 v_6 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8);
 	float4 v_7 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8 + 4);
 	*(shared_1 + (long)local_x * 8) = v_6.s0;
-	*(shared_1 + (long)local_x * 8 + 1) = v_6.s1;
-	*(shared_1 + (long)local_x * 8 + 2) = v_6.s2;
-	*(shared_1 + (long)local_x * 8 + 3) = v_6.s3;
-	*(shared_1 + (long)local_x * 8 + 4) = v_7.s0;
-	*(shared_1 + (long)local_x * 8 + 5) = v_7.s1;
-	*(shared_1 + (long)local_x * 8 + 6) = v_7.s2;
-	*(shared_1 + (long)local_x * 8 + 7) = v_7.s3;
+	*(shared_1 + ((long)local_x * 8 + 1)) = v_6.s1;
+	*(shared_1 + ((long)local_x * 8 + 2)) = v_6.s2;
+	*(shared_1 + ((long)local_x * 8 + 3)) = v_6.s3;
+	*(shared_1 + ((long)local_x * 8 + 4)) = v_7.s0;
+	*(shared_1 + ((long)local_x * 8 + 5)) = v_7.s1;
+	*(shared_1 + ((long)local_x * 8 + 6)) = v_7.s2;
+	*(shared_1 + ((long)local_x * 8 + 7)) = v_7.s3;
 	// jobs.go:43
 	float4 v_8 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8);
 	float v_9 = v_8.s0;
@@ -808,21 +812,21 @@ kernel void k_Assign_fast(
 	float v_17 = v_13.s3;
 	// jobs.go:44
 	float v_18 = shared_2[local_x];
-	shared_2[local_x] = v_18 + ((v_9 * v_9) / 2.0f);
+	shared_2[local_x] = v_18 + ((v_9 * v_9) * 0.5f);
 	float v_19 = shared_2[local_x];
-	shared_2[local_x] = v_19 + ((v_10 * v_10) / 2.0f);
+	shared_2[local_x] = v_19 + ((v_10 * v_10) * 0.5f);
 	float v_20 = shared_2[local_x];
-	shared_2[local_x] = v_20 + ((v_11 * v_11) / 2.0f);
+	shared_2[local_x] = v_20 + ((v_11 * v_11) * 0.5f);
 	float v_21 = shared_2[local_x];
-	shared_2[local_x] = v_21 + ((v_12 * v_12) / 2.0f);
+	shared_2[local_x] = v_21 + ((v_12 * v_12) * 0.5f);
 	float v_22 = shared_2[local_x];
-	shared_2[local_x] = v_22 + ((v_14 * v_14) / 2.0f);
+	shared_2[local_x] = v_22 + ((v_14 * v_14) * 0.5f);
 	float v_23 = shared_2[local_x];
-	shared_2[local_x] = v_23 + ((v_15 * v_15) / 2.0f);
+	shared_2[local_x] = v_23 + ((v_15 * v_15) * 0.5f);
 	float v_24 = shared_2[local_x];
-	shared_2[local_x] = v_24 + ((v_16 * v_16) / 2.0f);
+	shared_2[local_x] = v_24 + ((v_16 * v_16) * 0.5f);
 	float v_25 = shared_2[local_x];
-	shared_2[local_x] = v_25 + ((v_17 * v_17) / 2.0f);
+	shared_2[local_x] = v_25 + ((v_17 * v_17) * 0.5f);
 b3:;
 	// jobs.go:47
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -849,23 +853,23 @@ b6:;
 	int v_28 = rangeindex_1 + 1;
 	if (!(v_28 < 64)) goto b10;
 	// jobs.go:53
-	float score_1 = *(shared_2 + rangeindex_1 + 1);
+	float score_1 = *(shared_2 + ((long)rangeindex_1 + 1));
 	// jobs.go:55
-	float v_29 = *(shared_1 + (long)rangeindex_1 * 8 + 8);
+	float v_29 = *(shared_1 + ((long)rangeindex_1 * 8 + 8));
 	float score_2 = score_1 - (p_1 * v_29);
-	float v_30 = *(shared_1 + (long)rangeindex_1 * 8 + 9);
+	float v_30 = *(shared_1 + ((long)rangeindex_1 * 8 + 9));
 	float score_3 = score_2 - (p_2 * v_30);
-	float v_31 = *(shared_1 + (long)rangeindex_1 * 8 + 10);
+	float v_31 = *(shared_1 + ((long)rangeindex_1 * 8 + 10));
 	float score_4 = score_3 - (p_3 * v_31);
-	float v_32 = *(shared_1 + (long)rangeindex_1 * 8 + 11);
+	float v_32 = *(shared_1 + ((long)rangeindex_1 * 8 + 11));
 	float score_5 = score_4 - (p_4 * v_32);
-	float v_33 = *(shared_1 + (long)rangeindex_1 * 8 + 12);
+	float v_33 = *(shared_1 + ((long)rangeindex_1 * 8 + 12));
 	float score_6 = score_5 - (p_5 * v_33);
-	float v_34 = *(shared_1 + (long)rangeindex_1 * 8 + 13);
+	float v_34 = *(shared_1 + ((long)rangeindex_1 * 8 + 13));
 	float score_7 = score_6 - (p_6 * v_34);
-	float v_35 = *(shared_1 + (long)rangeindex_1 * 8 + 14);
+	float v_35 = *(shared_1 + ((long)rangeindex_1 * 8 + 14));
 	float score_8 = score_7 - (p_7 * v_35);
-	float v_36 = *(shared_1 + (long)rangeindex_1 * 8 + 15);
+	float v_36 = *(shared_1 + ((long)rangeindex_1 * 8 + 15));
 	float score_9 = score_8 - (p_8 * v_36);
 	// jobs.go:57
 	if (score_9 < least_1) { v_1 = v_28; v_2 = score_9; goto b9; }
@@ -879,13 +883,13 @@ b9:;
 b10:;
 	// jobs.go:62
 	(void)(go_add_local_float(shared_3 + nearest_1, (float)p_1));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 64, (float)p_2));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 128, (float)p_3));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 192, (float)p_4));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 256, (float)p_5));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 320, (float)p_6));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 384, (float)p_7));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 448, (float)p_8));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 64), (float)p_2));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 128), (float)p_3));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 192), (float)p_4));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 256), (float)p_5));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 320), (float)p_6));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 384), (float)p_7));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 448), (float)p_8));
 	// jobs.go:64
 	(void)(atomic_add(shared_4 + nearest_1, (int)1));
 	// jobs.go:48
@@ -900,14 +904,14 @@ b11:;
 	if (!v_5) goto b13;
 	// jobs.go:69
 	float v_38 = shared_3[local_x];
-	float v_39 = *(shared_3 + local_x + 64);
-	float v_40 = *(shared_3 + local_x + 128);
-	float v_41 = *(shared_3 + local_x + 192);
+	float v_39 = *(shared_3 + ((long)local_x + 64));
+	float v_40 = *(shared_3 + ((long)local_x + 128));
+	float v_41 = *(shared_3 + ((long)local_x + 192));
 	go_add_four(sums_1 + (long)local_x * 8, v_38, v_39, v_40, v_41);
-	float v_42 = *(shared_3 + local_x + 256);
-	float v_43 = *(shared_3 + local_x + 320);
-	float v_44 = *(shared_3 + local_x + 384);
-	float v_45 = *(shared_3 + local_x + 448);
+	float v_42 = *(shared_3 + ((long)local_x + 256));
+	float v_43 = *(shared_3 + ((long)local_x + 320));
+	float v_44 = *(shared_3 + ((long)local_x + 384));
+	float v_45 = *(shared_3 + ((long)local_x + 448));
 	go_add_four(sums_1 + (long)local_x * 8 + 4, v_42, v_43, v_44, v_45);
 	// jobs.go:71
 	int v_46 = shared_4[local_x];
@@ -930,13 +934,13 @@ b15:;
 	float v_54 = *(centres_1 + (long)local_x * 8 + 6);
 	float v_55 = *(centres_1 + (long)local_x * 8 + 7);
 	*(shared_1 + (long)local_x * 8) = v_48;
-	*(shared_1 + (long)local_x * 8 + 1) = v_49;
-	*(shared_1 + (long)local_x * 8 + 2) = v_50;
-	*(shared_1 + (long)local_x * 8 + 3) = v_51;
-	*(shared_1 + (long)local_x * 8 + 4) = v_52;
-	*(shared_1 + (long)local_x * 8 + 5) = v_53;
-	*(shared_1 + (long)local_x * 8 + 6) = v_54;
-	*(shared_1 + (long)local_x * 8 + 7) = v_55;
+	*(shared_1 + ((long)local_x * 8 + 1)) = v_49;
+	*(shared_1 + ((long)local_x * 8 + 2)) = v_50;
+	*(shared_1 + ((long)local_x * 8 + 3)) = v_51;
+	*(shared_1 + ((long)local_x * 8 + 4)) = v_52;
+	*(shared_1 + ((long)local_x * 8 + 5)) = v_53;
+	*(shared_1 + ((long)local_x * 8 + 6)) = v_54;
+	*(shared_1 + ((long)local_x * 8 + 7)) = v_55;
 	// jobs.go:43
 	float v_56 = *(centres_1 + (long)local_x * 8);
 	float v_57 = *(centres_1 + (long)local_x * 8 + 1);
@@ -948,21 +952,21 @@ b15:;
 	float v_63 = *(centres_1 + (long)local_x * 8 + 7);
 	// jobs.go:44
 	float v_64 = shared_2[local_x];
-	shared_2[local_x] = v_64 + ((v_56 * v_56) / 2.0f);
+	shared_2[local_x] = v_64 + ((v_56 * v_56) * 0.5f);
 	float v_65 = shared_2[local_x];
-	shared_2[local_x] = v_65 + ((v_57 * v_57) / 2.0f);
+	shared_2[local_x] = v_65 + ((v_57 * v_57) * 0.5f);
 	float v_66 = shared_2[local_x];
-	shared_2[local_x] = v_66 + ((v_58 * v_58) / 2.0f);
+	shared_2[local_x] = v_66 + ((v_58 * v_58) * 0.5f);
 	float v_67 = shared_2[local_x];
-	shared_2[local_x] = v_67 + ((v_59 * v_59) / 2.0f);
+	shared_2[local_x] = v_67 + ((v_59 * v_59) * 0.5f);
 	float v_68 = shared_2[local_x];
-	shared_2[local_x] = v_68 + ((v_60 * v_60) / 2.0f);
+	shared_2[local_x] = v_68 + ((v_60 * v_60) * 0.5f);
 	float v_69 = shared_2[local_x];
-	shared_2[local_x] = v_69 + ((v_61 * v_61) / 2.0f);
+	shared_2[local_x] = v_69 + ((v_61 * v_61) * 0.5f);
 	float v_70 = shared_2[local_x];
-	shared_2[local_x] = v_70 + ((v_62 * v_62) / 2.0f);
+	shared_2[local_x] = v_70 + ((v_62 * v_62) * 0.5f);
 	float v_71 = shared_2[local_x];
-	shared_2[local_x] = v_71 + ((v_63 * v_63) / 2.0f);
+	shared_2[local_x] = v_71 + ((v_63 * v_63) * 0.5f);
 b17:;
 	// jobs.go:47
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -987,23 +991,23 @@ b20:;
 	int v_72 = rangeindex_2 + 1;
 	if (!(v_72 < 64)) goto b24;
 	// jobs.go:53
-	float score_10 = *(shared_2 + rangeindex_2 + 1);
+	float score_10 = *(shared_2 + ((long)rangeindex_2 + 1));
 	// jobs.go:55
-	float v_73 = *(shared_1 + (long)rangeindex_2 * 8 + 8);
+	float v_73 = *(shared_1 + ((long)rangeindex_2 * 8 + 8));
 	float score_11 = score_10 - (p_9 * v_73);
-	float v_74 = *(shared_1 + (long)rangeindex_2 * 8 + 9);
+	float v_74 = *(shared_1 + ((long)rangeindex_2 * 8 + 9));
 	float score_12 = score_11 - (p_10 * v_74);
-	float v_75 = *(shared_1 + (long)rangeindex_2 * 8 + 10);
+	float v_75 = *(shared_1 + ((long)rangeindex_2 * 8 + 10));
 	float score_13 = score_12 - (p_11 * v_75);
-	float v_76 = *(shared_1 + (long)rangeindex_2 * 8 + 11);
+	float v_76 = *(shared_1 + ((long)rangeindex_2 * 8 + 11));
 	float score_14 = score_13 - (p_12 * v_76);
-	float v_77 = *(shared_1 + (long)rangeindex_2 * 8 + 12);
+	float v_77 = *(shared_1 + ((long)rangeindex_2 * 8 + 12));
 	float score_15 = score_14 - (p_13 * v_77);
-	float v_78 = *(shared_1 + (long)rangeindex_2 * 8 + 13);
+	float v_78 = *(shared_1 + ((long)rangeindex_2 * 8 + 13));
 	float score_16 = score_15 - (p_14 * v_78);
-	float v_79 = *(shared_1 + (long)rangeindex_2 * 8 + 14);
+	float v_79 = *(shared_1 + ((long)rangeindex_2 * 8 + 14));
 	float score_17 = score_16 - (p_15 * v_79);
-	float v_80 = *(shared_1 + (long)rangeindex_2 * 8 + 15);
+	float v_80 = *(shared_1 + ((long)rangeindex_2 * 8 + 15));
 	float score_18 = score_17 - (p_16 * v_80);
 	// jobs.go:57
 	if (score_18 < least_2) { v_3 = v_72; v_4 = score_18; goto b23; }
@@ -1017,13 +1021,13 @@ b23:;
 b24:;
 	// jobs.go:62
 	(void)(go_add_local_float(shared_3 + nearest_2, (float)p_9));
-	(void)(go_add_local_float(shared_3 + nearest_2 + 64, (float)p_10));
-	(void)(go_add_local_float(shared_3 + nearest_2 + 128, (float)p_11));
-	(void)(go_add_local_float(shared_3 + nearest_2 + 192, (float)p_12));
-	(void)(go_add_local_float(shared_3 + nearest_2 + 256, (float)p_13));
-	(void)(go_add_local_float(shared_3 + nearest_2 + 320, (float)p_14));
-	(void)(go_add_local_float(shared_3 + nearest_2 + 384, (float)p_15));
-	(void)(go_add_local_float(shared_3 + nearest_2 + 448, (float)p_16));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_2 + 64), (float)p_10));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_2 + 128), (float)p_11));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_2 + 192), (float)p_12));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_2 + 256), (float)p_13));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_2 + 320), (float)p_14));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_2 + 384), (float)p_15));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_2 + 448), (float)p_16));
 	// jobs.go:64
 	(void)(atomic_add(shared_4 + nearest_2, (int)1));
 	// jobs.go:48
@@ -1039,19 +1043,19 @@ b25:;
 	// jobs.go:69
 	float v_82 = shared_3[local_x];
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8, (float)v_82));
-	float v_83 = *(shared_3 + local_x + 64);
+	float v_83 = *(shared_3 + ((long)local_x + 64));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 1, (float)v_83));
-	float v_84 = *(shared_3 + local_x + 128);
+	float v_84 = *(shared_3 + ((long)local_x + 128));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 2, (float)v_84));
-	float v_85 = *(shared_3 + local_x + 192);
+	float v_85 = *(shared_3 + ((long)local_x + 192));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 3, (float)v_85));
-	float v_86 = *(shared_3 + local_x + 256);
+	float v_86 = *(shared_3 + ((long)local_x + 256));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 4, (float)v_86));
-	float v_87 = *(shared_3 + local_x + 320);
+	float v_87 = *(shared_3 + ((long)local_x + 320));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 5, (float)v_87));
-	float v_88 = *(shared_3 + local_x + 384);
+	float v_88 = *(shared_3 + ((long)local_x + 384));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 6, (float)v_88));
-	float v_89 = *(shared_3 + local_x + 448);
+	float v_89 = *(shared_3 + ((long)local_x + 448));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 7, (float)v_89));
 	// jobs.go:71
 	int v_90 = shared_4[local_x];
@@ -1185,23 +1189,23 @@ b7:;
 	long v_5 = rangeindex_1 + 1L;
 	if (!(v_5 < 64L)) goto b11;
 	// jobs.go:53
-	float score_1 = *(shared_1 + rangeindex_1 + 1);
+	float score_1 = *(shared_1 + ((long)rangeindex_1 + 1));
 	// jobs.go:55
-	float v_6 = *(shared_2 + (long)rangeindex_1 * 8 + 8);
+	float v_6 = *(shared_2 + ((long)rangeindex_1 * 8 + 8));
 	float score_2 = score_1 - (p_1 * v_6);
-	float v_7 = *(shared_2 + (long)rangeindex_1 * 8 + 9);
+	float v_7 = *(shared_2 + ((long)rangeindex_1 * 8 + 9));
 	float score_3 = score_2 - (p_2 * v_7);
-	float v_8 = *(shared_2 + (long)rangeindex_1 * 8 + 10);
+	float v_8 = *(shared_2 + ((long)rangeindex_1 * 8 + 10));
 	float score_4 = score_3 - (p_3 * v_8);
-	float v_9 = *(shared_2 + (long)rangeindex_1 * 8 + 11);
+	float v_9 = *(shared_2 + ((long)rangeindex_1 * 8 + 11));
 	float score_5 = score_4 - (p_4 * v_9);
-	float v_10 = *(shared_2 + (long)rangeindex_1 * 8 + 12);
+	float v_10 = *(shared_2 + ((long)rangeindex_1 * 8 + 12));
 	float score_6 = score_5 - (p_5 * v_10);
-	float v_11 = *(shared_2 + (long)rangeindex_1 * 8 + 13);
+	float v_11 = *(shared_2 + ((long)rangeindex_1 * 8 + 13));
 	float score_7 = score_6 - (p_6 * v_11);
-	float v_12 = *(shared_2 + (long)rangeindex_1 * 8 + 14);
+	float v_12 = *(shared_2 + ((long)rangeindex_1 * 8 + 14));
 	float score_8 = score_7 - (p_7 * v_12);
-	float v_13 = *(shared_2 + (long)rangeindex_1 * 8 + 15);
+	float v_13 = *(shared_2 + ((long)rangeindex_1 * 8 + 15));
 	float score_9 = score_8 - (p_8 * v_13);
 	// jobs.go:57
 	if (score_9 < least_1) { v_2 = v_5; v_3 = score_9; goto b10; }
@@ -1215,13 +1219,13 @@ b10:;
 b11:;
 	// jobs.go:62
 	(void)(go_add_local_float(shared_3 + nearest_1, (float)p_1));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 64, (float)p_2));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 128, (float)p_3));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 192, (float)p_4));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 256, (float)p_5));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 320, (float)p_6));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 384, (float)p_7));
-	(void)(go_add_local_float(shared_3 + nearest_1 + 448, (float)p_8));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 64), (float)p_2));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 128), (float)p_3));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 192), (float)p_4));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 256), (float)p_5));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 320), (float)p_6));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 384), (float)p_7));
+	(void)(go_add_local_float(shared_3 + ((long)nearest_1 + 448), (float)p_8));
 	// jobs.go:64
 	(void)(atomic_add(shared_4 + nearest_1, (int)1));
 	// jobs.go:48
@@ -1246,19 +1250,19 @@ b14:;
 	float v_16 = shared_3[local_x];
 	if (!has_sums_1) goto b24;
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8, (float)v_16));
-	float v_17 = *(shared_3 + local_x + 64);
+	float v_17 = *(shared_3 + ((long)local_x + 64));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 1, (float)v_17));
-	float v_18 = *(shared_3 + local_x + 128);
+	float v_18 = *(shared_3 + ((long)local_x + 128));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 2, (float)v_18));
-	float v_19 = *(shared_3 + local_x + 192);
+	float v_19 = *(shared_3 + ((long)local_x + 192));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 3, (float)v_19));
-	float v_20 = *(shared_3 + local_x + 256);
+	float v_20 = *(shared_3 + ((long)local_x + 256));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 4, (float)v_20));
-	float v_21 = *(shared_3 + local_x + 320);
+	float v_21 = *(shared_3 + ((long)local_x + 320));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 5, (float)v_21));
-	float v_22 = *(shared_3 + local_x + 384);
+	float v_22 = *(shared_3 + ((long)local_x + 384));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 6, (float)v_22));
-	float v_23 = *(shared_3 + local_x + 448);
+	float v_23 = *(shared_3 + ((long)local_x + 448));
 	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 7, (float)v_23));
 	// jobs.go:71
 	if (!(v_15 < ((ulong)len_counts_1))) goto b23;
@@ -1300,13 +1304,13 @@ b28:;
 	float v_32 = *(centres_1 + (long)local_x * 8 + 6);
 	float v_33 = *(centres_1 + (long)local_x * 8 + 7);
 	*(shared_2 + (long)local_x * 8) = v_26;
-	*(shared_2 + (long)local_x * 8 + 1) = v_27;
-	*(shared_2 + (long)local_x * 8 + 2) = v_28;
-	*(shared_2 + (long)local_x * 8 + 3) = v_29;
-	*(shared_2 + (long)local_x * 8 + 4) = v_30;
-	*(shared_2 + (long)local_x * 8 + 5) = v_31;
-	*(shared_2 + (long)local_x * 8 + 6) = v_32;
-	*(shared_2 + (long)local_x * 8 + 7) = v_33;
+	*(shared_2 + ((long)local_x * 8 + 1)) = v_27;
+	*(shared_2 + ((long)local_x * 8 + 2)) = v_28;
+	*(shared_2 + ((long)local_x * 8 + 3)) = v_29;
+	*(shared_2 + ((long)local_x * 8 + 4)) = v_30;
+	*(shared_2 + ((long)local_x * 8 + 5)) = v_31;
+	*(shared_2 + ((long)local_x * 8 + 6)) = v_32;
+	*(shared_2 + ((long)local_x * 8 + 7)) = v_33;
 	// jobs.go:43
 	float v_34 = *(centres_1 + (long)local_x * 8);
 	float v_35 = *(centres_1 + (long)local_x * 8 + 1);
@@ -1318,21 +1322,21 @@ b28:;
 	float v_41 = *(centres_1 + (long)local_x * 8 + 7);
 	// jobs.go:44
 	float v_42 = shared_1[local_x];
-	shared_1[local_x] = v_42 + ((v_34 * v_34) / 2.0f);
+	shared_1[local_x] = v_42 + ((v_34 * v_34) * 0.5f);
 	float v_43 = shared_1[local_x];
-	shared_1[local_x] = v_43 + ((v_35 * v_35) / 2.0f);
+	shared_1[local_x] = v_43 + ((v_35 * v_35) * 0.5f);
 	float v_44 = shared_1[local_x];
-	shared_1[local_x] = v_44 + ((v_36 * v_36) / 2.0f);
+	shared_1[local_x] = v_44 + ((v_36 * v_36) * 0.5f);
 	float v_45 = shared_1[local_x];
-	shared_1[local_x] = v_45 + ((v_37 * v_37) / 2.0f);
+	shared_1[local_x] = v_45 + ((v_37 * v_37) * 0.5f);
 	float v_46 = shared_1[local_x];
-	shared_1[local_x] = v_46 + ((v_38 * v_38) / 2.0f);
+	shared_1[local_x] = v_46 + ((v_38 * v_38) * 0.5f);
 	float v_47 = shared_1[local_x];
-	shared_1[local_x] = v_47 + ((v_39 * v_39) / 2.0f);
+	shared_1[local_x] = v_47 + ((v_39 * v_39) * 0.5f);
 	float v_48 = shared_1[local_x];
-	shared_1[local_x] = v_48 + ((v_40 * v_40) / 2.0f);
+	shared_1[local_x] = v_48 + ((v_40 * v_40) * 0.5f);
 	float v_49 = shared_1[local_x];
-	shared_1[local_x] = v_49 + ((v_41 * v_41) / 2.0f);
+	shared_1[local_x] = v_49 + ((v_41 * v_41) * 0.5f);
 	goto b35;
 b33:;
 	// jobs.go:42
@@ -1358,12 +1362,12 @@ b37:;
 	*(stops_1 + (long)v_50 * 2) = v_52;
 b39:;
 	if (!(reached_1 == 2U)) goto b41;
-	*(stops_1 + (long)v_50 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_50 * 2 + 1)) = 1U;
 b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_54 = *(stops_1 + (long)v_50 * 2);
-	uint v_55 = *(stops_1 + (long)v_50 * 2 + 1);
+	uint v_55 = *(stops_1 + ((long)v_50 * 2 + 1));
 	if (!((v_51 == (v_54 & 4294901760U)) & (v_55 == 0U))) goto b45;
 	bool v_56 = v_53 & (v_52 != v_54);
 	if (!v_56) goto b44;
@@ -1382,7 +1386,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Recentre c6323cfb name=Recentre module=github.com/gokernel/gokernel
+//gokernel:kernel k_Recentre f9b1c193 name=Recentre module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=sums
@@ -1399,6 +1403,7 @@ done:;
 //	site jobs.go line=80 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site jobs.go line=81 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=jobs.go lines=81 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(sums) %1
 //	step %3 = sub %2 1
@@ -1485,7 +1490,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=next count=grid.x
 
-//gokernel:code k_Recentre_packed go_gap
+//gokernel:code k_Recentre_packed go_gap f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of Recentre.
@@ -1564,33 +1569,33 @@ b3:;
 	if (!v_8) goto b5;
 	// jobs.go:80
 	float v_37 = *(records_1 + (long)local_x * 9);
-	float v_38 = *(records_1 + (long)local_x * 9 + 1);
-	float v_39 = *(records_1 + (long)local_x * 9 + 2);
-	float v_40 = *(records_1 + (long)local_x * 9 + 3);
-	float v_41 = *(records_1 + (long)local_x * 9 + 4);
-	float v_42 = *(records_1 + (long)local_x * 9 + 5);
-	float v_43 = *(records_1 + (long)local_x * 9 + 6);
-	float v_44 = *(records_1 + (long)local_x * 9 + 7);
+	float v_38 = *(records_1 + ((long)local_x * 9 + 1));
+	float v_39 = *(records_1 + ((long)local_x * 9 + 2));
+	float v_40 = *(records_1 + ((long)local_x * 9 + 3));
+	float v_41 = *(records_1 + ((long)local_x * 9 + 4));
+	float v_42 = *(records_1 + ((long)local_x * 9 + 5));
+	float v_43 = *(records_1 + ((long)local_x * 9 + 6));
+	float v_44 = *(records_1 + ((long)local_x * 9 + 7));
 	// jobs.go:81
 	int v_45 = counts_1[v_7];
 	float v_46 = (float)(max((int)v_45, (int)1));
-	*(records_2 + (long)local_x * 9) = v_37 / v_46;
-	*(records_2 + (long)local_x * 9 + 1) = v_38 / v_46;
-	*(records_2 + (long)local_x * 9 + 2) = v_39 / v_46;
-	*(records_2 + (long)local_x * 9 + 3) = v_40 / v_46;
-	*(records_2 + (long)local_x * 9 + 4) = v_41 / v_46;
-	*(records_2 + (long)local_x * 9 + 5) = v_42 / v_46;
-	*(records_2 + (long)local_x * 9 + 6) = v_43 / v_46;
-	*(records_2 + (long)local_x * 9 + 7) = v_44 / v_46;
+	*(records_2 + (long)local_x * 9) = f_div(v_37, v_46);
+	*(records_2 + ((long)local_x * 9 + 1)) = f_div(v_38, v_46);
+	*(records_2 + ((long)local_x * 9 + 2)) = f_div(v_39, v_46);
+	*(records_2 + ((long)local_x * 9 + 3)) = f_div(v_40, v_46);
+	*(records_2 + ((long)local_x * 9 + 4)) = f_div(v_41, v_46);
+	*(records_2 + ((long)local_x * 9 + 5)) = f_div(v_42, v_46);
+	*(records_2 + ((long)local_x * 9 + 6)) = f_div(v_43, v_46);
+	*(records_2 + ((long)local_x * 9 + 7)) = f_div(v_44, v_46);
 	// jobs.go:83
 	*(records_1 + (long)local_x * 9) = 0.0f;
-	*(records_1 + (long)local_x * 9 + 1) = 0.0f;
-	*(records_1 + (long)local_x * 9 + 2) = 0.0f;
-	*(records_1 + (long)local_x * 9 + 3) = 0.0f;
-	*(records_1 + (long)local_x * 9 + 4) = 0.0f;
-	*(records_1 + (long)local_x * 9 + 5) = 0.0f;
-	*(records_1 + (long)local_x * 9 + 6) = 0.0f;
-	*(records_1 + (long)local_x * 9 + 7) = 0.0f;
+	*(records_1 + ((long)local_x * 9 + 1)) = 0.0f;
+	*(records_1 + ((long)local_x * 9 + 2)) = 0.0f;
+	*(records_1 + ((long)local_x * 9 + 3)) = 0.0f;
+	*(records_1 + ((long)local_x * 9 + 4)) = 0.0f;
+	*(records_1 + ((long)local_x * 9 + 5)) = 0.0f;
+	*(records_1 + ((long)local_x * 9 + 6)) = 0.0f;
+	*(records_1 + ((long)local_x * 9 + 7)) = 0.0f;
 	counts_1[v_7] = 0;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1619,7 +1624,7 @@ b11:;
 //gokernel:code go_aliased_int4
 typedef int4 __attribute__((may_alias)) go_aliased_int4;
 
-//gokernel:code k_Recentre_fused go_aliased_float4 go_aliased_int4
+//gokernel:code k_Recentre_fused go_aliased_float4 go_aliased_int4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Recentre.
@@ -1657,45 +1662,45 @@ kernel void k_Recentre_fused(
 	float4 v_10 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 28);
 	// jobs.go:81
 	int4 v_11 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8) = v_3.s0 / ((float)(max((int)v_11.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 8) = v_4.s0 / ((float)(max((int)v_11.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 16) = v_5.s0 / ((float)(max((int)v_11.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 24) = v_6.s0 / ((float)(max((int)v_11.s3, (int)1)));
+	*(next_1 + (long)item_x * 8) = f_div(v_3.s0, (float)(max((int)v_11.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 8) = f_div(v_4.s0, (float)(max((int)v_11.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 16) = f_div(v_5.s0, (float)(max((int)v_11.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 24) = f_div(v_6.s0, (float)(max((int)v_11.s3, (int)1)));
 	int4 v_12 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8 + 1) = v_3.s1 / ((float)(max((int)v_12.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 9) = v_4.s1 / ((float)(max((int)v_12.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 17) = v_5.s1 / ((float)(max((int)v_12.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 25) = v_6.s1 / ((float)(max((int)v_12.s3, (int)1)));
+	*(next_1 + (long)item_x * 8 + 1) = f_div(v_3.s1, (float)(max((int)v_12.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 9) = f_div(v_4.s1, (float)(max((int)v_12.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 17) = f_div(v_5.s1, (float)(max((int)v_12.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 25) = f_div(v_6.s1, (float)(max((int)v_12.s3, (int)1)));
 	int4 v_13 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8 + 2) = v_3.s2 / ((float)(max((int)v_13.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 10) = v_4.s2 / ((float)(max((int)v_13.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 18) = v_5.s2 / ((float)(max((int)v_13.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 26) = v_6.s2 / ((float)(max((int)v_13.s3, (int)1)));
+	*(next_1 + (long)item_x * 8 + 2) = f_div(v_3.s2, (float)(max((int)v_13.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 10) = f_div(v_4.s2, (float)(max((int)v_13.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 18) = f_div(v_5.s2, (float)(max((int)v_13.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 26) = f_div(v_6.s2, (float)(max((int)v_13.s3, (int)1)));
 	int4 v_14 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8 + 3) = v_3.s3 / ((float)(max((int)v_14.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 11) = v_4.s3 / ((float)(max((int)v_14.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 19) = v_5.s3 / ((float)(max((int)v_14.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 27) = v_6.s3 / ((float)(max((int)v_14.s3, (int)1)));
+	*(next_1 + (long)item_x * 8 + 3) = f_div(v_3.s3, (float)(max((int)v_14.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 11) = f_div(v_4.s3, (float)(max((int)v_14.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 19) = f_div(v_5.s3, (float)(max((int)v_14.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 27) = f_div(v_6.s3, (float)(max((int)v_14.s3, (int)1)));
 	int4 v_15 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8 + 4) = v_7.s0 / ((float)(max((int)v_15.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 12) = v_8.s0 / ((float)(max((int)v_15.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 20) = v_9.s0 / ((float)(max((int)v_15.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 28) = v_10.s0 / ((float)(max((int)v_15.s3, (int)1)));
+	*(next_1 + (long)item_x * 8 + 4) = f_div(v_7.s0, (float)(max((int)v_15.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 12) = f_div(v_8.s0, (float)(max((int)v_15.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 20) = f_div(v_9.s0, (float)(max((int)v_15.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 28) = f_div(v_10.s0, (float)(max((int)v_15.s3, (int)1)));
 	int4 v_16 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8 + 5) = v_7.s1 / ((float)(max((int)v_16.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 13) = v_8.s1 / ((float)(max((int)v_16.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 21) = v_9.s1 / ((float)(max((int)v_16.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 29) = v_10.s1 / ((float)(max((int)v_16.s3, (int)1)));
+	*(next_1 + (long)item_x * 8 + 5) = f_div(v_7.s1, (float)(max((int)v_16.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 13) = f_div(v_8.s1, (float)(max((int)v_16.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 21) = f_div(v_9.s1, (float)(max((int)v_16.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 29) = f_div(v_10.s1, (float)(max((int)v_16.s3, (int)1)));
 	int4 v_17 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8 + 6) = v_7.s2 / ((float)(max((int)v_17.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 14) = v_8.s2 / ((float)(max((int)v_17.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 22) = v_9.s2 / ((float)(max((int)v_17.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 30) = v_10.s2 / ((float)(max((int)v_17.s3, (int)1)));
+	*(next_1 + (long)item_x * 8 + 6) = f_div(v_7.s2, (float)(max((int)v_17.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 14) = f_div(v_8.s2, (float)(max((int)v_17.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 22) = f_div(v_9.s2, (float)(max((int)v_17.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 30) = f_div(v_10.s2, (float)(max((int)v_17.s3, (int)1)));
 	int4 v_18 = *(global go_aliased_int4*)(counts_1 + item_x);
-	*(next_1 + (long)item_x * 8 + 7) = v_7.s3 / ((float)(max((int)v_18.s0, (int)1)));
-	*(next_1 + (long)item_x * 8 + 15) = v_8.s3 / ((float)(max((int)v_18.s1, (int)1)));
-	*(next_1 + (long)item_x * 8 + 23) = v_9.s3 / ((float)(max((int)v_18.s2, (int)1)));
-	*(next_1 + (long)item_x * 8 + 31) = v_10.s3 / ((float)(max((int)v_18.s3, (int)1)));
+	*(next_1 + (long)item_x * 8 + 7) = f_div(v_7.s3, (float)(max((int)v_18.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 15) = f_div(v_8.s3, (float)(max((int)v_18.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 23) = f_div(v_9.s3, (float)(max((int)v_18.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 31) = f_div(v_10.s3, (float)(max((int)v_18.s3, (int)1)));
 	// jobs.go:83
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
@@ -1718,21 +1723,21 @@ b4:;
 	float4 v_20 = *(global go_aliased_float4*)(sums_1 + (long)x_1 * 8 + 4);
 	// jobs.go:81
 	int v_21 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8) = v_19.s0 / ((float)(max((int)v_21, (int)1)));
+	*(next_1 + (long)x_1 * 8) = f_div(v_19.s0, (float)(max((int)v_21, (int)1)));
 	int v_22 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8 + 1) = v_19.s1 / ((float)(max((int)v_22, (int)1)));
+	*(next_1 + (long)x_1 * 8 + 1) = f_div(v_19.s1, (float)(max((int)v_22, (int)1)));
 	int v_23 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8 + 2) = v_19.s2 / ((float)(max((int)v_23, (int)1)));
+	*(next_1 + (long)x_1 * 8 + 2) = f_div(v_19.s2, (float)(max((int)v_23, (int)1)));
 	int v_24 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8 + 3) = v_19.s3 / ((float)(max((int)v_24, (int)1)));
+	*(next_1 + (long)x_1 * 8 + 3) = f_div(v_19.s3, (float)(max((int)v_24, (int)1)));
 	int v_25 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8 + 4) = v_20.s0 / ((float)(max((int)v_25, (int)1)));
+	*(next_1 + (long)x_1 * 8 + 4) = f_div(v_20.s0, (float)(max((int)v_25, (int)1)));
 	int v_26 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8 + 5) = v_20.s1 / ((float)(max((int)v_26, (int)1)));
+	*(next_1 + (long)x_1 * 8 + 5) = f_div(v_20.s1, (float)(max((int)v_26, (int)1)));
 	int v_27 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8 + 6) = v_20.s2 / ((float)(max((int)v_27, (int)1)));
+	*(next_1 + (long)x_1 * 8 + 6) = f_div(v_20.s2, (float)(max((int)v_27, (int)1)));
 	int v_28 = counts_1[x_1];
-	*(next_1 + (long)x_1 * 8 + 7) = v_20.s3 / ((float)(max((int)v_28, (int)1)));
+	*(next_1 + (long)x_1 * 8 + 7) = f_div(v_20.s3, (float)(max((int)v_28, (int)1)));
 	// jobs.go:83
 	*(global go_aliased_float4*)(sums_1 + (long)x_1 * 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)x_1 * 8 + 4) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
@@ -1755,21 +1760,21 @@ b7:;
 	float v_37 = *(sums_1 + (long)x_2 * 8 + 7);
 	// jobs.go:81
 	int v_38 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8) = v_30 / ((float)(max((int)v_38, (int)1)));
+	*(next_1 + (long)x_2 * 8) = f_div(v_30, (float)(max((int)v_38, (int)1)));
 	int v_39 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8 + 1) = v_31 / ((float)(max((int)v_39, (int)1)));
+	*(next_1 + (long)x_2 * 8 + 1) = f_div(v_31, (float)(max((int)v_39, (int)1)));
 	int v_40 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8 + 2) = v_32 / ((float)(max((int)v_40, (int)1)));
+	*(next_1 + (long)x_2 * 8 + 2) = f_div(v_32, (float)(max((int)v_40, (int)1)));
 	int v_41 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8 + 3) = v_33 / ((float)(max((int)v_41, (int)1)));
+	*(next_1 + (long)x_2 * 8 + 3) = f_div(v_33, (float)(max((int)v_41, (int)1)));
 	int v_42 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8 + 4) = v_34 / ((float)(max((int)v_42, (int)1)));
+	*(next_1 + (long)x_2 * 8 + 4) = f_div(v_34, (float)(max((int)v_42, (int)1)));
 	int v_43 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8 + 5) = v_35 / ((float)(max((int)v_43, (int)1)));
+	*(next_1 + (long)x_2 * 8 + 5) = f_div(v_35, (float)(max((int)v_43, (int)1)));
 	int v_44 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8 + 6) = v_36 / ((float)(max((int)v_44, (int)1)));
+	*(next_1 + (long)x_2 * 8 + 6) = f_div(v_36, (float)(max((int)v_44, (int)1)));
 	int v_45 = counts_1[x_2];
-	*(next_1 + (long)x_2 * 8 + 7) = v_37 / ((float)(max((int)v_45, (int)1)));
+	*(next_1 + (long)x_2 * 8 + 7) = f_div(v_37, (float)(max((int)v_45, (int)1)));
 	// jobs.go:83
 	*(sums_1 + (long)x_2 * 8) = 0.0f;
 	*(sums_1 + (long)x_2 * 8 + 1) = 0.0f;
@@ -1785,7 +1790,7 @@ b7:;
 done:;
 }
 
-//gokernel:code k_Recentre_fast go_aliased_float go_aliased_float4 go_aliased_int
+//gokernel:code k_Recentre_fast go_aliased_float go_aliased_float4 go_aliased_int f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Recentre.
@@ -1813,21 +1818,21 @@ kernel void k_Recentre_fast(
 	float4 v_2 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4);
 	// jobs.go:81
 	int v_3 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8) = v_1.s0 / ((float)(max((int)v_3, (int)1)));
+	*(next_1 + (long)item_x * 8) = f_div(v_1.s0, (float)(max((int)v_3, (int)1)));
 	int v_4 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 1) = v_1.s1 / ((float)(max((int)v_4, (int)1)));
+	*(next_1 + (long)item_x * 8 + 1) = f_div(v_1.s1, (float)(max((int)v_4, (int)1)));
 	int v_5 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 2) = v_1.s2 / ((float)(max((int)v_5, (int)1)));
+	*(next_1 + (long)item_x * 8 + 2) = f_div(v_1.s2, (float)(max((int)v_5, (int)1)));
 	int v_6 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 3) = v_1.s3 / ((float)(max((int)v_6, (int)1)));
+	*(next_1 + (long)item_x * 8 + 3) = f_div(v_1.s3, (float)(max((int)v_6, (int)1)));
 	int v_7 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 4) = v_2.s0 / ((float)(max((int)v_7, (int)1)));
+	*(next_1 + (long)item_x * 8 + 4) = f_div(v_2.s0, (float)(max((int)v_7, (int)1)));
 	int v_8 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 5) = v_2.s1 / ((float)(max((int)v_8, (int)1)));
+	*(next_1 + (long)item_x * 8 + 5) = f_div(v_2.s1, (float)(max((int)v_8, (int)1)));
 	int v_9 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 6) = v_2.s2 / ((float)(max((int)v_9, (int)1)));
+	*(next_1 + (long)item_x * 8 + 6) = f_div(v_2.s2, (float)(max((int)v_9, (int)1)));
 	int v_10 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 7) = v_2.s3 / ((float)(max((int)v_10, (int)1)));
+	*(next_1 + (long)item_x * 8 + 7) = f_div(v_2.s3, (float)(max((int)v_10, (int)1)));
 	// jobs.go:83
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
@@ -1845,21 +1850,21 @@ b2:;
 	float v_18 = *(sums_1 + (long)item_x * 8 + 7);
 	// jobs.go:81
 	int v_19 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8) = v_11 / ((float)(max((int)v_19, (int)1)));
+	*(next_1 + (long)item_x * 8) = f_div(v_11, (float)(max((int)v_19, (int)1)));
 	int v_20 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 1) = v_12 / ((float)(max((int)v_20, (int)1)));
+	*(next_1 + (long)item_x * 8 + 1) = f_div(v_12, (float)(max((int)v_20, (int)1)));
 	int v_21 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 2) = v_13 / ((float)(max((int)v_21, (int)1)));
+	*(next_1 + (long)item_x * 8 + 2) = f_div(v_13, (float)(max((int)v_21, (int)1)));
 	int v_22 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 3) = v_14 / ((float)(max((int)v_22, (int)1)));
+	*(next_1 + (long)item_x * 8 + 3) = f_div(v_14, (float)(max((int)v_22, (int)1)));
 	int v_23 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 4) = v_15 / ((float)(max((int)v_23, (int)1)));
+	*(next_1 + (long)item_x * 8 + 4) = f_div(v_15, (float)(max((int)v_23, (int)1)));
 	int v_24 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 5) = v_16 / ((float)(max((int)v_24, (int)1)));
+	*(next_1 + (long)item_x * 8 + 5) = f_div(v_16, (float)(max((int)v_24, (int)1)));
 	int v_25 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 6) = v_17 / ((float)(max((int)v_25, (int)1)));
+	*(next_1 + (long)item_x * 8 + 6) = f_div(v_17, (float)(max((int)v_25, (int)1)));
 	int v_26 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 7) = v_18 / ((float)(max((int)v_26, (int)1)));
+	*(next_1 + (long)item_x * 8 + 7) = f_div(v_18, (float)(max((int)v_26, (int)1)));
 	// jobs.go:83
 	*(sums_1 + (long)item_x * 8) = 0.0f;
 	*(sums_1 + (long)item_x * 8 + 1) = 0.0f;
@@ -1873,7 +1878,7 @@ b2:;
 done:;
 }
 
-//gokernel:code k_Recentre_general go_aliased_float go_aliased_int go_claim
+//gokernel:code k_Recentre_general go_aliased_float go_aliased_int f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Recentre.
@@ -1918,21 +1923,21 @@ kernel void k_Recentre_general(
 	if (!(v_1 < ((ulong)len_counts_1))) { fault_site = 2; fault_a = item_x; fault_b = len_counts_1; goto done; }
 	int v_10 = counts_1[item_x];
 	if (!(v_1 < ((ulong)len_next_1))) { fault_site = 2; fault_a = item_x; fault_b = len_next_1; goto done; }
-	*(next_1 + (long)item_x * 8) = v_2 / ((float)(max((int)v_10, (int)1)));
+	*(next_1 + (long)item_x * 8) = f_div(v_2, (float)(max((int)v_10, (int)1)));
 	int v_11 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 1) = v_3 / ((float)(max((int)v_11, (int)1)));
+	*(next_1 + (long)item_x * 8 + 1) = f_div(v_3, (float)(max((int)v_11, (int)1)));
 	int v_12 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 2) = v_4 / ((float)(max((int)v_12, (int)1)));
+	*(next_1 + (long)item_x * 8 + 2) = f_div(v_4, (float)(max((int)v_12, (int)1)));
 	int v_13 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 3) = v_5 / ((float)(max((int)v_13, (int)1)));
+	*(next_1 + (long)item_x * 8 + 3) = f_div(v_5, (float)(max((int)v_13, (int)1)));
 	int v_14 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 4) = v_6 / ((float)(max((int)v_14, (int)1)));
+	*(next_1 + (long)item_x * 8 + 4) = f_div(v_6, (float)(max((int)v_14, (int)1)));
 	int v_15 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 5) = v_7 / ((float)(max((int)v_15, (int)1)));
+	*(next_1 + (long)item_x * 8 + 5) = f_div(v_7, (float)(max((int)v_15, (int)1)));
 	int v_16 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 6) = v_8 / ((float)(max((int)v_16, (int)1)));
+	*(next_1 + (long)item_x * 8 + 6) = f_div(v_8, (float)(max((int)v_16, (int)1)));
 	int v_17 = counts_1[item_x];
-	*(next_1 + (long)item_x * 8 + 7) = v_9 / ((float)(max((int)v_17, (int)1)));
+	*(next_1 + (long)item_x * 8 + 7) = f_div(v_9, (float)(max((int)v_17, (int)1)));
 	// jobs.go:83
 	*(sums_1 + (long)item_x * 8) = 0.0f;
 	*(sums_1 + (long)item_x * 8 + 1) = 0.0f;
@@ -2918,7 +2923,7 @@ b4:;
 	float v_197 = v_195.s1;
 	float v_198 = v_195.s2;
 	float v_199 = v_195.s3;
-	float4 v_200 = *(local go_aliased_float4*)(tile_1 + v_194 + 64);
+	float4 v_200 = *(local go_aliased_float4*)(tile_1 + ((long)v_194 + 64));
 	float v_201 = v_200.s0;
 	float v_202 = v_200.s1;
 	float v_203 = v_200.s2;
@@ -2929,7 +2934,7 @@ b4:;
 	float v_208 = v_206.s1;
 	float v_209 = v_206.s2;
 	float v_210 = v_206.s3;
-	float4 v_211 = *(local go_aliased_float4*)(tile_2 + v_205 + 64);
+	float4 v_211 = *(local go_aliased_float4*)(tile_2 + ((long)v_205 + 64));
 	float v_212 = v_211.s0;
 	float v_213 = v_211.s1;
 	float v_214 = v_211.s2;
@@ -3069,23 +3074,23 @@ b6:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_281 = v_142 + (v_143 * 528);
 	tile_1[v_281] = v_160;
-	*(tile_1 + v_281 + 132) = v_161;
-	*(tile_1 + v_281 + 264) = v_162;
-	*(tile_1 + v_281 + 396) = v_163;
-	*(tile_1 + v_281 + 64) = v_169;
-	*(tile_1 + v_281 + 196) = v_170;
-	*(tile_1 + v_281 + 328) = v_171;
-	*(tile_1 + v_281 + 460) = v_172;
+	*(tile_1 + ((long)v_281 + 132)) = v_161;
+	*(tile_1 + ((long)v_281 + 264)) = v_162;
+	*(tile_1 + ((long)v_281 + 396)) = v_163;
+	*(tile_1 + ((long)v_281 + 64)) = v_169;
+	*(tile_1 + ((long)v_281 + 196)) = v_170;
+	*(tile_1 + ((long)v_281 + 328)) = v_171;
+	*(tile_1 + ((long)v_281 + 460)) = v_172;
 	int v_282 = v_176 + (v_173 * 132);
 	tile_2[v_282] = v_181;
-	*(tile_2 + v_282 + 4) = v_182;
-	*(tile_2 + v_282 + 8) = v_183;
-	*(tile_2 + v_282 + 12) = v_184;
+	*(tile_2 + ((long)v_282 + 4)) = v_182;
+	*(tile_2 + ((long)v_282 + 8)) = v_183;
+	*(tile_2 + ((long)v_282 + 12)) = v_184;
 	int v_283 = v_176 + (v_185 * 132);
 	tile_2[v_283] = v_188;
-	*(tile_2 + v_283 + 4) = v_189;
-	*(tile_2 + v_283 + 8) = v_190;
-	*(tile_2 + v_283 + 12) = v_191;
+	*(tile_2 + ((long)v_283 + 4)) = v_189;
+	*(tile_2 + ((long)v_283 + 8)) = v_190;
+	*(tile_2 + ((long)v_283 + 12)) = v_191;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_151;
 	v_2 = v_67;
@@ -3378,9 +3383,9 @@ b9:;
 	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_60 = v_5 + (v_12 * 516);
 	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
-	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_60 + 4);
-	float4 v_63 = *(local go_aliased_float4*)(terms_1 + v_60 + 8);
-	float4 v_64 = *(local go_aliased_float4*)(terms_1 + v_60 + 12);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 4));
+	float4 v_63 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 8));
+	float4 v_64 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 12));
 	float v_65 = (((v_6 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
 	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
 	float v_67 = (((v_66 + v_63.s0) + v_63.s1) + v_63.s2) + v_63.s3;
@@ -4502,60 +4507,60 @@ b1:;
 	go_rejoin;
 	// tuned.go:49
 	float v_2 = *(a_1 + ((t_1 + (v_1 * item_y)) + local_x));
-	*(shared_1 + (long)local_y * 16 + local_x) = v_2;
+	*(shared_1 + ((long)local_y * 16 + local_x)) = v_2;
 	// tuned.go:50
 	float v_3 = *(b_1 + ((v_1 * (t_1 + local_y)) + item_x));
-	*(shared_2 + (long)local_y * 16 + local_x) = v_3;
+	*(shared_2 + ((long)local_y * 16 + local_x)) = v_3;
 	// tuned.go:51
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tuned.go:53
 	float v_4 = *(shared_1 + (long)local_y * 16);
 	float v_5 = shared_2[local_x];
 	float sum_2 = sum_1 + (v_4 * v_5);
-	float v_6 = *(shared_1 + (long)local_y * 16 + 1);
-	float v_7 = *(shared_2 + local_x + 16);
+	float v_6 = *(shared_1 + ((long)local_y * 16 + 1));
+	float v_7 = *(shared_2 + ((long)local_x + 16));
 	float sum_3 = sum_2 + (v_6 * v_7);
-	float v_8 = *(shared_1 + (long)local_y * 16 + 2);
-	float v_9 = *(shared_2 + local_x + 32);
+	float v_8 = *(shared_1 + ((long)local_y * 16 + 2));
+	float v_9 = *(shared_2 + ((long)local_x + 32));
 	float sum_4 = sum_3 + (v_8 * v_9);
-	float v_10 = *(shared_1 + (long)local_y * 16 + 3);
-	float v_11 = *(shared_2 + local_x + 48);
+	float v_10 = *(shared_1 + ((long)local_y * 16 + 3));
+	float v_11 = *(shared_2 + ((long)local_x + 48));
 	float sum_5 = sum_4 + (v_10 * v_11);
-	float v_12 = *(shared_1 + (long)local_y * 16 + 4);
-	float v_13 = *(shared_2 + local_x + 64);
+	float v_12 = *(shared_1 + ((long)local_y * 16 + 4));
+	float v_13 = *(shared_2 + ((long)local_x + 64));
 	float sum_6 = sum_5 + (v_12 * v_13);
-	float v_14 = *(shared_1 + (long)local_y * 16 + 5);
-	float v_15 = *(shared_2 + local_x + 80);
+	float v_14 = *(shared_1 + ((long)local_y * 16 + 5));
+	float v_15 = *(shared_2 + ((long)local_x + 80));
 	float sum_7 = sum_6 + (v_14 * v_15);
-	float v_16 = *(shared_1 + (long)local_y * 16 + 6);
-	float v_17 = *(shared_2 + local_x + 96);
+	float v_16 = *(shared_1 + ((long)local_y * 16 + 6));
+	float v_17 = *(shared_2 + ((long)local_x + 96));
 	float sum_8 = sum_7 + (v_16 * v_17);
-	float v_18 = *(shared_1 + (long)local_y * 16 + 7);
-	float v_19 = *(shared_2 + local_x + 112);
+	float v_18 = *(shared_1 + ((long)local_y * 16 + 7));
+	float v_19 = *(shared_2 + ((long)local_x + 112));
 	float sum_9 = sum_8 + (v_18 * v_19);
-	float v_20 = *(shared_1 + (long)local_y * 16 + 8);
-	float v_21 = *(shared_2 + local_x + 128);
+	float v_20 = *(shared_1 + ((long)local_y * 16 + 8));
+	float v_21 = *(shared_2 + ((long)local_x + 128));
 	float sum_10 = sum_9 + (v_20 * v_21);
-	float v_22 = *(shared_1 + (long)local_y * 16 + 9);
-	float v_23 = *(shared_2 + local_x + 144);
+	float v_22 = *(shared_1 + ((long)local_y * 16 + 9));
+	float v_23 = *(shared_2 + ((long)local_x + 144));
 	float sum_11 = sum_10 + (v_22 * v_23);
-	float v_24 = *(shared_1 + (long)local_y * 16 + 10);
-	float v_25 = *(shared_2 + local_x + 160);
+	float v_24 = *(shared_1 + ((long)local_y * 16 + 10));
+	float v_25 = *(shared_2 + ((long)local_x + 160));
 	float sum_12 = sum_11 + (v_24 * v_25);
-	float v_26 = *(shared_1 + (long)local_y * 16 + 11);
-	float v_27 = *(shared_2 + local_x + 176);
+	float v_26 = *(shared_1 + ((long)local_y * 16 + 11));
+	float v_27 = *(shared_2 + ((long)local_x + 176));
 	float sum_13 = sum_12 + (v_26 * v_27);
-	float v_28 = *(shared_1 + (long)local_y * 16 + 12);
-	float v_29 = *(shared_2 + local_x + 192);
+	float v_28 = *(shared_1 + ((long)local_y * 16 + 12));
+	float v_29 = *(shared_2 + ((long)local_x + 192));
 	float sum_14 = sum_13 + (v_28 * v_29);
-	float v_30 = *(shared_1 + (long)local_y * 16 + 13);
-	float v_31 = *(shared_2 + local_x + 208);
+	float v_30 = *(shared_1 + ((long)local_y * 16 + 13));
+	float v_31 = *(shared_2 + ((long)local_x + 208));
 	float sum_15 = sum_14 + (v_30 * v_31);
-	float v_32 = *(shared_1 + (long)local_y * 16 + 14);
-	float v_33 = *(shared_2 + local_x + 224);
+	float v_32 = *(shared_1 + ((long)local_y * 16 + 14));
+	float v_33 = *(shared_2 + ((long)local_x + 224));
 	float sum_16 = sum_15 + (v_32 * v_33);
-	float v_34 = *(shared_1 + (long)local_y * 16 + 15);
-	float v_35 = *(shared_2 + local_x + 240);
+	float v_34 = *(shared_1 + ((long)local_y * 16 + 15));
+	float v_35 = *(shared_2 + ((long)local_x + 240));
 	float sum_17 = sum_16 + (v_34 * v_35);
 	// tuned.go:55
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -4639,50 +4644,50 @@ b1:;
 	float v_3 = *((local float*)((local uchar*)shared_1 + v_1));
 	float v_4 = shared_2[local_x];
 	float sum_6 = sum_1 + (v_3 * v_4);
-	float v_5 = *((local float*)((local uchar*)shared_1 + v_1 + 4));
-	float v_6 = *(shared_2 + local_x + 16);
+	float v_5 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 4)));
+	float v_6 = *(shared_2 + ((long)local_x + 16));
 	float sum_7 = sum_6 + (v_5 * v_6);
-	float v_7 = *((local float*)((local uchar*)shared_1 + v_1 + 8));
-	float v_8 = *(shared_2 + local_x + 32);
+	float v_7 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 8)));
+	float v_8 = *(shared_2 + ((long)local_x + 32));
 	float sum_8 = sum_7 + (v_7 * v_8);
-	float v_9 = *((local float*)((local uchar*)shared_1 + v_1 + 12));
-	float v_10 = *(shared_2 + local_x + 48);
+	float v_9 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 12)));
+	float v_10 = *(shared_2 + ((long)local_x + 48));
 	float sum_9 = sum_8 + (v_9 * v_10);
-	float v_11 = *((local float*)((local uchar*)shared_1 + v_1 + 16));
-	float v_12 = *(shared_2 + local_x + 64);
+	float v_11 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 16)));
+	float v_12 = *(shared_2 + ((long)local_x + 64));
 	float sum_10 = sum_9 + (v_11 * v_12);
-	float v_13 = *((local float*)((local uchar*)shared_1 + v_1 + 20));
-	float v_14 = *(shared_2 + local_x + 80);
+	float v_13 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 20)));
+	float v_14 = *(shared_2 + ((long)local_x + 80));
 	float sum_11 = sum_10 + (v_13 * v_14);
-	float v_15 = *((local float*)((local uchar*)shared_1 + v_1 + 24));
-	float v_16 = *(shared_2 + local_x + 96);
+	float v_15 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 24)));
+	float v_16 = *(shared_2 + ((long)local_x + 96));
 	float sum_12 = sum_11 + (v_15 * v_16);
-	float v_17 = *((local float*)((local uchar*)shared_1 + v_1 + 28));
-	float v_18 = *(shared_2 + local_x + 112);
+	float v_17 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 28)));
+	float v_18 = *(shared_2 + ((long)local_x + 112));
 	float sum_13 = sum_12 + (v_17 * v_18);
-	float v_19 = *((local float*)((local uchar*)shared_1 + v_1 + 32));
-	float v_20 = *(shared_2 + local_x + 128);
+	float v_19 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 32)));
+	float v_20 = *(shared_2 + ((long)local_x + 128));
 	float sum_14 = sum_13 + (v_19 * v_20);
-	float v_21 = *((local float*)((local uchar*)shared_1 + v_1 + 36));
-	float v_22 = *(shared_2 + local_x + 144);
+	float v_21 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 36)));
+	float v_22 = *(shared_2 + ((long)local_x + 144));
 	float sum_15 = sum_14 + (v_21 * v_22);
-	float v_23 = *((local float*)((local uchar*)shared_1 + v_1 + 40));
-	float v_24 = *(shared_2 + local_x + 160);
+	float v_23 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 40)));
+	float v_24 = *(shared_2 + ((long)local_x + 160));
 	float sum_16 = sum_15 + (v_23 * v_24);
-	float v_25 = *((local float*)((local uchar*)shared_1 + v_1 + 44));
-	float v_26 = *(shared_2 + local_x + 176);
+	float v_25 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 44)));
+	float v_26 = *(shared_2 + ((long)local_x + 176));
 	float sum_17 = sum_16 + (v_25 * v_26);
-	float v_27 = *((local float*)((local uchar*)shared_1 + v_1 + 48));
-	float v_28 = *(shared_2 + local_x + 192);
+	float v_27 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 48)));
+	float v_28 = *(shared_2 + ((long)local_x + 192));
 	float sum_18 = sum_17 + (v_27 * v_28);
-	float v_29 = *((local float*)((local uchar*)shared_1 + v_1 + 52));
-	float v_30 = *(shared_2 + local_x + 208);
+	float v_29 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 52)));
+	float v_30 = *(shared_2 + ((long)local_x + 208));
 	float sum_19 = sum_18 + (v_29 * v_30);
-	float v_31 = *((local float*)((local uchar*)shared_1 + v_1 + 56));
-	float v_32 = *(shared_2 + local_x + 224);
+	float v_31 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 56)));
+	float v_32 = *(shared_2 + ((long)local_x + 224));
 	float sum_20 = sum_19 + (v_31 * v_32);
-	float v_33 = *((local float*)((local uchar*)shared_1 + v_1 + 60));
-	float v_34 = *(shared_2 + local_x + 240);
+	float v_33 = *((local float*)((local uchar*)shared_1 + ((long)v_1 + 60)));
+	float v_34 = *(shared_2 + ((long)local_x + 240));
 	float sum_21 = sum_20 + (v_33 * v_34);
 	reached_1 = 4U;
 	v_2 = 0L;
@@ -4712,12 +4717,12 @@ b10:;
 	if (!(go_unknown_ulong((ulong)v_36) < ((ulong)len_a_1))) goto b18;
 	float v_37 = a_1[v_36];
 	if (!(((ulong)local_x) < 16UL)) goto b17;
-	*(shared_1 + (long)local_y * 16 + local_x) = v_37;
+	*(shared_1 + ((long)local_y * 16 + local_x)) = v_37;
 	// tuned.go:50
 	long v_38 = (long)((ulong)((long)((ulong)((long)((ulong)t_2 + (ulong)local_y)) * (ulong)n_1)) + (ulong)item_x);
 	if (!(go_unknown_ulong((ulong)v_38) < ((ulong)len_b_1))) goto b16;
 	float v_39 = b_1[v_38];
-	*(shared_2 + (long)local_y * 16 + local_x) = v_39;
+	*(shared_2 + ((long)local_y * 16 + local_x)) = v_39;
 	reached_1 = 3U;
 	v_2 = (long)((ulong)0L + (ulong)local_y * 64);
 	sum_4 = sum_3;
@@ -4773,12 +4778,12 @@ b26:;
 	*(stops_1 + (long)v_41 * 2) = v_43;
 b28:;
 	if (!(reached_1 == 2U)) goto b30;
-	*(stops_1 + (long)v_41 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_41 * 2 + 1)) = 1U;
 b30:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_45 = *(stops_1 + (long)v_41 * 2);
-	uint v_46 = *(stops_1 + (long)v_41 * 2 + 1);
+	uint v_46 = *(stops_1 + ((long)v_41 * 2 + 1));
 	if (!((v_42 == (v_45 & 4294901760U)) & (v_46 == 0U))) goto b34;
 	bool v_47 = v_44 & (v_43 != v_45);
 	if (!v_47) goto b33;
@@ -8695,7 +8700,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_NBody 4f6fdc0a name=NBody module=github.com/gokernel/gokernel
+//gokernel:kernel k_NBody 2ebdb461 name=NBody module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=accelerations
 //		link path=1 to=bodies
@@ -8710,6 +8715,7 @@ done:;
 //	site tuned.go line=115 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=125 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=tuned.go lines=119 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(bodies) %1
 //	step %3 = sub %2 1
@@ -8811,6 +8817,9 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=accelerations count=grid.x
 
+//gokernel:code f_sqrt
+#define f_sqrt(a) (sqrt((a)))
+
 //gokernel:code go_inverse_root
 // An exact root and an exact reciprocal are each an estimate, one Newton step and a test of the range. One test does.
 float go_inverse_root(float x)
@@ -8825,10 +8834,10 @@ float go_inverse_root(float x)
 		return fma(fma(-root, r, 1.0f), r, r);
 	}
 #endif
-	return 1.0f / sqrt(x);
+	return f_div(1.0f, f_sqrt(x));
 }
 
-//gokernel:code k_NBody_spread go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_inverse_root
+//gokernel:code k_NBody_spread go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 f_sqrt f_div go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of NBody.
@@ -9071,7 +9080,7 @@ b23:;
 b25:;
 }
 
-//gokernel:code k_NBody_fused go_aliased_float4 go_inverse_root
+//gokernel:code k_NBody_fused go_aliased_float4 f_sqrt f_div go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of NBody.
@@ -9803,7 +9812,7 @@ b29:;
 done:;
 }
 
-//gokernel:code k_NBody_fast go_aliased_float4 go_inverse_root
+//gokernel:code k_NBody_fast go_aliased_float4 f_sqrt f_div go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of NBody.
@@ -10096,7 +10105,7 @@ b12:;
 done:;
 }
 
-//gokernel:code k_NBody_general go_inverse_root go_claim
+//gokernel:code k_NBody_general f_sqrt f_div go_inverse_root go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of NBody.
@@ -10174,7 +10183,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_BlackScholes 8356ff24 name=BlackScholes module=github.com/gokernel/gokernel
+//gokernel:kernel k_BlackScholes ada4e4f3 name=BlackScholes module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=call
 //		link path=1 to=spot
@@ -10197,6 +10206,11 @@ done:;
 //	site tuned.go line=134 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=135 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need float64
+//	?software float64 file=tuned.go lines=133 instead="kernel.Sqrt on float32"
+//	?software float64 file=tuned.go lines=134 instead="kernel.Log on float32"
+//	?software float64 file=tuned.go lines=135,141 instead="kernel.Exp on float32"
+//	?software float64 file=tuned.go lines=140 instead="kernel.Abs on float32"
+//	?software float64 file=tuned.go lines=142,143,144 instead=float32
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(years) %1
 //	step %3 = sub %2 1
@@ -10264,18 +10278,51 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=call count=grid.x
 
-//gokernel:code go_float64
+//gokernel:code f64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#define as_f64(x) as_double(x)
+#define F64(x) (x)
 
-//gokernel:code go_unknown_double
+//gokernel:code d_sqrt
+#define d_sqrt(a) (sqrt((a)))
+
+//gokernel:code d_mul
+#define d_mul(a, b) ((a) * (b))
+
+//gokernel:code d_div
+#define d_div(a, b) ((a) / (b))
+
+//gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(launch >> 31))
+#define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
-#define go_unknown_double(x) (x)
+#define go_unknown_f64(x) (x)
 #endif
 
-//gokernel:code k_BlackScholes_fast go_float64 go_unknown_double
+//gokernel:code d_log
+#define d_log(a) (log((a)))
+
+//gokernel:code d_add
+#define d_add(a, b) ((a) + (b))
+
+//gokernel:code d_fabs
+#define d_fabs(a) (fabs((a)))
+
+//gokernel:code d_neg
+#define d_neg(a) (-(a))
+
+//gokernel:code d_exp
+#define d_exp(a) (exp((a)))
+
+//gokernel:code d_lt
+#define d_lt(a, b) ((a) < (b))
+
+//gokernel:code d_sub
+#define d_sub(a, b) ((a) - (b))
+
+//gokernel:code k_BlackScholes_fast f64 d_sqrt d_mul d_div go_unknown_f64 d_log d_add d_fabs d_neg d_exp d_lt d_sub
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of BlackScholes.
@@ -10283,75 +10330,75 @@ kernel void k_BlackScholes_fast(
 	global const uchar* years_1buffer,
 	ulong years_1offset,
 	int origin_x,
-	double volatility_1,
+	f64 volatility_1,
 	global const uchar* spot_1buffer,
 	ulong spot_1offset,
 	global const uchar* strike_1buffer,
 	ulong strike_1offset,
 	uint launch,
-	double rate_1,
+	f64 rate_1,
 	global uchar* call_1buffer,
 	ulong call_1offset,
 	long size_x)
 {
-	global const double* years_1 = (global const double*)(years_1buffer + years_1offset);
+	global const f64* years_1 = (global const f64*)(years_1buffer + years_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const double* spot_1 = (global const double*)(spot_1buffer + spot_1offset);
-	global const double* strike_1 = (global const double*)(strike_1buffer + strike_1offset);
-	global double* call_1 = (global double*)(call_1buffer + call_1offset);
+	global const f64* spot_1 = (global const f64*)(spot_1buffer + spot_1offset);
+	global const f64* strike_1 = (global const f64*)(strike_1buffer + strike_1offset);
+	global f64* call_1 = (global f64*)(call_1buffer + call_1offset);
 	if (item_x >= (int)size_x) return;
-	double v_1;
-	double v_2;
+	f64 v_1;
+	f64 v_2;
 	// tuned.go:133
-	double v_3 = years_1[item_x];
-	double v_4 = volatility_1 * ((double)(sqrt(v_3)));
+	f64 v_3 = years_1[item_x];
+	f64 v_4 = d_mul(volatility_1, d_sqrt(v_3));
 	// tuned.go:134
-	double v_5 = spot_1[item_x];
-	double v_6 = strike_1[item_x];
-	double v_7 = v_5 / v_6;
-	double v_8 = years_1[item_x];
-	double v_9 = ((double)(log(go_unknown_double(v_7)))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_8);
-	double d_1 = v_9 / v_4;
+	f64 v_5 = spot_1[item_x];
+	f64 v_6 = strike_1[item_x];
+	f64 v_7 = d_div(v_5, v_6);
+	f64 v_8 = years_1[item_x];
+	f64 v_9 = d_add(d_log(go_unknown_f64(v_7)), d_mul(d_add(rate_1, d_mul(d_mul(volatility_1, volatility_1), F64(0.5))), v_8));
+	f64 d_1 = d_div(v_9, v_4);
 	// tuned.go:140
-	double v_10 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_1)))));
+	f64 v_10 = d_div(F64(1.0), d_add(F64(1.0), d_mul(F64(0.2316419), d_fabs(d_1))));
 	// tuned.go:141
-	double v_11 = ((-d_1) * d_1) / 2.0;
+	f64 v_11 = d_mul(d_mul(d_neg(d_1), d_1), F64(0.5));
 	// tuned.go:142
-	double v_12 = v_10 * (1.781477937 + (v_10 * ((-1.821255978) + (v_10 * 1.330274429))));
-	double v_13 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_11))))) * v_10) * (0.31938153 + (v_10 * ((-0.356563782) + v_12)));
+	f64 v_12 = d_mul(v_10, d_add(F64(1.781477937), d_mul(v_10, d_add(F64(-1.821255978), d_mul(v_10, F64(1.330274429))))));
+	f64 v_13 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_11))), v_10), d_add(F64(0.31938153), d_mul(v_10, d_add(F64(-0.356563782), v_12))));
 	// tuned.go:143
-	if (!(0.0 < d_1)) { v_1 = v_13; goto b2; }
+	if (!(d_lt(F64(0.0), d_1))) { v_1 = v_13; goto b2; }
 	// tuned.go:144
-	double v_14 = 1.0 - v_13;
+	f64 v_14 = d_sub(F64(1.0), v_13);
 	v_1 = v_14;
 b2:;
 	// tuned.go:135
-	double v_15 = years_1[item_x];
-	double v_16 = (-rate_1) * v_15;
-	double v_17 = (double)(exp(go_unknown_double(v_16)));
-	double d_2 = d_1 - v_4;
+	f64 v_15 = years_1[item_x];
+	f64 v_16 = d_mul(d_neg(rate_1), v_15);
+	f64 v_17 = d_exp(go_unknown_f64(v_16));
+	f64 d_2 = d_sub(d_1, v_4);
 	// tuned.go:140
-	double v_18 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_2)))));
+	f64 v_18 = d_div(F64(1.0), d_add(F64(1.0), d_mul(F64(0.2316419), d_fabs(d_2))));
 	// tuned.go:141
-	double v_19 = ((-d_2) * d_2) / 2.0;
+	f64 v_19 = d_mul(d_mul(d_neg(d_2), d_2), F64(0.5));
 	// tuned.go:142
-	double v_20 = v_18 * (1.781477937 + (v_18 * ((-1.821255978) + (v_18 * 1.330274429))));
-	double v_21 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_19))))) * v_18) * (0.31938153 + (v_18 * ((-0.356563782) + v_20)));
+	f64 v_20 = d_mul(v_18, d_add(F64(1.781477937), d_mul(v_18, d_add(F64(-1.821255978), d_mul(v_18, F64(1.330274429))))));
+	f64 v_21 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_19))), v_18), d_add(F64(0.31938153), d_mul(v_18, d_add(F64(-0.356563782), v_20))));
 	// tuned.go:143
-	if (!(0.0 < d_2)) { v_2 = v_21; goto b4; }
+	if (!(d_lt(F64(0.0), d_2))) { v_2 = v_21; goto b4; }
 	// tuned.go:144
-	double v_22 = 1.0 - v_21;
+	f64 v_22 = d_sub(F64(1.0), v_21);
 	v_2 = v_22;
 b4:;
 	// tuned.go:135
-	double v_23 = spot_1[item_x];
-	double v_24 = strike_1[item_x];
-	call_1[item_x] = (v_23 * v_1) - ((v_24 * v_17) * v_2);
+	f64 v_23 = spot_1[item_x];
+	f64 v_24 = strike_1[item_x];
+	call_1[item_x] = d_sub(d_mul(v_23, v_1), d_mul(d_mul(v_24, v_17), v_2));
 }
 
-//gokernel:code k_BlackScholes_general go_float64 go_unknown_double go_claim
+//gokernel:code k_BlackScholes_general f64 d_sqrt d_mul d_div go_unknown_f64 d_log d_add d_fabs d_neg d_exp d_lt d_sub go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of BlackScholes.
@@ -10360,7 +10407,7 @@ kernel void k_BlackScholes_general(
 	long len_years_1,
 	global const uchar* years_1buffer,
 	ulong years_1offset,
-	double volatility_1,
+	f64 volatility_1,
 	long len_spot_1,
 	global const uchar* spot_1buffer,
 	ulong spot_1offset,
@@ -10368,7 +10415,7 @@ kernel void k_BlackScholes_general(
 	global const uchar* strike_1buffer,
 	ulong strike_1offset,
 	uint launch,
-	double rate_1,
+	f64 rate_1,
 	long len_call_1,
 	global uchar* call_1buffer,
 	ulong call_1offset,
@@ -10380,65 +10427,65 @@ kernel void k_BlackScholes_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const double* years_1 = (global const double*)(years_1buffer + years_1offset);
-	global const double* spot_1 = (global const double*)(spot_1buffer + spot_1offset);
-	global const double* strike_1 = (global const double*)(strike_1buffer + strike_1offset);
-	global double* call_1 = (global double*)(call_1buffer + call_1offset);
+	global const f64* years_1 = (global const f64*)(years_1buffer + years_1offset);
+	global const f64* spot_1 = (global const f64*)(spot_1buffer + spot_1offset);
+	global const f64* strike_1 = (global const f64*)(strike_1buffer + strike_1offset);
+	global f64* call_1 = (global f64*)(call_1buffer + call_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
-	double v_1;
-	double v_2;
+	f64 v_1;
+	f64 v_2;
 	// tuned.go:133
 	ulong v_3 = (ulong)item_x;
 	if (!(v_3 < ((ulong)len_years_1))) { fault_site = 1; fault_a = item_x; fault_b = len_years_1; goto done; }
-	double v_4 = years_1[item_x];
-	double v_5 = volatility_1 * ((double)(sqrt(v_4)));
+	f64 v_4 = years_1[item_x];
+	f64 v_5 = d_mul(volatility_1, d_sqrt(v_4));
 	// tuned.go:134
 	if (!(v_3 < ((ulong)len_spot_1))) { fault_site = 2; fault_a = item_x; fault_b = len_spot_1; goto done; }
-	double v_6 = spot_1[item_x];
+	f64 v_6 = spot_1[item_x];
 	if (!(v_3 < ((ulong)len_strike_1))) { fault_site = 2; fault_a = item_x; fault_b = len_strike_1; goto done; }
-	double v_7 = strike_1[item_x];
-	double v_8 = v_6 / v_7;
-	double v_9 = years_1[item_x];
-	double v_10 = ((double)(log(go_unknown_double(v_8)))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_9);
-	double d_1 = v_10 / v_5;
+	f64 v_7 = strike_1[item_x];
+	f64 v_8 = d_div(v_6, v_7);
+	f64 v_9 = years_1[item_x];
+	f64 v_10 = d_add(d_log(go_unknown_f64(v_8)), d_mul(d_add(rate_1, d_mul(d_mul(volatility_1, volatility_1), F64(0.5))), v_9));
+	f64 d_1 = d_div(v_10, v_5);
 	// tuned.go:140
-	double v_11 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_1)))));
+	f64 v_11 = d_div(F64(1.0), d_add(F64(1.0), d_mul(F64(0.2316419), d_fabs(d_1))));
 	// tuned.go:141
-	double v_12 = ((-d_1) * d_1) / 2.0;
+	f64 v_12 = d_mul(d_mul(d_neg(d_1), d_1), F64(0.5));
 	// tuned.go:142
-	double v_13 = v_11 * (1.781477937 + (v_11 * ((-1.821255978) + (v_11 * 1.330274429))));
-	double v_14 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_12))))) * v_11) * (0.31938153 + (v_11 * ((-0.356563782) + v_13)));
+	f64 v_13 = d_mul(v_11, d_add(F64(1.781477937), d_mul(v_11, d_add(F64(-1.821255978), d_mul(v_11, F64(1.330274429))))));
+	f64 v_14 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_12))), v_11), d_add(F64(0.31938153), d_mul(v_11, d_add(F64(-0.356563782), v_13))));
 	// tuned.go:143
-	if (!(0.0 < d_1)) { v_1 = v_14; goto b2; }
+	if (!(d_lt(F64(0.0), d_1))) { v_1 = v_14; goto b2; }
 	// tuned.go:144
-	double v_15 = 1.0 - v_14;
+	f64 v_15 = d_sub(F64(1.0), v_14);
 	v_1 = v_15;
 b2:;
 	// tuned.go:135
-	double v_16 = years_1[item_x];
-	double v_17 = (-rate_1) * v_16;
-	double v_18 = (double)(exp(go_unknown_double(v_17)));
-	double d_2 = d_1 - v_5;
+	f64 v_16 = years_1[item_x];
+	f64 v_17 = d_mul(d_neg(rate_1), v_16);
+	f64 v_18 = d_exp(go_unknown_f64(v_17));
+	f64 d_2 = d_sub(d_1, v_5);
 	// tuned.go:140
-	double v_19 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_2)))));
+	f64 v_19 = d_div(F64(1.0), d_add(F64(1.0), d_mul(F64(0.2316419), d_fabs(d_2))));
 	// tuned.go:141
-	double v_20 = ((-d_2) * d_2) / 2.0;
+	f64 v_20 = d_mul(d_mul(d_neg(d_2), d_2), F64(0.5));
 	// tuned.go:142
-	double v_21 = v_19 * (1.781477937 + (v_19 * ((-1.821255978) + (v_19 * 1.330274429))));
-	double v_22 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_20))))) * v_19) * (0.31938153 + (v_19 * ((-0.356563782) + v_21)));
+	f64 v_21 = d_mul(v_19, d_add(F64(1.781477937), d_mul(v_19, d_add(F64(-1.821255978), d_mul(v_19, F64(1.330274429))))));
+	f64 v_22 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_20))), v_19), d_add(F64(0.31938153), d_mul(v_19, d_add(F64(-0.356563782), v_21))));
 	// tuned.go:143
-	if (!(0.0 < d_2)) { v_2 = v_22; goto b4; }
+	if (!(d_lt(F64(0.0), d_2))) { v_2 = v_22; goto b4; }
 	// tuned.go:144
-	double v_23 = 1.0 - v_22;
+	f64 v_23 = d_sub(F64(1.0), v_22);
 	v_2 = v_23;
 b4:;
 	// tuned.go:135
-	double v_24 = spot_1[item_x];
-	double v_25 = strike_1[item_x];
+	f64 v_24 = spot_1[item_x];
+	f64 v_25 = strike_1[item_x];
 	if (!(v_3 < ((ulong)len_call_1))) { fault_site = 3; fault_a = item_x; fault_b = len_call_1; goto done; }
-	call_1[item_x] = (v_24 * v_1) - ((v_25 * v_18) * v_2);
+	call_1[item_x] = d_sub(d_mul(v_24, v_1), d_mul(d_mul(v_25, v_18), v_2));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -11182,12 +11229,12 @@ b63:;
 	*(stops_1 + (long)v_80 * 2) = v_82;
 b65:;
 	if (!(reached_1 == 2U)) goto b67;
-	*(stops_1 + (long)v_80 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_80 * 2 + 1)) = 1U;
 b67:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_84 = *(stops_1 + (long)v_80 * 2);
-	uint v_85 = *(stops_1 + (long)v_80 * 2 + 1);
+	uint v_85 = *(stops_1 + ((long)v_80 * 2 + 1));
 	if (!((v_81 == (v_84 & 4294901760U)) & (v_85 == 0U))) goto b71;
 	bool v_86 = v_83 & (v_82 != v_84);
 	if (!v_86) goto b70;
@@ -11853,7 +11900,7 @@ b3:;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(48 <= v_1)) goto b7;
+	if (!(32 <= v_1)) goto b7;
 	(void)(atomic_max(longest_1, (int)v_1));
 b7:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -11888,56 +11935,56 @@ b9:;
 	float v_47 = v_44.s2;
 	float v_48 = v_44.s3;
 	int v_49 = v_38 + ((v_37 + 8) * 36);
-	int v_50 = *(counts_1 + v_37 + 8);
-	long v_51 = *(starts_1 + v_37 + 8);
+	int v_50 = *(counts_1 + ((long)v_37 + 8));
+	long v_51 = *(starts_1 + ((long)v_37 + 8));
 	float4 v_52 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_51 + (long)v_43 * 4), (v_50 - v_40) - v_38);
 	float v_53 = v_52.s0;
 	float v_54 = v_52.s1;
 	float v_55 = v_52.s2;
 	float v_56 = v_52.s3;
 	int v_57 = v_38 + ((v_37 + 16) * 36);
-	int v_58 = *(counts_1 + v_37 + 16);
-	long v_59 = *(starts_1 + v_37 + 16);
+	int v_58 = *(counts_1 + ((long)v_37 + 16));
+	long v_59 = *(starts_1 + ((long)v_37 + 16));
 	float4 v_60 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_59 + (long)v_43 * 4), (v_58 - v_40) - v_38);
 	float v_61 = v_60.s0;
 	float v_62 = v_60.s1;
 	float v_63 = v_60.s2;
 	float v_64 = v_60.s3;
 	int v_65 = v_38 + ((v_37 + 24) * 36);
-	int v_66 = *(counts_1 + v_37 + 24);
-	long v_67 = *(starts_1 + v_37 + 24);
+	int v_66 = *(counts_1 + ((long)v_37 + 24));
+	long v_67 = *(starts_1 + ((long)v_37 + 24));
 	float4 v_68 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_67 + (long)v_43 * 4), (v_66 - v_40) - v_38);
 	float v_69 = v_68.s0;
 	float v_70 = v_68.s1;
 	float v_71 = v_68.s2;
 	float v_72 = v_68.s3;
 	int v_73 = v_38 + ((v_37 + 32) * 36);
-	int v_74 = *(counts_1 + v_37 + 32);
-	long v_75 = *(starts_1 + v_37 + 32);
+	int v_74 = *(counts_1 + ((long)v_37 + 32));
+	long v_75 = *(starts_1 + ((long)v_37 + 32));
 	float4 v_76 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_75 + (long)v_43 * 4), (v_74 - v_40) - v_38);
 	float v_77 = v_76.s0;
 	float v_78 = v_76.s1;
 	float v_79 = v_76.s2;
 	float v_80 = v_76.s3;
 	int v_81 = v_38 + ((v_37 + 40) * 36);
-	int v_82 = *(counts_1 + v_37 + 40);
-	long v_83 = *(starts_1 + v_37 + 40);
+	int v_82 = *(counts_1 + ((long)v_37 + 40));
+	long v_83 = *(starts_1 + ((long)v_37 + 40));
 	float4 v_84 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_83 + (long)v_43 * 4), (v_82 - v_40) - v_38);
 	float v_85 = v_84.s0;
 	float v_86 = v_84.s1;
 	float v_87 = v_84.s2;
 	float v_88 = v_84.s3;
 	int v_89 = v_38 + ((v_37 + 48) * 36);
-	int v_90 = *(counts_1 + v_37 + 48);
-	long v_91 = *(starts_1 + v_37 + 48);
+	int v_90 = *(counts_1 + ((long)v_37 + 48));
+	long v_91 = *(starts_1 + ((long)v_37 + 48));
 	float4 v_92 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_91 + (long)v_43 * 4), (v_90 - v_40) - v_38);
 	float v_93 = v_92.s0;
 	float v_94 = v_92.s1;
 	float v_95 = v_92.s2;
 	float v_96 = v_92.s3;
 	int v_97 = v_38 + ((v_37 + 56) * 36);
-	int v_98 = *(counts_1 + v_37 + 56);
-	long v_99 = *(starts_1 + v_37 + 56);
+	int v_98 = *(counts_1 + ((long)v_37 + 56));
+	long v_99 = *(starts_1 + ((long)v_37 + 56));
 	float4 v_100 = go_load_float4((global const float*)((global const uchar*)m_Values_1 + v_99 + (long)v_43 * 4), (v_98 - v_40) - v_38);
 	float v_101 = v_100.s0;
 	float v_102 = v_100.s1;
@@ -11950,50 +11997,50 @@ b9:;
 	int v_109 = v_107.s1;
 	int v_110 = v_107.s2;
 	int v_111 = v_107.s3;
-	int v_112 = *(counts_1 + v_37 + 8);
-	long v_113 = *(starts_2 + v_37 + 8);
+	int v_112 = *(counts_1 + ((long)v_37 + 8));
+	long v_113 = *(starts_2 + ((long)v_37 + 8));
 	int4 v_114 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_113 + (long)v_43 * 4), (v_112 - v_40) - v_38);
 	int v_115 = v_114.s0;
 	int v_116 = v_114.s1;
 	int v_117 = v_114.s2;
 	int v_118 = v_114.s3;
-	int v_119 = *(counts_1 + v_37 + 16);
-	long v_120 = *(starts_2 + v_37 + 16);
+	int v_119 = *(counts_1 + ((long)v_37 + 16));
+	long v_120 = *(starts_2 + ((long)v_37 + 16));
 	int4 v_121 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_120 + (long)v_43 * 4), (v_119 - v_40) - v_38);
 	int v_122 = v_121.s0;
 	int v_123 = v_121.s1;
 	int v_124 = v_121.s2;
 	int v_125 = v_121.s3;
-	int v_126 = *(counts_1 + v_37 + 24);
-	long v_127 = *(starts_2 + v_37 + 24);
+	int v_126 = *(counts_1 + ((long)v_37 + 24));
+	long v_127 = *(starts_2 + ((long)v_37 + 24));
 	int4 v_128 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_127 + (long)v_43 * 4), (v_126 - v_40) - v_38);
 	int v_129 = v_128.s0;
 	int v_130 = v_128.s1;
 	int v_131 = v_128.s2;
 	int v_132 = v_128.s3;
-	int v_133 = *(counts_1 + v_37 + 32);
-	long v_134 = *(starts_2 + v_37 + 32);
+	int v_133 = *(counts_1 + ((long)v_37 + 32));
+	long v_134 = *(starts_2 + ((long)v_37 + 32));
 	int4 v_135 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_134 + (long)v_43 * 4), (v_133 - v_40) - v_38);
 	int v_136 = v_135.s0;
 	int v_137 = v_135.s1;
 	int v_138 = v_135.s2;
 	int v_139 = v_135.s3;
-	int v_140 = *(counts_1 + v_37 + 40);
-	long v_141 = *(starts_2 + v_37 + 40);
+	int v_140 = *(counts_1 + ((long)v_37 + 40));
+	long v_141 = *(starts_2 + ((long)v_37 + 40));
 	int4 v_142 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_141 + (long)v_43 * 4), (v_140 - v_40) - v_38);
 	int v_143 = v_142.s0;
 	int v_144 = v_142.s1;
 	int v_145 = v_142.s2;
 	int v_146 = v_142.s3;
-	int v_147 = *(counts_1 + v_37 + 48);
-	long v_148 = *(starts_2 + v_37 + 48);
+	int v_147 = *(counts_1 + ((long)v_37 + 48));
+	long v_148 = *(starts_2 + ((long)v_37 + 48));
 	int4 v_149 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_148 + (long)v_43 * 4), (v_147 - v_40) - v_38);
 	int v_150 = v_149.s0;
 	int v_151 = v_149.s1;
 	int v_152 = v_149.s2;
 	int v_153 = v_149.s3;
-	int v_154 = *(counts_1 + v_37 + 56);
-	long v_155 = *(starts_2 + v_37 + 56);
+	int v_154 = *(counts_1 + ((long)v_37 + 56));
+	long v_155 = *(starts_2 + ((long)v_37 + 56));
 	int4 v_156 = go_load_int4((global const int*)((global const uchar*)m_Columns_1 + v_155 + (long)v_43 * 4), (v_154 - v_40) - v_38);
 	int v_157 = v_156.s0;
 	int v_158 = v_156.s1;
@@ -16373,12 +16420,12 @@ b45:;
 	*(stops_1 + (long)v_24 * 2) = v_26;
 b47:;
 	if (!(reached_1 == 2U)) goto b49;
-	*(stops_1 + (long)v_24 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_24 * 2 + 1)) = 1U;
 b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_28 = *(stops_1 + (long)v_24 * 2);
-	uint v_29 = *(stops_1 + (long)v_24 * 2 + 1);
+	uint v_29 = *(stops_1 + ((long)v_24 * 2 + 1));
 	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b53;
 	bool v_30 = v_27 & (v_26 != v_28);
 	if (!v_30) goto b52;
@@ -17921,9 +17968,9 @@ b11:;
 	if (!(v_5 < v_56)) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_57 = v_5 + (v_11 * (v_25 + 4));
 	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_57);
-	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_57 + 4);
-	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_57 + 8);
-	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_57 + 12);
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 4));
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 8));
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 12));
 	float v_62 = (((v_6 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
 	float v_63 = (((v_62 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
 	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
@@ -18449,7 +18496,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Softmax fa9b29c5 name=Softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_Softmax 6afa2d73 name=Softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=scores
@@ -18466,6 +18513,7 @@ done:;
 //	site untuned.go line=61 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site untuned.go line=62 message="slices.Max: empty list"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=untuned.go lines=69 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = mul %1 n
 //	step %3 = add %2 n
@@ -18659,7 +18707,7 @@ void go_store_float4(global float* p, int n, float4 v)
 	if (n > 3) p[3] = v.s3;
 }
 
-//gokernel:code k_Softmax_split go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_gap go_rejoin go_unknown_float go_store_float4
+//gokernel:code k_Softmax_split go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_gap go_rejoin go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of Softmax.
@@ -18873,9 +18921,9 @@ b27:;
 	if (!(v_13 < v_105)) { v_15 = v_13; v_16 = v_14; goto b29; }
 	int v_106 = v_13 + (v_23 * (v_41 + 4));
 	float4 v_107 = *(local go_aliased_float4*)(terms_1 + v_106);
-	float4 v_108 = *(local go_aliased_float4*)(terms_1 + v_106 + 4);
-	float4 v_109 = *(local go_aliased_float4*)(terms_1 + v_106 + 8);
-	float4 v_110 = *(local go_aliased_float4*)(terms_1 + v_106 + 12);
+	float4 v_108 = *(local go_aliased_float4*)(terms_1 + ((long)v_106 + 4));
+	float4 v_109 = *(local go_aliased_float4*)(terms_1 + ((long)v_106 + 8));
+	float4 v_110 = *(local go_aliased_float4*)(terms_1 + ((long)v_106 + 12));
 	// untuned.go:66
 	float v_111 = (((v_14 + v_107.s0) + v_107.s1) + v_107.s2) + v_107.s3;
 	float v_112 = (((v_111 + v_108.s0) + v_108.s1) + v_108.s2) + v_108.s3;
@@ -18928,9 +18976,9 @@ b37:;
 	float v_129 = v_127.s1;
 	float v_130 = v_127.s2;
 	float v_131 = v_127.s3;
-	go_store_float4(out_1 + v_34 + v_18, 4, (float4)((v_124.s0 / sum_1), (v_124.s1 / sum_1), (v_124.s2 / sum_1), (v_124.s3 / sum_1)));
+	go_store_float4(out_1 + v_34 + v_18, 4, (float4)((f_div(v_124.s0, sum_1)), (f_div(v_124.s1, sum_1)), (f_div(v_124.s2, sum_1)), (f_div(v_124.s3, sum_1))));
 	if (!v_126) goto b40;
-	go_store_float4(out_1 + v_34 + v_125, 4, (float4)((v_128 / sum_1), (v_129 / sum_1), (v_130 / sum_1), (v_131 / sum_1)));
+	go_store_float4(out_1 + v_34 + v_125, 4, (float4)((f_div(v_128, sum_1)), (f_div(v_129, sum_1)), (f_div(v_130, sum_1)), (f_div(v_131, sum_1))));
 b40:;
 	int v_132 = v_41 + v_18;
 	v_18 = v_132;
@@ -18943,14 +18991,14 @@ b42:;
 	if (!(go_unknown_int(v_19) < v_134)) goto b44;
 	int v_135 = (go_unknown_int(v_19) < v_68) ? v_19 : (v_19 - v_68);
 	float v_136 = *(out_1 + v_34 + v_135);
-	*(out_1 + v_34 + v_135) = v_136 / sum_1;
+	*(out_1 + v_34 + v_135) = f_div(v_136, sum_1);
 	int v_137 = v_24 + v_19;
 	v_19 = v_137;
 	goto b42;
 b44:;
 }
 
-//gokernel:code k_Softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4
+//gokernel:code k_Softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of Softmax.
@@ -19373,7 +19421,7 @@ b30:;
 	float v_249 = *(out_1 + v_28 + v_17);
 	v_18 = v_249;
 b33:;
-	float v_250 = v_18 / sum_1;
+	float v_250 = f_div(v_18, sum_1);
 	if (!v_26) goto b35;
 	*(out_1 + v_28 + v_17) = v_250;
 b35:;
@@ -19514,7 +19562,7 @@ b40:;
 	if (!(v_20 < v_357)) { v_21 = v_357; goto b42; }
 	int v_358 = (v_20 - v_354) + (local_x * 36);
 	float4 v_359 = *(local go_aliased_float4*)(tile_1 + v_358);
-	*(local go_aliased_float4*)(tile_1 + v_358) = (float4)((v_359.s0 / sum_1), (v_359.s1 / sum_1), (v_359.s2 / sum_1), (v_359.s3 / sum_1));
+	*(local go_aliased_float4*)(tile_1 + v_358) = (float4)((f_div(v_359.s0, sum_1)), (f_div(v_359.s1, sum_1)), (f_div(v_359.s2, sum_1)), (f_div(v_359.s3, sum_1)));
 	int v_360 = v_20 + 4;
 	v_20 = v_360;
 	goto b40;
@@ -19522,7 +19570,7 @@ b42:;
 	if (!(v_21 < v_356)) goto b44;
 	int v_361 = (v_21 - v_354) + (local_x * 36);
 	float v_362 = tile_1[v_361];
-	tile_1[v_361] = v_362 / sum_1;
+	tile_1[v_361] = f_div(v_362, sum_1);
 	int v_363 = v_21 + 1;
 	v_21 = v_363;
 	goto b42;
@@ -19569,7 +19617,7 @@ b46:;
 b47:;
 }
 
-//gokernel:code k_Softmax_fast go_max_float go_unknown_float
+//gokernel:code k_Softmax_fast go_max_float go_unknown_float f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Softmax.
@@ -19647,13 +19695,13 @@ b7:;
 	if (!(v_19 < v_1)) goto b9;
 	// untuned.go:69
 	float v_20 = *(out_1 + v_2 + rangeindex_2 + 1);
-	*(out_1 + v_2 + rangeindex_2 + 1) = v_20 / sum_1;
+	*(out_1 + v_2 + rangeindex_2 + 1) = f_div(v_20, sum_1);
 	rangeindex_2 = v_19;
 	goto b7;
 b9:;
 }
 
-//gokernel:code k_Softmax_general go_max_float go_unknown_float go_claim
+//gokernel:code k_Softmax_general go_max_float go_unknown_float f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Softmax.
@@ -19727,7 +19775,7 @@ b5:;
 	if (!(v_13 < n_1)) goto b7;
 	// untuned.go:69
 	float v_14 = *(out_1 + v_1 + rangeindex_2 + 1);
-	*(out_1 + v_1 + rangeindex_2 + 1) = v_14 / sum_1;
+	*(out_1 + v_1 + rangeindex_2 + 1) = f_div(v_14, sum_1);
 	rangeindex_2 = v_13;
 	goto b5;
 b7:;
@@ -19987,9 +20035,9 @@ b11:;
 	if (!(v_5 < v_54)) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_55 = v_5 + (v_11 * (v_23 + 4));
 	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_55);
-	float4 v_57 = *(local go_aliased_float4*)(terms_1 + v_55 + 4);
-	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_55 + 8);
-	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_55 + 12);
+	float4 v_57 = *(local go_aliased_float4*)(terms_1 + ((long)v_55 + 4));
+	float4 v_58 = *(local go_aliased_float4*)(terms_1 + ((long)v_55 + 8));
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + ((long)v_55 + 12));
 	float v_60 = (((v_6 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
 	float v_61 = (((v_60 + v_57.s0) + v_57.s1) + v_57.s2) + v_57.s3;
 	float v_62 = (((v_61 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
@@ -20735,12 +20783,12 @@ b3:;
 	go_gap;
 	if (!v_5) goto b14;
 	// untuned.go:103
-	float v_25 = *(records_1 + (long)local_x * 7 + 5);
+	float v_25 = *(records_1 + ((long)local_x * 7 + 5));
 	float v_26 = v_25 - (9.8f * dt_1);
-	*(records_1 + (long)local_x * 7 + 5) = v_26;
+	*(records_1 + ((long)local_x * 7 + 5)) = v_26;
 	// untuned.go:105
 	float v_27 = *(records_1 + (long)local_x * 7);
-	float v_28 = *(records_1 + (long)local_x * 7 + 3);
+	float v_28 = *(records_1 + ((long)local_x * 7 + 3));
 	float v_29 = v_27 + (v_28 * dt_1);
 	*(records_1 + (long)local_x * 7) = v_29;
 	// untuned.go:106
@@ -20748,30 +20796,30 @@ b3:;
 	if (!(1.0f < v_29)) goto b7;
 b6:;
 	// untuned.go:107
-	*(records_1 + (long)local_x * 7 + 3) = -v_28;
+	*(records_1 + ((long)local_x * 7 + 3)) = -v_28;
 b7:;
 	// untuned.go:105
-	float v_30 = *(records_1 + (long)local_x * 7 + 1);
-	float v_31 = *(records_1 + (long)local_x * 7 + 4);
+	float v_30 = *(records_1 + ((long)local_x * 7 + 1));
+	float v_31 = *(records_1 + ((long)local_x * 7 + 4));
 	float v_32 = v_30 + (v_31 * dt_1);
-	*(records_1 + (long)local_x * 7 + 1) = v_32;
+	*(records_1 + ((long)local_x * 7 + 1)) = v_32;
 	// untuned.go:106
 	if (v_32 < 0.0f) goto b9;
 	if (!(1.0f < v_32)) goto b10;
 b9:;
 	// untuned.go:107
-	*(records_1 + (long)local_x * 7 + 4) = -v_31;
+	*(records_1 + ((long)local_x * 7 + 4)) = -v_31;
 b10:;
 	// untuned.go:105
-	float v_33 = *(records_1 + (long)local_x * 7 + 2);
+	float v_33 = *(records_1 + ((long)local_x * 7 + 2));
 	float v_34 = v_33 + (v_26 * dt_1);
-	*(records_1 + (long)local_x * 7 + 2) = v_34;
+	*(records_1 + ((long)local_x * 7 + 2)) = v_34;
 	// untuned.go:106
 	if (v_34 < 0.0f) goto b12;
 	if (!(1.0f < v_34)) goto b13;
 b12:;
 	// untuned.go:107
-	*(records_1 + (long)local_x * 7 + 5) = -v_26;
+	*(records_1 + ((long)local_x * 7 + 5)) = -v_26;
 b13:;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
