@@ -23,7 +23,8 @@ func readsWhatDependsOnTheHost(it kernel.Item, out []int) {
 	out[1] = other.Started() // want `other.started.*calls time.Now`
 	out[2] = other.Last()    // want `other.last.*ranges over a map`
 	out[3] = other.Patched() // want `other.patched.*calls os.Getenv`
-	out[4] = other.Derived() // want `other.derived.*depends on settings.Scale.*frozen=refused/other/internal/settings.Scale`
+	out[4] = other.Unwound() // want `other.unwound.*ranges over a map`
+	out[5] = other.Derived() // want `other.derived.*depends on settings.Scale.*frozen=refused/other/internal/settings.Scale`
 }
 
 //gokernel:kernel

@@ -106,3 +106,13 @@ func Sized(n int) (first int) {
 	sizedOnce.Do(func() { first = n })
 	return first
 }
+
+var unwound int
+
+func init() {
+	for key := range map[int]bool{1: true, 2: true} {
+		defer func() { unwound = key }()
+	}
+}
+
+func Unwound() int { return unwound }

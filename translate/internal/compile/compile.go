@@ -21,6 +21,7 @@ type compilation struct {
 	hints      *lower.Hints
 	brought    *lower.Brought
 	lowerAgain bool // the hints have grown
+	replaced   bool // and only in where allocations lie
 	refusals   []ir.Refusal
 	reached    map[*ssa.Function]bool // the functions that have been lowered
 
@@ -53,6 +54,9 @@ func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result,
 			brought = lower.NewBrought(spec.Offer) // what is left out may have been refused for the same cause
 		default:
 			return nil, c.diagnostics()
+		}
+		if !c.replaced {
+			hints.ForgetPlaces()
 		}
 	}
 }
@@ -103,5 +107,6 @@ func (j *job) listDeferredCalls() bool {
 // checkLifetimes checks that each allocation can use one place every time.
 func (j *job) checkLifetimes() bool {
 	j.lowerAgain = j.lowering.PlaceByLife(pass.Lives(j.Func))
+	j.replaced = j.lowerAgain
 	return false
 }

@@ -96,6 +96,7 @@ func (j *job) sizeMemory(final bool) bool {
 func (j *job) evict(objects []*ir.Object) {
 	if j.lowerAgain = objects != nil && j.refusals == nil; j.lowerAgain {
 		j.lowering.Evict(objects)
+		j.replaced = true
 	}
 }
 

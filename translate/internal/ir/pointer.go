@@ -106,6 +106,7 @@ func (b *Builder) compareAddresses(op Op, x, y *Value) *Value {
 	case x.Args[0] == y.Args[0]:
 		return b.Binary(op, x.Args[1], y.Args[1])
 	case (op == Eq || op == Ne) && x.Args[0].Op == Select && y.Args[0].Op == Select: // both may be nil
+	case op != Eq && op != Ne && x.Aux == AsNumber && (x.Args[0].Op == Select || y.Args[0].Op == Select): // nil is the least
 	default:
 		// Global memory has the lowest addresses, and other objects follow in the order of their IDs.
 		p, q := notNil(x.Args[0]).Object(), notNil(y.Args[0]).Object()

@@ -84,6 +84,10 @@ func (l *Lowering) Evict(objects []*ir.Object) {
 	}
 }
 
+// ForgetPlaces must follow any other change to what is lowered. New code may use an instance for longer, and
+// [pass.Lives] no longer sees the overlaps of an allocation that has left private memory.
+func (h *Hints) ForgetPlaces() { clear(h.places) }
+
 // CanEvict reports whether o is an allocation, and not memory of the lowering's own.
 func (l *Lowering) CanEvict(o *ir.Object) bool {
 	_, ok := l.sites[o]

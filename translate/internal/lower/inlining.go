@@ -178,9 +178,6 @@ func (l *Lowering) Reconsider() bool {
 			}
 		}
 	}
-	if l.inlining.rehinted {
-		clear(l.config.Hints.places)
-	}
 	return l.inlining.rehinted
 }
 
@@ -215,7 +212,6 @@ func (l *Lowering) InlineAll() bool {
 	}
 	h.limited, h.unlimited = false, true
 	clear(h.large)
-	clear(l.config.Hints.places)
 	return true
 }
 

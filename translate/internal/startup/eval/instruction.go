@@ -54,6 +54,9 @@ func (c *code) instruction(instr ssa.Instruction) op {
 		}
 		operands, call := c.call(&instr.Call)
 		return func(fr *frame) {
+			if len(m.loops) > 0 && slices.ContainsFunc(fr.defers, func(d deferred) bool { return d.instr == instr }) {
+				m.fail(usesOrder) // the calls run after the loop, in its order
+			}
 			var args []Value
 			for _, o := range operands {
 				args = append(args, slices.Clone(fr.get(o)))
