@@ -159,7 +159,7 @@ func (w *watch) add(f fact) {
 func (w *watch) spread(f fact) {
 	if f.path.length() > maxPath {
 		w.escape(f.v.Type(), f.path)
-	} else if w.first(f) {
+	} else if w.first(f) && (f.path != nil || !isFresh(f.v)) {
 		for _, use := range *f.v.Referrers() {
 			if !f.since.excludes(use) {
 				w.use(use, f)
