@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // Limits on inlining.
@@ -65,7 +66,7 @@ func (l *Lowering) call(c closure, args, bindings []val, dynamic bool) val {
 	if v, ok := l.evaluate(c, args); ok {
 		return v
 	}
-	if l.NumValues() < l.budget && !l.awaitsText(c.fn, args) {
+	if l.NumValues() < l.budget && !l.awaitsText(c.fn, args) || l.NumValues() < l.budget+tuning.InlinedSize && l.catcher() != nil {
 		return l.enter(c, args, bindings, dynamic)
 	}
 	n := len(args)

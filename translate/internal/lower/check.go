@@ -14,6 +14,9 @@ import (
 const nilDereference = "invalid memory address or nil pointer dereference"
 
 func (l *Lowering) checkSite(cond *ir.Value, site *ir.Site, values ...*ir.Value) {
+	if cond.Is(1) || l.caught(cond, site) {
+		return
+	}
 	if site != ir.Unreachable {
 		l.refuseIfRecovered(cond)
 	}

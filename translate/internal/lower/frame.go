@@ -39,6 +39,9 @@ type frame struct {
 	defers    []deferred
 	deferList val // points to the head, if the deferred calls are in a list
 	exit      join
+
+	unwinding *unwinding
+	panics    bool // it is running its deferred call after a panic
 }
 
 // declaring returns the package in whose source fn stands, or nil for a wrapper.
@@ -77,12 +80,14 @@ func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 	}
 	fr.exit = l.newJoin(l.shape(l.substitute(fn.Signature.Results())))
 	l.startDefers()
+	l.startUnwinding()
 	fr.joins[fn.Blocks[0]], fr.queue = join{block: l.Block}, []*ssa.BasicBlock{fn.Blocks[0]}
 	for len(fr.queue) > 0 {
 		b := fr.queue[0]
 		fr.queue, l.Block = fr.queue[1:], fr.joins[b].block
 		l.block(b, at)
 	}
+	l.unwind(at)
 	l.frame, l.Pos = fr.caller, at
 	return l.resume(fr.exit)
 }

@@ -234,3 +234,11 @@ func Root(v ssa.Value) ssa.Value {
 	}
 	return v
 }
+
+// Precedes reports whether every path to b passes a, in the order of go/ssa.
+func Precedes(a, b ssa.Instruction) bool {
+	if instrs := a.Block().Instrs; a.Block() == b.Block() {
+		return slices.Index(instrs, a) < slices.Index(instrs, b)
+	}
+	return a.Block().Dominates(b.Block())
+}

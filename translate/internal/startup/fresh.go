@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/translate/internal/order"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
@@ -117,19 +118,11 @@ func (a *activation) heldBy(p ssa.Value, field int, load *ssa.UnOp) bool {
 			case *ssa.FieldAddr:
 				return use.Field == field && spoils(use, whole)
 			case *ssa.Store:
-				set = set || precedes(use, load)
+				set = set || order.Precedes(use, load)
 				return use.Addr != address || !a.fresh(use.Val, field)
 			}
 			return true
 		})
 	}
 	return !spoils(p, field) && set
-}
-
-// precedes reports whether every path to b passes a.
-func precedes(a, b ssa.Instruction) bool {
-	if instrs := a.Block().Instrs; a.Block() == b.Block() {
-		return slices.Index(instrs, a) < slices.Index(instrs, b)
-	}
-	return a.Block().Dominates(b.Block())
 }
