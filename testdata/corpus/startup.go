@@ -9,6 +9,7 @@ import (
 	"unique"
 
 	"corpus/computed"
+	"corpus/other"
 
 	"github.com/gokernel/gokernel/kernel"
 )
@@ -35,6 +36,12 @@ func startupCase(name string, a, b uint64) (r uint64) {
 	switch name {
 	case "expressions":
 		return computed.Expression(a)
+	case "sharedDefault":
+		var amount other.Amount
+		if a%2 == 0 {
+			amount.Set(b)
+		}
+		return *amount.Shared().Pointer()
 	case "initFunctions":
 		return computed.Filled(a)
 	case "tree":

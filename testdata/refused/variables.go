@@ -68,3 +68,8 @@ func comparesWithUnnameable(it kernel.Item, c *other.Cell, out []bool) {
 func evaluatesWhatMayChange(it kernel.Item, out []int) {
 	out[0] = other.SelectedPlus("one") // want `other.selected.*may change it`
 }
+
+//gokernel:kernel
+func readsADefaultThatGetsOut(it kernel.Item, out []int) {
+	out[0] = other.Fallback() // want `other.fallback.*other.Sometimes passes its address on`
+}

@@ -50,3 +50,27 @@ func End() *Cell { return &end }
 
 // SelectedPlus takes only a string, so it could run at generation but for the variable.
 func SelectedPlus(s string) int { return selected.Value + len(s) }
+
+// A Holder has a default, which gets out where its field is not always new.
+type Holder struct{ cell *Cell }
+
+var fallback = &Cell{7}
+
+func (h Holder) get() *Cell {
+	if h.cell == nil {
+		return fallback
+	}
+	return h.cell
+}
+
+// Sometimes returns a new cell, or the default.
+func Sometimes(made bool) *Cell {
+	var h Holder
+	if made {
+		h.cell = new(Cell)
+	}
+	return h.get()
+}
+
+// Fallback reads the default.
+func Fallback() int { return fallback.Value }
