@@ -4,6 +4,7 @@ import "slices"
 
 // reflectRows covers the reflection that needs no more than a value's type, and what the standard library does with it.
 func reflectRows() []Row {
+	const reflects = "uses reflection, so it cannot run on a device; call it on the host, or use a JSON library that has none"
 	common := func(pkg string) []Row {
 		return []Row{
 			{Name: "ValueOf", Signature: "func(any) " + pkg + ".Value", Primitive: ValueOf},
@@ -22,6 +23,14 @@ func reflectRows() []Row {
 			Row{Name: "rtype.Size", Signature: "func() uintptr", Primitive: Size},
 			Row{Name: "rtype.String", Signature: "func() string", Primitive: TypeName},
 		)...),
+		// Most of their code comes after the reflection, and would be lowered only to be refused.
+		in("encoding/json",
+			Row{Name: "Marshal", Signature: "func(any) ([]byte, error)", Refused: reflects},
+			Row{Name: "MarshalIndent", Signature: "func(any, string, string) ([]byte, error)", Refused: reflects},
+			Row{Name: "Unmarshal", Signature: "func([]byte, any) error", Refused: reflects},
+			Row{Name: "Decoder.Decode", Signature: "func(any) error", Refused: reflects},
+			Row{Name: "Encoder.Encode", Signature: "func(any) error", Refused: reflects},
+		),
 		in("errors", standIn("Is", "func(error, error) bool", "Is"), standIn("As", "func(error, any) bool", "As")),
 		in(StandInPath,
 			Row{Name: "canCompare", Signature: "func(error) bool", Primitive: Comparable},

@@ -3,6 +3,7 @@
 package refused
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -190,4 +191,9 @@ func readsUnprintableText(it kernel.Item, format string, out []int) {
 func leavesLonePointer(it kernel.Item, p *byte, address uintptr, out []uint64) {
 	out[0] = *(*uint64)(unsafe.Pointer(p))       // want `may lead beyond the (byte|uint8)`
 	out[1] = *(*uint64)(unsafe.Pointer(address)) // want `uintptr cannot become a pointer`
+}
+
+//gokernel:kernel
+func decodesJSON(it kernel.Item, text []byte, out []int) {
+	_ = json.Unmarshal(text, &out[it.X()]) // want `json.Unmarshal uses reflection`
 }

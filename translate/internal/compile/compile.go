@@ -10,6 +10,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/lower"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // A compilation is one attempt at a kernel.
@@ -25,13 +26,14 @@ type compilation struct {
 	refusals   []ir.Refusal
 	reached    map[*ssa.Function]bool // the functions that have been lowered
 
-	lowering *lower.Lowering     // until the memory is frozen
-	sized    map[*ir.Object]bool // local memory whose size the launch decides
-	deferred []string
-	memory   *hostmem.Memory
-	fills    []fill
-	printer  *clc.Kernel
-	result   Result
+	lowering  *lower.Lowering     // until the memory is frozen
+	sized     map[*ir.Object]bool // local memory whose size the launch decides
+	forwarded int                 // the work of forwarding copies so far
+	deferred  []string
+	memory    *hostmem.Memory
+	fills     []fill
+	printer   *clc.Kernel
+	result    Result
 }
 
 // Kernel compiles a kernel, or gives every reason why it is refused. The observer may be nil.
@@ -87,6 +89,13 @@ func (j *job) inline() bool {
 	expanded := j.lowering.Expand()
 	j.lowerAgain = j.lowering.Rehinted() && j.lowering.Reconsider() // it is not worth tidying
 	return expanded
+}
+
+// forwardCopies runs one round, which may remove only one of the copies that could be of each other.
+func (j *job) forwardCopies() bool {
+	spent := j.forwarded > tuning.ForwardingWork
+	j.forwarded += j.Func.Size() * max(1, j.Func.Size()/tuning.ThoroughSize)
+	return !spent && pass.ForwardSnapshots(j.Func)
 }
 
 // findRefusals checks that a device can do what is left.

@@ -43,7 +43,7 @@ var pipeline = []step{
 	{name: "propagating arguments", on: kernel, stage: ir.Whole, run: changes(pass.PropagateArguments), again: true},
 	// Forwarding would hide a copy that the host is to get.
 	{name: "finding changes", on: kernel, stage: ir.Whole, run: (*job).findChanges},
-	{name: "forwarding copies", on: kernel, stage: ir.Whole, run: changes(pass.ForwardSnapshots), again: true},
+	{name: "forwarding copies", on: kernel, stage: ir.Whole, run: (*job).forwardCopies, again: true},
 	{name: "copying", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.CopySnapshots() }},
 	// The copies are accesses too.
 	{name: "exposing", on: kernel, stage: ir.Whole, run: changes(pass.Expose)},

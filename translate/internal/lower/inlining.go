@@ -46,9 +46,16 @@ func (h *callHints) limits(fn *ssa.Function) bool { return h.limited && !h.group
 // inlining is what one lowering has inlined.
 type inlining struct {
 	copies    map[*ssa.Function]int
+	cases     map[callSite]int
 	weights   map[*ssa.Function]int
 	reentered map[*ssa.Function]bool // inlined within itself
 	rehinted  bool                   // the hints have changed so that other calls would be inlined
+}
+
+func newInlining() inlining {
+	return inlining{
+		copies: map[*ssa.Function]int{}, cases: map[callSite]int{}, weights: map[*ssa.Function]int{}, reentered: map[*ssa.Function]bool{},
+	}
 }
 
 // enter lowers a call of a function that has a body.
@@ -62,7 +69,7 @@ func (l *Lowering) enter(c closure, args, bindings []val, dynamic bool) val {
 
 func (l *Lowering) inlines(fn *ssa.Function, args []val, dynamic bool) bool {
 	h := &l.config.Hints.calls
-	if h.recursive[fn] || h.large[fn] && !h.grouped[fn] {
+	if h.recursive[fn] || !h.grouped[fn] && (h.large[fn] || l.multiplies(fn)) {
 		return false
 	}
 	recurs := l.recurs(fn, args, dynamic)
@@ -77,6 +84,20 @@ func (l *Lowering) inlines(fn *ssa.Function, args []val, dynamic bool) bool {
 		h.called[at] = l.tooMany(fn, l.inlining.copies[fn]+1)
 	}
 	return !h.called[at]
+}
+
+// multiplies counts a call of a closure, and reports whether its switch has too many cases for closures of fn. Each case
+// may make another, so inlining them all could go on for ever.
+func (l *Lowering) multiplies(fn *ssa.Function) bool {
+	if len(fn.FreeVars) == 0 {
+		return false
+	}
+	at, most := callSite{site{l.frame.routine, l.chain()}, fn}, tuning.InlinedCases
+	if l.HasRoutines() {
+		most = 1 // one more costs no variant
+	}
+	l.inlining.cases[at]++
+	return l.inlining.cases[at] > most
 }
 
 // A function may run this often inside a closure that it calls, as in nested loops over one iterator.
@@ -176,6 +197,9 @@ func (l *Lowering) Reconsider() bool {
 			if h.limited && l.tooMany(fn, n) {
 				h.large[fn] = true
 			}
+		}
+		if len(h.large) == 0 && l.Size() > MaxSize {
+			return false // it would be as large again
 		}
 	}
 	return l.inlining.rehinted

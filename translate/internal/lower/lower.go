@@ -99,7 +99,7 @@ func Start(config Config) *Lowering {
 		interned:  map[*ir.Object]bool{},
 		counters:  map[site]cell{},
 		routines:  map[routineKey]*routine{},
-		inlining:  inlining{copies: map[*ssa.Function]int{}, weights: map[*ssa.Function]int{}, reentered: map[*ssa.Function]bool{}},
+		inlining:  newInlining(),
 		constants: newConstants(),
 		packages:  map[*types.Package]bool{},
 		reached:   source.NewReached(),

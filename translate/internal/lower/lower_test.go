@@ -14,14 +14,19 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/startup"
 )
 
-func start(t *testing.T, text string, hints *lower.Hints) *lower.Lowering {
+func config(t *testing.T, text string, hints *lower.Hints) lower.Config {
 	t.Helper()
 	prog, spec := sourcetest.Kernel(t, text)
-	l := lower.Start(lower.Config{
+	return lower.Config{
 		Func: spec.Func, Pos: spec.Pos, Package: spec.Package, Module: prog.Module, Opaque: prog.Opaque, Hints: hints,
 		Brought: lower.NewBrought(spec.Offer),
 		Startup: startup.New(prog.SSA, startup.Config{Module: prog.Module, Opaque: prog.Opaque}),
-	})
+	}
+}
+
+func start(t *testing.T, text string, hints *lower.Hints) *lower.Lowering {
+	t.Helper()
+	l := lower.Start(config(t, text, hints))
 	verify(t, l.Func)
 	return l
 }

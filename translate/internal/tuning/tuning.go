@@ -20,9 +20,15 @@ const (
 	// InlinedRecursion is how much is lowered of a recursion that counts down from a constant, in the hope that it ends.
 	InlinedRecursion = 20_000
 
+	// InlinedCases is how many closures of one function a dynamic call inlines.
+	InlinedCases = 16
+
 	// A constant string may steer a function, which then has a routine for each.
 	EvaluatedText = 1024 // bytes
 	TextCopies    = 32
+
+	// ForwardingWork bounds the rounds of forwarding copies. A round costs the size, and above ThoroughSize its square.
+	ForwardingWork = 300_000
 
 	// TidyRounds bounds the time on contrived code. Each round is linear, and a handful reach the fixed point.
 	TidyRounds = 40
