@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -18,6 +19,7 @@ type mask struct {
 	constants     int // variables and parameters in constant memory
 
 	group, local, allocation, alignBits int64
+	kernelGroup                         int64 // if it is less than the device's
 }
 
 const (
@@ -32,6 +34,9 @@ var masks = map[string]*mask{
 		group: 256, local: 32 << 10, allocation: 2 << 30, alignBits: 32768,
 	},
 	"irisxe": {lacks: []string{float64Extension}, constants: 8, group: 512, local: 64 << 10, allocation: 4294959104, alignBits: 1024},
+
+	// Any GPU may allow a kernel with many registers fewer items.
+	"narrow": {exactDivision: true, constants: 8, group: 256, kernelGroup: 48, local: 32 << 10, allocation: 2 << 30},
 }
 
 // masked is nil outside tests.
@@ -39,7 +44,7 @@ var masked = masks[os.Getenv(MaskVariable)]
 
 func checkMask() error {
 	if name := os.Getenv(MaskVariable); name != "" && masks[name] == nil {
-		return fmt.Errorf("%s is %q; it takes m1 or irisxe", MaskVariable, name)
+		return fmt.Errorf("%s is %q; it takes m1, irisxe or narrow", MaskVariable, name)
 	}
 	return nil
 }
@@ -59,8 +64,10 @@ func limit[O Object, T Value](m *mask, param Param[O, T], value *T) {
 		}
 	case *int64:
 		switch any(param) {
-		case DeviceMaxGroup, KernelMaxGroup:
+		case DeviceMaxGroup:
 			*v = min(*v, m.group)
+		case KernelMaxGroup:
+			*v = min(*v, cmp.Or(m.kernelGroup, m.group))
 		case DeviceLocalMemory:
 			*v = min(*v, m.local)
 		case DeviceMaxAllocation:
