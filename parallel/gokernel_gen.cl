@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 949ca31987915120
+//gokernel:generation 4bed156a10ab3b0d
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1189,7 +1189,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_copyBlocks bce4d0f6 name=copyBlocks module=github.com/gokernel/gokernel
+//gokernel:kernel k_copyBlocks 0db06e14 name=copyBlocks module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -1284,6 +1284,18 @@ done:;
 //	step %75 = min %69 %74
 //	step %76 = max %75 0
 //	step %77 = sub %76 512
+//	step %78 = add %75 -1
+//	step %79 = min %78 1073741823
+//	step %80 = ifnatural %79 %78
+//	step %81 = atmost [0,max] %78
+//	step %82 = ifnatural %81 %78
+//	step %83 = meet %82 [0,1073741823]
+//	step %84 = meet %80 %83
+//	step %85 = add %84 1
+//	step %86 = union %85 0
+//	step %87 = min %86 1073741824
+//	step %88 = max %87 0
+//	step %89 = sub %88 128
 //	variant split entry=k_copyBlocks_split disjoint only=gpu worth=%77 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%76 reach=32768 passes=2 dims=x per=1,1,1
 //		param value of=scale size=4
 //		param origin of=x size=4
@@ -1322,6 +1334,39 @@ done:;
 //		require notnil(src) in 1
 //		require notnil(dst) in 1
 //		require %76 in [0,1073741824]
+//	variant staged entry=k_copyBlocks_staged disjoint only=gpu threads=4 worth=%89 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(dst) size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %6 in [0,max]
+//		require %22 in [0,max]
+//		require %26 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %46 in [-2147483648,2147483647]
+//		require %47 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require len(dst) in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require notnil(src) in 1
+//		require notnil(dst) in 1
 //	variant fast entry=k_copyBlocks_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=notnil(dst) size=1
 //		param value of=notnil(src) size=1
@@ -1503,6 +1548,324 @@ b10:;
 	if (!v_17) goto b12;
 	goto done;
 b12:;
+done:;
+}
+
+//gokernel:code go_gap
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+
+//gokernel:code go_rejoin go_gap
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code k_copyBlocks_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of copyBlocks.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_copyBlocks_staged(
+	int origin_x,
+	long size_x,
+	long len_dst_1,
+	long len_src_1,
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	local int longest_1[2] __attribute__((aligned(16)));
+	local long starts_1[64] __attribute__((aligned(16)));
+	local int counts_1[64] __attribute__((aligned(16)));
+	local uchar tile_1[9216] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	long v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9 = local_x + (group_x * 64);
+	int v_10 = (int)size_x;
+	int v_11 = min((int)v_9, (int)(v_10 + (-1)));
+	// copy.go:47
+	if (v_10 <= v_9) { v_1 = 0; v_2 = 1; v_3 = 0; v_4 = 0L; goto b2; }
+	// copy.go:46
+	int v_12 = v_11 * 262144;
+	// copy.go:47
+	int v_13 = min((int)((min((int)(v_12 + 262144), (int)((int)len_dst_1))) - v_12), (int)(((int)len_src_1) - v_12));
+	int v_14 = (int)((min((ulong)(((ulong)v_13) + 18446744073709551615UL), (ulong)1073741823UL)) + 1UL);
+	int v_15 = max((int)(min((int)((0 < v_13) ? v_14 : 0), (int)1073741824)), (int)0);
+	v_1 = v_15;
+	v_2 = 0;
+	v_3 = v_13;
+	v_4 = (long)((ulong)0L + (ulong)v_12 * 1);
+b2:;
+	if (!(local_x == 0)) goto b4;
+	longest_1[0] = 0;
+b4:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(192 <= v_1)) goto b6;
+	(void)(atomic_max(longest_1, (int)v_1));
+b6:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_16 = longest_1[0];
+	int v_17 = min((int)v_1, (int)v_16);
+	int v_18 = (int)(max((long)((long)v_17), (long)0L));
+	if (!(0 < v_16)) goto b17;
+	go_rejoin;
+	starts_1[local_x] = (long)((ulong)((long)v_11) * (ulong)262144L);
+	counts_1[local_x] = v_18;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_5 = -128;
+b8:;
+	if (!(v_5 < v_16)) goto b16;
+	go_rejoin;
+	int v_19 = (int)(((uint)local_x) / 8U);
+	int v_20 = (local_x & 7) * 16;
+	int v_21 = v_20 + (v_19 * 144);
+	int v_22 = v_5 + 128;
+	int v_23 = counts_1[v_19];
+	long v_24 = starts_1[v_19];
+	int v_25 = v_20 + v_22;
+	uint4 v_26 = go_load_uchar16(src_1 + v_24 + v_25, (v_23 - v_22) - v_20);
+	uchar v_27 = (uchar)(v_26.s0 >> 0);
+	uchar v_28 = (uchar)(v_26.s0 >> 8);
+	uchar v_29 = (uchar)(v_26.s0 >> 16);
+	uchar v_30 = (uchar)(v_26.s0 >> 24);
+	uchar v_31 = (uchar)(v_26.s1 >> 0);
+	uchar v_32 = (uchar)(v_26.s1 >> 8);
+	uchar v_33 = (uchar)(v_26.s1 >> 16);
+	uchar v_34 = (uchar)(v_26.s1 >> 24);
+	uchar v_35 = (uchar)(v_26.s2 >> 0);
+	uchar v_36 = (uchar)(v_26.s2 >> 8);
+	uchar v_37 = (uchar)(v_26.s2 >> 16);
+	uchar v_38 = (uchar)(v_26.s2 >> 24);
+	uchar v_39 = (uchar)(v_26.s3 >> 0);
+	uchar v_40 = (uchar)(v_26.s3 >> 8);
+	uchar v_41 = (uchar)(v_26.s3 >> 16);
+	uchar v_42 = (uchar)(v_26.s3 >> 24);
+	int v_43 = v_20 + ((v_19 + 8) * 144);
+	int v_44 = *(counts_1 + ((long)v_19 + 8));
+	long v_45 = *(starts_1 + ((long)v_19 + 8));
+	uint4 v_46 = go_load_uchar16(src_1 + v_45 + v_25, (v_44 - v_22) - v_20);
+	uchar v_47 = (uchar)(v_46.s0 >> 0);
+	uchar v_48 = (uchar)(v_46.s0 >> 8);
+	uchar v_49 = (uchar)(v_46.s0 >> 16);
+	uchar v_50 = (uchar)(v_46.s0 >> 24);
+	uchar v_51 = (uchar)(v_46.s1 >> 0);
+	uchar v_52 = (uchar)(v_46.s1 >> 8);
+	uchar v_53 = (uchar)(v_46.s1 >> 16);
+	uchar v_54 = (uchar)(v_46.s1 >> 24);
+	uchar v_55 = (uchar)(v_46.s2 >> 0);
+	uchar v_56 = (uchar)(v_46.s2 >> 8);
+	uchar v_57 = (uchar)(v_46.s2 >> 16);
+	uchar v_58 = (uchar)(v_46.s2 >> 24);
+	uchar v_59 = (uchar)(v_46.s3 >> 0);
+	uchar v_60 = (uchar)(v_46.s3 >> 8);
+	uchar v_61 = (uchar)(v_46.s3 >> 16);
+	uchar v_62 = (uchar)(v_46.s3 >> 24);
+	int v_63 = v_20 + ((v_19 + 16) * 144);
+	int v_64 = *(counts_1 + ((long)v_19 + 16));
+	long v_65 = *(starts_1 + ((long)v_19 + 16));
+	uint4 v_66 = go_load_uchar16(src_1 + v_65 + v_25, (v_64 - v_22) - v_20);
+	uchar v_67 = (uchar)(v_66.s0 >> 0);
+	uchar v_68 = (uchar)(v_66.s0 >> 8);
+	uchar v_69 = (uchar)(v_66.s0 >> 16);
+	uchar v_70 = (uchar)(v_66.s0 >> 24);
+	uchar v_71 = (uchar)(v_66.s1 >> 0);
+	uchar v_72 = (uchar)(v_66.s1 >> 8);
+	uchar v_73 = (uchar)(v_66.s1 >> 16);
+	uchar v_74 = (uchar)(v_66.s1 >> 24);
+	uchar v_75 = (uchar)(v_66.s2 >> 0);
+	uchar v_76 = (uchar)(v_66.s2 >> 8);
+	uchar v_77 = (uchar)(v_66.s2 >> 16);
+	uchar v_78 = (uchar)(v_66.s2 >> 24);
+	uchar v_79 = (uchar)(v_66.s3 >> 0);
+	uchar v_80 = (uchar)(v_66.s3 >> 8);
+	uchar v_81 = (uchar)(v_66.s3 >> 16);
+	uchar v_82 = (uchar)(v_66.s3 >> 24);
+	int v_83 = v_20 + ((v_19 + 24) * 144);
+	int v_84 = *(counts_1 + ((long)v_19 + 24));
+	long v_85 = *(starts_1 + ((long)v_19 + 24));
+	uint4 v_86 = go_load_uchar16(src_1 + v_85 + v_25, (v_84 - v_22) - v_20);
+	uchar v_87 = (uchar)(v_86.s0 >> 0);
+	uchar v_88 = (uchar)(v_86.s0 >> 8);
+	uchar v_89 = (uchar)(v_86.s0 >> 16);
+	uchar v_90 = (uchar)(v_86.s0 >> 24);
+	uchar v_91 = (uchar)(v_86.s1 >> 0);
+	uchar v_92 = (uchar)(v_86.s1 >> 8);
+	uchar v_93 = (uchar)(v_86.s1 >> 16);
+	uchar v_94 = (uchar)(v_86.s1 >> 24);
+	uchar v_95 = (uchar)(v_86.s2 >> 0);
+	uchar v_96 = (uchar)(v_86.s2 >> 8);
+	uchar v_97 = (uchar)(v_86.s2 >> 16);
+	uchar v_98 = (uchar)(v_86.s2 >> 24);
+	uchar v_99 = (uchar)(v_86.s3 >> 0);
+	uchar v_100 = (uchar)(v_86.s3 >> 8);
+	uchar v_101 = (uchar)(v_86.s3 >> 16);
+	uchar v_102 = (uchar)(v_86.s3 >> 24);
+	int v_103 = v_20 + ((v_19 + 32) * 144);
+	int v_104 = *(counts_1 + ((long)v_19 + 32));
+	long v_105 = *(starts_1 + ((long)v_19 + 32));
+	uint4 v_106 = go_load_uchar16(src_1 + v_105 + v_25, (v_104 - v_22) - v_20);
+	uchar v_107 = (uchar)(v_106.s0 >> 0);
+	uchar v_108 = (uchar)(v_106.s0 >> 8);
+	uchar v_109 = (uchar)(v_106.s0 >> 16);
+	uchar v_110 = (uchar)(v_106.s0 >> 24);
+	uchar v_111 = (uchar)(v_106.s1 >> 0);
+	uchar v_112 = (uchar)(v_106.s1 >> 8);
+	uchar v_113 = (uchar)(v_106.s1 >> 16);
+	uchar v_114 = (uchar)(v_106.s1 >> 24);
+	uchar v_115 = (uchar)(v_106.s2 >> 0);
+	uchar v_116 = (uchar)(v_106.s2 >> 8);
+	uchar v_117 = (uchar)(v_106.s2 >> 16);
+	uchar v_118 = (uchar)(v_106.s2 >> 24);
+	uchar v_119 = (uchar)(v_106.s3 >> 0);
+	uchar v_120 = (uchar)(v_106.s3 >> 8);
+	uchar v_121 = (uchar)(v_106.s3 >> 16);
+	uchar v_122 = (uchar)(v_106.s3 >> 24);
+	int v_123 = v_20 + ((v_19 + 40) * 144);
+	int v_124 = *(counts_1 + ((long)v_19 + 40));
+	long v_125 = *(starts_1 + ((long)v_19 + 40));
+	uint4 v_126 = go_load_uchar16(src_1 + v_125 + v_25, (v_124 - v_22) - v_20);
+	uchar v_127 = (uchar)(v_126.s0 >> 0);
+	uchar v_128 = (uchar)(v_126.s0 >> 8);
+	uchar v_129 = (uchar)(v_126.s0 >> 16);
+	uchar v_130 = (uchar)(v_126.s0 >> 24);
+	uchar v_131 = (uchar)(v_126.s1 >> 0);
+	uchar v_132 = (uchar)(v_126.s1 >> 8);
+	uchar v_133 = (uchar)(v_126.s1 >> 16);
+	uchar v_134 = (uchar)(v_126.s1 >> 24);
+	uchar v_135 = (uchar)(v_126.s2 >> 0);
+	uchar v_136 = (uchar)(v_126.s2 >> 8);
+	uchar v_137 = (uchar)(v_126.s2 >> 16);
+	uchar v_138 = (uchar)(v_126.s2 >> 24);
+	uchar v_139 = (uchar)(v_126.s3 >> 0);
+	uchar v_140 = (uchar)(v_126.s3 >> 8);
+	uchar v_141 = (uchar)(v_126.s3 >> 16);
+	uchar v_142 = (uchar)(v_126.s3 >> 24);
+	int v_143 = v_20 + ((v_19 + 48) * 144);
+	int v_144 = *(counts_1 + ((long)v_19 + 48));
+	long v_145 = *(starts_1 + ((long)v_19 + 48));
+	uint4 v_146 = go_load_uchar16(src_1 + v_145 + v_25, (v_144 - v_22) - v_20);
+	uchar v_147 = (uchar)(v_146.s0 >> 0);
+	uchar v_148 = (uchar)(v_146.s0 >> 8);
+	uchar v_149 = (uchar)(v_146.s0 >> 16);
+	uchar v_150 = (uchar)(v_146.s0 >> 24);
+	uchar v_151 = (uchar)(v_146.s1 >> 0);
+	uchar v_152 = (uchar)(v_146.s1 >> 8);
+	uchar v_153 = (uchar)(v_146.s1 >> 16);
+	uchar v_154 = (uchar)(v_146.s1 >> 24);
+	uchar v_155 = (uchar)(v_146.s2 >> 0);
+	uchar v_156 = (uchar)(v_146.s2 >> 8);
+	uchar v_157 = (uchar)(v_146.s2 >> 16);
+	uchar v_158 = (uchar)(v_146.s2 >> 24);
+	uchar v_159 = (uchar)(v_146.s3 >> 0);
+	uchar v_160 = (uchar)(v_146.s3 >> 8);
+	uchar v_161 = (uchar)(v_146.s3 >> 16);
+	uchar v_162 = (uchar)(v_146.s3 >> 24);
+	int v_163 = v_20 + ((v_19 + 56) * 144);
+	int v_164 = *(counts_1 + ((long)v_19 + 56));
+	long v_165 = *(starts_1 + ((long)v_19 + 56));
+	uint4 v_166 = go_load_uchar16(src_1 + v_165 + v_25, (v_164 - v_22) - v_20);
+	uchar v_167 = (uchar)(v_166.s0 >> 0);
+	uchar v_168 = (uchar)(v_166.s0 >> 8);
+	uchar v_169 = (uchar)(v_166.s0 >> 16);
+	uchar v_170 = (uchar)(v_166.s0 >> 24);
+	uchar v_171 = (uchar)(v_166.s1 >> 0);
+	uchar v_172 = (uchar)(v_166.s1 >> 8);
+	uchar v_173 = (uchar)(v_166.s1 >> 16);
+	uchar v_174 = (uchar)(v_166.s1 >> 24);
+	uchar v_175 = (uchar)(v_166.s2 >> 0);
+	uchar v_176 = (uchar)(v_166.s2 >> 8);
+	uchar v_177 = (uchar)(v_166.s2 >> 16);
+	uchar v_178 = (uchar)(v_166.s2 >> 24);
+	uchar v_179 = (uchar)(v_166.s3 >> 0);
+	uchar v_180 = (uchar)(v_166.s3 >> 8);
+	uchar v_181 = (uchar)(v_166.s3 >> 16);
+	uchar v_182 = (uchar)(v_166.s3 >> 24);
+	if (!(0 <= v_5)) goto b15;
+	int v_183 = max((int)(min((int)(v_18 - v_5), (int)128)), (int)0);
+	int v_184 = v_5 + v_183;
+	int v_185 = v_5 + (v_183 & (-16));
+	v_6 = v_5;
+b11:;
+	if (!(v_6 < v_185)) { v_7 = v_185; goto b13; }
+	uint4 v_186 = *(local go_aliased_uint4*)(tile_1 + ((v_6 - v_5) + (local_x * 144)));
+	*(dst_1 + v_4 + v_6) = (uchar)(v_186.s0 >> 0);
+	*(dst_1 + v_4 + v_6 + 1) = (uchar)(v_186.s0 >> 8);
+	*(dst_1 + v_4 + v_6 + 2) = (uchar)(v_186.s0 >> 16);
+	*(dst_1 + v_4 + v_6 + 3) = (uchar)(v_186.s0 >> 24);
+	*(dst_1 + v_4 + v_6 + 4) = (uchar)(v_186.s1 >> 0);
+	*(dst_1 + v_4 + v_6 + 5) = (uchar)(v_186.s1 >> 8);
+	*(dst_1 + v_4 + v_6 + 6) = (uchar)(v_186.s1 >> 16);
+	*(dst_1 + v_4 + v_6 + 7) = (uchar)(v_186.s1 >> 24);
+	*(dst_1 + v_4 + v_6 + 8) = (uchar)(v_186.s2 >> 0);
+	*(dst_1 + v_4 + v_6 + 9) = (uchar)(v_186.s2 >> 8);
+	*(dst_1 + v_4 + v_6 + 10) = (uchar)(v_186.s2 >> 16);
+	*(dst_1 + v_4 + v_6 + 11) = (uchar)(v_186.s2 >> 24);
+	*(dst_1 + v_4 + v_6 + 12) = (uchar)(v_186.s3 >> 0);
+	*(dst_1 + v_4 + v_6 + 13) = (uchar)(v_186.s3 >> 8);
+	*(dst_1 + v_4 + v_6 + 14) = (uchar)(v_186.s3 >> 16);
+	*(dst_1 + v_4 + v_6 + 15) = (uchar)(v_186.s3 >> 24);
+	int v_187 = v_6 + 16;
+	v_6 = v_187;
+	goto b11;
+b13:;
+	if (!(v_7 < v_184)) goto b15;
+	uchar v_188 = *(tile_1 + ((v_7 - v_5) + (local_x * 144)));
+	*(dst_1 + v_4 + v_7) = v_188;
+	int v_189 = v_7 + 1;
+	v_7 = v_189;
+	goto b13;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_21) = v_26;
+	*(local go_aliased_uint4*)(tile_1 + v_43) = v_46;
+	*(local go_aliased_uint4*)(tile_1 + v_63) = v_66;
+	*(local go_aliased_uint4*)(tile_1 + v_83) = v_86;
+	*(local go_aliased_uint4*)(tile_1 + v_103) = v_106;
+	*(local go_aliased_uint4*)(tile_1 + v_123) = v_126;
+	*(local go_aliased_uint4*)(tile_1 + v_143) = v_146;
+	*(local go_aliased_uint4*)(tile_1 + v_163) = v_166;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_5 = v_22;
+	goto b8;
+b16:;
+	go_rejoin;
+b17:;
+	go_rejoin;
+	if (!(v_2 == 0)) goto b21;
+	v_8 = v_17;
+b18:;
+	if (!(v_8 < v_3)) goto b20;
+	uchar v_190 = *(src_1 + v_4 + v_8);
+	*(dst_1 + v_4 + v_8) = v_190;
+	int v_191 = v_8 + 1;
+	v_8 = v_191;
+	goto b18;
+b20:;
+	goto done;
+b21:;
 done:;
 }
 
@@ -3200,14 +3563,6 @@ done:;
 #define go_fence asm volatile("membar.gl;" : : : "memory")
 #else
 #define go_fence mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#endif
-
-//gokernel:code go_gap
-// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap { volatile int gap = 0; }
-#else
-#define go_gap
 #endif
 
 //gokernel:code k_binIntegers_uint8_fast go_unknown_int go_fence go_gap
@@ -5605,10 +5960,11 @@ b3:;
 	float x_1 = *(src_1 + v_6 + i_1);
 	// histogram.go:139
 	if (!(go_opaque_float(lo_1) <= x_1)) goto b27;
-	if (!(go_opaque_float(x_1) <= hi_1)) goto b27;
+	bool v_8 = go_opaque_float(x_1) <= hi_1;
+	if (!v_8) goto b27;
 	// histogram.go:142
-	uint v_8 = (uint)(convert_int_sat(go_unknown_float(((x_1 - lo_1) * scale_1) + 0.5f)));
-	ulong v_9 = min((ulong)((ulong)v_8), (ulong)((ulong)(len_edges_1 + (-1L))));
+	uint v_9 = (uint)(convert_int_sat(go_unknown_float(((x_1 - lo_1) * scale_1) + 0.5f)));
+	ulong v_10 = min((ulong)((ulong)v_9), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(scale_1 == 0.0f)) goto b13;
 	i_2 = 0L;
@@ -5616,41 +5972,41 @@ b3:;
 b7:;
 	// histogram.go:144
 	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b12;
-	ulong v_10 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
-	long k_1 = (long)v_10;
+	ulong v_11 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
+	long k_1 = (long)v_11;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_10) < ((ulong)len_edges_1))) { v_2 = 0.0f; goto b10; }
+	if (!(go_unknown_ulong(v_11) < ((ulong)len_edges_1))) { v_2 = 0.0f; goto b10; }
 	// cargo.go:70
-	float v_11 = edges_1[v_10];
-	v_2 = v_11;
+	float v_12 = edges_1[v_11];
+	v_2 = v_12;
 b10:;
 	// histogram.go:144
 	if (x_1 < v_2) { j_1 = k_1; goto b7; }
-	long v_12 = (long)((ulong)k_1 + (ulong)1L);
-	i_2 = v_12;
+	long v_13 = (long)((ulong)k_1 + (ulong)1L);
+	i_2 = v_13;
 	goto b7;
 b12:;
-	ulong v_13 = (ulong)(i_2 + (-1L));
-	bin_1 = v_13;
+	ulong v_14 = (ulong)(i_2 + (-1L));
+	bin_1 = v_14;
 	goto b16;
 b13:;
 	// cargo.go:70
-	float v_14 = edges_1[v_9];
+	float v_15 = edges_1[v_10];
 	// histogram.go:146
-	bool b_1 = x_1 < v_14;
+	bool b_1 = x_1 < v_15;
 	if (b_1) { v_3 = 1U; goto b15; }
 	v_3 = 0U;
 b15:;
-	ulong v_15 = v_9 - ((ulong)v_3);
-	bin_1 = v_15;
+	ulong v_16 = v_10 - ((ulong)v_3);
+	bin_1 = v_16;
 b16:;
 	// reduce_kernels.go:9
 	if (!t_1) goto b19;
 	// histogram.go:148
 	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b19;
 	// histogram.go:149
-	uint v_16 = shared_1[bin_1];
-	shared_1[bin_1] = v_16 + 1U;
+	uint v_17 = shared_1[bin_1];
+	shared_1[bin_1] = v_17 + 1U;
 	goto b27;
 b19:;
 	// histogram.go:170
@@ -5660,26 +6016,26 @@ b19:;
 	goto b26;
 b21:;
 	// histogram.go:67
-	ulong v_17 = bin_1 * 2UL;
-	ulong v_18 = v_17 + h_low_1;
-	ulong v_19 = v_17 + (h_low_1 ^ 1UL);
+	ulong v_18 = bin_1 * 2UL;
+	ulong v_19 = v_18 + h_low_1;
+	ulong v_20 = v_18 + (h_low_1 ^ 1UL);
 	// histogram.go:68
-	ulong v_20 = (ulong)len_h_halves_1;
-	if (!(go_unknown_ulong(v_18) < v_20)) goto b25;
+	ulong v_21 = (ulong)len_h_halves_1;
+	if (!(go_unknown_ulong(v_19) < v_21)) goto b25;
 	go_fence;
-	uint v_21 = atomic_add(h_halves_1 + v_18, (uint)1U);
+	uint v_22 = atomic_add(h_halves_1 + v_19, (uint)1U);
 	go_fence;
-	if (!((v_21 + 1U) < 1U)) goto b25;
-	if (!(go_unknown_ulong(v_19) < v_20)) goto b25;
+	if (!((v_22 + 1U) < 1U)) goto b25;
+	if (!(go_unknown_ulong(v_20) < v_21)) goto b25;
 	// histogram.go:69
 	go_fence;
-	(void)(atomic_add(h_halves_1 + v_19, (uint)1U));
+	(void)(atomic_add(h_halves_1 + v_20, (uint)1U));
 b25:;
 b26:;
 b27:;
 	// histogram.go:137
-	int v_22 = i_1 + ((int)group_size_x);
-	i_1 = v_22;
+	int v_23 = i_1 + ((int)group_size_x);
+	i_1 = v_23;
 	goto b3;
 b28:;
 	// histogram.go:178
@@ -5690,31 +6046,31 @@ b29:;
 	// histogram.go:179
 	if (!(go_unknown_int(bin_2) < ((int)h_local_1))) goto b37;
 	// histogram.go:180
-	uint v_23 = shared_1[bin_2];
-	if (!(v_23 != 0U)) goto b36;
+	uint v_24 = shared_1[bin_2];
+	if (!(v_24 != 0U)) goto b36;
 	// histogram.go:181
 	uint n_1 = shared_1[bin_2];
 	// histogram.go:67
-	int v_24 = bin_2 * 2;
-	int v_25 = (int)h_low_1;
-	int v_26 = v_24 + v_25;
-	int v_27 = v_24 + (v_25 ^ 1);
+	int v_25 = bin_2 * 2;
+	int v_26 = (int)h_low_1;
+	int v_27 = v_25 + v_26;
+	int v_28 = v_25 + (v_26 ^ 1);
 	// histogram.go:68
-	int v_28 = (int)len_h_halves_1;
-	if (!(go_unknown_int(v_26) < v_28)) goto b35;
+	int v_29 = (int)len_h_halves_1;
+	if (!(go_unknown_int(v_27) < v_29)) goto b35;
 	go_fence;
-	uint v_29 = atomic_add(h_halves_1 + v_26, (uint)n_1);
+	uint v_30 = atomic_add(h_halves_1 + v_27, (uint)n_1);
 	go_fence;
-	if (!((n_1 + v_29) < n_1)) goto b35;
-	if (!(go_unknown_int(v_27) < v_28)) goto b35;
+	if (!((n_1 + v_30) < n_1)) goto b35;
+	if (!(go_unknown_int(v_28) < v_29)) goto b35;
 	// histogram.go:69
 	go_fence;
-	(void)(atomic_add(h_halves_1 + v_27, (uint)1U));
+	(void)(atomic_add(h_halves_1 + v_28, (uint)1U));
 b35:;
 b36:;
 	// histogram.go:179
-	int v_30 = bin_2 + ((int)group_size_x);
-	bin_2 = v_30;
+	int v_31 = bin_2 + ((int)group_size_x);
+	bin_2 = v_31;
 	goto b29;
 b37:;
 }
@@ -5865,10 +6221,11 @@ b22:;
 	float x_1 = *(volatile global const go_aliased_float*)(src_1 + v_17 + i_1);
 	// histogram.go:139
 	if (!(go_opaque_float(lo_1) <= x_1)) goto b50;
-	if (!(go_opaque_float(x_1) <= hi_1)) goto b50;
+	bool v_21 = go_opaque_float(x_1) <= hi_1;
+	if (!v_21) goto b50;
 	// histogram.go:142
-	uint v_21 = (uint)(convert_int_sat(go_unknown_float(((x_1 - lo_1) * scale_1) + 0.5f)));
-	ulong v_22 = min((ulong)((ulong)v_21), (ulong)((ulong)(len_edges_1 + (-1L))));
+	uint v_22 = (uint)(convert_int_sat(go_unknown_float(((x_1 - lo_1) * scale_1) + 0.5f)));
+	ulong v_23 = min((ulong)((ulong)v_22), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(scale_1 == 0.0f)) goto b32;
 	i_2 = 0L;
@@ -5876,45 +6233,45 @@ b22:;
 b26:;
 	// histogram.go:144
 	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b31;
-	ulong v_23 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
-	long k_1 = (long)v_23;
+	ulong v_24 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
+	long k_1 = (long)v_24;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_23) < ((ulong)len_edges_1))) { v_5 = 0.0f; goto b29; }
+	if (!(go_unknown_ulong(v_24) < ((ulong)len_edges_1))) { v_5 = 0.0f; goto b29; }
 	// cargo.go:70
-	float v_24 = *(volatile global const go_aliased_float*)(edges_1 + v_23);
-	v_5 = v_24;
+	float v_25 = *(volatile global const go_aliased_float*)(edges_1 + v_24);
+	v_5 = v_25;
 b29:;
 	// histogram.go:144
 	if (x_1 < v_5) { j_1 = k_1; goto b26; }
-	long v_25 = (long)((ulong)k_1 + (ulong)1L);
-	i_2 = v_25;
+	long v_26 = (long)((ulong)k_1 + (ulong)1L);
+	i_2 = v_26;
 	goto b26;
 b31:;
-	ulong v_26 = (ulong)(i_2 + (-1L));
-	bin_2 = v_26;
+	ulong v_27 = (ulong)(i_2 + (-1L));
+	bin_2 = v_27;
 	goto b37;
 b32:;
 	// cargo.go:69
-	if (!(v_22 < ((ulong)len_edges_1))) { v_6 = 0.0f; goto b34; }
+	if (!(v_23 < ((ulong)len_edges_1))) { v_6 = 0.0f; goto b34; }
 	// cargo.go:70
-	float v_27 = *(volatile global const go_aliased_float*)(edges_1 + v_22);
-	v_6 = v_27;
+	float v_28 = *(volatile global const go_aliased_float*)(edges_1 + v_23);
+	v_6 = v_28;
 b34:;
 	// histogram.go:146
 	bool b_1 = x_1 < v_6;
 	if (b_1) { v_7 = 1U; goto b36; }
 	v_7 = 0U;
 b36:;
-	ulong v_28 = v_22 - ((ulong)v_7);
-	bin_2 = v_28;
+	ulong v_29 = v_23 - ((ulong)v_7);
+	bin_2 = v_29;
 b37:;
 	// reduce_kernels.go:9
 	if (!t_1) goto b40;
 	// histogram.go:148
 	if (!(go_unknown_ulong(bin_2) < ((ulong)h_local_1))) goto b40;
 	// histogram.go:149
-	uint v_29 = shared_1[bin_2];
-	shared_1[bin_2] = v_29 + 1U;
+	uint v_30 = shared_1[bin_2];
+	shared_1[bin_2] = v_30 + 1U;
 	goto b50;
 b40:;
 	// histogram.go:170
@@ -5924,21 +6281,21 @@ b40:;
 	goto b49;
 b42:;
 	// histogram.go:67
-	ulong v_30 = bin_2 * 2UL;
-	ulong v_31 = v_30 + h_low_1;
-	ulong v_32 = v_30 + (h_low_1 ^ 1UL);
+	ulong v_31 = bin_2 * 2UL;
+	ulong v_32 = v_31 + h_low_1;
+	ulong v_33 = v_31 + (h_low_1 ^ 1UL);
 	// histogram.go:68
-	ulong v_33 = (ulong)len_h_halves_1;
-	if (!(go_unknown_ulong(v_31) < v_33)) goto b48;
+	ulong v_34 = (ulong)len_h_halves_1;
+	if (!(go_unknown_ulong(v_32) < v_34)) goto b48;
 	if (!has_h_halves_1) goto b47;
 	go_fence;
-	uint v_34 = atomic_add(h_halves_1 + v_31, (uint)1U);
+	uint v_35 = atomic_add(h_halves_1 + v_32, (uint)1U);
 	go_fence;
-	if (!((v_34 + 1U) < 1U)) goto b48;
-	if (!(go_unknown_ulong(v_32) < v_33)) goto b48;
+	if (!((v_35 + 1U) < 1U)) goto b48;
+	if (!(go_unknown_ulong(v_33) < v_34)) goto b48;
 	// histogram.go:69
 	go_fence;
-	(void)(atomic_add(h_halves_1 + v_32, (uint)1U));
+	(void)(atomic_add(h_halves_1 + v_33, (uint)1U));
 	goto b48;
 b47:;
 	// histogram.go:68
@@ -5948,8 +6305,8 @@ b48:;
 b49:;
 b50:;
 	// histogram.go:137
-	ulong v_35 = v_20 + i_1;
-	i_1 = v_35;
+	ulong v_36 = v_20 + i_1;
+	i_1 = v_36;
 	goto b22;
 b51:;
 	reached_1 = 3U;
@@ -5970,29 +6327,29 @@ b54:;
 	v_9 = v_2;
 b55:;
 	// histogram.go:178
-	uint v_36 = round_1 & 1U;
-	uint v_37 = round_1 << 16L;
-	uint v_38 = reached_1 | v_37;
-	bool v_39 = 3U <= go_unknown_uint(reached_1);
-	if (!v_39) goto b57;
-	*(stops_1 + (long)v_36 * 2) = v_38;
+	uint v_37 = round_1 & 1U;
+	uint v_38 = round_1 << 16L;
+	uint v_39 = reached_1 | v_38;
+	bool v_40 = 3U <= go_unknown_uint(reached_1);
+	if (!v_40) goto b57;
+	*(stops_1 + (long)v_37 * 2) = v_39;
 b57:;
 	if (!(reached_1 == 2U)) goto b59;
-	*(stops_1 + ((long)v_36 * 2 + 1)) = 1U;
+	*(stops_1 + ((long)v_37 * 2 + 1)) = 1U;
 b59:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_40 = *(stops_1 + (long)v_36 * 2);
-	uint v_41 = *(stops_1 + ((long)v_36 * 2 + 1));
-	if (!((v_37 == (v_40 & 4294901760U)) & (v_41 == 0U))) goto b63;
-	bool v_42 = v_39 & (v_38 != v_40);
-	if (!v_42) goto b62;
+	uint v_41 = *(stops_1 + (long)v_37 * 2);
+	uint v_42 = *(stops_1 + ((long)v_37 * 2 + 1));
+	if (!((v_38 == (v_41 & 4294901760U)) & (v_42 == 0U))) goto b63;
+	bool v_43 = v_40 & (v_39 != v_41);
+	if (!v_43) goto b62;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
 b62:;
-	uint v_43 = v_42 ? 2U : reached_1;
-	uint v_44 = round_1 + 1U;
-	state_1 = v_43;
-	round_1 = v_44;
+	uint v_44 = v_43 ? 2U : reached_1;
+	uint v_45 = round_1 + 1U;
+	state_1 = v_44;
+	round_1 = v_45;
 	v_1 = v_8;
 	v_2 = v_9;
 	goto b1;
@@ -6321,10 +6678,11 @@ b3:;
 	f64 x_1 = *(src_1 + v_6 + i_1);
 	// histogram.go:139
 	if (!(d_le(d_opaque(lo_1), x_1))) goto b27;
-	if (!(d_le(d_opaque(x_1), hi_1))) goto b27;
+	bool v_8 = d_le(d_opaque(x_1), hi_1);
+	if (!v_8) goto b27;
 	// histogram.go:142
-	uint v_8 = (uint)(d_toint(go_unknown_f64(d_add(d_mul(d_sub(x_1, lo_1), scale_1), F64(0.5)))));
-	ulong v_9 = min((ulong)((ulong)v_8), (ulong)((ulong)(len_edges_1 + (-1L))));
+	uint v_9 = (uint)(d_toint(go_unknown_f64(d_add(d_mul(d_sub(x_1, lo_1), scale_1), F64(0.5)))));
+	ulong v_10 = min((ulong)((ulong)v_9), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(d_eq(scale_1, F64(0.0)))) goto b13;
 	i_2 = 0L;
@@ -6332,41 +6690,41 @@ b3:;
 b7:;
 	// histogram.go:144
 	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b12;
-	ulong v_10 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
-	long k_1 = (long)v_10;
+	ulong v_11 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
+	long k_1 = (long)v_11;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_10) < ((ulong)len_edges_1))) { v_2 = F64(0.0); goto b10; }
+	if (!(go_unknown_ulong(v_11) < ((ulong)len_edges_1))) { v_2 = F64(0.0); goto b10; }
 	// cargo.go:70
-	f64 v_11 = edges_1[v_10];
-	v_2 = v_11;
+	f64 v_12 = edges_1[v_11];
+	v_2 = v_12;
 b10:;
 	// histogram.go:144
 	if (d_lt(x_1, v_2)) { j_1 = k_1; goto b7; }
-	long v_12 = (long)((ulong)k_1 + (ulong)1L);
-	i_2 = v_12;
+	long v_13 = (long)((ulong)k_1 + (ulong)1L);
+	i_2 = v_13;
 	goto b7;
 b12:;
-	ulong v_13 = (ulong)(i_2 + (-1L));
-	bin_1 = v_13;
+	ulong v_14 = (ulong)(i_2 + (-1L));
+	bin_1 = v_14;
 	goto b16;
 b13:;
 	// cargo.go:70
-	f64 v_14 = edges_1[v_9];
+	f64 v_15 = edges_1[v_10];
 	// histogram.go:146
-	bool b_1 = d_lt(x_1, v_14);
+	bool b_1 = d_lt(x_1, v_15);
 	if (b_1) { v_3 = 1U; goto b15; }
 	v_3 = 0U;
 b15:;
-	ulong v_15 = v_9 - ((ulong)v_3);
-	bin_1 = v_15;
+	ulong v_16 = v_10 - ((ulong)v_3);
+	bin_1 = v_16;
 b16:;
 	// reduce_kernels.go:9
 	if (!t_1) goto b19;
 	// histogram.go:148
 	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b19;
 	// histogram.go:149
-	uint v_16 = shared_1[bin_1];
-	shared_1[bin_1] = v_16 + 1U;
+	uint v_17 = shared_1[bin_1];
+	shared_1[bin_1] = v_17 + 1U;
 	goto b27;
 b19:;
 	// histogram.go:170
@@ -6376,26 +6734,26 @@ b19:;
 	goto b26;
 b21:;
 	// histogram.go:67
-	ulong v_17 = bin_1 * 2UL;
-	ulong v_18 = v_17 + h_low_1;
-	ulong v_19 = v_17 + (h_low_1 ^ 1UL);
+	ulong v_18 = bin_1 * 2UL;
+	ulong v_19 = v_18 + h_low_1;
+	ulong v_20 = v_18 + (h_low_1 ^ 1UL);
 	// histogram.go:68
-	ulong v_20 = (ulong)len_h_halves_1;
-	if (!(go_unknown_ulong(v_18) < v_20)) goto b25;
+	ulong v_21 = (ulong)len_h_halves_1;
+	if (!(go_unknown_ulong(v_19) < v_21)) goto b25;
 	go_fence;
-	uint v_21 = atomic_add(h_halves_1 + v_18, (uint)1U);
+	uint v_22 = atomic_add(h_halves_1 + v_19, (uint)1U);
 	go_fence;
-	if (!((v_21 + 1U) < 1U)) goto b25;
-	if (!(go_unknown_ulong(v_19) < v_20)) goto b25;
+	if (!((v_22 + 1U) < 1U)) goto b25;
+	if (!(go_unknown_ulong(v_20) < v_21)) goto b25;
 	// histogram.go:69
 	go_fence;
-	(void)(atomic_add(h_halves_1 + v_19, (uint)1U));
+	(void)(atomic_add(h_halves_1 + v_20, (uint)1U));
 b25:;
 b26:;
 b27:;
 	// histogram.go:137
-	int v_22 = i_1 + ((int)group_size_x);
-	i_1 = v_22;
+	int v_23 = i_1 + ((int)group_size_x);
+	i_1 = v_23;
 	goto b3;
 b28:;
 	// histogram.go:178
@@ -6406,31 +6764,31 @@ b29:;
 	// histogram.go:179
 	if (!(go_unknown_int(bin_2) < ((int)h_local_1))) goto b37;
 	// histogram.go:180
-	uint v_23 = shared_1[bin_2];
-	if (!(v_23 != 0U)) goto b36;
+	uint v_24 = shared_1[bin_2];
+	if (!(v_24 != 0U)) goto b36;
 	// histogram.go:181
 	uint n_1 = shared_1[bin_2];
 	// histogram.go:67
-	int v_24 = bin_2 * 2;
-	int v_25 = (int)h_low_1;
-	int v_26 = v_24 + v_25;
-	int v_27 = v_24 + (v_25 ^ 1);
+	int v_25 = bin_2 * 2;
+	int v_26 = (int)h_low_1;
+	int v_27 = v_25 + v_26;
+	int v_28 = v_25 + (v_26 ^ 1);
 	// histogram.go:68
-	int v_28 = (int)len_h_halves_1;
-	if (!(go_unknown_int(v_26) < v_28)) goto b35;
+	int v_29 = (int)len_h_halves_1;
+	if (!(go_unknown_int(v_27) < v_29)) goto b35;
 	go_fence;
-	uint v_29 = atomic_add(h_halves_1 + v_26, (uint)n_1);
+	uint v_30 = atomic_add(h_halves_1 + v_27, (uint)n_1);
 	go_fence;
-	if (!((n_1 + v_29) < n_1)) goto b35;
-	if (!(go_unknown_int(v_27) < v_28)) goto b35;
+	if (!((n_1 + v_30) < n_1)) goto b35;
+	if (!(go_unknown_int(v_28) < v_29)) goto b35;
 	// histogram.go:69
 	go_fence;
-	(void)(atomic_add(h_halves_1 + v_27, (uint)1U));
+	(void)(atomic_add(h_halves_1 + v_28, (uint)1U));
 b35:;
 b36:;
 	// histogram.go:179
-	int v_30 = bin_2 + ((int)group_size_x);
-	bin_2 = v_30;
+	int v_31 = bin_2 + ((int)group_size_x);
+	bin_2 = v_31;
 	goto b29;
 b37:;
 }
@@ -6581,10 +6939,11 @@ b22:;
 	f64 x_1 = *(volatile global const go_aliased_f64*)(src_1 + v_17 + i_1);
 	// histogram.go:139
 	if (!(d_le(d_opaque(lo_1), x_1))) goto b50;
-	if (!(d_le(d_opaque(x_1), hi_1))) goto b50;
+	bool v_21 = d_le(d_opaque(x_1), hi_1);
+	if (!v_21) goto b50;
 	// histogram.go:142
-	uint v_21 = (uint)(d_toint(go_unknown_f64(d_add(d_mul(d_sub(x_1, lo_1), scale_1), F64(0.5)))));
-	ulong v_22 = min((ulong)((ulong)v_21), (ulong)((ulong)(len_edges_1 + (-1L))));
+	uint v_22 = (uint)(d_toint(go_unknown_f64(d_add(d_mul(d_sub(x_1, lo_1), scale_1), F64(0.5)))));
+	ulong v_23 = min((ulong)((ulong)v_22), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(d_eq(scale_1, F64(0.0)))) goto b32;
 	i_2 = 0L;
@@ -6592,45 +6951,45 @@ b22:;
 b26:;
 	// histogram.go:144
 	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b31;
-	ulong v_23 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
-	long k_1 = (long)v_23;
+	ulong v_24 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
+	long k_1 = (long)v_24;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_23) < ((ulong)len_edges_1))) { v_5 = F64(0.0); goto b29; }
+	if (!(go_unknown_ulong(v_24) < ((ulong)len_edges_1))) { v_5 = F64(0.0); goto b29; }
 	// cargo.go:70
-	f64 v_24 = *(volatile global const go_aliased_f64*)(edges_1 + v_23);
-	v_5 = v_24;
+	f64 v_25 = *(volatile global const go_aliased_f64*)(edges_1 + v_24);
+	v_5 = v_25;
 b29:;
 	// histogram.go:144
 	if (d_lt(x_1, v_5)) { j_1 = k_1; goto b26; }
-	long v_25 = (long)((ulong)k_1 + (ulong)1L);
-	i_2 = v_25;
+	long v_26 = (long)((ulong)k_1 + (ulong)1L);
+	i_2 = v_26;
 	goto b26;
 b31:;
-	ulong v_26 = (ulong)(i_2 + (-1L));
-	bin_2 = v_26;
+	ulong v_27 = (ulong)(i_2 + (-1L));
+	bin_2 = v_27;
 	goto b37;
 b32:;
 	// cargo.go:69
-	if (!(v_22 < ((ulong)len_edges_1))) { v_6 = F64(0.0); goto b34; }
+	if (!(v_23 < ((ulong)len_edges_1))) { v_6 = F64(0.0); goto b34; }
 	// cargo.go:70
-	f64 v_27 = *(volatile global const go_aliased_f64*)(edges_1 + v_22);
-	v_6 = v_27;
+	f64 v_28 = *(volatile global const go_aliased_f64*)(edges_1 + v_23);
+	v_6 = v_28;
 b34:;
 	// histogram.go:146
 	bool b_1 = d_lt(x_1, v_6);
 	if (b_1) { v_7 = 1U; goto b36; }
 	v_7 = 0U;
 b36:;
-	ulong v_28 = v_22 - ((ulong)v_7);
-	bin_2 = v_28;
+	ulong v_29 = v_23 - ((ulong)v_7);
+	bin_2 = v_29;
 b37:;
 	// reduce_kernels.go:9
 	if (!t_1) goto b40;
 	// histogram.go:148
 	if (!(go_unknown_ulong(bin_2) < ((ulong)h_local_1))) goto b40;
 	// histogram.go:149
-	uint v_29 = shared_1[bin_2];
-	shared_1[bin_2] = v_29 + 1U;
+	uint v_30 = shared_1[bin_2];
+	shared_1[bin_2] = v_30 + 1U;
 	goto b50;
 b40:;
 	// histogram.go:170
@@ -6640,21 +6999,21 @@ b40:;
 	goto b49;
 b42:;
 	// histogram.go:67
-	ulong v_30 = bin_2 * 2UL;
-	ulong v_31 = v_30 + h_low_1;
-	ulong v_32 = v_30 + (h_low_1 ^ 1UL);
+	ulong v_31 = bin_2 * 2UL;
+	ulong v_32 = v_31 + h_low_1;
+	ulong v_33 = v_31 + (h_low_1 ^ 1UL);
 	// histogram.go:68
-	ulong v_33 = (ulong)len_h_halves_1;
-	if (!(go_unknown_ulong(v_31) < v_33)) goto b48;
+	ulong v_34 = (ulong)len_h_halves_1;
+	if (!(go_unknown_ulong(v_32) < v_34)) goto b48;
 	if (!has_h_halves_1) goto b47;
 	go_fence;
-	uint v_34 = atomic_add(h_halves_1 + v_31, (uint)1U);
+	uint v_35 = atomic_add(h_halves_1 + v_32, (uint)1U);
 	go_fence;
-	if (!((v_34 + 1U) < 1U)) goto b48;
-	if (!(go_unknown_ulong(v_32) < v_33)) goto b48;
+	if (!((v_35 + 1U) < 1U)) goto b48;
+	if (!(go_unknown_ulong(v_33) < v_34)) goto b48;
 	// histogram.go:69
 	go_fence;
-	(void)(atomic_add(h_halves_1 + v_32, (uint)1U));
+	(void)(atomic_add(h_halves_1 + v_33, (uint)1U));
 	goto b48;
 b47:;
 	// histogram.go:68
@@ -6664,8 +7023,8 @@ b48:;
 b49:;
 b50:;
 	// histogram.go:137
-	ulong v_35 = v_20 + i_1;
-	i_1 = v_35;
+	ulong v_36 = v_20 + i_1;
+	i_1 = v_36;
 	goto b22;
 b51:;
 	reached_1 = 3U;
@@ -6686,29 +7045,29 @@ b54:;
 	v_9 = v_2;
 b55:;
 	// histogram.go:178
-	uint v_36 = round_1 & 1U;
-	uint v_37 = round_1 << 16L;
-	uint v_38 = reached_1 | v_37;
-	bool v_39 = 3U <= go_unknown_uint(reached_1);
-	if (!v_39) goto b57;
-	*(stops_1 + (long)v_36 * 2) = v_38;
+	uint v_37 = round_1 & 1U;
+	uint v_38 = round_1 << 16L;
+	uint v_39 = reached_1 | v_38;
+	bool v_40 = 3U <= go_unknown_uint(reached_1);
+	if (!v_40) goto b57;
+	*(stops_1 + (long)v_37 * 2) = v_39;
 b57:;
 	if (!(reached_1 == 2U)) goto b59;
-	*(stops_1 + ((long)v_36 * 2 + 1)) = 1U;
+	*(stops_1 + ((long)v_37 * 2 + 1)) = 1U;
 b59:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_40 = *(stops_1 + (long)v_36 * 2);
-	uint v_41 = *(stops_1 + ((long)v_36 * 2 + 1));
-	if (!((v_37 == (v_40 & 4294901760U)) & (v_41 == 0U))) goto b63;
-	bool v_42 = v_39 & (v_38 != v_40);
-	if (!v_42) goto b62;
+	uint v_41 = *(stops_1 + (long)v_37 * 2);
+	uint v_42 = *(stops_1 + ((long)v_37 * 2 + 1));
+	if (!((v_38 == (v_41 & 4294901760U)) & (v_42 == 0U))) goto b63;
+	bool v_43 = v_40 & (v_39 != v_41);
+	if (!v_43) goto b62;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
 b62:;
-	uint v_43 = v_42 ? 2U : reached_1;
-	uint v_44 = round_1 + 1U;
-	state_1 = v_43;
-	round_1 = v_44;
+	uint v_44 = v_43 ? 2U : reached_1;
+	uint v_45 = round_1 + 1U;
+	state_1 = v_44;
+	round_1 = v_45;
 	v_1 = v_8;
 	v_2 = v_9;
 	goto b1;
@@ -8297,15 +8656,6 @@ done:;
 //		param faults
 //		param local of=%5
 //		param computed of=%5 size=4
-
-//gokernel:code go_rejoin go_gap
-// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
-// The gaps keep two such meetings from being merged.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
-#else
-#define go_rejoin
-#endif
 
 //gokernel:code k_sums_uint8_fast go_gap go_rejoin go_unknown_int go_aliased_uchar4 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
@@ -57207,12 +57557,12 @@ b42:;
 //			import atomic path=sync/atomic
 //		decl word file=number.go sum=a7134de646dcf732
 
-//gokernel:?sources k_binFloats_float32 80752abf
+//gokernel:?sources k_binFloats_float32 806c21df
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min tally.add uint uint16
 //+ uint32 uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
-//		decl binFloats file=histogram.go sum=9a0e5adef97d815b
+//		decl binFloats file=histogram.go sum=eca6b9b223ef1b0a
 //			import sort path=sort
 //		decl float file=number.go sum=b933418aec0129c5
 //		decl histogram file=histogram.go sum=b5fb295eb34179ce
@@ -57229,12 +57579,12 @@ b42:;
 //		decl tally.share file=histogram.go sum=815ca627937ac3e5
 //			import atomic path=sync/atomic
 
-//gokernel:?sources k_binFloats_float64 80752abf
+//gokernel:?sources k_binFloats_float64 806c21df
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min tally.add uint uint16
 //+ uint32 uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
-//		decl binFloats file=histogram.go sum=9a0e5adef97d815b
+//		decl binFloats file=histogram.go sum=eca6b9b223ef1b0a
 //			import sort path=sort
 //		decl float file=number.go sum=b933418aec0129c5
 //		decl histogram file=histogram.go sum=b5fb295eb34179ce

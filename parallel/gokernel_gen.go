@@ -2681,4 +2681,4 @@ func _(dst []uint64, src []uint64, values cargo, c census, by order[uint64], shi
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@949ca31987915120"
+const _gokernel_gen_generation = "@4bed156a10ab3b0d"

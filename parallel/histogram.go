@@ -136,7 +136,7 @@ func binFloats[F float](it kernel.Item, h histogram, src []F, span int, edges []
 	src = part(it, src, span)
 	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(src)); i += step {
 		x := src[i]
-		if !(lo <= x && x <= hi) {
+		if inside := lo <= x && x <= hi; !inside {
 			continue
 		}
 		bin := min(uint(uint32(int32((x-lo)*scale+0.5))), uint(len(edges)-1))

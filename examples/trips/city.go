@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -72,7 +73,7 @@ type (
 			Coordinates json.RawMessage `json:"coordinates"`
 		} `json:"geometry"`
 	}
-	rings = [][][]float64
+	rings = [][][]*float64 // a null must not pass for 0
 )
 
 const byteOrderMark = "\uFEFF"
@@ -120,11 +121,11 @@ func (c *city) addPolygon(all rings, zone int) error {
 	g := polygon{low: point{180, 90}, high: point{-180, -90}, first: len(c.edges), zone: zone}
 	for _, ring := range all {
 		if i := slices.IndexFunc(ring, notInDegrees); i >= 0 {
-			return fmt.Errorf("%v is not a longitude and a latitude, in degrees", ring[i])
+			return fmt.Errorf("point %d of a ring is not a longitude and a latitude, in degrees", i+1)
 		}
 		for i, from := range ring {
 			to := ring[(i+1)%len(ring)]
-			a, b := point{from[0], from[1]}, point{to[0], to[1]}
+			a, b := point{*from[0], *from[1]}, point{*to[0], *to[1]}
 			g.low, g.high = point{min(g.low.x, a.x), min(g.low.y, a.y)}, point{max(g.high.x, a.x), max(g.high.y, a.y)}
 			if a.y > b.y {
 				a, b = b, a
@@ -137,6 +138,6 @@ func (c *city) addPolygon(all rings, zone int) error {
 	return nil
 }
 
-func notInDegrees(p []float64) bool {
-	return len(p) < 2 || max(p[0], -p[0]) > 180 || max(p[1], -p[1]) > 90
+func notInDegrees(p []*float64) bool {
+	return len(p) < 2 || p[0] == nil || p[1] == nil || math.Abs(*p[0]) > 180 || math.Abs(*p[1]) > 90
 }

@@ -2,15 +2,15 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 99edf3ef8ed01619
+//gokernel:generation 09a8ac3e1a1fef1b
 
-//gokernel:kernel k_tally 27cc4531 name=tally module=github.com/gokernel/gokernel seeks calls
-//	node arguments direct copied
+//gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
+//	node arguments direct copied headers
 //		link path=0 to=totals
 //		link path=1 to=odd
 //		link path=2 to=text
 //		link path=3 to=ends
-//		link path=4,3 to=r.layout
+//		link path=4,3,-1 to=r.layouts[]
 //		link path=4,4 to=r.vendors map
 //		link path=4,5,0 to=r.city.polygons
 //		link path=4,5,1 to=r.city.edges
@@ -34,7 +34,7 @@
 //	node odd size=1 direct written
 //	node text size=1 direct read
 //	node ends size=8 direct read ?noaddress
-//	node r.layout size=1 direct read ?noaddress
+//	node r.layouts[] size=1 read ?noaddress
 //	node r.vendors size=128 shape=3b204615 direct read ?noaddress ?nocapacity
 //		link path=4 to=r.vendors.Heads
 //		link path=5 to=r.vendors.Links
@@ -66,22 +66,20 @@
 //	node UTC.extend size=1 read ?noaddress
 //	input notnil(UTC) kind=notnil node=UTC#4
 //	input notnil(text) kind=notnil node=text
-//	input notnil(r.layout) kind=notnil node=r.layout
 //	input len(ends) kind=length node=ends
 //	input len(text) kind=length node=text
 //	input r.comma kind=scalar offset=88 size=1
 //	input r.places kind=scalar offset=104 size=8 signed
-//	input r.places#7 kind=scalar offset=112 size=8 signed
-//	input r.places#8 kind=scalar offset=120 size=8 signed
-//	input r.places#9 kind=scalar offset=128 size=8 signed
-//	input r.places#10 kind=scalar offset=136 size=8 signed
+//	input r.places#6 kind=scalar offset=112 size=8 signed
+//	input r.places#7 kind=scalar offset=120 size=8 signed
+//	input r.places#8 kind=scalar offset=128 size=8 signed
+//	input r.places#9 kind=scalar offset=136 size=8 signed
 //	input r.width kind=scalar offset=96 size=8 signed
 //	input notnil(r.vendors) kind=notnil node=r.vendors
 //	input len(r.vendors.Heads) kind=length node=r.vendors.Heads
 //	input len(r.vendors.Links) kind=length node=r.vendors.Links
 //	input len(r.vendors.Keys) kind=length node=r.vendors.Keys
 //	input len(r.vendors.Values) kind=length node=r.vendors.Values
-//	input len(r.layout) kind=length node=r.layout
 //	input notnil(Local) kind=notnil node=Local#3
 //	input len(r.city.polygons) kind=length node=r.city.polygons
 //	input len(r.city.edges) kind=length node=r.city.edges
@@ -100,29 +98,29 @@
 //	site row.go line=69 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site row.go line=69 message="slice bounds out of range [:{int}] with length {int}" negative="slice bounds out of range [:{int}]"
 //	site row.go line=69 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site row.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site row.go line=132 message="slice bounds out of range [:{int}] with length {int}" negative="slice bounds out of range [:{int}]"
-//	site row.go line=164 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site row.go line=141 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site row.go line=132 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site row.go line=136 message="slice bounds out of range [:{int}] with length {int}" negative="slice bounds out of range [:{int}]"
+//	site row.go line=168 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site row.go line=145 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site row.go line=82 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site row.go line=86 message="slice bounds out of range [:{int}] with length {int}" negative="slice bounds out of range [:{int}]"
-//	site row.go line=86 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site row.go line=86
-//	site row.go line=86 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site row.go line=86 message="makeslice: len out of range"
-//	site row.go line=86 message="makeslice: cap out of range"
-//	site row.go line=86 message="out of memory" exhausts=heap
-//	site row.go line=86 message="gokernel lost track of a pointer, which is a bug to report"
-//	site row.go line=86 message="invalid memory address or nil pointer dereference"
-//	site row.go line=92 message="slice bounds out of range [:{int}] with length {int}" negative="slice bounds out of range [:{int}]"
-//	site row.go line=92 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site row.go line=92
-//	site row.go line=92 message="gokernel lost track of a pointer, which is a bug to report"
-//	site city.go line=31 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site city.go line=31 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site row.go line=98 message="invalid memory address or nil pointer dereference"
-//	site row.go line=98 message="gokernel lost track of a pointer, which is a bug to report"
-//	site row.go line=98
+//	site row.go line=90 message="slice bounds out of range [:{int}] with length {int}" negative="slice bounds out of range [:{int}]"
+//	site row.go line=90 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site row.go line=90
+//	site row.go line=90 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site row.go line=90 message="makeslice: len out of range"
+//	site row.go line=90 message="makeslice: cap out of range"
+//	site row.go line=90 message="out of memory" exhausts=heap
+//	site row.go line=90 message="gokernel lost track of a pointer, which is a bug to report"
+//	site row.go line=90 message="invalid memory address or nil pointer dereference"
+//	site row.go line=96 message="slice bounds out of range [:{int}] with length {int}" negative="slice bounds out of range [:{int}]"
+//	site row.go line=96 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site row.go line=96
+//	site row.go line=96 message="gokernel lost track of a pointer, which is a bug to report"
+//	site city.go line=32 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site city.go line=32 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site row.go line=102 message="invalid memory address or nil pointer dereference"
+//	site row.go line=102 message="gokernel lost track of a pointer, which is a bug to report"
+//	site row.go line=102
 //	site row.go line=70 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site row.go line=71 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site row.go line=71 message="invalid memory address or nil pointer dereference"
@@ -281,19 +279,17 @@
 //+AAAADMAAwAAAAAAAAAMAAAAAAAzAAMAAAAAAAAADwAAAAAAMwADAAAAAAAAABIAAAAAADMAAwAAAAAAAAAAAAAAAAAAAFN1bk1vblR1ZVdlZFRodUZyaVNhdAAAAAAAAAAAADUABgAAAAAAAAAGAAAAAAA1AAYAA
 //+AAAAAAADAAAAAAANQAHAAAAAAAAABMAAAAAADUACQAAAAAAAAAcAAAAAAA1AAgAAAAAAAAAJAAAAAAANQAGAAAAAAAAACoAAAAAADUACAAAAAAAAAAAAAAAAAAAAFN1bmRheU1vbmRheVR1ZXNkYXlXZWRuZXNkY
 //+XlUaHVyc2RheUZyaWRheVNhdHVyZGF5AAAAAAAAQU0AAAAAAABhbQAAAAAAADAwAAAAAAAATWVTVAAAAAA
-//	?software float64 file=city.go lines=41,52 instead=float32
+//	?software float64 file=city.go lines=42,53 instead=float32
 //	?software "64-bit atomics" file=row.go lines=71,72 instead="32 bits"
-//	?software float64 file=row.go lines=92 instead=float32
-//	?software float64 file=row.go lines=93 instead="kernel.Abs on float32"
-//	?software float64 file=row.go lines=98 instead="kernel.Round on float32"
+//	?software float64 file=row.go lines=96 instead=float32
+//	?software float64 file=row.go lines=97 instead="kernel.Abs on float32"
+//	?software float64 file=row.go lines=102 instead="kernel.Round on float32"
 //	variant general entry=k_tally_general dims=x per=1,1,1 group=32,1,1 private=1408
 //		param launch size=4
 //		param table
-//		param buffer of=r.layout
-//		param offset of=r.layout size=8
+//		param arena
 //		param buffer of=text
 //		param offset of=text size=8
-//		param arena
 //		param headers
 //		param headersoffset of=Local#3 size=8
 //		param headersoffset of=UTC#4 size=8
@@ -303,7 +299,7 @@
 //		param offset of=UTC#4 size=8
 //		param value of=notnil(UTC) size=1
 //		param value of=notnil(text) size=1
-//		param value of=notnil(r.layout) size=1
+//		param headersoffset of=arguments size=8
 //		param origin of=x size=8
 //		param value of=len(ends) size=8
 //		param buffer of=ends
@@ -311,10 +307,10 @@
 //		param value of=len(text) size=8
 //		param value of=r.comma size=1
 //		param value of=r.places size=8
+//		param value of=r.places#6 size=8
 //		param value of=r.places#7 size=8
 //		param value of=r.places#8 size=8
 //		param value of=r.places#9 size=8
-//		param value of=r.places#10 size=8
 //		param value of=r.width size=8
 //		param value of=notnil(r.vendors) size=1
 //		param buffer of=r.vendors
@@ -330,7 +326,6 @@
 //		param value of=len(r.vendors.Values) size=8
 //		param buffer of=r.vendors.Values
 //		param offset of=r.vendors.Values size=8
-//		param value of=len(r.layout) size=8
 //		param value of=notnil(Local) size=1
 //		param heap
 //		param heapstart size=8
@@ -727,7 +722,7 @@ typedef struct {
 	uint launch;
 	global const uchar* leftcheats_1;
 	global const uchar* leftcheats_2;
-	global const uchar* r_layout_1;
+	global const uchar* r_layouts_1;
 	global const uchar* text_2;
 	global const uchar* vLocal_extend_1;
 	global const uchar* unnamedFixedZones_1;
@@ -984,7 +979,7 @@ done:
 __attribute__((noinline)) bool k_tally_general_time_nextStdChunk_1(k_tally_general_context* context, uint param0, long param1, long param2, long* result1, long* result2, long* result3, uint* result4, long* result5, long* result6)
 {
 	uint launch = context->launch;
-	global const uchar* r_layout_1 = context->r_layout_1;
+	global const uchar* r_layouts_1 = context->r_layouts_1;
 	long i_2;
 	long j_1;
 	long code_1;
@@ -1001,33 +996,33 @@ __attribute__((noinline)) bool k_tally_general_time_nextStdChunk_1(k_tally_gener
 b1:;
 	if (!go_uncounted(i_2 < layout_3)) { v_55 = layout_3; v_56 = 0L; v_57 = 0; v_58 = 0L; v_59 = 0L; goto b192; }
 	ulong v_60 = (ulong)layout_3;
-	uchar v_61 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_61 = *(r_layouts_1 + layout_2 + i_2);
 	if (!(v_61 == ((uchar)74))) goto b20;
 	long v_62 = (long)((ulong)i_2 + (ulong)3L);
 	if (!(go_unknown_long(v_62) <= layout_3)) goto b191;
 	if (!go_uncounted(((ulong)v_62) <= v_60)) { context->fault_site = 4; context->fault_a = v_62; context->fault_b = layout_3; goto done; }
-	uchar v_63 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_63 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_63 != ((uchar)74)) goto b191;
-	uchar v_64 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_64 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_64 != ((uchar)97)) goto b191;
-	uchar v_65 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_65 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_65 != ((uchar)110)) goto b191;
 	long v_66 = (long)((ulong)i_2 + (ulong)7L);
 	if (!(go_unknown_long(v_66) <= layout_3)) goto b16;
 	if (!go_uncounted(((ulong)v_66) <= v_60)) { context->fault_site = 4; context->fault_a = v_66; context->fault_b = layout_3; goto done; }
-	uchar v_67 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_67 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_67 != ((uchar)74)) goto b16;
-	uchar v_68 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_68 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_68 != ((uchar)97)) goto b16;
-	uchar v_69 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_69 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_69 != ((uchar)110)) goto b16;
-	uchar v_70 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_70 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_70 != ((uchar)117)) goto b16;
-	uchar v_71 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_71 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_71 != ((uchar)97)) goto b16;
-	uchar v_72 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_72 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_72 != ((uchar)114)) goto b16;
-	uchar v_73 = *(r_layout_1 + layout_2 + i_2 + 6);
+	uchar v_73 = *(r_layouts_1 + layout_2 + i_2 + 6);
 	if (v_73 != ((uchar)121)) goto b16;
 	long v_74 = layout_3 - v_66;
 	v_55 = i_2;
@@ -1039,7 +1034,7 @@ b1:;
 b16:;
 	long str_1 = layout_3 - v_62;
 	if (go_uncounted(str_1 == 0L)) goto b19;
-	uchar v_75 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_75 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (!(((uchar)97) <= v_75)) goto b19;
 	bool v_76 = v_75 <= ((uchar)122);
 	if (v_76) goto b191;
@@ -1055,26 +1050,26 @@ b20:;
 	long v_77 = (long)((ulong)i_2 + (ulong)3L);
 	if (!(go_unknown_long(v_77) <= layout_3)) goto b191;
 	if (!go_uncounted(((ulong)v_77) <= v_60)) { context->fault_site = 4; context->fault_a = v_77; context->fault_b = layout_3; goto done; }
-	uchar v_78 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_78 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_78 != ((uchar)77)) goto b36;
-	uchar v_79 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_79 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_79 != ((uchar)111)) goto b36;
-	uchar v_80 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_80 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_80 != ((uchar)110)) goto b36;
 	long v_81 = (long)((ulong)i_2 + (ulong)6L);
 	if (!(go_unknown_long(v_81) <= layout_3)) goto b33;
 	if (!go_uncounted(((ulong)v_81) <= v_60)) { context->fault_site = 4; context->fault_a = v_81; context->fault_b = layout_3; goto done; }
-	uchar v_82 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_82 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_82 != ((uchar)77)) goto b33;
-	uchar v_83 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_83 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_83 != ((uchar)111)) goto b33;
-	uchar v_84 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_84 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_84 != ((uchar)110)) goto b33;
-	uchar v_85 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_85 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_85 != ((uchar)100)) goto b33;
-	uchar v_86 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_86 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_86 != ((uchar)97)) goto b33;
-	uchar v_87 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_87 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_87 != ((uchar)121)) goto b33;
 	long v_88 = layout_3 - v_81;
 	v_55 = i_2;
@@ -1086,16 +1081,16 @@ b20:;
 b33:;
 	long str_2 = layout_3 - v_77;
 	if (go_uncounted(str_2 == 0L)) goto b40;
-	uchar v_89 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_89 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (!(((uchar)97) <= v_89)) goto b40;
 	bool v_90 = v_89 <= ((uchar)122);
 	if (!v_90) goto b40;
 b36:;
-	uchar v_91 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_91 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_91 != ((uchar)77)) goto b191;
-	uchar v_92 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_92 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_92 != ((uchar)83)) goto b191;
-	uchar v_93 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_93 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_93 != ((uchar)84)) goto b191;
 	long v_94 = layout_3 - v_77;
 	v_55 = i_2;
@@ -1117,13 +1112,13 @@ b41:;
 	if (!(go_unknown_long(v_95) <= layout_3)) goto b46;
 	long v_96 = i_2 + 1L;
 	if (!go_uncounted(((ulong)v_96) < v_60)) { context->fault_site = 2; context->fault_a = v_96; context->fault_b = layout_3; goto done; }
-	uchar v_97 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_97 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(((uchar)49) <= v_97)) goto b46;
-	uchar v_98 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_98 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_98 <= ((uchar)54))) goto b46;
 	if (!(((ulong)v_95) <= v_60)) { context->fault_site = 5; context->fault_a = v_95; context->fault_b = layout_3; goto done; }
 	long v_99 = layout_3 - v_95;
-	uchar v_100 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_100 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	uchar v_101 = (uchar)((uint)v_100 + (uint)((uchar)207));
 	long v_102 = (long)v_101;
 	if (!(v_101 < ((uchar)6))) { context->fault_site = 3; context->fault_a = v_102; context->fault_b = 6L; goto done; }
@@ -1139,10 +1134,10 @@ b46:;
 	if (!(go_unknown_long(v_104) <= layout_3)) goto b191;
 	long v_105 = i_2 + 1L;
 	if (!go_uncounted(((ulong)v_105) < v_60)) { context->fault_site = 2; context->fault_a = v_105; context->fault_b = layout_3; goto done; }
-	uchar v_106 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_106 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_106 == ((uchar)48))) goto b191;
 	if (!go_uncounted(((ulong)v_95) < v_60)) { context->fault_site = 2; context->fault_a = v_95; context->fault_b = layout_3; goto done; }
-	uchar v_107 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_107 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (!(v_107 == ((uchar)50))) goto b191;
 	if (!(((ulong)v_104) <= v_60)) { context->fault_site = 5; context->fault_a = v_104; context->fault_b = layout_3; goto done; }
 	long v_108 = layout_3 - v_104;
@@ -1158,7 +1153,7 @@ b50:;
 	if (!(v_109 <= layout_3)) goto b54;
 	long v_110 = i_2 + 1L;
 	if (!(((ulong)v_110) < v_60)) { context->fault_site = 2; context->fault_a = v_110; context->fault_b = layout_3; goto done; }
-	uchar v_111 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_111 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_111 == ((uchar)53))) goto b54;
 	if (!(((ulong)v_109) <= v_60)) { context->fault_site = 5; context->fault_a = v_109; context->fault_b = layout_3; goto done; }
 	long v_112 = layout_3 - v_109;
@@ -1181,13 +1176,13 @@ b55:;
 	long v_114 = (long)((ulong)i_2 + (ulong)4L);
 	if (!(v_114 <= layout_3)) goto b62;
 	if (!(((ulong)v_114) <= v_60)) { context->fault_site = 4; context->fault_a = v_114; context->fault_b = layout_3; goto done; }
-	uchar v_115 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_115 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_115 != ((uchar)50)) goto b62;
-	uchar v_116 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_116 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_116 != ((uchar)48)) goto b62;
-	uchar v_117 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_117 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_117 != ((uchar)48)) goto b62;
-	uchar v_118 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_118 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_118 != ((uchar)54)) goto b62;
 	long v_119 = layout_3 - v_114;
 	v_55 = i_2;
@@ -1210,18 +1205,18 @@ b63:;
 	if (!(go_unknown_long(v_121) <= layout_3)) goto b73;
 	long v_122 = i_2 + 1L;
 	if (!go_uncounted(((ulong)v_122) < v_60)) { context->fault_site = 2; context->fault_a = v_122; context->fault_b = layout_3; goto done; }
-	uchar v_123 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_123 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_123 == ((uchar)50))) goto b73;
 	long v_124 = (long)((ulong)i_2 + (ulong)5L);
 	if (!(v_124 <= layout_3)) goto b72;
 	if (!(((ulong)v_124) <= v_60)) { context->fault_site = 4; context->fault_a = v_124; context->fault_b = layout_3; goto done; }
-	uchar v_125 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_125 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_125 != ((uchar)50)) goto b72;
-	uchar v_126 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_126 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_126 != ((uchar)48)) goto b72;
-	uchar v_127 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_127 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_127 != ((uchar)48)) goto b72;
-	uchar v_128 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_128 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_128 != ((uchar)54)) goto b72;
 	long v_129 = layout_3 - v_124;
 	v_55 = v_122;
@@ -1244,10 +1239,10 @@ b73:;
 	if (!(go_unknown_long(v_131) <= layout_3)) goto b191;
 	long v_132 = i_2 + 1L;
 	if (!go_uncounted(((ulong)v_132) < v_60)) { context->fault_site = 2; context->fault_a = v_132; context->fault_b = layout_3; goto done; }
-	uchar v_133 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_133 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_133 == ((uchar)95))) goto b191;
 	if (!go_uncounted(((ulong)v_121) < v_60)) { context->fault_site = 2; context->fault_a = v_121; context->fault_b = layout_3; goto done; }
-	uchar v_134 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_134 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (!(v_134 == ((uchar)50))) goto b191;
 	if (!(((ulong)v_131) <= v_60)) { context->fault_site = 5; context->fault_a = v_131; context->fault_b = layout_3; goto done; }
 	long v_135 = layout_3 - v_131;
@@ -1290,7 +1285,7 @@ b83:;
 	if (!(go_unknown_long(v_139) <= layout_3)) goto b191;
 	long v_140 = i_2 + 1L;
 	if (!go_uncounted(((ulong)v_140) < v_60)) { context->fault_site = 2; context->fault_a = v_140; context->fault_b = layout_3; goto done; }
-	uchar v_141 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_141 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_141 == ((uchar)77))) goto b191;
 	if (!(((ulong)v_139) <= v_60)) { context->fault_site = 5; context->fault_a = v_139; context->fault_b = layout_3; goto done; }
 	long v_142 = layout_3 - v_139;
@@ -1306,7 +1301,7 @@ b87:;
 	if (!(go_unknown_long(v_143) <= layout_3)) goto b191;
 	long v_144 = i_2 + 1L;
 	if (!go_uncounted(((ulong)v_144) < v_60)) { context->fault_site = 2; context->fault_a = v_144; context->fault_b = layout_3; goto done; }
-	uchar v_145 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_145 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_145 == ((uchar)109))) goto b191;
 	if (!(((ulong)v_143) <= v_60)) { context->fault_site = 5; context->fault_a = v_143; context->fault_b = layout_3; goto done; }
 	long v_146 = layout_3 - v_143;
@@ -1321,19 +1316,19 @@ b91:;
 	long v_147 = (long)((ulong)i_2 + (ulong)7L);
 	if (!(go_unknown_long(v_147) <= layout_3)) goto b101;
 	if (!go_uncounted(((ulong)v_147) <= v_60)) { context->fault_site = 4; context->fault_a = v_147; context->fault_b = layout_3; goto done; }
-	uchar v_148 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_148 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_148 != ((uchar)45)) goto b101;
-	uchar v_149 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_149 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_149 != ((uchar)48)) goto b101;
-	uchar v_150 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_150 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_150 != ((uchar)55)) goto b101;
-	uchar v_151 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_151 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_151 != ((uchar)48)) goto b101;
-	uchar v_152 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_152 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_152 != ((uchar)48)) goto b101;
-	uchar v_153 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_153 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_153 != ((uchar)48)) goto b101;
-	uchar v_154 = *(r_layout_1 + layout_2 + i_2 + 6);
+	uchar v_154 = *(r_layouts_1 + layout_2 + i_2 + 6);
 	if (v_154 != ((uchar)48)) goto b101;
 	long v_155 = layout_3 - v_147;
 	v_55 = i_2;
@@ -1346,23 +1341,23 @@ b101:;
 	long v_156 = (long)((ulong)i_2 + (ulong)9L);
 	if (!(go_unknown_long(v_156) <= layout_3)) goto b112;
 	if (!go_uncounted(((ulong)v_156) <= v_60)) { context->fault_site = 4; context->fault_a = v_156; context->fault_b = layout_3; goto done; }
-	uchar v_157 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_157 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_157 != ((uchar)45)) goto b112;
-	uchar v_158 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_158 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_158 != ((uchar)48)) goto b112;
-	uchar v_159 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_159 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_159 != ((uchar)55)) goto b112;
-	uchar v_160 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_160 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_160 != ((uchar)58)) goto b112;
-	uchar v_161 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_161 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_161 != ((uchar)48)) goto b112;
-	uchar v_162 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_162 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_162 != ((uchar)48)) goto b112;
-	uchar v_163 = *(r_layout_1 + layout_2 + i_2 + 6);
+	uchar v_163 = *(r_layouts_1 + layout_2 + i_2 + 6);
 	if (v_163 != ((uchar)58)) goto b112;
-	uchar v_164 = *(r_layout_1 + layout_2 + i_2 + 7);
+	uchar v_164 = *(r_layouts_1 + layout_2 + i_2 + 7);
 	if (v_164 != ((uchar)48)) goto b112;
-	uchar v_165 = *(r_layout_1 + layout_2 + i_2 + 8);
+	uchar v_165 = *(r_layouts_1 + layout_2 + i_2 + 8);
 	if (v_165 != ((uchar)48)) goto b112;
 	long v_166 = layout_3 - v_156;
 	v_55 = i_2;
@@ -1375,15 +1370,15 @@ b112:;
 	long v_167 = (long)((ulong)i_2 + (ulong)5L);
 	if (!(go_unknown_long(v_167) <= layout_3)) goto b119;
 	if (!go_uncounted(((ulong)v_167) <= v_60)) { context->fault_site = 4; context->fault_a = v_167; context->fault_b = layout_3; goto done; }
-	uchar v_168 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_168 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_168 != ((uchar)45)) goto b119;
-	uchar v_169 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_169 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_169 != ((uchar)48)) goto b119;
-	uchar v_170 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_170 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_170 != ((uchar)55)) goto b119;
-	uchar v_171 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_171 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_171 != ((uchar)48)) goto b119;
-	uchar v_172 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_172 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_172 != ((uchar)48)) goto b119;
 	long v_173 = layout_3 - v_167;
 	v_55 = i_2;
@@ -1396,17 +1391,17 @@ b119:;
 	long v_174 = (long)((ulong)i_2 + (ulong)6L);
 	if (!(go_unknown_long(v_174) <= layout_3)) goto b127;
 	if (!go_uncounted(((ulong)v_174) <= v_60)) { context->fault_site = 4; context->fault_a = v_174; context->fault_b = layout_3; goto done; }
-	uchar v_175 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_175 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_175 != ((uchar)45)) goto b127;
-	uchar v_176 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_176 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_176 != ((uchar)48)) goto b127;
-	uchar v_177 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_177 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_177 != ((uchar)55)) goto b127;
-	uchar v_178 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_178 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_178 != ((uchar)58)) goto b127;
-	uchar v_179 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_179 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_179 != ((uchar)48)) goto b127;
-	uchar v_180 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_180 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_180 != ((uchar)48)) goto b127;
 	long v_181 = layout_3 - v_174;
 	v_55 = i_2;
@@ -1419,11 +1414,11 @@ b127:;
 	long v_182 = (long)((ulong)i_2 + (ulong)3L);
 	if (!(go_unknown_long(v_182) <= layout_3)) goto b191;
 	if (!go_uncounted(((ulong)v_182) <= v_60)) { context->fault_site = 4; context->fault_a = v_182; context->fault_b = layout_3; goto done; }
-	uchar v_183 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_183 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_183 != ((uchar)45)) goto b191;
-	uchar v_184 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_184 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_184 != ((uchar)48)) goto b191;
-	uchar v_185 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_185 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_185 != ((uchar)55)) goto b191;
 	long v_186 = layout_3 - v_182;
 	v_55 = i_2;
@@ -1437,19 +1432,19 @@ b132:;
 	long v_187 = (long)((ulong)i_2 + (ulong)7L);
 	if (!(go_unknown_long(v_187) <= layout_3)) goto b142;
 	if (!go_uncounted(((ulong)v_187) <= v_60)) { context->fault_site = 4; context->fault_a = v_187; context->fault_b = layout_3; goto done; }
-	uchar v_188 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_188 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_188 != ((uchar)90)) goto b142;
-	uchar v_189 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_189 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_189 != ((uchar)48)) goto b142;
-	uchar v_190 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_190 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_190 != ((uchar)55)) goto b142;
-	uchar v_191 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_191 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_191 != ((uchar)48)) goto b142;
-	uchar v_192 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_192 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_192 != ((uchar)48)) goto b142;
-	uchar v_193 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_193 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_193 != ((uchar)48)) goto b142;
-	uchar v_194 = *(r_layout_1 + layout_2 + i_2 + 6);
+	uchar v_194 = *(r_layouts_1 + layout_2 + i_2 + 6);
 	if (v_194 != ((uchar)48)) goto b142;
 	long v_195 = layout_3 - v_187;
 	v_55 = i_2;
@@ -1462,23 +1457,23 @@ b142:;
 	long v_196 = (long)((ulong)i_2 + (ulong)9L);
 	if (!(go_unknown_long(v_196) <= layout_3)) goto b153;
 	if (!go_uncounted(((ulong)v_196) <= v_60)) { context->fault_site = 4; context->fault_a = v_196; context->fault_b = layout_3; goto done; }
-	uchar v_197 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_197 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_197 != ((uchar)90)) goto b153;
-	uchar v_198 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_198 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_198 != ((uchar)48)) goto b153;
-	uchar v_199 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_199 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_199 != ((uchar)55)) goto b153;
-	uchar v_200 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_200 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_200 != ((uchar)58)) goto b153;
-	uchar v_201 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_201 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_201 != ((uchar)48)) goto b153;
-	uchar v_202 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_202 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_202 != ((uchar)48)) goto b153;
-	uchar v_203 = *(r_layout_1 + layout_2 + i_2 + 6);
+	uchar v_203 = *(r_layouts_1 + layout_2 + i_2 + 6);
 	if (v_203 != ((uchar)58)) goto b153;
-	uchar v_204 = *(r_layout_1 + layout_2 + i_2 + 7);
+	uchar v_204 = *(r_layouts_1 + layout_2 + i_2 + 7);
 	if (v_204 != ((uchar)48)) goto b153;
-	uchar v_205 = *(r_layout_1 + layout_2 + i_2 + 8);
+	uchar v_205 = *(r_layouts_1 + layout_2 + i_2 + 8);
 	if (v_205 != ((uchar)48)) goto b153;
 	long v_206 = layout_3 - v_196;
 	v_55 = i_2;
@@ -1491,15 +1486,15 @@ b153:;
 	long v_207 = (long)((ulong)i_2 + (ulong)5L);
 	if (!(go_unknown_long(v_207) <= layout_3)) goto b160;
 	if (!go_uncounted(((ulong)v_207) <= v_60)) { context->fault_site = 4; context->fault_a = v_207; context->fault_b = layout_3; goto done; }
-	uchar v_208 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_208 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_208 != ((uchar)90)) goto b160;
-	uchar v_209 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_209 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_209 != ((uchar)48)) goto b160;
-	uchar v_210 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_210 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_210 != ((uchar)55)) goto b160;
-	uchar v_211 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_211 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_211 != ((uchar)48)) goto b160;
-	uchar v_212 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_212 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_212 != ((uchar)48)) goto b160;
 	long v_213 = layout_3 - v_207;
 	v_55 = i_2;
@@ -1512,17 +1507,17 @@ b160:;
 	long v_214 = (long)((ulong)i_2 + (ulong)6L);
 	if (!(go_unknown_long(v_214) <= layout_3)) goto b168;
 	if (!go_uncounted(((ulong)v_214) <= v_60)) { context->fault_site = 4; context->fault_a = v_214; context->fault_b = layout_3; goto done; }
-	uchar v_215 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_215 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_215 != ((uchar)90)) goto b168;
-	uchar v_216 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_216 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_216 != ((uchar)48)) goto b168;
-	uchar v_217 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_217 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_217 != ((uchar)55)) goto b168;
-	uchar v_218 = *(r_layout_1 + layout_2 + i_2 + 3);
+	uchar v_218 = *(r_layouts_1 + layout_2 + i_2 + 3);
 	if (v_218 != ((uchar)58)) goto b168;
-	uchar v_219 = *(r_layout_1 + layout_2 + i_2 + 4);
+	uchar v_219 = *(r_layouts_1 + layout_2 + i_2 + 4);
 	if (v_219 != ((uchar)48)) goto b168;
-	uchar v_220 = *(r_layout_1 + layout_2 + i_2 + 5);
+	uchar v_220 = *(r_layouts_1 + layout_2 + i_2 + 5);
 	if (v_220 != ((uchar)48)) goto b168;
 	long v_221 = layout_3 - v_214;
 	v_55 = i_2;
@@ -1535,11 +1530,11 @@ b168:;
 	long v_222 = (long)((ulong)i_2 + (ulong)3L);
 	if (!(go_unknown_long(v_222) <= layout_3)) goto b191;
 	if (!go_uncounted(((ulong)v_222) <= v_60)) { context->fault_site = 4; context->fault_a = v_222; context->fault_b = layout_3; goto done; }
-	uchar v_223 = *(r_layout_1 + layout_2 + i_2);
+	uchar v_223 = *(r_layouts_1 + layout_2 + i_2);
 	if (v_223 != ((uchar)90)) goto b191;
-	uchar v_224 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_224 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_224 != ((uchar)48)) goto b191;
-	uchar v_225 = *(r_layout_1 + layout_2 + i_2 + 2);
+	uchar v_225 = *(r_layouts_1 + layout_2 + i_2 + 2);
 	if (v_225 != ((uchar)55)) goto b191;
 	long v_226 = layout_3 - v_222;
 	v_55 = i_2;
@@ -1555,28 +1550,28 @@ b173:;
 b175:;
 	long v_228 = i_2 + 1L;
 	if (!(go_unknown_long(v_228) < layout_3)) goto b191;
-	uchar v_229 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_229 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_229 == ((uchar)48)) goto b178;
-	uchar v_230 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_230 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (!(v_230 == ((uchar)57))) goto b191;
 b178:;
-	uchar v_231 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_231 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	j_1 = v_228;
 b179:;
 	if (!go_uncounted(j_1 < layout_3)) goto b182;
-	uchar v_232 = *(r_layout_1 + layout_2 + j_1);
+	uchar v_232 = *(r_layouts_1 + layout_2 + j_1);
 	if (!(v_231 == v_232)) goto b182;
 	long v_233 = j_1 + 1L;
 	j_1 = v_233;
 	goto b179;
 b182:;
 	if (layout_3 <= go_unknown_long(j_1)) goto b185;
-	uchar v_234 = *(r_layout_1 + layout_2 + j_1);
+	uchar v_234 = *(r_layouts_1 + layout_2 + j_1);
 	if (!(((uchar)48) <= v_234)) goto b185;
 	bool v_235 = v_234 <= ((uchar)57);
 	if (v_235) goto b191;
 b185:;
-	uchar v_236 = *(r_layout_1 + layout_2 + i_2 + 1);
+	uchar v_236 = *(r_layouts_1 + layout_2 + i_2 + 1);
 	if (v_236 == ((uchar)57)) { code_1 = 35L; goto b187; }
 	code_1 = 34L;
 b187:;
@@ -1728,7 +1723,7 @@ __attribute__((noinline)) bool k_tally_general_support_DecodeRune_1(k_tally_gene
 	long s_5 = param1;
 	long s_6 = param2;
 	if (!(0UL < ((ulong)s_6))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_6; goto done; }
-	uchar v_262 = s_4 == 17 ? (vLocal_extend_1[s_5]) : s_4 == 8 ? (text_2[s_5]) : s_4 == 36 ? (k_tally_general_text_1[s_5]) : (context->fault_site = 6, 0);
+	uchar v_262 = s_4 == 10 ? (vLocal_extend_1[s_5]) : s_4 == 8 ? (text_2[s_5]) : s_4 == 36 ? (k_tally_general_text_1[s_5]) : (context->fault_site = 6, 0);
 	int v_263 = (int)v_262;
 	if (v_262 < ((uchar)128)) { v_260 = v_263; v_261 = 1L; goto b18; }
 	if (!((v_263 & 224) == 192)) goto b3;
@@ -1756,14 +1751,14 @@ b7:;
 b8:;
 	if (!go_uncounted(i_4 < width_1)) goto b13;
 	if (go_uncounted(s_6 <= i_4)) goto b11;
-	uchar v_267 = s_4 == 17 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
+	uchar v_267 = s_4 == 10 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
 	if (!(((uchar)(v_267 & ((uchar)192))) != ((uchar)128))) goto b12;
 b11:;
 	v_260 = 65533;
 	v_261 = 1L;
 	goto b18;
 b12:;
-	uchar v_268 = s_4 == 17 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
+	uchar v_268 = s_4 == 10 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
 	int v_269 = ((int)((uint)r_12 << 6UL)) | ((int)((uchar)(v_268 & ((uchar)63))));
 	long v_270 = i_4 + 1L;
 	r_12 = v_269;
@@ -1818,7 +1813,7 @@ bool k_tally_general_time_Location_lookupFirstZone_1(k_tally_general_context* co
 b1:;
 	long v_277 = rangeindex_1 + 1L;
 	if (!go_uncounted(v_277 < v_276)) { v_272 = 0L; goto b12; }
-	uchar v_278 = v_274 == 67 ? (*(slicelit_3 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 64 ? (*(slicelit_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 17 ? (*(vLocal_tx_1 + v_275 + (long)rangeindex_1 * 16 + 24)) : v_274 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 40 ? (*(slicelit_1 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : (context->fault_site = 6, 0);
+	uchar v_278 = v_274 == 67 ? (*(slicelit_3 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 64 ? (*(slicelit_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 10 ? (*(vLocal_tx_1 + v_275 + (long)rangeindex_1 * 16 + 24)) : v_274 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 40 ? (*(slicelit_1 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(v_278 == ((uchar)0))) { rangeindex_1 = v_277; goto b1; }
 	long v_279 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0L < v_279)) goto b9;
@@ -1831,17 +1826,17 @@ b1:;
 	long v_286 = (long)(v_284 & 0xffffffffffffUL);
 	long v_287 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_287))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_287; goto done; }
-	uchar v_288 = v_285 == 67 ? (*(slicelit_3 + ((long)v_286 + 8))) : v_285 == 64 ? (*(slicelit_2 + ((long)v_286 + 8))) : v_285 == 17 ? (*(vLocal_tx_1 + v_286 + 8)) : v_285 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_286 + 8))) : v_285 == 40 ? (*(slicelit_1 + ((long)v_286 + 8))) : (context->fault_site = 6, 0);
+	uchar v_288 = v_285 == 67 ? (*(slicelit_3 + ((long)v_286 + 8))) : v_285 == 64 ? (*(slicelit_2 + ((long)v_286 + 8))) : v_285 == 10 ? (*(vLocal_tx_1 + v_286 + 8)) : v_285 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_286 + 8))) : v_285 == 40 ? (*(slicelit_1 + ((long)v_286 + 8))) : (context->fault_site = 6, 0);
 	long v_289 = (long)v_288;
 	if (!(((ulong)v_288) < ((ulong)v_283))) { context->fault_site = 3; context->fault_a = v_289; context->fault_b = v_283; goto done; }
-	bool v_290 = v_281 == 66 ? (*((uchar*)slicelit_6 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 63 ? (*((uchar*)slicelit_5 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 17 ? (*((global const uchar*)vLocal_zone_1 + v_282 + (long)v_288 * 32 + 24)) : v_281 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 39 ? (*((uchar*)slicelit_4 + ((long)v_282 + (long)v_288 * 32 + 24))) : (context->fault_site = 6, 0);
+	bool v_290 = v_281 == 66 ? (*((uchar*)slicelit_6 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 63 ? (*((uchar*)slicelit_5 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 10 ? (*((global const uchar*)vLocal_zone_1 + v_282 + (long)v_288 * 32 + 24)) : v_281 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 39 ? (*((uchar*)slicelit_4 + ((long)v_282 + (long)v_288 * 32 + 24))) : (context->fault_site = 6, 0);
 	if (!v_290) goto b9;
 	ulong v_291 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 40)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 40)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 40))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 40))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 40))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 40)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 40)))) : (context->fault_site = 6, 0);
 	uint v_292 = (uint)(v_291 >> 48);
 	long v_293 = (long)(v_291 & 0xffffffffffffUL);
 	long v_294 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_294))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_294; goto done; }
-	uchar v_295 = v_292 == 67 ? (*(slicelit_3 + ((long)v_293 + 8))) : v_292 == 64 ? (*(slicelit_2 + ((long)v_293 + 8))) : v_292 == 17 ? (*(vLocal_tx_1 + v_293 + 8)) : v_292 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_293 + 8))) : v_292 == 40 ? (*(slicelit_1 + ((long)v_293 + 8))) : (context->fault_site = 6, 0);
+	uchar v_295 = v_292 == 67 ? (*(slicelit_3 + ((long)v_293 + 8))) : v_292 == 64 ? (*(slicelit_2 + ((long)v_293 + 8))) : v_292 == 10 ? (*(vLocal_tx_1 + v_293 + 8)) : v_292 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_293 + 8))) : v_292 == 40 ? (*(slicelit_1 + ((long)v_293 + 8))) : (context->fault_site = 6, 0);
 	long v_296 = ((long)v_295) + (-1L);
 	zi_1 = v_296;
 b6:;
@@ -1851,7 +1846,7 @@ b6:;
 	long v_299 = (long)(v_297 & 0xffffffffffffUL);
 	long v_300 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(((ulong)zi_1) < ((ulong)v_300))) { context->fault_site = 2; context->fault_a = zi_1; context->fault_b = v_300; goto done; }
-	bool v_301 = v_298 == 66 ? (*((uchar*)slicelit_6 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 63 ? (*((uchar*)slicelit_5 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 17 ? (*((global const uchar*)vLocal_zone_1 + v_299 + (long)zi_1 * 32 + 24)) : v_298 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 39 ? (*((uchar*)slicelit_4 + ((long)v_299 + (long)zi_1 * 32 + 24))) : (context->fault_site = 6, 0);
+	bool v_301 = v_298 == 66 ? (*((uchar*)slicelit_6 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 63 ? (*((uchar*)slicelit_5 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 10 ? (*((global const uchar*)vLocal_zone_1 + v_299 + (long)zi_1 * 32 + 24)) : v_298 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 39 ? (*((uchar*)slicelit_4 + ((long)v_299 + (long)zi_1 * 32 + 24))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(v_301)) { v_272 = zi_1; goto b12; }
 	long v_302 = zi_1 + (-1L);
 	zi_1 = v_302;
@@ -1867,7 +1862,7 @@ b10:;
 	long v_307 = (long)(v_305 & 0xffffffffffffUL);
 	long v_308 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(((ulong)v_304) < ((ulong)v_308))) { context->fault_site = 2; context->fault_a = v_304; context->fault_b = v_308; goto done; }
-	bool v_309 = v_306 == 66 ? (*((uchar*)slicelit_6 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 63 ? (*((uchar*)slicelit_5 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 17 ? (*((global const uchar*)vLocal_zone_1 + v_307 + (long)rangeindex_2 * 32 + 56)) : v_306 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 39 ? (*((uchar*)slicelit_4 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : (context->fault_site = 6, 0);
+	bool v_309 = v_306 == 66 ? (*((uchar*)slicelit_6 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 63 ? (*((uchar*)slicelit_5 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 10 ? (*((global const uchar*)vLocal_zone_1 + v_307 + (long)rangeindex_2 * 32 + 56)) : v_306 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 39 ? (*((uchar*)slicelit_4 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : (context->fault_site = 6, 0);
 	if (go_uncounted(v_309)) { rangeindex_2 = v_304; goto b10; }
 	v_272 = v_304;
 b12:;
@@ -1921,7 +1916,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetOffset_1(k_tally_genera
 	if (s_13 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
 	ulong v_327 = (ulong)s_13;
 	if (!(0UL < v_327)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_13; goto done; }
-	uchar v_328 = s_11 == 17 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
+	uchar v_328 = s_11 == 10 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
 	if (!(v_328 == ((uchar)43))) goto b3;
 	if (!(1UL <= v_327)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_13; goto done; }
 	long v_329 = (long)((ulong)s_13 + (ulong)(-1L));
@@ -1930,7 +1925,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetOffset_1(k_tally_genera
 	neg_1 = false;
 	goto b5;
 b3:;
-	uchar v_330 = s_11 == 17 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
+	uchar v_330 = s_11 == 10 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
 	if (!(v_330 == ((uchar)45))) { s_7 = s_12; s_8 = s_13; neg_1 = false; goto b5; }
 	if (!(1UL <= v_327)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_13; goto done; }
 	long v_331 = (long)((ulong)s_13 + (ulong)(-1L));
@@ -1963,7 +1958,7 @@ b11:;
 	if (v_335 == 0L) { v_319 = v_336; s_10 = s_11; v_320 = (long)((ulong)s_7 + (ulong)cell_1 * 1); v_321 = v_335; goto b42; }
 	ulong v_337 = (ulong)v_335;
 	if (!(0UL < v_337)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_335; goto done; }
-	uchar v_338 = s_11 == 17 ? (*(vLocal_extend_1 + s_7 + cell_1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1))) : (context->fault_site = 6, 0);
+	uchar v_338 = s_11 == 10 ? (*(vLocal_extend_1 + s_7 + cell_1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1))) : (context->fault_site = 6, 0);
 	if (v_338 != ((uchar)58)) { v_319 = v_336; s_10 = s_11; v_320 = (long)((ulong)s_7 + (ulong)cell_1 * 1); v_321 = v_335; goto b42; }
 	if (!(1UL <= v_337)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_335; goto done; }
 	long s_14 = (long)((ulong)v_335 + (ulong)(-1L));
@@ -1992,7 +1987,7 @@ b20:;
 	if (v_342 == 0L) { v_316 = v_343; s_9 = s_11; v_317 = (long)((ulong)((long)((ulong)((long)((ulong)s_7 + (ulong)cell_1 * 1)) + (ulong)cell_3 * 1)) + (ulong)1L * 1); v_318 = v_342; goto b37; }
 	ulong v_344 = (ulong)v_342;
 	if (!(0UL < v_344)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_342; goto done; }
-	uchar v_345 = s_11 == 17 ? (*(vLocal_extend_1 + s_7 + cell_1 + cell_3 + 1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1 + cell_3 + 1))) : (context->fault_site = 6, 0);
+	uchar v_345 = s_11 == 10 ? (*(vLocal_extend_1 + s_7 + cell_1 + cell_3 + 1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1 + cell_3 + 1))) : (context->fault_site = 6, 0);
 	if (v_345 != ((uchar)58)) { v_316 = v_343; s_9 = s_11; v_317 = (long)((ulong)((long)((ulong)((long)((ulong)s_7 + (ulong)cell_1 * 1)) + (ulong)cell_3 * 1)) + (ulong)1L * 1); v_318 = v_342; goto b37; }
 	if (!(1UL <= v_344)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_342; goto done; }
 	long s_15 = (long)((ulong)v_342 + (ulong)(-1L));
@@ -2118,7 +2113,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetName_1(k_tally_general_
 	if (s_18 == 0L) { v_361 = 0; v_362 = 0L; v_363 = 0L; v_364 = 0; v_365 = 0L; v_366 = 0L; v_367 = false; goto b27; }
 	ulong v_368 = (ulong)s_18;
 	if (!(0UL < v_368)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_18; goto done; }
-	uchar v_369 = s_16 == 17 ? (vLocal_extend_1[s_17]) : s_16 == 36 ? (k_tally_general_text_1[s_17]) : (context->fault_site = 6, 0);
+	uchar v_369 = s_16 == 10 ? (vLocal_extend_1[s_17]) : s_16 == 36 ? (k_tally_general_text_1[s_17]) : (context->fault_site = 6, 0);
 	if (!(v_369 != ((uchar)60))) { cell_9 = 0L; goto b22; }
 	cell_7 = 0L;
 b2:;
@@ -2260,7 +2255,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetRule_1(k_tally_general_
 	if (s_26 == 0L) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
 	ulong v_395 = (ulong)s_26;
 	if (!(0UL < v_395)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_26; goto done; }
-	uchar v_396 = s_24 == 17 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
+	uchar v_396 = s_24 == 10 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
 	if (!(v_396 == ((uchar)74))) goto b14;
 	if (!(1UL <= v_395)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_26; goto done; }
 	long s_27 = (long)((ulong)s_26 + (ulong)(-1L));
@@ -2322,7 +2317,7 @@ b13:;
 	s_23 = 0L;
 	goto b62;
 b14:;
-	uchar v_402 = s_24 == 17 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
+	uchar v_402 = s_24 == 10 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
 	if (!(v_402 == ((uchar)77))) { num_8 = 0L; cell_19 = 0L; goto b50; }
 	if (!(1UL <= v_395)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_26; goto done; }
 	long s_28 = (long)((ulong)s_26 + (ulong)(-1L));
@@ -2354,7 +2349,7 @@ b24:;
 	if (v_406 == 0L) goto b49;
 	ulong v_407 = (ulong)v_406;
 	if (!(0UL < v_407)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_406; goto done; }
-	uchar v_408 = s_24 == 17 ? (*(vLocal_extend_1 + s_25 + cell_13 + 1)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + 1))) : (context->fault_site = 6, 0);
+	uchar v_408 = s_24 == 10 ? (*(vLocal_extend_1 + s_25 + cell_13 + 1)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + 1))) : (context->fault_site = 6, 0);
 	if (v_408 != ((uchar)46)) goto b49;
 	if (!(1UL <= v_407)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_406; goto done; }
 	long s_29 = (long)((ulong)v_406 + (ulong)(-1L));
@@ -2386,7 +2381,7 @@ b35:;
 	if (v_412 == 0L) goto b47;
 	ulong v_413 = (ulong)v_412;
 	if (!(0UL < v_413)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_412; goto done; }
-	uchar v_414 = s_24 == 17 ? (*(vLocal_extend_1 + s_25 + cell_13 + cell_15 + 2)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + cell_15 + 2))) : (context->fault_site = 6, 0);
+	uchar v_414 = s_24 == 10 ? (*(vLocal_extend_1 + s_25 + cell_13 + cell_15 + 2)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + cell_15 + 2))) : (context->fault_site = 6, 0);
 	if (v_414 != ((uchar)46)) goto b47;
 	if (!(1UL <= v_413)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_412; goto done; }
 	long s_30 = (long)((ulong)v_412 + (ulong)(-1L));
@@ -2480,7 +2475,7 @@ b57:;
 	if (s_20 == 0L) { r_17 = r_13; r_18 = r_14; r_19 = r_15; r_20 = r_16; s_21 = s_24; s_22 = s_19; s_23 = s_20; goto b62; }
 	ulong v_426 = (ulong)s_20;
 	if (!(0UL < v_426)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_20; goto done; }
-	uchar v_427 = s_24 == 17 ? (vLocal_extend_1[s_19]) : s_24 == 36 ? (k_tally_general_text_1[s_19]) : (context->fault_site = 6, 0);
+	uchar v_427 = s_24 == 10 ? (vLocal_extend_1[s_19]) : s_24 == 36 ? (k_tally_general_text_1[s_19]) : (context->fault_site = 6, 0);
 	if (v_427 != ((uchar)47)) { r_17 = r_13; r_18 = r_14; r_19 = r_15; r_20 = r_16; s_21 = s_24; s_22 = s_19; s_23 = s_20; goto b62; }
 	if (!(1UL <= v_426)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_20; goto done; }
 	long call1055result0;
@@ -2614,7 +2609,7 @@ b2:;
 	long v_452 = (long)(-(ulong)stdOffset_1);
 	if (s_33 == 0L) goto b5;
 	if (!(0UL < ((ulong)s_33))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_33; goto done; }
-	uchar v_453 = s_31 == 17 ? (vLocal_extend_1[s_32]) : s_31 == 36 ? (k_tally_general_text_1[s_32]) : (context->fault_site = 6, 0);
+	uchar v_453 = s_31 == 10 ? (vLocal_extend_1[s_32]) : s_31 == 36 ? (k_tally_general_text_1[s_32]) : (context->fault_site = 6, 0);
 	if (!(v_453 == ((uchar)44))) goto b6;
 b5:;
 	v_433 = v_440;
@@ -2644,7 +2639,7 @@ b6:;
 	if (!v_460) { s_34 = v_457; s_35 = v_458; s_36 = v_459; ok_2 = v_460; dstOffset_1 = 0L; goto b11; }
 	if (v_459 == 0L) goto b9;
 	if (!(0UL < ((ulong)v_459))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_459; goto done; }
-	uchar v_461 = v_457 == 17 ? (vLocal_extend_1[v_458]) : v_457 == 36 ? (k_tally_general_text_1[v_458]) : (context->fault_site = 6, 0);
+	uchar v_461 = v_457 == 10 ? (vLocal_extend_1[v_458]) : v_457 == 36 ? (k_tally_general_text_1[v_458]) : (context->fault_site = 6, 0);
 	if (!(v_461 == ((uchar)44))) goto b10;
 b9:;
 	long v_462 = (long)((ulong)v_452 + (ulong)3600L);
@@ -2680,9 +2675,9 @@ b11:;
 b14:;
 	ulong v_468 = (ulong)s_39;
 	if (!(0UL < v_468)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_39; goto done; }
-	uchar v_469 = s_37 == 17 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
+	uchar v_469 = s_37 == 10 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
 	if (!(v_469 != ((uchar)44))) goto b16;
-	uchar v_470 = s_37 == 17 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
+	uchar v_470 = s_37 == 10 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
 	if (v_470 != ((uchar)59)) { v_433 = 0; v_434 = 0L; v_435 = 0L; v_436 = 0L; v_437 = 0L; v_438 = 0L; v_439 = false; goto b38; }
 b16:;
 	if (!(1UL <= v_468)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_39; goto done; }
@@ -2708,7 +2703,7 @@ b16:;
 	if (v_478 == 0L) goto b37;
 	ulong v_479 = (ulong)v_478;
 	if (!(0UL < v_479)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_478; goto done; }
-	uchar v_480 = v_476 == 17 ? (vLocal_extend_1[v_477]) : v_476 == 36 ? (k_tally_general_text_1[v_477]) : (context->fault_site = 6, 0);
+	uchar v_480 = v_476 == 10 ? (vLocal_extend_1[v_477]) : v_476 == 36 ? (k_tally_general_text_1[v_477]) : (context->fault_site = 6, 0);
 	if (v_480 != ((uchar)44)) goto b37;
 	if (!(1UL <= v_479)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_478; goto done; }
 	long call1450result0;
@@ -2888,11 +2883,11 @@ b2:;
 	if (!(v_514 <= sec_2)) goto b7;
 	long v_515 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 88)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 88)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 88))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 88))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 88))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 88)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 88)))) : (context->fault_site = 6, 0);
 	if (!(sec_2 < v_515)) goto b7;
-	ulong v_516 = v_512 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + v_513))) : v_512 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + v_513))) : v_512 == 17 ? (*((global const ulong*)((global const uchar*)headers + v_513))) : v_512 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + v_513))) : v_512 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + v_513))) : (context->fault_site = 6, 0);
+	ulong v_516 = v_512 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + v_513))) : v_512 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + v_513))) : v_512 == 10 ? (*((global const ulong*)((global const uchar*)headers + v_513))) : v_512 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + v_513))) : v_512 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + v_513))) : (context->fault_site = 6, 0);
 	uint v_517 = (uint)(v_516 >> 48);
 	long v_518 = (long)(v_516 & 0xffffffffffffUL);
-	long v_519 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 8)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 8)))) : v_512 == 17 ? (*((global const long*)((global const uchar*)headers + v_513 + 8))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 8)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 8)))) : (context->fault_site = 6, 0);
-	long v_520 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 16)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 16)))) : v_512 == 17 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_513 + 16))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 16)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 16)))) : (context->fault_site = 6, 0);
+	long v_519 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 8)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 8)))) : v_512 == 10 ? (*((global const long*)((global const uchar*)headers + v_513 + 8))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 8)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 8)))) : (context->fault_site = 6, 0);
+	long v_520 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 16)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 16)))) : v_512 == 10 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_513 + 16))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 16)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 16)))) : (context->fault_site = 6, 0);
 	long v_521 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 80)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 80)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 80))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 80))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 80))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 80)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 80)))) : (context->fault_site = 6, 0);
 	long v_522 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 88)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 88)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 88))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 88))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 88))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 88)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 88)))) : (context->fault_site = 6, 0);
 	v_504 = v_517;
@@ -2910,7 +2905,7 @@ b7:;
 	long v_526 = (long)(v_524 & 0xffffffffffffUL);
 	long v_527 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_527))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_527; goto done; }
-	long v_528 = v_525 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_526))) : v_525 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_526))) : v_525 == 17 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_526))) : v_525 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_526))) : v_525 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_526))) : (context->fault_site = 6, 0);
+	long v_528 = v_525 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_526))) : v_525 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_526))) : v_525 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_526))) : v_525 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_526))) : v_525 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_526))) : (context->fault_site = 6, 0);
 	if (!(sec_2 < v_528)) goto b12;
 b9:;
 	long call1670result0;
@@ -2921,11 +2916,11 @@ b9:;
 	long v_532 = (long)(v_530 & 0xffffffffffffUL);
 	long v_533 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
 	if (!(((ulong)v_529) < ((ulong)v_533))) { context->fault_site = 2; context->fault_a = v_529; context->fault_b = v_533; goto done; }
-	ulong v_534 = v_531 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 17 ? (*((global const ulong*)((global const uchar*)headers + v_532 + (long)v_529 * 32))) : v_531 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32)))) : (context->fault_site = 6, 0);
+	ulong v_534 = v_531 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 10 ? (*((global const ulong*)((global const uchar*)headers + v_532 + (long)v_529 * 32))) : v_531 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32)))) : (context->fault_site = 6, 0);
 	uint v_535 = (uint)(v_534 >> 48);
 	long v_536 = (long)(v_534 & 0xffffffffffffUL);
-	long v_537 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 17 ? (*((global const long*)((global const uchar*)headers + v_532 + (long)v_529 * 32 + 8))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 8)))) : (context->fault_site = 6, 0);
-	long v_538 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 17 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_532 + (long)v_529 * 32 + 16))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 16)))) : (context->fault_site = 6, 0);
+	long v_537 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 10 ? (*((global const long*)((global const uchar*)headers + v_532 + (long)v_529 * 32 + 8))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 8)))) : (context->fault_site = 6, 0);
+	long v_538 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 10 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_532 + (long)v_529 * 32 + 16))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 16)))) : (context->fault_site = 6, 0);
 	long v_539 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0L < v_539)) { end_1 = 9223372036854775807L; goto b11; }
 	ulong v_540 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 40)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 40)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 40))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 40))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 40))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 40)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 40)))) : (context->fault_site = 6, 0);
@@ -2933,7 +2928,7 @@ b9:;
 	long v_542 = (long)(v_540 & 0xffffffffffffUL);
 	long v_543 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_543))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_543; goto done; }
-	long v_544 = v_541 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_542))) : v_541 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_542))) : v_541 == 17 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_542))) : v_541 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_542))) : v_541 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_542))) : (context->fault_site = 6, 0);
+	long v_544 = v_541 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_542))) : v_541 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_542))) : v_541 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_542))) : v_541 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_542))) : v_541 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_542))) : (context->fault_site = 6, 0);
 	end_1 = v_544;
 b11:;
 	v_504 = v_535;
@@ -2956,7 +2951,7 @@ b13:;
 	ulong v_549 = ((ulong)(lo_1 + hi_1)) >> 1UL;
 	long v_550 = (long)v_549;
 	if (!go_uncounted(v_549 < ((ulong)v_548))) { context->fault_site = 2; context->fault_a = v_550; context->fault_b = v_548; goto done; }
-	long v_551 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 17 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)v_549 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)v_549 * 16)))) : (context->fault_site = 6, 0);
+	long v_551 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)v_549 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)v_549 * 16)))) : (context->fault_site = 6, 0);
 	if (sec_2 < go_unknown_long(v_551)) { end_2 = v_551; hi_1 = v_550; goto b13; }
 	lo_1 = v_550;
 	goto b13;
@@ -2966,15 +2961,15 @@ b16:;
 	long v_554 = (long)(v_552 & 0xffffffffffffUL);
 	long v_555 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
 	if (!(((ulong)lo_1) < ((ulong)v_548))) { context->fault_site = 2; context->fault_a = lo_1; context->fault_b = v_548; goto done; }
-	uchar v_556 = v_546 == 67 ? (*(slicelit_3 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 64 ? (*(slicelit_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 17 ? (*(vLocal_tx_1 + v_547 + (long)lo_1 * 16 + 8)) : v_546 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 40 ? (*(slicelit_1 + ((long)v_547 + (long)lo_1 * 16 + 8))) : (context->fault_site = 6, 0);
+	uchar v_556 = v_546 == 67 ? (*(slicelit_3 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 64 ? (*(slicelit_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 10 ? (*(vLocal_tx_1 + v_547 + (long)lo_1 * 16 + 8)) : v_546 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 40 ? (*(slicelit_1 + ((long)v_547 + (long)lo_1 * 16 + 8))) : (context->fault_site = 6, 0);
 	long v_557 = (long)v_556;
 	if (!(((ulong)v_556) < ((ulong)v_555))) { context->fault_site = 3; context->fault_a = v_557; context->fault_b = v_555; goto done; }
-	ulong v_558 = v_553 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 17 ? (*((global const ulong*)((global const uchar*)headers + v_554 + (long)v_556 * 32))) : v_553 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32)))) : (context->fault_site = 6, 0);
+	ulong v_558 = v_553 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 10 ? (*((global const ulong*)((global const uchar*)headers + v_554 + (long)v_556 * 32))) : v_553 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32)))) : (context->fault_site = 6, 0);
 	uint v_559 = (uint)(v_558 >> 48);
 	long v_560 = (long)(v_558 & 0xffffffffffffUL);
-	long v_561 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 17 ? (*((global const long*)((global const uchar*)headers + v_554 + (long)v_556 * 32 + 8))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 8)))) : (context->fault_site = 6, 0);
-	long v_562 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 17 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_554 + (long)v_556 * 32 + 16))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 16)))) : (context->fault_site = 6, 0);
-	long v_563 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 17 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)lo_1 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)lo_1 * 16)))) : (context->fault_site = 6, 0);
+	long v_561 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 10 ? (*((global const long*)((global const uchar*)headers + v_554 + (long)v_556 * 32 + 8))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 8)))) : (context->fault_site = 6, 0);
+	long v_562 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 10 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_554 + (long)v_556 * 32 + 16))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 16)))) : (context->fault_site = 6, 0);
+	long v_563 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)lo_1 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)lo_1 * 16)))) : (context->fault_site = 6, 0);
 	if (!(lo_1 == (v_548 + (-1L)))) goto b19;
 	long a_3 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 72)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 72)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 72))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 72))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 72))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 72)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 72)))) : (context->fault_site = 6, 0);
 	if (!(a_3 != 0L)) goto b19;
@@ -3187,11 +3182,9 @@ done:
 kernel void k_tally_general(
 	uint launch,
 	global const uchar* restrict table,
-	global const uchar* r_layout_1buffer,
-	ulong r_layout_1offset,
+	global uchar* arena,
 	global const uchar* text_2buffer,
 	ulong text_2offset,
-	global uchar* arena,
 	global const uchar* restrict headers,
 	ulong headers3,
 	ulong headers4,
@@ -3201,7 +3194,7 @@ kernel void k_tally_general(
 	ulong vUTC_1offset,
 	uchar has_UTC_1,
 	uchar has_text_1,
-	uchar has_r_layout_1,
+	ulong headers0,
 	long origin_x,
 	long len_ends_1,
 	global const uchar* ends_1buffer,
@@ -3228,7 +3221,6 @@ kernel void k_tally_general(
 	long len_r_vendors_Values_1,
 	global const uchar* r_vendors_Values_1buffer,
 	ulong r_vendors_Values_1offset,
-	long len_r_layout_1,
 	uchar has_Local_1,
 	global uchar* restrict heap,
 	long heap_start,
@@ -3253,7 +3245,7 @@ kernel void k_tally_general(
 {
 	global const uchar* leftcheats_1 = (global const uchar*)(table + 0);
 	global const uchar* leftcheats_2 = (global const uchar*)(table + 1472);
-	global const uchar* r_layout_1 = (global const uchar*)(r_layout_1buffer + r_layout_1offset);
+	global const uchar* r_layouts_1 = (global const uchar*)(arena);
 	global const uchar* text_2 = (global const uchar*)(text_2buffer + text_2offset);
 	global const uchar* vLocal_extend_1 = (global const uchar*)(arena);
 	global const uchar* unnamedFixedZones_1 = (global const uchar*)(table + 2784);
@@ -3323,7 +3315,7 @@ kernel void k_tally_general(
 	context->launch = launch;
 	context->leftcheats_1 = leftcheats_1;
 	context->leftcheats_2 = leftcheats_2;
-	context->r_layout_1 = r_layout_1;
+	context->r_layouts_1 = r_layouts_1;
 	context->text_2 = text_2;
 	context->vLocal_extend_1 = vLocal_extend_1;
 	context->unnamedFixedZones_1 = unnamedFixedZones_1;
@@ -3408,6 +3400,9 @@ kernel void k_tally_general(
 	uint h_2;
 	uint next_1;
 	long rangeint_iter_2;
+	uint layout_4;
+	long layout_5;
+	long layout_6;
 	long rangeint_iter_3;
 	long rangeint_iter_4;
 	long year_3;
@@ -3461,9 +3456,9 @@ kernel void k_tally_general(
 	long t_15;
 	uint t_16;
 	long t_17;
-	uint layout_4;
-	long layout_5;
-	long layout_6;
+	uint layout_7;
+	long layout_8;
+	long layout_9;
 	long value_2;
 	long value_3;
 	long rangeErrString_1;
@@ -4062,35 +4057,42 @@ kernel void k_tally_general(
 	uchar v_773;
 	// row.go:64
 	uint text_3 = has_text_1 ? 8 : 0;
-	uint r_31 = has_r_layout_1 ? 10 : 0;
-	ulong v_774 = (ulong)0 << 48 | (ulong)0L;
+	ulong v_774 = *((global const ulong*)(headers + headers0) + 18);
+	long r_31 = *((global const long*)(headers + headers0) + 19);
+	ulong v_775 = *((global const ulong*)(headers + headers0) + 20);
+	long r_32 = *((global const long*)(headers + headers0) + 21);
+	ulong v_776 = (ulong)0 << 48 | (ulong)0L;
+	uint r_33 = (uint)(v_774 >> 48);
+	long r_34 = (long)(v_774 & 0xffffffffffffUL);
+	uint r_35 = (uint)(v_775 >> 48);
+	long r_36 = (long)(v_775 & 0xffffffffffffUL);
 	// row.go:66
 	if (!(0L < item_x)) { start_1 = 0L; goto b2; }
 	// row.go:67
-	long v_775 = item_x + (-1L);
-	if (!(((ulong)v_775) < ((ulong)len_ends_1))) { context->fault_site = 8; context->fault_a = v_775; context->fault_b = len_ends_1; goto done; }
-	long v_776 = *(ends_1 + item_x + (-1));
-	long v_777 = (long)((ulong)v_776 + (ulong)1L);
-	start_1 = v_777;
+	long v_777 = item_x + (-1L);
+	if (!(((ulong)v_777) < ((ulong)len_ends_1))) { context->fault_site = 8; context->fault_a = v_777; context->fault_b = len_ends_1; goto done; }
+	long v_778 = *(ends_1 + item_x + (-1));
+	long v_779 = (long)((ulong)v_778 + (ulong)1L);
+	start_1 = v_779;
 b2:;
 	// row.go:69
-	ulong v_778 = (ulong)item_x;
-	if (!(v_778 < ((ulong)len_ends_1))) { context->fault_site = 9; context->fault_a = item_x; context->fault_b = len_ends_1; goto done; }
-	long v_779 = ends_1[item_x];
-	ulong v_780 = (ulong)v_779;
-	if (!(v_780 <= ((ulong)len_text_1))) { context->fault_site = 10; context->fault_a = v_779; context->fault_b = len_text_1; goto done; }
-	if (!(((ulong)start_1) <= v_780)) { context->fault_site = 11; context->fault_a = start_1; context->fault_b = v_779; goto done; }
-	long row_1 = v_779 - start_1;
+	ulong v_780 = (ulong)item_x;
+	if (!(v_780 < ((ulong)len_ends_1))) { context->fault_site = 9; context->fault_a = item_x; context->fault_b = len_ends_1; goto done; }
+	long v_781 = ends_1[item_x];
+	ulong v_782 = (ulong)v_781;
+	if (!(v_782 <= ((ulong)len_text_1))) { context->fault_site = 10; context->fault_a = v_781; context->fault_b = len_text_1; goto done; }
+	if (!(((ulong)start_1) <= v_782)) { context->fault_site = 11; context->fault_a = start_1; context->fault_b = v_781; goto done; }
+	long row_1 = v_781 - start_1;
 	// row.go:78
-	*((go_aliased_ulong*)values_31) = v_774;
+	*((go_aliased_ulong*)values_31) = v_776;
 	*((go_aliased_long*)values_31 + 1) = 0L;
-	*((go_aliased_ulong*)values_31 + 2) = v_774;
+	*((go_aliased_ulong*)values_31 + 2) = v_776;
 	*((go_aliased_long*)values_31 + 3) = 0L;
-	*((go_aliased_ulong*)values_31 + 4) = v_774;
+	*((go_aliased_ulong*)values_31 + 4) = v_776;
 	*((go_aliased_long*)values_31 + 5) = 0L;
-	*((go_aliased_ulong*)values_31 + 6) = v_774;
+	*((go_aliased_ulong*)values_31 + 6) = v_776;
 	*((go_aliased_long*)values_31 + 7) = 0L;
-	*((go_aliased_ulong*)values_31 + 8) = v_774;
+	*((go_aliased_ulong*)values_31 + 8) = v_776;
 	*((go_aliased_long*)values_31 + 9) = 0L;
 	width_2 = 0L;
 	empty_1 = true;
@@ -4111,82 +4113,82 @@ b2:;
 	values_14 = 0L;
 	values_15 = 0L;
 b3:;
-	// row.go:104
+	// row.go:108
 	if (!go_uncounted(go_unknown_long(end_3) < row_1)) goto b76;
-	// row.go:106
+	// row.go:110
 	long i_49 = end_3 + 1L;
 	i_5 = i_49;
 b5:;
-	// row.go:154
+	// row.go:158
 	if (!go_uncounted(i_5 < row_1)) goto b11;
-	uchar v_781 = *(text_2 + start_1 + i_5);
-	if (!(v_781 != r_comma_1)) goto b11;
+	uchar v_783 = *(text_2 + start_1 + i_5);
+	if (!(v_783 != r_comma_1)) goto b11;
 	uchar b_2 = *(text_2 + start_1 + i_5);
-	// row.go:151
+	// row.go:155
 	if (b_2 == ((uchar)32)) goto b10;
 	if (b_2 == ((uchar)9)) goto b10;
-	bool v_782 = b_2 == ((uchar)13);
-	if (!v_782) goto b11;
+	bool v_784 = b_2 == ((uchar)13);
+	if (!v_784) goto b11;
 b10:;
-	// row.go:155
-	long v_783 = i_5 + 1L;
-	i_5 = v_783;
+	// row.go:159
+	long v_785 = i_5 + 1L;
+	i_5 = v_785;
 	goto b5;
 b11:;
-	// row.go:128
+	// row.go:132
 	if (row_1 == i_5) goto b13;
 	if (!(((ulong)i_5) < ((ulong)row_1))) { context->fault_site = 12; context->fault_a = i_5; context->fault_b = row_1; goto done; }
-	uchar v_784 = *(text_2 + start_1 + i_5);
-	if (!(v_784 != ((uchar)34))) goto b31;
+	uchar v_786 = *(text_2 + start_1 + i_5);
+	if (!(v_786 != ((uchar)34))) goto b31;
 b13:;
 	end_4 = i_5;
 b14:;
-	// row.go:129
+	// row.go:133
 	if (!go_uncounted(end_4 < row_1)) goto b17;
-	uchar v_785 = *(text_2 + start_1 + end_4);
-	if (!(v_785 != r_comma_1)) goto b17;
-	// row.go:130
-	long v_786 = end_4 + 1L;
-	end_4 = v_786;
+	uchar v_787 = *(text_2 + start_1 + end_4);
+	if (!(v_787 != r_comma_1)) goto b17;
+	// row.go:134
+	long v_788 = end_4 + 1L;
+	end_4 = v_788;
 	goto b14;
 b17:;
-	// row.go:132
+	// row.go:136
 	if (!(go_unknown_ulong((ulong)end_4) <= ((ulong)row_1))) { context->fault_site = 13; context->fault_a = end_4; context->fault_b = row_1; goto done; }
 	long s_69 = end_4 - i_5;
 	s_43 = s_69;
 b18:;
-	// row.go:161
+	// row.go:165
 	if (!go_uncounted(s_43 != 0L)) goto b23;
-	long v_787 = s_43 + (-1L);
+	long v_789 = s_43 + (-1L);
 	uchar b_3 = *(text_2 + start_1 + i_5 + s_43 + (-1));
-	// row.go:151
+	// row.go:155
 	if (b_3 == ((uchar)32)) goto b22;
 	if (b_3 == ((uchar)9)) goto b22;
-	bool v_788 = b_3 == ((uchar)13);
-	if (!v_788) goto b23;
+	bool v_790 = b_3 == ((uchar)13);
+	if (!v_790) goto b23;
 b22:;
-	s_43 = v_787;
+	s_43 = v_789;
 	goto b18;
 b23:;
 	i_6 = 0L;
 b24:;
-	// row.go:154
+	// row.go:158
 	if (!go_uncounted(i_6 < s_43)) goto b30;
-	uchar v_789 = *(text_2 + start_1 + i_5 + i_6);
-	if (!(v_789 != ((uchar)0))) goto b30;
+	uchar v_791 = *(text_2 + start_1 + i_5 + i_6);
+	if (!(v_791 != ((uchar)0))) goto b30;
 	uchar b_4 = *(text_2 + start_1 + i_5 + i_6);
-	// row.go:151
+	// row.go:155
 	if (b_4 == ((uchar)32)) goto b29;
 	if (b_4 == ((uchar)9)) goto b29;
-	bool v_790 = b_4 == ((uchar)13);
-	if (!v_790) goto b30;
+	bool v_792 = b_4 == ((uchar)13);
+	if (!v_792) goto b30;
 b29:;
-	// row.go:155
-	long v_791 = i_6 + 1L;
-	i_6 = v_791;
+	// row.go:159
+	long v_793 = i_6 + 1L;
+	i_6 = v_793;
 	goto b24;
 b30:;
-	// row.go:164
+	// row.go:168
 	if (!(go_unknown_ulong((ulong)i_6) <= go_unknown_ulong((ulong)s_43))) { context->fault_site = 14; context->fault_a = i_6; context->fault_b = s_43; goto done; }
 	long a_6 = s_43 - i_6;
 	v_612 = end_4;
@@ -4194,96 +4196,96 @@ b30:;
 	a_5 = a_6;
 	goto b60;
 b31:;
-	// row.go:134
-	long v_792 = i_5 + 1L;
-	end_5 = v_792;
+	// row.go:138
+	long v_794 = i_5 + 1L;
+	end_5 = v_794;
 b32:;
 	if (!go_uncounted(go_unknown_long(end_5) < row_1)) { v_615 = (uchar)2; goto b75; }
-	// row.go:135
-	ulong v_793 = (ulong)end_5;
-	uchar v_794 = *(text_2 + start_1 + end_5);
-	if (v_794 != ((uchar)34)) { end_6 = end_5; goto b36; }
-	// row.go:138
+	// row.go:139
+	ulong v_795 = (ulong)end_5;
+	uchar v_796 = *(text_2 + start_1 + end_5);
+	if (v_796 != ((uchar)34)) { end_6 = end_5; goto b36; }
+	// row.go:142
 	long i_50 = end_5 + 1L;
 	if (!go_uncounted(go_unknown_long(i_50) < row_1)) goto b37;
-	uchar v_795 = *(text_2 + start_1 + end_5 + 1);
-	if (!(v_795 == ((uchar)34))) goto b37;
+	uchar v_797 = *(text_2 + start_1 + end_5 + 1);
+	if (!(v_797 == ((uchar)34))) goto b37;
 	end_6 = i_50;
 b36:;
-	// row.go:134
-	long v_796 = end_6 + 1L;
-	end_5 = v_796;
+	// row.go:138
+	long v_798 = end_6 + 1L;
+	end_5 = v_798;
 	goto b32;
 b37:;
-	// row.go:141
-	if (!(go_unknown_ulong((ulong)v_792) <= go_unknown_ulong(v_793))) { context->fault_site = 15; context->fault_a = v_792; context->fault_b = end_5; goto done; }
-	long s_70 = end_5 - v_792;
+	// row.go:145
+	if (!(go_unknown_ulong((ulong)v_794) <= go_unknown_ulong(v_795))) { context->fault_site = 15; context->fault_a = v_794; context->fault_b = end_5; goto done; }
+	long s_70 = end_5 - v_794;
 	s_44 = s_70;
 b38:;
-	// row.go:161
+	// row.go:165
 	if (!go_uncounted(s_44 != 0L)) goto b43;
-	long v_797 = s_44 + (-1L);
+	long v_799 = s_44 + (-1L);
 	uchar b_5 = *(text_2 + start_1 + i_5 + s_44);
-	// row.go:151
+	// row.go:155
 	if (b_5 == ((uchar)32)) goto b42;
 	if (b_5 == ((uchar)9)) goto b42;
-	bool v_798 = b_5 == ((uchar)13);
-	if (!v_798) goto b43;
+	bool v_800 = b_5 == ((uchar)13);
+	if (!v_800) goto b43;
 b42:;
-	s_44 = v_797;
+	s_44 = v_799;
 	goto b38;
 b43:;
 	i_7 = 0L;
 b44:;
-	// row.go:154
+	// row.go:158
 	if (!go_uncounted(i_7 < s_44)) goto b50;
-	uchar v_799 = *(text_2 + start_1 + i_5 + i_7 + 1);
-	if (!(v_799 != ((uchar)0))) goto b50;
+	uchar v_801 = *(text_2 + start_1 + i_5 + i_7 + 1);
+	if (!(v_801 != ((uchar)0))) goto b50;
 	uchar b_6 = *(text_2 + start_1 + i_5 + i_7 + 1);
-	// row.go:151
+	// row.go:155
 	if (b_6 == ((uchar)32)) goto b49;
 	if (b_6 == ((uchar)9)) goto b49;
-	bool v_800 = b_6 == ((uchar)13);
-	if (!v_800) goto b50;
+	bool v_802 = b_6 == ((uchar)13);
+	if (!v_802) goto b50;
 b49:;
-	// row.go:155
-	long v_801 = i_7 + 1L;
-	i_7 = v_801;
+	// row.go:159
+	long v_803 = i_7 + 1L;
+	i_7 = v_803;
 	goto b44;
 b50:;
-	// row.go:164
+	// row.go:168
 	if (!(go_unknown_ulong((ulong)i_7) <= go_unknown_ulong((ulong)s_44))) { context->fault_site = 14; context->fault_a = i_7; context->fault_b = s_44; goto done; }
 	long a_7 = s_44 - i_7;
 	i_8 = i_50;
 b51:;
-	// row.go:154
-	bool v_802 = go_unknown_long(i_8) < row_1;
-	if (!go_uncounted(v_802)) goto b57;
-	uchar v_803 = *(text_2 + start_1 + i_8);
-	if (!(v_803 != r_comma_1)) goto b57;
+	// row.go:158
+	bool v_804 = go_unknown_long(i_8) < row_1;
+	if (!go_uncounted(v_804)) goto b57;
+	uchar v_805 = *(text_2 + start_1 + i_8);
+	if (!(v_805 != r_comma_1)) goto b57;
 	uchar b_7 = *(text_2 + start_1 + i_8);
-	// row.go:151
+	// row.go:155
 	if (b_7 == ((uchar)32)) goto b56;
 	if (b_7 == ((uchar)9)) goto b56;
-	bool v_804 = b_7 == ((uchar)13);
-	if (!v_804) goto b57;
+	bool v_806 = b_7 == ((uchar)13);
+	if (!v_806) goto b57;
 b56:;
-	// row.go:155
-	long v_805 = i_8 + 1L;
-	i_8 = v_805;
+	// row.go:159
+	long v_807 = i_8 + 1L;
+	i_8 = v_807;
 	goto b51;
 b57:;
-	// row.go:154
-	if (!go_uncounted(v_802)) goto b59;
-	// row.go:142
-	uchar v_806 = *(text_2 + start_1 + i_8);
-	if (v_806 != r_comma_1) { v_615 = (uchar)3; goto b75; }
+	// row.go:158
+	if (!go_uncounted(v_804)) goto b59;
+	// row.go:146
+	uchar v_808 = *(text_2 + start_1 + i_8);
+	if (v_808 != r_comma_1) { v_615 = (uchar)3; goto b75; }
 b59:;
 	v_612 = i_8;
 	a_4 = (long)((ulong)((long)((ulong)((long)((ulong)((long)((ulong)0L + (ulong)start_1 * 1)) + (ulong)i_5 * 1)) + (ulong)i_7 * 1)) + (ulong)1L * 1);
 	a_5 = a_7;
 b60:;
-	// row.go:110
+	// row.go:114
 	if (!(width_2 == r_places_1)) { values_16 = values_1; values_17 = values_2; values_18 = values_3; goto b62; }
 	values_16 = text_3;
 	values_17 = a_4;
@@ -4309,17 +4311,17 @@ b68:;
 	values_29 = a_4;
 	values_30 = a_5;
 b70:;
-	// row.go:102
+	// row.go:106
 	if (!empty_1) { v_614 = false; goto b74; }
-	// row.go:114
+	// row.go:118
 	if (a_5 != 0L) { v_613 = false; goto b73; }
 	v_613 = true;
 b73:;
 	v_614 = v_613;
 b74:;
-	// row.go:104
-	long v_807 = (long)((ulong)width_2 + (ulong)1L);
-	width_2 = v_807;
+	// row.go:108
+	long v_809 = (long)((ulong)width_2 + (ulong)1L);
+	width_2 = v_809;
 	empty_1 = v_614;
 	end_3 = v_612;
 	values_1 = values_16;
@@ -4342,9 +4344,9 @@ b75:;
 	v_616 = v_615;
 	goto b79;
 b76:;
-	// row.go:102
+	// row.go:106
 	if (empty_1) { v_616 = (uchar)1; goto b79; }
-	// row.go:119
+	// row.go:123
 	if (width_2 != r_width_1) { v_616 = (uchar)4; goto b79; }
 	v_616 = (uchar)0;
 b79:;
@@ -4360,447 +4362,456 @@ b79:;
 	*((go_aliased_ulong*)values_31 + 8) = (ulong)values_13 << 48 | (ulong)values_14;
 	*((go_aliased_long*)values_31 + 9) = values_15;
 	// row.go:79
-	if (v_616 != ((uchar)0)) { v_771 = 0L; v_772 = 0L; v_773 = v_616; goto b1598; }
+	if (v_616 != ((uchar)0)) { v_771 = 0L; v_772 = 0L; v_773 = v_616; goto b1601; }
 	// row.go:82
-	ulong v_808 = *((go_aliased_ulong*)values_31);
-	long s_71 = (long)(v_808 & 0xffffffffffffUL);
+	ulong v_810 = *((go_aliased_ulong*)values_31);
+	long s_71 = (long)(v_810 & 0xffffffffffffUL);
 	long s_72 = *((go_aliased_long*)values_31 + 1);
 	if (!(0L < s_72)) { h_2 = 2166136261U; goto b82; }
 	h_1 = 2166136261U;
 	rangeint_iter_1 = 0L;
 b81:;
-	uchar v_809 = *(text_2 + s_71 + rangeint_iter_1);
-	uint v_810 = (h_1 ^ ((uint)v_809)) * 16777619U;
-	long v_811 = rangeint_iter_1 + 1L;
-	if (v_811 < s_72) { h_1 = v_810; rangeint_iter_1 = v_811; goto b81; }
-	h_2 = v_810;
+	uchar v_811 = *(text_2 + s_71 + rangeint_iter_1);
+	uint v_812 = (h_1 ^ ((uint)v_811)) * 16777619U;
+	long v_813 = rangeint_iter_1 + 1L;
+	if (v_813 < s_72) { h_1 = v_812; rangeint_iter_1 = v_813; goto b81; }
+	h_2 = v_812;
 b82:;
 	uint h_3 = h_2 + ((uint)s_72);
-	if (!has_r_vendors_1) goto b1597;
-	long v_812 = r_vendors_1[0];
-	if (!(0L < v_812)) goto b1597;
-	uint v_813 = (h_3 ^ (h_3 >> 16UL)) * 2246822507U;
-	uint v_814 = (v_813 ^ (v_813 >> 13UL)) * 3266489909U;
-	uint hash_1 = (v_814 ^ (v_814 >> 16UL)) | 2147483648U;
-	long v_815 = ((long)hash_1) & (len_r_vendors_Heads_1 + (-1L));
-	if (!(((ulong)v_815) < ((ulong)len_r_vendors_Heads_1))) { context->fault_site = 16; context->fault_a = v_815; context->fault_b = len_r_vendors_Heads_1; goto done; }
-	uint v_816 = r_vendors_Heads_1[v_815];
-	next_1 = v_816;
+	if (!has_r_vendors_1) goto b1600;
+	long v_814 = r_vendors_1[0];
+	if (!(0L < v_814)) goto b1600;
+	uint v_815 = (h_3 ^ (h_3 >> 16UL)) * 2246822507U;
+	uint v_816 = (v_815 ^ (v_815 >> 13UL)) * 3266489909U;
+	uint hash_1 = (v_816 ^ (v_816 >> 16UL)) | 2147483648U;
+	long v_817 = ((long)hash_1) & (len_r_vendors_Heads_1 + (-1L));
+	if (!(((ulong)v_817) < ((ulong)len_r_vendors_Heads_1))) { context->fault_site = 16; context->fault_a = v_817; context->fault_b = len_r_vendors_Heads_1; goto done; }
+	uint v_818 = r_vendors_Heads_1[v_817];
+	next_1 = v_818;
 b85:;
-	if (!go_uncounted(next_1 != 0U)) goto b1597;
-	uint v_817 = next_1 + 4294967295U;
-	long v_818 = (long)v_817;
-	ulong v_819 = (ulong)v_817;
-	if (!(v_819 < ((ulong)len_r_vendors_Links_1))) { context->fault_site = 16; context->fault_a = v_818; context->fault_b = len_r_vendors_Links_1; goto done; }
-	ulong v_820 = r_vendors_Links_1[v_817];
-	if (!(hash_1 == ((uint)(v_820 >> 32UL)))) goto b1596;
-	if (!(v_819 < ((ulong)len_r_vendors_Keys_1))) { context->fault_site = 16; context->fault_a = v_818; context->fault_b = len_r_vendors_Keys_1; goto done; }
-	ulong v_821 = *((global const ulong*)(headers + headers15) + (long)v_817 * 2);
-	long a_8 = (long)(v_821 & 0xffffffffffffUL);
-	long a_9 = *((global const long*)(headers + headers15) + (long)v_817 * 2 + 1);
-	if (s_72 != a_9) goto b1596;
+	if (!go_uncounted(next_1 != 0U)) goto b1600;
+	uint v_819 = next_1 + 4294967295U;
+	long v_820 = (long)v_819;
+	ulong v_821 = (ulong)v_819;
+	if (!(v_821 < ((ulong)len_r_vendors_Links_1))) { context->fault_site = 16; context->fault_a = v_820; context->fault_b = len_r_vendors_Links_1; goto done; }
+	ulong v_822 = r_vendors_Links_1[v_819];
+	if (!(hash_1 == ((uint)(v_822 >> 32UL)))) goto b1599;
+	if (!(v_821 < ((ulong)len_r_vendors_Keys_1))) { context->fault_site = 16; context->fault_a = v_820; context->fault_b = len_r_vendors_Keys_1; goto done; }
+	ulong v_823 = *((global const ulong*)(headers + headers15) + (long)v_819 * 2);
+	long a_8 = (long)(v_823 & 0xffffffffffffUL);
+	long a_9 = *((global const long*)(headers + headers15) + (long)v_819 * 2 + 1);
+	if (s_72 != a_9) goto b1599;
 	if (!(0L < a_9)) goto b91;
 	rangeint_iter_2 = 0L;
 b89:;
-	uchar v_822 = *(r_vendors_Keys_1 + a_8 + rangeint_iter_2);
-	uchar v_823 = *(text_2 + s_71 + rangeint_iter_2);
-	if (v_822 != v_823) goto b1596;
-	long v_824 = rangeint_iter_2 + 1L;
-	if (v_824 < a_9) { rangeint_iter_2 = v_824; goto b89; }
+	uchar v_824 = *(r_vendors_Keys_1 + a_8 + rangeint_iter_2);
+	uchar v_825 = *(text_2 + s_71 + rangeint_iter_2);
+	if (v_824 != v_825) goto b1599;
+	long v_826 = rangeint_iter_2 + 1L;
+	if (v_826 < a_9) { rangeint_iter_2 = v_826; goto b89; }
 b91:;
-	if (!(v_819 < ((ulong)len_r_vendors_Values_1))) { context->fault_site = 16; context->fault_a = v_818; context->fault_b = len_r_vendors_Values_1; goto done; }
-	long v_825 = r_vendors_Values_1[v_817];
+	if (!(v_821 < ((ulong)len_r_vendors_Values_1))) { context->fault_site = 16; context->fault_a = v_820; context->fault_b = len_r_vendors_Values_1; goto done; }
+	long v_827 = r_vendors_Values_1[v_819];
 	// row.go:86
-	ulong v_826 = *((go_aliased_ulong*)values_31 + 2);
-	uint value_30 = (uint)(v_826 >> 48);
-	long value_31 = (long)(v_826 & 0xffffffffffffUL);
+	ulong v_828 = *((go_aliased_ulong*)values_31 + 2);
+	uint value_30 = (uint)(v_828 >> 48);
+	long value_31 = (long)(v_828 & 0xffffffffffffUL);
 	long value_32 = *((go_aliased_long*)values_31 + 3);
-	if (len_r_layout_1 != 25L) goto b93;
-	rangeint_iter_3 = 0L;
-b92:;
-	uchar v_827 = r_layout_1[rangeint_iter_3];
-	uchar v_828 = k_tally_general_text_4[rangeint_iter_3];
-	if (!(v_827 != v_828)) goto b96;
-b93:;
-	if (len_r_layout_1 != 35L) goto b240;
-	rangeint_iter_4 = 0L;
+	// row.go:87
+	if (!(10L < value_32)) { layout_4 = r_33; layout_5 = r_34; layout_6 = r_31; goto b94; }
+	uchar v_829 = *(text_2 + value_31 + 10);
+	if (!(v_829 == ((uchar)84))) { layout_4 = r_33; layout_5 = r_34; layout_6 = r_31; goto b94; }
+	layout_4 = r_35;
+	layout_5 = r_36;
+	layout_6 = r_32;
 b94:;
-	uchar v_829 = r_layout_1[rangeint_iter_4];
-	uchar v_830 = text_5[rangeint_iter_4];
-	if (v_829 != v_830) goto b240;
-	long v_831 = rangeint_iter_4 + 1L;
-	if (v_831 < len_r_layout_1) { rangeint_iter_4 = v_831; goto b94; }
-	goto b97;
+	// row.go:90
+	if (layout_6 != 25L) goto b96;
+	rangeint_iter_3 = 0L;
+b95:;
+	uchar v_830 = *(r_layouts_1 + layout_5 + rangeint_iter_3);
+	uchar v_831 = k_tally_general_text_4[rangeint_iter_3];
+	if (!(v_830 != v_831)) goto b99;
 b96:;
-	long v_832 = rangeint_iter_3 + 1L;
-	if (v_832 < len_r_layout_1) { rangeint_iter_3 = v_832; goto b92; }
+	if (layout_6 != 35L) goto b243;
+	rangeint_iter_4 = 0L;
 b97:;
+	uchar v_832 = *(r_layouts_1 + layout_5 + rangeint_iter_4);
+	uchar v_833 = text_5[rangeint_iter_4];
+	if (v_832 != v_833) goto b243;
+	long v_834 = rangeint_iter_4 + 1L;
+	if (go_uncounted(v_834 < layout_6)) { rangeint_iter_4 = v_834; goto b97; }
+	goto b100;
+b99:;
+	long v_835 = rangeint_iter_3 + 1L;
+	if (go_uncounted(v_835 < layout_6)) { rangeint_iter_3 = v_835; goto b95; }
+b100:;
 	uint local_1 = has_Local_1 ? 4 : 0;
-	if (value_32 < 19L) goto b240;
-	uchar v_833 = text_2[value_31];
-	if (v_833 < ((uchar)48)) goto b106;
-	if (((uchar)57) < v_833) goto b106;
-	long x_17 = ((long)v_833) + (-48L);
-	uchar v_834 = *(text_2 + value_31 + 1);
-	if (v_834 < ((uchar)48)) goto b106;
-	if (((uchar)57) < v_834) goto b106;
-	long x_18 = ((x_17 * 10L) + ((long)v_834)) + (-48L);
-	uchar v_835 = *(text_2 + value_31 + 2);
-	if (v_835 < ((uchar)48)) goto b106;
-	if (((uchar)57) < v_835) goto b106;
-	long x_19 = ((x_18 * 10L) + ((long)v_835)) + (-48L);
-	uchar v_836 = *(text_2 + value_31 + 3);
-	if (v_836 < ((uchar)48)) goto b106;
-	if (!(((uchar)57) < v_836)) goto b107;
-b106:;
+	if (value_32 < 19L) goto b243;
+	uchar v_836 = text_2[value_31];
+	if (v_836 < ((uchar)48)) goto b109;
+	if (((uchar)57) < v_836) goto b109;
+	long x_17 = ((long)v_836) + (-48L);
+	uchar v_837 = *(text_2 + value_31 + 1);
+	if (v_837 < ((uchar)48)) goto b109;
+	if (((uchar)57) < v_837) goto b109;
+	long x_18 = ((x_17 * 10L) + ((long)v_837)) + (-48L);
+	uchar v_838 = *(text_2 + value_31 + 2);
+	if (v_838 < ((uchar)48)) goto b109;
+	if (((uchar)57) < v_838) goto b109;
+	long x_19 = ((x_18 * 10L) + ((long)v_838)) + (-48L);
+	uchar v_839 = *(text_2 + value_31 + 3);
+	if (v_839 < ((uchar)48)) goto b109;
+	if (!(((uchar)57) < v_839)) goto b110;
+b109:;
 	year_3 = 0L;
 	ok_3 = false;
-	goto b108;
-b107:;
-	long x_20 = ((x_19 * 10L) + ((long)v_836)) + (-48L);
+	goto b111;
+b110:;
+	long x_20 = ((x_19 * 10L) + ((long)v_839)) + (-48L);
 	year_3 = x_20;
 	ok_3 = true;
-b108:;
-	uchar v_837 = *(text_2 + value_31 + 5);
-	if (v_837 < ((uchar)48)) goto b112;
-	if (((uchar)57) < v_837) goto b112;
-	long x_21 = ((long)v_837) + (-48L);
-	uchar v_838 = *(text_2 + value_31 + 6);
-	if (v_838 < ((uchar)48)) goto b112;
-	if (!(((uchar)57) < v_838)) goto b113;
-b112:;
-	m_1 = 1L;
-	ok_4 = false;
-	goto b121;
-b113:;
-	long x_22 = ((x_21 * 10L) + ((long)v_838)) + (-48L);
-	if (x_22 < 1L) goto b115;
-	if (!(12L < x_22)) goto b116;
+b111:;
+	uchar v_840 = *(text_2 + value_31 + 5);
+	if (v_840 < ((uchar)48)) goto b115;
+	if (((uchar)57) < v_840) goto b115;
+	long x_21 = ((long)v_840) + (-48L);
+	uchar v_841 = *(text_2 + value_31 + 6);
+	if (v_841 < ((uchar)48)) goto b115;
+	if (!(((uchar)57) < v_841)) goto b116;
 b115:;
 	m_1 = 1L;
 	ok_4 = false;
-	goto b121;
+	goto b124;
 b116:;
-	if (!(x_22 == 2L)) { m_1 = x_22; ok_4 = ok_3; goto b121; }
-	if ((year_3 % 25L) != 0L) { mask_4 = 3L; goto b119; }
-	mask_4 = 15L;
+	long x_22 = ((x_21 * 10L) + ((long)v_841)) + (-48L);
+	if (x_22 < 1L) goto b118;
+	if (!(12L < x_22)) goto b119;
+b118:;
+	m_1 = 1L;
+	ok_4 = false;
+	goto b124;
 b119:;
-	if ((year_3 & mask_4) == 0L) { max_1 = 29L; ok_5 = ok_3; m_2 = x_22; goto b122; }
+	if (!(x_22 == 2L)) { m_1 = x_22; ok_4 = ok_3; goto b124; }
+	if ((year_3 % 25L) != 0L) { mask_4 = 3L; goto b122; }
+	mask_4 = 15L;
+b122:;
+	if ((year_3 & mask_4) == 0L) { max_1 = 29L; ok_5 = ok_3; m_2 = x_22; goto b125; }
 	max_1 = 28L;
 	ok_5 = ok_3;
 	m_2 = x_22;
-	goto b122;
-b121:;
-	long v_839 = ((m_1 + (m_1 >> 3UL)) & 1L) + 30L;
-	max_1 = v_839;
+	goto b125;
+b124:;
+	long v_842 = ((m_1 + (m_1 >> 3UL)) & 1L) + 30L;
+	max_1 = v_842;
 	ok_5 = ok_4;
 	m_2 = m_1;
-b122:;
-	uchar v_840 = *(text_2 + value_31 + 8);
-	if (v_840 < ((uchar)48)) goto b126;
-	if (((uchar)57) < v_840) goto b126;
-	long x_23 = ((long)v_840) + (-48L);
-	uchar v_841 = *(text_2 + value_31 + 9);
-	if (v_841 < ((uchar)48)) goto b126;
-	if (!(((uchar)57) < v_841)) goto b127;
-b126:;
-	v_617 = 1L;
-	ok_6 = false;
-	goto b130;
-b127:;
-	long x_24 = ((x_23 * 10L) + ((long)v_841)) + (-48L);
-	if (x_24 < 1L) goto b129;
-	if (!(max_1 < x_24)) { v_617 = x_24; ok_6 = ok_5; goto b130; }
+b125:;
+	uchar v_843 = *(text_2 + value_31 + 8);
+	if (v_843 < ((uchar)48)) goto b129;
+	if (((uchar)57) < v_843) goto b129;
+	long x_23 = ((long)v_843) + (-48L);
+	uchar v_844 = *(text_2 + value_31 + 9);
+	if (v_844 < ((uchar)48)) goto b129;
+	if (!(((uchar)57) < v_844)) goto b130;
 b129:;
 	v_617 = 1L;
 	ok_6 = false;
+	goto b133;
 b130:;
-	uchar v_842 = *(text_2 + value_31 + 11);
-	if (v_842 < ((uchar)48)) goto b134;
-	if (((uchar)57) < v_842) goto b134;
-	long x_25 = ((long)v_842) + (-48L);
-	uchar v_843 = *(text_2 + value_31 + 12);
-	if (v_843 < ((uchar)48)) goto b134;
-	if (!(((uchar)57) < v_843)) goto b135;
-b134:;
-	v_618 = 0L;
-	ok_7 = false;
-	goto b137;
-b135:;
-	long x_26 = ((x_25 * 10L) + ((long)v_843)) + (-48L);
-	if (!(23L < x_26)) { v_618 = x_26; ok_7 = ok_6; goto b137; }
-	v_618 = 0L;
-	ok_7 = false;
+	long x_24 = ((x_23 * 10L) + ((long)v_844)) + (-48L);
+	if (x_24 < 1L) goto b132;
+	if (!(max_1 < x_24)) { v_617 = x_24; ok_6 = ok_5; goto b133; }
+b132:;
+	v_617 = 1L;
+	ok_6 = false;
+b133:;
+	uchar v_845 = *(text_2 + value_31 + 11);
+	if (v_845 < ((uchar)48)) goto b137;
+	if (((uchar)57) < v_845) goto b137;
+	long x_25 = ((long)v_845) + (-48L);
+	uchar v_846 = *(text_2 + value_31 + 12);
+	if (v_846 < ((uchar)48)) goto b137;
+	if (!(((uchar)57) < v_846)) goto b138;
 b137:;
-	uchar v_844 = *(text_2 + value_31 + 14);
-	if (v_844 < ((uchar)48)) goto b141;
-	if (((uchar)57) < v_844) goto b141;
-	long x_27 = ((long)v_844) + (-48L);
-	uchar v_845 = *(text_2 + value_31 + 15);
-	if (v_845 < ((uchar)48)) goto b141;
-	if (!(((uchar)57) < v_845)) goto b142;
-b141:;
-	v_619 = 0L;
-	ok_8 = false;
-	goto b144;
-b142:;
-	long x_28 = ((x_27 * 10L) + ((long)v_845)) + (-48L);
-	if (!(59L < x_28)) { v_619 = x_28; ok_8 = ok_7; goto b144; }
-	v_619 = 0L;
-	ok_8 = false;
+	v_618 = 0L;
+	ok_7 = false;
+	goto b140;
+b138:;
+	long x_26 = ((x_25 * 10L) + ((long)v_846)) + (-48L);
+	if (!(23L < x_26)) { v_618 = x_26; ok_7 = ok_6; goto b140; }
+	v_618 = 0L;
+	ok_7 = false;
+b140:;
+	uchar v_847 = *(text_2 + value_31 + 14);
+	if (v_847 < ((uchar)48)) goto b144;
+	if (((uchar)57) < v_847) goto b144;
+	long x_27 = ((long)v_847) + (-48L);
+	uchar v_848 = *(text_2 + value_31 + 15);
+	if (v_848 < ((uchar)48)) goto b144;
+	if (!(((uchar)57) < v_848)) goto b145;
 b144:;
-	uchar v_846 = *(text_2 + value_31 + 17);
-	if (v_846 < ((uchar)48)) goto b148;
-	if (((uchar)57) < v_846) goto b148;
-	long x_29 = ((long)v_846) + (-48L);
-	uchar v_847 = *(text_2 + value_31 + 18);
-	if (v_847 < ((uchar)48)) goto b148;
-	if (!(((uchar)57) < v_847)) goto b149;
-b148:;
-	goto b239;
-b149:;
-	long x_30 = ((x_29 * 10L) + ((long)v_847)) + (-48L);
-	if (59L < x_30) goto b239;
-	if (!ok_8) goto b239;
-	uchar v_848 = *(text_2 + value_31 + 4);
-	if (!(v_848 == ((uchar)45))) goto b239;
-	uchar v_849 = *(text_2 + value_31 + 7);
-	if (!(v_849 == ((uchar)45))) goto b239;
-	uchar v_850 = *(text_2 + value_31 + 10);
-	if (!(v_850 == ((uchar)84))) goto b239;
-	uchar v_851 = *(text_2 + value_31 + 13);
-	if (!(v_851 == ((uchar)58))) goto b239;
-	uchar v_852 = *(text_2 + value_31 + 16);
-	if (!(v_852 == ((uchar)58))) goto b239;
+	v_619 = 0L;
+	ok_8 = false;
+	goto b147;
+b145:;
+	long x_28 = ((x_27 * 10L) + ((long)v_848)) + (-48L);
+	if (!(59L < x_28)) { v_619 = x_28; ok_8 = ok_7; goto b147; }
+	v_619 = 0L;
+	ok_8 = false;
+b147:;
+	uchar v_849 = *(text_2 + value_31 + 17);
+	if (v_849 < ((uchar)48)) goto b151;
+	if (((uchar)57) < v_849) goto b151;
+	long x_29 = ((long)v_849) + (-48L);
+	uchar v_850 = *(text_2 + value_31 + 18);
+	if (v_850 < ((uchar)48)) goto b151;
+	if (!(((uchar)57) < v_850)) goto b152;
+b151:;
+	goto b242;
+b152:;
+	long x_30 = ((x_29 * 10L) + ((long)v_850)) + (-48L);
+	if (59L < x_30) goto b242;
+	if (!ok_8) goto b242;
+	uchar v_851 = *(text_2 + value_31 + 4);
+	if (!(v_851 == ((uchar)45))) goto b242;
+	uchar v_852 = *(text_2 + value_31 + 7);
+	if (!(v_852 == ((uchar)45))) goto b242;
+	uchar v_853 = *(text_2 + value_31 + 10);
+	if (!(v_853 == ((uchar)84))) goto b242;
+	uchar v_854 = *(text_2 + value_31 + 13);
+	if (!(v_854 == ((uchar)58))) goto b242;
+	uchar v_855 = *(text_2 + value_31 + 16);
+	if (!(v_855 == ((uchar)58))) goto b242;
 	long s_73 = value_32 + (-19L);
-	if (!(2L <= s_73)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b187; }
-	ulong v_853 = (ulong)s_73;
-	uchar v_854 = *(text_2 + value_31 + 19);
-	if (!(v_854 == ((uchar)46))) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b187; }
-	uchar v_855 = *(text_2 + value_31 + 20);
-	if (!(((uchar)48) <= v_855)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b187; }
-	bool v_856 = v_855 <= ((uchar)57);
-	if (!v_856) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b187; }
+	if (!(2L <= s_73)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
+	ulong v_856 = (ulong)s_73;
+	uchar v_857 = *(text_2 + value_31 + 19);
+	if (!(v_857 == ((uchar)46))) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
+	uchar v_858 = *(text_2 + value_31 + 20);
+	if (!(((uchar)48) <= v_858)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
+	bool v_859 = v_858 <= ((uchar)57);
+	if (!v_859) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
 	n_9 = 2L;
-b160:;
-	if (!go_uncounted(n_9 < s_73)) goto b164;
-	uchar v_857 = *(text_2 + value_31 + n_9 + 19);
-	if (!(((uchar)48) <= v_857)) goto b164;
-	bool v_858 = v_857 <= ((uchar)57);
-	if (!v_858) goto b164;
-	long v_859 = n_9 + 1L;
-	n_9 = v_859;
-	goto b160;
-b164:;
+b163:;
+	if (!go_uncounted(n_9 < s_73)) goto b167;
+	uchar v_860 = *(text_2 + value_31 + n_9 + 19);
+	if (!(((uchar)48) <= v_860)) goto b167;
+	bool v_861 = v_860 <= ((uchar)57);
+	if (!v_861) goto b167;
+	long v_862 = n_9 + 1L;
+	n_9 = v_862;
+	goto b163;
+b167:;
 	uchar b_8 = *(text_2 + value_31 + 19);
-	if (b_8 == ((uchar)46)) goto b166;
-	bool v_860 = b_8 == ((uchar)44);
-	if (!v_860) { v_620 = 0L; goto b186; }
-b166:;
-	if (!(10L < n_9)) { value_1 = s_73; nbytes_1 = n_9; goto b168; }
-	if (!(10UL <= v_853)) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = s_73; goto done; }
+	if (b_8 == ((uchar)46)) goto b169;
+	bool v_863 = b_8 == ((uchar)44);
+	if (!v_863) { v_620 = 0L; goto b189; }
+b169:;
+	if (!(10L < n_9)) { value_1 = s_73; nbytes_1 = n_9; goto b171; }
+	if (!(10UL <= v_856)) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = s_73; goto done; }
 	value_1 = 10L;
 	nbytes_1 = 10L;
-b168:;
+b171:;
 	if (!(((ulong)nbytes_1) <= ((ulong)value_1))) { context->fault_site = 17; context->fault_a = nbytes_1; context->fault_b = value_1; goto done; }
 	long s_74 = nbytes_1 + (-1L);
-	uchar v_861 = *(text_2 + value_31 + 20);
-	if (v_861 == ((uchar)45)) goto b170;
-	uchar v_862 = *(text_2 + value_31 + 20);
-	if (!(v_862 == ((uchar)43))) { s_45 = (long)((ulong)value_31 + (ulong)20L * 1); s_46 = s_74; neg_2 = false; goto b171; }
-b170:;
-	uchar v_863 = *(text_2 + value_31 + 20);
-	bool v_864 = v_863 == ((uchar)45);
-	long v_865 = nbytes_1 + (-2L);
+	uchar v_864 = *(text_2 + value_31 + 20);
+	if (v_864 == ((uchar)45)) goto b173;
+	uchar v_865 = *(text_2 + value_31 + 20);
+	if (!(v_865 == ((uchar)43))) { s_45 = (long)((ulong)value_31 + (ulong)20L * 1); s_46 = s_74; neg_2 = false; goto b174; }
+b173:;
+	uchar v_866 = *(text_2 + value_31 + 20);
+	bool v_867 = v_866 == ((uchar)45);
+	long v_868 = nbytes_1 + (-2L);
 	s_45 = (long)((ulong)value_31 + (ulong)21L * 1);
-	s_46 = v_865;
-	neg_2 = v_864;
-b171:;
+	s_46 = v_868;
+	neg_2 = v_867;
+b174:;
 	x_1 = 0UL;
 	i_9 = 0L;
-b172:;
-	if (!go_uncounted(i_9 < s_46)) goto b178;
-	uchar v_866 = *(text_2 + s_45 + i_9);
-	if (v_866 < ((uchar)48)) goto b178;
-	if (((uchar)57) < v_866) goto b178;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_1))) goto b179;
-	ulong v_867 = ((x_1 * 10UL) + ((ulong)v_866)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_867))) goto b179;
-	long v_868 = i_9 + 1L;
-	x_1 = v_867;
-	i_9 = v_868;
-	goto b172;
-b178:;
+b175:;
+	if (!go_uncounted(i_9 < s_46)) goto b181;
+	uchar v_869 = *(text_2 + s_45 + i_9);
+	if (v_869 < ((uchar)48)) goto b181;
+	if (((uchar)57) < v_869) goto b181;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_1))) goto b182;
+	ulong v_870 = ((x_1 * 10UL) + ((ulong)v_869)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_870))) goto b182;
+	long v_871 = i_9 + 1L;
+	x_1 = v_870;
+	i_9 = v_871;
+	goto b175;
+b181:;
 	if (!(((ulong)i_9) <= ((ulong)s_46))) { context->fault_site = 18; context->fault_a = i_9; context->fault_b = s_46; goto done; }
-	long v_869 = (long)x_1;
-	if (!(0L < (s_46 - i_9))) goto b180;
-b179:;
-	v_620 = 0L;
-	goto b186;
-b180:;
-	if (!neg_2) { x_2 = v_869; goto b182; }
-	long v_870 = (long)(-(ulong)v_869);
-	x_2 = v_870;
+	long v_872 = (long)x_1;
+	if (!(0L < (s_46 - i_9))) goto b183;
 b182:;
-	if (x_2 < 0L) { v_620 = x_2; goto b186; }
-	long v_871 = 10L - nbytes_1;
+	v_620 = 0L;
+	goto b189;
+b183:;
+	if (!neg_2) { x_2 = v_872; goto b185; }
+	long v_873 = (long)(-(ulong)v_872);
+	x_2 = v_873;
+b185:;
+	if (x_2 < 0L) { v_620 = x_2; goto b189; }
+	long v_874 = 10L - nbytes_1;
 	ns_1 = x_2;
 	i_10 = 0L;
-b184:;
-	if (!(i_10 < v_871)) { v_620 = ns_1; goto b186; }
-	long v_872 = (long)((ulong)ns_1 * (ulong)10L);
-	long v_873 = i_10 + 1L;
-	ns_1 = v_872;
-	i_10 = v_873;
-	goto b184;
-b186:;
-	if (!(((ulong)n_9) <= v_853)) { context->fault_site = 18; context->fault_a = n_9; context->fault_b = s_73; goto done; }
-	long v_874 = s_73 - n_9;
-	s_47 = (long)((ulong)((long)((ulong)value_31 + (ulong)n_9 * 1)) + (ulong)19L * 1);
-	s_48 = v_874;
-	nsec_3 = v_620;
 b187:;
-	uint v_875 = has_UTC_1 ? 5 : 0;
-	ulong call2468result0;
-	long call2468result1;
-	uint call2468result2;
-	long call2468result3;
-	if (!k_tally_general_time_Date_1(context, year_3, m_2, v_617, v_618, v_619, x_30, nsec_3, v_875, 0L, &call2468result0, &call2468result1, &call2468result2, &call2468result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong t_40 = call2468result0;
-	long t_41 = call2468result1;
-	uint v_876 = call2468result2;
-	long v_877 = call2468result3;
-	if (s_48 != 1L) goto b189;
-	uchar v_878 = text_2[s_47];
-	if (!(v_878 != ((uchar)90))) { t_14 = t_40; t_15 = t_41; t_16 = v_876; t_17 = v_877; goto b238; }
+	if (!(i_10 < v_874)) { v_620 = ns_1; goto b189; }
+	long v_875 = (long)((ulong)ns_1 * (ulong)10L);
+	long v_876 = i_10 + 1L;
+	ns_1 = v_875;
+	i_10 = v_876;
+	goto b187;
 b189:;
-	if (s_48 != 6L) goto b240;
-	uchar v_879 = *(text_2 + s_47 + 1);
-	if (v_879 < ((uchar)48)) goto b194;
-	if (((uchar)57) < v_879) goto b194;
-	long x_31 = ((long)v_879) + (-48L);
-	uchar v_880 = *(text_2 + s_47 + 2);
-	if (v_880 < ((uchar)48)) goto b194;
-	if (!(((uchar)57) < v_880)) goto b195;
-b194:;
-	v_621 = 0L;
-	ok_9 = false;
-	goto b197;
-b195:;
-	long x_32 = ((x_31 * 10L) + ((long)v_880)) + (-48L);
-	if (!(23L < x_32)) { v_621 = x_32; ok_9 = ok_8; goto b197; }
-	v_621 = 0L;
-	ok_9 = false;
+	if (!(((ulong)n_9) <= v_856)) { context->fault_site = 18; context->fault_a = n_9; context->fault_b = s_73; goto done; }
+	long v_877 = s_73 - n_9;
+	s_47 = (long)((ulong)((long)((ulong)value_31 + (ulong)n_9 * 1)) + (ulong)19L * 1);
+	s_48 = v_877;
+	nsec_3 = v_620;
+b190:;
+	uint v_878 = has_UTC_1 ? 5 : 0;
+	ulong call2484result0;
+	long call2484result1;
+	uint call2484result2;
+	long call2484result3;
+	if (!k_tally_general_time_Date_1(context, year_3, m_2, v_617, v_618, v_619, x_30, nsec_3, v_878, 0L, &call2484result0, &call2484result1, &call2484result2, &call2484result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong t_40 = call2484result0;
+	long t_41 = call2484result1;
+	uint v_879 = call2484result2;
+	long v_880 = call2484result3;
+	if (s_48 != 1L) goto b192;
+	uchar v_881 = text_2[s_47];
+	if (!(v_881 != ((uchar)90))) { t_14 = t_40; t_15 = t_41; t_16 = v_879; t_17 = v_880; goto b241; }
+b192:;
+	if (s_48 != 6L) goto b243;
+	uchar v_882 = *(text_2 + s_47 + 1);
+	if (v_882 < ((uchar)48)) goto b197;
+	if (((uchar)57) < v_882) goto b197;
+	long x_31 = ((long)v_882) + (-48L);
+	uchar v_883 = *(text_2 + s_47 + 2);
+	if (v_883 < ((uchar)48)) goto b197;
+	if (!(((uchar)57) < v_883)) goto b198;
 b197:;
-	uchar v_881 = *(text_2 + s_47 + 4);
-	if (v_881 < ((uchar)48)) goto b201;
-	if (((uchar)57) < v_881) goto b201;
-	long x_33 = ((long)v_881) + (-48L);
-	uchar v_882 = *(text_2 + s_47 + 5);
-	if (v_882 < ((uchar)48)) goto b201;
-	if (!(((uchar)57) < v_882)) goto b202;
-b201:;
-	goto b237;
-b202:;
-	long x_34 = ((x_33 * 10L) + ((long)v_882)) + (-48L);
-	if (59L < x_34) goto b237;
-	if (!ok_9) goto b237;
-	uchar v_883 = text_2[s_47];
-	if (v_883 == ((uchar)45)) goto b206;
-	uchar v_884 = text_2[s_47];
-	if (!(v_884 == ((uchar)43))) goto b237;
-b206:;
-	uchar v_885 = *(text_2 + s_47 + 3);
-	if (!(v_885 == ((uchar)58))) goto b237;
-	long v_886 = x_34 + (v_621 * 60L);
-	long v_887 = v_886 * 60L;
-	uchar v_888 = text_2[s_47];
-	if (!(v_888 == ((uchar)45))) { zoneOffset_1 = v_887; goto b209; }
-	long v_889 = v_886 * (-60L);
-	zoneOffset_1 = v_889;
+	v_621 = 0L;
+	ok_9 = false;
+	goto b200;
+b198:;
+	long x_32 = ((x_31 * 10L) + ((long)v_883)) + (-48L);
+	if (!(23L < x_32)) { v_621 = x_32; ok_9 = ok_8; goto b200; }
+	v_621 = 0L;
+	ok_9 = false;
+b200:;
+	uchar v_884 = *(text_2 + s_47 + 4);
+	if (v_884 < ((uchar)48)) goto b204;
+	if (((uchar)57) < v_884) goto b204;
+	long x_33 = ((long)v_884) + (-48L);
+	uchar v_885 = *(text_2 + s_47 + 5);
+	if (v_885 < ((uchar)48)) goto b204;
+	if (!(((uchar)57) < v_885)) goto b205;
+b204:;
+	goto b240;
+b205:;
+	long x_34 = ((x_33 * 10L) + ((long)v_885)) + (-48L);
+	if (59L < x_34) goto b240;
+	if (!ok_9) goto b240;
+	uchar v_886 = text_2[s_47];
+	if (v_886 == ((uchar)45)) goto b209;
+	uchar v_887 = text_2[s_47];
+	if (!(v_887 == ((uchar)43))) goto b240;
 b209:;
+	uchar v_888 = *(text_2 + s_47 + 3);
+	if (!(v_888 == ((uchar)58))) goto b240;
+	long v_889 = x_34 + (v_621 * 60L);
+	long v_890 = v_889 * 60L;
+	uchar v_891 = text_2[s_47];
+	if (!(v_891 == ((uchar)45))) { zoneOffset_1 = v_890; goto b212; }
+	long v_892 = v_889 * (-60L);
+	zoneOffset_1 = v_892;
+b212:;
 	long d_7 = (long)(-(ulong)zoneOffset_1);
-	if (!((t_40 & 9223372036854775808UL) != 0UL)) { t_5 = t_41; t_6 = t_40; goto b214; }
-	long v_890 = (long)((t_40 << 1UL) >> 31UL);
-	long v_891 = d_7 + v_890;
-	if (!(0L <= v_891)) goto b213;
-	if (!(v_891 <= 8589934591L)) goto b213;
-	ulong v_892 = ((t_40 & 1073741823UL) | (((ulong)v_891) << 30UL)) | 9223372036854775808UL;
-	t_8 = v_892;
+	if (!((t_40 & 9223372036854775808UL) != 0UL)) { t_5 = t_41; t_6 = t_40; goto b217; }
+	long v_893 = (long)((t_40 << 1UL) >> 31UL);
+	long v_894 = d_7 + v_893;
+	if (!(0L <= v_894)) goto b216;
+	if (!(v_894 <= 8589934591L)) goto b216;
+	ulong v_895 = ((t_40 & 1073741823UL) | (((ulong)v_894) << 30UL)) | 9223372036854775808UL;
+	t_8 = v_895;
 	t_9 = t_41;
-	goto b218;
-b213:;
-	long t_42 = v_890 + 59453308800L;
+	goto b221;
+b216:;
+	long t_42 = v_893 + 59453308800L;
 	ulong t_43 = t_40 & 1073741823UL;
 	t_5 = t_42;
 	t_6 = t_43;
-b214:;
-	long v_893 = (long)((ulong)d_7 + (ulong)t_5);
-	bool v_894 = 0L < d_7;
-	if ((t_5 < v_893) == v_894) { t_7 = v_893; goto b217; }
-	if (v_894) { t_7 = 9223372036854775807L; goto b217; }
-	t_7 = -9223372036854775807L;
 b217:;
+	long v_896 = (long)((ulong)d_7 + (ulong)t_5);
+	bool v_897 = 0L < d_7;
+	if ((t_5 < v_896) == v_897) { t_7 = v_896; goto b220; }
+	if (v_897) { t_7 = 9223372036854775807L; goto b220; }
+	t_7 = -9223372036854775807L;
+b220:;
 	t_8 = t_6;
 	t_9 = t_7;
-b218:;
-	bool v_895 = (t_8 & 9223372036854775808UL) != 0UL;
-	if (!v_895) { v_622 = t_9; goto b220; }
-	long v_896 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
-	v_622 = v_896;
-b220:;
-	uint call2556result0;
-	long call2556result1;
-	long call2556result2;
-	long call2556result3;
-	long call2556result4;
-	long call2556result5;
-	if (!k_tally_general_time_Location_lookup_1(context, local_1, 0L, (long)((ulong)v_622 + (ulong)(-62135596800L)), &call2556result0, &call2556result1, &call2556result2, &call2556result3, &call2556result4, &call2556result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	if (!(zoneOffset_1 == call2556result3)) goto b226;
-	if ((local_1 == 4 ? (ulong)vLocal_1 : local_1 == 0 ? 0 : 1UL << 63 | (ulong)local_1 << 47) == (v_875 == 5 ? (ulong)vUTC_1 : v_875 == 0 ? 0 : 1UL << 63 | (ulong)v_875 << 47)) { loc_5 = 0; goto b223; }
-	loc_5 = local_1;
+b221:;
+	bool v_898 = (t_8 & 9223372036854775808UL) != 0UL;
+	if (!v_898) { v_622 = t_9; goto b223; }
+	long v_899 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
+	v_622 = v_899;
 b223:;
-	if (!v_895) { t_10 = t_8; t_11 = t_9; goto b225; }
-	long v_897 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
-	ulong v_898 = t_8 & 1073741823UL;
-	t_10 = v_898;
-	t_11 = v_897;
-b225:;
+	uint call2572result0;
+	long call2572result1;
+	long call2572result2;
+	long call2572result3;
+	long call2572result4;
+	long call2572result5;
+	if (!k_tally_general_time_Location_lookup_1(context, local_1, 0L, (long)((ulong)v_622 + (ulong)(-62135596800L)), &call2572result0, &call2572result1, &call2572result2, &call2572result3, &call2572result4, &call2572result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	if (!(zoneOffset_1 == call2572result3)) goto b229;
+	if ((local_1 == 4 ? (ulong)vLocal_1 : local_1 == 0 ? 0 : 1UL << 63 | (ulong)local_1 << 47) == (v_878 == 5 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_5 = 0; goto b226; }
+	loc_5 = local_1;
+b226:;
+	if (!v_898) { t_10 = t_8; t_11 = t_9; goto b228; }
+	long v_900 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
+	ulong v_901 = t_8 & 1073741823UL;
+	t_10 = v_901;
+	t_11 = v_900;
+b228:;
 	t_14 = t_10;
 	t_15 = t_11;
 	t_16 = loc_5;
 	t_17 = 0L;
-	goto b238;
-b226:;
-	long v_899 = (zoneOffset_1 / 60L) / 60L;
-	if (!((-12L) <= v_899)) goto b230;
-	if (!(v_899 <= 14L)) goto b230;
-	if (!(zoneOffset_1 == (v_899 * 3600L))) goto b230;
-	ulong v_900 = *(unnamedFixedZones_4 + v_899 + 12);
-	uint v_901 = (uint)(v_900 >> 48);
-	long v_902 = (long)(v_900 & 0xffffffffffffUL);
-	loc_6 = v_901;
-	loc_7 = v_902;
-	goto b231;
-b230:;
-	*((go_aliased_ulong*)complit_1) = v_774;
+	goto b241;
+b229:;
+	long v_902 = (zoneOffset_1 / 60L) / 60L;
+	if (!((-12L) <= v_902)) goto b233;
+	if (!(v_902 <= 14L)) goto b233;
+	if (!(zoneOffset_1 == (v_902 * 3600L))) goto b233;
+	ulong v_903 = *(unnamedFixedZones_4 + v_902 + 12);
+	uint v_904 = (uint)(v_903 >> 48);
+	long v_905 = (long)(v_903 & 0xffffffffffffUL);
+	loc_6 = v_904;
+	loc_7 = v_905;
+	goto b234;
+b233:;
+	*((go_aliased_ulong*)complit_1) = v_776;
 	*((go_aliased_long*)complit_1 + 1) = 0L;
-	*((go_aliased_ulong*)complit_1 + 2) = v_774;
+	*((go_aliased_ulong*)complit_1 + 2) = v_776;
 	*((go_aliased_long*)complit_1 + 3) = 0L;
 	*((go_aliased_long*)complit_1 + 4) = 0L;
-	*((go_aliased_ulong*)complit_1 + 5) = v_774;
+	*((go_aliased_ulong*)complit_1 + 5) = v_776;
 	*((go_aliased_long*)complit_1 + 6) = 0L;
 	*((go_aliased_long*)complit_1 + 7) = 0L;
-	*((go_aliased_ulong*)complit_1 + 8) = v_774;
+	*((go_aliased_ulong*)complit_1 + 8) = v_776;
 	*((go_aliased_long*)complit_1 + 9) = 0L;
 	*((go_aliased_long*)complit_1 + 10) = 0L;
 	*((go_aliased_long*)complit_1 + 11) = 0L;
-	*((go_aliased_ulong*)complit_1 + 12) = v_774;
-	*((go_aliased_ulong*)slicelit_4) = v_774;
+	*((go_aliased_ulong*)complit_1 + 12) = v_776;
+	*((go_aliased_ulong*)slicelit_4) = v_776;
 	*((go_aliased_long*)slicelit_4 + 1) = 0L;
 	*((go_aliased_long*)slicelit_4 + 2) = 0L;
 	*((uchar*)slicelit_4 + 24) = false;
-	*((go_aliased_ulong*)slicelit_4) = v_774;
+	*((go_aliased_ulong*)slicelit_4) = v_776;
 	*((go_aliased_long*)slicelit_4 + 1) = 0L;
 	*((go_aliased_long*)slicelit_4 + 2) = zoneOffset_1;
 	*((uchar*)slicelit_4 + 24) = false;
@@ -4808,7 +4819,7 @@ b230:;
 	slicelit_1[8] = (uchar)0;
 	*((go_aliased_long*)slicelit_1) = LONG_MIN;
 	slicelit_1[8] = (uchar)0;
-	*((go_aliased_ulong*)complit_1) = v_774;
+	*((go_aliased_ulong*)complit_1) = v_776;
 	*((go_aliased_long*)complit_1 + 1) = 0L;
 	*((go_aliased_ulong*)complit_1 + 2) = (ulong)39 << 48 | (ulong)0L;
 	*((go_aliased_long*)complit_1 + 3) = 1L;
@@ -4818,45 +4829,45 @@ b230:;
 	*((go_aliased_long*)complit_1 + 7) = 1L;
 	*((go_aliased_long*)complit_1 + 10) = LONG_MIN;
 	*((go_aliased_long*)complit_1 + 11) = 9223372036854775807L;
-	ulong v_903 = *((go_aliased_ulong*)complit_1 + 2);
-	long v_904 = *((go_aliased_long*)complit_1 + 3);
-	if (!(0UL < ((ulong)v_904))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_904; goto done; }
-	*((go_aliased_ulong*)complit_1 + 12) = v_903;
+	ulong v_906 = *((go_aliased_ulong*)complit_1 + 2);
+	long v_907 = *((go_aliased_long*)complit_1 + 3);
+	if (!(0UL < ((ulong)v_907))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_907; goto done; }
+	*((go_aliased_ulong*)complit_1 + 12) = v_906;
 	loc_6 = 38;
 	loc_7 = 0L;
-b231:;
-	ulong v_905 = (loc_6 == 0 ? 0 : 1UL << 63 | (ulong)loc_6 << 47) + (ulong)loc_7;
-	if (v_905 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_8 = 0; loc_9 = 0L; goto b234; }
-	if (v_905 == (v_875 == 5 ? (ulong)vUTC_1 : v_875 == 0 ? 0 : 1UL << 63 | (ulong)v_875 << 47)) { loc_8 = 0; loc_9 = 0L; goto b234; }
+b234:;
+	ulong v_908 = (loc_6 == 0 ? 0 : 1UL << 63 | (ulong)loc_6 << 47) + (ulong)loc_7;
+	if (v_908 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_8 = 0; loc_9 = 0L; goto b237; }
+	if (v_908 == (v_878 == 5 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_8 = 0; loc_9 = 0L; goto b237; }
 	loc_8 = loc_6;
 	loc_9 = loc_7;
-b234:;
-	if (!v_895) { t_12 = t_8; t_13 = t_9; goto b236; }
-	long v_906 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
-	ulong v_907 = t_8 & 1073741823UL;
-	t_12 = v_907;
-	t_13 = v_906;
-b236:;
+b237:;
+	if (!v_898) { t_12 = t_8; t_13 = t_9; goto b239; }
+	long v_909 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
+	ulong v_910 = t_8 & 1073741823UL;
+	t_12 = v_910;
+	t_13 = v_909;
+b239:;
 	t_14 = t_12;
 	t_15 = t_13;
 	t_16 = loc_8;
 	t_17 = loc_9;
-	goto b238;
-b237:;
-	goto b240;
-b238:;
+	goto b241;
+b240:;
+	goto b243;
+b241:;
 	t_36 = t_14;
 	t_37 = t_15;
 	t_38 = t_16;
 	t_39 = t_17;
-	goto b549;
-b239:;
-b240:;
+	goto b552;
+b242:;
+b243:;
 	uint defaultLocation_1 = has_UTC_1 ? 5 : 0;
 	uint local_2 = has_Local_1 ? 4 : 0;
-	layout_4 = r_31;
-	layout_5 = 0L;
-	layout_6 = len_r_layout_1;
+	layout_7 = layout_4;
+	layout_8 = layout_5;
+	layout_9 = layout_6;
 	value_2 = value_31;
 	value_3 = value_32;
 	rangeErrString_1 = 0L;
@@ -4876,138 +4887,138 @@ b240:;
 	zoneName_1 = 0;
 	zoneName_2 = 0L;
 	zoneName_3 = 0L;
-b241:;
-	long call2668result1;
-	long call2668result2;
-	long call2668result3;
-	uint call2668result4;
-	long call2668result5;
-	long call2668result6;
-	if (!k_tally_general_time_nextStdChunk_1(context, layout_4, layout_5, layout_6, &call2668result1, &call2668result2, &call2668result3, &call2668result4, &call2668result5, &call2668result6)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	long prefix_3 = call2668result1;
-	long prefix_4 = call2668result2;
-	long std_1 = call2668result3;
-	uint v_908 = call2668result4;
-	long v_909 = call2668result5;
-	long v_910 = call2668result6;
-	long v_911 = (long)((ulong)layout_6 - (ulong)v_910);
-	ulong v_912 = (ulong)v_911;
-	if (!go_uncounted(go_unknown_ulong(v_912) <= go_unknown_ulong((ulong)layout_6))) { context->fault_site = 17; context->fault_a = v_911; context->fault_b = layout_6; goto done; }
-	if (!go_uncounted(((ulong)prefix_4) <= go_unknown_ulong(v_912))) { context->fault_site = 18; context->fault_a = prefix_4; context->fault_b = v_911; goto done; }
+b244:;
+	long call2684result1;
+	long call2684result2;
+	long call2684result3;
+	uint call2684result4;
+	long call2684result5;
+	long call2684result6;
+	if (!k_tally_general_time_nextStdChunk_1(context, layout_7, layout_8, layout_9, &call2684result1, &call2684result2, &call2684result3, &call2684result4, &call2684result5, &call2684result6)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	long prefix_3 = call2684result1;
+	long prefix_4 = call2684result2;
+	long std_1 = call2684result3;
+	uint v_911 = call2684result4;
+	long v_912 = call2684result5;
+	long v_913 = call2684result6;
+	long v_914 = (long)((ulong)layout_9 - (ulong)v_913);
+	ulong v_915 = (ulong)v_914;
+	if (!go_uncounted(go_unknown_ulong(v_915) <= go_unknown_ulong((ulong)layout_9))) { context->fault_site = 17; context->fault_a = v_914; context->fault_b = layout_9; goto done; }
+	if (!go_uncounted(((ulong)prefix_4) <= go_unknown_ulong(v_915))) { context->fault_site = 18; context->fault_a = prefix_4; context->fault_b = v_914; goto done; }
 	value_4 = value_2;
 	value_5 = value_3;
 	prefix_1 = prefix_3;
 	prefix_2 = prefix_4;
-b242:;
-	if (!go_uncounted(0L < go_unknown_long(prefix_2))) goto b271;
-	uchar v_913 = r_layout_1[prefix_1];
-	if (!(v_913 == ((uchar)32))) goto b255;
-	if (!(0L < go_unknown_long(value_5))) goto b246;
-	uchar v_914 = text_2[value_4];
-	if (v_914 != ((uchar)32)) goto b258;
-b246:;
+b245:;
+	if (!go_uncounted(0L < go_unknown_long(prefix_2))) goto b274;
+	uchar v_916 = r_layouts_1[prefix_1];
+	if (!(v_916 == ((uchar)32))) goto b258;
+	if (!(0L < go_unknown_long(value_5))) goto b249;
+	uchar v_917 = text_2[value_4];
+	if (v_917 != ((uchar)32)) goto b261;
+b249:;
 	s_49 = prefix_1;
 	s_50 = prefix_2;
-b247:;
-	if (!go_uncounted(0L < s_50)) goto b250;
-	uchar v_915 = r_layout_1[s_49];
-	if (!(v_915 == ((uchar)32))) goto b250;
-	long v_916 = s_50 + (-1L);
-	s_49 = (long)((ulong)s_49 + (ulong)1L * 1);
-	s_50 = v_916;
-	goto b247;
 b250:;
+	if (!go_uncounted(0L < s_50)) goto b253;
+	uchar v_918 = r_layouts_1[s_49];
+	if (!(v_918 == ((uchar)32))) goto b253;
+	long v_919 = s_50 + (-1L);
+	s_49 = (long)((ulong)s_49 + (ulong)1L * 1);
+	s_50 = v_919;
+	goto b250;
+b253:;
 	s_51 = value_4;
 	s_52 = value_5;
-b251:;
-	if (!go_uncounted(0L < s_52)) goto b254;
-	uchar v_917 = text_2[s_51];
-	if (!(v_917 == ((uchar)32))) goto b254;
-	long v_918 = s_52 + (-1L);
-	s_51 = (long)((ulong)s_51 + (ulong)1L * 1);
-	s_52 = v_918;
-	goto b251;
 b254:;
+	if (!go_uncounted(0L < s_52)) goto b257;
+	uchar v_920 = text_2[s_51];
+	if (!(v_920 == ((uchar)32))) goto b257;
+	long v_921 = s_52 + (-1L);
+	s_51 = (long)((ulong)s_51 + (ulong)1L * 1);
+	s_52 = v_921;
+	goto b254;
+b257:;
 	value_4 = s_51;
 	value_5 = s_52;
 	prefix_1 = s_49;
 	prefix_2 = s_50;
-	goto b242;
-b255:;
-	if (go_uncounted(value_5 == 0L)) goto b257;
-	ulong v_919 = (ulong)value_5;
-	if (!go_uncounted(0UL < v_919)) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = value_5; goto done; }
-	uchar v_920 = text_2[value_4];
-	uchar v_921 = r_layout_1[prefix_1];
-	if (!(v_920 != v_921)) goto b270;
-b257:;
+	goto b245;
 b258:;
-	if (value_32 == 0L) goto b263;
-	v_623 = 0L;
-b259:;
-	if (!(v_623 < value_32)) { v_624 = 0L; goto b261; }
-	long v_922 = v_623 + 1L;
-	v_623 = v_922;
-	goto b259;
+	if (go_uncounted(value_5 == 0L)) goto b260;
+	ulong v_922 = (ulong)value_5;
+	if (!go_uncounted(0UL < v_922)) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = value_5; goto done; }
+	uchar v_923 = text_2[value_4];
+	uchar v_924 = r_layouts_1[prefix_1];
+	if (!(v_923 != v_924)) goto b273;
+b260:;
 b261:;
-	if (!(v_624 < value_32)) goto b263;
-	long v_923 = v_624 + 1L;
-	v_624 = v_923;
-	goto b261;
-b263:;
-	if (value_5 == 0L) goto b269;
+	if (value_32 == 0L) goto b266;
+	v_623 = 0L;
+b262:;
+	if (!(v_623 < value_32)) { v_624 = 0L; goto b264; }
+	long v_925 = v_623 + 1L;
+	v_623 = v_925;
+	goto b262;
+b264:;
+	if (!(v_624 < value_32)) goto b266;
+	long v_926 = v_624 + 1L;
+	v_624 = v_926;
+	goto b264;
+b266:;
+	if (value_5 == 0L) goto b272;
 	if (!(0L <= value_5)) { context->fault_site = 21; goto done; }
 	v_625 = 0L;
-b265:;
-	if (!(v_625 < value_5)) { v_626 = 0L; goto b267; }
-	long v_924 = v_625 + 1L;
-	v_625 = v_924;
-	goto b265;
-b267:;
-	if (!(v_626 < value_5)) goto b269;
-	long v_925 = v_626 + 1L;
-	v_626 = v_925;
-	goto b267;
-b269:;
+b268:;
+	if (!(v_625 < value_5)) { v_626 = 0L; goto b270; }
+	long v_927 = v_625 + 1L;
+	v_625 = v_927;
+	goto b268;
+b270:;
+	if (!(v_626 < value_5)) goto b272;
+	long v_928 = v_626 + 1L;
+	v_626 = v_928;
+	goto b270;
+b272:;
 	v_771 = 0L;
 	v_772 = 0L;
 	v_773 = (uchar)6;
-	goto b1598;
-b270:;
-	long v_926 = prefix_2 + (-1L);
-	if (!go_uncounted(1UL <= go_unknown_ulong(v_919))) { context->fault_site = 18; context->fault_a = 1L; context->fault_b = value_5; goto done; }
-	long v_927 = (long)((ulong)value_5 + (ulong)(-1L));
+	goto b1601;
+b273:;
+	long v_929 = prefix_2 + (-1L);
+	if (!go_uncounted(1UL <= go_unknown_ulong(v_922))) { context->fault_site = 18; context->fault_a = 1L; context->fault_b = value_5; goto done; }
+	long v_930 = (long)((ulong)value_5 + (ulong)(-1L));
 	value_4 = (long)((ulong)value_4 + (ulong)1L * 1);
-	value_5 = v_927;
+	value_5 = v_930;
 	prefix_1 = (long)((ulong)prefix_1 + (ulong)1L * 1);
-	prefix_2 = v_926;
-	goto b242;
-b271:;
-	if (!(std_1 == 0L)) goto b1127;
-	if (!(value_5 != 0L)) goto b375;
-	long v_928 = (long)((ulong)value_5 + (ulong)2L);
-	if (!(1L <= v_928)) { context->fault_site = 22; goto done; }
-	if (!(v_928 <= 281474976710656L)) { context->fault_site = 22; goto done; }
-	long v_929 = ((min((long)v_928, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_929 <= 0L) { v_627 = 0L; goto b275; }
-	long v_930 = max((long)v_929, (long)0L);
-	long v_931 = go_take(&context->arena_left, heap, heap_start, heap_units, v_930);
-	if (!(0L <= v_931)) { context->fault_site = 23; goto done; }
-	v_627 = v_931;
-b275:;
-	v_628 = 0L;
-b276:;
-	if (!(v_628 < v_928)) goto b278;
-	*(heap + v_627 + v_628) = (uchar)0;
-	long v_932 = v_628 + 1L;
-	v_628 = v_932;
-	goto b276;
+	prefix_2 = v_929;
+	goto b245;
+b274:;
+	if (!(std_1 == 0L)) goto b1130;
+	if (!(value_5 != 0L)) goto b378;
+	long v_931 = (long)((ulong)value_5 + (ulong)2L);
+	if (!(1L <= v_931)) { context->fault_site = 22; goto done; }
+	if (!(v_931 <= 281474976710656L)) { context->fault_site = 22; goto done; }
+	long v_932 = ((min((long)v_931, (long)1099511627777L)) + 15L) & (-16L);
+	if (v_932 <= 0L) { v_627 = 0L; goto b278; }
+	long v_933 = max((long)v_932, (long)0L);
+	long v_934 = go_take(&context->arena_left, heap, heap_start, heap_units, v_933);
+	if (!(0L <= v_934)) { context->fault_site = 23; goto done; }
+	v_627 = v_934;
 b278:;
+	v_628 = 0L;
+b279:;
+	if (!(v_628 < v_931)) goto b281;
+	*(heap + v_627 + v_628) = (uchar)0;
+	long v_935 = v_628 + 1L;
+	v_628 = v_935;
+	goto b279;
+b281:;
 	heap[v_627] = (uchar)34;
 	buf_1 = 84;
 	buf_2 = v_627;
 	buf_3 = 1L;
-	buf_4 = v_928;
+	buf_4 = v_931;
 	cell_21 = 0L;
 	cell_22 = 0L;
 	cell_23 = 0L;
@@ -5019,56 +5030,56 @@ b278:;
 	cell_29 = 0L;
 	cell_30 = 0L;
 	cell_31 = 0L;
-b279:;
-	bool v_933 = go_unknown_long(cell_21) < go_unknown_long(value_5);
-	if (!go_uncounted(v_933)) { v_629 = 0; cell_32 = cell_21; goto b281; }
-	int call2776result0;
-	long call2776result1;
-	if (!k_tally_general_support_DecodeRune_1(context, value_30, (long)((ulong)value_4 + (ulong)cell_21 * 1), (long)((ulong)value_5 - (ulong)cell_21), &call2776result0, &call2776result1)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	int v_934 = call2776result0;
-	long v_935 = (long)((ulong)cell_21 + (ulong)call2776result1);
-	v_629 = v_934;
-	cell_32 = v_935;
-b281:;
-	if (!go_uncounted(v_933)) goto b353;
-	if (128 <= go_unknown_int(v_629)) goto b284;
-	if (!(go_unknown_int(v_629) < 32)) goto b331;
+b282:;
+	bool v_936 = go_unknown_long(cell_21) < go_unknown_long(value_5);
+	if (!go_uncounted(v_936)) { v_629 = 0; cell_32 = cell_21; goto b284; }
+	int call2792result0;
+	long call2792result1;
+	if (!k_tally_general_support_DecodeRune_1(context, value_30, (long)((ulong)value_4 + (ulong)cell_21 * 1), (long)((ulong)value_5 - (ulong)cell_21), &call2792result0, &call2792result1)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	int v_937 = call2792result0;
+	long v_938 = (long)((ulong)cell_21 + (ulong)call2792result1);
+	v_629 = v_937;
+	cell_32 = v_938;
 b284:;
-	if (!(v_629 == 65533)) goto b290;
-	if (!(go_unknown_long(cell_21 + 2L) < go_unknown_long(value_5))) { width_4 = 1L; goto b301; }
-	long v_936 = cell_21 + 3L;
-	ulong v_937 = (ulong)v_936;
-	if (!go_uncounted(go_unknown_ulong(v_937) <= go_unknown_ulong((ulong)value_5))) { context->fault_site = 17; context->fault_a = v_936; context->fault_b = value_5; goto done; }
-	if (!go_uncounted(go_unknown_ulong((ulong)cell_21) <= go_unknown_ulong(v_937))) { context->fault_site = 18; context->fault_a = cell_21; context->fault_b = v_936; goto done; }
-	uchar v_938 = *(text_2 + value_4 + cell_21);
-	if (v_938 != ((uchar)239)) { width_4 = 1L; goto b301; }
-	uchar v_939 = *(text_2 + value_4 + cell_21 + 1);
-	if (v_939 != ((uchar)191)) { width_4 = 1L; goto b301; }
-	uchar v_940 = *(text_2 + value_4 + cell_21 + 2);
-	if (v_940 != ((uchar)189)) { width_4 = 1L; goto b301; }
+	if (!go_uncounted(v_936)) goto b356;
+	if (128 <= go_unknown_int(v_629)) goto b287;
+	if (!(go_unknown_int(v_629) < 32)) goto b334;
+b287:;
+	if (!(v_629 == 65533)) goto b293;
+	if (!(go_unknown_long(cell_21 + 2L) < go_unknown_long(value_5))) { width_4 = 1L; goto b304; }
+	long v_939 = cell_21 + 3L;
+	ulong v_940 = (ulong)v_939;
+	if (!go_uncounted(go_unknown_ulong(v_940) <= go_unknown_ulong((ulong)value_5))) { context->fault_site = 17; context->fault_a = v_939; context->fault_b = value_5; goto done; }
+	if (!go_uncounted(go_unknown_ulong((ulong)cell_21) <= go_unknown_ulong(v_940))) { context->fault_site = 18; context->fault_a = cell_21; context->fault_b = v_939; goto done; }
+	uchar v_941 = *(text_2 + value_4 + cell_21);
+	if (v_941 != ((uchar)239)) { width_4 = 1L; goto b304; }
+	uchar v_942 = *(text_2 + value_4 + cell_21 + 1);
+	if (v_942 != ((uchar)191)) { width_4 = 1L; goto b304; }
+	uchar v_943 = *(text_2 + value_4 + cell_21 + 2);
+	if (v_943 != ((uchar)189)) { width_4 = 1L; goto b304; }
 	width_4 = 3L;
-	goto b301;
-b290:;
-	if (!(0 <= go_unknown_int(v_629))) goto b292;
-	if (go_unknown_int(v_629) < 55296) goto b294;
-b292:;
-	if (!(57343 < go_unknown_int(v_629))) { width_3 = 3L; goto b298; }
-	bool v_941 = go_unknown_int(v_629) <= 1114111;
-	if (!v_941) { width_3 = 3L; goto b298; }
-b294:;
-	if (go_unknown_int(v_629) < 128) { width_3 = 1L; goto b298; }
-	if (go_unknown_int(v_629) < 2048) { width_3 = 2L; goto b298; }
-	if (go_unknown_int(v_629) < 65536) { width_3 = 3L; goto b298; }
+	goto b304;
+b293:;
+	if (!(0 <= go_unknown_int(v_629))) goto b295;
+	if (go_unknown_int(v_629) < 55296) goto b297;
+b295:;
+	if (!(57343 < go_unknown_int(v_629))) { width_3 = 3L; goto b301; }
+	bool v_944 = go_unknown_int(v_629) <= 1114111;
+	if (!v_944) { width_3 = 3L; goto b301; }
+b297:;
+	if (go_unknown_int(v_629) < 128) { width_3 = 1L; goto b301; }
+	if (go_unknown_int(v_629) < 2048) { width_3 = 2L; goto b301; }
+	if (go_unknown_int(v_629) < 65536) { width_3 = 3L; goto b301; }
 	width_3 = 4L;
-b298:;
-	long v_942 = width_3 + (-1L);
-	i_11 = v_942;
-b299:;
-	if (!(0L < i_11)) { width_4 = width_3; goto b301; }
-	long v_943 = i_11 + (-1L);
-	i_11 = v_943;
-	goto b299;
 b301:;
+	long v_945 = width_3 + (-1L);
+	i_11 = v_945;
+b302:;
+	if (!(0L < i_11)) { width_4 = width_3; goto b304; }
+	long v_946 = i_11 + (-1L);
+	i_11 = v_946;
+	goto b302;
+b304:;
 	buf_5 = buf_1;
 	buf_6 = buf_2;
 	buf_7 = buf_3;
@@ -5080,569 +5091,569 @@ b301:;
 	cell_36 = cell_25;
 	cell_37 = cell_26;
 	cell_38 = cell_27;
-b302:;
-	if (!go_uncounted(j_2 < width_4)) { buf_1 = buf_5; buf_2 = buf_6; buf_3 = buf_7; buf_4 = buf_8; cell_21 = cell_32; cell_22 = cell_33; cell_23 = cell_34; cell_24 = cell_35; cell_25 = cell_36; cell_26 = cell_37; cell_27 = cell_38; goto b279; }
-	long v_944 = (long)((ulong)buf_7 + (ulong)2L);
-	if (go_unknown_long(v_944) <= go_unknown_long(buf_8)) { v_633 = buf_5; v_634 = buf_6; v_635 = buf_8; cell_41 = cell_33; cell_42 = cell_34; goto b312; }
-	long v_945 = max((long)(max((long)v_944, (long)32L)), (long)((long)((ulong)buf_8 + (ulong)buf_8)));
-	long v_946 = ((min((long)v_945, (long)1099511627777L)) + 15L) & (-16L);
-	if (go_unknown_long(v_946) <= go_unknown_long(cell_34)) { v_630 = cell_33; cell_39 = cell_33; cell_40 = cell_34; goto b306; }
-	long v_947 = max((long)v_946, (long)(cell_34 + cell_34));
-	long v_948 = go_take(&context->arena_left, heap, heap_start, heap_units, v_947);
-	if (!(0L <= v_948)) { context->fault_site = 23; goto done; }
-	v_630 = v_948;
-	cell_39 = v_948;
-	cell_40 = v_947;
-b306:;
-	v_631 = 0L;
-b307:;
-	if (!(v_631 < buf_7)) goto b309;
-	uchar v_949 = *(heap + buf_6 + v_631);
-	*(heap + v_630 + v_631) = v_949;
-	long v_950 = v_631 + 1L;
-	v_631 = v_950;
-	goto b307;
+b305:;
+	if (!go_uncounted(j_2 < width_4)) { buf_1 = buf_5; buf_2 = buf_6; buf_3 = buf_7; buf_4 = buf_8; cell_21 = cell_32; cell_22 = cell_33; cell_23 = cell_34; cell_24 = cell_35; cell_25 = cell_36; cell_26 = cell_37; cell_27 = cell_38; goto b282; }
+	long v_947 = (long)((ulong)buf_7 + (ulong)2L);
+	if (go_unknown_long(v_947) <= go_unknown_long(buf_8)) { v_633 = buf_5; v_634 = buf_6; v_635 = buf_8; cell_41 = cell_33; cell_42 = cell_34; goto b315; }
+	long v_948 = max((long)(max((long)v_947, (long)32L)), (long)((long)((ulong)buf_8 + (ulong)buf_8)));
+	long v_949 = ((min((long)v_948, (long)1099511627777L)) + 15L) & (-16L);
+	if (go_unknown_long(v_949) <= go_unknown_long(cell_34)) { v_630 = cell_33; cell_39 = cell_33; cell_40 = cell_34; goto b309; }
+	long v_950 = max((long)v_949, (long)(cell_34 + cell_34));
+	long v_951 = go_take(&context->arena_left, heap, heap_start, heap_units, v_950);
+	if (!(0L <= v_951)) { context->fault_site = 23; goto done; }
+	v_630 = v_951;
+	cell_39 = v_951;
+	cell_40 = v_950;
 b309:;
-	long v_951 = v_945 - v_944;
-	v_632 = 0L;
+	v_631 = 0L;
 b310:;
-	if (!(v_632 < v_951)) { v_633 = 88; v_634 = v_630; v_635 = v_945; cell_41 = cell_39; cell_42 = cell_40; goto b312; }
-	*(heap + v_630 + buf_7 + v_632 + 2) = (uchar)0;
-	long v_952 = v_632 + 1L;
-	v_632 = v_952;
+	if (!(v_631 < buf_7)) goto b312;
+	uchar v_952 = *(heap + buf_6 + v_631);
+	*(heap + v_630 + v_631) = v_952;
+	long v_953 = v_631 + 1L;
+	v_631 = v_953;
 	goto b310;
 b312:;
-	bool v_953 = (60 == 0 ? 0 : 1UL << 63 | (ulong)60 << 47) < go_unknown_ulong((v_633 == 0 ? 0 : 1UL << 63 | (ulong)v_633 << 47) + (ulong)((long)((ulong)v_634 + (ulong)buf_7 * 1)));
-	long v_954 = v_953 ? 1L : 0L;
-	uchar v_955 = text_6[v_954];
-	*(heap + v_634 + buf_7 + v_954) = v_955;
-	long v_956 = v_953 ? 0L : 1L;
-	uchar v_957 = text_6[v_956];
-	*(heap + v_634 + buf_7 + v_956) = v_957;
-	long v_958 = (long)((ulong)cell_21 + (ulong)j_2);
-	if (!go_uncounted(((ulong)v_958) < ((ulong)value_5))) { context->fault_site = 20; context->fault_a = v_958; context->fault_b = value_5; goto done; }
-	uchar v_959 = *(text_2 + value_4 + v_958);
-	uchar varargs_1 = *(text_7 + ((uchar)(v_959 >> 4UL)));
-	long v_960 = (long)((ulong)buf_7 + (ulong)3L);
-	if (go_unknown_long(v_960) <= go_unknown_long(v_635)) { v_639 = v_633; v_640 = v_634; v_641 = v_635; cell_45 = cell_35; cell_46 = cell_36; goto b321; }
-	long v_961 = max((long)(max((long)v_960, (long)32L)), (long)((long)((ulong)v_635 + (ulong)v_635)));
-	long v_962 = ((min((long)v_961, (long)1099511627777L)) + 15L) & (-16L);
-	if (go_unknown_long(v_962) <= go_unknown_long(cell_36)) { v_636 = cell_35; cell_43 = cell_35; cell_44 = cell_36; goto b315; }
-	long v_963 = max((long)v_962, (long)(cell_36 + cell_36));
-	long v_964 = go_take(&context->arena_left, heap, heap_start, heap_units, v_963);
-	if (!(0L <= v_964)) { context->fault_site = 23; goto done; }
-	v_636 = v_964;
-	cell_43 = v_964;
-	cell_44 = v_963;
+	long v_954 = v_948 - v_947;
+	v_632 = 0L;
+b313:;
+	if (!(v_632 < v_954)) { v_633 = 88; v_634 = v_630; v_635 = v_948; cell_41 = cell_39; cell_42 = cell_40; goto b315; }
+	*(heap + v_630 + buf_7 + v_632 + 2) = (uchar)0;
+	long v_955 = v_632 + 1L;
+	v_632 = v_955;
+	goto b313;
 b315:;
-	v_637 = 0L;
-b316:;
-	if (!(v_637 < v_944)) goto b318;
-	uchar v_965 = *(heap + v_634 + v_637);
-	*(heap + v_636 + v_637) = v_965;
-	long v_966 = v_637 + 1L;
-	v_637 = v_966;
-	goto b316;
+	bool v_956 = (60 == 0 ? 0 : 1UL << 63 | (ulong)60 << 47) < go_unknown_ulong((v_633 == 0 ? 0 : 1UL << 63 | (ulong)v_633 << 47) + (ulong)((long)((ulong)v_634 + (ulong)buf_7 * 1)));
+	long v_957 = v_956 ? 1L : 0L;
+	uchar v_958 = text_6[v_957];
+	*(heap + v_634 + buf_7 + v_957) = v_958;
+	long v_959 = v_956 ? 0L : 1L;
+	uchar v_960 = text_6[v_959];
+	*(heap + v_634 + buf_7 + v_959) = v_960;
+	long v_961 = (long)((ulong)cell_21 + (ulong)j_2);
+	if (!go_uncounted(((ulong)v_961) < ((ulong)value_5))) { context->fault_site = 20; context->fault_a = v_961; context->fault_b = value_5; goto done; }
+	uchar v_962 = *(text_2 + value_4 + v_961);
+	uchar varargs_1 = *(text_7 + ((uchar)(v_962 >> 4UL)));
+	long v_963 = (long)((ulong)buf_7 + (ulong)3L);
+	if (go_unknown_long(v_963) <= go_unknown_long(v_635)) { v_639 = v_633; v_640 = v_634; v_641 = v_635; cell_45 = cell_35; cell_46 = cell_36; goto b324; }
+	long v_964 = max((long)(max((long)v_963, (long)32L)), (long)((long)((ulong)v_635 + (ulong)v_635)));
+	long v_965 = ((min((long)v_964, (long)1099511627777L)) + 15L) & (-16L);
+	if (go_unknown_long(v_965) <= go_unknown_long(cell_36)) { v_636 = cell_35; cell_43 = cell_35; cell_44 = cell_36; goto b318; }
+	long v_966 = max((long)v_965, (long)(cell_36 + cell_36));
+	long v_967 = go_take(&context->arena_left, heap, heap_start, heap_units, v_966);
+	if (!(0L <= v_967)) { context->fault_site = 23; goto done; }
+	v_636 = v_967;
+	cell_43 = v_967;
+	cell_44 = v_966;
 b318:;
-	long v_967 = v_961 - v_960;
-	v_638 = 0L;
+	v_637 = 0L;
 b319:;
-	if (!(v_638 < v_967)) { v_639 = 89; v_640 = v_636; v_641 = v_961; cell_45 = cell_43; cell_46 = cell_44; goto b321; }
-	*(heap + v_636 + buf_7 + v_638 + 3) = (uchar)0;
-	long v_968 = v_638 + 1L;
-	v_638 = v_968;
+	if (!(v_637 < v_947)) goto b321;
+	uchar v_968 = *(heap + v_634 + v_637);
+	*(heap + v_636 + v_637) = v_968;
+	long v_969 = v_637 + 1L;
+	v_637 = v_969;
 	goto b319;
 b321:;
-	*(heap + v_640 + buf_7 + 2) = varargs_1;
-	uchar v_969 = *(text_2 + value_4 + v_958);
-	uchar varargs_2 = *(text_7 + ((uchar)(v_969 & ((uchar)15))));
-	long v_970 = (long)((ulong)buf_7 + (ulong)4L);
-	if (go_unknown_long(v_970) <= go_unknown_long(v_641)) { v_645 = v_639; v_646 = v_640; v_647 = v_641; cell_49 = cell_37; cell_50 = cell_38; goto b330; }
-	long v_971 = max((long)(max((long)v_970, (long)32L)), (long)((long)((ulong)v_641 + (ulong)v_641)));
-	long v_972 = ((min((long)v_971, (long)1099511627777L)) + 15L) & (-16L);
-	if (go_unknown_long(v_972) <= go_unknown_long(cell_38)) { v_642 = cell_37; cell_47 = cell_37; cell_48 = cell_38; goto b324; }
-	long v_973 = max((long)v_972, (long)(cell_38 + cell_38));
-	long v_974 = go_take(&context->arena_left, heap, heap_start, heap_units, v_973);
-	if (!(0L <= v_974)) { context->fault_site = 23; goto done; }
-	v_642 = v_974;
-	cell_47 = v_974;
-	cell_48 = v_973;
+	long v_970 = v_964 - v_963;
+	v_638 = 0L;
+b322:;
+	if (!(v_638 < v_970)) { v_639 = 89; v_640 = v_636; v_641 = v_964; cell_45 = cell_43; cell_46 = cell_44; goto b324; }
+	*(heap + v_636 + buf_7 + v_638 + 3) = (uchar)0;
+	long v_971 = v_638 + 1L;
+	v_638 = v_971;
+	goto b322;
 b324:;
-	v_643 = 0L;
-b325:;
-	if (!(v_643 < v_960)) goto b327;
-	uchar v_975 = *(heap + v_640 + v_643);
-	*(heap + v_642 + v_643) = v_975;
-	long v_976 = v_643 + 1L;
-	v_643 = v_976;
-	goto b325;
+	*(heap + v_640 + buf_7 + 2) = varargs_1;
+	uchar v_972 = *(text_2 + value_4 + v_961);
+	uchar varargs_2 = *(text_7 + ((uchar)(v_972 & ((uchar)15))));
+	long v_973 = (long)((ulong)buf_7 + (ulong)4L);
+	if (go_unknown_long(v_973) <= go_unknown_long(v_641)) { v_645 = v_639; v_646 = v_640; v_647 = v_641; cell_49 = cell_37; cell_50 = cell_38; goto b333; }
+	long v_974 = max((long)(max((long)v_973, (long)32L)), (long)((long)((ulong)v_641 + (ulong)v_641)));
+	long v_975 = ((min((long)v_974, (long)1099511627777L)) + 15L) & (-16L);
+	if (go_unknown_long(v_975) <= go_unknown_long(cell_38)) { v_642 = cell_37; cell_47 = cell_37; cell_48 = cell_38; goto b327; }
+	long v_976 = max((long)v_975, (long)(cell_38 + cell_38));
+	long v_977 = go_take(&context->arena_left, heap, heap_start, heap_units, v_976);
+	if (!(0L <= v_977)) { context->fault_site = 23; goto done; }
+	v_642 = v_977;
+	cell_47 = v_977;
+	cell_48 = v_976;
 b327:;
-	long v_977 = v_971 - v_970;
-	v_644 = 0L;
+	v_643 = 0L;
 b328:;
-	if (!(v_644 < v_977)) { v_645 = 90; v_646 = v_642; v_647 = v_971; cell_49 = cell_47; cell_50 = cell_48; goto b330; }
-	*(heap + v_642 + buf_7 + v_644 + 4) = (uchar)0;
-	long v_978 = v_644 + 1L;
-	v_644 = v_978;
+	if (!(v_643 < v_963)) goto b330;
+	uchar v_978 = *(heap + v_640 + v_643);
+	*(heap + v_642 + v_643) = v_978;
+	long v_979 = v_643 + 1L;
+	v_643 = v_979;
 	goto b328;
 b330:;
+	long v_980 = v_974 - v_973;
+	v_644 = 0L;
+b331:;
+	if (!(v_644 < v_980)) { v_645 = 90; v_646 = v_642; v_647 = v_974; cell_49 = cell_47; cell_50 = cell_48; goto b333; }
+	*(heap + v_642 + buf_7 + v_644 + 4) = (uchar)0;
+	long v_981 = v_644 + 1L;
+	v_644 = v_981;
+	goto b331;
+b333:;
 	*(heap + v_646 + buf_7 + 3) = varargs_2;
-	long v_979 = j_2 + 1L;
+	long v_982 = j_2 + 1L;
 	buf_5 = v_645;
 	buf_6 = v_646;
-	buf_7 = v_970;
+	buf_7 = v_973;
 	buf_8 = v_647;
-	j_2 = v_979;
+	j_2 = v_982;
 	cell_33 = cell_41;
 	cell_34 = cell_42;
 	cell_35 = cell_45;
 	cell_36 = cell_46;
 	cell_37 = cell_49;
 	cell_38 = cell_50;
-	goto b302;
-b331:;
-	if (v_629 == 34) goto b333;
-	if (!(v_629 == 92)) { buf_9 = buf_1; buf_10 = buf_2; buf_11 = buf_3; buf_12 = buf_4; cell_55 = cell_28; cell_56 = cell_29; goto b343; }
-b333:;
-	long v_980 = (long)((ulong)buf_3 + (ulong)1L);
-	if (go_unknown_long(v_980) <= go_unknown_long(buf_4)) { v_651 = buf_1; v_652 = buf_2; v_653 = buf_4; cell_53 = cell_28; cell_54 = cell_29; goto b342; }
-	long v_981 = max((long)(max((long)v_980, (long)32L)), (long)((long)((ulong)buf_4 + (ulong)buf_4)));
-	long v_982 = ((min((long)v_981, (long)1099511627777L)) + 15L) & (-16L);
-	if (go_unknown_long(v_982) <= go_unknown_long(cell_29)) { v_648 = cell_28; cell_51 = cell_28; cell_52 = cell_29; goto b336; }
-	long v_983 = max((long)v_982, (long)(cell_29 + cell_29));
-	long v_984 = go_take(&context->arena_left, heap, heap_start, heap_units, v_983);
-	if (!(0L <= v_984)) { context->fault_site = 23; goto done; }
-	v_648 = v_984;
-	cell_51 = v_984;
-	cell_52 = v_983;
+	goto b305;
+b334:;
+	if (v_629 == 34) goto b336;
+	if (!(v_629 == 92)) { buf_9 = buf_1; buf_10 = buf_2; buf_11 = buf_3; buf_12 = buf_4; cell_55 = cell_28; cell_56 = cell_29; goto b346; }
 b336:;
-	v_649 = 0L;
-b337:;
-	if (!(v_649 < buf_3)) goto b339;
-	uchar v_985 = *(heap + buf_2 + v_649);
-	*(heap + v_648 + v_649) = v_985;
-	long v_986 = v_649 + 1L;
-	v_649 = v_986;
-	goto b337;
+	long v_983 = (long)((ulong)buf_3 + (ulong)1L);
+	if (go_unknown_long(v_983) <= go_unknown_long(buf_4)) { v_651 = buf_1; v_652 = buf_2; v_653 = buf_4; cell_53 = cell_28; cell_54 = cell_29; goto b345; }
+	long v_984 = max((long)(max((long)v_983, (long)32L)), (long)((long)((ulong)buf_4 + (ulong)buf_4)));
+	long v_985 = ((min((long)v_984, (long)1099511627777L)) + 15L) & (-16L);
+	if (go_unknown_long(v_985) <= go_unknown_long(cell_29)) { v_648 = cell_28; cell_51 = cell_28; cell_52 = cell_29; goto b339; }
+	long v_986 = max((long)v_985, (long)(cell_29 + cell_29));
+	long v_987 = go_take(&context->arena_left, heap, heap_start, heap_units, v_986);
+	if (!(0L <= v_987)) { context->fault_site = 23; goto done; }
+	v_648 = v_987;
+	cell_51 = v_987;
+	cell_52 = v_986;
 b339:;
-	long v_987 = v_981 - v_980;
-	v_650 = 0L;
+	v_649 = 0L;
 b340:;
-	if (!(v_650 < v_987)) { v_651 = 86; v_652 = v_648; v_653 = v_981; cell_53 = cell_51; cell_54 = cell_52; goto b342; }
-	*(heap + v_648 + buf_3 + v_650 + 1) = (uchar)0;
-	long v_988 = v_650 + 1L;
-	v_650 = v_988;
+	if (!(v_649 < buf_3)) goto b342;
+	uchar v_988 = *(heap + buf_2 + v_649);
+	*(heap + v_648 + v_649) = v_988;
+	long v_989 = v_649 + 1L;
+	v_649 = v_989;
 	goto b340;
 b342:;
+	long v_990 = v_984 - v_983;
+	v_650 = 0L;
+b343:;
+	if (!(v_650 < v_990)) { v_651 = 86; v_652 = v_648; v_653 = v_984; cell_53 = cell_51; cell_54 = cell_52; goto b345; }
+	*(heap + v_648 + buf_3 + v_650 + 1) = (uchar)0;
+	long v_991 = v_650 + 1L;
+	v_650 = v_991;
+	goto b343;
+b345:;
 	*(heap + v_652 + buf_3) = (uchar)92;
 	buf_9 = v_651;
 	buf_10 = v_652;
-	buf_11 = v_980;
+	buf_11 = v_983;
 	buf_12 = v_653;
 	cell_55 = cell_53;
 	cell_56 = cell_54;
-b343:;
-	uchar varargs_3 = (uchar)v_629;
-	long v_989 = (long)((ulong)buf_11 + (ulong)1L);
-	if (go_unknown_long(v_989) <= go_unknown_long(buf_12)) { v_657 = buf_9; v_658 = buf_10; v_659 = buf_12; cell_59 = cell_30; cell_60 = cell_31; goto b352; }
-	long v_990 = max((long)(max((long)v_989, (long)32L)), (long)((long)((ulong)buf_12 + (ulong)buf_12)));
-	long v_991 = ((min((long)v_990, (long)1099511627777L)) + 15L) & (-16L);
-	if (go_unknown_long(v_991) <= go_unknown_long(cell_31)) { v_654 = cell_30; cell_57 = cell_30; cell_58 = cell_31; goto b346; }
-	long v_992 = max((long)v_991, (long)(cell_31 + cell_31));
-	long v_993 = go_take(&context->arena_left, heap, heap_start, heap_units, v_992);
-	if (!(0L <= v_993)) { context->fault_site = 23; goto done; }
-	v_654 = v_993;
-	cell_57 = v_993;
-	cell_58 = v_992;
 b346:;
-	v_655 = 0L;
-b347:;
-	if (!(v_655 < buf_11)) goto b349;
-	uchar v_994 = *(heap + buf_10 + v_655);
-	*(heap + v_654 + v_655) = v_994;
-	long v_995 = v_655 + 1L;
-	v_655 = v_995;
-	goto b347;
+	uchar varargs_3 = (uchar)v_629;
+	long v_992 = (long)((ulong)buf_11 + (ulong)1L);
+	if (go_unknown_long(v_992) <= go_unknown_long(buf_12)) { v_657 = buf_9; v_658 = buf_10; v_659 = buf_12; cell_59 = cell_30; cell_60 = cell_31; goto b355; }
+	long v_993 = max((long)(max((long)v_992, (long)32L)), (long)((long)((ulong)buf_12 + (ulong)buf_12)));
+	long v_994 = ((min((long)v_993, (long)1099511627777L)) + 15L) & (-16L);
+	if (go_unknown_long(v_994) <= go_unknown_long(cell_31)) { v_654 = cell_30; cell_57 = cell_30; cell_58 = cell_31; goto b349; }
+	long v_995 = max((long)v_994, (long)(cell_31 + cell_31));
+	long v_996 = go_take(&context->arena_left, heap, heap_start, heap_units, v_995);
+	if (!(0L <= v_996)) { context->fault_site = 23; goto done; }
+	v_654 = v_996;
+	cell_57 = v_996;
+	cell_58 = v_995;
 b349:;
-	long v_996 = v_990 - v_989;
-	v_656 = 0L;
+	v_655 = 0L;
 b350:;
-	if (!(v_656 < v_996)) { v_657 = 87; v_658 = v_654; v_659 = v_990; cell_59 = cell_57; cell_60 = cell_58; goto b352; }
-	*(heap + v_654 + buf_11 + v_656 + 1) = (uchar)0;
-	long v_997 = v_656 + 1L;
-	v_656 = v_997;
+	if (!(v_655 < buf_11)) goto b352;
+	uchar v_997 = *(heap + buf_10 + v_655);
+	*(heap + v_654 + v_655) = v_997;
+	long v_998 = v_655 + 1L;
+	v_655 = v_998;
 	goto b350;
 b352:;
+	long v_999 = v_993 - v_992;
+	v_656 = 0L;
+b353:;
+	if (!(v_656 < v_999)) { v_657 = 87; v_658 = v_654; v_659 = v_993; cell_59 = cell_57; cell_60 = cell_58; goto b355; }
+	*(heap + v_654 + buf_11 + v_656 + 1) = (uchar)0;
+	long v_1000 = v_656 + 1L;
+	v_656 = v_1000;
+	goto b353;
+b355:;
 	*(heap + v_658 + buf_11) = varargs_3;
 	buf_1 = v_657;
 	buf_2 = v_658;
-	buf_3 = v_989;
+	buf_3 = v_992;
 	buf_4 = v_659;
 	cell_21 = cell_32;
 	cell_28 = cell_55;
 	cell_29 = cell_56;
 	cell_30 = cell_59;
 	cell_31 = cell_60;
-	goto b279;
-b353:;
-	long v_998 = (long)((ulong)buf_3 + (ulong)1L);
-	if (v_998 <= buf_4) { v_663 = buf_1; v_664 = buf_2; goto b362; }
-	long v_999 = max((long)(max((long)v_998, (long)32L)), (long)((long)((ulong)buf_4 + (ulong)buf_4)));
-	long v_1000 = ((min((long)v_999, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_1000 <= 0L) { v_660 = 0L; goto b356; }
-	long v_1001 = max((long)v_1000, (long)0L);
-	long v_1002 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1001);
-	if (!(0L <= v_1002)) { context->fault_site = 23; goto done; }
-	v_660 = v_1002;
+	goto b282;
 b356:;
-	v_661 = 0L;
-b357:;
-	if (!(v_661 < buf_3)) goto b359;
-	uchar v_1003 = *(heap + buf_2 + v_661);
-	*(heap + v_660 + v_661) = v_1003;
-	long v_1004 = v_661 + 1L;
-	v_661 = v_1004;
-	goto b357;
+	long v_1001 = (long)((ulong)buf_3 + (ulong)1L);
+	if (v_1001 <= buf_4) { v_663 = buf_1; v_664 = buf_2; goto b365; }
+	long v_1002 = max((long)(max((long)v_1001, (long)32L)), (long)((long)((ulong)buf_4 + (ulong)buf_4)));
+	long v_1003 = ((min((long)v_1002, (long)1099511627777L)) + 15L) & (-16L);
+	if (v_1003 <= 0L) { v_660 = 0L; goto b359; }
+	long v_1004 = max((long)v_1003, (long)0L);
+	long v_1005 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1004);
+	if (!(0L <= v_1005)) { context->fault_site = 23; goto done; }
+	v_660 = v_1005;
 b359:;
-	long v_1005 = v_999 - v_998;
-	v_662 = 0L;
+	v_661 = 0L;
 b360:;
-	if (!(v_662 < v_1005)) { v_663 = 85; v_664 = v_660; goto b362; }
-	*(heap + v_660 + buf_3 + v_662 + 1) = (uchar)0;
-	long v_1006 = v_662 + 1L;
-	v_662 = v_1006;
+	if (!(v_661 < buf_3)) goto b362;
+	uchar v_1006 = *(heap + buf_2 + v_661);
+	*(heap + v_660 + v_661) = v_1006;
+	long v_1007 = v_661 + 1L;
+	v_661 = v_1007;
 	goto b360;
 b362:;
-	*(heap + v_664 + buf_3) = (uchar)34;
-	v_665 = 0L;
+	long v_1008 = v_1002 - v_1001;
+	v_662 = 0L;
 b363:;
-	if (!(v_665 < v_998)) goto b365;
-	long v_1007 = v_665 + 1L;
-	v_665 = v_1007;
+	if (!(v_662 < v_1008)) { v_663 = 85; v_664 = v_660; goto b365; }
+	*(heap + v_660 + buf_3 + v_662 + 1) = (uchar)0;
+	long v_1009 = v_662 + 1L;
+	v_662 = v_1009;
 	goto b363;
 b365:;
-	if (value_32 == 0L) goto b370;
-	v_666 = 0L;
+	*(heap + v_664 + buf_3) = (uchar)34;
+	v_665 = 0L;
 b366:;
-	if (!(v_666 < value_32)) { v_667 = 0L; goto b368; }
-	long v_1008 = v_666 + 1L;
-	v_666 = v_1008;
+	if (!(v_665 < v_1001)) goto b368;
+	long v_1010 = v_665 + 1L;
+	v_665 = v_1010;
 	goto b366;
 b368:;
-	if (!(v_667 < value_32)) goto b370;
-	long v_1009 = v_667 + 1L;
-	v_667 = v_1009;
-	goto b368;
-b370:;
-	if (!(0L <= value_5)) { context->fault_site = 21; goto done; }
-	v_668 = 0L;
+	if (value_32 == 0L) goto b373;
+	v_666 = 0L;
+b369:;
+	if (!(v_666 < value_32)) { v_667 = 0L; goto b371; }
+	long v_1011 = v_666 + 1L;
+	v_666 = v_1011;
+	goto b369;
 b371:;
-	if (!(v_668 < value_5)) { v_669 = 0L; goto b373; }
-	long v_1010 = v_668 + 1L;
-	v_668 = v_1010;
+	if (!(v_667 < value_32)) goto b373;
+	long v_1012 = v_667 + 1L;
+	v_667 = v_1012;
 	goto b371;
 b373:;
-	if (!(v_669 < value_5)) { v_771 = 0L; v_772 = 0L; v_773 = (uchar)6; goto b1598; }
-	long v_1011 = v_669 + 1L;
-	v_669 = v_1011;
-	goto b373;
-b375:;
-	if (!pmSet_1) goto b378;
-	if (!(hour_2 < 12L)) goto b378;
-	long v_1012 = hour_2 + 12L;
-	hour_3 = v_1012;
-	goto b381;
+	if (!(0L <= value_5)) { context->fault_site = 21; goto done; }
+	v_668 = 0L;
+b374:;
+	if (!(v_668 < value_5)) { v_669 = 0L; goto b376; }
+	long v_1013 = v_668 + 1L;
+	v_668 = v_1013;
+	goto b374;
+b376:;
+	if (!(v_669 < value_5)) { v_771 = 0L; v_772 = 0L; v_773 = (uchar)6; goto b1601; }
+	long v_1014 = v_669 + 1L;
+	v_669 = v_1014;
+	goto b376;
 b378:;
-	if (!amSet_1) { hour_3 = hour_2; goto b381; }
-	if (hour_2 == 12L) { hour_3 = 0L; goto b381; }
-	hour_3 = hour_2;
+	if (!pmSet_1) goto b381;
+	if (!(hour_2 < 12L)) goto b381;
+	long v_1015 = hour_2 + 12L;
+	hour_3 = v_1015;
+	goto b384;
 b381:;
-	if (!(0L <= yday_1)) goto b421;
-	if ((year_4 % 25L) != 0L) { mask_5 = 3L; goto b384; }
-	mask_5 = 15L;
+	if (!amSet_1) { hour_3 = hour_2; goto b384; }
+	if (hour_2 == 12L) { hour_3 = 0L; goto b384; }
+	hour_3 = hour_2;
 b384:;
-	if (!((year_4 & mask_5) == 0L)) { yday_2 = yday_1; d_5 = 0L; m_3 = 0L; goto b388; }
-	if (yday_1 == 60L) { yday_2 = yday_1; d_5 = 29L; m_3 = 2L; goto b388; }
-	if (!(60L < yday_1)) { yday_2 = yday_1; d_5 = 0L; m_3 = 0L; goto b388; }
-	long v_1013 = yday_1 + (-1L);
-	yday_2 = v_1013;
+	if (!(0L <= yday_1)) goto b424;
+	if ((year_4 % 25L) != 0L) { mask_5 = 3L; goto b387; }
+	mask_5 = 15L;
+b387:;
+	if (!((year_4 & mask_5) == 0L)) { yday_2 = yday_1; d_5 = 0L; m_3 = 0L; goto b391; }
+	if (yday_1 == 60L) { yday_2 = yday_1; d_5 = 29L; m_3 = 2L; goto b391; }
+	if (!(60L < yday_1)) { yday_2 = yday_1; d_5 = 0L; m_3 = 0L; goto b391; }
+	long v_1016 = yday_1 + (-1L);
+	yday_2 = v_1016;
 	d_5 = 0L;
 	m_3 = 0L;
-b388:;
-	if (yday_2 < 1L) goto b390;
-	if (!(365L < yday_2)) goto b396;
-b390:;
-	if (value_32 == 0L) goto b395;
-	v_670 = 0L;
 b391:;
-	if (!(v_670 < value_32)) { v_671 = 0L; goto b393; }
-	long v_1014 = v_670 + 1L;
-	v_670 = v_1014;
-	goto b391;
+	if (yday_2 < 1L) goto b393;
+	if (!(365L < yday_2)) goto b399;
 b393:;
-	if (!(v_671 < value_32)) goto b395;
-	long v_1015 = v_671 + 1L;
-	v_671 = v_1015;
-	goto b393;
-b395:;
-	v_771 = 0L;
-	v_772 = 0L;
-	v_773 = (uchar)6;
-	goto b1598;
+	if (value_32 == 0L) goto b398;
+	v_670 = 0L;
+b394:;
+	if (!(v_670 < value_32)) { v_671 = 0L; goto b396; }
+	long v_1017 = v_670 + 1L;
+	v_670 = v_1017;
+	goto b394;
 b396:;
-	if (!(m_3 == 0L)) { d_6 = d_5; m_5 = m_3; goto b404; }
-	long v_1016 = (yday_2 + (-1L)) / 31L;
-	long v_1017 = v_1016 + 1L;
-	long m_6 = v_1016 + 2L;
-	if (3L <= m_6) { adj_2 = -2L; goto b399; }
-	adj_2 = 0L;
+	if (!(v_671 < value_32)) goto b398;
+	long v_1018 = v_671 + 1L;
+	v_671 = v_1018;
+	goto b396;
+b398:;
+	v_771 = 0L;
+	v_772 = 0L;
+	v_773 = (uchar)6;
+	goto b1601;
 b399:;
-	bool v_1018 = (adj_2 + (((m_6 * 214L) + (-211L)) / 7L)) < yday_2;
-	if (v_1018) { m_4 = m_6; goto b401; }
-	m_4 = v_1017;
-b401:;
-	if (3L <= m_4) { adj_3 = -2L; goto b403; }
-	adj_3 = 0L;
-b403:;
-	long v_1019 = yday_2 - (adj_3 + (((m_4 * 214L) + (-211L)) / 7L));
-	d_6 = v_1019;
-	m_5 = m_4;
+	if (!(m_3 == 0L)) { d_6 = d_5; m_5 = m_3; goto b407; }
+	long v_1019 = (yday_2 + (-1L)) / 31L;
+	long v_1020 = v_1019 + 1L;
+	long m_6 = v_1019 + 2L;
+	if (3L <= m_6) { adj_2 = -2L; goto b402; }
+	adj_2 = 0L;
+b402:;
+	bool v_1021 = (adj_2 + (((m_6 * 214L) + (-211L)) / 7L)) < yday_2;
+	if (v_1021) { m_4 = m_6; goto b404; }
+	m_4 = v_1020;
 b404:;
-	if (!(0L <= month_3)) goto b412;
-	if (!(month_3 != m_5)) goto b412;
-	if (value_32 == 0L) goto b411;
-	v_672 = 0L;
+	if (3L <= m_4) { adj_3 = -2L; goto b406; }
+	adj_3 = 0L;
+b406:;
+	long v_1022 = yday_2 - (adj_3 + (((m_4 * 214L) + (-211L)) / 7L));
+	d_6 = v_1022;
+	m_5 = m_4;
 b407:;
-	if (!(v_672 < value_32)) { v_673 = 0L; goto b409; }
-	long v_1020 = v_672 + 1L;
-	v_672 = v_1020;
-	goto b407;
-b409:;
-	if (!(v_673 < value_32)) goto b411;
-	long v_1021 = v_673 + 1L;
-	v_673 = v_1021;
-	goto b409;
-b411:;
-	v_771 = 0L;
-	v_772 = 0L;
-	v_773 = (uchar)6;
-	goto b1598;
+	if (!(0L <= month_3)) goto b415;
+	if (!(month_3 != m_5)) goto b415;
+	if (value_32 == 0L) goto b414;
+	v_672 = 0L;
+b410:;
+	if (!(v_672 < value_32)) { v_673 = 0L; goto b412; }
+	long v_1023 = v_672 + 1L;
+	v_672 = v_1023;
+	goto b410;
 b412:;
-	if (!(0L <= day_2)) goto b420;
-	if (!(day_2 != d_6)) goto b420;
-	if (value_32 == 0L) goto b419;
-	v_674 = 0L;
-b415:;
-	if (!(v_674 < value_32)) { v_675 = 0L; goto b417; }
-	long v_1022 = v_674 + 1L;
-	v_674 = v_1022;
-	goto b415;
-b417:;
-	if (!(v_675 < value_32)) goto b419;
-	long v_1023 = v_675 + 1L;
-	v_675 = v_1023;
-	goto b417;
-b419:;
+	if (!(v_673 < value_32)) goto b414;
+	long v_1024 = v_673 + 1L;
+	v_673 = v_1024;
+	goto b412;
+b414:;
 	v_771 = 0L;
 	v_772 = 0L;
 	v_773 = (uchar)6;
-	goto b1598;
+	goto b1601;
+b415:;
+	if (!(0L <= day_2)) goto b423;
+	if (!(day_2 != d_6)) goto b423;
+	if (value_32 == 0L) goto b422;
+	v_674 = 0L;
+b418:;
+	if (!(v_674 < value_32)) { v_675 = 0L; goto b420; }
+	long v_1025 = v_674 + 1L;
+	v_674 = v_1025;
+	goto b418;
 b420:;
+	if (!(v_675 < value_32)) goto b422;
+	long v_1026 = v_675 + 1L;
+	v_675 = v_1026;
+	goto b420;
+b422:;
+	v_771 = 0L;
+	v_772 = 0L;
+	v_773 = (uchar)6;
+	goto b1601;
+b423:;
 	month_5 = m_5;
 	day_3 = d_6;
-	goto b424;
-b421:;
-	if (month_3 < 0L) { month_4 = 1L; goto b423; }
+	goto b427;
+b424:;
+	if (month_3 < 0L) { month_4 = 1L; goto b426; }
 	month_4 = month_3;
-b423:;
-	if (day_2 < 0L) { month_6 = month_4; day_4 = 1L; goto b425; }
+b426:;
+	if (day_2 < 0L) { month_6 = month_4; day_4 = 1L; goto b428; }
 	month_5 = month_4;
 	day_3 = day_2;
-b424:;
-	if (day_3 < 1L) goto b432;
+b427:;
+	if (day_3 < 1L) goto b435;
 	month_6 = month_5;
 	day_4 = day_3;
-b425:;
-	if (!(month_6 == 2L)) goto b430;
-	if ((year_4 % 25L) != 0L) { mask_6 = 3L; goto b428; }
-	mask_6 = 15L;
 b428:;
-	if ((year_4 & mask_6) == 0L) { v_676 = 29L; goto b431; }
-	v_676 = 28L;
-	goto b431;
-b430:;
-	long v_1024 = ((month_6 + (month_6 >> 3UL)) & 1L) + 30L;
-	v_676 = v_1024;
+	if (!(month_6 == 2L)) goto b433;
+	if ((year_4 % 25L) != 0L) { mask_6 = 3L; goto b431; }
+	mask_6 = 15L;
 b431:;
-	if (!(v_676 < day_4)) goto b438;
-b432:;
-	if (value_32 == 0L) goto b437;
-	v_677 = 0L;
+	if ((year_4 & mask_6) == 0L) { v_676 = 29L; goto b434; }
+	v_676 = 28L;
+	goto b434;
 b433:;
-	if (!(v_677 < value_32)) { v_678 = 0L; goto b435; }
-	long v_1025 = v_677 + 1L;
-	v_677 = v_1025;
-	goto b433;
+	long v_1027 = ((month_6 + (month_6 >> 3UL)) & 1L) + 30L;
+	v_676 = v_1027;
+b434:;
+	if (!(v_676 < day_4)) goto b441;
 b435:;
-	if (!(v_678 < value_32)) goto b437;
-	long v_1026 = v_678 + 1L;
-	v_678 = v_1026;
-	goto b435;
-b437:;
+	if (value_32 == 0L) goto b440;
+	v_677 = 0L;
+b436:;
+	if (!(v_677 < value_32)) { v_678 = 0L; goto b438; }
+	long v_1028 = v_677 + 1L;
+	v_677 = v_1028;
+	goto b436;
+b438:;
+	if (!(v_678 < value_32)) goto b440;
+	long v_1029 = v_678 + 1L;
+	v_678 = v_1029;
+	goto b438;
+b440:;
 	v_771 = 0L;
 	v_772 = 0L;
 	v_773 = (uchar)6;
-	goto b1598;
-b438:;
-	if (!(z_1 != 0)) goto b440;
-	ulong call3206result0;
-	long call3206result1;
-	uint call3206result2;
-	long call3206result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, z_1, z_2, &call3206result0, &call3206result1, &call3206result2, &call3206result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong v_1027 = call3206result0;
-	long v_1028 = call3206result1;
-	uint v_1029 = call3206result2;
-	long v_1030 = call3206result3;
-	t_36 = v_1027;
-	t_37 = v_1028;
-	t_38 = v_1029;
-	t_39 = v_1030;
-	goto b549;
-b440:;
-	if (!(zoneOffset_2 != (-1L))) goto b482;
-	ulong call3212result0;
-	long call3212result1;
-	uint call3212result2;
-	long call3212result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3212result0, &call3212result1, &call3212result2, &call3212result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong t_44 = call3212result0;
-	long t_45 = call3212result1;
+	goto b1601;
+b441:;
+	if (!(z_1 != 0)) goto b443;
+	ulong call3222result0;
+	long call3222result1;
+	uint call3222result2;
+	long call3222result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, z_1, z_2, &call3222result0, &call3222result1, &call3222result2, &call3222result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong v_1030 = call3222result0;
+	long v_1031 = call3222result1;
+	uint v_1032 = call3222result2;
+	long v_1033 = call3222result3;
+	t_36 = v_1030;
+	t_37 = v_1031;
+	t_38 = v_1032;
+	t_39 = v_1033;
+	goto b552;
+b443:;
+	if (!(zoneOffset_2 != (-1L))) goto b485;
+	ulong call3228result0;
+	long call3228result1;
+	uint call3228result2;
+	long call3228result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3228result0, &call3228result1, &call3228result2, &call3228result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong t_44 = call3228result0;
+	long t_45 = call3228result1;
 	long d_8 = (long)(-(ulong)zoneOffset_2);
-	if (!((t_44 & 9223372036854775808UL) != 0UL)) { t_18 = t_45; t_19 = t_44; goto b446; }
-	long v_1031 = (long)((t_44 << 1UL) >> 31UL);
-	long v_1032 = d_8 + v_1031;
-	if (!(0L <= v_1032)) goto b445;
-	if (!(v_1032 <= 8589934591L)) goto b445;
-	ulong v_1033 = ((t_44 & 1073741823UL) | (((ulong)v_1032) << 30UL)) | 9223372036854775808UL;
-	t_21 = v_1033;
+	if (!((t_44 & 9223372036854775808UL) != 0UL)) { t_18 = t_45; t_19 = t_44; goto b449; }
+	long v_1034 = (long)((t_44 << 1UL) >> 31UL);
+	long v_1035 = d_8 + v_1034;
+	if (!(0L <= v_1035)) goto b448;
+	if (!(v_1035 <= 8589934591L)) goto b448;
+	ulong v_1036 = ((t_44 & 1073741823UL) | (((ulong)v_1035) << 30UL)) | 9223372036854775808UL;
+	t_21 = v_1036;
 	t_22 = t_45;
-	goto b450;
-b445:;
-	long t_46 = v_1031 + 59453308800L;
+	goto b453;
+b448:;
+	long t_46 = v_1034 + 59453308800L;
 	ulong t_47 = t_44 & 1073741823UL;
 	t_18 = t_46;
 	t_19 = t_47;
-b446:;
-	long v_1034 = (long)((ulong)d_8 + (ulong)t_18);
-	bool v_1035 = 0L < d_8;
-	if ((t_18 < v_1034) == v_1035) { t_20 = v_1034; goto b449; }
-	if (v_1035) { t_20 = 9223372036854775807L; goto b449; }
-	t_20 = -9223372036854775807L;
 b449:;
+	long v_1037 = (long)((ulong)d_8 + (ulong)t_18);
+	bool v_1038 = 0L < d_8;
+	if ((t_18 < v_1037) == v_1038) { t_20 = v_1037; goto b452; }
+	if (v_1038) { t_20 = 9223372036854775807L; goto b452; }
+	t_20 = -9223372036854775807L;
+b452:;
 	t_21 = t_19;
 	t_22 = t_20;
-b450:;
-	bool v_1036 = (t_21 & 9223372036854775808UL) != 0UL;
-	if (!v_1036) { v_679 = t_22; goto b452; }
-	long v_1037 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
-	v_679 = v_1037;
-b452:;
-	uint call3248result0;
-	long call3248result1;
-	long call3248result2;
-	long call3248result3;
-	long call3248result4;
-	long call3248result5;
-	if (!k_tally_general_time_Location_lookup_1(context, local_2, 0L, (long)((ulong)v_679 + (ulong)(-62135596800L)), &call3248result0, &call3248result1, &call3248result2, &call3248result3, &call3248result4, &call3248result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	uint a_10 = call3248result0;
-	long a_11 = call3248result1;
-	long a_12 = call3248result2;
-	if (!(zoneOffset_2 == call3248result3)) goto b462;
-	if (!(zoneName_3 != 0L)) goto b457;
-	if (zoneName_3 != a_12) goto b462;
-	rangeint_iter_5 = 0L;
+b453:;
+	bool v_1039 = (t_21 & 9223372036854775808UL) != 0UL;
+	if (!v_1039) { v_679 = t_22; goto b455; }
+	long v_1040 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
+	v_679 = v_1040;
 b455:;
-	uchar v_1038 = a_10 >= 84 ? (*(heap + a_11 + rangeint_iter_5)) : a_10 == 17 ? (*(vLocal_cacheZone_name_1 + a_11 + rangeint_iter_5)) : a_10 == 36 ? (*(k_tally_general_text_1 + ((long)a_11 + rangeint_iter_5))) : a_10 == 35 ? (*(text_8 + a_11 + rangeint_iter_5)) : (context->fault_site = 24, 0);
+	uint call3264result0;
+	long call3264result1;
+	long call3264result2;
+	long call3264result3;
+	long call3264result4;
+	long call3264result5;
+	if (!k_tally_general_time_Location_lookup_1(context, local_2, 0L, (long)((ulong)v_679 + (ulong)(-62135596800L)), &call3264result0, &call3264result1, &call3264result2, &call3264result3, &call3264result4, &call3264result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	uint a_10 = call3264result0;
+	long a_11 = call3264result1;
+	long a_12 = call3264result2;
+	if (!(zoneOffset_2 == call3264result3)) goto b465;
+	if (!(zoneName_3 != 0L)) goto b460;
+	if (zoneName_3 != a_12) goto b465;
+	rangeint_iter_5 = 0L;
+b458:;
+	uchar v_1041 = a_10 >= 84 ? (*(heap + a_11 + rangeint_iter_5)) : a_10 == 10 ? (*(vLocal_cacheZone_name_1 + a_11 + rangeint_iter_5)) : a_10 == 36 ? (*(k_tally_general_text_1 + ((long)a_11 + rangeint_iter_5))) : a_10 == 35 ? (*(text_8 + a_11 + rangeint_iter_5)) : (context->fault_site = 24, 0);
 	if (!go_uncounted(((ulong)rangeint_iter_5) < ((ulong)zoneName_3))) { context->fault_site = 20; context->fault_a = rangeint_iter_5; context->fault_b = zoneName_3; goto done; }
-	uchar v_1039 = *(text_2 + zoneName_2 + rangeint_iter_5);
-	if (v_1038 != v_1039) goto b462;
-	long v_1040 = rangeint_iter_5 + 1L;
-	if (go_uncounted(v_1040 < a_12)) { rangeint_iter_5 = v_1040; goto b455; }
-b457:;
-	if ((local_2 == 4 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47) == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_10 = 0; goto b459; }
+	uchar v_1042 = *(text_2 + zoneName_2 + rangeint_iter_5);
+	if (v_1041 != v_1042) goto b465;
+	long v_1043 = rangeint_iter_5 + 1L;
+	if (go_uncounted(v_1043 < a_12)) { rangeint_iter_5 = v_1043; goto b458; }
+b460:;
+	if ((local_2 == 4 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47) == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_10 = 0; goto b462; }
 	loc_10 = local_2;
-b459:;
-	if (!v_1036) { t_23 = t_21; t_24 = t_22; goto b461; }
-	long v_1041 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
-	ulong v_1042 = t_21 & 1073741823UL;
-	t_23 = v_1042;
-	t_24 = v_1041;
-b461:;
+b462:;
+	if (!v_1039) { t_23 = t_21; t_24 = t_22; goto b464; }
+	long v_1044 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
+	ulong v_1045 = t_21 & 1073741823UL;
+	t_23 = v_1045;
+	t_24 = v_1044;
+b464:;
 	t_36 = t_23;
 	t_37 = t_24;
 	t_38 = loc_10;
 	t_39 = 0L;
-	goto b549;
-b462:;
-	if (!(zoneName_3 == 0L)) goto b467;
-	long v_1043 = (zoneOffset_2 / 60L) / 60L;
-	if (!((-12L) <= v_1043)) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b475; }
-	if (!(v_1043 <= 14L)) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b475; }
-	if (!(zoneOffset_2 == (v_1043 * 3600L))) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b475; }
-	ulong v_1044 = *(unnamedFixedZones_4 + v_1043 + 12);
-	uint v_1045 = (uint)(v_1044 >> 48);
-	long v_1046 = (long)(v_1044 & 0xffffffffffffUL);
-	loc_11 = v_1045;
-	loc_12 = v_1046;
-	goto b476;
-b467:;
-	if (!(zoneName_3 <= 281474976710656L)) { context->fault_site = 21; goto done; }
-	long v_1047 = ((min((long)zoneName_3, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_1047 <= 0L) { name_1 = 0L; goto b469; }
-	long v_1048 = max((long)v_1047, (long)0L);
-	long v_1049 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1048);
-	if (!(0L <= v_1049)) { context->fault_site = 23; goto done; }
-	name_1 = v_1049;
-b469:;
-	v_680 = 0L;
+	goto b552;
+b465:;
+	if (!(zoneName_3 == 0L)) goto b470;
+	long v_1046 = (zoneOffset_2 / 60L) / 60L;
+	if (!((-12L) <= v_1046)) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b478; }
+	if (!(v_1046 <= 14L)) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b478; }
+	if (!(zoneOffset_2 == (v_1046 * 3600L))) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b478; }
+	ulong v_1047 = *(unnamedFixedZones_4 + v_1046 + 12);
+	uint v_1048 = (uint)(v_1047 >> 48);
+	long v_1049 = (long)(v_1047 & 0xffffffffffffUL);
+	loc_11 = v_1048;
+	loc_12 = v_1049;
+	goto b479;
 b470:;
-	if (!(v_680 < zoneName_3)) goto b472;
-	*(heap + name_1 + v_680) = (uchar)0;
-	long v_1050 = v_680 + 1L;
-	v_680 = v_1050;
-	goto b470;
+	if (!(zoneName_3 <= 281474976710656L)) { context->fault_site = 21; goto done; }
+	long v_1050 = ((min((long)zoneName_3, (long)1099511627777L)) + 15L) & (-16L);
+	if (v_1050 <= 0L) { name_1 = 0L; goto b472; }
+	long v_1051 = max((long)v_1050, (long)0L);
+	long v_1052 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1051);
+	if (!(0L <= v_1052)) { context->fault_site = 23; goto done; }
+	name_1 = v_1052;
 b472:;
-	bool v_1051 = ((zoneName_1 == 8 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((91 == 0 ? 0 : 1UL << 63 | (ulong)91 << 47) + (ulong)name_1);
-	v_681 = 0L;
+	v_680 = 0L;
 b473:;
-	if (!(v_681 < zoneName_3)) { name_2 = 91; name_3 = name_1; name_4 = zoneName_3; goto b475; }
-	long v_1052 = v_1051 ? ((zoneName_3 + (-1L)) - v_681) : v_681;
-	uchar v_1053 = *(text_2 + zoneName_2 + v_1052);
-	*(heap + name_1 + v_1052) = v_1053;
-	long v_1054 = v_681 + 1L;
-	v_681 = v_1054;
+	if (!(v_680 < zoneName_3)) goto b475;
+	*(heap + name_1 + v_680) = (uchar)0;
+	long v_1053 = v_680 + 1L;
+	v_680 = v_1053;
 	goto b473;
 b475:;
-	*((go_aliased_ulong*)complit_2) = v_774;
+	bool v_1054 = ((zoneName_1 == 8 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((91 == 0 ? 0 : 1UL << 63 | (ulong)91 << 47) + (ulong)name_1);
+	v_681 = 0L;
+b476:;
+	if (!(v_681 < zoneName_3)) { name_2 = 91; name_3 = name_1; name_4 = zoneName_3; goto b478; }
+	long v_1055 = v_1054 ? ((zoneName_3 + (-1L)) - v_681) : v_681;
+	uchar v_1056 = *(text_2 + zoneName_2 + v_1055);
+	*(heap + name_1 + v_1055) = v_1056;
+	long v_1057 = v_681 + 1L;
+	v_681 = v_1057;
+	goto b476;
+b478:;
+	*((go_aliased_ulong*)complit_2) = v_776;
 	*((go_aliased_long*)complit_2 + 1) = 0L;
-	*((go_aliased_ulong*)complit_2 + 2) = v_774;
+	*((go_aliased_ulong*)complit_2 + 2) = v_776;
 	*((go_aliased_long*)complit_2 + 3) = 0L;
 	*((go_aliased_long*)complit_2 + 4) = 0L;
-	*((go_aliased_ulong*)complit_2 + 5) = v_774;
+	*((go_aliased_ulong*)complit_2 + 5) = v_776;
 	*((go_aliased_long*)complit_2 + 6) = 0L;
 	*((go_aliased_long*)complit_2 + 7) = 0L;
-	*((go_aliased_ulong*)complit_2 + 8) = v_774;
+	*((go_aliased_ulong*)complit_2 + 8) = v_776;
 	*((go_aliased_long*)complit_2 + 9) = 0L;
 	*((go_aliased_long*)complit_2 + 10) = 0L;
 	*((go_aliased_long*)complit_2 + 11) = 0L;
-	*((go_aliased_ulong*)complit_2 + 12) = v_774;
-	*((go_aliased_ulong*)slicelit_5) = v_774;
+	*((go_aliased_ulong*)complit_2 + 12) = v_776;
+	*((go_aliased_ulong*)slicelit_5) = v_776;
 	*((go_aliased_long*)slicelit_5 + 1) = 0L;
 	*((go_aliased_long*)slicelit_5 + 2) = 0L;
 	*((uchar*)slicelit_5 + 24) = false;
-	ulong v_1055 = (ulong)name_2 << 48 | (ulong)name_3;
-	*((go_aliased_ulong*)slicelit_5) = v_1055;
+	ulong v_1058 = (ulong)name_2 << 48 | (ulong)name_3;
+	*((go_aliased_ulong*)slicelit_5) = v_1058;
 	*((go_aliased_long*)slicelit_5 + 1) = name_4;
 	*((go_aliased_long*)slicelit_5 + 2) = zoneOffset_2;
 	*((uchar*)slicelit_5 + 24) = false;
@@ -5650,7 +5661,7 @@ b475:;
 	slicelit_2[8] = (uchar)0;
 	*((go_aliased_long*)slicelit_2) = LONG_MIN;
 	slicelit_2[8] = (uchar)0;
-	*((go_aliased_ulong*)complit_2) = v_1055;
+	*((go_aliased_ulong*)complit_2) = v_1058;
 	*((go_aliased_long*)complit_2 + 1) = name_4;
 	*((go_aliased_ulong*)complit_2 + 2) = (ulong)63 << 48 | (ulong)0L;
 	*((go_aliased_long*)complit_2 + 3) = 1L;
@@ -5660,261 +5671,261 @@ b475:;
 	*((go_aliased_long*)complit_2 + 7) = 1L;
 	*((go_aliased_long*)complit_2 + 10) = LONG_MIN;
 	*((go_aliased_long*)complit_2 + 11) = 9223372036854775807L;
-	ulong v_1056 = *((go_aliased_ulong*)complit_2 + 2);
-	long v_1057 = *((go_aliased_long*)complit_2 + 3);
-	if (!(0UL < ((ulong)v_1057))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_1057; goto done; }
-	*((go_aliased_ulong*)complit_2 + 12) = v_1056;
+	ulong v_1059 = *((go_aliased_ulong*)complit_2 + 2);
+	long v_1060 = *((go_aliased_long*)complit_2 + 3);
+	if (!(0UL < ((ulong)v_1060))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_1060; goto done; }
+	*((go_aliased_ulong*)complit_2 + 12) = v_1059;
 	loc_11 = 62;
 	loc_12 = 0L;
-b476:;
-	ulong v_1058 = (loc_11 == 0 ? 0 : 1UL << 63 | (ulong)loc_11 << 47) + (ulong)loc_12;
-	if (v_1058 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_13 = 0; loc_14 = 0L; goto b479; }
-	if (v_1058 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_13 = 0; loc_14 = 0L; goto b479; }
+b479:;
+	ulong v_1061 = (loc_11 == 0 ? 0 : 1UL << 63 | (ulong)loc_11 << 47) + (ulong)loc_12;
+	if (v_1061 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_13 = 0; loc_14 = 0L; goto b482; }
+	if (v_1061 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_13 = 0; loc_14 = 0L; goto b482; }
 	loc_13 = loc_11;
 	loc_14 = loc_12;
-b479:;
-	if (!v_1036) { t_25 = t_21; t_26 = t_22; goto b481; }
-	long v_1059 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
-	ulong v_1060 = t_21 & 1073741823UL;
-	t_25 = v_1060;
-	t_26 = v_1059;
-b481:;
+b482:;
+	if (!v_1039) { t_25 = t_21; t_26 = t_22; goto b484; }
+	long v_1062 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
+	ulong v_1063 = t_21 & 1073741823UL;
+	t_25 = v_1063;
+	t_26 = v_1062;
+b484:;
 	t_36 = t_25;
 	t_37 = t_26;
 	t_38 = loc_13;
 	t_39 = loc_14;
-	goto b549;
-b482:;
-	if (!(zoneName_3 != 0L)) goto b548;
-	ulong call3384result0;
-	long call3384result1;
-	uint call3384result2;
-	long call3384result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3384result0, &call3384result1, &call3384result2, &call3384result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong t_48 = call3384result0;
-	long t_49 = call3384result1;
-	bool v_1061 = (t_48 & 9223372036854775808UL) != 0UL;
-	if (!v_1061) { v_682 = t_49; goto b485; }
-	long v_1062 = ((long)((t_48 << 1UL) >> 31UL)) + 59453308800L;
-	v_682 = v_1062;
+	goto b552;
 b485:;
-	long unix_2 = (long)((ulong)v_682 + (ulong)(-62135596800L));
-	ulong v_1063 = local_2 == 4 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47;
-	if (has_Local_1) { v_683 = local_2; goto b487; }
-	v_683 = 34;
-b487:;
-	if (!(v_683 != 0)) { context->fault_site = 25; goto done; }
-	long v_1064 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
-	rangeindex_3 = -1L;
+	if (!(zoneName_3 != 0L)) goto b551;
+	ulong call3400result0;
+	long call3400result1;
+	uint call3400result2;
+	long call3400result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3400result0, &call3400result1, &call3400result2, &call3400result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong t_48 = call3400result0;
+	long t_49 = call3400result1;
+	bool v_1064 = (t_48 & 9223372036854775808UL) != 0UL;
+	if (!v_1064) { v_682 = t_49; goto b488; }
+	long v_1065 = ((long)((t_48 << 1UL) >> 31UL)) + 59453308800L;
+	v_682 = v_1065;
 b488:;
-	long v_1065 = rangeindex_3 + 1L;
-	if (!go_uncounted(v_1065 < v_1064)) goto b496;
-	ulong v_1066 = v_683 == 4 ? (*((global const ulong*)(headers + headers3) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
-	long v_1067 = (long)(v_1066 & 0xffffffffffffUL);
-	long v_1068 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
-	if (!go_uncounted(((ulong)v_1065) < ((ulong)v_1068))) { context->fault_site = 20; context->fault_a = v_1065; context->fault_b = v_1068; goto done; }
-	ulong v_1069 = *((global const ulong*)((global const uchar*)headers + v_1067 + (long)rangeindex_3 * 32 + 32));
-	long a_13 = (long)(v_1069 & 0xffffffffffffUL);
-	long a_14 = *((global const long*)((global const uchar*)headers + v_1067 + (long)rangeindex_3 * 32 + 40));
-	if (zoneName_3 != a_14) goto b494;
-	rangeint_iter_6 = 0L;
+	long unix_2 = (long)((ulong)v_682 + (ulong)(-62135596800L));
+	ulong v_1066 = local_2 == 4 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47;
+	if (has_Local_1) { v_683 = local_2; goto b490; }
+	v_683 = 34;
 b490:;
-	uchar v_1070 = *(vLocal_zone___name_1 + a_13 + rangeint_iter_6);
-	uchar v_1071 = *(text_2 + zoneName_2 + rangeint_iter_6);
-	if (v_1070 != v_1071) goto b494;
-	long v_1072 = rangeint_iter_6 + 1L;
-	if (v_1072 < a_14) { rangeint_iter_6 = v_1072; goto b490; }
-	long v_1073 = *((global const long*)((global const uchar*)vLocal_zone_1 + v_1067 + (long)rangeindex_3 * 32 + 48));
-	uint call3428result0;
-	long call3428result1;
-	long call3428result2;
-	long call3428result3;
-	long call3428result4;
-	long call3428result5;
-	if (!k_tally_general_time_Location_lookup_1(context, v_683, 0L, (long)((ulong)unix_2 - (ulong)v_1073), &call3428result0, &call3428result1, &call3428result2, &call3428result3, &call3428result4, &call3428result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	uint a_15 = call3428result0;
-	long a_16 = call3428result1;
-	long a_17 = call3428result2;
-	long v_1074 = call3428result3;
-	if (a_14 != a_17) goto b494;
-	rangeint_iter_7 = 0L;
+	if (!(v_683 != 0)) { context->fault_site = 25; goto done; }
+	long v_1067 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	rangeindex_3 = -1L;
+b491:;
+	long v_1068 = rangeindex_3 + 1L;
+	if (!go_uncounted(v_1068 < v_1067)) goto b499;
+	ulong v_1069 = v_683 == 4 ? (*((global const ulong*)(headers + headers3) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
+	long v_1070 = (long)(v_1069 & 0xffffffffffffUL);
+	long v_1071 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	if (!go_uncounted(((ulong)v_1068) < ((ulong)v_1071))) { context->fault_site = 20; context->fault_a = v_1068; context->fault_b = v_1071; goto done; }
+	ulong v_1072 = *((global const ulong*)((global const uchar*)headers + v_1070 + (long)rangeindex_3 * 32 + 32));
+	long a_13 = (long)(v_1072 & 0xffffffffffffUL);
+	long a_14 = *((global const long*)((global const uchar*)headers + v_1070 + (long)rangeindex_3 * 32 + 40));
+	if (zoneName_3 != a_14) goto b497;
+	rangeint_iter_6 = 0L;
 b493:;
-	uchar v_1075 = a_15 >= 84 ? (*(heap + a_16 + rangeint_iter_7)) : a_15 == 17 ? (*(vLocal_cacheZone_name_1 + a_16 + rangeint_iter_7)) : a_15 == 36 ? (*(k_tally_general_text_1 + ((long)a_16 + rangeint_iter_7))) : a_15 == 35 ? (*(text_8 + a_16 + rangeint_iter_7)) : (context->fault_site = 24, 0);
-	uchar v_1076 = *(vLocal_zone___name_1 + a_13 + rangeint_iter_7);
-	if (!(v_1075 != v_1076)) goto b495;
-b494:;
-	rangeindex_3 = v_1065;
-	goto b488;
-b495:;
-	long v_1077 = rangeint_iter_7 + 1L;
-	if (go_uncounted(v_1077 < a_17)) { rangeint_iter_7 = v_1077; goto b493; }
-	v_684 = v_1074;
-	goto b503;
+	uchar v_1073 = *(vLocal_zone___name_1 + a_13 + rangeint_iter_6);
+	uchar v_1074 = *(text_2 + zoneName_2 + rangeint_iter_6);
+	if (v_1073 != v_1074) goto b497;
+	long v_1075 = rangeint_iter_6 + 1L;
+	if (v_1075 < a_14) { rangeint_iter_6 = v_1075; goto b493; }
+	long v_1076 = *((global const long*)((global const uchar*)vLocal_zone_1 + v_1070 + (long)rangeindex_3 * 32 + 48));
+	uint call3444result0;
+	long call3444result1;
+	long call3444result2;
+	long call3444result3;
+	long call3444result4;
+	long call3444result5;
+	if (!k_tally_general_time_Location_lookup_1(context, v_683, 0L, (long)((ulong)unix_2 - (ulong)v_1076), &call3444result0, &call3444result1, &call3444result2, &call3444result3, &call3444result4, &call3444result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	uint a_15 = call3444result0;
+	long a_16 = call3444result1;
+	long a_17 = call3444result2;
+	long v_1077 = call3444result3;
+	if (a_14 != a_17) goto b497;
+	rangeint_iter_7 = 0L;
 b496:;
-	long v_1078 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
-	rangeindex_4 = -1L;
+	uchar v_1078 = a_15 >= 84 ? (*(heap + a_16 + rangeint_iter_7)) : a_15 == 10 ? (*(vLocal_cacheZone_name_1 + a_16 + rangeint_iter_7)) : a_15 == 36 ? (*(k_tally_general_text_1 + ((long)a_16 + rangeint_iter_7))) : a_15 == 35 ? (*(text_8 + a_16 + rangeint_iter_7)) : (context->fault_site = 24, 0);
+	uchar v_1079 = *(vLocal_zone___name_1 + a_13 + rangeint_iter_7);
+	if (!(v_1078 != v_1079)) goto b498;
 b497:;
-	long v_1079 = rangeindex_4 + 1L;
-	if (!go_uncounted(v_1079 < v_1078)) goto b517;
-	ulong v_1080 = v_683 == 4 ? (*((global const ulong*)(headers + headers3) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
-	long v_1081 = (long)(v_1080 & 0xffffffffffffUL);
-	long v_1082 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
-	if (!go_uncounted(((ulong)v_1079) < ((ulong)v_1082))) { context->fault_site = 20; context->fault_a = v_1079; context->fault_b = v_1082; goto done; }
-	ulong v_1083 = *((global const ulong*)((global const uchar*)headers + v_1081 + (long)rangeindex_4 * 32 + 32));
-	long a_18 = (long)(v_1083 & 0xffffffffffffUL);
-	long a_19 = *((global const long*)((global const uchar*)headers + v_1081 + (long)rangeindex_4 * 32 + 40));
-	if (zoneName_3 != a_19) goto b500;
-	rangeint_iter_8 = 0L;
+	rangeindex_3 = v_1068;
+	goto b491;
+b498:;
+	long v_1080 = rangeint_iter_7 + 1L;
+	if (go_uncounted(v_1080 < a_17)) { rangeint_iter_7 = v_1080; goto b496; }
+	v_684 = v_1077;
+	goto b506;
 b499:;
-	uchar v_1084 = *(vLocal_zone___name_1 + a_18 + rangeint_iter_8);
-	uchar v_1085 = *(text_2 + zoneName_2 + rangeint_iter_8);
-	if (!(v_1084 != v_1085)) goto b501;
+	long v_1081 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	rangeindex_4 = -1L;
 b500:;
-	rangeindex_4 = v_1079;
-	goto b497;
-b501:;
-	long v_1086 = rangeint_iter_8 + 1L;
-	if (v_1086 < a_19) { rangeint_iter_8 = v_1086; goto b499; }
-	long v_1087 = *((global const long*)((global const uchar*)vLocal_zone_1 + v_1081 + (long)rangeindex_4 * 32 + 48));
-	v_684 = v_1087;
+	long v_1082 = rangeindex_4 + 1L;
+	if (!go_uncounted(v_1082 < v_1081)) goto b520;
+	ulong v_1083 = v_683 == 4 ? (*((global const ulong*)(headers + headers3) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
+	long v_1084 = (long)(v_1083 & 0xffffffffffffUL);
+	long v_1085 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	if (!go_uncounted(((ulong)v_1082) < ((ulong)v_1085))) { context->fault_site = 20; context->fault_a = v_1082; context->fault_b = v_1085; goto done; }
+	ulong v_1086 = *((global const ulong*)((global const uchar*)headers + v_1084 + (long)rangeindex_4 * 32 + 32));
+	long a_18 = (long)(v_1086 & 0xffffffffffffUL);
+	long a_19 = *((global const long*)((global const uchar*)headers + v_1084 + (long)rangeindex_4 * 32 + 40));
+	if (zoneName_3 != a_19) goto b503;
+	rangeint_iter_8 = 0L;
+b502:;
+	uchar v_1087 = *(vLocal_zone___name_1 + a_18 + rangeint_iter_8);
+	uchar v_1088 = *(text_2 + zoneName_2 + rangeint_iter_8);
+	if (!(v_1087 != v_1088)) goto b504;
 b503:;
+	rangeindex_4 = v_1082;
+	goto b500;
+b504:;
+	long v_1089 = rangeint_iter_8 + 1L;
+	if (v_1089 < a_19) { rangeint_iter_8 = v_1089; goto b502; }
+	long v_1090 = *((global const long*)((global const uchar*)vLocal_zone_1 + v_1084 + (long)rangeindex_4 * 32 + 48));
+	v_684 = v_1090;
+b506:;
 	long d_9 = (long)(-(ulong)v_684);
-	if (!v_1061) { t_27 = t_49; t_28 = t_48; goto b508; }
-	long v_1088 = (long)((t_48 << 1UL) >> 31UL);
-	long v_1089 = (long)((ulong)d_9 + (ulong)v_1088);
-	if (!(0L <= v_1089)) goto b507;
-	if (!(v_1089 <= 8589934591L)) goto b507;
-	ulong v_1090 = ((t_48 & 1073741823UL) | (((ulong)v_1089) << 30UL)) | 9223372036854775808UL;
-	t_30 = v_1090;
+	if (!v_1064) { t_27 = t_49; t_28 = t_48; goto b511; }
+	long v_1091 = (long)((t_48 << 1UL) >> 31UL);
+	long v_1092 = (long)((ulong)d_9 + (ulong)v_1091);
+	if (!(0L <= v_1092)) goto b510;
+	if (!(v_1092 <= 8589934591L)) goto b510;
+	ulong v_1093 = ((t_48 & 1073741823UL) | (((ulong)v_1092) << 30UL)) | 9223372036854775808UL;
+	t_30 = v_1093;
 	t_31 = t_49;
-	goto b512;
-b507:;
-	long t_50 = v_1088 + 59453308800L;
+	goto b515;
+b510:;
+	long t_50 = v_1091 + 59453308800L;
 	ulong t_51 = t_48 & 1073741823UL;
 	t_27 = t_50;
 	t_28 = t_51;
-b508:;
-	long v_1091 = (long)((ulong)d_9 + (ulong)t_27);
-	bool v_1092 = 0L < d_9;
-	if ((t_27 < v_1091) == v_1092) { t_29 = v_1091; goto b511; }
-	if (v_1092) { t_29 = 9223372036854775807L; goto b511; }
-	t_29 = -9223372036854775807L;
 b511:;
+	long v_1094 = (long)((ulong)d_9 + (ulong)t_27);
+	bool v_1095 = 0L < d_9;
+	if ((t_27 < v_1094) == v_1095) { t_29 = v_1094; goto b514; }
+	if (v_1095) { t_29 = 9223372036854775807L; goto b514; }
+	t_29 = -9223372036854775807L;
+b514:;
 	t_30 = t_28;
 	t_31 = t_29;
-b512:;
-	if (v_1063 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_15 = 0; goto b514; }
+b515:;
+	if (v_1066 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_15 = 0; goto b517; }
 	loc_15 = local_2;
-b514:;
-	if (!((t_30 & 9223372036854775808UL) != 0UL)) { t_32 = t_30; t_33 = t_31; goto b516; }
-	long v_1093 = ((long)((t_30 << 1UL) >> 31UL)) + 59453308800L;
-	ulong v_1094 = t_30 & 1073741823UL;
-	t_32 = v_1094;
-	t_33 = v_1093;
-b516:;
+b517:;
+	if (!((t_30 & 9223372036854775808UL) != 0UL)) { t_32 = t_30; t_33 = t_31; goto b519; }
+	long v_1096 = ((long)((t_30 << 1UL) >> 31UL)) + 59453308800L;
+	ulong v_1097 = t_30 & 1073741823UL;
+	t_32 = v_1097;
+	t_33 = v_1096;
+b519:;
 	t_36 = t_32;
 	t_37 = t_33;
 	t_38 = loc_15;
 	t_39 = 0L;
-	goto b549;
-b517:;
-	if (!(3L < zoneName_3)) { offset_2 = 0L; goto b537; }
-	uchar v_1095 = text_2[zoneName_2];
-	if (v_1095 != ((uchar)71)) { offset_2 = 0L; goto b537; }
-	uchar v_1096 = *(text_2 + zoneName_2 + 1);
-	if (v_1096 != ((uchar)77)) { offset_2 = 0L; goto b537; }
-	uchar v_1097 = *(text_2 + zoneName_2 + 2);
-	if (v_1097 != ((uchar)84)) { offset_2 = 0L; goto b537; }
+	goto b552;
+b520:;
+	if (!(3L < zoneName_3)) { offset_2 = 0L; goto b540; }
+	uchar v_1098 = text_2[zoneName_2];
+	if (v_1098 != ((uchar)71)) { offset_2 = 0L; goto b540; }
+	uchar v_1099 = *(text_2 + zoneName_2 + 1);
+	if (v_1099 != ((uchar)77)) { offset_2 = 0L; goto b540; }
+	uchar v_1100 = *(text_2 + zoneName_2 + 2);
+	if (v_1100 != ((uchar)84)) { offset_2 = 0L; goto b540; }
 	long s_75 = zoneName_3 + (-3L);
-	uchar v_1098 = *(text_2 + zoneName_2 + 3);
-	if (v_1098 == ((uchar)45)) goto b523;
-	uchar v_1099 = *(text_2 + zoneName_2 + 3);
-	if (!(v_1099 == ((uchar)43))) { s_53 = (long)((ulong)zoneName_2 + (ulong)3L * 1); s_54 = s_75; neg_3 = false; goto b524; }
-b523:;
-	uchar v_1100 = *(text_2 + zoneName_2 + 3);
-	bool v_1101 = v_1100 == ((uchar)45);
-	long v_1102 = zoneName_3 + (-4L);
+	uchar v_1101 = *(text_2 + zoneName_2 + 3);
+	if (v_1101 == ((uchar)45)) goto b526;
+	uchar v_1102 = *(text_2 + zoneName_2 + 3);
+	if (!(v_1102 == ((uchar)43))) { s_53 = (long)((ulong)zoneName_2 + (ulong)3L * 1); s_54 = s_75; neg_3 = false; goto b527; }
+b526:;
+	uchar v_1103 = *(text_2 + zoneName_2 + 3);
+	bool v_1104 = v_1103 == ((uchar)45);
+	long v_1105 = zoneName_3 + (-4L);
 	s_53 = (long)((ulong)zoneName_2 + (ulong)4L * 1);
-	s_54 = v_1102;
-	neg_3 = v_1101;
-b524:;
+	s_54 = v_1105;
+	neg_3 = v_1104;
+b527:;
 	x_3 = 0UL;
 	i_12 = 0L;
-b525:;
-	if (!go_uncounted(i_12 < s_54)) goto b531;
-	uchar v_1103 = *(text_2 + s_53 + i_12);
-	if (v_1103 < ((uchar)48)) goto b531;
-	if (((uchar)57) < v_1103) goto b531;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_3))) goto b532;
-	ulong v_1104 = ((x_3 * 10UL) + ((ulong)v_1103)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1104))) goto b532;
-	long v_1105 = i_12 + 1L;
-	x_3 = v_1104;
-	i_12 = v_1105;
-	goto b525;
-b531:;
+b528:;
+	if (!go_uncounted(i_12 < s_54)) goto b534;
+	uchar v_1106 = *(text_2 + s_53 + i_12);
+	if (v_1106 < ((uchar)48)) goto b534;
+	if (((uchar)57) < v_1106) goto b534;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_3))) goto b535;
+	ulong v_1107 = ((x_3 * 10UL) + ((ulong)v_1106)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1107))) goto b535;
+	long v_1108 = i_12 + 1L;
+	x_3 = v_1107;
+	i_12 = v_1108;
+	goto b528;
+b534:;
 	if (!(((ulong)i_12) <= ((ulong)s_54))) { context->fault_site = 18; context->fault_a = i_12; context->fault_b = s_54; goto done; }
-	long v_1106 = (long)x_3;
-	if (!(0L < (s_54 - i_12))) goto b533;
-b532:;
-	v_685 = 0L;
-	goto b536;
-b533:;
-	if (!neg_3) { x_4 = v_1106; goto b535; }
-	long v_1107 = (long)(-(ulong)v_1106);
-	x_4 = v_1107;
+	long v_1109 = (long)x_3;
+	if (!(0L < (s_54 - i_12))) goto b536;
 b535:;
-	v_685 = x_4;
+	v_685 = 0L;
+	goto b539;
 b536:;
-	long v_1108 = (long)((ulong)v_685 * (ulong)3600L);
-	offset_2 = v_1108;
-b537:;
-	if (!(zoneName_3 <= 281474976710656L)) { context->fault_site = 21; goto done; }
-	long v_1109 = ((min((long)zoneName_3, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_1109 <= 0L) { name_5 = 0L; goto b539; }
-	long v_1110 = max((long)v_1109, (long)0L);
-	long v_1111 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1110);
-	if (!(0L <= v_1111)) { context->fault_site = 23; goto done; }
-	name_5 = v_1111;
+	if (!neg_3) { x_4 = v_1109; goto b538; }
+	long v_1110 = (long)(-(ulong)v_1109);
+	x_4 = v_1110;
+b538:;
+	v_685 = x_4;
 b539:;
-	v_686 = 0L;
+	long v_1111 = (long)((ulong)v_685 * (ulong)3600L);
+	offset_2 = v_1111;
 b540:;
-	if (!(v_686 < zoneName_3)) goto b542;
-	*(heap + name_5 + v_686) = (uchar)0;
-	long v_1112 = v_686 + 1L;
-	v_686 = v_1112;
-	goto b540;
+	if (!(zoneName_3 <= 281474976710656L)) { context->fault_site = 21; goto done; }
+	long v_1112 = ((min((long)zoneName_3, (long)1099511627777L)) + 15L) & (-16L);
+	if (v_1112 <= 0L) { name_5 = 0L; goto b542; }
+	long v_1113 = max((long)v_1112, (long)0L);
+	long v_1114 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1113);
+	if (!(0L <= v_1114)) { context->fault_site = 23; goto done; }
+	name_5 = v_1114;
 b542:;
-	bool v_1113 = ((zoneName_1 == 8 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((92 == 0 ? 0 : 1UL << 63 | (ulong)92 << 47) + (ulong)name_5);
-	v_687 = 0L;
+	v_686 = 0L;
 b543:;
-	if (!(v_687 < zoneName_3)) goto b545;
-	long v_1114 = v_1113 ? ((zoneName_3 + (-1L)) - v_687) : v_687;
-	uchar v_1115 = *(text_2 + zoneName_2 + v_1114);
-	*(heap + name_5 + v_1114) = v_1115;
-	long v_1116 = v_687 + 1L;
-	v_687 = v_1116;
+	if (!(v_686 < zoneName_3)) goto b545;
+	*(heap + name_5 + v_686) = (uchar)0;
+	long v_1115 = v_686 + 1L;
+	v_686 = v_1115;
 	goto b543;
 b545:;
-	*((go_aliased_ulong*)complit_3) = v_774;
+	bool v_1116 = ((zoneName_1 == 8 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((92 == 0 ? 0 : 1UL << 63 | (ulong)92 << 47) + (ulong)name_5);
+	v_687 = 0L;
+b546:;
+	if (!(v_687 < zoneName_3)) goto b548;
+	long v_1117 = v_1116 ? ((zoneName_3 + (-1L)) - v_687) : v_687;
+	uchar v_1118 = *(text_2 + zoneName_2 + v_1117);
+	*(heap + name_5 + v_1117) = v_1118;
+	long v_1119 = v_687 + 1L;
+	v_687 = v_1119;
+	goto b546;
+b548:;
+	*((go_aliased_ulong*)complit_3) = v_776;
 	*((go_aliased_long*)complit_3 + 1) = 0L;
-	*((go_aliased_ulong*)complit_3 + 2) = v_774;
+	*((go_aliased_ulong*)complit_3 + 2) = v_776;
 	*((go_aliased_long*)complit_3 + 3) = 0L;
 	*((go_aliased_long*)complit_3 + 4) = 0L;
-	*((go_aliased_ulong*)complit_3 + 5) = v_774;
+	*((go_aliased_ulong*)complit_3 + 5) = v_776;
 	*((go_aliased_long*)complit_3 + 6) = 0L;
 	*((go_aliased_long*)complit_3 + 7) = 0L;
-	*((go_aliased_ulong*)complit_3 + 8) = v_774;
+	*((go_aliased_ulong*)complit_3 + 8) = v_776;
 	*((go_aliased_long*)complit_3 + 9) = 0L;
 	*((go_aliased_long*)complit_3 + 10) = 0L;
 	*((go_aliased_long*)complit_3 + 11) = 0L;
-	*((go_aliased_ulong*)complit_3 + 12) = v_774;
-	*((go_aliased_ulong*)slicelit_6) = v_774;
+	*((go_aliased_ulong*)complit_3 + 12) = v_776;
+	*((go_aliased_ulong*)slicelit_6) = v_776;
 	*((go_aliased_long*)slicelit_6 + 1) = 0L;
 	*((go_aliased_long*)slicelit_6 + 2) = 0L;
 	*((uchar*)slicelit_6 + 24) = false;
-	ulong v_1117 = (ulong)92 << 48 | (ulong)name_5;
-	*((go_aliased_ulong*)slicelit_6) = v_1117;
+	ulong v_1120 = (ulong)92 << 48 | (ulong)name_5;
+	*((go_aliased_ulong*)slicelit_6) = v_1120;
 	*((go_aliased_long*)slicelit_6 + 1) = zoneName_3;
 	*((go_aliased_long*)slicelit_6 + 2) = offset_2;
 	*((uchar*)slicelit_6 + 24) = false;
@@ -5922,7 +5933,7 @@ b545:;
 	slicelit_3[8] = (uchar)0;
 	*((go_aliased_long*)slicelit_3) = LONG_MIN;
 	slicelit_3[8] = (uchar)0;
-	*((go_aliased_ulong*)complit_3) = v_1117;
+	*((go_aliased_ulong*)complit_3) = v_1120;
 	*((go_aliased_long*)complit_3 + 1) = zoneName_3;
 	*((go_aliased_ulong*)complit_3 + 2) = (ulong)66 << 48 | (ulong)0L;
 	*((go_aliased_long*)complit_3 + 3) = 1L;
@@ -5932,153 +5943,153 @@ b545:;
 	*((go_aliased_long*)complit_3 + 7) = 1L;
 	*((go_aliased_long*)complit_3 + 10) = LONG_MIN;
 	*((go_aliased_long*)complit_3 + 11) = 9223372036854775807L;
-	ulong v_1118 = *((go_aliased_ulong*)complit_3 + 2);
-	long v_1119 = *((go_aliased_long*)complit_3 + 3);
-	if (!(0UL < ((ulong)v_1119))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_1119; goto done; }
-	*((go_aliased_ulong*)complit_3 + 12) = v_1118;
-	if (!v_1061) { t_34 = t_48; t_35 = t_49; goto b547; }
-	long v_1120 = ((long)((t_48 << 1UL) >> 31UL)) + 59453308800L;
-	ulong v_1121 = t_48 & 1073741823UL;
-	t_34 = v_1121;
-	t_35 = v_1120;
-b547:;
+	ulong v_1121 = *((go_aliased_ulong*)complit_3 + 2);
+	long v_1122 = *((go_aliased_long*)complit_3 + 3);
+	if (!(0UL < ((ulong)v_1122))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_1122; goto done; }
+	*((go_aliased_ulong*)complit_3 + 12) = v_1121;
+	if (!v_1064) { t_34 = t_48; t_35 = t_49; goto b550; }
+	long v_1123 = ((long)((t_48 << 1UL) >> 31UL)) + 59453308800L;
+	ulong v_1124 = t_48 & 1073741823UL;
+	t_34 = v_1124;
+	t_35 = v_1123;
+b550:;
 	t_36 = t_34;
 	t_37 = t_35;
 	t_38 = 65;
 	t_39 = 0L;
-	goto b549;
-b548:;
-	ulong call3634result0;
-	long call3634result1;
-	uint call3634result2;
-	long call3634result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3634result0, &call3634result1, &call3634result2, &call3634result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong v_1122 = call3634result0;
-	long v_1123 = call3634result1;
-	uint v_1124 = call3634result2;
-	long v_1125 = call3634result3;
-	t_36 = v_1122;
-	t_37 = v_1123;
-	t_38 = v_1124;
-	t_39 = v_1125;
-b549:;
-	// row.go:90
+	goto b552;
+b551:;
+	ulong call3650result0;
+	long call3650result1;
+	uint call3650result2;
+	long call3650result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3650result0, &call3650result1, &call3650result2, &call3650result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong v_1125 = call3650result0;
+	long v_1126 = call3650result1;
+	uint v_1127 = call3650result2;
+	long v_1128 = call3650result3;
+	t_36 = v_1125;
+	t_37 = v_1126;
+	t_38 = v_1127;
+	t_39 = v_1128;
+b552:;
+	// row.go:94
 	numbers_1[0] = F64(0.0);
 	numbers_1[1] = F64(0.0);
 	numbers_1[2] = F64(0.0);
 	rangeindex_5 = -1L;
-b550:;
-	long v_1126 = rangeindex_5 + 1L;
-	if (!go_uncounted(v_1126 < 3L)) goto b1090;
-	// row.go:91
+b553:;
+	long v_1129 = rangeindex_5 + 1L;
+	if (!go_uncounted(v_1129 < 3L)) goto b1093;
+	// row.go:95
 	array_1[0] = F64(180.0);
 	array_1[1] = F64(90.0);
 	array_1[2] = F64(1e+06);
-	f64 v_1127 = *(array_1 + ((long)rangeindex_5 + 1));
-	// row.go:92
-	ulong v_1128 = *((go_aliased_ulong*)values_31 + ((long)rangeindex_5 * 2 + 6));
-	long s_76 = (long)(v_1128 & 0xffffffffffffUL);
+	f64 v_1130 = *(array_1 + ((long)rangeindex_5 + 1));
+	// row.go:96
+	ulong v_1131 = *((go_aliased_ulong*)values_31 + ((long)rangeindex_5 * 2 + 6));
+	long s_76 = (long)(v_1131 & 0xffffffffffffUL);
 	long s_77 = *((go_aliased_long*)values_31 + ((long)rangeindex_5 * 2 + 7));
-	bool v_1129 = s_77 == 0L;
-	if (v_1129) goto b584;
-	uchar v_1130 = text_2[s_76];
-	if (v_1130 == ((uchar)43)) goto b554;
-	if (!(v_1130 == ((uchar)45))) goto b557;
-b554:;
-	uchar v_1131 = text_2[s_76];
-	if (v_1131 == ((uchar)45)) { sign_1 = -1L; goto b556; }
+	bool v_1132 = s_77 == 0L;
+	if (v_1132) goto b587;
+	uchar v_1133 = text_2[s_76];
+	if (v_1133 == ((uchar)43)) goto b557;
+	if (!(v_1133 == ((uchar)45))) goto b560;
+b557:;
+	uchar v_1134 = text_2[s_76];
+	if (v_1134 == ((uchar)45)) { sign_1 = -1L; goto b559; }
 	sign_1 = 1L;
-b556:;
-	long v_1132 = s_77 + (-1L);
+b559:;
+	long v_1135 = s_77 + (-1L);
 	s_55 = (long)((ulong)s_76 + (ulong)1L * 1);
-	s_56 = v_1132;
+	s_56 = v_1135;
 	sign_2 = sign_1;
 	nsign_1 = 1L;
-	goto b559;
-b557:;
-	if (v_1130 == ((uchar)105)) { s_55 = s_76; s_56 = s_77; sign_2 = 1L; nsign_1 = 0L; goto b559; }
-	if (!(v_1130 == ((uchar)73))) goto b573;
+	goto b562;
+b560:;
+	if (v_1133 == ((uchar)105)) { s_55 = s_76; s_56 = s_77; sign_2 = 1L; nsign_1 = 0L; goto b562; }
+	if (!(v_1133 == ((uchar)73))) goto b576;
 	s_55 = s_76;
 	s_56 = s_77;
 	sign_2 = 1L;
 	nsign_1 = 0L;
-b559:;
-	long v_1133 = min((long)s_56, (long)8L);
+b562:;
+	long v_1136 = min((long)s_56, (long)8L);
 	i_13 = 0L;
-b560:;
-	if (!go_uncounted(i_13 < v_1133)) { n_10 = v_1133; goto b566; }
-	uchar v_1134 = *(text_2 + s_55 + i_13);
-	if (!(((uchar)65) <= v_1134)) { c_1 = v_1134; goto b564; }
-	if (!(v_1134 <= ((uchar)90))) { c_1 = v_1134; goto b564; }
-	uchar v_1135 = (uchar)((uint)v_1134 + (uint)((uchar)32));
-	c_1 = v_1135;
-b564:;
-	uchar v_1136 = text_9[i_13];
-	if (c_1 != v_1136) { n_10 = i_13; goto b566; }
-	long v_1137 = i_13 + 1L;
-	i_13 = v_1137;
-	goto b560;
-b566:;
-	if (!(3L < go_unknown_long(n_10))) goto b568;
-	if (go_unknown_long(n_10) < 8L) { n_11 = 3L; goto b570; }
-b568:;
-	if (n_10 == 3L) { n_11 = n_10; goto b570; }
-	if (!(n_10 == 8L)) goto b583;
+b563:;
+	if (!go_uncounted(i_13 < v_1136)) { n_10 = v_1136; goto b569; }
+	uchar v_1137 = *(text_2 + s_55 + i_13);
+	if (!(((uchar)65) <= v_1137)) { c_1 = v_1137; goto b567; }
+	if (!(v_1137 <= ((uchar)90))) { c_1 = v_1137; goto b567; }
+	uchar v_1138 = (uchar)((uint)v_1137 + (uint)((uchar)32));
+	c_1 = v_1138;
+b567:;
+	uchar v_1139 = text_9[i_13];
+	if (c_1 != v_1139) { n_10 = i_13; goto b569; }
+	long v_1140 = i_13 + 1L;
+	i_13 = v_1140;
+	goto b563;
+b569:;
+	if (!(3L < go_unknown_long(n_10))) goto b571;
+	if (go_unknown_long(n_10) < 8L) { n_11 = 3L; goto b573; }
+b571:;
+	if (n_10 == 3L) { n_11 = n_10; goto b573; }
+	if (!(n_10 == 8L)) goto b586;
 	n_11 = n_10;
-b570:;
-	if (0L <= go_unknown_long(sign_2)) { v_688 = 9218868437227405312UL; goto b572; }
+b573:;
+	if (0L <= go_unknown_long(sign_2)) { v_688 = 9218868437227405312UL; goto b575; }
 	v_688 = 18442240474082181120UL;
-b572:;
-	f64 v_1138 = as_f64(v_688);
-	long v_1139 = nsign_1 + n_11;
-	v_697 = v_1138;
-	v_698 = v_1139;
+b575:;
+	f64 v_1141 = as_f64(v_688);
+	long v_1142 = nsign_1 + n_11;
+	v_697 = v_1141;
+	v_698 = v_1142;
 	err_5 = 0;
 	err_6 = 0;
-	goto b1048;
-b573:;
-	if (v_1130 == ((uchar)110)) goto b575;
-	if (!(v_1130 == ((uchar)78))) goto b583;
-b575:;
-	long v_1140 = min((long)s_77, (long)3L);
-	i_14 = 0L;
+	goto b1051;
 b576:;
-	if (!go_uncounted(i_14 < v_1140)) { v_689 = v_1140; goto b582; }
-	uchar v_1141 = *(text_2 + s_76 + i_14);
-	if (!(((uchar)65) <= v_1141)) { c_2 = v_1141; goto b580; }
-	if (!(v_1141 <= ((uchar)90))) { c_2 = v_1141; goto b580; }
-	uchar v_1142 = (uchar)((uint)v_1141 + (uint)((uchar)32));
-	c_2 = v_1142;
-b580:;
-	uchar v_1143 = text_10[i_14];
-	if (c_2 != v_1143) { v_689 = i_14; goto b582; }
-	long v_1144 = i_14 + 1L;
-	i_14 = v_1144;
-	goto b576;
-b582:;
-	if (v_689 == 3L) { v_697 = as_f64(9221120237041090561UL); v_698 = 3L; err_5 = 0; err_6 = 0; goto b1048; }
+	if (v_1133 == ((uchar)110)) goto b578;
+	if (!(v_1133 == ((uchar)78))) goto b586;
+b578:;
+	long v_1143 = min((long)s_77, (long)3L);
+	i_14 = 0L;
+b579:;
+	if (!go_uncounted(i_14 < v_1143)) { v_689 = v_1143; goto b585; }
+	uchar v_1144 = *(text_2 + s_76 + i_14);
+	if (!(((uchar)65) <= v_1144)) { c_2 = v_1144; goto b583; }
+	if (!(v_1144 <= ((uchar)90))) { c_2 = v_1144; goto b583; }
+	uchar v_1145 = (uchar)((uint)v_1144 + (uint)((uchar)32));
+	c_2 = v_1145;
 b583:;
-b584:;
-	if (go_unknown_long(s_77) <= 0L) { v_697 = F64(0.0); v_698 = 0L; err_5 = 71; err_6 = 70; goto b1048; }
-	ulong v_1145 = (ulong)s_77;
-	uchar v_1146 = text_2[s_76];
-	if (v_1146 == ((uchar)43)) { neg_4 = false; i_15 = 1L; goto b588; }
-	if (v_1146 == ((uchar)45)) { neg_4 = true; i_15 = 1L; goto b588; }
+	uchar v_1146 = text_10[i_14];
+	if (c_2 != v_1146) { v_689 = i_14; goto b585; }
+	long v_1147 = i_14 + 1L;
+	i_14 = v_1147;
+	goto b579;
+b585:;
+	if (v_689 == 3L) { v_697 = as_f64(9221120237041090561UL); v_698 = 3L; err_5 = 0; err_6 = 0; goto b1051; }
+b586:;
+b587:;
+	if (go_unknown_long(s_77) <= 0L) { v_697 = F64(0.0); v_698 = 0L; err_5 = 71; err_6 = 70; goto b1051; }
+	ulong v_1148 = (ulong)s_77;
+	uchar v_1149 = text_2[s_76];
+	if (v_1149 == ((uchar)43)) { neg_4 = false; i_15 = 1L; goto b591; }
+	if (v_1149 == ((uchar)45)) { neg_4 = true; i_15 = 1L; goto b591; }
 	neg_4 = false;
 	i_15 = 0L;
-b588:;
-	long v_1147 = i_15 + 2L;
-	if (!(go_unknown_long(v_1147) < go_unknown_long(s_77))) { hex_1 = false; i_16 = i_15; base_1 = 10UL; maxMantDigits_1 = 19L; expChar_1 = (uchar)101; goto b592; }
-	uchar v_1148 = *(text_2 + s_76 + i_15);
-	if (!(v_1148 == ((uchar)48))) { hex_1 = false; i_16 = i_15; base_1 = 10UL; maxMantDigits_1 = 19L; expChar_1 = (uchar)101; goto b592; }
+b591:;
+	long v_1150 = i_15 + 2L;
+	if (!(go_unknown_long(v_1150) < go_unknown_long(s_77))) { hex_1 = false; i_16 = i_15; base_1 = 10UL; maxMantDigits_1 = 19L; expChar_1 = (uchar)101; goto b595; }
+	uchar v_1151 = *(text_2 + s_76 + i_15);
+	if (!(v_1151 == ((uchar)48))) { hex_1 = false; i_16 = i_15; base_1 = 10UL; maxMantDigits_1 = 19L; expChar_1 = (uchar)101; goto b595; }
 	uchar c_3 = *(text_2 + s_76 + i_15 + 1);
-	if (((uchar)(c_3 | ((uchar)32))) == ((uchar)120)) { hex_1 = true; i_16 = v_1147; base_1 = 16UL; maxMantDigits_1 = 16L; expChar_1 = (uchar)112; goto b592; }
+	if (((uchar)(c_3 | ((uchar)32))) == ((uchar)120)) { hex_1 = true; i_16 = v_1150; base_1 = 16UL; maxMantDigits_1 = 16L; expChar_1 = (uchar)112; goto b595; }
 	hex_1 = false;
 	i_16 = i_15;
 	base_1 = 10UL;
 	maxMantDigits_1 = 19L;
 	expChar_1 = (uchar)101;
-b592:;
+b595:;
 	mantissa_1 = 0UL;
 	trunc_1 = false;
 	i_17 = i_16;
@@ -6088,13 +6099,13 @@ b592:;
 	nd_1 = 0L;
 	ndMant_1 = 0L;
 	dp_1 = 0L;
-b593:;
-	bool v_1149 = go_unknown_long(i_17) < go_unknown_long(s_77);
-	if (!go_uncounted(v_1149)) goto b612;
+b596:;
+	bool v_1152 = go_unknown_long(i_17) < go_unknown_long(s_77);
+	if (!go_uncounted(v_1152)) goto b615;
 	uchar c_4 = *(text_2 + s_76 + i_17);
-	if (c_4 == ((uchar)95)) { mantissa_2 = mantissa_1; trunc_2 = trunc_1; underscores_2 = true; sawdot_2 = sawdot_1; sawdigits_2 = sawdigits_1; nd_2 = nd_1; ndMant_2 = ndMant_1; dp_2 = dp_1; goto b611; }
-	if (!(c_4 == ((uchar)46))) goto b597;
-	if (go_uncounted(sawdot_1)) goto b612;
+	if (c_4 == ((uchar)95)) { mantissa_2 = mantissa_1; trunc_2 = trunc_1; underscores_2 = true; sawdot_2 = sawdot_1; sawdigits_2 = sawdigits_1; nd_2 = nd_1; ndMant_2 = ndMant_1; dp_2 = dp_1; goto b614; }
+	if (!(c_4 == ((uchar)46))) goto b600;
+	if (go_uncounted(sawdot_1)) goto b615;
 	mantissa_2 = mantissa_1;
 	trunc_2 = trunc_1;
 	underscores_2 = underscores_1;
@@ -6103,14 +6114,14 @@ b593:;
 	nd_2 = nd_1;
 	ndMant_2 = ndMant_1;
 	dp_2 = nd_1;
-	goto b611;
-b597:;
-	if (!(((uchar)48) <= c_4)) goto b606;
-	bool v_1150 = c_4 <= ((uchar)57);
-	if (!v_1150) goto b606;
-	if (!(c_4 == ((uchar)48))) goto b602;
-	if (!(nd_1 == 0L)) goto b602;
-	long v_1151 = (long)((ulong)dp_1 + (ulong)(-1L));
+	goto b614;
+b600:;
+	if (!(((uchar)48) <= c_4)) goto b609;
+	bool v_1153 = c_4 <= ((uchar)57);
+	if (!v_1153) goto b609;
+	if (!(c_4 == ((uchar)48))) goto b605;
+	if (!(nd_1 == 0L)) goto b605;
+	long v_1154 = (long)((ulong)dp_1 + (ulong)(-1L));
 	mantissa_2 = mantissa_1;
 	trunc_2 = trunc_1;
 	underscores_2 = underscores_1;
@@ -6118,1521 +6129,1521 @@ b597:;
 	sawdigits_2 = true;
 	nd_2 = nd_1;
 	ndMant_2 = ndMant_1;
-	dp_2 = v_1151;
-	goto b611;
-b602:;
-	long v_1152 = nd_1 + 1L;
-	if (!(go_unknown_long(ndMant_1) < go_unknown_long(maxMantDigits_1))) goto b604;
-	ulong v_1153 = (base_1 * mantissa_1) + ((ulong)((uchar)((uint)c_4 + (uint)((uchar)208))));
-	long v_1154 = ndMant_1 + 1L;
-	mantissa_2 = v_1153;
+	dp_2 = v_1154;
+	goto b614;
+b605:;
+	long v_1155 = nd_1 + 1L;
+	if (!(go_unknown_long(ndMant_1) < go_unknown_long(maxMantDigits_1))) goto b607;
+	ulong v_1156 = (base_1 * mantissa_1) + ((ulong)((uchar)((uint)c_4 + (uint)((uchar)208))));
+	long v_1157 = ndMant_1 + 1L;
+	mantissa_2 = v_1156;
 	trunc_2 = trunc_1;
 	underscores_2 = underscores_1;
 	sawdot_2 = sawdot_1;
 	sawdigits_2 = true;
-	nd_2 = v_1152;
-	ndMant_2 = v_1154;
+	nd_2 = v_1155;
+	ndMant_2 = v_1157;
 	dp_2 = dp_1;
-	goto b611;
-b604:;
-	if (c_4 != ((uchar)48)) { mantissa_2 = mantissa_1; trunc_2 = true; underscores_2 = underscores_1; sawdot_2 = sawdot_1; sawdigits_2 = true; nd_2 = v_1152; ndMant_2 = ndMant_1; dp_2 = dp_1; goto b611; }
+	goto b614;
+b607:;
+	if (c_4 != ((uchar)48)) { mantissa_2 = mantissa_1; trunc_2 = true; underscores_2 = underscores_1; sawdot_2 = sawdot_1; sawdigits_2 = true; nd_2 = v_1155; ndMant_2 = ndMant_1; dp_2 = dp_1; goto b614; }
 	mantissa_2 = mantissa_1;
 	trunc_2 = trunc_1;
 	underscores_2 = underscores_1;
 	sawdot_2 = sawdot_1;
 	sawdigits_2 = true;
-	nd_2 = v_1152;
+	nd_2 = v_1155;
 	ndMant_2 = ndMant_1;
 	dp_2 = dp_1;
-	goto b611;
-b606:;
-	if (!(base_1 == 16UL)) goto b612;
-	uchar v_1155 = (uchar)(c_4 | ((uchar)32));
-	if (!(((uchar)97) <= v_1155)) goto b612;
-	bool v_1156 = v_1155 <= ((uchar)102);
-	if (!v_1156) goto b612;
-	long v_1157 = nd_1 + 1L;
-	if (!(go_unknown_long(ndMant_1) < go_unknown_long(maxMantDigits_1))) { mantissa_2 = mantissa_1; trunc_2 = true; underscores_2 = underscores_1; sawdot_2 = sawdot_1; sawdigits_2 = true; nd_2 = v_1157; ndMant_2 = ndMant_1; dp_2 = dp_1; goto b611; }
-	ulong v_1158 = (mantissa_1 * 16UL) + ((ulong)((uchar)((uint)v_1155 + (uint)((uchar)169))));
-	long v_1159 = ndMant_1 + 1L;
-	mantissa_2 = v_1158;
+	goto b614;
+b609:;
+	if (!(base_1 == 16UL)) goto b615;
+	uchar v_1158 = (uchar)(c_4 | ((uchar)32));
+	if (!(((uchar)97) <= v_1158)) goto b615;
+	bool v_1159 = v_1158 <= ((uchar)102);
+	if (!v_1159) goto b615;
+	long v_1160 = nd_1 + 1L;
+	if (!(go_unknown_long(ndMant_1) < go_unknown_long(maxMantDigits_1))) { mantissa_2 = mantissa_1; trunc_2 = true; underscores_2 = underscores_1; sawdot_2 = sawdot_1; sawdigits_2 = true; nd_2 = v_1160; ndMant_2 = ndMant_1; dp_2 = dp_1; goto b614; }
+	ulong v_1161 = (mantissa_1 * 16UL) + ((ulong)((uchar)((uint)v_1158 + (uint)((uchar)169))));
+	long v_1162 = ndMant_1 + 1L;
+	mantissa_2 = v_1161;
 	trunc_2 = trunc_1;
 	underscores_2 = underscores_1;
 	sawdot_2 = sawdot_1;
 	sawdigits_2 = true;
-	nd_2 = v_1157;
-	ndMant_2 = v_1159;
+	nd_2 = v_1160;
+	ndMant_2 = v_1162;
 	dp_2 = dp_1;
-b611:;
-	long v_1160 = i_17 + 1L;
+b614:;
+	long v_1163 = i_17 + 1L;
 	mantissa_1 = mantissa_2;
 	trunc_1 = trunc_2;
-	i_17 = v_1160;
+	i_17 = v_1163;
 	underscores_1 = underscores_2;
 	sawdot_1 = sawdot_2;
 	sawdigits_1 = sawdigits_2;
 	nd_1 = nd_2;
 	ndMant_1 = ndMant_2;
 	dp_1 = dp_2;
-	goto b593;
-b612:;
-	if (!sawdigits_1) { v_697 = F64(0.0); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1048; }
-	if (go_uncounted(sawdot_1)) { dp_3 = dp_1; goto b615; }
-	dp_3 = nd_1;
+	goto b596;
 b615:;
-	bool v_1161 = base_1 == 16UL;
-	if (!v_1161) { ndMant_3 = ndMant_1; dp_4 = dp_3; goto b617; }
-	long v_1162 = (long)((ulong)dp_3 * (ulong)4L);
-	long v_1163 = ndMant_1 * 4L;
-	ndMant_3 = v_1163;
-	dp_4 = v_1162;
-b617:;
-	if (!go_uncounted(v_1149)) goto b637;
+	if (!sawdigits_1) { v_697 = F64(0.0); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1051; }
+	if (go_uncounted(sawdot_1)) { dp_3 = dp_1; goto b618; }
+	dp_3 = nd_1;
+b618:;
+	bool v_1164 = base_1 == 16UL;
+	if (!v_1164) { ndMant_3 = ndMant_1; dp_4 = dp_3; goto b620; }
+	long v_1165 = (long)((ulong)dp_3 * (ulong)4L);
+	long v_1166 = ndMant_1 * 4L;
+	ndMant_3 = v_1166;
+	dp_4 = v_1165;
+b620:;
+	if (!go_uncounted(v_1152)) goto b640;
 	uchar c_5 = *(text_2 + s_76 + i_17);
-	if (!(expChar_1 == ((uchar)(c_5 | ((uchar)32))))) goto b637;
+	if (!(expChar_1 == ((uchar)(c_5 | ((uchar)32))))) goto b640;
 	long s_78 = i_17 + 1L;
-	if (go_unknown_long(s_77) <= go_unknown_long(s_78)) { v_697 = F64(0.0); v_698 = s_78; err_5 = 71; err_6 = 70; goto b1048; }
-	uchar v_1164 = *(text_2 + s_76 + i_17 + 1);
-	if (!(v_1164 == ((uchar)43))) goto b622;
-	long v_1165 = i_17 + 2L;
-	i_18 = v_1165;
+	if (go_unknown_long(s_77) <= go_unknown_long(s_78)) { v_697 = F64(0.0); v_698 = s_78; err_5 = 71; err_6 = 70; goto b1051; }
+	uchar v_1167 = *(text_2 + s_76 + i_17 + 1);
+	if (!(v_1167 == ((uchar)43))) goto b625;
+	long v_1168 = i_17 + 2L;
+	i_18 = v_1168;
 	esign_1 = 1L;
-	goto b624;
-b622:;
-	if (!(v_1164 == ((uchar)45))) { i_18 = s_78; esign_1 = 1L; goto b624; }
-	long v_1166 = i_17 + 2L;
-	i_18 = v_1166;
+	goto b627;
+b625:;
+	if (!(v_1167 == ((uchar)45))) { i_18 = s_78; esign_1 = 1L; goto b627; }
+	long v_1169 = i_17 + 2L;
+	i_18 = v_1169;
 	esign_1 = -1L;
-b624:;
-	if (go_unknown_long(s_77) <= go_unknown_long(i_18)) goto b627;
-	uchar v_1167 = *(text_2 + s_76 + i_18);
-	if (v_1167 < ((uchar)48)) goto b627;
-	uchar v_1168 = *(text_2 + s_76 + i_18);
-	if (!(((uchar)57) < v_1168)) { i_19 = i_18; underscores_3 = underscores_1; e_1 = 0L; goto b628; }
 b627:;
+	if (go_unknown_long(s_77) <= go_unknown_long(i_18)) goto b630;
+	uchar v_1170 = *(text_2 + s_76 + i_18);
+	if (v_1170 < ((uchar)48)) goto b630;
+	uchar v_1171 = *(text_2 + s_76 + i_18);
+	if (!(((uchar)57) < v_1171)) { i_19 = i_18; underscores_3 = underscores_1; e_1 = 0L; goto b631; }
+b630:;
 	v_697 = F64(0.0);
 	v_698 = i_18;
 	err_5 = 71;
 	err_6 = 70;
-	goto b1048;
-b628:;
-	if (!go_uncounted(i_19 < s_77)) goto b636;
-	uchar v_1169 = *(text_2 + s_76 + i_19);
-	if (!(((uchar)48) <= v_1169)) goto b631;
-	uchar v_1170 = *(text_2 + s_76 + i_19);
-	if (v_1170 <= ((uchar)57)) goto b632;
+	goto b1051;
 b631:;
-	uchar v_1171 = *(text_2 + s_76 + i_19);
-	if (!(v_1171 == ((uchar)95))) goto b636;
-b632:;
+	if (!go_uncounted(i_19 < s_77)) goto b639;
 	uchar v_1172 = *(text_2 + s_76 + i_19);
-	if (v_1172 == ((uchar)95)) { underscores_4 = true; e_2 = e_1; goto b635; }
-	if (!(go_unknown_long(e_1) < 10000L)) { underscores_4 = underscores_3; e_2 = e_1; goto b635; }
+	if (!(((uchar)48) <= v_1172)) goto b634;
 	uchar v_1173 = *(text_2 + s_76 + i_19);
-	long v_1174 = (long)((ulong)((long)((ulong)((long)((ulong)e_1 * (ulong)10L)) + (ulong)((long)v_1173))) + (ulong)(-48L));
-	underscores_4 = underscores_3;
-	e_2 = v_1174;
+	if (v_1173 <= ((uchar)57)) goto b635;
+b634:;
+	uchar v_1174 = *(text_2 + s_76 + i_19);
+	if (!(v_1174 == ((uchar)95))) goto b639;
 b635:;
-	long v_1175 = i_19 + 1L;
-	i_19 = v_1175;
+	uchar v_1175 = *(text_2 + s_76 + i_19);
+	if (v_1175 == ((uchar)95)) { underscores_4 = true; e_2 = e_1; goto b638; }
+	if (!(go_unknown_long(e_1) < 10000L)) { underscores_4 = underscores_3; e_2 = e_1; goto b638; }
+	uchar v_1176 = *(text_2 + s_76 + i_19);
+	long v_1177 = (long)((ulong)((long)((ulong)((long)((ulong)e_1 * (ulong)10L)) + (ulong)((long)v_1176))) + (ulong)(-48L));
+	underscores_4 = underscores_3;
+	e_2 = v_1177;
+b638:;
+	long v_1178 = i_19 + 1L;
+	i_19 = v_1178;
 	underscores_3 = underscores_4;
 	e_1 = e_2;
-	goto b628;
-b636:;
-	long v_1176 = (long)((ulong)dp_4 + (ulong)((long)((ulong)esign_1 * (ulong)e_1)));
+	goto b631;
+b639:;
+	long v_1179 = (long)((ulong)dp_4 + (ulong)((long)((ulong)esign_1 * (ulong)e_1)));
 	i_20 = i_19;
 	underscores_5 = underscores_3;
-	dp_5 = v_1176;
-	goto b638;
-b637:;
-	if (v_1161) { v_697 = F64(0.0); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1048; }
+	dp_5 = v_1179;
+	goto b641;
+b640:;
+	if (v_1164) { v_697 = F64(0.0); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1051; }
 	i_20 = i_17;
 	underscores_5 = underscores_1;
 	dp_5 = dp_4;
-b638:;
-	if (!(mantissa_1 != 0UL)) { exp_1 = 0L; goto b640; }
-	long v_1177 = (long)((ulong)dp_5 - (ulong)ndMant_3);
-	exp_1 = v_1177;
-b640:;
-	if (!underscores_5) goto b663;
-	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1145))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
-	if (!(1L <= go_unknown_long(i_20))) { s_57 = s_76; s_58 = i_20; goto b645; }
-	uchar v_1178 = text_2[s_76];
-	if (v_1178 == ((uchar)45)) goto b644;
-	uchar v_1179 = text_2[s_76];
-	if (!(v_1179 == ((uchar)43))) { s_57 = s_76; s_58 = i_20; goto b645; }
-b644:;
-	long v_1180 = i_20 + (-1L);
+b641:;
+	if (!(mantissa_1 != 0UL)) { exp_1 = 0L; goto b643; }
+	long v_1180 = (long)((ulong)dp_5 - (ulong)ndMant_3);
+	exp_1 = v_1180;
+b643:;
+	if (!underscores_5) goto b666;
+	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1148))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
+	if (!(1L <= go_unknown_long(i_20))) { s_57 = s_76; s_58 = i_20; goto b648; }
+	uchar v_1181 = text_2[s_76];
+	if (v_1181 == ((uchar)45)) goto b647;
+	uchar v_1182 = text_2[s_76];
+	if (!(v_1182 == ((uchar)43))) { s_57 = s_76; s_58 = i_20; goto b648; }
+b647:;
+	long v_1183 = i_20 + (-1L);
 	s_57 = (long)((ulong)s_76 + (ulong)1L * 1);
-	s_58 = v_1180;
-b645:;
-	if (!(2L <= go_unknown_long(s_58))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b651; }
-	uchar v_1181 = text_2[s_57];
-	if (!(v_1181 == ((uchar)48))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b651; }
+	s_58 = v_1183;
+b648:;
+	if (!(2L <= go_unknown_long(s_58))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b654; }
+	uchar v_1184 = text_2[s_57];
+	if (!(v_1184 == ((uchar)48))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b654; }
 	uchar c_6 = *(text_2 + s_57 + 1);
-	if (((uchar)(c_6 | ((uchar)32))) == ((uchar)98)) goto b650;
+	if (((uchar)(c_6 | ((uchar)32))) == ((uchar)98)) goto b653;
 	uchar c_7 = *(text_2 + s_57 + 1);
-	if (((uchar)(c_7 | ((uchar)32))) == ((uchar)111)) goto b650;
+	if (((uchar)(c_7 | ((uchar)32))) == ((uchar)111)) goto b653;
 	uchar c_8 = *(text_2 + s_57 + 1);
-	if (!(((uchar)(c_8 | ((uchar)32))) == ((uchar)120))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b651; }
-b650:;
+	if (!(((uchar)(c_8 | ((uchar)32))) == ((uchar)120))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b654; }
+b653:;
 	uchar c_9 = *(text_2 + s_57 + 1);
-	bool v_1182 = ((uchar)(c_9 | ((uchar)32))) == ((uchar)120);
+	bool v_1185 = ((uchar)(c_9 | ((uchar)32))) == ((uchar)120);
 	saw_1 = 48;
 	i_21 = 2L;
-	hex_2 = v_1182;
-b651:;
-	if (!go_uncounted(go_unknown_long(i_21) < go_unknown_long(s_58))) goto b662;
-	uchar v_1183 = *(text_2 + s_57 + i_21);
-	if (!(((uchar)48) <= v_1183)) goto b654;
-	uchar v_1184 = *(text_2 + s_57 + i_21);
-	if (v_1184 <= ((uchar)57)) goto b657;
+	hex_2 = v_1185;
 b654:;
-	if (!hex_2) goto b658;
-	uchar c_10 = *(text_2 + s_57 + i_21);
-	if (!(((uchar)97) <= ((uchar)(c_10 | ((uchar)32))))) goto b658;
-	uchar c_11 = *(text_2 + s_57 + i_21);
-	if (!(((uchar)(c_11 | ((uchar)32))) <= ((uchar)102))) goto b658;
+	if (!go_uncounted(go_unknown_long(i_21) < go_unknown_long(s_58))) goto b665;
+	uchar v_1186 = *(text_2 + s_57 + i_21);
+	if (!(((uchar)48) <= v_1186)) goto b657;
+	uchar v_1187 = *(text_2 + s_57 + i_21);
+	if (v_1187 <= ((uchar)57)) goto b660;
 b657:;
-	saw_2 = 48;
-	goto b661;
-b658:;
-	uchar v_1185 = *(text_2 + s_57 + i_21);
-	if (!(v_1185 == ((uchar)95))) goto b660;
-	if (go_uncounted(saw_1 != 48)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1048; }
-	saw_2 = 95;
-	goto b661;
+	if (!hex_2) goto b661;
+	uchar c_10 = *(text_2 + s_57 + i_21);
+	if (!(((uchar)97) <= ((uchar)(c_10 | ((uchar)32))))) goto b661;
+	uchar c_11 = *(text_2 + s_57 + i_21);
+	if (!(((uchar)(c_11 | ((uchar)32))) <= ((uchar)102))) goto b661;
 b660:;
-	if (go_uncounted(saw_1 == 95)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1048; }
-	saw_2 = 33;
+	saw_2 = 48;
+	goto b664;
 b661:;
-	long v_1186 = i_21 + 1L;
-	saw_1 = saw_2;
-	i_21 = v_1186;
-	goto b651;
-b662:;
-	if (!(saw_1 != 95)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1048; }
+	uchar v_1188 = *(text_2 + s_57 + i_21);
+	if (!(v_1188 == ((uchar)95))) goto b663;
+	if (go_uncounted(saw_1 != 48)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
+	saw_2 = 95;
+	goto b664;
 b663:;
-	if (!hex_1) goto b684;
-	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1145))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
-	long v_1187 = (long)((ulong)exp_1 + (ulong)52L);
-	mantissa_3 = mantissa_1;
-	exp_2 = v_1187;
+	if (go_uncounted(saw_1 == 95)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
+	saw_2 = 33;
+b664:;
+	long v_1189 = i_21 + 1L;
+	saw_1 = saw_2;
+	i_21 = v_1189;
+	goto b654;
 b665:;
-	if (!go_uncounted(mantissa_3 != 0UL)) goto b668;
-	if (!go_uncounted((mantissa_3 >> 54UL) == 0UL)) goto b668;
-	ulong v_1188 = mantissa_3 << 1UL;
-	long v_1189 = (long)((ulong)exp_2 + (ulong)(-1L));
-	mantissa_3 = v_1188;
-	exp_2 = v_1189;
-	goto b665;
+	if (!(saw_1 != 95)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
+b666:;
+	if (!hex_1) goto b687;
+	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1148))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
+	long v_1190 = (long)((ulong)exp_1 + (ulong)52L);
+	mantissa_3 = mantissa_1;
+	exp_2 = v_1190;
 b668:;
-	if (!trunc_1) { mantissa_4 = mantissa_3; exp_3 = exp_2; goto b670; }
-	ulong v_1190 = mantissa_3 | 1UL;
-	mantissa_4 = v_1190;
+	if (!go_uncounted(mantissa_3 != 0UL)) goto b671;
+	if (!go_uncounted((mantissa_3 >> 54UL) == 0UL)) goto b671;
+	ulong v_1191 = mantissa_3 << 1UL;
+	long v_1192 = (long)((ulong)exp_2 + (ulong)(-1L));
+	mantissa_3 = v_1191;
+	exp_2 = v_1192;
+	goto b668;
+b671:;
+	if (!trunc_1) { mantissa_4 = mantissa_3; exp_3 = exp_2; goto b673; }
+	ulong v_1193 = mantissa_3 | 1UL;
+	mantissa_4 = v_1193;
 	exp_3 = exp_2;
-b670:;
-	if (!((mantissa_4 >> 55UL) != 0UL)) { mantissa_5 = mantissa_4; exp_4 = exp_3; goto b672; }
-	ulong v_1191 = (mantissa_4 >> 1UL) | (mantissa_4 & 1UL);
-	long v_1192 = (long)((ulong)exp_3 + (ulong)1L);
-	mantissa_4 = v_1191;
-	exp_3 = v_1192;
-	goto b670;
-b672:;
-	if (!go_uncounted(1UL < go_unknown_ulong(mantissa_5))) goto b675;
-	if (!go_uncounted(exp_4 < (-1024L))) goto b675;
-	ulong v_1193 = (mantissa_5 >> 1UL) | (mantissa_5 & 1UL);
-	long v_1194 = exp_4 + 1L;
-	mantissa_5 = v_1193;
-	exp_4 = v_1194;
-	goto b672;
+b673:;
+	if (!((mantissa_4 >> 55UL) != 0UL)) { mantissa_5 = mantissa_4; exp_4 = exp_3; goto b675; }
+	ulong v_1194 = (mantissa_4 >> 1UL) | (mantissa_4 & 1UL);
+	long v_1195 = (long)((ulong)exp_3 + (ulong)1L);
+	mantissa_4 = v_1194;
+	exp_3 = v_1195;
+	goto b673;
 b675:;
-	ulong v_1195 = mantissa_5 >> 2UL;
-	long v_1196 = (long)((ulong)exp_4 + (ulong)2L);
-	if (!(((mantissa_5 & 3UL) | (v_1195 & 1UL)) == 3UL)) { mantissa_6 = v_1195; exp_5 = v_1196; goto b678; }
-	ulong v_1197 = v_1195 + 1UL;
-	if (!(v_1197 == 9007199254740992UL)) { mantissa_6 = v_1197; exp_5 = v_1196; goto b678; }
-	ulong v_1198 = v_1197 >> 1UL;
-	long v_1199 = (long)((ulong)exp_4 + (ulong)3L);
-	mantissa_6 = v_1198;
-	exp_5 = v_1199;
+	if (!go_uncounted(1UL < go_unknown_ulong(mantissa_5))) goto b678;
+	if (!go_uncounted(exp_4 < (-1024L))) goto b678;
+	ulong v_1196 = (mantissa_5 >> 1UL) | (mantissa_5 & 1UL);
+	long v_1197 = exp_4 + 1L;
+	mantissa_5 = v_1196;
+	exp_4 = v_1197;
+	goto b675;
 b678:;
-	if ((mantissa_6 >> 52UL) == 0UL) { exp_6 = -1023L; goto b680; }
-	if (1023L < go_unknown_long(exp_5)) { mantissa_7 = 4503599627370496UL; exp_7 = 1024L; err_1 = 71; err_2 = 72; goto b681; }
+	ulong v_1198 = mantissa_5 >> 2UL;
+	long v_1199 = (long)((ulong)exp_4 + (ulong)2L);
+	if (!(((mantissa_5 & 3UL) | (v_1198 & 1UL)) == 3UL)) { mantissa_6 = v_1198; exp_5 = v_1199; goto b681; }
+	ulong v_1200 = v_1198 + 1UL;
+	if (!(v_1200 == 9007199254740992UL)) { mantissa_6 = v_1200; exp_5 = v_1199; goto b681; }
+	ulong v_1201 = v_1200 >> 1UL;
+	long v_1202 = (long)((ulong)exp_4 + (ulong)3L);
+	mantissa_6 = v_1201;
+	exp_5 = v_1202;
+b681:;
+	if ((mantissa_6 >> 52UL) == 0UL) { exp_6 = -1023L; goto b683; }
+	if (1023L < go_unknown_long(exp_5)) { mantissa_7 = 4503599627370496UL; exp_7 = 1024L; err_1 = 71; err_2 = 72; goto b684; }
 	exp_6 = exp_5;
-b680:;
+b683:;
 	mantissa_7 = mantissa_6;
 	exp_7 = exp_6;
 	err_1 = 0;
 	err_2 = 0;
-b681:;
-	ulong v_1200 = (mantissa_7 & 4503599627370495UL) | (((ulong)((exp_7 + 1023L) & 2047L)) << 52UL);
-	if (!neg_4) { bits_1 = v_1200; goto b683; }
-	ulong v_1201 = v_1200 | 9223372036854775808UL;
-	bits_1 = v_1201;
-b683:;
-	f64 v_1202 = as_f64(bits_1);
-	v_697 = v_1202;
+b684:;
+	ulong v_1203 = (mantissa_7 & 4503599627370495UL) | (((ulong)((exp_7 + 1023L) & 2047L)) << 52UL);
+	if (!neg_4) { bits_1 = v_1203; goto b686; }
+	ulong v_1204 = v_1203 | 9223372036854775808UL;
+	bits_1 = v_1204;
+b686:;
+	f64 v_1205 = as_f64(bits_1);
+	v_697 = v_1205;
 	v_698 = i_20;
 	err_5 = err_1;
 	err_6 = err_2;
-	goto b1048;
-b684:;
-	if (trunc_1) goto b701;
-	if ((mantissa_1 >> 52UL) != 0UL) goto b701;
-	f64 v_1203 = d_fromulong(mantissa_1);
-	if (!neg_4) { f_1 = v_1203; goto b688; }
-	f64 v_1204 = d_neg(v_1203);
-	f_1 = v_1204;
-b688:;
-	if (exp_1 == 0L) { v_697 = f_1; v_698 = i_20; err_5 = 0; err_6 = 0; goto b1048; }
-	if (!(0L < go_unknown_long(exp_1))) goto b697;
-	if (!(go_unknown_long(exp_1) <= 37L)) goto b697;
-	if (!(22L < go_unknown_long(exp_1))) { exp_8 = exp_1; f_2 = f_1; goto b693; }
-	f64 v_1205 = *(float64pow10_1 + exp_1 + (-22));
-	f64 v_1206 = d_mul(f_1, v_1205);
+	goto b1051;
+b687:;
+	if (trunc_1) goto b704;
+	if ((mantissa_1 >> 52UL) != 0UL) goto b704;
+	f64 v_1206 = d_fromulong(mantissa_1);
+	if (!neg_4) { f_1 = v_1206; goto b691; }
+	f64 v_1207 = d_neg(v_1206);
+	f_1 = v_1207;
+b691:;
+	if (exp_1 == 0L) { v_697 = f_1; v_698 = i_20; err_5 = 0; err_6 = 0; goto b1051; }
+	if (!(0L < go_unknown_long(exp_1))) goto b700;
+	if (!(go_unknown_long(exp_1) <= 37L)) goto b700;
+	if (!(22L < go_unknown_long(exp_1))) { exp_8 = exp_1; f_2 = f_1; goto b696; }
+	f64 v_1208 = *(float64pow10_1 + exp_1 + (-22));
+	f64 v_1209 = d_mul(f_1, v_1208);
 	exp_8 = 22L;
-	f_2 = v_1206;
-b693:;
-	if (d_lt(F64(1e+15), f_2)) goto b695;
-	if (!(d_lt(f_2, F64(-1e+15)))) goto b696;
-b695:;
-	goto b701;
+	f_2 = v_1209;
 b696:;
-	f64 v_1207 = float64pow10_1[exp_8];
-	f64 v_1208 = d_mul(f_2, v_1207);
-	v_697 = v_1208;
+	if (d_lt(F64(1e+15), f_2)) goto b698;
+	if (!(d_lt(f_2, F64(-1e+15)))) goto b699;
+b698:;
+	goto b704;
+b699:;
+	f64 v_1210 = float64pow10_1[exp_8];
+	f64 v_1211 = d_mul(f_2, v_1210);
+	v_697 = v_1211;
 	v_698 = i_20;
 	err_5 = 0;
 	err_6 = 0;
-	goto b1048;
-b697:;
-	if (!(go_unknown_long(exp_1) < 0L)) goto b700;
-	if (!((-22L) <= go_unknown_long(exp_1))) goto b700;
-	f64 v_1209 = *(float64pow10_1 + ((long)(-(ulong)exp_1)));
-	f64 v_1210 = d_div(f_1, v_1209);
-	v_697 = v_1210;
-	v_698 = i_20;
-	err_5 = 0;
-	err_6 = 0;
-	goto b1048;
+	goto b1051;
 b700:;
-b701:;
-	if (!(mantissa_1 == 0UL)) goto b705;
-	if (!neg_4) { f_3 = F64(0.0); goto b704; }
-	f_3 = F64(-0.0);
+	if (!(go_unknown_long(exp_1) < 0L)) goto b703;
+	if (!((-22L) <= go_unknown_long(exp_1))) goto b703;
+	f64 v_1212 = *(float64pow10_1 + ((long)(-(ulong)exp_1)));
+	f64 v_1213 = d_div(f_1, v_1212);
+	v_697 = v_1213;
+	v_698 = i_20;
+	err_5 = 0;
+	err_6 = 0;
+	goto b1051;
+b703:;
 b704:;
-	v_690 = f_3;
-	goto b725;
-b705:;
-	if (go_unknown_long(exp_1) < (-348L)) goto b707;
-	if (!(347L < go_unknown_long(exp_1))) goto b708;
+	if (!(mantissa_1 == 0UL)) goto b708;
+	if (!neg_4) { f_3 = F64(0.0); goto b707; }
+	f_3 = F64(-0.0);
 b707:;
-	goto b751;
+	v_690 = f_3;
+	goto b728;
 b708:;
+	if (go_unknown_long(exp_1) < (-348L)) goto b710;
+	if (!(347L < go_unknown_long(exp_1))) goto b711;
+b710:;
+	goto b754;
+b711:;
 	ulong y_2 = *(pow10Tab_1 + (long)exp_1 * 2 + 696);
 	ulong y_3 = *(pow10Tab_1 + (long)exp_1 * 2 + 697);
-	ulong v_1211 = (ulong)((long)((int)clz((ulong)mantissa_1)));
-	ulong x_35 = go_shl_ulong(mantissa_1, v_1211);
-	ulong v_1212 = ((ulong)(((exp_1 * 108853L) >> 15UL) + 1087L)) - v_1211;
-	ulong v_1213 = (ulong)(mul_hi((ulong)x_35, (ulong)y_2));
-	ulong v_1214 = y_2 * x_35;
-	if (!((v_1213 & 511UL) == 511UL)) { xHi_1 = v_1213; xLo_1 = v_1214; goto b716; }
-	if (!(go_unknown_ulong(x_35 + v_1214) < go_unknown_ulong(x_35))) { xHi_1 = v_1213; xLo_1 = v_1214; goto b716; }
-	ulong v_1215 = y_3 * x_35;
-	ulong v_1216 = v_1214 + ((ulong)(mul_hi((ulong)x_35, (ulong)y_3)));
-	if (!(go_unknown_ulong(v_1216) < go_unknown_ulong(v_1214))) { mergedHi_1 = v_1213; goto b712; }
-	ulong v_1217 = v_1213 + 1UL;
-	mergedHi_1 = v_1217;
-b712:;
-	if (!((mergedHi_1 & 511UL) == 511UL)) goto b715;
-	if (!((v_1216 + 1UL) == 0UL)) goto b715;
-	if (go_unknown_ulong(x_35 + v_1215) < go_unknown_ulong(x_35)) goto b751;
+	ulong v_1214 = (ulong)((long)((int)clz((ulong)mantissa_1)));
+	ulong x_35 = go_shl_ulong(mantissa_1, v_1214);
+	ulong v_1215 = ((ulong)(((exp_1 * 108853L) >> 15UL) + 1087L)) - v_1214;
+	ulong v_1216 = (ulong)(mul_hi((ulong)x_35, (ulong)y_2));
+	ulong v_1217 = y_2 * x_35;
+	if (!((v_1216 & 511UL) == 511UL)) { xHi_1 = v_1216; xLo_1 = v_1217; goto b719; }
+	if (!(go_unknown_ulong(x_35 + v_1217) < go_unknown_ulong(x_35))) { xHi_1 = v_1216; xLo_1 = v_1217; goto b719; }
+	ulong v_1218 = y_3 * x_35;
+	ulong v_1219 = v_1217 + ((ulong)(mul_hi((ulong)x_35, (ulong)y_3)));
+	if (!(go_unknown_ulong(v_1219) < go_unknown_ulong(v_1217))) { mergedHi_1 = v_1216; goto b715; }
+	ulong v_1220 = v_1216 + 1UL;
+	mergedHi_1 = v_1220;
 b715:;
+	if (!((mergedHi_1 & 511UL) == 511UL)) goto b718;
+	if (!((v_1219 + 1UL) == 0UL)) goto b718;
+	if (go_unknown_ulong(x_35 + v_1218) < go_unknown_ulong(x_35)) goto b754;
+b718:;
 	xHi_1 = mergedHi_1;
-	xLo_1 = v_1216;
-b716:;
-	ulong v_1218 = xHi_1 >> 63UL;
-	ulong v_1219 = xHi_1 >> (v_1218 + 9UL);
-	ulong v_1220 = v_1212 - (v_1218 ^ 1UL);
-	if (!(xLo_1 == 0UL)) goto b719;
-	if (!((xHi_1 & 511UL) == 0UL)) goto b719;
-	if ((v_1219 & 3UL) == 1UL) goto b751;
+	xLo_1 = v_1219;
 b719:;
-	ulong v_1221 = (v_1219 + (v_1219 & 1UL)) >> 1UL;
-	if (!(0UL < go_unknown_ulong(v_1221 >> 53UL))) { retExp2_1 = v_1220; retMantissa_1 = v_1221; goto b721; }
-	ulong v_1222 = v_1221 >> 1UL;
-	ulong v_1223 = v_1220 + 1UL;
-	retExp2_1 = v_1223;
-	retMantissa_1 = v_1222;
-b721:;
-	if (2046UL <= go_unknown_ulong(retExp2_1 + 18446744073709551615UL)) goto b751;
-	ulong v_1224 = (retExp2_1 << 52UL) | (retMantissa_1 & 4503599627370495UL);
-	if (!neg_4) { retBits_1 = v_1224; goto b724; }
-	ulong v_1225 = v_1224 | 9223372036854775808UL;
-	retBits_1 = v_1225;
+	ulong v_1221 = xHi_1 >> 63UL;
+	ulong v_1222 = xHi_1 >> (v_1221 + 9UL);
+	ulong v_1223 = v_1215 - (v_1221 ^ 1UL);
+	if (!(xLo_1 == 0UL)) goto b722;
+	if (!((xHi_1 & 511UL) == 0UL)) goto b722;
+	if ((v_1222 & 3UL) == 1UL) goto b754;
+b722:;
+	ulong v_1224 = (v_1222 + (v_1222 & 1UL)) >> 1UL;
+	if (!(0UL < go_unknown_ulong(v_1224 >> 53UL))) { retExp2_1 = v_1223; retMantissa_1 = v_1224; goto b724; }
+	ulong v_1225 = v_1224 >> 1UL;
+	ulong v_1226 = v_1223 + 1UL;
+	retExp2_1 = v_1226;
+	retMantissa_1 = v_1225;
 b724:;
-	f64 v_1226 = as_f64(retBits_1);
-	v_690 = v_1226;
-b725:;
-	if (!trunc_1) { v_697 = v_690; v_698 = i_20; err_5 = 0; err_6 = 0; goto b1048; }
+	if (2046UL <= go_unknown_ulong(retExp2_1 + 18446744073709551615UL)) goto b754;
+	ulong v_1227 = (retExp2_1 << 52UL) | (retMantissa_1 & 4503599627370495UL);
+	if (!neg_4) { retBits_1 = v_1227; goto b727; }
+	ulong v_1228 = v_1227 | 9223372036854775808UL;
+	retBits_1 = v_1228;
+b727:;
+	f64 v_1229 = as_f64(retBits_1);
+	v_690 = v_1229;
+b728:;
+	if (!trunc_1) { v_697 = v_690; v_698 = i_20; err_5 = 0; err_6 = 0; goto b1051; }
 	ulong man_1 = mantissa_1 + 1UL;
-	if (!(man_1 == 0UL)) goto b730;
-	if (!neg_4) { f_4 = F64(0.0); goto b729; }
+	if (!(man_1 == 0UL)) goto b733;
+	if (!neg_4) { f_4 = F64(0.0); goto b732; }
 	f_4 = F64(-0.0);
-b729:;
-	v_691 = f_4;
-	goto b750;
-b730:;
-	if (go_unknown_long(exp_1) < (-348L)) goto b732;
-	if (!(347L < go_unknown_long(exp_1))) goto b733;
 b732:;
-	goto b751;
+	v_691 = f_4;
+	goto b753;
 b733:;
+	if (go_unknown_long(exp_1) < (-348L)) goto b735;
+	if (!(347L < go_unknown_long(exp_1))) goto b736;
+b735:;
+	goto b754;
+b736:;
 	ulong y_4 = *(pow10Tab_1 + (long)exp_1 * 2 + 696);
 	ulong y_5 = *(pow10Tab_1 + (long)exp_1 * 2 + 697);
-	ulong v_1227 = (ulong)((long)((int)clz((ulong)man_1)));
-	ulong x_36 = go_shl_ulong(man_1, v_1227);
-	ulong v_1228 = ((ulong)(((exp_1 * 108853L) >> 15UL) + 1087L)) - v_1227;
-	ulong v_1229 = (ulong)(mul_hi((ulong)x_36, (ulong)y_4));
-	ulong v_1230 = y_4 * x_36;
-	if (!((v_1229 & 511UL) == 511UL)) { xHi_2 = v_1229; xLo_2 = v_1230; goto b741; }
-	if (!(go_unknown_ulong(x_36 + v_1230) < go_unknown_ulong(x_36))) { xHi_2 = v_1229; xLo_2 = v_1230; goto b741; }
-	ulong v_1231 = y_5 * x_36;
-	ulong v_1232 = v_1230 + ((ulong)(mul_hi((ulong)x_36, (ulong)y_5)));
-	if (!(go_unknown_ulong(v_1232) < go_unknown_ulong(v_1230))) { mergedHi_2 = v_1229; goto b737; }
-	ulong v_1233 = v_1229 + 1UL;
-	mergedHi_2 = v_1233;
-b737:;
-	if (!((mergedHi_2 & 511UL) == 511UL)) goto b740;
-	if (!((v_1232 + 1UL) == 0UL)) goto b740;
-	if (go_unknown_ulong(x_36 + v_1231) < go_unknown_ulong(x_36)) goto b751;
+	ulong v_1230 = (ulong)((long)((int)clz((ulong)man_1)));
+	ulong x_36 = go_shl_ulong(man_1, v_1230);
+	ulong v_1231 = ((ulong)(((exp_1 * 108853L) >> 15UL) + 1087L)) - v_1230;
+	ulong v_1232 = (ulong)(mul_hi((ulong)x_36, (ulong)y_4));
+	ulong v_1233 = y_4 * x_36;
+	if (!((v_1232 & 511UL) == 511UL)) { xHi_2 = v_1232; xLo_2 = v_1233; goto b744; }
+	if (!(go_unknown_ulong(x_36 + v_1233) < go_unknown_ulong(x_36))) { xHi_2 = v_1232; xLo_2 = v_1233; goto b744; }
+	ulong v_1234 = y_5 * x_36;
+	ulong v_1235 = v_1233 + ((ulong)(mul_hi((ulong)x_36, (ulong)y_5)));
+	if (!(go_unknown_ulong(v_1235) < go_unknown_ulong(v_1233))) { mergedHi_2 = v_1232; goto b740; }
+	ulong v_1236 = v_1232 + 1UL;
+	mergedHi_2 = v_1236;
 b740:;
+	if (!((mergedHi_2 & 511UL) == 511UL)) goto b743;
+	if (!((v_1235 + 1UL) == 0UL)) goto b743;
+	if (go_unknown_ulong(x_36 + v_1234) < go_unknown_ulong(x_36)) goto b754;
+b743:;
 	xHi_2 = mergedHi_2;
-	xLo_2 = v_1232;
-b741:;
-	ulong v_1234 = xHi_2 >> 63UL;
-	ulong v_1235 = xHi_2 >> (v_1234 + 9UL);
-	ulong v_1236 = v_1228 - (v_1234 ^ 1UL);
-	if (!(xLo_2 == 0UL)) goto b744;
-	if (!((xHi_2 & 511UL) == 0UL)) goto b744;
-	if ((v_1235 & 3UL) == 1UL) goto b751;
+	xLo_2 = v_1235;
 b744:;
-	ulong v_1237 = (v_1235 + (v_1235 & 1UL)) >> 1UL;
-	if (!(0UL < go_unknown_ulong(v_1237 >> 53UL))) { retExp2_2 = v_1236; retMantissa_2 = v_1237; goto b746; }
-	ulong v_1238 = v_1237 >> 1UL;
-	ulong v_1239 = v_1236 + 1UL;
-	retExp2_2 = v_1239;
-	retMantissa_2 = v_1238;
-b746:;
-	if (2046UL <= go_unknown_ulong(retExp2_2 + 18446744073709551615UL)) goto b751;
-	ulong v_1240 = (retExp2_2 << 52UL) | (retMantissa_2 & 4503599627370495UL);
-	if (!neg_4) { retBits_2 = v_1240; goto b749; }
-	ulong v_1241 = v_1240 | 9223372036854775808UL;
-	retBits_2 = v_1241;
+	ulong v_1237 = xHi_2 >> 63UL;
+	ulong v_1238 = xHi_2 >> (v_1237 + 9UL);
+	ulong v_1239 = v_1231 - (v_1237 ^ 1UL);
+	if (!(xLo_2 == 0UL)) goto b747;
+	if (!((xHi_2 & 511UL) == 0UL)) goto b747;
+	if ((v_1238 & 3UL) == 1UL) goto b754;
+b747:;
+	ulong v_1240 = (v_1238 + (v_1238 & 1UL)) >> 1UL;
+	if (!(0UL < go_unknown_ulong(v_1240 >> 53UL))) { retExp2_2 = v_1239; retMantissa_2 = v_1240; goto b749; }
+	ulong v_1241 = v_1240 >> 1UL;
+	ulong v_1242 = v_1239 + 1UL;
+	retExp2_2 = v_1242;
+	retMantissa_2 = v_1241;
 b749:;
-	f64 v_1242 = as_f64(retBits_2);
-	v_691 = v_1242;
-b750:;
-	if (d_eq(d_opaque(v_690), v_691)) { v_697 = v_690; v_698 = i_20; err_5 = 0; err_6 = 0; goto b1048; }
-b751:;
-	v_692 = 0L;
+	if (2046UL <= go_unknown_ulong(retExp2_2 + 18446744073709551615UL)) goto b754;
+	ulong v_1243 = (retExp2_2 << 52UL) | (retMantissa_2 & 4503599627370495UL);
+	if (!neg_4) { retBits_2 = v_1243; goto b752; }
+	ulong v_1244 = v_1243 | 9223372036854775808UL;
+	retBits_2 = v_1244;
 b752:;
-	if (!(v_692 < 800L)) goto b754;
-	d_1[v_692] = (uchar)0;
-	long v_1243 = v_692 + 1L;
-	v_692 = v_1243;
-	goto b752;
+	f64 v_1245 = as_f64(retBits_2);
+	v_691 = v_1245;
+b753:;
+	if (d_eq(d_opaque(v_690), v_691)) { v_697 = v_690; v_698 = i_20; err_5 = 0; err_6 = 0; goto b1051; }
 b754:;
+	v_692 = 0L;
+b755:;
+	if (!(v_692 < 800L)) goto b757;
+	d_1[v_692] = (uchar)0;
+	long v_1246 = v_692 + 1L;
+	v_692 = v_1246;
+	goto b755;
+b757:;
 	*((go_aliased_long*)d_1 + 100) = 0L;
 	*((go_aliased_long*)d_1 + 101) = 0L;
 	*((uchar*)d_1 + 816) = false;
 	*((uchar*)d_1 + 817) = false;
-	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1145))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
+	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1148))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
 	*((uchar*)d_1 + 816) = false;
 	*((uchar*)d_1 + 817) = false;
-	if (go_unknown_long(i_20) <= 0L) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1048; }
-	uchar v_1244 = text_2[s_76];
-	if (v_1244 == ((uchar)43)) { i_22 = 1L; goto b758; }
-	if (!(v_1244 == ((uchar)45))) { i_22 = 0L; goto b758; }
+	if (go_unknown_long(i_20) <= 0L) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	uchar v_1247 = text_2[s_76];
+	if (v_1247 == ((uchar)43)) { i_22 = 1L; goto b761; }
+	if (!(v_1247 == ((uchar)45))) { i_22 = 0L; goto b761; }
 	*((uchar*)d_1 + 816) = true;
 	i_22 = 1L;
-b758:;
+b761:;
 	i_23 = i_22;
 	sawdot_3 = false;
 	sawdigits_3 = false;
-b759:;
-	bool v_1245 = go_unknown_long(i_23) < go_unknown_long(i_20);
-	if (!go_uncounted(v_1245)) goto b774;
-	uchar v_1246 = *(text_2 + s_76 + i_23);
-	if (v_1246 == ((uchar)95)) { sawdot_4 = sawdot_3; sawdigits_4 = sawdigits_3; goto b773; }
-	uchar v_1247 = *(text_2 + s_76 + i_23);
-	if (!(v_1247 == ((uchar)46))) goto b764;
-	if (go_uncounted(sawdot_3)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1048; }
-	long v_1248 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 101) = v_1248;
+b762:;
+	bool v_1248 = go_unknown_long(i_23) < go_unknown_long(i_20);
+	if (!go_uncounted(v_1248)) goto b777;
+	uchar v_1249 = *(text_2 + s_76 + i_23);
+	if (v_1249 == ((uchar)95)) { sawdot_4 = sawdot_3; sawdigits_4 = sawdigits_3; goto b776; }
+	uchar v_1250 = *(text_2 + s_76 + i_23);
+	if (!(v_1250 == ((uchar)46))) goto b767;
+	if (go_uncounted(sawdot_3)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	long v_1251 = *((go_aliased_long*)d_1 + 100);
+	*((go_aliased_long*)d_1 + 101) = v_1251;
 	sawdot_4 = true;
 	sawdigits_4 = sawdigits_3;
-	goto b773;
-b764:;
-	uchar v_1249 = *(text_2 + s_76 + i_23);
-	if (!(((uchar)48) <= v_1249)) goto b774;
-	uchar v_1250 = *(text_2 + s_76 + i_23);
-	if (!(v_1250 <= ((uchar)57))) goto b774;
-	uchar v_1251 = *(text_2 + s_76 + i_23);
-	if (!(v_1251 == ((uchar)48))) goto b769;
-	long v_1252 = *((go_aliased_long*)d_1 + 100);
-	if (!(v_1252 == 0L)) goto b769;
-	long v_1253 = *((go_aliased_long*)d_1 + 101);
-	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1253 + (ulong)(-1L));
-	sawdot_4 = sawdot_3;
-	sawdigits_4 = true;
-	goto b773;
-b769:;
-	long v_1254 = *((go_aliased_long*)d_1 + 100);
-	if (!(go_unknown_long(v_1254) < 800L)) goto b771;
+	goto b776;
+b767:;
+	uchar v_1252 = *(text_2 + s_76 + i_23);
+	if (!(((uchar)48) <= v_1252)) goto b777;
+	uchar v_1253 = *(text_2 + s_76 + i_23);
+	if (!(v_1253 <= ((uchar)57))) goto b777;
+	uchar v_1254 = *(text_2 + s_76 + i_23);
+	if (!(v_1254 == ((uchar)48))) goto b772;
 	long v_1255 = *((go_aliased_long*)d_1 + 100);
-	uchar v_1256 = *(text_2 + s_76 + i_23);
-	if (!go_uncounted(((ulong)v_1255) < 800UL)) { context->fault_site = 27; context->fault_a = v_1255; context->fault_b = 800L; goto done; }
-	d_1[v_1255] = v_1256;
-	long v_1257 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1257 + (ulong)1L);
+	if (!(v_1255 == 0L)) goto b772;
+	long v_1256 = *((go_aliased_long*)d_1 + 101);
+	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1256 + (ulong)(-1L));
 	sawdot_4 = sawdot_3;
 	sawdigits_4 = true;
-	goto b773;
-b771:;
-	uchar v_1258 = *(text_2 + s_76 + i_23);
-	if (!(v_1258 != ((uchar)48))) { sawdot_4 = sawdot_3; sawdigits_4 = true; goto b773; }
+	goto b776;
+b772:;
+	long v_1257 = *((go_aliased_long*)d_1 + 100);
+	if (!(go_unknown_long(v_1257) < 800L)) goto b774;
+	long v_1258 = *((go_aliased_long*)d_1 + 100);
+	uchar v_1259 = *(text_2 + s_76 + i_23);
+	if (!go_uncounted(((ulong)v_1258) < 800UL)) { context->fault_site = 27; context->fault_a = v_1258; context->fault_b = 800L; goto done; }
+	d_1[v_1258] = v_1259;
+	long v_1260 = *((go_aliased_long*)d_1 + 100);
+	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1260 + (ulong)1L);
+	sawdot_4 = sawdot_3;
+	sawdigits_4 = true;
+	goto b776;
+b774:;
+	uchar v_1261 = *(text_2 + s_76 + i_23);
+	if (!(v_1261 != ((uchar)48))) { sawdot_4 = sawdot_3; sawdigits_4 = true; goto b776; }
 	*((uchar*)d_1 + 817) = true;
 	sawdot_4 = sawdot_3;
 	sawdigits_4 = true;
-b773:;
-	long v_1259 = i_23 + 1L;
-	i_23 = v_1259;
+b776:;
+	long v_1262 = i_23 + 1L;
+	i_23 = v_1262;
 	sawdot_3 = sawdot_4;
 	sawdigits_3 = sawdigits_4;
-	goto b759;
-b774:;
-	if (!sawdigits_3) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1048; }
-	if (go_uncounted(sawdot_3)) goto b777;
-	long v_1260 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 101) = v_1260;
+	goto b762;
 b777:;
-	if (!go_uncounted(v_1245)) { i_26 = i_23; goto b797; }
+	if (!sawdigits_3) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	if (go_uncounted(sawdot_3)) goto b780;
+	long v_1263 = *((go_aliased_long*)d_1 + 100);
+	*((go_aliased_long*)d_1 + 101) = v_1263;
+b780:;
+	if (!go_uncounted(v_1248)) { i_26 = i_23; goto b800; }
 	uchar c_12 = *(text_2 + s_76 + i_23);
-	if (!(((uchar)(c_12 | ((uchar)32))) == ((uchar)101))) { i_26 = i_23; goto b797; }
-	long v_1261 = i_23 + 1L;
-	if (go_unknown_long(i_20) <= go_unknown_long(v_1261)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1048; }
-	uchar v_1262 = *(text_2 + s_76 + i_23 + 1);
-	if (!(v_1262 == ((uchar)43))) goto b782;
-	long v_1263 = i_23 + 2L;
-	i_24 = v_1263;
+	if (!(((uchar)(c_12 | ((uchar)32))) == ((uchar)101))) { i_26 = i_23; goto b800; }
+	long v_1264 = i_23 + 1L;
+	if (go_unknown_long(i_20) <= go_unknown_long(v_1264)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	uchar v_1265 = *(text_2 + s_76 + i_23 + 1);
+	if (!(v_1265 == ((uchar)43))) goto b785;
+	long v_1266 = i_23 + 2L;
+	i_24 = v_1266;
 	esign_2 = 1L;
-	goto b784;
-b782:;
-	if (!(v_1262 == ((uchar)45))) { i_24 = v_1261; esign_2 = 1L; goto b784; }
-	long v_1264 = i_23 + 2L;
-	i_24 = v_1264;
+	goto b787;
+b785:;
+	if (!(v_1265 == ((uchar)45))) { i_24 = v_1264; esign_2 = 1L; goto b787; }
+	long v_1267 = i_23 + 2L;
+	i_24 = v_1267;
 	esign_2 = -1L;
-b784:;
-	if (go_unknown_long(i_20) <= go_unknown_long(i_24)) goto b787;
-	uchar v_1265 = *(text_2 + s_76 + i_24);
-	if (v_1265 < ((uchar)48)) goto b787;
-	uchar v_1266 = *(text_2 + s_76 + i_24);
-	if (!(((uchar)57) < v_1266)) { i_25 = i_24; e_3 = 0L; goto b788; }
 b787:;
+	if (go_unknown_long(i_20) <= go_unknown_long(i_24)) goto b790;
+	uchar v_1268 = *(text_2 + s_76 + i_24);
+	if (v_1268 < ((uchar)48)) goto b790;
+	uchar v_1269 = *(text_2 + s_76 + i_24);
+	if (!(((uchar)57) < v_1269)) { i_25 = i_24; e_3 = 0L; goto b791; }
+b790:;
 	v_697 = F64(0.0);
 	v_698 = i_20;
 	err_5 = 71;
 	err_6 = 79;
-	goto b1048;
-b788:;
-	if (!go_uncounted(i_25 < i_20)) goto b796;
-	uchar v_1267 = *(text_2 + s_76 + i_25);
-	if (!(((uchar)48) <= v_1267)) goto b791;
-	uchar v_1268 = *(text_2 + s_76 + i_25);
-	if (v_1268 <= ((uchar)57)) goto b792;
+	goto b1051;
 b791:;
-	uchar v_1269 = *(text_2 + s_76 + i_25);
-	if (!(v_1269 == ((uchar)95))) goto b796;
-b792:;
+	if (!go_uncounted(i_25 < i_20)) goto b799;
 	uchar v_1270 = *(text_2 + s_76 + i_25);
-	if (v_1270 == ((uchar)95)) { e_4 = e_3; goto b795; }
-	if (!(go_unknown_long(e_3) < 10000L)) { e_4 = e_3; goto b795; }
+	if (!(((uchar)48) <= v_1270)) goto b794;
 	uchar v_1271 = *(text_2 + s_76 + i_25);
-	long v_1272 = (long)((ulong)((long)((ulong)((long)((ulong)e_3 * (ulong)10L)) + (ulong)((long)v_1271))) + (ulong)(-48L));
-	e_4 = v_1272;
+	if (v_1271 <= ((uchar)57)) goto b795;
+b794:;
+	uchar v_1272 = *(text_2 + s_76 + i_25);
+	if (!(v_1272 == ((uchar)95))) goto b799;
 b795:;
-	long v_1273 = i_25 + 1L;
-	i_25 = v_1273;
+	uchar v_1273 = *(text_2 + s_76 + i_25);
+	if (v_1273 == ((uchar)95)) { e_4 = e_3; goto b798; }
+	if (!(go_unknown_long(e_3) < 10000L)) { e_4 = e_3; goto b798; }
+	uchar v_1274 = *(text_2 + s_76 + i_25);
+	long v_1275 = (long)((ulong)((long)((ulong)((long)((ulong)e_3 * (ulong)10L)) + (ulong)((long)v_1274))) + (ulong)(-48L));
+	e_4 = v_1275;
+b798:;
+	long v_1276 = i_25 + 1L;
+	i_25 = v_1276;
 	e_3 = e_4;
-	goto b788;
-b796:;
-	long v_1274 = *((go_aliased_long*)d_1 + 101);
-	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1274 + (ulong)((long)((ulong)esign_2 * (ulong)e_3)));
-	i_26 = i_25;
-b797:;
-	if (i_20 != i_26) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1048; }
-	long v_1275 = *((go_aliased_long*)d_1 + 100);
-	if (v_1275 == 0L) { overflow_1 = false; exp_14 = -1023L; mant_3 = 0UL; goto b1043; }
-	long v_1276 = *((go_aliased_long*)d_1 + 101);
-	if (310L < go_unknown_long(v_1276)) goto b1040;
+	goto b791;
+b799:;
 	long v_1277 = *((go_aliased_long*)d_1 + 101);
-	if (go_unknown_long(v_1277) < (-330L)) { overflow_1 = false; exp_14 = -1023L; mant_3 = 0UL; goto b1043; }
-	exp_9 = 0L;
-b801:;
-	long v_1278 = *((go_aliased_long*)d_1 + 101);
-	if (!go_uncounted(0L < go_unknown_long(v_1278))) { exp_10 = exp_9; goto b996; }
+	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1277 + (ulong)((long)((ulong)esign_2 * (ulong)e_3)));
+	i_26 = i_25;
+b800:;
+	if (i_20 != i_26) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	long v_1278 = *((go_aliased_long*)d_1 + 100);
+	if (v_1278 == 0L) { overflow_1 = false; exp_14 = -1023L; mant_3 = 0UL; goto b1046; }
 	long v_1279 = *((go_aliased_long*)d_1 + 101);
-	if (9L <= go_unknown_long(v_1279)) { n_12 = 27L; goto b804; }
+	if (310L < go_unknown_long(v_1279)) goto b1043;
 	long v_1280 = *((go_aliased_long*)d_1 + 101);
-	if (!go_uncounted(((ulong)v_1280) < 9UL)) { context->fault_site = 27; context->fault_a = v_1280; context->fault_b = 9L; goto done; }
-	long v_1281 = powtab_1[v_1280];
-	n_12 = v_1281;
+	if (go_unknown_long(v_1280) < (-330L)) { overflow_1 = false; exp_14 = -1023L; mant_3 = 0UL; goto b1046; }
+	exp_9 = 0L;
 b804:;
+	long v_1281 = *((go_aliased_long*)d_1 + 101);
+	if (!go_uncounted(0L < go_unknown_long(v_1281))) { exp_10 = exp_9; goto b999; }
+	long v_1282 = *((go_aliased_long*)d_1 + 101);
+	if (9L <= go_unknown_long(v_1282)) { n_12 = 27L; goto b807; }
+	long v_1283 = *((go_aliased_long*)d_1 + 101);
+	if (!go_uncounted(((ulong)v_1283) < 9UL)) { context->fault_site = 27; context->fault_a = v_1283; context->fault_b = 9L; goto done; }
+	long v_1284 = powtab_1[v_1283];
+	n_12 = v_1284;
+b807:;
 	long k_8 = (long)(-(ulong)n_12);
-	long v_1282 = *((go_aliased_long*)d_1 + 100);
-	if (v_1282 == 0L) goto b995;
-	if (!(0L < go_unknown_long(k_8))) goto b944;
+	long v_1285 = *((go_aliased_long*)d_1 + 100);
+	if (v_1285 == 0L) goto b998;
+	if (!(0L < go_unknown_long(k_8))) goto b947;
 	k_3 = k_8;
-b806:;
-	if (!go_uncounted(60L < k_3)) goto b915;
+b809:;
+	if (!go_uncounted(60L < k_3)) goto b918;
 	long b_9 = *((go_aliased_long*)d_1 + 100);
 	if (!go_uncounted(go_unknown_ulong((ulong)b_9) <= 800UL)) { context->fault_site = 26; context->fault_a = b_9; context->fault_b = 800L; goto done; }
-	if (go_unknown_long(b_9) <= 0L) { delta_2 = 18L; goto b893; }
-	uchar v_1283 = d_1[0];
-	if (v_1283 != ((uchar)56)) { v_693 = 0L; v_694 = (uchar)56; goto b891; }
-	if (go_unknown_long(b_9) <= 1L) { delta_2 = 18L; goto b893; }
-	uchar v_1284 = d_1[1];
-	if (v_1284 != ((uchar)54)) { v_693 = 1L; v_694 = (uchar)54; goto b891; }
-	if (go_unknown_long(b_9) <= 2L) { delta_2 = 18L; goto b893; }
-	uchar v_1285 = d_1[2];
-	if (v_1285 != ((uchar)55)) { v_693 = 2L; v_694 = (uchar)55; goto b891; }
-	if (go_unknown_long(b_9) <= 3L) { delta_2 = 18L; goto b893; }
-	uchar v_1286 = d_1[3];
-	if (v_1286 != ((uchar)51)) { v_693 = 3L; v_694 = (uchar)51; goto b891; }
-	if (go_unknown_long(b_9) <= 4L) { delta_2 = 18L; goto b893; }
-	uchar v_1287 = d_1[4];
-	if (v_1287 != ((uchar)54)) { v_693 = 4L; v_694 = (uchar)54; goto b891; }
-	if (go_unknown_long(b_9) <= 5L) { delta_2 = 18L; goto b893; }
-	uchar v_1288 = d_1[5];
-	if (v_1288 != ((uchar)49)) { v_693 = 5L; v_694 = (uchar)49; goto b891; }
-	if (go_unknown_long(b_9) <= 6L) { delta_2 = 18L; goto b893; }
-	uchar v_1289 = d_1[6];
-	if (v_1289 != ((uchar)55)) { v_693 = 6L; v_694 = (uchar)55; goto b891; }
-	if (go_unknown_long(b_9) <= 7L) { delta_2 = 18L; goto b893; }
-	uchar v_1290 = d_1[7];
-	if (v_1290 != ((uchar)51)) { v_693 = 7L; v_694 = (uchar)51; goto b891; }
-	if (go_unknown_long(b_9) <= 8L) { delta_2 = 18L; goto b893; }
-	uchar v_1291 = d_1[8];
-	if (v_1291 != ((uchar)55)) { v_693 = 8L; v_694 = (uchar)55; goto b891; }
-	if (go_unknown_long(b_9) <= 9L) { delta_2 = 18L; goto b893; }
-	uchar v_1292 = d_1[9];
-	if (v_1292 != ((uchar)57)) { v_693 = 9L; v_694 = (uchar)57; goto b891; }
-	if (go_unknown_long(b_9) <= 10L) { delta_2 = 18L; goto b893; }
-	uchar v_1293 = d_1[10];
-	if (v_1293 != ((uchar)56)) { v_693 = 10L; v_694 = (uchar)56; goto b891; }
-	if (go_unknown_long(b_9) <= 11L) { delta_2 = 18L; goto b893; }
-	uchar v_1294 = d_1[11];
-	if (v_1294 != ((uchar)56)) { v_693 = 11L; v_694 = (uchar)56; goto b891; }
-	if (go_unknown_long(b_9) <= 12L) { delta_2 = 18L; goto b893; }
-	uchar v_1295 = d_1[12];
-	if (v_1295 != ((uchar)52)) { v_693 = 12L; v_694 = (uchar)52; goto b891; }
-	if (go_unknown_long(b_9) <= 13L) { delta_2 = 18L; goto b893; }
-	uchar v_1296 = d_1[13];
-	if (v_1296 != ((uchar)48)) { v_693 = 13L; v_694 = (uchar)48; goto b891; }
-	if (go_unknown_long(b_9) <= 14L) { delta_2 = 18L; goto b893; }
-	uchar v_1297 = d_1[14];
-	if (v_1297 != ((uchar)51)) { v_693 = 14L; v_694 = (uchar)51; goto b891; }
-	if (go_unknown_long(b_9) <= 15L) { delta_2 = 18L; goto b893; }
-	uchar v_1298 = d_1[15];
-	if (v_1298 != ((uchar)53)) { v_693 = 15L; v_694 = (uchar)53; goto b891; }
-	if (go_unknown_long(b_9) <= 16L) { delta_2 = 18L; goto b893; }
-	uchar v_1299 = d_1[16];
-	if (v_1299 != ((uchar)52)) { v_693 = 16L; v_694 = (uchar)52; goto b891; }
-	if (go_unknown_long(b_9) <= 17L) { delta_2 = 18L; goto b893; }
-	uchar v_1300 = d_1[17];
-	if (v_1300 != ((uchar)55)) { v_693 = 17L; v_694 = (uchar)55; goto b891; }
-	if (go_unknown_long(b_9) <= 18L) { delta_2 = 18L; goto b893; }
-	uchar v_1301 = d_1[18];
-	if (v_1301 != ((uchar)50)) { v_693 = 18L; v_694 = (uchar)50; goto b891; }
-	if (go_unknown_long(b_9) <= 19L) { delta_2 = 18L; goto b893; }
-	uchar v_1302 = d_1[19];
-	if (v_1302 != ((uchar)48)) { v_693 = 19L; v_694 = (uchar)48; goto b891; }
-	if (go_unknown_long(b_9) <= 20L) { delta_2 = 18L; goto b893; }
-	uchar v_1303 = d_1[20];
-	if (v_1303 != ((uchar)53)) { v_693 = 20L; v_694 = (uchar)53; goto b891; }
-	if (go_unknown_long(b_9) <= 21L) { delta_2 = 18L; goto b893; }
-	uchar v_1304 = d_1[21];
-	if (v_1304 != ((uchar)57)) { v_693 = 21L; v_694 = (uchar)57; goto b891; }
-	if (go_unknown_long(b_9) <= 22L) { delta_2 = 18L; goto b893; }
-	uchar v_1305 = d_1[22];
-	if (v_1305 != ((uchar)54)) { v_693 = 22L; v_694 = (uchar)54; goto b891; }
-	if (go_unknown_long(b_9) <= 23L) { delta_2 = 18L; goto b893; }
-	uchar v_1306 = d_1[23];
-	if (v_1306 != ((uchar)50)) { v_693 = 23L; v_694 = (uchar)50; goto b891; }
-	if (go_unknown_long(b_9) <= 24L) { delta_2 = 18L; goto b893; }
-	uchar v_1307 = d_1[24];
-	if (v_1307 != ((uchar)50)) { v_693 = 24L; v_694 = (uchar)50; goto b891; }
-	if (go_unknown_long(b_9) <= 25L) { delta_2 = 18L; goto b893; }
-	uchar v_1308 = d_1[25];
-	if (v_1308 != ((uchar)52)) { v_693 = 25L; v_694 = (uchar)52; goto b891; }
-	if (go_unknown_long(b_9) <= 26L) { delta_2 = 18L; goto b893; }
-	uchar v_1309 = d_1[26];
-	if (v_1309 != ((uchar)48)) { v_693 = 26L; v_694 = (uchar)48; goto b891; }
-	if (go_unknown_long(b_9) <= 27L) { delta_2 = 18L; goto b893; }
-	uchar v_1310 = d_1[27];
-	if (v_1310 != ((uchar)54)) { v_693 = 27L; v_694 = (uchar)54; goto b891; }
-	if (go_unknown_long(b_9) <= 28L) { delta_2 = 18L; goto b893; }
-	uchar v_1311 = d_1[28];
-	if (v_1311 != ((uchar)57)) { v_693 = 28L; v_694 = (uchar)57; goto b891; }
-	if (go_unknown_long(b_9) <= 29L) { delta_2 = 18L; goto b893; }
-	uchar v_1312 = d_1[29];
-	if (v_1312 != ((uchar)53)) { v_693 = 29L; v_694 = (uchar)53; goto b891; }
-	if (go_unknown_long(b_9) <= 30L) { delta_2 = 18L; goto b893; }
-	uchar v_1313 = d_1[30];
-	if (v_1313 != ((uchar)57)) { v_693 = 30L; v_694 = (uchar)57; goto b891; }
-	if (go_unknown_long(b_9) <= 31L) { delta_2 = 18L; goto b893; }
-	uchar v_1314 = d_1[31];
-	if (v_1314 != ((uchar)53)) { v_693 = 31L; v_694 = (uchar)53; goto b891; }
-	if (go_unknown_long(b_9) <= 32L) { delta_2 = 18L; goto b893; }
-	uchar v_1315 = d_1[32];
-	if (v_1315 != ((uchar)51)) { v_693 = 32L; v_694 = (uchar)51; goto b891; }
-	if (go_unknown_long(b_9) <= 33L) { delta_2 = 18L; goto b893; }
-	uchar v_1316 = d_1[33];
-	if (v_1316 != ((uchar)51)) { v_693 = 33L; v_694 = (uchar)51; goto b891; }
-	if (go_unknown_long(b_9) <= 34L) { delta_2 = 18L; goto b893; }
-	uchar v_1317 = d_1[34];
-	if (v_1317 != ((uchar)54)) { v_693 = 34L; v_694 = (uchar)54; goto b891; }
-	if (go_unknown_long(b_9) <= 35L) { delta_2 = 18L; goto b893; }
-	uchar v_1318 = d_1[35];
-	if (v_1318 != ((uchar)57)) { v_693 = 35L; v_694 = (uchar)57; goto b891; }
-	if (go_unknown_long(b_9) <= 36L) { delta_2 = 18L; goto b893; }
-	uchar v_1319 = d_1[36];
-	if (v_1319 != ((uchar)49)) { v_693 = 36L; v_694 = (uchar)49; goto b891; }
-	if (go_unknown_long(b_9) <= 37L) { delta_2 = 18L; goto b893; }
-	uchar v_1320 = d_1[37];
-	if (v_1320 != ((uchar)52)) { v_693 = 37L; v_694 = (uchar)52; goto b891; }
-	if (go_unknown_long(b_9) <= 38L) { delta_2 = 18L; goto b893; }
-	uchar v_1321 = d_1[38];
-	if (v_1321 != ((uchar)48)) { v_693 = 38L; v_694 = (uchar)48; goto b891; }
-	if (go_unknown_long(b_9) <= 39L) { delta_2 = 18L; goto b893; }
-	uchar v_1322 = d_1[39];
-	if (v_1322 != ((uchar)54)) { v_693 = 39L; v_694 = (uchar)54; goto b891; }
-	if (go_unknown_long(b_9) <= 40L) { delta_2 = 18L; goto b893; }
-	uchar v_1323 = d_1[40];
-	if (v_1323 != ((uchar)50)) { v_693 = 40L; v_694 = (uchar)50; goto b891; }
-	if (go_unknown_long(b_9) <= 41L) { delta_2 = 18L; goto b893; }
-	uchar v_1324 = d_1[41];
-	if (!(v_1324 != ((uchar)53))) goto b892;
+	if (go_unknown_long(b_9) <= 0L) { delta_2 = 18L; goto b896; }
+	uchar v_1286 = d_1[0];
+	if (v_1286 != ((uchar)56)) { v_693 = 0L; v_694 = (uchar)56; goto b894; }
+	if (go_unknown_long(b_9) <= 1L) { delta_2 = 18L; goto b896; }
+	uchar v_1287 = d_1[1];
+	if (v_1287 != ((uchar)54)) { v_693 = 1L; v_694 = (uchar)54; goto b894; }
+	if (go_unknown_long(b_9) <= 2L) { delta_2 = 18L; goto b896; }
+	uchar v_1288 = d_1[2];
+	if (v_1288 != ((uchar)55)) { v_693 = 2L; v_694 = (uchar)55; goto b894; }
+	if (go_unknown_long(b_9) <= 3L) { delta_2 = 18L; goto b896; }
+	uchar v_1289 = d_1[3];
+	if (v_1289 != ((uchar)51)) { v_693 = 3L; v_694 = (uchar)51; goto b894; }
+	if (go_unknown_long(b_9) <= 4L) { delta_2 = 18L; goto b896; }
+	uchar v_1290 = d_1[4];
+	if (v_1290 != ((uchar)54)) { v_693 = 4L; v_694 = (uchar)54; goto b894; }
+	if (go_unknown_long(b_9) <= 5L) { delta_2 = 18L; goto b896; }
+	uchar v_1291 = d_1[5];
+	if (v_1291 != ((uchar)49)) { v_693 = 5L; v_694 = (uchar)49; goto b894; }
+	if (go_unknown_long(b_9) <= 6L) { delta_2 = 18L; goto b896; }
+	uchar v_1292 = d_1[6];
+	if (v_1292 != ((uchar)55)) { v_693 = 6L; v_694 = (uchar)55; goto b894; }
+	if (go_unknown_long(b_9) <= 7L) { delta_2 = 18L; goto b896; }
+	uchar v_1293 = d_1[7];
+	if (v_1293 != ((uchar)51)) { v_693 = 7L; v_694 = (uchar)51; goto b894; }
+	if (go_unknown_long(b_9) <= 8L) { delta_2 = 18L; goto b896; }
+	uchar v_1294 = d_1[8];
+	if (v_1294 != ((uchar)55)) { v_693 = 8L; v_694 = (uchar)55; goto b894; }
+	if (go_unknown_long(b_9) <= 9L) { delta_2 = 18L; goto b896; }
+	uchar v_1295 = d_1[9];
+	if (v_1295 != ((uchar)57)) { v_693 = 9L; v_694 = (uchar)57; goto b894; }
+	if (go_unknown_long(b_9) <= 10L) { delta_2 = 18L; goto b896; }
+	uchar v_1296 = d_1[10];
+	if (v_1296 != ((uchar)56)) { v_693 = 10L; v_694 = (uchar)56; goto b894; }
+	if (go_unknown_long(b_9) <= 11L) { delta_2 = 18L; goto b896; }
+	uchar v_1297 = d_1[11];
+	if (v_1297 != ((uchar)56)) { v_693 = 11L; v_694 = (uchar)56; goto b894; }
+	if (go_unknown_long(b_9) <= 12L) { delta_2 = 18L; goto b896; }
+	uchar v_1298 = d_1[12];
+	if (v_1298 != ((uchar)52)) { v_693 = 12L; v_694 = (uchar)52; goto b894; }
+	if (go_unknown_long(b_9) <= 13L) { delta_2 = 18L; goto b896; }
+	uchar v_1299 = d_1[13];
+	if (v_1299 != ((uchar)48)) { v_693 = 13L; v_694 = (uchar)48; goto b894; }
+	if (go_unknown_long(b_9) <= 14L) { delta_2 = 18L; goto b896; }
+	uchar v_1300 = d_1[14];
+	if (v_1300 != ((uchar)51)) { v_693 = 14L; v_694 = (uchar)51; goto b894; }
+	if (go_unknown_long(b_9) <= 15L) { delta_2 = 18L; goto b896; }
+	uchar v_1301 = d_1[15];
+	if (v_1301 != ((uchar)53)) { v_693 = 15L; v_694 = (uchar)53; goto b894; }
+	if (go_unknown_long(b_9) <= 16L) { delta_2 = 18L; goto b896; }
+	uchar v_1302 = d_1[16];
+	if (v_1302 != ((uchar)52)) { v_693 = 16L; v_694 = (uchar)52; goto b894; }
+	if (go_unknown_long(b_9) <= 17L) { delta_2 = 18L; goto b896; }
+	uchar v_1303 = d_1[17];
+	if (v_1303 != ((uchar)55)) { v_693 = 17L; v_694 = (uchar)55; goto b894; }
+	if (go_unknown_long(b_9) <= 18L) { delta_2 = 18L; goto b896; }
+	uchar v_1304 = d_1[18];
+	if (v_1304 != ((uchar)50)) { v_693 = 18L; v_694 = (uchar)50; goto b894; }
+	if (go_unknown_long(b_9) <= 19L) { delta_2 = 18L; goto b896; }
+	uchar v_1305 = d_1[19];
+	if (v_1305 != ((uchar)48)) { v_693 = 19L; v_694 = (uchar)48; goto b894; }
+	if (go_unknown_long(b_9) <= 20L) { delta_2 = 18L; goto b896; }
+	uchar v_1306 = d_1[20];
+	if (v_1306 != ((uchar)53)) { v_693 = 20L; v_694 = (uchar)53; goto b894; }
+	if (go_unknown_long(b_9) <= 21L) { delta_2 = 18L; goto b896; }
+	uchar v_1307 = d_1[21];
+	if (v_1307 != ((uchar)57)) { v_693 = 21L; v_694 = (uchar)57; goto b894; }
+	if (go_unknown_long(b_9) <= 22L) { delta_2 = 18L; goto b896; }
+	uchar v_1308 = d_1[22];
+	if (v_1308 != ((uchar)54)) { v_693 = 22L; v_694 = (uchar)54; goto b894; }
+	if (go_unknown_long(b_9) <= 23L) { delta_2 = 18L; goto b896; }
+	uchar v_1309 = d_1[23];
+	if (v_1309 != ((uchar)50)) { v_693 = 23L; v_694 = (uchar)50; goto b894; }
+	if (go_unknown_long(b_9) <= 24L) { delta_2 = 18L; goto b896; }
+	uchar v_1310 = d_1[24];
+	if (v_1310 != ((uchar)50)) { v_693 = 24L; v_694 = (uchar)50; goto b894; }
+	if (go_unknown_long(b_9) <= 25L) { delta_2 = 18L; goto b896; }
+	uchar v_1311 = d_1[25];
+	if (v_1311 != ((uchar)52)) { v_693 = 25L; v_694 = (uchar)52; goto b894; }
+	if (go_unknown_long(b_9) <= 26L) { delta_2 = 18L; goto b896; }
+	uchar v_1312 = d_1[26];
+	if (v_1312 != ((uchar)48)) { v_693 = 26L; v_694 = (uchar)48; goto b894; }
+	if (go_unknown_long(b_9) <= 27L) { delta_2 = 18L; goto b896; }
+	uchar v_1313 = d_1[27];
+	if (v_1313 != ((uchar)54)) { v_693 = 27L; v_694 = (uchar)54; goto b894; }
+	if (go_unknown_long(b_9) <= 28L) { delta_2 = 18L; goto b896; }
+	uchar v_1314 = d_1[28];
+	if (v_1314 != ((uchar)57)) { v_693 = 28L; v_694 = (uchar)57; goto b894; }
+	if (go_unknown_long(b_9) <= 29L) { delta_2 = 18L; goto b896; }
+	uchar v_1315 = d_1[29];
+	if (v_1315 != ((uchar)53)) { v_693 = 29L; v_694 = (uchar)53; goto b894; }
+	if (go_unknown_long(b_9) <= 30L) { delta_2 = 18L; goto b896; }
+	uchar v_1316 = d_1[30];
+	if (v_1316 != ((uchar)57)) { v_693 = 30L; v_694 = (uchar)57; goto b894; }
+	if (go_unknown_long(b_9) <= 31L) { delta_2 = 18L; goto b896; }
+	uchar v_1317 = d_1[31];
+	if (v_1317 != ((uchar)53)) { v_693 = 31L; v_694 = (uchar)53; goto b894; }
+	if (go_unknown_long(b_9) <= 32L) { delta_2 = 18L; goto b896; }
+	uchar v_1318 = d_1[32];
+	if (v_1318 != ((uchar)51)) { v_693 = 32L; v_694 = (uchar)51; goto b894; }
+	if (go_unknown_long(b_9) <= 33L) { delta_2 = 18L; goto b896; }
+	uchar v_1319 = d_1[33];
+	if (v_1319 != ((uchar)51)) { v_693 = 33L; v_694 = (uchar)51; goto b894; }
+	if (go_unknown_long(b_9) <= 34L) { delta_2 = 18L; goto b896; }
+	uchar v_1320 = d_1[34];
+	if (v_1320 != ((uchar)54)) { v_693 = 34L; v_694 = (uchar)54; goto b894; }
+	if (go_unknown_long(b_9) <= 35L) { delta_2 = 18L; goto b896; }
+	uchar v_1321 = d_1[35];
+	if (v_1321 != ((uchar)57)) { v_693 = 35L; v_694 = (uchar)57; goto b894; }
+	if (go_unknown_long(b_9) <= 36L) { delta_2 = 18L; goto b896; }
+	uchar v_1322 = d_1[36];
+	if (v_1322 != ((uchar)49)) { v_693 = 36L; v_694 = (uchar)49; goto b894; }
+	if (go_unknown_long(b_9) <= 37L) { delta_2 = 18L; goto b896; }
+	uchar v_1323 = d_1[37];
+	if (v_1323 != ((uchar)52)) { v_693 = 37L; v_694 = (uchar)52; goto b894; }
+	if (go_unknown_long(b_9) <= 38L) { delta_2 = 18L; goto b896; }
+	uchar v_1324 = d_1[38];
+	if (v_1324 != ((uchar)48)) { v_693 = 38L; v_694 = (uchar)48; goto b894; }
+	if (go_unknown_long(b_9) <= 39L) { delta_2 = 18L; goto b896; }
+	uchar v_1325 = d_1[39];
+	if (v_1325 != ((uchar)54)) { v_693 = 39L; v_694 = (uchar)54; goto b894; }
+	if (go_unknown_long(b_9) <= 40L) { delta_2 = 18L; goto b896; }
+	uchar v_1326 = d_1[40];
+	if (v_1326 != ((uchar)50)) { v_693 = 40L; v_694 = (uchar)50; goto b894; }
+	if (go_unknown_long(b_9) <= 41L) { delta_2 = 18L; goto b896; }
+	uchar v_1327 = d_1[41];
+	if (!(v_1327 != ((uchar)53))) goto b895;
 	v_693 = 41L;
 	v_694 = (uchar)53;
-b891:;
-	uchar v_1325 = d_1[v_693];
-	if (go_unknown_int(v_1325) < go_unknown_int(v_694)) { delta_2 = 18L; goto b893; }
-b892:;
-	delta_2 = 19L;
-b893:;
-	long v_1326 = *((go_aliased_long*)d_1 + 100);
-	long v_1327 = *((go_aliased_long*)d_1 + 100);
-	long v_1328 = (long)((ulong)delta_2 + (ulong)v_1327);
-	long v_1329 = (long)((ulong)v_1326 + (ulong)(-1L));
-	r_21 = v_1329;
-	w_6 = v_1328;
-	n_13 = 0UL;
 b894:;
-	if (!go_uncounted(0L <= r_21)) { w_7 = w_6; n_14 = n_13; goto b900; }
-	if (!go_uncounted(go_unknown_ulong((ulong)r_21) < 800UL)) { context->fault_site = 27; context->fault_a = r_21; context->fault_b = 800L; goto done; }
-	uchar v_1330 = d_1[r_21];
-	ulong v_1331 = n_13 + ((((ulong)v_1330) + 18446744073709551568UL) << 60UL);
-	ulong v_1332 = v_1331 / 10UL;
-	ulong v_1333 = v_1331 % 10UL;
-	long v_1334 = (long)((ulong)w_6 + (ulong)(-1L));
-	if (!(go_unknown_long(v_1334) < 800L)) goto b897;
-	if (!go_uncounted(go_unknown_ulong((ulong)v_1334) < 800UL)) { context->fault_site = 27; context->fault_a = v_1334; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_6 + (-1))) = (uchar)(v_1333 + 48UL);
-	goto b899;
+	uchar v_1328 = d_1[v_693];
+	if (go_unknown_int(v_1328) < go_unknown_int(v_694)) { delta_2 = 18L; goto b896; }
+b895:;
+	delta_2 = 19L;
+b896:;
+	long v_1329 = *((go_aliased_long*)d_1 + 100);
+	long v_1330 = *((go_aliased_long*)d_1 + 100);
+	long v_1331 = (long)((ulong)delta_2 + (ulong)v_1330);
+	long v_1332 = (long)((ulong)v_1329 + (ulong)(-1L));
+	r_21 = v_1332;
+	w_6 = v_1331;
+	n_13 = 0UL;
 b897:;
-	if (!(v_1333 != 0UL)) goto b899;
-	*((uchar*)d_1 + 817) = true;
-b899:;
-	long v_1335 = r_21 + (-1L);
-	r_21 = v_1335;
-	w_6 = v_1334;
-	n_13 = v_1332;
-	goto b894;
+	if (!go_uncounted(0L <= r_21)) { w_7 = w_6; n_14 = n_13; goto b903; }
+	if (!go_uncounted(go_unknown_ulong((ulong)r_21) < 800UL)) { context->fault_site = 27; context->fault_a = r_21; context->fault_b = 800L; goto done; }
+	uchar v_1333 = d_1[r_21];
+	ulong v_1334 = n_13 + ((((ulong)v_1333) + 18446744073709551568UL) << 60UL);
+	ulong v_1335 = v_1334 / 10UL;
+	ulong v_1336 = v_1334 % 10UL;
+	long v_1337 = (long)((ulong)w_6 + (ulong)(-1L));
+	if (!(go_unknown_long(v_1337) < 800L)) goto b900;
+	if (!go_uncounted(go_unknown_ulong((ulong)v_1337) < 800UL)) { context->fault_site = 27; context->fault_a = v_1337; context->fault_b = 800L; goto done; }
+	*(d_1 + ((long)w_6 + (-1))) = (uchar)(v_1336 + 48UL);
+	goto b902;
 b900:;
-	if (!go_uncounted(0UL < go_unknown_ulong(n_14))) goto b906;
-	ulong v_1336 = n_14 / 10UL;
-	ulong v_1337 = n_14 % 10UL;
-	long v_1338 = (long)((ulong)w_7 + (ulong)(-1L));
-	if (!(go_unknown_long(v_1338) < 800L)) goto b903;
-	if (!go_uncounted(go_unknown_ulong((ulong)v_1338) < 800UL)) { context->fault_site = 27; context->fault_a = v_1338; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_7 + (-1))) = (uchar)(v_1337 + 48UL);
-	goto b905;
-b903:;
-	if (!(v_1337 != 0UL)) goto b905;
+	if (!(v_1336 != 0UL)) goto b902;
 	*((uchar*)d_1 + 817) = true;
-b905:;
-	w_7 = v_1338;
-	n_14 = v_1336;
-	goto b900;
+b902:;
+	long v_1338 = r_21 + (-1L);
+	r_21 = v_1338;
+	w_6 = v_1337;
+	n_13 = v_1335;
+	goto b897;
+b903:;
+	if (!go_uncounted(0UL < go_unknown_ulong(n_14))) goto b909;
+	ulong v_1339 = n_14 / 10UL;
+	ulong v_1340 = n_14 % 10UL;
+	long v_1341 = (long)((ulong)w_7 + (ulong)(-1L));
+	if (!(go_unknown_long(v_1341) < 800L)) goto b906;
+	if (!go_uncounted(go_unknown_ulong((ulong)v_1341) < 800UL)) { context->fault_site = 27; context->fault_a = v_1341; context->fault_b = 800L; goto done; }
+	*(d_1 + ((long)w_7 + (-1))) = (uchar)(v_1340 + 48UL);
+	goto b908;
 b906:;
-	long v_1339 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 100) = (long)((ulong)delta_2 + (ulong)v_1339);
-	long v_1340 = *((go_aliased_long*)d_1 + 100);
-	if (!(800L <= go_unknown_long(v_1340))) goto b908;
-	*((go_aliased_long*)d_1 + 100) = 800L;
+	if (!(v_1340 != 0UL)) goto b908;
+	*((uchar*)d_1 + 817) = true;
 b908:;
-	long v_1341 = *((go_aliased_long*)d_1 + 101);
-	*((go_aliased_long*)d_1 + 101) = (long)((ulong)delta_2 + (ulong)v_1341);
+	w_7 = v_1341;
+	n_14 = v_1339;
+	goto b903;
 b909:;
 	long v_1342 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(0L < go_unknown_long(v_1342))) goto b912;
+	*((go_aliased_long*)d_1 + 100) = (long)((ulong)delta_2 + (ulong)v_1342);
 	long v_1343 = *((go_aliased_long*)d_1 + 100);
-	long v_1344 = (long)((ulong)v_1343 + (ulong)(-1L));
-	if (!go_uncounted(((ulong)v_1344) < 800UL)) { context->fault_site = 27; context->fault_a = v_1344; context->fault_b = 800L; goto done; }
-	uchar v_1345 = *(d_1 + ((long)v_1343 + (-1)));
-	if (!go_uncounted(v_1345 == ((uchar)48))) goto b912;
-	long v_1346 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1346 + (ulong)(-1L));
-	goto b909;
+	if (!(800L <= go_unknown_long(v_1343))) goto b911;
+	*((go_aliased_long*)d_1 + 100) = 800L;
+b911:;
+	long v_1344 = *((go_aliased_long*)d_1 + 101);
+	*((go_aliased_long*)d_1 + 101) = (long)((ulong)delta_2 + (ulong)v_1344);
 b912:;
-	long v_1347 = *((go_aliased_long*)d_1 + 100);
-	if (!(v_1347 == 0L)) goto b914;
-	*((go_aliased_long*)d_1 + 101) = 0L;
-b914:;
-	long v_1348 = k_3 + (-60L);
-	k_3 = v_1348;
-	goto b806;
+	long v_1345 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(0L < go_unknown_long(v_1345))) goto b915;
+	long v_1346 = *((go_aliased_long*)d_1 + 100);
+	long v_1347 = (long)((ulong)v_1346 + (ulong)(-1L));
+	if (!go_uncounted(((ulong)v_1347) < 800UL)) { context->fault_site = 27; context->fault_a = v_1347; context->fault_b = 800L; goto done; }
+	uchar v_1348 = *(d_1 + ((long)v_1346 + (-1)));
+	if (!go_uncounted(v_1348 == ((uchar)48))) goto b915;
+	long v_1349 = *((go_aliased_long*)d_1 + 100);
+	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1349 + (ulong)(-1L));
+	goto b912;
 b915:;
+	long v_1350 = *((go_aliased_long*)d_1 + 100);
+	if (!(v_1350 == 0L)) goto b917;
+	*((go_aliased_long*)d_1 + 101) = 0L;
+b917:;
+	long v_1351 = k_3 + (-60L);
+	k_3 = v_1351;
+	goto b809;
+b918:;
 	ulong k_9 = (ulong)k_3;
-	long v_1349 = *((global const go_aliased_long*)leftcheats_1 + (long)k_3 * 3);
+	long v_1352 = *((global const go_aliased_long*)leftcheats_1 + (long)k_3 * 3);
 	long b_10 = *((go_aliased_long*)d_1 + 100);
 	if (!go_uncounted(go_unknown_ulong((ulong)b_10) <= 800UL)) { context->fault_site = 26; context->fault_a = b_10; context->fault_b = 800L; goto done; }
-	ulong v_1350 = *((global const go_aliased_ulong*)leftcheats_1 + (long)k_3 * 3 + 1);
-	long s_79 = (long)(v_1350 & 0xffffffffffffUL);
+	ulong v_1353 = *((global const go_aliased_ulong*)leftcheats_1 + (long)k_3 * 3 + 1);
+	long s_79 = (long)(v_1353 & 0xffffffffffffUL);
 	long s_80 = *((global const go_aliased_long*)leftcheats_1 + (long)k_3 * 3 + 2);
 	i_27 = 0L;
-b916:;
-	if (!go_uncounted(i_27 < s_80)) { delta_3 = v_1349; goto b922; }
-	if (go_uncounted(b_10 <= i_27)) goto b920;
-	uchar v_1351 = d_1[i_27];
-	uchar v_1352 = *(leftcheats_2 + s_79 + i_27);
-	if (!go_uncounted(v_1351 != v_1352)) goto b921;
-	uchar v_1353 = d_1[i_27];
-	if (!(go_unknown_int(v_1353) < v_1352)) { delta_3 = v_1349; goto b922; }
-b920:;
-	long v_1354 = (long)((ulong)v_1349 + (ulong)(-1L));
-	delta_3 = v_1354;
-	goto b922;
-b921:;
-	long v_1355 = i_27 + 1L;
-	i_27 = v_1355;
-	goto b916;
-b922:;
-	long v_1356 = *((go_aliased_long*)d_1 + 100);
-	long v_1357 = *((go_aliased_long*)d_1 + 100);
-	long v_1358 = (long)((ulong)delta_3 + (ulong)v_1357);
-	long v_1359 = (long)((ulong)v_1356 + (ulong)(-1L));
-	r_22 = v_1359;
-	w_8 = v_1358;
-	n_15 = 0UL;
+b919:;
+	if (!go_uncounted(i_27 < s_80)) { delta_3 = v_1352; goto b925; }
+	if (go_uncounted(b_10 <= i_27)) goto b923;
+	uchar v_1354 = d_1[i_27];
+	uchar v_1355 = *(leftcheats_2 + s_79 + i_27);
+	if (!go_uncounted(v_1354 != v_1355)) goto b924;
+	uchar v_1356 = d_1[i_27];
+	if (!(go_unknown_int(v_1356) < v_1355)) { delta_3 = v_1352; goto b925; }
 b923:;
-	if (!go_uncounted(0L <= r_22)) { w_9 = w_8; n_16 = n_15; goto b929; }
-	if (!go_uncounted(go_unknown_ulong((ulong)r_22) < 800UL)) { context->fault_site = 27; context->fault_a = r_22; context->fault_b = 800L; goto done; }
-	uchar v_1360 = d_1[r_22];
-	ulong v_1361 = n_15 + ((((ulong)v_1360) + 18446744073709551568UL) << k_9);
-	ulong v_1362 = v_1361 / 10UL;
-	ulong v_1363 = v_1361 % 10UL;
-	long v_1364 = (long)((ulong)w_8 + (ulong)(-1L));
-	if (!(go_unknown_long(v_1364) < 800L)) goto b926;
-	if (!go_uncounted(go_unknown_ulong((ulong)v_1364) < 800UL)) { context->fault_site = 27; context->fault_a = v_1364; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_8 + (-1))) = (uchar)(v_1363 + 48UL);
-	goto b928;
+	long v_1357 = (long)((ulong)v_1352 + (ulong)(-1L));
+	delta_3 = v_1357;
+	goto b925;
+b924:;
+	long v_1358 = i_27 + 1L;
+	i_27 = v_1358;
+	goto b919;
+b925:;
+	long v_1359 = *((go_aliased_long*)d_1 + 100);
+	long v_1360 = *((go_aliased_long*)d_1 + 100);
+	long v_1361 = (long)((ulong)delta_3 + (ulong)v_1360);
+	long v_1362 = (long)((ulong)v_1359 + (ulong)(-1L));
+	r_22 = v_1362;
+	w_8 = v_1361;
+	n_15 = 0UL;
 b926:;
-	if (!(v_1363 != 0UL)) goto b928;
-	*((uchar*)d_1 + 817) = true;
-b928:;
-	long v_1365 = r_22 + (-1L);
-	r_22 = v_1365;
-	w_8 = v_1364;
-	n_15 = v_1362;
-	goto b923;
+	if (!go_uncounted(0L <= r_22)) { w_9 = w_8; n_16 = n_15; goto b932; }
+	if (!go_uncounted(go_unknown_ulong((ulong)r_22) < 800UL)) { context->fault_site = 27; context->fault_a = r_22; context->fault_b = 800L; goto done; }
+	uchar v_1363 = d_1[r_22];
+	ulong v_1364 = n_15 + ((((ulong)v_1363) + 18446744073709551568UL) << k_9);
+	ulong v_1365 = v_1364 / 10UL;
+	ulong v_1366 = v_1364 % 10UL;
+	long v_1367 = (long)((ulong)w_8 + (ulong)(-1L));
+	if (!(go_unknown_long(v_1367) < 800L)) goto b929;
+	if (!go_uncounted(go_unknown_ulong((ulong)v_1367) < 800UL)) { context->fault_site = 27; context->fault_a = v_1367; context->fault_b = 800L; goto done; }
+	*(d_1 + ((long)w_8 + (-1))) = (uchar)(v_1366 + 48UL);
+	goto b931;
 b929:;
-	if (!go_uncounted(0UL < go_unknown_ulong(n_16))) goto b935;
-	ulong v_1366 = n_16 / 10UL;
-	ulong v_1367 = n_16 % 10UL;
-	long v_1368 = (long)((ulong)w_9 + (ulong)(-1L));
-	if (!(go_unknown_long(v_1368) < 800L)) goto b932;
-	if (!go_uncounted(go_unknown_ulong((ulong)v_1368) < 800UL)) { context->fault_site = 27; context->fault_a = v_1368; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_9 + (-1))) = (uchar)(v_1367 + 48UL);
-	goto b934;
-b932:;
-	if (!(v_1367 != 0UL)) goto b934;
+	if (!(v_1366 != 0UL)) goto b931;
 	*((uchar*)d_1 + 817) = true;
-b934:;
-	w_9 = v_1368;
-	n_16 = v_1366;
-	goto b929;
+b931:;
+	long v_1368 = r_22 + (-1L);
+	r_22 = v_1368;
+	w_8 = v_1367;
+	n_15 = v_1365;
+	goto b926;
+b932:;
+	if (!go_uncounted(0UL < go_unknown_ulong(n_16))) goto b938;
+	ulong v_1369 = n_16 / 10UL;
+	ulong v_1370 = n_16 % 10UL;
+	long v_1371 = (long)((ulong)w_9 + (ulong)(-1L));
+	if (!(go_unknown_long(v_1371) < 800L)) goto b935;
+	if (!go_uncounted(go_unknown_ulong((ulong)v_1371) < 800UL)) { context->fault_site = 27; context->fault_a = v_1371; context->fault_b = 800L; goto done; }
+	*(d_1 + ((long)w_9 + (-1))) = (uchar)(v_1370 + 48UL);
+	goto b937;
 b935:;
-	long v_1369 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 100) = (long)((ulong)delta_3 + (ulong)v_1369);
-	long v_1370 = *((go_aliased_long*)d_1 + 100);
-	if (!(800L <= go_unknown_long(v_1370))) goto b937;
-	*((go_aliased_long*)d_1 + 100) = 800L;
+	if (!(v_1370 != 0UL)) goto b937;
+	*((uchar*)d_1 + 817) = true;
 b937:;
-	long v_1371 = *((go_aliased_long*)d_1 + 101);
-	*((go_aliased_long*)d_1 + 101) = (long)((ulong)delta_3 + (ulong)v_1371);
+	w_9 = v_1371;
+	n_16 = v_1369;
+	goto b932;
 b938:;
 	long v_1372 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(0L < go_unknown_long(v_1372))) goto b941;
+	*((go_aliased_long*)d_1 + 100) = (long)((ulong)delta_3 + (ulong)v_1372);
 	long v_1373 = *((go_aliased_long*)d_1 + 100);
-	long v_1374 = (long)((ulong)v_1373 + (ulong)(-1L));
-	if (!go_uncounted(((ulong)v_1374) < 800UL)) { context->fault_site = 27; context->fault_a = v_1374; context->fault_b = 800L; goto done; }
-	uchar v_1375 = *(d_1 + ((long)v_1373 + (-1)));
-	if (!go_uncounted(v_1375 == ((uchar)48))) goto b941;
-	long v_1376 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1376 + (ulong)(-1L));
-	goto b938;
+	if (!(800L <= go_unknown_long(v_1373))) goto b940;
+	*((go_aliased_long*)d_1 + 100) = 800L;
+b940:;
+	long v_1374 = *((go_aliased_long*)d_1 + 101);
+	*((go_aliased_long*)d_1 + 101) = (long)((ulong)delta_3 + (ulong)v_1374);
 b941:;
-	long v_1377 = *((go_aliased_long*)d_1 + 100);
-	if (!(v_1377 == 0L)) goto b943;
-	*((go_aliased_long*)d_1 + 101) = 0L;
-b943:;
-	goto b995;
+	long v_1375 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(0L < go_unknown_long(v_1375))) goto b944;
+	long v_1376 = *((go_aliased_long*)d_1 + 100);
+	long v_1377 = (long)((ulong)v_1376 + (ulong)(-1L));
+	if (!go_uncounted(((ulong)v_1377) < 800UL)) { context->fault_site = 27; context->fault_a = v_1377; context->fault_b = 800L; goto done; }
+	uchar v_1378 = *(d_1 + ((long)v_1376 + (-1)));
+	if (!go_uncounted(v_1378 == ((uchar)48))) goto b944;
+	long v_1379 = *((go_aliased_long*)d_1 + 100);
+	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1379 + (ulong)(-1L));
+	goto b941;
 b944:;
-	if (!(go_unknown_long(k_8) < 0L)) goto b995;
+	long v_1380 = *((go_aliased_long*)d_1 + 100);
+	if (!(v_1380 == 0L)) goto b946;
+	*((go_aliased_long*)d_1 + 101) = 0L;
+b946:;
+	goto b998;
+b947:;
+	if (!(go_unknown_long(k_8) < 0L)) goto b998;
 	k_4 = k_8;
-b945:;
-	if (!go_uncounted(k_4 < (-60L))) goto b970;
+b948:;
+	if (!go_uncounted(k_4 < (-60L))) goto b973;
 	r_23 = 0L;
 	n_17 = 0UL;
-b946:;
-	if (!go_uncounted((n_17 >> 60UL) == 0UL)) { r_25 = r_23; n_19 = n_17; goto b953; }
-	long v_1378 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(go_unknown_long(v_1378) <= go_unknown_long(r_23))) goto b952;
-	if (!(n_17 == 0UL)) { r_24 = r_23; n_18 = n_17; goto b950; }
+b949:;
+	if (!go_uncounted((n_17 >> 60UL) == 0UL)) { r_25 = r_23; n_19 = n_17; goto b956; }
+	long v_1381 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(go_unknown_long(v_1381) <= go_unknown_long(r_23))) goto b955;
+	if (!(n_17 == 0UL)) { r_24 = r_23; n_18 = n_17; goto b953; }
 	*((go_aliased_long*)d_1 + 100) = 0L;
-	goto b969;
-b950:;
-	if (!((n_18 >> 60UL) == 0UL)) { r_25 = r_24; n_19 = n_18; goto b953; }
-	ulong v_1379 = n_18 * 10UL;
-	long v_1380 = (long)((ulong)r_24 + (ulong)1L);
-	r_24 = v_1380;
-	n_18 = v_1379;
-	goto b950;
-b952:;
-	if (!go_uncounted(((ulong)r_23) < 800UL)) { context->fault_site = 27; context->fault_a = r_23; context->fault_b = 800L; goto done; }
-	uchar v_1381 = d_1[r_23];
-	ulong v_1382 = (((ulong)v_1381) + (n_17 * 10UL)) + 18446744073709551568UL;
-	long v_1383 = r_23 + 1L;
-	r_23 = v_1383;
-	n_17 = v_1382;
-	goto b946;
+	goto b972;
 b953:;
-	long v_1384 = *((go_aliased_long*)d_1 + 101);
-	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1384 - (ulong)((long)((ulong)r_25 + (ulong)(-1L))));
+	if (!((n_18 >> 60UL) == 0UL)) { r_25 = r_24; n_19 = n_18; goto b956; }
+	ulong v_1382 = n_18 * 10UL;
+	long v_1383 = (long)((ulong)r_24 + (ulong)1L);
+	r_24 = v_1383;
+	n_18 = v_1382;
+	goto b953;
+b955:;
+	if (!go_uncounted(((ulong)r_23) < 800UL)) { context->fault_site = 27; context->fault_a = r_23; context->fault_b = 800L; goto done; }
+	uchar v_1384 = d_1[r_23];
+	ulong v_1385 = (((ulong)v_1384) + (n_17 * 10UL)) + 18446744073709551568UL;
+	long v_1386 = r_23 + 1L;
+	r_23 = v_1386;
+	n_17 = v_1385;
+	goto b949;
+b956:;
+	long v_1387 = *((go_aliased_long*)d_1 + 101);
+	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1387 - (ulong)((long)((ulong)r_25 + (ulong)(-1L))));
 	r_26 = r_25;
 	w_10 = 0L;
 	n_20 = n_19;
-b954:;
-	long v_1385 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(go_unknown_long(r_26) < go_unknown_long(v_1385))) { w_11 = w_10; n_21 = n_20; goto b956; }
+b957:;
+	long v_1388 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(go_unknown_long(r_26) < go_unknown_long(v_1388))) { w_11 = w_10; n_21 = n_20; goto b959; }
 	if (!go_uncounted(((ulong)r_26) < 800UL)) { context->fault_site = 27; context->fault_a = r_26; context->fault_b = 800L; goto done; }
-	uchar v_1386 = d_1[r_26];
+	uchar v_1389 = d_1[r_26];
 	if (!go_uncounted(((ulong)w_10) < 800UL)) { context->fault_site = 27; context->fault_a = w_10; context->fault_b = 800L; goto done; }
 	d_1[w_10] = (uchar)((n_20 >> 60UL) + 48UL);
-	long v_1387 = w_10 + 1L;
-	ulong v_1388 = (((ulong)v_1386) + ((n_20 & 1152921504606846975UL) * 10UL)) + 18446744073709551568UL;
-	long v_1389 = r_26 + 1L;
-	r_26 = v_1389;
-	w_10 = v_1387;
-	n_20 = v_1388;
-	goto b954;
-b956:;
-	if (!(0UL < go_unknown_ulong(n_21))) goto b962;
-	ulong v_1390 = n_21 >> 60UL;
-	ulong v_1391 = n_21 & 1152921504606846975UL;
-	if (!(go_unknown_long(w_11) < 800L)) goto b959;
-	d_1[w_11] = (uchar)(v_1390 + 48UL);
-	long v_1392 = w_11 + 1L;
-	w_12 = v_1392;
-	goto b961;
+	long v_1390 = w_10 + 1L;
+	ulong v_1391 = (((ulong)v_1389) + ((n_20 & 1152921504606846975UL) * 10UL)) + 18446744073709551568UL;
+	long v_1392 = r_26 + 1L;
+	r_26 = v_1392;
+	w_10 = v_1390;
+	n_20 = v_1391;
+	goto b957;
 b959:;
-	if (!(0UL < go_unknown_ulong(v_1390))) { w_12 = w_11; goto b961; }
+	if (!(0UL < go_unknown_ulong(n_21))) goto b965;
+	ulong v_1393 = n_21 >> 60UL;
+	ulong v_1394 = n_21 & 1152921504606846975UL;
+	if (!(go_unknown_long(w_11) < 800L)) goto b962;
+	d_1[w_11] = (uchar)(v_1393 + 48UL);
+	long v_1395 = w_11 + 1L;
+	w_12 = v_1395;
+	goto b964;
+b962:;
+	if (!(0UL < go_unknown_ulong(v_1393))) { w_12 = w_11; goto b964; }
 	*((uchar*)d_1 + 817) = true;
 	w_12 = w_11;
-b961:;
-	ulong v_1393 = v_1391 * 10UL;
+b964:;
+	ulong v_1396 = v_1394 * 10UL;
 	w_11 = w_12;
-	n_21 = v_1393;
-	goto b956;
-b962:;
+	n_21 = v_1396;
+	goto b959;
+b965:;
 	*((go_aliased_long*)d_1 + 100) = w_11;
-b963:;
-	long v_1394 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(0L < go_unknown_long(v_1394))) goto b966;
-	long v_1395 = *((go_aliased_long*)d_1 + 100);
-	long v_1396 = (long)((ulong)v_1395 + (ulong)(-1L));
-	if (!go_uncounted(((ulong)v_1396) < 800UL)) { context->fault_site = 27; context->fault_a = v_1396; context->fault_b = 800L; goto done; }
-	uchar v_1397 = *(d_1 + ((long)v_1395 + (-1)));
-	if (!go_uncounted(v_1397 == ((uchar)48))) goto b966;
-	long v_1398 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1398 + (ulong)(-1L));
-	goto b963;
 b966:;
-	long v_1399 = *((go_aliased_long*)d_1 + 100);
-	if (!(v_1399 == 0L)) goto b968;
-	*((go_aliased_long*)d_1 + 101) = 0L;
-b968:;
+	long v_1397 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(0L < go_unknown_long(v_1397))) goto b969;
+	long v_1398 = *((go_aliased_long*)d_1 + 100);
+	long v_1399 = (long)((ulong)v_1398 + (ulong)(-1L));
+	if (!go_uncounted(((ulong)v_1399) < 800UL)) { context->fault_site = 27; context->fault_a = v_1399; context->fault_b = 800L; goto done; }
+	uchar v_1400 = *(d_1 + ((long)v_1398 + (-1)));
+	if (!go_uncounted(v_1400 == ((uchar)48))) goto b969;
+	long v_1401 = *((go_aliased_long*)d_1 + 100);
+	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1401 + (ulong)(-1L));
+	goto b966;
 b969:;
-	long v_1400 = k_4 + 60L;
-	k_4 = v_1400;
-	goto b945;
-b970:;
+	long v_1402 = *((go_aliased_long*)d_1 + 100);
+	if (!(v_1402 == 0L)) goto b971;
+	*((go_aliased_long*)d_1 + 101) = 0L;
+b971:;
+b972:;
+	long v_1403 = k_4 + 60L;
+	k_4 = v_1403;
+	goto b948;
+b973:;
 	ulong k_10 = (ulong)((long)(-(ulong)k_4));
 	r_27 = 0L;
 	n_22 = 0UL;
-b971:;
-	if (!go_uncounted((n_22 >> k_10) == 0UL)) { r_29 = r_27; n_24 = n_22; goto b978; }
-	long v_1401 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(go_unknown_long(v_1401) <= go_unknown_long(r_27))) goto b977;
-	if (!(n_22 == 0UL)) { r_28 = r_27; n_23 = n_22; goto b975; }
+b974:;
+	if (!go_uncounted((n_22 >> k_10) == 0UL)) { r_29 = r_27; n_24 = n_22; goto b981; }
+	long v_1404 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(go_unknown_long(v_1404) <= go_unknown_long(r_27))) goto b980;
+	if (!(n_22 == 0UL)) { r_28 = r_27; n_23 = n_22; goto b978; }
 	*((go_aliased_long*)d_1 + 100) = 0L;
-	goto b994;
-b975:;
-	if (!((n_23 >> k_10) == 0UL)) { r_29 = r_28; n_24 = n_23; goto b978; }
-	ulong v_1402 = n_23 * 10UL;
-	long v_1403 = (long)((ulong)r_28 + (ulong)1L);
-	r_28 = v_1403;
-	n_23 = v_1402;
-	goto b975;
-b977:;
-	if (!go_uncounted(((ulong)r_27) < 800UL)) { context->fault_site = 27; context->fault_a = r_27; context->fault_b = 800L; goto done; }
-	uchar v_1404 = d_1[r_27];
-	ulong v_1405 = (((ulong)v_1404) + (n_22 * 10UL)) + 18446744073709551568UL;
-	long v_1406 = r_27 + 1L;
-	r_27 = v_1406;
-	n_22 = v_1405;
-	goto b971;
+	goto b997;
 b978:;
-	long v_1407 = *((go_aliased_long*)d_1 + 101);
-	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1407 - (ulong)((long)((ulong)r_29 + (ulong)(-1L))));
-	ulong v_1408 = (1UL << k_10) + 18446744073709551615UL;
+	if (!((n_23 >> k_10) == 0UL)) { r_29 = r_28; n_24 = n_23; goto b981; }
+	ulong v_1405 = n_23 * 10UL;
+	long v_1406 = (long)((ulong)r_28 + (ulong)1L);
+	r_28 = v_1406;
+	n_23 = v_1405;
+	goto b978;
+b980:;
+	if (!go_uncounted(((ulong)r_27) < 800UL)) { context->fault_site = 27; context->fault_a = r_27; context->fault_b = 800L; goto done; }
+	uchar v_1407 = d_1[r_27];
+	ulong v_1408 = (((ulong)v_1407) + (n_22 * 10UL)) + 18446744073709551568UL;
+	long v_1409 = r_27 + 1L;
+	r_27 = v_1409;
+	n_22 = v_1408;
+	goto b974;
+b981:;
+	long v_1410 = *((go_aliased_long*)d_1 + 101);
+	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1410 - (ulong)((long)((ulong)r_29 + (ulong)(-1L))));
+	ulong v_1411 = (1UL << k_10) + 18446744073709551615UL;
 	r_30 = r_29;
 	w_13 = 0L;
 	n_25 = n_24;
-b979:;
-	long v_1409 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(go_unknown_long(r_30) < go_unknown_long(v_1409))) { w_14 = w_13; n_26 = n_25; goto b981; }
+b982:;
+	long v_1412 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(go_unknown_long(r_30) < go_unknown_long(v_1412))) { w_14 = w_13; n_26 = n_25; goto b984; }
 	if (!go_uncounted(((ulong)r_30) < 800UL)) { context->fault_site = 27; context->fault_a = r_30; context->fault_b = 800L; goto done; }
-	uchar v_1410 = d_1[r_30];
+	uchar v_1413 = d_1[r_30];
 	if (!go_uncounted(((ulong)w_13) < 800UL)) { context->fault_site = 27; context->fault_a = w_13; context->fault_b = 800L; goto done; }
 	d_1[w_13] = (uchar)((n_25 >> k_10) + 48UL);
-	long v_1411 = w_13 + 1L;
-	ulong v_1412 = (((ulong)v_1410) + ((v_1408 & n_25) * 10UL)) + 18446744073709551568UL;
-	long v_1413 = r_30 + 1L;
-	r_30 = v_1413;
-	w_13 = v_1411;
-	n_25 = v_1412;
-	goto b979;
-b981:;
-	if (!(0UL < go_unknown_ulong(n_26))) goto b987;
-	ulong v_1414 = n_26 >> k_10;
-	ulong v_1415 = v_1408 & n_26;
-	if (!(go_unknown_long(w_14) < 800L)) goto b984;
-	d_1[w_14] = (uchar)(v_1414 + 48UL);
-	long v_1416 = w_14 + 1L;
-	w_15 = v_1416;
-	goto b986;
+	long v_1414 = w_13 + 1L;
+	ulong v_1415 = (((ulong)v_1413) + ((v_1411 & n_25) * 10UL)) + 18446744073709551568UL;
+	long v_1416 = r_30 + 1L;
+	r_30 = v_1416;
+	w_13 = v_1414;
+	n_25 = v_1415;
+	goto b982;
 b984:;
-	if (!(0UL < go_unknown_ulong(v_1414))) { w_15 = w_14; goto b986; }
+	if (!(0UL < go_unknown_ulong(n_26))) goto b990;
+	ulong v_1417 = n_26 >> k_10;
+	ulong v_1418 = v_1411 & n_26;
+	if (!(go_unknown_long(w_14) < 800L)) goto b987;
+	d_1[w_14] = (uchar)(v_1417 + 48UL);
+	long v_1419 = w_14 + 1L;
+	w_15 = v_1419;
+	goto b989;
+b987:;
+	if (!(0UL < go_unknown_ulong(v_1417))) { w_15 = w_14; goto b989; }
 	*((uchar*)d_1 + 817) = true;
 	w_15 = w_14;
-b986:;
-	ulong v_1417 = v_1415 * 10UL;
+b989:;
+	ulong v_1420 = v_1418 * 10UL;
 	w_14 = w_15;
-	n_26 = v_1417;
-	goto b981;
-b987:;
+	n_26 = v_1420;
+	goto b984;
+b990:;
 	*((go_aliased_long*)d_1 + 100) = w_14;
-b988:;
-	long v_1418 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(0L < go_unknown_long(v_1418))) goto b991;
-	long v_1419 = *((go_aliased_long*)d_1 + 100);
-	long v_1420 = (long)((ulong)v_1419 + (ulong)(-1L));
-	if (!go_uncounted(((ulong)v_1420) < 800UL)) { context->fault_site = 27; context->fault_a = v_1420; context->fault_b = 800L; goto done; }
-	uchar v_1421 = *(d_1 + ((long)v_1419 + (-1)));
-	if (!go_uncounted(v_1421 == ((uchar)48))) goto b991;
-	long v_1422 = *((go_aliased_long*)d_1 + 100);
-	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1422 + (ulong)(-1L));
-	goto b988;
 b991:;
-	long v_1423 = *((go_aliased_long*)d_1 + 100);
-	if (!(v_1423 == 0L)) goto b993;
-	*((go_aliased_long*)d_1 + 101) = 0L;
-b993:;
+	long v_1421 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(0L < go_unknown_long(v_1421))) goto b994;
+	long v_1422 = *((go_aliased_long*)d_1 + 100);
+	long v_1423 = (long)((ulong)v_1422 + (ulong)(-1L));
+	if (!go_uncounted(((ulong)v_1423) < 800UL)) { context->fault_site = 27; context->fault_a = v_1423; context->fault_b = 800L; goto done; }
+	uchar v_1424 = *(d_1 + ((long)v_1422 + (-1)));
+	if (!go_uncounted(v_1424 == ((uchar)48))) goto b994;
+	long v_1425 = *((go_aliased_long*)d_1 + 100);
+	*((go_aliased_long*)d_1 + 100) = (long)((ulong)v_1425 + (ulong)(-1L));
+	goto b991;
 b994:;
-b995:;
-	long v_1424 = (long)((ulong)exp_9 + (ulong)n_12);
-	exp_9 = v_1424;
-	goto b801;
+	long v_1426 = *((go_aliased_long*)d_1 + 100);
+	if (!(v_1426 == 0L)) goto b996;
+	*((go_aliased_long*)d_1 + 101) = 0L;
 b996:;
-	long v_1425 = *((go_aliased_long*)d_1 + 101);
-	if (go_unknown_long(v_1425) < 0L) goto b999;
-	long v_1426 = *((go_aliased_long*)d_1 + 101);
-	if (!go_uncounted(v_1426 == 0L)) goto b1011;
-	uchar v_1427 = d_1[0];
-	if (!go_uncounted(go_unknown_int(v_1427) < ((uchar)53))) goto b1011;
+b997:;
+b998:;
+	long v_1427 = (long)((ulong)exp_9 + (ulong)n_12);
+	exp_9 = v_1427;
+	goto b804;
 b999:;
 	long v_1428 = *((go_aliased_long*)d_1 + 101);
-	if (9L <= go_unknown_long((long)(-(ulong)v_1428))) { n_27 = 27L; goto b1001; }
+	if (go_unknown_long(v_1428) < 0L) goto b1002;
 	long v_1429 = *((go_aliased_long*)d_1 + 101);
-	long v_1430 = (long)(-(ulong)v_1429);
-	if (!go_uncounted(((ulong)v_1430) < 9UL)) { context->fault_site = 27; context->fault_a = v_1430; context->fault_b = 9L; goto done; }
-	long v_1431 = powtab_1[v_1430];
-	n_27 = v_1431;
-b1001:;
-	long v_1432 = *((go_aliased_long*)d_1 + 100);
-	if (v_1432 == 0L) goto b1010;
-	if (!(0L < go_unknown_long(n_27))) goto b1006;
+	if (!go_uncounted(v_1429 == 0L)) goto b1014;
+	uchar v_1430 = d_1[0];
+	if (!go_uncounted(go_unknown_int(v_1430) < ((uchar)53))) goto b1014;
+b1002:;
+	long v_1431 = *((go_aliased_long*)d_1 + 101);
+	if (9L <= go_unknown_long((long)(-(ulong)v_1431))) { n_27 = 27L; goto b1004; }
+	long v_1432 = *((go_aliased_long*)d_1 + 101);
+	long v_1433 = (long)(-(ulong)v_1432);
+	if (!go_uncounted(((ulong)v_1433) < 9UL)) { context->fault_site = 27; context->fault_a = v_1433; context->fault_b = 9L; goto done; }
+	long v_1434 = powtab_1[v_1433];
+	n_27 = v_1434;
+b1004:;
+	long v_1435 = *((go_aliased_long*)d_1 + 100);
+	if (v_1435 == 0L) goto b1013;
+	if (!(0L < go_unknown_long(n_27))) goto b1009;
 	k_5 = n_27;
-b1003:;
-	if (!go_uncounted(60L < k_5)) goto b1005;
-	if (!k_tally_general_strconv_leftShift_1(context, 75, 60UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
-	long v_1433 = k_5 + (-60L);
-	k_5 = v_1433;
-	goto b1003;
-b1005:;
-	if (!k_tally_general_strconv_leftShift_1(context, 75, (ulong)k_5)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
-	goto b1010;
 b1006:;
-	if (!(go_unknown_long(n_27) < 0L)) goto b1010;
-	k_6 = n_27;
-b1007:;
-	if (!go_uncounted(k_6 < (-60L))) goto b1009;
-	if (!k_tally_general_strconv_rightShift_1(context, 75, 60UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
-	long v_1434 = k_6 + 60L;
-	k_6 = v_1434;
-	goto b1007;
-b1009:;
-	if (!k_tally_general_strconv_rightShift_1(context, 75, (ulong)((long)(-(ulong)k_6)))) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
-b1010:;
-	long v_1435 = (long)((ulong)exp_10 - (ulong)n_27);
-	exp_10 = v_1435;
-	goto b996;
-b1011:;
-	long exp_15 = (long)((ulong)exp_10 + (ulong)(-1L));
-	if (!(go_unknown_long(exp_15) < (-1022L))) goto b1017;
-	long k_11 = (long)(-(ulong)((-1022L) - exp_15));
-	long v_1436 = *((go_aliased_long*)d_1 + 100);
-	if (v_1436 == 0L) goto b1016;
-	k_7 = k_11;
-b1013:;
-	if (!go_uncounted(k_7 < (-60L))) goto b1015;
-	if (!k_tally_general_strconv_rightShift_1(context, 75, 60UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
-	long v_1437 = k_7 + 60L;
-	k_7 = v_1437;
+	if (!go_uncounted(60L < k_5)) goto b1008;
+	if (!k_tally_general_strconv_leftShift_1(context, 75, 60UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+	long v_1436 = k_5 + (-60L);
+	k_5 = v_1436;
+	goto b1006;
+b1008:;
+	if (!k_tally_general_strconv_leftShift_1(context, 75, (ulong)k_5)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
 	goto b1013;
-b1015:;
-	if (!k_tally_general_strconv_rightShift_1(context, 75, (ulong)((long)(-(ulong)k_7)))) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+b1009:;
+	if (!(go_unknown_long(n_27) < 0L)) goto b1013;
+	k_6 = n_27;
+b1010:;
+	if (!go_uncounted(k_6 < (-60L))) goto b1012;
+	if (!k_tally_general_strconv_rightShift_1(context, 75, 60UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+	long v_1437 = k_6 + 60L;
+	k_6 = v_1437;
+	goto b1010;
+b1012:;
+	if (!k_tally_general_strconv_rightShift_1(context, 75, (ulong)((long)(-(ulong)k_6)))) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+b1013:;
+	long v_1438 = (long)((ulong)exp_10 - (ulong)n_27);
+	exp_10 = v_1438;
+	goto b999;
+b1014:;
+	long exp_15 = (long)((ulong)exp_10 + (ulong)(-1L));
+	if (!(go_unknown_long(exp_15) < (-1022L))) goto b1020;
+	long k_11 = (long)(-(ulong)((-1022L) - exp_15));
+	long v_1439 = *((go_aliased_long*)d_1 + 100);
+	if (v_1439 == 0L) goto b1019;
+	k_7 = k_11;
 b1016:;
-	exp_11 = -1022L;
-	goto b1018;
-b1017:;
-	if (2047L <= go_unknown_long((long)((ulong)exp_10 + (ulong)1022L))) goto b1040;
-	exp_11 = exp_15;
+	if (!go_uncounted(k_7 < (-60L))) goto b1018;
+	if (!k_tally_general_strconv_rightShift_1(context, 75, 60UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+	long v_1440 = k_7 + 60L;
+	k_7 = v_1440;
+	goto b1016;
 b1018:;
-	long v_1438 = *((go_aliased_long*)d_1 + 100);
-	if (v_1438 == 0L) goto b1020;
-	if (!k_tally_general_strconv_leftShift_1(context, 75, 53UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+	if (!k_tally_general_strconv_rightShift_1(context, 75, (ulong)((long)(-(ulong)k_7)))) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+b1019:;
+	exp_11 = -1022L;
+	goto b1021;
 b1020:;
-	long v_1439 = *((go_aliased_long*)d_1 + 101);
-	if (20L < go_unknown_long(v_1439)) { exp_13 = exp_11; mant_2 = 18446744073709551615UL; goto b1042; }
+	if (2047L <= go_unknown_long((long)((ulong)exp_10 + (ulong)1022L))) goto b1043;
+	exp_11 = exp_15;
+b1021:;
+	long v_1441 = *((go_aliased_long*)d_1 + 100);
+	if (v_1441 == 0L) goto b1023;
+	if (!k_tally_general_strconv_leftShift_1(context, 75, 53UL)) { if (context->fault_caller == 0) context->fault_caller = 28; goto done; }
+b1023:;
+	long v_1442 = *((go_aliased_long*)d_1 + 101);
+	if (20L < go_unknown_long(v_1442)) { exp_13 = exp_11; mant_2 = 18446744073709551615UL; goto b1045; }
 	i_28 = 0L;
 	n_28 = 0UL;
-b1021:;
-	long v_1440 = *((go_aliased_long*)d_1 + 101);
-	if (!go_uncounted(go_unknown_long(i_28) < go_unknown_long(v_1440))) { i_29 = i_28; n_29 = n_28; goto b1024; }
-	long v_1441 = *((go_aliased_long*)d_1 + 100);
-	if (!go_uncounted(go_unknown_long(i_28) < go_unknown_long(v_1441))) { i_29 = i_28; n_29 = n_28; goto b1024; }
-	if (!go_uncounted(((ulong)i_28) < 800UL)) { context->fault_site = 27; context->fault_a = i_28; context->fault_b = 800L; goto done; }
-	uchar v_1442 = d_1[i_28];
-	ulong v_1443 = (n_28 * 10UL) + ((ulong)((uchar)((uint)v_1442 + (uint)((uchar)208))));
-	long v_1444 = i_28 + 1L;
-	i_28 = v_1444;
-	n_28 = v_1443;
-	goto b1021;
 b1024:;
-	long v_1445 = *((go_aliased_long*)d_1 + 101);
-	if (!(go_unknown_long(i_29) < go_unknown_long(v_1445))) goto b1026;
-	ulong v_1446 = n_29 * 10UL;
-	long v_1447 = i_29 + 1L;
-	i_29 = v_1447;
-	n_29 = v_1446;
+	long v_1443 = *((go_aliased_long*)d_1 + 101);
+	if (!go_uncounted(go_unknown_long(i_28) < go_unknown_long(v_1443))) { i_29 = i_28; n_29 = n_28; goto b1027; }
+	long v_1444 = *((go_aliased_long*)d_1 + 100);
+	if (!go_uncounted(go_unknown_long(i_28) < go_unknown_long(v_1444))) { i_29 = i_28; n_29 = n_28; goto b1027; }
+	if (!go_uncounted(((ulong)i_28) < 800UL)) { context->fault_site = 27; context->fault_a = i_28; context->fault_b = 800L; goto done; }
+	uchar v_1445 = d_1[i_28];
+	ulong v_1446 = (n_28 * 10UL) + ((ulong)((uchar)((uint)v_1445 + (uint)((uchar)208))));
+	long v_1447 = i_28 + 1L;
+	i_28 = v_1447;
+	n_28 = v_1446;
 	goto b1024;
-b1026:;
-	long nd_3 = *((go_aliased_long*)d_1 + 101);
-	if (go_unknown_long(nd_3) < 0L) goto b1028;
-	long v_1448 = *((go_aliased_long*)d_1 + 100);
-	if (!(go_unknown_long(v_1448) <= go_unknown_long(nd_3))) goto b1029;
-b1028:;
-	n_30 = n_29;
-	goto b1038;
+b1027:;
+	long v_1448 = *((go_aliased_long*)d_1 + 101);
+	if (!(go_unknown_long(i_29) < go_unknown_long(v_1448))) goto b1029;
+	ulong v_1449 = n_29 * 10UL;
+	long v_1450 = i_29 + 1L;
+	i_29 = v_1450;
+	n_29 = v_1449;
+	goto b1027;
 b1029:;
+	long nd_3 = *((go_aliased_long*)d_1 + 101);
+	if (go_unknown_long(nd_3) < 0L) goto b1031;
+	long v_1451 = *((go_aliased_long*)d_1 + 100);
+	if (!(go_unknown_long(v_1451) <= go_unknown_long(nd_3))) goto b1032;
+b1031:;
+	n_30 = n_29;
+	goto b1041;
+b1032:;
 	if (!go_uncounted(((ulong)nd_3) < 800UL)) { context->fault_site = 27; context->fault_a = nd_3; context->fault_b = 800L; goto done; }
-	uchar v_1449 = d_1[nd_3];
-	if (!(v_1449 == ((uchar)53))) goto b1035;
-	long v_1450 = *((go_aliased_long*)d_1 + 100);
-	if (!((nd_3 + 1L) == v_1450)) goto b1035;
-	bool v_1451 = *((uchar*)d_1 + 817);
-	if (v_1451) goto b1037;
-	if (!(0L < go_unknown_long(nd_3))) { v_695 = false; goto b1034; }
-	uchar v_1452 = *(d_1 + ((long)nd_3 + (-1)));
-	bool v_1453 = ((uchar)(((uchar)((uint)v_1452 + (uint)((uchar)208))) & ((uchar)1))) != ((uchar)0);
-	v_695 = v_1453;
-b1034:;
-	v_696 = v_695;
-	goto b1036;
-b1035:;
-	uchar v_1454 = d_1[nd_3];
-	bool v_1455 = ((uchar)53) <= go_unknown_int(v_1454);
-	v_696 = v_1455;
-b1036:;
-	if (!v_696) { n_30 = n_29; goto b1038; }
+	uchar v_1452 = d_1[nd_3];
+	if (!(v_1452 == ((uchar)53))) goto b1038;
+	long v_1453 = *((go_aliased_long*)d_1 + 100);
+	if (!((nd_3 + 1L) == v_1453)) goto b1038;
+	bool v_1454 = *((uchar*)d_1 + 817);
+	if (v_1454) goto b1040;
+	if (!(0L < go_unknown_long(nd_3))) { v_695 = false; goto b1037; }
+	uchar v_1455 = *(d_1 + ((long)nd_3 + (-1)));
+	bool v_1456 = ((uchar)(((uchar)((uint)v_1455 + (uint)((uchar)208))) & ((uchar)1))) != ((uchar)0);
+	v_695 = v_1456;
 b1037:;
-	ulong v_1456 = n_29 + 1UL;
-	n_30 = v_1456;
+	v_696 = v_695;
+	goto b1039;
 b1038:;
-	if (!(n_30 == 9007199254740992UL)) { exp_12 = exp_11; mant_1 = n_30; goto b1041; }
-	ulong v_1457 = n_30 >> 1UL;
-	long v_1458 = (long)((ulong)exp_11 + (ulong)1L);
-	if (!(2047L <= go_unknown_long((long)((ulong)exp_11 + (ulong)1024L)))) { exp_12 = v_1458; mant_1 = v_1457; goto b1041; }
+	uchar v_1457 = d_1[nd_3];
+	bool v_1458 = ((uchar)53) <= go_unknown_int(v_1457);
+	v_696 = v_1458;
+b1039:;
+	if (!v_696) { n_30 = n_29; goto b1041; }
 b1040:;
+	ulong v_1459 = n_29 + 1UL;
+	n_30 = v_1459;
+b1041:;
+	if (!(n_30 == 9007199254740992UL)) { exp_12 = exp_11; mant_1 = n_30; goto b1044; }
+	ulong v_1460 = n_30 >> 1UL;
+	long v_1461 = (long)((ulong)exp_11 + (ulong)1L);
+	if (!(2047L <= go_unknown_long((long)((ulong)exp_11 + (ulong)1024L)))) { exp_12 = v_1461; mant_1 = v_1460; goto b1044; }
+b1043:;
 	overflow_1 = true;
 	exp_14 = 1024L;
 	mant_3 = 0UL;
-	goto b1043;
-b1041:;
-	if ((mant_1 & 4503599627370496UL) == 0UL) { overflow_1 = false; exp_14 = -1023L; mant_3 = mant_1; goto b1043; }
+	goto b1046;
+b1044:;
+	if ((mant_1 & 4503599627370496UL) == 0UL) { overflow_1 = false; exp_14 = -1023L; mant_3 = mant_1; goto b1046; }
 	exp_13 = exp_12;
 	mant_2 = mant_1;
-b1042:;
+b1045:;
 	overflow_1 = false;
 	exp_14 = exp_13;
 	mant_3 = mant_2;
-b1043:;
-	ulong v_1459 = (mant_3 & 4503599627370495UL) | (((ulong)(((long)((ulong)exp_14 + (ulong)1023L)) & 2047L)) << 52UL);
-	bool v_1460 = *((uchar*)d_1 + 816);
-	if (!v_1460) { bits_2 = v_1459; goto b1045; }
-	ulong v_1461 = v_1459 | 9223372036854775808UL;
-	bits_2 = v_1461;
-b1045:;
-	f64 v_1462 = as_f64(bits_2);
-	if (overflow_1) { err_3 = 71; err_4 = 80; goto b1047; }
+b1046:;
+	ulong v_1462 = (mant_3 & 4503599627370495UL) | (((ulong)(((long)((ulong)exp_14 + (ulong)1023L)) & 2047L)) << 52UL);
+	bool v_1463 = *((uchar*)d_1 + 816);
+	if (!v_1463) { bits_2 = v_1462; goto b1048; }
+	ulong v_1464 = v_1462 | 9223372036854775808UL;
+	bits_2 = v_1464;
+b1048:;
+	f64 v_1465 = as_f64(bits_2);
+	if (overflow_1) { err_3 = 71; err_4 = 80; goto b1050; }
 	err_3 = 0;
 	err_4 = 0;
-b1047:;
-	v_697 = v_1462;
+b1050:;
+	v_697 = v_1465;
 	v_698 = i_20;
 	err_5 = err_3;
 	err_6 = err_4;
-b1048:;
-	if (s_77 != v_698) { err_7 = 81; v_699 = true; err_8 = 71; v_700 = F64(0.0); goto b1051; }
-	if (!(err_5 != 0)) { v_716 = 0; v_717 = v_697; goto b1087; }
-	bool v_1463 = err_5 == 71;
-	if (!v_1463) { v_701 = v_1463; err_9 = err_6; v_702 = v_1463; err_10 = err_5; v_703 = v_697; goto b1052; }
+b1051:;
+	if (s_77 != v_698) { err_7 = 81; v_699 = true; err_8 = 71; v_700 = F64(0.0); goto b1054; }
+	if (!(err_5 != 0)) { v_716 = 0; v_717 = v_697; goto b1090; }
+	bool v_1466 = err_5 == 71;
+	if (!v_1466) { v_701 = v_1466; err_9 = err_6; v_702 = v_1466; err_10 = err_5; v_703 = v_697; goto b1055; }
 	err_7 = err_6;
-	v_699 = v_1463;
+	v_699 = v_1466;
 	err_8 = err_5;
 	v_700 = v_697;
-b1051:;
-	uint v_1464 = err_7;
-	long v_1465 = v_1464 == 81 ? (boxed_5[0]) : v_1464 == 80 ? (boxed_4[0]) : v_1464 == 79 ? (boxed_3[0]) : v_1464 == 72 ? (boxed_2[0]) : v_1464 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
-	bool v_1466 = v_1465 == 2L;
-	v_701 = v_1466;
+b1054:;
+	uint v_1467 = err_7;
+	long v_1468 = v_1467 == 81 ? (boxed_5[0]) : v_1467 == 80 ? (boxed_4[0]) : v_1467 == 79 ? (boxed_3[0]) : v_1467 == 72 ? (boxed_2[0]) : v_1467 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
+	bool v_1469 = v_1468 == 2L;
+	v_701 = v_1469;
 	err_9 = err_7;
 	v_702 = v_699;
 	err_10 = err_8;
 	v_703 = v_700;
-b1052:;
-	if (!v_701) goto b1059;
-	if (v_1129) goto b1058;
+b1055:;
+	if (!v_701) goto b1062;
+	if (v_1132) goto b1061;
 	v_704 = 0L;
-b1054:;
-	if (!(v_704 < s_77)) { v_705 = 0L; goto b1056; }
-	long v_1467 = v_704 + 1L;
-	v_704 = v_1467;
-	goto b1054;
-b1056:;
-	if (!(v_705 < s_77)) goto b1058;
-	long v_1468 = v_705 + 1L;
-	v_705 = v_1468;
-	goto b1056;
-b1058:;
-	v_715 = 82;
-	goto b1086;
+b1057:;
+	if (!(v_704 < s_77)) { v_705 = 0L; goto b1059; }
+	long v_1470 = v_704 + 1L;
+	v_704 = v_1470;
+	goto b1057;
 b1059:;
-	if (!v_702) { v_706 = v_702; goto b1061; }
-	uint v_1469 = err_9;
-	long v_1470 = v_1469 == 81 ? (boxed_5[0]) : v_1469 == 80 ? (boxed_4[0]) : v_1469 == 79 ? (boxed_3[0]) : v_1469 == 72 ? (boxed_2[0]) : v_1469 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
-	bool v_1471 = v_1470 == 1L;
-	v_706 = v_1471;
+	if (!(v_705 < s_77)) goto b1061;
+	long v_1471 = v_705 + 1L;
+	v_705 = v_1471;
+	goto b1059;
 b1061:;
-	if (!v_706) goto b1068;
-	if (v_1129) goto b1067;
+	v_715 = 82;
+	goto b1089;
+b1062:;
+	if (!v_702) { v_706 = v_702; goto b1064; }
+	uint v_1472 = err_9;
+	long v_1473 = v_1472 == 81 ? (boxed_5[0]) : v_1472 == 80 ? (boxed_4[0]) : v_1472 == 79 ? (boxed_3[0]) : v_1472 == 72 ? (boxed_2[0]) : v_1472 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
+	bool v_1474 = v_1473 == 1L;
+	v_706 = v_1474;
+b1064:;
+	if (!v_706) goto b1071;
+	if (v_1132) goto b1070;
 	v_707 = 0L;
-b1063:;
-	if (!(v_707 < s_77)) { v_708 = 0L; goto b1065; }
-	long v_1472 = v_707 + 1L;
-	v_707 = v_1472;
-	goto b1063;
-b1065:;
-	if (!(v_708 < s_77)) goto b1067;
-	long v_1473 = v_708 + 1L;
-	v_708 = v_1473;
-	goto b1065;
-b1067:;
-	v_715 = 82;
-	goto b1086;
+b1066:;
+	if (!(v_707 < s_77)) { v_708 = 0L; goto b1068; }
+	long v_1475 = v_707 + 1L;
+	v_707 = v_1475;
+	goto b1066;
 b1068:;
-	if (!v_702) { v_709 = v_702; goto b1070; }
-	uint v_1474 = err_9;
-	long v_1475 = v_1474 == 81 ? (boxed_5[0]) : v_1474 == 80 ? (boxed_4[0]) : v_1474 == 79 ? (boxed_3[0]) : v_1474 == 72 ? (boxed_2[0]) : v_1474 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
-	bool v_1476 = v_1475 == 3L;
-	v_709 = v_1476;
+	if (!(v_708 < s_77)) goto b1070;
+	long v_1476 = v_708 + 1L;
+	v_708 = v_1476;
+	goto b1068;
 b1070:;
-	if (!v_709) goto b1077;
-	if (v_1129) goto b1076;
+	v_715 = 82;
+	goto b1089;
+b1071:;
+	if (!v_702) { v_709 = v_702; goto b1073; }
+	uint v_1477 = err_9;
+	long v_1478 = v_1477 == 81 ? (boxed_5[0]) : v_1477 == 80 ? (boxed_4[0]) : v_1477 == 79 ? (boxed_3[0]) : v_1477 == 72 ? (boxed_2[0]) : v_1477 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
+	bool v_1479 = v_1478 == 3L;
+	v_709 = v_1479;
+b1073:;
+	if (!v_709) goto b1080;
+	if (v_1132) goto b1079;
 	v_710 = 0L;
-b1072:;
-	if (!(v_710 < s_77)) { v_711 = 0L; goto b1074; }
-	long v_1477 = v_710 + 1L;
-	v_710 = v_1477;
-	goto b1072;
-b1074:;
-	if (!(v_711 < s_77)) goto b1076;
-	long v_1478 = v_711 + 1L;
-	v_711 = v_1478;
-	goto b1074;
-b1076:;
-	v_715 = 82;
-	goto b1086;
+b1075:;
+	if (!(v_710 < s_77)) { v_711 = 0L; goto b1077; }
+	long v_1480 = v_710 + 1L;
+	v_710 = v_1480;
+	goto b1075;
 b1077:;
-	if (!v_702) { v_712 = v_702; goto b1079; }
-	uint v_1479 = err_9;
-	long v_1480 = v_1479 == 81 ? (boxed_5[0]) : v_1479 == 80 ? (boxed_4[0]) : v_1479 == 79 ? (boxed_3[0]) : v_1479 == 72 ? (boxed_2[0]) : v_1479 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
-	bool v_1481 = v_1480 == 4L;
-	v_712 = v_1481;
+	if (!(v_711 < s_77)) goto b1079;
+	long v_1481 = v_711 + 1L;
+	v_711 = v_1481;
+	goto b1077;
 b1079:;
-	if (!v_712) { v_715 = err_10; goto b1086; }
-	if (v_1129) goto b1085;
-	v_713 = 0L;
-b1081:;
-	if (!(v_713 < s_77)) { v_714 = 0L; goto b1083; }
-	long v_1482 = v_713 + 1L;
-	v_713 = v_1482;
-	goto b1081;
-b1083:;
-	if (!(v_714 < s_77)) goto b1085;
-	long v_1483 = v_714 + 1L;
-	v_714 = v_1483;
-	goto b1083;
-b1085:;
 	v_715 = 82;
+	goto b1089;
+b1080:;
+	if (!v_702) { v_712 = v_702; goto b1082; }
+	uint v_1482 = err_9;
+	long v_1483 = v_1482 == 81 ? (boxed_5[0]) : v_1482 == 80 ? (boxed_4[0]) : v_1482 == 79 ? (boxed_3[0]) : v_1482 == 72 ? (boxed_2[0]) : v_1482 == 70 ? (boxed_1[0]) : (context->fault_site = 29, 0);
+	bool v_1484 = v_1483 == 4L;
+	v_712 = v_1484;
+b1082:;
+	if (!v_712) { v_715 = err_10; goto b1089; }
+	if (v_1132) goto b1088;
+	v_713 = 0L;
+b1084:;
+	if (!(v_713 < s_77)) { v_714 = 0L; goto b1086; }
+	long v_1485 = v_713 + 1L;
+	v_713 = v_1485;
+	goto b1084;
 b1086:;
+	if (!(v_714 < s_77)) goto b1088;
+	long v_1486 = v_714 + 1L;
+	v_714 = v_1486;
+	goto b1086;
+b1088:;
+	v_715 = 82;
+b1089:;
 	v_716 = v_715;
 	v_717 = v_703;
-b1087:;
+b1090:;
 	*(numbers_1 + ((long)rangeindex_5 + 1)) = v_717;
-	// row.go:93
-	if (v_716 != 0) goto b1089;
-	f64 v_1484 = *(numbers_1 + ((long)rangeindex_5 + 1));
-	if (go_uncounted(d_le(d_opaque(d_fabs(v_1484)), v_1127))) { rangeindex_5 = v_1126; goto b550; }
-b1089:;
-	// row.go:94
-	uchar v_1485 = (uchar)((uint)((uchar)v_1126) + (uint)((uchar)7));
+	// row.go:97
+	if (v_716 != 0) goto b1092;
+	f64 v_1487 = *(numbers_1 + ((long)rangeindex_5 + 1));
+	if (go_uncounted(d_le(d_opaque(d_fabs(v_1487)), v_1130))) { rangeindex_5 = v_1129; goto b553; }
+b1092:;
+	// row.go:98
+	uchar v_1488 = (uchar)((uint)((uchar)v_1129) + (uint)((uchar)7));
 	v_771 = 0L;
 	v_772 = 0L;
-	v_773 = v_1485;
-	goto b1598;
-b1090:;
-	// row.go:97
+	v_773 = v_1488;
+	goto b1601;
+b1093:;
+	// row.go:101
 	f64 p_1 = numbers_1[0];
 	f64 p_2 = numbers_1[1];
 	i_30 = 0L;
-b1091:;
-	// city.go:40
-	if (!(i_30 < len_r_city_polygons_1)) goto b1097;
+b1094:;
 	// city.go:41
-	f64 v_1486 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7);
-	if (!(d_le(d_opaque(v_1486), p_1))) goto b1096;
-	f64 v_1487 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7 + 2);
-	if (!(d_le(d_opaque(p_1), v_1487))) goto b1096;
-	f64 v_1488 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7 + 1);
-	if (!(d_le(d_opaque(v_1488), p_2))) goto b1096;
-	f64 v_1489 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7 + 3);
-	if (d_le(d_opaque(p_2), v_1489)) goto b1097;
-b1096:;
-	// city.go:40
-	long v_1490 = i_30 + 1L;
-	i_30 = v_1490;
-	goto b1091;
-b1097:;
+	if (!(i_30 < len_r_city_polygons_1)) goto b1100;
+	// city.go:42
+	f64 v_1489 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7);
+	if (!(d_le(d_opaque(v_1489), p_1))) goto b1099;
+	f64 v_1490 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7 + 2);
+	if (!(d_le(d_opaque(p_1), v_1490))) goto b1099;
+	f64 v_1491 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7 + 1);
+	if (!(d_le(d_opaque(v_1491), p_2))) goto b1099;
+	f64 v_1492 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_30 * 7 + 3);
+	if (d_le(d_opaque(p_2), v_1492)) goto b1100;
+b1099:;
+	// city.go:41
+	long v_1493 = i_30 + 1L;
+	i_30 = v_1493;
+	goto b1094;
+b1100:;
 	i_31 = i_30;
-b1098:;
-	// city.go:30
-	if (!(go_unknown_long(i_31) < len_r_city_polygons_1)) { v_719 = 0L; goto b1116; }
+b1101:;
 	// city.go:31
-	long v_1491 = *((global const go_aliased_long*)r_city_polygons_1 + (long)i_31 * 7 + 4);
-	long v_1492 = *((global const go_aliased_long*)r_city_polygons_1 + (long)i_31 * 7 + 5);
-	ulong v_1493 = (ulong)v_1492;
-	if (!(v_1493 <= ((ulong)len_r_city_edges_1))) { context->fault_site = 30; context->fault_a = v_1492; context->fault_b = len_r_city_edges_1; goto done; }
-	if (!(((ulong)v_1491) <= v_1493)) { context->fault_site = 31; context->fault_a = v_1491; context->fault_b = v_1492; goto done; }
-	long edges_1 = v_1492 - v_1491;
+	if (!(go_unknown_long(i_31) < len_r_city_polygons_1)) { v_719 = 0L; goto b1119; }
+	// city.go:32
+	long v_1494 = *((global const go_aliased_long*)r_city_polygons_1 + (long)i_31 * 7 + 4);
+	long v_1495 = *((global const go_aliased_long*)r_city_polygons_1 + (long)i_31 * 7 + 5);
+	ulong v_1496 = (ulong)v_1495;
+	if (!(v_1496 <= ((ulong)len_r_city_edges_1))) { context->fault_site = 30; context->fault_a = v_1495; context->fault_b = len_r_city_edges_1; goto done; }
+	if (!(((ulong)v_1494) <= v_1496)) { context->fault_site = 31; context->fault_a = v_1494; context->fault_b = v_1495; goto done; }
+	long edges_1 = v_1495 - v_1494;
 	inside_1 = false;
 	rangeindex_6 = -1L;
-b1100:;
-	// city.go:49
-	long v_1494 = rangeindex_6 + 1L;
-	if (!(v_1494 < edges_1)) goto b1106;
-	// city.go:52
-	f64 v_1495 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 5);
-	if (!(d_le(d_opaque(v_1495), p_2))) { v_718 = inside_1; goto b1105; }
-	f64 v_1496 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 7);
-	if (!(d_lt(p_2, v_1496))) { v_718 = inside_1; goto b1105; }
-	f64 v_1497 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 4);
-	f64 v_1498 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 7);
-	f64 v_1499 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 5);
-	f64 v_1500 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 6);
-	f64 v_1501 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 4);
-	f64 v_1502 = *(r_city_edges_1 + (long)v_1491 * 4 + (long)rangeindex_6 * 4 + 5);
-	if (!(d_lt(d_mul(d_sub(p_1, v_1497), d_sub(v_1498, v_1499)), d_mul(d_sub(v_1500, v_1501), d_sub(p_2, v_1502))))) { v_718 = inside_1; goto b1105; }
+b1103:;
+	// city.go:50
+	long v_1497 = rangeindex_6 + 1L;
+	if (!(v_1497 < edges_1)) goto b1109;
 	// city.go:53
-	bool v_1503 = !inside_1;
-	v_718 = v_1503;
-b1105:;
-	inside_1 = v_718;
-	rangeindex_6 = v_1494;
-	goto b1100;
-b1106:;
-	// city.go:49
-	if (!inside_1) goto b1108;
-	// city.go:32
-	long v_1504 = *((global const go_aliased_long*)r_city_polygons_1 + (long)i_31 * 7 + 6);
-	v_719 = v_1504;
-	goto b1116;
+	f64 v_1498 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 5);
+	if (!(d_le(d_opaque(v_1498), p_2))) { v_718 = inside_1; goto b1108; }
+	f64 v_1499 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 7);
+	if (!(d_lt(p_2, v_1499))) { v_718 = inside_1; goto b1108; }
+	f64 v_1500 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 4);
+	f64 v_1501 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 7);
+	f64 v_1502 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 5);
+	f64 v_1503 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 6);
+	f64 v_1504 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 4);
+	f64 v_1505 = *(r_city_edges_1 + (long)v_1494 * 4 + (long)rangeindex_6 * 4 + 5);
+	if (!(d_lt(d_mul(d_sub(p_1, v_1500), d_sub(v_1501, v_1502)), d_mul(d_sub(v_1503, v_1504), d_sub(p_2, v_1505))))) { v_718 = inside_1; goto b1108; }
+	// city.go:54
+	bool v_1506 = !inside_1;
+	v_718 = v_1506;
 b1108:;
-	// city.go:30
+	inside_1 = v_718;
+	rangeindex_6 = v_1497;
+	goto b1103;
+b1109:;
+	// city.go:50
+	if (!inside_1) goto b1111;
+	// city.go:33
+	long v_1507 = *((global const go_aliased_long*)r_city_polygons_1 + (long)i_31 * 7 + 6);
+	v_719 = v_1507;
+	goto b1119;
+b1111:;
+	// city.go:31
 	long i_51 = i_31 + 1L;
 	i_32 = i_51;
-b1109:;
-	// city.go:40
-	if (!(i_32 < len_r_city_polygons_1)) goto b1115;
+b1112:;
 	// city.go:41
-	f64 v_1505 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7);
-	if (!(d_le(d_opaque(v_1505), p_1))) goto b1114;
-	f64 v_1506 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7 + 2);
-	if (!(d_le(d_opaque(p_1), v_1506))) goto b1114;
-	f64 v_1507 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7 + 1);
-	if (!(d_le(d_opaque(v_1507), p_2))) goto b1114;
-	f64 v_1508 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7 + 3);
-	if (d_le(d_opaque(p_2), v_1508)) goto b1115;
-b1114:;
-	// city.go:40
-	long v_1509 = i_32 + 1L;
-	i_32 = v_1509;
-	goto b1109;
-b1115:;
+	if (!(i_32 < len_r_city_polygons_1)) goto b1118;
+	// city.go:42
+	f64 v_1508 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7);
+	if (!(d_le(d_opaque(v_1508), p_1))) goto b1117;
+	f64 v_1509 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7 + 2);
+	if (!(d_le(d_opaque(p_1), v_1509))) goto b1117;
+	f64 v_1510 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7 + 1);
+	if (!(d_le(d_opaque(v_1510), p_2))) goto b1117;
+	f64 v_1511 = *((global const go_aliased_f64*)r_city_polygons_1 + (long)i_32 * 7 + 3);
+	if (d_le(d_opaque(p_2), v_1511)) goto b1118;
+b1117:;
+	// city.go:41
+	long v_1512 = i_32 + 1L;
+	i_32 = v_1512;
+	goto b1112;
+b1118:;
 	i_31 = i_32;
-	goto b1098;
-b1116:;
-	// row.go:98
-	long v_1510 = r_vendors_1[0];
-	if (t_38 == 0) { l_5 = 34; l_6 = 0L; goto b1118; }
+	goto b1101;
+b1119:;
+	// row.go:102
+	long v_1513 = r_vendors_1[0];
+	if (t_38 == 0) { l_5 = 34; l_6 = 0L; goto b1121; }
 	l_5 = t_38;
 	l_6 = t_39;
-b1118:;
-	if (!((t_36 & 9223372036854775808UL) != 0UL)) { v_720 = t_37; goto b1120; }
-	long v_1511 = ((long)((t_36 << 1UL) >> 31UL)) + 59453308800L;
-	v_720 = v_1511;
-b1120:;
-	long v_1512 = (long)((ulong)v_720 + (ulong)(-62135596800L));
-	if (!(((l_5 == 5 ? (ulong)vUTC_1 : l_5 == 4 ? (ulong)vLocal_1 : l_5 == 0 ? 0 : 1UL << 63 | (ulong)l_5 << 47) + (ulong)l_6) != (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47))) { sec_5 = v_1512; goto b1126; }
+b1121:;
+	if (!((t_36 & 9223372036854775808UL) != 0UL)) { v_720 = t_37; goto b1123; }
+	long v_1514 = ((long)((t_36 << 1UL) >> 31UL)) + 59453308800L;
+	v_720 = v_1514;
+b1123:;
+	long v_1515 = (long)((ulong)v_720 + (ulong)(-62135596800L));
+	if (!(((l_5 == 5 ? (ulong)vUTC_1 : l_5 == 4 ? (ulong)vLocal_1 : l_5 == 0 ? 0 : 1UL << 63 | (ulong)l_5 << 47) + (ulong)l_6) != (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47))) { sec_5 = v_1515; goto b1129; }
 	if (!(l_5 != 0)) { context->fault_site = 32; goto done; }
-	ulong v_1513 = l_5 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_6 + 96)))) : l_5 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_6 + 96)))) : l_5 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_6 + 96))) : l_5 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_6 + 96))) : l_5 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_6 + 96))) : l_5 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_6 + 96)))) : l_5 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 96)))) : (context->fault_site = 33, 0);
-	if (!(((uint)(v_1513 >> 48)) != 0)) goto b1125;
-	long v_1514 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 80)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 80)))) : l_5 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 80))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 80))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 80))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 80)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 80)))) : (context->fault_site = 33, 0);
-	if (!(v_1514 <= v_1512)) goto b1125;
-	long v_1515 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 88)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 88)))) : l_5 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 88))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 88))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 88))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 88)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 88)))) : (context->fault_site = 33, 0);
-	if (!(v_1512 < v_1515)) goto b1125;
 	ulong v_1516 = l_5 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_6 + 96)))) : l_5 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_6 + 96)))) : l_5 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_6 + 96))) : l_5 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_6 + 96))) : l_5 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_6 + 96))) : l_5 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_6 + 96)))) : l_5 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 96)))) : (context->fault_site = 33, 0);
-	uint v_1517 = (uint)(v_1516 >> 48);
-	long v_1518 = (long)(v_1516 & 0xffffffffffffUL);
-	if (!(v_1517 != 0)) { context->fault_site = 32; goto done; }
-	long v_1519 = v_1517 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_1518 + 16)))) : v_1517 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_1518 + 16)))) : v_1517 == 17 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_1518 + 16))) : v_1517 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_1518 + 16)))) : v_1517 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_1518 + 16)))) : (context->fault_site = 33, 0);
-	long v_1520 = (long)((ulong)v_1512 + (ulong)v_1519);
-	sec_5 = v_1520;
-	goto b1126;
-b1125:;
-	uint call5044result0;
-	long call5044result1;
-	long call5044result2;
-	long call5044result3;
-	long call5044result4;
-	long call5044result5;
-	if (!k_tally_general_time_Location_lookup_1(context, l_5, l_6, v_1512, &call5044result0, &call5044result1, &call5044result2, &call5044result3, &call5044result4, &call5044result5)) { if (context->fault_caller == 0) context->fault_caller = 34; goto done; }
-	long v_1521 = (long)((ulong)v_1512 + (ulong)call5044result3);
-	sec_5 = v_1521;
-b1126:;
-	long v_1522 = ((long)(((ulong)((long)((ulong)sec_5 + (ulong)9223372028741760000L))) % 86400UL)) / 3600L;
-	f64 v_1523 = numbers_1[2];
-	f64 v_1524 = d_mul(v_1523, F64(100.0));
-	long v_1525 = (long)((ulong)v_1522 + (ulong)((long)((ulong)((long)((ulong)v_825 + (ulong)((long)((ulong)v_719 * (ulong)v_1510)))) * (ulong)24L)));
-	long v_1526 = d_tolong(go_unknown_f64(d_round(go_unknown_f64(v_1524))));
-	v_771 = v_1525;
-	v_772 = v_1526;
+	if (!(((uint)(v_1516 >> 48)) != 0)) goto b1128;
+	long v_1517 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 80)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 80)))) : l_5 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 80))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 80))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 80))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 80)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 80)))) : (context->fault_site = 33, 0);
+	if (!(v_1517 <= v_1515)) goto b1128;
+	long v_1518 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 88)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 88)))) : l_5 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 88))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 88))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 88))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 88)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 88)))) : (context->fault_site = 33, 0);
+	if (!(v_1515 < v_1518)) goto b1128;
+	ulong v_1519 = l_5 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_6 + 96)))) : l_5 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_6 + 96)))) : l_5 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_6 + 96))) : l_5 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_6 + 96))) : l_5 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_6 + 96))) : l_5 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_6 + 96)))) : l_5 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 96)))) : (context->fault_site = 33, 0);
+	uint v_1520 = (uint)(v_1519 >> 48);
+	long v_1521 = (long)(v_1519 & 0xffffffffffffUL);
+	if (!(v_1520 != 0)) { context->fault_site = 32; goto done; }
+	long v_1522 = v_1520 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_1521 + 16)))) : v_1520 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_1521 + 16)))) : v_1520 == 10 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_1521 + 16))) : v_1520 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_1521 + 16)))) : v_1520 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_1521 + 16)))) : (context->fault_site = 33, 0);
+	long v_1523 = (long)((ulong)v_1515 + (ulong)v_1522);
+	sec_5 = v_1523;
+	goto b1129;
+b1128:;
+	uint call5060result0;
+	long call5060result1;
+	long call5060result2;
+	long call5060result3;
+	long call5060result4;
+	long call5060result5;
+	if (!k_tally_general_time_Location_lookup_1(context, l_5, l_6, v_1515, &call5060result0, &call5060result1, &call5060result2, &call5060result3, &call5060result4, &call5060result5)) { if (context->fault_caller == 0) context->fault_caller = 34; goto done; }
+	long v_1524 = (long)((ulong)v_1515 + (ulong)call5060result3);
+	sec_5 = v_1524;
+b1129:;
+	long v_1525 = ((long)(((ulong)((long)((ulong)sec_5 + (ulong)9223372028741760000L))) % 86400UL)) / 3600L;
+	f64 v_1526 = numbers_1[2];
+	f64 v_1527 = d_mul(v_1526, F64(100.0));
+	long v_1528 = (long)((ulong)v_1525 + (ulong)((long)((ulong)((long)((ulong)v_827 + (ulong)((long)((ulong)v_719 * (ulong)v_1513)))) * (ulong)24L)));
+	long v_1529 = d_tolong(go_unknown_f64(d_round(go_unknown_f64(v_1527))));
+	v_771 = v_1528;
+	v_772 = v_1529;
 	v_773 = (uchar)0;
-	goto b1598;
-b1127:;
-	// row.go:86
-	long v_1527 = std_1 & 65535L;
-	if (!(v_1527 == 276L)) goto b1146;
-	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1528 = value_5 + (-2L);
-	uchar v_1529 = text_2[value_4];
-	if (v_1529 == ((uchar)45)) goto b1131;
-	uchar v_1530 = text_2[value_4];
-	if (!(v_1530 == ((uchar)43))) { s_59 = value_4; s_60 = 2L; neg_5 = false; goto b1132; }
-b1131:;
-	uchar v_1531 = text_2[value_4];
-	bool v_1532 = v_1531 == ((uchar)45);
+	goto b1601;
+b1130:;
+	// row.go:90
+	long v_1530 = std_1 & 65535L;
+	if (!(v_1530 == 276L)) goto b1149;
+	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1531 = value_5 + (-2L);
+	uchar v_1532 = text_2[value_4];
+	if (v_1532 == ((uchar)45)) goto b1134;
+	uchar v_1533 = text_2[value_4];
+	if (!(v_1533 == ((uchar)43))) { s_59 = value_4; s_60 = 2L; neg_5 = false; goto b1135; }
+b1134:;
+	uchar v_1534 = text_2[value_4];
+	bool v_1535 = v_1534 == ((uchar)45);
 	s_59 = (long)((ulong)value_4 + (ulong)1L * 1);
 	s_60 = 1L;
-	neg_5 = v_1532;
-b1132:;
+	neg_5 = v_1535;
+b1135:;
 	x_5 = 0UL;
 	i_33 = 0L;
-b1133:;
-	if (!go_uncounted(i_33 < s_60)) goto b1139;
-	uchar v_1533 = *(text_2 + s_59 + i_33);
-	if (v_1533 < ((uchar)48)) goto b1139;
-	if (((uchar)57) < v_1533) goto b1139;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_5))) goto b1140;
-	ulong v_1534 = ((x_5 * 10UL) + ((ulong)v_1533)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1534))) goto b1140;
-	long v_1535 = i_33 + 1L;
-	x_5 = v_1534;
-	i_33 = v_1535;
-	goto b1133;
-b1139:;
+b1136:;
+	if (!go_uncounted(i_33 < s_60)) goto b1142;
+	uchar v_1536 = *(text_2 + s_59 + i_33);
+	if (v_1536 < ((uchar)48)) goto b1142;
+	if (((uchar)57) < v_1536) goto b1142;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_5))) goto b1143;
+	ulong v_1537 = ((x_5 * 10UL) + ((ulong)v_1536)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1537))) goto b1143;
+	long v_1538 = i_33 + 1L;
+	x_5 = v_1537;
+	i_33 = v_1538;
+	goto b1136;
+b1142:;
 	if (!(go_unknown_ulong((ulong)i_33) <= go_unknown_ulong((ulong)s_60))) { context->fault_site = 18; context->fault_a = i_33; context->fault_b = s_60; goto done; }
-	long v_1536 = (long)x_5;
-	if (!(0L < go_unknown_long(s_60 - i_33))) goto b1141;
-b1140:;
+	long v_1539 = (long)x_5;
+	if (!(0L < go_unknown_long(s_60 - i_33))) goto b1144;
+b1143:;
 	value_27 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_28 = v_1528;
+	value_28 = v_1531;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -7651,109 +7662,109 @@ b1140:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 37;
-	goto b1565;
-b1141:;
-	if (!neg_5) { x_6 = v_1536; goto b1143; }
-	long v_1537 = (long)(-(ulong)v_1536);
-	x_6 = v_1537;
-b1143:;
-	if (!(69L <= go_unknown_long(x_6))) goto b1145;
-	long v_1538 = (long)((ulong)x_6 + (ulong)1900L);
-	value_27 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_28 = v_1528;
-	rangeErrString_5 = rangeErrString_1;
-	amSet_2 = amSet_1;
-	pmSet_2 = pmSet_1;
-	year_5 = v_1538;
-	month_8 = month_3;
-	day_5 = day_2;
-	yday_3 = yday_1;
-	hour_7 = hour_2;
-	min_6 = min_2;
-	sec_7 = sec_4;
-	nsec_5 = nsec_4;
-	z_3 = z_1;
-	z_4 = z_2;
-	zoneOffset_3 = zoneOffset_2;
-	zoneName_4 = zoneName_1;
-	zoneName_5 = zoneName_2;
-	zoneName_6 = zoneName_3;
-	err_14 = 0;
-	goto b1565;
-b1145:;
-	long v_1539 = x_6 + 2000L;
-	value_27 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_28 = v_1528;
-	rangeErrString_5 = rangeErrString_1;
-	amSet_2 = amSet_1;
-	pmSet_2 = pmSet_1;
-	year_5 = v_1539;
-	month_8 = month_3;
-	day_5 = day_2;
-	yday_3 = yday_1;
-	hour_7 = hour_2;
-	min_6 = min_2;
-	sec_7 = sec_4;
-	nsec_5 = nsec_4;
-	z_3 = z_1;
-	z_4 = z_2;
-	zoneOffset_3 = zoneOffset_2;
-	zoneName_4 = zoneName_1;
-	zoneName_5 = zoneName_2;
-	zoneName_6 = zoneName_3;
-	err_14 = 0;
-	goto b1565;
+	goto b1568;
+b1144:;
+	if (!neg_5) { x_6 = v_1539; goto b1146; }
+	long v_1540 = (long)(-(ulong)v_1539);
+	x_6 = v_1540;
 b1146:;
-	if (!(v_1527 == 275L)) goto b1167;
-	if (go_unknown_long(value_5) < 4L) goto b1166;
-	uchar v_1540 = text_2[value_4];
-	if (!(((uchar)48) <= v_1540)) goto b1166;
-	bool v_1541 = v_1540 <= ((uchar)57);
-	if (!v_1541) goto b1166;
-	long v_1542 = value_5 + (-4L);
+	if (!(69L <= go_unknown_long(x_6))) goto b1148;
+	long v_1541 = (long)((ulong)x_6 + (ulong)1900L);
+	value_27 = (long)((ulong)value_4 + (ulong)2L * 1);
+	value_28 = v_1531;
+	rangeErrString_5 = rangeErrString_1;
+	amSet_2 = amSet_1;
+	pmSet_2 = pmSet_1;
+	year_5 = v_1541;
+	month_8 = month_3;
+	day_5 = day_2;
+	yday_3 = yday_1;
+	hour_7 = hour_2;
+	min_6 = min_2;
+	sec_7 = sec_4;
+	nsec_5 = nsec_4;
+	z_3 = z_1;
+	z_4 = z_2;
+	zoneOffset_3 = zoneOffset_2;
+	zoneName_4 = zoneName_1;
+	zoneName_5 = zoneName_2;
+	zoneName_6 = zoneName_3;
+	err_14 = 0;
+	goto b1568;
+b1148:;
+	long v_1542 = x_6 + 2000L;
+	value_27 = (long)((ulong)value_4 + (ulong)2L * 1);
+	value_28 = v_1531;
+	rangeErrString_5 = rangeErrString_1;
+	amSet_2 = amSet_1;
+	pmSet_2 = pmSet_1;
+	year_5 = v_1542;
+	month_8 = month_3;
+	day_5 = day_2;
+	yday_3 = yday_1;
+	hour_7 = hour_2;
+	min_6 = min_2;
+	sec_7 = sec_4;
+	nsec_5 = nsec_4;
+	z_3 = z_1;
+	z_4 = z_2;
+	zoneOffset_3 = zoneOffset_2;
+	zoneName_4 = zoneName_1;
+	zoneName_5 = zoneName_2;
+	zoneName_6 = zoneName_3;
+	err_14 = 0;
+	goto b1568;
+b1149:;
+	if (!(v_1530 == 275L)) goto b1170;
+	if (go_unknown_long(value_5) < 4L) goto b1169;
 	uchar v_1543 = text_2[value_4];
-	if (v_1543 == ((uchar)45)) goto b1152;
-	uchar v_1544 = text_2[value_4];
-	if (!(v_1544 == ((uchar)43))) { s_61 = value_4; s_62 = 4L; neg_6 = false; goto b1153; }
-b1152:;
-	uchar v_1545 = text_2[value_4];
-	bool v_1546 = v_1545 == ((uchar)45);
+	if (!(((uchar)48) <= v_1543)) goto b1169;
+	bool v_1544 = v_1543 <= ((uchar)57);
+	if (!v_1544) goto b1169;
+	long v_1545 = value_5 + (-4L);
+	uchar v_1546 = text_2[value_4];
+	if (v_1546 == ((uchar)45)) goto b1155;
+	uchar v_1547 = text_2[value_4];
+	if (!(v_1547 == ((uchar)43))) { s_61 = value_4; s_62 = 4L; neg_6 = false; goto b1156; }
+b1155:;
+	uchar v_1548 = text_2[value_4];
+	bool v_1549 = v_1548 == ((uchar)45);
 	s_61 = (long)((ulong)value_4 + (ulong)1L * 1);
 	s_62 = 3L;
-	neg_6 = v_1546;
-b1153:;
+	neg_6 = v_1549;
+b1156:;
 	x_7 = 0UL;
 	i_34 = 0L;
-b1154:;
-	if (!go_uncounted(i_34 < s_62)) goto b1160;
-	uchar v_1547 = *(text_2 + s_61 + i_34);
-	if (v_1547 < ((uchar)48)) goto b1160;
-	if (((uchar)57) < v_1547) goto b1160;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_7))) goto b1161;
-	ulong v_1548 = ((x_7 * 10UL) + ((ulong)v_1547)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1548))) goto b1161;
-	long v_1549 = i_34 + 1L;
-	x_7 = v_1548;
-	i_34 = v_1549;
-	goto b1154;
-b1160:;
+b1157:;
+	if (!go_uncounted(i_34 < s_62)) goto b1163;
+	uchar v_1550 = *(text_2 + s_61 + i_34);
+	if (v_1550 < ((uchar)48)) goto b1163;
+	if (((uchar)57) < v_1550) goto b1163;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_7))) goto b1164;
+	ulong v_1551 = ((x_7 * 10UL) + ((ulong)v_1550)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1551))) goto b1164;
+	long v_1552 = i_34 + 1L;
+	x_7 = v_1551;
+	i_34 = v_1552;
+	goto b1157;
+b1163:;
 	if (!(go_unknown_ulong((ulong)i_34) <= go_unknown_ulong((ulong)s_62))) { context->fault_site = 18; context->fault_a = i_34; context->fault_b = s_62; goto done; }
-	long v_1550 = (long)x_7;
-	if (!(0L < go_unknown_long(s_62 - i_34))) goto b1162;
-b1161:;
+	long v_1553 = (long)x_7;
+	if (!(0L < go_unknown_long(s_62 - i_34))) goto b1165;
+b1164:;
 	v_721 = 0L;
 	v_722 = 37;
-	goto b1165;
-b1162:;
-	if (!neg_6) { x_8 = v_1550; goto b1164; }
-	long v_1551 = (long)(-(ulong)v_1550);
-	x_8 = v_1551;
-b1164:;
+	goto b1168;
+b1165:;
+	if (!neg_6) { x_8 = v_1553; goto b1167; }
+	long v_1554 = (long)(-(ulong)v_1553);
+	x_8 = v_1554;
+b1167:;
 	v_721 = x_8;
 	v_722 = 0;
-b1165:;
+b1168:;
 	value_27 = (long)((ulong)value_4 + (ulong)4L * 1);
-	value_28 = v_1542;
+	value_28 = v_1545;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -7772,8 +7783,8 @@ b1165:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_722;
-	goto b1565;
-b1166:;
+	goto b1568;
+b1169:;
 	value_27 = value_4;
 	value_28 = value_5;
 	rangeErrString_5 = rangeErrString_1;
@@ -7794,52 +7805,52 @@ b1166:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 37;
-	goto b1565;
-b1167:;
-	if (!(v_1527 == 258L)) goto b1180;
-	rangeindex_7 = -1L;
-b1168:;
-	long v_1552 = rangeindex_7 + 1L;
-	if (!go_uncounted(v_1552 < 12L)) { v_723 = -1L; v_724 = value_4; v_725 = value_5; v_726 = 37; goto b1179; }
-	ulong v_1553 = *((global const go_aliased_ulong*)shortMonthNames_1 + (long)rangeindex_7 * 2 + 2);
-	long s2_1 = (long)(v_1553 & 0xffffffffffffUL);
-	long s1_1 = *((global const go_aliased_long*)shortMonthNames_1 + (long)rangeindex_7 * 2 + 3);
-	if (!(s1_1 <= go_unknown_long(value_5))) goto b1178;
-	i_35 = 0L;
+	goto b1568;
 b1170:;
-	if (!go_uncounted(i_35 < s1_1)) goto b1177;
-	uchar v_1554 = *(text_2 + value_4 + i_35);
-	uchar v_1555 = *(shortMonthNames_2 + s2_1 + i_35);
-	if (!(v_1554 != v_1555)) goto b1176;
-	uchar v_1556 = (uchar)(v_1554 | ((uchar)32));
-	if (v_1556 != ((uchar)(v_1555 | ((uchar)32)))) goto b1175;
-	if (v_1556 < ((uchar)97)) goto b1175;
-	if (!(((uchar)122) < v_1556)) goto b1176;
-b1175:;
-	goto b1178;
-b1176:;
-	long v_1557 = i_35 + 1L;
-	i_35 = v_1557;
-	goto b1170;
-b1177:;
-	long v_1558 = value_5 - s1_1;
-	v_723 = v_1552;
-	v_724 = (long)((ulong)value_4 + (ulong)s1_1 * 1);
-	v_725 = v_1558;
-	v_726 = 0;
-	goto b1179;
+	if (!(v_1530 == 258L)) goto b1183;
+	rangeindex_7 = -1L;
+b1171:;
+	long v_1555 = rangeindex_7 + 1L;
+	if (!go_uncounted(v_1555 < 12L)) { v_723 = -1L; v_724 = value_4; v_725 = value_5; v_726 = 37; goto b1182; }
+	ulong v_1556 = *((global const go_aliased_ulong*)shortMonthNames_1 + (long)rangeindex_7 * 2 + 2);
+	long s2_1 = (long)(v_1556 & 0xffffffffffffUL);
+	long s1_1 = *((global const go_aliased_long*)shortMonthNames_1 + (long)rangeindex_7 * 2 + 3);
+	if (!(s1_1 <= go_unknown_long(value_5))) goto b1181;
+	i_35 = 0L;
+b1173:;
+	if (!go_uncounted(i_35 < s1_1)) goto b1180;
+	uchar v_1557 = *(text_2 + value_4 + i_35);
+	uchar v_1558 = *(shortMonthNames_2 + s2_1 + i_35);
+	if (!(v_1557 != v_1558)) goto b1179;
+	uchar v_1559 = (uchar)(v_1557 | ((uchar)32));
+	if (v_1559 != ((uchar)(v_1558 | ((uchar)32)))) goto b1178;
+	if (v_1559 < ((uchar)97)) goto b1178;
+	if (!(((uchar)122) < v_1559)) goto b1179;
 b1178:;
-	rangeindex_7 = v_1552;
-	goto b1168;
+	goto b1181;
 b1179:;
-	long v_1559 = v_723 + 1L;
+	long v_1560 = i_35 + 1L;
+	i_35 = v_1560;
+	goto b1173;
+b1180:;
+	long v_1561 = value_5 - s1_1;
+	v_723 = v_1555;
+	v_724 = (long)((ulong)value_4 + (ulong)s1_1 * 1);
+	v_725 = v_1561;
+	v_726 = 0;
+	goto b1182;
+b1181:;
+	rangeindex_7 = v_1555;
+	goto b1171;
+b1182:;
+	long v_1562 = v_723 + 1L;
 	value_27 = v_724;
 	value_28 = v_725;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
 	year_5 = year_4;
-	month_8 = v_1559;
+	month_8 = v_1562;
 	day_5 = day_2;
 	yday_3 = yday_1;
 	hour_7 = hour_2;
@@ -7853,52 +7864,52 @@ b1179:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_726;
-	goto b1565;
-b1180:;
-	if (!(v_1527 == 257L)) goto b1193;
-	rangeindex_8 = -1L;
-b1181:;
-	long v_1560 = rangeindex_8 + 1L;
-	if (!go_uncounted(v_1560 < 12L)) { v_727 = -1L; v_728 = value_4; v_729 = value_5; v_730 = 37; goto b1192; }
-	ulong v_1561 = *((global const go_aliased_ulong*)longMonthNames_1 + (long)rangeindex_8 * 2 + 2);
-	long s2_2 = (long)(v_1561 & 0xffffffffffffUL);
-	long s1_2 = *((global const go_aliased_long*)longMonthNames_1 + (long)rangeindex_8 * 2 + 3);
-	if (!(s1_2 <= go_unknown_long(value_5))) goto b1191;
-	i_36 = 0L;
+	goto b1568;
 b1183:;
-	if (!go_uncounted(i_36 < s1_2)) goto b1190;
-	uchar v_1562 = *(text_2 + value_4 + i_36);
-	uchar v_1563 = *(longMonthNames_2 + s2_2 + i_36);
-	if (!(v_1562 != v_1563)) goto b1189;
-	uchar v_1564 = (uchar)(v_1562 | ((uchar)32));
-	if (v_1564 != ((uchar)(v_1563 | ((uchar)32)))) goto b1188;
-	if (v_1564 < ((uchar)97)) goto b1188;
-	if (!(((uchar)122) < v_1564)) goto b1189;
-b1188:;
-	goto b1191;
-b1189:;
-	long v_1565 = i_36 + 1L;
-	i_36 = v_1565;
-	goto b1183;
-b1190:;
-	long v_1566 = value_5 - s1_2;
-	v_727 = v_1560;
-	v_728 = (long)((ulong)value_4 + (ulong)s1_2 * 1);
-	v_729 = v_1566;
-	v_730 = 0;
-	goto b1192;
+	if (!(v_1530 == 257L)) goto b1196;
+	rangeindex_8 = -1L;
+b1184:;
+	long v_1563 = rangeindex_8 + 1L;
+	if (!go_uncounted(v_1563 < 12L)) { v_727 = -1L; v_728 = value_4; v_729 = value_5; v_730 = 37; goto b1195; }
+	ulong v_1564 = *((global const go_aliased_ulong*)longMonthNames_1 + (long)rangeindex_8 * 2 + 2);
+	long s2_2 = (long)(v_1564 & 0xffffffffffffUL);
+	long s1_2 = *((global const go_aliased_long*)longMonthNames_1 + (long)rangeindex_8 * 2 + 3);
+	if (!(s1_2 <= go_unknown_long(value_5))) goto b1194;
+	i_36 = 0L;
+b1186:;
+	if (!go_uncounted(i_36 < s1_2)) goto b1193;
+	uchar v_1565 = *(text_2 + value_4 + i_36);
+	uchar v_1566 = *(longMonthNames_2 + s2_2 + i_36);
+	if (!(v_1565 != v_1566)) goto b1192;
+	uchar v_1567 = (uchar)(v_1565 | ((uchar)32));
+	if (v_1567 != ((uchar)(v_1566 | ((uchar)32)))) goto b1191;
+	if (v_1567 < ((uchar)97)) goto b1191;
+	if (!(((uchar)122) < v_1567)) goto b1192;
 b1191:;
-	rangeindex_8 = v_1560;
-	goto b1181;
+	goto b1194;
 b1192:;
-	long v_1567 = v_727 + 1L;
+	long v_1568 = i_36 + 1L;
+	i_36 = v_1568;
+	goto b1186;
+b1193:;
+	long v_1569 = value_5 - s1_2;
+	v_727 = v_1563;
+	v_728 = (long)((ulong)value_4 + (ulong)s1_2 * 1);
+	v_729 = v_1569;
+	v_730 = 0;
+	goto b1195;
+b1194:;
+	rangeindex_8 = v_1563;
+	goto b1184;
+b1195:;
+	long v_1570 = v_727 + 1L;
 	value_27 = v_728;
 	value_28 = v_729;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
 	year_5 = year_4;
-	month_8 = v_1567;
+	month_8 = v_1570;
 	day_5 = day_2;
 	yday_3 = yday_1;
 	hour_7 = hour_2;
@@ -7912,81 +7923,81 @@ b1192:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_730;
-	goto b1565;
-b1193:;
-	if (v_1527 == 259L) goto b1195;
-	if (!(v_1527 == 260L)) goto b1207;
-b1195:;
+	goto b1568;
+b1196:;
+	if (v_1530 == 259L) goto b1198;
+	if (!(v_1530 == 260L)) goto b1210;
+b1198:;
 	bool fixed_1 = std_1 == 260L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	uchar v_1568 = text_2[value_4];
-	if (!(((uchar)48) <= v_1568)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	bool v_1569 = v_1568 <= ((uchar)57);
-	if (!v_1569) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	if (go_unknown_long(value_5) <= 1L) goto b1202;
-	uchar v_1570 = *(text_2 + value_4 + 1);
-	if (!(((uchar)48) <= v_1570)) goto b1202;
-	bool v_1571 = v_1570 <= ((uchar)57);
-	if (!v_1571) goto b1202;
-	long value_33 = value_5 + (-2L);
-	uchar v_1572 = text_2[value_4];
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	uchar v_1571 = text_2[value_4];
+	if (!(((uchar)48) <= v_1571)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	bool v_1572 = v_1571 <= ((uchar)57);
+	if (!v_1572) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 1L) goto b1205;
 	uchar v_1573 = *(text_2 + value_4 + 1);
-	long month_9 = (((long)((uchar)((uint)v_1572 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1573 + (uint)((uchar)208))));
+	if (!(((uchar)48) <= v_1573)) goto b1205;
+	bool v_1574 = v_1573 <= ((uchar)57);
+	if (!v_1574) goto b1205;
+	long value_33 = value_5 + (-2L);
+	uchar v_1575 = text_2[value_4];
+	uchar v_1576 = *(text_2 + value_4 + 1);
+	long month_9 = (((long)((uchar)((uint)v_1575 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1576 + (uint)((uchar)208))));
 	month_7 = month_9;
 	value_6 = (long)((ulong)value_4 + (ulong)2L * 1);
 	value_7 = value_33;
-	goto b1204;
-b1202:;
-	if (fixed_1) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
+	goto b1207;
+b1205:;
+	if (fixed_1) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long value_34 = value_5 + (-1L);
-	uchar v_1574 = text_2[value_4];
-	long month_10 = (long)((uchar)((uint)v_1574 + (uint)((uchar)208)));
+	uchar v_1577 = text_2[value_4];
+	long month_10 = (long)((uchar)((uint)v_1577 + (uint)((uchar)208)));
 	month_7 = month_10;
 	value_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	value_7 = value_34;
-b1204:;
-	if (go_unknown_long(month_7) <= 0L) goto b1206;
-	if (!(12L < go_unknown_long(month_7))) { value_27 = value_6; value_28 = value_7; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_7; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-b1206:;
+b1207:;
+	if (go_unknown_long(month_7) <= 0L) goto b1209;
+	if (!(12L < go_unknown_long(month_7))) { value_27 = value_6; value_28 = value_7; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_7; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+b1209:;
 	rangeErrString_6 = 5L;
 	value_29 = value_7;
-	goto b1566;
-b1207:;
-	if (!(v_1527 == 262L)) goto b1220;
-	rangeindex_9 = -1L;
-b1208:;
-	long v_1575 = rangeindex_9 + 1L;
-	if (!go_uncounted(v_1575 < 7L)) { v_731 = value_4; v_732 = value_5; v_733 = 37; goto b1219; }
-	ulong v_1576 = *((global const go_aliased_ulong*)shortDayNames_1 + (long)rangeindex_9 * 2 + 2);
-	long s2_3 = (long)(v_1576 & 0xffffffffffffUL);
-	long s1_3 = *((global const go_aliased_long*)shortDayNames_1 + (long)rangeindex_9 * 2 + 3);
-	if (!(s1_3 <= go_unknown_long(value_5))) goto b1218;
-	i_37 = 0L;
+	goto b1569;
 b1210:;
-	if (!go_uncounted(i_37 < s1_3)) goto b1217;
-	uchar v_1577 = *(text_2 + value_4 + i_37);
-	uchar v_1578 = *(shortDayNames_2 + s2_3 + i_37);
-	if (!(v_1577 != v_1578)) goto b1216;
-	uchar v_1579 = (uchar)(v_1577 | ((uchar)32));
-	if (v_1579 != ((uchar)(v_1578 | ((uchar)32)))) goto b1215;
-	if (v_1579 < ((uchar)97)) goto b1215;
-	if (!(((uchar)122) < v_1579)) goto b1216;
-b1215:;
-	goto b1218;
-b1216:;
-	long v_1580 = i_37 + 1L;
-	i_37 = v_1580;
-	goto b1210;
-b1217:;
-	long v_1581 = value_5 - s1_3;
-	v_731 = (long)((ulong)value_4 + (ulong)s1_3 * 1);
-	v_732 = v_1581;
-	v_733 = 0;
-	goto b1219;
+	if (!(v_1530 == 262L)) goto b1223;
+	rangeindex_9 = -1L;
+b1211:;
+	long v_1578 = rangeindex_9 + 1L;
+	if (!go_uncounted(v_1578 < 7L)) { v_731 = value_4; v_732 = value_5; v_733 = 37; goto b1222; }
+	ulong v_1579 = *((global const go_aliased_ulong*)shortDayNames_1 + (long)rangeindex_9 * 2 + 2);
+	long s2_3 = (long)(v_1579 & 0xffffffffffffUL);
+	long s1_3 = *((global const go_aliased_long*)shortDayNames_1 + (long)rangeindex_9 * 2 + 3);
+	if (!(s1_3 <= go_unknown_long(value_5))) goto b1221;
+	i_37 = 0L;
+b1213:;
+	if (!go_uncounted(i_37 < s1_3)) goto b1220;
+	uchar v_1580 = *(text_2 + value_4 + i_37);
+	uchar v_1581 = *(shortDayNames_2 + s2_3 + i_37);
+	if (!(v_1580 != v_1581)) goto b1219;
+	uchar v_1582 = (uchar)(v_1580 | ((uchar)32));
+	if (v_1582 != ((uchar)(v_1581 | ((uchar)32)))) goto b1218;
+	if (v_1582 < ((uchar)97)) goto b1218;
+	if (!(((uchar)122) < v_1582)) goto b1219;
 b1218:;
-	rangeindex_9 = v_1575;
-	goto b1208;
+	goto b1221;
 b1219:;
+	long v_1583 = i_37 + 1L;
+	i_37 = v_1583;
+	goto b1213;
+b1220:;
+	long v_1584 = value_5 - s1_3;
+	v_731 = (long)((ulong)value_4 + (ulong)s1_3 * 1);
+	v_732 = v_1584;
+	v_733 = 0;
+	goto b1222;
+b1221:;
+	rangeindex_9 = v_1578;
+	goto b1211;
+b1222:;
 	value_27 = v_731;
 	value_28 = v_732;
 	rangeErrString_5 = rangeErrString_1;
@@ -8007,43 +8018,43 @@ b1219:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_733;
-	goto b1565;
-b1220:;
-	if (!(v_1527 == 261L)) goto b1233;
-	rangeindex_10 = -1L;
-b1221:;
-	long v_1582 = rangeindex_10 + 1L;
-	if (!go_uncounted(v_1582 < 7L)) { v_734 = value_4; v_735 = value_5; v_736 = 37; goto b1232; }
-	ulong v_1583 = *((global const go_aliased_ulong*)longDayNames_1 + (long)rangeindex_10 * 2 + 2);
-	long s2_4 = (long)(v_1583 & 0xffffffffffffUL);
-	long s1_4 = *((global const go_aliased_long*)longDayNames_1 + (long)rangeindex_10 * 2 + 3);
-	if (!(s1_4 <= go_unknown_long(value_5))) goto b1231;
-	i_38 = 0L;
+	goto b1568;
 b1223:;
-	if (!go_uncounted(i_38 < s1_4)) goto b1230;
-	uchar v_1584 = *(text_2 + value_4 + i_38);
-	uchar v_1585 = *(longDayNames_2 + s2_4 + i_38);
-	if (!(v_1584 != v_1585)) goto b1229;
-	uchar v_1586 = (uchar)(v_1584 | ((uchar)32));
-	if (v_1586 != ((uchar)(v_1585 | ((uchar)32)))) goto b1228;
-	if (v_1586 < ((uchar)97)) goto b1228;
-	if (!(((uchar)122) < v_1586)) goto b1229;
-b1228:;
-	goto b1231;
-b1229:;
-	long v_1587 = i_38 + 1L;
-	i_38 = v_1587;
-	goto b1223;
-b1230:;
-	long v_1588 = value_5 - s1_4;
-	v_734 = (long)((ulong)value_4 + (ulong)s1_4 * 1);
-	v_735 = v_1588;
-	v_736 = 0;
-	goto b1232;
+	if (!(v_1530 == 261L)) goto b1236;
+	rangeindex_10 = -1L;
+b1224:;
+	long v_1585 = rangeindex_10 + 1L;
+	if (!go_uncounted(v_1585 < 7L)) { v_734 = value_4; v_735 = value_5; v_736 = 37; goto b1235; }
+	ulong v_1586 = *((global const go_aliased_ulong*)longDayNames_1 + (long)rangeindex_10 * 2 + 2);
+	long s2_4 = (long)(v_1586 & 0xffffffffffffUL);
+	long s1_4 = *((global const go_aliased_long*)longDayNames_1 + (long)rangeindex_10 * 2 + 3);
+	if (!(s1_4 <= go_unknown_long(value_5))) goto b1234;
+	i_38 = 0L;
+b1226:;
+	if (!go_uncounted(i_38 < s1_4)) goto b1233;
+	uchar v_1587 = *(text_2 + value_4 + i_38);
+	uchar v_1588 = *(longDayNames_2 + s2_4 + i_38);
+	if (!(v_1587 != v_1588)) goto b1232;
+	uchar v_1589 = (uchar)(v_1587 | ((uchar)32));
+	if (v_1589 != ((uchar)(v_1588 | ((uchar)32)))) goto b1231;
+	if (v_1589 < ((uchar)97)) goto b1231;
+	if (!(((uchar)122) < v_1589)) goto b1232;
 b1231:;
-	rangeindex_10 = v_1582;
-	goto b1221;
+	goto b1234;
 b1232:;
+	long v_1590 = i_38 + 1L;
+	i_38 = v_1590;
+	goto b1226;
+b1233:;
+	long v_1591 = value_5 - s1_4;
+	v_734 = (long)((ulong)value_4 + (ulong)s1_4 * 1);
+	v_735 = v_1591;
+	v_736 = 0;
+	goto b1235;
+b1234:;
+	rangeindex_10 = v_1585;
+	goto b1224;
+b1235:;
 	value_27 = v_734;
 	value_28 = v_735;
 	rangeErrString_5 = rangeErrString_1;
@@ -8064,50 +8075,50 @@ b1232:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_736;
-	goto b1565;
-b1233:;
-	if (v_1527 == 263L) goto b1236;
-	if (v_1527 == 264L) goto b1236;
-	if (!(v_1527 == 265L)) goto b1250;
+	goto b1568;
 b1236:;
-	if (!(std_1 == 264L)) { value_8 = value_4; value_9 = value_5; goto b1240; }
-	if (!(0L < go_unknown_long(value_5))) { value_8 = value_4; value_9 = value_5; goto b1240; }
-	uchar v_1589 = text_2[value_4];
-	if (!(v_1589 == ((uchar)32))) { value_8 = value_4; value_9 = value_5; goto b1240; }
-	long v_1590 = value_5 + (-1L);
+	if (v_1530 == 263L) goto b1239;
+	if (v_1530 == 264L) goto b1239;
+	if (!(v_1530 == 265L)) goto b1253;
+b1239:;
+	if (!(std_1 == 264L)) { value_8 = value_4; value_9 = value_5; goto b1243; }
+	if (!(0L < go_unknown_long(value_5))) { value_8 = value_4; value_9 = value_5; goto b1243; }
+	uchar v_1592 = text_2[value_4];
+	if (!(v_1592 == ((uchar)32))) { value_8 = value_4; value_9 = value_5; goto b1243; }
+	long v_1593 = value_5 + (-1L);
 	value_8 = (long)((ulong)value_4 + (ulong)1L * 1);
-	value_9 = v_1590;
-b1240:;
+	value_9 = v_1593;
+b1243:;
 	bool fixed_2 = std_1 == 265L;
-	if (go_unknown_long(value_9) <= 0L) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1249; }
-	uchar v_1591 = text_2[value_8];
-	if (!(((uchar)48) <= v_1591)) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1249; }
-	bool v_1592 = v_1591 <= ((uchar)57);
-	if (!v_1592) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1249; }
-	if (go_unknown_long(value_9) <= 1L) goto b1247;
-	uchar v_1593 = *(text_2 + value_8 + 1);
-	if (!(((uchar)48) <= v_1593)) goto b1247;
-	bool v_1594 = v_1593 <= ((uchar)57);
-	if (!v_1594) goto b1247;
-	long v_1595 = value_9 + (-2L);
-	uchar v_1596 = text_2[value_8];
-	uchar v_1597 = *(text_2 + value_8 + 1);
-	long v_1598 = (((long)((uchar)((uint)v_1596 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1597 + (uint)((uchar)208))));
-	v_737 = v_1598;
-	v_738 = (long)((ulong)value_8 + (ulong)2L * 1);
-	v_739 = v_1595;
-	v_740 = 0;
-	goto b1249;
-b1247:;
-	if (fixed_2) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1249; }
-	long v_1599 = value_9 + (-1L);
-	uchar v_1600 = text_2[value_8];
-	long v_1601 = (long)((uchar)((uint)v_1600 + (uint)((uchar)208)));
+	if (go_unknown_long(value_9) <= 0L) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	uchar v_1594 = text_2[value_8];
+	if (!(((uchar)48) <= v_1594)) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	bool v_1595 = v_1594 <= ((uchar)57);
+	if (!v_1595) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	if (go_unknown_long(value_9) <= 1L) goto b1250;
+	uchar v_1596 = *(text_2 + value_8 + 1);
+	if (!(((uchar)48) <= v_1596)) goto b1250;
+	bool v_1597 = v_1596 <= ((uchar)57);
+	if (!v_1597) goto b1250;
+	long v_1598 = value_9 + (-2L);
+	uchar v_1599 = text_2[value_8];
+	uchar v_1600 = *(text_2 + value_8 + 1);
+	long v_1601 = (((long)((uchar)((uint)v_1599 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1600 + (uint)((uchar)208))));
 	v_737 = v_1601;
-	v_738 = (long)((ulong)value_8 + (ulong)1L * 1);
-	v_739 = v_1599;
+	v_738 = (long)((ulong)value_8 + (ulong)2L * 1);
+	v_739 = v_1598;
 	v_740 = 0;
-b1249:;
+	goto b1252;
+b1250:;
+	if (fixed_2) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	long v_1602 = value_9 + (-1L);
+	uchar v_1603 = text_2[value_8];
+	long v_1604 = (long)((uchar)((uint)v_1603 + (uint)((uchar)208)));
+	v_737 = v_1604;
+	v_738 = (long)((ulong)value_8 + (ulong)1L * 1);
+	v_739 = v_1602;
+	v_740 = 0;
+b1252:;
 	value_27 = v_738;
 	value_28 = v_739;
 	rangeErrString_5 = rangeErrString_1;
@@ -8128,69 +8139,69 @@ b1249:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_740;
-	goto b1565;
-b1250:;
-	if (v_1527 == 522L) goto b1252;
-	if (!(v_1527 == 523L)) goto b1275;
-b1252:;
-	bool v_1602 = std_1 == 522L;
-	if (!v_1602) { value_10 = value_4; value_11 = value_5; goto b1256; }
-	if (!(0L < go_unknown_long(value_5))) { value_10 = value_4; value_11 = value_5; goto b1256; }
-	uchar v_1603 = text_2[value_4];
-	if (!(v_1603 == ((uchar)32))) { value_10 = value_4; value_11 = value_5; goto b1256; }
-	long v_1604 = value_5 + (-1L);
+	goto b1568;
+b1253:;
+	if (v_1530 == 522L) goto b1255;
+	if (!(v_1530 == 523L)) goto b1278;
+b1255:;
+	bool v_1605 = std_1 == 522L;
+	if (!v_1605) { value_10 = value_4; value_11 = value_5; goto b1259; }
+	if (!(0L < go_unknown_long(value_5))) { value_10 = value_4; value_11 = value_5; goto b1259; }
+	uchar v_1606 = text_2[value_4];
+	if (!(v_1606 == ((uchar)32))) { value_10 = value_4; value_11 = value_5; goto b1259; }
+	long v_1607 = value_5 + (-1L);
 	value_10 = (long)((ulong)value_4 + (ulong)1L * 1);
-	value_11 = v_1604;
-b1256:;
-	if (!v_1602) { value_12 = value_10; value_13 = value_11; goto b1260; }
-	if (!(0L < go_unknown_long(value_11))) { value_12 = value_10; value_13 = value_11; goto b1260; }
-	uchar v_1605 = text_2[value_10];
-	if (!(v_1605 == ((uchar)32))) { value_12 = value_10; value_13 = value_11; goto b1260; }
-	long v_1606 = value_11 + (-1L);
+	value_11 = v_1607;
+b1259:;
+	if (!v_1605) { value_12 = value_10; value_13 = value_11; goto b1263; }
+	if (!(0L < go_unknown_long(value_11))) { value_12 = value_10; value_13 = value_11; goto b1263; }
+	uchar v_1608 = text_2[value_10];
+	if (!(v_1608 == ((uchar)32))) { value_12 = value_10; value_13 = value_11; goto b1263; }
+	long v_1609 = value_11 + (-1L);
 	value_12 = (long)((ulong)value_10 + (ulong)1L * 1);
-	value_13 = v_1606;
-b1260:;
+	value_13 = v_1609;
+b1263:;
 	bool fixed_3 = std_1 == 523L;
-	if (go_unknown_long(value_13) <= 0L) goto b1273;
-	uchar v_1607 = text_2[value_12];
-	if (!(((uchar)48) <= v_1607)) goto b1273;
-	bool v_1608 = v_1607 <= ((uchar)57);
-	if (!v_1608) goto b1273;
-	uchar v_1609 = text_2[value_12];
-	long n_33 = (long)((uchar)((uint)v_1609 + (uint)((uchar)208)));
-	if (go_unknown_long(value_13) <= 1L) { i_39 = 1L; n_31 = n_33; goto b1270; }
-	uchar v_1610 = *(text_2 + value_12 + 1);
-	if (!(((uchar)48) <= v_1610)) { i_39 = 1L; n_31 = n_33; goto b1270; }
+	if (go_unknown_long(value_13) <= 0L) goto b1276;
+	uchar v_1610 = text_2[value_12];
+	if (!(((uchar)48) <= v_1610)) goto b1276;
 	bool v_1611 = v_1610 <= ((uchar)57);
-	if (!v_1611) { i_39 = 1L; n_31 = n_33; goto b1270; }
-	uchar v_1612 = *(text_2 + value_12 + 1);
-	long n_34 = (n_33 * 10L) + ((long)((uchar)((uint)v_1612 + (uint)((uchar)208))));
-	if (go_unknown_long(value_13) <= 2L) { i_39 = 2L; n_31 = n_34; goto b1270; }
-	uchar v_1613 = *(text_2 + value_12 + 2);
-	if (!(((uchar)48) <= v_1613)) { i_39 = 2L; n_31 = n_34; goto b1270; }
+	if (!v_1611) goto b1276;
+	uchar v_1612 = text_2[value_12];
+	long n_33 = (long)((uchar)((uint)v_1612 + (uint)((uchar)208)));
+	if (go_unknown_long(value_13) <= 1L) { i_39 = 1L; n_31 = n_33; goto b1273; }
+	uchar v_1613 = *(text_2 + value_12 + 1);
+	if (!(((uchar)48) <= v_1613)) { i_39 = 1L; n_31 = n_33; goto b1273; }
 	bool v_1614 = v_1613 <= ((uchar)57);
-	if (!v_1614) { i_39 = 2L; n_31 = n_34; goto b1270; }
-	uchar v_1615 = *(text_2 + value_12 + 2);
-	long n_35 = (n_34 * 10L) + ((long)((uchar)((uint)v_1615 + (uint)((uchar)208))));
+	if (!v_1614) { i_39 = 1L; n_31 = n_33; goto b1273; }
+	uchar v_1615 = *(text_2 + value_12 + 1);
+	long n_34 = (n_33 * 10L) + ((long)((uchar)((uint)v_1615 + (uint)((uchar)208))));
+	if (go_unknown_long(value_13) <= 2L) { i_39 = 2L; n_31 = n_34; goto b1273; }
+	uchar v_1616 = *(text_2 + value_12 + 2);
+	if (!(((uchar)48) <= v_1616)) { i_39 = 2L; n_31 = n_34; goto b1273; }
+	bool v_1617 = v_1616 <= ((uchar)57);
+	if (!v_1617) { i_39 = 2L; n_31 = n_34; goto b1273; }
+	uchar v_1618 = *(text_2 + value_12 + 2);
+	long n_35 = (n_34 * 10L) + ((long)((uchar)((uint)v_1618 + (uint)((uchar)208))));
 	i_39 = 3L;
 	n_31 = n_35;
-b1270:;
-	if (!fixed_3) goto b1272;
-	if (i_39 != 3L) goto b1273;
-b1272:;
+b1273:;
+	if (!fixed_3) goto b1275;
+	if (i_39 != 3L) goto b1276;
+b1275:;
 	if (!(go_unknown_ulong((ulong)i_39) <= go_unknown_ulong((ulong)value_13))) { context->fault_site = 18; context->fault_a = i_39; context->fault_b = value_13; goto done; }
-	long v_1616 = value_13 - i_39;
+	long v_1619 = value_13 - i_39;
 	v_741 = n_31;
 	v_742 = (long)((ulong)value_12 + (ulong)i_39 * 1);
-	v_743 = v_1616;
+	v_743 = v_1619;
 	v_744 = 0;
-	goto b1274;
-b1273:;
+	goto b1277;
+b1276:;
 	v_741 = 0L;
 	v_742 = value_12;
 	v_743 = value_13;
 	v_744 = 37;
-b1274:;
+b1277:;
 	value_27 = v_742;
 	value_28 = v_743;
 	rangeErrString_5 = rangeErrString_1;
@@ -8211,36 +8222,36 @@ b1274:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_744;
-	goto b1565;
-b1275:;
-	if (!(v_1527 == 1036L)) goto b1285;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	uchar v_1617 = text_2[value_4];
-	if (!(((uchar)48) <= v_1617)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	bool v_1618 = v_1617 <= ((uchar)57);
-	if (!v_1618) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	if (go_unknown_long(value_5) <= 1L) goto b1283;
-	uchar v_1619 = *(text_2 + value_4 + 1);
-	if (!(((uchar)48) <= v_1619)) goto b1283;
-	bool v_1620 = v_1619 <= ((uchar)57);
-	if (!v_1620) goto b1283;
-	long v_1621 = value_5 + (-2L);
-	uchar v_1622 = text_2[value_4];
-	uchar v_1623 = *(text_2 + value_4 + 1);
-	long v_1624 = (((long)((uchar)((uint)v_1622 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1623 + (uint)((uchar)208))));
-	hour_4 = v_1624;
-	value_14 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_15 = v_1621;
-	goto b1284;
-b1283:;
-	long v_1625 = value_5 + (-1L);
-	uchar v_1626 = text_2[value_4];
-	long v_1627 = (long)((uchar)((uint)v_1626 + (uint)((uchar)208)));
+	goto b1568;
+b1278:;
+	if (!(v_1530 == 1036L)) goto b1288;
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	uchar v_1620 = text_2[value_4];
+	if (!(((uchar)48) <= v_1620)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	bool v_1621 = v_1620 <= ((uchar)57);
+	if (!v_1621) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 1L) goto b1286;
+	uchar v_1622 = *(text_2 + value_4 + 1);
+	if (!(((uchar)48) <= v_1622)) goto b1286;
+	bool v_1623 = v_1622 <= ((uchar)57);
+	if (!v_1623) goto b1286;
+	long v_1624 = value_5 + (-2L);
+	uchar v_1625 = text_2[value_4];
+	uchar v_1626 = *(text_2 + value_4 + 1);
+	long v_1627 = (((long)((uchar)((uint)v_1625 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1626 + (uint)((uchar)208))));
 	hour_4 = v_1627;
+	value_14 = (long)((ulong)value_4 + (ulong)2L * 1);
+	value_15 = v_1624;
+	goto b1287;
+b1286:;
+	long v_1628 = value_5 + (-1L);
+	uchar v_1629 = text_2[value_4];
+	long v_1630 = (long)((uchar)((uint)v_1629 + (uint)((uchar)208)));
+	hour_4 = v_1630;
 	value_14 = (long)((ulong)value_4 + (ulong)1L * 1);
-	value_15 = v_1625;
-b1284:;
-	if (24L <= go_unknown_long(hour_4)) { rangeErrString_6 = 4L; value_29 = value_15; goto b1566; }
+	value_15 = v_1628;
+b1287:;
+	if (24L <= go_unknown_long(hour_4)) { rangeErrString_6 = 4L; value_29 = value_15; goto b1569; }
 	value_27 = value_14;
 	value_28 = value_15;
 	rangeErrString_5 = rangeErrString_1;
@@ -8261,40 +8272,40 @@ b1284:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 0;
-	goto b1565;
-b1285:;
-	if (v_1527 == 1037L) goto b1287;
-	if (!(v_1527 == 1038L)) goto b1297;
-b1287:;
+	goto b1568;
+b1288:;
+	if (v_1530 == 1037L) goto b1290;
+	if (!(v_1530 == 1038L)) goto b1300;
+b1290:;
 	bool fixed_4 = std_1 == 1038L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	uchar v_1628 = text_2[value_4];
-	if (!(((uchar)48) <= v_1628)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	bool v_1629 = v_1628 <= ((uchar)57);
-	if (!v_1629) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	if (go_unknown_long(value_5) <= 1L) goto b1294;
-	uchar v_1630 = *(text_2 + value_4 + 1);
-	if (!(((uchar)48) <= v_1630)) goto b1294;
-	bool v_1631 = v_1630 <= ((uchar)57);
-	if (!v_1631) goto b1294;
-	long v_1632 = value_5 + (-2L);
-	uchar v_1633 = text_2[value_4];
-	uchar v_1634 = *(text_2 + value_4 + 1);
-	long v_1635 = (((long)((uchar)((uint)v_1633 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1634 + (uint)((uchar)208))));
-	hour_5 = v_1635;
-	value_16 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_17 = v_1632;
-	goto b1296;
-b1294:;
-	if (fixed_4) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1636 = value_5 + (-1L);
-	uchar v_1637 = text_2[value_4];
-	long v_1638 = (long)((uchar)((uint)v_1637 + (uint)((uchar)208)));
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	uchar v_1631 = text_2[value_4];
+	if (!(((uchar)48) <= v_1631)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	bool v_1632 = v_1631 <= ((uchar)57);
+	if (!v_1632) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 1L) goto b1297;
+	uchar v_1633 = *(text_2 + value_4 + 1);
+	if (!(((uchar)48) <= v_1633)) goto b1297;
+	bool v_1634 = v_1633 <= ((uchar)57);
+	if (!v_1634) goto b1297;
+	long v_1635 = value_5 + (-2L);
+	uchar v_1636 = text_2[value_4];
+	uchar v_1637 = *(text_2 + value_4 + 1);
+	long v_1638 = (((long)((uchar)((uint)v_1636 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1637 + (uint)((uchar)208))));
 	hour_5 = v_1638;
+	value_16 = (long)((ulong)value_4 + (ulong)2L * 1);
+	value_17 = v_1635;
+	goto b1299;
+b1297:;
+	if (fixed_4) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1639 = value_5 + (-1L);
+	uchar v_1640 = text_2[value_4];
+	long v_1641 = (long)((uchar)((uint)v_1640 + (uint)((uchar)208)));
+	hour_5 = v_1641;
 	value_16 = (long)((ulong)value_4 + (ulong)1L * 1);
-	value_17 = v_1636;
-b1296:;
-	if (12L < go_unknown_long(hour_5)) { rangeErrString_6 = 4L; value_29 = value_17; goto b1566; }
+	value_17 = v_1639;
+b1299:;
+	if (12L < go_unknown_long(hour_5)) { rangeErrString_6 = 4L; value_29 = value_17; goto b1569; }
 	value_27 = value_16;
 	value_28 = value_17;
 	rangeErrString_5 = rangeErrString_1;
@@ -8315,40 +8326,40 @@ b1296:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 0;
-	goto b1565;
-b1297:;
-	if (v_1527 == 1039L) goto b1299;
-	if (!(v_1527 == 1040L)) goto b1309;
-b1299:;
+	goto b1568;
+b1300:;
+	if (v_1530 == 1039L) goto b1302;
+	if (!(v_1530 == 1040L)) goto b1312;
+b1302:;
 	bool fixed_5 = std_1 == 1040L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	uchar v_1639 = text_2[value_4];
-	if (!(((uchar)48) <= v_1639)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	bool v_1640 = v_1639 <= ((uchar)57);
-	if (!v_1640) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	if (go_unknown_long(value_5) <= 1L) goto b1306;
-	uchar v_1641 = *(text_2 + value_4 + 1);
-	if (!(((uchar)48) <= v_1641)) goto b1306;
-	bool v_1642 = v_1641 <= ((uchar)57);
-	if (!v_1642) goto b1306;
-	long v_1643 = value_5 + (-2L);
-	uchar v_1644 = text_2[value_4];
-	uchar v_1645 = *(text_2 + value_4 + 1);
-	long v_1646 = (((long)((uchar)((uint)v_1644 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1645 + (uint)((uchar)208))));
-	min_3 = v_1646;
-	value_18 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_19 = v_1643;
-	goto b1308;
-b1306:;
-	if (fixed_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1647 = value_5 + (-1L);
-	uchar v_1648 = text_2[value_4];
-	long v_1649 = (long)((uchar)((uint)v_1648 + (uint)((uchar)208)));
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	uchar v_1642 = text_2[value_4];
+	if (!(((uchar)48) <= v_1642)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	bool v_1643 = v_1642 <= ((uchar)57);
+	if (!v_1643) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 1L) goto b1309;
+	uchar v_1644 = *(text_2 + value_4 + 1);
+	if (!(((uchar)48) <= v_1644)) goto b1309;
+	bool v_1645 = v_1644 <= ((uchar)57);
+	if (!v_1645) goto b1309;
+	long v_1646 = value_5 + (-2L);
+	uchar v_1647 = text_2[value_4];
+	uchar v_1648 = *(text_2 + value_4 + 1);
+	long v_1649 = (((long)((uchar)((uint)v_1647 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1648 + (uint)((uchar)208))));
 	min_3 = v_1649;
+	value_18 = (long)((ulong)value_4 + (ulong)2L * 1);
+	value_19 = v_1646;
+	goto b1311;
+b1309:;
+	if (fixed_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1650 = value_5 + (-1L);
+	uchar v_1651 = text_2[value_4];
+	long v_1652 = (long)((uchar)((uint)v_1651 + (uint)((uchar)208)));
+	min_3 = v_1652;
 	value_18 = (long)((ulong)value_4 + (ulong)1L * 1);
-	value_19 = v_1647;
-b1308:;
-	if (60L <= go_unknown_long(min_3)) { rangeErrString_6 = 6L; value_29 = value_19; goto b1566; }
+	value_19 = v_1650;
+b1311:;
+	if (60L <= go_unknown_long(min_3)) { rangeErrString_6 = 6L; value_29 = value_19; goto b1569; }
 	value_27 = value_18;
 	value_28 = value_19;
 	rangeErrString_5 = rangeErrString_1;
@@ -8369,140 +8380,140 @@ b1308:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 0;
-	goto b1565;
-b1309:;
-	if (v_1527 == 1041L) goto b1311;
-	if (!(v_1527 == 1042L)) goto b1355;
-b1311:;
+	goto b1568;
+b1312:;
+	if (v_1530 == 1041L) goto b1314;
+	if (!(v_1530 == 1042L)) goto b1358;
+b1314:;
 	bool fixed_6 = std_1 == 1042L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	uchar v_1650 = text_2[value_4];
-	if (!(((uchar)48) <= v_1650)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	bool v_1651 = v_1650 <= ((uchar)57);
-	if (!v_1651) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	if (go_unknown_long(value_5) <= 1L) goto b1318;
-	uchar v_1652 = *(text_2 + value_4 + 1);
-	if (!(((uchar)48) <= v_1652)) goto b1318;
-	bool v_1653 = v_1652 <= ((uchar)57);
-	if (!v_1653) goto b1318;
-	long value_35 = value_5 + (-2L);
-	uchar v_1654 = text_2[value_4];
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	uchar v_1653 = text_2[value_4];
+	if (!(((uchar)48) <= v_1653)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	bool v_1654 = v_1653 <= ((uchar)57);
+	if (!v_1654) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 1L) goto b1321;
 	uchar v_1655 = *(text_2 + value_4 + 1);
-	long sec_8 = (((long)((uchar)((uint)v_1654 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1655 + (uint)((uchar)208))));
+	if (!(((uchar)48) <= v_1655)) goto b1321;
+	bool v_1656 = v_1655 <= ((uchar)57);
+	if (!v_1656) goto b1321;
+	long value_35 = value_5 + (-2L);
+	uchar v_1657 = text_2[value_4];
+	uchar v_1658 = *(text_2 + value_4 + 1);
+	long sec_8 = (((long)((uchar)((uint)v_1657 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1658 + (uint)((uchar)208))));
 	sec_6 = sec_8;
 	value_20 = value_35;
 	value_21 = (long)((ulong)value_4 + (ulong)2L * 1);
-	goto b1320;
-b1318:;
-	if (fixed_6) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
+	goto b1323;
+b1321:;
+	if (fixed_6) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long value_36 = value_5 + (-1L);
-	uchar v_1656 = text_2[value_4];
-	long sec_9 = (long)((uchar)((uint)v_1656 + (uint)((uchar)208)));
+	uchar v_1659 = text_2[value_4];
+	long sec_9 = (long)((uchar)((uint)v_1659 + (uint)((uchar)208)));
 	sec_6 = sec_9;
 	value_20 = value_36;
 	value_21 = (long)((ulong)value_4 + (ulong)1L * 1);
-b1320:;
-	if (60L <= go_unknown_long(sec_6)) { rangeErrString_6 = 6L; value_29 = value_20; goto b1566; }
-	if (!(2L <= go_unknown_long(value_20))) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	ulong v_1657 = (ulong)value_20;
+b1323:;
+	if (60L <= go_unknown_long(sec_6)) { rangeErrString_6 = 6L; value_29 = value_20; goto b1569; }
+	if (!(2L <= go_unknown_long(value_20))) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+	ulong v_1660 = (ulong)value_20;
 	uchar b_11 = text_2[value_21];
-	if (b_11 == ((uchar)46)) goto b1324;
-	bool v_1658 = b_11 == ((uchar)44);
-	if (!v_1658) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-b1324:;
-	uchar v_1659 = *(text_2 + value_21 + 1);
-	if (!(((uchar)48) <= v_1659)) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	bool v_1660 = v_1659 <= ((uchar)57);
-	if (!v_1660) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	long call5525result1;
-	long call5525result2;
-	long call5525result3;
-	uint call5525result4;
-	long call5525result5;
-	long call5525result6;
-	if (!k_tally_general_time_nextStdChunk_1(context, v_908, v_909, v_910, &call5525result1, &call5525result2, &call5525result3, &call5525result4, &call5525result5, &call5525result6)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	long v_1661 = call5525result3 & 65535L;
-	if (v_1661 == 34L) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	if (v_1661 == 35L) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	n_32 = 2L;
-b1328:;
-	if (!go_uncounted(n_32 < value_20)) goto b1332;
-	uchar v_1662 = *(text_2 + value_21 + n_32);
-	if (!(((uchar)48) <= v_1662)) goto b1332;
+	if (b_11 == ((uchar)46)) goto b1327;
+	bool v_1661 = b_11 == ((uchar)44);
+	if (!v_1661) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+b1327:;
+	uchar v_1662 = *(text_2 + value_21 + 1);
+	if (!(((uchar)48) <= v_1662)) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
 	bool v_1663 = v_1662 <= ((uchar)57);
-	if (!v_1663) goto b1332;
-	long v_1664 = n_32 + 1L;
-	n_32 = v_1664;
-	goto b1328;
-b1332:;
+	if (!v_1663) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+	long call5541result1;
+	long call5541result2;
+	long call5541result3;
+	uint call5541result4;
+	long call5541result5;
+	long call5541result6;
+	if (!k_tally_general_time_nextStdChunk_1(context, v_911, v_912, v_913, &call5541result1, &call5541result2, &call5541result3, &call5541result4, &call5541result5, &call5541result6)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	long v_1664 = call5541result3 & 65535L;
+	if (v_1664 == 34L) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+	if (v_1664 == 35L) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+	n_32 = 2L;
+b1331:;
+	if (!go_uncounted(n_32 < value_20)) goto b1335;
+	uchar v_1665 = *(text_2 + value_21 + n_32);
+	if (!(((uchar)48) <= v_1665)) goto b1335;
+	bool v_1666 = v_1665 <= ((uchar)57);
+	if (!v_1666) goto b1335;
+	long v_1667 = n_32 + 1L;
+	n_32 = v_1667;
+	goto b1331;
+b1335:;
 	uchar b_12 = text_2[value_21];
-	if (b_12 == ((uchar)46)) goto b1334;
-	bool v_1665 = b_12 == ((uchar)44);
-	if (!v_1665) { v_745 = 0L; v_746 = 0L; v_747 = 37; goto b1354; }
-b1334:;
-	if (!(10L < go_unknown_long(n_32))) { value_22 = value_20; nbytes_2 = n_32; goto b1336; }
-	if (!(10UL <= go_unknown_ulong(v_1657))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_20; goto done; }
+	if (b_12 == ((uchar)46)) goto b1337;
+	bool v_1668 = b_12 == ((uchar)44);
+	if (!v_1668) { v_745 = 0L; v_746 = 0L; v_747 = 37; goto b1357; }
+b1337:;
+	if (!(10L < go_unknown_long(n_32))) { value_22 = value_20; nbytes_2 = n_32; goto b1339; }
+	if (!(10UL <= go_unknown_ulong(v_1660))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_20; goto done; }
 	value_22 = 10L;
 	nbytes_2 = 10L;
-b1336:;
+b1339:;
 	if (!(go_unknown_ulong((ulong)nbytes_2) <= go_unknown_ulong((ulong)value_22))) { context->fault_site = 17; context->fault_a = nbytes_2; context->fault_b = value_22; goto done; }
 	long s_81 = nbytes_2 + (-1L);
-	uchar v_1666 = *(text_2 + value_21 + 1);
-	if (v_1666 == ((uchar)45)) goto b1338;
-	uchar v_1667 = *(text_2 + value_21 + 1);
-	if (!(v_1667 == ((uchar)43))) { s_63 = (long)((ulong)value_21 + (ulong)1L * 1); s_64 = s_81; neg_7 = false; goto b1339; }
-b1338:;
-	uchar v_1668 = *(text_2 + value_21 + 1);
-	bool v_1669 = v_1668 == ((uchar)45);
-	long v_1670 = nbytes_2 + (-2L);
+	uchar v_1669 = *(text_2 + value_21 + 1);
+	if (v_1669 == ((uchar)45)) goto b1341;
+	uchar v_1670 = *(text_2 + value_21 + 1);
+	if (!(v_1670 == ((uchar)43))) { s_63 = (long)((ulong)value_21 + (ulong)1L * 1); s_64 = s_81; neg_7 = false; goto b1342; }
+b1341:;
+	uchar v_1671 = *(text_2 + value_21 + 1);
+	bool v_1672 = v_1671 == ((uchar)45);
+	long v_1673 = nbytes_2 + (-2L);
 	s_63 = (long)((ulong)value_21 + (ulong)2L * 1);
-	s_64 = v_1670;
-	neg_7 = v_1669;
-b1339:;
+	s_64 = v_1673;
+	neg_7 = v_1672;
+b1342:;
 	x_9 = 0UL;
 	i_40 = 0L;
-b1340:;
-	if (!go_uncounted(i_40 < s_64)) goto b1346;
-	uchar v_1671 = *(text_2 + s_63 + i_40);
-	if (v_1671 < ((uchar)48)) goto b1346;
-	if (((uchar)57) < v_1671) goto b1346;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_9))) goto b1347;
-	ulong v_1672 = ((x_9 * 10UL) + ((ulong)v_1671)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1672))) goto b1347;
-	long v_1673 = i_40 + 1L;
-	x_9 = v_1672;
-	i_40 = v_1673;
-	goto b1340;
-b1346:;
+b1343:;
+	if (!go_uncounted(i_40 < s_64)) goto b1349;
+	uchar v_1674 = *(text_2 + s_63 + i_40);
+	if (v_1674 < ((uchar)48)) goto b1349;
+	if (((uchar)57) < v_1674) goto b1349;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_9))) goto b1350;
+	ulong v_1675 = ((x_9 * 10UL) + ((ulong)v_1674)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1675))) goto b1350;
+	long v_1676 = i_40 + 1L;
+	x_9 = v_1675;
+	i_40 = v_1676;
+	goto b1343;
+b1349:;
 	if (!(go_unknown_ulong((ulong)i_40) <= go_unknown_ulong((ulong)s_64))) { context->fault_site = 18; context->fault_a = i_40; context->fault_b = s_64; goto done; }
-	long v_1674 = (long)x_9;
-	if (!(0L < go_unknown_long(s_64 - i_40))) goto b1348;
-b1347:;
+	long v_1677 = (long)x_9;
+	if (!(0L < go_unknown_long(s_64 - i_40))) goto b1351;
+b1350:;
 	v_745 = 0L;
 	v_746 = 0L;
 	v_747 = 37;
-	goto b1354;
-b1348:;
-	if (!neg_7) { x_10 = v_1674; goto b1350; }
-	long v_1675 = (long)(-(ulong)v_1674);
-	x_10 = v_1675;
-b1350:;
-	if (go_unknown_long(x_10) < 0L) { v_745 = x_10; v_746 = 17L; v_747 = 0; goto b1354; }
-	long v_1676 = 10L - nbytes_2;
+	goto b1357;
+b1351:;
+	if (!neg_7) { x_10 = v_1677; goto b1353; }
+	long v_1678 = (long)(-(ulong)v_1677);
+	x_10 = v_1678;
+b1353:;
+	if (go_unknown_long(x_10) < 0L) { v_745 = x_10; v_746 = 17L; v_747 = 0; goto b1357; }
+	long v_1679 = 10L - nbytes_2;
 	ns_2 = x_10;
 	i_41 = 0L;
-b1352:;
-	if (!(i_41 < v_1676)) { v_745 = ns_2; v_746 = 0L; v_747 = 0; goto b1354; }
-	long v_1677 = (long)((ulong)ns_2 * (ulong)10L);
-	long v_1678 = i_41 + 1L;
-	ns_2 = v_1677;
-	i_41 = v_1678;
-	goto b1352;
-b1354:;
-	if (!(go_unknown_ulong((ulong)n_32) <= go_unknown_ulong(v_1657))) { context->fault_site = 18; context->fault_a = n_32; context->fault_b = value_20; goto done; }
-	long v_1679 = value_20 - n_32;
+b1355:;
+	if (!(i_41 < v_1679)) { v_745 = ns_2; v_746 = 0L; v_747 = 0; goto b1357; }
+	long v_1680 = (long)((ulong)ns_2 * (ulong)10L);
+	long v_1681 = i_41 + 1L;
+	ns_2 = v_1680;
+	i_41 = v_1681;
+	goto b1355;
+b1357:;
+	if (!(go_unknown_ulong((ulong)n_32) <= go_unknown_ulong(v_1660))) { context->fault_site = 18; context->fault_a = n_32; context->fault_b = value_20; goto done; }
+	long v_1682 = value_20 - n_32;
 	value_27 = (long)((ulong)value_21 + (ulong)n_32 * 1);
-	value_28 = v_1679;
+	value_28 = v_1682;
 	rangeErrString_5 = v_746;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -8521,24 +8532,24 @@ b1354:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_747;
-	goto b1565;
-b1355:;
-	if (!(v_1527 == 1045L)) goto b1361;
-	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1680 = value_5 + (-2L);
-	uchar v_1681 = text_2[value_4];
-	if (v_1681 != ((uchar)80)) { rangeint_iter_9 = 0L; goto b1359; }
-	uchar v_1682 = *(text_2 + value_4 + 1);
-	if (!(v_1682 != ((uchar)77))) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1680; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = true; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
+	goto b1568;
+b1358:;
+	if (!(v_1530 == 1045L)) goto b1364;
+	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1683 = value_5 + (-2L);
+	uchar v_1684 = text_2[value_4];
+	if (v_1684 != ((uchar)80)) { rangeint_iter_9 = 0L; goto b1362; }
+	uchar v_1685 = *(text_2 + value_4 + 1);
+	if (!(v_1685 != ((uchar)77))) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1683; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = true; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
 	rangeint_iter_9 = 0L;
-b1359:;
-	uchar v_1683 = *(text_2 + value_4 + rangeint_iter_9);
-	uchar v_1684 = text_11[rangeint_iter_9];
-	if (v_1683 != v_1684) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1680; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1685 = rangeint_iter_9 + 1L;
-	if (go_uncounted(go_unknown_long(v_1685) < 2L)) { rangeint_iter_9 = v_1685; goto b1359; }
+b1362:;
+	uchar v_1686 = *(text_2 + value_4 + rangeint_iter_9);
+	uchar v_1687 = text_11[rangeint_iter_9];
+	if (v_1686 != v_1687) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1683; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1688 = rangeint_iter_9 + 1L;
+	if (go_uncounted(go_unknown_long(v_1688) < 2L)) { rangeint_iter_9 = v_1688; goto b1362; }
 	value_27 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_28 = v_1680;
+	value_28 = v_1683;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = true;
 	pmSet_2 = pmSet_1;
@@ -8557,24 +8568,24 @@ b1359:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 0;
-	goto b1565;
-b1361:;
-	if (!(v_1527 == 1046L)) goto b1367;
-	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1686 = value_5 + (-2L);
-	uchar v_1687 = text_2[value_4];
-	if (v_1687 != ((uchar)112)) { rangeint_iter_10 = 0L; goto b1365; }
-	uchar v_1688 = *(text_2 + value_4 + 1);
-	if (!(v_1688 != ((uchar)109))) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1686; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = true; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
+	goto b1568;
+b1364:;
+	if (!(v_1530 == 1046L)) goto b1370;
+	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1689 = value_5 + (-2L);
+	uchar v_1690 = text_2[value_4];
+	if (v_1690 != ((uchar)112)) { rangeint_iter_10 = 0L; goto b1368; }
+	uchar v_1691 = *(text_2 + value_4 + 1);
+	if (!(v_1691 != ((uchar)109))) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1689; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = true; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
 	rangeint_iter_10 = 0L;
-b1365:;
-	uchar v_1689 = *(text_2 + value_4 + rangeint_iter_10);
-	uchar v_1690 = text_12[rangeint_iter_10];
-	if (v_1689 != v_1690) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1686; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1691 = rangeint_iter_10 + 1L;
-	if (go_uncounted(go_unknown_long(v_1691) < 2L)) { rangeint_iter_10 = v_1691; goto b1365; }
+b1368:;
+	uchar v_1692 = *(text_2 + value_4 + rangeint_iter_10);
+	uchar v_1693 = text_12[rangeint_iter_10];
+	if (v_1692 != v_1693) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1689; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1694 = rangeint_iter_10 + 1L;
+	if (go_uncounted(go_unknown_long(v_1694) < 2L)) { rangeint_iter_10 = v_1694; goto b1368; }
 	value_27 = (long)((ulong)value_4 + (ulong)2L * 1);
-	value_28 = v_1686;
+	value_28 = v_1689;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = true;
 	pmSet_2 = pmSet_1;
@@ -8593,20 +8604,20 @@ b1365:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 0;
-	goto b1565;
-b1367:;
-	if (v_1527 == 24L) goto b1372;
-	if (v_1527 == 26L) goto b1372;
-	if (v_1527 == 27L) goto b1372;
-	if (v_1527 == 25L) goto b1372;
-	if (!(v_1527 == 28L)) goto b1375;
-b1372:;
-	if (!(1L <= go_unknown_long(value_5))) goto b1380;
-	uchar v_1692 = text_2[value_4];
-	if (!(v_1692 == ((uchar)90))) goto b1380;
-	long v_1693 = value_5 + (-1L);
+	goto b1568;
+b1370:;
+	if (v_1530 == 24L) goto b1375;
+	if (v_1530 == 26L) goto b1375;
+	if (v_1530 == 27L) goto b1375;
+	if (v_1530 == 25L) goto b1375;
+	if (!(v_1530 == 28L)) goto b1378;
+b1375:;
+	if (!(1L <= go_unknown_long(value_5))) goto b1383;
+	uchar v_1695 = text_2[value_4];
+	if (!(v_1695 == ((uchar)90))) goto b1383;
+	long v_1696 = value_5 + (-1L);
 	value_27 = (long)((ulong)value_4 + (ulong)1L * 1);
-	value_28 = v_1693;
+	value_28 = v_1696;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -8625,53 +8636,53 @@ b1372:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 0;
-	goto b1565;
-b1375:;
-	if (v_1527 == 29L) goto b1380;
-	if (v_1527 == 31L) goto b1380;
-	if (v_1527 == 32L) goto b1380;
-	if (v_1527 == 30L) goto b1380;
-	if (!(v_1527 == 33L)) goto b1425;
-b1380:;
-	if (std_1 == 27L) goto b1382;
-	if (!(std_1 == 32L)) goto b1385;
-b1382:;
-	if (go_unknown_long(value_5) < 6L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	uchar v_1694 = *(text_2 + value_4 + 3);
-	if (v_1694 != ((uchar)58)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1695 = value_5 + (-6L);
+	goto b1568;
+b1378:;
+	if (v_1530 == 29L) goto b1383;
+	if (v_1530 == 31L) goto b1383;
+	if (v_1530 == 32L) goto b1383;
+	if (v_1530 == 30L) goto b1383;
+	if (!(v_1530 == 33L)) goto b1428;
+b1383:;
+	if (std_1 == 27L) goto b1385;
+	if (!(std_1 == 32L)) goto b1388;
+b1385:;
+	if (go_unknown_long(value_5) < 6L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	uchar v_1697 = *(text_2 + value_4 + 3);
+	if (v_1697 != ((uchar)58)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1698 = value_5 + (-6L);
 	value_23 = (long)((ulong)value_4 + (ulong)6L * 1);
-	value_24 = v_1695;
+	value_24 = v_1698;
 	hour_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	min_4 = value_30;
 	min_5 = (long)((ulong)value_4 + (ulong)4L * 1);
 	seconds_1 = 57;
 	seconds_2 = 0L;
-	goto b1402;
-b1385:;
-	if (std_1 == 31L) goto b1387;
-	if (!(std_1 == 26L)) goto b1389;
-b1387:;
-	if (go_unknown_long(value_5) < 3L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1696 = value_5 + (-3L);
+	goto b1405;
+b1388:;
+	if (std_1 == 31L) goto b1390;
+	if (!(std_1 == 26L)) goto b1392;
+b1390:;
+	if (go_unknown_long(value_5) < 3L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1699 = value_5 + (-3L);
 	value_23 = (long)((ulong)value_4 + (ulong)3L * 1);
-	value_24 = v_1696;
+	value_24 = v_1699;
 	hour_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	min_4 = 57;
 	min_5 = 0L;
 	seconds_1 = 57;
 	seconds_2 = 0L;
-	goto b1402;
-b1389:;
-	if (std_1 == 28L) goto b1391;
-	if (!(std_1 == 33L)) goto b1396;
-b1391:;
-	if (go_unknown_long(value_5) < 9L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	uchar v_1697 = *(text_2 + value_4 + 3);
-	if (v_1697 != ((uchar)58)) goto b1394;
-	uchar v_1698 = *(text_2 + value_4 + 6);
-	if (!(v_1698 != ((uchar)58))) goto b1395;
+	goto b1405;
+b1392:;
+	if (std_1 == 28L) goto b1394;
+	if (!(std_1 == 33L)) goto b1399;
 b1394:;
+	if (go_unknown_long(value_5) < 9L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	uchar v_1700 = *(text_2 + value_4 + 3);
+	if (v_1700 != ((uchar)58)) goto b1397;
+	uchar v_1701 = *(text_2 + value_4 + 6);
+	if (!(v_1701 != ((uchar)58))) goto b1398;
+b1397:;
 	value_27 = value_4;
 	value_28 = value_5;
 	rangeErrString_5 = rangeErrString_1;
@@ -8692,105 +8703,105 @@ b1394:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 37;
-	goto b1565;
-b1395:;
-	long v_1699 = value_5 + (-9L);
+	goto b1568;
+b1398:;
+	long v_1702 = value_5 + (-9L);
 	value_23 = (long)((ulong)value_4 + (ulong)9L * 1);
-	value_24 = v_1699;
+	value_24 = v_1702;
 	hour_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	min_4 = value_30;
 	min_5 = (long)((ulong)value_4 + (ulong)4L * 1);
 	seconds_1 = value_30;
 	seconds_2 = (long)((ulong)value_4 + (ulong)7L * 1);
-	goto b1402;
-b1396:;
-	if (std_1 == 25L) goto b1398;
-	if (!(std_1 == 30L)) goto b1400;
-b1398:;
-	if (go_unknown_long(value_5) < 7L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1700 = value_5 + (-7L);
+	goto b1405;
+b1399:;
+	if (std_1 == 25L) goto b1401;
+	if (!(std_1 == 30L)) goto b1403;
+b1401:;
+	if (go_unknown_long(value_5) < 7L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1703 = value_5 + (-7L);
 	value_23 = (long)((ulong)value_4 + (ulong)7L * 1);
-	value_24 = v_1700;
+	value_24 = v_1703;
 	hour_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	min_4 = value_30;
 	min_5 = (long)((ulong)value_4 + (ulong)3L * 1);
 	seconds_1 = value_30;
 	seconds_2 = (long)((ulong)value_4 + (ulong)5L * 1);
-	goto b1402;
-b1400:;
-	if (go_unknown_long(value_5) < 5L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1701 = value_5 + (-5L);
+	goto b1405;
+b1403:;
+	if (go_unknown_long(value_5) < 5L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1704 = value_5 + (-5L);
 	value_23 = (long)((ulong)value_4 + (ulong)5L * 1);
-	value_24 = v_1701;
+	value_24 = v_1704;
 	hour_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	min_4 = value_30;
 	min_5 = (long)((ulong)value_4 + (ulong)3L * 1);
 	seconds_1 = 57;
 	seconds_2 = 0L;
-b1402:;
-	uchar v_1702 = text_2[hour_6];
-	if (!(((uchar)48) <= v_1702)) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1417; }
-	bool v_1703 = v_1702 <= ((uchar)57);
-	if (!v_1703) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1417; }
-	uchar v_1704 = *(text_2 + hour_6 + 1);
-	if (!(((uchar)48) <= v_1704)) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1417; }
-	bool v_1705 = v_1704 <= ((uchar)57);
-	if (!v_1705) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1417; }
-	uchar v_1706 = text_2[hour_6];
+b1405:;
+	uchar v_1705 = text_2[hour_6];
+	if (!(((uchar)48) <= v_1705)) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
+	bool v_1706 = v_1705 <= ((uchar)57);
+	if (!v_1706) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
 	uchar v_1707 = *(text_2 + hour_6 + 1);
-	long v_1708 = (((long)((uchar)((uint)v_1706 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1707 + (uint)((uchar)208))));
-	uchar v_1709 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1709)) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1416; }
-	bool v_1710 = v_1709 <= ((uchar)57);
-	if (!v_1710) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1416; }
-	uchar v_1711 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1711)) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1416; }
-	bool v_1712 = v_1711 <= ((uchar)57);
-	if (!v_1712) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1416; }
-	uchar v_1713 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
+	if (!(((uchar)48) <= v_1707)) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
+	bool v_1708 = v_1707 <= ((uchar)57);
+	if (!v_1708) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
+	uchar v_1709 = text_2[hour_6];
+	uchar v_1710 = *(text_2 + hour_6 + 1);
+	long v_1711 = (((long)((uchar)((uint)v_1709 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1710 + (uint)((uchar)208))));
+	uchar v_1712 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
+	if (!(((uchar)48) <= v_1712)) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
+	bool v_1713 = v_1712 <= ((uchar)57);
+	if (!v_1713) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
 	uchar v_1714 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
-	long v_1715 = (((long)((uchar)((uint)v_1713 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1714 + (uint)((uchar)208))));
-	uchar v_1716 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1716)) { v_748 = 0L; v_749 = 37; goto b1415; }
-	bool v_1717 = v_1716 <= ((uchar)57);
-	if (!v_1717) { v_748 = 0L; v_749 = 37; goto b1415; }
-	uchar v_1718 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1718)) { v_748 = 0L; v_749 = 37; goto b1415; }
-	bool v_1719 = v_1718 <= ((uchar)57);
-	if (!v_1719) { v_748 = 0L; v_749 = 37; goto b1415; }
-	uchar v_1720 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
+	if (!(((uchar)48) <= v_1714)) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
+	bool v_1715 = v_1714 <= ((uchar)57);
+	if (!v_1715) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
+	uchar v_1716 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
+	uchar v_1717 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
+	long v_1718 = (((long)((uchar)((uint)v_1716 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1717 + (uint)((uchar)208))));
+	uchar v_1719 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
+	if (!(((uchar)48) <= v_1719)) { v_748 = 0L; v_749 = 37; goto b1418; }
+	bool v_1720 = v_1719 <= ((uchar)57);
+	if (!v_1720) { v_748 = 0L; v_749 = 37; goto b1418; }
 	uchar v_1721 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
-	long v_1722 = (((long)((uchar)((uint)v_1720 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1721 + (uint)((uchar)208))));
-	v_748 = v_1722;
+	if (!(((uchar)48) <= v_1721)) { v_748 = 0L; v_749 = 37; goto b1418; }
+	bool v_1722 = v_1721 <= ((uchar)57);
+	if (!v_1722) { v_748 = 0L; v_749 = 37; goto b1418; }
+	uchar v_1723 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
+	uchar v_1724 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
+	long v_1725 = (((long)((uchar)((uint)v_1723 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1724 + (uint)((uchar)208))));
+	v_748 = v_1725;
 	v_749 = 0;
-b1415:;
+b1418:;
 	err_11 = v_749;
-	mm_1 = v_1715;
+	mm_1 = v_1718;
 	ss_1 = v_748;
-b1416:;
-	if (24L < v_1708) { rangeErrString_2 = 21L; mm_3 = mm_1; ss_3 = ss_1; v_751 = v_1708; err_13 = err_11; goto b1418; }
+b1419:;
+	if (24L < v_1711) { rangeErrString_2 = 21L; mm_3 = mm_1; ss_3 = ss_1; v_751 = v_1711; err_13 = err_11; goto b1421; }
 	mm_2 = mm_1;
 	ss_2 = ss_1;
-	v_750 = v_1708;
+	v_750 = v_1711;
 	err_12 = err_11;
-b1417:;
+b1420:;
 	rangeErrString_2 = rangeErrString_1;
 	mm_3 = mm_2;
 	ss_3 = ss_2;
 	v_751 = v_750;
 	err_13 = err_12;
-b1418:;
-	if (60L < go_unknown_long(mm_3)) { rangeErrString_3 = 23L; goto b1420; }
+b1421:;
+	if (60L < go_unknown_long(mm_3)) { rangeErrString_3 = 23L; goto b1423; }
 	rangeErrString_3 = rangeErrString_2;
-b1420:;
-	if (60L < go_unknown_long(ss_3)) { rangeErrString_4 = 23L; goto b1422; }
+b1423:;
+	if (60L < go_unknown_long(ss_3)) { rangeErrString_4 = 23L; goto b1425; }
 	rangeErrString_4 = rangeErrString_3;
-b1422:;
-	long v_1723 = ss_3 + ((mm_3 + (v_751 * 60L)) * 60L);
-	uchar v_1724 = text_2[value_4];
-	if (v_1724 == ((uchar)43)) { value_27 = value_23; value_28 = value_24; rangeErrString_5 = rangeErrString_4; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = v_1723; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = err_13; goto b1565; }
-	if (!(v_1724 == ((uchar)45))) { value_27 = value_23; value_28 = value_24; rangeErrString_5 = rangeErrString_4; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = v_1723; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1725 = (long)(-(ulong)v_1723);
+b1425:;
+	long v_1726 = ss_3 + ((mm_3 + (v_751 * 60L)) * 60L);
+	uchar v_1727 = text_2[value_4];
+	if (v_1727 == ((uchar)43)) { value_27 = value_23; value_28 = value_24; rangeErrString_5 = rangeErrString_4; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = v_1726; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = err_13; goto b1568; }
+	if (!(v_1727 == ((uchar)45))) { value_27 = value_23; value_28 = value_24; rangeErrString_5 = rangeErrString_4; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = v_1726; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1728 = (long)(-(ulong)v_1726);
 	value_27 = value_23;
 	value_28 = value_24;
 	rangeErrString_5 = rangeErrString_4;
@@ -8806,24 +8817,24 @@ b1422:;
 	nsec_5 = nsec_4;
 	z_3 = z_1;
 	z_4 = z_2;
-	zoneOffset_3 = v_1725;
+	zoneOffset_3 = v_1728;
 	zoneName_4 = zoneName_1;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = err_13;
-	goto b1565;
-b1425:;
-	if (!(v_1527 == 23L)) goto b1506;
-	if (!(3L <= go_unknown_long(value_5))) goto b1431;
-	uchar v_1726 = text_2[value_4];
-	if (v_1726 != ((uchar)85)) goto b1431;
-	uchar v_1727 = *(text_2 + value_4 + 1);
-	if (v_1727 != ((uchar)84)) goto b1431;
-	uchar v_1728 = *(text_2 + value_4 + 2);
-	if (v_1728 != ((uchar)67)) goto b1431;
-	long v_1729 = value_5 + (-3L);
+	goto b1568;
+b1428:;
+	if (!(v_1530 == 23L)) goto b1509;
+	if (!(3L <= go_unknown_long(value_5))) goto b1434;
+	uchar v_1729 = text_2[value_4];
+	if (v_1729 != ((uchar)85)) goto b1434;
+	uchar v_1730 = *(text_2 + value_4 + 1);
+	if (v_1730 != ((uchar)84)) goto b1434;
+	uchar v_1731 = *(text_2 + value_4 + 2);
+	if (v_1731 != ((uchar)67)) goto b1434;
+	long v_1732 = value_5 + (-3L);
 	value_27 = (long)((ulong)value_4 + (ulong)3L * 1);
-	value_28 = v_1729;
+	value_28 = v_1732;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -8842,79 +8853,79 @@ b1425:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 0;
-	goto b1565;
-b1431:;
-	if (go_unknown_long(value_5) < 3L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	if (!(4L <= go_unknown_long(value_5))) goto b1440;
-	uchar v_1730 = text_2[value_4];
-	if (v_1730 != ((uchar)67)) { rangeint_iter_11 = 0L; goto b1437; }
-	uchar v_1731 = *(text_2 + value_4 + 1);
-	if (v_1731 != ((uchar)104)) { rangeint_iter_11 = 0L; goto b1437; }
-	uchar v_1732 = *(text_2 + value_4 + 2);
-	if (v_1732 != ((uchar)83)) { rangeint_iter_11 = 0L; goto b1437; }
-	uchar v_1733 = *(text_2 + value_4 + 3);
-	if (!(v_1733 != ((uchar)84))) goto b1439;
+	goto b1568;
+b1434:;
+	if (go_unknown_long(value_5) < 3L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!(4L <= go_unknown_long(value_5))) goto b1443;
+	uchar v_1733 = text_2[value_4];
+	if (v_1733 != ((uchar)67)) { rangeint_iter_11 = 0L; goto b1440; }
+	uchar v_1734 = *(text_2 + value_4 + 1);
+	if (v_1734 != ((uchar)104)) { rangeint_iter_11 = 0L; goto b1440; }
+	uchar v_1735 = *(text_2 + value_4 + 2);
+	if (v_1735 != ((uchar)83)) { rangeint_iter_11 = 0L; goto b1440; }
+	uchar v_1736 = *(text_2 + value_4 + 3);
+	if (!(v_1736 != ((uchar)84))) goto b1442;
 	rangeint_iter_11 = 0L;
-b1437:;
-	uchar v_1734 = *(text_2 + value_4 + rangeint_iter_11);
-	uchar v_1735 = text_14[rangeint_iter_11];
-	if (v_1734 != v_1735) goto b1440;
-	long v_1736 = rangeint_iter_11 + 1L;
-	if (go_uncounted(go_unknown_long(v_1736) < 4L)) { rangeint_iter_11 = v_1736; goto b1437; }
-b1439:;
-	v_754 = 4L;
-	goto b1505;
 b1440:;
-	uchar v_1737 = text_2[value_4];
-	if (v_1737 != ((uchar)71)) goto b1443;
-	uchar v_1738 = *(text_2 + value_4 + 1);
-	if (v_1738 != ((uchar)77)) goto b1443;
-	uchar v_1739 = *(text_2 + value_4 + 2);
-	if (!(v_1739 != ((uchar)84))) goto b1485;
+	uchar v_1737 = *(text_2 + value_4 + rangeint_iter_11);
+	uchar v_1738 = text_14[rangeint_iter_11];
+	if (v_1737 != v_1738) goto b1443;
+	long v_1739 = rangeint_iter_11 + 1L;
+	if (go_uncounted(go_unknown_long(v_1739) < 4L)) { rangeint_iter_11 = v_1739; goto b1440; }
+b1442:;
+	v_754 = 4L;
+	goto b1508;
 b1443:;
 	uchar v_1740 = text_2[value_4];
-	if (v_1740 == ((uchar)43)) goto b1445;
-	uchar v_1741 = text_2[value_4];
-	if (!(v_1741 == ((uchar)45))) goto b1460;
-b1445:;
-	uchar v_1742 = text_2[value_4];
-	if (!(v_1742 != ((uchar)45))) goto b1447;
-	if (v_1742 != ((uchar)43)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-b1447:;
+	if (v_1740 != ((uchar)71)) goto b1446;
+	uchar v_1741 = *(text_2 + value_4 + 1);
+	if (v_1741 != ((uchar)77)) goto b1446;
+	uchar v_1742 = *(text_2 + value_4 + 2);
+	if (!(v_1742 != ((uchar)84))) goto b1488;
+b1446:;
+	uchar v_1743 = text_2[value_4];
+	if (v_1743 == ((uchar)43)) goto b1448;
+	uchar v_1744 = text_2[value_4];
+	if (!(v_1744 == ((uchar)45))) goto b1463;
+b1448:;
+	uchar v_1745 = text_2[value_4];
+	if (!(v_1745 != ((uchar)45))) goto b1450;
+	if (v_1745 != ((uchar)43)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+b1450:;
 	long s_82 = value_5 + (-1L);
 	x_11 = 0UL;
 	i_42 = 0L;
-b1448:;
-	if (!go_uncounted(i_42 < s_82)) goto b1454;
-	uchar v_1743 = *(text_2 + value_4 + i_42 + 1);
-	if (v_1743 < ((uchar)48)) goto b1454;
-	if (((uchar)57) < v_1743) goto b1454;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_11))) goto b1459;
-	ulong v_1744 = ((x_11 * 10UL) + ((ulong)v_1743)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1744))) goto b1459;
-	long v_1745 = i_42 + 1L;
-	x_11 = v_1744;
-	i_42 = v_1745;
-	goto b1448;
-b1454:;
+b1451:;
+	if (!go_uncounted(i_42 < s_82)) goto b1457;
+	uchar v_1746 = *(text_2 + value_4 + i_42 + 1);
+	if (v_1746 < ((uchar)48)) goto b1457;
+	if (((uchar)57) < v_1746) goto b1457;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_11))) goto b1462;
+	ulong v_1747 = ((x_11 * 10UL) + ((ulong)v_1746)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1747))) goto b1462;
+	long v_1748 = i_42 + 1L;
+	x_11 = v_1747;
+	i_42 = v_1748;
+	goto b1451;
+b1457:;
 	if (!(go_unknown_ulong((ulong)i_42) <= go_unknown_ulong((ulong)s_82))) { context->fault_site = 18; context->fault_a = i_42; context->fault_b = s_82; goto done; }
 	long b_13 = s_82 - i_42;
-	if (s_82 != b_13) goto b1456;
+	if (s_82 != b_13) goto b1459;
 	rangeint_iter_12 = 0L;
-b1455:;
-	uchar v_1746 = *(text_2 + value_4 + rangeint_iter_12 + 1);
-	if (!go_uncounted(((ulong)rangeint_iter_12) < ((ulong)b_13))) { context->fault_site = 20; context->fault_a = rangeint_iter_12; context->fault_b = b_13; goto done; }
-	uchar v_1747 = *(text_2 + value_4 + i_42 + rangeint_iter_12 + 1);
-	if (!(v_1746 != v_1747)) goto b1458;
-b1456:;
-	if (23UL < go_unknown_ulong(x_11)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	long v_1748 = value_5 - b_13;
-	v_754 = v_1748;
-	goto b1505;
 b1458:;
-	long v_1749 = rangeint_iter_12 + 1L;
-	if (go_uncounted(v_1749 < s_82)) { rangeint_iter_12 = v_1749; goto b1455; }
+	uchar v_1749 = *(text_2 + value_4 + rangeint_iter_12 + 1);
+	if (!go_uncounted(((ulong)rangeint_iter_12) < ((ulong)b_13))) { context->fault_site = 20; context->fault_a = rangeint_iter_12; context->fault_b = b_13; goto done; }
+	uchar v_1750 = *(text_2 + value_4 + i_42 + rangeint_iter_12 + 1);
+	if (!(v_1749 != v_1750)) goto b1461;
 b1459:;
+	if (23UL < go_unknown_ulong(x_11)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	long v_1751 = value_5 - b_13;
+	v_754 = v_1751;
+	goto b1508;
+b1461:;
+	long v_1752 = rangeint_iter_12 + 1L;
+	if (go_uncounted(v_1752 < s_82)) { rangeint_iter_12 = v_1752; goto b1458; }
+b1462:;
 	value_27 = value_4;
 	value_28 = value_5;
 	rangeErrString_5 = rangeErrString_1;
@@ -8935,149 +8946,149 @@ b1459:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = 37;
-	goto b1565;
-b1460:;
-	uchar v_1750 = text_2[value_4];
-	if (v_1750 < ((uchar)65)) goto b1484;
-	if (((uchar)90) < v_1750) goto b1484;
-	uchar v_1751 = *(text_2 + value_4 + 1);
-	if (v_1751 < ((uchar)65)) goto b1484;
-	if (((uchar)90) < v_1751) goto b1484;
-	uchar v_1752 = *(text_2 + value_4 + 2);
-	if (v_1752 < ((uchar)65)) goto b1484;
-	if (((uchar)90) < v_1752) goto b1484;
-	if (go_unknown_long(value_5) <= 3L) goto b1469;
-	uchar v_1753 = *(text_2 + value_4 + 3);
-	if (v_1753 < ((uchar)65)) goto b1469;
-	if (!(((uchar)90) < v_1753)) goto b1470;
-b1469:;
+	goto b1568;
+b1463:;
+	uchar v_1753 = text_2[value_4];
+	if (v_1753 < ((uchar)65)) goto b1487;
+	if (((uchar)90) < v_1753) goto b1487;
+	uchar v_1754 = *(text_2 + value_4 + 1);
+	if (v_1754 < ((uchar)65)) goto b1487;
+	if (((uchar)90) < v_1754) goto b1487;
+	uchar v_1755 = *(text_2 + value_4 + 2);
+	if (v_1755 < ((uchar)65)) goto b1487;
+	if (((uchar)90) < v_1755) goto b1487;
+	if (go_unknown_long(value_5) <= 3L) goto b1472;
+	uchar v_1756 = *(text_2 + value_4 + 3);
+	if (v_1756 < ((uchar)65)) goto b1472;
+	if (!(((uchar)90) < v_1756)) goto b1473;
+b1472:;
 	v_754 = 3L;
-	goto b1505;
-b1470:;
-	if (go_unknown_long(value_5) <= 4L) goto b1473;
-	uchar v_1754 = *(text_2 + value_4 + 4);
-	if (v_1754 < ((uchar)65)) goto b1473;
-	if (!(((uchar)90) < v_1754)) goto b1479;
+	goto b1508;
 b1473:;
-	uchar v_1755 = *(text_2 + value_4 + 3);
-	if (v_1755 == ((uchar)84)) goto b1478;
-	uchar v_1756 = text_2[value_4];
-	if (v_1756 != ((uchar)87)) goto b1483;
-	uchar v_1757 = *(text_2 + value_4 + 1);
-	if (v_1757 != ((uchar)73)) goto b1483;
-	uchar v_1758 = *(text_2 + value_4 + 2);
-	if (v_1758 != ((uchar)84)) goto b1483;
-	uchar v_1759 = *(text_2 + value_4 + 3);
-	if (v_1759 != ((uchar)65)) goto b1483;
-b1478:;
-	v_754 = 4L;
-	goto b1505;
-b1479:;
-	if (go_unknown_long(value_5) <= 5L) goto b1482;
-	uchar v_1760 = *(text_2 + value_4 + 5);
-	if (v_1760 < ((uchar)65)) goto b1482;
-	if (!(((uchar)90) < v_1760)) goto b1484;
-b1482:;
-	uchar v_1761 = *(text_2 + value_4 + 4);
-	if (v_1761 == ((uchar)84)) { v_754 = 5L; goto b1505; }
-b1483:;
-	value_27 = value_4;
-	value_28 = value_5;
-	rangeErrString_5 = rangeErrString_1;
-	amSet_2 = amSet_1;
-	pmSet_2 = pmSet_1;
-	year_5 = year_4;
-	month_8 = month_3;
-	day_5 = day_2;
-	yday_3 = yday_1;
-	hour_7 = hour_2;
-	min_6 = min_2;
-	sec_7 = sec_4;
-	nsec_5 = nsec_4;
-	z_3 = z_1;
-	z_4 = z_2;
-	zoneOffset_3 = zoneOffset_2;
-	zoneName_4 = zoneName_1;
-	zoneName_5 = zoneName_2;
-	zoneName_6 = zoneName_3;
-	err_14 = 37;
-	goto b1565;
-b1484:;
-	value_27 = value_4;
-	value_28 = value_5;
-	rangeErrString_5 = rangeErrString_1;
-	amSet_2 = amSet_1;
-	pmSet_2 = pmSet_1;
-	year_5 = year_4;
-	month_8 = month_3;
-	day_5 = day_2;
-	yday_3 = yday_1;
-	hour_7 = hour_2;
-	min_6 = min_2;
-	sec_7 = sec_4;
-	nsec_5 = nsec_4;
-	z_3 = z_1;
-	z_4 = z_2;
-	zoneOffset_3 = zoneOffset_2;
-	zoneName_4 = zoneName_1;
-	zoneName_5 = zoneName_2;
-	zoneName_6 = zoneName_3;
-	err_14 = 37;
-	goto b1565;
-b1485:;
-	long value_37 = value_5 + (-3L);
-	if (value_37 == 0L) { v_753 = 3L; goto b1504; }
+	if (go_unknown_long(value_5) <= 4L) goto b1476;
+	uchar v_1757 = *(text_2 + value_4 + 4);
+	if (v_1757 < ((uchar)65)) goto b1476;
+	if (!(((uchar)90) < v_1757)) goto b1482;
+b1476:;
+	uchar v_1758 = *(text_2 + value_4 + 3);
+	if (v_1758 == ((uchar)84)) goto b1481;
+	uchar v_1759 = text_2[value_4];
+	if (v_1759 != ((uchar)87)) goto b1486;
+	uchar v_1760 = *(text_2 + value_4 + 1);
+	if (v_1760 != ((uchar)73)) goto b1486;
+	uchar v_1761 = *(text_2 + value_4 + 2);
+	if (v_1761 != ((uchar)84)) goto b1486;
 	uchar v_1762 = *(text_2 + value_4 + 3);
-	if (!(v_1762 != ((uchar)45))) goto b1488;
-	if (v_1762 != ((uchar)43)) { v_752 = 0L; goto b1503; }
+	if (v_1762 != ((uchar)65)) goto b1486;
+b1481:;
+	v_754 = 4L;
+	goto b1508;
+b1482:;
+	if (go_unknown_long(value_5) <= 5L) goto b1485;
+	uchar v_1763 = *(text_2 + value_4 + 5);
+	if (v_1763 < ((uchar)65)) goto b1485;
+	if (!(((uchar)90) < v_1763)) goto b1487;
+b1485:;
+	uchar v_1764 = *(text_2 + value_4 + 4);
+	if (v_1764 == ((uchar)84)) { v_754 = 5L; goto b1508; }
+b1486:;
+	value_27 = value_4;
+	value_28 = value_5;
+	rangeErrString_5 = rangeErrString_1;
+	amSet_2 = amSet_1;
+	pmSet_2 = pmSet_1;
+	year_5 = year_4;
+	month_8 = month_3;
+	day_5 = day_2;
+	yday_3 = yday_1;
+	hour_7 = hour_2;
+	min_6 = min_2;
+	sec_7 = sec_4;
+	nsec_5 = nsec_4;
+	z_3 = z_1;
+	z_4 = z_2;
+	zoneOffset_3 = zoneOffset_2;
+	zoneName_4 = zoneName_1;
+	zoneName_5 = zoneName_2;
+	zoneName_6 = zoneName_3;
+	err_14 = 37;
+	goto b1568;
+b1487:;
+	value_27 = value_4;
+	value_28 = value_5;
+	rangeErrString_5 = rangeErrString_1;
+	amSet_2 = amSet_1;
+	pmSet_2 = pmSet_1;
+	year_5 = year_4;
+	month_8 = month_3;
+	day_5 = day_2;
+	yday_3 = yday_1;
+	hour_7 = hour_2;
+	min_6 = min_2;
+	sec_7 = sec_4;
+	nsec_5 = nsec_4;
+	z_3 = z_1;
+	z_4 = z_2;
+	zoneOffset_3 = zoneOffset_2;
+	zoneName_4 = zoneName_1;
+	zoneName_5 = zoneName_2;
+	zoneName_6 = zoneName_3;
+	err_14 = 37;
+	goto b1568;
 b1488:;
+	long value_37 = value_5 + (-3L);
+	if (value_37 == 0L) { v_753 = 3L; goto b1507; }
+	uchar v_1765 = *(text_2 + value_4 + 3);
+	if (!(v_1765 != ((uchar)45))) goto b1491;
+	if (v_1765 != ((uchar)43)) { v_752 = 0L; goto b1506; }
+b1491:;
 	long s_83 = value_5 + (-4L);
 	x_12 = 0UL;
 	i_43 = 0L;
-b1489:;
-	if (!go_uncounted(i_43 < s_83)) goto b1495;
-	uchar v_1763 = *(text_2 + value_4 + i_43 + 4);
-	if (v_1763 < ((uchar)48)) goto b1495;
-	if (((uchar)57) < v_1763) goto b1495;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_12))) goto b1502;
-	ulong v_1764 = ((x_12 * 10UL) + ((ulong)v_1763)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1764))) goto b1502;
-	long v_1765 = i_43 + 1L;
-	x_12 = v_1764;
-	i_43 = v_1765;
-	goto b1489;
-b1495:;
+b1492:;
+	if (!go_uncounted(i_43 < s_83)) goto b1498;
+	uchar v_1766 = *(text_2 + value_4 + i_43 + 4);
+	if (v_1766 < ((uchar)48)) goto b1498;
+	if (((uchar)57) < v_1766) goto b1498;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_12))) goto b1505;
+	ulong v_1767 = ((x_12 * 10UL) + ((ulong)v_1766)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1767))) goto b1505;
+	long v_1768 = i_43 + 1L;
+	x_12 = v_1767;
+	i_43 = v_1768;
+	goto b1492;
+b1498:;
 	if (!(go_unknown_ulong((ulong)i_43) <= go_unknown_ulong((ulong)s_83))) { context->fault_site = 18; context->fault_a = i_43; context->fault_b = s_83; goto done; }
 	long b_14 = s_83 - i_43;
-	if (s_83 != b_14) goto b1498;
-	if (!(0L < go_unknown_long(s_83))) goto b1501;
+	if (s_83 != b_14) goto b1501;
+	if (!(0L < go_unknown_long(s_83))) goto b1504;
 	rangeint_iter_13 = 0L;
-b1497:;
-	uchar v_1766 = *(text_2 + value_4 + rangeint_iter_13 + 4);
-	if (!go_uncounted(((ulong)rangeint_iter_13) < ((ulong)b_14))) { context->fault_site = 20; context->fault_a = rangeint_iter_13; context->fault_b = b_14; goto done; }
-	uchar v_1767 = *(text_2 + value_4 + i_43 + rangeint_iter_13 + 4);
-	if (!(v_1766 != v_1767)) goto b1500;
-b1498:;
-	if (23UL < go_unknown_ulong(x_12)) { v_752 = 0L; goto b1503; }
-	long v_1768 = value_37 - b_14;
-	v_752 = v_1768;
-	goto b1503;
 b1500:;
-	long v_1769 = rangeint_iter_13 + 1L;
-	if (go_uncounted(v_1769 < s_83)) { rangeint_iter_13 = v_1769; goto b1497; }
+	uchar v_1769 = *(text_2 + value_4 + rangeint_iter_13 + 4);
+	if (!go_uncounted(((ulong)rangeint_iter_13) < ((ulong)b_14))) { context->fault_site = 20; context->fault_a = rangeint_iter_13; context->fault_b = b_14; goto done; }
+	uchar v_1770 = *(text_2 + value_4 + i_43 + rangeint_iter_13 + 4);
+	if (!(v_1769 != v_1770)) goto b1503;
 b1501:;
-b1502:;
-	v_752 = 0L;
+	if (23UL < go_unknown_ulong(x_12)) { v_752 = 0L; goto b1506; }
+	long v_1771 = value_37 - b_14;
+	v_752 = v_1771;
+	goto b1506;
 b1503:;
-	long v_1770 = v_752 + 3L;
-	v_753 = v_1770;
+	long v_1772 = rangeint_iter_13 + 1L;
+	if (go_uncounted(v_1772 < s_83)) { rangeint_iter_13 = v_1772; goto b1500; }
 b1504:;
-	v_754 = v_753;
 b1505:;
+	v_752 = 0L;
+b1506:;
+	long v_1773 = v_752 + 3L;
+	v_753 = v_1773;
+b1507:;
+	v_754 = v_753;
+b1508:;
 	if (!(go_unknown_ulong((ulong)v_754) <= go_unknown_ulong((ulong)value_5))) { context->fault_site = 17; context->fault_a = v_754; context->fault_b = value_5; goto done; }
-	long v_1771 = value_5 - v_754;
+	long v_1774 = value_5 - v_754;
 	value_27 = (long)((ulong)value_4 + (ulong)v_754 * 1);
-	value_28 = v_1771;
+	value_28 = v_1774;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -9096,81 +9107,81 @@ b1505:;
 	zoneName_5 = value_4;
 	zoneName_6 = v_754;
 	err_14 = 0;
-	goto b1565;
-b1506:;
-	if (!(v_1527 == 34L)) goto b1532;
-	long v_1772 = (std_1 >> 16UL) & 4095L;
-	long nbytes_5 = v_1772 + 1L;
-	if (go_unknown_long(value_5) < nbytes_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1565; }
-	ulong v_1773 = (ulong)value_5;
+	goto b1568;
+b1509:;
+	if (!(v_1530 == 34L)) goto b1535;
+	long v_1775 = (std_1 >> 16UL) & 4095L;
+	long nbytes_5 = v_1775 + 1L;
+	if (go_unknown_long(value_5) < nbytes_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	ulong v_1776 = (ulong)value_5;
 	uchar b_15 = text_2[value_4];
-	if (b_15 == ((uchar)46)) goto b1510;
-	bool v_1774 = b_15 == ((uchar)44);
-	if (!v_1774) { v_755 = 0L; v_756 = 0L; v_757 = 37; goto b1531; }
-b1510:;
-	if (!(10L < nbytes_5)) { value_25 = value_5; nbytes_3 = nbytes_5; goto b1512; }
-	if (!(10UL <= go_unknown_ulong(v_1773))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_5; goto done; }
+	if (b_15 == ((uchar)46)) goto b1513;
+	bool v_1777 = b_15 == ((uchar)44);
+	if (!v_1777) { v_755 = 0L; v_756 = 0L; v_757 = 37; goto b1534; }
+b1513:;
+	if (!(10L < nbytes_5)) { value_25 = value_5; nbytes_3 = nbytes_5; goto b1515; }
+	if (!(10UL <= go_unknown_ulong(v_1776))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_5; goto done; }
 	value_25 = 10L;
 	nbytes_3 = 10L;
-b1512:;
+b1515:;
 	if (!(go_unknown_ulong((ulong)nbytes_3) <= go_unknown_ulong((ulong)value_25))) { context->fault_site = 17; context->fault_a = nbytes_3; context->fault_b = value_25; goto done; }
 	long s_84 = nbytes_3 + (-1L);
-	if (!(0L < go_unknown_long(s_84))) { s_65 = (long)((ulong)value_4 + (ulong)1L * 1); s_66 = s_84; neg_8 = false; goto b1516; }
-	uchar v_1775 = *(text_2 + value_4 + 1);
-	if (v_1775 == ((uchar)45)) goto b1515;
-	uchar v_1776 = *(text_2 + value_4 + 1);
-	if (!(v_1776 == ((uchar)43))) { s_65 = (long)((ulong)value_4 + (ulong)1L * 1); s_66 = s_84; neg_8 = false; goto b1516; }
-b1515:;
-	uchar v_1777 = *(text_2 + value_4 + 1);
-	bool v_1778 = v_1777 == ((uchar)45);
-	long v_1779 = nbytes_3 + (-2L);
+	if (!(0L < go_unknown_long(s_84))) { s_65 = (long)((ulong)value_4 + (ulong)1L * 1); s_66 = s_84; neg_8 = false; goto b1519; }
+	uchar v_1778 = *(text_2 + value_4 + 1);
+	if (v_1778 == ((uchar)45)) goto b1518;
+	uchar v_1779 = *(text_2 + value_4 + 1);
+	if (!(v_1779 == ((uchar)43))) { s_65 = (long)((ulong)value_4 + (ulong)1L * 1); s_66 = s_84; neg_8 = false; goto b1519; }
+b1518:;
+	uchar v_1780 = *(text_2 + value_4 + 1);
+	bool v_1781 = v_1780 == ((uchar)45);
+	long v_1782 = nbytes_3 + (-2L);
 	s_65 = (long)((ulong)value_4 + (ulong)2L * 1);
-	s_66 = v_1779;
-	neg_8 = v_1778;
-b1516:;
+	s_66 = v_1782;
+	neg_8 = v_1781;
+b1519:;
 	x_13 = 0UL;
 	i_44 = 0L;
-b1517:;
-	if (!go_uncounted(i_44 < s_66)) goto b1523;
-	uchar v_1780 = *(text_2 + s_65 + i_44);
-	if (v_1780 < ((uchar)48)) goto b1523;
-	if (((uchar)57) < v_1780) goto b1523;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_13))) goto b1524;
-	ulong v_1781 = ((x_13 * 10UL) + ((ulong)v_1780)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1781))) goto b1524;
-	long v_1782 = i_44 + 1L;
-	x_13 = v_1781;
-	i_44 = v_1782;
-	goto b1517;
-b1523:;
+b1520:;
+	if (!go_uncounted(i_44 < s_66)) goto b1526;
+	uchar v_1783 = *(text_2 + s_65 + i_44);
+	if (v_1783 < ((uchar)48)) goto b1526;
+	if (((uchar)57) < v_1783) goto b1526;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_13))) goto b1527;
+	ulong v_1784 = ((x_13 * 10UL) + ((ulong)v_1783)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1784))) goto b1527;
+	long v_1785 = i_44 + 1L;
+	x_13 = v_1784;
+	i_44 = v_1785;
+	goto b1520;
+b1526:;
 	if (!(go_unknown_ulong((ulong)i_44) <= go_unknown_ulong((ulong)s_66))) { context->fault_site = 18; context->fault_a = i_44; context->fault_b = s_66; goto done; }
-	long v_1783 = (long)x_13;
-	if (!(0L < go_unknown_long(s_66 - i_44))) goto b1525;
-b1524:;
+	long v_1786 = (long)x_13;
+	if (!(0L < go_unknown_long(s_66 - i_44))) goto b1528;
+b1527:;
 	v_755 = 0L;
 	v_756 = 0L;
 	v_757 = 37;
-	goto b1531;
-b1525:;
-	if (!neg_8) { x_14 = v_1783; goto b1527; }
-	long v_1784 = (long)(-(ulong)v_1783);
-	x_14 = v_1784;
-b1527:;
-	if (go_unknown_long(x_14) < 0L) { v_755 = x_14; v_756 = 17L; v_757 = 0; goto b1531; }
-	long v_1785 = 10L - nbytes_3;
+	goto b1534;
+b1528:;
+	if (!neg_8) { x_14 = v_1786; goto b1530; }
+	long v_1787 = (long)(-(ulong)v_1786);
+	x_14 = v_1787;
+b1530:;
+	if (go_unknown_long(x_14) < 0L) { v_755 = x_14; v_756 = 17L; v_757 = 0; goto b1534; }
+	long v_1788 = 10L - nbytes_3;
 	ns_3 = x_14;
 	i_45 = 0L;
-b1529:;
-	if (!(i_45 < v_1785)) { v_755 = ns_3; v_756 = 0L; v_757 = 0; goto b1531; }
-	long v_1786 = (long)((ulong)ns_3 * (ulong)10L);
-	long v_1787 = i_45 + 1L;
-	ns_3 = v_1786;
-	i_45 = v_1787;
-	goto b1529;
-b1531:;
-	long v_1788 = value_5 - nbytes_5;
-	value_27 = (long)((ulong)((long)((ulong)value_4 + (ulong)v_1772 * 1)) + (ulong)1L * 1);
-	value_28 = v_1788;
+b1532:;
+	if (!(i_45 < v_1788)) { v_755 = ns_3; v_756 = 0L; v_757 = 0; goto b1534; }
+	long v_1789 = (long)((ulong)ns_3 * (ulong)10L);
+	long v_1790 = i_45 + 1L;
+	ns_3 = v_1789;
+	i_45 = v_1790;
+	goto b1532;
+b1534:;
+	long v_1791 = value_5 - nbytes_5;
+	value_27 = (long)((ulong)((long)((ulong)value_4 + (ulong)v_1775 * 1)) + (ulong)1L * 1);
+	value_28 = v_1791;
 	rangeErrString_5 = v_756;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -9189,98 +9200,98 @@ b1531:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_757;
-	goto b1565;
-b1532:;
-	if (!(v_1527 == 35L)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	ulong v_1789 = (ulong)value_5;
+	goto b1568;
+b1535:;
+	if (!(v_1530 == 35L)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+	ulong v_1792 = (ulong)value_5;
 	uchar b_16 = text_2[value_4];
-	if (b_16 == ((uchar)46)) goto b1536;
-	bool v_1790 = b_16 == ((uchar)44);
-	if (!v_1790) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-b1536:;
-	uchar v_1791 = *(text_2 + value_4 + 1);
-	if (v_1791 < ((uchar)48)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
-	uchar v_1792 = *(text_2 + value_4 + 1);
-	if (((uchar)57) < v_1792) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1565; }
+	if (b_16 == ((uchar)46)) goto b1539;
+	bool v_1793 = b_16 == ((uchar)44);
+	if (!v_1793) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+b1539:;
+	uchar v_1794 = *(text_2 + value_4 + 1);
+	if (v_1794 < ((uchar)48)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
+	uchar v_1795 = *(text_2 + value_4 + 1);
+	if (((uchar)57) < v_1795) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
 	i_46 = 0L;
-b1538:;
-	long nbytes_6 = i_46 + 1L;
-	if (!go_uncounted(nbytes_6 < value_5)) goto b1541;
-	uchar v_1793 = *(text_2 + value_4 + i_46 + 1);
-	if (!(((uchar)48) <= v_1793)) goto b1541;
-	uchar v_1794 = *(text_2 + value_4 + i_46 + 1);
-	if (v_1794 <= ((uchar)57)) { i_46 = nbytes_6; goto b1538; }
 b1541:;
+	long nbytes_6 = i_46 + 1L;
+	if (!go_uncounted(nbytes_6 < value_5)) goto b1544;
+	uchar v_1796 = *(text_2 + value_4 + i_46 + 1);
+	if (!(((uchar)48) <= v_1796)) goto b1544;
+	uchar v_1797 = *(text_2 + value_4 + i_46 + 1);
+	if (v_1797 <= ((uchar)57)) { i_46 = nbytes_6; goto b1541; }
+b1544:;
 	uchar b_17 = text_2[value_4];
-	if (b_17 == ((uchar)46)) goto b1543;
-	bool v_1795 = b_17 == ((uchar)44);
-	if (!v_1795) { v_758 = 0L; v_759 = 0L; v_760 = 37; goto b1564; }
-b1543:;
-	if (!(10L < go_unknown_long(nbytes_6))) { value_26 = value_5; nbytes_4 = nbytes_6; goto b1545; }
-	if (!(10UL <= go_unknown_ulong(v_1789))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_5; goto done; }
+	if (b_17 == ((uchar)46)) goto b1546;
+	bool v_1798 = b_17 == ((uchar)44);
+	if (!v_1798) { v_758 = 0L; v_759 = 0L; v_760 = 37; goto b1567; }
+b1546:;
+	if (!(10L < go_unknown_long(nbytes_6))) { value_26 = value_5; nbytes_4 = nbytes_6; goto b1548; }
+	if (!(10UL <= go_unknown_ulong(v_1792))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_5; goto done; }
 	value_26 = 10L;
 	nbytes_4 = 10L;
-b1545:;
+b1548:;
 	if (!(go_unknown_ulong((ulong)nbytes_4) <= go_unknown_ulong((ulong)value_26))) { context->fault_site = 17; context->fault_a = nbytes_4; context->fault_b = value_26; goto done; }
 	long s_85 = nbytes_4 + (-1L);
-	if (!(0L < go_unknown_long(s_85))) { s_67 = (long)((ulong)value_4 + (ulong)1L * 1); s_68 = s_85; neg_9 = false; goto b1549; }
-	uchar v_1796 = *(text_2 + value_4 + 1);
-	if (v_1796 == ((uchar)45)) goto b1548;
-	uchar v_1797 = *(text_2 + value_4 + 1);
-	if (!(v_1797 == ((uchar)43))) { s_67 = (long)((ulong)value_4 + (ulong)1L * 1); s_68 = s_85; neg_9 = false; goto b1549; }
-b1548:;
-	uchar v_1798 = *(text_2 + value_4 + 1);
-	bool v_1799 = v_1798 == ((uchar)45);
-	long v_1800 = nbytes_4 + (-2L);
+	if (!(0L < go_unknown_long(s_85))) { s_67 = (long)((ulong)value_4 + (ulong)1L * 1); s_68 = s_85; neg_9 = false; goto b1552; }
+	uchar v_1799 = *(text_2 + value_4 + 1);
+	if (v_1799 == ((uchar)45)) goto b1551;
+	uchar v_1800 = *(text_2 + value_4 + 1);
+	if (!(v_1800 == ((uchar)43))) { s_67 = (long)((ulong)value_4 + (ulong)1L * 1); s_68 = s_85; neg_9 = false; goto b1552; }
+b1551:;
+	uchar v_1801 = *(text_2 + value_4 + 1);
+	bool v_1802 = v_1801 == ((uchar)45);
+	long v_1803 = nbytes_4 + (-2L);
 	s_67 = (long)((ulong)value_4 + (ulong)2L * 1);
-	s_68 = v_1800;
-	neg_9 = v_1799;
-b1549:;
+	s_68 = v_1803;
+	neg_9 = v_1802;
+b1552:;
 	x_15 = 0UL;
 	i_47 = 0L;
-b1550:;
-	if (!go_uncounted(i_47 < s_68)) goto b1556;
-	uchar v_1801 = *(text_2 + s_67 + i_47);
-	if (v_1801 < ((uchar)48)) goto b1556;
-	if (((uchar)57) < v_1801) goto b1556;
-	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_15))) goto b1557;
-	ulong v_1802 = ((x_15 * 10UL) + ((ulong)v_1801)) + 18446744073709551568UL;
-	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1802))) goto b1557;
-	long v_1803 = i_47 + 1L;
-	x_15 = v_1802;
-	i_47 = v_1803;
-	goto b1550;
-b1556:;
+b1553:;
+	if (!go_uncounted(i_47 < s_68)) goto b1559;
+	uchar v_1804 = *(text_2 + s_67 + i_47);
+	if (v_1804 < ((uchar)48)) goto b1559;
+	if (((uchar)57) < v_1804) goto b1559;
+	if (go_uncounted(922337203685477580UL < go_unknown_ulong(x_15))) goto b1560;
+	ulong v_1805 = ((x_15 * 10UL) + ((ulong)v_1804)) + 18446744073709551568UL;
+	if (go_uncounted(9223372036854775808UL < go_unknown_ulong(v_1805))) goto b1560;
+	long v_1806 = i_47 + 1L;
+	x_15 = v_1805;
+	i_47 = v_1806;
+	goto b1553;
+b1559:;
 	if (!(go_unknown_ulong((ulong)i_47) <= go_unknown_ulong((ulong)s_68))) { context->fault_site = 18; context->fault_a = i_47; context->fault_b = s_68; goto done; }
-	long v_1804 = (long)x_15;
-	if (!(0L < go_unknown_long(s_68 - i_47))) goto b1558;
-b1557:;
+	long v_1807 = (long)x_15;
+	if (!(0L < go_unknown_long(s_68 - i_47))) goto b1561;
+b1560:;
 	v_758 = 0L;
 	v_759 = 0L;
 	v_760 = 37;
-	goto b1564;
-b1558:;
-	if (!neg_9) { x_16 = v_1804; goto b1560; }
-	long v_1805 = (long)(-(ulong)v_1804);
-	x_16 = v_1805;
-b1560:;
-	if (go_unknown_long(x_16) < 0L) { v_758 = x_16; v_759 = 17L; v_760 = 0; goto b1564; }
-	long v_1806 = 10L - nbytes_4;
+	goto b1567;
+b1561:;
+	if (!neg_9) { x_16 = v_1807; goto b1563; }
+	long v_1808 = (long)(-(ulong)v_1807);
+	x_16 = v_1808;
+b1563:;
+	if (go_unknown_long(x_16) < 0L) { v_758 = x_16; v_759 = 17L; v_760 = 0; goto b1567; }
+	long v_1809 = 10L - nbytes_4;
 	ns_4 = x_16;
 	i_48 = 0L;
-b1562:;
-	if (!(i_48 < v_1806)) { v_758 = ns_4; v_759 = 0L; v_760 = 0; goto b1564; }
-	long v_1807 = (long)((ulong)ns_4 * (ulong)10L);
-	long v_1808 = i_48 + 1L;
-	ns_4 = v_1807;
-	i_48 = v_1808;
-	goto b1562;
-b1564:;
-	if (!(go_unknown_ulong((ulong)nbytes_6) <= go_unknown_ulong(v_1789))) { context->fault_site = 18; context->fault_a = nbytes_6; context->fault_b = value_5; goto done; }
-	long v_1809 = value_5 - nbytes_6;
+b1565:;
+	if (!(i_48 < v_1809)) { v_758 = ns_4; v_759 = 0L; v_760 = 0; goto b1567; }
+	long v_1810 = (long)((ulong)ns_4 * (ulong)10L);
+	long v_1811 = i_48 + 1L;
+	ns_4 = v_1810;
+	i_48 = v_1811;
+	goto b1565;
+b1567:;
+	if (!(go_unknown_ulong((ulong)nbytes_6) <= go_unknown_ulong(v_1792))) { context->fault_site = 18; context->fault_a = nbytes_6; context->fault_b = value_5; goto done; }
+	long v_1812 = value_5 - nbytes_6;
 	value_27 = (long)((ulong)((long)((ulong)value_4 + (ulong)i_46 * 1)) + (ulong)1L * 1);
-	value_28 = v_1809;
+	value_28 = v_1812;
 	rangeErrString_5 = v_759;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
@@ -9299,115 +9310,115 @@ b1564:;
 	zoneName_5 = zoneName_2;
 	zoneName_6 = zoneName_3;
 	err_14 = v_760;
-b1565:;
-	if (!(rangeErrString_5 != 0L)) goto b1583;
+b1568:;
+	if (!(rangeErrString_5 != 0L)) goto b1586;
 	rangeErrString_6 = rangeErrString_5;
 	value_29 = value_28;
-b1566:;
-	long v_1810 = rangeErrString_6 + 2L;
-	v_761 = 0L;
-b1567:;
-	if (!(v_761 < rangeErrString_6)) { v_762 = 0L; goto b1569; }
-	long v_1811 = v_761 + 1L;
-	v_761 = v_1811;
-	goto b1567;
 b1569:;
-	if (!(v_762 < v_1810)) goto b1571;
-	long v_1812 = v_762 + 1L;
-	v_762 = v_1812;
-	goto b1569;
-b1571:;
-	if (value_32 == 0L) goto b1576;
-	v_763 = 0L;
+	long v_1813 = rangeErrString_6 + 2L;
+	v_761 = 0L;
+b1570:;
+	if (!(v_761 < rangeErrString_6)) { v_762 = 0L; goto b1572; }
+	long v_1814 = v_761 + 1L;
+	v_761 = v_1814;
+	goto b1570;
 b1572:;
-	if (!(v_763 < value_32)) { v_764 = 0L; goto b1574; }
-	long v_1813 = v_763 + 1L;
-	v_763 = v_1813;
+	if (!(v_762 < v_1813)) goto b1574;
+	long v_1815 = v_762 + 1L;
+	v_762 = v_1815;
 	goto b1572;
 b1574:;
-	if (!(v_764 < value_32)) goto b1576;
-	long v_1814 = v_764 + 1L;
-	v_764 = v_1814;
-	goto b1574;
-b1576:;
-	if (value_29 == 0L) goto b1582;
+	if (value_32 == 0L) goto b1579;
+	v_763 = 0L;
+b1575:;
+	if (!(v_763 < value_32)) { v_764 = 0L; goto b1577; }
+	long v_1816 = v_763 + 1L;
+	v_763 = v_1816;
+	goto b1575;
+b1577:;
+	if (!(v_764 < value_32)) goto b1579;
+	long v_1817 = v_764 + 1L;
+	v_764 = v_1817;
+	goto b1577;
+b1579:;
+	if (value_29 == 0L) goto b1585;
 	if (!(0L <= value_29)) { context->fault_site = 21; goto done; }
 	v_765 = 0L;
-b1578:;
-	if (!(v_765 < value_29)) { v_766 = 0L; goto b1580; }
-	long v_1815 = v_765 + 1L;
-	v_765 = v_1815;
-	goto b1578;
-b1580:;
-	if (!(v_766 < value_29)) goto b1582;
-	long v_1816 = v_766 + 1L;
-	v_766 = v_1816;
-	goto b1580;
-b1582:;
+b1581:;
+	if (!(v_765 < value_29)) { v_766 = 0L; goto b1583; }
+	long v_1818 = v_765 + 1L;
+	v_765 = v_1818;
+	goto b1581;
+b1583:;
+	if (!(v_766 < value_29)) goto b1585;
+	long v_1819 = v_766 + 1L;
+	v_766 = v_1819;
+	goto b1583;
+b1585:;
 	v_771 = 0L;
 	v_772 = 0L;
 	v_773 = (uchar)6;
-	goto b1598;
-b1583:;
-	if (!(err_14 != 0)) { layout_4 = v_908; layout_5 = v_909; layout_6 = v_910; value_2 = value_27; value_3 = value_28; rangeErrString_1 = rangeErrString_5; amSet_1 = amSet_2; pmSet_1 = pmSet_2; year_4 = year_5; month_3 = month_8; day_2 = day_5; yday_1 = yday_3; hour_2 = hour_7; min_2 = min_6; sec_4 = sec_7; nsec_4 = nsec_5; z_1 = z_3; z_2 = z_4; zoneOffset_2 = zoneOffset_3; zoneName_1 = zoneName_4; zoneName_2 = zoneName_5; zoneName_3 = zoneName_6; goto b241; }
-	if (value_32 == 0L) goto b1589;
+	goto b1601;
+b1586:;
+	if (!(err_14 != 0)) { layout_7 = v_911; layout_8 = v_912; layout_9 = v_913; value_2 = value_27; value_3 = value_28; rangeErrString_1 = rangeErrString_5; amSet_1 = amSet_2; pmSet_1 = pmSet_2; year_4 = year_5; month_3 = month_8; day_2 = day_5; yday_1 = yday_3; hour_2 = hour_7; min_2 = min_6; sec_4 = sec_7; nsec_4 = nsec_5; z_1 = z_3; z_2 = z_4; zoneOffset_2 = zoneOffset_3; zoneName_1 = zoneName_4; zoneName_2 = zoneName_5; zoneName_3 = zoneName_6; goto b244; }
+	if (value_32 == 0L) goto b1592;
 	v_767 = 0L;
-b1585:;
-	if (!(v_767 < value_32)) { v_768 = 0L; goto b1587; }
-	long v_1817 = v_767 + 1L;
-	v_767 = v_1817;
-	goto b1585;
-b1587:;
-	if (!(v_768 < value_32)) goto b1589;
-	long v_1818 = v_768 + 1L;
-	v_768 = v_1818;
-	goto b1587;
-b1589:;
-	if (value_5 == 0L) goto b1595;
+b1588:;
+	if (!(v_767 < value_32)) { v_768 = 0L; goto b1590; }
+	long v_1820 = v_767 + 1L;
+	v_767 = v_1820;
+	goto b1588;
+b1590:;
+	if (!(v_768 < value_32)) goto b1592;
+	long v_1821 = v_768 + 1L;
+	v_768 = v_1821;
+	goto b1590;
+b1592:;
+	if (value_5 == 0L) goto b1598;
 	if (!(0L <= value_5)) { context->fault_site = 21; goto done; }
 	v_769 = 0L;
-b1591:;
-	if (!(v_769 < value_5)) { v_770 = 0L; goto b1593; }
-	long v_1819 = v_769 + 1L;
-	v_769 = v_1819;
-	goto b1591;
-b1593:;
-	if (!(v_770 < value_5)) goto b1595;
-	long v_1820 = v_770 + 1L;
-	v_770 = v_1820;
-	goto b1593;
-b1595:;
+b1594:;
+	if (!(v_769 < value_5)) { v_770 = 0L; goto b1596; }
+	long v_1822 = v_769 + 1L;
+	v_769 = v_1822;
+	goto b1594;
+b1596:;
+	if (!(v_770 < value_5)) goto b1598;
+	long v_1823 = v_770 + 1L;
+	v_770 = v_1823;
+	goto b1596;
+b1598:;
 	v_771 = 0L;
 	v_772 = 0L;
 	v_773 = (uchar)6;
-	goto b1598;
-b1596:;
+	goto b1601;
+b1599:;
 	// row.go:82
-	uint v_1821 = (uint)v_820;
-	next_1 = v_1821;
+	uint v_1824 = (uint)v_822;
+	next_1 = v_1824;
 	goto b85;
-b1597:;
+b1600:;
 	v_771 = 0L;
 	v_772 = 0L;
 	v_773 = (uchar)5;
-b1598:;
+b1601:;
 	// row.go:70
-	if (!(v_778 < ((ulong)len_odd_1))) { context->fault_site = 35; context->fault_a = item_x; context->fault_b = len_odd_1; goto done; }
+	if (!(v_780 < ((ulong)len_odd_1))) { context->fault_site = 35; context->fault_a = item_x; context->fault_b = len_odd_1; goto done; }
 	odd_1[item_x] = ((uchar)1) < v_773;
-	if (!(v_773 == ((uchar)0))) goto b1600;
+	if (!(v_773 == ((uchar)0))) goto b1603;
 	// row.go:71
 	if (!(((ulong)v_771) < ((ulong)len_totals_1))) { context->fault_site = 36; context->fault_a = v_771; context->fault_b = len_totals_1; goto done; }
 	if (!has_totals_1) { context->fault_site = 37; goto done; }
 	(void)(w_add_global_long(totals_1 + (long)v_771 * 2, (long)1L));
 	// row.go:72
 	(void)(w_add_global_long(totals_1 + (long)v_771 * 2 + 1, (long)v_772));
-b1600:;
+b1603:;
 done:;
 	if (context->fault_site != 0 && (context->fault_claimed = go_claim(faults, context->fault_site, launch, item_x, group_y, group_z))) faults[5] = context->fault_a, faults[6] = context->fault_b;
 	if (context->fault_claimed) faults[1] |= (ulong)context->fault_caller << 32;
 }
 
-//gokernel:?sources k_tally 3e7d0cd8
+//gokernel:?sources k_tally dbf140e2
 //	package main module=github.com/gokernel/gokernel dir=examples/trips absent="bool byte float64 int int64 iota len nil string true uint8"
 //		decl badValue file=row.go sum=951ac28ef368bb8a
 //		decl blank file=row.go sum=951abe8ef368b4be
@@ -9425,8 +9436,8 @@ done:;
 //		decl openQuote file=row.go sum=951abd8ef368b30b
 //		decl point file=city.go sum=52c700e44855c265
 //		decl polygon file=city.go sum=0b2e48f976f785f4
-//		decl reader file=row.go sum=48be9a9ecaab5478
-//		decl reader.read file=row.go sum=1c66b4d680181fd6
+//		decl reader file=row.go sum=00f108fd8f9b906b
+//		decl reader.read file=row.go sum=a373a87fa0334e2a
 //			import math path=math
 //			import strconv path=strconv
 //			import time path=time

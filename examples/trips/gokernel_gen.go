@@ -44,9 +44,8 @@ func _launchTally_with[V0, V1 interface{}](Local *V0, UTC *V1) func(q *runtime.Q
 		odd := args.odd
 		text := args.text
 		ends := args.ends
-		r := args.r
 		for it := range s.Items {
-			tally(it, totals, odd, text, ends, r)
+			tally(it, totals, odd, text, ends, args.r)
 		}
 	}, gen1.Assume("strconv.ErrSyntax", &strconv.ErrSyntax), gen1.Assume("strconv.ErrRange", &strconv.ErrRange))
 
@@ -67,7 +66,7 @@ func _(totals []total, odd []bool, text string, ends []int, r reader) {
 	_ = (*int64)(&totals[0].trips)
 	_ = same[(unsafe.Offsetof(totals[0].cents)^8)*wide]
 	_ = (*int64)(&totals[0].cents)
-	_ = same[(unsafe.Sizeof(r)^128)*wide]
+	_ = same[(unsafe.Sizeof(r)^144)*wide]
 	_ = same[(unsafe.Offsetof(r.comma)^0)*wide]
 	_ = (*byte)(&r.comma)
 	_ = same[(unsafe.Offsetof(r.width)^8)*wide]
@@ -75,10 +74,11 @@ func _(totals []total, odd []bool, text string, ends []int, r reader) {
 	_ = same[(unsafe.Offsetof(r.places)^16)*wide]
 	_ = same[(unsafe.Sizeof(r.places)^40)*wide]
 	_ = (*int)(&r.places[0])
-	_ = same[(unsafe.Offsetof(r.layout)^56)*wide]
-	_ = (*string)(&r.layout)
-	_ = same[(unsafe.Offsetof(r.vendors)^72)*wide]
-	_ = same[(unsafe.Offsetof(r.city)^80)*wide]
+	_ = same[(unsafe.Offsetof(r.layouts)^56)*wide]
+	_ = same[(unsafe.Sizeof(r.layouts)^32)*wide]
+	_ = (*string)(&r.layouts[0])
+	_ = same[(unsafe.Offsetof(r.vendors)^88)*wide]
+	_ = same[(unsafe.Offsetof(r.city)^96)*wide]
 	_ = same[(unsafe.Sizeof(r.city)^48)*wide]
 	_ = same[(unsafe.Offsetof(r.city.polygons)^0)*wide]
 	_ = same[(unsafe.Sizeof(r.city.polygons[0])^56)*wide]
@@ -102,4 +102,4 @@ func _(totals []total, odd []bool, text string, ends []int, r reader) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@99edf3ef8ed01619"
+const _gokernel_gen_generation = "@09a8ac3e1a1fef1b"

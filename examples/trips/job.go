@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unsafe"
 )
 
@@ -30,7 +31,8 @@ func newJob(zones string, vendors []string, layout string, report func(line int,
 	if err != nil {
 		return nil, err
 	}
-	j := &job{reader: reader{layout: layout, vendors: map[string]int{}, city: c}, zoneNames: names, report: report}
+	layouts := [2]string{layout, strings.Replace(layout, time.DateOnly+" ", time.DateOnly+"T", 1)}
+	j := &job{reader: reader{layouts: layouts, vendors: map[string]int{}, city: c}, zoneNames: names, report: report}
 	j.vendorNames = slices.Compact(slices.Sorted(slices.Values(vendors)))
 	for i, name := range j.vendorNames {
 		j.vendors[name] = i
@@ -177,7 +179,7 @@ func (j *job) count(row string, number int) {
 	default:
 		values, _ := j.split(row)
 		wants := [columns]string{
-			"one of " + strings.Join(j.vendorNames, ", ") + " (see -vendors)", "written like " + j.layout + " (see -layout)",
+			"one of " + strings.Join(j.vendorNames, ", ") + " (see -vendors)", "written like " + j.layouts[0] + " (see -layout)",
 			"a number from -180 to 180, like -73.98", "a number from -90 to 90, like 40.75", "a number within a million, like 1234.50",
 		}
 		column := v - badValue

@@ -66,12 +66,13 @@ func open(paths []string) (in input, err error) {
 	return in, errors.New("give a CSV file of trips and a GeoJSON file of zones, or neither")
 }
 
-func run(ctx context.Context, q *runtime.Queue) error {
+func run(ctx context.Context, q *runtime.Queue) (err error) {
 	in, err := open(flag.Args())
 	if err != nil {
 		return err
 	}
-	defer in.trips.Close()
+	var pool *runtime.Pool
+	defer func() { err = errors.Join(err, runtime.Release(pool, in.trips)) }()
 	bad, bar := 0, newBar(os.Stderr, in.size)
 	j, err := newJob(in.zones, strings.Split(*vendors, ","), *layout, func(line int, problem string) {
 		bar.clear()
@@ -81,11 +82,9 @@ func run(ctx context.Context, q *runtime.Queue) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", flag.Arg(1), err)
 	}
-	pool, err := runtime.NewPool([]*runtime.Device{q.Device()})
-	if err != nil {
+	if pool, err = runtime.NewPool([]*runtime.Device{q.Device()}); err != nil {
 		return err
 	}
-	defer pool.Close()
 	device := onDevice(pool, int64(*memory)<<20)
 	if *timed {
 		return compare(ctx, j, in.trips, device)

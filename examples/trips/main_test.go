@@ -56,7 +56,9 @@ func totalsOf(t *testing.T, trips, zones string, window int, memory int64) strin
 	exampletest.Must(t, err)
 	want := outcome(t, zones, func(j *job) error { return j.serially(trips) })
 	for name, s := range map[string]surveyor{"the device": onDevice(pool, memory), "all cores": onHost(3)} {
-		got := outcome(t, zones, func(j *job) error { return j.readFile(t.Context(), strings.NewReader(trips), window, s, func(int64) {}) })
+		got := outcome(t, zones, func(j *job) error {
+			return j.readFile(t.Context(), strings.NewReader(trips), window, s, func(int64) {})
+		})
 		if got != want {
 			t.Errorf("on %s, got\n%.2000s\nand serially\n%.2000s", name, got, want)
 		}
@@ -78,6 +80,7 @@ func TestTripsAsPeopleSaveThem(t *testing.T) {
 		"semicolons":      replaced(",", ";"),
 		"tabs":            replaced(",", "\t"),
 		"spaces":          replaced(",", " , "),
+		"ISO times":       replaced(" 08:", "T08:"),
 		"title":           "Trips, March\n\n" + replaced("vendor", "VENDOR"),
 		"notes":           replaced(",,", `,"a, ""b""",`),
 		"notes in lines":  replaced(",,", ",\"a\n\nMetro,2024-03-01 08:15:00,,3,3,99\n\"\"b\"\"\","),
@@ -131,7 +134,8 @@ func TestBadFiles(t *testing.T) {
 		{cleanTrips, testZones[:200], "it is not GeoJSON"},
 		{cleanTrips, "{}", "not a FeatureCollection"},
 		{cleanTrips, strings.Replace(testZones, "MultiPolygon", "Point", 1), `feature 3: its geometry is "Point"`},
-		{cleanTrips, strings.Replace(testZones, "[4, 4]", "[987654, 4]", 1), "feature 1: [987654 4] is not a longitude and a latitude"},
+		{cleanTrips, strings.Replace(testZones, "[4, 4]", "[987654, 4]", 1), "feature 1: point 3 of a ring is not a longitude and a latitude"},
+		{cleanTrips, strings.Replace(testZones, "[7, 0]", "[7, null]", 1), "feature 3: point 2 of a ring"},
 	} {
 		if got := totalsOf(t, c[0], c[1], 1<<20, 0); !strings.Contains(got, c[2]) {
 			t.Errorf("got %q, want an error with %q", got, c[2])

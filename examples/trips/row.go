@@ -28,7 +28,7 @@ type reader struct {
 	comma   byte
 	width   int          // fields in a row
 	places  [columns]int // of the columns, among those
-	layout  string       // of times
+	layouts [2]string    // of times: the user's, and the same with a T after the date
 	vendors map[string]int
 	city    city
 }
@@ -83,7 +83,11 @@ func (r *reader) read(row string) (trip, verdict) {
 	if !known {
 		return trip{}, badValue + vendorColumn
 	}
-	when, err := time.Parse(r.layout, values[timeColumn])
+	text, layout := values[timeColumn], r.layouts[0]
+	if len(text) > len(time.DateOnly) && text[len(time.DateOnly)] == 'T' {
+		layout = r.layouts[1]
+	}
+	when, err := time.Parse(layout, text)
 	if err != nil {
 		return trip{}, badValue + timeColumn
 	}

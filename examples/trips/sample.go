@@ -47,7 +47,7 @@ func sampleZones() (string, error) {
 		f := &file.Features[i]
 		f.Type, f.Properties.Name, f.Geometry.Type = "Feature", fmt.Sprintf("%c%d", 'A'+i%sampleSide, 1+i/sampleSide), "Polygon"
 		var err error
-		if f.Geometry.Coordinates, err = json.Marshal(rings{ring}); err != nil {
+		if f.Geometry.Coordinates, err = json.Marshal([][][]float64{ring}); err != nil {
 			return "", err
 		}
 	}

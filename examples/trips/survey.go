@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -57,17 +58,18 @@ func onDevice(pool *runtime.Pool, memory int64) surveyor {
 	}
 }
 
-func (j *job) surveyOnDevice(ctx context.Context, q *runtime.Queue, text string) (survey, error) {
+func (j *job) surveyOnDevice(ctx context.Context, q *runtime.Queue, text string) (s survey, err error) {
 	bytes, lines := unsafe.Slice(unsafe.StringData(text), len(text)), new(int)
 	kept := runtime.Keep(q, bytes)
-	defer kept.Close()
+	var ends *runtime.Buffer[int]
+	defer func() { err = errors.Join(err, runtime.Release(kept, ends)) }()
 	parallel.Offsets(q, nil, lines, bytes, j.newline)
 	if err := q.Wait(ctx); err != nil {
-		return survey{}, err
+		return s, err
 	}
 
-	s, ends, odd := survey{lines: *lines, totals: make([]total, len(j.totals))}, runtime.Make[int](q, *lines), make([]bool, *lines)
-	defer ends.Close()
+	s, ends = survey{lines: *lines, totals: make([]total, len(j.totals))}, runtime.Make[int](q, *lines)
+	odd := make([]bool, s.lines)
 	parallel.Offsets(q, ends.Slice(), lines, bytes, j.newline)
 	launchTally(q, runtime.Range(s.lines), s.totals, odd, text, ends.Slice(), j.reader)
 	if err := q.Wait(ctx); err != nil || !slices.Contains(odd, true) {
