@@ -89,7 +89,7 @@ func (l *Lowering) inlines(fn *ssa.Function, args []val, dynamic bool) bool {
 // multiplies counts a call of a closure, and reports whether its switch has too many cases for closures of fn. Each case
 // may make another, so inlining them all could go on for ever.
 func (l *Lowering) multiplies(fn *ssa.Function) bool {
-	if len(fn.FreeVars) == 0 {
+	if len(fn.FreeVars) == 0 || l.Pos.Step < 0 { // a deferred call is lowered for each return
 		return false
 	}
 	at, most := callSite{site{l.frame.routine, l.chain()}, fn}, tuning.InlinedCases
