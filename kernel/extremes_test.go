@@ -35,7 +35,12 @@ func TestAtomicExtremesOfFloats(t *testing.T) {
 		t.Setenv("GOKERNEL_VARIANT", variant)
 		everywhere(t, func(t *testing.T, q *runtime.Queue) {
 			checkFloatExtremes[float32](t, q)
-			checkFloatExtremes[float64](t, q)
+			if q.Device().Info().Atomics64 {
+				checkFloatExtremes[float64](t, q)
+				return
+			}
+			launchFloatPairs(q, runtime.Range(1), make([][4]float64, 1))
+			rig.WantError(t, q.Wait(t.Context()), "64-bit atomics")
 		})
 	}
 }

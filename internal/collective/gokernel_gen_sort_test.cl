@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7acb63e9468004ad
+//gokernel:generation 6f787614b50de9dd
 
-//gokernel:kernel k_byValue_sort c84be9a1 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -406,17 +406,24 @@
 //	step %378 = add %377 %363
 //	step %379 = add %376 %363
 //	step %380 = add %375 %363
-//	step %381 = sub %113 %95
-//	step %382 = div %381 %116
-//	step %383 = mul %382 %116
-//	step %384 = add %95 %383
-//	step %385 = min %381 0
-//	step %386 = add %385 9223372036854775807
-//	step %387 = ifnatural %384 %386
-//	step %388 = ifnatural %387 %128
-//	step %389 = meet %113 %388
-//	step %390 = add %389 %23
-//	step %391 = add len(dst) %23
+//	step %381 = add %310 %23
+//	step %382 = sub %1 %92
+//	step %383 = mul -1 %92
+//	step %384 = mul 2 span
+//	step %385 = add %383 %384
+//	step %386 = meet %382 %385
+//	step %387 = add %386 %23
+//	step %388 = sub %113 %95
+//	step %389 = div %388 %116
+//	step %390 = mul %389 %116
+//	step %391 = add %95 %390
+//	step %392 = min %388 0
+//	step %393 = add %392 9223372036854775807
+//	step %394 = ifnatural %391 %393
+//	step %395 = ifnatural %394 %128
+//	step %396 = meet %113 %395
+//	step %397 = add %396 %23
+//	step %398 = add len(dst) %23
 //	variant fast entry=k_byValue_sort_fast dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param origin of=x size=4
 //		param value of=level size=8
@@ -514,10 +521,14 @@
 //		require %378 in [0,2147483647]
 //		require %379 in [0,2147483647]
 //		require %380 in [0,2147483647]
-//		require %390 in [-2147483648,2147483647]
+//		require %381 in [0,2147483647]
+//		require %387 in [0,2147483647]
+//		require %387 in [-2147483648,2147483647]
+//		require %93 in [-2147483648,2147483647]
+//		require %397 in [-2147483648,2147483647]
 //		require %132 in [0,2147483647]
 //		require %139 in [0,2147483647]
-//		require %391 in [0,2147483647]
+//		require %398 in [0,2147483647]
 //	variant general entry=k_byValue_sort_general dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param value of=level size=8
 //		param value of=step size=8
@@ -635,8 +646,8 @@ kernel void k_byValue_sort_fast(
 	uint launch,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -655,7 +666,7 @@ kernel void k_byValue_sort_fast(
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global const uchar* src_2 = (global const uchar*)(src_2buffer + src_2offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	global uchar* dst_2 = (global uchar*)(dst_2buffer + dst_2offset);
@@ -728,6 +739,7 @@ kernel void k_byValue_sort_fast(
 	int x_4;
 	int from_1;
 	int rangeint_iter_1;
+	long src_1;
 	int run_1;
 	int p_1;
 	int p_2;
@@ -812,11 +824,11 @@ b7:;
 	long i_5 = (long)((ulong)v_32 + (ulong)(-1L));
 	ulong v_33 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_5) < v_33)) { a_1 = 0.0f; goto b10; }
-	float v_34 = *((global const go_aliased_float*)src_1 + (long)v_32 * 2 + (-2));
+	float v_34 = *((global const go_aliased_float*)src_2 + (long)v_32 * 2 + (-2));
 	a_1 = v_34;
 b10:;
 	if (!(go_unknown_ulong((ulong)i_4) < v_33)) { b_1 = 0.0f; goto b12; }
-	float v_35 = *((global const go_aliased_float*)src_1 + (long)i_4 * 2);
+	float v_35 = *((global const go_aliased_float*)src_2 + (long)i_4 * 2);
 	b_1 = v_35;
 b12:;
 	// sort_test.go:27
@@ -859,7 +871,7 @@ b28:;
 	goto b4;
 b29:;
 	go_rejoin;
-	goto b222;
+	goto b224;
 b30:;
 	go_rejoin;
 	int v_40 = (int)span_1;
@@ -867,185 +879,186 @@ b30:;
 	long start_4 = (long)start_3;
 	int v_41 = (int)len_src_1;
 	int t_1 = min((int)v_40, (int)(v_41 - start_3));
-	long v_42 = (long)((ulong)start_4 + (ulong)((long)t_1));
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
-	uint v_43 = crossed_1[0];
-	if (!(v_43 == 0U)) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
-	ulong v_44 = level_1 + 1UL;
-	int v_45 = go_shl_int((go_shr_int(group_x, v_44)), v_44);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_45))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_41, (int)(v_40 * (v_45 + (go_shl_int(2, level_1)))));
-	ulong v_46 = (ulong)len_cuts_1;
+	long v_42 = (long)t_1;
+	long v_43 = (long)((ulong)start_4 + (ulong)v_42);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_43; own_4 = 0L; goto b40; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_43; own_4 = 0L; goto b40; }
+	uint v_44 = crossed_1[0];
+	if (!(v_44 == 0U)) { own_2 = start_4; own_3 = v_43; own_4 = 0L; goto b40; }
+	ulong v_45 = level_1 + 1UL;
+	int v_46 = go_shl_int((go_shr_int(group_x, v_45)), v_45);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_46))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_41, (int)(v_40 * (v_46 + (go_shl_int(2, level_1)))));
+	ulong v_47 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
-	long v_47 = cuts_1[group_x];
-	own_1 = v_47;
+	long v_48 = cuts_1[group_x];
+	own_1 = v_48;
 b35:;
 	long i_7 = v_25 + 1L;
-	if (!(((ulong)i_7) < v_46)) { next_3 = 0L; goto b37; }
-	long v_48 = *(cuts_1 + group_x + 1);
-	next_3 = v_48;
+	if (!(((ulong)i_7) < v_47)) { next_3 = 0L; goto b37; }
+	long v_49 = *(cuts_1 + group_x + 1);
+	next_3 = v_49;
 b37:;
 	if (!(p_11 <= (v_40 + start_3))) { next_4 = next_3; goto b39; }
 	next_4 = p_10;
 b39:;
-	long v_49 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_50 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_49;
+	own_4 = v_50;
 b40:;
 	int t_2 = v_40 * 2;
 	long t_3 = (long)t_2;
 	long t_4 = ((long)(v_40 / 11)) + 1L;
-	int v_50 = (int)group_size_x;
+	int v_51 = (int)group_size_x;
 	int b_8 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b41:;
 	if (!(go_unknown_int(base_1) < t_1)) goto b129;
-	int v_51 = (int)((uint)t_1 + (uint)(-1));
-	int v_52 = min((int)base_1, (int)v_51);
-	bool first_1 = go_unknown_int(v_52) < b_8;
+	int v_52 = (int)((uint)t_1 + (uint)(-1));
+	int v_53 = min((int)base_1, (int)v_52);
+	bool first_1 = go_unknown_int(v_53) < b_8;
 	long b_9 = (long)((ulong)own_4 - (ulong)((long)b_8));
 	if (first_1) { v_2 = own_2; goto b44; }
 	v_2 = b_9;
 b44:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_52));
-	ulong v_53 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_53)) { loaded_1 = 0.0f; loaded_2 = 0; goto b46; }
-	float v_54 = *((global const go_aliased_float*)src_1 + (long)i_8 * 2);
-	int v_55 = *((global const go_aliased_int*)src_1 + (long)i_8 * 2 + 1);
-	loaded_1 = v_54;
-	loaded_2 = v_55;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_53));
+	ulong v_54 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_54)) { loaded_1 = 0.0f; loaded_2 = 0; goto b46; }
+	float v_55 = *((global const go_aliased_float*)src_2 + (long)i_8 * 2);
+	int v_56 = *((global const go_aliased_int*)src_2 + (long)i_8 * 2 + 1);
+	loaded_1 = v_55;
+	loaded_2 = v_56;
 b46:;
-	int i_9 = (int)((uint)v_50 + (uint)base_1);
-	int v_56 = min((int)v_51, (int)i_9);
-	bool first_2 = go_unknown_int(v_56) < b_8;
+	int i_9 = (int)((uint)v_51 + (uint)base_1);
+	int v_57 = min((int)v_52, (int)i_9);
+	bool first_2 = go_unknown_int(v_57) < b_8;
 	if (first_2) { v_3 = own_2; goto b48; }
 	v_3 = b_9;
 b48:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_56));
-	if (!(go_unknown_ulong((ulong)i_10) < v_53)) { loaded_3 = 0.0f; loaded_4 = 0; goto b50; }
-	float v_57 = *((global const go_aliased_float*)src_1 + (long)i_10 * 2);
-	int v_58 = *((global const go_aliased_int*)src_1 + (long)i_10 * 2 + 1);
-	loaded_3 = v_57;
-	loaded_4 = v_58;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_57));
+	if (!(go_unknown_ulong((ulong)i_10) < v_54)) { loaded_3 = 0.0f; loaded_4 = 0; goto b50; }
+	float v_58 = *((global const go_aliased_float*)src_2 + (long)i_10 * 2);
+	int v_59 = *((global const go_aliased_int*)src_2 + (long)i_10 * 2 + 1);
+	loaded_3 = v_58;
+	loaded_4 = v_59;
 b50:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_50 * 2));
-	int v_59 = min((int)v_51, (int)i_11);
-	bool first_3 = go_unknown_int(v_59) < b_8;
+	int i_11 = (int)((uint)base_1 + (uint)(v_51 * 2));
+	int v_60 = min((int)v_52, (int)i_11);
+	bool first_3 = go_unknown_int(v_60) < b_8;
 	if (first_3) { v_4 = own_2; goto b52; }
 	v_4 = b_9;
 b52:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_12) < v_53)) { loaded_5 = 0.0f; loaded_6 = 0; goto b54; }
-	float v_60 = *((global const go_aliased_float*)src_1 + (long)i_12 * 2);
-	int v_61 = *((global const go_aliased_int*)src_1 + (long)i_12 * 2 + 1);
-	loaded_5 = v_60;
-	loaded_6 = v_61;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_60));
+	if (!(go_unknown_ulong((ulong)i_12) < v_54)) { loaded_5 = 0.0f; loaded_6 = 0; goto b54; }
+	float v_61 = *((global const go_aliased_float*)src_2 + (long)i_12 * 2);
+	int v_62 = *((global const go_aliased_int*)src_2 + (long)i_12 * 2 + 1);
+	loaded_5 = v_61;
+	loaded_6 = v_62;
 b54:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_50 * 3));
-	int v_62 = min((int)v_51, (int)i_13);
-	bool first_4 = go_unknown_int(v_62) < b_8;
+	int i_13 = (int)((uint)base_1 + (uint)(v_51 * 3));
+	int v_63 = min((int)v_52, (int)i_13);
+	bool first_4 = go_unknown_int(v_63) < b_8;
 	if (first_4) { v_5 = own_2; goto b56; }
 	v_5 = b_9;
 b56:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_62));
-	if (!(go_unknown_ulong((ulong)i_14) < v_53)) { loaded_7 = 0.0f; loaded_8 = 0; goto b58; }
-	float v_63 = *((global const go_aliased_float*)src_1 + (long)i_14 * 2);
-	int v_64 = *((global const go_aliased_int*)src_1 + (long)i_14 * 2 + 1);
-	loaded_7 = v_63;
-	loaded_8 = v_64;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_63));
+	if (!(go_unknown_ulong((ulong)i_14) < v_54)) { loaded_7 = 0.0f; loaded_8 = 0; goto b58; }
+	float v_64 = *((global const go_aliased_float*)src_2 + (long)i_14 * 2);
+	int v_65 = *((global const go_aliased_int*)src_2 + (long)i_14 * 2 + 1);
+	loaded_7 = v_64;
+	loaded_8 = v_65;
 b58:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_50 * 4));
-	int v_65 = min((int)v_51, (int)i_15);
-	bool first_5 = go_unknown_int(v_65) < b_8;
+	int i_15 = (int)((uint)base_1 + (uint)(v_51 * 4));
+	int v_66 = min((int)v_52, (int)i_15);
+	bool first_5 = go_unknown_int(v_66) < b_8;
 	if (first_5) { v_6 = own_2; goto b60; }
 	v_6 = b_9;
 b60:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_16) < v_53)) { loaded_9 = 0.0f; loaded_10 = 0; goto b62; }
-	float v_66 = *((global const go_aliased_float*)src_1 + (long)i_16 * 2);
-	int v_67 = *((global const go_aliased_int*)src_1 + (long)i_16 * 2 + 1);
-	loaded_9 = v_66;
-	loaded_10 = v_67;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_66));
+	if (!(go_unknown_ulong((ulong)i_16) < v_54)) { loaded_9 = 0.0f; loaded_10 = 0; goto b62; }
+	float v_67 = *((global const go_aliased_float*)src_2 + (long)i_16 * 2);
+	int v_68 = *((global const go_aliased_int*)src_2 + (long)i_16 * 2 + 1);
+	loaded_9 = v_67;
+	loaded_10 = v_68;
 b62:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_50 * 5));
-	int v_68 = min((int)v_51, (int)i_17);
-	bool first_6 = go_unknown_int(v_68) < b_8;
+	int i_17 = (int)((uint)base_1 + (uint)(v_51 * 5));
+	int v_69 = min((int)v_52, (int)i_17);
+	bool first_6 = go_unknown_int(v_69) < b_8;
 	if (first_6) { v_7 = own_2; goto b64; }
 	v_7 = b_9;
 b64:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_68));
-	if (!(go_unknown_ulong((ulong)i_18) < v_53)) { loaded_11 = 0.0f; loaded_12 = 0; goto b66; }
-	float v_69 = *((global const go_aliased_float*)src_1 + (long)i_18 * 2);
-	int v_70 = *((global const go_aliased_int*)src_1 + (long)i_18 * 2 + 1);
-	loaded_11 = v_69;
-	loaded_12 = v_70;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_69));
+	if (!(go_unknown_ulong((ulong)i_18) < v_54)) { loaded_11 = 0.0f; loaded_12 = 0; goto b66; }
+	float v_70 = *((global const go_aliased_float*)src_2 + (long)i_18 * 2);
+	int v_71 = *((global const go_aliased_int*)src_2 + (long)i_18 * 2 + 1);
+	loaded_11 = v_70;
+	loaded_12 = v_71;
 b66:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_50 * 6));
-	int v_71 = min((int)v_51, (int)i_19);
-	bool first_7 = go_unknown_int(v_71) < b_8;
+	int i_19 = (int)((uint)base_1 + (uint)(v_51 * 6));
+	int v_72 = min((int)v_52, (int)i_19);
+	bool first_7 = go_unknown_int(v_72) < b_8;
 	if (first_7) { v_8 = own_2; goto b68; }
 	v_8 = b_9;
 b68:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_71));
-	if (!(go_unknown_ulong((ulong)i_20) < v_53)) { loaded_13 = 0.0f; loaded_14 = 0; goto b70; }
-	float v_72 = *((global const go_aliased_float*)src_1 + (long)i_20 * 2);
-	int v_73 = *((global const go_aliased_int*)src_1 + (long)i_20 * 2 + 1);
-	loaded_13 = v_72;
-	loaded_14 = v_73;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_72));
+	if (!(go_unknown_ulong((ulong)i_20) < v_54)) { loaded_13 = 0.0f; loaded_14 = 0; goto b70; }
+	float v_73 = *((global const go_aliased_float*)src_2 + (long)i_20 * 2);
+	int v_74 = *((global const go_aliased_int*)src_2 + (long)i_20 * 2 + 1);
+	loaded_13 = v_73;
+	loaded_14 = v_74;
 b70:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_50 * 7));
-	int v_74 = min((int)v_51, (int)i_21);
-	bool first_8 = go_unknown_int(v_74) < b_8;
+	int i_21 = (int)((uint)base_1 + (uint)(v_51 * 7));
+	int v_75 = min((int)v_52, (int)i_21);
+	bool first_8 = go_unknown_int(v_75) < b_8;
 	if (first_8) { v_9 = own_2; goto b72; }
 	v_9 = b_9;
 b72:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_74));
-	if (!(go_unknown_ulong((ulong)i_22) < v_53)) { loaded_15 = 0.0f; loaded_16 = 0; goto b74; }
-	float v_75 = *((global const go_aliased_float*)src_1 + (long)i_22 * 2);
-	int v_76 = *((global const go_aliased_int*)src_1 + (long)i_22 * 2 + 1);
-	loaded_15 = v_75;
-	loaded_16 = v_76;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_75));
+	if (!(go_unknown_ulong((ulong)i_22) < v_54)) { loaded_15 = 0.0f; loaded_16 = 0; goto b74; }
+	float v_76 = *((global const go_aliased_float*)src_2 + (long)i_22 * 2);
+	int v_77 = *((global const go_aliased_int*)src_2 + (long)i_22 * 2 + 1);
+	loaded_15 = v_76;
+	loaded_16 = v_77;
 b74:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_50 * 8));
-	int v_77 = min((int)v_51, (int)i_23);
-	bool first_9 = go_unknown_int(v_77) < b_8;
+	int i_23 = (int)((uint)base_1 + (uint)(v_51 * 8));
+	int v_78 = min((int)v_52, (int)i_23);
+	bool first_9 = go_unknown_int(v_78) < b_8;
 	if (first_9) { v_10 = own_2; goto b76; }
 	v_10 = b_9;
 b76:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_77));
-	if (!(go_unknown_ulong((ulong)i_24) < v_53)) { loaded_17 = 0.0f; loaded_18 = 0; goto b78; }
-	float v_78 = *((global const go_aliased_float*)src_1 + (long)i_24 * 2);
-	int v_79 = *((global const go_aliased_int*)src_1 + (long)i_24 * 2 + 1);
-	loaded_17 = v_78;
-	loaded_18 = v_79;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_78));
+	if (!(go_unknown_ulong((ulong)i_24) < v_54)) { loaded_17 = 0.0f; loaded_18 = 0; goto b78; }
+	float v_79 = *((global const go_aliased_float*)src_2 + (long)i_24 * 2);
+	int v_80 = *((global const go_aliased_int*)src_2 + (long)i_24 * 2 + 1);
+	loaded_17 = v_79;
+	loaded_18 = v_80;
 b78:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_50 * 9));
-	int v_80 = min((int)v_51, (int)i_25);
-	bool first_10 = go_unknown_int(v_80) < b_8;
+	int i_25 = (int)((uint)base_1 + (uint)(v_51 * 9));
+	int v_81 = min((int)v_52, (int)i_25);
+	bool first_10 = go_unknown_int(v_81) < b_8;
 	if (first_10) { v_11 = own_2; goto b80; }
 	v_11 = b_9;
 b80:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_80));
-	if (!(go_unknown_ulong((ulong)i_26) < v_53)) { loaded_19 = 0.0f; loaded_20 = 0; goto b82; }
-	float v_81 = *((global const go_aliased_float*)src_1 + (long)i_26 * 2);
-	int v_82 = *((global const go_aliased_int*)src_1 + (long)i_26 * 2 + 1);
-	loaded_19 = v_81;
-	loaded_20 = v_82;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_81));
+	if (!(go_unknown_ulong((ulong)i_26) < v_54)) { loaded_19 = 0.0f; loaded_20 = 0; goto b82; }
+	float v_82 = *((global const go_aliased_float*)src_2 + (long)i_26 * 2);
+	int v_83 = *((global const go_aliased_int*)src_2 + (long)i_26 * 2 + 1);
+	loaded_19 = v_82;
+	loaded_20 = v_83;
 b82:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_50 * 10));
-	int v_83 = min((int)v_51, (int)i_27);
-	bool first_11 = go_unknown_int(v_83) < b_8;
+	int i_27 = (int)((uint)base_1 + (uint)(v_51 * 10));
+	int v_84 = min((int)v_52, (int)i_27);
+	bool first_11 = go_unknown_int(v_84) < b_8;
 	if (first_11) { v_12 = own_2; goto b84; }
 	v_12 = b_9;
 b84:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_83));
-	if (!(go_unknown_ulong((ulong)i_28) < v_53)) { loaded_21 = 0.0f; loaded_22 = 0; goto b86; }
-	float v_84 = *((global const go_aliased_float*)src_1 + (long)i_28 * 2);
-	int v_85 = *((global const go_aliased_int*)src_1 + (long)i_28 * 2 + 1);
-	loaded_21 = v_84;
-	loaded_22 = v_85;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_84));
+	if (!(go_unknown_ulong((ulong)i_28) < v_54)) { loaded_21 = 0.0f; loaded_22 = 0; goto b86; }
+	float v_85 = *((global const go_aliased_float*)src_2 + (long)i_28 * 2);
+	int v_86 = *((global const go_aliased_int*)src_2 + (long)i_28 * 2 + 1);
+	loaded_21 = v_85;
+	loaded_22 = v_86;
 b86:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b88;
 	*((local go_aliased_float*)shared_1 + (long)base_1 * 2) = loaded_1;
@@ -1111,8 +1124,8 @@ b124:;
 	*((local go_aliased_int*)shared_1 + ((long)i_27 * 2 + 1)) = loaded_22;
 b127:;
 b128:;
-	int v_86 = (int)((uint)base_1 + (uint)(v_50 * 11));
-	base_1 = v_86;
+	int v_87 = (int)((uint)base_1 + (uint)(v_51 * 11));
+	base_1 = v_87;
 	goto b41;
 b129:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1120,42 +1133,42 @@ b129:;
 	int x_11 = (int)(((uint)(v_40 + (-1))) / 11U);
 	ulong x_12 = (ulong)x_11;
 	bool first_12 = step_1 == 0L;
-	int v_87 = (int)((long)((64 - (int)clz((ulong)x_12))));
-	if (first_12) { v_13 = v_87; goto b131; }
+	int v_88 = (int)((long)((64 - (int)clz((ulong)x_12))));
+	if (first_12) { v_13 = v_88; goto b131; }
 	v_13 = 1;
 b131:;
 	if (!first_12) goto b152;
-	int v_88 = local_x * 11;
-	start_1 = v_88;
+	int v_89 = local_x * 11;
+	start_1 = v_89;
 b133:;
 	if (!(go_unknown_int(start_1) < t_1)) goto b152;
-	int v_89 = start_1 + 1;
-	i_1 = v_89;
+	int v_90 = start_1 + 1;
+	i_1 = v_90;
 b135:;
 	if (!(i_1 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b151;
 	if (!(go_unknown_int(i_1) < t_2)) { x_1 = 0.0f; x_2 = 0; goto b138; }
-	float v_90 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
-	int v_91 = *((local go_aliased_int*)shared_1 + ((long)i_1 * 2 + 1));
-	x_1 = v_90;
-	x_2 = v_91;
+	float v_91 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
+	int v_92 = *((local go_aliased_int*)shared_1 + ((long)i_1 * 2 + 1));
+	x_1 = v_91;
+	x_2 = v_92;
 b138:;
 	to_1 = i_1;
 b139:;
 	if (!go_uncounted(start_1 < to_1)) goto b148;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_92 = go_unknown_int(i_29) < t_2;
-	if (!v_92) { b_2 = 0.0f; goto b142; }
-	float v_93 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
-	b_2 = v_93;
+	bool v_93 = go_unknown_int(i_29) < t_2;
+	if (!v_93) { b_2 = 0.0f; goto b142; }
+	float v_94 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
+	b_2 = v_94;
 b142:;
 	// sort_test.go:27
 	if (!(x_1 < b_2)) goto b148;
 	// sort_test.go:25
-	if (!v_92) { x_3 = 0.0f; x_4 = 0; goto b145; }
-	float v_94 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
-	int v_95 = *((local go_aliased_int*)shared_1 + ((long)i_29 * 2 + 1));
-	x_3 = v_94;
-	x_4 = v_95;
+	if (!v_93) { x_3 = 0.0f; x_4 = 0; goto b145; }
+	float v_95 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
+	int v_96 = *((local go_aliased_int*)shared_1 + ((long)i_29 * 2 + 1));
+	x_3 = v_95;
+	x_4 = v_96;
 b145:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b147;
 	*((local go_aliased_float*)shared_1 + (long)to_1 * 2) = x_3;
@@ -1168,137 +1181,141 @@ b148:;
 	*((local go_aliased_float*)shared_1 + (long)to_1 * 2) = x_1;
 	*((local go_aliased_int*)shared_1 + ((long)to_1 * 2 + 1)) = x_2;
 b150:;
-	int v_96 = i_1 + 1;
-	i_1 = v_96;
+	int v_97 = i_1 + 1;
+	i_1 = v_97;
 	goto b135;
 b151:;
-	int v_97 = (int)((uint)start_1 + (uint)(v_50 * 11));
-	start_1 = v_97;
+	int v_98 = (int)((uint)start_1 + (uint)(v_51 * 11));
+	start_1 = v_98;
 	goto b133;
 b152:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b214; }
+	if (!(0 < v_13)) { from_2 = 0; goto b216; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b154:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
 	int to_3 = v_40 - from_1;
-	int v_98 = min((int)t_2, (int)to_3);
-	long dst_1 = t_3 - ((long)v_98);
-	int v_99 = min((int)t_2, (int)from_1);
-	long s_1 = t_3 - ((long)v_99);
+	int v_99 = min((int)t_2, (int)to_3);
+	long dst_1 = t_3 - ((long)v_99);
+	int v_100 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_100;
+	long src_4 = (long)src_3;
+	if (!(t_1 <= src_3)) { src_1 = src_4; goto b156; }
+	src_1 = v_42;
+b156:;
 	run_1 = local_x;
-b155:;
+b157:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b170;
-	if (!(1 < v_50)) goto b170;
+	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b172;
+	if (!(1 < v_51)) goto b172;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_100 = level_3 + 1UL;
-	int v_101 = (int)((uint)(run_1 >> v_100) << v_100);
-	int a_5 = min((int)((int)((uint)((int)((uint)v_101 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_6 = min((int)((int)((uint)((int)((uint)v_101 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_7 = (int)((uint)v_101 * (uint)11);
-	if (first_12) { p_1 = a_7; p_2 = a_5; p_3 = a_6; goto b159; }
+	ulong v_101 = level_3 + 1UL;
+	int v_102 = (int)((uint)(run_1 >> v_101) << v_101);
+	int a_5 = min((int)((int)((uint)((int)((uint)v_102 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_6 = min((int)((int)((uint)((int)((uint)v_102 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_7 = (int)((uint)v_102 * (uint)11);
+	if (first_12) { p_1 = a_7; p_2 = a_5; p_3 = a_6; goto b161; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_1;
-b159:;
-	int v_102 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_103 = min((int)place_2, (int)p_2);
-	low_2 = v_102;
-	high_2 = v_103;
-b160:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b167;
+b161:;
+	int v_103 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_104 = min((int)place_2, (int)p_2);
+	low_2 = v_103;
+	high_2 = v_104;
+b162:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b169;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_104 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)i_31) < v_104)) { a_2 = 0.0f; goto b163; }
-	float v_105 = *((local go_aliased_float*)shared_1 + ((long)v_99 * 2 + (long)i_31 * 2));
-	a_2 = v_105;
-b163:;
-	if (!(go_unknown_ulong((ulong)i_30) < v_104)) { b_3 = 0.0f; goto b165; }
-	float v_106 = *((local go_aliased_float*)shared_1 + ((long)v_99 * 2 + (long)i_30 * 2));
-	b_3 = v_106;
+	ulong v_105 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < v_105)) { a_2 = 0.0f; goto b165; }
+	float v_106 = *((local go_aliased_float*)shared_1 + ((long)v_100 * 2 + (long)i_31 * 2));
+	a_2 = v_106;
 b165:;
-	// sort_test.go:27
-	if (a_2 < b_3) { high_2 = i_30; goto b160; }
-	// sort_test.go:25
-	int v_107 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_107;
-	goto b160;
+	if (!(go_unknown_ulong((ulong)i_30) < v_105)) { b_3 = 0.0f; goto b167; }
+	float v_107 = *((local go_aliased_float*)shared_1 + ((long)v_100 * 2 + (long)i_30 * 2));
+	b_3 = v_107;
 b167:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b169;
-	shared_2[run_1] = low_2;
+	// sort_test.go:27
+	if (a_2 < b_3) { high_2 = i_30; goto b162; }
+	// sort_test.go:25
+	int v_108 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_108;
+	goto b162;
 b169:;
-	int v_108 = (int)((uint)v_50 + (uint)run_1);
-	run_1 = v_108;
-	goto b155;
-b170:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b171;
+	shared_2[run_1] = low_2;
+b171:;
+	int v_109 = (int)((uint)v_51 + (uint)run_1);
+	run_1 = v_109;
+	goto b157;
+b172:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = local_x;
-b171:;
+b173:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b210;
+	if (!(go_unknown_int(start_5) < t_1)) goto b212;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_109 = level_4 + 1UL;
-	int v_110 = (int)((uint)(run_2 >> v_109) << v_109);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_110 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_9 = min((int)((int)((uint)((int)((uint)v_110 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_10 = (int)((uint)v_110 * (uint)11);
-	if (first_12) { p_4 = a_10; p_5 = a_8; p_6 = a_9; goto b174; }
+	ulong v_110 = level_4 + 1UL;
+	int v_111 = (int)((uint)(run_2 >> v_110) << v_110);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_111 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_9 = min((int)((int)((uint)((int)((uint)v_111 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_10 = (int)((uint)v_111 * (uint)11);
+	if (first_12) { p_4 = a_10; p_5 = a_8; p_6 = a_9; goto b176; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_1;
-b174:;
-	ulong v_111 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_111)) { own_5 = 0; goto b176; }
-	int v_112 = shared_2[run_2];
-	own_5 = v_112;
 b176:;
-	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_111)) { next_5 = 0; goto b178; }
-	int v_113 = shared_2[i_32];
-	next_5 = v_113;
+	ulong v_112 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_112)) { own_5 = 0; goto b178; }
+	int v_113 = shared_2[run_2];
+	own_5 = v_113;
 b178:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b180; }
-	int v_114 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_114;
-	next_6 = p_5;
+	int i_32 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_32) < v_112)) { next_5 = 0; goto b180; }
+	int v_114 = shared_2[i_32];
+	next_5 = v_114;
 b180:;
-	int v_115 = (int)((uint)start_5 + (uint)size_2);
-	int v_116 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_50 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_115; own_8 = own_5; own_9 = next_6; own_10 = v_116; goto b182; }
-	int v_117 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_117;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b182; }
+	int v_115 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_115;
+	next_6 = p_5;
+b182:;
+	int v_116 = (int)((uint)start_5 + (uint)size_2);
+	int v_117 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_51 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_116; own_8 = own_5; own_9 = next_6; own_10 = v_117; goto b184; }
+	int v_118 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_118;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
-b182:;
-	int v_118 = (int)((uint)own_9 - (uint)own_8);
-	int v_119 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_119) < go_unknown_ulong((ulong)v_118))) goto b184;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b209;
 b184:;
-	int v_120 = (int)((uint)((int)((uint)own_10 + (uint)v_119)) - (uint)v_118);
-	ulong v_121 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)own_8) < v_121)) { v_14 = 0.0f; v_15 = 0; goto b186; }
-	float v_122 = *((local go_aliased_float*)shared_1 + ((long)v_99 * 2 + (long)own_8 * 2));
-	int v_123 = *((local go_aliased_int*)shared_1 + ((long)v_99 * 2 + (long)own_8 * 2 + 1));
-	v_14 = v_122;
-	v_15 = v_123;
+	int v_119 = (int)((uint)own_9 - (uint)own_8);
+	int v_120 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_120) < go_unknown_ulong((ulong)v_119))) goto b186;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b211;
 b186:;
-	if (!(go_unknown_ulong((ulong)own_10) < v_121)) { v_16 = 0.0f; v_17 = 0; goto b188; }
-	float v_124 = *((local go_aliased_float*)shared_1 + ((long)v_99 * 2 + (long)own_10 * 2));
-	int v_125 = *((local go_aliased_int*)shared_1 + ((long)v_99 * 2 + (long)own_10 * 2 + 1));
-	v_16 = v_124;
-	v_17 = v_125;
+	int v_121 = (int)((uint)((int)((uint)own_10 + (uint)v_120)) - (uint)v_119);
+	ulong v_122 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < v_122)) { v_14 = 0.0f; v_15 = 0; goto b188; }
+	float v_123 = *((local go_aliased_float*)shared_1 + ((long)v_100 * 2 + (long)own_8 * 2));
+	int v_124 = *((local go_aliased_int*)shared_1 + ((long)v_100 * 2 + (long)own_8 * 2 + 1));
+	v_14 = v_123;
+	v_15 = v_124;
 b188:;
+	if (!(go_unknown_ulong((ulong)own_10) < v_122)) { v_16 = 0.0f; v_17 = 0; goto b190; }
+	float v_125 = *((local go_aliased_float*)shared_1 + ((long)v_100 * 2 + (long)own_10 * 2));
+	int v_126 = *((local go_aliased_int*)shared_1 + ((long)v_100 * 2 + (long)own_10 * 2 + 1));
+	v_16 = v_125;
+	v_17 = v_126;
+b190:;
 	a_3 = own_8;
 	b_4 = own_10;
 	x_5 = v_14;
@@ -1306,96 +1323,96 @@ b188:;
 	y_1 = v_16;
 	y_2 = v_17;
 	to_2 = own_6;
-b189:;
-	if (!(to_2 < own_7)) goto b209;
-	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b194; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_120))) goto b193;
+b191:;
+	if (!(to_2 < own_7)) goto b211;
+	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b196; }
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_121))) goto b195;
 	// sort_test.go:27
-	if (y_1 < x_5) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b194; }
-b193:;
+	if (y_1 < x_5) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b196; }
+b195:;
 	x_7 = x_5;
 	x_8 = x_6;
 	v_18 = false;
-b194:;
-	// sort_test.go:25
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b196;
-	*((local go_aliased_float*)shared_1 + ((long)v_98 * 2 + (long)to_2 * 2)) = x_7;
-	*((local go_aliased_int*)shared_1 + ((long)v_98 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b196:;
-	int b_10 = (int)((uint)a_3 + (uint)1);
-	if (v_18) { b_5 = a_3; goto b198; }
-	b_5 = b_10;
+	// sort_test.go:25
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b198;
+	*((local go_aliased_float*)shared_1 + ((long)v_99 * 2 + (long)to_2 * 2)) = x_7;
+	*((local go_aliased_int*)shared_1 + ((long)v_99 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b198:;
-	int a_11 = (int)((uint)b_4 + (uint)1);
-	if (v_18) { a_4 = a_11; goto b200; }
-	a_4 = b_4;
+	int b_10 = (int)((uint)a_3 + (uint)1);
+	if (v_18) { b_5 = a_3; goto b200; }
+	b_5 = b_10;
 b200:;
-	if (v_18) { i_2 = a_4; goto b202; }
-	i_2 = b_5;
+	int a_11 = (int)((uint)b_4 + (uint)1);
+	if (v_18) { a_4 = a_11; goto b202; }
+	a_4 = b_4;
 b202:;
-	if (!(go_unknown_ulong((ulong)i_2) < v_121)) { b_6 = 0.0f; b_7 = 0; goto b204; }
-	float v_126 = *((local go_aliased_float*)shared_1 + ((long)v_99 * 2 + (long)i_2 * 2));
-	int v_127 = *((local go_aliased_int*)shared_1 + ((long)v_99 * 2 + (long)i_2 * 2 + 1));
-	b_6 = v_126;
-	b_7 = v_127;
+	if (v_18) { i_2 = a_4; goto b204; }
+	i_2 = b_5;
 b204:;
-	if (v_18) { v_19 = x_5; v_20 = x_6; goto b206; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_122)) { b_6 = 0.0f; b_7 = 0; goto b206; }
+	float v_127 = *((local go_aliased_float*)shared_1 + ((long)v_100 * 2 + (long)i_2 * 2));
+	int v_128 = *((local go_aliased_int*)shared_1 + ((long)v_100 * 2 + (long)i_2 * 2 + 1));
+	b_6 = v_127;
+	b_7 = v_128;
+b206:;
+	if (v_18) { v_19 = x_5; v_20 = x_6; goto b208; }
 	v_19 = b_6;
 	v_20 = b_7;
-b206:;
-	if (v_18) { v_21 = b_6; v_22 = b_7; goto b208; }
+b208:;
+	if (v_18) { v_21 = b_6; v_22 = b_7; goto b210; }
 	v_21 = y_1;
 	v_22 = y_2;
-b208:;
-	int v_128 = to_2 + 1;
+b210:;
+	int v_129 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_128;
-	goto b189;
-b209:;
-	int v_129 = (int)((uint)v_50 + (uint)run_3);
-	run_2 = v_129;
-	goto b171;
-b210:;
+	to_2 = v_129;
+	goto b191;
+b211:;
+	int v_130 = (int)((uint)v_51 + (uint)run_3);
+	run_2 = v_130;
+	goto b173;
+b212:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_130 = shared_3[0];
-	bool first_13 = v_130 == 0U;
-	if (first_13) { v_23 = to_3; goto b212; }
+	uint v_131 = shared_3[0];
+	bool first_13 = v_131 == 0U;
+	if (first_13) { v_23 = to_3; goto b214; }
 	v_23 = from_1;
-b212:;
-	int v_131 = rangeint_iter_1 + 1;
-	if (v_131 < v_13) { from_1 = v_23; rangeint_iter_1 = v_131; goto b154; }
+b214:;
+	int v_132 = rangeint_iter_1 + 1;
+	if (v_132 < v_13) { from_1 = v_23; rangeint_iter_1 = v_132; goto b154; }
 	v_24 = v_23;
 	go_rejoin;
 	from_2 = v_24;
-b214:;
+b216:;
 	go_rejoin;
 	i_3 = local_x;
-b215:;
-	if (!(go_unknown_int(i_3) < t_1)) goto b221;
+b217:;
+	if (!(go_unknown_int(i_3) < t_1)) goto b223;
 	int i_33 = from_2 + i_3;
-	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0; goto b218; }
-	float v_132 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
-	int v_133 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_132;
-	x_10 = v_133;
-b218:;
+	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0; goto b220; }
+	float v_133 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
+	int v_134 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_133;
+	x_10 = v_134;
+b220:;
 	int i_34 = start_3 + i_3;
-	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b220;
+	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b222;
 	*((global go_aliased_float*)dst_2 + (long)i_34 * 2) = x_9;
 	*((global go_aliased_int*)dst_2 + (long)i_34 * 2 + 1) = x_10;
-b220:;
-	int v_134 = v_50 + i_3;
-	i_3 = v_134;
-	goto b215;
-b221:;
-	go_rejoin;
 b222:;
+	int v_135 = v_51 + i_3;
+	i_3 = v_135;
+	goto b217;
+b223:;
+	go_rejoin;
+b224:;
 	go_rejoin;
 }
 
@@ -1429,8 +1446,8 @@ kernel void k_byValue_sort_general(
 	uint launch,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -1452,7 +1469,7 @@ kernel void k_byValue_sort_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global const uchar* src_2 = (global const uchar*)(src_2buffer + src_2offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	global uchar* dst_2 = (global uchar*)(dst_2buffer + dst_2offset);
@@ -1534,6 +1551,7 @@ kernel void k_byValue_sort_general(
 	go_own int x_4;
 	go_own long from_1;
 	go_own ulong rangeint_iter_1;
+	go_own long src_1;
 	go_own int run_1;
 	go_own int p_1;
 	go_own int p_2;
@@ -1615,11 +1633,11 @@ b7:;
 	long i_5 = (long)((ulong)v_30 + (ulong)(-1L));
 	ulong v_31 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { a_1 = 0.0f; goto b10; }
-	float v_32 = *((global const go_aliased_float*)src_1 + (long)v_30 * 2 + (-2));
+	float v_32 = *((global const go_aliased_float*)src_2 + (long)v_30 * 2 + (-2));
 	a_1 = v_32;
 b10:;
 	if (!(go_unknown_ulong((ulong)i_4) < v_31)) { b_1 = 0.0f; goto b12; }
-	float v_33 = *((global const go_aliased_float*)src_1 + (long)i_4 * 2);
+	float v_33 = *((global const go_aliased_float*)src_2 + (long)i_4 * 2);
 	b_1 = v_33;
 b12:;
 	// sort_test.go:27
@@ -1668,7 +1686,7 @@ b32:;
 	goto b4;
 b33:;
 	go_rejoin;
-	goto b228;
+	goto b230;
 b34:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
@@ -1702,10 +1720,10 @@ b43:;
 b44:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b232;
+	if (!(0L <= t_1)) goto b234;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b230;
+	if (!(0L <= t_2)) goto b232;
 	go_rejoin;
 	int t_3 = (int)v_40;
 	int v_49 = (int)group_size_x;
@@ -1724,8 +1742,8 @@ b50:;
 	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_52));
 	ulong v_53 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_8) < v_53)) { loaded_1 = 0.0f; loaded_2 = 0; goto b52; }
-	float v_54 = *((global const go_aliased_float*)src_1 + (long)i_8 * 2);
-	int v_55 = *((global const go_aliased_int*)src_1 + (long)i_8 * 2 + 1);
+	float v_54 = *((global const go_aliased_float*)src_2 + (long)i_8 * 2);
+	int v_55 = *((global const go_aliased_int*)src_2 + (long)i_8 * 2 + 1);
 	loaded_1 = v_54;
 	loaded_2 = v_55;
 b52:;
@@ -1737,8 +1755,8 @@ b52:;
 b54:;
 	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_56));
 	if (!(go_unknown_ulong((ulong)i_10) < v_53)) { loaded_3 = 0.0f; loaded_4 = 0; goto b56; }
-	float v_57 = *((global const go_aliased_float*)src_1 + (long)i_10 * 2);
-	int v_58 = *((global const go_aliased_int*)src_1 + (long)i_10 * 2 + 1);
+	float v_57 = *((global const go_aliased_float*)src_2 + (long)i_10 * 2);
+	int v_58 = *((global const go_aliased_int*)src_2 + (long)i_10 * 2 + 1);
 	loaded_3 = v_57;
 	loaded_4 = v_58;
 b56:;
@@ -1750,8 +1768,8 @@ b56:;
 b58:;
 	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_59));
 	if (!(go_unknown_ulong((ulong)i_12) < v_53)) { loaded_5 = 0.0f; loaded_6 = 0; goto b60; }
-	float v_60 = *((global const go_aliased_float*)src_1 + (long)i_12 * 2);
-	int v_61 = *((global const go_aliased_int*)src_1 + (long)i_12 * 2 + 1);
+	float v_60 = *((global const go_aliased_float*)src_2 + (long)i_12 * 2);
+	int v_61 = *((global const go_aliased_int*)src_2 + (long)i_12 * 2 + 1);
 	loaded_5 = v_60;
 	loaded_6 = v_61;
 b60:;
@@ -1763,8 +1781,8 @@ b60:;
 b62:;
 	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_62));
 	if (!(go_unknown_ulong((ulong)i_14) < v_53)) { loaded_7 = 0.0f; loaded_8 = 0; goto b64; }
-	float v_63 = *((global const go_aliased_float*)src_1 + (long)i_14 * 2);
-	int v_64 = *((global const go_aliased_int*)src_1 + (long)i_14 * 2 + 1);
+	float v_63 = *((global const go_aliased_float*)src_2 + (long)i_14 * 2);
+	int v_64 = *((global const go_aliased_int*)src_2 + (long)i_14 * 2 + 1);
 	loaded_7 = v_63;
 	loaded_8 = v_64;
 b64:;
@@ -1776,8 +1794,8 @@ b64:;
 b66:;
 	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_65));
 	if (!(go_unknown_ulong((ulong)i_16) < v_53)) { loaded_9 = 0.0f; loaded_10 = 0; goto b68; }
-	float v_66 = *((global const go_aliased_float*)src_1 + (long)i_16 * 2);
-	int v_67 = *((global const go_aliased_int*)src_1 + (long)i_16 * 2 + 1);
+	float v_66 = *((global const go_aliased_float*)src_2 + (long)i_16 * 2);
+	int v_67 = *((global const go_aliased_int*)src_2 + (long)i_16 * 2 + 1);
 	loaded_9 = v_66;
 	loaded_10 = v_67;
 b68:;
@@ -1789,8 +1807,8 @@ b68:;
 b70:;
 	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_68));
 	if (!(go_unknown_ulong((ulong)i_18) < v_53)) { loaded_11 = 0.0f; loaded_12 = 0; goto b72; }
-	float v_69 = *((global const go_aliased_float*)src_1 + (long)i_18 * 2);
-	int v_70 = *((global const go_aliased_int*)src_1 + (long)i_18 * 2 + 1);
+	float v_69 = *((global const go_aliased_float*)src_2 + (long)i_18 * 2);
+	int v_70 = *((global const go_aliased_int*)src_2 + (long)i_18 * 2 + 1);
 	loaded_11 = v_69;
 	loaded_12 = v_70;
 b72:;
@@ -1802,8 +1820,8 @@ b72:;
 b74:;
 	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_71));
 	if (!(go_unknown_ulong((ulong)i_20) < v_53)) { loaded_13 = 0.0f; loaded_14 = 0; goto b76; }
-	float v_72 = *((global const go_aliased_float*)src_1 + (long)i_20 * 2);
-	int v_73 = *((global const go_aliased_int*)src_1 + (long)i_20 * 2 + 1);
+	float v_72 = *((global const go_aliased_float*)src_2 + (long)i_20 * 2);
+	int v_73 = *((global const go_aliased_int*)src_2 + (long)i_20 * 2 + 1);
 	loaded_13 = v_72;
 	loaded_14 = v_73;
 b76:;
@@ -1815,8 +1833,8 @@ b76:;
 b78:;
 	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_74));
 	if (!(go_unknown_ulong((ulong)i_22) < v_53)) { loaded_15 = 0.0f; loaded_16 = 0; goto b80; }
-	float v_75 = *((global const go_aliased_float*)src_1 + (long)i_22 * 2);
-	int v_76 = *((global const go_aliased_int*)src_1 + (long)i_22 * 2 + 1);
+	float v_75 = *((global const go_aliased_float*)src_2 + (long)i_22 * 2);
+	int v_76 = *((global const go_aliased_int*)src_2 + (long)i_22 * 2 + 1);
 	loaded_15 = v_75;
 	loaded_16 = v_76;
 b80:;
@@ -1828,8 +1846,8 @@ b80:;
 b82:;
 	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_77));
 	if (!(go_unknown_ulong((ulong)i_24) < v_53)) { loaded_17 = 0.0f; loaded_18 = 0; goto b84; }
-	float v_78 = *((global const go_aliased_float*)src_1 + (long)i_24 * 2);
-	int v_79 = *((global const go_aliased_int*)src_1 + (long)i_24 * 2 + 1);
+	float v_78 = *((global const go_aliased_float*)src_2 + (long)i_24 * 2);
+	int v_79 = *((global const go_aliased_int*)src_2 + (long)i_24 * 2 + 1);
 	loaded_17 = v_78;
 	loaded_18 = v_79;
 b84:;
@@ -1841,8 +1859,8 @@ b84:;
 b86:;
 	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_80));
 	if (!(go_unknown_ulong((ulong)i_26) < v_53)) { loaded_19 = 0.0f; loaded_20 = 0; goto b88; }
-	float v_81 = *((global const go_aliased_float*)src_1 + (long)i_26 * 2);
-	int v_82 = *((global const go_aliased_int*)src_1 + (long)i_26 * 2 + 1);
+	float v_81 = *((global const go_aliased_float*)src_2 + (long)i_26 * 2);
+	int v_82 = *((global const go_aliased_int*)src_2 + (long)i_26 * 2 + 1);
 	loaded_19 = v_81;
 	loaded_20 = v_82;
 b88:;
@@ -1854,8 +1872,8 @@ b88:;
 b90:;
 	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_83));
 	if (!(go_unknown_ulong((ulong)i_28) < v_53)) { loaded_21 = 0.0f; loaded_22 = 0; goto b92; }
-	float v_84 = *((global const go_aliased_float*)src_1 + (long)i_28 * 2);
-	int v_85 = *((global const go_aliased_int*)src_1 + (long)i_28 * 2 + 1);
+	float v_84 = *((global const go_aliased_float*)src_2 + (long)i_28 * 2);
+	int v_85 = *((global const go_aliased_int*)src_2 + (long)i_28 * 2 + 1);
 	loaded_21 = v_84;
 	loaded_22 = v_85;
 b92:;
@@ -1991,7 +2009,7 @@ b157:;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b220; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b222; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
@@ -2001,117 +2019,121 @@ b160:;
 	ulong v_100 = min((ulong)((ulong)to_3), (ulong)v_99);
 	long dst_1 = t_1 - ((long)v_100);
 	ulong v_101 = min((ulong)v_99, (ulong)((ulong)from_1));
-	long s_1 = t_1 - ((long)v_101);
+	long src_3 = t_1 - ((long)v_101);
+	if (!(((ulong)t_3) <= ((ulong)src_3))) { src_1 = src_3; goto b162; }
+	long v_102 = (long)t_3;
+	src_1 = v_102;
+b162:;
 	run_1 = v_50;
-b161:;
+b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b176;
-	if (!(1 < v_49)) goto b176;
+	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b178;
+	if (!(1 < v_49)) goto b178;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_102 = level_3 + 1UL;
-	int v_103 = (int)((uint)(run_1 >> v_102) << v_102);
-	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_103 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_103 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_8 = (int)((uint)v_103 * (uint)11);
-	if (first_12) { p_1 = a_8; p_2 = a_6; p_3 = a_7; goto b165; }
+	ulong v_103 = level_3 + 1UL;
+	int v_104 = (int)((uint)(run_1 >> v_103) << v_103);
+	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_104 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_104 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_8 = (int)((uint)v_104 * (uint)11);
+	if (first_12) { p_1 = a_8; p_2 = a_6; p_3 = a_7; goto b167; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_3;
-b165:;
-	int v_104 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_105 = min((int)place_2, (int)p_2);
-	low_2 = v_104;
-	high_2 = v_105;
-b166:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b173;
+b167:;
+	int v_105 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_106 = min((int)place_2, (int)p_2);
+	low_2 = v_105;
+	high_2 = v_106;
+b168:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b175;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_106 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)i_31) < v_106)) { a_2 = 0.0f; goto b169; }
-	float v_107 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)i_31 * 2));
-	a_2 = v_107;
-b169:;
-	if (!(go_unknown_ulong((ulong)i_30) < v_106)) { b_3 = 0.0f; goto b171; }
-	float v_108 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)i_30 * 2));
-	b_3 = v_108;
+	ulong v_107 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < v_107)) { a_2 = 0.0f; goto b171; }
+	float v_108 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)i_31 * 2));
+	a_2 = v_108;
 b171:;
-	// sort_test.go:27
-	if (a_2 < b_3) { high_2 = i_30; goto b166; }
-	// sort_test.go:25
-	int v_109 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_109;
-	goto b166;
+	if (!(go_unknown_ulong((ulong)i_30) < v_107)) { b_3 = 0.0f; goto b173; }
+	float v_109 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)i_30 * 2));
+	b_3 = v_109;
 b173:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b175;
-	shared_2[run_1] = low_2;
+	// sort_test.go:27
+	if (a_2 < b_3) { high_2 = i_30; goto b168; }
+	// sort_test.go:25
+	int v_110 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_110;
+	goto b168;
 b175:;
-	int v_110 = (int)((uint)v_49 + (uint)run_1);
-	run_1 = v_110;
-	goto b161;
-b176:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b177;
+	shared_2[run_1] = low_2;
+b177:;
+	int v_111 = (int)((uint)v_49 + (uint)run_1);
+	run_1 = v_111;
+	goto b163;
+b178:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = v_50;
-b177:;
+b179:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b216;
+	if (!(go_unknown_int(start_4) < t_3)) goto b218;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_111 = level_4 + 1UL;
-	int v_112 = (int)((uint)(run_2 >> v_111) << v_111);
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_112 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_112 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_11 = (int)((uint)v_112 * (uint)11);
-	if (first_12) { p_4 = a_11; p_5 = a_9; p_6 = a_10; goto b180; }
+	ulong v_112 = level_4 + 1UL;
+	int v_113 = (int)((uint)(run_2 >> v_112) << v_112);
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_113 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_113 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_11 = (int)((uint)v_113 * (uint)11);
+	if (first_12) { p_4 = a_11; p_5 = a_9; p_6 = a_10; goto b182; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_3;
-b180:;
-	ulong v_113 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_113)) { own_6 = 0; goto b182; }
-	int v_114 = shared_2[run_2];
-	own_6 = v_114;
 b182:;
-	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_113)) { next_5 = 0; goto b184; }
-	int v_115 = shared_2[i_32];
-	next_5 = v_115;
+	ulong v_114 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_114)) { own_6 = 0; goto b184; }
+	int v_115 = shared_2[run_2];
+	own_6 = v_115;
 b184:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b186; }
-	int v_116 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_116;
-	next_6 = p_5;
+	int i_32 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_32) < v_114)) { next_5 = 0; goto b186; }
+	int v_116 = shared_2[i_32];
+	next_5 = v_116;
 b186:;
-	int v_117 = (int)((uint)start_4 + (uint)size_2);
-	int v_118 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_49 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_117; own_9 = own_6; own_10 = next_6; own_11 = v_118; goto b188; }
-	int v_119 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_119;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b188; }
+	int v_117 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_117;
+	next_6 = p_5;
+b188:;
+	int v_118 = (int)((uint)start_4 + (uint)size_2);
+	int v_119 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_49 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_118; own_9 = own_6; own_10 = next_6; own_11 = v_119; goto b190; }
+	int v_120 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_120;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
-b188:;
-	int v_120 = (int)((uint)own_10 - (uint)own_9);
-	int v_121 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_121) < go_unknown_ulong((ulong)v_120))) goto b190;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b215;
 b190:;
-	int v_122 = (int)((uint)((int)((uint)own_11 + (uint)v_121)) - (uint)v_120);
-	ulong v_123 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)own_9) < v_123)) { v_14 = 0.0f; v_15 = 0; goto b192; }
-	float v_124 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)own_9 * 2));
-	int v_125 = *((local go_aliased_int*)shared_1 + ((long)v_101 * 2 + (long)own_9 * 2 + 1));
-	v_14 = v_124;
-	v_15 = v_125;
+	int v_121 = (int)((uint)own_10 - (uint)own_9);
+	int v_122 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_122) < go_unknown_ulong((ulong)v_121))) goto b192;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b217;
 b192:;
-	if (!(go_unknown_ulong((ulong)own_11) < v_123)) { v_16 = 0.0f; v_17 = 0; goto b194; }
-	float v_126 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)own_11 * 2));
-	int v_127 = *((local go_aliased_int*)shared_1 + ((long)v_101 * 2 + (long)own_11 * 2 + 1));
-	v_16 = v_126;
-	v_17 = v_127;
+	int v_123 = (int)((uint)((int)((uint)own_11 + (uint)v_122)) - (uint)v_121);
+	ulong v_124 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < v_124)) { v_14 = 0.0f; v_15 = 0; goto b194; }
+	float v_125 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)own_9 * 2));
+	int v_126 = *((local go_aliased_int*)shared_1 + ((long)v_101 * 2 + (long)own_9 * 2 + 1));
+	v_14 = v_125;
+	v_15 = v_126;
 b194:;
+	if (!(go_unknown_ulong((ulong)own_11) < v_124)) { v_16 = 0.0f; v_17 = 0; goto b196; }
+	float v_127 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)own_11 * 2));
+	int v_128 = *((local go_aliased_int*)shared_1 + ((long)v_101 * 2 + (long)own_11 * 2 + 1));
+	v_16 = v_127;
+	v_17 = v_128;
+b196:;
 	a_3 = own_9;
 	b_4 = own_11;
 	x_5 = v_14;
@@ -2119,105 +2141,105 @@ b194:;
 	y_1 = v_16;
 	y_2 = v_17;
 	to_2 = own_7;
-b195:;
-	if (!(to_2 < own_8)) goto b215;
-	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b200; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_122))) goto b199;
+b197:;
+	if (!(to_2 < own_8)) goto b217;
+	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b202; }
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_123))) goto b201;
 	// sort_test.go:27
-	if (y_1 < x_5) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b200; }
-b199:;
+	if (y_1 < x_5) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b202; }
+b201:;
 	x_7 = x_5;
 	x_8 = x_6;
 	v_18 = false;
-b200:;
+b202:;
 	// sort_test.go:25
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b202;
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b204;
 	*((local go_aliased_float*)shared_1 + ((long)v_100 * 2 + (long)to_2 * 2)) = x_7;
 	*((local go_aliased_int*)shared_1 + ((long)v_100 * 2 + (long)to_2 * 2 + 1)) = x_8;
-b202:;
-	int b_10 = (int)((uint)a_3 + (uint)1);
-	if (v_18) { b_5 = a_3; goto b204; }
-	b_5 = b_10;
 b204:;
-	int a_12 = (int)((uint)b_4 + (uint)1);
-	if (v_18) { a_4 = a_12; goto b206; }
-	a_4 = b_4;
+	int b_10 = (int)((uint)a_3 + (uint)1);
+	if (v_18) { b_5 = a_3; goto b206; }
+	b_5 = b_10;
 b206:;
-	if (v_18) { i_2 = a_4; goto b208; }
-	i_2 = b_5;
+	int a_12 = (int)((uint)b_4 + (uint)1);
+	if (v_18) { a_4 = a_12; goto b208; }
+	a_4 = b_4;
 b208:;
-	if (!(go_unknown_ulong((ulong)i_2) < v_123)) { b_6 = 0.0f; b_7 = 0; goto b210; }
-	float v_128 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)i_2 * 2));
-	int v_129 = *((local go_aliased_int*)shared_1 + ((long)v_101 * 2 + (long)i_2 * 2 + 1));
-	b_6 = v_128;
-	b_7 = v_129;
+	if (v_18) { i_2 = a_4; goto b210; }
+	i_2 = b_5;
 b210:;
-	if (v_18) { v_19 = x_5; v_20 = x_6; goto b212; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_124)) { b_6 = 0.0f; b_7 = 0; goto b212; }
+	float v_129 = *((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)i_2 * 2));
+	int v_130 = *((local go_aliased_int*)shared_1 + ((long)v_101 * 2 + (long)i_2 * 2 + 1));
+	b_6 = v_129;
+	b_7 = v_130;
+b212:;
+	if (v_18) { v_19 = x_5; v_20 = x_6; goto b214; }
 	v_19 = b_6;
 	v_20 = b_7;
-b212:;
-	if (v_18) { v_21 = b_6; v_22 = b_7; goto b214; }
+b214:;
+	if (v_18) { v_21 = b_6; v_22 = b_7; goto b216; }
 	v_21 = y_1;
 	v_22 = y_2;
-b214:;
-	int v_130 = to_2 + 1;
+b216:;
+	int v_131 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_130;
-	goto b195;
-b215:;
-	int v_131 = (int)((uint)v_49 + (uint)run_3);
-	run_2 = v_131;
-	goto b177;
-b216:;
+	to_2 = v_131;
+	goto b197;
+b217:;
+	int v_132 = (int)((uint)v_49 + (uint)run_3);
+	run_2 = v_132;
+	goto b179;
+b218:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_132 = shared_3[0];
-	bool first_13 = v_132 == 0U;
-	if (first_13) { v_23 = to_3; goto b218; }
+	uint v_133 = shared_3[0];
+	bool first_13 = v_133 == 0U;
+	if (first_13) { v_23 = to_3; goto b220; }
 	v_23 = from_1;
-b218:;
-	ulong v_133 = rangeint_iter_1 + 1UL;
-	if (v_133 < v_13) { from_1 = v_23; rangeint_iter_1 = v_133; goto b160; }
+b220:;
+	ulong v_134 = rangeint_iter_1 + 1UL;
+	if (v_134 < v_13) { from_1 = v_23; rangeint_iter_1 = v_134; goto b160; }
 	v_24 = v_23;
 	go_rejoin;
 	from_2 = v_24;
-b220:;
+b222:;
 	go_rejoin;
 	i_3 = local_x;
-b221:;
-	if (!(go_unknown_long(i_3) < v_40)) goto b227;
+b223:;
+	if (!(go_unknown_long(i_3) < v_40)) goto b229;
 	long i_33 = (long)((ulong)from_2 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0; goto b224; }
-	float v_134 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
-	int v_135 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_134;
-	x_10 = v_135;
-b224:;
+	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0; goto b226; }
+	float v_135 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
+	int v_136 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_135;
+	x_10 = v_136;
+b226:;
 	long i_34 = (long)((ulong)start_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b226;
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b228;
 	*((global go_aliased_float*)dst_2 + (long)i_34 * 2) = x_9;
 	*((global go_aliased_int*)dst_2 + (long)i_34 * 2 + 1) = x_10;
-b226:;
-	long v_136 = (long)((ulong)i_3 + (ulong)group_size_x);
-	i_3 = v_136;
-	goto b221;
-b227:;
-	go_rejoin;
 b228:;
+	long v_137 = (long)((ulong)i_3 + (ulong)group_size_x);
+	i_3 = v_137;
+	goto b223;
+b229:;
+	go_rejoin;
+b230:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b230:;
+b232:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b232:;
+b234:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
@@ -2225,7 +2247,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_byAge_order fa06c10d name=byAge module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_byAge_order 8907f997 name=byAge module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=s
 //		link path=1 to=dst
@@ -2694,17 +2716,24 @@ done:;
 //	step %435 = add %434 %420
 //	step %436 = add %433 %420
 //	step %437 = add %432 %420
-//	step %438 = sub %153 %135
-//	step %439 = div %438 %156
-//	step %440 = mul %439 %156
-//	step %441 = add %135 %440
-//	step %442 = min %438 0
-//	step %443 = add %442 9223372036854775807
-//	step %444 = ifnatural %441 %443
-//	step %445 = ifnatural %444 %168
-//	step %446 = meet %153 %445
-//	step %447 = add %446 %27
-//	step %448 = add len(dst) %27
+//	step %438 = add %366 %27
+//	step %439 = sub %1 %132
+//	step %440 = mul -1 %132
+//	step %441 = mul 2 span
+//	step %442 = add %440 %441
+//	step %443 = meet %439 %442
+//	step %444 = add %443 %27
+//	step %445 = sub %153 %135
+//	step %446 = div %445 %156
+//	step %447 = mul %446 %156
+//	step %448 = add %135 %447
+//	step %449 = min %445 0
+//	step %450 = add %449 9223372036854775807
+//	step %451 = ifnatural %448 %450
+//	step %452 = ifnatural %451 %168
+//	step %453 = meet %153 %452
+//	step %454 = add %453 %27
+//	step %455 = add len(dst) %27
 //	variant fast entry=k_byAge_order_fast dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param value of=step size=8
 //		param launch size=4
@@ -2817,10 +2846,14 @@ done:;
 //		require %435 in [0,2147483647]
 //		require %436 in [0,2147483647]
 //		require %437 in [0,2147483647]
-//		require %447 in [-2147483648,2147483647]
+//		require %438 in [0,2147483647]
+//		require %444 in [0,2147483647]
+//		require %444 in [-2147483648,2147483647]
+//		require %133 in [-2147483648,2147483647]
+//		require %454 in [-2147483648,2147483647]
 //		require %172 in [0,2147483647]
 //		require %179 in [0,2147483647]
-//		require %448 in [0,2147483647]
+//		require %455 in [0,2147483647]
 //	variant general entry=k_byAge_order_general dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param value of=span size=8
 //		param value of=step size=8
@@ -2881,8 +2914,8 @@ kernel void k_byAge_order_fast(
 	long len_cuts_1,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_10buffer,
+	ulong src_10offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -2903,7 +2936,7 @@ kernel void k_byAge_order_fast(
 	global go_aliased_long* dst_12 = (global go_aliased_long*)(dst_12buffer + dst_12offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const go_aliased_long* src_1 = (global const go_aliased_long*)(src_1buffer + src_1offset);
+	global const go_aliased_long* src_10 = (global const go_aliased_long*)(src_10buffer + src_10offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
@@ -2935,35 +2968,36 @@ kernel void k_byAge_order_fast(
 	go_own ulong rangeint_iter_1;
 	go_own int b_1;
 	go_own long t_3;
-	go_own long s_1;
-	go_own long s_2;
+	go_own long src_1;
+	go_own long src_2;
 	go_own long dst_1;
 	go_own long dst_2;
 	go_own int to_1;
 	go_own int from_1;
 	go_own int rangeint_iter_2;
 	go_own long t_4;
+	go_own long v_4;
 	go_own int start_1;
 	go_own bool first_1;
-	go_own int v_4;
+	go_own int v_5;
 	go_own int start_2;
 	go_own int t_5;
-	go_own int v_5;
+	go_own int v_6;
 	go_own int i_1;
 	go_own long x_1;
 	go_own int to_2;
 	go_own long b_2;
 	go_own int x_2;
 	go_own int y_1;
-	go_own long v_6;
+	go_own long v_7;
 	go_own long x_3;
 	go_own int t_6;
 	go_own int t_7;
-	go_own int v_7;
+	go_own int v_8;
 	go_own int run_1;
 	go_own long t_8;
-	go_own long s_3;
-	go_own long s_4;
+	go_own long src_3;
+	go_own long src_4;
 	go_own long dst_3;
 	go_own long dst_4;
 	go_own int p_1;
@@ -2979,8 +3013,8 @@ kernel void k_byAge_order_fast(
 	go_own int own_4;
 	go_own int own_5;
 	go_own int own_6;
-	go_own long v_8;
 	go_own long v_9;
+	go_own long v_10;
 	go_own int a_1;
 	go_own int b_3;
 	go_own long x_4;
@@ -2990,21 +3024,22 @@ kernel void k_byAge_order_fast(
 	go_own long dst_6;
 	go_own int x_5;
 	go_own int y_3;
-	go_own long v_10;
-	go_own bool v_11;
-	go_own long x_6;
+	go_own long v_11;
 	go_own bool v_12;
+	go_own long x_6;
+	go_own bool v_13;
 	go_own int b_4;
 	go_own int a_2;
 	go_own int i_2;
 	go_own long b_5;
-	go_own long v_13;
 	go_own long v_14;
+	go_own long v_15;
 	go_own long dst_7;
 	go_own long dst_8;
-	go_own int v_15;
+	go_own int v_16;
 	go_own int from_2;
 	go_own int rangeint_iter_3;
+	go_own long src_5;
 	go_own int run_3;
 	go_own int p_4;
 	go_own int p_5;
@@ -3015,11 +3050,11 @@ kernel void k_byAge_order_fast(
 	go_own long b_6;
 	go_own int x_7;
 	go_own int y_4;
-	go_own long v_16;
+	go_own long v_17;
 	go_own int from_3;
 	go_own int i_3;
 	go_own int start_3;
-	go_own int v_17;
+	go_own int v_18;
 	go_own long x_8;
 	go_own int i_4;
 	go_own int tile_1;
@@ -3029,11 +3064,11 @@ kernel void k_byAge_order_fast(
 	go_own long b_7;
 	go_own int x_9;
 	go_own int y_5;
-	go_own long v_18;
+	go_own long v_19;
 	go_own long next_3;
 	go_own long size_2;
 	go_own long next_4;
-	go_own uint v_19;
+	go_own uint v_20;
 	go_own long own_7;
 	go_own long next_5;
 	go_own long next_6;
@@ -3041,45 +3076,46 @@ kernel void k_byAge_order_fast(
 	go_own long own_9;
 	go_own long own_10;
 	go_own int base_1;
-	go_own long v_20;
-	go_own long loaded_1;
 	go_own long v_21;
-	go_own long loaded_2;
+	go_own long loaded_1;
 	go_own long v_22;
-	go_own long loaded_3;
+	go_own long loaded_2;
 	go_own long v_23;
-	go_own long loaded_4;
+	go_own long loaded_3;
 	go_own long v_24;
-	go_own long loaded_5;
+	go_own long loaded_4;
 	go_own long v_25;
-	go_own long loaded_6;
+	go_own long loaded_5;
 	go_own long v_26;
-	go_own long loaded_7;
+	go_own long loaded_6;
 	go_own long v_27;
-	go_own long loaded_8;
+	go_own long loaded_7;
 	go_own long v_28;
-	go_own long loaded_9;
+	go_own long loaded_8;
 	go_own long v_29;
-	go_own long loaded_10;
+	go_own long loaded_9;
 	go_own long v_30;
+	go_own long loaded_10;
+	go_own long v_31;
 	go_own long loaded_11;
 	go_own uint reached_1;
-	go_own int v_31;
+	go_own int v_32;
 	go_own int t_9;
 	go_own int t_10;
-	go_own int v_32;
 	go_own int v_33;
+	go_own int v_34;
 	go_own ulong rangeint_iter_4;
 	go_own int b_8;
 	go_own long t_11;
-	go_own long s_5;
-	go_own long s_6;
+	go_own long src_6;
+	go_own long src_7;
 	go_own long dst_9;
 	go_own long dst_10;
 	go_own int to_4;
 	go_own int from_4;
 	go_own int rangeint_iter_5;
 	go_own long t_12;
+	go_own long v_35;
 	go_own int start_4;
 	go_own bool first_2;
 	state_1 = 0U;
@@ -3092,14 +3128,15 @@ kernel void k_byAge_order_fast(
 	rangeint_iter_1 = 0UL;
 	b_1 = 0;
 	t_3 = 0L;
-	s_1 = 0L;
-	s_2 = 0L;
+	src_1 = 0L;
+	src_2 = 0L;
 	dst_1 = 0L;
 	dst_2 = 0L;
 	to_1 = 0;
 	from_1 = 0;
 	rangeint_iter_2 = 0;
 	t_4 = 0L;
+	v_4 = 0L;
 	start_1 = 0;
 	first_1 = false;
 b1:;
@@ -3108,79 +3145,79 @@ b1:;
 	int x_10 = (int)(((uint)(v_1 + (-1))) / 11U);
 	ulong x_11 = (ulong)x_10;
 	bool first_3 = step_1 == 0L;
-	int v_34 = (int)((long)((64 - (int)clz((ulong)x_11))));
-	if (first_3) { v_4 = v_34; goto b5; }
-	v_4 = 1;
+	int v_36 = (int)((long)((64 - (int)clz((ulong)x_11))));
+	if (first_3) { v_5 = v_36; goto b5; }
+	v_5 = 1;
 b5:;
-	if (!first_3) { t_6 = t_1; t_7 = t_2; v_7 = v_2; goto b41; }
-	int v_35 = local_x * 11;
-	start_2 = v_35;
+	if (!first_3) { t_6 = t_1; t_7 = t_2; v_8 = v_2; goto b41; }
+	int v_37 = local_x * 11;
+	start_2 = v_37;
 	t_5 = t_2;
-	v_5 = v_2;
+	v_6 = v_2;
 b7:;
-	if (!go_uncounted(go_unknown_int(start_2) < go_unknown_int(t_1))) { t_6 = t_1; t_7 = t_5; v_7 = v_5; goto b41; }
-	int v_36 = start_2 + 1;
-	i_1 = v_36;
+	if (!go_uncounted(go_unknown_int(start_2) < go_unknown_int(t_1))) { t_6 = t_1; t_7 = t_5; v_8 = v_6; goto b41; }
+	int v_38 = start_2 + 1;
+	i_1 = v_38;
 b9:;
 	if (!go_uncounted(i_1 < (min((int)((int)((uint)start_2 + (uint)11)), (int)t_1)))) goto b40;
 	if (!(go_unknown_int(i_1) < go_unknown_int(t_5))) { x_1 = 0L; goto b12; }
-	long v_37 = shared_1[i_1];
-	x_1 = v_37;
+	long v_39 = shared_1[i_1];
+	x_1 = v_39;
 b12:;
 	to_2 = i_1;
 b13:;
 	if (!go_uncounted(start_2 < to_2)) goto b37;
 	int i_5 = (int)((uint)to_2 + (uint)(-1));
-	bool v_38 = go_unknown_int(i_5) < go_unknown_int(t_5);
-	if (!v_38) { b_2 = 0L; goto b16; }
-	long v_39 = shared_1[i_5];
-	b_2 = v_39;
+	bool v_40 = go_unknown_int(i_5) < go_unknown_int(t_5);
+	if (!v_40) { b_2 = 0L; goto b16; }
+	long v_41 = shared_1[i_5];
+	b_2 = v_41;
 b16:;
-	ulong v_40 = (ulong)len_s_1;
-	if (v_40 <= go_unknown_ulong((ulong)x_1)) goto b18;
-	if (!(v_40 <= go_unknown_ulong((ulong)b_2))) goto b19;
+	ulong v_42 = (ulong)len_s_1;
+	if (v_42 <= go_unknown_ulong((ulong)x_1)) goto b18;
+	if (!(v_42 <= go_unknown_ulong((ulong)b_2))) goto b19;
 b18:;
 	goto b37;
 b19:;
-	ulong v_41 = *((global const ulong*)(headers + headers1) + (long)x_1 * 3);
+	ulong v_43 = *((global const ulong*)(headers + headers1) + (long)x_1 * 3);
 	long a_5 = *((global const long*)(headers + headers1) + (long)x_1 * 3 + 1);
-	ulong v_42 = *((global const ulong*)(headers + headers1) + (long)x_1 * 3 + 2);
-	ulong v_43 = *((global const ulong*)(headers + headers1) + (long)b_2 * 3);
+	ulong v_44 = *((global const ulong*)(headers + headers1) + (long)x_1 * 3 + 2);
+	ulong v_45 = *((global const ulong*)(headers + headers1) + (long)b_2 * 3);
 	long b_9 = *((global const long*)(headers + headers1) + (long)b_2 * 3 + 1);
-	ulong v_44 = *((global const ulong*)(headers + headers1) + (long)b_2 * 3 + 2);
-	long a_6 = (long)(v_41 & 0xffffffffffffUL);
-	uint a_7 = (uint)(v_42 >> 48);
-	long a_8 = (long)(v_42 & 0xffffffffffffUL);
-	long b_10 = (long)(v_43 & 0xffffffffffffUL);
-	uint b_11 = (uint)(v_44 >> 48);
-	long b_12 = (long)(v_44 & 0xffffffffffffUL);
+	ulong v_46 = *((global const ulong*)(headers + headers1) + (long)b_2 * 3 + 2);
+	long a_6 = (long)(v_43 & 0xffffffffffffUL);
+	uint a_7 = (uint)(v_44 >> 48);
+	long a_8 = (long)(v_44 & 0xffffffffffffUL);
+	long b_10 = (long)(v_45 & 0xffffffffffffUL);
+	uint b_11 = (uint)(v_46 >> 48);
+	long b_12 = (long)(v_46 & 0xffffffffffffUL);
 	if (!(1UL <= ((ulong)a_5))) goto b36;
 	if (!(1UL <= ((ulong)b_9))) goto b35;
-	uchar v_45 = s___name_1[a_6];
-	uchar v_46 = s___name_1[b_10];
-	if (!(v_45 != v_46)) { x_2 = 1; y_1 = 1; goto b23; }
 	uchar v_47 = s___name_1[a_6];
 	uchar v_48 = s___name_1[b_10];
-	int v_49 = (int)v_47;
-	int v_50 = (int)v_48;
-	x_2 = v_49;
-	y_1 = v_50;
+	if (!(v_47 != v_48)) { x_2 = 1; y_1 = 1; goto b23; }
+	uchar v_49 = s___name_1[a_6];
+	uchar v_50 = s___name_1[b_10];
+	int v_51 = (int)v_49;
+	int v_52 = (int)v_50;
+	x_2 = v_51;
+	y_1 = v_52;
 b23:;
-	int v_51 = max((int)(min((int)(x_2 - y_1), (int)1)), (int)(-1));
-	long v_52 = (long)v_51;
+	int v_53 = max((int)(min((int)(x_2 - y_1), (int)1)), (int)(-1));
+	long v_54 = (long)v_53;
 	if (!(b_11 != 0)) goto b34;
-	long v_53 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_12));
+	long v_55 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_12));
 	if (!(a_7 != 0)) goto b33;
-	long v_54 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_8));
-	long v_55 = (long)((ulong)v_53 - (ulong)v_54);
-	if (v_55 != 0L) { v_6 = v_55; goto b27; }
-	if (!(v_51 != 0)) goto b37;
-	v_6 = v_52;
+	long v_56 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_8));
+	long v_57 = (long)((ulong)v_55 - (ulong)v_56);
+	if (v_57 != 0L) { v_7 = v_57; goto b27; }
+	if (!(v_53 != 0)) goto b37;
+	v_7 = v_54;
 b27:;
-	if (!(go_unknown_long(v_6) < 0L)) goto b37;
-	if (!v_38) { x_3 = 0L; goto b30; }
-	long v_56 = shared_1[i_5];
-	x_3 = v_56;
+	if (!(go_unknown_long(v_7) < 0L)) goto b37;
+	if (!v_40) { x_3 = 0L; goto b30; }
+	long v_58 = shared_1[i_5];
+	x_3 = v_58;
 b30:;
 	if (!(go_unknown_int(to_2) < go_unknown_int(t_5))) goto b32;
 	shared_1[to_2] = x_3;
@@ -3189,893 +3226,906 @@ b32:;
 	goto b13;
 b33:;
 	fault_site = 1;
-	goto b180;
+	goto b182;
 b34:;
 	fault_site = 1;
-	goto b180;
+	goto b182;
 b35:;
 	fault_site = 2; fault_a = 1L; fault_b = b_9;
-	goto b180;
+	goto b182;
 b36:;
 	fault_site = 2; fault_a = 1L; fault_b = a_5;
-	goto b180;
+	goto b182;
 b37:;
 	if (!(go_unknown_int(to_2) < go_unknown_int(t_5))) goto b39;
 	shared_1[to_2] = x_1;
 b39:;
-	int v_57 = i_1 + 1;
-	i_1 = v_57;
+	int v_59 = i_1 + 1;
+	i_1 = v_59;
 	goto b9;
 b40:;
-	int v_58 = (int)((uint)start_2 + (uint)(v_5 * 11));
-	start_2 = v_58;
+	int v_60 = (int)((uint)start_2 + (uint)(v_6 * 11));
+	start_2 = v_60;
 	goto b7;
 b41:;
 	reached_1 = 4U;
-	v_31 = v_1;
+	v_32 = v_1;
 	t_9 = t_6;
 	t_10 = t_7;
-	v_32 = v_7;
-	v_33 = v_4;
+	v_33 = v_8;
+	v_34 = v_5;
 	rangeint_iter_4 = 0UL;
 	b_8 = b_1;
 	t_11 = t_3;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
 	t_12 = t_4;
+	v_35 = v_4;
 	start_4 = start_1;
 	first_2 = first_3;
-	goto b300;
+	goto b302;
 b42:;
 	if (!(state_1 == 4U)) goto b45;
 	if (0 < go_unknown_int(v_3)) { from_2 = 0; rangeint_iter_3 = 0; goto b108; }
 	from_3 = 0;
-	goto b140;
+	goto b142;
 b45:;
 	if (!(state_1 == 5U)) goto b103;
 	run_1 = local_x;
 	t_8 = t_3;
-	s_3 = s_1;
-	s_4 = s_2;
+	src_3 = src_1;
+	src_4 = src_2;
 	dst_3 = dst_1;
 	dst_4 = dst_2;
 b48:;
 	int start_5 = (int)((uint)run_1 * (uint)11);
 	if (!go_uncounted(go_unknown_int(start_5) < go_unknown_int(t_1))) goto b102;
 	ulong level_1 = rangeint_iter_1 & 15UL;
-	ulong v_59 = level_1 + 1UL;
-	int v_60 = (int)((uint)(run_1 >> v_59) << v_59);
-	int a_9 = min((int)((int)((uint)((int)((uint)v_60 + (uint)((int)((uint)1 << level_1)))) * (uint)11)), (int)t_1);
-	int a_10 = min((int)((int)((uint)((int)((uint)v_60 + (uint)((int)((uint)2 << level_1)))) * (uint)11)), (int)t_1);
-	int a_11 = (int)((uint)v_60 * (uint)11);
+	ulong v_61 = level_1 + 1UL;
+	int v_62 = (int)((uint)(run_1 >> v_61) << v_61);
+	int a_9 = min((int)((int)((uint)((int)((uint)v_62 + (uint)((int)((uint)1 << level_1)))) * (uint)11)), (int)t_1);
+	int a_10 = min((int)((int)((uint)((int)((uint)v_62 + (uint)((int)((uint)2 << level_1)))) * (uint)11)), (int)t_1);
+	int a_11 = (int)((uint)v_62 * (uint)11);
 	if (first_1) { p_1 = a_11; p_2 = a_9; p_3 = a_10; goto b51; }
 	p_1 = 0;
 	p_2 = b_1;
 	p_3 = t_1;
 b51:;
-	ulong v_61 = (ulong)t_8;
-	if (!(go_unknown_ulong((ulong)run_1) < go_unknown_ulong(v_61))) { own_1 = 0; goto b53; }
-	int v_62 = shared_2[run_1];
-	own_1 = v_62;
+	ulong v_63 = (ulong)t_8;
+	if (!(go_unknown_ulong((ulong)run_1) < go_unknown_ulong(v_63))) { own_1 = 0; goto b53; }
+	int v_64 = shared_2[run_1];
+	own_1 = v_64;
 b53:;
 	int i_6 = (int)((uint)run_1 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_6) < go_unknown_ulong(v_61))) { next_1 = 0; goto b55; }
-	int v_63 = shared_2[i_6];
-	next_1 = v_63;
+	if (!(go_unknown_ulong((ulong)i_6) < go_unknown_ulong(v_63))) { next_1 = 0; goto b55; }
+	int v_65 = shared_2[i_6];
+	next_1 = v_65;
 b55:;
 	if (!(go_unknown_int(p_3) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_1 = 11; next_2 = next_1; goto b57; }
-	int v_64 = (int)((uint)p_3 - (uint)start_5);
-	size_1 = v_64;
+	int v_66 = (int)((uint)p_3 - (uint)start_5);
+	size_1 = v_66;
 	next_2 = p_2;
 b57:;
-	int v_65 = (int)((uint)start_5 + (uint)size_1);
-	int v_66 = (int)((uint)((int)((uint)start_5 + (uint)p_2)) - (uint)own_1);
-	if (!(v_2 == 1)) { run_2 = run_1; own_2 = start_5; own_3 = v_65; own_4 = own_1; own_5 = next_2; own_6 = v_66; goto b59; }
-	int v_67 = ((int)((uint)p_3 + (uint)(-1))) / 11;
-	run_2 = v_67;
+	int v_67 = (int)((uint)start_5 + (uint)size_1);
+	int v_68 = (int)((uint)((int)((uint)start_5 + (uint)p_2)) - (uint)own_1);
+	if (!(v_2 == 1)) { run_2 = run_1; own_2 = start_5; own_3 = v_67; own_4 = own_1; own_5 = next_2; own_6 = v_68; goto b59; }
+	int v_69 = ((int)((uint)p_3 + (uint)(-1))) / 11;
+	run_2 = v_69;
 	own_2 = p_1;
 	own_3 = p_3;
 	own_4 = p_1;
 	own_5 = p_2;
 	own_6 = p_2;
 b59:;
-	int v_68 = (int)((uint)own_5 - (uint)own_4);
-	int v_69 = (int)((uint)own_3 - (uint)own_2);
-	if (!(go_unknown_ulong((ulong)v_69) < go_unknown_ulong((ulong)v_68))) goto b61;
+	int v_70 = (int)((uint)own_5 - (uint)own_4);
+	int v_71 = (int)((uint)own_3 - (uint)own_2);
+	if (!(go_unknown_ulong((ulong)v_71) < go_unknown_ulong((ulong)v_70))) goto b61;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	dst_7 = dst_3;
 	dst_8 = dst_4;
 	goto b101;
 b61:;
-	int v_70 = (int)((uint)((int)((uint)own_6 + (uint)v_69)) - (uint)v_68);
-	ulong v_71 = (ulong)s_3;
-	if (!(go_unknown_ulong((ulong)own_4) < go_unknown_ulong(v_71))) { v_8 = 0L; goto b63; }
-	long v_72 = *((local long*)((local uchar*)shared_1 + ((long)s_4 + (long)own_4 * 8)));
-	v_8 = v_72;
+	int v_72 = (int)((uint)((int)((uint)own_6 + (uint)v_71)) - (uint)v_70);
+	ulong v_73 = (ulong)src_3;
+	if (!(go_unknown_ulong((ulong)own_4) < go_unknown_ulong(v_73))) { v_9 = 0L; goto b63; }
+	long v_74 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_4 * 8)));
+	v_9 = v_74;
 b63:;
-	if (!(go_unknown_ulong((ulong)own_6) < go_unknown_ulong(v_71))) { v_9 = 0L; goto b65; }
-	long v_73 = *((local long*)((local uchar*)shared_1 + ((long)s_4 + (long)own_6 * 8)));
-	v_9 = v_73;
+	if (!(go_unknown_ulong((ulong)own_6) < go_unknown_ulong(v_73))) { v_10 = 0L; goto b65; }
+	long v_75 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_6 * 8)));
+	v_10 = v_75;
 b65:;
 	a_1 = own_4;
 	b_3 = own_6;
-	x_4 = v_8;
-	y_2 = v_9;
+	x_4 = v_9;
+	y_2 = v_10;
 	to_3 = own_2;
 	dst_5 = dst_3;
 	dst_6 = dst_4;
 b66:;
 	if (!go_uncounted(to_3 < own_3)) { dst_7 = dst_5; dst_8 = dst_6; goto b101; }
-	if (go_unknown_int(own_5) <= go_unknown_int(a_1)) { x_6 = y_2; v_12 = true; goto b86; }
-	if (!(go_unknown_int(b_3) < go_unknown_int(v_70))) { v_11 = false; goto b85; }
-	ulong v_74 = (ulong)len_s_1;
-	if (v_74 <= go_unknown_ulong((ulong)y_2)) goto b71;
-	if (!(v_74 <= go_unknown_ulong((ulong)x_4))) goto b72;
+	if (go_unknown_int(own_5) <= go_unknown_int(a_1)) { x_6 = y_2; v_13 = true; goto b86; }
+	if (!(go_unknown_int(b_3) < go_unknown_int(v_72))) { v_12 = false; goto b85; }
+	ulong v_76 = (ulong)len_s_1;
+	if (v_76 <= go_unknown_ulong((ulong)y_2)) goto b71;
+	if (!(v_76 <= go_unknown_ulong((ulong)x_4))) goto b72;
 b71:;
-	v_11 = false;
+	v_12 = false;
 	goto b85;
 b72:;
-	ulong v_75 = *((global const ulong*)(headers + headers1) + (long)y_2 * 3);
+	ulong v_77 = *((global const ulong*)(headers + headers1) + (long)y_2 * 3);
 	long a_12 = *((global const long*)(headers + headers1) + (long)y_2 * 3 + 1);
-	ulong v_76 = *((global const ulong*)(headers + headers1) + (long)y_2 * 3 + 2);
-	ulong v_77 = *((global const ulong*)(headers + headers1) + (long)x_4 * 3);
+	ulong v_78 = *((global const ulong*)(headers + headers1) + (long)y_2 * 3 + 2);
+	ulong v_79 = *((global const ulong*)(headers + headers1) + (long)x_4 * 3);
 	long b_13 = *((global const long*)(headers + headers1) + (long)x_4 * 3 + 1);
-	ulong v_78 = *((global const ulong*)(headers + headers1) + (long)x_4 * 3 + 2);
-	long a_13 = (long)(v_75 & 0xffffffffffffUL);
-	uint a_14 = (uint)(v_76 >> 48);
-	long a_15 = (long)(v_76 & 0xffffffffffffUL);
-	long b_14 = (long)(v_77 & 0xffffffffffffUL);
-	uint b_15 = (uint)(v_78 >> 48);
-	long b_16 = (long)(v_78 & 0xffffffffffffUL);
+	ulong v_80 = *((global const ulong*)(headers + headers1) + (long)x_4 * 3 + 2);
+	long a_13 = (long)(v_77 & 0xffffffffffffUL);
+	uint a_14 = (uint)(v_78 >> 48);
+	long a_15 = (long)(v_78 & 0xffffffffffffUL);
+	long b_14 = (long)(v_79 & 0xffffffffffffUL);
+	uint b_15 = (uint)(v_80 >> 48);
+	long b_16 = (long)(v_80 & 0xffffffffffffUL);
 	if (!(1UL <= ((ulong)a_12))) goto b84;
 	if (!(1UL <= ((ulong)b_13))) goto b83;
-	uchar v_79 = s___name_1[a_13];
-	uchar v_80 = s___name_1[b_14];
-	if (!(v_79 != v_80)) { x_5 = 1; y_3 = 1; goto b76; }
 	uchar v_81 = s___name_1[a_13];
 	uchar v_82 = s___name_1[b_14];
-	int v_83 = (int)v_81;
-	int v_84 = (int)v_82;
-	x_5 = v_83;
-	y_3 = v_84;
+	if (!(v_81 != v_82)) { x_5 = 1; y_3 = 1; goto b76; }
+	uchar v_83 = s___name_1[a_13];
+	uchar v_84 = s___name_1[b_14];
+	int v_85 = (int)v_83;
+	int v_86 = (int)v_84;
+	x_5 = v_85;
+	y_3 = v_86;
 b76:;
-	int v_85 = max((int)(min((int)(x_5 - y_3), (int)1)), (int)(-1));
-	long v_86 = (long)v_85;
+	int v_87 = max((int)(min((int)(x_5 - y_3), (int)1)), (int)(-1));
+	long v_88 = (long)v_87;
 	if (!(b_15 != 0)) goto b82;
-	long v_87 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_16));
+	long v_89 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_16));
 	if (!(a_14 != 0)) goto b81;
-	long v_88 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_15));
-	long v_89 = (long)((ulong)v_87 - (ulong)v_88);
-	if (v_89 != 0L) { v_10 = v_89; goto b80; }
-	if (!(v_85 != 0)) { v_11 = false; goto b85; }
-	v_10 = v_86;
+	long v_90 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_15));
+	long v_91 = (long)((ulong)v_89 - (ulong)v_90);
+	if (v_91 != 0L) { v_11 = v_91; goto b80; }
+	if (!(v_87 != 0)) { v_12 = false; goto b85; }
+	v_11 = v_88;
 b80:;
-	bool v_90 = go_unknown_long(v_10) < 0L;
-	if (v_90) { x_6 = y_2; v_12 = v_90; goto b86; }
-	v_11 = v_90;
+	bool v_92 = go_unknown_long(v_11) < 0L;
+	if (v_92) { x_6 = y_2; v_13 = v_92; goto b86; }
+	v_12 = v_92;
 	goto b85;
 b81:;
 	fault_site = 1;
-	goto b180;
+	goto b182;
 b82:;
 	fault_site = 1;
-	goto b180;
+	goto b182;
 b83:;
 	fault_site = 2; fault_a = 1L; fault_b = b_13;
-	goto b180;
+	goto b182;
 b84:;
 	fault_site = 2; fault_a = 1L; fault_b = a_12;
-	goto b180;
+	goto b182;
 b85:;
 	x_6 = x_4;
-	v_12 = v_11;
+	v_13 = v_12;
 b86:;
 	if (!(go_unknown_ulong((ulong)to_3) < go_unknown_ulong((ulong)dst_5))) goto b88;
 	*((local long*)((local uchar*)shared_1 + ((long)dst_6 + (long)to_3 * 8))) = x_6;
 b88:;
 	int b_17 = (int)((uint)a_1 + (uint)1);
-	if (v_12) { b_4 = a_1; goto b90; }
+	if (v_13) { b_4 = a_1; goto b90; }
 	b_4 = b_17;
 b90:;
 	int a_16 = (int)((uint)b_3 + (uint)1);
-	if (v_12) { a_2 = a_16; goto b92; }
+	if (v_13) { a_2 = a_16; goto b92; }
 	a_2 = b_3;
 b92:;
-	if (v_12) { i_2 = a_2; goto b94; }
+	if (v_13) { i_2 = a_2; goto b94; }
 	i_2 = b_4;
 b94:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_71))) { b_5 = 0L; goto b96; }
-	long v_91 = *((local long*)((local uchar*)shared_1 + ((long)s_4 + (long)i_2 * 8)));
-	b_5 = v_91;
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_73))) { b_5 = 0L; goto b96; }
+	long v_93 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)i_2 * 8)));
+	b_5 = v_93;
 b96:;
-	if (v_12) { v_13 = x_4; goto b98; }
-	v_13 = b_5;
+	if (v_13) { v_14 = x_4; goto b98; }
+	v_14 = b_5;
 b98:;
-	if (v_12) { v_14 = b_5; goto b100; }
-	v_14 = y_2;
+	if (v_13) { v_15 = b_5; goto b100; }
+	v_15 = y_2;
 b100:;
-	int v_92 = to_3 + 1;
+	int v_94 = to_3 + 1;
 	a_1 = b_4;
 	b_3 = a_2;
-	x_4 = v_13;
-	y_2 = v_14;
-	to_3 = v_92;
+	x_4 = v_14;
+	y_2 = v_15;
+	to_3 = v_94;
 	goto b66;
 b101:;
-	int v_93 = (int)((uint)v_2 + (uint)run_2);
-	run_1 = v_93;
+	int v_95 = (int)((uint)v_2 + (uint)run_2);
+	run_1 = v_95;
 	dst_3 = dst_7;
 	dst_4 = dst_8;
 	goto b48;
 b102:;
 	reached_1 = 6U;
-	v_31 = v_1;
+	v_32 = v_1;
 	t_9 = t_1;
 	t_10 = t_2;
-	v_32 = v_2;
-	v_33 = v_3;
+	v_33 = v_2;
+	v_34 = v_3;
 	rangeint_iter_4 = 0UL;
 	b_8 = b_1;
 	t_11 = t_8;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = to_1;
 	from_4 = from_1;
 	rangeint_iter_5 = rangeint_iter_2;
 	t_12 = t_4;
+	v_35 = v_4;
 	start_4 = start_1;
 	first_2 = first_1;
-	goto b300;
+	goto b302;
 b103:;
-	if (!(state_1 == 6U)) goto b147;
-	uint v_94 = shared_3[0];
-	bool first_4 = v_94 == 0U;
-	if (first_4) { v_15 = to_1; goto b107; }
-	v_15 = from_1;
+	if (!(state_1 == 6U)) goto b149;
+	uint v_96 = shared_3[0];
+	bool first_4 = v_96 == 0U;
+	if (first_4) { v_16 = to_1; goto b107; }
+	v_16 = from_1;
 b107:;
-	int v_95 = rangeint_iter_2 + 1;
-	if (!(go_unknown_int(v_95) < go_unknown_int(v_3))) { from_3 = v_15; goto b140; }
-	from_2 = v_15;
-	rangeint_iter_3 = v_95;
+	int v_97 = rangeint_iter_2 + 1;
+	if (!(go_unknown_int(v_97) < go_unknown_int(v_3))) { from_3 = v_16; goto b142; }
+	from_2 = v_16;
+	rangeint_iter_3 = v_97;
 b108:;
 	ulong rangeint_iter_6 = (ulong)rangeint_iter_3;
 	int to_5 = v_1 - from_2;
-	int v_96 = min((int)t_2, (int)to_5);
-	long dst_11 = t_4 - ((long)v_96);
-	int v_97 = min((int)t_2, (int)from_2);
-	long s_7 = t_4 - ((long)v_97);
+	int v_98 = min((int)t_2, (int)to_5);
+	long dst_11 = t_4 - ((long)v_98);
+	int v_99 = min((int)t_2, (int)from_2);
+	int src_8 = t_2 - v_99;
+	long src_9 = (long)src_8;
+	if (!(go_unknown_int(t_1) <= go_unknown_int(src_8))) { src_5 = src_9; goto b110; }
+	src_5 = v_4;
+b110:;
 	run_3 = local_x;
-b109:;
+b111:;
 	int place_1 = (int)((uint)run_3 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1))) goto b139;
-	if (!(1 < go_unknown_int(v_2))) goto b139;
+	if (!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1))) goto b141;
+	if (!(1 < go_unknown_int(v_2))) goto b141;
 	ulong level_2 = rangeint_iter_6 & 15UL;
-	ulong v_98 = level_2 + 1UL;
-	int v_99 = (int)((uint)(run_3 >> v_98) << v_98);
-	int a_17 = min((int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)1 << level_2)))) * (uint)11)), (int)t_1);
-	int a_18 = min((int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)2 << level_2)))) * (uint)11)), (int)t_1);
-	int a_19 = (int)((uint)v_99 * (uint)11);
-	if (first_1) { p_4 = a_19; p_5 = a_17; p_6 = a_18; goto b113; }
+	ulong v_100 = level_2 + 1UL;
+	int v_101 = (int)((uint)(run_3 >> v_100) << v_100);
+	int a_17 = min((int)((int)((uint)((int)((uint)v_101 + (uint)((int)((uint)1 << level_2)))) * (uint)11)), (int)t_1);
+	int a_18 = min((int)((int)((uint)((int)((uint)v_101 + (uint)((int)((uint)2 << level_2)))) * (uint)11)), (int)t_1);
+	int a_19 = (int)((uint)v_101 * (uint)11);
+	if (first_1) { p_4 = a_19; p_5 = a_17; p_6 = a_18; goto b115; }
 	p_4 = 0;
 	p_5 = b_1;
 	p_6 = t_1;
-b113:;
-	int v_100 = max((int)p_4, (int)((int)((uint)place_1 - (uint)((int)((uint)p_6 - (uint)p_5)))));
-	int v_101 = min((int)place_1, (int)p_5);
-	low_1 = v_100;
-	high_1 = v_101;
-b114:;
-	if (!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1))) goto b136;
+b115:;
+	int v_102 = max((int)p_4, (int)((int)((uint)place_1 - (uint)((int)((uint)p_6 - (uint)p_5)))));
+	int v_103 = min((int)place_1, (int)p_5);
+	low_1 = v_102;
+	high_1 = v_103;
+b116:;
+	if (!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1))) goto b138;
 	int i_7 = (int)((uint)low_1 + (uint)(((int)((uint)high_1 - (uint)low_1)) >> 1UL));
 	int i_8 = (int)((uint)((int)((uint)((int)((uint)place_1 + (uint)p_5)) - (uint)i_7)) + (uint)(-1));
-	ulong v_102 = (ulong)s_7;
-	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_102))) { a_3 = 0L; goto b117; }
-	long v_103 = *(shared_1 + ((long)v_97 + i_8));
-	a_3 = v_103;
-b117:;
-	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_102))) { b_6 = 0L; goto b119; }
-	long v_104 = *(shared_1 + ((long)v_97 + i_7));
-	b_6 = v_104;
+	ulong v_104 = (ulong)src_5;
+	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_104))) { a_3 = 0L; goto b119; }
+	long v_105 = *(shared_1 + ((long)v_99 + i_8));
+	a_3 = v_105;
 b119:;
-	ulong v_105 = (ulong)len_s_1;
-	if (v_105 <= go_unknown_ulong((ulong)a_3)) goto b121;
-	if (!(v_105 <= go_unknown_ulong((ulong)b_6))) goto b122;
+	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_104))) { b_6 = 0L; goto b121; }
+	long v_106 = *(shared_1 + ((long)v_99 + i_7));
+	b_6 = v_106;
 b121:;
-	goto b131;
-b122:;
-	ulong v_106 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3);
+	ulong v_107 = (ulong)len_s_1;
+	if (v_107 <= go_unknown_ulong((ulong)a_3)) goto b123;
+	if (!(v_107 <= go_unknown_ulong((ulong)b_6))) goto b124;
+b123:;
+	goto b133;
+b124:;
+	ulong v_108 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3);
 	long a_20 = *((global const long*)(headers + headers1) + (long)a_3 * 3 + 1);
-	ulong v_107 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3 + 2);
-	ulong v_108 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3);
+	ulong v_109 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3 + 2);
+	ulong v_110 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3);
 	long b_18 = *((global const long*)(headers + headers1) + (long)b_6 * 3 + 1);
-	ulong v_109 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3 + 2);
-	long a_21 = (long)(v_106 & 0xffffffffffffUL);
-	uint a_22 = (uint)(v_107 >> 48);
-	long a_23 = (long)(v_107 & 0xffffffffffffUL);
-	long b_19 = (long)(v_108 & 0xffffffffffffUL);
-	uint b_20 = (uint)(v_109 >> 48);
-	long b_21 = (long)(v_109 & 0xffffffffffffUL);
-	if (!(1UL <= ((ulong)a_20))) goto b135;
-	if (!(1UL <= ((ulong)b_18))) goto b134;
-	uchar v_110 = s___name_1[a_21];
-	uchar v_111 = s___name_1[b_19];
-	if (!(v_110 != v_111)) { x_7 = 1; y_4 = 1; goto b126; }
+	ulong v_111 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3 + 2);
+	long a_21 = (long)(v_108 & 0xffffffffffffUL);
+	uint a_22 = (uint)(v_109 >> 48);
+	long a_23 = (long)(v_109 & 0xffffffffffffUL);
+	long b_19 = (long)(v_110 & 0xffffffffffffUL);
+	uint b_20 = (uint)(v_111 >> 48);
+	long b_21 = (long)(v_111 & 0xffffffffffffUL);
+	if (!(1UL <= ((ulong)a_20))) goto b137;
+	if (!(1UL <= ((ulong)b_18))) goto b136;
 	uchar v_112 = s___name_1[a_21];
 	uchar v_113 = s___name_1[b_19];
-	int v_114 = (int)v_112;
-	int v_115 = (int)v_113;
-	x_7 = v_114;
-	y_4 = v_115;
-b126:;
-	int v_116 = max((int)(min((int)(x_7 - y_4), (int)1)), (int)(-1));
-	long v_117 = (long)v_116;
-	if (!(b_20 != 0)) goto b133;
-	long v_118 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_21));
-	if (!(a_22 != 0)) goto b132;
-	long v_119 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_23));
-	long v_120 = (long)((ulong)v_118 - (ulong)v_119);
-	if (v_120 != 0L) { v_16 = v_120; goto b130; }
-	if (!(v_116 != 0)) goto b131;
-	v_16 = v_117;
-b130:;
-	if (go_unknown_long(v_16) < 0L) { high_1 = i_7; goto b114; }
-b131:;
-	int v_121 = (int)((uint)i_7 + (uint)1);
-	low_1 = v_121;
-	goto b114;
+	if (!(v_112 != v_113)) { x_7 = 1; y_4 = 1; goto b128; }
+	uchar v_114 = s___name_1[a_21];
+	uchar v_115 = s___name_1[b_19];
+	int v_116 = (int)v_114;
+	int v_117 = (int)v_115;
+	x_7 = v_116;
+	y_4 = v_117;
+b128:;
+	int v_118 = max((int)(min((int)(x_7 - y_4), (int)1)), (int)(-1));
+	long v_119 = (long)v_118;
+	if (!(b_20 != 0)) goto b135;
+	long v_120 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_21));
+	if (!(a_22 != 0)) goto b134;
+	long v_121 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_23));
+	long v_122 = (long)((ulong)v_120 - (ulong)v_121);
+	if (v_122 != 0L) { v_17 = v_122; goto b132; }
+	if (!(v_118 != 0)) goto b133;
+	v_17 = v_119;
 b132:;
-	fault_site = 1;
-	goto b180;
+	if (go_unknown_long(v_17) < 0L) { high_1 = i_7; goto b116; }
 b133:;
-	fault_site = 1;
-	goto b180;
+	int v_123 = (int)((uint)i_7 + (uint)1);
+	low_1 = v_123;
+	goto b116;
 b134:;
-	fault_site = 2; fault_a = 1L; fault_b = b_18;
-	goto b180;
+	fault_site = 1;
+	goto b182;
 b135:;
-	fault_site = 2; fault_a = 1L; fault_b = a_20;
-	goto b180;
+	fault_site = 1;
+	goto b182;
 b136:;
-	if (!(go_unknown_ulong((ulong)run_3) < go_unknown_ulong((ulong)t_3))) goto b138;
-	shared_2[run_3] = low_1;
+	fault_site = 2; fault_a = 1L; fault_b = b_18;
+	goto b182;
+b137:;
+	fault_site = 2; fault_a = 1L; fault_b = a_20;
+	goto b182;
 b138:;
-	int v_122 = (int)((uint)v_2 + (uint)run_3);
-	run_3 = v_122;
-	goto b109;
-b139:;
+	if (!(go_unknown_ulong((ulong)run_3) < go_unknown_ulong((ulong)t_3))) goto b140;
+	shared_2[run_3] = low_1;
+b140:;
+	int v_124 = (int)((uint)v_2 + (uint)run_3);
+	run_3 = v_124;
+	goto b111;
+b141:;
 	reached_1 = 5U;
-	v_31 = v_1;
+	v_32 = v_1;
 	t_9 = t_1;
 	t_10 = t_2;
-	v_32 = v_2;
-	v_33 = v_3;
+	v_33 = v_2;
+	v_34 = v_3;
 	rangeint_iter_4 = rangeint_iter_6;
 	b_8 = b_1;
 	t_11 = t_3;
-	s_5 = s_7;
-	s_6 = (long)((ulong)0L + (ulong)v_97 * 8);
+	src_6 = src_5;
+	src_7 = (long)((ulong)0L + (ulong)v_99 * 8);
 	dst_9 = dst_11;
-	dst_10 = (long)((ulong)0L + (ulong)v_96 * 8);
+	dst_10 = (long)((ulong)0L + (ulong)v_98 * 8);
 	to_4 = to_5;
 	from_4 = from_2;
 	rangeint_iter_5 = rangeint_iter_3;
 	t_12 = t_4;
+	v_35 = v_4;
 	start_4 = start_1;
 	first_2 = first_1;
-	goto b300;
-b140:;
+	goto b302;
+b142:;
 	i_3 = local_x;
 	start_3 = start_1;
-	v_17 = v_2;
-b141:;
-	if (!(go_unknown_int(i_3) < go_unknown_int(t_1))) goto b196;
+	v_18 = v_2;
+b143:;
+	if (!(go_unknown_int(i_3) < go_unknown_int(t_1))) goto b198;
 	int i_9 = from_3 + i_3;
-	if (!(go_unknown_int(i_9) < go_unknown_int(t_2))) { x_8 = 0L; goto b144; }
-	long v_123 = shared_1[i_9];
-	x_8 = v_123;
-b144:;
-	int i_10 = start_3 + i_3;
-	if (!(go_unknown_int(i_10) < ((int)len_dst_1))) goto b146;
-	dst_12[i_10] = x_8;
+	if (!(go_unknown_int(i_9) < go_unknown_int(t_2))) { x_8 = 0L; goto b146; }
+	long v_125 = shared_1[i_9];
+	x_8 = v_125;
 b146:;
-	int v_124 = v_17 + i_3;
-	i_3 = v_124;
-	goto b141;
-b147:;
-	if (!(state_1 == 0U)) goto b299;
-	long v_125 = (long)group_x;
-	if (!(step_1 == 4L)) goto b152;
+	int i_10 = start_3 + i_3;
+	if (!(go_unknown_int(i_10) < ((int)len_dst_1))) goto b148;
+	dst_12[i_10] = x_8;
+b148:;
+	int v_126 = v_18 + i_3;
+	i_3 = v_126;
+	goto b143;
+b149:;
+	if (!(state_1 == 0U)) goto b301;
+	long v_127 = (long)group_x;
+	if (!(step_1 == 4L)) goto b154;
 	i_4 = item_x;
-b150:;
-	long i_11 = (long)i_4;
-	if (!(go_unknown_int(i_4) < ((int)len_dst_1))) goto b197;
-	dst_12[i_4] = i_11;
-	int v_126 = i_4 + ((int)size_x);
-	i_4 = v_126;
-	goto b150;
 b152:;
-	ulong level_3 = level_4 & 63UL;
-	bool v_127 = step_1 == 1L;
-	if (v_127) goto b154;
-	if (!(step_1 == 2L)) goto b199;
+	long i_11 = (long)i_4;
+	if (!(go_unknown_int(i_4) < ((int)len_dst_1))) goto b199;
+	dst_12[i_4] = i_11;
+	int v_128 = i_4 + ((int)size_x);
+	i_4 = v_128;
+	goto b152;
 b154:;
+	ulong level_3 = level_4 & 63UL;
+	bool v_129 = step_1 == 1L;
+	if (v_129) goto b156;
+	if (!(step_1 == 2L)) goto b201;
+b156:;
 	tile_1 = item_x;
-b155:;
+b157:;
 	long tile_2 = (long)tile_1;
-	int v_128 = (int)len_cuts_1;
-	if (!(go_unknown_int(tile_1) < v_128)) goto b196;
-	ulong v_129 = level_3 + 1UL;
-	long v_130 = go_shl_long((go_shr_long(tile_2, v_129)), v_129);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_130 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_130 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_130 * (ulong)span_1);
-	if (!v_127) goto b182;
+	int v_130 = (int)len_cuts_1;
+	if (!(go_unknown_int(tile_1) < v_130)) goto b198;
+	ulong v_131 = level_3 + 1UL;
+	long v_132 = go_shl_long((go_shr_long(tile_2, v_131)), v_131);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_132 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_132 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_132 * (ulong)span_1);
+	if (!v_129) goto b184;
 	long place_2 = (long)((ulong)span_1 * (ulong)tile_2);
-	long v_131 = max((long)p_9, (long)((long)((ulong)place_2 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_132 = min((long)p_7, (long)place_2);
-	low_2 = v_131;
-	high_2 = v_132;
-b158:;
-	if (!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2))) goto b181;
+	long v_133 = max((long)p_9, (long)((long)((ulong)place_2 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_134 = min((long)p_7, (long)place_2);
+	low_2 = v_133;
+	high_2 = v_134;
+b160:;
+	if (!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2))) goto b183;
 	long i_12 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> 1UL));
-	long v_133 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_12);
-	long i_13 = (long)((ulong)v_133 + (ulong)(-1L));
-	ulong v_134 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_13) < v_134)) { a_4 = 0L; goto b161; }
-	long v_135 = *(src_1 + v_133 + (-1));
-	a_4 = v_135;
-b161:;
-	if (!(go_unknown_ulong((ulong)i_12) < v_134)) { b_7 = 0L; goto b163; }
-	long v_136 = src_1[i_12];
-	b_7 = v_136;
+	long v_135 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_12);
+	long i_13 = (long)((ulong)v_135 + (ulong)(-1L));
+	ulong v_136 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_13) < v_136)) { a_4 = 0L; goto b163; }
+	long v_137 = *(src_10 + v_135 + (-1));
+	a_4 = v_137;
 b163:;
-	ulong v_137 = (ulong)len_s_1;
-	if (v_137 <= go_unknown_ulong((ulong)a_4)) goto b165;
-	if (!(v_137 <= go_unknown_ulong((ulong)b_7))) goto b166;
+	if (!(go_unknown_ulong((ulong)i_12) < v_136)) { b_7 = 0L; goto b165; }
+	long v_138 = src_10[i_12];
+	b_7 = v_138;
 b165:;
-	goto b175;
-b166:;
-	ulong v_138 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3);
+	ulong v_139 = (ulong)len_s_1;
+	if (v_139 <= go_unknown_ulong((ulong)a_4)) goto b167;
+	if (!(v_139 <= go_unknown_ulong((ulong)b_7))) goto b168;
+b167:;
+	goto b177;
+b168:;
+	ulong v_140 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3);
 	long a_24 = *((global const long*)(headers + headers1) + (long)a_4 * 3 + 1);
-	ulong v_139 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3 + 2);
-	ulong v_140 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3);
+	ulong v_141 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3 + 2);
+	ulong v_142 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3);
 	long b_22 = *((global const long*)(headers + headers1) + (long)b_7 * 3 + 1);
-	ulong v_141 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3 + 2);
-	long a_25 = (long)(v_138 & 0xffffffffffffUL);
-	uint a_26 = (uint)(v_139 >> 48);
-	long a_27 = (long)(v_139 & 0xffffffffffffUL);
-	long b_23 = (long)(v_140 & 0xffffffffffffUL);
-	uint b_24 = (uint)(v_141 >> 48);
-	long b_25 = (long)(v_141 & 0xffffffffffffUL);
-	if (!(1UL <= ((ulong)a_24))) goto b179;
-	if (!(1UL <= ((ulong)b_22))) goto b178;
-	uchar v_142 = s___name_1[a_25];
-	uchar v_143 = s___name_1[b_23];
-	if (!(v_142 != v_143)) { x_9 = 1; y_5 = 1; goto b170; }
+	ulong v_143 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3 + 2);
+	long a_25 = (long)(v_140 & 0xffffffffffffUL);
+	uint a_26 = (uint)(v_141 >> 48);
+	long a_27 = (long)(v_141 & 0xffffffffffffUL);
+	long b_23 = (long)(v_142 & 0xffffffffffffUL);
+	uint b_24 = (uint)(v_143 >> 48);
+	long b_25 = (long)(v_143 & 0xffffffffffffUL);
+	if (!(1UL <= ((ulong)a_24))) goto b181;
+	if (!(1UL <= ((ulong)b_22))) goto b180;
 	uchar v_144 = s___name_1[a_25];
 	uchar v_145 = s___name_1[b_23];
-	int v_146 = (int)v_144;
-	int v_147 = (int)v_145;
-	x_9 = v_146;
-	y_5 = v_147;
-b170:;
-	int v_148 = max((int)(min((int)(x_9 - y_5), (int)1)), (int)(-1));
-	long v_149 = (long)v_148;
-	if (!(b_24 != 0)) goto b177;
-	long v_150 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_25));
-	if (!(a_26 != 0)) goto b176;
-	long v_151 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_27));
-	long v_152 = (long)((ulong)v_150 - (ulong)v_151);
-	if (v_152 != 0L) { v_18 = v_152; goto b174; }
-	if (!(v_148 != 0)) goto b175;
-	v_18 = v_149;
-b174:;
-	if (go_unknown_long(v_18) < 0L) { high_2 = i_12; goto b158; }
-b175:;
-	long v_153 = (long)((ulong)i_12 + (ulong)1L);
-	low_2 = v_153;
-	goto b158;
+	if (!(v_144 != v_145)) { x_9 = 1; y_5 = 1; goto b172; }
+	uchar v_146 = s___name_1[a_25];
+	uchar v_147 = s___name_1[b_23];
+	int v_148 = (int)v_146;
+	int v_149 = (int)v_147;
+	x_9 = v_148;
+	y_5 = v_149;
+b172:;
+	int v_150 = max((int)(min((int)(x_9 - y_5), (int)1)), (int)(-1));
+	long v_151 = (long)v_150;
+	if (!(b_24 != 0)) goto b179;
+	long v_152 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_25));
+	if (!(a_26 != 0)) goto b178;
+	long v_153 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_27));
+	long v_154 = (long)((ulong)v_152 - (ulong)v_153);
+	if (v_154 != 0L) { v_19 = v_154; goto b176; }
+	if (!(v_150 != 0)) goto b177;
+	v_19 = v_151;
 b176:;
-	fault_site = 1;
-	goto b180;
+	if (go_unknown_long(v_19) < 0L) { high_2 = i_12; goto b160; }
 b177:;
-	fault_site = 1;
-	goto b180;
+	long v_155 = (long)((ulong)i_12 + (ulong)1L);
+	low_2 = v_155;
+	goto b160;
 b178:;
-	fault_site = 2; fault_a = 1L; fault_b = b_22;
-	goto b180;
+	fault_site = 1;
+	goto b182;
 b179:;
-	fault_site = 2; fault_a = 1L; fault_b = a_24;
+	fault_site = 1;
+	goto b182;
 b180:;
+	fault_site = 2; fault_a = 1L; fault_b = b_22;
+	goto b182;
+b181:;
+	fault_site = 2; fault_a = 1L; fault_b = a_24;
+b182:;
 	reached_1 = 2U;
-	v_31 = 0;
+	v_32 = 0;
 	t_9 = 0;
 	t_10 = 0;
-	v_32 = 0;
 	v_33 = 0;
+	v_34 = 0;
 	rangeint_iter_4 = 0UL;
 	b_8 = 0;
 	t_11 = 0L;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
 	t_12 = 0L;
+	v_35 = 0L;
 	start_4 = 0;
 	first_2 = false;
-	goto b300;
-b181:;
+	goto b302;
+b183:;
 	cuts_1[tile_1] = low_2;
-b182:;
-	if (!v_127) goto b184;
-	if (tile_1 == 0) goto b190;
 b184:;
-	if (!(step_1 == 2L)) goto b195;
+	if (!v_129) goto b186;
+	if (tile_1 == 0) goto b192;
+b186:;
+	if (!(step_1 == 2L)) goto b197;
 	long own_11 = cuts_1[tile_1];
 	int i_14 = tile_1 + 1;
-	if (!(go_unknown_int(i_14) < v_128)) { next_3 = 0L; goto b187; }
-	long v_154 = *(cuts_1 + tile_1 + 1);
-	next_3 = v_154;
-b187:;
-	long start_6 = (long)((ulong)span_1 * (ulong)tile_2);
-	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_6 + (ulong)span_1)))) { size_2 = span_1; next_4 = next_3; goto b189; }
-	long v_155 = (long)((ulong)p_8 - (ulong)start_6);
-	size_2 = v_155;
-	next_4 = p_7;
+	if (!(go_unknown_int(i_14) < v_130)) { next_3 = 0L; goto b189; }
+	long v_156 = *(cuts_1 + tile_1 + 1);
+	next_3 = v_156;
 b189:;
-	if (!(go_unknown_ulong((ulong)size_2) < go_unknown_ulong((ulong)((long)((ulong)next_4 - (ulong)own_11))))) goto b195;
-b190:;
+	long start_6 = (long)((ulong)span_1 * (ulong)tile_2);
+	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_6 + (ulong)span_1)))) { size_2 = span_1; next_4 = next_3; goto b191; }
+	long v_157 = (long)((ulong)p_8 - (ulong)start_6);
+	size_2 = v_157;
+	next_4 = p_7;
+b191:;
+	if (!(go_unknown_ulong((ulong)size_2) < go_unknown_ulong((ulong)((long)((ulong)next_4 - (ulong)own_11))))) goto b197;
+b192:;
 	bool set_1 = step_1 == 2L;
-	if (!has_crossed_1) goto b194;
-	if (set_1) { v_19 = 1U; goto b193; }
-	v_19 = 0U;
-b193:;
-	(void)(atomic_xchg(crossed_1, (uint)v_19));
-b194:;
+	if (!has_crossed_1) goto b196;
+	if (set_1) { v_20 = 1U; goto b195; }
+	v_20 = 0U;
 b195:;
-	int v_156 = tile_1 + ((int)size_x);
-	tile_1 = v_156;
-	goto b155;
+	(void)(atomic_xchg(crossed_1, (uint)v_20));
 b196:;
 b197:;
+	int v_158 = tile_1 + ((int)size_x);
+	tile_1 = v_158;
+	goto b157;
+b198:;
+b199:;
 	reached_1 = 1U;
-	v_31 = 0;
+	v_32 = 0;
 	t_9 = 0;
 	t_10 = 0;
-	v_32 = 0;
 	v_33 = 0;
+	v_34 = 0;
 	rangeint_iter_4 = 0UL;
 	b_8 = 0;
 	t_11 = 0L;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
 	t_12 = 0L;
+	v_35 = 0L;
 	start_4 = 0;
 	first_2 = false;
-	goto b300;
-b199:;
-	int v_157 = (int)span_1;
-	int start_7 = v_157 * group_x;
+	goto b302;
+b201:;
+	int v_159 = (int)span_1;
+	int start_7 = v_159 * group_x;
 	long start_8 = (long)start_7;
-	int v_158 = (int)len_src_1;
-	int t_13 = min((int)v_157, (int)(v_158 - start_7));
-	long v_159 = (long)((ulong)start_8 + (ulong)((long)t_13));
-	if (!(step_1 == 3L)) { own_8 = start_8; own_9 = v_159; own_10 = 0L; goto b209; }
-	if (!has_crossed_1) { own_8 = start_8; own_9 = v_159; own_10 = 0L; goto b209; }
-	uint v_160 = crossed_1[0];
-	if (!(v_160 == 0U)) { own_8 = start_8; own_9 = v_159; own_10 = 0L; goto b209; }
-	ulong v_161 = level_3 + 1UL;
-	int v_162 = go_shl_int((go_shr_int(group_x, v_161)), v_161);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_3)) + (ulong)((long)v_162))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_158, (int)(v_157 * (v_162 + (go_shl_int(2, level_3)))));
-	ulong v_163 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_7 = 0L; goto b204; }
-	long v_164 = cuts_1[group_x];
-	own_7 = v_164;
-b204:;
-	long i_15 = v_125 + 1L;
-	if (!(((ulong)i_15) < v_163)) { next_5 = 0L; goto b206; }
-	long v_165 = *(cuts_1 + group_x + 1);
-	next_5 = v_165;
+	int v_160 = (int)len_src_1;
+	int t_13 = min((int)v_159, (int)(v_160 - start_7));
+	long v_161 = (long)t_13;
+	long v_162 = (long)((ulong)start_8 + (ulong)v_161);
+	if (!(step_1 == 3L)) { own_8 = start_8; own_9 = v_162; own_10 = 0L; goto b211; }
+	if (!has_crossed_1) { own_8 = start_8; own_9 = v_162; own_10 = 0L; goto b211; }
+	uint v_163 = crossed_1[0];
+	if (!(v_163 == 0U)) { own_8 = start_8; own_9 = v_162; own_10 = 0L; goto b211; }
+	ulong v_164 = level_3 + 1UL;
+	int v_165 = go_shl_int((go_shr_int(group_x, v_164)), v_164);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_3)) + (ulong)((long)v_165))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_160, (int)(v_159 * (v_165 + (go_shl_int(2, level_3)))));
+	ulong v_166 = (ulong)len_cuts_1;
+	if (!(group_x < ((int)len_cuts_1))) { own_7 = 0L; goto b206; }
+	long v_167 = cuts_1[group_x];
+	own_7 = v_167;
 b206:;
-	if (!(p_11 <= (v_157 + start_7))) { next_6 = next_5; goto b208; }
-	next_6 = p_10;
+	long i_15 = v_127 + 1L;
+	if (!(((ulong)i_15) < v_166)) { next_5 = 0L; goto b208; }
+	long v_168 = *(cuts_1 + group_x + 1);
+	next_5 = v_168;
 b208:;
-	long v_166 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_8)) - (ulong)own_7);
+	if (!(p_11 <= (v_159 + start_7))) { next_6 = next_5; goto b210; }
+	next_6 = p_10;
+b210:;
+	long v_169 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_8)) - (ulong)own_7);
 	own_8 = own_7;
 	own_9 = next_6;
-	own_10 = v_166;
-b209:;
-	int t_14 = v_157 * 2;
+	own_10 = v_169;
+b211:;
+	int t_14 = v_159 * 2;
 	long t_15 = (long)t_14;
-	long t_16 = ((long)(v_157 / 11)) + 1L;
-	int v_167 = (int)group_size_x;
+	long t_16 = ((long)(v_159 / 11)) + 1L;
+	int v_170 = (int)group_size_x;
 	int b_26 = (int)((long)((ulong)own_9 - (ulong)own_8));
 	base_1 = local_x;
-b210:;
-	if (!(go_unknown_int(base_1) < t_13)) goto b298;
-	int v_168 = (int)((uint)t_13 + (uint)(-1));
-	int v_169 = min((int)base_1, (int)v_168);
-	bool first_5 = go_unknown_int(v_169) < go_unknown_int(b_26);
+b212:;
+	if (!(go_unknown_int(base_1) < t_13)) goto b300;
+	int v_171 = (int)((uint)t_13 + (uint)(-1));
+	int v_172 = min((int)base_1, (int)v_171);
+	bool first_5 = go_unknown_int(v_172) < go_unknown_int(b_26);
 	long b_27 = (long)((ulong)own_10 - (ulong)((long)b_26));
-	if (first_5) { v_20 = own_8; goto b213; }
-	v_20 = b_27;
-b213:;
-	long i_16 = (long)((ulong)v_20 + (ulong)((long)v_169));
-	ulong v_170 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_16) < v_170)) { loaded_1 = 0L; goto b215; }
-	long v_171 = src_1[i_16];
-	loaded_1 = v_171;
-b215:;
-	int i_17 = (int)((uint)v_167 + (uint)base_1);
-	int v_172 = min((int)v_168, (int)i_17);
-	bool first_6 = go_unknown_int(v_172) < go_unknown_int(b_26);
-	if (first_6) { v_21 = own_8; goto b217; }
+	if (first_5) { v_21 = own_8; goto b215; }
 	v_21 = b_27;
+b215:;
+	long i_16 = (long)((ulong)v_21 + (ulong)((long)v_172));
+	ulong v_173 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_16) < v_173)) { loaded_1 = 0L; goto b217; }
+	long v_174 = src_10[i_16];
+	loaded_1 = v_174;
 b217:;
-	long i_18 = (long)((ulong)v_21 + (ulong)((long)v_172));
-	if (!(go_unknown_ulong((ulong)i_18) < v_170)) { loaded_2 = 0L; goto b219; }
-	long v_173 = src_1[i_18];
-	loaded_2 = v_173;
-b219:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_167 * 2));
-	int v_174 = min((int)v_168, (int)i_19);
-	bool first_7 = go_unknown_int(v_174) < go_unknown_int(b_26);
-	if (first_7) { v_22 = own_8; goto b221; }
+	int i_17 = (int)((uint)v_170 + (uint)base_1);
+	int v_175 = min((int)v_171, (int)i_17);
+	bool first_6 = go_unknown_int(v_175) < go_unknown_int(b_26);
+	if (first_6) { v_22 = own_8; goto b219; }
 	v_22 = b_27;
+b219:;
+	long i_18 = (long)((ulong)v_22 + (ulong)((long)v_175));
+	if (!(go_unknown_ulong((ulong)i_18) < v_173)) { loaded_2 = 0L; goto b221; }
+	long v_176 = src_10[i_18];
+	loaded_2 = v_176;
 b221:;
-	long i_20 = (long)((ulong)v_22 + (ulong)((long)v_174));
-	if (!(go_unknown_ulong((ulong)i_20) < v_170)) { loaded_3 = 0L; goto b223; }
-	long v_175 = src_1[i_20];
-	loaded_3 = v_175;
-b223:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_167 * 3));
-	int v_176 = min((int)v_168, (int)i_21);
-	bool first_8 = go_unknown_int(v_176) < go_unknown_int(b_26);
-	if (first_8) { v_23 = own_8; goto b225; }
+	int i_19 = (int)((uint)base_1 + (uint)(v_170 * 2));
+	int v_177 = min((int)v_171, (int)i_19);
+	bool first_7 = go_unknown_int(v_177) < go_unknown_int(b_26);
+	if (first_7) { v_23 = own_8; goto b223; }
 	v_23 = b_27;
+b223:;
+	long i_20 = (long)((ulong)v_23 + (ulong)((long)v_177));
+	if (!(go_unknown_ulong((ulong)i_20) < v_173)) { loaded_3 = 0L; goto b225; }
+	long v_178 = src_10[i_20];
+	loaded_3 = v_178;
 b225:;
-	long i_22 = (long)((ulong)v_23 + (ulong)((long)v_176));
-	if (!(go_unknown_ulong((ulong)i_22) < v_170)) { loaded_4 = 0L; goto b227; }
-	long v_177 = src_1[i_22];
-	loaded_4 = v_177;
-b227:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_167 * 4));
-	int v_178 = min((int)v_168, (int)i_23);
-	bool first_9 = go_unknown_int(v_178) < go_unknown_int(b_26);
-	if (first_9) { v_24 = own_8; goto b229; }
+	int i_21 = (int)((uint)base_1 + (uint)(v_170 * 3));
+	int v_179 = min((int)v_171, (int)i_21);
+	bool first_8 = go_unknown_int(v_179) < go_unknown_int(b_26);
+	if (first_8) { v_24 = own_8; goto b227; }
 	v_24 = b_27;
+b227:;
+	long i_22 = (long)((ulong)v_24 + (ulong)((long)v_179));
+	if (!(go_unknown_ulong((ulong)i_22) < v_173)) { loaded_4 = 0L; goto b229; }
+	long v_180 = src_10[i_22];
+	loaded_4 = v_180;
 b229:;
-	long i_24 = (long)((ulong)v_24 + (ulong)((long)v_178));
-	if (!(go_unknown_ulong((ulong)i_24) < v_170)) { loaded_5 = 0L; goto b231; }
-	long v_179 = src_1[i_24];
-	loaded_5 = v_179;
-b231:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_167 * 5));
-	int v_180 = min((int)v_168, (int)i_25);
-	bool first_10 = go_unknown_int(v_180) < go_unknown_int(b_26);
-	if (first_10) { v_25 = own_8; goto b233; }
+	int i_23 = (int)((uint)base_1 + (uint)(v_170 * 4));
+	int v_181 = min((int)v_171, (int)i_23);
+	bool first_9 = go_unknown_int(v_181) < go_unknown_int(b_26);
+	if (first_9) { v_25 = own_8; goto b231; }
 	v_25 = b_27;
+b231:;
+	long i_24 = (long)((ulong)v_25 + (ulong)((long)v_181));
+	if (!(go_unknown_ulong((ulong)i_24) < v_173)) { loaded_5 = 0L; goto b233; }
+	long v_182 = src_10[i_24];
+	loaded_5 = v_182;
 b233:;
-	long i_26 = (long)((ulong)v_25 + (ulong)((long)v_180));
-	if (!(go_unknown_ulong((ulong)i_26) < v_170)) { loaded_6 = 0L; goto b235; }
-	long v_181 = src_1[i_26];
-	loaded_6 = v_181;
-b235:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_167 * 6));
-	int v_182 = min((int)v_168, (int)i_27);
-	bool first_11 = go_unknown_int(v_182) < go_unknown_int(b_26);
-	if (first_11) { v_26 = own_8; goto b237; }
+	int i_25 = (int)((uint)base_1 + (uint)(v_170 * 5));
+	int v_183 = min((int)v_171, (int)i_25);
+	bool first_10 = go_unknown_int(v_183) < go_unknown_int(b_26);
+	if (first_10) { v_26 = own_8; goto b235; }
 	v_26 = b_27;
+b235:;
+	long i_26 = (long)((ulong)v_26 + (ulong)((long)v_183));
+	if (!(go_unknown_ulong((ulong)i_26) < v_173)) { loaded_6 = 0L; goto b237; }
+	long v_184 = src_10[i_26];
+	loaded_6 = v_184;
 b237:;
-	long i_28 = (long)((ulong)v_26 + (ulong)((long)v_182));
-	if (!(go_unknown_ulong((ulong)i_28) < v_170)) { loaded_7 = 0L; goto b239; }
-	long v_183 = src_1[i_28];
-	loaded_7 = v_183;
-b239:;
-	int i_29 = (int)((uint)base_1 + (uint)(v_167 * 7));
-	int v_184 = min((int)v_168, (int)i_29);
-	bool first_12 = go_unknown_int(v_184) < go_unknown_int(b_26);
-	if (first_12) { v_27 = own_8; goto b241; }
+	int i_27 = (int)((uint)base_1 + (uint)(v_170 * 6));
+	int v_185 = min((int)v_171, (int)i_27);
+	bool first_11 = go_unknown_int(v_185) < go_unknown_int(b_26);
+	if (first_11) { v_27 = own_8; goto b239; }
 	v_27 = b_27;
+b239:;
+	long i_28 = (long)((ulong)v_27 + (ulong)((long)v_185));
+	if (!(go_unknown_ulong((ulong)i_28) < v_173)) { loaded_7 = 0L; goto b241; }
+	long v_186 = src_10[i_28];
+	loaded_7 = v_186;
 b241:;
-	long i_30 = (long)((ulong)v_27 + (ulong)((long)v_184));
-	if (!(go_unknown_ulong((ulong)i_30) < v_170)) { loaded_8 = 0L; goto b243; }
-	long v_185 = src_1[i_30];
-	loaded_8 = v_185;
-b243:;
-	int i_31 = (int)((uint)base_1 + (uint)(v_167 * 8));
-	int v_186 = min((int)v_168, (int)i_31);
-	bool first_13 = go_unknown_int(v_186) < go_unknown_int(b_26);
-	if (first_13) { v_28 = own_8; goto b245; }
+	int i_29 = (int)((uint)base_1 + (uint)(v_170 * 7));
+	int v_187 = min((int)v_171, (int)i_29);
+	bool first_12 = go_unknown_int(v_187) < go_unknown_int(b_26);
+	if (first_12) { v_28 = own_8; goto b243; }
 	v_28 = b_27;
+b243:;
+	long i_30 = (long)((ulong)v_28 + (ulong)((long)v_187));
+	if (!(go_unknown_ulong((ulong)i_30) < v_173)) { loaded_8 = 0L; goto b245; }
+	long v_188 = src_10[i_30];
+	loaded_8 = v_188;
 b245:;
-	long i_32 = (long)((ulong)v_28 + (ulong)((long)v_186));
-	if (!(go_unknown_ulong((ulong)i_32) < v_170)) { loaded_9 = 0L; goto b247; }
-	long v_187 = src_1[i_32];
-	loaded_9 = v_187;
-b247:;
-	int i_33 = (int)((uint)base_1 + (uint)(v_167 * 9));
-	int v_188 = min((int)v_168, (int)i_33);
-	bool first_14 = go_unknown_int(v_188) < go_unknown_int(b_26);
-	if (first_14) { v_29 = own_8; goto b249; }
+	int i_31 = (int)((uint)base_1 + (uint)(v_170 * 8));
+	int v_189 = min((int)v_171, (int)i_31);
+	bool first_13 = go_unknown_int(v_189) < go_unknown_int(b_26);
+	if (first_13) { v_29 = own_8; goto b247; }
 	v_29 = b_27;
+b247:;
+	long i_32 = (long)((ulong)v_29 + (ulong)((long)v_189));
+	if (!(go_unknown_ulong((ulong)i_32) < v_173)) { loaded_9 = 0L; goto b249; }
+	long v_190 = src_10[i_32];
+	loaded_9 = v_190;
 b249:;
-	long i_34 = (long)((ulong)v_29 + (ulong)((long)v_188));
-	if (!(go_unknown_ulong((ulong)i_34) < v_170)) { loaded_10 = 0L; goto b251; }
-	long v_189 = src_1[i_34];
-	loaded_10 = v_189;
-b251:;
-	int i_35 = (int)((uint)base_1 + (uint)(v_167 * 10));
-	int v_190 = min((int)v_168, (int)i_35);
-	bool first_15 = go_unknown_int(v_190) < go_unknown_int(b_26);
-	if (first_15) { v_30 = own_8; goto b253; }
+	int i_33 = (int)((uint)base_1 + (uint)(v_170 * 9));
+	int v_191 = min((int)v_171, (int)i_33);
+	bool first_14 = go_unknown_int(v_191) < go_unknown_int(b_26);
+	if (first_14) { v_30 = own_8; goto b251; }
 	v_30 = b_27;
+b251:;
+	long i_34 = (long)((ulong)v_30 + (ulong)((long)v_191));
+	if (!(go_unknown_ulong((ulong)i_34) < v_173)) { loaded_10 = 0L; goto b253; }
+	long v_192 = src_10[i_34];
+	loaded_10 = v_192;
 b253:;
-	long i_36 = (long)((ulong)v_30 + (ulong)((long)v_190));
-	if (!(go_unknown_ulong((ulong)i_36) < v_170)) { loaded_11 = 0L; goto b255; }
-	long v_191 = src_1[i_36];
-	loaded_11 = v_191;
+	int i_35 = (int)((uint)base_1 + (uint)(v_170 * 10));
+	int v_193 = min((int)v_171, (int)i_35);
+	bool first_15 = go_unknown_int(v_193) < go_unknown_int(b_26);
+	if (first_15) { v_31 = own_8; goto b255; }
+	v_31 = b_27;
 b255:;
-	if (!(go_unknown_int(base_1) < t_14)) goto b257;
-	shared_1[base_1] = loaded_1;
+	long i_36 = (long)((ulong)v_31 + (ulong)((long)v_193));
+	if (!(go_unknown_ulong((ulong)i_36) < v_173)) { loaded_11 = 0L; goto b257; }
+	long v_194 = src_10[i_36];
+	loaded_11 = v_194;
 b257:;
-	if (!(go_unknown_int(i_17) < t_13)) goto b261;
-	if (!(go_unknown_int(i_17) < t_14)) goto b260;
+	if (!(go_unknown_int(base_1) < t_14)) goto b259;
+	shared_1[base_1] = loaded_1;
+b259:;
+	if (!(go_unknown_int(i_17) < t_13)) goto b263;
+	if (!(go_unknown_int(i_17) < t_14)) goto b262;
 	shared_1[i_17] = loaded_2;
-b260:;
-b261:;
-	if (!(go_unknown_int(i_19) < t_13)) goto b265;
-	if (!(go_unknown_int(i_19) < t_14)) goto b264;
+b262:;
+b263:;
+	if (!(go_unknown_int(i_19) < t_13)) goto b267;
+	if (!(go_unknown_int(i_19) < t_14)) goto b266;
 	shared_1[i_19] = loaded_3;
-b264:;
-b265:;
-	if (!(go_unknown_int(i_21) < t_13)) goto b269;
-	if (!(go_unknown_int(i_21) < t_14)) goto b268;
+b266:;
+b267:;
+	if (!(go_unknown_int(i_21) < t_13)) goto b271;
+	if (!(go_unknown_int(i_21) < t_14)) goto b270;
 	shared_1[i_21] = loaded_4;
-b268:;
-b269:;
-	if (!(go_unknown_int(i_23) < t_13)) goto b273;
-	if (!(go_unknown_int(i_23) < t_14)) goto b272;
+b270:;
+b271:;
+	if (!(go_unknown_int(i_23) < t_13)) goto b275;
+	if (!(go_unknown_int(i_23) < t_14)) goto b274;
 	shared_1[i_23] = loaded_5;
-b272:;
-b273:;
-	if (!(go_unknown_int(i_25) < t_13)) goto b277;
-	if (!(go_unknown_int(i_25) < t_14)) goto b276;
+b274:;
+b275:;
+	if (!(go_unknown_int(i_25) < t_13)) goto b279;
+	if (!(go_unknown_int(i_25) < t_14)) goto b278;
 	shared_1[i_25] = loaded_6;
-b276:;
-b277:;
-	if (!(go_unknown_int(i_27) < t_13)) goto b281;
-	if (!(go_unknown_int(i_27) < t_14)) goto b280;
+b278:;
+b279:;
+	if (!(go_unknown_int(i_27) < t_13)) goto b283;
+	if (!(go_unknown_int(i_27) < t_14)) goto b282;
 	shared_1[i_27] = loaded_7;
-b280:;
-b281:;
-	if (!(go_unknown_int(i_29) < t_13)) goto b285;
-	if (!(go_unknown_int(i_29) < t_14)) goto b284;
+b282:;
+b283:;
+	if (!(go_unknown_int(i_29) < t_13)) goto b287;
+	if (!(go_unknown_int(i_29) < t_14)) goto b286;
 	shared_1[i_29] = loaded_8;
-b284:;
-b285:;
-	if (!(go_unknown_int(i_31) < t_13)) goto b289;
-	if (!(go_unknown_int(i_31) < t_14)) goto b288;
+b286:;
+b287:;
+	if (!(go_unknown_int(i_31) < t_13)) goto b291;
+	if (!(go_unknown_int(i_31) < t_14)) goto b290;
 	shared_1[i_31] = loaded_9;
-b288:;
-b289:;
-	if (!(go_unknown_int(i_33) < t_13)) goto b293;
-	if (!(go_unknown_int(i_33) < t_14)) goto b292;
+b290:;
+b291:;
+	if (!(go_unknown_int(i_33) < t_13)) goto b295;
+	if (!(go_unknown_int(i_33) < t_14)) goto b294;
 	shared_1[i_33] = loaded_10;
-b292:;
-b293:;
-	if (!(go_unknown_int(i_35) < t_13)) goto b297;
-	if (!(go_unknown_int(i_35) < t_14)) goto b296;
+b294:;
+b295:;
+	if (!(go_unknown_int(i_35) < t_13)) goto b299;
+	if (!(go_unknown_int(i_35) < t_14)) goto b298;
 	shared_1[i_35] = loaded_11;
-b296:;
-b297:;
-	int v_192 = (int)((uint)base_1 + (uint)(v_167 * 11));
-	base_1 = v_192;
-	goto b210;
 b298:;
+b299:;
+	int v_195 = (int)((uint)base_1 + (uint)(v_170 * 11));
+	base_1 = v_195;
+	goto b212;
+b300:;
 	reached_1 = 3U;
-	v_31 = v_157;
+	v_32 = v_159;
 	t_9 = t_13;
 	t_10 = t_14;
-	v_32 = v_167;
-	v_33 = 0;
+	v_33 = v_170;
+	v_34 = 0;
 	rangeint_iter_4 = 0UL;
 	b_8 = b_26;
 	t_11 = t_16;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
 	t_12 = t_15;
+	v_35 = v_161;
 	start_4 = start_7;
 	first_2 = false;
-	goto b300;
-b299:;
+	goto b302;
+b301:;
 	reached_1 = state_1;
-	v_31 = v_1;
+	v_32 = v_1;
 	t_9 = t_1;
 	t_10 = t_2;
-	v_32 = v_2;
-	v_33 = v_3;
+	v_33 = v_2;
+	v_34 = v_3;
 	rangeint_iter_4 = rangeint_iter_1;
 	b_8 = b_1;
 	t_11 = t_3;
-	s_5 = s_1;
-	s_6 = s_2;
+	src_6 = src_1;
+	src_7 = src_2;
 	dst_9 = dst_1;
 	dst_10 = dst_2;
 	to_4 = to_1;
 	from_4 = from_1;
 	rangeint_iter_5 = rangeint_iter_2;
 	t_12 = t_4;
+	v_35 = v_4;
 	start_4 = start_1;
 	first_2 = first_1;
-b300:;
-	uint v_193 = round_1 & 1U;
-	uint v_194 = round_1 << 16L;
-	uint v_195 = reached_1 | v_194;
-	bool v_196 = 3U <= go_unknown_uint(reached_1);
-	if (!v_196) goto b302;
-	*(stops_1 + (long)v_193 * 2) = v_195;
 b302:;
-	if (!(reached_1 == 2U)) goto b304;
-	*(stops_1 + ((long)v_193 * 2 + 1)) = 1U;
+	uint v_196 = round_1 & 1U;
+	uint v_197 = round_1 << 16L;
+	uint v_198 = reached_1 | v_197;
+	bool v_199 = 3U <= go_unknown_uint(reached_1);
+	if (!v_199) goto b304;
+	*(stops_1 + (long)v_196 * 2) = v_198;
 b304:;
+	if (!(reached_1 == 2U)) goto b306;
+	*(stops_1 + ((long)v_196 * 2 + 1)) = 1U;
+b306:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_197 = *(stops_1 + (long)v_193 * 2);
-	uint v_198 = *(stops_1 + ((long)v_193 * 2 + 1));
-	if (!((v_194 == (v_197 & 4294901760U)) & (v_198 == 0U))) goto b308;
-	bool v_199 = v_196 & (v_195 != v_197);
-	if (!v_199) goto b307;
+	uint v_200 = *(stops_1 + (long)v_196 * 2);
+	uint v_201 = *(stops_1 + ((long)v_196 * 2 + 1));
+	if (!((v_197 == (v_200 & 4294901760U)) & (v_201 == 0U))) goto b310;
+	bool v_202 = v_199 & (v_198 != v_200);
+	if (!v_202) goto b309;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
 	if (!(reached_1 != 4U)) { fault_site = 3; }
 	if (!(reached_1 != 5U)) { fault_site = 3; }
 	if (!(reached_1 != 6U)) { fault_site = 3; }
-b307:;
-	uint v_200 = v_199 ? 2U : reached_1;
-	uint v_201 = round_1 + 1U;
-	state_1 = v_200;
-	round_1 = v_201;
-	v_1 = v_31;
+b309:;
+	uint v_203 = v_202 ? 2U : reached_1;
+	uint v_204 = round_1 + 1U;
+	state_1 = v_203;
+	round_1 = v_204;
+	v_1 = v_32;
 	t_1 = t_9;
 	t_2 = t_10;
-	v_2 = v_32;
-	v_3 = v_33;
+	v_2 = v_33;
+	v_3 = v_34;
 	rangeint_iter_1 = rangeint_iter_4;
 	b_1 = b_8;
 	t_3 = t_11;
-	s_1 = s_5;
-	s_2 = s_6;
+	src_1 = src_6;
+	src_2 = src_7;
 	dst_1 = dst_9;
 	dst_2 = dst_10;
 	to_1 = to_4;
 	from_1 = from_4;
 	rangeint_iter_2 = rangeint_iter_5;
 	t_4 = t_12;
+	v_4 = v_35;
 	start_1 = start_4;
 	first_1 = first_2;
 	goto b1;
-b308:;
+b310:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -4101,8 +4151,8 @@ kernel void k_byAge_order_general(
 	ulong level_4,
 	long len_cuts_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_9buffer,
+	ulong src_9offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -4122,7 +4172,7 @@ kernel void k_byAge_order_general(
 	global go_aliased_long* dst_12 = (global go_aliased_long*)(dst_12buffer + dst_12offset);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const go_aliased_long* src_1 = (global const go_aliased_long*)(src_1buffer + src_1offset);
+	global const go_aliased_long* src_9 = (global const go_aliased_long*)(src_9buffer + src_9offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
@@ -4154,8 +4204,8 @@ kernel void k_byAge_order_general(
 	go_own ulong rangeint_iter_1;
 	go_own int b_1;
 	go_own long t_3;
-	go_own long s_1;
-	go_own long s_2;
+	go_own long src_1;
+	go_own long src_2;
 	go_own long dst_1;
 	go_own long dst_2;
 	go_own long to_1;
@@ -4180,8 +4230,8 @@ kernel void k_byAge_order_general(
 	go_own int v_8;
 	go_own int run_1;
 	go_own long t_7;
-	go_own long s_3;
-	go_own long s_4;
+	go_own long src_3;
+	go_own long src_4;
 	go_own long dst_3;
 	go_own long dst_4;
 	go_own int p_1;
@@ -4223,6 +4273,7 @@ kernel void k_byAge_order_general(
 	go_own long v_16;
 	go_own long from_2;
 	go_own ulong rangeint_iter_2;
+	go_own long src_5;
 	go_own int run_3;
 	go_own int p_4;
 	go_own int p_5;
@@ -4290,8 +4341,8 @@ kernel void k_byAge_order_general(
 	go_own ulong rangeint_iter_3;
 	go_own int b_8;
 	go_own long t_10;
-	go_own long s_5;
-	go_own long s_6;
+	go_own long src_6;
+	go_own long src_7;
 	go_own long dst_9;
 	go_own long dst_10;
 	go_own long to_4;
@@ -4309,8 +4360,8 @@ kernel void k_byAge_order_general(
 	rangeint_iter_1 = 0UL;
 	b_1 = 0;
 	t_3 = 0L;
-	s_1 = 0L;
-	s_2 = 0L;
+	src_1 = 0L;
+	src_2 = 0L;
 	dst_1 = 0L;
 	dst_2 = 0L;
 	to_1 = 0L;
@@ -4404,16 +4455,16 @@ b32:;
 	goto b13;
 b33:;
 	fault_site = 1;
-	goto b308;
+	goto b310;
 b34:;
 	fault_site = 1;
-	goto b308;
+	goto b310;
 b35:;
 	fault_site = 2; fault_a = 1L; fault_b = b_9;
-	goto b308;
+	goto b310;
 b36:;
 	fault_site = 2; fault_a = 1L; fault_b = a_6;
-	goto b308;
+	goto b310;
 b37:;
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong(v_37))) goto b39;
 	shared_1[to_2] = x_1;
@@ -4435,8 +4486,8 @@ b41:;
 	rangeint_iter_3 = 0UL;
 	b_8 = b_1;
 	t_10 = t_3;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0L;
@@ -4444,18 +4495,18 @@ b41:;
 	v_34 = v_4;
 	start_4 = start_1;
 	first_2 = first_3;
-	goto b310;
+	goto b312;
 b42:;
 	if (!(state_1 == 4U)) goto b45;
 	if (0UL < go_unknown_ulong(v_3)) { from_2 = 0L; rangeint_iter_2 = 0UL; goto b108; }
 	from_3 = 0L;
-	goto b140;
+	goto b142;
 b45:;
 	if (!(state_1 == 5U)) goto b103;
 	run_1 = v_1;
 	t_7 = t_3;
-	s_3 = s_1;
-	s_4 = s_2;
+	src_3 = src_1;
+	src_4 = src_2;
 	dst_3 = dst_1;
 	dst_4 = dst_2;
 b48:;
@@ -4507,13 +4558,13 @@ b59:;
 	goto b101;
 b61:;
 	int v_70 = (int)((uint)((int)((uint)own_6 + (uint)v_69)) - (uint)v_68);
-	ulong v_71 = (ulong)s_3;
+	ulong v_71 = (ulong)src_3;
 	if (!(go_unknown_ulong((ulong)own_4) < go_unknown_ulong(v_71))) { v_9 = 0L; goto b63; }
-	long v_72 = *((local long*)((local uchar*)shared_1 + ((long)s_4 + (long)own_4 * 8)));
+	long v_72 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_4 * 8)));
 	v_9 = v_72;
 b63:;
 	if (!(go_unknown_ulong((ulong)own_6) < go_unknown_ulong(v_71))) { v_10 = 0L; goto b65; }
-	long v_73 = *((local long*)((local uchar*)shared_1 + ((long)s_4 + (long)own_6 * 8)));
+	long v_73 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_6 * 8)));
 	v_10 = v_73;
 b65:;
 	a_1 = own_4;
@@ -4574,16 +4625,16 @@ b80:;
 	goto b85;
 b81:;
 	fault_site = 1;
-	goto b308;
+	goto b310;
 b82:;
 	fault_site = 1;
-	goto b308;
+	goto b310;
 b83:;
 	fault_site = 2; fault_a = 1L; fault_b = b_13;
-	goto b308;
+	goto b310;
 b84:;
 	fault_site = 2; fault_a = 1L; fault_b = a_13;
-	goto b308;
+	goto b310;
 b85:;
 	x_6 = x_4;
 	v_13 = v_12;
@@ -4603,7 +4654,7 @@ b92:;
 	i_2 = b_4;
 b94:;
 	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_71))) { b_5 = 0L; goto b96; }
-	long v_90 = *((local long*)((local uchar*)shared_1 + ((long)s_4 + (long)i_2 * 8)));
+	long v_90 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)i_2 * 8)));
 	b_5 = v_90;
 b96:;
 	if (v_13) { v_14 = x_4; goto b98; }
@@ -4635,8 +4686,8 @@ b102:;
 	rangeint_iter_3 = rangeint_iter_1;
 	b_8 = b_1;
 	t_10 = t_7;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = to_1;
@@ -4644,16 +4695,16 @@ b102:;
 	v_34 = v_4;
 	start_4 = start_1;
 	first_2 = first_1;
-	goto b310;
+	goto b312;
 b103:;
-	if (!(state_1 == 6U)) goto b147;
+	if (!(state_1 == 6U)) goto b149;
 	uint v_93 = shared_3[0];
 	bool first_4 = v_93 == 0U;
 	if (first_4) { v_16 = to_1; goto b107; }
 	v_16 = from_1;
 b107:;
 	ulong v_94 = rangeint_iter_1 + 1UL;
-	if (!(go_unknown_ulong(v_94) < go_unknown_ulong(v_3))) { from_3 = v_16; goto b140; }
+	if (!(go_unknown_ulong(v_94) < go_unknown_ulong(v_3))) { from_3 = v_16; goto b142; }
 	from_2 = v_16;
 	rangeint_iter_2 = v_94;
 b108:;
@@ -4662,105 +4713,109 @@ b108:;
 	ulong v_96 = min((ulong)((ulong)to_5), (ulong)v_95);
 	long dst_11 = t_2 - ((long)v_96);
 	ulong v_97 = min((ulong)v_95, (ulong)((ulong)from_2));
-	long s_7 = t_2 - ((long)v_97);
+	long src_8 = t_2 - ((long)v_97);
+	if (!(go_unknown_ulong((ulong)t_1) <= go_unknown_ulong((ulong)src_8))) { src_5 = src_8; goto b110; }
+	long v_98 = (long)t_1;
+	src_5 = v_98;
+b110:;
 	run_3 = v_1;
-b109:;
+b111:;
 	int place_1 = (int)((uint)run_3 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1))) goto b139;
-	if (!(1 < go_unknown_int(v_2))) goto b139;
+	if (!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1))) goto b141;
+	if (!(1 < go_unknown_int(v_2))) goto b141;
 	ulong level_2 = rangeint_iter_2 & 15UL;
-	ulong v_98 = level_2 + 1UL;
-	int v_99 = (int)((uint)(run_3 >> v_98) << v_98);
-	int a_18 = min((int)t_1, (int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)1 << level_2)))) * (uint)11)));
-	int a_19 = min((int)t_1, (int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)2 << level_2)))) * (uint)11)));
-	int a_20 = (int)((uint)v_99 * (uint)11);
-	if (first_1) { p_4 = a_20; p_5 = a_18; p_6 = a_19; goto b113; }
+	ulong v_99 = level_2 + 1UL;
+	int v_100 = (int)((uint)(run_3 >> v_99) << v_99);
+	int a_18 = min((int)t_1, (int)((int)((uint)((int)((uint)v_100 + (uint)((int)((uint)1 << level_2)))) * (uint)11)));
+	int a_19 = min((int)t_1, (int)((int)((uint)((int)((uint)v_100 + (uint)((int)((uint)2 << level_2)))) * (uint)11)));
+	int a_20 = (int)((uint)v_100 * (uint)11);
+	if (first_1) { p_4 = a_20; p_5 = a_18; p_6 = a_19; goto b115; }
 	p_4 = 0;
 	p_5 = b_1;
 	p_6 = t_1;
-b113:;
-	int v_100 = max((int)p_4, (int)((int)((uint)place_1 - (uint)((int)((uint)p_6 - (uint)p_5)))));
-	int v_101 = min((int)place_1, (int)p_5);
-	low_1 = v_100;
-	high_1 = v_101;
-b114:;
-	if (!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1))) goto b136;
+b115:;
+	int v_101 = max((int)p_4, (int)((int)((uint)place_1 - (uint)((int)((uint)p_6 - (uint)p_5)))));
+	int v_102 = min((int)place_1, (int)p_5);
+	low_1 = v_101;
+	high_1 = v_102;
+b116:;
+	if (!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1))) goto b138;
 	int i_7 = (int)((uint)low_1 + (uint)(((int)((uint)high_1 - (uint)low_1)) >> 1UL));
 	int i_8 = (int)((uint)((int)((uint)((int)((uint)place_1 + (uint)p_5)) - (uint)i_7)) + (uint)(-1));
-	ulong v_102 = (ulong)s_7;
-	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_102))) { a_3 = 0L; goto b117; }
-	long v_103 = *(shared_1 + ((long)v_97 + i_8));
-	a_3 = v_103;
-b117:;
-	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_102))) { b_6 = 0L; goto b119; }
-	long v_104 = *(shared_1 + ((long)v_97 + i_7));
-	b_6 = v_104;
+	ulong v_103 = (ulong)src_5;
+	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_103))) { a_3 = 0L; goto b119; }
+	long v_104 = *(shared_1 + ((long)v_97 + i_8));
+	a_3 = v_104;
 b119:;
-	ulong v_105 = (ulong)len_s_1;
-	if (v_105 <= go_unknown_ulong((ulong)a_3)) goto b121;
-	if (!(v_105 <= go_unknown_ulong((ulong)b_6))) goto b122;
+	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_103))) { b_6 = 0L; goto b121; }
+	long v_105 = *(shared_1 + ((long)v_97 + i_7));
+	b_6 = v_105;
 b121:;
-	goto b131;
-b122:;
-	ulong v_106 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3);
+	ulong v_106 = (ulong)len_s_1;
+	if (v_106 <= go_unknown_ulong((ulong)a_3)) goto b123;
+	if (!(v_106 <= go_unknown_ulong((ulong)b_6))) goto b124;
+b123:;
+	goto b133;
+b124:;
+	ulong v_107 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3);
 	long a_21 = *((global const long*)(headers + headers1) + (long)a_3 * 3 + 1);
-	ulong v_107 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3 + 2);
-	ulong v_108 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3);
+	ulong v_108 = *((global const ulong*)(headers + headers1) + (long)a_3 * 3 + 2);
+	ulong v_109 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3);
 	long b_18 = *((global const long*)(headers + headers1) + (long)b_6 * 3 + 1);
-	ulong v_109 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3 + 2);
-	long a_22 = (long)(v_106 & 0xffffffffffffUL);
-	uint a_23 = (uint)(v_107 >> 48);
-	long a_24 = (long)(v_107 & 0xffffffffffffUL);
-	long b_19 = (long)(v_108 & 0xffffffffffffUL);
-	uint b_20 = (uint)(v_109 >> 48);
-	long b_21 = (long)(v_109 & 0xffffffffffffUL);
-	if (!(1UL <= ((ulong)a_21))) goto b135;
-	if (!(1UL <= ((ulong)b_18))) goto b134;
-	uchar v_110 = s___name_1[a_22];
-	uchar v_111 = s___name_1[b_19];
-	if (!(v_110 != v_111)) { x_7 = 1L; y_4 = 1L; goto b126; }
-	uchar v_112 = s___name_1[a_22];
-	long v_113 = (long)v_112;
-	uchar v_114 = s___name_1[b_19];
-	long v_115 = (long)v_114;
-	x_7 = v_113;
-	y_4 = v_115;
-b126:;
-	long v_116 = max((long)(min((long)(x_7 - y_4), (long)1L)), (long)(-1L));
-	if (!(b_20 != 0)) goto b133;
-	long v_117 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_21));
-	if (!(a_23 != 0)) goto b132;
-	long v_118 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_24));
-	long v_119 = (long)((ulong)v_117 - (ulong)v_118);
-	if (v_119 != 0L) { v_17 = v_119; goto b130; }
-	if (!(v_116 != 0L)) goto b131;
-	v_17 = v_116;
-b130:;
-	if (go_unknown_long(v_17) < 0L) { high_1 = i_7; goto b114; }
-b131:;
-	int v_120 = (int)((uint)i_7 + (uint)1);
-	low_1 = v_120;
-	goto b114;
+	ulong v_110 = *((global const ulong*)(headers + headers1) + (long)b_6 * 3 + 2);
+	long a_22 = (long)(v_107 & 0xffffffffffffUL);
+	uint a_23 = (uint)(v_108 >> 48);
+	long a_24 = (long)(v_108 & 0xffffffffffffUL);
+	long b_19 = (long)(v_109 & 0xffffffffffffUL);
+	uint b_20 = (uint)(v_110 >> 48);
+	long b_21 = (long)(v_110 & 0xffffffffffffUL);
+	if (!(1UL <= ((ulong)a_21))) goto b137;
+	if (!(1UL <= ((ulong)b_18))) goto b136;
+	uchar v_111 = s___name_1[a_22];
+	uchar v_112 = s___name_1[b_19];
+	if (!(v_111 != v_112)) { x_7 = 1L; y_4 = 1L; goto b128; }
+	uchar v_113 = s___name_1[a_22];
+	long v_114 = (long)v_113;
+	uchar v_115 = s___name_1[b_19];
+	long v_116 = (long)v_115;
+	x_7 = v_114;
+	y_4 = v_116;
+b128:;
+	long v_117 = max((long)(min((long)(x_7 - y_4), (long)1L)), (long)(-1L));
+	if (!(b_20 != 0)) goto b135;
+	long v_118 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_21));
+	if (!(a_23 != 0)) goto b134;
+	long v_119 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_24));
+	long v_120 = (long)((ulong)v_118 - (ulong)v_119);
+	if (v_120 != 0L) { v_17 = v_120; goto b132; }
+	if (!(v_117 != 0L)) goto b133;
+	v_17 = v_117;
 b132:;
-	fault_site = 1;
-	goto b308;
+	if (go_unknown_long(v_17) < 0L) { high_1 = i_7; goto b116; }
 b133:;
-	fault_site = 1;
-	goto b308;
+	int v_121 = (int)((uint)i_7 + (uint)1);
+	low_1 = v_121;
+	goto b116;
 b134:;
-	fault_site = 2; fault_a = 1L; fault_b = b_18;
-	goto b308;
+	fault_site = 1;
+	goto b310;
 b135:;
-	fault_site = 2; fault_a = 1L; fault_b = a_21;
-	goto b308;
+	fault_site = 1;
+	goto b310;
 b136:;
-	if (!(go_unknown_ulong((ulong)run_3) < go_unknown_ulong((ulong)t_3))) goto b138;
-	shared_2[run_3] = low_1;
+	fault_site = 2; fault_a = 1L; fault_b = b_18;
+	goto b310;
+b137:;
+	fault_site = 2; fault_a = 1L; fault_b = a_21;
+	goto b310;
 b138:;
-	int v_121 = (int)((uint)v_2 + (uint)run_3);
-	run_3 = v_121;
-	goto b109;
-b139:;
+	if (!(go_unknown_ulong((ulong)run_3) < go_unknown_ulong((ulong)t_3))) goto b140;
+	shared_2[run_3] = low_1;
+b140:;
+	int v_122 = (int)((uint)v_2 + (uint)run_3);
+	run_3 = v_122;
+	goto b111;
+b141:;
 	reached_1 = 5U;
 	v_31 = v_1;
 	t_8 = t_1;
@@ -4770,8 +4825,8 @@ b139:;
 	rangeint_iter_3 = rangeint_iter_2;
 	b_8 = b_1;
 	t_10 = t_3;
-	s_5 = s_7;
-	s_6 = (long)((ulong)0L + (ulong)v_97 * 8);
+	src_6 = src_5;
+	src_7 = (long)((ulong)0L + (ulong)v_97 * 8);
 	dst_9 = dst_11;
 	dst_10 = (long)((ulong)0L + (ulong)v_96 * 8);
 	to_4 = to_5;
@@ -4779,167 +4834,167 @@ b139:;
 	v_34 = v_4;
 	start_4 = start_1;
 	first_2 = first_1;
-	goto b310;
-b140:;
+	goto b312;
+b142:;
 	i_3 = local_x;
 	start_3 = start_1;
-b141:;
-	if (!(go_unknown_long(i_3) < go_unknown_long(v_4))) goto b201;
+b143:;
+	if (!(go_unknown_long(i_3) < go_unknown_long(v_4))) goto b203;
 	long i_9 = (long)((ulong)from_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_9) < go_unknown_ulong((ulong)t_2))) { x_8 = 0L; goto b144; }
-	long v_122 = shared_1[i_9];
-	x_8 = v_122;
-b144:;
-	long i_10 = (long)((ulong)start_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_10) < ((ulong)len_dst_1))) goto b146;
-	dst_12[i_10] = x_8;
+	if (!(go_unknown_ulong((ulong)i_9) < go_unknown_ulong((ulong)t_2))) { x_8 = 0L; goto b146; }
+	long v_123 = shared_1[i_9];
+	x_8 = v_123;
 b146:;
-	long v_123 = (long)((ulong)i_3 + (ulong)group_size_x);
-	i_3 = v_123;
-	goto b141;
-b147:;
-	if (!(state_1 == 0U)) goto b309;
-	if (!(step_1 == 4L)) goto b154;
+	long i_10 = (long)((ulong)start_3 + (ulong)i_3);
+	if (!(go_unknown_ulong((ulong)i_10) < ((ulong)len_dst_1))) goto b148;
+	dst_12[i_10] = x_8;
+b148:;
+	long v_124 = (long)((ulong)i_3 + (ulong)group_size_x);
+	i_3 = v_124;
+	goto b143;
+b149:;
+	if (!(state_1 == 0U)) goto b311;
+	if (!(step_1 == 4L)) goto b156;
 	i_4 = item_x;
-b150:;
-	if (!(go_unknown_long(i_4) < len_dst_1)) goto b202;
-	if (!(go_unknown_ulong((ulong)i_4) < ((ulong)len_dst_1))) goto b153;
+b152:;
+	if (!(go_unknown_long(i_4) < len_dst_1)) goto b204;
+	if (!(go_unknown_ulong((ulong)i_4) < ((ulong)len_dst_1))) goto b155;
 	dst_12[i_4] = i_4;
-b153:;
-	long v_124 = (long)((ulong)i_4 + (ulong)size_x);
-	i_4 = v_124;
-	goto b150;
-b154:;
-	ulong level_3 = level_4 & 63UL;
-	bool v_125 = step_1 == 1L;
-	if (v_125) goto b156;
-	if (!(step_1 == 2L)) goto b204;
+b155:;
+	long v_125 = (long)((ulong)i_4 + (ulong)size_x);
+	i_4 = v_125;
+	goto b152;
 b156:;
+	ulong level_3 = level_4 & 63UL;
+	bool v_126 = step_1 == 1L;
+	if (v_126) goto b158;
+	if (!(step_1 == 2L)) goto b206;
+b158:;
 	tile_1 = item_x;
-b157:;
-	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b201;
-	ulong v_126 = level_3 + 1UL;
-	long v_127 = go_shl_long((go_shr_long(tile_1, v_126)), v_126);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_127 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_127 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_127 * (ulong)span_1);
-	if (!v_125) goto b185;
+b159:;
+	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b203;
+	ulong v_127 = level_3 + 1UL;
+	long v_128 = go_shl_long((go_shr_long(tile_1, v_127)), v_127);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_128 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_128 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_128 * (ulong)span_1);
+	if (!v_126) goto b187;
 	long place_2 = (long)((ulong)tile_1 * (ulong)span_1);
-	long v_128 = max((long)p_9, (long)((long)((ulong)place_2 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_129 = min((long)p_7, (long)place_2);
-	low_2 = v_128;
-	high_2 = v_129;
-b160:;
-	if (!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2))) goto b182;
+	long v_129 = max((long)p_9, (long)((long)((ulong)place_2 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_130 = min((long)p_7, (long)place_2);
+	low_2 = v_129;
+	high_2 = v_130;
+b162:;
+	if (!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2))) goto b184;
 	long i_11 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> 1UL));
-	long v_130 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_11);
-	long i_12 = (long)((ulong)v_130 + (ulong)(-1L));
-	ulong v_131 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_12) < v_131)) { a_4 = 0L; goto b163; }
-	long v_132 = *(src_1 + v_130 + (-1));
-	a_4 = v_132;
-b163:;
-	if (!(go_unknown_ulong((ulong)i_11) < v_131)) { b_7 = 0L; goto b165; }
-	long v_133 = src_1[i_11];
-	b_7 = v_133;
+	long v_131 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_11);
+	long i_12 = (long)((ulong)v_131 + (ulong)(-1L));
+	ulong v_132 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_12) < v_132)) { a_4 = 0L; goto b165; }
+	long v_133 = *(src_9 + v_131 + (-1));
+	a_4 = v_133;
 b165:;
-	ulong v_134 = (ulong)len_s_1;
-	if (v_134 <= go_unknown_ulong((ulong)a_4)) goto b167;
-	if (!(v_134 <= go_unknown_ulong((ulong)b_7))) goto b168;
+	if (!(go_unknown_ulong((ulong)i_11) < v_132)) { b_7 = 0L; goto b167; }
+	long v_134 = src_9[i_11];
+	b_7 = v_134;
 b167:;
-	goto b177;
-b168:;
-	ulong v_135 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3);
+	ulong v_135 = (ulong)len_s_1;
+	if (v_135 <= go_unknown_ulong((ulong)a_4)) goto b169;
+	if (!(v_135 <= go_unknown_ulong((ulong)b_7))) goto b170;
+b169:;
+	goto b179;
+b170:;
+	ulong v_136 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3);
 	long a_25 = *((global const long*)(headers + headers1) + (long)a_4 * 3 + 1);
-	ulong v_136 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3 + 2);
-	ulong v_137 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3);
+	ulong v_137 = *((global const ulong*)(headers + headers1) + (long)a_4 * 3 + 2);
+	ulong v_138 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3);
 	long b_22 = *((global const long*)(headers + headers1) + (long)b_7 * 3 + 1);
-	ulong v_138 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3 + 2);
-	long a_26 = (long)(v_135 & 0xffffffffffffUL);
-	uint a_27 = (uint)(v_136 >> 48);
-	long a_28 = (long)(v_136 & 0xffffffffffffUL);
-	long b_23 = (long)(v_137 & 0xffffffffffffUL);
-	uint b_24 = (uint)(v_138 >> 48);
-	long b_25 = (long)(v_138 & 0xffffffffffffUL);
-	if (!(1UL <= ((ulong)a_25))) goto b181;
-	if (!(1UL <= ((ulong)b_22))) goto b180;
-	uchar v_139 = s___name_1[a_26];
-	uchar v_140 = s___name_1[b_23];
-	if (!(v_139 != v_140)) { x_9 = 1L; y_5 = 1L; goto b172; }
-	uchar v_141 = s___name_1[a_26];
-	long v_142 = (long)v_141;
-	uchar v_143 = s___name_1[b_23];
-	long v_144 = (long)v_143;
-	x_9 = v_142;
-	y_5 = v_144;
-b172:;
-	long v_145 = max((long)(min((long)(x_9 - y_5), (long)1L)), (long)(-1L));
-	if (!(b_24 != 0)) goto b179;
-	long v_146 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_25));
-	if (!(a_27 != 0)) goto b178;
-	long v_147 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_28));
-	long v_148 = (long)((ulong)v_146 - (ulong)v_147);
-	if (v_148 != 0L) { v_18 = v_148; goto b176; }
-	if (!(v_145 != 0L)) goto b177;
-	v_18 = v_145;
-b176:;
-	if (go_unknown_long(v_18) < 0L) { high_2 = i_11; goto b160; }
-b177:;
-	long v_149 = (long)((ulong)i_11 + (ulong)1L);
-	low_2 = v_149;
-	goto b160;
+	ulong v_139 = *((global const ulong*)(headers + headers1) + (long)b_7 * 3 + 2);
+	long a_26 = (long)(v_136 & 0xffffffffffffUL);
+	uint a_27 = (uint)(v_137 >> 48);
+	long a_28 = (long)(v_137 & 0xffffffffffffUL);
+	long b_23 = (long)(v_138 & 0xffffffffffffUL);
+	uint b_24 = (uint)(v_139 >> 48);
+	long b_25 = (long)(v_139 & 0xffffffffffffUL);
+	if (!(1UL <= ((ulong)a_25))) goto b183;
+	if (!(1UL <= ((ulong)b_22))) goto b182;
+	uchar v_140 = s___name_1[a_26];
+	uchar v_141 = s___name_1[b_23];
+	if (!(v_140 != v_141)) { x_9 = 1L; y_5 = 1L; goto b174; }
+	uchar v_142 = s___name_1[a_26];
+	long v_143 = (long)v_142;
+	uchar v_144 = s___name_1[b_23];
+	long v_145 = (long)v_144;
+	x_9 = v_143;
+	y_5 = v_145;
+b174:;
+	long v_146 = max((long)(min((long)(x_9 - y_5), (long)1L)), (long)(-1L));
+	if (!(b_24 != 0)) goto b181;
+	long v_147 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + b_25));
+	if (!(a_27 != 0)) goto b180;
+	long v_148 = *((global const go_aliased_long*)((global const uchar*)s___age_1 + a_28));
+	long v_149 = (long)((ulong)v_147 - (ulong)v_148);
+	if (v_149 != 0L) { v_18 = v_149; goto b178; }
+	if (!(v_146 != 0L)) goto b179;
+	v_18 = v_146;
 b178:;
-	fault_site = 1;
-	goto b308;
+	if (go_unknown_long(v_18) < 0L) { high_2 = i_11; goto b162; }
 b179:;
-	fault_site = 1;
-	goto b308;
+	long v_150 = (long)((ulong)i_11 + (ulong)1L);
+	low_2 = v_150;
+	goto b162;
 b180:;
-	fault_site = 2; fault_a = 1L; fault_b = b_22;
-	goto b308;
+	fault_site = 1;
+	goto b310;
 b181:;
-	fault_site = 2; fault_a = 1L; fault_b = a_25;
-	goto b308;
+	fault_site = 1;
+	goto b310;
 b182:;
-	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_cuts_1))) goto b184;
-	cuts_1[tile_1] = low_2;
+	fault_site = 2; fault_a = 1L; fault_b = b_22;
+	goto b310;
+b183:;
+	fault_site = 2; fault_a = 1L; fault_b = a_25;
+	goto b310;
 b184:;
-b185:;
-	if (!v_125) goto b187;
-	if (tile_1 == 0L) goto b195;
+	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_cuts_1))) goto b186;
+	cuts_1[tile_1] = low_2;
+b186:;
 b187:;
-	if (!(step_1 == 2L)) goto b200;
-	ulong v_150 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_150)) { own_7 = 0L; goto b190; }
-	long v_151 = cuts_1[tile_1];
-	own_7 = v_151;
-b190:;
-	long i_13 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_13) < v_150)) { next_3 = 0L; goto b192; }
-	long v_152 = *(cuts_1 + tile_1 + 1);
-	next_3 = v_152;
+	if (!v_126) goto b189;
+	if (tile_1 == 0L) goto b197;
+b189:;
+	if (!(step_1 == 2L)) goto b202;
+	ulong v_151 = (ulong)len_cuts_1;
+	if (!(go_unknown_ulong((ulong)tile_1) < v_151)) { own_7 = 0L; goto b192; }
+	long v_152 = cuts_1[tile_1];
+	own_7 = v_152;
 b192:;
-	long start_6 = (long)((ulong)tile_1 * (ulong)span_1);
-	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_6 + (ulong)span_1)))) { size_2 = span_1; next_4 = next_3; goto b194; }
-	long v_153 = (long)((ulong)p_8 - (ulong)start_6);
-	size_2 = v_153;
-	next_4 = p_7;
+	long i_13 = tile_1 + 1L;
+	if (!(go_unknown_ulong((ulong)i_13) < v_151)) { next_3 = 0L; goto b194; }
+	long v_153 = *(cuts_1 + tile_1 + 1);
+	next_3 = v_153;
 b194:;
-	if (!(go_unknown_ulong((ulong)size_2) < go_unknown_ulong((ulong)((long)((ulong)next_4 - (ulong)own_7))))) goto b200;
-b195:;
+	long start_6 = (long)((ulong)tile_1 * (ulong)span_1);
+	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_6 + (ulong)span_1)))) { size_2 = span_1; next_4 = next_3; goto b196; }
+	long v_154 = (long)((ulong)p_8 - (ulong)start_6);
+	size_2 = v_154;
+	next_4 = p_7;
+b196:;
+	if (!(go_unknown_ulong((ulong)size_2) < go_unknown_ulong((ulong)((long)((ulong)next_4 - (ulong)own_7))))) goto b202;
+b197:;
 	bool set_1 = step_1 == 2L;
-	if (!has_crossed_1) goto b199;
-	if (set_1) { v_19 = 1U; goto b198; }
+	if (!has_crossed_1) goto b201;
+	if (set_1) { v_19 = 1U; goto b200; }
 	v_19 = 0U;
-b198:;
-	(void)(atomic_xchg(crossed_1, (uint)v_19));
-b199:;
 b200:;
-	long v_154 = (long)((ulong)tile_1 + (ulong)size_x);
-	tile_1 = v_154;
-	goto b157;
+	(void)(atomic_xchg(crossed_1, (uint)v_19));
 b201:;
 b202:;
+	long v_155 = (long)((ulong)tile_1 + (ulong)size_x);
+	tile_1 = v_155;
+	goto b159;
+b203:;
+b204:;
 	reached_1 = 1U;
 	v_31 = 0;
 	t_8 = 0;
@@ -4949,8 +5004,8 @@ b202:;
 	rangeint_iter_3 = 0UL;
 	b_8 = 0;
 	t_10 = 0L;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0L;
@@ -4958,254 +5013,254 @@ b202:;
 	v_34 = 0L;
 	start_4 = 0L;
 	first_2 = false;
-	goto b310;
-b204:;
+	goto b312;
+b206:;
 	long start_7 = (long)((ulong)span_1 * (ulong)group_x);
-	long v_155 = min((long)((long)((ulong)len_src_1 - (ulong)start_7)), (long)span_1);
-	long v_156 = (long)((ulong)start_7 + (ulong)v_155);
-	if (!(step_1 == 3L)) { own_9 = start_7; own_10 = v_156; own_11 = 0L; goto b214; }
-	if (!has_crossed_1) { own_9 = start_7; own_10 = v_156; own_11 = 0L; goto b214; }
-	uint v_157 = crossed_1[0];
-	if (!(v_157 == 0U)) { own_9 = start_7; own_10 = v_156; own_11 = 0L; goto b214; }
-	ulong v_158 = level_3 + 1UL;
-	long v_159 = go_shl_long((go_shr_long(group_x, v_158)), v_158);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)v_159 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
-	long p_11 = min((long)((long)((ulong)((long)((ulong)v_159 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
-	ulong v_160 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_160)) { own_8 = 0L; goto b209; }
-	long v_161 = cuts_1[group_x];
-	own_8 = v_161;
-b209:;
-	long i_14 = group_x + 1L;
-	if (!(((ulong)i_14) < v_160)) { next_5 = 0L; goto b211; }
-	long v_162 = *(cuts_1 + group_x + 1);
-	next_5 = v_162;
+	long v_156 = min((long)((long)((ulong)len_src_1 - (ulong)start_7)), (long)span_1);
+	long v_157 = (long)((ulong)start_7 + (ulong)v_156);
+	if (!(step_1 == 3L)) { own_9 = start_7; own_10 = v_157; own_11 = 0L; goto b216; }
+	if (!has_crossed_1) { own_9 = start_7; own_10 = v_157; own_11 = 0L; goto b216; }
+	uint v_158 = crossed_1[0];
+	if (!(v_158 == 0U)) { own_9 = start_7; own_10 = v_157; own_11 = 0L; goto b216; }
+	ulong v_159 = level_3 + 1UL;
+	long v_160 = go_shl_long((go_shr_long(group_x, v_159)), v_159);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
+	long p_11 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
+	ulong v_161 = (ulong)len_cuts_1;
+	if (!(((ulong)group_x) < v_161)) { own_8 = 0L; goto b211; }
+	long v_162 = cuts_1[group_x];
+	own_8 = v_162;
 b211:;
-	if (!(p_11 <= ((long)((ulong)start_7 + (ulong)span_1)))) { next_6 = next_5; goto b213; }
-	next_6 = p_10;
+	long i_14 = group_x + 1L;
+	if (!(((ulong)i_14) < v_161)) { next_5 = 0L; goto b213; }
+	long v_163 = *(cuts_1 + group_x + 1);
+	next_5 = v_163;
 b213:;
-	long v_163 = (long)((ulong)((long)((ulong)start_7 + (ulong)p_10)) - (ulong)own_8);
+	if (!(p_11 <= ((long)((ulong)start_7 + (ulong)span_1)))) { next_6 = next_5; goto b215; }
+	next_6 = p_10;
+b215:;
+	long v_164 = (long)((ulong)((long)((ulong)start_7 + (ulong)p_10)) - (ulong)own_8);
 	own_9 = own_8;
 	own_10 = next_6;
-	own_11 = v_163;
-b214:;
+	own_11 = v_164;
+b216:;
 	long t_11 = (long)((ulong)span_1 * (ulong)2L);
-	if (!(0L <= t_11)) goto b307;
+	if (!(0L <= t_11)) goto b309;
 	long t_12 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_12)) goto b306;
-	int t_13 = (int)v_155;
-	int v_164 = (int)group_size_x;
+	if (!(0L <= t_12)) goto b308;
+	int t_13 = (int)v_156;
+	int v_165 = (int)group_size_x;
 	int b_26 = (int)((long)((ulong)own_10 - (ulong)own_9));
-	int v_165 = (int)local_x;
-	base_1 = v_165;
-b217:;
-	if (!(go_unknown_int(base_1) < t_13)) goto b305;
-	int v_166 = (int)((uint)t_13 + (uint)(-1));
-	int v_167 = min((int)base_1, (int)v_166);
-	bool first_5 = go_unknown_int(v_167) < go_unknown_int(b_26);
+	int v_166 = (int)local_x;
+	base_1 = v_166;
+b219:;
+	if (!(go_unknown_int(base_1) < t_13)) goto b307;
+	int v_167 = (int)((uint)t_13 + (uint)(-1));
+	int v_168 = min((int)base_1, (int)v_167);
+	bool first_5 = go_unknown_int(v_168) < go_unknown_int(b_26);
 	long b_27 = (long)((ulong)own_11 - (ulong)((long)b_26));
-	if (first_5) { v_20 = own_9; goto b220; }
+	if (first_5) { v_20 = own_9; goto b222; }
 	v_20 = b_27;
-b220:;
-	long i_15 = (long)((ulong)v_20 + (ulong)((long)v_167));
-	ulong v_168 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_15) < v_168)) { loaded_1 = 0L; goto b222; }
-	long v_169 = src_1[i_15];
-	loaded_1 = v_169;
 b222:;
-	int i_16 = (int)((uint)v_164 + (uint)base_1);
-	int v_170 = min((int)v_166, (int)i_16);
-	bool first_6 = go_unknown_int(v_170) < go_unknown_int(b_26);
-	if (first_6) { v_21 = own_9; goto b224; }
-	v_21 = b_27;
+	long i_15 = (long)((ulong)v_20 + (ulong)((long)v_168));
+	ulong v_169 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_15) < v_169)) { loaded_1 = 0L; goto b224; }
+	long v_170 = src_9[i_15];
+	loaded_1 = v_170;
 b224:;
-	long i_17 = (long)((ulong)v_21 + (ulong)((long)v_170));
-	if (!(go_unknown_ulong((ulong)i_17) < v_168)) { loaded_2 = 0L; goto b226; }
-	long v_171 = src_1[i_17];
-	loaded_2 = v_171;
+	int i_16 = (int)((uint)v_165 + (uint)base_1);
+	int v_171 = min((int)v_167, (int)i_16);
+	bool first_6 = go_unknown_int(v_171) < go_unknown_int(b_26);
+	if (first_6) { v_21 = own_9; goto b226; }
+	v_21 = b_27;
 b226:;
-	int i_18 = (int)((uint)base_1 + (uint)(v_164 * 2));
-	int v_172 = min((int)v_166, (int)i_18);
-	bool first_7 = go_unknown_int(v_172) < go_unknown_int(b_26);
-	if (first_7) { v_22 = own_9; goto b228; }
-	v_22 = b_27;
+	long i_17 = (long)((ulong)v_21 + (ulong)((long)v_171));
+	if (!(go_unknown_ulong((ulong)i_17) < v_169)) { loaded_2 = 0L; goto b228; }
+	long v_172 = src_9[i_17];
+	loaded_2 = v_172;
 b228:;
-	long i_19 = (long)((ulong)v_22 + (ulong)((long)v_172));
-	if (!(go_unknown_ulong((ulong)i_19) < v_168)) { loaded_3 = 0L; goto b230; }
-	long v_173 = src_1[i_19];
-	loaded_3 = v_173;
+	int i_18 = (int)((uint)base_1 + (uint)(v_165 * 2));
+	int v_173 = min((int)v_167, (int)i_18);
+	bool first_7 = go_unknown_int(v_173) < go_unknown_int(b_26);
+	if (first_7) { v_22 = own_9; goto b230; }
+	v_22 = b_27;
 b230:;
-	int i_20 = (int)((uint)base_1 + (uint)(v_164 * 3));
-	int v_174 = min((int)v_166, (int)i_20);
-	bool first_8 = go_unknown_int(v_174) < go_unknown_int(b_26);
-	if (first_8) { v_23 = own_9; goto b232; }
-	v_23 = b_27;
+	long i_19 = (long)((ulong)v_22 + (ulong)((long)v_173));
+	if (!(go_unknown_ulong((ulong)i_19) < v_169)) { loaded_3 = 0L; goto b232; }
+	long v_174 = src_9[i_19];
+	loaded_3 = v_174;
 b232:;
-	long i_21 = (long)((ulong)v_23 + (ulong)((long)v_174));
-	if (!(go_unknown_ulong((ulong)i_21) < v_168)) { loaded_4 = 0L; goto b234; }
-	long v_175 = src_1[i_21];
-	loaded_4 = v_175;
+	int i_20 = (int)((uint)base_1 + (uint)(v_165 * 3));
+	int v_175 = min((int)v_167, (int)i_20);
+	bool first_8 = go_unknown_int(v_175) < go_unknown_int(b_26);
+	if (first_8) { v_23 = own_9; goto b234; }
+	v_23 = b_27;
 b234:;
-	int i_22 = (int)((uint)base_1 + (uint)(v_164 * 4));
-	int v_176 = min((int)v_166, (int)i_22);
-	bool first_9 = go_unknown_int(v_176) < go_unknown_int(b_26);
-	if (first_9) { v_24 = own_9; goto b236; }
-	v_24 = b_27;
+	long i_21 = (long)((ulong)v_23 + (ulong)((long)v_175));
+	if (!(go_unknown_ulong((ulong)i_21) < v_169)) { loaded_4 = 0L; goto b236; }
+	long v_176 = src_9[i_21];
+	loaded_4 = v_176;
 b236:;
-	long i_23 = (long)((ulong)v_24 + (ulong)((long)v_176));
-	if (!(go_unknown_ulong((ulong)i_23) < v_168)) { loaded_5 = 0L; goto b238; }
-	long v_177 = src_1[i_23];
-	loaded_5 = v_177;
+	int i_22 = (int)((uint)base_1 + (uint)(v_165 * 4));
+	int v_177 = min((int)v_167, (int)i_22);
+	bool first_9 = go_unknown_int(v_177) < go_unknown_int(b_26);
+	if (first_9) { v_24 = own_9; goto b238; }
+	v_24 = b_27;
 b238:;
-	int i_24 = (int)((uint)base_1 + (uint)(v_164 * 5));
-	int v_178 = min((int)v_166, (int)i_24);
-	bool first_10 = go_unknown_int(v_178) < go_unknown_int(b_26);
-	if (first_10) { v_25 = own_9; goto b240; }
-	v_25 = b_27;
+	long i_23 = (long)((ulong)v_24 + (ulong)((long)v_177));
+	if (!(go_unknown_ulong((ulong)i_23) < v_169)) { loaded_5 = 0L; goto b240; }
+	long v_178 = src_9[i_23];
+	loaded_5 = v_178;
 b240:;
-	long i_25 = (long)((ulong)v_25 + (ulong)((long)v_178));
-	if (!(go_unknown_ulong((ulong)i_25) < v_168)) { loaded_6 = 0L; goto b242; }
-	long v_179 = src_1[i_25];
-	loaded_6 = v_179;
+	int i_24 = (int)((uint)base_1 + (uint)(v_165 * 5));
+	int v_179 = min((int)v_167, (int)i_24);
+	bool first_10 = go_unknown_int(v_179) < go_unknown_int(b_26);
+	if (first_10) { v_25 = own_9; goto b242; }
+	v_25 = b_27;
 b242:;
-	int i_26 = (int)((uint)base_1 + (uint)(v_164 * 6));
-	int v_180 = min((int)v_166, (int)i_26);
-	bool first_11 = go_unknown_int(v_180) < go_unknown_int(b_26);
-	if (first_11) { v_26 = own_9; goto b244; }
-	v_26 = b_27;
+	long i_25 = (long)((ulong)v_25 + (ulong)((long)v_179));
+	if (!(go_unknown_ulong((ulong)i_25) < v_169)) { loaded_6 = 0L; goto b244; }
+	long v_180 = src_9[i_25];
+	loaded_6 = v_180;
 b244:;
-	long i_27 = (long)((ulong)v_26 + (ulong)((long)v_180));
-	if (!(go_unknown_ulong((ulong)i_27) < v_168)) { loaded_7 = 0L; goto b246; }
-	long v_181 = src_1[i_27];
-	loaded_7 = v_181;
+	int i_26 = (int)((uint)base_1 + (uint)(v_165 * 6));
+	int v_181 = min((int)v_167, (int)i_26);
+	bool first_11 = go_unknown_int(v_181) < go_unknown_int(b_26);
+	if (first_11) { v_26 = own_9; goto b246; }
+	v_26 = b_27;
 b246:;
-	int i_28 = (int)((uint)base_1 + (uint)(v_164 * 7));
-	int v_182 = min((int)v_166, (int)i_28);
-	bool first_12 = go_unknown_int(v_182) < go_unknown_int(b_26);
-	if (first_12) { v_27 = own_9; goto b248; }
-	v_27 = b_27;
+	long i_27 = (long)((ulong)v_26 + (ulong)((long)v_181));
+	if (!(go_unknown_ulong((ulong)i_27) < v_169)) { loaded_7 = 0L; goto b248; }
+	long v_182 = src_9[i_27];
+	loaded_7 = v_182;
 b248:;
-	long i_29 = (long)((ulong)v_27 + (ulong)((long)v_182));
-	if (!(go_unknown_ulong((ulong)i_29) < v_168)) { loaded_8 = 0L; goto b250; }
-	long v_183 = src_1[i_29];
-	loaded_8 = v_183;
+	int i_28 = (int)((uint)base_1 + (uint)(v_165 * 7));
+	int v_183 = min((int)v_167, (int)i_28);
+	bool first_12 = go_unknown_int(v_183) < go_unknown_int(b_26);
+	if (first_12) { v_27 = own_9; goto b250; }
+	v_27 = b_27;
 b250:;
-	int i_30 = (int)((uint)base_1 + (uint)(v_164 * 8));
-	int v_184 = min((int)v_166, (int)i_30);
-	bool first_13 = go_unknown_int(v_184) < go_unknown_int(b_26);
-	if (first_13) { v_28 = own_9; goto b252; }
-	v_28 = b_27;
+	long i_29 = (long)((ulong)v_27 + (ulong)((long)v_183));
+	if (!(go_unknown_ulong((ulong)i_29) < v_169)) { loaded_8 = 0L; goto b252; }
+	long v_184 = src_9[i_29];
+	loaded_8 = v_184;
 b252:;
-	long i_31 = (long)((ulong)v_28 + (ulong)((long)v_184));
-	if (!(go_unknown_ulong((ulong)i_31) < v_168)) { loaded_9 = 0L; goto b254; }
-	long v_185 = src_1[i_31];
-	loaded_9 = v_185;
+	int i_30 = (int)((uint)base_1 + (uint)(v_165 * 8));
+	int v_185 = min((int)v_167, (int)i_30);
+	bool first_13 = go_unknown_int(v_185) < go_unknown_int(b_26);
+	if (first_13) { v_28 = own_9; goto b254; }
+	v_28 = b_27;
 b254:;
-	int i_32 = (int)((uint)base_1 + (uint)(v_164 * 9));
-	int v_186 = min((int)v_166, (int)i_32);
-	bool first_14 = go_unknown_int(v_186) < go_unknown_int(b_26);
-	if (first_14) { v_29 = own_9; goto b256; }
-	v_29 = b_27;
+	long i_31 = (long)((ulong)v_28 + (ulong)((long)v_185));
+	if (!(go_unknown_ulong((ulong)i_31) < v_169)) { loaded_9 = 0L; goto b256; }
+	long v_186 = src_9[i_31];
+	loaded_9 = v_186;
 b256:;
-	long i_33 = (long)((ulong)v_29 + (ulong)((long)v_186));
-	if (!(go_unknown_ulong((ulong)i_33) < v_168)) { loaded_10 = 0L; goto b258; }
-	long v_187 = src_1[i_33];
-	loaded_10 = v_187;
+	int i_32 = (int)((uint)base_1 + (uint)(v_165 * 9));
+	int v_187 = min((int)v_167, (int)i_32);
+	bool first_14 = go_unknown_int(v_187) < go_unknown_int(b_26);
+	if (first_14) { v_29 = own_9; goto b258; }
+	v_29 = b_27;
 b258:;
-	int i_34 = (int)((uint)base_1 + (uint)(v_164 * 10));
-	int v_188 = min((int)v_166, (int)i_34);
-	bool first_15 = go_unknown_int(v_188) < go_unknown_int(b_26);
-	if (first_15) { v_30 = own_9; goto b260; }
-	v_30 = b_27;
+	long i_33 = (long)((ulong)v_29 + (ulong)((long)v_187));
+	if (!(go_unknown_ulong((ulong)i_33) < v_169)) { loaded_10 = 0L; goto b260; }
+	long v_188 = src_9[i_33];
+	loaded_10 = v_188;
 b260:;
-	long i_35 = (long)((ulong)v_30 + (ulong)((long)v_188));
-	if (!(go_unknown_ulong((ulong)i_35) < v_168)) { loaded_11 = 0L; goto b262; }
-	long v_189 = src_1[i_35];
-	loaded_11 = v_189;
+	int i_34 = (int)((uint)base_1 + (uint)(v_165 * 10));
+	int v_189 = min((int)v_167, (int)i_34);
+	bool first_15 = go_unknown_int(v_189) < go_unknown_int(b_26);
+	if (first_15) { v_30 = own_9; goto b262; }
+	v_30 = b_27;
 b262:;
-	ulong v_190 = (ulong)t_11;
-	if (!(go_unknown_ulong((ulong)base_1) < v_190)) goto b264;
-	shared_1[base_1] = loaded_1;
+	long i_35 = (long)((ulong)v_30 + (ulong)((long)v_189));
+	if (!(go_unknown_ulong((ulong)i_35) < v_169)) { loaded_11 = 0L; goto b264; }
+	long v_190 = src_9[i_35];
+	loaded_11 = v_190;
 b264:;
-	if (!(go_unknown_int(i_16) < t_13)) goto b268;
-	if (!(go_unknown_ulong((ulong)i_16) < v_190)) goto b267;
+	ulong v_191 = (ulong)t_11;
+	if (!(go_unknown_ulong((ulong)base_1) < v_191)) goto b266;
+	shared_1[base_1] = loaded_1;
+b266:;
+	if (!(go_unknown_int(i_16) < t_13)) goto b270;
+	if (!(go_unknown_ulong((ulong)i_16) < v_191)) goto b269;
 	shared_1[i_16] = loaded_2;
-b267:;
-b268:;
-	if (!(go_unknown_int(i_18) < t_13)) goto b272;
-	if (!(go_unknown_ulong((ulong)i_18) < v_190)) goto b271;
+b269:;
+b270:;
+	if (!(go_unknown_int(i_18) < t_13)) goto b274;
+	if (!(go_unknown_ulong((ulong)i_18) < v_191)) goto b273;
 	shared_1[i_18] = loaded_3;
-b271:;
-b272:;
-	if (!(go_unknown_int(i_20) < t_13)) goto b276;
-	if (!(go_unknown_ulong((ulong)i_20) < v_190)) goto b275;
+b273:;
+b274:;
+	if (!(go_unknown_int(i_20) < t_13)) goto b278;
+	if (!(go_unknown_ulong((ulong)i_20) < v_191)) goto b277;
 	shared_1[i_20] = loaded_4;
-b275:;
-b276:;
-	if (!(go_unknown_int(i_22) < t_13)) goto b280;
-	if (!(go_unknown_ulong((ulong)i_22) < v_190)) goto b279;
+b277:;
+b278:;
+	if (!(go_unknown_int(i_22) < t_13)) goto b282;
+	if (!(go_unknown_ulong((ulong)i_22) < v_191)) goto b281;
 	shared_1[i_22] = loaded_5;
-b279:;
-b280:;
-	if (!(go_unknown_int(i_24) < t_13)) goto b284;
-	if (!(go_unknown_ulong((ulong)i_24) < v_190)) goto b283;
+b281:;
+b282:;
+	if (!(go_unknown_int(i_24) < t_13)) goto b286;
+	if (!(go_unknown_ulong((ulong)i_24) < v_191)) goto b285;
 	shared_1[i_24] = loaded_6;
-b283:;
-b284:;
-	if (!(go_unknown_int(i_26) < t_13)) goto b288;
-	if (!(go_unknown_ulong((ulong)i_26) < v_190)) goto b287;
+b285:;
+b286:;
+	if (!(go_unknown_int(i_26) < t_13)) goto b290;
+	if (!(go_unknown_ulong((ulong)i_26) < v_191)) goto b289;
 	shared_1[i_26] = loaded_7;
-b287:;
-b288:;
-	if (!(go_unknown_int(i_28) < t_13)) goto b292;
-	if (!(go_unknown_ulong((ulong)i_28) < v_190)) goto b291;
+b289:;
+b290:;
+	if (!(go_unknown_int(i_28) < t_13)) goto b294;
+	if (!(go_unknown_ulong((ulong)i_28) < v_191)) goto b293;
 	shared_1[i_28] = loaded_8;
-b291:;
-b292:;
-	if (!(go_unknown_int(i_30) < t_13)) goto b296;
-	if (!(go_unknown_ulong((ulong)i_30) < v_190)) goto b295;
+b293:;
+b294:;
+	if (!(go_unknown_int(i_30) < t_13)) goto b298;
+	if (!(go_unknown_ulong((ulong)i_30) < v_191)) goto b297;
 	shared_1[i_30] = loaded_9;
-b295:;
-b296:;
-	if (!(go_unknown_int(i_32) < t_13)) goto b300;
-	if (!(go_unknown_ulong((ulong)i_32) < v_190)) goto b299;
+b297:;
+b298:;
+	if (!(go_unknown_int(i_32) < t_13)) goto b302;
+	if (!(go_unknown_ulong((ulong)i_32) < v_191)) goto b301;
 	shared_1[i_32] = loaded_10;
-b299:;
-b300:;
-	if (!(go_unknown_int(i_34) < t_13)) goto b304;
-	if (!(go_unknown_ulong((ulong)i_34) < v_190)) goto b303;
+b301:;
+b302:;
+	if (!(go_unknown_int(i_34) < t_13)) goto b306;
+	if (!(go_unknown_ulong((ulong)i_34) < v_191)) goto b305;
 	shared_1[i_34] = loaded_11;
-b303:;
-b304:;
-	int v_191 = (int)((uint)base_1 + (uint)(v_164 * 11));
-	base_1 = v_191;
-	goto b217;
 b305:;
+b306:;
+	int v_192 = (int)((uint)base_1 + (uint)(v_165 * 11));
+	base_1 = v_192;
+	goto b219;
+b307:;
 	reached_1 = 3U;
-	v_31 = v_165;
+	v_31 = v_166;
 	t_8 = t_13;
 	t_9 = t_11;
-	v_32 = v_164;
+	v_32 = v_165;
 	v_33 = 0UL;
 	rangeint_iter_3 = 0UL;
 	b_8 = b_26;
 	t_10 = t_12;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0L;
 	from_4 = 0L;
-	v_34 = v_155;
+	v_34 = v_156;
 	start_4 = start_7;
 	first_2 = false;
-	goto b310;
-b306:;
-	fault_site = 4;
-	goto b308;
-b307:;
-	fault_site = 4;
+	goto b312;
 b308:;
+	fault_site = 4;
+	goto b310;
+b309:;
+	fault_site = 4;
+b310:;
 	reached_1 = 2U;
 	v_31 = 0;
 	t_8 = 0;
@@ -5215,8 +5270,8 @@ b308:;
 	rangeint_iter_3 = 0UL;
 	b_8 = 0;
 	t_10 = 0L;
-	s_5 = 0L;
-	s_6 = 0L;
+	src_6 = 0L;
+	src_7 = 0L;
 	dst_9 = 0L;
 	dst_10 = 0L;
 	to_4 = 0L;
@@ -5224,8 +5279,8 @@ b308:;
 	v_34 = 0L;
 	start_4 = 0L;
 	first_2 = false;
-	goto b310;
-b309:;
+	goto b312;
+b311:;
 	reached_1 = state_1;
 	v_31 = v_1;
 	t_8 = t_1;
@@ -5235,8 +5290,8 @@ b309:;
 	rangeint_iter_3 = rangeint_iter_1;
 	b_8 = b_1;
 	t_10 = t_3;
-	s_5 = s_1;
-	s_6 = s_2;
+	src_6 = src_1;
+	src_7 = src_2;
 	dst_9 = dst_1;
 	dst_10 = dst_2;
 	to_4 = to_1;
@@ -5244,33 +5299,33 @@ b309:;
 	v_34 = v_4;
 	start_4 = start_1;
 	first_2 = first_1;
-b310:;
-	uint v_192 = round_1 & 1U;
-	uint v_193 = round_1 << 16L;
-	uint v_194 = reached_1 | v_193;
-	bool v_195 = 3U <= go_unknown_uint(reached_1);
-	if (!v_195) goto b312;
-	*(stops_1 + (long)v_192 * 2) = v_194;
 b312:;
-	if (!(reached_1 == 2U)) goto b314;
-	*(stops_1 + ((long)v_192 * 2 + 1)) = 1U;
+	uint v_193 = round_1 & 1U;
+	uint v_194 = round_1 << 16L;
+	uint v_195 = reached_1 | v_194;
+	bool v_196 = 3U <= go_unknown_uint(reached_1);
+	if (!v_196) goto b314;
+	*(stops_1 + (long)v_193 * 2) = v_195;
 b314:;
+	if (!(reached_1 == 2U)) goto b316;
+	*(stops_1 + ((long)v_193 * 2 + 1)) = 1U;
+b316:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_196 = *(stops_1 + (long)v_192 * 2);
-	uint v_197 = *(stops_1 + ((long)v_192 * 2 + 1));
-	if (!((v_193 == (v_196 & 4294901760U)) & (v_197 == 0U))) goto b318;
-	bool v_198 = v_195 & (v_194 != v_196);
-	if (!v_198) goto b317;
+	uint v_197 = *(stops_1 + (long)v_193 * 2);
+	uint v_198 = *(stops_1 + ((long)v_193 * 2 + 1));
+	if (!((v_194 == (v_197 & 4294901760U)) & (v_198 == 0U))) goto b320;
+	bool v_199 = v_196 & (v_195 != v_197);
+	if (!v_199) goto b319;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
 	if (!(reached_1 != 4U)) { fault_site = 3; }
 	if (!(reached_1 != 5U)) { fault_site = 3; }
 	if (!(reached_1 != 6U)) { fault_site = 3; }
-b317:;
-	uint v_199 = v_198 ? 2U : reached_1;
-	uint v_200 = round_1 + 1U;
-	state_1 = v_199;
-	round_1 = v_200;
+b319:;
+	uint v_200 = v_199 ? 2U : reached_1;
+	uint v_201 = round_1 + 1U;
+	state_1 = v_200;
+	round_1 = v_201;
 	v_1 = v_31;
 	t_1 = t_8;
 	t_2 = t_9;
@@ -5279,8 +5334,8 @@ b317:;
 	rangeint_iter_1 = rangeint_iter_3;
 	b_1 = b_8;
 	t_3 = t_10;
-	s_1 = s_5;
-	s_2 = s_6;
+	src_1 = src_6;
+	src_2 = src_7;
 	dst_1 = dst_9;
 	dst_2 = dst_10;
 	to_1 = to_4;
@@ -5289,7 +5344,7 @@ b317:;
 	start_1 = start_4;
 	first_1 = first_2;
 	goto b1;
-b318:;
+b320:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -5373,7 +5428,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_byFirst_1_int8_sort bfe85c2c name=byFirst module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_byFirst_1_int8_sort f392c991 name=byFirst module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -5774,17 +5829,24 @@ done:;
 //	step %377 = add %376 %362
 //	step %378 = add %375 %362
 //	step %379 = add %374 %362
-//	step %380 = sub %112 %94
-//	step %381 = div %380 %115
-//	step %382 = mul %381 %115
-//	step %383 = add %94 %382
-//	step %384 = min %380 0
-//	step %385 = add %384 9223372036854775807
-//	step %386 = ifnatural %383 %385
-//	step %387 = ifnatural %386 %127
-//	step %388 = meet %112 %387
-//	step %389 = add %388 %22
-//	step %390 = add len(dst) %22
+//	step %380 = add %309 %22
+//	step %381 = sub %1 %91
+//	step %382 = mul -1 %91
+//	step %383 = mul 2 span
+//	step %384 = add %382 %383
+//	step %385 = meet %381 %384
+//	step %386 = add %385 %22
+//	step %387 = sub %112 %94
+//	step %388 = div %387 %115
+//	step %389 = mul %388 %115
+//	step %390 = add %94 %389
+//	step %391 = min %387 0
+//	step %392 = add %391 9223372036854775807
+//	step %393 = ifnatural %390 %392
+//	step %394 = ifnatural %393 %127
+//	step %395 = meet %112 %394
+//	step %396 = add %395 %22
+//	step %397 = add len(dst) %22
 //	variant fast entry=k_byFirst_1_int8_sort_fast dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param origin of=x size=4
 //		param value of=level size=8
@@ -5882,10 +5944,14 @@ done:;
 //		require %377 in [0,2147483647]
 //		require %378 in [0,2147483647]
 //		require %379 in [0,2147483647]
-//		require %389 in [-2147483648,2147483647]
+//		require %380 in [0,2147483647]
+//		require %386 in [0,2147483647]
+//		require %386 in [-2147483648,2147483647]
+//		require %92 in [-2147483648,2147483647]
+//		require %396 in [-2147483648,2147483647]
 //		require %131 in [0,2147483647]
 //		require %138 in [0,2147483647]
-//		require %390 in [0,2147483647]
+//		require %397 in [0,2147483647]
 //	variant general entry=k_byFirst_1_int8_sort_general dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param value of=level size=8
 //		param value of=step size=8
@@ -5926,8 +5992,8 @@ kernel void k_byFirst_1_int8_sort_fast(
 	uint launch,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -5946,7 +6012,7 @@ kernel void k_byFirst_1_int8_sort_fast(
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const char* src_1 = (global const char*)(src_1buffer + src_1offset);
+	global const char* src_2 = (global const char*)(src_2buffer + src_2offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	global char* dst_2 = (global char*)(dst_2buffer + dst_2offset);
@@ -6006,6 +6072,7 @@ kernel void k_byFirst_1_int8_sort_fast(
 	char x_2;
 	int from_1;
 	int rangeint_iter_1;
+	long src_1;
 	int run_1;
 	int p_1;
 	int p_2;
@@ -6081,11 +6148,11 @@ b7:;
 	long i_5 = (long)((ulong)v_28 + (ulong)(-1L));
 	ulong v_29 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_5) < v_29)) { a_1 = (char)0; goto b10; }
-	char v_30 = *(src_1 + v_28 + (-1));
+	char v_30 = *(src_2 + v_28 + (-1));
 	a_1 = v_30;
 b10:;
 	if (!(go_unknown_ulong((ulong)i_4) < v_29)) { b_1 = (char)0; goto b12; }
-	char v_31 = src_1[i_4];
+	char v_31 = src_2[i_4];
 	b_1 = v_31;
 b12:;
 	if (go_unknown_int(a_1) < go_unknown_int(b_1)) { high_1 = i_4; goto b7; }
@@ -6126,7 +6193,7 @@ b28:;
 	goto b4;
 b29:;
 	go_rejoin;
-	goto b222;
+	goto b224;
 b30:;
 	go_rejoin;
 	int v_36 = (int)span_1;
@@ -6134,163 +6201,164 @@ b30:;
 	long start_4 = (long)start_3;
 	int v_37 = (int)len_src_1;
 	int t_1 = min((int)v_36, (int)(v_37 - start_3));
-	long v_38 = (long)((ulong)start_4 + (ulong)((long)t_1));
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_38; own_4 = 0L; goto b40; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_38; own_4 = 0L; goto b40; }
-	uint v_39 = crossed_1[0];
-	if (!(v_39 == 0U)) { own_2 = start_4; own_3 = v_38; own_4 = 0L; goto b40; }
-	ulong v_40 = level_1 + 1UL;
-	int v_41 = go_shl_int((go_shr_int(group_x, v_40)), v_40);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_41))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_37, (int)(v_36 * (v_41 + (go_shl_int(2, level_1)))));
-	ulong v_42 = (ulong)len_cuts_1;
+	long v_38 = (long)t_1;
+	long v_39 = (long)((ulong)start_4 + (ulong)v_38);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_39; own_4 = 0L; goto b40; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_39; own_4 = 0L; goto b40; }
+	uint v_40 = crossed_1[0];
+	if (!(v_40 == 0U)) { own_2 = start_4; own_3 = v_39; own_4 = 0L; goto b40; }
+	ulong v_41 = level_1 + 1UL;
+	int v_42 = go_shl_int((go_shr_int(group_x, v_41)), v_41);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_42))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_37, (int)(v_36 * (v_42 + (go_shl_int(2, level_1)))));
+	ulong v_43 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
-	long v_43 = cuts_1[group_x];
-	own_1 = v_43;
+	long v_44 = cuts_1[group_x];
+	own_1 = v_44;
 b35:;
 	long i_7 = v_21 + 1L;
-	if (!(((ulong)i_7) < v_42)) { next_3 = 0L; goto b37; }
-	long v_44 = *(cuts_1 + group_x + 1);
-	next_3 = v_44;
+	if (!(((ulong)i_7) < v_43)) { next_3 = 0L; goto b37; }
+	long v_45 = *(cuts_1 + group_x + 1);
+	next_3 = v_45;
 b37:;
 	if (!(p_11 <= (v_36 + start_3))) { next_4 = next_3; goto b39; }
 	next_4 = p_10;
 b39:;
-	long v_45 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_46 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_45;
+	own_4 = v_46;
 b40:;
 	int t_2 = v_36 * 2;
 	long t_3 = (long)t_2;
 	long t_4 = ((long)(v_36 / 11)) + 1L;
-	int v_46 = (int)group_size_x;
+	int v_47 = (int)group_size_x;
 	int b_7 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b41:;
 	if (!(go_unknown_int(base_1) < t_1)) goto b129;
-	int v_47 = (int)((uint)t_1 + (uint)(-1));
-	int v_48 = min((int)base_1, (int)v_47);
-	bool first_1 = go_unknown_int(v_48) < b_7;
+	int v_48 = (int)((uint)t_1 + (uint)(-1));
+	int v_49 = min((int)base_1, (int)v_48);
+	bool first_1 = go_unknown_int(v_49) < b_7;
 	long b_8 = (long)((ulong)own_4 - (ulong)((long)b_7));
 	if (first_1) { v_2 = own_2; goto b44; }
 	v_2 = b_8;
 b44:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_48));
-	ulong v_49 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_49)) { loaded_1 = (char)0; goto b46; }
-	char v_50 = src_1[i_8];
-	loaded_1 = v_50;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_49));
+	ulong v_50 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_50)) { loaded_1 = (char)0; goto b46; }
+	char v_51 = src_2[i_8];
+	loaded_1 = v_51;
 b46:;
-	int i_9 = (int)((uint)v_46 + (uint)base_1);
-	int v_51 = min((int)v_47, (int)i_9);
-	bool first_2 = go_unknown_int(v_51) < b_7;
+	int i_9 = (int)((uint)v_47 + (uint)base_1);
+	int v_52 = min((int)v_48, (int)i_9);
+	bool first_2 = go_unknown_int(v_52) < b_7;
 	if (first_2) { v_3 = own_2; goto b48; }
 	v_3 = b_8;
 b48:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_51));
-	if (!(go_unknown_ulong((ulong)i_10) < v_49)) { loaded_2 = (char)0; goto b50; }
-	char v_52 = src_1[i_10];
-	loaded_2 = v_52;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_52));
+	if (!(go_unknown_ulong((ulong)i_10) < v_50)) { loaded_2 = (char)0; goto b50; }
+	char v_53 = src_2[i_10];
+	loaded_2 = v_53;
 b50:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_46 * 2));
-	int v_53 = min((int)v_47, (int)i_11);
-	bool first_3 = go_unknown_int(v_53) < b_7;
+	int i_11 = (int)((uint)base_1 + (uint)(v_47 * 2));
+	int v_54 = min((int)v_48, (int)i_11);
+	bool first_3 = go_unknown_int(v_54) < b_7;
 	if (first_3) { v_4 = own_2; goto b52; }
 	v_4 = b_8;
 b52:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_53));
-	if (!(go_unknown_ulong((ulong)i_12) < v_49)) { loaded_3 = (char)0; goto b54; }
-	char v_54 = src_1[i_12];
-	loaded_3 = v_54;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_54));
+	if (!(go_unknown_ulong((ulong)i_12) < v_50)) { loaded_3 = (char)0; goto b54; }
+	char v_55 = src_2[i_12];
+	loaded_3 = v_55;
 b54:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_46 * 3));
-	int v_55 = min((int)v_47, (int)i_13);
-	bool first_4 = go_unknown_int(v_55) < b_7;
+	int i_13 = (int)((uint)base_1 + (uint)(v_47 * 3));
+	int v_56 = min((int)v_48, (int)i_13);
+	bool first_4 = go_unknown_int(v_56) < b_7;
 	if (first_4) { v_5 = own_2; goto b56; }
 	v_5 = b_8;
 b56:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_55));
-	if (!(go_unknown_ulong((ulong)i_14) < v_49)) { loaded_4 = (char)0; goto b58; }
-	char v_56 = src_1[i_14];
-	loaded_4 = v_56;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_56));
+	if (!(go_unknown_ulong((ulong)i_14) < v_50)) { loaded_4 = (char)0; goto b58; }
+	char v_57 = src_2[i_14];
+	loaded_4 = v_57;
 b58:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_46 * 4));
-	int v_57 = min((int)v_47, (int)i_15);
-	bool first_5 = go_unknown_int(v_57) < b_7;
+	int i_15 = (int)((uint)base_1 + (uint)(v_47 * 4));
+	int v_58 = min((int)v_48, (int)i_15);
+	bool first_5 = go_unknown_int(v_58) < b_7;
 	if (first_5) { v_6 = own_2; goto b60; }
 	v_6 = b_8;
 b60:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_57));
-	if (!(go_unknown_ulong((ulong)i_16) < v_49)) { loaded_5 = (char)0; goto b62; }
-	char v_58 = src_1[i_16];
-	loaded_5 = v_58;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_58));
+	if (!(go_unknown_ulong((ulong)i_16) < v_50)) { loaded_5 = (char)0; goto b62; }
+	char v_59 = src_2[i_16];
+	loaded_5 = v_59;
 b62:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_46 * 5));
-	int v_59 = min((int)v_47, (int)i_17);
-	bool first_6 = go_unknown_int(v_59) < b_7;
+	int i_17 = (int)((uint)base_1 + (uint)(v_47 * 5));
+	int v_60 = min((int)v_48, (int)i_17);
+	bool first_6 = go_unknown_int(v_60) < b_7;
 	if (first_6) { v_7 = own_2; goto b64; }
 	v_7 = b_8;
 b64:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_18) < v_49)) { loaded_6 = (char)0; goto b66; }
-	char v_60 = src_1[i_18];
-	loaded_6 = v_60;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_60));
+	if (!(go_unknown_ulong((ulong)i_18) < v_50)) { loaded_6 = (char)0; goto b66; }
+	char v_61 = src_2[i_18];
+	loaded_6 = v_61;
 b66:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_46 * 6));
-	int v_61 = min((int)v_47, (int)i_19);
-	bool first_7 = go_unknown_int(v_61) < b_7;
+	int i_19 = (int)((uint)base_1 + (uint)(v_47 * 6));
+	int v_62 = min((int)v_48, (int)i_19);
+	bool first_7 = go_unknown_int(v_62) < b_7;
 	if (first_7) { v_8 = own_2; goto b68; }
 	v_8 = b_8;
 b68:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_20) < v_49)) { loaded_7 = (char)0; goto b70; }
-	char v_62 = src_1[i_20];
-	loaded_7 = v_62;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_62));
+	if (!(go_unknown_ulong((ulong)i_20) < v_50)) { loaded_7 = (char)0; goto b70; }
+	char v_63 = src_2[i_20];
+	loaded_7 = v_63;
 b70:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_46 * 7));
-	int v_63 = min((int)v_47, (int)i_21);
-	bool first_8 = go_unknown_int(v_63) < b_7;
+	int i_21 = (int)((uint)base_1 + (uint)(v_47 * 7));
+	int v_64 = min((int)v_48, (int)i_21);
+	bool first_8 = go_unknown_int(v_64) < b_7;
 	if (first_8) { v_9 = own_2; goto b72; }
 	v_9 = b_8;
 b72:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_63));
-	if (!(go_unknown_ulong((ulong)i_22) < v_49)) { loaded_8 = (char)0; goto b74; }
-	char v_64 = src_1[i_22];
-	loaded_8 = v_64;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_64));
+	if (!(go_unknown_ulong((ulong)i_22) < v_50)) { loaded_8 = (char)0; goto b74; }
+	char v_65 = src_2[i_22];
+	loaded_8 = v_65;
 b74:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_46 * 8));
-	int v_65 = min((int)v_47, (int)i_23);
-	bool first_9 = go_unknown_int(v_65) < b_7;
+	int i_23 = (int)((uint)base_1 + (uint)(v_47 * 8));
+	int v_66 = min((int)v_48, (int)i_23);
+	bool first_9 = go_unknown_int(v_66) < b_7;
 	if (first_9) { v_10 = own_2; goto b76; }
 	v_10 = b_8;
 b76:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_24) < v_49)) { loaded_9 = (char)0; goto b78; }
-	char v_66 = src_1[i_24];
-	loaded_9 = v_66;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_66));
+	if (!(go_unknown_ulong((ulong)i_24) < v_50)) { loaded_9 = (char)0; goto b78; }
+	char v_67 = src_2[i_24];
+	loaded_9 = v_67;
 b78:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_46 * 9));
-	int v_67 = min((int)v_47, (int)i_25);
-	bool first_10 = go_unknown_int(v_67) < b_7;
+	int i_25 = (int)((uint)base_1 + (uint)(v_47 * 9));
+	int v_68 = min((int)v_48, (int)i_25);
+	bool first_10 = go_unknown_int(v_68) < b_7;
 	if (first_10) { v_11 = own_2; goto b80; }
 	v_11 = b_8;
 b80:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_26) < v_49)) { loaded_10 = (char)0; goto b82; }
-	char v_68 = src_1[i_26];
-	loaded_10 = v_68;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_68));
+	if (!(go_unknown_ulong((ulong)i_26) < v_50)) { loaded_10 = (char)0; goto b82; }
+	char v_69 = src_2[i_26];
+	loaded_10 = v_69;
 b82:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_46 * 10));
-	int v_69 = min((int)v_47, (int)i_27);
-	bool first_11 = go_unknown_int(v_69) < b_7;
+	int i_27 = (int)((uint)base_1 + (uint)(v_47 * 10));
+	int v_70 = min((int)v_48, (int)i_27);
+	bool first_11 = go_unknown_int(v_70) < b_7;
 	if (first_11) { v_12 = own_2; goto b84; }
 	v_12 = b_8;
 b84:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_69));
-	if (!(go_unknown_ulong((ulong)i_28) < v_49)) { loaded_11 = (char)0; goto b86; }
-	char v_70 = src_1[i_28];
-	loaded_11 = v_70;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_70));
+	if (!(go_unknown_ulong((ulong)i_28) < v_50)) { loaded_11 = (char)0; goto b86; }
+	char v_71 = src_2[i_28];
+	loaded_11 = v_71;
 b86:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b88;
 	shared_1[base_1] = loaded_1;
@@ -6345,8 +6413,8 @@ b124:;
 	shared_1[i_27] = loaded_11;
 b127:;
 b128:;
-	int v_71 = (int)((uint)base_1 + (uint)(v_46 * 11));
-	base_1 = v_71;
+	int v_72 = (int)((uint)base_1 + (uint)(v_47 * 11));
+	base_1 = v_72;
 	goto b41;
 b129:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -6354,36 +6422,36 @@ b129:;
 	int x_6 = (int)(((uint)(v_36 + (-1))) / 11U);
 	ulong x_7 = (ulong)x_6;
 	bool first_12 = step_1 == 0L;
-	int v_72 = (int)((long)((64 - (int)clz((ulong)x_7))));
-	if (first_12) { v_13 = v_72; goto b131; }
+	int v_73 = (int)((long)((64 - (int)clz((ulong)x_7))));
+	if (first_12) { v_13 = v_73; goto b131; }
 	v_13 = 1;
 b131:;
 	if (!first_12) goto b152;
-	int v_73 = local_x * 11;
-	start_1 = v_73;
+	int v_74 = local_x * 11;
+	start_1 = v_74;
 b133:;
 	if (!(go_unknown_int(start_1) < t_1)) goto b152;
-	int v_74 = start_1 + 1;
-	i_1 = v_74;
+	int v_75 = start_1 + 1;
+	i_1 = v_75;
 b135:;
 	if (!(i_1 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b151;
 	if (!(go_unknown_int(i_1) < t_2)) { x_1 = (char)0; goto b138; }
-	char v_75 = shared_1[i_1];
-	x_1 = v_75;
+	char v_76 = shared_1[i_1];
+	x_1 = v_76;
 b138:;
 	to_1 = i_1;
 b139:;
 	if (!go_uncounted(start_1 < to_1)) goto b148;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_76 = go_unknown_int(i_29) < t_2;
-	if (!v_76) { b_2 = (char)0; goto b142; }
-	char v_77 = shared_1[i_29];
-	b_2 = v_77;
+	bool v_77 = go_unknown_int(i_29) < t_2;
+	if (!v_77) { b_2 = (char)0; goto b142; }
+	char v_78 = shared_1[i_29];
+	b_2 = v_78;
 b142:;
 	if (!(go_unknown_int(x_1) < go_unknown_int(b_2))) goto b148;
-	if (!v_76) { x_2 = (char)0; goto b145; }
-	char v_78 = shared_1[i_29];
-	x_2 = v_78;
+	if (!v_77) { x_2 = (char)0; goto b145; }
+	char v_79 = shared_1[i_29];
+	x_2 = v_79;
 b145:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b147;
 	shared_1[to_1] = x_2;
@@ -6394,213 +6462,217 @@ b148:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b150;
 	shared_1[to_1] = x_1;
 b150:;
-	int v_79 = i_1 + 1;
-	i_1 = v_79;
+	int v_80 = i_1 + 1;
+	i_1 = v_80;
 	goto b135;
 b151:;
-	int v_80 = (int)((uint)start_1 + (uint)(v_46 * 11));
-	start_1 = v_80;
+	int v_81 = (int)((uint)start_1 + (uint)(v_47 * 11));
+	start_1 = v_81;
 	goto b133;
 b152:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b214; }
+	if (!(0 < v_13)) { from_2 = 0; goto b216; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b154:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
 	int to_3 = v_36 - from_1;
-	int v_81 = min((int)t_2, (int)to_3);
-	long dst_1 = t_3 - ((long)v_81);
-	int v_82 = min((int)t_2, (int)from_1);
-	long s_1 = t_3 - ((long)v_82);
+	int v_82 = min((int)t_2, (int)to_3);
+	long dst_1 = t_3 - ((long)v_82);
+	int v_83 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_83;
+	long src_4 = (long)src_3;
+	if (!(t_1 <= src_3)) { src_1 = src_4; goto b156; }
+	src_1 = v_38;
+b156:;
 	run_1 = local_x;
-b155:;
+b157:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b170;
-	if (!(1 < v_46)) goto b170;
+	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b172;
+	if (!(1 < v_47)) goto b172;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_83 = level_3 + 1UL;
-	int v_84 = (int)((uint)(run_1 >> v_83) << v_83);
-	int a_5 = min((int)((int)((uint)((int)((uint)v_84 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_6 = min((int)((int)((uint)((int)((uint)v_84 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_7 = (int)((uint)v_84 * (uint)11);
-	if (first_12) { p_1 = a_7; p_2 = a_5; p_3 = a_6; goto b159; }
+	ulong v_84 = level_3 + 1UL;
+	int v_85 = (int)((uint)(run_1 >> v_84) << v_84);
+	int a_5 = min((int)((int)((uint)((int)((uint)v_85 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_6 = min((int)((int)((uint)((int)((uint)v_85 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_7 = (int)((uint)v_85 * (uint)11);
+	if (first_12) { p_1 = a_7; p_2 = a_5; p_3 = a_6; goto b161; }
 	p_1 = 0;
 	p_2 = b_7;
 	p_3 = t_1;
-b159:;
-	int v_85 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_86 = min((int)place_2, (int)p_2);
-	low_2 = v_85;
-	high_2 = v_86;
-b160:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b167;
+b161:;
+	int v_86 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_87 = min((int)place_2, (int)p_2);
+	low_2 = v_86;
+	high_2 = v_87;
+b162:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b169;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_87 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)i_31) < v_87)) { a_2 = (char)0; goto b163; }
-	char v_88 = *(shared_1 + ((long)v_82 + i_31));
-	a_2 = v_88;
-b163:;
-	if (!(go_unknown_ulong((ulong)i_30) < v_87)) { b_3 = (char)0; goto b165; }
-	char v_89 = *(shared_1 + ((long)v_82 + i_30));
-	b_3 = v_89;
+	ulong v_88 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < v_88)) { a_2 = (char)0; goto b165; }
+	char v_89 = *(shared_1 + ((long)v_83 + i_31));
+	a_2 = v_89;
 b165:;
-	if (go_unknown_int(a_2) < go_unknown_int(b_3)) { high_2 = i_30; goto b160; }
-	int v_90 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_90;
-	goto b160;
+	if (!(go_unknown_ulong((ulong)i_30) < v_88)) { b_3 = (char)0; goto b167; }
+	char v_90 = *(shared_1 + ((long)v_83 + i_30));
+	b_3 = v_90;
 b167:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b169;
-	shared_2[run_1] = low_2;
+	if (go_unknown_int(a_2) < go_unknown_int(b_3)) { high_2 = i_30; goto b162; }
+	int v_91 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_91;
+	goto b162;
 b169:;
-	int v_91 = (int)((uint)v_46 + (uint)run_1);
-	run_1 = v_91;
-	goto b155;
-b170:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b171;
+	shared_2[run_1] = low_2;
+b171:;
+	int v_92 = (int)((uint)v_47 + (uint)run_1);
+	run_1 = v_92;
+	goto b157;
+b172:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = local_x;
-b171:;
+b173:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b210;
+	if (!(go_unknown_int(start_5) < t_1)) goto b212;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_92 = level_4 + 1UL;
-	int v_93 = (int)((uint)(run_2 >> v_92) << v_92);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_93 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_9 = min((int)((int)((uint)((int)((uint)v_93 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_10 = (int)((uint)v_93 * (uint)11);
-	if (first_12) { p_4 = a_10; p_5 = a_8; p_6 = a_9; goto b174; }
+	ulong v_93 = level_4 + 1UL;
+	int v_94 = (int)((uint)(run_2 >> v_93) << v_93);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_94 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_9 = min((int)((int)((uint)((int)((uint)v_94 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_10 = (int)((uint)v_94 * (uint)11);
+	if (first_12) { p_4 = a_10; p_5 = a_8; p_6 = a_9; goto b176; }
 	p_4 = 0;
 	p_5 = b_7;
 	p_6 = t_1;
-b174:;
-	ulong v_94 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_94)) { own_5 = 0; goto b176; }
-	int v_95 = shared_2[run_2];
-	own_5 = v_95;
 b176:;
-	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_94)) { next_5 = 0; goto b178; }
-	int v_96 = shared_2[i_32];
-	next_5 = v_96;
+	ulong v_95 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_95)) { own_5 = 0; goto b178; }
+	int v_96 = shared_2[run_2];
+	own_5 = v_96;
 b178:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b180; }
-	int v_97 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_97;
-	next_6 = p_5;
+	int i_32 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_32) < v_95)) { next_5 = 0; goto b180; }
+	int v_97 = shared_2[i_32];
+	next_5 = v_97;
 b180:;
-	int v_98 = (int)((uint)start_5 + (uint)size_2);
-	int v_99 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_46 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_98; own_8 = own_5; own_9 = next_6; own_10 = v_99; goto b182; }
-	int v_100 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_100;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b182; }
+	int v_98 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_98;
+	next_6 = p_5;
+b182:;
+	int v_99 = (int)((uint)start_5 + (uint)size_2);
+	int v_100 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_47 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_99; own_8 = own_5; own_9 = next_6; own_10 = v_100; goto b184; }
+	int v_101 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_101;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
-b182:;
-	int v_101 = (int)((uint)own_9 - (uint)own_8);
-	int v_102 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_102) < go_unknown_ulong((ulong)v_101))) goto b184;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b209;
 b184:;
-	int v_103 = (int)((uint)((int)((uint)own_10 + (uint)v_102)) - (uint)v_101);
-	ulong v_104 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)own_8) < v_104)) { v_14 = (char)0; goto b186; }
-	char v_105 = *(shared_1 + ((long)v_82 + own_8));
-	v_14 = v_105;
+	int v_102 = (int)((uint)own_9 - (uint)own_8);
+	int v_103 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_103) < go_unknown_ulong((ulong)v_102))) goto b186;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b211;
 b186:;
-	if (!(go_unknown_ulong((ulong)own_10) < v_104)) { v_15 = (char)0; goto b188; }
-	char v_106 = *(shared_1 + ((long)v_82 + own_10));
-	v_15 = v_106;
+	int v_104 = (int)((uint)((int)((uint)own_10 + (uint)v_103)) - (uint)v_102);
+	ulong v_105 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < v_105)) { v_14 = (char)0; goto b188; }
+	char v_106 = *(shared_1 + ((long)v_83 + own_8));
+	v_14 = v_106;
 b188:;
+	if (!(go_unknown_ulong((ulong)own_10) < v_105)) { v_15 = (char)0; goto b190; }
+	char v_107 = *(shared_1 + ((long)v_83 + own_10));
+	v_15 = v_107;
+b190:;
 	a_3 = own_8;
 	b_4 = own_10;
 	x_3 = v_14;
 	y_1 = v_15;
 	to_2 = own_6;
-b189:;
-	if (!(to_2 < own_7)) goto b209;
-	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b194; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_103))) goto b193;
-	if (go_unknown_int(y_1) < go_unknown_int(x_3)) { x_4 = y_1; v_16 = true; goto b194; }
-b193:;
+b191:;
+	if (!(to_2 < own_7)) goto b211;
+	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b196; }
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_104))) goto b195;
+	if (go_unknown_int(y_1) < go_unknown_int(x_3)) { x_4 = y_1; v_16 = true; goto b196; }
+b195:;
 	x_4 = x_3;
 	v_16 = false;
-b194:;
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b196;
-	*(shared_1 + ((long)v_81 + to_2)) = x_4;
 b196:;
-	int b_9 = (int)((uint)a_3 + (uint)1);
-	if (v_16) { b_5 = a_3; goto b198; }
-	b_5 = b_9;
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b198;
+	*(shared_1 + ((long)v_82 + to_2)) = x_4;
 b198:;
-	int a_11 = (int)((uint)b_4 + (uint)1);
-	if (v_16) { a_4 = a_11; goto b200; }
-	a_4 = b_4;
+	int b_9 = (int)((uint)a_3 + (uint)1);
+	if (v_16) { b_5 = a_3; goto b200; }
+	b_5 = b_9;
 b200:;
-	if (v_16) { i_2 = a_4; goto b202; }
-	i_2 = b_5;
+	int a_11 = (int)((uint)b_4 + (uint)1);
+	if (v_16) { a_4 = a_11; goto b202; }
+	a_4 = b_4;
 b202:;
-	if (!(go_unknown_ulong((ulong)i_2) < v_104)) { b_6 = (char)0; goto b204; }
-	char v_107 = *(shared_1 + ((long)v_82 + i_2));
-	b_6 = v_107;
+	if (v_16) { i_2 = a_4; goto b204; }
+	i_2 = b_5;
 b204:;
-	if (v_16) { v_17 = x_3; goto b206; }
-	v_17 = b_6;
+	if (!(go_unknown_ulong((ulong)i_2) < v_105)) { b_6 = (char)0; goto b206; }
+	char v_108 = *(shared_1 + ((long)v_83 + i_2));
+	b_6 = v_108;
 b206:;
-	if (v_16) { v_18 = b_6; goto b208; }
-	v_18 = y_1;
+	if (v_16) { v_17 = x_3; goto b208; }
+	v_17 = b_6;
 b208:;
-	int v_108 = to_2 + 1;
+	if (v_16) { v_18 = b_6; goto b210; }
+	v_18 = y_1;
+b210:;
+	int v_109 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_108;
-	goto b189;
-b209:;
-	int v_109 = (int)((uint)v_46 + (uint)run_3);
-	run_2 = v_109;
-	goto b171;
-b210:;
+	to_2 = v_109;
+	goto b191;
+b211:;
+	int v_110 = (int)((uint)v_47 + (uint)run_3);
+	run_2 = v_110;
+	goto b173;
+b212:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_110 = shared_3[0];
-	bool first_13 = v_110 == 0U;
-	if (first_13) { v_19 = to_3; goto b212; }
+	uint v_111 = shared_3[0];
+	bool first_13 = v_111 == 0U;
+	if (first_13) { v_19 = to_3; goto b214; }
 	v_19 = from_1;
-b212:;
-	int v_111 = rangeint_iter_1 + 1;
-	if (v_111 < v_13) { from_1 = v_19; rangeint_iter_1 = v_111; goto b154; }
+b214:;
+	int v_112 = rangeint_iter_1 + 1;
+	if (v_112 < v_13) { from_1 = v_19; rangeint_iter_1 = v_112; goto b154; }
 	v_20 = v_19;
 	go_rejoin;
 	from_2 = v_20;
-b214:;
+b216:;
 	go_rejoin;
 	i_3 = local_x;
-b215:;
-	if (!(go_unknown_int(i_3) < t_1)) goto b221;
+b217:;
+	if (!(go_unknown_int(i_3) < t_1)) goto b223;
 	int i_33 = from_2 + i_3;
-	if (!(go_unknown_int(i_33) < t_2)) { x_5 = (char)0; goto b218; }
-	char v_112 = shared_1[i_33];
-	x_5 = v_112;
-b218:;
-	int i_34 = start_3 + i_3;
-	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b220;
-	dst_2[i_34] = x_5;
+	if (!(go_unknown_int(i_33) < t_2)) { x_5 = (char)0; goto b220; }
+	char v_113 = shared_1[i_33];
+	x_5 = v_113;
 b220:;
-	int v_113 = v_46 + i_3;
-	i_3 = v_113;
-	goto b215;
-b221:;
-	go_rejoin;
+	int i_34 = start_3 + i_3;
+	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b222;
+	dst_2[i_34] = x_5;
 b222:;
+	int v_114 = v_47 + i_3;
+	i_3 = v_114;
+	goto b217;
+b223:;
+	go_rejoin;
+b224:;
 	go_rejoin;
 }
 
@@ -6616,8 +6688,8 @@ kernel void k_byFirst_1_int8_sort_general(
 	uint launch,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -6639,7 +6711,7 @@ kernel void k_byFirst_1_int8_sort_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const char* src_1 = (global const char*)(src_1buffer + src_1offset);
+	global const char* src_2 = (global const char*)(src_2buffer + src_2offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	global char* dst_2 = (global char*)(dst_2buffer + dst_2offset);
@@ -6708,6 +6780,7 @@ kernel void k_byFirst_1_int8_sort_general(
 	go_own char x_2;
 	go_own long from_1;
 	go_own ulong rangeint_iter_1;
+	go_own long src_1;
 	go_own int run_1;
 	go_own int p_1;
 	go_own int p_2;
@@ -6780,11 +6853,11 @@ b7:;
 	long i_5 = (long)((ulong)v_26 + (ulong)(-1L));
 	ulong v_27 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_5) < v_27)) { a_1 = (char)0; goto b10; }
-	char v_28 = *(src_1 + v_26 + (-1));
+	char v_28 = *(src_2 + v_26 + (-1));
 	a_1 = v_28;
 b10:;
 	if (!(go_unknown_ulong((ulong)i_4) < v_27)) { b_1 = (char)0; goto b12; }
-	char v_29 = src_1[i_4];
+	char v_29 = src_2[i_4];
 	b_1 = v_29;
 b12:;
 	if (go_unknown_int(a_1) < go_unknown_int(b_1)) { high_1 = i_4; goto b7; }
@@ -6831,7 +6904,7 @@ b32:;
 	goto b4;
 b33:;
 	go_rejoin;
-	goto b228;
+	goto b230;
 b34:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
@@ -6865,10 +6938,10 @@ b43:;
 b44:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b232;
+	if (!(0L <= t_1)) goto b234;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b230;
+	if (!(0L <= t_2)) goto b232;
 	go_rejoin;
 	int t_3 = (int)v_36;
 	int v_45 = (int)group_size_x;
@@ -6887,7 +6960,7 @@ b50:;
 	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_48));
 	ulong v_49 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_8) < v_49)) { loaded_1 = (char)0; goto b52; }
-	char v_50 = src_1[i_8];
+	char v_50 = src_2[i_8];
 	loaded_1 = v_50;
 b52:;
 	int i_9 = (int)((uint)v_45 + (uint)base_1);
@@ -6898,7 +6971,7 @@ b52:;
 b54:;
 	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_51));
 	if (!(go_unknown_ulong((ulong)i_10) < v_49)) { loaded_2 = (char)0; goto b56; }
-	char v_52 = src_1[i_10];
+	char v_52 = src_2[i_10];
 	loaded_2 = v_52;
 b56:;
 	int i_11 = (int)((uint)base_1 + (uint)(v_45 * 2));
@@ -6909,7 +6982,7 @@ b56:;
 b58:;
 	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_53));
 	if (!(go_unknown_ulong((ulong)i_12) < v_49)) { loaded_3 = (char)0; goto b60; }
-	char v_54 = src_1[i_12];
+	char v_54 = src_2[i_12];
 	loaded_3 = v_54;
 b60:;
 	int i_13 = (int)((uint)base_1 + (uint)(v_45 * 3));
@@ -6920,7 +6993,7 @@ b60:;
 b62:;
 	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_55));
 	if (!(go_unknown_ulong((ulong)i_14) < v_49)) { loaded_4 = (char)0; goto b64; }
-	char v_56 = src_1[i_14];
+	char v_56 = src_2[i_14];
 	loaded_4 = v_56;
 b64:;
 	int i_15 = (int)((uint)base_1 + (uint)(v_45 * 4));
@@ -6931,7 +7004,7 @@ b64:;
 b66:;
 	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_57));
 	if (!(go_unknown_ulong((ulong)i_16) < v_49)) { loaded_5 = (char)0; goto b68; }
-	char v_58 = src_1[i_16];
+	char v_58 = src_2[i_16];
 	loaded_5 = v_58;
 b68:;
 	int i_17 = (int)((uint)base_1 + (uint)(v_45 * 5));
@@ -6942,7 +7015,7 @@ b68:;
 b70:;
 	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_59));
 	if (!(go_unknown_ulong((ulong)i_18) < v_49)) { loaded_6 = (char)0; goto b72; }
-	char v_60 = src_1[i_18];
+	char v_60 = src_2[i_18];
 	loaded_6 = v_60;
 b72:;
 	int i_19 = (int)((uint)base_1 + (uint)(v_45 * 6));
@@ -6953,7 +7026,7 @@ b72:;
 b74:;
 	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_61));
 	if (!(go_unknown_ulong((ulong)i_20) < v_49)) { loaded_7 = (char)0; goto b76; }
-	char v_62 = src_1[i_20];
+	char v_62 = src_2[i_20];
 	loaded_7 = v_62;
 b76:;
 	int i_21 = (int)((uint)base_1 + (uint)(v_45 * 7));
@@ -6964,7 +7037,7 @@ b76:;
 b78:;
 	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_63));
 	if (!(go_unknown_ulong((ulong)i_22) < v_49)) { loaded_8 = (char)0; goto b80; }
-	char v_64 = src_1[i_22];
+	char v_64 = src_2[i_22];
 	loaded_8 = v_64;
 b80:;
 	int i_23 = (int)((uint)base_1 + (uint)(v_45 * 8));
@@ -6975,7 +7048,7 @@ b80:;
 b82:;
 	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_65));
 	if (!(go_unknown_ulong((ulong)i_24) < v_49)) { loaded_9 = (char)0; goto b84; }
-	char v_66 = src_1[i_24];
+	char v_66 = src_2[i_24];
 	loaded_9 = v_66;
 b84:;
 	int i_25 = (int)((uint)base_1 + (uint)(v_45 * 9));
@@ -6986,7 +7059,7 @@ b84:;
 b86:;
 	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_67));
 	if (!(go_unknown_ulong((ulong)i_26) < v_49)) { loaded_10 = (char)0; goto b88; }
-	char v_68 = src_1[i_26];
+	char v_68 = src_2[i_26];
 	loaded_10 = v_68;
 b88:;
 	int i_27 = (int)((uint)base_1 + (uint)(v_45 * 10));
@@ -6997,7 +7070,7 @@ b88:;
 b90:;
 	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_69));
 	if (!(go_unknown_ulong((ulong)i_28) < v_49)) { loaded_11 = (char)0; goto b92; }
-	char v_70 = src_1[i_28];
+	char v_70 = src_2[i_28];
 	loaded_11 = v_70;
 b92:;
 	ulong v_71 = (ulong)t_1;
@@ -7113,7 +7186,7 @@ b157:;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b220; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b222; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
@@ -7123,202 +7196,206 @@ b160:;
 	ulong v_83 = min((ulong)((ulong)to_3), (ulong)v_82);
 	long dst_1 = t_1 - ((long)v_83);
 	ulong v_84 = min((ulong)v_82, (ulong)((ulong)from_1));
-	long s_1 = t_1 - ((long)v_84);
+	long src_3 = t_1 - ((long)v_84);
+	if (!(((ulong)t_3) <= ((ulong)src_3))) { src_1 = src_3; goto b162; }
+	long v_85 = (long)t_3;
+	src_1 = v_85;
+b162:;
 	run_1 = v_46;
-b161:;
+b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b176;
-	if (!(1 < v_45)) goto b176;
+	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b178;
+	if (!(1 < v_45)) goto b178;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_85 = level_3 + 1UL;
-	int v_86 = (int)((uint)(run_1 >> v_85) << v_85);
-	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_86 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_86 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_8 = (int)((uint)v_86 * (uint)11);
-	if (first_12) { p_1 = a_8; p_2 = a_6; p_3 = a_7; goto b165; }
+	ulong v_86 = level_3 + 1UL;
+	int v_87 = (int)((uint)(run_1 >> v_86) << v_86);
+	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_87 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_87 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_8 = (int)((uint)v_87 * (uint)11);
+	if (first_12) { p_1 = a_8; p_2 = a_6; p_3 = a_7; goto b167; }
 	p_1 = 0;
 	p_2 = b_7;
 	p_3 = t_3;
-b165:;
-	int v_87 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_88 = min((int)place_2, (int)p_2);
-	low_2 = v_87;
-	high_2 = v_88;
-b166:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b173;
+b167:;
+	int v_88 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_89 = min((int)place_2, (int)p_2);
+	low_2 = v_88;
+	high_2 = v_89;
+b168:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b175;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_89 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)i_31) < v_89)) { a_2 = (char)0; goto b169; }
-	char v_90 = *(shared_1 + ((long)v_84 + i_31));
-	a_2 = v_90;
-b169:;
-	if (!(go_unknown_ulong((ulong)i_30) < v_89)) { b_3 = (char)0; goto b171; }
-	char v_91 = *(shared_1 + ((long)v_84 + i_30));
-	b_3 = v_91;
+	ulong v_90 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < v_90)) { a_2 = (char)0; goto b171; }
+	char v_91 = *(shared_1 + ((long)v_84 + i_31));
+	a_2 = v_91;
 b171:;
-	if (go_unknown_int(a_2) < go_unknown_int(b_3)) { high_2 = i_30; goto b166; }
-	int v_92 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_92;
-	goto b166;
+	if (!(go_unknown_ulong((ulong)i_30) < v_90)) { b_3 = (char)0; goto b173; }
+	char v_92 = *(shared_1 + ((long)v_84 + i_30));
+	b_3 = v_92;
 b173:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b175;
-	shared_2[run_1] = low_2;
+	if (go_unknown_int(a_2) < go_unknown_int(b_3)) { high_2 = i_30; goto b168; }
+	int v_93 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_93;
+	goto b168;
 b175:;
-	int v_93 = (int)((uint)v_45 + (uint)run_1);
-	run_1 = v_93;
-	goto b161;
-b176:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b177;
+	shared_2[run_1] = low_2;
+b177:;
+	int v_94 = (int)((uint)v_45 + (uint)run_1);
+	run_1 = v_94;
+	goto b163;
+b178:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = v_46;
-b177:;
+b179:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b216;
+	if (!(go_unknown_int(start_4) < t_3)) goto b218;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_94 = level_4 + 1UL;
-	int v_95 = (int)((uint)(run_2 >> v_94) << v_94);
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_95 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_95 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_11 = (int)((uint)v_95 * (uint)11);
-	if (first_12) { p_4 = a_11; p_5 = a_9; p_6 = a_10; goto b180; }
+	ulong v_95 = level_4 + 1UL;
+	int v_96 = (int)((uint)(run_2 >> v_95) << v_95);
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_96 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_96 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_11 = (int)((uint)v_96 * (uint)11);
+	if (first_12) { p_4 = a_11; p_5 = a_9; p_6 = a_10; goto b182; }
 	p_4 = 0;
 	p_5 = b_7;
 	p_6 = t_3;
-b180:;
-	ulong v_96 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_96)) { own_6 = 0; goto b182; }
-	int v_97 = shared_2[run_2];
-	own_6 = v_97;
 b182:;
-	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_96)) { next_5 = 0; goto b184; }
-	int v_98 = shared_2[i_32];
-	next_5 = v_98;
+	ulong v_97 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_97)) { own_6 = 0; goto b184; }
+	int v_98 = shared_2[run_2];
+	own_6 = v_98;
 b184:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b186; }
-	int v_99 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_99;
-	next_6 = p_5;
+	int i_32 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_32) < v_97)) { next_5 = 0; goto b186; }
+	int v_99 = shared_2[i_32];
+	next_5 = v_99;
 b186:;
-	int v_100 = (int)((uint)start_4 + (uint)size_2);
-	int v_101 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_45 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_100; own_9 = own_6; own_10 = next_6; own_11 = v_101; goto b188; }
-	int v_102 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_102;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b188; }
+	int v_100 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_100;
+	next_6 = p_5;
+b188:;
+	int v_101 = (int)((uint)start_4 + (uint)size_2);
+	int v_102 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_45 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_101; own_9 = own_6; own_10 = next_6; own_11 = v_102; goto b190; }
+	int v_103 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_103;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
-b188:;
-	int v_103 = (int)((uint)own_10 - (uint)own_9);
-	int v_104 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_104) < go_unknown_ulong((ulong)v_103))) goto b190;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b215;
 b190:;
-	int v_105 = (int)((uint)((int)((uint)own_11 + (uint)v_104)) - (uint)v_103);
-	ulong v_106 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)own_9) < v_106)) { v_14 = (char)0; goto b192; }
-	char v_107 = *(shared_1 + ((long)v_84 + own_9));
-	v_14 = v_107;
+	int v_104 = (int)((uint)own_10 - (uint)own_9);
+	int v_105 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_105) < go_unknown_ulong((ulong)v_104))) goto b192;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b217;
 b192:;
-	if (!(go_unknown_ulong((ulong)own_11) < v_106)) { v_15 = (char)0; goto b194; }
-	char v_108 = *(shared_1 + ((long)v_84 + own_11));
-	v_15 = v_108;
+	int v_106 = (int)((uint)((int)((uint)own_11 + (uint)v_105)) - (uint)v_104);
+	ulong v_107 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < v_107)) { v_14 = (char)0; goto b194; }
+	char v_108 = *(shared_1 + ((long)v_84 + own_9));
+	v_14 = v_108;
 b194:;
+	if (!(go_unknown_ulong((ulong)own_11) < v_107)) { v_15 = (char)0; goto b196; }
+	char v_109 = *(shared_1 + ((long)v_84 + own_11));
+	v_15 = v_109;
+b196:;
 	a_3 = own_9;
 	b_4 = own_11;
 	x_3 = v_14;
 	y_1 = v_15;
 	to_2 = own_7;
-b195:;
-	if (!(to_2 < own_8)) goto b215;
-	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b200; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_105))) goto b199;
-	if (go_unknown_int(y_1) < go_unknown_int(x_3)) { x_4 = y_1; v_16 = true; goto b200; }
-b199:;
+b197:;
+	if (!(to_2 < own_8)) goto b217;
+	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b202; }
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_106))) goto b201;
+	if (go_unknown_int(y_1) < go_unknown_int(x_3)) { x_4 = y_1; v_16 = true; goto b202; }
+b201:;
 	x_4 = x_3;
 	v_16 = false;
-b200:;
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b202;
-	*(shared_1 + ((long)v_83 + to_2)) = x_4;
 b202:;
-	int b_9 = (int)((uint)a_3 + (uint)1);
-	if (v_16) { b_5 = a_3; goto b204; }
-	b_5 = b_9;
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b204;
+	*(shared_1 + ((long)v_83 + to_2)) = x_4;
 b204:;
-	int a_12 = (int)((uint)b_4 + (uint)1);
-	if (v_16) { a_4 = a_12; goto b206; }
-	a_4 = b_4;
+	int b_9 = (int)((uint)a_3 + (uint)1);
+	if (v_16) { b_5 = a_3; goto b206; }
+	b_5 = b_9;
 b206:;
-	if (v_16) { i_2 = a_4; goto b208; }
-	i_2 = b_5;
+	int a_12 = (int)((uint)b_4 + (uint)1);
+	if (v_16) { a_4 = a_12; goto b208; }
+	a_4 = b_4;
 b208:;
-	if (!(go_unknown_ulong((ulong)i_2) < v_106)) { b_6 = (char)0; goto b210; }
-	char v_109 = *(shared_1 + ((long)v_84 + i_2));
-	b_6 = v_109;
+	if (v_16) { i_2 = a_4; goto b210; }
+	i_2 = b_5;
 b210:;
-	if (v_16) { v_17 = x_3; goto b212; }
-	v_17 = b_6;
+	if (!(go_unknown_ulong((ulong)i_2) < v_107)) { b_6 = (char)0; goto b212; }
+	char v_110 = *(shared_1 + ((long)v_84 + i_2));
+	b_6 = v_110;
 b212:;
-	if (v_16) { v_18 = b_6; goto b214; }
-	v_18 = y_1;
+	if (v_16) { v_17 = x_3; goto b214; }
+	v_17 = b_6;
 b214:;
-	int v_110 = to_2 + 1;
+	if (v_16) { v_18 = b_6; goto b216; }
+	v_18 = y_1;
+b216:;
+	int v_111 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_110;
-	goto b195;
-b215:;
-	int v_111 = (int)((uint)v_45 + (uint)run_3);
-	run_2 = v_111;
-	goto b177;
-b216:;
+	to_2 = v_111;
+	goto b197;
+b217:;
+	int v_112 = (int)((uint)v_45 + (uint)run_3);
+	run_2 = v_112;
+	goto b179;
+b218:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_112 = shared_3[0];
-	bool first_13 = v_112 == 0U;
-	if (first_13) { v_19 = to_3; goto b218; }
+	uint v_113 = shared_3[0];
+	bool first_13 = v_113 == 0U;
+	if (first_13) { v_19 = to_3; goto b220; }
 	v_19 = from_1;
-b218:;
-	ulong v_113 = rangeint_iter_1 + 1UL;
-	if (v_113 < v_13) { from_1 = v_19; rangeint_iter_1 = v_113; goto b160; }
+b220:;
+	ulong v_114 = rangeint_iter_1 + 1UL;
+	if (v_114 < v_13) { from_1 = v_19; rangeint_iter_1 = v_114; goto b160; }
 	v_20 = v_19;
 	go_rejoin;
 	from_2 = v_20;
-b220:;
+b222:;
 	go_rejoin;
 	i_3 = local_x;
-b221:;
-	if (!(go_unknown_long(i_3) < v_36)) goto b227;
+b223:;
+	if (!(go_unknown_long(i_3) < v_36)) goto b229;
 	long i_33 = (long)((ulong)from_2 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_5 = (char)0; goto b224; }
-	char v_114 = shared_1[i_33];
-	x_5 = v_114;
-b224:;
-	long i_34 = (long)((ulong)start_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b226;
-	dst_2[i_34] = x_5;
+	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_5 = (char)0; goto b226; }
+	char v_115 = shared_1[i_33];
+	x_5 = v_115;
 b226:;
-	long v_115 = (long)((ulong)i_3 + (ulong)group_size_x);
-	i_3 = v_115;
-	goto b221;
-b227:;
-	go_rejoin;
+	long i_34 = (long)((ulong)start_3 + (ulong)i_3);
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b228;
+	dst_2[i_34] = x_5;
 b228:;
+	long v_116 = (long)((ulong)i_3 + (ulong)group_size_x);
+	i_3 = v_116;
+	goto b223;
+b229:;
+	go_rejoin;
+b230:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b230:;
+b232:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b232:;
+b234:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
@@ -7326,7 +7403,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_byFirst_20_int32_order 9bdaa45d name=byFirst module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_byFirst_20_int32_order 5f47dfd8 name=byFirst module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=s
 //		link path=1 to=dst
@@ -7788,17 +7865,24 @@ done:;
 //	step %435 = add %434 %420
 //	step %436 = add %433 %420
 //	step %437 = add %432 %420
-//	step %438 = sub %153 %135
-//	step %439 = div %438 %156
-//	step %440 = mul %439 %156
-//	step %441 = add %135 %440
-//	step %442 = min %438 0
-//	step %443 = add %442 9223372036854775807
-//	step %444 = ifnatural %441 %443
-//	step %445 = ifnatural %444 %168
-//	step %446 = meet %153 %445
-//	step %447 = add %446 %27
-//	step %448 = add len(dst) %27
+//	step %438 = add %366 %27
+//	step %439 = sub %1 %132
+//	step %440 = mul -1 %132
+//	step %441 = mul 2 span
+//	step %442 = add %440 %441
+//	step %443 = meet %439 %442
+//	step %444 = add %443 %27
+//	step %445 = sub %153 %135
+//	step %446 = div %445 %156
+//	step %447 = mul %446 %156
+//	step %448 = add %135 %447
+//	step %449 = min %445 0
+//	step %450 = add %449 9223372036854775807
+//	step %451 = ifnatural %448 %450
+//	step %452 = ifnatural %451 %168
+//	step %453 = meet %153 %452
+//	step %454 = add %453 %27
+//	step %455 = add len(dst) %27
 //	variant fast entry=k_byFirst_20_int32_order_fast dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param origin of=x size=4
 //		param value of=step size=8
@@ -7907,10 +7991,14 @@ done:;
 //		require %435 in [0,2147483647]
 //		require %436 in [0,2147483647]
 //		require %437 in [0,2147483647]
-//		require %447 in [-2147483648,2147483647]
+//		require %438 in [0,2147483647]
+//		require %444 in [0,2147483647]
+//		require %444 in [-2147483648,2147483647]
+//		require %133 in [-2147483648,2147483647]
+//		require %454 in [-2147483648,2147483647]
 //		require %172 in [0,2147483647]
 //		require %179 in [0,2147483647]
-//		require %448 in [0,2147483647]
+//		require %455 in [0,2147483647]
 //	variant general entry=k_byFirst_20_int32_order_general dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param value of=step size=8
 //		param origin of=x size=8
@@ -7958,8 +8046,8 @@ kernel void k_byFirst_20_int32_order_fast(
 	long len_cuts_1,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	long len_s_1,
 	global const uchar* s_1buffer,
 	ulong s_1offset,
@@ -7978,7 +8066,7 @@ kernel void k_byFirst_20_int32_order_fast(
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global go_aliased_long* dst_1 = (global go_aliased_long*)(dst_1buffer + dst_1offset);
-	global const go_aliased_long* src_1 = (global const go_aliased_long*)(src_1buffer + src_1offset);
+	global const go_aliased_long* src_2 = (global const go_aliased_long*)(src_2buffer + src_2offset);
 	global const go_aliased_int* s_1 = (global const go_aliased_int*)(s_1buffer + s_1offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
@@ -8039,6 +8127,7 @@ kernel void k_byFirst_20_int32_order_fast(
 	long x_2;
 	int from_1;
 	int rangeint_iter_1;
+	long src_1;
 	int run_1;
 	int p_1;
 	int p_2;
@@ -8087,7 +8176,7 @@ kernel void k_byFirst_20_int32_order_fast(
 	i_1 = item_x;
 b1:;
 	long i_5 = (long)i_1;
-	if (!(go_unknown_int(i_1) < ((int)len_dst_1))) goto b239;
+	if (!(go_unknown_int(i_1) < ((int)len_dst_1))) goto b241;
 	dst_1[i_1] = i_5;
 	int v_22 = i_1 + ((int)size_x);
 	i_1 = v_22;
@@ -8125,11 +8214,11 @@ b10:;
 	long i_7 = (long)((ulong)v_29 + (ulong)(-1L));
 	ulong v_30 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_7) < v_30)) { a_1 = 0L; goto b13; }
-	long v_31 = *(src_1 + v_29 + (-1));
+	long v_31 = *(src_2 + v_29 + (-1));
 	a_1 = v_31;
 b13:;
 	if (!(go_unknown_ulong((ulong)i_6) < v_30)) { b_1 = 0L; goto b15; }
-	long v_32 = src_1[i_6];
+	long v_32 = src_2[i_6];
 	b_1 = v_32;
 b15:;
 	ulong v_33 = (ulong)len_s_1;
@@ -8179,7 +8268,7 @@ b34:;
 	goto b7;
 b35:;
 	go_rejoin;
-	goto b237;
+	goto b239;
 b36:;
 	go_rejoin;
 	int v_38 = (int)span_1;
@@ -8187,163 +8276,164 @@ b36:;
 	long start_4 = (long)start_3;
 	int v_39 = (int)len_src_1;
 	int t_1 = min((int)v_38, (int)(v_39 - start_3));
-	long v_40 = (long)((ulong)start_4 + (ulong)((long)t_1));
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_40; own_4 = 0L; goto b46; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_40; own_4 = 0L; goto b46; }
-	uint v_41 = crossed_1[0];
-	if (!(v_41 == 0U)) { own_2 = start_4; own_3 = v_40; own_4 = 0L; goto b46; }
-	ulong v_42 = level_1 + 1UL;
-	int v_43 = go_shl_int((go_shr_int(group_x, v_42)), v_42);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_43))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_39, (int)(v_38 * (v_43 + (go_shl_int(2, level_1)))));
-	ulong v_44 = (ulong)len_cuts_1;
+	long v_40 = (long)t_1;
+	long v_41 = (long)((ulong)start_4 + (ulong)v_40);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_41; own_4 = 0L; goto b46; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_41; own_4 = 0L; goto b46; }
+	uint v_42 = crossed_1[0];
+	if (!(v_42 == 0U)) { own_2 = start_4; own_3 = v_41; own_4 = 0L; goto b46; }
+	ulong v_43 = level_1 + 1UL;
+	int v_44 = go_shl_int((go_shr_int(group_x, v_43)), v_43);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_44))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_39, (int)(v_38 * (v_44 + (go_shl_int(2, level_1)))));
+	ulong v_45 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b41; }
-	long v_45 = cuts_1[group_x];
-	own_1 = v_45;
+	long v_46 = cuts_1[group_x];
+	own_1 = v_46;
 b41:;
 	long i_9 = v_21 + 1L;
-	if (!(((ulong)i_9) < v_44)) { next_3 = 0L; goto b43; }
-	long v_46 = *(cuts_1 + group_x + 1);
-	next_3 = v_46;
+	if (!(((ulong)i_9) < v_45)) { next_3 = 0L; goto b43; }
+	long v_47 = *(cuts_1 + group_x + 1);
+	next_3 = v_47;
 b43:;
 	if (!(p_11 <= (v_38 + start_3))) { next_4 = next_3; goto b45; }
 	next_4 = p_10;
 b45:;
-	long v_47 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_48 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_47;
+	own_4 = v_48;
 b46:;
 	int t_2 = v_38 * 2;
 	long t_3 = (long)t_2;
 	long t_4 = ((long)(v_38 / 11)) + 1L;
-	int v_48 = (int)group_size_x;
+	int v_49 = (int)group_size_x;
 	int b_8 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b47:;
 	if (!(go_unknown_int(base_1) < t_1)) goto b135;
-	int v_49 = (int)((uint)t_1 + (uint)(-1));
-	int v_50 = min((int)base_1, (int)v_49);
-	bool first_1 = go_unknown_int(v_50) < b_8;
+	int v_50 = (int)((uint)t_1 + (uint)(-1));
+	int v_51 = min((int)base_1, (int)v_50);
+	bool first_1 = go_unknown_int(v_51) < b_8;
 	long b_9 = (long)((ulong)own_4 - (ulong)((long)b_8));
 	if (first_1) { v_2 = own_2; goto b50; }
 	v_2 = b_9;
 b50:;
-	long i_10 = (long)((ulong)v_2 + (ulong)((long)v_50));
-	ulong v_51 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_51)) { loaded_1 = 0L; goto b52; }
-	long v_52 = src_1[i_10];
-	loaded_1 = v_52;
+	long i_10 = (long)((ulong)v_2 + (ulong)((long)v_51));
+	ulong v_52 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_10) < v_52)) { loaded_1 = 0L; goto b52; }
+	long v_53 = src_2[i_10];
+	loaded_1 = v_53;
 b52:;
-	int i_11 = (int)((uint)v_48 + (uint)base_1);
-	int v_53 = min((int)v_49, (int)i_11);
-	bool first_2 = go_unknown_int(v_53) < b_8;
+	int i_11 = (int)((uint)v_49 + (uint)base_1);
+	int v_54 = min((int)v_50, (int)i_11);
+	bool first_2 = go_unknown_int(v_54) < b_8;
 	if (first_2) { v_3 = own_2; goto b54; }
 	v_3 = b_9;
 b54:;
-	long i_12 = (long)((ulong)v_3 + (ulong)((long)v_53));
-	if (!(go_unknown_ulong((ulong)i_12) < v_51)) { loaded_2 = 0L; goto b56; }
-	long v_54 = src_1[i_12];
-	loaded_2 = v_54;
+	long i_12 = (long)((ulong)v_3 + (ulong)((long)v_54));
+	if (!(go_unknown_ulong((ulong)i_12) < v_52)) { loaded_2 = 0L; goto b56; }
+	long v_55 = src_2[i_12];
+	loaded_2 = v_55;
 b56:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_48 * 2));
-	int v_55 = min((int)v_49, (int)i_13);
-	bool first_3 = go_unknown_int(v_55) < b_8;
+	int i_13 = (int)((uint)base_1 + (uint)(v_49 * 2));
+	int v_56 = min((int)v_50, (int)i_13);
+	bool first_3 = go_unknown_int(v_56) < b_8;
 	if (first_3) { v_4 = own_2; goto b58; }
 	v_4 = b_9;
 b58:;
-	long i_14 = (long)((ulong)v_4 + (ulong)((long)v_55));
-	if (!(go_unknown_ulong((ulong)i_14) < v_51)) { loaded_3 = 0L; goto b60; }
-	long v_56 = src_1[i_14];
-	loaded_3 = v_56;
+	long i_14 = (long)((ulong)v_4 + (ulong)((long)v_56));
+	if (!(go_unknown_ulong((ulong)i_14) < v_52)) { loaded_3 = 0L; goto b60; }
+	long v_57 = src_2[i_14];
+	loaded_3 = v_57;
 b60:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_48 * 3));
-	int v_57 = min((int)v_49, (int)i_15);
-	bool first_4 = go_unknown_int(v_57) < b_8;
+	int i_15 = (int)((uint)base_1 + (uint)(v_49 * 3));
+	int v_58 = min((int)v_50, (int)i_15);
+	bool first_4 = go_unknown_int(v_58) < b_8;
 	if (first_4) { v_5 = own_2; goto b62; }
 	v_5 = b_9;
 b62:;
-	long i_16 = (long)((ulong)v_5 + (ulong)((long)v_57));
-	if (!(go_unknown_ulong((ulong)i_16) < v_51)) { loaded_4 = 0L; goto b64; }
-	long v_58 = src_1[i_16];
-	loaded_4 = v_58;
+	long i_16 = (long)((ulong)v_5 + (ulong)((long)v_58));
+	if (!(go_unknown_ulong((ulong)i_16) < v_52)) { loaded_4 = 0L; goto b64; }
+	long v_59 = src_2[i_16];
+	loaded_4 = v_59;
 b64:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_48 * 4));
-	int v_59 = min((int)v_49, (int)i_17);
-	bool first_5 = go_unknown_int(v_59) < b_8;
+	int i_17 = (int)((uint)base_1 + (uint)(v_49 * 4));
+	int v_60 = min((int)v_50, (int)i_17);
+	bool first_5 = go_unknown_int(v_60) < b_8;
 	if (first_5) { v_6 = own_2; goto b66; }
 	v_6 = b_9;
 b66:;
-	long i_18 = (long)((ulong)v_6 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_18) < v_51)) { loaded_5 = 0L; goto b68; }
-	long v_60 = src_1[i_18];
-	loaded_5 = v_60;
+	long i_18 = (long)((ulong)v_6 + (ulong)((long)v_60));
+	if (!(go_unknown_ulong((ulong)i_18) < v_52)) { loaded_5 = 0L; goto b68; }
+	long v_61 = src_2[i_18];
+	loaded_5 = v_61;
 b68:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_48 * 5));
-	int v_61 = min((int)v_49, (int)i_19);
-	bool first_6 = go_unknown_int(v_61) < b_8;
+	int i_19 = (int)((uint)base_1 + (uint)(v_49 * 5));
+	int v_62 = min((int)v_50, (int)i_19);
+	bool first_6 = go_unknown_int(v_62) < b_8;
 	if (first_6) { v_7 = own_2; goto b70; }
 	v_7 = b_9;
 b70:;
-	long i_20 = (long)((ulong)v_7 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_20) < v_51)) { loaded_6 = 0L; goto b72; }
-	long v_62 = src_1[i_20];
-	loaded_6 = v_62;
+	long i_20 = (long)((ulong)v_7 + (ulong)((long)v_62));
+	if (!(go_unknown_ulong((ulong)i_20) < v_52)) { loaded_6 = 0L; goto b72; }
+	long v_63 = src_2[i_20];
+	loaded_6 = v_63;
 b72:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_48 * 6));
-	int v_63 = min((int)v_49, (int)i_21);
-	bool first_7 = go_unknown_int(v_63) < b_8;
+	int i_21 = (int)((uint)base_1 + (uint)(v_49 * 6));
+	int v_64 = min((int)v_50, (int)i_21);
+	bool first_7 = go_unknown_int(v_64) < b_8;
 	if (first_7) { v_8 = own_2; goto b74; }
 	v_8 = b_9;
 b74:;
-	long i_22 = (long)((ulong)v_8 + (ulong)((long)v_63));
-	if (!(go_unknown_ulong((ulong)i_22) < v_51)) { loaded_7 = 0L; goto b76; }
-	long v_64 = src_1[i_22];
-	loaded_7 = v_64;
+	long i_22 = (long)((ulong)v_8 + (ulong)((long)v_64));
+	if (!(go_unknown_ulong((ulong)i_22) < v_52)) { loaded_7 = 0L; goto b76; }
+	long v_65 = src_2[i_22];
+	loaded_7 = v_65;
 b76:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_48 * 7));
-	int v_65 = min((int)v_49, (int)i_23);
-	bool first_8 = go_unknown_int(v_65) < b_8;
+	int i_23 = (int)((uint)base_1 + (uint)(v_49 * 7));
+	int v_66 = min((int)v_50, (int)i_23);
+	bool first_8 = go_unknown_int(v_66) < b_8;
 	if (first_8) { v_9 = own_2; goto b78; }
 	v_9 = b_9;
 b78:;
-	long i_24 = (long)((ulong)v_9 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_24) < v_51)) { loaded_8 = 0L; goto b80; }
-	long v_66 = src_1[i_24];
-	loaded_8 = v_66;
+	long i_24 = (long)((ulong)v_9 + (ulong)((long)v_66));
+	if (!(go_unknown_ulong((ulong)i_24) < v_52)) { loaded_8 = 0L; goto b80; }
+	long v_67 = src_2[i_24];
+	loaded_8 = v_67;
 b80:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_48 * 8));
-	int v_67 = min((int)v_49, (int)i_25);
-	bool first_9 = go_unknown_int(v_67) < b_8;
+	int i_25 = (int)((uint)base_1 + (uint)(v_49 * 8));
+	int v_68 = min((int)v_50, (int)i_25);
+	bool first_9 = go_unknown_int(v_68) < b_8;
 	if (first_9) { v_10 = own_2; goto b82; }
 	v_10 = b_9;
 b82:;
-	long i_26 = (long)((ulong)v_10 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_26) < v_51)) { loaded_9 = 0L; goto b84; }
-	long v_68 = src_1[i_26];
-	loaded_9 = v_68;
+	long i_26 = (long)((ulong)v_10 + (ulong)((long)v_68));
+	if (!(go_unknown_ulong((ulong)i_26) < v_52)) { loaded_9 = 0L; goto b84; }
+	long v_69 = src_2[i_26];
+	loaded_9 = v_69;
 b84:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_48 * 9));
-	int v_69 = min((int)v_49, (int)i_27);
-	bool first_10 = go_unknown_int(v_69) < b_8;
+	int i_27 = (int)((uint)base_1 + (uint)(v_49 * 9));
+	int v_70 = min((int)v_50, (int)i_27);
+	bool first_10 = go_unknown_int(v_70) < b_8;
 	if (first_10) { v_11 = own_2; goto b86; }
 	v_11 = b_9;
 b86:;
-	long i_28 = (long)((ulong)v_11 + (ulong)((long)v_69));
-	if (!(go_unknown_ulong((ulong)i_28) < v_51)) { loaded_10 = 0L; goto b88; }
-	long v_70 = src_1[i_28];
-	loaded_10 = v_70;
+	long i_28 = (long)((ulong)v_11 + (ulong)((long)v_70));
+	if (!(go_unknown_ulong((ulong)i_28) < v_52)) { loaded_10 = 0L; goto b88; }
+	long v_71 = src_2[i_28];
+	loaded_10 = v_71;
 b88:;
-	int i_29 = (int)((uint)base_1 + (uint)(v_48 * 10));
-	int v_71 = min((int)v_49, (int)i_29);
-	bool first_11 = go_unknown_int(v_71) < b_8;
+	int i_29 = (int)((uint)base_1 + (uint)(v_49 * 10));
+	int v_72 = min((int)v_50, (int)i_29);
+	bool first_11 = go_unknown_int(v_72) < b_8;
 	if (first_11) { v_12 = own_2; goto b90; }
 	v_12 = b_9;
 b90:;
-	long i_30 = (long)((ulong)v_12 + (ulong)((long)v_71));
-	if (!(go_unknown_ulong((ulong)i_30) < v_51)) { loaded_11 = 0L; goto b92; }
-	long v_72 = src_1[i_30];
-	loaded_11 = v_72;
+	long i_30 = (long)((ulong)v_12 + (ulong)((long)v_72));
+	if (!(go_unknown_ulong((ulong)i_30) < v_52)) { loaded_11 = 0L; goto b92; }
+	long v_73 = src_2[i_30];
+	loaded_11 = v_73;
 b92:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b94;
 	shared_1[base_1] = loaded_1;
@@ -8398,8 +8488,8 @@ b130:;
 	shared_1[i_29] = loaded_11;
 b133:;
 b134:;
-	int v_73 = (int)((uint)base_1 + (uint)(v_48 * 11));
-	base_1 = v_73;
+	int v_74 = (int)((uint)base_1 + (uint)(v_49 * 11));
+	base_1 = v_74;
 	goto b47;
 b135:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -8407,44 +8497,44 @@ b135:;
 	int x_6 = (int)(((uint)(v_38 + (-1))) / 11U);
 	ulong x_7 = (ulong)x_6;
 	bool first_12 = step_1 == 0L;
-	int v_74 = (int)((long)((64 - (int)clz((ulong)x_7))));
-	if (first_12) { v_13 = v_74; goto b137; }
+	int v_75 = (int)((long)((64 - (int)clz((ulong)x_7))));
+	if (first_12) { v_13 = v_75; goto b137; }
 	v_13 = 1;
 b137:;
 	if (!first_12) goto b161;
-	int v_75 = local_x * 11;
-	start_1 = v_75;
+	int v_76 = local_x * 11;
+	start_1 = v_76;
 b139:;
 	if (!(go_unknown_int(start_1) < t_1)) goto b161;
-	int v_76 = start_1 + 1;
-	i_2 = v_76;
+	int v_77 = start_1 + 1;
+	i_2 = v_77;
 b141:;
 	if (!(i_2 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b160;
 	if (!(go_unknown_int(i_2) < t_2)) { x_1 = 0L; goto b144; }
-	long v_77 = shared_1[i_2];
-	x_1 = v_77;
+	long v_78 = shared_1[i_2];
+	x_1 = v_78;
 b144:;
 	to_1 = i_2;
 b145:;
 	if (!go_uncounted(start_1 < to_1)) goto b157;
 	int i_31 = (int)((uint)to_1 + (uint)(-1));
-	bool v_78 = go_unknown_int(i_31) < t_2;
-	if (!v_78) { b_2 = 0L; goto b148; }
-	long v_79 = shared_1[i_31];
-	b_2 = v_79;
+	bool v_79 = go_unknown_int(i_31) < t_2;
+	if (!v_79) { b_2 = 0L; goto b148; }
+	long v_80 = shared_1[i_31];
+	b_2 = v_80;
 b148:;
-	ulong v_80 = (ulong)len_s_1;
-	if (v_80 <= go_unknown_ulong((ulong)x_1)) goto b150;
-	if (!(v_80 <= go_unknown_ulong((ulong)b_2))) goto b151;
+	ulong v_81 = (ulong)len_s_1;
+	if (v_81 <= go_unknown_ulong((ulong)x_1)) goto b150;
+	if (!(v_81 <= go_unknown_ulong((ulong)b_2))) goto b151;
 b150:;
 	goto b157;
 b151:;
 	int a_6 = *(s_1 + (long)x_1 * 20);
 	int b_10 = *(s_1 + (long)b_2 * 20);
 	if (!(a_6 < b_10)) goto b157;
-	if (!v_78) { x_2 = 0L; goto b154; }
-	long v_81 = shared_1[i_31];
-	x_2 = v_81;
+	if (!v_79) { x_2 = 0L; goto b154; }
+	long v_82 = shared_1[i_31];
+	x_2 = v_82;
 b154:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b156;
 	shared_1[to_1] = x_2;
@@ -8455,233 +8545,237 @@ b157:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b159;
 	shared_1[to_1] = x_1;
 b159:;
-	int v_82 = i_2 + 1;
-	i_2 = v_82;
+	int v_83 = i_2 + 1;
+	i_2 = v_83;
 	goto b141;
 b160:;
-	int v_83 = (int)((uint)start_1 + (uint)(v_48 * 11));
-	start_1 = v_83;
+	int v_84 = (int)((uint)start_1 + (uint)(v_49 * 11));
+	start_1 = v_84;
 	goto b139;
 b161:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b229; }
+	if (!(0 < v_13)) { from_2 = 0; goto b231; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b163:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
 	int to_3 = v_38 - from_1;
-	int v_84 = min((int)t_2, (int)to_3);
-	long dst_2 = t_3 - ((long)v_84);
-	int v_85 = min((int)t_2, (int)from_1);
-	long s_2 = t_3 - ((long)v_85);
+	int v_85 = min((int)t_2, (int)to_3);
+	long dst_2 = t_3 - ((long)v_85);
+	int v_86 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_86;
+	long src_4 = (long)src_3;
+	if (!(t_1 <= src_3)) { src_1 = src_4; goto b165; }
+	src_1 = v_40;
+b165:;
 	run_1 = local_x;
-b164:;
+b166:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b182;
-	if (!(1 < v_48)) goto b182;
+	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b184;
+	if (!(1 < v_49)) goto b184;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_86 = level_3 + 1UL;
-	int v_87 = (int)((uint)(run_1 >> v_86) << v_86);
-	int a_7 = min((int)((int)((uint)((int)((uint)v_87 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_87 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_9 = (int)((uint)v_87 * (uint)11);
-	if (first_12) { p_1 = a_9; p_2 = a_7; p_3 = a_8; goto b168; }
+	ulong v_87 = level_3 + 1UL;
+	int v_88 = (int)((uint)(run_1 >> v_87) << v_87);
+	int a_7 = min((int)((int)((uint)((int)((uint)v_88 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_88 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_9 = (int)((uint)v_88 * (uint)11);
+	if (first_12) { p_1 = a_9; p_2 = a_7; p_3 = a_8; goto b170; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_1;
-b168:;
-	int v_88 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_89 = min((int)place_2, (int)p_2);
-	low_2 = v_88;
-	high_2 = v_89;
-b169:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b179;
+b170:;
+	int v_89 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_90 = min((int)place_2, (int)p_2);
+	low_2 = v_89;
+	high_2 = v_90;
+b171:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b181;
 	int i_32 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_33 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_32)) + (uint)(-1));
-	ulong v_90 = (ulong)s_2;
-	if (!(go_unknown_ulong((ulong)i_33) < v_90)) { a_2 = 0L; goto b172; }
-	long v_91 = *(shared_1 + ((long)v_85 + i_33));
-	a_2 = v_91;
-b172:;
-	if (!(go_unknown_ulong((ulong)i_32) < v_90)) { b_3 = 0L; goto b174; }
-	long v_92 = *(shared_1 + ((long)v_85 + i_32));
-	b_3 = v_92;
+	ulong v_91 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_33) < v_91)) { a_2 = 0L; goto b174; }
+	long v_92 = *(shared_1 + ((long)v_86 + i_33));
+	a_2 = v_92;
 b174:;
-	ulong v_93 = (ulong)len_s_1;
-	if (v_93 <= go_unknown_ulong((ulong)a_2)) goto b176;
-	if (!(v_93 <= go_unknown_ulong((ulong)b_3))) goto b177;
+	if (!(go_unknown_ulong((ulong)i_32) < v_91)) { b_3 = 0L; goto b176; }
+	long v_93 = *(shared_1 + ((long)v_86 + i_32));
+	b_3 = v_93;
 b176:;
-	goto b178;
-b177:;
+	ulong v_94 = (ulong)len_s_1;
+	if (v_94 <= go_unknown_ulong((ulong)a_2)) goto b178;
+	if (!(v_94 <= go_unknown_ulong((ulong)b_3))) goto b179;
+b178:;
+	goto b180;
+b179:;
 	int a_10 = *(s_1 + (long)a_2 * 20);
 	int b_11 = *(s_1 + (long)b_3 * 20);
-	if (a_10 < b_11) { high_2 = i_32; goto b169; }
-b178:;
-	int v_94 = (int)((uint)i_32 + (uint)1);
-	low_2 = v_94;
-	goto b169;
-b179:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b181;
-	shared_2[run_1] = low_2;
+	if (a_10 < b_11) { high_2 = i_32; goto b171; }
+b180:;
+	int v_95 = (int)((uint)i_32 + (uint)1);
+	low_2 = v_95;
+	goto b171;
 b181:;
-	int v_95 = (int)((uint)v_48 + (uint)run_1);
-	run_1 = v_95;
-	goto b164;
-b182:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b183;
+	shared_2[run_1] = low_2;
+b183:;
+	int v_96 = (int)((uint)v_49 + (uint)run_1);
+	run_1 = v_96;
+	goto b166;
+b184:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = local_x;
-b183:;
+b185:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b225;
+	if (!(go_unknown_int(start_5) < t_1)) goto b227;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_96 = level_4 + 1UL;
-	int v_97 = (int)((uint)(run_2 >> v_96) << v_96);
-	int a_11 = min((int)((int)((uint)((int)((uint)v_97 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_12 = min((int)((int)((uint)((int)((uint)v_97 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_13 = (int)((uint)v_97 * (uint)11);
-	if (first_12) { p_4 = a_13; p_5 = a_11; p_6 = a_12; goto b186; }
+	ulong v_97 = level_4 + 1UL;
+	int v_98 = (int)((uint)(run_2 >> v_97) << v_97);
+	int a_11 = min((int)((int)((uint)((int)((uint)v_98 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_12 = min((int)((int)((uint)((int)((uint)v_98 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_13 = (int)((uint)v_98 * (uint)11);
+	if (first_12) { p_4 = a_13; p_5 = a_11; p_6 = a_12; goto b188; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_1;
-b186:;
-	ulong v_98 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_98)) { own_5 = 0; goto b188; }
-	int v_99 = shared_2[run_2];
-	own_5 = v_99;
 b188:;
-	int i_34 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_34) < v_98)) { next_5 = 0; goto b190; }
-	int v_100 = shared_2[i_34];
-	next_5 = v_100;
+	ulong v_99 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_99)) { own_5 = 0; goto b190; }
+	int v_100 = shared_2[run_2];
+	own_5 = v_100;
 b190:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b192; }
-	int v_101 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_101;
-	next_6 = p_5;
+	int i_34 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_34) < v_99)) { next_5 = 0; goto b192; }
+	int v_101 = shared_2[i_34];
+	next_5 = v_101;
 b192:;
-	int v_102 = (int)((uint)start_5 + (uint)size_2);
-	int v_103 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_48 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_102; own_8 = own_5; own_9 = next_6; own_10 = v_103; goto b194; }
-	int v_104 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_104;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b194; }
+	int v_102 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_102;
+	next_6 = p_5;
+b194:;
+	int v_103 = (int)((uint)start_5 + (uint)size_2);
+	int v_104 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_49 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_103; own_8 = own_5; own_9 = next_6; own_10 = v_104; goto b196; }
+	int v_105 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_105;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
-b194:;
-	int v_105 = (int)((uint)own_9 - (uint)own_8);
-	int v_106 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_106) < go_unknown_ulong((ulong)v_105))) goto b196;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b224;
 b196:;
-	int v_107 = (int)((uint)((int)((uint)own_10 + (uint)v_106)) - (uint)v_105);
-	ulong v_108 = (ulong)s_2;
-	if (!(go_unknown_ulong((ulong)own_8) < v_108)) { v_14 = 0L; goto b198; }
-	long v_109 = *(shared_1 + ((long)v_85 + own_8));
-	v_14 = v_109;
+	int v_106 = (int)((uint)own_9 - (uint)own_8);
+	int v_107 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_107) < go_unknown_ulong((ulong)v_106))) goto b198;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b226;
 b198:;
-	if (!(go_unknown_ulong((ulong)own_10) < v_108)) { v_15 = 0L; goto b200; }
-	long v_110 = *(shared_1 + ((long)v_85 + own_10));
-	v_15 = v_110;
+	int v_108 = (int)((uint)((int)((uint)own_10 + (uint)v_107)) - (uint)v_106);
+	ulong v_109 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < v_109)) { v_14 = 0L; goto b200; }
+	long v_110 = *(shared_1 + ((long)v_86 + own_8));
+	v_14 = v_110;
 b200:;
+	if (!(go_unknown_ulong((ulong)own_10) < v_109)) { v_15 = 0L; goto b202; }
+	long v_111 = *(shared_1 + ((long)v_86 + own_10));
+	v_15 = v_111;
+b202:;
 	a_3 = own_8;
 	b_4 = own_10;
 	x_3 = v_14;
 	y_1 = v_15;
 	to_2 = own_6;
-b201:;
-	if (!(to_2 < own_7)) goto b224;
-	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b209; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_107))) goto b208;
-	ulong v_111 = (ulong)len_s_1;
-	if (v_111 <= go_unknown_ulong((ulong)y_1)) goto b206;
-	if (!(v_111 <= go_unknown_ulong((ulong)x_3))) goto b207;
-b206:;
-	goto b208;
-b207:;
+b203:;
+	if (!(to_2 < own_7)) goto b226;
+	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b211; }
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_108))) goto b210;
+	ulong v_112 = (ulong)len_s_1;
+	if (v_112 <= go_unknown_ulong((ulong)y_1)) goto b208;
+	if (!(v_112 <= go_unknown_ulong((ulong)x_3))) goto b209;
+b208:;
+	goto b210;
+b209:;
 	int a_14 = *(s_1 + (long)y_1 * 20);
 	int b_12 = *(s_1 + (long)x_3 * 20);
-	if (a_14 < b_12) { x_4 = y_1; v_16 = true; goto b209; }
-b208:;
+	if (a_14 < b_12) { x_4 = y_1; v_16 = true; goto b211; }
+b210:;
 	x_4 = x_3;
 	v_16 = false;
-b209:;
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_2))) goto b211;
-	*(shared_1 + ((long)v_84 + to_2)) = x_4;
 b211:;
-	int b_13 = (int)((uint)a_3 + (uint)1);
-	if (v_16) { b_5 = a_3; goto b213; }
-	b_5 = b_13;
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_2))) goto b213;
+	*(shared_1 + ((long)v_85 + to_2)) = x_4;
 b213:;
-	int a_15 = (int)((uint)b_4 + (uint)1);
-	if (v_16) { a_4 = a_15; goto b215; }
-	a_4 = b_4;
+	int b_13 = (int)((uint)a_3 + (uint)1);
+	if (v_16) { b_5 = a_3; goto b215; }
+	b_5 = b_13;
 b215:;
-	if (v_16) { i_3 = a_4; goto b217; }
-	i_3 = b_5;
+	int a_15 = (int)((uint)b_4 + (uint)1);
+	if (v_16) { a_4 = a_15; goto b217; }
+	a_4 = b_4;
 b217:;
-	if (!(go_unknown_ulong((ulong)i_3) < v_108)) { b_6 = 0L; goto b219; }
-	long v_112 = *(shared_1 + ((long)v_85 + i_3));
-	b_6 = v_112;
+	if (v_16) { i_3 = a_4; goto b219; }
+	i_3 = b_5;
 b219:;
-	if (v_16) { v_17 = x_3; goto b221; }
-	v_17 = b_6;
+	if (!(go_unknown_ulong((ulong)i_3) < v_109)) { b_6 = 0L; goto b221; }
+	long v_113 = *(shared_1 + ((long)v_86 + i_3));
+	b_6 = v_113;
 b221:;
-	if (v_16) { v_18 = b_6; goto b223; }
-	v_18 = y_1;
+	if (v_16) { v_17 = x_3; goto b223; }
+	v_17 = b_6;
 b223:;
-	int v_113 = to_2 + 1;
+	if (v_16) { v_18 = b_6; goto b225; }
+	v_18 = y_1;
+b225:;
+	int v_114 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_113;
-	goto b201;
-b224:;
-	int v_114 = (int)((uint)v_48 + (uint)run_3);
-	run_2 = v_114;
-	goto b183;
-b225:;
+	to_2 = v_114;
+	goto b203;
+b226:;
+	int v_115 = (int)((uint)v_49 + (uint)run_3);
+	run_2 = v_115;
+	goto b185;
+b227:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_115 = shared_3[0];
-	bool first_13 = v_115 == 0U;
-	if (first_13) { v_19 = to_3; goto b227; }
+	uint v_116 = shared_3[0];
+	bool first_13 = v_116 == 0U;
+	if (first_13) { v_19 = to_3; goto b229; }
 	v_19 = from_1;
-b227:;
-	int v_116 = rangeint_iter_1 + 1;
-	if (v_116 < v_13) { from_1 = v_19; rangeint_iter_1 = v_116; goto b163; }
+b229:;
+	int v_117 = rangeint_iter_1 + 1;
+	if (v_117 < v_13) { from_1 = v_19; rangeint_iter_1 = v_117; goto b163; }
 	v_20 = v_19;
 	go_rejoin;
 	from_2 = v_20;
-b229:;
+b231:;
 	go_rejoin;
 	i_4 = local_x;
-b230:;
-	if (!(go_unknown_int(i_4) < t_1)) goto b236;
+b232:;
+	if (!(go_unknown_int(i_4) < t_1)) goto b238;
 	int i_35 = from_2 + i_4;
-	if (!(go_unknown_int(i_35) < t_2)) { x_5 = 0L; goto b233; }
-	long v_117 = shared_1[i_35];
-	x_5 = v_117;
-b233:;
-	int i_36 = start_3 + i_4;
-	if (!(go_unknown_int(i_36) < ((int)len_dst_1))) goto b235;
-	dst_1[i_36] = x_5;
+	if (!(go_unknown_int(i_35) < t_2)) { x_5 = 0L; goto b235; }
+	long v_118 = shared_1[i_35];
+	x_5 = v_118;
 b235:;
-	int v_118 = v_48 + i_4;
-	i_4 = v_118;
-	goto b230;
-b236:;
-	go_rejoin;
+	int i_36 = start_3 + i_4;
+	if (!(go_unknown_int(i_36) < ((int)len_dst_1))) goto b237;
+	dst_1[i_36] = x_5;
 b237:;
-	go_rejoin;
+	int v_119 = v_49 + i_4;
+	i_4 = v_119;
+	goto b232;
+b238:;
 	go_rejoin;
 b239:;
+	go_rejoin;
+	go_rejoin;
+b241:;
 	go_rejoin;
 }
 
@@ -8701,8 +8795,8 @@ kernel void k_byFirst_20_int32_order_general(
 	long len_cuts_1,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	long len_s_1,
 	global const uchar* s_1buffer,
 	ulong s_1offset,
@@ -8724,7 +8818,7 @@ kernel void k_byFirst_20_int32_order_general(
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global go_aliased_long* dst_1 = (global go_aliased_long*)(dst_1buffer + dst_1offset);
-	global const go_aliased_long* src_1 = (global const go_aliased_long*)(src_1buffer + src_1offset);
+	global const go_aliased_long* src_2 = (global const go_aliased_long*)(src_2buffer + src_2offset);
 	global const go_aliased_int* s_1 = (global const go_aliased_int*)(s_1buffer + s_1offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
@@ -8794,6 +8888,7 @@ kernel void k_byFirst_20_int32_order_general(
 	go_own long x_2;
 	go_own long from_1;
 	go_own ulong rangeint_iter_1;
+	go_own long src_1;
 	go_own int run_1;
 	go_own int p_1;
 	go_own int p_2;
@@ -8850,7 +8945,7 @@ b5:;
 	goto b2;
 b6:;
 	go_rejoin;
-	goto b249;
+	goto b251;
 b7:;
 	go_rejoin;
 	ulong level_1 = level_2 & 63UL;
@@ -8882,11 +8977,11 @@ b14:;
 	long i_6 = (long)((ulong)v_27 + (ulong)(-1L));
 	ulong v_28 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_6) < v_28)) { a_1 = 0L; goto b17; }
-	long v_29 = *(src_1 + v_27 + (-1));
+	long v_29 = *(src_2 + v_27 + (-1));
 	a_1 = v_29;
 b17:;
 	if (!(go_unknown_ulong((ulong)i_5) < v_28)) { b_1 = 0L; goto b19; }
-	long v_30 = src_1[i_5];
+	long v_30 = src_2[i_5];
 	b_1 = v_30;
 b19:;
 	ulong v_31 = (ulong)len_s_1;
@@ -8942,7 +9037,7 @@ b42:;
 	goto b11;
 b43:;
 	go_rejoin;
-	goto b247;
+	goto b249;
 b44:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
@@ -8976,10 +9071,10 @@ b53:;
 b54:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b253;
+	if (!(0L <= t_1)) goto b255;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b251;
+	if (!(0L <= t_2)) goto b253;
 	go_rejoin;
 	int t_3 = (int)v_38;
 	int v_47 = (int)group_size_x;
@@ -8998,7 +9093,7 @@ b60:;
 	long i_9 = (long)((ulong)v_2 + (ulong)((long)v_50));
 	ulong v_51 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_9) < v_51)) { loaded_1 = 0L; goto b62; }
-	long v_52 = src_1[i_9];
+	long v_52 = src_2[i_9];
 	loaded_1 = v_52;
 b62:;
 	int i_10 = (int)((uint)v_47 + (uint)base_1);
@@ -9009,7 +9104,7 @@ b62:;
 b64:;
 	long i_11 = (long)((ulong)v_3 + (ulong)((long)v_53));
 	if (!(go_unknown_ulong((ulong)i_11) < v_51)) { loaded_2 = 0L; goto b66; }
-	long v_54 = src_1[i_11];
+	long v_54 = src_2[i_11];
 	loaded_2 = v_54;
 b66:;
 	int i_12 = (int)((uint)base_1 + (uint)(v_47 * 2));
@@ -9020,7 +9115,7 @@ b66:;
 b68:;
 	long i_13 = (long)((ulong)v_4 + (ulong)((long)v_55));
 	if (!(go_unknown_ulong((ulong)i_13) < v_51)) { loaded_3 = 0L; goto b70; }
-	long v_56 = src_1[i_13];
+	long v_56 = src_2[i_13];
 	loaded_3 = v_56;
 b70:;
 	int i_14 = (int)((uint)base_1 + (uint)(v_47 * 3));
@@ -9031,7 +9126,7 @@ b70:;
 b72:;
 	long i_15 = (long)((ulong)v_5 + (ulong)((long)v_57));
 	if (!(go_unknown_ulong((ulong)i_15) < v_51)) { loaded_4 = 0L; goto b74; }
-	long v_58 = src_1[i_15];
+	long v_58 = src_2[i_15];
 	loaded_4 = v_58;
 b74:;
 	int i_16 = (int)((uint)base_1 + (uint)(v_47 * 4));
@@ -9042,7 +9137,7 @@ b74:;
 b76:;
 	long i_17 = (long)((ulong)v_6 + (ulong)((long)v_59));
 	if (!(go_unknown_ulong((ulong)i_17) < v_51)) { loaded_5 = 0L; goto b78; }
-	long v_60 = src_1[i_17];
+	long v_60 = src_2[i_17];
 	loaded_5 = v_60;
 b78:;
 	int i_18 = (int)((uint)base_1 + (uint)(v_47 * 5));
@@ -9053,7 +9148,7 @@ b78:;
 b80:;
 	long i_19 = (long)((ulong)v_7 + (ulong)((long)v_61));
 	if (!(go_unknown_ulong((ulong)i_19) < v_51)) { loaded_6 = 0L; goto b82; }
-	long v_62 = src_1[i_19];
+	long v_62 = src_2[i_19];
 	loaded_6 = v_62;
 b82:;
 	int i_20 = (int)((uint)base_1 + (uint)(v_47 * 6));
@@ -9064,7 +9159,7 @@ b82:;
 b84:;
 	long i_21 = (long)((ulong)v_8 + (ulong)((long)v_63));
 	if (!(go_unknown_ulong((ulong)i_21) < v_51)) { loaded_7 = 0L; goto b86; }
-	long v_64 = src_1[i_21];
+	long v_64 = src_2[i_21];
 	loaded_7 = v_64;
 b86:;
 	int i_22 = (int)((uint)base_1 + (uint)(v_47 * 7));
@@ -9075,7 +9170,7 @@ b86:;
 b88:;
 	long i_23 = (long)((ulong)v_9 + (ulong)((long)v_65));
 	if (!(go_unknown_ulong((ulong)i_23) < v_51)) { loaded_8 = 0L; goto b90; }
-	long v_66 = src_1[i_23];
+	long v_66 = src_2[i_23];
 	loaded_8 = v_66;
 b90:;
 	int i_24 = (int)((uint)base_1 + (uint)(v_47 * 8));
@@ -9086,7 +9181,7 @@ b90:;
 b92:;
 	long i_25 = (long)((ulong)v_10 + (ulong)((long)v_67));
 	if (!(go_unknown_ulong((ulong)i_25) < v_51)) { loaded_9 = 0L; goto b94; }
-	long v_68 = src_1[i_25];
+	long v_68 = src_2[i_25];
 	loaded_9 = v_68;
 b94:;
 	int i_26 = (int)((uint)base_1 + (uint)(v_47 * 9));
@@ -9097,7 +9192,7 @@ b94:;
 b96:;
 	long i_27 = (long)((ulong)v_11 + (ulong)((long)v_69));
 	if (!(go_unknown_ulong((ulong)i_27) < v_51)) { loaded_10 = 0L; goto b98; }
-	long v_70 = src_1[i_27];
+	long v_70 = src_2[i_27];
 	loaded_10 = v_70;
 b98:;
 	int i_28 = (int)((uint)base_1 + (uint)(v_47 * 10));
@@ -9108,7 +9203,7 @@ b98:;
 b100:;
 	long i_29 = (long)((ulong)v_12 + (ulong)((long)v_71));
 	if (!(go_unknown_ulong((ulong)i_29) < v_51)) { loaded_11 = 0L; goto b102; }
-	long v_72 = src_1[i_29];
+	long v_72 = src_2[i_29];
 	loaded_11 = v_72;
 b102:;
 	ulong v_73 = (ulong)t_1;
@@ -9232,7 +9327,7 @@ b170:;
 b171:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b239; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b241; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
@@ -9242,222 +9337,226 @@ b173:;
 	ulong v_86 = min((ulong)((ulong)to_3), (ulong)v_85);
 	long dst_2 = t_1 - ((long)v_86);
 	ulong v_87 = min((ulong)v_85, (ulong)((ulong)from_1));
-	long s_2 = t_1 - ((long)v_87);
+	long src_3 = t_1 - ((long)v_87);
+	if (!(((ulong)t_3) <= ((ulong)src_3))) { src_1 = src_3; goto b175; }
+	long v_88 = (long)t_3;
+	src_1 = v_88;
+b175:;
 	run_1 = v_48;
-b174:;
+b176:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b192;
-	if (!(1 < v_47)) goto b192;
+	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b194;
+	if (!(1 < v_47)) goto b194;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_88 = level_3 + 1UL;
-	int v_89 = (int)((uint)(run_1 >> v_88) << v_88);
-	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_89 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_89 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_10 = (int)((uint)v_89 * (uint)11);
-	if (first_12) { p_1 = a_10; p_2 = a_8; p_3 = a_9; goto b178; }
+	ulong v_89 = level_3 + 1UL;
+	int v_90 = (int)((uint)(run_1 >> v_89) << v_89);
+	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_90 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_90 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_10 = (int)((uint)v_90 * (uint)11);
+	if (first_12) { p_1 = a_10; p_2 = a_8; p_3 = a_9; goto b180; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_3;
-b178:;
-	int v_90 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_91 = min((int)place_2, (int)p_2);
-	low_2 = v_90;
-	high_2 = v_91;
-b179:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b189;
+b180:;
+	int v_91 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_92 = min((int)place_2, (int)p_2);
+	low_2 = v_91;
+	high_2 = v_92;
+b181:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b191;
 	int i_31 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_32 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_31)) + (uint)(-1));
-	ulong v_92 = (ulong)s_2;
-	if (!(go_unknown_ulong((ulong)i_32) < v_92)) { a_2 = 0L; goto b182; }
-	long v_93 = *(shared_1 + ((long)v_87 + i_32));
-	a_2 = v_93;
-b182:;
-	if (!(go_unknown_ulong((ulong)i_31) < v_92)) { b_3 = 0L; goto b184; }
-	long v_94 = *(shared_1 + ((long)v_87 + i_31));
-	b_3 = v_94;
+	ulong v_93 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_32) < v_93)) { a_2 = 0L; goto b184; }
+	long v_94 = *(shared_1 + ((long)v_87 + i_32));
+	a_2 = v_94;
 b184:;
-	ulong v_95 = (ulong)len_s_1;
-	if (v_95 <= go_unknown_ulong((ulong)a_2)) goto b186;
-	if (!(v_95 <= go_unknown_ulong((ulong)b_3))) goto b187;
+	if (!(go_unknown_ulong((ulong)i_31) < v_93)) { b_3 = 0L; goto b186; }
+	long v_95 = *(shared_1 + ((long)v_87 + i_31));
+	b_3 = v_95;
 b186:;
-	goto b188;
-b187:;
+	ulong v_96 = (ulong)len_s_1;
+	if (v_96 <= go_unknown_ulong((ulong)a_2)) goto b188;
+	if (!(v_96 <= go_unknown_ulong((ulong)b_3))) goto b189;
+b188:;
+	goto b190;
+b189:;
 	int a_11 = *(s_1 + (long)a_2 * 20);
 	int b_11 = *(s_1 + (long)b_3 * 20);
-	if (a_11 < b_11) { high_2 = i_31; goto b179; }
-b188:;
-	int v_96 = (int)((uint)i_31 + (uint)1);
-	low_2 = v_96;
-	goto b179;
-b189:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b191;
-	shared_2[run_1] = low_2;
+	if (a_11 < b_11) { high_2 = i_31; goto b181; }
+b190:;
+	int v_97 = (int)((uint)i_31 + (uint)1);
+	low_2 = v_97;
+	goto b181;
 b191:;
-	int v_97 = (int)((uint)v_47 + (uint)run_1);
-	run_1 = v_97;
-	goto b174;
-b192:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b193;
+	shared_2[run_1] = low_2;
+b193:;
+	int v_98 = (int)((uint)v_47 + (uint)run_1);
+	run_1 = v_98;
+	goto b176;
+b194:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = v_48;
-b193:;
+b195:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b235;
+	if (!(go_unknown_int(start_4) < t_3)) goto b237;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_98 = level_4 + 1UL;
-	int v_99 = (int)((uint)(run_2 >> v_98) << v_98);
-	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_13 = min((int)t_3, (int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_14 = (int)((uint)v_99 * (uint)11);
-	if (first_12) { p_4 = a_14; p_5 = a_12; p_6 = a_13; goto b196; }
+	ulong v_99 = level_4 + 1UL;
+	int v_100 = (int)((uint)(run_2 >> v_99) << v_99);
+	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_100 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_13 = min((int)t_3, (int)((int)((uint)((int)((uint)v_100 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_14 = (int)((uint)v_100 * (uint)11);
+	if (first_12) { p_4 = a_14; p_5 = a_12; p_6 = a_13; goto b198; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_3;
-b196:;
-	ulong v_100 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_100)) { own_6 = 0; goto b198; }
-	int v_101 = shared_2[run_2];
-	own_6 = v_101;
 b198:;
-	int i_33 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_33) < v_100)) { next_5 = 0; goto b200; }
-	int v_102 = shared_2[i_33];
-	next_5 = v_102;
+	ulong v_101 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_101)) { own_6 = 0; goto b200; }
+	int v_102 = shared_2[run_2];
+	own_6 = v_102;
 b200:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b202; }
-	int v_103 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_103;
-	next_6 = p_5;
+	int i_33 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_33) < v_101)) { next_5 = 0; goto b202; }
+	int v_103 = shared_2[i_33];
+	next_5 = v_103;
 b202:;
-	int v_104 = (int)((uint)start_4 + (uint)size_2);
-	int v_105 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_47 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_104; own_9 = own_6; own_10 = next_6; own_11 = v_105; goto b204; }
-	int v_106 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_106;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b204; }
+	int v_104 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_104;
+	next_6 = p_5;
+b204:;
+	int v_105 = (int)((uint)start_4 + (uint)size_2);
+	int v_106 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_47 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_105; own_9 = own_6; own_10 = next_6; own_11 = v_106; goto b206; }
+	int v_107 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_107;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
-b204:;
-	int v_107 = (int)((uint)own_10 - (uint)own_9);
-	int v_108 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_108) < go_unknown_ulong((ulong)v_107))) goto b206;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b234;
 b206:;
-	int v_109 = (int)((uint)((int)((uint)own_11 + (uint)v_108)) - (uint)v_107);
-	ulong v_110 = (ulong)s_2;
-	if (!(go_unknown_ulong((ulong)own_9) < v_110)) { v_14 = 0L; goto b208; }
-	long v_111 = *(shared_1 + ((long)v_87 + own_9));
-	v_14 = v_111;
+	int v_108 = (int)((uint)own_10 - (uint)own_9);
+	int v_109 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_109) < go_unknown_ulong((ulong)v_108))) goto b208;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b236;
 b208:;
-	if (!(go_unknown_ulong((ulong)own_11) < v_110)) { v_15 = 0L; goto b210; }
-	long v_112 = *(shared_1 + ((long)v_87 + own_11));
-	v_15 = v_112;
+	int v_110 = (int)((uint)((int)((uint)own_11 + (uint)v_109)) - (uint)v_108);
+	ulong v_111 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < v_111)) { v_14 = 0L; goto b210; }
+	long v_112 = *(shared_1 + ((long)v_87 + own_9));
+	v_14 = v_112;
 b210:;
+	if (!(go_unknown_ulong((ulong)own_11) < v_111)) { v_15 = 0L; goto b212; }
+	long v_113 = *(shared_1 + ((long)v_87 + own_11));
+	v_15 = v_113;
+b212:;
 	a_3 = own_9;
 	b_4 = own_11;
 	x_3 = v_14;
 	y_1 = v_15;
 	to_2 = own_7;
-b211:;
-	if (!(to_2 < own_8)) goto b234;
-	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b219; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_109))) goto b218;
-	ulong v_113 = (ulong)len_s_1;
-	if (v_113 <= go_unknown_ulong((ulong)y_1)) goto b216;
-	if (!(v_113 <= go_unknown_ulong((ulong)x_3))) goto b217;
-b216:;
-	goto b218;
-b217:;
+b213:;
+	if (!(to_2 < own_8)) goto b236;
+	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b221; }
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_110))) goto b220;
+	ulong v_114 = (ulong)len_s_1;
+	if (v_114 <= go_unknown_ulong((ulong)y_1)) goto b218;
+	if (!(v_114 <= go_unknown_ulong((ulong)x_3))) goto b219;
+b218:;
+	goto b220;
+b219:;
 	int a_15 = *(s_1 + (long)y_1 * 20);
 	int b_12 = *(s_1 + (long)x_3 * 20);
-	if (a_15 < b_12) { x_4 = y_1; v_16 = true; goto b219; }
-b218:;
+	if (a_15 < b_12) { x_4 = y_1; v_16 = true; goto b221; }
+b220:;
 	x_4 = x_3;
 	v_16 = false;
-b219:;
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_2))) goto b221;
-	*(shared_1 + ((long)v_86 + to_2)) = x_4;
 b221:;
-	int b_13 = (int)((uint)a_3 + (uint)1);
-	if (v_16) { b_5 = a_3; goto b223; }
-	b_5 = b_13;
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_2))) goto b223;
+	*(shared_1 + ((long)v_86 + to_2)) = x_4;
 b223:;
-	int a_16 = (int)((uint)b_4 + (uint)1);
-	if (v_16) { a_4 = a_16; goto b225; }
-	a_4 = b_4;
+	int b_13 = (int)((uint)a_3 + (uint)1);
+	if (v_16) { b_5 = a_3; goto b225; }
+	b_5 = b_13;
 b225:;
-	if (v_16) { i_3 = a_4; goto b227; }
-	i_3 = b_5;
+	int a_16 = (int)((uint)b_4 + (uint)1);
+	if (v_16) { a_4 = a_16; goto b227; }
+	a_4 = b_4;
 b227:;
-	if (!(go_unknown_ulong((ulong)i_3) < v_110)) { b_6 = 0L; goto b229; }
-	long v_114 = *(shared_1 + ((long)v_87 + i_3));
-	b_6 = v_114;
+	if (v_16) { i_3 = a_4; goto b229; }
+	i_3 = b_5;
 b229:;
-	if (v_16) { v_17 = x_3; goto b231; }
-	v_17 = b_6;
+	if (!(go_unknown_ulong((ulong)i_3) < v_111)) { b_6 = 0L; goto b231; }
+	long v_115 = *(shared_1 + ((long)v_87 + i_3));
+	b_6 = v_115;
 b231:;
-	if (v_16) { v_18 = b_6; goto b233; }
-	v_18 = y_1;
+	if (v_16) { v_17 = x_3; goto b233; }
+	v_17 = b_6;
 b233:;
-	int v_115 = to_2 + 1;
+	if (v_16) { v_18 = b_6; goto b235; }
+	v_18 = y_1;
+b235:;
+	int v_116 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_115;
-	goto b211;
-b234:;
-	int v_116 = (int)((uint)v_47 + (uint)run_3);
-	run_2 = v_116;
-	goto b193;
-b235:;
+	to_2 = v_116;
+	goto b213;
+b236:;
+	int v_117 = (int)((uint)v_47 + (uint)run_3);
+	run_2 = v_117;
+	goto b195;
+b237:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_117 = shared_3[0];
-	bool first_13 = v_117 == 0U;
-	if (first_13) { v_19 = to_3; goto b237; }
+	uint v_118 = shared_3[0];
+	bool first_13 = v_118 == 0U;
+	if (first_13) { v_19 = to_3; goto b239; }
 	v_19 = from_1;
-b237:;
-	ulong v_118 = rangeint_iter_1 + 1UL;
-	if (v_118 < v_13) { from_1 = v_19; rangeint_iter_1 = v_118; goto b173; }
+b239:;
+	ulong v_119 = rangeint_iter_1 + 1UL;
+	if (v_119 < v_13) { from_1 = v_19; rangeint_iter_1 = v_119; goto b173; }
 	v_20 = v_19;
 	go_rejoin;
 	from_2 = v_20;
-b239:;
+b241:;
 	go_rejoin;
 	i_4 = local_x;
-b240:;
-	if (!(go_unknown_long(i_4) < v_38)) goto b246;
+b242:;
+	if (!(go_unknown_long(i_4) < v_38)) goto b248;
 	long i_34 = (long)((ulong)from_2 + (ulong)i_4);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)t_1))) { x_5 = 0L; goto b243; }
-	long v_119 = shared_1[i_34];
-	x_5 = v_119;
-b243:;
-	long i_35 = (long)((ulong)start_3 + (ulong)i_4);
-	if (!(go_unknown_ulong((ulong)i_35) < ((ulong)len_dst_1))) goto b245;
-	dst_1[i_35] = x_5;
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)t_1))) { x_5 = 0L; goto b245; }
+	long v_120 = shared_1[i_34];
+	x_5 = v_120;
 b245:;
-	long v_120 = (long)((ulong)i_4 + (ulong)group_size_x);
-	i_4 = v_120;
-	goto b240;
-b246:;
-	go_rejoin;
+	long i_35 = (long)((ulong)start_3 + (ulong)i_4);
+	if (!(go_unknown_ulong((ulong)i_35) < ((ulong)len_dst_1))) goto b247;
+	dst_1[i_35] = x_5;
 b247:;
-	go_rejoin;
+	long v_121 = (long)((ulong)i_4 + (ulong)group_size_x);
+	i_4 = v_121;
+	goto b242;
+b248:;
 	go_rejoin;
 b249:;
 	go_rejoin;
 	go_rejoin;
-	goto done;
 b251:;
+	go_rejoin;
+	go_rejoin;
+	goto done;
+b253:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b253:;
+b255:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;

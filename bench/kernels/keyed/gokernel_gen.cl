@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 391032a2a1b8ad08
+//gokernel:generation 1e21c483cfd53cf4
 
-//gokernel:kernel k_Compare_sort 3a410b9e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_Compare_sort 0cc7725e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -406,17 +406,24 @@
 //	step %378 = add %377 %363
 //	step %379 = add %376 %363
 //	step %380 = add %375 %363
-//	step %381 = sub %113 %95
-//	step %382 = div %381 %116
-//	step %383 = mul %382 %116
-//	step %384 = add %95 %383
-//	step %385 = min %381 0
-//	step %386 = add %385 9223372036854775807
-//	step %387 = ifnatural %384 %386
-//	step %388 = ifnatural %387 %128
-//	step %389 = meet %113 %388
-//	step %390 = add %389 %23
-//	step %391 = add len(dst) %23
+//	step %381 = add %310 %23
+//	step %382 = sub %1 %92
+//	step %383 = mul -1 %92
+//	step %384 = mul 2 span
+//	step %385 = add %383 %384
+//	step %386 = meet %382 %385
+//	step %387 = add %386 %23
+//	step %388 = sub %113 %95
+//	step %389 = div %388 %116
+//	step %390 = mul %389 %116
+//	step %391 = add %95 %390
+//	step %392 = min %388 0
+//	step %393 = add %392 9223372036854775807
+//	step %394 = ifnatural %391 %393
+//	step %395 = ifnatural %394 %128
+//	step %396 = meet %113 %395
+//	step %397 = add %396 %23
+//	step %398 = add len(dst) %23
 //	variant fast entry=k_Compare_sort_fast dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param origin of=x size=4
 //		param value of=level size=8
@@ -514,10 +521,14 @@
 //		require %378 in [0,2147483647]
 //		require %379 in [0,2147483647]
 //		require %380 in [0,2147483647]
-//		require %390 in [-2147483648,2147483647]
+//		require %381 in [0,2147483647]
+//		require %387 in [0,2147483647]
+//		require %387 in [-2147483648,2147483647]
+//		require %93 in [-2147483648,2147483647]
+//		require %397 in [-2147483648,2147483647]
 //		require %132 in [0,2147483647]
 //		require %139 in [0,2147483647]
-//		require %391 in [0,2147483647]
+//		require %398 in [0,2147483647]
 //	variant general entry=k_Compare_sort_general dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param value of=level size=8
 //		param value of=step size=8
@@ -642,8 +653,8 @@ kernel void k_Compare_sort_fast(
 	uint launch,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -662,7 +673,7 @@ kernel void k_Compare_sort_fast(
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global const go_aliased_float* src_1 = (global const go_aliased_float*)(src_1buffer + src_1offset);
+	global const go_aliased_float* src_2 = (global const go_aliased_float*)(src_2buffer + src_2offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	global go_aliased_float* dst_2 = (global go_aliased_float*)(dst_2buffer + dst_2offset);
@@ -738,6 +749,7 @@ kernel void k_Compare_sort_fast(
 	float x_4;
 	int from_1;
 	int rangeint_iter_1;
+	long src_1;
 	int run_1;
 	int p_1;
 	int p_2;
@@ -824,14 +836,14 @@ b7:;
 	long i_5 = (long)((ulong)v_32 + (ulong)(-1L));
 	ulong v_33 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_5) < v_33)) { a_1 = 0.0f; a_2 = 0.0f; goto b10; }
-	float v_34 = *(src_1 + (long)v_32 * 2 + (-2));
-	float v_35 = *(src_1 + (long)v_32 * 2 + (-1));
+	float v_34 = *(src_2 + (long)v_32 * 2 + (-2));
+	float v_35 = *(src_2 + (long)v_32 * 2 + (-1));
 	a_1 = v_34;
 	a_2 = v_35;
 b10:;
 	if (!(go_unknown_ulong((ulong)i_4) < v_33)) { b_1 = 0.0f; b_2 = 0.0f; goto b12; }
-	float v_36 = *(src_1 + (long)i_4 * 2);
-	float v_37 = *(src_1 + (long)i_4 * 2 + 1);
+	float v_36 = *(src_2 + (long)i_4 * 2);
+	float v_37 = *(src_2 + (long)i_4 * 2 + 1);
 	b_1 = v_36;
 	b_2 = v_37;
 b12:;
@@ -881,7 +893,7 @@ b31:;
 	goto b4;
 b32:;
 	go_rejoin;
-	goto b235;
+	goto b237;
 b33:;
 	go_rejoin;
 	int v_42 = (int)span_1;
@@ -889,185 +901,186 @@ b33:;
 	long start_4 = (long)start_3;
 	int v_43 = (int)len_src_1;
 	int t_1 = min((int)v_42, (int)(v_43 - start_3));
-	long v_44 = (long)((ulong)start_4 + (ulong)((long)t_1));
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b43; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b43; }
-	uint v_45 = crossed_1[0];
-	if (!(v_45 == 0U)) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b43; }
-	ulong v_46 = level_1 + 1UL;
-	int v_47 = go_shl_int((go_shr_int(group_x, v_46)), v_46);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_47))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_43, (int)(v_42 * (v_47 + (go_shl_int(2, level_1)))));
-	ulong v_48 = (ulong)len_cuts_1;
+	long v_44 = (long)t_1;
+	long v_45 = (long)((ulong)start_4 + (ulong)v_44);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_45; own_4 = 0L; goto b43; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_45; own_4 = 0L; goto b43; }
+	uint v_46 = crossed_1[0];
+	if (!(v_46 == 0U)) { own_2 = start_4; own_3 = v_45; own_4 = 0L; goto b43; }
+	ulong v_47 = level_1 + 1UL;
+	int v_48 = go_shl_int((go_shr_int(group_x, v_47)), v_47);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_48))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_43, (int)(v_42 * (v_48 + (go_shl_int(2, level_1)))));
+	ulong v_49 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b38; }
-	long v_49 = cuts_1[group_x];
-	own_1 = v_49;
+	long v_50 = cuts_1[group_x];
+	own_1 = v_50;
 b38:;
 	long i_7 = v_25 + 1L;
-	if (!(((ulong)i_7) < v_48)) { next_3 = 0L; goto b40; }
-	long v_50 = *(cuts_1 + group_x + 1);
-	next_3 = v_50;
+	if (!(((ulong)i_7) < v_49)) { next_3 = 0L; goto b40; }
+	long v_51 = *(cuts_1 + group_x + 1);
+	next_3 = v_51;
 b40:;
 	if (!(p_11 <= (v_42 + start_3))) { next_4 = next_3; goto b42; }
 	next_4 = p_10;
 b42:;
-	long v_51 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_52 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_51;
+	own_4 = v_52;
 b43:;
 	int t_2 = v_42 * 2;
 	long t_3 = (long)t_2;
 	long t_4 = ((long)(v_42 / 11)) + 1L;
-	int v_52 = (int)group_size_x;
+	int v_53 = (int)group_size_x;
 	int b_11 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b44:;
 	if (!(go_unknown_int(base_1) < t_1)) goto b132;
-	int v_53 = (int)((uint)t_1 + (uint)(-1));
-	int v_54 = min((int)base_1, (int)v_53);
-	bool first_1 = go_unknown_int(v_54) < b_11;
+	int v_54 = (int)((uint)t_1 + (uint)(-1));
+	int v_55 = min((int)base_1, (int)v_54);
+	bool first_1 = go_unknown_int(v_55) < b_11;
 	long b_12 = (long)((ulong)own_4 - (ulong)((long)b_11));
 	if (first_1) { v_2 = own_2; goto b47; }
 	v_2 = b_12;
 b47:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_54));
-	ulong v_55 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_55)) { loaded_1 = 0.0f; loaded_2 = 0.0f; goto b49; }
-	float v_56 = *(src_1 + (long)i_8 * 2);
-	float v_57 = *(src_1 + (long)i_8 * 2 + 1);
-	loaded_1 = v_56;
-	loaded_2 = v_57;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_55));
+	ulong v_56 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_56)) { loaded_1 = 0.0f; loaded_2 = 0.0f; goto b49; }
+	float v_57 = *(src_2 + (long)i_8 * 2);
+	float v_58 = *(src_2 + (long)i_8 * 2 + 1);
+	loaded_1 = v_57;
+	loaded_2 = v_58;
 b49:;
-	int i_9 = (int)((uint)v_52 + (uint)base_1);
-	int v_58 = min((int)v_53, (int)i_9);
-	bool first_2 = go_unknown_int(v_58) < b_11;
+	int i_9 = (int)((uint)v_53 + (uint)base_1);
+	int v_59 = min((int)v_54, (int)i_9);
+	bool first_2 = go_unknown_int(v_59) < b_11;
 	if (first_2) { v_3 = own_2; goto b51; }
 	v_3 = b_12;
 b51:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_58));
-	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_3 = 0.0f; loaded_4 = 0.0f; goto b53; }
-	float v_59 = *(src_1 + (long)i_10 * 2);
-	float v_60 = *(src_1 + (long)i_10 * 2 + 1);
-	loaded_3 = v_59;
-	loaded_4 = v_60;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_59));
+	if (!(go_unknown_ulong((ulong)i_10) < v_56)) { loaded_3 = 0.0f; loaded_4 = 0.0f; goto b53; }
+	float v_60 = *(src_2 + (long)i_10 * 2);
+	float v_61 = *(src_2 + (long)i_10 * 2 + 1);
+	loaded_3 = v_60;
+	loaded_4 = v_61;
 b53:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_52 * 2));
-	int v_61 = min((int)v_53, (int)i_11);
-	bool first_3 = go_unknown_int(v_61) < b_11;
+	int i_11 = (int)((uint)base_1 + (uint)(v_53 * 2));
+	int v_62 = min((int)v_54, (int)i_11);
+	bool first_3 = go_unknown_int(v_62) < b_11;
 	if (first_3) { v_4 = own_2; goto b55; }
 	v_4 = b_12;
 b55:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_5 = 0.0f; loaded_6 = 0.0f; goto b57; }
-	float v_62 = *(src_1 + (long)i_12 * 2);
-	float v_63 = *(src_1 + (long)i_12 * 2 + 1);
-	loaded_5 = v_62;
-	loaded_6 = v_63;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_62));
+	if (!(go_unknown_ulong((ulong)i_12) < v_56)) { loaded_5 = 0.0f; loaded_6 = 0.0f; goto b57; }
+	float v_63 = *(src_2 + (long)i_12 * 2);
+	float v_64 = *(src_2 + (long)i_12 * 2 + 1);
+	loaded_5 = v_63;
+	loaded_6 = v_64;
 b57:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_52 * 3));
-	int v_64 = min((int)v_53, (int)i_13);
-	bool first_4 = go_unknown_int(v_64) < b_11;
+	int i_13 = (int)((uint)base_1 + (uint)(v_53 * 3));
+	int v_65 = min((int)v_54, (int)i_13);
+	bool first_4 = go_unknown_int(v_65) < b_11;
 	if (first_4) { v_5 = own_2; goto b59; }
 	v_5 = b_12;
 b59:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_64));
-	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_7 = 0.0f; loaded_8 = 0.0f; goto b61; }
-	float v_65 = *(src_1 + (long)i_14 * 2);
-	float v_66 = *(src_1 + (long)i_14 * 2 + 1);
-	loaded_7 = v_65;
-	loaded_8 = v_66;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_65));
+	if (!(go_unknown_ulong((ulong)i_14) < v_56)) { loaded_7 = 0.0f; loaded_8 = 0.0f; goto b61; }
+	float v_66 = *(src_2 + (long)i_14 * 2);
+	float v_67 = *(src_2 + (long)i_14 * 2 + 1);
+	loaded_7 = v_66;
+	loaded_8 = v_67;
 b61:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_52 * 4));
-	int v_67 = min((int)v_53, (int)i_15);
-	bool first_5 = go_unknown_int(v_67) < b_11;
+	int i_15 = (int)((uint)base_1 + (uint)(v_53 * 4));
+	int v_68 = min((int)v_54, (int)i_15);
+	bool first_5 = go_unknown_int(v_68) < b_11;
 	if (first_5) { v_6 = own_2; goto b63; }
 	v_6 = b_12;
 b63:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_9 = 0.0f; loaded_10 = 0.0f; goto b65; }
-	float v_68 = *(src_1 + (long)i_16 * 2);
-	float v_69 = *(src_1 + (long)i_16 * 2 + 1);
-	loaded_9 = v_68;
-	loaded_10 = v_69;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_68));
+	if (!(go_unknown_ulong((ulong)i_16) < v_56)) { loaded_9 = 0.0f; loaded_10 = 0.0f; goto b65; }
+	float v_69 = *(src_2 + (long)i_16 * 2);
+	float v_70 = *(src_2 + (long)i_16 * 2 + 1);
+	loaded_9 = v_69;
+	loaded_10 = v_70;
 b65:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_52 * 5));
-	int v_70 = min((int)v_53, (int)i_17);
-	bool first_6 = go_unknown_int(v_70) < b_11;
+	int i_17 = (int)((uint)base_1 + (uint)(v_53 * 5));
+	int v_71 = min((int)v_54, (int)i_17);
+	bool first_6 = go_unknown_int(v_71) < b_11;
 	if (first_6) { v_7 = own_2; goto b67; }
 	v_7 = b_12;
 b67:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_70));
-	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_11 = 0.0f; loaded_12 = 0.0f; goto b69; }
-	float v_71 = *(src_1 + (long)i_18 * 2);
-	float v_72 = *(src_1 + (long)i_18 * 2 + 1);
-	loaded_11 = v_71;
-	loaded_12 = v_72;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_71));
+	if (!(go_unknown_ulong((ulong)i_18) < v_56)) { loaded_11 = 0.0f; loaded_12 = 0.0f; goto b69; }
+	float v_72 = *(src_2 + (long)i_18 * 2);
+	float v_73 = *(src_2 + (long)i_18 * 2 + 1);
+	loaded_11 = v_72;
+	loaded_12 = v_73;
 b69:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_52 * 6));
-	int v_73 = min((int)v_53, (int)i_19);
-	bool first_7 = go_unknown_int(v_73) < b_11;
+	int i_19 = (int)((uint)base_1 + (uint)(v_53 * 6));
+	int v_74 = min((int)v_54, (int)i_19);
+	bool first_7 = go_unknown_int(v_74) < b_11;
 	if (first_7) { v_8 = own_2; goto b71; }
 	v_8 = b_12;
 b71:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_73));
-	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_13 = 0.0f; loaded_14 = 0.0f; goto b73; }
-	float v_74 = *(src_1 + (long)i_20 * 2);
-	float v_75 = *(src_1 + (long)i_20 * 2 + 1);
-	loaded_13 = v_74;
-	loaded_14 = v_75;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_74));
+	if (!(go_unknown_ulong((ulong)i_20) < v_56)) { loaded_13 = 0.0f; loaded_14 = 0.0f; goto b73; }
+	float v_75 = *(src_2 + (long)i_20 * 2);
+	float v_76 = *(src_2 + (long)i_20 * 2 + 1);
+	loaded_13 = v_75;
+	loaded_14 = v_76;
 b73:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_52 * 7));
-	int v_76 = min((int)v_53, (int)i_21);
-	bool first_8 = go_unknown_int(v_76) < b_11;
+	int i_21 = (int)((uint)base_1 + (uint)(v_53 * 7));
+	int v_77 = min((int)v_54, (int)i_21);
+	bool first_8 = go_unknown_int(v_77) < b_11;
 	if (first_8) { v_9 = own_2; goto b75; }
 	v_9 = b_12;
 b75:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_76));
-	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_15 = 0.0f; loaded_16 = 0.0f; goto b77; }
-	float v_77 = *(src_1 + (long)i_22 * 2);
-	float v_78 = *(src_1 + (long)i_22 * 2 + 1);
-	loaded_15 = v_77;
-	loaded_16 = v_78;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_77));
+	if (!(go_unknown_ulong((ulong)i_22) < v_56)) { loaded_15 = 0.0f; loaded_16 = 0.0f; goto b77; }
+	float v_78 = *(src_2 + (long)i_22 * 2);
+	float v_79 = *(src_2 + (long)i_22 * 2 + 1);
+	loaded_15 = v_78;
+	loaded_16 = v_79;
 b77:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_52 * 8));
-	int v_79 = min((int)v_53, (int)i_23);
-	bool first_9 = go_unknown_int(v_79) < b_11;
+	int i_23 = (int)((uint)base_1 + (uint)(v_53 * 8));
+	int v_80 = min((int)v_54, (int)i_23);
+	bool first_9 = go_unknown_int(v_80) < b_11;
 	if (first_9) { v_10 = own_2; goto b79; }
 	v_10 = b_12;
 b79:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_79));
-	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_17 = 0.0f; loaded_18 = 0.0f; goto b81; }
-	float v_80 = *(src_1 + (long)i_24 * 2);
-	float v_81 = *(src_1 + (long)i_24 * 2 + 1);
-	loaded_17 = v_80;
-	loaded_18 = v_81;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_80));
+	if (!(go_unknown_ulong((ulong)i_24) < v_56)) { loaded_17 = 0.0f; loaded_18 = 0.0f; goto b81; }
+	float v_81 = *(src_2 + (long)i_24 * 2);
+	float v_82 = *(src_2 + (long)i_24 * 2 + 1);
+	loaded_17 = v_81;
+	loaded_18 = v_82;
 b81:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_52 * 9));
-	int v_82 = min((int)v_53, (int)i_25);
-	bool first_10 = go_unknown_int(v_82) < b_11;
+	int i_25 = (int)((uint)base_1 + (uint)(v_53 * 9));
+	int v_83 = min((int)v_54, (int)i_25);
+	bool first_10 = go_unknown_int(v_83) < b_11;
 	if (first_10) { v_11 = own_2; goto b83; }
 	v_11 = b_12;
 b83:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_82));
-	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_19 = 0.0f; loaded_20 = 0.0f; goto b85; }
-	float v_83 = *(src_1 + (long)i_26 * 2);
-	float v_84 = *(src_1 + (long)i_26 * 2 + 1);
-	loaded_19 = v_83;
-	loaded_20 = v_84;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_83));
+	if (!(go_unknown_ulong((ulong)i_26) < v_56)) { loaded_19 = 0.0f; loaded_20 = 0.0f; goto b85; }
+	float v_84 = *(src_2 + (long)i_26 * 2);
+	float v_85 = *(src_2 + (long)i_26 * 2 + 1);
+	loaded_19 = v_84;
+	loaded_20 = v_85;
 b85:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_52 * 10));
-	int v_85 = min((int)v_53, (int)i_27);
-	bool first_11 = go_unknown_int(v_85) < b_11;
+	int i_27 = (int)((uint)base_1 + (uint)(v_53 * 10));
+	int v_86 = min((int)v_54, (int)i_27);
+	bool first_11 = go_unknown_int(v_86) < b_11;
 	if (first_11) { v_12 = own_2; goto b87; }
 	v_12 = b_12;
 b87:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_85));
-	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_21 = 0.0f; loaded_22 = 0.0f; goto b89; }
-	float v_86 = *(src_1 + (long)i_28 * 2);
-	float v_87 = *(src_1 + (long)i_28 * 2 + 1);
-	loaded_21 = v_86;
-	loaded_22 = v_87;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_86));
+	if (!(go_unknown_ulong((ulong)i_28) < v_56)) { loaded_21 = 0.0f; loaded_22 = 0.0f; goto b89; }
+	float v_87 = *(src_2 + (long)i_28 * 2);
+	float v_88 = *(src_2 + (long)i_28 * 2 + 1);
+	loaded_21 = v_87;
+	loaded_22 = v_88;
 b89:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b91;
 	*(shared_1 + (long)base_1 * 2) = loaded_1;
@@ -1133,8 +1146,8 @@ b127:;
 	*(shared_1 + ((long)i_27 * 2 + 1)) = loaded_22;
 b130:;
 b131:;
-	int v_88 = (int)((uint)base_1 + (uint)(v_52 * 11));
-	base_1 = v_88;
+	int v_89 = (int)((uint)base_1 + (uint)(v_53 * 11));
+	base_1 = v_89;
 	goto b44;
 b132:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1142,35 +1155,35 @@ b132:;
 	int x_11 = (int)(((uint)(v_42 + (-1))) / 11U);
 	ulong x_12 = (ulong)x_11;
 	bool first_12 = step_1 == 0L;
-	int v_89 = (int)((long)((64 - (int)clz((ulong)x_12))));
-	if (first_12) { v_13 = v_89; goto b134; }
+	int v_90 = (int)((long)((64 - (int)clz((ulong)x_12))));
+	if (first_12) { v_13 = v_90; goto b134; }
 	v_13 = 1;
 b134:;
 	if (!first_12) goto b158;
-	int v_90 = local_x * 11;
-	start_1 = v_90;
+	int v_91 = local_x * 11;
+	start_1 = v_91;
 b136:;
 	if (!(go_unknown_int(start_1) < t_1)) goto b158;
-	int v_91 = start_1 + 1;
-	i_1 = v_91;
+	int v_92 = start_1 + 1;
+	i_1 = v_92;
 b138:;
 	if (!(i_1 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b157;
 	if (!(go_unknown_int(i_1) < t_2)) { x_1 = 0.0f; x_2 = 0.0f; goto b141; }
-	float v_92 = *(shared_1 + (long)i_1 * 2);
-	float v_93 = *(shared_1 + ((long)i_1 * 2 + 1));
-	x_1 = v_92;
-	x_2 = v_93;
+	float v_93 = *(shared_1 + (long)i_1 * 2);
+	float v_94 = *(shared_1 + ((long)i_1 * 2 + 1));
+	x_1 = v_93;
+	x_2 = v_94;
 b141:;
 	to_1 = i_1;
 b142:;
 	if (!go_uncounted(start_1 < to_1)) goto b154;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_94 = go_unknown_int(i_29) < t_2;
-	if (!v_94) { b_3 = 0.0f; b_4 = 0.0f; goto b145; }
-	float v_95 = *(shared_1 + (long)i_29 * 2);
-	float v_96 = *(shared_1 + ((long)i_29 * 2 + 1));
-	b_3 = v_95;
-	b_4 = v_96;
+	bool v_95 = go_unknown_int(i_29) < t_2;
+	if (!v_95) { b_3 = 0.0f; b_4 = 0.0f; goto b145; }
+	float v_96 = *(shared_1 + (long)i_29 * 2);
+	float v_97 = *(shared_1 + ((long)i_29 * 2 + 1));
+	b_3 = v_96;
+	b_4 = v_97;
 b145:;
 	// keyed.go:16
 	if (x_1 < b_3) goto b148;
@@ -1178,11 +1191,11 @@ b145:;
 	if (!(x_2 < b_4)) goto b153;
 b148:;
 	// keyed.go:14
-	if (!v_94) { x_3 = 0.0f; x_4 = 0.0f; goto b150; }
-	float v_97 = *(shared_1 + (long)i_29 * 2);
-	float v_98 = *(shared_1 + ((long)i_29 * 2 + 1));
-	x_3 = v_97;
-	x_4 = v_98;
+	if (!v_95) { x_3 = 0.0f; x_4 = 0.0f; goto b150; }
+	float v_98 = *(shared_1 + (long)i_29 * 2);
+	float v_99 = *(shared_1 + ((long)i_29 * 2 + 1));
+	x_3 = v_98;
+	x_4 = v_99;
 b150:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b152;
 	*(shared_1 + (long)to_1 * 2) = x_3;
@@ -1196,147 +1209,151 @@ b154:;
 	*(shared_1 + (long)to_1 * 2) = x_1;
 	*(shared_1 + ((long)to_1 * 2 + 1)) = x_2;
 b156:;
-	int v_99 = i_1 + 1;
-	i_1 = v_99;
+	int v_100 = i_1 + 1;
+	i_1 = v_100;
 	goto b138;
 b157:;
-	int v_100 = (int)((uint)start_1 + (uint)(v_52 * 11));
-	start_1 = v_100;
+	int v_101 = (int)((uint)start_1 + (uint)(v_53 * 11));
+	start_1 = v_101;
 	goto b136;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b227; }
+	if (!(0 < v_13)) { from_2 = 0; goto b229; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b160:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
 	int to_3 = v_42 - from_1;
-	int v_101 = min((int)t_2, (int)to_3);
-	long dst_1 = t_3 - ((long)v_101);
-	int v_102 = min((int)t_2, (int)from_1);
-	long s_1 = t_3 - ((long)v_102);
+	int v_102 = min((int)t_2, (int)to_3);
+	long dst_1 = t_3 - ((long)v_102);
+	int v_103 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_103;
+	long src_4 = (long)src_3;
+	if (!(t_1 <= src_3)) { src_1 = src_4; goto b162; }
+	src_1 = v_44;
+b162:;
 	run_1 = local_x;
-b161:;
+b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b179;
-	if (!(1 < v_52)) goto b179;
+	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b181;
+	if (!(1 < v_53)) goto b181;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_103 = level_3 + 1UL;
-	int v_104 = (int)((uint)(run_1 >> v_103) << v_103);
-	int a_7 = min((int)((int)((uint)((int)((uint)v_104 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_104 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_9 = (int)((uint)v_104 * (uint)11);
-	if (first_12) { p_1 = a_9; p_2 = a_7; p_3 = a_8; goto b165; }
+	ulong v_104 = level_3 + 1UL;
+	int v_105 = (int)((uint)(run_1 >> v_104) << v_104);
+	int a_7 = min((int)((int)((uint)((int)((uint)v_105 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_105 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_9 = (int)((uint)v_105 * (uint)11);
+	if (first_12) { p_1 = a_9; p_2 = a_7; p_3 = a_8; goto b167; }
 	p_1 = 0;
 	p_2 = b_11;
 	p_3 = t_1;
-b165:;
-	int v_105 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_106 = min((int)place_2, (int)p_2);
-	low_2 = v_105;
-	high_2 = v_106;
-b166:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b176;
+b167:;
+	int v_106 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_107 = min((int)place_2, (int)p_2);
+	low_2 = v_106;
+	high_2 = v_107;
+b168:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b178;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_107 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)i_31) < v_107)) { a_3 = 0.0f; a_4 = 0.0f; goto b169; }
-	float v_108 = *(shared_1 + ((long)v_102 * 2 + (long)i_31 * 2));
-	float v_109 = *(shared_1 + ((long)v_102 * 2 + (long)i_31 * 2 + 1));
-	a_3 = v_108;
-	a_4 = v_109;
-b169:;
-	if (!(go_unknown_ulong((ulong)i_30) < v_107)) { b_5 = 0.0f; b_6 = 0.0f; goto b171; }
-	float v_110 = *(shared_1 + ((long)v_102 * 2 + (long)i_30 * 2));
-	float v_111 = *(shared_1 + ((long)v_102 * 2 + (long)i_30 * 2 + 1));
-	b_5 = v_110;
-	b_6 = v_111;
+	ulong v_108 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < v_108)) { a_3 = 0.0f; a_4 = 0.0f; goto b171; }
+	float v_109 = *(shared_1 + ((long)v_103 * 2 + (long)i_31 * 2));
+	float v_110 = *(shared_1 + ((long)v_103 * 2 + (long)i_31 * 2 + 1));
+	a_3 = v_109;
+	a_4 = v_110;
 b171:;
+	if (!(go_unknown_ulong((ulong)i_30) < v_108)) { b_5 = 0.0f; b_6 = 0.0f; goto b173; }
+	float v_111 = *(shared_1 + ((long)v_103 * 2 + (long)i_30 * 2));
+	float v_112 = *(shared_1 + ((long)v_103 * 2 + (long)i_30 * 2 + 1));
+	b_5 = v_111;
+	b_6 = v_112;
+b173:;
 	// keyed.go:16
-	if (a_3 < b_5) goto b174;
-	if (!(go_opaque_float(a_3) == b_5)) goto b175;
-	if (!(a_4 < b_6)) goto b175;
-b174:;
-	high_2 = i_30;
-	goto b166;
-b175:;
-	// keyed.go:14
-	int v_112 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_112;
-	goto b166;
+	if (a_3 < b_5) goto b176;
+	if (!(go_opaque_float(a_3) == b_5)) goto b177;
+	if (!(a_4 < b_6)) goto b177;
 b176:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b178;
-	shared_2[run_1] = low_2;
+	high_2 = i_30;
+	goto b168;
+b177:;
+	// keyed.go:14
+	int v_113 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_113;
+	goto b168;
 b178:;
-	int v_113 = (int)((uint)v_52 + (uint)run_1);
-	run_1 = v_113;
-	goto b161;
-b179:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b180;
+	shared_2[run_1] = low_2;
+b180:;
+	int v_114 = (int)((uint)v_53 + (uint)run_1);
+	run_1 = v_114;
+	goto b163;
+b181:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = local_x;
-b180:;
+b182:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b223;
+	if (!(go_unknown_int(start_5) < t_1)) goto b225;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_114 = level_4 + 1UL;
-	int v_115 = (int)((uint)(run_2 >> v_114) << v_114);
-	int a_10 = min((int)((int)((uint)((int)((uint)v_115 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_11 = min((int)((int)((uint)((int)((uint)v_115 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_12 = (int)((uint)v_115 * (uint)11);
-	if (first_12) { p_4 = a_12; p_5 = a_10; p_6 = a_11; goto b183; }
+	ulong v_115 = level_4 + 1UL;
+	int v_116 = (int)((uint)(run_2 >> v_115) << v_115);
+	int a_10 = min((int)((int)((uint)((int)((uint)v_116 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_11 = min((int)((int)((uint)((int)((uint)v_116 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_12 = (int)((uint)v_116 * (uint)11);
+	if (first_12) { p_4 = a_12; p_5 = a_10; p_6 = a_11; goto b185; }
 	p_4 = 0;
 	p_5 = b_11;
 	p_6 = t_1;
-b183:;
-	ulong v_116 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_116)) { own_5 = 0; goto b185; }
-	int v_117 = shared_2[run_2];
-	own_5 = v_117;
 b185:;
-	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_116)) { next_5 = 0; goto b187; }
-	int v_118 = shared_2[i_32];
-	next_5 = v_118;
+	ulong v_117 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_117)) { own_5 = 0; goto b187; }
+	int v_118 = shared_2[run_2];
+	own_5 = v_118;
 b187:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b189; }
-	int v_119 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_119;
-	next_6 = p_5;
+	int i_32 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_32) < v_117)) { next_5 = 0; goto b189; }
+	int v_119 = shared_2[i_32];
+	next_5 = v_119;
 b189:;
-	int v_120 = (int)((uint)start_5 + (uint)size_2);
-	int v_121 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_52 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_120; own_8 = own_5; own_9 = next_6; own_10 = v_121; goto b191; }
-	int v_122 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_122;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b191; }
+	int v_120 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_120;
+	next_6 = p_5;
+b191:;
+	int v_121 = (int)((uint)start_5 + (uint)size_2);
+	int v_122 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_53 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_121; own_8 = own_5; own_9 = next_6; own_10 = v_122; goto b193; }
+	int v_123 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_123;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
-b191:;
-	int v_123 = (int)((uint)own_9 - (uint)own_8);
-	int v_124 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_124) < go_unknown_ulong((ulong)v_123))) goto b193;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b222;
 b193:;
-	int v_125 = (int)((uint)((int)((uint)own_10 + (uint)v_124)) - (uint)v_123);
-	ulong v_126 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)own_8) < v_126)) { v_14 = 0.0f; v_15 = 0.0f; goto b195; }
-	float v_127 = *(shared_1 + ((long)v_102 * 2 + (long)own_8 * 2));
-	float v_128 = *(shared_1 + ((long)v_102 * 2 + (long)own_8 * 2 + 1));
-	v_14 = v_127;
-	v_15 = v_128;
+	int v_124 = (int)((uint)own_9 - (uint)own_8);
+	int v_125 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_125) < go_unknown_ulong((ulong)v_124))) goto b195;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b224;
 b195:;
-	if (!(go_unknown_ulong((ulong)own_10) < v_126)) { v_16 = 0.0f; v_17 = 0.0f; goto b197; }
-	float v_129 = *(shared_1 + ((long)v_102 * 2 + (long)own_10 * 2));
-	float v_130 = *(shared_1 + ((long)v_102 * 2 + (long)own_10 * 2 + 1));
-	v_16 = v_129;
-	v_17 = v_130;
+	int v_126 = (int)((uint)((int)((uint)own_10 + (uint)v_125)) - (uint)v_124);
+	ulong v_127 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < v_127)) { v_14 = 0.0f; v_15 = 0.0f; goto b197; }
+	float v_128 = *(shared_1 + ((long)v_103 * 2 + (long)own_8 * 2));
+	float v_129 = *(shared_1 + ((long)v_103 * 2 + (long)own_8 * 2 + 1));
+	v_14 = v_128;
+	v_15 = v_129;
 b197:;
+	if (!(go_unknown_ulong((ulong)own_10) < v_127)) { v_16 = 0.0f; v_17 = 0.0f; goto b199; }
+	float v_130 = *(shared_1 + ((long)v_103 * 2 + (long)own_10 * 2));
+	float v_131 = *(shared_1 + ((long)v_103 * 2 + (long)own_10 * 2 + 1));
+	v_16 = v_130;
+	v_17 = v_131;
+b199:;
 	a_5 = own_8;
 	b_7 = own_10;
 	x_5 = v_14;
@@ -1344,104 +1361,104 @@ b197:;
 	y_1 = v_16;
 	y_2 = v_17;
 	to_2 = own_6;
-b198:;
-	if (!(to_2 < own_7)) goto b222;
-	if (go_unknown_int(own_9) <= go_unknown_int(a_5)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b207; }
-	if (!(go_unknown_int(b_7) < go_unknown_int(v_125))) goto b206;
+b200:;
+	if (!(to_2 < own_7)) goto b224;
+	if (go_unknown_int(own_9) <= go_unknown_int(a_5)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b209; }
+	if (!(go_unknown_int(b_7) < go_unknown_int(v_126))) goto b208;
 	// keyed.go:16
-	if (y_1 < x_5) goto b204;
-	if (!(go_opaque_float(y_1) == x_5)) goto b205;
-	if (!(y_2 < x_6)) goto b205;
-b204:;
+	if (y_1 < x_5) goto b206;
+	if (!(go_opaque_float(y_1) == x_5)) goto b207;
+	if (!(y_2 < x_6)) goto b207;
+b206:;
 	x_7 = y_1;
 	x_8 = y_2;
 	v_18 = true;
-	goto b207;
-b205:;
-b206:;
+	goto b209;
+b207:;
+b208:;
 	x_7 = x_5;
 	x_8 = x_6;
 	v_18 = false;
-b207:;
-	// keyed.go:14
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b209;
-	*(shared_1 + ((long)v_101 * 2 + (long)to_2 * 2)) = x_7;
-	*(shared_1 + ((long)v_101 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b209:;
-	int b_13 = (int)((uint)a_5 + (uint)1);
-	if (v_18) { b_8 = a_5; goto b211; }
-	b_8 = b_13;
+	// keyed.go:14
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b211;
+	*(shared_1 + ((long)v_102 * 2 + (long)to_2 * 2)) = x_7;
+	*(shared_1 + ((long)v_102 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b211:;
-	int a_13 = (int)((uint)b_7 + (uint)1);
-	if (v_18) { a_6 = a_13; goto b213; }
-	a_6 = b_7;
+	int b_13 = (int)((uint)a_5 + (uint)1);
+	if (v_18) { b_8 = a_5; goto b213; }
+	b_8 = b_13;
 b213:;
-	if (v_18) { i_2 = a_6; goto b215; }
-	i_2 = b_8;
+	int a_13 = (int)((uint)b_7 + (uint)1);
+	if (v_18) { a_6 = a_13; goto b215; }
+	a_6 = b_7;
 b215:;
-	if (!(go_unknown_ulong((ulong)i_2) < v_126)) { b_9 = 0.0f; b_10 = 0.0f; goto b217; }
-	float v_131 = *(shared_1 + ((long)v_102 * 2 + (long)i_2 * 2));
-	float v_132 = *(shared_1 + ((long)v_102 * 2 + (long)i_2 * 2 + 1));
-	b_9 = v_131;
-	b_10 = v_132;
+	if (v_18) { i_2 = a_6; goto b217; }
+	i_2 = b_8;
 b217:;
-	if (v_18) { v_19 = x_5; v_20 = x_6; goto b219; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_127)) { b_9 = 0.0f; b_10 = 0.0f; goto b219; }
+	float v_132 = *(shared_1 + ((long)v_103 * 2 + (long)i_2 * 2));
+	float v_133 = *(shared_1 + ((long)v_103 * 2 + (long)i_2 * 2 + 1));
+	b_9 = v_132;
+	b_10 = v_133;
+b219:;
+	if (v_18) { v_19 = x_5; v_20 = x_6; goto b221; }
 	v_19 = b_9;
 	v_20 = b_10;
-b219:;
-	if (v_18) { v_21 = b_9; v_22 = b_10; goto b221; }
+b221:;
+	if (v_18) { v_21 = b_9; v_22 = b_10; goto b223; }
 	v_21 = y_1;
 	v_22 = y_2;
-b221:;
-	int v_133 = to_2 + 1;
+b223:;
+	int v_134 = to_2 + 1;
 	a_5 = b_8;
 	b_7 = a_6;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_133;
-	goto b198;
-b222:;
-	int v_134 = (int)((uint)v_52 + (uint)run_3);
-	run_2 = v_134;
-	goto b180;
-b223:;
+	to_2 = v_134;
+	goto b200;
+b224:;
+	int v_135 = (int)((uint)v_53 + (uint)run_3);
+	run_2 = v_135;
+	goto b182;
+b225:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_135 = shared_3[0];
-	bool first_13 = v_135 == 0U;
-	if (first_13) { v_23 = to_3; goto b225; }
+	uint v_136 = shared_3[0];
+	bool first_13 = v_136 == 0U;
+	if (first_13) { v_23 = to_3; goto b227; }
 	v_23 = from_1;
-b225:;
-	int v_136 = rangeint_iter_1 + 1;
-	if (v_136 < v_13) { from_1 = v_23; rangeint_iter_1 = v_136; goto b160; }
+b227:;
+	int v_137 = rangeint_iter_1 + 1;
+	if (v_137 < v_13) { from_1 = v_23; rangeint_iter_1 = v_137; goto b160; }
 	v_24 = v_23;
 	go_rejoin;
 	from_2 = v_24;
-b227:;
+b229:;
 	go_rejoin;
 	i_3 = local_x;
-b228:;
-	if (!(go_unknown_int(i_3) < t_1)) goto b234;
+b230:;
+	if (!(go_unknown_int(i_3) < t_1)) goto b236;
 	int i_33 = from_2 + i_3;
-	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0.0f; goto b231; }
-	float v_137 = *(shared_1 + (long)i_33 * 2);
-	float v_138 = *(shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_137;
-	x_10 = v_138;
-b231:;
+	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0.0f; goto b233; }
+	float v_138 = *(shared_1 + (long)i_33 * 2);
+	float v_139 = *(shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_138;
+	x_10 = v_139;
+b233:;
 	int i_34 = start_3 + i_3;
-	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b233;
+	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b235;
 	*(dst_2 + (long)i_34 * 2) = x_9;
 	*(dst_2 + (long)i_34 * 2 + 1) = x_10;
-b233:;
-	int v_139 = v_52 + i_3;
-	i_3 = v_139;
-	goto b228;
-b234:;
-	go_rejoin;
 b235:;
+	int v_140 = v_53 + i_3;
+	i_3 = v_140;
+	goto b230;
+b236:;
+	go_rejoin;
+b237:;
 	go_rejoin;
 }
 
@@ -1475,8 +1492,8 @@ kernel void k_Compare_sort_general(
 	uint launch,
 	long span_1,
 	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	global uchar* cuts_1buffer,
 	ulong cuts_1offset,
 	uchar has_crossed_1,
@@ -1498,7 +1515,7 @@ kernel void k_Compare_sort_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
-	global const go_aliased_float* src_1 = (global const go_aliased_float*)(src_1buffer + src_1offset);
+	global const go_aliased_float* src_2 = (global const go_aliased_float*)(src_2buffer + src_2offset);
 	global go_aliased_long* cuts_1 = (global go_aliased_long*)(cuts_1buffer + cuts_1offset);
 	global go_aliased_uint* crossed_1 = (global go_aliased_uint*)(crossed_1buffer + crossed_1offset);
 	global go_aliased_float* dst_2 = (global go_aliased_float*)(dst_2buffer + dst_2offset);
@@ -1583,6 +1600,7 @@ kernel void k_Compare_sort_general(
 	go_own float x_4;
 	go_own long from_1;
 	go_own ulong rangeint_iter_1;
+	go_own long src_1;
 	go_own int run_1;
 	go_own int p_1;
 	go_own int p_2;
@@ -1666,14 +1684,14 @@ b7:;
 	long i_5 = (long)((ulong)v_30 + (ulong)(-1L));
 	ulong v_31 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { a_1 = 0.0f; a_2 = 0.0f; goto b10; }
-	float v_32 = *(src_1 + (long)v_30 * 2 + (-2));
-	float v_33 = *(src_1 + (long)v_30 * 2 + (-1));
+	float v_32 = *(src_2 + (long)v_30 * 2 + (-2));
+	float v_33 = *(src_2 + (long)v_30 * 2 + (-1));
 	a_1 = v_32;
 	a_2 = v_33;
 b10:;
 	if (!(go_unknown_ulong((ulong)i_4) < v_31)) { b_1 = 0.0f; b_2 = 0.0f; goto b12; }
-	float v_34 = *(src_1 + (long)i_4 * 2);
-	float v_35 = *(src_1 + (long)i_4 * 2 + 1);
+	float v_34 = *(src_2 + (long)i_4 * 2);
+	float v_35 = *(src_2 + (long)i_4 * 2 + 1);
 	b_1 = v_34;
 	b_2 = v_35;
 b12:;
@@ -1729,7 +1747,7 @@ b35:;
 	goto b4;
 b36:;
 	go_rejoin;
-	goto b241;
+	goto b243;
 b37:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
@@ -1763,10 +1781,10 @@ b46:;
 b47:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b245;
+	if (!(0L <= t_1)) goto b247;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b243;
+	if (!(0L <= t_2)) goto b245;
 	go_rejoin;
 	int t_3 = (int)v_42;
 	int v_51 = (int)group_size_x;
@@ -1785,8 +1803,8 @@ b53:;
 	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_54));
 	ulong v_55 = (ulong)len_src_1;
 	if (!(go_unknown_ulong((ulong)i_8) < v_55)) { loaded_1 = 0.0f; loaded_2 = 0.0f; goto b55; }
-	float v_56 = *(src_1 + (long)i_8 * 2);
-	float v_57 = *(src_1 + (long)i_8 * 2 + 1);
+	float v_56 = *(src_2 + (long)i_8 * 2);
+	float v_57 = *(src_2 + (long)i_8 * 2 + 1);
 	loaded_1 = v_56;
 	loaded_2 = v_57;
 b55:;
@@ -1798,8 +1816,8 @@ b55:;
 b57:;
 	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_58));
 	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_3 = 0.0f; loaded_4 = 0.0f; goto b59; }
-	float v_59 = *(src_1 + (long)i_10 * 2);
-	float v_60 = *(src_1 + (long)i_10 * 2 + 1);
+	float v_59 = *(src_2 + (long)i_10 * 2);
+	float v_60 = *(src_2 + (long)i_10 * 2 + 1);
 	loaded_3 = v_59;
 	loaded_4 = v_60;
 b59:;
@@ -1811,8 +1829,8 @@ b59:;
 b61:;
 	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_61));
 	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_5 = 0.0f; loaded_6 = 0.0f; goto b63; }
-	float v_62 = *(src_1 + (long)i_12 * 2);
-	float v_63 = *(src_1 + (long)i_12 * 2 + 1);
+	float v_62 = *(src_2 + (long)i_12 * 2);
+	float v_63 = *(src_2 + (long)i_12 * 2 + 1);
 	loaded_5 = v_62;
 	loaded_6 = v_63;
 b63:;
@@ -1824,8 +1842,8 @@ b63:;
 b65:;
 	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_64));
 	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_7 = 0.0f; loaded_8 = 0.0f; goto b67; }
-	float v_65 = *(src_1 + (long)i_14 * 2);
-	float v_66 = *(src_1 + (long)i_14 * 2 + 1);
+	float v_65 = *(src_2 + (long)i_14 * 2);
+	float v_66 = *(src_2 + (long)i_14 * 2 + 1);
 	loaded_7 = v_65;
 	loaded_8 = v_66;
 b67:;
@@ -1837,8 +1855,8 @@ b67:;
 b69:;
 	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_67));
 	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_9 = 0.0f; loaded_10 = 0.0f; goto b71; }
-	float v_68 = *(src_1 + (long)i_16 * 2);
-	float v_69 = *(src_1 + (long)i_16 * 2 + 1);
+	float v_68 = *(src_2 + (long)i_16 * 2);
+	float v_69 = *(src_2 + (long)i_16 * 2 + 1);
 	loaded_9 = v_68;
 	loaded_10 = v_69;
 b71:;
@@ -1850,8 +1868,8 @@ b71:;
 b73:;
 	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_70));
 	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_11 = 0.0f; loaded_12 = 0.0f; goto b75; }
-	float v_71 = *(src_1 + (long)i_18 * 2);
-	float v_72 = *(src_1 + (long)i_18 * 2 + 1);
+	float v_71 = *(src_2 + (long)i_18 * 2);
+	float v_72 = *(src_2 + (long)i_18 * 2 + 1);
 	loaded_11 = v_71;
 	loaded_12 = v_72;
 b75:;
@@ -1863,8 +1881,8 @@ b75:;
 b77:;
 	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_73));
 	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_13 = 0.0f; loaded_14 = 0.0f; goto b79; }
-	float v_74 = *(src_1 + (long)i_20 * 2);
-	float v_75 = *(src_1 + (long)i_20 * 2 + 1);
+	float v_74 = *(src_2 + (long)i_20 * 2);
+	float v_75 = *(src_2 + (long)i_20 * 2 + 1);
 	loaded_13 = v_74;
 	loaded_14 = v_75;
 b79:;
@@ -1876,8 +1894,8 @@ b79:;
 b81:;
 	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_76));
 	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_15 = 0.0f; loaded_16 = 0.0f; goto b83; }
-	float v_77 = *(src_1 + (long)i_22 * 2);
-	float v_78 = *(src_1 + (long)i_22 * 2 + 1);
+	float v_77 = *(src_2 + (long)i_22 * 2);
+	float v_78 = *(src_2 + (long)i_22 * 2 + 1);
 	loaded_15 = v_77;
 	loaded_16 = v_78;
 b83:;
@@ -1889,8 +1907,8 @@ b83:;
 b85:;
 	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_79));
 	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_17 = 0.0f; loaded_18 = 0.0f; goto b87; }
-	float v_80 = *(src_1 + (long)i_24 * 2);
-	float v_81 = *(src_1 + (long)i_24 * 2 + 1);
+	float v_80 = *(src_2 + (long)i_24 * 2);
+	float v_81 = *(src_2 + (long)i_24 * 2 + 1);
 	loaded_17 = v_80;
 	loaded_18 = v_81;
 b87:;
@@ -1902,8 +1920,8 @@ b87:;
 b89:;
 	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_82));
 	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_19 = 0.0f; loaded_20 = 0.0f; goto b91; }
-	float v_83 = *(src_1 + (long)i_26 * 2);
-	float v_84 = *(src_1 + (long)i_26 * 2 + 1);
+	float v_83 = *(src_2 + (long)i_26 * 2);
+	float v_84 = *(src_2 + (long)i_26 * 2 + 1);
 	loaded_19 = v_83;
 	loaded_20 = v_84;
 b91:;
@@ -1915,8 +1933,8 @@ b91:;
 b93:;
 	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_85));
 	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_21 = 0.0f; loaded_22 = 0.0f; goto b95; }
-	float v_86 = *(src_1 + (long)i_28 * 2);
-	float v_87 = *(src_1 + (long)i_28 * 2 + 1);
+	float v_86 = *(src_2 + (long)i_28 * 2);
+	float v_87 = *(src_2 + (long)i_28 * 2 + 1);
 	loaded_21 = v_86;
 	loaded_22 = v_87;
 b95:;
@@ -2058,7 +2076,7 @@ b163:;
 b164:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b233; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b235; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
@@ -2068,127 +2086,131 @@ b166:;
 	ulong v_103 = min((ulong)((ulong)to_3), (ulong)v_102);
 	long dst_1 = t_1 - ((long)v_103);
 	ulong v_104 = min((ulong)v_102, (ulong)((ulong)from_1));
-	long s_1 = t_1 - ((long)v_104);
+	long src_3 = t_1 - ((long)v_104);
+	if (!(((ulong)t_3) <= ((ulong)src_3))) { src_1 = src_3; goto b168; }
+	long v_105 = (long)t_3;
+	src_1 = v_105;
+b168:;
 	run_1 = v_52;
-b167:;
+b169:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b185;
-	if (!(1 < v_51)) goto b185;
+	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b187;
+	if (!(1 < v_51)) goto b187;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_105 = level_3 + 1UL;
-	int v_106 = (int)((uint)(run_1 >> v_105) << v_105);
-	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_106 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_106 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_10 = (int)((uint)v_106 * (uint)11);
-	if (first_12) { p_1 = a_10; p_2 = a_8; p_3 = a_9; goto b171; }
+	ulong v_106 = level_3 + 1UL;
+	int v_107 = (int)((uint)(run_1 >> v_106) << v_106);
+	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_107 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_107 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_10 = (int)((uint)v_107 * (uint)11);
+	if (first_12) { p_1 = a_10; p_2 = a_8; p_3 = a_9; goto b173; }
 	p_1 = 0;
 	p_2 = b_11;
 	p_3 = t_3;
-b171:;
-	int v_107 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_108 = min((int)place_2, (int)p_2);
-	low_2 = v_107;
-	high_2 = v_108;
-b172:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b182;
+b173:;
+	int v_108 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_109 = min((int)place_2, (int)p_2);
+	low_2 = v_108;
+	high_2 = v_109;
+b174:;
+	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b184;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_109 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)i_31) < v_109)) { a_3 = 0.0f; a_4 = 0.0f; goto b175; }
-	float v_110 = *(shared_1 + ((long)v_104 * 2 + (long)i_31 * 2));
-	float v_111 = *(shared_1 + ((long)v_104 * 2 + (long)i_31 * 2 + 1));
-	a_3 = v_110;
-	a_4 = v_111;
-b175:;
-	if (!(go_unknown_ulong((ulong)i_30) < v_109)) { b_5 = 0.0f; b_6 = 0.0f; goto b177; }
-	float v_112 = *(shared_1 + ((long)v_104 * 2 + (long)i_30 * 2));
-	float v_113 = *(shared_1 + ((long)v_104 * 2 + (long)i_30 * 2 + 1));
-	b_5 = v_112;
-	b_6 = v_113;
+	ulong v_110 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < v_110)) { a_3 = 0.0f; a_4 = 0.0f; goto b177; }
+	float v_111 = *(shared_1 + ((long)v_104 * 2 + (long)i_31 * 2));
+	float v_112 = *(shared_1 + ((long)v_104 * 2 + (long)i_31 * 2 + 1));
+	a_3 = v_111;
+	a_4 = v_112;
 b177:;
+	if (!(go_unknown_ulong((ulong)i_30) < v_110)) { b_5 = 0.0f; b_6 = 0.0f; goto b179; }
+	float v_113 = *(shared_1 + ((long)v_104 * 2 + (long)i_30 * 2));
+	float v_114 = *(shared_1 + ((long)v_104 * 2 + (long)i_30 * 2 + 1));
+	b_5 = v_113;
+	b_6 = v_114;
+b179:;
 	// keyed.go:16
-	if (a_3 < b_5) goto b180;
-	if (!(go_opaque_float(a_3) == b_5)) goto b181;
-	if (!(a_4 < b_6)) goto b181;
-b180:;
-	high_2 = i_30;
-	goto b172;
-b181:;
-	// keyed.go:14
-	int v_114 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_114;
-	goto b172;
+	if (a_3 < b_5) goto b182;
+	if (!(go_opaque_float(a_3) == b_5)) goto b183;
+	if (!(a_4 < b_6)) goto b183;
 b182:;
-	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b184;
-	shared_2[run_1] = low_2;
+	high_2 = i_30;
+	goto b174;
+b183:;
+	// keyed.go:14
+	int v_115 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_115;
+	goto b174;
 b184:;
-	int v_115 = (int)((uint)v_51 + (uint)run_1);
-	run_1 = v_115;
-	goto b167;
-b185:;
+	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b186;
+	shared_2[run_1] = low_2;
+b186:;
+	int v_116 = (int)((uint)v_51 + (uint)run_1);
+	run_1 = v_116;
+	goto b169;
+b187:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	run_2 = v_52;
-b186:;
+b188:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b229;
+	if (!(go_unknown_int(start_4) < t_3)) goto b231;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_116 = level_4 + 1UL;
-	int v_117 = (int)((uint)(run_2 >> v_116) << v_116);
-	int a_11 = min((int)t_3, (int)((int)((uint)((int)((uint)v_117 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_117 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_13 = (int)((uint)v_117 * (uint)11);
-	if (first_12) { p_4 = a_13; p_5 = a_11; p_6 = a_12; goto b189; }
+	ulong v_117 = level_4 + 1UL;
+	int v_118 = (int)((uint)(run_2 >> v_117) << v_117);
+	int a_11 = min((int)t_3, (int)((int)((uint)((int)((uint)v_118 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_118 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_13 = (int)((uint)v_118 * (uint)11);
+	if (first_12) { p_4 = a_13; p_5 = a_11; p_6 = a_12; goto b191; }
 	p_4 = 0;
 	p_5 = b_11;
 	p_6 = t_3;
-b189:;
-	ulong v_118 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_118)) { own_6 = 0; goto b191; }
-	int v_119 = shared_2[run_2];
-	own_6 = v_119;
 b191:;
-	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_118)) { next_5 = 0; goto b193; }
-	int v_120 = shared_2[i_32];
-	next_5 = v_120;
+	ulong v_119 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_119)) { own_6 = 0; goto b193; }
+	int v_120 = shared_2[run_2];
+	own_6 = v_120;
 b193:;
-	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b195; }
-	int v_121 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_121;
-	next_6 = p_5;
+	int i_32 = (int)((uint)run_2 + (uint)1);
+	if (!(go_unknown_ulong((ulong)i_32) < v_119)) { next_5 = 0; goto b195; }
+	int v_121 = shared_2[i_32];
+	next_5 = v_121;
 b195:;
-	int v_122 = (int)((uint)start_4 + (uint)size_2);
-	int v_123 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_51 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_122; own_9 = own_6; own_10 = next_6; own_11 = v_123; goto b197; }
-	int v_124 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_124;
+	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b197; }
+	int v_122 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_122;
+	next_6 = p_5;
+b197:;
+	int v_123 = (int)((uint)start_4 + (uint)size_2);
+	int v_124 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_51 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_123; own_9 = own_6; own_10 = next_6; own_11 = v_124; goto b199; }
+	int v_125 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_125;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
-b197:;
-	int v_125 = (int)((uint)own_10 - (uint)own_9);
-	int v_126 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_126) < go_unknown_ulong((ulong)v_125))) goto b199;
-	(void)(atomic_xchg(shared_3, (uint)1U));
-	goto b228;
 b199:;
-	int v_127 = (int)((uint)((int)((uint)own_11 + (uint)v_126)) - (uint)v_125);
-	ulong v_128 = (ulong)s_1;
-	if (!(go_unknown_ulong((ulong)own_9) < v_128)) { v_14 = 0.0f; v_15 = 0.0f; goto b201; }
-	float v_129 = *(shared_1 + ((long)v_104 * 2 + (long)own_9 * 2));
-	float v_130 = *(shared_1 + ((long)v_104 * 2 + (long)own_9 * 2 + 1));
-	v_14 = v_129;
-	v_15 = v_130;
+	int v_126 = (int)((uint)own_10 - (uint)own_9);
+	int v_127 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_127) < go_unknown_ulong((ulong)v_126))) goto b201;
+	(void)(atomic_xchg(shared_3, (uint)1U));
+	goto b230;
 b201:;
-	if (!(go_unknown_ulong((ulong)own_11) < v_128)) { v_16 = 0.0f; v_17 = 0.0f; goto b203; }
-	float v_131 = *(shared_1 + ((long)v_104 * 2 + (long)own_11 * 2));
-	float v_132 = *(shared_1 + ((long)v_104 * 2 + (long)own_11 * 2 + 1));
-	v_16 = v_131;
-	v_17 = v_132;
+	int v_128 = (int)((uint)((int)((uint)own_11 + (uint)v_127)) - (uint)v_126);
+	ulong v_129 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < v_129)) { v_14 = 0.0f; v_15 = 0.0f; goto b203; }
+	float v_130 = *(shared_1 + ((long)v_104 * 2 + (long)own_9 * 2));
+	float v_131 = *(shared_1 + ((long)v_104 * 2 + (long)own_9 * 2 + 1));
+	v_14 = v_130;
+	v_15 = v_131;
 b203:;
+	if (!(go_unknown_ulong((ulong)own_11) < v_129)) { v_16 = 0.0f; v_17 = 0.0f; goto b205; }
+	float v_132 = *(shared_1 + ((long)v_104 * 2 + (long)own_11 * 2));
+	float v_133 = *(shared_1 + ((long)v_104 * 2 + (long)own_11 * 2 + 1));
+	v_16 = v_132;
+	v_17 = v_133;
+b205:;
 	a_5 = own_9;
 	b_7 = own_11;
 	x_5 = v_14;
@@ -2196,113 +2218,113 @@ b203:;
 	y_1 = v_16;
 	y_2 = v_17;
 	to_2 = own_7;
-b204:;
-	if (!(to_2 < own_8)) goto b228;
-	if (go_unknown_int(own_10) <= go_unknown_int(a_5)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b213; }
-	if (!(go_unknown_int(b_7) < go_unknown_int(v_127))) goto b212;
+b206:;
+	if (!(to_2 < own_8)) goto b230;
+	if (go_unknown_int(own_10) <= go_unknown_int(a_5)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b215; }
+	if (!(go_unknown_int(b_7) < go_unknown_int(v_128))) goto b214;
 	// keyed.go:16
-	if (y_1 < x_5) goto b210;
-	if (!(go_opaque_float(y_1) == x_5)) goto b211;
-	if (!(y_2 < x_6)) goto b211;
-b210:;
+	if (y_1 < x_5) goto b212;
+	if (!(go_opaque_float(y_1) == x_5)) goto b213;
+	if (!(y_2 < x_6)) goto b213;
+b212:;
 	x_7 = y_1;
 	x_8 = y_2;
 	v_18 = true;
-	goto b213;
-b211:;
-b212:;
+	goto b215;
+b213:;
+b214:;
 	x_7 = x_5;
 	x_8 = x_6;
 	v_18 = false;
-b213:;
+b215:;
 	// keyed.go:14
-	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b215;
+	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)dst_1))) goto b217;
 	*(shared_1 + ((long)v_103 * 2 + (long)to_2 * 2)) = x_7;
 	*(shared_1 + ((long)v_103 * 2 + (long)to_2 * 2 + 1)) = x_8;
-b215:;
-	int b_13 = (int)((uint)a_5 + (uint)1);
-	if (v_18) { b_8 = a_5; goto b217; }
-	b_8 = b_13;
 b217:;
-	int a_14 = (int)((uint)b_7 + (uint)1);
-	if (v_18) { a_6 = a_14; goto b219; }
-	a_6 = b_7;
+	int b_13 = (int)((uint)a_5 + (uint)1);
+	if (v_18) { b_8 = a_5; goto b219; }
+	b_8 = b_13;
 b219:;
-	if (v_18) { i_2 = a_6; goto b221; }
-	i_2 = b_8;
+	int a_14 = (int)((uint)b_7 + (uint)1);
+	if (v_18) { a_6 = a_14; goto b221; }
+	a_6 = b_7;
 b221:;
-	if (!(go_unknown_ulong((ulong)i_2) < v_128)) { b_9 = 0.0f; b_10 = 0.0f; goto b223; }
-	float v_133 = *(shared_1 + ((long)v_104 * 2 + (long)i_2 * 2));
-	float v_134 = *(shared_1 + ((long)v_104 * 2 + (long)i_2 * 2 + 1));
-	b_9 = v_133;
-	b_10 = v_134;
+	if (v_18) { i_2 = a_6; goto b223; }
+	i_2 = b_8;
 b223:;
-	if (v_18) { v_19 = x_5; v_20 = x_6; goto b225; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_129)) { b_9 = 0.0f; b_10 = 0.0f; goto b225; }
+	float v_134 = *(shared_1 + ((long)v_104 * 2 + (long)i_2 * 2));
+	float v_135 = *(shared_1 + ((long)v_104 * 2 + (long)i_2 * 2 + 1));
+	b_9 = v_134;
+	b_10 = v_135;
+b225:;
+	if (v_18) { v_19 = x_5; v_20 = x_6; goto b227; }
 	v_19 = b_9;
 	v_20 = b_10;
-b225:;
-	if (v_18) { v_21 = b_9; v_22 = b_10; goto b227; }
+b227:;
+	if (v_18) { v_21 = b_9; v_22 = b_10; goto b229; }
 	v_21 = y_1;
 	v_22 = y_2;
-b227:;
-	int v_135 = to_2 + 1;
+b229:;
+	int v_136 = to_2 + 1;
 	a_5 = b_8;
 	b_7 = a_6;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_135;
-	goto b204;
-b228:;
-	int v_136 = (int)((uint)v_51 + (uint)run_3);
-	run_2 = v_136;
-	goto b186;
-b229:;
+	to_2 = v_136;
+	goto b206;
+b230:;
+	int v_137 = (int)((uint)v_51 + (uint)run_3);
+	run_2 = v_137;
+	goto b188;
+b231:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_137 = shared_3[0];
-	bool first_13 = v_137 == 0U;
-	if (first_13) { v_23 = to_3; goto b231; }
+	uint v_138 = shared_3[0];
+	bool first_13 = v_138 == 0U;
+	if (first_13) { v_23 = to_3; goto b233; }
 	v_23 = from_1;
-b231:;
-	ulong v_138 = rangeint_iter_1 + 1UL;
-	if (v_138 < v_13) { from_1 = v_23; rangeint_iter_1 = v_138; goto b166; }
+b233:;
+	ulong v_139 = rangeint_iter_1 + 1UL;
+	if (v_139 < v_13) { from_1 = v_23; rangeint_iter_1 = v_139; goto b166; }
 	v_24 = v_23;
 	go_rejoin;
 	from_2 = v_24;
-b233:;
+b235:;
 	go_rejoin;
 	i_3 = local_x;
-b234:;
-	if (!(go_unknown_long(i_3) < v_42)) goto b240;
+b236:;
+	if (!(go_unknown_long(i_3) < v_42)) goto b242;
 	long i_33 = (long)((ulong)from_2 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0.0f; goto b237; }
-	float v_139 = *(shared_1 + (long)i_33 * 2);
-	float v_140 = *(shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_139;
-	x_10 = v_140;
-b237:;
+	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0.0f; goto b239; }
+	float v_140 = *(shared_1 + (long)i_33 * 2);
+	float v_141 = *(shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_140;
+	x_10 = v_141;
+b239:;
 	long i_34 = (long)((ulong)start_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b239;
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b241;
 	*(dst_2 + (long)i_34 * 2) = x_9;
 	*(dst_2 + (long)i_34 * 2 + 1) = x_10;
-b239:;
-	long v_141 = (long)((ulong)i_3 + (ulong)group_size_x);
-	i_3 = v_141;
-	goto b234;
-b240:;
-	go_rejoin;
 b241:;
+	long v_142 = (long)((ulong)i_3 + (ulong)group_size_x);
+	i_3 = v_142;
+	goto b236;
+b242:;
+	go_rejoin;
+b243:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b243:;
+b245:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b245:;
+b247:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;

@@ -182,6 +182,9 @@ func (t *sorter[T]) sortRuns(it kernel.Item) {
 func (t *sorter[T]) mergeRound(it kernel.Item, from, to int, pairAt func(run int32) pair[int32]) int {
 	l, items := int32(it.Local().X), int32(it.GroupSize().X)
 	dst, src := t.halves[min(uint(to), uint(len(t.halves))):], t.halves[min(uint(from), uint(len(t.halves))):]
+	if uint(t.n) <= uint(len(src)) { // a merge reads ahead, and the other half is being written
+		src = src[:uint(t.n)]
+	}
 	for run := l; run*SortRun < t.n && items > 1; run += items {
 		put(t.cuts, run, cut(src, pairAt(run), run*SortRun, t.cmp))
 	}
