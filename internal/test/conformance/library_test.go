@@ -25,15 +25,16 @@ var (
 )
 
 var standard = strings.Fields(`bytes cmp container/heap container/list container/ring
-	crypto/aes crypto/cipher crypto/des crypto/hkdf crypto/hmac crypto/md5 crypto/pbkdf2 crypto/rc4
+	crypto/aes crypto/cipher crypto/des crypto/ed25519 crypto/hkdf crypto/hmac crypto/md5 crypto/pbkdf2 crypto/rc4
 	crypto/sha1 crypto/sha256 crypto/sha3 crypto/sha512 crypto/subtle encoding/base64 encoding/binary encoding/hex fmt
 	hash/adler32 hash/crc32 hash/crc64 hash/fnv hash/maphash image image/color iter math math/big math/bits math/cmplx
 	math/rand/v2 net/netip regexp slices sort strconv strings time unicode unicode/utf16 unicode/utf8`)
 
 // inPart has the functions that are tried of packages whose others take too long to translate.
 var inPart = map[string]*regexp.Regexp{
-	"math/big": regexp.MustCompile(`^(NewInt|Int\.(Abs|Add|And|BitLen|Bytes|Cmp|Int64|Lsh|Mod|Mul|Neg|Or|Rsh|Set|SetBytes|SetInt64|Sign|String|Sub|Xor))$`),
-	"regexp":   regexp.MustCompile(`^(QuoteMeta|Regexp\.(MatchString|FindStringSubmatch|ReplaceAllString|NumSubexp|String|SubexpIndex))$`),
+	"crypto/ed25519": regexp.MustCompile(`\.|^(NewKeyFromSeed|Sign|Verify|VerifyWithOptions)$`),
+	"math/big":       regexp.MustCompile(`^(NewInt|Int\.(Abs|Add|And|BitLen|Bytes|Cmp|Int64|Lsh|Mod|Mul|Neg|Or|Rsh|Set|SetBytes|SetInt64|Sign|String|Sub|Xor))$`),
+	"regexp":         regexp.MustCompile(`^(QuoteMeta|Regexp\.(MatchString|FindStringSubmatch|ReplaceAllString|NumSubexp|String|SubexpIndex))$`),
 }
 
 // A call is an exported function or method.
