@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 82dac79ea8947dc1
+//gokernel:generation 14d09efc70fdb244
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -277,7 +277,7 @@ b3:;
 	if (!v_10) goto b20;
 	// kernels_test.go:29
 	f64 p_1 = *(records_1 + (long)local_x * 3);
-	f64 p_2 = *(records_1 + (long)local_x * 3 + 1);
+	f64 p_2 = *(records_1 + ((long)local_x * 3 + 1));
 	// kernels_test.go:31
 	ulong v_21 = as_ulong(p_1);
 	ulong v_22 = as_ulong(p_2);
@@ -340,29 +340,29 @@ b19:;
 	ulong v_42 = v_22 & 63UL;
 	// kernels_test.go:29
 	*(records_2 + (long)local_x * 25) = d_add(p_1, p_2);
-	*(records_2 + (long)local_x * 25 + 1) = d_sub(p_1, p_2);
-	*(records_2 + (long)local_x * 25 + 2) = v_24;
-	*(records_2 + (long)local_x * 25 + 3) = d_div(p_1, p_2);
-	*(records_2 + (long)local_x * 25 + 4) = v_23;
-	*(records_2 + (long)local_x * 25 + 5) = v_26;
-	*(records_2 + (long)local_x * 25 + 6) = v_27;
-	*(records_2 + (long)local_x * 25 + 7) = d_neg(p_1);
-	*(records_2 + (long)local_x * 25 + 8) = v_28;
-	*(records_2 + (long)local_x * 25 + 9) = v_29;
-	*(records_2 + (long)local_x * 25 + 10) = v_30;
-	*(records_2 + (long)local_x * 25 + 11) = v_31;
-	*(records_2 + (long)local_x * 25 + 12) = v_32;
-	*(records_2 + (long)local_x * 25 + 13) = v_33;
-	*(records_2 + (long)local_x * 25 + 14) = v_34;
-	*(records_2 + (long)local_x * 25 + 15) = v_35;
-	*(records_2 + (long)local_x * 25 + 16) = v_37;
-	*(records_2 + (long)local_x * 25 + 17) = d_add(d_add(d_add(v_38, d_mul(F64(2.0), v_39)), d_mul(F64(4.0), v_40)), d_mul(F64(8.0), v_41));
-	*(records_2 + (long)local_x * 25 + 18) = d_fromfloat(d_tofloat(p_1));
-	*(records_2 + (long)local_x * 25 + 19) = d_fromlong(((long)v_21) >> v_42);
-	*(records_2 + (long)local_x * 25 + 20) = d_fromulong(v_21 >> v_42);
-	*(records_2 + (long)local_x * 25 + 21) = d_fromlong(d_tolong(go_unknown_f64(v_3)));
-	*(records_2 + (long)local_x * 25 + 22) = d_fromulong(d_toulong(go_unknown_f64(v_4)));
-	*(records_2 + (long)local_x * 25 + 23) = d_add(d_fromint(d_toint(go_unknown_f64(v_5))), d_fromuint(d_touint(go_unknown_f64(v_6))));
+	*(records_2 + ((long)local_x * 25 + 1)) = d_sub(p_1, p_2);
+	*(records_2 + ((long)local_x * 25 + 2)) = v_24;
+	*(records_2 + ((long)local_x * 25 + 3)) = d_div(p_1, p_2);
+	*(records_2 + ((long)local_x * 25 + 4)) = v_23;
+	*(records_2 + ((long)local_x * 25 + 5)) = v_26;
+	*(records_2 + ((long)local_x * 25 + 6)) = v_27;
+	*(records_2 + ((long)local_x * 25 + 7)) = d_neg(p_1);
+	*(records_2 + ((long)local_x * 25 + 8)) = v_28;
+	*(records_2 + ((long)local_x * 25 + 9)) = v_29;
+	*(records_2 + ((long)local_x * 25 + 10)) = v_30;
+	*(records_2 + ((long)local_x * 25 + 11)) = v_31;
+	*(records_2 + ((long)local_x * 25 + 12)) = v_32;
+	*(records_2 + ((long)local_x * 25 + 13)) = v_33;
+	*(records_2 + ((long)local_x * 25 + 14)) = v_34;
+	*(records_2 + ((long)local_x * 25 + 15)) = v_35;
+	*(records_2 + ((long)local_x * 25 + 16)) = v_37;
+	*(records_2 + ((long)local_x * 25 + 17)) = d_add(d_add(d_add(v_38, d_mul(F64(2.0), v_39)), d_mul(F64(4.0), v_40)), d_mul(F64(8.0), v_41));
+	*(records_2 + ((long)local_x * 25 + 18)) = d_fromfloat(d_tofloat(p_1));
+	*(records_2 + ((long)local_x * 25 + 19)) = d_fromlong(((long)v_21) >> v_42);
+	*(records_2 + ((long)local_x * 25 + 20)) = d_fromulong(v_21 >> v_42);
+	*(records_2 + ((long)local_x * 25 + 21)) = d_fromlong(d_tolong(go_unknown_f64(v_3)));
+	*(records_2 + ((long)local_x * 25 + 22)) = d_fromulong(d_toulong(go_unknown_f64(v_4)));
+	*(records_2 + ((long)local_x * 25 + 23)) = d_add(d_fromint(d_toint(go_unknown_f64(v_5))), d_fromuint(d_touint(go_unknown_f64(v_6))));
 b20:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -901,10 +901,10 @@ kernel void k_singles_foreach_fast(
 	float v_14;
 	float v_15;
 	float v_16;
+	float v_17;
 	float most_3;
 	uint rangeint_iter_2;
 	float most_4;
-	float v_17;
 	float v_18;
 	float v_19;
 	float v_20;
@@ -920,48 +920,50 @@ kernel void k_singles_foreach_fast(
 	float v_30;
 	float v_31;
 	float v_32;
+	float v_33;
+	float v_34;
 	bool aligned_1 = (((ulong)dst_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b39;
+	if (!aligned_1) goto b41;
 	// kernels_test.go:53
 	float p_1 = *(src_1 + (long)item_x * 2);
 	float p_2 = *(src_1 + (long)item_x * 2 + 1);
 	// kernels_test.go:55
-	uint v_33 = as_uint(p_1);
+	uint v_35 = as_uint(p_1);
 	// kernels_test.go:56
-	float v_34 = (float)(trunc(go_unknown_float(p_1)));
-	float v_35 = p_1 - v_34;
-	float v_36 = (float)(copysign(v_35, p_1));
+	float v_36 = (float)(trunc(go_unknown_float(p_1)));
+	float v_37 = p_1 - v_36;
+	float v_38 = (float)(copysign(v_37, p_1));
 	// kernels_test.go:58
-	uint v_37 = v_33 % 3U;
-	if (!(0U < v_37)) { most_2 = as_float(4286578688U); goto b3; }
+	uint v_39 = v_35 % 3U;
+	if (!(0U < v_39)) { most_2 = as_float(4286578688U); goto b3; }
 	most_1 = as_float(4286578688U);
 	rangeint_iter_1 = 0U;
 b2:;
 	// kernels_test.go:59
-	float v_38 = p_2 * ((float)rangeint_iter_1);
-	float v_39 = (float)((most_1 == v_38 ? (signbit(most_1) ? v_38 : most_1) : most_1 > v_38 || most_1 == INFINITY ? most_1 : v_38 > most_1 || v_38 == INFINITY ? v_38 : most_1 + v_38));
-	uint v_40 = rangeint_iter_1 + 1U;
-	if (v_40 < v_37) { most_1 = v_39; rangeint_iter_1 = v_40; goto b2; }
-	most_2 = v_39;
+	float v_40 = p_2 * ((float)rangeint_iter_1);
+	float v_41 = (float)((most_1 == v_40 ? (signbit(most_1) ? v_40 : most_1) : most_1 > v_40 || most_1 == INFINITY ? most_1 : v_40 > most_1 || v_40 == INFINITY ? v_40 : most_1 + v_40));
+	uint v_42 = rangeint_iter_1 + 1U;
+	if (v_42 < v_39) { most_1 = v_41; rangeint_iter_1 = v_42; goto b2; }
+	most_2 = v_41;
 b3:;
 	// kernels_test.go:62
-	float v_41 = f_sqrt(p_1);
+	float v_43 = f_sqrt(p_1);
 	// kernels_test.go:63
 	float f_1 = (float)(fabs(p_1));
-	float v_42 = f_sqrt(f_1);
-	float v_43 = go_max_float((p_1 - p_2), 0.1f);
+	float v_44 = f_sqrt(f_1);
+	float v_45 = go_max_float((p_1 - p_2), 0.1f);
 	// kernels_test.go:64
-	float v_44 = (float)(floor(go_unknown_float(p_1)));
-	float v_45 = (float)(ceil(go_unknown_float(p_2)));
+	float v_46 = (float)(floor(go_unknown_float(p_1)));
+	float v_47 = (float)(ceil(go_unknown_float(p_2)));
 	// kernels_test.go:20
-	bool v_46 = (-1e+09f) <= p_1;
-	if (!v_46) goto b5;
+	bool v_48 = (-1e+09f) <= p_1;
+	if (!v_48) goto b5;
 	if (p_1 < (1e+09f)) { v_1 = p_1; goto b6; }
 b5:;
 	v_1 = 0.0f;
 b6:;
 	// kernels_test.go:65
-	float v_47 = (float)(round(go_unknown_float(v_1)));
+	float v_49 = (float)(round(go_unknown_float(v_1)));
 	// kernels_test.go:66
 	bool b_1 = go_opaque_float(p_1) != go_opaque_float(p_1);
 	if (b_1) { v_2 = 1.0f; goto b8; }
@@ -982,8 +984,8 @@ b12:;
 b14:;
 	if (b_1) goto b16;
 	// kernels_test.go:67
-	bool v_48 = (as_int(p_1)) < 0;
-	if (v_48) { v_6 = 1.0f; goto b17; }
+	bool v_50 = (as_int(p_1)) < 0;
+	if (v_50) { v_6 = 1.0f; goto b17; }
 b16:;
 	v_6 = 0.0f;
 b17:;
@@ -1026,161 +1028,175 @@ b33:;
 	v_15 = 0.0f;
 b35:;
 	// kernels_test.go:20
-	if (!v_46) goto b37;
+	if (!v_48) goto b37;
 	if (p_1 < (1e+09f)) { v_16 = p_1; goto b38; }
 b37:;
 	v_16 = 0.0f;
 b38:;
+	// kernels_test.go:71
+	float v_51 = (float)(fmod(go_unknown_float(v_16), go_unknown_float(3.0f)));
+	float v_52 = (float)((p_1 == 2.0f ? (signbit(p_1) ? p_1 : 2.0f) : p_1 < 2.0f || p_1 == -INFINITY ? p_1 : 2.0f < p_1 || 2.0f == -INFINITY ? 2.0f : p_1 + 2.0f));
+	bool b_14 = p_2 == (as_float(2143289344U));
+	if (b_14) { v_17 = 1.0f; goto b40; }
+	v_17 = 0.0f;
+b40:;
 	// kernels_test.go:62
-	float v_49 = f_div(p_1, p_2);
+	float v_53 = f_div(p_1, p_2);
 	// kernels_test.go:69
-	float v_50 = (((v_13 + (2.0f * v_14)) + (4.0f * v_15)) + 0.0f) + 16.0f;
+	float v_54 = (((v_13 + (2.0f * v_14)) + (4.0f * v_15)) + 0.0f) + 16.0f;
 	// kernels_test.go:53
-	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24) = (float4)(v_49, v_41, (go_inverse_root(p_2)), (p_1 * 0.0009765625f));
-	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 4) = (float4)((p_1 + p_2), (p_1 * p_2), v_49, v_42);
-	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 8) = (float4)(v_43, (v_44 - v_45), v_34, v_36);
-	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 12) = (float4)(most_2, ((float)(convert_int_sat(go_unknown_float(v_47)))), (((v_2 + (2.0f * v_3)) + (4.0f * v_4)) + (8.0f * v_5)), v_6);
-	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 16) = (float4)((v_7 + (2.0f * v_8)), (((v_9 + (2.0f * v_10)) + (4.0f * v_11)) + (8.0f * v_12)), v_50, (f_div((float)((uchar)v_33), 255.0f)));
-	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 20) = (float4)((((float)v_33) * (2.3283064e-10f)), ((float)((int)v_33)), ((float)(fmod(go_unknown_float(v_16), go_unknown_float(3.0f)))), (-((float)((p_1 == 2.0f ? (signbit(p_1) ? p_1 : 2.0f) : p_1 < 2.0f || p_1 == -INFINITY ? p_1 : 2.0f < p_1 || 2.0f == -INFINITY ? 2.0f : p_1 + 2.0f)))));
+	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24) = (float4)(v_53, v_43, (go_inverse_root(p_2)), (p_1 * 0.0009765625f));
+	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 4) = (float4)((p_1 + p_2), (p_1 * p_2), v_53, v_44);
+	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 8) = (float4)(v_45, (v_46 - v_47), v_36, v_38);
+	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 12) = (float4)(most_2, ((float)(convert_int_sat(go_unknown_float(v_49)))), (((v_2 + (2.0f * v_3)) + (4.0f * v_4)) + (8.0f * v_5)), v_6);
+	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 16) = (float4)((v_7 + (2.0f * v_8)), (((v_9 + (2.0f * v_10)) + (4.0f * v_11)) + (8.0f * v_12)), v_54, (f_div((float)((uchar)v_35), 255.0f)));
+	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 20) = (float4)((((float)v_35) * (2.3283064e-10f)), ((float)((int)v_35)), v_51, ((-v_52) + v_17));
 	goto done;
-b39:;
+b41:;
 	float p_3 = *(src_1 + (long)item_x * 2);
 	float p_4 = *(src_1 + (long)item_x * 2 + 1);
 	// kernels_test.go:55
-	uint v_51 = as_uint(p_3);
+	uint v_55 = as_uint(p_3);
 	// kernels_test.go:56
-	float v_52 = (float)(trunc(go_unknown_float(p_3)));
-	float v_53 = p_3 - v_52;
-	float v_54 = (float)(copysign(v_53, p_3));
+	float v_56 = (float)(trunc(go_unknown_float(p_3)));
+	float v_57 = p_3 - v_56;
+	float v_58 = (float)(copysign(v_57, p_3));
 	// kernels_test.go:58
-	uint v_55 = v_51 % 3U;
-	if (!(0U < v_55)) { most_4 = as_float(4286578688U); goto b41; }
+	uint v_59 = v_55 % 3U;
+	if (!(0U < v_59)) { most_4 = as_float(4286578688U); goto b43; }
 	most_3 = as_float(4286578688U);
 	rangeint_iter_2 = 0U;
-b40:;
+b42:;
 	// kernels_test.go:59
-	float v_56 = p_4 * ((float)rangeint_iter_2);
-	float v_57 = (float)((most_3 == v_56 ? (signbit(most_3) ? v_56 : most_3) : most_3 > v_56 || most_3 == INFINITY ? most_3 : v_56 > most_3 || v_56 == INFINITY ? v_56 : most_3 + v_56));
-	uint v_58 = rangeint_iter_2 + 1U;
-	if (v_58 < v_55) { most_3 = v_57; rangeint_iter_2 = v_58; goto b40; }
-	most_4 = v_57;
-b41:;
+	float v_60 = p_4 * ((float)rangeint_iter_2);
+	float v_61 = (float)((most_3 == v_60 ? (signbit(most_3) ? v_60 : most_3) : most_3 > v_60 || most_3 == INFINITY ? most_3 : v_60 > most_3 || v_60 == INFINITY ? v_60 : most_3 + v_60));
+	uint v_62 = rangeint_iter_2 + 1U;
+	if (v_62 < v_59) { most_3 = v_61; rangeint_iter_2 = v_62; goto b42; }
+	most_4 = v_61;
+b43:;
 	// kernels_test.go:62
-	float v_59 = f_sqrt(p_3);
+	float v_63 = f_sqrt(p_3);
 	// kernels_test.go:63
 	float f_3 = (float)(fabs(p_3));
-	float v_60 = f_sqrt(f_3);
-	float v_61 = go_max_float((p_3 - p_4), 0.1f);
+	float v_64 = f_sqrt(f_3);
+	float v_65 = go_max_float((p_3 - p_4), 0.1f);
 	// kernels_test.go:64
-	float v_62 = (float)(floor(go_unknown_float(p_3)));
-	float v_63 = (float)(ceil(go_unknown_float(p_4)));
+	float v_66 = (float)(floor(go_unknown_float(p_3)));
+	float v_67 = (float)(ceil(go_unknown_float(p_4)));
 	// kernels_test.go:20
-	bool v_64 = (-1e+09f) <= p_3;
-	if (!v_64) goto b43;
-	if (p_3 < (1e+09f)) { v_17 = p_3; goto b44; }
-b43:;
-	v_17 = 0.0f;
-b44:;
-	// kernels_test.go:65
-	float v_65 = (float)(round(go_unknown_float(v_17)));
-	// kernels_test.go:66
-	bool b_14 = go_opaque_float(p_3) != go_opaque_float(p_3);
-	if (b_14) { v_18 = 1.0f; goto b46; }
+	bool v_68 = (-1e+09f) <= p_3;
+	if (!v_68) goto b45;
+	if (p_3 < (1e+09f)) { v_18 = p_3; goto b46; }
+b45:;
 	v_18 = 0.0f;
 b46:;
-	bool b_15 = (3.4028235e+38f) < f_3;
+	// kernels_test.go:65
+	float v_69 = (float)(round(go_unknown_float(v_18)));
+	// kernels_test.go:66
+	bool b_15 = go_opaque_float(p_3) != go_opaque_float(p_3);
 	if (b_15) { v_19 = 1.0f; goto b48; }
 	v_19 = 0.0f;
 b48:;
-	bool b_16 = (3.4028235e+38f) < p_3;
+	bool b_16 = (3.4028235e+38f) < f_3;
 	if (b_16) { v_20 = 1.0f; goto b50; }
 	v_20 = 0.0f;
 b50:;
-	float f_4 = -p_3;
-	bool b_17 = (3.4028235e+38f) < f_4;
+	bool b_17 = (3.4028235e+38f) < p_3;
 	if (b_17) { v_21 = 1.0f; goto b52; }
 	v_21 = 0.0f;
 b52:;
-	if (b_14) goto b54;
-	// kernels_test.go:67
-	bool v_66 = (as_int(p_3)) < 0;
-	if (v_66) { v_22 = 1.0f; goto b55; }
-b54:;
+	float f_4 = -p_3;
+	bool b_18 = (3.4028235e+38f) < f_4;
+	if (b_18) { v_22 = 1.0f; goto b54; }
 	v_22 = 0.0f;
-b55:;
-	bool b_18 = p_3 < p_4;
-	if (b_18) { v_23 = 1.0f; goto b57; }
+b54:;
+	if (b_15) goto b56;
+	// kernels_test.go:67
+	bool v_70 = (as_int(p_3)) < 0;
+	if (v_70) { v_23 = 1.0f; goto b57; }
+b56:;
 	v_23 = 0.0f;
 b57:;
-	bool b_19 = go_opaque_float(f_3) == p_4;
+	bool b_19 = p_3 < p_4;
 	if (b_19) { v_24 = 1.0f; goto b59; }
 	v_24 = 0.0f;
 b59:;
-	// kernels_test.go:68
-	bool b_20 = p_3 <= 1.0f;
+	bool b_20 = go_opaque_float(f_3) == p_4;
 	if (b_20) { v_25 = 1.0f; goto b61; }
 	v_25 = 0.0f;
 b61:;
-	bool b_21 = p_3 < (-1.0f);
+	// kernels_test.go:68
+	bool b_21 = p_3 <= 1.0f;
 	if (b_21) { v_26 = 1.0f; goto b63; }
 	v_26 = 0.0f;
 b63:;
-	bool b_22 = 0.99999994f < p_3;
+	bool b_22 = p_3 < (-1.0f);
 	if (b_22) { v_27 = 1.0f; goto b65; }
 	v_27 = 0.0f;
 b65:;
-	bool b_23 = (-0.99999994f) <= p_3;
+	bool b_23 = 0.99999994f < p_3;
 	if (b_23) { v_28 = 1.0f; goto b67; }
 	v_28 = 0.0f;
 b67:;
-	// kernels_test.go:69
-	bool b_24 = p_3 <= 0.0f;
+	bool b_24 = (-0.99999994f) <= p_3;
 	if (b_24) { v_29 = 1.0f; goto b69; }
 	v_29 = 0.0f;
 b69:;
-	bool b_25 = (-0.0f) <= p_3;
+	// kernels_test.go:69
+	bool b_25 = p_3 <= 0.0f;
 	if (b_25) { v_30 = 1.0f; goto b71; }
 	v_30 = 0.0f;
 b71:;
-	bool b_26 = p_3 <= (3.4028235e+38f);
+	bool b_26 = (-0.0f) <= p_3;
 	if (b_26) { v_31 = 1.0f; goto b73; }
 	v_31 = 0.0f;
 b73:;
-	// kernels_test.go:20
-	if (!v_64) goto b75;
-	if (p_3 < (1e+09f)) { v_32 = p_3; goto b76; }
-b75:;
+	bool b_27 = p_3 <= (3.4028235e+38f);
+	if (b_27) { v_32 = 1.0f; goto b75; }
 	v_32 = 0.0f;
-b76:;
+b75:;
+	// kernels_test.go:20
+	if (!v_68) goto b77;
+	if (p_3 < (1e+09f)) { v_33 = p_3; goto b78; }
+b77:;
+	v_33 = 0.0f;
+b78:;
+	// kernels_test.go:71
+	float v_71 = (float)(fmod(go_unknown_float(v_33), go_unknown_float(3.0f)));
+	float v_72 = (float)((p_3 == 2.0f ? (signbit(p_3) ? p_3 : 2.0f) : p_3 < 2.0f || p_3 == -INFINITY ? p_3 : 2.0f < p_3 || 2.0f == -INFINITY ? 2.0f : p_3 + 2.0f));
+	bool b_28 = p_4 == (as_float(2143289344U));
+	if (b_28) { v_34 = 1.0f; goto b80; }
+	v_34 = 0.0f;
+b80:;
 	// kernels_test.go:62
-	float v_67 = f_div(p_3, p_4);
+	float v_73 = f_div(p_3, p_4);
 	// kernels_test.go:69
-	float v_68 = (((v_29 + (2.0f * v_30)) + (4.0f * v_31)) + 0.0f) + 16.0f;
+	float v_74 = (((v_30 + (2.0f * v_31)) + (4.0f * v_32)) + 0.0f) + 16.0f;
 	// kernels_test.go:53
-	*(dst_1 + (long)item_x * 24) = v_67;
-	*(dst_1 + (long)item_x * 24 + 1) = v_59;
+	*(dst_1 + (long)item_x * 24) = v_73;
+	*(dst_1 + (long)item_x * 24 + 1) = v_63;
 	*(dst_1 + (long)item_x * 24 + 2) = go_inverse_root(p_4);
 	*(dst_1 + (long)item_x * 24 + 3) = p_3 * 0.0009765625f;
 	*(dst_1 + (long)item_x * 24 + 4) = p_3 + p_4;
 	*(dst_1 + (long)item_x * 24 + 5) = p_3 * p_4;
-	*(dst_1 + (long)item_x * 24 + 6) = v_67;
-	*(dst_1 + (long)item_x * 24 + 7) = v_60;
-	*(dst_1 + (long)item_x * 24 + 8) = v_61;
-	*(dst_1 + (long)item_x * 24 + 9) = v_62 - v_63;
-	*(dst_1 + (long)item_x * 24 + 10) = v_52;
-	*(dst_1 + (long)item_x * 24 + 11) = v_54;
+	*(dst_1 + (long)item_x * 24 + 6) = v_73;
+	*(dst_1 + (long)item_x * 24 + 7) = v_64;
+	*(dst_1 + (long)item_x * 24 + 8) = v_65;
+	*(dst_1 + (long)item_x * 24 + 9) = v_66 - v_67;
+	*(dst_1 + (long)item_x * 24 + 10) = v_56;
+	*(dst_1 + (long)item_x * 24 + 11) = v_58;
 	*(dst_1 + (long)item_x * 24 + 12) = most_4;
-	*(dst_1 + (long)item_x * 24 + 13) = (float)(convert_int_sat(go_unknown_float(v_65)));
-	*(dst_1 + (long)item_x * 24 + 14) = ((v_18 + (2.0f * v_19)) + (4.0f * v_20)) + (8.0f * v_21);
-	*(dst_1 + (long)item_x * 24 + 15) = v_22;
-	*(dst_1 + (long)item_x * 24 + 16) = v_23 + (2.0f * v_24);
-	*(dst_1 + (long)item_x * 24 + 17) = ((v_25 + (2.0f * v_26)) + (4.0f * v_27)) + (8.0f * v_28);
-	*(dst_1 + (long)item_x * 24 + 18) = v_68;
-	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)((uchar)v_51), 255.0f);
-	*(dst_1 + (long)item_x * 24 + 20) = ((float)v_51) * (2.3283064e-10f);
-	*(dst_1 + (long)item_x * 24 + 21) = (float)((int)v_51);
-	*(dst_1 + (long)item_x * 24 + 22) = (float)(fmod(go_unknown_float(v_32), go_unknown_float(3.0f)));
-	*(dst_1 + (long)item_x * 24 + 23) = -((float)((p_3 == 2.0f ? (signbit(p_3) ? p_3 : 2.0f) : p_3 < 2.0f || p_3 == -INFINITY ? p_3 : 2.0f < p_3 || 2.0f == -INFINITY ? 2.0f : p_3 + 2.0f)));
+	*(dst_1 + (long)item_x * 24 + 13) = (float)(convert_int_sat(go_unknown_float(v_69)));
+	*(dst_1 + (long)item_x * 24 + 14) = ((v_19 + (2.0f * v_20)) + (4.0f * v_21)) + (8.0f * v_22);
+	*(dst_1 + (long)item_x * 24 + 15) = v_23;
+	*(dst_1 + (long)item_x * 24 + 16) = v_24 + (2.0f * v_25);
+	*(dst_1 + (long)item_x * 24 + 17) = ((v_26 + (2.0f * v_27)) + (4.0f * v_28)) + (8.0f * v_29);
+	*(dst_1 + (long)item_x * 24 + 18) = v_74;
+	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)((uchar)v_55), 255.0f);
+	*(dst_1 + (long)item_x * 24 + 20) = ((float)v_55) * (2.3283064e-10f);
+	*(dst_1 + (long)item_x * 24 + 21) = (float)((int)v_55);
+	*(dst_1 + (long)item_x * 24 + 22) = v_71;
+	*(dst_1 + (long)item_x * 24 + 23) = (-v_72) + v_34;
 done:;
 }
 
@@ -1229,48 +1245,49 @@ kernel void k_singles_foreach_general(
 	float v_14;
 	float v_15;
 	float v_16;
+	float v_17;
 	// kernels_test.go:53
-	ulong v_17 = (ulong)item_x;
-	if (!(v_17 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
+	ulong v_18 = (ulong)item_x;
+	if (!(v_18 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
 	float p_1 = *(src_1 + (long)item_x * 2);
 	float p_2 = *(src_1 + (long)item_x * 2 + 1);
 	// kernels_test.go:55
-	uint v_18 = as_uint(p_1);
+	uint v_19 = as_uint(p_1);
 	// kernels_test.go:56
-	float v_19 = (float)(trunc(go_unknown_float(p_1)));
-	float v_20 = p_1 - v_19;
-	float v_21 = (float)(copysign(v_20, p_1));
+	float v_20 = (float)(trunc(go_unknown_float(p_1)));
+	float v_21 = p_1 - v_20;
+	float v_22 = (float)(copysign(v_21, p_1));
 	// kernels_test.go:58
-	uint v_22 = v_18 % 3U;
-	if (!(0U < v_22)) { most_2 = as_float(4286578688U); goto b2; }
+	uint v_23 = v_19 % 3U;
+	if (!(0U < v_23)) { most_2 = as_float(4286578688U); goto b2; }
 	most_1 = as_float(4286578688U);
 	rangeint_iter_1 = 0U;
 b1:;
 	// kernels_test.go:59
-	float v_23 = p_2 * ((float)rangeint_iter_1);
-	float v_24 = (float)((most_1 == v_23 ? (signbit(most_1) ? v_23 : most_1) : most_1 > v_23 || most_1 == INFINITY ? most_1 : v_23 > most_1 || v_23 == INFINITY ? v_23 : most_1 + v_23));
-	uint v_25 = rangeint_iter_1 + 1U;
-	if (v_25 < v_22) { most_1 = v_24; rangeint_iter_1 = v_25; goto b1; }
-	most_2 = v_24;
+	float v_24 = p_2 * ((float)rangeint_iter_1);
+	float v_25 = (float)((most_1 == v_24 ? (signbit(most_1) ? v_24 : most_1) : most_1 > v_24 || most_1 == INFINITY ? most_1 : v_24 > most_1 || v_24 == INFINITY ? v_24 : most_1 + v_24));
+	uint v_26 = rangeint_iter_1 + 1U;
+	if (v_26 < v_23) { most_1 = v_25; rangeint_iter_1 = v_26; goto b1; }
+	most_2 = v_25;
 b2:;
 	// kernels_test.go:62
-	float v_26 = f_sqrt(p_1);
+	float v_27 = f_sqrt(p_1);
 	// kernels_test.go:63
 	float f_1 = (float)(fabs(p_1));
-	float v_27 = f_sqrt(f_1);
-	float v_28 = go_max_float((p_1 - p_2), 0.1f);
+	float v_28 = f_sqrt(f_1);
+	float v_29 = go_max_float((p_1 - p_2), 0.1f);
 	// kernels_test.go:64
-	float v_29 = (float)(floor(go_unknown_float(p_1)));
-	float v_30 = (float)(ceil(go_unknown_float(p_2)));
+	float v_30 = (float)(floor(go_unknown_float(p_1)));
+	float v_31 = (float)(ceil(go_unknown_float(p_2)));
 	// kernels_test.go:20
-	bool v_31 = (-1e+09f) <= p_1;
-	if (!v_31) goto b4;
+	bool v_32 = (-1e+09f) <= p_1;
+	if (!v_32) goto b4;
 	if (p_1 < (1e+09f)) { v_1 = p_1; goto b5; }
 b4:;
 	v_1 = 0.0f;
 b5:;
 	// kernels_test.go:65
-	float v_32 = (float)(round(go_unknown_float(v_1)));
+	float v_33 = (float)(round(go_unknown_float(v_1)));
 	// kernels_test.go:66
 	bool b_1 = go_opaque_float(p_1) != go_opaque_float(p_1);
 	if (b_1) { v_2 = 1.0f; goto b7; }
@@ -1291,8 +1308,8 @@ b11:;
 b13:;
 	if (b_1) goto b15;
 	// kernels_test.go:67
-	bool v_33 = (as_int(p_1)) < 0;
-	if (v_33) { v_6 = 1.0f; goto b16; }
+	bool v_34 = (as_int(p_1)) < 0;
+	if (v_34) { v_6 = 1.0f; goto b16; }
 b15:;
 	v_6 = 0.0f;
 b16:;
@@ -1335,41 +1352,48 @@ b32:;
 	v_15 = 0.0f;
 b34:;
 	// kernels_test.go:20
-	if (!v_31) goto b36;
+	if (!v_32) goto b36;
 	if (p_1 < (1e+09f)) { v_16 = p_1; goto b37; }
 b36:;
 	v_16 = 0.0f;
 b37:;
+	// kernels_test.go:71
+	float v_35 = (float)(fmod(go_unknown_float(v_16), go_unknown_float(3.0f)));
+	float v_36 = (float)((p_1 == 2.0f ? (signbit(p_1) ? p_1 : 2.0f) : p_1 < 2.0f || p_1 == -INFINITY ? p_1 : 2.0f < p_1 || 2.0f == -INFINITY ? 2.0f : p_1 + 2.0f));
+	bool b_14 = p_2 == (as_float(2143289344U));
+	if (b_14) { v_17 = 1.0f; goto b39; }
+	v_17 = 0.0f;
+b39:;
 	// kernels_test.go:62
-	float v_34 = f_div(p_1, p_2);
+	float v_37 = f_div(p_1, p_2);
 	// kernels_test.go:69
-	float v_35 = (((v_13 + (2.0f * v_14)) + (4.0f * v_15)) + 0.0f) + 16.0f;
+	float v_38 = (((v_13 + (2.0f * v_14)) + (4.0f * v_15)) + 0.0f) + 16.0f;
 	// kernels_test.go:53
-	if (!(v_17 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
-	*(dst_1 + (long)item_x * 24) = v_34;
-	*(dst_1 + (long)item_x * 24 + 1) = v_26;
+	if (!(v_18 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
+	*(dst_1 + (long)item_x * 24) = v_37;
+	*(dst_1 + (long)item_x * 24 + 1) = v_27;
 	*(dst_1 + (long)item_x * 24 + 2) = go_inverse_root(p_2);
 	*(dst_1 + (long)item_x * 24 + 3) = p_1 * 0.0009765625f;
 	*(dst_1 + (long)item_x * 24 + 4) = p_1 + p_2;
 	*(dst_1 + (long)item_x * 24 + 5) = p_1 * p_2;
-	*(dst_1 + (long)item_x * 24 + 6) = v_34;
-	*(dst_1 + (long)item_x * 24 + 7) = v_27;
-	*(dst_1 + (long)item_x * 24 + 8) = v_28;
-	*(dst_1 + (long)item_x * 24 + 9) = v_29 - v_30;
-	*(dst_1 + (long)item_x * 24 + 10) = v_19;
-	*(dst_1 + (long)item_x * 24 + 11) = v_21;
+	*(dst_1 + (long)item_x * 24 + 6) = v_37;
+	*(dst_1 + (long)item_x * 24 + 7) = v_28;
+	*(dst_1 + (long)item_x * 24 + 8) = v_29;
+	*(dst_1 + (long)item_x * 24 + 9) = v_30 - v_31;
+	*(dst_1 + (long)item_x * 24 + 10) = v_20;
+	*(dst_1 + (long)item_x * 24 + 11) = v_22;
 	*(dst_1 + (long)item_x * 24 + 12) = most_2;
-	*(dst_1 + (long)item_x * 24 + 13) = (float)(convert_int_sat(go_unknown_float(v_32)));
+	*(dst_1 + (long)item_x * 24 + 13) = (float)(convert_int_sat(go_unknown_float(v_33)));
 	*(dst_1 + (long)item_x * 24 + 14) = ((v_2 + (2.0f * v_3)) + (4.0f * v_4)) + (8.0f * v_5);
 	*(dst_1 + (long)item_x * 24 + 15) = v_6;
 	*(dst_1 + (long)item_x * 24 + 16) = v_7 + (2.0f * v_8);
 	*(dst_1 + (long)item_x * 24 + 17) = ((v_9 + (2.0f * v_10)) + (4.0f * v_11)) + (8.0f * v_12);
-	*(dst_1 + (long)item_x * 24 + 18) = v_35;
-	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)((uchar)v_18), 255.0f);
-	*(dst_1 + (long)item_x * 24 + 20) = ((float)v_18) * (2.3283064e-10f);
-	*(dst_1 + (long)item_x * 24 + 21) = (float)((int)v_18);
-	*(dst_1 + (long)item_x * 24 + 22) = (float)(fmod(go_unknown_float(v_16), go_unknown_float(3.0f)));
-	*(dst_1 + (long)item_x * 24 + 23) = -((float)((p_1 == 2.0f ? (signbit(p_1) ? p_1 : 2.0f) : p_1 < 2.0f || p_1 == -INFINITY ? p_1 : 2.0f < p_1 || 2.0f == -INFINITY ? 2.0f : p_1 + 2.0f)));
+	*(dst_1 + (long)item_x * 24 + 18) = v_38;
+	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)((uchar)v_19), 255.0f);
+	*(dst_1 + (long)item_x * 24 + 20) = ((float)v_19) * (2.3283064e-10f);
+	*(dst_1 + (long)item_x * 24 + 21) = (float)((int)v_19);
+	*(dst_1 + (long)item_x * 24 + 22) = v_35;
+	*(dst_1 + (long)item_x * 24 + 23) = (-v_36) + v_17;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -1725,13 +1749,13 @@ b16:;
 	float v_27 = x_1 + 1.0f;
 	// kernels_test.go:79
 	*(records_1 + (long)local_x * 9) = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_11)))));
-	*(records_1 + (long)local_x * 9 + 1) = (float)((go_unknown_float(2.2f) == 2 ? go_unknown_float(x_1) * go_unknown_float(x_1) : go_unknown_float(2.2f) == 1 ? go_unknown_float(x_1) : pow(go_unknown_float(x_1), go_unknown_float(2.2f))));
-	*(records_1 + (long)local_x * 9 + 2) = ((float)((go_unknown_float(x_1) == 2 ? go_unknown_float(2.0f) * go_unknown_float(2.0f) : go_unknown_float(x_1) == 1 ? go_unknown_float(2.0f) : pow(go_unknown_float(2.0f), go_unknown_float(x_1))))) * (1.0f / v_25);
-	*(records_1 + (long)local_x * 9 + 3) = (0.5f * x_1) * (1.0f + ((float)(tanh(go_unknown_float(v_26)))));
-	*(records_1 + (long)local_x * 9 + 4) = ((float)(native_log2(go_unknown_float(v_27)))) + ((float)(cbrt(go_unknown_float(x_1))));
-	*(records_1 + (long)local_x * 9 + 5) = v_8;
-	*(records_1 + (long)local_x * 9 + 6) = v_10;
-	*(records_1 + (long)local_x * 9 + 7) = re_1;
+	*(records_1 + ((long)local_x * 9 + 1)) = (float)((go_unknown_float(2.2f) == 2 ? go_unknown_float(x_1) * go_unknown_float(x_1) : go_unknown_float(2.2f) == 1 ? go_unknown_float(x_1) : pow(go_unknown_float(x_1), go_unknown_float(2.2f))));
+	*(records_1 + ((long)local_x * 9 + 2)) = ((float)((go_unknown_float(x_1) == 2 ? go_unknown_float(2.0f) * go_unknown_float(2.0f) : go_unknown_float(x_1) == 1 ? go_unknown_float(2.0f) : pow(go_unknown_float(2.0f), go_unknown_float(x_1))))) * (1.0f / v_25);
+	*(records_1 + ((long)local_x * 9 + 3)) = (0.5f * x_1) * (1.0f + ((float)(tanh(go_unknown_float(v_26)))));
+	*(records_1 + ((long)local_x * 9 + 4)) = ((float)(native_log2(go_unknown_float(v_27)))) + ((float)(cbrt(go_unknown_float(x_1))));
+	*(records_1 + ((long)local_x * 9 + 5)) = v_8;
+	*(records_1 + ((long)local_x * 9 + 6)) = v_10;
+	*(records_1 + ((long)local_x * 9 + 7)) = re_1;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -2634,12 +2658,12 @@ b16:;
 	*(stops_1 + (long)v_2 * 2) = v_4;
 b18:;
 	if (!(reached_1 == 2U)) goto b20;
-	*(stops_1 + (long)v_2 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_2 * 2 + 1)) = 1U;
 b20:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_6 = *(stops_1 + (long)v_2 * 2);
-	uint v_7 = *(stops_1 + (long)v_2 * 2 + 1);
+	uint v_7 = *(stops_1 + ((long)v_2 * 2 + 1));
 	if (!((v_3 == (v_6 & 4294901760U)) & (v_7 == 0U))) goto b24;
 	bool v_8 = v_5 & (v_4 != v_6);
 	if (!v_8) goto b23;
@@ -3190,12 +3214,12 @@ done:;
 //		decl inRange file=kernels_test.go sum=b40fe1381127dc78
 //		decl pair file=kernels_test.go sum=c40f5842b12b8f48
 
-//gokernel:?sources k_singles_foreach b6025150
+//gokernel:?sources k_singles_foreach c206b69f
 //	package software_test module=github.com/gokernel/gokernel dir=internal/software tests absent="bool float32 float64 int32 max uint8"
 //		decl flag32 file=kernels_test.go sum=ebbe878947167467
 //		decl inRange file=kernels_test.go sum=b40fe1381127dc78
 //		decl pair file=kernels_test.go sum=c40f5842b12b8f48
-//		decl singles file=kernels_test.go sum=dedb5ded8cc6d3af
+//		decl singles file=kernels_test.go sum=3b8baa508080739b
 //			import math path=math
 
 //gokernel:?sources k_random_foreach 859c3872

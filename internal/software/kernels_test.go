@@ -68,7 +68,7 @@ func singles(p pair[float32]) [24]float32 {
 		flag32(a < 1+1e-10) + 2*flag32(a <= -1-1e-10) + 4*flag32(a > 1-1e-10) + 8*flag32(a >= -1+1e-10),
 		flag32(a < 1e-300) + 2*flag32(a > -1e-300) + 4*flag32(a < 1e300) + 8*flag32(a == 0.1) + 16*flag32(a != 1e300),
 		float32(float64(uint8(bits)) / 255), float32(float64(bits) / (1 << 32)), float32(float64(int32(bits))),
-		float32(math.Mod(float64(inRange(x, -1e9, 1e9)), 3)), float32(-math.Min(a, 2)),
+		float32(math.Mod(float64(inRange(x, -1e9, 1e9)), 3)), float32(-math.Min(a, 2)) + flag32(y == float32(math.NaN())),
 	}
 }
 

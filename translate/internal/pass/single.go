@@ -162,7 +162,7 @@ func (s *singles) narrow(v *ir.Value) *ir.Value {
 	x := v.Args[0]
 	switch {
 	case v.Op == ir.Convert && v.Type == ir.F32:
-		if s.exact[x] || s.near[x] && (s.rough || s.uses[x.ID] == 1) {
+		if x.Op == ir.Const || s.exact[x] || s.near[x] && (s.rough || s.uses[x.ID] == 1) { // folding leaves a NaN
 			return s.twin(x)
 		}
 	case v.Op == ir.Convert && s.exact[x]:
