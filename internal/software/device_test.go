@@ -98,7 +98,7 @@ func TestDeviceNarrowsUnderFastMath(t *testing.T) {
 	for i, x := range xs {
 		want := rough(x)
 		if !slices.EqualFunc(append(got[i][:], sums[i], sines[i]), append(want[:], wideSum(x), sine(x)), func(a, b float32) bool {
-			return math.Abs(float64(a-b)) <= 1e-5*max(1, math.Abs(float64(b)))
+			return math.Abs(float64(a-b)) <= 1e-3*max(1, math.Abs(float64(b))) // Intel's native_exp has about 12 bits
 		}) {
 			t.Fatalf("for %v: got %v, %v and %v, want %v, %v and %v", x, got[i], sums[i], sines[i], want, wideSum(x), sine(x))
 		}

@@ -77,11 +77,11 @@ func random(seed uint64) float32 { return rand.New(rand.NewPCG(seed, 1)).Float32
 
 //gokernel:foreach fastmath
 func rough(x float32) [8]float32 {
-	a, z := float64(x), complex(x, 2)
+	a, z, cubic := float64(x), complex(x, 2), 3.0
 	product, quotient := z*complex(3, x), z/complex(3, x)
 	return [...]float32{
 		float32(1 / (1 + math.Exp(-a))), float32(math.Pow(a, 2.2)), float32(math.Pow(2, a) * math.Pow(a, -3)),
-		float32(0.5 * a * (1 + math.Tanh(math.Sqrt(2/math.Pi)*(a+0.044715*math.Pow(a, 3))))),
+		float32(0.5 * a * (1 + math.Tanh(math.Sqrt(2/math.Pi)*(a+0.044715*math.Pow(a, cubic))))),
 		float32(math.Log2(a+1) + math.Cbrt(a)), real(product), imag(product), real(quotient),
 	}
 }

@@ -35,7 +35,12 @@ var library = sync.OnceValue(func() map[string]format.Section {
 		panic("software: " + err.Error())
 	}
 	sections := file.Sections()
-	for _, s := range slices.Concat(aliases(), halves()) {
+	for name, s := range sections {
+		if strings.Contains(s.Code, noinline) { // a long formula
+			sections[name] = outOfLine(s)
+		}
+	}
+	for _, s := range slices.Concat(aliases(), halves(), called()) {
 		sections[s.Name] = s
 	}
 	return sections
@@ -65,6 +70,10 @@ func Source(file *format.File, entry string, lacks []format.Need) (string, error
 		return file.Source(entry)
 	}
 	source, err := file.SourceWith(entry, func(name string) (format.Section, bool) {
+		if name == entry && slices.Contains(lacks, format.Float64) {
+			s := file.Sections()[name]
+			return outOfLine(s), len(arithmetic.FindAllString(s.Code, maxInlined+1)) > maxInlined
+		}
 		need := NeedOf(name)
 		return library()[name], slices.Contains(lacks, need) || need == "" && Has(name)
 	})

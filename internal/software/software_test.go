@@ -58,3 +58,18 @@ func TestANewerNameSaysToUpgrade(t *testing.T) {
 	_, err := software.Source(using(t, "d_zeta"), "entry", allNeeds)
 	rig.WantError(t, err, "d_zeta", "upgrade")
 }
+
+func TestLongCodeCallsItsArithmetic(t *testing.T) {
+	for n, called := range map[int]bool{10: false, 1000: true} {
+		var w format.Writer
+		w.AddCode([]format.Section{{Name: "entry", Uses: []string{"d_sub"}, Code: strings.Repeat("d_sub(x, y);", n)}})
+		file, err := format.Parse(w.Text("", "1"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		source, err := software.Source(file, "entry", allNeeds)
+		if err != nil || strings.Contains(source, "noinline") != called || strings.Contains(source, "d_sub(x, y)") == called {
+			t.Errorf("%d operations: %v\n%.9000s", n, err, source)
+		}
+	}
+}

@@ -38,7 +38,8 @@ func phases(f *ir.Func) map[*ir.Value][]int64 {
 		for _, v := range b.Values[from:] {
 			if v.Op == ir.Barrier {
 				return
-			} else if v.Op == ir.Atomic {
+			}
+			if v.Op == ir.Atomic {
 				last[v] = append(last[v], barrier)
 			}
 		}

@@ -35,11 +35,14 @@ func (p *printer) noteHardware(v *ir.Value, u format.Use) {
 }
 
 func (p *printer) noteSoftware(v *ir.Value, n format.Need) {
-	u := format.Use{Need: n, Instead: "32 bits"}
-	if n == format.ExactDivision {
-		u.Instead = "fastmath"
-	} else if n == format.Float64 {
+	u := format.Use{Need: n}
+	switch n {
+	case format.Float64:
 		u.Instead = p.singleForm(v)
+	case format.ExactDivision:
+		u.Instead = "fastmath"
+	case format.Atomics64:
+		u.Instead = "32 bits"
 	}
 	p.software = append(p.software, p.at(v, u))
 }
@@ -106,6 +109,8 @@ func joined(uses []format.Use) (list []format.Use) {
 			list[i].Lines = slices.Compact(slices.Sorted(slices.Values(append(list[i].Lines, u.Lines...))))
 		}
 	}
-	slices.SortStableFunc(list, func(a, b format.Use) int { return cmp.Or(cmp.Compare(a.File, b.File), slices.Compare(a.Lines, b.Lines)) })
+	slices.SortStableFunc(list, func(a, b format.Use) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), slices.Compare(a.Lines, b.Lines))
+	})
 	return list
 }
