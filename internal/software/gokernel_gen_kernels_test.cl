@@ -3227,9 +3227,9 @@ done:;
 //		decl random file=kernels_test.go sum=080db43afdde9192
 //			import rand path=math/rand/v2
 
-//gokernel:?sources k_rough_foreach 3370c295
+//gokernel:?sources k_rough_foreach 1210e8c8
 //	package software_test module=github.com/gokernel/gokernel dir=internal/software tests absent="complex float32 float64 imag real"
-//		decl rough file=kernels_test.go sum=a61d962cde4dc447
+//		decl rough file=kernels_test.go sum=3cd7947fe9671dfb
 //			import math path=math
 
 //gokernel:?sources k_wideSum_foreach ee4dcc05
