@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 4b0ad9906e2bd26e
+//gokernel:generation 88ba39524a2fdeed
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -240,7 +240,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_fold e7f304b7 name=fold module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_fold 9699610d name=fold module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=values
 //		link path=2 to=out
@@ -554,6 +554,7 @@ done:;
 //	step %289 = add %242 %4
 //	step %290 = add %261 %4
 //	variant fast entry=k_fold_fast dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=x size=4
@@ -566,7 +567,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%11
 //		param computed of=%11 size=4
 //		param local of=%20
@@ -664,6 +664,7 @@ done:;
 //		require %289 in [-2147483648,2147483647]
 //		require %290 in [-2147483648,2147483647]
 //	variant general entry=k_fold_general dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
@@ -678,7 +679,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%11
 //		param computed of=%11 size=4
 //		param local of=%20
@@ -698,24 +698,38 @@ done:;
 #define go_own
 #endif
 
+//gokernel:code go_uncounted
+// Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
+#ifdef GO_MESA
+#define go_uncounted(c) ((c) != !get_work_dim())
+#else
+#define go_uncounted(c) (c)
+#endif
+
 //gokernel:code go_aliased_uint
 typedef uint __attribute__((may_alias)) go_aliased_uint;
 
 //gokernel:code go_aliased_int
 typedef int __attribute__((may_alias)) go_aliased_int;
 
+//gokernel:code go_unknown_int
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_int(x) ((x) ^ -(int)(launch >> 31))
+#else
+#define go_unknown_int(x) (x)
+#endif
+
 //gokernel:code go_aliased_int4
 typedef int4 __attribute__((may_alias)) go_aliased_int4;
 
-//gokernel:code go_opaque_int
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-int go_opaque_int(int x)
-{
+//gokernel:code go_unknown_uint
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
+#define go_unknown_uint(x) ((x) ^ -(uint)(launch >> 31))
+#else
+#define go_unknown_uint(x) (x)
 #endif
-	return x;
-}
 
 //gokernel:code go_gap
 // An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
@@ -725,11 +739,12 @@ int go_opaque_int(int x)
 #define go_gap
 #endif
 
-//gokernel:code k_fold_fast go_own go_aliased_uint go_aliased_int go_aliased_int4 go_opaque_int go_gap go_claim
+//gokernel:code k_fold_fast go_own go_uncounted go_aliased_uint go_aliased_int go_unknown_int go_aliased_int4 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of fold.
 kernel void k_fold_fast(
+	uint launch,
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	int origin_x,
@@ -742,7 +757,6 @@ kernel void k_fold_fast(
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed17,
 	local ulong* shared_2words,
@@ -1086,8 +1100,8 @@ b1:;
 b4:;
 	long first_9 = (long)first_1;
 	// group.go:76
-	if (!(first_1 < v_1)) goto b15;
-	uint v_124 = *((local go_aliased_uint*)shared_1 + (long)first_1 * 2 + 1);
+	if (!go_uncounted(first_1 < v_1)) goto b15;
+	uint v_124 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_2 != v_124)) goto b7;
 	// group.go:77
 	int v_125 = first_1 + 1;
@@ -1104,7 +1118,7 @@ b7:;
 b9:;
 	if (!(i_1 < v_127)) goto b13;
 	// group.go:81
-	uint v_128 = *((local go_aliased_uint*)shared_1 + (long)i_1 * 2 + 1);
+	uint v_128 = *((local go_aliased_uint*)shared_1 + ((long)i_1 * 2 + 1));
 	if (!(v_2 == v_128)) { v_24 = v_23; goto b12; }
 	// group.go:82
 	int b_1 = *((local go_aliased_int*)shared_1 + (long)i_1 * 2);
@@ -1120,7 +1134,7 @@ b12:;
 b13:;
 	// group.go:88
 	*((local go_aliased_int*)shared_2 + (long)end_1 * 2) = v_23;
-	*((local go_aliased_uint*)shared_2 + (long)end_1 * 2 + 1) = v_2;
+	*((local go_aliased_uint*)shared_2 + ((long)end_1 * 2 + 1)) = v_2;
 b14:;
 	reached_1 = 4U;
 	end_19 = end_1;
@@ -1180,7 +1194,7 @@ b16:;
 	rangeint_iter_4 = rangeint_iter_1;
 b19:;
 	// group.go:99
-	uint v_131 = *((local go_aliased_uint*)shared_2 + (long)rangeint_iter_3 * 2 + 1);
+	uint v_131 = *((local go_aliased_uint*)shared_2 + ((long)rangeint_iter_3 * 2 + 1));
 	if (!(v_2 == v_131)) { total_8 = total_7; found_2 = found_1; goto b23; }
 	// group.go:100
 	int v_132 = *((local go_aliased_int*)shared_2 + (long)rangeint_iter_3 * 2);
@@ -1245,8 +1259,8 @@ b25:;
 b28:;
 	long first_10 = (long)first_2;
 	// group.go:76
-	if (!(first_2 < v_1)) goto b39;
-	uint v_137 = *((local go_aliased_uint*)shared_3 + (long)first_2 * 2 + 1);
+	if (!go_uncounted(first_2 < v_1)) goto b39;
+	uint v_137 = *((local go_aliased_uint*)shared_3 + ((long)first_2 * 2 + 1));
 	if (!(v_9 != v_137)) goto b31;
 	// group.go:77
 	int v_138 = first_2 + 1;
@@ -1263,7 +1277,7 @@ b31:;
 b33:;
 	if (!(i_2 < v_140)) goto b37;
 	// group.go:81
-	uint v_141 = *((local go_aliased_uint*)shared_3 + (long)i_2 * 2 + 1);
+	uint v_141 = *((local go_aliased_uint*)shared_3 + ((long)i_2 * 2 + 1));
 	if (!(v_9 == v_141)) { v_34 = v_33; goto b36; }
 	// group.go:82
 	int b_2 = *((local go_aliased_int*)shared_3 + (long)i_2 * 2);
@@ -1279,7 +1293,7 @@ b36:;
 b37:;
 	// group.go:88
 	*((local go_aliased_int*)shared_4 + (long)end_1 * 2) = v_33;
-	*((local go_aliased_uint*)shared_4 + (long)end_1 * 2 + 1) = v_9;
+	*((local go_aliased_uint*)shared_4 + ((long)end_1 * 2 + 1)) = v_9;
 b38:;
 	reached_1 = 6U;
 	end_19 = end_1;
@@ -1340,7 +1354,7 @@ b40:;
 	rangeint_iter_6 = rangeint_iter_1;
 b43:;
 	// group.go:99
-	uint v_144 = *((local go_aliased_uint*)shared_4 + (long)rangeint_iter_5 * 2 + 1);
+	uint v_144 = *((local go_aliased_uint*)shared_4 + ((long)rangeint_iter_5 * 2 + 1));
 	if (!(v_9 == v_144)) { total_11 = total_9; found_4 = found_3; goto b47; }
 	// group.go:100
 	int v_145 = *((local go_aliased_int*)shared_4 + (long)rangeint_iter_5 * 2);
@@ -1405,8 +1419,8 @@ b49:;
 b52:;
 	long first_11 = (long)first_3;
 	// group.go:76
-	if (!(first_3 < v_1)) goto b63;
-	uint v_150 = *((local go_aliased_uint*)shared_5 + (long)first_3 * 2 + 1);
+	if (!go_uncounted(first_3 < v_1)) goto b63;
+	uint v_150 = *((local go_aliased_uint*)shared_5 + ((long)first_3 * 2 + 1));
 	if (!(v_10 != v_150)) goto b55;
 	// group.go:77
 	int v_151 = first_3 + 1;
@@ -1423,7 +1437,7 @@ b55:;
 b57:;
 	if (!(i_3 < v_153)) goto b61;
 	// group.go:81
-	uint v_154 = *((local go_aliased_uint*)shared_5 + (long)i_3 * 2 + 1);
+	uint v_154 = *((local go_aliased_uint*)shared_5 + ((long)i_3 * 2 + 1));
 	if (!(v_10 == v_154)) { v_44 = v_43; goto b60; }
 	// group.go:82
 	int b_3 = *((local go_aliased_int*)shared_5 + (long)i_3 * 2);
@@ -1439,7 +1453,7 @@ b60:;
 b61:;
 	// group.go:88
 	*((local go_aliased_int*)shared_6 + (long)end_1 * 2) = v_43;
-	*((local go_aliased_uint*)shared_6 + (long)end_1 * 2 + 1) = v_10;
+	*((local go_aliased_uint*)shared_6 + ((long)end_1 * 2 + 1)) = v_10;
 b62:;
 	reached_1 = 8U;
 	end_19 = end_1;
@@ -1501,7 +1515,7 @@ b64:;
 	rangeint_iter_8 = rangeint_iter_1;
 b67:;
 	// group.go:99
-	uint v_157 = *((local go_aliased_uint*)shared_6 + (long)rangeint_iter_7 * 2 + 1);
+	uint v_157 = *((local go_aliased_uint*)shared_6 + ((long)rangeint_iter_7 * 2 + 1));
 	if (!(v_10 == v_157)) { total_15 = total_12; found_6 = found_5; goto b71; }
 	// group.go:100
 	int v_158 = *((local go_aliased_int*)shared_6 + (long)rangeint_iter_7 * 2);
@@ -1566,8 +1580,8 @@ b73:;
 b76:;
 	long first_12 = (long)first_4;
 	// group.go:76
-	if (!(first_4 < v_1)) goto b87;
-	uint v_163 = *((local go_aliased_uint*)shared_7 + (long)first_4 * 2 + 1);
+	if (!go_uncounted(first_4 < v_1)) goto b87;
+	uint v_163 = *((local go_aliased_uint*)shared_7 + ((long)first_4 * 2 + 1));
 	if (!(v_11 != v_163)) goto b79;
 	// group.go:77
 	int v_164 = first_4 + 1;
@@ -1584,7 +1598,7 @@ b79:;
 b81:;
 	if (!(i_4 < v_166)) goto b85;
 	// group.go:81
-	uint v_167 = *((local go_aliased_uint*)shared_7 + (long)i_4 * 2 + 1);
+	uint v_167 = *((local go_aliased_uint*)shared_7 + ((long)i_4 * 2 + 1));
 	if (!(v_11 == v_167)) { v_54 = v_53; goto b84; }
 	// group.go:82
 	int b_4 = *((local go_aliased_int*)shared_7 + (long)i_4 * 2);
@@ -1602,7 +1616,7 @@ b84:;
 b85:;
 	// group.go:88
 	*((local go_aliased_int*)shared_8 + (long)end_1 * 2) = v_53;
-	*((local go_aliased_uint*)shared_8 + (long)end_1 * 2 + 1) = v_11;
+	*((local go_aliased_uint*)shared_8 + ((long)end_1 * 2 + 1)) = v_11;
 b86:;
 	reached_1 = 10U;
 	end_19 = end_1;
@@ -1648,7 +1662,7 @@ b88:;
 	// group.go:73
 	if (!(state_1 == 10U)) goto b99;
 	// group.go:90
-	if (!(0 < end_1)) { total_21 = 0; found_9 = false; v_58 = v_4; v_59 = v_7; total_22 = total_1; total_23 = total_2; total_24 = total_3; rangeint_iter_11 = rangeint_iter_1; goto b96; }
+	if (!(0 < go_unknown_int(end_1))) { total_21 = 0; found_9 = false; v_58 = v_4; v_59 = v_7; total_22 = total_1; total_23 = total_2; total_24 = total_3; rangeint_iter_11 = rangeint_iter_1; goto b96; }
 	total_16 = 0;
 	found_7 = false;
 	rangeint_iter_9 = 0;
@@ -1661,7 +1675,7 @@ b88:;
 	rangeint_iter_10 = rangeint_iter_1;
 b91:;
 	// group.go:99
-	uint v_170 = *((local go_aliased_uint*)shared_8 + (long)rangeint_iter_9 * 2 + 1);
+	uint v_170 = *((local go_aliased_uint*)shared_8 + ((long)rangeint_iter_9 * 2 + 1));
 	if (!(v_11 == v_170)) { total_20 = total_16; found_8 = found_7; goto b95; }
 	// group.go:100
 	int v_171 = *((local go_aliased_int*)shared_8 + (long)rangeint_iter_9 * 2);
@@ -1697,7 +1711,7 @@ b98:;
 	// kernels_test.go:31
 	*(global go_aliased_int4*)(out_1 + (long)item_x * 4) = (int4)(total_22, total_23, total_24, v_60);
 	int v_176 = rangeint_iter_11 + 1;
-	if (v_176 < go_opaque_int(rounds_1)) { rangeint_iter_21 = v_176; v_99 = v_58; goto b202; }
+	if (go_unknown_int(v_176) < rounds_1) { rangeint_iter_21 = v_176; v_99 = v_58; goto b202; }
 	goto b204;
 b99:;
 	// group.go:73
@@ -1708,8 +1722,8 @@ b99:;
 b102:;
 	long first_13 = (long)first_5;
 	// group.go:76
-	if (!(first_5 < v_12)) goto b113;
-	uint v_178 = *((local go_aliased_uint*)shared_1 + (long)first_5 * 2 + 1);
+	if (!go_uncounted(first_5 < v_12)) goto b113;
+	uint v_178 = *((local go_aliased_uint*)shared_1 + ((long)first_5 * 2 + 1));
 	if (!(v_13 != v_178)) goto b105;
 	// group.go:77
 	int v_179 = first_5 + 1;
@@ -1726,7 +1740,7 @@ b105:;
 b107:;
 	if (!(i_5 < v_181)) goto b111;
 	// group.go:81
-	uint v_182 = *((local go_aliased_uint*)shared_1 + (long)i_5 * 2 + 1);
+	uint v_182 = *((local go_aliased_uint*)shared_1 + ((long)i_5 * 2 + 1));
 	if (!(v_13 == v_182)) { v_62 = v_61; goto b110; }
 	// group.go:82
 	int b_5 = *((local go_aliased_int*)shared_1 + (long)i_5 * 2);
@@ -1742,7 +1756,7 @@ b110:;
 b111:;
 	// group.go:88
 	*((local go_aliased_int*)shared_2 + (long)end_3 * 2) = v_61;
-	*((local go_aliased_uint*)shared_2 + (long)end_3 * 2 + 1) = v_13;
+	*((local go_aliased_uint*)shared_2 + ((long)end_3 * 2 + 1)) = v_13;
 b112:;
 	reached_1 = 524292U;
 	end_19 = 0;
@@ -1802,7 +1816,7 @@ b114:;
 	rangeint_iter_13 = rangeint_iter_2;
 b117:;
 	// group.go:99
-	uint v_185 = *((local go_aliased_uint*)shared_2 + (long)rangeint_iter_12 * 2 + 1);
+	uint v_185 = *((local go_aliased_uint*)shared_2 + ((long)rangeint_iter_12 * 2 + 1));
 	if (!(v_13 == v_185)) { total_26 = total_25; found_11 = found_10; goto b121; }
 	// group.go:100
 	int v_186 = *((local go_aliased_int*)shared_2 + (long)rangeint_iter_12 * 2);
@@ -1867,8 +1881,8 @@ b123:;
 b126:;
 	long first_14 = (long)first_6;
 	// group.go:76
-	if (!(first_6 < v_12)) goto b137;
-	uint v_191 = *((local go_aliased_uint*)shared_3 + (long)first_6 * 2 + 1);
+	if (!go_uncounted(first_6 < v_12)) goto b137;
+	uint v_191 = *((local go_aliased_uint*)shared_3 + ((long)first_6 * 2 + 1));
 	if (!(v_20 != v_191)) goto b129;
 	// group.go:77
 	int v_192 = first_6 + 1;
@@ -1885,7 +1899,7 @@ b129:;
 b131:;
 	if (!(i_6 < v_194)) goto b135;
 	// group.go:81
-	uint v_195 = *((local go_aliased_uint*)shared_3 + (long)i_6 * 2 + 1);
+	uint v_195 = *((local go_aliased_uint*)shared_3 + ((long)i_6 * 2 + 1));
 	if (!(v_20 == v_195)) { v_72 = v_71; goto b134; }
 	// group.go:82
 	int b_6 = *((local go_aliased_int*)shared_3 + (long)i_6 * 2);
@@ -1901,7 +1915,7 @@ b134:;
 b135:;
 	// group.go:88
 	*((local go_aliased_int*)shared_4 + (long)end_3 * 2) = v_71;
-	*((local go_aliased_uint*)shared_4 + (long)end_3 * 2 + 1) = v_20;
+	*((local go_aliased_uint*)shared_4 + ((long)end_3 * 2 + 1)) = v_20;
 b136:;
 	reached_1 = 524294U;
 	end_19 = 0;
@@ -1962,7 +1976,7 @@ b138:;
 	rangeint_iter_15 = rangeint_iter_2;
 b141:;
 	// group.go:99
-	uint v_198 = *((local go_aliased_uint*)shared_4 + (long)rangeint_iter_14 * 2 + 1);
+	uint v_198 = *((local go_aliased_uint*)shared_4 + ((long)rangeint_iter_14 * 2 + 1));
 	if (!(v_20 == v_198)) { total_29 = total_27; found_13 = found_12; goto b145; }
 	// group.go:100
 	int v_199 = *((local go_aliased_int*)shared_4 + (long)rangeint_iter_14 * 2);
@@ -2027,8 +2041,8 @@ b147:;
 b150:;
 	long first_15 = (long)first_7;
 	// group.go:76
-	if (!(first_7 < v_12)) goto b161;
-	uint v_204 = *((local go_aliased_uint*)shared_5 + (long)first_7 * 2 + 1);
+	if (!go_uncounted(first_7 < v_12)) goto b161;
+	uint v_204 = *((local go_aliased_uint*)shared_5 + ((long)first_7 * 2 + 1));
 	if (!(v_21 != v_204)) goto b153;
 	// group.go:77
 	int v_205 = first_7 + 1;
@@ -2045,7 +2059,7 @@ b153:;
 b155:;
 	if (!(i_7 < v_207)) goto b159;
 	// group.go:81
-	uint v_208 = *((local go_aliased_uint*)shared_5 + (long)i_7 * 2 + 1);
+	uint v_208 = *((local go_aliased_uint*)shared_5 + ((long)i_7 * 2 + 1));
 	if (!(v_21 == v_208)) { v_82 = v_81; goto b158; }
 	// group.go:82
 	int b_7 = *((local go_aliased_int*)shared_5 + (long)i_7 * 2);
@@ -2061,7 +2075,7 @@ b158:;
 b159:;
 	// group.go:88
 	*((local go_aliased_int*)shared_6 + (long)end_3 * 2) = v_81;
-	*((local go_aliased_uint*)shared_6 + (long)end_3 * 2 + 1) = v_21;
+	*((local go_aliased_uint*)shared_6 + ((long)end_3 * 2 + 1)) = v_21;
 b160:;
 	reached_1 = 524296U;
 	end_19 = 0;
@@ -2123,7 +2137,7 @@ b162:;
 	rangeint_iter_17 = rangeint_iter_2;
 b165:;
 	// group.go:99
-	uint v_211 = *((local go_aliased_uint*)shared_6 + (long)rangeint_iter_16 * 2 + 1);
+	uint v_211 = *((local go_aliased_uint*)shared_6 + ((long)rangeint_iter_16 * 2 + 1));
 	if (!(v_21 == v_211)) { total_33 = total_30; found_15 = found_14; goto b169; }
 	// group.go:100
 	int v_212 = *((local go_aliased_int*)shared_6 + (long)rangeint_iter_16 * 2);
@@ -2188,8 +2202,8 @@ b171:;
 b174:;
 	long first_16 = (long)first_8;
 	// group.go:76
-	if (!(first_8 < v_12)) goto b185;
-	uint v_217 = *((local go_aliased_uint*)shared_7 + (long)first_8 * 2 + 1);
+	if (!go_uncounted(first_8 < v_12)) goto b185;
+	uint v_217 = *((local go_aliased_uint*)shared_7 + ((long)first_8 * 2 + 1));
 	if (!(v_22 != v_217)) goto b177;
 	// group.go:77
 	int v_218 = first_8 + 1;
@@ -2206,7 +2220,7 @@ b177:;
 b179:;
 	if (!(i_8 < v_220)) goto b183;
 	// group.go:81
-	uint v_221 = *((local go_aliased_uint*)shared_7 + (long)i_8 * 2 + 1);
+	uint v_221 = *((local go_aliased_uint*)shared_7 + ((long)i_8 * 2 + 1));
 	if (!(v_22 == v_221)) { v_92 = v_91; goto b182; }
 	// group.go:82
 	int b_8 = *((local go_aliased_int*)shared_7 + (long)i_8 * 2);
@@ -2224,7 +2238,7 @@ b182:;
 b183:;
 	// group.go:88
 	*((local go_aliased_int*)shared_8 + (long)end_3 * 2) = v_91;
-	*((local go_aliased_uint*)shared_8 + (long)end_3 * 2 + 1) = v_22;
+	*((local go_aliased_uint*)shared_8 + ((long)end_3 * 2 + 1)) = v_22;
 b184:;
 	reached_1 = 524298U;
 	end_19 = 0;
@@ -2306,7 +2320,7 @@ b187:;
 	// group.go:73
 	if (!(state_1 == 524298U)) goto b198;
 	// group.go:90
-	if (!(0 < end_3)) { total_39 = 0; found_18 = false; v_96 = v_15; v_97 = v_18; total_40 = total_4; total_41 = total_5; total_42 = total_6; rangeint_iter_20 = rangeint_iter_2; goto b195; }
+	if (!(0 < go_unknown_int(end_3))) { total_39 = 0; found_18 = false; v_96 = v_15; v_97 = v_18; total_40 = total_4; total_41 = total_5; total_42 = total_6; rangeint_iter_20 = rangeint_iter_2; goto b195; }
 	total_34 = 0;
 	found_16 = false;
 	rangeint_iter_18 = 0;
@@ -2319,7 +2333,7 @@ b187:;
 	rangeint_iter_19 = rangeint_iter_2;
 b190:;
 	// group.go:99
-	uint v_224 = *((local go_aliased_uint*)shared_8 + (long)rangeint_iter_18 * 2 + 1);
+	uint v_224 = *((local go_aliased_uint*)shared_8 + ((long)rangeint_iter_18 * 2 + 1));
 	if (!(v_22 == v_224)) { total_38 = total_34; found_17 = found_16; goto b194; }
 	// group.go:100
 	int v_225 = *((local go_aliased_int*)shared_8 + (long)rangeint_iter_18 * 2);
@@ -2358,7 +2372,7 @@ b197:;
 	*(out_1 + (long)item_x * 4 + 2) = total_42;
 	*(out_1 + (long)item_x * 4 + 3) = v_98;
 	int v_230 = rangeint_iter_20 + 1;
-	if (v_230 < go_opaque_int(rounds_1)) { rangeint_iter_22 = v_230; v_100 = v_96; goto b207; }
+	if (go_unknown_int(v_230) < rounds_1) { rangeint_iter_22 = v_230; v_100 = v_96; goto b207; }
 	goto b209;
 b198:;
 	// group.go:73
@@ -2382,12 +2396,12 @@ b202:;
 	// group.go:70
 	int end_23 = (int)(((uint)(v_235 + 31)) / 32U);
 	// group.go:71
-	uint v_237 = *((local go_aliased_uint*)shared_1 + (long)v_234 * 2 + 1);
+	uint v_237 = *((local go_aliased_uint*)shared_1 + ((long)v_234 * 2 + 1));
 	uint v_238 = v_237 + 1U;
 	int end_24 = (int)(((uint)v_234) / 32U);
 	// group.go:72
 	*((local go_aliased_int*)shared_1 + (long)v_234 * 2) = v_99;
-	*((local go_aliased_uint*)shared_1 + (long)v_234 * 2 + 1) = v_238;
+	*((local go_aliased_uint*)shared_1 + ((long)v_234 * 2 + 1)) = v_238;
 	reached_1 = 3U;
 	end_19 = end_24;
 	v_101 = v_235;
@@ -2445,12 +2459,12 @@ b207:;
 	// group.go:70
 	int end_25 = (int)(((uint)(v_243 + 31)) / 32U);
 	// group.go:71
-	uint v_245 = *((local go_aliased_uint*)shared_1 + (long)v_242 * 2 + 1);
+	uint v_245 = *((local go_aliased_uint*)shared_1 + ((long)v_242 * 2 + 1));
 	uint v_246 = v_245 + 1U;
 	int end_26 = (int)(((uint)v_242) / 32U);
 	// group.go:72
 	*((local go_aliased_int*)shared_1 + (long)v_242 * 2) = v_100;
-	*((local go_aliased_uint*)shared_1 + (long)v_242 * 2 + 1) = v_246;
+	*((local go_aliased_uint*)shared_1 + ((long)v_242 * 2 + 1)) = v_246;
 	reached_1 = 524291U;
 	end_19 = 0;
 	v_101 = 0;
@@ -2567,17 +2581,17 @@ b213:;
 	uint v_247 = round_1 & 1U;
 	uint v_248 = round_1 << 16L;
 	uint v_249 = v_248 | (reached_1 & 65535U);
-	bool v_250 = 3U <= reached_1;
+	bool v_250 = 3U <= go_unknown_uint(reached_1);
 	if (!v_250) goto b215;
 	*(stops_1 + (long)v_247 * 2) = v_249;
 b215:;
 	if (!(reached_1 == 2U)) goto b217;
-	*(stops_1 + (long)v_247 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_247 * 2 + 1)) = 1U;
 b217:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_251 = *(stops_1 + (long)v_247 * 2);
-	uint v_252 = *(stops_1 + (long)v_247 * 2 + 1);
+	uint v_252 = *(stops_1 + ((long)v_247 * 2 + 1));
 	if (!((v_248 == (v_251 & 4294901760U)) & (v_252 == 0U))) goto b221;
 	bool v_253 = v_250 & (v_249 != v_251);
 	if (!v_253) goto b220;
@@ -2657,21 +2671,28 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code go_opaque_ulong
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-ulong go_opaque_ulong(ulong x)
-{
+//gokernel:code go_unknown_ulong
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
+#define go_unknown_ulong(x) ((x) ^ -(ulong)(launch >> 31))
+#else
+#define go_unknown_ulong(x) (x)
 #endif
-	return x;
-}
 
-//gokernel:code k_fold_general go_own go_aliased_uint go_aliased_int go_opaque_ulong go_opaque_int go_gap go_claim
+//gokernel:code go_unknown_long
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_long(x) ((x) ^ -(long)(launch >> 31))
+#else
+#define go_unknown_long(x) (x)
+#endif
+
+//gokernel:code k_fold_general go_own go_uncounted go_aliased_uint go_aliased_int go_unknown_ulong go_unknown_long go_unknown_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of fold.
 kernel void k_fold_general(
+	uint launch,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
@@ -2686,7 +2707,6 @@ kernel void k_fold_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed17,
 	local ulong* shared_2words,
@@ -2898,8 +2918,8 @@ b1:;
 	first_1 = v_71;
 b4:;
 	// group.go:76
-	if (!(((ulong)first_1) < v_1)) goto b17;
-	uint v_72 = *((local go_aliased_uint*)shared_1 + (long)first_1 * 2 + 1);
+	if (!go_uncounted(((ulong)first_1) < v_1)) goto b17;
+	uint v_72 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_2 != v_72)) goto b7;
 	// group.go:77
 	long v_73 = first_1 + 1L;
@@ -2915,7 +2935,7 @@ b7:;
 b9:;
 	if (!(i_1 < (min((long)v_5, (long)((end_1 + 1L) * 32L))))) goto b13;
 	// group.go:81
-	uint v_75 = *((local go_aliased_uint*)shared_1 + (long)i_1 * 2 + 1);
+	uint v_75 = *((local go_aliased_uint*)shared_1 + ((long)i_1 * 2 + 1));
 	if (!(v_2 == v_75)) { v_14 = v_13; goto b12; }
 	// group.go:82
 	int b_1 = *((local go_aliased_int*)shared_1 + (long)i_1 * 2);
@@ -2930,9 +2950,9 @@ b12:;
 	goto b9;
 b13:;
 	// group.go:88
-	if (!(((ulong)end_1) < go_opaque_ulong((ulong)end_2))) goto b15;
+	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b15;
 	*((local go_aliased_int*)shared_2 + (long)end_1 * 2) = v_13;
-	*((local go_aliased_uint*)shared_2 + (long)end_1 * 2 + 1) = v_2;
+	*((local go_aliased_uint*)shared_2 + ((long)end_1 * 2 + 1)) = v_2;
 	v_15 = v_5;
 	end_3 = end_2;
 	goto b16;
@@ -2983,7 +3003,7 @@ b18:;
 	rangeint_iter_3 = rangeint_iter_1;
 b21:;
 	// group.go:99
-	uint v_78 = *((local go_aliased_uint*)shared_2 + (long)rangeint_iter_2 * 2 + 1);
+	uint v_78 = *((local go_aliased_uint*)shared_2 + ((long)rangeint_iter_2 * 2 + 1));
 	if (!(v_2 == v_78)) { total_5 = total_4; found_2 = found_1; goto b25; }
 	// group.go:100
 	int v_79 = *((local go_aliased_int*)shared_2 + (long)rangeint_iter_2 * 2);
@@ -3031,8 +3051,8 @@ b27:;
 	first_2 = v_8;
 b30:;
 	// group.go:76
-	if (!(((ulong)first_2) < v_1)) goto b43;
-	uint v_84 = *((local go_aliased_uint*)shared_3 + (long)first_2 * 2 + 1);
+	if (!go_uncounted(((ulong)first_2) < v_1)) goto b43;
+	uint v_84 = *((local go_aliased_uint*)shared_3 + ((long)first_2 * 2 + 1));
 	if (!(v_9 != v_84)) goto b33;
 	// group.go:77
 	long v_85 = first_2 + 1L;
@@ -3048,7 +3068,7 @@ b33:;
 b35:;
 	if (!(i_2 < (min((long)v_5, (long)((end_1 + 1L) * 32L))))) goto b39;
 	// group.go:81
-	uint v_87 = *((local go_aliased_uint*)shared_3 + (long)i_2 * 2 + 1);
+	uint v_87 = *((local go_aliased_uint*)shared_3 + ((long)i_2 * 2 + 1));
 	if (!(v_9 == v_87)) { v_26 = v_25; goto b38; }
 	// group.go:82
 	int b_2 = *((local go_aliased_int*)shared_3 + (long)i_2 * 2);
@@ -3063,9 +3083,9 @@ b38:;
 	goto b35;
 b39:;
 	// group.go:88
-	if (!(((ulong)end_1) < go_opaque_ulong((ulong)end_2))) goto b41;
+	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b41;
 	*((local go_aliased_int*)shared_4 + (long)end_1 * 2) = v_25;
-	*((local go_aliased_uint*)shared_4 + (long)end_1 * 2 + 1) = v_9;
+	*((local go_aliased_uint*)shared_4 + ((long)end_1 * 2 + 1)) = v_9;
 	goto b42;
 b41:;
 	fault_site = 4; fault_a = end_1; fault_b = end_2;
@@ -3115,7 +3135,7 @@ b44:;
 	rangeint_iter_5 = rangeint_iter_1;
 b47:;
 	// group.go:99
-	uint v_90 = *((local go_aliased_uint*)shared_4 + (long)rangeint_iter_4 * 2 + 1);
+	uint v_90 = *((local go_aliased_uint*)shared_4 + ((long)rangeint_iter_4 * 2 + 1));
 	if (!(v_9 == v_90)) { total_8 = total_6; found_4 = found_3; goto b51; }
 	// group.go:100
 	int v_91 = *((local go_aliased_int*)shared_4 + (long)rangeint_iter_4 * 2);
@@ -3163,8 +3183,8 @@ b53:;
 	first_3 = v_8;
 b56:;
 	// group.go:76
-	if (!(((ulong)first_3) < v_1)) goto b69;
-	uint v_96 = *((local go_aliased_uint*)shared_5 + (long)first_3 * 2 + 1);
+	if (!go_uncounted(((ulong)first_3) < v_1)) goto b69;
+	uint v_96 = *((local go_aliased_uint*)shared_5 + ((long)first_3 * 2 + 1));
 	if (!(v_10 != v_96)) goto b59;
 	// group.go:77
 	long v_97 = first_3 + 1L;
@@ -3180,7 +3200,7 @@ b59:;
 b61:;
 	if (!(i_3 < (min((long)v_5, (long)((end_1 + 1L) * 32L))))) goto b65;
 	// group.go:81
-	uint v_99 = *((local go_aliased_uint*)shared_5 + (long)i_3 * 2 + 1);
+	uint v_99 = *((local go_aliased_uint*)shared_5 + ((long)i_3 * 2 + 1));
 	if (!(v_10 == v_99)) { v_37 = v_36; goto b64; }
 	// group.go:82
 	int b_3 = *((local go_aliased_int*)shared_5 + (long)i_3 * 2);
@@ -3195,9 +3215,9 @@ b64:;
 	goto b61;
 b65:;
 	// group.go:88
-	if (!(((ulong)end_1) < go_opaque_ulong((ulong)end_2))) goto b67;
+	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b67;
 	*((local go_aliased_int*)shared_6 + (long)end_1 * 2) = v_36;
-	*((local go_aliased_uint*)shared_6 + (long)end_1 * 2 + 1) = v_10;
+	*((local go_aliased_uint*)shared_6 + ((long)end_1 * 2 + 1)) = v_10;
 	goto b68;
 b67:;
 	fault_site = 4; fault_a = end_1; fault_b = end_2;
@@ -3248,7 +3268,7 @@ b70:;
 	rangeint_iter_7 = rangeint_iter_1;
 b73:;
 	// group.go:99
-	uint v_102 = *((local go_aliased_uint*)shared_6 + (long)rangeint_iter_6 * 2 + 1);
+	uint v_102 = *((local go_aliased_uint*)shared_6 + ((long)rangeint_iter_6 * 2 + 1));
 	if (!(v_10 == v_102)) { total_12 = total_9; found_6 = found_5; goto b77; }
 	// group.go:100
 	int v_103 = *((local go_aliased_int*)shared_6 + (long)rangeint_iter_6 * 2);
@@ -3296,8 +3316,8 @@ b79:;
 	first_4 = v_8;
 b82:;
 	// group.go:76
-	if (!(((ulong)first_4) < v_1)) goto b95;
-	uint v_108 = *((local go_aliased_uint*)shared_7 + (long)first_4 * 2 + 1);
+	if (!go_uncounted(((ulong)first_4) < v_1)) goto b95;
+	uint v_108 = *((local go_aliased_uint*)shared_7 + ((long)first_4 * 2 + 1));
 	if (!(v_11 != v_108)) goto b85;
 	// group.go:77
 	long v_109 = first_4 + 1L;
@@ -3313,7 +3333,7 @@ b85:;
 b87:;
 	if (!(i_4 < (min((long)v_5, (long)((end_1 + 1L) * 32L))))) goto b91;
 	// group.go:81
-	uint v_111 = *((local go_aliased_uint*)shared_7 + (long)i_4 * 2 + 1);
+	uint v_111 = *((local go_aliased_uint*)shared_7 + ((long)i_4 * 2 + 1));
 	if (!(v_11 == v_111)) { v_48 = v_47; goto b90; }
 	// group.go:82
 	int b_4 = *((local go_aliased_int*)shared_7 + (long)i_4 * 2);
@@ -3330,9 +3350,9 @@ b90:;
 	goto b87;
 b91:;
 	// group.go:88
-	if (!(((ulong)end_1) < go_opaque_ulong((ulong)end_2))) goto b93;
+	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b93;
 	*((local go_aliased_int*)shared_8 + (long)end_1 * 2) = v_47;
-	*((local go_aliased_uint*)shared_8 + (long)end_1 * 2 + 1) = v_11;
+	*((local go_aliased_uint*)shared_8 + ((long)end_1 * 2 + 1)) = v_11;
 	goto b94;
 b93:;
 	fault_site = 4; fault_a = end_1; fault_b = end_2;
@@ -3366,7 +3386,7 @@ b96:;
 	// group.go:73
 	if (!(state_1 == 10U)) goto b111;
 	// group.go:90
-	if (!(0L < end_1)) { total_18 = 0; found_9 = false; v_53 = v_4; v_54 = v_7; v_55 = v_12; total_19 = total_1; total_20 = total_2; total_21 = total_3; rangeint_iter_10 = rangeint_iter_1; goto b106; }
+	if (!(0L < go_unknown_long(end_1))) { total_18 = 0; found_9 = false; v_53 = v_4; v_54 = v_7; v_55 = v_12; total_19 = total_1; total_20 = total_2; total_21 = total_3; rangeint_iter_10 = rangeint_iter_1; goto b106; }
 	total_13 = 0;
 	found_7 = false;
 	rangeint_iter_8 = 0L;
@@ -3380,8 +3400,8 @@ b96:;
 	rangeint_iter_9 = rangeint_iter_1;
 b99:;
 	// group.go:99
-	if (!(((ulong)rangeint_iter_8) < ((ulong)end_2))) goto b105;
-	uint v_114 = *((local go_aliased_uint*)shared_8 + (long)rangeint_iter_8 * 2 + 1);
+	if (!go_uncounted(((ulong)rangeint_iter_8) < ((ulong)end_2))) goto b105;
+	uint v_114 = *((local go_aliased_uint*)shared_8 + ((long)rangeint_iter_8 * 2 + 1));
 	if (!(v_11 == v_114)) { total_17 = total_13; found_8 = found_7; goto b104; }
 	// group.go:100
 	int v_115 = *((local go_aliased_int*)shared_8 + (long)rangeint_iter_8 * 2);
@@ -3396,7 +3416,7 @@ b103:;
 b104:;
 	// group.go:99
 	long v_117 = rangeint_iter_8 + 1L;
-	if (v_117 < end_10) { total_13 = total_17; found_7 = found_8; rangeint_iter_8 = v_117; goto b99; }
+	if (go_uncounted(v_117 < end_10)) { total_13 = total_17; found_7 = found_8; rangeint_iter_8 = v_117; goto b99; }
 	total_18 = total_17;
 	found_9 = found_8;
 	v_53 = v_49;
@@ -3420,13 +3440,13 @@ b106:;
 	v_56 = v_119;
 b108:;
 	// kernels_test.go:31
-	if (!(v_55 < go_opaque_ulong((ulong)len_out_1))) goto b110;
+	if (!(go_unknown_ulong(v_55) < ((ulong)len_out_1))) goto b110;
 	*(out_1 + (long)item_x * 4) = total_19;
 	*(out_1 + (long)item_x * 4 + 1) = total_20;
 	*(out_1 + (long)item_x * 4 + 2) = total_21;
 	*(out_1 + (long)item_x * 4 + 3) = v_56;
 	int v_120 = rangeint_iter_10 + 1;
-	if (v_120 < go_opaque_int(rounds_1)) { rangeint_iter_11 = v_120; v_57 = v_53; v_58 = v_55; goto b115; }
+	if (go_unknown_int(v_120) < rounds_1) { rangeint_iter_11 = v_120; v_57 = v_53; v_58 = v_55; goto b115; }
 	goto b119;
 b110:;
 	fault_site = 6; fault_a = item_x; fault_b = len_out_1;
@@ -3453,12 +3473,12 @@ b115:;
 	// group.go:71
 	ulong v_125 = (ulong)v_124;
 	if (!(((ulong)v_123) < v_125)) goto b118;
-	uint v_126 = *((local go_aliased_uint*)shared_1 + (long)v_123 * 2 + 1);
+	uint v_126 = *((local go_aliased_uint*)shared_1 + ((long)v_123 * 2 + 1));
 	uint v_127 = v_126 + 1U;
 	long end_14 = v_123 / 32L;
 	// group.go:72
 	*((local go_aliased_int*)shared_1 + (long)v_123 * 2) = v_57;
-	*((local go_aliased_uint*)shared_1 + (long)v_123 * 2 + 1) = v_127;
+	*((local go_aliased_uint*)shared_1 + ((long)v_123 * 2 + 1)) = v_127;
 	reached_1 = 3U;
 	end_11 = end_14;
 	v_59 = v_125;
@@ -3554,17 +3574,17 @@ b125:;
 	uint v_128 = round_1 & 1U;
 	uint v_129 = round_1 << 16L;
 	uint v_130 = reached_1 | v_129;
-	bool v_131 = 3U <= reached_1;
+	bool v_131 = 3U <= go_unknown_uint(reached_1);
 	if (!v_131) goto b127;
 	*(stops_1 + (long)v_128 * 2) = v_130;
 b127:;
 	if (!(reached_1 == 2U)) goto b129;
-	*(stops_1 + (long)v_128 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_128 * 2 + 1)) = 1U;
 b129:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_132 = *(stops_1 + (long)v_128 * 2);
-	uint v_133 = *(stops_1 + (long)v_128 * 2 + 1);
+	uint v_133 = *(stops_1 + ((long)v_128 * 2 + 1));
 	if (!((v_129 == (v_132 & 4294901760U)) & (v_133 == 0U))) goto b133;
 	bool v_134 = v_131 & (v_130 != v_132);
 	if (!v_134) goto b132;
@@ -3612,7 +3632,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumFloats 3ea5a707 name=sumFloats module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_sumFloats 27778020 name=sumFloats module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -3712,10 +3732,10 @@ done:;
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=group.z size=8
+//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%8
 //		param computed of=%8 size=4
 //		param local of=%16
@@ -3757,6 +3777,7 @@ done:;
 //		require %52 in [-2147483648,2147483647]
 //		require %34 in [-2147483648,2147483647]
 //	variant general entry=k_sumFloats_general dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=8
@@ -3767,7 +3788,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%8
 //		param computed of=%8 size=4
 //		param local of=%16
@@ -3776,7 +3796,7 @@ done:;
 //gokernel:code go_aliased_float
 typedef float __attribute__((may_alias)) go_aliased_float;
 
-//gokernel:code k_sumFloats_fast go_own go_aliased_uint go_aliased_float go_gap go_claim
+//gokernel:code k_sumFloats_fast go_own go_uncounted go_aliased_uint go_aliased_float go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumFloats.
@@ -3787,10 +3807,10 @@ kernel void k_sumFloats_fast(
 	long group_size_y,
 	long group_size_x,
 	long group_size_z,
+	uint launch,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed13,
 	local ulong* shared_2words,
@@ -3867,8 +3887,8 @@ b1:;
 b4:;
 	long first_2 = (long)first_1;
 	// group.go:76
-	if (!(first_1 < v_2)) goto b15;
-	uint v_20 = *((local go_aliased_uint*)shared_1 + (long)first_1 * 2 + 1);
+	if (!go_uncounted(first_1 < v_2)) goto b15;
+	uint v_20 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_3 != v_20)) goto b7;
 	// group.go:77
 	int v_21 = first_1 + 1;
@@ -3885,7 +3905,7 @@ b7:;
 b9:;
 	if (!(i_1 < v_23)) goto b13;
 	// group.go:81
-	uint v_24 = *((local go_aliased_uint*)shared_1 + (long)i_1 * 2 + 1);
+	uint v_24 = *((local go_aliased_uint*)shared_1 + ((long)i_1 * 2 + 1));
 	if (!(v_3 == v_24)) { v_9 = v_8; goto b12; }
 	// group.go:82
 	float b_1 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
@@ -3901,7 +3921,7 @@ b12:;
 b13:;
 	// group.go:88
 	*((local go_aliased_float*)shared_2 + (long)v_1 * 2) = v_8;
-	*((local go_aliased_uint*)shared_2 + (long)v_1 * 2 + 1) = v_3;
+	*((local go_aliased_uint*)shared_2 + ((long)v_1 * 2 + 1)) = v_3;
 b14:;
 	reached_1 = 4U;
 	v_12 = 0;
@@ -3936,7 +3956,7 @@ b17:;
 	v_10 = v_7;
 b20:;
 	// group.go:99
-	uint v_27 = *((local go_aliased_uint*)shared_2 + (long)rangeint_iter_1 * 2 + 1);
+	uint v_27 = *((local go_aliased_uint*)shared_2 + ((long)rangeint_iter_1 * 2 + 1));
 	if (!(v_3 == v_27)) { total_2 = total_1; found_2 = found_1; goto b24; }
 	// group.go:100
 	float v_28 = *((local go_aliased_float*)shared_2 + (long)rangeint_iter_1 * 2);
@@ -3978,12 +3998,12 @@ b27:;
 	// group.go:70
 	int end_4 = (int)(((uint)(v_35 + 31)) / 32U);
 	// group.go:71
-	uint v_37 = *((local go_aliased_uint*)shared_1 + (long)v_34 * 2 + 1);
+	uint v_37 = *((local go_aliased_uint*)shared_1 + ((long)v_34 * 2 + 1));
 	uint v_38 = v_37 + 1U;
 	int v_39 = (int)(((uint)v_34) / 32U);
 	// group.go:72
 	*((local go_aliased_float*)shared_1 + (long)v_34 * 2) = v_31;
-	*((local go_aliased_uint*)shared_1 + (long)v_34 * 2 + 1) = v_38;
+	*((local go_aliased_uint*)shared_1 + ((long)v_34 * 2 + 1)) = v_38;
 	reached_1 = 3U;
 	v_12 = v_39;
 	v_13 = v_35;
@@ -4009,17 +4029,17 @@ b31:;
 	uint v_40 = round_1 & 1U;
 	uint v_41 = round_1 << 16L;
 	uint v_42 = reached_1 | v_41;
-	bool v_43 = 3U <= reached_1;
+	bool v_43 = 3U <= go_unknown_uint(reached_1);
 	if (!v_43) goto b33;
 	*(stops_1 + (long)v_40 * 2) = v_42;
 b33:;
 	if (!(reached_1 == 2U)) goto b35;
-	*(stops_1 + (long)v_40 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_40 * 2 + 1)) = 1U;
 b35:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_44 = *(stops_1 + (long)v_40 * 2);
-	uint v_45 = *(stops_1 + (long)v_40 * 2 + 1);
+	uint v_45 = *(stops_1 + ((long)v_40 * 2 + 1));
 	if (!((v_41 == (v_44 & 4294901760U)) & (v_45 == 0U))) goto b39;
 	bool v_46 = v_43 & (v_42 != v_44);
 	if (!v_46) goto b38;
@@ -4045,11 +4065,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_sumFloats_general go_own go_aliased_uint go_aliased_float go_opaque_ulong go_gap go_claim
+//gokernel:code k_sumFloats_general go_own go_uncounted go_aliased_uint go_aliased_float go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumFloats.
 kernel void k_sumFloats_general(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	long origin_x,
@@ -4060,7 +4081,6 @@ kernel void k_sumFloats_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed13,
 	local ulong* shared_2words,
@@ -4137,8 +4157,8 @@ b1:;
 	first_1 = v_19;
 b4:;
 	// group.go:76
-	if (!(((ulong)first_1) < v_2)) goto b17;
-	uint v_20 = *((local go_aliased_uint*)shared_1 + (long)first_1 * 2 + 1);
+	if (!go_uncounted(((ulong)first_1) < v_2)) goto b17;
+	uint v_20 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_3 != v_20)) goto b7;
 	// group.go:77
 	long v_21 = first_1 + 1L;
@@ -4154,7 +4174,7 @@ b7:;
 b9:;
 	if (!(i_1 < (min((long)v_6, (long)((v_1 + 1L) * 32L))))) goto b13;
 	// group.go:81
-	uint v_23 = *((local go_aliased_uint*)shared_1 + (long)i_1 * 2 + 1);
+	uint v_23 = *((local go_aliased_uint*)shared_1 + ((long)i_1 * 2 + 1));
 	if (!(v_3 == v_23)) { v_9 = v_8; goto b12; }
 	// group.go:82
 	float b_1 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
@@ -4169,9 +4189,9 @@ b12:;
 	goto b9;
 b13:;
 	// group.go:88
-	if (!(((ulong)v_1) < go_opaque_ulong((ulong)end_1))) goto b15;
+	if (!(go_unknown_ulong((ulong)v_1) < go_unknown_ulong((ulong)end_1))) goto b15;
 	*((local go_aliased_float*)shared_2 + (long)v_1 * 2) = v_8;
-	*((local go_aliased_uint*)shared_2 + (long)v_1 * 2 + 1) = v_3;
+	*((local go_aliased_uint*)shared_2 + ((long)v_1 * 2 + 1)) = v_3;
 	end_2 = end_1;
 	goto b16;
 b15:;
@@ -4202,7 +4222,7 @@ b18:;
 	v_10 = v_7;
 b21:;
 	// group.go:99
-	uint v_26 = *((local go_aliased_uint*)shared_2 + (long)rangeint_iter_1 * 2 + 1);
+	uint v_26 = *((local go_aliased_uint*)shared_2 + ((long)rangeint_iter_1 * 2 + 1));
 	if (!(v_3 == v_26)) { total_2 = total_1; found_2 = found_1; goto b25; }
 	// group.go:100
 	float v_27 = *((local go_aliased_float*)shared_2 + (long)rangeint_iter_1 * 2);
@@ -4244,12 +4264,12 @@ b28:;
 	// group.go:71
 	ulong v_33 = (ulong)v_32;
 	if (!(((ulong)v_31) < v_33)) goto b33;
-	uint v_34 = *((local go_aliased_uint*)shared_1 + (long)v_31 * 2 + 1);
+	uint v_34 = *((local go_aliased_uint*)shared_1 + ((long)v_31 * 2 + 1));
 	uint v_35 = v_34 + 1U;
 	long v_36 = v_31 / 32L;
 	// group.go:72
 	*((local go_aliased_float*)shared_1 + (long)v_31 * 2) = v_30;
-	*((local go_aliased_uint*)shared_1 + (long)v_31 * 2 + 1) = v_35;
+	*((local go_aliased_uint*)shared_1 + ((long)v_31 * 2 + 1)) = v_35;
 	reached_1 = 3U;
 	v_12 = v_36;
 	v_13 = v_33;
@@ -4293,17 +4313,17 @@ b37:;
 	uint v_37 = round_1 & 1U;
 	uint v_38 = round_1 << 16L;
 	uint v_39 = reached_1 | v_38;
-	bool v_40 = 3U <= reached_1;
+	bool v_40 = 3U <= go_unknown_uint(reached_1);
 	if (!v_40) goto b39;
 	*(stops_1 + (long)v_37 * 2) = v_39;
 b39:;
 	if (!(reached_1 == 2U)) goto b41;
-	*(stops_1 + (long)v_37 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_37 * 2 + 1)) = 1U;
 b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_41 = *(stops_1 + (long)v_37 * 2);
-	uint v_42 = *(stops_1 + (long)v_37 * 2 + 1);
+	uint v_42 = *(stops_1 + ((long)v_37 * 2 + 1));
 	if (!((v_38 == (v_41 & 4294901760U)) & (v_42 == 0U))) goto b45;
 	bool v_43 = v_40 & (v_39 != v_41);
 	if (!v_43) goto b44;
@@ -4329,7 +4349,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_broadcast f9a29fce name=broadcast module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_broadcast cada9206 name=broadcast module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -4392,6 +4412,7 @@ done:;
 //	variant fast entry=k_broadcast_fast dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param buffer of=s
 //		param offset of=s size=8
+//		param launch size=4
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=from size=8
@@ -4399,7 +4420,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%8
 //		param computed of=%8 size=4
 //		require %12 in [0,max]
@@ -4416,6 +4436,7 @@ done:;
 //	variant general entry=k_broadcast_general dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param buffer of=s
 //		param offset of=s size=8
+//		param launch size=4
 //		param value of=from size=8
 //		param origin of=x size=8
 //		param value of=len(s) size=8
@@ -4425,17 +4446,17 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param local of=%8
 //		param computed of=%8 size=4
 
-//gokernel:code k_broadcast_fast go_own go_aliased_int go_aliased_uint go_gap go_claim
+//gokernel:code k_broadcast_fast go_own go_aliased_int go_aliased_uint go_unknown_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of broadcast.
 kernel void k_broadcast_fast(
 	global uchar* s_1buffer,
 	ulong s_1offset,
+	uint launch,
 	long group_size_y,
 	long group_size_x,
 	long from_4,
@@ -4443,7 +4464,6 @@ kernel void k_broadcast_fast(
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_2words,
 	uint computed14)
 {
@@ -4528,7 +4548,7 @@ b4:;
 	// kernels_test.go:42
 	int v_19 = from_1 + 1;
 	int v_20 = rangeint_iter_1 + 1;
-	if (v_20 < 2) { from_2 = v_19; rangeint_iter_2 = v_20; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b15; }
+	if (go_unknown_int(v_20) < 2) { from_2 = v_19; rangeint_iter_2 = v_20; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b15; }
 	reached_1 = 1U;
 	v_10 = 0U;
 	v_11 = 0;
@@ -4602,17 +4622,17 @@ b19:;
 	uint v_26 = round_1 & 1U;
 	uint v_27 = round_1 << 16L;
 	uint v_28 = reached_1 | v_27;
-	bool v_29 = 3U <= reached_1;
+	bool v_29 = 3U <= go_unknown_uint(reached_1);
 	if (!v_29) goto b21;
 	*(stops_1 + (long)v_26 * 2) = v_28;
 b21:;
 	if (!(reached_1 == 2U)) goto b23;
-	*(stops_1 + (long)v_26 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_26 * 2 + 1)) = 1U;
 b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_30 = *(stops_1 + (long)v_26 * 2);
-	uint v_31 = *(stops_1 + (long)v_26 * 2 + 1);
+	uint v_31 = *(stops_1 + ((long)v_26 * 2 + 1));
 	if (!((v_27 == (v_30 & 4294901760U)) & (v_31 == 0U))) goto b27;
 	bool v_32 = v_29 & (v_28 != v_30);
 	if (!v_32) goto b26;
@@ -4638,13 +4658,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_broadcast_general go_own go_aliased_int go_aliased_uint go_gap go_claim
+//gokernel:code k_broadcast_general go_own go_aliased_int go_aliased_uint go_unknown_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of broadcast.
 kernel void k_broadcast_general(
 	global uchar* s_1buffer,
 	ulong s_1offset,
+	uint launch,
 	long from_4,
 	long origin_x,
 	long len_s_1,
@@ -4654,7 +4675,6 @@ kernel void k_broadcast_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* shared_2words,
 	uint computed14)
 {
@@ -4728,7 +4748,7 @@ b4:;
 	// kernels_test.go:42
 	long v_12 = (long)((ulong)from_1 + (ulong)1L);
 	long v_13 = rangeint_iter_1 + 1L;
-	if (v_13 < 2L) { from_2 = v_12; rangeint_iter_2 = v_13; goto b14; }
+	if (go_unknown_long(v_13) < 2L) { from_2 = v_12; rangeint_iter_2 = v_13; goto b14; }
 	reached_1 = 1U;
 	v_5 = 0U;
 	v_6 = 0;
@@ -4802,17 +4822,17 @@ b23:;
 	uint v_19 = round_1 & 1U;
 	uint v_20 = round_1 << 16L;
 	uint v_21 = reached_1 | v_20;
-	bool v_22 = 3U <= reached_1;
+	bool v_22 = 3U <= go_unknown_uint(reached_1);
 	if (!v_22) goto b25;
 	*(stops_1 + (long)v_19 * 2) = v_21;
 b25:;
 	if (!(reached_1 == 2U)) goto b27;
-	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_19 * 2 + 1)) = 1U;
 b27:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_23 = *(stops_1 + (long)v_19 * 2);
-	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
+	uint v_24 = *(stops_1 + ((long)v_19 * 2 + 1));
 	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b31;
 	bool v_25 = v_22 & (v_21 != v_23);
 	if (!v_25) goto b30;
@@ -5070,7 +5090,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_diverge 94450560 name=diverge module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_diverge db288952 name=diverge module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -5089,10 +5109,10 @@ done:;
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=4
+//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
@@ -5102,12 +5122,12 @@ done:;
 //		param offset of=s size=8
 //		param origin of=x size=8
 //		param value of=len(s) size=8
+//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
-//gokernel:code k_diverge_fast go_own go_gap go_claim
+//gokernel:code k_diverge_fast go_own go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of diverge.
@@ -5115,10 +5135,10 @@ kernel void k_diverge_fast(
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	int origin_x,
+	uint launch,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -5181,17 +5201,17 @@ b15:;
 	uint v_4 = round_1 & 1U;
 	uint v_5 = round_1 << 16L;
 	uint v_6 = reached_1 | v_5;
-	bool v_7 = 3U <= reached_1;
+	bool v_7 = 3U <= go_unknown_uint(reached_1);
 	if (!v_7) goto b17;
 	*(stops_1 + (long)v_4 * 2) = v_6;
 b17:;
 	if (!(reached_1 == 2U)) goto b19;
-	*(stops_1 + (long)v_4 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_4 * 2 + 1)) = 1U;
 b19:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_8 = *(stops_1 + (long)v_4 * 2);
-	uint v_9 = *(stops_1 + (long)v_4 * 2 + 1);
+	uint v_9 = *(stops_1 + ((long)v_4 * 2 + 1));
 	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b23;
 	bool v_10 = v_7 & (v_6 != v_8);
 	if (!v_10) goto b22;
@@ -5210,7 +5230,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_diverge_general go_own go_gap go_claim
+//gokernel:code k_diverge_general go_own go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of diverge.
@@ -5219,10 +5239,10 @@ kernel void k_diverge_general(
 	ulong s_1offset,
 	long origin_x,
 	long len_s_1,
+	uint launch,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -5291,17 +5311,17 @@ b18:;
 	uint v_4 = round_1 & 1U;
 	uint v_5 = round_1 << 16L;
 	uint v_6 = reached_1 | v_5;
-	bool v_7 = 3U <= reached_1;
+	bool v_7 = 3U <= go_unknown_uint(reached_1);
 	if (!v_7) goto b20;
 	*(stops_1 + (long)v_4 * 2) = v_6;
 b20:;
 	if (!(reached_1 == 2U)) goto b22;
-	*(stops_1 + (long)v_4 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_4 * 2 + 1)) = 1U;
 b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_8 = *(stops_1 + (long)v_4 * 2);
-	uint v_9 = *(stops_1 + (long)v_4 * 2 + 1);
+	uint v_9 = *(stops_1 + ((long)v_4 * 2 + 1));
 	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b26;
 	bool v_10 = v_7 & (v_6 != v_8);
 	if (!v_10) goto b25;
@@ -5320,7 +5340,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_hoard 68806dbf name=hoard module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_hoard 697aa8e2 name=hoard module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -5344,10 +5364,10 @@ done:;
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=4
+//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require %8 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -5358,12 +5378,12 @@ done:;
 //		param offset of=s size=8
 //		param origin of=x size=8
 //		param value of=len(s) size=8
+//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
-//gokernel:code k_hoard_fast go_own go_gap go_claim
+//gokernel:code k_hoard_fast go_own go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of hoard.
@@ -5371,10 +5391,10 @@ kernel void k_hoard_fast(
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	int origin_x,
+	uint launch,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const int local_x = get_local_id(0);
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
@@ -5445,17 +5465,17 @@ b15:;
 	uint v_8 = round_1 & 1U;
 	uint v_9 = round_1 << 16L;
 	uint v_10 = reached_1 | v_9;
-	bool v_11 = 3U <= reached_1;
+	bool v_11 = 3U <= go_unknown_uint(reached_1);
 	if (!v_11) goto b17;
 	*(stops_1 + (long)v_8 * 2) = v_10;
 b17:;
 	if (!(reached_1 == 2U)) goto b19;
-	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_8 * 2 + 1)) = 1U;
 b19:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_12 = *(stops_1 + (long)v_8 * 2);
-	uint v_13 = *(stops_1 + (long)v_8 * 2 + 1);
+	uint v_13 = *(stops_1 + ((long)v_8 * 2 + 1));
 	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b23;
 	bool v_14 = v_11 & (v_10 != v_12);
 	if (!v_14) goto b22;
@@ -5472,7 +5492,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_hoard_general go_own go_gap go_claim
+//gokernel:code k_hoard_general go_own go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of hoard.
@@ -5481,10 +5501,10 @@ kernel void k_hoard_general(
 	ulong s_1offset,
 	long origin_x,
 	long len_s_1,
+	uint launch,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long local_x = get_local_id(0);
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
@@ -5564,17 +5584,17 @@ b19:;
 	uint v_8 = round_1 & 1U;
 	uint v_9 = round_1 << 16L;
 	uint v_10 = reached_1 | v_9;
-	bool v_11 = 3U <= reached_1;
+	bool v_11 = 3U <= go_unknown_uint(reached_1);
 	if (!v_11) goto b21;
 	*(stops_1 + (long)v_8 * 2) = v_10;
 b21:;
 	if (!(reached_1 == 2U)) goto b23;
-	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_8 * 2 + 1)) = 1U;
 b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_12 = *(stops_1 + (long)v_8 * 2);
-	uint v_13 = *(stops_1 + (long)v_8 * 2 + 1);
+	uint v_13 = *(stops_1 + ((long)v_8 * 2 + 1));
 	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b27;
 	bool v_14 = v_11 & (v_10 != v_12);
 	if (!v_14) goto b26;
@@ -5591,7 +5611,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_contend a83eb97c name=contend module=github.com/gokernel/gokernel
+//gokernel:kernel k_contend 388df70a name=contend module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=e
 //		link path=1 to=sums
@@ -5606,6 +5626,8 @@ done:;
 //	site kernels_test.go line=102 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "64-bit atomics"
 //	need float64
+//	?software "64-bit atomics" file=kernels_test.go lines=100 instead="32 bits"
+//	?software float64 file=kernels_test.go lines=101 instead=float32
 //	step %1 = sub notnil(e) 1
 //	step %2 = below [0,max] grid.x
 //	step %3 = sub len(sums) %2
@@ -5633,6 +5655,8 @@ done:;
 //		require %10 in [-2147483648,2147483647]
 //		require %2 in [-2147483648,2147483647]
 //		require %6 in [-2147483648,2147483647]
+//		?hardware "64-bit atomics" file=kernels_test.go lines=99 what="a 64-bit atomic min" instead="32 bits"
+//		?hardware "64-bit atomics" file=kernels_test.go lines=101 what="an atomic add of float64s" instead="32 bits"
 //		fill node=sums count=grid.x
 //	variant general entry=k_contend_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
@@ -5647,6 +5671,8 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param launch size=4
+//		?hardware "64-bit atomics" file=kernels_test.go lines=99 what="a 64-bit atomic min" instead="32 bits"
+//		?hardware "64-bit atomics" file=kernels_test.go lines=101 what="an atomic add of float64s" instead="32 bits"
 //		fill node=sums count=grid.x
 
 //gokernel:code go_aliased_long
@@ -5659,26 +5685,35 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 //gokernel:code go_aliased_ulong
 typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 
-//gokernel:code go_float64
+//gokernel:code w_xor_global_ulong go_atomics64
+#define w_xor_global_ulong atom_xor
+
+//gokernel:code f64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#define as_f64(x) as_double(x)
+#define F64(x) (x)
 
-//gokernel:code go_aliased_double
-typedef double __attribute__((may_alias)) go_aliased_double;
+//gokernel:code go_aliased_f64
+typedef f64 __attribute__((may_alias)) go_aliased_f64;
 
-//gokernel:code go_add_global_double
+//gokernel:code d_add
+#define d_add(a, b) ((a) + (b))
+
+//gokernel:code go_add_global_f64
 // OpenCL 1.2 has atomic arithmetic only for integers.
-double go_add_global_double(global double* p, double v)
+f64 go_add_global_f64(global f64* p, f64 v)
 {
 	volatile global ulong* word = (volatile global ulong*)p;
 	ulong seen = atom_add(word, (ulong)0), expected;
 	do {
 		expected = seen;
-		double old = as_double(expected);
-		ulong next = as_ulong(old + v);
+		f64 old = as_f64(expected);
+		ulong next = as_ulong(d_add(old, v));
 		if (next == expected) break;
 		seen = atom_cmpxchg(word, expected, next);
 	} while (seen != expected);
-	return as_double(seen);
+	return as_f64(seen);
 }
 
 //gokernel:code go_add_global_float
@@ -5705,7 +5740,7 @@ float go_add_global_float(global float* p, float v)
 	return as_float(seen);
 }
 
-//gokernel:code k_contend_fast go_aliased_int go_aliased_uint go_aliased_long go_atomics64 go_aliased_ulong go_float64 go_aliased_double go_add_global_double go_aliased_float go_add_global_float
+//gokernel:code k_contend_fast go_aliased_int go_aliased_uint go_aliased_long go_atomics64 go_aliased_ulong w_xor_global_ulong f64 go_aliased_f64 d_add go_add_global_f64 go_aliased_float go_add_global_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of contend.
@@ -5739,15 +5774,15 @@ kernel void k_contend_fast(
 	(void)(atom_min((global go_aliased_long*)e_1 + 2, (long)v_3));
 	// kernels_test.go:100
 	ulong v_4 = ((ulong)(((long)item_x) + 1L)) << 32UL;
-	(void)(atom_xor((global go_aliased_ulong*)e_1 + 3, (ulong)v_4));
+	(void)(w_xor_global_ulong((global go_aliased_ulong*)e_1 + 3, (ulong)v_4));
 	// kernels_test.go:101
-	(void)(go_add_global_double((global go_aliased_double*)e_1 + 5, (double)0.5));
+	(void)(go_add_global_f64((global go_aliased_f64*)e_1 + 5, (f64)(F64(0.5))));
 	// kernels_test.go:102
 	float v_5 = go_add_global_float((global go_aliased_float*)e_1 + 8, (float)1.0f);
 	sums_1[item_x] = v_5 + 1.0f;
 }
 
-//gokernel:code k_contend_general go_aliased_int go_aliased_uint go_aliased_long go_atomics64 go_aliased_ulong go_float64 go_aliased_double go_add_global_double go_aliased_float go_add_global_float go_claim
+//gokernel:code k_contend_general go_aliased_int go_aliased_uint go_aliased_long go_atomics64 go_aliased_ulong w_xor_global_ulong f64 go_aliased_f64 d_add go_add_global_f64 go_aliased_float go_add_global_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of contend.
@@ -5791,9 +5826,9 @@ kernel void k_contend_general(
 	(void)(atom_min((global go_aliased_long*)e_1 + 2, (long)v_4));
 	// kernels_test.go:100
 	ulong v_5 = ((ulong)(item_x + 1L)) << 32UL;
-	(void)(atom_xor((global go_aliased_ulong*)e_1 + 3, (ulong)v_5));
+	(void)(w_xor_global_ulong((global go_aliased_ulong*)e_1 + 3, (ulong)v_5));
 	// kernels_test.go:101
-	(void)(go_add_global_double((global go_aliased_double*)e_1 + 5, (double)0.5));
+	(void)(go_add_global_f64((global go_aliased_f64*)e_1 + 5, (f64)(F64(0.5))));
 	// kernels_test.go:102
 	float v_6 = go_add_global_float((global go_aliased_float*)e_1 + 8, (float)1.0f);
 	if (!(((ulong)item_x) < ((ulong)len_sums_1))) { fault_site = 2; fault_a = item_x; fault_b = len_sums_1; goto done; }
@@ -5802,7 +5837,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithCompareAndSwap 6ad93186 name=depositWithCompareAndSwap module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithCompareAndSwap 9441cac6 name=depositWithCompareAndSwap module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -5814,6 +5849,7 @@ done:;
 //	site kernels_test.go line=123 message="integer divide by zero"
 //	site kernels_test.go line=125 message="invalid memory address or nil pointer dereference"
 //	need float64
+//	?software float64 file=kernels_test.go lines=118 instead=float32
 //	step %1 = sub 0 len(accounts)
 //	step %2 = sub %1 1
 //	step %3 = sub len(accounts) 1
@@ -5833,6 +5869,7 @@ done:;
 //		param computed of=%12 size=4
 //		param buffer of=accounts
 //		param offset of=accounts size=8
+//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require %5 in [0,max]
@@ -5850,10 +5887,10 @@ done:;
 //		param value of=notnil(accounts) size=1
 //		param buffer of=accounts
 //		param offset of=accounts size=8
+//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
 //gokernel:code go_fence
@@ -5864,7 +5901,10 @@ done:;
 #define go_fence mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 
-//gokernel:code k_depositWithCompareAndSwap_fast go_fence go_float64
+//gokernel:code d_fromlong
+#define d_fromlong(a) ((double)(a))
+
+//gokernel:code k_depositWithCompareAndSwap_fast go_fence f64 d_fromlong d_add go_unknown_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of depositWithCompareAndSwap.
@@ -5875,6 +5915,7 @@ kernel void k_depositWithCompareAndSwap_fast(
 	uint computed32,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
+	uint launch,
 	long size_x)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -5897,17 +5938,17 @@ b1:;
 	long v_4 = *(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3);
 	*(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3) = (long)((ulong)v_4 + (ulong)1L);
 	// kernels_test.go:118
-	double v_5 = *(volatile global double*)((global double*)accounts_1 + (long)v_2 * 45 + 44);
+	f64 v_5 = *(volatile global f64*)((global f64*)accounts_1 + (long)v_2 * 45 + 44);
 	long v_6 = *(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3);
-	*(volatile global double*)((global double*)accounts_1 + (long)v_2 * 45 + 44) = v_5 + ((double)v_6);
+	*(volatile global f64*)((global f64*)accounts_1 + (long)v_2 * 45 + 44) = d_add(v_5, d_fromlong(v_6));
 	// kernels_test.go:128
 	go_fence;
 	(void)(atomic_xchg((global int*)accounts_1 + (long)v_2 * 90, (int)0));
 	int v_7 = rangeint_iter_1 + 1;
-	if (v_7 < 2) { rangeint_iter_1 = v_7; goto b1; }
+	if (go_unknown_int(v_7) < 2) { rangeint_iter_1 = v_7; goto b1; }
 }
 
-//gokernel:code k_depositWithCompareAndSwap_general go_fence go_float64 go_claim
+//gokernel:code k_depositWithCompareAndSwap_general go_fence f64 d_fromlong d_add go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositWithCompareAndSwap.
@@ -5917,10 +5958,10 @@ kernel void k_depositWithCompareAndSwap_general(
 	uchar has_accounts_1,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
+	uint launch,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -5946,19 +5987,19 @@ b1:;
 	long v_3 = *(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3);
 	*(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3) = (long)((ulong)v_3 + (ulong)1L);
 	// kernels_test.go:118
-	double v_4 = *(volatile global double*)((global double*)accounts_1 + (long)v_1 * 45 + 44);
+	f64 v_4 = *(volatile global f64*)((global f64*)accounts_1 + (long)v_1 * 45 + 44);
 	long v_5 = *(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3);
-	*(volatile global double*)((global double*)accounts_1 + (long)v_1 * 45 + 44) = v_4 + ((double)v_5);
+	*(volatile global f64*)((global f64*)accounts_1 + (long)v_1 * 45 + 44) = d_add(v_4, d_fromlong(v_5));
 	// kernels_test.go:128
 	go_fence;
 	(void)(atomic_xchg((global int*)accounts_1 + (long)v_1 * 90, (int)0));
 	long v_6 = rangeint_iter_1 + 1L;
-	if (v_6 < 2L) { rangeint_iter_1 = v_6; goto b1; }
+	if (go_uncounted(go_unknown_long(v_6) < 2L)) { rangeint_iter_1 = v_6; goto b1; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithSwap c16742b3 name=depositWithSwap module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithSwap edf7b3fb name=depositWithSwap module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -5970,6 +6011,7 @@ done:;
 //	site kernels_test.go line=134 message="integer divide by zero"
 //	site kernels_test.go line=136 message="invalid memory address or nil pointer dereference"
 //	need float64
+//	?software float64 file=kernels_test.go lines=118 instead=float32
 //	step %1 = sub 0 len(accounts)
 //	step %2 = sub %1 1
 //	step %3 = sub len(accounts) 1
@@ -5989,6 +6031,7 @@ done:;
 //		param computed of=%12 size=4
 //		param buffer of=accounts
 //		param offset of=accounts size=8
+//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require %5 in [0,max]
@@ -6006,13 +6049,13 @@ done:;
 //		param value of=notnil(accounts) size=1
 //		param buffer of=accounts
 //		param offset of=accounts size=8
+//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_depositWithSwap_fast go_fence go_float64
+//gokernel:code k_depositWithSwap_fast go_fence f64 d_fromlong d_add go_unknown_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of depositWithSwap.
@@ -6023,6 +6066,7 @@ kernel void k_depositWithSwap_fast(
 	uint computed32,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
+	uint launch,
 	long size_x)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -6049,17 +6093,17 @@ b1:;
 	long v_5 = *(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3);
 	*(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3) = (long)((ulong)v_5 + (ulong)1L);
 	// kernels_test.go:118
-	double v_6 = *(volatile global double*)((global double*)accounts_1 + (long)v_2 * 45 + 44);
+	f64 v_6 = *(volatile global f64*)((global f64*)accounts_1 + (long)v_2 * 45 + 44);
 	long v_7 = *(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3);
-	*(volatile global double*)((global double*)accounts_1 + (long)v_2 * 45 + 44) = v_6 + ((double)v_7);
+	*(volatile global f64*)((global f64*)accounts_1 + (long)v_2 * 45 + 44) = d_add(v_6, d_fromlong(v_7));
 	// kernels_test.go:139
 	go_fence;
 	(void)(atomic_xchg((global uint*)accounts_1 + (long)v_2 * 90 + 1, (uint)0U));
 	int v_8 = rangeint_iter_1 + 1;
-	if (v_8 < 2) { rangeint_iter_1 = v_8; goto b1; }
+	if (go_unknown_int(v_8) < 2) { rangeint_iter_1 = v_8; goto b1; }
 }
 
-//gokernel:code k_depositWithSwap_general go_fence go_float64 go_claim
+//gokernel:code k_depositWithSwap_general go_fence f64 d_fromlong d_add go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositWithSwap.
@@ -6069,10 +6113,10 @@ kernel void k_depositWithSwap_general(
 	uchar has_accounts_1,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
+	uint launch,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -6102,19 +6146,19 @@ b1:;
 	long v_4 = *(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3);
 	*(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3) = (long)((ulong)v_4 + (ulong)1L);
 	// kernels_test.go:118
-	double v_5 = *(volatile global double*)((global double*)accounts_1 + (long)v_1 * 45 + 44);
+	f64 v_5 = *(volatile global f64*)((global f64*)accounts_1 + (long)v_1 * 45 + 44);
 	long v_6 = *(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3);
-	*(volatile global double*)((global double*)accounts_1 + (long)v_1 * 45 + 44) = v_5 + ((double)v_6);
+	*(volatile global f64*)((global f64*)accounts_1 + (long)v_1 * 45 + 44) = d_add(v_5, d_fromlong(v_6));
 	// kernels_test.go:139
 	go_fence;
 	(void)(atomic_xchg((global uint*)accounts_1 + (long)v_1 * 90 + 1, (uint)0U));
 	long v_7 = rangeint_iter_1 + 1L;
-	if (v_7 < 2L) { rangeint_iter_1 = v_7; goto b1; }
+	if (go_uncounted(go_unknown_long(v_7) < 2L)) { rangeint_iter_1 = v_7; goto b1; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithTicket 599b90a5 name=depositWithTicket module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithTicket 190a2adf name=depositWithTicket module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -6123,10 +6167,16 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	site kernels_test.go line=147 message="a 64-bit atomic add changed the upper half of a word that items read, which a device without 64-bit atomics cannot do;
+//+ use 32 bits, leave the results unused, or open the queue with runtime.Fallback"
+//	site kernels_test.go line=150 message="a 64-bit atomic add changed the upper half of a word that items read, which a device without 64-bit atomics cannot do;
+//+ use 32 bits, leave the results unused, or open the queue with runtime.Fallback"
 //	site kernels_test.go line=145 message="integer divide by zero"
 //	site kernels_test.go line=147 message="invalid memory address or nil pointer dereference"
 //	need "64-bit atomics"
 //	need float64
+//	?software float64 file=kernels_test.go lines=118 instead=float32
+//	?software "64-bit atomics" file=kernels_test.go lines=147,150 instead="32 bits"
 //	step %1 = sub 0 len(accounts)
 //	step %2 = sub %1 1
 //	step %3 = sub len(accounts) 1
@@ -6139,13 +6189,17 @@ done:;
 //	step %10 = sub %9 %9
 //	step %11 = reciprocal %9 %9
 //	step %12 = log2 %9 %9
-//	variant fast entry=k_depositWithTicket_fast disjoint dims=x per=1,1,1 group=256,1,1
+//	variant fast entry=k_depositWithTicket_fast disjoint ?quiet dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=len(accounts) size=8
 //		param computed of=%11 size=4
 //		param computed of=%12 size=4
 //		param buffer of=accounts
 //		param offset of=accounts size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require %5 in [0,max]
@@ -6157,6 +6211,7 @@ done:;
 //		require len(accounts) in [0,2147483647]
 //		require %10 in 0
 //		require 0 in %10
+//		?hardware "64-bit atomics" file=kernels_test.go lines=147,150 what="a 64-bit atomic add to a word that items read" instead="32 bits" checked
 //	variant general entry=k_depositWithTicket_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(accounts) size=8
 //		param origin of=x size=8
@@ -6168,8 +6223,15 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.x size=8
+//		?hardware "64-bit atomics" file=kernels_test.go lines=147,150 what="a 64-bit atomic add to a word that items read" instead="32 bits" checked
 
-//gokernel:code k_depositWithTicket_fast go_fence go_atomics64 go_float64
+//gokernel:code w_add_global_ulong go_atomics64
+#define w_add_global_ulong atom_add
+
+//gokernel:code w_carries
+#define w_carries(old, v) false
+
+//gokernel:code k_depositWithTicket_fast go_fence w_add_global_ulong w_carries f64 d_fromlong d_add go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of depositWithTicket.
@@ -6180,12 +6242,18 @@ kernel void k_depositWithTicket_fast(
 	uint computed32,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	long size_x)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global uchar* accounts_1 = (global uchar*)(accounts_1buffer + accounts_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
 	int rangeint_iter_1;
 	// kernels_test.go:145
@@ -6195,28 +6263,32 @@ kernel void k_depositWithTicket_fast(
 b1:;
 	// kernels_test.go:147
 	go_fence;
-	ulong v_3 = atom_add((global ulong*)accounts_1 + (long)v_2 * 45 + 1, (ulong)1UL);
+	ulong v_3 = w_add_global_ulong((global ulong*)accounts_1 + (long)v_2 * 45 + 1, (ulong)1UL);
+	if (w_carries(v_3, 1UL)) (void)(fault_site = 1, 0);
 	go_fence;
 b2:;
 	go_fence;
-	ulong v_4 = atom_add((global ulong*)accounts_1 + (long)v_2 * 45 + 2, (ulong)0);
+	ulong v_4 = w_add_global_ulong((global ulong*)accounts_1 + (long)v_2 * 45 + 2, (ulong)0);
 	go_fence;
 	if (v_3 != v_4) goto b2;
 	// kernels_test.go:117
 	long v_5 = *(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3);
 	*(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3) = (long)((ulong)v_5 + (ulong)1L);
 	// kernels_test.go:118
-	double v_6 = *(volatile global double*)((global double*)accounts_1 + (long)v_2 * 45 + 44);
+	f64 v_6 = *(volatile global f64*)((global f64*)accounts_1 + (long)v_2 * 45 + 44);
 	long v_7 = *(volatile global long*)((global long*)accounts_1 + (long)v_2 * 45 + 3);
-	*(volatile global double*)((global double*)accounts_1 + (long)v_2 * 45 + 44) = v_6 + ((double)v_7);
+	*(volatile global f64*)((global f64*)accounts_1 + (long)v_2 * 45 + 44) = d_add(v_6, d_fromlong(v_7));
 	// kernels_test.go:150
 	go_fence;
-	(void)(atom_add((global ulong*)accounts_1 + (long)v_2 * 45 + 2, (ulong)1UL));
-	int v_8 = rangeint_iter_1 + 1;
-	if (v_8 < 2) { rangeint_iter_1 = v_8; goto b1; }
+	ulong v_8 = w_add_global_ulong((global ulong*)accounts_1 + (long)v_2 * 45 + 2, (ulong)1UL);
+	if (w_carries(v_8, 1UL)) (void)(fault_site = 2, 0);
+	int v_9 = rangeint_iter_1 + 1;
+	if (v_9 < 2) { rangeint_iter_1 = v_9; goto b1; }
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_depositWithTicket_general go_fence go_atomics64 go_float64 go_claim
+//gokernel:code k_depositWithTicket_general go_fence w_add_global_ulong w_carries f64 d_fromlong d_add go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositWithTicket.
@@ -6241,37 +6313,39 @@ kernel void k_depositWithTicket_general(
 	if (item_x >= size_x) return;
 	long rangeint_iter_1;
 	// kernels_test.go:145
-	if (!(len_accounts_1 != 0L)) { fault_site = 1; goto done; }
+	if (!(len_accounts_1 != 0L)) { fault_site = 3; goto done; }
 	long v_1 = item_x % len_accounts_1;
 	rangeint_iter_1 = 0L;
 b1:;
 	// kernels_test.go:147
-	if (!has_accounts_1) { fault_site = 2; goto done; }
+	if (!has_accounts_1) { fault_site = 4; goto done; }
 	go_fence;
-	ulong v_2 = atom_add((global ulong*)accounts_1 + (long)v_1 * 45 + 1, (ulong)1UL);
+	ulong v_2 = w_add_global_ulong((global ulong*)accounts_1 + (long)v_1 * 45 + 1, (ulong)1UL);
+	if (w_carries(v_2, 1UL)) (void)(fault_site = 1, 0);
 	go_fence;
 b2:;
 	go_fence;
-	ulong v_3 = atom_add((global ulong*)accounts_1 + (long)v_1 * 45 + 2, (ulong)0);
+	ulong v_3 = w_add_global_ulong((global ulong*)accounts_1 + (long)v_1 * 45 + 2, (ulong)0);
 	go_fence;
 	if (v_2 != v_3) goto b2;
 	// kernels_test.go:117
 	long v_4 = *(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3);
 	*(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3) = (long)((ulong)v_4 + (ulong)1L);
 	// kernels_test.go:118
-	double v_5 = *(volatile global double*)((global double*)accounts_1 + (long)v_1 * 45 + 44);
+	f64 v_5 = *(volatile global f64*)((global f64*)accounts_1 + (long)v_1 * 45 + 44);
 	long v_6 = *(volatile global long*)((global long*)accounts_1 + (long)v_1 * 45 + 3);
-	*(volatile global double*)((global double*)accounts_1 + (long)v_1 * 45 + 44) = v_5 + ((double)v_6);
+	*(volatile global f64*)((global f64*)accounts_1 + (long)v_1 * 45 + 44) = d_add(v_5, d_fromlong(v_6));
 	// kernels_test.go:150
 	go_fence;
-	(void)(atom_add((global ulong*)accounts_1 + (long)v_1 * 45 + 2, (ulong)1UL));
-	long v_7 = rangeint_iter_1 + 1L;
-	if (v_7 < 2L) { rangeint_iter_1 = v_7; goto b1; }
+	ulong v_7 = w_add_global_ulong((global ulong*)accounts_1 + (long)v_1 * 45 + 2, (ulong)1UL);
+	if (w_carries(v_7, 1UL)) (void)(fault_site = 2, 0);
+	long v_8 = rangeint_iter_1 + 1L;
+	if (go_uncounted(v_8 < 2L)) { rangeint_iter_1 = v_8; goto b1; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositInGroup 16824eb7 name=depositInGroup module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_depositInGroup 258c3da8 name=depositInGroup module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct written
@@ -6282,12 +6356,14 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site kernels_test.go line=164 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need float64
+//	?software float64 file=kernels_test.go lines=118 instead=float32
 //	step %1 = div grid.x group.x
 //	step %2 = below [0,max] %1
 //	step %3 = sub len(accounts) %2
 //	step %4 = sub %3 1
 //	step %5 = min %4 %2
 //	variant fast entry=k_depositInGroup_fast disjoint dims=xyz per=1,1,1 group=256,1,1 local=360
+//		param launch size=4
 //		param buffer of=accounts
 //		param offset of=accounts size=8
 //		param origin of=x size=4
@@ -6296,6 +6372,7 @@ done:;
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
 //	variant general entry=k_depositInGroup_general dims=xyz per=1,1,1 group=256,1,1 local=360
+//		param launch size=4
 //		param origin of=x size=8
 //		param value of=len(accounts) size=8
 //		param buffer of=accounts
@@ -6303,13 +6380,13 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
-//gokernel:code k_depositInGroup_fast go_aliased_int go_aliased_long go_float64 go_aliased_double go_gap go_aliased_uint
+//gokernel:code k_depositInGroup_fast go_aliased_int go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_int go_gap go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of depositInGroup.
 kernel void k_depositInGroup_fast(
+	uint launch,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
 	int origin_x)
@@ -6334,39 +6411,39 @@ b1:;
 	long v_2 = *((local go_aliased_long*)shared_1 + 3);
 	*((local go_aliased_long*)shared_1 + 3) = (long)((ulong)v_2 + (ulong)1L);
 	// kernels_test.go:118
-	double v_3 = *((local go_aliased_double*)shared_1 + 44);
+	f64 v_3 = *((local go_aliased_f64*)shared_1 + 44);
 	long v_4 = *((local go_aliased_long*)shared_1 + 3);
-	*((local go_aliased_double*)shared_1 + 44) = v_3 + ((double)v_4);
+	*((local go_aliased_f64*)shared_1 + 44) = d_add(v_3, d_fromlong(v_4));
 	// kernels_test.go:161
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	(void)(atomic_xchg((local go_aliased_int*)shared_1, (int)0));
 	int v_5 = rangeint_iter_1 + 1;
-	if (v_5 < 2) { rangeint_iter_1 = v_5; goto b1; }
+	if (go_unknown_int(v_5) < 2) { rangeint_iter_1 = v_5; goto b1; }
 	// kernels_test.go:163
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x == 0)) goto b5;
 	// kernels_test.go:164
 	long v_6 = *((local go_aliased_long*)shared_1 + 3);
-	double v_7 = *((local go_aliased_double*)shared_1 + 44);
+	f64 v_7 = *((local go_aliased_f64*)shared_1 + 44);
 	*(volatile global long*)((global long*)accounts_1 + (long)group_x * 45 + 3) = v_6;
-	*(volatile global double*)((global double*)accounts_1 + (long)group_x * 45 + 44) = v_7;
+	*(volatile global f64*)((global f64*)accounts_1 + (long)group_x * 45 + 44) = v_7;
 b5:;
 }
 
-//gokernel:code k_depositInGroup_general go_own go_aliased_int go_aliased_long go_float64 go_aliased_double go_gap go_claim go_aliased_uint
+//gokernel:code k_depositInGroup_general go_own go_aliased_int go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_long go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositInGroup.
 kernel void k_depositInGroup_general(
+	uint launch,
 	long origin_x,
 	long len_accounts_1,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -6397,14 +6474,14 @@ b1:;
 	long v_2 = *((local go_aliased_long*)shared_1 + 3);
 	*((local go_aliased_long*)shared_1 + 3) = (long)((ulong)v_2 + (ulong)1L);
 	// kernels_test.go:118
-	double v_3 = *((local go_aliased_double*)shared_1 + 44);
+	f64 v_3 = *((local go_aliased_f64*)shared_1 + 44);
 	long v_4 = *((local go_aliased_long*)shared_1 + 3);
-	*((local go_aliased_double*)shared_1 + 44) = v_3 + ((double)v_4);
+	*((local go_aliased_f64*)shared_1 + 44) = d_add(v_3, d_fromlong(v_4));
 	// kernels_test.go:161
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	(void)(atomic_xchg((local go_aliased_int*)shared_1, (int)0));
 	long v_5 = rangeint_iter_1 + 1L;
-	if (v_5 < 2L) { rangeint_iter_1 = v_5; goto b1; }
+	if (go_unknown_long(v_5) < 2L) { rangeint_iter_1 = v_5; goto b1; }
 	// kernels_test.go:163
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -6412,9 +6489,9 @@ b1:;
 	// kernels_test.go:164
 	if (!(((ulong)group_x) < ((ulong)len_accounts_1))) goto b6;
 	long v_6 = *((local go_aliased_long*)shared_1 + 3);
-	double v_7 = *((local go_aliased_double*)shared_1 + 44);
+	f64 v_7 = *((local go_aliased_f64*)shared_1 + 44);
 	*(volatile global long*)((global long*)accounts_1 + (long)group_x * 45 + 3) = v_6;
-	*(volatile global double*)((global double*)accounts_1 + (long)group_x * 45 + 44) = v_7;
+	*(volatile global f64*)((global f64*)accounts_1 + (long)group_x * 45 + 44) = v_7;
 	goto b7;
 b6:;
 	fault_site = 1; fault_a = group_x; fault_b = len_accounts_1;
@@ -6424,7 +6501,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumInLastGroup 6332a80b name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_sumInLastGroup 06c57451 name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=parts
 //		link path=1 to=done
@@ -6445,6 +6522,7 @@ done:;
 //	site kernels_test.go line=175 message="items of a group wait at different barriers"
 //	site kernels_test.go line=178 message="items of a group wait at different barriers"
 //	need "64-bit atomics"
+//	?software "64-bit atomics" file=kernels_test.go lines=180 instead="32 bits"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(parts) %1
 //	step %3 = sub %2 1
@@ -6489,6 +6567,7 @@ done:;
 //		param offset of=done size=8
 //		param computed of=%35 size=4
 //		param value of=len(parts) size=8
+//		param launch size=4
 //		param buffer of=total
 //		param offset of=total size=8
 //		param value of=group.x size=8
@@ -6515,6 +6594,7 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=group.x size=8
 //		param value of=len(parts) size=8
+//		param launch size=4
 //		param buffer of=parts
 //		param offset of=parts size=8
 //		param value of=notnil(total) size=1
@@ -6524,9 +6604,11 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
-//gokernel:code k_sumInLastGroup_fast go_gap go_fence go_atomics64 go_aliased_uint
+//gokernel:code w_add_global_long go_atomics64
+#define w_add_global_long atom_add
+
+//gokernel:code k_sumInLastGroup_fast go_gap go_fence go_unknown_int w_add_global_long go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumInLastGroup.
@@ -6538,6 +6620,7 @@ kernel void k_sumInLastGroup_fast(
 	ulong done_1offset,
 	int computed64,
 	long len_parts_1,
+	uint launch,
 	global uchar* total_1buffer,
 	ulong total_1offset,
 	long group_size_x)
@@ -6575,10 +6658,10 @@ b2:;
 	i_1 = local_x;
 b3:;
 	// kernels_test.go:179
-	if (!(i_1 < ((int)len_parts_1))) goto b5;
+	if (!(go_unknown_int(i_1) < ((int)len_parts_1))) goto b5;
 	// kernels_test.go:180
 	long delta_1 = *(volatile global long*)(parts_1 + i_1);
-	(void)(atom_add(total_1, (long)delta_1));
+	(void)(w_add_global_long(total_1, (long)delta_1));
 	// kernels_test.go:179
 	int v_4 = i_1 + ((int)group_size_x);
 	i_1 = v_4;
@@ -6586,7 +6669,7 @@ b3:;
 b5:;
 }
 
-//gokernel:code k_sumInLastGroup_general go_own go_fence go_aliased_int go_aliased_long go_atomics64 go_gap go_claim go_aliased_uint
+//gokernel:code k_sumInLastGroup_general go_own go_fence go_aliased_int go_unknown_long go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumInLastGroup.
@@ -6597,6 +6680,7 @@ kernel void k_sumInLastGroup_general(
 	long size_x,
 	long group_size_x,
 	long len_parts_1,
+	uint launch,
 	global uchar* parts_1buffer,
 	ulong parts_1offset,
 	uchar has_total_1,
@@ -6605,8 +6689,7 @@ kernel void k_sumInLastGroup_general(
 	long origin_x,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long local_x = get_local_id(0);
 	global go_aliased_int* done_1 = (global go_aliased_int*)(done_1buffer + done_1offset);
@@ -6661,12 +6744,12 @@ b8:;
 	i_1 = local_x;
 b11:;
 	// kernels_test.go:179
-	if (!(i_1 < len_parts_1)) goto b15;
+	if (!(go_unknown_long(i_1) < len_parts_1)) goto b15;
 	// kernels_test.go:180
 	long delta_1 = *(volatile global go_aliased_long*)(parts_1 + i_1);
 	if (!has_total_1) goto b14;
 	go_fence;
-	(void)(atom_add(total_1, (long)delta_1));
+	(void)(w_add_global_long(total_1, (long)delta_1));
 	// kernels_test.go:179
 	long v_3 = i_1 + group_size_x;
 	i_1 = v_3;
@@ -6699,17 +6782,17 @@ b24:;
 	uint v_5 = round_1 & 1U;
 	uint v_6 = round_1 << 16L;
 	uint v_7 = reached_1 | v_6;
-	bool v_8 = 3U <= reached_1;
+	bool v_8 = 3U <= go_unknown_uint(reached_1);
 	if (!v_8) goto b26;
 	*(stops_1 + (long)v_5 * 2) = v_7;
 b26:;
 	if (!(reached_1 == 2U)) goto b28;
-	*(stops_1 + (long)v_5 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_5 * 2 + 1)) = 1U;
 b28:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_9 = *(stops_1 + (long)v_5 * 2);
-	uint v_10 = *(stops_1 + (long)v_5 * 2 + 1);
+	uint v_10 = *(stops_1 + ((long)v_5 * 2 + 1));
 	if (!((v_6 == (v_9 & 4294901760U)) & (v_10 == 0U))) goto b32;
 	bool v_11 = v_8 & (v_7 != v_9);
 	if (!v_11) goto b31;
@@ -7014,7 +7097,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersAfterFallthrough 4244e46a name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersAfterFallthrough 5be0f293 name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -7068,13 +7151,13 @@ done:;
 //		param value of=notnil(in) size=1
 //		param buffer of=in
 //		param offset of=in size=8
+//		param launch size=4
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
 //gokernel:code k_barriersAfterFallthrough_fast go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
@@ -7240,7 +7323,7 @@ b25:;
 	go_rejoin;
 }
 
-//gokernel:code k_barriersAfterFallthrough_general go_own go_gap go_claim go_aliased_uint
+//gokernel:code k_barriersAfterFallthrough_general go_own go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of barriersAfterFallthrough.
@@ -7250,13 +7333,13 @@ kernel void k_barriersAfterFallthrough_general(
 	uchar has_in_1,
 	global const uchar* in_1buffer,
 	ulong in_1offset,
+	uint launch,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -7369,7 +7452,7 @@ b20:;
 	if (!((local_x & 1L) == 1L)) { h_5 = h_3; goto b25; }
 	// kernels_test.go:213
 	long v_16 = h_3 & 3L;
-	if (!(0L < v_16)) { h_5 = h_3; goto b25; }
+	if (!(0L < go_unknown_long(v_16))) { h_5 = h_3; goto b25; }
 	h_4 = h_3;
 	rangeint_iter_1 = 0L;
 b24:;
@@ -7406,7 +7489,7 @@ b28:;
 	if (!((local_x & 1L) == 1L)) { h_9 = h_7; goto b31; }
 	// kernels_test.go:213
 	long v_20 = h_7 & 3L;
-	if (!(0L < v_20)) { h_9 = h_7; goto b31; }
+	if (!(0L < go_unknown_long(v_20))) { h_9 = h_7; goto b31; }
 	h_8 = h_7;
 	rangeint_iter_2 = 0L;
 b30:;
@@ -7451,17 +7534,17 @@ b39:;
 	uint v_24 = round_1 & 1U;
 	uint v_25 = round_1 << 16L;
 	uint v_26 = reached_1 | v_25;
-	bool v_27 = 3U <= reached_1;
+	bool v_27 = 3U <= go_unknown_uint(reached_1);
 	if (!v_27) goto b41;
 	*(stops_1 + (long)v_24 * 2) = v_26;
 b41:;
 	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_24 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_24 * 2 + 1)) = 1U;
 b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_28 = *(stops_1 + (long)v_24 * 2);
-	uint v_29 = *(stops_1 + (long)v_24 * 2 + 1);
+	uint v_29 = *(stops_1 + ((long)v_24 * 2 + 1));
 	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b47;
 	bool v_30 = v_27 & (v_26 != v_28);
 	if (!v_30) goto b46;
@@ -7487,7 +7570,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersInSomeCases 1be3cfee name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersInSomeCases e5f63c9a name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -7543,10 +7626,10 @@ done:;
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
+//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
 //gokernel:code k_barriersInSomeCases_fast go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
@@ -7643,7 +7726,7 @@ b12:;
 	out_1[item_x] = (long)((ulong)h_3 + (ulong)v_16);
 }
 
-//gokernel:code k_barriersInSomeCases_general go_own go_gap go_claim go_aliased_uint
+//gokernel:code k_barriersInSomeCases_general go_own go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of barriersInSomeCases.
@@ -7656,10 +7739,10 @@ kernel void k_barriersInSomeCases_general(
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
+	uint launch,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -7787,17 +7870,17 @@ b27:;
 	uint v_15 = round_1 & 1U;
 	uint v_16 = round_1 << 16L;
 	uint v_17 = reached_1 | v_16;
-	bool v_18 = 3U <= reached_1;
+	bool v_18 = 3U <= go_unknown_uint(reached_1);
 	if (!v_18) goto b29;
 	*(stops_1 + (long)v_15 * 2) = v_17;
 b29:;
 	if (!(reached_1 == 2U)) goto b31;
-	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_15 * 2 + 1)) = 1U;
 b31:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_19 = *(stops_1 + (long)v_15 * 2);
-	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
+	uint v_20 = *(stops_1 + ((long)v_15 * 2 + 1));
 	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b35;
 	bool v_21 = v_18 & (v_17 != v_19);
 	if (!v_21) goto b34;

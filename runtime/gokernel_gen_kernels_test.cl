@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 9c0e3a54fc3ed912
+//gokernel:generation 0f4f50ff7d8011d1
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -2154,7 +2154,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_speak 9f571ffe name=speak module=github.com/gokernel/gokernel
+//gokernel:kernel k_speak ecadfffd name=speak module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=word
 //	node word size=1 direct read
@@ -2165,6 +2165,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site kernels_test.go line=102 message="{string} {int} {float64} {bool}\n"
 //	need float64
+//	?software float64
 //	variant fast entry=k_speak_fast dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=notnil(word) size=1
@@ -2201,10 +2202,13 @@ global ulong* go_log(global ulong* prints, uint words)
 	return at + words <= 131072 ? prints + at : 0;
 }
 
-//gokernel:code go_float64
+//gokernel:code f64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#define as_f64(x) as_double(x)
+#define F64(x) (x)
 
-//gokernel:code k_speak_fast go_log go_float64
+//gokernel:code k_speak_fast go_log f64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of speak.
@@ -2228,10 +2232,10 @@ kernel void k_speak_fast(
 	long v_1 = (long)item_x;
 	// kernels_test.go:102
 	uint word_1 = has_word_1 ? 2 : 0;
-	{ global ulong* w = go_log(prints, 5 + 1 + (min((long)len_word_1, 1024L) + 7) / 8 + 1 + 1 + 1); if (w) { *w++ = 1; *w++ = launch; *w++ = item_x; *w++ = origin_y + (int)get_group_id(1); *w++ = origin_z + (int)get_group_id(2); { long n = min((long)len_word_1, 1024L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = word_2[i]; w += (n + 7) / 8; } *w++ = v_1; *w++ = as_ulong(0.5); *w++ = true; } }
+	{ global ulong* w = go_log(prints, 5 + 1 + (min((long)len_word_1, 1024L) + 7) / 8 + 1 + 1 + 1); if (w) { *w++ = 1; *w++ = launch; *w++ = item_x; *w++ = origin_y + (int)get_group_id(1); *w++ = origin_z + (int)get_group_id(2); { long n = min((long)len_word_1, 1024L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = word_2[i]; w += (n + 7) / 8; } *w++ = v_1; *w++ = as_ulong(F64(0.5)); *w++ = true; } }
 }
 
-//gokernel:code k_speak_general go_log go_float64
+//gokernel:code k_speak_general go_log f64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of speak.
@@ -2254,7 +2258,7 @@ kernel void k_speak_general(
 	if (item_x >= size_x) return;
 	// kernels_test.go:102
 	uint word_1 = has_word_1 ? 2 : 0;
-	{ global ulong* w = go_log(prints, 5 + 1 + (min((long)len_word_1, 1024L) + 7) / 8 + 1 + 1 + 1); if (w) { *w++ = 1; *w++ = launch; *w++ = item_x; *w++ = origin_y + (long)get_group_id(1); *w++ = origin_z + (long)get_group_id(2); { long n = min((long)len_word_1, 1024L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = word_2[i]; w += (n + 7) / 8; } *w++ = item_x; *w++ = as_ulong(0.5); *w++ = true; } }
+	{ global ulong* w = go_log(prints, 5 + 1 + (min((long)len_word_1, 1024L) + 7) / 8 + 1 + 1 + 1); if (w) { *w++ = 1; *w++ = launch; *w++ = item_x; *w++ = origin_y + (long)get_group_id(1); *w++ = origin_z + (long)get_group_id(2); { long n = min((long)len_word_1, 1024L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = word_2[i]; w += (n + 7) / 8; } *w++ = item_x; *w++ = as_ulong(F64(0.5)); *w++ = true; } }
 }
 
 //gokernel:kernel k_walk 797cd86d name=walk module=github.com/gokernel/gokernel seeks

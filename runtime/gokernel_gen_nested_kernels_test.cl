@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation cc9464f22b1d760e
+//gokernel:generation 86af8182fa4f0c9b
 
-//gokernel:kernel k_weighRow_foreach 6693e62a name=weighRow module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_weighRow_foreach 85a1d9f3 name=weighRow module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -20,6 +20,8 @@
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input len(src[]) kind=length node=src[]
+//	input scale kind=scale
 //	site nested_kernels_test.go line=11 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site nested_kernels_test.go line=13 message="integer divide by zero"
 //	step %1 = below [0,max] grid.x
@@ -35,6 +37,62 @@
 //	step %11 = sub len(dst) %10
 //	step %12 = sub %11 1
 //	step %13 = min %12 %10
+//	step %14 = mul grid.x grid.y
+//	step %15 = mul %14 grid.z
+//	step %16 = sub 0 %15
+//	step %17 = mul -1 grid.x
+//	step %18 = mul %17 grid.y
+//	step %19 = mul %18 grid.z
+//	step %20 = meet %16 %19
+//	step %21 = sub %20 -32768
+//	step %22 = mul len(src[]) 4
+//	step %23 = div %22 4
+//	step %24 = min %23 [0,1073741824]
+//	step %25 = sub %24 128
+//	step %26 = mul grid.z %14
+//	step %27 = sub 0 %26
+//	step %28 = meet %27 %19
+//	step %29 = sub %28 -32768
+//	step %30 = sub %24 32
+//	variant split entry=k_weighRow_foreach_split disjoint only=gpu worth=%21,%25,%29 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%24 reach=8192 least=3 dims=x
+//+ per=1,1,1 local=19072
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param headers
+//		param headersoffset of=src size=8
+//		param launch size=4
+//		param arena
+//		param buffer of=by
+//		param offset of=by size=8
+//		param value of=len(by) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %13 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
+//	variant staged entry=k_weighRow_foreach_staged disjoint only=gpu threads=4 worth=%30 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param headers
+//		param headersoffset of=src size=8
+//		param arena
+//		param buffer of=by
+//		param offset of=by size=8
+//		param value of=len(by) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require %13 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
 //	variant fast entry=k_weighRow_foreach_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param headers
 //		param headersoffset of=src size=8
@@ -71,6 +129,481 @@
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
+
+//gokernel:code go_gap
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+
+//gokernel:code go_unknown_int
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_int(x) ((x) ^ -(int)(launch >> 31))
+#else
+#define go_unknown_int(x) (x)
+#endif
+
+//gokernel:code go_rejoin go_gap
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code go_aliased_int4
+typedef int4 __attribute__((may_alias)) go_aliased_int4;
+
+//gokernel:code go_load_int4
+// The first n elements, and zeros for the rest.
+int4 go_load_int4(global const int* p, int n)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_int4*)p;
+	return (int4)(n > 0 ? p[0] : (int)0, n > 1 ? p[1] : (int)0, n > 2 ? p[2] : (int)0, n > 3 ? p[3] : (int)0);
+}
+
+//gokernel:code k_weighRow_foreach_split go_gap go_unknown_int go_rejoin go_aliased_int4 go_load_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of weighRow.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_weighRow_foreach_split(
+	int origin_x,
+	int scale,
+	long size_x,
+	global const uchar* restrict headers,
+	ulong headers2,
+	uint launch,
+	global uchar* arena,
+	global const uchar* restrict by_1buffer,
+	ulong by_1offset,
+	long len_by_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* src_1 = (global const int*)(arena);
+	global const int* by_1 = (global const int*)(by_1buffer + by_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
+	local int terms_1[4224] __attribute__((aligned(16)));
+	local int results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int v_12;
+	int sum_1;
+	long rangeindex_1;
+	int v_13 = local_x ^ ((group_x & 3) * 32);
+	int v_14 = (int)(((uint)v_13) / 8U);
+	int v_15 = v_14 & (((int)((uint)1 << scale)) + (-1));
+	int v_16 = 256 >> scale;
+	int v_17 = (v_13 & 7) + ((v_14 >> scale) * 8);
+	int v_18 = (int)((uint)group_x << scale);
+	int v_19 = v_15 + v_18;
+	int v_20 = (int)size_x;
+	int v_21 = min((int)v_19, (int)(v_20 + (-1)));
+	bool v_22 = v_19 < v_20;
+	int v_23 = v_21 - v_18;
+	bool v_24 = v_17 == 0;
+	bool v_25 = v_22 & v_24;
+	// nested_kernels_test.go:11
+	ulong v_26 = *((global const ulong*)(headers + headers2) + (long)v_21 * 3);
+	long row_1 = (long)(v_26 & 0xffffffffffffUL);
+	long row_2 = *((global const long*)(headers + headers2) + (long)v_21 * 3 + 1);
+	// nested_kernels_test.go:12
+	int v_27 = (int)((min((ulong)(((ulong)row_2) + 18446744073709551615UL), (ulong)1073741823UL)) + 1UL);
+	long v_28 = (long)(max((int)(min((int)((0L < row_2) ? v_27 : 0), (int)1073741824)), (int)0));
+	int v_29 = v_16 * 16;
+	int v_30 = v_22 ? ((int)(max((long)v_28, (long)0L))) : 0;
+	parts_1[v_13] = v_30;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(v_13 < 8)) goto b5;
+	int v_31 = v_13 + 8;
+	v_1 = v_31;
+	v_2 = v_30;
+b2:;
+	if (!(v_1 < 256)) goto b4;
+	int v_32 = parts_1[v_1];
+	int v_33 = max((int)v_2, (int)v_32);
+	int v_34 = v_1 + 8;
+	v_1 = v_34;
+	v_2 = v_33;
+	goto b2;
+b4:;
+	totals_1[v_13] = v_2;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_35 = totals_1[0];
+	v_3 = 1;
+	v_4 = v_35;
+b6:;
+	if (!(v_3 < 8)) { v_5 = 0; v_6 = 0; goto b8; }
+	int v_36 = totals_1[v_3];
+	int v_37 = max((int)v_4, (int)v_36);
+	int v_38 = v_3 + 1;
+	v_3 = v_38;
+	v_4 = v_37;
+	goto b6;
+b8:;
+	if (!(go_unknown_int(v_5) < v_4)) goto b23;
+	go_rejoin;
+	int v_39 = min((int)v_29, (int)(max((int)(v_30 - v_5), (int)0)));
+	int v_40 = v_5 + v_39;
+	int v_41 = v_5 + (v_39 & (-4));
+	int v_42 = v_16 * 4;
+	int v_43 = v_5 + (v_17 * 4);
+	int v_44 = v_16 * 8;
+	v_7 = v_43;
+b10:;
+	if (!(go_unknown_int(v_7) < go_unknown_int(v_41))) goto b14;
+	long v_45 = (long)v_7;
+	int4 v_46 = go_load_int4((global const int*)((global const uchar*)src_1 + ((long)((ulong)row_1 + (ulong)((long)((ulong)v_45 * (ulong)4L))))), 4);
+	int v_47 = v_42 + v_7;
+	bool v_48 = go_unknown_int(v_47) < go_unknown_int(v_41);
+	long v_49 = (long)((ulong)row_1 + (ulong)((long)((ulong)((long)(min((int)v_47, (int)(v_41 + (-4))))) * (ulong)4L)));
+	int4 v_50 = go_load_int4((global const int*)((global const uchar*)src_1 + v_49), v_48 ? 4 : 0);
+	int v_51 = v_50.s0;
+	int v_52 = v_50.s1;
+	int v_53 = v_50.s2;
+	int v_54 = v_50.s3;
+	// nested_kernels_test.go:13
+	int v_55 = *(by_1 + (v_45 % len_by_1));
+	int v_56 = *(by_1 + (((long)(v_7 + 1)) % len_by_1));
+	int v_57 = *(by_1 + (((long)(v_7 + 2)) % len_by_1));
+	int v_58 = *(by_1 + (((long)(v_7 + 3)) % len_by_1));
+	int v_59 = v_15 * (v_29 + 4);
+	*(local go_aliased_int4*)(terms_1 + ((v_7 - v_5) + v_59)) = (int4)(((int)((uint)v_46.s0 * (uint)v_55)), ((int)((uint)v_46.s1 * (uint)v_56)), ((int)((uint)v_46.s2 * (uint)v_57)), ((int)((uint)v_46.s3 * (uint)v_58)));
+	// nested_kernels_test.go:12
+	if (!v_48) goto b13;
+	// nested_kernels_test.go:13
+	int v_60 = *(by_1 + (((long)v_47) % len_by_1));
+	int v_61 = *(by_1 + (((long)(v_47 + 1)) % len_by_1));
+	int v_62 = *(by_1 + (((long)(v_47 + 2)) % len_by_1));
+	int v_63 = *(by_1 + (((long)(v_47 + 3)) % len_by_1));
+	*(local go_aliased_int4*)(terms_1 + (v_59 + (v_47 - v_5))) = (int4)(((int)((uint)v_51 * (uint)v_60)), ((int)((uint)v_52 * (uint)v_61)), ((int)((uint)v_53 * (uint)v_62)), ((int)((uint)v_54 * (uint)v_63)));
+b13:;
+	int v_64 = v_44 + v_7;
+	v_7 = v_64;
+	goto b10;
+b14:;
+	int v_65 = v_17 + v_41;
+	v_8 = v_65;
+b15:;
+	if (!(go_unknown_int(v_8) < go_unknown_int(v_40))) goto b17;
+	// nested_kernels_test.go:12
+	long v_66 = (long)v_8;
+	int v_67 = *((global const int*)((global const uchar*)src_1 + ((long)((ulong)row_1 + (ulong)((long)((ulong)v_66 * (ulong)4L))))));
+	// nested_kernels_test.go:13
+	int v_68 = *(by_1 + (v_66 % len_by_1));
+	*(terms_1 + ((v_8 - v_5) + (v_15 * (v_29 + 4)))) = (int)((uint)v_67 * (uint)v_68);
+	int v_69 = v_16 + v_8;
+	v_8 = v_69;
+	goto b15;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_70 = v_24 ? v_39 : 0;
+	int v_71 = v_70 + (-7);
+	v_9 = 0;
+	v_10 = v_6;
+b18:;
+	if (!(v_9 < v_71)) { v_11 = v_9; v_12 = v_10; goto b20; }
+	int v_72 = v_9 + (v_15 * (v_29 + 4));
+	int4 v_73 = *(local go_aliased_int4*)(terms_1 + v_72);
+	int4 v_74 = *(local go_aliased_int4*)(terms_1 + ((long)v_72 + 4));
+	int v_75 = (int)((uint)((int)((uint)v_73.s1 + (uint)((int)((uint)((int)((uint)v_73.s0 + (uint)((int)((uint)v_10 * (uint)3)))) * (uint)3)))) * (uint)3);
+	int v_76 = (int)((uint)((int)((uint)v_73.s3 + (uint)((int)((uint)((int)((uint)v_73.s2 + (uint)v_75)) * (uint)3)))) * (uint)3);
+	int v_77 = (int)((uint)((int)((uint)v_74.s1 + (uint)((int)((uint)((int)((uint)v_74.s0 + (uint)v_76)) * (uint)3)))) * (uint)3);
+	int v_78 = (int)((uint)v_74.s3 + (uint)((int)((uint)((int)((uint)v_74.s2 + (uint)v_77)) * (uint)3)));
+	int v_79 = v_9 + 8;
+	v_9 = v_79;
+	v_10 = v_78;
+	goto b18;
+b20:;
+	if (!(v_11 < v_70)) goto b22;
+	int v_80 = *(terms_1 + (v_11 + (v_15 * (v_29 + 4))));
+	int v_81 = (int)((uint)v_80 + (uint)((int)((uint)v_12 * (uint)3)));
+	int v_82 = v_11 + 1;
+	v_11 = v_82;
+	v_12 = v_81;
+	goto b20;
+b22:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_83 = v_29 + v_5;
+	v_5 = v_83;
+	v_6 = v_12;
+	goto b8;
+b23:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_24) goto b25;
+	results_1[v_15] = v_6;
+b25:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_84 = results_1[v_23];
+	long v_85 = (long)((ulong)v_28 + (ulong)(-1L));
+	sum_1 = v_84;
+	rangeindex_1 = v_85;
+b26:;
+	// nested_kernels_test.go:11
+	long v_86 = rangeindex_1 + 1L;
+	if (!(v_86 < row_2)) goto b28;
+	// nested_kernels_test.go:12
+	int v_87 = *((global const int*)((global const uchar*)src_1 + row_1 + (long)rangeindex_1 * 4 + 4));
+	// nested_kernels_test.go:13
+	int v_88 = *(by_1 + (v_86 % len_by_1));
+	int v_89 = (int)((uint)((int)((uint)sum_1 * (uint)3)) + (uint)((int)((uint)v_87 * (uint)v_88)));
+	sum_1 = v_89;
+	rangeindex_1 = v_86;
+	goto b26;
+b28:;
+	if (!v_25) goto b30;
+	// nested_kernels_test.go:11
+	dst_1[v_21] = sum_1;
+b30:;
+}
+
+//gokernel:code k_weighRow_foreach_staged go_gap go_rejoin go_aliased_int4 go_load_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of weighRow.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_weighRow_foreach_staged(
+	int origin_x,
+	long size_x,
+	global const uchar* restrict headers,
+	ulong headers2,
+	global uchar* arena,
+	global const uchar* restrict by_1buffer,
+	ulong by_1offset,
+	long len_by_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* src_1 = (global const int*)(arena);
+	global const int* by_1 = (global const int*)(by_1buffer + by_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	local int longest_1[2] __attribute__((aligned(16)));
+	local long starts_1[64] __attribute__((aligned(16)));
+	local int counts_1[64] __attribute__((aligned(16)));
+	local int tile_1[2304] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	long row_1;
+	long row_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int sum_1;
+	long rangeindex_1;
+	int v_12 = local_x + (group_x * 64);
+	int v_13 = (int)size_x;
+	int v_14 = min((int)v_12, (int)(v_13 + (-1)));
+	// nested_kernels_test.go:13
+	if (v_13 <= v_12) { v_1 = 0; v_2 = 1; row_1 = 0L; row_2 = 0L; goto b2; }
+	// nested_kernels_test.go:11
+	ulong v_15 = *((global const ulong*)(headers + headers2) + (long)v_14 * 3);
+	long row_3 = (long)(v_15 & 0xffffffffffffUL);
+	long row_4 = *((global const long*)(headers + headers2) + (long)v_14 * 3 + 1);
+	// nested_kernels_test.go:12
+	int v_16 = (int)((min((ulong)(((ulong)row_4) + 18446744073709551615UL), (ulong)1073741823UL)) + 1UL);
+	int v_17 = max((int)(min((int)((0L < row_4) ? v_16 : 0), (int)1073741824)), (int)0);
+	v_1 = v_17;
+	v_2 = 0;
+	row_1 = row_3;
+	row_2 = row_4;
+b2:;
+	if (!(local_x == 0)) goto b4;
+	longest_1[0] = 0;
+b4:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(48 <= v_1)) goto b6;
+	(void)(atomic_max(longest_1, (int)v_1));
+b6:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_18 = longest_1[0];
+	long v_19 = (long)(min((int)v_1, (int)v_18));
+	int v_20 = (int)(max((long)v_19, (long)0L));
+	if (!(0 < v_18)) { v_11 = 0; goto b17; }
+	go_rejoin;
+	starts_1[local_x] = row_1;
+	counts_1[local_x] = v_20;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_3 = -32;
+	v_4 = 0;
+b8:;
+	if (!(v_3 < v_18)) { v_10 = v_4; goto b16; }
+	go_rejoin;
+	int v_21 = (int)(((uint)local_x) / 8U);
+	int v_22 = (local_x & 7) * 4;
+	int v_23 = v_22 + (v_21 * 36);
+	int v_24 = v_3 + 32;
+	int v_25 = counts_1[v_21];
+	long v_26 = starts_1[v_21];
+	int v_27 = v_22 + v_24;
+	int4 v_28 = go_load_int4((global const int*)((global const uchar*)src_1 + v_26 + (long)v_27 * 4), (v_25 - v_24) - v_22);
+	int v_29 = v_28.s0;
+	int v_30 = v_28.s1;
+	int v_31 = v_28.s2;
+	int v_32 = v_28.s3;
+	int v_33 = v_22 + ((v_21 + 8) * 36);
+	int v_34 = *(counts_1 + ((long)v_21 + 8));
+	long v_35 = *(starts_1 + ((long)v_21 + 8));
+	int4 v_36 = go_load_int4((global const int*)((global const uchar*)src_1 + v_35 + (long)v_27 * 4), (v_34 - v_24) - v_22);
+	int v_37 = v_36.s0;
+	int v_38 = v_36.s1;
+	int v_39 = v_36.s2;
+	int v_40 = v_36.s3;
+	int v_41 = v_22 + ((v_21 + 16) * 36);
+	int v_42 = *(counts_1 + ((long)v_21 + 16));
+	long v_43 = *(starts_1 + ((long)v_21 + 16));
+	int4 v_44 = go_load_int4((global const int*)((global const uchar*)src_1 + v_43 + (long)v_27 * 4), (v_42 - v_24) - v_22);
+	int v_45 = v_44.s0;
+	int v_46 = v_44.s1;
+	int v_47 = v_44.s2;
+	int v_48 = v_44.s3;
+	int v_49 = v_22 + ((v_21 + 24) * 36);
+	int v_50 = *(counts_1 + ((long)v_21 + 24));
+	long v_51 = *(starts_1 + ((long)v_21 + 24));
+	int4 v_52 = go_load_int4((global const int*)((global const uchar*)src_1 + v_51 + (long)v_27 * 4), (v_50 - v_24) - v_22);
+	int v_53 = v_52.s0;
+	int v_54 = v_52.s1;
+	int v_55 = v_52.s2;
+	int v_56 = v_52.s3;
+	int v_57 = v_22 + ((v_21 + 32) * 36);
+	int v_58 = *(counts_1 + ((long)v_21 + 32));
+	long v_59 = *(starts_1 + ((long)v_21 + 32));
+	int4 v_60 = go_load_int4((global const int*)((global const uchar*)src_1 + v_59 + (long)v_27 * 4), (v_58 - v_24) - v_22);
+	int v_61 = v_60.s0;
+	int v_62 = v_60.s1;
+	int v_63 = v_60.s2;
+	int v_64 = v_60.s3;
+	int v_65 = v_22 + ((v_21 + 40) * 36);
+	int v_66 = *(counts_1 + ((long)v_21 + 40));
+	long v_67 = *(starts_1 + ((long)v_21 + 40));
+	int4 v_68 = go_load_int4((global const int*)((global const uchar*)src_1 + v_67 + (long)v_27 * 4), (v_66 - v_24) - v_22);
+	int v_69 = v_68.s0;
+	int v_70 = v_68.s1;
+	int v_71 = v_68.s2;
+	int v_72 = v_68.s3;
+	int v_73 = v_22 + ((v_21 + 48) * 36);
+	int v_74 = *(counts_1 + ((long)v_21 + 48));
+	long v_75 = *(starts_1 + ((long)v_21 + 48));
+	int4 v_76 = go_load_int4((global const int*)((global const uchar*)src_1 + v_75 + (long)v_27 * 4), (v_74 - v_24) - v_22);
+	int v_77 = v_76.s0;
+	int v_78 = v_76.s1;
+	int v_79 = v_76.s2;
+	int v_80 = v_76.s3;
+	int v_81 = v_22 + ((v_21 + 56) * 36);
+	int v_82 = *(counts_1 + ((long)v_21 + 56));
+	long v_83 = *(starts_1 + ((long)v_21 + 56));
+	int4 v_84 = go_load_int4((global const int*)((global const uchar*)src_1 + v_83 + (long)v_27 * 4), (v_82 - v_24) - v_22);
+	int v_85 = v_84.s0;
+	int v_86 = v_84.s1;
+	int v_87 = v_84.s2;
+	int v_88 = v_84.s3;
+	if (!(0 <= v_3)) { v_9 = v_4; goto b15; }
+	int v_89 = max((int)(min((int)(v_20 - v_3), (int)32)), (int)0);
+	int v_90 = v_3 + v_89;
+	int v_91 = v_3 + (v_89 & (-4));
+	v_5 = v_3;
+	v_6 = v_4;
+b11:;
+	if (!(v_5 < v_91)) { v_7 = v_91; v_8 = v_6; goto b13; }
+	int4 v_92 = *(local go_aliased_int4*)(tile_1 + ((v_5 - v_3) + (local_x * 36)));
+	// nested_kernels_test.go:13
+	int v_93 = *(by_1 + (((long)v_5) % len_by_1));
+	int v_94 = *(by_1 + (((long)(v_5 + 1)) % len_by_1));
+	int v_95 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)v_6 * (uint)3)) + (uint)((int)((uint)v_92.s0 * (uint)v_93)))) * (uint)3)) + (uint)((int)((uint)v_92.s1 * (uint)v_94)));
+	int v_96 = *(by_1 + (((long)(v_5 + 2)) % len_by_1));
+	int v_97 = *(by_1 + (((long)(v_5 + 3)) % len_by_1));
+	int v_98 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)v_95 * (uint)3)) + (uint)((int)((uint)v_92.s2 * (uint)v_96)))) * (uint)3)) + (uint)((int)((uint)v_92.s3 * (uint)v_97)));
+	int v_99 = v_5 + 4;
+	v_5 = v_99;
+	v_6 = v_98;
+	goto b11;
+b13:;
+	if (!(v_7 < v_90)) { v_9 = v_8; goto b15; }
+	int v_100 = *(tile_1 + ((v_7 - v_3) + (local_x * 36)));
+	int v_101 = *(by_1 + (((long)v_7) % len_by_1));
+	int v_102 = (int)((uint)((int)((uint)v_8 * (uint)3)) + (uint)((int)((uint)v_100 * (uint)v_101)));
+	int v_103 = v_7 + 1;
+	v_7 = v_103;
+	v_8 = v_102;
+	goto b13;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_int4*)(tile_1 + v_23) = v_28;
+	*(local go_aliased_int4*)(tile_1 + v_33) = v_36;
+	*(local go_aliased_int4*)(tile_1 + v_41) = v_44;
+	*(local go_aliased_int4*)(tile_1 + v_49) = v_52;
+	*(local go_aliased_int4*)(tile_1 + v_57) = v_60;
+	*(local go_aliased_int4*)(tile_1 + v_65) = v_68;
+	*(local go_aliased_int4*)(tile_1 + v_73) = v_76;
+	*(local go_aliased_int4*)(tile_1 + v_81) = v_84;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_3 = v_24;
+	v_4 = v_9;
+	goto b8;
+b16:;
+	go_rejoin;
+	v_11 = v_10;
+b17:;
+	go_rejoin;
+	long v_104 = (long)((ulong)v_19 + (ulong)(-1L));
+	if (!(v_2 == 0)) goto b21;
+	sum_1 = v_11;
+	rangeindex_1 = v_104;
+b18:;
+	// nested_kernels_test.go:11
+	long v_105 = rangeindex_1 + 1L;
+	if (!(v_105 < row_2)) goto b20;
+	// nested_kernels_test.go:12
+	int v_106 = *((global const int*)((global const uchar*)src_1 + row_1 + (long)rangeindex_1 * 4 + 4));
+	// nested_kernels_test.go:13
+	int v_107 = *(by_1 + (v_105 % len_by_1));
+	int v_108 = (int)((uint)((int)((uint)sum_1 * (uint)3)) + (uint)((int)((uint)v_106 * (uint)v_107)));
+	sum_1 = v_108;
+	rangeindex_1 = v_105;
+	goto b18;
+b20:;
+	// nested_kernels_test.go:11
+	dst_1[v_14] = sum_1;
+	goto done;
+b21:;
+done:;
+}
 
 //gokernel:code k_weighRow_foreach_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -264,9 +797,6 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
-
-//gokernel:code go_aliased_int4
-typedef int4 __attribute__((may_alias)) go_aliased_int4;
 
 //gokernel:code go_uncounted
 // Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
@@ -1131,20 +1661,20 @@ b6:;
 	uint v_15 = (lo_2 % 100U) * 2U;
 	uchar v_16 = k_labelRow_foreach_general_text_1[v_15];
 	uchar v_17 = *(k_labelRow_foreach_general_text_1 + (v_15 + 1U));
-	*(a_1 + i_1 + (-2)) = v_16;
-	*(a_1 + i_1 + (-1)) = v_17;
+	*(a_1 + ((long)i_1 + (-2))) = v_16;
+	*(a_1 + ((long)i_1 + (-1))) = v_17;
 	uint lo_4 = lo_3 / 100U;
 	uint v_18 = (lo_3 % 100U) * 2U;
 	uchar v_19 = k_labelRow_foreach_general_text_1[v_18];
 	uchar v_20 = *(k_labelRow_foreach_general_text_1 + (v_18 + 1U));
-	*(a_1 + i_1 + (-4)) = v_19;
-	*(a_1 + i_1 + (-3)) = v_20;
+	*(a_1 + ((long)i_1 + (-4))) = v_19;
+	*(a_1 + ((long)i_1 + (-3))) = v_20;
 	uint lo_5 = lo_4 / 100U;
 	uint v_21 = (lo_4 % 100U) * 2U;
 	uchar v_22 = k_labelRow_foreach_general_text_1[v_21];
 	uchar v_23 = *(k_labelRow_foreach_general_text_1 + (v_21 + 1U));
-	*(a_1 + i_1 + (-6)) = v_22;
-	*(a_1 + i_1 + (-5)) = v_23;
+	*(a_1 + ((long)i_1 + (-6))) = v_22;
+	*(a_1 + ((long)i_1 + (-5))) = v_23;
 	uint lo_6 = lo_5 / 100U;
 	uint v_24 = (lo_5 % 100U) * 2U;
 	long i_4 = i_1 + (-8L);
@@ -1152,13 +1682,13 @@ b6:;
 	uchar v_26 = k_labelRow_foreach_general_text_1[v_24];
 	uchar v_27 = *(k_labelRow_foreach_general_text_1 + (v_24 + 1U));
 	if (!go_uncounted(go_unknown_ulong((ulong)i_4) < 24UL)) { fault_site = 3; fault_a = i_4; fault_b = 24L; goto done; }
-	*(a_1 + i_1 + (-8)) = v_26;
+	*(a_1 + ((long)i_1 + (-8))) = v_26;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_25) < 24UL)) { fault_site = 3; fault_a = v_25; fault_b = 24L; goto done; }
-	*(a_1 + i_1 + (-7)) = v_27;
+	*(a_1 + ((long)i_1 + (-7))) = v_27;
 	long v_28 = i_1 + (-9L);
 	uchar v_29 = *(k_labelRow_foreach_general_text_1 + ((lo_6 * 2U) + 1U));
 	if (!go_uncounted(go_unknown_ulong((ulong)v_28) < 24UL)) { fault_site = 3; fault_a = v_28; fault_b = 24L; goto done; }
-	*(a_1 + i_1 + (-9)) = v_29;
+	*(a_1 + ((long)i_1 + (-9))) = v_29;
 	if (go_uncounted(v_14 == 0UL)) { j_1 = v_28; goto b14; }
 	u_1 = v_14;
 	i_1 = v_28;
@@ -1176,9 +1706,9 @@ b9:;
 	uchar v_35 = k_labelRow_foreach_general_text_1[v_32];
 	uchar v_36 = *(k_labelRow_foreach_general_text_1 + (v_32 + 1U));
 	if (!go_uncounted(go_unknown_ulong((ulong)v_33) < 24UL)) { fault_site = 3; fault_a = v_33; fault_b = 24L; goto done; }
-	*(a_1 + i_2 + (-2)) = v_35;
+	*(a_1 + ((long)i_2 + (-2))) = v_35;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_34) < 24UL)) { fault_site = 3; fault_a = v_34; fault_b = 24L; goto done; }
-	*(a_1 + i_2 + (-1)) = v_36;
+	*(a_1 + ((long)i_2 + (-1))) = v_36;
 	i_2 = v_33;
 	lo_1 = v_31;
 	goto b9;
@@ -1187,12 +1717,12 @@ b11:;
 	uint v_38 = lo_1 * 2U;
 	uchar v_39 = *(k_labelRow_foreach_general_text_1 + (v_38 + 1U));
 	if (!(((ulong)v_37) < 24UL)) { fault_site = 3; fault_a = v_37; fault_b = 24L; goto done; }
-	*(a_1 + i_2 + (-1)) = v_39;
+	*(a_1 + ((long)i_2 + (-1))) = v_39;
 	if (!(10U <= lo_1)) { i_3 = v_37; goto b13; }
 	long v_40 = i_2 + (-2L);
 	uchar v_41 = k_labelRow_foreach_general_text_1[v_38];
 	if (!(((ulong)v_40) < 24UL)) { fault_site = 3; fault_a = v_40; fault_b = 24L; goto done; }
-	*(a_1 + i_2 + (-2)) = v_41;
+	*(a_1 + ((long)i_2 + (-2))) = v_41;
 	i_3 = v_40;
 b13:;
 	j_1 = i_3;
@@ -1204,7 +1734,7 @@ b14:;
 	v_4 = 0L;
 b15:;
 	if (!(v_4 < v_42)) { v_5 = 12; v_6 = v_44; v_7 = v_42; goto b17; }
-	uchar v_45 = *(a_1 + j_1 + v_4);
+	uchar v_45 = *(a_1 + ((long)j_1 + v_4));
 	*(heap + v_44 + v_4) = v_45;
 	long v_46 = v_4 + 1L;
 	v_4 = v_46;
@@ -1268,7 +1798,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_addLetters 001d6a14 name=addLetters module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_addLetters 36db8bef name=addLetters module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=rows
 //		link path=1 to=words
@@ -1283,6 +1813,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input len(words[]) kind=length node=words[]
 //	site nested_kernels_test.go line=61 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site nested_kernels_test.go line=59 message="integer divide by zero"
 //	step %1 = sub 0 len(words)
@@ -1299,6 +1830,32 @@ done:;
 //	step %12 = sub %11 %11
 //	step %13 = reciprocal %11 %11
 //	step %14 = log2 %11 %11
+//	step %15 = min len(words[]) [0,1073741824]
+//	step %16 = sub %15 128
+//	variant staged entry=k_addLetters_staged disjoint only=gpu threads=4 worth=%16 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(words) size=8
+//		param computed of=%13 size=4
+//		param computed of=%14 size=4
+//		param headers
+//		param headersoffset of=words size=8
+//		param headersoffset of=rows size=8
+//		param arena
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %4 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %9 in [0,2147483647]
+//		require %5 in [0,2147483647]
+//		require len(words) in [0,2147483647]
+//		require %12 in 0
+//		require 0 in %12
 //	variant fast entry=k_addLetters_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=len(words) size=8
@@ -1336,6 +1893,377 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.x size=8
+
+//gokernel:code go_own
+// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
+
+//gokernel:code go_aliased_uint
+typedef uint __attribute__((may_alias)) go_aliased_uint;
+
+//gokernel:code go_aliased_uint4
+typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
+
+//gokernel:code go_load_uchar16
+// The first n elements, and zeros for the rest.
+uint4 go_load_uchar16(global const uchar* p, int n)
+{
+	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
+	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
+}
+
+//gokernel:code k_addLetters_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_uncounted go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of addLetters.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_addLetters_staged(
+	int origin_x,
+	long size_x,
+	long len_words_1,
+	uint computed33,
+	uint computed34,
+	global const uchar* restrict headers,
+	ulong headers2,
+	ulong headers1,
+	global uchar* arena,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* words_1 = (global const uchar*)(arena);
+	global int* rows_1 = (global int*)(arena);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	long fault_x = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int longest_1[2] __attribute__((aligned(16)));
+	local long starts_1[64] __attribute__((aligned(16)));
+	local int counts_1[64] __attribute__((aligned(16)));
+	local uchar tile_1[9216] __attribute__((aligned(16)));
+	go_own int v_1;
+	go_own int v_2;
+	go_own long v_3;
+	go_own long v_4;
+	go_own long v_5;
+	go_own bool v_6;
+	go_own long v_7;
+	go_own int v_8;
+	go_own int v_9;
+	go_own int v_10;
+	go_own long rangeint_iter_1;
+	int v_11 = local_x + (group_x * 64);
+	int v_12 = (int)size_x;
+	int v_13 = min((int)v_11, (int)(v_12 + (-1)));
+	// nested_kernels_test.go:61
+	if (v_12 <= v_11) { v_1 = 0; v_2 = 1; v_3 = 0L; v_4 = 0L; v_5 = 0L; v_6 = false; v_7 = 0L; goto b3; }
+	// nested_kernels_test.go:59
+	uint v_14 = ((uint)v_13) << 1L;
+	int v_15 = v_13 - (((int)len_words_1) * ((int)(((uint)((ulong)v_14 * computed33 >> 32)) >> computed34)));
+	ulong v_16 = *((global const ulong*)(headers + headers2) + (long)v_15 * 2);
+	long v_17 = (long)(v_16 & 0xffffffffffffUL);
+	long v_18 = *((global const long*)(headers + headers2) + (long)v_15 * 2 + 1);
+	// nested_kernels_test.go:60
+	if (!(0L < v_18)) { v_1 = 0; v_2 = 2; v_3 = v_17; v_4 = 0L; v_5 = v_18; v_6 = false; v_7 = 0L; goto b3; }
+	// nested_kernels_test.go:61
+	ulong v_19 = *((global const ulong*)(headers + headers1) + (long)v_13 * 3);
+	long v_20 = (long)(v_19 & 0xffffffffffffUL);
+	long v_21 = *((global const long*)(headers + headers1) + (long)v_13 * 3 + 1);
+	bool v_22 = 0UL < ((ulong)v_21);
+	int v_23 = (int)((min((ulong)(((ulong)v_18) + 18446744073709551614UL), (ulong)1073741823UL)) + 1UL);
+	int v_24 = max((int)(min((int)((1L < v_18) ? v_23 : 0), (int)(min((int)(v_22 ? 1073741824 : 0), (int)1073741824)))), (int)0);
+	v_1 = v_24;
+	v_2 = 0;
+	v_3 = v_17;
+	v_4 = v_20;
+	v_5 = v_18;
+	v_6 = v_22;
+	v_7 = v_21;
+b3:;
+	if (!(local_x == 0)) goto b5;
+	longest_1[0] = 0;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(192 <= v_1)) goto b7;
+	(void)(atomic_max(longest_1, (int)v_1));
+b7:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_25 = longest_1[0];
+	long v_26 = (long)(min((int)v_1, (int)v_25));
+	int v_27 = (int)(max((long)v_26, (long)0L));
+	if (!(0 < v_25)) goto b18;
+	go_rejoin;
+	starts_1[local_x] = v_3;
+	counts_1[local_x] = v_27;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_8 = -128;
+b9:;
+	if (!(v_8 < v_25)) goto b17;
+	go_rejoin;
+	int v_28 = (int)(((uint)local_x) / 8U);
+	int v_29 = (local_x & 7) * 16;
+	int v_30 = v_29 + (v_28 * 144);
+	int v_31 = v_8 + 128;
+	int v_32 = counts_1[v_28];
+	long v_33 = starts_1[v_28];
+	int v_34 = v_29 + v_31;
+	uint4 v_35 = go_load_uchar16(words_1 + v_33 + v_34, (v_32 - v_31) - v_29);
+	uchar v_36 = (uchar)(v_35.s0 >> 0);
+	uchar v_37 = (uchar)(v_35.s0 >> 8);
+	uchar v_38 = (uchar)(v_35.s0 >> 16);
+	uchar v_39 = (uchar)(v_35.s0 >> 24);
+	uchar v_40 = (uchar)(v_35.s1 >> 0);
+	uchar v_41 = (uchar)(v_35.s1 >> 8);
+	uchar v_42 = (uchar)(v_35.s1 >> 16);
+	uchar v_43 = (uchar)(v_35.s1 >> 24);
+	uchar v_44 = (uchar)(v_35.s2 >> 0);
+	uchar v_45 = (uchar)(v_35.s2 >> 8);
+	uchar v_46 = (uchar)(v_35.s2 >> 16);
+	uchar v_47 = (uchar)(v_35.s2 >> 24);
+	uchar v_48 = (uchar)(v_35.s3 >> 0);
+	uchar v_49 = (uchar)(v_35.s3 >> 8);
+	uchar v_50 = (uchar)(v_35.s3 >> 16);
+	uchar v_51 = (uchar)(v_35.s3 >> 24);
+	int v_52 = v_29 + ((v_28 + 8) * 144);
+	int v_53 = *(counts_1 + ((long)v_28 + 8));
+	long v_54 = *(starts_1 + ((long)v_28 + 8));
+	uint4 v_55 = go_load_uchar16(words_1 + v_54 + v_34, (v_53 - v_31) - v_29);
+	uchar v_56 = (uchar)(v_55.s0 >> 0);
+	uchar v_57 = (uchar)(v_55.s0 >> 8);
+	uchar v_58 = (uchar)(v_55.s0 >> 16);
+	uchar v_59 = (uchar)(v_55.s0 >> 24);
+	uchar v_60 = (uchar)(v_55.s1 >> 0);
+	uchar v_61 = (uchar)(v_55.s1 >> 8);
+	uchar v_62 = (uchar)(v_55.s1 >> 16);
+	uchar v_63 = (uchar)(v_55.s1 >> 24);
+	uchar v_64 = (uchar)(v_55.s2 >> 0);
+	uchar v_65 = (uchar)(v_55.s2 >> 8);
+	uchar v_66 = (uchar)(v_55.s2 >> 16);
+	uchar v_67 = (uchar)(v_55.s2 >> 24);
+	uchar v_68 = (uchar)(v_55.s3 >> 0);
+	uchar v_69 = (uchar)(v_55.s3 >> 8);
+	uchar v_70 = (uchar)(v_55.s3 >> 16);
+	uchar v_71 = (uchar)(v_55.s3 >> 24);
+	int v_72 = v_29 + ((v_28 + 16) * 144);
+	int v_73 = *(counts_1 + ((long)v_28 + 16));
+	long v_74 = *(starts_1 + ((long)v_28 + 16));
+	uint4 v_75 = go_load_uchar16(words_1 + v_74 + v_34, (v_73 - v_31) - v_29);
+	uchar v_76 = (uchar)(v_75.s0 >> 0);
+	uchar v_77 = (uchar)(v_75.s0 >> 8);
+	uchar v_78 = (uchar)(v_75.s0 >> 16);
+	uchar v_79 = (uchar)(v_75.s0 >> 24);
+	uchar v_80 = (uchar)(v_75.s1 >> 0);
+	uchar v_81 = (uchar)(v_75.s1 >> 8);
+	uchar v_82 = (uchar)(v_75.s1 >> 16);
+	uchar v_83 = (uchar)(v_75.s1 >> 24);
+	uchar v_84 = (uchar)(v_75.s2 >> 0);
+	uchar v_85 = (uchar)(v_75.s2 >> 8);
+	uchar v_86 = (uchar)(v_75.s2 >> 16);
+	uchar v_87 = (uchar)(v_75.s2 >> 24);
+	uchar v_88 = (uchar)(v_75.s3 >> 0);
+	uchar v_89 = (uchar)(v_75.s3 >> 8);
+	uchar v_90 = (uchar)(v_75.s3 >> 16);
+	uchar v_91 = (uchar)(v_75.s3 >> 24);
+	int v_92 = v_29 + ((v_28 + 24) * 144);
+	int v_93 = *(counts_1 + ((long)v_28 + 24));
+	long v_94 = *(starts_1 + ((long)v_28 + 24));
+	uint4 v_95 = go_load_uchar16(words_1 + v_94 + v_34, (v_93 - v_31) - v_29);
+	uchar v_96 = (uchar)(v_95.s0 >> 0);
+	uchar v_97 = (uchar)(v_95.s0 >> 8);
+	uchar v_98 = (uchar)(v_95.s0 >> 16);
+	uchar v_99 = (uchar)(v_95.s0 >> 24);
+	uchar v_100 = (uchar)(v_95.s1 >> 0);
+	uchar v_101 = (uchar)(v_95.s1 >> 8);
+	uchar v_102 = (uchar)(v_95.s1 >> 16);
+	uchar v_103 = (uchar)(v_95.s1 >> 24);
+	uchar v_104 = (uchar)(v_95.s2 >> 0);
+	uchar v_105 = (uchar)(v_95.s2 >> 8);
+	uchar v_106 = (uchar)(v_95.s2 >> 16);
+	uchar v_107 = (uchar)(v_95.s2 >> 24);
+	uchar v_108 = (uchar)(v_95.s3 >> 0);
+	uchar v_109 = (uchar)(v_95.s3 >> 8);
+	uchar v_110 = (uchar)(v_95.s3 >> 16);
+	uchar v_111 = (uchar)(v_95.s3 >> 24);
+	int v_112 = v_29 + ((v_28 + 32) * 144);
+	int v_113 = *(counts_1 + ((long)v_28 + 32));
+	long v_114 = *(starts_1 + ((long)v_28 + 32));
+	uint4 v_115 = go_load_uchar16(words_1 + v_114 + v_34, (v_113 - v_31) - v_29);
+	uchar v_116 = (uchar)(v_115.s0 >> 0);
+	uchar v_117 = (uchar)(v_115.s0 >> 8);
+	uchar v_118 = (uchar)(v_115.s0 >> 16);
+	uchar v_119 = (uchar)(v_115.s0 >> 24);
+	uchar v_120 = (uchar)(v_115.s1 >> 0);
+	uchar v_121 = (uchar)(v_115.s1 >> 8);
+	uchar v_122 = (uchar)(v_115.s1 >> 16);
+	uchar v_123 = (uchar)(v_115.s1 >> 24);
+	uchar v_124 = (uchar)(v_115.s2 >> 0);
+	uchar v_125 = (uchar)(v_115.s2 >> 8);
+	uchar v_126 = (uchar)(v_115.s2 >> 16);
+	uchar v_127 = (uchar)(v_115.s2 >> 24);
+	uchar v_128 = (uchar)(v_115.s3 >> 0);
+	uchar v_129 = (uchar)(v_115.s3 >> 8);
+	uchar v_130 = (uchar)(v_115.s3 >> 16);
+	uchar v_131 = (uchar)(v_115.s3 >> 24);
+	int v_132 = v_29 + ((v_28 + 40) * 144);
+	int v_133 = *(counts_1 + ((long)v_28 + 40));
+	long v_134 = *(starts_1 + ((long)v_28 + 40));
+	uint4 v_135 = go_load_uchar16(words_1 + v_134 + v_34, (v_133 - v_31) - v_29);
+	uchar v_136 = (uchar)(v_135.s0 >> 0);
+	uchar v_137 = (uchar)(v_135.s0 >> 8);
+	uchar v_138 = (uchar)(v_135.s0 >> 16);
+	uchar v_139 = (uchar)(v_135.s0 >> 24);
+	uchar v_140 = (uchar)(v_135.s1 >> 0);
+	uchar v_141 = (uchar)(v_135.s1 >> 8);
+	uchar v_142 = (uchar)(v_135.s1 >> 16);
+	uchar v_143 = (uchar)(v_135.s1 >> 24);
+	uchar v_144 = (uchar)(v_135.s2 >> 0);
+	uchar v_145 = (uchar)(v_135.s2 >> 8);
+	uchar v_146 = (uchar)(v_135.s2 >> 16);
+	uchar v_147 = (uchar)(v_135.s2 >> 24);
+	uchar v_148 = (uchar)(v_135.s3 >> 0);
+	uchar v_149 = (uchar)(v_135.s3 >> 8);
+	uchar v_150 = (uchar)(v_135.s3 >> 16);
+	uchar v_151 = (uchar)(v_135.s3 >> 24);
+	int v_152 = v_29 + ((v_28 + 48) * 144);
+	int v_153 = *(counts_1 + ((long)v_28 + 48));
+	long v_154 = *(starts_1 + ((long)v_28 + 48));
+	uint4 v_155 = go_load_uchar16(words_1 + v_154 + v_34, (v_153 - v_31) - v_29);
+	uchar v_156 = (uchar)(v_155.s0 >> 0);
+	uchar v_157 = (uchar)(v_155.s0 >> 8);
+	uchar v_158 = (uchar)(v_155.s0 >> 16);
+	uchar v_159 = (uchar)(v_155.s0 >> 24);
+	uchar v_160 = (uchar)(v_155.s1 >> 0);
+	uchar v_161 = (uchar)(v_155.s1 >> 8);
+	uchar v_162 = (uchar)(v_155.s1 >> 16);
+	uchar v_163 = (uchar)(v_155.s1 >> 24);
+	uchar v_164 = (uchar)(v_155.s2 >> 0);
+	uchar v_165 = (uchar)(v_155.s2 >> 8);
+	uchar v_166 = (uchar)(v_155.s2 >> 16);
+	uchar v_167 = (uchar)(v_155.s2 >> 24);
+	uchar v_168 = (uchar)(v_155.s3 >> 0);
+	uchar v_169 = (uchar)(v_155.s3 >> 8);
+	uchar v_170 = (uchar)(v_155.s3 >> 16);
+	uchar v_171 = (uchar)(v_155.s3 >> 24);
+	int v_172 = v_29 + ((v_28 + 56) * 144);
+	int v_173 = *(counts_1 + ((long)v_28 + 56));
+	long v_174 = *(starts_1 + ((long)v_28 + 56));
+	uint4 v_175 = go_load_uchar16(words_1 + v_174 + v_34, (v_173 - v_31) - v_29);
+	uchar v_176 = (uchar)(v_175.s0 >> 0);
+	uchar v_177 = (uchar)(v_175.s0 >> 8);
+	uchar v_178 = (uchar)(v_175.s0 >> 16);
+	uchar v_179 = (uchar)(v_175.s0 >> 24);
+	uchar v_180 = (uchar)(v_175.s1 >> 0);
+	uchar v_181 = (uchar)(v_175.s1 >> 8);
+	uchar v_182 = (uchar)(v_175.s1 >> 16);
+	uchar v_183 = (uchar)(v_175.s1 >> 24);
+	uchar v_184 = (uchar)(v_175.s2 >> 0);
+	uchar v_185 = (uchar)(v_175.s2 >> 8);
+	uchar v_186 = (uchar)(v_175.s2 >> 16);
+	uchar v_187 = (uchar)(v_175.s2 >> 24);
+	uchar v_188 = (uchar)(v_175.s3 >> 0);
+	uchar v_189 = (uchar)(v_175.s3 >> 8);
+	uchar v_190 = (uchar)(v_175.s3 >> 16);
+	uchar v_191 = (uchar)(v_175.s3 >> 24);
+	if (!(0 <= v_8)) goto b16;
+	int v_192 = max((int)(min((int)(v_27 - v_8), (int)128)), (int)0);
+	int v_193 = v_8 + v_192;
+	int v_194 = v_8 + (v_192 & (-16));
+	v_9 = v_8;
+b12:;
+	if (!(v_9 < v_194)) { v_10 = v_194; goto b14; }
+	uint4 v_195 = *(local go_aliased_uint4*)(tile_1 + ((v_9 - v_8) + (local_x * 144)));
+	int v_196 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_196 + (uint)((int)((uchar)(v_195.s0 >> 0))));
+	int v_197 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_197 + (uint)((int)((uchar)(v_195.s0 >> 8))));
+	int v_198 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_198 + (uint)((int)((uchar)(v_195.s0 >> 16))));
+	int v_199 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_199 + (uint)((int)((uchar)(v_195.s0 >> 24))));
+	int v_200 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_200 + (uint)((int)((uchar)(v_195.s1 >> 0))));
+	int v_201 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_201 + (uint)((int)((uchar)(v_195.s1 >> 8))));
+	int v_202 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_202 + (uint)((int)((uchar)(v_195.s1 >> 16))));
+	int v_203 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_203 + (uint)((int)((uchar)(v_195.s1 >> 24))));
+	int v_204 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_204 + (uint)((int)((uchar)(v_195.s2 >> 0))));
+	int v_205 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_205 + (uint)((int)((uchar)(v_195.s2 >> 8))));
+	int v_206 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_206 + (uint)((int)((uchar)(v_195.s2 >> 16))));
+	int v_207 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_207 + (uint)((int)((uchar)(v_195.s2 >> 24))));
+	int v_208 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_208 + (uint)((int)((uchar)(v_195.s3 >> 0))));
+	int v_209 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_209 + (uint)((int)((uchar)(v_195.s3 >> 8))));
+	int v_210 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_210 + (uint)((int)((uchar)(v_195.s3 >> 16))));
+	int v_211 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_211 + (uint)((int)((uchar)(v_195.s3 >> 24))));
+	int v_212 = v_9 + 16;
+	v_9 = v_212;
+	goto b12;
+b14:;
+	if (!(v_10 < v_193)) goto b16;
+	uchar v_213 = *(tile_1 + ((v_10 - v_8) + (local_x * 144)));
+	int v_214 = *((global int*)((global uchar*)rows_1 + v_4));
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_214 + (uint)((int)v_213));
+	int v_215 = v_10 + 1;
+	v_10 = v_215;
+	goto b14;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_30) = v_35;
+	*(local go_aliased_uint4*)(tile_1 + v_52) = v_55;
+	*(local go_aliased_uint4*)(tile_1 + v_72) = v_75;
+	*(local go_aliased_uint4*)(tile_1 + v_92) = v_95;
+	*(local go_aliased_uint4*)(tile_1 + v_112) = v_115;
+	*(local go_aliased_uint4*)(tile_1 + v_132) = v_135;
+	*(local go_aliased_uint4*)(tile_1 + v_152) = v_155;
+	*(local go_aliased_uint4*)(tile_1 + v_172) = v_175;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_8 = v_31;
+	goto b9;
+b17:;
+	go_rejoin;
+b18:;
+	go_rejoin;
+	if (!(v_2 == 0)) goto b22;
+	rangeint_iter_1 = v_26;
+b19:;
+	if (!v_6) goto b21;
+	int v_216 = *((global int*)((global uchar*)rows_1 + v_4));
+	uchar v_217 = *(words_1 + v_3 + rangeint_iter_1);
+	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_216 + (uint)((int)v_217));
+	long v_218 = rangeint_iter_1 + 1L;
+	if (go_uncounted(v_218 < v_5)) { rangeint_iter_1 = v_218; goto b19; }
+	goto b24;
+b21:;
+	fault_x = v_13; fault_site = 1; fault_a = 0L; fault_b = v_7;
+	goto done;
+b22:;
+	if (!(v_2 == 1)) goto b24;
+	goto done;
+b24:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
 
 //gokernel:code k_addLetters_fast go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -3664,7 +4592,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_inStock_foreach 67a178af name=inStock module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_inStock_foreach a0333919 name=inStock module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -3703,10 +4631,11 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site nested_kernels_test.go line=135 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	input len(src[]) kind=length node=src[]
 //	site nested_kernels_test.go line=19 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site nested_kernels_test.go line=136 message="value method github.com/gokernel/gokernel/runtime_test.span.size called using nil *span pointer"
 //	site nested_kernels_test.go line=131 message="invalid memory address or nil pointer dereference"
+//	site nested_kernels_test.go line=135 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site nested_kernels_test.go line=134 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	tag .span ref=17
 //	tag *.span ref=18
@@ -3722,6 +4651,28 @@ done:;
 //	step %9 = sub len(dst) %8
 //	step %10 = sub %9 1
 //	step %11 = min %10 %8
+//	step %12 = min len(src[]) [0,1073741824]
+//	step %13 = sub %12 128
+//	variant staged entry=k_inStock_foreach_staged disjoint only=gpu threads=4 worth=%13 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param headers
+//		param headersoffset of=src size=8
+//		param headersoffset of=shelves size=8
+//		param arena
+//		param launch size=4
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		require %4 in [0,max]
+//		require %6 in [0,max]
+//		require %11 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
 //	variant fast entry=k_inStock_foreach_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param headers
 //		param headersoffset of=src size=8
@@ -3759,6 +4710,470 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
+
+//gokernel:code k_inStock_foreach_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_uncounted go_unknown_ulong go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of inStock.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_inStock_foreach_staged(
+	int origin_x,
+	long size_x,
+	global const uchar* restrict headers,
+	ulong headers2,
+	ulong headers3,
+	global uchar* arena,
+	uint launch,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* src_1 = (global const uchar*)(arena);
+	global const long* shelves___stock_1 = (global const long*)(arena);
+	global const uint* shelves___stock_Heads_1 = (global const uint*)(arena);
+	global const ulong* shelves___stock_Links_1 = (global const ulong*)(arena);
+	global const uchar* shelves___stock_Keys_1 = (global const uchar*)(arena);
+	global const int* shelves___stock_Values____span_1 = (global const int*)(arena);
+	global const int* shelves___stock_Values_____span_1 = (global const int*)(arena);
+	global const int* shelves___stock_Values_____verte_1 = (global const int*)(arena);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	long fault_x = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int longest_1[2] __attribute__((aligned(16)));
+	local long starts_1[64] __attribute__((aligned(16)));
+	local int counts_1[64] __attribute__((aligned(16)));
+	local uchar tile_1[9216] __attribute__((aligned(16)));
+	go_own int v_1;
+	go_own int v_2;
+	go_own long key_1;
+	go_own long key_2;
+	go_own uint t_1;
+	go_own long t_2;
+	go_own int v_3;
+	go_own uint v_4;
+	go_own int v_5;
+	go_own uint v_6;
+	go_own int v_7;
+	go_own uint v_8;
+	go_own uint v_9;
+	go_own uint v_10;
+	go_own uint v_11;
+	go_own uint h_1;
+	go_own long rangeint_iter_1;
+	go_own uint h_2;
+	go_own uint next_1;
+	go_own long rangeint_iter_2;
+	go_own int v_12;
+	go_own int v_13;
+	int v_14 = local_x + (group_x * 64);
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	// nested_kernels_test.go:135
+	if (v_15 <= v_14) { v_1 = 0; v_2 = 1; key_1 = 0L; key_2 = 0L; t_1 = 0; t_2 = 0L; goto b3; }
+	// nested_kernels_test.go:134
+	ulong v_17 = *((global const ulong*)(headers + headers2) + (long)v_16 * 2);
+	long key_3 = (long)(v_17 & 0xffffffffffffUL);
+	long key_4 = *((global const long*)(headers + headers2) + (long)v_16 * 2 + 1);
+	// nested_kernels_test.go:135
+	ulong v_18 = *((global const ulong*)(headers + headers3));
+	uint t_3 = (uint)(v_18 >> 48);
+	long t_4 = (long)(v_18 & 0xffffffffffffUL);
+	if (!(0L < key_4)) { v_1 = 0; v_2 = 2; key_1 = key_3; key_2 = key_4; t_1 = t_3; t_2 = t_4; goto b3; }
+	int v_19 = (int)((min((ulong)(((ulong)key_4) + 18446744073709551614UL), (ulong)1073741823UL)) + 1UL);
+	int v_20 = max((int)(min((int)((1L < key_4) ? v_19 : 0), (int)1073741824)), (int)0);
+	v_1 = v_20;
+	v_2 = 0;
+	key_1 = key_3;
+	key_2 = key_4;
+	t_1 = t_3;
+	t_2 = t_4;
+b3:;
+	if (!(local_x == 0)) goto b5;
+	longest_1[0] = 0;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(192 <= v_1)) goto b7;
+	(void)(atomic_max(longest_1, (int)v_1));
+b7:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_21 = longest_1[0];
+	long v_22 = (long)(min((int)v_1, (int)v_21));
+	int v_23 = (int)(max((long)v_22, (long)0L));
+	if (!(0 < v_21)) { v_11 = 2166136261U; goto b18; }
+	go_rejoin;
+	starts_1[local_x] = key_1;
+	counts_1[local_x] = v_23;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_3 = -128;
+	v_4 = 2166136261U;
+b9:;
+	if (!(v_3 < v_21)) { v_10 = v_4; goto b17; }
+	go_rejoin;
+	int v_24 = (int)(((uint)local_x) / 8U);
+	int v_25 = (local_x & 7) * 16;
+	int v_26 = v_25 + (v_24 * 144);
+	int v_27 = v_3 + 128;
+	int v_28 = counts_1[v_24];
+	long v_29 = starts_1[v_24];
+	int v_30 = v_25 + v_27;
+	uint4 v_31 = go_load_uchar16(src_1 + v_29 + v_30, (v_28 - v_27) - v_25);
+	uchar v_32 = (uchar)(v_31.s0 >> 0);
+	uchar v_33 = (uchar)(v_31.s0 >> 8);
+	uchar v_34 = (uchar)(v_31.s0 >> 16);
+	uchar v_35 = (uchar)(v_31.s0 >> 24);
+	uchar v_36 = (uchar)(v_31.s1 >> 0);
+	uchar v_37 = (uchar)(v_31.s1 >> 8);
+	uchar v_38 = (uchar)(v_31.s1 >> 16);
+	uchar v_39 = (uchar)(v_31.s1 >> 24);
+	uchar v_40 = (uchar)(v_31.s2 >> 0);
+	uchar v_41 = (uchar)(v_31.s2 >> 8);
+	uchar v_42 = (uchar)(v_31.s2 >> 16);
+	uchar v_43 = (uchar)(v_31.s2 >> 24);
+	uchar v_44 = (uchar)(v_31.s3 >> 0);
+	uchar v_45 = (uchar)(v_31.s3 >> 8);
+	uchar v_46 = (uchar)(v_31.s3 >> 16);
+	uchar v_47 = (uchar)(v_31.s3 >> 24);
+	int v_48 = v_25 + ((v_24 + 8) * 144);
+	int v_49 = *(counts_1 + ((long)v_24 + 8));
+	long v_50 = *(starts_1 + ((long)v_24 + 8));
+	uint4 v_51 = go_load_uchar16(src_1 + v_50 + v_30, (v_49 - v_27) - v_25);
+	uchar v_52 = (uchar)(v_51.s0 >> 0);
+	uchar v_53 = (uchar)(v_51.s0 >> 8);
+	uchar v_54 = (uchar)(v_51.s0 >> 16);
+	uchar v_55 = (uchar)(v_51.s0 >> 24);
+	uchar v_56 = (uchar)(v_51.s1 >> 0);
+	uchar v_57 = (uchar)(v_51.s1 >> 8);
+	uchar v_58 = (uchar)(v_51.s1 >> 16);
+	uchar v_59 = (uchar)(v_51.s1 >> 24);
+	uchar v_60 = (uchar)(v_51.s2 >> 0);
+	uchar v_61 = (uchar)(v_51.s2 >> 8);
+	uchar v_62 = (uchar)(v_51.s2 >> 16);
+	uchar v_63 = (uchar)(v_51.s2 >> 24);
+	uchar v_64 = (uchar)(v_51.s3 >> 0);
+	uchar v_65 = (uchar)(v_51.s3 >> 8);
+	uchar v_66 = (uchar)(v_51.s3 >> 16);
+	uchar v_67 = (uchar)(v_51.s3 >> 24);
+	int v_68 = v_25 + ((v_24 + 16) * 144);
+	int v_69 = *(counts_1 + ((long)v_24 + 16));
+	long v_70 = *(starts_1 + ((long)v_24 + 16));
+	uint4 v_71 = go_load_uchar16(src_1 + v_70 + v_30, (v_69 - v_27) - v_25);
+	uchar v_72 = (uchar)(v_71.s0 >> 0);
+	uchar v_73 = (uchar)(v_71.s0 >> 8);
+	uchar v_74 = (uchar)(v_71.s0 >> 16);
+	uchar v_75 = (uchar)(v_71.s0 >> 24);
+	uchar v_76 = (uchar)(v_71.s1 >> 0);
+	uchar v_77 = (uchar)(v_71.s1 >> 8);
+	uchar v_78 = (uchar)(v_71.s1 >> 16);
+	uchar v_79 = (uchar)(v_71.s1 >> 24);
+	uchar v_80 = (uchar)(v_71.s2 >> 0);
+	uchar v_81 = (uchar)(v_71.s2 >> 8);
+	uchar v_82 = (uchar)(v_71.s2 >> 16);
+	uchar v_83 = (uchar)(v_71.s2 >> 24);
+	uchar v_84 = (uchar)(v_71.s3 >> 0);
+	uchar v_85 = (uchar)(v_71.s3 >> 8);
+	uchar v_86 = (uchar)(v_71.s3 >> 16);
+	uchar v_87 = (uchar)(v_71.s3 >> 24);
+	int v_88 = v_25 + ((v_24 + 24) * 144);
+	int v_89 = *(counts_1 + ((long)v_24 + 24));
+	long v_90 = *(starts_1 + ((long)v_24 + 24));
+	uint4 v_91 = go_load_uchar16(src_1 + v_90 + v_30, (v_89 - v_27) - v_25);
+	uchar v_92 = (uchar)(v_91.s0 >> 0);
+	uchar v_93 = (uchar)(v_91.s0 >> 8);
+	uchar v_94 = (uchar)(v_91.s0 >> 16);
+	uchar v_95 = (uchar)(v_91.s0 >> 24);
+	uchar v_96 = (uchar)(v_91.s1 >> 0);
+	uchar v_97 = (uchar)(v_91.s1 >> 8);
+	uchar v_98 = (uchar)(v_91.s1 >> 16);
+	uchar v_99 = (uchar)(v_91.s1 >> 24);
+	uchar v_100 = (uchar)(v_91.s2 >> 0);
+	uchar v_101 = (uchar)(v_91.s2 >> 8);
+	uchar v_102 = (uchar)(v_91.s2 >> 16);
+	uchar v_103 = (uchar)(v_91.s2 >> 24);
+	uchar v_104 = (uchar)(v_91.s3 >> 0);
+	uchar v_105 = (uchar)(v_91.s3 >> 8);
+	uchar v_106 = (uchar)(v_91.s3 >> 16);
+	uchar v_107 = (uchar)(v_91.s3 >> 24);
+	int v_108 = v_25 + ((v_24 + 32) * 144);
+	int v_109 = *(counts_1 + ((long)v_24 + 32));
+	long v_110 = *(starts_1 + ((long)v_24 + 32));
+	uint4 v_111 = go_load_uchar16(src_1 + v_110 + v_30, (v_109 - v_27) - v_25);
+	uchar v_112 = (uchar)(v_111.s0 >> 0);
+	uchar v_113 = (uchar)(v_111.s0 >> 8);
+	uchar v_114 = (uchar)(v_111.s0 >> 16);
+	uchar v_115 = (uchar)(v_111.s0 >> 24);
+	uchar v_116 = (uchar)(v_111.s1 >> 0);
+	uchar v_117 = (uchar)(v_111.s1 >> 8);
+	uchar v_118 = (uchar)(v_111.s1 >> 16);
+	uchar v_119 = (uchar)(v_111.s1 >> 24);
+	uchar v_120 = (uchar)(v_111.s2 >> 0);
+	uchar v_121 = (uchar)(v_111.s2 >> 8);
+	uchar v_122 = (uchar)(v_111.s2 >> 16);
+	uchar v_123 = (uchar)(v_111.s2 >> 24);
+	uchar v_124 = (uchar)(v_111.s3 >> 0);
+	uchar v_125 = (uchar)(v_111.s3 >> 8);
+	uchar v_126 = (uchar)(v_111.s3 >> 16);
+	uchar v_127 = (uchar)(v_111.s3 >> 24);
+	int v_128 = v_25 + ((v_24 + 40) * 144);
+	int v_129 = *(counts_1 + ((long)v_24 + 40));
+	long v_130 = *(starts_1 + ((long)v_24 + 40));
+	uint4 v_131 = go_load_uchar16(src_1 + v_130 + v_30, (v_129 - v_27) - v_25);
+	uchar v_132 = (uchar)(v_131.s0 >> 0);
+	uchar v_133 = (uchar)(v_131.s0 >> 8);
+	uchar v_134 = (uchar)(v_131.s0 >> 16);
+	uchar v_135 = (uchar)(v_131.s0 >> 24);
+	uchar v_136 = (uchar)(v_131.s1 >> 0);
+	uchar v_137 = (uchar)(v_131.s1 >> 8);
+	uchar v_138 = (uchar)(v_131.s1 >> 16);
+	uchar v_139 = (uchar)(v_131.s1 >> 24);
+	uchar v_140 = (uchar)(v_131.s2 >> 0);
+	uchar v_141 = (uchar)(v_131.s2 >> 8);
+	uchar v_142 = (uchar)(v_131.s2 >> 16);
+	uchar v_143 = (uchar)(v_131.s2 >> 24);
+	uchar v_144 = (uchar)(v_131.s3 >> 0);
+	uchar v_145 = (uchar)(v_131.s3 >> 8);
+	uchar v_146 = (uchar)(v_131.s3 >> 16);
+	uchar v_147 = (uchar)(v_131.s3 >> 24);
+	int v_148 = v_25 + ((v_24 + 48) * 144);
+	int v_149 = *(counts_1 + ((long)v_24 + 48));
+	long v_150 = *(starts_1 + ((long)v_24 + 48));
+	uint4 v_151 = go_load_uchar16(src_1 + v_150 + v_30, (v_149 - v_27) - v_25);
+	uchar v_152 = (uchar)(v_151.s0 >> 0);
+	uchar v_153 = (uchar)(v_151.s0 >> 8);
+	uchar v_154 = (uchar)(v_151.s0 >> 16);
+	uchar v_155 = (uchar)(v_151.s0 >> 24);
+	uchar v_156 = (uchar)(v_151.s1 >> 0);
+	uchar v_157 = (uchar)(v_151.s1 >> 8);
+	uchar v_158 = (uchar)(v_151.s1 >> 16);
+	uchar v_159 = (uchar)(v_151.s1 >> 24);
+	uchar v_160 = (uchar)(v_151.s2 >> 0);
+	uchar v_161 = (uchar)(v_151.s2 >> 8);
+	uchar v_162 = (uchar)(v_151.s2 >> 16);
+	uchar v_163 = (uchar)(v_151.s2 >> 24);
+	uchar v_164 = (uchar)(v_151.s3 >> 0);
+	uchar v_165 = (uchar)(v_151.s3 >> 8);
+	uchar v_166 = (uchar)(v_151.s3 >> 16);
+	uchar v_167 = (uchar)(v_151.s3 >> 24);
+	int v_168 = v_25 + ((v_24 + 56) * 144);
+	int v_169 = *(counts_1 + ((long)v_24 + 56));
+	long v_170 = *(starts_1 + ((long)v_24 + 56));
+	uint4 v_171 = go_load_uchar16(src_1 + v_170 + v_30, (v_169 - v_27) - v_25);
+	uchar v_172 = (uchar)(v_171.s0 >> 0);
+	uchar v_173 = (uchar)(v_171.s0 >> 8);
+	uchar v_174 = (uchar)(v_171.s0 >> 16);
+	uchar v_175 = (uchar)(v_171.s0 >> 24);
+	uchar v_176 = (uchar)(v_171.s1 >> 0);
+	uchar v_177 = (uchar)(v_171.s1 >> 8);
+	uchar v_178 = (uchar)(v_171.s1 >> 16);
+	uchar v_179 = (uchar)(v_171.s1 >> 24);
+	uchar v_180 = (uchar)(v_171.s2 >> 0);
+	uchar v_181 = (uchar)(v_171.s2 >> 8);
+	uchar v_182 = (uchar)(v_171.s2 >> 16);
+	uchar v_183 = (uchar)(v_171.s2 >> 24);
+	uchar v_184 = (uchar)(v_171.s3 >> 0);
+	uchar v_185 = (uchar)(v_171.s3 >> 8);
+	uchar v_186 = (uchar)(v_171.s3 >> 16);
+	uchar v_187 = (uchar)(v_171.s3 >> 24);
+	if (!(0 <= v_3)) { v_9 = v_4; goto b16; }
+	int v_188 = max((int)(min((int)(v_23 - v_3), (int)128)), (int)0);
+	int v_189 = v_3 + v_188;
+	int v_190 = v_3 + (v_188 & (-16));
+	v_5 = v_3;
+	v_6 = v_4;
+b12:;
+	if (!(v_5 < v_190)) { v_7 = v_190; v_8 = v_6; goto b14; }
+	uint4 v_191 = *(local go_aliased_uint4*)(tile_1 + ((v_5 - v_3) + (local_x * 144)));
+	uint v_192 = ((v_6 ^ ((uint)((uchar)(v_191.s0 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_191.s0 >> 8)));
+	uint v_193 = (((v_192 * 16777619U) ^ ((uint)((uchar)(v_191.s0 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_191.s0 >> 24)));
+	uint v_194 = (((v_193 * 16777619U) ^ ((uint)((uchar)(v_191.s1 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_191.s1 >> 8)));
+	uint v_195 = (((v_194 * 16777619U) ^ ((uint)((uchar)(v_191.s1 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_191.s1 >> 24)));
+	uint v_196 = (((v_195 * 16777619U) ^ ((uint)((uchar)(v_191.s2 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_191.s2 >> 8)));
+	uint v_197 = (((v_196 * 16777619U) ^ ((uint)((uchar)(v_191.s2 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_191.s2 >> 24)));
+	uint v_198 = (((v_197 * 16777619U) ^ ((uint)((uchar)(v_191.s3 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_191.s3 >> 8)));
+	uint v_199 = (((v_198 * 16777619U) ^ ((uint)((uchar)(v_191.s3 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_191.s3 >> 24)));
+	uint v_200 = v_199 * 16777619U;
+	int v_201 = v_5 + 16;
+	v_5 = v_201;
+	v_6 = v_200;
+	goto b12;
+b14:;
+	if (!(v_7 < v_189)) { v_9 = v_8; goto b16; }
+	uchar v_202 = *(tile_1 + ((v_7 - v_3) + (local_x * 144)));
+	uint v_203 = (v_8 ^ ((uint)v_202)) * 16777619U;
+	int v_204 = v_7 + 1;
+	v_7 = v_204;
+	v_8 = v_203;
+	goto b14;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_26) = v_31;
+	*(local go_aliased_uint4*)(tile_1 + v_48) = v_51;
+	*(local go_aliased_uint4*)(tile_1 + v_68) = v_71;
+	*(local go_aliased_uint4*)(tile_1 + v_88) = v_91;
+	*(local go_aliased_uint4*)(tile_1 + v_108) = v_111;
+	*(local go_aliased_uint4*)(tile_1 + v_128) = v_131;
+	*(local go_aliased_uint4*)(tile_1 + v_148) = v_151;
+	*(local go_aliased_uint4*)(tile_1 + v_168) = v_171;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	v_3 = v_27;
+	v_4 = v_9;
+	goto b9;
+b17:;
+	go_rejoin;
+	v_11 = v_10;
+b18:;
+	go_rejoin;
+	if (!(v_2 == 0)) goto b20;
+	h_1 = v_11;
+	rangeint_iter_1 = v_22;
+b19:;
+	uchar v_205 = *(src_1 + key_1 + rangeint_iter_1);
+	uint v_206 = (h_1 ^ ((uint)v_205)) * 16777619U;
+	long v_207 = rangeint_iter_1 + 1L;
+	if (v_207 < key_2) { h_1 = v_206; rangeint_iter_1 = v_207; goto b19; }
+	h_2 = v_206;
+	goto b22;
+b20:;
+	if (!(v_2 == 1)) { h_2 = 2166136261U; goto b22; }
+	goto done;
+b22:;
+	uint h_3 = h_2 + ((uint)key_2);
+	if (!(t_1 != 0)) goto b55;
+	long v_208 = *((global const long*)((global const uchar*)shelves___stock_1 + t_2));
+	if (!(0L < v_208)) goto b55;
+	uint v_209 = (h_3 ^ (h_3 >> 16UL)) * 2246822507U;
+	uint v_210 = (v_209 ^ (v_209 >> 13UL)) * 3266489909U;
+	uint hash_1 = (v_210 ^ (v_210 >> 16UL)) | 2147483648U;
+	long v_211 = *((global const long*)((global const uchar*)headers + t_2 + 40));
+	ulong v_212 = *((global const ulong*)((global const uchar*)headers + t_2 + 32));
+	long v_213 = (long)(v_212 & 0xffffffffffffUL);
+	long v_214 = ((long)hash_1) & (v_211 + (-1L));
+	if (!(((ulong)v_214) < ((ulong)v_211))) goto b54;
+	uint v_215 = *((global const uint*)((global const uchar*)shelves___stock_Heads_1 + v_213 + (long)v_214 * 4));
+	next_1 = v_215;
+b26:;
+	if (!go_uncounted(next_1 != 0U)) goto b55;
+	uint v_216 = next_1 + 4294967295U;
+	long v_217 = (long)v_216;
+	ulong v_218 = *((global const ulong*)((global const uchar*)headers + t_2 + 56));
+	long v_219 = (long)(v_218 & 0xffffffffffffUL);
+	long v_220 = *((global const long*)((global const uchar*)headers + t_2 + 64));
+	ulong v_221 = (ulong)v_216;
+	if (!(go_unknown_ulong(v_221) < ((ulong)v_220))) goto b53;
+	ulong v_222 = *((global const ulong*)((global const uchar*)shelves___stock_Links_1 + v_219 + (long)v_216 * 8));
+	if (!(hash_1 == ((uint)(v_222 >> 32UL)))) goto b52;
+	ulong v_223 = *((global const ulong*)((global const uchar*)headers + t_2 + 80));
+	long v_224 = (long)(v_223 & 0xffffffffffffUL);
+	long v_225 = *((global const long*)((global const uchar*)headers + t_2 + 88));
+	if (!(go_unknown_ulong(v_221) < ((ulong)v_225))) goto b51;
+	ulong v_226 = *((global const ulong*)((global const uchar*)headers + v_224 + (long)v_216 * 16));
+	long a_1 = (long)(v_226 & 0xffffffffffffUL);
+	long a_2 = *((global const long*)((global const uchar*)headers + v_224 + (long)v_216 * 16 + 8));
+	if (a_2 != key_2) goto b52;
+	if (!(0L < a_2)) goto b34;
+	rangeint_iter_2 = 0L;
+b32:;
+	uchar v_227 = *(shelves___stock_Keys_1 + a_1 + rangeint_iter_2);
+	uchar v_228 = *(src_1 + key_1 + rangeint_iter_2);
+	if (v_227 != v_228) goto b52;
+	long v_229 = rangeint_iter_2 + 1L;
+	if (v_229 < a_2) { rangeint_iter_2 = v_229; goto b32; }
+b34:;
+	ulong v_230 = *((global const ulong*)((global const uchar*)headers + t_2 + 104));
+	long v_231 = (long)(v_230 & 0xffffffffffffUL);
+	long v_232 = *((global const long*)((global const uchar*)headers + t_2 + 112));
+	if (!(v_221 < ((ulong)v_232))) goto b50;
+	ulong v_233 = *((global const ulong*)((global const uchar*)headers + v_231 + (long)v_216 * 16));
+	uint v_234 = (uint)(v_233 >> 48);
+	ulong v_235 = *((global const ulong*)((global const uchar*)headers + v_231 + (long)v_216 * 16 + 8));
+	uint v_236 = (uint)(v_235 >> 48);
+	long s_1 = (long)(v_235 & 0xffffffffffffUL);
+	if (!(v_234 != 0)) { v_13 = -1; goto b56; }
+	// nested_kernels_test.go:136
+	if (!(v_234 == 17)) goto b40;
+	uint v_237 = v_236;
+	ulong v_238 = *((global const ulong*)((global const uchar*)headers + s_1));
+	uint s_2 = (uint)(v_238 >> 48);
+	long s_3 = (long)(v_238 & 0xffffffffffffUL);
+	long s_4 = *((global const long*)((global const uchar*)headers + s_1 + 8));
+	// nested_kernels_test.go:19
+	if (!(0UL < ((ulong)s_4))) goto b39;
+	int v_239 = *((global const int*)((global const uchar*)shelves___stock_Values____span_1 + s_3));
+	int v_240 = *((global const int*)((global const uchar*)shelves___stock_Values____span_1 + s_3 + (long)s_4 * 4 + (-4)));
+	int v_241 = (int)((uint)v_239 + (uint)v_240);
+	v_12 = v_241;
+	goto b48;
+b39:;
+	fault_x = v_16; fault_site = 1; fault_a = 0L; fault_b = s_4;
+	goto done;
+b40:;
+	// nested_kernels_test.go:136
+	if (!(v_234 == 18)) goto b46;
+	uint s_5 = v_236;
+	if (!(s_5 != 0)) goto b45;
+	ulong v_242 = *((global const ulong*)((global const uchar*)headers + s_1));
+	long s_6 = (long)(v_242 & 0xffffffffffffUL);
+	long s_7 = *((global const long*)((global const uchar*)headers + s_1 + 8));
+	// nested_kernels_test.go:19
+	if (!(0UL < ((ulong)s_7))) goto b44;
+	int v_243 = *((global const int*)((global const uchar*)shelves___stock_Values_____span_1 + s_6));
+	int v_244 = *((global const int*)((global const uchar*)shelves___stock_Values_____span_1 + s_6 + (long)s_7 * 4 + (-4)));
+	int v_245 = (int)((uint)v_243 + (uint)v_244);
+	v_12 = v_245;
+	goto b48;
+b44:;
+	fault_x = v_16; fault_site = 1; fault_a = 0L; fault_b = s_7;
+	goto done;
+b45:;
+	// nested_kernels_test.go:136
+	fault_x = v_16; fault_site = 2;
+	goto done;
+b46:;
+	uint v_246 = v_236;
+	// nested_kernels_test.go:131
+	if (!(v_246 != 0)) goto b49;
+	int v_247 = *((global const int*)((global const uchar*)shelves___stock_Values_____verte_1 + s_1));
+	v_12 = v_247;
+b48:;
+	v_13 = v_12;
+	goto b56;
+b49:;
+	fault_x = v_16; fault_site = 3;
+	goto done;
+b50:;
+	// nested_kernels_test.go:135
+	fault_x = v_16; fault_site = 4; fault_a = v_217; fault_b = v_232;
+	goto done;
+b51:;
+	fault_x = v_16; fault_site = 4; fault_a = v_217; fault_b = v_225;
+	goto done;
+b52:;
+	uint v_248 = (uint)v_222;
+	next_1 = v_248;
+	goto b26;
+b53:;
+	fault_x = v_16; fault_site = 4; fault_a = v_217; fault_b = v_220;
+	goto done;
+b54:;
+	fault_x = v_16; fault_site = 4; fault_a = v_214; fault_b = v_211;
+	goto done;
+b55:;
+	v_13 = -1;
+b56:;
+	// nested_kernels_test.go:134
+	dst_1[v_16] = v_13;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
 
 //gokernel:code k_inStock_foreach_fast go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -3828,7 +5243,7 @@ b2:;
 	long v_11 = *((global const long*)((global const uchar*)headers + t_2 + 40));
 	ulong v_12 = *((global const ulong*)((global const uchar*)headers + t_2 + 32));
 	long v_13 = ((long)hash_1) & (v_11 + (-1L));
-	if (!(((ulong)v_13) < ((ulong)v_11))) { fault_site = 1; fault_a = v_13; fault_b = v_11; goto done; }
+	if (!(((ulong)v_13) < ((ulong)v_11))) { fault_site = 4; fault_a = v_13; fault_b = v_11; goto done; }
 	uint v_14 = *((global const uint*)((global const uchar*)shelves___stock_Heads_1 + ((long)(v_12 & 0xffffffffffffUL)) + (long)v_13 * 4));
 	next_1 = v_14;
 b5:;
@@ -3838,13 +5253,13 @@ b5:;
 	ulong v_17 = *((global const ulong*)((global const uchar*)headers + t_2 + 56));
 	long v_18 = *((global const long*)((global const uchar*)headers + t_2 + 64));
 	ulong v_19 = (ulong)v_15;
-	if (!(v_19 < ((ulong)v_18))) { fault_site = 1; fault_a = v_16; fault_b = v_18; goto done; }
+	if (!(v_19 < ((ulong)v_18))) { fault_site = 4; fault_a = v_16; fault_b = v_18; goto done; }
 	ulong v_20 = *((global const ulong*)((global const uchar*)shelves___stock_Links_1 + ((long)(v_17 & 0xffffffffffffUL)) + (long)v_15 * 8));
 	if (!(hash_1 == ((uint)(v_20 >> 32UL)))) goto b18;
 	ulong v_21 = *((global const ulong*)((global const uchar*)headers + t_2 + 80));
 	long v_22 = (long)(v_21 & 0xffffffffffffUL);
 	long v_23 = *((global const long*)((global const uchar*)headers + t_2 + 88));
-	if (!(v_19 < ((ulong)v_23))) { fault_site = 1; fault_a = v_16; fault_b = v_23; goto done; }
+	if (!(v_19 < ((ulong)v_23))) { fault_site = 4; fault_a = v_16; fault_b = v_23; goto done; }
 	ulong v_24 = *((global const ulong*)((global const uchar*)headers + v_22 + (long)v_15 * 16));
 	long a_1 = (long)(v_24 & 0xffffffffffffUL);
 	long a_2 = *((global const long*)((global const uchar*)headers + v_22 + (long)v_15 * 16 + 8));
@@ -3861,7 +5276,7 @@ b11:;
 	ulong v_28 = *((global const ulong*)((global const uchar*)headers + t_2 + 104));
 	long v_29 = (long)(v_28 & 0xffffffffffffUL);
 	long v_30 = *((global const long*)((global const uchar*)headers + t_2 + 112));
-	if (!(v_19 < ((ulong)v_30))) { fault_site = 1; fault_a = v_16; fault_b = v_30; goto done; }
+	if (!(v_19 < ((ulong)v_30))) { fault_site = 4; fault_a = v_16; fault_b = v_30; goto done; }
 	ulong v_31 = *((global const ulong*)((global const uchar*)headers + v_29 + (long)v_15 * 16));
 	uint v_32 = (uint)(v_31 >> 48);
 	ulong v_33 = *((global const ulong*)((global const uchar*)headers + v_29 + (long)v_15 * 16 + 8));
@@ -3876,7 +5291,7 @@ b11:;
 	long s_3 = (long)(v_36 & 0xffffffffffffUL);
 	long s_4 = *((global const long*)((global const uchar*)headers + s_1 + 8));
 	// nested_kernels_test.go:19
-	if (!(0UL < ((ulong)s_4))) { fault_site = 2; fault_a = 0L; fault_b = s_4; goto done; }
+	if (!(0UL < ((ulong)s_4))) { fault_site = 1; fault_a = 0L; fault_b = s_4; goto done; }
 	int v_37 = *((global const int*)((global const uchar*)shelves___stock_Values____span_1 + s_3));
 	int v_38 = *((global const int*)((global const uchar*)shelves___stock_Values____span_1 + s_3 + (long)s_4 * 4 + (-4)));
 	int v_39 = (int)((uint)v_37 + (uint)v_38);
@@ -3886,12 +5301,12 @@ b14:;
 	// nested_kernels_test.go:136
 	if (!(v_32 == 18)) goto b16;
 	uint s_5 = v_34;
-	if (!(s_5 != 0)) { fault_site = 3; goto done; }
+	if (!(s_5 != 0)) { fault_site = 2; goto done; }
 	ulong v_40 = *((global const ulong*)((global const uchar*)headers + s_1));
 	long s_6 = (long)(v_40 & 0xffffffffffffUL);
 	long s_7 = *((global const long*)((global const uchar*)headers + s_1 + 8));
 	// nested_kernels_test.go:19
-	if (!(0UL < ((ulong)s_7))) { fault_site = 2; fault_a = 0L; fault_b = s_7; goto done; }
+	if (!(0UL < ((ulong)s_7))) { fault_site = 1; fault_a = 0L; fault_b = s_7; goto done; }
 	int v_41 = *((global const int*)((global const uchar*)shelves___stock_Values_____span_1 + s_6));
 	int v_42 = *((global const int*)((global const uchar*)shelves___stock_Values_____span_1 + s_6 + (long)s_7 * 4 + (-4)));
 	int v_43 = (int)((uint)v_41 + (uint)v_42);
@@ -3901,7 +5316,7 @@ b16:;
 	// nested_kernels_test.go:136
 	uint v_44 = v_34;
 	// nested_kernels_test.go:131
-	if (!(v_44 != 0)) { fault_site = 4; goto done; }
+	if (!(v_44 != 0)) { fault_site = 3; goto done; }
 	int v_45 = *((global const int*)((global const uchar*)shelves___stock_Values_____verte_1 + s_1));
 	v_1 = v_45;
 b17:;
@@ -3971,7 +5386,7 @@ kernel void k_inStock_foreach_general(
 	long key_1 = (long)(v_4 & 0xffffffffffffUL);
 	long key_2 = *((global const long*)(headers + headers2) + (long)item_x * 2 + 1);
 	// nested_kernels_test.go:135
-	if (!(0UL < ((ulong)len_shelves_1))) { fault_site = 1; fault_a = 0L; fault_b = len_shelves_1; goto done; }
+	if (!(0UL < ((ulong)len_shelves_1))) { fault_site = 4; fault_a = 0L; fault_b = len_shelves_1; goto done; }
 	ulong v_5 = *((global const ulong*)(headers + headers3));
 	uint t_1 = (uint)(v_5 >> 48);
 	long t_2 = (long)(v_5 & 0xffffffffffffUL);
@@ -3995,7 +5410,7 @@ b2:;
 	long v_12 = *((global const long*)((global const uchar*)headers + t_2 + 40));
 	ulong v_13 = *((global const ulong*)((global const uchar*)headers + t_2 + 32));
 	long v_14 = ((long)hash_1) & (v_12 + (-1L));
-	if (!(((ulong)v_14) < ((ulong)v_12))) { fault_site = 1; fault_a = v_14; fault_b = v_12; goto done; }
+	if (!(((ulong)v_14) < ((ulong)v_12))) { fault_site = 4; fault_a = v_14; fault_b = v_12; goto done; }
 	uint v_15 = *((global const uint*)((global const uchar*)shelves___stock_Heads_1 + ((long)(v_13 & 0xffffffffffffUL)) + (long)v_14 * 4));
 	next_1 = v_15;
 b5:;
@@ -4005,13 +5420,13 @@ b5:;
 	ulong v_18 = *((global const ulong*)((global const uchar*)headers + t_2 + 56));
 	long v_19 = *((global const long*)((global const uchar*)headers + t_2 + 64));
 	ulong v_20 = (ulong)v_16;
-	if (!(v_20 < ((ulong)v_19))) { fault_site = 1; fault_a = v_17; fault_b = v_19; goto done; }
+	if (!(v_20 < ((ulong)v_19))) { fault_site = 4; fault_a = v_17; fault_b = v_19; goto done; }
 	ulong v_21 = *((global const go_aliased_ulong*)((global const uchar*)shelves___stock_Links_1 + ((long)(v_18 & 0xffffffffffffUL)) + (long)v_16 * 8));
 	if (!(hash_1 == ((uint)(v_21 >> 32UL)))) goto b18;
 	ulong v_22 = *((global const ulong*)((global const uchar*)headers + t_2 + 80));
 	long v_23 = (long)(v_22 & 0xffffffffffffUL);
 	long v_24 = *((global const long*)((global const uchar*)headers + t_2 + 88));
-	if (!(v_20 < ((ulong)v_24))) { fault_site = 1; fault_a = v_17; fault_b = v_24; goto done; }
+	if (!(v_20 < ((ulong)v_24))) { fault_site = 4; fault_a = v_17; fault_b = v_24; goto done; }
 	ulong v_25 = *((global const ulong*)((global const uchar*)headers + v_23 + (long)v_16 * 16));
 	long a_1 = (long)(v_25 & 0xffffffffffffUL);
 	long a_2 = *((global const long*)((global const uchar*)headers + v_23 + (long)v_16 * 16 + 8));
@@ -4028,7 +5443,7 @@ b11:;
 	ulong v_29 = *((global const ulong*)((global const uchar*)headers + t_2 + 104));
 	long v_30 = (long)(v_29 & 0xffffffffffffUL);
 	long v_31 = *((global const long*)((global const uchar*)headers + t_2 + 112));
-	if (!(v_20 < ((ulong)v_31))) { fault_site = 1; fault_a = v_17; fault_b = v_31; goto done; }
+	if (!(v_20 < ((ulong)v_31))) { fault_site = 4; fault_a = v_17; fault_b = v_31; goto done; }
 	ulong v_32 = *((global const ulong*)((global const uchar*)headers + v_30 + (long)v_16 * 16));
 	uint v_33 = (uint)(v_32 >> 48);
 	ulong v_34 = *((global const ulong*)((global const uchar*)headers + v_30 + (long)v_16 * 16 + 8));
@@ -4043,7 +5458,7 @@ b11:;
 	long s_3 = (long)(v_37 & 0xffffffffffffUL);
 	long s_4 = *((global const long*)((global const uchar*)headers + s_1 + 8));
 	// nested_kernels_test.go:19
-	if (!(0UL < ((ulong)s_4))) { fault_site = 2; fault_a = 0L; fault_b = s_4; goto done; }
+	if (!(0UL < ((ulong)s_4))) { fault_site = 1; fault_a = 0L; fault_b = s_4; goto done; }
 	int v_38 = *((global const int*)((global const uchar*)shelves___stock_Values____span_1 + s_3));
 	int v_39 = *((global const int*)((global const uchar*)shelves___stock_Values____span_1 + s_3 + (long)s_4 * 4 + (-4)));
 	int v_40 = (int)((uint)v_38 + (uint)v_39);
@@ -4053,12 +5468,12 @@ b14:;
 	// nested_kernels_test.go:136
 	if (!(v_33 == 18)) goto b16;
 	uint s_5 = v_35;
-	if (!(s_5 != 0)) { fault_site = 3; goto done; }
+	if (!(s_5 != 0)) { fault_site = 2; goto done; }
 	ulong v_41 = *((global const ulong*)((global const uchar*)headers + s_1));
 	long s_6 = (long)(v_41 & 0xffffffffffffUL);
 	long s_7 = *((global const long*)((global const uchar*)headers + s_1 + 8));
 	// nested_kernels_test.go:19
-	if (!(0UL < ((ulong)s_7))) { fault_site = 2; fault_a = 0L; fault_b = s_7; goto done; }
+	if (!(0UL < ((ulong)s_7))) { fault_site = 1; fault_a = 0L; fault_b = s_7; goto done; }
 	int v_42 = *((global const int*)((global const uchar*)shelves___stock_Values_____span_1 + s_6));
 	int v_43 = *((global const int*)((global const uchar*)shelves___stock_Values_____span_1 + s_6 + (long)s_7 * 4 + (-4)));
 	int v_44 = (int)((uint)v_42 + (uint)v_43);
@@ -4068,7 +5483,7 @@ b16:;
 	// nested_kernels_test.go:136
 	uint v_45 = v_35;
 	// nested_kernels_test.go:131
-	if (!(v_45 != 0)) { fault_site = 4; goto done; }
+	if (!(v_45 != 0)) { fault_site = 3; goto done; }
 	int v_46 = *((global const int*)((global const uchar*)shelves___stock_Values_____verte_1 + s_1));
 	v_1 = v_46;
 b17:;

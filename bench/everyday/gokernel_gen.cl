@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation b116d4553b567f04
+//gokernel:generation ac2a1d20224074f1
 
-//gokernel:kernel k_checksum b73dfda5 name=checksum module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=packets
@@ -194,6 +194,7 @@
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=length size=8
+//		param launch size=4
 //		param buffer of=packets
 //		param offset of=packets size=8
 //		param origin of=z size=4
@@ -230,6 +231,7 @@
 //		param value of=length size=8
 //		param buffer of=packets
 //		param offset of=packets size=8
+//		param launch size=4
 //		param buffer of=sums
 //		param offset of=sums size=8
 //		require %5 in [0,max]
@@ -260,6 +262,7 @@
 //		param origin of=x size=4
 //		param buffer of=packets
 //		param offset of=packets size=8
+//		param launch size=4
 //		param buffer of=sums
 //		param offset of=sums size=8
 //		param value of=grid.x size=8
@@ -292,13 +295,13 @@
 //		param value of=len(packets) size=8
 //		param buffer of=packets
 //		param offset of=packets size=8
+//		param launch size=4
 //		param value of=len(sums) size=8
 //		param buffer of=sums
 //		param offset of=sums size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=sums count=grid.x
 
@@ -319,6 +322,14 @@
 #define go_rejoin
 #endif
 
+//gokernel:code go_unknown_int
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_int(x) ((x) ^ -(int)(launch >> 31))
+#else
+#define go_unknown_int(x) (x)
+#endif
+
 //gokernel:code go_aliased_uint
 typedef uint __attribute__((may_alias)) go_aliased_uint;
 
@@ -334,7 +345,15 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_checksum_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code go_unknown_uint
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_uint(x) ((x) ^ -(uint)(launch >> 31))
+#else
+#define go_unknown_uint(x) (x)
+#endif
+
+//gokernel:code k_checksum_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint4 go_load_uchar16 go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of checksum.
@@ -347,6 +366,7 @@ kernel void k_checksum_split(
 	int pass,
 	long size_y,
 	long length_1,
+	uint launch,
 	global const uchar* restrict packets_1buffer,
 	ulong packets_1offset,
 	int origin_z,
@@ -421,7 +441,7 @@ b4:;
 	v_2 = v_42;
 	v_3 = 0U;
 b5:;
-	if (!(v_2 < v_40)) goto b7;
+	if (!(go_unknown_int(v_2) < v_40)) goto b7;
 	uint4 v_43 = go_load_uchar16(packets_1 + v_30 + ((int)((uint)v_2 * (uint)2)), 16);
 	uint v_44 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 0))) << 8UL))));
 	uint v_45 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 16))) << 8UL))));
@@ -444,8 +464,8 @@ b7:;
 	v_4 = v_55;
 	v_5 = v_3;
 b8:;
-	if (!(v_4 < v_56)) goto b10;
-	int v_57 = (int)((uint)((v_4 < v_35) ? v_4 : (v_4 - v_35)) * (uint)2);
+	if (!(go_unknown_int(v_4) < v_56)) goto b10;
+	int v_57 = (int)((uint)((go_unknown_int(v_4) < v_35) ? v_4 : (v_4 - v_35)) * (uint)2);
 	// blind.go:20
 	uchar v_58 = *(packets_1 + v_30 + v_57 + 1);
 	uchar v_59 = *(packets_1 + v_30 + v_57);
@@ -460,7 +480,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_62)) goto b13;
+	if (!(go_unknown_int(v_6) < v_62)) goto b13;
 	int v_63 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	uint v_64 = *(partials_1 + (long)(v_13 + (v_6 + v_63)) * 2);
 	uint v_65 = v_7 + v_64;
@@ -478,7 +498,7 @@ b13:;
 	v_8 = v_68;
 	v_9 = v_7;
 b15:;
-	if (!(v_8 < 256)) goto b17;
+	if (!(go_unknown_int(v_8) < 256)) goto b17;
 	uint v_69 = parts_1[v_8];
 	uint v_70 = v_9 + v_69;
 	int v_71 = v_67 + v_8;
@@ -518,7 +538,7 @@ b25:;
 	sum_2 = v_79;
 b27:;
 	// blind.go:25
-	if (!(65535U < sum_2)) goto b29;
+	if (!(65535U < go_unknown_uint(sum_2))) goto b29;
 	// blind.go:26
 	uint v_80 = (sum_2 >> 16UL) + (sum_2 & 65535U);
 	sum_2 = v_80;
@@ -537,7 +557,7 @@ done:;
 //gokernel:code go_aliased_uchar2
 typedef uchar2 __attribute__((may_alias)) go_aliased_uchar2;
 
-//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2
+//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2 go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of checksum.
@@ -548,6 +568,7 @@ kernel void k_checksum_staged(
 	long length_1,
 	global const uchar* restrict packets_1buffer,
 	ulong packets_1offset,
+	uint launch,
 	global uchar* sums_1buffer,
 	ulong sums_1offset)
 {
@@ -792,7 +813,7 @@ b9:;
 	sum_2 = v_187;
 b11:;
 	// blind.go:25
-	if (!(65535U < sum_2)) goto b13;
+	if (!(65535U < go_unknown_uint(sum_2))) goto b13;
 	// blind.go:26
 	uint v_188 = (sum_2 >> 16UL) + (sum_2 & 65535U);
 	sum_2 = v_188;
@@ -805,7 +826,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_checksum_fast
+//gokernel:code k_checksum_fast go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of checksum.
@@ -814,6 +835,7 @@ kernel void k_checksum_fast(
 	int origin_x,
 	global const uchar* restrict packets_1buffer,
 	ulong packets_1offset,
+	uint launch,
 	global uchar* restrict sums_1buffer,
 	ulong sums_1offset,
 	long size_x)
@@ -854,7 +876,7 @@ b3:;
 	sum_2 = v_9;
 b5:;
 	// blind.go:25
-	if (!(65535U < sum_2)) goto b7;
+	if (!(65535U < go_unknown_uint(sum_2))) goto b7;
 	// blind.go:26
 	uint v_10 = (sum_2 >> 16UL) + (sum_2 & 65535U);
 	sum_2 = v_10;
@@ -864,15 +886,13 @@ b7:;
 	sums_1[item_x] = (~sum_2) & 65535U;
 }
 
-//gokernel:code go_opaque_ulong
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-ulong go_opaque_ulong(ulong x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
+//gokernel:code go_uncounted
+// Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
+#ifdef GO_MESA
+#define go_uncounted(c) ((c) != !get_work_dim())
+#else
+#define go_uncounted(c) (c)
 #endif
-	return x;
-}
 
 //gokernel:code go_claim
 // The first item to fault takes the record.
@@ -884,7 +904,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_checksum_general go_opaque_ulong go_claim
+//gokernel:code k_checksum_general go_uncounted go_unknown_uint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of checksum.
@@ -894,13 +914,13 @@ kernel void k_checksum_general(
 	long len_packets_1,
 	global const uchar* packets_1buffer,
 	ulong packets_1offset,
+	uint launch,
 	long len_sums_1,
 	global uchar* sums_1buffer,
 	ulong sums_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -925,14 +945,14 @@ kernel void k_checksum_general(
 	i_1 = 0L;
 b1:;
 	// blind.go:19
-	if (!(((long)((ulong)i_1 + (ulong)1L)) < v_4)) goto b3;
+	if (!go_uncounted(((long)((ulong)i_1 + (ulong)1L)) < v_4)) goto b3;
 	// blind.go:20
-	if (!(((ulong)i_1) <= go_opaque_ulong((ulong)v_4))) { fault_site = 3; fault_a = i_1; fault_b = v_4; goto done; }
+	if (!go_uncounted(((ulong)i_1) <= ((ulong)v_4))) { fault_site = 3; fault_a = i_1; fault_b = v_4; goto done; }
 	long b_1 = (long)((ulong)v_4 - (ulong)i_1);
 	ulong v_5 = (ulong)b_1;
-	if (!(1UL < v_5)) { fault_site = 4; fault_a = 1L; fault_b = b_1; goto done; }
+	if (!go_uncounted(1UL < v_5)) { fault_site = 4; fault_a = 1L; fault_b = b_1; goto done; }
 	uchar v_6 = *(packets_1 + v_1 + i_1 + 1);
-	if (!(0UL < v_5)) { fault_site = 4; fault_a = 0L; fault_b = b_1; goto done; }
+	if (!go_uncounted(0UL < v_5)) { fault_site = 4; fault_a = 0L; fault_b = b_1; goto done; }
 	uchar v_7 = *(packets_1 + v_1 + i_1);
 	uint v_8 = sum_1 + ((uint)((ushort)(((ushort)v_6) | ((ushort)((uint)((ushort)v_7) << 8UL)))));
 	// blind.go:19
@@ -951,7 +971,7 @@ b3:;
 	sum_2 = v_12;
 b5:;
 	// blind.go:25
-	if (!(65535U < sum_2)) goto b7;
+	if (!(65535U < go_unknown_uint(sum_2))) goto b7;
 	// blind.go:26
 	uint v_13 = (sum_2 >> 16UL) + (sum_2 & 65535U);
 	sum_2 = v_13;
@@ -964,7 +984,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_stockLevels 33854829 name=stockLevels module=github.com/gokernel/gokernel
+//gokernel:kernel k_stockLevels 0f54f5a7 name=stockLevels module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=levels
 //		link path=1 to=opening
@@ -1101,13 +1121,13 @@ done:;
 //		param value of=len(demand) size=8
 //		param buffer of=demand
 //		param offset of=demand size=8
+//		param launch size=4
 //		param value of=len(levels) size=8
 //		param buffer of=levels
 //		param offset of=levels size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
 //gokernel:code go_aliased_int4
@@ -1574,7 +1594,7 @@ b4:;
 b5:;
 }
 
-//gokernel:code k_stockLevels_general go_claim
+//gokernel:code k_stockLevels_general go_unknown_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of stockLevels.
@@ -1590,13 +1610,13 @@ kernel void k_stockLevels_general(
 	long len_demand_1,
 	global const uchar* demand_1buffer,
 	ulong demand_1offset,
+	uint launch,
 	long len_levels_1,
 	global uchar* levels_1buffer,
 	ulong levels_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -1629,7 +1649,7 @@ b1:;
 	int v_5 = demand_1[v_2];
 	int v_6 = (int)((uint)stock_1 + (uint)((int)((uint)v_4 - (uint)v_5)));
 	// blind.go:40
-	if (v_6 < 0) { stock_2 = 0; goto b3; }
+	if (go_unknown_int(v_6) < 0) { stock_2 = 0; goto b3; }
 	stock_2 = v_6;
 b3:;
 	// blind.go:43
@@ -1642,7 +1662,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_loudness 3aaf8678 name=loudness module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_loudness 569bab11 name=loudness module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=rms
 //		link path=1 to=tracks
@@ -1712,12 +1732,12 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param computed of=%39 size=4
+//		param launch size=4
 //		param buffer of=tracks
 //		param offset of=tracks size=8
 //		param origin of=z size=4
 //		param origin of=y size=4
 //		param partials
-//		param launch size=4
 //		param buffer of=rms
 //		param offset of=rms size=8
 //		require %4 in [0,max]
@@ -1828,7 +1848,7 @@ float4 go_load_float4(global const float* p, int n)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_loudness_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+//gokernel:code k_loudness_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of loudness.
@@ -1841,12 +1861,12 @@ kernel void k_loudness_split(
 	int pass,
 	long size_y,
 	int computed69,
+	uint launch,
 	global const uchar* restrict tracks_1buffer,
 	ulong tracks_1offset,
 	int origin_z,
 	int origin_y,
 	global uchar* partials,
-	uint launch,
 	global uchar* rms_1buffer,
 	ulong rms_1offset)
 {
@@ -1910,7 +1930,7 @@ b2:;
 	v_1 = v_40;
 	v_2 = v_31;
 b3:;
-	if (!(v_1 < v_38)) goto b7;
+	if (!(go_unknown_int(v_1) < v_38)) goto b7;
 	// blind.go:48
 	float4 v_42 = go_load_float4(tracks_1 + v_29 + v_1, 4);
 	float v_43 = v_42.s0;
@@ -1918,7 +1938,7 @@ b3:;
 	float v_45 = v_42.s2;
 	float v_46 = v_42.s3;
 	int v_47 = v_39 + v_1;
-	bool v_48 = v_47 < v_38;
+	bool v_48 = go_unknown_int(v_47) < v_38;
 	float4 v_49 = go_load_float4(tracks_1 + v_29 + (min((int)v_47, (int)(v_38 + (-4)))), v_48 ? 4 : 0);
 	float v_50 = v_49.s0;
 	float v_51 = v_49.s1;
@@ -1941,7 +1961,7 @@ b7:;
 	v_4 = v_57;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_35)) goto b10;
+	if (!(go_unknown_int(v_4) < v_35)) goto b10;
 	// blind.go:48
 	float v_58 = *(tracks_1 + v_29 + v_4);
 	// blind.go:49
@@ -1955,7 +1975,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_61)) goto b13;
+	if (!(go_unknown_int(v_6) < v_61)) goto b13;
 	int v_62 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	float v_63 = *(partials_1 + (long)(v_13 + (v_6 + v_62)) * 2);
 	float v_64 = v_7 + v_63;
@@ -1973,7 +1993,7 @@ b13:;
 	v_8 = v_67;
 	v_9 = v_7;
 b15:;
-	if (!(v_8 < 256)) goto b17;
+	if (!(go_unknown_int(v_8) < 256)) goto b17;
 	float v_68 = parts_1[v_8];
 	float v_69 = v_9 + v_68;
 	int v_70 = v_66 + v_8;
@@ -2010,7 +2030,7 @@ b25:;
 	// blind.go:51
 	float v_77 = power_1 / ((float)computed69);
 	// blind.go:60
-	float v_78 = (float)((sizeof(go_unknown_float(v_77)) == 4 ? native_sqrt((float)go_unknown_float(v_77)) : sqrt(go_unknown_float(v_77))));
+	float v_78 = (float)(native_sqrt(go_unknown_float(v_77)));
 	if (!v_27) goto b27;
 	rms_1[v_19] = v_78;
 b27:;
@@ -2162,7 +2182,7 @@ b9:;
 	// blind.go:51
 	float v_83 = power_1 / ((float)computed69);
 	// blind.go:60
-	float v_84 = (float)((sizeof(go_unknown_float(v_83)) == 4 ? native_sqrt((float)go_unknown_float(v_83)) : sqrt(go_unknown_float(v_83))));
+	float v_84 = (float)(native_sqrt(go_unknown_float(v_83)));
 	if (!v_12) goto b11;
 	rms_1[v_11] = v_84;
 b11:;
@@ -2236,7 +2256,7 @@ b5:;
 	// blind.go:51
 	float v_12 = power_2 / ((float)computed69);
 	// blind.go:60
-	rms_1[item_x] = (float)((sizeof(go_unknown_float(v_12)) == 4 ? native_sqrt((float)go_unknown_float(v_12)) : sqrt(go_unknown_float(v_12))));
+	rms_1[item_x] = (float)(native_sqrt(go_unknown_float(v_12)));
 }
 
 //gokernel:code k_loudness_general go_unknown_float go_claim
@@ -2295,12 +2315,12 @@ b3:;
 	float v_7 = power_1 / ((float)samples_1);
 	// blind.go:60
 	if (!(((ulong)item_x) < ((ulong)len_rms_1))) { fault_site = 4; fault_a = item_x; fault_b = len_rms_1; goto done; }
-	rms_1[item_x] = (float)((sizeof(go_unknown_float(v_7)) == 4 ? native_sqrt((float)go_unknown_float(v_7)) : sqrt(go_unknown_float(v_7))));
+	rms_1[item_x] = (float)(native_sqrt(go_unknown_float(v_7)));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_gcContent 073be574 name=gcContent module=github.com/gokernel/gokernel
+//gokernel:kernel k_gcContent b1ce46e3 name=gcContent module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=shares
 //		link path=1 to=genome
@@ -2320,6 +2340,7 @@ done:;
 //	site blind.go line=68 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site blind.go line=78 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=blind.go lines=78 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = mul %1 window
 //	step %3 = sub len(genome) %2
@@ -2387,6 +2408,7 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=window size=8
+//		param launch size=4
 //		param buffer of=genome
 //		param offset of=genome size=8
 //		param origin of=z size=4
@@ -2478,7 +2500,10 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_gcContent_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code f_div
+#define f_div(a, b) ((a) / (b))
+
+//gokernel:code k_gcContent_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint4 go_load_uchar16 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of gcContent.
@@ -2491,6 +2516,7 @@ kernel void k_gcContent_split(
 	int pass,
 	long size_y,
 	long window_1,
+	uint launch,
 	global const uchar* restrict genome_1buffer,
 	ulong genome_1offset,
 	int origin_z,
@@ -2603,7 +2629,7 @@ b4:;
 	v_3 = 0;
 	v_4 = 0;
 b5:;
-	if (!(v_2 < v_77)) goto b103;
+	if (!(go_unknown_int(v_2) < v_77)) goto b103;
 	uint4 v_80 = go_load_uchar16(genome_1 + v_68 + v_2, 16);
 	uchar v_81 = (uchar)(v_80.s0 >> 0);
 	uchar v_82 = (uchar)(v_80.s0 >> 8);
@@ -2969,9 +2995,9 @@ b103:;
 	v_38 = v_3;
 	v_39 = v_4;
 b104:;
-	if (!(v_37 < v_147)) goto b112;
+	if (!(go_unknown_int(v_37) < v_147)) goto b112;
 	// blind.go:68
-	uchar v_148 = *(genome_1 + v_68 + ((v_37 < v_73) ? v_37 : (v_37 - v_73)));
+	uchar v_148 = *(genome_1 + v_68 + ((go_unknown_int(v_37) < v_73) ? v_37 : (v_37 - v_73)));
 	// blind.go:70
 	if (v_148 == ((uchar)71)) goto b107;
 	if (!(v_148 == ((uchar)67))) goto b108;
@@ -3004,7 +3030,7 @@ b112:;
 	v_43 = v_38;
 	v_44 = v_39;
 b113:;
-	if (!(v_42 < v_153)) goto b115;
+	if (!(go_unknown_int(v_42) < v_153)) goto b115;
 	int v_154 = (group_x + (((group_z * v_66) + group_y) * (v_56 * v_59))) - v_60;
 	int v_155 = (v_51 + (v_42 + v_154)) * 2;
 	int v_156 = *(partials_1 + (long)v_155 * 2);
@@ -3028,7 +3054,7 @@ b115:;
 	v_46 = v_43;
 	v_47 = v_44;
 b117:;
-	if (!(v_45 < 256)) goto b119;
+	if (!(go_unknown_int(v_45) < 256)) goto b119;
 	int v_163 = parts_1[v_45];
 	int v_164 = parts_2[v_45];
 	int v_165 = (int)((uint)v_46 + (uint)v_163);
@@ -3077,7 +3103,7 @@ b127:;
 	// blind.go:77
 	if (!(0 < known_1)) goto b131;
 	// blind.go:78
-	float v_179 = ((float)gc_1) / ((float)known_1);
+	float v_179 = f_div((float)gc_1, (float)known_1);
 	if (!v_65) goto b130;
 	shares_1[v_57] = v_179;
 b130:;
@@ -3087,7 +3113,7 @@ b132:;
 done:;
 }
 
-//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of gcContent.
@@ -3734,14 +3760,14 @@ b111:;
 	// blind.go:77
 	if (!(0 < known_1)) goto b115;
 	// blind.go:78
-	float v_278 = ((float)gc_1) / ((float)known_1);
+	float v_278 = f_div((float)gc_1, (float)known_1);
 	if (!v_49) goto b114;
 	shares_1[v_48] = v_278;
 b114:;
 b115:;
 }
 
-//gokernel:code k_gcContent_fast
+//gokernel:code k_gcContent_fast f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of gcContent.
@@ -3804,11 +3830,11 @@ b9:;
 	// blind.go:77
 	if (!(0 < known_1)) goto b11;
 	// blind.go:78
-	shares_1[item_x] = ((float)gc_1) / ((float)known_1);
+	shares_1[item_x] = f_div((float)gc_1, (float)known_1);
 b11:;
 }
 
-//gokernel:code k_gcContent_general go_claim
+//gokernel:code k_gcContent_general f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of gcContent.
@@ -3884,13 +3910,13 @@ b9:;
 	if (!(0L < known_1)) goto b11;
 	// blind.go:78
 	if (!(((ulong)item_x) < ((ulong)len_shares_1))) { fault_site = 4; fault_a = item_x; fault_b = len_shares_1; goto done; }
-	shares_1[item_x] = ((float)gc_1) / ((float)known_1);
+	shares_1[item_x] = f_div((float)gc_1, (float)known_1);
 b11:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_triage 7cd30e71 name=triage module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_triage cc18568c name=triage module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=risks
 //		link path=1 to=patients
@@ -4058,13 +4084,13 @@ done:;
 //		param value of=len(model.biases) size=8
 //		param buffer of=model.biases
 //		param offset of=model.biases size=8
+//		param launch size=4
 //		param buffer of=patients
 //		param offset of=patients size=8
 //		param buffer of=model.weights
 //		param offset of=model.weights size=8
 //		param buffer of=model.votes
 //		param offset of=model.votes size=8
-//		param launch size=4
 //		param buffer of=risks
 //		param offset of=risks size=8
 //		require %5 in [0,max]
@@ -4509,7 +4535,7 @@ b6:;
 	float v_180 = v_178.s1;
 	float v_181 = v_178.s2;
 	float v_182 = v_178.s3;
-	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_177 + 64);
+	float4 v_183 = *(local go_aliased_float4*)(tile_1 + ((long)v_177 + 64));
 	float v_184 = v_183.s0;
 	float v_185 = v_183.s1;
 	float v_186 = v_183.s2;
@@ -4590,26 +4616,26 @@ b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_226 = v_81 + (v_82 * 528);
 	tile_1[v_226] = v_138;
-	*(tile_1 + v_226 + 132) = v_139;
-	*(tile_1 + v_226 + 264) = v_140;
-	*(tile_1 + v_226 + 396) = v_141;
-	*(tile_1 + v_226 + 32) = v_147;
-	*(tile_1 + v_226 + 164) = v_148;
-	*(tile_1 + v_226 + 296) = v_149;
-	*(tile_1 + v_226 + 428) = v_150;
-	*(tile_1 + v_226 + 64) = v_156;
-	*(tile_1 + v_226 + 196) = v_157;
-	*(tile_1 + v_226 + 328) = v_158;
-	*(tile_1 + v_226 + 460) = v_159;
-	*(tile_1 + v_226 + 96) = v_165;
-	*(tile_1 + v_226 + 228) = v_166;
-	*(tile_1 + v_226 + 360) = v_167;
-	*(tile_1 + v_226 + 492) = v_168;
+	*(tile_1 + ((long)v_226 + 132)) = v_139;
+	*(tile_1 + ((long)v_226 + 264)) = v_140;
+	*(tile_1 + ((long)v_226 + 396)) = v_141;
+	*(tile_1 + ((long)v_226 + 32)) = v_147;
+	*(tile_1 + ((long)v_226 + 164)) = v_148;
+	*(tile_1 + ((long)v_226 + 296)) = v_149;
+	*(tile_1 + ((long)v_226 + 428)) = v_150;
+	*(tile_1 + ((long)v_226 + 64)) = v_156;
+	*(tile_1 + ((long)v_226 + 196)) = v_157;
+	*(tile_1 + ((long)v_226 + 328)) = v_158;
+	*(tile_1 + ((long)v_226 + 460)) = v_159;
+	*(tile_1 + ((long)v_226 + 96)) = v_165;
+	*(tile_1 + ((long)v_226 + 228)) = v_166;
+	*(tile_1 + ((long)v_226 + 360)) = v_167;
+	*(tile_1 + ((long)v_226 + 492)) = v_168;
 	int v_227 = v_81 + (v_82 * 144);
 	tile_2[v_227] = v_172;
-	*(tile_2 + v_227 + 36) = v_173;
-	*(tile_2 + v_227 + 72) = v_174;
-	*(tile_2 + v_227 + 108) = v_175;
+	*(tile_2 + ((long)v_227 + 36)) = v_173;
+	*(tile_2 + ((long)v_227 + 72)) = v_174;
+	*(tile_2 + ((long)v_227 + 108)) = v_175;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_2 = v_128;
 	v_3 = v_36;
@@ -4649,40 +4675,40 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_228 = v_83 + (v_85 * 128);
 	results_1[v_228] = v_3;
-	*(results_1 + v_228 + 16) = v_4;
-	*(results_1 + v_228 + 32) = v_5;
-	*(results_1 + v_228 + 48) = v_6;
-	*(results_1 + v_228 + 64) = v_7;
-	*(results_1 + v_228 + 80) = v_8;
-	*(results_1 + v_228 + 96) = v_9;
-	*(results_1 + v_228 + 112) = v_10;
+	*(results_1 + ((long)v_228 + 16)) = v_4;
+	*(results_1 + ((long)v_228 + 32)) = v_5;
+	*(results_1 + ((long)v_228 + 48)) = v_6;
+	*(results_1 + ((long)v_228 + 64)) = v_7;
+	*(results_1 + ((long)v_228 + 80)) = v_8;
+	*(results_1 + ((long)v_228 + 96)) = v_9;
+	*(results_1 + ((long)v_228 + 112)) = v_10;
 	int v_229 = v_83 + (v_97 * 128);
 	results_1[v_229] = v_11;
-	*(results_1 + v_229 + 16) = v_12;
-	*(results_1 + v_229 + 32) = v_13;
-	*(results_1 + v_229 + 48) = v_14;
-	*(results_1 + v_229 + 64) = v_15;
-	*(results_1 + v_229 + 80) = v_16;
-	*(results_1 + v_229 + 96) = v_17;
-	*(results_1 + v_229 + 112) = v_18;
+	*(results_1 + ((long)v_229 + 16)) = v_12;
+	*(results_1 + ((long)v_229 + 32)) = v_13;
+	*(results_1 + ((long)v_229 + 48)) = v_14;
+	*(results_1 + ((long)v_229 + 64)) = v_15;
+	*(results_1 + ((long)v_229 + 80)) = v_16;
+	*(results_1 + ((long)v_229 + 96)) = v_17;
+	*(results_1 + ((long)v_229 + 112)) = v_18;
 	int v_230 = v_83 + (v_107 * 128);
 	results_1[v_230] = v_19;
-	*(results_1 + v_230 + 16) = v_20;
-	*(results_1 + v_230 + 32) = v_21;
-	*(results_1 + v_230 + 48) = v_22;
-	*(results_1 + v_230 + 64) = v_23;
-	*(results_1 + v_230 + 80) = v_24;
-	*(results_1 + v_230 + 96) = v_25;
-	*(results_1 + v_230 + 112) = v_26;
+	*(results_1 + ((long)v_230 + 16)) = v_20;
+	*(results_1 + ((long)v_230 + 32)) = v_21;
+	*(results_1 + ((long)v_230 + 48)) = v_22;
+	*(results_1 + ((long)v_230 + 64)) = v_23;
+	*(results_1 + ((long)v_230 + 80)) = v_24;
+	*(results_1 + ((long)v_230 + 96)) = v_25;
+	*(results_1 + ((long)v_230 + 112)) = v_26;
 	int v_231 = v_83 + (v_117 * 128);
 	results_1[v_231] = v_27;
-	*(results_1 + v_231 + 16) = v_28;
-	*(results_1 + v_231 + 32) = v_29;
-	*(results_1 + v_231 + 48) = v_30;
-	*(results_1 + v_231 + 64) = v_31;
-	*(results_1 + v_231 + 80) = v_32;
-	*(results_1 + v_231 + 96) = v_33;
-	*(results_1 + v_231 + 112) = v_34;
+	*(results_1 + ((long)v_231 + 16)) = v_28;
+	*(results_1 + ((long)v_231 + 32)) = v_29;
+	*(results_1 + ((long)v_231 + 48)) = v_30;
+	*(results_1 + ((long)v_231 + 64)) = v_31;
+	*(results_1 + ((long)v_231 + 80)) = v_32;
+	*(results_1 + ((long)v_231 + 96)) = v_33;
+	*(results_1 + ((long)v_231 + 112)) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
@@ -4700,14 +4726,14 @@ b11:;
 b12:;
 	// blind.go:97
 	float v_235 = -logit_1;
-	float v_236 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_235)) == 4 ? native_exp((float)go_unknown_float(v_235)) : exp(go_unknown_float(v_235))))));
+	float v_236 = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_235)))));
 	if (!v_73) goto b14;
 	// blind.go:105
 	risks_1[v_72] = v_236;
 b14:;
 }
 
-//gokernel:code k_triage_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
+//gokernel:code k_triage_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of triage.
@@ -4720,13 +4746,13 @@ kernel void k_triage_split(
 	long len_model_biases_1,
 	global const uchar* restrict model_biases_1buffer,
 	ulong model_biases_1offset,
+	uint launch,
 	global const uchar* restrict patients_1buffer,
 	ulong patients_1offset,
 	global const uchar* restrict model_weights_1buffer,
 	ulong model_weights_1offset,
 	global const uchar* restrict model_votes_1buffer,
 	ulong model_votes_1offset,
-	uint launch,
 	global uchar* risks_1buffer,
 	ulong risks_1offset)
 {
@@ -4785,7 +4811,7 @@ b1:;
 	v_1 = v_29;
 	v_2 = v_25;
 b3:;
-	if (!(v_1 < v_27)) goto b7;
+	if (!(go_unknown_int(v_1) < v_27)) goto b7;
 	// blind.go:92
 	float4 v_31 = go_load_float4(patients_1 + v_22 + v_1, 4);
 	// blind.go:93
@@ -4793,7 +4819,7 @@ b3:;
 	float4 v_33 = go_load_float4(model_weights_1 + (v_1 + v_32), 4);
 	int v_34 = v_28 + v_1;
 	int v_35 = min((int)v_34, (int)(v_27 + (-4)));
-	bool v_36 = v_34 < v_27;
+	bool v_36 = go_unknown_int(v_34) < v_27;
 	// blind.go:92
 	int v_37 = v_36 ? 4 : 0;
 	float4 v_38 = go_load_float4(patients_1 + v_22 + v_35, v_37);
@@ -4822,7 +4848,7 @@ b7:;
 	v_4 = v_52;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_26)) goto b10;
+	if (!(go_unknown_int(v_4) < v_26)) goto b10;
 	// blind.go:92
 	float v_53 = *(patients_1 + v_22 + v_4);
 	// blind.go:93
@@ -4842,7 +4868,7 @@ b10:;
 	v_6 = v_58;
 	v_7 = v_5;
 b12:;
-	if (!(v_6 < 256)) goto b14;
+	if (!(go_unknown_int(v_6) < 256)) goto b14;
 	float v_59 = parts_1[v_6];
 	float v_60 = v_7 + v_59;
 	int v_61 = v_57 + v_6;
@@ -4876,7 +4902,7 @@ b18:;
 b19:;
 	// blind.go:97
 	float v_69 = -logit_1;
-	float v_70 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_69)) == 4 ? native_exp((float)go_unknown_float(v_69)) : exp(go_unknown_float(v_69))))));
+	float v_70 = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_69)))));
 	if (!v_20) goto b21;
 	// blind.go:105
 	risks_1[v_16] = v_70;
@@ -5063,7 +5089,7 @@ b11:;
 b12:;
 	// blind.go:97
 	float v_95 = -logit_1;
-	float v_96 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_95)) == 4 ? native_exp((float)go_unknown_float(v_95)) : exp(go_unknown_float(v_95))))));
+	float v_96 = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_95)))));
 	if (!v_12) goto b14;
 	// blind.go:105
 	risks_1[v_11] = v_96;
@@ -5176,10 +5202,10 @@ b8:;
 	// blind.go:97
 	float v_23 = -logit_1;
 	// blind.go:105
-	risks_1[item_x] = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_23)) == 4 ? native_exp((float)go_unknown_float(v_23)) : exp(go_unknown_float(v_23))))));
+	risks_1[item_x] = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_23)))));
 }
 
-//gokernel:code k_triage_general go_max_float go_unknown_float go_claim
+//gokernel:code k_triage_general go_uncounted go_max_float go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of triage.
@@ -5241,7 +5267,7 @@ b1:;
 	rangeindex_2 = -1L;
 b3:;
 	long v_7 = rangeindex_2 + 1L;
-	if (!(v_7 < features_1)) goto b5;
+	if (!go_uncounted(v_7 < features_1)) goto b5;
 	// blind.go:92
 	float v_8 = *(patients_1 + v_1 + rangeindex_2 + 1);
 	// blind.go:93
@@ -5265,12 +5291,12 @@ b6:;
 	float v_14 = -logit_1;
 	// blind.go:105
 	if (!(((ulong)item_x) < ((ulong)len_risks_1))) { fault_site = 5; fault_a = item_x; fault_b = len_risks_1; goto done; }
-	risks_1[item_x] = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_14)) == 4 ? native_exp((float)go_unknown_float(v_14)) : exp(go_unknown_float(v_14))))));
+	risks_1[item_x] = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_14)))));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_beamform 015044f7 name=beamform module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_beamform 5f57f4af name=beamform module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=power
 //		link path=1 to=steering
@@ -5379,7 +5405,12 @@ done:;
 //	step %84 = mul %83 grid.z
 //	step %85 = meet %81 %84
 //	step %86 = sub %85 -131072
-//	step %87 = sub %77 128
+//	step %87 = mul grid.z %79
+//	step %88 = div %87 1024
+//	step %89 = sub %77 %88
+//	step %90 = mul -1 %88
+//	step %91 = add %77 %90
+//	step %92 = meet %89 %91
 //	variant tiled entry=k_beamform_tiled disjoint only=gpu threads=128 worth=%71,%74,%78 team=256 tile=128,128,1 dims=xyz per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -5422,7 +5453,7 @@ done:;
 //		require %51 in [-2147483648,2147483647]
 //		require %50 in [-2147483648,2147483647]
 //		require %77 in [0,1073741824]
-//	variant spread entry=k_beamform_spread disjoint only=gpu worth=%86,%87 team=256 tile=32,1,1 teams=16 trips=%77 reach=256 passes=2 partials=256 dims=xyz
+//	variant spread entry=k_beamform_spread disjoint only=gpu worth=%86,%78,%92 team=256 tile=32,1,1 teams=16 trips=%77 reach=256 passes=2 partials=256 dims=xyz
 //+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -5434,6 +5465,7 @@ done:;
 //		param value of=beams size=8
 //		param origin of=z size=4
 //		param origin of=y size=4
+//		param launch size=4
 //		param buffer of=steering
 //		param offset of=steering size=8
 //		param buffer of=signals
@@ -5948,7 +5980,7 @@ b3:;
 	float v_199 = v_197.s1;
 	float v_200 = v_197.s2;
 	float v_201 = v_197.s3;
-	float4 v_202 = *(local go_aliased_float4*)(tile_1 + v_196 + 64);
+	float4 v_202 = *(local go_aliased_float4*)(tile_1 + ((long)v_196 + 64));
 	float v_203 = v_202.s0;
 	float v_204 = v_202.s1;
 	float v_205 = v_202.s2;
@@ -5959,7 +5991,7 @@ b3:;
 	float v_210 = v_208.s1;
 	float v_211 = v_208.s2;
 	float v_212 = v_208.s3;
-	float4 v_213 = *(local go_aliased_float4*)(tile_2 + v_207 + 64);
+	float4 v_213 = *(local go_aliased_float4*)(tile_2 + ((long)v_207 + 64));
 	float v_214 = v_213.s0;
 	float v_215 = v_213.s1;
 	float v_216 = v_213.s2;
@@ -6100,23 +6132,23 @@ b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_283 = v_144 + (v_145 * 528);
 	tile_1[v_283] = v_162;
-	*(tile_1 + v_283 + 132) = v_163;
-	*(tile_1 + v_283 + 264) = v_164;
-	*(tile_1 + v_283 + 396) = v_165;
-	*(tile_1 + v_283 + 64) = v_171;
-	*(tile_1 + v_283 + 196) = v_172;
-	*(tile_1 + v_283 + 328) = v_173;
-	*(tile_1 + v_283 + 460) = v_174;
+	*(tile_1 + ((long)v_283 + 132)) = v_163;
+	*(tile_1 + ((long)v_283 + 264)) = v_164;
+	*(tile_1 + ((long)v_283 + 396)) = v_165;
+	*(tile_1 + ((long)v_283 + 64)) = v_171;
+	*(tile_1 + ((long)v_283 + 196)) = v_172;
+	*(tile_1 + ((long)v_283 + 328)) = v_173;
+	*(tile_1 + ((long)v_283 + 460)) = v_174;
 	int v_284 = v_178 + (v_175 * 132);
 	tile_2[v_284] = v_183;
-	*(tile_2 + v_284 + 4) = v_184;
-	*(tile_2 + v_284 + 8) = v_185;
-	*(tile_2 + v_284 + 12) = v_186;
+	*(tile_2 + ((long)v_284 + 4)) = v_184;
+	*(tile_2 + ((long)v_284 + 8)) = v_185;
+	*(tile_2 + ((long)v_284 + 12)) = v_186;
 	int v_285 = v_178 + (v_187 * 132);
 	tile_2[v_285] = v_190;
-	*(tile_2 + v_285 + 4) = v_191;
-	*(tile_2 + v_285 + 8) = v_192;
-	*(tile_2 + v_285 + 12) = v_193;
+	*(tile_2 + ((long)v_285 + 4)) = v_191;
+	*(tile_2 + ((long)v_285 + 8)) = v_192;
+	*(tile_2 + ((long)v_285 + 12)) = v_193;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_153;
 	v_2 = v_67;
@@ -6274,7 +6306,7 @@ b13:;
 b14:;
 }
 
-//gokernel:code k_beamform_spread go_gap go_rejoin
+//gokernel:code k_beamform_spread go_gap go_rejoin go_unknown_int
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of beamform.
@@ -6290,6 +6322,7 @@ kernel void k_beamform_spread(
 	long beams_1,
 	int origin_z,
 	int origin_y,
+	uint launch,
 	global const uchar* restrict steering_1buffer,
 	ulong steering_1offset,
 	global const uchar* restrict signals_1buffer,
@@ -6361,7 +6394,7 @@ b2:;
 	v_1 = v_36;
 	v_2 = v_31;
 b3:;
-	if (!(v_1 < v_39)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(go_unknown_int(v_1) < v_39)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// blind.go:117
 	float v_41 = *(steering_1 + v_28 + v_1);
 	float v_42 = *(signals_1 + v_29 + (v_15 + (v_26 * v_1)));
@@ -6408,7 +6441,7 @@ b3:;
 	v_2 = v_65;
 	goto b3;
 b5:;
-	if (!(v_3 < v_35)) goto b7;
+	if (!(go_unknown_int(v_3) < v_35)) goto b7;
 	// blind.go:117
 	float v_67 = *(steering_1 + v_28 + v_3);
 	float v_68 = *(signals_1 + v_29 + (v_15 + (v_26 * v_3)));
@@ -7349,7 +7382,7 @@ b12:;
 done:;
 }
 
-//gokernel:code k_beamform_general go_claim
+//gokernel:code k_beamform_general go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of beamform.
@@ -7409,10 +7442,10 @@ b1:;
 	// blind.go:116
 	if (!(s_1 < sensors_1)) goto b3;
 	// blind.go:117
-	if (!(((ulong)s_1) < ((ulong)v_3))) { fault_site = 3; fault_a = s_1; fault_b = v_3; goto done; }
+	if (!go_uncounted(((ulong)s_1) < ((ulong)v_3))) { fault_site = 3; fault_a = s_1; fault_b = v_3; goto done; }
 	float v_6 = *(steering_1 + v_2 + s_1);
 	long v_7 = (long)((ulong)((long)((ulong)s_1 * (ulong)times_1)) + (ulong)item_x);
-	if (!(((ulong)v_7) < ((ulong)v_5))) { fault_site = 3; fault_a = v_7; fault_b = v_5; goto done; }
+	if (!go_uncounted(((ulong)v_7) < ((ulong)v_5))) { fault_site = 3; fault_a = v_7; fault_b = v_5; goto done; }
 	float v_8 = *(signals_1 + v_4 + v_7);
 	float v_9 = amplitude_1 + (v_6 * v_8);
 	// blind.go:116
@@ -7429,7 +7462,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countTraffic 57a64d74 name=countTraffic module=github.com/gokernel/gokernel
+//gokernel:kernel k_countTraffic 97cbf0b0 name=countTraffic module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byProtocol
 //		link path=1 to=headers
@@ -7444,6 +7477,7 @@ done:;
 //	site blind.go line=134 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site blind.go line=135 message="invalid memory address or nil pointer dereference"
 //	need "64-bit atomics"
+//	?software "64-bit atomics" file=blind.go lines=137,140,141 instead="32 bits"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(headers) %1
 //	step %3 = sub %2 1
@@ -7510,7 +7544,10 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
-//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_aliased_uint go_atomics64
+//gokernel:code w_add_global_long go_atomics64
+#define w_add_global_long atom_add
+
+//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_aliased_uint w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countTraffic.
@@ -7564,11 +7601,11 @@ b6:;
 	// blind.go:136
 	if (!(v_13 == ((uchar)0))) goto b11;
 	// blind.go:137
-	uint v_14 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 4, (uint)1U);
+	uint v_14 = atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 4), (uint)1U);
 	bool v_15 = (v_14 + 1U) < 1U;
 	uint v_16 = v_15 ? 1U : 0U;
 	if (!v_15) goto b10;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 5, (uint)v_16));
+	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 5), (uint)v_16));
 b10:;
 	goto b16;
 b11:;
@@ -7577,15 +7614,15 @@ b11:;
 	bool v_18 = (v_17 + 1U) < 1U;
 	uint v_19 = v_18 ? 1U : 0U;
 	if (!v_18) goto b13;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 1, (uint)v_19));
+	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 1), (uint)v_19));
 b13:;
 	// blind.go:141
 	long delta_1 = (long)v_11;
 	uint v_20 = (uint)v_11;
-	uint v_21 = atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 2, (uint)v_20);
+	uint v_21 = atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 2), (uint)v_20);
 	uint v_22 = ((uint)(delta_1 >> 32L)) + (((v_20 + v_21) < v_20) ? 1U : 0U);
 	if (!(v_22 != 0U)) goto b15;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_12 * 6 + 3, (uint)v_22));
+	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 3), (uint)v_22));
 b15:;
 b16:;
 	int v_23 = v_3 + 1;
@@ -7604,7 +7641,7 @@ b19:;
 	long v_25 = *((local go_aliased_long*)table_1 + v_4);
 	if (!((as_ulong(v_25)) != 0UL)) goto b22;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + v_4, (long)v_25));
+	(void)(w_add_global_long(byProtocol_1 + v_4, (long)v_25));
 b22:;
 	int v_26 = v_4 + 256;
 	v_4 = v_26;
@@ -7612,7 +7649,7 @@ b22:;
 b23:;
 }
 
-//gokernel:code k_countTraffic_fused go_atomics64
+//gokernel:code k_countTraffic_fused w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of countTraffic.
@@ -7652,50 +7689,50 @@ kernel void k_countTraffic_fused(
 	bool v_16 = v_13 == ((uchar)0);
 	if (!(v_10 == ((uchar)0))) goto b3;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + (long)v_6 * 3 + 2, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_6 * 3 + 2, (long)1L));
 	goto b4;
 b3:;
 	// blind.go:140
-	(void)(atom_add(byProtocol_1 + (long)v_6 * 3, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_6 * 3, (long)1L));
 	// blind.go:141
 	long delta_1 = (long)v_2;
-	(void)(atom_add(byProtocol_1 + (long)v_6 * 3 + 1, (long)delta_1));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_6 * 3 + 1, (long)delta_1));
 b4:;
 	// blind.go:136
 	if (!v_14) goto b6;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + (long)v_7 * 3 + 2, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_7 * 3 + 2, (long)1L));
 	goto b7;
 b6:;
 	// blind.go:140
-	(void)(atom_add(byProtocol_1 + (long)v_7 * 3, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_7 * 3, (long)1L));
 	// blind.go:141
 	long delta_2 = (long)v_3;
-	(void)(atom_add(byProtocol_1 + (long)v_7 * 3 + 1, (long)delta_2));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_7 * 3 + 1, (long)delta_2));
 b7:;
 	// blind.go:136
 	if (!v_15) goto b9;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + (long)v_8 * 3 + 2, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_8 * 3 + 2, (long)1L));
 	goto b10;
 b9:;
 	// blind.go:140
-	(void)(atom_add(byProtocol_1 + (long)v_8 * 3, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_8 * 3, (long)1L));
 	// blind.go:141
 	long delta_3 = (long)v_4;
-	(void)(atom_add(byProtocol_1 + (long)v_8 * 3 + 1, (long)delta_3));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_8 * 3 + 1, (long)delta_3));
 b10:;
 	// blind.go:136
 	if (!v_16) goto b12;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + (long)v_9 * 3 + 2, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_9 * 3 + 2, (long)1L));
 	goto b13;
 b12:;
 	// blind.go:140
-	(void)(atom_add(byProtocol_1 + (long)v_9 * 3, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_9 * 3, (long)1L));
 	// blind.go:141
 	long delta_4 = (long)v_5;
-	(void)(atom_add(byProtocol_1 + (long)v_9 * 3 + 1, (long)delta_4));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_9 * 3 + 1, (long)delta_4));
 b13:;
 	goto done;
 b14:;
@@ -7709,14 +7746,14 @@ b15:;
 	// blind.go:136
 	if (!(v_19 == ((uchar)0))) goto b17;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + (long)v_18 * 3 + 2, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_18 * 3 + 2, (long)1L));
 	goto b18;
 b17:;
 	// blind.go:140
-	(void)(atom_add(byProtocol_1 + (long)v_18 * 3, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_18 * 3, (long)1L));
 	// blind.go:141
 	long delta_5 = (long)v_17;
-	(void)(atom_add(byProtocol_1 + (long)v_18 * 3 + 1, (long)delta_5));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_18 * 3 + 1, (long)delta_5));
 b18:;
 	int v_20 = x_1 + 1;
 	if (v_20 < end_1) { x_1 = v_20; goto b15; }
@@ -7726,7 +7763,7 @@ done:;
 //gokernel:code go_aliased_ushort
 typedef ushort __attribute__((may_alias)) go_aliased_ushort;
 
-//gokernel:code k_countTraffic_fast go_aliased_ushort go_aliased_long go_atomics64
+//gokernel:code k_countTraffic_fast go_aliased_ushort go_aliased_long w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countTraffic.
@@ -7751,18 +7788,18 @@ kernel void k_countTraffic_fast(
 	// blind.go:136
 	if (!(v_3 == ((uchar)0))) goto b2;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
 	goto b3;
 b2:;
 	// blind.go:140
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_2 * 3, (long)1L));
 	// blind.go:141
 	long delta_1 = (long)v_1;
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
 b3:;
 }
 
-//gokernel:code k_countTraffic_general go_aliased_ushort go_aliased_long go_atomics64 go_claim
+//gokernel:code k_countTraffic_general go_aliased_ushort go_aliased_long w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countTraffic.
@@ -7798,20 +7835,20 @@ kernel void k_countTraffic_general(
 	// blind.go:136
 	if (!(v_3 == ((uchar)0))) goto b2;
 	// blind.go:137
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_2 * 3 + 2, (long)1L));
 	goto b3;
 b2:;
 	// blind.go:140
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3, (long)1L));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_2 * 3, (long)1L));
 	// blind.go:141
 	long delta_1 = (long)v_1;
-	(void)(atom_add(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
+	(void)(w_add_global_long(byProtocol_1 + (long)v_2 * 3 + 1, (long)delta_1));
 b3:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_strongestGusts 7ee64c95 name=strongestGusts module=github.com/gokernel/gokernel
+//gokernel:kernel k_strongestGusts aff0397a name=strongestGusts module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=strongest
 //		link path=1 to=stations
@@ -7855,9 +7892,9 @@ done:;
 //		param offset of=strongest size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%11
 //		param computed of=%11 size=4
 //		require %4 in [0,max]
@@ -7922,7 +7959,7 @@ uint4 go_load_short8(global const short* p, int n)
 	return as_uint4((short8)(n > 0 ? p[0] : (short)0, n > 1 ? p[1] : (short)0, n > 2 ? p[2] : (short)0, n > 3 ? p[3] : (short)0, n > 4 ? p[4] : (short)0, n > 5 ? p[5] : (short)0, n > 6 ? p[6] : (short)0, n > 7 ? p[7] : (short)0));
 }
 
-//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_short8 go_gap go_claim
+//gokernel:code k_strongestGusts_combined go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_short8 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of strongestGusts.
@@ -7939,9 +7976,9 @@ kernel void k_strongestGusts_combined(
 	ulong strongest_1offset,
 	int origin_x,
 	long size_x,
+	uint launch,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed27)
 {
@@ -7991,13 +8028,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)2048 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!(v_4 < v_14)) goto b48;
+	if (!go_uncounted(v_4 < v_14)) goto b48;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 8)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-8);
 	v_5 = 0;
 b6:;
-	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// blind.go:149
 	uint4 v_19 = go_load_short8(speeds_1 + v_18, 8);
@@ -8133,7 +8170,7 @@ b39:;
 	v_5 = v_67;
 	goto b6;
 b40:;
-	if (!(v_6 < v_16)) goto b47;
+	if (!go_uncounted(v_6 < v_16)) goto b47;
 	int v_68 = v_4 + v_6;
 	ulong v_69 = (ulong)len_strongest_1;
 	// blind.go:149
@@ -8214,17 +8251,17 @@ b65:;
 	uint v_83 = round_1 & 1U;
 	uint v_84 = round_1 << 16L;
 	uint v_85 = v_84 | (reached_1 & 65535U);
-	bool v_86 = 3U <= reached_1;
+	bool v_86 = 3U <= go_unknown_uint(reached_1);
 	if (!v_86) goto b67;
 	*(stops_1 + (long)v_83 * 2) = v_85;
 b67:;
 	if (!(reached_1 == 2U)) goto b69;
-	*(stops_1 + (long)v_83 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_83 * 2 + 1)) = 1U;
 b69:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_87 = *(stops_1 + (long)v_83 * 2);
-	uint v_88 = *(stops_1 + (long)v_83 * 2 + 1);
+	uint v_88 = *(stops_1 + ((long)v_83 * 2 + 1));
 	if (!((v_84 == (v_87 & 4294901760U)) & (v_88 == 0U))) goto b73;
 	bool v_89 = v_86 & (v_85 != v_87);
 	if (!v_89) goto b72;
@@ -8487,37 +8524,37 @@ b3:;
 	int v_34 = *((local go_aliased_int*)records_1 + (long)local_x * 9);
 	if (!(0 < v_34)) goto b10;
 	// blind.go:171
-	int v_35 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 2);
+	int v_35 = *((local go_aliased_int*)records_1 + ((long)local_x * 9 + 2));
 	if (!(0 < v_35)) goto b7;
 	// blind.go:172
 	*((local go_aliased_int*)records_1 + (long)local_x * 9) = (int)((uint)v_34 - (uint)v_35);
 	stored_1[local_x] = (uchar)1;
 	// blind.go:173
-	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 2) = (int)((uint)v_35 + (uint)(-1));
+	*((local go_aliased_int*)records_1 + ((long)local_x * 9 + 2)) = (int)((uint)v_35 + (uint)(-1));
 	goto b9;
 b7:;
 	// blind.go:174
-	int v_36 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 1);
+	int v_36 = *((local go_aliased_int*)records_1 + ((long)local_x * 9 + 1));
 	if (!(v_34 < v_36)) goto b9;
 	// blind.go:175
 	*((local go_aliased_int*)records_1 + (long)local_x * 9) = (int)((uint)v_34 + (uint)1);
 	stored_1[local_x] = (uchar)1;
 b9:;
 	// blind.go:177
-	float v_37 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 3);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = go_min_float((v_37 + (2.0f * seconds_1)), 100.0f);
+	float v_37 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 3));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 3)) = go_min_float((v_37 + (2.0f * seconds_1)), 100.0f);
 	stored_1[local_x] = (uchar)1;
 	// blind.go:179
-	float v_38 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 4);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 4) = go_max_float((v_38 - seconds_1), 0.0f);
-	float v_39 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 5);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 5) = go_max_float((v_39 - seconds_1), 0.0f);
-	float v_40 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 6);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 6) = go_max_float((v_40 - seconds_1), 0.0f);
-	float v_41 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 7);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 7) = go_max_float((v_41 - seconds_1), 0.0f);
-	float v_42 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 8);
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 8) = go_max_float((v_42 - seconds_1), 0.0f);
+	float v_38 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 4));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 4)) = go_max_float((v_38 - seconds_1), 0.0f);
+	float v_39 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 5));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 5)) = go_max_float((v_39 - seconds_1), 0.0f);
+	float v_40 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 6));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 6)) = go_max_float((v_40 - seconds_1), 0.0f);
+	float v_41 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 7));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 7)) = go_max_float((v_41 - seconds_1), 0.0f);
+	float v_42 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 8));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 8)) = go_max_float((v_42 - seconds_1), 0.0f);
 b10:;
 b11:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -8661,7 +8698,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_vonMises_foreach dfe6a1d2 name=vonMises module=github.com/gokernel/gokernel
+//gokernel:kernel k_vonMises_foreach 0946e766 name=vonMises module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -8674,6 +8711,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site blind.go line=188 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=blind.go lines=189,199 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(src) %1
 //	step %3 = sub %2 1
@@ -8741,7 +8779,10 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_vonMises_foreach_packed go_gap
+//gokernel:code f_sqrt
+#define f_sqrt(a) (sqrt((a)))
+
+//gokernel:code k_vonMises_foreach_packed go_gap f_div f_sqrt
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of vonMises.
@@ -8814,16 +8855,16 @@ b3:;
 	if (!v_6) goto b5;
 	// blind.go:188
 	float stress_1 = *(records_1 + (long)local_x * 9);
-	float stress_2 = *(records_1 + (long)local_x * 9 + 1);
-	float stress_3 = *(records_1 + (long)local_x * 9 + 2);
-	float stress_4 = *(records_1 + (long)local_x * 9 + 3);
-	float stress_5 = *(records_1 + (long)local_x * 9 + 4);
-	float stress_6 = *(records_1 + (long)local_x * 9 + 5);
-	float stress_7 = *(records_1 + (long)local_x * 9 + 6);
-	float stress_8 = *(records_1 + (long)local_x * 9 + 7);
-	float stress_9 = *(records_1 + (long)local_x * 9 + 8);
+	float stress_2 = *(records_1 + ((long)local_x * 9 + 1));
+	float stress_3 = *(records_1 + ((long)local_x * 9 + 2));
+	float stress_4 = *(records_1 + ((long)local_x * 9 + 3));
+	float stress_5 = *(records_1 + ((long)local_x * 9 + 4));
+	float stress_6 = *(records_1 + ((long)local_x * 9 + 5));
+	float stress_7 = *(records_1 + ((long)local_x * 9 + 6));
+	float stress_8 = *(records_1 + ((long)local_x * 9 + 7));
+	float stress_9 = *(records_1 + ((long)local_x * 9 + 8));
 	// blind.go:189
-	float v_35 = ((stress_1 + stress_5) + stress_9) / 3.0f;
+	float v_35 = f_div((stress_1 + stress_5) + stress_9, 3.0f);
 	// blind.go:194
 	float s_1 = stress_1 - v_35;
 	// blind.go:196
@@ -8845,11 +8886,11 @@ b3:;
 	// blind.go:199
 	float v_36 = 1.5f * sum_9;
 	// blind.go:188
-	dst_1[v_5] = (float)(sqrt(v_36));
+	dst_1[v_5] = f_sqrt(v_36);
 b5:;
 }
 
-//gokernel:code k_vonMises_foreach_fused go_aliased_float4
+//gokernel:code k_vonMises_foreach_fused go_aliased_float4 f_div f_sqrt
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of vonMises.
@@ -8918,10 +8959,10 @@ kernel void k_vonMises_foreach_fused(
 	float stress_35 = v_10.s2;
 	float stress_36 = v_10.s3;
 	// blind.go:189
-	float v_11 = ((stress_1 + stress_29) + stress_5) / 3.0f;
-	float v_12 = ((stress_6 + stress_26) + stress_10) / 3.0f;
-	float v_13 = ((stress_11 + stress_23) + stress_15) / 3.0f;
-	float v_14 = ((stress_16 + stress_20) + stress_36) / 3.0f;
+	float v_11 = f_div((stress_1 + stress_29) + stress_5, 3.0f);
+	float v_12 = f_div((stress_6 + stress_26) + stress_10, 3.0f);
+	float v_13 = f_div((stress_11 + stress_23) + stress_15, 3.0f);
+	float v_14 = f_div((stress_16 + stress_20) + stress_36, 3.0f);
 	// blind.go:194
 	float s_1 = stress_1 - v_11;
 	float s_2 = stress_6 - v_12;
@@ -8982,7 +9023,7 @@ kernel void k_vonMises_foreach_fused(
 	float v_17 = 1.5f * sum_35;
 	float v_18 = 1.5f * sum_36;
 	// blind.go:188
-	*(global go_aliased_float4*)(dst_1 + item_x) = (float4)(((float)(sqrt(v_15))), ((float)(sqrt(v_16))), ((float)(sqrt(v_17))), ((float)(sqrt(v_18))));
+	*(global go_aliased_float4*)(dst_1 + item_x) = (float4)((f_sqrt(v_15)), (f_sqrt(v_16)), (f_sqrt(v_17)), (f_sqrt(v_18)));
 	goto done;
 b2:;
 	int end_1 = min((int)v_1, (int)(item_x + 4));
@@ -8998,7 +9039,7 @@ b3:;
 	float stress_44 = *(src_1 + (long)x_1 * 9 + 7);
 	float stress_45 = *(src_1 + (long)x_1 * 9 + 8);
 	// blind.go:189
-	float v_19 = ((stress_37 + stress_41) + stress_45) / 3.0f;
+	float v_19 = f_div((stress_37 + stress_41) + stress_45, 3.0f);
 	// blind.go:194
 	float s_13 = stress_37 - v_19;
 	// blind.go:196
@@ -9020,13 +9061,13 @@ b3:;
 	// blind.go:199
 	float v_20 = 1.5f * sum_45;
 	// blind.go:188
-	dst_1[x_1] = (float)(sqrt(v_20));
+	dst_1[x_1] = f_sqrt(v_20);
 	int v_21 = x_1 + 1;
 	if (v_21 < end_1) { x_1 = v_21; goto b3; }
 done:;
 }
 
-//gokernel:code k_vonMises_foreach_fast
+//gokernel:code k_vonMises_foreach_fast f_div f_sqrt
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of vonMises.
@@ -9055,7 +9096,7 @@ kernel void k_vonMises_foreach_fast(
 	float stress_8 = *(src_1 + (long)item_x * 9 + 7);
 	float stress_9 = *(src_1 + (long)item_x * 9 + 8);
 	// blind.go:189
-	float v_1 = ((stress_1 + stress_5) + stress_9) / 3.0f;
+	float v_1 = f_div((stress_1 + stress_5) + stress_9, 3.0f);
 	// blind.go:194
 	float s_1 = stress_1 - v_1;
 	// blind.go:196
@@ -9077,10 +9118,10 @@ kernel void k_vonMises_foreach_fast(
 	// blind.go:199
 	float v_2 = 1.5f * sum_9;
 	// blind.go:188
-	dst_1[item_x] = (float)(sqrt(v_2));
+	dst_1[item_x] = f_sqrt(v_2);
 }
 
-//gokernel:code k_vonMises_foreach_general go_claim
+//gokernel:code k_vonMises_foreach_general f_div f_sqrt go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of vonMises.
@@ -9119,7 +9160,7 @@ kernel void k_vonMises_foreach_general(
 	float stress_8 = *(src_1 + (long)item_x * 9 + 7);
 	float stress_9 = *(src_1 + (long)item_x * 9 + 8);
 	// blind.go:189
-	float v_2 = ((stress_1 + stress_5) + stress_9) / 3.0f;
+	float v_2 = f_div((stress_1 + stress_5) + stress_9, 3.0f);
 	// blind.go:194
 	float s_1 = stress_1 - v_2;
 	// blind.go:196
@@ -9142,7 +9183,7 @@ kernel void k_vonMises_foreach_general(
 	float v_3 = 1.5f * sum_9;
 	// blind.go:188
 	if (!(v_1 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
-	dst_1[item_x] = (float)(sqrt(v_3));
+	dst_1[item_x] = f_sqrt(v_3);
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -10980,7 +11021,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_drawdown c2cc2676 name=drawdown module=github.com/gokernel/gokernel
+//gokernel:kernel k_drawdown d65e4a87 name=drawdown module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=falls
 //		link path=1,0 to=prices.data
@@ -11044,6 +11085,7 @@ done:;
 //		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=prices.cols size=8
+//		param launch size=4
 //		param buffer of=prices.data
 //		param offset of=prices.data size=8
 //		param buffer of=falls
@@ -11127,7 +11169,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=falls count=grid.x
 
-//gokernel:code k_drawdown_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
+//gokernel:code k_drawdown_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of drawdown.
@@ -11137,6 +11179,7 @@ kernel void k_drawdown_split(
 	int scale,
 	long size_x,
 	long prices_cols_1,
+	uint launch,
 	global const uchar* restrict prices_data_1buffer,
 	ulong prices_data_1offset,
 	global uchar* falls_1buffer,
@@ -11184,7 +11227,7 @@ kernel void k_drawdown_split(
 	v_2 = 0.0f;
 	v_3 = 0.0f;
 b1:;
-	if (!(v_1 < v_27)) goto b16;
+	if (!(go_unknown_int(v_1) < v_27)) goto b16;
 	go_rejoin;
 	int v_30 = min((int)v_28, (int)(max((int)(v_29 - v_1), (int)0)));
 	int v_31 = v_1 + v_30;
@@ -11194,10 +11237,10 @@ b1:;
 	int v_35 = v_15 * 8;
 	v_4 = v_34;
 b3:;
-	if (!(v_4 < v_32)) goto b7;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_32))) goto b7;
 	float4 v_36 = go_load_float4(prices_data_1 + v_26 + v_4, 4);
 	int v_37 = v_33 + v_4;
-	bool v_38 = v_37 < v_32;
+	bool v_38 = go_unknown_int(v_37) < go_unknown_int(v_32);
 	float4 v_39 = go_load_float4(prices_data_1 + v_26 + (min((int)v_37, (int)(v_32 + (-4)))), v_38 ? 4 : 0);
 	float v_40 = v_39.s0;
 	float v_41 = v_39.s1;
@@ -11215,7 +11258,7 @@ b7:;
 	int v_46 = v_16 + v_32;
 	v_5 = v_46;
 b8:;
-	if (!(v_5 < v_31)) goto b10;
+	if (!(go_unknown_int(v_5) < go_unknown_int(v_31))) goto b10;
 	float v_47 = *(prices_data_1 + v_26 + v_5);
 	*(terms_1 + ((v_5 - v_1) + (v_14 * (v_28 + 4)))) = v_47;
 	int v_48 = v_15 + v_5;
@@ -12069,7 +12112,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countKmers 2e396d7c name=countKmers module=github.com/gokernel/gokernel
+//gokernel:kernel k_countKmers fc2bc570 name=countKmers module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=counts
 //		link path=1 to=genome
@@ -12146,6 +12189,7 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=len(counts) size=8
 //		param value of=k size=8
+//		param launch size=4
 //		param buffer of=genome
 //		param offset of=genome size=8
 //		param buffer of=counts
@@ -12153,7 +12197,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require %9 in [0,max]
 //		require %26 in [0,max]
@@ -12172,13 +12215,13 @@ done:;
 //		param value of=len(counts) size=8
 //		param buffer of=genome
 //		param offset of=genome size=8
+//		param launch size=4
 //		param buffer of=counts
 //		param offset of=counts size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%50
 //		param computed of=%50 size=4
 //		require %4 in [0,max]
@@ -12246,7 +12289,7 @@ uint2 go_load_uchar8(global const uchar* p, int n)
 //gokernel:code go_aliased_long2
 typedef long2 __attribute__((may_alias)) go_aliased_long2;
 
-//gokernel:code k_countKmers_spread go_own go_gap go_rejoin go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
+//gokernel:code k_countKmers_spread go_own go_unknown_int go_gap go_rejoin go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of countKmers.
@@ -12257,14 +12300,14 @@ kernel void k_countKmers_spread(
 	long size_x,
 	long len_counts_1,
 	long k_1,
+	uint launch,
 	global const uchar* restrict genome_1buffer,
 	ulong genome_1offset,
 	global uchar* counts_1buffer,
 	ulong counts_1offset,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -12306,7 +12349,7 @@ kernel void k_countKmers_spread(
 	v_1 = 0;
 	v_2 = 0L;
 b1:;
-	if (!(v_1 < v_23)) goto b14;
+	if (!(go_unknown_int(v_1) < v_23)) goto b14;
 	go_rejoin;
 	int v_26 = min((int)v_24, (int)(max((int)(v_25 - v_1), (int)0)));
 	int v_27 = v_1 + v_26;
@@ -12314,14 +12357,14 @@ b1:;
 	int v_29 = v_1 + (v_13 * 8);
 	v_3 = v_29;
 b3:;
-	if (!(v_3 < v_28)) goto b5;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_28))) goto b5;
 	uint2 v_30 = go_load_uchar8(genome_1 + v_17 + v_3, 8);
 	// further.go:55
 	int v_31 = (v_3 - v_1) + (v_11 * (v_24 + 2));
 	*(local go_aliased_long2*)(terms_1 + v_31) = (long2)(((long)((uchar)(v_30.s0 >> 0))), ((long)((uchar)(v_30.s0 >> 8))));
-	*(local go_aliased_long2*)(terms_1 + v_31 + 2) = (long2)(((long)((uchar)(v_30.s0 >> 16))), ((long)((uchar)(v_30.s0 >> 24))));
-	*(local go_aliased_long2*)(terms_1 + v_31 + 4) = (long2)(((long)((uchar)(v_30.s1 >> 0))), ((long)((uchar)(v_30.s1 >> 8))));
-	*(local go_aliased_long2*)(terms_1 + v_31 + 6) = (long2)(((long)((uchar)(v_30.s1 >> 16))), ((long)((uchar)(v_30.s1 >> 24))));
+	*(local go_aliased_long2*)(terms_1 + ((long)v_31 + 2)) = (long2)(((long)((uchar)(v_30.s0 >> 16))), ((long)((uchar)(v_30.s0 >> 24))));
+	*(local go_aliased_long2*)(terms_1 + ((long)v_31 + 4)) = (long2)(((long)((uchar)(v_30.s1 >> 0))), ((long)((uchar)(v_30.s1 >> 8))));
+	*(local go_aliased_long2*)(terms_1 + ((long)v_31 + 6)) = (long2)(((long)((uchar)(v_30.s1 >> 16))), ((long)((uchar)(v_30.s1 >> 24))));
 	int v_32 = v_24 + v_3;
 	v_3 = v_32;
 	goto b3;
@@ -12329,7 +12372,7 @@ b5:;
 	int v_33 = v_13 + v_28;
 	v_4 = v_33;
 b6:;
-	if (!(v_4 < v_27)) goto b8;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_27))) goto b8;
 	// further.go:54
 	uchar v_34 = *(genome_1 + v_17 + v_4);
 	// further.go:55
@@ -12348,9 +12391,9 @@ b9:;
 	if (!(v_5 < v_37)) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_38 = v_5 + (v_11 * (v_24 + 2));
 	long2 v_39 = *(local go_aliased_long2*)(terms_1 + v_38);
-	long2 v_40 = *(local go_aliased_long2*)(terms_1 + v_38 + 2);
-	long2 v_41 = *(local go_aliased_long2*)(terms_1 + v_38 + 4);
-	long2 v_42 = *(local go_aliased_long2*)(terms_1 + v_38 + 6);
+	long2 v_40 = *(local go_aliased_long2*)(terms_1 + ((long)v_38 + 2));
+	long2 v_41 = *(local go_aliased_long2*)(terms_1 + ((long)v_38 + 4));
+	long2 v_42 = *(local go_aliased_long2*)(terms_1 + ((long)v_38 + 6));
 	long v_43 = (long)((ulong)(v_39.s1 | ((long)((ulong)(v_39.s0 | ((long)((ulong)v_6 << 2UL))) << 2UL))) << 2UL);
 	long v_44 = (long)((ulong)(v_40.s1 | ((long)((ulong)(v_40.s0 | v_43) << 2UL))) << 2UL);
 	long v_45 = (long)((ulong)(v_41.s1 | ((long)((ulong)(v_41.s0 | v_44) << 2UL))) << 2UL);
@@ -12398,7 +12441,15 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_countKmers_combined go_own go_gap go_claim
+//gokernel:code go_unknown_ulong
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_ulong(x) ((x) ^ -(ulong)(launch >> 31))
+#else
+#define go_unknown_ulong(x) (x)
+#endif
+
+//gokernel:code k_countKmers_combined go_own go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countKmers.
@@ -12410,13 +12461,13 @@ kernel void k_countKmers_combined(
 	long len_counts_1,
 	global const uchar* restrict genome_1buffer,
 	ulong genome_1offset,
+	uint launch,
 	global uchar* counts_1buffer,
 	ulong counts_1offset,
 	int origin_x,
 	long size_x,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed62)
 {
@@ -12466,11 +12517,11 @@ b1:;
 	int v_13 = min((int)v_2, (int)(v_1 + ((int)((uint)1024 << scale))));
 	v_4 = v_11;
 b4:;
-	if (!(v_4 < v_13)) goto b15;
+	if (!go_uncounted(v_4 < v_13)) goto b15;
 	int v_14 = min((int)v_2, (int)(v_4 + 4));
 	v_5 = v_4;
 b6:;
-	if (!(v_5 < v_14)) goto b14;
+	if (!go_uncounted(v_5 < v_14)) goto b14;
 	// further.go:54
 	int v_15 = (int)k_1;
 	// further.go:57
@@ -12489,7 +12540,7 @@ b8:;
 	goto b8;
 b10:;
 	// further.go:57
-	if (!(((ulong)code_1) < v_16)) goto b12;
+	if (!(go_unknown_ulong((ulong)code_1) < v_16)) goto b12;
 	(void)(atomic_add(table_1 + code_1, (uint)1U));
 	int v_20 = v_5 + 1;
 	v_5 = v_20;
@@ -12556,17 +12607,17 @@ b32:;
 	uint v_28 = round_1 & 1U;
 	uint v_29 = round_1 << 16L;
 	uint v_30 = v_29 | (reached_1 & 65535U);
-	bool v_31 = 3U <= reached_1;
+	bool v_31 = 3U <= go_unknown_uint(reached_1);
 	if (!v_31) goto b34;
 	*(stops_1 + (long)v_28 * 2) = v_30;
 b34:;
 	if (!(reached_1 == 2U)) goto b36;
-	*(stops_1 + (long)v_28 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_28 * 2 + 1)) = 1U;
 b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_32 = *(stops_1 + (long)v_28 * 2);
-	uint v_33 = *(stops_1 + (long)v_28 * 2 + 1);
+	uint v_33 = *(stops_1 + ((long)v_28 * 2 + 1));
 	if (!((v_29 == (v_32 & 4294901760U)) & (v_33 == 0U))) goto b40;
 	bool v_34 = v_31 & (v_30 != v_32);
 	if (!v_34) goto b39;
@@ -12716,7 +12767,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_revenue 6418562e name=revenue module=github.com/gokernel/gokernel
+//gokernel:kernel k_revenue 2f92ff32 name=revenue module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byStore
 //		link path=1 to=sales
@@ -12735,6 +12786,7 @@ done:;
 //	site further.go line=69 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site further.go line=70 message="invalid memory address or nil pointer dereference"
 //	need "64-bit atomics"
+//	?software "64-bit atomics" file=further.go lines=70 instead="32 bits"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(sales) %1
 //	step %3 = sub %2 1
@@ -12752,9 +12804,9 @@ done:;
 //		param offset of=byStore size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%6
 //		param computed of=%6 size=4
 //		require %4 in [0,max]
@@ -12818,7 +12870,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_revenue_combined go_own go_aliased_uint go_aliased_long go_atomics64 go_gap go_claim
+//gokernel:code k_revenue_combined go_own go_uncounted go_aliased_uint go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of revenue.
@@ -12834,9 +12886,9 @@ kernel void k_revenue_combined(
 	ulong byStore_1offset,
 	int origin_x,
 	long size_x,
+	uint launch,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed22)
 {
@@ -12884,11 +12936,11 @@ b1:;
 	int v_13 = min((int)v_2, (int)(v_1 + ((int)((uint)256 << scale))));
 	v_4 = v_11;
 b4:;
-	if (!(v_4 < v_13)) goto b16;
+	if (!go_uncounted(v_4 < v_13)) goto b16;
 	int v_14 = min((int)v_2, (int)(v_4 + 1));
 	v_5 = v_4;
 b6:;
-	if (!(v_5 < v_14)) goto b15;
+	if (!go_uncounted(v_5 < v_14)) goto b15;
 	uint v_15 = (uint)len_byStore_1;
 	// further.go:69
 	uint v_16 = *(sales_1 + (long)v_5 * 4);
@@ -12907,7 +12959,7 @@ b6:;
 	uint v_26 = atomic_add((local go_aliased_uint*)table_1 + (long)v_20 * 2, (uint)v_25);
 	uint v_27 = ((uint)(v_24 >> 32L)) + (((v_25 + v_26) < v_25) ? 1U : 0U);
 	if (!(v_27 != 0U)) goto b11;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_20 * 2 + 1, (uint)v_27));
+	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_20 * 2 + 1), (uint)v_27));
 b11:;
 	goto b14;
 b12:;
@@ -12938,7 +12990,7 @@ b20:;
 	if (!(v_6 < v_3)) goto b24;
 	long v_30 = *((local go_aliased_long*)table_1 + v_6);
 	if (!((as_ulong(v_30)) != 0UL)) goto b23;
-	(void)(atom_add(byStore_1 + v_6, (long)v_30));
+	(void)(w_add_global_long(byStore_1 + v_6, (long)v_30));
 b23:;
 	int v_31 = v_6 + 256;
 	v_6 = v_31;
@@ -12976,17 +13028,17 @@ b33:;
 	uint v_36 = round_1 & 1U;
 	uint v_37 = round_1 << 16L;
 	uint v_38 = v_37 | (reached_1 & 65535U);
-	bool v_39 = 3U <= reached_1;
+	bool v_39 = 3U <= go_unknown_uint(reached_1);
 	if (!v_39) goto b35;
 	*(stops_1 + (long)v_36 * 2) = v_38;
 b35:;
 	if (!(reached_1 == 2U)) goto b37;
-	*(stops_1 + (long)v_36 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_36 * 2 + 1)) = 1U;
 b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_40 = *(stops_1 + (long)v_36 * 2);
-	uint v_41 = *(stops_1 + (long)v_36 * 2 + 1);
+	uint v_41 = *(stops_1 + ((long)v_36 * 2 + 1));
 	if (!((v_37 == (v_40 & 4294901760U)) & (v_41 == 0U))) goto b41;
 	bool v_42 = v_39 & (v_38 != v_40);
 	if (!v_42) goto b40;
@@ -13006,7 +13058,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_revenue_fused go_aliased_int4 go_atomics64 go_claim
+//gokernel:code k_revenue_fused go_aliased_int4 w_add_global_long go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of revenue.
@@ -13066,7 +13118,7 @@ kernel void k_revenue_fused(
 	long v_24 = (long)v_6;
 	if (!(((uint)v_6) < ((uint)len_byStore_1))) { fault_x = item_x; fault_site = 1; fault_a = v_24; fault_b = len_byStore_1; goto done; }
 	long v_25 = ((long)v_7) * ((long)v_8);
-	(void)(atom_add(byStore_1 + v_6, (long)v_25));
+	(void)(w_add_global_long(byStore_1 + v_6, (long)v_25));
 b3:;
 	// further.go:69
 	if (!v_21) goto b5;
@@ -13074,7 +13126,7 @@ b3:;
 	long v_26 = (long)v_10;
 	if (!(((uint)v_10) < ((uint)len_byStore_1))) { fault_x = v_3; fault_site = 1; fault_a = v_26; fault_b = len_byStore_1; goto done; }
 	long v_27 = ((long)v_11) * ((long)v_12);
-	(void)(atom_add(byStore_1 + v_10, (long)v_27));
+	(void)(w_add_global_long(byStore_1 + v_10, (long)v_27));
 b5:;
 	// further.go:69
 	if (!v_22) goto b7;
@@ -13082,7 +13134,7 @@ b5:;
 	long v_28 = (long)v_14;
 	if (!(((uint)v_14) < ((uint)len_byStore_1))) { fault_x = v_4; fault_site = 1; fault_a = v_28; fault_b = len_byStore_1; goto done; }
 	long v_29 = ((long)v_15) * ((long)v_16);
-	(void)(atom_add(byStore_1 + v_14, (long)v_29));
+	(void)(w_add_global_long(byStore_1 + v_14, (long)v_29));
 b7:;
 	// further.go:69
 	if (!v_23) goto b9;
@@ -13090,7 +13142,7 @@ b7:;
 	long v_30 = (long)v_18;
 	if (!(((uint)v_18) < ((uint)len_byStore_1))) { fault_x = v_1; fault_site = 1; fault_a = v_30; fault_b = len_byStore_1; goto done; }
 	long v_31 = ((long)v_19) * ((long)v_20);
-	(void)(atom_add(byStore_1 + v_18, (long)v_31));
+	(void)(w_add_global_long(byStore_1 + v_18, (long)v_31));
 b9:;
 	goto done;
 b10:;
@@ -13108,10 +13160,10 @@ b12:;
 	long v_36 = (long)v_33;
 	if (!(((uint)v_33) < ((uint)len_byStore_1))) { fault_x = x_1; fault_site = 1; fault_a = v_36; fault_b = len_byStore_1; goto done; }
 	long v_37 = ((long)v_34) * ((long)v_35);
-	(void)(atom_add(byStore_1 + v_33, (long)v_37));
+	(void)(w_add_global_long(byStore_1 + v_33, (long)v_37));
 b14:;
 	int v_38 = x_1 + 1;
-	if (v_38 < end_1) { x_1 = v_38; goto b12; }
+	if (go_uncounted(v_38 < end_1)) { x_1 = v_38; goto b12; }
 	goto done;
 b16:;
 	int end_2 = min((int)v_2, (int)(item_x + 4));
@@ -13127,15 +13179,15 @@ b17:;
 	long v_43 = (long)v_39;
 	if (!(((uint)v_39) < ((uint)len_byStore_1))) { fault_x = x_2; fault_site = 1; fault_a = v_43; fault_b = len_byStore_1; goto done; }
 	long v_44 = ((long)v_41) * ((long)v_42);
-	(void)(atom_add(byStore_1 + v_39, (long)v_44));
+	(void)(w_add_global_long(byStore_1 + v_39, (long)v_44));
 b19:;
 	int v_45 = x_2 + 1;
-	if (v_45 < end_2) { x_2 = v_45; goto b17; }
+	if (go_uncounted(v_45 < end_2)) { x_2 = v_45; goto b17; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_revenue_fast go_aliased_int go_aliased_int4 go_aliased_long go_atomics64 go_claim
+//gokernel:code k_revenue_fast go_aliased_int go_aliased_int4 go_aliased_long w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of revenue.
@@ -13173,7 +13225,7 @@ kernel void k_revenue_fast(
 	long v_5 = (long)v_2;
 	if (!(((uint)v_2) < ((uint)len_byStore_1))) { fault_site = 1; fault_a = v_5; fault_b = len_byStore_1; goto done; }
 	long v_6 = ((long)v_3) * ((long)v_4);
-	(void)(atom_add(byStore_1 + v_2, (long)v_6));
+	(void)(w_add_global_long(byStore_1 + v_2, (long)v_6));
 b3:;
 	goto done;
 b4:;
@@ -13187,13 +13239,13 @@ b4:;
 	long v_11 = (long)v_7;
 	if (!(((uint)v_7) < ((uint)len_byStore_1))) { fault_site = 1; fault_a = v_11; fault_b = len_byStore_1; goto done; }
 	long v_12 = ((long)v_9) * ((long)v_10);
-	(void)(atom_add(byStore_1 + v_7, (long)v_12));
+	(void)(w_add_global_long(byStore_1 + v_7, (long)v_12));
 b6:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_revenue_general go_aliased_int go_aliased_long go_atomics64 go_claim
+//gokernel:code k_revenue_general go_aliased_int go_aliased_long w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of revenue.
@@ -13233,13 +13285,13 @@ kernel void k_revenue_general(
 	if (!(((ulong)v_1) < ((ulong)len_byStore_1))) { fault_site = 1; fault_a = v_5; fault_b = len_byStore_1; goto done; }
 	long v_6 = ((long)v_3) * ((long)v_4);
 	if (!has_byStore_1) { fault_site = 4; goto done; }
-	(void)(atom_add(byStore_1 + v_1, (long)v_6));
+	(void)(w_add_global_long(byStore_1 + v_1, (long)v_6));
 b2:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_nextToken 392459a5 name=nextToken module=github.com/gokernel/gokernel
+//gokernel:kernel k_nextToken 7a0ca3ab name=nextToken module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=tokens
 //		link path=1,0 to=logits.data
@@ -13331,6 +13383,7 @@ done:;
 //		param value of=logits.cols size=8
 //		param buffer of=logits.data
 //		param offset of=logits.data size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param origin of=y size=4
 //		param partials
@@ -13424,7 +13477,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=tokens count=grid.x
 
-//gokernel:code k_nextToken_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_nextToken_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of nextToken.
@@ -13439,6 +13492,7 @@ kernel void k_nextToken_split(
 	long logits_cols_1,
 	global const uchar* restrict logits_data_1buffer,
 	ulong logits_data_1offset,
+	uint launch,
 	int origin_z,
 	int origin_y,
 	global uchar* partials,
@@ -13525,7 +13579,7 @@ b2:;
 	v_3 = v_43;
 	v_4 = -1;
 b3:;
-	if (!(v_1 < v_51)) goto b7;
+	if (!(go_unknown_int(v_1) < v_51)) goto b7;
 	// further.go:80
 	float4 v_55 = go_load_float4(logits_data_1 + v_42 + v_1, 4);
 	float v_56 = v_55.s0;
@@ -13533,7 +13587,7 @@ b3:;
 	float v_58 = v_55.s2;
 	float v_59 = v_55.s3;
 	int v_60 = v_52 + v_1;
-	bool v_61 = v_60 < v_51;
+	bool v_61 = go_unknown_int(v_60) < v_51;
 	float4 v_62 = go_load_float4(logits_data_1 + v_42 + (min((int)v_60, (int)(v_51 + (-4)))), v_61 ? 4 : 0);
 	float v_63 = v_62.s0;
 	float v_64 = v_62.s1;
@@ -13586,7 +13640,7 @@ b7:;
 	v_10 = v_3;
 	v_11 = v_4;
 b8:;
-	if (!(v_8 < v_48)) goto b10;
+	if (!(go_unknown_int(v_8) < v_48)) goto b10;
 	// further.go:80
 	float v_95 = *(logits_data_1 + v_42 + v_8);
 	// further.go:81
@@ -13607,13 +13661,13 @@ b10:;
 	v_14 = v_10;
 	v_15 = v_11;
 b11:;
-	if (!(v_12 < v_101)) goto b13;
+	if (!(go_unknown_int(v_12) < v_101)) goto b13;
 	int v_102 = (group_x + (((group_z * v_40) + group_y) * (v_30 * v_33))) - v_34;
 	int v_103 = (v_25 + (v_12 + v_102)) * 3;
 	int v_104 = *((global int*)partials_1 + (long)v_103 * 2);
 	float v_105 = *((global float*)partials_1 + (long)v_103 * 2 + 2);
 	int v_106 = *((global int*)partials_1 + (long)v_103 * 2 + 4);
-	bool v_107 = (v_15 < v_106) ? (v_14 < v_105) : (!(v_105 < v_14));
+	bool v_107 = (go_unknown_int(v_15) < v_106) ? (v_14 < v_105) : (!(v_105 < v_14));
 	float v_108 = v_107 ? v_105 : v_14;
 	int v_109 = v_107 ? v_104 : v_13;
 	int v_110 = v_107 ? v_106 : v_15;
@@ -13637,11 +13691,11 @@ b13:;
 	v_18 = v_14;
 	v_19 = v_15;
 b15:;
-	if (!(v_16 < 256)) goto b17;
+	if (!(go_unknown_int(v_16) < 256)) goto b17;
 	int v_114 = parts_1[v_16];
 	float v_115 = parts_2[v_16];
 	int v_116 = parts_3[v_16];
-	bool v_117 = (v_19 < v_116) ? (v_18 < v_115) : (!(v_115 < v_18));
+	bool v_117 = (go_unknown_int(v_19) < v_116) ? (v_18 < v_115) : (!(v_115 < v_18));
 	float v_118 = v_117 ? v_115 : v_18;
 	int v_119 = v_117 ? v_114 : v_17;
 	int v_120 = v_117 ? v_116 : v_19;
@@ -13993,7 +14047,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_covariance 4b758931 name=covariance module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_covariance d612bf0a name=covariance module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0,0 to=out.data
 //		link path=1,0 to=samples.data
@@ -14078,7 +14132,12 @@ done:;
 //	step %65 = mul %64 grid.z
 //	step %66 = meet %62 %65
 //	step %67 = sub %66 -131072
-//	step %68 = sub %51 128
+//	step %68 = mul grid.z %54
+//	step %69 = div %68 1024
+//	step %70 = sub %51 %69
+//	step %71 = mul -1 %69
+//	step %72 = add %51 %71
+//	step %73 = meet %70 %72
 //	variant tiled entry=k_covariance_tiled disjoint only=gpu threads=128 worth=%43,%46,%53 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -14113,7 +14172,7 @@ done:;
 //		require %40 in [-2147483648,2147483647]
 //		require %52 in [0,1073741824]
 //		fill node=out.data count=%60
-//	variant spread entry=k_covariance_spread disjoint only=gpu worth=%67,%68 team=256 tile=32,1,1 teams=16 trips=%51 reach=256 passes=2 partials=256 dims=xyz
+//	variant spread entry=k_covariance_spread disjoint only=gpu worth=%67,%53,%73 team=256 tile=32,1,1 teams=16 trips=%51 reach=256 passes=2 partials=256 dims=xyz
 //+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -14123,6 +14182,7 @@ done:;
 //		param value of=samples.cols size=8
 //		param value of=samples.rows size=8
 //		param value of=out.cols size=8
+//		param launch size=4
 //		param buffer of=samples.data
 //		param offset of=samples.data size=8
 //		param origin of=y size=4
@@ -14602,7 +14662,7 @@ b4:;
 	float v_193 = v_191.s1;
 	float v_194 = v_191.s2;
 	float v_195 = v_191.s3;
-	float4 v_196 = *(local go_aliased_float4*)(tile_1 + v_190 + 64);
+	float4 v_196 = *(local go_aliased_float4*)(tile_1 + ((long)v_190 + 64));
 	float v_197 = v_196.s0;
 	float v_198 = v_196.s1;
 	float v_199 = v_196.s2;
@@ -14613,7 +14673,7 @@ b4:;
 	float v_204 = v_202.s1;
 	float v_205 = v_202.s2;
 	float v_206 = v_202.s3;
-	float4 v_207 = *(local go_aliased_float4*)(tile_2 + v_201 + 64);
+	float4 v_207 = *(local go_aliased_float4*)(tile_2 + ((long)v_201 + 64));
 	float v_208 = v_207.s0;
 	float v_209 = v_207.s1;
 	float v_210 = v_207.s2;
@@ -14754,22 +14814,22 @@ b6:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_277 = v_155 + (v_152 * 132);
 	tile_1[v_277] = v_163;
-	*(tile_1 + v_277 + 4) = v_164;
-	*(tile_1 + v_277 + 8) = v_165;
-	*(tile_1 + v_277 + 12) = v_166;
+	*(tile_1 + ((long)v_277 + 4)) = v_164;
+	*(tile_1 + ((long)v_277 + 8)) = v_165;
+	*(tile_1 + ((long)v_277 + 12)) = v_166;
 	int v_278 = v_155 + (v_167 * 132);
 	tile_1[v_278] = v_172;
-	*(tile_1 + v_278 + 4) = v_173;
-	*(tile_1 + v_278 + 8) = v_174;
-	*(tile_1 + v_278 + 12) = v_175;
+	*(tile_1 + ((long)v_278 + 4)) = v_173;
+	*(tile_1 + ((long)v_278 + 8)) = v_174;
+	*(tile_1 + ((long)v_278 + 12)) = v_175;
 	tile_2[v_277] = v_179;
-	*(tile_2 + v_277 + 4) = v_180;
-	*(tile_2 + v_277 + 8) = v_181;
-	*(tile_2 + v_277 + 12) = v_182;
+	*(tile_2 + ((long)v_277 + 4)) = v_180;
+	*(tile_2 + ((long)v_277 + 8)) = v_181;
+	*(tile_2 + ((long)v_277 + 12)) = v_182;
 	tile_2[v_278] = v_184;
-	*(tile_2 + v_278 + 4) = v_185;
-	*(tile_2 + v_278 + 8) = v_186;
-	*(tile_2 + v_278 + 12) = v_187;
+	*(tile_2 + ((long)v_278 + 4)) = v_185;
+	*(tile_2 + ((long)v_278 + 8)) = v_186;
+	*(tile_2 + ((long)v_278 + 12)) = v_187;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_151;
 	v_2 = v_67;
@@ -14942,7 +15002,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_covariance_spread go_gap go_rejoin
+//gokernel:code k_covariance_spread go_gap go_rejoin go_unknown_int
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of covariance.
@@ -14956,6 +15016,7 @@ kernel void k_covariance_spread(
 	long samples_cols_1,
 	long samples_rows_1,
 	long out_cols_1,
+	uint launch,
 	global const uchar* restrict samples_data_1buffer,
 	ulong samples_data_1offset,
 	int origin_y,
@@ -15030,7 +15091,7 @@ b4:;
 	v_1 = v_36;
 	v_2 = v_31;
 b5:;
-	if (!(v_1 < v_39)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (!(go_unknown_int(v_1) < v_39)) { v_3 = v_1; v_4 = v_2; goto b7; }
 	// further.go:19
 	int v_41 = v_27 * v_1;
 	float v_42 = *(samples_data_1 + (v_41 + group_y));
@@ -15066,7 +15127,7 @@ b5:;
 	v_2 = v_66;
 	goto b5;
 b7:;
-	if (!(v_3 < v_35)) goto b9;
+	if (!(go_unknown_int(v_3) < v_35)) goto b9;
 	// further.go:19
 	int v_68 = v_27 * v_3;
 	float v_69 = *(samples_data_1 + (v_68 + group_y));
@@ -16019,7 +16080,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_shortcuts 69bd5374 name=shortcuts module=github.com/gokernel/gokernel
+//gokernel:kernel k_shortcuts f26677d5 name=shortcuts module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=next.data
 //		link path=1,0 to=distance.data
@@ -16126,7 +16187,12 @@ done:;
 //	step %86 = mul %85 grid.z
 //	step %87 = meet %83 %86
 //	step %88 = sub %87 -131072
-//	step %89 = sub %73 128
+//	step %89 = mul grid.z %75
+//	step %90 = div %89 1024
+//	step %91 = sub %73 %90
+//	step %92 = mul -1 %90
+//	step %93 = add %73 %92
+//	step %94 = meet %91 %93
 //	variant tiled entry=k_shortcuts_tiled disjoint only=gpu threads=128 worth=%67,%70,%74 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -16164,7 +16230,7 @@ done:;
 //		require %8 in [-2147483648,2147483647]
 //		require %73 in [0,1073741824]
 //		fill node=next.data count=%81
-//	variant spread entry=k_shortcuts_spread disjoint only=gpu worth=%88,%89 team=256 tile=32,1,1 teams=16 trips=%73 reach=256 passes=2 partials=256 dims=xyz
+//	variant spread entry=k_shortcuts_spread disjoint only=gpu worth=%88,%74,%94 team=256 tile=32,1,1 teams=16 trips=%73 reach=256 passes=2 partials=256 dims=xyz
 //+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -16176,6 +16242,7 @@ done:;
 //		param origin of=y size=4
 //		param buffer of=distance.data
 //		param offset of=distance.data size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param partials
 //		param buffer of=next.data
@@ -16704,7 +16771,7 @@ b6:;
 	int v_268 = v_266.s1;
 	int v_269 = v_266.s2;
 	int v_270 = v_266.s3;
-	int4 v_271 = *(local go_aliased_int4*)(tile_1 + v_265 + 64);
+	int4 v_271 = *(local go_aliased_int4*)(tile_1 + ((long)v_265 + 64));
 	int v_272 = v_271.s0;
 	int v_273 = v_271.s1;
 	int v_274 = v_271.s2;
@@ -16715,7 +16782,7 @@ b6:;
 	int v_279 = v_277.s1;
 	int v_280 = v_277.s2;
 	int v_281 = v_277.s3;
-	int4 v_282 = *(local go_aliased_int4*)(tile_2 + v_276 + 64);
+	int4 v_282 = *(local go_aliased_int4*)(tile_2 + ((long)v_276 + 64));
 	int v_283 = v_282.s0;
 	int v_284 = v_282.s1;
 	int v_285 = v_282.s2;
@@ -16856,23 +16923,23 @@ b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_352 = v_149 + (v_150 * 528);
 	tile_1[v_352] = v_231;
-	*(tile_1 + v_352 + 132) = v_232;
-	*(tile_1 + v_352 + 264) = v_233;
-	*(tile_1 + v_352 + 396) = v_234;
-	*(tile_1 + v_352 + 64) = v_240;
-	*(tile_1 + v_352 + 196) = v_241;
-	*(tile_1 + v_352 + 328) = v_242;
-	*(tile_1 + v_352 + 460) = v_243;
+	*(tile_1 + ((long)v_352 + 132)) = v_232;
+	*(tile_1 + ((long)v_352 + 264)) = v_233;
+	*(tile_1 + ((long)v_352 + 396)) = v_234;
+	*(tile_1 + ((long)v_352 + 64)) = v_240;
+	*(tile_1 + ((long)v_352 + 196)) = v_241;
+	*(tile_1 + ((long)v_352 + 328)) = v_242;
+	*(tile_1 + ((long)v_352 + 460)) = v_243;
 	int v_353 = v_247 + (v_244 * 132);
 	tile_2[v_353] = v_252;
-	*(tile_2 + v_353 + 4) = v_253;
-	*(tile_2 + v_353 + 8) = v_254;
-	*(tile_2 + v_353 + 12) = v_255;
+	*(tile_2 + ((long)v_353 + 4)) = v_253;
+	*(tile_2 + ((long)v_353 + 8)) = v_254;
+	*(tile_2 + ((long)v_353 + 12)) = v_255;
 	int v_354 = v_247 + (v_256 * 132);
 	tile_2[v_354] = v_259;
-	*(tile_2 + v_354 + 4) = v_260;
-	*(tile_2 + v_354 + 8) = v_261;
-	*(tile_2 + v_354 + 12) = v_262;
+	*(tile_2 + ((long)v_354 + 4)) = v_260;
+	*(tile_2 + ((long)v_354 + 8)) = v_261;
+	*(tile_2 + ((long)v_354 + 12)) = v_262;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_2 = v_222;
 	v_3 = v_68;
@@ -17031,7 +17098,7 @@ b16:;
 b17:;
 }
 
-//gokernel:code k_shortcuts_spread go_gap go_rejoin
+//gokernel:code k_shortcuts_spread go_gap go_rejoin go_unknown_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of shortcuts.
@@ -17047,6 +17114,7 @@ kernel void k_shortcuts_spread(
 	int origin_y,
 	global const uchar* restrict distance_data_1buffer,
 	ulong distance_data_1offset,
+	uint launch,
 	int origin_z,
 	global uchar* partials,
 	global uchar* next_data_1buffer,
@@ -17111,7 +17179,7 @@ b2:;
 	v_1 = v_34;
 	v_2 = v_28;
 b3:;
-	if (!(v_1 < v_37)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(go_unknown_int(v_1) < v_37)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// further.go:106
 	int v_39 = *(distance_data_1 + v_27 + v_1);
 	// further.go:19
@@ -17166,7 +17234,7 @@ b3:;
 	v_2 = v_63;
 	goto b3;
 b5:;
-	if (!(v_3 < v_33)) goto b7;
+	if (!(go_unknown_int(v_3) < v_33)) goto b7;
 	// further.go:106
 	int v_65 = *(distance_data_1 + v_27 + v_3);
 	// further.go:19
@@ -17339,7 +17407,7 @@ b5:;
 	*(next_data_1 + ((((int)next_cols_1) * item_y) + item_x)) = best_2;
 }
 
-//gokernel:code k_shortcuts_general go_claim
+//gokernel:code k_shortcuts_general go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of shortcuts.
@@ -17391,7 +17459,7 @@ kernel void k_shortcuts_general(
 b1:;
 	// further.go:104
 	long i_1 = rangeindex_1 + 1L;
-	if (!(i_1 < v_7)) goto b3;
+	if (!go_uncounted(i_1 < v_7)) goto b3;
 	// further.go:106
 	int v_8 = *(distance_data_1 + v_1 + rangeindex_1 + 1);
 	// further.go:19
@@ -18227,53 +18295,53 @@ b3:;
 	if (!v_6) goto b5;
 	// further.go:130
 	float d_1 = *(records_1 + (long)local_x * 49);
-	float d_2 = *(records_1 + (long)local_x * 49 + 1);
-	float d_3 = *(records_1 + (long)local_x * 49 + 2);
-	float d_4 = *(records_1 + (long)local_x * 49 + 3);
-	float d_5 = *(records_1 + (long)local_x * 49 + 4);
-	float d_6 = *(records_1 + (long)local_x * 49 + 5);
-	float d_7 = *(records_1 + (long)local_x * 49 + 6);
-	float d_8 = *(records_1 + (long)local_x * 49 + 7);
-	float d_9 = *(records_1 + (long)local_x * 49 + 8);
-	float d_10 = *(records_1 + (long)local_x * 49 + 9);
-	float d_11 = *(records_1 + (long)local_x * 49 + 10);
-	float d_12 = *(records_1 + (long)local_x * 49 + 11);
-	float d_13 = *(records_1 + (long)local_x * 49 + 12);
-	float d_14 = *(records_1 + (long)local_x * 49 + 13);
-	float d_15 = *(records_1 + (long)local_x * 49 + 14);
-	float d_16 = *(records_1 + (long)local_x * 49 + 15);
-	float d_17 = *(records_1 + (long)local_x * 49 + 16);
-	float d_18 = *(records_1 + (long)local_x * 49 + 17);
-	float d_19 = *(records_1 + (long)local_x * 49 + 18);
-	float d_20 = *(records_1 + (long)local_x * 49 + 19);
-	float d_21 = *(records_1 + (long)local_x * 49 + 20);
-	float d_22 = *(records_1 + (long)local_x * 49 + 21);
-	float d_23 = *(records_1 + (long)local_x * 49 + 22);
-	float d_24 = *(records_1 + (long)local_x * 49 + 23);
-	float d_25 = *(records_1 + (long)local_x * 49 + 24);
-	float d_26 = *(records_1 + (long)local_x * 49 + 25);
-	float d_27 = *(records_1 + (long)local_x * 49 + 26);
-	float d_28 = *(records_1 + (long)local_x * 49 + 27);
-	float d_29 = *(records_1 + (long)local_x * 49 + 28);
-	float d_30 = *(records_1 + (long)local_x * 49 + 29);
-	float d_31 = *(records_1 + (long)local_x * 49 + 30);
-	float d_32 = *(records_1 + (long)local_x * 49 + 31);
-	float d_33 = *(records_1 + (long)local_x * 49 + 32);
-	float d_34 = *(records_1 + (long)local_x * 49 + 33);
-	float d_35 = *(records_1 + (long)local_x * 49 + 34);
-	float d_36 = *(records_1 + (long)local_x * 49 + 35);
-	float d_37 = *(records_1 + (long)local_x * 49 + 36);
-	float d_38 = *(records_1 + (long)local_x * 49 + 37);
-	float d_39 = *(records_1 + (long)local_x * 49 + 38);
-	float d_40 = *(records_1 + (long)local_x * 49 + 39);
-	float d_41 = *(records_1 + (long)local_x * 49 + 40);
-	float d_42 = *(records_1 + (long)local_x * 49 + 41);
-	float d_43 = *(records_1 + (long)local_x * 49 + 42);
-	float d_44 = *(records_1 + (long)local_x * 49 + 43);
-	float d_45 = *(records_1 + (long)local_x * 49 + 44);
-	float d_46 = *(records_1 + (long)local_x * 49 + 45);
-	float d_47 = *(records_1 + (long)local_x * 49 + 46);
-	float d_48 = *(records_1 + (long)local_x * 49 + 47);
+	float d_2 = *(records_1 + ((long)local_x * 49 + 1));
+	float d_3 = *(records_1 + ((long)local_x * 49 + 2));
+	float d_4 = *(records_1 + ((long)local_x * 49 + 3));
+	float d_5 = *(records_1 + ((long)local_x * 49 + 4));
+	float d_6 = *(records_1 + ((long)local_x * 49 + 5));
+	float d_7 = *(records_1 + ((long)local_x * 49 + 6));
+	float d_8 = *(records_1 + ((long)local_x * 49 + 7));
+	float d_9 = *(records_1 + ((long)local_x * 49 + 8));
+	float d_10 = *(records_1 + ((long)local_x * 49 + 9));
+	float d_11 = *(records_1 + ((long)local_x * 49 + 10));
+	float d_12 = *(records_1 + ((long)local_x * 49 + 11));
+	float d_13 = *(records_1 + ((long)local_x * 49 + 12));
+	float d_14 = *(records_1 + ((long)local_x * 49 + 13));
+	float d_15 = *(records_1 + ((long)local_x * 49 + 14));
+	float d_16 = *(records_1 + ((long)local_x * 49 + 15));
+	float d_17 = *(records_1 + ((long)local_x * 49 + 16));
+	float d_18 = *(records_1 + ((long)local_x * 49 + 17));
+	float d_19 = *(records_1 + ((long)local_x * 49 + 18));
+	float d_20 = *(records_1 + ((long)local_x * 49 + 19));
+	float d_21 = *(records_1 + ((long)local_x * 49 + 20));
+	float d_22 = *(records_1 + ((long)local_x * 49 + 21));
+	float d_23 = *(records_1 + ((long)local_x * 49 + 22));
+	float d_24 = *(records_1 + ((long)local_x * 49 + 23));
+	float d_25 = *(records_1 + ((long)local_x * 49 + 24));
+	float d_26 = *(records_1 + ((long)local_x * 49 + 25));
+	float d_27 = *(records_1 + ((long)local_x * 49 + 26));
+	float d_28 = *(records_1 + ((long)local_x * 49 + 27));
+	float d_29 = *(records_1 + ((long)local_x * 49 + 28));
+	float d_30 = *(records_1 + ((long)local_x * 49 + 29));
+	float d_31 = *(records_1 + ((long)local_x * 49 + 30));
+	float d_32 = *(records_1 + ((long)local_x * 49 + 31));
+	float d_33 = *(records_1 + ((long)local_x * 49 + 32));
+	float d_34 = *(records_1 + ((long)local_x * 49 + 33));
+	float d_35 = *(records_1 + ((long)local_x * 49 + 34));
+	float d_36 = *(records_1 + ((long)local_x * 49 + 35));
+	float d_37 = *(records_1 + ((long)local_x * 49 + 36));
+	float d_38 = *(records_1 + ((long)local_x * 49 + 37));
+	float d_39 = *(records_1 + ((long)local_x * 49 + 38));
+	float d_40 = *(records_1 + ((long)local_x * 49 + 39));
+	float d_41 = *(records_1 + ((long)local_x * 49 + 40));
+	float d_42 = *(records_1 + ((long)local_x * 49 + 41));
+	float d_43 = *(records_1 + ((long)local_x * 49 + 42));
+	float d_44 = *(records_1 + ((long)local_x * 49 + 43));
+	float d_45 = *(records_1 + ((long)local_x * 49 + 44));
+	float d_46 = *(records_1 + ((long)local_x * 49 + 45));
+	float d_47 = *(records_1 + ((long)local_x * 49 + 46));
+	float d_48 = *(records_1 + ((long)local_x * 49 + 47));
 	float m_1 = go_max_float(d_1, d_2);
 	float m_2 = go_max_float(m_1, d_3);
 	float m_3 = go_max_float(m_2, d_4);
@@ -19362,7 +19430,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tanimoto e9c16cc0 name=tanimoto module=github.com/gokernel/gokernel
+//gokernel:kernel k_tanimoto 4b499c01 name=tanimoto module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=similarity
 //		link path=1,0 to=fingerprints.data
@@ -19385,6 +19453,7 @@ done:;
 //	site further.go line=138 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site further.go line=141 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=further.go lines=141 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = add %1 1
 //	step %3 = mul %2 fingerprints.cols
@@ -19456,6 +19525,7 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=fingerprints.cols size=8
+//		param launch size=4
 //		param buffer of=fingerprints.data
 //		param offset of=fingerprints.data size=8
 //		param buffer of=query
@@ -19571,7 +19641,7 @@ ulong2 go_load_ulong2(global const ulong* p, int n)
 	return (ulong2)(n > 0 ? p[0] : (ulong)0, n > 1 ? p[1] : (ulong)0);
 }
 
-//gokernel:code k_tanimoto_split go_gap go_rejoin go_aliased_ulong2 go_load_ulong2
+//gokernel:code k_tanimoto_split go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_load_ulong2 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of tanimoto.
@@ -19584,6 +19654,7 @@ kernel void k_tanimoto_split(
 	int pass,
 	long size_y,
 	long fingerprints_cols_1,
+	uint launch,
 	global const uchar* restrict fingerprints_data_1buffer,
 	ulong fingerprints_data_1offset,
 	global const uchar* restrict query_1buffer,
@@ -19664,120 +19735,114 @@ b2:;
 	v_2 = 0;
 	v_3 = 0;
 b3:;
-	if (!(v_1 < v_43)) goto b7;
+	if (!(go_unknown_int(v_1) < v_43)) goto b7;
 	ulong2 v_47 = go_load_ulong2(fingerprints_data_1 + v_35 + v_1, 2);
 	ulong v_48 = v_47.s0;
 	ulong v_49 = v_47.s1;
 	// further.go:138
 	ulong2 v_50 = go_load_ulong2(query_1 + v_1, 2);
-	// further.go:139
-	ulong2 v_51 = go_load_ulong2(query_1 + v_1, 2);
-	int v_52 = v_44 + v_1;
-	int v_53 = min((int)v_52, (int)(v_43 + (-2)));
-	bool v_54 = v_52 < v_43;
+	ulong v_51 = v_50.s0;
+	ulong v_52 = v_50.s1;
+	int v_53 = v_44 + v_1;
+	int v_54 = min((int)v_53, (int)(v_43 + (-2)));
+	bool v_55 = go_unknown_int(v_53) < v_43;
 	// further.go:137
-	int v_55 = v_54 ? 2 : 0;
-	ulong2 v_56 = go_load_ulong2(fingerprints_data_1 + v_35 + v_53, v_55);
-	ulong v_57 = v_56.s0;
-	ulong v_58 = v_56.s1;
+	int v_56 = v_55 ? 2 : 0;
+	ulong2 v_57 = go_load_ulong2(fingerprints_data_1 + v_35 + v_54, v_56);
+	ulong v_58 = v_57.s0;
+	ulong v_59 = v_57.s1;
 	// further.go:138
-	ulong2 v_59 = go_load_ulong2(query_1 + v_53, v_55);
-	ulong v_60 = v_59.s0;
-	ulong v_61 = v_59.s1;
+	ulong2 v_60 = go_load_ulong2(query_1 + v_54, v_56);
+	ulong v_61 = v_60.s0;
+	ulong v_62 = v_60.s1;
+	ulong v_63 = v_48 & v_51;
 	// further.go:139
-	ulong2 v_62 = go_load_ulong2(query_1 + v_53, v_55);
-	ulong v_63 = v_62.s0;
-	ulong v_64 = v_62.s1;
+	ulong v_64 = v_48 | v_51;
 	// further.go:138
-	ulong v_65 = v_48 & v_50.s0;
+	ulong v_65 = v_49 & v_52;
+	int v_66 = (int)((uint)((int)((uint)v_2 + (uint)((int)((long)((int)popcount((ulong)v_63)))))) + (uint)((int)((long)((int)popcount((ulong)v_65)))));
 	// further.go:139
-	ulong v_66 = v_48 | v_51.s0;
+	ulong v_67 = v_49 | v_52;
+	int v_68 = (int)((uint)((int)((uint)v_3 + (uint)((int)((long)((int)popcount((ulong)v_64)))))) + (uint)((int)((long)((int)popcount((ulong)v_67)))));
 	// further.go:138
-	ulong v_67 = v_49 & v_50.s1;
-	int v_68 = (int)((uint)((int)((uint)v_2 + (uint)((int)((long)((int)popcount((ulong)v_65)))))) + (uint)((int)((long)((int)popcount((ulong)v_67)))));
+	if (!v_55) { v_4 = v_66; v_5 = v_68; goto b6; }
+	ulong v_69 = v_58 & v_61;
 	// further.go:139
-	ulong v_69 = v_49 | v_51.s1;
-	int v_70 = (int)((uint)((int)((uint)v_3 + (uint)((int)((long)((int)popcount((ulong)v_66)))))) + (uint)((int)((long)((int)popcount((ulong)v_69)))));
-	if (!v_54) { v_4 = v_68; v_5 = v_70; goto b6; }
+	ulong v_70 = v_58 | v_61;
 	// further.go:138
-	ulong v_71 = v_57 & v_60;
+	ulong v_71 = v_59 & v_62;
+	int v_72 = (int)((uint)((int)((uint)v_66 + (uint)((int)((long)((int)popcount((ulong)v_69)))))) + (uint)((int)((long)((int)popcount((ulong)v_71)))));
 	// further.go:139
-	ulong v_72 = v_57 | v_63;
-	// further.go:138
-	ulong v_73 = v_58 & v_61;
-	int v_74 = (int)((uint)((int)((uint)v_68 + (uint)((int)((long)((int)popcount((ulong)v_71)))))) + (uint)((int)((long)((int)popcount((ulong)v_73)))));
-	// further.go:139
-	ulong v_75 = v_58 | v_64;
-	int v_76 = (int)((uint)((int)((uint)v_70 + (uint)((int)((long)((int)popcount((ulong)v_72)))))) + (uint)((int)((long)((int)popcount((ulong)v_75)))));
-	v_4 = v_74;
-	v_5 = v_76;
+	ulong v_73 = v_59 | v_62;
+	int v_74 = (int)((uint)((int)((uint)v_68 + (uint)((int)((long)((int)popcount((ulong)v_70)))))) + (uint)((int)((long)((int)popcount((ulong)v_73)))));
+	v_4 = v_72;
+	v_5 = v_74;
 b6:;
-	int v_77 = v_46 + v_1;
-	v_1 = v_77;
+	int v_75 = v_46 + v_1;
+	v_1 = v_75;
 	v_2 = v_4;
 	v_3 = v_5;
 	goto b3;
 b7:;
-	int v_78 = v_41 + v_43;
-	v_6 = v_78;
+	int v_76 = v_41 + v_43;
+	v_6 = v_76;
 	v_7 = v_2;
 	v_8 = v_3;
 b8:;
-	if (!(v_6 < v_40)) goto b10;
+	if (!(go_unknown_int(v_6) < v_40)) goto b10;
 	// further.go:137
-	ulong v_79 = *(fingerprints_data_1 + v_35 + v_6);
+	ulong v_77 = *(fingerprints_data_1 + v_35 + v_6);
 	// further.go:138
-	ulong v_80 = query_1[v_6];
-	ulong v_81 = v_79 & v_80;
-	int v_82 = (int)((uint)v_7 + (uint)((int)((long)((int)popcount((ulong)v_81)))));
+	ulong v_78 = query_1[v_6];
+	ulong v_79 = v_77 & v_78;
+	int v_80 = (int)((uint)v_7 + (uint)((int)((long)((int)popcount((ulong)v_79)))));
 	// further.go:139
-	ulong v_83 = query_1[v_6];
-	ulong v_84 = v_79 | v_83;
-	int v_85 = (int)((uint)v_8 + (uint)((int)((long)((int)popcount((ulong)v_84)))));
-	int v_86 = v_42 + v_6;
-	v_6 = v_86;
-	v_7 = v_82;
-	v_8 = v_85;
+	ulong v_81 = v_77 | v_78;
+	int v_82 = (int)((uint)v_8 + (uint)((int)((long)((int)popcount((ulong)v_81)))));
+	int v_83 = v_42 + v_6;
+	v_6 = v_83;
+	v_7 = v_80;
+	v_8 = v_82;
 	goto b8;
 b10:;
-	int v_87 = v_39 ? 0 : v_26;
+	int v_84 = v_39 ? 0 : v_26;
 	v_9 = v_20;
 	v_10 = v_7;
 	v_11 = v_8;
 b11:;
-	if (!(v_9 < v_87)) goto b13;
-	int v_88 = (group_x + (((group_z * v_33) + group_y) * (v_23 * v_26))) - v_27;
-	int v_89 = (v_18 + (v_9 + v_88)) * 2;
-	int v_90 = *(partials_1 + (long)v_89 * 2);
-	int v_91 = *(partials_1 + (long)v_89 * 2 + 2);
-	int v_92 = (int)((uint)v_10 + (uint)v_90);
-	int v_93 = (int)((uint)v_11 + (uint)v_91);
-	int v_94 = v_19 + v_9;
-	v_9 = v_94;
-	v_10 = v_92;
-	v_11 = v_93;
+	if (!(go_unknown_int(v_9) < v_84)) goto b13;
+	int v_85 = (group_x + (((group_z * v_33) + group_y) * (v_23 * v_26))) - v_27;
+	int v_86 = (v_18 + (v_9 + v_85)) * 2;
+	int v_87 = *(partials_1 + (long)v_86 * 2);
+	int v_88 = *(partials_1 + (long)v_86 * 2 + 2);
+	int v_89 = (int)((uint)v_10 + (uint)v_87);
+	int v_90 = (int)((uint)v_11 + (uint)v_88);
+	int v_91 = v_19 + v_9;
+	v_9 = v_91;
+	v_10 = v_89;
+	v_11 = v_90;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_10;
 	parts_2[local_x] = v_11;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_95 = v_17 * 8;
-	if (!(local_x < v_95)) goto b18;
-	int v_96 = local_x + v_95;
-	v_12 = v_96;
+	int v_92 = v_17 * 8;
+	if (!(local_x < v_92)) goto b18;
+	int v_93 = local_x + v_92;
+	v_12 = v_93;
 	v_13 = v_10;
 	v_14 = v_11;
 b15:;
-	if (!(v_12 < 256)) goto b17;
-	int v_97 = parts_1[v_12];
-	int v_98 = parts_2[v_12];
-	int v_99 = (int)((uint)v_13 + (uint)v_97);
-	int v_100 = (int)((uint)v_14 + (uint)v_98);
-	int v_101 = v_95 + v_12;
-	v_12 = v_101;
-	v_13 = v_99;
-	v_14 = v_100;
+	if (!(go_unknown_int(v_12) < 256)) goto b17;
+	int v_94 = parts_1[v_12];
+	int v_95 = parts_2[v_12];
+	int v_96 = (int)((uint)v_13 + (uint)v_94);
+	int v_97 = (int)((uint)v_14 + (uint)v_95);
+	int v_98 = v_92 + v_12;
+	v_12 = v_98;
+	v_13 = v_96;
+	v_14 = v_97;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_13;
@@ -19785,47 +19850,47 @@ b17:;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_102 = v_25 * 8;
-	int v_103 = totals_1[v_102];
-	int v_104 = totals_2[v_102];
+	int v_99 = v_25 * 8;
+	int v_100 = totals_1[v_99];
+	int v_101 = totals_2[v_99];
 	v_15 = 1;
-	both_1 = v_103;
-	either_1 = v_104;
+	both_1 = v_100;
+	either_1 = v_101;
 b19:;
 	if (!(v_15 < 8)) goto b21;
-	int v_105 = v_102 + v_15;
-	int v_106 = totals_1[v_105];
-	int v_107 = totals_2[v_105];
-	int v_108 = (int)((uint)both_1 + (uint)v_106);
-	int v_109 = (int)((uint)either_1 + (uint)v_107);
-	int v_110 = v_15 + 1;
-	v_15 = v_110;
-	both_1 = v_108;
-	either_1 = v_109;
+	int v_102 = v_99 + v_15;
+	int v_103 = totals_1[v_102];
+	int v_104 = totals_2[v_102];
+	int v_105 = (int)((uint)both_1 + (uint)v_103);
+	int v_106 = (int)((uint)either_1 + (uint)v_104);
+	int v_107 = v_15 + 1;
+	v_15 = v_107;
+	both_1 = v_105;
+	either_1 = v_106;
 	goto b19;
 b21:;
 	// further.go:137
 	if (!v_38) goto b25;
 	if (!v_31) goto b24;
 	// further.go:139
-	int v_111 = v_18 + (group_x + ((group_y + (group_z * v_33)) * (v_23 * v_26)));
-	int v_112 = v_111 * 2;
-	*(partials_1 + (long)v_112 * 2) = both_1;
-	*(partials_1 + (long)v_112 * 2 + 2) = either_1;
+	int v_108 = v_18 + (group_x + ((group_y + (group_z * v_33)) * (v_23 * v_26)));
+	int v_109 = v_108 * 2;
+	*(partials_1 + (long)v_109 * 2) = both_1;
+	*(partials_1 + (long)v_109 * 2 + 2) = either_1;
 b24:;
 	goto b28;
 b25:;
 	// further.go:141
-	float v_113 = ((float)both_1) / ((float)either_1);
+	float v_110 = f_div((float)both_1, (float)either_1);
 	if (!v_32) goto b27;
-	similarity_1[v_24] = v_113;
+	similarity_1[v_24] = v_110;
 b27:;
 b28:;
 	go_rejoin;
 done:;
 }
 
-//gokernel:code k_tanimoto_staged go_gap go_rejoin go_aliased_ulong2 go_load_ulong2
+//gokernel:code k_tanimoto_staged go_gap go_rejoin go_aliased_ulong2 go_load_ulong2 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of tanimoto.
@@ -19986,13 +20051,13 @@ b8:;
 	goto b1;
 b9:;
 	// further.go:141
-	float v_88 = ((float)both_1) / ((float)either_1);
+	float v_88 = f_div((float)both_1, (float)either_1);
 	if (!v_15) goto b11;
 	similarity_1[v_14] = v_88;
 b11:;
 }
 
-//gokernel:code k_tanimoto_fast
+//gokernel:code k_tanimoto_fast f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of tanimoto.
@@ -20094,13 +20159,13 @@ b3:;
 	goto b3;
 b5:;
 	// further.go:141
-	similarity_1[item_x] = ((float)both_2) / ((float)either_2);
+	similarity_1[item_x] = f_div((float)both_2, (float)either_2);
 }
 
 //gokernel:code go_aliased_ulong
 typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 
-//gokernel:code k_tanimoto_general go_aliased_ulong go_aliased_float go_claim
+//gokernel:code k_tanimoto_general go_uncounted go_aliased_ulong go_aliased_float f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of tanimoto.
@@ -20147,7 +20212,7 @@ kernel void k_tanimoto_general(
 b1:;
 	// further.go:137
 	long v_5 = rangeindex_1 + 1L;
-	if (!(v_5 < v_4)) goto b3;
+	if (!go_uncounted(v_5 < v_4)) goto b3;
 	ulong v_6 = *(fingerprints_data_1 + v_1 + rangeindex_1 + 1);
 	// further.go:138
 	if (!(((ulong)v_5) < ((ulong)len_query_1))) { fault_site = 3; fault_a = v_5; fault_b = len_query_1; goto done; }
@@ -20165,12 +20230,12 @@ b1:;
 b3:;
 	// further.go:141
 	if (!(((ulong)item_x) < ((ulong)len_similarity_1))) { fault_site = 4; fault_a = item_x; fault_b = len_similarity_1; goto done; }
-	similarity_1[item_x] = ((float)both_1) / ((float)either_1);
+	similarity_1[item_x] = f_div((float)both_1, (float)either_1);
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sensorRanges d60f1ad7 name=sensorRanges module=github.com/gokernel/gokernel
+//gokernel:kernel k_sensorRanges f30bd532 name=sensorRanges module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=ranges
 //		link path=1 to=readings
@@ -20275,8 +20340,14 @@ done:;
 //	step %88 = max %87 0
 //	step %89 = fit %88 [-2147483648,2147483647]
 //	step %90 = meet %89 [-2147483648,2147483647]
-//	step %91 = sub %90 128
-//	variant spread entry=k_sensorRanges_spread disjoint only=gpu worth=%75,%91 team=256 tile=32,1,1 teams=16 trips=%90 reach=256 passes=2 partials=512 dims=xyz
+//	step %91 = sub %90 16
+//	step %92 = mul grid.z %68
+//	step %93 = div %92 1024
+//	step %94 = sub %90 %93
+//	step %95 = mul -1 %93
+//	step %96 = add %90 %95
+//	step %97 = meet %94 %96
+//	variant spread entry=k_sensorRanges_spread disjoint only=gpu worth=%75,%91,%97 team=256 tile=32,1,1 teams=16 trips=%90 reach=256 passes=2 partials=512 dims=xyz
 //+ per=1,1,1 local=4096
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -20287,6 +20358,7 @@ done:;
 //		param buffer of=readings
 //		param offset of=readings size=8
 //		param value of=len(readings) size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param origin of=y size=4
 //		param partials
@@ -20314,6 +20386,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=len(ranges) size=8
 //		param value of=len(readings) size=8
+//		param launch size=4
 //		param buffer of=ranges
 //		param offset of=ranges size=8
 //		param value of=grid.x size=8
@@ -20337,16 +20410,16 @@ done:;
 //		param buffer of=readings
 //		param offset of=readings size=8
 //		param value of=len(ranges) size=8
+//		param launch size=4
 //		param buffer of=ranges
 //		param offset of=ranges size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=ranges count=grid.x
 
-//gokernel:code k_sensorRanges_spread go_div_long go_gap go_rejoin go_min_float go_max_float
+//gokernel:code k_sensorRanges_spread go_div_long go_gap go_rejoin go_unknown_int go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of sensorRanges.
@@ -20361,6 +20434,7 @@ kernel void k_sensorRanges_spread(
 	global const uchar* restrict readings_1buffer,
 	ulong readings_1offset,
 	long len_readings_1,
+	uint launch,
 	int origin_z,
 	int origin_y,
 	global uchar* partials,
@@ -20435,7 +20509,7 @@ b2:;
 	v_2 = v_30;
 	v_3 = v_31;
 b3:;
-	if (!(v_1 < v_43)) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
+	if (!(go_unknown_int(v_1) < v_43)) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
 	int v_45 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)v_1)));
 	// further.go:153
 	float v_46 = readings_1[v_45];
@@ -20546,7 +20620,7 @@ b3:;
 	v_3 = v_100;
 	goto b3;
 b5:;
-	if (!(v_4 < v_39)) goto b7;
+	if (!(go_unknown_int(v_4) < v_39)) goto b7;
 	int v_102 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)v_4)));
 	// further.go:153
 	float v_103 = readings_1[v_102];
@@ -20646,7 +20720,7 @@ b27:;
 done:;
 }
 
-//gokernel:code k_sensorRanges_fast go_min_float go_max_float
+//gokernel:code k_sensorRanges_fast go_unknown_int go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sensorRanges.
@@ -20656,6 +20730,7 @@ kernel void k_sensorRanges_fast(
 	int origin_x,
 	long len_ranges_1,
 	long len_readings_1,
+	uint launch,
 	global uchar* restrict ranges_1buffer,
 	ulong ranges_1offset,
 	long size_x)
@@ -20680,7 +20755,7 @@ kernel void k_sensorRanges_fast(
 	r_1 = v_1;
 	r_2 = v_2;
 b1:;
-	if (!(i_1 < v_5)) goto b3;
+	if (!(go_unknown_int(i_1) < v_5)) goto b3;
 	// further.go:153
 	float v_6 = readings_1[i_1];
 	float v_7 = go_min_float(r_1, v_6);
@@ -20699,7 +20774,15 @@ b3:;
 	*(ranges_1 + (long)item_x * 2 + 1) = r_2;
 }
 
-//gokernel:code k_sensorRanges_general go_min_float go_max_float go_claim
+//gokernel:code go_unknown_long
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_long(x) ((x) ^ -(long)(launch >> 31))
+#else
+#define go_unknown_long(x) (x)
+#endif
+
+//gokernel:code k_sensorRanges_general go_unknown_long go_min_float go_max_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sensorRanges.
@@ -20709,12 +20792,12 @@ kernel void k_sensorRanges_general(
 	global const uchar* readings_1buffer,
 	ulong readings_1offset,
 	long len_ranges_1,
+	uint launch,
 	global uchar* ranges_1buffer,
 	ulong ranges_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -20739,7 +20822,7 @@ kernel void k_sensorRanges_general(
 	r_1 = v_2;
 	r_2 = v_3;
 b1:;
-	if (!(i_1 < len_readings_1)) goto b3;
+	if (!(go_unknown_long(i_1) < len_readings_1)) goto b3;
 	// further.go:153
 	float v_5 = readings_1[i_1];
 	float v_6 = go_min_float(r_1, v_5);
@@ -20987,26 +21070,26 @@ b3:;
 	if (!v_5) goto b5;
 	// further.go:178
 	float v_34 = *(records_1 + (long)local_x * 9);
-	float v_35 = *(records_1 + (long)local_x * 9 + 1);
-	float v_36 = *(records_1 + (long)local_x * 9 + 2);
+	float v_35 = *(records_1 + ((long)local_x * 9 + 1));
+	float v_36 = *(records_1 + ((long)local_x * 9 + 2));
 	// tuned.go:119
 	float v_37 = ((p_rotation_1 * v_34) + (p_rotation_2 * v_35)) + (p_rotation_3 * v_36);
 	float v_38 = ((p_rotation_4 * v_34) + (p_rotation_5 * v_35)) + (p_rotation_6 * v_36);
 	float v_39 = ((p_rotation_7 * v_34) + (p_rotation_8 * v_35)) + (p_rotation_9 * v_36);
 	// further.go:178
-	float v_40 = *(records_1 + (long)local_x * 9 + 3);
-	float v_41 = *(records_1 + (long)local_x * 9 + 4);
-	float v_42 = *(records_1 + (long)local_x * 9 + 5);
-	float v_43 = *(records_1 + (long)local_x * 9 + 6);
-	float v_44 = *(records_1 + (long)local_x * 9 + 7);
+	float v_40 = *(records_1 + ((long)local_x * 9 + 3));
+	float v_41 = *(records_1 + ((long)local_x * 9 + 4));
+	float v_42 = *(records_1 + ((long)local_x * 9 + 5));
+	float v_43 = *(records_1 + ((long)local_x * 9 + 6));
+	float v_44 = *(records_1 + ((long)local_x * 9 + 7));
 	*(records_2 + (long)local_x * 9) = v_37 + p_offset_x_1;
-	*(records_2 + (long)local_x * 9 + 1) = v_38 + p_offset_y_1;
-	*(records_2 + (long)local_x * 9 + 2) = v_39 + p_offset_z_1;
-	*(records_2 + (long)local_x * 9 + 3) = ((p_rotation_1 * v_40) + (p_rotation_2 * v_41)) + (p_rotation_3 * v_42);
-	*(records_2 + (long)local_x * 9 + 4) = ((p_rotation_4 * v_40) + (p_rotation_5 * v_41)) + (p_rotation_6 * v_42);
-	*(records_2 + (long)local_x * 9 + 5) = ((p_rotation_7 * v_40) + (p_rotation_8 * v_41)) + (p_rotation_9 * v_42);
-	*(records_2 + (long)local_x * 9 + 6) = v_43;
-	*(records_2 + (long)local_x * 9 + 7) = v_44;
+	*(records_2 + ((long)local_x * 9 + 1)) = v_38 + p_offset_y_1;
+	*(records_2 + ((long)local_x * 9 + 2)) = v_39 + p_offset_z_1;
+	*(records_2 + ((long)local_x * 9 + 3)) = ((p_rotation_1 * v_40) + (p_rotation_2 * v_41)) + (p_rotation_3 * v_42);
+	*(records_2 + ((long)local_x * 9 + 4)) = ((p_rotation_4 * v_40) + (p_rotation_5 * v_41)) + (p_rotation_6 * v_42);
+	*(records_2 + ((long)local_x * 9 + 5)) = ((p_rotation_7 * v_40) + (p_rotation_8 * v_41)) + (p_rotation_9 * v_42);
+	*(records_2 + ((long)local_x * 9 + 6)) = v_43;
+	*(records_2 + ((long)local_x * 9 + 7)) = v_44;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -21308,7 +21391,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_gradeExams 211f377e name=gradeExams module=github.com/gokernel/gokernel
+//gokernel:kernel k_gradeExams fb63cae0 name=gradeExams module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=marks
 //		link path=1 to=sheets
@@ -21426,6 +21509,7 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=len(key) size=8
+//		param launch size=4
 //		param buffer of=sheets
 //		param offset of=sheets size=8
 //		param buffer of=key
@@ -21536,7 +21620,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=marks count=grid.x
 
-//gokernel:code k_gradeExams_split go_gap go_rejoin go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_int4 go_load_int4
+//gokernel:code k_gradeExams_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of gradeExams.
@@ -21549,6 +21633,7 @@ kernel void k_gradeExams_split(
 	int pass,
 	long size_y,
 	long len_key_1,
+	uint launch,
 	global const uchar* restrict sheets_1buffer,
 	ulong sheets_1offset,
 	global const uchar* restrict key_1buffer,
@@ -21627,7 +21712,7 @@ b4:;
 	v_2 = v_41;
 	v_3 = 0;
 b5:;
-	if (!(v_2 < v_39)) goto b7;
+	if (!(go_unknown_int(v_2) < v_39)) goto b7;
 	uint2 v_42 = go_load_uchar8(sheets_1 + v_30 + v_2, 8);
 	uchar v_43 = (uchar)(v_42.s0 >> 0);
 	uchar v_44 = (uchar)(v_42.s0 >> 8);
@@ -21663,8 +21748,8 @@ b7:;
 	v_4 = v_65;
 	v_5 = v_3;
 b8:;
-	if (!(v_4 < v_66)) goto b10;
-	int v_67 = (v_4 < v_35) ? v_4 : (v_4 - v_35);
+	if (!(go_unknown_int(v_4) < v_66)) goto b10;
+	int v_67 = (go_unknown_int(v_4) < v_35) ? v_4 : (v_4 - v_35);
 	// studied.go:19
 	uchar v_68 = *(sheets_1 + v_30 + v_67);
 	// studied.go:23
@@ -21683,7 +21768,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_74)) goto b13;
+	if (!(go_unknown_int(v_6) < v_74)) goto b13;
 	int v_75 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	int v_76 = *(partials_1 + (long)(v_13 + (v_6 + v_75)) * 2);
 	int v_77 = (int)((uint)v_7 + (uint)v_76);
@@ -21701,7 +21786,7 @@ b13:;
 	v_8 = v_80;
 	v_9 = v_7;
 b15:;
-	if (!(v_8 < 256)) goto b17;
+	if (!(go_unknown_int(v_8) < 256)) goto b17;
 	int v_81 = parts_1[v_8];
 	int v_82 = (int)((uint)v_9 + (uint)v_81);
 	int v_83 = v_79 + v_8;
@@ -21999,7 +22084,7 @@ b4:;
 	uchar v_209 = (uchar)(v_201.s1 >> 24);
 	uint2 v_210 = *(local go_aliased_uint2*)(tile_2 + v_200);
 	int4 v_211 = *(local go_aliased_int4*)(tile_3 + v_200);
-	int4 v_212 = *(local go_aliased_int4*)(tile_3 + v_200 + 4);
+	int4 v_212 = *(local go_aliased_int4*)(tile_3 + ((long)v_200 + 4));
 	// studied.go:20
 	int v_213 = (v_202 == ((uchar)32)) ? v_3 : ((v_202 == ((uchar)(v_210.s0 >> 0))) ? ((int)((uint)v_3 + (uint)v_211.s0)) : ((int)((uint)v_3 + (uint)(-1))));
 	int v_214 = (v_203 == ((uchar)32)) ? v_213 : ((v_203 == ((uchar)(v_210.s0 >> 8))) ? ((int)((uint)v_211.s1 + (uint)v_213)) : ((int)((uint)v_213 + (uint)(-1))));
@@ -22112,7 +22197,7 @@ b7:;
 	marks_1[item_x] = max((int)mark_1, (int)0);
 }
 
-//gokernel:code k_gradeExams_general go_claim
+//gokernel:code k_gradeExams_general go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of gradeExams.
@@ -22161,7 +22246,7 @@ kernel void k_gradeExams_general(
 b1:;
 	// studied.go:16
 	long v_6 = rangeindex_1 + 1L;
-	if (!(v_6 < v_5)) goto b7;
+	if (!go_uncounted(v_6 < v_5)) goto b7;
 	// studied.go:19
 	ulong v_7 = (ulong)v_6;
 	uchar v_8 = *(sheets_1 + v_2 + rangeindex_1 + 1);
@@ -22192,7 +22277,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_reserves 793fdd5d name=reserves module=github.com/gokernel/gokernel
+//gokernel:kernel k_reserves 37f02ea2 name=reserves module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=held
 //		link path=1 to=mortality
@@ -22308,6 +22393,7 @@ done:;
 //		param origin of=x size=8
 //		param value of=months size=8
 //		param value of=len(mortality) size=8
+//		param launch size=4
 //		param buffer of=mortality
 //		param offset of=mortality size=8
 //		param value of=len(benefits) size=8
@@ -22323,7 +22409,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
 //gokernel:code go_load_float1
@@ -22966,7 +23051,7 @@ b1:;
 b3:;
 }
 
-//gokernel:code k_reserves_general go_claim
+//gokernel:code k_reserves_general go_uncounted go_unknown_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of reserves.
@@ -22974,6 +23059,7 @@ kernel void k_reserves_general(
 	long origin_x,
 	long months_1,
 	long len_mortality_1,
+	uint launch,
 	global const uchar* mortality_1buffer,
 	ulong mortality_1offset,
 	long len_benefits_1,
@@ -22989,7 +23075,6 @@ kernel void k_reserves_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -23011,11 +23096,11 @@ kernel void k_reserves_general(
 	reserve_1 = 0.0f;
 	m_1 = v_2;
 b1:;
-	if (!(0L <= m_1)) goto b3;
+	if (!go_uncounted(0L <= m_1)) goto b3;
 	// studied.go:40
 	long v_3 = (long)((ulong)v_1 + (ulong)m_1);
 	ulong v_4 = (ulong)v_3;
-	if (!(v_4 < ((ulong)len_mortality_1))) { fault_site = 1; fault_a = v_3; fault_b = len_mortality_1; goto done; }
+	if (!(go_unknown_ulong(v_4) < ((ulong)len_mortality_1))) { fault_site = 1; fault_a = v_3; fault_b = len_mortality_1; goto done; }
 	float v_5 = mortality_1[v_3];
 	// studied.go:41
 	ulong v_6 = (ulong)item_x;
@@ -23025,7 +23110,7 @@ b1:;
 	float v_8 = premiums_1[item_x];
 	float v_9 = (discount_1 * ((v_5 * v_7) + ((1.0f - v_5) * reserve_1))) - v_8;
 	// studied.go:42
-	if (!(v_4 < ((ulong)len_held_1))) { fault_site = 3; fault_a = v_3; fault_b = len_held_1; goto done; }
+	if (!(go_unknown_ulong(v_4) < ((ulong)len_held_1))) { fault_site = 3; fault_a = v_3; fault_b = len_held_1; goto done; }
 	held_1[v_3] = v_9;
 	// studied.go:39
 	long v_10 = m_1 + (-1L);
@@ -23037,7 +23122,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_peakShaking 04b611df name=peakShaking module=github.com/gokernel/gokernel
+//gokernel:kernel k_peakShaking 5556e50f name=peakShaking module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=peaks
 //		link path=1 to=traces
@@ -23105,6 +23190,7 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=samples size=8
+//		param launch size=4
 //		param buffer of=traces
 //		param offset of=traces size=8
 //		param origin of=z size=4
@@ -23175,17 +23261,17 @@ done:;
 //		param value of=len(traces) size=8
 //		param buffer of=traces
 //		param offset of=traces size=8
+//		param launch size=4
 //		param value of=len(peaks) size=8
 //		param buffer of=peaks
 //		param offset of=peaks size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=peaks count=grid.x
 
-//gokernel:code k_peakShaking_split go_gap go_rejoin go_aliased_int4 go_load_int4
+//gokernel:code k_peakShaking_split go_gap go_rejoin go_unknown_int go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of peakShaking.
@@ -23198,6 +23284,7 @@ kernel void k_peakShaking_split(
 	int pass,
 	long size_y,
 	long samples_1,
+	uint launch,
 	global const uchar* restrict traces_1buffer,
 	ulong traces_1offset,
 	int origin_z,
@@ -23284,7 +23371,7 @@ b2:;
 	v_3 = 0;
 	v_4 = -1;
 b3:;
-	if (!(v_1 < v_49)) goto b7;
+	if (!(go_unknown_int(v_1) < v_49)) goto b7;
 	// studied.go:55
 	int4 v_53 = go_load_int4(traces_1 + v_41 + v_1, 4);
 	int v_54 = v_53.s0;
@@ -23292,7 +23379,7 @@ b3:;
 	int v_56 = v_53.s2;
 	int v_57 = v_53.s3;
 	int v_58 = v_50 + v_1;
-	bool v_59 = v_58 < v_49;
+	bool v_59 = go_unknown_int(v_58) < v_49;
 	int4 v_60 = go_load_int4(traces_1 + v_41 + (min((int)v_58, (int)(v_49 + (-4)))), v_59 ? 4 : 0);
 	int v_61 = v_60.s0;
 	int v_62 = v_60.s1;
@@ -23301,7 +23388,7 @@ b3:;
 	// studied.go:56
 	int swing_1 = (v_54 < 0) ? ((int)(-(uint)v_54)) : v_54;
 	// studied.go:59
-	bool v_65 = v_2 < swing_1;
+	bool v_65 = go_unknown_int(v_2) < swing_1;
 	int peak_3 = max((int)v_2, (int)swing_1);
 	int peak_4 = v_65 ? v_1 : v_3;
 	// studied.go:54
@@ -23309,7 +23396,7 @@ b3:;
 	// studied.go:56
 	int swing_2 = (v_55 < 0) ? ((int)(-(uint)v_55)) : v_55;
 	// studied.go:59
-	bool v_67 = peak_3 < swing_2;
+	bool v_67 = go_unknown_int(peak_3) < swing_2;
 	int peak_5 = max((int)peak_3, (int)swing_2);
 	int peak_6 = v_67 ? v_66 : peak_4;
 	// studied.go:54
@@ -23317,7 +23404,7 @@ b3:;
 	// studied.go:56
 	int swing_3 = (v_56 < 0) ? ((int)(-(uint)v_56)) : v_56;
 	// studied.go:59
-	bool v_69 = peak_5 < swing_3;
+	bool v_69 = go_unknown_int(peak_5) < swing_3;
 	int peak_7 = max((int)peak_5, (int)swing_3);
 	int peak_8 = v_69 ? v_68 : peak_6;
 	// studied.go:54
@@ -23325,7 +23412,7 @@ b3:;
 	// studied.go:56
 	int swing_4 = (v_57 < 0) ? ((int)(-(uint)v_57)) : v_57;
 	// studied.go:59
-	bool v_71 = peak_7 < swing_4;
+	bool v_71 = go_unknown_int(peak_7) < swing_4;
 	int peak_9 = max((int)peak_7, (int)swing_4);
 	int peak_10 = v_71 ? v_70 : peak_8;
 	// studied.go:54
@@ -23335,7 +23422,7 @@ b3:;
 	// studied.go:56
 	int swing_5 = (v_61 < 0) ? ((int)(-(uint)v_61)) : v_61;
 	// studied.go:59
-	bool v_73 = peak_9 < swing_5;
+	bool v_73 = go_unknown_int(peak_9) < swing_5;
 	int peak_11 = max((int)peak_9, (int)swing_5);
 	int peak_12 = v_73 ? v_58 : peak_10;
 	// studied.go:54
@@ -23343,7 +23430,7 @@ b3:;
 	// studied.go:56
 	int swing_6 = (v_62 < 0) ? ((int)(-(uint)v_62)) : v_62;
 	// studied.go:59
-	bool v_75 = peak_11 < swing_6;
+	bool v_75 = go_unknown_int(peak_11) < swing_6;
 	int peak_13 = max((int)peak_11, (int)swing_6);
 	int peak_14 = v_75 ? v_74 : peak_12;
 	// studied.go:54
@@ -23351,7 +23438,7 @@ b3:;
 	// studied.go:56
 	int swing_7 = (v_63 < 0) ? ((int)(-(uint)v_63)) : v_63;
 	// studied.go:59
-	bool v_77 = peak_13 < swing_7;
+	bool v_77 = go_unknown_int(peak_13) < swing_7;
 	int peak_15 = max((int)peak_13, (int)swing_7);
 	int peak_16 = v_77 ? v_76 : peak_14;
 	// studied.go:54
@@ -23359,7 +23446,7 @@ b3:;
 	// studied.go:56
 	int swing_8 = (v_64 < 0) ? ((int)(-(uint)v_64)) : v_64;
 	// studied.go:59
-	bool v_79 = peak_15 < swing_8;
+	bool v_79 = go_unknown_int(peak_15) < swing_8;
 	int peak_17 = max((int)peak_15, (int)swing_8);
 	int peak_18 = v_79 ? v_78 : peak_16;
 	// studied.go:54
@@ -23381,13 +23468,13 @@ b7:;
 	v_10 = v_3;
 	v_11 = v_4;
 b8:;
-	if (!(v_8 < v_46)) goto b10;
+	if (!(go_unknown_int(v_8) < v_46)) goto b10;
 	// studied.go:55
 	int v_83 = *(traces_1 + v_41 + v_8);
 	// studied.go:56
 	int swing_9 = (v_83 < 0) ? ((int)(-(uint)v_83)) : v_83;
 	// studied.go:59
-	bool v_84 = v_9 < swing_9;
+	bool v_84 = go_unknown_int(v_9) < swing_9;
 	int peak_19 = max((int)v_9, (int)swing_9);
 	int peak_20 = v_84 ? v_8 : v_10;
 	// studied.go:54
@@ -23405,13 +23492,13 @@ b10:;
 	v_14 = v_10;
 	v_15 = v_11;
 b11:;
-	if (!(v_12 < v_87)) goto b13;
+	if (!(go_unknown_int(v_12) < v_87)) goto b13;
 	int v_88 = (group_x + (((group_z * v_39) + group_y) * (v_29 * v_32))) - v_33;
 	int v_89 = (v_24 + (v_12 + v_88)) * 3;
 	int v_90 = *(partials_1 + (long)v_89 * 2);
 	int v_91 = *(partials_1 + (long)v_89 * 2 + 2);
 	int v_92 = *(partials_1 + (long)v_89 * 2 + 4);
-	bool v_93 = (v_15 < v_92) ? (v_13 < v_90) : (v_13 <= v_90);
+	bool v_93 = (go_unknown_int(v_15) < v_92) ? (go_unknown_int(v_13) < v_90) : (go_unknown_int(v_13) <= v_90);
 	int v_94 = v_93 ? v_90 : v_13;
 	int v_95 = v_93 ? v_91 : v_14;
 	int v_96 = v_93 ? v_92 : v_15;
@@ -23435,11 +23522,11 @@ b13:;
 	v_18 = v_14;
 	v_19 = v_15;
 b15:;
-	if (!(v_16 < 256)) goto b17;
+	if (!(go_unknown_int(v_16) < 256)) goto b17;
 	int v_100 = parts_1[v_16];
 	int v_101 = parts_2[v_16];
 	int v_102 = parts_3[v_16];
-	bool v_103 = (v_19 < v_102) ? (v_17 < v_100) : (v_17 <= v_100);
+	bool v_103 = (go_unknown_int(v_19) < v_102) ? (go_unknown_int(v_17) < v_100) : (go_unknown_int(v_17) <= v_100);
 	int v_104 = v_103 ? v_100 : v_17;
 	int v_105 = v_103 ? v_101 : v_18;
 	int v_106 = v_103 ? v_102 : v_19;
@@ -23745,17 +23832,7 @@ b7:;
 	*(peaks_1 + (long)item_x * 2 + 1) = peak_2;
 }
 
-//gokernel:code go_opaque_int
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-int go_opaque_int(int x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return x;
-}
-
-//gokernel:code k_peakShaking_general go_opaque_int go_claim
+//gokernel:code k_peakShaking_general go_uncounted go_unknown_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of peakShaking.
@@ -23765,13 +23842,13 @@ kernel void k_peakShaking_general(
 	long len_traces_1,
 	global const uchar* traces_1buffer,
 	ulong traces_1offset,
+	uint launch,
 	long len_peaks_1,
 	global uchar* peaks_1buffer,
 	ulong peaks_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -23799,7 +23876,7 @@ b1:;
 	// studied.go:54
 	if (!(t_1 < samples_1)) goto b7;
 	// studied.go:55
-	if (!(((ulong)t_1) < ((ulong)v_2))) { fault_site = 2; fault_a = t_1; fault_b = v_2; goto done; }
+	if (!go_uncounted(((ulong)t_1) < ((ulong)v_2))) { fault_site = 2; fault_a = t_1; fault_b = v_2; goto done; }
 	int v_3 = *(traces_1 + v_1 + t_1);
 	// studied.go:56
 	if (!(v_3 < 0)) { swing_1 = v_3; goto b4; }
@@ -23808,7 +23885,7 @@ b1:;
 	swing_1 = v_4;
 b4:;
 	// studied.go:59
-	if (!(peak_1 < go_opaque_int(swing_1))) { peak_3 = peak_1; peak_4 = peak_2; goto b6; }
+	if (!(go_unknown_int(peak_1) < go_unknown_int(swing_1))) { peak_3 = peak_1; peak_4 = peak_2; goto b6; }
 	// studied.go:60
 	int v_5 = (int)t_1;
 	peak_3 = swing_1;
@@ -23829,7 +23906,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_powerFactor 09355204 name=powerFactor module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_powerFactor 535e910a name=powerFactor module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=factors
 //		link path=1,0 to=volts.data
@@ -23943,6 +24020,7 @@ done:;
 //		param value of=grid.y size=8
 //		param value of=volts.cols size=8
 //		param value of=amps.cols size=8
+//		param launch size=4
 //		param buffer of=volts.data
 //		param offset of=volts.data size=8
 //		param buffer of=amps.data
@@ -23950,7 +24028,6 @@ done:;
 //		param origin of=z size=4
 //		param origin of=y size=4
 //		param partials
-//		param launch size=4
 //		param buffer of=factors
 //		param offset of=factors size=8
 //		require %5 in [0,max]
@@ -24059,7 +24136,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=factors count=grid.x
 
-//gokernel:code k_powerFactor_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+//gokernel:code k_powerFactor_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of powerFactor.
@@ -24073,6 +24150,7 @@ kernel void k_powerFactor_split(
 	long size_y,
 	long volts_cols_1,
 	long amps_cols_1,
+	uint launch,
 	global const uchar* restrict volts_data_1buffer,
 	ulong volts_data_1offset,
 	global const uchar* restrict amps_data_1buffer,
@@ -24080,7 +24158,6 @@ kernel void k_powerFactor_split(
 	int origin_z,
 	int origin_y,
 	global uchar* partials,
-	uint launch,
 	global uchar* factors_1buffer,
 	ulong factors_1offset)
 {
@@ -24102,218 +24179,238 @@ kernel void k_powerFactor_split(
 	float v_2;
 	float v_3;
 	float v_4;
-	int v_5;
+	float v_5;
 	float v_6;
 	float v_7;
-	float v_8;
-	int v_9;
+	int v_8;
+	float v_9;
 	float v_10;
 	float v_11;
-	float v_12;
-	int v_13;
+	int v_12;
+	float v_13;
 	float v_14;
 	float v_15;
-	float v_16;
-	int v_17;
+	int v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	int v_20;
 	float power_1;
 	float vv_1;
 	float aa_1;
-	int v_18 = (int)(((uint)local_x) / 8U);
-	int v_19 = (int)((uint)1 << scale);
-	int v_20 = v_18 & (v_19 + (-1));
-	int v_21 = 256 >> scale;
-	int v_22 = (local_x & 7) + ((v_18 >> scale) * 8);
-	int v_23 = (int)((uint)(group_x >> parts) << scale);
-	int v_24 = v_20 + v_23;
-	int v_25 = (int)size_x;
-	int v_26 = min((int)v_24, (int)(v_25 + (-1)));
-	int v_27 = v_26 - v_23;
-	int v_28 = (int)((uint)1 << parts);
-	int v_29 = group_x & (v_28 + (-1));
-	bool v_30 = pass == 1;
-	bool v_31 = v_30 & (v_29 != 0);
-	bool v_32 = (v_24 < v_25) & (!v_31);
-	bool v_33 = v_22 == 0;
-	bool v_34 = v_30 & (v_32 & v_33);
-	int v_35 = (int)size_y;
+	int v_21 = (int)(((uint)local_x) / 8U);
+	int v_22 = (int)((uint)1 << scale);
+	int v_23 = v_21 & (v_22 + (-1));
+	int v_24 = 256 >> scale;
+	int v_25 = (local_x & 7) + ((v_21 >> scale) * 8);
+	int v_26 = (int)((uint)(group_x >> parts) << scale);
+	int v_27 = v_23 + v_26;
+	int v_28 = (int)size_x;
+	int v_29 = min((int)v_27, (int)(v_28 + (-1)));
+	int v_30 = v_29 - v_26;
+	int v_31 = (int)((uint)1 << parts);
+	int v_32 = group_x & (v_31 + (-1));
+	bool v_33 = pass == 1;
+	bool v_34 = v_33 & (v_32 != 0);
+	bool v_35 = (v_27 < v_28) & (!v_34);
+	bool v_36 = v_25 == 0;
+	bool v_37 = v_33 & (v_35 & v_36);
+	int v_38 = (int)size_y;
 	// further.go:21
-	int v_36 = (int)volts_cols_1;
-	int v_37 = v_36 * v_26;
-	int v_38 = ((int)amps_cols_1) * v_26;
+	int v_39 = (int)volts_cols_1;
+	int v_40 = v_39 * v_29;
+	int v_41 = ((int)amps_cols_1) * v_29;
 	// studied.go:70
-	int v_39 = (int)(max((long)((long)v_36), (long)0L));
-	float v_40 = (v_33 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_41 = v_28 == 1;
-	bool v_42 = pass == 0;
-	if (!(v_31 | (pass < 0))) goto b2;
+	int v_42 = (int)(max((long)((long)v_39), (long)0L));
+	float v_43 = (v_36 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_44 = v_31 == 1;
+	bool v_45 = pass == 0;
+	if (!(v_34 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_43 = v_41 | v_42;
-	int v_44 = (v_32 & v_43) ? v_39 : 0;
-	int v_45 = v_22 + (v_21 * v_29);
-	int v_46 = v_21 * v_28;
-	int v_47 = v_44 & (-4);
-	int v_48 = v_46 * 4;
-	int v_49 = v_45 * 4;
-	v_1 = v_49;
-	v_2 = v_40;
-	v_3 = v_40;
-	v_4 = v_40;
+	bool v_46 = v_44 | v_45;
+	int v_47 = (v_35 & v_46) ? v_42 : 0;
+	int v_48 = v_25 + (v_24 * v_32);
+	int v_49 = v_24 * v_31;
+	int v_50 = v_47 & (-4);
+	int v_51 = v_49 * 4;
+	int v_52 = v_48 * 4;
+	int v_53 = v_49 * 8;
+	v_1 = v_52;
+	v_2 = v_43;
+	v_3 = v_43;
+	v_4 = v_43;
 b3:;
-	if (!(v_1 < v_47)) goto b5;
+	if (!(go_unknown_int(v_1) < v_50)) goto b7;
 	// studied.go:74
-	float4 v_50 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
-	float4 v_51 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
+	float4 v_54 = go_load_float4(volts_data_1 + v_40 + v_1, 4);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	float4 v_59 = go_load_float4(amps_data_1 + v_41 + v_1, 4);
+	float v_60 = v_59.s0;
+	float v_61 = v_59.s1;
+	float v_62 = v_59.s2;
+	float v_63 = v_59.s3;
+	int v_64 = v_51 + v_1;
+	int v_65 = min((int)v_64, (int)(v_50 + (-4)));
+	bool v_66 = go_unknown_int(v_64) < v_50;
+	int v_67 = v_66 ? 4 : 0;
+	float4 v_68 = go_load_float4(volts_data_1 + v_40 + v_65, v_67);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	float4 v_73 = go_load_float4(amps_data_1 + v_41 + v_65, v_67);
+	float v_74 = v_73.s0;
+	float v_75 = v_73.s1;
+	float v_76 = v_73.s2;
+	float v_77 = v_73.s3;
+	float v_78 = (((v_2 + (v_55 * v_60)) + (v_56 * v_61)) + (v_57 * v_62)) + (v_58 * v_63);
 	// studied.go:75
-	float4 v_52 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
-	float4 v_53 = go_load_float4(volts_data_1 + v_37 + v_1, 4);
+	float v_79 = (((v_3 + (v_55 * v_55)) + (v_56 * v_56)) + (v_57 * v_57)) + (v_58 * v_58);
 	// studied.go:76
-	float4 v_54 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
-	float4 v_55 = go_load_float4(amps_data_1 + v_38 + v_1, 4);
+	float v_80 = (((v_4 + (v_60 * v_60)) + (v_61 * v_61)) + (v_62 * v_62)) + (v_63 * v_63);
 	// studied.go:74
-	float v_56 = ((v_2 + (v_50.s0 * v_51.s0)) + (v_50.s1 * v_51.s1)) + (v_50.s2 * v_51.s2);
+	if (!v_66) { v_5 = v_78; v_6 = v_79; v_7 = v_80; goto b6; }
+	float v_81 = (((v_78 + (v_69 * v_74)) + (v_70 * v_75)) + (v_71 * v_76)) + (v_72 * v_77);
 	// studied.go:75
-	float v_57 = ((v_3 + (v_52.s0 * v_53.s0)) + (v_52.s1 * v_53.s1)) + (v_52.s2 * v_53.s2);
+	float v_82 = (((v_79 + (v_69 * v_69)) + (v_70 * v_70)) + (v_71 * v_71)) + (v_72 * v_72);
 	// studied.go:76
-	float v_58 = ((v_4 + (v_54.s0 * v_55.s0)) + (v_54.s1 * v_55.s1)) + (v_54.s2 * v_55.s2);
-	// studied.go:74
-	float v_59 = v_56 + (v_50.s3 * v_51.s3);
-	// studied.go:75
-	float v_60 = v_57 + (v_52.s3 * v_53.s3);
-	// studied.go:76
-	float v_61 = v_58 + (v_54.s3 * v_55.s3);
-	int v_62 = v_48 + v_1;
-	v_1 = v_62;
-	v_2 = v_59;
-	v_3 = v_60;
-	v_4 = v_61;
-	goto b3;
-b5:;
-	int v_63 = v_45 + v_47;
-	v_5 = v_63;
-	v_6 = v_2;
-	v_7 = v_3;
-	v_8 = v_4;
+	float v_83 = (((v_80 + (v_74 * v_74)) + (v_75 * v_75)) + (v_76 * v_76)) + (v_77 * v_77);
+	v_5 = v_81;
+	v_6 = v_82;
+	v_7 = v_83;
 b6:;
-	if (!(v_5 < v_44)) goto b8;
-	// studied.go:74
-	float v_64 = *(volts_data_1 + v_37 + v_5);
-	float v_65 = *(amps_data_1 + v_38 + v_5);
-	float v_66 = v_6 + (v_64 * v_65);
-	// studied.go:75
-	float v_67 = *(volts_data_1 + v_37 + v_5);
-	float v_68 = *(volts_data_1 + v_37 + v_5);
-	float v_69 = v_7 + (v_67 * v_68);
-	// studied.go:76
-	float v_70 = *(amps_data_1 + v_38 + v_5);
-	float v_71 = *(amps_data_1 + v_38 + v_5);
-	float v_72 = v_8 + (v_70 * v_71);
-	int v_73 = v_46 + v_5;
-	v_5 = v_73;
-	v_6 = v_66;
-	v_7 = v_69;
-	v_8 = v_72;
-	goto b6;
+	int v_84 = v_53 + v_1;
+	v_1 = v_84;
+	v_2 = v_5;
+	v_3 = v_6;
+	v_4 = v_7;
+	goto b3;
+b7:;
+	int v_85 = v_48 + v_50;
+	v_8 = v_85;
+	v_9 = v_2;
+	v_10 = v_3;
+	v_11 = v_4;
 b8:;
-	int v_74 = v_43 ? 0 : v_28;
-	v_9 = v_22;
-	v_10 = v_6;
-	v_11 = v_7;
-	v_12 = v_8;
-b9:;
-	if (!(v_9 < v_74)) goto b11;
-	int v_75 = (group_x + (((group_z * v_35) + group_y) * (v_25 * v_28))) - v_29;
-	int v_76 = (v_20 + (v_9 + v_75)) * 3;
-	float v_77 = *(partials_1 + (long)v_76 * 2);
-	float v_78 = *(partials_1 + (long)v_76 * 2 + 2);
-	float v_79 = *(partials_1 + (long)v_76 * 2 + 4);
-	float v_80 = v_10 + v_77;
-	float v_81 = v_11 + v_78;
-	float v_82 = v_12 + v_79;
-	int v_83 = v_21 + v_9;
-	v_9 = v_83;
-	v_10 = v_80;
-	v_11 = v_81;
-	v_12 = v_82;
-	goto b9;
-b11:;
-	parts_1[local_x] = v_10;
-	parts_2[local_x] = v_11;
-	parts_3[local_x] = v_12;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	int v_84 = v_19 * 8;
-	if (!(local_x < v_84)) goto b16;
-	int v_85 = local_x + v_84;
-	v_13 = v_85;
+	if (!(go_unknown_int(v_8) < v_47)) goto b10;
+	// studied.go:74
+	float v_86 = *(volts_data_1 + v_40 + v_8);
+	float v_87 = *(amps_data_1 + v_41 + v_8);
+	float v_88 = v_9 + (v_86 * v_87);
+	// studied.go:75
+	float v_89 = v_10 + (v_86 * v_86);
+	// studied.go:76
+	float v_90 = v_11 + (v_87 * v_87);
+	int v_91 = v_49 + v_8;
+	v_8 = v_91;
+	v_9 = v_88;
+	v_10 = v_89;
+	v_11 = v_90;
+	goto b8;
+b10:;
+	int v_92 = v_46 ? 0 : v_31;
+	v_12 = v_25;
+	v_13 = v_9;
 	v_14 = v_10;
 	v_15 = v_11;
-	v_16 = v_12;
+b11:;
+	if (!(go_unknown_int(v_12) < v_92)) goto b13;
+	int v_93 = (group_x + (((group_z * v_38) + group_y) * (v_28 * v_31))) - v_32;
+	int v_94 = (v_23 + (v_12 + v_93)) * 3;
+	float v_95 = *(partials_1 + (long)v_94 * 2);
+	float v_96 = *(partials_1 + (long)v_94 * 2 + 2);
+	float v_97 = *(partials_1 + (long)v_94 * 2 + 4);
+	float v_98 = v_13 + v_95;
+	float v_99 = v_14 + v_96;
+	float v_100 = v_15 + v_97;
+	int v_101 = v_24 + v_12;
+	v_12 = v_101;
+	v_13 = v_98;
+	v_14 = v_99;
+	v_15 = v_100;
+	goto b11;
 b13:;
-	if (!(v_13 < 256)) goto b15;
-	float v_86 = parts_1[v_13];
-	float v_87 = parts_2[v_13];
-	float v_88 = parts_3[v_13];
-	float v_89 = v_14 + v_86;
-	float v_90 = v_15 + v_87;
-	float v_91 = v_16 + v_88;
-	int v_92 = v_84 + v_13;
-	v_13 = v_92;
-	v_14 = v_89;
-	v_15 = v_90;
-	v_16 = v_91;
-	goto b13;
-b15:;
-	totals_1[local_x] = v_14;
-	totals_2[local_x] = v_15;
-	totals_3[local_x] = v_16;
-b16:;
+	parts_1[local_x] = v_13;
+	parts_2[local_x] = v_14;
+	parts_3[local_x] = v_15;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_93 = v_27 * 8;
-	float v_94 = totals_1[v_93];
-	float v_95 = totals_2[v_93];
-	float v_96 = totals_3[v_93];
-	v_17 = 1;
-	power_1 = v_94;
-	vv_1 = v_95;
-	aa_1 = v_96;
+	int v_102 = v_22 * 8;
+	if (!(local_x < v_102)) goto b18;
+	int v_103 = local_x + v_102;
+	v_16 = v_103;
+	v_17 = v_13;
+	v_18 = v_14;
+	v_19 = v_15;
+b15:;
+	if (!(go_unknown_int(v_16) < 256)) goto b17;
+	float v_104 = parts_1[v_16];
+	float v_105 = parts_2[v_16];
+	float v_106 = parts_3[v_16];
+	float v_107 = v_17 + v_104;
+	float v_108 = v_18 + v_105;
+	float v_109 = v_19 + v_106;
+	int v_110 = v_102 + v_16;
+	v_16 = v_110;
+	v_17 = v_107;
+	v_18 = v_108;
+	v_19 = v_109;
+	goto b15;
 b17:;
-	if (!(v_17 < 8)) goto b19;
-	int v_97 = v_93 + v_17;
-	float v_98 = totals_1[v_97];
-	float v_99 = totals_2[v_97];
-	float v_100 = totals_3[v_97];
-	float v_101 = power_1 + v_98;
-	float v_102 = vv_1 + v_99;
-	float v_103 = aa_1 + v_100;
-	int v_104 = v_17 + 1;
-	v_17 = v_104;
-	power_1 = v_101;
-	vv_1 = v_102;
-	aa_1 = v_103;
-	goto b17;
+	totals_1[local_x] = v_17;
+	totals_2[local_x] = v_18;
+	totals_3[local_x] = v_19;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_111 = v_30 * 8;
+	float v_112 = totals_1[v_111];
+	float v_113 = totals_2[v_111];
+	float v_114 = totals_3[v_111];
+	v_20 = 1;
+	power_1 = v_112;
+	vv_1 = v_113;
+	aa_1 = v_114;
 b19:;
+	if (!(v_20 < 8)) goto b21;
+	int v_115 = v_111 + v_20;
+	float v_116 = totals_1[v_115];
+	float v_117 = totals_2[v_115];
+	float v_118 = totals_3[v_115];
+	float v_119 = power_1 + v_116;
+	float v_120 = vv_1 + v_117;
+	float v_121 = aa_1 + v_118;
+	int v_122 = v_20 + 1;
+	v_20 = v_122;
+	power_1 = v_119;
+	vv_1 = v_120;
+	aa_1 = v_121;
+	goto b19;
+b21:;
 	// studied.go:70
-	if (!v_42) goto b23;
-	if (!v_33) goto b22;
+	if (!v_45) goto b25;
+	if (!v_36) goto b24;
 	// studied.go:76
-	int v_105 = v_20 + (group_x + ((group_y + (group_z * v_35)) * (v_25 * v_28)));
-	int v_106 = v_105 * 3;
-	*(partials_1 + (long)v_106 * 2) = power_1;
-	*(partials_1 + (long)v_106 * 2 + 2) = vv_1;
-	*(partials_1 + (long)v_106 * 2 + 4) = aa_1;
-b22:;
-	goto b26;
-b23:;
-	// studied.go:78
-	float v_107 = vv_1 * aa_1;
-	float v_108 = power_1 / ((float)((sizeof(go_unknown_float(v_107)) == 4 ? native_sqrt((float)go_unknown_float(v_107)) : sqrt(go_unknown_float(v_107)))));
-	if (!v_34) goto b25;
-	factors_1[v_26] = v_108;
+	int v_123 = v_23 + (group_x + ((group_y + (group_z * v_38)) * (v_28 * v_31)));
+	int v_124 = v_123 * 3;
+	*(partials_1 + (long)v_124 * 2) = power_1;
+	*(partials_1 + (long)v_124 * 2 + 2) = vv_1;
+	*(partials_1 + (long)v_124 * 2 + 4) = aa_1;
+b24:;
+	goto b28;
 b25:;
-b26:;
+	// studied.go:78
+	float v_125 = vv_1 * aa_1;
+	float v_126 = power_1 / ((float)(native_sqrt(go_unknown_float(v_125))));
+	if (!v_37) goto b27;
+	factors_1[v_29] = v_126;
+b27:;
+b28:;
 	go_rejoin;
 done:;
 }
@@ -24583,7 +24680,7 @@ b8:;
 b9:;
 	// studied.go:78
 	float v_169 = vv_1 * aa_1;
-	float v_170 = power_1 / ((float)((sizeof(go_unknown_float(v_169)) == 4 ? native_sqrt((float)go_unknown_float(v_169)) : sqrt(go_unknown_float(v_169)))));
+	float v_170 = power_1 / ((float)(native_sqrt(go_unknown_float(v_169))));
 	if (!v_18) goto b11;
 	factors_1[v_17] = v_170;
 b11:;
@@ -24713,10 +24810,10 @@ b3:;
 b5:;
 	// studied.go:78
 	float v_44 = vv_2 * aa_2;
-	factors_1[item_x] = power_2 / ((float)((sizeof(go_unknown_float(v_44)) == 4 ? native_sqrt((float)go_unknown_float(v_44)) : sqrt(go_unknown_float(v_44)))));
+	factors_1[item_x] = power_2 / ((float)(native_sqrt(go_unknown_float(v_44))));
 }
 
-//gokernel:code k_powerFactor_general go_unknown_float go_claim
+//gokernel:code k_powerFactor_general go_uncounted go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of powerFactor.
@@ -24773,10 +24870,10 @@ kernel void k_powerFactor_general(
 b1:;
 	// studied.go:70
 	long v_10 = rangeindex_1 + 1L;
-	if (!(v_10 < v_5)) goto b3;
+	if (!go_uncounted(v_10 < v_5)) goto b3;
 	// studied.go:74
 	float v_11 = *(volts_data_1 + v_1 + rangeindex_1 + 1);
-	if (!(((ulong)v_10) < ((ulong)v_9))) { fault_site = 3; fault_a = v_10; fault_b = v_9; goto done; }
+	if (!go_uncounted(((ulong)v_10) < ((ulong)v_9))) { fault_site = 3; fault_a = v_10; fault_b = v_9; goto done; }
 	float v_12 = *(amps_data_1 + v_6 + rangeindex_1 + 1);
 	float v_13 = power_1 + (v_11 * v_12);
 	// studied.go:75
@@ -24796,12 +24893,12 @@ b3:;
 	// studied.go:78
 	float v_20 = vv_1 * aa_1;
 	if (!(((ulong)item_x) < ((ulong)len_factors_1))) { fault_site = 4; fault_a = item_x; fault_b = len_factors_1; goto done; }
-	factors_1[item_x] = power_1 / ((float)((sizeof(go_unknown_float(v_20)) == 4 ? native_sqrt((float)go_unknown_float(v_20)) : sqrt(go_unknown_float(v_20)))));
+	factors_1[item_x] = power_1 / ((float)(native_sqrt(go_unknown_float(v_20))));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_compareHabitats ccf3ed88 name=compareHabitats module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_compareHabitats 7c5bc0a0 name=compareHabitats module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=dissimilarity
 //		link path=1,0 to=surveyed.data
@@ -24974,6 +25071,7 @@ done:;
 //		param value of=reference.rows size=8
 //		param value of=reference.cols size=8
 //		param origin of=y size=4
+//		param launch size=4
 //		param buffer of=surveyed.data
 //		param offset of=surveyed.data size=8
 //		param buffer of=reference.data
@@ -25531,7 +25629,7 @@ b3:;
 	float v_219 = v_217.s1;
 	float v_220 = v_217.s2;
 	float v_221 = v_217.s3;
-	float4 v_222 = *(local go_aliased_float4*)(tile_1 + v_216 + 64);
+	float4 v_222 = *(local go_aliased_float4*)(tile_1 + ((long)v_216 + 64));
 	float v_223 = v_222.s0;
 	float v_224 = v_222.s1;
 	float v_225 = v_222.s2;
@@ -25542,7 +25640,7 @@ b3:;
 	float v_230 = v_228.s1;
 	float v_231 = v_228.s2;
 	float v_232 = v_228.s3;
-	float4 v_233 = *(local go_aliased_float4*)(tile_2 + v_227 + 64);
+	float4 v_233 = *(local go_aliased_float4*)(tile_2 + ((long)v_227 + 64));
 	float v_234 = v_233.s0;
 	float v_235 = v_233.s1;
 	float v_236 = v_233.s2;
@@ -25809,21 +25907,21 @@ b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_319 = v_174 + (v_175 * 528);
 	tile_1[v_319] = v_191;
-	*(tile_1 + v_319 + 132) = v_192;
-	*(tile_1 + v_319 + 264) = v_193;
-	*(tile_1 + v_319 + 396) = v_194;
-	*(tile_1 + v_319 + 64) = v_200;
-	*(tile_1 + v_319 + 196) = v_201;
-	*(tile_1 + v_319 + 328) = v_202;
-	*(tile_1 + v_319 + 460) = v_203;
+	*(tile_1 + ((long)v_319 + 132)) = v_192;
+	*(tile_1 + ((long)v_319 + 264)) = v_193;
+	*(tile_1 + ((long)v_319 + 396)) = v_194;
+	*(tile_1 + ((long)v_319 + 64)) = v_200;
+	*(tile_1 + ((long)v_319 + 196)) = v_201;
+	*(tile_1 + ((long)v_319 + 328)) = v_202;
+	*(tile_1 + ((long)v_319 + 460)) = v_203;
 	tile_2[v_319] = v_205;
-	*(tile_2 + v_319 + 132) = v_206;
-	*(tile_2 + v_319 + 264) = v_207;
-	*(tile_2 + v_319 + 396) = v_208;
-	*(tile_2 + v_319 + 64) = v_210;
-	*(tile_2 + v_319 + 196) = v_211;
-	*(tile_2 + v_319 + 328) = v_212;
-	*(tile_2 + v_319 + 460) = v_213;
+	*(tile_2 + ((long)v_319 + 132)) = v_206;
+	*(tile_2 + ((long)v_319 + 264)) = v_207;
+	*(tile_2 + ((long)v_319 + 396)) = v_208;
+	*(tile_2 + ((long)v_319 + 64)) = v_210;
+	*(tile_2 + ((long)v_319 + 196)) = v_211;
+	*(tile_2 + ((long)v_319 + 328)) = v_212;
+	*(tile_2 + ((long)v_319 + 460)) = v_213;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_183;
 	v_2 = v_83;
@@ -26137,7 +26235,7 @@ b15:;
 b16:;
 }
 
-//gokernel:code k_compareHabitats_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_compareHabitats_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of compareHabitats.
@@ -26153,6 +26251,7 @@ kernel void k_compareHabitats_split(
 	long reference_rows_1,
 	long reference_cols_1,
 	int origin_y,
+	uint launch,
 	global const uchar* restrict surveyed_data_1buffer,
 	ulong surveyed_data_1offset,
 	global const uchar* restrict reference_data_1buffer,
@@ -26238,7 +26337,7 @@ b2:;
 	v_2 = v_39;
 	v_3 = v_39;
 b3:;
-	if (!(v_1 < v_46)) goto b7;
+	if (!(go_unknown_int(v_1) < v_46)) goto b7;
 	// studied.go:83
 	float4 v_50 = go_load_float4(surveyed_data_1 + v_36 + v_1, 4);
 	float v_51 = v_50.s0;
@@ -26247,118 +26346,109 @@ b3:;
 	float v_54 = v_50.s3;
 	// studied.go:84
 	float4 v_55 = go_load_float4(reference_data_1 + v_37 + v_1, 4);
-	// studied.go:85
-	float4 v_56 = go_load_float4(reference_data_1 + v_37 + v_1, 4);
-	int v_57 = v_47 + v_1;
-	int v_58 = min((int)v_57, (int)(v_46 + (-4)));
-	bool v_59 = v_57 < v_46;
+	float v_56 = v_55.s0;
+	float v_57 = v_55.s1;
+	float v_58 = v_55.s2;
+	float v_59 = v_55.s3;
+	int v_60 = v_47 + v_1;
+	int v_61 = min((int)v_60, (int)(v_46 + (-4)));
+	bool v_62 = go_unknown_int(v_60) < v_46;
 	// studied.go:83
-	int v_60 = v_59 ? 4 : 0;
-	float4 v_61 = go_load_float4(surveyed_data_1 + v_36 + v_58, v_60);
-	float v_62 = v_61.s0;
-	float v_63 = v_61.s1;
-	float v_64 = v_61.s2;
-	float v_65 = v_61.s3;
+	int v_63 = v_62 ? 4 : 0;
+	float4 v_64 = go_load_float4(surveyed_data_1 + v_36 + v_61, v_63);
+	float v_65 = v_64.s0;
+	float v_66 = v_64.s1;
+	float v_67 = v_64.s2;
+	float v_68 = v_64.s3;
 	// studied.go:84
-	float4 v_66 = go_load_float4(reference_data_1 + v_37 + v_58, v_60);
-	float v_67 = v_66.s0;
-	float v_68 = v_66.s1;
-	float v_69 = v_66.s2;
-	float v_70 = v_66.s3;
+	float4 v_69 = go_load_float4(reference_data_1 + v_37 + v_61, v_63);
+	float v_70 = v_69.s0;
+	float v_71 = v_69.s1;
+	float v_72 = v_69.s2;
+	float v_73 = v_69.s3;
+	float x_1 = v_51 - v_56;
+	float x_2 = v_52 - v_57;
+	float x_3 = v_53 - v_58;
+	float x_4 = v_54 - v_59;
+	float v_74 = (((v_2 + ((float)(fabs(x_1)))) + ((float)(fabs(x_2)))) + ((float)(fabs(x_3)))) + ((float)(fabs(x_4)));
 	// studied.go:85
-	float4 v_71 = go_load_float4(reference_data_1 + v_37 + v_58, v_60);
-	float v_72 = v_71.s0;
-	float v_73 = v_71.s1;
-	float v_74 = v_71.s2;
-	float v_75 = v_71.s3;
+	float v_75 = (((v_3 + (v_51 + v_56)) + (v_52 + v_57)) + (v_53 + v_58)) + (v_54 + v_59);
 	// studied.go:84
-	float x_1 = v_51 - v_55.s0;
-	float x_2 = v_52 - v_55.s1;
-	float x_3 = v_53 - v_55.s2;
+	if (!v_62) { v_4 = v_74; v_5 = v_75; goto b6; }
+	float x_5 = v_65 - v_70;
+	float x_6 = v_66 - v_71;
+	float x_7 = v_67 - v_72;
+	float x_8 = v_68 - v_73;
+	float v_76 = (((v_74 + ((float)(fabs(x_5)))) + ((float)(fabs(x_6)))) + ((float)(fabs(x_7)))) + ((float)(fabs(x_8)));
 	// studied.go:85
-	float v_76 = ((v_3 + (v_51 + v_56.s0)) + (v_52 + v_56.s1)) + (v_53 + v_56.s2);
-	// studied.go:84
-	float x_4 = v_54 - v_55.s3;
-	float v_77 = (((v_2 + ((float)(fabs(x_1)))) + ((float)(fabs(x_2)))) + ((float)(fabs(x_3)))) + ((float)(fabs(x_4)));
-	// studied.go:85
-	float v_78 = v_76 + (v_54 + v_56.s3);
-	if (!v_59) { v_4 = v_77; v_5 = v_78; goto b6; }
-	// studied.go:84
-	float x_5 = v_62 - v_67;
-	float x_6 = v_63 - v_68;
-	float x_7 = v_64 - v_69;
-	float x_8 = v_65 - v_70;
-	float v_79 = (((v_77 + ((float)(fabs(x_5)))) + ((float)(fabs(x_6)))) + ((float)(fabs(x_7)))) + ((float)(fabs(x_8)));
-	// studied.go:85
-	float v_80 = (((v_78 + (v_62 + v_72)) + (v_63 + v_73)) + (v_64 + v_74)) + (v_65 + v_75);
-	v_4 = v_79;
-	v_5 = v_80;
+	float v_77 = (((v_75 + (v_65 + v_70)) + (v_66 + v_71)) + (v_67 + v_72)) + (v_68 + v_73);
+	v_4 = v_76;
+	v_5 = v_77;
 b6:;
-	int v_81 = v_49 + v_1;
-	v_1 = v_81;
+	int v_78 = v_49 + v_1;
+	v_1 = v_78;
 	v_2 = v_4;
 	v_3 = v_5;
 	goto b3;
 b7:;
-	int v_82 = v_44 + v_46;
-	v_6 = v_82;
+	int v_79 = v_44 + v_46;
+	v_6 = v_79;
 	v_7 = v_2;
 	v_8 = v_3;
 b8:;
-	if (!(v_6 < v_43)) goto b10;
+	if (!(go_unknown_int(v_6) < v_43)) goto b10;
 	// studied.go:83
-	float v_83 = *(surveyed_data_1 + v_36 + v_6);
+	float v_80 = *(surveyed_data_1 + v_36 + v_6);
 	// studied.go:84
-	float v_84 = *(reference_data_1 + v_37 + v_6);
-	float x_9 = v_83 - v_84;
-	float v_85 = v_7 + ((float)(fabs(x_9)));
+	float v_81 = *(reference_data_1 + v_37 + v_6);
+	float x_9 = v_80 - v_81;
+	float v_82 = v_7 + ((float)(fabs(x_9)));
 	// studied.go:85
-	float v_86 = *(reference_data_1 + v_37 + v_6);
-	float v_87 = v_8 + (v_83 + v_86);
-	int v_88 = v_45 + v_6;
-	v_6 = v_88;
-	v_7 = v_85;
-	v_8 = v_87;
+	float v_83 = v_8 + (v_80 + v_81);
+	int v_84 = v_45 + v_6;
+	v_6 = v_84;
+	v_7 = v_82;
+	v_8 = v_83;
 	goto b8;
 b10:;
-	int v_89 = v_42 ? 0 : v_27;
+	int v_85 = v_42 ? 0 : v_27;
 	v_9 = v_21;
 	v_10 = v_7;
 	v_11 = v_8;
 b11:;
-	if (!(v_9 < v_89)) goto b13;
-	int v_90 = (group_x + (((group_z * v_34) + group_y) * (v_24 * v_27))) - v_28;
-	int v_91 = (v_19 + (v_9 + v_90)) * 2;
-	float v_92 = *(partials_1 + (long)v_91 * 2);
-	float v_93 = *(partials_1 + (long)v_91 * 2 + 2);
-	float v_94 = v_10 + v_92;
-	float v_95 = v_11 + v_93;
-	int v_96 = v_20 + v_9;
-	v_9 = v_96;
-	v_10 = v_94;
-	v_11 = v_95;
+	if (!(go_unknown_int(v_9) < v_85)) goto b13;
+	int v_86 = (group_x + (((group_z * v_34) + group_y) * (v_24 * v_27))) - v_28;
+	int v_87 = (v_19 + (v_9 + v_86)) * 2;
+	float v_88 = *(partials_1 + (long)v_87 * 2);
+	float v_89 = *(partials_1 + (long)v_87 * 2 + 2);
+	float v_90 = v_10 + v_88;
+	float v_91 = v_11 + v_89;
+	int v_92 = v_20 + v_9;
+	v_9 = v_92;
+	v_10 = v_90;
+	v_11 = v_91;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_10;
 	parts_2[local_x] = v_11;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_97 = v_18 * 8;
-	if (!(local_x < v_97)) goto b18;
-	int v_98 = local_x + v_97;
-	v_12 = v_98;
+	int v_93 = v_18 * 8;
+	if (!(local_x < v_93)) goto b18;
+	int v_94 = local_x + v_93;
+	v_12 = v_94;
 	v_13 = v_10;
 	v_14 = v_11;
 b15:;
-	if (!(v_12 < 256)) goto b17;
-	float v_99 = parts_1[v_12];
-	float v_100 = parts_2[v_12];
-	float v_101 = v_13 + v_99;
-	float v_102 = v_14 + v_100;
-	int v_103 = v_97 + v_12;
-	v_12 = v_103;
-	v_13 = v_101;
-	v_14 = v_102;
+	if (!(go_unknown_int(v_12) < 256)) goto b17;
+	float v_95 = parts_1[v_12];
+	float v_96 = parts_2[v_12];
+	float v_97 = v_13 + v_95;
+	float v_98 = v_14 + v_96;
+	int v_99 = v_93 + v_12;
+	v_12 = v_99;
+	v_13 = v_97;
+	v_14 = v_98;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_13;
@@ -26366,46 +26456,46 @@ b17:;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_104 = v_26 * 8;
-	float v_105 = totals_1[v_104];
-	float v_106 = totals_2[v_104];
+	int v_100 = v_26 * 8;
+	float v_101 = totals_1[v_100];
+	float v_102 = totals_2[v_100];
 	v_15 = 1;
-	unshared_1 = v_105;
-	total_1 = v_106;
+	unshared_1 = v_101;
+	total_1 = v_102;
 b19:;
 	if (!(v_15 < 8)) goto b21;
-	int v_107 = v_104 + v_15;
-	float v_108 = totals_1[v_107];
-	float v_109 = totals_2[v_107];
-	float v_110 = unshared_1 + v_108;
-	float v_111 = total_1 + v_109;
-	int v_112 = v_15 + 1;
-	v_15 = v_112;
-	unshared_1 = v_110;
-	total_1 = v_111;
+	int v_103 = v_100 + v_15;
+	float v_104 = totals_1[v_103];
+	float v_105 = totals_2[v_103];
+	float v_106 = unshared_1 + v_104;
+	float v_107 = total_1 + v_105;
+	int v_108 = v_15 + 1;
+	v_15 = v_108;
+	unshared_1 = v_106;
+	total_1 = v_107;
 	goto b19;
 b21:;
 	// studied.go:81
 	if (!v_41) goto b25;
 	if (!v_32) goto b24;
 	// studied.go:85
-	int v_113 = v_19 + (group_x + ((group_y + (group_z * v_34)) * (v_24 * v_27)));
-	int v_114 = v_113 * 2;
-	*(partials_1 + (long)v_114 * 2) = unshared_1;
-	*(partials_1 + (long)v_114 * 2 + 2) = total_1;
+	int v_109 = v_19 + (group_x + ((group_y + (group_z * v_34)) * (v_24 * v_27)));
+	int v_110 = v_109 * 2;
+	*(partials_1 + (long)v_110 * 2) = unshared_1;
+	*(partials_1 + (long)v_110 * 2 + 2) = total_1;
 b24:;
 	goto b30;
 b25:;
 	// studied.go:87
 	if (total_1 == 0.0f) { v_16 = 0.0f; goto b27; }
 	// studied.go:90
-	float v_115 = unshared_1 / total_1;
-	v_16 = v_115;
+	float v_111 = unshared_1 / total_1;
+	v_16 = v_111;
 b27:;
 	// studied.go:98
-	int v_116 = (v_35 * v_25) + group_y;
+	int v_112 = (v_35 * v_25) + group_y;
 	if (!v_33) goto b29;
-	dissimilarity_1[v_116] = v_16;
+	dissimilarity_1[v_112] = v_16;
 b29:;
 b30:;
 	go_rejoin;
@@ -26736,7 +26826,7 @@ b7:;
 	*(dissimilarity_1 + ((((int)reference_rows_1) * item_x) + item_y)) = v_1;
 }
 
-//gokernel:code k_compareHabitats_general go_claim
+//gokernel:code k_compareHabitats_general go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of compareHabitats.
@@ -26797,11 +26887,11 @@ kernel void k_compareHabitats_general(
 b1:;
 	// studied.go:81
 	long v_8 = rangeindex_1 + 1L;
-	if (!(v_8 < a_1)) goto b3;
+	if (!go_uncounted(v_8 < a_1)) goto b3;
 	// studied.go:83
 	float v_9 = *(surveyed_data_1 + v_2 + rangeindex_1 + 1);
 	// studied.go:84
-	if (!(((ulong)v_8) < ((ulong)b_1))) { fault_site = 3; fault_a = v_8; fault_b = b_1; goto done; }
+	if (!go_uncounted(((ulong)v_8) < ((ulong)b_1))) { fault_site = 3; fault_a = v_8; fault_b = b_1; goto done; }
 	float v_10 = *(reference_data_1 + v_5 + rangeindex_1 + 1);
 	float x_1 = v_9 - v_10;
 	float v_11 = unshared_1 + ((float)(fabs(x_1)));
@@ -26827,7 +26917,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_guessLanguage 84e6e9dc name=guessLanguage module=github.com/gokernel/gokernel
+//gokernel:kernel k_guessLanguage e33dfc58 name=guessLanguage module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=guesses
 //		link path=1 to=frequencies
@@ -26965,6 +27055,7 @@ done:;
 //		param value of=pairs size=8
 //		param buffer of=logPriors
 //		param offset of=logPriors size=8
+//		param launch size=4
 //		param buffer of=frequencies
 //		param offset of=frequencies size=8
 //		param buffer of=logLikelihoods
@@ -27421,7 +27512,7 @@ b6:;
 	float v_180 = v_178.s1;
 	float v_181 = v_178.s2;
 	float v_182 = v_178.s3;
-	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_177 + 64);
+	float4 v_183 = *(local go_aliased_float4*)(tile_1 + ((long)v_177 + 64));
 	float v_184 = v_183.s0;
 	float v_185 = v_183.s1;
 	float v_186 = v_183.s2;
@@ -27503,26 +27594,26 @@ b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_226 = v_81 + (v_82 * 528);
 	tile_1[v_226] = v_138;
-	*(tile_1 + v_226 + 132) = v_139;
-	*(tile_1 + v_226 + 264) = v_140;
-	*(tile_1 + v_226 + 396) = v_141;
-	*(tile_1 + v_226 + 32) = v_147;
-	*(tile_1 + v_226 + 164) = v_148;
-	*(tile_1 + v_226 + 296) = v_149;
-	*(tile_1 + v_226 + 428) = v_150;
-	*(tile_1 + v_226 + 64) = v_156;
-	*(tile_1 + v_226 + 196) = v_157;
-	*(tile_1 + v_226 + 328) = v_158;
-	*(tile_1 + v_226 + 460) = v_159;
-	*(tile_1 + v_226 + 96) = v_165;
-	*(tile_1 + v_226 + 228) = v_166;
-	*(tile_1 + v_226 + 360) = v_167;
-	*(tile_1 + v_226 + 492) = v_168;
+	*(tile_1 + ((long)v_226 + 132)) = v_139;
+	*(tile_1 + ((long)v_226 + 264)) = v_140;
+	*(tile_1 + ((long)v_226 + 396)) = v_141;
+	*(tile_1 + ((long)v_226 + 32)) = v_147;
+	*(tile_1 + ((long)v_226 + 164)) = v_148;
+	*(tile_1 + ((long)v_226 + 296)) = v_149;
+	*(tile_1 + ((long)v_226 + 428)) = v_150;
+	*(tile_1 + ((long)v_226 + 64)) = v_156;
+	*(tile_1 + ((long)v_226 + 196)) = v_157;
+	*(tile_1 + ((long)v_226 + 328)) = v_158;
+	*(tile_1 + ((long)v_226 + 460)) = v_159;
+	*(tile_1 + ((long)v_226 + 96)) = v_165;
+	*(tile_1 + ((long)v_226 + 228)) = v_166;
+	*(tile_1 + ((long)v_226 + 360)) = v_167;
+	*(tile_1 + ((long)v_226 + 492)) = v_168;
 	int v_227 = v_81 + (v_82 * 144);
 	tile_2[v_227] = v_172;
-	*(tile_2 + v_227 + 36) = v_173;
-	*(tile_2 + v_227 + 72) = v_174;
-	*(tile_2 + v_227 + 108) = v_175;
+	*(tile_2 + ((long)v_227 + 36)) = v_173;
+	*(tile_2 + ((long)v_227 + 72)) = v_174;
+	*(tile_2 + ((long)v_227 + 108)) = v_175;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_2 = v_128;
 	v_3 = v_36;
@@ -27562,40 +27653,40 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_228 = v_83 + (v_85 * 128);
 	results_1[v_228] = v_3;
-	*(results_1 + v_228 + 16) = v_4;
-	*(results_1 + v_228 + 32) = v_5;
-	*(results_1 + v_228 + 48) = v_6;
-	*(results_1 + v_228 + 64) = v_7;
-	*(results_1 + v_228 + 80) = v_8;
-	*(results_1 + v_228 + 96) = v_9;
-	*(results_1 + v_228 + 112) = v_10;
+	*(results_1 + ((long)v_228 + 16)) = v_4;
+	*(results_1 + ((long)v_228 + 32)) = v_5;
+	*(results_1 + ((long)v_228 + 48)) = v_6;
+	*(results_1 + ((long)v_228 + 64)) = v_7;
+	*(results_1 + ((long)v_228 + 80)) = v_8;
+	*(results_1 + ((long)v_228 + 96)) = v_9;
+	*(results_1 + ((long)v_228 + 112)) = v_10;
 	int v_229 = v_83 + (v_97 * 128);
 	results_1[v_229] = v_11;
-	*(results_1 + v_229 + 16) = v_12;
-	*(results_1 + v_229 + 32) = v_13;
-	*(results_1 + v_229 + 48) = v_14;
-	*(results_1 + v_229 + 64) = v_15;
-	*(results_1 + v_229 + 80) = v_16;
-	*(results_1 + v_229 + 96) = v_17;
-	*(results_1 + v_229 + 112) = v_18;
+	*(results_1 + ((long)v_229 + 16)) = v_12;
+	*(results_1 + ((long)v_229 + 32)) = v_13;
+	*(results_1 + ((long)v_229 + 48)) = v_14;
+	*(results_1 + ((long)v_229 + 64)) = v_15;
+	*(results_1 + ((long)v_229 + 80)) = v_16;
+	*(results_1 + ((long)v_229 + 96)) = v_17;
+	*(results_1 + ((long)v_229 + 112)) = v_18;
 	int v_230 = v_83 + (v_107 * 128);
 	results_1[v_230] = v_19;
-	*(results_1 + v_230 + 16) = v_20;
-	*(results_1 + v_230 + 32) = v_21;
-	*(results_1 + v_230 + 48) = v_22;
-	*(results_1 + v_230 + 64) = v_23;
-	*(results_1 + v_230 + 80) = v_24;
-	*(results_1 + v_230 + 96) = v_25;
-	*(results_1 + v_230 + 112) = v_26;
+	*(results_1 + ((long)v_230 + 16)) = v_20;
+	*(results_1 + ((long)v_230 + 32)) = v_21;
+	*(results_1 + ((long)v_230 + 48)) = v_22;
+	*(results_1 + ((long)v_230 + 64)) = v_23;
+	*(results_1 + ((long)v_230 + 80)) = v_24;
+	*(results_1 + ((long)v_230 + 96)) = v_25;
+	*(results_1 + ((long)v_230 + 112)) = v_26;
 	int v_231 = v_83 + (v_117 * 128);
 	results_1[v_231] = v_27;
-	*(results_1 + v_231 + 16) = v_28;
-	*(results_1 + v_231 + 32) = v_29;
-	*(results_1 + v_231 + 48) = v_30;
-	*(results_1 + v_231 + 64) = v_31;
-	*(results_1 + v_231 + 80) = v_32;
-	*(results_1 + v_231 + 96) = v_33;
-	*(results_1 + v_231 + 112) = v_34;
+	*(results_1 + ((long)v_231 + 16)) = v_28;
+	*(results_1 + ((long)v_231 + 32)) = v_29;
+	*(results_1 + ((long)v_231 + 48)) = v_30;
+	*(results_1 + ((long)v_231 + 64)) = v_31;
+	*(results_1 + ((long)v_231 + 80)) = v_32;
+	*(results_1 + ((long)v_231 + 96)) = v_33;
+	*(results_1 + ((long)v_231 + 112)) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
@@ -27620,7 +27711,7 @@ b12:;
 b14:;
 }
 
-//gokernel:code k_guessLanguage_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_guessLanguage_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of guessLanguage.
@@ -27633,6 +27724,7 @@ kernel void k_guessLanguage_split(
 	long pairs_1,
 	global const uchar* restrict logPriors_1buffer,
 	ulong logPriors_1offset,
+	uint launch,
 	global const uchar* restrict frequencies_1buffer,
 	ulong frequencies_1offset,
 	global const uchar* restrict logLikelihoods_1buffer,
@@ -27692,7 +27784,7 @@ b1:;
 	v_1 = 0;
 	v_2 = v_24;
 b3:;
-	if (!(v_1 < v_25)) goto b18;
+	if (!(go_unknown_int(v_1) < v_25)) goto b18;
 	go_rejoin;
 	int v_28 = min((int)v_26, (int)(max((int)(v_27 - v_1), (int)0)));
 	int v_29 = v_1 + v_28;
@@ -27702,7 +27794,7 @@ b3:;
 	int v_33 = v_12 * 8;
 	v_3 = v_32;
 b5:;
-	if (!(v_3 < v_30)) goto b9;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_30))) goto b9;
 	// studied.go:110
 	int v_34 = v_23 * v_17;
 	float4 v_35 = go_load_float4(frequencies_1 + (v_3 + v_34), 4);
@@ -27710,7 +27802,7 @@ b5:;
 	float4 v_37 = go_load_float4(logLikelihoods_1 + (v_3 + v_36), 4);
 	int v_38 = v_31 + v_3;
 	int v_39 = min((int)v_38, (int)(v_30 + (-4)));
-	bool v_40 = v_38 < v_30;
+	bool v_40 = go_unknown_int(v_38) < go_unknown_int(v_30);
 	int v_41 = v_40 ? 4 : 0;
 	float4 v_42 = go_load_float4(frequencies_1 + (v_34 + v_39), v_41);
 	float v_43 = v_42.s0;
@@ -27737,7 +27829,7 @@ b9:;
 	int v_54 = v_13 + v_30;
 	v_4 = v_54;
 b10:;
-	if (!(v_4 < v_29)) goto b12;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_29))) goto b12;
 	// studied.go:110
 	float v_55 = *(frequencies_1 + (v_4 + (v_23 * v_17)));
 	float v_56 = *(logLikelihoods_1 + (v_4 + (language_1 * v_23)));
@@ -27757,9 +27849,9 @@ b13:;
 	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b15; }
 	int v_60 = v_5 + (v_11 * (v_26 + 4));
 	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
-	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_60 + 4);
-	float4 v_63 = *(local go_aliased_float4*)(terms_1 + v_60 + 8);
-	float4 v_64 = *(local go_aliased_float4*)(terms_1 + v_60 + 12);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 4));
+	float4 v_63 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 8));
+	float4 v_64 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 12));
 	// studied.go:110
 	float v_65 = (((v_6 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
 	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
@@ -28711,7 +28803,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tallyRound 84a25f01 name=tallyRound module=github.com/gokernel/gokernel
+//gokernel:kernel k_tallyRound 77ccbf06 name=tallyRound module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=votes
 //		link path=1 to=ballots
@@ -28750,13 +28842,13 @@ done:;
 //		param buffer of=eliminated
 //		param offset of=eliminated size=8
 //		param value of=len(eliminated) size=8
+//		param launch size=4
 //		param buffer of=votes
 //		param offset of=votes size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%9
 //		param computed of=%9 size=4
 //		require %4 in [0,max]
@@ -28817,13 +28909,13 @@ done:;
 //		param value of=len(votes) size=8
 //		param buffer of=eliminated
 //		param offset of=eliminated size=8
+//		param launch size=4
 //		param buffer of=votes
 //		param offset of=votes size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%9
 //		param computed of=%9 size=4
 //		require %4 in [0,max]
@@ -28899,7 +28991,7 @@ uint4 go_load_ushort8(global const ushort* p, int n)
 	return as_uint4((ushort8)(n > 0 ? p[0] : (ushort)0, n > 1 ? p[1] : (ushort)0, n > 2 ? p[2] : (ushort)0, n > 3 ? p[3] : (ushort)0, n > 4 ? p[4] : (ushort)0, n > 5 ? p[5] : (ushort)0, n > 6 ? p[6] : (ushort)0, n > 7 ? p[7] : (ushort)0));
 }
 
-//gokernel:code k_tallyRound_combined go_own go_aliased_uint go_aliased_uint4 go_load_ushort8 go_gap go_claim
+//gokernel:code k_tallyRound_combined go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tallyRound.
@@ -28913,13 +29005,13 @@ kernel void k_tallyRound_combined(
 	global const uchar* restrict eliminated_1buffer,
 	ulong eliminated_1offset,
 	long len_eliminated_1,
+	uint launch,
 	global uchar* votes_1buffer,
 	ulong votes_1offset,
 	int origin_x,
 	long size_x,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed26)
 {
@@ -28972,13 +29064,13 @@ b1:;
 	int v_17 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
 	v_4 = v_15;
 b4:;
-	if (!(v_4 < v_17)) goto b39;
+	if (!go_uncounted(v_4 < v_17)) goto b39;
 	long v_18 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
 	int v_19 = (int)v_18;
 	int v_20 = v_19 & (-2);
 	v_5 = 0;
 b6:;
-	if (!(v_5 < v_20)) { v_8 = v_20; goto b26; }
+	if (!go_uncounted(v_5 < v_20)) { v_8 = v_20; goto b26; }
 	int v_21 = v_4 + v_5;
 	// studied.go:128
 	uint4 v_22 = go_load_ushort8(ballots_1 + (long)v_21 * 4, 8);
@@ -29022,7 +29114,7 @@ b6:;
 b13:;
 	// studied.go:131
 	long v_50 = (long)((ulong)v_6 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_23))));
-	if (!(((ulong)v_50) < v_31)) goto b25;
+	if (!(go_unknown_ulong((ulong)v_50) < v_31)) goto b25;
 	(void)(atomic_add(table_1 + v_50, (uint)1U));
 b15:;
 	int v_51 = v_21 + 1;
@@ -29056,7 +29148,7 @@ b15:;
 b21:;
 	// studied.go:131
 	long v_70 = (long)((ulong)v_7 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_27))));
-	if (!(((ulong)v_70) < v_31)) goto b24;
+	if (!(go_unknown_ulong((ulong)v_70) < v_31)) goto b24;
 	(void)(atomic_add(table_1 + v_70, (uint)1U));
 b23:;
 	int v_71 = v_5 + 2;
@@ -29069,7 +29161,7 @@ b25:;
 	fault_x = v_21; fault_y = v_16; fault_site = 1; fault_a = v_50; fault_b = len_votes_1;
 	goto b37;
 b26:;
-	if (!(v_8 < v_19)) goto b38;
+	if (!go_uncounted(v_8 < v_19)) goto b38;
 	int v_72 = v_4 + v_8;
 	ulong v_73 = (ulong)len_votes_1;
 	// studied.go:128
@@ -29106,7 +29198,7 @@ b26:;
 b33:;
 	// studied.go:131
 	long v_95 = (long)((ulong)v_9 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_1))));
-	if (!(((ulong)v_95) < v_73)) goto b36;
+	if (!(go_unknown_ulong((ulong)v_95) < v_73)) goto b36;
 	(void)(atomic_add(table_1 + v_95, (uint)1U));
 b35:;
 	int v_96 = v_8 + 1;
@@ -29175,17 +29267,17 @@ b56:;
 	uint v_104 = round_1 & 1U;
 	uint v_105 = round_1 << 16L;
 	uint v_106 = v_105 | (reached_1 & 65535U);
-	bool v_107 = 3U <= reached_1;
+	bool v_107 = 3U <= go_unknown_uint(reached_1);
 	if (!v_107) goto b58;
 	*(stops_1 + (long)v_104 * 2) = v_106;
 b58:;
 	if (!(reached_1 == 2U)) goto b60;
-	*(stops_1 + (long)v_104 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_104 * 2 + 1)) = 1U;
 b60:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_108 = *(stops_1 + (long)v_104 * 2);
-	uint v_109 = *(stops_1 + (long)v_104 * 2 + 1);
+	uint v_109 = *(stops_1 + ((long)v_104 * 2 + 1));
 	if (!((v_105 == (v_108 & 4294901760U)) & (v_109 == 0U))) goto b64;
 	bool v_110 = v_107 & (v_106 != v_108);
 	if (!v_110) goto b63;
@@ -29208,7 +29300,7 @@ done:;
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code k_tallyRound_fused go_aliased_uchar4 go_claim
+//gokernel:code k_tallyRound_fused go_aliased_uchar4 go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of tallyRound.
@@ -29431,7 +29523,7 @@ b38:;
 	(void)(atomic_add(votes_1 + v_110, (uint)1U));
 b39:;
 	int v_111 = x_1 + 1;
-	if (v_111 < end_1) { x_1 = v_111; goto b32; }
+	if (go_uncounted(v_111 < end_1)) { x_1 = v_111; goto b32; }
 	goto done;
 b41:;
 	int end_2 = min((int)v_8, (int)(item_x + 4));
@@ -29472,7 +29564,7 @@ b48:;
 	(void)(atomic_add(votes_1 + v_130, (uint)1U));
 b49:;
 	int v_131 = x_2 + 1;
-	if (v_131 < end_2) { x_2 = v_131; goto b42; }
+	if (go_uncounted(v_131 < end_2)) { x_2 = v_131; goto b42; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -29585,7 +29677,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_tallyRound_combined_checked go_own go_aliased_uint go_aliased_uint4 go_load_ushort8 go_gap go_claim
+//gokernel:code k_tallyRound_combined_checked go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tallyRound.
@@ -29599,13 +29691,13 @@ kernel void k_tallyRound_combined_checked(
 	long len_votes_1,
 	global const uchar* restrict eliminated_1buffer,
 	ulong eliminated_1offset,
+	uint launch,
 	global uchar* votes_1buffer,
 	ulong votes_1offset,
 	int origin_x,
 	long size_x,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed20)
 {
@@ -29658,13 +29750,13 @@ b1:;
 	int v_17 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
 	v_4 = v_15;
 b4:;
-	if (!(v_4 < v_17)) goto b75;
+	if (!go_uncounted(v_4 < v_17)) goto b75;
 	long v_18 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
 	int v_19 = (int)v_18;
 	int v_20 = v_19 & (-2);
 	v_5 = 0;
 b6:;
-	if (!(v_5 < v_20)) { v_8 = v_20; goto b50; }
+	if (!go_uncounted(v_5 < v_20)) { v_8 = v_20; goto b50; }
 	int v_21 = v_4 + v_5;
 	// studied.go:128
 	uint4 v_22 = go_load_ushort8(ballots_1 + (long)v_21 * 4, 8);
@@ -29732,7 +29824,7 @@ b23:;
 b24:;
 	// studied.go:131
 	long v_51 = (long)((ulong)v_6 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_23))));
-	if (!(((ulong)v_51) < v_32)) goto b48;
+	if (!(go_unknown_ulong((ulong)v_51) < v_32)) goto b48;
 	(void)(atomic_add(table_1 + v_51, (uint)1U));
 b26:;
 	int v_52 = v_21 + 1;
@@ -29788,7 +29880,7 @@ b42:;
 b43:;
 	// studied.go:131
 	long v_71 = (long)((ulong)v_7 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)v_27))));
-	if (!(((ulong)v_71) < v_32)) goto b46;
+	if (!(go_unknown_ulong((ulong)v_71) < v_32)) goto b46;
 	(void)(atomic_add(table_1 + v_71, (uint)1U));
 b45:;
 	int v_72 = v_5 + 2;
@@ -29811,7 +29903,7 @@ b49:;
 	goto b73;
 b50:;
 	// studied.go:131
-	if (!(v_8 < v_19)) goto b74;
+	if (!go_uncounted(v_8 < v_19)) goto b74;
 	int v_73 = v_4 + v_8;
 	// studied.go:130
 	ulong v_74 = (ulong)len_eliminated_1;
@@ -29873,7 +29965,7 @@ b67:;
 b68:;
 	// studied.go:131
 	long v_97 = (long)((ulong)v_9 + (ulong)((long)((ulong)len_eliminated_1 * (ulong)((long)b_1))));
-	if (!(((ulong)v_97) < v_75)) goto b71;
+	if (!(go_unknown_ulong((ulong)v_97) < v_75)) goto b71;
 	(void)(atomic_add(table_1 + v_97, (uint)1U));
 b70:;
 	int v_98 = v_8 + 1;
@@ -29947,17 +30039,17 @@ b92:;
 	uint v_106 = round_1 & 1U;
 	uint v_107 = round_1 << 16L;
 	uint v_108 = v_107 | (reached_1 & 65535U);
-	bool v_109 = 3U <= reached_1;
+	bool v_109 = 3U <= go_unknown_uint(reached_1);
 	if (!v_109) goto b94;
 	*(stops_1 + (long)v_106 * 2) = v_108;
 b94:;
 	if (!(reached_1 == 2U)) goto b96;
-	*(stops_1 + (long)v_106 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_106 * 2 + 1)) = 1U;
 b96:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_110 = *(stops_1 + (long)v_106 * 2);
-	uint v_111 = *(stops_1 + (long)v_106 * 2 + 1);
+	uint v_111 = *(stops_1 + ((long)v_106 * 2 + 1));
 	if (!((v_107 == (v_110 & 4294901760U)) & (v_111 == 0U))) goto b100;
 	bool v_112 = v_109 & (v_108 != v_110);
 	if (!v_112) goto b99;
@@ -29977,7 +30069,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_tallyRound_fused_checked go_aliased_uchar4 go_claim
+//gokernel:code k_tallyRound_fused_checked go_aliased_uchar4 go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of tallyRound.
@@ -30232,7 +30324,7 @@ b38:;
 	(void)(atomic_add(votes_1 + v_112, (uint)1U));
 b39:;
 	int v_113 = x_1 + 1;
-	if (v_113 < end_1) { x_1 = v_113; goto b32; }
+	if (go_uncounted(v_113 < end_1)) { x_1 = v_113; goto b32; }
 	goto done;
 b41:;
 	int end_2 = min((int)v_8, (int)(item_x + 4));
@@ -30280,7 +30372,7 @@ b48:;
 	(void)(atomic_add(votes_1 + v_133, (uint)1U));
 b49:;
 	int v_134 = x_2 + 1;
-	if (v_134 < end_2) { x_2 = v_134; goto b42; }
+	if (go_uncounted(v_134 < end_2)) { x_2 = v_134; goto b42; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -30486,7 +30578,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_mapPickups e4e702f1 name=mapPickups module=github.com/gokernel/gokernel
+//gokernel:kernel k_mapPickups adb35966 name=mapPickups module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=rides
 //		link path=1 to=eastings
@@ -30513,6 +30605,7 @@ done:;
 //	site studied.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site studied.go line=151 message="invalid memory address or nil pointer dereference"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=studied.go lines=146,147 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(eastings) %1
 //	step %3 = sub %2 1
@@ -30601,7 +30694,7 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_mapPickups_combined go_own go_aliased_float4 go_load_float4 go_unknown_float go_gap go_claim
+//gokernel:code k_mapPickups_combined go_own go_uncounted go_aliased_float4 go_load_float4 f_div go_unknown_float go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of mapPickups.
@@ -30675,13 +30768,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)1024 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!(v_4 < v_14)) goto b52;
+	if (!go_uncounted(v_4 < v_14)) goto b52;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 4)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-4);
 	v_5 = 0;
 b6:;
-	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// studied.go:146
 	float4 v_19 = go_load_float4(eastings_1 + v_18, 4);
@@ -30696,9 +30789,9 @@ b6:;
 	// studied.go:151
 	ulong v_27 = (ulong)len_rides_1;
 	// studied.go:146
-	float v_28 = (v_19.s0 - city_west_1) / city_cellSize_1;
+	float v_28 = f_div(v_19.s0 - city_west_1, city_cellSize_1);
 	// studied.go:147
-	float v_29 = (v_23.s0 - city_south_1) / city_cellSize_1;
+	float v_29 = f_div(v_23.s0 - city_south_1, city_cellSize_1);
 	// studied.go:148
 	if (v_28 < 0.0f) goto b11;
 	if (v_29 < 0.0f) goto b11;
@@ -30716,9 +30809,9 @@ b12:;
 b14:;
 	int v_33 = v_18 + 1;
 	// studied.go:146
-	float v_34 = (v_20 - city_west_1) / city_cellSize_1;
+	float v_34 = f_div(v_20 - city_west_1, city_cellSize_1);
 	// studied.go:147
-	float v_35 = (v_24 - city_south_1) / city_cellSize_1;
+	float v_35 = f_div(v_24 - city_south_1, city_cellSize_1);
 	// studied.go:148
 	if (v_34 < 0.0f) goto b18;
 	if (v_35 < 0.0f) goto b18;
@@ -30736,9 +30829,9 @@ b19:;
 b21:;
 	int v_39 = v_18 + 2;
 	// studied.go:146
-	float v_40 = (v_21 - city_west_1) / city_cellSize_1;
+	float v_40 = f_div(v_21 - city_west_1, city_cellSize_1);
 	// studied.go:147
-	float v_41 = (v_25 - city_south_1) / city_cellSize_1;
+	float v_41 = f_div(v_25 - city_south_1, city_cellSize_1);
 	// studied.go:148
 	if (v_40 < 0.0f) goto b25;
 	if (v_41 < 0.0f) goto b25;
@@ -30756,9 +30849,9 @@ b26:;
 b28:;
 	int v_45 = v_18 + 3;
 	// studied.go:146
-	float v_46 = (v_22 - city_west_1) / city_cellSize_1;
+	float v_46 = f_div(v_22 - city_west_1, city_cellSize_1);
 	// studied.go:147
-	float v_47 = (v_26 - city_south_1) / city_cellSize_1;
+	float v_47 = f_div(v_26 - city_south_1, city_cellSize_1);
 	// studied.go:148
 	if (v_46 < 0.0f) goto b32;
 	if (v_47 < 0.0f) goto b32;
@@ -30790,15 +30883,15 @@ b39:;
 	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_32; fault_b = len_rides_1;
 	goto b50;
 b40:;
-	if (!(v_6 < v_16)) goto b51;
+	if (!go_uncounted(v_6 < v_16)) goto b51;
 	int v_52 = v_4 + v_6;
 	ulong v_53 = (ulong)len_rides_1;
 	// studied.go:146
 	float v_54 = eastings_1[v_52];
-	float v_55 = (v_54 - city_west_1) / city_cellSize_1;
+	float v_55 = f_div(v_54 - city_west_1, city_cellSize_1);
 	// studied.go:147
 	float v_56 = northings_1[v_52];
-	float v_57 = (v_56 - city_south_1) / city_cellSize_1;
+	float v_57 = f_div(v_56 - city_south_1, city_cellSize_1);
 	// studied.go:148
 	if (v_55 < 0.0f) goto b45;
 	if (v_57 < 0.0f) goto b45;
@@ -30880,17 +30973,17 @@ b69:;
 	uint v_69 = round_1 & 1U;
 	uint v_70 = round_1 << 16L;
 	uint v_71 = v_70 | (reached_1 & 65535U);
-	bool v_72 = 3U <= reached_1;
+	bool v_72 = 3U <= go_unknown_uint(reached_1);
 	if (!v_72) goto b71;
 	*(stops_1 + (long)v_69 * 2) = v_71;
 b71:;
 	if (!(reached_1 == 2U)) goto b73;
-	*(stops_1 + (long)v_69 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_69 * 2 + 1)) = 1U;
 b73:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_73 = *(stops_1 + (long)v_69 * 2);
-	uint v_74 = *(stops_1 + (long)v_69 * 2 + 1);
+	uint v_74 = *(stops_1 + ((long)v_69 * 2 + 1));
 	if (!((v_70 == (v_73 & 4294901760U)) & (v_74 == 0U))) goto b77;
 	bool v_75 = v_72 & (v_71 != v_73);
 	if (!v_75) goto b76;
@@ -30910,7 +31003,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_mapPickups_fast go_aliased_float go_unknown_float go_aliased_int go_claim
+//gokernel:code k_mapPickups_fast go_aliased_float f_div go_unknown_float go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of mapPickups.
@@ -30945,10 +31038,10 @@ kernel void k_mapPickups_fast(
 	if (item_x >= (int)size_x) return;
 	// studied.go:146
 	float v_1 = eastings_1[item_x];
-	float v_2 = (v_1 - city_west_1) / city_cellSize_1;
+	float v_2 = f_div(v_1 - city_west_1, city_cellSize_1);
 	// studied.go:147
 	float v_3 = northings_1[item_x];
-	float v_4 = (v_3 - city_south_1) / city_cellSize_1;
+	float v_4 = f_div(v_3 - city_south_1, city_cellSize_1);
 	// studied.go:148
 	if (v_2 < 0.0f) goto b4;
 	if (v_4 < 0.0f) goto b4;
@@ -30968,7 +31061,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_mapPickups_general go_aliased_float go_unknown_float go_aliased_int go_claim
+//gokernel:code k_mapPickups_general go_aliased_float f_div go_unknown_float go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of mapPickups.
@@ -31008,11 +31101,11 @@ kernel void k_mapPickups_general(
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_eastings_1))) { fault_site = 3; fault_a = item_x; fault_b = len_eastings_1; goto done; }
 	float v_2 = eastings_1[item_x];
-	float v_3 = (v_2 - city_west_1) / city_cellSize_1;
+	float v_3 = f_div(v_2 - city_west_1, city_cellSize_1);
 	// studied.go:147
 	if (!(v_1 < ((ulong)len_northings_1))) { fault_site = 4; fault_a = item_x; fault_b = len_northings_1; goto done; }
 	float v_4 = northings_1[item_x];
-	float v_5 = (v_4 - city_south_1) / city_cellSize_1;
+	float v_5 = f_div(v_4 - city_south_1, city_cellSize_1);
 	// studied.go:148
 	if (v_3 < 0.0f) goto b4;
 	if (v_5 < 0.0f) goto b4;
@@ -31033,7 +31126,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_trackFlights 027e211b name=trackFlights module=github.com/gokernel/gokernel
+//gokernel:kernel k_trackFlights 056e62ae name=trackFlights module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=flights
 //		link path=1 to=echoes
@@ -31048,6 +31141,7 @@ done:;
 //	site studied.go line=171 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site studied.go line=172 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=studied.go lines=178 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(flights) %1
 //	step %3 = sub %2 1
@@ -31103,7 +31197,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_trackFlights_packed go_aliased_uint go_gap go_aliased_float go_aliased_int
+//gokernel:code k_trackFlights_packed go_aliased_uint go_gap go_aliased_float f_div go_aliased_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of trackFlights.
@@ -31199,27 +31293,27 @@ b6:;
 	go_gap;
 	if (!v_6) goto b11;
 	// studied.go:171
-	float v_47 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 4);
-	float v_48 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 5);
-	float v_49 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 6);
+	float v_47 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 4));
+	float v_48 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 5));
+	float v_49 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 6));
 	// tuned.go:118
 	float w_1 = v_47 * dt_1;
 	float w_2 = v_48 * dt_1;
 	float w_3 = v_49 * dt_1;
 	// studied.go:171
-	float v_50 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 1);
-	float v_51 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 2);
-	float v_52 = *((local go_aliased_float*)records_1 + (long)local_x * 9 + 3);
+	float v_50 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 1));
+	float v_51 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 2));
+	float v_52 = *((local go_aliased_float*)records_1 + ((long)local_x * 9 + 3));
 	// tuned.go:117
 	float v_53 = v_50 + w_1;
 	float v_54 = v_51 + w_2;
 	float v_55 = v_52 + w_3;
 	// studied.go:171
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 1) = v_53;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 2) = v_54;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = v_55;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 1)) = v_53;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 2)) = v_54;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 3)) = v_55;
 	// studied.go:172
-	bool v_56 = *((local uchar*)records_2 + (long)local_x * 20 + 12);
+	bool v_56 = *((local uchar*)records_2 + ((long)local_x * 20 + 12));
 	if (!v_56) goto b9;
 	// tuned.go:118
 	float w_4 = v_53 * (-1.0f);
@@ -31227,8 +31321,8 @@ b6:;
 	float w_6 = v_55 * (-1.0f);
 	// studied.go:176
 	float v_57 = *((local go_aliased_float*)records_2 + (long)local_x * 5);
-	float v_58 = *((local go_aliased_float*)records_2 + (long)local_x * 5 + 1);
-	float v_59 = *((local go_aliased_float*)records_2 + (long)local_x * 5 + 2);
+	float v_58 = *((local go_aliased_float*)records_2 + ((long)local_x * 5 + 1));
+	float v_59 = *((local go_aliased_float*)records_2 + ((long)local_x * 5 + 2));
 	// tuned.go:117
 	float v_60 = v_57 + w_4;
 	float v_61 = v_58 + w_5;
@@ -31238,26 +31332,26 @@ b6:;
 	float w_8 = v_61 * 0.5f;
 	float w_9 = v_62 * 0.5f;
 	// studied.go:177
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 1) = v_53 + w_7;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 2) = v_54 + w_8;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 3) = v_55 + w_9;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 1)) = v_53 + w_7;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 2)) = v_54 + w_8;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 3)) = v_55 + w_9;
 	// studied.go:178
-	float s_1 = 0.1f / dt_1;
+	float s_1 = f_div(0.1f, dt_1);
 	// tuned.go:118
 	float w_10 = v_60 * s_1;
 	float w_11 = v_61 * s_1;
 	float w_12 = v_62 * s_1;
 	// studied.go:178
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 4) = v_47 + w_10;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 5) = v_48 + w_11;
-	*((local go_aliased_float*)records_1 + (long)local_x * 9 + 6) = v_49 + w_12;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 4)) = v_47 + w_10;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 5)) = v_48 + w_11;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 9 + 6)) = v_49 + w_12;
 	// studied.go:179
-	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 7) = 0;
+	*((local go_aliased_int*)records_1 + ((long)local_x * 9 + 7)) = 0;
 	goto b10;
 b9:;
 	// studied.go:173
-	int v_63 = *((local go_aliased_int*)records_1 + (long)local_x * 9 + 7);
-	*((local go_aliased_int*)records_1 + (long)local_x * 9 + 7) = (int)((uint)v_63 + (uint)1);
+	int v_63 = *((local go_aliased_int*)records_1 + ((long)local_x * 9 + 7));
+	*((local go_aliased_int*)records_1 + ((long)local_x * 9 + 7)) = (int)((uint)v_63 + (uint)1);
 b10:;
 b11:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -31273,7 +31367,7 @@ b12:;
 b14:;
 }
 
-//gokernel:code k_trackFlights_fast go_aliased_float go_aliased_int
+//gokernel:code k_trackFlights_fast go_aliased_float f_div go_aliased_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of trackFlights.
@@ -31338,7 +31432,7 @@ kernel void k_trackFlights_fast(
 	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_18 + w_8;
 	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_19 + w_9;
 	// studied.go:178
-	float s_1 = 0.1f / dt_1;
+	float s_1 = f_div(0.1f, dt_1);
 	// tuned.go:118
 	float w_10 = v_14 * s_1;
 	float w_11 = v_15 * s_1;
@@ -31360,7 +31454,7 @@ b2:;
 b3:;
 }
 
-//gokernel:code k_trackFlights_general go_aliased_float go_aliased_int go_claim
+//gokernel:code k_trackFlights_general go_aliased_float f_div go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of trackFlights.
@@ -31436,7 +31530,7 @@ kernel void k_trackFlights_general(
 	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 2) = v_19 + w_8;
 	*((global go_aliased_float*)flights_1 + (long)item_x * 8 + 3) = v_20 + w_9;
 	// studied.go:178
-	float s_1 = 0.1f / dt_1;
+	float s_1 = f_div(0.1f, dt_1);
 	// tuned.go:118
 	float w_10 = v_15 * s_1;
 	float w_11 = v_16 * s_1;
@@ -31597,16 +31691,16 @@ b3:;
 	if (!v_5) goto b5;
 	// studied.go:195
 	long t_1 = *((local go_aliased_long*)records_1 + (long)local_x * 5);
-	int t_2 = *((local go_aliased_int*)records_1 + (long)local_x * 10 + 2);
-	short t_3 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 6);
-	short t_4 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 7);
-	short t_5 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 8);
-	short t_6 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 9);
-	short t_7 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 10);
-	short t_8 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 11);
-	short t_9 = *((local go_aliased_short*)records_1 + (long)local_x * 20 + 12);
-	uchar t_10 = *(records_1 + (long)local_x * 40 + 26);
-	bool t_11 = *((local uchar*)records_1 + (long)local_x * 40 + 27);
+	int t_2 = *((local go_aliased_int*)records_1 + ((long)local_x * 10 + 2));
+	short t_3 = *((local go_aliased_short*)records_1 + ((long)local_x * 20 + 6));
+	short t_4 = *((local go_aliased_short*)records_1 + ((long)local_x * 20 + 7));
+	short t_5 = *((local go_aliased_short*)records_1 + ((long)local_x * 20 + 8));
+	short t_6 = *((local go_aliased_short*)records_1 + ((long)local_x * 20 + 9));
+	short t_7 = *((local go_aliased_short*)records_1 + ((long)local_x * 20 + 10));
+	short t_8 = *((local go_aliased_short*)records_1 + ((long)local_x * 20 + 11));
+	short t_9 = *((local go_aliased_short*)records_1 + ((long)local_x * 20 + 12));
+	uchar t_10 = *(records_1 + ((long)local_x * 40 + 26));
+	bool t_11 = *((local uchar*)records_1 + ((long)local_x * 40 + 27));
 	// studied.go:199
 	int worked_1 = ((int)t_3) + ((int)t_4);
 	int worked_2 = worked_1 + ((int)t_5);
@@ -31623,8 +31717,8 @@ b3:;
 	long v_23 = (((long)t_2) * worked_8) / 60L;
 	// studied.go:195
 	*(records_2 + (long)local_x * 3) = t_1;
-	*(records_2 + (long)local_x * 3 + 1) = v_23;
-	*(records_2 + (long)local_x * 3 + 2) = (v_23 * ((long)t_10)) / 100L;
+	*(records_2 + ((long)local_x * 3 + 1)) = v_23;
+	*(records_2 + ((long)local_x * 3 + 2)) = (v_23 * ((long)t_10)) / 100L;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -32010,7 +32104,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_spreadFire 573b9e28 name=spreadFire module=github.com/gokernel/gokernel
+//gokernel:kernel k_spreadFire 1d89c739 name=spreadFire module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=forest
@@ -32248,6 +32342,7 @@ done:;
 //	variant general entry=k_spreadFire_general dims=xy per=1,1,1 group=32,8,1
 //		param origin of=y size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=height size=8
 //		param value of=width size=8
 //		param value of=len(forest) size=8
@@ -32258,7 +32353,6 @@ done:;
 //		param offset of=next size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 //		fill node=next count=%129
@@ -33155,23 +33249,14 @@ b58:;
 	next_1[v_30] = state_1;
 }
 
-//gokernel:code go_opaque_long
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-long go_opaque_long(long x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+l"(x));
-#endif
-	return x;
-}
-
-//gokernel:code k_spreadFire_general go_opaque_long go_claim
+//gokernel:code k_spreadFire_general go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of spreadFire.
 kernel void k_spreadFire_general(
 	long origin_y,
 	long origin_x,
+	uint launch,
 	long height_1,
 	long width_1,
 	long len_forest_1,
@@ -33182,7 +33267,6 @@ kernel void k_spreadFire_general(
 	ulong next_1offset,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x,
 	long size_y)
 {
@@ -33209,18 +33293,18 @@ kernel void k_spreadFire_general(
 	fires_1 = 0L;
 	r_1 = v_1;
 b1:;
-	if (!(r_1 <= go_opaque_long(item_y + 1L))) goto b12;
+	if (!go_uncounted(r_1 <= (item_y + 1L))) goto b12;
 	// studied.go:227
 	long v_2 = item_x + (-1L);
 	fires_2 = fires_1;
 	c_1 = v_2;
 b3:;
-	if (!(c_1 <= go_opaque_long(item_x + 1L))) goto b11;
+	if (!go_uncounted(c_1 <= (item_x + 1L))) goto b11;
 	// studied.go:228
-	if (!(0L <= r_1)) { fires_3 = fires_2; goto b10; }
-	if (!(r_1 < go_opaque_long(height_1))) { fires_3 = fires_2; goto b10; }
-	if (!(0L <= c_1)) { fires_3 = fires_2; goto b10; }
-	if (!(c_1 < go_opaque_long(width_1))) { fires_3 = fires_2; goto b10; }
+	if (!(0L <= go_unknown_long(r_1))) { fires_3 = fires_2; goto b10; }
+	if (!(go_unknown_long(r_1) < height_1)) { fires_3 = fires_2; goto b10; }
+	if (!(0L <= go_unknown_long(c_1))) { fires_3 = fires_2; goto b10; }
+	if (!(go_unknown_long(c_1) < width_1)) { fires_3 = fires_2; goto b10; }
 	long v_3 = (long)((ulong)c_1 + (ulong)((long)((ulong)r_1 * (ulong)width_1)));
 	if (!(((ulong)v_3) < ((ulong)len_forest_1))) { fault_site = 1; fault_a = v_3; fault_b = len_forest_1; goto done; }
 	uchar v_4 = forest_1[v_3];
@@ -33260,7 +33344,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_seep 0a53d46b name=seep module=github.com/gokernel/gokernel
+//gokernel:kernel k_seep 79fc8cd4 name=seep module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=head
@@ -33283,6 +33367,7 @@ done:;
 //	site studied.go line=255 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site studied.go line=258 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=studied.go lines=258 instead=fastmath
 //	step %1 = sub 0 nx
 //	step %2 = sub %1 1
 //	step %3 = sub nx 1
@@ -33724,7 +33809,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_seep_fused go_aliased_float4
+//gokernel:code k_seep_fused go_aliased_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of seep.
@@ -33811,10 +33896,10 @@ kernel void k_seep_fused(
 	float v_49 = v_46.s2;
 	float v_50 = v_46.s3;
 	float v_51 = *(conductivity_1 + item_x + (-1));
-	float v_52 = (v_47 + v_51) / 2.0f;
-	float v_53 = (v_48 + v_47) / 2.0f;
-	float v_54 = (v_49 + v_48) / 2.0f;
-	float v_55 = (v_50 + v_49) / 2.0f;
+	float v_52 = (v_47 + v_51) * 0.5f;
+	float v_53 = (v_48 + v_47) * 0.5f;
+	float v_54 = (v_49 + v_48) * 0.5f;
+	float v_55 = (v_50 + v_49) * 0.5f;
 	// studied.go:255
 	float v_56 = *(head_1 + item_x + (-1));
 	float4 v_57 = *(global const go_aliased_float4*)(head_1 + item_x);
@@ -33831,10 +33916,10 @@ kernel void k_seep_fused(
 	float weight_4 = 0.0f + v_55;
 	// studied.go:254
 	float v_60 = *(conductivity_1 + item_x + 4);
-	float v_61 = (v_47 + v_48) / 2.0f;
-	float v_62 = (v_48 + v_49) / 2.0f;
-	float v_63 = (v_49 + v_50) / 2.0f;
-	float v_64 = (v_50 + v_60) / 2.0f;
+	float v_61 = (v_47 + v_48) * 0.5f;
+	float v_62 = (v_48 + v_49) * 0.5f;
+	float v_63 = (v_49 + v_50) * 0.5f;
+	float v_64 = (v_50 + v_60) * 0.5f;
 	// studied.go:255
 	float v_65 = *(head_1 + item_x + 4);
 	float flow_5 = flow_1 + (v_61 * v_58);
@@ -33849,10 +33934,10 @@ kernel void k_seep_fused(
 	// studied.go:254
 	int v_66 = item_x + v_45;
 	float4 v_67 = *(global const go_aliased_float4*)(conductivity_1 + v_66);
-	float v_68 = (v_47 + v_67.s0) / 2.0f;
-	float v_69 = (v_48 + v_67.s1) / 2.0f;
-	float v_70 = (v_49 + v_67.s2) / 2.0f;
-	float v_71 = (v_50 + v_67.s3) / 2.0f;
+	float v_68 = (v_47 + v_67.s0) * 0.5f;
+	float v_69 = (v_48 + v_67.s1) * 0.5f;
+	float v_70 = (v_49 + v_67.s2) * 0.5f;
+	float v_71 = (v_50 + v_67.s3) * 0.5f;
 	// studied.go:255
 	float4 v_72 = *(global const go_aliased_float4*)(head_1 + v_66);
 	float flow_9 = flow_5 + (v_68 * v_72.s0);
@@ -33867,10 +33952,10 @@ kernel void k_seep_fused(
 	// studied.go:254
 	int v_73 = item_x + v_3;
 	float4 v_74 = *(global const go_aliased_float4*)(conductivity_1 + v_73);
-	float v_75 = (v_47 + v_74.s0) / 2.0f;
-	float v_76 = (v_48 + v_74.s1) / 2.0f;
-	float v_77 = (v_49 + v_74.s2) / 2.0f;
-	float v_78 = (v_50 + v_74.s3) / 2.0f;
+	float v_75 = (v_47 + v_74.s0) * 0.5f;
+	float v_76 = (v_48 + v_74.s1) * 0.5f;
+	float v_77 = (v_49 + v_74.s2) * 0.5f;
+	float v_78 = (v_50 + v_74.s3) * 0.5f;
 	// studied.go:255
 	float4 v_79 = *(global const go_aliased_float4*)(head_1 + v_73);
 	float flow_13 = flow_9 + (v_75 * v_79.s0);
@@ -33885,10 +33970,10 @@ kernel void k_seep_fused(
 	// studied.go:254
 	int v_80 = item_x + (v_45 * v_24);
 	float4 v_81 = *(global const go_aliased_float4*)(conductivity_1 + v_80);
-	float v_82 = (v_47 + v_81.s0) / 2.0f;
-	float v_83 = (v_48 + v_81.s1) / 2.0f;
-	float v_84 = (v_49 + v_81.s2) / 2.0f;
-	float v_85 = (v_50 + v_81.s3) / 2.0f;
+	float v_82 = (v_47 + v_81.s0) * 0.5f;
+	float v_83 = (v_48 + v_81.s1) * 0.5f;
+	float v_84 = (v_49 + v_81.s2) * 0.5f;
+	float v_85 = (v_50 + v_81.s3) * 0.5f;
 	// studied.go:255
 	float4 v_86 = *(global const go_aliased_float4*)(head_1 + v_80);
 	float flow_17 = flow_13 + (v_82 * v_86.s0);
@@ -33903,10 +33988,10 @@ kernel void k_seep_fused(
 	// studied.go:254
 	int v_87 = item_x + (v_3 * v_24);
 	float4 v_88 = *(global const go_aliased_float4*)(conductivity_1 + v_87);
-	float v_89 = (v_47 + v_88.s0) / 2.0f;
-	float v_90 = (v_48 + v_88.s1) / 2.0f;
-	float v_91 = (v_49 + v_88.s2) / 2.0f;
-	float v_92 = (v_50 + v_88.s3) / 2.0f;
+	float v_89 = (v_47 + v_88.s0) * 0.5f;
+	float v_90 = (v_48 + v_88.s1) * 0.5f;
+	float v_91 = (v_49 + v_88.s2) * 0.5f;
+	float v_92 = (v_50 + v_88.s3) * 0.5f;
 	// studied.go:255
 	float4 v_93 = *(global const go_aliased_float4*)(head_1 + v_87);
 	float flow_21 = flow_17 + (v_89 * v_93.s0);
@@ -33919,7 +34004,7 @@ kernel void k_seep_fused(
 	float weight_23 = weight_19 + v_91;
 	float weight_24 = weight_20 + v_92;
 	// studied.go:258
-	*(global go_aliased_float4*)(next_1 + item_x) = (float4)((flow_21 / weight_21), (flow_22 / weight_22), (flow_23 / weight_23), (flow_24 / weight_24));
+	*(global go_aliased_float4*)(next_1 + item_x) = (float4)((f_div(flow_21, weight_21)), (f_div(flow_22, weight_22)), (f_div(flow_23, weight_23)), (f_div(flow_24, weight_24)));
 	goto done;
 b3:;
 	// studied.go:253
@@ -33930,10 +34015,10 @@ b3:;
 	float v_97 = *(conductivity_1 + item_x + 2);
 	float v_98 = *(conductivity_1 + item_x + 3);
 	float v_99 = *(conductivity_1 + item_x + (-1));
-	float v_100 = (v_95 + v_99) / 2.0f;
-	float v_101 = (v_96 + v_95) / 2.0f;
-	float v_102 = (v_97 + v_96) / 2.0f;
-	float v_103 = (v_98 + v_97) / 2.0f;
+	float v_100 = (v_95 + v_99) * 0.5f;
+	float v_101 = (v_96 + v_95) * 0.5f;
+	float v_102 = (v_97 + v_96) * 0.5f;
+	float v_103 = (v_98 + v_97) * 0.5f;
 	// studied.go:255
 	float v_104 = *(head_1 + item_x + (-1));
 	float v_105 = head_1[item_x];
@@ -33950,10 +34035,10 @@ b3:;
 	float weight_28 = 0.0f + v_103;
 	// studied.go:254
 	float v_108 = *(conductivity_1 + item_x + 4);
-	float v_109 = (v_95 + v_96) / 2.0f;
-	float v_110 = (v_96 + v_97) / 2.0f;
-	float v_111 = (v_97 + v_98) / 2.0f;
-	float v_112 = (v_98 + v_108) / 2.0f;
+	float v_109 = (v_95 + v_96) * 0.5f;
+	float v_110 = (v_96 + v_97) * 0.5f;
+	float v_111 = (v_97 + v_98) * 0.5f;
+	float v_112 = (v_98 + v_108) * 0.5f;
 	// studied.go:255
 	float v_113 = *(head_1 + item_x + 3);
 	float v_114 = *(head_1 + item_x + 4);
@@ -33972,10 +34057,10 @@ b3:;
 	float v_117 = *(conductivity_1 + v_115 + 1);
 	float v_118 = *(conductivity_1 + v_115 + 2);
 	float v_119 = *(conductivity_1 + v_115 + 3);
-	float v_120 = (v_95 + v_116) / 2.0f;
-	float v_121 = (v_96 + v_117) / 2.0f;
-	float v_122 = (v_97 + v_118) / 2.0f;
-	float v_123 = (v_98 + v_119) / 2.0f;
+	float v_120 = (v_95 + v_116) * 0.5f;
+	float v_121 = (v_96 + v_117) * 0.5f;
+	float v_122 = (v_97 + v_118) * 0.5f;
+	float v_123 = (v_98 + v_119) * 0.5f;
 	// studied.go:255
 	float v_124 = head_1[v_115];
 	float v_125 = *(head_1 + v_115 + 1);
@@ -33996,10 +34081,10 @@ b3:;
 	float v_130 = *(conductivity_1 + v_128 + 1);
 	float v_131 = *(conductivity_1 + v_128 + 2);
 	float v_132 = *(conductivity_1 + v_128 + 3);
-	float v_133 = (v_95 + v_129) / 2.0f;
-	float v_134 = (v_96 + v_130) / 2.0f;
-	float v_135 = (v_97 + v_131) / 2.0f;
-	float v_136 = (v_98 + v_132) / 2.0f;
+	float v_133 = (v_95 + v_129) * 0.5f;
+	float v_134 = (v_96 + v_130) * 0.5f;
+	float v_135 = (v_97 + v_131) * 0.5f;
+	float v_136 = (v_98 + v_132) * 0.5f;
 	// studied.go:255
 	float v_137 = head_1[v_128];
 	float v_138 = *(head_1 + v_128 + 1);
@@ -34020,10 +34105,10 @@ b3:;
 	float v_143 = *(conductivity_1 + v_141 + 1);
 	float v_144 = *(conductivity_1 + v_141 + 2);
 	float v_145 = *(conductivity_1 + v_141 + 3);
-	float v_146 = (v_95 + v_142) / 2.0f;
-	float v_147 = (v_96 + v_143) / 2.0f;
-	float v_148 = (v_97 + v_144) / 2.0f;
-	float v_149 = (v_98 + v_145) / 2.0f;
+	float v_146 = (v_95 + v_142) * 0.5f;
+	float v_147 = (v_96 + v_143) * 0.5f;
+	float v_148 = (v_97 + v_144) * 0.5f;
+	float v_149 = (v_98 + v_145) * 0.5f;
 	// studied.go:255
 	float v_150 = head_1[v_141];
 	float v_151 = *(head_1 + v_141 + 1);
@@ -34044,10 +34129,10 @@ b3:;
 	float v_156 = *(conductivity_1 + v_154 + 1);
 	float v_157 = *(conductivity_1 + v_154 + 2);
 	float v_158 = *(conductivity_1 + v_154 + 3);
-	float v_159 = (v_95 + v_155) / 2.0f;
-	float v_160 = (v_96 + v_156) / 2.0f;
-	float v_161 = (v_97 + v_157) / 2.0f;
-	float v_162 = (v_98 + v_158) / 2.0f;
+	float v_159 = (v_95 + v_155) * 0.5f;
+	float v_160 = (v_96 + v_156) * 0.5f;
+	float v_161 = (v_97 + v_157) * 0.5f;
+	float v_162 = (v_98 + v_158) * 0.5f;
 	// studied.go:255
 	float v_163 = head_1[v_154];
 	float v_164 = *(head_1 + v_154 + 1);
@@ -34063,10 +34148,10 @@ b3:;
 	float weight_47 = weight_43 + v_161;
 	float weight_48 = weight_44 + v_162;
 	// studied.go:258
-	next_1[item_x] = flow_45 / weight_45;
-	*(next_1 + item_x + 1) = flow_46 / weight_46;
-	*(next_1 + item_x + 2) = flow_47 / weight_47;
-	*(next_1 + item_x + 3) = flow_48 / weight_48;
+	next_1[item_x] = f_div(flow_45, weight_45);
+	*(next_1 + item_x + 1) = f_div(flow_46, weight_46);
+	*(next_1 + item_x + 2) = f_div(flow_47, weight_47);
+	*(next_1 + item_x + 3) = f_div(flow_48, weight_48);
 	goto done;
 b4:;
 	int end_1 = min((int)v_2, (int)(item_x + 4));
@@ -34099,7 +34184,7 @@ b12:;
 	// studied.go:254
 	float v_177 = conductivity_1[x_1];
 	float v_178 = *(conductivity_1 + x_1 + (-1));
-	float v_179 = (v_177 + v_178) / 2.0f;
+	float v_179 = (v_177 + v_178) * 0.5f;
 	// studied.go:255
 	float v_180 = *(head_1 + x_1 + (-1));
 	float flow_49 = 0.0f + (v_179 * v_180);
@@ -34108,7 +34193,7 @@ b12:;
 	// studied.go:254
 	float v_181 = conductivity_1[x_1];
 	float v_182 = *(conductivity_1 + x_1 + 1);
-	float v_183 = (v_181 + v_182) / 2.0f;
+	float v_183 = (v_181 + v_182) * 0.5f;
 	// studied.go:255
 	float v_184 = *(head_1 + x_1 + 1);
 	float flow_50 = flow_49 + (v_183 * v_184);
@@ -34118,7 +34203,7 @@ b12:;
 	float v_185 = conductivity_1[x_1];
 	int v_186 = x_1 + v_176;
 	float v_187 = conductivity_1[v_186];
-	float v_188 = (v_185 + v_187) / 2.0f;
+	float v_188 = (v_185 + v_187) * 0.5f;
 	// studied.go:255
 	float v_189 = head_1[v_186];
 	float flow_51 = flow_50 + (v_188 * v_189);
@@ -34128,7 +34213,7 @@ b12:;
 	float v_190 = conductivity_1[x_1];
 	int v_191 = v_3 + x_1;
 	float v_192 = conductivity_1[v_191];
-	float v_193 = (v_190 + v_192) / 2.0f;
+	float v_193 = (v_190 + v_192) * 0.5f;
 	// studied.go:255
 	float v_194 = head_1[v_191];
 	float flow_52 = flow_51 + (v_193 * v_194);
@@ -34138,7 +34223,7 @@ b12:;
 	float v_195 = conductivity_1[x_1];
 	int v_196 = x_1 + (v_24 * v_176);
 	float v_197 = conductivity_1[v_196];
-	float v_198 = (v_195 + v_197) / 2.0f;
+	float v_198 = (v_195 + v_197) * 0.5f;
 	// studied.go:255
 	float v_199 = head_1[v_196];
 	float flow_53 = flow_52 + (v_198 * v_199);
@@ -34148,21 +34233,21 @@ b12:;
 	float v_200 = conductivity_1[x_1];
 	int v_201 = x_1 + v_173;
 	float v_202 = conductivity_1[v_201];
-	float v_203 = (v_200 + v_202) / 2.0f;
+	float v_203 = (v_200 + v_202) * 0.5f;
 	// studied.go:255
 	float v_204 = head_1[v_201];
 	float flow_54 = flow_53 + (v_203 * v_204);
 	// studied.go:256
 	float weight_54 = weight_53 + v_203;
 	// studied.go:258
-	next_1[x_1] = flow_54 / weight_54;
+	next_1[x_1] = f_div(flow_54, weight_54);
 b13:;
 	int v_205 = x_1 + 1;
 	if (v_205 < end_1) { x_1 = v_205; goto b5; }
 done:;
 }
 
-//gokernel:code k_seep_fast
+//gokernel:code k_seep_fast f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of seep.
@@ -34221,7 +34306,7 @@ b7:;
 	// studied.go:254
 	float v_13 = conductivity_1[item_x];
 	float v_14 = *(conductivity_1 + item_x + (-1));
-	float v_15 = (v_13 + v_14) / 2.0f;
+	float v_15 = (v_13 + v_14) * 0.5f;
 	// studied.go:255
 	float v_16 = *(head_1 + item_x + (-1));
 	float flow_1 = 0.0f + (v_15 * v_16);
@@ -34230,7 +34315,7 @@ b7:;
 	// studied.go:254
 	float v_17 = conductivity_1[item_x];
 	float v_18 = *(conductivity_1 + item_x + 1);
-	float v_19 = (v_17 + v_18) / 2.0f;
+	float v_19 = (v_17 + v_18) * 0.5f;
 	// studied.go:255
 	float v_20 = *(head_1 + item_x + 1);
 	float flow_2 = flow_1 + (v_19 * v_20);
@@ -34240,7 +34325,7 @@ b7:;
 	float v_21 = conductivity_1[item_x];
 	int v_22 = v_12 + item_x;
 	float v_23 = conductivity_1[v_22];
-	float v_24 = (v_21 + v_23) / 2.0f;
+	float v_24 = (v_21 + v_23) * 0.5f;
 	// studied.go:255
 	float v_25 = head_1[v_22];
 	float flow_3 = flow_2 + (v_24 * v_25);
@@ -34250,7 +34335,7 @@ b7:;
 	float v_26 = conductivity_1[item_x];
 	int v_27 = v_1 + item_x;
 	float v_28 = conductivity_1[v_27];
-	float v_29 = (v_26 + v_28) / 2.0f;
+	float v_29 = (v_26 + v_28) * 0.5f;
 	// studied.go:255
 	float v_30 = head_1[v_27];
 	float flow_4 = flow_3 + (v_29 * v_30);
@@ -34260,7 +34345,7 @@ b7:;
 	float v_31 = conductivity_1[item_x];
 	int v_32 = (v_6 * v_12) + item_x;
 	float v_33 = conductivity_1[v_32];
-	float v_34 = (v_31 + v_33) / 2.0f;
+	float v_34 = (v_31 + v_33) * 0.5f;
 	// studied.go:255
 	float v_35 = head_1[v_32];
 	float flow_5 = flow_4 + (v_34 * v_35);
@@ -34270,18 +34355,18 @@ b7:;
 	float v_36 = conductivity_1[item_x];
 	int v_37 = v_9 + item_x;
 	float v_38 = conductivity_1[v_37];
-	float v_39 = (v_36 + v_38) / 2.0f;
+	float v_39 = (v_36 + v_38) * 0.5f;
 	// studied.go:255
 	float v_40 = head_1[v_37];
 	float flow_6 = flow_5 + (v_39 * v_40);
 	// studied.go:256
 	float weight_6 = weight_5 + v_39;
 	// studied.go:258
-	next_1[item_x] = flow_6 / weight_6;
+	next_1[item_x] = f_div(flow_6, weight_6);
 b8:;
 }
 
-//gokernel:code k_seep_general go_rem_long go_div_long go_claim
+//gokernel:code k_seep_general go_rem_long go_div_long f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of seep.
@@ -34349,7 +34434,7 @@ b7:;
 	ulong v_12 = (ulong)v_11;
 	if (!(v_12 < v_9)) { fault_site = 3; fault_a = v_11; fault_b = len_conductivity_1; goto done; }
 	float v_13 = *(conductivity_1 + item_x + (-1));
-	float v_14 = (v_10 + v_13) / 2.0f;
+	float v_14 = (v_10 + v_13) * 0.5f;
 	// studied.go:255
 	ulong v_15 = (ulong)len_head_1;
 	if (!(v_12 < v_15)) { fault_site = 4; fault_a = v_11; fault_b = len_head_1; goto done; }
@@ -34363,7 +34448,7 @@ b7:;
 	ulong v_19 = (ulong)v_18;
 	if (!(v_19 < v_9)) { fault_site = 3; fault_a = v_18; fault_b = len_conductivity_1; goto done; }
 	float v_20 = *(conductivity_1 + item_x + 1);
-	float v_21 = (v_17 + v_20) / 2.0f;
+	float v_21 = (v_17 + v_20) * 0.5f;
 	// studied.go:255
 	if (!(v_19 < v_15)) { fault_site = 4; fault_a = v_18; fault_b = len_head_1; goto done; }
 	float v_22 = *(head_1 + item_x + 1);
@@ -34376,7 +34461,7 @@ b7:;
 	ulong v_25 = (ulong)v_24;
 	if (!(v_25 < v_9)) { fault_site = 3; fault_a = v_24; fault_b = len_conductivity_1; goto done; }
 	float v_26 = conductivity_1[v_24];
-	float v_27 = (v_23 + v_26) / 2.0f;
+	float v_27 = (v_23 + v_26) * 0.5f;
 	// studied.go:255
 	if (!(v_25 < v_15)) { fault_site = 4; fault_a = v_24; fault_b = len_head_1; goto done; }
 	float v_28 = head_1[v_24];
@@ -34389,7 +34474,7 @@ b7:;
 	ulong v_31 = (ulong)v_30;
 	if (!(v_31 < v_9)) { fault_site = 3; fault_a = v_30; fault_b = len_conductivity_1; goto done; }
 	float v_32 = conductivity_1[v_30];
-	float v_33 = (v_29 + v_32) / 2.0f;
+	float v_33 = (v_29 + v_32) * 0.5f;
 	// studied.go:255
 	if (!(v_31 < v_15)) { fault_site = 4; fault_a = v_30; fault_b = len_head_1; goto done; }
 	float v_34 = head_1[v_30];
@@ -34402,7 +34487,7 @@ b7:;
 	ulong v_37 = (ulong)v_36;
 	if (!(v_37 < v_9)) { fault_site = 3; fault_a = v_36; fault_b = len_conductivity_1; goto done; }
 	float v_38 = conductivity_1[v_36];
-	float v_39 = (v_35 + v_38) / 2.0f;
+	float v_39 = (v_35 + v_38) * 0.5f;
 	// studied.go:255
 	if (!(v_37 < v_15)) { fault_site = 4; fault_a = v_36; fault_b = len_head_1; goto done; }
 	float v_40 = head_1[v_36];
@@ -34415,7 +34500,7 @@ b7:;
 	ulong v_43 = (ulong)v_42;
 	if (!(v_43 < v_9)) { fault_site = 3; fault_a = v_42; fault_b = len_conductivity_1; goto done; }
 	float v_44 = conductivity_1[v_42];
-	float v_45 = (v_41 + v_44) / 2.0f;
+	float v_45 = (v_41 + v_44) * 0.5f;
 	// studied.go:255
 	if (!(v_43 < v_15)) { fault_site = 4; fault_a = v_42; fault_b = len_head_1; goto done; }
 	float v_46 = head_1[v_42];
@@ -34424,13 +34509,13 @@ b7:;
 	float weight_6 = weight_5 + v_45;
 	// studied.go:258
 	if (!(v_8 < ((ulong)len_next_1))) { fault_site = 5; fault_a = item_x; fault_b = len_next_1; goto done; }
-	next_1[item_x] = flow_6 / weight_6;
+	next_1[item_x] = f_div(flow_6, weight_6);
 b8:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_search f99d10fd name=search module=github.com/gokernel/gokernel
+//gokernel:kernel k_search 1de3e6e2 name=search module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=scores
 //		link path=1 to=embeddings
@@ -34493,6 +34578,7 @@ done:;
 //		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=len(query) size=8
+//		param launch size=4
 //		param buffer of=embeddings
 //		param offset of=embeddings size=8
 //		param buffer of=query
@@ -34597,7 +34683,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=scores count=grid.x
 
-//gokernel:code k_search_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_search_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of search.
@@ -34607,6 +34693,7 @@ kernel void k_search_split(
 	int scale,
 	long size_x,
 	long len_query_1,
+	uint launch,
 	global const uchar* restrict embeddings_1buffer,
 	ulong embeddings_1offset,
 	global const uchar* restrict query_1buffer,
@@ -34652,7 +34739,7 @@ kernel void k_search_split(
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_24)) goto b16;
+	if (!(go_unknown_int(v_1) < v_24)) goto b16;
 	go_rejoin;
 	int v_27 = min((int)v_25, (int)(max((int)(v_26 - v_1), (int)0)));
 	int v_28 = v_1 + v_27;
@@ -34662,13 +34749,13 @@ b1:;
 	int v_32 = v_12 * 8;
 	v_3 = v_31;
 b3:;
-	if (!(v_3 < v_29)) goto b7;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b7;
 	// tuned.go:15
 	float4 v_33 = go_load_float4(embeddings_1 + v_23 + v_3, 4);
 	float4 v_34 = go_load_float4(query_1 + v_3, 4);
 	int v_35 = v_30 + v_3;
 	int v_36 = min((int)v_35, (int)(v_29 + (-4)));
-	bool v_37 = v_35 < v_29;
+	bool v_37 = go_unknown_int(v_35) < go_unknown_int(v_29);
 	int v_38 = v_37 ? 4 : 0;
 	float4 v_39 = go_load_float4(embeddings_1 + v_23 + v_36, v_38);
 	float v_40 = v_39.s0;
@@ -34692,7 +34779,7 @@ b7:;
 	int v_51 = v_13 + v_29;
 	v_4 = v_51;
 b8:;
-	if (!(v_4 < v_28)) goto b10;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b10;
 	float v_52 = *(embeddings_1 + v_23 + v_4);
 	float v_53 = query_1[v_4];
 	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_25 + 4)))) = v_52 * v_53;
@@ -34710,9 +34797,9 @@ b11:;
 	if (!(v_5 < v_56)) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_57 = v_5 + (v_11 * (v_25 + 4));
 	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_57);
-	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_57 + 4);
-	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_57 + 8);
-	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_57 + 12);
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 4));
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 8));
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 12));
 	float v_62 = (((v_6 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
 	float v_63 = (((v_62 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
 	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
@@ -35222,7 +35309,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_matVec 47336a6c name=matVec module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_matVec f93b5dde name=matVec module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=weights
@@ -35275,6 +35362,7 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=len(in) size=8
+//		param launch size=4
 //		param buffer of=in
 //		param offset of=in size=8
 //		param buffer of=weights
@@ -35386,7 +35474,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code k_matVec_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_matVec_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of matVec.
@@ -35399,6 +35487,7 @@ kernel void k_matVec_split(
 	int pass,
 	long size_y,
 	long len_in_1,
+	uint launch,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	global const uchar* restrict weights_1buffer,
@@ -35469,7 +35558,7 @@ b2:;
 	v_1 = v_40;
 	v_2 = v_31;
 b3:;
-	if (!(v_1 < v_38)) goto b7;
+	if (!(go_unknown_int(v_1) < v_38)) goto b7;
 	// tuned.go:29
 	float4 v_42 = go_load_float4(in_1 + v_1, 4);
 	// tuned.go:30
@@ -35477,7 +35566,7 @@ b3:;
 	float4 v_44 = go_load_float4(weights_1 + (v_1 + v_43), 4);
 	int v_45 = v_39 + v_1;
 	int v_46 = min((int)v_45, (int)(v_38 + (-4)));
-	bool v_47 = v_45 < v_38;
+	bool v_47 = go_unknown_int(v_45) < v_38;
 	// tuned.go:29
 	int v_48 = v_47 ? 4 : 0;
 	float4 v_49 = go_load_float4(in_1 + v_46, v_48);
@@ -35506,7 +35595,7 @@ b7:;
 	v_4 = v_63;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_35)) goto b10;
+	if (!(go_unknown_int(v_4) < v_35)) goto b10;
 	// tuned.go:29
 	float v_64 = in_1[v_4];
 	// tuned.go:30
@@ -35521,7 +35610,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_68)) goto b13;
+	if (!(go_unknown_int(v_6) < v_68)) goto b13;
 	int v_69 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	float v_70 = *(partials_1 + (long)(v_13 + (v_6 + v_69)) * 2);
 	float v_71 = v_7 + v_70;
@@ -35539,7 +35628,7 @@ b13:;
 	v_8 = v_74;
 	v_9 = v_7;
 b15:;
-	if (!(v_8 < 256)) goto b17;
+	if (!(go_unknown_int(v_8) < 256)) goto b17;
 	float v_75 = parts_1[v_8];
 	float v_76 = v_9 + v_75;
 	int v_77 = v_73 + v_8;
@@ -36085,7 +36174,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_softmax 67b3cf00 name=softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_softmax 0fb8412d name=softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=probabilities
 //		link path=1 to=logits
@@ -36104,6 +36193,7 @@ done:;
 //	site tuned.go line=38 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site tuned.go line=39 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=tuned.go lines=50 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = mul %1 classes
 //	step %3 = sub len(logits) %2
@@ -36245,7 +36335,7 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_softmax_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4
+//gokernel:code k_softmax_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of softmax.
@@ -36324,10 +36414,10 @@ kernel void k_softmax_split(
 	v_1 = v_44;
 	v_2 = v_38;
 b2:;
-	if (!(v_1 < v_42)) goto b6;
+	if (!(go_unknown_int(v_1) < v_42)) goto b6;
 	float4 v_46 = go_load_float4(logits_1 + v_37 + v_1, 4);
 	int v_47 = v_43 + v_1;
-	bool v_48 = v_47 < v_42;
+	bool v_48 = go_unknown_int(v_47) < v_42;
 	float4 v_49 = go_load_float4(logits_1 + v_37 + (min((int)v_47, (int)(v_42 + (-4)))), v_48 ? 4 : 0);
 	float v_50 = v_49.s0;
 	float v_51 = v_49.s1;
@@ -36347,7 +36437,7 @@ b6:;
 	v_4 = v_57;
 	v_5 = v_2;
 b7:;
-	if (!(v_4 < v_41)) goto b9;
+	if (!(go_unknown_int(v_4) < v_41)) goto b9;
 	float v_58 = *(logits_1 + v_37 + v_4);
 	float v_59 = go_max_float(v_5, v_58);
 	int v_60 = v_27 + v_4;
@@ -36364,7 +36454,7 @@ b9:;
 	v_6 = v_62;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < 256)) goto b13;
+	if (!(go_unknown_int(v_6) < 256)) goto b13;
 	float v_63 = parts_1[v_6];
 	float v_64 = go_max_float(v_7, v_63);
 	int v_65 = v_61 + v_6;
@@ -36402,7 +36492,7 @@ b18:;
 	v_11 = 0;
 	v_12 = 0.0f;
 b20:;
-	if (!(v_11 < v_71)) goto b35;
+	if (!(go_unknown_int(v_11) < v_71)) goto b35;
 	go_rejoin;
 	int v_74 = min((int)v_72, (int)(max((int)(v_73 - v_11), (int)0)));
 	int v_75 = v_11 + v_74;
@@ -36411,11 +36501,11 @@ b20:;
 	int v_78 = v_11 + (v_28 * 4);
 	v_13 = v_78;
 b22:;
-	if (!(v_13 < v_76)) goto b26;
+	if (!(go_unknown_int(v_13) < go_unknown_int(v_76))) goto b26;
 	// tuned.go:45
 	float4 v_79 = go_load_float4(logits_1 + v_37 + v_13, 4);
 	int v_80 = v_77 + v_13;
-	bool v_81 = v_80 < v_76;
+	bool v_81 = go_unknown_int(v_80) < go_unknown_int(v_76);
 	float4 v_82 = go_load_float4(logits_1 + v_37 + (min((int)v_80, (int)(v_76 + (-4)))), v_81 ? 4 : 0);
 	float v_83 = v_82.s0;
 	float v_84 = v_82.s1;
@@ -36454,7 +36544,7 @@ b26:;
 	int v_105 = v_28 + v_76;
 	v_14 = v_105;
 b27:;
-	if (!(v_14 < v_75)) goto b29;
+	if (!(go_unknown_int(v_14) < go_unknown_int(v_75))) goto b29;
 	// tuned.go:45
 	float v_106 = *(logits_1 + v_37 + v_14);
 	float v_107 = v_106 - largest_1;
@@ -36477,9 +36567,9 @@ b30:;
 	if (!(v_15 < v_111)) { v_17 = v_15; v_18 = v_16; goto b32; }
 	int v_112 = v_15 + (v_26 * (v_72 + 4));
 	float4 v_113 = *(local go_aliased_float4*)(terms_1 + v_112);
-	float4 v_114 = *(local go_aliased_float4*)(terms_1 + v_112 + 4);
-	float4 v_115 = *(local go_aliased_float4*)(terms_1 + v_112 + 8);
-	float4 v_116 = *(local go_aliased_float4*)(terms_1 + v_112 + 12);
+	float4 v_114 = *(local go_aliased_float4*)(terms_1 + ((long)v_112 + 4));
+	float4 v_115 = *(local go_aliased_float4*)(terms_1 + ((long)v_112 + 8));
+	float4 v_116 = *(local go_aliased_float4*)(terms_1 + ((long)v_112 + 12));
 	float v_117 = (((v_16 + v_113.s0) + v_113.s1) + v_113.s2) + v_113.s3;
 	float v_118 = (((v_117 + v_114.s0) + v_114.s1) + v_114.s2) + v_114.s3;
 	float v_119 = (((v_118 + v_115.s0) + v_115.s1) + v_115.s2) + v_115.s3;
@@ -36531,18 +36621,18 @@ b42:;
 	int v_134 = v_27 * 8;
 	v_21 = v_133;
 b43:;
-	if (!(v_21 < v_131)) goto b47;
+	if (!(go_unknown_int(v_21) < v_131)) goto b47;
 	float4 v_135 = go_load_float4(probabilities_1 + v_37 + v_21, 4);
 	int v_136 = v_132 + v_21;
-	bool v_137 = v_136 < v_131;
+	bool v_137 = go_unknown_int(v_136) < v_131;
 	float4 v_138 = go_load_float4(probabilities_1 + v_37 + (min((int)v_136, (int)(v_131 + (-4)))), v_137 ? 4 : 0);
 	float v_139 = v_138.s0;
 	float v_140 = v_138.s1;
 	float v_141 = v_138.s2;
 	float v_142 = v_138.s3;
-	go_store_float4(probabilities_1 + v_37 + v_21, 4, (float4)((v_135.s0 / total_1), (v_135.s1 / total_1), (v_135.s2 / total_1), (v_135.s3 / total_1)));
+	go_store_float4(probabilities_1 + v_37 + v_21, 4, (float4)((f_div(v_135.s0, total_1)), (f_div(v_135.s1, total_1)), (f_div(v_135.s2, total_1)), (f_div(v_135.s3, total_1))));
 	if (!v_137) goto b46;
-	go_store_float4(probabilities_1 + v_37 + v_136, 4, (float4)((v_139 / total_1), (v_140 / total_1), (v_141 / total_1), (v_142 / total_1)));
+	go_store_float4(probabilities_1 + v_37 + v_136, 4, (float4)((f_div(v_139, total_1)), (f_div(v_140, total_1)), (f_div(v_141, total_1)), (f_div(v_142, total_1))));
 b46:;
 	int v_143 = v_134 + v_21;
 	v_21 = v_143;
@@ -36552,17 +36642,17 @@ b47:;
 	int v_145 = v_128 + v_20;
 	v_22 = v_144;
 b48:;
-	if (!(v_22 < v_145)) goto b50;
-	int v_146 = (v_22 < v_128) ? v_22 : (v_22 - v_128);
+	if (!(go_unknown_int(v_22) < v_145)) goto b50;
+	int v_146 = (go_unknown_int(v_22) < v_128) ? v_22 : (v_22 - v_128);
 	float v_147 = *(probabilities_1 + v_37 + v_146);
-	*(probabilities_1 + v_37 + v_146) = v_147 / total_1;
+	*(probabilities_1 + v_37 + v_146) = f_div(v_147, total_1);
 	int v_148 = v_27 + v_22;
 	v_22 = v_148;
 	goto b48;
 b50:;
 }
 
-//gokernel:code k_softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4
+//gokernel:code k_softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of softmax.
@@ -37006,7 +37096,7 @@ b35:;
 	float v_255 = *(probabilities_1 + v_32 + v_21);
 	v_22 = v_255;
 b38:;
-	float v_256 = v_22 / total_1;
+	float v_256 = f_div(v_22, total_1);
 	if (!v_30) goto b40;
 	*(probabilities_1 + v_32 + v_21) = v_256;
 b40:;
@@ -37149,7 +37239,7 @@ b45:;
 	int v_365 = (v_24 - v_361) + (local_x * 36);
 	float4 v_366 = *(local go_aliased_float4*)(tile_1 + v_365);
 	int v_367 = v_24 + 4;
-	*(local go_aliased_float4*)(tile_1 + v_365) = (float4)((v_366.s0 / total_1), (v_366.s1 / total_1), (v_366.s2 / total_1), (v_366.s3 / total_1));
+	*(local go_aliased_float4*)(tile_1 + v_365) = (float4)((f_div(v_366.s0, total_1)), (f_div(v_366.s1, total_1)), (f_div(v_366.s2, total_1)), (f_div(v_366.s3, total_1)));
 	v_24 = v_367;
 	goto b45;
 b47:;
@@ -37157,7 +37247,7 @@ b47:;
 	int v_368 = (v_25 - v_361) + (local_x * 36);
 	float v_369 = tile_1[v_368];
 	int v_370 = v_25 + 1;
-	tile_1[v_368] = v_369 / total_1;
+	tile_1[v_368] = f_div(v_369, total_1);
 	v_25 = v_370;
 	goto b47;
 b49:;
@@ -37206,7 +37296,7 @@ b53:;
 	go_rejoin;
 }
 
-//gokernel:code k_softmax_fast go_aliased_float4 go_max_float go_unknown_float
+//gokernel:code k_softmax_fast go_aliased_float4 go_max_float go_unknown_float f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of softmax.
@@ -37298,7 +37388,7 @@ b8:;
 b9:;
 	// tuned.go:50
 	float v_17 = *(probabilities_1 + v_2 + rangeint_iter_4);
-	*(probabilities_1 + v_2 + rangeint_iter_4) = v_17 / total_2;
+	*(probabilities_1 + v_2 + rangeint_iter_4) = f_div(v_17, total_2);
 	int v_18 = rangeint_iter_4 + 1;
 	if (v_18 < v_1) { rangeint_iter_4 = v_18; goto b9; }
 b10:;
@@ -37359,14 +37449,14 @@ b18:;
 b19:;
 	// tuned.go:50
 	float v_38 = *(probabilities_1 + v_20 + rangeint_iter_8);
-	*(probabilities_1 + v_20 + rangeint_iter_8) = v_38 / total_4;
+	*(probabilities_1 + v_20 + rangeint_iter_8) = f_div(v_38, total_4);
 	int v_39 = rangeint_iter_8 + 1;
 	if (v_39 < v_19) { rangeint_iter_8 = v_39; goto b19; }
 b20:;
 done:;
 }
 
-//gokernel:code k_softmax_general go_max_float go_unknown_float go_claim
+//gokernel:code k_softmax_general go_max_float go_unknown_float f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of softmax.
@@ -37449,7 +37539,7 @@ b4:;
 b5:;
 	// tuned.go:50
 	float v_16 = *(probabilities_1 + v_1 + rangeint_iter_3);
-	*(probabilities_1 + v_1 + rangeint_iter_3) = v_16 / total_2;
+	*(probabilities_1 + v_1 + rangeint_iter_3) = f_div(v_16, total_2);
 	long v_17 = rangeint_iter_3 + 1L;
 	if (v_17 < classes_1) { rangeint_iter_3 = v_17; goto b5; }
 b6:;
@@ -37457,7 +37547,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_layerNorm be72b810 name=layerNorm module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_layerNorm 7842ba2e name=layerNorm module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -37561,12 +37651,12 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=len(weights) size=8
+//		param launch size=4
 //		param buffer of=in
 //		param offset of=in size=8
 //		param origin of=z size=4
 //		param origin of=y size=4
 //		param partials
-//		param launch size=4
 //		param buffer of=weights
 //		param offset of=weights size=8
 //		param buffer of=out
@@ -37679,7 +37769,7 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_layerNorm_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float go_store_float4
+//gokernel:code k_layerNorm_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_unknown_float go_store_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of layerNorm.
@@ -37692,12 +37782,12 @@ kernel void k_layerNorm_split(
 	int pass,
 	long size_y,
 	long len_weights_1,
+	uint launch,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	int origin_z,
 	int origin_y,
 	global uchar* partials,
-	uint launch,
 	global const uchar* restrict weights_1buffer,
 	ulong weights_1offset,
 	global uchar* out_1buffer,
@@ -37780,11 +37870,11 @@ b2:;
 	v_1 = v_53;
 	v_2 = v_44;
 b3:;
-	if (!(v_1 < v_51)) goto b7;
+	if (!(go_unknown_int(v_1) < v_51)) goto b7;
 	// tuned.go:60
 	float4 v_55 = go_load_float4(in_1 + v_42 + v_1, 4);
 	int v_56 = v_52 + v_1;
-	bool v_57 = v_56 < v_51;
+	bool v_57 = go_unknown_int(v_56) < v_51;
 	float4 v_58 = go_load_float4(in_1 + v_42 + (min((int)v_56, (int)(v_51 + (-4)))), v_57 ? 4 : 0);
 	float v_59 = v_58.s0;
 	float v_60 = v_58.s1;
@@ -37807,7 +37897,7 @@ b7:;
 	v_4 = v_66;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_48)) goto b10;
+	if (!(go_unknown_int(v_4) < v_48)) goto b10;
 	// tuned.go:60
 	float v_67 = *(in_1 + v_42 + v_4);
 	// tuned.go:61
@@ -37821,7 +37911,7 @@ b10:;
 	v_6 = v_28;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_70)) goto b13;
+	if (!(go_unknown_int(v_6) < v_70)) goto b13;
 	int v_71 = (group_x + (((group_z * v_39) + group_y) * (v_31 * v_34))) - v_35;
 	float v_72 = *(partials_1 + (long)((v_26 + (v_6 + v_71)) * 2) * 2);
 	float v_73 = v_7 + v_72;
@@ -37840,7 +37930,7 @@ b13:;
 	v_8 = v_77;
 	v_9 = v_7;
 b15:;
-	if (!(v_8 < 256)) goto b17;
+	if (!(go_unknown_int(v_8) < 256)) goto b17;
 	float v_78 = parts_1[v_8];
 	float v_79 = v_9 + v_78;
 	int v_80 = v_75 + v_8;
@@ -37893,11 +37983,11 @@ b29:;
 	v_11 = v_53;
 	v_12 = v_88;
 b30:;
-	if (!(v_11 < v_92)) goto b34;
+	if (!(go_unknown_int(v_11) < v_92)) goto b34;
 	// tuned.go:65
 	float4 v_93 = go_load_float4(in_1 + v_42 + v_11, 4);
 	int v_94 = v_52 + v_11;
-	bool v_95 = v_94 < v_92;
+	bool v_95 = go_unknown_int(v_94) < v_92;
 	float4 v_96 = go_load_float4(in_1 + v_42 + (min((int)v_94, (int)(v_92 + (-4)))), v_95 ? 4 : 0);
 	float v_97 = v_96.s0;
 	float v_98 = v_96.s1;
@@ -37930,7 +38020,7 @@ b34:;
 	v_14 = v_112;
 	v_15 = v_12;
 b35:;
-	if (!(v_14 < v_91)) goto b37;
+	if (!(go_unknown_int(v_14) < v_91)) goto b37;
 	// tuned.go:65
 	float v_113 = *(in_1 + v_42 + v_14);
 	// tuned.go:66
@@ -37946,7 +38036,7 @@ b37:;
 	v_16 = v_28;
 	v_17 = v_15;
 b38:;
-	if (!(v_16 < v_117)) goto b40;
+	if (!(go_unknown_int(v_16) < v_117)) goto b40;
 	int v_118 = (group_x + ((group_y + (group_z * v_39)) * (v_31 * v_34))) - v_35;
 	float v_119 = *(partials_1 + (long)((v_26 + (v_16 + v_118)) * 2) * 2 + 2);
 	float v_120 = v_17 + v_119;
@@ -37965,7 +38055,7 @@ b40:;
 	v_18 = v_122;
 	v_19 = v_17;
 b42:;
-	if (!(v_18 < 256)) goto b44;
+	if (!(go_unknown_int(v_18) < 256)) goto b44;
 	float v_123 = parts_1[v_18];
 	float v_124 = v_19 + v_123;
 	int v_125 = v_75 + v_18;
@@ -38000,7 +38090,7 @@ b51:;
 b52:;
 	// tuned.go:69
 	float v_131 = (squares_1 / v_41) + (1e-05f);
-	float v_132 = (float)((sizeof(go_unknown_float(v_131)) == 4 ? native_sqrt((float)go_unknown_float(v_131)) : sqrt(go_unknown_float(v_131))));
+	float v_132 = (float)(native_sqrt(go_unknown_float(v_131)));
 	bool v_133 = pass == 2;
 	if (!(v_36 | (pass < 2))) goto b54;
 	goto b67;
@@ -38016,14 +38106,14 @@ b56:;
 	int v_138 = v_53 + v_21;
 	v_22 = v_138;
 b57:;
-	if (!(v_22 < v_137)) goto b61;
+	if (!(go_unknown_int(v_22) < v_137)) goto b61;
 	// tuned.go:70
 	float4 v_139 = go_load_float4(weights_1 + v_22, 4);
 	// tuned.go:71
 	float4 v_140 = go_load_float4(in_1 + v_42 + v_22, 4);
 	int v_141 = v_52 + v_22;
 	int v_142 = min((int)v_141, (int)(v_137 + (-4)));
-	bool v_143 = v_141 < v_137;
+	bool v_143 = go_unknown_int(v_141) < v_137;
 	// tuned.go:70
 	int v_144 = v_143 ? 4 : 0;
 	float4 v_145 = go_load_float4(weights_1 + v_142, v_144);
@@ -38049,8 +38139,8 @@ b61:;
 	int v_157 = v_134 + v_21;
 	v_23 = v_156;
 b62:;
-	if (!(v_23 < v_157)) goto b64;
-	int v_158 = (v_23 < v_134) ? v_23 : (v_23 - v_134);
+	if (!(go_unknown_int(v_23) < v_157)) goto b64;
+	int v_158 = (go_unknown_int(v_23) < v_134) ? v_23 : (v_23 - v_134);
 	// tuned.go:70
 	float v_159 = weights_1[v_158];
 	// tuned.go:71
@@ -38331,7 +38421,7 @@ b17:;
 b18:;
 	// tuned.go:69
 	float v_157 = (squares_1 / v_20) + (1e-05f);
-	float v_158 = (float)((sizeof(go_unknown_float(v_157)) == 4 ? native_sqrt((float)go_unknown_float(v_157)) : sqrt(go_unknown_float(v_157))));
+	float v_158 = (float)(native_sqrt(go_unknown_float(v_157)));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_13 = v_22;
 b19:;
@@ -38682,8 +38772,8 @@ b11:;
 	// tuned.go:69
 	float v_52 = (squares_3 / v_23) + (1e-05f);
 	float v_53 = (squares_4 / v_23) + (1e-05f);
-	float v_54 = (float)((sizeof(go_unknown_float(v_52)) == 4 ? native_sqrt((float)go_unknown_float(v_52)) : sqrt(go_unknown_float(v_52))));
-	float v_55 = (float)((sizeof(go_unknown_float(v_53)) == 4 ? native_sqrt((float)go_unknown_float(v_53)) : sqrt(go_unknown_float(v_53))));
+	float v_54 = (float)(native_sqrt(go_unknown_float(v_52)));
+	float v_55 = (float)(native_sqrt(go_unknown_float(v_53)));
 	rangeindex_5 = -1;
 b12:;
 	int v_56 = rangeindex_5 + 1;
@@ -38797,7 +38887,7 @@ b24:;
 b26:;
 	// tuned.go:69
 	float v_88 = (squares_6 / v_72) + (1e-05f);
-	float v_89 = (float)((sizeof(go_unknown_float(v_88)) == 4 ? native_sqrt((float)go_unknown_float(v_88)) : sqrt(go_unknown_float(v_88))));
+	float v_89 = (float)(native_sqrt(go_unknown_float(v_88)));
 	rangeindex_10 = -1;
 b27:;
 	int v_90 = rangeindex_10 + 1;
@@ -38941,7 +39031,7 @@ b8:;
 b10:;
 	// tuned.go:69
 	float v_29 = (squares_2 / v_13) + (1e-05f);
-	float v_30 = (float)((sizeof(go_unknown_float(v_29)) == 4 ? native_sqrt((float)go_unknown_float(v_29)) : sqrt(go_unknown_float(v_29))));
+	float v_30 = (float)(native_sqrt(go_unknown_float(v_29)));
 	rangeindex_5 = -1;
 b11:;
 	int v_31 = rangeindex_5 + 1;
@@ -39032,7 +39122,7 @@ b4:;
 b6:;
 	// tuned.go:69
 	float v_13 = (squares_1 / v_7) + (1e-05f);
-	float v_14 = (float)((sizeof(go_unknown_float(v_13)) == 4 ? native_sqrt((float)go_unknown_float(v_13)) : sqrt(go_unknown_float(v_13))));
+	float v_14 = (float)(native_sqrt(go_unknown_float(v_13)));
 	rangeindex_3 = -1L;
 b7:;
 	long v_15 = rangeindex_3 + 1L;
@@ -39051,7 +39141,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_linear e024d6ba name=linear module=github.com/gokernel/gokernel
+//gokernel:kernel k_linear 8294eb2b name=linear module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -39194,6 +39284,7 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=n size=8
 //		param origin of=y size=4
+//		param launch size=4
 //		param buffer of=in
 //		param offset of=in size=8
 //		param buffer of=weights
@@ -39682,7 +39773,7 @@ b3:;
 	float v_185 = v_183.s1;
 	float v_186 = v_183.s2;
 	float v_187 = v_183.s3;
-	float4 v_188 = *(local go_aliased_float4*)(tile_1 + v_182 + 64);
+	float4 v_188 = *(local go_aliased_float4*)(tile_1 + ((long)v_182 + 64));
 	float v_189 = v_188.s0;
 	float v_190 = v_188.s1;
 	float v_191 = v_188.s2;
@@ -39693,7 +39784,7 @@ b3:;
 	float v_196 = v_194.s1;
 	float v_197 = v_194.s2;
 	float v_198 = v_194.s3;
-	float4 v_199 = *(local go_aliased_float4*)(tile_2 + v_193 + 64);
+	float4 v_199 = *(local go_aliased_float4*)(tile_2 + ((long)v_193 + 64));
 	float v_200 = v_199.s0;
 	float v_201 = v_199.s1;
 	float v_202 = v_199.s2;
@@ -39833,21 +39924,21 @@ b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_269 = v_140 + (v_141 * 528);
 	tile_1[v_269] = v_157;
-	*(tile_1 + v_269 + 132) = v_158;
-	*(tile_1 + v_269 + 264) = v_159;
-	*(tile_1 + v_269 + 396) = v_160;
-	*(tile_1 + v_269 + 64) = v_166;
-	*(tile_1 + v_269 + 196) = v_167;
-	*(tile_1 + v_269 + 328) = v_168;
-	*(tile_1 + v_269 + 460) = v_169;
+	*(tile_1 + ((long)v_269 + 132)) = v_158;
+	*(tile_1 + ((long)v_269 + 264)) = v_159;
+	*(tile_1 + ((long)v_269 + 396)) = v_160;
+	*(tile_1 + ((long)v_269 + 64)) = v_166;
+	*(tile_1 + ((long)v_269 + 196)) = v_167;
+	*(tile_1 + ((long)v_269 + 328)) = v_168;
+	*(tile_1 + ((long)v_269 + 460)) = v_169;
 	tile_2[v_269] = v_171;
-	*(tile_2 + v_269 + 132) = v_172;
-	*(tile_2 + v_269 + 264) = v_173;
-	*(tile_2 + v_269 + 396) = v_174;
-	*(tile_2 + v_269 + 64) = v_176;
-	*(tile_2 + v_269 + 196) = v_177;
-	*(tile_2 + v_269 + 328) = v_178;
-	*(tile_2 + v_269 + 460) = v_179;
+	*(tile_2 + ((long)v_269 + 132)) = v_172;
+	*(tile_2 + ((long)v_269 + 264)) = v_173;
+	*(tile_2 + ((long)v_269 + 396)) = v_174;
+	*(tile_2 + ((long)v_269 + 64)) = v_176;
+	*(tile_2 + ((long)v_269 + 196)) = v_177;
+	*(tile_2 + ((long)v_269 + 328)) = v_178;
+	*(tile_2 + ((long)v_269 + 460)) = v_179;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_149;
 	v_2 = v_67;
@@ -40006,7 +40097,7 @@ b13:;
 b14:;
 }
 
-//gokernel:code k_linear_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_linear_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of linear.
@@ -40017,6 +40108,7 @@ kernel void k_linear_split(
 	long size_x,
 	long n_1,
 	int origin_y,
+	uint launch,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	global const uchar* restrict weights_1buffer,
@@ -40064,7 +40156,7 @@ kernel void k_linear_split(
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_25)) goto b16;
+	if (!(go_unknown_int(v_1) < v_25)) goto b16;
 	go_rejoin;
 	int v_28 = min((int)v_26, (int)(max((int)(v_27 - v_1), (int)0)));
 	int v_29 = v_1 + v_28;
@@ -40074,13 +40166,13 @@ b1:;
 	int v_33 = v_12 * 8;
 	v_3 = v_32;
 b3:;
-	if (!(v_3 < v_30)) goto b7;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_30))) goto b7;
 	// tuned.go:15
 	float4 v_34 = go_load_float4(in_1 + v_23 + v_3, 4);
 	float4 v_35 = go_load_float4(weights_1 + v_24 + v_3, 4);
 	int v_36 = v_31 + v_3;
 	int v_37 = min((int)v_36, (int)(v_30 + (-4)));
-	bool v_38 = v_36 < v_30;
+	bool v_38 = go_unknown_int(v_36) < go_unknown_int(v_30);
 	int v_39 = v_38 ? 4 : 0;
 	float4 v_40 = go_load_float4(in_1 + v_23 + v_37, v_39);
 	float v_41 = v_40.s0;
@@ -40104,7 +40196,7 @@ b7:;
 	int v_52 = v_13 + v_30;
 	v_4 = v_52;
 b8:;
-	if (!(v_4 < v_29)) goto b10;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_29))) goto b10;
 	float v_53 = *(in_1 + v_23 + v_4);
 	float v_54 = *(weights_1 + v_24 + v_4);
 	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_26 + 4)))) = v_53 * v_54;
@@ -40122,9 +40214,9 @@ b11:;
 	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_58 = v_5 + (v_11 * (v_26 + 4));
 	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_58);
-	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_58 + 4);
-	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_58 + 8);
-	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_58 + 12);
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + ((long)v_58 + 4));
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + ((long)v_58 + 8));
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + ((long)v_58 + 12));
 	float v_63 = (((v_6 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
 	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
 	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
@@ -40830,7 +40922,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_product 5284a9be name=product module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_product cb3c4901 name=product module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -40901,7 +40993,12 @@ done:;
 //	step %50 = mul %49 grid.z
 //	step %51 = meet %47 %50
 //	step %52 = sub %51 -131072
-//	step %53 = sub %37 128
+//	step %53 = mul grid.z %39
+//	step %54 = div %53 1024
+//	step %55 = sub %37 %54
+//	step %56 = mul -1 %54
+//	step %57 = add %37 %56
+//	step %58 = meet %55 %57
 //	variant tiled entry=k_product_tiled disjoint only=gpu threads=128 worth=%31,%34,%38 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -40933,7 +41030,7 @@ done:;
 //		require %24 in [-2147483648,2147483647]
 //		require %37 in [0,1073741824]
 //		fill node=c count=%45
-//	variant spread entry=k_product_spread disjoint only=gpu worth=%52,%53 team=256 tile=32,1,1 teams=16 trips=%37 reach=256 passes=2 partials=256 dims=xyz
+//	variant spread entry=k_product_spread disjoint only=gpu worth=%52,%38,%58 team=256 tile=32,1,1 teams=16 trips=%37 reach=256 passes=2 partials=256 dims=xyz
 //+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -40941,6 +41038,7 @@ done:;
 //		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=n size=8
+//		param launch size=4
 //		param origin of=y size=4
 //		param buffer of=a
 //		param offset of=a size=8
@@ -41411,7 +41509,7 @@ b3:;
 	float v_196 = v_194.s1;
 	float v_197 = v_194.s2;
 	float v_198 = v_194.s3;
-	float4 v_199 = *(local go_aliased_float4*)(tile_1 + v_193 + 64);
+	float4 v_199 = *(local go_aliased_float4*)(tile_1 + ((long)v_193 + 64));
 	float v_200 = v_199.s0;
 	float v_201 = v_199.s1;
 	float v_202 = v_199.s2;
@@ -41422,7 +41520,7 @@ b3:;
 	float v_207 = v_205.s1;
 	float v_208 = v_205.s2;
 	float v_209 = v_205.s3;
-	float4 v_210 = *(local go_aliased_float4*)(tile_2 + v_204 + 64);
+	float4 v_210 = *(local go_aliased_float4*)(tile_2 + ((long)v_204 + 64));
 	float v_211 = v_210.s0;
 	float v_212 = v_210.s1;
 	float v_213 = v_210.s2;
@@ -41563,23 +41661,23 @@ b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_280 = v_141 + (v_142 * 528);
 	tile_1[v_280] = v_159;
-	*(tile_1 + v_280 + 132) = v_160;
-	*(tile_1 + v_280 + 264) = v_161;
-	*(tile_1 + v_280 + 396) = v_162;
-	*(tile_1 + v_280 + 64) = v_168;
-	*(tile_1 + v_280 + 196) = v_169;
-	*(tile_1 + v_280 + 328) = v_170;
-	*(tile_1 + v_280 + 460) = v_171;
+	*(tile_1 + ((long)v_280 + 132)) = v_160;
+	*(tile_1 + ((long)v_280 + 264)) = v_161;
+	*(tile_1 + ((long)v_280 + 396)) = v_162;
+	*(tile_1 + ((long)v_280 + 64)) = v_168;
+	*(tile_1 + ((long)v_280 + 196)) = v_169;
+	*(tile_1 + ((long)v_280 + 328)) = v_170;
+	*(tile_1 + ((long)v_280 + 460)) = v_171;
 	int v_281 = v_175 + (v_172 * 132);
 	tile_2[v_281] = v_180;
-	*(tile_2 + v_281 + 4) = v_181;
-	*(tile_2 + v_281 + 8) = v_182;
-	*(tile_2 + v_281 + 12) = v_183;
+	*(tile_2 + ((long)v_281 + 4)) = v_181;
+	*(tile_2 + ((long)v_281 + 8)) = v_182;
+	*(tile_2 + ((long)v_281 + 12)) = v_183;
 	int v_282 = v_175 + (v_184 * 132);
 	tile_2[v_282] = v_187;
-	*(tile_2 + v_282 + 4) = v_188;
-	*(tile_2 + v_282 + 8) = v_189;
-	*(tile_2 + v_282 + 12) = v_190;
+	*(tile_2 + ((long)v_282 + 4)) = v_188;
+	*(tile_2 + ((long)v_282 + 8)) = v_189;
+	*(tile_2 + ((long)v_282 + 12)) = v_190;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_150;
 	v_2 = v_67;
@@ -41737,7 +41835,7 @@ b13:;
 b14:;
 }
 
-//gokernel:code k_product_spread go_gap go_rejoin
+//gokernel:code k_product_spread go_gap go_rejoin go_unknown_int
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of product.
@@ -41749,6 +41847,7 @@ kernel void k_product_spread(
 	int pass,
 	long size_y,
 	long n_1,
+	uint launch,
 	int origin_y,
 	global const uchar* restrict a_1buffer,
 	ulong a_1offset,
@@ -41814,7 +41913,7 @@ b2:;
 	v_1 = v_32;
 	v_2 = v_27;
 b3:;
-	if (!(v_1 < v_35)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(go_unknown_int(v_1) < v_35)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// tuned.go:86
 	int v_37 = v_25 * group_y;
 	float v_38 = *(a_1 + (v_1 + v_37));
@@ -41862,7 +41961,7 @@ b3:;
 	v_2 = v_62;
 	goto b3;
 b5:;
-	if (!(v_3 < v_31)) goto b7;
+	if (!(go_unknown_int(v_3) < v_31)) goto b7;
 	// tuned.go:86
 	float v_64 = *(a_1 + (v_3 + (v_25 * group_y)));
 	float v_65 = *(b_1 + (v_15 + (v_25 * v_3)));
@@ -42827,7 +42926,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums 9f80ad82 name=columnSums module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_columnSums 6cf1dd6e name=columnSums module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=table
@@ -42886,9 +42985,15 @@ done:;
 //	step %41 = add %40 -1
 //	step %42 = max %41 0
 //	step %43 = add %42 1
-//	step %44 = sub %43 128
-//	step %45 = add %43 %18
-//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%38,%44 team=256 tile=32,1,1 teams=16 trips=%43 reach=256 passes=2 partials=256 dims=xyz
+//	step %44 = sub %43 16
+//	step %45 = mul grid.z %31
+//	step %46 = div %45 1024
+//	step %47 = sub %43 %46
+//	step %48 = mul -1 %46
+//	step %49 = add %43 %48
+//	step %50 = meet %47 %49
+//	step %51 = add %43 %18
+//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%38,%44,%50 team=256 tile=32,1,1 teams=16 trips=%43 reach=256 passes=2 partials=256 dims=xyz
 //+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -42897,6 +43002,7 @@ done:;
 //		param value of=grid.y size=8
 //		param value of=len(totals) size=8
 //		param value of=rows size=8
+//		param launch size=4
 //		param buffer of=table
 //		param offset of=table size=8
 //		param origin of=z size=4
@@ -42916,7 +43022,7 @@ done:;
 //		require %27 in [-2147483648,2147483647]
 //		require %29 in [-2147483648,2147483647]
 //		require %30 in [-2147483648,2147483647]
-//		require %45 in [0,1073741824]
+//		require %51 in [0,1073741824]
 //		fill node=totals count=grid.x
 //	variant fast entry=k_columnSums_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=rows size=8
@@ -42956,7 +43062,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=totals count=grid.x
 
-//gokernel:code k_columnSums_spread go_gap go_rejoin
+//gokernel:code k_columnSums_spread go_gap go_rejoin go_unknown_int
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of columnSums.
@@ -42969,6 +43075,7 @@ kernel void k_columnSums_spread(
 	long size_y,
 	long len_totals_1,
 	long rows_1,
+	uint launch,
 	global const uchar* restrict table_1buffer,
 	ulong table_1offset,
 	int origin_z,
@@ -43040,7 +43147,7 @@ b4:;
 	v_1 = v_35;
 	v_2 = v_30;
 b5:;
-	if (!(v_1 < v_38)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (!(go_unknown_int(v_1) < v_38)) { v_3 = v_1; v_4 = v_2; goto b7; }
 	float v_40 = *(table_1 + (v_17 + (v_27 * v_1)));
 	float v_41 = *(table_1 + (v_17 + (v_27 * (v_36 + v_1))));
 	float v_42 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 16)))));
@@ -43066,7 +43173,7 @@ b5:;
 	v_2 = v_59;
 	goto b5;
 b7:;
-	if (!(v_3 < v_34)) goto b9;
+	if (!(go_unknown_int(v_3) < v_34)) goto b9;
 	float v_61 = *(table_1 + (v_17 + (v_27 * v_3)));
 	float v_62 = v_4 + v_61;
 	int v_63 = v_36 + v_3;
@@ -43494,7 +43601,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_filteredTotal 5e67d232 name=filteredTotal module=github.com/gokernel/gokernel
+//gokernel:kernel k_filteredTotal 60943eea name=filteredTotal module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=total
 //		link path=1 to=amounts
@@ -43510,6 +43617,7 @@ done:;
 //	site tuned.go line=108 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=112 message="invalid memory address or nil pointer dereference"
 //	need "64-bit atomics"
+//	?software "64-bit atomics" file=tuned.go lines=112 instead="32 bits"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(amounts) %1
 //	step %3 = sub %2 1
@@ -43557,7 +43665,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_filteredTotal_combined go_aliased_int4 go_load_int4 go_gap go_atomics64
+//gokernel:code k_filteredTotal_combined go_aliased_int4 go_load_int4 go_gap w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of filteredTotal.
@@ -43697,12 +43805,12 @@ b24:;
 b26:;
 	if (!(local_x == 0)) goto b30;
 	if (!((as_ulong(v_7)) != 0UL)) goto b29;
-	(void)(atom_add(total_1, (long)v_7));
+	(void)(w_add_global_long(total_1, (long)v_7));
 b29:;
 b30:;
 }
 
-//gokernel:code k_filteredTotal_fast go_aliased_int go_aliased_long go_atomics64
+//gokernel:code k_filteredTotal_fast go_aliased_int go_aliased_long w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of filteredTotal.
@@ -43727,11 +43835,11 @@ kernel void k_filteredTotal_fast(
 	if (v_1 < threshold_1) goto b2;
 	// tuned.go:112
 	long v_2 = (long)v_1;
-	(void)(atom_add(total_1, (long)v_2));
+	(void)(w_add_global_long(total_1, (long)v_2));
 b2:;
 }
 
-//gokernel:code k_filteredTotal_general go_aliased_int go_aliased_long go_atomics64 go_claim
+//gokernel:code k_filteredTotal_general go_aliased_int go_aliased_long w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of filteredTotal.
@@ -43766,7 +43874,7 @@ kernel void k_filteredTotal_general(
 	// tuned.go:112
 	long v_2 = (long)v_1;
 	if (!has_total_1) { fault_site = 2; goto done; }
-	(void)(atom_add(total_1, (long)v_2));
+	(void)(w_add_global_long(total_1, (long)v_2));
 b2:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
@@ -43894,12 +44002,12 @@ b3:;
 	if (!v_5) goto b5;
 	// tuned.go:128
 	float v_28 = *(records_1 + (long)local_x * 7);
-	float v_29 = *(records_1 + (long)local_x * 7 + 1);
-	float v_30 = *(records_1 + (long)local_x * 7 + 2);
-	float v_31 = *(records_1 + (long)local_x * 7 + 3);
-	float v_32 = *(records_1 + (long)local_x * 7 + 4);
-	float v_33 = *(records_1 + (long)local_x * 7 + 5);
-	float v_34 = *(records_1 + (long)local_x * 7 + 6);
+	float v_29 = *(records_1 + ((long)local_x * 7 + 1));
+	float v_30 = *(records_1 + ((long)local_x * 7 + 2));
+	float v_31 = *(records_1 + ((long)local_x * 7 + 3));
+	float v_32 = *(records_1 + ((long)local_x * 7 + 4));
+	float v_33 = *(records_1 + ((long)local_x * 7 + 5));
+	float v_34 = *(records_1 + ((long)local_x * 7 + 6));
 	// tuned.go:129
 	float v_35 = v_32 - (v_34 * dt_1);
 	// tuned.go:118
@@ -43908,12 +44016,12 @@ b3:;
 	float w_3 = v_33 * dt_1;
 	// tuned.go:131
 	*(records_1 + (long)local_x * 7) = v_28 + w_1;
-	*(records_1 + (long)local_x * 7 + 1) = v_29 + w_2;
-	*(records_1 + (long)local_x * 7 + 2) = v_30 + w_3;
-	*(records_1 + (long)local_x * 7 + 3) = v_31;
-	*(records_1 + (long)local_x * 7 + 4) = v_35;
-	*(records_1 + (long)local_x * 7 + 5) = v_33;
-	*(records_1 + (long)local_x * 7 + 6) = v_34;
+	*(records_1 + ((long)local_x * 7 + 1)) = v_29 + w_2;
+	*(records_1 + ((long)local_x * 7 + 2)) = v_30 + w_3;
+	*(records_1 + ((long)local_x * 7 + 3)) = v_31;
+	*(records_1 + ((long)local_x * 7 + 4)) = v_35;
+	*(records_1 + ((long)local_x * 7 + 5)) = v_33;
+	*(records_1 + ((long)local_x * 7 + 6)) = v_34;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -44676,7 +44784,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_nearest 14286d43 name=nearest module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_nearest 53eb0b7b name=nearest module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=distances
 //		link path=1 to=points
@@ -44833,6 +44941,7 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=dimensions size=8
 //		param value of=count size=8
+//		param launch size=4
 //		param buffer of=points
 //		param offset of=points size=8
 //		param buffer of=centres
@@ -44960,6 +45069,7 @@ done:;
 //		param value of=len(points) size=8
 //		param value of=count size=8
 //		param value of=len(centres) size=8
+//		param launch size=4
 //		param buffer of=points
 //		param offset of=points size=8
 //		param buffer of=centres
@@ -44970,7 +45080,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=distances count=grid.x
 
@@ -45236,7 +45345,7 @@ b6:;
 	float v_144 = v_142.s1;
 	float v_145 = v_142.s2;
 	float v_146 = v_142.s3;
-	float4 v_147 = *(local go_aliased_float4*)(tile_1 + v_141 + 64);
+	float4 v_147 = *(local go_aliased_float4*)(tile_1 + ((long)v_141 + 64));
 	float v_148 = v_147.s0;
 	float v_149 = v_147.s1;
 	float v_150 = v_147.s2;
@@ -45412,26 +45521,26 @@ b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_222 = v_82 + (v_83 * 528);
 	tile_1[v_222] = v_102;
-	*(tile_1 + v_222 + 132) = v_103;
-	*(tile_1 + v_222 + 264) = v_104;
-	*(tile_1 + v_222 + 396) = v_105;
-	*(tile_1 + v_222 + 32) = v_111;
-	*(tile_1 + v_222 + 164) = v_112;
-	*(tile_1 + v_222 + 296) = v_113;
-	*(tile_1 + v_222 + 428) = v_114;
-	*(tile_1 + v_222 + 64) = v_120;
-	*(tile_1 + v_222 + 196) = v_121;
-	*(tile_1 + v_222 + 328) = v_122;
-	*(tile_1 + v_222 + 460) = v_123;
-	*(tile_1 + v_222 + 96) = v_129;
-	*(tile_1 + v_222 + 228) = v_130;
-	*(tile_1 + v_222 + 360) = v_131;
-	*(tile_1 + v_222 + 492) = v_132;
+	*(tile_1 + ((long)v_222 + 132)) = v_103;
+	*(tile_1 + ((long)v_222 + 264)) = v_104;
+	*(tile_1 + ((long)v_222 + 396)) = v_105;
+	*(tile_1 + ((long)v_222 + 32)) = v_111;
+	*(tile_1 + ((long)v_222 + 164)) = v_112;
+	*(tile_1 + ((long)v_222 + 296)) = v_113;
+	*(tile_1 + ((long)v_222 + 428)) = v_114;
+	*(tile_1 + ((long)v_222 + 64)) = v_120;
+	*(tile_1 + ((long)v_222 + 196)) = v_121;
+	*(tile_1 + ((long)v_222 + 328)) = v_122;
+	*(tile_1 + ((long)v_222 + 460)) = v_123;
+	*(tile_1 + ((long)v_222 + 96)) = v_129;
+	*(tile_1 + ((long)v_222 + 228)) = v_130;
+	*(tile_1 + ((long)v_222 + 360)) = v_131;
+	*(tile_1 + ((long)v_222 + 492)) = v_132;
 	int v_223 = v_82 + (v_83 * 144);
 	tile_2[v_223] = v_136;
-	*(tile_2 + v_223 + 36) = v_137;
-	*(tile_2 + v_223 + 72) = v_138;
-	*(tile_2 + v_223 + 108) = v_139;
+	*(tile_2 + ((long)v_223 + 36)) = v_137;
+	*(tile_2 + ((long)v_223 + 72)) = v_138;
+	*(tile_2 + ((long)v_223 + 108)) = v_139;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_2 = v_92;
 	v_3 = v_36;
@@ -45471,40 +45580,40 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_224 = v_84 + (v_86 * 128);
 	results_1[v_224] = v_3;
-	*(results_1 + v_224 + 16) = v_4;
-	*(results_1 + v_224 + 32) = v_5;
-	*(results_1 + v_224 + 48) = v_6;
-	*(results_1 + v_224 + 64) = v_7;
-	*(results_1 + v_224 + 80) = v_8;
-	*(results_1 + v_224 + 96) = v_9;
-	*(results_1 + v_224 + 112) = v_10;
+	*(results_1 + ((long)v_224 + 16)) = v_4;
+	*(results_1 + ((long)v_224 + 32)) = v_5;
+	*(results_1 + ((long)v_224 + 48)) = v_6;
+	*(results_1 + ((long)v_224 + 64)) = v_7;
+	*(results_1 + ((long)v_224 + 80)) = v_8;
+	*(results_1 + ((long)v_224 + 96)) = v_9;
+	*(results_1 + ((long)v_224 + 112)) = v_10;
 	int v_225 = v_84 + (v_88 * 128);
 	results_1[v_225] = v_11;
-	*(results_1 + v_225 + 16) = v_12;
-	*(results_1 + v_225 + 32) = v_13;
-	*(results_1 + v_225 + 48) = v_14;
-	*(results_1 + v_225 + 64) = v_15;
-	*(results_1 + v_225 + 80) = v_16;
-	*(results_1 + v_225 + 96) = v_17;
-	*(results_1 + v_225 + 112) = v_18;
+	*(results_1 + ((long)v_225 + 16)) = v_12;
+	*(results_1 + ((long)v_225 + 32)) = v_13;
+	*(results_1 + ((long)v_225 + 48)) = v_14;
+	*(results_1 + ((long)v_225 + 64)) = v_15;
+	*(results_1 + ((long)v_225 + 80)) = v_16;
+	*(results_1 + ((long)v_225 + 96)) = v_17;
+	*(results_1 + ((long)v_225 + 112)) = v_18;
 	int v_226 = v_84 + (v_89 * 128);
 	results_1[v_226] = v_19;
-	*(results_1 + v_226 + 16) = v_20;
-	*(results_1 + v_226 + 32) = v_21;
-	*(results_1 + v_226 + 48) = v_22;
-	*(results_1 + v_226 + 64) = v_23;
-	*(results_1 + v_226 + 80) = v_24;
-	*(results_1 + v_226 + 96) = v_25;
-	*(results_1 + v_226 + 112) = v_26;
+	*(results_1 + ((long)v_226 + 16)) = v_20;
+	*(results_1 + ((long)v_226 + 32)) = v_21;
+	*(results_1 + ((long)v_226 + 48)) = v_22;
+	*(results_1 + ((long)v_226 + 64)) = v_23;
+	*(results_1 + ((long)v_226 + 80)) = v_24;
+	*(results_1 + ((long)v_226 + 96)) = v_25;
+	*(results_1 + ((long)v_226 + 112)) = v_26;
 	int v_227 = v_84 + (v_90 * 128);
 	results_1[v_227] = v_27;
-	*(results_1 + v_227 + 16) = v_28;
-	*(results_1 + v_227 + 32) = v_29;
-	*(results_1 + v_227 + 48) = v_30;
-	*(results_1 + v_227 + 64) = v_31;
-	*(results_1 + v_227 + 80) = v_32;
-	*(results_1 + v_227 + 96) = v_33;
-	*(results_1 + v_227 + 112) = v_34;
+	*(results_1 + ((long)v_227 + 16)) = v_28;
+	*(results_1 + ((long)v_227 + 32)) = v_29;
+	*(results_1 + ((long)v_227 + 48)) = v_30;
+	*(results_1 + ((long)v_227 + 64)) = v_31;
+	*(results_1 + ((long)v_227 + 80)) = v_32;
+	*(results_1 + ((long)v_227 + 96)) = v_33;
+	*(results_1 + ((long)v_227 + 112)) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
@@ -45526,7 +45635,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_nearest_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_nearest_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of nearest.
@@ -45537,6 +45646,7 @@ kernel void k_nearest_split(
 	long size_x,
 	long dimensions_1,
 	long count_1,
+	uint launch,
 	global const uchar* restrict points_1buffer,
 	ulong points_1offset,
 	global const uchar* restrict centres_1buffer,
@@ -45600,13 +45710,13 @@ b2:;
 	v_1 = v_30;
 	v_2 = v_26;
 b3:;
-	if (!(v_1 < v_28)) goto b7;
+	if (!(go_unknown_int(v_1) < v_28)) goto b7;
 	// tuned.go:150
 	float4 v_32 = go_load_float4(points_1 + v_24 + v_1, 4);
 	float4 v_33 = go_load_float4(centres_1 + v_25 + v_1, 4);
 	int v_34 = v_29 + v_1;
 	int v_35 = min((int)v_34, (int)(v_28 + (-4)));
-	bool v_36 = v_34 < v_28;
+	bool v_36 = go_unknown_int(v_34) < v_28;
 	int v_37 = v_36 ? 4 : 0;
 	float4 v_38 = go_load_float4(points_1 + v_24 + v_35, v_37);
 	float v_39 = v_38.s0;
@@ -45643,7 +45753,7 @@ b7:;
 	v_4 = v_59;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_27)) goto b10;
+	if (!(go_unknown_int(v_4) < v_27)) goto b10;
 	// tuned.go:150
 	float v_60 = *(points_1 + v_24 + v_4);
 	float v_61 = *(centres_1 + v_25 + v_4);
@@ -45664,7 +45774,7 @@ b10:;
 	v_6 = v_66;
 	v_7 = v_5;
 b12:;
-	if (!(v_6 < 256)) goto b14;
+	if (!(go_unknown_int(v_6) < 256)) goto b14;
 	float v_67 = parts_1[v_6];
 	float v_68 = v_7 + v_67;
 	int v_69 = v_65 + v_6;
@@ -46416,7 +46526,7 @@ b9:;
 	distances_1[item_x] = closest_3;
 }
 
-//gokernel:code k_nearest_general go_opaque_ulong go_claim
+//gokernel:code k_nearest_general go_unknown_ulong go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of nearest.
@@ -46426,6 +46536,7 @@ kernel void k_nearest_general(
 	long len_points_1,
 	long count_1,
 	long len_centres_1,
+	uint launch,
 	global const uchar* points_1buffer,
 	ulong points_1offset,
 	global const uchar* centres_1buffer,
@@ -46436,7 +46547,6 @@ kernel void k_nearest_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -46467,9 +46577,9 @@ kernel void k_nearest_general(
 b1:;
 	// tuned.go:161
 	long v_3 = (long)((ulong)rangeint_iter_1 * (ulong)dimensions_1);
-	if (!(((ulong)v_3) <= go_opaque_ulong((ulong)len_centres_1))) { fault_site = 3; fault_a = v_3; fault_b = len_centres_1; goto done; }
+	if (!(go_unknown_ulong((ulong)v_3) <= ((ulong)len_centres_1))) { fault_site = 3; fault_a = v_3; fault_b = len_centres_1; goto done; }
 	long q_1 = len_centres_1 - v_3;
-	if (!(go_opaque_ulong(v_2) <= ((ulong)q_1))) { fault_site = 4; fault_a = dimensions_1; fault_b = q_1; goto done; }
+	if (!(v_2 <= go_unknown_ulong((ulong)q_1))) { fault_site = 4; fault_a = dimensions_1; fault_b = q_1; goto done; }
 	total_1 = 0.0f;
 	rangeindex_1 = -1L;
 b2:;
@@ -46502,7 +46612,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_hashRows fd7ad422 name=hashRows module=github.com/gokernel/gokernel
+//gokernel:kernel k_hashRows aa1df108 name=hashRows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=hashes
 //		link path=1 to=records
@@ -46581,6 +46691,7 @@ done:;
 //		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=size size=8
+//		param launch size=4
 //		param buffer of=records
 //		param offset of=records size=8
 //		param buffer of=hashes
@@ -46658,7 +46769,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=hashes count=grid.x
 
-//gokernel:code k_hashRows_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_hashRows_split go_unknown_int go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of hashRows.
@@ -46668,6 +46779,7 @@ kernel void k_hashRows_split(
 	int scale,
 	long size_x,
 	long size_1,
+	uint launch,
 	global const uchar* restrict records_1buffer,
 	ulong records_1offset,
 	global uchar* hashes_1buffer,
@@ -46710,7 +46822,7 @@ kernel void k_hashRows_split(
 	v_1 = 0;
 	v_2 = 2166136261U;
 b1:;
-	if (!(v_1 < v_24)) goto b14;
+	if (!(go_unknown_int(v_1) < v_24)) goto b14;
 	go_rejoin;
 	int v_27 = min((int)v_25, (int)(max((int)(v_26 - v_1), (int)0)));
 	int v_28 = v_1 + v_27;
@@ -46718,15 +46830,15 @@ b1:;
 	int v_30 = v_1 + (v_13 * 16);
 	v_3 = v_30;
 b3:;
-	if (!(v_3 < v_29)) goto b5;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b5;
 	// tuned.go:170
 	uint4 v_31 = go_load_uchar16(records_1 + v_23 + v_3, 16);
 	// tuned.go:171
 	int v_32 = (v_3 - v_1) + (v_11 * (v_25 + 4));
 	*(local go_aliased_uint4*)(terms_1 + v_32) = (uint4)(((uint)((uchar)(v_31.s0 >> 0))), ((uint)((uchar)(v_31.s0 >> 8))), ((uint)((uchar)(v_31.s0 >> 16))), ((uint)((uchar)(v_31.s0 >> 24))));
-	*(local go_aliased_uint4*)(terms_1 + v_32 + 4) = (uint4)(((uint)((uchar)(v_31.s1 >> 0))), ((uint)((uchar)(v_31.s1 >> 8))), ((uint)((uchar)(v_31.s1 >> 16))), ((uint)((uchar)(v_31.s1 >> 24))));
-	*(local go_aliased_uint4*)(terms_1 + v_32 + 8) = (uint4)(((uint)((uchar)(v_31.s2 >> 0))), ((uint)((uchar)(v_31.s2 >> 8))), ((uint)((uchar)(v_31.s2 >> 16))), ((uint)((uchar)(v_31.s2 >> 24))));
-	*(local go_aliased_uint4*)(terms_1 + v_32 + 12) = (uint4)(((uint)((uchar)(v_31.s3 >> 0))), ((uint)((uchar)(v_31.s3 >> 8))), ((uint)((uchar)(v_31.s3 >> 16))), ((uint)((uchar)(v_31.s3 >> 24))));
+	*(local go_aliased_uint4*)(terms_1 + ((long)v_32 + 4)) = (uint4)(((uint)((uchar)(v_31.s1 >> 0))), ((uint)((uchar)(v_31.s1 >> 8))), ((uint)((uchar)(v_31.s1 >> 16))), ((uint)((uchar)(v_31.s1 >> 24))));
+	*(local go_aliased_uint4*)(terms_1 + ((long)v_32 + 8)) = (uint4)(((uint)((uchar)(v_31.s2 >> 0))), ((uint)((uchar)(v_31.s2 >> 8))), ((uint)((uchar)(v_31.s2 >> 16))), ((uint)((uchar)(v_31.s2 >> 24))));
+	*(local go_aliased_uint4*)(terms_1 + ((long)v_32 + 12)) = (uint4)(((uint)((uchar)(v_31.s3 >> 0))), ((uint)((uchar)(v_31.s3 >> 8))), ((uint)((uchar)(v_31.s3 >> 16))), ((uint)((uchar)(v_31.s3 >> 24))));
 	int v_33 = v_25 + v_3;
 	v_3 = v_33;
 	goto b3;
@@ -46734,7 +46846,7 @@ b5:;
 	int v_34 = v_13 + v_29;
 	v_4 = v_34;
 b6:;
-	if (!(v_4 < v_28)) goto b8;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b8;
 	// tuned.go:170
 	uchar v_35 = *(records_1 + v_23 + v_4);
 	// tuned.go:171
@@ -46753,7 +46865,7 @@ b9:;
 	if (!(v_5 < v_38)) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_39 = v_5 + (v_11 * (v_25 + 4));
 	uint4 v_40 = *(local go_aliased_uint4*)(terms_1 + v_39);
-	uint4 v_41 = *(local go_aliased_uint4*)(terms_1 + v_39 + 4);
+	uint4 v_41 = *(local go_aliased_uint4*)(terms_1 + ((long)v_39 + 4));
 	// tuned.go:172
 	uint v_42 = (v_40.s1 ^ ((v_6 ^ v_40.s0) * 16777619U)) * 16777619U;
 	uint v_43 = (v_40.s3 ^ ((v_40.s2 ^ v_42) * 16777619U)) * 16777619U;
@@ -47167,7 +47279,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_climbing 75506251 name=climbing module=github.com/gokernel/gokernel
+//gokernel:kernel k_climbing edb8a5de name=climbing module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=climbs
 //		link path=1 to=altitudes
@@ -47255,6 +47367,7 @@ done:;
 //		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=points size=8
+//		param launch size=4
 //		param buffer of=altitudes
 //		param offset of=altitudes size=8
 //		param buffer of=climbs
@@ -47338,7 +47451,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=climbs count=grid.x
 
-//gokernel:code k_climbing_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_climbing_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of climbing.
@@ -47348,6 +47461,7 @@ kernel void k_climbing_split(
 	int scale,
 	long size_x,
 	long points_1,
+	uint launch,
 	global const uchar* restrict altitudes_1buffer,
 	ulong altitudes_1offset,
 	global uchar* climbs_1buffer,
@@ -47396,7 +47510,7 @@ kernel void k_climbing_split(
 	v_2 = 0.0f;
 	v_3 = 0.0f;
 b1:;
-	if (!(v_1 < v_27)) goto b16;
+	if (!(go_unknown_int(v_1) < v_27)) goto b16;
 	go_rejoin;
 	int v_30 = min((int)v_28, (int)(max((int)(v_29 - v_1), (int)0)));
 	int v_31 = v_1 + v_30;
@@ -47405,13 +47519,13 @@ b1:;
 	int v_34 = v_1 + (v_16 * 4);
 	v_4 = v_34;
 b3:;
-	if (!(v_4 < v_32)) goto b7;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_32))) goto b7;
 	// unseen.go:24
 	float4 v_35 = go_load_float4(altitudes_1 + v_26 + v_4 + 1, 4);
 	float4 v_36 = go_load_float4(altitudes_1 + v_26 + v_4, 4);
 	int v_37 = v_33 + v_4;
 	int v_38 = min((int)v_37, (int)(v_32 + (-4)));
-	bool v_39 = v_37 < v_32;
+	bool v_39 = go_unknown_int(v_37) < go_unknown_int(v_32);
 	int v_40 = v_39 ? 4 : 0;
 	float4 v_41 = go_load_float4(altitudes_1 + v_26 + v_38 + 1, v_40);
 	float v_42 = v_41.s0;
@@ -47432,9 +47546,9 @@ b3:;
 	int v_56 = (v_4 - v_1) + v_55;
 	*(local go_aliased_float4*)(terms_1 + v_56) = (float4)(v_51, v_52, v_53, v_54);
 	terms_2[v_56] = 0.0f < v_51;
-	*(terms_2 + v_56 + 1) = 0.0f < v_52;
-	*(terms_2 + v_56 + 2) = 0.0f < v_53;
-	*(terms_2 + v_56 + 3) = 0.0f < v_54;
+	*(terms_2 + ((long)v_56 + 1)) = 0.0f < v_52;
+	*(terms_2 + ((long)v_56 + 2)) = 0.0f < v_53;
+	*(terms_2 + ((long)v_56 + 3)) = 0.0f < v_54;
 	// unseen.go:24
 	if (!v_39) goto b6;
 	float v_57 = v_42 - v_47;
@@ -47445,9 +47559,9 @@ b3:;
 	int v_61 = v_55 + (v_37 - v_1);
 	*(local go_aliased_float4*)(terms_1 + v_61) = (float4)(v_57, v_58, v_59, v_60);
 	terms_2[v_61] = 0.0f < v_57;
-	*(terms_2 + v_61 + 1) = 0.0f < v_58;
-	*(terms_2 + v_61 + 2) = 0.0f < v_59;
-	*(terms_2 + v_61 + 3) = 0.0f < v_60;
+	*(terms_2 + ((long)v_61 + 1)) = 0.0f < v_58;
+	*(terms_2 + ((long)v_61 + 2)) = 0.0f < v_59;
+	*(terms_2 + ((long)v_61 + 3)) = 0.0f < v_60;
 b6:;
 	int v_62 = v_28 + v_4;
 	v_4 = v_62;
@@ -47456,7 +47570,7 @@ b7:;
 	int v_63 = v_16 + v_32;
 	v_5 = v_63;
 b8:;
-	if (!(v_5 < v_31)) goto b10;
+	if (!(go_unknown_int(v_5) < go_unknown_int(v_31))) goto b10;
 	// unseen.go:24
 	float v_64 = *(altitudes_1 + v_26 + v_5 + 1);
 	float v_65 = *(altitudes_1 + v_26 + v_5);
@@ -47485,9 +47599,9 @@ b11:;
 	float v_75 = v_72.s2;
 	float v_76 = v_72.s3;
 	bool v_77 = terms_2[v_71];
-	bool v_78 = *(terms_2 + v_71 + 1);
-	bool v_79 = *(terms_2 + v_71 + 2);
-	bool v_80 = *(terms_2 + v_71 + 3);
+	bool v_78 = *(terms_2 + ((long)v_71 + 1));
+	bool v_79 = *(terms_2 + ((long)v_71 + 2));
+	bool v_80 = *(terms_2 + ((long)v_71 + 3));
 	// unseen.go:24
 	float c_1 = v_77 ? (v_7 + v_73) : v_7;
 	float c_2 = v_77 ? v_8 : (v_8 - v_73);
@@ -47934,7 +48048,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_levelSpectra fbef7a6f name=levelSpectra module=github.com/gokernel/gokernel
+//gokernel:kernel k_levelSpectra c8e6c165 name=levelSpectra module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=levelled.data
 //		link path=1,0 to=spectra.data
@@ -47953,6 +48067,7 @@ done:;
 //	site unseen.go line=39 message="slices.Min: empty list"
 //	site unseen.go line=48 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=unseen.go lines=48 instead=fastmath
 //	step %1 = below [0,max] grid.x
 //	step %2 = add %1 1
 //	step %3 = mul %2 spectra.cols
@@ -48118,6 +48233,7 @@ done:;
 //		param value of=levelled.cols size=8
 //		param buffer of=spectra.data
 //		param offset of=spectra.data size=8
+//		param launch size=4
 //		param buffer of=levelled.data
 //		param offset of=levelled.data size=8
 //		require %5 in [0,max]
@@ -48237,7 +48353,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_levelSpectra_split go_aliased_float4 go_load_float4 go_min_float go_gap go_rejoin go_store_float4
+//gokernel:code k_levelSpectra_split go_unknown_int go_aliased_float4 go_load_float4 go_min_float go_gap go_rejoin f_div go_store_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of levelSpectra.
@@ -48250,6 +48366,7 @@ kernel void k_levelSpectra_split(
 	long levelled_cols_1,
 	global const uchar* restrict spectra_data_1buffer,
 	ulong spectra_data_1offset,
+	uint launch,
 	global uchar* levelled_data_1buffer,
 	ulong levelled_data_1offset)
 {
@@ -48309,10 +48426,10 @@ kernel void k_levelSpectra_split(
 	v_1 = v_40;
 	v_2 = v_35;
 b1:;
-	if (!(v_1 < v_38)) goto b5;
+	if (!(go_unknown_int(v_1) < v_38)) goto b5;
 	float4 v_42 = go_load_float4(spectra_data_1 + v_33 + v_1 + 1, 4);
 	int v_43 = v_39 + v_1;
-	bool v_44 = v_43 < v_38;
+	bool v_44 = go_unknown_int(v_43) < v_38;
 	float4 v_45 = go_load_float4(spectra_data_1 + v_33 + (min((int)v_43, (int)(v_38 + (-4)))) + 1, v_44 ? 4 : 0);
 	float v_46 = v_45.s0;
 	float v_47 = v_45.s1;
@@ -48332,7 +48449,7 @@ b5:;
 	v_4 = v_53;
 	v_5 = v_2;
 b6:;
-	if (!(v_4 < v_37)) goto b8;
+	if (!(go_unknown_int(v_4) < v_37)) goto b8;
 	float v_54 = *(spectra_data_1 + v_33 + v_4 + 1);
 	float v_55 = go_min_float(v_5, v_54);
 	int v_56 = v_24 + v_4;
@@ -48349,7 +48466,7 @@ b8:;
 	v_6 = v_58;
 	v_7 = v_5;
 b10:;
-	if (!(v_6 < 256)) goto b12;
+	if (!(go_unknown_int(v_6) < 256)) goto b12;
 	float v_59 = parts_1[v_6];
 	float v_60 = go_min_float(v_7, v_59);
 	int v_61 = v_57 + v_6;
@@ -48379,7 +48496,7 @@ b16:;
 	v_9 = 0;
 	v_10 = 0.0f;
 b17:;
-	if (!(v_9 < v_67)) goto b32;
+	if (!(go_unknown_int(v_9) < v_67)) goto b32;
 	go_rejoin;
 	int v_69 = min((int)v_41, (int)(max((int)(v_68 - v_9), (int)0)));
 	int v_70 = v_9 + v_69;
@@ -48387,11 +48504,11 @@ b17:;
 	int v_72 = v_40 + v_9;
 	v_11 = v_72;
 b19:;
-	if (!(v_11 < v_71)) goto b23;
+	if (!(go_unknown_int(v_11) < go_unknown_int(v_71))) goto b23;
 	// unseen.go:41
 	float4 v_73 = go_load_float4(spectra_data_1 + v_33 + v_11, 4);
 	int v_74 = v_39 + v_11;
-	bool v_75 = v_74 < v_71;
+	bool v_75 = go_unknown_int(v_74) < go_unknown_int(v_71);
 	float4 v_76 = go_load_float4(spectra_data_1 + v_33 + (min((int)v_74, (int)(v_71 + (-4)))), v_75 ? 4 : 0);
 	float v_77 = v_76.s0;
 	float v_78 = v_76.s1;
@@ -48412,7 +48529,7 @@ b23:;
 	int v_83 = v_25 + v_71;
 	v_12 = v_83;
 b24:;
-	if (!(v_12 < v_70)) goto b26;
+	if (!(go_unknown_int(v_12) < go_unknown_int(v_70))) goto b26;
 	// unseen.go:41
 	float v_84 = *(spectra_data_1 + v_33 + v_12);
 	// unseen.go:42
@@ -48431,9 +48548,9 @@ b27:;
 	if (!(v_13 < v_87)) { v_15 = v_13; v_16 = v_14; goto b29; }
 	int v_88 = v_13 + (v_23 * (v_41 + 4));
 	float4 v_89 = *(local go_aliased_float4*)(terms_1 + v_88);
-	float4 v_90 = *(local go_aliased_float4*)(terms_1 + v_88 + 4);
-	float4 v_91 = *(local go_aliased_float4*)(terms_1 + v_88 + 8);
-	float4 v_92 = *(local go_aliased_float4*)(terms_1 + v_88 + 12);
+	float4 v_90 = *(local go_aliased_float4*)(terms_1 + ((long)v_88 + 4));
+	float4 v_91 = *(local go_aliased_float4*)(terms_1 + ((long)v_88 + 8));
+	float4 v_92 = *(local go_aliased_float4*)(terms_1 + ((long)v_88 + 12));
 	float v_93 = (((v_14 + v_89.s0) + v_89.s1) + v_89.s2) + v_89.s3;
 	float v_94 = (((v_93 + v_90.s0) + v_90.s1) + v_90.s2) + v_90.s3;
 	float v_95 = (((v_94 + v_91.s0) + v_91.s1) + v_91.s2) + v_91.s3;
@@ -48477,22 +48594,22 @@ b37:;
 	int v_105 = v_40 + v_17;
 	v_18 = v_105;
 b38:;
-	if (!(v_18 < v_104)) goto b42;
+	if (!(go_unknown_int(v_18) < v_104)) goto b42;
 	// unseen.go:47
 	float4 v_106 = go_load_float4(spectra_data_1 + v_33 + v_18, 4);
 	int v_107 = v_39 + v_18;
-	bool v_108 = v_107 < v_104;
+	bool v_108 = go_unknown_int(v_107) < v_104;
 	float4 v_109 = go_load_float4(spectra_data_1 + v_33 + (min((int)v_107, (int)(v_104 + (-4)))), v_108 ? 4 : 0);
 	float v_110 = v_109.s0;
 	float v_111 = v_109.s1;
 	float v_112 = v_109.s2;
 	float v_113 = v_109.s3;
 	// unseen.go:48
-	go_store_float4(levelled_data_1 + v_34 + v_18, 4, (float4)(((v_106.s0 - m_1) / area_1), ((v_106.s1 - m_1) / area_1), ((v_106.s2 - m_1) / area_1), ((v_106.s3 - m_1) / area_1)));
+	go_store_float4(levelled_data_1 + v_34 + v_18, 4, (float4)((f_div(v_106.s0 - m_1, area_1)), (f_div(v_106.s1 - m_1, area_1)), (f_div(v_106.s2 - m_1, area_1)), (f_div(v_106.s3 - m_1, area_1))));
 	// unseen.go:47
 	if (!v_108) goto b41;
 	// unseen.go:48
-	go_store_float4(levelled_data_1 + v_34 + v_107, 4, (float4)(((v_110 - m_1) / area_1), ((v_111 - m_1) / area_1), ((v_112 - m_1) / area_1), ((v_113 - m_1) / area_1)));
+	go_store_float4(levelled_data_1 + v_34 + v_107, 4, (float4)((f_div(v_110 - m_1, area_1)), (f_div(v_111 - m_1, area_1)), (f_div(v_112 - m_1, area_1)), (f_div(v_113 - m_1, area_1))));
 b41:;
 	int v_114 = v_41 + v_18;
 	v_18 = v_114;
@@ -48502,19 +48619,19 @@ b42:;
 	int v_116 = v_68 + v_17;
 	v_19 = v_115;
 b43:;
-	if (!(v_19 < v_116)) goto b45;
-	int v_117 = (v_19 < v_68) ? v_19 : (v_19 - v_68);
+	if (!(go_unknown_int(v_19) < v_116)) goto b45;
+	int v_117 = (go_unknown_int(v_19) < v_68) ? v_19 : (v_19 - v_68);
 	// unseen.go:47
 	float v_118 = *(spectra_data_1 + v_33 + v_117);
 	// unseen.go:48
-	*(levelled_data_1 + v_34 + v_117) = (v_118 - m_1) / area_1;
+	*(levelled_data_1 + v_34 + v_117) = f_div(v_118 - m_1, area_1);
 	int v_119 = v_24 + v_19;
 	v_19 = v_119;
 	goto b43;
 b45:;
 }
 
-//gokernel:code k_levelSpectra_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_min_float
+//gokernel:code k_levelSpectra_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_min_float f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of levelSpectra.
@@ -48775,7 +48892,7 @@ b19:;
 	// unseen.go:47
 	float v_157 = *(spectra_data_1 + v_19 + rangeindex_1 + 1);
 	// unseen.go:48
-	float v_158 = (v_157 - m_1) / area_1;
+	float v_158 = f_div(v_157 - m_1, area_1);
 	if (!v_18) goto b22;
 	*(levelled_data_1 + v_20 + rangeindex_1 + 1) = v_158;
 b22:;
@@ -48784,7 +48901,7 @@ b22:;
 b23:;
 }
 
-//gokernel:code k_levelSpectra_fast go_min_float
+//gokernel:code k_levelSpectra_fast go_min_float f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of levelSpectra.
@@ -48893,13 +49010,13 @@ b11:;
 	// unseen.go:47
 	float v_26 = *(spectra_data_1 + v_2 + rangeindex_3 + 1);
 	// unseen.go:48
-	*(levelled_data_1 + v_3 + rangeindex_3 + 1) = (v_26 - m_2) / area_2;
+	*(levelled_data_1 + v_3 + rangeindex_3 + 1) = f_div(v_26 - m_2, area_2);
 	rangeindex_3 = v_25;
 	goto b11;
 b13:;
 }
 
-//gokernel:code k_levelSpectra_general go_min_float go_claim
+//gokernel:code k_levelSpectra_general go_min_float go_uncounted f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of levelSpectra.
@@ -48976,12 +49093,12 @@ b5:;
 	rangeindex_2 = -1L;
 b6:;
 	long v_16 = rangeindex_2 + 1L;
-	if (!(v_16 < x_1)) goto b8;
+	if (!go_uncounted(v_16 < x_1)) goto b8;
 	// unseen.go:47
 	float v_17 = *(spectra_data_1 + v_1 + rangeindex_2 + 1);
 	// unseen.go:48
-	if (!(((ulong)v_16) < ((ulong)v_8))) { fault_site = 4; fault_a = v_16; fault_b = v_8; goto done; }
-	*(levelled_data_1 + v_5 + rangeindex_2 + 1) = (v_17 - m_1) / area_1;
+	if (!go_uncounted(((ulong)v_16) < ((ulong)v_8))) { fault_site = 4; fault_a = v_16; fault_b = v_8; goto done; }
+	*(levelled_data_1 + v_5 + rangeindex_2 + 1) = f_div(v_17 - m_1, area_1);
 	rangeindex_2 = v_16;
 	goto b6;
 b8:;
@@ -48989,7 +49106,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countRejects 7d5ec45c name=countRejects module=github.com/gokernel/gokernel
+//gokernel:kernel k_countRejects 4987febf name=countRejects module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=rejects
 //		link path=1 to=measurements
@@ -49086,8 +49203,14 @@ done:;
 //	step %77 = max %76 0
 //	step %78 = fit %77 [-2147483648,2147483647]
 //	step %79 = meet %78 [-2147483648,2147483647]
-//	step %80 = sub %79 128
-//	variant spread entry=k_countRejects_spread disjoint only=gpu worth=%66,%80 team=256 tile=32,1,1 teams=16 trips=%79 reach=256 passes=2 partials=256 dims=xyz
+//	step %80 = sub %79 16
+//	step %81 = mul grid.z %59
+//	step %82 = div %81 1024
+//	step %83 = sub %79 %82
+//	step %84 = mul -1 %82
+//	step %85 = add %79 %84
+//	step %86 = meet %83 %85
+//	variant spread entry=k_countRejects_spread disjoint only=gpu worth=%66,%80,%86 team=256 tile=32,1,1 teams=16 trips=%79 reach=256 passes=2 partials=256 dims=xyz
 //+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -49096,6 +49219,7 @@ done:;
 //		param value of=grid.y size=8
 //		param value of=len(drawing) size=8
 //		param value of=len(measurements) size=8
+//		param launch size=4
 //		param buffer of=drawing
 //		param offset of=drawing size=8
 //		param buffer of=measurements
@@ -49125,6 +49249,7 @@ done:;
 //	variant fast entry=k_countRejects_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=len(measurements) size=8
 //		param origin of=x size=4
+//		param launch size=4
 //		param buffer of=drawing
 //		param offset of=drawing size=8
 //		param buffer of=measurements
@@ -49151,6 +49276,7 @@ done:;
 //	variant general entry=k_countRejects_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
 //		param value of=len(measurements) size=8
+//		param launch size=4
 //		param value of=len(drawing) size=8
 //		param buffer of=drawing
 //		param offset of=drawing size=8
@@ -49162,7 +49288,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=rejects count=grid.x
 
@@ -49176,7 +49301,7 @@ float go_opaque_float(float x)
 	return x;
 }
 
-//gokernel:code k_countRejects_spread go_div_long go_gap go_rejoin go_opaque_float
+//gokernel:code k_countRejects_spread go_div_long go_gap go_rejoin go_unknown_int go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of countRejects.
@@ -49189,6 +49314,7 @@ kernel void k_countRejects_spread(
 	long size_y,
 	long len_drawing_1,
 	long len_measurements_1,
+	uint launch,
 	global const uchar* restrict drawing_1buffer,
 	ulong drawing_1offset,
 	global const uchar* restrict measurements_1buffer,
@@ -49264,7 +49390,7 @@ b2:;
 	v_1 = v_42;
 	v_2 = 0;
 b3:;
-	if (!(v_1 < v_45)) { v_11 = v_1; v_12 = v_2; goto b29; }
+	if (!(go_unknown_int(v_1) < v_45)) { v_11 = v_1; v_12 = v_2; goto b29; }
 	// unseen.go:64
 	float l_1 = *(drawing_1 + (long)v_24 * 2);
 	float l_2 = *(drawing_1 + (long)v_24 * 2 + 1);
@@ -49375,7 +49501,7 @@ b28:;
 	v_2 = v_10;
 	goto b3;
 b29:;
-	if (!(v_11 < v_41)) goto b34;
+	if (!(go_unknown_int(v_11) < v_41)) goto b34;
 	// unseen.go:64
 	float l_17 = *(drawing_1 + (long)v_24 * 2);
 	float l_18 = *(drawing_1 + (long)v_24 * 2 + 1);
@@ -49458,13 +49584,14 @@ b52:;
 done:;
 }
 
-//gokernel:code k_countRejects_fast go_opaque_float
+//gokernel:code k_countRejects_fast go_unknown_int go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countRejects.
 kernel void k_countRejects_fast(
 	long len_measurements_1,
 	int origin_x,
+	uint launch,
 	global const uchar* restrict drawing_1buffer,
 	ulong drawing_1offset,
 	global const uchar* restrict measurements_1buffer,
@@ -49489,7 +49616,7 @@ kernel void k_countRejects_fast(
 	count_1 = 0;
 	i_1 = item_x;
 b1:;
-	if (!(i_1 < v_1)) goto b6;
+	if (!(go_unknown_int(i_1) < v_1)) goto b6;
 	// unseen.go:64
 	float l_1 = *(drawing_1 + (long)item_x * 2);
 	float l_2 = *(drawing_1 + (long)item_x * 2 + 1);
@@ -49513,13 +49640,14 @@ b6:;
 	rejects_1[item_x] = count_1;
 }
 
-//gokernel:code k_countRejects_general go_aliased_float go_opaque_float go_aliased_int go_claim
+//gokernel:code k_countRejects_general go_unknown_long go_aliased_float go_opaque_float go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countRejects.
 kernel void k_countRejects_general(
 	long origin_x,
 	long len_measurements_1,
+	uint launch,
 	long len_drawing_1,
 	global const uchar* drawing_1buffer,
 	ulong drawing_1offset,
@@ -49531,7 +49659,6 @@ kernel void k_countRejects_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -49550,7 +49677,7 @@ kernel void k_countRejects_general(
 	i_1 = item_x;
 b1:;
 	// unseen.go:63
-	if (!(i_1 < len_measurements_1)) goto b6;
+	if (!(go_unknown_long(i_1) < len_measurements_1)) goto b6;
 	// unseen.go:64
 	if (!(((ulong)item_x) < ((ulong)len_drawing_1))) { fault_site = 1; fault_a = item_x; fault_b = len_drawing_1; goto done; }
 	float l_1 = *(drawing_1 + (long)item_x * 2);
@@ -49578,7 +49705,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_rateMotors 5a5e0597 name=rateMotors module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_rateMotors ee167e02 name=rateMotors module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=firings
 //		link path=1,0 to=thrust.data
@@ -49683,6 +49810,7 @@ done:;
 //		param value of=thrust.cols size=8
 //		param buffer of=thrust.data
 //		param offset of=thrust.data size=8
+//		param launch size=4
 //		param value of=dt size=4
 //		param origin of=z size=4
 //		param origin of=y size=4
@@ -49780,7 +49908,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=firings count=grid.x
 
-//gokernel:code k_rateMotors_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
+//gokernel:code k_rateMotors_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of rateMotors.
@@ -49795,6 +49923,7 @@ kernel void k_rateMotors_split(
 	long thrust_cols_1,
 	global const uchar* restrict thrust_data_1buffer,
 	ulong thrust_data_1offset,
+	uint launch,
 	float dt_1,
 	int origin_z,
 	int origin_y,
@@ -49882,7 +50011,7 @@ b4:;
 	v_2 = v_42;
 	v_3 = v_40;
 b5:;
-	if (!(v_1 < v_49)) goto b9;
+	if (!(go_unknown_int(v_1) < v_49)) goto b9;
 	// further.go:19
 	int v_53 = v_39 + v_1;
 	float4 v_54 = go_load_float4(thrust_data_1 + v_53, 4);
@@ -49892,7 +50021,7 @@ b5:;
 	float v_58 = v_55.s2;
 	float v_59 = v_55.s3;
 	int v_60 = v_50 + v_1;
-	bool v_61 = v_60 < v_49;
+	bool v_61 = go_unknown_int(v_60) < v_49;
 	int v_62 = v_39 + (min((int)v_60, (int)(v_49 + (-4))));
 	int v_63 = v_61 ? 4 : 0;
 	float4 v_64 = go_load_float4(thrust_data_1 + v_62, v_63);
@@ -49906,17 +50035,17 @@ b5:;
 	float v_72 = v_69.s2;
 	float v_73 = v_69.s3;
 	// unseen.go:81
-	float v_74 = v_2 + (((v_54.s0 + v_56) / 2.0f) * dt_1);
-	float v_75 = v_74 + (((v_54.s1 + v_57) / 2.0f) * dt_1);
-	float v_76 = v_75 + (((v_54.s2 + v_58) / 2.0f) * dt_1);
-	float v_77 = v_76 + (((v_54.s3 + v_59) / 2.0f) * dt_1);
+	float v_74 = v_2 + (((v_54.s0 + v_56) * 0.5f) * dt_1);
+	float v_75 = v_74 + (((v_54.s1 + v_57) * 0.5f) * dt_1);
+	float v_76 = v_75 + (((v_54.s2 + v_58) * 0.5f) * dt_1);
+	float v_77 = v_76 + (((v_54.s3 + v_59) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_78 = go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_56)), v_57)), v_58)), v_59);
 	// further.go:19
 	if (!v_61) { v_4 = v_77; v_5 = v_78; goto b8; }
 	// unseen.go:81
-	float v_79 = (v_77 + (((v_65 + v_70) / 2.0f) * dt_1)) + (((v_66 + v_71) / 2.0f) * dt_1);
-	float v_80 = (v_79 + (((v_67 + v_72) / 2.0f) * dt_1)) + (((v_68 + v_73) / 2.0f) * dt_1);
+	float v_79 = (v_77 + (((v_65 + v_70) * 0.5f) * dt_1)) + (((v_66 + v_71) * 0.5f) * dt_1);
+	float v_80 = (v_79 + (((v_67 + v_72) * 0.5f) * dt_1)) + (((v_68 + v_73) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_81 = go_max_float((go_max_float((go_max_float((go_max_float(v_78, v_70)), v_71)), v_72)), v_73);
 	v_4 = v_80;
@@ -49933,13 +50062,13 @@ b9:;
 	v_7 = v_2;
 	v_8 = v_3;
 b10:;
-	if (!(v_6 < v_46)) goto b12;
+	if (!(go_unknown_int(v_6) < v_46)) goto b12;
 	// further.go:19
 	int v_84 = v_39 + v_6;
 	float v_85 = thrust_data_1[v_84];
 	float v_86 = *(thrust_data_1 + v_84 + 1);
 	// unseen.go:81
-	float v_87 = v_7 + (((v_85 + v_86) / 2.0f) * dt_1);
+	float v_87 = v_7 + (((v_85 + v_86) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_88 = go_max_float(v_8, v_86);
 	int v_89 = v_48 + v_6;
@@ -49953,7 +50082,7 @@ b12:;
 	v_10 = v_7;
 	v_11 = v_8;
 b13:;
-	if (!(v_9 < v_90)) goto b15;
+	if (!(go_unknown_int(v_9) < v_90)) goto b15;
 	int v_91 = (group_x + (((group_z * v_37) + group_y) * (v_27 * v_30))) - v_31;
 	int v_92 = (v_22 + (v_9 + v_91)) * 2;
 	float v_93 = *(partials_1 + (long)v_92 * 2);
@@ -49977,7 +50106,7 @@ b15:;
 	v_13 = v_10;
 	v_14 = v_11;
 b17:;
-	if (!(v_12 < 256)) goto b19;
+	if (!(go_unknown_int(v_12) < 256)) goto b19;
 	float v_100 = parts_1[v_12];
 	float v_101 = parts_2[v_12];
 	float v_102 = v_13 + v_100;
@@ -50217,13 +50346,13 @@ b5:;
 	float v_135 = v_132.s2;
 	float v_136 = v_132.s3;
 	// unseen.go:81
-	float v_137 = v_5 + (((v_131.s0 + v_133) / 2.0f) * dt_1);
-	float v_138 = v_137 + (((v_131.s1 + v_134) / 2.0f) * dt_1);
-	float v_139 = v_138 + (((v_131.s2 + v_135) / 2.0f) * dt_1);
+	float v_137 = v_5 + (((v_131.s0 + v_133) * 0.5f) * dt_1);
+	float v_138 = v_137 + (((v_131.s1 + v_134) * 0.5f) * dt_1);
+	float v_139 = v_138 + (((v_131.s2 + v_135) * 0.5f) * dt_1);
 	// unseen.go:80
 	int v_140 = v_4 + 4;
 	// unseen.go:81
-	float v_141 = v_139 + (((v_131.s3 + v_136) / 2.0f) * dt_1);
+	float v_141 = v_139 + (((v_131.s3 + v_136) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_142 = go_max_float((go_max_float((go_max_float((go_max_float(v_6, v_133)), v_134)), v_135)), v_136);
 	v_4 = v_140;
@@ -50238,7 +50367,7 @@ b7:;
 	// unseen.go:80
 	int j_1 = v_7 + 1;
 	// unseen.go:81
-	float v_146 = v_8 + (((v_144 + v_145) / 2.0f) * dt_1);
+	float v_146 = v_8 + (((v_144 + v_145) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_147 = go_max_float(v_9, v_145);
 	v_7 = j_1;
@@ -50329,21 +50458,21 @@ b2:;
 	float v_7 = thrust_data_1[v_6];
 	float v_8 = *(thrust_data_1 + v_6 + 1);
 	// unseen.go:81
-	float impulse_4 = impulse_1 + (((v_7 + v_8) / 2.0f) * dt_1);
+	float impulse_4 = impulse_1 + (((v_7 + v_8) * 0.5f) * dt_1);
 	// unseen.go:82
 	float peak_4 = go_max_float(peak_1, v_8);
 	// further.go:19
 	float v_9 = *(thrust_data_1 + v_6 + 1);
 	float v_10 = *(thrust_data_1 + v_6 + 2);
 	// unseen.go:81
-	float impulse_5 = impulse_4 + (((v_9 + v_10) / 2.0f) * dt_1);
+	float impulse_5 = impulse_4 + (((v_9 + v_10) * 0.5f) * dt_1);
 	// unseen.go:82
 	float peak_5 = go_max_float(peak_4, v_10);
 	// further.go:19
 	float v_11 = *(thrust_data_1 + v_6 + 2);
 	float v_12 = *(thrust_data_1 + v_6 + 3);
 	// unseen.go:81
-	float impulse_6 = impulse_5 + (((v_11 + v_12) / 2.0f) * dt_1);
+	float impulse_6 = impulse_5 + (((v_11 + v_12) * 0.5f) * dt_1);
 	// unseen.go:82
 	float peak_6 = go_max_float(peak_5, v_12);
 	// further.go:19
@@ -50353,7 +50482,7 @@ b2:;
 	// further.go:19
 	float v_14 = *(thrust_data_1 + v_6 + 4);
 	// unseen.go:81
-	float v_15 = impulse_6 + (((v_13 + v_14) / 2.0f) * dt_1);
+	float v_15 = impulse_6 + (((v_13 + v_14) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_16 = go_max_float(peak_6, v_14);
 	impulse_1 = v_15;
@@ -50369,7 +50498,7 @@ b4:;
 	// further.go:19
 	float v_19 = *(thrust_data_1 + v_17 + 1);
 	// unseen.go:81
-	float v_20 = impulse_2 + (((v_18 + v_19) / 2.0f) * dt_1);
+	float v_20 = impulse_2 + (((v_18 + v_19) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_21 = go_max_float(peak_2, v_19);
 	if (j_2 < v_4) { impulse_2 = v_20; peak_2 = v_21; rangeint_iter_2 = j_2; goto b4; }
@@ -50381,7 +50510,7 @@ b5:;
 	*(firings_1 + (long)item_x * 2 + 1) = peak_3;
 }
 
-//gokernel:code k_rateMotors_general go_max_float go_claim
+//gokernel:code k_rateMotors_general go_max_float go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of rateMotors.
@@ -50437,10 +50566,10 @@ b1:;
 	if (!(((ulong)v_7) < v_2)) { fault_site = 1; fault_a = v_7; fault_b = len_thrust_data_1; goto done; }
 	float v_8 = thrust_data_1[v_7];
 	// unseen.go:81
-	float v_9 = impulse_1 + (((v_6 + v_8) / 2.0f) * dt_1);
+	float v_9 = impulse_1 + (((v_6 + v_8) * 0.5f) * dt_1);
 	// unseen.go:82
 	float v_10 = go_max_float(peak_1, v_8);
-	if (j_1 < v_4) { impulse_1 = v_9; peak_1 = v_10; rangeint_iter_1 = j_1; goto b1; }
+	if (go_uncounted(j_1 < v_4)) { impulse_1 = v_9; peak_1 = v_10; rangeint_iter_1 = j_1; goto b1; }
 	impulse_2 = v_9;
 	peak_2 = v_10;
 b2:;
@@ -50452,7 +50581,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_predictStars 0023d36e name=predictStars module=github.com/gokernel/gokernel
+//gokernel:kernel k_predictStars eab2a240 name=predictStars module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=stars.data
 //		link path=1,0,0 to=viewers.factors.data
@@ -50624,6 +50753,7 @@ done:;
 //		param buffer of=films.bias
 //		param offset of=films.bias size=8
 //		param value of=average size=4
+//		param launch size=4
 //		param buffer of=viewers.factors.data
 //		param offset of=viewers.factors.data size=8
 //		param buffer of=films.factors.data
@@ -51262,7 +51392,7 @@ b7:;
 	float v_260 = v_258.s1;
 	float v_261 = v_258.s2;
 	float v_262 = v_258.s3;
-	float4 v_263 = *(local go_aliased_float4*)(tile_1 + v_257 + 64);
+	float4 v_263 = *(local go_aliased_float4*)(tile_1 + ((long)v_257 + 64));
 	float v_264 = v_263.s0;
 	float v_265 = v_263.s1;
 	float v_266 = v_263.s2;
@@ -51273,7 +51403,7 @@ b7:;
 	float v_271 = v_269.s1;
 	float v_272 = v_269.s2;
 	float v_273 = v_269.s3;
-	float4 v_274 = *(local go_aliased_float4*)(tile_2 + v_268 + 64);
+	float4 v_274 = *(local go_aliased_float4*)(tile_2 + ((long)v_268 + 64));
 	float v_275 = v_274.s0;
 	float v_276 = v_274.s1;
 	float v_277 = v_274.s2;
@@ -51414,21 +51544,21 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_344 = v_151 + (v_152 * 528);
 	tile_1[v_344] = v_232;
-	*(tile_1 + v_344 + 132) = v_233;
-	*(tile_1 + v_344 + 264) = v_234;
-	*(tile_1 + v_344 + 396) = v_235;
-	*(tile_1 + v_344 + 64) = v_241;
-	*(tile_1 + v_344 + 196) = v_242;
-	*(tile_1 + v_344 + 328) = v_243;
-	*(tile_1 + v_344 + 460) = v_244;
+	*(tile_1 + ((long)v_344 + 132)) = v_233;
+	*(tile_1 + ((long)v_344 + 264)) = v_234;
+	*(tile_1 + ((long)v_344 + 396)) = v_235;
+	*(tile_1 + ((long)v_344 + 64)) = v_241;
+	*(tile_1 + ((long)v_344 + 196)) = v_242;
+	*(tile_1 + ((long)v_344 + 328)) = v_243;
+	*(tile_1 + ((long)v_344 + 460)) = v_244;
 	tile_2[v_344] = v_246;
-	*(tile_2 + v_344 + 132) = v_247;
-	*(tile_2 + v_344 + 264) = v_248;
-	*(tile_2 + v_344 + 396) = v_249;
-	*(tile_2 + v_344 + 64) = v_251;
-	*(tile_2 + v_344 + 196) = v_252;
-	*(tile_2 + v_344 + 328) = v_253;
-	*(tile_2 + v_344 + 460) = v_254;
+	*(tile_2 + ((long)v_344 + 132)) = v_247;
+	*(tile_2 + ((long)v_344 + 264)) = v_248;
+	*(tile_2 + ((long)v_344 + 396)) = v_249;
+	*(tile_2 + ((long)v_344 + 64)) = v_251;
+	*(tile_2 + ((long)v_344 + 196)) = v_252;
+	*(tile_2 + ((long)v_344 + 328)) = v_253;
+	*(tile_2 + ((long)v_344 + 460)) = v_254;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_2 = v_224;
 	v_3 = v_68;
@@ -51605,7 +51735,7 @@ b21:;
 b22:;
 }
 
-//gokernel:code k_predictStars_split go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_min_float
+//gokernel:code k_predictStars_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_min_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of predictStars.
@@ -51623,6 +51753,7 @@ kernel void k_predictStars_split(
 	global const uchar* restrict films_bias_1buffer,
 	ulong films_bias_1offset,
 	float average_1,
+	uint launch,
 	global const uchar* restrict viewers_factors_data_1buffer,
 	ulong viewers_factors_data_1offset,
 	global const uchar* restrict films_factors_data_1buffer,
@@ -51685,7 +51816,7 @@ kernel void k_predictStars_split(
 	v_1 = 0;
 	v_2 = v_28;
 b2:;
-	if (!(v_1 < v_31)) goto b17;
+	if (!(go_unknown_int(v_1) < v_31)) goto b17;
 	go_rejoin;
 	int v_34 = min((int)v_32, (int)(max((int)(v_33 - v_1), (int)0)));
 	int v_35 = v_1 + v_34;
@@ -51695,13 +51826,13 @@ b2:;
 	int v_39 = v_13 * 8;
 	v_3 = v_38;
 b4:;
-	if (!(v_3 < v_36)) goto b8;
+	if (!(go_unknown_int(v_3) < go_unknown_int(v_36))) goto b8;
 	// further.go:19
 	float4 v_40 = go_load_float4(viewers_factors_data_1 + (v_29 + v_3), 4);
 	float4 v_41 = go_load_float4(films_factors_data_1 + (v_30 + v_3), 4);
 	int v_42 = v_37 + v_3;
 	int v_43 = min((int)v_42, (int)(v_36 + (-4)));
-	bool v_44 = v_42 < v_36;
+	bool v_44 = go_unknown_int(v_42) < go_unknown_int(v_36);
 	int v_45 = v_44 ? 4 : 0;
 	float4 v_46 = go_load_float4(viewers_factors_data_1 + (v_29 + v_43), v_45);
 	float v_47 = v_46.s0;
@@ -51728,7 +51859,7 @@ b8:;
 	int v_58 = v_14 + v_36;
 	v_4 = v_58;
 b9:;
-	if (!(v_4 < v_35)) goto b11;
+	if (!(go_unknown_int(v_4) < go_unknown_int(v_35))) goto b11;
 	// further.go:19
 	float v_59 = *(viewers_factors_data_1 + (v_29 + v_4));
 	float v_60 = *(films_factors_data_1 + (v_30 + v_4));
@@ -51748,9 +51879,9 @@ b12:;
 	if (!(v_5 < v_63)) { v_7 = v_5; v_8 = v_6; goto b14; }
 	int v_64 = v_5 + (v_12 * (v_32 + 4));
 	float4 v_65 = *(local go_aliased_float4*)(terms_1 + v_64);
-	float4 v_66 = *(local go_aliased_float4*)(terms_1 + v_64 + 4);
-	float4 v_67 = *(local go_aliased_float4*)(terms_1 + v_64 + 8);
-	float4 v_68 = *(local go_aliased_float4*)(terms_1 + v_64 + 12);
+	float4 v_66 = *(local go_aliased_float4*)(terms_1 + ((long)v_64 + 4));
+	float4 v_67 = *(local go_aliased_float4*)(terms_1 + ((long)v_64 + 8));
+	float4 v_68 = *(local go_aliased_float4*)(terms_1 + ((long)v_64 + 12));
 	float v_69 = (((v_6 + v_65.s0) + v_65.s1) + v_65.s2) + v_65.s3;
 	float v_70 = (((v_69 + v_66.s0) + v_66.s1) + v_66.s2) + v_66.s3;
 	float v_71 = (((v_70 + v_67.s0) + v_67.s1) + v_67.s2) + v_67.s3;
@@ -53055,7 +53186,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scoreDiets 006eb881 name=scoreDiets module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_scoreDiets 544d0193 name=scoreDiets module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=adequacy
 //		link path=1 to=servings
@@ -53165,6 +53296,7 @@ done:;
 //		param value of=foods size=8
 //		param buffer of=needs
 //		param offset of=needs size=8
+//		param launch size=4
 //		param buffer of=servings
 //		param offset of=servings size=8
 //		param buffer of=contents
@@ -53593,7 +53725,7 @@ b6:;
 	float v_160 = v_158.s1;
 	float v_161 = v_158.s2;
 	float v_162 = v_158.s3;
-	float4 v_163 = *(local go_aliased_float4*)(tile_1 + v_157 + 64);
+	float4 v_163 = *(local go_aliased_float4*)(tile_1 + ((long)v_157 + 64));
 	float v_164 = v_163.s0;
 	float v_165 = v_163.s1;
 	float v_166 = v_163.s2;
@@ -53675,21 +53807,21 @@ b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_206 = v_86 + (v_87 * 528);
 	tile_1[v_206] = v_105;
-	*(tile_1 + v_206 + 132) = v_106;
-	*(tile_1 + v_206 + 264) = v_107;
-	*(tile_1 + v_206 + 396) = v_108;
-	*(tile_1 + v_206 + 32) = v_114;
-	*(tile_1 + v_206 + 164) = v_115;
-	*(tile_1 + v_206 + 296) = v_116;
-	*(tile_1 + v_206 + 428) = v_117;
-	*(tile_1 + v_206 + 64) = v_123;
-	*(tile_1 + v_206 + 196) = v_124;
-	*(tile_1 + v_206 + 328) = v_125;
-	*(tile_1 + v_206 + 460) = v_126;
-	*(tile_1 + v_206 + 96) = v_132;
-	*(tile_1 + v_206 + 228) = v_133;
-	*(tile_1 + v_206 + 360) = v_134;
-	*(tile_1 + v_206 + 492) = v_135;
+	*(tile_1 + ((long)v_206 + 132)) = v_106;
+	*(tile_1 + ((long)v_206 + 264)) = v_107;
+	*(tile_1 + ((long)v_206 + 396)) = v_108;
+	*(tile_1 + ((long)v_206 + 32)) = v_114;
+	*(tile_1 + ((long)v_206 + 164)) = v_115;
+	*(tile_1 + ((long)v_206 + 296)) = v_116;
+	*(tile_1 + ((long)v_206 + 428)) = v_117;
+	*(tile_1 + ((long)v_206 + 64)) = v_123;
+	*(tile_1 + ((long)v_206 + 196)) = v_124;
+	*(tile_1 + ((long)v_206 + 328)) = v_125;
+	*(tile_1 + ((long)v_206 + 460)) = v_126;
+	*(tile_1 + ((long)v_206 + 96)) = v_132;
+	*(tile_1 + ((long)v_206 + 228)) = v_133;
+	*(tile_1 + ((long)v_206 + 360)) = v_134;
+	*(tile_1 + ((long)v_206 + 492)) = v_135;
 	*(tile_2 + (v_139 + (v_136 * 36))) = v_143;
 	*(tile_2 + (v_139 + (v_144 * 36))) = v_147;
 	*(tile_2 + (v_139 + (v_148 * 36))) = v_151;
@@ -53733,40 +53865,40 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_207 = v_88 + (v_90 * 128);
 	results_1[v_207] = v_3;
-	*(results_1 + v_207 + 16) = v_4;
-	*(results_1 + v_207 + 32) = v_5;
-	*(results_1 + v_207 + 48) = v_6;
-	*(results_1 + v_207 + 64) = v_7;
-	*(results_1 + v_207 + 80) = v_8;
-	*(results_1 + v_207 + 96) = v_9;
-	*(results_1 + v_207 + 112) = v_10;
+	*(results_1 + ((long)v_207 + 16)) = v_4;
+	*(results_1 + ((long)v_207 + 32)) = v_5;
+	*(results_1 + ((long)v_207 + 48)) = v_6;
+	*(results_1 + ((long)v_207 + 64)) = v_7;
+	*(results_1 + ((long)v_207 + 80)) = v_8;
+	*(results_1 + ((long)v_207 + 96)) = v_9;
+	*(results_1 + ((long)v_207 + 112)) = v_10;
 	int v_208 = v_88 + (v_92 * 128);
 	results_1[v_208] = v_11;
-	*(results_1 + v_208 + 16) = v_12;
-	*(results_1 + v_208 + 32) = v_13;
-	*(results_1 + v_208 + 48) = v_14;
-	*(results_1 + v_208 + 64) = v_15;
-	*(results_1 + v_208 + 80) = v_16;
-	*(results_1 + v_208 + 96) = v_17;
-	*(results_1 + v_208 + 112) = v_18;
+	*(results_1 + ((long)v_208 + 16)) = v_12;
+	*(results_1 + ((long)v_208 + 32)) = v_13;
+	*(results_1 + ((long)v_208 + 48)) = v_14;
+	*(results_1 + ((long)v_208 + 64)) = v_15;
+	*(results_1 + ((long)v_208 + 80)) = v_16;
+	*(results_1 + ((long)v_208 + 96)) = v_17;
+	*(results_1 + ((long)v_208 + 112)) = v_18;
 	int v_209 = v_88 + (v_93 * 128);
 	results_1[v_209] = v_19;
-	*(results_1 + v_209 + 16) = v_20;
-	*(results_1 + v_209 + 32) = v_21;
-	*(results_1 + v_209 + 48) = v_22;
-	*(results_1 + v_209 + 64) = v_23;
-	*(results_1 + v_209 + 80) = v_24;
-	*(results_1 + v_209 + 96) = v_25;
-	*(results_1 + v_209 + 112) = v_26;
+	*(results_1 + ((long)v_209 + 16)) = v_20;
+	*(results_1 + ((long)v_209 + 32)) = v_21;
+	*(results_1 + ((long)v_209 + 48)) = v_22;
+	*(results_1 + ((long)v_209 + 64)) = v_23;
+	*(results_1 + ((long)v_209 + 80)) = v_24;
+	*(results_1 + ((long)v_209 + 96)) = v_25;
+	*(results_1 + ((long)v_209 + 112)) = v_26;
 	int v_210 = v_88 + (v_94 * 128);
 	results_1[v_210] = v_27;
-	*(results_1 + v_210 + 16) = v_28;
-	*(results_1 + v_210 + 32) = v_29;
-	*(results_1 + v_210 + 48) = v_30;
-	*(results_1 + v_210 + 64) = v_31;
-	*(results_1 + v_210 + 80) = v_32;
-	*(results_1 + v_210 + 96) = v_33;
-	*(results_1 + v_210 + 112) = v_34;
+	*(results_1 + ((long)v_210 + 16)) = v_28;
+	*(results_1 + ((long)v_210 + 32)) = v_29;
+	*(results_1 + ((long)v_210 + 48)) = v_30;
+	*(results_1 + ((long)v_210 + 64)) = v_31;
+	*(results_1 + ((long)v_210 + 80)) = v_32;
+	*(results_1 + ((long)v_210 + 96)) = v_33;
+	*(results_1 + ((long)v_210 + 112)) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
@@ -53797,7 +53929,7 @@ b15:;
 b17:;
 }
 
-//gokernel:code k_scoreDiets_split go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_scoreDiets_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of scoreDiets.
@@ -53810,6 +53942,7 @@ kernel void k_scoreDiets_split(
 	long foods_1,
 	global const uchar* restrict needs_1buffer,
 	ulong needs_1offset,
+	uint launch,
 	global const uchar* restrict servings_1buffer,
 	ulong servings_1offset,
 	global const uchar* restrict contents_1buffer,
@@ -53874,12 +54007,12 @@ b1:;
 	v_1 = v_31;
 	v_2 = v_27;
 b3:;
-	if (!(v_1 < v_29)) goto b7;
+	if (!(go_unknown_int(v_1) < v_29)) goto b7;
 	// unseen.go:115
 	int v_33 = v_23 * v_17;
 	float4 v_34 = go_load_float4(servings_1 + (v_1 + v_33), 4);
 	int v_35 = v_30 + v_1;
-	bool v_36 = v_35 < v_29;
+	bool v_36 = go_unknown_int(v_35) < v_29;
 	float4 v_37 = go_load_float4(servings_1 + (v_33 + (min((int)v_35, (int)(v_29 + (-4))))), v_36 ? 4 : 0);
 	float v_38 = v_37.s0;
 	float v_39 = v_37.s1;
@@ -53909,7 +54042,7 @@ b7:;
 	v_4 = v_54;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_28)) goto b10;
+	if (!(go_unknown_int(v_4) < v_28)) goto b10;
 	// unseen.go:115
 	float v_55 = *(servings_1 + (v_4 + (v_23 * v_17)));
 	float v_56 = *(contents_1 + (v_25 + (v_22 * v_4)));
@@ -53929,7 +54062,7 @@ b10:;
 	v_6 = v_60;
 	v_7 = v_5;
 b12:;
-	if (!(v_6 < 256)) goto b14;
+	if (!(go_unknown_int(v_6) < 256)) goto b14;
 	float v_61 = parts_1[v_6];
 	float v_62 = v_7 + v_61;
 	int v_63 = v_59 + v_6;
@@ -54887,7 +55020,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_profileEndpoints f1a54d84 name=profileEndpoints module=github.com/gokernel/gokernel
+//gokernel:kernel k_profileEndpoints 40b53840 name=profileEndpoints module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byEndpoint
 //		link path=1 to=requests
@@ -54905,6 +55038,7 @@ done:;
 //	site unseen.go line=138 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site unseen.go line=142 message="invalid memory address or nil pointer dereference"
 //	need "64-bit atomics"
+//	?software "64-bit atomics" file=unseen.go lines=142 instead="32 bits"
 //	step %1 = below [0,max] grid.x
 //	step %2 = sub len(requests) %1
 //	step %3 = sub %2 1
@@ -54921,9 +55055,9 @@ done:;
 //		param offset of=byEndpoint size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%6
 //		param computed of=%6 size=4
 //		require %4 in [0,max]
@@ -54989,7 +55123,10 @@ uint4 go_load_uint4(global const uint* p, int n)
 	return (uint4)(n > 0 ? p[0] : (uint)0, n > 1 ? p[1] : (uint)0, n > 2 ? p[2] : (uint)0, n > 3 ? p[3] : (uint)0);
 }
 
-//gokernel:code k_profileEndpoints_combined go_own go_aliased_uint4 go_load_uint4 go_aliased_uint go_aliased_ulong go_atomics64 go_gap go_claim
+//gokernel:code w_add_global_ulong go_atomics64
+#define w_add_global_ulong atom_add
+
+//gokernel:code k_profileEndpoints_combined go_own go_uncounted go_aliased_uint4 go_load_uint4 go_aliased_uint go_aliased_ulong w_add_global_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of profileEndpoints.
@@ -55004,9 +55141,9 @@ kernel void k_profileEndpoints_combined(
 	ulong byEndpoint_1offset,
 	int origin_x,
 	long size_x,
+	uint launch,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed20)
 {
@@ -55055,13 +55192,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!(v_4 < v_14)) goto b30;
+	if (!go_uncounted(v_4 < v_14)) goto b30;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-2);
 	v_5 = 0;
 b6:;
-	if (!(v_5 < v_17)) { v_6 = v_17; goto b20; }
+	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b20; }
 	int v_18 = v_4 + v_5;
 	// unseen.go:138
 	uint4 v_19 = go_load_uint4(requests_1 + (long)v_18 * 2, 4);
@@ -55079,11 +55216,11 @@ b6:;
 	long v_26 = (long)((32 - (int)clz((uint)v_20)));
 	long v_27 = (long)v_25;
 	if (!(((ulong)v_25) < v_24)) goto b19;
-	uint v_28 = atomic_add((local go_aliased_uint*)table_1 + (long)v_25 * 66 + (long)v_26 * 2, (uint)1U);
+	uint v_28 = atomic_add((local go_aliased_uint*)table_1 + ((long)v_25 * 66 + (long)v_26 * 2), (uint)1U);
 	bool v_29 = (v_28 + 1U) < 1U;
 	uint v_30 = v_29 ? 1U : 0U;
 	if (!v_29) goto b11;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_25 * 66 + (long)v_26 * 2 + 1, (uint)v_30));
+	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_25 * 66 + (long)v_26 * 2 + 1), (uint)v_30));
 b11:;
 b12:;
 	int v_31 = v_18 + 1;
@@ -55095,11 +55232,11 @@ b12:;
 	long v_33 = (long)((32 - (int)clz((uint)v_22)));
 	long v_34 = (long)v_32;
 	if (!(((ulong)v_32) < v_24)) goto b18;
-	uint v_35 = atomic_add((local go_aliased_uint*)table_1 + (long)v_32 * 66 + (long)v_33 * 2, (uint)1U);
+	uint v_35 = atomic_add((local go_aliased_uint*)table_1 + ((long)v_32 * 66 + (long)v_33 * 2), (uint)1U);
 	bool v_36 = (v_35 + 1U) < 1U;
 	uint v_37 = v_36 ? 1U : 0U;
 	if (!v_36) goto b16;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_32 * 66 + (long)v_33 * 2 + 1, (uint)v_37));
+	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_32 * 66 + (long)v_33 * 2 + 1), (uint)v_37));
 b16:;
 b17:;
 	int v_38 = v_5 + 2;
@@ -55112,7 +55249,7 @@ b19:;
 	fault_x = v_18; fault_y = v_13; fault_site = 1; fault_a = v_27; fault_b = len_byEndpoint_1;
 	goto b28;
 b20:;
-	if (!(v_6 < v_16)) goto b29;
+	if (!go_uncounted(v_6 < v_16)) goto b29;
 	int v_39 = v_4 + v_6;
 	ulong v_40 = (ulong)len_byEndpoint_1;
 	// unseen.go:138
@@ -55125,11 +55262,11 @@ b20:;
 	long v_44 = (long)((32 - (int)clz((uint)v_41)));
 	long v_45 = (long)v_43;
 	if (!(((ulong)v_43) < v_40)) goto b27;
-	uint v_46 = atomic_add((local go_aliased_uint*)table_1 + (long)v_43 * 66 + (long)v_44 * 2, (uint)1U);
+	uint v_46 = atomic_add((local go_aliased_uint*)table_1 + ((long)v_43 * 66 + (long)v_44 * 2), (uint)1U);
 	bool v_47 = (v_46 + 1U) < 1U;
 	uint v_48 = v_47 ? 1U : 0U;
 	if (!v_47) goto b25;
-	(void)(atomic_add((local go_aliased_uint*)table_1 + (long)v_43 * 66 + (long)v_44 * 2 + 1, (uint)v_48));
+	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_43 * 66 + (long)v_44 * 2 + 1), (uint)v_48));
 b25:;
 b26:;
 	int v_49 = v_6 + 1;
@@ -55160,7 +55297,7 @@ b34:;
 	if (!(v_7 < v_3)) goto b38;
 	ulong v_51 = *((local go_aliased_ulong*)table_1 + v_7);
 	if (!((as_ulong(v_51)) != 0UL)) goto b37;
-	(void)(atom_add(byEndpoint_1 + v_7, (ulong)v_51));
+	(void)(w_add_global_ulong(byEndpoint_1 + v_7, (ulong)v_51));
 b37:;
 	int v_52 = v_7 + 256;
 	v_7 = v_52;
@@ -55198,17 +55335,17 @@ b47:;
 	uint v_57 = round_1 & 1U;
 	uint v_58 = round_1 << 16L;
 	uint v_59 = v_58 | (reached_1 & 65535U);
-	bool v_60 = 3U <= reached_1;
+	bool v_60 = 3U <= go_unknown_uint(reached_1);
 	if (!v_60) goto b49;
 	*(stops_1 + (long)v_57 * 2) = v_59;
 b49:;
 	if (!(reached_1 == 2U)) goto b51;
-	*(stops_1 + (long)v_57 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_57 * 2 + 1)) = 1U;
 b51:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_61 = *(stops_1 + (long)v_57 * 2);
-	uint v_62 = *(stops_1 + (long)v_57 * 2 + 1);
+	uint v_62 = *(stops_1 + ((long)v_57 * 2 + 1));
 	if (!((v_58 == (v_61 & 4294901760U)) & (v_62 == 0U))) goto b55;
 	bool v_63 = v_60 & (v_59 != v_61);
 	if (!v_63) goto b54;
@@ -55228,7 +55365,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_profileEndpoints_fused go_atomics64 go_claim
+//gokernel:code k_profileEndpoints_fused w_add_global_ulong go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of profileEndpoints.
@@ -55282,7 +55419,7 @@ kernel void k_profileEndpoints_fused(
 	long v_20 = (long)((32 - (int)clz((uint)v_5)));
 	long v_21 = (long)v_9;
 	if (!(((ulong)v_9) < ((ulong)len_byEndpoint_1))) { fault_x = item_x; fault_site = 1; fault_a = v_21; fault_b = len_byEndpoint_1; goto done; }
-	(void)(atom_add(byEndpoint_1 + (long)v_9 * 33 + v_20, (ulong)1UL));
+	(void)(w_add_global_ulong(byEndpoint_1 + (long)v_9 * 33 + v_20, (ulong)1UL));
 b3:;
 	// unseen.go:139
 	if (v_17) goto b5;
@@ -55290,7 +55427,7 @@ b3:;
 	long v_22 = (long)((32 - (int)clz((uint)v_6)));
 	long v_23 = (long)v_10;
 	if (!(((ulong)v_10) < ((ulong)len_byEndpoint_1))) { fault_x = v_3; fault_site = 1; fault_a = v_23; fault_b = len_byEndpoint_1; goto done; }
-	(void)(atom_add(byEndpoint_1 + (long)v_10 * 33 + v_22, (ulong)1UL));
+	(void)(w_add_global_ulong(byEndpoint_1 + (long)v_10 * 33 + v_22, (ulong)1UL));
 b5:;
 	// unseen.go:139
 	if (v_18) goto b7;
@@ -55298,7 +55435,7 @@ b5:;
 	long v_24 = (long)((32 - (int)clz((uint)v_7)));
 	long v_25 = (long)v_11;
 	if (!(((ulong)v_11) < ((ulong)len_byEndpoint_1))) { fault_x = v_4; fault_site = 1; fault_a = v_25; fault_b = len_byEndpoint_1; goto done; }
-	(void)(atom_add(byEndpoint_1 + (long)v_11 * 33 + v_24, (ulong)1UL));
+	(void)(w_add_global_ulong(byEndpoint_1 + (long)v_11 * 33 + v_24, (ulong)1UL));
 b7:;
 	// unseen.go:139
 	if (v_19) goto b9;
@@ -55306,7 +55443,7 @@ b7:;
 	long v_26 = (long)((32 - (int)clz((uint)v_8)));
 	long v_27 = (long)v_12;
 	if (!(((ulong)v_12) < ((ulong)len_byEndpoint_1))) { fault_x = v_1; fault_site = 1; fault_a = v_27; fault_b = len_byEndpoint_1; goto done; }
-	(void)(atom_add(byEndpoint_1 + (long)v_12 * 33 + v_26, (ulong)1UL));
+	(void)(w_add_global_ulong(byEndpoint_1 + (long)v_12 * 33 + v_26, (ulong)1UL));
 b9:;
 	goto done;
 b10:;
@@ -55323,15 +55460,15 @@ b11:;
 	long v_31 = (long)((32 - (int)clz((uint)v_28)));
 	long v_32 = (long)v_29;
 	if (!(((ulong)v_29) < ((ulong)len_byEndpoint_1))) { fault_x = x_1; fault_site = 1; fault_a = v_32; fault_b = len_byEndpoint_1; goto done; }
-	(void)(atom_add(byEndpoint_1 + (long)v_29 * 33 + v_31, (ulong)1UL));
+	(void)(w_add_global_ulong(byEndpoint_1 + (long)v_29 * 33 + v_31, (ulong)1UL));
 b13:;
 	int v_33 = x_1 + 1;
-	if (v_33 < end_1) { x_1 = v_33; goto b11; }
+	if (go_uncounted(v_33 < end_1)) { x_1 = v_33; goto b11; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_profileEndpoints_fast go_aliased_uint go_aliased_ushort go_aliased_ulong go_atomics64 go_claim
+//gokernel:code k_profileEndpoints_fast go_aliased_uint go_aliased_ushort go_aliased_ulong w_add_global_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of profileEndpoints.
@@ -55366,13 +55503,13 @@ kernel void k_profileEndpoints_fast(
 	long v_4 = (long)((32 - (int)clz((uint)v_1)));
 	long v_5 = (long)v_2;
 	if (!(((ulong)v_2) < ((ulong)len_byEndpoint_1))) { fault_site = 1; fault_a = v_5; fault_b = len_byEndpoint_1; goto done; }
-	(void)(atom_add(byEndpoint_1 + (long)v_2 * 33 + v_4, (ulong)1UL));
+	(void)(w_add_global_ulong(byEndpoint_1 + (long)v_2 * 33 + v_4, (ulong)1UL));
 b2:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_profileEndpoints_general go_aliased_uint go_aliased_ushort go_aliased_ulong go_atomics64 go_claim
+//gokernel:code k_profileEndpoints_general go_aliased_uint go_aliased_ushort go_aliased_ulong w_add_global_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of profileEndpoints.
@@ -55411,13 +55548,13 @@ kernel void k_profileEndpoints_general(
 	long v_5 = (long)v_2;
 	if (!(((ulong)v_2) < ((ulong)len_byEndpoint_1))) { fault_site = 1; fault_a = v_5; fault_b = len_byEndpoint_1; goto done; }
 	if (!has_byEndpoint_1) { fault_site = 4; goto done; }
-	(void)(atom_add(byEndpoint_1 + (long)v_2 * 33 + v_4, (ulong)1UL));
+	(void)(w_add_global_ulong(byEndpoint_1 + (long)v_2 * 33 + v_4, (ulong)1UL));
 b2:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_bookRooms e19a97d1 name=bookRooms module=github.com/gokernel/gokernel
+//gokernel:kernel k_bookRooms 4c9ecc95 name=bookRooms module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=change
 //		link path=1 to=arrivals
@@ -55475,9 +55612,9 @@ done:;
 //		param offset of=change size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param local of=%20
 //		param computed of=%20 size=4
 //		require %4 in [0,max]
@@ -55538,7 +55675,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_bookRooms_combined go_own go_aliased_int4 go_load_int4 go_aliased_uint go_aliased_uint2 go_load_uchar8 go_gap go_claim
+//gokernel:code k_bookRooms_combined go_own go_uncounted go_aliased_int4 go_load_int4 go_aliased_uint go_aliased_uint2 go_load_uchar8 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of bookRooms.
@@ -55557,9 +55694,9 @@ kernel void k_bookRooms_combined(
 	ulong change_1offset,
 	int origin_x,
 	long size_x,
+	uint launch,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	local ulong* table_1words,
 	uint computed44)
 {
@@ -55610,13 +55747,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)2048 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!(v_4 < v_14)) goto b48;
+	if (!go_uncounted(v_4 < v_14)) goto b48;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 8)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-8);
 	v_5 = 0;
 b6:;
-	if (!(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// unseen.go:150
 	int4 v_19 = go_load_int4(arrivals_1 + v_18, 4);
@@ -55789,7 +55926,7 @@ b39:;
 	goto b46;
 b40:;
 	// unseen.go:153
-	if (!(v_6 < v_16)) goto b47;
+	if (!go_uncounted(v_6 < v_16)) goto b47;
 	int v_71 = v_4 + v_6;
 	// unseen.go:151
 	int v_72 = (int)len_change_1;
@@ -55879,17 +56016,17 @@ b65:;
 	uint v_86 = round_1 & 1U;
 	uint v_87 = round_1 << 16L;
 	uint v_88 = v_87 | (reached_1 & 65535U);
-	bool v_89 = 3U <= reached_1;
+	bool v_89 = 3U <= go_unknown_uint(reached_1);
 	if (!v_89) goto b67;
 	*(stops_1 + (long)v_86 * 2) = v_88;
 b67:;
 	if (!(reached_1 == 2U)) goto b69;
-	*(stops_1 + (long)v_86 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_86 * 2 + 1)) = 1U;
 b69:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_90 = *(stops_1 + (long)v_86 * 2);
-	uint v_91 = *(stops_1 + (long)v_86 * 2 + 1);
+	uint v_91 = *(stops_1 + ((long)v_86 * 2 + 1));
 	if (!((v_87 == (v_90 & 4294901760U)) & (v_91 == 0U))) goto b73;
 	bool v_92 = v_89 & (v_88 != v_90);
 	if (!v_92) goto b72;
@@ -56569,16 +56706,16 @@ b3:;
 	b_1[9] = 0.0f;
 	b_1[10] = 0.0f;
 	float v_43 = *((local go_aliased_float*)records_1 + (long)local_x * 13);
-	float v_44 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 1);
-	float v_45 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 2);
-	float v_46 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 3);
-	float v_47 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 4);
-	float v_48 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 5);
-	float v_49 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 6);
-	float v_50 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 7);
-	float v_51 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 8);
-	float v_52 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 9);
-	float v_53 = *((local go_aliased_float*)records_1 + (long)local_x * 13 + 10);
+	float v_44 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 1));
+	float v_45 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 2));
+	float v_46 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 3));
+	float v_47 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 4));
+	float v_48 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 5));
+	float v_49 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 6));
+	float v_50 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 7));
+	float v_51 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 8));
+	float v_52 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 9));
+	float v_53 = *((local go_aliased_float*)records_1 + ((long)local_x * 13 + 10));
 	b_1[0] = v_43;
 	b_1[1] = v_44;
 	b_1[2] = v_45;
@@ -56657,18 +56794,18 @@ b3:;
 	float v_96 = b_1[9];
 	float v_97 = b_1[10];
 	*((local go_aliased_float*)records_1 + (long)local_x * 13) = v_87;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 1) = v_88;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 2) = v_89;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 3) = v_90;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 4) = v_91;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 5) = v_92;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 6) = v_93;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 7) = v_94;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 8) = v_95;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 9) = v_96;
-	*((local go_aliased_float*)records_1 + (long)local_x * 13 + 10) = v_97;
-	*((local go_aliased_ushort*)records_1 + (long)local_x * 26 + 22) = b_16;
-	*((local go_aliased_ushort*)records_1 + (long)local_x * 26 + 23) = b_8;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 1)) = v_88;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 2)) = v_89;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 3)) = v_90;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 4)) = v_91;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 5)) = v_92;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 6)) = v_93;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 7)) = v_94;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 8)) = v_95;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 9)) = v_96;
+	*((local go_aliased_float*)records_1 + ((long)local_x * 13 + 10)) = v_97;
+	*((local go_aliased_ushort*)records_1 + ((long)local_x * 26 + 22)) = b_16;
+	*((local go_aliased_ushort*)records_1 + ((long)local_x * 26 + 23)) = b_8;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -57260,7 +57397,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_ruggedness d5a54013 name=ruggedness module=github.com/gokernel/gokernel
+//gokernel:kernel k_ruggedness 36734747 name=ruggedness module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=index
 //		link path=1,0 to=heights.data
@@ -57276,6 +57413,7 @@ done:;
 //	site further.go line=19 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site unseen.go line=218 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
+//	?software "exact float32 division" file=unseen.go lines=218 instead=fastmath
 //	step %1 = below [0,max] grid.y
 //	step %2 = mul %1 heights.cols
 //	step %3 = below [0,max] grid.x
@@ -57548,18 +57686,18 @@ done:;
 //		param value of=len(heights.data) size=8
 //		param buffer of=heights.data
 //		param offset of=heights.data size=8
+//		param launch size=4
 //		param value of=heights.rows size=8
 //		param value of=len(index) size=8
 //		param buffer of=index
 //		param offset of=index size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 //		fill node=index count=%173
 
-//gokernel:code k_ruggedness_fused go_aliased_short4 go_aliased_float4
+//gokernel:code k_ruggedness_fused go_aliased_short4 go_aliased_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of ruggedness.
@@ -58254,10 +58392,10 @@ kernel void k_ruggedness_fused(
 	// unseen.go:214
 	long total_136 = (long)((ulong)total_120 + (ulong)(max((long)v_311, (long)((long)(-(ulong)v_311)))));
 	// unseen.go:218
-	*(global go_aliased_float4*)(index_1 + v_64) = (float4)((((float)total_121) / 8.0f), (((float)total_122) / 8.0f), (((float)total_123) / 8.0f), (((float)total_124) / 8.0f));
-	*(global go_aliased_float4*)(index_1 + v_65) = (float4)((((float)total_125) / 8.0f), (((float)total_126) / 8.0f), (((float)total_127) / 8.0f), (((float)total_128) / 8.0f));
-	*(global go_aliased_float4*)(index_1 + v_66) = (float4)((((float)total_129) / 8.0f), (((float)total_130) / 8.0f), (((float)total_131) / 8.0f), (((float)total_132) / 8.0f));
-	*(global go_aliased_float4*)(index_1 + v_67) = (float4)((((float)total_133) / 8.0f), (((float)total_134) / 8.0f), (((float)total_135) / 8.0f), (((float)total_136) / 8.0f));
+	*(global go_aliased_float4*)(index_1 + v_64) = (float4)((((float)total_121) * 0.125f), (((float)total_122) * 0.125f), (((float)total_123) * 0.125f), (((float)total_124) * 0.125f));
+	*(global go_aliased_float4*)(index_1 + v_65) = (float4)((((float)total_125) * 0.125f), (((float)total_126) * 0.125f), (((float)total_127) * 0.125f), (((float)total_128) * 0.125f));
+	*(global go_aliased_float4*)(index_1 + v_66) = (float4)((((float)total_129) * 0.125f), (((float)total_130) * 0.125f), (((float)total_131) * 0.125f), (((float)total_132) * 0.125f));
+	*(global go_aliased_float4*)(index_1 + v_67) = (float4)((((float)total_133) * 0.125f), (((float)total_134) * 0.125f), (((float)total_135) * 0.125f), (((float)total_136) * 0.125f));
 	goto done;
 b3:;
 	// further.go:19
@@ -58891,22 +59029,22 @@ b3:;
 	// unseen.go:214
 	long total_264 = (long)((ulong)total_248 + (ulong)(max((long)v_607, (long)((long)(-(ulong)v_607)))));
 	// unseen.go:218
-	index_1[v_312] = ((float)total_249) / 8.0f;
-	*(index_1 + v_312 + 1) = ((float)total_250) / 8.0f;
-	*(index_1 + v_312 + 2) = ((float)total_251) / 8.0f;
-	*(index_1 + v_312 + 3) = ((float)total_252) / 8.0f;
-	index_1[v_313] = ((float)total_253) / 8.0f;
-	*(index_1 + v_313 + 1) = ((float)total_254) / 8.0f;
-	*(index_1 + v_313 + 2) = ((float)total_255) / 8.0f;
-	*(index_1 + v_313 + 3) = ((float)total_256) / 8.0f;
-	index_1[v_314] = ((float)total_257) / 8.0f;
-	*(index_1 + v_314 + 1) = ((float)total_258) / 8.0f;
-	*(index_1 + v_314 + 2) = ((float)total_259) / 8.0f;
-	*(index_1 + v_314 + 3) = ((float)total_260) / 8.0f;
-	index_1[v_315] = ((float)total_261) / 8.0f;
-	*(index_1 + v_315 + 1) = ((float)total_262) / 8.0f;
-	*(index_1 + v_315 + 2) = ((float)total_263) / 8.0f;
-	*(index_1 + v_315 + 3) = ((float)total_264) / 8.0f;
+	index_1[v_312] = ((float)total_249) * 0.125f;
+	*(index_1 + v_312 + 1) = ((float)total_250) * 0.125f;
+	*(index_1 + v_312 + 2) = ((float)total_251) * 0.125f;
+	*(index_1 + v_312 + 3) = ((float)total_252) * 0.125f;
+	index_1[v_313] = ((float)total_253) * 0.125f;
+	*(index_1 + v_313 + 1) = ((float)total_254) * 0.125f;
+	*(index_1 + v_313 + 2) = ((float)total_255) * 0.125f;
+	*(index_1 + v_313 + 3) = ((float)total_256) * 0.125f;
+	index_1[v_314] = ((float)total_257) * 0.125f;
+	*(index_1 + v_314 + 1) = ((float)total_258) * 0.125f;
+	*(index_1 + v_314 + 2) = ((float)total_259) * 0.125f;
+	*(index_1 + v_314 + 3) = ((float)total_260) * 0.125f;
+	index_1[v_315] = ((float)total_261) * 0.125f;
+	*(index_1 + v_315 + 1) = ((float)total_262) * 0.125f;
+	*(index_1 + v_315 + 2) = ((float)total_263) * 0.125f;
+	*(index_1 + v_315 + 3) = ((float)total_264) * 0.125f;
 	goto done;
 b4:;
 	int end_1 = min((int)v_1, (int)c_5);
@@ -59072,13 +59210,13 @@ b57:;
 	neighbours_8 = v_644;
 b58:;
 	// unseen.go:218
-	index_1[v_608] = ((float)total_8) / ((float)neighbours_8);
+	index_1[v_608] = f_div((float)total_8, (float)neighbours_8);
 	if (c_7 < end_1) { x_1 = c_7; goto b6; }
 	if (r_7 < end_2) { y_1 = r_7; goto b5; }
 done:;
 }
 
-//gokernel:code k_ruggedness_fast
+//gokernel:code k_ruggedness_fast f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of ruggedness.
@@ -59278,10 +59416,10 @@ b51:;
 	neighbours_8 = v_38;
 b52:;
 	// unseen.go:218
-	index_1[v_2] = ((float)total_8) / ((float)neighbours_8);
+	index_1[v_2] = f_div((float)total_8, (float)neighbours_8);
 }
 
-//gokernel:code k_ruggedness_general go_aliased_short go_opaque_long go_aliased_float go_claim
+//gokernel:code k_ruggedness_general go_aliased_short go_uncounted go_unknown_long go_aliased_float f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of ruggedness.
@@ -59292,13 +59430,13 @@ kernel void k_ruggedness_general(
 	long len_heights_data_1,
 	global const uchar* heights_data_1buffer,
 	ulong heights_data_1offset,
+	uint launch,
 	long heights_rows_1,
 	long len_index_1,
 	global uchar* index_1buffer,
 	ulong index_1offset,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x,
 	long size_y)
 {
@@ -59336,19 +59474,19 @@ kernel void k_ruggedness_general(
 	neighbours_1 = 0L;
 	r_1 = v_6;
 b1:;
-	if (!(r_1 <= go_opaque_long(item_y + 1L))) goto b13;
+	if (!go_uncounted(r_1 <= (item_y + 1L))) goto b13;
 	// unseen.go:209
 	long v_7 = item_x + (-1L);
 	total_2 = total_1;
 	neighbours_2 = neighbours_1;
 	c_1 = v_7;
 b3:;
-	if (!(c_1 <= go_opaque_long(item_x + 1L))) goto b12;
+	if (!go_uncounted(c_1 <= (item_x + 1L))) goto b12;
 	// unseen.go:210
-	if (r_1 < 0L) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
-	if (go_opaque_long(heights_rows_1) <= r_1) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
-	if (c_1 < 0L) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
-	if (go_opaque_long(heights_cols_1) <= c_1) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (go_unknown_long(r_1) < 0L) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (heights_rows_1 <= go_unknown_long(r_1)) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (go_unknown_long(c_1) < 0L) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
+	if (heights_cols_1 <= go_unknown_long(c_1)) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
 	if (!(r_1 == item_y)) goto b10;
 	if (c_1 == item_x) { total_3 = total_2; neighbours_3 = neighbours_2; goto b11; }
 b10:;
@@ -59381,7 +59519,7 @@ b12:;
 b13:;
 	// unseen.go:218
 	if (!(v_2 < ((ulong)len_index_1))) { fault_site = 2; fault_a = v_1; fault_b = len_index_1; goto done; }
-	index_1[v_1] = ((float)total_1) / ((float)neighbours_1);
+	index_1[v_1] = f_div((float)total_1, (float)neighbours_1);
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -59796,7 +59934,7 @@ kernel void k_growSpots_packed(
 	float v_41 = 0.08f * ((((v_18 + v_24) + v_30) + v_36) - (4.0f * v_38));
 	// unseen.go:233
 	*(records_1 + (long)local_x * 3) = ((v_37 + v_40) - v_39) + (feed_1 * (1.0f - v_37));
-	*(records_1 + (long)local_x * 3 + 1) = ((v_38 + v_41) + v_39) - ((feed_1 + kill_1) * v_38);
+	*(records_1 + ((long)local_x * 3 + 1)) = ((v_38 + v_41) + v_39) - ((feed_1 + kill_1) * v_38);
 b2:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;

@@ -46,4 +46,4 @@ func _launchSteps(q *runtime.Queue, grid runtime.Grid, dst []int32, src []int64)
 var _ func(int64) int32 = steps
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@b16d3b662ecf847c"
+const _gokernel_gen_generation = "@591fdbf6e42c0efb"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 03f4721af44f90f2
+//gokernel:generation b700ad25132e464e
 
 //gokernel:kernel k_reorder 0dd04b53 name=reorder module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -183,7 +183,7 @@ kernel void k_reorder_packed(
 	f64 v_16 = *(src_1 + (long)v_13 * 2 + 1);
 	*(records_1 + (long)local_x * 3) = v_15;
 	stored_1[local_x] = (uchar)1;
-	*(records_1 + (long)local_x * 3 + 1) = v_16;
+	*(records_1 + ((long)local_x * 3 + 1)) = v_16;
 	goto b4;
 b3:;
 	fault_x = v_5; fault_site = 1; fault_a = v_14; fault_b = len_src_1;
@@ -782,17 +782,17 @@ kernel void k_butterfly_fused(
 	int v_57 = v_56 + 1;
 	long v_58 = (long)v_57;
 	if (!(v_57 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_58; fault_b = 20L; goto done; }
-	ulong v_59 = *(k_butterfly_fused_mPi4_1 + v_52 + 1);
+	ulong v_59 = *(k_butterfly_fused_mPi4_1 + ((long)v_52 + 1));
 	ulong v_60 = 64UL - v_53;
 	int v_61 = v_56 + 2;
 	long v_62 = (long)v_61;
 	if (!(v_61 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_62; fault_b = 20L; goto done; }
-	ulong v_63 = *(k_butterfly_fused_mPi4_1 + v_52 + 2);
+	ulong v_63 = *(k_butterfly_fused_mPi4_1 + ((long)v_52 + 2));
 	ulong x_7 = (v_59 << v_53) | (go_shr_ulong(v_63, v_60));
 	int v_64 = v_56 + 3;
 	long v_65 = (long)v_64;
 	if (!(v_64 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_65; fault_b = 20L; goto done; }
-	ulong v_66 = *(k_butterfly_fused_mPi4_1 + v_52 + 3);
+	ulong v_66 = *(k_butterfly_fused_mPi4_1 + ((long)v_52 + 3));
 	ulong x_8 = (v_63 << v_53) | (go_shr_ulong(v_66, v_60));
 	ulong y_2 = (ulong)(mul_hi((ulong)x_8, (ulong)y_1));
 	ulong y_3 = (ulong)(mul_hi((ulong)x_7, (ulong)y_1));
@@ -846,17 +846,17 @@ b6:;
 	int v_89 = v_88 + 1;
 	long v_90 = (long)v_89;
 	if (!(v_89 < 20)) { fault_x = v_24; fault_site = 1; fault_a = v_90; fault_b = 20L; goto done; }
-	ulong v_91 = *(k_butterfly_fused_mPi4_1 + v_84 + 1);
+	ulong v_91 = *(k_butterfly_fused_mPi4_1 + ((long)v_84 + 1));
 	ulong v_92 = 64UL - v_85;
 	int v_93 = v_88 + 2;
 	long v_94 = (long)v_93;
 	if (!(v_93 < 20)) { fault_x = v_24; fault_site = 1; fault_a = v_94; fault_b = 20L; goto done; }
-	ulong v_95 = *(k_butterfly_fused_mPi4_1 + v_84 + 2);
+	ulong v_95 = *(k_butterfly_fused_mPi4_1 + ((long)v_84 + 2));
 	ulong x_11 = (v_91 << v_85) | (go_shr_ulong(v_95, v_92));
 	int v_96 = v_88 + 3;
 	long v_97 = (long)v_96;
 	if (!(v_96 < 20)) { fault_x = v_24; fault_site = 1; fault_a = v_97; fault_b = 20L; goto done; }
-	ulong v_98 = *(k_butterfly_fused_mPi4_1 + v_84 + 3);
+	ulong v_98 = *(k_butterfly_fused_mPi4_1 + ((long)v_84 + 3));
 	ulong x_12 = (v_95 << v_85) | (go_shr_ulong(v_98, v_92));
 	ulong y_5 = (ulong)(mul_hi((ulong)x_12, (ulong)y_4));
 	ulong y_6 = (ulong)(mul_hi((ulong)x_11, (ulong)y_4));
@@ -910,17 +910,17 @@ b11:;
 	int v_121 = v_120 + 1;
 	long v_122 = (long)v_121;
 	if (!(v_121 < 20)) { fault_x = v_28; fault_site = 1; fault_a = v_122; fault_b = 20L; goto done; }
-	ulong v_123 = *(k_butterfly_fused_mPi4_1 + v_116 + 1);
+	ulong v_123 = *(k_butterfly_fused_mPi4_1 + ((long)v_116 + 1));
 	ulong v_124 = 64UL - v_117;
 	int v_125 = v_120 + 2;
 	long v_126 = (long)v_125;
 	if (!(v_125 < 20)) { fault_x = v_28; fault_site = 1; fault_a = v_126; fault_b = 20L; goto done; }
-	ulong v_127 = *(k_butterfly_fused_mPi4_1 + v_116 + 2);
+	ulong v_127 = *(k_butterfly_fused_mPi4_1 + ((long)v_116 + 2));
 	ulong x_15 = (v_123 << v_117) | (go_shr_ulong(v_127, v_124));
 	int v_128 = v_120 + 3;
 	long v_129 = (long)v_128;
 	if (!(v_128 < 20)) { fault_x = v_28; fault_site = 1; fault_a = v_129; fault_b = 20L; goto done; }
-	ulong v_130 = *(k_butterfly_fused_mPi4_1 + v_116 + 3);
+	ulong v_130 = *(k_butterfly_fused_mPi4_1 + ((long)v_116 + 3));
 	ulong x_16 = (v_127 << v_117) | (go_shr_ulong(v_130, v_124));
 	ulong y_8 = (ulong)(mul_hi((ulong)x_16, (ulong)y_7));
 	ulong y_9 = (ulong)(mul_hi((ulong)x_15, (ulong)y_7));
@@ -974,17 +974,17 @@ b16:;
 	int v_153 = v_152 + 1;
 	long v_154 = (long)v_153;
 	if (!(v_153 < 20)) { fault_x = v_17; fault_site = 1; fault_a = v_154; fault_b = 20L; goto done; }
-	ulong v_155 = *(k_butterfly_fused_mPi4_1 + v_148 + 1);
+	ulong v_155 = *(k_butterfly_fused_mPi4_1 + ((long)v_148 + 1));
 	ulong v_156 = 64UL - v_149;
 	int v_157 = v_152 + 2;
 	long v_158 = (long)v_157;
 	if (!(v_157 < 20)) { fault_x = v_17; fault_site = 1; fault_a = v_158; fault_b = 20L; goto done; }
-	ulong v_159 = *(k_butterfly_fused_mPi4_1 + v_148 + 2);
+	ulong v_159 = *(k_butterfly_fused_mPi4_1 + ((long)v_148 + 2));
 	ulong x_19 = (v_155 << v_149) | (go_shr_ulong(v_159, v_156));
 	int v_160 = v_152 + 3;
 	long v_161 = (long)v_160;
 	if (!(v_160 < 20)) { fault_x = v_17; fault_site = 1; fault_a = v_161; fault_b = 20L; goto done; }
-	ulong v_162 = *(k_butterfly_fused_mPi4_1 + v_148 + 3);
+	ulong v_162 = *(k_butterfly_fused_mPi4_1 + ((long)v_148 + 3));
 	ulong x_20 = (v_159 << v_149) | (go_shr_ulong(v_162, v_156));
 	ulong y_11 = (ulong)(mul_hi((ulong)x_20, (ulong)y_10));
 	ulong y_12 = (ulong)(mul_hi((ulong)x_19, (ulong)y_10));
@@ -1118,17 +1118,17 @@ b28:;
 	int v_231 = v_230 + 1;
 	long v_232 = (long)v_231;
 	if (!go_uncounted(v_231 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_232; fault_b = 20L; goto done; }
-	ulong v_233 = *(k_butterfly_fused_mPi4_1 + v_226 + 1);
+	ulong v_233 = *(k_butterfly_fused_mPi4_1 + ((long)v_226 + 1));
 	ulong v_234 = 64UL - v_227;
 	int v_235 = v_230 + 2;
 	long v_236 = (long)v_235;
 	if (!go_uncounted(v_235 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_236; fault_b = 20L; goto done; }
-	ulong v_237 = *(k_butterfly_fused_mPi4_1 + v_226 + 2);
+	ulong v_237 = *(k_butterfly_fused_mPi4_1 + ((long)v_226 + 2));
 	ulong x_24 = (v_233 << v_227) | (go_shr_ulong(v_237, v_234));
 	int v_238 = v_230 + 3;
 	long v_239 = (long)v_238;
 	if (!go_uncounted(v_238 < 20)) { fault_x = x_1; fault_site = 1; fault_a = v_239; fault_b = 20L; goto done; }
-	ulong v_240 = *(k_butterfly_fused_mPi4_1 + v_226 + 3);
+	ulong v_240 = *(k_butterfly_fused_mPi4_1 + ((long)v_226 + 3));
 	ulong x_25 = (v_237 << v_227) | (go_shr_ulong(v_240, v_234));
 	ulong y_14 = (ulong)(mul_hi((ulong)x_25, (ulong)y_13));
 	ulong y_15 = (ulong)(mul_hi((ulong)x_24, (ulong)y_13));
@@ -1240,17 +1240,17 @@ b44:;
 	int v_285 = v_284 + 1;
 	long v_286 = (long)v_285;
 	if (!go_uncounted(v_285 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_286; fault_b = 20L; goto done; }
-	ulong v_287 = *(k_butterfly_fused_mPi4_1 + v_280 + 1);
+	ulong v_287 = *(k_butterfly_fused_mPi4_1 + ((long)v_280 + 1));
 	ulong v_288 = 64UL - v_281;
 	int v_289 = v_284 + 2;
 	long v_290 = (long)v_289;
 	if (!go_uncounted(v_289 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_290; fault_b = 20L; goto done; }
-	ulong v_291 = *(k_butterfly_fused_mPi4_1 + v_280 + 2);
+	ulong v_291 = *(k_butterfly_fused_mPi4_1 + ((long)v_280 + 2));
 	ulong x_29 = (v_287 << v_281) | (go_shr_ulong(v_291, v_288));
 	int v_292 = v_284 + 3;
 	long v_293 = (long)v_292;
 	if (!go_uncounted(v_292 < 20)) { fault_x = x_2; fault_site = 1; fault_a = v_293; fault_b = 20L; goto done; }
-	ulong v_294 = *(k_butterfly_fused_mPi4_1 + v_280 + 3);
+	ulong v_294 = *(k_butterfly_fused_mPi4_1 + ((long)v_280 + 3));
 	ulong x_30 = (v_291 << v_281) | (go_shr_ulong(v_294, v_288));
 	ulong y_18 = (ulong)(mul_hi((ulong)x_30, (ulong)y_17));
 	ulong y_19 = (ulong)(mul_hi((ulong)x_29, (ulong)y_17));
@@ -1442,17 +1442,17 @@ b7:;
 	int v_23 = v_22 + 1;
 	long v_24 = (long)v_23;
 	if (!(v_23 < 20)) { fault_site = 1; fault_a = v_24; fault_b = 20L; goto done; }
-	ulong v_25 = *(k_butterfly_fast_mPi4_1 + v_18 + 1);
+	ulong v_25 = *(k_butterfly_fast_mPi4_1 + ((long)v_18 + 1));
 	ulong v_26 = 64UL - v_19;
 	int v_27 = v_22 + 2;
 	long v_28 = (long)v_27;
 	if (!(v_27 < 20)) { fault_site = 1; fault_a = v_28; fault_b = 20L; goto done; }
-	ulong v_29 = *(k_butterfly_fast_mPi4_1 + v_18 + 2);
+	ulong v_29 = *(k_butterfly_fast_mPi4_1 + ((long)v_18 + 2));
 	ulong x_3 = (v_25 << v_19) | (go_shr_ulong(v_29, v_26));
 	int v_30 = v_22 + 3;
 	long v_31 = (long)v_30;
 	if (!(v_30 < 20)) { fault_site = 1; fault_a = v_31; fault_b = 20L; goto done; }
-	ulong v_32 = *(k_butterfly_fast_mPi4_1 + v_18 + 3);
+	ulong v_32 = *(k_butterfly_fast_mPi4_1 + ((long)v_18 + 3));
 	ulong x_4 = (v_29 << v_19) | (go_shr_ulong(v_32, v_26));
 	ulong y_4 = (ulong)(mul_hi((ulong)x_4, (ulong)y_3));
 	ulong y_5 = (ulong)(mul_hi((ulong)x_3, (ulong)y_3));
@@ -1582,17 +1582,17 @@ b35:;
 	int v_85 = v_84 + 1;
 	long v_86 = (long)v_85;
 	if (!(v_85 < 20)) { fault_site = 1; fault_a = v_86; fault_b = 20L; goto done; }
-	ulong v_87 = *(k_butterfly_fast_mPi4_1 + v_80 + 1);
+	ulong v_87 = *(k_butterfly_fast_mPi4_1 + ((long)v_80 + 1));
 	ulong v_88 = 64UL - v_81;
 	int v_89 = v_84 + 2;
 	long v_90 = (long)v_89;
 	if (!(v_89 < 20)) { fault_site = 1; fault_a = v_90; fault_b = 20L; goto done; }
-	ulong v_91 = *(k_butterfly_fast_mPi4_1 + v_80 + 2);
+	ulong v_91 = *(k_butterfly_fast_mPi4_1 + ((long)v_80 + 2));
 	ulong x_7 = (v_87 << v_81) | (go_shr_ulong(v_91, v_88));
 	int v_92 = v_84 + 3;
 	long v_93 = (long)v_92;
 	if (!(v_92 < 20)) { fault_site = 1; fault_a = v_93; fault_b = 20L; goto done; }
-	ulong v_94 = *(k_butterfly_fast_mPi4_1 + v_80 + 3);
+	ulong v_94 = *(k_butterfly_fast_mPi4_1 + ((long)v_80 + 3));
 	ulong x_8 = (v_91 << v_81) | (go_shr_ulong(v_94, v_88));
 	ulong y_7 = (ulong)(mul_hi((ulong)x_8, (ulong)y_6));
 	ulong y_8 = (ulong)(mul_hi((ulong)x_7, (ulong)y_6));
@@ -1778,17 +1778,17 @@ b6:;
 	ulong v_15 = v_11 + 1UL;
 	long v_16 = (long)v_15;
 	if (!(v_15 < 20UL)) { fault_site = 1; fault_a = v_16; fault_b = 20L; goto done; }
-	ulong v_17 = *(k_butterfly_general_mPi4_1 + v_11 + 1);
+	ulong v_17 = *(k_butterfly_general_mPi4_1 + ((long)v_11 + 1));
 	ulong v_18 = 64UL - v_12;
 	ulong v_19 = v_11 + 2UL;
 	long v_20 = (long)v_19;
 	if (!(v_19 < 20UL)) { fault_site = 1; fault_a = v_20; fault_b = 20L; goto done; }
-	ulong v_21 = *(k_butterfly_general_mPi4_1 + v_11 + 2);
+	ulong v_21 = *(k_butterfly_general_mPi4_1 + ((long)v_11 + 2));
 	ulong x_2 = (v_17 << v_12) | (go_shr_ulong(v_21, v_18));
 	ulong v_22 = v_11 + 3UL;
 	long v_23 = (long)v_22;
 	if (!(v_22 < 20UL)) { fault_site = 1; fault_a = v_23; fault_b = 20L; goto done; }
-	ulong v_24 = *(k_butterfly_general_mPi4_1 + v_11 + 3);
+	ulong v_24 = *(k_butterfly_general_mPi4_1 + ((long)v_11 + 3));
 	ulong x_3 = (v_21 << v_12) | (go_shr_ulong(v_24, v_18));
 	ulong y_3 = (ulong)(mul_hi((ulong)x_3, (ulong)y_2));
 	ulong y_4 = (ulong)(mul_hi((ulong)x_2, (ulong)y_2));

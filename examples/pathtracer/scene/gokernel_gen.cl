@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 97fff51f102cfac8
+//gokernel:generation 81bd1b17ed2c4ba8
 
 //gokernel:kernel k_Trace 284052d5 name=Trace module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -783,15 +783,15 @@ b20:;
 	if (!go_uncounted(((uint)(v_116 >> 48)) != 0)) { context->fault_site = 10; goto done; }
 	uint p_2 = ((uint)(v_117 >> 48));
 	if (!go_uncounted(p_2 != 0)) { context->fault_site = 10; goto done; }
-	ulong x_1 = *((ulong*)((uchar*)complit_2 + p_1 + 8));
+	ulong x_1 = *((ulong*)((uchar*)complit_2 + ((long)p_1 + 8)));
 	ulong x_2 = x_1 * 4865540595714422341UL;
 	ulong v_118 = *((ulong*)((uchar*)complit_2 + p_1));
-	ulong v_119 = *((ulong*)((uchar*)complit_2 + p_1 + 8));
+	ulong v_119 = *((ulong*)((uchar*)complit_2 + ((long)p_1 + 8)));
 	ulong x_3 = ((ulong)(mul_hi((ulong)x_1, (ulong)4865540595714422341UL))) + ((v_118 * 4865540595714422341UL) + (v_119 * 2549297995355413924UL));
 	ulong v_120 = x_2 + 1442695040888963407UL;
 	ulong carry_1 = ((x_2 & 1442695040888963407UL) | ((x_2 | 1442695040888963407UL) & (~v_120))) >> 63UL;
 	ulong v_121 = carry_1 + (x_3 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_1 + 8)) = v_120;
+	*((ulong*)((uchar*)complit_2 + ((long)p_1 + 8))) = v_120;
 	*((ulong*)((uchar*)complit_2 + p_1)) = v_121;
 	ulong v_122 = (v_121 ^ (v_121 >> 32UL)) * 15750249268501108917UL;
 	uint v_123 = (uint)(((v_122 ^ (v_122 >> 48UL)) * (v_120 | 1UL)) >> 32UL);
@@ -871,15 +871,15 @@ b28:;
 	if (!go_uncounted(((uint)(v_140 >> 48)) != 0)) { context->fault_site = 10; goto done; }
 	uint p_4 = ((uint)(v_141 >> 48));
 	if (!go_uncounted(p_4 != 0)) { context->fault_site = 10; goto done; }
-	ulong x_4 = *((ulong*)((uchar*)complit_2 + p_3 + 8));
+	ulong x_4 = *((ulong*)((uchar*)complit_2 + ((long)p_3 + 8)));
 	ulong x_5 = x_4 * 4865540595714422341UL;
 	ulong v_142 = *((ulong*)((uchar*)complit_2 + p_3));
-	ulong v_143 = *((ulong*)((uchar*)complit_2 + p_3 + 8));
+	ulong v_143 = *((ulong*)((uchar*)complit_2 + ((long)p_3 + 8)));
 	ulong x_6 = ((ulong)(mul_hi((ulong)x_4, (ulong)4865540595714422341UL))) + ((v_142 * 4865540595714422341UL) + (v_143 * 2549297995355413924UL));
 	ulong v_144 = x_5 + 1442695040888963407UL;
 	ulong carry_2 = ((x_5 & 1442695040888963407UL) | ((x_5 | 1442695040888963407UL) & (~v_144))) >> 63UL;
 	ulong v_145 = carry_2 + (x_6 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_3 + 8)) = v_144;
+	*((ulong*)((uchar*)complit_2 + ((long)p_3 + 8))) = v_144;
 	*((ulong*)((uchar*)complit_2 + p_3)) = v_145;
 	ulong v_146 = (v_145 ^ (v_145 >> 32UL)) * 15750249268501108917UL;
 	uint v_147 = (uint)(((v_146 ^ (v_146 >> 48UL)) * (v_144 | 1UL)) >> 32UL);
@@ -936,15 +936,15 @@ b34:;
 	if (!go_uncounted(((uint)(v_156 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_6 = ((uint)(v_157 >> 48));
 	if (!go_uncounted(p_6 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_7 = *((ulong*)((uchar*)complit_2 + p_5 + 8));
+	ulong x_7 = *((ulong*)((uchar*)complit_2 + ((long)p_5 + 8)));
 	ulong x_8 = x_7 * 4865540595714422341UL;
 	ulong v_158 = *((ulong*)((uchar*)complit_2 + p_5));
-	ulong v_159 = *((ulong*)((uchar*)complit_2 + p_5 + 8));
+	ulong v_159 = *((ulong*)((uchar*)complit_2 + ((long)p_5 + 8)));
 	ulong x_9 = ((ulong)(mul_hi((ulong)x_7, (ulong)4865540595714422341UL))) + ((v_158 * 4865540595714422341UL) + (v_159 * 2549297995355413924UL));
 	ulong v_160 = x_8 + 1442695040888963407UL;
 	ulong carry_3 = ((x_8 & 1442695040888963407UL) | ((x_8 | 1442695040888963407UL) & (~v_160))) >> 63UL;
 	ulong v_161 = carry_3 + (x_9 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_5 + 8)) = v_160;
+	*((ulong*)((uchar*)complit_2 + ((long)p_5 + 8))) = v_160;
 	*((ulong*)((uchar*)complit_2 + p_5)) = v_161;
 	ulong v_162 = (v_161 ^ (v_161 >> 32UL)) * 15750249268501108917UL;
 	uint v_163 = (uint)(((v_162 ^ (v_162 >> 48UL)) * (v_160 | 1UL)) >> 32UL);
@@ -954,15 +954,15 @@ b34:;
 	if (!go_uncounted(((uint)(v_164 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_8 = ((uint)(v_165 >> 48));
 	if (!go_uncounted(p_8 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_10 = *((ulong*)((uchar*)complit_2 + p_7 + 8));
+	ulong x_10 = *((ulong*)((uchar*)complit_2 + ((long)p_7 + 8)));
 	ulong x_11 = x_10 * 4865540595714422341UL;
 	ulong v_166 = *((ulong*)((uchar*)complit_2 + p_7));
-	ulong v_167 = *((ulong*)((uchar*)complit_2 + p_7 + 8));
+	ulong v_167 = *((ulong*)((uchar*)complit_2 + ((long)p_7 + 8)));
 	ulong x_12 = ((ulong)(mul_hi((ulong)x_10, (ulong)4865540595714422341UL))) + ((v_166 * 4865540595714422341UL) + (v_167 * 2549297995355413924UL));
 	ulong v_168 = x_11 + 1442695040888963407UL;
 	ulong carry_4 = ((x_11 & 1442695040888963407UL) | ((x_11 | 1442695040888963407UL) & (~v_168))) >> 63UL;
 	ulong v_169 = carry_4 + (x_12 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_7 + 8)) = v_168;
+	*((ulong*)((uchar*)complit_2 + ((long)p_7 + 8))) = v_168;
 	*((ulong*)((uchar*)complit_2 + p_7)) = v_169;
 	ulong v_170 = (v_169 ^ (v_169 >> 32UL)) * 15750249268501108917UL;
 	uint v_171 = (uint)(((v_170 ^ (v_170 >> 48UL)) * (v_168 | 1UL)) >> 32UL);
@@ -972,15 +972,15 @@ b34:;
 	if (!go_uncounted(((uint)(v_172 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_10 = ((uint)(v_173 >> 48));
 	if (!go_uncounted(p_10 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_13 = *((ulong*)((uchar*)complit_2 + p_9 + 8));
+	ulong x_13 = *((ulong*)((uchar*)complit_2 + ((long)p_9 + 8)));
 	ulong x_14 = x_13 * 4865540595714422341UL;
 	ulong v_174 = *((ulong*)((uchar*)complit_2 + p_9));
-	ulong v_175 = *((ulong*)((uchar*)complit_2 + p_9 + 8));
+	ulong v_175 = *((ulong*)((uchar*)complit_2 + ((long)p_9 + 8)));
 	ulong x_15 = ((ulong)(mul_hi((ulong)x_13, (ulong)4865540595714422341UL))) + ((v_174 * 4865540595714422341UL) + (v_175 * 2549297995355413924UL));
 	ulong v_176 = x_14 + 1442695040888963407UL;
 	ulong carry_5 = ((x_14 & 1442695040888963407UL) | ((x_14 | 1442695040888963407UL) & (~v_176))) >> 63UL;
 	ulong v_177 = carry_5 + (x_15 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_9 + 8)) = v_176;
+	*((ulong*)((uchar*)complit_2 + ((long)p_9 + 8))) = v_176;
 	*((ulong*)((uchar*)complit_2 + p_9)) = v_177;
 	ulong v_178 = (v_177 ^ (v_177 >> 32UL)) * 15750249268501108917UL;
 	uint v_179 = (uint)(((v_178 ^ (v_178 >> 48UL)) * (v_176 | 1UL)) >> 32UL);
@@ -1026,15 +1026,15 @@ b39:;
 	if (!go_uncounted(((uint)(v_187 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_12 = ((uint)(v_188 >> 48));
 	if (!go_uncounted(p_12 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_16 = *((ulong*)((uchar*)complit_2 + p_11 + 8));
+	ulong x_16 = *((ulong*)((uchar*)complit_2 + ((long)p_11 + 8)));
 	ulong x_17 = x_16 * 4865540595714422341UL;
 	ulong v_189 = *((ulong*)((uchar*)complit_2 + p_11));
-	ulong v_190 = *((ulong*)((uchar*)complit_2 + p_11 + 8));
+	ulong v_190 = *((ulong*)((uchar*)complit_2 + ((long)p_11 + 8)));
 	ulong x_18 = ((ulong)(mul_hi((ulong)x_16, (ulong)4865540595714422341UL))) + ((v_189 * 4865540595714422341UL) + (v_190 * 2549297995355413924UL));
 	ulong v_191 = x_17 + 1442695040888963407UL;
 	ulong carry_6 = ((x_17 & 1442695040888963407UL) | ((x_17 | 1442695040888963407UL) & (~v_191))) >> 63UL;
 	ulong v_192 = carry_6 + (x_18 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_11 + 8)) = v_191;
+	*((ulong*)((uchar*)complit_2 + ((long)p_11 + 8))) = v_191;
 	*((ulong*)((uchar*)complit_2 + p_11)) = v_192;
 	ulong v_193 = (v_192 ^ (v_192 >> 32UL)) * 15750249268501108917UL;
 	uint v_194 = (uint)(((v_193 ^ (v_193 >> 48UL)) * (v_191 | 1UL)) >> 32UL);
@@ -1044,15 +1044,15 @@ b39:;
 	if (!go_uncounted(((uint)(v_195 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_14 = ((uint)(v_196 >> 48));
 	if (!go_uncounted(p_14 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_19 = *((ulong*)((uchar*)complit_2 + p_13 + 8));
+	ulong x_19 = *((ulong*)((uchar*)complit_2 + ((long)p_13 + 8)));
 	ulong x_20 = x_19 * 4865540595714422341UL;
 	ulong v_197 = *((ulong*)((uchar*)complit_2 + p_13));
-	ulong v_198 = *((ulong*)((uchar*)complit_2 + p_13 + 8));
+	ulong v_198 = *((ulong*)((uchar*)complit_2 + ((long)p_13 + 8)));
 	ulong x_21 = ((ulong)(mul_hi((ulong)x_19, (ulong)4865540595714422341UL))) + ((v_197 * 4865540595714422341UL) + (v_198 * 2549297995355413924UL));
 	ulong v_199 = x_20 + 1442695040888963407UL;
 	ulong carry_7 = ((x_20 & 1442695040888963407UL) | ((x_20 | 1442695040888963407UL) & (~v_199))) >> 63UL;
 	ulong v_200 = carry_7 + (x_21 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_13 + 8)) = v_199;
+	*((ulong*)((uchar*)complit_2 + ((long)p_13 + 8))) = v_199;
 	*((ulong*)((uchar*)complit_2 + p_13)) = v_200;
 	ulong v_201 = (v_200 ^ (v_200 >> 32UL)) * 15750249268501108917UL;
 	uint v_202 = (uint)(((v_201 ^ (v_201 >> 48UL)) * (v_199 | 1UL)) >> 32UL);
@@ -1062,15 +1062,15 @@ b39:;
 	if (!go_uncounted(((uint)(v_203 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_16 = ((uint)(v_204 >> 48));
 	if (!go_uncounted(p_16 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_22 = *((ulong*)((uchar*)complit_2 + p_15 + 8));
+	ulong x_22 = *((ulong*)((uchar*)complit_2 + ((long)p_15 + 8)));
 	ulong x_23 = x_22 * 4865540595714422341UL;
 	ulong v_205 = *((ulong*)((uchar*)complit_2 + p_15));
-	ulong v_206 = *((ulong*)((uchar*)complit_2 + p_15 + 8));
+	ulong v_206 = *((ulong*)((uchar*)complit_2 + ((long)p_15 + 8)));
 	ulong x_24 = ((ulong)(mul_hi((ulong)x_22, (ulong)4865540595714422341UL))) + ((v_205 * 4865540595714422341UL) + (v_206 * 2549297995355413924UL));
 	ulong v_207 = x_23 + 1442695040888963407UL;
 	ulong carry_8 = ((x_23 & 1442695040888963407UL) | ((x_23 | 1442695040888963407UL) & (~v_207))) >> 63UL;
 	ulong v_208 = carry_8 + (x_24 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_15 + 8)) = v_207;
+	*((ulong*)((uchar*)complit_2 + ((long)p_15 + 8))) = v_207;
 	*((ulong*)((uchar*)complit_2 + p_15)) = v_208;
 	ulong v_209 = (v_208 ^ (v_208 >> 32UL)) * 15750249268501108917UL;
 	uint v_210 = (uint)(((v_209 ^ (v_209 >> 48UL)) * (v_207 | 1UL)) >> 32UL);
@@ -1126,15 +1126,15 @@ b44:;
 	if (!go_uncounted(((uint)(v_219 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_18 = ((uint)(v_220 >> 48));
 	if (!go_uncounted(p_18 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_25 = *((ulong*)((uchar*)complit_2 + p_17 + 8));
+	ulong x_25 = *((ulong*)((uchar*)complit_2 + ((long)p_17 + 8)));
 	ulong x_26 = x_25 * 4865540595714422341UL;
 	ulong v_221 = *((ulong*)((uchar*)complit_2 + p_17));
-	ulong v_222 = *((ulong*)((uchar*)complit_2 + p_17 + 8));
+	ulong v_222 = *((ulong*)((uchar*)complit_2 + ((long)p_17 + 8)));
 	ulong x_27 = ((ulong)(mul_hi((ulong)x_25, (ulong)4865540595714422341UL))) + ((v_221 * 4865540595714422341UL) + (v_222 * 2549297995355413924UL));
 	ulong v_223 = x_26 + 1442695040888963407UL;
 	ulong carry_9 = ((x_26 & 1442695040888963407UL) | ((x_26 | 1442695040888963407UL) & (~v_223))) >> 63UL;
 	ulong v_224 = carry_9 + (x_27 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_17 + 8)) = v_223;
+	*((ulong*)((uchar*)complit_2 + ((long)p_17 + 8))) = v_223;
 	*((ulong*)((uchar*)complit_2 + p_17)) = v_224;
 	ulong v_225 = (v_224 ^ (v_224 >> 32UL)) * 15750249268501108917UL;
 	uint v_226 = (uint)(((v_225 ^ (v_225 >> 48UL)) * (v_223 | 1UL)) >> 32UL);
@@ -1144,15 +1144,15 @@ b44:;
 	if (!go_uncounted(((uint)(v_227 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_20 = ((uint)(v_228 >> 48));
 	if (!go_uncounted(p_20 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_28 = *((ulong*)((uchar*)complit_2 + p_19 + 8));
+	ulong x_28 = *((ulong*)((uchar*)complit_2 + ((long)p_19 + 8)));
 	ulong x_29 = x_28 * 4865540595714422341UL;
 	ulong v_229 = *((ulong*)((uchar*)complit_2 + p_19));
-	ulong v_230 = *((ulong*)((uchar*)complit_2 + p_19 + 8));
+	ulong v_230 = *((ulong*)((uchar*)complit_2 + ((long)p_19 + 8)));
 	ulong x_30 = ((ulong)(mul_hi((ulong)x_28, (ulong)4865540595714422341UL))) + ((v_229 * 4865540595714422341UL) + (v_230 * 2549297995355413924UL));
 	ulong v_231 = x_29 + 1442695040888963407UL;
 	ulong carry_10 = ((x_29 & 1442695040888963407UL) | ((x_29 | 1442695040888963407UL) & (~v_231))) >> 63UL;
 	ulong v_232 = carry_10 + (x_30 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_19 + 8)) = v_231;
+	*((ulong*)((uchar*)complit_2 + ((long)p_19 + 8))) = v_231;
 	*((ulong*)((uchar*)complit_2 + p_19)) = v_232;
 	ulong v_233 = (v_232 ^ (v_232 >> 32UL)) * 15750249268501108917UL;
 	uint v_234 = (uint)(((v_233 ^ (v_233 >> 48UL)) * (v_231 | 1UL)) >> 32UL);
@@ -1162,15 +1162,15 @@ b44:;
 	if (!go_uncounted(((uint)(v_235 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_22 = ((uint)(v_236 >> 48));
 	if (!go_uncounted(p_22 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_31 = *((ulong*)((uchar*)complit_2 + p_21 + 8));
+	ulong x_31 = *((ulong*)((uchar*)complit_2 + ((long)p_21 + 8)));
 	ulong x_32 = x_31 * 4865540595714422341UL;
 	ulong v_237 = *((ulong*)((uchar*)complit_2 + p_21));
-	ulong v_238 = *((ulong*)((uchar*)complit_2 + p_21 + 8));
+	ulong v_238 = *((ulong*)((uchar*)complit_2 + ((long)p_21 + 8)));
 	ulong x_33 = ((ulong)(mul_hi((ulong)x_31, (ulong)4865540595714422341UL))) + ((v_237 * 4865540595714422341UL) + (v_238 * 2549297995355413924UL));
 	ulong v_239 = x_32 + 1442695040888963407UL;
 	ulong carry_11 = ((x_32 & 1442695040888963407UL) | ((x_32 | 1442695040888963407UL) & (~v_239))) >> 63UL;
 	ulong v_240 = carry_11 + (x_33 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_21 + 8)) = v_239;
+	*((ulong*)((uchar*)complit_2 + ((long)p_21 + 8))) = v_239;
 	*((ulong*)((uchar*)complit_2 + p_21)) = v_240;
 	ulong v_241 = (v_240 ^ (v_240 >> 32UL)) * 15750249268501108917UL;
 	uint v_242 = (uint)(((v_241 ^ (v_241 >> 48UL)) * (v_239 | 1UL)) >> 32UL);
@@ -1221,15 +1221,15 @@ b48:;
 	if (!go_uncounted(((uint)(v_250 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_24 = ((uint)(v_251 >> 48));
 	if (!go_uncounted(p_24 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_34 = *((ulong*)((uchar*)complit_2 + p_23 + 8));
+	ulong x_34 = *((ulong*)((uchar*)complit_2 + ((long)p_23 + 8)));
 	ulong x_35 = x_34 * 4865540595714422341UL;
 	ulong v_252 = *((ulong*)((uchar*)complit_2 + p_23));
-	ulong v_253 = *((ulong*)((uchar*)complit_2 + p_23 + 8));
+	ulong v_253 = *((ulong*)((uchar*)complit_2 + ((long)p_23 + 8)));
 	ulong x_36 = ((ulong)(mul_hi((ulong)x_34, (ulong)4865540595714422341UL))) + ((v_252 * 4865540595714422341UL) + (v_253 * 2549297995355413924UL));
 	ulong v_254 = x_35 + 1442695040888963407UL;
 	ulong carry_12 = ((x_35 & 1442695040888963407UL) | ((x_35 | 1442695040888963407UL) & (~v_254))) >> 63UL;
 	ulong v_255 = carry_12 + (x_36 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_23 + 8)) = v_254;
+	*((ulong*)((uchar*)complit_2 + ((long)p_23 + 8))) = v_254;
 	*((ulong*)((uchar*)complit_2 + p_23)) = v_255;
 	ulong v_256 = (v_255 ^ (v_255 >> 32UL)) * 15750249268501108917UL;
 	uint v_257 = (uint)(((v_256 ^ (v_256 >> 48UL)) * (v_254 | 1UL)) >> 32UL);
@@ -1239,15 +1239,15 @@ b48:;
 	if (!go_uncounted(((uint)(v_258 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_26 = ((uint)(v_259 >> 48));
 	if (!go_uncounted(p_26 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_37 = *((ulong*)((uchar*)complit_2 + p_25 + 8));
+	ulong x_37 = *((ulong*)((uchar*)complit_2 + ((long)p_25 + 8)));
 	ulong x_38 = x_37 * 4865540595714422341UL;
 	ulong v_260 = *((ulong*)((uchar*)complit_2 + p_25));
-	ulong v_261 = *((ulong*)((uchar*)complit_2 + p_25 + 8));
+	ulong v_261 = *((ulong*)((uchar*)complit_2 + ((long)p_25 + 8)));
 	ulong x_39 = ((ulong)(mul_hi((ulong)x_37, (ulong)4865540595714422341UL))) + ((v_260 * 4865540595714422341UL) + (v_261 * 2549297995355413924UL));
 	ulong v_262 = x_38 + 1442695040888963407UL;
 	ulong carry_13 = ((x_38 & 1442695040888963407UL) | ((x_38 | 1442695040888963407UL) & (~v_262))) >> 63UL;
 	ulong v_263 = carry_13 + (x_39 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_25 + 8)) = v_262;
+	*((ulong*)((uchar*)complit_2 + ((long)p_25 + 8))) = v_262;
 	*((ulong*)((uchar*)complit_2 + p_25)) = v_263;
 	ulong v_264 = (v_263 ^ (v_263 >> 32UL)) * 15750249268501108917UL;
 	uint v_265 = (uint)(((v_264 ^ (v_264 >> 48UL)) * (v_262 | 1UL)) >> 32UL);
@@ -1257,15 +1257,15 @@ b48:;
 	if (!go_uncounted(((uint)(v_266 >> 48)) != 0)) { context->fault_site = 12; goto done; }
 	uint p_28 = ((uint)(v_267 >> 48));
 	if (!go_uncounted(p_28 != 0)) { context->fault_site = 12; goto done; }
-	ulong x_40 = *((ulong*)((uchar*)complit_2 + p_27 + 8));
+	ulong x_40 = *((ulong*)((uchar*)complit_2 + ((long)p_27 + 8)));
 	ulong x_41 = x_40 * 4865540595714422341UL;
 	ulong v_268 = *((ulong*)((uchar*)complit_2 + p_27));
-	ulong v_269 = *((ulong*)((uchar*)complit_2 + p_27 + 8));
+	ulong v_269 = *((ulong*)((uchar*)complit_2 + ((long)p_27 + 8)));
 	ulong x_42 = ((ulong)(mul_hi((ulong)x_40, (ulong)4865540595714422341UL))) + ((v_268 * 4865540595714422341UL) + (v_269 * 2549297995355413924UL));
 	ulong v_270 = x_41 + 1442695040888963407UL;
 	ulong carry_14 = ((x_41 & 1442695040888963407UL) | ((x_41 | 1442695040888963407UL) & (~v_270))) >> 63UL;
 	ulong v_271 = carry_14 + (x_42 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_27 + 8)) = v_270;
+	*((ulong*)((uchar*)complit_2 + ((long)p_27 + 8))) = v_270;
 	*((ulong*)((uchar*)complit_2 + p_27)) = v_271;
 	ulong v_272 = (v_271 ^ (v_271 >> 32UL)) * 15750249268501108917UL;
 	uint v_273 = (uint)(((v_272 ^ (v_272 >> 48UL)) * (v_270 | 1UL)) >> 32UL);
@@ -1402,15 +1402,15 @@ kernel void k_Trace_general(
 	if (!(((uint)(v_292 >> 48)) != 0)) { context->fault_site = 16; goto done; }
 	uint p_30 = ((uint)(v_293 >> 48));
 	if (!(p_30 != 0)) { context->fault_site = 16; goto done; }
-	ulong x_43 = *((ulong*)((uchar*)complit_2 + p_29 + 8));
+	ulong x_43 = *((ulong*)((uchar*)complit_2 + ((long)p_29 + 8)));
 	ulong x_44 = x_43 * 4865540595714422341UL;
 	ulong v_294 = *((ulong*)((uchar*)complit_2 + p_29));
-	ulong v_295 = *((ulong*)((uchar*)complit_2 + p_29 + 8));
+	ulong v_295 = *((ulong*)((uchar*)complit_2 + ((long)p_29 + 8)));
 	ulong x_45 = ((ulong)(mul_hi((ulong)x_43, (ulong)4865540595714422341UL))) + ((v_294 * 4865540595714422341UL) + (v_295 * 2549297995355413924UL));
 	ulong v_296 = x_44 + 1442695040888963407UL;
 	ulong carry_15 = ((x_44 & 1442695040888963407UL) | ((x_44 | 1442695040888963407UL) & (~v_296))) >> 63UL;
 	ulong v_297 = carry_15 + (x_45 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_29 + 8)) = v_296;
+	*((ulong*)((uchar*)complit_2 + ((long)p_29 + 8))) = v_296;
 	*((ulong*)((uchar*)complit_2 + p_29)) = v_297;
 	ulong v_298 = (v_297 ^ (v_297 >> 32UL)) * 15750249268501108917UL;
 	uint v_299 = (uint)(((v_298 ^ (v_298 >> 48UL)) * (v_296 | 1UL)) >> 32UL);
@@ -1424,15 +1424,15 @@ kernel void k_Trace_general(
 	if (!(((uint)(v_302 >> 48)) != 0)) { context->fault_site = 17; goto done; }
 	uint p_32 = ((uint)(v_303 >> 48));
 	if (!(p_32 != 0)) { context->fault_site = 17; goto done; }
-	ulong x_46 = *((ulong*)((uchar*)complit_2 + p_31 + 8));
+	ulong x_46 = *((ulong*)((uchar*)complit_2 + ((long)p_31 + 8)));
 	ulong x_47 = x_46 * 4865540595714422341UL;
 	ulong v_304 = *((ulong*)((uchar*)complit_2 + p_31));
-	ulong v_305 = *((ulong*)((uchar*)complit_2 + p_31 + 8));
+	ulong v_305 = *((ulong*)((uchar*)complit_2 + ((long)p_31 + 8)));
 	ulong x_48 = ((ulong)(mul_hi((ulong)x_46, (ulong)4865540595714422341UL))) + ((v_304 * 4865540595714422341UL) + (v_305 * 2549297995355413924UL));
 	ulong v_306 = x_47 + 1442695040888963407UL;
 	ulong carry_16 = ((x_47 & 1442695040888963407UL) | ((x_47 | 1442695040888963407UL) & (~v_306))) >> 63UL;
 	ulong v_307 = carry_16 + (x_48 + 6364136223846793005UL);
-	*((ulong*)((uchar*)complit_2 + p_31 + 8)) = v_306;
+	*((ulong*)((uchar*)complit_2 + ((long)p_31 + 8))) = v_306;
 	*((ulong*)((uchar*)complit_2 + p_31)) = v_307;
 	ulong v_308 = (v_307 ^ (v_307 >> 32UL)) * 15750249268501108917UL;
 	uint v_309 = (uint)(((v_308 ^ (v_308 >> 48UL)) * (v_306 | 1UL)) >> 32UL);

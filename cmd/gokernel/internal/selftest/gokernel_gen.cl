@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 5fc27eaf5ae0e883
+//gokernel:generation 790a6a7c4b0002dd
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -236,11 +236,11 @@ kernel void k_integers_packed(
 	// kernels.go:19
 	*(records_1 + (long)local_x * 7) = v_18 + ((ulong)(go_rem_long(v_19, v_21)));
 	stored_1[local_x] = (uchar)1;
-	*(records_1 + (long)local_x * 7 + 1) = (go_shl_ulong(x_1, (y_1 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_1), v_10)));
-	*(records_1 + (long)local_x * 7 + 2) = v_8 ^ v_9;
-	*(records_1 + (long)local_x * 7 + 3) = v_22;
-	*(records_1 + (long)local_x * 7 + 4) = (ulong)(v_12 + ((long)((ulong)v_13 << 8UL)));
-	*(records_1 + (long)local_x * 7 + 5) = (ulong)v_16;
+	*(records_1 + ((long)local_x * 7 + 1)) = (go_shl_ulong(x_1, (y_1 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_1), v_10)));
+	*(records_1 + ((long)local_x * 7 + 2)) = v_8 ^ v_9;
+	*(records_1 + ((long)local_x * 7 + 3)) = v_22;
+	*(records_1 + ((long)local_x * 7 + 4)) = (ulong)(v_12 + ((long)((ulong)v_13 << 8UL)));
+	*(records_1 + ((long)local_x * 7 + 5)) = (ulong)v_16;
 	goto b6;
 b4:;
 	// kernels.go:20
@@ -723,10 +723,10 @@ kernel void k_floats32_packed(
 	float v_9 = *(in_1 + ((((int)len_in_1) + (-1)) - v_5));
 	// kernels.go:32
 	*(records_1 + (long)local_x * 5) = (v_8 * v_9) + v_8;
-	*(records_1 + (long)local_x * 5 + 1) = f_div(v_8, v_9);
-	*(records_1 + (long)local_x * 5 + 2) = f_sqrt(v_8);
-	*(records_1 + (long)local_x * 5 + 3) = go_max_float(v_8, v_9);
-	*(records_1 + (long)local_x * 5 + 4) = (float)(convert_int_sat(go_unknown_float(v_9 * 1000.0f)));
+	*(records_1 + ((long)local_x * 5 + 1)) = f_div(v_8, v_9);
+	*(records_1 + ((long)local_x * 5 + 2)) = f_sqrt(v_8);
+	*(records_1 + ((long)local_x * 5 + 3)) = go_max_float(v_8, v_9);
+	*(records_1 + ((long)local_x * 5 + 4)) = (float)(convert_int_sat(go_unknown_float(v_9 * 1000.0f)));
 b2:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -976,10 +976,10 @@ kernel void k_floats64_packed(
 	// kernels.go:38
 	f64 v_12 = d_mul(v_9, F64(1000.0));
 	*(records_1 + (long)local_x * 5) = d_add(d_mul(v_9, v_11), v_9);
-	*(records_1 + (long)local_x * 5 + 1) = d_div(v_9, v_11);
-	*(records_1 + (long)local_x * 5 + 2) = d_sqrt(v_9);
-	*(records_1 + (long)local_x * 5 + 3) = d_floor(go_unknown_f64(v_12));
-	*(records_1 + (long)local_x * 5 + 4) = d_fromfloat(d_tofloat(v_9));
+	*(records_1 + ((long)local_x * 5 + 1)) = d_div(v_9, v_11);
+	*(records_1 + ((long)local_x * 5 + 2)) = d_sqrt(v_9);
+	*(records_1 + ((long)local_x * 5 + 3)) = d_floor(go_unknown_f64(v_12));
+	*(records_1 + ((long)local_x * 5 + 4)) = d_fromfloat(d_tofloat(v_9));
 b2:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -1480,9 +1480,9 @@ b24:;
 	if (!(v_10 < v_64)) { v_12 = v_10; v_13 = v_11; goto b26; }
 	int v_65 = v_10 + (v_16 * (v_34 + 4));
 	float4 v_66 = *(local go_aliased_float4*)(terms_1 + v_65);
-	float4 v_67 = *(local go_aliased_float4*)(terms_1 + v_65 + 4);
-	float4 v_68 = *(local go_aliased_float4*)(terms_1 + v_65 + 8);
-	float4 v_69 = *(local go_aliased_float4*)(terms_1 + v_65 + 12);
+	float4 v_67 = *(local go_aliased_float4*)(terms_1 + ((long)v_65 + 4));
+	float4 v_68 = *(local go_aliased_float4*)(terms_1 + ((long)v_65 + 8));
+	float4 v_69 = *(local go_aliased_float4*)(terms_1 + ((long)v_65 + 12));
 	// kernels.go:57
 	float v_70 = (((v_11 + v_66.s0) + v_66.s1) + v_66.s2) + v_66.s3;
 	float v_71 = (((v_70 + v_67.s0) + v_67.s1) + v_67.s2) + v_67.s3;
@@ -1853,17 +1853,17 @@ kernel void k_private_packed(
 	uchar v_22 = digits_1[10];
 	uchar v_23 = digits_1[11];
 	*(records_1 + (long)local_x * 12) = v_12;
-	*(records_1 + (long)local_x * 12 + 1) = v_13;
-	*(records_1 + (long)local_x * 12 + 2) = v_14;
-	*(records_1 + (long)local_x * 12 + 3) = v_15;
-	*(records_1 + (long)local_x * 12 + 4) = v_16;
-	*(records_1 + (long)local_x * 12 + 5) = v_17;
-	*(records_1 + (long)local_x * 12 + 6) = v_18;
-	*(records_1 + (long)local_x * 12 + 7) = v_19;
-	*(records_1 + (long)local_x * 12 + 8) = v_20;
-	*(records_1 + (long)local_x * 12 + 9) = v_21;
-	*(records_1 + (long)local_x * 12 + 10) = v_22;
-	*(records_1 + (long)local_x * 12 + 11) = v_23;
+	*(records_1 + ((long)local_x * 12 + 1)) = v_13;
+	*(records_1 + ((long)local_x * 12 + 2)) = v_14;
+	*(records_1 + ((long)local_x * 12 + 3)) = v_15;
+	*(records_1 + ((long)local_x * 12 + 4)) = v_16;
+	*(records_1 + ((long)local_x * 12 + 5)) = v_17;
+	*(records_1 + ((long)local_x * 12 + 6)) = v_18;
+	*(records_1 + ((long)local_x * 12 + 7)) = v_19;
+	*(records_1 + ((long)local_x * 12 + 8)) = v_20;
+	*(records_1 + ((long)local_x * 12 + 9)) = v_21;
+	*(records_1 + ((long)local_x * 12 + 10)) = v_22;
+	*(records_1 + ((long)local_x * 12 + 11)) = v_23;
 b2:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -2524,12 +2524,12 @@ b1:;
 	// ../../../../kernel/group.go:70
 	int end_8 = (int)(((uint)(v_43 + 31)) / 32U);
 	// ../../../../kernel/group.go:71
-	uint v_45 = *((local go_aliased_uint*)shared_1 + (long)v_42 * 2 + 1);
+	uint v_45 = *((local go_aliased_uint*)shared_1 + ((long)v_42 * 2 + 1));
 	uint v_46 = v_45 + 1U;
 	int end_9 = (int)(((uint)v_42) / 32U);
 	// ../../../../kernel/group.go:72
 	*((local go_aliased_float*)shared_1 + (long)v_42 * 2) = v_1;
-	*((local go_aliased_uint*)shared_1 + (long)v_42 * 2 + 1) = v_46;
+	*((local go_aliased_uint*)shared_1 + ((long)v_42 * 2 + 1)) = v_46;
 	reached_1 = 4U;
 	v_30 = v_1;
 	end_6 = end_9;
@@ -2555,7 +2555,7 @@ b7:;
 	long first_3 = (long)first_1;
 	// ../../../../kernel/group.go:76
 	if (!go_uncounted(first_1 < v_2)) goto b18;
-	uint v_48 = *((local go_aliased_uint*)shared_1 + (long)first_1 * 2 + 1);
+	uint v_48 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_3 != v_48)) goto b10;
 	// ../../../../kernel/group.go:77
 	int v_49 = first_1 + 1;
@@ -2572,7 +2572,7 @@ b10:;
 b12:;
 	if (!(i_1 < v_51)) goto b16;
 	// ../../../../kernel/group.go:81
-	uint v_52 = *((local go_aliased_uint*)shared_1 + (long)i_1 * 2 + 1);
+	uint v_52 = *((local go_aliased_uint*)shared_1 + ((long)i_1 * 2 + 1));
 	if (!(v_3 == v_52)) { v_12 = v_11; goto b15; }
 	// ../../../../kernel/group.go:82
 	float b_1 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
@@ -2588,7 +2588,7 @@ b15:;
 b16:;
 	// ../../../../kernel/group.go:88
 	*((local go_aliased_float*)shared_2 + (long)end_1 * 2) = v_11;
-	*((local go_aliased_uint*)shared_2 + (long)end_1 * 2 + 1) = v_3;
+	*((local go_aliased_uint*)shared_2 + ((long)end_1 * 2 + 1)) = v_3;
 b17:;
 	reached_1 = 5U;
 	v_30 = v_1;
@@ -2627,7 +2627,7 @@ b19:;
 	v_20 = v_10;
 b22:;
 	// ../../../../kernel/group.go:99
-	uint v_55 = *((local go_aliased_uint*)shared_2 + (long)rangeint_iter_1 * 2 + 1);
+	uint v_55 = *((local go_aliased_uint*)shared_2 + ((long)rangeint_iter_1 * 2 + 1));
 	if (!(v_3 == v_55)) { total_3 = total_2; found_2 = found_1; goto b26; }
 	// ../../../../kernel/group.go:100
 	float v_56 = *((local go_aliased_float*)shared_2 + (long)rangeint_iter_1 * 2);
@@ -2672,7 +2672,7 @@ b31:;
 	long first_4 = (long)first_2;
 	// ../../../../kernel/group.go:76
 	if (!go_uncounted(first_2 < v_2)) goto b42;
-	uint v_61 = *((local go_aliased_uint*)shared_3 + (long)first_2 * 2 + 1);
+	uint v_61 = *((local go_aliased_uint*)shared_3 + ((long)first_2 * 2 + 1));
 	if (!(v_9 != v_61)) goto b34;
 	// ../../../../kernel/group.go:77
 	int v_62 = first_2 + 1;
@@ -2689,7 +2689,7 @@ b34:;
 b36:;
 	if (!(i_2 < v_64)) goto b40;
 	// ../../../../kernel/group.go:81
-	uint v_65 = *((local go_aliased_uint*)shared_3 + (long)i_2 * 2 + 1);
+	uint v_65 = *((local go_aliased_uint*)shared_3 + ((long)i_2 * 2 + 1));
 	if (!(v_9 == v_65)) { v_23 = v_22; goto b39; }
 	// ../../../../kernel/group.go:82
 	float b_2 = *((local go_aliased_float*)shared_3 + (long)i_2 * 2);
@@ -2707,7 +2707,7 @@ b39:;
 b40:;
 	// ../../../../kernel/group.go:88
 	*((local go_aliased_float*)shared_4 + (long)end_1 * 2) = v_22;
-	*((local go_aliased_uint*)shared_4 + (long)end_1 * 2 + 1) = v_9;
+	*((local go_aliased_uint*)shared_4 + ((long)end_1 * 2 + 1)) = v_9;
 b41:;
 	reached_1 = 7U;
 	v_30 = 0.0f;
@@ -2757,7 +2757,7 @@ b44:;
 	total_5 = total_1;
 b47:;
 	// ../../../../kernel/group.go:99
-	uint v_68 = *((local go_aliased_uint*)shared_4 + (long)rangeint_iter_2 * 2 + 1);
+	uint v_68 = *((local go_aliased_uint*)shared_4 + ((long)rangeint_iter_2 * 2 + 1));
 	if (!(v_9 == v_68)) { total_6 = total_4; found_4 = found_3; goto b51; }
 	// ../../../../kernel/group.go:100
 	float v_69 = *((local go_aliased_float*)shared_4 + (long)rangeint_iter_2 * 2);
@@ -2857,12 +2857,12 @@ b60:;
 	*(stops_1 + (long)v_79 * 2) = v_81;
 b62:;
 	if (!(reached_1 == 2U)) goto b64;
-	*(stops_1 + (long)v_79 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_79 * 2 + 1)) = 1U;
 b64:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_83 = *(stops_1 + (long)v_79 * 2);
-	uint v_84 = *(stops_1 + (long)v_79 * 2 + 1);
+	uint v_84 = *(stops_1 + ((long)v_79 * 2 + 1));
 	if (!((v_80 == (v_83 & 4294901760U)) & (v_84 == 0U))) goto b68;
 	bool v_85 = v_82 & (v_81 != v_83);
 	if (!v_85) goto b67;
@@ -3068,12 +3068,12 @@ b1:;
 	// ../../../../kernel/group.go:71
 	ulong v_43 = (ulong)v_42;
 	if (!(((ulong)v_41) < v_43)) goto b5;
-	uint v_44 = *((local go_aliased_uint*)shared_1 + (long)v_41 * 2 + 1);
+	uint v_44 = *((local go_aliased_uint*)shared_1 + ((long)v_41 * 2 + 1));
 	uint v_45 = v_44 + 1U;
 	long end_10 = v_41 / 32L;
 	// ../../../../kernel/group.go:72
 	*((local go_aliased_float*)shared_1 + (long)v_41 * 2) = v_1;
-	*((local go_aliased_uint*)shared_1 + (long)v_41 * 2 + 1) = v_45;
+	*((local go_aliased_uint*)shared_1 + ((long)v_41 * 2 + 1)) = v_45;
 	reached_1 = 4U;
 	v_31 = v_1;
 	end_7 = end_10;
@@ -3102,7 +3102,7 @@ b6:;
 b9:;
 	// ../../../../kernel/group.go:76
 	if (!go_uncounted(((ulong)first_1) < v_2)) goto b22;
-	uint v_47 = *((local go_aliased_uint*)shared_1 + (long)first_1 * 2 + 1);
+	uint v_47 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_3 != v_47)) goto b12;
 	// ../../../../kernel/group.go:77
 	long v_48 = first_1 + 1L;
@@ -3118,7 +3118,7 @@ b12:;
 b14:;
 	if (!(i_1 < (min((long)v_5, (long)((end_1 + 1L) * 32L))))) goto b18;
 	// ../../../../kernel/group.go:81
-	uint v_50 = *((local go_aliased_uint*)shared_1 + (long)i_1 * 2 + 1);
+	uint v_50 = *((local go_aliased_uint*)shared_1 + ((long)i_1 * 2 + 1));
 	if (!(v_3 == v_50)) { v_12 = v_11; goto b17; }
 	// ../../../../kernel/group.go:82
 	float b_1 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
@@ -3135,7 +3135,7 @@ b18:;
 	// ../../../../kernel/group.go:88
 	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b20;
 	*((local go_aliased_float*)shared_2 + (long)end_1 * 2) = v_11;
-	*((local go_aliased_uint*)shared_2 + (long)end_1 * 2 + 1) = v_3;
+	*((local go_aliased_uint*)shared_2 + ((long)end_1 * 2 + 1)) = v_3;
 	v_13 = v_5;
 	end_3 = end_2;
 	goto b21;
@@ -3180,7 +3180,7 @@ b23:;
 	v_21 = v_10;
 b26:;
 	// ../../../../kernel/group.go:99
-	uint v_53 = *((local go_aliased_uint*)shared_2 + (long)rangeint_iter_1 * 2 + 1);
+	uint v_53 = *((local go_aliased_uint*)shared_2 + ((long)rangeint_iter_1 * 2 + 1));
 	if (!(v_3 == v_53)) { total_3 = total_2; found_2 = found_1; goto b30; }
 	// ../../../../kernel/group.go:100
 	float v_54 = *((local go_aliased_float*)shared_2 + (long)rangeint_iter_1 * 2);
@@ -3224,7 +3224,7 @@ b32:;
 b35:;
 	// ../../../../kernel/group.go:76
 	if (!go_uncounted(((ulong)first_2) < v_2)) goto b48;
-	uint v_59 = *((local go_aliased_uint*)shared_3 + (long)first_2 * 2 + 1);
+	uint v_59 = *((local go_aliased_uint*)shared_3 + ((long)first_2 * 2 + 1));
 	if (!(v_9 != v_59)) goto b38;
 	// ../../../../kernel/group.go:77
 	long v_60 = first_2 + 1L;
@@ -3240,7 +3240,7 @@ b38:;
 b40:;
 	if (!(i_2 < (min((long)v_5, (long)((end_1 + 1L) * 32L))))) goto b44;
 	// ../../../../kernel/group.go:81
-	uint v_62 = *((local go_aliased_uint*)shared_3 + (long)i_2 * 2 + 1);
+	uint v_62 = *((local go_aliased_uint*)shared_3 + ((long)i_2 * 2 + 1));
 	if (!(v_9 == v_62)) { v_24 = v_23; goto b43; }
 	// ../../../../kernel/group.go:82
 	float b_2 = *((local go_aliased_float*)shared_3 + (long)i_2 * 2);
@@ -3259,7 +3259,7 @@ b44:;
 	// ../../../../kernel/group.go:88
 	if (!(go_unknown_ulong((ulong)end_1) < go_unknown_ulong((ulong)end_2))) goto b46;
 	*((local go_aliased_float*)shared_4 + (long)end_1 * 2) = v_23;
-	*((local go_aliased_uint*)shared_4 + (long)end_1 * 2 + 1) = v_9;
+	*((local go_aliased_uint*)shared_4 + ((long)end_1 * 2 + 1)) = v_9;
 	goto b47;
 b46:;
 	fault_site = 6; fault_a = end_1; fault_b = end_2;
@@ -3299,7 +3299,7 @@ b49:;
 b52:;
 	// ../../../../kernel/group.go:99
 	if (!go_uncounted(((ulong)rangeint_iter_2) < ((ulong)end_2))) goto b58;
-	uint v_65 = *((local go_aliased_uint*)shared_4 + (long)rangeint_iter_2 * 2 + 1);
+	uint v_65 = *((local go_aliased_uint*)shared_4 + ((long)rangeint_iter_2 * 2 + 1));
 	if (!(v_9 == v_65)) { total_6 = total_4; found_4 = found_3; goto b57; }
 	// ../../../../kernel/group.go:100
 	float v_66 = *((local go_aliased_float*)shared_4 + (long)rangeint_iter_2 * 2);
@@ -3429,12 +3429,12 @@ b74:;
 	*(stops_1 + (long)v_74 * 2) = v_76;
 b76:;
 	if (!(reached_1 == 2U)) goto b78;
-	*(stops_1 + (long)v_74 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_74 * 2 + 1)) = 1U;
 b78:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_78 = *(stops_1 + (long)v_74 * 2);
-	uint v_79 = *(stops_1 + (long)v_74 * 2 + 1);
+	uint v_79 = *(stops_1 + ((long)v_74 * 2 + 1));
 	if (!((v_75 == (v_78 & 4294901760U)) & (v_79 == 0U))) goto b82;
 	bool v_80 = v_77 & (v_76 != v_78);
 	if (!v_80) goto b81;
@@ -4628,7 +4628,7 @@ b4:;
 	ulong v_7 = *((global go_aliased_ulong*)((global uchar*)heap + v_5 + (-24)));
 	uint t_4 = (uint)(v_7 >> 48);
 	context->stack_top = (long)((ulong)v_5 + (ulong)(-32L) * 1);
-	ulong v_8 = t_4 == 66 ? (*((ulong*)((uchar*)complit_63 + t_3 + 8))) : t_4 == 65 ? (*((ulong*)((uchar*)complit_62 + t_3 + 8))) : t_4 == 64 ? (*((ulong*)((uchar*)complit_61 + t_3 + 8))) : t_4 == 63 ? (*((ulong*)((uchar*)complit_60 + t_3 + 8))) : t_4 == 62 ? (*((ulong*)((uchar*)complit_59 + t_3 + 8))) : t_4 == 61 ? (*((ulong*)((uchar*)complit_58 + t_3 + 8))) : t_4 == 60 ? (*((ulong*)((uchar*)complit_57 + t_3 + 8))) : t_4 == 59 ? (*((ulong*)((uchar*)complit_56 + t_3 + 8))) : t_4 == 58 ? (*((ulong*)((uchar*)complit_55 + t_3 + 8))) : t_4 == 57 ? (*((ulong*)((uchar*)complit_54 + t_3 + 8))) : t_4 == 56 ? (*((ulong*)((uchar*)complit_53 + t_3 + 8))) : t_4 == 55 ? (*((ulong*)((uchar*)complit_52 + t_3 + 8))) : t_4 == 54 ? (*((ulong*)((uchar*)complit_51 + t_3 + 8))) : t_4 == 53 ? (*((ulong*)((uchar*)complit_50 + t_3 + 8))) : t_4 == 52 ? (*((ulong*)((uchar*)complit_49 + t_3 + 8))) : t_4 == 51 ? (*((ulong*)((uchar*)complit_48 + t_3 + 8))) : t_4 == 50 ? (*((ulong*)((uchar*)complit_47 + t_3 + 8))) : t_4 == 49 ? (*((ulong*)((uchar*)complit_46 + t_3 + 8))) : t_4 == 48 ? (*((ulong*)((uchar*)complit_45 + t_3 + 8))) : t_4 == 47 ? (*((ulong*)((uchar*)complit_44 + t_3 + 8))) : t_4 == 46 ? (*((ulong*)((uchar*)complit_43 + t_3 + 8))) : t_4 == 45 ? (*((ulong*)((uchar*)complit_42 + t_3 + 8))) : t_4 == 44 ? (*((ulong*)((uchar*)complit_41 + t_3 + 8))) : t_4 == 43 ? (*((ulong*)((uchar*)complit_40 + t_3 + 8))) : t_4 == 42 ? (*((ulong*)((uchar*)complit_39 + t_3 + 8))) : t_4 == 41 ? (*((ulong*)((uchar*)complit_38 + t_3 + 8))) : t_4 == 40 ? (*((ulong*)((uchar*)complit_37 + t_3 + 8))) : t_4 == 39 ? (*((ulong*)((uchar*)complit_36 + t_3 + 8))) : t_4 == 38 ? (*((ulong*)((uchar*)complit_35 + t_3 + 8))) : t_4 == 37 ? (*((ulong*)((uchar*)complit_34 + t_3 + 8))) : t_4 == 36 ? (*((ulong*)((uchar*)complit_33 + t_3 + 8))) : t_4 == 35 ? (*((ulong*)((uchar*)complit_32 + t_3 + 8))) : t_4 == 34 ? (*((ulong*)((uchar*)complit_31 + t_3 + 8))) : t_4 == 33 ? (*((ulong*)((uchar*)complit_30 + t_3 + 8))) : t_4 == 32 ? (*((ulong*)((uchar*)complit_29 + t_3 + 8))) : t_4 == 31 ? (*((ulong*)((uchar*)complit_28 + t_3 + 8))) : t_4 == 30 ? (*((ulong*)((uchar*)complit_27 + t_3 + 8))) : t_4 == 29 ? (*((ulong*)((uchar*)complit_26 + t_3 + 8))) : t_4 == 28 ? (*((ulong*)((uchar*)complit_25 + t_3 + 8))) : t_4 == 27 ? (*((ulong*)((uchar*)complit_24 + t_3 + 8))) : t_4 == 26 ? (*((ulong*)((uchar*)complit_23 + t_3 + 8))) : t_4 == 25 ? (*((ulong*)((uchar*)complit_22 + t_3 + 8))) : t_4 == 24 ? (*((ulong*)((uchar*)complit_21 + t_3 + 8))) : t_4 == 23 ? (*((ulong*)((uchar*)complit_20 + t_3 + 8))) : t_4 == 22 ? (*((ulong*)((uchar*)complit_19 + t_3 + 8))) : t_4 == 21 ? (*((ulong*)((uchar*)complit_18 + t_3 + 8))) : t_4 == 20 ? (*((ulong*)((uchar*)complit_17 + t_3 + 8))) : t_4 == 19 ? (*((ulong*)((uchar*)complit_16 + t_3 + 8))) : t_4 == 18 ? (*((ulong*)((uchar*)complit_15 + t_3 + 8))) : t_4 == 17 ? (*((ulong*)((uchar*)complit_14 + t_3 + 8))) : t_4 == 16 ? (*((ulong*)((uchar*)complit_13 + t_3 + 8))) : t_4 == 15 ? (*((ulong*)((uchar*)complit_12 + t_3 + 8))) : t_4 == 14 ? (*((ulong*)((uchar*)complit_11 + t_3 + 8))) : t_4 == 13 ? (*((ulong*)((uchar*)complit_10 + t_3 + 8))) : t_4 == 12 ? (*((ulong*)((uchar*)complit_9 + t_3 + 8))) : t_4 == 11 ? (*((ulong*)((uchar*)complit_8 + t_3 + 8))) : t_4 == 10 ? (*((ulong*)((uchar*)complit_7 + t_3 + 8))) : t_4 == 9 ? (*((ulong*)((uchar*)complit_6 + t_3 + 8))) : t_4 == 8 ? (*((ulong*)((uchar*)complit_5 + t_3 + 8))) : t_4 == 7 ? (*((ulong*)((uchar*)complit_4 + t_3 + 8))) : t_4 == 6 ? (*((ulong*)((uchar*)complit_3 + t_3 + 8))) : t_4 == 5 ? (*((ulong*)((uchar*)complit_2 + t_3 + 8))) : t_4 == 4 ? (*((ulong*)((uchar*)complit_1 + t_3 + 8))) : (context->fault_site = 1, 0);
+	ulong v_8 = t_4 == 66 ? (*((ulong*)((uchar*)complit_63 + ((long)t_3 + 8)))) : t_4 == 65 ? (*((ulong*)((uchar*)complit_62 + ((long)t_3 + 8)))) : t_4 == 64 ? (*((ulong*)((uchar*)complit_61 + ((long)t_3 + 8)))) : t_4 == 63 ? (*((ulong*)((uchar*)complit_60 + ((long)t_3 + 8)))) : t_4 == 62 ? (*((ulong*)((uchar*)complit_59 + ((long)t_3 + 8)))) : t_4 == 61 ? (*((ulong*)((uchar*)complit_58 + ((long)t_3 + 8)))) : t_4 == 60 ? (*((ulong*)((uchar*)complit_57 + ((long)t_3 + 8)))) : t_4 == 59 ? (*((ulong*)((uchar*)complit_56 + ((long)t_3 + 8)))) : t_4 == 58 ? (*((ulong*)((uchar*)complit_55 + ((long)t_3 + 8)))) : t_4 == 57 ? (*((ulong*)((uchar*)complit_54 + ((long)t_3 + 8)))) : t_4 == 56 ? (*((ulong*)((uchar*)complit_53 + ((long)t_3 + 8)))) : t_4 == 55 ? (*((ulong*)((uchar*)complit_52 + ((long)t_3 + 8)))) : t_4 == 54 ? (*((ulong*)((uchar*)complit_51 + ((long)t_3 + 8)))) : t_4 == 53 ? (*((ulong*)((uchar*)complit_50 + ((long)t_3 + 8)))) : t_4 == 52 ? (*((ulong*)((uchar*)complit_49 + ((long)t_3 + 8)))) : t_4 == 51 ? (*((ulong*)((uchar*)complit_48 + ((long)t_3 + 8)))) : t_4 == 50 ? (*((ulong*)((uchar*)complit_47 + ((long)t_3 + 8)))) : t_4 == 49 ? (*((ulong*)((uchar*)complit_46 + ((long)t_3 + 8)))) : t_4 == 48 ? (*((ulong*)((uchar*)complit_45 + ((long)t_3 + 8)))) : t_4 == 47 ? (*((ulong*)((uchar*)complit_44 + ((long)t_3 + 8)))) : t_4 == 46 ? (*((ulong*)((uchar*)complit_43 + ((long)t_3 + 8)))) : t_4 == 45 ? (*((ulong*)((uchar*)complit_42 + ((long)t_3 + 8)))) : t_4 == 44 ? (*((ulong*)((uchar*)complit_41 + ((long)t_3 + 8)))) : t_4 == 43 ? (*((ulong*)((uchar*)complit_40 + ((long)t_3 + 8)))) : t_4 == 42 ? (*((ulong*)((uchar*)complit_39 + ((long)t_3 + 8)))) : t_4 == 41 ? (*((ulong*)((uchar*)complit_38 + ((long)t_3 + 8)))) : t_4 == 40 ? (*((ulong*)((uchar*)complit_37 + ((long)t_3 + 8)))) : t_4 == 39 ? (*((ulong*)((uchar*)complit_36 + ((long)t_3 + 8)))) : t_4 == 38 ? (*((ulong*)((uchar*)complit_35 + ((long)t_3 + 8)))) : t_4 == 37 ? (*((ulong*)((uchar*)complit_34 + ((long)t_3 + 8)))) : t_4 == 36 ? (*((ulong*)((uchar*)complit_33 + ((long)t_3 + 8)))) : t_4 == 35 ? (*((ulong*)((uchar*)complit_32 + ((long)t_3 + 8)))) : t_4 == 34 ? (*((ulong*)((uchar*)complit_31 + ((long)t_3 + 8)))) : t_4 == 33 ? (*((ulong*)((uchar*)complit_30 + ((long)t_3 + 8)))) : t_4 == 32 ? (*((ulong*)((uchar*)complit_29 + ((long)t_3 + 8)))) : t_4 == 31 ? (*((ulong*)((uchar*)complit_28 + ((long)t_3 + 8)))) : t_4 == 30 ? (*((ulong*)((uchar*)complit_27 + ((long)t_3 + 8)))) : t_4 == 29 ? (*((ulong*)((uchar*)complit_26 + ((long)t_3 + 8)))) : t_4 == 28 ? (*((ulong*)((uchar*)complit_25 + ((long)t_3 + 8)))) : t_4 == 27 ? (*((ulong*)((uchar*)complit_24 + ((long)t_3 + 8)))) : t_4 == 26 ? (*((ulong*)((uchar*)complit_23 + ((long)t_3 + 8)))) : t_4 == 25 ? (*((ulong*)((uchar*)complit_22 + ((long)t_3 + 8)))) : t_4 == 24 ? (*((ulong*)((uchar*)complit_21 + ((long)t_3 + 8)))) : t_4 == 23 ? (*((ulong*)((uchar*)complit_20 + ((long)t_3 + 8)))) : t_4 == 22 ? (*((ulong*)((uchar*)complit_19 + ((long)t_3 + 8)))) : t_4 == 21 ? (*((ulong*)((uchar*)complit_18 + ((long)t_3 + 8)))) : t_4 == 20 ? (*((ulong*)((uchar*)complit_17 + ((long)t_3 + 8)))) : t_4 == 19 ? (*((ulong*)((uchar*)complit_16 + ((long)t_3 + 8)))) : t_4 == 18 ? (*((ulong*)((uchar*)complit_15 + ((long)t_3 + 8)))) : t_4 == 17 ? (*((ulong*)((uchar*)complit_14 + ((long)t_3 + 8)))) : t_4 == 16 ? (*((ulong*)((uchar*)complit_13 + ((long)t_3 + 8)))) : t_4 == 15 ? (*((ulong*)((uchar*)complit_12 + ((long)t_3 + 8)))) : t_4 == 14 ? (*((ulong*)((uchar*)complit_11 + ((long)t_3 + 8)))) : t_4 == 13 ? (*((ulong*)((uchar*)complit_10 + ((long)t_3 + 8)))) : t_4 == 12 ? (*((ulong*)((uchar*)complit_9 + ((long)t_3 + 8)))) : t_4 == 11 ? (*((ulong*)((uchar*)complit_8 + ((long)t_3 + 8)))) : t_4 == 10 ? (*((ulong*)((uchar*)complit_7 + ((long)t_3 + 8)))) : t_4 == 9 ? (*((ulong*)((uchar*)complit_6 + ((long)t_3 + 8)))) : t_4 == 8 ? (*((ulong*)((uchar*)complit_5 + ((long)t_3 + 8)))) : t_4 == 7 ? (*((ulong*)((uchar*)complit_4 + ((long)t_3 + 8)))) : t_4 == 6 ? (*((ulong*)((uchar*)complit_3 + ((long)t_3 + 8)))) : t_4 == 5 ? (*((ulong*)((uchar*)complit_2 + ((long)t_3 + 8)))) : t_4 == 4 ? (*((ulong*)((uchar*)complit_1 + ((long)t_3 + 8)))) : (context->fault_site = 1, 0);
 	uint v_9 = (uint)(v_8 >> 48);
 	long v_10 = (long)(v_8 & 0xffffffffffffUL);
 	long v_11 = 16L <= stack_end - context->stack_top ? (context->stack_top += 16L) - 16L : -1;
@@ -6235,12 +6235,12 @@ b45:;
 	*(stops_1 + (long)v_24 * 2) = v_26;
 b47:;
 	if (!(reached_1 == 2U)) goto b49;
-	*(stops_1 + (long)v_24 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_24 * 2 + 1)) = 1U;
 b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_28 = *(stops_1 + (long)v_24 * 2);
-	uint v_29 = *(stops_1 + (long)v_24 * 2 + 1);
+	uint v_29 = *(stops_1 + ((long)v_24 * 2 + 1));
 	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b53;
 	bool v_30 = v_27 & (v_26 != v_28);
 	if (!v_30) goto b52;
@@ -6972,12 +6972,12 @@ b45:;
 	*(stops_1 + (long)v_24 * 2) = v_26;
 b47:;
 	if (!(reached_1 == 2U)) goto b49;
-	*(stops_1 + (long)v_24 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_24 * 2 + 1)) = 1U;
 b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_28 = *(stops_1 + (long)v_24 * 2);
-	uint v_29 = *(stops_1 + (long)v_24 * 2 + 1);
+	uint v_29 = *(stops_1 + ((long)v_24 * 2 + 1));
 	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b53;
 	bool v_30 = v_27 & (v_26 != v_28);
 	if (!v_30) goto b52;
@@ -7470,7 +7470,7 @@ b22:;
 	goto b18;
 b23:;
 	if (!(0 < local_x)) { carry_3 = carry_2; goto b25; }
-	ulong v_24 = *(shared_1 + local_x + (-1));
+	ulong v_24 = *(shared_1 + ((long)local_x + (-1)));
 	carry_3 = v_24;
 b25:;
 	if (!v_13) goto b29;
@@ -7615,7 +7615,7 @@ b67:;
 	goto b63;
 b68:;
 	if (!(0 < local_x)) { carry_6 = carry_5; goto b70; }
-	ulong v_49 = *(shared_1 + local_x + (-1));
+	ulong v_49 = *(shared_1 + ((long)local_x + (-1)));
 	carry_6 = v_49;
 b70:;
 	if (!v_40) goto b74;
@@ -7840,7 +7840,7 @@ b14:;
 	goto b71;
 b15:;
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
-	ulong v_18 = *((local ulong*)((local uchar*)shared_1 + v_1 + (-8)));
+	ulong v_18 = *((local ulong*)((local uchar*)shared_1 + ((long)v_1 + (-8))));
 	carry_2 = v_18;
 b17:;
 	if (!v_5) goto b23;
@@ -8061,12 +8061,12 @@ b71:;
 	*(stops_1 + (long)v_40 * 2) = v_42;
 b73:;
 	if (!(reached_1 == 2U)) goto b75;
-	*(stops_1 + (long)v_40 * 2 + 1) = 1U;
+	*(stops_1 + ((long)v_40 * 2 + 1)) = 1U;
 b75:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	uint v_44 = *(stops_1 + (long)v_40 * 2);
-	uint v_45 = *(stops_1 + (long)v_40 * 2 + 1);
+	uint v_45 = *(stops_1 + ((long)v_40 * 2 + 1));
 	if (!((v_41 == (v_44 & 4294901760U)) & (v_45 == 0U))) goto b79;
 	bool v_46 = v_43 & (v_42 != v_44);
 	if (!v_46) goto b78;
@@ -8416,17 +8416,17 @@ b3:;
 	if (!v_5) goto b5;
 	// schedules.go:22
 	float v_28 = *((local go_aliased_float*)records_1 + (long)local_x * 7);
-	float v_29 = *((local go_aliased_float*)records_1 + (long)local_x * 7 + 3);
+	float v_29 = *((local go_aliased_float*)records_1 + ((long)local_x * 7 + 3));
 	*((local go_aliased_float*)records_1 + (long)local_x * 7) = v_28 + v_29;
-	float v_30 = *((local go_aliased_float*)records_1 + (long)local_x * 7 + 1);
-	float v_31 = *((local go_aliased_float*)records_1 + (long)local_x * 7 + 4);
-	*((local go_aliased_float*)records_1 + (long)local_x * 7 + 1) = v_30 + v_31;
-	float v_32 = *((local go_aliased_float*)records_1 + (long)local_x * 7 + 2);
-	float v_33 = *((local go_aliased_float*)records_1 + (long)local_x * 7 + 5);
-	*((local go_aliased_float*)records_1 + (long)local_x * 7 + 2) = v_32 + v_33;
+	float v_30 = *((local go_aliased_float*)records_1 + ((long)local_x * 7 + 1));
+	float v_31 = *((local go_aliased_float*)records_1 + ((long)local_x * 7 + 4));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 7 + 1)) = v_30 + v_31;
+	float v_32 = *((local go_aliased_float*)records_1 + ((long)local_x * 7 + 2));
+	float v_33 = *((local go_aliased_float*)records_1 + ((long)local_x * 7 + 5));
+	*((local go_aliased_float*)records_1 + ((long)local_x * 7 + 2)) = v_32 + v_33;
 	// schedules.go:24
-	int v_34 = *((local go_aliased_int*)records_1 + (long)local_x * 7 + 6);
-	*((local go_aliased_int*)records_1 + (long)local_x * 7 + 6) = (int)((uint)v_34 + (uint)1);
+	int v_34 = *((local go_aliased_int*)records_1 + ((long)local_x * 7 + 6));
+	*((local go_aliased_int*)records_1 + ((long)local_x * 7 + 6)) = (int)((uint)v_34 + (uint)1);
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -8856,9 +8856,9 @@ b11:;
 	if (!(v_5 < v_47)) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_48 = v_5 + (v_11 * (v_25 + 4));
 	float4 v_49 = *(local go_aliased_float4*)(terms_1 + v_48);
-	float4 v_50 = *(local go_aliased_float4*)(terms_1 + v_48 + 4);
-	float4 v_51 = *(local go_aliased_float4*)(terms_1 + v_48 + 8);
-	float4 v_52 = *(local go_aliased_float4*)(terms_1 + v_48 + 12);
+	float4 v_50 = *(local go_aliased_float4*)(terms_1 + ((long)v_48 + 4));
+	float4 v_51 = *(local go_aliased_float4*)(terms_1 + ((long)v_48 + 8));
+	float4 v_52 = *(local go_aliased_float4*)(terms_1 + ((long)v_48 + 12));
 	// schedules.go:31
 	float v_53 = (((v_6 + v_49.s0) + v_49.s1) + v_49.s2) + v_49.s3;
 	float v_54 = (((v_53 + v_50.s0) + v_50.s1) + v_50.s2) + v_50.s3;
@@ -9158,7 +9158,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums ab1d16aa name=columnSums module=github.com/gokernel/gokernel
+//gokernel:kernel k_columnSums 77a0ad5c name=columnSums module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=matrix
@@ -9217,9 +9217,15 @@ done:;
 //	step %41 = add %40 -1
 //	step %42 = max %41 0
 //	step %43 = add %42 1
-//	step %44 = sub %43 128
-//	step %45 = add %43 %18
-//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%38,%44 team=256 tile=32,1,1 teams=16 trips=%43 reach=256 passes=2 partials=256 dims=xyz
+//	step %44 = sub %43 16
+//	step %45 = mul grid.z %31
+//	step %46 = div %45 1024
+//	step %47 = sub %43 %46
+//	step %48 = mul -1 %46
+//	step %49 = add %43 %48
+//	step %50 = meet %47 %49
+//	step %51 = add %43 %18
+//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%38,%44,%50 team=256 tile=32,1,1 teams=16 trips=%43 reach=256 passes=2 partials=256 dims=xyz
 //+ per=1,1,1 local=4096
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -9247,7 +9253,7 @@ done:;
 //		require %27 in [-2147483648,2147483647]
 //		require %29 in [-2147483648,2147483647]
 //		require %30 in [-2147483648,2147483647]
-//		require %45 in [0,1073741824]
+//		require %51 in [0,1073741824]
 //		fill node=sums count=grid.x
 //	variant fast entry=k_columnSums_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=height size=8
@@ -10189,7 +10195,7 @@ b4:;
 	float v_197 = v_195.s1;
 	float v_198 = v_195.s2;
 	float v_199 = v_195.s3;
-	float4 v_200 = *(local go_aliased_float4*)(tile_1 + v_194 + 64);
+	float4 v_200 = *(local go_aliased_float4*)(tile_1 + ((long)v_194 + 64));
 	float v_201 = v_200.s0;
 	float v_202 = v_200.s1;
 	float v_203 = v_200.s2;
@@ -10200,7 +10206,7 @@ b4:;
 	float v_208 = v_206.s1;
 	float v_209 = v_206.s2;
 	float v_210 = v_206.s3;
-	float4 v_211 = *(local go_aliased_float4*)(tile_2 + v_205 + 64);
+	float4 v_211 = *(local go_aliased_float4*)(tile_2 + ((long)v_205 + 64));
 	float v_212 = v_211.s0;
 	float v_213 = v_211.s1;
 	float v_214 = v_211.s2;
@@ -10340,23 +10346,23 @@ b6:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_281 = v_142 + (v_143 * 528);
 	tile_1[v_281] = v_160;
-	*(tile_1 + v_281 + 132) = v_161;
-	*(tile_1 + v_281 + 264) = v_162;
-	*(tile_1 + v_281 + 396) = v_163;
-	*(tile_1 + v_281 + 64) = v_169;
-	*(tile_1 + v_281 + 196) = v_170;
-	*(tile_1 + v_281 + 328) = v_171;
-	*(tile_1 + v_281 + 460) = v_172;
+	*(tile_1 + ((long)v_281 + 132)) = v_161;
+	*(tile_1 + ((long)v_281 + 264)) = v_162;
+	*(tile_1 + ((long)v_281 + 396)) = v_163;
+	*(tile_1 + ((long)v_281 + 64)) = v_169;
+	*(tile_1 + ((long)v_281 + 196)) = v_170;
+	*(tile_1 + ((long)v_281 + 328)) = v_171;
+	*(tile_1 + ((long)v_281 + 460)) = v_172;
 	int v_282 = v_176 + (v_173 * 132);
 	tile_2[v_282] = v_181;
-	*(tile_2 + v_282 + 4) = v_182;
-	*(tile_2 + v_282 + 8) = v_183;
-	*(tile_2 + v_282 + 12) = v_184;
+	*(tile_2 + ((long)v_282 + 4)) = v_182;
+	*(tile_2 + ((long)v_282 + 8)) = v_183;
+	*(tile_2 + ((long)v_282 + 12)) = v_184;
 	int v_283 = v_176 + (v_185 * 132);
 	tile_2[v_283] = v_188;
-	*(tile_2 + v_283 + 4) = v_189;
-	*(tile_2 + v_283 + 8) = v_190;
-	*(tile_2 + v_283 + 12) = v_191;
+	*(tile_2 + ((long)v_283 + 4)) = v_189;
+	*(tile_2 + ((long)v_283 + 8)) = v_190;
+	*(tile_2 + ((long)v_283 + 12)) = v_191;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_151;
 	v_2 = v_67;
@@ -10649,9 +10655,9 @@ b9:;
 	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_60 = v_5 + (v_12 * 516);
 	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
-	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_60 + 4);
-	float4 v_63 = *(local go_aliased_float4*)(terms_1 + v_60 + 8);
-	float4 v_64 = *(local go_aliased_float4*)(terms_1 + v_60 + 12);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 4));
+	float4 v_63 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 8));
+	float4 v_64 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 12));
 	float v_65 = (((v_6 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
 	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
 	float v_67 = (((v_66 + v_63.s0) + v_63.s1) + v_63.s2) + v_63.s3;

@@ -657,4 +657,4 @@ func _launchProduct(q *runtime.Queue, grid runtime.Grid, c []float32, a []float3
 var _ func(kernel.Item, []float32, []float32, []float32, int) = product
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@5fc27eaf5ae0e883"
+const _gokernel_gen_generation = "@790a6a7c4b0002dd"
