@@ -258,15 +258,17 @@ func (l *Lowering) unsafeBuiltin(name string, args []ssa.Value, v []val, result 
 	p, n := v[0], l.Convert(ir.I64, v[1][0])
 	if c, converted := args[0].(*ssa.Convert); converted || !l.frame.trusted {
 		l.check(l.Binary(ir.Le, l.Int(0), n), "unsafe", "unsafe."+name+": len out of range")
-		var u untyped
-		if converted {
-			u = l.untypedOf(c.X)
-		} else {
-			s := l.spanOf(args[0])
-			u.span = &s
+		checkNil := func() {
+			l.check(l.Binary(ir.Or, l.Not(l.isNil(p)), l.Binary(ir.Eq, n, l.Int(0))), "unsafe", "unsafe."+name+": ptr is nil and len is not zero")
 		}
-		p = l.cast(u, element(result), n)
-		l.check(l.Binary(ir.Or, l.Not(l.isNil(p)), l.Binary(ir.Eq, n, l.Int(0))), "unsafe", "unsafe."+name+": ptr is nil and len is not zero")
+		if converted {
+			p = l.cast(l.untypedOf(c.X), element(result), n)
+			checkNil()
+		} else {
+			checkNil() // first, since the span of a nil slice has no room for any length
+			s := l.spanOf(args[0])
+			p = l.cast(untyped{span: &s}, element(result), n)
+		}
 	}
 	return val{p[0], p[1], n, n}[:len(l.shape(result))]
 }

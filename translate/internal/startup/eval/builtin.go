@@ -33,7 +33,7 @@ func (m *Machine) builtin(b *ssa.Builtin, operands []ssa.Value, args []Value) Va
 			m.write(args[0][0], make(Value, wordsFor(size)), size)
 		}
 	case "delete":
-		m.delete(args[0][0].To, args[1])
+		m.delete(t, args[0][0].To, args[1])
 	case "min", "max":
 		return m.extreme(t, args, name == "min")
 	case "real", "imag":
@@ -53,6 +53,9 @@ func (m *Machine) builtin(b *ssa.Builtin, operands []ssa.Value, args []Value) Va
 		return Value{m.notNil(args[0][0]).plus(numberOf(operands[1].Type()).extend(m.plain(args[1][0])))}
 	case "Slice", "String":
 		n := Word{N: uint64(m.within(numberOf(operands[1].Type()).extend(m.plain(args[1][0])), maxBytes))}
+		if n.N > 0 {
+			m.notNil(args[0][0])
+		}
 		return Value{args[0][0], n, n}
 	case "SliceData", "StringData":
 		return args[0][:1]

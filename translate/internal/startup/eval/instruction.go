@@ -25,7 +25,7 @@ func (c *code) instruction(instr ssa.Instruction) op {
 			if plain && fr.word(v).To != nil {
 				m.fail(usesAddress)
 			}
-			m.write(fr.word(p), fr.get(v), size)
+			m.write(m.notNil(fr.word(p)), fr.get(v), size)
 		}
 	case *ssa.Jump:
 		return c.jump(instr.Block(), 0)

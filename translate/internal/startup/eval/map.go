@@ -8,11 +8,15 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// find returns the key by which a map knows an entry, and the entry if it has one.
-func (m *Machine) find(o *Object, key Value, write bool) (string, *Entry) {
-	m.touch(o, write)
+// find returns the key by which a map of type t knows an entry, and the entry if it has one. Even a nil map refuses a
+// key that cannot be hashed.
+func (m *Machine) find(t types.Type, o *Object, key Value, write bool) (string, *Entry) {
 	m.spend(10)
-	k := string(m.key(nil, o.Type.Underlying().(*types.Map).Key(), key))
+	k := string(m.key(nil, t.Underlying().(*types.Map).Key(), key))
+	if o == nil {
+		return k, nil
+	}
+	m.touch(o, write)
 	m.note(spot{o, entrySpot, k}, write)
 	if i, ok := o.index[k]; ok {
 		return k, o.entries[i]
@@ -22,16 +26,14 @@ func (m *Machine) find(o *Object, key Value, write bool) (string, *Entry) {
 
 // lookup returns the value, and then whether it was found.
 func (m *Machine) lookup(t types.Type, o *Object, key Value) Value {
-	if o != nil {
-		if _, e := m.find(o, key, false); e != nil {
-			return append(slices.Clone(e.Value), boolean(true))
-		}
+	if _, e := m.find(t, o, key, false); e != nil {
+		return append(slices.Clone(e.Value), boolean(true))
 	}
 	return make(Value, m.words(t.Underlying().(*types.Map).Elem())+1)
 }
 
 func (m *Machine) insert(o *Object, key, v Value) {
-	k, e := m.find(o, key, true)
+	k, e := m.find(m.notNil(Word{To: o}).To.Type, o, key, true)
 	if e == nil {
 		if m.note(spot{o, keysSpot, ""}, true); o.index == nil {
 			o.index = map[string]int{}
@@ -43,11 +45,8 @@ func (m *Machine) insert(o *Object, key, v Value) {
 	copy(e.Value, v)
 }
 
-func (m *Machine) delete(o *Object, key Value) {
-	if o == nil {
-		return
-	}
-	if k, e := m.find(o, key, true); e != nil {
+func (m *Machine) delete(t types.Type, o *Object, key Value) {
+	if k, e := m.find(t, o, key, true); e != nil {
 		m.note(spot{o, keysSpot, ""}, true)
 		o.entries[o.index[k]] = nil
 		delete(o.index, k)
@@ -57,7 +56,7 @@ func (m *Machine) delete(o *Object, key Value) {
 func (m *Machine) clearMap(o *Object) {
 	if m.count(o) > 0 {
 		for _, e := range o.Entries() {
-			m.delete(o, e.Key)
+			m.delete(o.Type, o, e.Key)
 		}
 		o.entries, o.index = nil, nil // with the keys that are NaN
 	}

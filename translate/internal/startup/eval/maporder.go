@@ -49,7 +49,7 @@ func (m *Machine) nextEntry(iterator Value, ordered bool) *Entry {
 	for m.count(o); at.N < uint64(len(o.entries)); {
 		at.N++
 		if e := o.entries[at.N-1]; e != nil {
-			m.find(o, e.Key, false)
+			m.find(o.Type, o, e.Key, false)
 			return e
 		}
 	}

@@ -15,8 +15,9 @@ import (
 
 func syncNative(name string) native {
 	switch name {
-	case "sync.Mutex.Lock", "sync.Mutex.Unlock", "sync.Pool.Put",
-		"sync.RWMutex.Lock", "sync.RWMutex.Unlock", "sync.RWMutex.RLock", "sync.RWMutex.RUnlock":
+	case "sync.Mutex.Lock", "sync.Mutex.Unlock", "sync.RWMutex.Lock", "sync.RWMutex.Unlock", "sync.RWMutex.RLock", "sync.RWMutex.RUnlock":
+		return lock
+	case "sync.Pool.Put":
 		return nothing
 	case "sync.Pool.Get":
 		return poolGet
@@ -33,7 +34,7 @@ func syncNative(name string) native {
 	case "sync/atomic.Value.Load":
 		return func(m *Machine, _ *ssa.Function, args []Value) Value { return m.load(args[0][0], 16) }
 	case "sync/atomic.Value.Store":
-		return func(m *Machine, _ *ssa.Function, args []Value) Value { m.write(args[0][0], args[1], 16); return nil }
+		return storeValue
 	case "unique.Make":
 		return makeHandle
 	case "unique.Handle.Value":
@@ -44,6 +45,22 @@ func syncNative(name string) native {
 	if op, ok := strings.CutPrefix(name, "sync/atomic."); ok && !strings.Contains(op, ".") && token.IsExported(op) {
 		return atomic
 	}
+	return nil
+}
+
+// lock keeps no state, so a kernel's own lock is left to the device, which sees its misuse.
+func lock(m *Machine, _ *ssa.Function, args []Value) Value {
+	if o := m.notNil(args[0][0]).To; m.scope != nil && o.Global == nil && !o.Sealed {
+		m.fail("uses a lock of its own")
+	}
+	return nil
+}
+
+func storeValue(m *Machine, _ *ssa.Function, args []Value) Value {
+	if old, t := m.load(args[0][0], 16)[0].To, args[1][0].To; t == nil || old != nil && old != t {
+		m.fail("panics")
+	}
+	m.write(args[0][0], args[1], 16)
 	return nil
 }
 
