@@ -16,7 +16,7 @@ func TestMaskFailsBuilds(t *testing.T) {
 		{"x = y * 1e-3;", "", "m1 irisxe"},
 		{"atom_add(p, 1);", "", "m1"},
 		{"", ExactDivision, "irisxe"},
-		{strings.Repeat("constant int t[] = {1};\n", 9), "", "irisxe"},
+		{strings.Repeat("constant int t[] = {1};\n", 9), "", "irisxe narrow"},
 	} {
 		for name, m := range masks {
 			if _, err := m.admit(c.source, c.options); errors.Is(err, BuildFailure) != strings.Contains(c.refusedBy, name) {

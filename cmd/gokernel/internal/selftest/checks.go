@@ -76,6 +76,15 @@ var Checks = []Check{
 		launchProduct(q, runtime.Range(n, n), c, operands[:n*n], operands[n*n:], n)
 		return c
 	})},
+	{"tensor", "tensor", one(func(q *runtime.Queue) []int32 {
+		const n = 67
+		c, operands := make([]int32, n*n), make([]int8, 2*n*n)
+		for i, w := range words(len(operands)) {
+			operands[i] = int8(w)
+		}
+		launchByteProduct(q, runtime.Range(n, n), c, operands[:n*n], operands[n*n:], n)
+		return c
+	})},
 	{"reduce and scan", "", one(func(q *runtime.Queue) []uint64 {
 		in := words(20 * items)
 		out := make([]uint64, len(in)+1)

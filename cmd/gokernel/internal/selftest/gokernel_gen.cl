@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 790a6a7c4b0002dd
+//gokernel:generation aaa4aa12d52615e2
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -11585,6 +11585,3299 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
+//gokernel:kernel k_byteProduct 45dec29b name=byteProduct module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=c
+//		link path=1 to=a
+//		link path=2 to=b
+//	node c size=4 direct written
+//	node a size=1 direct read
+//	node b size=1 direct read
+//	input n kind=scalar offset=72 size=8 signed
+//	input len(a) kind=length node=a
+//	input len(b) kind=length node=b
+//	input len(c) kind=length node=c
+//	input grid.y kind=grid dim=1
+//	input grid.x kind=grid
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
+//	site schedules.go line=58 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site schedules.go line=60 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = above n 0
+//	step %2 = below [min,max] %1
+//	step %3 = union 0 %2
+//	step %4 = atleast %3 0
+//	step %5 = add %4 1
+//	step %6 = below %5 %1
+//	step %7 = union 0 %6
+//	step %8 = fit %7 %4
+//	step %9 = meet %8 [0,9223372036854775806]
+//	step %10 = meet %3 %9
+//	step %11 = below [0,max] grid.y
+//	step %12 = mul %1 %11
+//	step %13 = add %10 %12
+//	step %14 = sub len(a) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = below 0 n
+//	step %18 = mul %17 0
+//	step %19 = add %16 %18
+//	step %20 = below [0,max] grid.x
+//	step %21 = mul %1 %20
+//	step %22 = add %10 %21
+//	step %23 = sub len(b) %22
+//	step %24 = sub %23 1
+//	step %25 = min %24 %22
+//	step %26 = add %25 %18
+//	step %27 = mul n %11
+//	step %28 = add %27 %20
+//	step %29 = sub len(c) %28
+//	step %30 = sub %29 1
+//	step %31 = min %30 %28
+//	step %32 = add %13 %18
+//	step %33 = add %10 %18
+//	step %34 = add %12 %18
+//	step %35 = add %10 1
+//	step %36 = add %35 %18
+//	step %37 = add %1 %18
+//	step %38 = add %11 %18
+//	step %39 = add %22 %18
+//	step %40 = add %21 %18
+//	step %41 = add %20 %18
+//	step %42 = fit grid.x [-2147483648,2147483647]
+//	step %43 = meet %42 [-2147483648,2147483647]
+//	step %44 = sub %43 8
+//	step %45 = fit grid.y [-2147483648,2147483647]
+//	step %46 = meet %45 [-2147483648,2147483647]
+//	step %47 = sub %46 8
+//	step %48 = fit n [-2147483648,2147483647]
+//	step %49 = meet %48 [-2147483648,2147483647]
+//	step %50 = add %49 -1
+//	step %51 = max %50 0
+//	step %52 = add %51 1
+//	step %53 = add %52 %18
+//	step %54 = sub %52 16
+//	step %55 = mul grid.x grid.y
+//	step %56 = mul %55 grid.z
+//	step %57 = sub %56 32768
+//	step %58 = sub n grid.x
+//	step %59 = sub grid.x n
+//	step %60 = max %58 %59
+//	step %61 = sub 1 %60
+//	step %62 = max %61 0
+//	step %63 = mul %55 %62
+//	step %64 = sub %43 64
+//	step %65 = sub %46 64
+//	step %66 = sub %52 512
+//	variant tensor entry=k_byteProduct_tensor disjoint only=gpu worth=%44,%47,%54,%57 team=128 tile=128,128,1 dims=xy per=1,1,1 local=36864 private=1024
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param value of=n size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %53 in [0,1073741824]
+//		fill node=c count=%63
+//	variant tiled entry=k_byteProduct_tiled disjoint only=gpu threads=128 worth=%64,%65,%54 team=256 tile=128,128,1 dims=xy per=1,1,1 local=4224 private=256
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param value of=n size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %53 in [0,1073741824]
+//		fill node=c count=%63
+//	variant split entry=k_byteProduct_split disjoint only=gpu worth=%66 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%52 reach=32768 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=n size=8
+//		param origin of=y size=4
+//		param launch size=4
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param origin of=z size=4
+//		param partials
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %53 in [0,1073741824]
+//		fill node=c count=%63
+//	variant staged entry=k_byteProduct_staged disjoint only=gpu threads=4 worth=%54 team=64 tile=64,1,1 dims=xy per=1,1,1 local=10240
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=n size=8
+//		param origin of=y size=4
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %53 in [0,1073741824]
+//		fill node=c count=%63
+//	variant fused entry=k_byteProduct_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
+//		param buffer of=a
+//		param offset of=a size=8
+//		param value of=n size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		fill node=c count=%63
+//	variant fast entry=k_byteProduct_fast disjoint dims=xy per=1,1,1 group=32,8,1
+//		param value of=n size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param buffer of=c
+//		param offset of=c size=8
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		fill node=c count=%63
+//	variant general entry=k_byteProduct_general dims=xy per=1,1,1 group=32,8,1
+//		param value of=n size=8
+//		param origin of=y size=8
+//		param value of=len(a) size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param origin of=x size=8
+//		param value of=len(b) size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param value of=len(c) size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		fill node=c count=%63
+
+//gokernel:code go_aliased_uint4
+typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
+
+//gokernel:code go_fragment0_s8
+#ifdef GO_TENSOR_CORES
+uint4 go_fragment0_s8(uint tile, int lane, int slab, int step)
+{
+	uint x, y, z, w, row = tile + (slab + ((lane >> 3 & 1) * 8 + (lane & 7))) * 144 + (step * 32 + (lane >> 4) * 16) * 1;
+	asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(row) : "memory");
+	return (uint4)(x, y, z, w);
+}
+#endif
+
+//gokernel:code go_fragment1_s8
+#ifdef GO_TENSOR_CORES
+uint4 go_fragment1_s8(uint tile, int lane, int slab, int step)
+{
+	uint x, y, z, w, row = tile + (slab + ((lane >> 4) * 8 + (lane & 7))) * 144 + (step * 32 + (lane >> 3 & 1) * 16) * 1;
+	asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(row) : "memory");
+	return (uint4)(x, y, z, w);
+}
+#endif
+
+//gokernel:code go_product_s8_by_s8 go_fragment0_s8 go_fragment1_s8
+// Adds the product of two tiles to a team's sums, of which each thread has 8 by 16.
+__attribute__((always_inline)) void go_product_s8_by_s8(int* sums, local const uchar* tiles, int thread)
+{
+	local const uchar* other = tiles + 18432;
+#ifdef GO_TENSOR_CORES
+#pragma unroll 1
+	for (int step = 0; step < 4; step++) {
+		uint4 a[4], b[4];
+#pragma unroll
+		for (int i = 0; i < 4; i++) {
+			a[i] = go_fragment0_s8((uint)(size_t)tiles, thread & 31, (thread & 32) * 2 + i * 16, step);
+			b[i] = go_fragment1_s8((uint)(size_t)other, thread & 31, (thread & 64) + i * 16, step);
+		}
+#pragma unroll
+		for (int n = 0; n < 32; n++) {
+			int i = n % 4, j = n / 4;
+			int* s = sums + j * 16 + i * 2;
+			uint2 y = j % 2 ? b[j / 2].hi : b[j / 2].lo;
+			asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+				: "+r"(s[0]), "+r"(s[8]), "+r"(s[1]), "+r"(s[9])
+				: "r"(a[i].x), "r"(a[i].y), "r"(a[i].z), "r"(a[i].w), "r"(y.x), "r"(y.y));
+		}
+	}
+#else
+	for (int n = 0; n < 128; n++)
+		for (int i = 0; i < 128; i++) {
+			int x = (char)*(tiles + (thread / 4 % 8 * 1 + thread / 32 % 2 * 64 + n % 8 / 1 % 2 * 8 + n % 8 / 2 % 4 * 16) * 144 + i * 1);
+			int y = (char)*(other + (thread / 1 % 4 * 2 + thread / 64 % 2 * 64 + n / 8 / 1 % 2 * 1 + n / 8 / 2 % 2 * 8 + n / 8 / 4 % 4 * 16) * 144 + i * 1);
+			sums[n] = (uint)sums[n] + x * y;
+		}
+#endif
+}
+
+//gokernel:code k_byteProduct_tensor go_gap go_rejoin go_aliased_uint4 go_aliased_uint go_fragment0_s8 go_fragment1_s8 go_product_s8_by_s8
+#pragma OPENCL FP_CONTRACT OFF
+
+// The tensor variant of byteProduct.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_byteProduct_tensor(
+	long size_x,
+	long size_y,
+	int origin_y,
+	int origin_x,
+	long n_1,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* b_1 = (global const uchar*)(b_1buffer + b_1offset);
+	global const uchar* a_1 = (global const uchar*)(a_1buffer + a_1offset);
+	const int local_x = get_local_id(0);
+	global int* c_1 = (global int*)(c_1buffer + c_1offset);
+	int results_1[128] __attribute__((aligned(16)));
+	local uchar tiles_1[36864] __attribute__((aligned(16)));
+	int results_2[128] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int sum_1;
+	int v_7 = (int)size_x;
+	int v_8 = (int)size_y;
+	int v_9 = group_y * 128;
+	int v_10 = group_x * 128;
+	// schedules.go:58
+	int v_11 = (int)n_1;
+	// schedules.go:55
+	bool v_12 = 0L < n_1;
+	if (!v_12) goto b20;
+	go_rejoin;
+	// schedules.go:58
+	long v_13 = (long)v_11;
+	int v_14 = (int)((long)((ulong)(max((long)((long)((ulong)v_13 + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	results_1[0] = 0;
+	results_1[1] = 0;
+	results_1[2] = 0;
+	results_1[3] = 0;
+	results_1[4] = 0;
+	results_1[5] = 0;
+	results_1[6] = 0;
+	results_1[7] = 0;
+	results_1[8] = 0;
+	results_1[9] = 0;
+	results_1[10] = 0;
+	results_1[11] = 0;
+	results_1[12] = 0;
+	results_1[13] = 0;
+	results_1[14] = 0;
+	results_1[15] = 0;
+	results_1[16] = 0;
+	results_1[17] = 0;
+	results_1[18] = 0;
+	results_1[19] = 0;
+	results_1[20] = 0;
+	results_1[21] = 0;
+	results_1[22] = 0;
+	results_1[23] = 0;
+	results_1[24] = 0;
+	results_1[25] = 0;
+	results_1[26] = 0;
+	results_1[27] = 0;
+	results_1[28] = 0;
+	results_1[29] = 0;
+	results_1[30] = 0;
+	results_1[31] = 0;
+	results_1[32] = 0;
+	results_1[33] = 0;
+	results_1[34] = 0;
+	results_1[35] = 0;
+	results_1[36] = 0;
+	results_1[37] = 0;
+	results_1[38] = 0;
+	results_1[39] = 0;
+	results_1[40] = 0;
+	results_1[41] = 0;
+	results_1[42] = 0;
+	results_1[43] = 0;
+	results_1[44] = 0;
+	results_1[45] = 0;
+	results_1[46] = 0;
+	results_1[47] = 0;
+	results_1[48] = 0;
+	results_1[49] = 0;
+	results_1[50] = 0;
+	results_1[51] = 0;
+	results_1[52] = 0;
+	results_1[53] = 0;
+	results_1[54] = 0;
+	results_1[55] = 0;
+	results_1[56] = 0;
+	results_1[57] = 0;
+	results_1[58] = 0;
+	results_1[59] = 0;
+	results_1[60] = 0;
+	results_1[61] = 0;
+	results_1[62] = 0;
+	results_1[63] = 0;
+	results_1[64] = 0;
+	results_1[65] = 0;
+	results_1[66] = 0;
+	results_1[67] = 0;
+	results_1[68] = 0;
+	results_1[69] = 0;
+	results_1[70] = 0;
+	results_1[71] = 0;
+	results_1[72] = 0;
+	results_1[73] = 0;
+	results_1[74] = 0;
+	results_1[75] = 0;
+	results_1[76] = 0;
+	results_1[77] = 0;
+	results_1[78] = 0;
+	results_1[79] = 0;
+	results_1[80] = 0;
+	results_1[81] = 0;
+	results_1[82] = 0;
+	results_1[83] = 0;
+	results_1[84] = 0;
+	results_1[85] = 0;
+	results_1[86] = 0;
+	results_1[87] = 0;
+	results_1[88] = 0;
+	results_1[89] = 0;
+	results_1[90] = 0;
+	results_1[91] = 0;
+	results_1[92] = 0;
+	results_1[93] = 0;
+	results_1[94] = 0;
+	results_1[95] = 0;
+	results_1[96] = 0;
+	results_1[97] = 0;
+	results_1[98] = 0;
+	results_1[99] = 0;
+	results_1[100] = 0;
+	results_1[101] = 0;
+	results_1[102] = 0;
+	results_1[103] = 0;
+	results_1[104] = 0;
+	results_1[105] = 0;
+	results_1[106] = 0;
+	results_1[107] = 0;
+	results_1[108] = 0;
+	results_1[109] = 0;
+	results_1[110] = 0;
+	results_1[111] = 0;
+	results_1[112] = 0;
+	results_1[113] = 0;
+	results_1[114] = 0;
+	results_1[115] = 0;
+	results_1[116] = 0;
+	results_1[117] = 0;
+	results_1[118] = 0;
+	results_1[119] = 0;
+	results_1[120] = 0;
+	results_1[121] = 0;
+	results_1[122] = 0;
+	results_1[123] = 0;
+	results_1[124] = 0;
+	results_1[125] = 0;
+	results_1[126] = 0;
+	results_1[127] = 0;
+	bool v_15 = ((v_13 | ((long)((ulong)b_1))) & 15L) == 0L;
+	bool v_16 = ((v_13 | ((long)((ulong)a_1))) & 15L) == 0L;
+	int v_17 = v_14 & (-128);
+	int v_18 = (v_15 & v_16) ? v_17 : 0;
+	if (!(0 < v_18)) goto b3;
+	int v_19 = (int)(((uint)local_x) / 8U);
+	int v_20 = (local_x & 7) * 16;
+	int v_21 = v_10 + v_19;
+	int v_22 = v_7 + (-1);
+	uint4 v_23 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_21, (int)v_22))))));
+	int v_24 = v_20 + (v_19 * 144);
+	uint4 v_25 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_22, (int)(v_21 + 16)))))));
+	int v_26 = v_20 + ((v_19 + 16) * 144);
+	uint4 v_27 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_22, (int)(v_21 + 32)))))));
+	int v_28 = v_20 + ((v_19 + 32) * 144);
+	uint4 v_29 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_22, (int)(v_21 + 48)))))));
+	int v_30 = v_20 + ((v_19 + 48) * 144);
+	uint4 v_31 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_22, (int)(v_21 + 64)))))));
+	int v_32 = v_20 + ((v_19 + 64) * 144);
+	uint4 v_33 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_22, (int)(v_21 + 80)))))));
+	int v_34 = v_20 + ((v_19 + 80) * 144);
+	uint4 v_35 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_22, (int)(v_21 + 96)))))));
+	int v_36 = v_20 + ((v_19 + 96) * 144);
+	uint4 v_37 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_20 + (v_11 * (min((int)v_22, (int)(v_21 + 112)))))));
+	int v_38 = v_20 + ((v_19 + 112) * 144);
+	int v_39 = v_9 + v_19;
+	int v_40 = v_8 + (-1);
+	uint4 v_41 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_39, (int)v_40))))));
+	uint4 v_42 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_40, (int)(v_39 + 16)))))));
+	uint4 v_43 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_40, (int)(v_39 + 32)))))));
+	uint4 v_44 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_40, (int)(v_39 + 48)))))));
+	uint4 v_45 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_40, (int)(v_39 + 64)))))));
+	uint4 v_46 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_40, (int)(v_39 + 80)))))));
+	uint4 v_47 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_40, (int)(v_39 + 96)))))));
+	uint4 v_48 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_20 + (v_11 * (min((int)v_40, (int)(v_39 + 112)))))));
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_24)) = v_23;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_26)) = v_25;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_28)) = v_27;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_30)) = v_29;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_32)) = v_31;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_34)) = v_33;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_36)) = v_35;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_38)) = v_37;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_24 + 18432))) = v_41;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_26 + 18432))) = v_42;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_28 + 18432))) = v_43;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_30 + 18432))) = v_44;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_32 + 18432))) = v_45;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_34 + 18432))) = v_46;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_36 + 18432))) = v_47;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_38 + 18432))) = v_48;
+b3:;
+	v_1 = 0;
+b4:;
+	if (!(v_1 < v_18)) { v_2 = v_18; goto b6; }
+	go_rejoin;
+	int v_49 = v_1 + 128;
+	int v_50 = (int)(((uint)local_x) / 8U);
+	int v_51 = (local_x & 7) * 16;
+	int v_52 = v_10 + v_50;
+	int v_53 = v_7 + (-1);
+	int v_54 = (min((int)v_49, (int)(v_18 + (-128)))) + v_51;
+	uint4 v_55 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_52, (int)v_53))))));
+	int v_56 = v_51 + (v_50 * 144);
+	uint4 v_57 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_53, (int)(v_52 + 16)))))));
+	int v_58 = v_51 + ((v_50 + 16) * 144);
+	uint4 v_59 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_53, (int)(v_52 + 32)))))));
+	int v_60 = v_51 + ((v_50 + 32) * 144);
+	uint4 v_61 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_53, (int)(v_52 + 48)))))));
+	int v_62 = v_51 + ((v_50 + 48) * 144);
+	uint4 v_63 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_53, (int)(v_52 + 64)))))));
+	int v_64 = v_51 + ((v_50 + 64) * 144);
+	uint4 v_65 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_53, (int)(v_52 + 80)))))));
+	int v_66 = v_51 + ((v_50 + 80) * 144);
+	uint4 v_67 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_53, (int)(v_52 + 96)))))));
+	int v_68 = v_51 + ((v_50 + 96) * 144);
+	uint4 v_69 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_54 + (v_11 * (min((int)v_53, (int)(v_52 + 112)))))));
+	int v_70 = v_51 + ((v_50 + 112) * 144);
+	int v_71 = v_9 + v_50;
+	int v_72 = v_8 + (-1);
+	uint4 v_73 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_71, (int)v_72))))));
+	uint4 v_74 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_72, (int)(v_71 + 16)))))));
+	uint4 v_75 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_72, (int)(v_71 + 32)))))));
+	uint4 v_76 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_72, (int)(v_71 + 48)))))));
+	uint4 v_77 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_72, (int)(v_71 + 64)))))));
+	uint4 v_78 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_72, (int)(v_71 + 80)))))));
+	uint4 v_79 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_72, (int)(v_71 + 96)))))));
+	uint4 v_80 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_54 + (v_11 * (min((int)v_72, (int)(v_71 + 112)))))));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_product_s8_by_s8(results_1, (local const uchar*)tiles_1, local_x);
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_56)) = v_55;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_58)) = v_57;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_60)) = v_59;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_62)) = v_61;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_64)) = v_63;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_66)) = v_65;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_68)) = v_67;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + v_70)) = v_69;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_56 + 18432))) = v_73;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_58 + 18432))) = v_74;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_60 + 18432))) = v_75;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_62 + 18432))) = v_76;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_64 + 18432))) = v_77;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_66 + 18432))) = v_78;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_68 + 18432))) = v_79;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)v_70 + 18432))) = v_80;
+	v_1 = v_49;
+	goto b4;
+b6:;
+	if (!(v_2 < v_14)) goto b18;
+	go_rejoin;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	bool v_81 = v_2 < v_17;
+	bool v_82 = v_15 & v_81;
+	if (!v_82) goto b9;
+	int v_83 = (int)(((uint)local_x) / 8U);
+	int v_84 = (local_x & 7) * 16;
+	int v_85 = v_10 + v_83;
+	int v_86 = v_7 + (-1);
+	int v_87 = v_2 + v_84;
+	uint4 v_88 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_85, (int)v_86))))));
+	uint4 v_89 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_86, (int)(v_85 + 16)))))));
+	uint4 v_90 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_86, (int)(v_85 + 32)))))));
+	uint4 v_91 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_86, (int)(v_85 + 48)))))));
+	uint4 v_92 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_86, (int)(v_85 + 64)))))));
+	uint4 v_93 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_86, (int)(v_85 + 80)))))));
+	uint4 v_94 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_86, (int)(v_85 + 96)))))));
+	uint4 v_95 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)b_1 + (v_87 + (v_11 * (min((int)v_86, (int)(v_85 + 112)))))));
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + (v_83 * 144)))) = v_88;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + ((v_83 + 16) * 144)))) = v_89;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + ((v_83 + 32) * 144)))) = v_90;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + ((v_83 + 48) * 144)))) = v_91;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + ((v_83 + 64) * 144)))) = v_92;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + ((v_83 + 80) * 144)))) = v_93;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + ((v_83 + 96) * 144)))) = v_94;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + (v_84 + ((v_83 + 112) * 144)))) = v_95;
+b9:;
+	int v_96 = v_82 ? 0 : 128;
+	uint v_97 = (uint)local_x;
+	int v_98 = (int)(v_97 / 128U);
+	int v_99 = local_x & 127;
+	v_3 = 0;
+b10:;
+	if (!(v_3 < v_96)) goto b12;
+	int v_100 = v_98 + v_3;
+	int v_101 = v_10 + v_100;
+	int v_102 = v_7 + (-1);
+	int v_103 = v_2 + v_99;
+	int v_104 = min((int)v_103, (int)(v_14 + (-1)));
+	char v_105 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_101, (int)v_102)))));
+	bool v_106 = v_103 < v_14;
+	char v_107 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 1))))));
+	char v_108 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 2))))));
+	char v_109 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 3))))));
+	char v_110 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 4))))));
+	char v_111 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 5))))));
+	char v_112 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 6))))));
+	char v_113 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 7))))));
+	char v_114 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 8))))));
+	char v_115 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 9))))));
+	char v_116 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 10))))));
+	char v_117 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 11))))));
+	char v_118 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 12))))));
+	char v_119 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 13))))));
+	char v_120 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 14))))));
+	char v_121 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 15))))));
+	char v_122 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 16))))));
+	char v_123 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 17))))));
+	char v_124 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 18))))));
+	char v_125 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 19))))));
+	char v_126 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 20))))));
+	char v_127 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 21))))));
+	char v_128 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 22))))));
+	char v_129 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 23))))));
+	char v_130 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 24))))));
+	char v_131 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 25))))));
+	char v_132 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 26))))));
+	char v_133 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 27))))));
+	char v_134 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 28))))));
+	char v_135 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 29))))));
+	char v_136 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 30))))));
+	char v_137 = *((global const char*)b_1 + (v_104 + (v_11 * (min((int)v_102, (int)(v_101 + 31))))));
+	*((local char*)tiles_1 + (v_99 + (v_100 * 144))) = v_106 ? v_105 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 1) * 144))) = v_106 ? v_107 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 2) * 144))) = v_106 ? v_108 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 3) * 144))) = v_106 ? v_109 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 4) * 144))) = v_106 ? v_110 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 5) * 144))) = v_106 ? v_111 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 6) * 144))) = v_106 ? v_112 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 7) * 144))) = v_106 ? v_113 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 8) * 144))) = v_106 ? v_114 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 9) * 144))) = v_106 ? v_115 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 10) * 144))) = v_106 ? v_116 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 11) * 144))) = v_106 ? v_117 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 12) * 144))) = v_106 ? v_118 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 13) * 144))) = v_106 ? v_119 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 14) * 144))) = v_106 ? v_120 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 15) * 144))) = v_106 ? v_121 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 16) * 144))) = v_106 ? v_122 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 17) * 144))) = v_106 ? v_123 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 18) * 144))) = v_106 ? v_124 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 19) * 144))) = v_106 ? v_125 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 20) * 144))) = v_106 ? v_126 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 21) * 144))) = v_106 ? v_127 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 22) * 144))) = v_106 ? v_128 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 23) * 144))) = v_106 ? v_129 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 24) * 144))) = v_106 ? v_130 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 25) * 144))) = v_106 ? v_131 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 26) * 144))) = v_106 ? v_132 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 27) * 144))) = v_106 ? v_133 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 28) * 144))) = v_106 ? v_134 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 29) * 144))) = v_106 ? v_135 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 30) * 144))) = v_106 ? v_136 : ((char)0);
+	*((local char*)tiles_1 + (v_99 + ((v_100 + 31) * 144))) = v_106 ? v_137 : ((char)0);
+	int v_138 = v_3 + 32;
+	v_3 = v_138;
+	goto b10;
+b12:;
+	bool v_139 = v_16 & v_81;
+	if (!v_139) goto b14;
+	int v_140 = (int)(v_97 / 8U);
+	int v_141 = (local_x & 7) * 16;
+	int v_142 = v_9 + v_140;
+	int v_143 = v_8 + (-1);
+	int v_144 = v_2 + v_141;
+	uint4 v_145 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_142, (int)v_143))))));
+	uint4 v_146 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_143, (int)(v_142 + 16)))))));
+	uint4 v_147 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_143, (int)(v_142 + 32)))))));
+	uint4 v_148 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_143, (int)(v_142 + 48)))))));
+	uint4 v_149 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_143, (int)(v_142 + 64)))))));
+	uint4 v_150 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_143, (int)(v_142 + 80)))))));
+	uint4 v_151 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_143, (int)(v_142 + 96)))))));
+	uint4 v_152 = *(global const go_aliased_uint4*)((global const uint*)((global const uchar*)a_1 + (v_144 + (v_11 * (min((int)v_143, (int)(v_142 + 112)))))));
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + (v_140 * 144)) + 18432))) = v_145;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + ((v_140 + 16) * 144)) + 18432))) = v_146;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + ((v_140 + 32) * 144)) + 18432))) = v_147;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + ((v_140 + 48) * 144)) + 18432))) = v_148;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + ((v_140 + 64) * 144)) + 18432))) = v_149;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + ((v_140 + 80) * 144)) + 18432))) = v_150;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + ((v_140 + 96) * 144)) + 18432))) = v_151;
+	*(local go_aliased_uint4*)((local go_aliased_uint*)((local uchar*)tiles_1 + ((long)(v_141 + ((v_140 + 112) * 144)) + 18432))) = v_152;
+b14:;
+	int v_153 = v_139 ? 0 : 128;
+	v_4 = 0;
+b15:;
+	if (!(v_4 < v_153)) goto b17;
+	int v_154 = v_98 + v_4;
+	int v_155 = v_9 + v_154;
+	int v_156 = v_8 + (-1);
+	int v_157 = v_2 + v_99;
+	int v_158 = min((int)v_157, (int)(v_14 + (-1)));
+	char v_159 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_155, (int)v_156)))));
+	bool v_160 = v_157 < v_14;
+	char v_161 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 1))))));
+	char v_162 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 2))))));
+	char v_163 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 3))))));
+	char v_164 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 4))))));
+	char v_165 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 5))))));
+	char v_166 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 6))))));
+	char v_167 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 7))))));
+	char v_168 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 8))))));
+	char v_169 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 9))))));
+	char v_170 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 10))))));
+	char v_171 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 11))))));
+	char v_172 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 12))))));
+	char v_173 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 13))))));
+	char v_174 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 14))))));
+	char v_175 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 15))))));
+	char v_176 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 16))))));
+	char v_177 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 17))))));
+	char v_178 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 18))))));
+	char v_179 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 19))))));
+	char v_180 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 20))))));
+	char v_181 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 21))))));
+	char v_182 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 22))))));
+	char v_183 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 23))))));
+	char v_184 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 24))))));
+	char v_185 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 25))))));
+	char v_186 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 26))))));
+	char v_187 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 27))))));
+	char v_188 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 28))))));
+	char v_189 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 29))))));
+	char v_190 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 30))))));
+	char v_191 = *((global const char*)a_1 + (v_158 + (v_11 * (min((int)v_156, (int)(v_155 + 31))))));
+	*((local char*)tiles_1 + ((long)(v_99 + (v_154 * 144)) + 18432)) = v_160 ? v_159 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 1) * 144)) + 18432)) = v_160 ? v_161 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 2) * 144)) + 18432)) = v_160 ? v_162 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 3) * 144)) + 18432)) = v_160 ? v_163 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 4) * 144)) + 18432)) = v_160 ? v_164 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 5) * 144)) + 18432)) = v_160 ? v_165 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 6) * 144)) + 18432)) = v_160 ? v_166 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 7) * 144)) + 18432)) = v_160 ? v_167 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 8) * 144)) + 18432)) = v_160 ? v_168 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 9) * 144)) + 18432)) = v_160 ? v_169 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 10) * 144)) + 18432)) = v_160 ? v_170 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 11) * 144)) + 18432)) = v_160 ? v_171 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 12) * 144)) + 18432)) = v_160 ? v_172 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 13) * 144)) + 18432)) = v_160 ? v_173 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 14) * 144)) + 18432)) = v_160 ? v_174 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 15) * 144)) + 18432)) = v_160 ? v_175 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 16) * 144)) + 18432)) = v_160 ? v_176 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 17) * 144)) + 18432)) = v_160 ? v_177 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 18) * 144)) + 18432)) = v_160 ? v_178 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 19) * 144)) + 18432)) = v_160 ? v_179 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 20) * 144)) + 18432)) = v_160 ? v_180 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 21) * 144)) + 18432)) = v_160 ? v_181 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 22) * 144)) + 18432)) = v_160 ? v_182 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 23) * 144)) + 18432)) = v_160 ? v_183 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 24) * 144)) + 18432)) = v_160 ? v_184 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 25) * 144)) + 18432)) = v_160 ? v_185 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 26) * 144)) + 18432)) = v_160 ? v_186 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 27) * 144)) + 18432)) = v_160 ? v_187 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 28) * 144)) + 18432)) = v_160 ? v_188 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 29) * 144)) + 18432)) = v_160 ? v_189 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 30) * 144)) + 18432)) = v_160 ? v_190 : ((char)0);
+	*((local char*)tiles_1 + ((long)(v_99 + ((v_154 + 31) * 144)) + 18432)) = v_160 ? v_191 : ((char)0);
+	int v_192 = v_4 + 32;
+	v_4 = v_192;
+	goto b15;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_product_s8_by_s8(results_1, (local const uchar*)tiles_1, local_x);
+	int v_193 = v_2 + 128;
+	v_2 = v_193;
+	goto b6;
+b18:;
+	int v_194 = results_1[0];
+	results_2[0] = v_194;
+	int v_195 = results_1[1];
+	results_2[1] = v_195;
+	int v_196 = results_1[2];
+	results_2[2] = v_196;
+	int v_197 = results_1[3];
+	results_2[3] = v_197;
+	int v_198 = results_1[4];
+	results_2[4] = v_198;
+	int v_199 = results_1[5];
+	results_2[5] = v_199;
+	int v_200 = results_1[6];
+	results_2[6] = v_200;
+	int v_201 = results_1[7];
+	results_2[7] = v_201;
+	int v_202 = results_1[8];
+	results_2[8] = v_202;
+	int v_203 = results_1[9];
+	results_2[9] = v_203;
+	int v_204 = results_1[10];
+	results_2[10] = v_204;
+	int v_205 = results_1[11];
+	results_2[11] = v_205;
+	int v_206 = results_1[12];
+	results_2[12] = v_206;
+	int v_207 = results_1[13];
+	results_2[13] = v_207;
+	int v_208 = results_1[14];
+	results_2[14] = v_208;
+	int v_209 = results_1[15];
+	results_2[15] = v_209;
+	int v_210 = results_1[16];
+	results_2[16] = v_210;
+	int v_211 = results_1[17];
+	results_2[17] = v_211;
+	int v_212 = results_1[18];
+	results_2[18] = v_212;
+	int v_213 = results_1[19];
+	results_2[19] = v_213;
+	int v_214 = results_1[20];
+	results_2[20] = v_214;
+	int v_215 = results_1[21];
+	results_2[21] = v_215;
+	int v_216 = results_1[22];
+	results_2[22] = v_216;
+	int v_217 = results_1[23];
+	results_2[23] = v_217;
+	int v_218 = results_1[24];
+	results_2[24] = v_218;
+	int v_219 = results_1[25];
+	results_2[25] = v_219;
+	int v_220 = results_1[26];
+	results_2[26] = v_220;
+	int v_221 = results_1[27];
+	results_2[27] = v_221;
+	int v_222 = results_1[28];
+	results_2[28] = v_222;
+	int v_223 = results_1[29];
+	results_2[29] = v_223;
+	int v_224 = results_1[30];
+	results_2[30] = v_224;
+	int v_225 = results_1[31];
+	results_2[31] = v_225;
+	int v_226 = results_1[32];
+	results_2[32] = v_226;
+	int v_227 = results_1[33];
+	results_2[33] = v_227;
+	int v_228 = results_1[34];
+	results_2[34] = v_228;
+	int v_229 = results_1[35];
+	results_2[35] = v_229;
+	int v_230 = results_1[36];
+	results_2[36] = v_230;
+	int v_231 = results_1[37];
+	results_2[37] = v_231;
+	int v_232 = results_1[38];
+	results_2[38] = v_232;
+	int v_233 = results_1[39];
+	results_2[39] = v_233;
+	int v_234 = results_1[40];
+	results_2[40] = v_234;
+	int v_235 = results_1[41];
+	results_2[41] = v_235;
+	int v_236 = results_1[42];
+	results_2[42] = v_236;
+	int v_237 = results_1[43];
+	results_2[43] = v_237;
+	int v_238 = results_1[44];
+	results_2[44] = v_238;
+	int v_239 = results_1[45];
+	results_2[45] = v_239;
+	int v_240 = results_1[46];
+	results_2[46] = v_240;
+	int v_241 = results_1[47];
+	results_2[47] = v_241;
+	int v_242 = results_1[48];
+	results_2[48] = v_242;
+	int v_243 = results_1[49];
+	results_2[49] = v_243;
+	int v_244 = results_1[50];
+	results_2[50] = v_244;
+	int v_245 = results_1[51];
+	results_2[51] = v_245;
+	int v_246 = results_1[52];
+	results_2[52] = v_246;
+	int v_247 = results_1[53];
+	results_2[53] = v_247;
+	int v_248 = results_1[54];
+	results_2[54] = v_248;
+	int v_249 = results_1[55];
+	results_2[55] = v_249;
+	int v_250 = results_1[56];
+	results_2[56] = v_250;
+	int v_251 = results_1[57];
+	results_2[57] = v_251;
+	int v_252 = results_1[58];
+	results_2[58] = v_252;
+	int v_253 = results_1[59];
+	results_2[59] = v_253;
+	int v_254 = results_1[60];
+	results_2[60] = v_254;
+	int v_255 = results_1[61];
+	results_2[61] = v_255;
+	int v_256 = results_1[62];
+	results_2[62] = v_256;
+	int v_257 = results_1[63];
+	results_2[63] = v_257;
+	int v_258 = results_1[64];
+	results_2[64] = v_258;
+	int v_259 = results_1[65];
+	results_2[65] = v_259;
+	int v_260 = results_1[66];
+	results_2[66] = v_260;
+	int v_261 = results_1[67];
+	results_2[67] = v_261;
+	int v_262 = results_1[68];
+	results_2[68] = v_262;
+	int v_263 = results_1[69];
+	results_2[69] = v_263;
+	int v_264 = results_1[70];
+	results_2[70] = v_264;
+	int v_265 = results_1[71];
+	results_2[71] = v_265;
+	int v_266 = results_1[72];
+	results_2[72] = v_266;
+	int v_267 = results_1[73];
+	results_2[73] = v_267;
+	int v_268 = results_1[74];
+	results_2[74] = v_268;
+	int v_269 = results_1[75];
+	results_2[75] = v_269;
+	int v_270 = results_1[76];
+	results_2[76] = v_270;
+	int v_271 = results_1[77];
+	results_2[77] = v_271;
+	int v_272 = results_1[78];
+	results_2[78] = v_272;
+	int v_273 = results_1[79];
+	results_2[79] = v_273;
+	int v_274 = results_1[80];
+	results_2[80] = v_274;
+	int v_275 = results_1[81];
+	results_2[81] = v_275;
+	int v_276 = results_1[82];
+	results_2[82] = v_276;
+	int v_277 = results_1[83];
+	results_2[83] = v_277;
+	int v_278 = results_1[84];
+	results_2[84] = v_278;
+	int v_279 = results_1[85];
+	results_2[85] = v_279;
+	int v_280 = results_1[86];
+	results_2[86] = v_280;
+	int v_281 = results_1[87];
+	results_2[87] = v_281;
+	int v_282 = results_1[88];
+	results_2[88] = v_282;
+	int v_283 = results_1[89];
+	results_2[89] = v_283;
+	int v_284 = results_1[90];
+	results_2[90] = v_284;
+	int v_285 = results_1[91];
+	results_2[91] = v_285;
+	int v_286 = results_1[92];
+	results_2[92] = v_286;
+	int v_287 = results_1[93];
+	results_2[93] = v_287;
+	int v_288 = results_1[94];
+	results_2[94] = v_288;
+	int v_289 = results_1[95];
+	results_2[95] = v_289;
+	int v_290 = results_1[96];
+	results_2[96] = v_290;
+	int v_291 = results_1[97];
+	results_2[97] = v_291;
+	int v_292 = results_1[98];
+	results_2[98] = v_292;
+	int v_293 = results_1[99];
+	results_2[99] = v_293;
+	int v_294 = results_1[100];
+	results_2[100] = v_294;
+	int v_295 = results_1[101];
+	results_2[101] = v_295;
+	int v_296 = results_1[102];
+	results_2[102] = v_296;
+	int v_297 = results_1[103];
+	results_2[103] = v_297;
+	int v_298 = results_1[104];
+	results_2[104] = v_298;
+	int v_299 = results_1[105];
+	results_2[105] = v_299;
+	int v_300 = results_1[106];
+	results_2[106] = v_300;
+	int v_301 = results_1[107];
+	results_2[107] = v_301;
+	int v_302 = results_1[108];
+	results_2[108] = v_302;
+	int v_303 = results_1[109];
+	results_2[109] = v_303;
+	int v_304 = results_1[110];
+	results_2[110] = v_304;
+	int v_305 = results_1[111];
+	results_2[111] = v_305;
+	int v_306 = results_1[112];
+	results_2[112] = v_306;
+	int v_307 = results_1[113];
+	results_2[113] = v_307;
+	int v_308 = results_1[114];
+	results_2[114] = v_308;
+	int v_309 = results_1[115];
+	results_2[115] = v_309;
+	int v_310 = results_1[116];
+	results_2[116] = v_310;
+	int v_311 = results_1[117];
+	results_2[117] = v_311;
+	int v_312 = results_1[118];
+	results_2[118] = v_312;
+	int v_313 = results_1[119];
+	results_2[119] = v_313;
+	int v_314 = results_1[120];
+	results_2[120] = v_314;
+	int v_315 = results_1[121];
+	results_2[121] = v_315;
+	int v_316 = results_1[122];
+	results_2[122] = v_316;
+	int v_317 = results_1[123];
+	results_2[123] = v_317;
+	int v_318 = results_1[124];
+	results_2[124] = v_318;
+	int v_319 = results_1[125];
+	results_2[125] = v_319;
+	int v_320 = results_1[126];
+	results_2[126] = v_320;
+	int v_321 = results_1[127];
+	results_2[127] = v_321;
+	go_rejoin;
+b20:;
+	go_rejoin;
+	v_5 = 0;
+b21:;
+	if (!(v_5 < 16)) goto b30;
+	uint v_322 = (uint)local_x;
+	int v_323 = (int)(v_322 / 4U);
+	int v_324 = ((local_x & 3) * 2) + ((((int)(v_322 / 64U)) & 1) * 64);
+	uint v_325 = (uint)v_5;
+	int v_326 = (v_5 & 1) + ((((int)(v_325 / 2U)) & 1) * 8);
+	int v_327 = v_326 + ((((int)(v_325 / 4U)) & 3) * 16);
+	int v_328 = v_9 + (v_324 + v_327);
+	if (!(v_328 < v_8)) goto b29;
+	v_6 = 0;
+b23:;
+	if (!(v_6 < 8)) goto b29;
+	int v_329 = (v_323 & 7) + ((((int)(v_322 / 32U)) & 1) * 64);
+	int v_330 = (((int)(((uint)v_6) / 2U)) & 3) * 16;
+	int v_331 = v_10 + (v_329 + (((v_6 & 1) * 8) + v_330));
+	if (!(v_331 < v_7)) goto b28;
+	int v_332 = v_6 + (v_5 * 8);
+	// schedules.go:55
+	if (!v_12) { sum_1 = 0; goto b27; }
+	// schedules.go:58
+	int v_333 = results_2[v_332];
+	sum_1 = v_333;
+b27:;
+	// schedules.go:60
+	*(c_1 + ((v_11 * v_328) + v_331)) = sum_1;
+b28:;
+	// schedules.go:58
+	int v_334 = v_6 + 1;
+	v_6 = v_334;
+	goto b23;
+b29:;
+	int v_335 = v_5 + 1;
+	v_5 = v_335;
+	goto b21;
+b30:;
+}
+
+//gokernel:code go_load_char4
+// The first n elements, and zeros for the rest.
+uint go_load_char4(global const char* p, int n)
+{
+	if (n >= 4 && (size_t)p % 4 == 0) return *(global const go_aliased_uint*)p;
+	return as_uint((char4)(n > 0 ? p[0] : (char)0, n > 1 ? p[1] : (char)0, n > 2 ? p[2] : (char)0, n > 3 ? p[3] : (char)0));
+}
+
+//gokernel:code go_aliased_char4
+typedef char4 __attribute__((may_alias)) go_aliased_char4;
+
+//gokernel:code k_byteProduct_tiled go_gap go_rejoin go_aliased_uint go_load_char4 go_aliased_char4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The tiled variant of byteProduct.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_byteProduct_tiled(
+	long size_x,
+	long size_y,
+	int origin_y,
+	int origin_x,
+	long n_1,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const char* a_1 = (global const char*)(a_1buffer + a_1offset);
+	global const char* b_1 = (global const char*)(b_1buffer + b_1offset);
+	global int* c_1 = (global int*)(c_1buffer + c_1offset);
+	local char tile_1[2112] __attribute__((aligned(16)));
+	local char tile_2[2112] __attribute__((aligned(16)));
+	int results_1[64] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int v_12;
+	int v_13;
+	int v_14;
+	int v_15;
+	int v_16;
+	int v_17;
+	int v_18;
+	int v_19;
+	int v_20;
+	int v_21;
+	int v_22;
+	int v_23;
+	int v_24;
+	int v_25;
+	int v_26;
+	int v_27;
+	int v_28;
+	int v_29;
+	int v_30;
+	int v_31;
+	int v_32;
+	int v_33;
+	int v_34;
+	int v_35;
+	int v_36;
+	int v_37;
+	int v_38;
+	int v_39;
+	int v_40;
+	int v_41;
+	int v_42;
+	int v_43;
+	int v_44;
+	int v_45;
+	int v_46;
+	int v_47;
+	int v_48;
+	int v_49;
+	int v_50;
+	int v_51;
+	int v_52;
+	int v_53;
+	int v_54;
+	int v_55;
+	int v_56;
+	int v_57;
+	int v_58;
+	int v_59;
+	int v_60;
+	int v_61;
+	int v_62;
+	int v_63;
+	int v_64;
+	int v_65;
+	int v_66;
+	int v_67;
+	int v_68;
+	int v_69;
+	int v_70;
+	int v_71;
+	int v_72;
+	int v_73;
+	int v_74;
+	int v_75;
+	int v_76;
+	int v_77;
+	int v_78;
+	int v_79;
+	int v_80;
+	int v_81;
+	int v_82;
+	int v_83;
+	int v_84;
+	int v_85;
+	int v_86;
+	int v_87;
+	int v_88;
+	int v_89;
+	int v_90;
+	int v_91;
+	int v_92;
+	int v_93;
+	int v_94;
+	int v_95;
+	int v_96;
+	int v_97;
+	int v_98;
+	int v_99;
+	int v_100;
+	int v_101;
+	int v_102;
+	int v_103;
+	int v_104;
+	int v_105;
+	int v_106;
+	int v_107;
+	int v_108;
+	int v_109;
+	int v_110;
+	int v_111;
+	int v_112;
+	int v_113;
+	int v_114;
+	int v_115;
+	int v_116;
+	int v_117;
+	int v_118;
+	int v_119;
+	int v_120;
+	int v_121;
+	int v_122;
+	int v_123;
+	int v_124;
+	int v_125;
+	int v_126;
+	int v_127;
+	int v_128;
+	int v_129;
+	int v_130;
+	int v_131;
+	int v_132;
+	int sum_1;
+	int v_133 = (int)size_x;
+	int v_134 = (int)size_y;
+	int v_135 = group_y * 128;
+	int v_136 = group_x * 128;
+	// schedules.go:58
+	int v_137 = (int)n_1;
+	// schedules.go:55
+	bool v_138 = 0L < n_1;
+	if (!v_138) goto b9;
+	go_rejoin;
+	// schedules.go:58
+	int v_139 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_137) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	uint v_140 = ((uint)local_x) / 4U;
+	int v_141 = (int)v_140;
+	int v_142 = local_x & 3;
+	int v_143 = (local_x & 1) + ((v_141 & 7) * 2);
+	int v_144 = v_133 + (-1);
+	int v_145 = v_133 - v_136;
+	int v_146 = ((int)(((uint)v_142) / 2U)) + (((int)(v_140 / 8U)) * 2);
+	int v_147 = v_134 + (-1);
+	int v_148 = v_134 - v_135;
+	int v_149 = (0 < v_139) ? (-16) : 0;
+	v_1 = v_149;
+	v_2 = 0;
+	v_3 = 0;
+	v_4 = 0;
+	v_5 = 0;
+	v_6 = 0;
+	v_7 = 0;
+	v_8 = 0;
+	v_9 = 0;
+	v_10 = 0;
+	v_11 = 0;
+	v_12 = 0;
+	v_13 = 0;
+	v_14 = 0;
+	v_15 = 0;
+	v_16 = 0;
+	v_17 = 0;
+	v_18 = 0;
+	v_19 = 0;
+	v_20 = 0;
+	v_21 = 0;
+	v_22 = 0;
+	v_23 = 0;
+	v_24 = 0;
+	v_25 = 0;
+	v_26 = 0;
+	v_27 = 0;
+	v_28 = 0;
+	v_29 = 0;
+	v_30 = 0;
+	v_31 = 0;
+	v_32 = 0;
+	v_33 = 0;
+	v_34 = 0;
+	v_35 = 0;
+	v_36 = 0;
+	v_37 = 0;
+	v_38 = 0;
+	v_39 = 0;
+	v_40 = 0;
+	v_41 = 0;
+	v_42 = 0;
+	v_43 = 0;
+	v_44 = 0;
+	v_45 = 0;
+	v_46 = 0;
+	v_47 = 0;
+	v_48 = 0;
+	v_49 = 0;
+	v_50 = 0;
+	v_51 = 0;
+	v_52 = 0;
+	v_53 = 0;
+	v_54 = 0;
+	v_55 = 0;
+	v_56 = 0;
+	v_57 = 0;
+	v_58 = 0;
+	v_59 = 0;
+	v_60 = 0;
+	v_61 = 0;
+	v_62 = 0;
+	v_63 = 0;
+	v_64 = 0;
+	v_65 = 0;
+b2:;
+	if (!(v_1 < v_139)) goto b7;
+	go_rejoin;
+	int v_150 = v_1 + 16;
+	uint v_151 = v_140 / 4U;
+	int v_152 = ((v_141 & 3) + (((int)(v_151 / 16U)) * 4)) * 16;
+	int v_153 = (((int)v_151) & 15) + v_152;
+	int v_154 = v_150 + (v_142 * 4);
+	int v_155 = v_139 - v_154;
+	int v_156 = min((int)v_154, (int)(v_139 + (-1)));
+	uint v_157 = go_load_char4(a_1 + (v_156 + (v_137 * (min((int)v_147, (int)(v_135 + v_153))))), (0 < (v_148 - v_153)) ? v_155 : 0);
+	char v_158 = (char)(v_157 >> 0);
+	char v_159 = (char)(v_157 >> 8);
+	char v_160 = (char)(v_157 >> 16);
+	char v_161 = (char)(v_157 >> 24);
+	int v_162 = v_141 + 64;
+	uint v_163 = ((uint)v_162) / 4U;
+	int v_164 = ((v_162 & 3) + (((int)(v_163 / 16U)) * 4)) * 16;
+	int v_165 = (((int)v_163) & 15) + v_164;
+	uint v_166 = go_load_char4(a_1 + (v_156 + (v_137 * (min((int)v_147, (int)(v_135 + v_165))))), (0 < (v_148 - v_165)) ? v_155 : 0);
+	char v_167 = (char)(v_166 >> 0);
+	char v_168 = (char)(v_166 >> 8);
+	char v_169 = (char)(v_166 >> 16);
+	char v_170 = (char)(v_166 >> 24);
+	uint v_171 = go_load_char4(b_1 + (v_156 + (v_137 * (min((int)v_144, (int)(v_136 + v_153))))), (0 < (v_145 - v_153)) ? v_155 : 0);
+	char v_172 = (char)(v_171 >> 0);
+	char v_173 = (char)(v_171 >> 8);
+	char v_174 = (char)(v_171 >> 16);
+	char v_175 = (char)(v_171 >> 24);
+	uint v_176 = go_load_char4(b_1 + (v_156 + (v_137 * (min((int)v_144, (int)(v_136 + v_165))))), (0 < (v_145 - v_165)) ? v_155 : 0);
+	char v_177 = (char)(v_176 >> 0);
+	char v_178 = (char)(v_176 >> 8);
+	char v_179 = (char)(v_176 >> 16);
+	char v_180 = (char)(v_176 >> 24);
+	int v_181 = (v_1 < 0) ? 0 : (min((int)(v_139 - v_1), (int)16));
+	v_66 = 0;
+	v_67 = v_2;
+	v_68 = v_3;
+	v_69 = v_4;
+	v_70 = v_5;
+	v_71 = v_6;
+	v_72 = v_7;
+	v_73 = v_8;
+	v_74 = v_9;
+	v_75 = v_10;
+	v_76 = v_11;
+	v_77 = v_12;
+	v_78 = v_13;
+	v_79 = v_14;
+	v_80 = v_15;
+	v_81 = v_16;
+	v_82 = v_17;
+	v_83 = v_18;
+	v_84 = v_19;
+	v_85 = v_20;
+	v_86 = v_21;
+	v_87 = v_22;
+	v_88 = v_23;
+	v_89 = v_24;
+	v_90 = v_25;
+	v_91 = v_26;
+	v_92 = v_27;
+	v_93 = v_28;
+	v_94 = v_29;
+	v_95 = v_30;
+	v_96 = v_31;
+	v_97 = v_32;
+	v_98 = v_33;
+	v_99 = v_34;
+	v_100 = v_35;
+	v_101 = v_36;
+	v_102 = v_37;
+	v_103 = v_38;
+	v_104 = v_39;
+	v_105 = v_40;
+	v_106 = v_41;
+	v_107 = v_42;
+	v_108 = v_43;
+	v_109 = v_44;
+	v_110 = v_45;
+	v_111 = v_46;
+	v_112 = v_47;
+	v_113 = v_48;
+	v_114 = v_49;
+	v_115 = v_50;
+	v_116 = v_51;
+	v_117 = v_52;
+	v_118 = v_53;
+	v_119 = v_54;
+	v_120 = v_55;
+	v_121 = v_56;
+	v_122 = v_57;
+	v_123 = v_58;
+	v_124 = v_59;
+	v_125 = v_60;
+	v_126 = v_61;
+	v_127 = v_62;
+	v_128 = v_63;
+	v_129 = v_64;
+	v_130 = v_65;
+b4:;
+	if (!(v_66 < v_181)) goto b6;
+	int v_182 = v_66 * 132;
+	int v_183 = v_182 + (v_146 * 4);
+	char4 v_184 = *(local go_aliased_char4*)(tile_1 + v_183);
+	char4 v_185 = *(local go_aliased_char4*)(tile_1 + ((long)v_183 + 64));
+	int v_186 = v_182 + (v_143 * 4);
+	char4 v_187 = *(local go_aliased_char4*)(tile_2 + v_186);
+	char4 v_188 = *(local go_aliased_char4*)(tile_2 + ((long)v_186 + 64));
+	int v_189 = (int)v_184.s0;
+	int v_190 = (int)v_187.s0;
+	int v_191 = (int)((uint)v_67 + (uint)(v_189 * v_190));
+	int v_192 = (int)v_187.s1;
+	int v_193 = (int)((uint)v_68 + (uint)(v_189 * v_192));
+	int v_194 = (int)v_187.s2;
+	int v_195 = (int)((uint)v_69 + (uint)(v_189 * v_194));
+	int v_196 = (int)v_187.s3;
+	int v_197 = (int)((uint)v_70 + (uint)(v_189 * v_196));
+	int v_198 = (int)v_188.s0;
+	int v_199 = (int)((uint)v_71 + (uint)(v_189 * v_198));
+	int v_200 = (int)v_188.s1;
+	int v_201 = (int)((uint)v_72 + (uint)(v_189 * v_200));
+	int v_202 = (int)v_188.s2;
+	int v_203 = (int)((uint)v_73 + (uint)(v_189 * v_202));
+	int v_204 = (int)v_188.s3;
+	int v_205 = (int)((uint)v_74 + (uint)(v_189 * v_204));
+	int v_206 = (int)v_184.s1;
+	int v_207 = (int)((uint)v_75 + (uint)(v_190 * v_206));
+	int v_208 = (int)((uint)v_76 + (uint)(v_192 * v_206));
+	int v_209 = (int)((uint)v_77 + (uint)(v_194 * v_206));
+	int v_210 = (int)((uint)v_78 + (uint)(v_196 * v_206));
+	int v_211 = (int)((uint)v_79 + (uint)(v_198 * v_206));
+	int v_212 = (int)((uint)v_80 + (uint)(v_200 * v_206));
+	int v_213 = (int)((uint)v_81 + (uint)(v_202 * v_206));
+	int v_214 = (int)((uint)v_82 + (uint)(v_204 * v_206));
+	int v_215 = (int)v_184.s2;
+	int v_216 = (int)((uint)v_83 + (uint)(v_190 * v_215));
+	int v_217 = (int)((uint)v_84 + (uint)(v_192 * v_215));
+	int v_218 = (int)((uint)v_85 + (uint)(v_194 * v_215));
+	int v_219 = (int)((uint)v_86 + (uint)(v_196 * v_215));
+	int v_220 = (int)((uint)v_87 + (uint)(v_198 * v_215));
+	int v_221 = (int)((uint)v_88 + (uint)(v_200 * v_215));
+	int v_222 = (int)((uint)v_89 + (uint)(v_202 * v_215));
+	int v_223 = (int)((uint)v_90 + (uint)(v_204 * v_215));
+	int v_224 = (int)v_184.s3;
+	int v_225 = (int)((uint)v_91 + (uint)(v_190 * v_224));
+	int v_226 = (int)((uint)v_92 + (uint)(v_192 * v_224));
+	int v_227 = (int)((uint)v_93 + (uint)(v_194 * v_224));
+	int v_228 = (int)((uint)v_94 + (uint)(v_196 * v_224));
+	int v_229 = (int)((uint)v_95 + (uint)(v_198 * v_224));
+	int v_230 = (int)((uint)v_96 + (uint)(v_200 * v_224));
+	int v_231 = (int)((uint)v_97 + (uint)(v_202 * v_224));
+	int v_232 = (int)((uint)v_98 + (uint)(v_204 * v_224));
+	int v_233 = (int)v_185.s0;
+	int v_234 = (int)((uint)v_99 + (uint)(v_190 * v_233));
+	int v_235 = (int)((uint)v_100 + (uint)(v_192 * v_233));
+	int v_236 = (int)((uint)v_101 + (uint)(v_194 * v_233));
+	int v_237 = (int)((uint)v_102 + (uint)(v_196 * v_233));
+	int v_238 = (int)((uint)v_103 + (uint)(v_198 * v_233));
+	int v_239 = (int)((uint)v_104 + (uint)(v_200 * v_233));
+	int v_240 = (int)((uint)v_105 + (uint)(v_202 * v_233));
+	int v_241 = (int)((uint)v_106 + (uint)(v_204 * v_233));
+	int v_242 = (int)v_185.s1;
+	int v_243 = (int)((uint)v_107 + (uint)(v_190 * v_242));
+	int v_244 = (int)((uint)v_108 + (uint)(v_192 * v_242));
+	int v_245 = (int)((uint)v_109 + (uint)(v_194 * v_242));
+	int v_246 = (int)((uint)v_110 + (uint)(v_196 * v_242));
+	int v_247 = (int)((uint)v_111 + (uint)(v_198 * v_242));
+	int v_248 = (int)((uint)v_112 + (uint)(v_200 * v_242));
+	int v_249 = (int)((uint)v_113 + (uint)(v_202 * v_242));
+	int v_250 = (int)((uint)v_114 + (uint)(v_204 * v_242));
+	int v_251 = (int)v_185.s2;
+	int v_252 = (int)((uint)v_115 + (uint)(v_190 * v_251));
+	int v_253 = (int)((uint)v_116 + (uint)(v_192 * v_251));
+	int v_254 = (int)((uint)v_117 + (uint)(v_194 * v_251));
+	int v_255 = (int)((uint)v_118 + (uint)(v_196 * v_251));
+	int v_256 = (int)((uint)v_119 + (uint)(v_198 * v_251));
+	int v_257 = (int)((uint)v_120 + (uint)(v_200 * v_251));
+	int v_258 = (int)((uint)v_121 + (uint)(v_202 * v_251));
+	int v_259 = (int)((uint)v_122 + (uint)(v_204 * v_251));
+	int v_260 = (int)v_185.s3;
+	int v_261 = (int)((uint)v_123 + (uint)(v_190 * v_260));
+	int v_262 = (int)((uint)v_124 + (uint)(v_192 * v_260));
+	int v_263 = (int)((uint)v_125 + (uint)(v_194 * v_260));
+	int v_264 = (int)((uint)v_126 + (uint)(v_196 * v_260));
+	int v_265 = (int)((uint)v_127 + (uint)(v_198 * v_260));
+	int v_266 = (int)((uint)v_128 + (uint)(v_200 * v_260));
+	int v_267 = (int)((uint)v_129 + (uint)(v_202 * v_260));
+	int v_268 = (int)((uint)v_130 + (uint)(v_204 * v_260));
+	int v_269 = v_66 + 1;
+	v_66 = v_269;
+	v_67 = v_191;
+	v_68 = v_193;
+	v_69 = v_195;
+	v_70 = v_197;
+	v_71 = v_199;
+	v_72 = v_201;
+	v_73 = v_203;
+	v_74 = v_205;
+	v_75 = v_207;
+	v_76 = v_208;
+	v_77 = v_209;
+	v_78 = v_210;
+	v_79 = v_211;
+	v_80 = v_212;
+	v_81 = v_213;
+	v_82 = v_214;
+	v_83 = v_216;
+	v_84 = v_217;
+	v_85 = v_218;
+	v_86 = v_219;
+	v_87 = v_220;
+	v_88 = v_221;
+	v_89 = v_222;
+	v_90 = v_223;
+	v_91 = v_225;
+	v_92 = v_226;
+	v_93 = v_227;
+	v_94 = v_228;
+	v_95 = v_229;
+	v_96 = v_230;
+	v_97 = v_231;
+	v_98 = v_232;
+	v_99 = v_234;
+	v_100 = v_235;
+	v_101 = v_236;
+	v_102 = v_237;
+	v_103 = v_238;
+	v_104 = v_239;
+	v_105 = v_240;
+	v_106 = v_241;
+	v_107 = v_243;
+	v_108 = v_244;
+	v_109 = v_245;
+	v_110 = v_246;
+	v_111 = v_247;
+	v_112 = v_248;
+	v_113 = v_249;
+	v_114 = v_250;
+	v_115 = v_252;
+	v_116 = v_253;
+	v_117 = v_254;
+	v_118 = v_255;
+	v_119 = v_256;
+	v_120 = v_257;
+	v_121 = v_258;
+	v_122 = v_259;
+	v_123 = v_261;
+	v_124 = v_262;
+	v_125 = v_263;
+	v_126 = v_264;
+	v_127 = v_265;
+	v_128 = v_266;
+	v_129 = v_267;
+	v_130 = v_268;
+	goto b4;
+b6:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_270 = v_141 + (v_142 * 528);
+	tile_1[v_270] = v_158;
+	*(tile_1 + ((long)v_270 + 132)) = v_159;
+	*(tile_1 + ((long)v_270 + 264)) = v_160;
+	*(tile_1 + ((long)v_270 + 396)) = v_161;
+	*(tile_1 + ((long)v_270 + 64)) = v_167;
+	*(tile_1 + ((long)v_270 + 196)) = v_168;
+	*(tile_1 + ((long)v_270 + 328)) = v_169;
+	*(tile_1 + ((long)v_270 + 460)) = v_170;
+	tile_2[v_270] = v_172;
+	*(tile_2 + ((long)v_270 + 132)) = v_173;
+	*(tile_2 + ((long)v_270 + 264)) = v_174;
+	*(tile_2 + ((long)v_270 + 396)) = v_175;
+	*(tile_2 + ((long)v_270 + 64)) = v_177;
+	*(tile_2 + ((long)v_270 + 196)) = v_178;
+	*(tile_2 + ((long)v_270 + 328)) = v_179;
+	*(tile_2 + ((long)v_270 + 460)) = v_180;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_150;
+	v_2 = v_67;
+	v_3 = v_68;
+	v_4 = v_69;
+	v_5 = v_70;
+	v_6 = v_71;
+	v_7 = v_72;
+	v_8 = v_73;
+	v_9 = v_74;
+	v_10 = v_75;
+	v_11 = v_76;
+	v_12 = v_77;
+	v_13 = v_78;
+	v_14 = v_79;
+	v_15 = v_80;
+	v_16 = v_81;
+	v_17 = v_82;
+	v_18 = v_83;
+	v_19 = v_84;
+	v_20 = v_85;
+	v_21 = v_86;
+	v_22 = v_87;
+	v_23 = v_88;
+	v_24 = v_89;
+	v_25 = v_90;
+	v_26 = v_91;
+	v_27 = v_92;
+	v_28 = v_93;
+	v_29 = v_94;
+	v_30 = v_95;
+	v_31 = v_96;
+	v_32 = v_97;
+	v_33 = v_98;
+	v_34 = v_99;
+	v_35 = v_100;
+	v_36 = v_101;
+	v_37 = v_102;
+	v_38 = v_103;
+	v_39 = v_104;
+	v_40 = v_105;
+	v_41 = v_106;
+	v_42 = v_107;
+	v_43 = v_108;
+	v_44 = v_109;
+	v_45 = v_110;
+	v_46 = v_111;
+	v_47 = v_112;
+	v_48 = v_113;
+	v_49 = v_114;
+	v_50 = v_115;
+	v_51 = v_116;
+	v_52 = v_117;
+	v_53 = v_118;
+	v_54 = v_119;
+	v_55 = v_120;
+	v_56 = v_121;
+	v_57 = v_122;
+	v_58 = v_123;
+	v_59 = v_124;
+	v_60 = v_125;
+	v_61 = v_126;
+	v_62 = v_127;
+	v_63 = v_128;
+	v_64 = v_129;
+	v_65 = v_130;
+	goto b2;
+b7:;
+	results_1[0] = v_2;
+	results_1[1] = v_3;
+	results_1[2] = v_4;
+	results_1[3] = v_5;
+	results_1[4] = v_6;
+	results_1[5] = v_7;
+	results_1[6] = v_8;
+	results_1[7] = v_9;
+	results_1[8] = v_10;
+	results_1[9] = v_11;
+	results_1[10] = v_12;
+	results_1[11] = v_13;
+	results_1[12] = v_14;
+	results_1[13] = v_15;
+	results_1[14] = v_16;
+	results_1[15] = v_17;
+	results_1[16] = v_18;
+	results_1[17] = v_19;
+	results_1[18] = v_20;
+	results_1[19] = v_21;
+	results_1[20] = v_22;
+	results_1[21] = v_23;
+	results_1[22] = v_24;
+	results_1[23] = v_25;
+	results_1[24] = v_26;
+	results_1[25] = v_27;
+	results_1[26] = v_28;
+	results_1[27] = v_29;
+	results_1[28] = v_30;
+	results_1[29] = v_31;
+	results_1[30] = v_32;
+	results_1[31] = v_33;
+	results_1[32] = v_34;
+	results_1[33] = v_35;
+	results_1[34] = v_36;
+	results_1[35] = v_37;
+	results_1[36] = v_38;
+	results_1[37] = v_39;
+	results_1[38] = v_40;
+	results_1[39] = v_41;
+	results_1[40] = v_42;
+	results_1[41] = v_43;
+	results_1[42] = v_44;
+	results_1[43] = v_45;
+	results_1[44] = v_46;
+	results_1[45] = v_47;
+	results_1[46] = v_48;
+	results_1[47] = v_49;
+	results_1[48] = v_50;
+	results_1[49] = v_51;
+	results_1[50] = v_52;
+	results_1[51] = v_53;
+	results_1[52] = v_54;
+	results_1[53] = v_55;
+	results_1[54] = v_56;
+	results_1[55] = v_57;
+	results_1[56] = v_58;
+	results_1[57] = v_59;
+	results_1[58] = v_60;
+	results_1[59] = v_61;
+	results_1[60] = v_62;
+	results_1[61] = v_63;
+	results_1[62] = v_64;
+	results_1[63] = v_65;
+	go_rejoin;
+b9:;
+	go_rejoin;
+	v_131 = 0;
+b10:;
+	if (!(v_131 < 8)) goto b19;
+	uint v_271 = ((uint)local_x) / 4U;
+	int v_272 = ((int)v_271) & 7;
+	int v_273 = local_x & 1;
+	int v_274 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_271 / 8U)) * 2);
+	int v_275 = v_135 + (v_274 + (v_131 * 16));
+	if (!(v_275 < v_134)) goto b18;
+	v_132 = 0;
+b12:;
+	if (!(v_132 < 8)) goto b18;
+	int v_276 = v_136 + ((v_273 + (v_272 * 2)) + (v_132 * 16));
+	if (!(v_276 < v_133)) goto b17;
+	int v_277 = v_132 + (v_131 * 8);
+	// schedules.go:55
+	if (!v_138) { sum_1 = 0; goto b16; }
+	// schedules.go:58
+	int v_278 = results_1[v_277];
+	sum_1 = v_278;
+b16:;
+	// schedules.go:60
+	*(c_1 + ((v_137 * v_275) + v_276)) = sum_1;
+b17:;
+	// schedules.go:58
+	int v_279 = v_132 + 1;
+	v_132 = v_279;
+	goto b12;
+b18:;
+	int v_280 = v_131 + 1;
+	v_131 = v_280;
+	goto b10;
+b19:;
+}
+
+//gokernel:code go_load_char16
+// The first n elements, and zeros for the rest.
+uint4 go_load_char16(global const char* p, int n)
+{
+	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
+	return as_uint4((char16)(n > 0 ? p[0] : (char)0, n > 1 ? p[1] : (char)0, n > 2 ? p[2] : (char)0, n > 3 ? p[3] : (char)0, n > 4 ? p[4] : (char)0, n > 5 ? p[5] : (char)0, n > 6 ? p[6] : (char)0, n > 7 ? p[7] : (char)0, n > 8 ? p[8] : (char)0, n > 9 ? p[9] : (char)0, n > 10 ? p[10] : (char)0, n > 11 ? p[11] : (char)0, n > 12 ? p[12] : (char)0, n > 13 ? p[13] : (char)0, n > 14 ? p[14] : (char)0, n > 15 ? p[15] : (char)0));
+}
+
+//gokernel:code k_byteProduct_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint4 go_load_char16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of byteProduct.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_byteProduct_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long n_1,
+	int origin_y,
+	uint launch,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	int origin_z,
+	global uchar* partials,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const char* a_1 = (global const char*)(a_1buffer + a_1offset);
+	global const char* b_1 = (global const char*)(b_1buffer + b_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	global int* partials_1 = (global int*)(partials);
+	global int* c_1 = (global int*)(c_1buffer + c_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int v_12;
+	int sum_1;
+	int v_13 = (int)(((uint)local_x) / 8U);
+	int v_14 = (int)((uint)1 << scale);
+	int v_15 = v_13 & (v_14 + (-1));
+	int v_16 = 256 >> scale;
+	int v_17 = (local_x & 7) + ((v_13 >> scale) * 8);
+	int v_18 = (int)((uint)(group_x >> parts) << scale);
+	int v_19 = v_15 + v_18;
+	int v_20 = (int)size_x;
+	int v_21 = min((int)v_19, (int)(v_20 + (-1)));
+	int v_22 = v_21 - v_18;
+	int v_23 = (int)((uint)1 << parts);
+	int v_24 = group_x & (v_23 + (-1));
+	bool v_25 = pass == 1;
+	bool v_26 = v_25 & (v_24 != 0);
+	bool v_27 = (v_19 < v_20) & (!v_26);
+	bool v_28 = v_17 == 0;
+	bool v_29 = v_25 & (v_27 & v_28);
+	int v_30 = (int)size_y;
+	// schedules.go:58
+	int v_31 = (int)n_1;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_1 = 0; goto b29; }
+	go_rejoin;
+	// schedules.go:58
+	int v_32 = v_31 * group_y;
+	int v_33 = v_31 * v_21;
+	int v_34 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_31) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	bool v_35 = v_23 == 1;
+	bool v_36 = pass == 0;
+	if (!(v_26 | (pass < 0))) goto b4;
+	go_rejoin;
+	go_rejoin;
+	goto done;
+b4:;
+	go_rejoin;
+	bool v_37 = v_35 | v_36;
+	int v_38 = (v_27 & v_37) ? v_34 : 0;
+	int v_39 = v_17 + (v_16 * v_24);
+	int v_40 = v_16 * v_23;
+	if (!(0 < v_38)) { v_1 = 0; goto b6; }
+	int v_41 = min((int)v_34, (int)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_32 * 1))))) & 15));
+	v_1 = v_41;
+b6:;
+	int v_42 = v_1 + ((v_38 - v_1) & (-16));
+	int v_43 = v_40 * 16;
+	int v_44 = v_1 + (v_39 * 16);
+	v_2 = v_44;
+	v_3 = 0;
+b7:;
+	if (!(go_unknown_int(v_2) < v_42)) goto b9;
+	uint4 v_45 = go_load_char16(a_1 + (v_32 + v_2), 16);
+	uint4 v_46 = go_load_char16(b_1 + (v_33 + v_2), 16);
+	int v_47 = (int)((uint)((int)((uint)v_3 + (uint)(((int)((char)(v_45.s0 >> 0))) * ((int)((char)(v_46.s0 >> 0)))))) + (uint)(((int)((char)(v_45.s0 >> 8))) * ((int)((char)(v_46.s0 >> 8)))));
+	int v_48 = (int)((uint)((int)((uint)v_47 + (uint)(((int)((char)(v_45.s0 >> 16))) * ((int)((char)(v_46.s0 >> 16)))))) + (uint)(((int)((char)(v_45.s0 >> 24))) * ((int)((char)(v_46.s0 >> 24)))));
+	int v_49 = (int)((uint)((int)((uint)v_48 + (uint)(((int)((char)(v_45.s1 >> 0))) * ((int)((char)(v_46.s1 >> 0)))))) + (uint)(((int)((char)(v_45.s1 >> 8))) * ((int)((char)(v_46.s1 >> 8)))));
+	int v_50 = (int)((uint)((int)((uint)v_49 + (uint)(((int)((char)(v_45.s1 >> 16))) * ((int)((char)(v_46.s1 >> 16)))))) + (uint)(((int)((char)(v_45.s1 >> 24))) * ((int)((char)(v_46.s1 >> 24)))));
+	int v_51 = (int)((uint)((int)((uint)v_50 + (uint)(((int)((char)(v_45.s2 >> 0))) * ((int)((char)(v_46.s2 >> 0)))))) + (uint)(((int)((char)(v_45.s2 >> 8))) * ((int)((char)(v_46.s2 >> 8)))));
+	int v_52 = (int)((uint)((int)((uint)v_51 + (uint)(((int)((char)(v_45.s2 >> 16))) * ((int)((char)(v_46.s2 >> 16)))))) + (uint)(((int)((char)(v_45.s2 >> 24))) * ((int)((char)(v_46.s2 >> 24)))));
+	int v_53 = (int)((uint)((int)((uint)v_52 + (uint)(((int)((char)(v_45.s3 >> 0))) * ((int)((char)(v_46.s3 >> 0)))))) + (uint)(((int)((char)(v_45.s3 >> 8))) * ((int)((char)(v_46.s3 >> 8)))));
+	int v_54 = (int)((uint)((int)((uint)v_53 + (uint)(((int)((char)(v_45.s3 >> 16))) * ((int)((char)(v_46.s3 >> 16)))))) + (uint)(((int)((char)(v_45.s3 >> 24))) * ((int)((char)(v_46.s3 >> 24)))));
+	int v_55 = v_43 + v_2;
+	v_2 = v_55;
+	v_3 = v_54;
+	goto b7;
+b9:;
+	int v_56 = v_39 + v_42;
+	int v_57 = v_38 + v_1;
+	v_4 = v_56;
+	v_5 = v_3;
+b10:;
+	if (!(go_unknown_int(v_4) < v_57)) goto b12;
+	int v_58 = (go_unknown_int(v_4) < v_38) ? v_4 : (v_4 - v_38);
+	char v_59 = *(a_1 + (v_32 + v_58));
+	char v_60 = *(b_1 + (v_33 + v_58));
+	int v_61 = (int)((uint)v_5 + (uint)(((int)v_59) * ((int)v_60)));
+	int v_62 = v_40 + v_4;
+	v_4 = v_62;
+	v_5 = v_61;
+	goto b10;
+b12:;
+	int v_63 = v_37 ? 0 : v_23;
+	v_6 = v_17;
+	v_7 = v_5;
+b13:;
+	if (!(go_unknown_int(v_6) < v_63)) goto b15;
+	int v_64 = (group_x + (((group_z * v_30) + group_y) * (v_20 * v_23))) - v_24;
+	int v_65 = *(partials_1 + (long)(v_15 + (v_6 + v_64)) * 2);
+	int v_66 = (int)((uint)v_7 + (uint)v_65);
+	int v_67 = v_16 + v_6;
+	v_6 = v_67;
+	v_7 = v_66;
+	goto b13;
+b15:;
+	parts_1[local_x] = v_7;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_68 = v_14 * 8;
+	if (!(local_x < v_68)) goto b20;
+	int v_69 = local_x + v_68;
+	v_8 = v_69;
+	v_9 = v_7;
+b17:;
+	if (!(go_unknown_int(v_8) < 256)) goto b19;
+	int v_70 = parts_1[v_8];
+	int v_71 = (int)((uint)v_9 + (uint)v_70);
+	int v_72 = v_68 + v_8;
+	v_8 = v_72;
+	v_9 = v_71;
+	goto b17;
+b19:;
+	totals_1[local_x] = v_9;
+b20:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_73 = v_22 * 8;
+	int v_74 = totals_1[v_73];
+	v_10 = 1;
+	v_11 = v_74;
+b21:;
+	if (!(v_10 < 8)) goto b23;
+	int v_75 = *(totals_1 + (v_73 + v_10));
+	int v_76 = (int)((uint)v_11 + (uint)v_75);
+	int v_77 = v_10 + 1;
+	v_10 = v_77;
+	v_11 = v_76;
+	goto b21;
+b23:;
+	go_rejoin;
+	if (!v_36) { v_12 = v_11; goto b28; }
+	go_rejoin;
+	if (!v_28) goto b26;
+	int v_78 = v_15 + (group_x + ((group_y + (group_z * v_30)) * (v_20 * v_23)));
+	*(partials_1 + (long)v_78 * 2) = v_11;
+b26:;
+	go_rejoin;
+	goto done;
+b28:;
+	go_rejoin;
+	sum_1 = v_12;
+b29:;
+	go_rejoin;
+	// schedules.go:60
+	int v_79 = (v_31 * group_y) + v_21;
+	if (!v_29) goto b31;
+	c_1[v_79] = sum_1;
+b31:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_byteProduct_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_char16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of byteProduct.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_byteProduct_staged(
+	int origin_x,
+	long size_x,
+	long n_1,
+	int origin_y,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const char* a_1 = (global const char*)(a_1buffer + a_1offset);
+	global const char* b_1 = (global const char*)(b_1buffer + b_1offset);
+	global int* c_1 = (global int*)(c_1buffer + c_1offset);
+	local char tile_1[1024] __attribute__((aligned(16)));
+	local char tile_2[9216] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int sum_1;
+	int v_9 = group_x * 64;
+	int v_10 = local_x + v_9;
+	int v_11 = (int)size_x;
+	int v_12 = v_11 + (-1);
+	int v_13 = min((int)v_10, (int)v_12);
+	bool v_14 = v_10 < v_11;
+	// schedules.go:58
+	int v_15 = (int)n_1;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_1 = 0; goto b11; }
+	go_rejoin;
+	// schedules.go:58
+	int v_16 = v_15 * group_y;
+	int v_17 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_15) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_18 = (0 < v_17) ? (-128) : 0;
+	v_1 = v_18;
+	v_2 = 0;
+b2:;
+	if (!(v_1 < v_17)) { v_8 = v_2; goto b10; }
+	go_rejoin;
+	int v_19 = (int)(((uint)local_x) / 8U);
+	int v_20 = (local_x & 7) * 16;
+	int v_21 = v_20 + (v_19 * 128);
+	int v_22 = v_1 + 128;
+	int v_23 = v_20 + v_22;
+	int v_24 = v_17 - v_23;
+	int v_25 = min((int)v_23, (int)(v_17 + (-1)));
+	uint4 v_26 = go_load_char16(a_1 + (v_16 + v_25), (0 < (1 - v_19)) ? v_24 : 0);
+	char v_27 = (char)(v_26.s0 >> 0);
+	char v_28 = (char)(v_26.s0 >> 8);
+	char v_29 = (char)(v_26.s0 >> 16);
+	char v_30 = (char)(v_26.s0 >> 24);
+	char v_31 = (char)(v_26.s1 >> 0);
+	char v_32 = (char)(v_26.s1 >> 8);
+	char v_33 = (char)(v_26.s1 >> 16);
+	char v_34 = (char)(v_26.s1 >> 24);
+	char v_35 = (char)(v_26.s2 >> 0);
+	char v_36 = (char)(v_26.s2 >> 8);
+	char v_37 = (char)(v_26.s2 >> 16);
+	char v_38 = (char)(v_26.s2 >> 24);
+	char v_39 = (char)(v_26.s3 >> 0);
+	char v_40 = (char)(v_26.s3 >> 8);
+	char v_41 = (char)(v_26.s3 >> 16);
+	char v_42 = (char)(v_26.s3 >> 24);
+	int v_43 = v_20 + (v_19 * 144);
+	int v_44 = v_9 + v_19;
+	uint4 v_45 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)v_44)))), v_24);
+	char v_46 = (char)(v_45.s0 >> 0);
+	char v_47 = (char)(v_45.s0 >> 8);
+	char v_48 = (char)(v_45.s0 >> 16);
+	char v_49 = (char)(v_45.s0 >> 24);
+	char v_50 = (char)(v_45.s1 >> 0);
+	char v_51 = (char)(v_45.s1 >> 8);
+	char v_52 = (char)(v_45.s1 >> 16);
+	char v_53 = (char)(v_45.s1 >> 24);
+	char v_54 = (char)(v_45.s2 >> 0);
+	char v_55 = (char)(v_45.s2 >> 8);
+	char v_56 = (char)(v_45.s2 >> 16);
+	char v_57 = (char)(v_45.s2 >> 24);
+	char v_58 = (char)(v_45.s3 >> 0);
+	char v_59 = (char)(v_45.s3 >> 8);
+	char v_60 = (char)(v_45.s3 >> 16);
+	char v_61 = (char)(v_45.s3 >> 24);
+	int v_62 = v_20 + ((v_19 + 8) * 144);
+	uint4 v_63 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)(v_44 + 8))))), v_24);
+	char v_64 = (char)(v_63.s0 >> 0);
+	char v_65 = (char)(v_63.s0 >> 8);
+	char v_66 = (char)(v_63.s0 >> 16);
+	char v_67 = (char)(v_63.s0 >> 24);
+	char v_68 = (char)(v_63.s1 >> 0);
+	char v_69 = (char)(v_63.s1 >> 8);
+	char v_70 = (char)(v_63.s1 >> 16);
+	char v_71 = (char)(v_63.s1 >> 24);
+	char v_72 = (char)(v_63.s2 >> 0);
+	char v_73 = (char)(v_63.s2 >> 8);
+	char v_74 = (char)(v_63.s2 >> 16);
+	char v_75 = (char)(v_63.s2 >> 24);
+	char v_76 = (char)(v_63.s3 >> 0);
+	char v_77 = (char)(v_63.s3 >> 8);
+	char v_78 = (char)(v_63.s3 >> 16);
+	char v_79 = (char)(v_63.s3 >> 24);
+	int v_80 = v_20 + ((v_19 + 16) * 144);
+	uint4 v_81 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)(v_44 + 16))))), v_24);
+	char v_82 = (char)(v_81.s0 >> 0);
+	char v_83 = (char)(v_81.s0 >> 8);
+	char v_84 = (char)(v_81.s0 >> 16);
+	char v_85 = (char)(v_81.s0 >> 24);
+	char v_86 = (char)(v_81.s1 >> 0);
+	char v_87 = (char)(v_81.s1 >> 8);
+	char v_88 = (char)(v_81.s1 >> 16);
+	char v_89 = (char)(v_81.s1 >> 24);
+	char v_90 = (char)(v_81.s2 >> 0);
+	char v_91 = (char)(v_81.s2 >> 8);
+	char v_92 = (char)(v_81.s2 >> 16);
+	char v_93 = (char)(v_81.s2 >> 24);
+	char v_94 = (char)(v_81.s3 >> 0);
+	char v_95 = (char)(v_81.s3 >> 8);
+	char v_96 = (char)(v_81.s3 >> 16);
+	char v_97 = (char)(v_81.s3 >> 24);
+	int v_98 = v_20 + ((v_19 + 24) * 144);
+	uint4 v_99 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)(v_44 + 24))))), v_24);
+	char v_100 = (char)(v_99.s0 >> 0);
+	char v_101 = (char)(v_99.s0 >> 8);
+	char v_102 = (char)(v_99.s0 >> 16);
+	char v_103 = (char)(v_99.s0 >> 24);
+	char v_104 = (char)(v_99.s1 >> 0);
+	char v_105 = (char)(v_99.s1 >> 8);
+	char v_106 = (char)(v_99.s1 >> 16);
+	char v_107 = (char)(v_99.s1 >> 24);
+	char v_108 = (char)(v_99.s2 >> 0);
+	char v_109 = (char)(v_99.s2 >> 8);
+	char v_110 = (char)(v_99.s2 >> 16);
+	char v_111 = (char)(v_99.s2 >> 24);
+	char v_112 = (char)(v_99.s3 >> 0);
+	char v_113 = (char)(v_99.s3 >> 8);
+	char v_114 = (char)(v_99.s3 >> 16);
+	char v_115 = (char)(v_99.s3 >> 24);
+	int v_116 = v_20 + ((v_19 + 32) * 144);
+	uint4 v_117 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)(v_44 + 32))))), v_24);
+	char v_118 = (char)(v_117.s0 >> 0);
+	char v_119 = (char)(v_117.s0 >> 8);
+	char v_120 = (char)(v_117.s0 >> 16);
+	char v_121 = (char)(v_117.s0 >> 24);
+	char v_122 = (char)(v_117.s1 >> 0);
+	char v_123 = (char)(v_117.s1 >> 8);
+	char v_124 = (char)(v_117.s1 >> 16);
+	char v_125 = (char)(v_117.s1 >> 24);
+	char v_126 = (char)(v_117.s2 >> 0);
+	char v_127 = (char)(v_117.s2 >> 8);
+	char v_128 = (char)(v_117.s2 >> 16);
+	char v_129 = (char)(v_117.s2 >> 24);
+	char v_130 = (char)(v_117.s3 >> 0);
+	char v_131 = (char)(v_117.s3 >> 8);
+	char v_132 = (char)(v_117.s3 >> 16);
+	char v_133 = (char)(v_117.s3 >> 24);
+	int v_134 = v_20 + ((v_19 + 40) * 144);
+	uint4 v_135 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)(v_44 + 40))))), v_24);
+	char v_136 = (char)(v_135.s0 >> 0);
+	char v_137 = (char)(v_135.s0 >> 8);
+	char v_138 = (char)(v_135.s0 >> 16);
+	char v_139 = (char)(v_135.s0 >> 24);
+	char v_140 = (char)(v_135.s1 >> 0);
+	char v_141 = (char)(v_135.s1 >> 8);
+	char v_142 = (char)(v_135.s1 >> 16);
+	char v_143 = (char)(v_135.s1 >> 24);
+	char v_144 = (char)(v_135.s2 >> 0);
+	char v_145 = (char)(v_135.s2 >> 8);
+	char v_146 = (char)(v_135.s2 >> 16);
+	char v_147 = (char)(v_135.s2 >> 24);
+	char v_148 = (char)(v_135.s3 >> 0);
+	char v_149 = (char)(v_135.s3 >> 8);
+	char v_150 = (char)(v_135.s3 >> 16);
+	char v_151 = (char)(v_135.s3 >> 24);
+	int v_152 = v_20 + ((v_19 + 48) * 144);
+	uint4 v_153 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)(v_44 + 48))))), v_24);
+	char v_154 = (char)(v_153.s0 >> 0);
+	char v_155 = (char)(v_153.s0 >> 8);
+	char v_156 = (char)(v_153.s0 >> 16);
+	char v_157 = (char)(v_153.s0 >> 24);
+	char v_158 = (char)(v_153.s1 >> 0);
+	char v_159 = (char)(v_153.s1 >> 8);
+	char v_160 = (char)(v_153.s1 >> 16);
+	char v_161 = (char)(v_153.s1 >> 24);
+	char v_162 = (char)(v_153.s2 >> 0);
+	char v_163 = (char)(v_153.s2 >> 8);
+	char v_164 = (char)(v_153.s2 >> 16);
+	char v_165 = (char)(v_153.s2 >> 24);
+	char v_166 = (char)(v_153.s3 >> 0);
+	char v_167 = (char)(v_153.s3 >> 8);
+	char v_168 = (char)(v_153.s3 >> 16);
+	char v_169 = (char)(v_153.s3 >> 24);
+	int v_170 = v_20 + ((v_19 + 56) * 144);
+	uint4 v_171 = go_load_char16(b_1 + (v_25 + (v_15 * (min((int)v_12, (int)(v_44 + 56))))), v_24);
+	char v_172 = (char)(v_171.s0 >> 0);
+	char v_173 = (char)(v_171.s0 >> 8);
+	char v_174 = (char)(v_171.s0 >> 16);
+	char v_175 = (char)(v_171.s0 >> 24);
+	char v_176 = (char)(v_171.s1 >> 0);
+	char v_177 = (char)(v_171.s1 >> 8);
+	char v_178 = (char)(v_171.s1 >> 16);
+	char v_179 = (char)(v_171.s1 >> 24);
+	char v_180 = (char)(v_171.s2 >> 0);
+	char v_181 = (char)(v_171.s2 >> 8);
+	char v_182 = (char)(v_171.s2 >> 16);
+	char v_183 = (char)(v_171.s2 >> 24);
+	char v_184 = (char)(v_171.s3 >> 0);
+	char v_185 = (char)(v_171.s3 >> 8);
+	char v_186 = (char)(v_171.s3 >> 16);
+	char v_187 = (char)(v_171.s3 >> 24);
+	if (!(0 <= v_1)) { v_7 = v_2; goto b9; }
+	int v_188 = max((int)(min((int)(v_17 - v_1), (int)128)), (int)0);
+	int v_189 = v_1 + v_188;
+	int v_190 = v_1 + (v_188 & (-16));
+	v_3 = v_1;
+	v_4 = v_2;
+b5:;
+	if (!(v_3 < v_190)) { v_5 = v_190; v_6 = v_4; goto b7; }
+	int v_191 = v_3 - v_1;
+	uint4 v_192 = *(local go_aliased_uint4*)(tile_1 + v_191);
+	uint4 v_193 = *(local go_aliased_uint4*)(tile_2 + (v_191 + (local_x * 144)));
+	int v_194 = (int)((uint)((int)((uint)v_4 + (uint)(((int)((char)(v_192.s0 >> 0))) * ((int)((char)(v_193.s0 >> 0)))))) + (uint)(((int)((char)(v_192.s0 >> 8))) * ((int)((char)(v_193.s0 >> 8)))));
+	int v_195 = (int)((uint)((int)((uint)v_194 + (uint)(((int)((char)(v_192.s0 >> 16))) * ((int)((char)(v_193.s0 >> 16)))))) + (uint)(((int)((char)(v_192.s0 >> 24))) * ((int)((char)(v_193.s0 >> 24)))));
+	int v_196 = (int)((uint)((int)((uint)v_195 + (uint)(((int)((char)(v_192.s1 >> 0))) * ((int)((char)(v_193.s1 >> 0)))))) + (uint)(((int)((char)(v_192.s1 >> 8))) * ((int)((char)(v_193.s1 >> 8)))));
+	int v_197 = (int)((uint)((int)((uint)v_196 + (uint)(((int)((char)(v_192.s1 >> 16))) * ((int)((char)(v_193.s1 >> 16)))))) + (uint)(((int)((char)(v_192.s1 >> 24))) * ((int)((char)(v_193.s1 >> 24)))));
+	int v_198 = (int)((uint)((int)((uint)v_197 + (uint)(((int)((char)(v_192.s2 >> 0))) * ((int)((char)(v_193.s2 >> 0)))))) + (uint)(((int)((char)(v_192.s2 >> 8))) * ((int)((char)(v_193.s2 >> 8)))));
+	int v_199 = (int)((uint)((int)((uint)v_198 + (uint)(((int)((char)(v_192.s2 >> 16))) * ((int)((char)(v_193.s2 >> 16)))))) + (uint)(((int)((char)(v_192.s2 >> 24))) * ((int)((char)(v_193.s2 >> 24)))));
+	int v_200 = (int)((uint)((int)((uint)v_199 + (uint)(((int)((char)(v_192.s3 >> 0))) * ((int)((char)(v_193.s3 >> 0)))))) + (uint)(((int)((char)(v_192.s3 >> 8))) * ((int)((char)(v_193.s3 >> 8)))));
+	int v_201 = (int)((uint)((int)((uint)v_200 + (uint)(((int)((char)(v_192.s3 >> 16))) * ((int)((char)(v_193.s3 >> 16)))))) + (uint)(((int)((char)(v_192.s3 >> 24))) * ((int)((char)(v_193.s3 >> 24)))));
+	int v_202 = v_3 + 16;
+	v_3 = v_202;
+	v_4 = v_201;
+	goto b5;
+b7:;
+	if (!(v_5 < v_189)) { v_7 = v_6; goto b9; }
+	int v_203 = v_5 - v_1;
+	char v_204 = tile_1[v_203];
+	char v_205 = *(tile_2 + (v_203 + (local_x * 144)));
+	int v_206 = (int)((uint)v_6 + (uint)(((int)v_204) * ((int)v_205)));
+	int v_207 = v_5 + 1;
+	v_5 = v_207;
+	v_6 = v_206;
+	goto b7;
+b9:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_21) = v_26;
+	*(local go_aliased_uint4*)(tile_2 + v_43) = v_45;
+	*(local go_aliased_uint4*)(tile_2 + v_62) = v_63;
+	*(local go_aliased_uint4*)(tile_2 + v_80) = v_81;
+	*(local go_aliased_uint4*)(tile_2 + v_98) = v_99;
+	*(local go_aliased_uint4*)(tile_2 + v_116) = v_117;
+	*(local go_aliased_uint4*)(tile_2 + v_134) = v_135;
+	*(local go_aliased_uint4*)(tile_2 + v_152) = v_153;
+	*(local go_aliased_uint4*)(tile_2 + v_170) = v_171;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_22;
+	v_2 = v_7;
+	goto b2;
+b10:;
+	go_rejoin;
+	sum_1 = v_8;
+b11:;
+	go_rejoin;
+	// schedules.go:60
+	int v_208 = (v_15 * group_y) + v_13;
+	if (!v_14) goto b13;
+	c_1[v_208] = sum_1;
+b13:;
+}
+
+//gokernel:code go_aliased_int4
+typedef int4 __attribute__((may_alias)) go_aliased_int4;
+
+//gokernel:code k_byteProduct_fused go_aliased_char4 go_aliased_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of byteProduct.
+kernel void k_byteProduct_fused(
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	long n_1,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* restrict c_1buffer,
+	ulong c_1offset,
+	int origin_x,
+	long size_x,
+	int origin_y,
+	long size_y)
+{
+	global const char* a_1 = (global const char*)(a_1buffer + a_1offset);
+	global const char* b_1 = (global const char*)(b_1buffer + b_1offset);
+	global int* c_1 = (global int*)(c_1buffer + c_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int sum_1;
+	int sum_2;
+	int sum_3;
+	int sum_4;
+	int sum_5;
+	int sum_6;
+	int sum_7;
+	int sum_8;
+	int sum_9;
+	int sum_10;
+	int sum_11;
+	int sum_12;
+	int sum_13;
+	int sum_14;
+	int sum_15;
+	int sum_16;
+	int rangeint_iter_1;
+	int sum_17;
+	int sum_18;
+	int sum_19;
+	int sum_20;
+	int sum_21;
+	int sum_22;
+	int sum_23;
+	int sum_24;
+	int sum_25;
+	int sum_26;
+	int sum_27;
+	int sum_28;
+	int sum_29;
+	int sum_30;
+	int sum_31;
+	int sum_32;
+	int rangeint_iter_2;
+	int sum_33;
+	int sum_34;
+	int sum_35;
+	int sum_36;
+	int sum_37;
+	int sum_38;
+	int sum_39;
+	int sum_40;
+	int sum_41;
+	int sum_42;
+	int sum_43;
+	int sum_44;
+	int sum_45;
+	int sum_46;
+	int sum_47;
+	int sum_48;
+	int y_1;
+	int x_1;
+	int sum_49;
+	int rangeint_iter_3;
+	int sum_50;
+	int rangeint_iter_4;
+	int sum_51;
+	int sum_52;
+	int sum_53;
+	int sum_54;
+	int sum_55;
+	int sum_56;
+	int sum_57;
+	int sum_58;
+	int sum_59;
+	int sum_60;
+	int sum_61;
+	int sum_62;
+	int sum_63;
+	int sum_64;
+	int sum_65;
+	int sum_66;
+	int sum_67;
+	int rangeint_iter_5;
+	int sum_68;
+	int sum_69;
+	int sum_70;
+	int sum_71;
+	int sum_72;
+	int sum_73;
+	int sum_74;
+	int sum_75;
+	int sum_76;
+	int sum_77;
+	int sum_78;
+	int sum_79;
+	int sum_80;
+	int sum_81;
+	int sum_82;
+	int sum_83;
+	int rangeint_iter_6;
+	int sum_84;
+	int sum_85;
+	int sum_86;
+	int sum_87;
+	int sum_88;
+	int sum_89;
+	int sum_90;
+	int sum_91;
+	int sum_92;
+	int sum_93;
+	int sum_94;
+	int sum_95;
+	int sum_96;
+	int sum_97;
+	int sum_98;
+	int sum_99;
+	int y_2;
+	int x_2;
+	int sum_100;
+	int rangeint_iter_7;
+	int sum_101;
+	int rangeint_iter_8;
+	int sum_102;
+	ulong v_1 = (((((ulong)a_1) | ((ulong)n_1)) | ((ulong)b_1)) & 3UL) | (((ulong)c_1) & 15UL);
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b18;
+	int v_2 = item_x + 3;
+	int v_3 = (int)size_x;
+	int v_4 = item_y + 3;
+	int v_5 = (int)size_y;
+	if (!((v_2 < v_3) & (v_4 < v_5))) goto b8;
+	int v_6 = item_x + 1;
+	int v_7 = item_x + 2;
+	int v_8 = item_y + 1;
+	int v_9 = item_y + 2;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_33 = 0; sum_34 = 0; sum_35 = 0; sum_36 = 0; sum_37 = 0; sum_38 = 0; sum_39 = 0; sum_40 = 0; sum_41 = 0; sum_42 = 0; sum_43 = 0; sum_44 = 0; sum_45 = 0; sum_46 = 0; sum_47 = 0; sum_48 = 0; goto b7; }
+	// schedules.go:58
+	int v_10 = (int)n_1;
+	int v_11 = item_y * v_10;
+	int v_12 = v_8 * v_10;
+	int v_13 = v_9 * v_10;
+	int v_14 = v_10 * v_4;
+	int v_15 = item_x * v_10;
+	int v_16 = v_6 * v_10;
+	int v_17 = v_7 * v_10;
+	int v_18 = v_10 * v_2;
+	// schedules.go:55
+	int v_19 = (int)((uint)(max((int)v_10, (int)(-2147483644))) + (uint)(-4));
+	sum_1 = 0;
+	sum_2 = 0;
+	sum_3 = 0;
+	sum_4 = 0;
+	sum_5 = 0;
+	sum_6 = 0;
+	sum_7 = 0;
+	sum_8 = 0;
+	sum_9 = 0;
+	sum_10 = 0;
+	sum_11 = 0;
+	sum_12 = 0;
+	sum_13 = 0;
+	sum_14 = 0;
+	sum_15 = 0;
+	sum_16 = 0;
+	rangeint_iter_1 = 0;
+b4:;
+	if (!(rangeint_iter_1 < v_19)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
+	// schedules.go:58
+	char4 v_20 = *(global const go_aliased_char4*)(a_1 + (v_11 + rangeint_iter_1));
+	char4 v_21 = *(global const go_aliased_char4*)(a_1 + (v_12 + rangeint_iter_1));
+	char4 v_22 = *(global const go_aliased_char4*)(a_1 + (v_13 + rangeint_iter_1));
+	char4 v_23 = *(global const go_aliased_char4*)(a_1 + (v_14 + rangeint_iter_1));
+	int v_24 = (int)v_20.s0;
+	int v_25 = (int)v_21.s0;
+	int v_26 = (int)v_22.s0;
+	int v_27 = (int)v_23.s0;
+	char4 v_28 = *(global const go_aliased_char4*)(b_1 + (v_15 + rangeint_iter_1));
+	char4 v_29 = *(global const go_aliased_char4*)(b_1 + (v_16 + rangeint_iter_1));
+	char4 v_30 = *(global const go_aliased_char4*)(b_1 + (v_17 + rangeint_iter_1));
+	char4 v_31 = *(global const go_aliased_char4*)(b_1 + (v_18 + rangeint_iter_1));
+	int v_32 = (int)v_28.s0;
+	int v_33 = (int)v_29.s0;
+	int v_34 = (int)v_30.s0;
+	int v_35 = (int)v_31.s0;
+	int sum_103 = (int)((uint)sum_1 + (uint)(v_24 * v_32));
+	int sum_104 = (int)((uint)sum_2 + (uint)(v_24 * v_33));
+	int sum_105 = (int)((uint)sum_3 + (uint)(v_24 * v_34));
+	int sum_106 = (int)((uint)sum_4 + (uint)(v_24 * v_35));
+	int sum_107 = (int)((uint)sum_5 + (uint)(v_25 * v_32));
+	int sum_108 = (int)((uint)sum_6 + (uint)(v_25 * v_33));
+	int sum_109 = (int)((uint)sum_7 + (uint)(v_25 * v_34));
+	int sum_110 = (int)((uint)sum_8 + (uint)(v_25 * v_35));
+	int sum_111 = (int)((uint)sum_9 + (uint)(v_26 * v_32));
+	int sum_112 = (int)((uint)sum_10 + (uint)(v_26 * v_33));
+	int sum_113 = (int)((uint)sum_11 + (uint)(v_26 * v_34));
+	int sum_114 = (int)((uint)sum_12 + (uint)(v_26 * v_35));
+	int sum_115 = (int)((uint)sum_13 + (uint)(v_27 * v_32));
+	int sum_116 = (int)((uint)sum_14 + (uint)(v_27 * v_33));
+	int sum_117 = (int)((uint)sum_15 + (uint)(v_27 * v_34));
+	int sum_118 = (int)((uint)sum_16 + (uint)(v_27 * v_35));
+	int v_36 = (int)v_20.s1;
+	int v_37 = (int)v_21.s1;
+	int v_38 = (int)v_22.s1;
+	int v_39 = (int)v_23.s1;
+	int v_40 = (int)v_28.s1;
+	int v_41 = (int)v_29.s1;
+	int v_42 = (int)v_30.s1;
+	int v_43 = (int)v_31.s1;
+	int sum_119 = (int)((uint)sum_103 + (uint)(v_36 * v_40));
+	int sum_120 = (int)((uint)sum_104 + (uint)(v_36 * v_41));
+	int sum_121 = (int)((uint)sum_105 + (uint)(v_36 * v_42));
+	int sum_122 = (int)((uint)sum_106 + (uint)(v_36 * v_43));
+	int sum_123 = (int)((uint)sum_107 + (uint)(v_37 * v_40));
+	int sum_124 = (int)((uint)sum_108 + (uint)(v_37 * v_41));
+	int sum_125 = (int)((uint)sum_109 + (uint)(v_37 * v_42));
+	int sum_126 = (int)((uint)sum_110 + (uint)(v_37 * v_43));
+	int sum_127 = (int)((uint)sum_111 + (uint)(v_38 * v_40));
+	int sum_128 = (int)((uint)sum_112 + (uint)(v_38 * v_41));
+	int sum_129 = (int)((uint)sum_113 + (uint)(v_38 * v_42));
+	int sum_130 = (int)((uint)sum_114 + (uint)(v_38 * v_43));
+	int sum_131 = (int)((uint)sum_115 + (uint)(v_39 * v_40));
+	int sum_132 = (int)((uint)sum_116 + (uint)(v_39 * v_41));
+	int sum_133 = (int)((uint)sum_117 + (uint)(v_39 * v_42));
+	int sum_134 = (int)((uint)sum_118 + (uint)(v_39 * v_43));
+	int v_44 = (int)v_20.s2;
+	int v_45 = (int)v_21.s2;
+	int v_46 = (int)v_22.s2;
+	int v_47 = (int)v_23.s2;
+	int v_48 = (int)v_28.s2;
+	int v_49 = (int)v_29.s2;
+	int v_50 = (int)v_30.s2;
+	int v_51 = (int)v_31.s2;
+	int sum_135 = (int)((uint)sum_119 + (uint)(v_44 * v_48));
+	int sum_136 = (int)((uint)sum_120 + (uint)(v_44 * v_49));
+	int sum_137 = (int)((uint)sum_121 + (uint)(v_44 * v_50));
+	int sum_138 = (int)((uint)sum_122 + (uint)(v_44 * v_51));
+	int sum_139 = (int)((uint)sum_123 + (uint)(v_45 * v_48));
+	int sum_140 = (int)((uint)sum_124 + (uint)(v_45 * v_49));
+	int sum_141 = (int)((uint)sum_125 + (uint)(v_45 * v_50));
+	int sum_142 = (int)((uint)sum_126 + (uint)(v_45 * v_51));
+	int sum_143 = (int)((uint)sum_127 + (uint)(v_46 * v_48));
+	int sum_144 = (int)((uint)sum_128 + (uint)(v_46 * v_49));
+	int sum_145 = (int)((uint)sum_129 + (uint)(v_46 * v_50));
+	int sum_146 = (int)((uint)sum_130 + (uint)(v_46 * v_51));
+	int sum_147 = (int)((uint)sum_131 + (uint)(v_47 * v_48));
+	int sum_148 = (int)((uint)sum_132 + (uint)(v_47 * v_49));
+	int sum_149 = (int)((uint)sum_133 + (uint)(v_47 * v_50));
+	int sum_150 = (int)((uint)sum_134 + (uint)(v_47 * v_51));
+	int v_52 = (int)v_20.s3;
+	int v_53 = (int)v_21.s3;
+	int v_54 = (int)v_22.s3;
+	int v_55 = (int)v_23.s3;
+	int v_56 = (int)v_28.s3;
+	int v_57 = (int)v_29.s3;
+	int v_58 = (int)v_30.s3;
+	int v_59 = (int)v_31.s3;
+	int v_60 = (int)((uint)sum_135 + (uint)(v_52 * v_56));
+	int v_61 = (int)((uint)sum_136 + (uint)(v_52 * v_57));
+	int v_62 = (int)((uint)sum_137 + (uint)(v_52 * v_58));
+	int v_63 = (int)((uint)sum_138 + (uint)(v_52 * v_59));
+	int v_64 = (int)((uint)sum_139 + (uint)(v_53 * v_56));
+	int v_65 = (int)((uint)sum_140 + (uint)(v_53 * v_57));
+	int v_66 = (int)((uint)sum_141 + (uint)(v_53 * v_58));
+	int v_67 = (int)((uint)sum_142 + (uint)(v_53 * v_59));
+	int v_68 = (int)((uint)sum_143 + (uint)(v_54 * v_56));
+	int v_69 = (int)((uint)sum_144 + (uint)(v_54 * v_57));
+	int v_70 = (int)((uint)sum_145 + (uint)(v_54 * v_58));
+	int v_71 = (int)((uint)sum_146 + (uint)(v_54 * v_59));
+	int v_72 = (int)((uint)sum_147 + (uint)(v_55 * v_56));
+	int v_73 = (int)((uint)sum_148 + (uint)(v_55 * v_57));
+	int v_74 = (int)((uint)sum_149 + (uint)(v_55 * v_58));
+	int v_75 = (int)((uint)sum_150 + (uint)(v_55 * v_59));
+	int v_76 = rangeint_iter_1 + 4;
+	sum_1 = v_60;
+	sum_2 = v_61;
+	sum_3 = v_62;
+	sum_4 = v_63;
+	sum_5 = v_64;
+	sum_6 = v_65;
+	sum_7 = v_66;
+	sum_8 = v_67;
+	sum_9 = v_68;
+	sum_10 = v_69;
+	sum_11 = v_70;
+	sum_12 = v_71;
+	sum_13 = v_72;
+	sum_14 = v_73;
+	sum_15 = v_74;
+	sum_16 = v_75;
+	rangeint_iter_1 = v_76;
+	goto b4;
+b6:;
+	char v_77 = *(a_1 + (v_11 + rangeint_iter_2));
+	char v_78 = *(a_1 + (v_12 + rangeint_iter_2));
+	char v_79 = *(a_1 + (v_13 + rangeint_iter_2));
+	char v_80 = *(a_1 + (v_14 + rangeint_iter_2));
+	int v_81 = (int)v_77;
+	int v_82 = (int)v_78;
+	int v_83 = (int)v_79;
+	int v_84 = (int)v_80;
+	char v_85 = *(b_1 + (v_15 + rangeint_iter_2));
+	char v_86 = *(b_1 + (v_16 + rangeint_iter_2));
+	char v_87 = *(b_1 + (v_17 + rangeint_iter_2));
+	char v_88 = *(b_1 + (v_18 + rangeint_iter_2));
+	int v_89 = (int)v_85;
+	int v_90 = (int)v_86;
+	int v_91 = (int)v_87;
+	int v_92 = (int)v_88;
+	int v_93 = (int)((uint)sum_17 + (uint)(v_81 * v_89));
+	int v_94 = (int)((uint)sum_18 + (uint)(v_81 * v_90));
+	int v_95 = (int)((uint)sum_19 + (uint)(v_81 * v_91));
+	int v_96 = (int)((uint)sum_20 + (uint)(v_81 * v_92));
+	int v_97 = (int)((uint)sum_21 + (uint)(v_82 * v_89));
+	int v_98 = (int)((uint)sum_22 + (uint)(v_82 * v_90));
+	int v_99 = (int)((uint)sum_23 + (uint)(v_82 * v_91));
+	int v_100 = (int)((uint)sum_24 + (uint)(v_82 * v_92));
+	int v_101 = (int)((uint)sum_25 + (uint)(v_83 * v_89));
+	int v_102 = (int)((uint)sum_26 + (uint)(v_83 * v_90));
+	int v_103 = (int)((uint)sum_27 + (uint)(v_83 * v_91));
+	int v_104 = (int)((uint)sum_28 + (uint)(v_83 * v_92));
+	int v_105 = (int)((uint)sum_29 + (uint)(v_84 * v_89));
+	int v_106 = (int)((uint)sum_30 + (uint)(v_84 * v_90));
+	int v_107 = (int)((uint)sum_31 + (uint)(v_84 * v_91));
+	int v_108 = (int)((uint)sum_32 + (uint)(v_84 * v_92));
+	int v_109 = rangeint_iter_2 + 1;
+	if (v_109 < v_10) { sum_17 = v_93; sum_18 = v_94; sum_19 = v_95; sum_20 = v_96; sum_21 = v_97; sum_22 = v_98; sum_23 = v_99; sum_24 = v_100; sum_25 = v_101; sum_26 = v_102; sum_27 = v_103; sum_28 = v_104; sum_29 = v_105; sum_30 = v_106; sum_31 = v_107; sum_32 = v_108; rangeint_iter_2 = v_109; goto b6; }
+	sum_33 = v_93;
+	sum_34 = v_94;
+	sum_35 = v_95;
+	sum_36 = v_96;
+	sum_37 = v_97;
+	sum_38 = v_98;
+	sum_39 = v_99;
+	sum_40 = v_100;
+	sum_41 = v_101;
+	sum_42 = v_102;
+	sum_43 = v_103;
+	sum_44 = v_104;
+	sum_45 = v_105;
+	sum_46 = v_106;
+	sum_47 = v_107;
+	sum_48 = v_108;
+b7:;
+	// schedules.go:60
+	int v_110 = (int)n_1;
+	*(global go_aliased_int4*)(c_1 + (item_x + (item_y * v_110))) = (int4)(sum_33, sum_34, sum_35, sum_36);
+	*(global go_aliased_int4*)(c_1 + (item_x + (v_8 * v_110))) = (int4)(sum_37, sum_38, sum_39, sum_40);
+	*(global go_aliased_int4*)(c_1 + (item_x + (v_9 * v_110))) = (int4)(sum_41, sum_42, sum_43, sum_44);
+	*(global go_aliased_int4*)(c_1 + (item_x + (v_110 * v_4))) = (int4)(sum_45, sum_46, sum_47, sum_48);
+	goto done;
+b8:;
+	int end_1 = min((int)v_3, (int)(item_x + 4));
+	int end_2 = min((int)v_5, (int)(item_y + 4));
+	y_1 = item_y;
+b9:;
+	x_1 = item_x;
+b10:;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_51 = 0; goto b15; }
+	// schedules.go:58
+	int v_111 = (int)n_1;
+	int v_112 = y_1 * v_111;
+	int v_113 = x_1 * v_111;
+	// schedules.go:55
+	int v_114 = (int)((uint)(max((int)v_111, (int)(-2147483644))) + (uint)(-4));
+	sum_49 = 0;
+	rangeint_iter_3 = 0;
+b12:;
+	if (!(rangeint_iter_3 < v_114)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b14; }
+	// schedules.go:58
+	char4 v_115 = *(global const go_aliased_char4*)(a_1 + (v_112 + rangeint_iter_3));
+	char4 v_116 = *(global const go_aliased_char4*)(b_1 + (v_113 + rangeint_iter_3));
+	int sum_151 = (int)((uint)sum_49 + (uint)(((int)v_115.s0) * ((int)v_116.s0)));
+	int sum_152 = (int)((uint)sum_151 + (uint)(((int)v_115.s1) * ((int)v_116.s1)));
+	int sum_153 = (int)((uint)sum_152 + (uint)(((int)v_115.s2) * ((int)v_116.s2)));
+	int v_117 = (int)((uint)sum_153 + (uint)(((int)v_115.s3) * ((int)v_116.s3)));
+	int v_118 = rangeint_iter_3 + 4;
+	sum_49 = v_117;
+	rangeint_iter_3 = v_118;
+	goto b12;
+b14:;
+	char v_119 = *(a_1 + (v_112 + rangeint_iter_4));
+	char v_120 = *(b_1 + (v_113 + rangeint_iter_4));
+	int v_121 = (int)((uint)sum_50 + (uint)(((int)v_119) * ((int)v_120)));
+	int v_122 = rangeint_iter_4 + 1;
+	if (v_122 < v_111) { sum_50 = v_121; rangeint_iter_4 = v_122; goto b14; }
+	sum_51 = v_121;
+b15:;
+	// schedules.go:60
+	*(c_1 + (x_1 + (y_1 * ((int)n_1)))) = sum_51;
+	int v_123 = x_1 + 1;
+	if (v_123 < end_1) { x_1 = v_123; goto b10; }
+	int v_124 = y_1 + 1;
+	if (v_124 < end_2) { y_1 = v_124; goto b9; }
+	goto done;
+b18:;
+	int v_125 = item_x + 3;
+	int v_126 = (int)size_x;
+	int v_127 = item_y + 3;
+	int v_128 = (int)size_y;
+	if (!((v_125 < v_126) & (v_127 < v_128))) goto b25;
+	int v_129 = item_x + 1;
+	int v_130 = item_x + 2;
+	int v_131 = item_y + 1;
+	int v_132 = item_y + 2;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_84 = 0; sum_85 = 0; sum_86 = 0; sum_87 = 0; sum_88 = 0; sum_89 = 0; sum_90 = 0; sum_91 = 0; sum_92 = 0; sum_93 = 0; sum_94 = 0; sum_95 = 0; sum_96 = 0; sum_97 = 0; sum_98 = 0; sum_99 = 0; goto b24; }
+	// schedules.go:58
+	int v_133 = (int)n_1;
+	int v_134 = item_y * v_133;
+	int v_135 = v_131 * v_133;
+	int v_136 = v_132 * v_133;
+	int v_137 = v_127 * v_133;
+	int v_138 = item_x * v_133;
+	int v_139 = v_129 * v_133;
+	int v_140 = v_130 * v_133;
+	int v_141 = v_125 * v_133;
+	// schedules.go:55
+	int v_142 = (int)((uint)(max((int)v_133, (int)(-2147483644))) + (uint)(-4));
+	sum_52 = 0;
+	sum_53 = 0;
+	sum_54 = 0;
+	sum_55 = 0;
+	sum_56 = 0;
+	sum_57 = 0;
+	sum_58 = 0;
+	sum_59 = 0;
+	sum_60 = 0;
+	sum_61 = 0;
+	sum_62 = 0;
+	sum_63 = 0;
+	sum_64 = 0;
+	sum_65 = 0;
+	sum_66 = 0;
+	sum_67 = 0;
+	rangeint_iter_5 = 0;
+b21:;
+	if (!(rangeint_iter_5 < v_142)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b23; }
+	// schedules.go:58
+	int v_143 = v_134 + rangeint_iter_5;
+	int v_144 = v_135 + rangeint_iter_5;
+	int v_145 = v_136 + rangeint_iter_5;
+	int v_146 = v_137 + rangeint_iter_5;
+	char v_147 = a_1[v_143];
+	char v_148 = a_1[v_144];
+	char v_149 = a_1[v_145];
+	char v_150 = a_1[v_146];
+	int v_151 = (int)v_147;
+	int v_152 = (int)v_148;
+	int v_153 = (int)v_149;
+	int v_154 = (int)v_150;
+	int v_155 = v_138 + rangeint_iter_5;
+	int v_156 = v_139 + rangeint_iter_5;
+	int v_157 = v_140 + rangeint_iter_5;
+	int v_158 = v_141 + rangeint_iter_5;
+	char v_159 = b_1[v_155];
+	char v_160 = b_1[v_156];
+	char v_161 = b_1[v_157];
+	char v_162 = b_1[v_158];
+	int v_163 = (int)v_159;
+	int v_164 = (int)v_160;
+	int v_165 = (int)v_161;
+	int v_166 = (int)v_162;
+	int sum_154 = (int)((uint)sum_52 + (uint)(v_151 * v_163));
+	int sum_155 = (int)((uint)sum_53 + (uint)(v_151 * v_164));
+	int sum_156 = (int)((uint)sum_54 + (uint)(v_151 * v_165));
+	int sum_157 = (int)((uint)sum_55 + (uint)(v_151 * v_166));
+	int sum_158 = (int)((uint)sum_56 + (uint)(v_152 * v_163));
+	int sum_159 = (int)((uint)sum_57 + (uint)(v_152 * v_164));
+	int sum_160 = (int)((uint)sum_58 + (uint)(v_152 * v_165));
+	int sum_161 = (int)((uint)sum_59 + (uint)(v_152 * v_166));
+	int sum_162 = (int)((uint)sum_60 + (uint)(v_153 * v_163));
+	int sum_163 = (int)((uint)sum_61 + (uint)(v_153 * v_164));
+	int sum_164 = (int)((uint)sum_62 + (uint)(v_153 * v_165));
+	int sum_165 = (int)((uint)sum_63 + (uint)(v_153 * v_166));
+	int sum_166 = (int)((uint)sum_64 + (uint)(v_154 * v_163));
+	int sum_167 = (int)((uint)sum_65 + (uint)(v_154 * v_164));
+	int sum_168 = (int)((uint)sum_66 + (uint)(v_154 * v_165));
+	int sum_169 = (int)((uint)sum_67 + (uint)(v_154 * v_166));
+	char v_167 = *(a_1 + v_143 + 1);
+	char v_168 = *(a_1 + v_144 + 1);
+	char v_169 = *(a_1 + v_145 + 1);
+	char v_170 = *(a_1 + v_146 + 1);
+	int v_171 = (int)v_167;
+	int v_172 = (int)v_168;
+	int v_173 = (int)v_169;
+	int v_174 = (int)v_170;
+	char v_175 = *(b_1 + v_155 + 1);
+	char v_176 = *(b_1 + v_156 + 1);
+	char v_177 = *(b_1 + v_157 + 1);
+	char v_178 = *(b_1 + v_158 + 1);
+	int v_179 = (int)v_175;
+	int v_180 = (int)v_176;
+	int v_181 = (int)v_177;
+	int v_182 = (int)v_178;
+	int sum_170 = (int)((uint)sum_154 + (uint)(v_171 * v_179));
+	int sum_171 = (int)((uint)sum_155 + (uint)(v_171 * v_180));
+	int sum_172 = (int)((uint)sum_156 + (uint)(v_171 * v_181));
+	int sum_173 = (int)((uint)sum_157 + (uint)(v_171 * v_182));
+	int sum_174 = (int)((uint)sum_158 + (uint)(v_172 * v_179));
+	int sum_175 = (int)((uint)sum_159 + (uint)(v_172 * v_180));
+	int sum_176 = (int)((uint)sum_160 + (uint)(v_172 * v_181));
+	int sum_177 = (int)((uint)sum_161 + (uint)(v_172 * v_182));
+	int sum_178 = (int)((uint)sum_162 + (uint)(v_173 * v_179));
+	int sum_179 = (int)((uint)sum_163 + (uint)(v_173 * v_180));
+	int sum_180 = (int)((uint)sum_164 + (uint)(v_173 * v_181));
+	int sum_181 = (int)((uint)sum_165 + (uint)(v_173 * v_182));
+	int sum_182 = (int)((uint)sum_166 + (uint)(v_174 * v_179));
+	int sum_183 = (int)((uint)sum_167 + (uint)(v_174 * v_180));
+	int sum_184 = (int)((uint)sum_168 + (uint)(v_174 * v_181));
+	int sum_185 = (int)((uint)sum_169 + (uint)(v_174 * v_182));
+	char v_183 = *(a_1 + v_143 + 2);
+	char v_184 = *(a_1 + v_144 + 2);
+	char v_185 = *(a_1 + v_145 + 2);
+	char v_186 = *(a_1 + v_146 + 2);
+	int v_187 = (int)v_183;
+	int v_188 = (int)v_184;
+	int v_189 = (int)v_185;
+	int v_190 = (int)v_186;
+	char v_191 = *(b_1 + v_155 + 2);
+	char v_192 = *(b_1 + v_156 + 2);
+	char v_193 = *(b_1 + v_157 + 2);
+	char v_194 = *(b_1 + v_158 + 2);
+	int v_195 = (int)v_191;
+	int v_196 = (int)v_192;
+	int v_197 = (int)v_193;
+	int v_198 = (int)v_194;
+	int sum_186 = (int)((uint)sum_170 + (uint)(v_187 * v_195));
+	int sum_187 = (int)((uint)sum_171 + (uint)(v_187 * v_196));
+	int sum_188 = (int)((uint)sum_172 + (uint)(v_187 * v_197));
+	int sum_189 = (int)((uint)sum_173 + (uint)(v_187 * v_198));
+	int sum_190 = (int)((uint)sum_174 + (uint)(v_188 * v_195));
+	int sum_191 = (int)((uint)sum_175 + (uint)(v_188 * v_196));
+	int sum_192 = (int)((uint)sum_176 + (uint)(v_188 * v_197));
+	int sum_193 = (int)((uint)sum_177 + (uint)(v_188 * v_198));
+	int sum_194 = (int)((uint)sum_178 + (uint)(v_189 * v_195));
+	int sum_195 = (int)((uint)sum_179 + (uint)(v_189 * v_196));
+	int sum_196 = (int)((uint)sum_180 + (uint)(v_189 * v_197));
+	int sum_197 = (int)((uint)sum_181 + (uint)(v_189 * v_198));
+	int sum_198 = (int)((uint)sum_182 + (uint)(v_190 * v_195));
+	int sum_199 = (int)((uint)sum_183 + (uint)(v_190 * v_196));
+	int sum_200 = (int)((uint)sum_184 + (uint)(v_190 * v_197));
+	int sum_201 = (int)((uint)sum_185 + (uint)(v_190 * v_198));
+	char v_199 = *(a_1 + v_143 + 3);
+	char v_200 = *(a_1 + v_144 + 3);
+	char v_201 = *(a_1 + v_145 + 3);
+	char v_202 = *(a_1 + v_146 + 3);
+	int v_203 = (int)v_199;
+	int v_204 = (int)v_200;
+	int v_205 = (int)v_201;
+	int v_206 = (int)v_202;
+	char v_207 = *(b_1 + v_155 + 3);
+	char v_208 = *(b_1 + v_156 + 3);
+	char v_209 = *(b_1 + v_157 + 3);
+	char v_210 = *(b_1 + v_158 + 3);
+	int v_211 = (int)v_207;
+	int v_212 = (int)v_208;
+	int v_213 = (int)v_209;
+	int v_214 = (int)v_210;
+	int v_215 = (int)((uint)sum_186 + (uint)(v_203 * v_211));
+	int v_216 = (int)((uint)sum_187 + (uint)(v_203 * v_212));
+	int v_217 = (int)((uint)sum_188 + (uint)(v_203 * v_213));
+	int v_218 = (int)((uint)sum_189 + (uint)(v_203 * v_214));
+	int v_219 = (int)((uint)sum_190 + (uint)(v_204 * v_211));
+	int v_220 = (int)((uint)sum_191 + (uint)(v_204 * v_212));
+	int v_221 = (int)((uint)sum_192 + (uint)(v_204 * v_213));
+	int v_222 = (int)((uint)sum_193 + (uint)(v_204 * v_214));
+	int v_223 = (int)((uint)sum_194 + (uint)(v_205 * v_211));
+	int v_224 = (int)((uint)sum_195 + (uint)(v_205 * v_212));
+	int v_225 = (int)((uint)sum_196 + (uint)(v_205 * v_213));
+	int v_226 = (int)((uint)sum_197 + (uint)(v_205 * v_214));
+	int v_227 = (int)((uint)sum_198 + (uint)(v_206 * v_211));
+	int v_228 = (int)((uint)sum_199 + (uint)(v_206 * v_212));
+	int v_229 = (int)((uint)sum_200 + (uint)(v_206 * v_213));
+	int v_230 = (int)((uint)sum_201 + (uint)(v_206 * v_214));
+	int v_231 = rangeint_iter_5 + 4;
+	sum_52 = v_215;
+	sum_53 = v_216;
+	sum_54 = v_217;
+	sum_55 = v_218;
+	sum_56 = v_219;
+	sum_57 = v_220;
+	sum_58 = v_221;
+	sum_59 = v_222;
+	sum_60 = v_223;
+	sum_61 = v_224;
+	sum_62 = v_225;
+	sum_63 = v_226;
+	sum_64 = v_227;
+	sum_65 = v_228;
+	sum_66 = v_229;
+	sum_67 = v_230;
+	rangeint_iter_5 = v_231;
+	goto b21;
+b23:;
+	char v_232 = *(a_1 + (v_134 + rangeint_iter_6));
+	char v_233 = *(a_1 + (v_135 + rangeint_iter_6));
+	char v_234 = *(a_1 + (v_136 + rangeint_iter_6));
+	char v_235 = *(a_1 + (v_137 + rangeint_iter_6));
+	int v_236 = (int)v_232;
+	int v_237 = (int)v_233;
+	int v_238 = (int)v_234;
+	int v_239 = (int)v_235;
+	char v_240 = *(b_1 + (v_138 + rangeint_iter_6));
+	char v_241 = *(b_1 + (v_139 + rangeint_iter_6));
+	char v_242 = *(b_1 + (v_140 + rangeint_iter_6));
+	char v_243 = *(b_1 + (v_141 + rangeint_iter_6));
+	int v_244 = (int)v_240;
+	int v_245 = (int)v_241;
+	int v_246 = (int)v_242;
+	int v_247 = (int)v_243;
+	int v_248 = (int)((uint)sum_68 + (uint)(v_236 * v_244));
+	int v_249 = (int)((uint)sum_69 + (uint)(v_236 * v_245));
+	int v_250 = (int)((uint)sum_70 + (uint)(v_236 * v_246));
+	int v_251 = (int)((uint)sum_71 + (uint)(v_236 * v_247));
+	int v_252 = (int)((uint)sum_72 + (uint)(v_237 * v_244));
+	int v_253 = (int)((uint)sum_73 + (uint)(v_237 * v_245));
+	int v_254 = (int)((uint)sum_74 + (uint)(v_237 * v_246));
+	int v_255 = (int)((uint)sum_75 + (uint)(v_237 * v_247));
+	int v_256 = (int)((uint)sum_76 + (uint)(v_238 * v_244));
+	int v_257 = (int)((uint)sum_77 + (uint)(v_238 * v_245));
+	int v_258 = (int)((uint)sum_78 + (uint)(v_238 * v_246));
+	int v_259 = (int)((uint)sum_79 + (uint)(v_238 * v_247));
+	int v_260 = (int)((uint)sum_80 + (uint)(v_239 * v_244));
+	int v_261 = (int)((uint)sum_81 + (uint)(v_239 * v_245));
+	int v_262 = (int)((uint)sum_82 + (uint)(v_239 * v_246));
+	int v_263 = (int)((uint)sum_83 + (uint)(v_239 * v_247));
+	int v_264 = rangeint_iter_6 + 1;
+	if (v_264 < v_133) { sum_68 = v_248; sum_69 = v_249; sum_70 = v_250; sum_71 = v_251; sum_72 = v_252; sum_73 = v_253; sum_74 = v_254; sum_75 = v_255; sum_76 = v_256; sum_77 = v_257; sum_78 = v_258; sum_79 = v_259; sum_80 = v_260; sum_81 = v_261; sum_82 = v_262; sum_83 = v_263; rangeint_iter_6 = v_264; goto b23; }
+	sum_84 = v_248;
+	sum_85 = v_249;
+	sum_86 = v_250;
+	sum_87 = v_251;
+	sum_88 = v_252;
+	sum_89 = v_253;
+	sum_90 = v_254;
+	sum_91 = v_255;
+	sum_92 = v_256;
+	sum_93 = v_257;
+	sum_94 = v_258;
+	sum_95 = v_259;
+	sum_96 = v_260;
+	sum_97 = v_261;
+	sum_98 = v_262;
+	sum_99 = v_263;
+b24:;
+	// schedules.go:60
+	int v_265 = (int)n_1;
+	int v_266 = item_x + (item_y * v_265);
+	int v_267 = item_x + (v_131 * v_265);
+	int v_268 = item_x + (v_132 * v_265);
+	int v_269 = item_x + (v_127 * v_265);
+	c_1[v_266] = sum_84;
+	*(c_1 + v_266 + 1) = sum_85;
+	*(c_1 + v_266 + 2) = sum_86;
+	*(c_1 + v_266 + 3) = sum_87;
+	c_1[v_267] = sum_88;
+	*(c_1 + v_267 + 1) = sum_89;
+	*(c_1 + v_267 + 2) = sum_90;
+	*(c_1 + v_267 + 3) = sum_91;
+	c_1[v_268] = sum_92;
+	*(c_1 + v_268 + 1) = sum_93;
+	*(c_1 + v_268 + 2) = sum_94;
+	*(c_1 + v_268 + 3) = sum_95;
+	c_1[v_269] = sum_96;
+	*(c_1 + v_269 + 1) = sum_97;
+	*(c_1 + v_269 + 2) = sum_98;
+	*(c_1 + v_269 + 3) = sum_99;
+	goto done;
+b25:;
+	int end_3 = min((int)v_126, (int)(item_x + 4));
+	int end_4 = min((int)v_128, (int)(item_y + 4));
+	y_2 = item_y;
+b26:;
+	x_2 = item_x;
+b27:;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_102 = 0; goto b32; }
+	// schedules.go:58
+	int v_270 = (int)n_1;
+	int v_271 = y_2 * v_270;
+	int v_272 = x_2 * v_270;
+	// schedules.go:55
+	int v_273 = (int)((uint)(max((int)v_270, (int)(-2147483644))) + (uint)(-4));
+	sum_100 = 0;
+	rangeint_iter_7 = 0;
+b29:;
+	if (!(rangeint_iter_7 < v_273)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b31; }
+	// schedules.go:58
+	int v_274 = v_271 + rangeint_iter_7;
+	char v_275 = a_1[v_274];
+	int v_276 = v_272 + rangeint_iter_7;
+	char v_277 = b_1[v_276];
+	int sum_202 = (int)((uint)sum_100 + (uint)(((int)v_275) * ((int)v_277)));
+	char v_278 = *(a_1 + v_274 + 1);
+	char v_279 = *(b_1 + v_276 + 1);
+	int sum_203 = (int)((uint)sum_202 + (uint)(((int)v_278) * ((int)v_279)));
+	char v_280 = *(a_1 + v_274 + 2);
+	char v_281 = *(b_1 + v_276 + 2);
+	int sum_204 = (int)((uint)sum_203 + (uint)(((int)v_280) * ((int)v_281)));
+	char v_282 = *(a_1 + v_274 + 3);
+	char v_283 = *(b_1 + v_276 + 3);
+	int v_284 = (int)((uint)sum_204 + (uint)(((int)v_282) * ((int)v_283)));
+	int v_285 = rangeint_iter_7 + 4;
+	sum_100 = v_284;
+	rangeint_iter_7 = v_285;
+	goto b29;
+b31:;
+	char v_286 = *(a_1 + (v_271 + rangeint_iter_8));
+	char v_287 = *(b_1 + (v_272 + rangeint_iter_8));
+	int v_288 = (int)((uint)sum_101 + (uint)(((int)v_286) * ((int)v_287)));
+	int v_289 = rangeint_iter_8 + 1;
+	if (v_289 < v_270) { sum_101 = v_288; rangeint_iter_8 = v_289; goto b31; }
+	sum_102 = v_288;
+b32:;
+	// schedules.go:60
+	*(c_1 + (x_2 + (y_2 * ((int)n_1)))) = sum_102;
+	int v_290 = x_2 + 1;
+	if (v_290 < end_3) { x_2 = v_290; goto b27; }
+	int v_291 = y_2 + 1;
+	if (v_291 < end_4) { y_2 = v_291; goto b26; }
+done:;
+}
+
+//gokernel:code k_byteProduct_fast go_aliased_char4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of byteProduct.
+kernel void k_byteProduct_fast(
+	long n_1,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	int origin_y,
+	int origin_x,
+	global uchar* restrict c_1buffer,
+	ulong c_1offset,
+	long size_x,
+	long size_y)
+{
+	global const char* a_1 = (global const char*)(a_1buffer + a_1offset);
+	global const char* b_1 = (global const char*)(b_1buffer + b_1offset);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global int* c_1 = (global int*)(c_1buffer + c_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int sum_1;
+	int rangeint_iter_1;
+	int sum_2;
+	int rangeint_iter_2;
+	int sum_3;
+	int sum_4;
+	int rangeint_iter_3;
+	int sum_5;
+	int rangeint_iter_4;
+	int sum_6;
+	bool aligned_1 = (((((ulong)n_1) | ((ulong)a_1)) | ((ulong)b_1)) & 3UL) == 0UL;
+	if (!aligned_1) goto b7;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_3 = 0; goto b6; }
+	// schedules.go:58
+	int v_1 = (int)n_1;
+	int v_2 = v_1 * item_y;
+	int v_3 = v_1 * item_x;
+	// schedules.go:55
+	int v_4 = (int)((uint)(max((int)v_1, (int)(-2147483644))) + (uint)(-4));
+	sum_1 = 0;
+	rangeint_iter_1 = 0;
+b3:;
+	if (!(rangeint_iter_1 < v_4)) { sum_2 = sum_1; rangeint_iter_2 = rangeint_iter_1; goto b5; }
+	// schedules.go:58
+	char4 v_5 = *(global const go_aliased_char4*)(a_1 + (v_2 + rangeint_iter_1));
+	char4 v_6 = *(global const go_aliased_char4*)(b_1 + (v_3 + rangeint_iter_1));
+	int sum_7 = (int)((uint)sum_1 + (uint)(((int)v_5.s0) * ((int)v_6.s0)));
+	int sum_8 = (int)((uint)sum_7 + (uint)(((int)v_5.s1) * ((int)v_6.s1)));
+	int sum_9 = (int)((uint)sum_8 + (uint)(((int)v_5.s2) * ((int)v_6.s2)));
+	int v_7 = (int)((uint)sum_9 + (uint)(((int)v_5.s3) * ((int)v_6.s3)));
+	int v_8 = rangeint_iter_1 + 4;
+	sum_1 = v_7;
+	rangeint_iter_1 = v_8;
+	goto b3;
+b5:;
+	char v_9 = *(a_1 + (v_2 + rangeint_iter_2));
+	char v_10 = *(b_1 + (v_3 + rangeint_iter_2));
+	int v_11 = (int)((uint)sum_2 + (uint)(((int)v_9) * ((int)v_10)));
+	int v_12 = rangeint_iter_2 + 1;
+	if (v_12 < v_1) { sum_2 = v_11; rangeint_iter_2 = v_12; goto b5; }
+	sum_3 = v_11;
+b6:;
+	// schedules.go:60
+	*(c_1 + ((((int)n_1) * item_y) + item_x)) = sum_3;
+	goto done;
+b7:;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_6 = 0; goto b12; }
+	// schedules.go:58
+	int v_13 = (int)n_1;
+	int v_14 = item_y * v_13;
+	int v_15 = item_x * v_13;
+	// schedules.go:55
+	int v_16 = (int)((uint)(max((int)v_13, (int)(-2147483644))) + (uint)(-4));
+	sum_4 = 0;
+	rangeint_iter_3 = 0;
+b9:;
+	if (!(rangeint_iter_3 < v_16)) { sum_5 = sum_4; rangeint_iter_4 = rangeint_iter_3; goto b11; }
+	// schedules.go:58
+	int v_17 = v_14 + rangeint_iter_3;
+	char v_18 = a_1[v_17];
+	int v_19 = v_15 + rangeint_iter_3;
+	char v_20 = b_1[v_19];
+	int sum_10 = (int)((uint)sum_4 + (uint)(((int)v_18) * ((int)v_20)));
+	char v_21 = *(a_1 + v_17 + 1);
+	char v_22 = *(b_1 + v_19 + 1);
+	int sum_11 = (int)((uint)sum_10 + (uint)(((int)v_21) * ((int)v_22)));
+	char v_23 = *(a_1 + v_17 + 2);
+	char v_24 = *(b_1 + v_19 + 2);
+	int sum_12 = (int)((uint)sum_11 + (uint)(((int)v_23) * ((int)v_24)));
+	char v_25 = *(a_1 + v_17 + 3);
+	char v_26 = *(b_1 + v_19 + 3);
+	int v_27 = (int)((uint)sum_12 + (uint)(((int)v_25) * ((int)v_26)));
+	int v_28 = rangeint_iter_3 + 4;
+	sum_4 = v_27;
+	rangeint_iter_3 = v_28;
+	goto b9;
+b11:;
+	char v_29 = *(a_1 + (v_14 + rangeint_iter_4));
+	char v_30 = *(b_1 + (v_15 + rangeint_iter_4));
+	int v_31 = (int)((uint)sum_5 + (uint)(((int)v_29) * ((int)v_30)));
+	int v_32 = rangeint_iter_4 + 1;
+	if (v_32 < v_13) { sum_5 = v_31; rangeint_iter_4 = v_32; goto b11; }
+	sum_6 = v_31;
+b12:;
+	// schedules.go:60
+	*(c_1 + (item_x + (item_y * ((int)n_1)))) = sum_6;
+done:;
+}
+
+//gokernel:code k_byteProduct_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of byteProduct.
+kernel void k_byteProduct_general(
+	long n_1,
+	long origin_y,
+	long len_a_1,
+	global const uchar* a_1buffer,
+	ulong a_1offset,
+	long origin_x,
+	long len_b_1,
+	global const uchar* b_1buffer,
+	ulong b_1offset,
+	long len_c_1,
+	global uchar* c_1buffer,
+	ulong c_1offset,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	global const char* a_1 = (global const char*)(a_1buffer + a_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const char* b_1 = (global const char*)(b_1buffer + b_1offset);
+	global int* c_1 = (global int*)(c_1buffer + c_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	int sum_1;
+	long rangeint_iter_1;
+	int sum_2;
+	// schedules.go:55
+	if (!(0L < n_1)) { sum_2 = 0; goto b2; }
+	sum_1 = 0;
+	rangeint_iter_1 = 0L;
+b1:;
+	// schedules.go:58
+	long v_1 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)n_1 * (ulong)item_y)));
+	if (!(((ulong)v_1) < ((ulong)len_a_1))) { fault_site = 1; fault_a = v_1; fault_b = len_a_1; goto done; }
+	char v_2 = a_1[v_1];
+	long v_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)n_1 * (ulong)item_x)));
+	if (!(((ulong)v_3) < ((ulong)len_b_1))) { fault_site = 1; fault_a = v_3; fault_b = len_b_1; goto done; }
+	char v_4 = b_1[v_3];
+	int v_5 = (int)((uint)sum_1 + (uint)(((int)v_2) * ((int)v_4)));
+	long v_6 = rangeint_iter_1 + 1L;
+	if (v_6 < n_1) { sum_1 = v_5; rangeint_iter_1 = v_6; goto b1; }
+	sum_2 = v_5;
+b2:;
+	// schedules.go:60
+	long v_7 = (long)((ulong)((long)((ulong)n_1 * (ulong)item_y)) + (ulong)item_x);
+	if (!(((ulong)v_7) < ((ulong)len_c_1))) { fault_site = 2; fault_a = v_7; fault_b = len_c_1; goto done; }
+	c_1[v_7] = sum_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
 //gokernel:?sources k_integers f6a27773
 //	package selftest module=github.com/gokernel/gokernel dir=cmd/gokernel/internal/selftest absent="int int16 int32 int64 int8 len uint32 uint64"
 //		decl integers file=kernels.go sum=0182db071cdb8d56
@@ -11667,5 +14960,9 @@ done:;
 //gokernel:?sources k_product 87256fe5
 //	package selftest module=github.com/gokernel/gokernel dir=cmd/gokernel/internal/selftest absent="float32 int"
 //		decl product file=schedules.go sum=f64b722c8a53cbcb
+
+//gokernel:?sources k_byteProduct a5535a09
+//	package selftest module=github.com/gokernel/gokernel dir=cmd/gokernel/internal/selftest absent="int int32 int8"
+//		decl byteProduct file=schedules.go sum=666b4c0fa9948b9c
 
 //gokernel:end

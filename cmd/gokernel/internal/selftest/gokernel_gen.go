@@ -151,6 +151,14 @@ func launchProduct(q *runtime.Queue, grid runtime.Grid, c []float32, a []float32
 	_launchProduct(q, grid, c, a, b, n)
 }
 
+// launchByteProduct queues byteProduct on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads a, b.
+// It writes c.
+func launchByteProduct(q *runtime.Queue, grid runtime.Grid, c []int32, a []int8, b []int8, n int) {
+	_launchByteProduct(q, grid, c, a, b, n)
+}
+
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
@@ -656,5 +664,29 @@ func _launchProduct(q *runtime.Queue, grid runtime.Grid, c []float32, a []float3
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float32, []float32, []float32, int) = product
 
+type _launchByteProduct_args struct {
+	c []int32
+	a []int8
+	b []int8
+	n int
+}
+
+var _launchByteProduct_kernel = gen1.NewKernel(_gokernel_gen, "k_byteProduct"+_gokernel_gen_generation, func(args *_launchByteProduct_args, s *gen1.Span) {
+	c := args.c
+	a := args.a
+	b := args.b
+	n := args.n
+	for it := range s.Items {
+		byteProduct(it, c, a, b, n)
+	}
+})
+
+func _launchByteProduct(q *runtime.Queue, grid runtime.Grid, c []int32, a []int8, b []int8, n int) {
+	_launchByteProduct_kernel.Launch(q, grid, _launchByteProduct_args{c, a, b, n})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []int8, []int8, int) = byteProduct
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@790a6a7c4b0002dd"
+const _gokernel_gen_generation = "@aaa4aa12d52615e2"

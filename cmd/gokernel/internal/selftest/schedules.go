@@ -50,3 +50,12 @@ func product(it kernel.Item, c, a, b []float32, n int) {
 	}
 	c[it.Y()*n+it.X()] = sum
 }
+
+//gokernel:kernel
+func byteProduct(it kernel.Item, c []int32, a, b []int8, n int) {
+	var sum int32
+	for k := range n {
+		sum += int32(a[it.Y()*n+k]) * int32(b[it.X()*n+k])
+	}
+	c[it.Y()*n+it.X()] = sum
+}
