@@ -172,6 +172,7 @@ func TestFormat1IsPinned(t *testing.T) {
 	want.Deferred, v.Worth, v.Teamwork = nil, nil, Teamwork{}
 	want.Inputs, v.Params = want.Inputs[:5], v.Params[:slices.Index(v.Params, Param{Kind: Partials})]
 	want.Calls, want.Sites[0].Exhausts = false, ""
+	want.Software, v.Hardware, v.Quiet = nil, nil, false
 	want.Tags, want.Nodes[3] = nil, Node{Name: want.Nodes[3].Name}
 	want.Nodes[1].NoAddress, want.Nodes[1].NoCapacity = false, false
 	want.Results, want.Constants, want.Originals, want.Rewrites, want.Nodes[2] = nil, nil, nil, false, Node{Name: "s"}
