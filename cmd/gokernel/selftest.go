@@ -74,13 +74,17 @@ func runCheck(ctx context.Context, which string) (r result, err error) {
 	if d >= len(all)-1 {
 		return result{Outcome: wrong, Detail: "the device is no longer listed"}, nil
 	}
-	switch err := selftest.Checks[c].Run(ctx, all[d]); {
+	return judge(selftest.Checks[c].Run(ctx, all[d])), nil
+}
+
+func judge(err error) result {
+	switch {
+	case err == nil:
+		return result{Outcome: passed}
 	case errors.Is(err, selftest.ErrNotRun):
-		return result{Outcome: unfit, Detail: err.Error()}, nil
-	case err != nil:
-		return result{Outcome: wrong, Detail: err.Error()}, nil
+		return result{Outcome: unfit, Detail: err.Error()}
 	}
-	return result{Outcome: passed}, nil
+	return result{Outcome: wrong, Detail: err.Error()}
 }
 
 // check runs one check in a child, for which ctx has the command's deadline.

@@ -66,7 +66,7 @@ type build struct {
 func main() {
 	ocloc := flag.String("ocloc", "build/drivers/ocloc/ocloc", "the `path` of Intel's offline compiler, which scripts/get-driver installs")
 	only := flag.String("run", "", "compile only the entry points that match this `regexp`")
-	limit := flag.Duration("limit", 2*time.Minute, "the longest that one build may take")
+	limit := flag.Duration("limit", 10*time.Minute, "the longest that one build may take")
 	flag.Parse()
 	match, matchErr := regexp.Compile(*only)
 	path, err := filepath.Abs(*ocloc)

@@ -39,7 +39,7 @@ func CountableExits(f *ir.Func) map[*ir.Value]bool {
 			}
 		}
 		for _, c := range ways {
-			if counts[c] && !(c.Op.IsCompare() && slices.ContainsFunc(c.Args, comesFromTheHost)) {
+			if counts[c] && (!c.Op.IsCompare() || !slices.ContainsFunc(c.Args, comesFromTheHost)) {
 				exits[c] = true
 			}
 		}
