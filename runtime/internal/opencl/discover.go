@@ -151,7 +151,7 @@ func (d *Device) describe() (err error) {
 		{number(cl.DeviceLittleEndian) != 0, "is big-endian"},
 		{len(sizes) >= 3, "has fewer than three dimensions"},
 		{!strings.HasPrefix(d.Info.Version, "OpenCL 1.0") && !strings.HasPrefix(d.Info.Version, "OpenCL 1.1"), "is older than OpenCL 1.2"},
-		{!d.cutsLoops(), "is passed over, since llvmpipe cuts long loops short and gives wrong results; use Mesa 25 or later, or PoCL"},
+		{!d.isLLVMpipe(), "is passed over, since llvmpipe gives wrong results for some loops; for OpenCL on the CPU, use PoCL"},
 	}
 	for _, r := range requirements {
 		if err == nil && !r.met {

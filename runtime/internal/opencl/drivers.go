@@ -28,11 +28,10 @@ func (d *Device) driverMajor() int {
 	return n
 }
 
-// cutsLoops reports whether the device is an llvmpipe that leaves all loops of a thread once they have run 65,535
-// iterations together. No C avoids that. Mesa 22 does so and 25 does not; those between are untried.
-func (d *Device) cutsLoops() bool {
-	return strings.HasPrefix(d.Name, "llvmpipe") && d.driverMajor() < 25
-}
+// isLLVMpipe reports whether the device is Mesa's on the CPU, whose faults no C is known to avoid. Version 22 leaves
+// all loops of a thread once they have run 65,535 iterations together. Version 25.0 gets the corpus's twinLoops wrong,
+// or never ends it, and crashes on large kernels.
+func (d *Device) isLLVMpipe() bool { return strings.HasPrefix(d.Name, "llvmpipe") }
 
 // elapsed converts a reading of the device's clock. OpenCL asks for nanoseconds, and Apple's own GPUs give the ticks
 // of a 24 MHz counter.

@@ -26,15 +26,11 @@ func TestOnlyApplesOwnGPUsCountTicks(t *testing.T) {
 	}
 }
 
-func TestOnlyAnOldLLVMpipeIsPassedOver(t *testing.T) {
-	const llvmpipe = "llvmpipe (LLVM 15.0.6, 256 bits)"
-	for _, c := range []struct {
-		name, driver string
-		want         bool
-	}{{llvmpipe, "22.3.6", true}, {llvmpipe, "25.0.7-2+deb13u1", false}, {"AMD Radeon Graphics", "22.3.6", false}} {
+func TestOfMesasDevicesOnlyLLVMpipeIsPassedOver(t *testing.T) {
+	for name, want := range map[string]bool{"llvmpipe (LLVM 19.1.7, 256 bits)": true, "AMD Radeon Graphics (radeonsi, LLVM 19.1.7)": false} {
 		d := gpu()
-		if d.Name, d.Info.Driver = c.name, c.driver; d.cutsLoops() != c.want {
-			t.Errorf("%+v", c)
+		if d.Name = name; d.isLLVMpipe() != want {
+			t.Errorf("%s: want %t", name, want)
 		}
 	}
 }
