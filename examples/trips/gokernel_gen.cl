@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 09a8ac3e1a1fef1b
+//gokernel:generation 2c069a1cfa650665
 
 //gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -4968,6 +4968,7 @@ b264:;
 b266:;
 	if (value_5 == 0L) goto b272;
 	if (!(0L <= value_5)) { context->fault_site = 21; goto done; }
+	if (!(value_5 <= 281474976710656L)) { context->fault_site = 21; goto done; }
 	v_625 = 0L;
 b268:;
 	if (!(v_625 < value_5)) { v_626 = 0L; goto b270; }
@@ -5033,11 +5034,11 @@ b281:;
 b282:;
 	bool v_936 = go_unknown_long(cell_21) < go_unknown_long(value_5);
 	if (!go_uncounted(v_936)) { v_629 = 0; cell_32 = cell_21; goto b284; }
-	int call2792result0;
-	long call2792result1;
-	if (!k_tally_general_support_DecodeRune_1(context, value_30, (long)((ulong)value_4 + (ulong)cell_21 * 1), (long)((ulong)value_5 - (ulong)cell_21), &call2792result0, &call2792result1)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	int v_937 = call2792result0;
-	long v_938 = (long)((ulong)cell_21 + (ulong)call2792result1);
+	int call2794result0;
+	long call2794result1;
+	if (!k_tally_general_support_DecodeRune_1(context, value_30, (long)((ulong)value_4 + (ulong)cell_21 * 1), (long)((ulong)value_5 - (ulong)cell_21), &call2794result0, &call2794result1)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	int v_937 = call2794result0;
+	long v_938 = (long)((ulong)cell_21 + (ulong)call2794result1);
 	v_629 = v_937;
 	cell_32 = v_938;
 b284:;
@@ -5506,15 +5507,15 @@ b440:;
 	goto b1601;
 b441:;
 	if (!(z_1 != 0)) goto b443;
-	ulong call3222result0;
-	long call3222result1;
-	uint call3222result2;
-	long call3222result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, z_1, z_2, &call3222result0, &call3222result1, &call3222result2, &call3222result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong v_1030 = call3222result0;
-	long v_1031 = call3222result1;
-	uint v_1032 = call3222result2;
-	long v_1033 = call3222result3;
+	ulong call3224result0;
+	long call3224result1;
+	uint call3224result2;
+	long call3224result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, z_1, z_2, &call3224result0, &call3224result1, &call3224result2, &call3224result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong v_1030 = call3224result0;
+	long v_1031 = call3224result1;
+	uint v_1032 = call3224result2;
+	long v_1033 = call3224result3;
 	t_36 = v_1030;
 	t_37 = v_1031;
 	t_38 = v_1032;
@@ -5522,13 +5523,13 @@ b441:;
 	goto b552;
 b443:;
 	if (!(zoneOffset_2 != (-1L))) goto b485;
-	ulong call3228result0;
-	long call3228result1;
-	uint call3228result2;
-	long call3228result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3228result0, &call3228result1, &call3228result2, &call3228result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong t_44 = call3228result0;
-	long t_45 = call3228result1;
+	ulong call3230result0;
+	long call3230result1;
+	uint call3230result2;
+	long call3230result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3230result0, &call3230result1, &call3230result2, &call3230result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong t_44 = call3230result0;
+	long t_45 = call3230result1;
 	long d_8 = (long)(-(ulong)zoneOffset_2);
 	if (!((t_44 & 9223372036854775808UL) != 0UL)) { t_18 = t_45; t_19 = t_44; goto b449; }
 	long v_1034 = (long)((t_44 << 1UL) >> 31UL);
@@ -5559,17 +5560,17 @@ b453:;
 	long v_1040 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
 	v_679 = v_1040;
 b455:;
-	uint call3264result0;
-	long call3264result1;
-	long call3264result2;
-	long call3264result3;
-	long call3264result4;
-	long call3264result5;
-	if (!k_tally_general_time_Location_lookup_1(context, local_2, 0L, (long)((ulong)v_679 + (ulong)(-62135596800L)), &call3264result0, &call3264result1, &call3264result2, &call3264result3, &call3264result4, &call3264result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	uint a_10 = call3264result0;
-	long a_11 = call3264result1;
-	long a_12 = call3264result2;
-	if (!(zoneOffset_2 == call3264result3)) goto b465;
+	uint call3266result0;
+	long call3266result1;
+	long call3266result2;
+	long call3266result3;
+	long call3266result4;
+	long call3266result5;
+	if (!k_tally_general_time_Location_lookup_1(context, local_2, 0L, (long)((ulong)v_679 + (ulong)(-62135596800L)), &call3266result0, &call3266result1, &call3266result2, &call3266result3, &call3266result4, &call3266result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	uint a_10 = call3266result0;
+	long a_11 = call3266result1;
+	long a_12 = call3266result2;
+	if (!(zoneOffset_2 == call3266result3)) goto b465;
 	if (!(zoneName_3 != 0L)) goto b460;
 	if (zoneName_3 != a_12) goto b465;
 	rangeint_iter_5 = 0L;
@@ -5697,13 +5698,13 @@ b484:;
 	goto b552;
 b485:;
 	if (!(zoneName_3 != 0L)) goto b551;
-	ulong call3400result0;
-	long call3400result1;
-	uint call3400result2;
-	long call3400result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3400result0, &call3400result1, &call3400result2, &call3400result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong t_48 = call3400result0;
-	long t_49 = call3400result1;
+	ulong call3402result0;
+	long call3402result1;
+	uint call3402result2;
+	long call3402result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3402result0, &call3402result1, &call3402result2, &call3402result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong t_48 = call3402result0;
+	long t_49 = call3402result1;
 	bool v_1064 = (t_48 & 9223372036854775808UL) != 0UL;
 	if (!v_1064) { v_682 = t_49; goto b488; }
 	long v_1065 = ((long)((t_48 << 1UL) >> 31UL)) + 59453308800L;
@@ -5736,17 +5737,17 @@ b493:;
 	long v_1075 = rangeint_iter_6 + 1L;
 	if (v_1075 < a_14) { rangeint_iter_6 = v_1075; goto b493; }
 	long v_1076 = *((global const long*)((global const uchar*)vLocal_zone_1 + v_1070 + (long)rangeindex_3 * 32 + 48));
-	uint call3444result0;
-	long call3444result1;
-	long call3444result2;
-	long call3444result3;
-	long call3444result4;
-	long call3444result5;
-	if (!k_tally_general_time_Location_lookup_1(context, v_683, 0L, (long)((ulong)unix_2 - (ulong)v_1076), &call3444result0, &call3444result1, &call3444result2, &call3444result3, &call3444result4, &call3444result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	uint a_15 = call3444result0;
-	long a_16 = call3444result1;
-	long a_17 = call3444result2;
-	long v_1077 = call3444result3;
+	uint call3446result0;
+	long call3446result1;
+	long call3446result2;
+	long call3446result3;
+	long call3446result4;
+	long call3446result5;
+	if (!k_tally_general_time_Location_lookup_1(context, v_683, 0L, (long)((ulong)unix_2 - (ulong)v_1076), &call3446result0, &call3446result1, &call3446result2, &call3446result3, &call3446result4, &call3446result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	uint a_15 = call3446result0;
+	long a_16 = call3446result1;
+	long a_17 = call3446result2;
+	long v_1077 = call3446result3;
 	if (a_14 != a_17) goto b497;
 	rangeint_iter_7 = 0L;
 b496:;
@@ -5959,15 +5960,15 @@ b550:;
 	t_39 = 0L;
 	goto b552;
 b551:;
-	ulong call3650result0;
-	long call3650result1;
-	uint call3650result2;
-	long call3650result3;
-	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3650result0, &call3650result1, &call3650result2, &call3650result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	ulong v_1125 = call3650result0;
-	long v_1126 = call3650result1;
-	uint v_1127 = call3650result2;
-	long v_1128 = call3650result3;
+	ulong call3652result0;
+	long call3652result1;
+	uint call3652result2;
+	long call3652result3;
+	if (!k_tally_general_time_Date_1(context, year_4, month_6, day_4, hour_3, min_2, sec_4, nsec_4, defaultLocation_1, 0L, &call3652result0, &call3652result1, &call3652result2, &call3652result3)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	ulong v_1125 = call3652result0;
+	long v_1126 = call3652result1;
+	uint v_1127 = call3652result2;
+	long v_1128 = call3652result3;
 	t_36 = v_1125;
 	t_37 = v_1126;
 	t_38 = v_1127;
@@ -7587,14 +7588,14 @@ b1123:;
 	sec_5 = v_1523;
 	goto b1129;
 b1128:;
-	uint call5060result0;
-	long call5060result1;
-	long call5060result2;
-	long call5060result3;
-	long call5060result4;
-	long call5060result5;
-	if (!k_tally_general_time_Location_lookup_1(context, l_5, l_6, v_1515, &call5060result0, &call5060result1, &call5060result2, &call5060result3, &call5060result4, &call5060result5)) { if (context->fault_caller == 0) context->fault_caller = 34; goto done; }
-	long v_1524 = (long)((ulong)v_1515 + (ulong)call5060result3);
+	uint call5062result0;
+	long call5062result1;
+	long call5062result2;
+	long call5062result3;
+	long call5062result4;
+	long call5062result5;
+	if (!k_tally_general_time_Location_lookup_1(context, l_5, l_6, v_1515, &call5062result0, &call5062result1, &call5062result2, &call5062result3, &call5062result4, &call5062result5)) { if (context->fault_caller == 0) context->fault_caller = 34; goto done; }
+	long v_1524 = (long)((ulong)v_1515 + (ulong)call5062result3);
 	sec_5 = v_1524;
 b1129:;
 	long v_1525 = ((long)(((ulong)((long)((ulong)sec_5 + (ulong)9223372028741760000L))) % 86400UL)) / 3600L;
@@ -8425,14 +8426,14 @@ b1327:;
 	if (!(((uchar)48) <= v_1662)) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
 	bool v_1663 = v_1662 <= ((uchar)57);
 	if (!v_1663) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
-	long call5541result1;
-	long call5541result2;
-	long call5541result3;
-	uint call5541result4;
-	long call5541result5;
-	long call5541result6;
-	if (!k_tally_general_time_nextStdChunk_1(context, v_911, v_912, v_913, &call5541result1, &call5541result2, &call5541result3, &call5541result4, &call5541result5, &call5541result6)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
-	long v_1664 = call5541result3 & 65535L;
+	long call5543result1;
+	long call5543result2;
+	long call5543result3;
+	uint call5543result4;
+	long call5543result5;
+	long call5543result6;
+	if (!k_tally_general_time_nextStdChunk_1(context, v_911, v_912, v_913, &call5543result1, &call5543result2, &call5543result3, &call5543result4, &call5543result5, &call5543result6)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
+	long v_1664 = call5543result3 & 65535L;
 	if (v_1664 == 34L) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
 	if (v_1664 == 35L) { value_27 = value_21; value_28 = value_20; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_6; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
 	n_32 = 2L;
@@ -9343,6 +9344,7 @@ b1577:;
 b1579:;
 	if (value_29 == 0L) goto b1585;
 	if (!(0L <= value_29)) { context->fault_site = 21; goto done; }
+	if (!(value_29 <= 281474976710656L)) { context->fault_site = 21; goto done; }
 	v_765 = 0L;
 b1581:;
 	if (!(v_765 < value_29)) { v_766 = 0L; goto b1583; }
@@ -9376,6 +9378,7 @@ b1590:;
 b1592:;
 	if (value_5 == 0L) goto b1598;
 	if (!(0L <= value_5)) { context->fault_site = 21; goto done; }
+	if (!(value_5 <= 281474976710656L)) { context->fault_site = 21; goto done; }
 	v_769 = 0L;
 b1594:;
 	if (!(v_769 < value_5)) { v_770 = 0L; goto b1596; }

@@ -21,6 +21,8 @@ func allocationCase(name string, a, b uint64) uint64 {
 		return uint64(s[a%n]) + uint64(cap(s))
 	case "impossibleLength":
 		return uint64(len(make([]uint64, n)) + int(make([]int64, (b&3)<<61|n+1)[n]))
+	case "impossibleLengthUnused":
+		return uint64(len(make([]int64, (b&1)<<60|n)))
 	case "append":
 		var s []uint64
 		for i := range n {

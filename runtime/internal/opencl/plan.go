@@ -70,7 +70,7 @@ func input(l *device.Launch, in format.Input) int64 {
 		return int64(bits)
 	case format.Length:
 		if !span.Direct {
-			return int64(min(l.Args.MeanLength(span.Node), format.MaxLength))
+			return min(int64(l.Args.MeanLength(span.Node)), format.MaxLength)
 		}
 		return int64(span.Len - span.Spare)
 	case format.Capacity:

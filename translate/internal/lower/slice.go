@@ -42,7 +42,7 @@ func (l *Lowering) makeSlice(m *ssa.MakeSlice) val {
 	n := l.checkMake(l.value(m.Len)[0], room)
 	e := element(l.typeOf(m))
 	o := l.object(e, "make")
-	if l.placeOf(o).where != private && o.Elem > 0 {
+	if o.Elem > 0 { // even one that is never used, and so gets no memory
 		l.check(l.Binary(ir.Le, n, l.Int(maxAllocation/o.Elem)), "make", "makeslice: len out of range")
 		l.check(l.Binary(ir.Le, room, l.Int(maxAllocation/o.Elem)), "make", "makeslice: cap out of range")
 	}
