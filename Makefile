@@ -11,7 +11,7 @@ NO_DEVICE = ./translate/... ./mapping/... ./internal/format/... ./internal/regio
 CONCURRENT = ./runtime/... ./kernel/...
 
 # Tests that mostly wait for a compiler or a simulator. make test-long runs them, so that make test stays short.
-LONG = TestScripts/^(constraints|install|selftest)$$|TestCorpus/(oclgrind|interpreter)|TestRandomKernels|TestEverydayKernelsReachEverySchedule
+LONG = TestScripts/^(constraints|install|selftest)$$|TestCorpus/(oclgrind|interpreter|largest)|TestRandomKernels|TestEverydayKernelsReachEverySchedule
 LONG := $(LONG)|TestEveryTypeByKey|TestKernelsWithALowerLimit|TestSortOfAnyElements|TestTrips
 
 .PHONY: demo test test-long test-beam generate check lint dist
@@ -35,7 +35,7 @@ endif
 .PHONY: run-test run-test-long
 run-test:
 ifeq ($(call has,opencl),yes)
-	GOKERNEL_DEVICE=opencl go test -skip '$(LONG)' ./...
+	GOKERNEL_DEVICE=opencl go test -timeout 20m -skip '$(LONG)' ./...
 else
 	go test $(NO_DEVICE)
 endif
@@ -43,7 +43,7 @@ endif
 
 run-test-long:
 ifeq ($(call has,opencl),yes)
-	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./cmd/gokernel ./internal/cmd/fuzz ./internal/test/conformance
+	GOKERNEL_DEVICE=opencl go test -timeout 20m -run '$(LONG)' ./cmd/gokernel ./internal/cmd/fuzz ./internal/test/conformance
 	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./parallel ./internal/collective ./examples/trips
 	$(call masked,go test -count 1 ./examples/mandelbrot ./examples/blackscholes ./examples/nbody ./examples/histogram)
 ifeq ($(call has,gcc),yes)

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"flag"
+	"fmt"
 	"go/token"
 	"os"
 	"os/exec"
@@ -69,6 +70,23 @@ func run(t *testing.T, device string, command ...string) string {
 	return string(out)
 }
 
+// parts divides the corpus's tests, since a driver compiles on one core. The largest kernels take PoCL minutes.
+func parts(t *testing.T, binary string) map[string][]string {
+	t.Helper()
+	byName := map[string][]string{}
+	for i, test := range strings.Fields(run(t, "go", binary, "-test.list=^Test")) {
+		name := fmt.Sprint("opencl", i%4)
+		if test == "TestText" {
+			name = "largest"
+		}
+		byName[name] = append(byName[name], test)
+	}
+	if len(byName) != 5 {
+		t.Fatalf("the corpus lists only %v", byName)
+	}
+	return byName
+}
+
 func TestCorpus(t *testing.T) {
 	t.Parallel()
 	m, binary := module(t, "corpus"), program(t, "corpus.test")
@@ -78,10 +96,12 @@ func TestCorpus(t *testing.T) {
 	if *binaries != "" {
 		return
 	}
-	t.Run("opencl", func(t *testing.T) {
-		t.Parallel()
-		run(t, "opencl", binary)
-	})
+	for name, tests := range parts(t, binary) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			run(t, "opencl", binary, "-test.run=^("+strings.Join(tests, "|")+")$")
+		})
+	}
 	must(t, m.LinkInterpreter(t.Context(), "corpus_test"))
 	t.Run("interpreter", func(t *testing.T) {
 		t.Parallel()
