@@ -15,7 +15,7 @@ import (
 // Errors, in units in the last place of Go's result: the bound of docs/language.md, and a sanity limit for fastmath.
 const (
 	bound     = 8
-	fastBound = 1 << 12
+	fastBound = 1 << 13 // x86's estimate of an inverse root, which Intel's driver uses, may be off by 1.5 × 2¹²
 )
 
 var (

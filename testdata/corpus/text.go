@@ -64,10 +64,24 @@ func unreadCase(name string, a, b uint64) uint64 {
 	panic(noSuchCase)
 }
 
+// The texts that are read have three kernels, since PoCL's time grows faster than a kernel's length.
+//
 //gokernel:kernel
-func formattedTexts(it kernel.Item, name string, a, b, out []uint64) {
-	out[it.X()] = textCase(name, a[it.X()], b[it.X()])
+func verbTexts(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = verbCase(name, a[it.X()], b[it.X()])
 }
+
+//gokernel:kernel
+func operandTexts(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = operandCase(name, a[it.X()], b[it.X()])
+}
+
+//gokernel:kernel
+func printerTexts(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = printerCase(name, a[it.X()], b[it.X()])
+}
+
+const awkwardText = "a\"ü\n\xffz"
 
 type hidden struct{ Day weekday }
 
@@ -85,8 +99,8 @@ func (p selfPrinted) Format(s fmt.State, verb rune) {
 	fmt.Fprintf(s, "%c%d%t", verb, width+int(p), s.Flag('+'))
 }
 
-func textCase(name string, a, b uint64) uint64 {
-	s, f := "a\"ü\n\xffz"[:a%8], math.Float64frombits(b)
+func verbCase(name string, a, b uint64) uint64 {
+	s, f := awkwardText[:a%8], math.Float64frombits(b)
 	switch name {
 	case "integers":
 		return digest(fmt.Sprintf("%+06d,%-#8x", int16(b), a))
@@ -98,11 +112,24 @@ func textCase(name string, a, b uint64) uint64 {
 		return digest(fmt.Sprintf("%5.2s|%q|% X", s, s, []byte(s)))
 	case "stars":
 		return digest(fmt.Sprintf("%*.*d", int(a%9)-4, int(b%5)-1, b%100))
+	}
+	panic(noSuchCase)
+}
+
+func operandCase(name string, a, b uint64) uint64 {
+	switch name {
 	case "methods":
 		err := [...]error{nil, errShort, &badByte{int(b % 99)}, (*badByte)(nil)}[a%4]
 		return digest(fmt.Errorf("%4s %w %+3v", weekday(b), err, selfPrinted(a%7)).Error())
 	case "composite":
 		return digest(fmt.Sprintf("%+v %#v", &logEntry{hidden{weekday(a)}, 1, 2, [...]error{nil, errShort}[b&1], [2]int8{int8(a), 1}}, []bool{true, a < b}[:b%3]))
+	}
+	panic(noSuchCase)
+}
+
+func printerCase(name string, a, b uint64) uint64 {
+	s := awkwardText[:a%8]
+	switch name {
 	case "mistakes":
 		return digest(fmt.Sprintf("%T %d %s", weekday(a), a < b, nil, s) + fmt.Sprintf("%s %d", s))
 	case "methodWithEffect":

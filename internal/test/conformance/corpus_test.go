@@ -70,13 +70,13 @@ func run(t *testing.T, device string, command ...string) string {
 	return string(out)
 }
 
-// parts divides the corpus's tests, since a driver compiles on one core. The largest kernels take PoCL minutes.
+// parts divides the corpus's tests, since a driver compiles on one core. The largest kernel takes PoCL a minute.
 func parts(t *testing.T, binary string) map[string][]string {
 	t.Helper()
 	byName := map[string][]string{}
 	for i, test := range strings.Fields(run(t, "go", binary, "-test.list=^Test")) {
 		name := fmt.Sprint("opencl", i%4)
-		if test == "TestText" {
+		if test == "TestVerbText" {
 			name = "largest"
 		}
 		byName[name] = append(byName[name], test)
