@@ -77,7 +77,7 @@ test-masks:
 	@scripts/need opencl
 	$(call masked,$(MAKE) --no-print-directory demo)
 	$(call masked,go test -count 1 -timeout 1h ./examples/... ./parallel)
-	$(call masked,go test -count 1 -timeout 1h ./internal/test/conformance -run '^TestCorpus$$/opencl')
+	$(call masked,go test -count 1 -timeout 1h ./internal/test/conformance -run '^TestCorpus$$/(opencl|largest)')
 	$(if $(ALSO),$(call masked,$(ALSO)))
 
 # Software floats beside the hardware on 10⁸ operands: as Go, and then as C on the device.
