@@ -1,19 +1,27 @@
 package cl
 
-import "os"
+import (
+	"fmt"
+	"os"
+)
 
-// configurePoCL sets what no build option controls. It does so before any driver is loaded, since C's getenv takes no
-// lock.
-func configurePoCL() error {
-	// Version 7 computes some values again after a barrier, where older ones save them, and gets wrong results.
-	if err := os.Setenv("POCL_PREGION_VALUE_REMAT", "0"); err != nil {
-		return err
+// poclMethod is the variable that says how PoCL makes a function for a whole group from the code of one item. No build
+// option does. PoCL reads it at each build, and its cache goes by it.
+const poclMethod = "POCL_WORK_GROUP_METHOD"
+
+// configurePoCL has PoCL run every group as loops over its items. By default, it compiles a group of one or two as copies
+// of the kernel's code, and aborts the process on many kernels with barriers.
+//
+// It must run before any driver is loaded: C's getenv takes no lock, and a new variable moves the others.
+func configurePoCL() error { return os.Setenv(poclMethod, "loopvec") }
+
+// adaptToPoCL chooses continuations instead, for a platform of PoCL 7 or later. Its loops give some items a wrong value
+// after a barrier, in some builds of one source and not in others, and abort on some kernels.
+func adaptToPoCL(platformVersion string) error {
+	var standard string
+	var major int
+	if _, err := fmt.Sscanf(platformVersion, "OpenCL %s PoCL %d", &standard, &major); err == nil && major >= 7 {
+		return os.Setenv(poclMethod, "cbs") // this replaces one pointer, which a thread in getenv survives
 	}
-	// By default, PoCL compiles a group of one or two items as copies of the kernel's code, and aborts the process on
-	// many kernels with barriers. So it runs every group as a loop over its items, unless the user has chosen.
-	const threshold = "POCL_FULL_REPLICATION_THRESHOLD"
-	if _, set := os.LookupEnv(threshold); set {
-		return nil
-	}
-	return os.Setenv(threshold, "0")
+	return nil
 }

@@ -1,22 +1,24 @@
 package cl
 
 import (
+	"errors"
 	"os"
 	"testing"
 )
 
-func TestPoCLSettingYieldsToTheUser(t *testing.T) {
-	const name = "POCL_FULL_REPLICATION_THRESHOLD"
-	want := func(value string) {
-		t.Helper()
-		if err := configurePoCL(); err != nil || os.Getenv(name) != value {
-			t.Errorf("got %q and %v, want %q", os.Getenv(name), err, value)
+func TestPoCLsMethodFollowsItsVersion(t *testing.T) {
+	for version, want := range map[string]string{
+		"OpenCL 1.2 pocl 1.6, None+Asserts, LLVM 9.0.1": "loopvec",
+		"OpenCL 3.0 PoCL 3.1+debian  Linux, None":       "loopvec",
+		"OpenCL 3.0 PoCL 5.0+debian  Linux, None":       "loopvec",
+		"OpenCL 3.0 PoCL 7.1  Linux, Release":           "cbs",
+		"OpenCL 3.1 PoCL 10.0-pre main-0":               "cbs",
+		"OpenCL 3.0 CUDA 13.0.84":                       "loopvec",
+		"":                                              "loopvec",
+	} {
+		t.Setenv(poclMethod, "repl")
+		if err := errors.Join(configurePoCL(), adaptToPoCL(version)); err != nil || os.Getenv(poclMethod) != want {
+			t.Errorf("%q: got %q and %v, want %q", version, os.Getenv(poclMethod), err, want)
 		}
 	}
-	t.Setenv(name, "8")
-	want("8")
-	if err := os.Unsetenv(name); err != nil {
-		t.Fatal(err)
-	}
-	want("0")
 }

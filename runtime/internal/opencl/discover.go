@@ -137,10 +137,6 @@ func (d *Device) describe() (err error) {
 	if d.Platform.Name == rusticlName {
 		d.macros = append(d.macros, "-DGO_MESA")
 	}
-	if d.Platform.Name == poclName && d.driverMajor() >= 7 {
-		// Its cache goes by the options, and may hold wrong code from a program that did not set it up as package cl does.
-		d.macros = append(d.macros, "-DGO_SAVES_VALUES")
-	}
 
 	requirements := []struct {
 		met  bool
