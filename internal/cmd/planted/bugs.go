@@ -32,7 +32,7 @@ var bugs = []bug{
 	{
 		where: "promote", what: "overlooks accesses at computed offsets",
 		sound: "if !direct {", wrong: "if !direct && v.Op == ir.Store {",
-		named: "promoting", tests: "Memory",
+		named: "promoting", tests: "SHA256",
 	},
 	{
 		where: "alias", what: "loses the pointers in a copy",
