@@ -51,6 +51,24 @@ func TestScanCanBeSearched(t *testing.T) {
 	checkSearchable[float64](open(t, 0), 300_000)
 }
 
+func TestFloatScansIgnoreThePlan(t *testing.T) {
+	t.Run("float32", checkScanByPlans[float32])
+	t.Run("float64", checkScanByPlans[float64])
+}
+
+func checkScanByPlans[F float32 | float64](t *testing.T) {
+	const n = 40_003
+	r := open(t, 1)
+	src := generate(n, func(int) F { return F(r.random.NormFloat64()) })
+	alone, together := make([]F, n), make([]F, n)
+	parallel.Scan(r.q, alone, src)
+	r.wait()
+	r = open(t, 16)
+	parallel.Scan(r.q, together, src)
+	r.wait()
+	expect(r, "Scan", n, together, alone, identical)
+}
+
 func checkSearchable[F float32 | float64](r fixture, n int) {
 	weights := generate(n, func(i int) F {
 		if i/3000%3 == 1 || r.random.IntN(3) == 0 {

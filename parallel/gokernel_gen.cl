@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 4bed156a10ab3b0d
+//gokernel:generation 1b0d17a8d3837cc5
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -14270,7 +14270,2085 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint8 82b5854c name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sumsAlone_uint8 4a660a29 name=sumsAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=1 direct written
+//	node src size=1 direct read
+//	input span kind=scalar offset=48 size=8 signed
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input group.x kind=group
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site reduce_kernels.go line=105 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = div grid.x group.x
+//	step %2 = below [0,max] %1
+//	step %3 = sub len(dst) %2
+//	step %4 = sub %3 1
+//	step %5 = min %4 %2
+//	step %6 = mul %2 span
+//	step %7 = min %6 len(src)
+//	step %8 = ifnatural %7 %6
+//	step %9 = atmost [0,max] %6
+//	step %10 = ifnatural %9 %6
+//	step %11 = atmost [0,max] len(src)
+//	step %12 = meet %10 %11
+//	step %13 = meet %8 %12
+//	step %14 = sub len(src) %13
+//	step %15 = mul -1 %13
+//	step %16 = add %15 len(src)
+//	step %17 = meet %14 %16
+//	step %18 = below [0,max] span
+//	step %19 = ifnatural %18 span
+//	step %20 = meet %17 %19
+//	step %21 = union span %20
+//	step %22 = union %21 [0,9223372036854775775]
+//	step %23 = atmost %22 %21
+//	step %24 = atleast %23 32
+//	step %25 = add %24 -32
+//	step %26 = union %21 %25
+//	step %27 = fit %26 %23
+//	step %28 = meet %22 %27
+//	step %29 = atleast %28 32
+//	step %30 = add %29 -32
+//	step %31 = below %28 32
+//	variant fast entry=k_sumsAlone_uint8_fast dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %13 in [0,2147483647]
+//		require %6 in [0,2147483647]
+//		require len(src) in [0,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//	variant general entry=k_sumsAlone_uint8_general dims=xyz per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+
+//gokernel:code k_sumsAlone_uint8_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumsAlone.
+kernel void k_sumsAlone_uint8_fast(
+	long span_1,
+	int origin_x,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* src_3 = (global const uchar*)(src_3buffer + src_3offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	int v_1;
+	long src_1;
+	int src_2;
+	uchar total_1;
+	uchar total_2;
+	int rangeindex_1;
+	uchar total_3;
+	int rangeindex_2;
+	// reduce_kernels.go:12
+	int v_2 = (int)span_1;
+	int start_1 = v_2 * group_x;
+	// reduce_kernels.go:22
+	int v_3 = (int)len_src_1;
+	int v_4 = min((int)start_1, (int)v_3);
+	int v_5 = v_3 - v_4;
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	v_1 = v_2;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_4 * 1);
+	src_2 = v_1;
+	total_1 = (uchar)0;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32 <= src_2)) goto b5;
+	// reduce_kernels.go:98
+	uchar v_6 = src_3[src_1];
+	uchar v_7 = *(src_3 + src_1 + 8);
+	uchar v_8 = *(src_3 + src_1 + 16);
+	uchar v_9 = *(src_3 + src_1 + 24);
+	uchar v_10 = *(src_3 + src_1 + 1);
+	uchar v_11 = *(src_3 + src_1 + 9);
+	uchar v_12 = *(src_3 + src_1 + 17);
+	uchar v_13 = *(src_3 + src_1 + 25);
+	uchar v_14 = *(src_3 + src_1 + 2);
+	uchar v_15 = *(src_3 + src_1 + 10);
+	uchar v_16 = *(src_3 + src_1 + 18);
+	uchar v_17 = *(src_3 + src_1 + 26);
+	uchar v_18 = *(src_3 + src_1 + 3);
+	uchar v_19 = *(src_3 + src_1 + 11);
+	uchar v_20 = *(src_3 + src_1 + 19);
+	uchar v_21 = *(src_3 + src_1 + 27);
+	uchar v_22 = *(src_3 + src_1 + 4);
+	uchar v_23 = *(src_3 + src_1 + 12);
+	uchar v_24 = *(src_3 + src_1 + 20);
+	uchar v_25 = *(src_3 + src_1 + 28);
+	uchar v_26 = *(src_3 + src_1 + 5);
+	uchar v_27 = *(src_3 + src_1 + 13);
+	uchar v_28 = *(src_3 + src_1 + 21);
+	uchar v_29 = *(src_3 + src_1 + 29);
+	uchar v_30 = *(src_3 + src_1 + 6);
+	uchar v_31 = *(src_3 + src_1 + 14);
+	uchar v_32 = *(src_3 + src_1 + 22);
+	uchar v_33 = *(src_3 + src_1 + 30);
+	uchar v_34 = *(src_3 + src_1 + 7);
+	uchar v_35 = *(src_3 + src_1 + 15);
+	uchar v_36 = *(src_3 + src_1 + 23);
+	uchar v_37 = *(src_3 + src_1 + 31);
+	// reduce_kernels.go:100
+	uchar x_1 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_6 + (uint)v_7)) + (uint)((uchar)((uint)v_8 + (uint)v_9)))) + (uint)((uchar)((uint)((uchar)((uint)v_10 + (uint)v_11)) + (uint)((uchar)((uint)v_12 + (uint)v_13)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_14 + (uint)v_15)) + (uint)((uchar)((uint)v_16 + (uint)v_17)))) + (uint)((uchar)((uint)((uchar)((uint)v_18 + (uint)v_19)) + (uint)((uchar)((uint)v_20 + (uint)v_21)))))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_22 + (uint)v_23)) + (uint)((uchar)((uint)v_24 + (uint)v_25)))) + (uint)((uchar)((uint)((uchar)((uint)v_26 + (uint)v_27)) + (uint)((uchar)((uint)v_28 + (uint)v_29)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_30 + (uint)v_31)) + (uint)((uchar)((uint)v_32 + (uint)v_33)))) + (uint)((uchar)((uint)((uchar)((uint)v_34 + (uint)v_35)) + (uint)((uchar)((uint)v_36 + (uint)v_37)))))))));
+	// reduce_kernels.go:50
+	uchar v_38 = (uchar)((uint)total_1 + (uint)x_1);
+	// reduce_kernels.go:95
+	int v_39 = src_2 + (-32);
+	src_1 = (long)((ulong)src_1 + (ulong)32L * 1);
+	src_2 = v_39;
+	total_1 = v_38;
+	goto b3;
+b5:;
+	int v_40 = (int)((uint)(max((int)src_2, (int)(-2147483644))) + (uint)(-4));
+	total_2 = total_1;
+	rangeindex_1 = -1;
+b6:;
+	if (!(rangeindex_1 < v_40)) { total_3 = total_2; rangeindex_2 = rangeindex_1; goto b8; }
+	// reduce_kernels.go:102
+	uchar x_2 = *(src_3 + src_1 + rangeindex_1 + 1);
+	// reduce_kernels.go:50
+	uchar total_4 = (uchar)((uint)total_2 + (uint)x_2);
+	// reduce_kernels.go:102
+	uchar x_3 = *(src_3 + src_1 + rangeindex_1 + 2);
+	// reduce_kernels.go:50
+	uchar total_5 = (uchar)((uint)total_4 + (uint)x_3);
+	// reduce_kernels.go:102
+	uchar x_4 = *(src_3 + src_1 + rangeindex_1 + 3);
+	// reduce_kernels.go:50
+	uchar total_6 = (uchar)((uint)total_5 + (uint)x_4);
+	// reduce_kernels.go:95
+	int v_41 = rangeindex_1 + 4;
+	// reduce_kernels.go:102
+	uchar x_5 = *(src_3 + src_1 + rangeindex_1 + 4);
+	// reduce_kernels.go:50
+	uchar v_42 = (uchar)((uint)total_6 + (uint)x_5);
+	total_2 = v_42;
+	rangeindex_1 = v_41;
+	goto b6;
+b8:;
+	// reduce_kernels.go:95
+	int v_43 = rangeindex_2 + 1;
+	if (!(v_43 < src_2)) goto b10;
+	// reduce_kernels.go:102
+	uchar x_6 = *(src_3 + src_1 + rangeindex_2 + 1);
+	// reduce_kernels.go:50
+	uchar v_44 = (uchar)((uint)total_3 + (uint)x_6);
+	total_3 = v_44;
+	rangeindex_2 = v_43;
+	goto b8;
+b10:;
+	// reduce_kernels.go:105
+	dst_1[group_x] = total_3;
+}
+
+//gokernel:code k_sumsAlone_uint8_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumsAlone.
+kernel void k_sumsAlone_uint8_general(
+	long origin_x,
+	long span_1,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const uchar* src_3 = (global const uchar*)(src_3buffer + src_3offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	long v_1;
+	long src_1;
+	long src_2;
+	uchar total_1;
+	uchar total_2;
+	long rangeindex_1;
+	// reduce_kernels.go:12
+	long start_1 = (long)((ulong)group_x * (ulong)span_1);
+	// reduce_kernels.go:22
+	ulong v_2 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_3 = len_src_1 - ((long)v_2);
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_3))) { v_1 = v_3; goto b2; }
+	v_1 = span_1;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_2 * 1);
+	src_2 = v_1;
+	total_1 = (uchar)0;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32L <= src_2)) { total_2 = total_1; rangeindex_1 = -1L; goto b5; }
+	// reduce_kernels.go:98
+	uchar v_4 = src_3[src_1];
+	uchar v_5 = *(src_3 + src_1 + 8);
+	uchar v_6 = *(src_3 + src_1 + 16);
+	uchar v_7 = *(src_3 + src_1 + 24);
+	uchar v_8 = *(src_3 + src_1 + 1);
+	uchar v_9 = *(src_3 + src_1 + 9);
+	uchar v_10 = *(src_3 + src_1 + 17);
+	uchar v_11 = *(src_3 + src_1 + 25);
+	uchar v_12 = *(src_3 + src_1 + 2);
+	uchar v_13 = *(src_3 + src_1 + 10);
+	uchar v_14 = *(src_3 + src_1 + 18);
+	uchar v_15 = *(src_3 + src_1 + 26);
+	uchar v_16 = *(src_3 + src_1 + 3);
+	uchar v_17 = *(src_3 + src_1 + 11);
+	uchar v_18 = *(src_3 + src_1 + 19);
+	uchar v_19 = *(src_3 + src_1 + 27);
+	uchar v_20 = *(src_3 + src_1 + 4);
+	uchar v_21 = *(src_3 + src_1 + 12);
+	uchar v_22 = *(src_3 + src_1 + 20);
+	uchar v_23 = *(src_3 + src_1 + 28);
+	uchar v_24 = *(src_3 + src_1 + 5);
+	uchar v_25 = *(src_3 + src_1 + 13);
+	uchar v_26 = *(src_3 + src_1 + 21);
+	uchar v_27 = *(src_3 + src_1 + 29);
+	uchar v_28 = *(src_3 + src_1 + 6);
+	uchar v_29 = *(src_3 + src_1 + 14);
+	uchar v_30 = *(src_3 + src_1 + 22);
+	uchar v_31 = *(src_3 + src_1 + 30);
+	uchar v_32 = *(src_3 + src_1 + 7);
+	uchar v_33 = *(src_3 + src_1 + 15);
+	uchar v_34 = *(src_3 + src_1 + 23);
+	uchar v_35 = *(src_3 + src_1 + 31);
+	// reduce_kernels.go:100
+	uchar x_1 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_4 + (uint)v_5)) + (uint)((uchar)((uint)v_6 + (uint)v_7)))) + (uint)((uchar)((uint)((uchar)((uint)v_8 + (uint)v_9)) + (uint)((uchar)((uint)v_10 + (uint)v_11)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_12 + (uint)v_13)) + (uint)((uchar)((uint)v_14 + (uint)v_15)))) + (uint)((uchar)((uint)((uchar)((uint)v_16 + (uint)v_17)) + (uint)((uchar)((uint)v_18 + (uint)v_19)))))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_20 + (uint)v_21)) + (uint)((uchar)((uint)v_22 + (uint)v_23)))) + (uint)((uchar)((uint)((uchar)((uint)v_24 + (uint)v_25)) + (uint)((uchar)((uint)v_26 + (uint)v_27)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_28 + (uint)v_29)) + (uint)((uchar)((uint)v_30 + (uint)v_31)))) + (uint)((uchar)((uint)((uchar)((uint)v_32 + (uint)v_33)) + (uint)((uchar)((uint)v_34 + (uint)v_35)))))))));
+	// reduce_kernels.go:50
+	uchar v_36 = (uchar)((uint)total_1 + (uint)x_1);
+	// reduce_kernels.go:95
+	long v_37 = src_2 + (-32L);
+	src_1 = (long)((ulong)src_1 + (ulong)32L * 1);
+	src_2 = v_37;
+	total_1 = v_36;
+	goto b3;
+b5:;
+	long v_38 = rangeindex_1 + 1L;
+	if (!(v_38 < src_2)) goto b7;
+	// reduce_kernels.go:102
+	uchar x_2 = *(src_3 + src_1 + rangeindex_1 + 1);
+	// reduce_kernels.go:50
+	uchar v_39 = (uchar)((uint)total_2 + (uint)x_2);
+	total_2 = v_39;
+	rangeindex_1 = v_38;
+	goto b5;
+b7:;
+	// reduce_kernels.go:105
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) { fault_site = 1; fault_a = group_x; fault_b = len_dst_1; goto done; }
+	dst_1[group_x] = total_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_sumsAlone_uint16 f5d77f5e name=sumsAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=2 direct written
+//	node src size=2 direct read
+//	input span kind=scalar offset=48 size=8 signed
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input group.x kind=group
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site reduce_kernels.go line=105 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = div grid.x group.x
+//	step %2 = below [0,max] %1
+//	step %3 = sub len(dst) %2
+//	step %4 = sub %3 1
+//	step %5 = min %4 %2
+//	step %6 = mul %2 span
+//	step %7 = min %6 len(src)
+//	step %8 = ifnatural %7 %6
+//	step %9 = atmost [0,max] %6
+//	step %10 = ifnatural %9 %6
+//	step %11 = atmost [0,max] len(src)
+//	step %12 = meet %10 %11
+//	step %13 = meet %8 %12
+//	step %14 = sub len(src) %13
+//	step %15 = mul -1 %13
+//	step %16 = add %15 len(src)
+//	step %17 = meet %14 %16
+//	step %18 = below [0,max] span
+//	step %19 = ifnatural %18 span
+//	step %20 = meet %17 %19
+//	step %21 = union span %20
+//	step %22 = union %21 [0,9223372036854775775]
+//	step %23 = atmost %22 %21
+//	step %24 = atleast %23 32
+//	step %25 = add %24 -32
+//	step %26 = union %21 %25
+//	step %27 = fit %26 %23
+//	step %28 = meet %22 %27
+//	step %29 = atleast %28 32
+//	step %30 = add %29 -32
+//	step %31 = below %28 32
+//	variant fast entry=k_sumsAlone_uint16_fast dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %13 in [0,2147483647]
+//		require %6 in [0,2147483647]
+//		require len(src) in [0,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//	variant general entry=k_sumsAlone_uint16_general dims=xyz per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+
+//gokernel:code k_sumsAlone_uint16_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumsAlone.
+kernel void k_sumsAlone_uint16_fast(
+	long span_1,
+	int origin_x,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const ushort* src_3 = (global const ushort*)(src_3buffer + src_3offset);
+	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
+	int v_1;
+	long src_1;
+	int src_2;
+	ushort total_1;
+	ushort total_2;
+	int rangeindex_1;
+	ushort total_3;
+	int rangeindex_2;
+	// reduce_kernels.go:12
+	int v_2 = (int)span_1;
+	int start_1 = v_2 * group_x;
+	// reduce_kernels.go:22
+	int v_3 = (int)len_src_1;
+	int v_4 = min((int)start_1, (int)v_3);
+	int v_5 = v_3 - v_4;
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	v_1 = v_2;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_4 * 2);
+	src_2 = v_1;
+	total_1 = (ushort)0;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32 <= src_2)) goto b5;
+	// reduce_kernels.go:98
+	ushort v_6 = *((global const ushort*)((global const uchar*)src_3 + src_1));
+	ushort v_7 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 16));
+	ushort v_8 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 32));
+	ushort v_9 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 48));
+	ushort v_10 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 2));
+	ushort v_11 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 18));
+	ushort v_12 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 34));
+	ushort v_13 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 50));
+	ushort v_14 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 4));
+	ushort v_15 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 20));
+	ushort v_16 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 36));
+	ushort v_17 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 52));
+	ushort v_18 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 6));
+	ushort v_19 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 22));
+	ushort v_20 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 38));
+	ushort v_21 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 54));
+	ushort v_22 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 8));
+	ushort v_23 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 24));
+	ushort v_24 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 40));
+	ushort v_25 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 56));
+	ushort v_26 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 10));
+	ushort v_27 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 26));
+	ushort v_28 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 42));
+	ushort v_29 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 58));
+	ushort v_30 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 12));
+	ushort v_31 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 28));
+	ushort v_32 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 44));
+	ushort v_33 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 60));
+	ushort v_34 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 14));
+	ushort v_35 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 30));
+	ushort v_36 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 46));
+	ushort v_37 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 62));
+	// reduce_kernels.go:100
+	ushort x_1 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_6 + (uint)v_7)) + (uint)((ushort)((uint)v_8 + (uint)v_9)))) + (uint)((ushort)((uint)((ushort)((uint)v_10 + (uint)v_11)) + (uint)((ushort)((uint)v_12 + (uint)v_13)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_14 + (uint)v_15)) + (uint)((ushort)((uint)v_16 + (uint)v_17)))) + (uint)((ushort)((uint)((ushort)((uint)v_18 + (uint)v_19)) + (uint)((ushort)((uint)v_20 + (uint)v_21)))))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_22 + (uint)v_23)) + (uint)((ushort)((uint)v_24 + (uint)v_25)))) + (uint)((ushort)((uint)((ushort)((uint)v_26 + (uint)v_27)) + (uint)((ushort)((uint)v_28 + (uint)v_29)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_30 + (uint)v_31)) + (uint)((ushort)((uint)v_32 + (uint)v_33)))) + (uint)((ushort)((uint)((ushort)((uint)v_34 + (uint)v_35)) + (uint)((ushort)((uint)v_36 + (uint)v_37)))))))));
+	// reduce_kernels.go:50
+	ushort v_38 = (ushort)((uint)total_1 + (uint)x_1);
+	// reduce_kernels.go:95
+	int v_39 = src_2 + (-32);
+	src_1 = (long)((ulong)src_1 + (ulong)64L * 1);
+	src_2 = v_39;
+	total_1 = v_38;
+	goto b3;
+b5:;
+	int v_40 = (int)((uint)(max((int)src_2, (int)(-2147483644))) + (uint)(-4));
+	total_2 = total_1;
+	rangeindex_1 = -1;
+b6:;
+	if (!(rangeindex_1 < v_40)) { total_3 = total_2; rangeindex_2 = rangeindex_1; goto b8; }
+	// reduce_kernels.go:102
+	ushort x_2 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 2));
+	// reduce_kernels.go:50
+	ushort total_4 = (ushort)((uint)total_2 + (uint)x_2);
+	// reduce_kernels.go:102
+	ushort x_3 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 4));
+	// reduce_kernels.go:50
+	ushort total_5 = (ushort)((uint)total_4 + (uint)x_3);
+	// reduce_kernels.go:102
+	ushort x_4 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 6));
+	// reduce_kernels.go:50
+	ushort total_6 = (ushort)((uint)total_5 + (uint)x_4);
+	// reduce_kernels.go:95
+	int v_41 = rangeindex_1 + 4;
+	// reduce_kernels.go:102
+	ushort x_5 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 8));
+	// reduce_kernels.go:50
+	ushort v_42 = (ushort)((uint)total_6 + (uint)x_5);
+	total_2 = v_42;
+	rangeindex_1 = v_41;
+	goto b6;
+b8:;
+	// reduce_kernels.go:95
+	int v_43 = rangeindex_2 + 1;
+	if (!(v_43 < src_2)) goto b10;
+	// reduce_kernels.go:102
+	ushort x_6 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_2 * 2 + 2));
+	// reduce_kernels.go:50
+	ushort v_44 = (ushort)((uint)total_3 + (uint)x_6);
+	total_3 = v_44;
+	rangeindex_2 = v_43;
+	goto b8;
+b10:;
+	// reduce_kernels.go:105
+	dst_1[group_x] = total_3;
+}
+
+//gokernel:code k_sumsAlone_uint16_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumsAlone.
+kernel void k_sumsAlone_uint16_general(
+	long origin_x,
+	long span_1,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const ushort* src_3 = (global const ushort*)(src_3buffer + src_3offset);
+	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	long v_1;
+	long src_1;
+	long src_2;
+	ushort total_1;
+	ushort total_2;
+	long rangeindex_1;
+	// reduce_kernels.go:12
+	long start_1 = (long)((ulong)group_x * (ulong)span_1);
+	// reduce_kernels.go:22
+	ulong v_2 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_3 = len_src_1 - ((long)v_2);
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_3))) { v_1 = v_3; goto b2; }
+	v_1 = span_1;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_2 * 2);
+	src_2 = v_1;
+	total_1 = (ushort)0;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32L <= src_2)) { total_2 = total_1; rangeindex_1 = -1L; goto b5; }
+	// reduce_kernels.go:98
+	ushort v_4 = *((global const ushort*)((global const uchar*)src_3 + src_1));
+	ushort v_5 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 16));
+	ushort v_6 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 32));
+	ushort v_7 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 48));
+	ushort v_8 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 2));
+	ushort v_9 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 18));
+	ushort v_10 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 34));
+	ushort v_11 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 50));
+	ushort v_12 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 4));
+	ushort v_13 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 20));
+	ushort v_14 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 36));
+	ushort v_15 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 52));
+	ushort v_16 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 6));
+	ushort v_17 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 22));
+	ushort v_18 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 38));
+	ushort v_19 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 54));
+	ushort v_20 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 8));
+	ushort v_21 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 24));
+	ushort v_22 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 40));
+	ushort v_23 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 56));
+	ushort v_24 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 10));
+	ushort v_25 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 26));
+	ushort v_26 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 42));
+	ushort v_27 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 58));
+	ushort v_28 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 12));
+	ushort v_29 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 28));
+	ushort v_30 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 44));
+	ushort v_31 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 60));
+	ushort v_32 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 14));
+	ushort v_33 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 30));
+	ushort v_34 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 46));
+	ushort v_35 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 62));
+	// reduce_kernels.go:100
+	ushort x_1 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_4 + (uint)v_5)) + (uint)((ushort)((uint)v_6 + (uint)v_7)))) + (uint)((ushort)((uint)((ushort)((uint)v_8 + (uint)v_9)) + (uint)((ushort)((uint)v_10 + (uint)v_11)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_12 + (uint)v_13)) + (uint)((ushort)((uint)v_14 + (uint)v_15)))) + (uint)((ushort)((uint)((ushort)((uint)v_16 + (uint)v_17)) + (uint)((ushort)((uint)v_18 + (uint)v_19)))))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_20 + (uint)v_21)) + (uint)((ushort)((uint)v_22 + (uint)v_23)))) + (uint)((ushort)((uint)((ushort)((uint)v_24 + (uint)v_25)) + (uint)((ushort)((uint)v_26 + (uint)v_27)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_28 + (uint)v_29)) + (uint)((ushort)((uint)v_30 + (uint)v_31)))) + (uint)((ushort)((uint)((ushort)((uint)v_32 + (uint)v_33)) + (uint)((ushort)((uint)v_34 + (uint)v_35)))))))));
+	// reduce_kernels.go:50
+	ushort v_36 = (ushort)((uint)total_1 + (uint)x_1);
+	// reduce_kernels.go:95
+	long v_37 = src_2 + (-32L);
+	src_1 = (long)((ulong)src_1 + (ulong)64L * 1);
+	src_2 = v_37;
+	total_1 = v_36;
+	goto b3;
+b5:;
+	long v_38 = rangeindex_1 + 1L;
+	if (!(v_38 < src_2)) goto b7;
+	// reduce_kernels.go:102
+	ushort x_2 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 2));
+	// reduce_kernels.go:50
+	ushort v_39 = (ushort)((uint)total_2 + (uint)x_2);
+	total_2 = v_39;
+	rangeindex_1 = v_38;
+	goto b5;
+b7:;
+	// reduce_kernels.go:105
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) { fault_site = 1; fault_a = group_x; fault_b = len_dst_1; goto done; }
+	dst_1[group_x] = total_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_sumsAlone_uint32 04a2e36c name=sumsAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=4 direct written
+//	node src size=4 direct read
+//	input span kind=scalar offset=48 size=8 signed
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input group.x kind=group
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site reduce_kernels.go line=105 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = div grid.x group.x
+//	step %2 = below [0,max] %1
+//	step %3 = sub len(dst) %2
+//	step %4 = sub %3 1
+//	step %5 = min %4 %2
+//	step %6 = mul %2 span
+//	step %7 = min %6 len(src)
+//	step %8 = ifnatural %7 %6
+//	step %9 = atmost [0,max] %6
+//	step %10 = ifnatural %9 %6
+//	step %11 = atmost [0,max] len(src)
+//	step %12 = meet %10 %11
+//	step %13 = meet %8 %12
+//	step %14 = sub len(src) %13
+//	step %15 = mul -1 %13
+//	step %16 = add %15 len(src)
+//	step %17 = meet %14 %16
+//	step %18 = below [0,max] span
+//	step %19 = ifnatural %18 span
+//	step %20 = meet %17 %19
+//	step %21 = union span %20
+//	step %22 = union %21 [0,9223372036854775775]
+//	step %23 = atmost %22 %21
+//	step %24 = atleast %23 32
+//	step %25 = add %24 -32
+//	step %26 = union %21 %25
+//	step %27 = fit %26 %23
+//	step %28 = meet %22 %27
+//	step %29 = atleast %28 32
+//	step %30 = add %29 -32
+//	step %31 = below %28 32
+//	variant fast entry=k_sumsAlone_uint32_fast dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %13 in [0,2147483647]
+//		require %6 in [0,2147483647]
+//		require len(src) in [0,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//	variant general entry=k_sumsAlone_uint32_general dims=xyz per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+
+//gokernel:code k_sumsAlone_uint32_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumsAlone.
+kernel void k_sumsAlone_uint32_fast(
+	long span_1,
+	int origin_x,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uint* src_3 = (global const uint*)(src_3buffer + src_3offset);
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
+	int v_1;
+	long src_1;
+	int src_2;
+	uint total_1;
+	uint total_2;
+	int rangeindex_1;
+	uint total_3;
+	int rangeindex_2;
+	// reduce_kernels.go:12
+	int v_2 = (int)span_1;
+	int start_1 = v_2 * group_x;
+	// reduce_kernels.go:22
+	int v_3 = (int)len_src_1;
+	int v_4 = min((int)start_1, (int)v_3);
+	int v_5 = v_3 - v_4;
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	v_1 = v_2;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_4 * 4);
+	src_2 = v_1;
+	total_1 = 0U;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32 <= src_2)) goto b5;
+	// reduce_kernels.go:98
+	uint v_6 = *((global const uint*)((global const uchar*)src_3 + src_1));
+	uint v_7 = *((global const uint*)((global const uchar*)src_3 + src_1 + 32));
+	uint v_8 = *((global const uint*)((global const uchar*)src_3 + src_1 + 64));
+	uint v_9 = *((global const uint*)((global const uchar*)src_3 + src_1 + 96));
+	uint v_10 = *((global const uint*)((global const uchar*)src_3 + src_1 + 4));
+	uint v_11 = *((global const uint*)((global const uchar*)src_3 + src_1 + 36));
+	uint v_12 = *((global const uint*)((global const uchar*)src_3 + src_1 + 68));
+	uint v_13 = *((global const uint*)((global const uchar*)src_3 + src_1 + 100));
+	uint v_14 = *((global const uint*)((global const uchar*)src_3 + src_1 + 8));
+	uint v_15 = *((global const uint*)((global const uchar*)src_3 + src_1 + 40));
+	uint v_16 = *((global const uint*)((global const uchar*)src_3 + src_1 + 72));
+	uint v_17 = *((global const uint*)((global const uchar*)src_3 + src_1 + 104));
+	uint v_18 = *((global const uint*)((global const uchar*)src_3 + src_1 + 12));
+	uint v_19 = *((global const uint*)((global const uchar*)src_3 + src_1 + 44));
+	uint v_20 = *((global const uint*)((global const uchar*)src_3 + src_1 + 76));
+	uint v_21 = *((global const uint*)((global const uchar*)src_3 + src_1 + 108));
+	uint v_22 = *((global const uint*)((global const uchar*)src_3 + src_1 + 16));
+	uint v_23 = *((global const uint*)((global const uchar*)src_3 + src_1 + 48));
+	uint v_24 = *((global const uint*)((global const uchar*)src_3 + src_1 + 80));
+	uint v_25 = *((global const uint*)((global const uchar*)src_3 + src_1 + 112));
+	uint v_26 = *((global const uint*)((global const uchar*)src_3 + src_1 + 20));
+	uint v_27 = *((global const uint*)((global const uchar*)src_3 + src_1 + 52));
+	uint v_28 = *((global const uint*)((global const uchar*)src_3 + src_1 + 84));
+	uint v_29 = *((global const uint*)((global const uchar*)src_3 + src_1 + 116));
+	uint v_30 = *((global const uint*)((global const uchar*)src_3 + src_1 + 24));
+	uint v_31 = *((global const uint*)((global const uchar*)src_3 + src_1 + 56));
+	uint v_32 = *((global const uint*)((global const uchar*)src_3 + src_1 + 88));
+	uint v_33 = *((global const uint*)((global const uchar*)src_3 + src_1 + 120));
+	uint v_34 = *((global const uint*)((global const uchar*)src_3 + src_1 + 28));
+	uint v_35 = *((global const uint*)((global const uchar*)src_3 + src_1 + 60));
+	uint v_36 = *((global const uint*)((global const uchar*)src_3 + src_1 + 92));
+	uint v_37 = *((global const uint*)((global const uchar*)src_3 + src_1 + 124));
+	// reduce_kernels.go:100
+	uint x_1 = ((((v_6 + v_7) + (v_8 + v_9)) + ((v_10 + v_11) + (v_12 + v_13))) + (((v_14 + v_15) + (v_16 + v_17)) + ((v_18 + v_19) + (v_20 + v_21)))) + ((((v_22 + v_23) + (v_24 + v_25)) + ((v_26 + v_27) + (v_28 + v_29))) + (((v_30 + v_31) + (v_32 + v_33)) + ((v_34 + v_35) + (v_36 + v_37))));
+	// reduce_kernels.go:50
+	uint v_38 = total_1 + x_1;
+	// reduce_kernels.go:95
+	int v_39 = src_2 + (-32);
+	src_1 = (long)((ulong)src_1 + (ulong)128L * 1);
+	src_2 = v_39;
+	total_1 = v_38;
+	goto b3;
+b5:;
+	int v_40 = (int)((uint)(max((int)src_2, (int)(-2147483644))) + (uint)(-4));
+	total_2 = total_1;
+	rangeindex_1 = -1;
+b6:;
+	if (!(rangeindex_1 < v_40)) { total_3 = total_2; rangeindex_2 = rangeindex_1; goto b8; }
+	// reduce_kernels.go:102
+	uint x_2 = *((global const uint*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 4));
+	// reduce_kernels.go:50
+	uint total_4 = total_2 + x_2;
+	// reduce_kernels.go:102
+	uint x_3 = *((global const uint*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 8));
+	// reduce_kernels.go:50
+	uint total_5 = total_4 + x_3;
+	// reduce_kernels.go:102
+	uint x_4 = *((global const uint*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 12));
+	// reduce_kernels.go:50
+	uint total_6 = total_5 + x_4;
+	// reduce_kernels.go:95
+	int v_41 = rangeindex_1 + 4;
+	// reduce_kernels.go:102
+	uint x_5 = *((global const uint*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 16));
+	// reduce_kernels.go:50
+	uint v_42 = total_6 + x_5;
+	total_2 = v_42;
+	rangeindex_1 = v_41;
+	goto b6;
+b8:;
+	// reduce_kernels.go:95
+	int v_43 = rangeindex_2 + 1;
+	if (!(v_43 < src_2)) goto b10;
+	// reduce_kernels.go:102
+	uint x_6 = *((global const uint*)((global const uchar*)src_3 + src_1 + (long)rangeindex_2 * 4 + 4));
+	// reduce_kernels.go:50
+	uint v_44 = total_3 + x_6;
+	total_3 = v_44;
+	rangeindex_2 = v_43;
+	goto b8;
+b10:;
+	// reduce_kernels.go:105
+	dst_1[group_x] = total_3;
+}
+
+//gokernel:code k_sumsAlone_uint32_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumsAlone.
+kernel void k_sumsAlone_uint32_general(
+	long origin_x,
+	long span_1,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const uint* src_3 = (global const uint*)(src_3buffer + src_3offset);
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	long v_1;
+	long src_1;
+	long src_2;
+	uint total_1;
+	uint total_2;
+	long rangeindex_1;
+	// reduce_kernels.go:12
+	long start_1 = (long)((ulong)group_x * (ulong)span_1);
+	// reduce_kernels.go:22
+	ulong v_2 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_3 = len_src_1 - ((long)v_2);
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_3))) { v_1 = v_3; goto b2; }
+	v_1 = span_1;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_2 * 4);
+	src_2 = v_1;
+	total_1 = 0U;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32L <= src_2)) { total_2 = total_1; rangeindex_1 = -1L; goto b5; }
+	// reduce_kernels.go:98
+	uint v_4 = *((global const uint*)((global const uchar*)src_3 + src_1));
+	uint v_5 = *((global const uint*)((global const uchar*)src_3 + src_1 + 32));
+	uint v_6 = *((global const uint*)((global const uchar*)src_3 + src_1 + 64));
+	uint v_7 = *((global const uint*)((global const uchar*)src_3 + src_1 + 96));
+	uint v_8 = *((global const uint*)((global const uchar*)src_3 + src_1 + 4));
+	uint v_9 = *((global const uint*)((global const uchar*)src_3 + src_1 + 36));
+	uint v_10 = *((global const uint*)((global const uchar*)src_3 + src_1 + 68));
+	uint v_11 = *((global const uint*)((global const uchar*)src_3 + src_1 + 100));
+	uint v_12 = *((global const uint*)((global const uchar*)src_3 + src_1 + 8));
+	uint v_13 = *((global const uint*)((global const uchar*)src_3 + src_1 + 40));
+	uint v_14 = *((global const uint*)((global const uchar*)src_3 + src_1 + 72));
+	uint v_15 = *((global const uint*)((global const uchar*)src_3 + src_1 + 104));
+	uint v_16 = *((global const uint*)((global const uchar*)src_3 + src_1 + 12));
+	uint v_17 = *((global const uint*)((global const uchar*)src_3 + src_1 + 44));
+	uint v_18 = *((global const uint*)((global const uchar*)src_3 + src_1 + 76));
+	uint v_19 = *((global const uint*)((global const uchar*)src_3 + src_1 + 108));
+	uint v_20 = *((global const uint*)((global const uchar*)src_3 + src_1 + 16));
+	uint v_21 = *((global const uint*)((global const uchar*)src_3 + src_1 + 48));
+	uint v_22 = *((global const uint*)((global const uchar*)src_3 + src_1 + 80));
+	uint v_23 = *((global const uint*)((global const uchar*)src_3 + src_1 + 112));
+	uint v_24 = *((global const uint*)((global const uchar*)src_3 + src_1 + 20));
+	uint v_25 = *((global const uint*)((global const uchar*)src_3 + src_1 + 52));
+	uint v_26 = *((global const uint*)((global const uchar*)src_3 + src_1 + 84));
+	uint v_27 = *((global const uint*)((global const uchar*)src_3 + src_1 + 116));
+	uint v_28 = *((global const uint*)((global const uchar*)src_3 + src_1 + 24));
+	uint v_29 = *((global const uint*)((global const uchar*)src_3 + src_1 + 56));
+	uint v_30 = *((global const uint*)((global const uchar*)src_3 + src_1 + 88));
+	uint v_31 = *((global const uint*)((global const uchar*)src_3 + src_1 + 120));
+	uint v_32 = *((global const uint*)((global const uchar*)src_3 + src_1 + 28));
+	uint v_33 = *((global const uint*)((global const uchar*)src_3 + src_1 + 60));
+	uint v_34 = *((global const uint*)((global const uchar*)src_3 + src_1 + 92));
+	uint v_35 = *((global const uint*)((global const uchar*)src_3 + src_1 + 124));
+	// reduce_kernels.go:100
+	uint x_1 = ((((v_4 + v_5) + (v_6 + v_7)) + ((v_8 + v_9) + (v_10 + v_11))) + (((v_12 + v_13) + (v_14 + v_15)) + ((v_16 + v_17) + (v_18 + v_19)))) + ((((v_20 + v_21) + (v_22 + v_23)) + ((v_24 + v_25) + (v_26 + v_27))) + (((v_28 + v_29) + (v_30 + v_31)) + ((v_32 + v_33) + (v_34 + v_35))));
+	// reduce_kernels.go:50
+	uint v_36 = total_1 + x_1;
+	// reduce_kernels.go:95
+	long v_37 = src_2 + (-32L);
+	src_1 = (long)((ulong)src_1 + (ulong)128L * 1);
+	src_2 = v_37;
+	total_1 = v_36;
+	goto b3;
+b5:;
+	long v_38 = rangeindex_1 + 1L;
+	if (!(v_38 < src_2)) goto b7;
+	// reduce_kernels.go:102
+	uint x_2 = *((global const uint*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 4));
+	// reduce_kernels.go:50
+	uint v_39 = total_2 + x_2;
+	total_2 = v_39;
+	rangeindex_1 = v_38;
+	goto b5;
+b7:;
+	// reduce_kernels.go:105
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) { fault_site = 1; fault_a = group_x; fault_b = len_dst_1; goto done; }
+	dst_1[group_x] = total_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_sumsAlone_uint64 7342b962 name=sumsAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=8 direct written
+//	node src size=8 direct read
+//	input span kind=scalar offset=48 size=8 signed
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input group.x kind=group
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site reduce_kernels.go line=105 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = div grid.x group.x
+//	step %2 = below [0,max] %1
+//	step %3 = sub len(dst) %2
+//	step %4 = sub %3 1
+//	step %5 = min %4 %2
+//	step %6 = mul %2 span
+//	step %7 = min %6 len(src)
+//	step %8 = ifnatural %7 %6
+//	step %9 = atmost [0,max] %6
+//	step %10 = ifnatural %9 %6
+//	step %11 = atmost [0,max] len(src)
+//	step %12 = meet %10 %11
+//	step %13 = meet %8 %12
+//	step %14 = sub len(src) %13
+//	step %15 = mul -1 %13
+//	step %16 = add %15 len(src)
+//	step %17 = meet %14 %16
+//	step %18 = below [0,max] span
+//	step %19 = ifnatural %18 span
+//	step %20 = meet %17 %19
+//	step %21 = union span %20
+//	step %22 = union %21 [0,9223372036854775775]
+//	step %23 = atmost %22 %21
+//	step %24 = atleast %23 32
+//	step %25 = add %24 -32
+//	step %26 = union %21 %25
+//	step %27 = fit %26 %23
+//	step %28 = meet %22 %27
+//	step %29 = atleast %28 32
+//	step %30 = add %29 -32
+//	step %31 = below %28 32
+//	variant fast entry=k_sumsAlone_uint64_fast dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %13 in [0,2147483647]
+//		require %6 in [0,2147483647]
+//		require len(src) in [0,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//	variant general entry=k_sumsAlone_uint64_general dims=xyz per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+
+//gokernel:code k_sumsAlone_uint64_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumsAlone.
+kernel void k_sumsAlone_uint64_fast(
+	long span_1,
+	int origin_x,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const ulong* src_3 = (global const ulong*)(src_3buffer + src_3offset);
+	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
+	int v_1;
+	long src_1;
+	int src_2;
+	ulong total_1;
+	ulong total_2;
+	int rangeindex_1;
+	ulong total_3;
+	int rangeindex_2;
+	// reduce_kernels.go:12
+	int v_2 = (int)span_1;
+	int start_1 = v_2 * group_x;
+	// reduce_kernels.go:22
+	int v_3 = (int)len_src_1;
+	int v_4 = min((int)start_1, (int)v_3);
+	int v_5 = v_3 - v_4;
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	v_1 = v_2;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_4 * 8);
+	src_2 = v_1;
+	total_1 = 0UL;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32 <= src_2)) goto b5;
+	// reduce_kernels.go:98
+	ulong v_6 = *((global const ulong*)((global const uchar*)src_3 + src_1));
+	ulong v_7 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 64));
+	ulong v_8 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 128));
+	ulong v_9 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 192));
+	ulong v_10 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 8));
+	ulong v_11 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 72));
+	ulong v_12 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 136));
+	ulong v_13 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 200));
+	ulong v_14 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 16));
+	ulong v_15 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 80));
+	ulong v_16 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 144));
+	ulong v_17 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 208));
+	ulong v_18 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 24));
+	ulong v_19 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 88));
+	ulong v_20 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 152));
+	ulong v_21 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 216));
+	ulong v_22 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 32));
+	ulong v_23 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 96));
+	ulong v_24 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 160));
+	ulong v_25 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 224));
+	ulong v_26 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 40));
+	ulong v_27 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 104));
+	ulong v_28 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 168));
+	ulong v_29 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 232));
+	ulong v_30 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 48));
+	ulong v_31 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 112));
+	ulong v_32 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 176));
+	ulong v_33 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 240));
+	ulong v_34 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 56));
+	ulong v_35 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 120));
+	ulong v_36 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 184));
+	ulong v_37 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 248));
+	// reduce_kernels.go:100
+	ulong x_1 = ((((v_6 + v_7) + (v_8 + v_9)) + ((v_10 + v_11) + (v_12 + v_13))) + (((v_14 + v_15) + (v_16 + v_17)) + ((v_18 + v_19) + (v_20 + v_21)))) + ((((v_22 + v_23) + (v_24 + v_25)) + ((v_26 + v_27) + (v_28 + v_29))) + (((v_30 + v_31) + (v_32 + v_33)) + ((v_34 + v_35) + (v_36 + v_37))));
+	// reduce_kernels.go:50
+	ulong v_38 = total_1 + x_1;
+	// reduce_kernels.go:95
+	int v_39 = src_2 + (-32);
+	src_1 = (long)((ulong)src_1 + (ulong)256L * 1);
+	src_2 = v_39;
+	total_1 = v_38;
+	goto b3;
+b5:;
+	int v_40 = (int)((uint)(max((int)src_2, (int)(-2147483644))) + (uint)(-4));
+	total_2 = total_1;
+	rangeindex_1 = -1;
+b6:;
+	if (!(rangeindex_1 < v_40)) { total_3 = total_2; rangeindex_2 = rangeindex_1; goto b8; }
+	// reduce_kernels.go:102
+	ulong x_2 = *((global const ulong*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 8));
+	// reduce_kernels.go:50
+	ulong total_4 = total_2 + x_2;
+	// reduce_kernels.go:102
+	ulong x_3 = *((global const ulong*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 16));
+	// reduce_kernels.go:50
+	ulong total_5 = total_4 + x_3;
+	// reduce_kernels.go:102
+	ulong x_4 = *((global const ulong*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 24));
+	// reduce_kernels.go:50
+	ulong total_6 = total_5 + x_4;
+	// reduce_kernels.go:95
+	int v_41 = rangeindex_1 + 4;
+	// reduce_kernels.go:102
+	ulong x_5 = *((global const ulong*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 32));
+	// reduce_kernels.go:50
+	ulong v_42 = total_6 + x_5;
+	total_2 = v_42;
+	rangeindex_1 = v_41;
+	goto b6;
+b8:;
+	// reduce_kernels.go:95
+	int v_43 = rangeindex_2 + 1;
+	if (!(v_43 < src_2)) goto b10;
+	// reduce_kernels.go:102
+	ulong x_6 = *((global const ulong*)((global const uchar*)src_3 + src_1 + (long)rangeindex_2 * 8 + 8));
+	// reduce_kernels.go:50
+	ulong v_44 = total_3 + x_6;
+	total_3 = v_44;
+	rangeindex_2 = v_43;
+	goto b8;
+b10:;
+	// reduce_kernels.go:105
+	dst_1[group_x] = total_3;
+}
+
+//gokernel:code k_sumsAlone_uint64_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumsAlone.
+kernel void k_sumsAlone_uint64_general(
+	long origin_x,
+	long span_1,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const ulong* src_3 = (global const ulong*)(src_3buffer + src_3offset);
+	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	long v_1;
+	long src_1;
+	long src_2;
+	ulong total_1;
+	ulong total_2;
+	long rangeindex_1;
+	// reduce_kernels.go:12
+	long start_1 = (long)((ulong)group_x * (ulong)span_1);
+	// reduce_kernels.go:22
+	ulong v_2 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_3 = len_src_1 - ((long)v_2);
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_3))) { v_1 = v_3; goto b2; }
+	v_1 = span_1;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_2 * 8);
+	src_2 = v_1;
+	total_1 = 0UL;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32L <= src_2)) { total_2 = total_1; rangeindex_1 = -1L; goto b5; }
+	// reduce_kernels.go:98
+	ulong v_4 = *((global const ulong*)((global const uchar*)src_3 + src_1));
+	ulong v_5 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 64));
+	ulong v_6 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 128));
+	ulong v_7 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 192));
+	ulong v_8 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 8));
+	ulong v_9 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 72));
+	ulong v_10 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 136));
+	ulong v_11 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 200));
+	ulong v_12 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 16));
+	ulong v_13 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 80));
+	ulong v_14 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 144));
+	ulong v_15 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 208));
+	ulong v_16 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 24));
+	ulong v_17 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 88));
+	ulong v_18 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 152));
+	ulong v_19 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 216));
+	ulong v_20 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 32));
+	ulong v_21 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 96));
+	ulong v_22 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 160));
+	ulong v_23 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 224));
+	ulong v_24 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 40));
+	ulong v_25 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 104));
+	ulong v_26 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 168));
+	ulong v_27 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 232));
+	ulong v_28 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 48));
+	ulong v_29 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 112));
+	ulong v_30 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 176));
+	ulong v_31 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 240));
+	ulong v_32 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 56));
+	ulong v_33 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 120));
+	ulong v_34 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 184));
+	ulong v_35 = *((global const ulong*)((global const uchar*)src_3 + src_1 + 248));
+	// reduce_kernels.go:100
+	ulong x_1 = ((((v_4 + v_5) + (v_6 + v_7)) + ((v_8 + v_9) + (v_10 + v_11))) + (((v_12 + v_13) + (v_14 + v_15)) + ((v_16 + v_17) + (v_18 + v_19)))) + ((((v_20 + v_21) + (v_22 + v_23)) + ((v_24 + v_25) + (v_26 + v_27))) + (((v_28 + v_29) + (v_30 + v_31)) + ((v_32 + v_33) + (v_34 + v_35))));
+	// reduce_kernels.go:50
+	ulong v_36 = total_1 + x_1;
+	// reduce_kernels.go:95
+	long v_37 = src_2 + (-32L);
+	src_1 = (long)((ulong)src_1 + (ulong)256L * 1);
+	src_2 = v_37;
+	total_1 = v_36;
+	goto b3;
+b5:;
+	long v_38 = rangeindex_1 + 1L;
+	if (!(v_38 < src_2)) goto b7;
+	// reduce_kernels.go:102
+	ulong x_2 = *((global const ulong*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 8));
+	// reduce_kernels.go:50
+	ulong v_39 = total_2 + x_2;
+	total_2 = v_39;
+	rangeindex_1 = v_38;
+	goto b5;
+b7:;
+	// reduce_kernels.go:105
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) { fault_site = 1; fault_a = group_x; fault_b = len_dst_1; goto done; }
+	dst_1[group_x] = total_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_sumsAlone_float32 73dd246d name=sumsAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=4 direct written
+//	node src size=4 direct read
+//	input span kind=scalar offset=48 size=8 signed
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input group.x kind=group
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site reduce_kernels.go line=105 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = div grid.x group.x
+//	step %2 = below [0,max] %1
+//	step %3 = sub len(dst) %2
+//	step %4 = sub %3 1
+//	step %5 = min %4 %2
+//	step %6 = mul %2 span
+//	step %7 = min %6 len(src)
+//	step %8 = ifnatural %7 %6
+//	step %9 = atmost [0,max] %6
+//	step %10 = ifnatural %9 %6
+//	step %11 = atmost [0,max] len(src)
+//	step %12 = meet %10 %11
+//	step %13 = meet %8 %12
+//	step %14 = sub len(src) %13
+//	step %15 = mul -1 %13
+//	step %16 = add %15 len(src)
+//	step %17 = meet %14 %16
+//	step %18 = below [0,max] span
+//	step %19 = ifnatural %18 span
+//	step %20 = meet %17 %19
+//	step %21 = union span %20
+//	step %22 = union %21 [0,9223372036854775775]
+//	step %23 = atmost %22 %21
+//	step %24 = atleast %23 32
+//	step %25 = add %24 -32
+//	step %26 = union %21 %25
+//	step %27 = fit %26 %23
+//	step %28 = meet %22 %27
+//	step %29 = atleast %28 32
+//	step %30 = add %29 -32
+//	step %31 = below %28 32
+//	variant fast entry=k_sumsAlone_float32_fast dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %13 in [0,2147483647]
+//		require %6 in [0,2147483647]
+//		require len(src) in [0,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//	variant general entry=k_sumsAlone_float32_general dims=xyz per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+
+//gokernel:code k_sumsAlone_float32_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumsAlone.
+kernel void k_sumsAlone_float32_fast(
+	long span_1,
+	int origin_x,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* src_3 = (global const float*)(src_3buffer + src_3offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	int v_1;
+	long src_1;
+	int src_2;
+	float total_1;
+	float total_2;
+	float total_3;
+	float total_4;
+	int rangeindex_1;
+	float total_5;
+	float total_6;
+	int rangeindex_2;
+	float v_2;
+	// reduce_kernels.go:12
+	int v_3 = (int)span_1;
+	int start_1 = v_3 * group_x;
+	// reduce_kernels.go:22
+	int v_4 = (int)len_src_1;
+	int v_5 = min((int)start_1, (int)v_4);
+	int v_6 = v_4 - v_5;
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b2; }
+	v_1 = v_3;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_5 * 4);
+	src_2 = v_1;
+	total_1 = 0.0f;
+	total_2 = 0.0f;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32 <= src_2)) goto b5;
+	// reduce_kernels.go:98
+	float v_7 = *((global const float*)((global const uchar*)src_3 + src_1));
+	float v_8 = *((global const float*)((global const uchar*)src_3 + src_1 + 32));
+	float v_9 = *((global const float*)((global const uchar*)src_3 + src_1 + 64));
+	float v_10 = *((global const float*)((global const uchar*)src_3 + src_1 + 96));
+	float v_11 = *((global const float*)((global const uchar*)src_3 + src_1 + 4));
+	float v_12 = *((global const float*)((global const uchar*)src_3 + src_1 + 36));
+	float v_13 = *((global const float*)((global const uchar*)src_3 + src_1 + 68));
+	float v_14 = *((global const float*)((global const uchar*)src_3 + src_1 + 100));
+	float v_15 = *((global const float*)((global const uchar*)src_3 + src_1 + 8));
+	float v_16 = *((global const float*)((global const uchar*)src_3 + src_1 + 40));
+	float v_17 = *((global const float*)((global const uchar*)src_3 + src_1 + 72));
+	float v_18 = *((global const float*)((global const uchar*)src_3 + src_1 + 104));
+	float v_19 = *((global const float*)((global const uchar*)src_3 + src_1 + 12));
+	float v_20 = *((global const float*)((global const uchar*)src_3 + src_1 + 44));
+	float v_21 = *((global const float*)((global const uchar*)src_3 + src_1 + 76));
+	float v_22 = *((global const float*)((global const uchar*)src_3 + src_1 + 108));
+	float v_23 = *((global const float*)((global const uchar*)src_3 + src_1 + 16));
+	float v_24 = *((global const float*)((global const uchar*)src_3 + src_1 + 48));
+	float v_25 = *((global const float*)((global const uchar*)src_3 + src_1 + 80));
+	float v_26 = *((global const float*)((global const uchar*)src_3 + src_1 + 112));
+	float v_27 = *((global const float*)((global const uchar*)src_3 + src_1 + 20));
+	float v_28 = *((global const float*)((global const uchar*)src_3 + src_1 + 52));
+	float v_29 = *((global const float*)((global const uchar*)src_3 + src_1 + 84));
+	float v_30 = *((global const float*)((global const uchar*)src_3 + src_1 + 116));
+	float v_31 = *((global const float*)((global const uchar*)src_3 + src_1 + 24));
+	float v_32 = *((global const float*)((global const uchar*)src_3 + src_1 + 56));
+	float v_33 = *((global const float*)((global const uchar*)src_3 + src_1 + 88));
+	float v_34 = *((global const float*)((global const uchar*)src_3 + src_1 + 120));
+	float v_35 = *((global const float*)((global const uchar*)src_3 + src_1 + 28));
+	float v_36 = *((global const float*)((global const uchar*)src_3 + src_1 + 60));
+	float v_37 = *((global const float*)((global const uchar*)src_3 + src_1 + 92));
+	float v_38 = *((global const float*)((global const uchar*)src_3 + src_1 + 124));
+	// reduce_kernels.go:100
+	float x_1 = ((((v_7 + v_8) + (v_9 + v_10)) + ((v_11 + v_12) + (v_13 + v_14))) + (((v_15 + v_16) + (v_17 + v_18)) + ((v_19 + v_20) + (v_21 + v_22)))) + ((((v_23 + v_24) + (v_25 + v_26)) + ((v_27 + v_28) + (v_29 + v_30))) + (((v_31 + v_32) + (v_33 + v_34)) + ((v_35 + v_36) + (v_37 + v_38))));
+	// reduce_kernels.go:50
+	float v_39 = total_1 + x_1;
+	// reduce_kernels.go:51
+	float v_40 = v_39 - total_1;
+	// reduce_kernels.go:52
+	float v_41 = total_2 + ((total_1 - (v_39 - v_40)) + (x_1 - v_40));
+	// reduce_kernels.go:95
+	int v_42 = src_2 + (-32);
+	src_1 = (long)((ulong)src_1 + (ulong)128L * 1);
+	src_2 = v_42;
+	total_1 = v_39;
+	total_2 = v_41;
+	goto b3;
+b5:;
+	int v_43 = (int)((uint)(max((int)src_2, (int)(-2147483644))) + (uint)(-4));
+	total_3 = total_1;
+	total_4 = total_2;
+	rangeindex_1 = -1;
+b6:;
+	if (!(rangeindex_1 < v_43)) { total_5 = total_3; total_6 = total_4; rangeindex_2 = rangeindex_1; goto b8; }
+	// reduce_kernels.go:102
+	float x_2 = *((global const float*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 4));
+	// reduce_kernels.go:50
+	float total_7 = total_3 + x_2;
+	// reduce_kernels.go:51
+	float v_44 = total_7 - total_3;
+	// reduce_kernels.go:52
+	float total_8 = total_4 + ((total_3 - (total_7 - v_44)) + (x_2 - v_44));
+	// reduce_kernels.go:102
+	float x_3 = *((global const float*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 8));
+	// reduce_kernels.go:50
+	float total_9 = total_7 + x_3;
+	// reduce_kernels.go:51
+	float v_45 = total_9 - total_7;
+	// reduce_kernels.go:52
+	float total_10 = total_8 + ((total_7 - (total_9 - v_45)) + (x_3 - v_45));
+	// reduce_kernels.go:102
+	float x_4 = *((global const float*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 12));
+	// reduce_kernels.go:50
+	float total_11 = total_9 + x_4;
+	// reduce_kernels.go:51
+	float v_46 = total_11 - total_9;
+	// reduce_kernels.go:52
+	float total_12 = total_10 + ((total_9 - (total_11 - v_46)) + (x_4 - v_46));
+	// reduce_kernels.go:95
+	int v_47 = rangeindex_1 + 4;
+	// reduce_kernels.go:102
+	float x_5 = *((global const float*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 16));
+	// reduce_kernels.go:50
+	float v_48 = total_11 + x_5;
+	// reduce_kernels.go:51
+	float v_49 = v_48 - total_11;
+	// reduce_kernels.go:52
+	float v_50 = total_12 + ((total_11 - (v_48 - v_49)) + (x_5 - v_49));
+	total_3 = v_48;
+	total_4 = v_50;
+	rangeindex_1 = v_47;
+	goto b6;
+b8:;
+	// reduce_kernels.go:95
+	int v_51 = rangeindex_2 + 1;
+	if (!(v_51 < src_2)) goto b10;
+	// reduce_kernels.go:102
+	float x_6 = *((global const float*)((global const uchar*)src_3 + src_1 + (long)rangeindex_2 * 4 + 4));
+	// reduce_kernels.go:50
+	float v_52 = total_5 + x_6;
+	// reduce_kernels.go:51
+	float v_53 = v_52 - total_5;
+	// reduce_kernels.go:52
+	float v_54 = total_6 + ((total_5 - (v_52 - v_53)) + (x_6 - v_53));
+	total_5 = v_52;
+	total_6 = v_54;
+	rangeindex_2 = v_51;
+	goto b8;
+b10:;
+	// reduce_kernels.go:56
+	if (total_6 <= 0.0f) goto b12;
+	if (!(0.0f < total_6)) { v_2 = total_5; goto b13; }
+b12:;
+	// reduce_kernels.go:57
+	float v_55 = total_5 + total_6;
+	v_2 = v_55;
+b13:;
+	// reduce_kernels.go:105
+	dst_1[group_x] = v_2;
+}
+
+//gokernel:code k_sumsAlone_float32_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumsAlone.
+kernel void k_sumsAlone_float32_general(
+	long origin_x,
+	long span_1,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const float* src_3 = (global const float*)(src_3buffer + src_3offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	long v_1;
+	long src_1;
+	long src_2;
+	float total_1;
+	float total_2;
+	float total_3;
+	float total_4;
+	long rangeindex_1;
+	float v_2;
+	// reduce_kernels.go:12
+	long start_1 = (long)((ulong)group_x * (ulong)span_1);
+	// reduce_kernels.go:22
+	ulong v_3 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_4 = len_src_1 - ((long)v_3);
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_4))) { v_1 = v_4; goto b2; }
+	v_1 = span_1;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_3 * 4);
+	src_2 = v_1;
+	total_1 = 0.0f;
+	total_2 = 0.0f;
+b3:;
+	// reduce_kernels.go:95
+	if (!(32L <= src_2)) { total_3 = total_1; total_4 = total_2; rangeindex_1 = -1L; goto b5; }
+	// reduce_kernels.go:98
+	float v_5 = *((global const float*)((global const uchar*)src_3 + src_1));
+	float v_6 = *((global const float*)((global const uchar*)src_3 + src_1 + 32));
+	float v_7 = *((global const float*)((global const uchar*)src_3 + src_1 + 64));
+	float v_8 = *((global const float*)((global const uchar*)src_3 + src_1 + 96));
+	float v_9 = *((global const float*)((global const uchar*)src_3 + src_1 + 4));
+	float v_10 = *((global const float*)((global const uchar*)src_3 + src_1 + 36));
+	float v_11 = *((global const float*)((global const uchar*)src_3 + src_1 + 68));
+	float v_12 = *((global const float*)((global const uchar*)src_3 + src_1 + 100));
+	float v_13 = *((global const float*)((global const uchar*)src_3 + src_1 + 8));
+	float v_14 = *((global const float*)((global const uchar*)src_3 + src_1 + 40));
+	float v_15 = *((global const float*)((global const uchar*)src_3 + src_1 + 72));
+	float v_16 = *((global const float*)((global const uchar*)src_3 + src_1 + 104));
+	float v_17 = *((global const float*)((global const uchar*)src_3 + src_1 + 12));
+	float v_18 = *((global const float*)((global const uchar*)src_3 + src_1 + 44));
+	float v_19 = *((global const float*)((global const uchar*)src_3 + src_1 + 76));
+	float v_20 = *((global const float*)((global const uchar*)src_3 + src_1 + 108));
+	float v_21 = *((global const float*)((global const uchar*)src_3 + src_1 + 16));
+	float v_22 = *((global const float*)((global const uchar*)src_3 + src_1 + 48));
+	float v_23 = *((global const float*)((global const uchar*)src_3 + src_1 + 80));
+	float v_24 = *((global const float*)((global const uchar*)src_3 + src_1 + 112));
+	float v_25 = *((global const float*)((global const uchar*)src_3 + src_1 + 20));
+	float v_26 = *((global const float*)((global const uchar*)src_3 + src_1 + 52));
+	float v_27 = *((global const float*)((global const uchar*)src_3 + src_1 + 84));
+	float v_28 = *((global const float*)((global const uchar*)src_3 + src_1 + 116));
+	float v_29 = *((global const float*)((global const uchar*)src_3 + src_1 + 24));
+	float v_30 = *((global const float*)((global const uchar*)src_3 + src_1 + 56));
+	float v_31 = *((global const float*)((global const uchar*)src_3 + src_1 + 88));
+	float v_32 = *((global const float*)((global const uchar*)src_3 + src_1 + 120));
+	float v_33 = *((global const float*)((global const uchar*)src_3 + src_1 + 28));
+	float v_34 = *((global const float*)((global const uchar*)src_3 + src_1 + 60));
+	float v_35 = *((global const float*)((global const uchar*)src_3 + src_1 + 92));
+	float v_36 = *((global const float*)((global const uchar*)src_3 + src_1 + 124));
+	// reduce_kernels.go:100
+	float x_1 = ((((v_5 + v_6) + (v_7 + v_8)) + ((v_9 + v_10) + (v_11 + v_12))) + (((v_13 + v_14) + (v_15 + v_16)) + ((v_17 + v_18) + (v_19 + v_20)))) + ((((v_21 + v_22) + (v_23 + v_24)) + ((v_25 + v_26) + (v_27 + v_28))) + (((v_29 + v_30) + (v_31 + v_32)) + ((v_33 + v_34) + (v_35 + v_36))));
+	// reduce_kernels.go:50
+	float v_37 = total_1 + x_1;
+	// reduce_kernels.go:51
+	float v_38 = v_37 - total_1;
+	// reduce_kernels.go:52
+	float v_39 = total_2 + ((total_1 - (v_37 - v_38)) + (x_1 - v_38));
+	// reduce_kernels.go:95
+	long v_40 = src_2 + (-32L);
+	src_1 = (long)((ulong)src_1 + (ulong)128L * 1);
+	src_2 = v_40;
+	total_1 = v_37;
+	total_2 = v_39;
+	goto b3;
+b5:;
+	long v_41 = rangeindex_1 + 1L;
+	if (!(v_41 < src_2)) goto b7;
+	// reduce_kernels.go:102
+	float x_2 = *((global const float*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 4 + 4));
+	// reduce_kernels.go:50
+	float v_42 = total_3 + x_2;
+	// reduce_kernels.go:51
+	float v_43 = v_42 - total_3;
+	// reduce_kernels.go:52
+	float v_44 = total_4 + ((total_3 - (v_42 - v_43)) + (x_2 - v_43));
+	total_3 = v_42;
+	total_4 = v_44;
+	rangeindex_1 = v_41;
+	goto b5;
+b7:;
+	// reduce_kernels.go:56
+	if (total_4 <= 0.0f) goto b9;
+	if (!(0.0f < total_4)) { v_2 = total_3; goto b10; }
+b9:;
+	// reduce_kernels.go:57
+	float v_45 = total_3 + total_4;
+	v_2 = v_45;
+b10:;
+	// reduce_kernels.go:105
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) { fault_site = 1; fault_a = group_x; fault_b = len_dst_1; goto done; }
+	dst_1[group_x] = v_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_sumsAlone_float64 7345a9cd name=sumsAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//	node dst size=8 direct written
+//	node src size=8 direct read
+//	input span kind=scalar offset=48 size=8 signed
+//	input len(src) kind=length node=src
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input group.x kind=group
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site reduce_kernels.go line=105 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	need float64
+//	?software float64 file=reduce_kernels.go lines=50,51,52,56,57,65,98,100 instead=float32
+//	step %1 = div grid.x group.x
+//	step %2 = below [0,max] %1
+//	step %3 = sub len(dst) %2
+//	step %4 = sub %3 1
+//	step %5 = min %4 %2
+//	step %6 = mul %2 span
+//	step %7 = min %6 len(src)
+//	step %8 = ifnatural %7 %6
+//	step %9 = atmost [0,max] %6
+//	step %10 = ifnatural %9 %6
+//	step %11 = atmost [0,max] len(src)
+//	step %12 = meet %10 %11
+//	step %13 = meet %8 %12
+//	step %14 = sub len(src) %13
+//	step %15 = mul -1 %13
+//	step %16 = add %15 len(src)
+//	step %17 = meet %14 %16
+//	step %18 = below [0,max] span
+//	step %19 = ifnatural %18 span
+//	step %20 = meet %17 %19
+//	step %21 = union span %20
+//	step %22 = union %21 [0,9223372036854775775]
+//	step %23 = atmost %22 %21
+//	step %24 = atleast %23 32
+//	step %25 = add %24 -32
+//	step %26 = union %21 %25
+//	step %27 = fit %26 %23
+//	step %28 = meet %22 %27
+//	step %29 = atleast %28 32
+//	step %30 = add %29 -32
+//	step %31 = below %28 32
+//	variant fast entry=k_sumsAlone_float64_fast dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %13 in [0,2147483647]
+//		require %6 in [0,2147483647]
+//		require len(src) in [0,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//	variant general entry=k_sumsAlone_float64_general dims=xyz per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+
+//gokernel:code k_sumsAlone_float64_fast f64 d_add d_sub d_le d_lt
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumsAlone.
+kernel void k_sumsAlone_float64_fast(
+	long span_1,
+	int origin_x,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const f64* src_3 = (global const f64*)(src_3buffer + src_3offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
+	int v_1;
+	long src_1;
+	int src_2;
+	f64 total_1;
+	f64 total_2;
+	f64 total_3;
+	f64 total_4;
+	int rangeindex_1;
+	f64 total_5;
+	f64 total_6;
+	int rangeindex_2;
+	f64 v_2;
+	// reduce_kernels.go:12
+	int v_3 = (int)span_1;
+	int start_1 = v_3 * group_x;
+	// reduce_kernels.go:22
+	int v_4 = (int)len_src_1;
+	int v_5 = min((int)start_1, (int)v_4);
+	int v_6 = v_4 - v_5;
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b2; }
+	v_1 = v_3;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_5 * 8);
+	src_2 = v_1;
+	total_1 = F64(0.0);
+	total_2 = F64(0.0);
+b3:;
+	// reduce_kernels.go:95
+	if (!(32 <= src_2)) goto b5;
+	// reduce_kernels.go:98
+	f64 v_7 = *((global const f64*)((global const uchar*)src_3 + src_1));
+	f64 v_8 = *((global const f64*)((global const uchar*)src_3 + src_1 + 64));
+	f64 v_9 = *((global const f64*)((global const uchar*)src_3 + src_1 + 128));
+	f64 v_10 = *((global const f64*)((global const uchar*)src_3 + src_1 + 192));
+	f64 v_11 = *((global const f64*)((global const uchar*)src_3 + src_1 + 8));
+	f64 v_12 = *((global const f64*)((global const uchar*)src_3 + src_1 + 72));
+	f64 v_13 = *((global const f64*)((global const uchar*)src_3 + src_1 + 136));
+	f64 v_14 = *((global const f64*)((global const uchar*)src_3 + src_1 + 200));
+	f64 v_15 = *((global const f64*)((global const uchar*)src_3 + src_1 + 16));
+	f64 v_16 = *((global const f64*)((global const uchar*)src_3 + src_1 + 80));
+	f64 v_17 = *((global const f64*)((global const uchar*)src_3 + src_1 + 144));
+	f64 v_18 = *((global const f64*)((global const uchar*)src_3 + src_1 + 208));
+	f64 v_19 = *((global const f64*)((global const uchar*)src_3 + src_1 + 24));
+	f64 v_20 = *((global const f64*)((global const uchar*)src_3 + src_1 + 88));
+	f64 v_21 = *((global const f64*)((global const uchar*)src_3 + src_1 + 152));
+	f64 v_22 = *((global const f64*)((global const uchar*)src_3 + src_1 + 216));
+	f64 v_23 = *((global const f64*)((global const uchar*)src_3 + src_1 + 32));
+	f64 v_24 = *((global const f64*)((global const uchar*)src_3 + src_1 + 96));
+	f64 v_25 = *((global const f64*)((global const uchar*)src_3 + src_1 + 160));
+	f64 v_26 = *((global const f64*)((global const uchar*)src_3 + src_1 + 224));
+	f64 v_27 = *((global const f64*)((global const uchar*)src_3 + src_1 + 40));
+	f64 v_28 = *((global const f64*)((global const uchar*)src_3 + src_1 + 104));
+	f64 v_29 = *((global const f64*)((global const uchar*)src_3 + src_1 + 168));
+	f64 v_30 = *((global const f64*)((global const uchar*)src_3 + src_1 + 232));
+	f64 v_31 = *((global const f64*)((global const uchar*)src_3 + src_1 + 48));
+	f64 v_32 = *((global const f64*)((global const uchar*)src_3 + src_1 + 112));
+	f64 v_33 = *((global const f64*)((global const uchar*)src_3 + src_1 + 176));
+	f64 v_34 = *((global const f64*)((global const uchar*)src_3 + src_1 + 240));
+	f64 v_35 = *((global const f64*)((global const uchar*)src_3 + src_1 + 56));
+	f64 v_36 = *((global const f64*)((global const uchar*)src_3 + src_1 + 120));
+	f64 v_37 = *((global const f64*)((global const uchar*)src_3 + src_1 + 184));
+	f64 v_38 = *((global const f64*)((global const uchar*)src_3 + src_1 + 248));
+	// reduce_kernels.go:100
+	f64 x_1 = d_add(d_add(d_add(d_add(d_add(v_7, v_8), d_add(v_9, v_10)), d_add(d_add(v_11, v_12), d_add(v_13, v_14))), d_add(d_add(d_add(v_15, v_16), d_add(v_17, v_18)), d_add(d_add(v_19, v_20), d_add(v_21, v_22)))), d_add(d_add(d_add(d_add(v_23, v_24), d_add(v_25, v_26)), d_add(d_add(v_27, v_28), d_add(v_29, v_30))), d_add(d_add(d_add(v_31, v_32), d_add(v_33, v_34)), d_add(d_add(v_35, v_36), d_add(v_37, v_38)))));
+	// reduce_kernels.go:50
+	f64 v_39 = d_add(total_1, x_1);
+	// reduce_kernels.go:51
+	f64 v_40 = d_sub(v_39, total_1);
+	// reduce_kernels.go:52
+	f64 v_41 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_39, v_40)), d_sub(x_1, v_40)));
+	// reduce_kernels.go:95
+	int v_42 = src_2 + (-32);
+	src_1 = (long)((ulong)src_1 + (ulong)256L * 1);
+	src_2 = v_42;
+	total_1 = v_39;
+	total_2 = v_41;
+	goto b3;
+b5:;
+	int v_43 = (int)((uint)(max((int)src_2, (int)(-2147483644))) + (uint)(-4));
+	total_3 = total_1;
+	total_4 = total_2;
+	rangeindex_1 = -1;
+b6:;
+	if (!(rangeindex_1 < v_43)) { total_5 = total_3; total_6 = total_4; rangeindex_2 = rangeindex_1; goto b8; }
+	// reduce_kernels.go:102
+	f64 x_2 = *((global const f64*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 8));
+	// reduce_kernels.go:50
+	f64 total_7 = d_add(total_3, x_2);
+	// reduce_kernels.go:51
+	f64 v_44 = d_sub(total_7, total_3);
+	// reduce_kernels.go:52
+	f64 total_8 = d_add(total_4, d_add(d_sub(total_3, d_sub(total_7, v_44)), d_sub(x_2, v_44)));
+	// reduce_kernels.go:102
+	f64 x_3 = *((global const f64*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 16));
+	// reduce_kernels.go:50
+	f64 total_9 = d_add(total_7, x_3);
+	// reduce_kernels.go:51
+	f64 v_45 = d_sub(total_9, total_7);
+	// reduce_kernels.go:52
+	f64 total_10 = d_add(total_8, d_add(d_sub(total_7, d_sub(total_9, v_45)), d_sub(x_3, v_45)));
+	// reduce_kernels.go:102
+	f64 x_4 = *((global const f64*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 24));
+	// reduce_kernels.go:50
+	f64 total_11 = d_add(total_9, x_4);
+	// reduce_kernels.go:51
+	f64 v_46 = d_sub(total_11, total_9);
+	// reduce_kernels.go:52
+	f64 total_12 = d_add(total_10, d_add(d_sub(total_9, d_sub(total_11, v_46)), d_sub(x_4, v_46)));
+	// reduce_kernels.go:95
+	int v_47 = rangeindex_1 + 4;
+	// reduce_kernels.go:102
+	f64 x_5 = *((global const f64*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 32));
+	// reduce_kernels.go:50
+	f64 v_48 = d_add(total_11, x_5);
+	// reduce_kernels.go:51
+	f64 v_49 = d_sub(v_48, total_11);
+	// reduce_kernels.go:52
+	f64 v_50 = d_add(total_12, d_add(d_sub(total_11, d_sub(v_48, v_49)), d_sub(x_5, v_49)));
+	total_3 = v_48;
+	total_4 = v_50;
+	rangeindex_1 = v_47;
+	goto b6;
+b8:;
+	// reduce_kernels.go:95
+	int v_51 = rangeindex_2 + 1;
+	if (!(v_51 < src_2)) goto b10;
+	// reduce_kernels.go:102
+	f64 x_6 = *((global const f64*)((global const uchar*)src_3 + src_1 + (long)rangeindex_2 * 8 + 8));
+	// reduce_kernels.go:50
+	f64 v_52 = d_add(total_5, x_6);
+	// reduce_kernels.go:51
+	f64 v_53 = d_sub(v_52, total_5);
+	// reduce_kernels.go:52
+	f64 v_54 = d_add(total_6, d_add(d_sub(total_5, d_sub(v_52, v_53)), d_sub(x_6, v_53)));
+	total_5 = v_52;
+	total_6 = v_54;
+	rangeindex_2 = v_51;
+	goto b8;
+b10:;
+	// reduce_kernels.go:56
+	if (d_le(total_6, F64(0.0))) goto b12;
+	if (!(d_lt(F64(0.0), total_6))) { v_2 = total_5; goto b13; }
+b12:;
+	// reduce_kernels.go:57
+	f64 v_55 = d_add(total_5, total_6);
+	v_2 = v_55;
+b13:;
+	// reduce_kernels.go:105
+	dst_1[group_x] = v_2;
+}
+
+//gokernel:code k_sumsAlone_float64_general f64 d_add d_sub d_le d_lt go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumsAlone.
+kernel void k_sumsAlone_float64_general(
+	long origin_x,
+	long span_1,
+	long len_src_1,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const f64* src_3 = (global const f64*)(src_3buffer + src_3offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	long v_1;
+	long src_1;
+	long src_2;
+	f64 total_1;
+	f64 total_2;
+	f64 total_3;
+	f64 total_4;
+	long rangeindex_1;
+	f64 v_2;
+	// reduce_kernels.go:12
+	long start_1 = (long)((ulong)group_x * (ulong)span_1);
+	// reduce_kernels.go:22
+	ulong v_3 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_4 = len_src_1 - ((long)v_3);
+	// reduce_kernels.go:16
+	if (!(((ulong)span_1) <= ((ulong)v_4))) { v_1 = v_4; goto b2; }
+	v_1 = span_1;
+b2:;
+	src_1 = (long)((ulong)0L + (ulong)v_3 * 8);
+	src_2 = v_1;
+	total_1 = F64(0.0);
+	total_2 = F64(0.0);
+b3:;
+	// reduce_kernels.go:95
+	if (!(32L <= src_2)) { total_3 = total_1; total_4 = total_2; rangeindex_1 = -1L; goto b5; }
+	// reduce_kernels.go:98
+	f64 v_5 = *((global const f64*)((global const uchar*)src_3 + src_1));
+	f64 v_6 = *((global const f64*)((global const uchar*)src_3 + src_1 + 64));
+	f64 v_7 = *((global const f64*)((global const uchar*)src_3 + src_1 + 128));
+	f64 v_8 = *((global const f64*)((global const uchar*)src_3 + src_1 + 192));
+	f64 v_9 = *((global const f64*)((global const uchar*)src_3 + src_1 + 8));
+	f64 v_10 = *((global const f64*)((global const uchar*)src_3 + src_1 + 72));
+	f64 v_11 = *((global const f64*)((global const uchar*)src_3 + src_1 + 136));
+	f64 v_12 = *((global const f64*)((global const uchar*)src_3 + src_1 + 200));
+	f64 v_13 = *((global const f64*)((global const uchar*)src_3 + src_1 + 16));
+	f64 v_14 = *((global const f64*)((global const uchar*)src_3 + src_1 + 80));
+	f64 v_15 = *((global const f64*)((global const uchar*)src_3 + src_1 + 144));
+	f64 v_16 = *((global const f64*)((global const uchar*)src_3 + src_1 + 208));
+	f64 v_17 = *((global const f64*)((global const uchar*)src_3 + src_1 + 24));
+	f64 v_18 = *((global const f64*)((global const uchar*)src_3 + src_1 + 88));
+	f64 v_19 = *((global const f64*)((global const uchar*)src_3 + src_1 + 152));
+	f64 v_20 = *((global const f64*)((global const uchar*)src_3 + src_1 + 216));
+	f64 v_21 = *((global const f64*)((global const uchar*)src_3 + src_1 + 32));
+	f64 v_22 = *((global const f64*)((global const uchar*)src_3 + src_1 + 96));
+	f64 v_23 = *((global const f64*)((global const uchar*)src_3 + src_1 + 160));
+	f64 v_24 = *((global const f64*)((global const uchar*)src_3 + src_1 + 224));
+	f64 v_25 = *((global const f64*)((global const uchar*)src_3 + src_1 + 40));
+	f64 v_26 = *((global const f64*)((global const uchar*)src_3 + src_1 + 104));
+	f64 v_27 = *((global const f64*)((global const uchar*)src_3 + src_1 + 168));
+	f64 v_28 = *((global const f64*)((global const uchar*)src_3 + src_1 + 232));
+	f64 v_29 = *((global const f64*)((global const uchar*)src_3 + src_1 + 48));
+	f64 v_30 = *((global const f64*)((global const uchar*)src_3 + src_1 + 112));
+	f64 v_31 = *((global const f64*)((global const uchar*)src_3 + src_1 + 176));
+	f64 v_32 = *((global const f64*)((global const uchar*)src_3 + src_1 + 240));
+	f64 v_33 = *((global const f64*)((global const uchar*)src_3 + src_1 + 56));
+	f64 v_34 = *((global const f64*)((global const uchar*)src_3 + src_1 + 120));
+	f64 v_35 = *((global const f64*)((global const uchar*)src_3 + src_1 + 184));
+	f64 v_36 = *((global const f64*)((global const uchar*)src_3 + src_1 + 248));
+	// reduce_kernels.go:100
+	f64 x_1 = d_add(d_add(d_add(d_add(d_add(v_5, v_6), d_add(v_7, v_8)), d_add(d_add(v_9, v_10), d_add(v_11, v_12))), d_add(d_add(d_add(v_13, v_14), d_add(v_15, v_16)), d_add(d_add(v_17, v_18), d_add(v_19, v_20)))), d_add(d_add(d_add(d_add(v_21, v_22), d_add(v_23, v_24)), d_add(d_add(v_25, v_26), d_add(v_27, v_28))), d_add(d_add(d_add(v_29, v_30), d_add(v_31, v_32)), d_add(d_add(v_33, v_34), d_add(v_35, v_36)))));
+	// reduce_kernels.go:50
+	f64 v_37 = d_add(total_1, x_1);
+	// reduce_kernels.go:51
+	f64 v_38 = d_sub(v_37, total_1);
+	// reduce_kernels.go:52
+	f64 v_39 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_37, v_38)), d_sub(x_1, v_38)));
+	// reduce_kernels.go:95
+	long v_40 = src_2 + (-32L);
+	src_1 = (long)((ulong)src_1 + (ulong)256L * 1);
+	src_2 = v_40;
+	total_1 = v_37;
+	total_2 = v_39;
+	goto b3;
+b5:;
+	long v_41 = rangeindex_1 + 1L;
+	if (!(v_41 < src_2)) goto b7;
+	// reduce_kernels.go:102
+	f64 x_2 = *((global const f64*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 8 + 8));
+	// reduce_kernels.go:50
+	f64 v_42 = d_add(total_3, x_2);
+	// reduce_kernels.go:51
+	f64 v_43 = d_sub(v_42, total_3);
+	// reduce_kernels.go:52
+	f64 v_44 = d_add(total_4, d_add(d_sub(total_3, d_sub(v_42, v_43)), d_sub(x_2, v_43)));
+	total_3 = v_42;
+	total_4 = v_44;
+	rangeindex_1 = v_41;
+	goto b5;
+b7:;
+	// reduce_kernels.go:56
+	if (d_le(total_4, F64(0.0))) goto b9;
+	if (!(d_lt(F64(0.0), total_4))) { v_2 = total_3; goto b10; }
+b9:;
+	// reduce_kernels.go:57
+	f64 v_45 = d_add(total_3, total_4);
+	v_2 = v_45;
+b10:;
+	// reduce_kernels.go:105
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) { fault_site = 1; fault_a = group_x; fault_b = len_dst_1; goto done; }
+	dst_1[group_x] = v_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_integerProducts_uint8 bbf79f98 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -14285,7 +16363,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=97 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=116 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = add %2 7
@@ -14498,12 +16576,12 @@ b11:;
 	total_3 = (uchar)1;
 	i_1 = local_x;
 b12:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	if (!(go_unknown_int(i_1) < go_unknown_int(v_4))) { total_4 = total_3; step_2 = 1; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	uchar v_13 = *(src_1 + v_11 + i_1);
 	uchar v_14 = (uchar)((uint)total_3 * (uint)v_13);
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	int v_15 = i_1 + ((int)group_size_x);
 	total_3 = v_14;
 	i_1 = v_15;
@@ -14530,7 +16608,7 @@ b17:;
 b18:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b20;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	dst_1[group_x] = total_4;
 b20:;
 	reached_1 = 1U;
@@ -14685,17 +16763,17 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_15 = (ulong)local_x;
 	ulong v_16 = (ulong)group_size_x;
 	total_3 = (uchar)1;
 	i_1 = v_15;
 b12:;
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	uchar v_17 = *(src_1 + v_13 + i_1);
 	uchar v_18 = (uchar)((uint)total_3 * (uint)v_17);
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_19 = v_16 + i_1;
 	total_3 = v_18;
 	i_1 = v_19;
@@ -14727,7 +16805,7 @@ b19:;
 b20:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b25;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
 	dst_1[group_x] = total_4;
 	goto b25;
@@ -14796,7 +16874,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint16 d16860d7 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint16 f681c4b7 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -14811,7 +16889,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=97 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=116 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 2
@@ -15025,12 +17103,12 @@ b11:;
 	total_3 = (ushort)1;
 	i_1 = local_x;
 b12:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	if (!(go_unknown_int(i_1) < go_unknown_int(v_4))) { total_4 = total_3; step_2 = 1; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	ushort v_13 = *(src_1 + v_11 + i_1);
 	ushort v_14 = (ushort)((uint)total_3 * (uint)v_13);
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	int v_15 = i_1 + ((int)group_size_x);
 	total_3 = v_14;
 	i_1 = v_15;
@@ -15057,7 +17135,7 @@ b17:;
 b18:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b20;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	dst_1[group_x] = total_4;
 b20:;
 	reached_1 = 1U;
@@ -15212,17 +17290,17 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_15 = (ulong)local_x;
 	ulong v_16 = (ulong)group_size_x;
 	total_3 = (ushort)1;
 	i_1 = v_15;
 b12:;
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	ushort v_17 = *(src_1 + v_13 + i_1);
 	ushort v_18 = (ushort)((uint)total_3 * (uint)v_17);
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_19 = v_16 + i_1;
 	total_3 = v_18;
 	i_1 = v_19;
@@ -15254,7 +17332,7 @@ b19:;
 b20:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b25;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
 	dst_1[group_x] = total_4;
 	goto b25;
@@ -15323,7 +17401,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint32 1bb6601e name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint32 5513d3f4 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -15338,7 +17416,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=97 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=116 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 4
@@ -15552,12 +17630,12 @@ b11:;
 	total_3 = 1U;
 	i_1 = local_x;
 b12:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	if (!(go_unknown_int(i_1) < go_unknown_int(v_4))) { total_4 = total_3; step_2 = 1; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	uint v_13 = *(src_1 + v_11 + i_1);
 	uint v_14 = total_3 * v_13;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	int v_15 = i_1 + ((int)group_size_x);
 	total_3 = v_14;
 	i_1 = v_15;
@@ -15584,7 +17662,7 @@ b17:;
 b18:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b20;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	dst_1[group_x] = total_4;
 b20:;
 	reached_1 = 1U;
@@ -15739,17 +17817,17 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_15 = (ulong)local_x;
 	ulong v_16 = (ulong)group_size_x;
 	total_3 = 1U;
 	i_1 = v_15;
 b12:;
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	uint v_17 = *(src_1 + v_13 + i_1);
 	uint v_18 = total_3 * v_17;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_19 = v_16 + i_1;
 	total_3 = v_18;
 	i_1 = v_19;
@@ -15781,7 +17859,7 @@ b19:;
 b20:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b25;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
 	dst_1[group_x] = total_4;
 	goto b25;
@@ -15850,7 +17928,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint64 855851dd name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint64 1965cd23 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -15865,7 +17943,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=97 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=116 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 8
@@ -16079,12 +18157,12 @@ b11:;
 	total_3 = 1UL;
 	i_1 = local_x;
 b12:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	if (!(go_unknown_int(i_1) < go_unknown_int(v_4))) { total_4 = total_3; step_2 = 1; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	ulong v_13 = *(src_1 + v_11 + i_1);
 	ulong v_14 = total_3 * v_13;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	int v_15 = i_1 + ((int)group_size_x);
 	total_3 = v_14;
 	i_1 = v_15;
@@ -16111,7 +18189,7 @@ b17:;
 b18:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b20;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	dst_1[group_x] = total_4;
 b20:;
 	reached_1 = 1U;
@@ -16266,17 +18344,17 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_15 = (ulong)local_x;
 	ulong v_16 = (ulong)group_size_x;
 	total_3 = 1UL;
 	i_1 = v_15;
 b12:;
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
-	// reduce_kernels.go:94
+	// reduce_kernels.go:113
 	ulong v_17 = *(src_1 + v_13 + i_1);
 	ulong v_18 = total_3 * v_17;
-	// reduce_kernels.go:93
+	// reduce_kernels.go:112
 	ulong v_19 = v_16 + i_1;
 	total_3 = v_18;
 	i_1 = v_19;
@@ -16308,7 +18386,7 @@ b19:;
 b20:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b25;
-	// reduce_kernels.go:97
+	// reduce_kernels.go:116
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
 	dst_1[group_x] = total_4;
 	goto b25;
@@ -16377,7 +18455,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float32 9ed155fa name=floatProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatProducts_float32 42018300 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -16390,11 +18468,11 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=113 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=106 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site reduce_kernels.go line=106 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site reduce_kernels.go line=106 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=106 message="items of a group wait at different barriers"
+//	site reduce_kernels.go line=132 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=125 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site reduce_kernels.go line=125 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site reduce_kernels.go line=125 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=125 message="items of a group wait at different barriers"
 //	step %1 = except 1 group.x
 //	step %2 = mul %1 0
 //	step %3 = add group.x %2
@@ -16765,22 +18843,22 @@ b4:;
 	total_1 = 1.0f;
 	rangeindex_1 = -1;
 b5:;
-	// reduce_kernels.go:110
+	// reduce_kernels.go:129
 	int v_13 = rangeindex_1 + 1;
 	if (!(v_13 < v_1)) goto b7;
 	float v_14 = *(src_1 + v_11 + rangeindex_1 + 1);
-	// reduce_kernels.go:111
+	// reduce_kernels.go:130
 	float v_15 = total_1 * v_14;
 	total_1 = v_15;
 	rangeindex_1 = v_13;
 	goto b5;
 b7:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
 	goto b34;
 b8:;
 	go_rejoin;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_16 = ((int)span_1) / 8;
 	int v_17 = (int)len_src_1;
 	int v_18 = min((int)((group_x + 1) * v_16), (int)((int)(((uint)(v_17 + 7)) / 8U)));
@@ -16805,7 +18883,7 @@ b9:;
 	float total_6 = total_5 * b_1;
 	float total_7 = total_6 * b_2;
 	float total_8 = total_7 * b_3;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float4 v_23 = *(global const go_aliased_float4*)(src_1 + start_2 + 4);
 	float b_4 = v_23.s0;
 	float b_5 = v_23.s1;
@@ -16819,7 +18897,7 @@ b9:;
 	v_3 = total_12;
 	goto b17;
 b13:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(i_1 < v_17)) { v_3 = total_2; goto b17; }
 	bool exists_1 = go_unknown_int(start_2) < go_unknown_int(i_1);
 	float x_1 = src_1[i_1];
@@ -16828,7 +18906,7 @@ b13:;
 	float v_24 = total_2 * x_1;
 	v_2 = v_24;
 b16:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_25 = i_1 + 1;
 	total_2 = v_2;
 	i_1 = v_25;
@@ -16864,7 +18942,7 @@ b28:;
 	seeded_2 = true;
 	seed_2 = v_4;
 b29:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_29 = first_1 + v_20;
@@ -16899,22 +18977,22 @@ b39:;
 	total_3 = 1.0f;
 	rangeindex_2 = -1;
 b40:;
-	// reduce_kernels.go:110
+	// reduce_kernels.go:129
 	int v_34 = rangeindex_2 + 1;
 	if (!(v_34 < v_5)) goto b42;
 	float v_35 = *(src_1 + v_32 + rangeindex_2 + 1);
-	// reduce_kernels.go:111
+	// reduce_kernels.go:130
 	float v_36 = total_3 * v_35;
 	total_3 = v_36;
 	rangeindex_2 = v_34;
 	goto b40;
 b42:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
 	goto b69;
 b43:;
 	go_rejoin;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_37 = ((int)span_1) / 8;
 	int v_38 = (int)len_src_1;
 	int v_39 = min((int)((group_x + 1) * v_37), (int)((int)(((uint)(v_38 + 7)) / 8U)));
@@ -16934,34 +19012,34 @@ b44:;
 	float b_9 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
 	float total_14 = total_13 * b_9;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_10 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:43
 	float total_15 = total_14 * b_10;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_11 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:43
 	float total_16 = total_15 * b_11;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_12 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:43
 	float total_17 = total_16 * b_12;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_13 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:43
 	float total_18 = total_17 * b_13;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_14 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:43
 	float total_19 = total_18 * b_14;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_15 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:43
 	float total_20 = total_19 * b_15;
 	v_7 = total_20;
 	goto b52;
 b48:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(i_2 < v_38)) { v_7 = total_4; goto b52; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	float x_3 = src_1[i_2];
@@ -16970,7 +19048,7 @@ b48:;
 	float v_43 = total_4 * x_3;
 	v_6 = v_43;
 b51:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_44 = i_2 + 1;
 	total_4 = v_6;
 	i_2 = v_44;
@@ -17006,7 +19084,7 @@ b63:;
 	seeded_4 = true;
 	seed_4 = v_8;
 b64:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_48 = first_2 + v_41;
@@ -17116,7 +19194,7 @@ kernel void k_floatProducts_float32_general(
 	seed_2 = 0.0f;
 	seeded_2 = false;
 b1:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(state_1 == 3U)) goto b8;
 	long v_12 = step_1 + local_x;
 	ulong v_13 = (ulong)v_12;
@@ -17159,17 +19237,17 @@ b16:;
 	total_1 = 1.0f;
 	rangeindex_1 = -1L;
 b17:;
-	// reduce_kernels.go:110
+	// reduce_kernels.go:129
 	long v_18 = rangeindex_1 + 1L;
 	if (!(v_18 < v_3)) goto b19;
 	float v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
-	// reduce_kernels.go:111
+	// reduce_kernels.go:130
 	float v_20 = total_1 * v_19;
 	total_1 = v_20;
 	rangeindex_1 = v_18;
 	goto b17;
 b19:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:132
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	dst_1[group_x] = total_1;
 	goto b52;
@@ -17177,7 +19255,7 @@ b21:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
 	goto b50;
 b22:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	long v_21 = span_1 / 8L;
 	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 7L) / 8L));
 	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
@@ -17199,34 +19277,34 @@ b23:;
 	float b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:43
 	float total_4 = total_3 * b_2;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_3 = *(src_1 + start_2 + 2);
 	// reduce_kernels.go:43
 	float total_5 = total_4 * b_3;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_4 = *(src_1 + start_2 + 3);
 	// reduce_kernels.go:43
 	float total_6 = total_5 * b_4;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_5 = *(src_1 + start_2 + 4);
 	// reduce_kernels.go:43
 	float total_7 = total_6 * b_5;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_6 = *(src_1 + start_2 + 5);
 	// reduce_kernels.go:43
 	float total_8 = total_7 * b_6;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_7 = *(src_1 + start_2 + 6);
 	// reduce_kernels.go:43
 	float total_9 = total_8 * b_7;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	float b_8 = *(src_1 + start_2 + 7);
 	// reduce_kernels.go:43
 	float total_10 = total_9 * b_8;
 	v_6 = total_10;
 	goto b37;
 b29:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	fault_site = 2; fault_a = start_2; fault_b = v_25;
 	goto b50;
 b30:;
@@ -17242,7 +19320,7 @@ b31:;
 	float v_27 = total_2 * x_1;
 	v_5 = v_27;
 b35:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	long v_28 = i_1 + 1L;
 	total_2 = v_5;
 	i_1 = v_28;
@@ -17293,7 +19371,7 @@ b45:;
 	seeded_7 = false;
 	goto b55;
 b46:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(local_x == 0L)) goto b51;
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	dst_1[group_x] = seed_3;
@@ -17372,7 +19450,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float64 f8c937cd name=floatProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatProducts_float64 a18d6d25 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -17385,13 +19463,13 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=113 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=106 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
-//	site reduce_kernels.go line=106 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
-//	site reduce_kernels.go line=106 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=106 message="items of a group wait at different barriers"
+//	site reduce_kernels.go line=132 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=125 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site reduce_kernels.go line=125 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site reduce_kernels.go line=125 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=125 message="items of a group wait at different barriers"
 //	need float64
-//	?software float64 file=reduce_kernels.go lines=43,111 instead=float32
+//	?software float64 file=reduce_kernels.go lines=43,130 instead=float32
 //	step %1 = except 1 group.x
 //	step %2 = mul %1 0
 //	step %3 = add group.x %2
@@ -17762,22 +19840,22 @@ b4:;
 	total_1 = F64(1.0);
 	rangeindex_1 = -1;
 b5:;
-	// reduce_kernels.go:110
+	// reduce_kernels.go:129
 	int v_13 = rangeindex_1 + 1;
 	if (!(v_13 < v_1)) goto b7;
 	f64 v_14 = *(src_1 + v_11 + rangeindex_1 + 1);
-	// reduce_kernels.go:111
+	// reduce_kernels.go:130
 	f64 v_15 = d_mul(total_1, v_14);
 	total_1 = v_15;
 	rangeindex_1 = v_13;
 	goto b5;
 b7:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
 	goto b34;
 b8:;
 	go_rejoin;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_16 = ((int)span_1) / 4;
 	int v_17 = (int)len_src_1;
 	int v_18 = min((int)((group_x + 1) * v_16), (int)((int)(((uint)(v_17 + 3)) / 4U)));
@@ -17798,7 +19876,7 @@ b9:;
 	f64 b_1 = v_22.s1;
 	// reduce_kernels.go:43
 	f64 total_6 = d_mul(total_5, b_1);
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	f64x2 v_23 = *(global const go_aliased_f64x2*)(src_1 + start_2 + 2);
 	f64 b_2 = v_23.s0;
 	f64 b_3 = v_23.s1;
@@ -17808,7 +19886,7 @@ b9:;
 	v_3 = total_8;
 	goto b17;
 b13:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(i_1 < v_17)) { v_3 = total_2; goto b17; }
 	bool exists_1 = go_unknown_int(start_2) < go_unknown_int(i_1);
 	f64 x_1 = src_1[i_1];
@@ -17817,7 +19895,7 @@ b13:;
 	f64 v_24 = d_mul(total_2, x_1);
 	v_2 = v_24;
 b16:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_25 = i_1 + 1;
 	total_2 = v_2;
 	i_1 = v_25;
@@ -17853,7 +19931,7 @@ b28:;
 	seeded_2 = true;
 	seed_2 = v_4;
 b29:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_29 = first_1 + v_20;
@@ -17888,22 +19966,22 @@ b39:;
 	total_3 = F64(1.0);
 	rangeindex_2 = -1;
 b40:;
-	// reduce_kernels.go:110
+	// reduce_kernels.go:129
 	int v_34 = rangeindex_2 + 1;
 	if (!(v_34 < v_5)) goto b42;
 	f64 v_35 = *(src_1 + v_32 + rangeindex_2 + 1);
-	// reduce_kernels.go:111
+	// reduce_kernels.go:130
 	f64 v_36 = d_mul(total_3, v_35);
 	total_3 = v_36;
 	rangeindex_2 = v_34;
 	goto b40;
 b42:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
 	goto b69;
 b43:;
 	go_rejoin;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_37 = ((int)span_1) / 4;
 	int v_38 = (int)len_src_1;
 	int v_39 = min((int)((group_x + 1) * v_37), (int)((int)(((uint)(v_38 + 3)) / 4U)));
@@ -17923,18 +20001,18 @@ b44:;
 	f64 b_5 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
 	f64 total_10 = d_mul(total_9, b_5);
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	f64 b_6 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:43
 	f64 total_11 = d_mul(total_10, b_6);
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	f64 b_7 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:43
 	f64 total_12 = d_mul(total_11, b_7);
 	v_7 = total_12;
 	goto b52;
 b48:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(i_2 < v_38)) { v_7 = total_4; goto b52; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	f64 x_3 = src_1[i_2];
@@ -17943,7 +20021,7 @@ b48:;
 	f64 v_43 = d_mul(total_4, x_3);
 	v_6 = v_43;
 b51:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	int v_44 = i_2 + 1;
 	total_4 = v_6;
 	i_2 = v_44;
@@ -17979,7 +20057,7 @@ b63:;
 	seeded_4 = true;
 	seed_4 = v_8;
 b64:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_48 = first_2 + v_41;
@@ -18089,7 +20167,7 @@ kernel void k_floatProducts_float64_general(
 	seed_2 = F64(0.0);
 	seeded_2 = false;
 b1:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(state_1 == 3U)) goto b8;
 	long v_12 = step_1 + local_x;
 	ulong v_13 = (ulong)v_12;
@@ -18132,17 +20210,17 @@ b16:;
 	total_1 = F64(1.0);
 	rangeindex_1 = -1L;
 b17:;
-	// reduce_kernels.go:110
+	// reduce_kernels.go:129
 	long v_18 = rangeindex_1 + 1L;
 	if (!(v_18 < v_3)) goto b19;
 	f64 v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
-	// reduce_kernels.go:111
+	// reduce_kernels.go:130
 	f64 v_20 = d_mul(total_1, v_19);
 	total_1 = v_20;
 	rangeindex_1 = v_18;
 	goto b17;
 b19:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:132
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	dst_1[group_x] = total_1;
 	goto b52;
@@ -18150,7 +20228,7 @@ b21:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
 	goto b50;
 b22:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	long v_21 = span_1 / 4L;
 	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 3L) / 4L));
 	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
@@ -18172,18 +20250,18 @@ b23:;
 	f64 b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:43
 	f64 total_4 = d_mul(total_3, b_2);
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	f64 b_3 = *(src_1 + start_2 + 2);
 	// reduce_kernels.go:43
 	f64 total_5 = d_mul(total_4, b_3);
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	f64 b_4 = *(src_1 + start_2 + 3);
 	// reduce_kernels.go:43
 	f64 total_6 = d_mul(total_5, b_4);
 	v_6 = total_6;
 	goto b37;
 b29:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	fault_site = 2; fault_a = start_2; fault_b = v_25;
 	goto b50;
 b30:;
@@ -18199,7 +20277,7 @@ b31:;
 	f64 v_27 = d_mul(total_2, x_1);
 	v_5 = v_27;
 b35:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	long v_28 = i_1 + 1L;
 	total_2 = v_5;
 	i_1 = v_28;
@@ -18250,7 +20328,7 @@ b45:;
 	seeded_7 = false;
 	goto b55;
 b46:;
-	// reduce_kernels.go:106
+	// reduce_kernels.go:125
 	if (!(local_x == 0L)) goto b51;
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	dst_1[group_x] = seed_3;
@@ -18329,7 +20407,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint8 bc0e2fed name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint8 7c067b13 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -18345,9 +20423,9 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=122 message="index out of range [{uint}] with length {int}"
+//	site reduce_kernels.go line=141 message="index out of range [{uint}] with length {int}"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
@@ -18644,10 +20722,10 @@ b2:;
 	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_10 = (ulong)local_x;
 	ulong v_11 = (ulong)group_size_x;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_12 = (ulong)v_1;
 	total_1 = (uchar)0;
 	i_1 = v_10;
@@ -18655,7 +20733,7 @@ b5:;
 	ulong v_13 = v_11 + i_1;
 	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	uchar v_14 = *(x_1 + v_4 + i_1);
 	uchar v_15 = *(y_1 + v_8 + i_1);
 	uchar v_16 = *(x_1 + v_4 + v_13);
@@ -18663,16 +20741,16 @@ b5:;
 	uchar x_2 = (uchar)((uint)((uchar)((uint)v_14 * (uint)v_15)) + (uint)((uchar)((uint)v_16 * (uint)v_17)));
 	// reduce_kernels.go:50
 	uchar v_18 = (uchar)((uint)total_1 + (uint)x_2);
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_19 = i_1 + (v_11 * 2UL);
 	total_1 = v_18;
 	i_1 = v_19;
 	goto b5;
 b8:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	uchar v_20 = *(x_1 + v_4 + i_1);
 	uchar v_21 = *(y_1 + v_8 + i_1);
 	uchar x_3 = (uchar)((uint)v_20 * (uint)v_21);
@@ -18714,7 +20792,7 @@ b18:;
 b19:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b21;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
 b21:;
 }
@@ -18836,19 +20914,19 @@ b11:;
 	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
 	v_6 = span_1;
 b13:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
 	total_3 = (uchar)0;
 	i_1 = v_20;
 b14:;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	long v_25 = (long)i_1;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) goto b20;
 	uchar v_26 = *(x_1 + v_15 + i_1);
@@ -18859,23 +20937,23 @@ b14:;
 	uchar x_2 = (uchar)((uint)((uchar)((uint)v_26 * (uint)v_27)) + (uint)((uchar)((uint)v_28 * (uint)v_29)));
 	// reduce_kernels.go:50
 	uchar v_30 = (uchar)((uint)total_3 + (uint)x_2);
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_31 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
 	i_1 = v_31;
 	goto b14;
 b19:;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	fault_site = 1; fault_a = v_25; fault_b = v_6;
 	goto b35;
 b20:;
 	fault_site = 1; fault_a = v_25; fault_b = v_5;
 	goto b35;
 b21:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) { total_4 = total_3; goto b24; }
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_6))) { total_4 = total_3; goto b24; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	uchar v_32 = *(x_1 + v_15 + i_1);
 	uchar v_33 = *(y_1 + v_18 + i_1);
 	uchar x_3 = (uchar)((uint)v_32 * (uint)v_33);
@@ -18914,7 +20992,7 @@ b30:;
 b31:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b36;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b34;
 	dst_1[group_x] = total_5;
 	goto b36;
@@ -18983,7 +21061,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint16 608095de name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint16 7d3bc0bc name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -18999,9 +21077,9 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=122 message="index out of range [{uint}] with length {int}"
+//	site reduce_kernels.go line=141 message="index out of range [{uint}] with length {int}"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
@@ -19299,10 +21377,10 @@ b2:;
 	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_10 = (ulong)local_x;
 	ulong v_11 = (ulong)group_size_x;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_12 = (ulong)v_1;
 	total_1 = (ushort)0;
 	i_1 = v_10;
@@ -19310,7 +21388,7 @@ b5:;
 	ulong v_13 = v_11 + i_1;
 	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	ushort v_14 = *(x_1 + v_4 + i_1);
 	ushort v_15 = *(y_1 + v_8 + i_1);
 	ushort v_16 = *(x_1 + v_4 + v_13);
@@ -19318,16 +21396,16 @@ b5:;
 	ushort x_2 = (ushort)((uint)((ushort)((uint)v_14 * (uint)v_15)) + (uint)((ushort)((uint)v_16 * (uint)v_17)));
 	// reduce_kernels.go:50
 	ushort v_18 = (ushort)((uint)total_1 + (uint)x_2);
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_19 = i_1 + (v_11 * 2UL);
 	total_1 = v_18;
 	i_1 = v_19;
 	goto b5;
 b8:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	ushort v_20 = *(x_1 + v_4 + i_1);
 	ushort v_21 = *(y_1 + v_8 + i_1);
 	ushort x_3 = (ushort)((uint)v_20 * (uint)v_21);
@@ -19369,7 +21447,7 @@ b18:;
 b19:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b21;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
 b21:;
 }
@@ -19491,19 +21569,19 @@ b11:;
 	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
 	v_6 = span_1;
 b13:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
 	total_3 = (ushort)0;
 	i_1 = v_20;
 b14:;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	long v_25 = (long)i_1;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) goto b20;
 	ushort v_26 = *(x_1 + v_15 + i_1);
@@ -19514,23 +21592,23 @@ b14:;
 	ushort x_2 = (ushort)((uint)((ushort)((uint)v_26 * (uint)v_27)) + (uint)((ushort)((uint)v_28 * (uint)v_29)));
 	// reduce_kernels.go:50
 	ushort v_30 = (ushort)((uint)total_3 + (uint)x_2);
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_31 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
 	i_1 = v_31;
 	goto b14;
 b19:;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	fault_site = 1; fault_a = v_25; fault_b = v_6;
 	goto b35;
 b20:;
 	fault_site = 1; fault_a = v_25; fault_b = v_5;
 	goto b35;
 b21:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) { total_4 = total_3; goto b24; }
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_6))) { total_4 = total_3; goto b24; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	ushort v_32 = *(x_1 + v_15 + i_1);
 	ushort v_33 = *(y_1 + v_18 + i_1);
 	ushort x_3 = (ushort)((uint)v_32 * (uint)v_33);
@@ -19569,7 +21647,7 @@ b30:;
 b31:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b36;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b34;
 	dst_1[group_x] = total_5;
 	goto b36;
@@ -19638,7 +21716,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint32 f5fe0a10 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint32 e8455f72 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -19654,9 +21732,9 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=122 message="index out of range [{uint}] with length {int}"
+//	site reduce_kernels.go line=141 message="index out of range [{uint}] with length {int}"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
@@ -19954,10 +22032,10 @@ b2:;
 	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_10 = (ulong)local_x;
 	ulong v_11 = (ulong)group_size_x;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_12 = (ulong)v_1;
 	total_1 = 0U;
 	i_1 = v_10;
@@ -19965,7 +22043,7 @@ b5:;
 	ulong v_13 = v_11 + i_1;
 	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	uint v_14 = *(x_1 + v_4 + i_1);
 	uint v_15 = *(y_1 + v_8 + i_1);
 	uint v_16 = *(x_1 + v_4 + v_13);
@@ -19973,16 +22051,16 @@ b5:;
 	uint x_2 = (v_14 * v_15) + (v_16 * v_17);
 	// reduce_kernels.go:50
 	uint v_18 = total_1 + x_2;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_19 = i_1 + (v_11 * 2UL);
 	total_1 = v_18;
 	i_1 = v_19;
 	goto b5;
 b8:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	uint v_20 = *(x_1 + v_4 + i_1);
 	uint v_21 = *(y_1 + v_8 + i_1);
 	uint x_3 = v_20 * v_21;
@@ -20024,7 +22102,7 @@ b18:;
 b19:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b21;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
 b21:;
 }
@@ -20146,19 +22224,19 @@ b11:;
 	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
 	v_6 = span_1;
 b13:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
 	total_3 = 0U;
 	i_1 = v_20;
 b14:;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	long v_25 = (long)i_1;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) goto b20;
 	uint v_26 = *(x_1 + v_15 + i_1);
@@ -20169,23 +22247,23 @@ b14:;
 	uint x_2 = (v_26 * v_27) + (v_28 * v_29);
 	// reduce_kernels.go:50
 	uint v_30 = total_3 + x_2;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_31 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
 	i_1 = v_31;
 	goto b14;
 b19:;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	fault_site = 1; fault_a = v_25; fault_b = v_6;
 	goto b35;
 b20:;
 	fault_site = 1; fault_a = v_25; fault_b = v_5;
 	goto b35;
 b21:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) { total_4 = total_3; goto b24; }
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_6))) { total_4 = total_3; goto b24; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	uint v_32 = *(x_1 + v_15 + i_1);
 	uint v_33 = *(y_1 + v_18 + i_1);
 	uint x_3 = v_32 * v_33;
@@ -20224,7 +22302,7 @@ b30:;
 b31:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b36;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b34;
 	dst_1[group_x] = total_5;
 	goto b36;
@@ -20293,7 +22371,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint64 9bf0951c name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint64 864bc07e name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -20309,9 +22387,9 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=122 message="index out of range [{uint}] with length {int}"
+//	site reduce_kernels.go line=141 message="index out of range [{uint}] with length {int}"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
@@ -20609,10 +22687,10 @@ b2:;
 	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_10 = (ulong)local_x;
 	ulong v_11 = (ulong)group_size_x;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_12 = (ulong)v_1;
 	total_1 = 0UL;
 	i_1 = v_10;
@@ -20620,7 +22698,7 @@ b5:;
 	ulong v_13 = v_11 + i_1;
 	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	ulong v_14 = *(x_1 + v_4 + i_1);
 	ulong v_15 = *(y_1 + v_8 + i_1);
 	ulong v_16 = *(x_1 + v_4 + v_13);
@@ -20628,16 +22706,16 @@ b5:;
 	ulong x_2 = (v_14 * v_15) + (v_16 * v_17);
 	// reduce_kernels.go:50
 	ulong v_18 = total_1 + x_2;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_19 = i_1 + (v_11 * 2UL);
 	total_1 = v_18;
 	i_1 = v_19;
 	goto b5;
 b8:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	ulong v_20 = *(x_1 + v_4 + i_1);
 	ulong v_21 = *(y_1 + v_8 + i_1);
 	ulong x_3 = v_20 * v_21;
@@ -20679,7 +22757,7 @@ b18:;
 b19:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b21;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
 b21:;
 }
@@ -20801,19 +22879,19 @@ b11:;
 	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
 	v_6 = span_1;
 b13:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
 	total_3 = 0UL;
 	i_1 = v_20;
 b14:;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	long v_25 = (long)i_1;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) goto b20;
 	ulong v_26 = *(x_1 + v_15 + i_1);
@@ -20824,23 +22902,23 @@ b14:;
 	ulong x_2 = (v_26 * v_27) + (v_28 * v_29);
 	// reduce_kernels.go:50
 	ulong v_30 = total_3 + x_2;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_31 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
 	i_1 = v_31;
 	goto b14;
 b19:;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	fault_site = 1; fault_a = v_25; fault_b = v_6;
 	goto b35;
 b20:;
 	fault_site = 1; fault_a = v_25; fault_b = v_5;
 	goto b35;
 b21:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) { total_4 = total_3; goto b24; }
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_6))) { total_4 = total_3; goto b24; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	ulong v_32 = *(x_1 + v_15 + i_1);
 	ulong v_33 = *(y_1 + v_18 + i_1);
 	ulong x_3 = v_32 * v_33;
@@ -20879,7 +22957,7 @@ b30:;
 b31:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b36;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b34;
 	dst_1[group_x] = total_5;
 	goto b36;
@@ -20948,7 +23026,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_float32 570ab0c8 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_float32 1bc0012d name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -20964,9 +23042,9 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=122 message="index out of range [{uint}] with length {int}"
+//	site reduce_kernels.go line=141 message="index out of range [{uint}] with length {int}"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
@@ -21267,10 +23345,10 @@ b2:;
 	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_10 = (ulong)local_x;
 	ulong v_11 = (ulong)group_size_x;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_12 = (ulong)v_1;
 	total_1 = 0.0f;
 	total_2 = 0.0f;
@@ -21279,7 +23357,7 @@ b5:;
 	ulong v_13 = v_11 + i_1;
 	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	float v_14 = *(x_1 + v_4 + i_1);
 	float v_15 = *(y_1 + v_8 + i_1);
 	float v_16 = *(x_1 + v_4 + v_13);
@@ -21291,17 +23369,17 @@ b5:;
 	float v_19 = v_18 - total_1;
 	// reduce_kernels.go:52
 	float v_20 = total_2 + ((total_1 - (v_18 - v_19)) + (x_2 - v_19));
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_21 = i_1 + (v_11 * 2UL);
 	total_1 = v_18;
 	total_2 = v_20;
 	i_1 = v_21;
 	goto b5;
 b8:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(i_1 < v_12)) { total_3 = total_1; total_4 = total_2; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_3 = total_1; total_4 = total_2; goto b11; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	float v_22 = *(x_1 + v_4 + i_1);
 	float v_23 = *(y_1 + v_8 + i_1);
 	float x_3 = v_22 * v_23;
@@ -21356,7 +23434,7 @@ b21:;
 b22:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b24;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	dst_1[group_x] = total_6;
 b24:;
 }
@@ -21481,20 +23559,20 @@ b11:;
 	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
 	v_6 = span_1;
 b13:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
 	total_3 = 0.0f;
 	total_4 = 0.0f;
 	i_1 = v_20;
 b14:;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	long v_25 = (long)i_1;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) goto b20;
 	float v_26 = *(x_1 + v_15 + i_1);
@@ -21509,24 +23587,24 @@ b14:;
 	float v_31 = v_30 - total_3;
 	// reduce_kernels.go:52
 	float v_32 = total_4 + ((total_3 - (v_30 - v_31)) + (x_2 - v_31));
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_33 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
 	total_4 = v_32;
 	i_1 = v_33;
 	goto b14;
 b19:;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	fault_site = 1; fault_a = v_25; fault_b = v_6;
 	goto b38;
 b20:;
 	fault_site = 1; fault_a = v_25; fault_b = v_5;
 	goto b38;
 b21:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) { total_5 = total_3; total_6 = total_4; goto b24; }
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_6))) { total_5 = total_3; total_6 = total_4; goto b24; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	float v_34 = *(x_1 + v_15 + i_1);
 	float v_35 = *(y_1 + v_18 + i_1);
 	float x_3 = v_34 * v_35;
@@ -21578,7 +23656,7 @@ b33:;
 b34:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b39;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b37;
 	dst_1[group_x] = total_8;
 	goto b39;
@@ -21647,7 +23725,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_float64 ac13ff20 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_float64 204a51f2 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -21663,12 +23741,12 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site reduce_kernels.go line=122 message="index out of range [{uint}] with length {int}"
+//	site reduce_kernels.go line=141 message="index out of range [{uint}] with length {int}"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=128 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=147 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	need float64
-//	?software float64 file=reduce_kernels.go lines=42,50,51,52,56,57,122,125 instead=float32
+//	?software float64 file=reduce_kernels.go lines=42,50,51,52,56,57,141,144 instead=float32
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 8
@@ -21968,10 +24046,10 @@ b2:;
 	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_10 = (ulong)local_x;
 	ulong v_11 = (ulong)group_size_x;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_12 = (ulong)v_1;
 	total_1 = F64(0.0);
 	total_2 = F64(0.0);
@@ -21980,7 +24058,7 @@ b5:;
 	ulong v_13 = v_11 + i_1;
 	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	f64 v_14 = *(x_1 + v_4 + i_1);
 	f64 v_15 = *(y_1 + v_8 + i_1);
 	f64 v_16 = *(x_1 + v_4 + v_13);
@@ -21992,17 +24070,17 @@ b5:;
 	f64 v_19 = d_sub(v_18, total_1);
 	// reduce_kernels.go:52
 	f64 v_20 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_18, v_19)), d_sub(x_2, v_19)));
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_21 = i_1 + (v_11 * 2UL);
 	total_1 = v_18;
 	total_2 = v_20;
 	i_1 = v_21;
 	goto b5;
 b8:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(i_1 < v_12)) { total_3 = total_1; total_4 = total_2; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_3 = total_1; total_4 = total_2; goto b11; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	f64 v_22 = *(x_1 + v_4 + i_1);
 	f64 v_23 = *(y_1 + v_8 + i_1);
 	f64 x_3 = d_mul(v_22, v_23);
@@ -22057,7 +24135,7 @@ b21:;
 b22:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b24;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	dst_1[group_x] = total_6;
 b24:;
 }
@@ -22182,20 +24260,20 @@ b11:;
 	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
 	v_6 = span_1;
 b13:;
-	// reduce_kernels.go:120
+	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
 	total_3 = F64(0.0);
 	total_4 = F64(0.0);
 	i_1 = v_20;
 b14:;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	long v_25 = (long)i_1;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) goto b20;
 	f64 v_26 = *(x_1 + v_15 + i_1);
@@ -22210,24 +24288,24 @@ b14:;
 	f64 v_31 = d_sub(v_30, total_3);
 	// reduce_kernels.go:52
 	f64 v_32 = d_add(total_4, d_add(d_sub(total_3, d_sub(v_30, v_31)), d_sub(x_2, v_31)));
-	// reduce_kernels.go:121
+	// reduce_kernels.go:140
 	ulong v_33 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
 	total_4 = v_32;
 	i_1 = v_33;
 	goto b14;
 b19:;
-	// reduce_kernels.go:122
+	// reduce_kernels.go:141
 	fault_site = 1; fault_a = v_25; fault_b = v_6;
 	goto b38;
 b20:;
 	fault_site = 1; fault_a = v_25; fault_b = v_5;
 	goto b38;
 b21:;
-	// reduce_kernels.go:124
+	// reduce_kernels.go:143
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong(v_23))) { total_5 = total_3; total_6 = total_4; goto b24; }
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_6))) { total_5 = total_3; total_6 = total_4; goto b24; }
-	// reduce_kernels.go:125
+	// reduce_kernels.go:144
 	f64 v_34 = *(x_1 + v_15 + i_1);
 	f64 v_35 = *(y_1 + v_18 + i_1);
 	f64 x_3 = d_mul(v_34, v_35);
@@ -22279,7 +24357,7 @@ b33:;
 b34:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b39;
-	// reduce_kernels.go:128
+	// reduce_kernels.go:147
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b37;
 	dst_1[group_x] = total_8;
 	goto b39;
@@ -22348,7 +24426,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint8 7d75abe7 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint8 b64096ad name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -22366,7 +24444,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=146 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=165 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = add %2 7
@@ -22619,7 +24697,7 @@ b1:;
 	if (!(go_unknown_int(i_3) < go_unknown_int(v_2))) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	uchar b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	uchar v_8 = min((uchar)total_1, (uchar)b_1);
 	total_2 = v_8;
 b6:;
@@ -22640,28 +24718,28 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_4 = v_12; goto b11; }
 	v_4 = v_9;
 b11:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	bool v_13 = by_infinity_1 == ((uchar)0);
 	least_1 = (uchar)255;
 	i_1 = local_x;
 b12:;
 	if (!v_13) { least_2 = least_1; i_2 = i_1; goto b15; }
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	uchar v_14 = *(src_1 + v_11 + i_1);
 	uchar v_15 = min((uchar)least_1, (uchar)((uchar)(v_14 ^ by_flip_1)));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	int v_16 = i_1 + ((int)group_size_x);
 	least_1 = v_15;
 	i_1 = v_16;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b17; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_11 + i_2);
 	uchar v_17 = min((uchar)least_2, (uchar)((uchar)(bits_2 ^ by_flip_1)));
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	int v_18 = i_2 + ((int)group_size_x);
 	least_2 = v_17;
 	i_2 = v_18;
@@ -22696,7 +24774,7 @@ b21:;
 	uchar v_23 = (uchar)(v_22 ^ by_magnitude_1);
 	bits_1 = v_23;
 b24:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	dst_1[group_x] = bits_1;
 b25:;
 	reached_1 = 1U;
@@ -22836,7 +24914,7 @@ b1:;
 	if (!(go_unknown_long(i_3) < group_size_x)) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	uchar b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	uchar v_12 = min((uchar)total_1, (uchar)b_1);
 	total_2 = v_12;
 b6:;
@@ -22857,30 +24935,30 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:138
+	// reduce_kernels.go:157
 	ulong v_15 = (ulong)local_x;
 	ulong v_16 = (ulong)group_size_x;
 	least_1 = (uchar)255;
 	i_1 = v_15;
 b12:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	if (!(by_infinity_1 == ((uchar)0))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	uchar v_17 = *(src_1 + v_13 + i_1);
 	uchar v_18 = min((uchar)least_1, (uchar)((uchar)(v_17 ^ by_flip_1)));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	ulong v_19 = v_16 + i_1;
 	least_1 = v_18;
 	i_1 = v_19;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_13 + i_2);
 	uchar v_20 = min((uchar)least_2, (uchar)((uchar)(bits_2 ^ by_flip_1)));
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	ulong v_21 = v_16 + i_2;
 	least_2 = v_20;
 	i_2 = v_21;
@@ -22920,7 +24998,7 @@ b23:;
 	uchar v_25 = (uchar)(v_24 ^ by_magnitude_1);
 	bits_1 = v_25;
 b26:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b28;
 	dst_1[group_x] = bits_1;
 	goto b30;
@@ -22989,7 +25067,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint16 e66797c8 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint16 e9469dbc name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -23007,7 +25085,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=146 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=165 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 2
@@ -23261,7 +25339,7 @@ b1:;
 	if (!(go_unknown_int(i_3) < go_unknown_int(v_2))) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	ushort b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	ushort v_8 = min((ushort)total_1, (ushort)b_1);
 	total_2 = v_8;
 b6:;
@@ -23282,28 +25360,28 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_4 = v_12; goto b11; }
 	v_4 = v_9;
 b11:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	bool v_13 = by_infinity_1 == ((ushort)0);
 	least_1 = (ushort)65535;
 	i_1 = local_x;
 b12:;
 	if (!v_13) { least_2 = least_1; i_2 = i_1; goto b15; }
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	ushort v_14 = *(src_1 + v_11 + i_1);
 	ushort v_15 = min((ushort)least_1, (ushort)((ushort)(v_14 ^ by_flip_1)));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	int v_16 = i_1 + ((int)group_size_x);
 	least_1 = v_15;
 	i_1 = v_16;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b17; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_11 + i_2);
 	ushort v_17 = min((ushort)least_2, (ushort)((ushort)(bits_2 ^ by_flip_1)));
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	int v_18 = i_2 + ((int)group_size_x);
 	least_2 = v_17;
 	i_2 = v_18;
@@ -23338,7 +25416,7 @@ b21:;
 	ushort v_23 = (ushort)(v_22 ^ by_magnitude_1);
 	bits_1 = v_23;
 b24:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	dst_1[group_x] = bits_1;
 b25:;
 	reached_1 = 1U;
@@ -23478,7 +25556,7 @@ b1:;
 	if (!(go_unknown_long(i_3) < group_size_x)) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	ushort b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	ushort v_12 = min((ushort)total_1, (ushort)b_1);
 	total_2 = v_12;
 b6:;
@@ -23499,30 +25577,30 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:138
+	// reduce_kernels.go:157
 	ulong v_15 = (ulong)local_x;
 	ulong v_16 = (ulong)group_size_x;
 	least_1 = (ushort)65535;
 	i_1 = v_15;
 b12:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	if (!(by_infinity_1 == ((ushort)0))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	ushort v_17 = *(src_1 + v_13 + i_1);
 	ushort v_18 = min((ushort)least_1, (ushort)((ushort)(v_17 ^ by_flip_1)));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	ulong v_19 = v_16 + i_1;
 	least_1 = v_18;
 	i_1 = v_19;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_13 + i_2);
 	ushort v_20 = min((ushort)least_2, (ushort)((ushort)(bits_2 ^ by_flip_1)));
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	ulong v_21 = v_16 + i_2;
 	least_2 = v_20;
 	i_2 = v_21;
@@ -23562,7 +25640,7 @@ b23:;
 	ushort v_25 = (ushort)(v_24 ^ by_magnitude_1);
 	bits_1 = v_25;
 b26:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b28;
 	dst_1[group_x] = bits_1;
 	goto b30;
@@ -23631,7 +25709,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint32 25446971 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint32 8b9b0648 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -23651,7 +25729,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=146 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=165 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 4
@@ -23913,7 +25991,7 @@ b1:;
 	if (!(go_unknown_int(i_3) < go_unknown_int(v_2))) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	uint b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	uint v_9 = min((uint)total_1, (uint)b_1);
 	total_2 = v_9;
 b6:;
@@ -23934,25 +26012,25 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_4 = v_13; goto b11; }
 	v_4 = v_10;
 b11:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	bool v_14 = by_infinity_1 == 0U;
 	least_1 = 4294967295U;
 	i_1 = local_x;
 b12:;
 	if (!v_14) { least_2 = least_1; i_2 = i_1; goto b15; }
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	uint v_15 = *(src_1 + v_12 + i_1);
 	uint v_16 = min((uint)least_1, (uint)(v_15 ^ by_flip_1));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	int v_17 = i_1 + ((int)group_size_x);
 	least_1 = v_16;
 	i_1 = v_17;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b21; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	uint bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:20
 	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_5 = by_nan_1; goto b20; }
@@ -23966,9 +26044,9 @@ b19:;
 	uint v_19 = bits_1 ^ by_flip_1;
 	v_5 = v_19;
 b20:;
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	uint v_20 = min((uint)least_2, (uint)v_5);
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	int v_21 = i_2 + ((int)group_size_x);
 	least_2 = v_20;
 	i_2 = v_21;
@@ -24003,7 +26081,7 @@ b25:;
 	uint v_26 = v_25 ^ by_magnitude_1;
 	bits_2 = v_26;
 b28:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	dst_1[group_x] = bits_2;
 b29:;
 	reached_1 = 1U;
@@ -24148,7 +26226,7 @@ b1:;
 	if (!(go_unknown_long(i_3) < group_size_x)) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	uint b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	uint v_14 = min((uint)total_1, (uint)b_1);
 	total_2 = v_14;
 b6:;
@@ -24169,27 +26247,27 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:138
+	// reduce_kernels.go:157
 	ulong v_17 = (ulong)local_x;
 	ulong v_18 = (ulong)group_size_x;
 	least_1 = 4294967295U;
 	i_1 = v_17;
 b12:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	if (!(by_infinity_1 == 0U)) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	uint v_19 = *(src_1 + v_15 + i_1);
 	uint v_20 = min((uint)least_1, (uint)(v_19 ^ by_flip_1));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	ulong v_21 = v_18 + i_1;
 	least_1 = v_20;
 	i_1 = v_21;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	uint bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:20
 	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_7 = by_nan_1; goto b20; }
@@ -24203,9 +26281,9 @@ b19:;
 	uint v_23 = bits_1 ^ by_flip_1;
 	v_7 = v_23;
 b20:;
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	uint v_24 = min((uint)least_2, (uint)v_7);
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	ulong v_25 = v_6 + i_2;
 	least_2 = v_24;
 	i_2 = v_25;
@@ -24245,7 +26323,7 @@ b27:;
 	uint v_29 = v_28 ^ by_magnitude_1;
 	bits_2 = v_29;
 b30:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b32;
 	dst_1[group_x] = bits_2;
 	goto b34;
@@ -24314,7 +26392,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint64 fef41829 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint64 502b7710 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -24334,7 +26412,7 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site reduce_kernels.go line=34 message="items of a group wait at different barriers"
 //	site reduce_kernels.go line=32 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site reduce_kernels.go line=146 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site reduce_kernels.go line=165 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = union group.x 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 8
@@ -24596,7 +26674,7 @@ b1:;
 	if (!(go_unknown_int(i_3) < go_unknown_int(v_2))) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	ulong b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	ulong v_9 = min((ulong)total_1, (ulong)b_1);
 	total_2 = v_9;
 b6:;
@@ -24617,25 +26695,25 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_4 = v_13; goto b11; }
 	v_4 = v_10;
 b11:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	bool v_14 = by_infinity_1 == 0UL;
 	least_1 = 18446744073709551615UL;
 	i_1 = local_x;
 b12:;
 	if (!v_14) { least_2 = least_1; i_2 = i_1; goto b15; }
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	ulong v_15 = *(src_1 + v_12 + i_1);
 	ulong v_16 = min((ulong)least_1, (ulong)(v_15 ^ by_flip_1));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	int v_17 = i_1 + ((int)group_size_x);
 	least_1 = v_16;
 	i_1 = v_17;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b21; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	ulong bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:20
 	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_5 = by_nan_1; goto b20; }
@@ -24649,9 +26727,9 @@ b19:;
 	ulong v_19 = bits_1 ^ by_flip_1;
 	v_5 = v_19;
 b20:;
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	ulong v_20 = min((ulong)least_2, (ulong)v_5);
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	int v_21 = i_2 + ((int)group_size_x);
 	least_2 = v_20;
 	i_2 = v_21;
@@ -24686,7 +26764,7 @@ b25:;
 	ulong v_26 = v_25 ^ by_magnitude_1;
 	bits_2 = v_26;
 b28:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	dst_1[group_x] = bits_2;
 b29:;
 	reached_1 = 1U;
@@ -24831,7 +26909,7 @@ b1:;
 	if (!(go_unknown_long(i_3) < group_size_x)) { total_2 = total_1; goto b6; }
 	// cargo.go:70
 	ulong b_1 = shared_1[i_3];
-	// reduce_kernels.go:145
+	// reduce_kernels.go:164
 	ulong v_14 = min((ulong)total_1, (ulong)b_1);
 	total_2 = v_14;
 b6:;
@@ -24852,27 +26930,27 @@ b7:;
 	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
 	v_5 = span_1;
 b11:;
-	// reduce_kernels.go:138
+	// reduce_kernels.go:157
 	ulong v_17 = (ulong)local_x;
 	ulong v_18 = (ulong)group_size_x;
 	least_1 = 18446744073709551615UL;
 	i_1 = v_17;
 b12:;
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	if (!(by_infinity_1 == 0UL)) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
-	// reduce_kernels.go:140
+	// reduce_kernels.go:159
 	ulong v_19 = *(src_1 + v_15 + i_1);
 	ulong v_20 = min((ulong)least_1, (ulong)(v_19 ^ by_flip_1));
-	// reduce_kernels.go:139
+	// reduce_kernels.go:158
 	ulong v_21 = v_18 + i_1;
 	least_1 = v_20;
 	i_1 = v_21;
 	goto b12;
 b15:;
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	ulong bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:20
 	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_7 = by_nan_1; goto b20; }
@@ -24886,9 +26964,9 @@ b19:;
 	ulong v_23 = bits_1 ^ by_flip_1;
 	v_7 = v_23;
 b20:;
-	// reduce_kernels.go:143
+	// reduce_kernels.go:162
 	ulong v_24 = min((ulong)least_2, (ulong)v_7);
-	// reduce_kernels.go:142
+	// reduce_kernels.go:161
 	ulong v_25 = v_6 + i_2;
 	least_2 = v_24;
 	i_2 = v_25;
@@ -24928,7 +27006,7 @@ b27:;
 	ulong v_29 = v_28 ^ by_magnitude_1;
 	bits_2 = v_29;
 b30:;
-	// reduce_kernels.go:146
+	// reduce_kernels.go:165
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b32;
 	dst_1[group_x] = bits_2;
 	goto b34;
@@ -32102,7 +34180,7 @@ b2:;
 b4:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_1) < 256)) goto b26;
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	int v_23 = ((int)(((uint)r_1) / 16U)) & 15;
 	int v_24 = r_1 & 15;
 	// scan_kernels.go:71
@@ -32204,14 +34282,14 @@ b25:;
 	r_1 = v_39;
 	goto b4;
 b26:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = local_x;
 b27:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b29;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	float v_40 = *(shared_1 + (long)team_1 * 17);
 	float total_3 = 0.0f + v_40;
 	*(shared_1 + (long)team_1 * 17) = 0.0f;
@@ -32260,20 +34338,20 @@ b27:;
 	float v_55 = *(shared_1 + ((long)team_1 * 17 + 15));
 	float total_18 = total_17 + v_55;
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_17;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_18;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	int v_56 = team_1 + ((int)group_size_x);
 	team_1 = v_56;
 	goto b27;
 b29:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	bool v_57 = local_x == 0;
 	if (!v_57) { total_1 = 0.0f; goto b31; }
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	float v_58 = shared_1[272];
 	float total_19 = 0.0f + v_58;
 	shared_1[272] = 0.0f;
@@ -32324,10 +34402,10 @@ b29:;
 	shared_1[287] = total_33;
 	total_1 = total_34;
 b31:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!v_57) goto b35;
 	// cargo.go:76
 	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b34;
@@ -32358,7 +34436,7 @@ b39:;
 b41:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_2) < 256)) goto b63;
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	int v_79 = ((int)(((uint)r_2) / 16U)) & 15;
 	int v_80 = r_2 & 15;
 	// scan_kernels.go:71
@@ -32466,14 +34544,14 @@ b62:;
 	r_2 = v_101;
 	goto b41;
 b63:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_2 = local_x;
 b64:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_2) < 16)) goto b66;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	float v_102 = *(shared_1 + (long)team_2 * 17);
 	float total_35 = 0.0f + v_102;
 	*(shared_1 + (long)team_2 * 17) = 0.0f;
@@ -32522,20 +34600,20 @@ b64:;
 	float v_117 = *(shared_1 + ((long)team_2 * 17 + 15));
 	float total_50 = total_49 + v_117;
 	*(shared_1 + ((long)team_2 * 17 + 15)) = total_49;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_2 + 272)) = total_50;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	int v_118 = team_2 + ((int)group_size_x);
 	team_2 = v_118;
 	goto b64;
 b66:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	bool v_119 = local_x == 0;
 	if (!v_119) { total_2 = 0.0f; goto b68; }
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	float v_120 = shared_1[272];
 	float total_51 = 0.0f + v_120;
 	shared_1[272] = 0.0f;
@@ -32586,10 +34664,10 @@ b66:;
 	shared_1[287] = total_65;
 	total_2 = total_66;
 b68:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!v_119) goto b72;
 	// cargo.go:76
 	if (!(((ulong)tile_2) < ((ulong)len_totals_1))) goto b71;
@@ -32658,7 +34736,7 @@ b1:;
 	r_1 = v_13;
 b3:;
 	if (!(go_unknown_ulong(r_1) < 256UL)) goto b25;
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	ulong v_14 = (r_1 / 16UL) & 15UL;
 	ulong v_15 = r_1 & 15UL;
 	// scan_kernels.go:71
@@ -32765,14 +34843,14 @@ b24:;
 	r_1 = v_36;
 	goto b3;
 b25:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = v_13;
 b26:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b28;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	float v_37 = *(shared_1 + (long)team_1 * 17);
 	float total_2 = 0.0f + v_37;
 	*(shared_1 + (long)team_1 * 17) = 0.0f;
@@ -32821,20 +34899,20 @@ b26:;
 	float v_52 = *(shared_1 + ((long)team_1 * 17 + 15));
 	float total_17 = total_16 + v_52;
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_16;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_17;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	ulong v_53 = team_1 + ((ulong)group_size_x);
 	team_1 = v_53;
 	goto b26;
 b28:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	bool v_54 = local_x == 0L;
 	if (!v_54) { total_1 = 0.0f; goto b30; }
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	float v_55 = shared_1[272];
 	float total_18 = 0.0f + v_55;
 	shared_1[272] = 0.0f;
@@ -32885,10 +34963,10 @@ b28:;
 	shared_1[287] = total_32;
 	total_1 = total_33;
 b30:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!v_54) goto b34;
 	// cargo.go:76
 	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b33;
@@ -32903,7 +34981,7 @@ b34:;
 b35:;
 }
 
-//gokernel:kernel k_tileTotals_float64 200ed8c6 name=tileTotals module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_tileTotals_float64 79a9fee1 name=tileTotals module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=src
@@ -32917,7 +34995,7 @@ b35:;
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
 //	need float64
-//	?software float64 file=scan_kernels.go lines=58,63,170 instead=float32
+//	?software float64 file=scan_kernels.go lines=58,63,200 instead=float32
 //	step %1 = div span 1024
 //	step %2 = div grid.x group.x
 //	step %3 = below [0,max] %2
@@ -33059,7 +35137,7 @@ b2:;
 b4:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_1) < 256)) goto b18;
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	int v_15 = ((int)(((uint)r_1) / 16U)) & 15;
 	int v_16 = r_1 & 15;
 	// scan_kernels.go:71
@@ -33122,14 +35200,14 @@ b17:;
 	r_1 = v_26;
 	goto b4;
 b18:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = local_x;
 b19:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b21;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	f64 v_27 = *(shared_1 + (long)team_1 * 17);
 	f64 total_3 = d_add(F64(0.0), v_27);
 	*(shared_1 + (long)team_1 * 17) = F64(0.0);
@@ -33178,20 +35256,20 @@ b19:;
 	f64 v_42 = *(shared_1 + ((long)team_1 * 17 + 15));
 	f64 total_18 = d_add(total_17, v_42);
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_17;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_18;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	int v_43 = team_1 + ((int)group_size_x);
 	team_1 = v_43;
 	goto b19;
 b21:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	bool v_44 = local_x == 0;
 	if (!v_44) { total_1 = F64(0.0); goto b23; }
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	f64 v_45 = shared_1[272];
 	f64 total_19 = d_add(F64(0.0), v_45);
 	shared_1[272] = F64(0.0);
@@ -33242,10 +35320,10 @@ b21:;
 	shared_1[287] = total_33;
 	total_1 = total_34;
 b23:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!v_44) goto b27;
 	// cargo.go:76
 	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b26;
@@ -33276,7 +35354,7 @@ b31:;
 b33:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_2) < 256)) goto b47;
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	int v_66 = ((int)(((uint)r_2) / 16U)) & 15;
 	int v_67 = r_2 & 15;
 	// scan_kernels.go:71
@@ -33341,14 +35419,14 @@ b46:;
 	r_2 = v_79;
 	goto b33;
 b47:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_2 = local_x;
 b48:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_2) < 16)) goto b50;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	f64 v_80 = *(shared_1 + (long)team_2 * 17);
 	f64 total_35 = d_add(F64(0.0), v_80);
 	*(shared_1 + (long)team_2 * 17) = F64(0.0);
@@ -33397,20 +35475,20 @@ b48:;
 	f64 v_95 = *(shared_1 + ((long)team_2 * 17 + 15));
 	f64 total_50 = d_add(total_49, v_95);
 	*(shared_1 + ((long)team_2 * 17 + 15)) = total_49;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_2 + 272)) = total_50;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	int v_96 = team_2 + ((int)group_size_x);
 	team_2 = v_96;
 	goto b48;
 b50:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	bool v_97 = local_x == 0;
 	if (!v_97) { total_2 = F64(0.0); goto b52; }
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	f64 v_98 = shared_1[272];
 	f64 total_51 = d_add(F64(0.0), v_98);
 	shared_1[272] = F64(0.0);
@@ -33461,10 +35539,10 @@ b50:;
 	shared_1[287] = total_65;
 	total_2 = total_66;
 b52:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!v_97) goto b56;
 	// cargo.go:76
 	if (!(((ulong)tile_2) < ((ulong)len_totals_1))) goto b55;
@@ -33529,7 +35607,7 @@ b1:;
 	r_1 = v_9;
 b3:;
 	if (!(go_unknown_ulong(r_1) < 256UL)) goto b17;
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	ulong v_10 = (r_1 / 16UL) & 15UL;
 	ulong v_11 = r_1 & 15UL;
 	// scan_kernels.go:71
@@ -33593,14 +35671,14 @@ b16:;
 	r_1 = v_23;
 	goto b3;
 b17:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = v_9;
 b18:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b20;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	f64 v_24 = *(shared_1 + (long)team_1 * 17);
 	f64 total_2 = d_add(F64(0.0), v_24);
 	*(shared_1 + (long)team_1 * 17) = F64(0.0);
@@ -33649,20 +35727,20 @@ b18:;
 	f64 v_39 = *(shared_1 + ((long)team_1 * 17 + 15));
 	f64 total_17 = d_add(total_16, v_39);
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_16;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_17;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	ulong v_40 = team_1 + ((ulong)group_size_x);
 	team_1 = v_40;
 	goto b18;
 b20:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	bool v_41 = local_x == 0L;
 	if (!v_41) { total_1 = F64(0.0); goto b22; }
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	f64 v_42 = shared_1[272];
 	f64 total_18 = d_add(F64(0.0), v_42);
 	shared_1[272] = F64(0.0);
@@ -33713,10 +35791,10 @@ b20:;
 	shared_1[287] = total_32;
 	total_1 = total_33;
 b22:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!v_41) goto b26;
 	// cargo.go:76
 	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b25;
@@ -34876,22 +36954,26 @@ kernel void k_floatScans_float32_fast(
 	for (uint i = rank; i < 288; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	int tile_1;
+	float c_1;
+	float c_2;
+	float c_3;
+	float c_4;
+	int r_1;
 	float v_1;
 	float v_2;
 	float v_3;
 	float v_4;
-	int r_1;
 	float v_5;
 	float v_6;
 	float v_7;
 	float v_8;
 	float v_9;
+	int team_1;
+	int r_2;
 	float v_10;
 	float v_11;
 	float v_12;
 	float v_13;
-	int team_1;
-	int r_2;
 	float v_14;
 	float v_15;
 	float v_16;
@@ -34904,10 +36986,6 @@ kernel void k_floatScans_float32_fast(
 	float v_23;
 	float v_24;
 	float v_25;
-	float v_26;
-	float v_27;
-	float v_28;
-	float v_29;
 	float results_1;
 	float results_2;
 	float results_3;
@@ -34917,12 +36995,22 @@ kernel void k_floatScans_float32_fast(
 	float results_7;
 	float results_8;
 	int tile_2;
+	float c_5;
+	float c_6;
+	float c_7;
+	float c_8;
+	int r_3;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
 	float v_30;
 	float v_31;
 	float v_32;
 	float v_33;
-	int r_3;
 	float v_34;
+	int team_2;
+	int r_4;
 	float v_35;
 	float v_36;
 	float v_37;
@@ -34931,8 +37019,6 @@ kernel void k_floatScans_float32_fast(
 	float v_40;
 	float v_41;
 	float v_42;
-	int team_2;
-	int r_4;
 	float v_43;
 	float v_44;
 	float v_45;
@@ -34941,14 +37027,6 @@ kernel void k_floatScans_float32_fast(
 	float v_48;
 	float v_49;
 	float v_50;
-	float v_51;
-	float v_52;
-	float v_53;
-	float v_54;
-	float v_55;
-	float v_56;
-	float v_57;
-	float v_58;
 	float results_9;
 	float results_10;
 	float results_11;
@@ -34961,496 +37039,497 @@ kernel void k_floatScans_float32_fast(
 	if (!aligned_1) goto b87;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_59 = ((int)span_1) / 2048;
-	int v_60 = (int)len_src_1;
-	int v_61 = min((int)((group_x + 1) * v_59), (int)((int)(((uint)(v_60 + 2047)) / 2048U)));
-	int v_62 = v_59 * group_x;
-	tile_1 = v_62;
+	int v_51 = ((int)span_1) / 2048;
+	int v_52 = (int)len_src_1;
+	int v_53 = min((int)((group_x + 1) * v_51), (int)((int)(((uint)(v_52 + 2047)) / 2048U)));
+	int v_54 = v_51 * group_x;
+	tile_1 = v_54;
 b2:;
 	// scan_kernels.go:113
-	if (!(tile_1 < v_61)) goto b85;
+	if (!(tile_1 < v_53)) goto b85;
 	go_rejoin;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_1 = tile_1 + ((int)up_starts_1);
 	// cargo.go:69
-	int v_63 = (int)len_carries_1;
-	if (!(i_1 < v_63)) { v_1 = 0.0f; goto b5; }
+	int v_55 = (int)len_carries_1;
+	if (!(i_1 < v_55)) { c_1 = 0.0f; goto b5; }
 	// cargo.go:70
-	float v_64 = carries_1[i_1];
-	v_1 = v_64;
+	float v_56 = carries_1[i_1];
+	c_1 = v_56;
 b5:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_2 < v_63)) { v_2 = 0.0f; goto b7; }
+	if (!(i_2 < v_55)) { c_2 = 0.0f; goto b7; }
 	// cargo.go:70
-	float v_65 = carries_1[i_2];
-	v_2 = v_65;
+	float v_57 = carries_1[i_2];
+	c_2 = v_57;
 b7:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_3 < v_63)) { v_3 = 0.0f; goto b9; }
+	if (!(i_3 < v_55)) { c_3 = 0.0f; goto b9; }
 	// cargo.go:70
-	float v_66 = carries_1[i_3];
-	v_3 = v_66;
+	float v_58 = carries_1[i_3];
+	c_3 = v_58;
 b9:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_4 < v_63)) { v_4 = 0.0f; goto b11; }
+	if (!(i_4 < v_55)) { c_4 = 0.0f; goto b11; }
 	// cargo.go:70
-	float v_67 = carries_1[i_4];
-	v_4 = v_67;
+	float v_59 = carries_1[i_4];
+	c_4 = v_59;
 b11:;
 	r_1 = local_x;
 b12:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_1) < 256)) goto b34;
-	// scan_kernels.go:151
-	int v_68 = ((int)(((uint)r_1) / 16U)) & 15;
-	int v_69 = r_1 & 15;
+	// scan_kernels.go:181
+	int v_60 = ((int)(((uint)r_1) / 16U)) & 15;
+	int v_61 = r_1 & 15;
 	// scan_kernels.go:71
 	int run_1 = r_1 + (tile_1 * 256);
 	// scan_kernels.go:56
 	int i_5 = run_1 * 8;
 	long i_6 = (long)i_5;
 	if (!(0 <= go_unknown_int(i_5))) goto b16;
-	if (!(go_unknown_int(i_5) <= (v_60 + (-8)))) goto b16;
+	if (!(go_unknown_int(i_5) <= (v_52 + (-8)))) goto b16;
 	// scan_kernels.go:57
-	float4 v_70 = *(global const go_aliased_float4*)(src_1 + i_5);
+	float4 v_62 = *(global const go_aliased_float4*)(src_1 + i_5);
 	// scan_kernels.go:58
-	float v_71 = (((0.0f + v_70.s0) + v_70.s1) + v_70.s2) + v_70.s3;
+	float v_63 = (((0.0f + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
 	// scan_kernels.go:57
-	float4 v_72 = *(global const go_aliased_float4*)(src_1 + i_5 + 4);
+	float4 v_64 = *(global const go_aliased_float4*)(src_1 + i_5 + 4);
 	// scan_kernels.go:58
-	float v_73 = (((v_71 + v_72.s0) + v_72.s1) + v_72.s2) + v_72.s3;
-	v_13 = v_73;
+	float v_65 = (((v_63 + v_64.s0) + v_64.s1) + v_64.s2) + v_64.s3;
+	v_9 = v_65;
 	goto b33;
 b16:;
 	// cargo.go:69
-	ulong v_74 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_74)) { v_5 = 0.0f; goto b18; }
+	ulong v_66 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_66)) { v_1 = 0.0f; goto b18; }
 	// cargo.go:70
-	float v_75 = src_1[i_5];
-	v_5 = v_75;
+	float v_67 = src_1[i_5];
+	v_1 = v_67;
 b18:;
 	// scan_kernels.go:63
-	float sums_1 = 0.0f + v_5;
+	float sums_1 = 0.0f + v_1;
 	long i_7 = (long)((ulong)i_6 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_74)) { v_6 = 0.0f; goto b20; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_66)) { v_2 = 0.0f; goto b20; }
 	// cargo.go:70
-	float v_76 = *(src_1 + i_5 + 1);
-	v_6 = v_76;
+	float v_68 = *(src_1 + i_5 + 1);
+	v_2 = v_68;
 b20:;
 	// scan_kernels.go:63
-	float sums_2 = sums_1 + v_6;
+	float sums_2 = sums_1 + v_2;
 	long i_8 = (long)((ulong)i_6 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_74)) { v_7 = 0.0f; goto b22; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_66)) { v_3 = 0.0f; goto b22; }
 	// cargo.go:70
-	float v_77 = *(src_1 + i_5 + 2);
-	v_7 = v_77;
+	float v_69 = *(src_1 + i_5 + 2);
+	v_3 = v_69;
 b22:;
 	// scan_kernels.go:63
-	float sums_3 = sums_2 + v_7;
+	float sums_3 = sums_2 + v_3;
 	long i_9 = (long)((ulong)i_6 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_74)) { v_8 = 0.0f; goto b24; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_66)) { v_4 = 0.0f; goto b24; }
 	// cargo.go:70
-	float v_78 = *(src_1 + i_5 + 3);
-	v_8 = v_78;
+	float v_70 = *(src_1 + i_5 + 3);
+	v_4 = v_70;
 b24:;
 	// scan_kernels.go:63
-	float sums_4 = sums_3 + v_8;
+	float sums_4 = sums_3 + v_4;
 	long i_10 = (long)((ulong)i_6 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_74)) { v_9 = 0.0f; goto b26; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_66)) { v_5 = 0.0f; goto b26; }
 	// cargo.go:70
-	float v_79 = *(src_1 + i_5 + 4);
-	v_9 = v_79;
+	float v_71 = *(src_1 + i_5 + 4);
+	v_5 = v_71;
 b26:;
 	// scan_kernels.go:63
-	float sums_5 = sums_4 + v_9;
+	float sums_5 = sums_4 + v_5;
 	long i_11 = (long)((ulong)i_6 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_11) < v_74)) { v_10 = 0.0f; goto b28; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_66)) { v_6 = 0.0f; goto b28; }
 	// cargo.go:70
-	float v_80 = *(src_1 + i_5 + 5);
-	v_10 = v_80;
+	float v_72 = *(src_1 + i_5 + 5);
+	v_6 = v_72;
 b28:;
 	// scan_kernels.go:63
-	float sums_6 = sums_5 + v_10;
+	float sums_6 = sums_5 + v_6;
 	long i_12 = (long)((ulong)i_6 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_74)) { v_11 = 0.0f; goto b30; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_66)) { v_7 = 0.0f; goto b30; }
 	// cargo.go:70
-	float v_81 = *(src_1 + i_5 + 6);
-	v_11 = v_81;
+	float v_73 = *(src_1 + i_5 + 6);
+	v_7 = v_73;
 b30:;
 	// scan_kernels.go:63
-	float sums_7 = sums_6 + v_11;
+	float sums_7 = sums_6 + v_7;
 	long i_13 = (long)((ulong)i_6 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_13) < v_74)) { v_12 = 0.0f; goto b32; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_66)) { v_8 = 0.0f; goto b32; }
 	// cargo.go:70
-	float v_82 = *(src_1 + i_5 + 7);
-	v_12 = v_82;
+	float v_74 = *(src_1 + i_5 + 7);
+	v_8 = v_74;
 b32:;
 	// scan_kernels.go:63
-	float v_83 = sums_7 + v_12;
-	v_13 = v_83;
+	float v_75 = sums_7 + v_8;
+	v_9 = v_75;
 b33:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_68 * 17 + v_69)) = v_13;
+	*(shared_1 + ((long)v_60 * 17 + v_61)) = v_9;
 	// scan_kernels.go:70
-	int v_84 = r_1 + ((int)group_size_x);
-	r_1 = v_84;
+	int v_76 = r_1 + ((int)group_size_x);
+	r_1 = v_76;
 	goto b12;
 b34:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = local_x;
 b35:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b37;
-	// scan_kernels.go:170
-	float v_85 = *(shared_1 + (long)team_1 * 17);
-	float total_1 = 0.0f + v_85;
+	// scan_kernels.go:200
+	float v_77 = *(shared_1 + (long)team_1 * 17);
+	float total_1 = 0.0f + v_77;
 	*(shared_1 + (long)team_1 * 17) = 0.0f;
-	float v_86 = *(shared_1 + ((long)team_1 * 17 + 1));
-	float total_2 = total_1 + v_86;
+	float v_78 = *(shared_1 + ((long)team_1 * 17 + 1));
+	float total_2 = total_1 + v_78;
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_1;
-	float v_87 = *(shared_1 + ((long)team_1 * 17 + 2));
-	float total_3 = total_2 + v_87;
+	float v_79 = *(shared_1 + ((long)team_1 * 17 + 2));
+	float total_3 = total_2 + v_79;
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_2;
-	float v_88 = *(shared_1 + ((long)team_1 * 17 + 3));
-	float total_4 = total_3 + v_88;
+	float v_80 = *(shared_1 + ((long)team_1 * 17 + 3));
+	float total_4 = total_3 + v_80;
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_3;
-	float v_89 = *(shared_1 + ((long)team_1 * 17 + 4));
-	float total_5 = total_4 + v_89;
+	float v_81 = *(shared_1 + ((long)team_1 * 17 + 4));
+	float total_5 = total_4 + v_81;
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_4;
-	float v_90 = *(shared_1 + ((long)team_1 * 17 + 5));
-	float total_6 = total_5 + v_90;
+	float v_82 = *(shared_1 + ((long)team_1 * 17 + 5));
+	float total_6 = total_5 + v_82;
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_5;
-	float v_91 = *(shared_1 + ((long)team_1 * 17 + 6));
-	float total_7 = total_6 + v_91;
+	float v_83 = *(shared_1 + ((long)team_1 * 17 + 6));
+	float total_7 = total_6 + v_83;
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_6;
-	float v_92 = *(shared_1 + ((long)team_1 * 17 + 7));
-	float total_8 = total_7 + v_92;
+	float v_84 = *(shared_1 + ((long)team_1 * 17 + 7));
+	float total_8 = total_7 + v_84;
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_7;
-	float v_93 = *(shared_1 + ((long)team_1 * 17 + 8));
-	float total_9 = total_8 + v_93;
+	float v_85 = *(shared_1 + ((long)team_1 * 17 + 8));
+	float total_9 = total_8 + v_85;
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_8;
-	float v_94 = *(shared_1 + ((long)team_1 * 17 + 9));
-	float total_10 = total_9 + v_94;
+	float v_86 = *(shared_1 + ((long)team_1 * 17 + 9));
+	float total_10 = total_9 + v_86;
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_9;
-	float v_95 = *(shared_1 + ((long)team_1 * 17 + 10));
-	float total_11 = total_10 + v_95;
+	float v_87 = *(shared_1 + ((long)team_1 * 17 + 10));
+	float total_11 = total_10 + v_87;
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_10;
-	float v_96 = *(shared_1 + ((long)team_1 * 17 + 11));
-	float total_12 = total_11 + v_96;
+	float v_88 = *(shared_1 + ((long)team_1 * 17 + 11));
+	float total_12 = total_11 + v_88;
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_11;
-	float v_97 = *(shared_1 + ((long)team_1 * 17 + 12));
-	float total_13 = total_12 + v_97;
+	float v_89 = *(shared_1 + ((long)team_1 * 17 + 12));
+	float total_13 = total_12 + v_89;
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_12;
-	float v_98 = *(shared_1 + ((long)team_1 * 17 + 13));
-	float total_14 = total_13 + v_98;
+	float v_90 = *(shared_1 + ((long)team_1 * 17 + 13));
+	float total_14 = total_13 + v_90;
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_13;
-	float v_99 = *(shared_1 + ((long)team_1 * 17 + 14));
-	float total_15 = total_14 + v_99;
+	float v_91 = *(shared_1 + ((long)team_1 * 17 + 14));
+	float total_15 = total_14 + v_91;
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_14;
-	float v_100 = *(shared_1 + ((long)team_1 * 17 + 15));
-	float total_16 = total_15 + v_100;
+	float v_92 = *(shared_1 + ((long)team_1 * 17 + 15));
+	float total_16 = total_15 + v_92;
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_15;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_16;
-	// scan_kernels.go:157
-	int v_101 = team_1 + ((int)group_size_x);
-	team_1 = v_101;
+	// scan_kernels.go:187
+	int v_93 = team_1 + ((int)group_size_x);
+	team_1 = v_93;
 	goto b35;
 b37:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0)) goto b39;
-	// scan_kernels.go:170
-	float v_102 = shared_1[272];
-	float total_17 = 0.0f + v_102;
+	// scan_kernels.go:200
+	float v_94 = shared_1[272];
+	float total_17 = 0.0f + v_94;
 	shared_1[272] = 0.0f;
-	float v_103 = shared_1[273];
-	float total_18 = total_17 + v_103;
+	float v_95 = shared_1[273];
+	float total_18 = total_17 + v_95;
 	shared_1[273] = total_17;
-	float v_104 = shared_1[274];
-	float total_19 = total_18 + v_104;
+	float v_96 = shared_1[274];
+	float total_19 = total_18 + v_96;
 	shared_1[274] = total_18;
-	float v_105 = shared_1[275];
-	float total_20 = total_19 + v_105;
+	float v_97 = shared_1[275];
+	float total_20 = total_19 + v_97;
 	shared_1[275] = total_19;
-	float v_106 = shared_1[276];
-	float total_21 = total_20 + v_106;
+	float v_98 = shared_1[276];
+	float total_21 = total_20 + v_98;
 	shared_1[276] = total_20;
-	float v_107 = shared_1[277];
-	float total_22 = total_21 + v_107;
+	float v_99 = shared_1[277];
+	float total_22 = total_21 + v_99;
 	shared_1[277] = total_21;
-	float v_108 = shared_1[278];
-	float total_23 = total_22 + v_108;
+	float v_100 = shared_1[278];
+	float total_23 = total_22 + v_100;
 	shared_1[278] = total_22;
-	float v_109 = shared_1[279];
-	float total_24 = total_23 + v_109;
+	float v_101 = shared_1[279];
+	float total_24 = total_23 + v_101;
 	shared_1[279] = total_23;
-	float v_110 = shared_1[280];
-	float total_25 = total_24 + v_110;
+	float v_102 = shared_1[280];
+	float total_25 = total_24 + v_102;
 	shared_1[280] = total_24;
-	float v_111 = shared_1[281];
-	float total_26 = total_25 + v_111;
+	float v_103 = shared_1[281];
+	float total_26 = total_25 + v_103;
 	shared_1[281] = total_25;
-	float v_112 = shared_1[282];
-	float total_27 = total_26 + v_112;
+	float v_104 = shared_1[282];
+	float total_27 = total_26 + v_104;
 	shared_1[282] = total_26;
-	float v_113 = shared_1[283];
-	float total_28 = total_27 + v_113;
+	float v_105 = shared_1[283];
+	float total_28 = total_27 + v_105;
 	shared_1[283] = total_27;
-	float v_114 = shared_1[284];
-	float total_29 = total_28 + v_114;
+	float v_106 = shared_1[284];
+	float total_29 = total_28 + v_106;
 	shared_1[284] = total_28;
-	float v_115 = shared_1[285];
-	float total_30 = total_29 + v_115;
+	float v_107 = shared_1[285];
+	float total_30 = total_29 + v_107;
 	shared_1[285] = total_29;
-	float v_116 = shared_1[286];
-	float total_31 = total_30 + v_116;
+	float v_108 = shared_1[286];
+	float total_31 = total_30 + v_108;
 	shared_1[286] = total_30;
 	shared_1[287] = total_31;
 b39:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	r_2 = local_x;
 b40:;
-	// scan_kernels.go:117
+	// scan_kernels.go:116
 	if (!(go_unknown_int(r_2) < 256)) goto b84;
-	// scan_kernels.go:151
-	int v_117 = (int)(((uint)r_2) / 16U);
+	// scan_kernels.go:181
+	int v_109 = (int)(((uint)r_2) / 16U);
+	// scan_kernels.go:117
+	float c_9 = *(shared_1 + ((long)(v_109 & 15) * 17 + (r_2 & 15)));
+	float c_10 = *(shared_1 + ((long)v_109 + 272));
 	// scan_kernels.go:118
-	float v_118 = *(shared_1 + ((long)(v_117 & 15) * 17 + (r_2 & 15)));
-	float v_119 = *(shared_1 + ((long)v_117 + 272));
 	int run_2 = r_2 + (tile_1 * 256);
+	// scan_kernels.go:56
 	int i_14 = run_2 * 8;
 	long i_15 = (long)i_14;
-	// scan_kernels.go:56
-	bool v_120 = 0 <= go_unknown_int(i_14);
-	if (!v_120) goto b44;
-	if (!(go_unknown_int(i_14) <= (v_60 + (-8)))) goto b44;
+	bool v_110 = 0 <= go_unknown_int(i_14);
+	if (!v_110) goto b44;
+	if (!(go_unknown_int(i_14) <= (v_52 + (-8)))) goto b44;
 	// scan_kernels.go:57
-	float4 v_121 = *(global const go_aliased_float4*)(src_1 + i_14);
+	float4 v_111 = *(global const go_aliased_float4*)(src_1 + i_14);
 	// scan_kernels.go:58
-	float v_122 = 0.0f + v_121.s0;
-	float v_123 = v_122 + v_121.s1;
-	float v_124 = v_123 + v_121.s2;
-	float v_125 = v_124 + v_121.s3;
+	float v_112 = 0.0f + v_111.s0;
+	float v_113 = v_112 + v_111.s1;
+	float v_114 = v_113 + v_111.s2;
+	float v_115 = v_114 + v_111.s3;
 	// scan_kernels.go:57
-	float4 v_126 = *(global const go_aliased_float4*)(src_1 + i_14 + 4);
+	float4 v_116 = *(global const go_aliased_float4*)(src_1 + i_14 + 4);
 	// scan_kernels.go:58
-	float v_127 = v_125 + v_126.s0;
-	float v_128 = v_127 + v_126.s1;
-	float v_129 = v_128 + v_126.s2;
-	float v_130 = v_129 + v_126.s3;
-	v_22 = v_122;
-	v_23 = v_123;
-	v_24 = v_124;
-	v_25 = v_125;
-	v_26 = v_127;
-	v_27 = v_128;
-	v_28 = v_129;
-	v_29 = v_130;
+	float v_117 = v_115 + v_116.s0;
+	float v_118 = v_117 + v_116.s1;
+	float v_119 = v_118 + v_116.s2;
+	float v_120 = v_119 + v_116.s3;
+	v_18 = v_112;
+	v_19 = v_113;
+	v_20 = v_114;
+	v_21 = v_115;
+	v_22 = v_117;
+	v_23 = v_118;
+	v_24 = v_119;
+	v_25 = v_120;
 	goto b61;
 b44:;
 	// cargo.go:69
-	ulong v_131 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_14) < v_131)) { v_14 = 0.0f; goto b46; }
+	ulong v_121 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_14) < v_121)) { v_10 = 0.0f; goto b46; }
 	// cargo.go:70
-	float v_132 = src_1[i_14];
-	v_14 = v_132;
+	float v_122 = src_1[i_14];
+	v_10 = v_122;
 b46:;
 	// scan_kernels.go:63
-	float sums_8 = 0.0f + v_14;
+	float sums_8 = 0.0f + v_10;
 	long i_16 = (long)((ulong)i_15 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_16) < v_131)) { v_15 = 0.0f; goto b48; }
+	if (!(go_unknown_ulong((ulong)i_16) < v_121)) { v_11 = 0.0f; goto b48; }
 	// cargo.go:70
-	float v_133 = *(src_1 + i_14 + 1);
-	v_15 = v_133;
+	float v_123 = *(src_1 + i_14 + 1);
+	v_11 = v_123;
 b48:;
 	// scan_kernels.go:63
-	float sums_9 = sums_8 + v_15;
+	float sums_9 = sums_8 + v_11;
 	long i_17 = (long)((ulong)i_15 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_17) < v_131)) { v_16 = 0.0f; goto b50; }
+	if (!(go_unknown_ulong((ulong)i_17) < v_121)) { v_12 = 0.0f; goto b50; }
 	// cargo.go:70
-	float v_134 = *(src_1 + i_14 + 2);
-	v_16 = v_134;
+	float v_124 = *(src_1 + i_14 + 2);
+	v_12 = v_124;
 b50:;
 	// scan_kernels.go:63
-	float sums_10 = sums_9 + v_16;
+	float sums_10 = sums_9 + v_12;
 	long i_18 = (long)((ulong)i_15 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_18) < v_131)) { v_17 = 0.0f; goto b52; }
+	if (!(go_unknown_ulong((ulong)i_18) < v_121)) { v_13 = 0.0f; goto b52; }
 	// cargo.go:70
-	float v_135 = *(src_1 + i_14 + 3);
-	v_17 = v_135;
+	float v_125 = *(src_1 + i_14 + 3);
+	v_13 = v_125;
 b52:;
 	// scan_kernels.go:63
-	float sums_11 = sums_10 + v_17;
+	float sums_11 = sums_10 + v_13;
 	long i_19 = (long)((ulong)i_15 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_19) < v_131)) { v_18 = 0.0f; goto b54; }
+	if (!(go_unknown_ulong((ulong)i_19) < v_121)) { v_14 = 0.0f; goto b54; }
 	// cargo.go:70
-	float v_136 = *(src_1 + i_14 + 4);
-	v_18 = v_136;
+	float v_126 = *(src_1 + i_14 + 4);
+	v_14 = v_126;
 b54:;
 	// scan_kernels.go:63
-	float sums_12 = sums_11 + v_18;
+	float sums_12 = sums_11 + v_14;
 	long i_20 = (long)((ulong)i_15 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_20) < v_131)) { v_19 = 0.0f; goto b56; }
+	if (!(go_unknown_ulong((ulong)i_20) < v_121)) { v_15 = 0.0f; goto b56; }
 	// cargo.go:70
-	float v_137 = *(src_1 + i_14 + 5);
-	v_19 = v_137;
+	float v_127 = *(src_1 + i_14 + 5);
+	v_15 = v_127;
 b56:;
 	// scan_kernels.go:63
-	float sums_13 = sums_12 + v_19;
+	float sums_13 = sums_12 + v_15;
 	long i_21 = (long)((ulong)i_15 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_21) < v_131)) { v_20 = 0.0f; goto b58; }
+	if (!(go_unknown_ulong((ulong)i_21) < v_121)) { v_16 = 0.0f; goto b58; }
 	// cargo.go:70
-	float v_138 = *(src_1 + i_14 + 6);
-	v_20 = v_138;
+	float v_128 = *(src_1 + i_14 + 6);
+	v_16 = v_128;
 b58:;
 	// scan_kernels.go:63
-	float sums_14 = sums_13 + v_20;
+	float sums_14 = sums_13 + v_16;
 	long i_22 = (long)((ulong)i_15 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_22) < v_131)) { v_21 = 0.0f; goto b60; }
+	if (!(go_unknown_ulong((ulong)i_22) < v_121)) { v_17 = 0.0f; goto b60; }
 	// cargo.go:70
-	float v_139 = *(src_1 + i_14 + 7);
-	v_21 = v_139;
+	float v_129 = *(src_1 + i_14 + 7);
+	v_17 = v_129;
 b60:;
 	// scan_kernels.go:63
-	float v_140 = sums_14 + v_21;
-	v_22 = sums_8;
-	v_23 = sums_9;
-	v_24 = sums_10;
-	v_25 = sums_11;
-	v_26 = sums_12;
-	v_27 = sums_13;
-	v_28 = sums_14;
-	v_29 = v_140;
+	float v_130 = sums_14 + v_17;
+	v_18 = sums_8;
+	v_19 = sums_9;
+	v_20 = sums_10;
+	v_21 = sums_11;
+	v_22 = sums_12;
+	v_23 = sums_13;
+	v_24 = sums_14;
+	v_25 = v_130;
 b61:;
-	if (!exclusive_1) { results_1 = v_22; results_2 = v_23; results_3 = v_24; results_4 = v_25; results_5 = v_26; results_6 = v_27; results_7 = v_28; results_8 = v_29; goto b63; }
+	if (!exclusive_1) { results_1 = v_18; results_2 = v_19; results_3 = v_20; results_4 = v_21; results_5 = v_22; results_6 = v_23; results_7 = v_24; results_8 = v_25; goto b63; }
 	results_1 = 0.0f;
-	results_2 = v_22;
-	results_3 = v_23;
-	results_4 = v_24;
-	results_5 = v_25;
-	results_6 = v_26;
-	results_7 = v_27;
-	results_8 = v_28;
+	results_2 = v_18;
+	results_3 = v_19;
+	results_4 = v_20;
+	results_5 = v_21;
+	results_6 = v_22;
+	results_7 = v_23;
+	results_8 = v_24;
 b63:;
-	// scan_kernels.go:125
-	float v_141 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_1))));
-	float results_17 = v_4 + v_141;
-	float v_142 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_2))));
-	float results_18 = v_4 + v_142;
-	float v_143 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_3))));
-	float results_19 = v_4 + v_143;
-	float v_144 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_4))));
-	float results_20 = v_4 + v_144;
-	float v_145 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_5))));
-	float results_21 = v_4 + v_145;
-	float v_146 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_6))));
-	float results_22 = v_4 + v_146;
-	float v_147 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_7))));
-	float results_23 = v_4 + v_147;
-	float v_148 = v_3 + (v_2 + (v_1 + (v_119 + (v_118 + results_8))));
-	float results_24 = v_4 + v_148;
+	// scan_kernels.go:157
+	float v_131 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_1))));
+	float results_17 = c_4 + v_131;
+	float v_132 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_2))));
+	float results_18 = c_4 + v_132;
+	float v_133 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_3))));
+	float results_19 = c_4 + v_133;
+	float v_134 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_4))));
+	float results_20 = c_4 + v_134;
+	float v_135 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_5))));
+	float results_21 = c_4 + v_135;
+	float v_136 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_6))));
+	float results_22 = c_4 + v_136;
+	float v_137 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_7))));
+	float results_23 = c_4 + v_137;
+	float v_138 = c_3 + (c_2 + (c_1 + (c_10 + (c_9 + results_8))));
+	float results_24 = c_4 + v_138;
 	// scan_kernels.go:56
-	if (!v_120) goto b66;
-	// scan_kernels.go:127
+	if (!v_110) goto b66;
+	// scan_kernels.go:159
 	if (!(go_unknown_int(i_14) <= (((int)len_dst_1) + (-8)))) goto b66;
-	// scan_kernels.go:130
+	// scan_kernels.go:162
 	*(global go_aliased_float4*)(dst_1 + i_14) = (float4)(results_17, results_18, results_19, results_20);
 	*(global go_aliased_float4*)(dst_1 + i_14 + 4) = (float4)(results_21, results_22, results_23, results_24);
 	goto b83;
 b66:;
 	// cargo.go:76
-	ulong v_149 = (ulong)len_dst_1;
-	if (!(go_unknown_ulong((ulong)i_14) < v_149)) goto b68;
+	ulong v_139 = (ulong)len_dst_1;
+	if (!(go_unknown_ulong((ulong)i_14) < v_139)) goto b68;
 	// cargo.go:77
 	dst_1[i_14] = results_17;
 b68:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_23 = (long)((ulong)i_15 + (ulong)1L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_23) < v_149)) goto b70;
+	if (!(go_unknown_ulong((ulong)i_23) < v_139)) goto b70;
 	// cargo.go:77
 	*(dst_1 + i_14 + 1) = results_18;
 b70:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_24 = (long)((ulong)i_15 + (ulong)2L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_24) < v_149)) goto b72;
+	if (!(go_unknown_ulong((ulong)i_24) < v_139)) goto b72;
 	// cargo.go:77
 	*(dst_1 + i_14 + 2) = results_19;
 b72:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_25 = (long)((ulong)i_15 + (ulong)3L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_25) < v_149)) goto b74;
+	if (!(go_unknown_ulong((ulong)i_25) < v_139)) goto b74;
 	// cargo.go:77
 	*(dst_1 + i_14 + 3) = results_20;
 b74:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_26 = (long)((ulong)i_15 + (ulong)4L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_26) < v_149)) goto b76;
+	if (!(go_unknown_ulong((ulong)i_26) < v_139)) goto b76;
 	// cargo.go:77
 	*(dst_1 + i_14 + 4) = results_21;
 b76:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_27 = (long)((ulong)i_15 + (ulong)5L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_27) < v_149)) goto b78;
+	if (!(go_unknown_ulong((ulong)i_27) < v_139)) goto b78;
 	// cargo.go:77
 	*(dst_1 + i_14 + 5) = results_22;
 b78:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_28 = (long)((ulong)i_15 + (ulong)6L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_28) < v_149)) goto b80;
+	if (!(go_unknown_ulong((ulong)i_28) < v_139)) goto b80;
 	// cargo.go:77
 	*(dst_1 + i_14 + 6) = results_23;
 b80:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_29 = (long)((ulong)i_15 + (ulong)7L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_29) < v_149)) goto b82;
+	if (!(go_unknown_ulong((ulong)i_29) < v_139)) goto b82;
 	// cargo.go:77
 	*(dst_1 + i_14 + 7) = results_24;
 b82:;
 b83:;
-	// scan_kernels.go:117
-	int v_150 = r_2 + ((int)group_size_x);
-	r_2 = v_150;
+	// scan_kernels.go:116
+	int v_140 = r_2 + ((int)group_size_x);
+	r_2 = v_140;
 	goto b40;
 b84:;
-	// scan_kernels.go:138
+	// scan_kernels.go:120
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// scan_kernels.go:113
-	int v_151 = tile_1 + 1;
-	tile_1 = v_151;
+	int v_141 = tile_1 + 1;
+	tile_1 = v_141;
 	goto b2;
 b85:;
 	go_rejoin;
@@ -35458,450 +37537,451 @@ b85:;
 b87:;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_152 = ((int)span_1) / 2048;
-	int v_153 = (int)len_src_1;
-	int v_154 = min((int)((group_x + 1) * v_152), (int)((int)(((uint)(v_153 + 2047)) / 2048U)));
-	int v_155 = group_x * v_152;
-	tile_2 = v_155;
+	int v_142 = ((int)span_1) / 2048;
+	int v_143 = (int)len_src_1;
+	int v_144 = min((int)((group_x + 1) * v_142), (int)((int)(((uint)(v_143 + 2047)) / 2048U)));
+	int v_145 = group_x * v_142;
+	tile_2 = v_145;
 b88:;
 	// scan_kernels.go:113
-	if (!(tile_2 < v_154)) goto b171;
+	if (!(tile_2 < v_144)) goto b171;
 	go_rejoin;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_30 = tile_2 + ((int)up_starts_1);
 	// cargo.go:69
-	int v_156 = (int)len_carries_1;
-	if (!(i_30 < v_156)) { v_30 = 0.0f; goto b91; }
+	int v_146 = (int)len_carries_1;
+	if (!(i_30 < v_146)) { c_5 = 0.0f; goto b91; }
 	// cargo.go:70
-	float v_157 = carries_1[i_30];
-	v_30 = v_157;
+	float v_147 = carries_1[i_30];
+	c_5 = v_147;
 b91:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_31 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_31 < v_156)) { v_31 = 0.0f; goto b93; }
+	if (!(i_31 < v_146)) { c_6 = 0.0f; goto b93; }
 	// cargo.go:70
-	float v_158 = carries_1[i_31];
-	v_31 = v_158;
+	float v_148 = carries_1[i_31];
+	c_6 = v_148;
 b93:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_32 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_32 < v_156)) { v_32 = 0.0f; goto b95; }
+	if (!(i_32 < v_146)) { c_7 = 0.0f; goto b95; }
 	// cargo.go:70
-	float v_159 = carries_1[i_32];
-	v_32 = v_159;
+	float v_149 = carries_1[i_32];
+	c_7 = v_149;
 b95:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_33 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_33 < v_156)) { v_33 = 0.0f; goto b97; }
+	if (!(i_33 < v_146)) { c_8 = 0.0f; goto b97; }
 	// cargo.go:70
-	float v_160 = carries_1[i_33];
-	v_33 = v_160;
+	float v_150 = carries_1[i_33];
+	c_8 = v_150;
 b97:;
 	r_3 = local_x;
 b98:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_3) < 256)) goto b120;
-	// scan_kernels.go:151
-	int v_161 = ((int)(((uint)r_3) / 16U)) & 15;
-	int v_162 = r_3 & 15;
+	// scan_kernels.go:181
+	int v_151 = ((int)(((uint)r_3) / 16U)) & 15;
+	int v_152 = r_3 & 15;
 	// scan_kernels.go:71
 	int run_3 = r_3 + (tile_2 * 256);
 	// scan_kernels.go:56
 	int i_34 = run_3 * 8;
 	long i_35 = (long)i_34;
 	if (!(0 <= go_unknown_int(i_34))) goto b102;
-	if (!(go_unknown_int(i_34) <= (v_153 + (-8)))) goto b102;
+	if (!(go_unknown_int(i_34) <= (v_143 + (-8)))) goto b102;
 	// scan_kernels.go:57
-	float v_163 = src_1[i_34];
-	float v_164 = *(src_1 + i_34 + 1);
-	float v_165 = *(src_1 + i_34 + 2);
-	float v_166 = *(src_1 + i_34 + 3);
-	float v_167 = *(src_1 + i_34 + 4);
+	float v_153 = src_1[i_34];
+	float v_154 = *(src_1 + i_34 + 1);
+	float v_155 = *(src_1 + i_34 + 2);
+	float v_156 = *(src_1 + i_34 + 3);
+	float v_157 = *(src_1 + i_34 + 4);
 	// scan_kernels.go:58
-	float v_168 = ((((0.0f + v_163) + v_164) + v_165) + v_166) + v_167;
+	float v_158 = ((((0.0f + v_153) + v_154) + v_155) + v_156) + v_157;
 	// scan_kernels.go:57
-	float v_169 = *(src_1 + i_34 + 5);
-	float v_170 = *(src_1 + i_34 + 6);
-	float v_171 = *(src_1 + i_34 + 7);
+	float v_159 = *(src_1 + i_34 + 5);
+	float v_160 = *(src_1 + i_34 + 6);
+	float v_161 = *(src_1 + i_34 + 7);
 	// scan_kernels.go:58
-	float v_172 = ((v_168 + v_169) + v_170) + v_171;
-	v_42 = v_172;
+	float v_162 = ((v_158 + v_159) + v_160) + v_161;
+	v_34 = v_162;
 	goto b119;
 b102:;
 	// cargo.go:69
-	ulong v_173 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_34) < v_173)) { v_34 = 0.0f; goto b104; }
+	ulong v_163 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_34) < v_163)) { v_26 = 0.0f; goto b104; }
 	// cargo.go:70
-	float v_174 = src_1[i_34];
-	v_34 = v_174;
+	float v_164 = src_1[i_34];
+	v_26 = v_164;
 b104:;
 	// scan_kernels.go:63
-	float sums_15 = 0.0f + v_34;
+	float sums_15 = 0.0f + v_26;
 	long i_36 = (long)((ulong)i_35 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_36) < v_173)) { v_35 = 0.0f; goto b106; }
+	if (!(go_unknown_ulong((ulong)i_36) < v_163)) { v_27 = 0.0f; goto b106; }
 	// cargo.go:70
-	float v_175 = *(src_1 + i_34 + 1);
-	v_35 = v_175;
+	float v_165 = *(src_1 + i_34 + 1);
+	v_27 = v_165;
 b106:;
 	// scan_kernels.go:63
-	float sums_16 = sums_15 + v_35;
+	float sums_16 = sums_15 + v_27;
 	long i_37 = (long)((ulong)i_35 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_37) < v_173)) { v_36 = 0.0f; goto b108; }
+	if (!(go_unknown_ulong((ulong)i_37) < v_163)) { v_28 = 0.0f; goto b108; }
 	// cargo.go:70
-	float v_176 = *(src_1 + i_34 + 2);
-	v_36 = v_176;
+	float v_166 = *(src_1 + i_34 + 2);
+	v_28 = v_166;
 b108:;
 	// scan_kernels.go:63
-	float sums_17 = sums_16 + v_36;
+	float sums_17 = sums_16 + v_28;
 	long i_38 = (long)((ulong)i_35 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_38) < v_173)) { v_37 = 0.0f; goto b110; }
+	if (!(go_unknown_ulong((ulong)i_38) < v_163)) { v_29 = 0.0f; goto b110; }
 	// cargo.go:70
-	float v_177 = *(src_1 + i_34 + 3);
-	v_37 = v_177;
+	float v_167 = *(src_1 + i_34 + 3);
+	v_29 = v_167;
 b110:;
 	// scan_kernels.go:63
-	float sums_18 = sums_17 + v_37;
+	float sums_18 = sums_17 + v_29;
 	long i_39 = (long)((ulong)i_35 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_39) < v_173)) { v_38 = 0.0f; goto b112; }
+	if (!(go_unknown_ulong((ulong)i_39) < v_163)) { v_30 = 0.0f; goto b112; }
 	// cargo.go:70
-	float v_178 = *(src_1 + i_34 + 4);
-	v_38 = v_178;
+	float v_168 = *(src_1 + i_34 + 4);
+	v_30 = v_168;
 b112:;
 	// scan_kernels.go:63
-	float sums_19 = sums_18 + v_38;
+	float sums_19 = sums_18 + v_30;
 	long i_40 = (long)((ulong)i_35 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_40) < v_173)) { v_39 = 0.0f; goto b114; }
+	if (!(go_unknown_ulong((ulong)i_40) < v_163)) { v_31 = 0.0f; goto b114; }
 	// cargo.go:70
-	float v_179 = *(src_1 + i_34 + 5);
-	v_39 = v_179;
+	float v_169 = *(src_1 + i_34 + 5);
+	v_31 = v_169;
 b114:;
 	// scan_kernels.go:63
-	float sums_20 = sums_19 + v_39;
+	float sums_20 = sums_19 + v_31;
 	long i_41 = (long)((ulong)i_35 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_41) < v_173)) { v_40 = 0.0f; goto b116; }
+	if (!(go_unknown_ulong((ulong)i_41) < v_163)) { v_32 = 0.0f; goto b116; }
 	// cargo.go:70
-	float v_180 = *(src_1 + i_34 + 6);
-	v_40 = v_180;
+	float v_170 = *(src_1 + i_34 + 6);
+	v_32 = v_170;
 b116:;
 	// scan_kernels.go:63
-	float sums_21 = sums_20 + v_40;
+	float sums_21 = sums_20 + v_32;
 	long i_42 = (long)((ulong)i_35 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_42) < v_173)) { v_41 = 0.0f; goto b118; }
+	if (!(go_unknown_ulong((ulong)i_42) < v_163)) { v_33 = 0.0f; goto b118; }
 	// cargo.go:70
-	float v_181 = *(src_1 + i_34 + 7);
-	v_41 = v_181;
+	float v_171 = *(src_1 + i_34 + 7);
+	v_33 = v_171;
 b118:;
 	// scan_kernels.go:63
-	float v_182 = sums_21 + v_41;
-	v_42 = v_182;
+	float v_172 = sums_21 + v_33;
+	v_34 = v_172;
 b119:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_161 * 17 + v_162)) = v_42;
+	*(shared_1 + ((long)v_151 * 17 + v_152)) = v_34;
 	// scan_kernels.go:70
-	int v_183 = r_3 + ((int)group_size_x);
-	r_3 = v_183;
+	int v_173 = r_3 + ((int)group_size_x);
+	r_3 = v_173;
 	goto b98;
 b120:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_2 = local_x;
 b121:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_2) < 16)) goto b123;
-	// scan_kernels.go:170
-	float v_184 = *(shared_1 + (long)team_2 * 17);
-	float total_32 = 0.0f + v_184;
+	// scan_kernels.go:200
+	float v_174 = *(shared_1 + (long)team_2 * 17);
+	float total_32 = 0.0f + v_174;
 	*(shared_1 + (long)team_2 * 17) = 0.0f;
-	float v_185 = *(shared_1 + ((long)team_2 * 17 + 1));
-	float total_33 = total_32 + v_185;
+	float v_175 = *(shared_1 + ((long)team_2 * 17 + 1));
+	float total_33 = total_32 + v_175;
 	*(shared_1 + ((long)team_2 * 17 + 1)) = total_32;
-	float v_186 = *(shared_1 + ((long)team_2 * 17 + 2));
-	float total_34 = total_33 + v_186;
+	float v_176 = *(shared_1 + ((long)team_2 * 17 + 2));
+	float total_34 = total_33 + v_176;
 	*(shared_1 + ((long)team_2 * 17 + 2)) = total_33;
-	float v_187 = *(shared_1 + ((long)team_2 * 17 + 3));
-	float total_35 = total_34 + v_187;
+	float v_177 = *(shared_1 + ((long)team_2 * 17 + 3));
+	float total_35 = total_34 + v_177;
 	*(shared_1 + ((long)team_2 * 17 + 3)) = total_34;
-	float v_188 = *(shared_1 + ((long)team_2 * 17 + 4));
-	float total_36 = total_35 + v_188;
+	float v_178 = *(shared_1 + ((long)team_2 * 17 + 4));
+	float total_36 = total_35 + v_178;
 	*(shared_1 + ((long)team_2 * 17 + 4)) = total_35;
-	float v_189 = *(shared_1 + ((long)team_2 * 17 + 5));
-	float total_37 = total_36 + v_189;
+	float v_179 = *(shared_1 + ((long)team_2 * 17 + 5));
+	float total_37 = total_36 + v_179;
 	*(shared_1 + ((long)team_2 * 17 + 5)) = total_36;
-	float v_190 = *(shared_1 + ((long)team_2 * 17 + 6));
-	float total_38 = total_37 + v_190;
+	float v_180 = *(shared_1 + ((long)team_2 * 17 + 6));
+	float total_38 = total_37 + v_180;
 	*(shared_1 + ((long)team_2 * 17 + 6)) = total_37;
-	float v_191 = *(shared_1 + ((long)team_2 * 17 + 7));
-	float total_39 = total_38 + v_191;
+	float v_181 = *(shared_1 + ((long)team_2 * 17 + 7));
+	float total_39 = total_38 + v_181;
 	*(shared_1 + ((long)team_2 * 17 + 7)) = total_38;
-	float v_192 = *(shared_1 + ((long)team_2 * 17 + 8));
-	float total_40 = total_39 + v_192;
+	float v_182 = *(shared_1 + ((long)team_2 * 17 + 8));
+	float total_40 = total_39 + v_182;
 	*(shared_1 + ((long)team_2 * 17 + 8)) = total_39;
-	float v_193 = *(shared_1 + ((long)team_2 * 17 + 9));
-	float total_41 = total_40 + v_193;
+	float v_183 = *(shared_1 + ((long)team_2 * 17 + 9));
+	float total_41 = total_40 + v_183;
 	*(shared_1 + ((long)team_2 * 17 + 9)) = total_40;
-	float v_194 = *(shared_1 + ((long)team_2 * 17 + 10));
-	float total_42 = total_41 + v_194;
+	float v_184 = *(shared_1 + ((long)team_2 * 17 + 10));
+	float total_42 = total_41 + v_184;
 	*(shared_1 + ((long)team_2 * 17 + 10)) = total_41;
-	float v_195 = *(shared_1 + ((long)team_2 * 17 + 11));
-	float total_43 = total_42 + v_195;
+	float v_185 = *(shared_1 + ((long)team_2 * 17 + 11));
+	float total_43 = total_42 + v_185;
 	*(shared_1 + ((long)team_2 * 17 + 11)) = total_42;
-	float v_196 = *(shared_1 + ((long)team_2 * 17 + 12));
-	float total_44 = total_43 + v_196;
+	float v_186 = *(shared_1 + ((long)team_2 * 17 + 12));
+	float total_44 = total_43 + v_186;
 	*(shared_1 + ((long)team_2 * 17 + 12)) = total_43;
-	float v_197 = *(shared_1 + ((long)team_2 * 17 + 13));
-	float total_45 = total_44 + v_197;
+	float v_187 = *(shared_1 + ((long)team_2 * 17 + 13));
+	float total_45 = total_44 + v_187;
 	*(shared_1 + ((long)team_2 * 17 + 13)) = total_44;
-	float v_198 = *(shared_1 + ((long)team_2 * 17 + 14));
-	float total_46 = total_45 + v_198;
+	float v_188 = *(shared_1 + ((long)team_2 * 17 + 14));
+	float total_46 = total_45 + v_188;
 	*(shared_1 + ((long)team_2 * 17 + 14)) = total_45;
-	float v_199 = *(shared_1 + ((long)team_2 * 17 + 15));
-	float total_47 = total_46 + v_199;
+	float v_189 = *(shared_1 + ((long)team_2 * 17 + 15));
+	float total_47 = total_46 + v_189;
 	*(shared_1 + ((long)team_2 * 17 + 15)) = total_46;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_2 + 272)) = total_47;
-	// scan_kernels.go:157
-	int v_200 = team_2 + ((int)group_size_x);
-	team_2 = v_200;
+	// scan_kernels.go:187
+	int v_190 = team_2 + ((int)group_size_x);
+	team_2 = v_190;
 	goto b121;
 b123:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0)) goto b125;
-	// scan_kernels.go:170
-	float v_201 = shared_1[272];
-	float total_48 = 0.0f + v_201;
+	// scan_kernels.go:200
+	float v_191 = shared_1[272];
+	float total_48 = 0.0f + v_191;
 	shared_1[272] = 0.0f;
-	float v_202 = shared_1[273];
-	float total_49 = total_48 + v_202;
+	float v_192 = shared_1[273];
+	float total_49 = total_48 + v_192;
 	shared_1[273] = total_48;
-	float v_203 = shared_1[274];
-	float total_50 = total_49 + v_203;
+	float v_193 = shared_1[274];
+	float total_50 = total_49 + v_193;
 	shared_1[274] = total_49;
-	float v_204 = shared_1[275];
-	float total_51 = total_50 + v_204;
+	float v_194 = shared_1[275];
+	float total_51 = total_50 + v_194;
 	shared_1[275] = total_50;
-	float v_205 = shared_1[276];
-	float total_52 = total_51 + v_205;
+	float v_195 = shared_1[276];
+	float total_52 = total_51 + v_195;
 	shared_1[276] = total_51;
-	float v_206 = shared_1[277];
-	float total_53 = total_52 + v_206;
+	float v_196 = shared_1[277];
+	float total_53 = total_52 + v_196;
 	shared_1[277] = total_52;
-	float v_207 = shared_1[278];
-	float total_54 = total_53 + v_207;
+	float v_197 = shared_1[278];
+	float total_54 = total_53 + v_197;
 	shared_1[278] = total_53;
-	float v_208 = shared_1[279];
-	float total_55 = total_54 + v_208;
+	float v_198 = shared_1[279];
+	float total_55 = total_54 + v_198;
 	shared_1[279] = total_54;
-	float v_209 = shared_1[280];
-	float total_56 = total_55 + v_209;
+	float v_199 = shared_1[280];
+	float total_56 = total_55 + v_199;
 	shared_1[280] = total_55;
-	float v_210 = shared_1[281];
-	float total_57 = total_56 + v_210;
+	float v_200 = shared_1[281];
+	float total_57 = total_56 + v_200;
 	shared_1[281] = total_56;
-	float v_211 = shared_1[282];
-	float total_58 = total_57 + v_211;
+	float v_201 = shared_1[282];
+	float total_58 = total_57 + v_201;
 	shared_1[282] = total_57;
-	float v_212 = shared_1[283];
-	float total_59 = total_58 + v_212;
+	float v_202 = shared_1[283];
+	float total_59 = total_58 + v_202;
 	shared_1[283] = total_58;
-	float v_213 = shared_1[284];
-	float total_60 = total_59 + v_213;
+	float v_203 = shared_1[284];
+	float total_60 = total_59 + v_203;
 	shared_1[284] = total_59;
-	float v_214 = shared_1[285];
-	float total_61 = total_60 + v_214;
+	float v_204 = shared_1[285];
+	float total_61 = total_60 + v_204;
 	shared_1[285] = total_60;
-	float v_215 = shared_1[286];
-	float total_62 = total_61 + v_215;
+	float v_205 = shared_1[286];
+	float total_62 = total_61 + v_205;
 	shared_1[286] = total_61;
 	shared_1[287] = total_62;
 b125:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	r_4 = local_x;
 b126:;
-	// scan_kernels.go:117
+	// scan_kernels.go:116
 	if (!(go_unknown_int(r_4) < 256)) goto b170;
-	// scan_kernels.go:151
-	int v_216 = (int)(((uint)r_4) / 16U);
+	// scan_kernels.go:181
+	int v_206 = (int)(((uint)r_4) / 16U);
+	// scan_kernels.go:117
+	float c_11 = *(shared_1 + ((long)(v_206 & 15) * 17 + (r_4 & 15)));
+	float c_12 = *(shared_1 + ((long)v_206 + 272));
 	// scan_kernels.go:118
-	float v_217 = *(shared_1 + ((long)(v_216 & 15) * 17 + (r_4 & 15)));
-	float v_218 = *(shared_1 + ((long)v_216 + 272));
 	int run_4 = r_4 + (tile_2 * 256);
+	// scan_kernels.go:56
 	int i_43 = run_4 * 8;
 	long i_44 = (long)i_43;
-	// scan_kernels.go:56
-	bool v_219 = 0 <= go_unknown_int(i_43);
-	if (!v_219) goto b130;
-	if (!(go_unknown_int(i_43) <= (v_153 + (-8)))) goto b130;
+	bool v_207 = 0 <= go_unknown_int(i_43);
+	if (!v_207) goto b130;
+	if (!(go_unknown_int(i_43) <= (v_143 + (-8)))) goto b130;
 	// scan_kernels.go:57
-	float v_220 = src_1[i_43];
+	float v_208 = src_1[i_43];
 	// scan_kernels.go:58
-	float v_221 = 0.0f + v_220;
+	float v_209 = 0.0f + v_208;
 	// scan_kernels.go:57
-	float v_222 = *(src_1 + i_43 + 1);
+	float v_210 = *(src_1 + i_43 + 1);
+	// scan_kernels.go:58
+	float v_211 = v_209 + v_210;
+	// scan_kernels.go:57
+	float v_212 = *(src_1 + i_43 + 2);
+	// scan_kernels.go:58
+	float v_213 = v_211 + v_212;
+	// scan_kernels.go:57
+	float v_214 = *(src_1 + i_43 + 3);
+	// scan_kernels.go:58
+	float v_215 = v_213 + v_214;
+	// scan_kernels.go:57
+	float v_216 = *(src_1 + i_43 + 4);
+	// scan_kernels.go:58
+	float v_217 = v_215 + v_216;
+	// scan_kernels.go:57
+	float v_218 = *(src_1 + i_43 + 5);
+	// scan_kernels.go:58
+	float v_219 = v_217 + v_218;
+	// scan_kernels.go:57
+	float v_220 = *(src_1 + i_43 + 6);
+	// scan_kernels.go:58
+	float v_221 = v_219 + v_220;
+	// scan_kernels.go:57
+	float v_222 = *(src_1 + i_43 + 7);
 	// scan_kernels.go:58
 	float v_223 = v_221 + v_222;
-	// scan_kernels.go:57
-	float v_224 = *(src_1 + i_43 + 2);
-	// scan_kernels.go:58
-	float v_225 = v_223 + v_224;
-	// scan_kernels.go:57
-	float v_226 = *(src_1 + i_43 + 3);
-	// scan_kernels.go:58
-	float v_227 = v_225 + v_226;
-	// scan_kernels.go:57
-	float v_228 = *(src_1 + i_43 + 4);
-	// scan_kernels.go:58
-	float v_229 = v_227 + v_228;
-	// scan_kernels.go:57
-	float v_230 = *(src_1 + i_43 + 5);
-	// scan_kernels.go:58
-	float v_231 = v_229 + v_230;
-	// scan_kernels.go:57
-	float v_232 = *(src_1 + i_43 + 6);
-	// scan_kernels.go:58
-	float v_233 = v_231 + v_232;
-	// scan_kernels.go:57
-	float v_234 = *(src_1 + i_43 + 7);
-	// scan_kernels.go:58
-	float v_235 = v_233 + v_234;
-	v_51 = v_221;
-	v_52 = v_223;
-	v_53 = v_225;
-	v_54 = v_227;
-	v_55 = v_229;
-	v_56 = v_231;
-	v_57 = v_233;
-	v_58 = v_235;
+	v_43 = v_209;
+	v_44 = v_211;
+	v_45 = v_213;
+	v_46 = v_215;
+	v_47 = v_217;
+	v_48 = v_219;
+	v_49 = v_221;
+	v_50 = v_223;
 	goto b147;
 b130:;
 	// cargo.go:69
-	ulong v_236 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_43) < v_236)) { v_43 = 0.0f; goto b132; }
+	ulong v_224 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_43) < v_224)) { v_35 = 0.0f; goto b132; }
 	// cargo.go:70
-	float v_237 = src_1[i_43];
-	v_43 = v_237;
+	float v_225 = src_1[i_43];
+	v_35 = v_225;
 b132:;
 	// scan_kernels.go:63
-	float sums_22 = 0.0f + v_43;
+	float sums_22 = 0.0f + v_35;
 	long i_45 = (long)((ulong)i_44 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_45) < v_236)) { v_44 = 0.0f; goto b134; }
+	if (!(go_unknown_ulong((ulong)i_45) < v_224)) { v_36 = 0.0f; goto b134; }
 	// cargo.go:70
-	float v_238 = *(src_1 + i_43 + 1);
-	v_44 = v_238;
+	float v_226 = *(src_1 + i_43 + 1);
+	v_36 = v_226;
 b134:;
 	// scan_kernels.go:63
-	float sums_23 = sums_22 + v_44;
+	float sums_23 = sums_22 + v_36;
 	long i_46 = (long)((ulong)i_44 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_46) < v_236)) { v_45 = 0.0f; goto b136; }
+	if (!(go_unknown_ulong((ulong)i_46) < v_224)) { v_37 = 0.0f; goto b136; }
 	// cargo.go:70
-	float v_239 = *(src_1 + i_43 + 2);
-	v_45 = v_239;
+	float v_227 = *(src_1 + i_43 + 2);
+	v_37 = v_227;
 b136:;
 	// scan_kernels.go:63
-	float sums_24 = sums_23 + v_45;
+	float sums_24 = sums_23 + v_37;
 	long i_47 = (long)((ulong)i_44 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_47) < v_236)) { v_46 = 0.0f; goto b138; }
+	if (!(go_unknown_ulong((ulong)i_47) < v_224)) { v_38 = 0.0f; goto b138; }
 	// cargo.go:70
-	float v_240 = *(src_1 + i_43 + 3);
-	v_46 = v_240;
+	float v_228 = *(src_1 + i_43 + 3);
+	v_38 = v_228;
 b138:;
 	// scan_kernels.go:63
-	float sums_25 = sums_24 + v_46;
+	float sums_25 = sums_24 + v_38;
 	long i_48 = (long)((ulong)i_44 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_48) < v_236)) { v_47 = 0.0f; goto b140; }
+	if (!(go_unknown_ulong((ulong)i_48) < v_224)) { v_39 = 0.0f; goto b140; }
 	// cargo.go:70
-	float v_241 = *(src_1 + i_43 + 4);
-	v_47 = v_241;
+	float v_229 = *(src_1 + i_43 + 4);
+	v_39 = v_229;
 b140:;
 	// scan_kernels.go:63
-	float sums_26 = sums_25 + v_47;
+	float sums_26 = sums_25 + v_39;
 	long i_49 = (long)((ulong)i_44 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_49) < v_236)) { v_48 = 0.0f; goto b142; }
+	if (!(go_unknown_ulong((ulong)i_49) < v_224)) { v_40 = 0.0f; goto b142; }
 	// cargo.go:70
-	float v_242 = *(src_1 + i_43 + 5);
-	v_48 = v_242;
+	float v_230 = *(src_1 + i_43 + 5);
+	v_40 = v_230;
 b142:;
 	// scan_kernels.go:63
-	float sums_27 = sums_26 + v_48;
+	float sums_27 = sums_26 + v_40;
 	long i_50 = (long)((ulong)i_44 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_50) < v_236)) { v_49 = 0.0f; goto b144; }
+	if (!(go_unknown_ulong((ulong)i_50) < v_224)) { v_41 = 0.0f; goto b144; }
 	// cargo.go:70
-	float v_243 = *(src_1 + i_43 + 6);
-	v_49 = v_243;
+	float v_231 = *(src_1 + i_43 + 6);
+	v_41 = v_231;
 b144:;
 	// scan_kernels.go:63
-	float sums_28 = sums_27 + v_49;
+	float sums_28 = sums_27 + v_41;
 	long i_51 = (long)((ulong)i_44 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_51) < v_236)) { v_50 = 0.0f; goto b146; }
+	if (!(go_unknown_ulong((ulong)i_51) < v_224)) { v_42 = 0.0f; goto b146; }
 	// cargo.go:70
-	float v_244 = *(src_1 + i_43 + 7);
-	v_50 = v_244;
+	float v_232 = *(src_1 + i_43 + 7);
+	v_42 = v_232;
 b146:;
 	// scan_kernels.go:63
-	float v_245 = sums_28 + v_50;
-	v_51 = sums_22;
-	v_52 = sums_23;
-	v_53 = sums_24;
-	v_54 = sums_25;
-	v_55 = sums_26;
-	v_56 = sums_27;
-	v_57 = sums_28;
-	v_58 = v_245;
+	float v_233 = sums_28 + v_42;
+	v_43 = sums_22;
+	v_44 = sums_23;
+	v_45 = sums_24;
+	v_46 = sums_25;
+	v_47 = sums_26;
+	v_48 = sums_27;
+	v_49 = sums_28;
+	v_50 = v_233;
 b147:;
-	if (!exclusive_1) { results_9 = v_51; results_10 = v_52; results_11 = v_53; results_12 = v_54; results_13 = v_55; results_14 = v_56; results_15 = v_57; results_16 = v_58; goto b149; }
+	if (!exclusive_1) { results_9 = v_43; results_10 = v_44; results_11 = v_45; results_12 = v_46; results_13 = v_47; results_14 = v_48; results_15 = v_49; results_16 = v_50; goto b149; }
 	results_9 = 0.0f;
-	results_10 = v_51;
-	results_11 = v_52;
-	results_12 = v_53;
-	results_13 = v_54;
-	results_14 = v_55;
-	results_15 = v_56;
-	results_16 = v_57;
+	results_10 = v_43;
+	results_11 = v_44;
+	results_12 = v_45;
+	results_13 = v_46;
+	results_14 = v_47;
+	results_15 = v_48;
+	results_16 = v_49;
 b149:;
-	// scan_kernels.go:125
-	float v_246 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_9))));
-	float results_25 = v_33 + v_246;
-	float v_247 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_10))));
-	float results_26 = v_33 + v_247;
-	float v_248 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_11))));
-	float results_27 = v_33 + v_248;
-	float v_249 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_12))));
-	float results_28 = v_33 + v_249;
-	float v_250 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_13))));
-	float results_29 = v_33 + v_250;
-	float v_251 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_14))));
-	float results_30 = v_33 + v_251;
-	float v_252 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_15))));
-	float results_31 = v_33 + v_252;
-	float v_253 = v_32 + (v_31 + (v_30 + (v_218 + (v_217 + results_16))));
-	float results_32 = v_33 + v_253;
+	// scan_kernels.go:157
+	float v_234 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_9))));
+	float results_25 = c_8 + v_234;
+	float v_235 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_10))));
+	float results_26 = c_8 + v_235;
+	float v_236 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_11))));
+	float results_27 = c_8 + v_236;
+	float v_237 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_12))));
+	float results_28 = c_8 + v_237;
+	float v_238 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_13))));
+	float results_29 = c_8 + v_238;
+	float v_239 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_14))));
+	float results_30 = c_8 + v_239;
+	float v_240 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_15))));
+	float results_31 = c_8 + v_240;
+	float v_241 = c_7 + (c_6 + (c_5 + (c_12 + (c_11 + results_16))));
+	float results_32 = c_8 + v_241;
 	// scan_kernels.go:56
-	if (!v_219) goto b152;
-	// scan_kernels.go:127
+	if (!v_207) goto b152;
+	// scan_kernels.go:159
 	if (!(go_unknown_int(i_43) <= (((int)len_dst_1) + (-8)))) goto b152;
-	// scan_kernels.go:130
+	// scan_kernels.go:162
 	dst_1[i_43] = results_25;
 	*(dst_1 + i_43 + 1) = results_26;
 	*(dst_1 + i_43 + 2) = results_27;
@@ -35913,71 +37993,71 @@ b149:;
 	goto b169;
 b152:;
 	// cargo.go:76
-	ulong v_254 = (ulong)len_dst_1;
-	if (!(go_unknown_ulong((ulong)i_43) < v_254)) goto b154;
+	ulong v_242 = (ulong)len_dst_1;
+	if (!(go_unknown_ulong((ulong)i_43) < v_242)) goto b154;
 	// cargo.go:77
 	dst_1[i_43] = results_25;
 b154:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_52 = (long)((ulong)i_44 + (ulong)1L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_52) < v_254)) goto b156;
+	if (!(go_unknown_ulong((ulong)i_52) < v_242)) goto b156;
 	// cargo.go:77
 	*(dst_1 + i_43 + 1) = results_26;
 b156:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_53 = (long)((ulong)i_44 + (ulong)2L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_53) < v_254)) goto b158;
+	if (!(go_unknown_ulong((ulong)i_53) < v_242)) goto b158;
 	// cargo.go:77
 	*(dst_1 + i_43 + 2) = results_27;
 b158:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_54 = (long)((ulong)i_44 + (ulong)3L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_54) < v_254)) goto b160;
+	if (!(go_unknown_ulong((ulong)i_54) < v_242)) goto b160;
 	// cargo.go:77
 	*(dst_1 + i_43 + 3) = results_28;
 b160:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_55 = (long)((ulong)i_44 + (ulong)4L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_55) < v_254)) goto b162;
+	if (!(go_unknown_ulong((ulong)i_55) < v_242)) goto b162;
 	// cargo.go:77
 	*(dst_1 + i_43 + 4) = results_29;
 b162:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_56 = (long)((ulong)i_44 + (ulong)5L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_56) < v_254)) goto b164;
+	if (!(go_unknown_ulong((ulong)i_56) < v_242)) goto b164;
 	// cargo.go:77
 	*(dst_1 + i_43 + 5) = results_30;
 b164:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_57 = (long)((ulong)i_44 + (ulong)6L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_57) < v_254)) goto b166;
+	if (!(go_unknown_ulong((ulong)i_57) < v_242)) goto b166;
 	// cargo.go:77
 	*(dst_1 + i_43 + 6) = results_31;
 b166:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_58 = (long)((ulong)i_44 + (ulong)7L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_58) < v_254)) goto b168;
+	if (!(go_unknown_ulong((ulong)i_58) < v_242)) goto b168;
 	// cargo.go:77
 	*(dst_1 + i_43 + 7) = results_32;
 b168:;
 b169:;
-	// scan_kernels.go:117
-	int v_255 = r_4 + ((int)group_size_x);
-	r_4 = v_255;
+	// scan_kernels.go:116
+	int v_243 = r_4 + ((int)group_size_x);
+	r_4 = v_243;
 	goto b126;
 b170:;
-	// scan_kernels.go:138
+	// scan_kernels.go:120
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// scan_kernels.go:113
-	int v_256 = tile_2 + 1;
-	tile_2 = v_256;
+	int v_244 = tile_2 + 1;
+	tile_2 = v_244;
 	goto b88;
 b171:;
 	go_rejoin;
@@ -36020,22 +38100,26 @@ kernel void k_floatScans_float32_general(
 	for (uint i = rank; i < 288; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	long tile_1;
+	float c_1;
+	float c_2;
+	float c_3;
+	float c_4;
+	ulong r_1;
 	float v_1;
 	float v_2;
 	float v_3;
 	float v_4;
-	ulong r_1;
 	float v_5;
 	float v_6;
 	float v_7;
 	float v_8;
 	float v_9;
+	ulong team_1;
+	ulong r_2;
 	float v_10;
 	float v_11;
 	float v_12;
 	float v_13;
-	ulong team_1;
-	ulong r_2;
 	float v_14;
 	float v_15;
 	float v_16;
@@ -36048,10 +38132,6 @@ kernel void k_floatScans_float32_general(
 	float v_23;
 	float v_24;
 	float v_25;
-	float v_26;
-	float v_27;
-	float v_28;
-	float v_29;
 	float results_1;
 	float results_2;
 	float results_3;
@@ -36061,55 +38141,55 @@ kernel void k_floatScans_float32_general(
 	float results_7;
 	float results_8;
 	// scan_kernels.go:79
-	long v_30 = span_1 / 2048L;
-	long v_31 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_30)), (long)((len_src_1 + 2047L) / 2048L));
-	long v_32 = (long)((ulong)v_30 * (ulong)group_x);
-	tile_1 = v_32;
+	long v_26 = span_1 / 2048L;
+	long v_27 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_26)), (long)((len_src_1 + 2047L) / 2048L));
+	long v_28 = (long)((ulong)v_26 * (ulong)group_x);
+	tile_1 = v_28;
 b1:;
 	// scan_kernels.go:113
-	if (!(tile_1 < v_31)) goto b84;
+	if (!(tile_1 < v_27)) goto b84;
 	go_rejoin;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
 	// cargo.go:69
-	ulong v_33 = (ulong)len_carries_1;
-	if (!(((ulong)i_1) < v_33)) { v_1 = 0.0f; goto b4; }
+	ulong v_29 = (ulong)len_carries_1;
+	if (!(((ulong)i_1) < v_29)) { c_1 = 0.0f; goto b4; }
 	// cargo.go:70
-	float v_34 = carries_1[i_1];
-	v_1 = v_34;
+	float v_30 = carries_1[i_1];
+	c_1 = v_30;
 b4:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
 	// cargo.go:69
-	if (!(((ulong)i_2) < v_33)) { v_2 = 0.0f; goto b6; }
+	if (!(((ulong)i_2) < v_29)) { c_2 = 0.0f; goto b6; }
 	// cargo.go:70
-	float v_35 = carries_1[i_2];
-	v_2 = v_35;
+	float v_31 = carries_1[i_2];
+	c_2 = v_31;
 b6:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
-	if (!(((ulong)i_3) < v_33)) { v_3 = 0.0f; goto b8; }
+	if (!(((ulong)i_3) < v_29)) { c_3 = 0.0f; goto b8; }
 	// cargo.go:70
-	float v_36 = carries_1[i_3];
-	v_3 = v_36;
+	float v_32 = carries_1[i_3];
+	c_3 = v_32;
 b8:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
-	if (!(((ulong)i_4) < v_33)) { v_4 = 0.0f; goto b10; }
+	if (!(((ulong)i_4) < v_29)) { c_4 = 0.0f; goto b10; }
 	// cargo.go:70
-	float v_37 = carries_1[i_4];
-	v_4 = v_37;
+	float v_33 = carries_1[i_4];
+	c_4 = v_33;
 b10:;
 	// scan_kernels.go:70
-	ulong v_38 = (ulong)local_x;
-	r_1 = v_38;
+	ulong v_34 = (ulong)local_x;
+	r_1 = v_34;
 b11:;
 	if (!(go_unknown_ulong(r_1) < 256UL)) goto b33;
-	// scan_kernels.go:151
-	ulong v_39 = (r_1 / 16UL) & 15UL;
-	ulong v_40 = r_1 & 15UL;
+	// scan_kernels.go:181
+	ulong v_35 = (r_1 / 16UL) & 15UL;
+	ulong v_36 = r_1 & 15UL;
 	// scan_kernels.go:71
 	long run_1 = (long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)((long)r_1));
 	// scan_kernels.go:56
@@ -36117,392 +38197,393 @@ b11:;
 	if (!(0L <= go_unknown_long(i_5))) goto b15;
 	if (!(go_unknown_long(i_5) <= (len_src_1 + (-8L)))) goto b15;
 	// scan_kernels.go:57
-	float v_41 = src_1[i_5];
-	float v_42 = *(src_1 + i_5 + 1);
-	float v_43 = *(src_1 + i_5 + 2);
-	float v_44 = *(src_1 + i_5 + 3);
-	float v_45 = *(src_1 + i_5 + 4);
+	float v_37 = src_1[i_5];
+	float v_38 = *(src_1 + i_5 + 1);
+	float v_39 = *(src_1 + i_5 + 2);
+	float v_40 = *(src_1 + i_5 + 3);
+	float v_41 = *(src_1 + i_5 + 4);
 	// scan_kernels.go:58
-	float v_46 = ((((0.0f + v_41) + v_42) + v_43) + v_44) + v_45;
+	float v_42 = ((((0.0f + v_37) + v_38) + v_39) + v_40) + v_41;
 	// scan_kernels.go:57
-	float v_47 = *(src_1 + i_5 + 5);
-	float v_48 = *(src_1 + i_5 + 6);
-	float v_49 = *(src_1 + i_5 + 7);
+	float v_43 = *(src_1 + i_5 + 5);
+	float v_44 = *(src_1 + i_5 + 6);
+	float v_45 = *(src_1 + i_5 + 7);
 	// scan_kernels.go:58
-	float v_50 = ((v_46 + v_47) + v_48) + v_49;
-	v_13 = v_50;
+	float v_46 = ((v_42 + v_43) + v_44) + v_45;
+	v_9 = v_46;
 	goto b32;
 b15:;
 	// cargo.go:69
-	ulong v_51 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_51)) { v_5 = 0.0f; goto b17; }
+	ulong v_47 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_47)) { v_1 = 0.0f; goto b17; }
 	// cargo.go:70
-	float v_52 = src_1[i_5];
-	v_5 = v_52;
+	float v_48 = src_1[i_5];
+	v_1 = v_48;
 b17:;
 	// scan_kernels.go:63
-	float sums_1 = 0.0f + v_5;
+	float sums_1 = 0.0f + v_1;
 	long i_6 = (long)((ulong)i_5 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_6) < v_51)) { v_6 = 0.0f; goto b19; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_47)) { v_2 = 0.0f; goto b19; }
 	// cargo.go:70
-	float v_53 = *(src_1 + i_5 + 1);
-	v_6 = v_53;
+	float v_49 = *(src_1 + i_5 + 1);
+	v_2 = v_49;
 b19:;
 	// scan_kernels.go:63
-	float sums_2 = sums_1 + v_6;
+	float sums_2 = sums_1 + v_2;
 	long i_7 = (long)((ulong)i_5 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_51)) { v_7 = 0.0f; goto b21; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_47)) { v_3 = 0.0f; goto b21; }
 	// cargo.go:70
-	float v_54 = *(src_1 + i_5 + 2);
-	v_7 = v_54;
+	float v_50 = *(src_1 + i_5 + 2);
+	v_3 = v_50;
 b21:;
 	// scan_kernels.go:63
-	float sums_3 = sums_2 + v_7;
+	float sums_3 = sums_2 + v_3;
 	long i_8 = (long)((ulong)i_5 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_51)) { v_8 = 0.0f; goto b23; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_47)) { v_4 = 0.0f; goto b23; }
 	// cargo.go:70
-	float v_55 = *(src_1 + i_5 + 3);
-	v_8 = v_55;
+	float v_51 = *(src_1 + i_5 + 3);
+	v_4 = v_51;
 b23:;
 	// scan_kernels.go:63
-	float sums_4 = sums_3 + v_8;
+	float sums_4 = sums_3 + v_4;
 	long i_9 = (long)((ulong)i_5 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_51)) { v_9 = 0.0f; goto b25; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_47)) { v_5 = 0.0f; goto b25; }
 	// cargo.go:70
-	float v_56 = *(src_1 + i_5 + 4);
-	v_9 = v_56;
+	float v_52 = *(src_1 + i_5 + 4);
+	v_5 = v_52;
 b25:;
 	// scan_kernels.go:63
-	float sums_5 = sums_4 + v_9;
+	float sums_5 = sums_4 + v_5;
 	long i_10 = (long)((ulong)i_5 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_51)) { v_10 = 0.0f; goto b27; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_47)) { v_6 = 0.0f; goto b27; }
 	// cargo.go:70
-	float v_57 = *(src_1 + i_5 + 5);
-	v_10 = v_57;
+	float v_53 = *(src_1 + i_5 + 5);
+	v_6 = v_53;
 b27:;
 	// scan_kernels.go:63
-	float sums_6 = sums_5 + v_10;
+	float sums_6 = sums_5 + v_6;
 	long i_11 = (long)((ulong)i_5 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_11) < v_51)) { v_11 = 0.0f; goto b29; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_47)) { v_7 = 0.0f; goto b29; }
 	// cargo.go:70
-	float v_58 = *(src_1 + i_5 + 6);
-	v_11 = v_58;
+	float v_54 = *(src_1 + i_5 + 6);
+	v_7 = v_54;
 b29:;
 	// scan_kernels.go:63
-	float sums_7 = sums_6 + v_11;
+	float sums_7 = sums_6 + v_7;
 	long i_12 = (long)((ulong)i_5 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_51)) { v_12 = 0.0f; goto b31; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_47)) { v_8 = 0.0f; goto b31; }
 	// cargo.go:70
-	float v_59 = *(src_1 + i_5 + 7);
-	v_12 = v_59;
+	float v_55 = *(src_1 + i_5 + 7);
+	v_8 = v_55;
 b31:;
 	// scan_kernels.go:63
-	float v_60 = sums_7 + v_12;
-	v_13 = v_60;
+	float v_56 = sums_7 + v_8;
+	v_9 = v_56;
 b32:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_39 * 17 + v_40)) = v_13;
+	*(shared_1 + ((long)v_35 * 17 + v_36)) = v_9;
 	// scan_kernels.go:70
-	ulong v_61 = r_1 + ((ulong)group_size_x);
-	r_1 = v_61;
+	ulong v_57 = r_1 + ((ulong)group_size_x);
+	r_1 = v_57;
 	goto b11;
 b33:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	team_1 = v_38;
+	team_1 = v_34;
 b34:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b36;
-	// scan_kernels.go:170
-	float v_62 = *(shared_1 + (long)team_1 * 17);
-	float total_1 = 0.0f + v_62;
+	// scan_kernels.go:200
+	float v_58 = *(shared_1 + (long)team_1 * 17);
+	float total_1 = 0.0f + v_58;
 	*(shared_1 + (long)team_1 * 17) = 0.0f;
-	float v_63 = *(shared_1 + ((long)team_1 * 17 + 1));
-	float total_2 = total_1 + v_63;
+	float v_59 = *(shared_1 + ((long)team_1 * 17 + 1));
+	float total_2 = total_1 + v_59;
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_1;
-	float v_64 = *(shared_1 + ((long)team_1 * 17 + 2));
-	float total_3 = total_2 + v_64;
+	float v_60 = *(shared_1 + ((long)team_1 * 17 + 2));
+	float total_3 = total_2 + v_60;
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_2;
-	float v_65 = *(shared_1 + ((long)team_1 * 17 + 3));
-	float total_4 = total_3 + v_65;
+	float v_61 = *(shared_1 + ((long)team_1 * 17 + 3));
+	float total_4 = total_3 + v_61;
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_3;
-	float v_66 = *(shared_1 + ((long)team_1 * 17 + 4));
-	float total_5 = total_4 + v_66;
+	float v_62 = *(shared_1 + ((long)team_1 * 17 + 4));
+	float total_5 = total_4 + v_62;
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_4;
-	float v_67 = *(shared_1 + ((long)team_1 * 17 + 5));
-	float total_6 = total_5 + v_67;
+	float v_63 = *(shared_1 + ((long)team_1 * 17 + 5));
+	float total_6 = total_5 + v_63;
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_5;
-	float v_68 = *(shared_1 + ((long)team_1 * 17 + 6));
-	float total_7 = total_6 + v_68;
+	float v_64 = *(shared_1 + ((long)team_1 * 17 + 6));
+	float total_7 = total_6 + v_64;
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_6;
-	float v_69 = *(shared_1 + ((long)team_1 * 17 + 7));
-	float total_8 = total_7 + v_69;
+	float v_65 = *(shared_1 + ((long)team_1 * 17 + 7));
+	float total_8 = total_7 + v_65;
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_7;
-	float v_70 = *(shared_1 + ((long)team_1 * 17 + 8));
-	float total_9 = total_8 + v_70;
+	float v_66 = *(shared_1 + ((long)team_1 * 17 + 8));
+	float total_9 = total_8 + v_66;
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_8;
-	float v_71 = *(shared_1 + ((long)team_1 * 17 + 9));
-	float total_10 = total_9 + v_71;
+	float v_67 = *(shared_1 + ((long)team_1 * 17 + 9));
+	float total_10 = total_9 + v_67;
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_9;
-	float v_72 = *(shared_1 + ((long)team_1 * 17 + 10));
-	float total_11 = total_10 + v_72;
+	float v_68 = *(shared_1 + ((long)team_1 * 17 + 10));
+	float total_11 = total_10 + v_68;
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_10;
-	float v_73 = *(shared_1 + ((long)team_1 * 17 + 11));
-	float total_12 = total_11 + v_73;
+	float v_69 = *(shared_1 + ((long)team_1 * 17 + 11));
+	float total_12 = total_11 + v_69;
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_11;
-	float v_74 = *(shared_1 + ((long)team_1 * 17 + 12));
-	float total_13 = total_12 + v_74;
+	float v_70 = *(shared_1 + ((long)team_1 * 17 + 12));
+	float total_13 = total_12 + v_70;
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_12;
-	float v_75 = *(shared_1 + ((long)team_1 * 17 + 13));
-	float total_14 = total_13 + v_75;
+	float v_71 = *(shared_1 + ((long)team_1 * 17 + 13));
+	float total_14 = total_13 + v_71;
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_13;
-	float v_76 = *(shared_1 + ((long)team_1 * 17 + 14));
-	float total_15 = total_14 + v_76;
+	float v_72 = *(shared_1 + ((long)team_1 * 17 + 14));
+	float total_15 = total_14 + v_72;
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_14;
-	float v_77 = *(shared_1 + ((long)team_1 * 17 + 15));
-	float total_16 = total_15 + v_77;
+	float v_73 = *(shared_1 + ((long)team_1 * 17 + 15));
+	float total_16 = total_15 + v_73;
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_15;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_16;
-	// scan_kernels.go:157
-	ulong v_78 = team_1 + ((ulong)group_size_x);
-	team_1 = v_78;
+	// scan_kernels.go:187
+	ulong v_74 = team_1 + ((ulong)group_size_x);
+	team_1 = v_74;
 	goto b34;
 b36:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0L)) goto b38;
-	// scan_kernels.go:170
-	float v_79 = shared_1[272];
-	float total_17 = 0.0f + v_79;
+	// scan_kernels.go:200
+	float v_75 = shared_1[272];
+	float total_17 = 0.0f + v_75;
 	shared_1[272] = 0.0f;
-	float v_80 = shared_1[273];
-	float total_18 = total_17 + v_80;
+	float v_76 = shared_1[273];
+	float total_18 = total_17 + v_76;
 	shared_1[273] = total_17;
-	float v_81 = shared_1[274];
-	float total_19 = total_18 + v_81;
+	float v_77 = shared_1[274];
+	float total_19 = total_18 + v_77;
 	shared_1[274] = total_18;
-	float v_82 = shared_1[275];
-	float total_20 = total_19 + v_82;
+	float v_78 = shared_1[275];
+	float total_20 = total_19 + v_78;
 	shared_1[275] = total_19;
-	float v_83 = shared_1[276];
-	float total_21 = total_20 + v_83;
+	float v_79 = shared_1[276];
+	float total_21 = total_20 + v_79;
 	shared_1[276] = total_20;
-	float v_84 = shared_1[277];
-	float total_22 = total_21 + v_84;
+	float v_80 = shared_1[277];
+	float total_22 = total_21 + v_80;
 	shared_1[277] = total_21;
-	float v_85 = shared_1[278];
-	float total_23 = total_22 + v_85;
+	float v_81 = shared_1[278];
+	float total_23 = total_22 + v_81;
 	shared_1[278] = total_22;
-	float v_86 = shared_1[279];
-	float total_24 = total_23 + v_86;
+	float v_82 = shared_1[279];
+	float total_24 = total_23 + v_82;
 	shared_1[279] = total_23;
-	float v_87 = shared_1[280];
-	float total_25 = total_24 + v_87;
+	float v_83 = shared_1[280];
+	float total_25 = total_24 + v_83;
 	shared_1[280] = total_24;
-	float v_88 = shared_1[281];
-	float total_26 = total_25 + v_88;
+	float v_84 = shared_1[281];
+	float total_26 = total_25 + v_84;
 	shared_1[281] = total_25;
-	float v_89 = shared_1[282];
-	float total_27 = total_26 + v_89;
+	float v_85 = shared_1[282];
+	float total_27 = total_26 + v_85;
 	shared_1[282] = total_26;
-	float v_90 = shared_1[283];
-	float total_28 = total_27 + v_90;
+	float v_86 = shared_1[283];
+	float total_28 = total_27 + v_86;
 	shared_1[283] = total_27;
-	float v_91 = shared_1[284];
-	float total_29 = total_28 + v_91;
+	float v_87 = shared_1[284];
+	float total_29 = total_28 + v_87;
 	shared_1[284] = total_28;
-	float v_92 = shared_1[285];
-	float total_30 = total_29 + v_92;
+	float v_88 = shared_1[285];
+	float total_30 = total_29 + v_88;
 	shared_1[285] = total_29;
-	float v_93 = shared_1[286];
-	float total_31 = total_30 + v_93;
+	float v_89 = shared_1[286];
+	float total_31 = total_30 + v_89;
 	shared_1[286] = total_30;
 	shared_1[287] = total_31;
 b38:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	r_2 = v_38;
+	r_2 = v_34;
 b39:;
-	// scan_kernels.go:117
+	// scan_kernels.go:116
 	if (!(go_unknown_ulong(r_2) < 256UL)) goto b83;
-	// scan_kernels.go:151
-	ulong v_94 = r_2 / 16UL;
+	// scan_kernels.go:181
+	ulong v_90 = r_2 / 16UL;
+	// scan_kernels.go:117
+	float c_5 = *(shared_1 + ((long)(v_90 & 15UL) * 17 + (r_2 & 15UL)));
+	float c_6 = *(shared_1 + ((long)v_90 + 272));
 	// scan_kernels.go:118
-	float v_95 = *(shared_1 + ((long)(v_94 & 15UL) * 17 + (r_2 & 15UL)));
-	float v_96 = *(shared_1 + ((long)v_94 + 272));
 	long run_2 = (long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)((long)r_2));
-	long i_13 = (long)((ulong)run_2 * (ulong)8L);
 	// scan_kernels.go:56
-	bool v_97 = 0L <= go_unknown_long(i_13);
-	if (!v_97) goto b43;
+	long i_13 = (long)((ulong)run_2 * (ulong)8L);
+	bool v_91 = 0L <= go_unknown_long(i_13);
+	if (!v_91) goto b43;
 	if (!(go_unknown_long(i_13) <= (len_src_1 + (-8L)))) goto b43;
 	// scan_kernels.go:57
-	float v_98 = src_1[i_13];
+	float v_92 = src_1[i_13];
 	// scan_kernels.go:58
-	float v_99 = 0.0f + v_98;
+	float v_93 = 0.0f + v_92;
 	// scan_kernels.go:57
-	float v_100 = *(src_1 + i_13 + 1);
+	float v_94 = *(src_1 + i_13 + 1);
+	// scan_kernels.go:58
+	float v_95 = v_93 + v_94;
+	// scan_kernels.go:57
+	float v_96 = *(src_1 + i_13 + 2);
+	// scan_kernels.go:58
+	float v_97 = v_95 + v_96;
+	// scan_kernels.go:57
+	float v_98 = *(src_1 + i_13 + 3);
+	// scan_kernels.go:58
+	float v_99 = v_97 + v_98;
+	// scan_kernels.go:57
+	float v_100 = *(src_1 + i_13 + 4);
 	// scan_kernels.go:58
 	float v_101 = v_99 + v_100;
 	// scan_kernels.go:57
-	float v_102 = *(src_1 + i_13 + 2);
+	float v_102 = *(src_1 + i_13 + 5);
 	// scan_kernels.go:58
 	float v_103 = v_101 + v_102;
 	// scan_kernels.go:57
-	float v_104 = *(src_1 + i_13 + 3);
+	float v_104 = *(src_1 + i_13 + 6);
 	// scan_kernels.go:58
 	float v_105 = v_103 + v_104;
 	// scan_kernels.go:57
-	float v_106 = *(src_1 + i_13 + 4);
+	float v_106 = *(src_1 + i_13 + 7);
 	// scan_kernels.go:58
 	float v_107 = v_105 + v_106;
-	// scan_kernels.go:57
-	float v_108 = *(src_1 + i_13 + 5);
-	// scan_kernels.go:58
-	float v_109 = v_107 + v_108;
-	// scan_kernels.go:57
-	float v_110 = *(src_1 + i_13 + 6);
-	// scan_kernels.go:58
-	float v_111 = v_109 + v_110;
-	// scan_kernels.go:57
-	float v_112 = *(src_1 + i_13 + 7);
-	// scan_kernels.go:58
-	float v_113 = v_111 + v_112;
-	v_22 = v_99;
-	v_23 = v_101;
-	v_24 = v_103;
-	v_25 = v_105;
-	v_26 = v_107;
-	v_27 = v_109;
-	v_28 = v_111;
-	v_29 = v_113;
+	v_18 = v_93;
+	v_19 = v_95;
+	v_20 = v_97;
+	v_21 = v_99;
+	v_22 = v_101;
+	v_23 = v_103;
+	v_24 = v_105;
+	v_25 = v_107;
 	goto b60;
 b43:;
 	// cargo.go:69
-	ulong v_114 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_13) < v_114)) { v_14 = 0.0f; goto b45; }
+	ulong v_108 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_13) < v_108)) { v_10 = 0.0f; goto b45; }
 	// cargo.go:70
-	float v_115 = src_1[i_13];
-	v_14 = v_115;
+	float v_109 = src_1[i_13];
+	v_10 = v_109;
 b45:;
 	// scan_kernels.go:63
-	float sums_8 = 0.0f + v_14;
+	float sums_8 = 0.0f + v_10;
 	long i_14 = (long)((ulong)i_13 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_14) < v_114)) { v_15 = 0.0f; goto b47; }
+	if (!(go_unknown_ulong((ulong)i_14) < v_108)) { v_11 = 0.0f; goto b47; }
 	// cargo.go:70
-	float v_116 = *(src_1 + i_13 + 1);
-	v_15 = v_116;
+	float v_110 = *(src_1 + i_13 + 1);
+	v_11 = v_110;
 b47:;
 	// scan_kernels.go:63
-	float sums_9 = sums_8 + v_15;
+	float sums_9 = sums_8 + v_11;
 	long i_15 = (long)((ulong)i_13 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_15) < v_114)) { v_16 = 0.0f; goto b49; }
+	if (!(go_unknown_ulong((ulong)i_15) < v_108)) { v_12 = 0.0f; goto b49; }
 	// cargo.go:70
-	float v_117 = *(src_1 + i_13 + 2);
-	v_16 = v_117;
+	float v_111 = *(src_1 + i_13 + 2);
+	v_12 = v_111;
 b49:;
 	// scan_kernels.go:63
-	float sums_10 = sums_9 + v_16;
+	float sums_10 = sums_9 + v_12;
 	long i_16 = (long)((ulong)i_13 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_16) < v_114)) { v_17 = 0.0f; goto b51; }
+	if (!(go_unknown_ulong((ulong)i_16) < v_108)) { v_13 = 0.0f; goto b51; }
 	// cargo.go:70
-	float v_118 = *(src_1 + i_13 + 3);
-	v_17 = v_118;
+	float v_112 = *(src_1 + i_13 + 3);
+	v_13 = v_112;
 b51:;
 	// scan_kernels.go:63
-	float sums_11 = sums_10 + v_17;
+	float sums_11 = sums_10 + v_13;
 	long i_17 = (long)((ulong)i_13 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_17) < v_114)) { v_18 = 0.0f; goto b53; }
+	if (!(go_unknown_ulong((ulong)i_17) < v_108)) { v_14 = 0.0f; goto b53; }
 	// cargo.go:70
-	float v_119 = *(src_1 + i_13 + 4);
-	v_18 = v_119;
+	float v_113 = *(src_1 + i_13 + 4);
+	v_14 = v_113;
 b53:;
 	// scan_kernels.go:63
-	float sums_12 = sums_11 + v_18;
+	float sums_12 = sums_11 + v_14;
 	long i_18 = (long)((ulong)i_13 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_18) < v_114)) { v_19 = 0.0f; goto b55; }
+	if (!(go_unknown_ulong((ulong)i_18) < v_108)) { v_15 = 0.0f; goto b55; }
 	// cargo.go:70
-	float v_120 = *(src_1 + i_13 + 5);
-	v_19 = v_120;
+	float v_114 = *(src_1 + i_13 + 5);
+	v_15 = v_114;
 b55:;
 	// scan_kernels.go:63
-	float sums_13 = sums_12 + v_19;
+	float sums_13 = sums_12 + v_15;
 	long i_19 = (long)((ulong)i_13 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_19) < v_114)) { v_20 = 0.0f; goto b57; }
+	if (!(go_unknown_ulong((ulong)i_19) < v_108)) { v_16 = 0.0f; goto b57; }
 	// cargo.go:70
-	float v_121 = *(src_1 + i_13 + 6);
-	v_20 = v_121;
+	float v_115 = *(src_1 + i_13 + 6);
+	v_16 = v_115;
 b57:;
 	// scan_kernels.go:63
-	float sums_14 = sums_13 + v_20;
+	float sums_14 = sums_13 + v_16;
 	long i_20 = (long)((ulong)i_13 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_20) < v_114)) { v_21 = 0.0f; goto b59; }
+	if (!(go_unknown_ulong((ulong)i_20) < v_108)) { v_17 = 0.0f; goto b59; }
 	// cargo.go:70
-	float v_122 = *(src_1 + i_13 + 7);
-	v_21 = v_122;
+	float v_116 = *(src_1 + i_13 + 7);
+	v_17 = v_116;
 b59:;
 	// scan_kernels.go:63
-	float v_123 = sums_14 + v_21;
-	v_22 = sums_8;
-	v_23 = sums_9;
-	v_24 = sums_10;
-	v_25 = sums_11;
-	v_26 = sums_12;
-	v_27 = sums_13;
-	v_28 = sums_14;
-	v_29 = v_123;
+	float v_117 = sums_14 + v_17;
+	v_18 = sums_8;
+	v_19 = sums_9;
+	v_20 = sums_10;
+	v_21 = sums_11;
+	v_22 = sums_12;
+	v_23 = sums_13;
+	v_24 = sums_14;
+	v_25 = v_117;
 b60:;
-	if (!exclusive_1) { results_1 = v_22; results_2 = v_23; results_3 = v_24; results_4 = v_25; results_5 = v_26; results_6 = v_27; results_7 = v_28; results_8 = v_29; goto b62; }
+	if (!exclusive_1) { results_1 = v_18; results_2 = v_19; results_3 = v_20; results_4 = v_21; results_5 = v_22; results_6 = v_23; results_7 = v_24; results_8 = v_25; goto b62; }
 	results_1 = 0.0f;
-	results_2 = v_22;
-	results_3 = v_23;
-	results_4 = v_24;
-	results_5 = v_25;
-	results_6 = v_26;
-	results_7 = v_27;
-	results_8 = v_28;
+	results_2 = v_18;
+	results_3 = v_19;
+	results_4 = v_20;
+	results_5 = v_21;
+	results_6 = v_22;
+	results_7 = v_23;
+	results_8 = v_24;
 b62:;
-	// scan_kernels.go:125
-	float v_124 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_1))));
-	float results_9 = v_4 + v_124;
-	float v_125 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_2))));
-	float results_10 = v_4 + v_125;
-	float v_126 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_3))));
-	float results_11 = v_4 + v_126;
-	float v_127 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_4))));
-	float results_12 = v_4 + v_127;
-	float v_128 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_5))));
-	float results_13 = v_4 + v_128;
-	float v_129 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_6))));
-	float results_14 = v_4 + v_129;
-	float v_130 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_7))));
-	float results_15 = v_4 + v_130;
-	float v_131 = v_3 + (v_2 + (v_1 + (v_96 + (v_95 + results_8))));
-	float results_16 = v_4 + v_131;
+	// scan_kernels.go:157
+	float v_118 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_1))));
+	float results_9 = c_4 + v_118;
+	float v_119 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_2))));
+	float results_10 = c_4 + v_119;
+	float v_120 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_3))));
+	float results_11 = c_4 + v_120;
+	float v_121 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_4))));
+	float results_12 = c_4 + v_121;
+	float v_122 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_5))));
+	float results_13 = c_4 + v_122;
+	float v_123 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_6))));
+	float results_14 = c_4 + v_123;
+	float v_124 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_7))));
+	float results_15 = c_4 + v_124;
+	float v_125 = c_3 + (c_2 + (c_1 + (c_6 + (c_5 + results_8))));
+	float results_16 = c_4 + v_125;
 	// scan_kernels.go:56
-	if (!v_97) goto b65;
-	// scan_kernels.go:127
+	if (!v_91) goto b65;
+	// scan_kernels.go:159
 	if (!(go_unknown_long(i_13) <= (len_dst_1 + (-8L)))) goto b65;
-	// scan_kernels.go:130
+	// scan_kernels.go:162
 	dst_1[i_13] = results_9;
 	*(dst_1 + i_13 + 1) = results_10;
 	*(dst_1 + i_13 + 2) = results_11;
@@ -36514,76 +38595,76 @@ b62:;
 	goto b82;
 b65:;
 	// cargo.go:76
-	ulong v_132 = (ulong)len_dst_1;
-	if (!(go_unknown_ulong((ulong)i_13) < v_132)) goto b67;
+	ulong v_126 = (ulong)len_dst_1;
+	if (!(go_unknown_ulong((ulong)i_13) < v_126)) goto b67;
 	// cargo.go:77
 	dst_1[i_13] = results_9;
 b67:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_21 = (long)((ulong)i_13 + (ulong)1L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_21) < v_132)) goto b69;
+	if (!(go_unknown_ulong((ulong)i_21) < v_126)) goto b69;
 	// cargo.go:77
 	*(dst_1 + i_13 + 1) = results_10;
 b69:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_22 = (long)((ulong)i_13 + (ulong)2L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_22) < v_132)) goto b71;
+	if (!(go_unknown_ulong((ulong)i_22) < v_126)) goto b71;
 	// cargo.go:77
 	*(dst_1 + i_13 + 2) = results_11;
 b71:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_23 = (long)((ulong)i_13 + (ulong)3L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_23) < v_132)) goto b73;
+	if (!(go_unknown_ulong((ulong)i_23) < v_126)) goto b73;
 	// cargo.go:77
 	*(dst_1 + i_13 + 3) = results_12;
 b73:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_24 = (long)((ulong)i_13 + (ulong)4L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_24) < v_132)) goto b75;
+	if (!(go_unknown_ulong((ulong)i_24) < v_126)) goto b75;
 	// cargo.go:77
 	*(dst_1 + i_13 + 4) = results_13;
 b75:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_25 = (long)((ulong)i_13 + (ulong)5L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_25) < v_132)) goto b77;
+	if (!(go_unknown_ulong((ulong)i_25) < v_126)) goto b77;
 	// cargo.go:77
 	*(dst_1 + i_13 + 5) = results_14;
 b77:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_26 = (long)((ulong)i_13 + (ulong)6L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_26) < v_132)) goto b79;
+	if (!(go_unknown_ulong((ulong)i_26) < v_126)) goto b79;
 	// cargo.go:77
 	*(dst_1 + i_13 + 6) = results_15;
 b79:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_27 = (long)((ulong)i_13 + (ulong)7L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_27) < v_132)) goto b81;
+	if (!(go_unknown_ulong((ulong)i_27) < v_126)) goto b81;
 	// cargo.go:77
 	*(dst_1 + i_13 + 7) = results_16;
 b81:;
 b82:;
-	// scan_kernels.go:117
-	ulong v_133 = r_2 + ((ulong)group_size_x);
-	r_2 = v_133;
+	// scan_kernels.go:116
+	ulong v_127 = r_2 + ((ulong)group_size_x);
+	r_2 = v_127;
 	goto b39;
 b83:;
-	// scan_kernels.go:138
+	// scan_kernels.go:120
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// scan_kernels.go:113
-	long v_134 = tile_1 + 1L;
-	tile_1 = v_134;
+	long v_128 = tile_1 + 1L;
+	tile_1 = v_128;
 	goto b1;
 b84:;
 }
 
-//gokernel:kernel k_floatScans_float64 df1caf18 name=floatScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatScans_float64 f2d5ff0c name=floatScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -36606,7 +38687,7 @@ b84:;
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
 //	need float64
-//	?software float64 file=scan_kernels.go lines=58,63,125,170 instead=float32
+//	?software float64 file=scan_kernels.go lines=58,63,157,200 instead=float32
 //	step %1 = div span 1024
 //	step %2 = div grid.x group.x
 //	step %3 = below [0,max] %2
@@ -36770,51 +38851,51 @@ kernel void k_floatScans_float64_fast(
 	for (uint i = rank; i < 576; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	int tile_1;
+	f64 c_1;
+	f64 c_2;
+	f64 c_3;
+	f64 c_4;
+	int r_1;
 	f64 v_1;
 	f64 v_2;
 	f64 v_3;
 	f64 v_4;
-	int r_1;
 	f64 v_5;
+	int team_1;
+	int r_2;
 	f64 v_6;
 	f64 v_7;
 	f64 v_8;
 	f64 v_9;
-	int team_1;
-	int r_2;
 	f64 v_10;
 	f64 v_11;
 	f64 v_12;
 	f64 v_13;
-	f64 v_14;
-	f64 v_15;
-	f64 v_16;
-	f64 v_17;
 	f64 results_1;
 	f64 results_2;
 	f64 results_3;
 	f64 results_4;
 	int tile_2;
+	f64 c_5;
+	f64 c_6;
+	f64 c_7;
+	f64 c_8;
+	int r_3;
+	f64 v_14;
+	f64 v_15;
+	f64 v_16;
+	f64 v_17;
 	f64 v_18;
+	int team_2;
+	int r_4;
 	f64 v_19;
 	f64 v_20;
 	f64 v_21;
-	int r_3;
 	f64 v_22;
 	f64 v_23;
 	f64 v_24;
 	f64 v_25;
 	f64 v_26;
-	int team_2;
-	int r_4;
-	f64 v_27;
-	f64 v_28;
-	f64 v_29;
-	f64 v_30;
-	f64 v_31;
-	f64 v_32;
-	f64 v_33;
-	f64 v_34;
 	f64 results_5;
 	f64 results_6;
 	f64 results_7;
@@ -36823,369 +38904,370 @@ kernel void k_floatScans_float64_fast(
 	if (!aligned_1) goto b63;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_35 = ((int)span_1) / 1024;
-	int v_36 = (int)len_src_1;
-	int v_37 = min((int)((group_x + 1) * v_35), (int)((int)(((uint)(v_36 + 1023)) / 1024U)));
-	int v_38 = v_35 * group_x;
-	tile_1 = v_38;
+	int v_27 = ((int)span_1) / 1024;
+	int v_28 = (int)len_src_1;
+	int v_29 = min((int)((group_x + 1) * v_27), (int)((int)(((uint)(v_28 + 1023)) / 1024U)));
+	int v_30 = v_27 * group_x;
+	tile_1 = v_30;
 b2:;
 	// scan_kernels.go:113
-	if (!(tile_1 < v_37)) goto b61;
+	if (!(tile_1 < v_29)) goto b61;
 	go_rejoin;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_1 = tile_1 + ((int)up_starts_1);
 	// cargo.go:69
-	int v_39 = (int)len_carries_1;
-	if (!(i_1 < v_39)) { v_1 = F64(0.0); goto b5; }
+	int v_31 = (int)len_carries_1;
+	if (!(i_1 < v_31)) { c_1 = F64(0.0); goto b5; }
 	// cargo.go:70
-	f64 v_40 = carries_1[i_1];
-	v_1 = v_40;
+	f64 v_32 = carries_1[i_1];
+	c_1 = v_32;
 b5:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_2 < v_39)) { v_2 = F64(0.0); goto b7; }
+	if (!(i_2 < v_31)) { c_2 = F64(0.0); goto b7; }
 	// cargo.go:70
-	f64 v_41 = carries_1[i_2];
-	v_2 = v_41;
+	f64 v_33 = carries_1[i_2];
+	c_2 = v_33;
 b7:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_3 < v_39)) { v_3 = F64(0.0); goto b9; }
+	if (!(i_3 < v_31)) { c_3 = F64(0.0); goto b9; }
 	// cargo.go:70
-	f64 v_42 = carries_1[i_3];
-	v_3 = v_42;
+	f64 v_34 = carries_1[i_3];
+	c_3 = v_34;
 b9:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_4 < v_39)) { v_4 = F64(0.0); goto b11; }
+	if (!(i_4 < v_31)) { c_4 = F64(0.0); goto b11; }
 	// cargo.go:70
-	f64 v_43 = carries_1[i_4];
-	v_4 = v_43;
+	f64 v_35 = carries_1[i_4];
+	c_4 = v_35;
 b11:;
 	r_1 = local_x;
 b12:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_1) < 256)) goto b26;
-	// scan_kernels.go:151
-	int v_44 = ((int)(((uint)r_1) / 16U)) & 15;
-	int v_45 = r_1 & 15;
+	// scan_kernels.go:181
+	int v_36 = ((int)(((uint)r_1) / 16U)) & 15;
+	int v_37 = r_1 & 15;
 	// scan_kernels.go:71
 	int run_1 = r_1 + (tile_1 * 256);
 	// scan_kernels.go:56
 	int i_5 = run_1 * 4;
 	long i_6 = (long)i_5;
 	if (!(0 <= go_unknown_int(i_5))) goto b16;
-	if (!(go_unknown_int(i_5) <= (v_36 + (-4)))) goto b16;
+	if (!(go_unknown_int(i_5) <= (v_28 + (-4)))) goto b16;
 	// scan_kernels.go:57
-	f64x2 v_46 = *(global const go_aliased_f64x2*)(src_1 + i_5);
-	f64x2 v_47 = *(global const go_aliased_f64x2*)(src_1 + i_5 + 2);
+	f64x2 v_38 = *(global const go_aliased_f64x2*)(src_1 + i_5);
+	f64x2 v_39 = *(global const go_aliased_f64x2*)(src_1 + i_5 + 2);
 	// scan_kernels.go:58
-	f64 v_48 = d_add(d_add(d_add(d_add(F64(0.0), v_46.s0), v_46.s1), v_47.s0), v_47.s1);
-	v_9 = v_48;
+	f64 v_40 = d_add(d_add(d_add(d_add(F64(0.0), v_38.s0), v_38.s1), v_39.s0), v_39.s1);
+	v_5 = v_40;
 	goto b25;
 b16:;
 	// cargo.go:69
-	ulong v_49 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_49)) { v_5 = F64(0.0); goto b18; }
+	ulong v_41 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_41)) { v_1 = F64(0.0); goto b18; }
 	// cargo.go:70
-	f64 v_50 = src_1[i_5];
-	v_5 = v_50;
+	f64 v_42 = src_1[i_5];
+	v_1 = v_42;
 b18:;
 	// scan_kernels.go:63
-	f64 sums_1 = d_add(F64(0.0), v_5);
+	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_7 = (long)((ulong)i_6 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_49)) { v_6 = F64(0.0); goto b20; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_41)) { v_2 = F64(0.0); goto b20; }
 	// cargo.go:70
-	f64 v_51 = *(src_1 + i_5 + 1);
-	v_6 = v_51;
+	f64 v_43 = *(src_1 + i_5 + 1);
+	v_2 = v_43;
 b20:;
 	// scan_kernels.go:63
-	f64 sums_2 = d_add(sums_1, v_6);
+	f64 sums_2 = d_add(sums_1, v_2);
 	long i_8 = (long)((ulong)i_6 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_49)) { v_7 = F64(0.0); goto b22; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_41)) { v_3 = F64(0.0); goto b22; }
 	// cargo.go:70
-	f64 v_52 = *(src_1 + i_5 + 2);
-	v_7 = v_52;
+	f64 v_44 = *(src_1 + i_5 + 2);
+	v_3 = v_44;
 b22:;
 	// scan_kernels.go:63
-	f64 sums_3 = d_add(sums_2, v_7);
+	f64 sums_3 = d_add(sums_2, v_3);
 	long i_9 = (long)((ulong)i_6 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_49)) { v_8 = F64(0.0); goto b24; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_41)) { v_4 = F64(0.0); goto b24; }
 	// cargo.go:70
-	f64 v_53 = *(src_1 + i_5 + 3);
-	v_8 = v_53;
+	f64 v_45 = *(src_1 + i_5 + 3);
+	v_4 = v_45;
 b24:;
 	// scan_kernels.go:63
-	f64 v_54 = d_add(sums_3, v_8);
-	v_9 = v_54;
+	f64 v_46 = d_add(sums_3, v_4);
+	v_5 = v_46;
 b25:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_44 * 17 + v_45)) = v_9;
+	*(shared_1 + ((long)v_36 * 17 + v_37)) = v_5;
 	// scan_kernels.go:70
-	int v_55 = r_1 + ((int)group_size_x);
-	r_1 = v_55;
+	int v_47 = r_1 + ((int)group_size_x);
+	r_1 = v_47;
 	goto b12;
 b26:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = local_x;
 b27:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b29;
-	// scan_kernels.go:170
-	f64 v_56 = *(shared_1 + (long)team_1 * 17);
-	f64 total_1 = d_add(F64(0.0), v_56);
+	// scan_kernels.go:200
+	f64 v_48 = *(shared_1 + (long)team_1 * 17);
+	f64 total_1 = d_add(F64(0.0), v_48);
 	*(shared_1 + (long)team_1 * 17) = F64(0.0);
-	f64 v_57 = *(shared_1 + ((long)team_1 * 17 + 1));
-	f64 total_2 = d_add(total_1, v_57);
+	f64 v_49 = *(shared_1 + ((long)team_1 * 17 + 1));
+	f64 total_2 = d_add(total_1, v_49);
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_1;
-	f64 v_58 = *(shared_1 + ((long)team_1 * 17 + 2));
-	f64 total_3 = d_add(total_2, v_58);
+	f64 v_50 = *(shared_1 + ((long)team_1 * 17 + 2));
+	f64 total_3 = d_add(total_2, v_50);
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_2;
-	f64 v_59 = *(shared_1 + ((long)team_1 * 17 + 3));
-	f64 total_4 = d_add(total_3, v_59);
+	f64 v_51 = *(shared_1 + ((long)team_1 * 17 + 3));
+	f64 total_4 = d_add(total_3, v_51);
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_3;
-	f64 v_60 = *(shared_1 + ((long)team_1 * 17 + 4));
-	f64 total_5 = d_add(total_4, v_60);
+	f64 v_52 = *(shared_1 + ((long)team_1 * 17 + 4));
+	f64 total_5 = d_add(total_4, v_52);
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_4;
-	f64 v_61 = *(shared_1 + ((long)team_1 * 17 + 5));
-	f64 total_6 = d_add(total_5, v_61);
+	f64 v_53 = *(shared_1 + ((long)team_1 * 17 + 5));
+	f64 total_6 = d_add(total_5, v_53);
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_5;
-	f64 v_62 = *(shared_1 + ((long)team_1 * 17 + 6));
-	f64 total_7 = d_add(total_6, v_62);
+	f64 v_54 = *(shared_1 + ((long)team_1 * 17 + 6));
+	f64 total_7 = d_add(total_6, v_54);
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_6;
-	f64 v_63 = *(shared_1 + ((long)team_1 * 17 + 7));
-	f64 total_8 = d_add(total_7, v_63);
+	f64 v_55 = *(shared_1 + ((long)team_1 * 17 + 7));
+	f64 total_8 = d_add(total_7, v_55);
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_7;
-	f64 v_64 = *(shared_1 + ((long)team_1 * 17 + 8));
-	f64 total_9 = d_add(total_8, v_64);
+	f64 v_56 = *(shared_1 + ((long)team_1 * 17 + 8));
+	f64 total_9 = d_add(total_8, v_56);
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_8;
-	f64 v_65 = *(shared_1 + ((long)team_1 * 17 + 9));
-	f64 total_10 = d_add(total_9, v_65);
+	f64 v_57 = *(shared_1 + ((long)team_1 * 17 + 9));
+	f64 total_10 = d_add(total_9, v_57);
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_9;
-	f64 v_66 = *(shared_1 + ((long)team_1 * 17 + 10));
-	f64 total_11 = d_add(total_10, v_66);
+	f64 v_58 = *(shared_1 + ((long)team_1 * 17 + 10));
+	f64 total_11 = d_add(total_10, v_58);
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_10;
-	f64 v_67 = *(shared_1 + ((long)team_1 * 17 + 11));
-	f64 total_12 = d_add(total_11, v_67);
+	f64 v_59 = *(shared_1 + ((long)team_1 * 17 + 11));
+	f64 total_12 = d_add(total_11, v_59);
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_11;
-	f64 v_68 = *(shared_1 + ((long)team_1 * 17 + 12));
-	f64 total_13 = d_add(total_12, v_68);
+	f64 v_60 = *(shared_1 + ((long)team_1 * 17 + 12));
+	f64 total_13 = d_add(total_12, v_60);
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_12;
-	f64 v_69 = *(shared_1 + ((long)team_1 * 17 + 13));
-	f64 total_14 = d_add(total_13, v_69);
+	f64 v_61 = *(shared_1 + ((long)team_1 * 17 + 13));
+	f64 total_14 = d_add(total_13, v_61);
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_13;
-	f64 v_70 = *(shared_1 + ((long)team_1 * 17 + 14));
-	f64 total_15 = d_add(total_14, v_70);
+	f64 v_62 = *(shared_1 + ((long)team_1 * 17 + 14));
+	f64 total_15 = d_add(total_14, v_62);
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_14;
-	f64 v_71 = *(shared_1 + ((long)team_1 * 17 + 15));
-	f64 total_16 = d_add(total_15, v_71);
+	f64 v_63 = *(shared_1 + ((long)team_1 * 17 + 15));
+	f64 total_16 = d_add(total_15, v_63);
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_15;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_16;
-	// scan_kernels.go:157
-	int v_72 = team_1 + ((int)group_size_x);
-	team_1 = v_72;
+	// scan_kernels.go:187
+	int v_64 = team_1 + ((int)group_size_x);
+	team_1 = v_64;
 	goto b27;
 b29:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0)) goto b31;
-	// scan_kernels.go:170
-	f64 v_73 = shared_1[272];
-	f64 total_17 = d_add(F64(0.0), v_73);
+	// scan_kernels.go:200
+	f64 v_65 = shared_1[272];
+	f64 total_17 = d_add(F64(0.0), v_65);
 	shared_1[272] = F64(0.0);
-	f64 v_74 = shared_1[273];
-	f64 total_18 = d_add(total_17, v_74);
+	f64 v_66 = shared_1[273];
+	f64 total_18 = d_add(total_17, v_66);
 	shared_1[273] = total_17;
-	f64 v_75 = shared_1[274];
-	f64 total_19 = d_add(total_18, v_75);
+	f64 v_67 = shared_1[274];
+	f64 total_19 = d_add(total_18, v_67);
 	shared_1[274] = total_18;
-	f64 v_76 = shared_1[275];
-	f64 total_20 = d_add(total_19, v_76);
+	f64 v_68 = shared_1[275];
+	f64 total_20 = d_add(total_19, v_68);
 	shared_1[275] = total_19;
-	f64 v_77 = shared_1[276];
-	f64 total_21 = d_add(total_20, v_77);
+	f64 v_69 = shared_1[276];
+	f64 total_21 = d_add(total_20, v_69);
 	shared_1[276] = total_20;
-	f64 v_78 = shared_1[277];
-	f64 total_22 = d_add(total_21, v_78);
+	f64 v_70 = shared_1[277];
+	f64 total_22 = d_add(total_21, v_70);
 	shared_1[277] = total_21;
-	f64 v_79 = shared_1[278];
-	f64 total_23 = d_add(total_22, v_79);
+	f64 v_71 = shared_1[278];
+	f64 total_23 = d_add(total_22, v_71);
 	shared_1[278] = total_22;
-	f64 v_80 = shared_1[279];
-	f64 total_24 = d_add(total_23, v_80);
+	f64 v_72 = shared_1[279];
+	f64 total_24 = d_add(total_23, v_72);
 	shared_1[279] = total_23;
-	f64 v_81 = shared_1[280];
-	f64 total_25 = d_add(total_24, v_81);
+	f64 v_73 = shared_1[280];
+	f64 total_25 = d_add(total_24, v_73);
 	shared_1[280] = total_24;
-	f64 v_82 = shared_1[281];
-	f64 total_26 = d_add(total_25, v_82);
+	f64 v_74 = shared_1[281];
+	f64 total_26 = d_add(total_25, v_74);
 	shared_1[281] = total_25;
-	f64 v_83 = shared_1[282];
-	f64 total_27 = d_add(total_26, v_83);
+	f64 v_75 = shared_1[282];
+	f64 total_27 = d_add(total_26, v_75);
 	shared_1[282] = total_26;
-	f64 v_84 = shared_1[283];
-	f64 total_28 = d_add(total_27, v_84);
+	f64 v_76 = shared_1[283];
+	f64 total_28 = d_add(total_27, v_76);
 	shared_1[283] = total_27;
-	f64 v_85 = shared_1[284];
-	f64 total_29 = d_add(total_28, v_85);
+	f64 v_77 = shared_1[284];
+	f64 total_29 = d_add(total_28, v_77);
 	shared_1[284] = total_28;
-	f64 v_86 = shared_1[285];
-	f64 total_30 = d_add(total_29, v_86);
+	f64 v_78 = shared_1[285];
+	f64 total_30 = d_add(total_29, v_78);
 	shared_1[285] = total_29;
-	f64 v_87 = shared_1[286];
-	f64 total_31 = d_add(total_30, v_87);
+	f64 v_79 = shared_1[286];
+	f64 total_31 = d_add(total_30, v_79);
 	shared_1[286] = total_30;
 	shared_1[287] = total_31;
 b31:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	r_2 = local_x;
 b32:;
-	// scan_kernels.go:117
+	// scan_kernels.go:116
 	if (!(go_unknown_int(r_2) < 256)) goto b60;
-	// scan_kernels.go:151
-	int v_88 = (int)(((uint)r_2) / 16U);
+	// scan_kernels.go:181
+	int v_80 = (int)(((uint)r_2) / 16U);
+	// scan_kernels.go:117
+	f64 c_9 = *(shared_1 + ((long)(v_80 & 15) * 17 + (r_2 & 15)));
+	f64 c_10 = *(shared_1 + ((long)v_80 + 272));
 	// scan_kernels.go:118
-	f64 v_89 = *(shared_1 + ((long)(v_88 & 15) * 17 + (r_2 & 15)));
-	f64 v_90 = *(shared_1 + ((long)v_88 + 272));
 	int run_2 = r_2 + (tile_1 * 256);
+	// scan_kernels.go:56
 	int i_10 = run_2 * 4;
 	long i_11 = (long)i_10;
-	// scan_kernels.go:56
-	bool v_91 = 0 <= go_unknown_int(i_10);
-	if (!v_91) goto b36;
-	if (!(go_unknown_int(i_10) <= (v_36 + (-4)))) goto b36;
+	bool v_81 = 0 <= go_unknown_int(i_10);
+	if (!v_81) goto b36;
+	if (!(go_unknown_int(i_10) <= (v_28 + (-4)))) goto b36;
 	// scan_kernels.go:57
-	f64x2 v_92 = *(global const go_aliased_f64x2*)(src_1 + i_10);
+	f64x2 v_82 = *(global const go_aliased_f64x2*)(src_1 + i_10);
 	// scan_kernels.go:58
-	f64 v_93 = d_add(F64(0.0), v_92.s0);
-	f64 v_94 = d_add(v_93, v_92.s1);
+	f64 v_83 = d_add(F64(0.0), v_82.s0);
+	f64 v_84 = d_add(v_83, v_82.s1);
 	// scan_kernels.go:57
-	f64x2 v_95 = *(global const go_aliased_f64x2*)(src_1 + i_10 + 2);
+	f64x2 v_85 = *(global const go_aliased_f64x2*)(src_1 + i_10 + 2);
 	// scan_kernels.go:58
-	f64 v_96 = d_add(v_94, v_95.s0);
-	f64 v_97 = d_add(v_96, v_95.s1);
-	v_14 = v_93;
-	v_15 = v_94;
-	v_16 = v_96;
-	v_17 = v_97;
+	f64 v_86 = d_add(v_84, v_85.s0);
+	f64 v_87 = d_add(v_86, v_85.s1);
+	v_10 = v_83;
+	v_11 = v_84;
+	v_12 = v_86;
+	v_13 = v_87;
 	goto b45;
 b36:;
 	// cargo.go:69
-	ulong v_98 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_98)) { v_10 = F64(0.0); goto b38; }
+	ulong v_88 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_10) < v_88)) { v_6 = F64(0.0); goto b38; }
 	// cargo.go:70
-	f64 v_99 = src_1[i_10];
-	v_10 = v_99;
+	f64 v_89 = src_1[i_10];
+	v_6 = v_89;
 b38:;
 	// scan_kernels.go:63
-	f64 sums_4 = d_add(F64(0.0), v_10);
+	f64 sums_4 = d_add(F64(0.0), v_6);
 	long i_12 = (long)((ulong)i_11 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_98)) { v_11 = F64(0.0); goto b40; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_88)) { v_7 = F64(0.0); goto b40; }
 	// cargo.go:70
-	f64 v_100 = *(src_1 + i_10 + 1);
-	v_11 = v_100;
+	f64 v_90 = *(src_1 + i_10 + 1);
+	v_7 = v_90;
 b40:;
 	// scan_kernels.go:63
-	f64 sums_5 = d_add(sums_4, v_11);
+	f64 sums_5 = d_add(sums_4, v_7);
 	long i_13 = (long)((ulong)i_11 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_13) < v_98)) { v_12 = F64(0.0); goto b42; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_88)) { v_8 = F64(0.0); goto b42; }
 	// cargo.go:70
-	f64 v_101 = *(src_1 + i_10 + 2);
-	v_12 = v_101;
+	f64 v_91 = *(src_1 + i_10 + 2);
+	v_8 = v_91;
 b42:;
 	// scan_kernels.go:63
-	f64 sums_6 = d_add(sums_5, v_12);
+	f64 sums_6 = d_add(sums_5, v_8);
 	long i_14 = (long)((ulong)i_11 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_14) < v_98)) { v_13 = F64(0.0); goto b44; }
+	if (!(go_unknown_ulong((ulong)i_14) < v_88)) { v_9 = F64(0.0); goto b44; }
 	// cargo.go:70
-	f64 v_102 = *(src_1 + i_10 + 3);
-	v_13 = v_102;
+	f64 v_92 = *(src_1 + i_10 + 3);
+	v_9 = v_92;
 b44:;
 	// scan_kernels.go:63
-	f64 v_103 = d_add(sums_6, v_13);
-	v_14 = sums_4;
-	v_15 = sums_5;
-	v_16 = sums_6;
-	v_17 = v_103;
+	f64 v_93 = d_add(sums_6, v_9);
+	v_10 = sums_4;
+	v_11 = sums_5;
+	v_12 = sums_6;
+	v_13 = v_93;
 b45:;
-	if (!exclusive_1) { results_1 = v_14; results_2 = v_15; results_3 = v_16; results_4 = v_17; goto b47; }
+	if (!exclusive_1) { results_1 = v_10; results_2 = v_11; results_3 = v_12; results_4 = v_13; goto b47; }
 	results_1 = F64(0.0);
-	results_2 = v_14;
-	results_3 = v_15;
-	results_4 = v_16;
+	results_2 = v_10;
+	results_3 = v_11;
+	results_4 = v_12;
 b47:;
-	// scan_kernels.go:125
-	f64 v_104 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_90, d_add(v_89, results_1)))));
-	f64 results_9 = d_add(v_4, v_104);
-	f64 v_105 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_90, d_add(v_89, results_2)))));
-	f64 results_10 = d_add(v_4, v_105);
-	f64 v_106 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_90, d_add(v_89, results_3)))));
-	f64 results_11 = d_add(v_4, v_106);
-	f64 v_107 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_90, d_add(v_89, results_4)))));
-	f64 results_12 = d_add(v_4, v_107);
+	// scan_kernels.go:157
+	f64 v_94 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_10, d_add(c_9, results_1)))));
+	f64 results_9 = d_add(c_4, v_94);
+	f64 v_95 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_10, d_add(c_9, results_2)))));
+	f64 results_10 = d_add(c_4, v_95);
+	f64 v_96 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_10, d_add(c_9, results_3)))));
+	f64 results_11 = d_add(c_4, v_96);
+	f64 v_97 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_10, d_add(c_9, results_4)))));
+	f64 results_12 = d_add(c_4, v_97);
 	// scan_kernels.go:56
-	if (!v_91) goto b50;
-	// scan_kernels.go:127
+	if (!v_81) goto b50;
+	// scan_kernels.go:159
 	if (!(go_unknown_int(i_10) <= (((int)len_dst_1) + (-4)))) goto b50;
-	// scan_kernels.go:130
+	// scan_kernels.go:162
 	*(global go_aliased_f64x2*)(dst_1 + i_10) = (f64x2)(results_9, results_10);
 	*(global go_aliased_f64x2*)(dst_1 + i_10 + 2) = (f64x2)(results_11, results_12);
 	goto b59;
 b50:;
 	// cargo.go:76
-	ulong v_108 = (ulong)len_dst_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_108)) goto b52;
+	ulong v_98 = (ulong)len_dst_1;
+	if (!(go_unknown_ulong((ulong)i_10) < v_98)) goto b52;
 	// cargo.go:77
 	dst_1[i_10] = results_9;
 b52:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_15 = (long)((ulong)i_11 + (ulong)1L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_15) < v_108)) goto b54;
+	if (!(go_unknown_ulong((ulong)i_15) < v_98)) goto b54;
 	// cargo.go:77
 	*(dst_1 + i_10 + 1) = results_10;
 b54:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_16 = (long)((ulong)i_11 + (ulong)2L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_16) < v_108)) goto b56;
+	if (!(go_unknown_ulong((ulong)i_16) < v_98)) goto b56;
 	// cargo.go:77
 	*(dst_1 + i_10 + 2) = results_11;
 b56:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_17 = (long)((ulong)i_11 + (ulong)3L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_17) < v_108)) goto b58;
+	if (!(go_unknown_ulong((ulong)i_17) < v_98)) goto b58;
 	// cargo.go:77
 	*(dst_1 + i_10 + 3) = results_12;
 b58:;
 b59:;
-	// scan_kernels.go:117
-	int v_109 = r_2 + ((int)group_size_x);
-	r_2 = v_109;
+	// scan_kernels.go:116
+	int v_99 = r_2 + ((int)group_size_x);
+	r_2 = v_99;
 	goto b32;
 b60:;
-	// scan_kernels.go:138
+	// scan_kernels.go:120
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// scan_kernels.go:113
-	int v_110 = tile_1 + 1;
-	tile_1 = v_110;
+	int v_100 = tile_1 + 1;
+	tile_1 = v_100;
 	goto b2;
 b61:;
 	go_rejoin;
@@ -37193,335 +39275,336 @@ b61:;
 b63:;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_111 = ((int)span_1) / 1024;
-	int v_112 = (int)len_src_1;
-	int v_113 = min((int)((group_x + 1) * v_111), (int)((int)(((uint)(v_112 + 1023)) / 1024U)));
-	int v_114 = group_x * v_111;
-	tile_2 = v_114;
+	int v_101 = ((int)span_1) / 1024;
+	int v_102 = (int)len_src_1;
+	int v_103 = min((int)((group_x + 1) * v_101), (int)((int)(((uint)(v_102 + 1023)) / 1024U)));
+	int v_104 = group_x * v_101;
+	tile_2 = v_104;
 b64:;
 	// scan_kernels.go:113
-	if (!(tile_2 < v_113)) goto b123;
+	if (!(tile_2 < v_103)) goto b123;
 	go_rejoin;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_18 = tile_2 + ((int)up_starts_1);
 	// cargo.go:69
-	int v_115 = (int)len_carries_1;
-	if (!(i_18 < v_115)) { v_18 = F64(0.0); goto b67; }
+	int v_105 = (int)len_carries_1;
+	if (!(i_18 < v_105)) { c_5 = F64(0.0); goto b67; }
 	// cargo.go:70
-	f64 v_116 = carries_1[i_18];
-	v_18 = v_116;
+	f64 v_106 = carries_1[i_18];
+	c_5 = v_106;
 b67:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_19 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_19 < v_115)) { v_19 = F64(0.0); goto b69; }
+	if (!(i_19 < v_105)) { c_6 = F64(0.0); goto b69; }
 	// cargo.go:70
-	f64 v_117 = carries_1[i_19];
-	v_19 = v_117;
+	f64 v_107 = carries_1[i_19];
+	c_6 = v_107;
 b69:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_20 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_20 < v_115)) { v_20 = F64(0.0); goto b71; }
+	if (!(i_20 < v_105)) { c_7 = F64(0.0); goto b71; }
 	// cargo.go:70
-	f64 v_118 = carries_1[i_20];
-	v_20 = v_118;
+	f64 v_108 = carries_1[i_20];
+	c_7 = v_108;
 b71:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	int i_21 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_21 < v_115)) { v_21 = F64(0.0); goto b73; }
+	if (!(i_21 < v_105)) { c_8 = F64(0.0); goto b73; }
 	// cargo.go:70
-	f64 v_119 = carries_1[i_21];
-	v_21 = v_119;
+	f64 v_109 = carries_1[i_21];
+	c_8 = v_109;
 b73:;
 	r_3 = local_x;
 b74:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_3) < 256)) goto b88;
-	// scan_kernels.go:151
-	int v_120 = ((int)(((uint)r_3) / 16U)) & 15;
-	int v_121 = r_3 & 15;
+	// scan_kernels.go:181
+	int v_110 = ((int)(((uint)r_3) / 16U)) & 15;
+	int v_111 = r_3 & 15;
 	// scan_kernels.go:71
 	int run_3 = r_3 + (tile_2 * 256);
 	// scan_kernels.go:56
 	int i_22 = run_3 * 4;
 	long i_23 = (long)i_22;
 	if (!(0 <= go_unknown_int(i_22))) goto b78;
-	if (!(go_unknown_int(i_22) <= (v_112 + (-4)))) goto b78;
+	if (!(go_unknown_int(i_22) <= (v_102 + (-4)))) goto b78;
 	// scan_kernels.go:57
-	f64 v_122 = src_1[i_22];
-	f64 v_123 = *(src_1 + i_22 + 1);
-	f64 v_124 = *(src_1 + i_22 + 2);
-	f64 v_125 = *(src_1 + i_22 + 3);
+	f64 v_112 = src_1[i_22];
+	f64 v_113 = *(src_1 + i_22 + 1);
+	f64 v_114 = *(src_1 + i_22 + 2);
+	f64 v_115 = *(src_1 + i_22 + 3);
 	// scan_kernels.go:58
-	f64 v_126 = d_add(d_add(d_add(d_add(F64(0.0), v_122), v_123), v_124), v_125);
-	v_26 = v_126;
+	f64 v_116 = d_add(d_add(d_add(d_add(F64(0.0), v_112), v_113), v_114), v_115);
+	v_18 = v_116;
 	goto b87;
 b78:;
 	// cargo.go:69
-	ulong v_127 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_22) < v_127)) { v_22 = F64(0.0); goto b80; }
+	ulong v_117 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_22) < v_117)) { v_14 = F64(0.0); goto b80; }
 	// cargo.go:70
-	f64 v_128 = src_1[i_22];
-	v_22 = v_128;
+	f64 v_118 = src_1[i_22];
+	v_14 = v_118;
 b80:;
 	// scan_kernels.go:63
-	f64 sums_7 = d_add(F64(0.0), v_22);
+	f64 sums_7 = d_add(F64(0.0), v_14);
 	long i_24 = (long)((ulong)i_23 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_24) < v_127)) { v_23 = F64(0.0); goto b82; }
+	if (!(go_unknown_ulong((ulong)i_24) < v_117)) { v_15 = F64(0.0); goto b82; }
 	// cargo.go:70
-	f64 v_129 = *(src_1 + i_22 + 1);
-	v_23 = v_129;
+	f64 v_119 = *(src_1 + i_22 + 1);
+	v_15 = v_119;
 b82:;
 	// scan_kernels.go:63
-	f64 sums_8 = d_add(sums_7, v_23);
+	f64 sums_8 = d_add(sums_7, v_15);
 	long i_25 = (long)((ulong)i_23 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_25) < v_127)) { v_24 = F64(0.0); goto b84; }
+	if (!(go_unknown_ulong((ulong)i_25) < v_117)) { v_16 = F64(0.0); goto b84; }
 	// cargo.go:70
-	f64 v_130 = *(src_1 + i_22 + 2);
-	v_24 = v_130;
+	f64 v_120 = *(src_1 + i_22 + 2);
+	v_16 = v_120;
 b84:;
 	// scan_kernels.go:63
-	f64 sums_9 = d_add(sums_8, v_24);
+	f64 sums_9 = d_add(sums_8, v_16);
 	long i_26 = (long)((ulong)i_23 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_26) < v_127)) { v_25 = F64(0.0); goto b86; }
+	if (!(go_unknown_ulong((ulong)i_26) < v_117)) { v_17 = F64(0.0); goto b86; }
 	// cargo.go:70
-	f64 v_131 = *(src_1 + i_22 + 3);
-	v_25 = v_131;
+	f64 v_121 = *(src_1 + i_22 + 3);
+	v_17 = v_121;
 b86:;
 	// scan_kernels.go:63
-	f64 v_132 = d_add(sums_9, v_25);
-	v_26 = v_132;
+	f64 v_122 = d_add(sums_9, v_17);
+	v_18 = v_122;
 b87:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_120 * 17 + v_121)) = v_26;
+	*(shared_1 + ((long)v_110 * 17 + v_111)) = v_18;
 	// scan_kernels.go:70
-	int v_133 = r_3 + ((int)group_size_x);
-	r_3 = v_133;
+	int v_123 = r_3 + ((int)group_size_x);
+	r_3 = v_123;
 	goto b74;
 b88:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_2 = local_x;
 b89:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_2) < 16)) goto b91;
-	// scan_kernels.go:170
-	f64 v_134 = *(shared_1 + (long)team_2 * 17);
-	f64 total_32 = d_add(F64(0.0), v_134);
+	// scan_kernels.go:200
+	f64 v_124 = *(shared_1 + (long)team_2 * 17);
+	f64 total_32 = d_add(F64(0.0), v_124);
 	*(shared_1 + (long)team_2 * 17) = F64(0.0);
-	f64 v_135 = *(shared_1 + ((long)team_2 * 17 + 1));
-	f64 total_33 = d_add(total_32, v_135);
+	f64 v_125 = *(shared_1 + ((long)team_2 * 17 + 1));
+	f64 total_33 = d_add(total_32, v_125);
 	*(shared_1 + ((long)team_2 * 17 + 1)) = total_32;
-	f64 v_136 = *(shared_1 + ((long)team_2 * 17 + 2));
-	f64 total_34 = d_add(total_33, v_136);
+	f64 v_126 = *(shared_1 + ((long)team_2 * 17 + 2));
+	f64 total_34 = d_add(total_33, v_126);
 	*(shared_1 + ((long)team_2 * 17 + 2)) = total_33;
-	f64 v_137 = *(shared_1 + ((long)team_2 * 17 + 3));
-	f64 total_35 = d_add(total_34, v_137);
+	f64 v_127 = *(shared_1 + ((long)team_2 * 17 + 3));
+	f64 total_35 = d_add(total_34, v_127);
 	*(shared_1 + ((long)team_2 * 17 + 3)) = total_34;
-	f64 v_138 = *(shared_1 + ((long)team_2 * 17 + 4));
-	f64 total_36 = d_add(total_35, v_138);
+	f64 v_128 = *(shared_1 + ((long)team_2 * 17 + 4));
+	f64 total_36 = d_add(total_35, v_128);
 	*(shared_1 + ((long)team_2 * 17 + 4)) = total_35;
-	f64 v_139 = *(shared_1 + ((long)team_2 * 17 + 5));
-	f64 total_37 = d_add(total_36, v_139);
+	f64 v_129 = *(shared_1 + ((long)team_2 * 17 + 5));
+	f64 total_37 = d_add(total_36, v_129);
 	*(shared_1 + ((long)team_2 * 17 + 5)) = total_36;
-	f64 v_140 = *(shared_1 + ((long)team_2 * 17 + 6));
-	f64 total_38 = d_add(total_37, v_140);
+	f64 v_130 = *(shared_1 + ((long)team_2 * 17 + 6));
+	f64 total_38 = d_add(total_37, v_130);
 	*(shared_1 + ((long)team_2 * 17 + 6)) = total_37;
-	f64 v_141 = *(shared_1 + ((long)team_2 * 17 + 7));
-	f64 total_39 = d_add(total_38, v_141);
+	f64 v_131 = *(shared_1 + ((long)team_2 * 17 + 7));
+	f64 total_39 = d_add(total_38, v_131);
 	*(shared_1 + ((long)team_2 * 17 + 7)) = total_38;
-	f64 v_142 = *(shared_1 + ((long)team_2 * 17 + 8));
-	f64 total_40 = d_add(total_39, v_142);
+	f64 v_132 = *(shared_1 + ((long)team_2 * 17 + 8));
+	f64 total_40 = d_add(total_39, v_132);
 	*(shared_1 + ((long)team_2 * 17 + 8)) = total_39;
-	f64 v_143 = *(shared_1 + ((long)team_2 * 17 + 9));
-	f64 total_41 = d_add(total_40, v_143);
+	f64 v_133 = *(shared_1 + ((long)team_2 * 17 + 9));
+	f64 total_41 = d_add(total_40, v_133);
 	*(shared_1 + ((long)team_2 * 17 + 9)) = total_40;
-	f64 v_144 = *(shared_1 + ((long)team_2 * 17 + 10));
-	f64 total_42 = d_add(total_41, v_144);
+	f64 v_134 = *(shared_1 + ((long)team_2 * 17 + 10));
+	f64 total_42 = d_add(total_41, v_134);
 	*(shared_1 + ((long)team_2 * 17 + 10)) = total_41;
-	f64 v_145 = *(shared_1 + ((long)team_2 * 17 + 11));
-	f64 total_43 = d_add(total_42, v_145);
+	f64 v_135 = *(shared_1 + ((long)team_2 * 17 + 11));
+	f64 total_43 = d_add(total_42, v_135);
 	*(shared_1 + ((long)team_2 * 17 + 11)) = total_42;
-	f64 v_146 = *(shared_1 + ((long)team_2 * 17 + 12));
-	f64 total_44 = d_add(total_43, v_146);
+	f64 v_136 = *(shared_1 + ((long)team_2 * 17 + 12));
+	f64 total_44 = d_add(total_43, v_136);
 	*(shared_1 + ((long)team_2 * 17 + 12)) = total_43;
-	f64 v_147 = *(shared_1 + ((long)team_2 * 17 + 13));
-	f64 total_45 = d_add(total_44, v_147);
+	f64 v_137 = *(shared_1 + ((long)team_2 * 17 + 13));
+	f64 total_45 = d_add(total_44, v_137);
 	*(shared_1 + ((long)team_2 * 17 + 13)) = total_44;
-	f64 v_148 = *(shared_1 + ((long)team_2 * 17 + 14));
-	f64 total_46 = d_add(total_45, v_148);
+	f64 v_138 = *(shared_1 + ((long)team_2 * 17 + 14));
+	f64 total_46 = d_add(total_45, v_138);
 	*(shared_1 + ((long)team_2 * 17 + 14)) = total_45;
-	f64 v_149 = *(shared_1 + ((long)team_2 * 17 + 15));
-	f64 total_47 = d_add(total_46, v_149);
+	f64 v_139 = *(shared_1 + ((long)team_2 * 17 + 15));
+	f64 total_47 = d_add(total_46, v_139);
 	*(shared_1 + ((long)team_2 * 17 + 15)) = total_46;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_2 + 272)) = total_47;
-	// scan_kernels.go:157
-	int v_150 = team_2 + ((int)group_size_x);
-	team_2 = v_150;
+	// scan_kernels.go:187
+	int v_140 = team_2 + ((int)group_size_x);
+	team_2 = v_140;
 	goto b89;
 b91:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0)) goto b93;
-	// scan_kernels.go:170
-	f64 v_151 = shared_1[272];
-	f64 total_48 = d_add(F64(0.0), v_151);
+	// scan_kernels.go:200
+	f64 v_141 = shared_1[272];
+	f64 total_48 = d_add(F64(0.0), v_141);
 	shared_1[272] = F64(0.0);
-	f64 v_152 = shared_1[273];
-	f64 total_49 = d_add(total_48, v_152);
+	f64 v_142 = shared_1[273];
+	f64 total_49 = d_add(total_48, v_142);
 	shared_1[273] = total_48;
-	f64 v_153 = shared_1[274];
-	f64 total_50 = d_add(total_49, v_153);
+	f64 v_143 = shared_1[274];
+	f64 total_50 = d_add(total_49, v_143);
 	shared_1[274] = total_49;
-	f64 v_154 = shared_1[275];
-	f64 total_51 = d_add(total_50, v_154);
+	f64 v_144 = shared_1[275];
+	f64 total_51 = d_add(total_50, v_144);
 	shared_1[275] = total_50;
-	f64 v_155 = shared_1[276];
-	f64 total_52 = d_add(total_51, v_155);
+	f64 v_145 = shared_1[276];
+	f64 total_52 = d_add(total_51, v_145);
 	shared_1[276] = total_51;
-	f64 v_156 = shared_1[277];
-	f64 total_53 = d_add(total_52, v_156);
+	f64 v_146 = shared_1[277];
+	f64 total_53 = d_add(total_52, v_146);
 	shared_1[277] = total_52;
-	f64 v_157 = shared_1[278];
-	f64 total_54 = d_add(total_53, v_157);
+	f64 v_147 = shared_1[278];
+	f64 total_54 = d_add(total_53, v_147);
 	shared_1[278] = total_53;
-	f64 v_158 = shared_1[279];
-	f64 total_55 = d_add(total_54, v_158);
+	f64 v_148 = shared_1[279];
+	f64 total_55 = d_add(total_54, v_148);
 	shared_1[279] = total_54;
-	f64 v_159 = shared_1[280];
-	f64 total_56 = d_add(total_55, v_159);
+	f64 v_149 = shared_1[280];
+	f64 total_56 = d_add(total_55, v_149);
 	shared_1[280] = total_55;
-	f64 v_160 = shared_1[281];
-	f64 total_57 = d_add(total_56, v_160);
+	f64 v_150 = shared_1[281];
+	f64 total_57 = d_add(total_56, v_150);
 	shared_1[281] = total_56;
-	f64 v_161 = shared_1[282];
-	f64 total_58 = d_add(total_57, v_161);
+	f64 v_151 = shared_1[282];
+	f64 total_58 = d_add(total_57, v_151);
 	shared_1[282] = total_57;
-	f64 v_162 = shared_1[283];
-	f64 total_59 = d_add(total_58, v_162);
+	f64 v_152 = shared_1[283];
+	f64 total_59 = d_add(total_58, v_152);
 	shared_1[283] = total_58;
-	f64 v_163 = shared_1[284];
-	f64 total_60 = d_add(total_59, v_163);
+	f64 v_153 = shared_1[284];
+	f64 total_60 = d_add(total_59, v_153);
 	shared_1[284] = total_59;
-	f64 v_164 = shared_1[285];
-	f64 total_61 = d_add(total_60, v_164);
+	f64 v_154 = shared_1[285];
+	f64 total_61 = d_add(total_60, v_154);
 	shared_1[285] = total_60;
-	f64 v_165 = shared_1[286];
-	f64 total_62 = d_add(total_61, v_165);
+	f64 v_155 = shared_1[286];
+	f64 total_62 = d_add(total_61, v_155);
 	shared_1[286] = total_61;
 	shared_1[287] = total_62;
 b93:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	r_4 = local_x;
 b94:;
-	// scan_kernels.go:117
+	// scan_kernels.go:116
 	if (!(go_unknown_int(r_4) < 256)) goto b122;
-	// scan_kernels.go:151
-	int v_166 = (int)(((uint)r_4) / 16U);
+	// scan_kernels.go:181
+	int v_156 = (int)(((uint)r_4) / 16U);
+	// scan_kernels.go:117
+	f64 c_11 = *(shared_1 + ((long)(v_156 & 15) * 17 + (r_4 & 15)));
+	f64 c_12 = *(shared_1 + ((long)v_156 + 272));
 	// scan_kernels.go:118
-	f64 v_167 = *(shared_1 + ((long)(v_166 & 15) * 17 + (r_4 & 15)));
-	f64 v_168 = *(shared_1 + ((long)v_166 + 272));
 	int run_4 = r_4 + (tile_2 * 256);
+	// scan_kernels.go:56
 	int i_27 = run_4 * 4;
 	long i_28 = (long)i_27;
-	// scan_kernels.go:56
-	bool v_169 = 0 <= go_unknown_int(i_27);
-	if (!v_169) goto b98;
-	if (!(go_unknown_int(i_27) <= (v_112 + (-4)))) goto b98;
+	bool v_157 = 0 <= go_unknown_int(i_27);
+	if (!v_157) goto b98;
+	if (!(go_unknown_int(i_27) <= (v_102 + (-4)))) goto b98;
 	// scan_kernels.go:57
-	f64 v_170 = src_1[i_27];
+	f64 v_158 = src_1[i_27];
 	// scan_kernels.go:58
-	f64 v_171 = d_add(F64(0.0), v_170);
+	f64 v_159 = d_add(F64(0.0), v_158);
 	// scan_kernels.go:57
-	f64 v_172 = *(src_1 + i_27 + 1);
+	f64 v_160 = *(src_1 + i_27 + 1);
 	// scan_kernels.go:58
-	f64 v_173 = d_add(v_171, v_172);
+	f64 v_161 = d_add(v_159, v_160);
 	// scan_kernels.go:57
-	f64 v_174 = *(src_1 + i_27 + 2);
+	f64 v_162 = *(src_1 + i_27 + 2);
 	// scan_kernels.go:58
-	f64 v_175 = d_add(v_173, v_174);
+	f64 v_163 = d_add(v_161, v_162);
 	// scan_kernels.go:57
-	f64 v_176 = *(src_1 + i_27 + 3);
+	f64 v_164 = *(src_1 + i_27 + 3);
 	// scan_kernels.go:58
-	f64 v_177 = d_add(v_175, v_176);
-	v_31 = v_171;
-	v_32 = v_173;
-	v_33 = v_175;
-	v_34 = v_177;
+	f64 v_165 = d_add(v_163, v_164);
+	v_23 = v_159;
+	v_24 = v_161;
+	v_25 = v_163;
+	v_26 = v_165;
 	goto b107;
 b98:;
 	// cargo.go:69
-	ulong v_178 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_27) < v_178)) { v_27 = F64(0.0); goto b100; }
+	ulong v_166 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_27) < v_166)) { v_19 = F64(0.0); goto b100; }
 	// cargo.go:70
-	f64 v_179 = src_1[i_27];
-	v_27 = v_179;
+	f64 v_167 = src_1[i_27];
+	v_19 = v_167;
 b100:;
 	// scan_kernels.go:63
-	f64 sums_10 = d_add(F64(0.0), v_27);
+	f64 sums_10 = d_add(F64(0.0), v_19);
 	long i_29 = (long)((ulong)i_28 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_29) < v_178)) { v_28 = F64(0.0); goto b102; }
+	if (!(go_unknown_ulong((ulong)i_29) < v_166)) { v_20 = F64(0.0); goto b102; }
 	// cargo.go:70
-	f64 v_180 = *(src_1 + i_27 + 1);
-	v_28 = v_180;
+	f64 v_168 = *(src_1 + i_27 + 1);
+	v_20 = v_168;
 b102:;
 	// scan_kernels.go:63
-	f64 sums_11 = d_add(sums_10, v_28);
+	f64 sums_11 = d_add(sums_10, v_20);
 	long i_30 = (long)((ulong)i_28 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_30) < v_178)) { v_29 = F64(0.0); goto b104; }
+	if (!(go_unknown_ulong((ulong)i_30) < v_166)) { v_21 = F64(0.0); goto b104; }
 	// cargo.go:70
-	f64 v_181 = *(src_1 + i_27 + 2);
-	v_29 = v_181;
+	f64 v_169 = *(src_1 + i_27 + 2);
+	v_21 = v_169;
 b104:;
 	// scan_kernels.go:63
-	f64 sums_12 = d_add(sums_11, v_29);
+	f64 sums_12 = d_add(sums_11, v_21);
 	long i_31 = (long)((ulong)i_28 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_31) < v_178)) { v_30 = F64(0.0); goto b106; }
+	if (!(go_unknown_ulong((ulong)i_31) < v_166)) { v_22 = F64(0.0); goto b106; }
 	// cargo.go:70
-	f64 v_182 = *(src_1 + i_27 + 3);
-	v_30 = v_182;
+	f64 v_170 = *(src_1 + i_27 + 3);
+	v_22 = v_170;
 b106:;
 	// scan_kernels.go:63
-	f64 v_183 = d_add(sums_12, v_30);
-	v_31 = sums_10;
-	v_32 = sums_11;
-	v_33 = sums_12;
-	v_34 = v_183;
+	f64 v_171 = d_add(sums_12, v_22);
+	v_23 = sums_10;
+	v_24 = sums_11;
+	v_25 = sums_12;
+	v_26 = v_171;
 b107:;
-	if (!exclusive_1) { results_5 = v_31; results_6 = v_32; results_7 = v_33; results_8 = v_34; goto b109; }
+	if (!exclusive_1) { results_5 = v_23; results_6 = v_24; results_7 = v_25; results_8 = v_26; goto b109; }
 	results_5 = F64(0.0);
-	results_6 = v_31;
-	results_7 = v_32;
-	results_8 = v_33;
+	results_6 = v_23;
+	results_7 = v_24;
+	results_8 = v_25;
 b109:;
-	// scan_kernels.go:125
-	f64 v_184 = d_add(v_20, d_add(v_19, d_add(v_18, d_add(v_168, d_add(v_167, results_5)))));
-	f64 results_13 = d_add(v_21, v_184);
-	f64 v_185 = d_add(v_20, d_add(v_19, d_add(v_18, d_add(v_168, d_add(v_167, results_6)))));
-	f64 results_14 = d_add(v_21, v_185);
-	f64 v_186 = d_add(v_20, d_add(v_19, d_add(v_18, d_add(v_168, d_add(v_167, results_7)))));
-	f64 results_15 = d_add(v_21, v_186);
-	f64 v_187 = d_add(v_20, d_add(v_19, d_add(v_18, d_add(v_168, d_add(v_167, results_8)))));
-	f64 results_16 = d_add(v_21, v_187);
+	// scan_kernels.go:157
+	f64 v_172 = d_add(c_7, d_add(c_6, d_add(c_5, d_add(c_12, d_add(c_11, results_5)))));
+	f64 results_13 = d_add(c_8, v_172);
+	f64 v_173 = d_add(c_7, d_add(c_6, d_add(c_5, d_add(c_12, d_add(c_11, results_6)))));
+	f64 results_14 = d_add(c_8, v_173);
+	f64 v_174 = d_add(c_7, d_add(c_6, d_add(c_5, d_add(c_12, d_add(c_11, results_7)))));
+	f64 results_15 = d_add(c_8, v_174);
+	f64 v_175 = d_add(c_7, d_add(c_6, d_add(c_5, d_add(c_12, d_add(c_11, results_8)))));
+	f64 results_16 = d_add(c_8, v_175);
 	// scan_kernels.go:56
-	if (!v_169) goto b112;
-	// scan_kernels.go:127
+	if (!v_157) goto b112;
+	// scan_kernels.go:159
 	if (!(go_unknown_int(i_27) <= (((int)len_dst_1) + (-4)))) goto b112;
-	// scan_kernels.go:130
+	// scan_kernels.go:162
 	dst_1[i_27] = results_13;
 	*(dst_1 + i_27 + 1) = results_14;
 	*(dst_1 + i_27 + 2) = results_15;
@@ -37529,43 +39612,43 @@ b109:;
 	goto b121;
 b112:;
 	// cargo.go:76
-	ulong v_188 = (ulong)len_dst_1;
-	if (!(go_unknown_ulong((ulong)i_27) < v_188)) goto b114;
+	ulong v_176 = (ulong)len_dst_1;
+	if (!(go_unknown_ulong((ulong)i_27) < v_176)) goto b114;
 	// cargo.go:77
 	dst_1[i_27] = results_13;
 b114:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_32 = (long)((ulong)i_28 + (ulong)1L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_32) < v_188)) goto b116;
+	if (!(go_unknown_ulong((ulong)i_32) < v_176)) goto b116;
 	// cargo.go:77
 	*(dst_1 + i_27 + 1) = results_14;
 b116:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_33 = (long)((ulong)i_28 + (ulong)2L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_33) < v_188)) goto b118;
+	if (!(go_unknown_ulong((ulong)i_33) < v_176)) goto b118;
 	// cargo.go:77
 	*(dst_1 + i_27 + 2) = results_15;
 b118:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_34 = (long)((ulong)i_28 + (ulong)3L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_34) < v_188)) goto b120;
+	if (!(go_unknown_ulong((ulong)i_34) < v_176)) goto b120;
 	// cargo.go:77
 	*(dst_1 + i_27 + 3) = results_16;
 b120:;
 b121:;
-	// scan_kernels.go:117
-	int v_189 = r_4 + ((int)group_size_x);
-	r_4 = v_189;
+	// scan_kernels.go:116
+	int v_177 = r_4 + ((int)group_size_x);
+	r_4 = v_177;
 	goto b94;
 b122:;
-	// scan_kernels.go:138
+	// scan_kernels.go:120
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// scan_kernels.go:113
-	int v_190 = tile_2 + 1;
-	tile_2 = v_190;
+	int v_178 = tile_2 + 1;
+	tile_2 = v_178;
 	goto b64;
 b123:;
 	go_rejoin;
@@ -37608,80 +39691,80 @@ kernel void k_floatScans_float64_general(
 	for (uint i = rank; i < 576; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	long tile_1;
+	f64 c_1;
+	f64 c_2;
+	f64 c_3;
+	f64 c_4;
+	ulong r_1;
 	f64 v_1;
 	f64 v_2;
 	f64 v_3;
 	f64 v_4;
-	ulong r_1;
 	f64 v_5;
+	ulong team_1;
+	ulong r_2;
 	f64 v_6;
 	f64 v_7;
 	f64 v_8;
 	f64 v_9;
-	ulong team_1;
-	ulong r_2;
 	f64 v_10;
 	f64 v_11;
 	f64 v_12;
 	f64 v_13;
-	f64 v_14;
-	f64 v_15;
-	f64 v_16;
-	f64 v_17;
 	f64 results_1;
 	f64 results_2;
 	f64 results_3;
 	f64 results_4;
 	// scan_kernels.go:79
-	long v_18 = span_1 / 1024L;
-	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 1023L) / 1024L));
-	long v_20 = (long)((ulong)v_18 * (ulong)group_x);
-	tile_1 = v_20;
+	long v_14 = span_1 / 1024L;
+	long v_15 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_14)), (long)((len_src_1 + 1023L) / 1024L));
+	long v_16 = (long)((ulong)v_14 * (ulong)group_x);
+	tile_1 = v_16;
 b1:;
 	// scan_kernels.go:113
-	if (!(tile_1 < v_19)) goto b60;
+	if (!(tile_1 < v_15)) goto b60;
 	go_rejoin;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
 	// cargo.go:69
-	ulong v_21 = (ulong)len_carries_1;
-	if (!(((ulong)i_1) < v_21)) { v_1 = F64(0.0); goto b4; }
+	ulong v_17 = (ulong)len_carries_1;
+	if (!(((ulong)i_1) < v_17)) { c_1 = F64(0.0); goto b4; }
 	// cargo.go:70
-	f64 v_22 = carries_1[i_1];
-	v_1 = v_22;
+	f64 v_18 = carries_1[i_1];
+	c_1 = v_18;
 b4:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
 	// cargo.go:69
-	if (!(((ulong)i_2) < v_21)) { v_2 = F64(0.0); goto b6; }
+	if (!(((ulong)i_2) < v_17)) { c_2 = F64(0.0); goto b6; }
 	// cargo.go:70
-	f64 v_23 = carries_1[i_2];
-	v_2 = v_23;
+	f64 v_19 = carries_1[i_2];
+	c_2 = v_19;
 b6:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
-	if (!(((ulong)i_3) < v_21)) { v_3 = F64(0.0); goto b8; }
+	if (!(((ulong)i_3) < v_17)) { c_3 = F64(0.0); goto b8; }
 	// cargo.go:70
-	f64 v_24 = carries_1[i_3];
-	v_3 = v_24;
+	f64 v_20 = carries_1[i_3];
+	c_3 = v_20;
 b8:;
-	// scan_kernels.go:114
+	// scan_kernels.go:144
 	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
-	if (!(((ulong)i_4) < v_21)) { v_4 = F64(0.0); goto b10; }
+	if (!(((ulong)i_4) < v_17)) { c_4 = F64(0.0); goto b10; }
 	// cargo.go:70
-	f64 v_25 = carries_1[i_4];
-	v_4 = v_25;
+	f64 v_21 = carries_1[i_4];
+	c_4 = v_21;
 b10:;
 	// scan_kernels.go:70
-	ulong v_26 = (ulong)local_x;
-	r_1 = v_26;
+	ulong v_22 = (ulong)local_x;
+	r_1 = v_22;
 b11:;
 	if (!(go_unknown_ulong(r_1) < 256UL)) goto b25;
-	// scan_kernels.go:151
-	ulong v_27 = (r_1 / 16UL) & 15UL;
-	ulong v_28 = r_1 & 15UL;
+	// scan_kernels.go:181
+	ulong v_23 = (r_1 / 16UL) & 15UL;
+	ulong v_24 = r_1 & 15UL;
 	// scan_kernels.go:71
 	long run_1 = (long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)((long)r_1));
 	// scan_kernels.go:56
@@ -37689,277 +39772,278 @@ b11:;
 	if (!(0L <= go_unknown_long(i_5))) goto b15;
 	if (!(go_unknown_long(i_5) <= (len_src_1 + (-4L)))) goto b15;
 	// scan_kernels.go:57
-	f64 v_29 = src_1[i_5];
-	f64 v_30 = *(src_1 + i_5 + 1);
-	f64 v_31 = *(src_1 + i_5 + 2);
-	f64 v_32 = *(src_1 + i_5 + 3);
+	f64 v_25 = src_1[i_5];
+	f64 v_26 = *(src_1 + i_5 + 1);
+	f64 v_27 = *(src_1 + i_5 + 2);
+	f64 v_28 = *(src_1 + i_5 + 3);
 	// scan_kernels.go:58
-	f64 v_33 = d_add(d_add(d_add(d_add(F64(0.0), v_29), v_30), v_31), v_32);
-	v_9 = v_33;
+	f64 v_29 = d_add(d_add(d_add(d_add(F64(0.0), v_25), v_26), v_27), v_28);
+	v_5 = v_29;
 	goto b24;
 b15:;
 	// cargo.go:69
-	ulong v_34 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_34)) { v_5 = F64(0.0); goto b17; }
+	ulong v_30 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_30)) { v_1 = F64(0.0); goto b17; }
 	// cargo.go:70
-	f64 v_35 = src_1[i_5];
-	v_5 = v_35;
+	f64 v_31 = src_1[i_5];
+	v_1 = v_31;
 b17:;
 	// scan_kernels.go:63
-	f64 sums_1 = d_add(F64(0.0), v_5);
+	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_6 = (long)((ulong)i_5 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_6) < v_34)) { v_6 = F64(0.0); goto b19; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_30)) { v_2 = F64(0.0); goto b19; }
 	// cargo.go:70
-	f64 v_36 = *(src_1 + i_5 + 1);
-	v_6 = v_36;
+	f64 v_32 = *(src_1 + i_5 + 1);
+	v_2 = v_32;
 b19:;
 	// scan_kernels.go:63
-	f64 sums_2 = d_add(sums_1, v_6);
+	f64 sums_2 = d_add(sums_1, v_2);
 	long i_7 = (long)((ulong)i_5 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_34)) { v_7 = F64(0.0); goto b21; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_30)) { v_3 = F64(0.0); goto b21; }
 	// cargo.go:70
-	f64 v_37 = *(src_1 + i_5 + 2);
-	v_7 = v_37;
+	f64 v_33 = *(src_1 + i_5 + 2);
+	v_3 = v_33;
 b21:;
 	// scan_kernels.go:63
-	f64 sums_3 = d_add(sums_2, v_7);
+	f64 sums_3 = d_add(sums_2, v_3);
 	long i_8 = (long)((ulong)i_5 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_34)) { v_8 = F64(0.0); goto b23; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_30)) { v_4 = F64(0.0); goto b23; }
 	// cargo.go:70
-	f64 v_38 = *(src_1 + i_5 + 3);
-	v_8 = v_38;
+	f64 v_34 = *(src_1 + i_5 + 3);
+	v_4 = v_34;
 b23:;
 	// scan_kernels.go:63
-	f64 v_39 = d_add(sums_3, v_8);
-	v_9 = v_39;
+	f64 v_35 = d_add(sums_3, v_4);
+	v_5 = v_35;
 b24:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_27 * 17 + v_28)) = v_9;
+	*(shared_1 + ((long)v_23 * 17 + v_24)) = v_5;
 	// scan_kernels.go:70
-	ulong v_40 = r_1 + ((ulong)group_size_x);
-	r_1 = v_40;
+	ulong v_36 = r_1 + ((ulong)group_size_x);
+	r_1 = v_36;
 	goto b11;
 b25:;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	team_1 = v_26;
+	team_1 = v_22;
 b26:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b28;
-	// scan_kernels.go:170
-	f64 v_41 = *(shared_1 + (long)team_1 * 17);
-	f64 total_1 = d_add(F64(0.0), v_41);
+	// scan_kernels.go:200
+	f64 v_37 = *(shared_1 + (long)team_1 * 17);
+	f64 total_1 = d_add(F64(0.0), v_37);
 	*(shared_1 + (long)team_1 * 17) = F64(0.0);
-	f64 v_42 = *(shared_1 + ((long)team_1 * 17 + 1));
-	f64 total_2 = d_add(total_1, v_42);
+	f64 v_38 = *(shared_1 + ((long)team_1 * 17 + 1));
+	f64 total_2 = d_add(total_1, v_38);
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_1;
-	f64 v_43 = *(shared_1 + ((long)team_1 * 17 + 2));
-	f64 total_3 = d_add(total_2, v_43);
+	f64 v_39 = *(shared_1 + ((long)team_1 * 17 + 2));
+	f64 total_3 = d_add(total_2, v_39);
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_2;
-	f64 v_44 = *(shared_1 + ((long)team_1 * 17 + 3));
-	f64 total_4 = d_add(total_3, v_44);
+	f64 v_40 = *(shared_1 + ((long)team_1 * 17 + 3));
+	f64 total_4 = d_add(total_3, v_40);
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_3;
-	f64 v_45 = *(shared_1 + ((long)team_1 * 17 + 4));
-	f64 total_5 = d_add(total_4, v_45);
+	f64 v_41 = *(shared_1 + ((long)team_1 * 17 + 4));
+	f64 total_5 = d_add(total_4, v_41);
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_4;
-	f64 v_46 = *(shared_1 + ((long)team_1 * 17 + 5));
-	f64 total_6 = d_add(total_5, v_46);
+	f64 v_42 = *(shared_1 + ((long)team_1 * 17 + 5));
+	f64 total_6 = d_add(total_5, v_42);
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_5;
-	f64 v_47 = *(shared_1 + ((long)team_1 * 17 + 6));
-	f64 total_7 = d_add(total_6, v_47);
+	f64 v_43 = *(shared_1 + ((long)team_1 * 17 + 6));
+	f64 total_7 = d_add(total_6, v_43);
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_6;
-	f64 v_48 = *(shared_1 + ((long)team_1 * 17 + 7));
-	f64 total_8 = d_add(total_7, v_48);
+	f64 v_44 = *(shared_1 + ((long)team_1 * 17 + 7));
+	f64 total_8 = d_add(total_7, v_44);
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_7;
-	f64 v_49 = *(shared_1 + ((long)team_1 * 17 + 8));
-	f64 total_9 = d_add(total_8, v_49);
+	f64 v_45 = *(shared_1 + ((long)team_1 * 17 + 8));
+	f64 total_9 = d_add(total_8, v_45);
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_8;
-	f64 v_50 = *(shared_1 + ((long)team_1 * 17 + 9));
-	f64 total_10 = d_add(total_9, v_50);
+	f64 v_46 = *(shared_1 + ((long)team_1 * 17 + 9));
+	f64 total_10 = d_add(total_9, v_46);
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_9;
-	f64 v_51 = *(shared_1 + ((long)team_1 * 17 + 10));
-	f64 total_11 = d_add(total_10, v_51);
+	f64 v_47 = *(shared_1 + ((long)team_1 * 17 + 10));
+	f64 total_11 = d_add(total_10, v_47);
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_10;
-	f64 v_52 = *(shared_1 + ((long)team_1 * 17 + 11));
-	f64 total_12 = d_add(total_11, v_52);
+	f64 v_48 = *(shared_1 + ((long)team_1 * 17 + 11));
+	f64 total_12 = d_add(total_11, v_48);
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_11;
-	f64 v_53 = *(shared_1 + ((long)team_1 * 17 + 12));
-	f64 total_13 = d_add(total_12, v_53);
+	f64 v_49 = *(shared_1 + ((long)team_1 * 17 + 12));
+	f64 total_13 = d_add(total_12, v_49);
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_12;
-	f64 v_54 = *(shared_1 + ((long)team_1 * 17 + 13));
-	f64 total_14 = d_add(total_13, v_54);
+	f64 v_50 = *(shared_1 + ((long)team_1 * 17 + 13));
+	f64 total_14 = d_add(total_13, v_50);
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_13;
-	f64 v_55 = *(shared_1 + ((long)team_1 * 17 + 14));
-	f64 total_15 = d_add(total_14, v_55);
+	f64 v_51 = *(shared_1 + ((long)team_1 * 17 + 14));
+	f64 total_15 = d_add(total_14, v_51);
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_14;
-	f64 v_56 = *(shared_1 + ((long)team_1 * 17 + 15));
-	f64 total_16 = d_add(total_15, v_56);
+	f64 v_52 = *(shared_1 + ((long)team_1 * 17 + 15));
+	f64 total_16 = d_add(total_15, v_52);
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_15;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_16;
-	// scan_kernels.go:157
-	ulong v_57 = team_1 + ((ulong)group_size_x);
-	team_1 = v_57;
+	// scan_kernels.go:187
+	ulong v_53 = team_1 + ((ulong)group_size_x);
+	team_1 = v_53;
 	goto b26;
 b28:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0L)) goto b30;
-	// scan_kernels.go:170
-	f64 v_58 = shared_1[272];
-	f64 total_17 = d_add(F64(0.0), v_58);
+	// scan_kernels.go:200
+	f64 v_54 = shared_1[272];
+	f64 total_17 = d_add(F64(0.0), v_54);
 	shared_1[272] = F64(0.0);
-	f64 v_59 = shared_1[273];
-	f64 total_18 = d_add(total_17, v_59);
+	f64 v_55 = shared_1[273];
+	f64 total_18 = d_add(total_17, v_55);
 	shared_1[273] = total_17;
-	f64 v_60 = shared_1[274];
-	f64 total_19 = d_add(total_18, v_60);
+	f64 v_56 = shared_1[274];
+	f64 total_19 = d_add(total_18, v_56);
 	shared_1[274] = total_18;
-	f64 v_61 = shared_1[275];
-	f64 total_20 = d_add(total_19, v_61);
+	f64 v_57 = shared_1[275];
+	f64 total_20 = d_add(total_19, v_57);
 	shared_1[275] = total_19;
-	f64 v_62 = shared_1[276];
-	f64 total_21 = d_add(total_20, v_62);
+	f64 v_58 = shared_1[276];
+	f64 total_21 = d_add(total_20, v_58);
 	shared_1[276] = total_20;
-	f64 v_63 = shared_1[277];
-	f64 total_22 = d_add(total_21, v_63);
+	f64 v_59 = shared_1[277];
+	f64 total_22 = d_add(total_21, v_59);
 	shared_1[277] = total_21;
-	f64 v_64 = shared_1[278];
-	f64 total_23 = d_add(total_22, v_64);
+	f64 v_60 = shared_1[278];
+	f64 total_23 = d_add(total_22, v_60);
 	shared_1[278] = total_22;
-	f64 v_65 = shared_1[279];
-	f64 total_24 = d_add(total_23, v_65);
+	f64 v_61 = shared_1[279];
+	f64 total_24 = d_add(total_23, v_61);
 	shared_1[279] = total_23;
-	f64 v_66 = shared_1[280];
-	f64 total_25 = d_add(total_24, v_66);
+	f64 v_62 = shared_1[280];
+	f64 total_25 = d_add(total_24, v_62);
 	shared_1[280] = total_24;
-	f64 v_67 = shared_1[281];
-	f64 total_26 = d_add(total_25, v_67);
+	f64 v_63 = shared_1[281];
+	f64 total_26 = d_add(total_25, v_63);
 	shared_1[281] = total_25;
-	f64 v_68 = shared_1[282];
-	f64 total_27 = d_add(total_26, v_68);
+	f64 v_64 = shared_1[282];
+	f64 total_27 = d_add(total_26, v_64);
 	shared_1[282] = total_26;
-	f64 v_69 = shared_1[283];
-	f64 total_28 = d_add(total_27, v_69);
+	f64 v_65 = shared_1[283];
+	f64 total_28 = d_add(total_27, v_65);
 	shared_1[283] = total_27;
-	f64 v_70 = shared_1[284];
-	f64 total_29 = d_add(total_28, v_70);
+	f64 v_66 = shared_1[284];
+	f64 total_29 = d_add(total_28, v_66);
 	shared_1[284] = total_28;
-	f64 v_71 = shared_1[285];
-	f64 total_30 = d_add(total_29, v_71);
+	f64 v_67 = shared_1[285];
+	f64 total_30 = d_add(total_29, v_67);
 	shared_1[285] = total_29;
-	f64 v_72 = shared_1[286];
-	f64 total_31 = d_add(total_30, v_72);
+	f64 v_68 = shared_1[286];
+	f64 total_31 = d_add(total_30, v_68);
 	shared_1[286] = total_30;
 	shared_1[287] = total_31;
 b30:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	r_2 = v_26;
+	r_2 = v_22;
 b31:;
-	// scan_kernels.go:117
+	// scan_kernels.go:116
 	if (!(go_unknown_ulong(r_2) < 256UL)) goto b59;
-	// scan_kernels.go:151
-	ulong v_73 = r_2 / 16UL;
+	// scan_kernels.go:181
+	ulong v_69 = r_2 / 16UL;
+	// scan_kernels.go:117
+	f64 c_5 = *(shared_1 + ((long)(v_69 & 15UL) * 17 + (r_2 & 15UL)));
+	f64 c_6 = *(shared_1 + ((long)v_69 + 272));
 	// scan_kernels.go:118
-	f64 v_74 = *(shared_1 + ((long)(v_73 & 15UL) * 17 + (r_2 & 15UL)));
-	f64 v_75 = *(shared_1 + ((long)v_73 + 272));
 	long run_2 = (long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)((long)r_2));
-	long i_9 = (long)((ulong)run_2 * (ulong)4L);
 	// scan_kernels.go:56
-	bool v_76 = 0L <= go_unknown_long(i_9);
-	if (!v_76) goto b35;
+	long i_9 = (long)((ulong)run_2 * (ulong)4L);
+	bool v_70 = 0L <= go_unknown_long(i_9);
+	if (!v_70) goto b35;
 	if (!(go_unknown_long(i_9) <= (len_src_1 + (-4L)))) goto b35;
 	// scan_kernels.go:57
-	f64 v_77 = src_1[i_9];
+	f64 v_71 = src_1[i_9];
 	// scan_kernels.go:58
-	f64 v_78 = d_add(F64(0.0), v_77);
+	f64 v_72 = d_add(F64(0.0), v_71);
 	// scan_kernels.go:57
-	f64 v_79 = *(src_1 + i_9 + 1);
+	f64 v_73 = *(src_1 + i_9 + 1);
 	// scan_kernels.go:58
-	f64 v_80 = d_add(v_78, v_79);
+	f64 v_74 = d_add(v_72, v_73);
 	// scan_kernels.go:57
-	f64 v_81 = *(src_1 + i_9 + 2);
+	f64 v_75 = *(src_1 + i_9 + 2);
 	// scan_kernels.go:58
-	f64 v_82 = d_add(v_80, v_81);
+	f64 v_76 = d_add(v_74, v_75);
 	// scan_kernels.go:57
-	f64 v_83 = *(src_1 + i_9 + 3);
+	f64 v_77 = *(src_1 + i_9 + 3);
 	// scan_kernels.go:58
-	f64 v_84 = d_add(v_82, v_83);
-	v_14 = v_78;
-	v_15 = v_80;
-	v_16 = v_82;
-	v_17 = v_84;
+	f64 v_78 = d_add(v_76, v_77);
+	v_10 = v_72;
+	v_11 = v_74;
+	v_12 = v_76;
+	v_13 = v_78;
 	goto b44;
 b35:;
 	// cargo.go:69
-	ulong v_85 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_9) < v_85)) { v_10 = F64(0.0); goto b37; }
+	ulong v_79 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_9) < v_79)) { v_6 = F64(0.0); goto b37; }
 	// cargo.go:70
-	f64 v_86 = src_1[i_9];
-	v_10 = v_86;
+	f64 v_80 = src_1[i_9];
+	v_6 = v_80;
 b37:;
 	// scan_kernels.go:63
-	f64 sums_4 = d_add(F64(0.0), v_10);
+	f64 sums_4 = d_add(F64(0.0), v_6);
 	long i_10 = (long)((ulong)i_9 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_85)) { v_11 = F64(0.0); goto b39; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_79)) { v_7 = F64(0.0); goto b39; }
 	// cargo.go:70
-	f64 v_87 = *(src_1 + i_9 + 1);
-	v_11 = v_87;
+	f64 v_81 = *(src_1 + i_9 + 1);
+	v_7 = v_81;
 b39:;
 	// scan_kernels.go:63
-	f64 sums_5 = d_add(sums_4, v_11);
+	f64 sums_5 = d_add(sums_4, v_7);
 	long i_11 = (long)((ulong)i_9 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_11) < v_85)) { v_12 = F64(0.0); goto b41; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_79)) { v_8 = F64(0.0); goto b41; }
 	// cargo.go:70
-	f64 v_88 = *(src_1 + i_9 + 2);
-	v_12 = v_88;
+	f64 v_82 = *(src_1 + i_9 + 2);
+	v_8 = v_82;
 b41:;
 	// scan_kernels.go:63
-	f64 sums_6 = d_add(sums_5, v_12);
+	f64 sums_6 = d_add(sums_5, v_8);
 	long i_12 = (long)((ulong)i_9 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_85)) { v_13 = F64(0.0); goto b43; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_79)) { v_9 = F64(0.0); goto b43; }
 	// cargo.go:70
-	f64 v_89 = *(src_1 + i_9 + 3);
-	v_13 = v_89;
+	f64 v_83 = *(src_1 + i_9 + 3);
+	v_9 = v_83;
 b43:;
 	// scan_kernels.go:63
-	f64 v_90 = d_add(sums_6, v_13);
-	v_14 = sums_4;
-	v_15 = sums_5;
-	v_16 = sums_6;
-	v_17 = v_90;
+	f64 v_84 = d_add(sums_6, v_9);
+	v_10 = sums_4;
+	v_11 = sums_5;
+	v_12 = sums_6;
+	v_13 = v_84;
 b44:;
-	if (!exclusive_1) { results_1 = v_14; results_2 = v_15; results_3 = v_16; results_4 = v_17; goto b46; }
+	if (!exclusive_1) { results_1 = v_10; results_2 = v_11; results_3 = v_12; results_4 = v_13; goto b46; }
 	results_1 = F64(0.0);
-	results_2 = v_14;
-	results_3 = v_15;
-	results_4 = v_16;
+	results_2 = v_10;
+	results_3 = v_11;
+	results_4 = v_12;
 b46:;
-	// scan_kernels.go:125
-	f64 v_91 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_75, d_add(v_74, results_1)))));
-	f64 results_5 = d_add(v_4, v_91);
-	f64 v_92 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_75, d_add(v_74, results_2)))));
-	f64 results_6 = d_add(v_4, v_92);
-	f64 v_93 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_75, d_add(v_74, results_3)))));
-	f64 results_7 = d_add(v_4, v_93);
-	f64 v_94 = d_add(v_3, d_add(v_2, d_add(v_1, d_add(v_75, d_add(v_74, results_4)))));
-	f64 results_8 = d_add(v_4, v_94);
+	// scan_kernels.go:157
+	f64 v_85 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_6, d_add(c_5, results_1)))));
+	f64 results_5 = d_add(c_4, v_85);
+	f64 v_86 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_6, d_add(c_5, results_2)))));
+	f64 results_6 = d_add(c_4, v_86);
+	f64 v_87 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_6, d_add(c_5, results_3)))));
+	f64 results_7 = d_add(c_4, v_87);
+	f64 v_88 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_6, d_add(c_5, results_4)))));
+	f64 results_8 = d_add(c_4, v_88);
 	// scan_kernels.go:56
-	if (!v_76) goto b49;
-	// scan_kernels.go:127
+	if (!v_70) goto b49;
+	// scan_kernels.go:159
 	if (!(go_unknown_long(i_9) <= (len_dst_1 + (-4L)))) goto b49;
-	// scan_kernels.go:130
+	// scan_kernels.go:162
 	dst_1[i_9] = results_5;
 	*(dst_1 + i_9 + 1) = results_6;
 	*(dst_1 + i_9 + 2) = results_7;
@@ -37967,45 +40051,2005 @@ b46:;
 	goto b58;
 b49:;
 	// cargo.go:76
-	ulong v_95 = (ulong)len_dst_1;
-	if (!(go_unknown_ulong((ulong)i_9) < v_95)) goto b51;
+	ulong v_89 = (ulong)len_dst_1;
+	if (!(go_unknown_ulong((ulong)i_9) < v_89)) goto b51;
 	// cargo.go:77
 	dst_1[i_9] = results_5;
 b51:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_13 = (long)((ulong)i_9 + (ulong)1L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_13) < v_95)) goto b53;
+	if (!(go_unknown_ulong((ulong)i_13) < v_89)) goto b53;
 	// cargo.go:77
 	*(dst_1 + i_9 + 1) = results_6;
 b53:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_14 = (long)((ulong)i_9 + (ulong)2L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_14) < v_95)) goto b55;
+	if (!(go_unknown_ulong((ulong)i_14) < v_89)) goto b55;
 	// cargo.go:77
 	*(dst_1 + i_9 + 2) = results_7;
 b55:;
-	// scan_kernels.go:135
+	// scan_kernels.go:167
 	long i_15 = (long)((ulong)i_9 + (ulong)3L);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_15) < v_95)) goto b57;
+	if (!(go_unknown_ulong((ulong)i_15) < v_89)) goto b57;
 	// cargo.go:77
 	*(dst_1 + i_9 + 3) = results_8;
 b57:;
 b58:;
-	// scan_kernels.go:117
-	ulong v_96 = r_2 + ((ulong)group_size_x);
-	r_2 = v_96;
+	// scan_kernels.go:116
+	ulong v_90 = r_2 + ((ulong)group_size_x);
+	r_2 = v_90;
 	goto b31;
 b59:;
-	// scan_kernels.go:138
+	// scan_kernels.go:120
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// scan_kernels.go:113
-	long v_97 = tile_1 + 1L;
-	tile_1 = v_97;
+	long v_91 = tile_1 + 1L;
+	tile_1 = v_91;
 	goto b1;
 b60:;
+}
+
+//gokernel:kernel k_floatScansAlone_float32 254d4804 name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//		link path=2 to=carries
+//	node dst size=4 direct written
+//	node src size=4 direct read
+//	node carries size=4 direct read
+//	input span kind=scalar offset=120 size=8 signed
+//	input len(src) kind=length node=src
+//	input up.starts kind=scalar offset=72 size=8 signed
+//	input len(carries) kind=length node=carries
+//	input up.shift kind=scalar offset=112 size=8
+//	input up.starts#5 kind=scalar offset=80 size=8 signed
+//	input up.starts#6 kind=scalar offset=88 size=8 signed
+//	input up.starts#7 kind=scalar offset=96 size=8 signed
+//	input exclusive kind=scalar offset=128 size=1
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input group.x kind=group
+//	step %1 = div span 2048
+//	step %2 = div grid.x group.x
+//	step %3 = below [0,max] %2
+//	step %4 = mul %1 %3
+//	step %5 = add %3 1
+//	step %6 = mul %5 %1
+//	step %7 = add len(src) 2047
+//	step %8 = div %7 2048
+//	step %9 = min %6 %8
+//	step %10 = below [min,max] %9
+//	step %11 = add %10 1
+//	step %12 = union %4 %11
+//	step %13 = atleast %12 %4
+//	step %14 = below %13 %9
+//	step %15 = add %14 1
+//	step %16 = union %4 %15
+//	step %17 = fit %16 %13
+//	step %18 = meet %12 %17
+//	step %19 = below %18 %9
+//	step %20 = add %19 up.starts
+//	step %21 = add %19 1
+//	step %22 = shr %19 up.shift
+//	step %23 = add %22 up.starts#5
+//	step %24 = mul up.shift 2
+//	step %25 = shr %19 %24
+//	step %26 = add %25 up.starts#6
+//	step %27 = mul up.shift 3
+//	step %28 = shr %19 %27
+//	step %29 = add %28 up.starts#7
+//	step %30 = mul %19 256
+//	step %31 = add %30 [0,240]
+//	step %32 = add [0,15] %31
+//	step %33 = mul %32 8
+//	step %34 = atleast %33 0
+//	step %35 = add len(src) -8
+//	step %36 = add len(dst) -8
+//	variant fast entry=k_floatScansAlone_float32_fast dims=xyz per=1,1,1 group=256,1,1
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param origin of=x size=4
+//		param value of=up.starts size=8
+//		param value of=len(carries) size=8
+//		param buffer of=carries
+//		param offset of=carries size=8
+//		param value of=up.shift size=8
+//		param value of=up.starts#5 size=8
+//		param value of=up.starts#6 size=8
+//		param value of=up.starts#7 size=8
+//		param value of=exclusive size=1
+//		param value of=len(dst) size=8
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %20 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
+//		require up.starts in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require up.starts#5 in [-2147483648,2147483647]
+//		require %26 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require up.starts#6 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require up.starts#7 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %8 in [0,2147483647]
+//		require %7 in [0,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %20 in [0,2147483647]
+//		require len(carries) in [0,2147483647]
+//		require %23 in [0,2147483647]
+//		require %26 in [0,2147483647]
+//		require %29 in [0,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %35 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require len(dst) in [-2147483648,2147483647]
+//	variant general entry=k_floatScansAlone_float32_general dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=8
+//		param value of=len(src) size=8
+//		param value of=up.starts size=8
+//		param value of=len(carries) size=8
+//		param buffer of=carries
+//		param offset of=carries size=8
+//		param value of=up.shift size=8
+//		param value of=up.starts#5 size=8
+//		param value of=up.starts#6 size=8
+//		param value of=up.starts#7 size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=exclusive size=1
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+
+//gokernel:code k_floatScansAlone_float32_fast go_shr_int go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of floatScansAlone.
+kernel void k_floatScansAlone_float32_fast(
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long span_1,
+	long len_src_1,
+	int origin_x,
+	long up_starts_1,
+	long len_carries_1,
+	global const uchar* carries_1buffer,
+	ulong carries_1offset,
+	ulong up_shift_1,
+	long up_starts_2,
+	long up_starts_3,
+	long up_starts_4,
+	uchar exclusive_1,
+	long len_dst_1)
+{
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* carries_1 = (global const float*)(carries_1buffer + carries_1offset);
+	int tile_1;
+	float c_1;
+	float c_2;
+	float c_3;
+	float c_4;
+	int rangeint_iter_1;
+	float c_5;
+	int rangeint_iter_2;
+	float c_6;
+	float v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float sums_1;
+	float results_1;
+	float results_2;
+	float results_3;
+	float results_4;
+	float results_5;
+	float results_6;
+	float results_7;
+	float results_8;
+	int tile_2;
+	float c_7;
+	float c_8;
+	float c_9;
+	float c_10;
+	int rangeint_iter_3;
+	float c_11;
+	int rangeint_iter_4;
+	float c_12;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float sums_2;
+	float results_9;
+	float results_10;
+	float results_11;
+	float results_12;
+	float results_13;
+	float results_14;
+	float results_15;
+	float results_16;
+	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
+	if (!aligned_1) goto b59;
+	// scan_kernels.go:79
+	int v_31 = ((int)span_1) / 2048;
+	int v_32 = (int)len_src_1;
+	int v_33 = min((int)((group_x + 1) * v_31), (int)((int)(((uint)(v_32 + 2047)) / 2048U)));
+	int v_34 = v_31 * group_x;
+	tile_1 = v_34;
+b2:;
+	// scan_kernels.go:128
+	if (!(tile_1 < v_33)) goto b58;
+	// scan_kernels.go:144
+	int i_1 = tile_1 + ((int)up_starts_1);
+	// cargo.go:69
+	int v_35 = (int)len_carries_1;
+	if (!(i_1 < v_35)) { c_1 = 0.0f; goto b5; }
+	// cargo.go:70
+	float v_36 = carries_1[i_1];
+	c_1 = v_36;
+b5:;
+	// scan_kernels.go:144
+	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
+	// cargo.go:69
+	if (!(i_2 < v_35)) { c_2 = 0.0f; goto b7; }
+	// cargo.go:70
+	float v_37 = carries_1[i_2];
+	c_2 = v_37;
+b7:;
+	// scan_kernels.go:144
+	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
+	// cargo.go:69
+	if (!(i_3 < v_35)) { c_3 = 0.0f; goto b9; }
+	// cargo.go:70
+	float v_38 = carries_1[i_3];
+	c_3 = v_38;
+b9:;
+	// scan_kernels.go:144
+	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
+	// cargo.go:69
+	if (!(i_4 < v_35)) { c_4 = 0.0f; goto b11; }
+	// cargo.go:70
+	float v_39 = carries_1[i_4];
+	c_4 = v_39;
+b11:;
+	rangeint_iter_1 = 0;
+	c_5 = 0.0f;
+b12:;
+	// scan_kernels.go:132
+	int v_40 = (tile_1 * 256) + (rangeint_iter_1 * 16);
+	rangeint_iter_2 = 0;
+	c_6 = 0.0f;
+b13:;
+	int run_1 = v_40 + rangeint_iter_2;
+	// scan_kernels.go:56
+	int i_5 = run_1 * 8;
+	long i_6 = (long)i_5;
+	bool v_41 = 0 <= i_5;
+	if (!v_41) goto b16;
+	if (!(i_5 <= (v_32 + (-8)))) goto b16;
+	// scan_kernels.go:57
+	float4 v_42 = *(global const go_aliased_float4*)(src_1 + i_5);
+	// scan_kernels.go:58
+	float v_43 = 0.0f + v_42.s0;
+	float v_44 = v_43 + v_42.s1;
+	float v_45 = v_44 + v_42.s2;
+	float v_46 = v_45 + v_42.s3;
+	// scan_kernels.go:57
+	float4 v_47 = *(global const go_aliased_float4*)(src_1 + i_5 + 4);
+	// scan_kernels.go:58
+	float v_48 = v_46 + v_47.s0;
+	float v_49 = v_48 + v_47.s1;
+	float v_50 = v_49 + v_47.s2;
+	float v_51 = v_50 + v_47.s3;
+	v_9 = v_43;
+	v_10 = v_44;
+	v_11 = v_45;
+	v_12 = v_46;
+	v_13 = v_48;
+	v_14 = v_49;
+	v_15 = v_50;
+	sums_1 = v_51;
+	goto b33;
+b16:;
+	// cargo.go:69
+	ulong v_52 = (ulong)len_src_1;
+	if (!(((ulong)i_5) < v_52)) { v_1 = 0.0f; goto b18; }
+	// cargo.go:70
+	float v_53 = src_1[i_5];
+	v_1 = v_53;
+b18:;
+	// scan_kernels.go:63
+	float sums_3 = 0.0f + v_1;
+	long i_7 = (long)((ulong)i_6 + (ulong)1L);
+	// cargo.go:69
+	if (!(((ulong)i_7) < v_52)) { v_2 = 0.0f; goto b20; }
+	// cargo.go:70
+	float v_54 = *(src_1 + i_5 + 1);
+	v_2 = v_54;
+b20:;
+	// scan_kernels.go:63
+	float sums_4 = sums_3 + v_2;
+	long i_8 = (long)((ulong)i_6 + (ulong)2L);
+	// cargo.go:69
+	if (!(((ulong)i_8) < v_52)) { v_3 = 0.0f; goto b22; }
+	// cargo.go:70
+	float v_55 = *(src_1 + i_5 + 2);
+	v_3 = v_55;
+b22:;
+	// scan_kernels.go:63
+	float sums_5 = sums_4 + v_3;
+	long i_9 = (long)((ulong)i_6 + (ulong)3L);
+	// cargo.go:69
+	if (!(((ulong)i_9) < v_52)) { v_4 = 0.0f; goto b24; }
+	// cargo.go:70
+	float v_56 = *(src_1 + i_5 + 3);
+	v_4 = v_56;
+b24:;
+	// scan_kernels.go:63
+	float sums_6 = sums_5 + v_4;
+	long i_10 = (long)((ulong)i_6 + (ulong)4L);
+	// cargo.go:69
+	if (!(((ulong)i_10) < v_52)) { v_5 = 0.0f; goto b26; }
+	// cargo.go:70
+	float v_57 = *(src_1 + i_5 + 4);
+	v_5 = v_57;
+b26:;
+	// scan_kernels.go:63
+	float sums_7 = sums_6 + v_5;
+	long i_11 = (long)((ulong)i_6 + (ulong)5L);
+	// cargo.go:69
+	if (!(((ulong)i_11) < v_52)) { v_6 = 0.0f; goto b28; }
+	// cargo.go:70
+	float v_58 = *(src_1 + i_5 + 5);
+	v_6 = v_58;
+b28:;
+	// scan_kernels.go:63
+	float sums_8 = sums_7 + v_6;
+	long i_12 = (long)((ulong)i_6 + (ulong)6L);
+	// cargo.go:69
+	if (!(((ulong)i_12) < v_52)) { v_7 = 0.0f; goto b30; }
+	// cargo.go:70
+	float v_59 = *(src_1 + i_5 + 6);
+	v_7 = v_59;
+b30:;
+	// scan_kernels.go:63
+	float sums_9 = sums_8 + v_7;
+	long i_13 = (long)((ulong)i_6 + (ulong)7L);
+	// cargo.go:69
+	if (!(((ulong)i_13) < v_52)) { v_8 = 0.0f; goto b32; }
+	// cargo.go:70
+	float v_60 = *(src_1 + i_5 + 7);
+	v_8 = v_60;
+b32:;
+	// scan_kernels.go:63
+	float v_61 = sums_9 + v_8;
+	v_9 = sums_3;
+	v_10 = sums_4;
+	v_11 = sums_5;
+	v_12 = sums_6;
+	v_13 = sums_7;
+	v_14 = sums_8;
+	v_15 = sums_9;
+	sums_1 = v_61;
+b33:;
+	if (!exclusive_1) { results_1 = v_9; results_2 = v_10; results_3 = v_11; results_4 = v_12; results_5 = v_13; results_6 = v_14; results_7 = v_15; results_8 = sums_1; goto b35; }
+	results_1 = 0.0f;
+	results_2 = v_9;
+	results_3 = v_10;
+	results_4 = v_11;
+	results_5 = v_12;
+	results_6 = v_13;
+	results_7 = v_14;
+	results_8 = v_15;
+b35:;
+	// scan_kernels.go:157
+	float v_62 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_1))));
+	float results_17 = c_4 + v_62;
+	float v_63 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_2))));
+	float results_18 = c_4 + v_63;
+	float v_64 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_3))));
+	float results_19 = c_4 + v_64;
+	float v_65 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_4))));
+	float results_20 = c_4 + v_65;
+	float v_66 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_5))));
+	float results_21 = c_4 + v_66;
+	float v_67 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_6))));
+	float results_22 = c_4 + v_67;
+	float v_68 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_7))));
+	float results_23 = c_4 + v_68;
+	float v_69 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_8))));
+	float results_24 = c_4 + v_69;
+	// scan_kernels.go:56
+	if (!v_41) goto b38;
+	// scan_kernels.go:159
+	if (!(i_5 <= (((int)len_dst_1) + (-8)))) goto b38;
+	// scan_kernels.go:162
+	*(global go_aliased_float4*)(dst_1 + i_5) = (float4)(results_17, results_18, results_19, results_20);
+	*(global go_aliased_float4*)(dst_1 + i_5 + 4) = (float4)(results_21, results_22, results_23, results_24);
+	goto b55;
+b38:;
+	// cargo.go:76
+	ulong v_70 = (ulong)len_dst_1;
+	if (!(((ulong)i_5) < v_70)) goto b40;
+	// cargo.go:77
+	dst_1[i_5] = results_17;
+b40:;
+	// scan_kernels.go:167
+	long i_14 = (long)((ulong)i_6 + (ulong)1L);
+	// cargo.go:76
+	if (!(((ulong)i_14) < v_70)) goto b42;
+	// cargo.go:77
+	*(dst_1 + i_5 + 1) = results_18;
+b42:;
+	// scan_kernels.go:167
+	long i_15 = (long)((ulong)i_6 + (ulong)2L);
+	// cargo.go:76
+	if (!(((ulong)i_15) < v_70)) goto b44;
+	// cargo.go:77
+	*(dst_1 + i_5 + 2) = results_19;
+b44:;
+	// scan_kernels.go:167
+	long i_16 = (long)((ulong)i_6 + (ulong)3L);
+	// cargo.go:76
+	if (!(((ulong)i_16) < v_70)) goto b46;
+	// cargo.go:77
+	*(dst_1 + i_5 + 3) = results_20;
+b46:;
+	// scan_kernels.go:167
+	long i_17 = (long)((ulong)i_6 + (ulong)4L);
+	// cargo.go:76
+	if (!(((ulong)i_17) < v_70)) goto b48;
+	// cargo.go:77
+	*(dst_1 + i_5 + 4) = results_21;
+b48:;
+	// scan_kernels.go:167
+	long i_18 = (long)((ulong)i_6 + (ulong)5L);
+	// cargo.go:76
+	if (!(((ulong)i_18) < v_70)) goto b50;
+	// cargo.go:77
+	*(dst_1 + i_5 + 5) = results_22;
+b50:;
+	// scan_kernels.go:167
+	long i_19 = (long)((ulong)i_6 + (ulong)6L);
+	// cargo.go:76
+	if (!(((ulong)i_19) < v_70)) goto b52;
+	// cargo.go:77
+	*(dst_1 + i_5 + 6) = results_23;
+b52:;
+	// scan_kernels.go:167
+	long i_20 = (long)((ulong)i_6 + (ulong)7L);
+	// cargo.go:76
+	if (!(((ulong)i_20) < v_70)) goto b54;
+	// cargo.go:77
+	*(dst_1 + i_5 + 7) = results_24;
+b54:;
+b55:;
+	// scan_kernels.go:132
+	float v_71 = c_6 + sums_1;
+	int v_72 = rangeint_iter_2 + 1;
+	if (v_72 < 16) { rangeint_iter_2 = v_72; c_6 = v_71; goto b13; }
+	// scan_kernels.go:134
+	float v_73 = c_5 + v_71;
+	int v_74 = rangeint_iter_1 + 1;
+	if (v_74 < 16) { rangeint_iter_1 = v_74; c_5 = v_73; goto b12; }
+	// scan_kernels.go:128
+	int v_75 = tile_1 + 1;
+	tile_1 = v_75;
+	goto b2;
+b58:;
+	goto done;
+b59:;
+	// scan_kernels.go:79
+	int v_76 = ((int)span_1) / 2048;
+	int v_77 = (int)len_src_1;
+	int v_78 = min((int)((group_x + 1) * v_76), (int)((int)(((uint)(v_77 + 2047)) / 2048U)));
+	int v_79 = group_x * v_76;
+	tile_2 = v_79;
+b60:;
+	// scan_kernels.go:128
+	if (!(tile_2 < v_78)) goto b116;
+	// scan_kernels.go:144
+	int i_21 = tile_2 + ((int)up_starts_1);
+	// cargo.go:69
+	int v_80 = (int)len_carries_1;
+	if (!(i_21 < v_80)) { c_7 = 0.0f; goto b63; }
+	// cargo.go:70
+	float v_81 = carries_1[i_21];
+	c_7 = v_81;
+b63:;
+	// scan_kernels.go:144
+	int i_22 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
+	// cargo.go:69
+	if (!(i_22 < v_80)) { c_8 = 0.0f; goto b65; }
+	// cargo.go:70
+	float v_82 = carries_1[i_22];
+	c_8 = v_82;
+b65:;
+	// scan_kernels.go:144
+	int i_23 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
+	// cargo.go:69
+	if (!(i_23 < v_80)) { c_9 = 0.0f; goto b67; }
+	// cargo.go:70
+	float v_83 = carries_1[i_23];
+	c_9 = v_83;
+b67:;
+	// scan_kernels.go:144
+	int i_24 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
+	// cargo.go:69
+	if (!(i_24 < v_80)) { c_10 = 0.0f; goto b69; }
+	// cargo.go:70
+	float v_84 = carries_1[i_24];
+	c_10 = v_84;
+b69:;
+	rangeint_iter_3 = 0;
+	c_11 = 0.0f;
+b70:;
+	// scan_kernels.go:132
+	int v_85 = (tile_2 * 256) + (rangeint_iter_3 * 16);
+	rangeint_iter_4 = 0;
+	c_12 = 0.0f;
+b71:;
+	int run_2 = v_85 + rangeint_iter_4;
+	// scan_kernels.go:56
+	int i_25 = run_2 * 8;
+	long i_26 = (long)i_25;
+	bool v_86 = 0 <= i_25;
+	if (!v_86) goto b74;
+	if (!(i_25 <= (v_77 + (-8)))) goto b74;
+	// scan_kernels.go:57
+	float v_87 = src_1[i_25];
+	// scan_kernels.go:58
+	float v_88 = 0.0f + v_87;
+	// scan_kernels.go:57
+	float v_89 = *(src_1 + i_25 + 1);
+	// scan_kernels.go:58
+	float v_90 = v_88 + v_89;
+	// scan_kernels.go:57
+	float v_91 = *(src_1 + i_25 + 2);
+	// scan_kernels.go:58
+	float v_92 = v_90 + v_91;
+	// scan_kernels.go:57
+	float v_93 = *(src_1 + i_25 + 3);
+	// scan_kernels.go:58
+	float v_94 = v_92 + v_93;
+	// scan_kernels.go:57
+	float v_95 = *(src_1 + i_25 + 4);
+	// scan_kernels.go:58
+	float v_96 = v_94 + v_95;
+	// scan_kernels.go:57
+	float v_97 = *(src_1 + i_25 + 5);
+	// scan_kernels.go:58
+	float v_98 = v_96 + v_97;
+	// scan_kernels.go:57
+	float v_99 = *(src_1 + i_25 + 6);
+	// scan_kernels.go:58
+	float v_100 = v_98 + v_99;
+	// scan_kernels.go:57
+	float v_101 = *(src_1 + i_25 + 7);
+	// scan_kernels.go:58
+	float v_102 = v_100 + v_101;
+	v_24 = v_88;
+	v_25 = v_90;
+	v_26 = v_92;
+	v_27 = v_94;
+	v_28 = v_96;
+	v_29 = v_98;
+	v_30 = v_100;
+	sums_2 = v_102;
+	goto b91;
+b74:;
+	// cargo.go:69
+	ulong v_103 = (ulong)len_src_1;
+	if (!(((ulong)i_25) < v_103)) { v_16 = 0.0f; goto b76; }
+	// cargo.go:70
+	float v_104 = src_1[i_25];
+	v_16 = v_104;
+b76:;
+	// scan_kernels.go:63
+	float sums_10 = 0.0f + v_16;
+	long i_27 = (long)((ulong)i_26 + (ulong)1L);
+	// cargo.go:69
+	if (!(((ulong)i_27) < v_103)) { v_17 = 0.0f; goto b78; }
+	// cargo.go:70
+	float v_105 = *(src_1 + i_25 + 1);
+	v_17 = v_105;
+b78:;
+	// scan_kernels.go:63
+	float sums_11 = sums_10 + v_17;
+	long i_28 = (long)((ulong)i_26 + (ulong)2L);
+	// cargo.go:69
+	if (!(((ulong)i_28) < v_103)) { v_18 = 0.0f; goto b80; }
+	// cargo.go:70
+	float v_106 = *(src_1 + i_25 + 2);
+	v_18 = v_106;
+b80:;
+	// scan_kernels.go:63
+	float sums_12 = sums_11 + v_18;
+	long i_29 = (long)((ulong)i_26 + (ulong)3L);
+	// cargo.go:69
+	if (!(((ulong)i_29) < v_103)) { v_19 = 0.0f; goto b82; }
+	// cargo.go:70
+	float v_107 = *(src_1 + i_25 + 3);
+	v_19 = v_107;
+b82:;
+	// scan_kernels.go:63
+	float sums_13 = sums_12 + v_19;
+	long i_30 = (long)((ulong)i_26 + (ulong)4L);
+	// cargo.go:69
+	if (!(((ulong)i_30) < v_103)) { v_20 = 0.0f; goto b84; }
+	// cargo.go:70
+	float v_108 = *(src_1 + i_25 + 4);
+	v_20 = v_108;
+b84:;
+	// scan_kernels.go:63
+	float sums_14 = sums_13 + v_20;
+	long i_31 = (long)((ulong)i_26 + (ulong)5L);
+	// cargo.go:69
+	if (!(((ulong)i_31) < v_103)) { v_21 = 0.0f; goto b86; }
+	// cargo.go:70
+	float v_109 = *(src_1 + i_25 + 5);
+	v_21 = v_109;
+b86:;
+	// scan_kernels.go:63
+	float sums_15 = sums_14 + v_21;
+	long i_32 = (long)((ulong)i_26 + (ulong)6L);
+	// cargo.go:69
+	if (!(((ulong)i_32) < v_103)) { v_22 = 0.0f; goto b88; }
+	// cargo.go:70
+	float v_110 = *(src_1 + i_25 + 6);
+	v_22 = v_110;
+b88:;
+	// scan_kernels.go:63
+	float sums_16 = sums_15 + v_22;
+	long i_33 = (long)((ulong)i_26 + (ulong)7L);
+	// cargo.go:69
+	if (!(((ulong)i_33) < v_103)) { v_23 = 0.0f; goto b90; }
+	// cargo.go:70
+	float v_111 = *(src_1 + i_25 + 7);
+	v_23 = v_111;
+b90:;
+	// scan_kernels.go:63
+	float v_112 = sums_16 + v_23;
+	v_24 = sums_10;
+	v_25 = sums_11;
+	v_26 = sums_12;
+	v_27 = sums_13;
+	v_28 = sums_14;
+	v_29 = sums_15;
+	v_30 = sums_16;
+	sums_2 = v_112;
+b91:;
+	if (!exclusive_1) { results_9 = v_24; results_10 = v_25; results_11 = v_26; results_12 = v_27; results_13 = v_28; results_14 = v_29; results_15 = v_30; results_16 = sums_2; goto b93; }
+	results_9 = 0.0f;
+	results_10 = v_24;
+	results_11 = v_25;
+	results_12 = v_26;
+	results_13 = v_27;
+	results_14 = v_28;
+	results_15 = v_29;
+	results_16 = v_30;
+b93:;
+	// scan_kernels.go:157
+	float v_113 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_9))));
+	float results_25 = c_10 + v_113;
+	float v_114 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_10))));
+	float results_26 = c_10 + v_114;
+	float v_115 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_11))));
+	float results_27 = c_10 + v_115;
+	float v_116 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_12))));
+	float results_28 = c_10 + v_116;
+	float v_117 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_13))));
+	float results_29 = c_10 + v_117;
+	float v_118 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_14))));
+	float results_30 = c_10 + v_118;
+	float v_119 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_15))));
+	float results_31 = c_10 + v_119;
+	float v_120 = c_9 + (c_8 + (c_7 + (c_11 + (c_12 + results_16))));
+	float results_32 = c_10 + v_120;
+	// scan_kernels.go:56
+	if (!v_86) goto b96;
+	// scan_kernels.go:159
+	if (!(i_25 <= (((int)len_dst_1) + (-8)))) goto b96;
+	// scan_kernels.go:162
+	dst_1[i_25] = results_25;
+	*(dst_1 + i_25 + 1) = results_26;
+	*(dst_1 + i_25 + 2) = results_27;
+	*(dst_1 + i_25 + 3) = results_28;
+	*(dst_1 + i_25 + 4) = results_29;
+	*(dst_1 + i_25 + 5) = results_30;
+	*(dst_1 + i_25 + 6) = results_31;
+	*(dst_1 + i_25 + 7) = results_32;
+	goto b113;
+b96:;
+	// cargo.go:76
+	ulong v_121 = (ulong)len_dst_1;
+	if (!(((ulong)i_25) < v_121)) goto b98;
+	// cargo.go:77
+	dst_1[i_25] = results_25;
+b98:;
+	// scan_kernels.go:167
+	long i_34 = (long)((ulong)i_26 + (ulong)1L);
+	// cargo.go:76
+	if (!(((ulong)i_34) < v_121)) goto b100;
+	// cargo.go:77
+	*(dst_1 + i_25 + 1) = results_26;
+b100:;
+	// scan_kernels.go:167
+	long i_35 = (long)((ulong)i_26 + (ulong)2L);
+	// cargo.go:76
+	if (!(((ulong)i_35) < v_121)) goto b102;
+	// cargo.go:77
+	*(dst_1 + i_25 + 2) = results_27;
+b102:;
+	// scan_kernels.go:167
+	long i_36 = (long)((ulong)i_26 + (ulong)3L);
+	// cargo.go:76
+	if (!(((ulong)i_36) < v_121)) goto b104;
+	// cargo.go:77
+	*(dst_1 + i_25 + 3) = results_28;
+b104:;
+	// scan_kernels.go:167
+	long i_37 = (long)((ulong)i_26 + (ulong)4L);
+	// cargo.go:76
+	if (!(((ulong)i_37) < v_121)) goto b106;
+	// cargo.go:77
+	*(dst_1 + i_25 + 4) = results_29;
+b106:;
+	// scan_kernels.go:167
+	long i_38 = (long)((ulong)i_26 + (ulong)5L);
+	// cargo.go:76
+	if (!(((ulong)i_38) < v_121)) goto b108;
+	// cargo.go:77
+	*(dst_1 + i_25 + 5) = results_30;
+b108:;
+	// scan_kernels.go:167
+	long i_39 = (long)((ulong)i_26 + (ulong)6L);
+	// cargo.go:76
+	if (!(((ulong)i_39) < v_121)) goto b110;
+	// cargo.go:77
+	*(dst_1 + i_25 + 6) = results_31;
+b110:;
+	// scan_kernels.go:167
+	long i_40 = (long)((ulong)i_26 + (ulong)7L);
+	// cargo.go:76
+	if (!(((ulong)i_40) < v_121)) goto b112;
+	// cargo.go:77
+	*(dst_1 + i_25 + 7) = results_32;
+b112:;
+b113:;
+	// scan_kernels.go:132
+	float v_122 = c_12 + sums_2;
+	int v_123 = rangeint_iter_4 + 1;
+	if (v_123 < 16) { rangeint_iter_4 = v_123; c_12 = v_122; goto b71; }
+	// scan_kernels.go:134
+	float v_124 = c_11 + v_122;
+	int v_125 = rangeint_iter_3 + 1;
+	if (v_125 < 16) { rangeint_iter_3 = v_125; c_11 = v_124; goto b70; }
+	// scan_kernels.go:128
+	int v_126 = tile_2 + 1;
+	tile_2 = v_126;
+	goto b60;
+b116:;
+done:;
+}
+
+//gokernel:code k_floatScansAlone_float32_general go_shr_long
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of floatScansAlone.
+kernel void k_floatScansAlone_float32_general(
+	long span_1,
+	long origin_x,
+	long len_src_1,
+	long up_starts_1,
+	long len_carries_1,
+	global const uchar* carries_1buffer,
+	ulong carries_1offset,
+	ulong up_shift_1,
+	long up_starts_2,
+	long up_starts_3,
+	long up_starts_4,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	uchar exclusive_1,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const float* carries_1 = (global const float*)(carries_1buffer + carries_1offset);
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	long tile_1;
+	float c_1;
+	float c_2;
+	float c_3;
+	float c_4;
+	long rangeint_iter_1;
+	float c_5;
+	long rangeint_iter_2;
+	float c_6;
+	float v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float sums_1;
+	float results_1;
+	float results_2;
+	float results_3;
+	float results_4;
+	float results_5;
+	float results_6;
+	float results_7;
+	float results_8;
+	// scan_kernels.go:79
+	long v_16 = span_1 / 2048L;
+	long v_17 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_16)), (long)((len_src_1 + 2047L) / 2048L));
+	long v_18 = (long)((ulong)v_16 * (ulong)group_x);
+	tile_1 = v_18;
+b1:;
+	// scan_kernels.go:128
+	if (!(tile_1 < v_17)) goto b57;
+	// scan_kernels.go:144
+	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
+	// cargo.go:69
+	ulong v_19 = (ulong)len_carries_1;
+	if (!(((ulong)i_1) < v_19)) { c_1 = 0.0f; goto b4; }
+	// cargo.go:70
+	float v_20 = carries_1[i_1];
+	c_1 = v_20;
+b4:;
+	// scan_kernels.go:144
+	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
+	// cargo.go:69
+	if (!(((ulong)i_2) < v_19)) { c_2 = 0.0f; goto b6; }
+	// cargo.go:70
+	float v_21 = carries_1[i_2];
+	c_2 = v_21;
+b6:;
+	// scan_kernels.go:144
+	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
+	// cargo.go:69
+	if (!(((ulong)i_3) < v_19)) { c_3 = 0.0f; goto b8; }
+	// cargo.go:70
+	float v_22 = carries_1[i_3];
+	c_3 = v_22;
+b8:;
+	// scan_kernels.go:144
+	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
+	// cargo.go:69
+	if (!(((ulong)i_4) < v_19)) { c_4 = 0.0f; goto b10; }
+	// cargo.go:70
+	float v_23 = carries_1[i_4];
+	c_4 = v_23;
+b10:;
+	rangeint_iter_1 = 0L;
+	c_5 = 0.0f;
+b11:;
+	rangeint_iter_2 = 0L;
+	c_6 = 0.0f;
+b12:;
+	// scan_kernels.go:132
+	long run_1 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)(rangeint_iter_1 * 16L))));
+	// scan_kernels.go:56
+	long i_5 = (long)((ulong)run_1 * (ulong)8L);
+	bool v_24 = 0L <= i_5;
+	if (!v_24) goto b15;
+	if (!(i_5 <= (len_src_1 + (-8L)))) goto b15;
+	// scan_kernels.go:57
+	float v_25 = src_1[i_5];
+	// scan_kernels.go:58
+	float v_26 = 0.0f + v_25;
+	// scan_kernels.go:57
+	float v_27 = *(src_1 + i_5 + 1);
+	// scan_kernels.go:58
+	float v_28 = v_26 + v_27;
+	// scan_kernels.go:57
+	float v_29 = *(src_1 + i_5 + 2);
+	// scan_kernels.go:58
+	float v_30 = v_28 + v_29;
+	// scan_kernels.go:57
+	float v_31 = *(src_1 + i_5 + 3);
+	// scan_kernels.go:58
+	float v_32 = v_30 + v_31;
+	// scan_kernels.go:57
+	float v_33 = *(src_1 + i_5 + 4);
+	// scan_kernels.go:58
+	float v_34 = v_32 + v_33;
+	// scan_kernels.go:57
+	float v_35 = *(src_1 + i_5 + 5);
+	// scan_kernels.go:58
+	float v_36 = v_34 + v_35;
+	// scan_kernels.go:57
+	float v_37 = *(src_1 + i_5 + 6);
+	// scan_kernels.go:58
+	float v_38 = v_36 + v_37;
+	// scan_kernels.go:57
+	float v_39 = *(src_1 + i_5 + 7);
+	// scan_kernels.go:58
+	float v_40 = v_38 + v_39;
+	v_9 = v_26;
+	v_10 = v_28;
+	v_11 = v_30;
+	v_12 = v_32;
+	v_13 = v_34;
+	v_14 = v_36;
+	v_15 = v_38;
+	sums_1 = v_40;
+	goto b32;
+b15:;
+	// cargo.go:69
+	ulong v_41 = (ulong)len_src_1;
+	if (!(((ulong)i_5) < v_41)) { v_1 = 0.0f; goto b17; }
+	// cargo.go:70
+	float v_42 = src_1[i_5];
+	v_1 = v_42;
+b17:;
+	// scan_kernels.go:63
+	float sums_2 = 0.0f + v_1;
+	long i_6 = (long)((ulong)i_5 + (ulong)1L);
+	// cargo.go:69
+	if (!(((ulong)i_6) < v_41)) { v_2 = 0.0f; goto b19; }
+	// cargo.go:70
+	float v_43 = *(src_1 + i_5 + 1);
+	v_2 = v_43;
+b19:;
+	// scan_kernels.go:63
+	float sums_3 = sums_2 + v_2;
+	long i_7 = (long)((ulong)i_5 + (ulong)2L);
+	// cargo.go:69
+	if (!(((ulong)i_7) < v_41)) { v_3 = 0.0f; goto b21; }
+	// cargo.go:70
+	float v_44 = *(src_1 + i_5 + 2);
+	v_3 = v_44;
+b21:;
+	// scan_kernels.go:63
+	float sums_4 = sums_3 + v_3;
+	long i_8 = (long)((ulong)i_5 + (ulong)3L);
+	// cargo.go:69
+	if (!(((ulong)i_8) < v_41)) { v_4 = 0.0f; goto b23; }
+	// cargo.go:70
+	float v_45 = *(src_1 + i_5 + 3);
+	v_4 = v_45;
+b23:;
+	// scan_kernels.go:63
+	float sums_5 = sums_4 + v_4;
+	long i_9 = (long)((ulong)i_5 + (ulong)4L);
+	// cargo.go:69
+	if (!(((ulong)i_9) < v_41)) { v_5 = 0.0f; goto b25; }
+	// cargo.go:70
+	float v_46 = *(src_1 + i_5 + 4);
+	v_5 = v_46;
+b25:;
+	// scan_kernels.go:63
+	float sums_6 = sums_5 + v_5;
+	long i_10 = (long)((ulong)i_5 + (ulong)5L);
+	// cargo.go:69
+	if (!(((ulong)i_10) < v_41)) { v_6 = 0.0f; goto b27; }
+	// cargo.go:70
+	float v_47 = *(src_1 + i_5 + 5);
+	v_6 = v_47;
+b27:;
+	// scan_kernels.go:63
+	float sums_7 = sums_6 + v_6;
+	long i_11 = (long)((ulong)i_5 + (ulong)6L);
+	// cargo.go:69
+	if (!(((ulong)i_11) < v_41)) { v_7 = 0.0f; goto b29; }
+	// cargo.go:70
+	float v_48 = *(src_1 + i_5 + 6);
+	v_7 = v_48;
+b29:;
+	// scan_kernels.go:63
+	float sums_8 = sums_7 + v_7;
+	long i_12 = (long)((ulong)i_5 + (ulong)7L);
+	// cargo.go:69
+	if (!(((ulong)i_12) < v_41)) { v_8 = 0.0f; goto b31; }
+	// cargo.go:70
+	float v_49 = *(src_1 + i_5 + 7);
+	v_8 = v_49;
+b31:;
+	// scan_kernels.go:63
+	float v_50 = sums_8 + v_8;
+	v_9 = sums_2;
+	v_10 = sums_3;
+	v_11 = sums_4;
+	v_12 = sums_5;
+	v_13 = sums_6;
+	v_14 = sums_7;
+	v_15 = sums_8;
+	sums_1 = v_50;
+b32:;
+	if (!exclusive_1) { results_1 = v_9; results_2 = v_10; results_3 = v_11; results_4 = v_12; results_5 = v_13; results_6 = v_14; results_7 = v_15; results_8 = sums_1; goto b34; }
+	results_1 = 0.0f;
+	results_2 = v_9;
+	results_3 = v_10;
+	results_4 = v_11;
+	results_5 = v_12;
+	results_6 = v_13;
+	results_7 = v_14;
+	results_8 = v_15;
+b34:;
+	// scan_kernels.go:157
+	float v_51 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_1))));
+	float results_9 = c_4 + v_51;
+	float v_52 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_2))));
+	float results_10 = c_4 + v_52;
+	float v_53 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_3))));
+	float results_11 = c_4 + v_53;
+	float v_54 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_4))));
+	float results_12 = c_4 + v_54;
+	float v_55 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_5))));
+	float results_13 = c_4 + v_55;
+	float v_56 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_6))));
+	float results_14 = c_4 + v_56;
+	float v_57 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_7))));
+	float results_15 = c_4 + v_57;
+	float v_58 = c_3 + (c_2 + (c_1 + (c_5 + (c_6 + results_8))));
+	float results_16 = c_4 + v_58;
+	// scan_kernels.go:56
+	if (!v_24) goto b37;
+	// scan_kernels.go:159
+	if (!(i_5 <= (len_dst_1 + (-8L)))) goto b37;
+	// scan_kernels.go:162
+	dst_1[i_5] = results_9;
+	*(dst_1 + i_5 + 1) = results_10;
+	*(dst_1 + i_5 + 2) = results_11;
+	*(dst_1 + i_5 + 3) = results_12;
+	*(dst_1 + i_5 + 4) = results_13;
+	*(dst_1 + i_5 + 5) = results_14;
+	*(dst_1 + i_5 + 6) = results_15;
+	*(dst_1 + i_5 + 7) = results_16;
+	goto b54;
+b37:;
+	// cargo.go:76
+	ulong v_59 = (ulong)len_dst_1;
+	if (!(((ulong)i_5) < v_59)) goto b39;
+	// cargo.go:77
+	dst_1[i_5] = results_9;
+b39:;
+	// scan_kernels.go:167
+	long i_13 = (long)((ulong)i_5 + (ulong)1L);
+	// cargo.go:76
+	if (!(((ulong)i_13) < v_59)) goto b41;
+	// cargo.go:77
+	*(dst_1 + i_5 + 1) = results_10;
+b41:;
+	// scan_kernels.go:167
+	long i_14 = (long)((ulong)i_5 + (ulong)2L);
+	// cargo.go:76
+	if (!(((ulong)i_14) < v_59)) goto b43;
+	// cargo.go:77
+	*(dst_1 + i_5 + 2) = results_11;
+b43:;
+	// scan_kernels.go:167
+	long i_15 = (long)((ulong)i_5 + (ulong)3L);
+	// cargo.go:76
+	if (!(((ulong)i_15) < v_59)) goto b45;
+	// cargo.go:77
+	*(dst_1 + i_5 + 3) = results_12;
+b45:;
+	// scan_kernels.go:167
+	long i_16 = (long)((ulong)i_5 + (ulong)4L);
+	// cargo.go:76
+	if (!(((ulong)i_16) < v_59)) goto b47;
+	// cargo.go:77
+	*(dst_1 + i_5 + 4) = results_13;
+b47:;
+	// scan_kernels.go:167
+	long i_17 = (long)((ulong)i_5 + (ulong)5L);
+	// cargo.go:76
+	if (!(((ulong)i_17) < v_59)) goto b49;
+	// cargo.go:77
+	*(dst_1 + i_5 + 5) = results_14;
+b49:;
+	// scan_kernels.go:167
+	long i_18 = (long)((ulong)i_5 + (ulong)6L);
+	// cargo.go:76
+	if (!(((ulong)i_18) < v_59)) goto b51;
+	// cargo.go:77
+	*(dst_1 + i_5 + 6) = results_15;
+b51:;
+	// scan_kernels.go:167
+	long i_19 = (long)((ulong)i_5 + (ulong)7L);
+	// cargo.go:76
+	if (!(((ulong)i_19) < v_59)) goto b53;
+	// cargo.go:77
+	*(dst_1 + i_5 + 7) = results_16;
+b53:;
+b54:;
+	// scan_kernels.go:132
+	float v_60 = c_6 + sums_1;
+	long v_61 = rangeint_iter_2 + 1L;
+	if (v_61 < 16L) { rangeint_iter_2 = v_61; c_6 = v_60; goto b12; }
+	// scan_kernels.go:134
+	float v_62 = c_5 + v_60;
+	long v_63 = rangeint_iter_1 + 1L;
+	if (v_63 < 16L) { rangeint_iter_1 = v_63; c_5 = v_62; goto b11; }
+	// scan_kernels.go:128
+	long v_64 = tile_1 + 1L;
+	tile_1 = v_64;
+	goto b1;
+b57:;
+}
+
+//gokernel:kernel k_floatScansAlone_float64 e46365d8 name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//	node arguments direct copied
+//		link path=0 to=dst
+//		link path=1 to=src
+//		link path=2 to=carries
+//	node dst size=8 direct written
+//	node src size=8 direct read
+//	node carries size=8 direct read
+//	input span kind=scalar offset=120 size=8 signed
+//	input len(src) kind=length node=src
+//	input up.starts kind=scalar offset=72 size=8 signed
+//	input len(carries) kind=length node=carries
+//	input up.shift kind=scalar offset=112 size=8
+//	input up.starts#5 kind=scalar offset=80 size=8 signed
+//	input up.starts#6 kind=scalar offset=88 size=8 signed
+//	input up.starts#7 kind=scalar offset=96 size=8 signed
+//	input exclusive kind=scalar offset=128 size=1
+//	input len(dst) kind=length node=dst
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input group.x kind=group
+//	need float64
+//	?software float64 file=scan_kernels.go lines=58,63,132,134,157 instead=float32
+//	step %1 = div span 1024
+//	step %2 = div grid.x group.x
+//	step %3 = below [0,max] %2
+//	step %4 = mul %1 %3
+//	step %5 = add %3 1
+//	step %6 = mul %5 %1
+//	step %7 = add len(src) 1023
+//	step %8 = div %7 1024
+//	step %9 = min %6 %8
+//	step %10 = below [min,max] %9
+//	step %11 = add %10 1
+//	step %12 = union %4 %11
+//	step %13 = atleast %12 %4
+//	step %14 = below %13 %9
+//	step %15 = add %14 1
+//	step %16 = union %4 %15
+//	step %17 = fit %16 %13
+//	step %18 = meet %12 %17
+//	step %19 = below %18 %9
+//	step %20 = add %19 up.starts
+//	step %21 = add %19 1
+//	step %22 = shr %19 up.shift
+//	step %23 = add %22 up.starts#5
+//	step %24 = mul up.shift 2
+//	step %25 = shr %19 %24
+//	step %26 = add %25 up.starts#6
+//	step %27 = mul up.shift 3
+//	step %28 = shr %19 %27
+//	step %29 = add %28 up.starts#7
+//	step %30 = mul %19 256
+//	step %31 = add %30 [0,240]
+//	step %32 = add [0,15] %31
+//	step %33 = mul %32 4
+//	step %34 = atleast %33 0
+//	step %35 = add len(src) -4
+//	step %36 = add len(dst) -4
+//	variant fast entry=k_floatScansAlone_float64_fast dims=xyz per=1,1,1 group=256,1,1
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		param value of=span size=8
+//		param value of=len(src) size=8
+//		param origin of=x size=4
+//		param value of=up.starts size=8
+//		param value of=len(carries) size=8
+//		param buffer of=carries
+//		param offset of=carries size=8
+//		param value of=up.shift size=8
+//		param value of=up.starts#5 size=8
+//		param value of=up.starts#6 size=8
+//		param value of=up.starts#7 size=8
+//		param value of=exclusive size=1
+//		param value of=len(dst) size=8
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %20 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
+//		require up.starts in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %23 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require up.starts#5 in [-2147483648,2147483647]
+//		require %26 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require up.starts#6 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require up.starts#7 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %8 in [0,2147483647]
+//		require %7 in [0,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %20 in [0,2147483647]
+//		require len(carries) in [0,2147483647]
+//		require %23 in [0,2147483647]
+//		require %26 in [0,2147483647]
+//		require %29 in [0,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %35 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require len(dst) in [-2147483648,2147483647]
+//	variant general entry=k_floatScansAlone_float64_general dims=xyz per=1,1,1 group=256,1,1
+//		param value of=span size=8
+//		param origin of=x size=8
+//		param value of=len(src) size=8
+//		param value of=up.starts size=8
+//		param value of=len(carries) size=8
+//		param buffer of=carries
+//		param offset of=carries size=8
+//		param value of=up.shift size=8
+//		param value of=up.starts#5 size=8
+//		param value of=up.starts#6 size=8
+//		param value of=up.starts#7 size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param value of=exclusive size=1
+//		param value of=len(dst) size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+
+//gokernel:code k_floatScansAlone_float64_fast f64 go_shr_int f64x2 go_aliased_f64x2 d_add
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of floatScansAlone.
+kernel void k_floatScansAlone_float64_fast(
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long span_1,
+	long len_src_1,
+	int origin_x,
+	long up_starts_1,
+	long len_carries_1,
+	global const uchar* carries_1buffer,
+	ulong carries_1offset,
+	ulong up_shift_1,
+	long up_starts_2,
+	long up_starts_3,
+	long up_starts_4,
+	uchar exclusive_1,
+	long len_dst_1)
+{
+	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const f64* carries_1 = (global const f64*)(carries_1buffer + carries_1offset);
+	int tile_1;
+	f64 c_1;
+	f64 c_2;
+	f64 c_3;
+	f64 c_4;
+	int rangeint_iter_1;
+	f64 c_5;
+	int rangeint_iter_2;
+	f64 c_6;
+	f64 v_1;
+	f64 v_2;
+	f64 v_3;
+	f64 v_4;
+	f64 v_5;
+	f64 v_6;
+	f64 v_7;
+	f64 sums_1;
+	f64 results_1;
+	f64 results_2;
+	f64 results_3;
+	f64 results_4;
+	int tile_2;
+	f64 c_7;
+	f64 c_8;
+	f64 c_9;
+	f64 c_10;
+	int rangeint_iter_3;
+	f64 c_11;
+	int rangeint_iter_4;
+	f64 c_12;
+	f64 v_8;
+	f64 v_9;
+	f64 v_10;
+	f64 v_11;
+	f64 v_12;
+	f64 v_13;
+	f64 v_14;
+	f64 sums_2;
+	f64 results_5;
+	f64 results_6;
+	f64 results_7;
+	f64 results_8;
+	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
+	if (!aligned_1) goto b43;
+	// scan_kernels.go:79
+	int v_15 = ((int)span_1) / 1024;
+	int v_16 = (int)len_src_1;
+	int v_17 = min((int)((group_x + 1) * v_15), (int)((int)(((uint)(v_16 + 1023)) / 1024U)));
+	int v_18 = v_15 * group_x;
+	tile_1 = v_18;
+b2:;
+	// scan_kernels.go:128
+	if (!(tile_1 < v_17)) goto b42;
+	// scan_kernels.go:144
+	int i_1 = tile_1 + ((int)up_starts_1);
+	// cargo.go:69
+	int v_19 = (int)len_carries_1;
+	if (!(i_1 < v_19)) { c_1 = F64(0.0); goto b5; }
+	// cargo.go:70
+	f64 v_20 = carries_1[i_1];
+	c_1 = v_20;
+b5:;
+	// scan_kernels.go:144
+	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
+	// cargo.go:69
+	if (!(i_2 < v_19)) { c_2 = F64(0.0); goto b7; }
+	// cargo.go:70
+	f64 v_21 = carries_1[i_2];
+	c_2 = v_21;
+b7:;
+	// scan_kernels.go:144
+	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
+	// cargo.go:69
+	if (!(i_3 < v_19)) { c_3 = F64(0.0); goto b9; }
+	// cargo.go:70
+	f64 v_22 = carries_1[i_3];
+	c_3 = v_22;
+b9:;
+	// scan_kernels.go:144
+	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
+	// cargo.go:69
+	if (!(i_4 < v_19)) { c_4 = F64(0.0); goto b11; }
+	// cargo.go:70
+	f64 v_23 = carries_1[i_4];
+	c_4 = v_23;
+b11:;
+	rangeint_iter_1 = 0;
+	c_5 = F64(0.0);
+b12:;
+	// scan_kernels.go:132
+	int v_24 = (tile_1 * 256) + (rangeint_iter_1 * 16);
+	rangeint_iter_2 = 0;
+	c_6 = F64(0.0);
+b13:;
+	int run_1 = v_24 + rangeint_iter_2;
+	// scan_kernels.go:56
+	int i_5 = run_1 * 4;
+	long i_6 = (long)i_5;
+	bool v_25 = 0 <= i_5;
+	if (!v_25) goto b16;
+	if (!(i_5 <= (v_16 + (-4)))) goto b16;
+	// scan_kernels.go:57
+	f64x2 v_26 = *(global const go_aliased_f64x2*)(src_1 + i_5);
+	// scan_kernels.go:58
+	f64 v_27 = d_add(F64(0.0), v_26.s0);
+	f64 v_28 = d_add(v_27, v_26.s1);
+	// scan_kernels.go:57
+	f64x2 v_29 = *(global const go_aliased_f64x2*)(src_1 + i_5 + 2);
+	// scan_kernels.go:58
+	f64 v_30 = d_add(v_28, v_29.s0);
+	f64 v_31 = d_add(v_30, v_29.s1);
+	v_5 = v_27;
+	v_6 = v_28;
+	v_7 = v_30;
+	sums_1 = v_31;
+	goto b25;
+b16:;
+	// cargo.go:69
+	ulong v_32 = (ulong)len_src_1;
+	if (!(((ulong)i_5) < v_32)) { v_1 = F64(0.0); goto b18; }
+	// cargo.go:70
+	f64 v_33 = src_1[i_5];
+	v_1 = v_33;
+b18:;
+	// scan_kernels.go:63
+	f64 sums_3 = d_add(F64(0.0), v_1);
+	long i_7 = (long)((ulong)i_6 + (ulong)1L);
+	// cargo.go:69
+	if (!(((ulong)i_7) < v_32)) { v_2 = F64(0.0); goto b20; }
+	// cargo.go:70
+	f64 v_34 = *(src_1 + i_5 + 1);
+	v_2 = v_34;
+b20:;
+	// scan_kernels.go:63
+	f64 sums_4 = d_add(sums_3, v_2);
+	long i_8 = (long)((ulong)i_6 + (ulong)2L);
+	// cargo.go:69
+	if (!(((ulong)i_8) < v_32)) { v_3 = F64(0.0); goto b22; }
+	// cargo.go:70
+	f64 v_35 = *(src_1 + i_5 + 2);
+	v_3 = v_35;
+b22:;
+	// scan_kernels.go:63
+	f64 sums_5 = d_add(sums_4, v_3);
+	long i_9 = (long)((ulong)i_6 + (ulong)3L);
+	// cargo.go:69
+	if (!(((ulong)i_9) < v_32)) { v_4 = F64(0.0); goto b24; }
+	// cargo.go:70
+	f64 v_36 = *(src_1 + i_5 + 3);
+	v_4 = v_36;
+b24:;
+	// scan_kernels.go:63
+	f64 v_37 = d_add(sums_5, v_4);
+	v_5 = sums_3;
+	v_6 = sums_4;
+	v_7 = sums_5;
+	sums_1 = v_37;
+b25:;
+	if (!exclusive_1) { results_1 = v_5; results_2 = v_6; results_3 = v_7; results_4 = sums_1; goto b27; }
+	results_1 = F64(0.0);
+	results_2 = v_5;
+	results_3 = v_6;
+	results_4 = v_7;
+b27:;
+	// scan_kernels.go:157
+	f64 v_38 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_1)))));
+	f64 results_9 = d_add(c_4, v_38);
+	f64 v_39 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_2)))));
+	f64 results_10 = d_add(c_4, v_39);
+	f64 v_40 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_3)))));
+	f64 results_11 = d_add(c_4, v_40);
+	f64 v_41 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_4)))));
+	f64 results_12 = d_add(c_4, v_41);
+	// scan_kernels.go:56
+	if (!v_25) goto b30;
+	// scan_kernels.go:159
+	if (!(i_5 <= (((int)len_dst_1) + (-4)))) goto b30;
+	// scan_kernels.go:162
+	*(global go_aliased_f64x2*)(dst_1 + i_5) = (f64x2)(results_9, results_10);
+	*(global go_aliased_f64x2*)(dst_1 + i_5 + 2) = (f64x2)(results_11, results_12);
+	goto b39;
+b30:;
+	// cargo.go:76
+	ulong v_42 = (ulong)len_dst_1;
+	if (!(((ulong)i_5) < v_42)) goto b32;
+	// cargo.go:77
+	dst_1[i_5] = results_9;
+b32:;
+	// scan_kernels.go:167
+	long i_10 = (long)((ulong)i_6 + (ulong)1L);
+	// cargo.go:76
+	if (!(((ulong)i_10) < v_42)) goto b34;
+	// cargo.go:77
+	*(dst_1 + i_5 + 1) = results_10;
+b34:;
+	// scan_kernels.go:167
+	long i_11 = (long)((ulong)i_6 + (ulong)2L);
+	// cargo.go:76
+	if (!(((ulong)i_11) < v_42)) goto b36;
+	// cargo.go:77
+	*(dst_1 + i_5 + 2) = results_11;
+b36:;
+	// scan_kernels.go:167
+	long i_12 = (long)((ulong)i_6 + (ulong)3L);
+	// cargo.go:76
+	if (!(((ulong)i_12) < v_42)) goto b38;
+	// cargo.go:77
+	*(dst_1 + i_5 + 3) = results_12;
+b38:;
+b39:;
+	// scan_kernels.go:132
+	f64 v_43 = d_add(c_6, sums_1);
+	int v_44 = rangeint_iter_2 + 1;
+	if (v_44 < 16) { rangeint_iter_2 = v_44; c_6 = v_43; goto b13; }
+	// scan_kernels.go:134
+	f64 v_45 = d_add(c_5, v_43);
+	int v_46 = rangeint_iter_1 + 1;
+	if (v_46 < 16) { rangeint_iter_1 = v_46; c_5 = v_45; goto b12; }
+	// scan_kernels.go:128
+	int v_47 = tile_1 + 1;
+	tile_1 = v_47;
+	goto b2;
+b42:;
+	goto done;
+b43:;
+	// scan_kernels.go:79
+	int v_48 = ((int)span_1) / 1024;
+	int v_49 = (int)len_src_1;
+	int v_50 = min((int)((group_x + 1) * v_48), (int)((int)(((uint)(v_49 + 1023)) / 1024U)));
+	int v_51 = group_x * v_48;
+	tile_2 = v_51;
+b44:;
+	// scan_kernels.go:128
+	if (!(tile_2 < v_50)) goto b84;
+	// scan_kernels.go:144
+	int i_13 = tile_2 + ((int)up_starts_1);
+	// cargo.go:69
+	int v_52 = (int)len_carries_1;
+	if (!(i_13 < v_52)) { c_7 = F64(0.0); goto b47; }
+	// cargo.go:70
+	f64 v_53 = carries_1[i_13];
+	c_7 = v_53;
+b47:;
+	// scan_kernels.go:144
+	int i_14 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
+	// cargo.go:69
+	if (!(i_14 < v_52)) { c_8 = F64(0.0); goto b49; }
+	// cargo.go:70
+	f64 v_54 = carries_1[i_14];
+	c_8 = v_54;
+b49:;
+	// scan_kernels.go:144
+	int i_15 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
+	// cargo.go:69
+	if (!(i_15 < v_52)) { c_9 = F64(0.0); goto b51; }
+	// cargo.go:70
+	f64 v_55 = carries_1[i_15];
+	c_9 = v_55;
+b51:;
+	// scan_kernels.go:144
+	int i_16 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
+	// cargo.go:69
+	if (!(i_16 < v_52)) { c_10 = F64(0.0); goto b53; }
+	// cargo.go:70
+	f64 v_56 = carries_1[i_16];
+	c_10 = v_56;
+b53:;
+	rangeint_iter_3 = 0;
+	c_11 = F64(0.0);
+b54:;
+	// scan_kernels.go:132
+	int v_57 = (tile_2 * 256) + (rangeint_iter_3 * 16);
+	rangeint_iter_4 = 0;
+	c_12 = F64(0.0);
+b55:;
+	int run_2 = v_57 + rangeint_iter_4;
+	// scan_kernels.go:56
+	int i_17 = run_2 * 4;
+	long i_18 = (long)i_17;
+	bool v_58 = 0 <= i_17;
+	if (!v_58) goto b58;
+	if (!(i_17 <= (v_49 + (-4)))) goto b58;
+	// scan_kernels.go:57
+	f64 v_59 = src_1[i_17];
+	// scan_kernels.go:58
+	f64 v_60 = d_add(F64(0.0), v_59);
+	// scan_kernels.go:57
+	f64 v_61 = *(src_1 + i_17 + 1);
+	// scan_kernels.go:58
+	f64 v_62 = d_add(v_60, v_61);
+	// scan_kernels.go:57
+	f64 v_63 = *(src_1 + i_17 + 2);
+	// scan_kernels.go:58
+	f64 v_64 = d_add(v_62, v_63);
+	// scan_kernels.go:57
+	f64 v_65 = *(src_1 + i_17 + 3);
+	// scan_kernels.go:58
+	f64 v_66 = d_add(v_64, v_65);
+	v_12 = v_60;
+	v_13 = v_62;
+	v_14 = v_64;
+	sums_2 = v_66;
+	goto b67;
+b58:;
+	// cargo.go:69
+	ulong v_67 = (ulong)len_src_1;
+	if (!(((ulong)i_17) < v_67)) { v_8 = F64(0.0); goto b60; }
+	// cargo.go:70
+	f64 v_68 = src_1[i_17];
+	v_8 = v_68;
+b60:;
+	// scan_kernels.go:63
+	f64 sums_6 = d_add(F64(0.0), v_8);
+	long i_19 = (long)((ulong)i_18 + (ulong)1L);
+	// cargo.go:69
+	if (!(((ulong)i_19) < v_67)) { v_9 = F64(0.0); goto b62; }
+	// cargo.go:70
+	f64 v_69 = *(src_1 + i_17 + 1);
+	v_9 = v_69;
+b62:;
+	// scan_kernels.go:63
+	f64 sums_7 = d_add(sums_6, v_9);
+	long i_20 = (long)((ulong)i_18 + (ulong)2L);
+	// cargo.go:69
+	if (!(((ulong)i_20) < v_67)) { v_10 = F64(0.0); goto b64; }
+	// cargo.go:70
+	f64 v_70 = *(src_1 + i_17 + 2);
+	v_10 = v_70;
+b64:;
+	// scan_kernels.go:63
+	f64 sums_8 = d_add(sums_7, v_10);
+	long i_21 = (long)((ulong)i_18 + (ulong)3L);
+	// cargo.go:69
+	if (!(((ulong)i_21) < v_67)) { v_11 = F64(0.0); goto b66; }
+	// cargo.go:70
+	f64 v_71 = *(src_1 + i_17 + 3);
+	v_11 = v_71;
+b66:;
+	// scan_kernels.go:63
+	f64 v_72 = d_add(sums_8, v_11);
+	v_12 = sums_6;
+	v_13 = sums_7;
+	v_14 = sums_8;
+	sums_2 = v_72;
+b67:;
+	if (!exclusive_1) { results_5 = v_12; results_6 = v_13; results_7 = v_14; results_8 = sums_2; goto b69; }
+	results_5 = F64(0.0);
+	results_6 = v_12;
+	results_7 = v_13;
+	results_8 = v_14;
+b69:;
+	// scan_kernels.go:157
+	f64 v_73 = d_add(c_9, d_add(c_8, d_add(c_7, d_add(c_11, d_add(c_12, results_5)))));
+	f64 results_13 = d_add(c_10, v_73);
+	f64 v_74 = d_add(c_9, d_add(c_8, d_add(c_7, d_add(c_11, d_add(c_12, results_6)))));
+	f64 results_14 = d_add(c_10, v_74);
+	f64 v_75 = d_add(c_9, d_add(c_8, d_add(c_7, d_add(c_11, d_add(c_12, results_7)))));
+	f64 results_15 = d_add(c_10, v_75);
+	f64 v_76 = d_add(c_9, d_add(c_8, d_add(c_7, d_add(c_11, d_add(c_12, results_8)))));
+	f64 results_16 = d_add(c_10, v_76);
+	// scan_kernels.go:56
+	if (!v_58) goto b72;
+	// scan_kernels.go:159
+	if (!(i_17 <= (((int)len_dst_1) + (-4)))) goto b72;
+	// scan_kernels.go:162
+	dst_1[i_17] = results_13;
+	*(dst_1 + i_17 + 1) = results_14;
+	*(dst_1 + i_17 + 2) = results_15;
+	*(dst_1 + i_17 + 3) = results_16;
+	goto b81;
+b72:;
+	// cargo.go:76
+	ulong v_77 = (ulong)len_dst_1;
+	if (!(((ulong)i_17) < v_77)) goto b74;
+	// cargo.go:77
+	dst_1[i_17] = results_13;
+b74:;
+	// scan_kernels.go:167
+	long i_22 = (long)((ulong)i_18 + (ulong)1L);
+	// cargo.go:76
+	if (!(((ulong)i_22) < v_77)) goto b76;
+	// cargo.go:77
+	*(dst_1 + i_17 + 1) = results_14;
+b76:;
+	// scan_kernels.go:167
+	long i_23 = (long)((ulong)i_18 + (ulong)2L);
+	// cargo.go:76
+	if (!(((ulong)i_23) < v_77)) goto b78;
+	// cargo.go:77
+	*(dst_1 + i_17 + 2) = results_15;
+b78:;
+	// scan_kernels.go:167
+	long i_24 = (long)((ulong)i_18 + (ulong)3L);
+	// cargo.go:76
+	if (!(((ulong)i_24) < v_77)) goto b80;
+	// cargo.go:77
+	*(dst_1 + i_17 + 3) = results_16;
+b80:;
+b81:;
+	// scan_kernels.go:132
+	f64 v_78 = d_add(c_12, sums_2);
+	int v_79 = rangeint_iter_4 + 1;
+	if (v_79 < 16) { rangeint_iter_4 = v_79; c_12 = v_78; goto b55; }
+	// scan_kernels.go:134
+	f64 v_80 = d_add(c_11, v_78);
+	int v_81 = rangeint_iter_3 + 1;
+	if (v_81 < 16) { rangeint_iter_3 = v_81; c_11 = v_80; goto b54; }
+	// scan_kernels.go:128
+	int v_82 = tile_2 + 1;
+	tile_2 = v_82;
+	goto b44;
+b84:;
+done:;
+}
+
+//gokernel:code k_floatScansAlone_float64_general f64 go_shr_long d_add
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of floatScansAlone.
+kernel void k_floatScansAlone_float64_general(
+	long span_1,
+	long origin_x,
+	long len_src_1,
+	long up_starts_1,
+	long len_carries_1,
+	global const uchar* carries_1buffer,
+	ulong carries_1offset,
+	ulong up_shift_1,
+	long up_starts_2,
+	long up_starts_3,
+	long up_starts_4,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	uchar exclusive_1,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const f64* carries_1 = (global const f64*)(carries_1buffer + carries_1offset);
+	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
+	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
+	long tile_1;
+	f64 c_1;
+	f64 c_2;
+	f64 c_3;
+	f64 c_4;
+	long rangeint_iter_1;
+	f64 c_5;
+	long rangeint_iter_2;
+	f64 c_6;
+	f64 v_1;
+	f64 v_2;
+	f64 v_3;
+	f64 v_4;
+	f64 v_5;
+	f64 v_6;
+	f64 v_7;
+	f64 sums_1;
+	f64 results_1;
+	f64 results_2;
+	f64 results_3;
+	f64 results_4;
+	// scan_kernels.go:79
+	long v_8 = span_1 / 1024L;
+	long v_9 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_8)), (long)((len_src_1 + 1023L) / 1024L));
+	long v_10 = (long)((ulong)v_8 * (ulong)group_x);
+	tile_1 = v_10;
+b1:;
+	// scan_kernels.go:128
+	if (!(tile_1 < v_9)) goto b41;
+	// scan_kernels.go:144
+	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
+	// cargo.go:69
+	ulong v_11 = (ulong)len_carries_1;
+	if (!(((ulong)i_1) < v_11)) { c_1 = F64(0.0); goto b4; }
+	// cargo.go:70
+	f64 v_12 = carries_1[i_1];
+	c_1 = v_12;
+b4:;
+	// scan_kernels.go:144
+	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
+	// cargo.go:69
+	if (!(((ulong)i_2) < v_11)) { c_2 = F64(0.0); goto b6; }
+	// cargo.go:70
+	f64 v_13 = carries_1[i_2];
+	c_2 = v_13;
+b6:;
+	// scan_kernels.go:144
+	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
+	// cargo.go:69
+	if (!(((ulong)i_3) < v_11)) { c_3 = F64(0.0); goto b8; }
+	// cargo.go:70
+	f64 v_14 = carries_1[i_3];
+	c_3 = v_14;
+b8:;
+	// scan_kernels.go:144
+	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
+	// cargo.go:69
+	if (!(((ulong)i_4) < v_11)) { c_4 = F64(0.0); goto b10; }
+	// cargo.go:70
+	f64 v_15 = carries_1[i_4];
+	c_4 = v_15;
+b10:;
+	rangeint_iter_1 = 0L;
+	c_5 = F64(0.0);
+b11:;
+	rangeint_iter_2 = 0L;
+	c_6 = F64(0.0);
+b12:;
+	// scan_kernels.go:132
+	long run_1 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)(rangeint_iter_1 * 16L))));
+	// scan_kernels.go:56
+	long i_5 = (long)((ulong)run_1 * (ulong)4L);
+	bool v_16 = 0L <= i_5;
+	if (!v_16) goto b15;
+	if (!(i_5 <= (len_src_1 + (-4L)))) goto b15;
+	// scan_kernels.go:57
+	f64 v_17 = src_1[i_5];
+	// scan_kernels.go:58
+	f64 v_18 = d_add(F64(0.0), v_17);
+	// scan_kernels.go:57
+	f64 v_19 = *(src_1 + i_5 + 1);
+	// scan_kernels.go:58
+	f64 v_20 = d_add(v_18, v_19);
+	// scan_kernels.go:57
+	f64 v_21 = *(src_1 + i_5 + 2);
+	// scan_kernels.go:58
+	f64 v_22 = d_add(v_20, v_21);
+	// scan_kernels.go:57
+	f64 v_23 = *(src_1 + i_5 + 3);
+	// scan_kernels.go:58
+	f64 v_24 = d_add(v_22, v_23);
+	v_5 = v_18;
+	v_6 = v_20;
+	v_7 = v_22;
+	sums_1 = v_24;
+	goto b24;
+b15:;
+	// cargo.go:69
+	ulong v_25 = (ulong)len_src_1;
+	if (!(((ulong)i_5) < v_25)) { v_1 = F64(0.0); goto b17; }
+	// cargo.go:70
+	f64 v_26 = src_1[i_5];
+	v_1 = v_26;
+b17:;
+	// scan_kernels.go:63
+	f64 sums_2 = d_add(F64(0.0), v_1);
+	long i_6 = (long)((ulong)i_5 + (ulong)1L);
+	// cargo.go:69
+	if (!(((ulong)i_6) < v_25)) { v_2 = F64(0.0); goto b19; }
+	// cargo.go:70
+	f64 v_27 = *(src_1 + i_5 + 1);
+	v_2 = v_27;
+b19:;
+	// scan_kernels.go:63
+	f64 sums_3 = d_add(sums_2, v_2);
+	long i_7 = (long)((ulong)i_5 + (ulong)2L);
+	// cargo.go:69
+	if (!(((ulong)i_7) < v_25)) { v_3 = F64(0.0); goto b21; }
+	// cargo.go:70
+	f64 v_28 = *(src_1 + i_5 + 2);
+	v_3 = v_28;
+b21:;
+	// scan_kernels.go:63
+	f64 sums_4 = d_add(sums_3, v_3);
+	long i_8 = (long)((ulong)i_5 + (ulong)3L);
+	// cargo.go:69
+	if (!(((ulong)i_8) < v_25)) { v_4 = F64(0.0); goto b23; }
+	// cargo.go:70
+	f64 v_29 = *(src_1 + i_5 + 3);
+	v_4 = v_29;
+b23:;
+	// scan_kernels.go:63
+	f64 v_30 = d_add(sums_4, v_4);
+	v_5 = sums_2;
+	v_6 = sums_3;
+	v_7 = sums_4;
+	sums_1 = v_30;
+b24:;
+	if (!exclusive_1) { results_1 = v_5; results_2 = v_6; results_3 = v_7; results_4 = sums_1; goto b26; }
+	results_1 = F64(0.0);
+	results_2 = v_5;
+	results_3 = v_6;
+	results_4 = v_7;
+b26:;
+	// scan_kernels.go:157
+	f64 v_31 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_1)))));
+	f64 results_5 = d_add(c_4, v_31);
+	f64 v_32 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_2)))));
+	f64 results_6 = d_add(c_4, v_32);
+	f64 v_33 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_3)))));
+	f64 results_7 = d_add(c_4, v_33);
+	f64 v_34 = d_add(c_3, d_add(c_2, d_add(c_1, d_add(c_5, d_add(c_6, results_4)))));
+	f64 results_8 = d_add(c_4, v_34);
+	// scan_kernels.go:56
+	if (!v_16) goto b29;
+	// scan_kernels.go:159
+	if (!(i_5 <= (len_dst_1 + (-4L)))) goto b29;
+	// scan_kernels.go:162
+	dst_1[i_5] = results_5;
+	*(dst_1 + i_5 + 1) = results_6;
+	*(dst_1 + i_5 + 2) = results_7;
+	*(dst_1 + i_5 + 3) = results_8;
+	goto b38;
+b29:;
+	// cargo.go:76
+	ulong v_35 = (ulong)len_dst_1;
+	if (!(((ulong)i_5) < v_35)) goto b31;
+	// cargo.go:77
+	dst_1[i_5] = results_5;
+b31:;
+	// scan_kernels.go:167
+	long i_9 = (long)((ulong)i_5 + (ulong)1L);
+	// cargo.go:76
+	if (!(((ulong)i_9) < v_35)) goto b33;
+	// cargo.go:77
+	*(dst_1 + i_5 + 1) = results_6;
+b33:;
+	// scan_kernels.go:167
+	long i_10 = (long)((ulong)i_5 + (ulong)2L);
+	// cargo.go:76
+	if (!(((ulong)i_10) < v_35)) goto b35;
+	// cargo.go:77
+	*(dst_1 + i_5 + 2) = results_7;
+b35:;
+	// scan_kernels.go:167
+	long i_11 = (long)((ulong)i_5 + (ulong)3L);
+	// cargo.go:76
+	if (!(((ulong)i_11) < v_35)) goto b37;
+	// cargo.go:77
+	*(dst_1 + i_5 + 3) = results_8;
+b37:;
+b38:;
+	// scan_kernels.go:132
+	f64 v_36 = d_add(c_6, sums_1);
+	long v_37 = rangeint_iter_2 + 1L;
+	if (v_37 < 16L) { rangeint_iter_2 = v_37; c_6 = v_36; goto b12; }
+	// scan_kernels.go:134
+	f64 v_38 = d_add(c_5, v_36);
+	long v_39 = rangeint_iter_1 + 1L;
+	if (v_39 < 16L) { rangeint_iter_1 = v_39; c_5 = v_38; goto b11; }
+	// scan_kernels.go:128
+	long v_40 = tile_1 + 1L;
+	tile_1 = v_40;
+	goto b1;
+b41:;
 }
 
 //gokernel:kernel k_scatterWords b8bbf578 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
@@ -38963,18 +43007,18 @@ b64:;
 	uint sum_15 = sum_14 + (v_184 >> 20UL);
 	uint v_185 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 3840));
 	uint sum_16 = sum_15 + (v_185 >> 20UL);
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	int v_186 = v_101 & 15;
 	// tile_kernel.go:93
 	*((local go_aliased_uint*)shared_1 + ((long)v_186 * 17 + v_98 + 4608)) = sum_16;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = local_x;
 b65:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b67;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_2 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608));
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608)) = 0U;
 	uint v_187 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4609));
@@ -39022,19 +43066,19 @@ b65:;
 	uint v_201 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623));
 	uint total_17 = total_16 + v_201;
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623)) = total_16;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 + 4880)) = total_17;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	int v_202 = team_1 + ((int)group_size_x);
 	team_1 = v_202;
 	goto b65;
 b67:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0)) goto b69;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_18 = *((local go_aliased_uint*)shared_1 + 4880);
 	*((local go_aliased_uint*)shared_1 + 4880) = 0U;
 	uint v_203 = *((local go_aliased_uint*)shared_1 + 4881);
@@ -39081,7 +43125,7 @@ b67:;
 	*((local go_aliased_uint*)shared_1 + 4894) = total_31;
 	*((local go_aliased_uint*)shared_1 + 4895) = total_32;
 b69:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tile_kernel.go:95
 	uint v_217 = *((local go_aliased_uint*)shared_1 + ((long)v_101 + 4880));
@@ -40112,19 +44156,19 @@ b64:;
 	uint sum_15 = sum_14 + (v_178 >> 20UL);
 	uint v_179 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 3840));
 	uint sum_16 = sum_15 + (v_179 >> 20UL);
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	ulong v_180 = v_95 & 15UL;
 	// tile_kernel.go:93
 	*((local go_aliased_uint*)shared_1 + ((long)v_180 * 17 + v_93 + 4608)) = sum_16;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	ulong v_181 = (ulong)local_x;
 	team_1 = v_181;
 b65:;
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b67;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_2 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608));
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608)) = 0U;
 	uint v_182 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4609));
@@ -40172,19 +44216,19 @@ b65:;
 	uint v_196 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623));
 	uint total_17 = total_16 + v_196;
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623)) = total_16;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 + 4880)) = total_17;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	ulong v_197 = team_1 + ((ulong)group_size_x);
 	team_1 = v_197;
 	goto b65;
 b67:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0L)) goto b69;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_18 = *((local go_aliased_uint*)shared_1 + 4880);
 	*((local go_aliased_uint*)shared_1 + 4880) = 0U;
 	uint v_198 = *((local go_aliased_uint*)shared_1 + 4881);
@@ -40231,7 +44275,7 @@ b67:;
 	*((local go_aliased_uint*)shared_1 + 4894) = total_31;
 	*((local go_aliased_uint*)shared_1 + 4895) = total_32;
 b69:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tile_kernel.go:95
 	uint v_212 = *((local go_aliased_uint*)shared_1 + ((long)v_95 + 4880));
@@ -42590,18 +46634,18 @@ b140:;
 	uint sum_15 = sum_14 + (v_268 >> 20UL);
 	uint v_269 = *((local go_aliased_uint*)shared_1 + ((long)v_126 + 3840));
 	uint sum_16 = sum_15 + (v_269 >> 20UL);
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	int v_270 = v_127 & 15;
 	// tile_kernel.go:93
 	*((local go_aliased_uint*)shared_1 + ((long)v_270 * 17 + v_129 + 4608)) = sum_16;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_1 = local_x;
 b141:;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b143;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_2 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608));
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608)) = 0U;
 	uint v_271 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4609));
@@ -42649,19 +46693,19 @@ b141:;
 	uint v_285 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623));
 	uint total_17 = total_16 + v_285;
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623)) = total_16;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 + 4880)) = total_17;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	int v_286 = team_1 + ((int)group_size_x);
 	team_1 = v_286;
 	goto b141;
 b143:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0)) goto b145;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_18 = *((local go_aliased_uint*)shared_1 + 4880);
 	*((local go_aliased_uint*)shared_1 + 4880) = 0U;
 	uint v_287 = *((local go_aliased_uint*)shared_1 + 4881);
@@ -42708,7 +46752,7 @@ b143:;
 	*((local go_aliased_uint*)shared_1 + 4894) = total_31;
 	*((local go_aliased_uint*)shared_1 + 4895) = total_32;
 b145:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tile_kernel.go:95
 	uint v_301 = *((local go_aliased_uint*)shared_1 + ((long)v_127 + 4880));
@@ -44856,19 +48900,19 @@ b135:;
 	uint sum_15 = sum_14 + (v_251 >> 20UL);
 	uint v_252 = *((local go_aliased_uint*)shared_1 + ((long)v_110 + 3840));
 	uint sum_16 = sum_15 + (v_252 >> 20UL);
-	// scan_kernels.go:151
+	// scan_kernels.go:181
 	ulong v_253 = v_111 & 15UL;
 	// tile_kernel.go:93
 	*((local go_aliased_uint*)shared_1 + ((long)v_253 * 17 + v_113 + 4608)) = sum_16;
-	// scan_kernels.go:156
+	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	ulong v_254 = (ulong)local_x;
 	team_1 = v_254;
 b136:;
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b138;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_2 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608));
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4608)) = 0U;
 	uint v_255 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4609));
@@ -44916,19 +48960,19 @@ b136:;
 	uint v_269 = *((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623));
 	uint total_17 = total_16 + v_269;
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 * 17 + 4623)) = total_16;
-	// scan_kernels.go:158
+	// scan_kernels.go:188
 	*((local go_aliased_uint*)shared_1 + ((long)team_1 + 4880)) = total_17;
-	// scan_kernels.go:157
+	// scan_kernels.go:187
 	ulong v_270 = team_1 + ((ulong)group_size_x);
 	team_1 = v_270;
 	goto b136;
 b138:;
-	// scan_kernels.go:160
+	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	// scan_kernels.go:161
+	// scan_kernels.go:191
 	if (!(local_x == 0L)) goto b140;
-	// scan_kernels.go:170
+	// scan_kernels.go:200
 	uint total_18 = *((local go_aliased_uint*)shared_1 + 4880);
 	*((local go_aliased_uint*)shared_1 + 4880) = 0U;
 	uint v_271 = *((local go_aliased_uint*)shared_1 + 4881);
@@ -44975,7 +49019,7 @@ b138:;
 	*((local go_aliased_uint*)shared_1 + 4894) = total_31;
 	*((local go_aliased_uint*)shared_1 + 4895) = total_32;
 b140:;
-	// scan_kernels.go:164
+	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tile_kernel.go:95
 	uint v_285 = *((local go_aliased_uint*)shared_1 + ((long)v_111 + 4880));
@@ -57737,6 +61781,90 @@ b42:;
 //		decl sums file=reduce_kernels.go sum=491bbce9386e3584
 //		decl word file=number.go sum=a7134de646dcf732
 
+//gokernel:?sources k_sumsAlone_uint8 2cc53b4c
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any float32 float64 int len min nil uint uint16 uint32 uint64 uint8"
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl longSum file=reduce_kernels.go sum=4e81c0f7b01a08b3
+//		decl longSum.plus file=reduce_kernels.go sum=cae4583a47eaf34c
+//		decl longSum.value file=reduce_kernels.go sum=98ff7883a543e927
+//		decl operand file=number.go sum=e7c93d237cf8c66b
+//		decl part file=reduce_kernels.go sum=78d308868b363229
+//		decl piece file=reduce_kernels.go sum=d498b7f8568b97c7
+//		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
+//		decl sumOfFour file=reduce_kernels.go sum=121967673da0bc57
+//		decl sumsAlone file=reduce_kernels.go sum=387a362a793062a1
+//		decl word file=number.go sum=a7134de646dcf732
+
+//gokernel:?sources k_sumsAlone_uint16 2cc53b4c
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any float32 float64 int len min nil uint uint16 uint32 uint64 uint8"
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl longSum file=reduce_kernels.go sum=4e81c0f7b01a08b3
+//		decl longSum.plus file=reduce_kernels.go sum=cae4583a47eaf34c
+//		decl longSum.value file=reduce_kernels.go sum=98ff7883a543e927
+//		decl operand file=number.go sum=e7c93d237cf8c66b
+//		decl part file=reduce_kernels.go sum=78d308868b363229
+//		decl piece file=reduce_kernels.go sum=d498b7f8568b97c7
+//		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
+//		decl sumOfFour file=reduce_kernels.go sum=121967673da0bc57
+//		decl sumsAlone file=reduce_kernels.go sum=387a362a793062a1
+//		decl word file=number.go sum=a7134de646dcf732
+
+//gokernel:?sources k_sumsAlone_uint32 2cc53b4c
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any float32 float64 int len min nil uint uint16 uint32 uint64 uint8"
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl longSum file=reduce_kernels.go sum=4e81c0f7b01a08b3
+//		decl longSum.plus file=reduce_kernels.go sum=cae4583a47eaf34c
+//		decl longSum.value file=reduce_kernels.go sum=98ff7883a543e927
+//		decl operand file=number.go sum=e7c93d237cf8c66b
+//		decl part file=reduce_kernels.go sum=78d308868b363229
+//		decl piece file=reduce_kernels.go sum=d498b7f8568b97c7
+//		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
+//		decl sumOfFour file=reduce_kernels.go sum=121967673da0bc57
+//		decl sumsAlone file=reduce_kernels.go sum=387a362a793062a1
+//		decl word file=number.go sum=a7134de646dcf732
+
+//gokernel:?sources k_sumsAlone_uint64 2cc53b4c
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any float32 float64 int len min nil uint uint16 uint32 uint64 uint8"
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl longSum file=reduce_kernels.go sum=4e81c0f7b01a08b3
+//		decl longSum.plus file=reduce_kernels.go sum=cae4583a47eaf34c
+//		decl longSum.value file=reduce_kernels.go sum=98ff7883a543e927
+//		decl operand file=number.go sum=e7c93d237cf8c66b
+//		decl part file=reduce_kernels.go sum=78d308868b363229
+//		decl piece file=reduce_kernels.go sum=d498b7f8568b97c7
+//		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
+//		decl sumOfFour file=reduce_kernels.go sum=121967673da0bc57
+//		decl sumsAlone file=reduce_kernels.go sum=387a362a793062a1
+//		decl word file=number.go sum=a7134de646dcf732
+
+//gokernel:?sources k_sumsAlone_float32 2cc53b4c
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any float32 float64 int len min nil uint uint16 uint32 uint64 uint8"
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl longSum file=reduce_kernels.go sum=4e81c0f7b01a08b3
+//		decl longSum.plus file=reduce_kernels.go sum=cae4583a47eaf34c
+//		decl longSum.value file=reduce_kernels.go sum=98ff7883a543e927
+//		decl operand file=number.go sum=e7c93d237cf8c66b
+//		decl part file=reduce_kernels.go sum=78d308868b363229
+//		decl piece file=reduce_kernels.go sum=d498b7f8568b97c7
+//		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
+//		decl sumOfFour file=reduce_kernels.go sum=121967673da0bc57
+//		decl sumsAlone file=reduce_kernels.go sum=387a362a793062a1
+//		decl word file=number.go sum=a7134de646dcf732
+
+//gokernel:?sources k_sumsAlone_float64 2cc53b4c
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any float32 float64 int len min nil uint uint16 uint32 uint64 uint8"
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl longSum file=reduce_kernels.go sum=4e81c0f7b01a08b3
+//		decl longSum.plus file=reduce_kernels.go sum=cae4583a47eaf34c
+//		decl longSum.value file=reduce_kernels.go sum=98ff7883a543e927
+//		decl operand file=number.go sum=e7c93d237cf8c66b
+//		decl part file=reduce_kernels.go sum=78d308868b363229
+//		decl piece file=reduce_kernels.go sum=d498b7f8568b97c7
+//		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
+//		decl sumOfFour file=reduce_kernels.go sum=121967673da0bc57
+//		decl sumsAlone file=reduce_kernels.go sum=387a362a793062a1
+//		decl word file=number.go sum=a7134de646dcf732
+
 //gokernel:?sources k_integerProducts_uint8 6c7b8077
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
 //+ uint8 uintptr"
@@ -58107,21 +62235,24 @@ b42:;
 //		decl load file=cargo.go sum=9c39974210d77269
 //		decl store file=cargo.go sum=25393833d37dca5c
 
-//gokernel:?sources k_floatScans_float32 4cd9cc02
+//gokernel:?sources k_floatScans_float32 be28c370
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32 uint64
 //+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
+//		decl carriesInto file=scan_kernels.go sum=c4317fea9d49c28c
 //		decl carriesOf file=scan_kernels.go sum=e27e1ffa00844537
 //		decl carryLayout file=scan_kernels.go sum=88d01f85bd61df98
 //		decl carryLevels file=scan_kernels.go sum=2ec91a48c847ee27
 //		decl exclusiveSums file=scan_kernels.go sum=4131fa94e1894ed9
 //		decl float file=number.go sum=b933418aec0129c5
-//		decl floatScans file=scan_kernels.go sum=d24a1314c284e674
+//		decl floatScans file=scan_kernels.go sum=e68335149151eb99
 //		decl load file=cargo.go sum=9c39974210d77269
 //		decl longestRun file=scan_kernels.go sum=2ec90e48c847d9c3
+//		decl runCarries file=scan_kernels.go sum=de8ba8d527d326aa
 //		decl runOf file=scan_kernels.go sum=77bc5ff6652909e7
 //			import unsafe path=unsafe
 //		decl runSums file=scan_kernels.go sum=c20e1db31ed0a55e
+//		decl scanRun file=scan_kernels.go sum=37c07d7c0d332810
 //		decl store file=cargo.go sum=25393833d37dca5c
 //		decl teamItems file=scan_kernels.go sum=c794c8ac522b2b7a
 //		decl teamSums file=scan_kernels.go sum=7e2e4e97e5b75ece
@@ -58130,26 +62261,71 @@ b42:;
 //		decl tileRuns file=scan_kernels.go sum=2ccc0eb1343efae9
 //		decl tilesOf file=scan_kernels.go sum=772989b21792e92f
 
-//gokernel:?sources k_floatScans_float64 4cd9cc02
+//gokernel:?sources k_floatScans_float64 be28c370
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32 uint64
 //+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
+//		decl carriesInto file=scan_kernels.go sum=c4317fea9d49c28c
 //		decl carriesOf file=scan_kernels.go sum=e27e1ffa00844537
 //		decl carryLayout file=scan_kernels.go sum=88d01f85bd61df98
 //		decl carryLevels file=scan_kernels.go sum=2ec91a48c847ee27
 //		decl exclusiveSums file=scan_kernels.go sum=4131fa94e1894ed9
 //		decl float file=number.go sum=b933418aec0129c5
-//		decl floatScans file=scan_kernels.go sum=d24a1314c284e674
+//		decl floatScans file=scan_kernels.go sum=e68335149151eb99
 //		decl load file=cargo.go sum=9c39974210d77269
 //		decl longestRun file=scan_kernels.go sum=2ec90e48c847d9c3
+//		decl runCarries file=scan_kernels.go sum=de8ba8d527d326aa
 //		decl runOf file=scan_kernels.go sum=77bc5ff6652909e7
 //			import unsafe path=unsafe
 //		decl runSums file=scan_kernels.go sum=c20e1db31ed0a55e
+//		decl scanRun file=scan_kernels.go sum=37c07d7c0d332810
 //		decl store file=cargo.go sum=25393833d37dca5c
 //		decl teamItems file=scan_kernels.go sum=c794c8ac522b2b7a
 //		decl teamSums file=scan_kernels.go sum=7e2e4e97e5b75ece
 //		decl teamSums.of file=scan_kernels.go sum=ced07034435f8110
 //		decl teamSums.scan file=scan_kernels.go sum=347e8097cb5b9ebc
+//		decl tileRuns file=scan_kernels.go sum=2ccc0eb1343efae9
+//		decl tilesOf file=scan_kernels.go sum=772989b21792e92f
+
+//gokernel:?sources k_floatScansAlone_float32 a8d3b13d
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
+//		decl Number file=number.go sum=b3e255565cb1a09b
+//		decl carriesInto file=scan_kernels.go sum=c4317fea9d49c28c
+//		decl carryLayout file=scan_kernels.go sum=88d01f85bd61df98
+//		decl carryLevels file=scan_kernels.go sum=2ec91a48c847ee27
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl floatScansAlone file=scan_kernels.go sum=d93c87bc6e926e02
+//		decl load file=cargo.go sum=9c39974210d77269
+//		decl longestRun file=scan_kernels.go sum=2ec90e48c847d9c3
+//		decl runCarries file=scan_kernels.go sum=de8ba8d527d326aa
+//		decl runOf file=scan_kernels.go sum=77bc5ff6652909e7
+//			import unsafe path=unsafe
+//		decl runSums file=scan_kernels.go sum=c20e1db31ed0a55e
+//		decl scanRun file=scan_kernels.go sum=37c07d7c0d332810
+//		decl store file=cargo.go sum=25393833d37dca5c
+//		decl teamItems file=scan_kernels.go sum=c794c8ac522b2b7a
+//		decl tileRuns file=scan_kernels.go sum=2ccc0eb1343efae9
+//		decl tilesOf file=scan_kernels.go sum=772989b21792e92f
+
+//gokernel:?sources k_floatScansAlone_float64 a8d3b13d
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
+//		decl Number file=number.go sum=b3e255565cb1a09b
+//		decl carriesInto file=scan_kernels.go sum=c4317fea9d49c28c
+//		decl carryLayout file=scan_kernels.go sum=88d01f85bd61df98
+//		decl carryLevels file=scan_kernels.go sum=2ec91a48c847ee27
+//		decl float file=number.go sum=b933418aec0129c5
+//		decl floatScansAlone file=scan_kernels.go sum=d93c87bc6e926e02
+//		decl load file=cargo.go sum=9c39974210d77269
+//		decl longestRun file=scan_kernels.go sum=2ec90e48c847d9c3
+//		decl runCarries file=scan_kernels.go sum=de8ba8d527d326aa
+//		decl runOf file=scan_kernels.go sum=77bc5ff6652909e7
+//			import unsafe path=unsafe
+//		decl runSums file=scan_kernels.go sum=c20e1db31ed0a55e
+//		decl scanRun file=scan_kernels.go sum=37c07d7c0d332810
+//		decl store file=cargo.go sum=25393833d37dca5c
+//		decl teamItems file=scan_kernels.go sum=c794c8ac522b2b7a
 //		decl tileRuns file=scan_kernels.go sum=2ccc0eb1343efae9
 //		decl tilesOf file=scan_kernels.go sum=772989b21792e92f
 

@@ -157,6 +157,30 @@ func launchSums[T interface {
 	}
 }
 
+// launchSumsAlone queues sumsAlone on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchSumsAlone[T interface {
+	operand
+	~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
+}](q *runtime.Queue, grid runtime.Grid, dst []T, src []T, span int) {
+	switch {
+	case reflect.TypeFor[T]().Kind() == reflect.Uint8:
+		_launchSumsAlone_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[T]().Kind() == reflect.Uint16:
+		_launchSumsAlone_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[T]().Kind() == reflect.Uint32:
+		_launchSumsAlone_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[T]().Kind() == reflect.Uint64:
+		_launchSumsAlone_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[T]().Kind() == reflect.Float32:
+		_launchSumsAlone_4(q, grid, *(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[T]().Kind() == reflect.Float64:
+		_launchSumsAlone_5(q, grid, *(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&src)), span)
+	}
+}
+
 // launchIntegerProducts queues integerProducts on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads src.
@@ -316,6 +340,22 @@ func launchFloatScans[F interface {
 		_launchFloatScans_1(q, grid, *(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&src)), *(*[]float64)(unsafe.Pointer(&carries)), up, span, exclusive)
 	default:
 		gen1.Fail(q, errors.New("gokernel: kernel floatScans was not generated for "+reflect.TypeFor[F]().String()+"; add that type to its types= option"))
+	}
+}
+
+// launchFloatScansAlone queues floatScansAlone on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads src, carries.
+// It writes dst.
+func launchFloatScansAlone[F interface {
+	float
+	~float32 | ~float64
+}](q *runtime.Queue, grid runtime.Grid, dst []F, src []F, carries []F, up carryLayout, span int, exclusive bool) {
+	switch {
+	case reflect.TypeFor[F]().Kind() == reflect.Float32:
+		_launchFloatScansAlone_0(q, grid, *(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&src)), *(*[]float32)(unsafe.Pointer(&carries)), up, span, exclusive)
+	case reflect.TypeFor[F]().Kind() == reflect.Float64:
+		_launchFloatScansAlone_1(q, grid, *(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&src)), *(*[]float64)(unsafe.Pointer(&carries)), up, span, exclusive)
 	}
 }
 
@@ -1215,6 +1255,138 @@ func _launchSums_5(q *runtime.Queue, grid runtime.Grid, dst []float64, src []flo
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float64, []float64, int) = sums[float64]
 
+type _launchSumsAlone_0_args struct {
+	dst  []uint8
+	src  []uint8
+	span int
+}
+
+var _launchSumsAlone_0_kernel = gen1.NewKernel(_gokernel_gen, "k_sumsAlone_uint8"+_gokernel_gen_generation, func(args *_launchSumsAlone_0_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		sumsAlone[uint8](it, dst, src, span)
+	}
+})
+
+func _launchSumsAlone_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, span int) {
+	_launchSumsAlone_0_kernel.Launch(q, grid, _launchSumsAlone_0_args{dst, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint8, []uint8, int) = sumsAlone[uint8]
+
+type _launchSumsAlone_1_args struct {
+	dst  []uint16
+	src  []uint16
+	span int
+}
+
+var _launchSumsAlone_1_kernel = gen1.NewKernel(_gokernel_gen, "k_sumsAlone_uint16"+_gokernel_gen_generation, func(args *_launchSumsAlone_1_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		sumsAlone[uint16](it, dst, src, span)
+	}
+})
+
+func _launchSumsAlone_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, span int) {
+	_launchSumsAlone_1_kernel.Launch(q, grid, _launchSumsAlone_1_args{dst, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint16, []uint16, int) = sumsAlone[uint16]
+
+type _launchSumsAlone_2_args struct {
+	dst  []uint32
+	src  []uint32
+	span int
+}
+
+var _launchSumsAlone_2_kernel = gen1.NewKernel(_gokernel_gen, "k_sumsAlone_uint32"+_gokernel_gen_generation, func(args *_launchSumsAlone_2_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		sumsAlone[uint32](it, dst, src, span)
+	}
+})
+
+func _launchSumsAlone_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, span int) {
+	_launchSumsAlone_2_kernel.Launch(q, grid, _launchSumsAlone_2_args{dst, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint32, []uint32, int) = sumsAlone[uint32]
+
+type _launchSumsAlone_3_args struct {
+	dst  []uint64
+	src  []uint64
+	span int
+}
+
+var _launchSumsAlone_3_kernel = gen1.NewKernel(_gokernel_gen, "k_sumsAlone_uint64"+_gokernel_gen_generation, func(args *_launchSumsAlone_3_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		sumsAlone[uint64](it, dst, src, span)
+	}
+})
+
+func _launchSumsAlone_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, span int) {
+	_launchSumsAlone_3_kernel.Launch(q, grid, _launchSumsAlone_3_args{dst, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint64, []uint64, int) = sumsAlone[uint64]
+
+type _launchSumsAlone_4_args struct {
+	dst  []float32
+	src  []float32
+	span int
+}
+
+var _launchSumsAlone_4_kernel = gen1.NewKernel(_gokernel_gen, "k_sumsAlone_float32"+_gokernel_gen_generation, func(args *_launchSumsAlone_4_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		sumsAlone[float32](it, dst, src, span)
+	}
+})
+
+func _launchSumsAlone_4(q *runtime.Queue, grid runtime.Grid, dst []float32, src []float32, span int) {
+	_launchSumsAlone_4_kernel.Launch(q, grid, _launchSumsAlone_4_args{dst, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = sumsAlone[float32]
+
+type _launchSumsAlone_5_args struct {
+	dst  []float64
+	src  []float64
+	span int
+}
+
+var _launchSumsAlone_5_kernel = gen1.NewKernel(_gokernel_gen, "k_sumsAlone_float64"+_gokernel_gen_generation, func(args *_launchSumsAlone_5_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	for it := range s.Items {
+		sumsAlone[float64](it, dst, src, span)
+	}
+})
+
+func _launchSumsAlone_5(q *runtime.Queue, grid runtime.Grid, dst []float64, src []float64, span int) {
+	_launchSumsAlone_5_kernel.Launch(q, grid, _launchSumsAlone_5_args{dst, src, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float64, []float64, int) = sumsAlone[float64]
+
 type _launchIntegerProducts_0_args struct {
 	dst  []uint8
 	src  []uint8
@@ -1846,6 +2018,62 @@ func _launchFloatScans_1(q *runtime.Queue, grid runtime.Grid, dst []float64, src
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float64, []float64, []float64, carryLayout, int, bool) = floatScans[float64]
+
+type _launchFloatScansAlone_0_args struct {
+	dst       []float32
+	src       []float32
+	carries   []float32
+	up        carryLayout
+	span      int
+	exclusive bool
+}
+
+var _launchFloatScansAlone_0_kernel = gen1.NewKernel(_gokernel_gen, "k_floatScansAlone_float32"+_gokernel_gen_generation, func(args *_launchFloatScansAlone_0_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	carries := args.carries
+	up := args.up
+	span := args.span
+	exclusive := args.exclusive
+	for it := range s.Items {
+		floatScansAlone[float32](it, dst, src, carries, up, span, exclusive)
+	}
+})
+
+func _launchFloatScansAlone_0(q *runtime.Queue, grid runtime.Grid, dst []float32, src []float32, carries []float32, up carryLayout, span int, exclusive bool) {
+	_launchFloatScansAlone_0_kernel.Launch(q, grid, _launchFloatScansAlone_0_args{dst, src, carries, up, span, exclusive})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32, carryLayout, int, bool) = floatScansAlone[float32]
+
+type _launchFloatScansAlone_1_args struct {
+	dst       []float64
+	src       []float64
+	carries   []float64
+	up        carryLayout
+	span      int
+	exclusive bool
+}
+
+var _launchFloatScansAlone_1_kernel = gen1.NewKernel(_gokernel_gen, "k_floatScansAlone_float64"+_gokernel_gen_generation, func(args *_launchFloatScansAlone_1_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	carries := args.carries
+	up := args.up
+	span := args.span
+	exclusive := args.exclusive
+	for it := range s.Items {
+		floatScansAlone[float64](it, dst, src, carries, up, span, exclusive)
+	}
+})
+
+func _launchFloatScansAlone_1(q *runtime.Queue, grid runtime.Grid, dst []float64, src []float64, carries []float64, up carryLayout, span int, exclusive bool) {
+	_launchFloatScansAlone_1_kernel.Launch(q, grid, _launchFloatScansAlone_1_args{dst, src, carries, up, span, exclusive})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float64, []float64, []float64, carryLayout, int, bool) = floatScansAlone[float64]
 
 type _launchScatterWords_args struct {
 	dst   []uint32
@@ -2681,4 +2909,4 @@ func _(dst []uint64, src []uint64, values cargo, c census, by order[uint64], shi
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@4bed156a10ab3b0d"
+const _gokernel_gen_generation = "@1b0d17a8d3837cc5"

@@ -62,7 +62,13 @@ func notEmpty[T any](src []T) error {
 }
 
 func summer[T operand](q *runtime.Queue) collective.Reducer[T] {
-	return func(p collective.Plan, dst, src []T) { launchSums(q, p.Grid(), dst, src, p.Span) }
+	return func(p collective.Plan, dst, src []T) {
+		launch := launchSums[T]
+		if p.Items == 1 {
+			launch = launchSumsAlone[T]
+		}
+		launch(q, p.Grid(), dst, src, p.Span)
+	}
 }
 
 func (byOperand[T]) sum(q *runtime.Queue, out, src memory) {

@@ -86,6 +86,25 @@ func sums[T operand](it kernel.Item, dst, src []T, span int) {
 	}
 }
 
+// sumsAlone is sums for groups of one item. It adds in eight lanes, which a CPU does at once.
+//
+//gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
+func sumsAlone[T operand](it kernel.Item, dst, src []T, span int) {
+	var total longSum[T]
+	src = part(it, src, span)
+	for ; len(src) >= 32; src = src[32:] {
+		var lanes [8]T
+		for k := range lanes {
+			lanes[k] = (src[k] + src[k+8]) + (src[k+16] + src[k+24])
+		}
+		total = total.plus(sumOfFour(lanes[:], 0) + sumOfFour(lanes[:], 1))
+	}
+	for _, x := range src {
+		total = total.plus(x)
+	}
+	dst[it.Group().X] = total.value()
+}
+
 //gokernel:kernel types=uint8,uint16,uint32,uint64
 func integerProducts[W word](it kernel.Item, dst, src []W, span int) {
 	total := W(1)

@@ -63,5 +63,9 @@ func floatScan[F float](q *runtime.Queue, dst, src []F, exclusive bool) {
 		parts := carries[up.starts[level]:up.starts[level+1]]
 		launchCarryUp(q, runtime.Range((len(parts)-1)>>up.shift+1), carries[up.starts[level+1]:], parts, 1<<up.shift)
 	}
-	launchFloatScans(q, p.Grid(), dst, src, carries, up, p.Span, exclusive)
+	launch := launchFloatScans[F]
+	if p.Items == 1 {
+		launch = launchFloatScansAlone[F]
+	}
+	launch(q, p.Grid(), dst, src, carries, up, p.Span, exclusive)
 }

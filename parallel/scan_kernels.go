@@ -109,34 +109,64 @@ func carryUp[F float](it kernel.Item, totals, parts []F, size int) {
 
 //gokernel:kernel types=float32,float64
 func floatScans[F float](it kernel.Item, dst, src, carries []F, up carryLayout, span int, exclusive bool) {
-	t, length := kernel.Local[teamSums[F]](it), runOf[F]()
+	t := kernel.Local[teamSums[F]](it)
 	for tile, end := tilesOf(it, src, span); tile < end; tile++ {
-		carry := func(level uint) F { return load(carries, up.starts[level]+tile>>(level*up.shift)) }
-		a, b, c, d := carry(0), carry(1), carry(2), carry(3)
+		c := carriesInto(tile, carries, up)
 		carriesOf(it, t, src, tile)
 		for r := uint(it.Local().X); r < tileRuns; r += uint(it.GroupSize().X) {
-			run, team, start := *t.of(r), t.teams[r/teamItems], (tile*tileRuns+int(r))*length
-			sums := runSums(src, tile*tileRuns+int(r)) // again, from the cache
-			results := [longestRun]F(sums[1:])
-			if exclusive {
-				results = [longestRun]F(sums[:])
-			}
-			for k := range length {
-				results[k] = d + (c + (b + (a + (team + (run + results[k])))))
-			}
-			if start >= 0 && start <= len(dst)-length {
-				whole := dst[start : start+length]
-				for k := range whole {
-					whole[k] = results[k]
-				}
-				continue
-			}
-			for k := range length {
-				store(dst, start+k, results[k])
-			}
+			c.run, c.team = *t.of(r), t.teams[r/teamItems]
+			scanRun(dst, src, tile*tileRuns+int(r), c, exclusive) // it reads the run again, from the cache
 		}
 		it.Barrier()
 	}
+}
+
+// floatScansAlone is floatScans for groups of one item, which has each carry when it needs it.
+//
+//gokernel:kernel types=float32,float64
+func floatScansAlone[F float](it kernel.Item, dst, src, carries []F, up carryLayout, span int, exclusive bool) {
+	for tile, end := tilesOf(it, src, span); tile < end; tile++ {
+		c := carriesInto(tile, carries, up)
+		for team := range teamItems {
+			for r := range teamItems {
+				c.run += scanRun(dst, src, tile*tileRuns+team*teamItems+r, c, exclusive)
+			}
+			c.run, c.team = 0, c.team+c.run
+		}
+	}
+}
+
+// runCarries are all that comes before a run, from the inside out.
+type runCarries[F float] struct{ run, team, a, b, c, d F }
+
+// carriesInto returns those of a tile's first run.
+func carriesInto[F float](tile int, carries []F, up carryLayout) runCarries[F] {
+	carry := func(level uint) F { return load(carries, up.starts[level]+tile>>(level*up.shift)) }
+	return runCarries[F]{a: carry(0), b: carry(1), c: carry(2), d: carry(3)}
+}
+
+// scanRun writes the sums of a run, and returns its own total.
+func scanRun[F float](dst, src []F, run int, c runCarries[F], exclusive bool) F {
+	length := runOf[F]()
+	start, sums := run*length, runSums(src, run)
+	results := [longestRun]F(sums[1:])
+	if exclusive {
+		results = [longestRun]F(sums[:])
+	}
+	for k := range length {
+		results[k] = c.d + (c.c + (c.b + (c.a + (c.team + (c.run + results[k])))))
+	}
+	if start >= 0 && start <= len(dst)-length {
+		whole := dst[start : start+length]
+		for k := range whole {
+			whole[k] = results[k]
+		}
+		return sums[length]
+	}
+	for k := range length {
+		store(dst, start+k, results[k])
+	}
+	return sums[length]
 }
 
 const teamItems = 16
