@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 88ba39524a2fdeed
+//gokernel:generation 843c62d4a3c0064e
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -6381,7 +6381,15 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_depositInGroup_fast go_aliased_int go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_int go_gap go_aliased_uint
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
+//gokernel:code k_depositInGroup_fast go_aliased_int go_endable go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_int go_gap go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of depositInGroup.
@@ -6406,7 +6414,7 @@ b1:;
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	bool v_1 = atomic_cmpxchg((local go_aliased_int*)shared_1, (int)0, (int)1) == (int)0;
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (!v_1) goto b1;
+	if (go_endable(!v_1)) goto b1;
 	// kernels_test.go:117
 	long v_2 = *((local go_aliased_long*)shared_1 + 3);
 	*((local go_aliased_long*)shared_1 + 3) = (long)((ulong)v_2 + (ulong)1L);
@@ -6418,7 +6426,7 @@ b1:;
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	(void)(atomic_xchg((local go_aliased_int*)shared_1, (int)0));
 	int v_5 = rangeint_iter_1 + 1;
-	if (go_unknown_int(v_5) < 2) { rangeint_iter_1 = v_5; goto b1; }
+	if (go_endable(go_unknown_int(v_5) < 2)) { rangeint_iter_1 = v_5; goto b1; }
 	// kernels_test.go:163
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
@@ -6431,7 +6439,7 @@ b1:;
 b5:;
 }
 
-//gokernel:code k_depositInGroup_general go_own go_aliased_int go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_long go_gap go_claim go_aliased_uint
+//gokernel:code k_depositInGroup_general go_own go_aliased_int go_endable go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_long go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositInGroup.
@@ -6469,7 +6477,7 @@ b1:;
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	bool v_1 = atomic_cmpxchg((local go_aliased_int*)shared_1, (int)0, (int)1) == (int)0;
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (!v_1) goto b1;
+	if (go_endable(!v_1)) goto b1;
 	// kernels_test.go:117
 	long v_2 = *((local go_aliased_long*)shared_1 + 3);
 	*((local go_aliased_long*)shared_1 + 3) = (long)((ulong)v_2 + (ulong)1L);
@@ -6481,7 +6489,7 @@ b1:;
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	(void)(atomic_xchg((local go_aliased_int*)shared_1, (int)0));
 	long v_5 = rangeint_iter_1 + 1L;
-	if (go_unknown_long(v_5) < 2L) { rangeint_iter_1 = v_5; goto b1; }
+	if (go_endable(go_unknown_long(v_5) < 2L)) { rangeint_iter_1 = v_5; goto b1; }
 	// kernels_test.go:163
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 1b0d17a8d3837cc5
+//gokernel:generation 788b09b442e0203f
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -3716,7 +3716,15 @@ b26:;
 #define go_own
 #endif
 
-//gokernel:code k_binIntegers_uint8_general go_own go_unknown_ulong go_fence go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
+//gokernel:code k_binIntegers_uint8_general go_own go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -3787,7 +3795,7 @@ b1:;
 	v_3 = v_2;
 b4:;
 	// histogram.go:179
-	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b14;
+	if (go_endable(!(go_unknown_ulong(bin_1) < ((ulong)h_local_1)))) goto b14;
 	// histogram.go:180
 	uint v_7 = shared_1[bin_1];
 	if (!(v_7 != 0U)) goto b13;
@@ -4291,7 +4299,7 @@ b26:;
 //gokernel:code go_aliased_ushort
 typedef ushort __attribute__((may_alias)) go_aliased_ushort;
 
-//gokernel:code k_binIntegers_uint16_general go_own go_unknown_ulong go_fence go_aliased_uint go_uncounted go_aliased_ushort go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint16_general go_own go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ushort go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -4362,7 +4370,7 @@ b1:;
 	v_3 = v_2;
 b4:;
 	// histogram.go:179
-	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b14;
+	if (go_endable(!(go_unknown_ulong(bin_1) < ((ulong)h_local_1)))) goto b14;
 	// histogram.go:180
 	uint v_7 = shared_1[bin_1];
 	if (!(v_7 != 0U)) goto b13;
@@ -4863,7 +4871,7 @@ b25:;
 b26:;
 }
 
-//gokernel:code k_binIntegers_uint32_general go_own go_unknown_ulong go_fence go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint32_general go_own go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -4934,7 +4942,7 @@ b1:;
 	v_3 = v_2;
 b4:;
 	// histogram.go:179
-	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b14;
+	if (go_endable(!(go_unknown_ulong(bin_1) < ((ulong)h_local_1)))) goto b14;
 	// histogram.go:180
 	uint v_7 = shared_1[bin_1];
 	if (!(v_7 != 0U)) goto b13;
@@ -5436,7 +5444,7 @@ b26:;
 //gokernel:code go_aliased_ulong
 typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 
-//gokernel:code k_binIntegers_uint64_general go_own go_unknown_ulong go_fence go_aliased_uint go_uncounted go_aliased_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint64_general go_own go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -5507,7 +5515,7 @@ b1:;
 	v_3 = v_2;
 b4:;
 	// histogram.go:179
-	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b14;
+	if (go_endable(!(go_unknown_ulong(bin_1) < ((ulong)h_local_1)))) goto b14;
 	// histogram.go:180
 	uint v_7 = shared_1[bin_1];
 	if (!(v_7 != 0U)) goto b13;
@@ -5895,7 +5903,7 @@ float go_opaque_float(float x)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_binFloats_float32_fast go_unknown_int go_opaque_float go_unknown_float go_unknown_long go_unknown_ulong go_fence go_gap
+//gokernel:code k_binFloats_float32_fast go_unknown_int go_opaque_float go_unknown_float go_unknown_long go_endable go_unknown_ulong go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -5971,7 +5979,7 @@ b3:;
 	j_1 = len_edges_1;
 b7:;
 	// histogram.go:144
-	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b12;
+	if (go_endable(!(go_unknown_long(i_2) < go_unknown_long(j_1)))) goto b12;
 	ulong v_11 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_11;
 	// cargo.go:69
@@ -6078,7 +6086,7 @@ b37:;
 //gokernel:code go_aliased_float
 typedef float __attribute__((may_alias)) go_aliased_float;
 
-//gokernel:code k_binFloats_float32_general go_own go_unknown_ulong go_fence go_aliased_uint go_uncounted go_aliased_float go_opaque_float go_unknown_float go_unknown_long go_unknown_uint go_gap go_claim
+//gokernel:code k_binFloats_float32_general go_own go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_float go_opaque_float go_unknown_float go_unknown_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -6157,7 +6165,7 @@ b1:;
 	v_3 = v_2;
 b4:;
 	// histogram.go:179
-	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b14;
+	if (go_endable(!(go_unknown_ulong(bin_1) < ((ulong)h_local_1)))) goto b14;
 	// histogram.go:180
 	uint v_10 = shared_1[bin_1];
 	if (!(v_10 != 0U)) goto b13;
@@ -6232,7 +6240,7 @@ b22:;
 	j_1 = len_edges_1;
 b26:;
 	// histogram.go:144
-	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b31;
+	if (go_endable(!(go_unknown_long(i_2) < go_unknown_long(j_1)))) goto b31;
 	ulong v_24 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_24;
 	// cargo.go:69
@@ -6613,7 +6621,7 @@ double go_opaque_double(double x)
 //gokernel:code d_lt
 #define d_lt(a, b) ((a) < (b))
 
-//gokernel:code k_binFloats_float64_fast f64 go_unknown_int d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_unknown_long go_unknown_ulong d_lt go_fence go_gap
+//gokernel:code k_binFloats_float64_fast f64 go_unknown_int d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_unknown_long go_endable go_unknown_ulong d_lt go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -6689,7 +6697,7 @@ b3:;
 	j_1 = len_edges_1;
 b7:;
 	// histogram.go:144
-	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b12;
+	if (go_endable(!(go_unknown_long(i_2) < go_unknown_long(j_1)))) goto b12;
 	ulong v_11 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_11;
 	// cargo.go:69
@@ -6796,7 +6804,7 @@ b37:;
 //gokernel:code go_aliased_f64
 typedef f64 __attribute__((may_alias)) go_aliased_f64;
 
-//gokernel:code k_binFloats_float64_general go_own f64 go_unknown_ulong go_fence go_aliased_uint go_uncounted go_aliased_f64 d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_unknown_long d_lt go_unknown_uint go_gap go_claim
+//gokernel:code k_binFloats_float64_general go_own f64 go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_f64 d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_unknown_long d_lt go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -6875,7 +6883,7 @@ b1:;
 	v_3 = v_2;
 b4:;
 	// histogram.go:179
-	if (!(go_unknown_ulong(bin_1) < ((ulong)h_local_1))) goto b14;
+	if (go_endable(!(go_unknown_ulong(bin_1) < ((ulong)h_local_1)))) goto b14;
 	// histogram.go:180
 	uint v_10 = shared_1[bin_1];
 	if (!(v_10 != 0U)) goto b13;
@@ -6950,7 +6958,7 @@ b22:;
 	j_1 = len_edges_1;
 b26:;
 	// histogram.go:144
-	if (!(go_unknown_long(i_2) < go_unknown_long(j_1))) goto b31;
+	if (go_endable(!(go_unknown_long(i_2) < go_unknown_long(j_1)))) goto b31;
 	ulong v_24 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_24;
 	// cargo.go:69
@@ -24616,7 +24624,7 @@ done:;
 //		param local of=%5
 //		param computed of=%5 size=4
 
-//gokernel:code k_firsts_uint8_fast go_own go_unknown_int go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint8_fast go_own go_unknown_int go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -24735,7 +24743,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b17; }
+	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b17; }
 	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_11 + i_2);
 	uchar v_17 = min((uchar)least_2, (uchar)((uchar)(bits_2 ^ by_flip_1)));
@@ -24827,7 +24835,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -24954,7 +24962,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
+	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
 	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_13 + i_2);
 	uchar v_20 = min((uchar)least_2, (uchar)((uchar)(bits_2 ^ by_flip_1)));
@@ -25258,7 +25266,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_firsts_uint16_fast go_own go_unknown_int go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint16_fast go_own go_unknown_int go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -25377,7 +25385,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b17; }
+	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b17; }
 	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_11 + i_2);
 	ushort v_17 = min((ushort)least_2, (ushort)((ushort)(bits_2 ^ by_flip_1)));
@@ -25469,7 +25477,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -25596,7 +25604,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
+	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
 	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_13 + i_2);
 	ushort v_20 = min((ushort)least_2, (ushort)((ushort)(bits_2 ^ by_flip_1)));
@@ -25906,7 +25914,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_firsts_uint32_fast go_own go_unknown_int go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code k_firsts_uint32_fast go_own go_unknown_int go_uncounted go_endable go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -26029,7 +26037,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b21; }
+	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b21; }
 	// reduce_kernels.go:162
 	uint bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:20
@@ -26134,7 +26142,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_firsts_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -26266,7 +26274,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
+	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
 	// reduce_kernels.go:162
 	uint bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:20
@@ -26589,7 +26597,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_firsts_uint64_fast go_own go_unknown_int go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint64_fast go_own go_unknown_int go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -26712,7 +26720,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_int(i_2) < go_unknown_int(v_4))) { total_3 = least_2; step_2 = 1; goto b21; }
+	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b21; }
 	// reduce_kernels.go:162
 	ulong bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:20
@@ -26817,7 +26825,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -26949,7 +26957,7 @@ b12:;
 	goto b12;
 b15:;
 	// reduce_kernels.go:161
-	if (!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
+	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
 	// reduce_kernels.go:162
 	ulong bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:20
@@ -42304,7 +42312,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong
+//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterWords.
@@ -43238,7 +43246,7 @@ b71:;
 	k_1 = 0UL;
 b73:;
 	ulong v_255 = l_1 + (k_1 * 256UL);
-	if (!(go_unknown_ulong(v_255) < v_254)) goto b110;
+	if (go_endable(!(go_unknown_ulong(v_255) < v_254))) goto b110;
 	// tile_kernel.go:33
 	int v_256 = v_169 + (((int)(k_1 & 15UL)) * 256);
 	// scatter_kernel.go:38
@@ -43459,7 +43467,7 @@ b111:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatterWords_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong
+//gokernel:code k_scatterWords_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterWords.
@@ -44387,7 +44395,7 @@ b71:;
 b72:;
 	// scatter_kernel.go:37
 	ulong v_249 = l_1 + (k_1 * 256UL);
-	if (!(go_unknown_ulong(v_249) < ((ulong)count_1))) goto b109;
+	if (go_endable(!(go_unknown_ulong(v_249) < ((ulong)count_1)))) goto b109;
 	// tile_kernel.go:33
 	ulong v_250 = v_163 + ((k_1 & 15UL) * 256UL);
 	// scatter_kernel.go:38
@@ -45480,7 +45488,7 @@ b110:;
 //		param offset of=values.bytes.dst size=8
 //		param launch size=4
 
-//gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong
+//gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -46862,7 +46870,7 @@ b147:;
 b148:;
 	// scatter_kernel.go:67
 	ulong v_338 = l_1 + (k_1 * 256UL);
-	if (!go_uncounted(go_unknown_ulong(v_338) < count_3)) goto b190;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_338) < count_3))) goto b190;
 	if (keys_words_width_1 != 1L) goto b152;
 	// cargo.go:51
 	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) goto b190;
@@ -47772,7 +47780,7 @@ b390:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatter_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted
+//gokernel:code k_scatter_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -49129,7 +49137,7 @@ b142:;
 b143:;
 	// scatter_kernel.go:67
 	ulong v_322 = l_1 + (k_1 * 256UL);
-	if (!go_uncounted(go_unknown_ulong(v_322) < count_2)) goto b180;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_322) < count_2))) goto b180;
 	if (keys_words_width_1 != 1L) goto b147;
 	// cargo.go:51
 	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) goto b180;
@@ -53268,7 +53276,7 @@ done:;
 //		param local of=%10
 //		param computed of=%10 size=4
 
-//gokernel:code k_moveMarked_fast go_aliased_ulong go_aliased_long go_gap go_rejoin go_unknown_int go_unknown_ulong go_aliased_uint go_unknown_long
+//gokernel:code k_moveMarked_fast go_aliased_ulong go_aliased_long go_gap go_rejoin go_endable go_unknown_int go_unknown_ulong go_aliased_uint go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of moveMarked.
@@ -53601,7 +53609,7 @@ b48:;
 	set_3 = v_19;
 b49:;
 	// select_kernels.go:119
-	if (!(set_3 != 0U)) goto b74;
+	if (go_endable(!(set_3 != 0U))) goto b74;
 	// select_kernels.go:120
 	int from_1 = start_1 + ((int)((long)((int)popcount((uint)(~set_3 & (set_3 - 1))))));
 	long from_2 = (long)from_1;
@@ -53912,7 +53920,7 @@ b124:;
 	set_7 = set_6;
 	at_1 = v_121;
 b125:;
-	if (!(set_7 != 0U)) goto b129;
+	if (go_endable(!(set_7 != 0U))) goto b129;
 	// select_kernels.go:140
 	int v_122 = (local_x * 16) + ((int)((long)((int)popcount((uint)(~set_7 & (set_7 - 1))))));
 	ushort v_123 = (ushort)v_122;
@@ -54047,7 +54055,7 @@ b159:;
 	go_rejoin;
 }
 
-//gokernel:code k_moveMarked_general go_own go_unknown_long go_unknown_ulong go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
+//gokernel:code k_moveMarked_general go_own go_unknown_long go_unknown_ulong go_endable go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of moveMarked.
@@ -54343,7 +54351,7 @@ b14:;
 	set_2 = set_1;
 	at_1 = v_83;
 b15:;
-	if (!(set_2 != 0U)) goto b19;
+	if (go_endable(!(set_2 != 0U))) goto b19;
 	// select_kernels.go:140
 	ushort v_84 = (ushort)(((long)((int)popcount((uint)(~set_2 & (set_2 - 1))))) + (local_x * 16L));
 	// cargo.go:76
@@ -54383,7 +54391,7 @@ b20:;
 	v_7 = v_5;
 b23:;
 	// select_kernels.go:143
-	if (!(go_unknown_long(i_1) < go_unknown_long(v_6))) goto b47;
+	if (go_endable(!(go_unknown_long(i_1) < go_unknown_long(v_6)))) goto b47;
 	// cargo.go:69
 	if (!(go_unknown_ulong((ulong)i_1) < go_unknown_ulong((ulong)s_2))) { v_8 = (ushort)0; goto b26; }
 	// cargo.go:70
@@ -54560,7 +54568,7 @@ b58:;
 	v_26 = v_102;
 b59:;
 	// select_kernels.go:118
-	if (!(go_unknown_long(run_9) < go_unknown_long(v_26))) goto b172;
+	if (go_endable(!(go_unknown_long(run_9) < go_unknown_long(v_26)))) goto b172;
 	// select_kernels.go:75
 	long start_1 = (long)((ulong)run_9 * (ulong)16L);
 	// select_kernels.go:76
@@ -54722,7 +54730,7 @@ b100:;
 	v_44 = v_26;
 b101:;
 	// select_kernels.go:119
-	if (!(set_5 != 0U)) goto b123;
+	if (go_endable(!(set_5 != 0U))) goto b123;
 	// select_kernels.go:120
 	long from_2 = (long)((ulong)start_1 + (ulong)((long)((int)popcount((uint)(~set_5 & (set_5 - 1))))));
 	// cargo.go:60

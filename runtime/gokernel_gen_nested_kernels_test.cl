@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 86af8182fa4f0c9b
+//gokernel:generation 67764e44ce2d9bea
 
 //gokernel:kernel k_weighRow_foreach 85a1d9f3 name=weighRow module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -155,6 +155,14 @@
 #define go_rejoin
 #endif
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_aliased_int4
 typedef int4 __attribute__((may_alias)) go_aliased_int4;
 
@@ -166,7 +174,7 @@ int4 go_load_int4(global const int* p, int n)
 	return (int4)(n > 0 ? p[0] : (int)0, n > 1 ? p[1] : (int)0, n > 2 ? p[2] : (int)0, n > 3 ? p[3] : (int)0);
 }
 
-//gokernel:code k_weighRow_foreach_split go_gap go_unknown_int go_rejoin go_aliased_int4 go_load_int4
+//gokernel:code k_weighRow_foreach_split go_gap go_unknown_int go_rejoin go_endable go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of weighRow.
@@ -272,7 +280,7 @@ b8:;
 	int v_44 = v_16 * 8;
 	v_7 = v_43;
 b10:;
-	if (!(go_unknown_int(v_7) < go_unknown_int(v_41))) goto b14;
+	if (go_endable(!(go_unknown_int(v_7) < go_unknown_int(v_41)))) goto b14;
 	long v_45 = (long)v_7;
 	int4 v_46 = go_load_int4((global const int*)((global const uchar*)src_1 + ((long)((ulong)row_1 + (ulong)((long)((ulong)v_45 * (ulong)4L))))), 4);
 	int v_47 = v_42 + v_7;
@@ -306,7 +314,7 @@ b14:;
 	int v_65 = v_17 + v_41;
 	v_8 = v_65;
 b15:;
-	if (!(go_unknown_int(v_8) < go_unknown_int(v_40))) goto b17;
+	if (go_endable(!(go_unknown_int(v_8) < go_unknown_int(v_40)))) goto b17;
 	// nested_kernels_test.go:12
 	long v_66 = (long)v_8;
 	int v_67 = *((global const int*)((global const uchar*)src_1 + ((long)((ulong)row_1 + (ulong)((long)((ulong)v_66 * (ulong)4L))))));
@@ -4711,7 +4719,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_inStock_foreach_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_uncounted go_unknown_ulong go_claim
+//gokernel:code k_inStock_foreach_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_uncounted go_endable go_unknown_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of inStock.
@@ -5061,7 +5069,7 @@ b22:;
 	uint v_215 = *((global const uint*)((global const uchar*)shelves___stock_Heads_1 + v_213 + (long)v_214 * 4));
 	next_1 = v_215;
 b26:;
-	if (!go_uncounted(next_1 != 0U)) goto b55;
+	if (go_endable(!go_uncounted(next_1 != 0U))) goto b55;
 	uint v_216 = next_1 + 4294967295U;
 	long v_217 = (long)v_216;
 	ulong v_218 = *((global const ulong*)((global const uchar*)headers + t_2 + 56));

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation ac2a1d20224074f1
+//gokernel:generation d973b8e04754f1ed
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -330,6 +330,14 @@
 #define go_unknown_int(x) (x)
 #endif
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_aliased_uint
 typedef uint __attribute__((may_alias)) go_aliased_uint;
 
@@ -353,7 +361,7 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_checksum_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint4 go_load_uchar16 go_unknown_uint
+//gokernel:code k_checksum_split go_gap go_rejoin go_unknown_int go_endable go_aliased_uint go_aliased_uint4 go_load_uchar16 go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of checksum.
@@ -441,7 +449,7 @@ b4:;
 	v_2 = v_42;
 	v_3 = 0U;
 b5:;
-	if (!(go_unknown_int(v_2) < v_40)) goto b7;
+	if (go_endable(!(go_unknown_int(v_2) < v_40))) goto b7;
 	uint4 v_43 = go_load_uchar16(packets_1 + v_30 + ((int)((uint)v_2 * (uint)2)), 16);
 	uint v_44 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 0))) << 8UL))));
 	uint v_45 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 16))) << 8UL))));
@@ -464,7 +472,7 @@ b7:;
 	v_4 = v_55;
 	v_5 = v_3;
 b8:;
-	if (!(go_unknown_int(v_4) < v_56)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_56))) goto b10;
 	int v_57 = (int)((uint)((go_unknown_int(v_4) < v_35) ? v_4 : (v_4 - v_35)) * (uint)2);
 	// blind.go:20
 	uchar v_58 = *(packets_1 + v_30 + v_57 + 1);
@@ -480,7 +488,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(go_unknown_int(v_6) < v_62)) goto b13;
+	if (go_endable(!(go_unknown_int(v_6) < v_62))) goto b13;
 	int v_63 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	uint v_64 = *(partials_1 + (long)(v_13 + (v_6 + v_63)) * 2);
 	uint v_65 = v_7 + v_64;
@@ -498,7 +506,7 @@ b13:;
 	v_8 = v_68;
 	v_9 = v_7;
 b15:;
-	if (!(go_unknown_int(v_8) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_8) < 256))) goto b17;
 	uint v_69 = parts_1[v_8];
 	uint v_70 = v_9 + v_69;
 	int v_71 = v_67 + v_8;
@@ -538,7 +546,7 @@ b25:;
 	sum_2 = v_79;
 b27:;
 	// blind.go:25
-	if (!(65535U < go_unknown_uint(sum_2))) goto b29;
+	if (go_endable(!(65535U < go_unknown_uint(sum_2)))) goto b29;
 	// blind.go:26
 	uint v_80 = (sum_2 >> 16UL) + (sum_2 & 65535U);
 	sum_2 = v_80;
@@ -557,7 +565,7 @@ done:;
 //gokernel:code go_aliased_uchar2
 typedef uchar2 __attribute__((may_alias)) go_aliased_uchar2;
 
-//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2 go_unknown_uint
+//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2 go_unknown_uint go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of checksum.
@@ -813,7 +821,7 @@ b9:;
 	sum_2 = v_187;
 b11:;
 	// blind.go:25
-	if (!(65535U < go_unknown_uint(sum_2))) goto b13;
+	if (go_endable(!(65535U < go_unknown_uint(sum_2)))) goto b13;
 	// blind.go:26
 	uint v_188 = (sum_2 >> 16UL) + (sum_2 & 65535U);
 	sum_2 = v_188;
@@ -1848,7 +1856,7 @@ float4 go_load_float4(global const float* p, int n)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_loudness_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_unknown_float
+//gokernel:code k_loudness_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of loudness.
@@ -1930,7 +1938,7 @@ b2:;
 	v_1 = v_40;
 	v_2 = v_31;
 b3:;
-	if (!(go_unknown_int(v_1) < v_38)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_38))) goto b7;
 	// blind.go:48
 	float4 v_42 = go_load_float4(tracks_1 + v_29 + v_1, 4);
 	float v_43 = v_42.s0;
@@ -1961,7 +1969,7 @@ b7:;
 	v_4 = v_57;
 	v_5 = v_2;
 b8:;
-	if (!(go_unknown_int(v_4) < v_35)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_35))) goto b10;
 	// blind.go:48
 	float v_58 = *(tracks_1 + v_29 + v_4);
 	// blind.go:49
@@ -1975,7 +1983,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(go_unknown_int(v_6) < v_61)) goto b13;
+	if (go_endable(!(go_unknown_int(v_6) < v_61))) goto b13;
 	int v_62 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	float v_63 = *(partials_1 + (long)(v_13 + (v_6 + v_62)) * 2);
 	float v_64 = v_7 + v_63;
@@ -1993,7 +2001,7 @@ b13:;
 	v_8 = v_67;
 	v_9 = v_7;
 b15:;
-	if (!(go_unknown_int(v_8) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_8) < 256))) goto b17;
 	float v_68 = parts_1[v_8];
 	float v_69 = v_9 + v_68;
 	int v_70 = v_66 + v_8;
@@ -2503,7 +2511,7 @@ done:;
 //gokernel:code f_div
 #define f_div(a, b) ((a) / (b))
 
-//gokernel:code k_gcContent_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint4 go_load_uchar16 f_div
+//gokernel:code k_gcContent_split go_gap go_rejoin go_unknown_int go_endable go_aliased_uint go_aliased_uint4 go_load_uchar16 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of gcContent.
@@ -2629,7 +2637,7 @@ b4:;
 	v_3 = 0;
 	v_4 = 0;
 b5:;
-	if (!(go_unknown_int(v_2) < v_77)) goto b103;
+	if (go_endable(!(go_unknown_int(v_2) < v_77))) goto b103;
 	uint4 v_80 = go_load_uchar16(genome_1 + v_68 + v_2, 16);
 	uchar v_81 = (uchar)(v_80.s0 >> 0);
 	uchar v_82 = (uchar)(v_80.s0 >> 8);
@@ -2995,7 +3003,7 @@ b103:;
 	v_38 = v_3;
 	v_39 = v_4;
 b104:;
-	if (!(go_unknown_int(v_37) < v_147)) goto b112;
+	if (go_endable(!(go_unknown_int(v_37) < v_147))) goto b112;
 	// blind.go:68
 	uchar v_148 = *(genome_1 + v_68 + ((go_unknown_int(v_37) < v_73) ? v_37 : (v_37 - v_73)));
 	// blind.go:70
@@ -3030,7 +3038,7 @@ b112:;
 	v_43 = v_38;
 	v_44 = v_39;
 b113:;
-	if (!(go_unknown_int(v_42) < v_153)) goto b115;
+	if (go_endable(!(go_unknown_int(v_42) < v_153))) goto b115;
 	int v_154 = (group_x + (((group_z * v_66) + group_y) * (v_56 * v_59))) - v_60;
 	int v_155 = (v_51 + (v_42 + v_154)) * 2;
 	int v_156 = *(partials_1 + (long)v_155 * 2);
@@ -3054,7 +3062,7 @@ b115:;
 	v_46 = v_43;
 	v_47 = v_44;
 b117:;
-	if (!(go_unknown_int(v_45) < 256)) goto b119;
+	if (go_endable(!(go_unknown_int(v_45) < 256))) goto b119;
 	int v_163 = parts_1[v_45];
 	int v_164 = parts_2[v_45];
 	int v_165 = (int)((uint)v_46 + (uint)v_163);
@@ -4733,7 +4741,7 @@ b12:;
 b14:;
 }
 
-//gokernel:code k_triage_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_unknown_float
+//gokernel:code k_triage_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_max_float go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of triage.
@@ -4811,7 +4819,7 @@ b1:;
 	v_1 = v_29;
 	v_2 = v_25;
 b3:;
-	if (!(go_unknown_int(v_1) < v_27)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_27))) goto b7;
 	// blind.go:92
 	float4 v_31 = go_load_float4(patients_1 + v_22 + v_1, 4);
 	// blind.go:93
@@ -4848,7 +4856,7 @@ b7:;
 	v_4 = v_52;
 	v_5 = v_2;
 b8:;
-	if (!(go_unknown_int(v_4) < v_26)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_26))) goto b10;
 	// blind.go:92
 	float v_53 = *(patients_1 + v_22 + v_4);
 	// blind.go:93
@@ -4868,7 +4876,7 @@ b10:;
 	v_6 = v_58;
 	v_7 = v_5;
 b12:;
-	if (!(go_unknown_int(v_6) < 256)) goto b14;
+	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b14;
 	float v_59 = parts_1[v_6];
 	float v_60 = v_7 + v_59;
 	int v_61 = v_57 + v_6;
@@ -6306,7 +6314,7 @@ b13:;
 b14:;
 }
 
-//gokernel:code k_beamform_spread go_gap go_rejoin go_unknown_int
+//gokernel:code k_beamform_spread go_gap go_rejoin go_unknown_int go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of beamform.
@@ -6394,7 +6402,7 @@ b2:;
 	v_1 = v_36;
 	v_2 = v_31;
 b3:;
-	if (!(go_unknown_int(v_1) < v_39)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (go_endable(!(go_unknown_int(v_1) < v_39))) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// blind.go:117
 	float v_41 = *(steering_1 + v_28 + v_1);
 	float v_42 = *(signals_1 + v_29 + (v_15 + (v_26 * v_1)));
@@ -6441,7 +6449,7 @@ b3:;
 	v_2 = v_65;
 	goto b3;
 b5:;
-	if (!(go_unknown_int(v_3) < v_35)) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < v_35))) goto b7;
 	// blind.go:117
 	float v_67 = *(steering_1 + v_28 + v_3);
 	float v_68 = *(signals_1 + v_29 + (v_15 + (v_26 * v_3)));
@@ -11169,7 +11177,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=falls count=grid.x
 
-//gokernel:code k_drawdown_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
+//gokernel:code k_drawdown_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4 go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of drawdown.
@@ -11237,7 +11245,7 @@ b1:;
 	int v_35 = v_15 * 8;
 	v_4 = v_34;
 b3:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_32))) goto b7;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_32)))) goto b7;
 	float4 v_36 = go_load_float4(prices_data_1 + v_26 + v_4, 4);
 	int v_37 = v_33 + v_4;
 	bool v_38 = go_unknown_int(v_37) < go_unknown_int(v_32);
@@ -11258,7 +11266,7 @@ b7:;
 	int v_46 = v_16 + v_32;
 	v_5 = v_46;
 b8:;
-	if (!(go_unknown_int(v_5) < go_unknown_int(v_31))) goto b10;
+	if (go_endable(!(go_unknown_int(v_5) < go_unknown_int(v_31)))) goto b10;
 	float v_47 = *(prices_data_1 + v_26 + v_5);
 	*(terms_1 + ((v_5 - v_1) + (v_14 * (v_28 + 4)))) = v_47;
 	int v_48 = v_15 + v_5;
@@ -12289,7 +12297,7 @@ uint2 go_load_uchar8(global const uchar* p, int n)
 //gokernel:code go_aliased_long2
 typedef long2 __attribute__((may_alias)) go_aliased_long2;
 
-//gokernel:code k_countKmers_spread go_own go_unknown_int go_gap go_rejoin go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
+//gokernel:code k_countKmers_spread go_own go_unknown_int go_gap go_rejoin go_endable go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of countKmers.
@@ -12357,7 +12365,7 @@ b1:;
 	int v_29 = v_1 + (v_13 * 8);
 	v_3 = v_29;
 b3:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_28))) goto b5;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_28)))) goto b5;
 	uint2 v_30 = go_load_uchar8(genome_1 + v_17 + v_3, 8);
 	// further.go:55
 	int v_31 = (v_3 - v_1) + (v_11 * (v_24 + 2));
@@ -12372,7 +12380,7 @@ b5:;
 	int v_33 = v_13 + v_28;
 	v_4 = v_33;
 b6:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_27))) goto b8;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_27)))) goto b8;
 	// further.go:54
 	uchar v_34 = *(genome_1 + v_17 + v_4);
 	// further.go:55
@@ -13477,7 +13485,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=tokens count=grid.x
 
-//gokernel:code k_nextToken_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
+//gokernel:code k_nextToken_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of nextToken.
@@ -13579,7 +13587,7 @@ b2:;
 	v_3 = v_43;
 	v_4 = -1;
 b3:;
-	if (!(go_unknown_int(v_1) < v_51)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_51))) goto b7;
 	// further.go:80
 	float4 v_55 = go_load_float4(logits_data_1 + v_42 + v_1, 4);
 	float v_56 = v_55.s0;
@@ -13640,7 +13648,7 @@ b7:;
 	v_10 = v_3;
 	v_11 = v_4;
 b8:;
-	if (!(go_unknown_int(v_8) < v_48)) goto b10;
+	if (go_endable(!(go_unknown_int(v_8) < v_48))) goto b10;
 	// further.go:80
 	float v_95 = *(logits_data_1 + v_42 + v_8);
 	// further.go:81
@@ -13661,7 +13669,7 @@ b10:;
 	v_14 = v_10;
 	v_15 = v_11;
 b11:;
-	if (!(go_unknown_int(v_12) < v_101)) goto b13;
+	if (go_endable(!(go_unknown_int(v_12) < v_101))) goto b13;
 	int v_102 = (group_x + (((group_z * v_40) + group_y) * (v_30 * v_33))) - v_34;
 	int v_103 = (v_25 + (v_12 + v_102)) * 3;
 	int v_104 = *((global int*)partials_1 + (long)v_103 * 2);
@@ -13691,7 +13699,7 @@ b13:;
 	v_18 = v_14;
 	v_19 = v_15;
 b15:;
-	if (!(go_unknown_int(v_16) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_16) < 256))) goto b17;
 	int v_114 = parts_1[v_16];
 	float v_115 = parts_2[v_16];
 	int v_116 = parts_3[v_16];
@@ -15002,7 +15010,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_covariance_spread go_gap go_rejoin go_unknown_int
+//gokernel:code k_covariance_spread go_gap go_rejoin go_unknown_int go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of covariance.
@@ -15091,7 +15099,7 @@ b4:;
 	v_1 = v_36;
 	v_2 = v_31;
 b5:;
-	if (!(go_unknown_int(v_1) < v_39)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (go_endable(!(go_unknown_int(v_1) < v_39))) { v_3 = v_1; v_4 = v_2; goto b7; }
 	// further.go:19
 	int v_41 = v_27 * v_1;
 	float v_42 = *(samples_data_1 + (v_41 + group_y));
@@ -15127,7 +15135,7 @@ b5:;
 	v_2 = v_66;
 	goto b5;
 b7:;
-	if (!(go_unknown_int(v_3) < v_35)) goto b9;
+	if (go_endable(!(go_unknown_int(v_3) < v_35))) goto b9;
 	// further.go:19
 	int v_68 = v_27 * v_3;
 	float v_69 = *(samples_data_1 + (v_68 + group_y));
@@ -17098,7 +17106,7 @@ b16:;
 b17:;
 }
 
-//gokernel:code k_shortcuts_spread go_gap go_rejoin go_unknown_int
+//gokernel:code k_shortcuts_spread go_gap go_rejoin go_unknown_int go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of shortcuts.
@@ -17179,7 +17187,7 @@ b2:;
 	v_1 = v_34;
 	v_2 = v_28;
 b3:;
-	if (!(go_unknown_int(v_1) < v_37)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (go_endable(!(go_unknown_int(v_1) < v_37))) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// further.go:106
 	int v_39 = *(distance_data_1 + v_27 + v_1);
 	// further.go:19
@@ -17234,7 +17242,7 @@ b3:;
 	v_2 = v_63;
 	goto b3;
 b5:;
-	if (!(go_unknown_int(v_3) < v_33)) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < v_33))) goto b7;
 	// further.go:106
 	int v_65 = *(distance_data_1 + v_27 + v_3);
 	// further.go:19
@@ -19641,7 +19649,7 @@ ulong2 go_load_ulong2(global const ulong* p, int n)
 	return (ulong2)(n > 0 ? p[0] : (ulong)0, n > 1 ? p[1] : (ulong)0);
 }
 
-//gokernel:code k_tanimoto_split go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_load_ulong2 f_div
+//gokernel:code k_tanimoto_split go_gap go_rejoin go_unknown_int go_endable go_aliased_ulong2 go_load_ulong2 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of tanimoto.
@@ -19735,7 +19743,7 @@ b2:;
 	v_2 = 0;
 	v_3 = 0;
 b3:;
-	if (!(go_unknown_int(v_1) < v_43)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_43))) goto b7;
 	ulong2 v_47 = go_load_ulong2(fingerprints_data_1 + v_35 + v_1, 2);
 	ulong v_48 = v_47.s0;
 	ulong v_49 = v_47.s1;
@@ -19789,7 +19797,7 @@ b7:;
 	v_7 = v_2;
 	v_8 = v_3;
 b8:;
-	if (!(go_unknown_int(v_6) < v_40)) goto b10;
+	if (go_endable(!(go_unknown_int(v_6) < v_40))) goto b10;
 	// further.go:137
 	ulong v_77 = *(fingerprints_data_1 + v_35 + v_6);
 	// further.go:138
@@ -19810,7 +19818,7 @@ b10:;
 	v_10 = v_7;
 	v_11 = v_8;
 b11:;
-	if (!(go_unknown_int(v_9) < v_84)) goto b13;
+	if (go_endable(!(go_unknown_int(v_9) < v_84))) goto b13;
 	int v_85 = (group_x + (((group_z * v_33) + group_y) * (v_23 * v_26))) - v_27;
 	int v_86 = (v_18 + (v_9 + v_85)) * 2;
 	int v_87 = *(partials_1 + (long)v_86 * 2);
@@ -19834,7 +19842,7 @@ b13:;
 	v_13 = v_10;
 	v_14 = v_11;
 b15:;
-	if (!(go_unknown_int(v_12) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_12) < 256))) goto b17;
 	int v_94 = parts_1[v_12];
 	int v_95 = parts_2[v_12];
 	int v_96 = (int)((uint)v_13 + (uint)v_94);
@@ -20419,7 +20427,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=ranges count=grid.x
 
-//gokernel:code k_sensorRanges_spread go_div_long go_gap go_rejoin go_unknown_int go_min_float go_max_float
+//gokernel:code k_sensorRanges_spread go_div_long go_gap go_rejoin go_unknown_int go_endable go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of sensorRanges.
@@ -20509,7 +20517,7 @@ b2:;
 	v_2 = v_30;
 	v_3 = v_31;
 b3:;
-	if (!(go_unknown_int(v_1) < v_43)) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
+	if (go_endable(!(go_unknown_int(v_1) < v_43))) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
 	int v_45 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)v_1)));
 	// further.go:153
 	float v_46 = readings_1[v_45];
@@ -20620,7 +20628,7 @@ b3:;
 	v_3 = v_100;
 	goto b3;
 b5:;
-	if (!(go_unknown_int(v_4) < v_39)) goto b7;
+	if (go_endable(!(go_unknown_int(v_4) < v_39))) goto b7;
 	int v_102 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)v_4)));
 	// further.go:153
 	float v_103 = readings_1[v_102];
@@ -21620,7 +21628,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=marks count=grid.x
 
-//gokernel:code k_gradeExams_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_int4 go_load_int4
+//gokernel:code k_gradeExams_split go_gap go_rejoin go_unknown_int go_endable go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of gradeExams.
@@ -21712,7 +21720,7 @@ b4:;
 	v_2 = v_41;
 	v_3 = 0;
 b5:;
-	if (!(go_unknown_int(v_2) < v_39)) goto b7;
+	if (go_endable(!(go_unknown_int(v_2) < v_39))) goto b7;
 	uint2 v_42 = go_load_uchar8(sheets_1 + v_30 + v_2, 8);
 	uchar v_43 = (uchar)(v_42.s0 >> 0);
 	uchar v_44 = (uchar)(v_42.s0 >> 8);
@@ -21748,7 +21756,7 @@ b7:;
 	v_4 = v_65;
 	v_5 = v_3;
 b8:;
-	if (!(go_unknown_int(v_4) < v_66)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_66))) goto b10;
 	int v_67 = (go_unknown_int(v_4) < v_35) ? v_4 : (v_4 - v_35);
 	// studied.go:19
 	uchar v_68 = *(sheets_1 + v_30 + v_67);
@@ -21768,7 +21776,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(go_unknown_int(v_6) < v_74)) goto b13;
+	if (go_endable(!(go_unknown_int(v_6) < v_74))) goto b13;
 	int v_75 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	int v_76 = *(partials_1 + (long)(v_13 + (v_6 + v_75)) * 2);
 	int v_77 = (int)((uint)v_7 + (uint)v_76);
@@ -21786,7 +21794,7 @@ b13:;
 	v_8 = v_80;
 	v_9 = v_7;
 b15:;
-	if (!(go_unknown_int(v_8) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_8) < 256))) goto b17;
 	int v_81 = parts_1[v_8];
 	int v_82 = (int)((uint)v_9 + (uint)v_81);
 	int v_83 = v_79 + v_8;
@@ -23271,7 +23279,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=peaks count=grid.x
 
-//gokernel:code k_peakShaking_split go_gap go_rejoin go_unknown_int go_aliased_int4 go_load_int4
+//gokernel:code k_peakShaking_split go_gap go_rejoin go_unknown_int go_endable go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of peakShaking.
@@ -23371,7 +23379,7 @@ b2:;
 	v_3 = 0;
 	v_4 = -1;
 b3:;
-	if (!(go_unknown_int(v_1) < v_49)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_49))) goto b7;
 	// studied.go:55
 	int4 v_53 = go_load_int4(traces_1 + v_41 + v_1, 4);
 	int v_54 = v_53.s0;
@@ -23468,7 +23476,7 @@ b7:;
 	v_10 = v_3;
 	v_11 = v_4;
 b8:;
-	if (!(go_unknown_int(v_8) < v_46)) goto b10;
+	if (go_endable(!(go_unknown_int(v_8) < v_46))) goto b10;
 	// studied.go:55
 	int v_83 = *(traces_1 + v_41 + v_8);
 	// studied.go:56
@@ -23492,7 +23500,7 @@ b10:;
 	v_14 = v_10;
 	v_15 = v_11;
 b11:;
-	if (!(go_unknown_int(v_12) < v_87)) goto b13;
+	if (go_endable(!(go_unknown_int(v_12) < v_87))) goto b13;
 	int v_88 = (group_x + (((group_z * v_39) + group_y) * (v_29 * v_32))) - v_33;
 	int v_89 = (v_24 + (v_12 + v_88)) * 3;
 	int v_90 = *(partials_1 + (long)v_89 * 2);
@@ -23522,7 +23530,7 @@ b13:;
 	v_18 = v_14;
 	v_19 = v_15;
 b15:;
-	if (!(go_unknown_int(v_16) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_16) < 256))) goto b17;
 	int v_100 = parts_1[v_16];
 	int v_101 = parts_2[v_16];
 	int v_102 = parts_3[v_16];
@@ -24136,7 +24144,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=factors count=grid.x
 
-//gokernel:code k_powerFactor_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_unknown_float
+//gokernel:code k_powerFactor_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of powerFactor.
@@ -24242,7 +24250,7 @@ b2:;
 	v_3 = v_43;
 	v_4 = v_43;
 b3:;
-	if (!(go_unknown_int(v_1) < v_50)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_50))) goto b7;
 	// studied.go:74
 	float4 v_54 = go_load_float4(volts_data_1 + v_40 + v_1, 4);
 	float v_55 = v_54.s0;
@@ -24297,7 +24305,7 @@ b7:;
 	v_10 = v_3;
 	v_11 = v_4;
 b8:;
-	if (!(go_unknown_int(v_8) < v_47)) goto b10;
+	if (go_endable(!(go_unknown_int(v_8) < v_47))) goto b10;
 	// studied.go:74
 	float v_86 = *(volts_data_1 + v_40 + v_8);
 	float v_87 = *(amps_data_1 + v_41 + v_8);
@@ -24319,7 +24327,7 @@ b10:;
 	v_14 = v_10;
 	v_15 = v_11;
 b11:;
-	if (!(go_unknown_int(v_12) < v_92)) goto b13;
+	if (go_endable(!(go_unknown_int(v_12) < v_92))) goto b13;
 	int v_93 = (group_x + (((group_z * v_38) + group_y) * (v_28 * v_31))) - v_32;
 	int v_94 = (v_23 + (v_12 + v_93)) * 3;
 	float v_95 = *(partials_1 + (long)v_94 * 2);
@@ -24348,7 +24356,7 @@ b13:;
 	v_18 = v_14;
 	v_19 = v_15;
 b15:;
-	if (!(go_unknown_int(v_16) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_16) < 256))) goto b17;
 	float v_104 = parts_1[v_16];
 	float v_105 = parts_2[v_16];
 	float v_106 = parts_3[v_16];
@@ -26235,7 +26243,7 @@ b15:;
 b16:;
 }
 
-//gokernel:code k_compareHabitats_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
+//gokernel:code k_compareHabitats_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of compareHabitats.
@@ -26337,7 +26345,7 @@ b2:;
 	v_2 = v_39;
 	v_3 = v_39;
 b3:;
-	if (!(go_unknown_int(v_1) < v_46)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_46))) goto b7;
 	// studied.go:83
 	float4 v_50 = go_load_float4(surveyed_data_1 + v_36 + v_1, 4);
 	float v_51 = v_50.s0;
@@ -26396,7 +26404,7 @@ b7:;
 	v_7 = v_2;
 	v_8 = v_3;
 b8:;
-	if (!(go_unknown_int(v_6) < v_43)) goto b10;
+	if (go_endable(!(go_unknown_int(v_6) < v_43))) goto b10;
 	// studied.go:83
 	float v_80 = *(surveyed_data_1 + v_36 + v_6);
 	// studied.go:84
@@ -26416,7 +26424,7 @@ b10:;
 	v_10 = v_7;
 	v_11 = v_8;
 b11:;
-	if (!(go_unknown_int(v_9) < v_85)) goto b13;
+	if (go_endable(!(go_unknown_int(v_9) < v_85))) goto b13;
 	int v_86 = (group_x + (((group_z * v_34) + group_y) * (v_24 * v_27))) - v_28;
 	int v_87 = (v_19 + (v_9 + v_86)) * 2;
 	float v_88 = *(partials_1 + (long)v_87 * 2);
@@ -26440,7 +26448,7 @@ b13:;
 	v_13 = v_10;
 	v_14 = v_11;
 b15:;
-	if (!(go_unknown_int(v_12) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_12) < 256))) goto b17;
 	float v_95 = parts_1[v_12];
 	float v_96 = parts_2[v_12];
 	float v_97 = v_13 + v_95;
@@ -27711,7 +27719,7 @@ b12:;
 b14:;
 }
 
-//gokernel:code k_guessLanguage_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
+//gokernel:code k_guessLanguage_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of guessLanguage.
@@ -27794,7 +27802,7 @@ b3:;
 	int v_33 = v_12 * 8;
 	v_3 = v_32;
 b5:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_30))) goto b9;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_30)))) goto b9;
 	// studied.go:110
 	int v_34 = v_23 * v_17;
 	float4 v_35 = go_load_float4(frequencies_1 + (v_3 + v_34), 4);
@@ -27829,7 +27837,7 @@ b9:;
 	int v_54 = v_13 + v_30;
 	v_4 = v_54;
 b10:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_29))) goto b12;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_29)))) goto b12;
 	// studied.go:110
 	float v_55 = *(frequencies_1 + (v_4 + (v_23 * v_17)));
 	float v_56 = *(logLikelihoods_1 + (v_4 + (language_1 * v_23)));
@@ -34683,7 +34691,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=scores count=grid.x
 
-//gokernel:code k_search_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_search_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of search.
@@ -34749,7 +34757,7 @@ b1:;
 	int v_32 = v_12 * 8;
 	v_3 = v_31;
 b3:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_29)))) goto b7;
 	// tuned.go:15
 	float4 v_33 = go_load_float4(embeddings_1 + v_23 + v_3, 4);
 	float4 v_34 = go_load_float4(query_1 + v_3, 4);
@@ -34779,7 +34787,7 @@ b7:;
 	int v_51 = v_13 + v_29;
 	v_4 = v_51;
 b8:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_28)))) goto b10;
 	float v_52 = *(embeddings_1 + v_23 + v_4);
 	float v_53 = query_1[v_4];
 	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_25 + 4)))) = v_52 * v_53;
@@ -35474,7 +35482,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code k_matVec_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
+//gokernel:code k_matVec_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of matVec.
@@ -35558,7 +35566,7 @@ b2:;
 	v_1 = v_40;
 	v_2 = v_31;
 b3:;
-	if (!(go_unknown_int(v_1) < v_38)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_38))) goto b7;
 	// tuned.go:29
 	float4 v_42 = go_load_float4(in_1 + v_1, 4);
 	// tuned.go:30
@@ -35595,7 +35603,7 @@ b7:;
 	v_4 = v_63;
 	v_5 = v_2;
 b8:;
-	if (!(go_unknown_int(v_4) < v_35)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_35))) goto b10;
 	// tuned.go:29
 	float v_64 = in_1[v_4];
 	// tuned.go:30
@@ -35610,7 +35618,7 @@ b10:;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(go_unknown_int(v_6) < v_68)) goto b13;
+	if (go_endable(!(go_unknown_int(v_6) < v_68))) goto b13;
 	int v_69 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
 	float v_70 = *(partials_1 + (long)(v_13 + (v_6 + v_69)) * 2);
 	float v_71 = v_7 + v_70;
@@ -35628,7 +35636,7 @@ b13:;
 	v_8 = v_74;
 	v_9 = v_7;
 b15:;
-	if (!(go_unknown_int(v_8) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_8) < 256))) goto b17;
 	float v_75 = parts_1[v_8];
 	float v_76 = v_9 + v_75;
 	int v_77 = v_73 + v_8;
@@ -36335,7 +36343,7 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_softmax_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4 f_div
+//gokernel:code k_softmax_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of softmax.
@@ -36414,7 +36422,7 @@ kernel void k_softmax_split(
 	v_1 = v_44;
 	v_2 = v_38;
 b2:;
-	if (!(go_unknown_int(v_1) < v_42)) goto b6;
+	if (go_endable(!(go_unknown_int(v_1) < v_42))) goto b6;
 	float4 v_46 = go_load_float4(logits_1 + v_37 + v_1, 4);
 	int v_47 = v_43 + v_1;
 	bool v_48 = go_unknown_int(v_47) < v_42;
@@ -36437,7 +36445,7 @@ b6:;
 	v_4 = v_57;
 	v_5 = v_2;
 b7:;
-	if (!(go_unknown_int(v_4) < v_41)) goto b9;
+	if (go_endable(!(go_unknown_int(v_4) < v_41))) goto b9;
 	float v_58 = *(logits_1 + v_37 + v_4);
 	float v_59 = go_max_float(v_5, v_58);
 	int v_60 = v_27 + v_4;
@@ -36454,7 +36462,7 @@ b9:;
 	v_6 = v_62;
 	v_7 = v_5;
 b11:;
-	if (!(go_unknown_int(v_6) < 256)) goto b13;
+	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b13;
 	float v_63 = parts_1[v_6];
 	float v_64 = go_max_float(v_7, v_63);
 	int v_65 = v_61 + v_6;
@@ -36501,7 +36509,7 @@ b20:;
 	int v_78 = v_11 + (v_28 * 4);
 	v_13 = v_78;
 b22:;
-	if (!(go_unknown_int(v_13) < go_unknown_int(v_76))) goto b26;
+	if (go_endable(!(go_unknown_int(v_13) < go_unknown_int(v_76)))) goto b26;
 	// tuned.go:45
 	float4 v_79 = go_load_float4(logits_1 + v_37 + v_13, 4);
 	int v_80 = v_77 + v_13;
@@ -36544,7 +36552,7 @@ b26:;
 	int v_105 = v_28 + v_76;
 	v_14 = v_105;
 b27:;
-	if (!(go_unknown_int(v_14) < go_unknown_int(v_75))) goto b29;
+	if (go_endable(!(go_unknown_int(v_14) < go_unknown_int(v_75)))) goto b29;
 	// tuned.go:45
 	float v_106 = *(logits_1 + v_37 + v_14);
 	float v_107 = v_106 - largest_1;
@@ -36621,7 +36629,7 @@ b42:;
 	int v_134 = v_27 * 8;
 	v_21 = v_133;
 b43:;
-	if (!(go_unknown_int(v_21) < v_131)) goto b47;
+	if (go_endable(!(go_unknown_int(v_21) < v_131))) goto b47;
 	float4 v_135 = go_load_float4(probabilities_1 + v_37 + v_21, 4);
 	int v_136 = v_132 + v_21;
 	bool v_137 = go_unknown_int(v_136) < v_131;
@@ -36642,7 +36650,7 @@ b47:;
 	int v_145 = v_128 + v_20;
 	v_22 = v_144;
 b48:;
-	if (!(go_unknown_int(v_22) < v_145)) goto b50;
+	if (go_endable(!(go_unknown_int(v_22) < v_145))) goto b50;
 	int v_146 = (go_unknown_int(v_22) < v_128) ? v_22 : (v_22 - v_128);
 	float v_147 = *(probabilities_1 + v_37 + v_146);
 	*(probabilities_1 + v_37 + v_146) = f_div(v_147, total_1);
@@ -37769,7 +37777,7 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_layerNorm_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_unknown_float go_store_float4
+//gokernel:code k_layerNorm_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_unknown_float go_store_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of layerNorm.
@@ -37870,7 +37878,7 @@ b2:;
 	v_1 = v_53;
 	v_2 = v_44;
 b3:;
-	if (!(go_unknown_int(v_1) < v_51)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_51))) goto b7;
 	// tuned.go:60
 	float4 v_55 = go_load_float4(in_1 + v_42 + v_1, 4);
 	int v_56 = v_52 + v_1;
@@ -37897,7 +37905,7 @@ b7:;
 	v_4 = v_66;
 	v_5 = v_2;
 b8:;
-	if (!(go_unknown_int(v_4) < v_48)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_48))) goto b10;
 	// tuned.go:60
 	float v_67 = *(in_1 + v_42 + v_4);
 	// tuned.go:61
@@ -37911,7 +37919,7 @@ b10:;
 	v_6 = v_28;
 	v_7 = v_5;
 b11:;
-	if (!(go_unknown_int(v_6) < v_70)) goto b13;
+	if (go_endable(!(go_unknown_int(v_6) < v_70))) goto b13;
 	int v_71 = (group_x + (((group_z * v_39) + group_y) * (v_31 * v_34))) - v_35;
 	float v_72 = *(partials_1 + (long)((v_26 + (v_6 + v_71)) * 2) * 2);
 	float v_73 = v_7 + v_72;
@@ -37930,7 +37938,7 @@ b13:;
 	v_8 = v_77;
 	v_9 = v_7;
 b15:;
-	if (!(go_unknown_int(v_8) < 256)) goto b17;
+	if (go_endable(!(go_unknown_int(v_8) < 256))) goto b17;
 	float v_78 = parts_1[v_8];
 	float v_79 = v_9 + v_78;
 	int v_80 = v_75 + v_8;
@@ -37983,7 +37991,7 @@ b29:;
 	v_11 = v_53;
 	v_12 = v_88;
 b30:;
-	if (!(go_unknown_int(v_11) < v_92)) goto b34;
+	if (go_endable(!(go_unknown_int(v_11) < v_92))) goto b34;
 	// tuned.go:65
 	float4 v_93 = go_load_float4(in_1 + v_42 + v_11, 4);
 	int v_94 = v_52 + v_11;
@@ -38020,7 +38028,7 @@ b34:;
 	v_14 = v_112;
 	v_15 = v_12;
 b35:;
-	if (!(go_unknown_int(v_14) < v_91)) goto b37;
+	if (go_endable(!(go_unknown_int(v_14) < v_91))) goto b37;
 	// tuned.go:65
 	float v_113 = *(in_1 + v_42 + v_14);
 	// tuned.go:66
@@ -38036,7 +38044,7 @@ b37:;
 	v_16 = v_28;
 	v_17 = v_15;
 b38:;
-	if (!(go_unknown_int(v_16) < v_117)) goto b40;
+	if (go_endable(!(go_unknown_int(v_16) < v_117))) goto b40;
 	int v_118 = (group_x + ((group_y + (group_z * v_39)) * (v_31 * v_34))) - v_35;
 	float v_119 = *(partials_1 + (long)((v_26 + (v_16 + v_118)) * 2) * 2 + 2);
 	float v_120 = v_17 + v_119;
@@ -38055,7 +38063,7 @@ b40:;
 	v_18 = v_122;
 	v_19 = v_17;
 b42:;
-	if (!(go_unknown_int(v_18) < 256)) goto b44;
+	if (go_endable(!(go_unknown_int(v_18) < 256))) goto b44;
 	float v_123 = parts_1[v_18];
 	float v_124 = v_19 + v_123;
 	int v_125 = v_75 + v_18;
@@ -38106,7 +38114,7 @@ b56:;
 	int v_138 = v_53 + v_21;
 	v_22 = v_138;
 b57:;
-	if (!(go_unknown_int(v_22) < v_137)) goto b61;
+	if (go_endable(!(go_unknown_int(v_22) < v_137))) goto b61;
 	// tuned.go:70
 	float4 v_139 = go_load_float4(weights_1 + v_22, 4);
 	// tuned.go:71
@@ -38139,7 +38147,7 @@ b61:;
 	int v_157 = v_134 + v_21;
 	v_23 = v_156;
 b62:;
-	if (!(go_unknown_int(v_23) < v_157)) goto b64;
+	if (go_endable(!(go_unknown_int(v_23) < v_157))) goto b64;
 	int v_158 = (go_unknown_int(v_23) < v_134) ? v_23 : (v_23 - v_134);
 	// tuned.go:70
 	float v_159 = weights_1[v_158];
@@ -40097,7 +40105,7 @@ b13:;
 b14:;
 }
 
-//gokernel:code k_linear_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_linear_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of linear.
@@ -40166,7 +40174,7 @@ b1:;
 	int v_33 = v_12 * 8;
 	v_3 = v_32;
 b3:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_30))) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_30)))) goto b7;
 	// tuned.go:15
 	float4 v_34 = go_load_float4(in_1 + v_23 + v_3, 4);
 	float4 v_35 = go_load_float4(weights_1 + v_24 + v_3, 4);
@@ -40196,7 +40204,7 @@ b7:;
 	int v_52 = v_13 + v_30;
 	v_4 = v_52;
 b8:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_29))) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_29)))) goto b10;
 	float v_53 = *(in_1 + v_23 + v_4);
 	float v_54 = *(weights_1 + v_24 + v_4);
 	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_26 + 4)))) = v_53 * v_54;
@@ -41835,7 +41843,7 @@ b13:;
 b14:;
 }
 
-//gokernel:code k_product_spread go_gap go_rejoin go_unknown_int
+//gokernel:code k_product_spread go_gap go_rejoin go_unknown_int go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of product.
@@ -41913,7 +41921,7 @@ b2:;
 	v_1 = v_32;
 	v_2 = v_27;
 b3:;
-	if (!(go_unknown_int(v_1) < v_35)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (go_endable(!(go_unknown_int(v_1) < v_35))) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// tuned.go:86
 	int v_37 = v_25 * group_y;
 	float v_38 = *(a_1 + (v_1 + v_37));
@@ -41961,7 +41969,7 @@ b3:;
 	v_2 = v_62;
 	goto b3;
 b5:;
-	if (!(go_unknown_int(v_3) < v_31)) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < v_31))) goto b7;
 	// tuned.go:86
 	float v_64 = *(a_1 + (v_3 + (v_25 * group_y)));
 	float v_65 = *(b_1 + (v_15 + (v_25 * v_3)));
@@ -43062,7 +43070,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=totals count=grid.x
 
-//gokernel:code k_columnSums_spread go_gap go_rejoin go_unknown_int
+//gokernel:code k_columnSums_spread go_gap go_rejoin go_unknown_int go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The spread variant of columnSums.
@@ -43147,7 +43155,7 @@ b4:;
 	v_1 = v_35;
 	v_2 = v_30;
 b5:;
-	if (!(go_unknown_int(v_1) < v_38)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (go_endable(!(go_unknown_int(v_1) < v_38))) { v_3 = v_1; v_4 = v_2; goto b7; }
 	float v_40 = *(table_1 + (v_17 + (v_27 * v_1)));
 	float v_41 = *(table_1 + (v_17 + (v_27 * (v_36 + v_1))));
 	float v_42 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 16)))));
@@ -43173,7 +43181,7 @@ b5:;
 	v_2 = v_59;
 	goto b5;
 b7:;
-	if (!(go_unknown_int(v_3) < v_34)) goto b9;
+	if (go_endable(!(go_unknown_int(v_3) < v_34))) goto b9;
 	float v_61 = *(table_1 + (v_17 + (v_27 * v_3)));
 	float v_62 = v_4 + v_61;
 	int v_63 = v_36 + v_3;
@@ -45635,7 +45643,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_nearest_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
+//gokernel:code k_nearest_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of nearest.
@@ -45710,7 +45718,7 @@ b2:;
 	v_1 = v_30;
 	v_2 = v_26;
 b3:;
-	if (!(go_unknown_int(v_1) < v_28)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_28))) goto b7;
 	// tuned.go:150
 	float4 v_32 = go_load_float4(points_1 + v_24 + v_1, 4);
 	float4 v_33 = go_load_float4(centres_1 + v_25 + v_1, 4);
@@ -45753,7 +45761,7 @@ b7:;
 	v_4 = v_59;
 	v_5 = v_2;
 b8:;
-	if (!(go_unknown_int(v_4) < v_27)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_27))) goto b10;
 	// tuned.go:150
 	float v_60 = *(points_1 + v_24 + v_4);
 	float v_61 = *(centres_1 + v_25 + v_4);
@@ -45774,7 +45782,7 @@ b10:;
 	v_6 = v_66;
 	v_7 = v_5;
 b12:;
-	if (!(go_unknown_int(v_6) < 256)) goto b14;
+	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b14;
 	float v_67 = parts_1[v_6];
 	float v_68 = v_7 + v_67;
 	int v_69 = v_65 + v_6;
@@ -46769,7 +46777,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=hashes count=grid.x
 
-//gokernel:code k_hashRows_split go_unknown_int go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_hashRows_split go_unknown_int go_gap go_rejoin go_endable go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of hashRows.
@@ -46830,7 +46838,7 @@ b1:;
 	int v_30 = v_1 + (v_13 * 16);
 	v_3 = v_30;
 b3:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b5;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_29)))) goto b5;
 	// tuned.go:170
 	uint4 v_31 = go_load_uchar16(records_1 + v_23 + v_3, 16);
 	// tuned.go:171
@@ -46846,7 +46854,7 @@ b5:;
 	int v_34 = v_13 + v_29;
 	v_4 = v_34;
 b6:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b8;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_28)))) goto b8;
 	// tuned.go:170
 	uchar v_35 = *(records_1 + v_23 + v_4);
 	// tuned.go:171
@@ -47451,7 +47459,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=climbs count=grid.x
 
-//gokernel:code k_climbing_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_climbing_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of climbing.
@@ -47519,7 +47527,7 @@ b1:;
 	int v_34 = v_1 + (v_16 * 4);
 	v_4 = v_34;
 b3:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_32))) goto b7;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_32)))) goto b7;
 	// unseen.go:24
 	float4 v_35 = go_load_float4(altitudes_1 + v_26 + v_4 + 1, 4);
 	float4 v_36 = go_load_float4(altitudes_1 + v_26 + v_4, 4);
@@ -47570,7 +47578,7 @@ b7:;
 	int v_63 = v_16 + v_32;
 	v_5 = v_63;
 b8:;
-	if (!(go_unknown_int(v_5) < go_unknown_int(v_31))) goto b10;
+	if (go_endable(!(go_unknown_int(v_5) < go_unknown_int(v_31)))) goto b10;
 	// unseen.go:24
 	float v_64 = *(altitudes_1 + v_26 + v_5 + 1);
 	float v_65 = *(altitudes_1 + v_26 + v_5);
@@ -48353,7 +48361,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_levelSpectra_split go_unknown_int go_aliased_float4 go_load_float4 go_min_float go_gap go_rejoin f_div go_store_float4
+//gokernel:code k_levelSpectra_split go_unknown_int go_endable go_aliased_float4 go_load_float4 go_min_float go_gap go_rejoin f_div go_store_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of levelSpectra.
@@ -48426,7 +48434,7 @@ kernel void k_levelSpectra_split(
 	v_1 = v_40;
 	v_2 = v_35;
 b1:;
-	if (!(go_unknown_int(v_1) < v_38)) goto b5;
+	if (go_endable(!(go_unknown_int(v_1) < v_38))) goto b5;
 	float4 v_42 = go_load_float4(spectra_data_1 + v_33 + v_1 + 1, 4);
 	int v_43 = v_39 + v_1;
 	bool v_44 = go_unknown_int(v_43) < v_38;
@@ -48449,7 +48457,7 @@ b5:;
 	v_4 = v_53;
 	v_5 = v_2;
 b6:;
-	if (!(go_unknown_int(v_4) < v_37)) goto b8;
+	if (go_endable(!(go_unknown_int(v_4) < v_37))) goto b8;
 	float v_54 = *(spectra_data_1 + v_33 + v_4 + 1);
 	float v_55 = go_min_float(v_5, v_54);
 	int v_56 = v_24 + v_4;
@@ -48466,7 +48474,7 @@ b8:;
 	v_6 = v_58;
 	v_7 = v_5;
 b10:;
-	if (!(go_unknown_int(v_6) < 256)) goto b12;
+	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b12;
 	float v_59 = parts_1[v_6];
 	float v_60 = go_min_float(v_7, v_59);
 	int v_61 = v_57 + v_6;
@@ -48504,7 +48512,7 @@ b17:;
 	int v_72 = v_40 + v_9;
 	v_11 = v_72;
 b19:;
-	if (!(go_unknown_int(v_11) < go_unknown_int(v_71))) goto b23;
+	if (go_endable(!(go_unknown_int(v_11) < go_unknown_int(v_71)))) goto b23;
 	// unseen.go:41
 	float4 v_73 = go_load_float4(spectra_data_1 + v_33 + v_11, 4);
 	int v_74 = v_39 + v_11;
@@ -48529,7 +48537,7 @@ b23:;
 	int v_83 = v_25 + v_71;
 	v_12 = v_83;
 b24:;
-	if (!(go_unknown_int(v_12) < go_unknown_int(v_70))) goto b26;
+	if (go_endable(!(go_unknown_int(v_12) < go_unknown_int(v_70)))) goto b26;
 	// unseen.go:41
 	float v_84 = *(spectra_data_1 + v_33 + v_12);
 	// unseen.go:42
@@ -48594,7 +48602,7 @@ b37:;
 	int v_105 = v_40 + v_17;
 	v_18 = v_105;
 b38:;
-	if (!(go_unknown_int(v_18) < v_104)) goto b42;
+	if (go_endable(!(go_unknown_int(v_18) < v_104))) goto b42;
 	// unseen.go:47
 	float4 v_106 = go_load_float4(spectra_data_1 + v_33 + v_18, 4);
 	int v_107 = v_39 + v_18;
@@ -48619,7 +48627,7 @@ b42:;
 	int v_116 = v_68 + v_17;
 	v_19 = v_115;
 b43:;
-	if (!(go_unknown_int(v_19) < v_116)) goto b45;
+	if (go_endable(!(go_unknown_int(v_19) < v_116))) goto b45;
 	int v_117 = (go_unknown_int(v_19) < v_68) ? v_19 : (v_19 - v_68);
 	// unseen.go:47
 	float v_118 = *(spectra_data_1 + v_33 + v_117);
@@ -49301,7 +49309,7 @@ float go_opaque_float(float x)
 	return x;
 }
 
-//gokernel:code k_countRejects_spread go_div_long go_gap go_rejoin go_unknown_int go_opaque_float
+//gokernel:code k_countRejects_spread go_div_long go_gap go_rejoin go_unknown_int go_endable go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of countRejects.
@@ -49390,7 +49398,7 @@ b2:;
 	v_1 = v_42;
 	v_2 = 0;
 b3:;
-	if (!(go_unknown_int(v_1) < v_45)) { v_11 = v_1; v_12 = v_2; goto b29; }
+	if (go_endable(!(go_unknown_int(v_1) < v_45))) { v_11 = v_1; v_12 = v_2; goto b29; }
 	// unseen.go:64
 	float l_1 = *(drawing_1 + (long)v_24 * 2);
 	float l_2 = *(drawing_1 + (long)v_24 * 2 + 1);
@@ -49501,7 +49509,7 @@ b28:;
 	v_2 = v_10;
 	goto b3;
 b29:;
-	if (!(go_unknown_int(v_11) < v_41)) goto b34;
+	if (go_endable(!(go_unknown_int(v_11) < v_41))) goto b34;
 	// unseen.go:64
 	float l_17 = *(drawing_1 + (long)v_24 * 2);
 	float l_18 = *(drawing_1 + (long)v_24 * 2 + 1);
@@ -49908,7 +49916,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=firings count=grid.x
 
-//gokernel:code k_rateMotors_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float
+//gokernel:code k_rateMotors_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_max_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of rateMotors.
@@ -50011,7 +50019,7 @@ b4:;
 	v_2 = v_42;
 	v_3 = v_40;
 b5:;
-	if (!(go_unknown_int(v_1) < v_49)) goto b9;
+	if (go_endable(!(go_unknown_int(v_1) < v_49))) goto b9;
 	// further.go:19
 	int v_53 = v_39 + v_1;
 	float4 v_54 = go_load_float4(thrust_data_1 + v_53, 4);
@@ -50062,7 +50070,7 @@ b9:;
 	v_7 = v_2;
 	v_8 = v_3;
 b10:;
-	if (!(go_unknown_int(v_6) < v_46)) goto b12;
+	if (go_endable(!(go_unknown_int(v_6) < v_46))) goto b12;
 	// further.go:19
 	int v_84 = v_39 + v_6;
 	float v_85 = thrust_data_1[v_84];
@@ -50082,7 +50090,7 @@ b12:;
 	v_10 = v_7;
 	v_11 = v_8;
 b13:;
-	if (!(go_unknown_int(v_9) < v_90)) goto b15;
+	if (go_endable(!(go_unknown_int(v_9) < v_90))) goto b15;
 	int v_91 = (group_x + (((group_z * v_37) + group_y) * (v_27 * v_30))) - v_31;
 	int v_92 = (v_22 + (v_9 + v_91)) * 2;
 	float v_93 = *(partials_1 + (long)v_92 * 2);
@@ -50106,7 +50114,7 @@ b15:;
 	v_13 = v_10;
 	v_14 = v_11;
 b17:;
-	if (!(go_unknown_int(v_12) < 256)) goto b19;
+	if (go_endable(!(go_unknown_int(v_12) < 256))) goto b19;
 	float v_100 = parts_1[v_12];
 	float v_101 = parts_2[v_12];
 	float v_102 = v_13 + v_100;
@@ -51735,7 +51743,7 @@ b21:;
 b22:;
 }
 
-//gokernel:code k_predictStars_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_min_float
+//gokernel:code k_predictStars_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_max_float go_min_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of predictStars.
@@ -51826,7 +51834,7 @@ b2:;
 	int v_39 = v_13 * 8;
 	v_3 = v_38;
 b4:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_36))) goto b8;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_36)))) goto b8;
 	// further.go:19
 	float4 v_40 = go_load_float4(viewers_factors_data_1 + (v_29 + v_3), 4);
 	float4 v_41 = go_load_float4(films_factors_data_1 + (v_30 + v_3), 4);
@@ -51859,7 +51867,7 @@ b8:;
 	int v_58 = v_14 + v_36;
 	v_4 = v_58;
 b9:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_35))) goto b11;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_35)))) goto b11;
 	// further.go:19
 	float v_59 = *(viewers_factors_data_1 + (v_29 + v_4));
 	float v_60 = *(films_factors_data_1 + (v_30 + v_4));
@@ -53929,7 +53937,7 @@ b15:;
 b17:;
 }
 
-//gokernel:code k_scoreDiets_split go_gap go_rejoin go_unknown_int go_aliased_float4 go_load_float4
+//gokernel:code k_scoreDiets_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of scoreDiets.
@@ -54007,7 +54015,7 @@ b1:;
 	v_1 = v_31;
 	v_2 = v_27;
 b3:;
-	if (!(go_unknown_int(v_1) < v_29)) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_29))) goto b7;
 	// unseen.go:115
 	int v_33 = v_23 * v_17;
 	float4 v_34 = go_load_float4(servings_1 + (v_1 + v_33), 4);
@@ -54042,7 +54050,7 @@ b7:;
 	v_4 = v_54;
 	v_5 = v_2;
 b8:;
-	if (!(go_unknown_int(v_4) < v_28)) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_28))) goto b10;
 	// unseen.go:115
 	float v_55 = *(servings_1 + (v_4 + (v_23 * v_17)));
 	float v_56 = *(contents_1 + (v_25 + (v_22 * v_4)));
@@ -54062,7 +54070,7 @@ b10:;
 	v_6 = v_60;
 	v_7 = v_5;
 b12:;
-	if (!(go_unknown_int(v_6) < 256)) goto b14;
+	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b14;
 	float v_61 = parts_1[v_6];
 	float v_62 = v_7 + v_61;
 	int v_63 = v_59 + v_6;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation a778d0285893e3ce
+//gokernel:generation 1c84a0f263168253
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -8817,6 +8817,14 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=accelerations count=grid.x
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code f_sqrt
 #define f_sqrt(a) (sqrt((a)))
 
@@ -8837,7 +8845,7 @@ float go_inverse_root(float x)
 	return f_div(1.0f, f_sqrt(x));
 }
 
-//gokernel:code k_NBody_spread go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 f_sqrt f_div go_inverse_root
+//gokernel:code k_NBody_spread go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4 f_sqrt f_div go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of NBody.
@@ -8908,7 +8916,7 @@ b1:;
 	int v_32 = v_18 + v_1;
 	v_5 = v_32;
 b3:;
-	if (!(go_unknown_int(v_5) < go_unknown_int(v_31))) goto b11;
+	if (go_endable(!(go_unknown_int(v_5) < go_unknown_int(v_31)))) goto b11;
 	// tuned.go:117
 	float4 v_33 = go_load_float4(bodies_1 + (long)v_5 * 4, 4);
 	int v_34 = v_17 + v_5;
@@ -17850,7 +17858,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=y count=grid.x
 
-//gokernel:code k_Rows_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_Rows_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of Rows.
@@ -17915,7 +17923,7 @@ b1:;
 	int v_32 = v_12 * 8;
 	v_3 = v_31;
 b3:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_29)))) goto b7;
 	// untuned.go:50
 	float4 v_33 = go_load_float4(m_1 + v_23 + v_3, 4);
 	// untuned.go:51
@@ -17948,7 +17956,7 @@ b7:;
 	int v_51 = v_13 + v_29;
 	v_4 = v_51;
 b8:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_28)))) goto b10;
 	// untuned.go:50
 	float v_52 = *(m_1 + v_23 + v_4);
 	// untuned.go:51
@@ -18707,7 +18715,7 @@ void go_store_float4(global float* p, int n, float4 v)
 	if (n > 3) p[3] = v.s3;
 }
 
-//gokernel:code k_Softmax_split go_unknown_int go_aliased_float4 go_load_float4 go_max_float go_gap go_rejoin go_unknown_float go_store_float4 f_div
+//gokernel:code k_Softmax_split go_unknown_int go_endable go_aliased_float4 go_load_float4 go_max_float go_gap go_rejoin go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of Softmax.
@@ -18778,7 +18786,7 @@ kernel void k_Softmax_split(
 	v_1 = v_40;
 	v_2 = v_35;
 b1:;
-	if (!(go_unknown_int(v_1) < v_38)) goto b5;
+	if (go_endable(!(go_unknown_int(v_1) < v_38))) goto b5;
 	float4 v_42 = go_load_float4(scores_1 + v_34 + v_1 + 1, 4);
 	int v_43 = v_39 + v_1;
 	bool v_44 = go_unknown_int(v_43) < v_38;
@@ -18801,7 +18809,7 @@ b5:;
 	v_4 = v_53;
 	v_5 = v_2;
 b6:;
-	if (!(go_unknown_int(v_4) < v_37)) goto b8;
+	if (go_endable(!(go_unknown_int(v_4) < v_37))) goto b8;
 	float v_54 = *(scores_1 + v_34 + v_4 + 1);
 	float v_55 = go_max_float(v_5, v_54);
 	int v_56 = v_24 + v_4;
@@ -18818,7 +18826,7 @@ b8:;
 	v_6 = v_58;
 	v_7 = v_5;
 b10:;
-	if (!(go_unknown_int(v_6) < 256)) goto b12;
+	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b12;
 	float v_59 = parts_1[v_6];
 	float v_60 = go_max_float(v_7, v_59);
 	int v_61 = v_57 + v_6;
@@ -18856,7 +18864,7 @@ b17:;
 	int v_72 = v_40 + v_9;
 	v_11 = v_72;
 b19:;
-	if (!(go_unknown_int(v_11) < go_unknown_int(v_71))) goto b23;
+	if (go_endable(!(go_unknown_int(v_11) < go_unknown_int(v_71)))) goto b23;
 	// untuned.go:64
 	float4 v_73 = go_load_float4(scores_1 + v_34 + v_11, 4);
 	int v_74 = v_39 + v_11;
@@ -18899,7 +18907,7 @@ b23:;
 	int v_99 = v_25 + v_71;
 	v_12 = v_99;
 b24:;
-	if (!(go_unknown_int(v_12) < go_unknown_int(v_70))) goto b26;
+	if (go_endable(!(go_unknown_int(v_12) < go_unknown_int(v_70)))) goto b26;
 	// untuned.go:64
 	float v_100 = *(scores_1 + v_34 + v_12);
 	// untuned.go:65
@@ -18967,7 +18975,7 @@ b36:;
 	int v_123 = v_40 + v_17;
 	v_18 = v_123;
 b37:;
-	if (!(go_unknown_int(v_18) < v_122)) goto b41;
+	if (go_endable(!(go_unknown_int(v_18) < v_122))) goto b41;
 	float4 v_124 = go_load_float4(out_1 + v_34 + v_18, 4);
 	int v_125 = v_39 + v_18;
 	bool v_126 = go_unknown_int(v_125) < v_122;
@@ -18988,7 +18996,7 @@ b41:;
 	int v_134 = v_68 + v_17;
 	v_19 = v_133;
 b42:;
-	if (!(go_unknown_int(v_19) < v_134)) goto b44;
+	if (go_endable(!(go_unknown_int(v_19) < v_134))) goto b44;
 	int v_135 = (go_unknown_int(v_19) < v_68) ? v_19 : (v_19 - v_68);
 	float v_136 = *(out_1 + v_34 + v_135);
 	*(out_1 + v_34 + v_135) = f_div(v_136, sum_1);
@@ -19919,7 +19927,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code k_Filter_spread go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_Filter_spread go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of Filter.
@@ -19982,7 +19990,7 @@ b1:;
 	int v_30 = v_12 * 8;
 	v_3 = v_29;
 b3:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_27))) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_27)))) goto b7;
 	// untuned.go:78
 	float4 v_31 = go_load_float4(taps_1 + v_3, 4);
 	// untuned.go:79
@@ -20015,7 +20023,7 @@ b7:;
 	int v_49 = v_13 + v_27;
 	v_4 = v_49;
 b8:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_26))) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_26)))) goto b10;
 	// untuned.go:78
 	float v_50 = taps_1[v_4];
 	// untuned.go:79

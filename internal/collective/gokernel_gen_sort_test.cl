@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 6f787614b50de9dd
+//gokernel:generation 4d4e89c1de8cb268
 
 //gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -598,6 +598,14 @@ long go_shl_long(long x, ulong n) { return n < 64 ? (long)((ulong)x << n) : 0; }
 #define go_unknown_long(x) (x)
 #endif
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_unknown_ulong
 // NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
@@ -634,7 +642,7 @@ typedef int __attribute__((may_alias)) go_aliased_int;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_shr_int go_shl_int go_aliased_int go_uncounted
+//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_shr_int go_shl_int go_aliased_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byValue.
@@ -818,7 +826,7 @@ b4:;
 	low_1 = v_30;
 	high_1 = v_31;
 b7:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b14;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_32 + (ulong)(-1L));
@@ -1209,7 +1217,7 @@ b156:;
 	run_1 = local_x;
 b157:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b172;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b172;
 	if (!(1 < v_51)) goto b172;
 	ulong level_3 = rangeint_iter_2 & 15UL;
 	ulong v_101 = level_3 + 1UL;
@@ -1227,7 +1235,7 @@ b161:;
 	low_2 = v_103;
 	high_2 = v_104;
 b162:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b169;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b169;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
 	ulong v_105 = (ulong)src_1;
@@ -1258,7 +1266,7 @@ b172:;
 	run_2 = local_x;
 b173:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b212;
+	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b212;
 	ulong level_4 = rangeint_iter_2 & 15UL;
 	ulong v_110 = level_4 + 1UL;
 	int v_111 = (int)((uint)(run_2 >> v_110) << v_110);
@@ -1434,7 +1442,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_unknown_int go_aliased_int go_uncounted go_claim
+//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_unknown_int go_aliased_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byValue.
@@ -1627,7 +1635,7 @@ b4:;
 	low_1 = v_28;
 	high_1 = v_29;
 b7:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b14;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_30 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_30 + (ulong)(-1L));
@@ -2027,7 +2035,7 @@ b162:;
 	run_1 = v_50;
 b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b178;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b178;
 	if (!(1 < v_49)) goto b178;
 	ulong level_3 = rangeint_iter_1 & 15UL;
 	ulong v_103 = level_3 + 1UL;
@@ -2045,7 +2053,7 @@ b167:;
 	low_2 = v_105;
 	high_2 = v_106;
 b168:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b175;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b175;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
 	ulong v_107 = (ulong)src_1;
@@ -2076,7 +2084,7 @@ b178:;
 	run_2 = v_50;
 b179:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b218;
+	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b218;
 	ulong level_4 = rangeint_iter_1 & 15UL;
 	ulong v_112 = level_4 + 1UL;
 	int v_113 = (int)((uint)(run_2 >> v_112) << v_112);
@@ -2894,7 +2902,7 @@ done:;
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_byAge_order_fast go_own go_uncounted go_unknown_int go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_shr_int go_shl_int go_unknown_uint go_gap go_claim
+//gokernel:code k_byAge_order_fast go_own go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_shr_int go_shl_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byAge.
@@ -3155,7 +3163,7 @@ b5:;
 	t_5 = t_2;
 	v_6 = v_2;
 b7:;
-	if (!go_uncounted(go_unknown_int(start_2) < go_unknown_int(t_1))) { t_6 = t_1; t_7 = t_5; v_8 = v_6; goto b41; }
+	if (go_endable(!go_uncounted(go_unknown_int(start_2) < go_unknown_int(t_1)))) { t_6 = t_1; t_7 = t_5; v_8 = v_6; goto b41; }
 	int v_38 = start_2 + 1;
 	i_1 = v_38;
 b9:;
@@ -3284,7 +3292,7 @@ b45:;
 	dst_4 = dst_2;
 b48:;
 	int start_5 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(start_5) < go_unknown_int(t_1))) goto b102;
+	if (go_endable(!go_uncounted(go_unknown_int(start_5) < go_unknown_int(t_1)))) goto b102;
 	ulong level_1 = rangeint_iter_1 & 15UL;
 	ulong v_61 = level_1 + 1UL;
 	int v_62 = (int)((uint)(run_1 >> v_61) << v_61);
@@ -3497,7 +3505,7 @@ b110:;
 	run_3 = local_x;
 b111:;
 	int place_1 = (int)((uint)run_3 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1))) goto b141;
+	if (go_endable(!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1)))) goto b141;
 	if (!(1 < go_unknown_int(v_2))) goto b141;
 	ulong level_2 = rangeint_iter_6 & 15UL;
 	ulong v_100 = level_2 + 1UL;
@@ -3515,7 +3523,7 @@ b115:;
 	low_1 = v_102;
 	high_1 = v_103;
 b116:;
-	if (!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1))) goto b138;
+	if (go_endable(!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1)))) goto b138;
 	int i_7 = (int)((uint)low_1 + (uint)(((int)((uint)high_1 - (uint)low_1)) >> 1UL));
 	int i_8 = (int)((uint)((int)((uint)((int)((uint)place_1 + (uint)p_5)) - (uint)i_7)) + (uint)(-1));
 	ulong v_104 = (ulong)src_5;
@@ -3619,7 +3627,7 @@ b142:;
 	start_3 = start_1;
 	v_18 = v_2;
 b143:;
-	if (!(go_unknown_int(i_3) < go_unknown_int(t_1))) goto b198;
+	if (go_endable(!(go_unknown_int(i_3) < go_unknown_int(t_1)))) goto b198;
 	int i_9 = from_3 + i_3;
 	if (!(go_unknown_int(i_9) < go_unknown_int(t_2))) { x_8 = 0L; goto b146; }
 	long v_125 = shared_1[i_9];
@@ -3667,7 +3675,7 @@ b157:;
 	low_2 = v_133;
 	high_2 = v_134;
 b160:;
-	if (!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2))) goto b183;
+	if (go_endable(!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2)))) goto b183;
 	long i_12 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> 1UL));
 	long v_135 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_12);
 	long i_13 = (long)((ulong)v_135 + (ulong)(-1L));
@@ -4130,7 +4138,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_byAge_order_general go_own go_uncounted go_unknown_int go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_unknown_uint go_gap go_claim
+//gokernel:code k_byAge_order_general go_own go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byAge.
@@ -4384,7 +4392,7 @@ b5:;
 	t_4 = t_2;
 	v_6 = v_2;
 b7:;
-	if (!go_uncounted(go_unknown_int(start_2) < go_unknown_int(t_1))) { t_5 = t_1; t_6 = t_4; v_8 = v_6; goto b41; }
+	if (go_endable(!go_uncounted(go_unknown_int(start_2) < go_unknown_int(t_1)))) { t_5 = t_1; t_6 = t_4; v_8 = v_6; goto b41; }
 	int v_36 = start_2 + 1;
 	i_1 = v_36;
 b9:;
@@ -4511,7 +4519,7 @@ b45:;
 	dst_4 = dst_2;
 b48:;
 	int start_5 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(start_5) < go_unknown_int(t_1))) goto b102;
+	if (go_endable(!go_uncounted(go_unknown_int(start_5) < go_unknown_int(t_1)))) goto b102;
 	ulong level_1 = rangeint_iter_1 & 15UL;
 	ulong v_59 = level_1 + 1UL;
 	int v_60 = (int)((uint)(run_1 >> v_59) << v_59);
@@ -4721,7 +4729,7 @@ b110:;
 	run_3 = v_1;
 b111:;
 	int place_1 = (int)((uint)run_3 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1))) goto b141;
+	if (go_endable(!go_uncounted(go_unknown_int(place_1) < go_unknown_int(t_1)))) goto b141;
 	if (!(1 < go_unknown_int(v_2))) goto b141;
 	ulong level_2 = rangeint_iter_2 & 15UL;
 	ulong v_99 = level_2 + 1UL;
@@ -4739,7 +4747,7 @@ b115:;
 	low_1 = v_101;
 	high_1 = v_102;
 b116:;
-	if (!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1))) goto b138;
+	if (go_endable(!go_uncounted(go_unknown_int(low_1) < go_unknown_int(high_1)))) goto b138;
 	int i_7 = (int)((uint)low_1 + (uint)(((int)((uint)high_1 - (uint)low_1)) >> 1UL));
 	int i_8 = (int)((uint)((int)((uint)((int)((uint)place_1 + (uint)p_5)) - (uint)i_7)) + (uint)(-1));
 	ulong v_103 = (ulong)src_5;
@@ -4885,7 +4893,7 @@ b159:;
 	low_2 = v_129;
 	high_2 = v_130;
 b162:;
-	if (!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2))) goto b184;
+	if (go_endable(!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2)))) goto b184;
 	long i_11 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> 1UL));
 	long v_131 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_11);
 	long i_12 = (long)((ulong)v_131 + (ulong)(-1L));
@@ -5980,7 +5988,7 @@ done:;
 //		param local of=%21
 //		param computed of=%21 size=4
 
-//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_unknown_ulong go_aliased_long go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_long go_aliased_uint go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -6142,7 +6150,7 @@ b4:;
 	low_1 = v_26;
 	high_1 = v_27;
 b7:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b14;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_28 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_28 + (ulong)(-1L));
@@ -6490,7 +6498,7 @@ b156:;
 	run_1 = local_x;
 b157:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b172;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b172;
 	if (!(1 < v_47)) goto b172;
 	ulong level_3 = rangeint_iter_2 & 15UL;
 	ulong v_84 = level_3 + 1UL;
@@ -6508,7 +6516,7 @@ b161:;
 	low_2 = v_86;
 	high_2 = v_87;
 b162:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b169;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b169;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
 	ulong v_88 = (ulong)src_1;
@@ -6537,7 +6545,7 @@ b172:;
 	run_2 = local_x;
 b173:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b212;
+	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b212;
 	ulong level_4 = rangeint_iter_2 & 15UL;
 	ulong v_93 = level_4 + 1UL;
 	int v_94 = (int)((uint)(run_2 >> v_93) << v_93);
@@ -6676,7 +6684,7 @@ b224:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_unknown_ulong go_unknown_int go_aliased_long go_aliased_uint go_uncounted go_claim
+//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_unknown_int go_aliased_long go_aliased_uint go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -6847,7 +6855,7 @@ b4:;
 	low_1 = v_24;
 	high_1 = v_25;
 b7:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b14;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_26 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_26 + (ulong)(-1L));
@@ -7204,7 +7212,7 @@ b162:;
 	run_1 = v_46;
 b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b178;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b178;
 	if (!(1 < v_45)) goto b178;
 	ulong level_3 = rangeint_iter_1 & 15UL;
 	ulong v_86 = level_3 + 1UL;
@@ -7222,7 +7230,7 @@ b167:;
 	low_2 = v_88;
 	high_2 = v_89;
 b168:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b175;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b175;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
 	ulong v_90 = (ulong)src_1;
@@ -7251,7 +7259,7 @@ b178:;
 	run_2 = v_46;
 b179:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b218;
+	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b218;
 	ulong level_4 = rangeint_iter_1 & 15UL;
 	ulong v_95 = level_4 + 1UL;
 	int v_96 = (int)((uint)(run_2 >> v_95) << v_95);
@@ -8030,7 +8038,7 @@ done:;
 //		param local of=%25
 //		param computed of=%25 size=4
 
-//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_shr_long go_shl_long go_unknown_long go_unknown_ulong go_aliased_int go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_int go_aliased_uint go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -8208,7 +8216,7 @@ b7:;
 	low_1 = v_27;
 	high_1 = v_28;
 b10:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b20;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b20;
 	long i_6 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_29 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_6);
 	long i_7 = (long)((ulong)v_29 + (ulong)(-1L));
@@ -8573,7 +8581,7 @@ b165:;
 	run_1 = local_x;
 b166:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b184;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b184;
 	if (!(1 < v_49)) goto b184;
 	ulong level_3 = rangeint_iter_2 & 15UL;
 	ulong v_87 = level_3 + 1UL;
@@ -8591,7 +8599,7 @@ b170:;
 	low_2 = v_89;
 	high_2 = v_90;
 b171:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b181;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b181;
 	int i_32 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_33 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_32)) + (uint)(-1));
 	ulong v_91 = (ulong)src_1;
@@ -8629,7 +8637,7 @@ b184:;
 	run_2 = local_x;
 b185:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b227;
+	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b227;
 	ulong level_4 = rangeint_iter_2 & 15UL;
 	ulong v_97 = level_4 + 1UL;
 	int v_98 = (int)((uint)(run_2 >> v_97) << v_97);
@@ -8779,7 +8787,7 @@ b241:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_shr_long go_shl_long go_aliased_int go_aliased_uint go_unknown_int go_uncounted go_claim
+//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_shr_long go_shl_long go_endable go_aliased_int go_aliased_uint go_unknown_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -8971,7 +8979,7 @@ b11:;
 	low_1 = v_25;
 	high_1 = v_26;
 b14:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b24;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b24;
 	long i_5 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_27 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_5);
 	long i_6 = (long)((ulong)v_27 + (ulong)(-1L));
@@ -9345,7 +9353,7 @@ b175:;
 	run_1 = v_48;
 b176:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b194;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b194;
 	if (!(1 < v_47)) goto b194;
 	ulong level_3 = rangeint_iter_1 & 15UL;
 	ulong v_89 = level_3 + 1UL;
@@ -9363,7 +9371,7 @@ b180:;
 	low_2 = v_91;
 	high_2 = v_92;
 b181:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b191;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b191;
 	int i_31 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_32 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_31)) + (uint)(-1));
 	ulong v_93 = (ulong)src_1;
@@ -9401,7 +9409,7 @@ b194:;
 	run_2 = v_48;
 b195:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b237;
+	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b237;
 	ulong level_4 = rangeint_iter_1 & 15UL;
 	ulong v_99 = level_4 + 1UL;
 	int v_100 = (int)((uint)(run_2 >> v_99) << v_99);

@@ -67,3 +67,12 @@ func TestFloatSumsKeepTheirOrder(t *testing.T) {
 		return out
 	})
 }
+
+func TestEndlessLoopsThatNobodyEnters(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int64 {
+		out, grid := make([]int64, 32), runtime.Range(16).Group(8)
+		launchAlmostEndless(q, grid, out, &[8]int64{3, 1, 4, 1, 5, 9, 2, 6}, 7, 4)
+		launchEndlessIfNegative(q, grid, out[16:], 7)
+		return out
+	})
+}

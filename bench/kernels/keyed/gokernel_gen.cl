@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 1e21c483cfd53cf4
+//gokernel:generation 5dee3fb88107ff71
 
 //gokernel:kernel k_Compare_sort 0cc7725e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -598,6 +598,14 @@ long go_shl_long(long x, ulong n) { return n < 64 ? (long)((ulong)x << n) : 0; }
 #define go_unknown_long(x) (x)
 #endif
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_unknown_ulong
 // NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
@@ -641,7 +649,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_Compare_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_Compare_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Compare.
@@ -830,7 +838,7 @@ b4:;
 	low_1 = v_30;
 	high_1 = v_31;
 b7:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b17;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b17;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_32 + (ulong)(-1L));
@@ -1237,7 +1245,7 @@ b162:;
 	run_1 = local_x;
 b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_1)) goto b181;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b181;
 	if (!(1 < v_53)) goto b181;
 	ulong level_3 = rangeint_iter_2 & 15UL;
 	ulong v_104 = level_3 + 1UL;
@@ -1255,7 +1263,7 @@ b167:;
 	low_2 = v_106;
 	high_2 = v_107;
 b168:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b178;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b178;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
 	ulong v_108 = (ulong)src_1;
@@ -1296,7 +1304,7 @@ b181:;
 	run_2 = local_x;
 b182:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_5) < t_1)) goto b225;
+	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b225;
 	ulong level_4 = rangeint_iter_2 & 15UL;
 	ulong v_115 = level_4 + 1UL;
 	int v_116 = (int)((uint)(run_2 >> v_115) << v_115);
@@ -1480,7 +1488,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_Compare_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_unknown_int go_uncounted go_claim
+//gokernel:code k_Compare_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_unknown_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Compare.
@@ -1678,7 +1686,7 @@ b4:;
 	low_1 = v_28;
 	high_1 = v_29;
 b7:;
-	if (!(go_unknown_long(low_1) < go_unknown_long(high_1))) goto b17;
+	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b17;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
 	long v_30 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_30 + (ulong)(-1L));
@@ -2094,7 +2102,7 @@ b168:;
 	run_1 = v_52;
 b169:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
-	if (!go_uncounted(go_unknown_int(place_2) < t_3)) goto b187;
+	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b187;
 	if (!(1 < v_51)) goto b187;
 	ulong level_3 = rangeint_iter_1 & 15UL;
 	ulong v_106 = level_3 + 1UL;
@@ -2112,7 +2120,7 @@ b173:;
 	low_2 = v_108;
 	high_2 = v_109;
 b174:;
-	if (!(go_unknown_int(low_2) < go_unknown_int(high_2))) goto b184;
+	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b184;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
 	ulong v_110 = (ulong)src_1;
@@ -2153,7 +2161,7 @@ b187:;
 	run_2 = v_52;
 b188:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
-	if (!(go_unknown_int(start_4) < t_3)) goto b231;
+	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b231;
 	ulong level_4 = rangeint_iter_1 & 15UL;
 	ulong v_117 = level_4 + 1UL;
 	int v_118 = (int)((uint)(run_2 >> v_117) << v_117);

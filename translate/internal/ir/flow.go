@@ -158,6 +158,11 @@ func (w *Flow) Contains(l *Loop, b *Block) bool {
 	return in != nil
 }
 
+// Leaves reports whether b has a successor outside l.
+func (w *Flow) Leaves(l *Loop, b *Block) bool {
+	return slices.ContainsFunc(b.Succs, func(s *Block) bool { return !w.Contains(l, s) })
+}
+
 // Reach returns the blocks that can follow b without passing stop, which may be nil. A path may end at stop.
 func Reach(b, stop *Block) map[*Block]bool {
 	seen := map[*Block]bool{}

@@ -38,6 +38,7 @@ func Barriers(f *ir.Func, written func(*ir.Object) bool) {
 	if !f.Has(ir.Barrier) {
 		return
 	}
+	openEndlessLoops(f)
 	failures := branchAtChecks(f)
 	analyse := func() *uniform.Divergence {
 		return uniform.Analyze(f, func(v *ir.Value) bool {

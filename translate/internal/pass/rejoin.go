@@ -123,7 +123,7 @@ func approaches(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	for _, b := range f.Blocks {
 		for _, arm := range b.Succs {
 			switch {
-			case !flow.Before(b, arm) || slices.ContainsFunc(arm.Values, isRejoin) || slices.Contains(starts, arm):
+			case b.Cond == nil || !flow.Before(b, arm) || slices.ContainsFunc(arm.Values, isRejoin) || slices.Contains(starts, arm):
 			case !leadsToBarrier(flow, arm, map[*ir.Block]bool{d.Postdominator(b): true}):
 			case flow.Reentered(arm):
 				intoLoops = append(intoLoops, [2]*ir.Block{b, arm})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -29,12 +30,29 @@ func EndWaits(f *ir.Func) (changed bool) {
 			if v.Op == ir.Atomic && uses[v.ID] > 0 && flow.Loop(block) != nil && (locks || v.Int < ir.AtomicAdd) &&
 				slices.ContainsFunc(v.Args[0].Targets, isShared) {
 				b.Pos, changed = v.Pos, true
-				b.Emit(ir.Value{Op: ir.Check, Aux: abandoned, Args: []*ir.Value{b.Not(b.Op(ir.Faulted, ir.Bool))}})
+				abandonOnFault(b)
 			}
 			block.Append(v)
 		}
 	}
 	return changed
+}
+
+func abandonOnFault(b *ir.Builder) {
+	b.Emit(ir.Value{Op: ir.Check, Aux: abandoned, Args: []*ir.Value{b.Not(b.Op(ir.Faulted, ir.Bool))}})
+}
+
+// openEndlessLoops gives each loop that has no way out the same check. The analyses of barriers, ours and PoCL's, need
+// every path to lead to the kernel's end.
+func openEndlessLoops(f *ir.Func) {
+	flow := f.Flow()
+	for _, l := range flow.Loops {
+		if loops.Has(l, func(v *ir.Value) bool { return v.Op == ir.Check }) ||
+			slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return flow.Leaves(l, b) }) {
+			continue
+		}
+		abandonOnFault(&ir.Builder{Func: f, Block: l.Head})
+	}
 }
 
 func isShared(o *ir.Object) bool { return o.Space == ir.Global || o.Space == ir.Local }

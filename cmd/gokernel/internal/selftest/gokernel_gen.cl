@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation aaa4aa12d52615e2
+//gokernel:generation 16e53e45ee1bd812
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1300,6 +1300,14 @@ done:;
 #define go_rejoin
 #endif
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
@@ -1311,7 +1319,7 @@ float4 go_load_float4(global const float* p, int n)
 	return (float4)(n > 0 ? p[0] : (float)0, n > 1 ? p[1] : (float)0, n > 2 ? p[2] : (float)0, n > 3 ? p[3] : (float)0);
 }
 
-//gokernel:code k_loops_spread go_uncounted go_gap go_unknown_int go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_loops_spread go_uncounted go_gap go_unknown_int go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of loops.
@@ -1442,7 +1450,7 @@ b14:;
 	int v_49 = v_17 * 8;
 	v_8 = v_48;
 b16:;
-	if (!(go_unknown_int(v_8) < go_unknown_int(v_46))) goto b20;
+	if (go_endable(!(go_unknown_int(v_8) < go_unknown_int(v_46)))) goto b20;
 	float4 v_50 = go_load_float4(in_1 + v_22 + v_8, 4);
 	int v_51 = v_47 + v_8;
 	bool v_52 = go_unknown_int(v_51) < go_unknown_int(v_46);
@@ -1463,7 +1471,7 @@ b20:;
 	int v_60 = v_18 + v_46;
 	v_9 = v_60;
 b21:;
-	if (!(go_unknown_int(v_9) < go_unknown_int(v_45))) goto b23;
+	if (go_endable(!(go_unknown_int(v_9) < go_unknown_int(v_45)))) goto b23;
 	float v_61 = *(in_1 + v_22 + v_9);
 	*(terms_1 + ((v_9 - v_6) + (v_16 * (v_34 + 4)))) = v_61;
 	int v_62 = v_17 + v_9;
@@ -8756,7 +8764,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=sums count=grid.x
 
-//gokernel:code k_rowSums_split go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_rowSums_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of rowSums.
@@ -8818,7 +8826,7 @@ b1:;
 	int v_32 = v_12 * 8;
 	v_3 = v_31;
 b3:;
-	if (!(go_unknown_int(v_3) < go_unknown_int(v_29))) goto b7;
+	if (go_endable(!(go_unknown_int(v_3) < go_unknown_int(v_29)))) goto b7;
 	float4 v_33 = go_load_float4(matrix_1 + v_23 + v_3, 4);
 	int v_34 = v_30 + v_3;
 	bool v_35 = go_unknown_int(v_34) < go_unknown_int(v_29);
@@ -8839,7 +8847,7 @@ b7:;
 	int v_43 = v_13 + v_29;
 	v_4 = v_43;
 b8:;
-	if (!(go_unknown_int(v_4) < go_unknown_int(v_28))) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < go_unknown_int(v_28)))) goto b10;
 	float v_44 = *(matrix_1 + v_23 + v_4);
 	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_25 + 4)))) = v_44;
 	int v_45 = v_12 + v_4;
@@ -9292,7 +9300,7 @@ done:;
 //		param launch size=4
 //		fill node=sums count=grid.x
 
-//gokernel:code k_columnSums_spread go_gap go_rejoin go_unknown_int
+//gokernel:code k_columnSums_spread go_gap go_rejoin go_unknown_int go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of columnSums.
@@ -9374,7 +9382,7 @@ b4:;
 	v_1 = v_33;
 	v_2 = 0UL;
 b5:;
-	if (!(go_unknown_int(v_1) < v_36)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (go_endable(!(go_unknown_int(v_1) < v_36))) { v_3 = v_1; v_4 = v_2; goto b7; }
 	ulong v_38 = *(matrix_1 + (v_17 + (v_16 * v_1)));
 	ulong v_39 = *(matrix_1 + (v_17 + (v_16 * (v_34 + v_1))));
 	ulong v_40 = *(matrix_1 + (v_17 + (v_16 * (v_1 + (v_19 * 16)))));
@@ -9400,7 +9408,7 @@ b5:;
 	v_2 = v_57;
 	goto b5;
 b7:;
-	if (!(go_unknown_int(v_3) < v_32)) goto b9;
+	if (go_endable(!(go_unknown_int(v_3) < v_32))) goto b9;
 	ulong v_59 = *(matrix_1 + (v_17 + (v_16 * v_3)));
 	ulong v_60 = v_4 + v_59;
 	int v_61 = v_34 + v_3;
@@ -13469,7 +13477,7 @@ uint4 go_load_char16(global const char* p, int n)
 	return as_uint4((char16)(n > 0 ? p[0] : (char)0, n > 1 ? p[1] : (char)0, n > 2 ? p[2] : (char)0, n > 3 ? p[3] : (char)0, n > 4 ? p[4] : (char)0, n > 5 ? p[5] : (char)0, n > 6 ? p[6] : (char)0, n > 7 ? p[7] : (char)0, n > 8 ? p[8] : (char)0, n > 9 ? p[9] : (char)0, n > 10 ? p[10] : (char)0, n > 11 ? p[11] : (char)0, n > 12 ? p[12] : (char)0, n > 13 ? p[13] : (char)0, n > 14 ? p[14] : (char)0, n > 15 ? p[15] : (char)0));
 }
 
-//gokernel:code k_byteProduct_split go_gap go_rejoin go_unknown_int go_aliased_uint go_aliased_uint4 go_load_char16
+//gokernel:code k_byteProduct_split go_gap go_rejoin go_unknown_int go_endable go_aliased_uint go_aliased_uint4 go_load_char16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of byteProduct.
@@ -13565,7 +13573,7 @@ b6:;
 	v_2 = v_44;
 	v_3 = 0;
 b7:;
-	if (!(go_unknown_int(v_2) < v_42)) goto b9;
+	if (go_endable(!(go_unknown_int(v_2) < v_42))) goto b9;
 	uint4 v_45 = go_load_char16(a_1 + (v_32 + v_2), 16);
 	uint4 v_46 = go_load_char16(b_1 + (v_33 + v_2), 16);
 	int v_47 = (int)((uint)((int)((uint)v_3 + (uint)(((int)((char)(v_45.s0 >> 0))) * ((int)((char)(v_46.s0 >> 0)))))) + (uint)(((int)((char)(v_45.s0 >> 8))) * ((int)((char)(v_46.s0 >> 8)))));
@@ -13586,7 +13594,7 @@ b9:;
 	v_4 = v_56;
 	v_5 = v_3;
 b10:;
-	if (!(go_unknown_int(v_4) < v_57)) goto b12;
+	if (go_endable(!(go_unknown_int(v_4) < v_57))) goto b12;
 	int v_58 = (go_unknown_int(v_4) < v_38) ? v_4 : (v_4 - v_38);
 	char v_59 = *(a_1 + (v_32 + v_58));
 	char v_60 = *(b_1 + (v_33 + v_58));
@@ -13600,7 +13608,7 @@ b12:;
 	v_6 = v_17;
 	v_7 = v_5;
 b13:;
-	if (!(go_unknown_int(v_6) < v_63)) goto b15;
+	if (go_endable(!(go_unknown_int(v_6) < v_63))) goto b15;
 	int v_64 = (group_x + (((group_z * v_30) + group_y) * (v_20 * v_23))) - v_24;
 	int v_65 = *(partials_1 + (long)(v_15 + (v_6 + v_64)) * 2);
 	int v_66 = (int)((uint)v_7 + (uint)v_65);
@@ -13618,7 +13626,7 @@ b15:;
 	v_8 = v_69;
 	v_9 = v_7;
 b17:;
-	if (!(go_unknown_int(v_8) < 256)) goto b19;
+	if (go_endable(!(go_unknown_int(v_8) < 256))) goto b19;
 	int v_70 = parts_1[v_8];
 	int v_71 = (int)((uint)v_9 + (uint)v_70);
 	int v_72 = v_68 + v_8;

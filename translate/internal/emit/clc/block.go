@@ -23,6 +23,7 @@ func (p *printer) plan() {
 	p.gaps = quirk.BarriersWithGaps(f)
 	p.longSums = quirk.LongSums(f)
 	p.countable = quirk.CountableExits(f)
+	p.endable = quirk.EndableBranches(f)
 	p.uses = make([]int, f.NumValues())
 	chain := map[*ir.Value]int{} // an offset's place in its chain, or 0 if it has a variable
 	for v := range f.Values() {
@@ -122,6 +123,9 @@ func (p *printer) leave(b, next *ir.Block, labels map[*ir.Block]string) {
 		first, cond := b.Succs[0], p.condition(b.Cond)
 		if p.mark(b.Cond.Pos); first == next {
 			first, last, cond = last, first, p.negation(b.Cond)
+		}
+		if p.endable[b] {
+			cond = p.include(quirk.Endable) + "(" + cond + ")"
 		}
 		if copies := p.copies(b, first); copies != nil {
 			p.printf("if ($0) { $1 goto $2; }", cond, strings.Join(copies, " "), labels[first])

@@ -82,9 +82,7 @@ func ordersIntegers(v *ir.Value) bool {
 
 // plainLoop reports whether l has one way out, a plain one, so that no other comparison can come to end it.
 func plainLoop(flow *ir.Flow, l *ir.Loop) bool {
-	exits := slices.DeleteFunc(slices.Clone(l.Blocks), func(b *ir.Block) bool {
-		return !slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !flow.Contains(l, s) })
-	})
+	exits := slices.DeleteFunc(slices.Clone(l.Blocks), func(b *ir.Block) bool { return !flow.Leaves(l, b) })
 	return len(exits) == 1 && plainExit(flow, l, exits[0]) && !loops.Has(l, isCheck)
 }
 

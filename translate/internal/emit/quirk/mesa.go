@@ -55,7 +55,7 @@ func waysOut(flow *ir.Flow, l *ir.Loop) (conditions []*ir.Value) {
 				conditions = append(conditions, v.Args[0])
 			}
 		}
-		if b.Cond != nil && slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !flow.Contains(l, s) }) {
+		if b.Cond != nil && flow.Leaves(l, b) {
 			conditions = append(conditions, b.Cond)
 		}
 	}
