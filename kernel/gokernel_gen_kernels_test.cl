@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 843c62d4a3c0064e
+//gokernel:generation 24379101a43479d8
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -2671,6 +2671,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_unknown_ulong
 // NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
@@ -2687,7 +2695,7 @@ done:;
 #define go_unknown_long(x) (x)
 #endif
 
-//gokernel:code k_fold_general go_own go_uncounted go_aliased_uint go_aliased_int go_unknown_ulong go_unknown_long go_unknown_int go_unknown_uint go_gap go_claim
+//gokernel:code k_fold_general go_own go_uncounted go_endable go_aliased_uint go_aliased_int go_unknown_ulong go_unknown_long go_unknown_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of fold.
@@ -2918,7 +2926,7 @@ b1:;
 	first_1 = v_71;
 b4:;
 	// group.go:76
-	if (!go_uncounted(((ulong)first_1) < v_1)) goto b17;
+	if (go_endable(!go_uncounted(((ulong)first_1) < v_1))) goto b17;
 	uint v_72 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_2 != v_72)) goto b7;
 	// group.go:77
@@ -3051,7 +3059,7 @@ b27:;
 	first_2 = v_8;
 b30:;
 	// group.go:76
-	if (!go_uncounted(((ulong)first_2) < v_1)) goto b43;
+	if (go_endable(!go_uncounted(((ulong)first_2) < v_1))) goto b43;
 	uint v_84 = *((local go_aliased_uint*)shared_3 + ((long)first_2 * 2 + 1));
 	if (!(v_9 != v_84)) goto b33;
 	// group.go:77
@@ -3183,7 +3191,7 @@ b53:;
 	first_3 = v_8;
 b56:;
 	// group.go:76
-	if (!go_uncounted(((ulong)first_3) < v_1)) goto b69;
+	if (go_endable(!go_uncounted(((ulong)first_3) < v_1))) goto b69;
 	uint v_96 = *((local go_aliased_uint*)shared_5 + ((long)first_3 * 2 + 1));
 	if (!(v_10 != v_96)) goto b59;
 	// group.go:77
@@ -3316,7 +3324,7 @@ b79:;
 	first_4 = v_8;
 b82:;
 	// group.go:76
-	if (!go_uncounted(((ulong)first_4) < v_1)) goto b95;
+	if (go_endable(!go_uncounted(((ulong)first_4) < v_1))) goto b95;
 	uint v_108 = *((local go_aliased_uint*)shared_7 + ((long)first_4 * 2 + 1));
 	if (!(v_11 != v_108)) goto b85;
 	// group.go:77
@@ -4065,7 +4073,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_sumFloats_general go_own go_uncounted go_aliased_uint go_aliased_float go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_sumFloats_general go_own go_uncounted go_endable go_aliased_uint go_aliased_float go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumFloats.
@@ -4157,7 +4165,7 @@ b1:;
 	first_1 = v_19;
 b4:;
 	// group.go:76
-	if (!go_uncounted(((ulong)first_1) < v_2)) goto b17;
+	if (go_endable(!go_uncounted(((ulong)first_1) < v_2))) goto b17;
 	uint v_20 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_3 != v_20)) goto b7;
 	// group.go:77
@@ -6380,14 +6388,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-
-//gokernel:code go_endable
-// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-bool go_endable(bool c) { volatile bool kept = c; return kept; }
-#else
-#define go_endable(c) (c)
-#endif
 
 //gokernel:code k_depositInGroup_fast go_aliased_int go_endable go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_int go_gap go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF

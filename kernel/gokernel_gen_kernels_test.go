@@ -555,4 +555,4 @@ func _(out []int, in *[32]int) {
 }
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@843c62d4a3c0064e"
+const _gokernel_gen_kernels_test_generation = "@24379101a43479d8"

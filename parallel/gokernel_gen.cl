@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 788b09b442e0203f
+//gokernel:generation 6d3d376cafc56b1f
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1568,7 +1568,15 @@ done:;
 #define go_rejoin
 #endif
 
-//gokernel:code k_copyBlocks_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
+//gokernel:code k_copyBlocks_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of copyBlocks.
@@ -1808,7 +1816,7 @@ b8:;
 	int v_185 = v_5 + (v_183 & (-16));
 	v_6 = v_5;
 b11:;
-	if (!(v_6 < v_185)) { v_7 = v_185; goto b13; }
+	if (go_endable(!(v_6 < v_185))) { v_7 = v_185; goto b13; }
 	uint4 v_186 = *(local go_aliased_uint4*)(tile_1 + ((v_6 - v_5) + (local_x * 144)));
 	*(dst_1 + v_4 + v_6) = (uchar)(v_186.s0 >> 0);
 	*(dst_1 + v_4 + v_6 + 1) = (uchar)(v_186.s0 >> 8);
@@ -3714,14 +3722,6 @@ b26:;
 #define go_own volatile
 #else
 #define go_own
-#endif
-
-//gokernel:code go_endable
-// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-bool go_endable(bool c) { volatile bool kept = c; return kept; }
-#else
-#define go_endable(c) (c)
 #endif
 
 //gokernel:code k_binIntegers_uint8_general go_own go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
@@ -8665,7 +8665,7 @@ done:;
 //		param local of=%5
 //		param computed of=%5 size=4
 
-//gokernel:code k_sums_uint8_fast go_gap go_rejoin go_unknown_int go_aliased_uchar4 go_aliased_uint
+//gokernel:code k_sums_uint8_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_uchar4 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -8729,7 +8729,7 @@ kernel void k_sums_uint8_fast(
 	total_1 = (uchar)0;
 	i_1 = v_5;
 b2:;
-	if (!(go_unknown_int(i_1) < v_8)) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
 	uchar4 v_9 = *(global const go_aliased_uchar4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
@@ -8838,7 +8838,7 @@ b22:;
 	total_7 = (uchar)0;
 	i_4 = v_28;
 b23:;
-	if (!(go_unknown_int(i_4) < v_31)) { total_8 = total_7; i_5 = i_4; goto b25; }
+	if (go_endable(!(go_unknown_int(i_4) < v_31))) { total_8 = total_7; i_5 = i_4; goto b25; }
 	// reduce_kernels.go:64
 	int v_32 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -8959,7 +8959,7 @@ b41:;
 done:;
 }
 
-//gokernel:code k_sums_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint8_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -9057,7 +9057,7 @@ b7:;
 b10:;
 	// reduce_kernels.go:73
 	long v_10 = group_size_x * 3L;
-	if (!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10)))) { total_4 = total_3; i_2 = i_1; goto b28; }
+	if (go_endable(!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10))))) { total_4 = total_3; i_2 = i_1; goto b28; }
 	// reduce_kernels.go:64
 	long v_11 = (long)((ulong)i_1 * (ulong)4L);
 	long v_12 = (long)((ulong)v_11 + (ulong)4L);
@@ -9620,7 +9620,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_sums_uint16_fast go_gap go_rejoin go_unknown_int go_aliased_ushort4 go_aliased_uint
+//gokernel:code k_sums_uint16_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_ushort4 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -9684,7 +9684,7 @@ kernel void k_sums_uint16_fast(
 	total_1 = (ushort)0;
 	i_1 = v_5;
 b2:;
-	if (!(go_unknown_int(i_1) < v_8)) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
 	ushort4 v_9 = *(global const go_aliased_ushort4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
@@ -9793,7 +9793,7 @@ b22:;
 	total_7 = (ushort)0;
 	i_4 = v_28;
 b23:;
-	if (!(go_unknown_int(i_4) < v_31)) { total_8 = total_7; i_5 = i_4; goto b25; }
+	if (go_endable(!(go_unknown_int(i_4) < v_31))) { total_8 = total_7; i_5 = i_4; goto b25; }
 	// reduce_kernels.go:64
 	int v_32 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -9914,7 +9914,7 @@ b41:;
 done:;
 }
 
-//gokernel:code k_sums_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint16_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -10012,7 +10012,7 @@ b7:;
 b10:;
 	// reduce_kernels.go:73
 	long v_10 = group_size_x * 3L;
-	if (!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10)))) { total_4 = total_3; i_2 = i_1; goto b28; }
+	if (go_endable(!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10))))) { total_4 = total_3; i_2 = i_1; goto b28; }
 	// reduce_kernels.go:64
 	long v_11 = (long)((ulong)i_1 * (ulong)4L);
 	long v_12 = (long)((ulong)v_11 + (ulong)4L);
@@ -10575,7 +10575,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_sums_uint32_fast go_gap go_rejoin go_unknown_int go_aliased_uint4
+//gokernel:code k_sums_uint32_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_uint4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -10639,7 +10639,7 @@ kernel void k_sums_uint32_fast(
 	total_1 = 0U;
 	i_1 = v_5;
 b2:;
-	if (!(go_unknown_int(i_1) < v_8)) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
 	uint4 v_9 = *(global const go_aliased_uint4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
@@ -10748,7 +10748,7 @@ b22:;
 	total_7 = 0U;
 	i_4 = v_28;
 b23:;
-	if (!(go_unknown_int(i_4) < v_31)) { total_8 = total_7; i_5 = i_4; goto b25; }
+	if (go_endable(!(go_unknown_int(i_4) < v_31))) { total_8 = total_7; i_5 = i_4; goto b25; }
 	// reduce_kernels.go:64
 	int v_32 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -10869,7 +10869,7 @@ b41:;
 done:;
 }
 
-//gokernel:code k_sums_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_sums_uint32_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -10967,7 +10967,7 @@ b7:;
 b10:;
 	// reduce_kernels.go:73
 	long v_10 = group_size_x * 3L;
-	if (!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10)))) { total_4 = total_3; i_2 = i_1; goto b28; }
+	if (go_endable(!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10))))) { total_4 = total_3; i_2 = i_1; goto b28; }
 	// reduce_kernels.go:64
 	long v_11 = (long)((ulong)i_1 * (ulong)4L);
 	long v_12 = (long)((ulong)v_11 + (ulong)4L);
@@ -11530,7 +11530,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_sums_uint64_fast go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_aliased_uint
+//gokernel:code k_sums_uint64_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_ulong2 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -11594,7 +11594,7 @@ kernel void k_sums_uint64_fast(
 	total_1 = 0UL;
 	i_1 = v_5;
 b2:;
-	if (!(go_unknown_int(i_1) < v_8)) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:64
 	int v_9 = i_1 * 4;
 	// reduce_kernels.go:65
@@ -11718,7 +11718,7 @@ b22:;
 	total_7 = 0UL;
 	i_4 = v_38;
 b23:;
-	if (!(go_unknown_int(i_4) < v_41)) { total_8 = total_7; i_5 = i_4; goto b25; }
+	if (go_endable(!(go_unknown_int(i_4) < v_41))) { total_8 = total_7; i_5 = i_4; goto b25; }
 	// reduce_kernels.go:64
 	int v_42 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -11839,7 +11839,7 @@ b41:;
 done:;
 }
 
-//gokernel:code k_sums_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint64_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -11937,7 +11937,7 @@ b7:;
 b10:;
 	// reduce_kernels.go:73
 	long v_10 = group_size_x * 3L;
-	if (!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10)))) { total_4 = total_3; i_2 = i_1; goto b28; }
+	if (go_endable(!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10))))) { total_4 = total_3; i_2 = i_1; goto b28; }
 	// reduce_kernels.go:64
 	long v_11 = (long)((ulong)i_1 * (ulong)4L);
 	long v_12 = (long)((ulong)v_11 + (ulong)4L);
@@ -12503,7 +12503,7 @@ done:;
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
-//gokernel:code k_sums_float32_fast go_gap go_rejoin go_unknown_int go_aliased_float4 go_aliased_uint
+//gokernel:code k_sums_float32_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -12578,7 +12578,7 @@ kernel void k_sums_float32_fast(
 	total_2 = 0.0f;
 	i_1 = v_5;
 b2:;
-	if (!(go_unknown_int(i_1) < v_8)) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
 	float4 v_9 = *(global const go_aliased_float4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
@@ -12712,7 +12712,7 @@ b25:;
 	total_13 = 0.0f;
 	i_4 = v_35;
 b26:;
-	if (!(go_unknown_int(i_4) < v_38)) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b28; }
+	if (go_endable(!(go_unknown_int(i_4) < v_38))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b28; }
 	// reduce_kernels.go:64
 	int v_39 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -12857,7 +12857,7 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_float32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_float32_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -12961,7 +12961,7 @@ b7:;
 b10:;
 	// reduce_kernels.go:73
 	long v_10 = group_size_x * 3L;
-	if (!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10)))) { total_5 = total_3; total_6 = total_4; i_2 = i_1; goto b28; }
+	if (go_endable(!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10))))) { total_5 = total_3; total_6 = total_4; i_2 = i_1; goto b28; }
 	// reduce_kernels.go:64
 	long v_11 = (long)((ulong)i_1 * (ulong)4L);
 	long v_12 = (long)((ulong)v_11 + (ulong)4L);
@@ -13556,7 +13556,7 @@ typedef double2 f64x2;
 //gokernel:code go_aliased_f64x2
 typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
 
-//gokernel:code k_sums_float64_fast f64 go_gap go_rejoin go_unknown_int f64x2 go_aliased_f64x2 d_add d_sub d_le d_lt go_aliased_uint
+//gokernel:code k_sums_float64_fast f64 go_gap go_rejoin go_unknown_int go_endable f64x2 go_aliased_f64x2 d_add d_sub d_le d_lt go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -13631,7 +13631,7 @@ kernel void k_sums_float64_fast(
 	total_2 = F64(0.0);
 	i_1 = v_5;
 b2:;
-	if (!(go_unknown_int(i_1) < v_8)) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:64
 	int v_9 = i_1 * 4;
 	// reduce_kernels.go:65
@@ -13780,7 +13780,7 @@ b25:;
 	total_13 = F64(0.0);
 	i_4 = v_45;
 b26:;
-	if (!(go_unknown_int(i_4) < v_48)) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b28; }
+	if (go_endable(!(go_unknown_int(i_4) < v_48))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b28; }
 	// reduce_kernels.go:64
 	int v_49 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -13925,7 +13925,7 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_float64_general go_own f64 go_unknown_long d_add go_uncounted go_unknown_ulong d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_float64_general go_own f64 go_unknown_long d_add go_uncounted go_endable go_unknown_ulong d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -14029,7 +14029,7 @@ b7:;
 b10:;
 	// reduce_kernels.go:73
 	long v_10 = group_size_x * 3L;
-	if (!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10)))) { total_5 = total_3; total_6 = total_4; i_2 = i_1; goto b28; }
+	if (go_endable(!go_uncounted(go_unknown_long(i_1) < ((long)((ulong)v_8 - (ulong)v_10))))) { total_5 = total_3; total_6 = total_4; i_2 = i_1; goto b28; }
 	// reduce_kernels.go:64
 	long v_11 = (long)((ulong)i_1 * (ulong)4L);
 	long v_12 = (long)((ulong)v_11 + (ulong)4L);
@@ -20673,7 +20673,7 @@ done:;
 //		param local of=%5
 //		param computed of=%5 size=4
 
-//gokernel:code k_dots_uint8_fast go_uncounted go_unknown_ulong go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_uint8_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -20739,7 +20739,7 @@ b4:;
 	i_1 = v_10;
 b5:;
 	ulong v_13 = v_11 + i_1;
-	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
 	// reduce_kernels.go:141
 	uchar v_14 = *(x_1 + v_4 + i_1);
@@ -20805,7 +20805,7 @@ b19:;
 b21:;
 }
 
-//gokernel:code k_dots_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -20931,7 +20931,7 @@ b14:;
 	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
-	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23)))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
 	// reduce_kernels.go:141
@@ -21328,7 +21328,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_uint16_fast go_uncounted go_unknown_ulong go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_uint16_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -21394,7 +21394,7 @@ b4:;
 	i_1 = v_10;
 b5:;
 	ulong v_13 = v_11 + i_1;
-	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
 	// reduce_kernels.go:141
 	ushort v_14 = *(x_1 + v_4 + i_1);
@@ -21460,7 +21460,7 @@ b19:;
 b21:;
 }
 
-//gokernel:code k_dots_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -21586,7 +21586,7 @@ b14:;
 	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
-	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23)))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
 	// reduce_kernels.go:141
@@ -21983,7 +21983,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_uint32_fast go_uncounted go_unknown_ulong go_unknown_int go_gap go_rejoin
+//gokernel:code k_dots_uint32_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -22049,7 +22049,7 @@ b4:;
 	i_1 = v_10;
 b5:;
 	ulong v_13 = v_11 + i_1;
-	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
 	// reduce_kernels.go:141
 	uint v_14 = *(x_1 + v_4 + i_1);
@@ -22115,7 +22115,7 @@ b19:;
 b21:;
 }
 
-//gokernel:code k_dots_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_dots_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -22241,7 +22241,7 @@ b14:;
 	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
-	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23)))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
 	// reduce_kernels.go:141
@@ -22638,7 +22638,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_uint64_fast go_uncounted go_unknown_ulong go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_uint64_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -22704,7 +22704,7 @@ b4:;
 	i_1 = v_10;
 b5:;
 	ulong v_13 = v_11 + i_1;
-	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
 	// reduce_kernels.go:141
 	ulong v_14 = *(x_1 + v_4 + i_1);
@@ -22770,7 +22770,7 @@ b19:;
 b21:;
 }
 
-//gokernel:code k_dots_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -22896,7 +22896,7 @@ b14:;
 	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
-	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23)))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
 	// reduce_kernels.go:141
@@ -23293,7 +23293,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_float32_fast go_uncounted go_unknown_ulong go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_float32_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -23363,7 +23363,7 @@ b4:;
 	i_1 = v_10;
 b5:;
 	ulong v_13 = v_11 + i_1;
-	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
 	// reduce_kernels.go:141
 	float v_14 = *(x_1 + v_4 + i_1);
@@ -23447,7 +23447,7 @@ b22:;
 b24:;
 }
 
-//gokernel:code k_dots_float32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_float32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -23577,7 +23577,7 @@ b14:;
 	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
-	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23)))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
 	// reduce_kernels.go:141
@@ -23994,7 +23994,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_float64_fast f64 go_uncounted go_unknown_ulong go_unknown_int d_mul d_add d_sub d_le d_lt go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_float64_fast f64 go_uncounted go_unknown_ulong go_endable go_unknown_int d_mul d_add d_sub d_le d_lt go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -24064,7 +24064,7 @@ b4:;
 	i_1 = v_10;
 b5:;
 	ulong v_13 = v_11 + i_1;
-	if (!go_uncounted(go_unknown_ulong(v_13) < v_12)) goto b8;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
 	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
 	// reduce_kernels.go:141
 	f64 v_14 = *(x_1 + v_4 + i_1);
@@ -24148,7 +24148,7 @@ b22:;
 b24:;
 }
 
-//gokernel:code k_dots_float64_general go_own f64 go_unknown_long d_add go_uncounted go_unknown_ulong d_mul d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_float64_general go_own f64 go_unknown_long d_add go_uncounted go_unknown_ulong go_endable d_mul d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -24278,7 +24278,7 @@ b14:;
 	// reduce_kernels.go:140
 	ulong v_22 = v_21 + i_1;
 	ulong v_23 = (ulong)v_5;
-	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23))) goto b21;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_23)))) goto b21;
 	ulong v_24 = (ulong)v_6;
 	if (!go_uncounted(go_unknown_ulong(v_22) < go_unknown_ulong(v_24))) goto b21;
 	// reduce_kernels.go:141

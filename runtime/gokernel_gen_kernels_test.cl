@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 0f4f50ff7d8011d1
+//gokernel:generation 993a3df64c983ff8
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1249,6 +1249,14 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_gap
 // An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
 #ifdef POCL_DEVICE_ADDRESS_BITS
@@ -1257,7 +1265,7 @@ done:;
 #define go_gap
 #endif
 
-//gokernel:code k_churn_combined go_gap
+//gokernel:code k_churn_combined go_endable go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of churn.
@@ -1297,7 +1305,7 @@ kernel void k_churn_combined(
 	v_1 = v_11;
 	own_1 = 0;
 b1:;
-	if (!(v_1 < v_12)) goto b8;
+	if (go_endable(!(v_1 < v_12))) goto b8;
 	int v_13 = min((int)v_10, (int)(v_1 + 1));
 	v_2 = v_1;
 	own_2 = own_1;

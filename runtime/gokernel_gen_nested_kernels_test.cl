@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 67764e44ce2d9bea
+//gokernel:generation b90483cd8ba950a9
 
 //gokernel:kernel k_weighRow_foreach 85a1d9f3 name=weighRow module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -332,7 +332,7 @@ b17:;
 	v_9 = 0;
 	v_10 = v_6;
 b18:;
-	if (!(v_9 < v_71)) { v_11 = v_9; v_12 = v_10; goto b20; }
+	if (go_endable(!(v_9 < v_71))) { v_11 = v_9; v_12 = v_10; goto b20; }
 	int v_72 = v_9 + (v_15 * (v_29 + 4));
 	int4 v_73 = *(local go_aliased_int4*)(terms_1 + v_72);
 	int4 v_74 = *(local go_aliased_int4*)(terms_1 + ((long)v_72 + 4));
@@ -390,7 +390,7 @@ b28:;
 b30:;
 }
 
-//gokernel:code k_weighRow_foreach_staged go_gap go_rejoin go_aliased_int4 go_load_int4
+//gokernel:code k_weighRow_foreach_staged go_gap go_rejoin go_aliased_int4 go_load_int4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of weighRow.
@@ -547,7 +547,7 @@ b8:;
 	v_5 = v_3;
 	v_6 = v_4;
 b11:;
-	if (!(v_5 < v_91)) { v_7 = v_91; v_8 = v_6; goto b13; }
+	if (go_endable(!(v_5 < v_91))) { v_7 = v_91; v_8 = v_6; goto b13; }
 	int4 v_92 = *(local go_aliased_int4*)(tile_1 + ((v_5 - v_3) + (local_x * 36)));
 	// nested_kernels_test.go:13
 	int v_93 = *(by_1 + (((long)v_5) % len_by_1));
@@ -1925,7 +1925,7 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_addLetters_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_uncounted go_claim
+//gokernel:code k_addLetters_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of addLetters.
@@ -2189,7 +2189,7 @@ b9:;
 	int v_194 = v_8 + (v_192 & (-16));
 	v_9 = v_8;
 b12:;
-	if (!(v_9 < v_194)) { v_10 = v_194; goto b14; }
+	if (go_endable(!(v_9 < v_194))) { v_10 = v_194; goto b14; }
 	uint4 v_195 = *(local go_aliased_uint4*)(tile_1 + ((v_9 - v_8) + (local_x * 144)));
 	int v_196 = *((global int*)((global uchar*)rows_1 + v_4));
 	*((global int*)((global uchar*)rows_1 + v_4)) = (int)((uint)v_196 + (uint)((int)((uchar)(v_195.s0 >> 0))));
@@ -4719,7 +4719,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_inStock_foreach_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_uncounted go_endable go_unknown_ulong go_claim
+//gokernel:code k_inStock_foreach_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_uncounted go_unknown_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of inStock.
@@ -4997,7 +4997,7 @@ b9:;
 	v_5 = v_3;
 	v_6 = v_4;
 b12:;
-	if (!(v_5 < v_190)) { v_7 = v_190; v_8 = v_6; goto b14; }
+	if (go_endable(!(v_5 < v_190))) { v_7 = v_190; v_8 = v_6; goto b14; }
 	uint4 v_191 = *(local go_aliased_uint4*)(tile_1 + ((v_5 - v_3) + (local_x * 144)));
 	uint v_192 = ((v_6 ^ ((uint)((uchar)(v_191.s0 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_191.s0 >> 8)));
 	uint v_193 = (((v_192 * 16777619U) ^ ((uint)((uchar)(v_191.s0 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_191.s0 >> 24)));

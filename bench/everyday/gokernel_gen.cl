@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation d973b8e04754f1ed
+//gokernel:generation caf2a1d7c086a114
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -565,7 +565,7 @@ done:;
 //gokernel:code go_aliased_uchar2
 typedef uchar2 __attribute__((may_alias)) go_aliased_uchar2;
 
-//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2 go_unknown_uint go_endable
+//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_aliased_uchar2 go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of checksum.
@@ -769,7 +769,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = sum_1;
 b4:;
-	if (!(v_2 < v_169)) { v_4 = v_169; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_169))) { v_4 = v_169; v_5 = v_3; goto b6; }
 	uint4 v_170 = *(local go_aliased_uint4*)(tile_1 + (((v_2 - v_1) * 2) + (local_x * 144)));
 	uint v_171 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 0))) << 8UL))));
 	uint v_172 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 16))) << 8UL))));
@@ -1163,7 +1163,7 @@ void go_store_int4(global int* p, int n, int4 v)
 	if (n > 3) p[3] = v.s3;
 }
 
-//gokernel:code k_stockLevels_staged go_gap go_rejoin go_aliased_int4 go_load_int4 go_store_int4
+//gokernel:code k_stockLevels_staged go_gap go_rejoin go_aliased_int4 go_load_int4 go_endable go_store_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of stockLevels.
@@ -1450,7 +1450,7 @@ b9:;
 	v_6 = v_187;
 	v_7 = v_5;
 b12:;
-	if (!(v_6 < v_190)) { v_8 = v_190; v_9 = v_7; goto b14; }
+	if (go_endable(!(v_6 < v_190))) { v_8 = v_190; v_9 = v_7; goto b14; }
 	int v_191 = (v_6 - v_187) + (local_x * 36);
 	int4 v_192 = *(local go_aliased_int4*)(tile_1 + v_191);
 	int4 v_193 = *(local go_aliased_int4*)(tile_2 + v_191);
@@ -2047,7 +2047,7 @@ b28:;
 done:;
 }
 
-//gokernel:code k_loudness_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+//gokernel:code k_loudness_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of loudness.
@@ -2151,7 +2151,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = power_1;
 b4:;
-	if (!(v_2 < v_72)) { v_4 = v_72; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_72))) { v_4 = v_72; v_5 = v_3; goto b6; }
 	float4 v_73 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	float v_74 = v_73.s0;
 	float v_75 = v_73.s1;
@@ -3121,7 +3121,7 @@ b132:;
 done:;
 }
 
-//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 f_div
+//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of gcContent.
@@ -3360,7 +3360,7 @@ b1:;
 	v_3 = gc_1;
 	v_4 = known_1;
 b4:;
-	if (!(v_2 < v_206)) { v_37 = v_206; v_38 = v_3; v_39 = v_4; goto b102; }
+	if (go_endable(!(v_2 < v_206))) { v_37 = v_206; v_38 = v_3; v_39 = v_4; goto b102; }
 	uint4 v_207 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
 	uchar v_208 = (uchar)(v_207.s0 >> 0);
 	uchar v_209 = (uchar)(v_207.s0 >> 8);
@@ -4917,7 +4917,7 @@ b19:;
 b21:;
 }
 
-//gokernel:code k_triage_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float
+//gokernel:code k_triage_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_max_float go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of triage.
@@ -5051,7 +5051,7 @@ b3:;
 	v_2 = v_1;
 	v_3 = activation_1;
 b6:;
-	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b8; }
+	if (go_endable(!(v_2 < v_81))) { v_4 = v_81; v_5 = v_3; goto b8; }
 	int v_82 = v_2 - v_1;
 	float4 v_83 = *(local go_aliased_float4*)(tile_1 + (v_82 + (local_x * 36)));
 	float4 v_84 = *(local go_aliased_float4*)(tile_2 + v_82);
@@ -6464,7 +6464,7 @@ b7:;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_71)) goto b10;
+	if (go_endable(!(v_5 < v_71))) goto b10;
 	int v_72 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
 	int v_73 = (group_x + (((group_z * v_24) + group_y) * v_72)) - v_18;
 	float v_74 = *(partials_1 + (long)(v_11 + ((v_5 + v_73) * 32)) * 2);
@@ -7555,7 +7555,7 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 //gokernel:code w_add_global_long go_atomics64
 #define w_add_global_long atom_add
 
-//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_aliased_uint w_add_global_long
+//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_endable go_aliased_uint w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countTraffic.
@@ -7597,7 +7597,7 @@ b3:;
 	int v_9 = min((int)v_6, (int)(v_5 + ((int)((uint)256 << scale))));
 	v_2 = v_8;
 b4:;
-	if (!(v_2 < v_9)) goto b18;
+	if (go_endable(!(v_2 < v_9))) goto b18;
 	int v_10 = min((int)v_6, (int)(v_2 + 1));
 	v_3 = v_2;
 b6:;
@@ -7967,7 +7967,7 @@ uint4 go_load_short8(global const short* p, int n)
 	return as_uint4((short8)(n > 0 ? p[0] : (short)0, n > 1 ? p[1] : (short)0, n > 2 ? p[2] : (short)0, n > 3 ? p[3] : (short)0, n > 4 ? p[4] : (short)0, n > 5 ? p[5] : (short)0, n > 6 ? p[6] : (short)0, n > 7 ? p[7] : (short)0));
 }
 
-//gokernel:code k_strongestGusts_combined go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_short8 go_unknown_uint go_gap go_claim
+//gokernel:code k_strongestGusts_combined go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_short8 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of strongestGusts.
@@ -8036,13 +8036,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)2048 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!go_uncounted(v_4 < v_14)) goto b48;
+	if (go_endable(!go_uncounted(v_4 < v_14))) goto b48;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 8)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-8);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (go_endable(!go_uncounted(v_5 < v_17))) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// blind.go:149
 	uint4 v_19 = go_load_short8(speeds_1 + v_18, 8);
@@ -8218,7 +8218,7 @@ b49:;
 	if (!(state_1 == 65539U)) goto b58;
 	v_7 = local_x;
 b52:;
-	if (!(v_7 < v_3)) goto b56;
+	if (go_endable(!(v_7 < v_3))) goto b56;
 	int v_77 = table_1[v_7];
 	if (!((as_uint(v_77)) != 2147483648U)) goto b55;
 	(void)(atomic_max(strongest_1 + v_7, (int)v_77));
@@ -8239,7 +8239,7 @@ b58:;
 	int v_81 = (int)size_x;
 	v_8 = local_x;
 b61:;
-	if (!(v_8 < v_79)) goto b63;
+	if (go_endable(!(v_8 < v_79))) goto b63;
 	table_1[v_8] = INT_MIN;
 	int v_82 = v_8 + 256;
 	v_8 = v_82;
@@ -8458,7 +8458,7 @@ float go_min_float(float a, float b)
 	return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || !(a <= INFINITY) ? a : b;
 }
 
-//gokernel:code k_tick_packed go_aliased_uint go_gap go_aliased_int go_aliased_float go_min_float go_max_float
+//gokernel:code k_tick_packed go_endable go_aliased_uint go_gap go_aliased_int go_aliased_float go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of tick.
@@ -8486,7 +8486,7 @@ kernel void k_tick_packed(
 	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_7)) goto b3;
+	if (go_endable(!(v_1 < v_7))) goto b3;
 	uint v_8 = *(creatures_1 + (long)v_4 * 9 + v_1);
 	int v_9 = v_1 + 128;
 	int v_10 = (v_9 < v_7) ? v_9 : v_1;
@@ -8569,7 +8569,7 @@ b11:;
 	go_gap;
 	v_2 = local_x;
 b12:;
-	if (!(v_2 < v_7)) goto b16;
+	if (go_endable(!(v_2 < v_7))) goto b16;
 	uchar v_43 = *(stored_1 + ((int)(((uint)v_2) / 9U)));
 	if (!(v_43 != ((uchar)0))) goto b15;
 	uint v_44 = *((local go_aliased_uint*)records_1 + v_2);
@@ -8790,7 +8790,7 @@ done:;
 //gokernel:code f_sqrt
 #define f_sqrt(a) (sqrt((a)))
 
-//gokernel:code k_vonMises_foreach_packed go_gap f_div f_sqrt
+//gokernel:code k_vonMises_foreach_packed go_endable go_gap f_div f_sqrt
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of vonMises.
@@ -8819,7 +8819,7 @@ kernel void k_vonMises_foreach_packed(
 	int v_8 = (int)(((uint)(max((long)v_7, (long)0L))) / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_8)) goto b3;
+	if (go_endable(!(v_1 < v_8))) goto b3;
 	float v_9 = *(src_1 + (long)v_3 * 9 + v_1);
 	int v_10 = v_1 + 128;
 	int v_11 = (v_10 < v_8) ? v_10 : v_1;
@@ -11281,7 +11281,7 @@ b10:;
 	v_7 = v_2;
 	v_8 = v_3;
 b11:;
-	if (!(v_6 < v_50)) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b13; }
+	if (go_endable(!(v_6 < v_50))) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b13; }
 	float4 v_51 = *(local go_aliased_float4*)(terms_1 + (v_6 + (v_14 * (v_28 + 4))));
 	float v_52 = v_51.s0;
 	float v_53 = v_51.s1;
@@ -11334,7 +11334,7 @@ b18:;
 b20:;
 }
 
-//gokernel:code k_drawdown_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
+//gokernel:code k_drawdown_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of drawdown.
@@ -11444,7 +11444,7 @@ b1:;
 	v_4 = v_2;
 	v_5 = worst_1;
 b4:;
-	if (!(v_3 < v_77)) { v_6 = v_77; v_7 = v_4; v_8 = v_5; goto b6; }
+	if (go_endable(!(v_3 < v_77))) { v_6 = v_77; v_7 = v_4; v_8 = v_5; goto b6; }
 	float4 v_78 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
 	float v_79 = v_78.s0;
 	float v_80 = v_78.s1;
@@ -11736,7 +11736,7 @@ void go_store_float4(global float* p, int n, float4 v)
 	if (n > 3) p[3] = v.s3;
 }
 
-//gokernel:code k_lowPass_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_store_float4
+//gokernel:code k_lowPass_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_store_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of lowPass.
@@ -11949,7 +11949,7 @@ b8:;
 	v_6 = v_138;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_141)) { v_8 = v_141; v_9 = v_7; goto b13; }
+	if (go_endable(!(v_6 < v_141))) { v_8 = v_141; v_9 = v_7; goto b13; }
 	int v_142 = (v_6 - v_138) + (local_x * 36);
 	float4 v_143 = *(local go_aliased_float4*)(tile_1 + v_142);
 	// further.go:44
@@ -12396,7 +12396,7 @@ b8:;
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_37)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	if (go_endable(!(v_5 < v_37))) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_38 = v_5 + (v_11 * (v_24 + 2));
 	long2 v_39 = *(local go_aliased_long2*)(terms_1 + v_38);
 	long2 v_40 = *(local go_aliased_long2*)(terms_1 + ((long)v_38 + 2));
@@ -12457,7 +12457,7 @@ done:;
 #define go_unknown_ulong(x) (x)
 #endif
 
-//gokernel:code k_countKmers_combined go_own go_uncounted go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_countKmers_combined go_own go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countKmers.
@@ -12525,7 +12525,7 @@ b1:;
 	int v_13 = min((int)v_2, (int)(v_1 + ((int)((uint)1024 << scale))));
 	v_4 = v_11;
 b4:;
-	if (!go_uncounted(v_4 < v_13)) goto b15;
+	if (go_endable(!go_uncounted(v_4 < v_13))) goto b15;
 	int v_14 = min((int)v_2, (int)(v_4 + 4));
 	v_5 = v_4;
 b6:;
@@ -12574,7 +12574,7 @@ b16:;
 	if (!(state_1 == 65539U)) goto b25;
 	v_6 = local_x;
 b19:;
-	if (!(v_6 < v_3)) goto b23;
+	if (go_endable(!(v_6 < v_3))) goto b23;
 	uint v_22 = table_1[v_6];
 	if (!((as_uint(v_22)) != 0U)) goto b22;
 	(void)(atomic_add(counts_1 + v_6, (uint)v_22));
@@ -12595,7 +12595,7 @@ b25:;
 	int v_26 = (int)size_x;
 	v_7 = local_x;
 b28:;
-	if (!(v_7 < v_24)) goto b30;
+	if (go_endable(!(v_7 < v_24))) goto b30;
 	table_1[v_7] = 0U;
 	int v_27 = v_7 + 256;
 	v_7 = v_27;
@@ -12878,7 +12878,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_revenue_combined go_own go_uncounted go_aliased_uint go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim
+//gokernel:code k_revenue_combined go_own go_uncounted go_endable go_aliased_uint go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of revenue.
@@ -12944,7 +12944,7 @@ b1:;
 	int v_13 = min((int)v_2, (int)(v_1 + ((int)((uint)256 << scale))));
 	v_4 = v_11;
 b4:;
-	if (!go_uncounted(v_4 < v_13)) goto b16;
+	if (go_endable(!go_uncounted(v_4 < v_13))) goto b16;
 	int v_14 = min((int)v_2, (int)(v_4 + 1));
 	v_5 = v_4;
 b6:;
@@ -12995,7 +12995,7 @@ b17:;
 	if (!(state_1 == 65539U)) goto b26;
 	v_6 = local_x;
 b20:;
-	if (!(v_6 < v_3)) goto b24;
+	if (go_endable(!(v_6 < v_3))) goto b24;
 	long v_30 = *((local go_aliased_long*)table_1 + v_6);
 	if (!((as_ulong(v_30)) != 0UL)) goto b23;
 	(void)(w_add_global_long(byStore_1 + v_6, (long)v_30));
@@ -13016,7 +13016,7 @@ b26:;
 	int v_34 = (int)size_x;
 	v_7 = local_x;
 b29:;
-	if (!(v_7 < v_32)) goto b31;
+	if (go_endable(!(v_7 < v_32))) goto b31;
 	*((local go_aliased_long*)table_1 + v_7) = 0L;
 	int v_35 = v_7 + 256;
 	v_7 = v_35;
@@ -13766,7 +13766,7 @@ b28:;
 done:;
 }
 
-//gokernel:code k_nextToken_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_nextToken_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of nextToken.
@@ -13879,7 +13879,7 @@ b1:;
 	v_4 = best_1;
 	v_5 = v_2;
 b4:;
-	if (!(v_3 < v_78)) { v_6 = v_78; v_7 = v_4; v_8 = v_5; goto b6; }
+	if (go_endable(!(v_3 < v_78))) { v_6 = v_78; v_7 = v_4; v_8 = v_5; goto b6; }
 	float4 v_79 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
 	float v_80 = v_79.s0;
 	float v_81 = v_79.s1;
@@ -15151,7 +15151,7 @@ b9:;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_73)) goto b12;
+	if (go_endable(!(v_5 < v_73))) goto b12;
 	int v_74 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
 	int v_75 = (group_x + (((group_z * v_26) + group_y) * v_74)) - v_20;
 	float v_76 = *(partials_1 + (long)(v_13 + ((v_5 + v_75) * 32)) * 2);
@@ -17258,7 +17258,7 @@ b7:;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_69)) goto b10;
+	if (go_endable(!(v_5 < v_69))) goto b10;
 	int v_70 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
 	int v_71 = (group_x + (((group_z * v_24) + group_y) * v_70)) - v_18;
 	int v_72 = *(partials_1 + (long)(v_11 + ((v_5 + v_71) * 32)) * 2);
@@ -18202,7 +18202,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_dailyHigh_foreach_packed go_gap go_max_float
+//gokernel:code k_dailyHigh_foreach_packed go_endable go_gap go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of dailyHigh.
@@ -18231,7 +18231,7 @@ kernel void k_dailyHigh_foreach_packed(
 	int v_8 = (int)(((uint)(max((long)v_7, (long)0L))) / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_8)) goto b3;
+	if (go_endable(!(v_1 < v_8))) goto b3;
 	float v_9 = *(src_1 + (long)v_3 * 48 + v_1);
 	int v_10 = v_1 + 128;
 	int v_11 = (v_10 < v_8) ? v_10 : v_1;
@@ -19898,7 +19898,7 @@ b28:;
 done:;
 }
 
-//gokernel:code k_tanimoto_staged go_gap go_rejoin go_aliased_ulong2 go_load_ulong2 f_div
+//gokernel:code k_tanimoto_staged go_gap go_rejoin go_aliased_ulong2 go_load_ulong2 go_endable f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of tanimoto.
@@ -20001,7 +20001,7 @@ b1:;
 	v_3 = both_1;
 	v_4 = either_1;
 b4:;
-	if (!(v_2 < v_64)) { v_5 = v_64; v_6 = v_3; v_7 = v_4; goto b6; }
+	if (go_endable(!(v_2 < v_64))) { v_5 = v_64; v_6 = v_3; v_7 = v_4; goto b6; }
 	int v_65 = v_2 - v_1;
 	ulong2 v_66 = *(local go_aliased_ulong2*)(tile_1 + (v_65 + (local_x * 18)));
 	ulong v_67 = v_66.s0;
@@ -20648,7 +20648,7 @@ b7:;
 	v_8 = v_5;
 	v_9 = v_6;
 b8:;
-	if (!(v_7 < v_108)) goto b10;
+	if (go_endable(!(v_7 < v_108))) goto b10;
 	int v_109 = v_21 * ((int)(((uint)(v_18 + 31)) / 32U));
 	int v_110 = (group_x + (((group_z * v_28) + group_y) * v_109)) - v_22;
 	int v_111 = (v_15 + ((v_7 + v_110) * 32)) * 2;
@@ -20993,7 +20993,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=world count=grid.x
 
-//gokernel:code k_placeMesh_packed go_gap
+//gokernel:code k_placeMesh_packed go_endable go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of placeMesh.
@@ -21038,7 +21038,7 @@ kernel void k_placeMesh_packed(
 	int v_10 = (int)(v_9 / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_10)) goto b3;
+	if (go_endable(!(v_1 < v_10))) goto b3;
 	float v_11 = *(model_1 + (long)v_4 * 8 + v_1);
 	int v_12 = v_1 + 128;
 	int v_13 = (v_12 < v_10) ? v_12 : v_1;
@@ -21104,7 +21104,7 @@ b5:;
 	int v_45 = (int)(((uint)v_8) / 4U);
 	v_2 = local_x;
 b6:;
-	if (!(v_2 < v_45)) goto b8;
+	if (go_endable(!(v_2 < v_45))) goto b8;
 	float v_46 = *(records_2 + (v_2 + ((int)(((uint)v_2) / 8U))));
 	*(world_1 + (long)v_4 * 8 + v_2) = v_46;
 	int v_47 = v_2 + 128;
@@ -21838,7 +21838,7 @@ b28:;
 done:;
 }
 
-//gokernel:code k_gradeExams_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_int4 go_load_int4 go_aliased_uint2
+//gokernel:code k_gradeExams_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_int4 go_load_int4 go_endable go_aliased_uint2
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of gradeExams.
@@ -22079,7 +22079,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = mark_1;
 b4:;
-	if (!(v_2 < v_199)) { v_4 = v_199; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_199))) { v_4 = v_199; v_5 = v_3; goto b6; }
 	int v_200 = v_2 - v_1;
 	uint2 v_201 = *(local go_aliased_uint2*)(tile_1 + (v_200 + (local_x * 144)));
 	uchar v_202 = (uchar)(v_201.s0 >> 0);
@@ -22438,7 +22438,7 @@ void go_store_float1(global float* p, int n, float v)
 	if (n > 0) p[0] = v;
 }
 
-//gokernel:code k_reserves_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_store_float1 go_store_float4
+//gokernel:code k_reserves_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_endable go_store_float1 go_store_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of reserves.
@@ -22809,7 +22809,7 @@ b25:;
 	v_38 = v_245;
 	v_39 = v_5;
 b27:;
-	if (!(v_38 < v_248)) { v_40 = v_248; v_41 = v_39; goto b29; }
+	if (go_endable(!(v_38 < v_248))) { v_40 = v_248; v_41 = v_39; goto b29; }
 	int v_249 = (v_38 - v_245) + (local_x * 36);
 	float4 v_250 = *(local go_aliased_float4*)(tile_1 + v_249);
 	float v_251 = v_250.s0;
@@ -23598,7 +23598,7 @@ b30:;
 done:;
 }
 
-//gokernel:code k_peakShaking_staged go_gap go_rejoin go_aliased_int4 go_load_int4
+//gokernel:code k_peakShaking_staged go_gap go_rejoin go_aliased_int4 go_load_int4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of peakShaking.
@@ -23709,7 +23709,7 @@ b1:;
 	v_3 = peak_1;
 	v_4 = peak_2;
 b4:;
-	if (!(v_2 < v_76)) { v_5 = v_76; v_6 = v_3; v_7 = v_4; goto b6; }
+	if (go_endable(!(v_2 < v_76))) { v_5 = v_76; v_6 = v_3; v_7 = v_4; goto b6; }
 	int4 v_77 = *(local go_aliased_int4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	int v_78 = v_77.s0;
 	int v_79 = v_77.s1;
@@ -24423,7 +24423,7 @@ b28:;
 done:;
 }
 
-//gokernel:code k_powerFactor_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float
+//gokernel:code k_powerFactor_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of powerFactor.
@@ -24595,7 +24595,7 @@ b1:;
 	v_4 = vv_1;
 	v_5 = aa_1;
 b4:;
-	if (!(v_2 < v_128)) { v_6 = v_128; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b6; }
+	if (go_endable(!(v_2 < v_128))) { v_6 = v_128; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b6; }
 	int v_129 = local_x * 36;
 	int v_130 = (v_2 - v_1) + v_129;
 	float4 v_131 = *(local go_aliased_float4*)(tile_1 + v_130);
@@ -26510,7 +26510,7 @@ b30:;
 done:;
 }
 
-//gokernel:code k_compareHabitats_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_compareHabitats_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of compareHabitats.
@@ -26641,7 +26641,7 @@ b1:;
 	v_3 = unshared_1;
 	v_4 = total_1;
 b4:;
-	if (!(v_2 < v_84)) { v_5 = v_84; v_6 = v_3; v_7 = v_4; goto b6; }
+	if (go_endable(!(v_2 < v_84))) { v_5 = v_84; v_6 = v_3; v_7 = v_4; goto b6; }
 	int v_85 = v_2 - v_1;
 	float4 v_86 = *(local go_aliased_float4*)(tile_1 + (v_85 + (local_x * 36)));
 	float v_87 = v_86.s0;
@@ -27854,7 +27854,7 @@ b12:;
 	v_5 = 0;
 	v_6 = v_2;
 b13:;
-	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b15; }
+	if (go_endable(!(v_5 < v_59))) { v_7 = v_5; v_8 = v_6; goto b15; }
 	int v_60 = v_5 + (v_11 * (v_26 + 4));
 	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
 	float4 v_62 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 4));
@@ -27909,7 +27909,7 @@ b21:;
 b23:;
 }
 
-//gokernel:code k_guessLanguage_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_guessLanguage_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of guessLanguage.
@@ -28042,7 +28042,7 @@ b3:;
 	v_2 = v_1;
 	v_3 = score_1;
 b6:;
-	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b8; }
+	if (go_endable(!(v_2 < v_81))) { v_4 = v_81; v_5 = v_3; goto b8; }
 	int v_82 = v_2 - v_1;
 	float4 v_83 = *(local go_aliased_float4*)(tile_1 + (v_82 + (local_x * 36)));
 	float4 v_84 = *(local go_aliased_float4*)(tile_2 + v_82);
@@ -28999,7 +28999,7 @@ uint4 go_load_ushort8(global const ushort* p, int n)
 	return as_uint4((ushort8)(n > 0 ? p[0] : (ushort)0, n > 1 ? p[1] : (ushort)0, n > 2 ? p[2] : (ushort)0, n > 3 ? p[3] : (ushort)0, n > 4 ? p[4] : (ushort)0, n > 5 ? p[5] : (ushort)0, n > 6 ? p[6] : (ushort)0, n > 7 ? p[7] : (ushort)0));
 }
 
-//gokernel:code k_tallyRound_combined go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_tallyRound_combined go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tallyRound.
@@ -29072,13 +29072,13 @@ b1:;
 	int v_17 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
 	v_4 = v_15;
 b4:;
-	if (!go_uncounted(v_4 < v_17)) goto b39;
+	if (go_endable(!go_uncounted(v_4 < v_17))) goto b39;
 	long v_18 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
 	int v_19 = (int)v_18;
 	int v_20 = v_19 & (-2);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_20)) { v_8 = v_20; goto b26; }
+	if (go_endable(!go_uncounted(v_5 < v_20))) { v_8 = v_20; goto b26; }
 	int v_21 = v_4 + v_5;
 	// studied.go:128
 	uint4 v_22 = go_load_ushort8(ballots_1 + (long)v_21 * 4, 8);
@@ -29234,7 +29234,7 @@ b40:;
 	if (!(state_1 == 65539U)) goto b49;
 	v_10 = local_x;
 b43:;
-	if (!(v_10 < v_3)) goto b47;
+	if (go_endable(!(v_10 < v_3))) goto b47;
 	uint v_98 = table_1[v_10];
 	if (!((as_uint(v_98)) != 0U)) goto b46;
 	(void)(atomic_add(votes_1 + v_10, (uint)v_98));
@@ -29255,7 +29255,7 @@ b49:;
 	int v_102 = (int)size_x;
 	v_11 = local_x;
 b52:;
-	if (!(v_11 < v_100)) goto b54;
+	if (go_endable(!(v_11 < v_100))) goto b54;
 	table_1[v_11] = 0U;
 	int v_103 = v_11 + 256;
 	v_11 = v_103;
@@ -29685,7 +29685,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_tallyRound_combined_checked go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_tallyRound_combined_checked go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tallyRound.
@@ -29758,13 +29758,13 @@ b1:;
 	int v_17 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
 	v_4 = v_15;
 b4:;
-	if (!go_uncounted(v_4 < v_17)) goto b75;
+	if (go_endable(!go_uncounted(v_4 < v_17))) goto b75;
 	long v_18 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
 	int v_19 = (int)v_18;
 	int v_20 = v_19 & (-2);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_20)) { v_8 = v_20; goto b50; }
+	if (go_endable(!go_uncounted(v_5 < v_20))) { v_8 = v_20; goto b50; }
 	int v_21 = v_4 + v_5;
 	// studied.go:128
 	uint4 v_22 = go_load_ushort8(ballots_1 + (long)v_21 * 4, 8);
@@ -30006,7 +30006,7 @@ b76:;
 	if (!(state_1 == 65539U)) goto b85;
 	v_10 = local_x;
 b79:;
-	if (!(v_10 < v_3)) goto b83;
+	if (go_endable(!(v_10 < v_3))) goto b83;
 	uint v_100 = table_1[v_10];
 	if (!((as_uint(v_100)) != 0U)) goto b82;
 	(void)(atomic_add(votes_1 + v_10, (uint)v_100));
@@ -30027,7 +30027,7 @@ b85:;
 	int v_104 = (int)size_x;
 	v_11 = local_x;
 b88:;
-	if (!(v_11 < v_102)) goto b90;
+	if (go_endable(!(v_11 < v_102))) goto b90;
 	table_1[v_11] = 0U;
 	int v_105 = v_11 + 256;
 	v_11 = v_105;
@@ -30702,7 +30702,7 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_mapPickups_combined go_own go_uncounted go_aliased_float4 go_load_float4 f_div go_unknown_float go_unknown_uint go_gap go_claim
+//gokernel:code k_mapPickups_combined go_own go_uncounted go_endable go_aliased_float4 go_load_float4 f_div go_unknown_float go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of mapPickups.
@@ -30776,13 +30776,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)1024 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!go_uncounted(v_4 < v_14)) goto b52;
+	if (go_endable(!go_uncounted(v_4 < v_14))) goto b52;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 4)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-4);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (go_endable(!go_uncounted(v_5 < v_17))) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// studied.go:146
 	float4 v_19 = go_load_float4(eastings_1 + v_18, 4);
@@ -30940,7 +30940,7 @@ b53:;
 	if (!(state_1 == 65539U)) goto b62;
 	v_7 = local_x;
 b56:;
-	if (!(v_7 < v_3)) goto b60;
+	if (go_endable(!(v_7 < v_3))) goto b60;
 	int v_63 = table_1[v_7];
 	if (!((as_uint(v_63)) != 0U)) goto b59;
 	(void)(atomic_add(rides_1 + v_7, (int)v_63));
@@ -30961,7 +30961,7 @@ b62:;
 	int v_67 = (int)size_x;
 	v_8 = local_x;
 b65:;
-	if (!(v_8 < v_65)) goto b67;
+	if (go_endable(!(v_8 < v_65))) goto b67;
 	table_1[v_8] = 0;
 	int v_68 = v_8 + 256;
 	v_8 = v_68;
@@ -31205,7 +31205,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_trackFlights_packed go_aliased_uint go_gap go_aliased_float f_div go_aliased_int
+//gokernel:code k_trackFlights_packed go_endable go_aliased_uint go_gap go_aliased_float f_div go_aliased_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of trackFlights.
@@ -31240,7 +31240,7 @@ kernel void k_trackFlights_packed(
 	int v_11 = (int)(v_10 / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_11)) goto b3;
+	if (go_endable(!(v_1 < v_11))) goto b3;
 	uint v_12 = *(flights_1 + (long)v_5 * 8 + v_1);
 	int v_13 = v_1 + 128;
 	int v_14 = (v_13 < v_11) ? v_13 : v_1;
@@ -31278,7 +31278,7 @@ b3:;
 	int v_35 = (int)(((uint)v_9) / 4U);
 	v_2 = local_x;
 b4:;
-	if (!(v_2 < v_35)) goto b6;
+	if (go_endable(!(v_2 < v_35))) goto b6;
 	uint v_36 = *(echoes_1 + (long)v_5 * 4 + v_2);
 	int v_37 = v_2 + 128;
 	int v_38 = (v_37 < v_35) ? v_37 : v_2;
@@ -31366,7 +31366,7 @@ b11:;
 	go_gap;
 	v_3 = local_x;
 b12:;
-	if (!(v_3 < v_11)) goto b14;
+	if (go_endable(!(v_3 < v_11))) goto b14;
 	uint v_64 = *((local go_aliased_uint*)records_1 + (v_3 + ((int)(((uint)v_3) / 8U))));
 	*(flights_1 + (long)v_5 * 8 + v_3) = v_64;
 	int v_65 = v_3 + 128;
@@ -31642,7 +31642,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_payroll_foreach_packed go_aliased_ulong go_gap go_aliased_long go_aliased_int go_aliased_short
+//gokernel:code k_payroll_foreach_packed go_endable go_aliased_ulong go_gap go_aliased_long go_aliased_int go_aliased_short
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of payroll.
@@ -31675,7 +31675,7 @@ kernel void k_payroll_foreach_packed(
 	int v_10 = (int)(v_9 / 8U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_10)) goto b3;
+	if (go_endable(!(v_1 < v_10))) goto b3;
 	ulong v_11 = *(src_1 + (long)v_4 * 4 + v_1);
 	int v_12 = v_1 + 128;
 	int v_13 = (v_12 < v_10) ? v_12 : v_1;
@@ -31733,7 +31733,7 @@ b5:;
 	int v_24 = (int)(((uint)v_8) / 8U);
 	v_2 = local_x;
 b6:;
-	if (!(v_2 < v_24)) goto b8;
+	if (go_endable(!(v_2 < v_24))) goto b8;
 	long v_25 = records_2[v_2];
 	*(dst_1 + (long)v_4 * 3 + v_2) = v_25;
 	int v_26 = v_2 + 128;
@@ -34802,7 +34802,7 @@ b10:;
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_56)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	if (go_endable(!(v_5 < v_56))) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_57 = v_5 + (v_11 * (v_25 + 4));
 	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_57);
 	float4 v_59 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 4));
@@ -34845,7 +34845,7 @@ b18:;
 b20:;
 }
 
-//gokernel:code k_search_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_search_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of search.
@@ -34960,7 +34960,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_79)) { v_4 = v_79; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_79))) { v_4 = v_79; v_5 = v_3; goto b6; }
 	int v_80 = v_2 - v_1;
 	float4 v_81 = *(local go_aliased_float4*)(tile_1 + (v_80 + (local_x * 36)));
 	float4 v_82 = *(local go_aliased_float4*)(tile_2 + v_80);
@@ -35679,7 +35679,7 @@ b28:;
 done:;
 }
 
-//gokernel:code k_matVec_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_matVec_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of matVec.
@@ -35794,7 +35794,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_79)) { v_4 = v_79; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_79))) { v_4 = v_79; v_5 = v_3; goto b6; }
 	int v_80 = v_2 - v_1;
 	float4 v_81 = *(local go_aliased_float4*)(tile_1 + v_80);
 	float4 v_82 = *(local go_aliased_float4*)(tile_2 + (v_80 + (local_x * 36)));
@@ -36572,7 +36572,7 @@ b29:;
 	v_15 = 0;
 	v_16 = v_12;
 b30:;
-	if (!(v_15 < v_111)) { v_17 = v_15; v_18 = v_16; goto b32; }
+	if (go_endable(!(v_15 < v_111))) { v_17 = v_15; v_18 = v_16; goto b32; }
 	int v_112 = v_15 + (v_26 * (v_72 + 4));
 	float4 v_113 = *(local go_aliased_float4*)(terms_1 + v_112);
 	float4 v_114 = *(local go_aliased_float4*)(terms_1 + ((long)v_112 + 4));
@@ -36660,7 +36660,7 @@ b48:;
 b50:;
 }
 
-//gokernel:code k_softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4 f_div
+//gokernel:code k_softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_max_float go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of softmax.
@@ -36791,7 +36791,7 @@ b2:;
 	v_3 = v_1;
 	v_4 = v_2;
 b5:;
-	if (!(v_3 < v_94)) { v_5 = v_94; v_6 = v_4; goto b7; }
+	if (go_endable(!(v_3 < v_94))) { v_5 = v_94; v_6 = v_4; goto b7; }
 	float4 v_95 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
 	float v_96 = go_max_float((go_max_float((go_max_float((go_max_float(v_4, v_95.s0)), v_95.s1)), v_95.s2)), v_95.s3);
 	int v_97 = v_3 + 4;
@@ -36990,7 +36990,7 @@ b20:;
 	v_14 = v_213;
 	v_15 = v_13;
 b23:;
-	if (!(v_14 < v_216)) { v_16 = v_216; v_17 = v_15; goto b25; }
+	if (go_endable(!(v_14 < v_216))) { v_16 = v_216; v_17 = v_15; goto b25; }
 	int v_217 = (v_14 - v_213) + (local_x * 36);
 	float4 v_218 = *(local go_aliased_float4*)(tile_1 + v_217);
 	float v_219 = v_218.s0 - largest_1;
@@ -37243,7 +37243,7 @@ b42:;
 	int v_364 = v_361 + (v_362 & (-4));
 	v_24 = v_361;
 b45:;
-	if (!(v_24 < v_364)) { v_25 = v_364; goto b47; }
+	if (go_endable(!(v_24 < v_364))) { v_25 = v_364; goto b47; }
 	int v_365 = (v_24 - v_361) + (local_x * 36);
 	float4 v_366 = *(local go_aliased_float4*)(tile_1 + v_365);
 	int v_367 = v_24 + 4;
@@ -38167,7 +38167,7 @@ b67:;
 done:;
 }
 
-//gokernel:code k_layerNorm_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_unknown_float go_store_float4
+//gokernel:code k_layerNorm_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_unknown_float go_store_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of layerNorm.
@@ -38287,7 +38287,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_80)) { v_4 = v_80; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_80))) { v_4 = v_80; v_5 = v_3; goto b6; }
 	float4 v_81 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	// tuned.go:61
 	float v_82 = (((v_3 + v_81.s0) + v_81.s1) + v_81.s2) + v_81.s3;
@@ -38388,7 +38388,7 @@ b10:;
 	v_8 = v_7;
 	v_9 = squares_1;
 b13:;
-	if (!(v_8 < v_145)) { v_10 = v_145; v_11 = v_9; goto b15; }
+	if (go_endable(!(v_8 < v_145))) { v_10 = v_145; v_11 = v_9; goto b15; }
 	float4 v_146 = *(local go_aliased_float4*)(tile_1 + ((v_8 - v_7) + (local_x * 36)));
 	// tuned.go:66
 	float v_147 = v_146.s0 - v_87;
@@ -38545,7 +38545,7 @@ b19:;
 	int v_248 = v_13 + (v_246 & (-4));
 	v_14 = v_13;
 b22:;
-	if (!(v_14 < v_248)) { v_15 = v_248; goto b24; }
+	if (go_endable(!(v_14 < v_248))) { v_15 = v_248; goto b24; }
 	int v_249 = v_14 - v_13;
 	float4 v_250 = *(local go_aliased_float4*)(tile_1 + v_249);
 	int v_251 = v_249 + (local_x * 36);
@@ -40219,7 +40219,7 @@ b10:;
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	if (go_endable(!(v_5 < v_57))) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_58 = v_5 + (v_11 * (v_26 + 4));
 	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_58);
 	float4 v_60 = *(local go_aliased_float4*)(terms_1 + ((long)v_58 + 4));
@@ -40263,7 +40263,7 @@ b18:;
 b20:;
 }
 
-//gokernel:code k_linear_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_linear_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of linear.
@@ -40381,7 +40381,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_80)) { v_4 = v_80; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_80))) { v_4 = v_80; v_5 = v_3; goto b6; }
 	int v_81 = v_2 - v_1;
 	float4 v_82 = *(local go_aliased_float4*)(tile_1 + v_81);
 	float4 v_83 = *(local go_aliased_float4*)(tile_2 + (v_81 + (local_x * 36)));
@@ -41984,7 +41984,7 @@ b7:;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_68)) goto b10;
+	if (go_endable(!(v_5 < v_68))) goto b10;
 	int v_69 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
 	int v_70 = (group_x + (((group_z * v_24) + group_y) * v_69)) - v_18;
 	float v_71 = *(partials_1 + (long)(v_11 + ((v_5 + v_70) * 32)) * 2);
@@ -43193,7 +43193,7 @@ b9:;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_64)) goto b12;
+	if (go_endable(!(v_5 < v_64))) goto b12;
 	int v_65 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
 	int v_66 = (group_x + (((group_z * v_26) + group_y) * v_65)) - v_20;
 	float v_67 = *(partials_1 + (long)(v_13 + ((v_5 + v_66) * 32)) * 2);
@@ -43432,7 +43432,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_histogram_combined go_gap go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_histogram_combined go_gap go_endable go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of histogram.
@@ -43475,13 +43475,13 @@ b3:;
 	int v_10 = min((int)v_7, (int)(v_6 + ((int)((uint)4096 << scale))));
 	v_2 = v_9;
 b4:;
-	if (!(v_2 < v_10)) goto b11;
+	if (go_endable(!(v_2 < v_10))) goto b11;
 	long v_11 = max((long)((long)((ulong)((long)((ulong)((long)v_2) * (ulong)(-1L))) + (ulong)((long)(min((int)v_7, (int)(v_2 + 16)))))), (long)0L);
 	int v_12 = (int)v_11;
 	int v_13 = v_12 & (-16);
 	v_3 = 0;
 b6:;
-	if (!(v_3 < v_13)) { v_4 = v_13; goto b8; }
+	if (go_endable(!(v_3 < v_13))) { v_4 = v_13; goto b8; }
 	// tuned.go:102
 	uint4 v_14 = go_load_uchar16(text_1 + (v_2 + v_3), 16);
 	uchar v_15 = (uchar)(v_14.s0 >> 0);
@@ -43673,7 +43673,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_filteredTotal_combined go_aliased_int4 go_load_int4 go_gap w_add_global_long
+//gokernel:code k_filteredTotal_combined go_endable go_aliased_int4 go_load_int4 go_gap w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of filteredTotal.
@@ -43717,14 +43717,14 @@ kernel void k_filteredTotal_combined(
 	v_1 = v_10;
 	own_1 = 0L;
 b1:;
-	if (!(v_1 < v_11)) goto b18;
+	if (go_endable(!(v_1 < v_11))) goto b18;
 	long v_12 = max((long)((long)((ulong)((long)((ulong)((long)v_1) * (ulong)(-1L))) + (ulong)((long)(min((int)v_9, (int)(v_1 + 4)))))), (long)0L);
 	int v_13 = (int)v_12;
 	int v_14 = v_13 & (-4);
 	v_2 = 0;
 	own_2 = own_1;
 b3:;
-	if (!(v_2 < v_14)) { v_3 = v_14; own_7 = own_2; goto b13; }
+	if (go_endable(!(v_2 < v_14))) { v_3 = v_14; own_7 = own_2; goto b13; }
 	// tuned.go:108
 	int4 v_15 = go_load_int4(amounts_1 + (v_1 + v_2), 4);
 	int v_16 = v_15.s0;
@@ -43948,7 +43948,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_move_packed go_gap
+//gokernel:code k_move_packed go_endable go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of move.
@@ -43974,7 +43974,7 @@ kernel void k_move_packed(
 	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_7)) goto b3;
+	if (go_endable(!(v_1 < v_7))) goto b3;
 	float v_8 = *(bodies_1 + (long)v_4 * 7 + v_1);
 	int v_9 = v_1 + 128;
 	int v_10 = (v_9 < v_7) ? v_9 : v_1;
@@ -44035,7 +44035,7 @@ b5:;
 	go_gap;
 	v_2 = local_x;
 b6:;
-	if (!(v_2 < v_7)) goto b8;
+	if (go_endable(!(v_2 < v_7))) goto b8;
 	float v_36 = records_1[v_2];
 	*(bodies_1 + (long)v_4 * 7 + v_2) = v_36;
 	int v_37 = v_2 + 128;
@@ -45822,7 +45822,7 @@ b20:;
 b22:;
 }
 
-//gokernel:code k_nearest_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_nearest_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of nearest.
@@ -45952,7 +45952,7 @@ b3:;
 	v_2 = v_1;
 	v_3 = total_1;
 b6:;
-	if (!(v_2 < v_82)) { v_4 = v_82; v_5 = v_3; goto b8; }
+	if (go_endable(!(v_2 < v_82))) { v_4 = v_82; v_5 = v_3; goto b8; }
 	int v_83 = v_2 - v_1;
 	float4 v_84 = *(local go_aliased_float4*)(tile_1 + (v_83 + (local_x * 36)));
 	float4 v_85 = *(local go_aliased_float4*)(tile_2 + v_83);
@@ -46870,7 +46870,7 @@ b8:;
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_38)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	if (go_endable(!(v_5 < v_38))) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_39 = v_5 + (v_11 * (v_25 + 4));
 	uint4 v_40 = *(local go_aliased_uint4*)(terms_1 + v_39);
 	uint4 v_41 = *(local go_aliased_uint4*)(terms_1 + ((long)v_39 + 4));
@@ -46912,7 +46912,7 @@ b16:;
 b18:;
 }
 
-//gokernel:code k_hashRows_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_hashRows_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of hashRows.
@@ -47113,7 +47113,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = hash_1;
 b4:;
-	if (!(v_2 < v_169)) { v_4 = v_169; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_169))) { v_4 = v_169; v_5 = v_3; goto b6; }
 	uint4 v_170 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
 	// tuned.go:171
 	uint v_171 = ((v_3 ^ ((uint)((uchar)(v_170.s0 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_170.s0 >> 8)));
@@ -47599,7 +47599,7 @@ b10:;
 	v_7 = v_2;
 	v_8 = v_3;
 b11:;
-	if (!(v_6 < v_70)) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b13; }
+	if (go_endable(!(v_6 < v_70))) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b13; }
 	int v_71 = v_6 + (v_14 * (v_28 + 16));
 	float4 v_72 = *(local go_aliased_float4*)(terms_1 + v_71);
 	float v_73 = v_72.s0;
@@ -47663,7 +47663,7 @@ b20:;
 b22:;
 }
 
-//gokernel:code k_climbing_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_climbing_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of climbing.
@@ -47838,7 +47838,7 @@ b1:;
 	v_3 = c_1;
 	v_4 = c_2;
 b4:;
-	if (!(v_2 < v_124)) { v_5 = v_124; v_6 = v_3; v_7 = v_4; goto b6; }
+	if (go_endable(!(v_2 < v_124))) { v_5 = v_124; v_6 = v_3; v_7 = v_4; goto b6; }
 	int v_125 = (v_2 - v_1) + (local_x * 36);
 	float4 v_126 = *(local go_aliased_float4*)(tile_1 + v_125);
 	float4 v_127 = *(local go_aliased_float4*)(tile_2 + v_125);
@@ -48553,7 +48553,7 @@ b26:;
 	v_13 = 0;
 	v_14 = v_10;
 b27:;
-	if (!(v_13 < v_87)) { v_15 = v_13; v_16 = v_14; goto b29; }
+	if (go_endable(!(v_13 < v_87))) { v_15 = v_13; v_16 = v_14; goto b29; }
 	int v_88 = v_13 + (v_23 * (v_41 + 4));
 	float4 v_89 = *(local go_aliased_float4*)(terms_1 + v_88);
 	float4 v_90 = *(local go_aliased_float4*)(terms_1 + ((long)v_88 + 4));
@@ -48639,7 +48639,7 @@ b43:;
 b45:;
 }
 
-//gokernel:code k_levelSpectra_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_min_float f_div
+//gokernel:code k_levelSpectra_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_min_float f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of levelSpectra.
@@ -48756,7 +48756,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = m_1;
 b4:;
-	if (!(v_2 < v_82)) { v_4 = v_82; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_82))) { v_4 = v_82; v_5 = v_3; goto b6; }
 	float4 v_83 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	int v_84 = v_2 + 4;
 	float v_85 = go_min_float((go_min_float((go_min_float((go_min_float(v_3, v_83.s0)), v_83.s1)), v_83.s2)), v_83.s3);
@@ -48858,7 +48858,7 @@ b10:;
 	v_8 = v_7;
 	v_9 = area_1;
 b13:;
-	if (!(v_8 < v_148)) { v_10 = v_148; v_11 = v_9; goto b15; }
+	if (go_endable(!(v_8 < v_148))) { v_10 = v_148; v_11 = v_9; goto b15; }
 	float4 v_149 = *(local go_aliased_float4*)(tile_1 + ((v_8 - v_7) + (local_x * 36)));
 	// unseen.go:42
 	float v_150 = ((v_9 + (v_149.s0 - m_1)) + (v_149.s1 - m_1)) + (v_149.s2 - m_1);
@@ -49533,7 +49533,7 @@ b34:;
 	v_14 = v_19;
 	v_15 = v_12;
 b35:;
-	if (!(v_14 < v_76)) goto b37;
+	if (go_endable(!(v_14 < v_76))) goto b37;
 	int v_77 = v_26 * ((int)(((uint)(v_23 + 31)) / 32U));
 	int v_78 = (group_x + (((group_z * v_33) + group_y) * v_77)) - v_27;
 	int v_79 = *(partials_1 + (long)(v_20 + ((v_14 + v_78) * 32)) * 2);
@@ -50176,7 +50176,7 @@ b33:;
 done:;
 }
 
-//gokernel:code k_rateMotors_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float
+//gokernel:code k_rateMotors_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_max_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of rateMotors.
@@ -50345,7 +50345,7 @@ b2:;
 	v_5 = v_2;
 	v_6 = v_3;
 b5:;
-	if (!(v_4 < v_129)) { v_7 = v_129; v_8 = v_5; v_9 = v_6; goto b7; }
+	if (go_endable(!(v_4 < v_129))) { v_7 = v_129; v_8 = v_5; v_9 = v_6; goto b7; }
 	int v_130 = (v_4 - v_1) + (local_x * 36);
 	float4 v_131 = *(local go_aliased_float4*)(tile_1 + v_130);
 	float4 v_132 = *(local go_aliased_float4*)(tile_2 + v_130);
@@ -51884,7 +51884,7 @@ b11:;
 	v_5 = 0;
 	v_6 = v_2;
 b12:;
-	if (!(v_5 < v_63)) { v_7 = v_5; v_8 = v_6; goto b14; }
+	if (go_endable(!(v_5 < v_63))) { v_7 = v_5; v_8 = v_6; goto b14; }
 	int v_64 = v_5 + (v_12 * (v_32 + 4));
 	float4 v_65 = *(local go_aliased_float4*)(terms_1 + v_64);
 	float4 v_66 = *(local go_aliased_float4*)(terms_1 + ((long)v_64 + 4));
@@ -51934,7 +51934,7 @@ b21:;
 b23:;
 }
 
-//gokernel:code k_predictStars_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_min_float
+//gokernel:code k_predictStars_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_max_float go_min_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of predictStars.
@@ -52074,7 +52074,7 @@ b2:;
 	v_3 = v_1;
 	v_4 = v_2;
 b5:;
-	if (!(v_3 < v_87)) { v_5 = v_87; v_6 = v_4; goto b7; }
+	if (go_endable(!(v_3 < v_87))) { v_5 = v_87; v_6 = v_4; goto b7; }
 	int v_88 = v_3 - v_1;
 	float4 v_89 = *(local go_aliased_float4*)(tile_1 + v_88);
 	float4 v_90 = *(local go_aliased_float4*)(tile_2 + (v_88 + (local_x * 36)));
@@ -54117,7 +54117,7 @@ b22:;
 b24:;
 }
 
-//gokernel:code k_scoreDiets_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1
+//gokernel:code k_scoreDiets_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of scoreDiets.
@@ -54254,7 +54254,7 @@ b3:;
 	v_2 = v_1;
 	v_3 = intake_1;
 b6:;
-	if (!(v_2 < v_86)) { v_4 = v_86; v_5 = v_3; goto b8; }
+	if (go_endable(!(v_2 < v_86))) { v_4 = v_86; v_5 = v_3; goto b8; }
 	int v_87 = v_2 - v_1;
 	float4 v_88 = *(local go_aliased_float4*)(tile_1 + (v_87 + (local_x * 36)));
 	float4 v_89 = *(local go_aliased_float4*)(tile_2 + v_87);
@@ -55134,7 +55134,7 @@ uint4 go_load_uint4(global const uint* p, int n)
 //gokernel:code w_add_global_ulong go_atomics64
 #define w_add_global_ulong atom_add
 
-//gokernel:code k_profileEndpoints_combined go_own go_uncounted go_aliased_uint4 go_load_uint4 go_aliased_uint go_aliased_ulong w_add_global_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_profileEndpoints_combined go_own go_uncounted go_endable go_aliased_uint4 go_load_uint4 go_aliased_uint go_aliased_ulong w_add_global_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of profileEndpoints.
@@ -55200,13 +55200,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)512 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!go_uncounted(v_4 < v_14)) goto b30;
+	if (go_endable(!go_uncounted(v_4 < v_14))) goto b30;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 2)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-2);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b20; }
+	if (go_endable(!go_uncounted(v_5 < v_17))) { v_6 = v_17; goto b20; }
 	int v_18 = v_4 + v_5;
 	// unseen.go:138
 	uint4 v_19 = go_load_uint4(requests_1 + (long)v_18 * 2, 4);
@@ -55302,7 +55302,7 @@ b31:;
 	if (!(state_1 == 65539U)) goto b40;
 	v_7 = local_x;
 b34:;
-	if (!(v_7 < v_3)) goto b38;
+	if (go_endable(!(v_7 < v_3))) goto b38;
 	ulong v_51 = *((local go_aliased_ulong*)table_1 + v_7);
 	if (!((as_ulong(v_51)) != 0UL)) goto b37;
 	(void)(w_add_global_ulong(byEndpoint_1 + v_7, (ulong)v_51));
@@ -55323,7 +55323,7 @@ b40:;
 	int v_55 = (int)size_x;
 	v_8 = local_x;
 b43:;
-	if (!(v_8 < v_53)) goto b45;
+	if (go_endable(!(v_8 < v_53))) goto b45;
 	*((local go_aliased_ulong*)table_1 + v_8) = 0UL;
 	int v_56 = v_8 + 256;
 	v_8 = v_56;
@@ -55683,7 +55683,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_bookRooms_combined go_own go_uncounted go_aliased_int4 go_load_int4 go_aliased_uint go_aliased_uint2 go_load_uchar8 go_unknown_uint go_gap go_claim
+//gokernel:code k_bookRooms_combined go_own go_uncounted go_endable go_aliased_int4 go_load_int4 go_aliased_uint go_aliased_uint2 go_load_uchar8 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of bookRooms.
@@ -55755,13 +55755,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)2048 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!go_uncounted(v_4 < v_14)) goto b48;
+	if (go_endable(!go_uncounted(v_4 < v_14))) goto b48;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 8)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-8);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (go_endable(!go_uncounted(v_5 < v_17))) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	// unseen.go:150
 	int4 v_19 = go_load_int4(arrivals_1 + v_18, 4);
@@ -55981,7 +55981,7 @@ b49:;
 	if (!(state_1 == 65539U)) goto b58;
 	v_7 = local_x;
 b52:;
-	if (!(v_7 < v_3)) goto b56;
+	if (go_endable(!(v_7 < v_3))) goto b56;
 	int v_80 = table_1[v_7];
 	if (!((as_uint(v_80)) != 0U)) goto b55;
 	// unseen.go:151
@@ -56004,7 +56004,7 @@ b58:;
 	int v_84 = (int)size_x;
 	v_8 = local_x;
 b61:;
-	if (!(v_8 < v_82)) goto b63;
+	if (go_endable(!(v_8 < v_82))) goto b63;
 	table_1[v_8] = 0;
 	int v_85 = v_8 + 256;
 	v_8 = v_85;
@@ -56619,7 +56619,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_balanceCells_packed go_aliased_uint go_gap go_aliased_float go_min_float go_aliased_ushort
+//gokernel:code k_balanceCells_packed go_endable go_aliased_uint go_gap go_aliased_float go_min_float go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of balanceCells.
@@ -56647,7 +56647,7 @@ kernel void k_balanceCells_packed(
 	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_7)) goto b3;
+	if (go_endable(!(v_1 < v_7))) goto b3;
 	uint v_8 = *(batteries_1 + (long)v_4 * 12 + v_1);
 	int v_9 = v_1 + 128;
 	int v_10 = (v_9 < v_7) ? v_9 : v_1;
@@ -56819,7 +56819,7 @@ b5:;
 	go_gap;
 	v_2 = local_x;
 b6:;
-	if (!(v_2 < v_7)) goto b8;
+	if (go_endable(!(v_2 < v_7))) goto b8;
 	uint v_98 = *((local go_aliased_uint*)records_1 + (v_2 + ((int)(((uint)v_2) / 12U))));
 	*(batteries_1 + (long)v_4 * 12 + v_2) = v_98;
 	int v_99 = v_2 + 128;
@@ -59863,7 +59863,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=next count=grid.x
 
-//gokernel:code k_growSpots_packed go_gap
+//gokernel:code k_growSpots_packed go_gap go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of growSpots.
@@ -59949,7 +59949,7 @@ b2:;
 	int v_42 = (int)(((uint)v_7) / 4U);
 	v_1 = local_x;
 b3:;
-	if (!(v_1 < v_42)) goto b5;
+	if (go_endable(!(v_1 < v_42))) goto b5;
 	float v_43 = *(records_1 + (v_1 + ((int)(((uint)v_1) / 2U))));
 	*(next_1 + (long)v_3 * 2 + v_1) = v_43;
 	int v_44 = v_1 + 128;

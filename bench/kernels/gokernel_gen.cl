@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 1c84a0f263168253
+//gokernel:generation 1fcff7058a10f33c
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1490,7 +1490,15 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=next count=grid.x
 
-//gokernel:code k_Recentre_packed go_gap f_div
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
+//gokernel:code k_Recentre_packed go_endable go_gap f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of Recentre.
@@ -1529,7 +1537,7 @@ kernel void k_Recentre_packed(
 	int v_13 = (int)(v_12 / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_13)) goto b3;
+	if (go_endable(!(v_1 < v_13))) goto b3;
 	float v_14 = *(sums_1 + (long)v_5 * 8 + v_1);
 	int v_15 = v_1 + 128;
 	int v_16 = (v_15 < v_13) ? v_15 : v_1;
@@ -1602,7 +1610,7 @@ b5:;
 	go_gap;
 	v_2 = local_x;
 b6:;
-	if (!(v_2 < v_13)) goto b8;
+	if (go_endable(!(v_2 < v_13))) goto b8;
 	float v_47 = *(records_1 + (v_2 + ((int)(((uint)v_2) / 8U))));
 	*(sums_1 + (long)v_5 * 8 + v_2) = v_47;
 	int v_48 = v_2 + 128;
@@ -1612,7 +1620,7 @@ b8:;
 	int v_49 = (int)(((uint)v_11) / 4U);
 	v_3 = local_x;
 b9:;
-	if (!(v_3 < v_49)) goto b11;
+	if (go_endable(!(v_3 < v_49))) goto b11;
 	float v_50 = *(records_2 + (v_3 + ((int)(((uint)v_3) / 8U))));
 	*(next_1 + (long)v_5 * 8 + v_3) = v_50;
 	int v_51 = v_3 + 128;
@@ -3261,7 +3269,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_Product_spread go_gap go_rejoin go_aliased_float4
+//gokernel:code k_Product_spread go_gap go_rejoin go_endable go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of Product.
@@ -3327,7 +3335,7 @@ b2:;
 	int v_28 = (int)((uint)v_26 + (uint)(-224));
 	v_3 = v_27;
 b4:;
-	if (!(v_3 < v_28)) { v_4 = v_3; goto b6; }
+	if (go_endable(!(v_3 < v_28))) { v_4 = v_3; goto b6; }
 	int v_29 = v_22 + v_3;
 	float v_30 = a_1[v_29];
 	float v_31 = *(b_1 + (v_16 + (v_21 * v_3)));
@@ -3365,7 +3373,7 @@ b4:;
 	v_3 = v_54;
 	goto b4;
 b6:;
-	if (!(v_4 < v_26)) goto b8;
+	if (go_endable(!(v_4 < v_26))) goto b8;
 	float v_55 = *(a_1 + (v_22 + v_4));
 	float v_56 = *(b_1 + (v_16 + (v_21 * v_4)));
 	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_55 * v_56;
@@ -3380,7 +3388,7 @@ b8:;
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	if (go_endable(!(v_5 < v_59))) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_60 = v_5 + (v_12 * 516);
 	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
 	float4 v_62 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 4));
@@ -8817,14 +8825,6 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=accelerations count=grid.x
 
-//gokernel:code go_endable
-// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-bool go_endable(bool c) { volatile bool kept = c; return kept; }
-#else
-#define go_endable(c) (c)
-#endif
-
 //gokernel:code f_sqrt
 #define f_sqrt(a) (sqrt((a)))
 
@@ -9020,7 +9020,7 @@ b11:;
 	v_8 = v_3;
 	v_9 = v_4;
 b12:;
-	if (!(v_6 < v_87)) { v_10 = v_6; v_11 = v_7; v_12 = v_8; v_13 = v_9; goto b14; }
+	if (go_endable(!(v_6 < v_87))) { v_10 = v_6; v_11 = v_7; v_12 = v_8; v_13 = v_9; goto b14; }
 	int v_88 = v_6 + (v_16 * (v_28 + 4));
 	float4 v_89 = *(local go_aliased_float4*)(terms_1 + v_88);
 	float4 v_90 = *(local go_aliased_float4*)(terms_2 + v_88);
@@ -10815,7 +10815,7 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_Histogram_combined go_gap go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_Histogram_combined go_endable go_gap go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of Histogram.
@@ -10848,7 +10848,7 @@ kernel void k_Histogram_combined(
 	v_1 = local_x;
 b1:;
 	// tuned.go:166
-	if (!(v_1 < v_6)) goto b3;
+	if (go_endable(!(v_1 < v_6))) goto b3;
 	table_1[v_1] = 0U;
 	int v_9 = v_1 + 256;
 	v_1 = v_9;
@@ -10860,13 +10860,13 @@ b3:;
 	int v_11 = min((int)v_8, (int)(v_7 + ((int)((uint)4096 << scale))));
 	v_2 = v_10;
 b4:;
-	if (!(v_2 < v_11)) goto b11;
+	if (go_endable(!(v_2 < v_11))) goto b11;
 	long v_12 = max((long)((long)((ulong)((long)((ulong)((long)v_2) * (ulong)(-1L))) + (ulong)((long)(min((int)v_8, (int)(v_2 + 16)))))), (long)0L);
 	int v_13 = (int)v_12;
 	int v_14 = v_13 & (-16);
 	v_3 = 0;
 b6:;
-	if (!(v_3 < v_14)) { v_4 = v_14; goto b8; }
+	if (go_endable(!(v_3 < v_14))) { v_4 = v_14; goto b8; }
 	uint4 v_15 = go_load_uchar16(data_1 + (v_2 + v_3), 16);
 	uchar v_16 = (uchar)(v_15.s0 >> 0);
 	uchar v_17 = (uchar)(v_15.s0 >> 8);
@@ -10919,7 +10919,7 @@ b11:;
 	go_gap;
 	v_5 = local_x;
 b12:;
-	if (!(v_5 < v_6)) goto b16;
+	if (go_endable(!(v_5 < v_6))) goto b16;
 	uint v_36 = table_1[v_5];
 	if (!((as_uint(v_36)) != 0U)) goto b15;
 	(void)(atomic_add(bins_1 + v_5, (uint)v_36));
@@ -10953,7 +10953,7 @@ kernel void k_Histogram_fast(
 	(void)(atomic_add(bins_1 + v_1, (uint)1U));
 }
 
-//gokernel:code k_Histogram_combined_checked go_own go_uncounted go_aliased_uint go_aliased_uint4 go_load_uchar16 go_unknown_uint go_gap go_claim
+//gokernel:code k_Histogram_combined_checked go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_uchar16 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of Histogram.
@@ -11019,13 +11019,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)4096 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!go_uncounted(v_4 < v_14)) goto b46;
+	if (go_endable(!go_uncounted(v_4 < v_14))) goto b46;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 16)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-16);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b40; }
+	if (go_endable(!go_uncounted(v_5 < v_17))) { v_6 = v_17; goto b40; }
 	int v_18 = v_4 + v_5;
 	uint4 v_19 = go_load_uchar16(data_1 + v_18, 16);
 	uchar v_20 = (uchar)(v_19.s0 >> 0);
@@ -11191,7 +11191,7 @@ b47:;
 	if (!(state_1 == 65539U)) goto b56;
 	v_7 = local_x;
 b50:;
-	if (!(v_7 < v_3)) goto b54;
+	if (go_endable(!(v_7 < v_3))) goto b54;
 	uint v_74 = table_1[v_7];
 	if (!((as_uint(v_74)) != 0U)) goto b53;
 	(void)(atomic_add(bins_1 + v_7, (uint)v_74));
@@ -11212,7 +11212,7 @@ b56:;
 	int v_78 = (int)size_x;
 	v_8 = local_x;
 b59:;
-	if (!(v_8 < v_76)) goto b61;
+	if (go_endable(!(v_8 < v_76))) goto b61;
 	table_1[v_8] = 0U;
 	int v_79 = v_8 + 256;
 	v_8 = v_79;
@@ -11553,7 +11553,7 @@ int4 go_load_int4(global const int* p, int n)
 	return (int4)(n > 0 ? p[0] : (int)0, n > 1 ? p[1] : (int)0, n > 2 ? p[2] : (int)0, n > 3 ? p[3] : (int)0);
 }
 
-//gokernel:code k_SparseProduct_split go_own go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_claim
+//gokernel:code k_SparseProduct_split go_own go_gap go_rejoin go_endable go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of SparseProduct.
@@ -11633,7 +11633,7 @@ b2:;
 	int v_26 = v_1 + (v_15 * 4);
 	v_4 = v_26;
 b4:;
-	if (!(v_4 < v_25)) goto b8;
+	if (go_endable(!(v_4 < v_25))) goto b8;
 	int v_27 = v_19 + v_4;
 	// tuned.go:182
 	float4 v_28 = go_load_float4(m_Values_1 + v_27, 4);
@@ -11682,7 +11682,7 @@ b8:;
 	int v_59 = v_15 + v_25;
 	v_5 = v_59;
 b9:;
-	if (!(v_5 < v_24)) goto b11;
+	if (go_endable(!(v_5 < v_24))) goto b11;
 	int v_60 = v_19 + v_5;
 	// tuned.go:182
 	float v_61 = m_Values_1[v_60];
@@ -11704,7 +11704,7 @@ b11:;
 	v_7 = v_2;
 	v_8 = v_3;
 b12:;
-	if (!(v_6 < v_67)) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b14; }
+	if (go_endable(!(v_6 < v_67))) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b14; }
 	int4 v_68 = *(local go_aliased_int4*)(terms_1 + v_6);
 	float4 v_69 = *(local go_aliased_float4*)(terms_2 + v_6);
 	// tuned.go:182
@@ -11810,7 +11810,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_SparseProduct_staged go_own go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_uncounted go_claim
+//gokernel:code k_SparseProduct_staged go_own go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_endable go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of SparseProduct.
@@ -12062,7 +12062,7 @@ b9:;
 	v_12 = v_9;
 	v_13 = v_10;
 b12:;
-	if (!(v_11 < v_163)) { v_14 = v_163; v_15 = v_12; v_16 = v_13; goto b14; }
+	if (go_endable(!(v_11 < v_163))) { v_14 = v_163; v_15 = v_12; v_16 = v_13; goto b14; }
 	int v_164 = (v_11 - v_8) + (local_x * 36);
 	float4 v_165 = *(local go_aliased_float4*)(tile_1 + v_164);
 	int4 v_166 = *(local go_aliased_int4*)(tile_2 + v_164);
@@ -17973,7 +17973,7 @@ b10:;
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_56)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	if (go_endable(!(v_5 < v_56))) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_57 = v_5 + (v_11 * (v_25 + 4));
 	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_57);
 	float4 v_59 = *(local go_aliased_float4*)(terms_1 + ((long)v_57 + 4));
@@ -18016,7 +18016,7 @@ b18:;
 b20:;
 }
 
-//gokernel:code k_Rows_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_Rows_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of Rows.
@@ -18131,7 +18131,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = sum_1;
 b4:;
-	if (!(v_2 < v_79)) { v_4 = v_79; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_79))) { v_4 = v_79; v_5 = v_3; goto b6; }
 	int v_80 = v_2 - v_1;
 	float4 v_81 = *(local go_aliased_float4*)(tile_1 + (v_80 + (local_x * 36)));
 	float4 v_82 = *(local go_aliased_float4*)(tile_2 + v_80);
@@ -18926,7 +18926,7 @@ b26:;
 	v_13 = 0;
 	v_14 = v_10;
 b27:;
-	if (!(v_13 < v_105)) { v_15 = v_13; v_16 = v_14; goto b29; }
+	if (go_endable(!(v_13 < v_105))) { v_15 = v_13; v_16 = v_14; goto b29; }
 	int v_106 = v_13 + (v_23 * (v_41 + 4));
 	float4 v_107 = *(local go_aliased_float4*)(terms_1 + v_106);
 	float4 v_108 = *(local go_aliased_float4*)(terms_1 + ((long)v_106 + 4));
@@ -19006,7 +19006,7 @@ b42:;
 b44:;
 }
 
-//gokernel:code k_Softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4 f_div
+//gokernel:code k_Softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_max_float go_unknown_float go_store_float4 f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of Softmax.
@@ -19130,7 +19130,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = m_1;
 b4:;
-	if (!(v_2 < v_90)) { v_4 = v_90; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_90))) { v_4 = v_90; v_5 = v_3; goto b6; }
 	float4 v_91 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	int v_92 = v_2 + 4;
 	float v_93 = go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_91.s0)), v_91.s1)), v_91.s2)), v_91.s3);
@@ -19322,7 +19322,7 @@ b17:;
 	v_11 = v_209;
 	v_12 = sum_1;
 b20:;
-	if (!(v_11 < v_212)) { v_13 = v_212; v_14 = v_12; goto b22; }
+	if (go_endable(!(v_11 < v_212))) { v_13 = v_212; v_14 = v_12; goto b22; }
 	int v_213 = (v_11 - v_209) + (local_x * 36);
 	float4 v_214 = *(local go_aliased_float4*)(tile_1 + v_213);
 	// untuned.go:65
@@ -19567,7 +19567,7 @@ b37:;
 	int v_357 = v_354 + (v_355 & (-4));
 	v_20 = v_354;
 b40:;
-	if (!(v_20 < v_357)) { v_21 = v_357; goto b42; }
+	if (go_endable(!(v_20 < v_357))) { v_21 = v_357; goto b42; }
 	int v_358 = (v_20 - v_354) + (local_x * 36);
 	float4 v_359 = *(local go_aliased_float4*)(tile_1 + v_358);
 	*(local go_aliased_float4*)(tile_1 + v_358) = (float4)((f_div(v_359.s0, sum_1)), (f_div(v_359.s1, sum_1)), (f_div(v_359.s2, sum_1)), (f_div(v_359.s3, sum_1)));
@@ -20040,7 +20040,7 @@ b10:;
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_54)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	if (go_endable(!(v_5 < v_54))) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_55 = v_5 + (v_11 * (v_23 + 4));
 	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_55);
 	float4 v_57 = *(local go_aliased_float4*)(terms_1 + ((long)v_55 + 4));
@@ -20734,7 +20734,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_Move_packed go_gap
+//gokernel:code k_Move_packed go_endable go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of Move.
@@ -20760,7 +20760,7 @@ kernel void k_Move_packed(
 	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_7)) goto b3;
+	if (go_endable(!(v_1 < v_7))) goto b3;
 	float v_8 = *(particles_1 + (long)v_4 * 6 + v_1);
 	int v_9 = v_1 + 128;
 	int v_10 = (v_9 < v_7) ? v_9 : v_1;
@@ -20834,7 +20834,7 @@ b14:;
 	go_gap;
 	v_2 = local_x;
 b15:;
-	if (!(v_2 < v_7)) goto b17;
+	if (go_endable(!(v_2 < v_7))) goto b17;
 	float v_35 = *(records_1 + (v_2 + ((int)(((uint)v_2) / 6U))));
 	*(particles_1 + (long)v_4 * 6 + v_2) = v_35;
 	int v_36 = v_2 + 128;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation b700ad25132e464e
+//gokernel:generation 13cbbaa4d213ea6c
 
 //gokernel:kernel k_reorder 0dd04b53 name=reorder module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -119,6 +119,14 @@ typedef double f64;
 #define go_gap
 #endif
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -129,7 +137,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_reorder_packed go_own go_shr_ulong f64 go_gap go_claim
+//gokernel:code k_reorder_packed go_own go_shr_ulong f64 go_gap go_endable go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of reorder.
@@ -194,7 +202,7 @@ b5:;
 	int v_17 = (int)(((uint)v_7) / 8U);
 	v_1 = local_x;
 b6:;
-	if (!(v_1 < v_17)) goto b10;
+	if (go_endable(!(v_1 < v_17))) goto b10;
 	int v_18 = (int)(((uint)v_1) / 2U);
 	int v_19 = v_1 + v_18;
 	uchar v_20 = stored_1[v_18];

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 4d4e89c1de8cb268
+//gokernel:generation c3065b9b8049b355
 
 //gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -922,7 +922,7 @@ b40:;
 	int b_8 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b41:;
-	if (!(go_unknown_int(base_1) < t_1)) goto b129;
+	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b129;
 	int v_52 = (int)((uint)t_1 + (uint)(-1));
 	int v_53 = min((int)base_1, (int)v_52);
 	bool first_1 = go_unknown_int(v_53) < b_8;
@@ -1149,7 +1149,7 @@ b131:;
 	int v_89 = local_x * 11;
 	start_1 = v_89;
 b133:;
-	if (!(go_unknown_int(start_1) < t_1)) goto b152;
+	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b152;
 	int v_90 = start_1 + 1;
 	i_1 = v_90;
 b135:;
@@ -1739,7 +1739,7 @@ b44:;
 	int v_50 = (int)local_x;
 	base_1 = v_50;
 b47:;
-	if (!(go_unknown_int(base_1) < t_3)) goto b135;
+	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b135;
 	int v_51 = (int)((uint)t_3 + (uint)(-1));
 	int v_52 = min((int)base_1, (int)v_51);
 	bool first_1 = go_unknown_int(v_52) < b_8;
@@ -1966,7 +1966,7 @@ b137:;
 	int v_88 = v_50 * 11;
 	start_1 = v_88;
 b139:;
-	if (!(go_unknown_int(start_1) < t_3)) goto b158;
+	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b158;
 	int v_89 = start_1 + 1;
 	i_1 = v_89;
 b141:;
@@ -3863,7 +3863,7 @@ b211:;
 	int b_26 = (int)((long)((ulong)own_9 - (ulong)own_8));
 	base_1 = local_x;
 b212:;
-	if (!(go_unknown_int(base_1) < t_13)) goto b300;
+	if (go_endable(!(go_unknown_int(base_1) < t_13))) goto b300;
 	int v_171 = (int)((uint)t_13 + (uint)(-1));
 	int v_172 = min((int)base_1, (int)v_171);
 	bool first_5 = go_unknown_int(v_172) < go_unknown_int(b_26);
@@ -5062,7 +5062,7 @@ b216:;
 	int v_166 = (int)local_x;
 	base_1 = v_166;
 b219:;
-	if (!(go_unknown_int(base_1) < t_13)) goto b307;
+	if (go_endable(!(go_unknown_int(base_1) < t_13))) goto b307;
 	int v_167 = (int)((uint)t_13 + (uint)(-1));
 	int v_168 = min((int)base_1, (int)v_167);
 	bool first_5 = go_unknown_int(v_168) < go_unknown_int(b_26);
@@ -6244,7 +6244,7 @@ b40:;
 	int b_7 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b41:;
-	if (!(go_unknown_int(base_1) < t_1)) goto b129;
+	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b129;
 	int v_48 = (int)((uint)t_1 + (uint)(-1));
 	int v_49 = min((int)base_1, (int)v_48);
 	bool first_1 = go_unknown_int(v_49) < b_7;
@@ -6438,7 +6438,7 @@ b131:;
 	int v_74 = local_x * 11;
 	start_1 = v_74;
 b133:;
-	if (!(go_unknown_int(start_1) < t_1)) goto b152;
+	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b152;
 	int v_75 = start_1 + 1;
 	i_1 = v_75;
 b135:;
@@ -6957,7 +6957,7 @@ b44:;
 	int v_46 = (int)local_x;
 	base_1 = v_46;
 b47:;
-	if (!(go_unknown_int(base_1) < t_3)) goto b135;
+	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b135;
 	int v_47 = (int)((uint)t_3 + (uint)(-1));
 	int v_48 = min((int)base_1, (int)v_47);
 	bool first_1 = go_unknown_int(v_48) < b_7;
@@ -7151,7 +7151,7 @@ b137:;
 	int v_73 = v_46 * 11;
 	start_1 = v_73;
 b139:;
-	if (!(go_unknown_int(start_1) < t_3)) goto b158;
+	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b158;
 	int v_74 = start_1 + 1;
 	i_1 = v_74;
 b141:;
@@ -8319,7 +8319,7 @@ b46:;
 	int b_8 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b47:;
-	if (!(go_unknown_int(base_1) < t_1)) goto b135;
+	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b135;
 	int v_50 = (int)((uint)t_1 + (uint)(-1));
 	int v_51 = min((int)base_1, (int)v_50);
 	bool first_1 = go_unknown_int(v_51) < b_8;
@@ -8513,7 +8513,7 @@ b137:;
 	int v_76 = local_x * 11;
 	start_1 = v_76;
 b139:;
-	if (!(go_unknown_int(start_1) < t_1)) goto b161;
+	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b161;
 	int v_77 = start_1 + 1;
 	i_2 = v_77;
 b141:;
@@ -9090,7 +9090,7 @@ b54:;
 	int v_48 = (int)local_x;
 	base_1 = v_48;
 b57:;
-	if (!(go_unknown_int(base_1) < t_3)) goto b145;
+	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b145;
 	int v_49 = (int)((uint)t_3 + (uint)(-1));
 	int v_50 = min((int)base_1, (int)v_49);
 	bool first_1 = go_unknown_int(v_50) < b_8;
@@ -9284,7 +9284,7 @@ b147:;
 	int v_75 = v_48 * 11;
 	start_1 = v_75;
 b149:;
-	if (!(go_unknown_int(start_1) < t_3)) goto b171;
+	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b171;
 	int v_76 = start_1 + 1;
 	i_2 = v_76;
 b151:;
@@ -9683,7 +9683,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_byFirst_20_int32_gather_packed go_own go_gap go_claim
+//gokernel:code k_byFirst_20_int32_gather_packed go_own go_gap go_endable go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of byFirst.
@@ -9785,7 +9785,7 @@ b7:;
 	int v_31 = (int)(((uint)v_7) / 4U);
 	v_1 = local_x;
 b8:;
-	if (!(v_1 < v_31)) goto b12;
+	if (go_endable(!(v_1 < v_31))) goto b12;
 	int v_32 = (int)(((uint)v_1) / 20U);
 	int v_33 = v_1 + v_32;
 	uchar v_34 = stored_1[v_32];

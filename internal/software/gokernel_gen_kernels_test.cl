@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 14d09efc70fdb244
+//gokernel:generation 14e668cb064f365a
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -91,6 +91,14 @@
 typedef double f64;
 #define as_f64(x) as_double(x)
 #define F64(x) (x)
+
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
 
 //gokernel:code go_gap
 // An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
@@ -222,7 +230,7 @@ double go_opaque_double(double x)
 //gokernel:code d_fromuint
 #define d_fromuint(a) ((double)(a))
 
-//gokernel:code k_doubles_foreach_packed f64 go_gap d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
+//gokernel:code k_doubles_foreach_packed f64 go_endable go_gap d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of doubles.
@@ -261,7 +269,7 @@ kernel void k_doubles_foreach_packed(
 	int v_15 = (int)(v_14 / 8U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_15)) goto b3;
+	if (go_endable(!(v_1 < v_15))) goto b3;
 	f64 v_16 = *(src_1 + (long)v_9 * 2 + v_1);
 	int v_17 = v_1 + 128;
 	int v_18 = (v_17 < v_15) ? v_17 : v_1;
@@ -369,7 +377,7 @@ b20:;
 	int v_43 = (int)(((uint)v_13) / 8U);
 	v_7 = local_x;
 b21:;
-	if (!(v_7 < v_43)) goto b23;
+	if (go_endable(!(v_7 < v_43))) goto b23;
 	f64 v_44 = *(records_2 + (v_7 + ((int)(((uint)v_7) / 24U))));
 	*(dst_1 + (long)v_9 * 24 + v_7) = v_44;
 	int v_45 = v_7 + 128;
@@ -1667,7 +1675,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_rough_foreach_packed go_max_float go_unknown_float go_gap
+//gokernel:code k_rough_foreach_packed go_max_float go_unknown_float go_gap go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The packed variant of rough.
@@ -1762,7 +1770,7 @@ b17:;
 	int v_28 = (int)(((uint)v_7) / 4U);
 	v_1 = local_x;
 b18:;
-	if (!(v_1 < v_28)) goto b20;
+	if (go_endable(!(v_1 < v_28))) goto b20;
 	float v_29 = *(records_1 + (v_1 + ((int)(((uint)v_1) / 8U))));
 	*(dst_1 + (long)v_3 * 8 + v_1) = v_29;
 	int v_30 = v_1 + 128;
@@ -2929,7 +2937,7 @@ long2 go_load_long2(global const long* p, int n)
 	return (long2)(n > 0 ? p[0] : (long)0, n > 1 ? p[1] : (long)0);
 }
 
-//gokernel:code k_greatest_combined go_aliased_long2 go_load_long2 go_gap go_atomics64
+//gokernel:code k_greatest_combined go_endable go_aliased_long2 go_load_long2 go_gap go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of greatest.
@@ -2967,14 +2975,14 @@ kernel void k_greatest_combined(
 	v_1 = v_10;
 	own_1 = LONG_MIN;
 b1:;
-	if (!(v_1 < v_11)) goto b8;
+	if (go_endable(!(v_1 < v_11))) goto b8;
 	long v_12 = max((long)((long)((ulong)((long)((ulong)((long)v_1) * (ulong)(-1L))) + (ulong)((long)(min((int)v_9, (int)(v_1 + 2)))))), (long)0L);
 	int v_13 = (int)v_12;
 	int v_14 = v_13 & (-2);
 	v_2 = 0;
 	own_2 = own_1;
 b3:;
-	if (!(v_2 < v_14)) { v_3 = v_14; own_3 = own_2; goto b5; }
+	if (go_endable(!(v_2 < v_14))) { v_3 = v_14; own_3 = own_2; goto b5; }
 	long2 v_15 = go_load_long2(values_1 + (v_1 + v_2), 2);
 	long v_16 = max((long)v_15.s1, (long)(max((long)v_15.s0, (long)own_2)));
 	int v_17 = v_2 + 2;

@@ -45,6 +45,20 @@ func almostEndless(it kernel.Item, out []int64, in *[8]int64, n, k int) {
 			s += in[i&7]
 		}
 	}
+	if exchange(); x%3 == 1 {
+		for i := uint32(9); int(i) >= n; i-- {
+			if s += in[i&7]; n == 0 {
+				out[x]++
+			}
+		}
+	}
+	if exchange(); x%3 == 2 {
+		for i := int32(0); i < int32(n); i += 2 {
+			if s += in[i&7]; int32(n) == math.MaxInt32 {
+				out[x]++
+			}
+		}
+	}
 	exchange()
 	out[x] += s
 }

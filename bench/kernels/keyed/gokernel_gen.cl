@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 5dee3fb88107ff71
+//gokernel:generation 93db6b56e8217b63
 
 //gokernel:kernel k_Compare_sort 0cc7725e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -944,7 +944,7 @@ b43:;
 	int b_11 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b44:;
-	if (!(go_unknown_int(base_1) < t_1)) goto b132;
+	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b132;
 	int v_54 = (int)((uint)t_1 + (uint)(-1));
 	int v_55 = min((int)base_1, (int)v_54);
 	bool first_1 = go_unknown_int(v_55) < b_11;
@@ -1171,7 +1171,7 @@ b134:;
 	int v_91 = local_x * 11;
 	start_1 = v_91;
 b136:;
-	if (!(go_unknown_int(start_1) < t_1)) goto b158;
+	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b158;
 	int v_92 = start_1 + 1;
 	i_1 = v_92;
 b138:;
@@ -1800,7 +1800,7 @@ b47:;
 	int v_52 = (int)local_x;
 	base_1 = v_52;
 b50:;
-	if (!(go_unknown_int(base_1) < t_3)) goto b138;
+	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b138;
 	int v_53 = (int)((uint)t_3 + (uint)(-1));
 	int v_54 = min((int)base_1, (int)v_53);
 	bool first_1 = go_unknown_int(v_54) < b_11;
@@ -2027,7 +2027,7 @@ b140:;
 	int v_90 = v_52 * 11;
 	start_1 = v_90;
 b142:;
-	if (!(go_unknown_int(start_1) < t_3)) goto b164;
+	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b164;
 	int v_91 = start_1 + 1;
 	i_1 = v_91;
 b144:;
@@ -2436,7 +2436,7 @@ float go_max_global_float(global float* p, float v)
 	return as_float(seen);
 }
 
-//gokernel:code k_Greatest_combined go_aliased_float4 go_load_float4 go_max_float go_gap go_max_global_float
+//gokernel:code k_Greatest_combined go_endable go_aliased_float4 go_load_float4 go_max_float go_gap go_max_global_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of Greatest.
@@ -2474,14 +2474,14 @@ kernel void k_Greatest_combined(
 	v_1 = v_10;
 	own_1 = as_float(4286578688U);
 b1:;
-	if (!(v_1 < v_11)) goto b8;
+	if (go_endable(!(v_1 < v_11))) goto b8;
 	long v_12 = max((long)((long)((ulong)((long)((ulong)((long)v_1) * (ulong)(-1L))) + (ulong)((long)(min((int)v_9, (int)(v_1 + 4)))))), (long)0L);
 	int v_13 = (int)v_12;
 	int v_14 = v_13 & (-4);
 	v_2 = 0;
 	own_2 = own_1;
 b3:;
-	if (!(v_2 < v_14)) { v_3 = v_14; own_3 = own_2; goto b5; }
+	if (go_endable(!(v_2 < v_14))) { v_3 = v_14; own_3 = own_2; goto b5; }
 	float4 v_15 = go_load_float4(values_1 + (v_1 + v_2), 4);
 	float v_16 = go_max_float((go_max_float((go_max_float((go_max_float(own_2, v_15.s0)), v_15.s1)), v_15.s2)), v_15.s3);
 	int v_17 = v_2 + 4;
@@ -2728,7 +2728,7 @@ float go_max_local_float(local float* p, float v)
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_GreatestByBin_combined go_own go_uncounted go_aliased_int4 go_load_int4 go_max_float go_max_local_float go_max_global_float go_unknown_uint go_gap go_claim
+//gokernel:code k_GreatestByBin_combined go_own go_uncounted go_endable go_aliased_int4 go_load_int4 go_max_float go_max_local_float go_max_global_float go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of GreatestByBin.
@@ -2797,13 +2797,13 @@ b1:;
 	int v_14 = min((int)v_2, (int)(v_1 + ((int)((uint)1024 << scale))));
 	v_4 = v_12;
 b4:;
-	if (!go_uncounted(v_4 < v_14)) goto b22;
+	if (go_endable(!go_uncounted(v_4 < v_14))) goto b22;
 	long v_15 = max((long)((long)((ulong)((long)((ulong)((long)v_4) * (ulong)(-1L))) + (ulong)((long)(min((int)v_2, (int)(v_4 + 4)))))), (long)0L);
 	int v_16 = (int)v_15;
 	int v_17 = v_16 & (-4);
 	v_5 = 0;
 b6:;
-	if (!go_uncounted(v_5 < v_17)) { v_6 = v_17; goto b16; }
+	if (go_endable(!go_uncounted(v_5 < v_17))) { v_6 = v_17; goto b16; }
 	int v_18 = v_4 + v_5;
 	int4 v_19 = go_load_int4(bins_1 + v_18, 4);
 	int v_20 = v_19.s0;
@@ -2878,7 +2878,7 @@ b23:;
 	if (!(state_1 == 65539U)) goto b32;
 	v_7 = local_x;
 b26:;
-	if (!(v_7 < v_3)) goto b30;
+	if (go_endable(!(v_7 < v_3))) goto b30;
 	float v_43 = table_1[v_7];
 	if (!((as_uint(v_43)) != 4286578688U)) goto b29;
 	(void)(go_max_global_float(most_1 + v_7, (float)v_43));
@@ -2899,7 +2899,7 @@ b32:;
 	int v_47 = (int)size_x;
 	v_8 = local_x;
 b35:;
-	if (!(v_8 < v_45)) goto b37;
+	if (go_endable(!(v_8 < v_45))) goto b37;
 	table_1[v_8] = as_float(4286578688U);
 	int v_48 = v_8 + 256;
 	v_8 = v_48;

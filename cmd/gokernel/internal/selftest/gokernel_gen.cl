@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 16e53e45ee1bd812
+//gokernel:generation 9300663aa7c86915
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -160,6 +160,14 @@ int go_shr_int(int x, ulong n) { return x >> (n < 32 ? n : 32 - 1); }
 #define go_gap
 #endif
 
+//gokernel:code go_endable
+// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+bool go_endable(bool c) { volatile bool kept = c; return kept; }
+#else
+#define go_endable(c) (c)
+#endif
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -170,7 +178,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_integers_packed go_own go_opaque_uint go_short go_rem_long go_shl_ulong go_shr_int go_gap go_claim
+//gokernel:code k_integers_packed go_own go_opaque_uint go_short go_rem_long go_shl_ulong go_shr_int go_gap go_endable go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of integers.
@@ -255,7 +263,7 @@ b7:;
 	int v_23 = (int)(((uint)v_7) / 8U);
 	v_1 = local_x;
 b8:;
-	if (!(v_1 < v_23)) goto b12;
+	if (go_endable(!(v_1 < v_23))) goto b12;
 	int v_24 = (int)(((uint)v_1) / 6U);
 	int v_25 = v_1 + v_24;
 	uchar v_26 = stored_1[v_24];
@@ -689,7 +697,7 @@ float go_max_float(float a, float b)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_floats32_packed f_div f_sqrt go_max_float go_unknown_float go_gap
+//gokernel:code k_floats32_packed f_div f_sqrt go_max_float go_unknown_float go_gap go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of floats32.
@@ -733,7 +741,7 @@ b2:;
 	int v_10 = (int)(((uint)v_7) / 4U);
 	v_1 = local_x;
 b3:;
-	if (!(v_1 < v_10)) goto b5;
+	if (go_endable(!(v_1 < v_10))) goto b5;
 	float v_11 = records_1[v_1];
 	*(out_1 + (long)v_3 * 5 + v_1) = v_11;
 	int v_12 = v_1 + 128;
@@ -939,7 +947,7 @@ typedef double f64;
 //gokernel:code d_tofloat
 #define d_tofloat(a) ((float)(a))
 
-//gokernel:code k_floats64_packed f64 d_fromfloat d_mul d_add d_div d_sqrt go_unknown_f64 d_floor d_tofloat go_gap
+//gokernel:code k_floats64_packed f64 d_fromfloat d_mul d_add d_div d_sqrt go_unknown_f64 d_floor d_tofloat go_gap go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of floats64.
@@ -986,7 +994,7 @@ b2:;
 	int v_13 = (int)(((uint)v_7) / 8U);
 	v_1 = local_x;
 b3:;
-	if (!(v_1 < v_13)) goto b5;
+	if (go_endable(!(v_1 < v_13))) goto b5;
 	f64 v_14 = records_1[v_1];
 	*(out_1 + (long)v_3 * 5 + v_1) = v_14;
 	int v_15 = v_1 + 128;
@@ -1300,14 +1308,6 @@ done:;
 #define go_rejoin
 #endif
 
-//gokernel:code go_endable
-// PoCL gets later barriers wrong if it finds a path on which a loop never ends. This it cannot see through.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-bool go_endable(bool c) { volatile bool kept = c; return kept; }
-#else
-#define go_endable(c) (c)
-#endif
-
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
@@ -1485,7 +1485,7 @@ b23:;
 	v_10 = 0;
 	v_11 = v_7;
 b24:;
-	if (!(v_10 < v_64)) { v_12 = v_10; v_13 = v_11; goto b26; }
+	if (go_endable(!(v_10 < v_64))) { v_12 = v_10; v_13 = v_11; goto b26; }
 	int v_65 = v_10 + (v_16 * (v_34 + 4));
 	float4 v_66 = *(local go_aliased_float4*)(terms_1 + v_65);
 	float4 v_67 = *(local go_aliased_float4*)(terms_1 + ((long)v_65 + 4));
@@ -1792,7 +1792,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code k_private_packed go_gap go_aliased_uint
+//gokernel:code k_private_packed go_gap go_endable go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of private.
@@ -1880,14 +1880,14 @@ b2:;
 	int v_25 = (int)(((uint)v_8) / 4U);
 	v_1 = local_x;
 b4:;
-	if (!(v_1 < v_25)) goto b8;
+	if (go_endable(!(v_1 < v_25))) goto b8;
 	uint v_26 = *((local go_aliased_uint*)records_1 + v_1);
 	*((global uint*)out_1 + (long)v_4 * 3 + v_1) = v_26;
 	int v_27 = v_1 + 128;
 	v_1 = v_27;
 	goto b4;
 b6:;
-	if (!(v_2 < v_9)) goto b8;
+	if (go_endable(!(v_2 < v_9))) goto b8;
 	uchar v_28 = records_1[v_2];
 	*(out_1 + (long)v_4 * 12 + v_2) = v_28;
 	int v_29 = v_2 + 128;
@@ -2923,7 +2923,7 @@ done:;
 #define go_unknown_long(x) (x)
 #endif
 
-//gokernel:code k_groups_general go_own go_aliased_uint go_aliased_float go_uncounted go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim
+//gokernel:code k_groups_general go_own go_aliased_uint go_aliased_float go_uncounted go_endable go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of groups.
@@ -3109,7 +3109,7 @@ b6:;
 	first_1 = v_46;
 b9:;
 	// ../../../../kernel/group.go:76
-	if (!go_uncounted(((ulong)first_1) < v_2)) goto b22;
+	if (go_endable(!go_uncounted(((ulong)first_1) < v_2))) goto b22;
 	uint v_47 = *((local go_aliased_uint*)shared_1 + ((long)first_1 * 2 + 1));
 	if (!(v_3 != v_47)) goto b12;
 	// ../../../../kernel/group.go:77
@@ -3231,7 +3231,7 @@ b32:;
 	first_2 = v_8;
 b35:;
 	// ../../../../kernel/group.go:76
-	if (!go_uncounted(((ulong)first_2) < v_2)) goto b48;
+	if (go_endable(!go_uncounted(((ulong)first_2) < v_2))) goto b48;
 	uint v_59 = *((local go_aliased_uint*)shared_3 + ((long)first_2 * 2 + 1));
 	if (!(v_9 != v_59)) goto b38;
 	// ../../../../kernel/group.go:77
@@ -3583,7 +3583,7 @@ ulong2 go_load_ulong2(global const ulong* p, int n)
 //gokernel:code w_add_global_long go_atomics64
 #define w_add_global_long atom_add
 
-//gokernel:code k_tally_combined go_gap go_aliased_ulong2 go_load_ulong2 w_add_global_long
+//gokernel:code k_tally_combined go_endable go_gap go_aliased_ulong2 go_load_ulong2 w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tally.
@@ -3628,7 +3628,7 @@ kernel void k_tally_combined(
 	v_1 = local_x;
 b1:;
 	// kernels.go:86
-	if (!(v_1 < v_10)) goto b3;
+	if (go_endable(!(v_1 < v_10))) goto b3;
 	table_1[v_1] = 0;
 	int v_13 = v_1 + 256;
 	v_1 = v_13;
@@ -3641,14 +3641,14 @@ b3:;
 	v_2 = v_14;
 	own_1 = 0L;
 b4:;
-	if (!(v_2 < v_15)) goto b11;
+	if (go_endable(!(v_2 < v_15))) goto b11;
 	long v_16 = max((long)((long)((ulong)((long)((ulong)((long)v_2) * (ulong)(-1L))) + (ulong)((long)(min((int)v_12, (int)(v_2 + 2)))))), (long)0L);
 	int v_17 = (int)v_16;
 	int v_18 = v_17 & (-2);
 	v_3 = 0;
 	own_2 = own_1;
 b6:;
-	if (!(v_3 < v_18)) { v_4 = v_18; own_3 = own_2; goto b8; }
+	if (go_endable(!(v_3 < v_18))) { v_4 = v_18; own_3 = own_2; goto b8; }
 	// kernels.go:84
 	ulong2 v_19 = go_load_ulong2(in_1 + (v_2 + v_3), 2);
 	ulong v_20 = v_19.s0;
@@ -3723,7 +3723,7 @@ b22:;
 b23:;
 	v_9 = local_x;
 b24:;
-	if (!(v_9 < v_10)) goto b28;
+	if (go_endable(!(v_9 < v_10))) goto b28;
 	int v_40 = table_1[v_9];
 	if (!((as_uint(v_40)) != 0U)) goto b27;
 	// kernels.go:85
@@ -8363,7 +8363,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_drift_packed go_aliased_uint go_gap go_aliased_float go_aliased_int
+//gokernel:code k_drift_packed go_endable go_aliased_uint go_gap go_aliased_float go_aliased_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of drift.
@@ -8388,7 +8388,7 @@ kernel void k_drift_packed(
 	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
 	v_1 = local_x;
 b1:;
-	if (!(v_1 < v_7)) goto b3;
+	if (go_endable(!(v_1 < v_7))) goto b3;
 	uint v_8 = *(all_1 + (long)v_4 * 7 + v_1);
 	int v_9 = v_1 + 128;
 	int v_10 = (v_9 < v_7) ? v_9 : v_1;
@@ -8440,7 +8440,7 @@ b5:;
 	go_gap;
 	v_2 = local_x;
 b6:;
-	if (!(v_2 < v_7)) goto b8;
+	if (go_endable(!(v_2 < v_7))) goto b8;
 	uint v_35 = *((local go_aliased_uint*)records_1 + v_2);
 	*(all_1 + (long)v_4 * 7 + v_2) = v_35;
 	int v_36 = v_2 + 128;
@@ -8861,7 +8861,7 @@ b10:;
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_47)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	if (go_endable(!(v_5 < v_47))) { v_7 = v_5; v_8 = v_6; goto b13; }
 	int v_48 = v_5 + (v_11 * (v_25 + 4));
 	float4 v_49 = *(local go_aliased_float4*)(terms_1 + v_48);
 	float4 v_50 = *(local go_aliased_float4*)(terms_1 + ((long)v_48 + 4));
@@ -8905,7 +8905,7 @@ b18:;
 b20:;
 }
 
-//gokernel:code k_rowSums_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+//gokernel:code k_rowSums_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of rowSums.
@@ -9008,7 +9008,7 @@ b1:;
 	v_2 = v_1;
 	v_3 = sum_1;
 b4:;
-	if (!(v_2 < v_73)) { v_4 = v_73; v_5 = v_3; goto b6; }
+	if (go_endable(!(v_2 < v_73))) { v_4 = v_73; v_5 = v_3; goto b6; }
 	float4 v_74 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	// schedules.go:31
 	float v_75 = (((v_3 + v_74.s0) + v_74.s1) + v_74.s2) + v_74.s3;
@@ -9420,7 +9420,7 @@ b9:;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_62)) goto b12;
+	if (go_endable(!(v_5 < v_62))) goto b12;
 	int v_63 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
 	int v_64 = (group_x + (((group_z * v_26) + group_y) * v_63)) - v_20;
 	ulong v_65 = *(partials_1 + (v_13 + ((v_5 + v_64) * 32)));
@@ -10541,7 +10541,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_product_spread go_gap go_rejoin go_aliased_float4
+//gokernel:code k_product_spread go_gap go_rejoin go_endable go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of product.
@@ -10607,7 +10607,7 @@ b2:;
 	int v_28 = (int)((uint)v_26 + (uint)(-224));
 	v_3 = v_27;
 b4:;
-	if (!(v_3 < v_28)) { v_4 = v_3; goto b6; }
+	if (go_endable(!(v_3 < v_28))) { v_4 = v_3; goto b6; }
 	int v_29 = v_22 + v_3;
 	float v_30 = a_1[v_29];
 	float v_31 = *(b_1 + (v_16 + (v_21 * v_3)));
@@ -10645,7 +10645,7 @@ b4:;
 	v_3 = v_54;
 	goto b4;
 b6:;
-	if (!(v_4 < v_26)) goto b8;
+	if (go_endable(!(v_4 < v_26))) goto b8;
 	float v_55 = *(a_1 + (v_22 + v_4));
 	float v_56 = *(b_1 + (v_16 + (v_21 * v_4)));
 	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_55 * v_56;
@@ -10660,7 +10660,7 @@ b8:;
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	if (go_endable(!(v_5 < v_59))) { v_7 = v_5; v_8 = v_6; goto b11; }
 	int v_60 = v_5 + (v_12 * 516);
 	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
 	float4 v_62 = *(local go_aliased_float4*)(terms_1 + ((long)v_60 + 4));
@@ -11964,7 +11964,7 @@ __attribute__((always_inline)) void go_product_s8_by_s8(int* sums, local const u
 #endif
 }
 
-//gokernel:code k_byteProduct_tensor go_gap go_rejoin go_aliased_uint4 go_aliased_uint go_fragment0_s8 go_fragment1_s8 go_product_s8_by_s8
+//gokernel:code k_byteProduct_tensor go_gap go_rejoin go_aliased_uint4 go_aliased_uint go_fragment0_s8 go_fragment1_s8 go_product_s8_by_s8 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The tensor variant of byteProduct.
@@ -12284,7 +12284,7 @@ b9:;
 	int v_99 = local_x & 127;
 	v_3 = 0;
 b10:;
-	if (!(v_3 < v_96)) goto b12;
+	if (go_endable(!(v_3 < v_96))) goto b12;
 	int v_100 = v_98 + v_3;
 	int v_101 = v_10 + v_100;
 	int v_102 = v_7 + (-1);
@@ -12386,7 +12386,7 @@ b14:;
 	int v_153 = v_139 ? 0 : 128;
 	v_4 = 0;
 b15:;
-	if (!(v_4 < v_153)) goto b17;
+	if (go_endable(!(v_4 < v_153))) goto b17;
 	int v_154 = v_98 + v_4;
 	int v_155 = v_9 + v_154;
 	int v_156 = v_8 + (-1);
@@ -13673,7 +13673,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_byteProduct_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_char16
+//gokernel:code k_byteProduct_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_char16 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of byteProduct.
@@ -13903,7 +13903,7 @@ b2:;
 	v_3 = v_1;
 	v_4 = v_2;
 b5:;
-	if (!(v_3 < v_190)) { v_5 = v_190; v_6 = v_4; goto b7; }
+	if (go_endable(!(v_3 < v_190))) { v_5 = v_190; v_6 = v_4; goto b7; }
 	int v_191 = v_3 - v_1;
 	uint4 v_192 = *(local go_aliased_uint4*)(tile_1 + v_191);
 	uint4 v_193 = *(local go_aliased_uint4*)(tile_2 + (v_191 + (local_x * 144)));

@@ -56,63 +56,60 @@ func regularExits(flow *ir.Flow, l *ir.Loop) []*ir.Block {
 	})
 }
 
-// sureExit reports whether b leaves l once a counter has reached a bound that it cannot pass by wrapping.
+// sureExit reports whether b ends l whatever LLVM learns of the bound, which may be any constant in some copy. An odd step
+// leads a counter through every value of its type, and one of those fails a strict comparison. Any other step or
+// comparison needs a bound that is far from the type's ends.
 func sureExit(f *ir.Func, flow *ir.Flow, l *ir.Loop, b *ir.Block) bool {
 	if !ordersIntegers(b.Cond) {
 		return false
 	}
-	low, high := b.Cond.Args[0], b.Cond.Args[1] // while the loop goes on
+	// The loop goes on while the counter is below the bound, or above it if it is not rising.
+	counter, bound, strict, rising := b.Cond.Args[0], b.Cond.Args[1], b.Cond.Op == ir.Lt, true
 	if flow.Contains(l, b.Succs[1]) {
-		low, high = high, low
+		strict, rising = !strict, false
 	}
-	switch x, y := pace(f, flow, l, low), pace(f, flow, l, high); {
-	case x == loops.Rising && y == loops.Constant:
-		return !mayBeHuge(high, map[*ir.Value]bool{})
-	case x == loops.Constant && y == loops.Falling:
-		return low.Type.IsSigned() && !mayBeHuge(low, map[*ir.Value]bool{})
+	if loops.TrendOf(flow, l, counter) == loops.Constant {
+		counter, bound, rising = bound, counter, !rising
 	}
-	return false
+	switch step := stepOf(flow, l, counter); {
+	case step == nil || loops.TrendOf(flow, l, bound) != loops.Constant:
+		return false
+	case step.Op != ir.Const:
+		return strict && rising && isSize(f, step) // for all that LLVM knows, it is 1
+	case step.Int == 0 || rising != (step.Int<<(64-step.Type.Bits()) > 0):
+		return false
+	default:
+		return strict && step.Int%2 != 0 || isSmall(step) && isSmall(bound) && (rising || bound.Type.IsSigned())
+	}
 }
 
-// pace is the trend of a counter of at least 32 bits, whose step may also be one of the launch's sizes.
-func pace(f *ir.Func, flow *ir.Flow, l *ir.Loop, v *ir.Value) loops.Trend {
-	trend := loops.TrendOf(flow, l, v)
-	switch {
-	case trend == loops.Constant:
-		return trend
-	case v.Type.Size() < 4:
-		return loops.Unknown
-	case v.Op == ir.Convert && v.Args[0].Type.IsInt():
-		return pace(f, flow, l, v.Args[0])
-	case v.Op == ir.Add:
-		return pace(f, flow, l, v.Args[0]).Plus(pace(f, flow, l, v.Args[1]))
-	case v.Op != ir.Phi || v.Block != l.Head:
-		return loops.Unknown
+// stepOf returns what each iteration adds to a counter, or to one plus an offset. It is nil for any other value.
+func stepOf(flow *ir.Flow, l *ir.Loop, v *ir.Value) *ir.Value {
+	terms := func(v *ir.Value) (changing, fixed *ir.Value) {
+		for i, a := range v.Args {
+			if v.Op == ir.Add && loops.TrendOf(flow, l, a) == loops.Constant {
+				return v.Args[1-i], a
+			}
+		}
+		return v, nil
 	}
-	if _, latch := loops.Edges(flow, l); latch != nil {
-		next := v.Args[l.Head.PredIndex(latch)]
-		if i := slices.Index(next.Args, v); next.Op == ir.Add && i >= 0 && isSize(f, next.Args[1-i]) {
-			return loops.Rising
+	phi, _ := terms(v)
+	if _, latch := loops.Edges(flow, l); latch != nil && phi.Op == ir.Phi && phi.Block == l.Head {
+		if from, step := terms(phi.Args[l.Head.PredIndex(latch)]); from == phi {
+			return step
 		}
 	}
-	return trend
+	return nil
 }
 
-// isSize reports whether v is a multiple of the size of the group or of the range, which is never zero.
+// isSize reports whether v is the size of the group or of the range.
 func isSize(f *ir.Func, v *ir.Value) bool {
-	if v.Op == ir.Convert && v.Type.Size() >= 4 || v.Op == ir.Mul && v.Args[1].Op == ir.Const && v.Args[1].Int > 0 {
-		return isSize(f, v.Args[0])
+	for v.Op == ir.Convert && v.Type.IsInt() {
+		v = v.Args[0]
 	}
 	return v.Op == ir.Input && (f.Inputs[v.Int].Kind == format.GroupSize || f.Inputs[v.Int].Kind == format.GridSize)
 }
 
-// mayBeHuge reports whether v is, on some path, a constant near an end of a counter's range.
-func mayBeHuge(v *ir.Value, seen map[*ir.Value]bool) bool {
-	if v.Op == ir.Const {
-		return v.Int >= 1<<30 || v.Int <= -1<<30 || v.Int < 0 && !v.Type.IsSigned()
-	}
-	first := !seen[v]
-	seen[v] = true
-	return first && (v.Op == ir.Phi || v.Op == ir.Select || v.Op == ir.Convert) &&
-		slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return mayBeHuge(a, seen) })
+func isSmall(v *ir.Value) bool {
+	return v.Op == ir.Const && v.Type.Size() >= 4 && v.Int < 1<<29 && (v.Int >= 0 || v.Type.IsSigned() && v.Int > -1<<29)
 }

@@ -19,13 +19,16 @@ func TestALoopBesideBarriersKeepsAnExit(t *testing.T) {
 		{step: "n", hidden: true},
 		{step: "-1", hidden: true},
 		{test: "lt n 0", hidden: true},
-		{test: "le i bound", hidden: true},
+		{test: "le i n", hidden: true},
+		{step: "2", hidden: true},
+		{test: "le i 9", step: "2"},
+		{test: "le i 9223372036854775807", hidden: true},
+		{test: "lt n wide", step: "-1", hidden: true},
 		{step: "n", before: "store &a 0 n"},
 		{step: "n", body: "barrier\n"},
 	} {
-		f := irtest.Parse(t, fmt.Sprintf("global a elem=8\ninput n i64\ninput items i64 group\nentry:\n%s\n"+
-			"negative bool = lt n 0\nbound i64 = select negative 9223372036854775807 9\ngoto head\n"+
-			"head:\ni i64 = phi entry:0 body:next\nmore bool = %s\nif more goto body else done\n"+
+		f := irtest.Parse(t, fmt.Sprintf("global a elem=8\ninput n i64\ninput items i64 group\nentry:\n%s\ngoto head\n"+
+			"head:\ni i64 = phi entry:0 body:next\nlow u32 = convert i\nwide i64 = convert low\nmore bool = %s\nif more goto body else done\n"+
 			"body:\n%snext i64 = add i %s\ngoto head\ndone:\nstore &a 8 i",
 			cmp.Or(c.before, "barrier"), cmp.Or(c.test, "lt i n"), c.body, cmp.Or(c.step, "1")))
 		if got := EndableBranches(f.Func)[f.Value("more").Block]; got != c.hidden {
