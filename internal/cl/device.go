@@ -28,12 +28,7 @@ func Platforms() ([]Platform, error) {
 	if err := errors.Join(load(), checkMask()); err != nil {
 		return nil, err
 	}
-	platforms, err := list[Platform](getPlatformIDs, PlatformNotFound)
-	for _, p := range platforms {
-		version, _ := Get(p, PlatformVersion) // a platform that fails here fails its user too, who can name it
-		err = errors.Join(err, adaptToPoCL(version))
-	}
-	return platforms, err
+	return list[Platform](getPlatformIDs, PlatformNotFound)
 }
 
 // Devices returns the platform's devices. Having none is not an error.

@@ -15,9 +15,9 @@ const poclMethod = "POCL_WORK_GROUP_METHOD"
 // It must run before any driver is loaded: C's getenv takes no lock, and a new variable moves the others.
 func configurePoCL() error { return os.Setenv(poclMethod, "loopvec") }
 
-// adaptToPoCL chooses continuations instead, for a platform of PoCL 7 or later. Its loops give some items a wrong value
+// AdaptToPoCL chooses continuations instead, for a platform of PoCL 7 or later. Its loops give some items a wrong value
 // after a barrier, in some builds of one source and not in others, and abort on some kernels.
-func adaptToPoCL(platformVersion string) error {
+func AdaptToPoCL(platformVersion string) error {
 	var standard string
 	var major int
 	if _, err := fmt.Sscanf(platformVersion, "OpenCL %s PoCL %d", &standard, &major); err == nil && major >= 7 {

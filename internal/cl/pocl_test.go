@@ -17,7 +17,7 @@ func TestPoCLsMethodFollowsItsVersion(t *testing.T) {
 		"":                                              "loopvec",
 	} {
 		t.Setenv(poclMethod, "repl")
-		if err := errors.Join(configurePoCL(), adaptToPoCL(version)); err != nil || os.Getenv(poclMethod) != want {
+		if err := errors.Join(configurePoCL(), AdaptToPoCL(version)); err != nil || os.Getenv(poclMethod) != want {
 			t.Errorf("%q: got %q and %v, want %q", version, os.Getenv(poclMethod), err, want)
 		}
 	}

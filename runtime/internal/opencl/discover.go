@@ -61,7 +61,7 @@ func (s *Survey) addPlatform(p cl.Platform) (name string, err error) {
 		Version:    cl.Collect(&err, p, cl.PlatformVersion),
 		Extensions: strings.Fields(cl.Collect(&err, p, cl.PlatformExtensions)),
 	}
-	if err != nil {
+	if err = cmp.Or(err, cl.AdaptToPoCL(platform.Version)); err != nil {
 		return platform.Name, err
 	}
 	ids, err := p.Devices()
