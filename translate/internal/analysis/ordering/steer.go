@@ -23,7 +23,7 @@ func (s *search) steered(atomic *ir.Value) (list []*ir.Value) {
 	for _, b := range s.Blocks {
 		l := flow.Loop(b)
 		waits := l != nil && b.Cond != nil && d.Varies(b.Cond) &&
-			slices.ContainsFunc(b.Succs, func(next *ir.Block) bool { return !flow.Contains(l, next) })
+			flow.Leaves(l, b)
 		tests := !counts(atomic) && slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Check && d.Varies(v.Args[0]) })
 		if waited[b] = waited[b] || tests; waits || tests {
 			for after := range ir.Reach(b, nil) {

@@ -24,7 +24,7 @@ func speculate(k Kernel) bool {
 		test, offset := v.Block.Preds[0], forms.Of(v.Args[1])
 		within := func(w *ir.Value) bool { return w.Block != nil && flow.Contains(l, w.Block) }
 		if test.Cond == nil || !data.Varies(test.Cond) || testsCounter(test.Cond, l, data) ||
-			slices.ContainsFunc(test.Succs, func(b *ir.Block) bool { return !flow.Contains(l, b) }) ||
+			flow.Leaves(l, test) ||
 			!offset.Has(within) || offset.Has(func(w *ir.Value) bool { return data.Varies(w) || within(w) && (w.Op != ir.Phi || w.Block != l.Head) }) {
 			continue
 		}
