@@ -76,3 +76,13 @@ func TestEndlessLoopsThatNobodyEnters(t *testing.T) {
 		return out
 	})
 }
+
+func TestLoopsThatAGroupLeavesInTwoWays(t *testing.T) {
+	for _, k := range []int{0, 2, 4} {
+		beside(t, func(q *runtime.Queue) []int64 {
+			out := make([]int64, 16)
+			launchTwoWaysOut(q, runtime.Range(16).Group(8), out, &[8]int64{3, 1, 4, 1, 5, 9, 2, 6}, 7, k)
+			return out
+		})
+	}
+}

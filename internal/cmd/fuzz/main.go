@@ -30,6 +30,7 @@ func main() {
 	flag.IntVar(&p.single, "single", 100, "how many such kernels are built alone, as fusion needs")
 	flag.IntVar(&p.linked, "linked", 200, "how many kernels follow host pointers and read variables; a fifth of a pack share a build")
 	flag.IntVar(&p.grouped, "grouped", 50, "how many kernels have barriers; each is built alone")
+	flag.IntVar(&p.forked, "forked", 50, "how many are only branches and loops around barriers; each is built alone")
 	flag.IntVar(&p.scheduled, "scheduled", 200, "how many are everyday kernels, for the schedules; each is built alone")
 	flag.IntVar(&p.dynamic, "dynamic", 200, "how many recurse, allocate and store pointers; a fifth of a pack share a build")
 	flag.IntVar(&p.pack, "pack", 20, "kernels to an OpenCL build")
@@ -42,7 +43,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	onlyThoseGiven("language", "packed", "single", "linked", "grouped", "scheduled", "dynamic")
+	onlyThoseGiven("language", "packed", "single", "linked", "grouped", "forked", "scheduled", "dynamic")
 	debug.SetGCPercent(400) // the collector would take a quarter of the translator's time
 	counts, err := p.run(context.Background(), os.Stderr)
 	fmt.Print(counts)

@@ -22,7 +22,7 @@ import (
 type plan struct {
 	seed                     uint64
 	language, packed, single int
-	linked, grouped          int
+	linked, grouped, forked  int
 	scheduled, dynamic       int
 	pack, size, jobs         int
 	binaries                 string
@@ -70,6 +70,8 @@ func (p plan) programs() (programs []program) {
 	add(p.scheduled, 1, random.Scheduled)
 	room = 0
 	add(p.dynamic, max(p.pack/5, 1), random.Dynamic) // those of a build share their routines
+	room = 0
+	add(p.forked, 1, random.Forks)
 	return programs
 }
 

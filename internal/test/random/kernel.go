@@ -47,6 +47,9 @@ func Linked(seed uint64) Kernel { return write(seed, (*writer).linked) }
 // Group returns a kernel whose items cooperate through barriers and local memory.
 func Group(seed uint64) Kernel { return write(seed, (*writer).group) }
 
+// Forks returns a kernel of branches and loops around barriers.
+func Forks(seed uint64) Kernel { return write(seed, (*writer).forks) }
+
 func write(seed uint64, body func(*writer)) Kernel {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, 1)), Kernel: Kernel{Seed: seed, Constructs: map[string]int{}}}
 	w.indent++

@@ -41,7 +41,7 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 		for _, b := range starts {
 			meet(f, b)
 		}
-		meetBeforeBranches(f, analyse(), starts)
+		met := meetBeforeBranches(f, analyse())
 		list, d := crossings(f, gates), analyse()
 		if slices.ContainsFunc(list, func(c *crossing) bool { return d.Divergent(c.join) }) ||
 			slices.ContainsFunc(starts, func(b *ir.Block) bool { return d.Divergent(b) }) {
@@ -60,7 +60,7 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 			}
 		}
 		// These are barriers too, and may have approaches and crossings of their own.
-		if starts = approaches(f, analyse()); starts == nil && list == nil {
+		if starts = approaches(f, analyse()); starts == nil && list == nil && !met {
 			return true
 		}
 	}
@@ -71,17 +71,20 @@ func meet(f *ir.Func, b *ir.Block) {
 	b.Values = slices.Insert(b.Values, len(b.Phis()), f.NewValue(ir.Value{Op: ir.Rejoin, Block: b}))
 }
 
-// meetBeforeBranches puts a Rejoin before each branch to one of the arms that a whole group takes. The head of a loop
-// has PoCL's own.
-func meetBeforeBranches(f *ir.Func, d *uniform.Divergence, arms []*ir.Block) {
+// meetBeforeBranches puts a Rejoin before each branch of a whole group that decides on a barrier. Without one, LLVM may copy
+// the branch into the arms of one at which items part, as it does when it unswitches a loop. PoCL would add its barrier to
+// the first copy alone. The head of a loop around a barrier has PoCL's own.
+func meetBeforeBranches(f *ir.Func, d *uniform.Divergence) (changed bool) {
 	flow := f.Flow()
-	for _, arm := range arms {
-		for _, b := range arm.Preds {
-			if b.Cond != nil && !d.Varies(b.Cond) && !d.Divergent(b) && !meets(b) && !flow.Reentered(b) && b != f.Blocks[0] {
-				b.Values = append(b.Values, f.NewValue(ir.Value{Op: ir.Rejoin, Block: b}))
-			}
+	for _, b := range f.Blocks[1:] {
+		switch {
+		case b.Cond == nil || d.Varies(b.Cond) || d.Divergent(b) || meets(b):
+		case flow.Reentered(b) && slices.ContainsFunc(flow.Loop(b).Blocks, meets):
+		case slices.ContainsFunc(b.Succs, func(arm *ir.Block) bool { return isApproach(flow, d, b, arm) }):
+			b.Values, changed = append(b.Values, f.NewValue(ir.Value{Op: ir.Rejoin, Block: b})), true
 		}
 	}
+	return changed
 }
 
 // meets reports whether b holds what PoCL takes for a barrier.
@@ -123,8 +126,7 @@ func approaches(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	for _, b := range f.Blocks {
 		for _, arm := range b.Succs {
 			switch {
-			case b.Cond == nil || !flow.Before(b, arm) || slices.ContainsFunc(arm.Values, isRejoin) || slices.Contains(starts, arm):
-			case !leadsToBarrier(flow, arm, map[*ir.Block]bool{d.Postdominator(b): true}):
+			case slices.ContainsFunc(arm.Values, isRejoin) || slices.Contains(starts, arm) || !isApproach(flow, d, b, arm):
 			case flow.Reentered(arm):
 				intoLoops = append(intoLoops, [2]*ir.Block{b, arm})
 			default:
@@ -136,6 +138,11 @@ func approaches(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 		starts = append(starts, f.SplitEdge(e[0], e[1]))
 	}
 	return starts
+}
+
+// isApproach reports whether b branches to arm, and may come to a barrier that way before its arms join.
+func isApproach(flow *ir.Flow, d *uniform.Divergence, b, arm *ir.Block) bool {
+	return b.Cond != nil && flow.Before(b, arm) && leadsToBarrier(flow, arm, map[*ir.Block]bool{d.Postdominator(b): true})
 }
 
 // leadsToBarrier reports whether a barrier lies on a path from b that passes no block of seen, and takes no back edge.
