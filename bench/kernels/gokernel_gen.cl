@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 1fcff7058a10f33c
+//gokernel:generation 660a5d889635316f
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -11765,6 +11765,7 @@ b24:;
 	sum_1 = 0.0f;
 	j_1 = v_19;
 b25:;
+	go_rejoin;
 	// tuned.go:181
 	if (!(j_1 < v_20)) { v_13 = sum_1; goto b34; }
 	go_rejoin;
@@ -15697,7 +15698,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Plus_reduce 47fafec3 name=Plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_Plus_reduce 8f5d9bf7 name=Plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
@@ -15863,6 +15864,23 @@ done:;
 //	step %145 = meet %138 %144
 //	step %146 = below %145 len(src)
 //	step %147 = add %146 1
+//	step %148 = below [min,max] group.x
+//	step %149 = mul %148 2
+//	step %150 = union 1 %149
+//	step %151 = atleast %150 1
+//	step %152 = below %151 group.x
+//	step %153 = mul %152 2
+//	step %154 = union 1 %153
+//	step %155 = fit %154 %151
+//	step %156 = meet %155 [1,2097150]
+//	step %157 = meet %150 %156
+//	step %158 = below %157 group.x
+//	step %159 = mul %158 2
+//	step %160 = mul %159 %57
+//	step %161 = add %158 %160
+//	step %162 = below [0,max] %77
+//	step %163 = ifnatural %162 %77
+//	step %164 = meet %161 %163
 //	variant fast entry=k_Plus_reduce_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -15896,6 +15914,8 @@ done:;
 //		require %145 in [-2147483648,2147483647]
 //		require %147 in [-2147483648,2147483647]
 //		require %146 in [-2147483648,2147483647]
+//		require %160 in [-2147483648,2147483647]
+//		require %161 in [-2147483648,2147483647]
 //		require %14 in [0,2147483647]
 //		require %13 in [0,2147483647]
 //		require %13 in [-2147483648,2147483647]
@@ -15910,7 +15930,9 @@ done:;
 //		require %67 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
 //		require %113 in [-2147483648,2147483647]
+//		require %161 in [0,2147483647]
 //		require %77 in [0,2147483647]
+//		require %164 in [0,2147483647]
 //	variant general entry=k_Plus_reduce_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param launch size=4
 //		param value of=group.x size=8
@@ -15981,7 +16003,7 @@ kernel void k_Plus_reduce_fast(
 	bool seeded_4;
 	float seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b27;
+	if (!aligned_1) goto b26;
 	go_rejoin;
 	// tuned.go:197
 	int v_7 = ((int)span_1) / 8;
@@ -15992,7 +16014,7 @@ kernel void k_Plus_reduce_fast(
 	seed_1 = seed_5;
 	first_1 = v_10;
 b2:;
-	if (!(go_unknown_int(first_1) < v_9)) goto b23;
+	if (!(go_unknown_int(first_1) < v_9)) goto b22;
 	go_rejoin;
 	int v_11 = (int)group_size_x;
 	int v_12 = min((int)(v_9 - first_1), (int)v_11);
@@ -16035,61 +16057,61 @@ b10:;
 b11:;
 	step_1 = 1;
 b12:;
-	if (!(go_unknown_int(step_1) < v_11)) goto b18;
+	if (!(go_unknown_int(step_1) < v_11)) goto b17;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_17 = step_1 + local_x;
-	int v_18 = step_1 * 2;
-	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
-	if (!(go_unknown_int(v_17) < go_unknown_int(v_12))) goto b17;
-	if (!(go_unknown_int(v_17) < v_11)) goto b17;
-	float a_1 = shared_1[local_x];
-	float b_8 = shared_1[v_17];
-	shared_1[local_x] = a_1 + b_8;
-b17:;
-	step_1 = v_18;
+	int v_17 = step_1 * 2;
+	int v_18 = v_17 * local_x;
+	int v_19 = step_1 + v_18;
+	if (!(go_unknown_int(v_19) < go_unknown_int(v_12))) goto b16;
+	if (!(go_unknown_int(v_19) < v_11)) goto b16;
+	float a_1 = shared_1[v_18];
+	float b_8 = shared_1[v_19];
+	shared_1[v_18] = a_1 + b_8;
+b16:;
+	step_1 = v_17;
 	goto b12;
-b18:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b22; }
+b17:;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b21; }
 	float x_2 = shared_1[0];
-	if (!seeded_1) { v_3 = x_2; goto b21; }
-	float v_19 = seed_1 + x_2;
-	v_3 = v_19;
-b21:;
+	if (!seeded_1) { v_3 = x_2; goto b20; }
+	float v_20 = seed_1 + x_2;
+	v_3 = v_20;
+b20:;
 	seeded_2 = true;
 	seed_2 = v_3;
-b22:;
+b21:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_20 = first_1 + v_11;
+	int v_21 = first_1 + v_11;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_20;
+	first_1 = v_21;
 	goto b2;
-b23:;
-	if (!(local_x == 0)) goto b25;
+b22:;
+	if (!(local_x == 0)) goto b24;
 	out_1[group_x] = seed_1;
-b25:;
+b24:;
 	go_rejoin;
 	goto done;
-b27:;
+b26:;
 	go_rejoin;
-	int v_21 = ((int)span_1) / 8;
-	int v_22 = (int)len_src_1;
-	int v_23 = min((int)((group_x + 1) * v_21), (int)((int)(((uint)(v_22 + 7)) / 8U)));
-	int v_24 = group_x * v_21;
+	int v_22 = ((int)span_1) / 8;
+	int v_23 = (int)len_src_1;
+	int v_24 = min((int)((group_x + 1) * v_22), (int)((int)(((uint)(v_23 + 7)) / 8U)));
+	int v_25 = group_x * v_22;
 	seeded_3 = seeded_5;
 	seed_3 = seed_5;
-	first_2 = v_24;
-b28:;
-	if (!(go_unknown_int(first_2) < v_23)) goto b49;
+	first_2 = v_25;
+b27:;
+	if (!(go_unknown_int(first_2) < v_24)) goto b47;
 	go_rejoin;
-	int v_25 = (int)group_size_x;
-	int v_26 = min((int)(v_23 - first_2), (int)v_25);
-	if (!(local_x < go_unknown_int(v_26))) goto b37;
+	int v_26 = (int)group_size_x;
+	int v_27 = min((int)(v_24 - first_2), (int)v_26);
+	if (!(local_x < go_unknown_int(v_27))) goto b36;
 	int start_2 = (local_x + first_2) * 8;
-	if (!(go_unknown_int(start_2) <= (v_22 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b32; }
+	if (!(go_unknown_int(start_2) <= (v_23 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b31; }
 	float total_11 = src_1[start_2];
 	float b_9 = *(src_1 + start_2 + 1);
 	float total_12 = total_11 + b_9;
@@ -16106,60 +16128,60 @@ b28:;
 	float b_15 = *(src_1 + start_2 + 7);
 	float total_18 = total_17 + b_15;
 	v_5 = total_18;
-	goto b36;
-b32:;
-	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
+	goto b35;
+b31:;
+	if (!(i_2 < v_23)) { v_5 = total_2; goto b35; }
 	bool exists_2 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	float x_3 = src_1[i_2];
-	if (!exists_2) { v_4 = x_3; goto b35; }
-	float v_27 = total_2 + x_3;
-	v_4 = v_27;
-b35:;
-	int v_28 = i_2 + 1;
+	if (!exists_2) { v_4 = x_3; goto b34; }
+	float v_28 = total_2 + x_3;
+	v_4 = v_28;
+b34:;
+	int v_29 = i_2 + 1;
 	total_2 = v_4;
-	i_2 = v_28;
-	goto b32;
-b36:;
+	i_2 = v_29;
+	goto b31;
+b35:;
 	shared_1[local_x] = v_5;
-b37:;
+b36:;
 	step_2 = 1;
-b38:;
-	if (!(go_unknown_int(step_2) < v_25)) goto b44;
+b37:;
+	if (!(go_unknown_int(step_2) < v_26)) goto b42;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_29 = local_x + step_2;
 	int v_30 = step_2 * 2;
-	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
-	if (!(go_unknown_int(v_29) < go_unknown_int(v_26))) goto b43;
-	if (!(go_unknown_int(v_29) < v_25)) goto b43;
-	float a_2 = shared_1[local_x];
-	float b_16 = shared_1[v_29];
-	shared_1[local_x] = a_2 + b_16;
-b43:;
+	int v_31 = local_x * v_30;
+	int v_32 = step_2 + v_31;
+	if (!(go_unknown_int(v_32) < go_unknown_int(v_27))) goto b41;
+	if (!(go_unknown_int(v_32) < v_26)) goto b41;
+	float a_2 = shared_1[v_31];
+	float b_16 = shared_1[v_32];
+	shared_1[v_31] = a_2 + b_16;
+b41:;
 	step_2 = v_30;
-	goto b38;
-b44:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b48; }
+	goto b37;
+b42:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b46; }
 	float x_4 = shared_1[0];
-	if (!seeded_3) { v_6 = x_4; goto b47; }
-	float v_31 = seed_3 + x_4;
-	v_6 = v_31;
-b47:;
+	if (!seeded_3) { v_6 = x_4; goto b45; }
+	float v_33 = seed_3 + x_4;
+	v_6 = v_33;
+b45:;
 	seeded_4 = true;
 	seed_4 = v_6;
-b48:;
+b46:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_32 = first_2 + v_25;
+	int v_34 = first_2 + v_26;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_32;
-	goto b28;
-b49:;
-	if (!(local_x == 0)) goto b51;
+	first_2 = v_34;
+	goto b27;
+b47:;
+	if (!(local_x == 0)) goto b49;
 	out_1[group_x] = seed_3;
-b51:;
+b49:;
 	go_rejoin;
 done:;
 }
@@ -16255,51 +16277,51 @@ kernel void k_Plus_reduce_general(
 	seeded_2 = false;
 b1:;
 	// tuned.go:197
-	if (!(state_1 == 3U)) goto b8;
-	long v_11 = step_1 + local_x;
-	ulong v_12 = (ulong)v_11;
-	long v_13 = step_1 * 2L;
-	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(go_unknown_ulong(v_12) < go_unknown_ulong((ulong)v_1))) goto b7;
-	if (!(go_unknown_ulong(v_12) < ((ulong)group_size_x))) goto b7;
-	float a_1 = shared_1[local_x];
-	float b_1 = shared_1[v_11];
-	shared_1[local_x] = a_1 + b_1;
-b7:;
-	step_2 = v_13;
+	if (!(state_1 == 3U)) goto b7;
+	long v_11 = step_1 * 2L;
+	long v_12 = v_11 * local_x;
+	long v_13 = step_1 + v_12;
+	ulong v_14 = (ulong)v_13;
+	if (!(go_unknown_ulong(v_14) < go_unknown_ulong((ulong)v_1))) goto b6;
+	if (!(go_unknown_ulong(v_14) < ((ulong)group_size_x))) goto b6;
+	float a_1 = shared_1[v_12];
+	float b_1 = shared_1[v_13];
+	shared_1[v_12] = a_1 + b_1;
+b6:;
+	step_2 = v_11;
 	v_6 = v_1;
 	first_3 = first_1;
 	v_7 = v_2;
 	seed_4 = seed_2;
 	seeded_4 = seeded_2;
-	goto b30;
-b8:;
-	if (!(state_1 == 4U)) goto b11;
-	long v_14 = first_1 + group_size_x;
+	goto b29;
+b7:;
+	if (!(state_1 == 4U)) goto b10;
+	long v_15 = first_1 + group_size_x;
 	seeded_3 = seeded_1;
 	seed_3 = seed_1;
-	first_2 = v_14;
+	first_2 = v_15;
 	v_3 = v_2;
-	goto b14;
-b11:;
-	if (!(state_1 == 0U)) goto b44;
-	long v_15 = span_1 / 8L;
-	long v_16 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_15)), (long)((len_src_1 + 7L) / 8L));
-	long v_17 = (long)((ulong)v_15 * (ulong)group_x);
+	goto b13;
+b10:;
+	if (!(state_1 == 0U)) goto b43;
+	long v_16 = span_1 / 8L;
+	long v_17 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_16)), (long)((len_src_1 + 7L) / 8L));
+	long v_18 = (long)((ulong)v_16 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_3 = seed_8;
-	first_2 = v_17;
-	v_3 = v_16;
-b14:;
-	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b37;
-	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < go_unknown_long(v_18))) goto b29;
+	first_2 = v_18;
+	v_3 = v_17;
+b13:;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b36;
+	long v_19 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
+	if (!(local_x < go_unknown_long(v_19))) goto b28;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(go_unknown_long(start_1) <= (len_src_1 + (-8L)))) { total_1 = 0.0f; i_1 = start_1; goto b22; }
-	long v_19 = start_1 + 8L;
-	ulong v_20 = (ulong)v_19;
-	if (!(go_unknown_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
-	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_20))) goto b20;
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-8L)))) { total_1 = 0.0f; i_1 = start_1; goto b21; }
+	long v_20 = start_1 + 8L;
+	ulong v_21 = (ulong)v_20;
+	if (!(go_unknown_ulong(v_21) <= ((ulong)len_src_1))) goto b20;
+	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_21))) goto b19;
 	float total_2 = src_1[start_1];
 	float b_2 = *(src_1 + start_1 + 1);
 	float total_3 = total_2 + b_2;
@@ -16316,40 +16338,40 @@ b14:;
 	float b_8 = *(src_1 + start_1 + 7);
 	float total_9 = total_8 + b_8;
 	v_5 = total_9;
-	goto b28;
+	goto b27;
+b19:;
+	fault_site = 1; fault_a = start_1; fault_b = v_20;
+	goto b40;
 b20:;
-	fault_site = 1; fault_a = start_1; fault_b = v_19;
-	goto b41;
+	fault_site = 2; fault_a = v_20; fault_b = len_src_1;
+	goto b40;
 b21:;
-	fault_site = 2; fault_a = v_19; fault_b = len_src_1;
-	goto b41;
-b22:;
-	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
+	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b27; }
 	bool exists_1 = go_unknown_long(start_1) < go_unknown_long(i_1);
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b26;
 	float x_1 = src_1[i_1];
-	if (!exists_1) { v_4 = x_1; goto b26; }
-	float v_21 = total_1 + x_1;
-	v_4 = v_21;
-b26:;
-	long v_22 = i_1 + 1L;
+	if (!exists_1) { v_4 = x_1; goto b25; }
+	float v_22 = total_1 + x_1;
+	v_4 = v_22;
+b25:;
+	long v_23 = i_1 + 1L;
 	total_1 = v_4;
-	i_1 = v_22;
-	goto b22;
-b27:;
+	i_1 = v_23;
+	goto b21;
+b26:;
 	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
-	goto b41;
-b28:;
+	goto b40;
+b27:;
 	shared_1[local_x] = v_5;
-b29:;
+b28:;
 	step_2 = 1L;
-	v_6 = v_18;
+	v_6 = v_19;
 	first_3 = first_2;
 	v_7 = v_3;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
-b30:;
-	if (!(go_unknown_long(step_2) < group_size_x)) goto b32;
+b29:;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b31;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_9 = v_6;
@@ -16359,17 +16381,17 @@ b30:;
 	v_10 = v_7;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
-	goto b45;
-b32:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b36; }
+	goto b44;
+b31:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b35; }
 	float x_2 = shared_1[0];
-	if (!seeded_4) { v_8 = x_2; goto b35; }
-	float v_23 = seed_4 + x_2;
-	v_8 = v_23;
-b35:;
+	if (!seeded_4) { v_8 = x_2; goto b34; }
+	float v_24 = seed_4 + x_2;
+	v_8 = v_24;
+b34:;
 	seeded_5 = true;
 	seed_5 = v_8;
-b36:;
+b35:;
 	reached_1 = 4U;
 	step_3 = 0L;
 	v_9 = 0L;
@@ -16379,15 +16401,15 @@ b36:;
 	v_10 = v_7;
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b45;
-b37:;
-	if (!(local_x == 0L)) goto b42;
-	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b40;
+	goto b44;
+b36:;
+	if (!(local_x == 0L)) goto b41;
+	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b39;
 	out_1[group_x] = seed_3;
-	goto b42;
-b40:;
+	goto b41;
+b39:;
 	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
-b41:;
+b40:;
 	reached_1 = 2U;
 	step_3 = 0L;
 	v_9 = 0L;
@@ -16397,8 +16419,8 @@ b41:;
 	v_10 = 0L;
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b45;
-b42:;
+	goto b44;
+b41:;
 	reached_1 = 1U;
 	step_3 = 0L;
 	v_9 = 0L;
@@ -16408,8 +16430,8 @@ b42:;
 	v_10 = 0L;
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b45;
-b44:;
+	goto b44;
+b43:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_9 = v_1;
@@ -16419,31 +16441,31 @@ b44:;
 	v_10 = v_2;
 	seed_7 = seed_2;
 	seeded_7 = seeded_2;
-b45:;
-	uint v_24 = round_1 & 1U;
-	uint v_25 = round_1 << 16L;
-	uint v_26 = reached_1 | v_25;
-	bool v_27 = 3U <= go_unknown_uint(reached_1);
-	if (!v_27) goto b47;
-	*(stops_1 + (long)v_24 * 2) = v_26;
-b47:;
-	if (!(reached_1 == 2U)) goto b49;
-	*(stops_1 + ((long)v_24 * 2 + 1)) = 1U;
-b49:;
+b44:;
+	uint v_25 = round_1 & 1U;
+	uint v_26 = round_1 << 16L;
+	uint v_27 = reached_1 | v_26;
+	bool v_28 = 3U <= go_unknown_uint(reached_1);
+	if (!v_28) goto b46;
+	*(stops_1 + (long)v_25 * 2) = v_27;
+b46:;
+	if (!(reached_1 == 2U)) goto b48;
+	*(stops_1 + ((long)v_25 * 2 + 1)) = 1U;
+b48:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_28 = *(stops_1 + (long)v_24 * 2);
-	uint v_29 = *(stops_1 + ((long)v_24 * 2 + 1));
-	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b53;
-	bool v_30 = v_27 & (v_26 != v_28);
-	if (!v_30) goto b52;
+	uint v_29 = *(stops_1 + (long)v_25 * 2);
+	uint v_30 = *(stops_1 + ((long)v_25 * 2 + 1));
+	if (!((v_26 == (v_29 & 4294901760U)) & (v_30 == 0U))) goto b52;
+	bool v_31 = v_28 & (v_27 != v_29);
+	if (!v_31) goto b51;
 	if (!(reached_1 != 3U)) { fault_site = 4; }
 	if (!(reached_1 != 4U)) { fault_site = 4; }
-b52:;
-	uint v_31 = v_30 ? 2U : reached_1;
-	uint v_32 = round_1 + 1U;
-	state_1 = v_31;
-	round_1 = v_32;
+b51:;
+	uint v_32 = v_31 ? 2U : reached_1;
+	uint v_33 = round_1 + 1U;
+	state_1 = v_32;
+	round_1 = v_33;
 	step_1 = step_3;
 	v_1 = v_9;
 	first_1 = first_4;
@@ -16453,7 +16475,7 @@ b52:;
 	seed_2 = seed_7;
 	seeded_2 = seeded_7;
 	goto b1;
-b53:;
+b52:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
