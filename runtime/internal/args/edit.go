@@ -2,9 +2,7 @@ package args
 
 import (
 	"bytes"
-	"cmp"
 	"maps"
-	"slices"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/region"
@@ -42,25 +40,26 @@ func (g *Graph) Edited(edits []Edit) (next *Graph, storage func(old []byte) []by
 		}
 		return build()
 	}}
-	next = reach(g.element, region.Range{Ptr: pointerTo(g.root.start), Size: uintptr(g.root.size())}, made, func(at unsafe.Pointer) unsafe.Pointer {
+	next = reach(g.element, g.slice(), made, func(at unsafe.Pointer) unsafe.Pointer {
 		if offset := g.offsetOf(wordAt(at)); offset >= 0 && offset < len(image) {
 			return unsafe.Pointer(&image[offset])
 		}
 		return at
 	})
 	made.ask = nil
-	next.overlay(next.image, next.extents, hostBytes, nil)
-	next.overlay(next.image, g.extents, bytesIn(image), nil)
+	next.Gather(next.newImage(), nil)
+	next.overlay(next.image, g, bytesIn(image), nil)
+	next.typeImage(next.imageOf(next.slice()))
 	next.inherit(g, nil)
 	for _, e := range edits {
-		if _, ok := next.around(e.At, e.At+1); ok {
+		if _, ok := next.extents.around(e.At, e.At+1); ok {
 			next.stored[e.At] = e.Value
 		}
 	}
 	return next, func(old []byte) []byte {
 		storage := next.NewStorage()
-		next.overlay(storage, next.extents, hostBytes, nil)
-		next.overlay(storage, g.extents, bytesIn(patch(old)), nil)
+		next.Gather(storage, nil)
+		next.overlay(storage, g, bytesIn(patch(old)), nil)
 		return storage
 	}
 }
@@ -70,7 +69,7 @@ func (g *Graph) inherit(old, part *Graph) {
 	g.stored = map[uintptr]Value{}
 	maps.Copy(g.stored, old.stored)
 	maps.DeleteFunc(g.stored, func(at uintptr, _ Value) bool {
-		_, kept := g.around(at, at+1)
+		_, kept := g.extents.around(at, at+1)
 		return !kept || part != nil && part.offsetOf(wordAt(pointerTo(at))) >= 0
 	})
 }
@@ -87,24 +86,11 @@ func (g *Graph) GetStored(ranges []region.Range) {
 	}
 }
 
-// byOffset returns the graph's extents in their order in the storage.
-func (g *Graph) byOffset() []extent {
-	g.sorted.Do(func() {
-		g.inStorage = slices.SortedFunc(slices.Values(g.extents), func(a, b extent) int { return cmp.Compare(a.offset, b.offset) })
-	})
-	return g.inStorage
-}
-
 // HostOf returns the host's memory that the storage has from an offset on, up to the end of that part of it.
-func (g *Graph) HostOf(offset int) region.Range {
-	extents := g.byOffset()
-	i, found := slices.BinarySearchFunc(extents, offset, func(e extent, offset int) int { return cmp.Compare(e.offset, offset) })
-	if !found {
-		i--
-	}
-	if i < 0 {
-		return region.Range{}
-	}
-	e := extents[i]
-	return region.Range{Ptr: pointerTo(e.start), Size: e.end - e.start}.Clip(e.start+uintptr(offset-e.offset), e.end)
+func (g *Graph) HostOf(offset int) (r region.Range) {
+	g.extents.stored(offset, offset+1, func(first extent) {
+		e, _ := g.extents.around(first.start, first.end)
+		r = region.Of(hostBytes(e.clip(first.start, e.end)))
+	})
+	return r
 }

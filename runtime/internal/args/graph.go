@@ -18,12 +18,8 @@ import (
 // it too, and a launch that gets it from elsewhere takes it for plain memory.
 type Graph struct {
 	element reflect.Type
-	root    extent   // the slice, whose offset is not set
-	extents []extent // by address
-
-	// These are the extents that are not constant, or all of them if that would save little. Each pack searches them, and
-	// should not have to pass the keys of a large map.
-	changing []extent
+	root    extent // the slice, whose offset is not set
+	extents extentTable
 
 	constantFrom, constantTo, room int // in the storage
 	longest                        int // see [Set.Longest]
@@ -31,35 +27,23 @@ type Graph struct {
 	lengths map[reflect.Type]tally // see [Set.MeanLength]
 	shared  bool                   // two ways may lead to the same memory, which is not constant
 
+	leadsBack bool // a link leads into the slice itself
+
 	// Image is the memory with links as it was kept, since the host is free to change its own. It hides its pointers
-	// from the collector, and alive has them, so that no other object gets a kept address.
+	// from the collector, and alive has them, so that no other object gets a kept address. But see typeImage.
 	image []byte
-	roles []role // of each word of the image
+	roles []byte // of each word of the image, two to a byte
 	alive []unsafe.Pointer
 	made  *Made
 	maps  []keptMap
 
 	stored map[uintptr]Value // the links that kernels have stored, by address
 
-	sorted    sync.Once
-	inStorage []extent // see byOffset
-
 	templated *Walk // serves any kernel whose links are not numbered
 
 	mu    sync.Mutex
 	walks []*Walk // the last used is last
 }
-
-// An extent is addresses within one allocation, and their offset in the storage. That has their alignment up to a
-// granule, and two extents share no granule there.
-type extent struct {
-	start, end uintptr
-	offset     int
-}
-
-func (e extent) End() uintptr { return e.end }
-
-func (e extent) size() int { return int(e.end - e.start) }
 
 // A role is what a word of an image is.
 type role uint8
@@ -74,6 +58,13 @@ const (
 	constantPointer             // to something that is the same in any copy
 	pointer                     // to anything else
 )
+
+func (g *Graph) role(word int) role { return role(g.roles[word>>1] >> (word & 1 * 4) & 15) }
+
+func (g *Graph) setRole(word int, r role) {
+	pair, shift := &g.roles[word>>1], word&1*4
+	*pair = *pair&^(15<<shift) | byte(r)<<shift
+}
 
 // GraphOf returns the graph of some kept memory, or nil if that is nil or a slice without links.
 func GraphOf(m *kept.Memory) *Graph {
@@ -91,25 +82,9 @@ func (g *Graph) constant(e extent) bool {
 	return g.constantFrom <= e.offset && e.offset < g.constantTo
 }
 
-// around returns the extent that holds those addresses.
-func (g *Graph) around(start, end uintptr) (extent, bool) {
-	low, high := 0, len(g.extents) // this is region.Search, at a third of the cost
-	for low < high {
-		if middle := int(uint(low+high) / 2); g.extents[middle].end > start {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	if low == len(g.extents) || start < g.extents[low].start || g.extents[low].end < end {
-		return extent{}, false
-	}
-	return g.extents[low], true
-}
-
 // offsetOf returns where the storage has r, or -1.
 func (g *Graph) offsetOf(r region.Range) int {
-	if e, ok := g.around(r.Start(), r.End()); ok {
+	if e, ok := g.extents.around(r.Start(), r.End()); ok {
 		return e.offset + int(r.Start()-e.start)
 	}
 	return -1
@@ -117,27 +92,20 @@ func (g *Graph) offsetOf(r region.Range) int {
 
 // Offset implements [kept.Graph].
 func (g *Graph) Offset(address uintptr) int {
-	e, _ := g.around(address, address+1)
+	e, _ := g.extents.around(address, address+1)
 	return e.offset + int(address-e.start)
 }
 
 // Contains implements [kept.Graph].
 func (g *Graph) Contains(r region.Range) bool {
-	e, ok := g.around(r.Start(), r.End())
+	e, ok := g.extents.around(r.Start(), r.End())
 	return ok && !g.constant(e)
 }
 
 // Between implements [kept.Graph].
 func (g *Graph) Between(start, end uintptr, yield func(start, end uintptr) bool) bool {
-	for _, e := range g.changing[region.Search(g.changing, start):] {
-		if e.start >= end {
-			break
-		}
-		if !g.constant(e) && !yield(e.start, e.end) {
-			return false
-		}
-	}
-	return true
+	each := func(e extent) bool { return yield(e.start, e.end) }
+	return g.extents.between(withLinks, start, end, each) && g.extents.between(withoutLinks, start, end, each)
 }
 
 // imageOf returns where the image has r, or nil.

@@ -24,12 +24,6 @@ func bytesIn(storage []byte) source {
 	}
 }
 
-// clip returns the part of e between two addresses.
-func (e extent) clip(start, end uintptr) extent {
-	start = max(start, e.start)
-	return extent{start, min(end, e.end), e.offset + int(start-e.start)}
-}
-
 // inParts calls do for the extents, or for parts of large ones, on all cores. It skips the rest once stop is closed.
 func inParts(extents []extent, stop <-chan struct{}, do func(i int, part extent)) {
 	const step = 1 << 20
@@ -64,18 +58,29 @@ func inParts(extents []extent, stop <-chan struct{}, do func(i int, part extent)
 	})
 }
 
-// overlay copies what g has of some extents into a copy of its storage, or of the start of that.
-func (g *Graph) overlay(storage []byte, extents []extent, from source, stop <-chan struct{}) {
-	own := &extents[0] == &g.extents[0]
-	inParts(extents, stop, func(i int, e extent) {
-		if !own {
-			i = region.Search(g.extents, e.start)
+// eachStored calls do for what the extents have of the storage up to an offset, on all cores. It skips the rest once stop
+// is closed.
+func (g *Graph) eachStored(end int, stop <-chan struct{}, do func(part extent)) {
+	const step = 256 << 10
+	_ = InParallel((end+step-1)/step, func(job int) error { // nothing fails
+		if !channel.Closed(stop) {
+			g.extents.stored(job*step, min(end, (job+1)*step), do)
 		}
-		for ; i < len(g.extents) && g.extents[i].start < e.end; i++ {
-			if to := g.extents[i].clip(e.start, e.end); to.offset < len(storage) {
+		return nil
+	})
+}
+
+// overlay copies what g has of another graph's memory into a copy of its storage, or of the start of that.
+func (g *Graph) overlay(storage []byte, other *Graph, from source, stop <-chan struct{}) {
+	other.eachStored(other.room, stop, func(e extent) {
+		if len(from(e)) == 0 {
+			return
+		}
+		g.extents.parts(e.start, e.end, func(to extent) {
+			if to.offset < len(storage) {
 				copy(storage[to.offset:], from(e.clip(to.start, to.end)))
 			}
-		}
+		})
 	})
 }
 
@@ -84,7 +89,7 @@ func (g *Graph) NewStorage() []byte { return region.Of(make([]uint64, g.room/8))
 
 // words returns the words with roles in the image, or in a copy of the storage.
 func (g *Graph) words(b []byte) []uintptr {
-	return unsafe.Slice((*uintptr)(unsafe.Pointer(&b[0])), len(g.roles))
+	return unsafe.Slice((*uintptr)(unsafe.Pointer(&b[0])), 2*len(g.roles))
 }
 
 // eachWord calls do for the numbers from first up to end, on all cores.
@@ -97,33 +102,19 @@ func eachWord(first, end int, do func(i int)) {
 	})
 }
 
-// Gather fills a new storage from the host's memory, unless stop is closed first.
+// Gather fills a new storage, or the start of one, from the host's memory, unless stop is closed first.
 func (g *Graph) Gather(storage []byte, stop <-chan struct{}) {
-	g.overlay(storage, g.extents, hostBytes, stop)
+	g.eachStored(len(storage), stop, func(e extent) { copy(storage[e.offset:], hostBytes(e)) })
 }
 
 // Pieces returns an OpenCL device's storage, with its template. They are read from the host's memory when they are made.
 func (g *Graph) Pieces() []Piece {
-	// Each class of memory is in order of address, so few others lie between the extents of one piece.
-	among := make([]struct{ first, end int }, (g.room+chunkBytes-1)/chunkBytes)
-	for i, e := range g.extents {
-		for n := e.offset / chunkBytes; n*chunkBytes < e.offset+e.size(); n++ {
-			if among[n].end == 0 {
-				among[n].first = i
-			}
-			among[n].end = i + 1
-		}
-	}
-	pieces := make([]Piece, len(among))
-	for n, own := range among {
+	pieces := make([]Piece, (g.room+chunkBytes-1)/chunkBytes)
+	for n := range pieces {
 		start := n * chunkBytes
 		pieces[n] = Piece{start, min(chunkBytes, g.room-start), func(to []byte) error {
 			clear(to)
-			for _, e := range g.extents[own.first:own.end] {
-				if e.offset < start+len(to) && start < e.offset+e.size() {
-					copy(to[max(e.offset-start, 0):], hostBytes(e)[max(start-e.offset, 0):])
-				}
-			}
+			g.extents.stored(start, start+len(to), func(e extent) { copy(to[e.offset-start:], hostBytes(e)) })
 			g.WriteTemplate(to, start)
 			return nil
 		}}
@@ -131,12 +122,15 @@ func (g *Graph) Pieces() []Piece {
 	return pieces
 }
 
+// slice returns the memory of the graph's slice, which must be alive.
+func (g *Graph) slice() region.Range { return region.Of(hostBytes(g.root)) }
+
 // Is reports whether the elements of that type in r are the graph's whole slice.
 func (g *Graph) Is(element reflect.Type, r region.Range) bool {
 	return element == g.element && r.Start() == g.root.start && r.End() == g.root.end
 }
 
-// Part returns the graph of some elements in g, by the links that g has.
+// Part returns the graph of some elements in g, by the links that g has. It may have no image.
 func (g *Graph) Part(element reflect.Type, r region.Range) *Graph {
 	if g.Is(element, r) {
 		return g
@@ -148,20 +142,23 @@ func wordAt(p unsafe.Pointer) region.Range { return region.Range{Ptr: p, Size: w
 
 // Holds reports whether g has all of a graph of the host's, with the same links.
 func (g *Graph) Holds(part *Graph) bool {
-	for _, e := range part.extents {
-		own, ok := g.around(e.start, e.end)
-		if !ok {
-			return false
-		}
-		if e.offset >= len(part.image) {
-			continue
+	holds := func(e extent) bool {
+		own, ok := g.extents.around(e.start, e.end)
+		if !ok || e.offset >= len(part.image) {
+			return ok
 		}
 		shift := own.clip(e.start, e.end).offset - e.offset
 		for at := e.offset &^ int(wordSize-1); at < e.offset+e.size(); at += int(wordSize) {
-			if r := part.roles[uintptr(at)/wordSize]; r != plain && r != capacity &&
+			if r := part.role(at / int(wordSize)); r != plain && r != capacity &&
 				(at+shift >= len(g.image) || !bytes.Equal(part.image[at:][:wordSize], g.image[at+shift:][:wordSize])) {
 				return false
 			}
+		}
+		return true
+	}
+	for c := range classes {
+		if !part.extents.between(c, 0, ^uintptr(0), holds) {
+			return false
 		}
 	}
 	return true
@@ -172,7 +169,7 @@ func (g *Graph) With(part *Graph) *Graph {
 	made := &Made{ask: func(value unsafe.Pointer, _ func() unsafe.Pointer) unsafe.Pointer {
 		return cmp.Or(part.made.find(value), g.made.find(value))
 	}}
-	next := reach(g.element, region.Range{Ptr: pointerTo(g.root.start), Size: uintptr(g.root.size())}, made, func(at unsafe.Pointer) unsafe.Pointer {
+	next := reach(g.element, g.slice(), made, func(at unsafe.Pointer) unsafe.Pointer {
 		if p := part.imageOf(wordAt(at)); p != nil {
 			return p
 		}
@@ -180,25 +177,29 @@ func (g *Graph) With(part *Graph) *Graph {
 	})
 	made.ask = nil
 	next.inherit(g, part)
-	next.overlay(next.image, g.extents, bytesIn(g.image), nil)
-	next.overlay(next.image, part.extents, bytesIn(part.image), nil)
+	next.overlay(next.newImage(), g, bytesIn(g.image), nil)
+	next.overlay(next.image, part, bytesIn(part.image), nil)
+	next.typeImage(next.imageOf(next.slice()))
 	return next
 }
 
 // Merge is Gather for a graph from [Graph.With]: it takes the part from the host, and the rest from the old storage.
 func (g *Graph) Merge(storage []byte, old *Graph, oldStorage []byte, part *Graph, stop <-chan struct{}) {
-	g.overlay(storage, old.extents, bytesIn(oldStorage), stop)
-	g.overlay(storage, part.extents, hostBytes, stop)
+	g.overlay(storage, old, bytesIn(oldStorage), stop)
+	g.overlay(storage, part, hostBytes, stop)
 }
 
-// Ranges returns the graph's memory, apart from what is constant. The slice must be alive.
+// Ranges returns the graph's memory in order of address, apart from what is constant. The slice must be alive.
 func (g *Graph) Ranges() (ranges []region.Range) {
-	for _, e := range g.extents {
-		if !g.constant(e) {
-			ranges = append(ranges, region.Of(hostBytes(e)))
+	var linked []region.Range
+	g.extents.stored(0, g.constantFrom, func(e extent) { linked = append(linked, region.Of(hostBytes(e))) })
+	g.extents.stored(g.constantTo, g.room, func(e extent) {
+		for len(linked) > 0 && linked[0].Start() < e.start {
+			ranges, linked = append(ranges, linked[0]), linked[1:]
 		}
-	}
-	return ranges
+		ranges = append(ranges, region.Of(hostBytes(e)))
+	})
+	return append(ranges, linked...)
 }
 
 // A Stage is the way of a Put or a Get between some of a graph's memory on the host, and runs of its storage.
@@ -221,14 +222,12 @@ func (g *Graph) Stage(ranges []region.Range, download bool) *Stage {
 	const maxGap = 16 << 10
 	s := &Stage{graph: g}
 	for _, r := range ranges {
-		for i := region.Search(g.extents, r.Start()); i < len(g.extents) && g.extents[i].start < r.End(); i++ {
-			s.extents = append(s.extents, g.extents[i].clip(r.Start(), r.End()))
-		}
+		g.extents.parts(r.Start(), r.End(), func(part extent) { s.extents = append(s.extents, part) })
 	}
 	slices.SortFunc(s.extents, func(a, b extent) int { return cmp.Compare(a.offset, b.offset) })
 	padded := false // nothing but padding follows the last extent in its granule
 	for _, e := range s.extents {
-		own, _ := g.around(e.start, e.end)
+		own, _ := g.extents.around(e.start, e.end)
 		joins := false
 		if n := len(s.Runs); n > 0 {
 			end := s.Runs[n-1].Offset + s.Runs[n-1].Size
@@ -299,7 +298,7 @@ func (g *Graph) eachPlain(offset, size int, yield func(from, to int)) {
 	from := 0
 	for at := 0; at < size && offset < len(g.image); {
 		next := min(size, ((offset+at)|int(wordSize-1))+1-offset)
-		if g.roles[uintptr(offset+at)/wordSize] != plain {
+		if g.role((offset+at)/int(wordSize)) != plain {
 			if from < at {
 				yield(from, at)
 			}
@@ -341,7 +340,7 @@ func (g *Graph) Relink(storage []byte, offset, size int) map[int]reflect.Value {
 	image, stored, base := g.words(g.image), g.words(storage), region.Of(storage).Start()
 	first, end := offset/int(wordSize), min(offset+size, len(g.image))/int(wordSize)
 	eachWord(first, end, func(i int) {
-		switch g.roles[i] {
+		switch g.role(i) {
 		case pointer:
 			stored[i] = base + uintptr(g.Offset(image[i]))
 		case capacity:

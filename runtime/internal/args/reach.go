@@ -16,7 +16,9 @@ import (
 // NewGraph returns the graph of the elements of that type in r, by the host's links.
 func NewGraph(element reflect.Type, r region.Range) *Graph {
 	g := reach(element, r, new(Made), func(at unsafe.Pointer) unsafe.Pointer { return at })
-	g.overlay(g.image, g.extents, hostBytes, nil)
+	if !g.typeImage(r.Ptr) {
+		g.Gather(g.newImage(), nil)
+	}
 	return g
 }
 
@@ -25,14 +27,14 @@ type reacher struct {
 	*Graph
 	source func(link unsafe.Pointer) unsafe.Pointer // where to read a link
 
-	nodes    map[typeKey]*Node
-	dynamic  map[unsafe.Pointer]*Node // by the first word of an interface
-	visited  map[*Node]*bitmap
-	tallies  map[*Node]*tally
-	large    largeRanges
-	stack    []Target
-	roles    [pointer + 1]bitmap // the words that have each; the last counts
-	rootUsed bool                // a link leads into the slice's own extent
+	found   []found
+	nodes   map[typeKey]*Node
+	dynamic map[unsafe.Pointer]*Node // by the first word of an interface
+	visited []*bitmap                // by the number of a node, if that has links
+	tallies []tally                  // by the number of a node
+	large   largeRanges
+	stack   []Target
+	roles   [pointer + 1]bitmap // the words that have each; the last counts
 }
 
 type typeKey struct {
@@ -40,27 +42,18 @@ type typeKey struct {
 	constant bool
 }
 
-// The classes of memory, in their order in the storage. An extent has its class as its offset until it is laid out.
-const (
-	withLinks = iota
-	constantWithLinks
-	constantWithout
-	withoutLinks
-)
-
-// reach returns a graph whose image is yet to be filled.
+// reach returns a graph that has no image yet.
 func reach(element reflect.Type, r region.Range, made *Made, source func(unsafe.Pointer) unsafe.Pointer) *Graph {
 	x := &reacher{
 		Graph:  &Graph{element: element, root: extent{start: r.Start(), end: r.End()}, made: made},
-		source: source, nodes: map[typeKey]*Node{}, dynamic: map[unsafe.Pointer]*Node{}, visited: map[*Node]*bitmap{},
-		tallies: map[*Node]*tally{},
+		source: source, nodes: map[typeKey]*Node{}, dynamic: map[unsafe.Pointer]*Node{},
 	}
-	x.extents = make([]extent, 0, r.Size/element.Size()+1)
+	x.found = make([]found, 0, r.Size/element.Size()+1)
 	x.enter(x.node(element, false), r, false)
 	for len(x.stack) > 0 {
 		t := x.stack[len(x.stack)-1]
 		x.stack = x.stack[:len(x.stack)-1]
-		visited := x.visited[t.Node]
+		visited := x.visited[t.Node.Number]
 		for i := range uintptr(t.Len) {
 			if at := unsafe.Add(t.Data, i*t.Node.Stride); visited.add(uintptr(at) / wordSize) {
 				x.visit(t.Node, at)
@@ -71,13 +64,13 @@ func reach(element reflect.Type, r region.Range, made *Made, source func(unsafe.
 	}
 	x.join()
 	x.layOut()
-	x.listChanging()
 	x.lengths = map[reflect.Type]tally{}
-	for n, t := range x.tallies {
+	for _, n := range x.nodes {
+		t := x.tallies[n.Number]
 		t.add(x.lengths[n.Type])
-		x.lengths[n.Type] = *t
+		x.lengths[n.Type] = t
 	}
-	x.templated = &Walk{graph: x.Graph, longest: x.longest, DataSize: x.room, MirrorSize: len(x.image)}
+	x.templated = &Walk{graph: x.Graph, longest: x.longest, DataSize: x.room, MirrorSize: x.imageSize()}
 	return x.Graph
 }
 
@@ -92,10 +85,10 @@ func (x *reacher) node(t reflect.Type, constant bool) *Node {
 		if t == reflect.TypeFor[time.Location]() {
 			loadLocalZone()
 		}
-		n = &Node{Type: t, Stride: t.Size(), text: key.constant}
-		x.tallies[n] = new(tally)
+		n = &Node{Type: t, Stride: t.Size(), Number: len(x.nodes), text: key.constant}
+		x.visited, x.tallies = append(x.visited, nil), append(x.tallies, tally{})
 		if x.nodes[key] = n; region.HasPointers(t) {
-			x.visited[n] = new(bitmap)
+			x.visited[n.Number] = new(bitmap)
 			x.addLinks(n, t, 0)
 		}
 	}
@@ -149,27 +142,15 @@ func (x *reacher) enter(n *Node, r region.Range, box bool) {
 func (x *reacher) meetAgain(n *Node) { x.shared = x.shared || !n.text }
 
 func (x *reacher) add(n *Node, r region.Range, box bool) {
-	links := x.visited[n] != nil
+	links := x.visited[n.Number] != nil
 	if links {
-		if r.Size == n.Stride && x.visited[n].has(r.Start()/wordSize) {
+		if r.Size == n.Stride && x.visited[n.Number].has(r.Start()/wordSize) {
 			x.meetAgain(n)
 			return
 		}
 		x.stack = append(x.stack, Target{Node: n, Data: r.Ptr, Len: int(r.Size / n.Stride)})
 	}
-	x.extents = append(x.extents, extent{r.Start(), r.End(), class(links, box || n.text)})
-}
-
-func class(links, constant bool) int {
-	switch {
-	case links && constant:
-		return constantWithLinks
-	case links:
-		return withLinks
-	case constant:
-		return constantWithout
-	}
-	return withoutLinks
+	x.found = append(x.found, found{r.Start(), r.End(), classOf(links, box || n.text)})
 }
 
 func (x *reacher) visit(n *Node, element unsafe.Pointer) {
@@ -215,14 +196,14 @@ func (x *reacher) follow(word uintptr, t Target, box bool) {
 		x.alive, x.longest = append(x.alive, t.Data), max(x.longest, t.Len)
 		return
 	}
-	x.tallies[t.Node].add(tally{1, t.Len})
-	if !t.Node.text && (!box || x.visited[t.Node] != nil) {
+	x.tallies[t.Node.Number].add(tally{1, t.Len})
+	if !t.Node.text && (!box || x.visited[t.Node.Number] != nil) {
 		x.roles[pointer].add(word)
 	} else {
 		x.roles[constantPointer].add(word)
 	}
 	if x.enter(t.Node, r, box); r.Start() < x.root.end && x.root.start < r.End() {
-		x.rootUsed = true
+		x.leadsBack = true
 	}
 }
 
@@ -234,7 +215,7 @@ func (x *reacher) visitInterface(t reflect.Type, at, from unsafe.Pointer) {
 		x.dynamic[words[0]] = n
 	}
 	// An interface holds a value that is one pointer as it is, and any other in a box.
-	if second := unsafe.Add(at, wordSize); n.Stride == wordSize && x.visited[n] != nil {
+	if second := unsafe.Add(at, wordSize); n.Stride == wordSize && x.visited[n.Number] != nil {
 		x.visit(n, second)
 	} else {
 		x.follow(uintptr(second)/wordSize, Target{Node: n, Data: words[1], Len: 1}, true)
@@ -244,64 +225,64 @@ func (x *reacher) visitInterface(t reflect.Type, at, from unsafe.Pointer) {
 // join sorts the extents, and makes one of those that overlap, or that are neighbours in one allocation, as the rows
 // of a matrix are.
 func (x *reacher) join() {
-	slices.SortFunc(x.extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
-	joined := x.extents[:1]
-	for _, e := range x.extents[1:] {
+	slices.SortFunc(x.found, func(a, b found) int { return cmp.Compare(a.start, b.start) })
+	joined := x.found[:1]
+	for _, e := range x.found[1:] {
 		last := &joined[len(joined)-1]
 		switch {
 		case e.start < last.end:
-			constant := func(class int) bool { return class == constantWithLinks || class == constantWithout }
-			last.offset = class(min(last.offset, e.offset) < constantWithout, constant(last.offset) && constant(e.offset))
-			x.shared = x.shared || !constant(last.offset)
-		case e.start > last.end || e.offset != last.offset || kept.ObjectOf(e.start) != kept.ObjectOf(last.start):
+			last.class = classOf(last.class.links() || e.class.links(), last.class.constant() && e.class.constant())
+			x.shared = x.shared || !last.class.constant()
+		case e.start > last.end || e.class != last.class || kept.ObjectOf(e.start) != kept.ObjectOf(last.start):
 			joined = append(joined, e)
 			continue
 		}
 		last.end = max(last.end, e.end)
 	}
-	if x.extents = joined; len(joined) < cap(joined)*7/8 {
-		x.extents = slices.Clone(joined)
-	}
+	x.found = joined
 }
 
 // layOut gives the extents their offsets, and the image its roles.
 func (x *reacher) layOut() {
-	granules := func(e extent) int { return int((e.end+granule-1)/granule-e.start/granule) * granule }
-	var next [withoutLinks + 2]int // by class
-	for _, e := range x.extents {
-		next[e.offset+1] += granules(e)
-	}
-	for i := range next[1:] {
-		next[i+1] += next[i]
-	}
-	x.constantFrom, x.constantTo, x.room = next[constantWithLinks], next[withoutLinks], next[withoutLinks+1]
-	x.image = region.Of(make([]uint64, next[constantWithout]/8)).Bytes()
-	x.Graph.roles, x.alive = make([]role, uintptr(len(x.image))/wordSize), slices.Grow(x.alive, len(x.extents))
-	for i := range x.extents {
-		e := &x.extents[i]
-		class := e.offset
-		e.offset = next[class] + int(e.start%granule)
-		next[class] += granules(*e)
+	t := newExtentTable(x.found)
+	x.extents, x.constantFrom, x.constantTo, x.room = t, t.offsetOf(constantWithLinks), t.offsetOf(withoutLinks), t.offsetOf(classes)
+	x.Graph.roles, x.alive = make([]byte, uintptr(x.imageSize())/wordSize/2), slices.Grow(x.alive, len(x.found))
+	for _, e := range x.found {
 		// The collector may free the slice, and with it the graph, unless the graph leads back there.
-		if x.rootUsed || e.start != x.root.start || e.end != x.root.end {
+		if x.leadsBack || e.start != x.root.start || e.end != x.root.end {
 			x.alive = append(x.alive, pointerTo(e.start))
 		}
-		for r := opaque; r <= pointer && class < constantWithout; r++ {
+	}
+	t.stored(0, x.imageSize(), func(e extent) {
+		for r := opaque; r <= pointer; r++ {
 			x.roles[r].between(e.start/wordSize, (e.end-1)/wordSize, func(word uintptr) {
-				x.Graph.roles[uintptr(e.offset)/wordSize+word-e.start/wordSize] = r
+				x.setRole(int(uintptr(e.offset)/wordSize+word-e.start/wordSize), r)
 			})
 		}
-	}
+	})
 }
 
-func (x *reacher) listChanging() {
-	for _, e := range x.extents {
-		if x.constant(e) {
-			continue
-		}
-		if x.changing = append(x.changing, e); len(x.changing) > len(x.extents)/16 {
-			x.changing = x.extents
-			return
-		}
+func (g *Graph) imageSize() int { return g.extents.offsetOf(constantWithout) }
+
+// newImage gives g an image to be filled, and returns that.
+func (g *Graph) newImage() []byte {
+	g.image = region.Of(make([]uint64, g.imageSize()/8)).Bytes()
+	return g.image
+}
+
+// typeImage makes g's image a copy of the slice's elements at an address, if nothing else has links, as with rows or
+// strings. That copy has their type, so the collector sees its pointers, and alive need not repeat them. It reports
+// whether it has done so.
+func (g *Graph) typeImage(elements unsafe.Pointer) bool {
+	root, _ := g.extents.around(g.root.start, g.root.end)
+	alone := root.size() == g.root.size() && root.offset < granule && wholeGranules(root.offset+root.size()) == g.imageSize()
+	size := int(g.element.Size())
+	n, spare := root.size()/size, (granule+size-1)/size // spare elements fill the first and the last granule
+	if !alone || g.leadsBack || 2*spare*size >= len(g.alive)*int(wordSize) {
+		return false
 	}
+	typed := reflect.MakeSlice(reflect.SliceOf(g.element), n+2*spare, n+2*spare).Slice(spare, spare+n)
+	reflect.Copy(typed, reflect.SliceAt(g.element, elements, n))
+	g.image, g.alive = unsafe.Slice((*byte)(unsafe.Add(typed.UnsafePointer(), -root.offset)), g.imageSize()), nil
+	return true
 }

@@ -23,7 +23,7 @@ func (g *Graph) WriteTemplate(part []byte, offset int) {
 	image := g.words(g.image)
 	eachWord((offset+7)/8, min(offset+len(part), len(g.image))/8, func(i int) {
 		var word uint64
-		switch g.roles[i] {
+		switch g.role(i) {
 		case plain:
 			return
 		case pointer, constantPointer:

@@ -19,7 +19,7 @@ type Graph interface {
 	// Contains reports whether all of r is kept, in one piece.
 	Contains(r region.Range) bool
 
-	// Between yields, whole and in order, the kept intervals that overlap those addresses, and reports whether yield
+	// Between yields, whole and in any order, the kept intervals that overlap those addresses, and reports whether yield
 	// always returned true.
 	Between(start, end uintptr, yield func(start, end uintptr) bool) bool
 }
