@@ -1,77 +1,115 @@
 package args
 
-import "unsafe"
+import (
+	"encoding/binary"
+	"math/bits"
+	"reflect"
+	"unsafe"
 
-// A List is the mirror of a long slice of strings or rows, with one word for each, from which the device makes the
-// two or three that kernels load. The mirror of short strings would otherwise be as large as they are.
+	"github.com/gokernel/gokernel/internal/format"
+)
+
+// A List is the mirror of a long slice of strings or rows, with one number for each, from which the device makes the
+// two or three words that kernels load. The mirror of short strings would otherwise be as large as they are.
 //
-// A word is 0 for nil. Otherwise it has ListPointer, and the length above an offset of ListOffsetBits.
+// A number is 0 for nil. Otherwise it has the length in its low bits, and above those the offset plus one. Numbers are
+// little-endian, and take as few bytes as the largest may need.
 type List struct {
 	Offset, Len int // in the walk's mirror; in links
 	Words       int // of a link there
 	Object      int // that the pointers name
+	Width       int // of a number, in bytes
+	LengthBits  int
 	Pieces      []Piece
 }
-
-// The parts of a list's word.
-const (
-	ListPointer    uint64 = 1 << 63
-	ListOffsetBits        = 39
-)
 
 // leastList is how many links it takes to pay for another command.
 const leastList = 1 << 16
 
-// listable reports whether a root of a pack can be a list.
-func (w *Walk) listable(t Target, base int) bool {
+// listOf returns the list for a root of a pack, without its pieces, and reports whether there can be one.
+func (w *Walk) listOf(t Target, base int) (List, bool) {
 	n := t.Node
-	if t.Len < leastList || len(n.Pointers) != 1 {
-		return false
+	if t.Len < leastList || len(n.Pointers) != 1 || !w.toLeaves(&n.Pointers[0]) {
+		return List{}, false
 	}
-	link := &n.Pointers[0]
-	return w.toLeaves(link) && uintptr(link.Words())*wordSize == n.Stride &&
-		uint64(w.longestLink) < ListPointer>>ListOffsetBits && uint64(base+w.DataSize) < 1<<ListOffsetBits
+	l := List{Offset: w.mirrors[n.Number], Len: t.Len, Words: n.Pointers[0].Words(), Object: n.Pointers[0].To.Object}
+	l.LengthBits = bits.Len(uint(w.longestLink))
+	l.Width = (l.LengthBits + bits.Len(uint(base+w.DataSize+1)) + 7) / 8
+	return l, uintptr(l.Words)*wordSize == n.Stride && l.Width <= 8
 }
 
-func (w *Walk) list(t Target, base int) List {
+// listPieces returns the pieces of a root's list if terse is set, and otherwise those of the mirror that it stands for.
+func (w *Walk) listPieces(l List, t Target, base int, terse bool) (pieces []Piece) {
 	const step = chunkBytes / 32 // small pieces share out evenly
-	link := &t.Node.Pointers[0]
-	l := List{Offset: w.mirrors[t.Node.Number], Len: t.Len, Words: link.Words(), Object: link.To.Object}
 	for first := 0; first < t.Len; first += step {
-		l.Pieces = append(l.Pieces, Piece{8 * first, 8 * min(step, t.Len-first), func(to []byte) error {
-			return w.fillList(unsafe.Slice((*uint64)(unsafe.Pointer(&to[0])), len(to)/8), t.Node, unsafe.Add(t.Data, uintptr(first)*t.Node.Stride), base)
-		}})
-	}
-	return l
-}
-
-// fillList is [Walk.offset] for many links. It makes no calls, which would double its time.
-func (w *Walk) fillList(words []uint64, n *Node, at unsafe.Pointer, base int) error {
-	link := &n.Pointers[0]
-	s, stride, size := w.nodes[link.To.Number].space, n.Stride, link.To.Stride
-	longest, start, end := uintptr(w.longestLink), uintptr(base+s.offset), uintptr(base+w.DataSize)
-	var c *chunk // the last link's
-	for i := range words {
-		h := (*bareHeader)(unsafe.Add(at, uintptr(i)*stride))
-		address, length := h.address, h.len
-		word := ListPointer | uint64(length)<<ListOffsetBits
-		if length*size == 0 {
-			if words[i] = word; link.Load(unsafe.Pointer(h)).Data == nil {
-				words[i] = 0
-			}
+		count, links := min(step, t.Len-first), unsafe.Add(t.Data, uintptr(first)*t.Node.Stride)
+		if terse {
+			pieces = append(pieces, Piece{l.Width * first, l.Width * count, func(to []byte) error {
+				return w.fillList(to, l.Width, l.LengthBits, t.Node, links, base)
+			}})
 			continue
 		}
-		if c == nil || address/granule-c.first >= chunkBits {
-			if c = s.granules.find(address / granule); c == nil {
+		pieces = append(pieces, Piece{l.Offset + 8*l.Words*first, 8 * l.Words * count, func(to []byte) error {
+			err := w.fillList(to[len(to)-8*count:], 8, l.LengthBits, t.Node, links, base)
+			l.expand(unsafe.Slice((*uint64)(unsafe.Pointer(&to[0])), len(to)/8), count)
+			return err
+		}})
+	}
+	return pieces
+}
+
+// fillList is [Walk.offset] for many links, and writes their numbers. It makes no calls, which would double its time.
+func (w *Walk) fillList(to []byte, width, lengthBits int, n *Node, links unsafe.Pointer, base int) error {
+	link := &n.Pointers[0]
+	s, stride, size := w.nodes[link.To.Number].space, n.Stride, link.To.Stride
+	// A place is an offset plus one, and upTo counts a granule with those before it.
+	start, end := uintptr(base+s.offset+1-granule), uintptr(base+w.DataSize+1)
+	var (
+		c       *chunk // the last link's
+		lengths uintptr
+	)
+	for at, from := 0, uintptr(0); at < len(to); at, from = at+width, from+stride {
+		h := *(*bareHeader)(unsafe.Add(links, from))
+		var place uintptr
+		if lengths |= h.len; h.len*size > 0 {
+			if c == nil || h.address/granule-c.first >= chunkBits {
+				if c = s.granules.find(h.address / granule); c == nil {
+					return ErrChanged(link.To)
+				}
+			}
+			i := h.address / granule % chunkBits / 64
+			upTo := c.words[i].Load() << (^(h.address / granule) % 64)
+			place = start + uintptr(c.rank+int(c.ranks[i])+bits.OnesCount64(upTo))*granule + h.address%granule
+			if int64(upTo) >= 0 || place+h.len*size > end {
 				return ErrChanged(link.To)
 			}
+		} else if h.address != 0 && link.Kind == reflect.Slice {
+			place = 1
 		}
-		rank := c.rankOf(address / granule)
-		offset := start + uintptr(rank)*granule + address%granule
-		if rank < 0 || length > longest || offset+length*size > end {
-			return ErrChanged(link.To)
+		number := uint64(place)<<(lengthBits&63) | uint64(h.len)
+		if at+8 <= len(to) {
+			// The next number overwrites what is too much.
+			binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(to)), at))[:], number)
+			continue
 		}
-		words[i] = word | uint64(offset)
+		for i := range width {
+			to[at+i] = byte(number >> (8 * i))
+		}
+	}
+	if lengths>>lengthBits != 0 {
+		return ErrChanged(link.To)
 	}
 	return nil
+}
+
+// expand makes links of the numbers that some words end in, as a device would. No link overwrites a later number.
+func (l *List) expand(words []uint64, count int) {
+	arena, each, lengthBits := format.Pointer(l.Object, 0), l.Words, l.LengthBits&63
+	for i, number := range words[len(words)-count:] {
+		pointer, length := arena+number>>lengthBits-1, number&(1<<lengthBits-1)
+		if number == 0 {
+			pointer = 0
+		}
+		words[i*each], words[i*each+1], words[(i+1)*each-1] = pointer, length, length
+	}
 }

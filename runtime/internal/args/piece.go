@@ -143,8 +143,12 @@ func (w *Walk) Mirror(base int, terse bool) (pieces []Piece, lists []List) {
 		if !t.Node.Direct || !t.Node.Headers {
 			continue
 		}
-		if terse && w.listable(t, base) {
-			lists = append(lists, w.list(t, base))
+		if l, ok := w.listOf(t, base); ok {
+			if l.Pieces = w.listPieces(l, t, base, terse); terse {
+				lists = append(lists, l)
+			} else {
+				pieces = append(pieces, l.Pieces...)
+			}
 			continue
 		}
 		stride := int(t.Node.Stride)

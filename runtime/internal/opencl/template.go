@@ -21,12 +21,12 @@ var (
 	mirror[i] = word & offset ? arena + base + (word & (offset - 1)) : word & pointer ? arena : word;`,
 		args.TemplatePointer, args.TemplateOffset)}
 
-	fromList = &mirrorKernel{"gokernel_list", "ulong arena, ulong first, ulong words", fmt.Sprintf(`
-	const ulong pointer = %#xUL, bits = %d, word = from[i];
+	fromList = &mirrorKernel{"gokernel_list", "ulong arena, ulong first, ulong words, ulong width, ulong bits", `
+	ulong number = 0;
+	for (ulong j = 0; j < width; j++) number |= (ulong)((global const uchar*)from)[i * width + j] << 8 * j;
 	mirror += first + i * words;
-	mirror[0] = word & pointer ? arena + (word & ((1UL << bits) - 1)) : 0;
-	mirror[1] = mirror[words - 1] = (word & ~pointer) >> bits;`,
-		args.ListPointer, args.ListOffsetBits)}
+	mirror[0] = number ? arena + (number >> bits) - 1 : 0;
+	mirror[1] = mirror[words - 1] = number & ((1UL << bits) - 1);`}
 )
 
 func (b *build) makeMirror(d *Device, k *mirrorKernel) (err error) {
@@ -85,14 +85,15 @@ func (p *placer) fillMirror(b *args.Bundle, to stretch, stop <-chan struct{}) er
 		return err
 	}
 	for _, l := range lists {
-		from, err := p.temporary(8*l.Len, 0, stop)
+		from, err := p.temporary(l.Width*l.Len, 0, stop)
 		if err != nil {
 			return tooLarge(b.Starts[0].Node, err)
 		}
-		if err := d.fill(stretch{from, 0, 8 * l.Len}, l.Pieces, p.queue.log, stop); err != nil {
+		if err := d.fill(stretch{from, 0, l.Width * l.Len}, l.Pieces, p.queue.log, stop); err != nil {
 			return err
 		}
-		if err := p.startMirror(fromList, to.block, from, l.Len, stop, format.Pointer(l.Object, 0), uint64(to.offset+l.Offset)/8, uint64(l.Words)); err != nil {
+		params := []uint64{format.Pointer(l.Object, 0), uint64(to.offset+l.Offset) / 8, uint64(l.Words), uint64(l.Width), uint64(l.LengthBits)}
+		if err := p.startMirror(fromList, to.block, from, l.Len, stop, params...); err != nil {
 			return err
 		}
 	}
