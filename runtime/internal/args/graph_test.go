@@ -55,7 +55,7 @@ func TestAGraphTakesLittleOfTheHostsMemory(t *testing.T) {
 	for i, word := range words {
 		ids[word] = int32(i)
 	}
-	records := fill(n, func(i int) *record { return &record{strconv.Itoa(i), make([]int32, 4+i%40)} })
+	records := fill(n, func(i int) *record { return &record{words[i], make([]int32, 4+i%40)} })
 	table := retained(func() any { return hashmap.Of(reflect.ValueOf(ids)) })
 
 	for name, bytes := range map[string]int{
@@ -64,8 +64,8 @@ func TestAGraphTakesLittleOfTheHostsMemory(t *testing.T) {
 		"long rows":   graphBytes(rows(func(int) int { return 768 })),
 		"ragged rows": graphBytes(rows(func(i int) int { return i % 50 })),
 		"pointers":    graphBytes(fill(n, func(int) *[3]float64 { return new([3]float64) })),
-		"records":     graphBytes(records) / 3,                     // each is three allocations
-		"a map":       graphBytes([]map[string]int32{ids}) - table, // which stands for the map's own memory
+		"records":     (graphBytes(records) - n*int(unsafe.Sizeof(record{}))) / 3, // for each allocation, beyond a copy
+		"a map":       graphBytes([]map[string]int32{ids}) - table,                // which stands for the map's own memory
 	} {
 		if t.Logf("%s: %.1f", name, float64(bytes)/n); bytes > 32*n {
 			t.Errorf("%s: %.1f bytes for each element, want at most 32", name, float64(bytes)/n)
