@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 3ca1742df71d6886
+//gokernel:generation 4bf6bb93464bb192
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -8700,9 +8700,13 @@ kernel void k_sums_uint8_fast(
 	uchar total_3;
 	int i_3;
 	uchar total_4;
+	uchar v_1;
+	int v_2;
 	uchar total_5;
 	int step_1;
 	uchar total_6;
+	uchar v_3;
+	int v_4;
 	uchar total_7;
 	int i_4;
 	uchar total_8;
@@ -8710,251 +8714,267 @@ kernel void k_sums_uint8_fast(
 	uchar total_9;
 	int i_6;
 	uchar total_10;
+	uchar v_5;
+	int v_6;
 	uchar total_11;
 	int step_2;
 	uchar total_12;
+	uchar v_7;
+	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 3UL) == 0UL;
-	if (!aligned_1) goto b22;
+	if (!aligned_1) goto b24;
 	go_rejoin;
 	// reduce_kernels.go:72
-	int v_1 = ((int)span_1) / 4;
-	int v_2 = (int)len_src_1;
-	int v_3 = (int)(((uint)len_src_1) / 4U);
-	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
-	int v_5 = (v_1 * group_x) + local_x;
+	int v_9 = ((int)span_1) / 4;
+	int v_10 = (int)len_src_1;
+	int v_11 = (int)(((uint)len_src_1) / 4U);
+	int v_12 = min((int)((group_x + 1) * v_9), (int)v_11);
+	int v_13 = (v_9 * group_x) + local_x;
 	// reduce_kernels.go:73
-	int v_6 = (int)group_size_x;
-	int v_7 = v_6 * 3;
-	int v_8 = v_4 - v_7;
+	int v_14 = (int)group_size_x;
+	int v_15 = v_14 * 3;
+	int v_16 = v_12 - v_15;
 	total_1 = (uchar)0;
-	i_1 = v_5;
+	i_1 = v_13;
 b2:;
-	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
-	uchar4 v_9 = *(global const go_aliased_uchar4*)(src_1 + (i_1 * 4));
+	uchar4 v_17 = *(global const go_aliased_uchar4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
-	int i_7 = v_6 + i_1;
+	int i_7 = v_14 + i_1;
 	// reduce_kernels.go:65
-	uchar4 v_10 = *(global const go_aliased_uchar4*)(src_1 + (i_7 * 4));
+	uchar4 v_18 = *(global const go_aliased_uchar4*)(src_1 + (i_7 * 4));
 	// reduce_kernels.go:74
-	int i_8 = i_1 + (v_6 * 2);
+	int i_8 = i_1 + (v_14 * 2);
 	// reduce_kernels.go:65
-	uchar4 v_11 = *(global const go_aliased_uchar4*)(src_1 + (i_8 * 4));
+	uchar4 v_19 = *(global const go_aliased_uchar4*)(src_1 + (i_8 * 4));
 	// reduce_kernels.go:74
-	int i_9 = v_7 + i_1;
+	int i_9 = v_15 + i_1;
 	// reduce_kernels.go:65
-	uchar4 v_12 = *(global const go_aliased_uchar4*)(src_1 + (i_9 * 4));
+	uchar4 v_20 = *(global const go_aliased_uchar4*)(src_1 + (i_9 * 4));
 	// reduce_kernels.go:74
-	uchar x_1 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_9.s0 + (uint)v_9.s1)) + (uint)((uchar)((uint)v_9.s2 + (uint)v_9.s3)))) + (uint)((uchar)((uint)((uchar)((uint)v_10.s0 + (uint)v_10.s1)) + (uint)((uchar)((uint)v_10.s2 + (uint)v_10.s3)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_11.s0 + (uint)v_11.s1)) + (uint)((uchar)((uint)v_11.s2 + (uint)v_11.s3)))) + (uint)((uchar)((uint)((uchar)((uint)v_12.s0 + (uint)v_12.s1)) + (uint)((uchar)((uint)v_12.s2 + (uint)v_12.s3)))))));
+	uchar x_1 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_17.s0 + (uint)v_17.s1)) + (uint)((uchar)((uint)v_17.s2 + (uint)v_17.s3)))) + (uint)((uchar)((uint)((uchar)((uint)v_18.s0 + (uint)v_18.s1)) + (uint)((uchar)((uint)v_18.s2 + (uint)v_18.s3)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_19.s0 + (uint)v_19.s1)) + (uint)((uchar)((uint)v_19.s2 + (uint)v_19.s3)))) + (uint)((uchar)((uint)((uchar)((uint)v_20.s0 + (uint)v_20.s1)) + (uint)((uchar)((uint)v_20.s2 + (uint)v_20.s3)))))));
 	// reduce_kernels.go:50
-	uchar v_13 = (uchar)((uint)total_1 + (uint)x_1);
+	uchar v_21 = (uchar)((uint)total_1 + (uint)x_1);
 	// reduce_kernels.go:73
-	int v_14 = i_1 + (v_6 * 4);
-	total_1 = v_13;
-	i_1 = v_14;
+	int v_22 = i_1 + (v_14 * 4);
+	total_1 = v_21;
+	i_1 = v_22;
 	goto b2;
 b4:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_2) < v_4)) goto b6;
+	if (!(go_unknown_int(i_2) < v_12)) goto b6;
 	// reduce_kernels.go:65
-	uchar4 v_15 = *(global const go_aliased_uchar4*)(src_1 + (i_2 * 4));
-	uchar x_2 = (uchar)((uint)((uchar)((uint)v_15.s0 + (uint)v_15.s1)) + (uint)((uchar)((uint)v_15.s2 + (uint)v_15.s3)));
+	uchar4 v_23 = *(global const go_aliased_uchar4*)(src_1 + (i_2 * 4));
+	uchar x_2 = (uchar)((uint)((uchar)((uint)v_23.s0 + (uint)v_23.s1)) + (uint)((uchar)((uint)v_23.s2 + (uint)v_23.s3)));
 	// reduce_kernels.go:50
-	uchar v_16 = (uchar)((uint)total_2 + (uint)x_2);
+	uchar v_24 = (uchar)((uint)total_2 + (uint)x_2);
 	// reduce_kernels.go:76
-	int v_17 = v_6 + i_2;
-	total_2 = v_16;
-	i_2 = v_17;
+	int v_25 = v_14 + i_2;
+	total_2 = v_24;
+	i_2 = v_25;
 	goto b4;
 b6:;
 	// reduce_kernels.go:79
 	if (!((((int)size_x) + (-1)) == item_x)) { total_4 = total_2; goto b10; }
 	// reduce_kernels.go:80
-	int v_18 = v_3 * 4;
+	int v_26 = v_11 * 4;
 	total_3 = total_2;
-	i_3 = v_18;
+	i_3 = v_26;
 b8:;
-	if (!(i_3 < v_2)) { total_4 = total_3; goto b10; }
+	if (!(i_3 < v_10)) { total_4 = total_3; goto b10; }
 	// reduce_kernels.go:81
 	uchar x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	uchar v_19 = (uchar)((uint)total_3 + (uint)x_3);
+	uchar v_27 = (uchar)((uint)total_3 + (uint)x_3);
 	// reduce_kernels.go:80
-	int v_20 = i_3 + 1;
-	total_3 = v_19;
-	i_3 = v_20;
+	int v_28 = i_3 + 1;
+	total_3 = v_27;
+	i_3 = v_28;
 	goto b8;
 b10:;
-	total_5 = total_4;
-	step_1 = 1;
-b11:;
+	v_1 = total_4;
+	v_2 = 1;
+	go_rejoin;
+	total_5 = v_1;
+	step_1 = v_2;
+b12:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_1) < v_6)) goto b18;
+	if (!(go_unknown_int(step_1) < v_14)) goto b20;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_21 = step_1 * 2;
-	int v_22 = (v_21 + (-1)) & local_x;
+	int v_29 = step_1 * 2;
+	int v_30 = (v_29 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_22)) goto b14;
+	if (!(step_1 == v_30)) goto b15;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_5;
-b14:;
+b15:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_22 == 0)) { total_6 = total_5; goto b17; }
+	if (!(v_30 == 0)) { total_6 = total_5; goto b18; }
 	int i_10 = step_1 + local_x;
-	if (!(go_unknown_int(i_10) < v_6)) { total_6 = total_5; goto b17; }
+	if (!(go_unknown_int(i_10) < v_14)) { total_6 = total_5; goto b18; }
 	// cargo.go:70
 	uchar b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	uchar v_23 = (uchar)((uint)total_5 + (uint)b_1);
-	total_6 = v_23;
-b17:;
-	total_5 = total_6;
-	step_1 = v_21;
-	goto b11;
+	uchar v_31 = (uchar)((uint)total_5 + (uint)b_1);
+	total_6 = v_31;
 b18:;
+	v_3 = total_6;
+	v_4 = v_29;
+	go_rejoin;
+	total_5 = v_3;
+	step_1 = v_4;
+	goto b12;
+b20:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b20;
+	if (!(local_x == 0)) goto b22;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b20:;
-	go_rejoin;
-	goto done;
 b22:;
 	go_rejoin;
+	goto done;
+b24:;
+	go_rejoin;
 	// reduce_kernels.go:72
-	int v_24 = ((int)span_1) / 4;
-	int v_25 = (int)len_src_1;
-	int v_26 = (int)(((uint)len_src_1) / 4U);
-	int v_27 = min((int)((group_x + 1) * v_24), (int)v_26);
-	int v_28 = local_x + (group_x * v_24);
+	int v_32 = ((int)span_1) / 4;
+	int v_33 = (int)len_src_1;
+	int v_34 = (int)(((uint)len_src_1) / 4U);
+	int v_35 = min((int)((group_x + 1) * v_32), (int)v_34);
+	int v_36 = local_x + (group_x * v_32);
 	// reduce_kernels.go:73
-	int v_29 = (int)group_size_x;
-	int v_30 = v_29 * 3;
-	int v_31 = v_27 - v_30;
+	int v_37 = (int)group_size_x;
+	int v_38 = v_37 * 3;
+	int v_39 = v_35 - v_38;
 	total_7 = (uchar)0;
-	i_4 = v_28;
-b23:;
-	if (go_endable(!(go_unknown_int(i_4) < v_31))) { total_8 = total_7; i_5 = i_4; goto b25; }
-	// reduce_kernels.go:64
-	int v_32 = i_4 * 4;
-	// reduce_kernels.go:65
-	uchar v_33 = src_1[v_32];
-	uchar v_34 = *(src_1 + v_32 + 1);
-	uchar v_35 = *(src_1 + v_32 + 2);
-	uchar v_36 = *(src_1 + v_32 + 3);
-	// reduce_kernels.go:74
-	int i_11 = v_29 + i_4;
-	// reduce_kernels.go:64
-	int v_37 = i_11 * 4;
-	// reduce_kernels.go:65
-	uchar v_38 = src_1[v_37];
-	uchar v_39 = *(src_1 + v_37 + 1);
-	uchar v_40 = *(src_1 + v_37 + 2);
-	uchar v_41 = *(src_1 + v_37 + 3);
-	// reduce_kernels.go:74
-	int i_12 = i_4 + (v_29 * 2);
-	// reduce_kernels.go:64
-	int v_42 = i_12 * 4;
-	// reduce_kernels.go:65
-	uchar v_43 = src_1[v_42];
-	uchar v_44 = *(src_1 + v_42 + 1);
-	uchar v_45 = *(src_1 + v_42 + 2);
-	uchar v_46 = *(src_1 + v_42 + 3);
-	// reduce_kernels.go:74
-	int i_13 = v_30 + i_4;
-	// reduce_kernels.go:64
-	int v_47 = i_13 * 4;
-	// reduce_kernels.go:65
-	uchar v_48 = src_1[v_47];
-	uchar v_49 = *(src_1 + v_47 + 1);
-	uchar v_50 = *(src_1 + v_47 + 2);
-	uchar v_51 = *(src_1 + v_47 + 3);
-	// reduce_kernels.go:74
-	uchar x_4 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_33 + (uint)v_34)) + (uint)((uchar)((uint)v_35 + (uint)v_36)))) + (uint)((uchar)((uint)((uchar)((uint)v_38 + (uint)v_39)) + (uint)((uchar)((uint)v_40 + (uint)v_41)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_43 + (uint)v_44)) + (uint)((uchar)((uint)v_45 + (uint)v_46)))) + (uint)((uchar)((uint)((uchar)((uint)v_48 + (uint)v_49)) + (uint)((uchar)((uint)v_50 + (uint)v_51)))))));
-	// reduce_kernels.go:50
-	uchar v_52 = (uchar)((uint)total_7 + (uint)x_4);
-	// reduce_kernels.go:73
-	int v_53 = i_4 + (v_29 * 4);
-	total_7 = v_52;
-	i_4 = v_53;
-	goto b23;
+	i_4 = v_36;
 b25:;
-	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_27)) goto b27;
+	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:64
-	int v_54 = i_5 * 4;
+	int v_40 = i_4 * 4;
 	// reduce_kernels.go:65
-	uchar v_55 = src_1[v_54];
-	uchar v_56 = *(src_1 + v_54 + 1);
-	uchar v_57 = *(src_1 + v_54 + 2);
-	uchar v_58 = *(src_1 + v_54 + 3);
-	uchar x_5 = (uchar)((uint)((uchar)((uint)v_55 + (uint)v_56)) + (uint)((uchar)((uint)v_57 + (uint)v_58)));
+	uchar v_41 = src_1[v_40];
+	uchar v_42 = *(src_1 + v_40 + 1);
+	uchar v_43 = *(src_1 + v_40 + 2);
+	uchar v_44 = *(src_1 + v_40 + 3);
+	// reduce_kernels.go:74
+	int i_11 = v_37 + i_4;
+	// reduce_kernels.go:64
+	int v_45 = i_11 * 4;
+	// reduce_kernels.go:65
+	uchar v_46 = src_1[v_45];
+	uchar v_47 = *(src_1 + v_45 + 1);
+	uchar v_48 = *(src_1 + v_45 + 2);
+	uchar v_49 = *(src_1 + v_45 + 3);
+	// reduce_kernels.go:74
+	int i_12 = i_4 + (v_37 * 2);
+	// reduce_kernels.go:64
+	int v_50 = i_12 * 4;
+	// reduce_kernels.go:65
+	uchar v_51 = src_1[v_50];
+	uchar v_52 = *(src_1 + v_50 + 1);
+	uchar v_53 = *(src_1 + v_50 + 2);
+	uchar v_54 = *(src_1 + v_50 + 3);
+	// reduce_kernels.go:74
+	int i_13 = v_38 + i_4;
+	// reduce_kernels.go:64
+	int v_55 = i_13 * 4;
+	// reduce_kernels.go:65
+	uchar v_56 = src_1[v_55];
+	uchar v_57 = *(src_1 + v_55 + 1);
+	uchar v_58 = *(src_1 + v_55 + 2);
+	uchar v_59 = *(src_1 + v_55 + 3);
+	// reduce_kernels.go:74
+	uchar x_4 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_41 + (uint)v_42)) + (uint)((uchar)((uint)v_43 + (uint)v_44)))) + (uint)((uchar)((uint)((uchar)((uint)v_46 + (uint)v_47)) + (uint)((uchar)((uint)v_48 + (uint)v_49)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_51 + (uint)v_52)) + (uint)((uchar)((uint)v_53 + (uint)v_54)))) + (uint)((uchar)((uint)((uchar)((uint)v_56 + (uint)v_57)) + (uint)((uchar)((uint)v_58 + (uint)v_59)))))));
 	// reduce_kernels.go:50
-	uchar v_59 = (uchar)((uint)total_8 + (uint)x_5);
-	// reduce_kernels.go:76
-	int v_60 = v_29 + i_5;
-	total_8 = v_59;
-	i_5 = v_60;
+	uchar v_60 = (uchar)((uint)total_7 + (uint)x_4);
+	// reduce_kernels.go:73
+	int v_61 = i_4 + (v_37 * 4);
+	total_7 = v_60;
+	i_4 = v_61;
 	goto b25;
 b27:;
-	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b31; }
-	// reduce_kernels.go:80
-	int v_61 = v_26 * 4;
-	total_9 = total_8;
-	i_6 = v_61;
+	// reduce_kernels.go:76
+	if (!(go_unknown_int(i_5) < v_35)) goto b29;
+	// reduce_kernels.go:64
+	int v_62 = i_5 * 4;
+	// reduce_kernels.go:65
+	uchar v_63 = src_1[v_62];
+	uchar v_64 = *(src_1 + v_62 + 1);
+	uchar v_65 = *(src_1 + v_62 + 2);
+	uchar v_66 = *(src_1 + v_62 + 3);
+	uchar x_5 = (uchar)((uint)((uchar)((uint)v_63 + (uint)v_64)) + (uint)((uchar)((uint)v_65 + (uint)v_66)));
+	// reduce_kernels.go:50
+	uchar v_67 = (uchar)((uint)total_8 + (uint)x_5);
+	// reduce_kernels.go:76
+	int v_68 = v_37 + i_5;
+	total_8 = v_67;
+	i_5 = v_68;
+	goto b27;
 b29:;
-	if (!(i_6 < v_25)) { total_10 = total_9; goto b31; }
+	// reduce_kernels.go:79
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	// reduce_kernels.go:80
+	int v_69 = v_34 * 4;
+	total_9 = total_8;
+	i_6 = v_69;
+b31:;
+	if (!(i_6 < v_33)) { total_10 = total_9; goto b33; }
 	// reduce_kernels.go:81
 	uchar x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	uchar v_62 = (uchar)((uint)total_9 + (uint)x_6);
+	uchar v_70 = (uchar)((uint)total_9 + (uint)x_6);
 	// reduce_kernels.go:80
-	int v_63 = i_6 + 1;
-	total_9 = v_62;
-	i_6 = v_63;
-	goto b29;
-b31:;
-	total_11 = total_10;
-	step_2 = 1;
-b32:;
+	int v_71 = i_6 + 1;
+	total_9 = v_70;
+	i_6 = v_71;
+	goto b31;
+b33:;
+	v_5 = total_10;
+	v_6 = 1;
+	go_rejoin;
+	total_11 = v_5;
+	step_2 = v_6;
+b35:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_29)) goto b39;
+	if (!(go_unknown_int(step_2) < v_37)) goto b43;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_64 = step_2 * 2;
-	int v_65 = local_x & (v_64 + (-1));
+	int v_72 = step_2 * 2;
+	int v_73 = local_x & (v_72 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_65)) goto b35;
+	if (!(step_2 == v_73)) goto b38;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b35:;
+b38:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_65 == 0)) { total_12 = total_11; goto b38; }
+	if (!(v_73 == 0)) { total_12 = total_11; goto b41; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_29)) { total_12 = total_11; goto b38; }
+	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b41; }
 	// cargo.go:70
 	uchar b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	uchar v_66 = (uchar)((uint)total_11 + (uint)b_2);
-	total_12 = v_66;
-b38:;
-	total_11 = total_12;
-	step_2 = v_64;
-	goto b32;
-b39:;
+	uchar v_74 = (uchar)((uint)total_11 + (uint)b_2);
+	total_12 = v_74;
+b41:;
+	v_7 = total_12;
+	v_8 = v_72;
+	go_rejoin;
+	total_11 = v_7;
+	step_2 = v_8;
+	goto b35;
+b43:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b41;
+	if (!(local_x == 0)) goto b45;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b41:;
+b45:;
 	go_rejoin;
 done:;
 }
@@ -9655,9 +9675,13 @@ kernel void k_sums_uint16_fast(
 	ushort total_3;
 	int i_3;
 	ushort total_4;
+	ushort v_1;
+	int v_2;
 	ushort total_5;
 	int step_1;
 	ushort total_6;
+	ushort v_3;
+	int v_4;
 	ushort total_7;
 	int i_4;
 	ushort total_8;
@@ -9665,251 +9689,267 @@ kernel void k_sums_uint16_fast(
 	ushort total_9;
 	int i_6;
 	ushort total_10;
+	ushort v_5;
+	int v_6;
 	ushort total_11;
 	int step_2;
 	ushort total_12;
+	ushort v_7;
+	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 7UL) == 0UL;
-	if (!aligned_1) goto b22;
+	if (!aligned_1) goto b24;
 	go_rejoin;
 	// reduce_kernels.go:72
-	int v_1 = ((int)span_1) / 4;
-	int v_2 = (int)len_src_1;
-	int v_3 = (int)(((uint)len_src_1) / 4U);
-	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
-	int v_5 = (v_1 * group_x) + local_x;
+	int v_9 = ((int)span_1) / 4;
+	int v_10 = (int)len_src_1;
+	int v_11 = (int)(((uint)len_src_1) / 4U);
+	int v_12 = min((int)((group_x + 1) * v_9), (int)v_11);
+	int v_13 = (v_9 * group_x) + local_x;
 	// reduce_kernels.go:73
-	int v_6 = (int)group_size_x;
-	int v_7 = v_6 * 3;
-	int v_8 = v_4 - v_7;
+	int v_14 = (int)group_size_x;
+	int v_15 = v_14 * 3;
+	int v_16 = v_12 - v_15;
 	total_1 = (ushort)0;
-	i_1 = v_5;
+	i_1 = v_13;
 b2:;
-	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
-	ushort4 v_9 = *(global const go_aliased_ushort4*)(src_1 + (i_1 * 4));
+	ushort4 v_17 = *(global const go_aliased_ushort4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
-	int i_7 = v_6 + i_1;
+	int i_7 = v_14 + i_1;
 	// reduce_kernels.go:65
-	ushort4 v_10 = *(global const go_aliased_ushort4*)(src_1 + (i_7 * 4));
+	ushort4 v_18 = *(global const go_aliased_ushort4*)(src_1 + (i_7 * 4));
 	// reduce_kernels.go:74
-	int i_8 = i_1 + (v_6 * 2);
+	int i_8 = i_1 + (v_14 * 2);
 	// reduce_kernels.go:65
-	ushort4 v_11 = *(global const go_aliased_ushort4*)(src_1 + (i_8 * 4));
+	ushort4 v_19 = *(global const go_aliased_ushort4*)(src_1 + (i_8 * 4));
 	// reduce_kernels.go:74
-	int i_9 = v_7 + i_1;
+	int i_9 = v_15 + i_1;
 	// reduce_kernels.go:65
-	ushort4 v_12 = *(global const go_aliased_ushort4*)(src_1 + (i_9 * 4));
+	ushort4 v_20 = *(global const go_aliased_ushort4*)(src_1 + (i_9 * 4));
 	// reduce_kernels.go:74
-	ushort x_1 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_9.s0 + (uint)v_9.s1)) + (uint)((ushort)((uint)v_9.s2 + (uint)v_9.s3)))) + (uint)((ushort)((uint)((ushort)((uint)v_10.s0 + (uint)v_10.s1)) + (uint)((ushort)((uint)v_10.s2 + (uint)v_10.s3)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_11.s0 + (uint)v_11.s1)) + (uint)((ushort)((uint)v_11.s2 + (uint)v_11.s3)))) + (uint)((ushort)((uint)((ushort)((uint)v_12.s0 + (uint)v_12.s1)) + (uint)((ushort)((uint)v_12.s2 + (uint)v_12.s3)))))));
+	ushort x_1 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_17.s0 + (uint)v_17.s1)) + (uint)((ushort)((uint)v_17.s2 + (uint)v_17.s3)))) + (uint)((ushort)((uint)((ushort)((uint)v_18.s0 + (uint)v_18.s1)) + (uint)((ushort)((uint)v_18.s2 + (uint)v_18.s3)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_19.s0 + (uint)v_19.s1)) + (uint)((ushort)((uint)v_19.s2 + (uint)v_19.s3)))) + (uint)((ushort)((uint)((ushort)((uint)v_20.s0 + (uint)v_20.s1)) + (uint)((ushort)((uint)v_20.s2 + (uint)v_20.s3)))))));
 	// reduce_kernels.go:50
-	ushort v_13 = (ushort)((uint)total_1 + (uint)x_1);
+	ushort v_21 = (ushort)((uint)total_1 + (uint)x_1);
 	// reduce_kernels.go:73
-	int v_14 = i_1 + (v_6 * 4);
-	total_1 = v_13;
-	i_1 = v_14;
+	int v_22 = i_1 + (v_14 * 4);
+	total_1 = v_21;
+	i_1 = v_22;
 	goto b2;
 b4:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_2) < v_4)) goto b6;
+	if (!(go_unknown_int(i_2) < v_12)) goto b6;
 	// reduce_kernels.go:65
-	ushort4 v_15 = *(global const go_aliased_ushort4*)(src_1 + (i_2 * 4));
-	ushort x_2 = (ushort)((uint)((ushort)((uint)v_15.s0 + (uint)v_15.s1)) + (uint)((ushort)((uint)v_15.s2 + (uint)v_15.s3)));
+	ushort4 v_23 = *(global const go_aliased_ushort4*)(src_1 + (i_2 * 4));
+	ushort x_2 = (ushort)((uint)((ushort)((uint)v_23.s0 + (uint)v_23.s1)) + (uint)((ushort)((uint)v_23.s2 + (uint)v_23.s3)));
 	// reduce_kernels.go:50
-	ushort v_16 = (ushort)((uint)total_2 + (uint)x_2);
+	ushort v_24 = (ushort)((uint)total_2 + (uint)x_2);
 	// reduce_kernels.go:76
-	int v_17 = v_6 + i_2;
-	total_2 = v_16;
-	i_2 = v_17;
+	int v_25 = v_14 + i_2;
+	total_2 = v_24;
+	i_2 = v_25;
 	goto b4;
 b6:;
 	// reduce_kernels.go:79
 	if (!((((int)size_x) + (-1)) == item_x)) { total_4 = total_2; goto b10; }
 	// reduce_kernels.go:80
-	int v_18 = v_3 * 4;
+	int v_26 = v_11 * 4;
 	total_3 = total_2;
-	i_3 = v_18;
+	i_3 = v_26;
 b8:;
-	if (!(i_3 < v_2)) { total_4 = total_3; goto b10; }
+	if (!(i_3 < v_10)) { total_4 = total_3; goto b10; }
 	// reduce_kernels.go:81
 	ushort x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	ushort v_19 = (ushort)((uint)total_3 + (uint)x_3);
+	ushort v_27 = (ushort)((uint)total_3 + (uint)x_3);
 	// reduce_kernels.go:80
-	int v_20 = i_3 + 1;
-	total_3 = v_19;
-	i_3 = v_20;
+	int v_28 = i_3 + 1;
+	total_3 = v_27;
+	i_3 = v_28;
 	goto b8;
 b10:;
-	total_5 = total_4;
-	step_1 = 1;
-b11:;
+	v_1 = total_4;
+	v_2 = 1;
+	go_rejoin;
+	total_5 = v_1;
+	step_1 = v_2;
+b12:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_1) < v_6)) goto b18;
+	if (!(go_unknown_int(step_1) < v_14)) goto b20;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_21 = step_1 * 2;
-	int v_22 = (v_21 + (-1)) & local_x;
+	int v_29 = step_1 * 2;
+	int v_30 = (v_29 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_22)) goto b14;
+	if (!(step_1 == v_30)) goto b15;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_5;
-b14:;
+b15:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_22 == 0)) { total_6 = total_5; goto b17; }
+	if (!(v_30 == 0)) { total_6 = total_5; goto b18; }
 	int i_10 = step_1 + local_x;
-	if (!(go_unknown_int(i_10) < v_6)) { total_6 = total_5; goto b17; }
+	if (!(go_unknown_int(i_10) < v_14)) { total_6 = total_5; goto b18; }
 	// cargo.go:70
 	ushort b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	ushort v_23 = (ushort)((uint)total_5 + (uint)b_1);
-	total_6 = v_23;
-b17:;
-	total_5 = total_6;
-	step_1 = v_21;
-	goto b11;
+	ushort v_31 = (ushort)((uint)total_5 + (uint)b_1);
+	total_6 = v_31;
 b18:;
+	v_3 = total_6;
+	v_4 = v_29;
+	go_rejoin;
+	total_5 = v_3;
+	step_1 = v_4;
+	goto b12;
+b20:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b20;
+	if (!(local_x == 0)) goto b22;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b20:;
-	go_rejoin;
-	goto done;
 b22:;
 	go_rejoin;
+	goto done;
+b24:;
+	go_rejoin;
 	// reduce_kernels.go:72
-	int v_24 = ((int)span_1) / 4;
-	int v_25 = (int)len_src_1;
-	int v_26 = (int)(((uint)len_src_1) / 4U);
-	int v_27 = min((int)((group_x + 1) * v_24), (int)v_26);
-	int v_28 = local_x + (group_x * v_24);
+	int v_32 = ((int)span_1) / 4;
+	int v_33 = (int)len_src_1;
+	int v_34 = (int)(((uint)len_src_1) / 4U);
+	int v_35 = min((int)((group_x + 1) * v_32), (int)v_34);
+	int v_36 = local_x + (group_x * v_32);
 	// reduce_kernels.go:73
-	int v_29 = (int)group_size_x;
-	int v_30 = v_29 * 3;
-	int v_31 = v_27 - v_30;
+	int v_37 = (int)group_size_x;
+	int v_38 = v_37 * 3;
+	int v_39 = v_35 - v_38;
 	total_7 = (ushort)0;
-	i_4 = v_28;
-b23:;
-	if (go_endable(!(go_unknown_int(i_4) < v_31))) { total_8 = total_7; i_5 = i_4; goto b25; }
-	// reduce_kernels.go:64
-	int v_32 = i_4 * 4;
-	// reduce_kernels.go:65
-	ushort v_33 = src_1[v_32];
-	ushort v_34 = *(src_1 + v_32 + 1);
-	ushort v_35 = *(src_1 + v_32 + 2);
-	ushort v_36 = *(src_1 + v_32 + 3);
-	// reduce_kernels.go:74
-	int i_11 = v_29 + i_4;
-	// reduce_kernels.go:64
-	int v_37 = i_11 * 4;
-	// reduce_kernels.go:65
-	ushort v_38 = src_1[v_37];
-	ushort v_39 = *(src_1 + v_37 + 1);
-	ushort v_40 = *(src_1 + v_37 + 2);
-	ushort v_41 = *(src_1 + v_37 + 3);
-	// reduce_kernels.go:74
-	int i_12 = i_4 + (v_29 * 2);
-	// reduce_kernels.go:64
-	int v_42 = i_12 * 4;
-	// reduce_kernels.go:65
-	ushort v_43 = src_1[v_42];
-	ushort v_44 = *(src_1 + v_42 + 1);
-	ushort v_45 = *(src_1 + v_42 + 2);
-	ushort v_46 = *(src_1 + v_42 + 3);
-	// reduce_kernels.go:74
-	int i_13 = v_30 + i_4;
-	// reduce_kernels.go:64
-	int v_47 = i_13 * 4;
-	// reduce_kernels.go:65
-	ushort v_48 = src_1[v_47];
-	ushort v_49 = *(src_1 + v_47 + 1);
-	ushort v_50 = *(src_1 + v_47 + 2);
-	ushort v_51 = *(src_1 + v_47 + 3);
-	// reduce_kernels.go:74
-	ushort x_4 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_33 + (uint)v_34)) + (uint)((ushort)((uint)v_35 + (uint)v_36)))) + (uint)((ushort)((uint)((ushort)((uint)v_38 + (uint)v_39)) + (uint)((ushort)((uint)v_40 + (uint)v_41)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_43 + (uint)v_44)) + (uint)((ushort)((uint)v_45 + (uint)v_46)))) + (uint)((ushort)((uint)((ushort)((uint)v_48 + (uint)v_49)) + (uint)((ushort)((uint)v_50 + (uint)v_51)))))));
-	// reduce_kernels.go:50
-	ushort v_52 = (ushort)((uint)total_7 + (uint)x_4);
-	// reduce_kernels.go:73
-	int v_53 = i_4 + (v_29 * 4);
-	total_7 = v_52;
-	i_4 = v_53;
-	goto b23;
+	i_4 = v_36;
 b25:;
-	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_27)) goto b27;
+	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:64
-	int v_54 = i_5 * 4;
+	int v_40 = i_4 * 4;
 	// reduce_kernels.go:65
-	ushort v_55 = src_1[v_54];
-	ushort v_56 = *(src_1 + v_54 + 1);
-	ushort v_57 = *(src_1 + v_54 + 2);
-	ushort v_58 = *(src_1 + v_54 + 3);
-	ushort x_5 = (ushort)((uint)((ushort)((uint)v_55 + (uint)v_56)) + (uint)((ushort)((uint)v_57 + (uint)v_58)));
+	ushort v_41 = src_1[v_40];
+	ushort v_42 = *(src_1 + v_40 + 1);
+	ushort v_43 = *(src_1 + v_40 + 2);
+	ushort v_44 = *(src_1 + v_40 + 3);
+	// reduce_kernels.go:74
+	int i_11 = v_37 + i_4;
+	// reduce_kernels.go:64
+	int v_45 = i_11 * 4;
+	// reduce_kernels.go:65
+	ushort v_46 = src_1[v_45];
+	ushort v_47 = *(src_1 + v_45 + 1);
+	ushort v_48 = *(src_1 + v_45 + 2);
+	ushort v_49 = *(src_1 + v_45 + 3);
+	// reduce_kernels.go:74
+	int i_12 = i_4 + (v_37 * 2);
+	// reduce_kernels.go:64
+	int v_50 = i_12 * 4;
+	// reduce_kernels.go:65
+	ushort v_51 = src_1[v_50];
+	ushort v_52 = *(src_1 + v_50 + 1);
+	ushort v_53 = *(src_1 + v_50 + 2);
+	ushort v_54 = *(src_1 + v_50 + 3);
+	// reduce_kernels.go:74
+	int i_13 = v_38 + i_4;
+	// reduce_kernels.go:64
+	int v_55 = i_13 * 4;
+	// reduce_kernels.go:65
+	ushort v_56 = src_1[v_55];
+	ushort v_57 = *(src_1 + v_55 + 1);
+	ushort v_58 = *(src_1 + v_55 + 2);
+	ushort v_59 = *(src_1 + v_55 + 3);
+	// reduce_kernels.go:74
+	ushort x_4 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_41 + (uint)v_42)) + (uint)((ushort)((uint)v_43 + (uint)v_44)))) + (uint)((ushort)((uint)((ushort)((uint)v_46 + (uint)v_47)) + (uint)((ushort)((uint)v_48 + (uint)v_49)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_51 + (uint)v_52)) + (uint)((ushort)((uint)v_53 + (uint)v_54)))) + (uint)((ushort)((uint)((ushort)((uint)v_56 + (uint)v_57)) + (uint)((ushort)((uint)v_58 + (uint)v_59)))))));
 	// reduce_kernels.go:50
-	ushort v_59 = (ushort)((uint)total_8 + (uint)x_5);
-	// reduce_kernels.go:76
-	int v_60 = v_29 + i_5;
-	total_8 = v_59;
-	i_5 = v_60;
+	ushort v_60 = (ushort)((uint)total_7 + (uint)x_4);
+	// reduce_kernels.go:73
+	int v_61 = i_4 + (v_37 * 4);
+	total_7 = v_60;
+	i_4 = v_61;
 	goto b25;
 b27:;
-	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b31; }
-	// reduce_kernels.go:80
-	int v_61 = v_26 * 4;
-	total_9 = total_8;
-	i_6 = v_61;
+	// reduce_kernels.go:76
+	if (!(go_unknown_int(i_5) < v_35)) goto b29;
+	// reduce_kernels.go:64
+	int v_62 = i_5 * 4;
+	// reduce_kernels.go:65
+	ushort v_63 = src_1[v_62];
+	ushort v_64 = *(src_1 + v_62 + 1);
+	ushort v_65 = *(src_1 + v_62 + 2);
+	ushort v_66 = *(src_1 + v_62 + 3);
+	ushort x_5 = (ushort)((uint)((ushort)((uint)v_63 + (uint)v_64)) + (uint)((ushort)((uint)v_65 + (uint)v_66)));
+	// reduce_kernels.go:50
+	ushort v_67 = (ushort)((uint)total_8 + (uint)x_5);
+	// reduce_kernels.go:76
+	int v_68 = v_37 + i_5;
+	total_8 = v_67;
+	i_5 = v_68;
+	goto b27;
 b29:;
-	if (!(i_6 < v_25)) { total_10 = total_9; goto b31; }
+	// reduce_kernels.go:79
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	// reduce_kernels.go:80
+	int v_69 = v_34 * 4;
+	total_9 = total_8;
+	i_6 = v_69;
+b31:;
+	if (!(i_6 < v_33)) { total_10 = total_9; goto b33; }
 	// reduce_kernels.go:81
 	ushort x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	ushort v_62 = (ushort)((uint)total_9 + (uint)x_6);
+	ushort v_70 = (ushort)((uint)total_9 + (uint)x_6);
 	// reduce_kernels.go:80
-	int v_63 = i_6 + 1;
-	total_9 = v_62;
-	i_6 = v_63;
-	goto b29;
-b31:;
-	total_11 = total_10;
-	step_2 = 1;
-b32:;
+	int v_71 = i_6 + 1;
+	total_9 = v_70;
+	i_6 = v_71;
+	goto b31;
+b33:;
+	v_5 = total_10;
+	v_6 = 1;
+	go_rejoin;
+	total_11 = v_5;
+	step_2 = v_6;
+b35:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_29)) goto b39;
+	if (!(go_unknown_int(step_2) < v_37)) goto b43;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_64 = step_2 * 2;
-	int v_65 = local_x & (v_64 + (-1));
+	int v_72 = step_2 * 2;
+	int v_73 = local_x & (v_72 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_65)) goto b35;
+	if (!(step_2 == v_73)) goto b38;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b35:;
+b38:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_65 == 0)) { total_12 = total_11; goto b38; }
+	if (!(v_73 == 0)) { total_12 = total_11; goto b41; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_29)) { total_12 = total_11; goto b38; }
+	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b41; }
 	// cargo.go:70
 	ushort b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	ushort v_66 = (ushort)((uint)total_11 + (uint)b_2);
-	total_12 = v_66;
-b38:;
-	total_11 = total_12;
-	step_2 = v_64;
-	goto b32;
-b39:;
+	ushort v_74 = (ushort)((uint)total_11 + (uint)b_2);
+	total_12 = v_74;
+b41:;
+	v_7 = total_12;
+	v_8 = v_72;
+	go_rejoin;
+	total_11 = v_7;
+	step_2 = v_8;
+	goto b35;
+b43:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b41;
+	if (!(local_x == 0)) goto b45;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b41:;
+b45:;
 	go_rejoin;
 done:;
 }
@@ -10610,9 +10650,13 @@ kernel void k_sums_uint32_fast(
 	uint total_3;
 	int i_3;
 	uint total_4;
+	uint v_1;
+	int v_2;
 	uint total_5;
 	int step_1;
 	uint total_6;
+	uint v_3;
+	int v_4;
 	uint total_7;
 	int i_4;
 	uint total_8;
@@ -10620,251 +10664,267 @@ kernel void k_sums_uint32_fast(
 	uint total_9;
 	int i_6;
 	uint total_10;
+	uint v_5;
+	int v_6;
 	uint total_11;
 	int step_2;
 	uint total_12;
+	uint v_7;
+	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b22;
+	if (!aligned_1) goto b24;
 	go_rejoin;
 	// reduce_kernels.go:72
-	int v_1 = ((int)span_1) / 4;
-	int v_2 = (int)len_src_1;
-	int v_3 = (int)(((uint)len_src_1) / 4U);
-	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
-	int v_5 = (v_1 * group_x) + local_x;
+	int v_9 = ((int)span_1) / 4;
+	int v_10 = (int)len_src_1;
+	int v_11 = (int)(((uint)len_src_1) / 4U);
+	int v_12 = min((int)((group_x + 1) * v_9), (int)v_11);
+	int v_13 = (v_9 * group_x) + local_x;
 	// reduce_kernels.go:73
-	int v_6 = (int)group_size_x;
-	int v_7 = v_6 * 3;
-	int v_8 = v_4 - v_7;
+	int v_14 = (int)group_size_x;
+	int v_15 = v_14 * 3;
+	int v_16 = v_12 - v_15;
 	total_1 = 0U;
-	i_1 = v_5;
+	i_1 = v_13;
 b2:;
-	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
-	uint4 v_9 = *(global const go_aliased_uint4*)(src_1 + (i_1 * 4));
+	uint4 v_17 = *(global const go_aliased_uint4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
-	int i_7 = v_6 + i_1;
+	int i_7 = v_14 + i_1;
 	// reduce_kernels.go:65
-	uint4 v_10 = *(global const go_aliased_uint4*)(src_1 + (i_7 * 4));
+	uint4 v_18 = *(global const go_aliased_uint4*)(src_1 + (i_7 * 4));
 	// reduce_kernels.go:74
-	int i_8 = i_1 + (v_6 * 2);
+	int i_8 = i_1 + (v_14 * 2);
 	// reduce_kernels.go:65
-	uint4 v_11 = *(global const go_aliased_uint4*)(src_1 + (i_8 * 4));
+	uint4 v_19 = *(global const go_aliased_uint4*)(src_1 + (i_8 * 4));
 	// reduce_kernels.go:74
-	int i_9 = v_7 + i_1;
+	int i_9 = v_15 + i_1;
 	// reduce_kernels.go:65
-	uint4 v_12 = *(global const go_aliased_uint4*)(src_1 + (i_9 * 4));
+	uint4 v_20 = *(global const go_aliased_uint4*)(src_1 + (i_9 * 4));
 	// reduce_kernels.go:74
-	uint x_1 = (((v_9.s0 + v_9.s1) + (v_9.s2 + v_9.s3)) + ((v_10.s0 + v_10.s1) + (v_10.s2 + v_10.s3))) + (((v_11.s0 + v_11.s1) + (v_11.s2 + v_11.s3)) + ((v_12.s0 + v_12.s1) + (v_12.s2 + v_12.s3)));
+	uint x_1 = (((v_17.s0 + v_17.s1) + (v_17.s2 + v_17.s3)) + ((v_18.s0 + v_18.s1) + (v_18.s2 + v_18.s3))) + (((v_19.s0 + v_19.s1) + (v_19.s2 + v_19.s3)) + ((v_20.s0 + v_20.s1) + (v_20.s2 + v_20.s3)));
 	// reduce_kernels.go:50
-	uint v_13 = total_1 + x_1;
+	uint v_21 = total_1 + x_1;
 	// reduce_kernels.go:73
-	int v_14 = i_1 + (v_6 * 4);
-	total_1 = v_13;
-	i_1 = v_14;
+	int v_22 = i_1 + (v_14 * 4);
+	total_1 = v_21;
+	i_1 = v_22;
 	goto b2;
 b4:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_2) < v_4)) goto b6;
+	if (!(go_unknown_int(i_2) < v_12)) goto b6;
 	// reduce_kernels.go:65
-	uint4 v_15 = *(global const go_aliased_uint4*)(src_1 + (i_2 * 4));
-	uint x_2 = (v_15.s0 + v_15.s1) + (v_15.s2 + v_15.s3);
+	uint4 v_23 = *(global const go_aliased_uint4*)(src_1 + (i_2 * 4));
+	uint x_2 = (v_23.s0 + v_23.s1) + (v_23.s2 + v_23.s3);
 	// reduce_kernels.go:50
-	uint v_16 = total_2 + x_2;
+	uint v_24 = total_2 + x_2;
 	// reduce_kernels.go:76
-	int v_17 = v_6 + i_2;
-	total_2 = v_16;
-	i_2 = v_17;
+	int v_25 = v_14 + i_2;
+	total_2 = v_24;
+	i_2 = v_25;
 	goto b4;
 b6:;
 	// reduce_kernels.go:79
 	if (!((((int)size_x) + (-1)) == item_x)) { total_4 = total_2; goto b10; }
 	// reduce_kernels.go:80
-	int v_18 = v_3 * 4;
+	int v_26 = v_11 * 4;
 	total_3 = total_2;
-	i_3 = v_18;
+	i_3 = v_26;
 b8:;
-	if (!(i_3 < v_2)) { total_4 = total_3; goto b10; }
+	if (!(i_3 < v_10)) { total_4 = total_3; goto b10; }
 	// reduce_kernels.go:81
 	uint x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	uint v_19 = total_3 + x_3;
+	uint v_27 = total_3 + x_3;
 	// reduce_kernels.go:80
-	int v_20 = i_3 + 1;
-	total_3 = v_19;
-	i_3 = v_20;
+	int v_28 = i_3 + 1;
+	total_3 = v_27;
+	i_3 = v_28;
 	goto b8;
 b10:;
-	total_5 = total_4;
-	step_1 = 1;
-b11:;
+	v_1 = total_4;
+	v_2 = 1;
+	go_rejoin;
+	total_5 = v_1;
+	step_1 = v_2;
+b12:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_1) < v_6)) goto b18;
+	if (!(go_unknown_int(step_1) < v_14)) goto b20;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_21 = step_1 * 2;
-	int v_22 = (v_21 + (-1)) & local_x;
+	int v_29 = step_1 * 2;
+	int v_30 = (v_29 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_22)) goto b14;
+	if (!(step_1 == v_30)) goto b15;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_5;
-b14:;
+b15:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_22 == 0)) { total_6 = total_5; goto b17; }
+	if (!(v_30 == 0)) { total_6 = total_5; goto b18; }
 	int i_10 = step_1 + local_x;
-	if (!(go_unknown_int(i_10) < v_6)) { total_6 = total_5; goto b17; }
+	if (!(go_unknown_int(i_10) < v_14)) { total_6 = total_5; goto b18; }
 	// cargo.go:70
 	uint b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	uint v_23 = total_5 + b_1;
-	total_6 = v_23;
-b17:;
-	total_5 = total_6;
-	step_1 = v_21;
-	goto b11;
+	uint v_31 = total_5 + b_1;
+	total_6 = v_31;
 b18:;
+	v_3 = total_6;
+	v_4 = v_29;
+	go_rejoin;
+	total_5 = v_3;
+	step_1 = v_4;
+	goto b12;
+b20:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b20;
+	if (!(local_x == 0)) goto b22;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b20:;
-	go_rejoin;
-	goto done;
 b22:;
 	go_rejoin;
+	goto done;
+b24:;
+	go_rejoin;
 	// reduce_kernels.go:72
-	int v_24 = ((int)span_1) / 4;
-	int v_25 = (int)len_src_1;
-	int v_26 = (int)(((uint)len_src_1) / 4U);
-	int v_27 = min((int)((group_x + 1) * v_24), (int)v_26);
-	int v_28 = local_x + (group_x * v_24);
+	int v_32 = ((int)span_1) / 4;
+	int v_33 = (int)len_src_1;
+	int v_34 = (int)(((uint)len_src_1) / 4U);
+	int v_35 = min((int)((group_x + 1) * v_32), (int)v_34);
+	int v_36 = local_x + (group_x * v_32);
 	// reduce_kernels.go:73
-	int v_29 = (int)group_size_x;
-	int v_30 = v_29 * 3;
-	int v_31 = v_27 - v_30;
+	int v_37 = (int)group_size_x;
+	int v_38 = v_37 * 3;
+	int v_39 = v_35 - v_38;
 	total_7 = 0U;
-	i_4 = v_28;
-b23:;
-	if (go_endable(!(go_unknown_int(i_4) < v_31))) { total_8 = total_7; i_5 = i_4; goto b25; }
-	// reduce_kernels.go:64
-	int v_32 = i_4 * 4;
-	// reduce_kernels.go:65
-	uint v_33 = src_1[v_32];
-	uint v_34 = *(src_1 + v_32 + 1);
-	uint v_35 = *(src_1 + v_32 + 2);
-	uint v_36 = *(src_1 + v_32 + 3);
-	// reduce_kernels.go:74
-	int i_11 = v_29 + i_4;
-	// reduce_kernels.go:64
-	int v_37 = i_11 * 4;
-	// reduce_kernels.go:65
-	uint v_38 = src_1[v_37];
-	uint v_39 = *(src_1 + v_37 + 1);
-	uint v_40 = *(src_1 + v_37 + 2);
-	uint v_41 = *(src_1 + v_37 + 3);
-	// reduce_kernels.go:74
-	int i_12 = i_4 + (v_29 * 2);
-	// reduce_kernels.go:64
-	int v_42 = i_12 * 4;
-	// reduce_kernels.go:65
-	uint v_43 = src_1[v_42];
-	uint v_44 = *(src_1 + v_42 + 1);
-	uint v_45 = *(src_1 + v_42 + 2);
-	uint v_46 = *(src_1 + v_42 + 3);
-	// reduce_kernels.go:74
-	int i_13 = v_30 + i_4;
-	// reduce_kernels.go:64
-	int v_47 = i_13 * 4;
-	// reduce_kernels.go:65
-	uint v_48 = src_1[v_47];
-	uint v_49 = *(src_1 + v_47 + 1);
-	uint v_50 = *(src_1 + v_47 + 2);
-	uint v_51 = *(src_1 + v_47 + 3);
-	// reduce_kernels.go:74
-	uint x_4 = (((v_33 + v_34) + (v_35 + v_36)) + ((v_38 + v_39) + (v_40 + v_41))) + (((v_43 + v_44) + (v_45 + v_46)) + ((v_48 + v_49) + (v_50 + v_51)));
-	// reduce_kernels.go:50
-	uint v_52 = total_7 + x_4;
-	// reduce_kernels.go:73
-	int v_53 = i_4 + (v_29 * 4);
-	total_7 = v_52;
-	i_4 = v_53;
-	goto b23;
+	i_4 = v_36;
 b25:;
-	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_27)) goto b27;
+	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:64
-	int v_54 = i_5 * 4;
+	int v_40 = i_4 * 4;
 	// reduce_kernels.go:65
-	uint v_55 = src_1[v_54];
-	uint v_56 = *(src_1 + v_54 + 1);
-	uint v_57 = *(src_1 + v_54 + 2);
-	uint v_58 = *(src_1 + v_54 + 3);
-	uint x_5 = (v_55 + v_56) + (v_57 + v_58);
+	uint v_41 = src_1[v_40];
+	uint v_42 = *(src_1 + v_40 + 1);
+	uint v_43 = *(src_1 + v_40 + 2);
+	uint v_44 = *(src_1 + v_40 + 3);
+	// reduce_kernels.go:74
+	int i_11 = v_37 + i_4;
+	// reduce_kernels.go:64
+	int v_45 = i_11 * 4;
+	// reduce_kernels.go:65
+	uint v_46 = src_1[v_45];
+	uint v_47 = *(src_1 + v_45 + 1);
+	uint v_48 = *(src_1 + v_45 + 2);
+	uint v_49 = *(src_1 + v_45 + 3);
+	// reduce_kernels.go:74
+	int i_12 = i_4 + (v_37 * 2);
+	// reduce_kernels.go:64
+	int v_50 = i_12 * 4;
+	// reduce_kernels.go:65
+	uint v_51 = src_1[v_50];
+	uint v_52 = *(src_1 + v_50 + 1);
+	uint v_53 = *(src_1 + v_50 + 2);
+	uint v_54 = *(src_1 + v_50 + 3);
+	// reduce_kernels.go:74
+	int i_13 = v_38 + i_4;
+	// reduce_kernels.go:64
+	int v_55 = i_13 * 4;
+	// reduce_kernels.go:65
+	uint v_56 = src_1[v_55];
+	uint v_57 = *(src_1 + v_55 + 1);
+	uint v_58 = *(src_1 + v_55 + 2);
+	uint v_59 = *(src_1 + v_55 + 3);
+	// reduce_kernels.go:74
+	uint x_4 = (((v_41 + v_42) + (v_43 + v_44)) + ((v_46 + v_47) + (v_48 + v_49))) + (((v_51 + v_52) + (v_53 + v_54)) + ((v_56 + v_57) + (v_58 + v_59)));
 	// reduce_kernels.go:50
-	uint v_59 = total_8 + x_5;
-	// reduce_kernels.go:76
-	int v_60 = v_29 + i_5;
-	total_8 = v_59;
-	i_5 = v_60;
+	uint v_60 = total_7 + x_4;
+	// reduce_kernels.go:73
+	int v_61 = i_4 + (v_37 * 4);
+	total_7 = v_60;
+	i_4 = v_61;
 	goto b25;
 b27:;
-	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b31; }
-	// reduce_kernels.go:80
-	int v_61 = v_26 * 4;
-	total_9 = total_8;
-	i_6 = v_61;
+	// reduce_kernels.go:76
+	if (!(go_unknown_int(i_5) < v_35)) goto b29;
+	// reduce_kernels.go:64
+	int v_62 = i_5 * 4;
+	// reduce_kernels.go:65
+	uint v_63 = src_1[v_62];
+	uint v_64 = *(src_1 + v_62 + 1);
+	uint v_65 = *(src_1 + v_62 + 2);
+	uint v_66 = *(src_1 + v_62 + 3);
+	uint x_5 = (v_63 + v_64) + (v_65 + v_66);
+	// reduce_kernels.go:50
+	uint v_67 = total_8 + x_5;
+	// reduce_kernels.go:76
+	int v_68 = v_37 + i_5;
+	total_8 = v_67;
+	i_5 = v_68;
+	goto b27;
 b29:;
-	if (!(i_6 < v_25)) { total_10 = total_9; goto b31; }
+	// reduce_kernels.go:79
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	// reduce_kernels.go:80
+	int v_69 = v_34 * 4;
+	total_9 = total_8;
+	i_6 = v_69;
+b31:;
+	if (!(i_6 < v_33)) { total_10 = total_9; goto b33; }
 	// reduce_kernels.go:81
 	uint x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	uint v_62 = total_9 + x_6;
+	uint v_70 = total_9 + x_6;
 	// reduce_kernels.go:80
-	int v_63 = i_6 + 1;
-	total_9 = v_62;
-	i_6 = v_63;
-	goto b29;
-b31:;
-	total_11 = total_10;
-	step_2 = 1;
-b32:;
+	int v_71 = i_6 + 1;
+	total_9 = v_70;
+	i_6 = v_71;
+	goto b31;
+b33:;
+	v_5 = total_10;
+	v_6 = 1;
+	go_rejoin;
+	total_11 = v_5;
+	step_2 = v_6;
+b35:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_29)) goto b39;
+	if (!(go_unknown_int(step_2) < v_37)) goto b43;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_64 = step_2 * 2;
-	int v_65 = local_x & (v_64 + (-1));
+	int v_72 = step_2 * 2;
+	int v_73 = local_x & (v_72 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_65)) goto b35;
+	if (!(step_2 == v_73)) goto b38;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b35:;
+b38:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_65 == 0)) { total_12 = total_11; goto b38; }
+	if (!(v_73 == 0)) { total_12 = total_11; goto b41; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_29)) { total_12 = total_11; goto b38; }
+	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b41; }
 	// cargo.go:70
 	uint b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	uint v_66 = total_11 + b_2;
-	total_12 = v_66;
-b38:;
-	total_11 = total_12;
-	step_2 = v_64;
-	goto b32;
-b39:;
+	uint v_74 = total_11 + b_2;
+	total_12 = v_74;
+b41:;
+	v_7 = total_12;
+	v_8 = v_72;
+	go_rejoin;
+	total_11 = v_7;
+	step_2 = v_8;
+	goto b35;
+b43:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b41;
+	if (!(local_x == 0)) goto b45;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b41:;
+b45:;
 	go_rejoin;
 done:;
 }
@@ -11565,9 +11625,13 @@ kernel void k_sums_uint64_fast(
 	ulong total_3;
 	int i_3;
 	ulong total_4;
+	ulong v_1;
+	int v_2;
 	ulong total_5;
 	int step_1;
 	ulong total_6;
+	ulong v_3;
+	int v_4;
 	ulong total_7;
 	int i_4;
 	ulong total_8;
@@ -11575,266 +11639,282 @@ kernel void k_sums_uint64_fast(
 	ulong total_9;
 	int i_6;
 	ulong total_10;
+	ulong v_5;
+	int v_6;
 	ulong total_11;
 	int step_2;
 	ulong total_12;
+	ulong v_7;
+	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b22;
+	if (!aligned_1) goto b24;
 	go_rejoin;
 	// reduce_kernels.go:72
-	int v_1 = ((int)span_1) / 4;
-	int v_2 = (int)len_src_1;
-	int v_3 = (int)(((uint)len_src_1) / 4U);
-	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
-	int v_5 = (v_1 * group_x) + local_x;
+	int v_9 = ((int)span_1) / 4;
+	int v_10 = (int)len_src_1;
+	int v_11 = (int)(((uint)len_src_1) / 4U);
+	int v_12 = min((int)((group_x + 1) * v_9), (int)v_11);
+	int v_13 = (v_9 * group_x) + local_x;
 	// reduce_kernels.go:73
-	int v_6 = (int)group_size_x;
-	int v_7 = v_6 * 3;
-	int v_8 = v_4 - v_7;
+	int v_14 = (int)group_size_x;
+	int v_15 = v_14 * 3;
+	int v_16 = v_12 - v_15;
 	total_1 = 0UL;
-	i_1 = v_5;
+	i_1 = v_13;
 b2:;
-	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_2 = total_1; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_2 = total_1; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:64
-	int v_9 = i_1 * 4;
+	int v_17 = i_1 * 4;
 	// reduce_kernels.go:65
-	ulong2 v_10 = *(global const go_aliased_ulong2*)(src_1 + v_9);
-	ulong2 v_11 = *(global const go_aliased_ulong2*)(src_1 + v_9 + 2);
+	ulong2 v_18 = *(global const go_aliased_ulong2*)(src_1 + v_17);
+	ulong2 v_19 = *(global const go_aliased_ulong2*)(src_1 + v_17 + 2);
 	// reduce_kernels.go:74
-	int i_7 = v_6 + i_1;
+	int i_7 = v_14 + i_1;
 	// reduce_kernels.go:64
-	int v_12 = i_7 * 4;
+	int v_20 = i_7 * 4;
 	// reduce_kernels.go:65
-	ulong2 v_13 = *(global const go_aliased_ulong2*)(src_1 + v_12);
-	ulong2 v_14 = *(global const go_aliased_ulong2*)(src_1 + v_12 + 2);
+	ulong2 v_21 = *(global const go_aliased_ulong2*)(src_1 + v_20);
+	ulong2 v_22 = *(global const go_aliased_ulong2*)(src_1 + v_20 + 2);
 	// reduce_kernels.go:74
-	int i_8 = i_1 + (v_6 * 2);
+	int i_8 = i_1 + (v_14 * 2);
 	// reduce_kernels.go:64
-	int v_15 = i_8 * 4;
-	// reduce_kernels.go:65
-	ulong2 v_16 = *(global const go_aliased_ulong2*)(src_1 + v_15);
-	ulong2 v_17 = *(global const go_aliased_ulong2*)(src_1 + v_15 + 2);
-	// reduce_kernels.go:74
-	int i_9 = v_7 + i_1;
-	// reduce_kernels.go:64
-	int v_18 = i_9 * 4;
-	// reduce_kernels.go:65
-	ulong2 v_19 = *(global const go_aliased_ulong2*)(src_1 + v_18);
-	ulong2 v_20 = *(global const go_aliased_ulong2*)(src_1 + v_18 + 2);
-	// reduce_kernels.go:74
-	ulong x_1 = (((v_10.s0 + v_10.s1) + (v_11.s0 + v_11.s1)) + ((v_13.s0 + v_13.s1) + (v_14.s0 + v_14.s1))) + (((v_16.s0 + v_16.s1) + (v_17.s0 + v_17.s1)) + ((v_19.s0 + v_19.s1) + (v_20.s0 + v_20.s1)));
-	// reduce_kernels.go:50
-	ulong v_21 = total_1 + x_1;
-	// reduce_kernels.go:73
-	int v_22 = i_1 + (v_6 * 4);
-	total_1 = v_21;
-	i_1 = v_22;
-	goto b2;
-b4:;
-	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_2) < v_4)) goto b6;
-	// reduce_kernels.go:64
-	int v_23 = i_2 * 4;
+	int v_23 = i_8 * 4;
 	// reduce_kernels.go:65
 	ulong2 v_24 = *(global const go_aliased_ulong2*)(src_1 + v_23);
 	ulong2 v_25 = *(global const go_aliased_ulong2*)(src_1 + v_23 + 2);
-	ulong x_2 = (v_24.s0 + v_24.s1) + (v_25.s0 + v_25.s1);
+	// reduce_kernels.go:74
+	int i_9 = v_15 + i_1;
+	// reduce_kernels.go:64
+	int v_26 = i_9 * 4;
+	// reduce_kernels.go:65
+	ulong2 v_27 = *(global const go_aliased_ulong2*)(src_1 + v_26);
+	ulong2 v_28 = *(global const go_aliased_ulong2*)(src_1 + v_26 + 2);
+	// reduce_kernels.go:74
+	ulong x_1 = (((v_18.s0 + v_18.s1) + (v_19.s0 + v_19.s1)) + ((v_21.s0 + v_21.s1) + (v_22.s0 + v_22.s1))) + (((v_24.s0 + v_24.s1) + (v_25.s0 + v_25.s1)) + ((v_27.s0 + v_27.s1) + (v_28.s0 + v_28.s1)));
 	// reduce_kernels.go:50
-	ulong v_26 = total_2 + x_2;
+	ulong v_29 = total_1 + x_1;
+	// reduce_kernels.go:73
+	int v_30 = i_1 + (v_14 * 4);
+	total_1 = v_29;
+	i_1 = v_30;
+	goto b2;
+b4:;
 	// reduce_kernels.go:76
-	int v_27 = v_6 + i_2;
-	total_2 = v_26;
-	i_2 = v_27;
+	if (!(go_unknown_int(i_2) < v_12)) goto b6;
+	// reduce_kernels.go:64
+	int v_31 = i_2 * 4;
+	// reduce_kernels.go:65
+	ulong2 v_32 = *(global const go_aliased_ulong2*)(src_1 + v_31);
+	ulong2 v_33 = *(global const go_aliased_ulong2*)(src_1 + v_31 + 2);
+	ulong x_2 = (v_32.s0 + v_32.s1) + (v_33.s0 + v_33.s1);
+	// reduce_kernels.go:50
+	ulong v_34 = total_2 + x_2;
+	// reduce_kernels.go:76
+	int v_35 = v_14 + i_2;
+	total_2 = v_34;
+	i_2 = v_35;
 	goto b4;
 b6:;
 	// reduce_kernels.go:79
 	if (!((((int)size_x) + (-1)) == item_x)) { total_4 = total_2; goto b10; }
 	// reduce_kernels.go:80
-	int v_28 = v_3 * 4;
+	int v_36 = v_11 * 4;
 	total_3 = total_2;
-	i_3 = v_28;
+	i_3 = v_36;
 b8:;
-	if (!(i_3 < v_2)) { total_4 = total_3; goto b10; }
+	if (!(i_3 < v_10)) { total_4 = total_3; goto b10; }
 	// reduce_kernels.go:81
 	ulong x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	ulong v_29 = total_3 + x_3;
+	ulong v_37 = total_3 + x_3;
 	// reduce_kernels.go:80
-	int v_30 = i_3 + 1;
-	total_3 = v_29;
-	i_3 = v_30;
+	int v_38 = i_3 + 1;
+	total_3 = v_37;
+	i_3 = v_38;
 	goto b8;
 b10:;
-	total_5 = total_4;
-	step_1 = 1;
-b11:;
+	v_1 = total_4;
+	v_2 = 1;
+	go_rejoin;
+	total_5 = v_1;
+	step_1 = v_2;
+b12:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_1) < v_6)) goto b18;
+	if (!(go_unknown_int(step_1) < v_14)) goto b20;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_31 = step_1 * 2;
-	int v_32 = (v_31 + (-1)) & local_x;
+	int v_39 = step_1 * 2;
+	int v_40 = (v_39 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_32)) goto b14;
+	if (!(step_1 == v_40)) goto b15;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_5;
-b14:;
+b15:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_32 == 0)) { total_6 = total_5; goto b17; }
+	if (!(v_40 == 0)) { total_6 = total_5; goto b18; }
 	int i_10 = step_1 + local_x;
-	if (!(go_unknown_int(i_10) < v_6)) { total_6 = total_5; goto b17; }
+	if (!(go_unknown_int(i_10) < v_14)) { total_6 = total_5; goto b18; }
 	// cargo.go:70
 	ulong b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	ulong v_33 = total_5 + b_1;
-	total_6 = v_33;
-b17:;
-	total_5 = total_6;
-	step_1 = v_31;
-	goto b11;
+	ulong v_41 = total_5 + b_1;
+	total_6 = v_41;
 b18:;
+	v_3 = total_6;
+	v_4 = v_39;
+	go_rejoin;
+	total_5 = v_3;
+	step_1 = v_4;
+	goto b12;
+b20:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b20;
+	if (!(local_x == 0)) goto b22;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b20:;
-	go_rejoin;
-	goto done;
 b22:;
 	go_rejoin;
+	goto done;
+b24:;
+	go_rejoin;
 	// reduce_kernels.go:72
-	int v_34 = ((int)span_1) / 4;
-	int v_35 = (int)len_src_1;
-	int v_36 = (int)(((uint)len_src_1) / 4U);
-	int v_37 = min((int)((group_x + 1) * v_34), (int)v_36);
-	int v_38 = local_x + (group_x * v_34);
+	int v_42 = ((int)span_1) / 4;
+	int v_43 = (int)len_src_1;
+	int v_44 = (int)(((uint)len_src_1) / 4U);
+	int v_45 = min((int)((group_x + 1) * v_42), (int)v_44);
+	int v_46 = local_x + (group_x * v_42);
 	// reduce_kernels.go:73
-	int v_39 = (int)group_size_x;
-	int v_40 = v_39 * 3;
-	int v_41 = v_37 - v_40;
+	int v_47 = (int)group_size_x;
+	int v_48 = v_47 * 3;
+	int v_49 = v_45 - v_48;
 	total_7 = 0UL;
-	i_4 = v_38;
-b23:;
-	if (go_endable(!(go_unknown_int(i_4) < v_41))) { total_8 = total_7; i_5 = i_4; goto b25; }
-	// reduce_kernels.go:64
-	int v_42 = i_4 * 4;
-	// reduce_kernels.go:65
-	ulong v_43 = src_1[v_42];
-	ulong v_44 = *(src_1 + v_42 + 1);
-	ulong v_45 = *(src_1 + v_42 + 2);
-	ulong v_46 = *(src_1 + v_42 + 3);
-	// reduce_kernels.go:74
-	int i_11 = v_39 + i_4;
-	// reduce_kernels.go:64
-	int v_47 = i_11 * 4;
-	// reduce_kernels.go:65
-	ulong v_48 = src_1[v_47];
-	ulong v_49 = *(src_1 + v_47 + 1);
-	ulong v_50 = *(src_1 + v_47 + 2);
-	ulong v_51 = *(src_1 + v_47 + 3);
-	// reduce_kernels.go:74
-	int i_12 = i_4 + (v_39 * 2);
-	// reduce_kernels.go:64
-	int v_52 = i_12 * 4;
-	// reduce_kernels.go:65
-	ulong v_53 = src_1[v_52];
-	ulong v_54 = *(src_1 + v_52 + 1);
-	ulong v_55 = *(src_1 + v_52 + 2);
-	ulong v_56 = *(src_1 + v_52 + 3);
-	// reduce_kernels.go:74
-	int i_13 = v_40 + i_4;
-	// reduce_kernels.go:64
-	int v_57 = i_13 * 4;
-	// reduce_kernels.go:65
-	ulong v_58 = src_1[v_57];
-	ulong v_59 = *(src_1 + v_57 + 1);
-	ulong v_60 = *(src_1 + v_57 + 2);
-	ulong v_61 = *(src_1 + v_57 + 3);
-	// reduce_kernels.go:74
-	ulong x_4 = (((v_43 + v_44) + (v_45 + v_46)) + ((v_48 + v_49) + (v_50 + v_51))) + (((v_53 + v_54) + (v_55 + v_56)) + ((v_58 + v_59) + (v_60 + v_61)));
-	// reduce_kernels.go:50
-	ulong v_62 = total_7 + x_4;
-	// reduce_kernels.go:73
-	int v_63 = i_4 + (v_39 * 4);
-	total_7 = v_62;
-	i_4 = v_63;
-	goto b23;
+	i_4 = v_46;
 b25:;
-	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_37)) goto b27;
+	if (go_endable(!(go_unknown_int(i_4) < v_49))) { total_8 = total_7; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:64
-	int v_64 = i_5 * 4;
+	int v_50 = i_4 * 4;
 	// reduce_kernels.go:65
-	ulong v_65 = src_1[v_64];
-	ulong v_66 = *(src_1 + v_64 + 1);
-	ulong v_67 = *(src_1 + v_64 + 2);
-	ulong v_68 = *(src_1 + v_64 + 3);
-	ulong x_5 = (v_65 + v_66) + (v_67 + v_68);
+	ulong v_51 = src_1[v_50];
+	ulong v_52 = *(src_1 + v_50 + 1);
+	ulong v_53 = *(src_1 + v_50 + 2);
+	ulong v_54 = *(src_1 + v_50 + 3);
+	// reduce_kernels.go:74
+	int i_11 = v_47 + i_4;
+	// reduce_kernels.go:64
+	int v_55 = i_11 * 4;
+	// reduce_kernels.go:65
+	ulong v_56 = src_1[v_55];
+	ulong v_57 = *(src_1 + v_55 + 1);
+	ulong v_58 = *(src_1 + v_55 + 2);
+	ulong v_59 = *(src_1 + v_55 + 3);
+	// reduce_kernels.go:74
+	int i_12 = i_4 + (v_47 * 2);
+	// reduce_kernels.go:64
+	int v_60 = i_12 * 4;
+	// reduce_kernels.go:65
+	ulong v_61 = src_1[v_60];
+	ulong v_62 = *(src_1 + v_60 + 1);
+	ulong v_63 = *(src_1 + v_60 + 2);
+	ulong v_64 = *(src_1 + v_60 + 3);
+	// reduce_kernels.go:74
+	int i_13 = v_48 + i_4;
+	// reduce_kernels.go:64
+	int v_65 = i_13 * 4;
+	// reduce_kernels.go:65
+	ulong v_66 = src_1[v_65];
+	ulong v_67 = *(src_1 + v_65 + 1);
+	ulong v_68 = *(src_1 + v_65 + 2);
+	ulong v_69 = *(src_1 + v_65 + 3);
+	// reduce_kernels.go:74
+	ulong x_4 = (((v_51 + v_52) + (v_53 + v_54)) + ((v_56 + v_57) + (v_58 + v_59))) + (((v_61 + v_62) + (v_63 + v_64)) + ((v_66 + v_67) + (v_68 + v_69)));
 	// reduce_kernels.go:50
-	ulong v_69 = total_8 + x_5;
-	// reduce_kernels.go:76
-	int v_70 = v_39 + i_5;
-	total_8 = v_69;
-	i_5 = v_70;
+	ulong v_70 = total_7 + x_4;
+	// reduce_kernels.go:73
+	int v_71 = i_4 + (v_47 * 4);
+	total_7 = v_70;
+	i_4 = v_71;
 	goto b25;
 b27:;
-	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b31; }
-	// reduce_kernels.go:80
-	int v_71 = v_36 * 4;
-	total_9 = total_8;
-	i_6 = v_71;
+	// reduce_kernels.go:76
+	if (!(go_unknown_int(i_5) < v_45)) goto b29;
+	// reduce_kernels.go:64
+	int v_72 = i_5 * 4;
+	// reduce_kernels.go:65
+	ulong v_73 = src_1[v_72];
+	ulong v_74 = *(src_1 + v_72 + 1);
+	ulong v_75 = *(src_1 + v_72 + 2);
+	ulong v_76 = *(src_1 + v_72 + 3);
+	ulong x_5 = (v_73 + v_74) + (v_75 + v_76);
+	// reduce_kernels.go:50
+	ulong v_77 = total_8 + x_5;
+	// reduce_kernels.go:76
+	int v_78 = v_47 + i_5;
+	total_8 = v_77;
+	i_5 = v_78;
+	goto b27;
 b29:;
-	if (!(i_6 < v_35)) { total_10 = total_9; goto b31; }
+	// reduce_kernels.go:79
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	// reduce_kernels.go:80
+	int v_79 = v_44 * 4;
+	total_9 = total_8;
+	i_6 = v_79;
+b31:;
+	if (!(i_6 < v_43)) { total_10 = total_9; goto b33; }
 	// reduce_kernels.go:81
 	ulong x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	ulong v_72 = total_9 + x_6;
+	ulong v_80 = total_9 + x_6;
 	// reduce_kernels.go:80
-	int v_73 = i_6 + 1;
-	total_9 = v_72;
-	i_6 = v_73;
-	goto b29;
-b31:;
-	total_11 = total_10;
-	step_2 = 1;
-b32:;
+	int v_81 = i_6 + 1;
+	total_9 = v_80;
+	i_6 = v_81;
+	goto b31;
+b33:;
+	v_5 = total_10;
+	v_6 = 1;
+	go_rejoin;
+	total_11 = v_5;
+	step_2 = v_6;
+b35:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_39)) goto b39;
+	if (!(go_unknown_int(step_2) < v_47)) goto b43;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_74 = step_2 * 2;
-	int v_75 = local_x & (v_74 + (-1));
+	int v_82 = step_2 * 2;
+	int v_83 = local_x & (v_82 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_75)) goto b35;
+	if (!(step_2 == v_83)) goto b38;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b35:;
+b38:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_75 == 0)) { total_12 = total_11; goto b38; }
+	if (!(v_83 == 0)) { total_12 = total_11; goto b41; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_39)) { total_12 = total_11; goto b38; }
+	if (!(go_unknown_int(i_14) < v_47)) { total_12 = total_11; goto b41; }
 	// cargo.go:70
 	ulong b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	ulong v_76 = total_11 + b_2;
-	total_12 = v_76;
-b38:;
-	total_11 = total_12;
-	step_2 = v_74;
-	goto b32;
-b39:;
+	ulong v_84 = total_11 + b_2;
+	total_12 = v_84;
+b41:;
+	v_7 = total_12;
+	v_8 = v_82;
+	go_rejoin;
+	total_11 = v_7;
+	step_2 = v_8;
+	goto b35;
+b43:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b41;
+	if (!(local_x == 0)) goto b45;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b41:;
+b45:;
 	go_rejoin;
 done:;
 }
@@ -12543,9 +12623,13 @@ kernel void k_sums_float32_fast(
 	float total_7;
 	float total_8;
 	float total_9;
+	float v_1;
+	int v_2;
 	float total_10;
 	int step_1;
 	float total_11;
+	float v_3;
+	int v_4;
 	float total_12;
 	float total_13;
 	int i_4;
@@ -12558,96 +12642,100 @@ kernel void k_sums_float32_fast(
 	float total_18;
 	float total_19;
 	float total_20;
+	float v_5;
+	int v_6;
 	float total_21;
 	int step_2;
 	float total_22;
+	float v_7;
+	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b25;
+	if (!aligned_1) goto b27;
 	go_rejoin;
 	// reduce_kernels.go:72
-	int v_1 = ((int)span_1) / 4;
-	int v_2 = (int)len_src_1;
-	int v_3 = (int)(((uint)len_src_1) / 4U);
-	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
-	int v_5 = (v_1 * group_x) + local_x;
+	int v_9 = ((int)span_1) / 4;
+	int v_10 = (int)len_src_1;
+	int v_11 = (int)(((uint)len_src_1) / 4U);
+	int v_12 = min((int)((group_x + 1) * v_9), (int)v_11);
+	int v_13 = (v_9 * group_x) + local_x;
 	// reduce_kernels.go:73
-	int v_6 = (int)group_size_x;
-	int v_7 = v_6 * 3;
-	int v_8 = v_4 - v_7;
+	int v_14 = (int)group_size_x;
+	int v_15 = v_14 * 3;
+	int v_16 = v_12 - v_15;
 	total_1 = 0.0f;
 	total_2 = 0.0f;
-	i_1 = v_5;
+	i_1 = v_13;
 b2:;
-	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:65
-	float4 v_9 = *(global const go_aliased_float4*)(src_1 + (i_1 * 4));
+	float4 v_17 = *(global const go_aliased_float4*)(src_1 + (i_1 * 4));
 	// reduce_kernels.go:74
-	int i_7 = v_6 + i_1;
+	int i_7 = v_14 + i_1;
 	// reduce_kernels.go:65
-	float4 v_10 = *(global const go_aliased_float4*)(src_1 + (i_7 * 4));
+	float4 v_18 = *(global const go_aliased_float4*)(src_1 + (i_7 * 4));
 	// reduce_kernels.go:74
-	int i_8 = i_1 + (v_6 * 2);
+	int i_8 = i_1 + (v_14 * 2);
 	// reduce_kernels.go:65
-	float4 v_11 = *(global const go_aliased_float4*)(src_1 + (i_8 * 4));
+	float4 v_19 = *(global const go_aliased_float4*)(src_1 + (i_8 * 4));
 	// reduce_kernels.go:74
-	int i_9 = v_7 + i_1;
+	int i_9 = v_15 + i_1;
 	// reduce_kernels.go:65
-	float4 v_12 = *(global const go_aliased_float4*)(src_1 + (i_9 * 4));
+	float4 v_20 = *(global const go_aliased_float4*)(src_1 + (i_9 * 4));
 	// reduce_kernels.go:74
-	float x_1 = (((v_9.s0 + v_9.s1) + (v_9.s2 + v_9.s3)) + ((v_10.s0 + v_10.s1) + (v_10.s2 + v_10.s3))) + (((v_11.s0 + v_11.s1) + (v_11.s2 + v_11.s3)) + ((v_12.s0 + v_12.s1) + (v_12.s2 + v_12.s3)));
+	float x_1 = (((v_17.s0 + v_17.s1) + (v_17.s2 + v_17.s3)) + ((v_18.s0 + v_18.s1) + (v_18.s2 + v_18.s3))) + (((v_19.s0 + v_19.s1) + (v_19.s2 + v_19.s3)) + ((v_20.s0 + v_20.s1) + (v_20.s2 + v_20.s3)));
 	// reduce_kernels.go:50
-	float v_13 = total_1 + x_1;
+	float v_21 = total_1 + x_1;
 	// reduce_kernels.go:51
-	float v_14 = v_13 - total_1;
+	float v_22 = v_21 - total_1;
 	// reduce_kernels.go:52
-	float v_15 = total_2 + ((total_1 - (v_13 - v_14)) + (x_1 - v_14));
+	float v_23 = total_2 + ((total_1 - (v_21 - v_22)) + (x_1 - v_22));
 	// reduce_kernels.go:73
-	int v_16 = i_1 + (v_6 * 4);
-	total_1 = v_13;
-	total_2 = v_15;
-	i_1 = v_16;
+	int v_24 = i_1 + (v_14 * 4);
+	total_1 = v_21;
+	total_2 = v_23;
+	i_1 = v_24;
 	goto b2;
 b4:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_2) < v_4)) goto b6;
+	if (!(go_unknown_int(i_2) < v_12)) goto b6;
 	// reduce_kernels.go:65
-	float4 v_17 = *(global const go_aliased_float4*)(src_1 + (i_2 * 4));
-	float x_2 = (v_17.s0 + v_17.s1) + (v_17.s2 + v_17.s3);
+	float4 v_25 = *(global const go_aliased_float4*)(src_1 + (i_2 * 4));
+	float x_2 = (v_25.s0 + v_25.s1) + (v_25.s2 + v_25.s3);
 	// reduce_kernels.go:50
-	float v_18 = total_3 + x_2;
+	float v_26 = total_3 + x_2;
 	// reduce_kernels.go:51
-	float v_19 = v_18 - total_3;
+	float v_27 = v_26 - total_3;
 	// reduce_kernels.go:52
-	float v_20 = total_4 + ((total_3 - (v_18 - v_19)) + (x_2 - v_19));
+	float v_28 = total_4 + ((total_3 - (v_26 - v_27)) + (x_2 - v_27));
 	// reduce_kernels.go:76
-	int v_21 = v_6 + i_2;
-	total_3 = v_18;
-	total_4 = v_20;
-	i_2 = v_21;
+	int v_29 = v_14 + i_2;
+	total_3 = v_26;
+	total_4 = v_28;
+	i_2 = v_29;
 	goto b4;
 b6:;
 	// reduce_kernels.go:79
 	if (!((((int)size_x) + (-1)) == item_x)) { total_7 = total_3; total_8 = total_4; goto b10; }
 	// reduce_kernels.go:80
-	int v_22 = v_3 * 4;
+	int v_30 = v_11 * 4;
 	total_5 = total_3;
 	total_6 = total_4;
-	i_3 = v_22;
+	i_3 = v_30;
 b8:;
-	if (!(i_3 < v_2)) { total_7 = total_5; total_8 = total_6; goto b10; }
+	if (!(i_3 < v_10)) { total_7 = total_5; total_8 = total_6; goto b10; }
 	// reduce_kernels.go:81
 	float x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	float v_23 = total_5 + x_3;
+	float v_31 = total_5 + x_3;
 	// reduce_kernels.go:51
-	float v_24 = v_23 - total_5;
+	float v_32 = v_31 - total_5;
 	// reduce_kernels.go:52
-	float v_25 = total_6 + ((total_5 - (v_23 - v_24)) + (x_3 - v_24));
+	float v_33 = total_6 + ((total_5 - (v_31 - v_32)) + (x_3 - v_32));
 	// reduce_kernels.go:80
-	int v_26 = i_3 + 1;
-	total_5 = v_23;
-	total_6 = v_25;
-	i_3 = v_26;
+	int v_34 = i_3 + 1;
+	total_5 = v_31;
+	total_6 = v_33;
+	i_3 = v_34;
 	goto b8;
 b10:;
 	// reduce_kernels.go:56
@@ -12655,204 +12743,216 @@ b10:;
 	if (!(0.0f < total_8)) { total_9 = total_7; goto b13; }
 b12:;
 	// reduce_kernels.go:57
-	float v_27 = total_7 + total_8;
-	total_9 = v_27;
+	float v_35 = total_7 + total_8;
+	total_9 = v_35;
 b13:;
-	total_10 = total_9;
-	step_1 = 1;
-b14:;
+	v_1 = total_9;
+	v_2 = 1;
+	go_rejoin;
+	total_10 = v_1;
+	step_1 = v_2;
+b15:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_1) < v_6)) goto b21;
+	if (!(go_unknown_int(step_1) < v_14)) goto b23;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_28 = step_1 * 2;
-	int v_29 = (v_28 + (-1)) & local_x;
+	int v_36 = step_1 * 2;
+	int v_37 = (v_36 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_29)) goto b17;
+	if (!(step_1 == v_37)) goto b18;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_10;
-b17:;
+b18:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_29 == 0)) { total_11 = total_10; goto b20; }
+	if (!(v_37 == 0)) { total_11 = total_10; goto b21; }
 	int i_10 = step_1 + local_x;
-	if (!(go_unknown_int(i_10) < v_6)) { total_11 = total_10; goto b20; }
+	if (!(go_unknown_int(i_10) < v_14)) { total_11 = total_10; goto b21; }
 	// cargo.go:70
 	float b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	float v_30 = total_10 + b_1;
-	total_11 = v_30;
-b20:;
-	total_10 = total_11;
-	step_1 = v_28;
-	goto b14;
+	float v_38 = total_10 + b_1;
+	total_11 = v_38;
 b21:;
+	v_3 = total_11;
+	v_4 = v_36;
+	go_rejoin;
+	total_10 = v_3;
+	step_1 = v_4;
+	goto b15;
+b23:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b23;
+	if (!(local_x == 0)) goto b25;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_10;
-b23:;
-	go_rejoin;
-	goto done;
 b25:;
 	go_rejoin;
+	goto done;
+b27:;
+	go_rejoin;
 	// reduce_kernels.go:72
-	int v_31 = ((int)span_1) / 4;
-	int v_32 = (int)len_src_1;
-	int v_33 = (int)(((uint)len_src_1) / 4U);
-	int v_34 = min((int)((group_x + 1) * v_31), (int)v_33);
-	int v_35 = local_x + (group_x * v_31);
+	int v_39 = ((int)span_1) / 4;
+	int v_40 = (int)len_src_1;
+	int v_41 = (int)(((uint)len_src_1) / 4U);
+	int v_42 = min((int)((group_x + 1) * v_39), (int)v_41);
+	int v_43 = local_x + (group_x * v_39);
 	// reduce_kernels.go:73
-	int v_36 = (int)group_size_x;
-	int v_37 = v_36 * 3;
-	int v_38 = v_34 - v_37;
+	int v_44 = (int)group_size_x;
+	int v_45 = v_44 * 3;
+	int v_46 = v_42 - v_45;
 	total_12 = 0.0f;
 	total_13 = 0.0f;
-	i_4 = v_35;
-b26:;
-	if (go_endable(!(go_unknown_int(i_4) < v_38))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b28; }
-	// reduce_kernels.go:64
-	int v_39 = i_4 * 4;
-	// reduce_kernels.go:65
-	float v_40 = src_1[v_39];
-	float v_41 = *(src_1 + v_39 + 1);
-	float v_42 = *(src_1 + v_39 + 2);
-	float v_43 = *(src_1 + v_39 + 3);
-	// reduce_kernels.go:74
-	int i_11 = v_36 + i_4;
-	// reduce_kernels.go:64
-	int v_44 = i_11 * 4;
-	// reduce_kernels.go:65
-	float v_45 = src_1[v_44];
-	float v_46 = *(src_1 + v_44 + 1);
-	float v_47 = *(src_1 + v_44 + 2);
-	float v_48 = *(src_1 + v_44 + 3);
-	// reduce_kernels.go:74
-	int i_12 = i_4 + (v_36 * 2);
-	// reduce_kernels.go:64
-	int v_49 = i_12 * 4;
-	// reduce_kernels.go:65
-	float v_50 = src_1[v_49];
-	float v_51 = *(src_1 + v_49 + 1);
-	float v_52 = *(src_1 + v_49 + 2);
-	float v_53 = *(src_1 + v_49 + 3);
-	// reduce_kernels.go:74
-	int i_13 = v_37 + i_4;
-	// reduce_kernels.go:64
-	int v_54 = i_13 * 4;
-	// reduce_kernels.go:65
-	float v_55 = src_1[v_54];
-	float v_56 = *(src_1 + v_54 + 1);
-	float v_57 = *(src_1 + v_54 + 2);
-	float v_58 = *(src_1 + v_54 + 3);
-	// reduce_kernels.go:74
-	float x_4 = (((v_40 + v_41) + (v_42 + v_43)) + ((v_45 + v_46) + (v_47 + v_48))) + (((v_50 + v_51) + (v_52 + v_53)) + ((v_55 + v_56) + (v_57 + v_58)));
-	// reduce_kernels.go:50
-	float v_59 = total_12 + x_4;
-	// reduce_kernels.go:51
-	float v_60 = v_59 - total_12;
-	// reduce_kernels.go:52
-	float v_61 = total_13 + ((total_12 - (v_59 - v_60)) + (x_4 - v_60));
-	// reduce_kernels.go:73
-	int v_62 = i_4 + (v_36 * 4);
-	total_12 = v_59;
-	total_13 = v_61;
-	i_4 = v_62;
-	goto b26;
+	i_4 = v_43;
 b28:;
-	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_34)) goto b30;
+	if (go_endable(!(go_unknown_int(i_4) < v_46))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b30; }
 	// reduce_kernels.go:64
-	int v_63 = i_5 * 4;
+	int v_47 = i_4 * 4;
 	// reduce_kernels.go:65
-	float v_64 = src_1[v_63];
-	float v_65 = *(src_1 + v_63 + 1);
-	float v_66 = *(src_1 + v_63 + 2);
-	float v_67 = *(src_1 + v_63 + 3);
-	float x_5 = (v_64 + v_65) + (v_66 + v_67);
+	float v_48 = src_1[v_47];
+	float v_49 = *(src_1 + v_47 + 1);
+	float v_50 = *(src_1 + v_47 + 2);
+	float v_51 = *(src_1 + v_47 + 3);
+	// reduce_kernels.go:74
+	int i_11 = v_44 + i_4;
+	// reduce_kernels.go:64
+	int v_52 = i_11 * 4;
+	// reduce_kernels.go:65
+	float v_53 = src_1[v_52];
+	float v_54 = *(src_1 + v_52 + 1);
+	float v_55 = *(src_1 + v_52 + 2);
+	float v_56 = *(src_1 + v_52 + 3);
+	// reduce_kernels.go:74
+	int i_12 = i_4 + (v_44 * 2);
+	// reduce_kernels.go:64
+	int v_57 = i_12 * 4;
+	// reduce_kernels.go:65
+	float v_58 = src_1[v_57];
+	float v_59 = *(src_1 + v_57 + 1);
+	float v_60 = *(src_1 + v_57 + 2);
+	float v_61 = *(src_1 + v_57 + 3);
+	// reduce_kernels.go:74
+	int i_13 = v_45 + i_4;
+	// reduce_kernels.go:64
+	int v_62 = i_13 * 4;
+	// reduce_kernels.go:65
+	float v_63 = src_1[v_62];
+	float v_64 = *(src_1 + v_62 + 1);
+	float v_65 = *(src_1 + v_62 + 2);
+	float v_66 = *(src_1 + v_62 + 3);
+	// reduce_kernels.go:74
+	float x_4 = (((v_48 + v_49) + (v_50 + v_51)) + ((v_53 + v_54) + (v_55 + v_56))) + (((v_58 + v_59) + (v_60 + v_61)) + ((v_63 + v_64) + (v_65 + v_66)));
 	// reduce_kernels.go:50
-	float v_68 = total_14 + x_5;
+	float v_67 = total_12 + x_4;
 	// reduce_kernels.go:51
-	float v_69 = v_68 - total_14;
+	float v_68 = v_67 - total_12;
 	// reduce_kernels.go:52
-	float v_70 = total_15 + ((total_14 - (v_68 - v_69)) + (x_5 - v_69));
-	// reduce_kernels.go:76
-	int v_71 = v_36 + i_5;
-	total_14 = v_68;
-	total_15 = v_70;
-	i_5 = v_71;
+	float v_69 = total_13 + ((total_12 - (v_67 - v_68)) + (x_4 - v_68));
+	// reduce_kernels.go:73
+	int v_70 = i_4 + (v_44 * 4);
+	total_12 = v_67;
+	total_13 = v_69;
+	i_4 = v_70;
 	goto b28;
 b30:;
+	// reduce_kernels.go:76
+	if (!(go_unknown_int(i_5) < v_42)) goto b32;
+	// reduce_kernels.go:64
+	int v_71 = i_5 * 4;
+	// reduce_kernels.go:65
+	float v_72 = src_1[v_71];
+	float v_73 = *(src_1 + v_71 + 1);
+	float v_74 = *(src_1 + v_71 + 2);
+	float v_75 = *(src_1 + v_71 + 3);
+	float x_5 = (v_72 + v_73) + (v_74 + v_75);
+	// reduce_kernels.go:50
+	float v_76 = total_14 + x_5;
+	// reduce_kernels.go:51
+	float v_77 = v_76 - total_14;
+	// reduce_kernels.go:52
+	float v_78 = total_15 + ((total_14 - (v_76 - v_77)) + (x_5 - v_77));
+	// reduce_kernels.go:76
+	int v_79 = v_44 + i_5;
+	total_14 = v_76;
+	total_15 = v_78;
+	i_5 = v_79;
+	goto b30;
+b32:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b34; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b36; }
 	// reduce_kernels.go:80
-	int v_72 = v_33 * 4;
+	int v_80 = v_41 * 4;
 	total_16 = total_14;
 	total_17 = total_15;
-	i_6 = v_72;
-b32:;
-	if (!(i_6 < v_32)) { total_18 = total_16; total_19 = total_17; goto b34; }
+	i_6 = v_80;
+b34:;
+	if (!(i_6 < v_40)) { total_18 = total_16; total_19 = total_17; goto b36; }
 	// reduce_kernels.go:81
 	float x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	float v_73 = total_16 + x_6;
+	float v_81 = total_16 + x_6;
 	// reduce_kernels.go:51
-	float v_74 = v_73 - total_16;
+	float v_82 = v_81 - total_16;
 	// reduce_kernels.go:52
-	float v_75 = total_17 + ((total_16 - (v_73 - v_74)) + (x_6 - v_74));
+	float v_83 = total_17 + ((total_16 - (v_81 - v_82)) + (x_6 - v_82));
 	// reduce_kernels.go:80
-	int v_76 = i_6 + 1;
-	total_16 = v_73;
-	total_17 = v_75;
-	i_6 = v_76;
-	goto b32;
-b34:;
-	// reduce_kernels.go:56
-	if (total_19 <= 0.0f) goto b36;
-	if (!(0.0f < total_19)) { total_20 = total_18; goto b37; }
+	int v_84 = i_6 + 1;
+	total_16 = v_81;
+	total_17 = v_83;
+	i_6 = v_84;
+	goto b34;
 b36:;
-	// reduce_kernels.go:57
-	float v_77 = total_18 + total_19;
-	total_20 = v_77;
-b37:;
-	total_21 = total_20;
-	step_2 = 1;
+	// reduce_kernels.go:56
+	if (total_19 <= 0.0f) goto b38;
+	if (!(0.0f < total_19)) { total_20 = total_18; goto b39; }
 b38:;
+	// reduce_kernels.go:57
+	float v_85 = total_18 + total_19;
+	total_20 = v_85;
+b39:;
+	v_5 = total_20;
+	v_6 = 1;
+	go_rejoin;
+	total_21 = v_5;
+	step_2 = v_6;
+b41:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_36)) goto b45;
+	if (!(go_unknown_int(step_2) < v_44)) goto b49;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_78 = step_2 * 2;
-	int v_79 = local_x & (v_78 + (-1));
+	int v_86 = step_2 * 2;
+	int v_87 = local_x & (v_86 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_79)) goto b41;
+	if (!(step_2 == v_87)) goto b44;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_21;
-b41:;
+b44:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_79 == 0)) { total_22 = total_21; goto b44; }
+	if (!(v_87 == 0)) { total_22 = total_21; goto b47; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_36)) { total_22 = total_21; goto b44; }
+	if (!(go_unknown_int(i_14) < v_44)) { total_22 = total_21; goto b47; }
 	// cargo.go:70
 	float b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	float v_80 = total_21 + b_2;
-	total_22 = v_80;
-b44:;
-	total_21 = total_22;
-	step_2 = v_78;
-	goto b38;
-b45:;
+	float v_88 = total_21 + b_2;
+	total_22 = v_88;
+b47:;
+	v_7 = total_22;
+	v_8 = v_86;
+	go_rejoin;
+	total_21 = v_7;
+	step_2 = v_8;
+	goto b41;
+b49:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b47;
+	if (!(local_x == 0)) goto b51;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_21;
-b47:;
+b51:;
 	go_rejoin;
 done:;
 }
@@ -13596,9 +13696,13 @@ kernel void k_sums_float64_fast(
 	f64 total_7;
 	f64 total_8;
 	f64 total_9;
+	f64 v_1;
+	int v_2;
 	f64 total_10;
 	int step_1;
 	f64 total_11;
+	f64 v_3;
+	int v_4;
 	f64 total_12;
 	f64 total_13;
 	int i_4;
@@ -13611,111 +13715,115 @@ kernel void k_sums_float64_fast(
 	f64 total_18;
 	f64 total_19;
 	f64 total_20;
+	f64 v_5;
+	int v_6;
 	f64 total_21;
 	int step_2;
 	f64 total_22;
+	f64 v_7;
+	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b25;
+	if (!aligned_1) goto b27;
 	go_rejoin;
 	// reduce_kernels.go:72
-	int v_1 = ((int)span_1) / 4;
-	int v_2 = (int)len_src_1;
-	int v_3 = (int)(((uint)len_src_1) / 4U);
-	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
-	int v_5 = (v_1 * group_x) + local_x;
+	int v_9 = ((int)span_1) / 4;
+	int v_10 = (int)len_src_1;
+	int v_11 = (int)(((uint)len_src_1) / 4U);
+	int v_12 = min((int)((group_x + 1) * v_9), (int)v_11);
+	int v_13 = (v_9 * group_x) + local_x;
 	// reduce_kernels.go:73
-	int v_6 = (int)group_size_x;
-	int v_7 = v_6 * 3;
-	int v_8 = v_4 - v_7;
+	int v_14 = (int)group_size_x;
+	int v_15 = v_14 * 3;
+	int v_16 = v_12 - v_15;
 	total_1 = F64(0.0);
 	total_2 = F64(0.0);
-	i_1 = v_5;
+	i_1 = v_13;
 b2:;
-	if (go_endable(!(go_unknown_int(i_1) < v_8))) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
+	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
 	// reduce_kernels.go:64
-	int v_9 = i_1 * 4;
+	int v_17 = i_1 * 4;
 	// reduce_kernels.go:65
-	f64x2 v_10 = *(global const go_aliased_f64x2*)(src_1 + v_9);
-	f64x2 v_11 = *(global const go_aliased_f64x2*)(src_1 + v_9 + 2);
+	f64x2 v_18 = *(global const go_aliased_f64x2*)(src_1 + v_17);
+	f64x2 v_19 = *(global const go_aliased_f64x2*)(src_1 + v_17 + 2);
 	// reduce_kernels.go:74
-	int i_7 = v_6 + i_1;
+	int i_7 = v_14 + i_1;
 	// reduce_kernels.go:64
-	int v_12 = i_7 * 4;
+	int v_20 = i_7 * 4;
 	// reduce_kernels.go:65
-	f64x2 v_13 = *(global const go_aliased_f64x2*)(src_1 + v_12);
-	f64x2 v_14 = *(global const go_aliased_f64x2*)(src_1 + v_12 + 2);
+	f64x2 v_21 = *(global const go_aliased_f64x2*)(src_1 + v_20);
+	f64x2 v_22 = *(global const go_aliased_f64x2*)(src_1 + v_20 + 2);
 	// reduce_kernels.go:74
-	int i_8 = i_1 + (v_6 * 2);
+	int i_8 = i_1 + (v_14 * 2);
 	// reduce_kernels.go:64
-	int v_15 = i_8 * 4;
+	int v_23 = i_8 * 4;
 	// reduce_kernels.go:65
-	f64x2 v_16 = *(global const go_aliased_f64x2*)(src_1 + v_15);
-	f64x2 v_17 = *(global const go_aliased_f64x2*)(src_1 + v_15 + 2);
+	f64x2 v_24 = *(global const go_aliased_f64x2*)(src_1 + v_23);
+	f64x2 v_25 = *(global const go_aliased_f64x2*)(src_1 + v_23 + 2);
 	// reduce_kernels.go:74
-	int i_9 = v_7 + i_1;
+	int i_9 = v_15 + i_1;
 	// reduce_kernels.go:64
-	int v_18 = i_9 * 4;
+	int v_26 = i_9 * 4;
 	// reduce_kernels.go:65
-	f64x2 v_19 = *(global const go_aliased_f64x2*)(src_1 + v_18);
-	f64x2 v_20 = *(global const go_aliased_f64x2*)(src_1 + v_18 + 2);
+	f64x2 v_27 = *(global const go_aliased_f64x2*)(src_1 + v_26);
+	f64x2 v_28 = *(global const go_aliased_f64x2*)(src_1 + v_26 + 2);
 	// reduce_kernels.go:74
-	f64 x_1 = d_add(d_add(d_add(d_add(v_10.s0, v_10.s1), d_add(v_11.s0, v_11.s1)), d_add(d_add(v_13.s0, v_13.s1), d_add(v_14.s0, v_14.s1))), d_add(d_add(d_add(v_16.s0, v_16.s1), d_add(v_17.s0, v_17.s1)), d_add(d_add(v_19.s0, v_19.s1), d_add(v_20.s0, v_20.s1))));
+	f64 x_1 = d_add(d_add(d_add(d_add(v_18.s0, v_18.s1), d_add(v_19.s0, v_19.s1)), d_add(d_add(v_21.s0, v_21.s1), d_add(v_22.s0, v_22.s1))), d_add(d_add(d_add(v_24.s0, v_24.s1), d_add(v_25.s0, v_25.s1)), d_add(d_add(v_27.s0, v_27.s1), d_add(v_28.s0, v_28.s1))));
 	// reduce_kernels.go:50
-	f64 v_21 = d_add(total_1, x_1);
+	f64 v_29 = d_add(total_1, x_1);
 	// reduce_kernels.go:51
-	f64 v_22 = d_sub(v_21, total_1);
+	f64 v_30 = d_sub(v_29, total_1);
 	// reduce_kernels.go:52
-	f64 v_23 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_21, v_22)), d_sub(x_1, v_22)));
+	f64 v_31 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_29, v_30)), d_sub(x_1, v_30)));
 	// reduce_kernels.go:73
-	int v_24 = i_1 + (v_6 * 4);
-	total_1 = v_21;
-	total_2 = v_23;
-	i_1 = v_24;
+	int v_32 = i_1 + (v_14 * 4);
+	total_1 = v_29;
+	total_2 = v_31;
+	i_1 = v_32;
 	goto b2;
 b4:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_2) < v_4)) goto b6;
+	if (!(go_unknown_int(i_2) < v_12)) goto b6;
 	// reduce_kernels.go:64
-	int v_25 = i_2 * 4;
+	int v_33 = i_2 * 4;
 	// reduce_kernels.go:65
-	f64x2 v_26 = *(global const go_aliased_f64x2*)(src_1 + v_25);
-	f64x2 v_27 = *(global const go_aliased_f64x2*)(src_1 + v_25 + 2);
-	f64 x_2 = d_add(d_add(v_26.s0, v_26.s1), d_add(v_27.s0, v_27.s1));
+	f64x2 v_34 = *(global const go_aliased_f64x2*)(src_1 + v_33);
+	f64x2 v_35 = *(global const go_aliased_f64x2*)(src_1 + v_33 + 2);
+	f64 x_2 = d_add(d_add(v_34.s0, v_34.s1), d_add(v_35.s0, v_35.s1));
 	// reduce_kernels.go:50
-	f64 v_28 = d_add(total_3, x_2);
+	f64 v_36 = d_add(total_3, x_2);
 	// reduce_kernels.go:51
-	f64 v_29 = d_sub(v_28, total_3);
+	f64 v_37 = d_sub(v_36, total_3);
 	// reduce_kernels.go:52
-	f64 v_30 = d_add(total_4, d_add(d_sub(total_3, d_sub(v_28, v_29)), d_sub(x_2, v_29)));
+	f64 v_38 = d_add(total_4, d_add(d_sub(total_3, d_sub(v_36, v_37)), d_sub(x_2, v_37)));
 	// reduce_kernels.go:76
-	int v_31 = v_6 + i_2;
-	total_3 = v_28;
-	total_4 = v_30;
-	i_2 = v_31;
+	int v_39 = v_14 + i_2;
+	total_3 = v_36;
+	total_4 = v_38;
+	i_2 = v_39;
 	goto b4;
 b6:;
 	// reduce_kernels.go:79
 	if (!((((int)size_x) + (-1)) == item_x)) { total_7 = total_3; total_8 = total_4; goto b10; }
 	// reduce_kernels.go:80
-	int v_32 = v_3 * 4;
+	int v_40 = v_11 * 4;
 	total_5 = total_3;
 	total_6 = total_4;
-	i_3 = v_32;
+	i_3 = v_40;
 b8:;
-	if (!(i_3 < v_2)) { total_7 = total_5; total_8 = total_6; goto b10; }
+	if (!(i_3 < v_10)) { total_7 = total_5; total_8 = total_6; goto b10; }
 	// reduce_kernels.go:81
 	f64 x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	f64 v_33 = d_add(total_5, x_3);
+	f64 v_41 = d_add(total_5, x_3);
 	// reduce_kernels.go:51
-	f64 v_34 = d_sub(v_33, total_5);
+	f64 v_42 = d_sub(v_41, total_5);
 	// reduce_kernels.go:52
-	f64 v_35 = d_add(total_6, d_add(d_sub(total_5, d_sub(v_33, v_34)), d_sub(x_3, v_34)));
+	f64 v_43 = d_add(total_6, d_add(d_sub(total_5, d_sub(v_41, v_42)), d_sub(x_3, v_42)));
 	// reduce_kernels.go:80
-	int v_36 = i_3 + 1;
-	total_5 = v_33;
-	total_6 = v_35;
-	i_3 = v_36;
+	int v_44 = i_3 + 1;
+	total_5 = v_41;
+	total_6 = v_43;
+	i_3 = v_44;
 	goto b8;
 b10:;
 	// reduce_kernels.go:56
@@ -13723,204 +13831,216 @@ b10:;
 	if (!(d_lt(F64(0.0), total_8))) { total_9 = total_7; goto b13; }
 b12:;
 	// reduce_kernels.go:57
-	f64 v_37 = d_add(total_7, total_8);
-	total_9 = v_37;
+	f64 v_45 = d_add(total_7, total_8);
+	total_9 = v_45;
 b13:;
-	total_10 = total_9;
-	step_1 = 1;
-b14:;
+	v_1 = total_9;
+	v_2 = 1;
+	go_rejoin;
+	total_10 = v_1;
+	step_1 = v_2;
+b15:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_1) < v_6)) goto b21;
+	if (!(go_unknown_int(step_1) < v_14)) goto b23;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_38 = step_1 * 2;
-	int v_39 = (v_38 + (-1)) & local_x;
+	int v_46 = step_1 * 2;
+	int v_47 = (v_46 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_39)) goto b17;
+	if (!(step_1 == v_47)) goto b18;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_10;
-b17:;
+b18:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_39 == 0)) { total_11 = total_10; goto b20; }
+	if (!(v_47 == 0)) { total_11 = total_10; goto b21; }
 	int i_10 = step_1 + local_x;
-	if (!(go_unknown_int(i_10) < v_6)) { total_11 = total_10; goto b20; }
+	if (!(go_unknown_int(i_10) < v_14)) { total_11 = total_10; goto b21; }
 	// cargo.go:70
 	f64 b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	f64 v_40 = d_add(total_10, b_1);
-	total_11 = v_40;
-b20:;
-	total_10 = total_11;
-	step_1 = v_38;
-	goto b14;
+	f64 v_48 = d_add(total_10, b_1);
+	total_11 = v_48;
 b21:;
+	v_3 = total_11;
+	v_4 = v_46;
+	go_rejoin;
+	total_10 = v_3;
+	step_1 = v_4;
+	goto b15;
+b23:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b23;
+	if (!(local_x == 0)) goto b25;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_10;
-b23:;
-	go_rejoin;
-	goto done;
 b25:;
 	go_rejoin;
+	goto done;
+b27:;
+	go_rejoin;
 	// reduce_kernels.go:72
-	int v_41 = ((int)span_1) / 4;
-	int v_42 = (int)len_src_1;
-	int v_43 = (int)(((uint)len_src_1) / 4U);
-	int v_44 = min((int)((group_x + 1) * v_41), (int)v_43);
-	int v_45 = local_x + (group_x * v_41);
+	int v_49 = ((int)span_1) / 4;
+	int v_50 = (int)len_src_1;
+	int v_51 = (int)(((uint)len_src_1) / 4U);
+	int v_52 = min((int)((group_x + 1) * v_49), (int)v_51);
+	int v_53 = local_x + (group_x * v_49);
 	// reduce_kernels.go:73
-	int v_46 = (int)group_size_x;
-	int v_47 = v_46 * 3;
-	int v_48 = v_44 - v_47;
+	int v_54 = (int)group_size_x;
+	int v_55 = v_54 * 3;
+	int v_56 = v_52 - v_55;
 	total_12 = F64(0.0);
 	total_13 = F64(0.0);
-	i_4 = v_45;
-b26:;
-	if (go_endable(!(go_unknown_int(i_4) < v_48))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b28; }
-	// reduce_kernels.go:64
-	int v_49 = i_4 * 4;
-	// reduce_kernels.go:65
-	f64 v_50 = src_1[v_49];
-	f64 v_51 = *(src_1 + v_49 + 1);
-	f64 v_52 = *(src_1 + v_49 + 2);
-	f64 v_53 = *(src_1 + v_49 + 3);
-	// reduce_kernels.go:74
-	int i_11 = v_46 + i_4;
-	// reduce_kernels.go:64
-	int v_54 = i_11 * 4;
-	// reduce_kernels.go:65
-	f64 v_55 = src_1[v_54];
-	f64 v_56 = *(src_1 + v_54 + 1);
-	f64 v_57 = *(src_1 + v_54 + 2);
-	f64 v_58 = *(src_1 + v_54 + 3);
-	// reduce_kernels.go:74
-	int i_12 = i_4 + (v_46 * 2);
-	// reduce_kernels.go:64
-	int v_59 = i_12 * 4;
-	// reduce_kernels.go:65
-	f64 v_60 = src_1[v_59];
-	f64 v_61 = *(src_1 + v_59 + 1);
-	f64 v_62 = *(src_1 + v_59 + 2);
-	f64 v_63 = *(src_1 + v_59 + 3);
-	// reduce_kernels.go:74
-	int i_13 = v_47 + i_4;
-	// reduce_kernels.go:64
-	int v_64 = i_13 * 4;
-	// reduce_kernels.go:65
-	f64 v_65 = src_1[v_64];
-	f64 v_66 = *(src_1 + v_64 + 1);
-	f64 v_67 = *(src_1 + v_64 + 2);
-	f64 v_68 = *(src_1 + v_64 + 3);
-	// reduce_kernels.go:74
-	f64 x_4 = d_add(d_add(d_add(d_add(v_50, v_51), d_add(v_52, v_53)), d_add(d_add(v_55, v_56), d_add(v_57, v_58))), d_add(d_add(d_add(v_60, v_61), d_add(v_62, v_63)), d_add(d_add(v_65, v_66), d_add(v_67, v_68))));
-	// reduce_kernels.go:50
-	f64 v_69 = d_add(total_12, x_4);
-	// reduce_kernels.go:51
-	f64 v_70 = d_sub(v_69, total_12);
-	// reduce_kernels.go:52
-	f64 v_71 = d_add(total_13, d_add(d_sub(total_12, d_sub(v_69, v_70)), d_sub(x_4, v_70)));
-	// reduce_kernels.go:73
-	int v_72 = i_4 + (v_46 * 4);
-	total_12 = v_69;
-	total_13 = v_71;
-	i_4 = v_72;
-	goto b26;
+	i_4 = v_53;
 b28:;
-	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_44)) goto b30;
+	if (go_endable(!(go_unknown_int(i_4) < v_56))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b30; }
 	// reduce_kernels.go:64
-	int v_73 = i_5 * 4;
+	int v_57 = i_4 * 4;
 	// reduce_kernels.go:65
-	f64 v_74 = src_1[v_73];
-	f64 v_75 = *(src_1 + v_73 + 1);
-	f64 v_76 = *(src_1 + v_73 + 2);
-	f64 v_77 = *(src_1 + v_73 + 3);
-	f64 x_5 = d_add(d_add(v_74, v_75), d_add(v_76, v_77));
+	f64 v_58 = src_1[v_57];
+	f64 v_59 = *(src_1 + v_57 + 1);
+	f64 v_60 = *(src_1 + v_57 + 2);
+	f64 v_61 = *(src_1 + v_57 + 3);
+	// reduce_kernels.go:74
+	int i_11 = v_54 + i_4;
+	// reduce_kernels.go:64
+	int v_62 = i_11 * 4;
+	// reduce_kernels.go:65
+	f64 v_63 = src_1[v_62];
+	f64 v_64 = *(src_1 + v_62 + 1);
+	f64 v_65 = *(src_1 + v_62 + 2);
+	f64 v_66 = *(src_1 + v_62 + 3);
+	// reduce_kernels.go:74
+	int i_12 = i_4 + (v_54 * 2);
+	// reduce_kernels.go:64
+	int v_67 = i_12 * 4;
+	// reduce_kernels.go:65
+	f64 v_68 = src_1[v_67];
+	f64 v_69 = *(src_1 + v_67 + 1);
+	f64 v_70 = *(src_1 + v_67 + 2);
+	f64 v_71 = *(src_1 + v_67 + 3);
+	// reduce_kernels.go:74
+	int i_13 = v_55 + i_4;
+	// reduce_kernels.go:64
+	int v_72 = i_13 * 4;
+	// reduce_kernels.go:65
+	f64 v_73 = src_1[v_72];
+	f64 v_74 = *(src_1 + v_72 + 1);
+	f64 v_75 = *(src_1 + v_72 + 2);
+	f64 v_76 = *(src_1 + v_72 + 3);
+	// reduce_kernels.go:74
+	f64 x_4 = d_add(d_add(d_add(d_add(v_58, v_59), d_add(v_60, v_61)), d_add(d_add(v_63, v_64), d_add(v_65, v_66))), d_add(d_add(d_add(v_68, v_69), d_add(v_70, v_71)), d_add(d_add(v_73, v_74), d_add(v_75, v_76))));
 	// reduce_kernels.go:50
-	f64 v_78 = d_add(total_14, x_5);
+	f64 v_77 = d_add(total_12, x_4);
 	// reduce_kernels.go:51
-	f64 v_79 = d_sub(v_78, total_14);
+	f64 v_78 = d_sub(v_77, total_12);
 	// reduce_kernels.go:52
-	f64 v_80 = d_add(total_15, d_add(d_sub(total_14, d_sub(v_78, v_79)), d_sub(x_5, v_79)));
-	// reduce_kernels.go:76
-	int v_81 = v_46 + i_5;
-	total_14 = v_78;
-	total_15 = v_80;
-	i_5 = v_81;
+	f64 v_79 = d_add(total_13, d_add(d_sub(total_12, d_sub(v_77, v_78)), d_sub(x_4, v_78)));
+	// reduce_kernels.go:73
+	int v_80 = i_4 + (v_54 * 4);
+	total_12 = v_77;
+	total_13 = v_79;
+	i_4 = v_80;
 	goto b28;
 b30:;
+	// reduce_kernels.go:76
+	if (!(go_unknown_int(i_5) < v_52)) goto b32;
+	// reduce_kernels.go:64
+	int v_81 = i_5 * 4;
+	// reduce_kernels.go:65
+	f64 v_82 = src_1[v_81];
+	f64 v_83 = *(src_1 + v_81 + 1);
+	f64 v_84 = *(src_1 + v_81 + 2);
+	f64 v_85 = *(src_1 + v_81 + 3);
+	f64 x_5 = d_add(d_add(v_82, v_83), d_add(v_84, v_85));
+	// reduce_kernels.go:50
+	f64 v_86 = d_add(total_14, x_5);
+	// reduce_kernels.go:51
+	f64 v_87 = d_sub(v_86, total_14);
+	// reduce_kernels.go:52
+	f64 v_88 = d_add(total_15, d_add(d_sub(total_14, d_sub(v_86, v_87)), d_sub(x_5, v_87)));
+	// reduce_kernels.go:76
+	int v_89 = v_54 + i_5;
+	total_14 = v_86;
+	total_15 = v_88;
+	i_5 = v_89;
+	goto b30;
+b32:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b34; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b36; }
 	// reduce_kernels.go:80
-	int v_82 = v_43 * 4;
+	int v_90 = v_51 * 4;
 	total_16 = total_14;
 	total_17 = total_15;
-	i_6 = v_82;
-b32:;
-	if (!(i_6 < v_42)) { total_18 = total_16; total_19 = total_17; goto b34; }
+	i_6 = v_90;
+b34:;
+	if (!(i_6 < v_50)) { total_18 = total_16; total_19 = total_17; goto b36; }
 	// reduce_kernels.go:81
 	f64 x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	f64 v_83 = d_add(total_16, x_6);
+	f64 v_91 = d_add(total_16, x_6);
 	// reduce_kernels.go:51
-	f64 v_84 = d_sub(v_83, total_16);
+	f64 v_92 = d_sub(v_91, total_16);
 	// reduce_kernels.go:52
-	f64 v_85 = d_add(total_17, d_add(d_sub(total_16, d_sub(v_83, v_84)), d_sub(x_6, v_84)));
+	f64 v_93 = d_add(total_17, d_add(d_sub(total_16, d_sub(v_91, v_92)), d_sub(x_6, v_92)));
 	// reduce_kernels.go:80
-	int v_86 = i_6 + 1;
-	total_16 = v_83;
-	total_17 = v_85;
-	i_6 = v_86;
-	goto b32;
-b34:;
-	// reduce_kernels.go:56
-	if (d_le(total_19, F64(0.0))) goto b36;
-	if (!(d_lt(F64(0.0), total_19))) { total_20 = total_18; goto b37; }
+	int v_94 = i_6 + 1;
+	total_16 = v_91;
+	total_17 = v_93;
+	i_6 = v_94;
+	goto b34;
 b36:;
-	// reduce_kernels.go:57
-	f64 v_87 = d_add(total_18, total_19);
-	total_20 = v_87;
-b37:;
-	total_21 = total_20;
-	step_2 = 1;
+	// reduce_kernels.go:56
+	if (d_le(total_19, F64(0.0))) goto b38;
+	if (!(d_lt(F64(0.0), total_19))) { total_20 = total_18; goto b39; }
 b38:;
+	// reduce_kernels.go:57
+	f64 v_95 = d_add(total_18, total_19);
+	total_20 = v_95;
+b39:;
+	v_5 = total_20;
+	v_6 = 1;
+	go_rejoin;
+	total_21 = v_5;
+	step_2 = v_6;
+b41:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_46)) goto b45;
+	if (!(go_unknown_int(step_2) < v_54)) goto b49;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_88 = step_2 * 2;
-	int v_89 = local_x & (v_88 + (-1));
+	int v_96 = step_2 * 2;
+	int v_97 = local_x & (v_96 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_89)) goto b41;
+	if (!(step_2 == v_97)) goto b44;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_21;
-b41:;
+b44:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_89 == 0)) { total_22 = total_21; goto b44; }
+	if (!(v_97 == 0)) { total_22 = total_21; goto b47; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_46)) { total_22 = total_21; goto b44; }
+	if (!(go_unknown_int(i_14) < v_54)) { total_22 = total_21; goto b47; }
 	// cargo.go:70
 	f64 b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	f64 v_90 = d_add(total_21, b_2);
-	total_22 = v_90;
-b44:;
-	total_21 = total_22;
-	step_2 = v_88;
-	goto b38;
-b45:;
+	f64 v_98 = d_add(total_21, b_2);
+	total_22 = v_98;
+b47:;
+	v_7 = total_22;
+	v_8 = v_96;
+	go_rejoin;
+	total_21 = v_7;
+	step_2 = v_8;
+	goto b41;
+b49:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b47;
+	if (!(local_x == 0)) goto b51;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_21;
-b47:;
+b51:;
 	go_rejoin;
 done:;
 }
@@ -18838,11 +18958,13 @@ kernel void k_floatProducts_float32_fast(
 	int i_1;
 	float v_2;
 	float v_3;
+	int v_4;
 	int step_1;
-	float v_4;
+	int v_5;
+	float v_6;
 	bool seeded_2;
 	float seed_2;
-	int v_5;
+	int v_7;
 	float total_3;
 	int rangeindex_2;
 	bool seeded_3;
@@ -18850,77 +18972,79 @@ kernel void k_floatProducts_float32_fast(
 	int first_2;
 	float total_4;
 	int i_2;
-	float v_6;
-	float v_7;
-	int step_2;
 	float v_8;
+	float v_9;
+	int v_10;
+	int step_2;
+	int v_11;
+	float v_12;
 	bool seeded_4;
 	float seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b35;
+	if (!aligned_1) goto b37;
 	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
 	// reduce_kernels.go:12
-	int v_9 = (int)span_1;
-	int start_1 = v_9 * group_x;
+	int v_13 = (int)span_1;
+	int start_1 = v_13 * group_x;
 	// reduce_kernels.go:22
-	int v_10 = (int)len_src_1;
-	int v_11 = min((int)start_1, (int)v_10);
-	int v_12 = v_10 - v_11;
+	int v_14 = (int)len_src_1;
+	int v_15 = min((int)start_1, (int)v_14);
+	int v_16 = v_14 - v_15;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_1 = v_12; goto b4; }
-	v_1 = v_9;
+	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_1 = v_16; goto b4; }
+	v_1 = v_13;
 b4:;
 	total_1 = 1.0f;
 	rangeindex_1 = -1;
 b5:;
 	// reduce_kernels.go:129
-	int v_13 = rangeindex_1 + 1;
-	if (!(v_13 < v_1)) goto b7;
-	float v_14 = *(src_1 + v_11 + rangeindex_1 + 1);
+	int v_17 = rangeindex_1 + 1;
+	if (!(v_17 < v_1)) goto b7;
+	float v_18 = *(src_1 + v_15 + rangeindex_1 + 1);
 	// reduce_kernels.go:130
-	float v_15 = total_1 * v_14;
-	total_1 = v_15;
-	rangeindex_1 = v_13;
+	float v_19 = total_1 * v_18;
+	total_1 = v_19;
+	rangeindex_1 = v_17;
 	goto b5;
 b7:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
-	goto b33;
+	goto b35;
 b8:;
 	go_rejoin;
 	// reduce_kernels.go:125
-	int v_16 = ((int)span_1) / 8;
-	int v_17 = (int)len_src_1;
-	int v_18 = min((int)((group_x + 1) * v_16), (int)((int)(((uint)(v_17 + 7)) / 8U)));
-	int v_19 = v_16 * group_x;
+	int v_20 = ((int)span_1) / 8;
+	int v_21 = (int)len_src_1;
+	int v_22 = min((int)((group_x + 1) * v_20), (int)((int)(((uint)(v_21 + 7)) / 8U)));
+	int v_23 = v_20 * group_x;
 	seeded_1 = true;
 	seed_1 = 1.0f;
-	first_1 = v_19;
+	first_1 = v_23;
 b9:;
-	if (!(go_unknown_int(first_1) < v_18)) goto b29;
+	if (!(go_unknown_int(first_1) < v_22)) goto b31;
 	go_rejoin;
-	int v_20 = (int)group_size_x;
-	int v_21 = min((int)(v_18 - first_1), (int)v_20);
-	if (!(local_x < go_unknown_int(v_21))) goto b18;
+	int v_24 = (int)group_size_x;
+	int v_25 = min((int)(v_22 - first_1), (int)v_24);
+	if (!(local_x < go_unknown_int(v_25))) goto b18;
 	int start_2 = (first_1 + local_x) * 8;
-	if (!(go_unknown_int(start_2) <= (v_17 + (-8)))) { total_2 = 0.0f; i_1 = start_2; goto b13; }
-	float4 v_22 = *(global const go_aliased_float4*)(src_1 + start_2);
-	float total_5 = v_22.s0;
-	float b_1 = v_22.s1;
-	float b_2 = v_22.s2;
-	float b_3 = v_22.s3;
+	if (!(go_unknown_int(start_2) <= (v_21 + (-8)))) { total_2 = 0.0f; i_1 = start_2; goto b13; }
+	float4 v_26 = *(global const go_aliased_float4*)(src_1 + start_2);
+	float total_5 = v_26.s0;
+	float b_1 = v_26.s1;
+	float b_2 = v_26.s2;
+	float b_3 = v_26.s3;
 	// reduce_kernels.go:43
 	float total_6 = total_5 * b_1;
 	float total_7 = total_6 * b_2;
 	float total_8 = total_7 * b_3;
 	// reduce_kernels.go:125
-	float4 v_23 = *(global const go_aliased_float4*)(src_1 + start_2 + 4);
-	float b_4 = v_23.s0;
-	float b_5 = v_23.s1;
-	float b_6 = v_23.s2;
-	float b_7 = v_23.s3;
+	float4 v_27 = *(global const go_aliased_float4*)(src_1 + start_2 + 4);
+	float b_4 = v_27.s0;
+	float b_5 = v_27.s1;
+	float b_6 = v_27.s2;
+	float b_7 = v_27.s3;
 	// reduce_kernels.go:43
 	float total_9 = total_8 * b_4;
 	float total_10 = total_9 * b_5;
@@ -18930,116 +19054,120 @@ b9:;
 	goto b17;
 b13:;
 	// reduce_kernels.go:125
-	if (!(i_1 < v_17)) { v_3 = total_2; goto b17; }
+	if (!(i_1 < v_21)) { v_3 = total_2; goto b17; }
 	bool exists_1 = go_unknown_int(start_2) < go_unknown_int(i_1);
 	float x_1 = src_1[i_1];
 	if (!exists_1) { v_2 = x_1; goto b16; }
 	// reduce_kernels.go:43
-	float v_24 = total_2 * x_1;
-	v_2 = v_24;
+	float v_28 = total_2 * x_1;
+	v_2 = v_28;
 b16:;
 	// reduce_kernels.go:125
-	int v_25 = i_1 + 1;
+	int v_29 = i_1 + 1;
 	total_2 = v_2;
-	i_1 = v_25;
+	i_1 = v_29;
 	goto b13;
 b17:;
 	shared_1[local_x] = v_3;
 b18:;
-	step_1 = 1;
-b19:;
-	if (!(go_unknown_int(step_1) < v_20)) goto b24;
+	v_4 = 1;
+	go_rejoin;
+	step_1 = v_4;
+b20:;
+	if (!(go_unknown_int(step_1) < v_24)) goto b26;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_26 = step_1 * 2;
-	int v_27 = v_26 * local_x;
-	int v_28 = step_1 + v_27;
-	if (!(go_unknown_int(v_28) < go_unknown_int(v_21))) goto b23;
-	if (!(go_unknown_int(v_28) < v_20)) goto b23;
-	float a_1 = shared_1[v_27];
-	float b_8 = shared_1[v_28];
-	shared_1[v_27] = a_1 * b_8;
-b23:;
-	step_1 = v_26;
-	goto b19;
+	int v_30 = step_1 * 2;
+	int v_31 = v_30 * local_x;
+	int v_32 = step_1 + v_31;
+	if (!(go_unknown_int(v_32) < go_unknown_int(v_25))) goto b24;
+	if (!(go_unknown_int(v_32) < v_24)) goto b24;
+	float a_1 = shared_1[v_31];
+	float b_8 = shared_1[v_32];
+	shared_1[v_31] = a_1 * b_8;
 b24:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b28; }
+	v_5 = v_30;
+	go_rejoin;
+	step_1 = v_5;
+	goto b20;
+b26:;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b30; }
 	float x_2 = shared_1[0];
-	if (!seeded_1) { v_4 = x_2; goto b27; }
+	if (!seeded_1) { v_6 = x_2; goto b29; }
 	// reduce_kernels.go:43
-	float v_29 = seed_1 * x_2;
-	v_4 = v_29;
-b27:;
+	float v_33 = seed_1 * x_2;
+	v_6 = v_33;
+b29:;
 	seeded_2 = true;
-	seed_2 = v_4;
-b28:;
+	seed_2 = v_6;
+b30:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_30 = first_1 + v_20;
+	int v_34 = first_1 + v_24;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_30;
+	first_1 = v_34;
 	goto b9;
-b29:;
-	if (!(local_x == 0)) goto b31;
-	dst_1[group_x] = seed_1;
 b31:;
-	go_rejoin;
+	if (!(local_x == 0)) goto b33;
+	dst_1[group_x] = seed_1;
 b33:;
+	go_rejoin;
+b35:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b35:;
+b37:;
 	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b42;
+	if (!(group_size_x == 1L)) goto b44;
 	// reduce_kernels.go:12
-	int v_31 = (int)span_1;
-	int start_3 = group_x * v_31;
+	int v_35 = (int)span_1;
+	int start_3 = group_x * v_35;
 	// reduce_kernels.go:22
-	int v_32 = (int)len_src_1;
-	int v_33 = min((int)start_3, (int)v_32);
-	int v_34 = v_32 - v_33;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)start_3, (int)v_36);
+	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_34))) { v_5 = v_34; goto b38; }
-	v_5 = v_31;
-b38:;
+	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b40; }
+	v_7 = v_35;
+b40:;
 	total_3 = 1.0f;
 	rangeindex_2 = -1;
-b39:;
-	// reduce_kernels.go:129
-	int v_35 = rangeindex_2 + 1;
-	if (!(v_35 < v_5)) goto b41;
-	float v_36 = *(src_1 + v_33 + rangeindex_2 + 1);
-	// reduce_kernels.go:130
-	float v_37 = total_3 * v_36;
-	total_3 = v_37;
-	rangeindex_2 = v_35;
-	goto b39;
 b41:;
+	// reduce_kernels.go:129
+	int v_39 = rangeindex_2 + 1;
+	if (!(v_39 < v_7)) goto b43;
+	float v_40 = *(src_1 + v_37 + rangeindex_2 + 1);
+	// reduce_kernels.go:130
+	float v_41 = total_3 * v_40;
+	total_3 = v_41;
+	rangeindex_2 = v_39;
+	goto b41;
+b43:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
-	goto b67;
-b42:;
+	goto b71;
+b44:;
 	go_rejoin;
 	// reduce_kernels.go:125
-	int v_38 = ((int)span_1) / 8;
-	int v_39 = (int)len_src_1;
-	int v_40 = min((int)((group_x + 1) * v_38), (int)((int)(((uint)(v_39 + 7)) / 8U)));
-	int v_41 = group_x * v_38;
+	int v_42 = ((int)span_1) / 8;
+	int v_43 = (int)len_src_1;
+	int v_44 = min((int)((group_x + 1) * v_42), (int)((int)(((uint)(v_43 + 7)) / 8U)));
+	int v_45 = group_x * v_42;
 	seeded_3 = true;
 	seed_3 = 1.0f;
-	first_2 = v_41;
-b43:;
-	if (!(go_unknown_int(first_2) < v_40)) goto b63;
+	first_2 = v_45;
+b45:;
+	if (!(go_unknown_int(first_2) < v_44)) goto b67;
 	go_rejoin;
-	int v_42 = (int)group_size_x;
-	int v_43 = min((int)(v_40 - first_2), (int)v_42);
-	if (!(local_x < go_unknown_int(v_43))) goto b52;
+	int v_46 = (int)group_size_x;
+	int v_47 = min((int)(v_44 - first_2), (int)v_46);
+	if (!(local_x < go_unknown_int(v_47))) goto b54;
 	int start_4 = (local_x + first_2) * 8;
-	if (!(go_unknown_int(start_4) <= (v_39 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b47; }
+	if (!(go_unknown_int(start_4) <= (v_43 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b49; }
 	float total_13 = src_1[start_4];
 	float b_9 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
@@ -19068,68 +19196,72 @@ b43:;
 	float b_15 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:43
 	float total_20 = total_19 * b_15;
-	v_7 = total_20;
-	goto b51;
-b47:;
+	v_9 = total_20;
+	goto b53;
+b49:;
 	// reduce_kernels.go:125
-	if (!(i_2 < v_39)) { v_7 = total_4; goto b51; }
+	if (!(i_2 < v_43)) { v_9 = total_4; goto b53; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	float x_3 = src_1[i_2];
-	if (!exists_2) { v_6 = x_3; goto b50; }
+	if (!exists_2) { v_8 = x_3; goto b52; }
 	// reduce_kernels.go:43
-	float v_44 = total_4 * x_3;
-	v_6 = v_44;
-b50:;
-	// reduce_kernels.go:125
-	int v_45 = i_2 + 1;
-	total_4 = v_6;
-	i_2 = v_45;
-	goto b47;
-b51:;
-	shared_1[local_x] = v_7;
+	float v_48 = total_4 * x_3;
+	v_8 = v_48;
 b52:;
-	step_2 = 1;
+	// reduce_kernels.go:125
+	int v_49 = i_2 + 1;
+	total_4 = v_8;
+	i_2 = v_49;
+	goto b49;
 b53:;
-	if (!(go_unknown_int(step_2) < v_42)) goto b58;
+	shared_1[local_x] = v_9;
+b54:;
+	v_10 = 1;
+	go_rejoin;
+	step_2 = v_10;
+b56:;
+	if (!(go_unknown_int(step_2) < v_46)) goto b62;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_46 = step_2 * 2;
-	int v_47 = local_x * v_46;
-	int v_48 = step_2 + v_47;
-	if (!(go_unknown_int(v_48) < go_unknown_int(v_43))) goto b57;
-	if (!(go_unknown_int(v_48) < v_42)) goto b57;
-	float a_2 = shared_1[v_47];
-	float b_16 = shared_1[v_48];
-	shared_1[v_47] = a_2 * b_16;
-b57:;
-	step_2 = v_46;
-	goto b53;
-b58:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b62; }
-	float x_4 = shared_1[0];
-	if (!seeded_3) { v_8 = x_4; goto b61; }
-	// reduce_kernels.go:43
-	float v_49 = seed_3 * x_4;
-	v_8 = v_49;
-b61:;
-	seeded_4 = true;
-	seed_4 = v_8;
+	int v_50 = step_2 * 2;
+	int v_51 = local_x * v_50;
+	int v_52 = step_2 + v_51;
+	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b60;
+	if (!(go_unknown_int(v_52) < v_46)) goto b60;
+	float a_2 = shared_1[v_51];
+	float b_16 = shared_1[v_52];
+	shared_1[v_51] = a_2 * b_16;
+b60:;
+	v_11 = v_50;
+	go_rejoin;
+	step_2 = v_11;
+	goto b56;
 b62:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b66; }
+	float x_4 = shared_1[0];
+	if (!seeded_3) { v_12 = x_4; goto b65; }
+	// reduce_kernels.go:43
+	float v_53 = seed_3 * x_4;
+	v_12 = v_53;
+b65:;
+	seeded_4 = true;
+	seed_4 = v_12;
+b66:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_50 = first_2 + v_42;
+	int v_54 = first_2 + v_46;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_50;
-	goto b43;
-b63:;
-	if (!(local_x == 0)) goto b65;
-	dst_1[group_x] = seed_3;
-b65:;
-	go_rejoin;
+	first_2 = v_54;
+	goto b45;
 b67:;
+	if (!(local_x == 0)) goto b69;
+	dst_1[group_x] = seed_3;
+b69:;
+	go_rejoin;
+b71:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -19859,11 +19991,13 @@ kernel void k_floatProducts_float64_fast(
 	int i_1;
 	f64 v_2;
 	f64 v_3;
+	int v_4;
 	int step_1;
-	f64 v_4;
+	int v_5;
+	f64 v_6;
 	bool seeded_2;
 	f64 seed_2;
-	int v_5;
+	int v_7;
 	f64 total_3;
 	int rangeindex_2;
 	bool seeded_3;
@@ -19871,71 +20005,73 @@ kernel void k_floatProducts_float64_fast(
 	int first_2;
 	f64 total_4;
 	int i_2;
-	f64 v_6;
-	f64 v_7;
-	int step_2;
 	f64 v_8;
+	f64 v_9;
+	int v_10;
+	int step_2;
+	int v_11;
+	f64 v_12;
 	bool seeded_4;
 	f64 seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b35;
+	if (!aligned_1) goto b37;
 	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
 	// reduce_kernels.go:12
-	int v_9 = (int)span_1;
-	int start_1 = v_9 * group_x;
+	int v_13 = (int)span_1;
+	int start_1 = v_13 * group_x;
 	// reduce_kernels.go:22
-	int v_10 = (int)len_src_1;
-	int v_11 = min((int)start_1, (int)v_10);
-	int v_12 = v_10 - v_11;
+	int v_14 = (int)len_src_1;
+	int v_15 = min((int)start_1, (int)v_14);
+	int v_16 = v_14 - v_15;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_1 = v_12; goto b4; }
-	v_1 = v_9;
+	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_1 = v_16; goto b4; }
+	v_1 = v_13;
 b4:;
 	total_1 = F64(1.0);
 	rangeindex_1 = -1;
 b5:;
 	// reduce_kernels.go:129
-	int v_13 = rangeindex_1 + 1;
-	if (!(v_13 < v_1)) goto b7;
-	f64 v_14 = *(src_1 + v_11 + rangeindex_1 + 1);
+	int v_17 = rangeindex_1 + 1;
+	if (!(v_17 < v_1)) goto b7;
+	f64 v_18 = *(src_1 + v_15 + rangeindex_1 + 1);
 	// reduce_kernels.go:130
-	f64 v_15 = d_mul(total_1, v_14);
-	total_1 = v_15;
-	rangeindex_1 = v_13;
+	f64 v_19 = d_mul(total_1, v_18);
+	total_1 = v_19;
+	rangeindex_1 = v_17;
 	goto b5;
 b7:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
-	goto b33;
+	goto b35;
 b8:;
 	go_rejoin;
 	// reduce_kernels.go:125
-	int v_16 = ((int)span_1) / 4;
-	int v_17 = (int)len_src_1;
-	int v_18 = min((int)((group_x + 1) * v_16), (int)((int)(((uint)(v_17 + 3)) / 4U)));
-	int v_19 = v_16 * group_x;
+	int v_20 = ((int)span_1) / 4;
+	int v_21 = (int)len_src_1;
+	int v_22 = min((int)((group_x + 1) * v_20), (int)((int)(((uint)(v_21 + 3)) / 4U)));
+	int v_23 = v_20 * group_x;
 	seeded_1 = true;
 	seed_1 = F64(1.0);
-	first_1 = v_19;
+	first_1 = v_23;
 b9:;
-	if (!(go_unknown_int(first_1) < v_18)) goto b29;
+	if (!(go_unknown_int(first_1) < v_22)) goto b31;
 	go_rejoin;
-	int v_20 = (int)group_size_x;
-	int v_21 = min((int)(v_18 - first_1), (int)v_20);
-	if (!(local_x < go_unknown_int(v_21))) goto b18;
+	int v_24 = (int)group_size_x;
+	int v_25 = min((int)(v_22 - first_1), (int)v_24);
+	if (!(local_x < go_unknown_int(v_25))) goto b18;
 	int start_2 = (first_1 + local_x) * 4;
-	if (!(go_unknown_int(start_2) <= (v_17 + (-4)))) { total_2 = F64(0.0); i_1 = start_2; goto b13; }
-	f64x2 v_22 = *(global const go_aliased_f64x2*)(src_1 + start_2);
-	f64 total_5 = v_22.s0;
-	f64 b_1 = v_22.s1;
+	if (!(go_unknown_int(start_2) <= (v_21 + (-4)))) { total_2 = F64(0.0); i_1 = start_2; goto b13; }
+	f64x2 v_26 = *(global const go_aliased_f64x2*)(src_1 + start_2);
+	f64 total_5 = v_26.s0;
+	f64 b_1 = v_26.s1;
 	// reduce_kernels.go:43
 	f64 total_6 = d_mul(total_5, b_1);
 	// reduce_kernels.go:125
-	f64x2 v_23 = *(global const go_aliased_f64x2*)(src_1 + start_2 + 2);
-	f64 b_2 = v_23.s0;
-	f64 b_3 = v_23.s1;
+	f64x2 v_27 = *(global const go_aliased_f64x2*)(src_1 + start_2 + 2);
+	f64 b_2 = v_27.s0;
+	f64 b_3 = v_27.s1;
 	// reduce_kernels.go:43
 	f64 total_7 = d_mul(total_6, b_2);
 	f64 total_8 = d_mul(total_7, b_3);
@@ -19943,116 +20079,120 @@ b9:;
 	goto b17;
 b13:;
 	// reduce_kernels.go:125
-	if (!(i_1 < v_17)) { v_3 = total_2; goto b17; }
+	if (!(i_1 < v_21)) { v_3 = total_2; goto b17; }
 	bool exists_1 = go_unknown_int(start_2) < go_unknown_int(i_1);
 	f64 x_1 = src_1[i_1];
 	if (!exists_1) { v_2 = x_1; goto b16; }
 	// reduce_kernels.go:43
-	f64 v_24 = d_mul(total_2, x_1);
-	v_2 = v_24;
+	f64 v_28 = d_mul(total_2, x_1);
+	v_2 = v_28;
 b16:;
 	// reduce_kernels.go:125
-	int v_25 = i_1 + 1;
+	int v_29 = i_1 + 1;
 	total_2 = v_2;
-	i_1 = v_25;
+	i_1 = v_29;
 	goto b13;
 b17:;
 	shared_1[local_x] = v_3;
 b18:;
-	step_1 = 1;
-b19:;
-	if (!(go_unknown_int(step_1) < v_20)) goto b24;
+	v_4 = 1;
+	go_rejoin;
+	step_1 = v_4;
+b20:;
+	if (!(go_unknown_int(step_1) < v_24)) goto b26;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_26 = step_1 * 2;
-	int v_27 = v_26 * local_x;
-	int v_28 = step_1 + v_27;
-	if (!(go_unknown_int(v_28) < go_unknown_int(v_21))) goto b23;
-	if (!(go_unknown_int(v_28) < v_20)) goto b23;
-	f64 a_1 = shared_1[v_27];
-	f64 b_4 = shared_1[v_28];
-	shared_1[v_27] = d_mul(a_1, b_4);
-b23:;
-	step_1 = v_26;
-	goto b19;
+	int v_30 = step_1 * 2;
+	int v_31 = v_30 * local_x;
+	int v_32 = step_1 + v_31;
+	if (!(go_unknown_int(v_32) < go_unknown_int(v_25))) goto b24;
+	if (!(go_unknown_int(v_32) < v_24)) goto b24;
+	f64 a_1 = shared_1[v_31];
+	f64 b_4 = shared_1[v_32];
+	shared_1[v_31] = d_mul(a_1, b_4);
 b24:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b28; }
+	v_5 = v_30;
+	go_rejoin;
+	step_1 = v_5;
+	goto b20;
+b26:;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b30; }
 	f64 x_2 = shared_1[0];
-	if (!seeded_1) { v_4 = x_2; goto b27; }
+	if (!seeded_1) { v_6 = x_2; goto b29; }
 	// reduce_kernels.go:43
-	f64 v_29 = d_mul(seed_1, x_2);
-	v_4 = v_29;
-b27:;
+	f64 v_33 = d_mul(seed_1, x_2);
+	v_6 = v_33;
+b29:;
 	seeded_2 = true;
-	seed_2 = v_4;
-b28:;
+	seed_2 = v_6;
+b30:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_30 = first_1 + v_20;
+	int v_34 = first_1 + v_24;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_30;
+	first_1 = v_34;
 	goto b9;
-b29:;
-	if (!(local_x == 0)) goto b31;
-	dst_1[group_x] = seed_1;
 b31:;
-	go_rejoin;
+	if (!(local_x == 0)) goto b33;
+	dst_1[group_x] = seed_1;
 b33:;
+	go_rejoin;
+b35:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b35:;
+b37:;
 	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b42;
+	if (!(group_size_x == 1L)) goto b44;
 	// reduce_kernels.go:12
-	int v_31 = (int)span_1;
-	int start_3 = group_x * v_31;
+	int v_35 = (int)span_1;
+	int start_3 = group_x * v_35;
 	// reduce_kernels.go:22
-	int v_32 = (int)len_src_1;
-	int v_33 = min((int)start_3, (int)v_32);
-	int v_34 = v_32 - v_33;
+	int v_36 = (int)len_src_1;
+	int v_37 = min((int)start_3, (int)v_36);
+	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_34))) { v_5 = v_34; goto b38; }
-	v_5 = v_31;
-b38:;
+	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b40; }
+	v_7 = v_35;
+b40:;
 	total_3 = F64(1.0);
 	rangeindex_2 = -1;
-b39:;
-	// reduce_kernels.go:129
-	int v_35 = rangeindex_2 + 1;
-	if (!(v_35 < v_5)) goto b41;
-	f64 v_36 = *(src_1 + v_33 + rangeindex_2 + 1);
-	// reduce_kernels.go:130
-	f64 v_37 = d_mul(total_3, v_36);
-	total_3 = v_37;
-	rangeindex_2 = v_35;
-	goto b39;
 b41:;
+	// reduce_kernels.go:129
+	int v_39 = rangeindex_2 + 1;
+	if (!(v_39 < v_7)) goto b43;
+	f64 v_40 = *(src_1 + v_37 + rangeindex_2 + 1);
+	// reduce_kernels.go:130
+	f64 v_41 = d_mul(total_3, v_40);
+	total_3 = v_41;
+	rangeindex_2 = v_39;
+	goto b41;
+b43:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
-	goto b67;
-b42:;
+	goto b71;
+b44:;
 	go_rejoin;
 	// reduce_kernels.go:125
-	int v_38 = ((int)span_1) / 4;
-	int v_39 = (int)len_src_1;
-	int v_40 = min((int)((group_x + 1) * v_38), (int)((int)(((uint)(v_39 + 3)) / 4U)));
-	int v_41 = group_x * v_38;
+	int v_42 = ((int)span_1) / 4;
+	int v_43 = (int)len_src_1;
+	int v_44 = min((int)((group_x + 1) * v_42), (int)((int)(((uint)(v_43 + 3)) / 4U)));
+	int v_45 = group_x * v_42;
 	seeded_3 = true;
 	seed_3 = F64(1.0);
-	first_2 = v_41;
-b43:;
-	if (!(go_unknown_int(first_2) < v_40)) goto b63;
+	first_2 = v_45;
+b45:;
+	if (!(go_unknown_int(first_2) < v_44)) goto b67;
 	go_rejoin;
-	int v_42 = (int)group_size_x;
-	int v_43 = min((int)(v_40 - first_2), (int)v_42);
-	if (!(local_x < go_unknown_int(v_43))) goto b52;
+	int v_46 = (int)group_size_x;
+	int v_47 = min((int)(v_44 - first_2), (int)v_46);
+	if (!(local_x < go_unknown_int(v_47))) goto b54;
 	int start_4 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_4) <= (v_39 + (-4)))) { total_4 = F64(0.0); i_2 = start_4; goto b47; }
+	if (!(go_unknown_int(start_4) <= (v_43 + (-4)))) { total_4 = F64(0.0); i_2 = start_4; goto b49; }
 	f64 total_9 = src_1[start_4];
 	f64 b_5 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
@@ -20065,68 +20205,72 @@ b43:;
 	f64 b_7 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:43
 	f64 total_12 = d_mul(total_11, b_7);
-	v_7 = total_12;
-	goto b51;
-b47:;
+	v_9 = total_12;
+	goto b53;
+b49:;
 	// reduce_kernels.go:125
-	if (!(i_2 < v_39)) { v_7 = total_4; goto b51; }
+	if (!(i_2 < v_43)) { v_9 = total_4; goto b53; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	f64 x_3 = src_1[i_2];
-	if (!exists_2) { v_6 = x_3; goto b50; }
+	if (!exists_2) { v_8 = x_3; goto b52; }
 	// reduce_kernels.go:43
-	f64 v_44 = d_mul(total_4, x_3);
-	v_6 = v_44;
-b50:;
-	// reduce_kernels.go:125
-	int v_45 = i_2 + 1;
-	total_4 = v_6;
-	i_2 = v_45;
-	goto b47;
-b51:;
-	shared_1[local_x] = v_7;
+	f64 v_48 = d_mul(total_4, x_3);
+	v_8 = v_48;
 b52:;
-	step_2 = 1;
+	// reduce_kernels.go:125
+	int v_49 = i_2 + 1;
+	total_4 = v_8;
+	i_2 = v_49;
+	goto b49;
 b53:;
-	if (!(go_unknown_int(step_2) < v_42)) goto b58;
+	shared_1[local_x] = v_9;
+b54:;
+	v_10 = 1;
+	go_rejoin;
+	step_2 = v_10;
+b56:;
+	if (!(go_unknown_int(step_2) < v_46)) goto b62;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_46 = step_2 * 2;
-	int v_47 = local_x * v_46;
-	int v_48 = step_2 + v_47;
-	if (!(go_unknown_int(v_48) < go_unknown_int(v_43))) goto b57;
-	if (!(go_unknown_int(v_48) < v_42)) goto b57;
-	f64 a_2 = shared_1[v_47];
-	f64 b_8 = shared_1[v_48];
-	shared_1[v_47] = d_mul(a_2, b_8);
-b57:;
-	step_2 = v_46;
-	goto b53;
-b58:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b62; }
-	f64 x_4 = shared_1[0];
-	if (!seeded_3) { v_8 = x_4; goto b61; }
-	// reduce_kernels.go:43
-	f64 v_49 = d_mul(seed_3, x_4);
-	v_8 = v_49;
-b61:;
-	seeded_4 = true;
-	seed_4 = v_8;
+	int v_50 = step_2 * 2;
+	int v_51 = local_x * v_50;
+	int v_52 = step_2 + v_51;
+	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b60;
+	if (!(go_unknown_int(v_52) < v_46)) goto b60;
+	f64 a_2 = shared_1[v_51];
+	f64 b_8 = shared_1[v_52];
+	shared_1[v_51] = d_mul(a_2, b_8);
+b60:;
+	v_11 = v_50;
+	go_rejoin;
+	step_2 = v_11;
+	goto b56;
 b62:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b66; }
+	f64 x_4 = shared_1[0];
+	if (!seeded_3) { v_12 = x_4; goto b65; }
+	// reduce_kernels.go:43
+	f64 v_53 = d_mul(seed_3, x_4);
+	v_12 = v_53;
+b65:;
+	seeded_4 = true;
+	seed_4 = v_12;
+b66:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_50 = first_2 + v_42;
+	int v_54 = first_2 + v_46;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_50;
-	goto b43;
-b63:;
-	if (!(local_x == 0)) goto b65;
-	dst_1[group_x] = seed_3;
-b65:;
-	go_rejoin;
+	first_2 = v_54;
+	goto b45;
 b67:;
+	if (!(local_x == 0)) goto b69;
+	dst_1[group_x] = seed_3;
+b69:;
+	go_rejoin;
+b71:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -20756,101 +20900,111 @@ kernel void k_dots_uint8_fast(
 	uchar total_1;
 	ulong i_1;
 	uchar total_2;
+	uchar v_3;
+	int v_4;
 	uchar total_3;
 	int step_1;
 	uchar total_4;
+	uchar v_5;
+	int v_6;
 	// reduce_kernels.go:12
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_7 = (int)span_1;
+	int start_1 = v_7 * group_x;
 	// reduce_kernels.go:22
-	int v_4 = min((int)start_1, (int)((int)len_x_1));
-	long v_5 = len_x_1 - ((long)v_4);
+	int v_8 = min((int)start_1, (int)((int)len_x_1));
+	long v_9 = len_x_1 - ((long)v_8);
 	// reduce_kernels.go:16
-	ulong v_6 = (ulong)span_1;
-	if (!(v_6 <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	ulong v_10 = (ulong)span_1;
+	if (!(v_10 <= ((ulong)v_9))) { v_1 = v_9; goto b2; }
 	v_1 = span_1;
 b2:;
 	// reduce_kernels.go:22
-	int v_7 = (int)len_y_1;
-	int v_8 = min((int)start_1, (int)v_7);
-	int v_9 = v_7 - v_8;
+	int v_11 = (int)len_y_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:16
-	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
-	v_2 = v_3;
+	if (!(v_10 <= ((ulong)v_13))) { v_2 = v_13; goto b4; }
+	v_2 = v_7;
 b4:;
 	// reduce_kernels.go:139
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
-	ulong v_12 = (ulong)v_1;
+	ulong v_16 = (ulong)v_1;
 	total_1 = (uchar)0;
-	i_1 = v_10;
+	i_1 = v_14;
 b5:;
-	ulong v_13 = v_11 + i_1;
-	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
-	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
+	ulong v_17 = v_15 + i_1;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_17) < v_16))) goto b8;
+	if (!go_uncounted(go_unknown_int((int)v_17) < v_2)) goto b8;
 	// reduce_kernels.go:141
-	uchar v_14 = *(x_1 + v_4 + i_1);
-	uchar v_15 = *(y_1 + v_8 + i_1);
-	uchar v_16 = *(x_1 + v_4 + v_13);
-	uchar v_17 = *(y_1 + v_8 + v_13);
-	uchar x_2 = (uchar)((uint)((uchar)((uint)v_14 * (uint)v_15)) + (uint)((uchar)((uint)v_16 * (uint)v_17)));
+	uchar v_18 = *(x_1 + v_8 + i_1);
+	uchar v_19 = *(y_1 + v_12 + i_1);
+	uchar v_20 = *(x_1 + v_8 + v_17);
+	uchar v_21 = *(y_1 + v_12 + v_17);
+	uchar x_2 = (uchar)((uint)((uchar)((uint)v_18 * (uint)v_19)) + (uint)((uchar)((uint)v_20 * (uint)v_21)));
 	// reduce_kernels.go:50
-	uchar v_18 = (uchar)((uint)total_1 + (uint)x_2);
+	uchar v_22 = (uchar)((uint)total_1 + (uint)x_2);
 	// reduce_kernels.go:140
-	ulong v_19 = i_1 + (v_11 * 2UL);
-	total_1 = v_18;
-	i_1 = v_19;
+	ulong v_23 = i_1 + (v_15 * 2UL);
+	total_1 = v_22;
+	i_1 = v_23;
 	goto b5;
 b8:;
 	// reduce_kernels.go:143
-	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
+	if (!(i_1 < v_16)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
 	// reduce_kernels.go:144
-	uchar v_20 = *(x_1 + v_4 + i_1);
-	uchar v_21 = *(y_1 + v_8 + i_1);
-	uchar x_3 = (uchar)((uint)v_20 * (uint)v_21);
+	uchar v_24 = *(x_1 + v_8 + i_1);
+	uchar v_25 = *(y_1 + v_12 + i_1);
+	uchar x_3 = (uchar)((uint)v_24 * (uint)v_25);
 	// reduce_kernels.go:50
-	uchar v_22 = (uchar)((uint)total_1 + (uint)x_3);
-	total_2 = v_22;
+	uchar v_26 = (uchar)((uint)total_1 + (uint)x_3);
+	total_2 = v_26;
 b11:;
-	total_3 = total_2;
-	step_1 = 1;
-b12:;
+	v_3 = total_2;
+	v_4 = 1;
+	go_rejoin;
+	total_3 = v_3;
+	step_1 = v_4;
+b13:;
 	// reduce_kernels.go:29
-	int v_23 = (int)group_size_x;
-	if (!(go_unknown_int(step_1) < v_23)) goto b19;
+	int v_27 = (int)group_size_x;
+	if (!(go_unknown_int(step_1) < v_27)) goto b21;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_24 = step_1 * 2;
-	int v_25 = (v_24 + (-1)) & local_x;
+	int v_28 = step_1 * 2;
+	int v_29 = (v_28 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_25)) goto b15;
+	if (!(step_1 == v_29)) goto b16;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_3;
-b15:;
+b16:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_25 == 0)) { total_4 = total_3; goto b18; }
+	if (!(v_29 == 0)) { total_4 = total_3; goto b19; }
 	int i_2 = step_1 + local_x;
-	if (!(go_unknown_int(i_2) < v_23)) { total_4 = total_3; goto b18; }
+	if (!(go_unknown_int(i_2) < v_27)) { total_4 = total_3; goto b19; }
 	// cargo.go:70
 	uchar b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	uchar v_26 = (uchar)((uint)total_3 + (uint)b_1);
-	total_4 = v_26;
-b18:;
-	total_3 = total_4;
-	step_1 = v_24;
-	goto b12;
+	uchar v_30 = (uchar)((uint)total_3 + (uint)b_1);
+	total_4 = v_30;
 b19:;
+	v_5 = total_4;
+	v_6 = v_28;
+	go_rejoin;
+	total_3 = v_5;
+	step_1 = v_6;
+	goto b13;
+b21:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b21;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b21:;
+b23:;
 }
 
 //gokernel:code k_dots_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -21411,101 +21565,111 @@ kernel void k_dots_uint16_fast(
 	ushort total_1;
 	ulong i_1;
 	ushort total_2;
+	ushort v_3;
+	int v_4;
 	ushort total_3;
 	int step_1;
 	ushort total_4;
+	ushort v_5;
+	int v_6;
 	// reduce_kernels.go:12
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_7 = (int)span_1;
+	int start_1 = v_7 * group_x;
 	// reduce_kernels.go:22
-	int v_4 = min((int)start_1, (int)((int)len_x_1));
-	long v_5 = len_x_1 - ((long)v_4);
+	int v_8 = min((int)start_1, (int)((int)len_x_1));
+	long v_9 = len_x_1 - ((long)v_8);
 	// reduce_kernels.go:16
-	ulong v_6 = (ulong)span_1;
-	if (!(v_6 <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	ulong v_10 = (ulong)span_1;
+	if (!(v_10 <= ((ulong)v_9))) { v_1 = v_9; goto b2; }
 	v_1 = span_1;
 b2:;
 	// reduce_kernels.go:22
-	int v_7 = (int)len_y_1;
-	int v_8 = min((int)start_1, (int)v_7);
-	int v_9 = v_7 - v_8;
+	int v_11 = (int)len_y_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:16
-	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
-	v_2 = v_3;
+	if (!(v_10 <= ((ulong)v_13))) { v_2 = v_13; goto b4; }
+	v_2 = v_7;
 b4:;
 	// reduce_kernels.go:139
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
-	ulong v_12 = (ulong)v_1;
+	ulong v_16 = (ulong)v_1;
 	total_1 = (ushort)0;
-	i_1 = v_10;
+	i_1 = v_14;
 b5:;
-	ulong v_13 = v_11 + i_1;
-	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
-	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
+	ulong v_17 = v_15 + i_1;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_17) < v_16))) goto b8;
+	if (!go_uncounted(go_unknown_int((int)v_17) < v_2)) goto b8;
 	// reduce_kernels.go:141
-	ushort v_14 = *(x_1 + v_4 + i_1);
-	ushort v_15 = *(y_1 + v_8 + i_1);
-	ushort v_16 = *(x_1 + v_4 + v_13);
-	ushort v_17 = *(y_1 + v_8 + v_13);
-	ushort x_2 = (ushort)((uint)((ushort)((uint)v_14 * (uint)v_15)) + (uint)((ushort)((uint)v_16 * (uint)v_17)));
+	ushort v_18 = *(x_1 + v_8 + i_1);
+	ushort v_19 = *(y_1 + v_12 + i_1);
+	ushort v_20 = *(x_1 + v_8 + v_17);
+	ushort v_21 = *(y_1 + v_12 + v_17);
+	ushort x_2 = (ushort)((uint)((ushort)((uint)v_18 * (uint)v_19)) + (uint)((ushort)((uint)v_20 * (uint)v_21)));
 	// reduce_kernels.go:50
-	ushort v_18 = (ushort)((uint)total_1 + (uint)x_2);
+	ushort v_22 = (ushort)((uint)total_1 + (uint)x_2);
 	// reduce_kernels.go:140
-	ulong v_19 = i_1 + (v_11 * 2UL);
-	total_1 = v_18;
-	i_1 = v_19;
+	ulong v_23 = i_1 + (v_15 * 2UL);
+	total_1 = v_22;
+	i_1 = v_23;
 	goto b5;
 b8:;
 	// reduce_kernels.go:143
-	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
+	if (!(i_1 < v_16)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
 	// reduce_kernels.go:144
-	ushort v_20 = *(x_1 + v_4 + i_1);
-	ushort v_21 = *(y_1 + v_8 + i_1);
-	ushort x_3 = (ushort)((uint)v_20 * (uint)v_21);
+	ushort v_24 = *(x_1 + v_8 + i_1);
+	ushort v_25 = *(y_1 + v_12 + i_1);
+	ushort x_3 = (ushort)((uint)v_24 * (uint)v_25);
 	// reduce_kernels.go:50
-	ushort v_22 = (ushort)((uint)total_1 + (uint)x_3);
-	total_2 = v_22;
+	ushort v_26 = (ushort)((uint)total_1 + (uint)x_3);
+	total_2 = v_26;
 b11:;
-	total_3 = total_2;
-	step_1 = 1;
-b12:;
+	v_3 = total_2;
+	v_4 = 1;
+	go_rejoin;
+	total_3 = v_3;
+	step_1 = v_4;
+b13:;
 	// reduce_kernels.go:29
-	int v_23 = (int)group_size_x;
-	if (!(go_unknown_int(step_1) < v_23)) goto b19;
+	int v_27 = (int)group_size_x;
+	if (!(go_unknown_int(step_1) < v_27)) goto b21;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_24 = step_1 * 2;
-	int v_25 = (v_24 + (-1)) & local_x;
+	int v_28 = step_1 * 2;
+	int v_29 = (v_28 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_25)) goto b15;
+	if (!(step_1 == v_29)) goto b16;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_3;
-b15:;
+b16:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_25 == 0)) { total_4 = total_3; goto b18; }
+	if (!(v_29 == 0)) { total_4 = total_3; goto b19; }
 	int i_2 = step_1 + local_x;
-	if (!(go_unknown_int(i_2) < v_23)) { total_4 = total_3; goto b18; }
+	if (!(go_unknown_int(i_2) < v_27)) { total_4 = total_3; goto b19; }
 	// cargo.go:70
 	ushort b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	ushort v_26 = (ushort)((uint)total_3 + (uint)b_1);
-	total_4 = v_26;
-b18:;
-	total_3 = total_4;
-	step_1 = v_24;
-	goto b12;
+	ushort v_30 = (ushort)((uint)total_3 + (uint)b_1);
+	total_4 = v_30;
 b19:;
+	v_5 = total_4;
+	v_6 = v_28;
+	go_rejoin;
+	total_3 = v_5;
+	step_1 = v_6;
+	goto b13;
+b21:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b21;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b21:;
+b23:;
 }
 
 //gokernel:code k_dots_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -22066,101 +22230,111 @@ kernel void k_dots_uint32_fast(
 	uint total_1;
 	ulong i_1;
 	uint total_2;
+	uint v_3;
+	int v_4;
 	uint total_3;
 	int step_1;
 	uint total_4;
+	uint v_5;
+	int v_6;
 	// reduce_kernels.go:12
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_7 = (int)span_1;
+	int start_1 = v_7 * group_x;
 	// reduce_kernels.go:22
-	int v_4 = min((int)start_1, (int)((int)len_x_1));
-	long v_5 = len_x_1 - ((long)v_4);
+	int v_8 = min((int)start_1, (int)((int)len_x_1));
+	long v_9 = len_x_1 - ((long)v_8);
 	// reduce_kernels.go:16
-	ulong v_6 = (ulong)span_1;
-	if (!(v_6 <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	ulong v_10 = (ulong)span_1;
+	if (!(v_10 <= ((ulong)v_9))) { v_1 = v_9; goto b2; }
 	v_1 = span_1;
 b2:;
 	// reduce_kernels.go:22
-	int v_7 = (int)len_y_1;
-	int v_8 = min((int)start_1, (int)v_7);
-	int v_9 = v_7 - v_8;
+	int v_11 = (int)len_y_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:16
-	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
-	v_2 = v_3;
+	if (!(v_10 <= ((ulong)v_13))) { v_2 = v_13; goto b4; }
+	v_2 = v_7;
 b4:;
 	// reduce_kernels.go:139
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
-	ulong v_12 = (ulong)v_1;
+	ulong v_16 = (ulong)v_1;
 	total_1 = 0U;
-	i_1 = v_10;
+	i_1 = v_14;
 b5:;
-	ulong v_13 = v_11 + i_1;
-	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
-	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
+	ulong v_17 = v_15 + i_1;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_17) < v_16))) goto b8;
+	if (!go_uncounted(go_unknown_int((int)v_17) < v_2)) goto b8;
 	// reduce_kernels.go:141
-	uint v_14 = *(x_1 + v_4 + i_1);
-	uint v_15 = *(y_1 + v_8 + i_1);
-	uint v_16 = *(x_1 + v_4 + v_13);
-	uint v_17 = *(y_1 + v_8 + v_13);
-	uint x_2 = (v_14 * v_15) + (v_16 * v_17);
+	uint v_18 = *(x_1 + v_8 + i_1);
+	uint v_19 = *(y_1 + v_12 + i_1);
+	uint v_20 = *(x_1 + v_8 + v_17);
+	uint v_21 = *(y_1 + v_12 + v_17);
+	uint x_2 = (v_18 * v_19) + (v_20 * v_21);
 	// reduce_kernels.go:50
-	uint v_18 = total_1 + x_2;
+	uint v_22 = total_1 + x_2;
 	// reduce_kernels.go:140
-	ulong v_19 = i_1 + (v_11 * 2UL);
-	total_1 = v_18;
-	i_1 = v_19;
+	ulong v_23 = i_1 + (v_15 * 2UL);
+	total_1 = v_22;
+	i_1 = v_23;
 	goto b5;
 b8:;
 	// reduce_kernels.go:143
-	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
+	if (!(i_1 < v_16)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
 	// reduce_kernels.go:144
-	uint v_20 = *(x_1 + v_4 + i_1);
-	uint v_21 = *(y_1 + v_8 + i_1);
-	uint x_3 = v_20 * v_21;
+	uint v_24 = *(x_1 + v_8 + i_1);
+	uint v_25 = *(y_1 + v_12 + i_1);
+	uint x_3 = v_24 * v_25;
 	// reduce_kernels.go:50
-	uint v_22 = total_1 + x_3;
-	total_2 = v_22;
+	uint v_26 = total_1 + x_3;
+	total_2 = v_26;
 b11:;
-	total_3 = total_2;
-	step_1 = 1;
-b12:;
+	v_3 = total_2;
+	v_4 = 1;
+	go_rejoin;
+	total_3 = v_3;
+	step_1 = v_4;
+b13:;
 	// reduce_kernels.go:29
-	int v_23 = (int)group_size_x;
-	if (!(go_unknown_int(step_1) < v_23)) goto b19;
+	int v_27 = (int)group_size_x;
+	if (!(go_unknown_int(step_1) < v_27)) goto b21;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_24 = step_1 * 2;
-	int v_25 = (v_24 + (-1)) & local_x;
+	int v_28 = step_1 * 2;
+	int v_29 = (v_28 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_25)) goto b15;
+	if (!(step_1 == v_29)) goto b16;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_3;
-b15:;
+b16:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_25 == 0)) { total_4 = total_3; goto b18; }
+	if (!(v_29 == 0)) { total_4 = total_3; goto b19; }
 	int i_2 = step_1 + local_x;
-	if (!(go_unknown_int(i_2) < v_23)) { total_4 = total_3; goto b18; }
+	if (!(go_unknown_int(i_2) < v_27)) { total_4 = total_3; goto b19; }
 	// cargo.go:70
 	uint b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	uint v_26 = total_3 + b_1;
-	total_4 = v_26;
-b18:;
-	total_3 = total_4;
-	step_1 = v_24;
-	goto b12;
+	uint v_30 = total_3 + b_1;
+	total_4 = v_30;
 b19:;
+	v_5 = total_4;
+	v_6 = v_28;
+	go_rejoin;
+	total_3 = v_5;
+	step_1 = v_6;
+	goto b13;
+b21:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b21;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b21:;
+b23:;
 }
 
 //gokernel:code k_dots_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
@@ -22721,101 +22895,111 @@ kernel void k_dots_uint64_fast(
 	ulong total_1;
 	ulong i_1;
 	ulong total_2;
+	ulong v_3;
+	int v_4;
 	ulong total_3;
 	int step_1;
 	ulong total_4;
+	ulong v_5;
+	int v_6;
 	// reduce_kernels.go:12
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_7 = (int)span_1;
+	int start_1 = v_7 * group_x;
 	// reduce_kernels.go:22
-	int v_4 = min((int)start_1, (int)((int)len_x_1));
-	long v_5 = len_x_1 - ((long)v_4);
+	int v_8 = min((int)start_1, (int)((int)len_x_1));
+	long v_9 = len_x_1 - ((long)v_8);
 	// reduce_kernels.go:16
-	ulong v_6 = (ulong)span_1;
-	if (!(v_6 <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	ulong v_10 = (ulong)span_1;
+	if (!(v_10 <= ((ulong)v_9))) { v_1 = v_9; goto b2; }
 	v_1 = span_1;
 b2:;
 	// reduce_kernels.go:22
-	int v_7 = (int)len_y_1;
-	int v_8 = min((int)start_1, (int)v_7);
-	int v_9 = v_7 - v_8;
+	int v_11 = (int)len_y_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:16
-	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
-	v_2 = v_3;
+	if (!(v_10 <= ((ulong)v_13))) { v_2 = v_13; goto b4; }
+	v_2 = v_7;
 b4:;
 	// reduce_kernels.go:139
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
-	ulong v_12 = (ulong)v_1;
+	ulong v_16 = (ulong)v_1;
 	total_1 = 0UL;
-	i_1 = v_10;
+	i_1 = v_14;
 b5:;
-	ulong v_13 = v_11 + i_1;
-	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
-	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
+	ulong v_17 = v_15 + i_1;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_17) < v_16))) goto b8;
+	if (!go_uncounted(go_unknown_int((int)v_17) < v_2)) goto b8;
 	// reduce_kernels.go:141
-	ulong v_14 = *(x_1 + v_4 + i_1);
-	ulong v_15 = *(y_1 + v_8 + i_1);
-	ulong v_16 = *(x_1 + v_4 + v_13);
-	ulong v_17 = *(y_1 + v_8 + v_13);
-	ulong x_2 = (v_14 * v_15) + (v_16 * v_17);
+	ulong v_18 = *(x_1 + v_8 + i_1);
+	ulong v_19 = *(y_1 + v_12 + i_1);
+	ulong v_20 = *(x_1 + v_8 + v_17);
+	ulong v_21 = *(y_1 + v_12 + v_17);
+	ulong x_2 = (v_18 * v_19) + (v_20 * v_21);
 	// reduce_kernels.go:50
-	ulong v_18 = total_1 + x_2;
+	ulong v_22 = total_1 + x_2;
 	// reduce_kernels.go:140
-	ulong v_19 = i_1 + (v_11 * 2UL);
-	total_1 = v_18;
-	i_1 = v_19;
+	ulong v_23 = i_1 + (v_15 * 2UL);
+	total_1 = v_22;
+	i_1 = v_23;
 	goto b5;
 b8:;
 	// reduce_kernels.go:143
-	if (!(i_1 < v_12)) { total_2 = total_1; goto b11; }
+	if (!(i_1 < v_16)) { total_2 = total_1; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_2 = total_1; goto b11; }
 	// reduce_kernels.go:144
-	ulong v_20 = *(x_1 + v_4 + i_1);
-	ulong v_21 = *(y_1 + v_8 + i_1);
-	ulong x_3 = v_20 * v_21;
+	ulong v_24 = *(x_1 + v_8 + i_1);
+	ulong v_25 = *(y_1 + v_12 + i_1);
+	ulong x_3 = v_24 * v_25;
 	// reduce_kernels.go:50
-	ulong v_22 = total_1 + x_3;
-	total_2 = v_22;
+	ulong v_26 = total_1 + x_3;
+	total_2 = v_26;
 b11:;
-	total_3 = total_2;
-	step_1 = 1;
-b12:;
+	v_3 = total_2;
+	v_4 = 1;
+	go_rejoin;
+	total_3 = v_3;
+	step_1 = v_4;
+b13:;
 	// reduce_kernels.go:29
-	int v_23 = (int)group_size_x;
-	if (!(go_unknown_int(step_1) < v_23)) goto b19;
+	int v_27 = (int)group_size_x;
+	if (!(go_unknown_int(step_1) < v_27)) goto b21;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_24 = step_1 * 2;
-	int v_25 = (v_24 + (-1)) & local_x;
+	int v_28 = step_1 * 2;
+	int v_29 = (v_28 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_25)) goto b15;
+	if (!(step_1 == v_29)) goto b16;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_3;
-b15:;
+b16:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_25 == 0)) { total_4 = total_3; goto b18; }
+	if (!(v_29 == 0)) { total_4 = total_3; goto b19; }
 	int i_2 = step_1 + local_x;
-	if (!(go_unknown_int(i_2) < v_23)) { total_4 = total_3; goto b18; }
+	if (!(go_unknown_int(i_2) < v_27)) { total_4 = total_3; goto b19; }
 	// cargo.go:70
 	ulong b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	ulong v_26 = total_3 + b_1;
-	total_4 = v_26;
-b18:;
-	total_3 = total_4;
-	step_1 = v_24;
-	goto b12;
+	ulong v_30 = total_3 + b_1;
+	total_4 = v_30;
 b19:;
+	v_5 = total_4;
+	v_6 = v_28;
+	go_rejoin;
+	total_3 = v_5;
+	step_1 = v_6;
+	goto b13;
+b21:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b21;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b21:;
+b23:;
 }
 
 //gokernel:code k_dots_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -23379,120 +23563,130 @@ kernel void k_dots_float32_fast(
 	float total_3;
 	float total_4;
 	float total_5;
+	float v_3;
+	int v_4;
 	float total_6;
 	int step_1;
 	float total_7;
+	float v_5;
+	int v_6;
 	// reduce_kernels.go:12
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_7 = (int)span_1;
+	int start_1 = v_7 * group_x;
 	// reduce_kernels.go:22
-	int v_4 = min((int)start_1, (int)((int)len_x_1));
-	long v_5 = len_x_1 - ((long)v_4);
+	int v_8 = min((int)start_1, (int)((int)len_x_1));
+	long v_9 = len_x_1 - ((long)v_8);
 	// reduce_kernels.go:16
-	ulong v_6 = (ulong)span_1;
-	if (!(v_6 <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	ulong v_10 = (ulong)span_1;
+	if (!(v_10 <= ((ulong)v_9))) { v_1 = v_9; goto b2; }
 	v_1 = span_1;
 b2:;
 	// reduce_kernels.go:22
-	int v_7 = (int)len_y_1;
-	int v_8 = min((int)start_1, (int)v_7);
-	int v_9 = v_7 - v_8;
+	int v_11 = (int)len_y_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:16
-	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
-	v_2 = v_3;
+	if (!(v_10 <= ((ulong)v_13))) { v_2 = v_13; goto b4; }
+	v_2 = v_7;
 b4:;
 	// reduce_kernels.go:139
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
-	ulong v_12 = (ulong)v_1;
+	ulong v_16 = (ulong)v_1;
 	total_1 = 0.0f;
 	total_2 = 0.0f;
-	i_1 = v_10;
+	i_1 = v_14;
 b5:;
-	ulong v_13 = v_11 + i_1;
-	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
-	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
+	ulong v_17 = v_15 + i_1;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_17) < v_16))) goto b8;
+	if (!go_uncounted(go_unknown_int((int)v_17) < v_2)) goto b8;
 	// reduce_kernels.go:141
-	float v_14 = *(x_1 + v_4 + i_1);
-	float v_15 = *(y_1 + v_8 + i_1);
-	float v_16 = *(x_1 + v_4 + v_13);
-	float v_17 = *(y_1 + v_8 + v_13);
-	float x_2 = (v_14 * v_15) + (v_16 * v_17);
+	float v_18 = *(x_1 + v_8 + i_1);
+	float v_19 = *(y_1 + v_12 + i_1);
+	float v_20 = *(x_1 + v_8 + v_17);
+	float v_21 = *(y_1 + v_12 + v_17);
+	float x_2 = (v_18 * v_19) + (v_20 * v_21);
 	// reduce_kernels.go:50
-	float v_18 = total_1 + x_2;
+	float v_22 = total_1 + x_2;
 	// reduce_kernels.go:51
-	float v_19 = v_18 - total_1;
+	float v_23 = v_22 - total_1;
 	// reduce_kernels.go:52
-	float v_20 = total_2 + ((total_1 - (v_18 - v_19)) + (x_2 - v_19));
+	float v_24 = total_2 + ((total_1 - (v_22 - v_23)) + (x_2 - v_23));
 	// reduce_kernels.go:140
-	ulong v_21 = i_1 + (v_11 * 2UL);
-	total_1 = v_18;
-	total_2 = v_20;
-	i_1 = v_21;
+	ulong v_25 = i_1 + (v_15 * 2UL);
+	total_1 = v_22;
+	total_2 = v_24;
+	i_1 = v_25;
 	goto b5;
 b8:;
 	// reduce_kernels.go:143
-	if (!(i_1 < v_12)) { total_3 = total_1; total_4 = total_2; goto b11; }
+	if (!(i_1 < v_16)) { total_3 = total_1; total_4 = total_2; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_3 = total_1; total_4 = total_2; goto b11; }
 	// reduce_kernels.go:144
-	float v_22 = *(x_1 + v_4 + i_1);
-	float v_23 = *(y_1 + v_8 + i_1);
-	float x_3 = v_22 * v_23;
+	float v_26 = *(x_1 + v_8 + i_1);
+	float v_27 = *(y_1 + v_12 + i_1);
+	float x_3 = v_26 * v_27;
 	// reduce_kernels.go:50
-	float v_24 = total_1 + x_3;
+	float v_28 = total_1 + x_3;
 	// reduce_kernels.go:51
-	float v_25 = v_24 - total_1;
+	float v_29 = v_28 - total_1;
 	// reduce_kernels.go:52
-	float v_26 = total_2 + ((total_1 - (v_24 - v_25)) + (x_3 - v_25));
-	total_3 = v_24;
-	total_4 = v_26;
+	float v_30 = total_2 + ((total_1 - (v_28 - v_29)) + (x_3 - v_29));
+	total_3 = v_28;
+	total_4 = v_30;
 b11:;
 	// reduce_kernels.go:56
 	if (total_4 <= 0.0f) goto b13;
 	if (!(0.0f < total_4)) { total_5 = total_3; goto b14; }
 b13:;
 	// reduce_kernels.go:57
-	float v_27 = total_3 + total_4;
-	total_5 = v_27;
+	float v_31 = total_3 + total_4;
+	total_5 = v_31;
 b14:;
-	total_6 = total_5;
-	step_1 = 1;
-b15:;
+	v_3 = total_5;
+	v_4 = 1;
+	go_rejoin;
+	total_6 = v_3;
+	step_1 = v_4;
+b16:;
 	// reduce_kernels.go:29
-	int v_28 = (int)group_size_x;
-	if (!(go_unknown_int(step_1) < v_28)) goto b22;
+	int v_32 = (int)group_size_x;
+	if (!(go_unknown_int(step_1) < v_32)) goto b24;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_29 = step_1 * 2;
-	int v_30 = (v_29 + (-1)) & local_x;
+	int v_33 = step_1 * 2;
+	int v_34 = (v_33 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_30)) goto b18;
+	if (!(step_1 == v_34)) goto b19;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_6;
-b18:;
+b19:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_30 == 0)) { total_7 = total_6; goto b21; }
+	if (!(v_34 == 0)) { total_7 = total_6; goto b22; }
 	int i_2 = step_1 + local_x;
-	if (!(go_unknown_int(i_2) < v_28)) { total_7 = total_6; goto b21; }
+	if (!(go_unknown_int(i_2) < v_32)) { total_7 = total_6; goto b22; }
 	// cargo.go:70
 	float b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	float v_31 = total_6 + b_1;
-	total_7 = v_31;
-b21:;
-	total_6 = total_7;
-	step_1 = v_29;
-	goto b15;
+	float v_35 = total_6 + b_1;
+	total_7 = v_35;
 b22:;
+	v_5 = total_7;
+	v_6 = v_33;
+	go_rejoin;
+	total_6 = v_5;
+	step_1 = v_6;
+	goto b16;
+b24:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b24;
+	if (!(local_x == 0)) goto b26;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_6;
-b24:;
+b26:;
 }
 
 //gokernel:code k_dots_float32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -24080,120 +24274,130 @@ kernel void k_dots_float64_fast(
 	f64 total_3;
 	f64 total_4;
 	f64 total_5;
+	f64 v_3;
+	int v_4;
 	f64 total_6;
 	int step_1;
 	f64 total_7;
+	f64 v_5;
+	int v_6;
 	// reduce_kernels.go:12
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_7 = (int)span_1;
+	int start_1 = v_7 * group_x;
 	// reduce_kernels.go:22
-	int v_4 = min((int)start_1, (int)((int)len_x_1));
-	long v_5 = len_x_1 - ((long)v_4);
+	int v_8 = min((int)start_1, (int)((int)len_x_1));
+	long v_9 = len_x_1 - ((long)v_8);
 	// reduce_kernels.go:16
-	ulong v_6 = (ulong)span_1;
-	if (!(v_6 <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
+	ulong v_10 = (ulong)span_1;
+	if (!(v_10 <= ((ulong)v_9))) { v_1 = v_9; goto b2; }
 	v_1 = span_1;
 b2:;
 	// reduce_kernels.go:22
-	int v_7 = (int)len_y_1;
-	int v_8 = min((int)start_1, (int)v_7);
-	int v_9 = v_7 - v_8;
+	int v_11 = (int)len_y_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:16
-	if (!(v_6 <= ((ulong)v_9))) { v_2 = v_9; goto b4; }
-	v_2 = v_3;
+	if (!(v_10 <= ((ulong)v_13))) { v_2 = v_13; goto b4; }
+	v_2 = v_7;
 b4:;
 	// reduce_kernels.go:139
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
-	ulong v_12 = (ulong)v_1;
+	ulong v_16 = (ulong)v_1;
 	total_1 = F64(0.0);
 	total_2 = F64(0.0);
-	i_1 = v_10;
+	i_1 = v_14;
 b5:;
-	ulong v_13 = v_11 + i_1;
-	if (go_endable(!go_uncounted(go_unknown_ulong(v_13) < v_12))) goto b8;
-	if (!go_uncounted(go_unknown_int((int)v_13) < v_2)) goto b8;
+	ulong v_17 = v_15 + i_1;
+	if (go_endable(!go_uncounted(go_unknown_ulong(v_17) < v_16))) goto b8;
+	if (!go_uncounted(go_unknown_int((int)v_17) < v_2)) goto b8;
 	// reduce_kernels.go:141
-	f64 v_14 = *(x_1 + v_4 + i_1);
-	f64 v_15 = *(y_1 + v_8 + i_1);
-	f64 v_16 = *(x_1 + v_4 + v_13);
-	f64 v_17 = *(y_1 + v_8 + v_13);
-	f64 x_2 = d_add(d_mul(v_14, v_15), d_mul(v_16, v_17));
+	f64 v_18 = *(x_1 + v_8 + i_1);
+	f64 v_19 = *(y_1 + v_12 + i_1);
+	f64 v_20 = *(x_1 + v_8 + v_17);
+	f64 v_21 = *(y_1 + v_12 + v_17);
+	f64 x_2 = d_add(d_mul(v_18, v_19), d_mul(v_20, v_21));
 	// reduce_kernels.go:50
-	f64 v_18 = d_add(total_1, x_2);
+	f64 v_22 = d_add(total_1, x_2);
 	// reduce_kernels.go:51
-	f64 v_19 = d_sub(v_18, total_1);
+	f64 v_23 = d_sub(v_22, total_1);
 	// reduce_kernels.go:52
-	f64 v_20 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_18, v_19)), d_sub(x_2, v_19)));
+	f64 v_24 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_22, v_23)), d_sub(x_2, v_23)));
 	// reduce_kernels.go:140
-	ulong v_21 = i_1 + (v_11 * 2UL);
-	total_1 = v_18;
-	total_2 = v_20;
-	i_1 = v_21;
+	ulong v_25 = i_1 + (v_15 * 2UL);
+	total_1 = v_22;
+	total_2 = v_24;
+	i_1 = v_25;
 	goto b5;
 b8:;
 	// reduce_kernels.go:143
-	if (!(i_1 < v_12)) { total_3 = total_1; total_4 = total_2; goto b11; }
+	if (!(i_1 < v_16)) { total_3 = total_1; total_4 = total_2; goto b11; }
 	if (!(((int)i_1) < v_2)) { total_3 = total_1; total_4 = total_2; goto b11; }
 	// reduce_kernels.go:144
-	f64 v_22 = *(x_1 + v_4 + i_1);
-	f64 v_23 = *(y_1 + v_8 + i_1);
-	f64 x_3 = d_mul(v_22, v_23);
+	f64 v_26 = *(x_1 + v_8 + i_1);
+	f64 v_27 = *(y_1 + v_12 + i_1);
+	f64 x_3 = d_mul(v_26, v_27);
 	// reduce_kernels.go:50
-	f64 v_24 = d_add(total_1, x_3);
+	f64 v_28 = d_add(total_1, x_3);
 	// reduce_kernels.go:51
-	f64 v_25 = d_sub(v_24, total_1);
+	f64 v_29 = d_sub(v_28, total_1);
 	// reduce_kernels.go:52
-	f64 v_26 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_24, v_25)), d_sub(x_3, v_25)));
-	total_3 = v_24;
-	total_4 = v_26;
+	f64 v_30 = d_add(total_2, d_add(d_sub(total_1, d_sub(v_28, v_29)), d_sub(x_3, v_29)));
+	total_3 = v_28;
+	total_4 = v_30;
 b11:;
 	// reduce_kernels.go:56
 	if (d_le(total_4, F64(0.0))) goto b13;
 	if (!(d_lt(F64(0.0), total_4))) { total_5 = total_3; goto b14; }
 b13:;
 	// reduce_kernels.go:57
-	f64 v_27 = d_add(total_3, total_4);
-	total_5 = v_27;
+	f64 v_31 = d_add(total_3, total_4);
+	total_5 = v_31;
 b14:;
-	total_6 = total_5;
-	step_1 = 1;
-b15:;
+	v_3 = total_5;
+	v_4 = 1;
+	go_rejoin;
+	total_6 = v_3;
+	step_1 = v_4;
+b16:;
 	// reduce_kernels.go:29
-	int v_28 = (int)group_size_x;
-	if (!(go_unknown_int(step_1) < v_28)) goto b22;
+	int v_32 = (int)group_size_x;
+	if (!(go_unknown_int(step_1) < v_32)) goto b24;
 	go_rejoin;
 	// reduce_kernels.go:30
-	int v_29 = step_1 * 2;
-	int v_30 = (v_29 + (-1)) & local_x;
+	int v_33 = step_1 * 2;
+	int v_34 = (v_33 + (-1)) & local_x;
 	// reduce_kernels.go:31
-	if (!(step_1 == v_30)) goto b18;
+	if (!(step_1 == v_34)) goto b19;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_6;
-b18:;
+b19:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_30 == 0)) { total_7 = total_6; goto b21; }
+	if (!(v_34 == 0)) { total_7 = total_6; goto b22; }
 	int i_2 = step_1 + local_x;
-	if (!(go_unknown_int(i_2) < v_28)) { total_7 = total_6; goto b21; }
+	if (!(go_unknown_int(i_2) < v_32)) { total_7 = total_6; goto b22; }
 	// cargo.go:70
 	f64 b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	f64 v_31 = d_add(total_6, b_1);
-	total_7 = v_31;
-b21:;
-	total_6 = total_7;
-	step_1 = v_29;
-	goto b15;
+	f64 v_35 = d_add(total_6, b_1);
+	total_7 = v_35;
 b22:;
+	v_5 = total_7;
+	v_6 = v_33;
+	go_rejoin;
+	total_6 = v_5;
+	step_1 = v_6;
+	goto b16;
+b24:;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b24;
+	if (!(local_x == 0)) goto b26;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_6;
-b24:;
+b26:;
 }
 
 //gokernel:code k_dots_float64_general go_own f64 go_unknown_long d_add go_uncounted go_unknown_ulong go_endable d_mul d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
@@ -34206,9 +34410,9 @@ kernel void k_tileTotals_float32_fast(
 	float v_9;
 	int team_1;
 	float total_1;
+	int v_10;
 	int tile_2;
 	int r_2;
-	float v_10;
 	float v_11;
 	float v_12;
 	float v_13;
@@ -34217,125 +34421,127 @@ kernel void k_tileTotals_float32_fast(
 	float v_16;
 	float v_17;
 	float v_18;
+	float v_19;
 	int team_2;
 	float total_2;
+	int v_20;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b38;
+	if (!aligned_1) goto b39;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_19 = ((int)span_1) / 2048;
-	int v_20 = (int)len_src_1;
-	int v_21 = min((int)((group_x + 1) * v_19), (int)((int)(((uint)(v_20 + 2047)) / 2048U)));
-	int v_22 = v_19 * group_x;
-	tile_1 = v_22;
+	int v_21 = ((int)span_1) / 2048;
+	int v_22 = (int)len_src_1;
+	int v_23 = min((int)((group_x + 1) * v_21), (int)((int)(((uint)(v_22 + 2047)) / 2048U)));
+	int v_24 = v_21 * group_x;
+	tile_1 = v_24;
 b2:;
 	// scan_kernels.go:85
-	if (!(tile_1 < v_21)) goto b36;
+	if (!(go_unknown_int(tile_1) < v_23)) goto b37;
 	go_rejoin;
 	r_1 = local_x;
 b4:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_1) < 256)) goto b26;
 	// scan_kernels.go:181
-	int v_23 = ((int)(((uint)r_1) / 16U)) & 15;
-	int v_24 = r_1 & 15;
+	int v_25 = ((int)(((uint)r_1) / 16U)) & 15;
+	int v_26 = r_1 & 15;
 	// scan_kernels.go:71
 	int run_1 = r_1 + (tile_1 * 256);
 	// scan_kernels.go:56
 	int i_1 = run_1 * 8;
 	long i_2 = (long)i_1;
 	if (!(0 <= go_unknown_int(i_1))) goto b8;
-	if (!(go_unknown_int(i_1) <= (v_20 + (-8)))) goto b8;
+	if (!(go_unknown_int(i_1) <= (v_22 + (-8)))) goto b8;
 	// scan_kernels.go:57
-	float4 v_25 = *(global const go_aliased_float4*)(src_1 + i_1);
+	float4 v_27 = *(global const go_aliased_float4*)(src_1 + i_1);
 	// scan_kernels.go:58
-	float v_26 = (((0.0f + v_25.s0) + v_25.s1) + v_25.s2) + v_25.s3;
+	float v_28 = (((0.0f + v_27.s0) + v_27.s1) + v_27.s2) + v_27.s3;
 	// scan_kernels.go:57
-	float4 v_27 = *(global const go_aliased_float4*)(src_1 + i_1 + 4);
+	float4 v_29 = *(global const go_aliased_float4*)(src_1 + i_1 + 4);
 	// scan_kernels.go:58
-	float v_28 = (((v_26 + v_27.s0) + v_27.s1) + v_27.s2) + v_27.s3;
-	v_9 = v_28;
+	float v_30 = (((v_28 + v_29.s0) + v_29.s1) + v_29.s2) + v_29.s3;
+	v_9 = v_30;
 	goto b25;
 b8:;
 	// cargo.go:69
-	ulong v_29 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_29)) { v_1 = 0.0f; goto b10; }
+	ulong v_31 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_1) < v_31)) { v_1 = 0.0f; goto b10; }
 	// cargo.go:70
-	float v_30 = src_1[i_1];
-	v_1 = v_30;
+	float v_32 = src_1[i_1];
+	v_1 = v_32;
 b10:;
 	// scan_kernels.go:63
 	float sums_1 = 0.0f + v_1;
 	long i_3 = (long)((ulong)i_2 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_29)) { v_2 = 0.0f; goto b12; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_31)) { v_2 = 0.0f; goto b12; }
 	// cargo.go:70
-	float v_31 = *(src_1 + i_1 + 1);
-	v_2 = v_31;
+	float v_33 = *(src_1 + i_1 + 1);
+	v_2 = v_33;
 b12:;
 	// scan_kernels.go:63
 	float sums_2 = sums_1 + v_2;
 	long i_4 = (long)((ulong)i_2 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_29)) { v_3 = 0.0f; goto b14; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_31)) { v_3 = 0.0f; goto b14; }
 	// cargo.go:70
-	float v_32 = *(src_1 + i_1 + 2);
-	v_3 = v_32;
+	float v_34 = *(src_1 + i_1 + 2);
+	v_3 = v_34;
 b14:;
 	// scan_kernels.go:63
 	float sums_3 = sums_2 + v_3;
 	long i_5 = (long)((ulong)i_2 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_5) < v_29)) { v_4 = 0.0f; goto b16; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { v_4 = 0.0f; goto b16; }
 	// cargo.go:70
-	float v_33 = *(src_1 + i_1 + 3);
-	v_4 = v_33;
+	float v_35 = *(src_1 + i_1 + 3);
+	v_4 = v_35;
 b16:;
 	// scan_kernels.go:63
 	float sums_4 = sums_3 + v_4;
 	long i_6 = (long)((ulong)i_2 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_6) < v_29)) { v_5 = 0.0f; goto b18; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_31)) { v_5 = 0.0f; goto b18; }
 	// cargo.go:70
-	float v_34 = *(src_1 + i_1 + 4);
-	v_5 = v_34;
+	float v_36 = *(src_1 + i_1 + 4);
+	v_5 = v_36;
 b18:;
 	// scan_kernels.go:63
 	float sums_5 = sums_4 + v_5;
 	long i_7 = (long)((ulong)i_2 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_29)) { v_6 = 0.0f; goto b20; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_31)) { v_6 = 0.0f; goto b20; }
 	// cargo.go:70
-	float v_35 = *(src_1 + i_1 + 5);
-	v_6 = v_35;
+	float v_37 = *(src_1 + i_1 + 5);
+	v_6 = v_37;
 b20:;
 	// scan_kernels.go:63
 	float sums_6 = sums_5 + v_6;
 	long i_8 = (long)((ulong)i_2 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_29)) { v_7 = 0.0f; goto b22; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_31)) { v_7 = 0.0f; goto b22; }
 	// cargo.go:70
-	float v_36 = *(src_1 + i_1 + 6);
-	v_7 = v_36;
+	float v_38 = *(src_1 + i_1 + 6);
+	v_7 = v_38;
 b22:;
 	// scan_kernels.go:63
 	float sums_7 = sums_6 + v_7;
 	long i_9 = (long)((ulong)i_2 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_29)) { v_8 = 0.0f; goto b24; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_31)) { v_8 = 0.0f; goto b24; }
 	// cargo.go:70
-	float v_37 = *(src_1 + i_1 + 7);
-	v_8 = v_37;
+	float v_39 = *(src_1 + i_1 + 7);
+	v_8 = v_39;
 b24:;
 	// scan_kernels.go:63
-	float v_38 = sums_7 + v_8;
-	v_9 = v_38;
+	float v_40 = sums_7 + v_8;
+	v_9 = v_40;
 b25:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_23 * 17 + v_24)) = v_9;
+	*(shared_1 + ((long)v_25 * 17 + v_26)) = v_9;
 	// scan_kernels.go:70
-	int v_39 = r_1 + ((int)group_size_x);
-	r_1 = v_39;
+	int v_41 = r_1 + ((int)group_size_x);
+	r_1 = v_41;
 	goto b4;
 b26:;
 	// scan_kernels.go:186
@@ -34346,115 +34552,115 @@ b27:;
 	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b29;
 	// scan_kernels.go:200
-	float v_40 = *(shared_1 + (long)team_1 * 17);
-	float total_3 = 0.0f + v_40;
+	float v_42 = *(shared_1 + (long)team_1 * 17);
+	float total_3 = 0.0f + v_42;
 	*(shared_1 + (long)team_1 * 17) = 0.0f;
-	float v_41 = *(shared_1 + ((long)team_1 * 17 + 1));
-	float total_4 = total_3 + v_41;
+	float v_43 = *(shared_1 + ((long)team_1 * 17 + 1));
+	float total_4 = total_3 + v_43;
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_3;
-	float v_42 = *(shared_1 + ((long)team_1 * 17 + 2));
-	float total_5 = total_4 + v_42;
+	float v_44 = *(shared_1 + ((long)team_1 * 17 + 2));
+	float total_5 = total_4 + v_44;
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_4;
-	float v_43 = *(shared_1 + ((long)team_1 * 17 + 3));
-	float total_6 = total_5 + v_43;
+	float v_45 = *(shared_1 + ((long)team_1 * 17 + 3));
+	float total_6 = total_5 + v_45;
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_5;
-	float v_44 = *(shared_1 + ((long)team_1 * 17 + 4));
-	float total_7 = total_6 + v_44;
+	float v_46 = *(shared_1 + ((long)team_1 * 17 + 4));
+	float total_7 = total_6 + v_46;
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_6;
-	float v_45 = *(shared_1 + ((long)team_1 * 17 + 5));
-	float total_8 = total_7 + v_45;
+	float v_47 = *(shared_1 + ((long)team_1 * 17 + 5));
+	float total_8 = total_7 + v_47;
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_7;
-	float v_46 = *(shared_1 + ((long)team_1 * 17 + 6));
-	float total_9 = total_8 + v_46;
+	float v_48 = *(shared_1 + ((long)team_1 * 17 + 6));
+	float total_9 = total_8 + v_48;
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_8;
-	float v_47 = *(shared_1 + ((long)team_1 * 17 + 7));
-	float total_10 = total_9 + v_47;
+	float v_49 = *(shared_1 + ((long)team_1 * 17 + 7));
+	float total_10 = total_9 + v_49;
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_9;
-	float v_48 = *(shared_1 + ((long)team_1 * 17 + 8));
-	float total_11 = total_10 + v_48;
+	float v_50 = *(shared_1 + ((long)team_1 * 17 + 8));
+	float total_11 = total_10 + v_50;
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_10;
-	float v_49 = *(shared_1 + ((long)team_1 * 17 + 9));
-	float total_12 = total_11 + v_49;
+	float v_51 = *(shared_1 + ((long)team_1 * 17 + 9));
+	float total_12 = total_11 + v_51;
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_11;
-	float v_50 = *(shared_1 + ((long)team_1 * 17 + 10));
-	float total_13 = total_12 + v_50;
+	float v_52 = *(shared_1 + ((long)team_1 * 17 + 10));
+	float total_13 = total_12 + v_52;
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_12;
-	float v_51 = *(shared_1 + ((long)team_1 * 17 + 11));
-	float total_14 = total_13 + v_51;
+	float v_53 = *(shared_1 + ((long)team_1 * 17 + 11));
+	float total_14 = total_13 + v_53;
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_13;
-	float v_52 = *(shared_1 + ((long)team_1 * 17 + 12));
-	float total_15 = total_14 + v_52;
+	float v_54 = *(shared_1 + ((long)team_1 * 17 + 12));
+	float total_15 = total_14 + v_54;
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_14;
-	float v_53 = *(shared_1 + ((long)team_1 * 17 + 13));
-	float total_16 = total_15 + v_53;
+	float v_55 = *(shared_1 + ((long)team_1 * 17 + 13));
+	float total_16 = total_15 + v_55;
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_15;
-	float v_54 = *(shared_1 + ((long)team_1 * 17 + 14));
-	float total_17 = total_16 + v_54;
+	float v_56 = *(shared_1 + ((long)team_1 * 17 + 14));
+	float total_17 = total_16 + v_56;
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_16;
-	float v_55 = *(shared_1 + ((long)team_1 * 17 + 15));
-	float total_18 = total_17 + v_55;
+	float v_57 = *(shared_1 + ((long)team_1 * 17 + 15));
+	float total_18 = total_17 + v_57;
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_17;
 	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_18;
 	// scan_kernels.go:187
-	int v_56 = team_1 + ((int)group_size_x);
-	team_1 = v_56;
+	int v_58 = team_1 + ((int)group_size_x);
+	team_1 = v_58;
 	goto b27;
 b29:;
 	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	bool v_57 = local_x == 0;
-	if (!v_57) { total_1 = 0.0f; goto b31; }
+	bool v_59 = local_x == 0;
+	if (!v_59) { total_1 = 0.0f; goto b31; }
 	// scan_kernels.go:200
-	float v_58 = shared_1[272];
-	float total_19 = 0.0f + v_58;
+	float v_60 = shared_1[272];
+	float total_19 = 0.0f + v_60;
 	shared_1[272] = 0.0f;
-	float v_59 = shared_1[273];
-	float total_20 = total_19 + v_59;
+	float v_61 = shared_1[273];
+	float total_20 = total_19 + v_61;
 	shared_1[273] = total_19;
-	float v_60 = shared_1[274];
-	float total_21 = total_20 + v_60;
+	float v_62 = shared_1[274];
+	float total_21 = total_20 + v_62;
 	shared_1[274] = total_20;
-	float v_61 = shared_1[275];
-	float total_22 = total_21 + v_61;
+	float v_63 = shared_1[275];
+	float total_22 = total_21 + v_63;
 	shared_1[275] = total_21;
-	float v_62 = shared_1[276];
-	float total_23 = total_22 + v_62;
+	float v_64 = shared_1[276];
+	float total_23 = total_22 + v_64;
 	shared_1[276] = total_22;
-	float v_63 = shared_1[277];
-	float total_24 = total_23 + v_63;
+	float v_65 = shared_1[277];
+	float total_24 = total_23 + v_65;
 	shared_1[277] = total_23;
-	float v_64 = shared_1[278];
-	float total_25 = total_24 + v_64;
+	float v_66 = shared_1[278];
+	float total_25 = total_24 + v_66;
 	shared_1[278] = total_24;
-	float v_65 = shared_1[279];
-	float total_26 = total_25 + v_65;
+	float v_67 = shared_1[279];
+	float total_26 = total_25 + v_67;
 	shared_1[279] = total_25;
-	float v_66 = shared_1[280];
-	float total_27 = total_26 + v_66;
+	float v_68 = shared_1[280];
+	float total_27 = total_26 + v_68;
 	shared_1[280] = total_26;
-	float v_67 = shared_1[281];
-	float total_28 = total_27 + v_67;
+	float v_69 = shared_1[281];
+	float total_28 = total_27 + v_69;
 	shared_1[281] = total_27;
-	float v_68 = shared_1[282];
-	float total_29 = total_28 + v_68;
+	float v_70 = shared_1[282];
+	float total_29 = total_28 + v_70;
 	shared_1[282] = total_28;
-	float v_69 = shared_1[283];
-	float total_30 = total_29 + v_69;
+	float v_71 = shared_1[283];
+	float total_30 = total_29 + v_71;
 	shared_1[283] = total_29;
-	float v_70 = shared_1[284];
-	float total_31 = total_30 + v_70;
+	float v_72 = shared_1[284];
+	float total_31 = total_30 + v_72;
 	shared_1[284] = total_30;
-	float v_71 = shared_1[285];
-	float total_32 = total_31 + v_71;
+	float v_73 = shared_1[285];
+	float total_32 = total_31 + v_73;
 	shared_1[285] = total_31;
-	float v_72 = shared_1[286];
-	float total_33 = total_32 + v_72;
+	float v_74 = shared_1[286];
+	float total_33 = total_32 + v_74;
 	shared_1[286] = total_32;
-	float v_73 = shared_1[287];
-	float total_34 = total_33 + v_73;
+	float v_75 = shared_1[287];
+	float total_34 = total_33 + v_75;
 	shared_1[287] = total_33;
 	total_1 = total_34;
 b31:;
@@ -34462,285 +34668,289 @@ b31:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	if (!v_57) goto b35;
+	if (!v_59) goto b35;
 	// cargo.go:76
-	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b34;
+	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_totals_1))) goto b34;
 	// cargo.go:77
 	totals_1[tile_1] = total_1;
 b34:;
 b35:;
 	// scan_kernels.go:85
-	int v_74 = tile_1 + 1;
-	tile_1 = v_74;
+	int v_76 = tile_1 + 1;
+	v_10 = v_76;
+	go_rejoin;
+	tile_1 = v_10;
 	goto b2;
-b36:;
+b37:;
 	go_rejoin;
 	goto done;
-b38:;
+b39:;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_75 = ((int)span_1) / 2048;
-	int v_76 = (int)len_src_1;
-	int v_77 = min((int)((group_x + 1) * v_75), (int)((int)(((uint)(v_76 + 2047)) / 2048U)));
-	int v_78 = group_x * v_75;
-	tile_2 = v_78;
-b39:;
+	int v_77 = ((int)span_1) / 2048;
+	int v_78 = (int)len_src_1;
+	int v_79 = min((int)((group_x + 1) * v_77), (int)((int)(((uint)(v_78 + 2047)) / 2048U)));
+	int v_80 = group_x * v_77;
+	tile_2 = v_80;
+b40:;
 	// scan_kernels.go:85
-	if (!(tile_2 < v_77)) goto b73;
+	if (!(go_unknown_int(tile_2) < v_79)) goto b75;
 	go_rejoin;
 	r_2 = local_x;
-b41:;
+b42:;
 	// scan_kernels.go:70
-	if (!(go_unknown_int(r_2) < 256)) goto b63;
+	if (!(go_unknown_int(r_2) < 256)) goto b64;
 	// scan_kernels.go:181
-	int v_79 = ((int)(((uint)r_2) / 16U)) & 15;
-	int v_80 = r_2 & 15;
+	int v_81 = ((int)(((uint)r_2) / 16U)) & 15;
+	int v_82 = r_2 & 15;
 	// scan_kernels.go:71
 	int run_2 = r_2 + (tile_2 * 256);
 	// scan_kernels.go:56
 	int i_10 = run_2 * 8;
 	long i_11 = (long)i_10;
-	if (!(0 <= go_unknown_int(i_10))) goto b45;
-	if (!(go_unknown_int(i_10) <= (v_76 + (-8)))) goto b45;
+	if (!(0 <= go_unknown_int(i_10))) goto b46;
+	if (!(go_unknown_int(i_10) <= (v_78 + (-8)))) goto b46;
 	// scan_kernels.go:57
-	float v_81 = src_1[i_10];
-	float v_82 = *(src_1 + i_10 + 1);
-	float v_83 = *(src_1 + i_10 + 2);
-	float v_84 = *(src_1 + i_10 + 3);
-	float v_85 = *(src_1 + i_10 + 4);
+	float v_83 = src_1[i_10];
+	float v_84 = *(src_1 + i_10 + 1);
+	float v_85 = *(src_1 + i_10 + 2);
+	float v_86 = *(src_1 + i_10 + 3);
+	float v_87 = *(src_1 + i_10 + 4);
 	// scan_kernels.go:58
-	float v_86 = ((((0.0f + v_81) + v_82) + v_83) + v_84) + v_85;
+	float v_88 = ((((0.0f + v_83) + v_84) + v_85) + v_86) + v_87;
 	// scan_kernels.go:57
-	float v_87 = *(src_1 + i_10 + 5);
-	float v_88 = *(src_1 + i_10 + 6);
-	float v_89 = *(src_1 + i_10 + 7);
+	float v_89 = *(src_1 + i_10 + 5);
+	float v_90 = *(src_1 + i_10 + 6);
+	float v_91 = *(src_1 + i_10 + 7);
 	// scan_kernels.go:58
-	float v_90 = ((v_86 + v_87) + v_88) + v_89;
-	v_18 = v_90;
-	goto b62;
-b45:;
+	float v_92 = ((v_88 + v_89) + v_90) + v_91;
+	v_19 = v_92;
+	goto b63;
+b46:;
 	// cargo.go:69
-	ulong v_91 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_91)) { v_10 = 0.0f; goto b47; }
+	ulong v_93 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_10) < v_93)) { v_11 = 0.0f; goto b48; }
 	// cargo.go:70
-	float v_92 = src_1[i_10];
-	v_10 = v_92;
-b47:;
+	float v_94 = src_1[i_10];
+	v_11 = v_94;
+b48:;
 	// scan_kernels.go:63
-	float sums_8 = 0.0f + v_10;
+	float sums_8 = 0.0f + v_11;
 	long i_12 = (long)((ulong)i_11 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_91)) { v_11 = 0.0f; goto b49; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_93)) { v_12 = 0.0f; goto b50; }
 	// cargo.go:70
-	float v_93 = *(src_1 + i_10 + 1);
-	v_11 = v_93;
-b49:;
+	float v_95 = *(src_1 + i_10 + 1);
+	v_12 = v_95;
+b50:;
 	// scan_kernels.go:63
-	float sums_9 = sums_8 + v_11;
+	float sums_9 = sums_8 + v_12;
 	long i_13 = (long)((ulong)i_11 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_13) < v_91)) { v_12 = 0.0f; goto b51; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_93)) { v_13 = 0.0f; goto b52; }
 	// cargo.go:70
-	float v_94 = *(src_1 + i_10 + 2);
-	v_12 = v_94;
-b51:;
+	float v_96 = *(src_1 + i_10 + 2);
+	v_13 = v_96;
+b52:;
 	// scan_kernels.go:63
-	float sums_10 = sums_9 + v_12;
+	float sums_10 = sums_9 + v_13;
 	long i_14 = (long)((ulong)i_11 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_14) < v_91)) { v_13 = 0.0f; goto b53; }
+	if (!(go_unknown_ulong((ulong)i_14) < v_93)) { v_14 = 0.0f; goto b54; }
 	// cargo.go:70
-	float v_95 = *(src_1 + i_10 + 3);
-	v_13 = v_95;
-b53:;
+	float v_97 = *(src_1 + i_10 + 3);
+	v_14 = v_97;
+b54:;
 	// scan_kernels.go:63
-	float sums_11 = sums_10 + v_13;
+	float sums_11 = sums_10 + v_14;
 	long i_15 = (long)((ulong)i_11 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_15) < v_91)) { v_14 = 0.0f; goto b55; }
+	if (!(go_unknown_ulong((ulong)i_15) < v_93)) { v_15 = 0.0f; goto b56; }
 	// cargo.go:70
-	float v_96 = *(src_1 + i_10 + 4);
-	v_14 = v_96;
-b55:;
+	float v_98 = *(src_1 + i_10 + 4);
+	v_15 = v_98;
+b56:;
 	// scan_kernels.go:63
-	float sums_12 = sums_11 + v_14;
+	float sums_12 = sums_11 + v_15;
 	long i_16 = (long)((ulong)i_11 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_16) < v_91)) { v_15 = 0.0f; goto b57; }
+	if (!(go_unknown_ulong((ulong)i_16) < v_93)) { v_16 = 0.0f; goto b58; }
 	// cargo.go:70
-	float v_97 = *(src_1 + i_10 + 5);
-	v_15 = v_97;
-b57:;
+	float v_99 = *(src_1 + i_10 + 5);
+	v_16 = v_99;
+b58:;
 	// scan_kernels.go:63
-	float sums_13 = sums_12 + v_15;
+	float sums_13 = sums_12 + v_16;
 	long i_17 = (long)((ulong)i_11 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_17) < v_91)) { v_16 = 0.0f; goto b59; }
+	if (!(go_unknown_ulong((ulong)i_17) < v_93)) { v_17 = 0.0f; goto b60; }
 	// cargo.go:70
-	float v_98 = *(src_1 + i_10 + 6);
-	v_16 = v_98;
-b59:;
+	float v_100 = *(src_1 + i_10 + 6);
+	v_17 = v_100;
+b60:;
 	// scan_kernels.go:63
-	float sums_14 = sums_13 + v_16;
+	float sums_14 = sums_13 + v_17;
 	long i_18 = (long)((ulong)i_11 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_18) < v_91)) { v_17 = 0.0f; goto b61; }
+	if (!(go_unknown_ulong((ulong)i_18) < v_93)) { v_18 = 0.0f; goto b62; }
 	// cargo.go:70
-	float v_99 = *(src_1 + i_10 + 7);
-	v_17 = v_99;
-b61:;
-	// scan_kernels.go:63
-	float v_100 = sums_14 + v_17;
-	v_18 = v_100;
+	float v_101 = *(src_1 + i_10 + 7);
+	v_18 = v_101;
 b62:;
-	// scan_kernels.go:71
-	*(shared_1 + ((long)v_79 * 17 + v_80)) = v_18;
-	// scan_kernels.go:70
-	int v_101 = r_2 + ((int)group_size_x);
-	r_2 = v_101;
-	goto b41;
+	// scan_kernels.go:63
+	float v_102 = sums_14 + v_18;
+	v_19 = v_102;
 b63:;
+	// scan_kernels.go:71
+	*(shared_1 + ((long)v_81 * 17 + v_82)) = v_19;
+	// scan_kernels.go:70
+	int v_103 = r_2 + ((int)group_size_x);
+	r_2 = v_103;
+	goto b42;
+b64:;
 	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_2 = local_x;
-b64:;
+b65:;
 	// scan_kernels.go:187
-	if (!(go_unknown_int(team_2) < 16)) goto b66;
+	if (!(go_unknown_int(team_2) < 16)) goto b67;
 	// scan_kernels.go:200
-	float v_102 = *(shared_1 + (long)team_2 * 17);
-	float total_35 = 0.0f + v_102;
+	float v_104 = *(shared_1 + (long)team_2 * 17);
+	float total_35 = 0.0f + v_104;
 	*(shared_1 + (long)team_2 * 17) = 0.0f;
-	float v_103 = *(shared_1 + ((long)team_2 * 17 + 1));
-	float total_36 = total_35 + v_103;
+	float v_105 = *(shared_1 + ((long)team_2 * 17 + 1));
+	float total_36 = total_35 + v_105;
 	*(shared_1 + ((long)team_2 * 17 + 1)) = total_35;
-	float v_104 = *(shared_1 + ((long)team_2 * 17 + 2));
-	float total_37 = total_36 + v_104;
+	float v_106 = *(shared_1 + ((long)team_2 * 17 + 2));
+	float total_37 = total_36 + v_106;
 	*(shared_1 + ((long)team_2 * 17 + 2)) = total_36;
-	float v_105 = *(shared_1 + ((long)team_2 * 17 + 3));
-	float total_38 = total_37 + v_105;
+	float v_107 = *(shared_1 + ((long)team_2 * 17 + 3));
+	float total_38 = total_37 + v_107;
 	*(shared_1 + ((long)team_2 * 17 + 3)) = total_37;
-	float v_106 = *(shared_1 + ((long)team_2 * 17 + 4));
-	float total_39 = total_38 + v_106;
+	float v_108 = *(shared_1 + ((long)team_2 * 17 + 4));
+	float total_39 = total_38 + v_108;
 	*(shared_1 + ((long)team_2 * 17 + 4)) = total_38;
-	float v_107 = *(shared_1 + ((long)team_2 * 17 + 5));
-	float total_40 = total_39 + v_107;
+	float v_109 = *(shared_1 + ((long)team_2 * 17 + 5));
+	float total_40 = total_39 + v_109;
 	*(shared_1 + ((long)team_2 * 17 + 5)) = total_39;
-	float v_108 = *(shared_1 + ((long)team_2 * 17 + 6));
-	float total_41 = total_40 + v_108;
+	float v_110 = *(shared_1 + ((long)team_2 * 17 + 6));
+	float total_41 = total_40 + v_110;
 	*(shared_1 + ((long)team_2 * 17 + 6)) = total_40;
-	float v_109 = *(shared_1 + ((long)team_2 * 17 + 7));
-	float total_42 = total_41 + v_109;
+	float v_111 = *(shared_1 + ((long)team_2 * 17 + 7));
+	float total_42 = total_41 + v_111;
 	*(shared_1 + ((long)team_2 * 17 + 7)) = total_41;
-	float v_110 = *(shared_1 + ((long)team_2 * 17 + 8));
-	float total_43 = total_42 + v_110;
+	float v_112 = *(shared_1 + ((long)team_2 * 17 + 8));
+	float total_43 = total_42 + v_112;
 	*(shared_1 + ((long)team_2 * 17 + 8)) = total_42;
-	float v_111 = *(shared_1 + ((long)team_2 * 17 + 9));
-	float total_44 = total_43 + v_111;
+	float v_113 = *(shared_1 + ((long)team_2 * 17 + 9));
+	float total_44 = total_43 + v_113;
 	*(shared_1 + ((long)team_2 * 17 + 9)) = total_43;
-	float v_112 = *(shared_1 + ((long)team_2 * 17 + 10));
-	float total_45 = total_44 + v_112;
+	float v_114 = *(shared_1 + ((long)team_2 * 17 + 10));
+	float total_45 = total_44 + v_114;
 	*(shared_1 + ((long)team_2 * 17 + 10)) = total_44;
-	float v_113 = *(shared_1 + ((long)team_2 * 17 + 11));
-	float total_46 = total_45 + v_113;
+	float v_115 = *(shared_1 + ((long)team_2 * 17 + 11));
+	float total_46 = total_45 + v_115;
 	*(shared_1 + ((long)team_2 * 17 + 11)) = total_45;
-	float v_114 = *(shared_1 + ((long)team_2 * 17 + 12));
-	float total_47 = total_46 + v_114;
+	float v_116 = *(shared_1 + ((long)team_2 * 17 + 12));
+	float total_47 = total_46 + v_116;
 	*(shared_1 + ((long)team_2 * 17 + 12)) = total_46;
-	float v_115 = *(shared_1 + ((long)team_2 * 17 + 13));
-	float total_48 = total_47 + v_115;
+	float v_117 = *(shared_1 + ((long)team_2 * 17 + 13));
+	float total_48 = total_47 + v_117;
 	*(shared_1 + ((long)team_2 * 17 + 13)) = total_47;
-	float v_116 = *(shared_1 + ((long)team_2 * 17 + 14));
-	float total_49 = total_48 + v_116;
+	float v_118 = *(shared_1 + ((long)team_2 * 17 + 14));
+	float total_49 = total_48 + v_118;
 	*(shared_1 + ((long)team_2 * 17 + 14)) = total_48;
-	float v_117 = *(shared_1 + ((long)team_2 * 17 + 15));
-	float total_50 = total_49 + v_117;
+	float v_119 = *(shared_1 + ((long)team_2 * 17 + 15));
+	float total_50 = total_49 + v_119;
 	*(shared_1 + ((long)team_2 * 17 + 15)) = total_49;
 	// scan_kernels.go:188
 	*(shared_1 + ((long)team_2 + 272)) = total_50;
 	// scan_kernels.go:187
-	int v_118 = team_2 + ((int)group_size_x);
-	team_2 = v_118;
-	goto b64;
-b66:;
+	int v_120 = team_2 + ((int)group_size_x);
+	team_2 = v_120;
+	goto b65;
+b67:;
 	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	bool v_119 = local_x == 0;
-	if (!v_119) { total_2 = 0.0f; goto b68; }
+	bool v_121 = local_x == 0;
+	if (!v_121) { total_2 = 0.0f; goto b69; }
 	// scan_kernels.go:200
-	float v_120 = shared_1[272];
-	float total_51 = 0.0f + v_120;
+	float v_122 = shared_1[272];
+	float total_51 = 0.0f + v_122;
 	shared_1[272] = 0.0f;
-	float v_121 = shared_1[273];
-	float total_52 = total_51 + v_121;
+	float v_123 = shared_1[273];
+	float total_52 = total_51 + v_123;
 	shared_1[273] = total_51;
-	float v_122 = shared_1[274];
-	float total_53 = total_52 + v_122;
+	float v_124 = shared_1[274];
+	float total_53 = total_52 + v_124;
 	shared_1[274] = total_52;
-	float v_123 = shared_1[275];
-	float total_54 = total_53 + v_123;
+	float v_125 = shared_1[275];
+	float total_54 = total_53 + v_125;
 	shared_1[275] = total_53;
-	float v_124 = shared_1[276];
-	float total_55 = total_54 + v_124;
+	float v_126 = shared_1[276];
+	float total_55 = total_54 + v_126;
 	shared_1[276] = total_54;
-	float v_125 = shared_1[277];
-	float total_56 = total_55 + v_125;
+	float v_127 = shared_1[277];
+	float total_56 = total_55 + v_127;
 	shared_1[277] = total_55;
-	float v_126 = shared_1[278];
-	float total_57 = total_56 + v_126;
+	float v_128 = shared_1[278];
+	float total_57 = total_56 + v_128;
 	shared_1[278] = total_56;
-	float v_127 = shared_1[279];
-	float total_58 = total_57 + v_127;
+	float v_129 = shared_1[279];
+	float total_58 = total_57 + v_129;
 	shared_1[279] = total_57;
-	float v_128 = shared_1[280];
-	float total_59 = total_58 + v_128;
+	float v_130 = shared_1[280];
+	float total_59 = total_58 + v_130;
 	shared_1[280] = total_58;
-	float v_129 = shared_1[281];
-	float total_60 = total_59 + v_129;
+	float v_131 = shared_1[281];
+	float total_60 = total_59 + v_131;
 	shared_1[281] = total_59;
-	float v_130 = shared_1[282];
-	float total_61 = total_60 + v_130;
+	float v_132 = shared_1[282];
+	float total_61 = total_60 + v_132;
 	shared_1[282] = total_60;
-	float v_131 = shared_1[283];
-	float total_62 = total_61 + v_131;
+	float v_133 = shared_1[283];
+	float total_62 = total_61 + v_133;
 	shared_1[283] = total_61;
-	float v_132 = shared_1[284];
-	float total_63 = total_62 + v_132;
+	float v_134 = shared_1[284];
+	float total_63 = total_62 + v_134;
 	shared_1[284] = total_62;
-	float v_133 = shared_1[285];
-	float total_64 = total_63 + v_133;
+	float v_135 = shared_1[285];
+	float total_64 = total_63 + v_135;
 	shared_1[285] = total_63;
-	float v_134 = shared_1[286];
-	float total_65 = total_64 + v_134;
+	float v_136 = shared_1[286];
+	float total_65 = total_64 + v_136;
 	shared_1[286] = total_64;
-	float v_135 = shared_1[287];
-	float total_66 = total_65 + v_135;
+	float v_137 = shared_1[287];
+	float total_66 = total_65 + v_137;
 	shared_1[287] = total_65;
 	total_2 = total_66;
-b68:;
+b69:;
 	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	if (!v_119) goto b72;
+	if (!v_121) goto b73;
 	// cargo.go:76
-	if (!(((ulong)tile_2) < ((ulong)len_totals_1))) goto b71;
+	if (!(go_unknown_ulong((ulong)tile_2) < ((ulong)len_totals_1))) goto b72;
 	// cargo.go:77
 	totals_1[tile_2] = total_2;
-b71:;
 b72:;
-	// scan_kernels.go:85
-	int v_136 = tile_2 + 1;
-	tile_2 = v_136;
-	goto b39;
 b73:;
+	// scan_kernels.go:85
+	int v_138 = tile_2 + 1;
+	v_20 = v_138;
+	go_rejoin;
+	tile_2 = v_20;
+	goto b40;
+b75:;
 	go_rejoin;
 done:;
 }
 
-//gokernel:code k_tileTotals_float32_general go_gap go_rejoin go_unknown_ulong go_unknown_long go_aliased_uint
+//gokernel:code k_tileTotals_float32_general go_unknown_long go_gap go_rejoin go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of tileTotals.
@@ -34778,23 +34988,24 @@ kernel void k_tileTotals_float32_general(
 	float v_9;
 	ulong team_1;
 	float total_1;
+	long v_10;
 	// scan_kernels.go:79
-	long v_10 = span_1 / 2048L;
-	long v_11 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_10)), (long)((len_src_1 + 2047L) / 2048L));
-	long v_12 = (long)((ulong)v_10 * (ulong)group_x);
-	tile_1 = v_12;
+	long v_11 = span_1 / 2048L;
+	long v_12 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_11)), (long)((len_src_1 + 2047L) / 2048L));
+	long v_13 = (long)((ulong)v_11 * (ulong)group_x);
+	tile_1 = v_13;
 b1:;
 	// scan_kernels.go:85
-	if (!(tile_1 < v_11)) goto b35;
+	if (!(go_unknown_long(tile_1) < v_12)) goto b36;
 	go_rejoin;
 	// scan_kernels.go:70
-	ulong v_13 = (ulong)local_x;
-	r_1 = v_13;
+	ulong v_14 = (ulong)local_x;
+	r_1 = v_14;
 b3:;
 	if (!(go_unknown_ulong(r_1) < 256UL)) goto b25;
 	// scan_kernels.go:181
-	ulong v_14 = (r_1 / 16UL) & 15UL;
-	ulong v_15 = r_1 & 15UL;
+	ulong v_15 = (r_1 / 16UL) & 15UL;
+	ulong v_16 = r_1 & 15UL;
 	// scan_kernels.go:71
 	long run_1 = (long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)((long)r_1));
 	// scan_kernels.go:56
@@ -34802,220 +35013,220 @@ b3:;
 	if (!(0L <= go_unknown_long(i_1))) goto b7;
 	if (!(go_unknown_long(i_1) <= (len_src_1 + (-8L)))) goto b7;
 	// scan_kernels.go:57
-	float v_16 = src_1[i_1];
-	float v_17 = *(src_1 + i_1 + 1);
-	float v_18 = *(src_1 + i_1 + 2);
-	float v_19 = *(src_1 + i_1 + 3);
-	float v_20 = *(src_1 + i_1 + 4);
+	float v_17 = src_1[i_1];
+	float v_18 = *(src_1 + i_1 + 1);
+	float v_19 = *(src_1 + i_1 + 2);
+	float v_20 = *(src_1 + i_1 + 3);
+	float v_21 = *(src_1 + i_1 + 4);
 	// scan_kernels.go:58
-	float v_21 = ((((0.0f + v_16) + v_17) + v_18) + v_19) + v_20;
+	float v_22 = ((((0.0f + v_17) + v_18) + v_19) + v_20) + v_21;
 	// scan_kernels.go:57
-	float v_22 = *(src_1 + i_1 + 5);
-	float v_23 = *(src_1 + i_1 + 6);
-	float v_24 = *(src_1 + i_1 + 7);
+	float v_23 = *(src_1 + i_1 + 5);
+	float v_24 = *(src_1 + i_1 + 6);
+	float v_25 = *(src_1 + i_1 + 7);
 	// scan_kernels.go:58
-	float v_25 = ((v_21 + v_22) + v_23) + v_24;
-	v_9 = v_25;
+	float v_26 = ((v_22 + v_23) + v_24) + v_25;
+	v_9 = v_26;
 	goto b24;
 b7:;
 	// cargo.go:69
-	ulong v_26 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_26)) { v_1 = 0.0f; goto b9; }
+	ulong v_27 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_1) < v_27)) { v_1 = 0.0f; goto b9; }
 	// cargo.go:70
-	float v_27 = src_1[i_1];
-	v_1 = v_27;
+	float v_28 = src_1[i_1];
+	v_1 = v_28;
 b9:;
 	// scan_kernels.go:63
 	float sums_1 = 0.0f + v_1;
 	long i_2 = (long)((ulong)i_1 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < v_26)) { v_2 = 0.0f; goto b11; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_27)) { v_2 = 0.0f; goto b11; }
 	// cargo.go:70
-	float v_28 = *(src_1 + i_1 + 1);
-	v_2 = v_28;
+	float v_29 = *(src_1 + i_1 + 1);
+	v_2 = v_29;
 b11:;
 	// scan_kernels.go:63
 	float sums_2 = sums_1 + v_2;
 	long i_3 = (long)((ulong)i_1 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_26)) { v_3 = 0.0f; goto b13; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_27)) { v_3 = 0.0f; goto b13; }
 	// cargo.go:70
-	float v_29 = *(src_1 + i_1 + 2);
-	v_3 = v_29;
+	float v_30 = *(src_1 + i_1 + 2);
+	v_3 = v_30;
 b13:;
 	// scan_kernels.go:63
 	float sums_3 = sums_2 + v_3;
 	long i_4 = (long)((ulong)i_1 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_26)) { v_4 = 0.0f; goto b15; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_27)) { v_4 = 0.0f; goto b15; }
 	// cargo.go:70
-	float v_30 = *(src_1 + i_1 + 3);
-	v_4 = v_30;
+	float v_31 = *(src_1 + i_1 + 3);
+	v_4 = v_31;
 b15:;
 	// scan_kernels.go:63
 	float sums_4 = sums_3 + v_4;
 	long i_5 = (long)((ulong)i_1 + (ulong)4L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_5) < v_26)) { v_5 = 0.0f; goto b17; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_27)) { v_5 = 0.0f; goto b17; }
 	// cargo.go:70
-	float v_31 = *(src_1 + i_1 + 4);
-	v_5 = v_31;
+	float v_32 = *(src_1 + i_1 + 4);
+	v_5 = v_32;
 b17:;
 	// scan_kernels.go:63
 	float sums_5 = sums_4 + v_5;
 	long i_6 = (long)((ulong)i_1 + (ulong)5L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_6) < v_26)) { v_6 = 0.0f; goto b19; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_27)) { v_6 = 0.0f; goto b19; }
 	// cargo.go:70
-	float v_32 = *(src_1 + i_1 + 5);
-	v_6 = v_32;
+	float v_33 = *(src_1 + i_1 + 5);
+	v_6 = v_33;
 b19:;
 	// scan_kernels.go:63
 	float sums_6 = sums_5 + v_6;
 	long i_7 = (long)((ulong)i_1 + (ulong)6L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_26)) { v_7 = 0.0f; goto b21; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_27)) { v_7 = 0.0f; goto b21; }
 	// cargo.go:70
-	float v_33 = *(src_1 + i_1 + 6);
-	v_7 = v_33;
+	float v_34 = *(src_1 + i_1 + 6);
+	v_7 = v_34;
 b21:;
 	// scan_kernels.go:63
 	float sums_7 = sums_6 + v_7;
 	long i_8 = (long)((ulong)i_1 + (ulong)7L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_26)) { v_8 = 0.0f; goto b23; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_27)) { v_8 = 0.0f; goto b23; }
 	// cargo.go:70
-	float v_34 = *(src_1 + i_1 + 7);
-	v_8 = v_34;
+	float v_35 = *(src_1 + i_1 + 7);
+	v_8 = v_35;
 b23:;
 	// scan_kernels.go:63
-	float v_35 = sums_7 + v_8;
-	v_9 = v_35;
+	float v_36 = sums_7 + v_8;
+	v_9 = v_36;
 b24:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_14 * 17 + v_15)) = v_9;
+	*(shared_1 + ((long)v_15 * 17 + v_16)) = v_9;
 	// scan_kernels.go:70
-	ulong v_36 = r_1 + ((ulong)group_size_x);
-	r_1 = v_36;
+	ulong v_37 = r_1 + ((ulong)group_size_x);
+	r_1 = v_37;
 	goto b3;
 b25:;
 	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	team_1 = v_13;
+	team_1 = v_14;
 b26:;
 	// scan_kernels.go:187
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b28;
 	// scan_kernels.go:200
-	float v_37 = *(shared_1 + (long)team_1 * 17);
-	float total_2 = 0.0f + v_37;
+	float v_38 = *(shared_1 + (long)team_1 * 17);
+	float total_2 = 0.0f + v_38;
 	*(shared_1 + (long)team_1 * 17) = 0.0f;
-	float v_38 = *(shared_1 + ((long)team_1 * 17 + 1));
-	float total_3 = total_2 + v_38;
+	float v_39 = *(shared_1 + ((long)team_1 * 17 + 1));
+	float total_3 = total_2 + v_39;
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_2;
-	float v_39 = *(shared_1 + ((long)team_1 * 17 + 2));
-	float total_4 = total_3 + v_39;
+	float v_40 = *(shared_1 + ((long)team_1 * 17 + 2));
+	float total_4 = total_3 + v_40;
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_3;
-	float v_40 = *(shared_1 + ((long)team_1 * 17 + 3));
-	float total_5 = total_4 + v_40;
+	float v_41 = *(shared_1 + ((long)team_1 * 17 + 3));
+	float total_5 = total_4 + v_41;
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_4;
-	float v_41 = *(shared_1 + ((long)team_1 * 17 + 4));
-	float total_6 = total_5 + v_41;
+	float v_42 = *(shared_1 + ((long)team_1 * 17 + 4));
+	float total_6 = total_5 + v_42;
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_5;
-	float v_42 = *(shared_1 + ((long)team_1 * 17 + 5));
-	float total_7 = total_6 + v_42;
+	float v_43 = *(shared_1 + ((long)team_1 * 17 + 5));
+	float total_7 = total_6 + v_43;
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_6;
-	float v_43 = *(shared_1 + ((long)team_1 * 17 + 6));
-	float total_8 = total_7 + v_43;
+	float v_44 = *(shared_1 + ((long)team_1 * 17 + 6));
+	float total_8 = total_7 + v_44;
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_7;
-	float v_44 = *(shared_1 + ((long)team_1 * 17 + 7));
-	float total_9 = total_8 + v_44;
+	float v_45 = *(shared_1 + ((long)team_1 * 17 + 7));
+	float total_9 = total_8 + v_45;
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_8;
-	float v_45 = *(shared_1 + ((long)team_1 * 17 + 8));
-	float total_10 = total_9 + v_45;
+	float v_46 = *(shared_1 + ((long)team_1 * 17 + 8));
+	float total_10 = total_9 + v_46;
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_9;
-	float v_46 = *(shared_1 + ((long)team_1 * 17 + 9));
-	float total_11 = total_10 + v_46;
+	float v_47 = *(shared_1 + ((long)team_1 * 17 + 9));
+	float total_11 = total_10 + v_47;
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_10;
-	float v_47 = *(shared_1 + ((long)team_1 * 17 + 10));
-	float total_12 = total_11 + v_47;
+	float v_48 = *(shared_1 + ((long)team_1 * 17 + 10));
+	float total_12 = total_11 + v_48;
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_11;
-	float v_48 = *(shared_1 + ((long)team_1 * 17 + 11));
-	float total_13 = total_12 + v_48;
+	float v_49 = *(shared_1 + ((long)team_1 * 17 + 11));
+	float total_13 = total_12 + v_49;
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_12;
-	float v_49 = *(shared_1 + ((long)team_1 * 17 + 12));
-	float total_14 = total_13 + v_49;
+	float v_50 = *(shared_1 + ((long)team_1 * 17 + 12));
+	float total_14 = total_13 + v_50;
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_13;
-	float v_50 = *(shared_1 + ((long)team_1 * 17 + 13));
-	float total_15 = total_14 + v_50;
+	float v_51 = *(shared_1 + ((long)team_1 * 17 + 13));
+	float total_15 = total_14 + v_51;
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_14;
-	float v_51 = *(shared_1 + ((long)team_1 * 17 + 14));
-	float total_16 = total_15 + v_51;
+	float v_52 = *(shared_1 + ((long)team_1 * 17 + 14));
+	float total_16 = total_15 + v_52;
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_15;
-	float v_52 = *(shared_1 + ((long)team_1 * 17 + 15));
-	float total_17 = total_16 + v_52;
+	float v_53 = *(shared_1 + ((long)team_1 * 17 + 15));
+	float total_17 = total_16 + v_53;
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_16;
 	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_17;
 	// scan_kernels.go:187
-	ulong v_53 = team_1 + ((ulong)group_size_x);
-	team_1 = v_53;
+	ulong v_54 = team_1 + ((ulong)group_size_x);
+	team_1 = v_54;
 	goto b26;
 b28:;
 	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	bool v_54 = local_x == 0L;
-	if (!v_54) { total_1 = 0.0f; goto b30; }
+	bool v_55 = local_x == 0L;
+	if (!v_55) { total_1 = 0.0f; goto b30; }
 	// scan_kernels.go:200
-	float v_55 = shared_1[272];
-	float total_18 = 0.0f + v_55;
+	float v_56 = shared_1[272];
+	float total_18 = 0.0f + v_56;
 	shared_1[272] = 0.0f;
-	float v_56 = shared_1[273];
-	float total_19 = total_18 + v_56;
+	float v_57 = shared_1[273];
+	float total_19 = total_18 + v_57;
 	shared_1[273] = total_18;
-	float v_57 = shared_1[274];
-	float total_20 = total_19 + v_57;
+	float v_58 = shared_1[274];
+	float total_20 = total_19 + v_58;
 	shared_1[274] = total_19;
-	float v_58 = shared_1[275];
-	float total_21 = total_20 + v_58;
+	float v_59 = shared_1[275];
+	float total_21 = total_20 + v_59;
 	shared_1[275] = total_20;
-	float v_59 = shared_1[276];
-	float total_22 = total_21 + v_59;
+	float v_60 = shared_1[276];
+	float total_22 = total_21 + v_60;
 	shared_1[276] = total_21;
-	float v_60 = shared_1[277];
-	float total_23 = total_22 + v_60;
+	float v_61 = shared_1[277];
+	float total_23 = total_22 + v_61;
 	shared_1[277] = total_22;
-	float v_61 = shared_1[278];
-	float total_24 = total_23 + v_61;
+	float v_62 = shared_1[278];
+	float total_24 = total_23 + v_62;
 	shared_1[278] = total_23;
-	float v_62 = shared_1[279];
-	float total_25 = total_24 + v_62;
+	float v_63 = shared_1[279];
+	float total_25 = total_24 + v_63;
 	shared_1[279] = total_24;
-	float v_63 = shared_1[280];
-	float total_26 = total_25 + v_63;
+	float v_64 = shared_1[280];
+	float total_26 = total_25 + v_64;
 	shared_1[280] = total_25;
-	float v_64 = shared_1[281];
-	float total_27 = total_26 + v_64;
+	float v_65 = shared_1[281];
+	float total_27 = total_26 + v_65;
 	shared_1[281] = total_26;
-	float v_65 = shared_1[282];
-	float total_28 = total_27 + v_65;
+	float v_66 = shared_1[282];
+	float total_28 = total_27 + v_66;
 	shared_1[282] = total_27;
-	float v_66 = shared_1[283];
-	float total_29 = total_28 + v_66;
+	float v_67 = shared_1[283];
+	float total_29 = total_28 + v_67;
 	shared_1[283] = total_28;
-	float v_67 = shared_1[284];
-	float total_30 = total_29 + v_67;
+	float v_68 = shared_1[284];
+	float total_30 = total_29 + v_68;
 	shared_1[284] = total_29;
-	float v_68 = shared_1[285];
-	float total_31 = total_30 + v_68;
+	float v_69 = shared_1[285];
+	float total_31 = total_30 + v_69;
 	shared_1[285] = total_30;
-	float v_69 = shared_1[286];
-	float total_32 = total_31 + v_69;
+	float v_70 = shared_1[286];
+	float total_32 = total_31 + v_70;
 	shared_1[286] = total_31;
-	float v_70 = shared_1[287];
-	float total_33 = total_32 + v_70;
+	float v_71 = shared_1[287];
+	float total_33 = total_32 + v_71;
 	shared_1[287] = total_32;
 	total_1 = total_33;
 b30:;
@@ -35023,18 +35234,20 @@ b30:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	if (!v_54) goto b34;
+	if (!v_55) goto b34;
 	// cargo.go:76
-	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b33;
+	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_totals_1))) goto b33;
 	// cargo.go:77
 	totals_1[tile_1] = total_1;
 b33:;
 b34:;
 	// scan_kernels.go:85
-	long v_71 = tile_1 + 1L;
-	tile_1 = v_71;
+	long v_72 = tile_1 + 1L;
+	v_10 = v_72;
+	go_rejoin;
+	tile_1 = v_10;
 	goto b1;
-b35:;
+b36:;
 }
 
 //gokernel:kernel k_tileTotals_float64 79a9fee1 name=tileTotals module=github.com/gokernel/gokernel grouped barriers
@@ -35167,93 +35380,95 @@ kernel void k_tileTotals_float64_fast(
 	f64 v_5;
 	int team_1;
 	f64 total_1;
+	int v_6;
 	int tile_2;
 	int r_2;
-	f64 v_6;
 	f64 v_7;
 	f64 v_8;
 	f64 v_9;
 	f64 v_10;
+	f64 v_11;
 	int team_2;
 	f64 total_2;
+	int v_12;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b30;
+	if (!aligned_1) goto b31;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_11 = ((int)span_1) / 1024;
-	int v_12 = (int)len_src_1;
-	int v_13 = min((int)((group_x + 1) * v_11), (int)((int)(((uint)(v_12 + 1023)) / 1024U)));
-	int v_14 = v_11 * group_x;
-	tile_1 = v_14;
+	int v_13 = ((int)span_1) / 1024;
+	int v_14 = (int)len_src_1;
+	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 1023)) / 1024U)));
+	int v_16 = v_13 * group_x;
+	tile_1 = v_16;
 b2:;
 	// scan_kernels.go:85
-	if (!(tile_1 < v_13)) goto b28;
+	if (!(go_unknown_int(tile_1) < v_15)) goto b29;
 	go_rejoin;
 	r_1 = local_x;
 b4:;
 	// scan_kernels.go:70
 	if (!(go_unknown_int(r_1) < 256)) goto b18;
 	// scan_kernels.go:181
-	int v_15 = ((int)(((uint)r_1) / 16U)) & 15;
-	int v_16 = r_1 & 15;
+	int v_17 = ((int)(((uint)r_1) / 16U)) & 15;
+	int v_18 = r_1 & 15;
 	// scan_kernels.go:71
 	int run_1 = r_1 + (tile_1 * 256);
 	// scan_kernels.go:56
 	int i_1 = run_1 * 4;
 	long i_2 = (long)i_1;
 	if (!(0 <= go_unknown_int(i_1))) goto b8;
-	if (!(go_unknown_int(i_1) <= (v_12 + (-4)))) goto b8;
+	if (!(go_unknown_int(i_1) <= (v_14 + (-4)))) goto b8;
 	// scan_kernels.go:57
-	f64x2 v_17 = *(global const go_aliased_f64x2*)(src_1 + i_1);
-	f64x2 v_18 = *(global const go_aliased_f64x2*)(src_1 + i_1 + 2);
+	f64x2 v_19 = *(global const go_aliased_f64x2*)(src_1 + i_1);
+	f64x2 v_20 = *(global const go_aliased_f64x2*)(src_1 + i_1 + 2);
 	// scan_kernels.go:58
-	f64 v_19 = d_add(d_add(d_add(d_add(F64(0.0), v_17.s0), v_17.s1), v_18.s0), v_18.s1);
-	v_5 = v_19;
+	f64 v_21 = d_add(d_add(d_add(d_add(F64(0.0), v_19.s0), v_19.s1), v_20.s0), v_20.s1);
+	v_5 = v_21;
 	goto b17;
 b8:;
 	// cargo.go:69
-	ulong v_20 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_20)) { v_1 = F64(0.0); goto b10; }
+	ulong v_22 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_1) < v_22)) { v_1 = F64(0.0); goto b10; }
 	// cargo.go:70
-	f64 v_21 = src_1[i_1];
-	v_1 = v_21;
+	f64 v_23 = src_1[i_1];
+	v_1 = v_23;
 b10:;
 	// scan_kernels.go:63
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_3 = (long)((ulong)i_2 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_20)) { v_2 = F64(0.0); goto b12; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_22)) { v_2 = F64(0.0); goto b12; }
 	// cargo.go:70
-	f64 v_22 = *(src_1 + i_1 + 1);
-	v_2 = v_22;
+	f64 v_24 = *(src_1 + i_1 + 1);
+	v_2 = v_24;
 b12:;
 	// scan_kernels.go:63
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_4 = (long)((ulong)i_2 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_20)) { v_3 = F64(0.0); goto b14; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_22)) { v_3 = F64(0.0); goto b14; }
 	// cargo.go:70
-	f64 v_23 = *(src_1 + i_1 + 2);
-	v_3 = v_23;
+	f64 v_25 = *(src_1 + i_1 + 2);
+	v_3 = v_25;
 b14:;
 	// scan_kernels.go:63
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_5 = (long)((ulong)i_2 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_5) < v_20)) { v_4 = F64(0.0); goto b16; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_22)) { v_4 = F64(0.0); goto b16; }
 	// cargo.go:70
-	f64 v_24 = *(src_1 + i_1 + 3);
-	v_4 = v_24;
+	f64 v_26 = *(src_1 + i_1 + 3);
+	v_4 = v_26;
 b16:;
 	// scan_kernels.go:63
-	f64 v_25 = d_add(sums_3, v_4);
-	v_5 = v_25;
+	f64 v_27 = d_add(sums_3, v_4);
+	v_5 = v_27;
 b17:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_15 * 17 + v_16)) = v_5;
+	*(shared_1 + ((long)v_17 * 17 + v_18)) = v_5;
 	// scan_kernels.go:70
-	int v_26 = r_1 + ((int)group_size_x);
-	r_1 = v_26;
+	int v_28 = r_1 + ((int)group_size_x);
+	r_1 = v_28;
 	goto b4;
 b18:;
 	// scan_kernels.go:186
@@ -35264,115 +35479,115 @@ b19:;
 	// scan_kernels.go:187
 	if (!(go_unknown_int(team_1) < 16)) goto b21;
 	// scan_kernels.go:200
-	f64 v_27 = *(shared_1 + (long)team_1 * 17);
-	f64 total_3 = d_add(F64(0.0), v_27);
+	f64 v_29 = *(shared_1 + (long)team_1 * 17);
+	f64 total_3 = d_add(F64(0.0), v_29);
 	*(shared_1 + (long)team_1 * 17) = F64(0.0);
-	f64 v_28 = *(shared_1 + ((long)team_1 * 17 + 1));
-	f64 total_4 = d_add(total_3, v_28);
+	f64 v_30 = *(shared_1 + ((long)team_1 * 17 + 1));
+	f64 total_4 = d_add(total_3, v_30);
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_3;
-	f64 v_29 = *(shared_1 + ((long)team_1 * 17 + 2));
-	f64 total_5 = d_add(total_4, v_29);
+	f64 v_31 = *(shared_1 + ((long)team_1 * 17 + 2));
+	f64 total_5 = d_add(total_4, v_31);
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_4;
-	f64 v_30 = *(shared_1 + ((long)team_1 * 17 + 3));
-	f64 total_6 = d_add(total_5, v_30);
+	f64 v_32 = *(shared_1 + ((long)team_1 * 17 + 3));
+	f64 total_6 = d_add(total_5, v_32);
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_5;
-	f64 v_31 = *(shared_1 + ((long)team_1 * 17 + 4));
-	f64 total_7 = d_add(total_6, v_31);
+	f64 v_33 = *(shared_1 + ((long)team_1 * 17 + 4));
+	f64 total_7 = d_add(total_6, v_33);
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_6;
-	f64 v_32 = *(shared_1 + ((long)team_1 * 17 + 5));
-	f64 total_8 = d_add(total_7, v_32);
+	f64 v_34 = *(shared_1 + ((long)team_1 * 17 + 5));
+	f64 total_8 = d_add(total_7, v_34);
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_7;
-	f64 v_33 = *(shared_1 + ((long)team_1 * 17 + 6));
-	f64 total_9 = d_add(total_8, v_33);
+	f64 v_35 = *(shared_1 + ((long)team_1 * 17 + 6));
+	f64 total_9 = d_add(total_8, v_35);
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_8;
-	f64 v_34 = *(shared_1 + ((long)team_1 * 17 + 7));
-	f64 total_10 = d_add(total_9, v_34);
+	f64 v_36 = *(shared_1 + ((long)team_1 * 17 + 7));
+	f64 total_10 = d_add(total_9, v_36);
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_9;
-	f64 v_35 = *(shared_1 + ((long)team_1 * 17 + 8));
-	f64 total_11 = d_add(total_10, v_35);
+	f64 v_37 = *(shared_1 + ((long)team_1 * 17 + 8));
+	f64 total_11 = d_add(total_10, v_37);
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_10;
-	f64 v_36 = *(shared_1 + ((long)team_1 * 17 + 9));
-	f64 total_12 = d_add(total_11, v_36);
+	f64 v_38 = *(shared_1 + ((long)team_1 * 17 + 9));
+	f64 total_12 = d_add(total_11, v_38);
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_11;
-	f64 v_37 = *(shared_1 + ((long)team_1 * 17 + 10));
-	f64 total_13 = d_add(total_12, v_37);
+	f64 v_39 = *(shared_1 + ((long)team_1 * 17 + 10));
+	f64 total_13 = d_add(total_12, v_39);
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_12;
-	f64 v_38 = *(shared_1 + ((long)team_1 * 17 + 11));
-	f64 total_14 = d_add(total_13, v_38);
+	f64 v_40 = *(shared_1 + ((long)team_1 * 17 + 11));
+	f64 total_14 = d_add(total_13, v_40);
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_13;
-	f64 v_39 = *(shared_1 + ((long)team_1 * 17 + 12));
-	f64 total_15 = d_add(total_14, v_39);
+	f64 v_41 = *(shared_1 + ((long)team_1 * 17 + 12));
+	f64 total_15 = d_add(total_14, v_41);
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_14;
-	f64 v_40 = *(shared_1 + ((long)team_1 * 17 + 13));
-	f64 total_16 = d_add(total_15, v_40);
+	f64 v_42 = *(shared_1 + ((long)team_1 * 17 + 13));
+	f64 total_16 = d_add(total_15, v_42);
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_15;
-	f64 v_41 = *(shared_1 + ((long)team_1 * 17 + 14));
-	f64 total_17 = d_add(total_16, v_41);
+	f64 v_43 = *(shared_1 + ((long)team_1 * 17 + 14));
+	f64 total_17 = d_add(total_16, v_43);
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_16;
-	f64 v_42 = *(shared_1 + ((long)team_1 * 17 + 15));
-	f64 total_18 = d_add(total_17, v_42);
+	f64 v_44 = *(shared_1 + ((long)team_1 * 17 + 15));
+	f64 total_18 = d_add(total_17, v_44);
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_17;
 	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_18;
 	// scan_kernels.go:187
-	int v_43 = team_1 + ((int)group_size_x);
-	team_1 = v_43;
+	int v_45 = team_1 + ((int)group_size_x);
+	team_1 = v_45;
 	goto b19;
 b21:;
 	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	bool v_44 = local_x == 0;
-	if (!v_44) { total_1 = F64(0.0); goto b23; }
+	bool v_46 = local_x == 0;
+	if (!v_46) { total_1 = F64(0.0); goto b23; }
 	// scan_kernels.go:200
-	f64 v_45 = shared_1[272];
-	f64 total_19 = d_add(F64(0.0), v_45);
+	f64 v_47 = shared_1[272];
+	f64 total_19 = d_add(F64(0.0), v_47);
 	shared_1[272] = F64(0.0);
-	f64 v_46 = shared_1[273];
-	f64 total_20 = d_add(total_19, v_46);
+	f64 v_48 = shared_1[273];
+	f64 total_20 = d_add(total_19, v_48);
 	shared_1[273] = total_19;
-	f64 v_47 = shared_1[274];
-	f64 total_21 = d_add(total_20, v_47);
+	f64 v_49 = shared_1[274];
+	f64 total_21 = d_add(total_20, v_49);
 	shared_1[274] = total_20;
-	f64 v_48 = shared_1[275];
-	f64 total_22 = d_add(total_21, v_48);
+	f64 v_50 = shared_1[275];
+	f64 total_22 = d_add(total_21, v_50);
 	shared_1[275] = total_21;
-	f64 v_49 = shared_1[276];
-	f64 total_23 = d_add(total_22, v_49);
+	f64 v_51 = shared_1[276];
+	f64 total_23 = d_add(total_22, v_51);
 	shared_1[276] = total_22;
-	f64 v_50 = shared_1[277];
-	f64 total_24 = d_add(total_23, v_50);
+	f64 v_52 = shared_1[277];
+	f64 total_24 = d_add(total_23, v_52);
 	shared_1[277] = total_23;
-	f64 v_51 = shared_1[278];
-	f64 total_25 = d_add(total_24, v_51);
+	f64 v_53 = shared_1[278];
+	f64 total_25 = d_add(total_24, v_53);
 	shared_1[278] = total_24;
-	f64 v_52 = shared_1[279];
-	f64 total_26 = d_add(total_25, v_52);
+	f64 v_54 = shared_1[279];
+	f64 total_26 = d_add(total_25, v_54);
 	shared_1[279] = total_25;
-	f64 v_53 = shared_1[280];
-	f64 total_27 = d_add(total_26, v_53);
+	f64 v_55 = shared_1[280];
+	f64 total_27 = d_add(total_26, v_55);
 	shared_1[280] = total_26;
-	f64 v_54 = shared_1[281];
-	f64 total_28 = d_add(total_27, v_54);
+	f64 v_56 = shared_1[281];
+	f64 total_28 = d_add(total_27, v_56);
 	shared_1[281] = total_27;
-	f64 v_55 = shared_1[282];
-	f64 total_29 = d_add(total_28, v_55);
+	f64 v_57 = shared_1[282];
+	f64 total_29 = d_add(total_28, v_57);
 	shared_1[282] = total_28;
-	f64 v_56 = shared_1[283];
-	f64 total_30 = d_add(total_29, v_56);
+	f64 v_58 = shared_1[283];
+	f64 total_30 = d_add(total_29, v_58);
 	shared_1[283] = total_29;
-	f64 v_57 = shared_1[284];
-	f64 total_31 = d_add(total_30, v_57);
+	f64 v_59 = shared_1[284];
+	f64 total_31 = d_add(total_30, v_59);
 	shared_1[284] = total_30;
-	f64 v_58 = shared_1[285];
-	f64 total_32 = d_add(total_31, v_58);
+	f64 v_60 = shared_1[285];
+	f64 total_32 = d_add(total_31, v_60);
 	shared_1[285] = total_31;
-	f64 v_59 = shared_1[286];
-	f64 total_33 = d_add(total_32, v_59);
+	f64 v_61 = shared_1[286];
+	f64 total_33 = d_add(total_32, v_61);
 	shared_1[286] = total_32;
-	f64 v_60 = shared_1[287];
-	f64 total_34 = d_add(total_33, v_60);
+	f64 v_62 = shared_1[287];
+	f64 total_34 = d_add(total_33, v_62);
 	shared_1[287] = total_33;
 	total_1 = total_34;
 b23:;
@@ -35380,242 +35595,246 @@ b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	if (!v_44) goto b27;
+	if (!v_46) goto b27;
 	// cargo.go:76
-	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b26;
+	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_totals_1))) goto b26;
 	// cargo.go:77
 	totals_1[tile_1] = total_1;
 b26:;
 b27:;
 	// scan_kernels.go:85
-	int v_61 = tile_1 + 1;
-	tile_1 = v_61;
+	int v_63 = tile_1 + 1;
+	v_6 = v_63;
+	go_rejoin;
+	tile_1 = v_6;
 	goto b2;
-b28:;
+b29:;
 	go_rejoin;
 	goto done;
-b30:;
+b31:;
 	go_rejoin;
 	// scan_kernels.go:79
-	int v_62 = ((int)span_1) / 1024;
-	int v_63 = (int)len_src_1;
-	int v_64 = min((int)((group_x + 1) * v_62), (int)((int)(((uint)(v_63 + 1023)) / 1024U)));
-	int v_65 = group_x * v_62;
-	tile_2 = v_65;
-b31:;
+	int v_64 = ((int)span_1) / 1024;
+	int v_65 = (int)len_src_1;
+	int v_66 = min((int)((group_x + 1) * v_64), (int)((int)(((uint)(v_65 + 1023)) / 1024U)));
+	int v_67 = group_x * v_64;
+	tile_2 = v_67;
+b32:;
 	// scan_kernels.go:85
-	if (!(tile_2 < v_64)) goto b57;
+	if (!(go_unknown_int(tile_2) < v_66)) goto b59;
 	go_rejoin;
 	r_2 = local_x;
-b33:;
+b34:;
 	// scan_kernels.go:70
-	if (!(go_unknown_int(r_2) < 256)) goto b47;
+	if (!(go_unknown_int(r_2) < 256)) goto b48;
 	// scan_kernels.go:181
-	int v_66 = ((int)(((uint)r_2) / 16U)) & 15;
-	int v_67 = r_2 & 15;
+	int v_68 = ((int)(((uint)r_2) / 16U)) & 15;
+	int v_69 = r_2 & 15;
 	// scan_kernels.go:71
 	int run_2 = r_2 + (tile_2 * 256);
 	// scan_kernels.go:56
 	int i_6 = run_2 * 4;
 	long i_7 = (long)i_6;
-	if (!(0 <= go_unknown_int(i_6))) goto b37;
-	if (!(go_unknown_int(i_6) <= (v_63 + (-4)))) goto b37;
+	if (!(0 <= go_unknown_int(i_6))) goto b38;
+	if (!(go_unknown_int(i_6) <= (v_65 + (-4)))) goto b38;
 	// scan_kernels.go:57
-	f64 v_68 = src_1[i_6];
-	f64 v_69 = *(src_1 + i_6 + 1);
-	f64 v_70 = *(src_1 + i_6 + 2);
-	f64 v_71 = *(src_1 + i_6 + 3);
+	f64 v_70 = src_1[i_6];
+	f64 v_71 = *(src_1 + i_6 + 1);
+	f64 v_72 = *(src_1 + i_6 + 2);
+	f64 v_73 = *(src_1 + i_6 + 3);
 	// scan_kernels.go:58
-	f64 v_72 = d_add(d_add(d_add(d_add(F64(0.0), v_68), v_69), v_70), v_71);
-	v_10 = v_72;
-	goto b46;
-b37:;
+	f64 v_74 = d_add(d_add(d_add(d_add(F64(0.0), v_70), v_71), v_72), v_73);
+	v_11 = v_74;
+	goto b47;
+b38:;
 	// cargo.go:69
-	ulong v_73 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_6) < v_73)) { v_6 = F64(0.0); goto b39; }
+	ulong v_75 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_6) < v_75)) { v_7 = F64(0.0); goto b40; }
 	// cargo.go:70
-	f64 v_74 = src_1[i_6];
-	v_6 = v_74;
-b39:;
+	f64 v_76 = src_1[i_6];
+	v_7 = v_76;
+b40:;
 	// scan_kernels.go:63
-	f64 sums_4 = d_add(F64(0.0), v_6);
+	f64 sums_4 = d_add(F64(0.0), v_7);
 	long i_8 = (long)((ulong)i_7 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_73)) { v_7 = F64(0.0); goto b41; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_75)) { v_8 = F64(0.0); goto b42; }
 	// cargo.go:70
-	f64 v_75 = *(src_1 + i_6 + 1);
-	v_7 = v_75;
-b41:;
+	f64 v_77 = *(src_1 + i_6 + 1);
+	v_8 = v_77;
+b42:;
 	// scan_kernels.go:63
-	f64 sums_5 = d_add(sums_4, v_7);
+	f64 sums_5 = d_add(sums_4, v_8);
 	long i_9 = (long)((ulong)i_7 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_73)) { v_8 = F64(0.0); goto b43; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_75)) { v_9 = F64(0.0); goto b44; }
 	// cargo.go:70
-	f64 v_76 = *(src_1 + i_6 + 2);
-	v_8 = v_76;
-b43:;
+	f64 v_78 = *(src_1 + i_6 + 2);
+	v_9 = v_78;
+b44:;
 	// scan_kernels.go:63
-	f64 sums_6 = d_add(sums_5, v_8);
+	f64 sums_6 = d_add(sums_5, v_9);
 	long i_10 = (long)((ulong)i_7 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_73)) { v_9 = F64(0.0); goto b45; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_75)) { v_10 = F64(0.0); goto b46; }
 	// cargo.go:70
-	f64 v_77 = *(src_1 + i_6 + 3);
-	v_9 = v_77;
-b45:;
-	// scan_kernels.go:63
-	f64 v_78 = d_add(sums_6, v_9);
-	v_10 = v_78;
+	f64 v_79 = *(src_1 + i_6 + 3);
+	v_10 = v_79;
 b46:;
-	// scan_kernels.go:71
-	*(shared_1 + ((long)v_66 * 17 + v_67)) = v_10;
-	// scan_kernels.go:70
-	int v_79 = r_2 + ((int)group_size_x);
-	r_2 = v_79;
-	goto b33;
+	// scan_kernels.go:63
+	f64 v_80 = d_add(sums_6, v_10);
+	v_11 = v_80;
 b47:;
+	// scan_kernels.go:71
+	*(shared_1 + ((long)v_68 * 17 + v_69)) = v_11;
+	// scan_kernels.go:70
+	int v_81 = r_2 + ((int)group_size_x);
+	r_2 = v_81;
+	goto b34;
+b48:;
 	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	team_2 = local_x;
-b48:;
+b49:;
 	// scan_kernels.go:187
-	if (!(go_unknown_int(team_2) < 16)) goto b50;
+	if (!(go_unknown_int(team_2) < 16)) goto b51;
 	// scan_kernels.go:200
-	f64 v_80 = *(shared_1 + (long)team_2 * 17);
-	f64 total_35 = d_add(F64(0.0), v_80);
+	f64 v_82 = *(shared_1 + (long)team_2 * 17);
+	f64 total_35 = d_add(F64(0.0), v_82);
 	*(shared_1 + (long)team_2 * 17) = F64(0.0);
-	f64 v_81 = *(shared_1 + ((long)team_2 * 17 + 1));
-	f64 total_36 = d_add(total_35, v_81);
+	f64 v_83 = *(shared_1 + ((long)team_2 * 17 + 1));
+	f64 total_36 = d_add(total_35, v_83);
 	*(shared_1 + ((long)team_2 * 17 + 1)) = total_35;
-	f64 v_82 = *(shared_1 + ((long)team_2 * 17 + 2));
-	f64 total_37 = d_add(total_36, v_82);
+	f64 v_84 = *(shared_1 + ((long)team_2 * 17 + 2));
+	f64 total_37 = d_add(total_36, v_84);
 	*(shared_1 + ((long)team_2 * 17 + 2)) = total_36;
-	f64 v_83 = *(shared_1 + ((long)team_2 * 17 + 3));
-	f64 total_38 = d_add(total_37, v_83);
+	f64 v_85 = *(shared_1 + ((long)team_2 * 17 + 3));
+	f64 total_38 = d_add(total_37, v_85);
 	*(shared_1 + ((long)team_2 * 17 + 3)) = total_37;
-	f64 v_84 = *(shared_1 + ((long)team_2 * 17 + 4));
-	f64 total_39 = d_add(total_38, v_84);
+	f64 v_86 = *(shared_1 + ((long)team_2 * 17 + 4));
+	f64 total_39 = d_add(total_38, v_86);
 	*(shared_1 + ((long)team_2 * 17 + 4)) = total_38;
-	f64 v_85 = *(shared_1 + ((long)team_2 * 17 + 5));
-	f64 total_40 = d_add(total_39, v_85);
+	f64 v_87 = *(shared_1 + ((long)team_2 * 17 + 5));
+	f64 total_40 = d_add(total_39, v_87);
 	*(shared_1 + ((long)team_2 * 17 + 5)) = total_39;
-	f64 v_86 = *(shared_1 + ((long)team_2 * 17 + 6));
-	f64 total_41 = d_add(total_40, v_86);
+	f64 v_88 = *(shared_1 + ((long)team_2 * 17 + 6));
+	f64 total_41 = d_add(total_40, v_88);
 	*(shared_1 + ((long)team_2 * 17 + 6)) = total_40;
-	f64 v_87 = *(shared_1 + ((long)team_2 * 17 + 7));
-	f64 total_42 = d_add(total_41, v_87);
+	f64 v_89 = *(shared_1 + ((long)team_2 * 17 + 7));
+	f64 total_42 = d_add(total_41, v_89);
 	*(shared_1 + ((long)team_2 * 17 + 7)) = total_41;
-	f64 v_88 = *(shared_1 + ((long)team_2 * 17 + 8));
-	f64 total_43 = d_add(total_42, v_88);
+	f64 v_90 = *(shared_1 + ((long)team_2 * 17 + 8));
+	f64 total_43 = d_add(total_42, v_90);
 	*(shared_1 + ((long)team_2 * 17 + 8)) = total_42;
-	f64 v_89 = *(shared_1 + ((long)team_2 * 17 + 9));
-	f64 total_44 = d_add(total_43, v_89);
+	f64 v_91 = *(shared_1 + ((long)team_2 * 17 + 9));
+	f64 total_44 = d_add(total_43, v_91);
 	*(shared_1 + ((long)team_2 * 17 + 9)) = total_43;
-	f64 v_90 = *(shared_1 + ((long)team_2 * 17 + 10));
-	f64 total_45 = d_add(total_44, v_90);
+	f64 v_92 = *(shared_1 + ((long)team_2 * 17 + 10));
+	f64 total_45 = d_add(total_44, v_92);
 	*(shared_1 + ((long)team_2 * 17 + 10)) = total_44;
-	f64 v_91 = *(shared_1 + ((long)team_2 * 17 + 11));
-	f64 total_46 = d_add(total_45, v_91);
+	f64 v_93 = *(shared_1 + ((long)team_2 * 17 + 11));
+	f64 total_46 = d_add(total_45, v_93);
 	*(shared_1 + ((long)team_2 * 17 + 11)) = total_45;
-	f64 v_92 = *(shared_1 + ((long)team_2 * 17 + 12));
-	f64 total_47 = d_add(total_46, v_92);
+	f64 v_94 = *(shared_1 + ((long)team_2 * 17 + 12));
+	f64 total_47 = d_add(total_46, v_94);
 	*(shared_1 + ((long)team_2 * 17 + 12)) = total_46;
-	f64 v_93 = *(shared_1 + ((long)team_2 * 17 + 13));
-	f64 total_48 = d_add(total_47, v_93);
+	f64 v_95 = *(shared_1 + ((long)team_2 * 17 + 13));
+	f64 total_48 = d_add(total_47, v_95);
 	*(shared_1 + ((long)team_2 * 17 + 13)) = total_47;
-	f64 v_94 = *(shared_1 + ((long)team_2 * 17 + 14));
-	f64 total_49 = d_add(total_48, v_94);
+	f64 v_96 = *(shared_1 + ((long)team_2 * 17 + 14));
+	f64 total_49 = d_add(total_48, v_96);
 	*(shared_1 + ((long)team_2 * 17 + 14)) = total_48;
-	f64 v_95 = *(shared_1 + ((long)team_2 * 17 + 15));
-	f64 total_50 = d_add(total_49, v_95);
+	f64 v_97 = *(shared_1 + ((long)team_2 * 17 + 15));
+	f64 total_50 = d_add(total_49, v_97);
 	*(shared_1 + ((long)team_2 * 17 + 15)) = total_49;
 	// scan_kernels.go:188
 	*(shared_1 + ((long)team_2 + 272)) = total_50;
 	// scan_kernels.go:187
-	int v_96 = team_2 + ((int)group_size_x);
-	team_2 = v_96;
-	goto b48;
-b50:;
+	int v_98 = team_2 + ((int)group_size_x);
+	team_2 = v_98;
+	goto b49;
+b51:;
 	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	bool v_97 = local_x == 0;
-	if (!v_97) { total_2 = F64(0.0); goto b52; }
+	bool v_99 = local_x == 0;
+	if (!v_99) { total_2 = F64(0.0); goto b53; }
 	// scan_kernels.go:200
-	f64 v_98 = shared_1[272];
-	f64 total_51 = d_add(F64(0.0), v_98);
+	f64 v_100 = shared_1[272];
+	f64 total_51 = d_add(F64(0.0), v_100);
 	shared_1[272] = F64(0.0);
-	f64 v_99 = shared_1[273];
-	f64 total_52 = d_add(total_51, v_99);
+	f64 v_101 = shared_1[273];
+	f64 total_52 = d_add(total_51, v_101);
 	shared_1[273] = total_51;
-	f64 v_100 = shared_1[274];
-	f64 total_53 = d_add(total_52, v_100);
+	f64 v_102 = shared_1[274];
+	f64 total_53 = d_add(total_52, v_102);
 	shared_1[274] = total_52;
-	f64 v_101 = shared_1[275];
-	f64 total_54 = d_add(total_53, v_101);
+	f64 v_103 = shared_1[275];
+	f64 total_54 = d_add(total_53, v_103);
 	shared_1[275] = total_53;
-	f64 v_102 = shared_1[276];
-	f64 total_55 = d_add(total_54, v_102);
+	f64 v_104 = shared_1[276];
+	f64 total_55 = d_add(total_54, v_104);
 	shared_1[276] = total_54;
-	f64 v_103 = shared_1[277];
-	f64 total_56 = d_add(total_55, v_103);
+	f64 v_105 = shared_1[277];
+	f64 total_56 = d_add(total_55, v_105);
 	shared_1[277] = total_55;
-	f64 v_104 = shared_1[278];
-	f64 total_57 = d_add(total_56, v_104);
+	f64 v_106 = shared_1[278];
+	f64 total_57 = d_add(total_56, v_106);
 	shared_1[278] = total_56;
-	f64 v_105 = shared_1[279];
-	f64 total_58 = d_add(total_57, v_105);
+	f64 v_107 = shared_1[279];
+	f64 total_58 = d_add(total_57, v_107);
 	shared_1[279] = total_57;
-	f64 v_106 = shared_1[280];
-	f64 total_59 = d_add(total_58, v_106);
+	f64 v_108 = shared_1[280];
+	f64 total_59 = d_add(total_58, v_108);
 	shared_1[280] = total_58;
-	f64 v_107 = shared_1[281];
-	f64 total_60 = d_add(total_59, v_107);
+	f64 v_109 = shared_1[281];
+	f64 total_60 = d_add(total_59, v_109);
 	shared_1[281] = total_59;
-	f64 v_108 = shared_1[282];
-	f64 total_61 = d_add(total_60, v_108);
+	f64 v_110 = shared_1[282];
+	f64 total_61 = d_add(total_60, v_110);
 	shared_1[282] = total_60;
-	f64 v_109 = shared_1[283];
-	f64 total_62 = d_add(total_61, v_109);
+	f64 v_111 = shared_1[283];
+	f64 total_62 = d_add(total_61, v_111);
 	shared_1[283] = total_61;
-	f64 v_110 = shared_1[284];
-	f64 total_63 = d_add(total_62, v_110);
+	f64 v_112 = shared_1[284];
+	f64 total_63 = d_add(total_62, v_112);
 	shared_1[284] = total_62;
-	f64 v_111 = shared_1[285];
-	f64 total_64 = d_add(total_63, v_111);
+	f64 v_113 = shared_1[285];
+	f64 total_64 = d_add(total_63, v_113);
 	shared_1[285] = total_63;
-	f64 v_112 = shared_1[286];
-	f64 total_65 = d_add(total_64, v_112);
+	f64 v_114 = shared_1[286];
+	f64 total_65 = d_add(total_64, v_114);
 	shared_1[286] = total_64;
-	f64 v_113 = shared_1[287];
-	f64 total_66 = d_add(total_65, v_113);
+	f64 v_115 = shared_1[287];
+	f64 total_66 = d_add(total_65, v_115);
 	shared_1[287] = total_65;
 	total_2 = total_66;
-b52:;
+b53:;
 	// scan_kernels.go:194
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	if (!v_97) goto b56;
+	if (!v_99) goto b57;
 	// cargo.go:76
-	if (!(((ulong)tile_2) < ((ulong)len_totals_1))) goto b55;
+	if (!(go_unknown_ulong((ulong)tile_2) < ((ulong)len_totals_1))) goto b56;
 	// cargo.go:77
 	totals_1[tile_2] = total_2;
-b55:;
 b56:;
-	// scan_kernels.go:85
-	int v_114 = tile_2 + 1;
-	tile_2 = v_114;
-	goto b31;
 b57:;
+	// scan_kernels.go:85
+	int v_116 = tile_2 + 1;
+	v_12 = v_116;
+	go_rejoin;
+	tile_2 = v_12;
+	goto b32;
+b59:;
 	go_rejoin;
 done:;
 }
 
-//gokernel:code k_tileTotals_float64_general f64 go_gap go_rejoin go_unknown_ulong go_unknown_long d_add go_aliased_uint
+//gokernel:code k_tileTotals_float64_general f64 go_unknown_long go_gap go_rejoin go_unknown_ulong d_add go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of tileTotals.
@@ -35649,23 +35868,24 @@ kernel void k_tileTotals_float64_general(
 	f64 v_5;
 	ulong team_1;
 	f64 total_1;
+	long v_6;
 	// scan_kernels.go:79
-	long v_6 = span_1 / 1024L;
-	long v_7 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)((len_src_1 + 1023L) / 1024L));
-	long v_8 = (long)((ulong)v_6 * (ulong)group_x);
-	tile_1 = v_8;
+	long v_7 = span_1 / 1024L;
+	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_7)), (long)((len_src_1 + 1023L) / 1024L));
+	long v_9 = (long)((ulong)v_7 * (ulong)group_x);
+	tile_1 = v_9;
 b1:;
 	// scan_kernels.go:85
-	if (!(tile_1 < v_7)) goto b27;
+	if (!(go_unknown_long(tile_1) < v_8)) goto b28;
 	go_rejoin;
 	// scan_kernels.go:70
-	ulong v_9 = (ulong)local_x;
-	r_1 = v_9;
+	ulong v_10 = (ulong)local_x;
+	r_1 = v_10;
 b3:;
 	if (!(go_unknown_ulong(r_1) < 256UL)) goto b17;
 	// scan_kernels.go:181
-	ulong v_10 = (r_1 / 16UL) & 15UL;
-	ulong v_11 = r_1 & 15UL;
+	ulong v_11 = (r_1 / 16UL) & 15UL;
+	ulong v_12 = r_1 & 15UL;
 	// scan_kernels.go:71
 	long run_1 = (long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)((long)r_1));
 	// scan_kernels.go:56
@@ -35673,177 +35893,177 @@ b3:;
 	if (!(0L <= go_unknown_long(i_1))) goto b7;
 	if (!(go_unknown_long(i_1) <= (len_src_1 + (-4L)))) goto b7;
 	// scan_kernels.go:57
-	f64 v_12 = src_1[i_1];
-	f64 v_13 = *(src_1 + i_1 + 1);
-	f64 v_14 = *(src_1 + i_1 + 2);
-	f64 v_15 = *(src_1 + i_1 + 3);
+	f64 v_13 = src_1[i_1];
+	f64 v_14 = *(src_1 + i_1 + 1);
+	f64 v_15 = *(src_1 + i_1 + 2);
+	f64 v_16 = *(src_1 + i_1 + 3);
 	// scan_kernels.go:58
-	f64 v_16 = d_add(d_add(d_add(d_add(F64(0.0), v_12), v_13), v_14), v_15);
-	v_5 = v_16;
+	f64 v_17 = d_add(d_add(d_add(d_add(F64(0.0), v_13), v_14), v_15), v_16);
+	v_5 = v_17;
 	goto b16;
 b7:;
 	// cargo.go:69
-	ulong v_17 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_17)) { v_1 = F64(0.0); goto b9; }
+	ulong v_18 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_1) < v_18)) { v_1 = F64(0.0); goto b9; }
 	// cargo.go:70
-	f64 v_18 = src_1[i_1];
-	v_1 = v_18;
+	f64 v_19 = src_1[i_1];
+	v_1 = v_19;
 b9:;
 	// scan_kernels.go:63
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_2 = (long)((ulong)i_1 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < v_17)) { v_2 = F64(0.0); goto b11; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_18)) { v_2 = F64(0.0); goto b11; }
 	// cargo.go:70
-	f64 v_19 = *(src_1 + i_1 + 1);
-	v_2 = v_19;
+	f64 v_20 = *(src_1 + i_1 + 1);
+	v_2 = v_20;
 b11:;
 	// scan_kernels.go:63
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_3 = (long)((ulong)i_1 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_17)) { v_3 = F64(0.0); goto b13; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_18)) { v_3 = F64(0.0); goto b13; }
 	// cargo.go:70
-	f64 v_20 = *(src_1 + i_1 + 2);
-	v_3 = v_20;
+	f64 v_21 = *(src_1 + i_1 + 2);
+	v_3 = v_21;
 b13:;
 	// scan_kernels.go:63
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_4 = (long)((ulong)i_1 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_17)) { v_4 = F64(0.0); goto b15; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_18)) { v_4 = F64(0.0); goto b15; }
 	// cargo.go:70
-	f64 v_21 = *(src_1 + i_1 + 3);
-	v_4 = v_21;
+	f64 v_22 = *(src_1 + i_1 + 3);
+	v_4 = v_22;
 b15:;
 	// scan_kernels.go:63
-	f64 v_22 = d_add(sums_3, v_4);
-	v_5 = v_22;
+	f64 v_23 = d_add(sums_3, v_4);
+	v_5 = v_23;
 b16:;
 	// scan_kernels.go:71
-	*(shared_1 + ((long)v_10 * 17 + v_11)) = v_5;
+	*(shared_1 + ((long)v_11 * 17 + v_12)) = v_5;
 	// scan_kernels.go:70
-	ulong v_23 = r_1 + ((ulong)group_size_x);
-	r_1 = v_23;
+	ulong v_24 = r_1 + ((ulong)group_size_x);
+	r_1 = v_24;
 	goto b3;
 b17:;
 	// scan_kernels.go:186
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	team_1 = v_9;
+	team_1 = v_10;
 b18:;
 	// scan_kernels.go:187
 	if (!(go_unknown_ulong(team_1) < 16UL)) goto b20;
 	// scan_kernels.go:200
-	f64 v_24 = *(shared_1 + (long)team_1 * 17);
-	f64 total_2 = d_add(F64(0.0), v_24);
+	f64 v_25 = *(shared_1 + (long)team_1 * 17);
+	f64 total_2 = d_add(F64(0.0), v_25);
 	*(shared_1 + (long)team_1 * 17) = F64(0.0);
-	f64 v_25 = *(shared_1 + ((long)team_1 * 17 + 1));
-	f64 total_3 = d_add(total_2, v_25);
+	f64 v_26 = *(shared_1 + ((long)team_1 * 17 + 1));
+	f64 total_3 = d_add(total_2, v_26);
 	*(shared_1 + ((long)team_1 * 17 + 1)) = total_2;
-	f64 v_26 = *(shared_1 + ((long)team_1 * 17 + 2));
-	f64 total_4 = d_add(total_3, v_26);
+	f64 v_27 = *(shared_1 + ((long)team_1 * 17 + 2));
+	f64 total_4 = d_add(total_3, v_27);
 	*(shared_1 + ((long)team_1 * 17 + 2)) = total_3;
-	f64 v_27 = *(shared_1 + ((long)team_1 * 17 + 3));
-	f64 total_5 = d_add(total_4, v_27);
+	f64 v_28 = *(shared_1 + ((long)team_1 * 17 + 3));
+	f64 total_5 = d_add(total_4, v_28);
 	*(shared_1 + ((long)team_1 * 17 + 3)) = total_4;
-	f64 v_28 = *(shared_1 + ((long)team_1 * 17 + 4));
-	f64 total_6 = d_add(total_5, v_28);
+	f64 v_29 = *(shared_1 + ((long)team_1 * 17 + 4));
+	f64 total_6 = d_add(total_5, v_29);
 	*(shared_1 + ((long)team_1 * 17 + 4)) = total_5;
-	f64 v_29 = *(shared_1 + ((long)team_1 * 17 + 5));
-	f64 total_7 = d_add(total_6, v_29);
+	f64 v_30 = *(shared_1 + ((long)team_1 * 17 + 5));
+	f64 total_7 = d_add(total_6, v_30);
 	*(shared_1 + ((long)team_1 * 17 + 5)) = total_6;
-	f64 v_30 = *(shared_1 + ((long)team_1 * 17 + 6));
-	f64 total_8 = d_add(total_7, v_30);
+	f64 v_31 = *(shared_1 + ((long)team_1 * 17 + 6));
+	f64 total_8 = d_add(total_7, v_31);
 	*(shared_1 + ((long)team_1 * 17 + 6)) = total_7;
-	f64 v_31 = *(shared_1 + ((long)team_1 * 17 + 7));
-	f64 total_9 = d_add(total_8, v_31);
+	f64 v_32 = *(shared_1 + ((long)team_1 * 17 + 7));
+	f64 total_9 = d_add(total_8, v_32);
 	*(shared_1 + ((long)team_1 * 17 + 7)) = total_8;
-	f64 v_32 = *(shared_1 + ((long)team_1 * 17 + 8));
-	f64 total_10 = d_add(total_9, v_32);
+	f64 v_33 = *(shared_1 + ((long)team_1 * 17 + 8));
+	f64 total_10 = d_add(total_9, v_33);
 	*(shared_1 + ((long)team_1 * 17 + 8)) = total_9;
-	f64 v_33 = *(shared_1 + ((long)team_1 * 17 + 9));
-	f64 total_11 = d_add(total_10, v_33);
+	f64 v_34 = *(shared_1 + ((long)team_1 * 17 + 9));
+	f64 total_11 = d_add(total_10, v_34);
 	*(shared_1 + ((long)team_1 * 17 + 9)) = total_10;
-	f64 v_34 = *(shared_1 + ((long)team_1 * 17 + 10));
-	f64 total_12 = d_add(total_11, v_34);
+	f64 v_35 = *(shared_1 + ((long)team_1 * 17 + 10));
+	f64 total_12 = d_add(total_11, v_35);
 	*(shared_1 + ((long)team_1 * 17 + 10)) = total_11;
-	f64 v_35 = *(shared_1 + ((long)team_1 * 17 + 11));
-	f64 total_13 = d_add(total_12, v_35);
+	f64 v_36 = *(shared_1 + ((long)team_1 * 17 + 11));
+	f64 total_13 = d_add(total_12, v_36);
 	*(shared_1 + ((long)team_1 * 17 + 11)) = total_12;
-	f64 v_36 = *(shared_1 + ((long)team_1 * 17 + 12));
-	f64 total_14 = d_add(total_13, v_36);
+	f64 v_37 = *(shared_1 + ((long)team_1 * 17 + 12));
+	f64 total_14 = d_add(total_13, v_37);
 	*(shared_1 + ((long)team_1 * 17 + 12)) = total_13;
-	f64 v_37 = *(shared_1 + ((long)team_1 * 17 + 13));
-	f64 total_15 = d_add(total_14, v_37);
+	f64 v_38 = *(shared_1 + ((long)team_1 * 17 + 13));
+	f64 total_15 = d_add(total_14, v_38);
 	*(shared_1 + ((long)team_1 * 17 + 13)) = total_14;
-	f64 v_38 = *(shared_1 + ((long)team_1 * 17 + 14));
-	f64 total_16 = d_add(total_15, v_38);
+	f64 v_39 = *(shared_1 + ((long)team_1 * 17 + 14));
+	f64 total_16 = d_add(total_15, v_39);
 	*(shared_1 + ((long)team_1 * 17 + 14)) = total_15;
-	f64 v_39 = *(shared_1 + ((long)team_1 * 17 + 15));
-	f64 total_17 = d_add(total_16, v_39);
+	f64 v_40 = *(shared_1 + ((long)team_1 * 17 + 15));
+	f64 total_17 = d_add(total_16, v_40);
 	*(shared_1 + ((long)team_1 * 17 + 15)) = total_16;
 	// scan_kernels.go:188
 	*(shared_1 + ((long)team_1 + 272)) = total_17;
 	// scan_kernels.go:187
-	ulong v_40 = team_1 + ((ulong)group_size_x);
-	team_1 = v_40;
+	ulong v_41 = team_1 + ((ulong)group_size_x);
+	team_1 = v_41;
 	goto b18;
 b20:;
 	// scan_kernels.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	bool v_41 = local_x == 0L;
-	if (!v_41) { total_1 = F64(0.0); goto b22; }
+	bool v_42 = local_x == 0L;
+	if (!v_42) { total_1 = F64(0.0); goto b22; }
 	// scan_kernels.go:200
-	f64 v_42 = shared_1[272];
-	f64 total_18 = d_add(F64(0.0), v_42);
+	f64 v_43 = shared_1[272];
+	f64 total_18 = d_add(F64(0.0), v_43);
 	shared_1[272] = F64(0.0);
-	f64 v_43 = shared_1[273];
-	f64 total_19 = d_add(total_18, v_43);
+	f64 v_44 = shared_1[273];
+	f64 total_19 = d_add(total_18, v_44);
 	shared_1[273] = total_18;
-	f64 v_44 = shared_1[274];
-	f64 total_20 = d_add(total_19, v_44);
+	f64 v_45 = shared_1[274];
+	f64 total_20 = d_add(total_19, v_45);
 	shared_1[274] = total_19;
-	f64 v_45 = shared_1[275];
-	f64 total_21 = d_add(total_20, v_45);
+	f64 v_46 = shared_1[275];
+	f64 total_21 = d_add(total_20, v_46);
 	shared_1[275] = total_20;
-	f64 v_46 = shared_1[276];
-	f64 total_22 = d_add(total_21, v_46);
+	f64 v_47 = shared_1[276];
+	f64 total_22 = d_add(total_21, v_47);
 	shared_1[276] = total_21;
-	f64 v_47 = shared_1[277];
-	f64 total_23 = d_add(total_22, v_47);
+	f64 v_48 = shared_1[277];
+	f64 total_23 = d_add(total_22, v_48);
 	shared_1[277] = total_22;
-	f64 v_48 = shared_1[278];
-	f64 total_24 = d_add(total_23, v_48);
+	f64 v_49 = shared_1[278];
+	f64 total_24 = d_add(total_23, v_49);
 	shared_1[278] = total_23;
-	f64 v_49 = shared_1[279];
-	f64 total_25 = d_add(total_24, v_49);
+	f64 v_50 = shared_1[279];
+	f64 total_25 = d_add(total_24, v_50);
 	shared_1[279] = total_24;
-	f64 v_50 = shared_1[280];
-	f64 total_26 = d_add(total_25, v_50);
+	f64 v_51 = shared_1[280];
+	f64 total_26 = d_add(total_25, v_51);
 	shared_1[280] = total_25;
-	f64 v_51 = shared_1[281];
-	f64 total_27 = d_add(total_26, v_51);
+	f64 v_52 = shared_1[281];
+	f64 total_27 = d_add(total_26, v_52);
 	shared_1[281] = total_26;
-	f64 v_52 = shared_1[282];
-	f64 total_28 = d_add(total_27, v_52);
+	f64 v_53 = shared_1[282];
+	f64 total_28 = d_add(total_27, v_53);
 	shared_1[282] = total_27;
-	f64 v_53 = shared_1[283];
-	f64 total_29 = d_add(total_28, v_53);
+	f64 v_54 = shared_1[283];
+	f64 total_29 = d_add(total_28, v_54);
 	shared_1[283] = total_28;
-	f64 v_54 = shared_1[284];
-	f64 total_30 = d_add(total_29, v_54);
+	f64 v_55 = shared_1[284];
+	f64 total_30 = d_add(total_29, v_55);
 	shared_1[284] = total_29;
-	f64 v_55 = shared_1[285];
-	f64 total_31 = d_add(total_30, v_55);
+	f64 v_56 = shared_1[285];
+	f64 total_31 = d_add(total_30, v_56);
 	shared_1[285] = total_30;
-	f64 v_56 = shared_1[286];
-	f64 total_32 = d_add(total_31, v_56);
+	f64 v_57 = shared_1[286];
+	f64 total_32 = d_add(total_31, v_57);
 	shared_1[286] = total_31;
-	f64 v_57 = shared_1[287];
-	f64 total_33 = d_add(total_32, v_57);
+	f64 v_58 = shared_1[287];
+	f64 total_33 = d_add(total_32, v_58);
 	shared_1[287] = total_32;
 	total_1 = total_33;
 b22:;
@@ -35851,18 +36071,20 @@ b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// scan_kernels.go:191
-	if (!v_41) goto b26;
+	if (!v_42) goto b26;
 	// cargo.go:76
-	if (!(((ulong)tile_1) < ((ulong)len_totals_1))) goto b25;
+	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_totals_1))) goto b25;
 	// cargo.go:77
 	totals_1[tile_1] = total_1;
 b25:;
 b26:;
 	// scan_kernels.go:85
-	long v_58 = tile_1 + 1L;
-	tile_1 = v_58;
+	long v_59 = tile_1 + 1L;
+	v_6 = v_59;
+	go_rejoin;
+	tile_1 = v_6;
 	goto b1;
-b27:;
+b28:;
 }
 
 //gokernel:kernel k_carryUp_float32 094fbff5 name=carryUp module=github.com/gokernel/gokernel
@@ -53459,8 +53681,10 @@ kernel void k_moveMarked_fast(
 	uint v_42;
 	int rangeint_iter_6;
 	uchar v_43;
-	long v_44 = (long)group_x;
-	long v_45 = (long)local_x;
+	long v_44;
+	int v_45;
+	long v_46 = (long)group_x;
+	long v_47 = (long)local_x;
 	// select_kernels.go:112
 	if (!(item_x == 0)) goto b4;
 	// select_kernels.go:113
@@ -53468,163 +53692,163 @@ kernel void k_moveMarked_fast(
 	// cargo.go:69
 	if (!(((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b3; }
 	// cargo.go:70
-	ulong v_46 = *(ends_1 + len_ends_1 + (-1));
-	v_1 = v_46;
+	ulong v_48 = *(ends_1 + len_ends_1 + (-1));
+	v_1 = v_48;
 b3:;
 	// select_kernels.go:113
 	n_1[0] = (long)v_1;
 b4:;
 	// select_kernels.go:115
-	long i_3 = v_44 + (-1L);
+	long i_3 = v_46 + (-1L);
 	// cargo.go:69
 	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = 0UL; goto b6; }
 	// cargo.go:70
-	ulong v_47 = *(ends_1 + group_x + (-1));
-	v_2 = v_47;
+	ulong v_49 = *(ends_1 + group_x + (-1));
+	v_2 = v_49;
 b6:;
 	// select_kernels.go:115
-	long v_48 = (long)v_2;
+	long v_50 = (long)v_2;
 	// select_kernels.go:91
-	int v_49 = ((int)span_1) / 16;
-	int v_50 = (int)len_marks_1;
-	int v_51 = min((int)((group_x + 1) * v_49), (int)((int)(((uint)(v_50 + 15)) / 16U)));
-	int v_52 = v_49 * group_x;
+	int v_51 = ((int)span_1) / 16;
+	int v_52 = (int)len_marks_1;
+	int v_53 = min((int)((group_x + 1) * v_51), (int)((int)(((uint)(v_52 + 15)) / 16U)));
+	int v_54 = v_51 * group_x;
 	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b75;
-	to_1 = v_48;
-	run_1 = v_52;
+	to_1 = v_50;
+	run_1 = v_54;
 b7:;
 	// select_kernels.go:118
-	if (!(run_1 < v_51)) goto b159;
+	if (!(run_1 < v_53)) goto b160;
 	// select_kernels.go:75
 	int start_1 = run_1 * 16;
 	// select_kernels.go:76
 	if (!(0 <= start_1)) goto b43;
-	if (!(start_1 <= (v_50 + (-16)))) goto b43;
+	if (!(start_1 <= (v_52 + (-16)))) goto b43;
 	// select_kernels.go:77
-	uchar v_53 = marks_1[start_1];
+	uchar v_55 = marks_1[start_1];
 	// select_kernels.go:78
-	bool b_1 = v_53 == wanted_1;
+	bool b_1 = v_55 == wanted_1;
 	if (b_1) { set_1 = 1U; goto b12; }
 	set_1 = 0U;
 b12:;
 	// select_kernels.go:77
-	uchar v_54 = *(marks_1 + start_1 + 1);
+	uchar v_56 = *(marks_1 + start_1 + 1);
 	// select_kernels.go:78
-	bool b_2 = v_54 == wanted_1;
+	bool b_2 = v_56 == wanted_1;
 	if (b_2) { v_3 = 1U; goto b14; }
 	v_3 = 0U;
 b14:;
 	uint set_8 = set_1 | (v_3 << 1L);
 	// select_kernels.go:77
-	uchar v_55 = *(marks_1 + start_1 + 2);
+	uchar v_57 = *(marks_1 + start_1 + 2);
 	// select_kernels.go:78
-	bool b_3 = v_55 == wanted_1;
+	bool b_3 = v_57 == wanted_1;
 	if (b_3) { v_4 = 1U; goto b16; }
 	v_4 = 0U;
 b16:;
 	uint set_9 = set_8 | (v_4 << 2L);
 	// select_kernels.go:77
-	uchar v_56 = *(marks_1 + start_1 + 3);
+	uchar v_58 = *(marks_1 + start_1 + 3);
 	// select_kernels.go:78
-	bool b_4 = v_56 == wanted_1;
+	bool b_4 = v_58 == wanted_1;
 	if (b_4) { v_5 = 1U; goto b18; }
 	v_5 = 0U;
 b18:;
 	uint set_10 = set_9 | (v_5 << 3L);
 	// select_kernels.go:77
-	uchar v_57 = *(marks_1 + start_1 + 4);
+	uchar v_59 = *(marks_1 + start_1 + 4);
 	// select_kernels.go:78
-	bool b_5 = v_57 == wanted_1;
+	bool b_5 = v_59 == wanted_1;
 	if (b_5) { v_6 = 1U; goto b20; }
 	v_6 = 0U;
 b20:;
 	uint set_11 = set_10 | (v_6 << 4L);
 	// select_kernels.go:77
-	uchar v_58 = *(marks_1 + start_1 + 5);
+	uchar v_60 = *(marks_1 + start_1 + 5);
 	// select_kernels.go:78
-	bool b_6 = v_58 == wanted_1;
+	bool b_6 = v_60 == wanted_1;
 	if (b_6) { v_7 = 1U; goto b22; }
 	v_7 = 0U;
 b22:;
 	uint set_12 = set_11 | (v_7 << 5L);
 	// select_kernels.go:77
-	uchar v_59 = *(marks_1 + start_1 + 6);
+	uchar v_61 = *(marks_1 + start_1 + 6);
 	// select_kernels.go:78
-	bool b_7 = v_59 == wanted_1;
+	bool b_7 = v_61 == wanted_1;
 	if (b_7) { v_8 = 1U; goto b24; }
 	v_8 = 0U;
 b24:;
 	uint set_13 = set_12 | (v_8 << 6L);
 	// select_kernels.go:77
-	uchar v_60 = *(marks_1 + start_1 + 7);
+	uchar v_62 = *(marks_1 + start_1 + 7);
 	// select_kernels.go:78
-	bool b_8 = v_60 == wanted_1;
+	bool b_8 = v_62 == wanted_1;
 	if (b_8) { v_9 = 1U; goto b26; }
 	v_9 = 0U;
 b26:;
 	uint set_14 = set_13 | (v_9 << 7L);
 	// select_kernels.go:77
-	uchar v_61 = *(marks_1 + start_1 + 8);
+	uchar v_63 = *(marks_1 + start_1 + 8);
 	// select_kernels.go:78
-	bool b_9 = v_61 == wanted_1;
+	bool b_9 = v_63 == wanted_1;
 	if (b_9) { v_10 = 1U; goto b28; }
 	v_10 = 0U;
 b28:;
 	uint set_15 = set_14 | (v_10 << 8L);
 	// select_kernels.go:77
-	uchar v_62 = *(marks_1 + start_1 + 9);
+	uchar v_64 = *(marks_1 + start_1 + 9);
 	// select_kernels.go:78
-	bool b_10 = v_62 == wanted_1;
+	bool b_10 = v_64 == wanted_1;
 	if (b_10) { v_11 = 1U; goto b30; }
 	v_11 = 0U;
 b30:;
 	uint set_16 = set_15 | (v_11 << 9L);
 	// select_kernels.go:77
-	uchar v_63 = *(marks_1 + start_1 + 10);
+	uchar v_65 = *(marks_1 + start_1 + 10);
 	// select_kernels.go:78
-	bool b_11 = v_63 == wanted_1;
+	bool b_11 = v_65 == wanted_1;
 	if (b_11) { v_12 = 1U; goto b32; }
 	v_12 = 0U;
 b32:;
 	uint set_17 = set_16 | (v_12 << 10L);
 	// select_kernels.go:77
-	uchar v_64 = *(marks_1 + start_1 + 11);
+	uchar v_66 = *(marks_1 + start_1 + 11);
 	// select_kernels.go:78
-	bool b_12 = v_64 == wanted_1;
+	bool b_12 = v_66 == wanted_1;
 	if (b_12) { v_13 = 1U; goto b34; }
 	v_13 = 0U;
 b34:;
 	uint set_18 = set_17 | (v_13 << 11L);
 	// select_kernels.go:77
-	uchar v_65 = *(marks_1 + start_1 + 12);
+	uchar v_67 = *(marks_1 + start_1 + 12);
 	// select_kernels.go:78
-	bool b_13 = v_65 == wanted_1;
+	bool b_13 = v_67 == wanted_1;
 	if (b_13) { v_14 = 1U; goto b36; }
 	v_14 = 0U;
 b36:;
 	uint set_19 = set_18 | (v_14 << 12L);
 	// select_kernels.go:77
-	uchar v_66 = *(marks_1 + start_1 + 13);
+	uchar v_68 = *(marks_1 + start_1 + 13);
 	// select_kernels.go:78
-	bool b_14 = v_66 == wanted_1;
+	bool b_14 = v_68 == wanted_1;
 	if (b_14) { v_15 = 1U; goto b38; }
 	v_15 = 0U;
 b38:;
 	uint set_20 = set_19 | (v_15 << 13L);
 	// select_kernels.go:77
-	uchar v_67 = *(marks_1 + start_1 + 14);
+	uchar v_69 = *(marks_1 + start_1 + 14);
 	// select_kernels.go:78
-	bool b_15 = v_67 == wanted_1;
+	bool b_15 = v_69 == wanted_1;
 	if (b_15) { v_16 = 1U; goto b40; }
 	v_16 = 0U;
 b40:;
 	uint set_21 = set_20 | (v_16 << 14L);
 	// select_kernels.go:77
-	uchar v_68 = *(marks_1 + start_1 + 15);
+	uchar v_70 = *(marks_1 + start_1 + 15);
 	// select_kernels.go:78
-	bool b_16 = v_68 == wanted_1;
+	bool b_16 = v_70 == wanted_1;
 	if (b_16) { v_17 = 1U; goto b42; }
 	v_17 = 0U;
 b42:;
@@ -53633,24 +53857,24 @@ b42:;
 	goto b48;
 b43:;
 	// reduce_kernels.go:22
-	int v_69 = min((int)v_50, (int)start_1);
-	int v_70 = v_50 - v_69;
+	int v_71 = min((int)v_52, (int)start_1);
+	int v_72 = v_52 - v_71;
 	set_2 = 0U;
 	rangeindex_1 = -1;
 b44:;
 	// select_kernels.go:82
-	int v_71 = rangeindex_1 + 1;
-	if (!(v_71 < v_70)) { v_19 = set_2; goto b48; }
-	ulong v_72 = (ulong)v_71;
-	uchar v_73 = *(marks_1 + v_69 + rangeindex_1 + 1);
+	int v_73 = rangeindex_1 + 1;
+	if (!(v_73 < v_72)) { v_19 = set_2; goto b48; }
+	ulong v_74 = (ulong)v_73;
+	uchar v_75 = *(marks_1 + v_71 + rangeindex_1 + 1);
 	// select_kernels.go:83
-	bool b_17 = v_73 == wanted_1;
+	bool b_17 = v_75 == wanted_1;
 	if (b_17) { v_18 = 1U; goto b47; }
 	v_18 = 0U;
 b47:;
-	uint v_74 = set_2 | (v_18 << (v_72 & 15UL));
-	set_2 = v_74;
-	rangeindex_1 = v_71;
+	uint v_76 = set_2 | (v_18 << (v_74 & 15UL));
+	set_2 = v_76;
+	rangeindex_1 = v_73;
 	goto b44;
 b48:;
 	to_2 = to_1;
@@ -53664,17 +53888,17 @@ b49:;
 	// cargo.go:60
 	if (!(0L < values_longs_width_1)) goto b57;
 	// cargo.go:61
-	int v_75 = (int)values_longs_width_1;
-	int v_76 = from_1 * v_75;
+	int v_77 = (int)values_longs_width_1;
+	int v_78 = from_1 * v_77;
 	rangeint_iter_1 = 0;
 b52:;
 	long rangeint_iter_7 = (long)rangeint_iter_1;
-	int i_4 = v_76 + rangeint_iter_1;
+	int i_4 = v_78 + rangeint_iter_1;
 	// cargo.go:69
 	if (!(go_unknown_int(i_4) < ((int)len_values_longs_src_1))) { v_20 = 0UL; goto b54; }
 	// cargo.go:70
-	ulong v_77 = values_longs_src_1[i_4];
-	v_20 = v_77;
+	ulong v_79 = values_longs_src_1[i_4];
+	v_20 = v_79;
 b54:;
 	// cargo.go:61
 	long i_5 = (long)((ulong)((long)((ulong)to_2 * (ulong)values_longs_width_1)) + (ulong)rangeint_iter_7);
@@ -53684,23 +53908,23 @@ b54:;
 	values_longs_dst_1[i_5] = v_20;
 b56:;
 	// cargo.go:61
-	int v_78 = rangeint_iter_1 + 1;
-	if (v_78 < v_75) { rangeint_iter_1 = v_78; goto b52; }
+	int v_80 = rangeint_iter_1 + 1;
+	if (v_80 < v_77) { rangeint_iter_1 = v_80; goto b52; }
 b57:;
 	// cargo.go:60
 	if (!(0L < values_words_width_1)) goto b64;
 	// cargo.go:61
-	int v_79 = (int)values_words_width_1;
-	int v_80 = from_1 * v_79;
+	int v_81 = (int)values_words_width_1;
+	int v_82 = from_1 * v_81;
 	rangeint_iter_2 = 0;
 b59:;
 	long rangeint_iter_8 = (long)rangeint_iter_2;
-	int i_6 = v_80 + rangeint_iter_2;
+	int i_6 = v_82 + rangeint_iter_2;
 	// cargo.go:69
 	if (!(go_unknown_int(i_6) < ((int)len_values_words_src_1))) { v_21 = 0U; goto b61; }
 	// cargo.go:70
-	uint v_81 = values_words_src_1[i_6];
-	v_21 = v_81;
+	uint v_83 = values_words_src_1[i_6];
+	v_21 = v_83;
 b61:;
 	// cargo.go:61
 	long i_7 = (long)((ulong)((long)((ulong)to_2 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_8);
@@ -53710,23 +53934,23 @@ b61:;
 	values_words_dst_1[i_7] = v_21;
 b63:;
 	// cargo.go:61
-	int v_82 = rangeint_iter_2 + 1;
-	if (v_82 < v_79) { rangeint_iter_2 = v_82; goto b59; }
+	int v_84 = rangeint_iter_2 + 1;
+	if (v_84 < v_81) { rangeint_iter_2 = v_84; goto b59; }
 b64:;
 	// cargo.go:60
 	if (!(0L < values_bytes_width_1)) goto b71;
 	// cargo.go:61
-	int v_83 = (int)values_bytes_width_1;
-	int v_84 = from_1 * v_83;
+	int v_85 = (int)values_bytes_width_1;
+	int v_86 = from_1 * v_85;
 	rangeint_iter_3 = 0;
 b66:;
 	long rangeint_iter_9 = (long)rangeint_iter_3;
-	int i_8 = v_84 + rangeint_iter_3;
+	int i_8 = v_86 + rangeint_iter_3;
 	// cargo.go:69
 	if (!(go_unknown_int(i_8) < ((int)len_values_bytes_src_1))) { v_22 = (uchar)0; goto b68; }
 	// cargo.go:70
-	uchar v_85 = values_bytes_src_1[i_8];
-	v_22 = v_85;
+	uchar v_87 = values_bytes_src_1[i_8];
+	v_22 = v_87;
 b68:;
 	// cargo.go:61
 	long i_9 = (long)((ulong)((long)((ulong)to_2 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_9);
@@ -53736,8 +53960,8 @@ b68:;
 	values_bytes_dst_1[i_9] = v_22;
 b70:;
 	// cargo.go:61
-	int v_86 = rangeint_iter_3 + 1;
-	if (v_86 < v_83) { rangeint_iter_3 = v_86; goto b66; }
+	int v_88 = rangeint_iter_3 + 1;
+	if (v_88 < v_85) { rangeint_iter_3 = v_88; goto b66; }
 b71:;
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)to_2) < ((ulong)len_indexes_1))) goto b73;
@@ -53745,160 +53969,160 @@ b71:;
 	indexes_1[to_2] = from_2;
 b73:;
 	// select_kernels.go:123
-	long v_87 = (long)((ulong)to_2 + (ulong)1L);
+	long v_89 = (long)((ulong)to_2 + (ulong)1L);
 	// select_kernels.go:119
-	uint v_88 = set_3 & (set_3 + 4294967295U);
-	to_2 = v_87;
-	set_3 = v_88;
+	uint v_90 = set_3 & (set_3 + 4294967295U);
+	to_2 = v_89;
+	set_3 = v_90;
 	goto b49;
 b74:;
 	// select_kernels.go:118
-	int v_89 = run_1 + 1;
+	int v_91 = run_1 + 1;
 	to_1 = to_2;
-	run_1 = v_89;
+	run_1 = v_91;
 	goto b7;
 b75:;
 	go_rejoin;
 	// select_kernels.go:130
-	int v_90 = (int)group_size_x;
-	int s_1 = v_90 * 16;
-	to_3 = v_48;
-	run_2 = v_52;
+	int v_92 = (int)group_size_x;
+	int s_1 = v_92 * 16;
+	to_3 = v_50;
+	run_2 = v_54;
 b76:;
 	// select_kernels.go:131
-	if (!(go_unknown_int(run_2) < v_51)) goto b158;
+	if (!(go_unknown_int(run_2) < v_53)) goto b159;
 	go_rejoin;
 	// select_kernels.go:133
 	int run_3 = run_2 + local_x;
-	if (!(go_unknown_int(run_3) < v_51)) { set_6 = 0U; goto b119; }
+	if (!(go_unknown_int(run_3) < v_53)) { set_6 = 0U; goto b119; }
 	// select_kernels.go:75
 	int start_2 = run_3 * 16;
 	// select_kernels.go:76
 	if (!(0 <= go_unknown_int(start_2))) goto b113;
-	if (!(go_unknown_int(start_2) <= (v_50 + (-16)))) goto b113;
+	if (!(go_unknown_int(start_2) <= (v_52 + (-16)))) goto b113;
 	// select_kernels.go:77
-	uchar v_91 = marks_1[start_2];
+	uchar v_93 = marks_1[start_2];
 	// select_kernels.go:78
-	bool b_18 = v_91 == wanted_1;
+	bool b_18 = v_93 == wanted_1;
 	if (b_18) { set_4 = 1U; goto b82; }
 	set_4 = 0U;
 b82:;
 	// select_kernels.go:77
-	uchar v_92 = *(marks_1 + start_2 + 1);
+	uchar v_94 = *(marks_1 + start_2 + 1);
 	// select_kernels.go:78
-	bool b_19 = v_92 == wanted_1;
+	bool b_19 = v_94 == wanted_1;
 	if (b_19) { v_23 = 1U; goto b84; }
 	v_23 = 0U;
 b84:;
 	uint set_23 = set_4 | (v_23 << 1L);
 	// select_kernels.go:77
-	uchar v_93 = *(marks_1 + start_2 + 2);
+	uchar v_95 = *(marks_1 + start_2 + 2);
 	// select_kernels.go:78
-	bool b_20 = v_93 == wanted_1;
+	bool b_20 = v_95 == wanted_1;
 	if (b_20) { v_24 = 1U; goto b86; }
 	v_24 = 0U;
 b86:;
 	uint set_24 = set_23 | (v_24 << 2L);
 	// select_kernels.go:77
-	uchar v_94 = *(marks_1 + start_2 + 3);
+	uchar v_96 = *(marks_1 + start_2 + 3);
 	// select_kernels.go:78
-	bool b_21 = v_94 == wanted_1;
+	bool b_21 = v_96 == wanted_1;
 	if (b_21) { v_25 = 1U; goto b88; }
 	v_25 = 0U;
 b88:;
 	uint set_25 = set_24 | (v_25 << 3L);
 	// select_kernels.go:77
-	uchar v_95 = *(marks_1 + start_2 + 4);
+	uchar v_97 = *(marks_1 + start_2 + 4);
 	// select_kernels.go:78
-	bool b_22 = v_95 == wanted_1;
+	bool b_22 = v_97 == wanted_1;
 	if (b_22) { v_26 = 1U; goto b90; }
 	v_26 = 0U;
 b90:;
 	uint set_26 = set_25 | (v_26 << 4L);
 	// select_kernels.go:77
-	uchar v_96 = *(marks_1 + start_2 + 5);
+	uchar v_98 = *(marks_1 + start_2 + 5);
 	// select_kernels.go:78
-	bool b_23 = v_96 == wanted_1;
+	bool b_23 = v_98 == wanted_1;
 	if (b_23) { v_27 = 1U; goto b92; }
 	v_27 = 0U;
 b92:;
 	uint set_27 = set_26 | (v_27 << 5L);
 	// select_kernels.go:77
-	uchar v_97 = *(marks_1 + start_2 + 6);
+	uchar v_99 = *(marks_1 + start_2 + 6);
 	// select_kernels.go:78
-	bool b_24 = v_97 == wanted_1;
+	bool b_24 = v_99 == wanted_1;
 	if (b_24) { v_28 = 1U; goto b94; }
 	v_28 = 0U;
 b94:;
 	uint set_28 = set_27 | (v_28 << 6L);
 	// select_kernels.go:77
-	uchar v_98 = *(marks_1 + start_2 + 7);
+	uchar v_100 = *(marks_1 + start_2 + 7);
 	// select_kernels.go:78
-	bool b_25 = v_98 == wanted_1;
+	bool b_25 = v_100 == wanted_1;
 	if (b_25) { v_29 = 1U; goto b96; }
 	v_29 = 0U;
 b96:;
 	uint set_29 = set_28 | (v_29 << 7L);
 	// select_kernels.go:77
-	uchar v_99 = *(marks_1 + start_2 + 8);
+	uchar v_101 = *(marks_1 + start_2 + 8);
 	// select_kernels.go:78
-	bool b_26 = v_99 == wanted_1;
+	bool b_26 = v_101 == wanted_1;
 	if (b_26) { v_30 = 1U; goto b98; }
 	v_30 = 0U;
 b98:;
 	uint set_30 = set_29 | (v_30 << 8L);
 	// select_kernels.go:77
-	uchar v_100 = *(marks_1 + start_2 + 9);
+	uchar v_102 = *(marks_1 + start_2 + 9);
 	// select_kernels.go:78
-	bool b_27 = v_100 == wanted_1;
+	bool b_27 = v_102 == wanted_1;
 	if (b_27) { v_31 = 1U; goto b100; }
 	v_31 = 0U;
 b100:;
 	uint set_31 = set_30 | (v_31 << 9L);
 	// select_kernels.go:77
-	uchar v_101 = *(marks_1 + start_2 + 10);
+	uchar v_103 = *(marks_1 + start_2 + 10);
 	// select_kernels.go:78
-	bool b_28 = v_101 == wanted_1;
+	bool b_28 = v_103 == wanted_1;
 	if (b_28) { v_32 = 1U; goto b102; }
 	v_32 = 0U;
 b102:;
 	uint set_32 = set_31 | (v_32 << 10L);
 	// select_kernels.go:77
-	uchar v_102 = *(marks_1 + start_2 + 11);
+	uchar v_104 = *(marks_1 + start_2 + 11);
 	// select_kernels.go:78
-	bool b_29 = v_102 == wanted_1;
+	bool b_29 = v_104 == wanted_1;
 	if (b_29) { v_33 = 1U; goto b104; }
 	v_33 = 0U;
 b104:;
 	uint set_33 = set_32 | (v_33 << 11L);
 	// select_kernels.go:77
-	uchar v_103 = *(marks_1 + start_2 + 12);
+	uchar v_105 = *(marks_1 + start_2 + 12);
 	// select_kernels.go:78
-	bool b_30 = v_103 == wanted_1;
+	bool b_30 = v_105 == wanted_1;
 	if (b_30) { v_34 = 1U; goto b106; }
 	v_34 = 0U;
 b106:;
 	uint set_34 = set_33 | (v_34 << 12L);
 	// select_kernels.go:77
-	uchar v_104 = *(marks_1 + start_2 + 13);
+	uchar v_106 = *(marks_1 + start_2 + 13);
 	// select_kernels.go:78
-	bool b_31 = v_104 == wanted_1;
+	bool b_31 = v_106 == wanted_1;
 	if (b_31) { v_35 = 1U; goto b108; }
 	v_35 = 0U;
 b108:;
 	uint set_35 = set_34 | (v_35 << 13L);
 	// select_kernels.go:77
-	uchar v_105 = *(marks_1 + start_2 + 14);
+	uchar v_107 = *(marks_1 + start_2 + 14);
 	// select_kernels.go:78
-	bool b_32 = v_105 == wanted_1;
+	bool b_32 = v_107 == wanted_1;
 	if (b_32) { v_36 = 1U; goto b110; }
 	v_36 = 0U;
 b110:;
 	uint set_36 = set_35 | (v_36 << 14L);
 	// select_kernels.go:77
-	uchar v_106 = *(marks_1 + start_2 + 15);
+	uchar v_108 = *(marks_1 + start_2 + 15);
 	// select_kernels.go:78
-	bool b_33 = v_106 == wanted_1;
+	bool b_33 = v_108 == wanted_1;
 	if (b_33) { v_37 = 1U; goto b112; }
 	v_37 = 0U;
 b112:;
@@ -53907,95 +54131,95 @@ b112:;
 	goto b118;
 b113:;
 	// reduce_kernels.go:22
-	int v_107 = min((int)v_50, (int)start_2);
-	int v_108 = v_50 - v_107;
+	int v_109 = min((int)v_52, (int)start_2);
+	int v_110 = v_52 - v_109;
 	set_5 = 0U;
 	rangeindex_2 = -1;
 b114:;
 	// select_kernels.go:82
-	int v_109 = rangeindex_2 + 1;
-	if (!(v_109 < v_108)) { v_39 = set_5; goto b118; }
-	ulong v_110 = (ulong)v_109;
-	uchar v_111 = *(marks_1 + v_107 + rangeindex_2 + 1);
+	int v_111 = rangeindex_2 + 1;
+	if (!(v_111 < v_110)) { v_39 = set_5; goto b118; }
+	ulong v_112 = (ulong)v_111;
+	uchar v_113 = *(marks_1 + v_109 + rangeindex_2 + 1);
 	// select_kernels.go:83
-	bool b_34 = v_111 == wanted_1;
+	bool b_34 = v_113 == wanted_1;
 	if (b_34) { v_38 = 1U; goto b117; }
 	v_38 = 0U;
 b117:;
-	uint v_112 = set_5 | (v_38 << (v_110 & 15UL));
-	set_5 = v_112;
-	rangeindex_2 = v_109;
+	uint v_114 = set_5 | (v_38 << (v_112 & 15UL));
+	set_5 = v_114;
+	rangeindex_2 = v_111;
 	goto b114;
 b118:;
 	set_6 = v_39;
 b119:;
 	// select_kernels.go:136
-	long v_113 = (long)((int)popcount((uint)set_6));
+	long v_115 = (long)((int)popcount((uint)set_6));
 	// select_kernels.go:137
-	int value_3 = (int)v_113;
-	ulong v_114 = (ulong)group_size_x;
+	int value_3 = (int)v_115;
+	ulong v_116 = (ulong)group_size_x;
 	shared_1[local_x] = value_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	value_1 = value_3;
 	step_1 = 1;
 b120:;
-	if (!(go_unknown_int(step_1) < v_90)) goto b124;
+	if (!(go_unknown_int(step_1) < v_92)) goto b124;
 	go_rejoin;
-	int v_115 = local_x - step_1;
-	if (!(go_unknown_ulong((ulong)v_115) < v_114)) { value_2 = value_1; goto b123; }
-	int a_1 = shared_1[v_115];
+	int v_117 = local_x - step_1;
+	if (!(go_unknown_ulong((ulong)v_117) < v_116)) { value_2 = value_1; goto b123; }
+	int a_1 = shared_1[v_117];
 	// reduce_kernels.go:42
-	int v_116 = (int)((uint)value_1 + (uint)a_1);
-	value_2 = v_116;
+	int v_118 = (int)((uint)value_1 + (uint)a_1);
+	value_2 = v_118;
 b123:;
 	// select_kernels.go:137
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_117 = step_1 * 2;
+	int v_119 = step_1 * 2;
 	value_1 = value_2;
-	step_1 = v_117;
+	step_1 = v_119;
 	goto b120;
 b124:;
 	// select_kernels.go:138
-	int v_118 = *(shared_1 + ((long)group_size_x + (-1)));
-	long v_119 = (long)v_118;
+	int v_120 = *(shared_1 + ((long)group_size_x + (-1)));
+	long v_121 = (long)v_120;
 	// select_kernels.go:139
-	int v_120 = shared_1[local_x];
-	long v_121 = ((long)v_120) - v_113;
+	int v_122 = shared_1[local_x];
+	long v_123 = ((long)v_122) - v_115;
 	set_7 = set_6;
-	at_1 = v_121;
+	at_1 = v_123;
 b125:;
 	if (go_endable(!(set_7 != 0U))) goto b129;
 	// select_kernels.go:140
-	int v_122 = (local_x * 16) + ((int)((long)((int)popcount((uint)(~set_7 & (set_7 - 1))))));
-	ushort v_123 = (ushort)v_122;
+	int v_124 = (local_x * 16) + ((int)((long)((int)popcount((uint)(~set_7 & (set_7 - 1))))));
+	ushort v_125 = (ushort)v_124;
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)at_1) < ((ulong)s_1))) goto b128;
 	// cargo.go:77
-	shared_2[at_1] = v_123;
+	shared_2[at_1] = v_125;
 b128:;
 	// select_kernels.go:139
-	long v_124 = (long)((ulong)at_1 + (ulong)1L);
-	uint v_125 = set_7 & (set_7 + 4294967295U);
-	set_7 = v_125;
-	at_1 = v_124;
+	long v_126 = (long)((ulong)at_1 + (ulong)1L);
+	uint v_127 = set_7 & (set_7 + 4294967295U);
+	set_7 = v_127;
+	at_1 = v_126;
 	goto b125;
 b129:;
 	// select_kernels.go:142
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	i_1 = v_45;
+	i_1 = v_47;
 b130:;
 	// select_kernels.go:143
-	if (!(go_unknown_long(i_1) < v_119)) goto b157;
+	if (!(go_unknown_long(i_1) < v_121)) goto b157;
 	// cargo.go:69
 	if (!(go_unknown_int((int)i_1) < s_1)) { v_40 = (ushort)0; goto b133; }
 	// cargo.go:70
-	ushort v_126 = shared_2[i_1];
-	v_40 = v_126;
+	ushort v_128 = shared_2[i_1];
+	v_40 = v_128;
 b133:;
 	// select_kernels.go:144
 	int from_3 = (run_2 * 16) + ((int)v_40);
@@ -54005,17 +54229,17 @@ b133:;
 	// cargo.go:60
 	if (!(0L < values_longs_width_1)) goto b140;
 	// cargo.go:61
-	int v_127 = (int)values_longs_width_1;
-	int v_128 = from_3 * v_127;
+	int v_129 = (int)values_longs_width_1;
+	int v_130 = from_3 * v_129;
 	rangeint_iter_4 = 0;
 b135:;
 	long rangeint_iter_10 = (long)rangeint_iter_4;
-	int i_10 = v_128 + rangeint_iter_4;
+	int i_10 = v_130 + rangeint_iter_4;
 	// cargo.go:69
 	if (!(go_unknown_int(i_10) < ((int)len_values_longs_src_1))) { v_41 = 0UL; goto b137; }
 	// cargo.go:70
-	ulong v_129 = values_longs_src_1[i_10];
-	v_41 = v_129;
+	ulong v_131 = values_longs_src_1[i_10];
+	v_41 = v_131;
 b137:;
 	// cargo.go:61
 	long i_11 = (long)((ulong)((long)((ulong)to_4 * (ulong)values_longs_width_1)) + (ulong)rangeint_iter_10);
@@ -54025,23 +54249,23 @@ b137:;
 	values_longs_dst_1[i_11] = v_41;
 b139:;
 	// cargo.go:61
-	int v_130 = rangeint_iter_4 + 1;
-	if (v_130 < v_127) { rangeint_iter_4 = v_130; goto b135; }
+	int v_132 = rangeint_iter_4 + 1;
+	if (v_132 < v_129) { rangeint_iter_4 = v_132; goto b135; }
 b140:;
 	// cargo.go:60
 	if (!(0L < values_words_width_1)) goto b147;
 	// cargo.go:61
-	int v_131 = (int)values_words_width_1;
-	int v_132 = from_3 * v_131;
+	int v_133 = (int)values_words_width_1;
+	int v_134 = from_3 * v_133;
 	rangeint_iter_5 = 0;
 b142:;
 	long rangeint_iter_11 = (long)rangeint_iter_5;
-	int i_12 = v_132 + rangeint_iter_5;
+	int i_12 = v_134 + rangeint_iter_5;
 	// cargo.go:69
 	if (!(go_unknown_int(i_12) < ((int)len_values_words_src_1))) { v_42 = 0U; goto b144; }
 	// cargo.go:70
-	uint v_133 = values_words_src_1[i_12];
-	v_42 = v_133;
+	uint v_135 = values_words_src_1[i_12];
+	v_42 = v_135;
 b144:;
 	// cargo.go:61
 	long i_13 = (long)((ulong)((long)((ulong)to_4 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_11);
@@ -54051,23 +54275,23 @@ b144:;
 	values_words_dst_1[i_13] = v_42;
 b146:;
 	// cargo.go:61
-	int v_134 = rangeint_iter_5 + 1;
-	if (v_134 < v_131) { rangeint_iter_5 = v_134; goto b142; }
+	int v_136 = rangeint_iter_5 + 1;
+	if (v_136 < v_133) { rangeint_iter_5 = v_136; goto b142; }
 b147:;
 	// cargo.go:60
 	if (!(0L < values_bytes_width_1)) goto b154;
 	// cargo.go:61
-	int v_135 = (int)values_bytes_width_1;
-	int v_136 = from_3 * v_135;
+	int v_137 = (int)values_bytes_width_1;
+	int v_138 = from_3 * v_137;
 	rangeint_iter_6 = 0;
 b149:;
 	long rangeint_iter_12 = (long)rangeint_iter_6;
-	int i_14 = v_136 + rangeint_iter_6;
+	int i_14 = v_138 + rangeint_iter_6;
 	// cargo.go:69
 	if (!(go_unknown_int(i_14) < ((int)len_values_bytes_src_1))) { v_43 = (uchar)0; goto b151; }
 	// cargo.go:70
-	uchar v_137 = values_bytes_src_1[i_14];
-	v_43 = v_137;
+	uchar v_139 = values_bytes_src_1[i_14];
+	v_43 = v_139;
 b151:;
 	// cargo.go:61
 	long i_15 = (long)((ulong)((long)((ulong)to_4 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_12);
@@ -54077,8 +54301,8 @@ b151:;
 	values_bytes_dst_1[i_15] = v_43;
 b153:;
 	// cargo.go:61
-	int v_138 = rangeint_iter_6 + 1;
-	if (v_138 < v_135) { rangeint_iter_6 = v_138; goto b149; }
+	int v_140 = rangeint_iter_6 + 1;
+	if (v_140 < v_137) { rangeint_iter_6 = v_140; goto b149; }
 b154:;
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)to_4) < ((ulong)len_indexes_1))) goto b156;
@@ -54086,20 +54310,23 @@ b154:;
 	indexes_1[to_4] = from_4;
 b156:;
 	// select_kernels.go:143
-	long v_139 = i_1 + group_size_x;
-	i_1 = v_139;
+	long v_141 = i_1 + group_size_x;
+	i_1 = v_141;
 	goto b130;
 b157:;
 	// select_kernels.go:148
-	long v_140 = (long)((ulong)to_3 + (ulong)v_119);
+	long v_142 = (long)((ulong)to_3 + (ulong)v_121);
 	// select_kernels.go:131
-	int v_141 = v_90 + run_2;
-	to_3 = v_140;
-	run_2 = v_141;
-	goto b76;
-b158:;
+	int v_143 = v_92 + run_2;
+	v_44 = v_142;
+	v_45 = v_143;
 	go_rejoin;
+	to_3 = v_44;
+	run_2 = v_45;
+	goto b76;
 b159:;
+	go_rejoin;
+b160:;
 	go_rejoin;
 }
 

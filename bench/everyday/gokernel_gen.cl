@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation caf2a1d7c086a114
+//gokernel:generation 7f383f54a043f8db
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -53194,7 +53194,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scoreDiets 544d0193 name=scoreDiets module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_scoreDiets d323c4ca name=scoreDiets module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=adequacy
 //		link path=1 to=servings
@@ -53266,6 +53266,7 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=len(needs) size=8
 //		param value of=foods size=8
+//		param launch size=4
 //		param buffer of=needs
 //		param offset of=needs size=8
 //		param buffer of=servings
@@ -53302,9 +53303,9 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=len(needs) size=8
 //		param value of=foods size=8
+//		param launch size=4
 //		param buffer of=needs
 //		param offset of=needs size=8
-//		param launch size=4
 //		param buffer of=servings
 //		param offset of=servings size=8
 //		param buffer of=contents
@@ -53337,6 +53338,7 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=len(needs) size=8
 //		param value of=foods size=8
+//		param launch size=4
 //		param buffer of=needs
 //		param offset of=needs size=8
 //		param buffer of=servings
@@ -53454,7 +53456,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=adequacy count=grid.x
 
-//gokernel:code k_scoreDiets_tiled go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1
+//gokernel:code k_scoreDiets_tiled go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1
 #pragma OPENCL FP_CONTRACT ON
 
 // The tiled variant of scoreDiets.
@@ -53464,6 +53466,7 @@ kernel void k_scoreDiets_tiled(
 	long size_x,
 	long len_needs_1,
 	long foods_1,
+	uint launch,
 	global const uchar* restrict needs_1buffer,
 	ulong needs_1offset,
 	global const uchar* restrict servings_1buffer,
@@ -53552,49 +53555,52 @@ kernel void k_scoreDiets_tiled(
 	float v_66;
 	float v_67;
 	float v_68;
-	int v_69 = group_x * 128;
-	int v_70 = local_x + v_69;
-	int v_71 = (int)size_x;
-	int v_72 = v_71 + (-1);
-	int v_73 = min((int)v_70, (int)v_72);
-	bool v_74 = v_70 < v_71;
+	int v_69;
+	float v_70;
+	int v_71;
+	int v_72 = group_x * 128;
+	int v_73 = local_x + v_72;
+	int v_74 = (int)size_x;
+	int v_75 = v_74 + (-1);
+	int v_76 = min((int)v_73, (int)v_75);
+	bool v_77 = v_73 < v_74;
 	// unseen.go:110
-	int v_75 = (int)len_needs_1;
+	int v_78 = (int)len_needs_1;
 	// unseen.go:114
-	int v_76 = (int)foods_1;
+	int v_79 = (int)foods_1;
 	// unseen.go:123
-	float v_77 = (float)len_needs_1;
+	float v_80 = (float)len_needs_1;
 	// unseen.go:110
-	int v_78 = (int)(max((long)((long)v_75), (long)0L));
+	int v_81 = (int)(max((long)((long)v_78), (long)0L));
 	v_1 = 0;
 	met_1 = 0.0f;
 	rangeindex_1 = -1;
 b1:;
-	int v_79 = rangeindex_1 + 1;
-	if (!(v_79 < v_75)) goto b15;
+	int v_82 = rangeindex_1 + 1;
+	if (!(go_unknown_int(v_82) < v_78)) goto b16;
 	go_rejoin;
 	// unseen.go:112
-	float v_80 = *(needs_1 + rangeindex_1 + 1);
+	float v_83 = *(needs_1 + rangeindex_1 + 1);
 	// unseen.go:114
-	int v_81 = (int)(max((long)((long)v_76), (long)0L));
-	int v_82 = v_1 & 31;
-	int v_83 = v_73 - v_69;
-	if (!(v_82 == 0)) goto b11;
+	int v_84 = (int)(max((long)((long)v_79), (long)0L));
+	int v_85 = v_1 & 31;
+	int v_86 = v_76 - v_72;
+	if (!(v_85 == 0)) goto b11;
 	go_rejoin;
-	uint v_84 = (uint)local_x;
-	uint v_85 = v_84 / 4U;
-	int v_86 = (int)v_85;
-	int v_87 = local_x & 3;
-	int v_88 = (local_x & 1) + ((v_86 & 7) * 2);
-	int v_89 = v_71 - v_69;
-	int v_90 = ((int)(((uint)v_87) / 2U)) + (((int)(v_85 / 8U)) * 2);
-	int v_91 = v_78 + (-1);
+	uint v_87 = (uint)local_x;
+	uint v_88 = v_87 / 4U;
+	int v_89 = (int)v_88;
+	int v_90 = local_x & 3;
+	int v_91 = (local_x & 1) + ((v_89 & 7) * 2);
+	int v_92 = v_74 - v_72;
+	int v_93 = ((int)(((uint)v_90) / 2U)) + (((int)(v_88 / 8U)) * 2);
+	int v_94 = v_81 + (-1);
 	// unseen.go:110
-	int v_92 = v_90 + 8;
-	int v_93 = v_90 + 16;
-	int v_94 = v_90 + 24;
-	int v_95 = (0 < v_81) ? (-16) : 0;
-	v_2 = v_95;
+	int v_95 = v_93 + 8;
+	int v_96 = v_93 + 16;
+	int v_97 = v_93 + 24;
+	int v_98 = (0 < v_84) ? (-16) : 0;
+	v_2 = v_98;
 	v_3 = 0.0f;
 	v_4 = 0.0f;
 	v_5 = 0.0f;
@@ -53628,70 +53634,70 @@ b1:;
 	v_33 = 0.0f;
 	v_34 = 0.0f;
 b4:;
-	if (!(v_2 < v_81)) goto b9;
+	if (!(v_2 < v_84)) goto b9;
 	go_rejoin;
-	int v_96 = v_2 + 16;
-	uint v_97 = v_85 / 4U;
-	int v_98 = ((v_86 & 3) + (((int)(v_97 / 16U)) * 4)) * 16;
-	int v_99 = (((int)v_97) & 15) + v_98;
-	int v_100 = v_96 + (v_87 * 4);
-	int v_101 = v_81 - v_100;
-	int v_102 = v_81 + (-1);
-	int v_103 = min((int)v_100, (int)v_102);
+	int v_99 = v_2 + 16;
+	uint v_100 = v_88 / 4U;
+	int v_101 = ((v_89 & 3) + (((int)(v_100 / 16U)) * 4)) * 16;
+	int v_102 = (((int)v_100) & 15) + v_101;
+	int v_103 = v_99 + (v_90 * 4);
+	int v_104 = v_84 - v_103;
+	int v_105 = v_84 + (-1);
+	int v_106 = min((int)v_103, (int)v_105);
 	// unseen.go:115
-	float4 v_104 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_99))))), (0 < (v_89 - v_99)) ? v_101 : 0);
-	float v_105 = v_104.s0;
-	float v_106 = v_104.s1;
-	float v_107 = v_104.s2;
-	float v_108 = v_104.s3;
-	int v_109 = v_86 + 32;
-	uint v_110 = ((uint)v_109) / 4U;
-	int v_111 = ((v_109 & 3) + (((int)(v_110 / 16U)) * 4)) * 16;
-	int v_112 = (((int)v_110) & 15) + v_111;
-	float4 v_113 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_112))))), (0 < (v_89 - v_112)) ? v_101 : 0);
-	float v_114 = v_113.s0;
-	float v_115 = v_113.s1;
-	float v_116 = v_113.s2;
-	float v_117 = v_113.s3;
-	int v_118 = v_86 + 64;
-	uint v_119 = ((uint)v_118) / 4U;
-	int v_120 = ((v_118 & 3) + (((int)(v_119 / 16U)) * 4)) * 16;
-	int v_121 = (((int)v_119) & 15) + v_120;
-	float4 v_122 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_121))))), (0 < (v_89 - v_121)) ? v_101 : 0);
-	float v_123 = v_122.s0;
-	float v_124 = v_122.s1;
-	float v_125 = v_122.s2;
-	float v_126 = v_122.s3;
-	int v_127 = v_86 + 96;
-	uint v_128 = ((uint)v_127) / 4U;
-	int v_129 = ((v_127 & 3) + (((int)(v_128 / 16U)) * 4)) * 16;
-	int v_130 = (((int)v_128) & 15) + v_129;
-	float4 v_131 = go_load_float4(servings_1 + (v_103 + (v_76 * (min((int)v_72, (int)(v_69 + v_130))))), (0 < (v_89 - v_130)) ? v_101 : 0);
-	float v_132 = v_131.s0;
-	float v_133 = v_131.s1;
-	float v_134 = v_131.s2;
-	float v_135 = v_131.s3;
-	int v_136 = (int)(v_84 / 32U);
-	int v_137 = local_x & 31;
-	uint v_138 = ((uint)v_137) / 8U;
-	int v_139 = ((local_x & 7) * 4) + ((((int)v_138) & 3) + (((int)(v_138 / 4U)) * 32));
-	int v_140 = min((int)v_91, (int)(v_1 + v_137));
-	int v_141 = v_96 + v_136;
-	float v_142 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_141)))), (0 < (v_81 - v_141)) ? 1 : 0);
-	float v_143 = v_142;
-	int v_144 = v_136 + 4;
-	int v_145 = v_141 + 4;
-	float v_146 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_145)))), (0 < (v_81 - v_145)) ? 1 : 0);
-	float v_147 = v_146;
-	int v_148 = v_136 + 8;
-	int v_149 = v_141 + 8;
-	float v_150 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_149)))), (0 < (v_81 - v_149)) ? 1 : 0);
-	float v_151 = v_150;
-	int v_152 = v_136 + 12;
-	int v_153 = v_141 + 12;
-	float v_154 = go_load_float1(contents_1 + (v_140 + (v_75 * (min((int)v_102, (int)v_153)))), (0 < (v_81 - v_153)) ? 1 : 0);
-	float v_155 = v_154;
-	int v_156 = (v_2 < 0) ? 0 : (min((int)(v_81 - v_2), (int)16));
+	float4 v_107 = go_load_float4(servings_1 + (v_106 + (v_79 * (min((int)v_75, (int)(v_72 + v_102))))), (0 < (v_92 - v_102)) ? v_104 : 0);
+	float v_108 = v_107.s0;
+	float v_109 = v_107.s1;
+	float v_110 = v_107.s2;
+	float v_111 = v_107.s3;
+	int v_112 = v_89 + 32;
+	uint v_113 = ((uint)v_112) / 4U;
+	int v_114 = ((v_112 & 3) + (((int)(v_113 / 16U)) * 4)) * 16;
+	int v_115 = (((int)v_113) & 15) + v_114;
+	float4 v_116 = go_load_float4(servings_1 + (v_106 + (v_79 * (min((int)v_75, (int)(v_72 + v_115))))), (0 < (v_92 - v_115)) ? v_104 : 0);
+	float v_117 = v_116.s0;
+	float v_118 = v_116.s1;
+	float v_119 = v_116.s2;
+	float v_120 = v_116.s3;
+	int v_121 = v_89 + 64;
+	uint v_122 = ((uint)v_121) / 4U;
+	int v_123 = ((v_121 & 3) + (((int)(v_122 / 16U)) * 4)) * 16;
+	int v_124 = (((int)v_122) & 15) + v_123;
+	float4 v_125 = go_load_float4(servings_1 + (v_106 + (v_79 * (min((int)v_75, (int)(v_72 + v_124))))), (0 < (v_92 - v_124)) ? v_104 : 0);
+	float v_126 = v_125.s0;
+	float v_127 = v_125.s1;
+	float v_128 = v_125.s2;
+	float v_129 = v_125.s3;
+	int v_130 = v_89 + 96;
+	uint v_131 = ((uint)v_130) / 4U;
+	int v_132 = ((v_130 & 3) + (((int)(v_131 / 16U)) * 4)) * 16;
+	int v_133 = (((int)v_131) & 15) + v_132;
+	float4 v_134 = go_load_float4(servings_1 + (v_106 + (v_79 * (min((int)v_75, (int)(v_72 + v_133))))), (0 < (v_92 - v_133)) ? v_104 : 0);
+	float v_135 = v_134.s0;
+	float v_136 = v_134.s1;
+	float v_137 = v_134.s2;
+	float v_138 = v_134.s3;
+	int v_139 = (int)(v_87 / 32U);
+	int v_140 = local_x & 31;
+	uint v_141 = ((uint)v_140) / 8U;
+	int v_142 = ((local_x & 7) * 4) + ((((int)v_141) & 3) + (((int)(v_141 / 4U)) * 32));
+	int v_143 = min((int)v_94, (int)(v_1 + v_140));
+	int v_144 = v_99 + v_139;
+	float v_145 = go_load_float1(contents_1 + (v_143 + (v_78 * (min((int)v_105, (int)v_144)))), (0 < go_unknown_int(v_84 - v_144)) ? 1 : 0);
+	float v_146 = v_145;
+	int v_147 = v_139 + 4;
+	int v_148 = v_144 + 4;
+	float v_149 = go_load_float1(contents_1 + (v_143 + (v_78 * (min((int)v_105, (int)v_148)))), (0 < go_unknown_int(v_84 - v_148)) ? 1 : 0);
+	float v_150 = v_149;
+	int v_151 = v_139 + 8;
+	int v_152 = v_144 + 8;
+	float v_153 = go_load_float1(contents_1 + (v_143 + (v_78 * (min((int)v_105, (int)v_152)))), (0 < go_unknown_int(v_84 - v_152)) ? 1 : 0);
+	float v_154 = v_153;
+	int v_155 = v_139 + 12;
+	int v_156 = v_144 + 12;
+	float v_157 = go_load_float1(contents_1 + (v_143 + (v_78 * (min((int)v_105, (int)v_156)))), (0 < go_unknown_int(v_84 - v_156)) ? 1 : 0);
+	float v_158 = v_157;
+	int v_159 = (go_unknown_int(v_2) < 0) ? 0 : (min((int)(v_84 - v_2), (int)16));
 	v_35 = 0;
 	v_36 = v_3;
 	v_37 = v_4;
@@ -53726,116 +53732,116 @@ b4:;
 	v_66 = v_33;
 	v_67 = v_34;
 b6:;
-	if (!(v_35 < v_156)) goto b8;
-	int v_157 = (v_35 * 132) + (v_88 * 4);
-	float4 v_158 = *(local go_aliased_float4*)(tile_1 + v_157);
-	float v_159 = v_158.s0;
-	float v_160 = v_158.s1;
-	float v_161 = v_158.s2;
-	float v_162 = v_158.s3;
-	float4 v_163 = *(local go_aliased_float4*)(tile_1 + ((long)v_157 + 64));
-	float v_164 = v_163.s0;
-	float v_165 = v_163.s1;
-	float v_166 = v_163.s2;
-	float v_167 = v_163.s3;
-	float4 v_168 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_90 * 4)));
-	float v_169 = v_168.s0;
-	float v_170 = v_168.s1;
-	float v_171 = v_168.s2;
-	float v_172 = v_168.s3;
-	float v_173 = v_36 + (v_159 * v_169);
-	float v_174 = v_37 + (v_160 * v_169);
-	float v_175 = v_38 + (v_161 * v_169);
-	float v_176 = v_39 + (v_162 * v_169);
-	float v_177 = v_40 + (v_164 * v_169);
-	float v_178 = v_41 + (v_165 * v_169);
-	float v_179 = v_42 + (v_166 * v_169);
-	float v_180 = v_43 + (v_167 * v_169);
-	float v_181 = v_44 + (v_159 * v_170);
-	float v_182 = v_45 + (v_160 * v_170);
-	float v_183 = v_46 + (v_161 * v_170);
-	float v_184 = v_47 + (v_162 * v_170);
-	float v_185 = v_48 + (v_164 * v_170);
-	float v_186 = v_49 + (v_165 * v_170);
-	float v_187 = v_50 + (v_166 * v_170);
-	float v_188 = v_51 + (v_167 * v_170);
-	float v_189 = v_52 + (v_159 * v_171);
-	float v_190 = v_53 + (v_160 * v_171);
-	float v_191 = v_54 + (v_161 * v_171);
-	float v_192 = v_55 + (v_162 * v_171);
-	float v_193 = v_56 + (v_164 * v_171);
-	float v_194 = v_57 + (v_165 * v_171);
-	float v_195 = v_58 + (v_166 * v_171);
-	float v_196 = v_59 + (v_167 * v_171);
-	float v_197 = v_60 + (v_159 * v_172);
-	float v_198 = v_61 + (v_160 * v_172);
-	float v_199 = v_62 + (v_161 * v_172);
-	float v_200 = v_63 + (v_162 * v_172);
-	float v_201 = v_64 + (v_164 * v_172);
-	float v_202 = v_65 + (v_165 * v_172);
-	float v_203 = v_66 + (v_166 * v_172);
-	float v_204 = v_67 + (v_167 * v_172);
+	if (!(v_35 < v_159)) goto b8;
+	int v_160 = (v_35 * 132) + (v_91 * 4);
+	float4 v_161 = *(local go_aliased_float4*)(tile_1 + v_160);
+	float v_162 = v_161.s0;
+	float v_163 = v_161.s1;
+	float v_164 = v_161.s2;
+	float v_165 = v_161.s3;
+	float4 v_166 = *(local go_aliased_float4*)(tile_1 + ((long)v_160 + 64));
+	float v_167 = v_166.s0;
+	float v_168 = v_166.s1;
+	float v_169 = v_166.s2;
+	float v_170 = v_166.s3;
+	float4 v_171 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_93 * 4)));
+	float v_172 = v_171.s0;
+	float v_173 = v_171.s1;
+	float v_174 = v_171.s2;
+	float v_175 = v_171.s3;
+	float v_176 = v_36 + (v_162 * v_172);
+	float v_177 = v_37 + (v_163 * v_172);
+	float v_178 = v_38 + (v_164 * v_172);
+	float v_179 = v_39 + (v_165 * v_172);
+	float v_180 = v_40 + (v_167 * v_172);
+	float v_181 = v_41 + (v_168 * v_172);
+	float v_182 = v_42 + (v_169 * v_172);
+	float v_183 = v_43 + (v_170 * v_172);
+	float v_184 = v_44 + (v_162 * v_173);
+	float v_185 = v_45 + (v_163 * v_173);
+	float v_186 = v_46 + (v_164 * v_173);
+	float v_187 = v_47 + (v_165 * v_173);
+	float v_188 = v_48 + (v_167 * v_173);
+	float v_189 = v_49 + (v_168 * v_173);
+	float v_190 = v_50 + (v_169 * v_173);
+	float v_191 = v_51 + (v_170 * v_173);
+	float v_192 = v_52 + (v_162 * v_174);
+	float v_193 = v_53 + (v_163 * v_174);
+	float v_194 = v_54 + (v_164 * v_174);
+	float v_195 = v_55 + (v_165 * v_174);
+	float v_196 = v_56 + (v_167 * v_174);
+	float v_197 = v_57 + (v_168 * v_174);
+	float v_198 = v_58 + (v_169 * v_174);
+	float v_199 = v_59 + (v_170 * v_174);
+	float v_200 = v_60 + (v_162 * v_175);
+	float v_201 = v_61 + (v_163 * v_175);
+	float v_202 = v_62 + (v_164 * v_175);
+	float v_203 = v_63 + (v_165 * v_175);
+	float v_204 = v_64 + (v_167 * v_175);
+	float v_205 = v_65 + (v_168 * v_175);
+	float v_206 = v_66 + (v_169 * v_175);
+	float v_207 = v_67 + (v_170 * v_175);
 	// unseen.go:114
-	int v_205 = v_35 + 1;
-	v_35 = v_205;
-	v_36 = v_173;
-	v_37 = v_174;
-	v_38 = v_175;
-	v_39 = v_176;
-	v_40 = v_177;
-	v_41 = v_178;
-	v_42 = v_179;
-	v_43 = v_180;
-	v_44 = v_181;
-	v_45 = v_182;
-	v_46 = v_183;
-	v_47 = v_184;
-	v_48 = v_185;
-	v_49 = v_186;
-	v_50 = v_187;
-	v_51 = v_188;
-	v_52 = v_189;
-	v_53 = v_190;
-	v_54 = v_191;
-	v_55 = v_192;
-	v_56 = v_193;
-	v_57 = v_194;
-	v_58 = v_195;
-	v_59 = v_196;
-	v_60 = v_197;
-	v_61 = v_198;
-	v_62 = v_199;
-	v_63 = v_200;
-	v_64 = v_201;
-	v_65 = v_202;
-	v_66 = v_203;
-	v_67 = v_204;
+	int v_208 = v_35 + 1;
+	v_35 = v_208;
+	v_36 = v_176;
+	v_37 = v_177;
+	v_38 = v_178;
+	v_39 = v_179;
+	v_40 = v_180;
+	v_41 = v_181;
+	v_42 = v_182;
+	v_43 = v_183;
+	v_44 = v_184;
+	v_45 = v_185;
+	v_46 = v_186;
+	v_47 = v_187;
+	v_48 = v_188;
+	v_49 = v_189;
+	v_50 = v_190;
+	v_51 = v_191;
+	v_52 = v_192;
+	v_53 = v_193;
+	v_54 = v_194;
+	v_55 = v_195;
+	v_56 = v_196;
+	v_57 = v_197;
+	v_58 = v_198;
+	v_59 = v_199;
+	v_60 = v_200;
+	v_61 = v_201;
+	v_62 = v_202;
+	v_63 = v_203;
+	v_64 = v_204;
+	v_65 = v_205;
+	v_66 = v_206;
+	v_67 = v_207;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_206 = v_86 + (v_87 * 528);
-	tile_1[v_206] = v_105;
-	*(tile_1 + ((long)v_206 + 132)) = v_106;
-	*(tile_1 + ((long)v_206 + 264)) = v_107;
-	*(tile_1 + ((long)v_206 + 396)) = v_108;
-	*(tile_1 + ((long)v_206 + 32)) = v_114;
-	*(tile_1 + ((long)v_206 + 164)) = v_115;
-	*(tile_1 + ((long)v_206 + 296)) = v_116;
-	*(tile_1 + ((long)v_206 + 428)) = v_117;
-	*(tile_1 + ((long)v_206 + 64)) = v_123;
-	*(tile_1 + ((long)v_206 + 196)) = v_124;
-	*(tile_1 + ((long)v_206 + 328)) = v_125;
-	*(tile_1 + ((long)v_206 + 460)) = v_126;
-	*(tile_1 + ((long)v_206 + 96)) = v_132;
-	*(tile_1 + ((long)v_206 + 228)) = v_133;
-	*(tile_1 + ((long)v_206 + 360)) = v_134;
-	*(tile_1 + ((long)v_206 + 492)) = v_135;
-	*(tile_2 + (v_139 + (v_136 * 36))) = v_143;
-	*(tile_2 + (v_139 + (v_144 * 36))) = v_147;
-	*(tile_2 + (v_139 + (v_148 * 36))) = v_151;
-	*(tile_2 + (v_139 + (v_152 * 36))) = v_155;
+	int v_209 = v_89 + (v_90 * 528);
+	tile_1[v_209] = v_108;
+	*(tile_1 + ((long)v_209 + 132)) = v_109;
+	*(tile_1 + ((long)v_209 + 264)) = v_110;
+	*(tile_1 + ((long)v_209 + 396)) = v_111;
+	*(tile_1 + ((long)v_209 + 32)) = v_117;
+	*(tile_1 + ((long)v_209 + 164)) = v_118;
+	*(tile_1 + ((long)v_209 + 296)) = v_119;
+	*(tile_1 + ((long)v_209 + 428)) = v_120;
+	*(tile_1 + ((long)v_209 + 64)) = v_126;
+	*(tile_1 + ((long)v_209 + 196)) = v_127;
+	*(tile_1 + ((long)v_209 + 328)) = v_128;
+	*(tile_1 + ((long)v_209 + 460)) = v_129;
+	*(tile_1 + ((long)v_209 + 96)) = v_135;
+	*(tile_1 + ((long)v_209 + 228)) = v_136;
+	*(tile_1 + ((long)v_209 + 360)) = v_137;
+	*(tile_1 + ((long)v_209 + 492)) = v_138;
+	*(tile_2 + (v_142 + (v_139 * 36))) = v_146;
+	*(tile_2 + (v_142 + (v_147 * 36))) = v_150;
+	*(tile_2 + (v_142 + (v_151 * 36))) = v_154;
+	*(tile_2 + (v_142 + (v_155 * 36))) = v_158;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_2 = v_96;
+	v_2 = v_99;
 	v_3 = v_36;
 	v_4 = v_37;
 	v_5 = v_38;
@@ -53871,73 +53877,77 @@ b8:;
 	goto b4;
 b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_207 = v_88 + (v_90 * 128);
-	results_1[v_207] = v_3;
-	*(results_1 + ((long)v_207 + 16)) = v_4;
-	*(results_1 + ((long)v_207 + 32)) = v_5;
-	*(results_1 + ((long)v_207 + 48)) = v_6;
-	*(results_1 + ((long)v_207 + 64)) = v_7;
-	*(results_1 + ((long)v_207 + 80)) = v_8;
-	*(results_1 + ((long)v_207 + 96)) = v_9;
-	*(results_1 + ((long)v_207 + 112)) = v_10;
-	int v_208 = v_88 + (v_92 * 128);
-	results_1[v_208] = v_11;
-	*(results_1 + ((long)v_208 + 16)) = v_12;
-	*(results_1 + ((long)v_208 + 32)) = v_13;
-	*(results_1 + ((long)v_208 + 48)) = v_14;
-	*(results_1 + ((long)v_208 + 64)) = v_15;
-	*(results_1 + ((long)v_208 + 80)) = v_16;
-	*(results_1 + ((long)v_208 + 96)) = v_17;
-	*(results_1 + ((long)v_208 + 112)) = v_18;
-	int v_209 = v_88 + (v_93 * 128);
-	results_1[v_209] = v_19;
-	*(results_1 + ((long)v_209 + 16)) = v_20;
-	*(results_1 + ((long)v_209 + 32)) = v_21;
-	*(results_1 + ((long)v_209 + 48)) = v_22;
-	*(results_1 + ((long)v_209 + 64)) = v_23;
-	*(results_1 + ((long)v_209 + 80)) = v_24;
-	*(results_1 + ((long)v_209 + 96)) = v_25;
-	*(results_1 + ((long)v_209 + 112)) = v_26;
-	int v_210 = v_88 + (v_94 * 128);
-	results_1[v_210] = v_27;
-	*(results_1 + ((long)v_210 + 16)) = v_28;
-	*(results_1 + ((long)v_210 + 32)) = v_29;
-	*(results_1 + ((long)v_210 + 48)) = v_30;
-	*(results_1 + ((long)v_210 + 64)) = v_31;
-	*(results_1 + ((long)v_210 + 80)) = v_32;
-	*(results_1 + ((long)v_210 + 96)) = v_33;
-	*(results_1 + ((long)v_210 + 112)) = v_34;
+	int v_210 = v_91 + (v_93 * 128);
+	results_1[v_210] = v_3;
+	*(results_1 + ((long)v_210 + 16)) = v_4;
+	*(results_1 + ((long)v_210 + 32)) = v_5;
+	*(results_1 + ((long)v_210 + 48)) = v_6;
+	*(results_1 + ((long)v_210 + 64)) = v_7;
+	*(results_1 + ((long)v_210 + 80)) = v_8;
+	*(results_1 + ((long)v_210 + 96)) = v_9;
+	*(results_1 + ((long)v_210 + 112)) = v_10;
+	int v_211 = v_91 + (v_95 * 128);
+	results_1[v_211] = v_11;
+	*(results_1 + ((long)v_211 + 16)) = v_12;
+	*(results_1 + ((long)v_211 + 32)) = v_13;
+	*(results_1 + ((long)v_211 + 48)) = v_14;
+	*(results_1 + ((long)v_211 + 64)) = v_15;
+	*(results_1 + ((long)v_211 + 80)) = v_16;
+	*(results_1 + ((long)v_211 + 96)) = v_17;
+	*(results_1 + ((long)v_211 + 112)) = v_18;
+	int v_212 = v_91 + (v_96 * 128);
+	results_1[v_212] = v_19;
+	*(results_1 + ((long)v_212 + 16)) = v_20;
+	*(results_1 + ((long)v_212 + 32)) = v_21;
+	*(results_1 + ((long)v_212 + 48)) = v_22;
+	*(results_1 + ((long)v_212 + 64)) = v_23;
+	*(results_1 + ((long)v_212 + 80)) = v_24;
+	*(results_1 + ((long)v_212 + 96)) = v_25;
+	*(results_1 + ((long)v_212 + 112)) = v_26;
+	int v_213 = v_91 + (v_97 * 128);
+	results_1[v_213] = v_27;
+	*(results_1 + ((long)v_213 + 16)) = v_28;
+	*(results_1 + ((long)v_213 + 32)) = v_29;
+	*(results_1 + ((long)v_213 + 48)) = v_30;
+	*(results_1 + ((long)v_213 + 64)) = v_31;
+	*(results_1 + ((long)v_213 + 80)) = v_32;
+	*(results_1 + ((long)v_213 + 96)) = v_33;
+	*(results_1 + ((long)v_213 + 112)) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
 	go_rejoin;
-	float intake_1 = *(results_1 + (v_83 + (v_82 * 128)));
+	float intake_1 = *(results_1 + (v_86 + (v_85 * 128)));
 	// unseen.go:117
-	if (!(intake_1 < v_80)) goto b13;
+	if (!(intake_1 < v_83)) goto b13;
 	// unseen.go:118
-	float v_211 = met_1 + (intake_1 / v_80);
-	v_68 = v_211;
+	float v_214 = met_1 + (intake_1 / v_83);
+	v_68 = v_214;
 	goto b14;
 b13:;
 	// unseen.go:120
-	float v_212 = met_1 + 1.0f;
-	v_68 = v_212;
+	float v_215 = met_1 + 1.0f;
+	v_68 = v_215;
 b14:;
 	// unseen.go:110
-	int v_213 = v_1 + 1;
-	v_1 = v_213;
-	met_1 = v_68;
-	rangeindex_1 = v_79;
+	int v_216 = v_1 + 1;
+	v_69 = v_216;
+	v_70 = v_68;
+	v_71 = v_82;
+	go_rejoin;
+	v_1 = v_69;
+	met_1 = v_70;
+	rangeindex_1 = v_71;
 	goto b1;
-b15:;
+b16:;
 	// unseen.go:123
-	float v_214 = met_1 / v_77;
-	if (!v_74) goto b17;
-	adequacy_1[v_73] = v_214;
-b17:;
+	float v_217 = met_1 / v_80;
+	if (!v_77) goto b18;
+	adequacy_1[v_76] = v_217;
+b18:;
 }
 
-//gokernel:code k_scoreDiets_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
+//gokernel:code k_scoreDiets_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The split variant of scoreDiets.
@@ -53948,9 +53958,9 @@ kernel void k_scoreDiets_split(
 	long size_x,
 	long len_needs_1,
 	long foods_1,
+	uint launch,
 	global const uchar* restrict needs_1buffer,
 	ulong needs_1offset,
-	uint launch,
 	global const uchar* restrict servings_1buffer,
 	ulong servings_1offset,
 	global const uchar* restrict contents_1buffer,
@@ -53978,146 +53988,151 @@ kernel void k_scoreDiets_split(
 	int v_8;
 	float intake_1;
 	float v_9;
-	int v_10 = (int)(((uint)local_x) / 8U);
-	int v_11 = (int)((uint)1 << scale);
-	int v_12 = 256 >> scale;
-	int v_13 = (local_x & 7) + ((v_10 >> scale) * 8);
-	int v_14 = (int)((uint)group_x << scale);
-	int v_15 = (v_10 & (v_11 + (-1))) + v_14;
-	int v_16 = (int)size_x;
-	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
-	bool v_18 = v_15 < v_16;
-	int v_19 = v_17 - v_14;
-	bool v_20 = v_13 == 0;
-	bool v_21 = v_18 & v_20;
+	float v_10;
+	int v_11;
+	int v_12 = (int)(((uint)local_x) / 8U);
+	int v_13 = (int)((uint)1 << scale);
+	int v_14 = 256 >> scale;
+	int v_15 = (local_x & 7) + ((v_12 >> scale) * 8);
+	int v_16 = (int)((uint)group_x << scale);
+	int v_17 = (v_12 & (v_13 + (-1))) + v_16;
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	bool v_20 = v_17 < v_18;
+	int v_21 = v_19 - v_16;
+	bool v_22 = v_15 == 0;
+	bool v_23 = v_20 & v_22;
 	// unseen.go:110
-	int v_22 = (int)len_needs_1;
+	int v_24 = (int)len_needs_1;
 	// unseen.go:114
-	int v_23 = (int)foods_1;
+	int v_25 = (int)foods_1;
 	// unseen.go:123
-	float v_24 = (float)len_needs_1;
+	float v_26 = (float)len_needs_1;
 	met_1 = 0.0f;
 	rangeindex_1 = -1;
 b1:;
 	// unseen.go:110
-	int v_25 = rangeindex_1 + 1;
-	if (!(v_25 < v_22)) goto b22;
+	int v_27 = rangeindex_1 + 1;
+	if (!(go_unknown_int(v_27) < v_24)) goto b23;
 	go_rejoin;
 	// unseen.go:112
-	float v_26 = *(needs_1 + rangeindex_1 + 1);
+	float v_28 = *(needs_1 + rangeindex_1 + 1);
 	// unseen.go:114
-	float v_27 = v_20 ? 0.0f : (-0.0f);
-	int v_28 = v_18 ? ((int)(max((long)((long)v_23), (long)0L))) : 0;
-	int v_29 = v_28 & (-4);
-	int v_30 = v_12 * 4;
-	int v_31 = v_13 * 4;
-	int v_32 = v_12 * 8;
-	v_1 = v_31;
-	v_2 = v_27;
+	float v_29 = v_22 ? 0.0f : (-0.0f);
+	int v_30 = v_20 ? ((int)(max((long)((long)v_25), (long)0L))) : 0;
+	int v_31 = v_30 & (-4);
+	int v_32 = v_14 * 4;
+	int v_33 = v_15 * 4;
+	int v_34 = v_14 * 8;
+	v_1 = v_33;
+	v_2 = v_29;
 b3:;
-	if (go_endable(!(go_unknown_int(v_1) < v_29))) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_31))) goto b7;
 	// unseen.go:115
-	int v_33 = v_23 * v_17;
-	float4 v_34 = go_load_float4(servings_1 + (v_1 + v_33), 4);
-	int v_35 = v_30 + v_1;
-	bool v_36 = go_unknown_int(v_35) < v_29;
-	float4 v_37 = go_load_float4(servings_1 + (v_33 + (min((int)v_35, (int)(v_29 + (-4))))), v_36 ? 4 : 0);
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	float v_42 = *(contents_1 + (v_25 + (v_22 * v_1)));
-	float v_43 = *(contents_1 + (v_25 + (v_22 * (v_1 + 1))));
-	float v_44 = *(contents_1 + (v_25 + (v_22 * (v_1 + 2))));
-	float v_45 = ((v_2 + (v_34.s0 * v_42)) + (v_34.s1 * v_43)) + (v_34.s2 * v_44);
-	float v_46 = *(contents_1 + (v_25 + (v_22 * (v_1 + 3))));
-	float v_47 = v_45 + (v_34.s3 * v_46);
-	if (!v_36) { v_3 = v_47; goto b6; }
-	float v_48 = *(contents_1 + (v_25 + (v_22 * v_35)));
-	float v_49 = *(contents_1 + (v_25 + (v_22 * (v_35 + 1))));
-	float v_50 = *(contents_1 + (v_25 + (v_22 * (v_35 + 2))));
-	float v_51 = *(contents_1 + (v_25 + (v_22 * (v_35 + 3))));
-	float v_52 = (((v_47 + (v_38 * v_48)) + (v_39 * v_49)) + (v_40 * v_50)) + (v_41 * v_51);
-	v_3 = v_52;
+	int v_35 = v_25 * v_19;
+	float4 v_36 = go_load_float4(servings_1 + (v_1 + v_35), 4);
+	int v_37 = v_32 + v_1;
+	bool v_38 = go_unknown_int(v_37) < v_31;
+	float4 v_39 = go_load_float4(servings_1 + (v_35 + (min((int)v_37, (int)(v_31 + (-4))))), v_38 ? 4 : 0);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	float v_44 = *(contents_1 + (v_27 + (v_24 * v_1)));
+	float v_45 = *(contents_1 + (v_27 + (v_24 * (v_1 + 1))));
+	float v_46 = *(contents_1 + (v_27 + (v_24 * (v_1 + 2))));
+	float v_47 = ((v_2 + (v_36.s0 * v_44)) + (v_36.s1 * v_45)) + (v_36.s2 * v_46);
+	float v_48 = *(contents_1 + (v_27 + (v_24 * (v_1 + 3))));
+	float v_49 = v_47 + (v_36.s3 * v_48);
+	if (!v_38) { v_3 = v_49; goto b6; }
+	float v_50 = *(contents_1 + (v_27 + (v_24 * v_37)));
+	float v_51 = *(contents_1 + (v_27 + (v_24 * (v_37 + 1))));
+	float v_52 = *(contents_1 + (v_27 + (v_24 * (v_37 + 2))));
+	float v_53 = *(contents_1 + (v_27 + (v_24 * (v_37 + 3))));
+	float v_54 = (((v_49 + (v_40 * v_50)) + (v_41 * v_51)) + (v_42 * v_52)) + (v_43 * v_53);
+	v_3 = v_54;
 b6:;
 	// unseen.go:114
-	int v_53 = v_32 + v_1;
-	v_1 = v_53;
+	int v_55 = v_34 + v_1;
+	v_1 = v_55;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_54 = v_13 + v_29;
-	v_4 = v_54;
+	int v_56 = v_15 + v_31;
+	v_4 = v_56;
 	v_5 = v_2;
 b8:;
-	if (go_endable(!(go_unknown_int(v_4) < v_28))) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_30))) goto b10;
 	// unseen.go:115
-	float v_55 = *(servings_1 + (v_4 + (v_23 * v_17)));
-	float v_56 = *(contents_1 + (v_25 + (v_22 * v_4)));
-	float v_57 = v_5 + (v_55 * v_56);
+	float v_57 = *(servings_1 + (v_4 + (v_25 * v_19)));
+	float v_58 = *(contents_1 + (v_27 + (v_24 * v_4)));
+	float v_59 = v_5 + (v_57 * v_58);
 	// unseen.go:114
-	int v_58 = v_12 + v_4;
-	v_4 = v_58;
-	v_5 = v_57;
+	int v_60 = v_14 + v_4;
+	v_4 = v_60;
+	v_5 = v_59;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_5;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_59 = v_11 * 8;
-	if (!(local_x < v_59)) goto b15;
-	int v_60 = local_x + v_59;
-	v_6 = v_60;
+	int v_61 = v_13 * 8;
+	if (!(local_x < v_61)) goto b15;
+	int v_62 = local_x + v_61;
+	v_6 = v_62;
 	v_7 = v_5;
 b12:;
 	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b14;
-	float v_61 = parts_1[v_6];
-	float v_62 = v_7 + v_61;
-	int v_63 = v_59 + v_6;
-	v_6 = v_63;
-	v_7 = v_62;
+	float v_63 = parts_1[v_6];
+	float v_64 = v_7 + v_63;
+	int v_65 = v_61 + v_6;
+	v_6 = v_65;
+	v_7 = v_64;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_7;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_64 = v_19 * 8;
-	float v_65 = totals_1[v_64];
+	int v_66 = v_21 * 8;
+	float v_67 = totals_1[v_66];
 	v_8 = 1;
-	intake_1 = v_65;
+	intake_1 = v_67;
 b16:;
 	if (!(v_8 < 8)) goto b18;
-	float v_66 = *(totals_1 + (v_64 + v_8));
-	float v_67 = intake_1 + v_66;
-	int v_68 = v_8 + 1;
-	v_8 = v_68;
-	intake_1 = v_67;
+	float v_68 = *(totals_1 + (v_66 + v_8));
+	float v_69 = intake_1 + v_68;
+	int v_70 = v_8 + 1;
+	v_8 = v_70;
+	intake_1 = v_69;
 	goto b16;
 b18:;
 	// unseen.go:117
-	if (!(intake_1 < v_26)) goto b20;
+	if (!(intake_1 < v_28)) goto b20;
 	// unseen.go:118
-	float v_69 = met_1 + (intake_1 / v_26);
-	v_9 = v_69;
+	float v_71 = met_1 + (intake_1 / v_28);
+	v_9 = v_71;
 	goto b21;
 b20:;
 	// unseen.go:120
-	float v_70 = met_1 + 1.0f;
-	v_9 = v_70;
+	float v_72 = met_1 + 1.0f;
+	v_9 = v_72;
 b21:;
-	met_1 = v_9;
-	rangeindex_1 = v_25;
+	v_10 = v_9;
+	v_11 = v_27;
+	go_rejoin;
+	met_1 = v_10;
+	rangeindex_1 = v_11;
 	goto b1;
-b22:;
+b23:;
 	// unseen.go:123
-	float v_71 = met_1 / v_24;
-	if (!v_21) goto b24;
-	adequacy_1[v_17] = v_71;
-b24:;
+	float v_73 = met_1 / v_26;
+	if (!v_23) goto b25;
+	adequacy_1[v_19] = v_73;
+b25:;
 }
 
-//gokernel:code k_scoreDiets_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_endable
+//gokernel:code k_scoreDiets_staged go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of scoreDiets.
@@ -54127,6 +54142,7 @@ kernel void k_scoreDiets_staged(
 	long size_x,
 	long len_needs_1,
 	long foods_1,
+	uint launch,
 	global const uchar* restrict needs_1buffer,
 	ulong needs_1offset,
 	global const uchar* restrict servings_1buffer,
@@ -54154,166 +54170,171 @@ kernel void k_scoreDiets_staged(
 	float v_5;
 	float v_6;
 	float v_7;
-	int v_8 = group_x * 64;
-	int v_9 = local_x + v_8;
-	int v_10 = (int)size_x;
-	int v_11 = v_10 + (-1);
-	int v_12 = min((int)v_9, (int)v_11);
-	bool v_13 = v_9 < v_10;
+	float v_8;
+	int v_9;
+	int v_10 = group_x * 64;
+	int v_11 = local_x + v_10;
+	int v_12 = (int)size_x;
+	int v_13 = v_12 + (-1);
+	int v_14 = min((int)v_11, (int)v_13);
+	bool v_15 = v_11 < v_12;
 	// unseen.go:110
-	int v_14 = (int)len_needs_1;
+	int v_16 = (int)len_needs_1;
 	// unseen.go:114
-	int v_15 = (int)foods_1;
+	int v_17 = (int)foods_1;
 	// unseen.go:123
-	float v_16 = (float)len_needs_1;
+	float v_18 = (float)len_needs_1;
 	met_1 = 0.0f;
 	rangeindex_1 = -1;
 b1:;
 	// unseen.go:110
-	int v_17 = rangeindex_1 + 1;
-	if (!(v_17 < v_14)) goto b15;
+	int v_19 = rangeindex_1 + 1;
+	if (!(go_unknown_int(v_19) < v_16)) goto b16;
 	go_rejoin;
 	// unseen.go:112
-	float v_18 = *(needs_1 + rangeindex_1 + 1);
+	float v_20 = *(needs_1 + rangeindex_1 + 1);
 	// unseen.go:114
-	int v_19 = (int)(max((long)((long)v_15), (long)0L));
-	int v_20 = (0 < v_19) ? (-32) : 0;
-	v_1 = v_20;
+	int v_21 = (int)(max((long)((long)v_17), (long)0L));
+	int v_22 = (0 < v_21) ? (-32) : 0;
+	v_1 = v_22;
 	intake_1 = 0.0f;
 b3:;
-	if (!(v_1 < v_19)) goto b11;
+	if (!(v_1 < v_21)) goto b11;
 	go_rejoin;
-	uint v_21 = (uint)local_x;
-	int v_22 = (int)(v_21 / 8U);
-	int v_23 = (local_x & 7) * 4;
-	int v_24 = v_23 + (v_22 * 36);
-	int v_25 = v_1 + 32;
-	int v_26 = v_8 + v_22;
-	int v_27 = v_23 + v_25;
-	int v_28 = v_19 - v_27;
-	int v_29 = v_19 + (-1);
-	int v_30 = min((int)v_27, (int)v_29);
+	uint v_23 = (uint)local_x;
+	int v_24 = (int)(v_23 / 8U);
+	int v_25 = (local_x & 7) * 4;
+	int v_26 = v_25 + (v_24 * 36);
+	int v_27 = v_1 + 32;
+	int v_28 = v_10 + v_24;
+	int v_29 = v_25 + v_27;
+	int v_30 = v_21 - v_29;
+	int v_31 = v_21 + (-1);
+	int v_32 = min((int)v_29, (int)v_31);
 	// unseen.go:115
-	float4 v_31 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)v_26)))), v_28);
-	float v_32 = v_31.s0;
-	float v_33 = v_31.s1;
-	float v_34 = v_31.s2;
-	float v_35 = v_31.s3;
-	int v_36 = v_23 + ((v_22 + 8) * 36);
-	float4 v_37 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 8))))), v_28);
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	int v_42 = v_23 + ((v_22 + 16) * 36);
-	float4 v_43 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 16))))), v_28);
-	float v_44 = v_43.s0;
-	float v_45 = v_43.s1;
-	float v_46 = v_43.s2;
-	float v_47 = v_43.s3;
-	int v_48 = v_23 + ((v_22 + 24) * 36);
-	float4 v_49 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 24))))), v_28);
-	float v_50 = v_49.s0;
-	float v_51 = v_49.s1;
-	float v_52 = v_49.s2;
-	float v_53 = v_49.s3;
-	int v_54 = v_23 + ((v_22 + 32) * 36);
-	float4 v_55 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 32))))), v_28);
-	float v_56 = v_55.s0;
-	float v_57 = v_55.s1;
-	float v_58 = v_55.s2;
-	float v_59 = v_55.s3;
-	int v_60 = v_23 + ((v_22 + 40) * 36);
-	float4 v_61 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 40))))), v_28);
-	float v_62 = v_61.s0;
-	float v_63 = v_61.s1;
-	float v_64 = v_61.s2;
-	float v_65 = v_61.s3;
-	int v_66 = v_23 + ((v_22 + 48) * 36);
-	float4 v_67 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 48))))), v_28);
-	float v_68 = v_67.s0;
-	float v_69 = v_67.s1;
-	float v_70 = v_67.s2;
-	float v_71 = v_67.s3;
-	int v_72 = v_23 + ((v_22 + 56) * 36);
-	float4 v_73 = go_load_float4(servings_1 + (v_30 + (v_15 * (min((int)v_11, (int)(v_26 + 56))))), v_28);
-	float v_74 = v_73.s0;
-	float v_75 = v_73.s1;
-	float v_76 = v_73.s2;
-	float v_77 = v_73.s3;
-	int v_78 = (int)(v_21 / 32U);
-	int v_79 = local_x & 31;
-	int v_80 = v_79 + (v_78 * 32);
-	int v_81 = v_25 + v_79;
-	float v_82 = go_load_float1(contents_1 + (v_17 + (v_14 * (min((int)v_29, (int)v_81)))), (0 < (1 - v_78)) ? (v_19 - v_81) : 0);
-	float v_83 = v_82;
-	if (!(0 <= v_1)) { v_6 = intake_1; goto b10; }
-	int v_84 = max((int)(min((int)(v_19 - v_1), (int)32)), (int)0);
-	int v_85 = v_1 + v_84;
-	int v_86 = v_1 + (v_84 & (-4));
+	float4 v_33 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)v_28)))), v_30);
+	float v_34 = v_33.s0;
+	float v_35 = v_33.s1;
+	float v_36 = v_33.s2;
+	float v_37 = v_33.s3;
+	int v_38 = v_25 + ((v_24 + 8) * 36);
+	float4 v_39 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)(v_28 + 8))))), v_30);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_25 + ((v_24 + 16) * 36);
+	float4 v_45 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)(v_28 + 16))))), v_30);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	int v_50 = v_25 + ((v_24 + 24) * 36);
+	float4 v_51 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)(v_28 + 24))))), v_30);
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
+	int v_56 = v_25 + ((v_24 + 32) * 36);
+	float4 v_57 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)(v_28 + 32))))), v_30);
+	float v_58 = v_57.s0;
+	float v_59 = v_57.s1;
+	float v_60 = v_57.s2;
+	float v_61 = v_57.s3;
+	int v_62 = v_25 + ((v_24 + 40) * 36);
+	float4 v_63 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)(v_28 + 40))))), v_30);
+	float v_64 = v_63.s0;
+	float v_65 = v_63.s1;
+	float v_66 = v_63.s2;
+	float v_67 = v_63.s3;
+	int v_68 = v_25 + ((v_24 + 48) * 36);
+	float4 v_69 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)(v_28 + 48))))), v_30);
+	float v_70 = v_69.s0;
+	float v_71 = v_69.s1;
+	float v_72 = v_69.s2;
+	float v_73 = v_69.s3;
+	int v_74 = v_25 + ((v_24 + 56) * 36);
+	float4 v_75 = go_load_float4(servings_1 + (v_32 + (v_17 * (min((int)v_13, (int)(v_28 + 56))))), v_30);
+	float v_76 = v_75.s0;
+	float v_77 = v_75.s1;
+	float v_78 = v_75.s2;
+	float v_79 = v_75.s3;
+	int v_80 = (int)(v_23 / 32U);
+	int v_81 = local_x & 31;
+	int v_82 = v_81 + (v_80 * 32);
+	int v_83 = v_27 + v_81;
+	float v_84 = go_load_float1(contents_1 + (v_19 + (v_16 * (min((int)v_31, (int)v_83)))), (0 < (1 - v_80)) ? (v_21 - v_83) : 0);
+	float v_85 = v_84;
+	if (!(0 <= go_unknown_int(v_1))) { v_6 = intake_1; goto b10; }
+	int v_86 = max((int)(min((int)(v_21 - v_1), (int)32)), (int)0);
+	int v_87 = v_1 + v_86;
+	int v_88 = v_1 + (v_86 & (-4));
 	v_2 = v_1;
 	v_3 = intake_1;
 b6:;
-	if (go_endable(!(v_2 < v_86))) { v_4 = v_86; v_5 = v_3; goto b8; }
-	int v_87 = v_2 - v_1;
-	float4 v_88 = *(local go_aliased_float4*)(tile_1 + (v_87 + (local_x * 36)));
-	float4 v_89 = *(local go_aliased_float4*)(tile_2 + v_87);
-	float v_90 = ((v_3 + (v_88.s0 * v_89.s0)) + (v_88.s1 * v_89.s1)) + (v_88.s2 * v_89.s2);
-	float v_91 = v_90 + (v_88.s3 * v_89.s3);
+	if (go_endable(!(v_2 < v_88))) { v_4 = v_88; v_5 = v_3; goto b8; }
+	int v_89 = v_2 - v_1;
+	float4 v_90 = *(local go_aliased_float4*)(tile_1 + (v_89 + (local_x * 36)));
+	float4 v_91 = *(local go_aliased_float4*)(tile_2 + v_89);
+	float v_92 = ((v_3 + (v_90.s0 * v_91.s0)) + (v_90.s1 * v_91.s1)) + (v_90.s2 * v_91.s2);
+	float v_93 = v_92 + (v_90.s3 * v_91.s3);
 	// unseen.go:114
-	int v_92 = v_2 + 4;
-	v_2 = v_92;
-	v_3 = v_91;
+	int v_94 = v_2 + 4;
+	v_2 = v_94;
+	v_3 = v_93;
 	goto b6;
 b8:;
-	if (!(v_4 < v_85)) { v_6 = v_5; goto b10; }
-	int v_93 = v_4 - v_1;
-	float v_94 = *(tile_1 + (v_93 + (local_x * 36)));
-	float v_95 = tile_2[v_93];
+	if (!(v_4 < v_87)) { v_6 = v_5; goto b10; }
+	int v_95 = v_4 - v_1;
+	float v_96 = *(tile_1 + (v_95 + (local_x * 36)));
+	float v_97 = tile_2[v_95];
 	// unseen.go:115
-	float v_96 = v_5 + (v_94 * v_95);
+	float v_98 = v_5 + (v_96 * v_97);
 	// unseen.go:114
-	int v_97 = v_4 + 1;
-	v_4 = v_97;
-	v_5 = v_96;
+	int v_99 = v_4 + 1;
+	v_4 = v_99;
+	v_5 = v_98;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_24) = v_31;
-	*(local go_aliased_float4*)(tile_1 + v_36) = v_37;
-	*(local go_aliased_float4*)(tile_1 + v_42) = v_43;
-	*(local go_aliased_float4*)(tile_1 + v_48) = v_49;
-	*(local go_aliased_float4*)(tile_1 + v_54) = v_55;
-	*(local go_aliased_float4*)(tile_1 + v_60) = v_61;
-	*(local go_aliased_float4*)(tile_1 + v_66) = v_67;
-	*(local go_aliased_float4*)(tile_1 + v_72) = v_73;
-	tile_2[v_80] = v_83;
+	*(local go_aliased_float4*)(tile_1 + v_26) = v_33;
+	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
+	*(local go_aliased_float4*)(tile_1 + v_44) = v_45;
+	*(local go_aliased_float4*)(tile_1 + v_50) = v_51;
+	*(local go_aliased_float4*)(tile_1 + v_56) = v_57;
+	*(local go_aliased_float4*)(tile_1 + v_62) = v_63;
+	*(local go_aliased_float4*)(tile_1 + v_68) = v_69;
+	*(local go_aliased_float4*)(tile_1 + v_74) = v_75;
+	tile_2[v_82] = v_85;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	v_1 = v_25;
+	v_1 = v_27;
 	intake_1 = v_6;
 	goto b3;
 b11:;
 	// unseen.go:117
-	if (!(intake_1 < v_18)) goto b13;
+	if (!(intake_1 < v_20)) goto b13;
 	// unseen.go:118
-	float v_98 = met_1 + (intake_1 / v_18);
-	v_7 = v_98;
+	float v_100 = met_1 + (intake_1 / v_20);
+	v_7 = v_100;
 	goto b14;
 b13:;
 	// unseen.go:120
-	float v_99 = met_1 + 1.0f;
-	v_7 = v_99;
+	float v_101 = met_1 + 1.0f;
+	v_7 = v_101;
 b14:;
-	met_1 = v_7;
-	rangeindex_1 = v_17;
+	v_8 = v_7;
+	v_9 = v_19;
+	go_rejoin;
+	met_1 = v_8;
+	rangeindex_1 = v_9;
 	goto b1;
-b15:;
+b16:;
 	// unseen.go:123
-	float v_100 = met_1 / v_16;
-	if (!v_13) goto b17;
-	adequacy_1[v_12] = v_100;
-b17:;
+	float v_102 = met_1 / v_18;
+	if (!v_15) goto b18;
+	adequacy_1[v_14] = v_102;
+b18:;
 }
 
 //gokernel:code k_scoreDiets_fused go_aliased_float4

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 660a5d889635316f
+//gokernel:generation b0f141df3cd98a61
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -15987,8 +15987,10 @@ kernel void k_Plus_reduce_fast(
 	int i_1;
 	float v_1;
 	float v_2;
+	int v_3;
 	int step_1;
-	float v_3;
+	int v_4;
+	float v_5;
 	bool seeded_2;
 	float seed_2;
 	bool seeded_3;
@@ -15996,44 +15998,46 @@ kernel void k_Plus_reduce_fast(
 	int first_2;
 	float total_2;
 	int i_2;
-	float v_4;
-	float v_5;
-	int step_2;
 	float v_6;
+	float v_7;
+	int v_8;
+	int step_2;
+	int v_9;
+	float v_10;
 	bool seeded_4;
 	float seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b26;
+	if (!aligned_1) goto b28;
 	go_rejoin;
 	// tuned.go:197
-	int v_7 = ((int)span_1) / 8;
-	int v_8 = (int)len_src_1;
-	int v_9 = min((int)((group_x + 1) * v_7), (int)((int)(((uint)(v_8 + 7)) / 8U)));
-	int v_10 = v_7 * group_x;
+	int v_11 = ((int)span_1) / 8;
+	int v_12 = (int)len_src_1;
+	int v_13 = min((int)((group_x + 1) * v_11), (int)((int)(((uint)(v_12 + 7)) / 8U)));
+	int v_14 = v_11 * group_x;
 	seeded_1 = seeded_5;
 	seed_1 = seed_5;
-	first_1 = v_10;
+	first_1 = v_14;
 b2:;
-	if (!(go_unknown_int(first_1) < v_9)) goto b22;
+	if (!(go_unknown_int(first_1) < v_13)) goto b24;
 	go_rejoin;
-	int v_11 = (int)group_size_x;
-	int v_12 = min((int)(v_9 - first_1), (int)v_11);
-	if (!(local_x < go_unknown_int(v_12))) goto b11;
+	int v_15 = (int)group_size_x;
+	int v_16 = min((int)(v_13 - first_1), (int)v_15);
+	if (!(local_x < go_unknown_int(v_16))) goto b11;
 	int start_1 = (first_1 + local_x) * 8;
-	if (!(go_unknown_int(start_1) <= (v_8 + (-8)))) { total_1 = 0.0f; i_1 = start_1; goto b6; }
-	float4 v_13 = *(global const go_aliased_float4*)(src_1 + start_1);
-	float total_3 = v_13.s0;
-	float b_1 = v_13.s1;
-	float b_2 = v_13.s2;
-	float b_3 = v_13.s3;
+	if (!(go_unknown_int(start_1) <= (v_12 + (-8)))) { total_1 = 0.0f; i_1 = start_1; goto b6; }
+	float4 v_17 = *(global const go_aliased_float4*)(src_1 + start_1);
+	float total_3 = v_17.s0;
+	float b_1 = v_17.s1;
+	float b_2 = v_17.s2;
+	float b_3 = v_17.s3;
 	float total_4 = total_3 + b_1;
 	float total_5 = total_4 + b_2;
 	float total_6 = total_5 + b_3;
-	float4 v_14 = *(global const go_aliased_float4*)(src_1 + start_1 + 4);
-	float b_4 = v_14.s0;
-	float b_5 = v_14.s1;
-	float b_6 = v_14.s2;
-	float b_7 = v_14.s3;
+	float4 v_18 = *(global const go_aliased_float4*)(src_1 + start_1 + 4);
+	float b_4 = v_18.s0;
+	float b_5 = v_18.s1;
+	float b_6 = v_18.s2;
+	float b_7 = v_18.s3;
 	float total_7 = total_6 + b_4;
 	float total_8 = total_7 + b_5;
 	float total_9 = total_8 + b_6;
@@ -16041,77 +16045,81 @@ b2:;
 	v_2 = total_10;
 	goto b10;
 b6:;
-	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
+	if (!(i_1 < v_12)) { v_2 = total_1; goto b10; }
 	bool exists_1 = go_unknown_int(start_1) < go_unknown_int(i_1);
 	float x_1 = src_1[i_1];
 	if (!exists_1) { v_1 = x_1; goto b9; }
-	float v_15 = total_1 + x_1;
-	v_1 = v_15;
+	float v_19 = total_1 + x_1;
+	v_1 = v_19;
 b9:;
-	int v_16 = i_1 + 1;
+	int v_20 = i_1 + 1;
 	total_1 = v_1;
-	i_1 = v_16;
+	i_1 = v_20;
 	goto b6;
 b10:;
 	shared_1[local_x] = v_2;
 b11:;
-	step_1 = 1;
-b12:;
-	if (!(go_unknown_int(step_1) < v_11)) goto b17;
+	v_3 = 1;
+	go_rejoin;
+	step_1 = v_3;
+b13:;
+	if (!(go_unknown_int(step_1) < v_15)) goto b19;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_17 = step_1 * 2;
-	int v_18 = v_17 * local_x;
-	int v_19 = step_1 + v_18;
-	if (!(go_unknown_int(v_19) < go_unknown_int(v_12))) goto b16;
-	if (!(go_unknown_int(v_19) < v_11)) goto b16;
-	float a_1 = shared_1[v_18];
-	float b_8 = shared_1[v_19];
-	shared_1[v_18] = a_1 + b_8;
-b16:;
-	step_1 = v_17;
-	goto b12;
+	int v_21 = step_1 * 2;
+	int v_22 = v_21 * local_x;
+	int v_23 = step_1 + v_22;
+	if (!(go_unknown_int(v_23) < go_unknown_int(v_16))) goto b17;
+	if (!(go_unknown_int(v_23) < v_15)) goto b17;
+	float a_1 = shared_1[v_22];
+	float b_8 = shared_1[v_23];
+	shared_1[v_22] = a_1 + b_8;
 b17:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b21; }
+	v_4 = v_21;
+	go_rejoin;
+	step_1 = v_4;
+	goto b13;
+b19:;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b23; }
 	float x_2 = shared_1[0];
-	if (!seeded_1) { v_3 = x_2; goto b20; }
-	float v_20 = seed_1 + x_2;
-	v_3 = v_20;
-b20:;
+	if (!seeded_1) { v_5 = x_2; goto b22; }
+	float v_24 = seed_1 + x_2;
+	v_5 = v_24;
+b22:;
 	seeded_2 = true;
-	seed_2 = v_3;
-b21:;
+	seed_2 = v_5;
+b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_21 = first_1 + v_11;
+	int v_25 = first_1 + v_15;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_21;
+	first_1 = v_25;
 	goto b2;
-b22:;
-	if (!(local_x == 0)) goto b24;
-	out_1[group_x] = seed_1;
 b24:;
-	go_rejoin;
-	goto done;
+	if (!(local_x == 0)) goto b26;
+	out_1[group_x] = seed_1;
 b26:;
 	go_rejoin;
-	int v_22 = ((int)span_1) / 8;
-	int v_23 = (int)len_src_1;
-	int v_24 = min((int)((group_x + 1) * v_22), (int)((int)(((uint)(v_23 + 7)) / 8U)));
-	int v_25 = group_x * v_22;
+	goto done;
+b28:;
+	go_rejoin;
+	int v_26 = ((int)span_1) / 8;
+	int v_27 = (int)len_src_1;
+	int v_28 = min((int)((group_x + 1) * v_26), (int)((int)(((uint)(v_27 + 7)) / 8U)));
+	int v_29 = group_x * v_26;
 	seeded_3 = seeded_5;
 	seed_3 = seed_5;
-	first_2 = v_25;
-b27:;
-	if (!(go_unknown_int(first_2) < v_24)) goto b47;
+	first_2 = v_29;
+b29:;
+	if (!(go_unknown_int(first_2) < v_28)) goto b51;
 	go_rejoin;
-	int v_26 = (int)group_size_x;
-	int v_27 = min((int)(v_24 - first_2), (int)v_26);
-	if (!(local_x < go_unknown_int(v_27))) goto b36;
+	int v_30 = (int)group_size_x;
+	int v_31 = min((int)(v_28 - first_2), (int)v_30);
+	if (!(local_x < go_unknown_int(v_31))) goto b38;
 	int start_2 = (local_x + first_2) * 8;
-	if (!(go_unknown_int(start_2) <= (v_23 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b31; }
+	if (!(go_unknown_int(start_2) <= (v_27 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b33; }
 	float total_11 = src_1[start_2];
 	float b_9 = *(src_1 + start_2 + 1);
 	float total_12 = total_11 + b_9;
@@ -16127,61 +16135,65 @@ b27:;
 	float total_17 = total_16 + b_14;
 	float b_15 = *(src_1 + start_2 + 7);
 	float total_18 = total_17 + b_15;
-	v_5 = total_18;
-	goto b35;
-b31:;
-	if (!(i_2 < v_23)) { v_5 = total_2; goto b35; }
+	v_7 = total_18;
+	goto b37;
+b33:;
+	if (!(i_2 < v_27)) { v_7 = total_2; goto b37; }
 	bool exists_2 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	float x_3 = src_1[i_2];
-	if (!exists_2) { v_4 = x_3; goto b34; }
-	float v_28 = total_2 + x_3;
-	v_4 = v_28;
-b34:;
-	int v_29 = i_2 + 1;
-	total_2 = v_4;
-	i_2 = v_29;
-	goto b31;
-b35:;
-	shared_1[local_x] = v_5;
+	if (!exists_2) { v_6 = x_3; goto b36; }
+	float v_32 = total_2 + x_3;
+	v_6 = v_32;
 b36:;
-	step_2 = 1;
+	int v_33 = i_2 + 1;
+	total_2 = v_6;
+	i_2 = v_33;
+	goto b33;
 b37:;
-	if (!(go_unknown_int(step_2) < v_26)) goto b42;
+	shared_1[local_x] = v_7;
+b38:;
+	v_8 = 1;
+	go_rejoin;
+	step_2 = v_8;
+b40:;
+	if (!(go_unknown_int(step_2) < v_30)) goto b46;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_30 = step_2 * 2;
-	int v_31 = local_x * v_30;
-	int v_32 = step_2 + v_31;
-	if (!(go_unknown_int(v_32) < go_unknown_int(v_27))) goto b41;
-	if (!(go_unknown_int(v_32) < v_26)) goto b41;
-	float a_2 = shared_1[v_31];
-	float b_16 = shared_1[v_32];
-	shared_1[v_31] = a_2 + b_16;
-b41:;
-	step_2 = v_30;
-	goto b37;
-b42:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b46; }
-	float x_4 = shared_1[0];
-	if (!seeded_3) { v_6 = x_4; goto b45; }
-	float v_33 = seed_3 + x_4;
-	v_6 = v_33;
-b45:;
-	seeded_4 = true;
-	seed_4 = v_6;
+	int v_34 = step_2 * 2;
+	int v_35 = local_x * v_34;
+	int v_36 = step_2 + v_35;
+	if (!(go_unknown_int(v_36) < go_unknown_int(v_31))) goto b44;
+	if (!(go_unknown_int(v_36) < v_30)) goto b44;
+	float a_2 = shared_1[v_35];
+	float b_16 = shared_1[v_36];
+	shared_1[v_35] = a_2 + b_16;
+b44:;
+	v_9 = v_34;
+	go_rejoin;
+	step_2 = v_9;
+	goto b40;
 b46:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b50; }
+	float x_4 = shared_1[0];
+	if (!seeded_3) { v_10 = x_4; goto b49; }
+	float v_37 = seed_3 + x_4;
+	v_10 = v_37;
+b49:;
+	seeded_4 = true;
+	seed_4 = v_10;
+b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_34 = first_2 + v_26;
+	int v_38 = first_2 + v_30;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_34;
-	goto b27;
-b47:;
-	if (!(local_x == 0)) goto b49;
+	first_2 = v_38;
+	goto b29;
+b51:;
+	if (!(local_x == 0)) goto b53;
 	out_1[group_x] = seed_3;
-b49:;
+b53:;
 	go_rejoin;
 done:;
 }

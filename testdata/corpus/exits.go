@@ -30,3 +30,53 @@ func twoWaysOut(it kernel.Item, out []int64, in *[8]int64, n, k int) {
 	it.Barrier()
 	out[x] *= 3
 }
+
+// The items part just before the head of each loop, where the whole group must be together.
+//
+//gokernel:kernel
+func partedAtHeads(it kernel.Item, out []int64, in *[8]int64, n, k int) {
+	x, shared := it.X(), kernel.Local[[8]int64](it)
+	s, turns, some := int64(x), 0, x%3 == 1
+	shared[x&7] = s
+	for {
+		it.Barrier()
+		if turns++; turns > n {
+			break
+		}
+		if some {
+			s += in[turns&7]
+		}
+	}
+	for turns = 0; ; {
+		it.Barrier()
+		turns += k
+		more := turns < 9
+		if more {
+			out[x]++
+		}
+		if some {
+			if s += in[turns&7]; more {
+				shared[x&7] += 3
+			}
+		}
+		if !more {
+			break
+		}
+	}
+	rounds := k >> 1
+	if it.Barrier(); rounds > 0 {
+		out[x]++
+	}
+	if some {
+		if s += in[x&7]; rounds > 0 {
+			shared[x&7] *= 3
+		}
+	} else if out[x] += 2; rounds > 0 {
+		s *= in[(x+1)&7]
+	}
+	for i := 0; i < rounds; i++ {
+		it.Barrier()
+		s += shared[i&7]
+	}
+	out[x] += s
+}
