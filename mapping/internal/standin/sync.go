@@ -68,12 +68,12 @@ func WriterLock(m *sync.RWMutex) {
 // WriterUnlock stands in for sync.RWMutex.Unlock.
 func WriterUnlock(m *sync.RWMutex) { unlock(first[int32](m), "sync: Unlock of unlocked RWMutex") }
 
-// ReaderTryLock stands in for sync.RWMutex.TryRLock. A constant lock has no writers, so its readers need no count.
+// ReaderTryLock stands in for sync.RWMutex.TryRLock. A constant lock gets no new writer, so its readers need no count.
 func ReaderTryLock(m *sync.RWMutex) bool {
-	if state := ownUnlessConstant(first[int32](m)); state != nil {
-		if *state == held {
-			return false
-		}
+	state := ownUnlessConstant(first[int32](m))
+	if *first[int32](m) == held {
+		return false
+	} else if state != nil {
 		*state++
 	}
 	return true

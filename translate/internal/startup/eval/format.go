@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/verbs"
 )
 
 // format stands for fmt.Sprintf and fmt.Errorf, on operands whose text needs no reflection.
@@ -18,16 +21,19 @@ func format(m *Machine, fn *ssa.Function, args []Value) Value {
 			operands[i] = formattedError{o}
 		}
 	}
+	pieces, err := verbs.Parse(m.text(args[0]), len(operands))
+	if err != nil || slices.ContainsFunc(pieces, func(p verbs.Piece) bool { return p.Verb == 'T' }) {
+		m.fail("calls fmt.%s with operands that need reflection", fn.Name())
+	}
 	var text string
-	var err error
 	if fn.Name() == "Errorf" {
 		err = fmt.Errorf(m.text(args[0]), operands...)
 		text = err.Error()
 	} else {
 		text = fmt.Sprintf(m.text(args[0]), operands...)
 	}
-	// Where fmt finds fault with a verb or prints a type, it names one of ours. It does so too if a method fails.
-	if _, several := err.(interface{ Unwrap() []error }); several || strings.Contains(text, "%!") || strings.Contains(text, "eval.formatted") {
+	// Where fmt finds fault with a verb, it names one of our types. It complains too if a method fails.
+	if _, several := err.(interface{ Unwrap() []error }); several || strings.Contains(text, "%!") {
 		m.fail("calls fmt.%s with operands that need reflection", fn.Name())
 	}
 	if err == nil {

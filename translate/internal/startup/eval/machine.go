@@ -56,6 +56,7 @@ type state struct {
 	stack        []*frame
 	args         []Value // of the calls under way
 	loops        []*mapLoop
+	holds        []hold
 	steps, bytes int64
 }
 
@@ -101,6 +102,7 @@ func (m *Machine) start(record *Record, f func()) (failure *Failure) {
 		m.state = outer
 	}()
 	f()
+	m.keepHolds()
 	return nil
 }
 

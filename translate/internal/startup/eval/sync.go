@@ -11,12 +11,14 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
-// A run has one goroutine, so a lock does nothing, and an atomic operation is a plain one.
+// A run has one goroutine, so a lock never waits, and an atomic operation is a plain one.
 
 func syncNative(name string) native {
 	switch name {
 	case "sync.Mutex.Lock", "sync.Mutex.Unlock", "sync.RWMutex.Lock", "sync.RWMutex.Unlock", "sync.RWMutex.RLock", "sync.RWMutex.RUnlock":
 		return lock
+	case "sync.Mutex.TryLock", "sync.RWMutex.TryLock", "sync.RWMutex.TryRLock":
+		return func(m *Machine, _ *ssa.Function, _ []Value) Value { m.fail("tests a lock"); return nil }
 	case "sync.Pool.Put":
 		return nothing
 	case "sync.Pool.Get":
@@ -48,12 +50,36 @@ func syncNative(name string) native {
 	return nil
 }
 
-// lock keeps no state, so a kernel's own lock is left to the device, which sees its misuse.
-func lock(m *Machine, _ *ssa.Function, args []Value) Value {
+// A hold is what a run has added to a lock's state, which is the number of its readers, or -1 for a writer.
+type hold struct {
+	at Word
+	n  int32
+}
+
+// lock leaves memory alone until the run ends, so a run may take and release a lock that it may not write. A kernel's own
+// lock is left to the device, which sees its misuse.
+func lock(m *Machine, fn *ssa.Function, args []Value) Value {
 	if o := m.notNil(args[0][0]).To; m.scope != nil && o.Global == nil && !o.Sealed {
 		m.fail("uses a lock of its own")
 	}
+	h := hold{args[0][0], 1}
+	if fn.Name() == "Lock" || fn.Name() == "RUnlock" {
+		h.n = -1
+	}
+	if i := slices.Index(m.holds, hold{h.at, -h.n}); i >= 0 {
+		m.holds = slices.Delete(m.holds, i, i+1)
+	} else {
+		m.holds = append(m.holds, h)
+	}
 	return nil
+}
+
+// keepHolds writes the state of the locks that a run leaves changed, where the stand-ins for package sync read it.
+func (m *Machine) keepHolds() {
+	const size = 4
+	for _, h := range m.holds {
+		m.write(h.at, Value{{N: m.load(h.at, size)[0].N + uint64(h.n)}}, size)
+	}
 }
 
 func storeValue(m *Machine, _ *ssa.Function, args []Value) Value {
