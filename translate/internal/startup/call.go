@@ -103,6 +103,8 @@ func (w *watch) pass(call ssa.CallInstruction, fn *ssa.Function, i int, f fact) 
 	case readers.MatchString(name):
 	case printers.MatchString(name) && i == len(call.Common().Args)-1:
 		w.eachHeld(types.NewInterfaceType(nil, nil).Complete(), f.path.loaded(), w.print)
+	case name == "errors.As" && i == 0:
+		w.escape(errorType, f.path)
 	case name == onceDo && i == 0:
 		w.do(call, f)
 	case name == "sync/atomic.LoadPointer", name == "sync/atomic.Value.Load":

@@ -5,19 +5,35 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/layout"
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
 type escaped struct {
-	t    types.Type
-	path *path
+	t       types.Type
+	path    *path
+	asError bool
 }
 
-// escape hands a value of type t to code that may do all that its type allows. An error is trusted to stay as it is.
-func (w *watch) escape(t types.Type, p *path) {
-	if !refers(t) || !w.first(escaped{t, p}) {
+// escape hands a value of type t to code that may do all that its type allows.
+func (w *watch) escape(t types.Type, p *path) { w.release(t, p, false) }
+
+// publish is escape for a result, a panic's value or an exported variable, which no other package is asked to write.
+func (w *watch) publish(t types.Type, p *path) { w.release(t, p, true) }
+
+// release lets a value out. Other packages are trusted to leave an error as it is, if they get it as one: published,
+// or in an interface of errors. The target of errors.As or of a decoder is neither.
+func (w *watch) release(t types.Type, p *path, asError bool) {
+	isError := types.AssignableTo(t, errorType)
+	if asError = asError || isError && types.IsInterface(t); !refers(t) || !w.first(escaped{t, p, asError}) {
 		return
 	}
-	if w.escapes = true; w.trusted || p == nil && types.AssignableTo(t, errorType) {
+	if w.escapes = true; w.trusted {
+		return
+	}
+	if p == nil && isError && asError {
+		w.errorsComeBack()
 		return
 	}
 	if _, parameter := types.Unalias(t).(*types.TypeParam); parameter || p.length() > 2*maxPath {
@@ -26,31 +42,31 @@ func (w *watch) escape(t types.Type, p *path) {
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Array:
-		w.escape(u.Elem(), p)
+		w.release(u.Elem(), p, asError)
 	case *types.Tuple:
 		for i := range u.Len() {
 			if inner, watched := p.part(inPart, i); watched {
-				w.escape(u.At(i).Type(), inner)
+				w.release(u.At(i).Type(), inner, asError)
 			}
 		}
 	case *types.Struct:
 		for i := range u.NumFields() {
 			if inner, watched := p.part(inField, i); watched && refers(u.Field(i).Type()) {
-				w.escapeField(u, i, inner)
+				w.escapeField(u, i, inner, asError)
 			}
 		}
 	case *types.Interface:
-		w.eachHeld(t, p, w.escapeHeld)
+		w.eachHeld(t, p, func(t types.Type, p *path) { w.escapeHeld(t, p, asError) })
 	case *types.Signature:
 		if u.Params().Len() == 0 && w.hasMemo() { // what a closure captures is watched from the start
-			w.escape(u.Results(), p)
+			w.release(u.Results(), p, asError)
 		}
 	case interface{ Elem() types.Type }:
 		if m, ok := u.(*types.Map); ok && p != nil {
-			w.escape(m.Key(), p.loaded())
+			w.release(m.Key(), p.loaded(), asError)
 		}
 		if p != nil {
-			w.escape(u.Elem(), p.loaded())
+			w.release(u.Elem(), p.loaded(), asError)
 		} else if s, ok := u.Elem().Underlying().(*types.Struct); !ok || s.NumFields() > 0 || isMap(t) {
 			w.writes(false)
 		}
@@ -59,16 +75,40 @@ func (w *watch) escape(t types.Type, p *path) {
 	}
 }
 
+// errorsComeBack follows the package's own uses of any pointer to an error like one of those watched, which may have
+// come from an assertion, from errors.As or as a receiver.
+func (w *watch) errorsComeBack() {
+	if !w.first(errorType) {
+		return
+	}
+	for _, use := range w.pkg.errorUses() {
+		pointer := *use.Operands(nil)[0]
+		held := func(o *eval.Object) bool {
+			return o.Kind == eval.Memory && includes(o.Type, func(t types.Type) bool { return sameNamed(t, layout.Element(pointer.Type())) })
+		}
+		if slices.ContainsFunc(w.objects, held) && !isFresh(pointer) {
+			w.from(use, func() { w.use(use, fact{v: pointer}) })
+		}
+	}
+}
+
+// sameNamed reports whether two types are one named type, or instances of one.
+func sameNamed(t, u types.Type) bool {
+	a, _ := types.Unalias(t).(*types.Named)
+	b, _ := types.Unalias(u).(*types.Named)
+	return a != nil && b != nil && a.Obj() == b.Obj()
+}
+
 func isMap(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Map)
 	return ok
 }
 
 // escapeField follows an unexported field from wherever its package selects it.
-func (w *watch) escapeField(s *types.Struct, i int, p *path) {
+func (w *watch) escapeField(s *types.Struct, i int, p *path, asError bool) {
 	f := s.Field(i)
 	if f.Exported() || f.Embedded() {
-		w.escape(f.Type(), p)
+		w.release(f.Type(), p, asError)
 	}
 	if f.Exported() {
 		return
@@ -147,13 +187,13 @@ func madeHere(v ssa.Value, i int, seen map[ssa.Value]bool) bool {
 }
 
 // escapeHeld lets out an interface that holds a t. If other packages cannot name that, they can only call its methods.
-func (w *watch) escapeHeld(t types.Type, p *path) {
+func (w *watch) escapeHeld(t types.Type, p *path, asError bool) {
 	var named *types.Named
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok && p == nil && !types.AssignableTo(t, errorType) {
 		named, _ = types.Unalias(pointer.Elem()).(*types.Named)
 	}
 	if named == nil || named.Obj().Exported() || includesExported(named) {
-		w.escape(t, p)
+		w.release(t, p, asError)
 		return
 	}
 	for m := range w.pkg.Prog.MethodSets.MethodSet(t).Methods() {

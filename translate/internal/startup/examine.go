@@ -100,7 +100,7 @@ func (p *pkg) declared(g *ssa.Global, objects []*eval.Object) bool {
 // fill runs each once that may write g, or let a pointer to it out. It returns those among them that lie outside g.
 func (p *pkg) fill(g *ssa.Global, f *finding) (fillers []eval.Word, _ *Refusal) {
 	var done []eval.Word
-	for more := !p.isPlain(g); more; {
+	for more := !p.isInert(g); more; {
 		inner, outer := p.oncesOf(g)
 		more = false
 		for i, o := range slices.Concat(inner, outer) {
@@ -167,7 +167,10 @@ func (p *pkg) unchanged(q question, f *finding, checked bool) *Refusal {
 			return changing(g, "other packages may change {it}")
 		}
 	}
-	if p.isPlain(g) {
+	if !w.frozen(g) && !checked && slices.ContainsFunc(f.objects, holdsComputedString) && p.stringWriter() != nil {
+		return changing(g, "%s writes to a string's bytes, and so may change {it}", eval.Name(p.stringWriter()))
+	}
+	if p.isInert(g) {
 		return nil
 	}
 	s := schedule{p, map[*ssa.Function]timing{}}

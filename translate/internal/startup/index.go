@@ -3,9 +3,11 @@ package startup
 import (
 	"cmp"
 	"go/types"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -18,14 +20,15 @@ type pkg struct {
 	*ssa.Package
 	world *World
 
-	uses     map[*ssa.Global][]ssa.Instruction
-	mentions map[*ssa.Function][]ssa.Instruction
-	invokes  map[string][]ssa.Instruction // of unexported methods, by name
-	methods  map[string][]*ssa.Function
-	fields   map[field][]ssa.Value // that select an unexported one
-	asserts  []*ssa.TypeAssert
-	linked   map[*ssa.Function]bool // called under another name, which the index does not follow
-	hides    bool                   // it has code that the loader has dropped
+	functions []*ssa.Function
+	uses      map[*ssa.Global][]ssa.Instruction
+	mentions  map[*ssa.Function][]ssa.Instruction
+	invokes   map[string][]ssa.Instruction // of unexported methods, by name
+	methods   map[string][]*ssa.Function
+	fields    map[field][]ssa.Value // that select an unexported one
+	asserts   []*ssa.TypeAssert
+	linked    map[*ssa.Function]bool // called under another name, which the index does not follow
+	hides     bool                   // it has code that the loader has dropped
 
 	units      []*unit
 	setters    map[*ssa.Global][]*unit // that store to it as its declaration does
@@ -35,6 +38,9 @@ type pkg struct {
 	unfinished map[*ssa.Global][]*leads // of failed units, which may have put pointers to it where the heap shows none
 	variables  []*ssa.Global            // that the units so far may have used
 	heap       *heap                    // nil after a run
+
+	errorUses    func() []ssa.Instruction
+	stringWriter func() *ssa.Function
 }
 
 // A field is one of a struct. Two structs between which Go converts have the same ones.
@@ -58,6 +64,7 @@ func (w *World) pkg(sp *ssa.Package) *pkg {
 		linked: map[*ssa.Function]bool{}, plain: map[*ssa.Global]bool{}, leads: map[*ssa.Function]*leads{},
 		unfinished: map[*ssa.Global][]*leads{},
 	}
+	p.errorUses, p.stringWriter = sync.OnceValue(p.findErrorUses), sync.OnceValue(p.findStringWriter)
 	w.packages[sp] = p
 	sp.Build()
 	for _, member := range slices.SortedFunc(maps.Values(sp.Members), func(a, b ssa.Member) int { return cmp.Compare(a.Name(), b.Name()) }) {
@@ -78,6 +85,7 @@ func (p *pkg) index(fn *ssa.Function) {
 		p.hides = true
 	}
 	p.linked[eval.Linked(fn, p.world.config.LinkedTo)] = true
+	p.functions = append(p.functions, fn)
 	var operands []*ssa.Value
 	for _, b := range fn.Blocks {
 		for _, instr := range b.Instrs {
@@ -114,6 +122,35 @@ func (p *pkg) selects(v ssa.Value, t types.Type, i int) {
 		p.fields[fieldOf(s, i)] = append(p.fields[fieldOf(s, i)], v)
 	} else if !ok { // a pointer that is a type parameter, so this may be any struct's
 		p.fields[field{}] = append(p.fields[field{}], v)
+	}
+}
+
+// findErrorUses returns the instructions that store through a pointer which is an error, or select a part of what it
+// points to. The pointer is their first operand, and no variable's own address.
+func (p *pkg) findErrorUses() (uses []ssa.Instruction) {
+	for _, fn := range p.functions {
+		for instr := range instructions(fn) {
+			switch instr.(type) {
+			case *ssa.Store, *ssa.FieldAddr, *ssa.IndexAddr:
+				pointer := *instr.Operands(nil)[0]
+				if _, variable := pointer.(*ssa.Global); !variable && types.AssignableTo(pointer.Type(), errorType) {
+					uses = append(uses, instr)
+				}
+			}
+		}
+	}
+	return uses
+}
+
+func instructions(fn *ssa.Function) iter.Seq[ssa.Instruction] {
+	return func(yield func(ssa.Instruction) bool) {
+		for _, b := range fn.Blocks {
+			for _, instr := range b.Instrs {
+				if !yield(instr) {
+					return
+				}
+			}
+		}
 	}
 }
 

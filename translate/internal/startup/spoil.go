@@ -34,7 +34,7 @@ func (p *pkg) spoil(u *unit, failure *eval.Failure) {
 			continue
 		}
 		spoilt := slices.Contains(p.setters[g], u)
-		if !spoilt && !p.isPlain(g) {
+		if !spoilt && !p.isInert(g) {
 			found := p.watch(g, whole.has, false)
 			holds := slices.ContainsFunc(found.objects, func(o *eval.Object) bool { return held[o] && writable(o) })
 			spoilt = found.writer != nil && (holds || p.watch(g, rest.has, false).writer != nil)

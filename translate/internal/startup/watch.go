@@ -30,6 +30,8 @@ type watch struct {
 	// launch will see the change.
 	trusted, checked bool
 
+	outer map[*ssa.Function][]ssa.CallInstruction // the calls from other packages that are known, by callee
+
 	origin  *ssa.Function
 	seen    map[any]bool
 	entries map[fact]*entry
@@ -73,11 +75,15 @@ func (p *pkg) watch(g *ssa.Global, counts func(ssa.Instruction) bool, checked bo
 	return w.sighting
 }
 
-func (p *pkg) runWatch(g *ssa.Global, counts func(ssa.Instruction) bool, checked, deep bool) *watch {
-	w := &watch{
+func (p *pkg) newWatch(counts func(ssa.Instruction) bool, checked bool) *watch {
+	return &watch{
 		pkg: p, heap: p.survey(), counts: counts, paths: paths{}, trusted: checked || p.world.standard(p.Package), checked: checked,
 		seen: map[any]bool{}, entries: map[fact]*entry{},
 	}
+}
+
+func (p *pkg) runWatch(g *ssa.Global, counts func(ssa.Instruction) bool, checked, deep bool) *watch {
+	w := p.newWatch(counts, checked)
 	w.objects = reachable(p.world.machine.Variable(g), p.owns)
 	distance := w.heap.distances(w.objects)
 	w.deep = deep || slices.ContainsFunc(w.objects[1:], writable) || !w.heap.exact(distance)
@@ -140,7 +146,7 @@ func (w *watch) variable(g *ssa.Global, p *path, outside bool) {
 	if owner := w.pkg.world.pkg(g.Pkg); outside && owner.exposed(g) {
 		writer, origin := w.writer, w.origin
 		w.writer, w.origin = nil, g.Pkg.Func("init")
-		if w.escape(g.Type(), p); w.writer != nil && w.alias == nil {
+		if w.publish(g.Type(), p); w.writer != nil && w.alias == nil {
 			w.alias = g
 		}
 		w.writer, w.origin = writer, origin
@@ -234,7 +240,9 @@ func (w *watch) use(use ssa.Instruction, f fact) {
 	case ssa.CallInstruction:
 		w.call(use, f)
 	case *ssa.DebugRef:
-	default: // a channel, or whoever recovers
+	case *ssa.Panic:
+		w.publish(f.v.Type(), f.path)
+	default: // a channel
 		w.escape(f.v.Type(), f.path)
 	}
 }
@@ -264,8 +272,11 @@ func (w *watch) leave(r *ssa.Return, f fact) {
 		switch e := f.entry; {
 		case v != f.v:
 		case e == nil:
+			for _, call := range w.outer[source(r.Parent())] {
+				w.from(call, func() { w.result(caller{call: call}, p) })
+			}
 			if !w.eachCall(r.Parent(), func(call ssa.CallInstruction) { w.result(caller{call: call}, p) }) {
-				w.escape(v.Type(), f.path)
+				w.publish(v.Type(), f.path)
 			}
 		case !slices.Contains(e.results, p):
 			e.results = append(e.results, p)

@@ -210,7 +210,11 @@ func (m *Machine) constant(c *ssa.Const) Value {
 	}
 	switch n := numberOf(c.Type()); {
 	case c.Value.Kind() == constant.String:
-		return m.newString(constant.StringVal(c.Value))
+		s := m.newString(constant.StringVal(c.Value))
+		if s[0].To != nil {
+			s[0].To.Literal = true
+		}
+		return s
 	case c.Value.Kind() == constant.Bool:
 		return Value{boolean(constant.BoolVal(c.Value))}
 	case n.complex:

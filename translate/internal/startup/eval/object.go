@@ -42,6 +42,7 @@ type Object struct {
 	Done   bool          // a Memo has its results
 
 	Interned bool // unique.Make has made it
+	Literal  bool // it is a constant string's bytes, which no program can write
 
 	Sealed  bool    // a run that writes it fails
 	Spoilt  error   // a run that touches it fails, for this reason
