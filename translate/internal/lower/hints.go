@@ -13,6 +13,7 @@ type Hints struct {
 	atLaunch  map[*ssa.Global]bool // those of them that cannot be built in
 	filled    map[*ssa.Global]bool // those that a sync.Once fills, which the kernel calls
 	read      map[*ssa.Call]bool   // the calls of fmt whose text the kernel needs
+	hostCode  bool                 // text that is left out may be of the host's interfaces
 	carry     bool                 // big values are copied from each iteration of a loop to the next
 	calls     callHints
 	evaluated map[evaluationKey]*evaluation

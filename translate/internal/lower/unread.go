@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -24,6 +25,11 @@ type unreadText struct {
 var printingMethods = []string{"Error", "Format", "GoString", "String"}
 
 func (l *Lowering) textIfRead(c *printCall, call *ssa.Call) val {
+	if l.config.Hints.hostCode {
+		for _, o := range c.operands {
+			l.keepTypes(interfaceOf(o.static), o.val, 0)
+		}
+	}
 	if call == nil || l.config.Hints.read[call] || slices.Contains(printingMethods, l.frame.fn.Name()) {
 		return l.text(c)
 	}
@@ -39,6 +45,48 @@ func (l *Lowering) textIfRead(c *printCall, call *ssa.Call) val {
 	return append(l.literal("?")[:2], length)
 }
 
+// listedSite is that of a check which cannot fail, and which the passes leave if its interface is the host's.
+var listedSite = &ir.Site{What: "dynamic type", Parts: []format.Part{{Text: "an interface has no type, which is a bug to report"}}}
+
+// maxKeptDepth bounds the parts within parts that keepTypes looks at.
+const maxKeptDepth = 6
+
+// keepTypes keeps the loads of the interfaces that printing v would meet. A launch checks only those that the kernel
+// loads, and a dynamic type that is not listed may have a method with an effect.
+func (l *Lowering) keepTypes(t types.Type, v val, depth int) {
+	if depth > maxKeptDepth || !holdsCode(t, map[types.Type]bool{}) {
+		return
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Interface:
+		l.Emit(ir.Value{Op: ir.Check, Aux: listedSite, Args: val{l.Binary(ir.Ne, v[1], l.Int(-1))}})
+		l.when(l.Binary(ir.And, l.Bool(depth == 0), l.Not(l.isNil(v))), func() {
+			l.typeSwitch(t, []val{v}, nil, func(held types.Type, operands []val) val {
+				if holdsCode(held, map[types.Type]bool{}) {
+					l.keepTypes(held, l.unbox(operands[0], held), 1)
+				}
+				return nil
+			})
+		})
+	case *types.Struct:
+		for i := range u.NumFields() {
+			l.keepTypes(u.Field(i).Type(), l.fieldOf(v, t, i), depth+1)
+		}
+	case *types.Array:
+		l.repeat(l.Int(u.Len()), func(i *ir.Value) { l.keepTypes(u.Elem(), l.elementOf(v, t, i), depth+1) })
+	case *types.Slice:
+		l.repeat(v[2], func(i *ir.Value) { l.keepTypes(u.Elem(), l.part(l.elem(v, i, u.Elem()), u.Elem()), depth+1) })
+	case *types.Pointer: // fmt follows only an operand itself
+		l.when(l.Binary(ir.And, l.Bool(depth == 1), l.Not(l.isNil(v))), func() { l.keepTypes(u.Elem(), l.part(v, u.Elem()), depth+1) })
+	}
+}
+
+// bringsCode reports whether a launch may bring an interface or a function.
+func (l *Lowering) bringsCode() bool {
+	seen := map[types.Type]bool{}
+	return holdsCode(l.Host.Arguments().Go, seen) || slices.ContainsFunc(l.constants.launched, func(g *ssa.Global) bool { return holdsCode(g.Type(), seen) })
+}
+
 // NeedText adds to the hints the calls of fmt that cannot be left out, and reports whether there are any. It needs the
 // whole kernel.
 func (l *Lowering) NeedText() (more bool) {
@@ -52,6 +100,9 @@ func (l *Lowering) NeedText() (more bool) {
 		e := effects{l, map[any]bool{}}
 		if used[u.length] || slices.ContainsFunc(u.operands, e.ofPrinting) {
 			l.config.Hints.read[u.call], more = true, true
+		}
+		if !l.config.Hints.hostCode && slices.ContainsFunc(u.operands, func(t types.Type) bool { return holdsCode(t, map[types.Type]bool{}) }) && l.bringsCode() {
+			l.config.Hints.hostCode, more = true, true
 		}
 	}
 	return more

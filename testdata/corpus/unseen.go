@@ -1,0 +1,31 @@
+package corpus
+
+import (
+	"fmt"
+
+	"corpus/locked"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+//gokernel:kernel
+func triesHeldLocks(it kernel.Item, out [][3]bool) { out[it.X()] = locked.Readable() }
+
+// A printTally counts how often it is printed.
+type printTally struct{ n *int }
+
+func (t printTally) String() string { *t.n++; return "tally" }
+
+//gokernel:kernel
+func dropsTextOfAny(it kernel.Item, v any, out []bool) { out[0] = fmt.Errorf("%v", v) != nil }
+
+//gokernel:kernel
+func dropsTextOfStringer(it kernel.Item, v fmt.Stringer, out []bool) {
+	out[0] = fmt.Errorf("%v", v) != nil
+}
+
+//gokernel:kernel
+func dropsTextOfParts(it kernel.Item, list []any, p *struct{ V any }, wrapped any, out []bool) {
+	var inner any = [1]any{wrapped}
+	out[0] = fmt.Errorf("%v %v %v", list, p, inner) != nil
+}
