@@ -65,6 +65,7 @@ const (
 	TypeName Primitive = "name of type"
 	Length   Primitive = "length of value"
 	Address  Primitive = "address in value"
+	Content  Primitive = "content of value" // a number, bool or string, as the widest of its kind
 	Swapper  Primitive = "swapper"
 	Assign   Primitive = "assign" // stores an error through a pointer in an interface, if it fits, and says whether it did
 

@@ -40,7 +40,7 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 	case mapping.Format:
 		return l.formatting(c.fn, args, result)
 	case mapping.ValueOf, mapping.TypeOf, mapping.TypeFor, mapping.Kind, mapping.Size, mapping.TypeName, mapping.Length,
-		mapping.Address, mapping.Swapper, mapping.Assign:
+		mapping.Address, mapping.Content, mapping.Swapper, mapping.Assign:
 		return l.reflection(p, c, args, result)
 	case mapping.Comparable:
 		return val{l.typeTest(args[0], types.Comparable)}

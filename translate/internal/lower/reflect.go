@@ -24,7 +24,12 @@ func (l *Lowering) reflection(p mapping.Primitive, c closure, args []val, result
 		return l.choose(l.isNil(x), func() val { return l.blank(result) }, func() val { return l.reflectType(c, x[:2]) })
 	}
 	return l.choose(l.isNil(x), func() val {
-		if p != mapping.Kind {
+		switch {
+		case p == mapping.Content && is(resultOf(c), types.IsString):
+			return l.literal("<invalid Value>")
+		case p == mapping.Content:
+			return l.wrongKind(c, "zero")
+		case p != mapping.Kind:
 			l.fail("reflection", "call of "+displayName(c.fn)+" on a nil interface or a zero Value")
 		}
 		return l.blank(result)
@@ -55,6 +60,8 @@ func (l *Lowering) reflectOn(p mapping.Primitive, c closure, t types.Type, args 
 		return val{l.Const(ir.U64, l.layout(t).Size)}
 	case p == mapping.TypeName:
 		return l.literal(l.typeName(t))
+	case p == mapping.Content:
+		return l.content(c, t, args[0])
 	case p == mapping.Length && kind == reflect.Map:
 		l.refuse("reflection cannot count a map on a device; use len", "calls "+displayName(c.fn))
 		return l.unknown(types.Typ[types.Int])
@@ -74,6 +81,27 @@ func (l *Lowering) reflectOn(p mapping.Primitive, c closure, t types.Type, args 
 		return val{l.assignError(l.unbox(args[0], t), element(t), args[1])}
 	}
 	return nil
+}
+
+func resultOf(c closure) types.Type { return c.fn.Signature.Results().At(0).Type() }
+
+// content returns the t in a reflect.Value as a value of the widest type of its kind.
+func (l *Lowering) content(c closure, t types.Type, v val) val {
+	from, basic := t.Underlying().(*types.Basic)
+	switch to, _ := resultOf(c).(*types.Basic); {
+	case basic && from.Info() == to.Info() && is(t, types.IsNumeric):
+		return val{l.Convert(l.shape(to)[0], l.unbox(v, t)[0])}
+	case basic && from.Info() == to.Info():
+		return l.unbox(v, t)
+	case is(to, types.IsString):
+		return l.literal("<" + l.typeName(t) + " Value>")
+	}
+	return l.wrongKind(c, kindOf(t).String())
+}
+
+func (l *Lowering) wrongKind(c closure, kind string) val {
+	l.fail("reflection", "reflect: call of "+displayName(c.fn)+" on "+kind+" Value")
+	return l.blank(resultOf(c))
 }
 
 // assignError stores err in the t at target, if it is one, and returns whether it is.

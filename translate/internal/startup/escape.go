@@ -114,7 +114,7 @@ func (w *watch) escapeField(s *types.Struct, i int, p *path, asError bool) {
 		return
 	}
 	owner := w.pkg.world.pkg(w.pkg.Prog.Package(f.Pkg()))
-	if len(owner.Func("init").Blocks) == 0 {
+	if len(owner.Func("init").Blocks) == 0 || owner.hides && w.pkg.world.standard(owner.Package) {
 		w.writes(false) // its code is out of sight
 	}
 	for _, v := range slices.Concat(owner.fields[fieldOf(s, i)], owner.fields[field{}]) {

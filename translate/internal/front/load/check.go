@@ -67,6 +67,9 @@ func (p *Package) check() {
 	if p.broken || !p.reached && (p.standard() || p.opaque != "") {
 		return // type errors would follow from the syntax errors, or are no concern of the user's
 	}
+	if p.opaque != "" {
+		errs = nil // they come of the bodies that keepPortable has taken out
+	}
 	p.dropped, p.failed = map[*types.Func]string{}, map[*draft.Draft]bool{}
 	var hidden []ast.Node
 	if p.reached && !p.standard() {

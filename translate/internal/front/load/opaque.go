@@ -1,6 +1,8 @@
 package load
 
 import (
+	"go/ast"
+	"slices"
 	"strings"
 
 	"github.com/gokernel/gokernel/translate/internal/front/directive"
@@ -37,4 +39,26 @@ func opaque(path string) string {
 		}
 	}
 	return ""
+}
+
+// portableParts has, for a package of hostOnly, the files and the declarations that keep their bodies all the same. A
+// method goes by its receiver's name.
+var portableParts = map[string][]string{
+	"net": {"ip.go", "mac.go", "parse.go", "AddrError", "ParseError", "JoinHostPort", "SplitHostPort"},
+}
+
+// keepPortable takes the other functions' bodies out of a file of such a package.
+func (f *file) keepPortable(parts []string) {
+	if slices.Contains(parts, f.name) {
+		return
+	}
+	f.Syntax.Decls = slices.DeleteFunc(f.Syntax.Decls, func(decl ast.Decl) bool {
+		fn, ok := decl.(*ast.FuncDecl)
+		return ok && fn.Recv == nil && fn.Name.Name == "init" // Go wants a body for that
+	})
+	for name, node := range declarations(f.Syntax) {
+		if fn, ok := node.(*ast.FuncDecl); ok && !slices.Contains(parts, name) {
+			fn.Body = nil
+		}
+	}
 }

@@ -127,6 +127,9 @@ func (p *Package) parseFile(name string, content []byte) {
 	if p.meta.Module != nil {
 		f.content = content
 	}
+	if parts := portableParts[p.meta.PkgPath]; parts != nil {
+		f.keepPortable(parts)
+	}
 	p.files = append(p.files, f)
 	if !marked {
 		return

@@ -58,7 +58,7 @@ type declaration struct {
 type reach map[ast.Node]bool
 
 func (r reach) name(p *Package, name string) {
-	if p.opaque != "" {
+	if p.opaque != "" && portableParts[p.meta.PkgPath] == nil {
 		return
 	}
 	if target := p.jumps[name]; target != "" && p.jumps[target] == "" {
