@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 4bf6bb93464bb192
+//gokernel:generation 2b91dcdd92ec47df
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1636,7 +1636,7 @@ b6:;
 	int v_16 = longest_1[0];
 	int v_17 = min((int)v_1, (int)v_16);
 	int v_18 = (int)(max((long)((long)v_17), (long)0L));
-	if (!(0 < v_16)) goto b17;
+	if (!(0 < v_16)) goto b18;
 	go_rejoin;
 	starts_1[local_x] = (long)((ulong)((long)v_11) * (ulong)262144L);
 	counts_1[local_x] = v_18;
@@ -1860,20 +1860,21 @@ b15:;
 	goto b8;
 b16:;
 	go_rejoin;
-b17:;
 	go_rejoin;
-	if (!(v_2 == 0)) goto b21;
-	v_8 = v_17;
 b18:;
-	if (!(v_8 < v_3)) goto b20;
+	go_rejoin;
+	if (!(v_2 == 0)) goto b22;
+	v_8 = v_17;
+b19:;
+	if (!(v_8 < v_3)) goto b21;
 	uchar v_190 = *(src_1 + v_4 + v_8);
 	*(dst_1 + v_4 + v_8) = v_190;
 	int v_191 = v_8 + 1;
 	v_8 = v_191;
-	goto b18;
-b20:;
-	goto done;
+	goto b19;
 b21:;
+	goto done;
+b22:;
 done:;
 }
 
@@ -8722,7 +8723,7 @@ kernel void k_sums_uint8_fast(
 	uchar v_7;
 	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 3UL) == 0UL;
-	if (!aligned_1) goto b24;
+	if (!aligned_1) goto b25;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_9 = ((int)span_1) / 4;
@@ -8830,14 +8831,15 @@ b18:;
 	step_1 = v_4;
 	goto b12;
 b20:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b22;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b22:;
+b23:;
 	go_rejoin;
 	goto done;
-b24:;
+b25:;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_32 = ((int)span_1) / 4;
@@ -8851,8 +8853,8 @@ b24:;
 	int v_39 = v_35 - v_38;
 	total_7 = (uchar)0;
 	i_4 = v_36;
-b25:;
-	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b27; }
+b26:;
+	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b28; }
 	// reduce_kernels.go:64
 	int v_40 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -8895,10 +8897,10 @@ b25:;
 	int v_61 = i_4 + (v_37 * 4);
 	total_7 = v_60;
 	i_4 = v_61;
-	goto b25;
-b27:;
+	goto b26;
+b28:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_35)) goto b29;
+	if (!(go_unknown_int(i_5) < v_35)) goto b30;
 	// reduce_kernels.go:64
 	int v_62 = i_5 * 4;
 	// reduce_kernels.go:65
@@ -8913,16 +8915,16 @@ b27:;
 	int v_68 = v_37 + i_5;
 	total_8 = v_67;
 	i_5 = v_68;
-	goto b27;
-b29:;
+	goto b28;
+b30:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b34; }
 	// reduce_kernels.go:80
 	int v_69 = v_34 * 4;
 	total_9 = total_8;
 	i_6 = v_69;
-b31:;
-	if (!(i_6 < v_33)) { total_10 = total_9; goto b33; }
+b32:;
+	if (!(i_6 < v_33)) { total_10 = total_9; goto b34; }
 	// reduce_kernels.go:81
 	uchar x_6 = src_1[i_6];
 	// reduce_kernels.go:50
@@ -8931,50 +8933,51 @@ b31:;
 	int v_71 = i_6 + 1;
 	total_9 = v_70;
 	i_6 = v_71;
-	goto b31;
-b33:;
+	goto b32;
+b34:;
 	v_5 = total_10;
 	v_6 = 1;
 	go_rejoin;
 	total_11 = v_5;
 	step_2 = v_6;
-b35:;
+b36:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_37)) goto b43;
+	if (!(go_unknown_int(step_2) < v_37)) goto b44;
 	go_rejoin;
 	// reduce_kernels.go:30
 	int v_72 = step_2 * 2;
 	int v_73 = local_x & (v_72 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_73)) goto b38;
+	if (!(step_2 == v_73)) goto b39;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b38:;
+b39:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_73 == 0)) { total_12 = total_11; goto b41; }
+	if (!(v_73 == 0)) { total_12 = total_11; goto b42; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b41; }
+	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b42; }
 	// cargo.go:70
 	uchar b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
 	uchar v_74 = (uchar)((uint)total_11 + (uint)b_2);
 	total_12 = v_74;
-b41:;
+b42:;
 	v_7 = total_12;
 	v_8 = v_72;
 	go_rejoin;
 	total_11 = v_7;
 	step_2 = v_8;
-	goto b35;
-b43:;
+	goto b36;
+b44:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b45;
+	if (!(local_x == 0)) goto b47;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b45:;
+b47:;
 	go_rejoin;
 done:;
 }
@@ -9697,7 +9700,7 @@ kernel void k_sums_uint16_fast(
 	ushort v_7;
 	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 7UL) == 0UL;
-	if (!aligned_1) goto b24;
+	if (!aligned_1) goto b25;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_9 = ((int)span_1) / 4;
@@ -9805,14 +9808,15 @@ b18:;
 	step_1 = v_4;
 	goto b12;
 b20:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b22;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b22:;
+b23:;
 	go_rejoin;
 	goto done;
-b24:;
+b25:;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_32 = ((int)span_1) / 4;
@@ -9826,8 +9830,8 @@ b24:;
 	int v_39 = v_35 - v_38;
 	total_7 = (ushort)0;
 	i_4 = v_36;
-b25:;
-	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b27; }
+b26:;
+	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b28; }
 	// reduce_kernels.go:64
 	int v_40 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -9870,10 +9874,10 @@ b25:;
 	int v_61 = i_4 + (v_37 * 4);
 	total_7 = v_60;
 	i_4 = v_61;
-	goto b25;
-b27:;
+	goto b26;
+b28:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_35)) goto b29;
+	if (!(go_unknown_int(i_5) < v_35)) goto b30;
 	// reduce_kernels.go:64
 	int v_62 = i_5 * 4;
 	// reduce_kernels.go:65
@@ -9888,16 +9892,16 @@ b27:;
 	int v_68 = v_37 + i_5;
 	total_8 = v_67;
 	i_5 = v_68;
-	goto b27;
-b29:;
+	goto b28;
+b30:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b34; }
 	// reduce_kernels.go:80
 	int v_69 = v_34 * 4;
 	total_9 = total_8;
 	i_6 = v_69;
-b31:;
-	if (!(i_6 < v_33)) { total_10 = total_9; goto b33; }
+b32:;
+	if (!(i_6 < v_33)) { total_10 = total_9; goto b34; }
 	// reduce_kernels.go:81
 	ushort x_6 = src_1[i_6];
 	// reduce_kernels.go:50
@@ -9906,50 +9910,51 @@ b31:;
 	int v_71 = i_6 + 1;
 	total_9 = v_70;
 	i_6 = v_71;
-	goto b31;
-b33:;
+	goto b32;
+b34:;
 	v_5 = total_10;
 	v_6 = 1;
 	go_rejoin;
 	total_11 = v_5;
 	step_2 = v_6;
-b35:;
+b36:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_37)) goto b43;
+	if (!(go_unknown_int(step_2) < v_37)) goto b44;
 	go_rejoin;
 	// reduce_kernels.go:30
 	int v_72 = step_2 * 2;
 	int v_73 = local_x & (v_72 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_73)) goto b38;
+	if (!(step_2 == v_73)) goto b39;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b38:;
+b39:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_73 == 0)) { total_12 = total_11; goto b41; }
+	if (!(v_73 == 0)) { total_12 = total_11; goto b42; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b41; }
+	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b42; }
 	// cargo.go:70
 	ushort b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
 	ushort v_74 = (ushort)((uint)total_11 + (uint)b_2);
 	total_12 = v_74;
-b41:;
+b42:;
 	v_7 = total_12;
 	v_8 = v_72;
 	go_rejoin;
 	total_11 = v_7;
 	step_2 = v_8;
-	goto b35;
-b43:;
+	goto b36;
+b44:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b45;
+	if (!(local_x == 0)) goto b47;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b45:;
+b47:;
 	go_rejoin;
 done:;
 }
@@ -10672,7 +10677,7 @@ kernel void k_sums_uint32_fast(
 	uint v_7;
 	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b24;
+	if (!aligned_1) goto b25;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_9 = ((int)span_1) / 4;
@@ -10780,14 +10785,15 @@ b18:;
 	step_1 = v_4;
 	goto b12;
 b20:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b22;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b22:;
+b23:;
 	go_rejoin;
 	goto done;
-b24:;
+b25:;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_32 = ((int)span_1) / 4;
@@ -10801,8 +10807,8 @@ b24:;
 	int v_39 = v_35 - v_38;
 	total_7 = 0U;
 	i_4 = v_36;
-b25:;
-	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b27; }
+b26:;
+	if (go_endable(!(go_unknown_int(i_4) < v_39))) { total_8 = total_7; i_5 = i_4; goto b28; }
 	// reduce_kernels.go:64
 	int v_40 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -10845,10 +10851,10 @@ b25:;
 	int v_61 = i_4 + (v_37 * 4);
 	total_7 = v_60;
 	i_4 = v_61;
-	goto b25;
-b27:;
+	goto b26;
+b28:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_35)) goto b29;
+	if (!(go_unknown_int(i_5) < v_35)) goto b30;
 	// reduce_kernels.go:64
 	int v_62 = i_5 * 4;
 	// reduce_kernels.go:65
@@ -10863,16 +10869,16 @@ b27:;
 	int v_68 = v_37 + i_5;
 	total_8 = v_67;
 	i_5 = v_68;
-	goto b27;
-b29:;
+	goto b28;
+b30:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b34; }
 	// reduce_kernels.go:80
 	int v_69 = v_34 * 4;
 	total_9 = total_8;
 	i_6 = v_69;
-b31:;
-	if (!(i_6 < v_33)) { total_10 = total_9; goto b33; }
+b32:;
+	if (!(i_6 < v_33)) { total_10 = total_9; goto b34; }
 	// reduce_kernels.go:81
 	uint x_6 = src_1[i_6];
 	// reduce_kernels.go:50
@@ -10881,50 +10887,51 @@ b31:;
 	int v_71 = i_6 + 1;
 	total_9 = v_70;
 	i_6 = v_71;
-	goto b31;
-b33:;
+	goto b32;
+b34:;
 	v_5 = total_10;
 	v_6 = 1;
 	go_rejoin;
 	total_11 = v_5;
 	step_2 = v_6;
-b35:;
+b36:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_37)) goto b43;
+	if (!(go_unknown_int(step_2) < v_37)) goto b44;
 	go_rejoin;
 	// reduce_kernels.go:30
 	int v_72 = step_2 * 2;
 	int v_73 = local_x & (v_72 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_73)) goto b38;
+	if (!(step_2 == v_73)) goto b39;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b38:;
+b39:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_73 == 0)) { total_12 = total_11; goto b41; }
+	if (!(v_73 == 0)) { total_12 = total_11; goto b42; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b41; }
+	if (!(go_unknown_int(i_14) < v_37)) { total_12 = total_11; goto b42; }
 	// cargo.go:70
 	uint b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
 	uint v_74 = total_11 + b_2;
 	total_12 = v_74;
-b41:;
+b42:;
 	v_7 = total_12;
 	v_8 = v_72;
 	go_rejoin;
 	total_11 = v_7;
 	step_2 = v_8;
-	goto b35;
-b43:;
+	goto b36;
+b44:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b45;
+	if (!(local_x == 0)) goto b47;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b45:;
+b47:;
 	go_rejoin;
 done:;
 }
@@ -11647,7 +11654,7 @@ kernel void k_sums_uint64_fast(
 	ulong v_7;
 	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b24;
+	if (!aligned_1) goto b25;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_9 = ((int)span_1) / 4;
@@ -11770,14 +11777,15 @@ b18:;
 	step_1 = v_4;
 	goto b12;
 b20:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b22;
+	if (!(local_x == 0)) goto b23;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_5;
-b22:;
+b23:;
 	go_rejoin;
 	goto done;
-b24:;
+b25:;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_42 = ((int)span_1) / 4;
@@ -11791,8 +11799,8 @@ b24:;
 	int v_49 = v_45 - v_48;
 	total_7 = 0UL;
 	i_4 = v_46;
-b25:;
-	if (go_endable(!(go_unknown_int(i_4) < v_49))) { total_8 = total_7; i_5 = i_4; goto b27; }
+b26:;
+	if (go_endable(!(go_unknown_int(i_4) < v_49))) { total_8 = total_7; i_5 = i_4; goto b28; }
 	// reduce_kernels.go:64
 	int v_50 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -11835,10 +11843,10 @@ b25:;
 	int v_71 = i_4 + (v_47 * 4);
 	total_7 = v_70;
 	i_4 = v_71;
-	goto b25;
-b27:;
+	goto b26;
+b28:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_45)) goto b29;
+	if (!(go_unknown_int(i_5) < v_45)) goto b30;
 	// reduce_kernels.go:64
 	int v_72 = i_5 * 4;
 	// reduce_kernels.go:65
@@ -11853,16 +11861,16 @@ b27:;
 	int v_78 = v_47 + i_5;
 	total_8 = v_77;
 	i_5 = v_78;
-	goto b27;
-b29:;
+	goto b28;
+b30:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b33; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_10 = total_8; goto b34; }
 	// reduce_kernels.go:80
 	int v_79 = v_44 * 4;
 	total_9 = total_8;
 	i_6 = v_79;
-b31:;
-	if (!(i_6 < v_43)) { total_10 = total_9; goto b33; }
+b32:;
+	if (!(i_6 < v_43)) { total_10 = total_9; goto b34; }
 	// reduce_kernels.go:81
 	ulong x_6 = src_1[i_6];
 	// reduce_kernels.go:50
@@ -11871,50 +11879,51 @@ b31:;
 	int v_81 = i_6 + 1;
 	total_9 = v_80;
 	i_6 = v_81;
-	goto b31;
-b33:;
+	goto b32;
+b34:;
 	v_5 = total_10;
 	v_6 = 1;
 	go_rejoin;
 	total_11 = v_5;
 	step_2 = v_6;
-b35:;
+b36:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_47)) goto b43;
+	if (!(go_unknown_int(step_2) < v_47)) goto b44;
 	go_rejoin;
 	// reduce_kernels.go:30
 	int v_82 = step_2 * 2;
 	int v_83 = local_x & (v_82 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_83)) goto b38;
+	if (!(step_2 == v_83)) goto b39;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_11;
-b38:;
+b39:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_83 == 0)) { total_12 = total_11; goto b41; }
+	if (!(v_83 == 0)) { total_12 = total_11; goto b42; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_47)) { total_12 = total_11; goto b41; }
+	if (!(go_unknown_int(i_14) < v_47)) { total_12 = total_11; goto b42; }
 	// cargo.go:70
 	ulong b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
 	ulong v_84 = total_11 + b_2;
 	total_12 = v_84;
-b41:;
+b42:;
 	v_7 = total_12;
 	v_8 = v_82;
 	go_rejoin;
 	total_11 = v_7;
 	step_2 = v_8;
-	goto b35;
-b43:;
+	goto b36;
+b44:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b45;
+	if (!(local_x == 0)) goto b47;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_11;
-b45:;
+b47:;
 	go_rejoin;
 done:;
 }
@@ -12650,7 +12659,7 @@ kernel void k_sums_float32_fast(
 	float v_7;
 	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b27;
+	if (!aligned_1) goto b28;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_9 = ((int)span_1) / 4;
@@ -12783,14 +12792,15 @@ b21:;
 	step_1 = v_4;
 	goto b15;
 b23:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b25;
+	if (!(local_x == 0)) goto b26;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_10;
-b25:;
+b26:;
 	go_rejoin;
 	goto done;
-b27:;
+b28:;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_39 = ((int)span_1) / 4;
@@ -12805,8 +12815,8 @@ b27:;
 	total_12 = 0.0f;
 	total_13 = 0.0f;
 	i_4 = v_43;
-b28:;
-	if (go_endable(!(go_unknown_int(i_4) < v_46))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b30; }
+b29:;
+	if (go_endable(!(go_unknown_int(i_4) < v_46))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b31; }
 	// reduce_kernels.go:64
 	int v_47 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -12854,10 +12864,10 @@ b28:;
 	total_12 = v_67;
 	total_13 = v_69;
 	i_4 = v_70;
-	goto b28;
-b30:;
+	goto b29;
+b31:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_42)) goto b32;
+	if (!(go_unknown_int(i_5) < v_42)) goto b33;
 	// reduce_kernels.go:64
 	int v_71 = i_5 * 4;
 	// reduce_kernels.go:65
@@ -12877,17 +12887,17 @@ b30:;
 	total_14 = v_76;
 	total_15 = v_78;
 	i_5 = v_79;
-	goto b30;
-b32:;
+	goto b31;
+b33:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b36; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b37; }
 	// reduce_kernels.go:80
 	int v_80 = v_41 * 4;
 	total_16 = total_14;
 	total_17 = total_15;
 	i_6 = v_80;
-b34:;
-	if (!(i_6 < v_40)) { total_18 = total_16; total_19 = total_17; goto b36; }
+b35:;
+	if (!(i_6 < v_40)) { total_18 = total_16; total_19 = total_17; goto b37; }
 	// reduce_kernels.go:81
 	float x_6 = src_1[i_6];
 	// reduce_kernels.go:50
@@ -12901,58 +12911,59 @@ b34:;
 	total_16 = v_81;
 	total_17 = v_83;
 	i_6 = v_84;
-	goto b34;
-b36:;
+	goto b35;
+b37:;
 	// reduce_kernels.go:56
-	if (total_19 <= 0.0f) goto b38;
-	if (!(0.0f < total_19)) { total_20 = total_18; goto b39; }
-b38:;
+	if (total_19 <= 0.0f) goto b39;
+	if (!(0.0f < total_19)) { total_20 = total_18; goto b40; }
+b39:;
 	// reduce_kernels.go:57
 	float v_85 = total_18 + total_19;
 	total_20 = v_85;
-b39:;
+b40:;
 	v_5 = total_20;
 	v_6 = 1;
 	go_rejoin;
 	total_21 = v_5;
 	step_2 = v_6;
-b41:;
+b42:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_44)) goto b49;
+	if (!(go_unknown_int(step_2) < v_44)) goto b50;
 	go_rejoin;
 	// reduce_kernels.go:30
 	int v_86 = step_2 * 2;
 	int v_87 = local_x & (v_86 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_87)) goto b44;
+	if (!(step_2 == v_87)) goto b45;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_21;
-b44:;
+b45:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_87 == 0)) { total_22 = total_21; goto b47; }
+	if (!(v_87 == 0)) { total_22 = total_21; goto b48; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_44)) { total_22 = total_21; goto b47; }
+	if (!(go_unknown_int(i_14) < v_44)) { total_22 = total_21; goto b48; }
 	// cargo.go:70
 	float b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
 	float v_88 = total_21 + b_2;
 	total_22 = v_88;
-b47:;
+b48:;
 	v_7 = total_22;
 	v_8 = v_86;
 	go_rejoin;
 	total_21 = v_7;
 	step_2 = v_8;
-	goto b41;
-b49:;
+	goto b42;
+b50:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b51;
+	if (!(local_x == 0)) goto b53;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_21;
-b51:;
+b53:;
 	go_rejoin;
 done:;
 }
@@ -13723,7 +13734,7 @@ kernel void k_sums_float64_fast(
 	f64 v_7;
 	int v_8;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b27;
+	if (!aligned_1) goto b28;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_9 = ((int)span_1) / 4;
@@ -13871,14 +13882,15 @@ b21:;
 	step_1 = v_4;
 	goto b15;
 b23:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b25;
+	if (!(local_x == 0)) goto b26;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_10;
-b25:;
+b26:;
 	go_rejoin;
 	goto done;
-b27:;
+b28:;
 	go_rejoin;
 	// reduce_kernels.go:72
 	int v_49 = ((int)span_1) / 4;
@@ -13893,8 +13905,8 @@ b27:;
 	total_12 = F64(0.0);
 	total_13 = F64(0.0);
 	i_4 = v_53;
-b28:;
-	if (go_endable(!(go_unknown_int(i_4) < v_56))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b30; }
+b29:;
+	if (go_endable(!(go_unknown_int(i_4) < v_56))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b31; }
 	// reduce_kernels.go:64
 	int v_57 = i_4 * 4;
 	// reduce_kernels.go:65
@@ -13942,10 +13954,10 @@ b28:;
 	total_12 = v_77;
 	total_13 = v_79;
 	i_4 = v_80;
-	goto b28;
-b30:;
+	goto b29;
+b31:;
 	// reduce_kernels.go:76
-	if (!(go_unknown_int(i_5) < v_52)) goto b32;
+	if (!(go_unknown_int(i_5) < v_52)) goto b33;
 	// reduce_kernels.go:64
 	int v_81 = i_5 * 4;
 	// reduce_kernels.go:65
@@ -13965,17 +13977,17 @@ b30:;
 	total_14 = v_86;
 	total_15 = v_88;
 	i_5 = v_89;
-	goto b30;
-b32:;
+	goto b31;
+b33:;
 	// reduce_kernels.go:79
-	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b36; }
+	if (!(item_x == (((int)size_x) + (-1)))) { total_18 = total_14; total_19 = total_15; goto b37; }
 	// reduce_kernels.go:80
 	int v_90 = v_51 * 4;
 	total_16 = total_14;
 	total_17 = total_15;
 	i_6 = v_90;
-b34:;
-	if (!(i_6 < v_50)) { total_18 = total_16; total_19 = total_17; goto b36; }
+b35:;
+	if (!(i_6 < v_50)) { total_18 = total_16; total_19 = total_17; goto b37; }
 	// reduce_kernels.go:81
 	f64 x_6 = src_1[i_6];
 	// reduce_kernels.go:50
@@ -13989,58 +14001,59 @@ b34:;
 	total_16 = v_91;
 	total_17 = v_93;
 	i_6 = v_94;
-	goto b34;
-b36:;
+	goto b35;
+b37:;
 	// reduce_kernels.go:56
-	if (d_le(total_19, F64(0.0))) goto b38;
-	if (!(d_lt(F64(0.0), total_19))) { total_20 = total_18; goto b39; }
-b38:;
+	if (d_le(total_19, F64(0.0))) goto b39;
+	if (!(d_lt(F64(0.0), total_19))) { total_20 = total_18; goto b40; }
+b39:;
 	// reduce_kernels.go:57
 	f64 v_95 = d_add(total_18, total_19);
 	total_20 = v_95;
-b39:;
+b40:;
 	v_5 = total_20;
 	v_6 = 1;
 	go_rejoin;
 	total_21 = v_5;
 	step_2 = v_6;
-b41:;
+b42:;
 	// reduce_kernels.go:29
-	if (!(go_unknown_int(step_2) < v_54)) goto b49;
+	if (!(go_unknown_int(step_2) < v_54)) goto b50;
 	go_rejoin;
 	// reduce_kernels.go:30
 	int v_96 = step_2 * 2;
 	int v_97 = local_x & (v_96 + (-1));
 	// reduce_kernels.go:31
-	if (!(step_2 == v_97)) goto b44;
+	if (!(step_2 == v_97)) goto b45;
 	// reduce_kernels.go:32
 	shared_1[local_x] = total_21;
-b44:;
+b45:;
 	// reduce_kernels.go:34
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// reduce_kernels.go:35
-	if (!(v_97 == 0)) { total_22 = total_21; goto b47; }
+	if (!(v_97 == 0)) { total_22 = total_21; goto b48; }
 	int i_14 = local_x + step_2;
-	if (!(go_unknown_int(i_14) < v_54)) { total_22 = total_21; goto b47; }
+	if (!(go_unknown_int(i_14) < v_54)) { total_22 = total_21; goto b48; }
 	// cargo.go:70
 	f64 b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
 	f64 v_98 = d_add(total_21, b_2);
 	total_22 = v_98;
-b47:;
+b48:;
 	v_7 = total_22;
 	v_8 = v_96;
 	go_rejoin;
 	total_21 = v_7;
 	step_2 = v_8;
-	goto b41;
-b49:;
+	goto b42;
+b50:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b51;
+	if (!(local_x == 0)) goto b53;
 	// reduce_kernels.go:85
 	dst_1[group_x] = total_21;
-b51:;
+b53:;
 	go_rejoin;
 done:;
 }
@@ -18981,7 +18994,7 @@ kernel void k_floatProducts_float32_fast(
 	bool seeded_4;
 	float seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b37;
+	if (!aligned_1) goto b39;
 	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
@@ -19011,7 +19024,7 @@ b5:;
 b7:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
-	goto b35;
+	goto b37;
 b8:;
 	go_rejoin;
 	// reduce_kernels.go:125
@@ -19023,7 +19036,7 @@ b8:;
 	seed_1 = 1.0f;
 	first_1 = v_23;
 b9:;
-	if (!(go_unknown_int(first_1) < v_22)) goto b31;
+	if (!(go_unknown_int(first_1) < v_22)) goto b32;
 	go_rejoin;
 	int v_24 = (int)group_size_x;
 	int v_25 = min((int)(v_22 - first_1), (int)v_24);
@@ -19092,37 +19105,38 @@ b24:;
 	step_1 = v_5;
 	goto b20;
 b26:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b30; }
+	go_rejoin;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b31; }
 	float x_2 = shared_1[0];
-	if (!seeded_1) { v_6 = x_2; goto b29; }
+	if (!seeded_1) { v_6 = x_2; goto b30; }
 	// reduce_kernels.go:43
 	float v_33 = seed_1 * x_2;
 	v_6 = v_33;
-b29:;
+b30:;
 	seeded_2 = true;
 	seed_2 = v_6;
-b30:;
+b31:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_34 = first_1 + v_24;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
 	first_1 = v_34;
 	goto b9;
-b31:;
-	if (!(local_x == 0)) goto b33;
-	dst_1[group_x] = seed_1;
-b33:;
+b32:;
 	go_rejoin;
+	if (!(local_x == 0)) goto b35;
+	dst_1[group_x] = seed_1;
 b35:;
+	go_rejoin;
+b37:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b37:;
+b39:;
 	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b44;
+	if (!(group_size_x == 1L)) goto b46;
 	// reduce_kernels.go:12
 	int v_35 = (int)span_1;
 	int start_3 = group_x * v_35;
@@ -19131,26 +19145,26 @@ b37:;
 	int v_37 = min((int)start_3, (int)v_36);
 	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b40; }
+	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b42; }
 	v_7 = v_35;
-b40:;
+b42:;
 	total_3 = 1.0f;
 	rangeindex_2 = -1;
-b41:;
+b43:;
 	// reduce_kernels.go:129
 	int v_39 = rangeindex_2 + 1;
-	if (!(v_39 < v_7)) goto b43;
+	if (!(v_39 < v_7)) goto b45;
 	float v_40 = *(src_1 + v_37 + rangeindex_2 + 1);
 	// reduce_kernels.go:130
 	float v_41 = total_3 * v_40;
 	total_3 = v_41;
 	rangeindex_2 = v_39;
-	goto b41;
-b43:;
+	goto b43;
+b45:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
-	goto b71;
-b44:;
+	goto b75;
+b46:;
 	go_rejoin;
 	// reduce_kernels.go:125
 	int v_42 = ((int)span_1) / 8;
@@ -19160,14 +19174,14 @@ b44:;
 	seeded_3 = true;
 	seed_3 = 1.0f;
 	first_2 = v_45;
-b45:;
-	if (!(go_unknown_int(first_2) < v_44)) goto b67;
+b47:;
+	if (!(go_unknown_int(first_2) < v_44)) goto b70;
 	go_rejoin;
 	int v_46 = (int)group_size_x;
 	int v_47 = min((int)(v_44 - first_2), (int)v_46);
-	if (!(local_x < go_unknown_int(v_47))) goto b54;
+	if (!(local_x < go_unknown_int(v_47))) goto b56;
 	int start_4 = (local_x + first_2) * 8;
-	if (!(go_unknown_int(start_4) <= (v_43 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b49; }
+	if (!(go_unknown_int(start_4) <= (v_43 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b51; }
 	float total_13 = src_1[start_4];
 	float b_9 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
@@ -19197,71 +19211,72 @@ b45:;
 	// reduce_kernels.go:43
 	float total_20 = total_19 * b_15;
 	v_9 = total_20;
-	goto b53;
-b49:;
+	goto b55;
+b51:;
 	// reduce_kernels.go:125
-	if (!(i_2 < v_43)) { v_9 = total_4; goto b53; }
+	if (!(i_2 < v_43)) { v_9 = total_4; goto b55; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	float x_3 = src_1[i_2];
-	if (!exists_2) { v_8 = x_3; goto b52; }
+	if (!exists_2) { v_8 = x_3; goto b54; }
 	// reduce_kernels.go:43
 	float v_48 = total_4 * x_3;
 	v_8 = v_48;
-b52:;
+b54:;
 	// reduce_kernels.go:125
 	int v_49 = i_2 + 1;
 	total_4 = v_8;
 	i_2 = v_49;
-	goto b49;
-b53:;
+	goto b51;
+b55:;
 	shared_1[local_x] = v_9;
-b54:;
+b56:;
 	v_10 = 1;
 	go_rejoin;
 	step_2 = v_10;
-b56:;
-	if (!(go_unknown_int(step_2) < v_46)) goto b62;
+b58:;
+	if (!(go_unknown_int(step_2) < v_46)) goto b64;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_50 = step_2 * 2;
 	int v_51 = local_x * v_50;
 	int v_52 = step_2 + v_51;
-	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b60;
-	if (!(go_unknown_int(v_52) < v_46)) goto b60;
+	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b62;
+	if (!(go_unknown_int(v_52) < v_46)) goto b62;
 	float a_2 = shared_1[v_51];
 	float b_16 = shared_1[v_52];
 	shared_1[v_51] = a_2 * b_16;
-b60:;
+b62:;
 	v_11 = v_50;
 	go_rejoin;
 	step_2 = v_11;
-	goto b56;
-b62:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b66; }
+	goto b58;
+b64:;
+	go_rejoin;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b69; }
 	float x_4 = shared_1[0];
-	if (!seeded_3) { v_12 = x_4; goto b65; }
+	if (!seeded_3) { v_12 = x_4; goto b68; }
 	// reduce_kernels.go:43
 	float v_53 = seed_3 * x_4;
 	v_12 = v_53;
-b65:;
+b68:;
 	seeded_4 = true;
 	seed_4 = v_12;
-b66:;
+b69:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_54 = first_2 + v_46;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
 	first_2 = v_54;
-	goto b45;
-b67:;
-	if (!(local_x == 0)) goto b69;
-	dst_1[group_x] = seed_3;
-b69:;
+	goto b47;
+b70:;
 	go_rejoin;
-b71:;
+	if (!(local_x == 0)) goto b73;
+	dst_1[group_x] = seed_3;
+b73:;
+	go_rejoin;
+b75:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -20014,7 +20029,7 @@ kernel void k_floatProducts_float64_fast(
 	bool seeded_4;
 	f64 seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b37;
+	if (!aligned_1) goto b39;
 	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
@@ -20044,7 +20059,7 @@ b5:;
 b7:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
-	goto b35;
+	goto b37;
 b8:;
 	go_rejoin;
 	// reduce_kernels.go:125
@@ -20056,7 +20071,7 @@ b8:;
 	seed_1 = F64(1.0);
 	first_1 = v_23;
 b9:;
-	if (!(go_unknown_int(first_1) < v_22)) goto b31;
+	if (!(go_unknown_int(first_1) < v_22)) goto b32;
 	go_rejoin;
 	int v_24 = (int)group_size_x;
 	int v_25 = min((int)(v_22 - first_1), (int)v_24);
@@ -20117,37 +20132,38 @@ b24:;
 	step_1 = v_5;
 	goto b20;
 b26:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b30; }
+	go_rejoin;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b31; }
 	f64 x_2 = shared_1[0];
-	if (!seeded_1) { v_6 = x_2; goto b29; }
+	if (!seeded_1) { v_6 = x_2; goto b30; }
 	// reduce_kernels.go:43
 	f64 v_33 = d_mul(seed_1, x_2);
 	v_6 = v_33;
-b29:;
+b30:;
 	seeded_2 = true;
 	seed_2 = v_6;
-b30:;
+b31:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_34 = first_1 + v_24;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
 	first_1 = v_34;
 	goto b9;
-b31:;
-	if (!(local_x == 0)) goto b33;
-	dst_1[group_x] = seed_1;
-b33:;
+b32:;
 	go_rejoin;
+	if (!(local_x == 0)) goto b35;
+	dst_1[group_x] = seed_1;
 b35:;
+	go_rejoin;
+b37:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b37:;
+b39:;
 	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b44;
+	if (!(group_size_x == 1L)) goto b46;
 	// reduce_kernels.go:12
 	int v_35 = (int)span_1;
 	int start_3 = group_x * v_35;
@@ -20156,26 +20172,26 @@ b37:;
 	int v_37 = min((int)start_3, (int)v_36);
 	int v_38 = v_36 - v_37;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b40; }
+	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b42; }
 	v_7 = v_35;
-b40:;
+b42:;
 	total_3 = F64(1.0);
 	rangeindex_2 = -1;
-b41:;
+b43:;
 	// reduce_kernels.go:129
 	int v_39 = rangeindex_2 + 1;
-	if (!(v_39 < v_7)) goto b43;
+	if (!(v_39 < v_7)) goto b45;
 	f64 v_40 = *(src_1 + v_37 + rangeindex_2 + 1);
 	// reduce_kernels.go:130
 	f64 v_41 = d_mul(total_3, v_40);
 	total_3 = v_41;
 	rangeindex_2 = v_39;
-	goto b41;
-b43:;
+	goto b43;
+b45:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
-	goto b71;
-b44:;
+	goto b75;
+b46:;
 	go_rejoin;
 	// reduce_kernels.go:125
 	int v_42 = ((int)span_1) / 4;
@@ -20185,14 +20201,14 @@ b44:;
 	seeded_3 = true;
 	seed_3 = F64(1.0);
 	first_2 = v_45;
-b45:;
-	if (!(go_unknown_int(first_2) < v_44)) goto b67;
+b47:;
+	if (!(go_unknown_int(first_2) < v_44)) goto b70;
 	go_rejoin;
 	int v_46 = (int)group_size_x;
 	int v_47 = min((int)(v_44 - first_2), (int)v_46);
-	if (!(local_x < go_unknown_int(v_47))) goto b54;
+	if (!(local_x < go_unknown_int(v_47))) goto b56;
 	int start_4 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_4) <= (v_43 + (-4)))) { total_4 = F64(0.0); i_2 = start_4; goto b49; }
+	if (!(go_unknown_int(start_4) <= (v_43 + (-4)))) { total_4 = F64(0.0); i_2 = start_4; goto b51; }
 	f64 total_9 = src_1[start_4];
 	f64 b_5 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
@@ -20206,71 +20222,72 @@ b45:;
 	// reduce_kernels.go:43
 	f64 total_12 = d_mul(total_11, b_7);
 	v_9 = total_12;
-	goto b53;
-b49:;
+	goto b55;
+b51:;
 	// reduce_kernels.go:125
-	if (!(i_2 < v_43)) { v_9 = total_4; goto b53; }
+	if (!(i_2 < v_43)) { v_9 = total_4; goto b55; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	f64 x_3 = src_1[i_2];
-	if (!exists_2) { v_8 = x_3; goto b52; }
+	if (!exists_2) { v_8 = x_3; goto b54; }
 	// reduce_kernels.go:43
 	f64 v_48 = d_mul(total_4, x_3);
 	v_8 = v_48;
-b52:;
+b54:;
 	// reduce_kernels.go:125
 	int v_49 = i_2 + 1;
 	total_4 = v_8;
 	i_2 = v_49;
-	goto b49;
-b53:;
+	goto b51;
+b55:;
 	shared_1[local_x] = v_9;
-b54:;
+b56:;
 	v_10 = 1;
 	go_rejoin;
 	step_2 = v_10;
-b56:;
-	if (!(go_unknown_int(step_2) < v_46)) goto b62;
+b58:;
+	if (!(go_unknown_int(step_2) < v_46)) goto b64;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	int v_50 = step_2 * 2;
 	int v_51 = local_x * v_50;
 	int v_52 = step_2 + v_51;
-	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b60;
-	if (!(go_unknown_int(v_52) < v_46)) goto b60;
+	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b62;
+	if (!(go_unknown_int(v_52) < v_46)) goto b62;
 	f64 a_2 = shared_1[v_51];
 	f64 b_8 = shared_1[v_52];
 	shared_1[v_51] = d_mul(a_2, b_8);
-b60:;
+b62:;
 	v_11 = v_50;
 	go_rejoin;
 	step_2 = v_11;
-	goto b56;
-b62:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b66; }
+	goto b58;
+b64:;
+	go_rejoin;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b69; }
 	f64 x_4 = shared_1[0];
-	if (!seeded_3) { v_12 = x_4; goto b65; }
+	if (!seeded_3) { v_12 = x_4; goto b68; }
 	// reduce_kernels.go:43
 	f64 v_53 = d_mul(seed_3, x_4);
 	v_12 = v_53;
-b65:;
+b68:;
 	seeded_4 = true;
 	seed_4 = v_12;
-b66:;
+b69:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_54 = first_2 + v_46;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
 	first_2 = v_54;
-	goto b45;
-b67:;
-	if (!(local_x == 0)) goto b69;
-	dst_1[group_x] = seed_3;
-b69:;
+	goto b47;
+b70:;
 	go_rejoin;
-b71:;
+	if (!(local_x == 0)) goto b73;
+	dst_1[group_x] = seed_3;
+b73:;
+	go_rejoin;
+b75:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -21000,11 +21017,12 @@ b19:;
 	step_1 = v_6;
 	goto b13;
 b21:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b23;
+	if (!(local_x == 0)) goto b24;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b23:;
+b24:;
 }
 
 //gokernel:code k_dots_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -21665,11 +21683,12 @@ b19:;
 	step_1 = v_6;
 	goto b13;
 b21:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b23;
+	if (!(local_x == 0)) goto b24;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b23:;
+b24:;
 }
 
 //gokernel:code k_dots_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -22330,11 +22349,12 @@ b19:;
 	step_1 = v_6;
 	goto b13;
 b21:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b23;
+	if (!(local_x == 0)) goto b24;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b23:;
+b24:;
 }
 
 //gokernel:code k_dots_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
@@ -22995,11 +23015,12 @@ b19:;
 	step_1 = v_6;
 	goto b13;
 b21:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b23;
+	if (!(local_x == 0)) goto b24;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_3;
-b23:;
+b24:;
 }
 
 //gokernel:code k_dots_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -23682,11 +23703,12 @@ b22:;
 	step_1 = v_6;
 	goto b16;
 b24:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b26;
+	if (!(local_x == 0)) goto b27;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_6;
-b26:;
+b27:;
 }
 
 //gokernel:code k_dots_float32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
@@ -24393,11 +24415,12 @@ b22:;
 	step_1 = v_6;
 	goto b16;
 b24:;
+	go_rejoin;
 	// reduce_kernels.go:39
-	if (!(local_x == 0)) goto b26;
+	if (!(local_x == 0)) goto b27;
 	// reduce_kernels.go:147
 	dst_1[group_x] = total_6;
-b26:;
+b27:;
 }
 
 //gokernel:code k_dots_float64_general go_own f64 go_unknown_long d_add go_uncounted go_unknown_ulong go_endable d_mul d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
@@ -27900,7 +27923,7 @@ kernel void k_integerScans_uint8_fast(
 	uchar b_16;
 	uchar v_28;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 3UL) == 0UL;
-	if (!aligned_1) goto b93;
+	if (!aligned_1) goto b94;
 	go_rejoin;
 	long v_29 = (long)group_x;
 	// reduce_kernels.go:9
@@ -27957,7 +27980,7 @@ b14:;
 	i_1 = v_41;
 	goto b9;
 b15:;
-	goto b91;
+	goto b92;
 b16:;
 	go_rejoin;
 	// scan_kernels.go:13
@@ -27972,7 +27995,7 @@ b18:;
 	carry_2 = carry_1;
 	first_1 = v_46;
 b19:;
-	if (!(go_unknown_int(first_1) < v_45)) goto b90;
+	if (!(go_unknown_int(first_1) < v_45)) goto b91;
 	go_rejoin;
 	int v_47 = (int)group_size_x;
 	int active_1 = min((int)(v_45 - first_1), (int)v_47);
@@ -28033,7 +28056,6 @@ b32:;
 	ulong v_55 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -28051,19 +28073,19 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_58 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_58;
 	goto b33;
 b38:;
-	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
+	go_rejoin;
+	if (!(0 < local_x)) { carry_3 = carry_2; goto b41; }
 	uchar v_59 = *(shared_1 + ((long)local_x + (-1)));
 	carry_3 = v_59;
-b40:;
-	if (!v_48) goto b47;
-	if (!(0 < go_unknown_int(start_2))) goto b47;
-	if (!(go_unknown_int(start_2) <= (v_44 + (-8)))) goto b47;
+b41:;
+	if (!v_48) goto b48;
+	if (!(0 < go_unknown_int(start_2))) goto b48;
+	if (!(go_unknown_int(start_2) <= (v_44 + (-8)))) goto b48;
 	uchar4 v_60 = *(global const go_aliased_uchar4*)(src_1 + start_2);
 	uchar b_24 = v_60.s0;
 	uchar b_25 = v_60.s1;
@@ -28085,156 +28107,156 @@ b40:;
 	uchar a_7 = (uchar)((uint)a_6 + (uint)b_29);
 	uchar a_8 = (uchar)((uint)a_7 + (uint)b_30);
 	uchar v_62 = (uchar)((uint)a_8 + (uint)b_31);
-	if (!exclusive_1) goto b45;
+	if (!exclusive_1) goto b46;
 	// scan_kernels.go:13
 	*(global go_aliased_uchar4*)(dst_1 + start_2) = (uchar4)(carry_3, a_2, a_3, a_4);
 	*(global go_aliased_uchar4*)(dst_1 + start_2 + 4) = (uchar4)(a_5, a_6, a_7, a_8);
-	goto b46;
-b45:;
+	goto b47;
+b46:;
 	*(global go_aliased_uchar4*)(dst_1 + start_2) = (uchar4)(a_2, a_3, a_4, a_5);
 	*(global go_aliased_uchar4*)(dst_1 + start_2 + 4) = (uchar4)(a_6, a_7, a_8, v_62);
-b46:;
-	goto b89;
 b47:;
-	if (!v_48) goto b89;
+	goto b90;
+b48:;
+	if (!v_48) goto b90;
 	int v_63 = min((int)v_44, (int)(start_2 + 8));
-	if (!(go_unknown_int(start_2) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(start_2) < go_unknown_int(v_63))) goto b90;
 	bool exists_2 = 0 < go_unknown_int(start_2);
 	uchar x_4 = src_1[start_2];
-	if (!exists_2) { b_1 = x_4; goto b51; }
+	if (!exists_2) { b_1 = x_4; goto b52; }
 	// reduce_kernels.go:42
 	uchar v_64 = (uchar)((uint)carry_3 + (uint)x_4);
 	b_1 = v_64;
-b51:;
-	if (exclusive_1) { v_7 = carry_3; goto b53; }
+b52:;
+	if (exclusive_1) { v_7 = carry_3; goto b54; }
 	v_7 = b_1;
-b53:;
+b54:;
 	// scan_kernels.go:13
 	dst_1[start_2] = v_7;
 	int i_6 = start_2 + 1;
-	if (!(go_unknown_int(i_6) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_6) < go_unknown_int(v_63))) goto b90;
 	bool exists_3 = 0 < go_unknown_int(i_6);
 	uchar x_5 = *(src_1 + start_2 + 1);
-	if (!exists_3) { b_2 = x_5; goto b56; }
+	if (!exists_3) { b_2 = x_5; goto b57; }
 	// reduce_kernels.go:42
 	uchar v_65 = (uchar)((uint)b_1 + (uint)x_5);
 	b_2 = v_65;
-b56:;
-	if (exclusive_1) { v_8 = b_1; goto b58; }
+b57:;
+	if (exclusive_1) { v_8 = b_1; goto b59; }
 	v_8 = b_2;
-b58:;
+b59:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 1) = v_8;
 	int i_7 = start_2 + 2;
-	if (!(go_unknown_int(i_7) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_7) < go_unknown_int(v_63))) goto b90;
 	bool exists_4 = 0 < go_unknown_int(i_7);
 	uchar x_6 = *(src_1 + start_2 + 2);
-	if (!exists_4) { b_3 = x_6; goto b61; }
+	if (!exists_4) { b_3 = x_6; goto b62; }
 	// reduce_kernels.go:42
 	uchar v_66 = (uchar)((uint)b_2 + (uint)x_6);
 	b_3 = v_66;
-b61:;
-	if (exclusive_1) { v_9 = b_2; goto b63; }
+b62:;
+	if (exclusive_1) { v_9 = b_2; goto b64; }
 	v_9 = b_3;
-b63:;
+b64:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 2) = v_9;
 	int i_8 = start_2 + 3;
-	if (!(go_unknown_int(i_8) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_8) < go_unknown_int(v_63))) goto b90;
 	bool exists_5 = 0 < go_unknown_int(i_8);
 	uchar x_7 = *(src_1 + start_2 + 3);
-	if (!exists_5) { b_4 = x_7; goto b66; }
+	if (!exists_5) { b_4 = x_7; goto b67; }
 	// reduce_kernels.go:42
 	uchar v_67 = (uchar)((uint)b_3 + (uint)x_7);
 	b_4 = v_67;
-b66:;
-	if (exclusive_1) { v_10 = b_3; goto b68; }
+b67:;
+	if (exclusive_1) { v_10 = b_3; goto b69; }
 	v_10 = b_4;
-b68:;
+b69:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 3) = v_10;
 	int i_9 = start_2 + 4;
-	if (!(go_unknown_int(i_9) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_9) < go_unknown_int(v_63))) goto b90;
 	bool exists_6 = 0 < go_unknown_int(i_9);
 	uchar x_8 = *(src_1 + start_2 + 4);
-	if (!exists_6) { b_5 = x_8; goto b71; }
+	if (!exists_6) { b_5 = x_8; goto b72; }
 	// reduce_kernels.go:42
 	uchar v_68 = (uchar)((uint)b_4 + (uint)x_8);
 	b_5 = v_68;
-b71:;
-	if (exclusive_1) { v_11 = b_4; goto b73; }
+b72:;
+	if (exclusive_1) { v_11 = b_4; goto b74; }
 	v_11 = b_5;
-b73:;
+b74:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 4) = v_11;
 	int i_10 = start_2 + 5;
-	if (!(go_unknown_int(i_10) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_10) < go_unknown_int(v_63))) goto b90;
 	bool exists_7 = 0 < go_unknown_int(i_10);
 	uchar x_9 = *(src_1 + start_2 + 5);
-	if (!exists_7) { b_6 = x_9; goto b76; }
+	if (!exists_7) { b_6 = x_9; goto b77; }
 	// reduce_kernels.go:42
 	uchar v_69 = (uchar)((uint)b_5 + (uint)x_9);
 	b_6 = v_69;
-b76:;
-	if (exclusive_1) { v_12 = b_5; goto b78; }
+b77:;
+	if (exclusive_1) { v_12 = b_5; goto b79; }
 	v_12 = b_6;
-b78:;
+b79:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 5) = v_12;
 	int i_11 = start_2 + 6;
-	if (!(go_unknown_int(i_11) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_11) < go_unknown_int(v_63))) goto b90;
 	bool exists_8 = 0 < go_unknown_int(i_11);
 	uchar x_10 = *(src_1 + start_2 + 6);
-	if (!exists_8) { b_7 = x_10; goto b81; }
+	if (!exists_8) { b_7 = x_10; goto b82; }
 	// reduce_kernels.go:42
 	uchar v_70 = (uchar)((uint)b_6 + (uint)x_10);
 	b_7 = v_70;
-b81:;
-	if (exclusive_1) { v_13 = b_6; goto b83; }
+b82:;
+	if (exclusive_1) { v_13 = b_6; goto b84; }
 	v_13 = b_7;
-b83:;
+b84:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 6) = v_13;
 	int i_12 = start_2 + 7;
-	if (!(go_unknown_int(i_12) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_12) < go_unknown_int(v_63))) goto b90;
 	bool exists_9 = 0 < go_unknown_int(i_12);
 	uchar x_11 = *(src_1 + start_2 + 7);
-	if (!exists_9) { b_8 = x_11; goto b86; }
+	if (!exists_9) { b_8 = x_11; goto b87; }
 	// reduce_kernels.go:42
 	uchar v_71 = (uchar)((uint)b_7 + (uint)x_11);
 	b_8 = v_71;
-b86:;
-	if (exclusive_1) { v_14 = b_7; goto b88; }
+b87:;
+	if (exclusive_1) { v_14 = b_7; goto b89; }
 	v_14 = b_8;
-b88:;
+b89:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 7) = v_14;
-b89:;
+b90:;
 	uchar v_72 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_47 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_73 = first_1 + v_47;
 	carry_2 = v_72;
 	first_1 = v_73;
 	goto b19;
-b90:;
-	go_rejoin;
 b91:;
+	go_rejoin;
+b92:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b93:;
+b94:;
 	go_rejoin;
 	long v_74 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b108;
+	if (!(group_size_x == 1L)) goto b109;
 	// scan_kernels.go:16
 	long i_13 = v_74 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = (uchar)0; goto b96; }
+	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = (uchar)0; goto b97; }
 	// cargo.go:70
 	uchar v_75 = *(carries_1 + group_x + (-1));
 	v_15 = v_75;
-b96:;
+b97:;
 	// reduce_kernels.go:12
 	int v_76 = (int)span_1;
 	int start_3 = group_x * v_76;
@@ -28244,68 +28266,68 @@ b96:;
 	int v_79 = v_77 - v_78;
 	// reduce_kernels.go:16
 	ulong v_80 = (ulong)span_1;
-	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b98; }
+	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b99; }
 	v_16 = v_76;
-b98:;
+b99:;
 	// reduce_kernels.go:22
 	int v_81 = (int)len_src_1;
 	int v_82 = min((int)start_3, (int)v_81);
 	int v_83 = v_81 - v_82;
 	// reduce_kernels.go:16
-	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b100; }
+	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b101; }
 	v_17 = v_76;
-b100:;
+b101:;
 	total_4 = v_15;
 	i_3 = 0;
-b101:;
+b102:;
 	// scan_kernels.go:18
-	if (!go_uncounted(i_3 < v_17)) goto b107;
-	if (!go_uncounted(i_3 < v_16)) goto b107;
+	if (!go_uncounted(i_3 < v_17)) goto b108;
+	if (!go_uncounted(i_3 < v_16)) goto b108;
 	// scan_kernels.go:19
 	uchar v_84 = *(src_1 + v_82 + i_3);
-	if (!exclusive_1) goto b105;
+	if (!exclusive_1) goto b106;
 	// scan_kernels.go:21
 	*(dst_1 + v_78 + i_3) = total_4;
-	goto b106;
-b105:;
+	goto b107;
+b106:;
 	// scan_kernels.go:23
 	*(dst_1 + v_78 + i_3) = (uchar)((uint)total_4 + (uint)v_84);
-b106:;
+b107:;
 	// scan_kernels.go:25
 	uchar v_85 = (uchar)((uint)total_4 + (uint)v_84);
 	// scan_kernels.go:18
 	int v_86 = i_3 + 1;
 	total_4 = v_85;
 	i_3 = v_86;
-	goto b101;
-b107:;
-	goto b183;
+	goto b102;
 b108:;
+	goto b185;
+b109:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_4 = (uchar)0; goto b110; }
+	if (!(0 < group_x)) { carry_4 = (uchar)0; goto b111; }
 	uchar v_87 = *(carries_1 + group_x + (-1));
 	carry_4 = v_87;
-b110:;
+b111:;
 	int v_88 = ((int)span_1) / 8;
 	int v_89 = (int)len_src_1;
 	int v_90 = min((int)((group_x + 1) * v_88), (int)((int)(((uint)(v_89 + 7)) / 8U)));
 	int v_91 = group_x * v_88;
 	carry_5 = carry_4;
 	first_2 = v_91;
-b111:;
-	if (!(go_unknown_int(first_2) < v_90)) goto b182;
+b112:;
+	if (!(go_unknown_int(first_2) < v_90)) goto b184;
 	go_rejoin;
 	int v_92 = (int)group_size_x;
 	int active_2 = min((int)(v_90 - first_2), (int)v_92);
 	int start_4 = (local_x + first_2) * 8;
 	bool v_93 = local_x < go_unknown_int(active_2);
-	if (!v_93) { total_6 = (uchar)0; goto b124; }
-	if (!(local_x == 0)) { v_18 = false; goto b115; }
+	if (!v_93) { total_6 = (uchar)0; goto b125; }
+	if (!(local_x == 0)) { v_18 = false; goto b116; }
 	bool v_94 = 0 < go_unknown_int(first_2);
 	v_18 = v_94;
-b115:;
-	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) { total_5 = (uchar)0; i_4 = start_4; goto b117; }
+b116:;
+	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) { total_5 = (uchar)0; i_4 = start_4; goto b118; }
 	uchar total_15 = src_1[start_4];
 	uchar b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
@@ -28335,65 +28357,64 @@ b115:;
 	// reduce_kernels.go:42
 	uchar total_22 = (uchar)((uint)total_21 + (uint)b_38);
 	x_2 = total_22;
-	goto b121;
-b117:;
+	goto b122;
+b118:;
 	// scan_kernels.go:13
-	if (!(i_4 < v_89)) { x_2 = total_5; goto b121; }
+	if (!(i_4 < v_89)) { x_2 = total_5; goto b122; }
 	bool exists_10 = go_unknown_int(start_4) < go_unknown_int(i_4);
 	uchar x_12 = src_1[i_4];
-	if (!exists_10) { v_19 = x_12; goto b120; }
+	if (!exists_10) { v_19 = x_12; goto b121; }
 	// reduce_kernels.go:42
 	uchar v_95 = (uchar)((uint)total_5 + (uint)x_12);
 	v_19 = v_95;
-b120:;
+b121:;
 	// scan_kernels.go:13
 	int v_96 = i_4 + 1;
 	total_5 = v_19;
 	i_4 = v_96;
-	goto b117;
-b121:;
-	if (!v_18) { v_20 = x_2; goto b123; }
+	goto b118;
+b122:;
+	if (!v_18) { v_20 = x_2; goto b124; }
 	// reduce_kernels.go:42
 	uchar v_97 = (uchar)((uint)carry_5 + (uint)x_2);
 	v_20 = v_97;
-b123:;
-	total_6 = v_20;
 b124:;
+	total_6 = v_20;
+b125:;
 	// scan_kernels.go:13
 	ulong v_98 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b125:;
-	if (!(go_unknown_int(step_2) < v_92)) goto b130;
+b126:;
+	if (!(go_unknown_int(step_2) < v_92)) goto b131;
 	go_rejoin;
 	int v_99 = local_x - step_2;
-	if (!(go_unknown_ulong((ulong)v_99) < v_98)) { value_4 = value_3; goto b129; }
-	if (!v_93) { value_4 = value_3; goto b129; }
+	if (!(go_unknown_ulong((ulong)v_99) < v_98)) { value_4 = value_3; goto b130; }
+	if (!v_93) { value_4 = value_3; goto b130; }
 	uchar a_9 = shared_1[v_99];
 	// reduce_kernels.go:42
 	uchar v_100 = (uchar)((uint)value_3 + (uint)a_9);
 	value_4 = v_100;
-b129:;
+b130:;
 	// scan_kernels.go:13
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_101 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_101;
-	goto b125;
-b130:;
-	if (!(0 < local_x)) { carry_6 = carry_5; goto b132; }
+	goto b126;
+b131:;
+	go_rejoin;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b134; }
 	uchar v_102 = *(shared_1 + ((long)local_x + (-1)));
 	carry_6 = v_102;
-b132:;
-	if (!v_93) goto b139;
-	if (!(0 < go_unknown_int(start_4))) goto b139;
-	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b139;
+b134:;
+	if (!v_93) goto b141;
+	if (!(0 < go_unknown_int(start_4))) goto b141;
+	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b141;
 	uchar b_39 = src_1[start_4];
 	// reduce_kernels.go:42
 	uchar a_10 = (uchar)((uint)carry_6 + (uint)b_39);
@@ -28425,7 +28446,7 @@ b132:;
 	uchar b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
 	uchar v_103 = (uchar)((uint)a_16 + (uint)b_46);
-	if (!exclusive_1) goto b137;
+	if (!exclusive_1) goto b139;
 	// scan_kernels.go:13
 	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_10;
@@ -28435,8 +28456,8 @@ b132:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b138;
-b137:;
+	goto b140;
+b139:;
 	dst_1[start_4] = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -28445,132 +28466,132 @@ b137:;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
 	*(dst_1 + start_4 + 7) = v_103;
-b138:;
-	goto b181;
-b139:;
-	if (!v_93) goto b181;
+b140:;
+	goto b183;
+b141:;
+	if (!v_93) goto b183;
 	int v_104 = min((int)v_89, (int)(start_4 + 8));
-	if (!(go_unknown_int(start_4) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(start_4) < go_unknown_int(v_104))) goto b183;
 	bool exists_11 = 0 < go_unknown_int(start_4);
 	uchar x_13 = src_1[start_4];
-	if (!exists_11) { b_9 = x_13; goto b143; }
+	if (!exists_11) { b_9 = x_13; goto b145; }
 	// reduce_kernels.go:42
 	uchar v_105 = (uchar)((uint)carry_6 + (uint)x_13);
 	b_9 = v_105;
-b143:;
-	if (exclusive_1) { v_21 = carry_6; goto b145; }
-	v_21 = b_9;
 b145:;
+	if (exclusive_1) { v_21 = carry_6; goto b147; }
+	v_21 = b_9;
+b147:;
 	// scan_kernels.go:13
 	dst_1[start_4] = v_21;
 	int i_14 = start_4 + 1;
-	if (!(go_unknown_int(i_14) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_14) < go_unknown_int(v_104))) goto b183;
 	bool exists_12 = 0 < go_unknown_int(i_14);
 	uchar x_14 = *(src_1 + start_4 + 1);
-	if (!exists_12) { b_10 = x_14; goto b148; }
+	if (!exists_12) { b_10 = x_14; goto b150; }
 	// reduce_kernels.go:42
 	uchar v_106 = (uchar)((uint)b_9 + (uint)x_14);
 	b_10 = v_106;
-b148:;
-	if (exclusive_1) { v_22 = b_9; goto b150; }
-	v_22 = b_10;
 b150:;
+	if (exclusive_1) { v_22 = b_9; goto b152; }
+	v_22 = b_10;
+b152:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 1) = v_22;
 	int i_15 = start_4 + 2;
-	if (!(go_unknown_int(i_15) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_15) < go_unknown_int(v_104))) goto b183;
 	bool exists_13 = 0 < go_unknown_int(i_15);
 	uchar x_15 = *(src_1 + start_4 + 2);
-	if (!exists_13) { b_11 = x_15; goto b153; }
+	if (!exists_13) { b_11 = x_15; goto b155; }
 	// reduce_kernels.go:42
 	uchar v_107 = (uchar)((uint)b_10 + (uint)x_15);
 	b_11 = v_107;
-b153:;
-	if (exclusive_1) { v_23 = b_10; goto b155; }
-	v_23 = b_11;
 b155:;
+	if (exclusive_1) { v_23 = b_10; goto b157; }
+	v_23 = b_11;
+b157:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 2) = v_23;
 	int i_16 = start_4 + 3;
-	if (!(go_unknown_int(i_16) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_16) < go_unknown_int(v_104))) goto b183;
 	bool exists_14 = 0 < go_unknown_int(i_16);
 	uchar x_16 = *(src_1 + start_4 + 3);
-	if (!exists_14) { b_12 = x_16; goto b158; }
+	if (!exists_14) { b_12 = x_16; goto b160; }
 	// reduce_kernels.go:42
 	uchar v_108 = (uchar)((uint)b_11 + (uint)x_16);
 	b_12 = v_108;
-b158:;
-	if (exclusive_1) { v_24 = b_11; goto b160; }
-	v_24 = b_12;
 b160:;
+	if (exclusive_1) { v_24 = b_11; goto b162; }
+	v_24 = b_12;
+b162:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 3) = v_24;
 	int i_17 = start_4 + 4;
-	if (!(go_unknown_int(i_17) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_17) < go_unknown_int(v_104))) goto b183;
 	bool exists_15 = 0 < go_unknown_int(i_17);
 	uchar x_17 = *(src_1 + start_4 + 4);
-	if (!exists_15) { b_13 = x_17; goto b163; }
+	if (!exists_15) { b_13 = x_17; goto b165; }
 	// reduce_kernels.go:42
 	uchar v_109 = (uchar)((uint)b_12 + (uint)x_17);
 	b_13 = v_109;
-b163:;
-	if (exclusive_1) { v_25 = b_12; goto b165; }
-	v_25 = b_13;
 b165:;
+	if (exclusive_1) { v_25 = b_12; goto b167; }
+	v_25 = b_13;
+b167:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 4) = v_25;
 	int i_18 = start_4 + 5;
-	if (!(go_unknown_int(i_18) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_18) < go_unknown_int(v_104))) goto b183;
 	bool exists_16 = 0 < go_unknown_int(i_18);
 	uchar x_18 = *(src_1 + start_4 + 5);
-	if (!exists_16) { b_14 = x_18; goto b168; }
+	if (!exists_16) { b_14 = x_18; goto b170; }
 	// reduce_kernels.go:42
 	uchar v_110 = (uchar)((uint)b_13 + (uint)x_18);
 	b_14 = v_110;
-b168:;
-	if (exclusive_1) { v_26 = b_13; goto b170; }
-	v_26 = b_14;
 b170:;
+	if (exclusive_1) { v_26 = b_13; goto b172; }
+	v_26 = b_14;
+b172:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 5) = v_26;
 	int i_19 = start_4 + 6;
-	if (!(go_unknown_int(i_19) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_19) < go_unknown_int(v_104))) goto b183;
 	bool exists_17 = 0 < go_unknown_int(i_19);
 	uchar x_19 = *(src_1 + start_4 + 6);
-	if (!exists_17) { b_15 = x_19; goto b173; }
+	if (!exists_17) { b_15 = x_19; goto b175; }
 	// reduce_kernels.go:42
 	uchar v_111 = (uchar)((uint)b_14 + (uint)x_19);
 	b_15 = v_111;
-b173:;
-	if (exclusive_1) { v_27 = b_14; goto b175; }
-	v_27 = b_15;
 b175:;
+	if (exclusive_1) { v_27 = b_14; goto b177; }
+	v_27 = b_15;
+b177:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 6) = v_27;
 	int i_20 = start_4 + 7;
-	if (!(go_unknown_int(i_20) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_20) < go_unknown_int(v_104))) goto b183;
 	bool exists_18 = 0 < go_unknown_int(i_20);
 	uchar x_20 = *(src_1 + start_4 + 7);
-	if (!exists_18) { b_16 = x_20; goto b178; }
+	if (!exists_18) { b_16 = x_20; goto b180; }
 	// reduce_kernels.go:42
 	uchar v_112 = (uchar)((uint)b_15 + (uint)x_20);
 	b_16 = v_112;
-b178:;
-	if (exclusive_1) { v_28 = b_15; goto b180; }
-	v_28 = b_16;
 b180:;
+	if (exclusive_1) { v_28 = b_15; goto b182; }
+	v_28 = b_16;
+b182:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 7) = v_28;
-b181:;
+b183:;
 	uchar v_113 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_92 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_114 = first_2 + v_92;
 	carry_5 = v_113;
 	first_2 = v_114;
-	goto b111;
-b182:;
+	goto b112;
+b184:;
 	go_rejoin;
-b183:;
+b185:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -29692,7 +29713,7 @@ kernel void k_integerScans_uint16_fast(
 	ushort b_16;
 	ushort v_28;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 7UL) == 0UL;
-	if (!aligned_1) goto b93;
+	if (!aligned_1) goto b94;
 	go_rejoin;
 	long v_29 = (long)group_x;
 	// reduce_kernels.go:9
@@ -29749,7 +29770,7 @@ b14:;
 	i_1 = v_41;
 	goto b9;
 b15:;
-	goto b91;
+	goto b92;
 b16:;
 	go_rejoin;
 	// scan_kernels.go:13
@@ -29764,7 +29785,7 @@ b18:;
 	carry_2 = carry_1;
 	first_1 = v_46;
 b19:;
-	if (!(go_unknown_int(first_1) < v_45)) goto b90;
+	if (!(go_unknown_int(first_1) < v_45)) goto b91;
 	go_rejoin;
 	int v_47 = (int)group_size_x;
 	int active_1 = min((int)(v_45 - first_1), (int)v_47);
@@ -29825,7 +29846,6 @@ b32:;
 	ulong v_55 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -29843,19 +29863,19 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_58 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_58;
 	goto b33;
 b38:;
-	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
+	go_rejoin;
+	if (!(0 < local_x)) { carry_3 = carry_2; goto b41; }
 	ushort v_59 = *(shared_1 + ((long)local_x + (-1)));
 	carry_3 = v_59;
-b40:;
-	if (!v_48) goto b47;
-	if (!(0 < go_unknown_int(start_2))) goto b47;
-	if (!(go_unknown_int(start_2) <= (v_44 + (-8)))) goto b47;
+b41:;
+	if (!v_48) goto b48;
+	if (!(0 < go_unknown_int(start_2))) goto b48;
+	if (!(go_unknown_int(start_2) <= (v_44 + (-8)))) goto b48;
 	ushort4 v_60 = *(global const go_aliased_ushort4*)(src_1 + start_2);
 	ushort b_24 = v_60.s0;
 	ushort b_25 = v_60.s1;
@@ -29877,156 +29897,156 @@ b40:;
 	ushort a_7 = (ushort)((uint)a_6 + (uint)b_29);
 	ushort a_8 = (ushort)((uint)a_7 + (uint)b_30);
 	ushort v_62 = (ushort)((uint)a_8 + (uint)b_31);
-	if (!exclusive_1) goto b45;
+	if (!exclusive_1) goto b46;
 	// scan_kernels.go:13
 	*(global go_aliased_ushort4*)(dst_1 + start_2) = (ushort4)(carry_3, a_2, a_3, a_4);
 	*(global go_aliased_ushort4*)(dst_1 + start_2 + 4) = (ushort4)(a_5, a_6, a_7, a_8);
-	goto b46;
-b45:;
+	goto b47;
+b46:;
 	*(global go_aliased_ushort4*)(dst_1 + start_2) = (ushort4)(a_2, a_3, a_4, a_5);
 	*(global go_aliased_ushort4*)(dst_1 + start_2 + 4) = (ushort4)(a_6, a_7, a_8, v_62);
-b46:;
-	goto b89;
 b47:;
-	if (!v_48) goto b89;
+	goto b90;
+b48:;
+	if (!v_48) goto b90;
 	int v_63 = min((int)v_44, (int)(start_2 + 8));
-	if (!(go_unknown_int(start_2) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(start_2) < go_unknown_int(v_63))) goto b90;
 	bool exists_2 = 0 < go_unknown_int(start_2);
 	ushort x_4 = src_1[start_2];
-	if (!exists_2) { b_1 = x_4; goto b51; }
+	if (!exists_2) { b_1 = x_4; goto b52; }
 	// reduce_kernels.go:42
 	ushort v_64 = (ushort)((uint)carry_3 + (uint)x_4);
 	b_1 = v_64;
-b51:;
-	if (exclusive_1) { v_7 = carry_3; goto b53; }
+b52:;
+	if (exclusive_1) { v_7 = carry_3; goto b54; }
 	v_7 = b_1;
-b53:;
+b54:;
 	// scan_kernels.go:13
 	dst_1[start_2] = v_7;
 	int i_6 = start_2 + 1;
-	if (!(go_unknown_int(i_6) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_6) < go_unknown_int(v_63))) goto b90;
 	bool exists_3 = 0 < go_unknown_int(i_6);
 	ushort x_5 = *(src_1 + start_2 + 1);
-	if (!exists_3) { b_2 = x_5; goto b56; }
+	if (!exists_3) { b_2 = x_5; goto b57; }
 	// reduce_kernels.go:42
 	ushort v_65 = (ushort)((uint)b_1 + (uint)x_5);
 	b_2 = v_65;
-b56:;
-	if (exclusive_1) { v_8 = b_1; goto b58; }
+b57:;
+	if (exclusive_1) { v_8 = b_1; goto b59; }
 	v_8 = b_2;
-b58:;
+b59:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 1) = v_8;
 	int i_7 = start_2 + 2;
-	if (!(go_unknown_int(i_7) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_7) < go_unknown_int(v_63))) goto b90;
 	bool exists_4 = 0 < go_unknown_int(i_7);
 	ushort x_6 = *(src_1 + start_2 + 2);
-	if (!exists_4) { b_3 = x_6; goto b61; }
+	if (!exists_4) { b_3 = x_6; goto b62; }
 	// reduce_kernels.go:42
 	ushort v_66 = (ushort)((uint)b_2 + (uint)x_6);
 	b_3 = v_66;
-b61:;
-	if (exclusive_1) { v_9 = b_2; goto b63; }
+b62:;
+	if (exclusive_1) { v_9 = b_2; goto b64; }
 	v_9 = b_3;
-b63:;
+b64:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 2) = v_9;
 	int i_8 = start_2 + 3;
-	if (!(go_unknown_int(i_8) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_8) < go_unknown_int(v_63))) goto b90;
 	bool exists_5 = 0 < go_unknown_int(i_8);
 	ushort x_7 = *(src_1 + start_2 + 3);
-	if (!exists_5) { b_4 = x_7; goto b66; }
+	if (!exists_5) { b_4 = x_7; goto b67; }
 	// reduce_kernels.go:42
 	ushort v_67 = (ushort)((uint)b_3 + (uint)x_7);
 	b_4 = v_67;
-b66:;
-	if (exclusive_1) { v_10 = b_3; goto b68; }
+b67:;
+	if (exclusive_1) { v_10 = b_3; goto b69; }
 	v_10 = b_4;
-b68:;
+b69:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 3) = v_10;
 	int i_9 = start_2 + 4;
-	if (!(go_unknown_int(i_9) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_9) < go_unknown_int(v_63))) goto b90;
 	bool exists_6 = 0 < go_unknown_int(i_9);
 	ushort x_8 = *(src_1 + start_2 + 4);
-	if (!exists_6) { b_5 = x_8; goto b71; }
+	if (!exists_6) { b_5 = x_8; goto b72; }
 	// reduce_kernels.go:42
 	ushort v_68 = (ushort)((uint)b_4 + (uint)x_8);
 	b_5 = v_68;
-b71:;
-	if (exclusive_1) { v_11 = b_4; goto b73; }
+b72:;
+	if (exclusive_1) { v_11 = b_4; goto b74; }
 	v_11 = b_5;
-b73:;
+b74:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 4) = v_11;
 	int i_10 = start_2 + 5;
-	if (!(go_unknown_int(i_10) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_10) < go_unknown_int(v_63))) goto b90;
 	bool exists_7 = 0 < go_unknown_int(i_10);
 	ushort x_9 = *(src_1 + start_2 + 5);
-	if (!exists_7) { b_6 = x_9; goto b76; }
+	if (!exists_7) { b_6 = x_9; goto b77; }
 	// reduce_kernels.go:42
 	ushort v_69 = (ushort)((uint)b_5 + (uint)x_9);
 	b_6 = v_69;
-b76:;
-	if (exclusive_1) { v_12 = b_5; goto b78; }
+b77:;
+	if (exclusive_1) { v_12 = b_5; goto b79; }
 	v_12 = b_6;
-b78:;
+b79:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 5) = v_12;
 	int i_11 = start_2 + 6;
-	if (!(go_unknown_int(i_11) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_11) < go_unknown_int(v_63))) goto b90;
 	bool exists_8 = 0 < go_unknown_int(i_11);
 	ushort x_10 = *(src_1 + start_2 + 6);
-	if (!exists_8) { b_7 = x_10; goto b81; }
+	if (!exists_8) { b_7 = x_10; goto b82; }
 	// reduce_kernels.go:42
 	ushort v_70 = (ushort)((uint)b_6 + (uint)x_10);
 	b_7 = v_70;
-b81:;
-	if (exclusive_1) { v_13 = b_6; goto b83; }
+b82:;
+	if (exclusive_1) { v_13 = b_6; goto b84; }
 	v_13 = b_7;
-b83:;
+b84:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 6) = v_13;
 	int i_12 = start_2 + 7;
-	if (!(go_unknown_int(i_12) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_12) < go_unknown_int(v_63))) goto b90;
 	bool exists_9 = 0 < go_unknown_int(i_12);
 	ushort x_11 = *(src_1 + start_2 + 7);
-	if (!exists_9) { b_8 = x_11; goto b86; }
+	if (!exists_9) { b_8 = x_11; goto b87; }
 	// reduce_kernels.go:42
 	ushort v_71 = (ushort)((uint)b_7 + (uint)x_11);
 	b_8 = v_71;
-b86:;
-	if (exclusive_1) { v_14 = b_7; goto b88; }
+b87:;
+	if (exclusive_1) { v_14 = b_7; goto b89; }
 	v_14 = b_8;
-b88:;
+b89:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 7) = v_14;
-b89:;
+b90:;
 	ushort v_72 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_47 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_73 = first_1 + v_47;
 	carry_2 = v_72;
 	first_1 = v_73;
 	goto b19;
-b90:;
-	go_rejoin;
 b91:;
+	go_rejoin;
+b92:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b93:;
+b94:;
 	go_rejoin;
 	long v_74 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b108;
+	if (!(group_size_x == 1L)) goto b109;
 	// scan_kernels.go:16
 	long i_13 = v_74 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = (ushort)0; goto b96; }
+	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = (ushort)0; goto b97; }
 	// cargo.go:70
 	ushort v_75 = *(carries_1 + group_x + (-1));
 	v_15 = v_75;
-b96:;
+b97:;
 	// reduce_kernels.go:12
 	int v_76 = (int)span_1;
 	int start_3 = group_x * v_76;
@@ -30036,68 +30056,68 @@ b96:;
 	int v_79 = v_77 - v_78;
 	// reduce_kernels.go:16
 	ulong v_80 = (ulong)span_1;
-	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b98; }
+	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b99; }
 	v_16 = v_76;
-b98:;
+b99:;
 	// reduce_kernels.go:22
 	int v_81 = (int)len_src_1;
 	int v_82 = min((int)start_3, (int)v_81);
 	int v_83 = v_81 - v_82;
 	// reduce_kernels.go:16
-	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b100; }
+	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b101; }
 	v_17 = v_76;
-b100:;
+b101:;
 	total_4 = v_15;
 	i_3 = 0;
-b101:;
+b102:;
 	// scan_kernels.go:18
-	if (!go_uncounted(i_3 < v_17)) goto b107;
-	if (!go_uncounted(i_3 < v_16)) goto b107;
+	if (!go_uncounted(i_3 < v_17)) goto b108;
+	if (!go_uncounted(i_3 < v_16)) goto b108;
 	// scan_kernels.go:19
 	ushort v_84 = *(src_1 + v_82 + i_3);
-	if (!exclusive_1) goto b105;
+	if (!exclusive_1) goto b106;
 	// scan_kernels.go:21
 	*(dst_1 + v_78 + i_3) = total_4;
-	goto b106;
-b105:;
+	goto b107;
+b106:;
 	// scan_kernels.go:23
 	*(dst_1 + v_78 + i_3) = (ushort)((uint)total_4 + (uint)v_84);
-b106:;
+b107:;
 	// scan_kernels.go:25
 	ushort v_85 = (ushort)((uint)total_4 + (uint)v_84);
 	// scan_kernels.go:18
 	int v_86 = i_3 + 1;
 	total_4 = v_85;
 	i_3 = v_86;
-	goto b101;
-b107:;
-	goto b183;
+	goto b102;
 b108:;
+	goto b185;
+b109:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_4 = (ushort)0; goto b110; }
+	if (!(0 < group_x)) { carry_4 = (ushort)0; goto b111; }
 	ushort v_87 = *(carries_1 + group_x + (-1));
 	carry_4 = v_87;
-b110:;
+b111:;
 	int v_88 = ((int)span_1) / 8;
 	int v_89 = (int)len_src_1;
 	int v_90 = min((int)((group_x + 1) * v_88), (int)((int)(((uint)(v_89 + 7)) / 8U)));
 	int v_91 = group_x * v_88;
 	carry_5 = carry_4;
 	first_2 = v_91;
-b111:;
-	if (!(go_unknown_int(first_2) < v_90)) goto b182;
+b112:;
+	if (!(go_unknown_int(first_2) < v_90)) goto b184;
 	go_rejoin;
 	int v_92 = (int)group_size_x;
 	int active_2 = min((int)(v_90 - first_2), (int)v_92);
 	int start_4 = (local_x + first_2) * 8;
 	bool v_93 = local_x < go_unknown_int(active_2);
-	if (!v_93) { total_6 = (ushort)0; goto b124; }
-	if (!(local_x == 0)) { v_18 = false; goto b115; }
+	if (!v_93) { total_6 = (ushort)0; goto b125; }
+	if (!(local_x == 0)) { v_18 = false; goto b116; }
 	bool v_94 = 0 < go_unknown_int(first_2);
 	v_18 = v_94;
-b115:;
-	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) { total_5 = (ushort)0; i_4 = start_4; goto b117; }
+b116:;
+	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) { total_5 = (ushort)0; i_4 = start_4; goto b118; }
 	ushort total_15 = src_1[start_4];
 	ushort b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
@@ -30127,65 +30147,64 @@ b115:;
 	// reduce_kernels.go:42
 	ushort total_22 = (ushort)((uint)total_21 + (uint)b_38);
 	x_2 = total_22;
-	goto b121;
-b117:;
+	goto b122;
+b118:;
 	// scan_kernels.go:13
-	if (!(i_4 < v_89)) { x_2 = total_5; goto b121; }
+	if (!(i_4 < v_89)) { x_2 = total_5; goto b122; }
 	bool exists_10 = go_unknown_int(start_4) < go_unknown_int(i_4);
 	ushort x_12 = src_1[i_4];
-	if (!exists_10) { v_19 = x_12; goto b120; }
+	if (!exists_10) { v_19 = x_12; goto b121; }
 	// reduce_kernels.go:42
 	ushort v_95 = (ushort)((uint)total_5 + (uint)x_12);
 	v_19 = v_95;
-b120:;
+b121:;
 	// scan_kernels.go:13
 	int v_96 = i_4 + 1;
 	total_5 = v_19;
 	i_4 = v_96;
-	goto b117;
-b121:;
-	if (!v_18) { v_20 = x_2; goto b123; }
+	goto b118;
+b122:;
+	if (!v_18) { v_20 = x_2; goto b124; }
 	// reduce_kernels.go:42
 	ushort v_97 = (ushort)((uint)carry_5 + (uint)x_2);
 	v_20 = v_97;
-b123:;
-	total_6 = v_20;
 b124:;
+	total_6 = v_20;
+b125:;
 	// scan_kernels.go:13
 	ulong v_98 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b125:;
-	if (!(go_unknown_int(step_2) < v_92)) goto b130;
+b126:;
+	if (!(go_unknown_int(step_2) < v_92)) goto b131;
 	go_rejoin;
 	int v_99 = local_x - step_2;
-	if (!(go_unknown_ulong((ulong)v_99) < v_98)) { value_4 = value_3; goto b129; }
-	if (!v_93) { value_4 = value_3; goto b129; }
+	if (!(go_unknown_ulong((ulong)v_99) < v_98)) { value_4 = value_3; goto b130; }
+	if (!v_93) { value_4 = value_3; goto b130; }
 	ushort a_9 = shared_1[v_99];
 	// reduce_kernels.go:42
 	ushort v_100 = (ushort)((uint)value_3 + (uint)a_9);
 	value_4 = v_100;
-b129:;
+b130:;
 	// scan_kernels.go:13
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_101 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_101;
-	goto b125;
-b130:;
-	if (!(0 < local_x)) { carry_6 = carry_5; goto b132; }
+	goto b126;
+b131:;
+	go_rejoin;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b134; }
 	ushort v_102 = *(shared_1 + ((long)local_x + (-1)));
 	carry_6 = v_102;
-b132:;
-	if (!v_93) goto b139;
-	if (!(0 < go_unknown_int(start_4))) goto b139;
-	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b139;
+b134:;
+	if (!v_93) goto b141;
+	if (!(0 < go_unknown_int(start_4))) goto b141;
+	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b141;
 	ushort b_39 = src_1[start_4];
 	// reduce_kernels.go:42
 	ushort a_10 = (ushort)((uint)carry_6 + (uint)b_39);
@@ -30217,7 +30236,7 @@ b132:;
 	ushort b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
 	ushort v_103 = (ushort)((uint)a_16 + (uint)b_46);
-	if (!exclusive_1) goto b137;
+	if (!exclusive_1) goto b139;
 	// scan_kernels.go:13
 	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_10;
@@ -30227,8 +30246,8 @@ b132:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b138;
-b137:;
+	goto b140;
+b139:;
 	dst_1[start_4] = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -30237,132 +30256,132 @@ b137:;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
 	*(dst_1 + start_4 + 7) = v_103;
-b138:;
-	goto b181;
-b139:;
-	if (!v_93) goto b181;
+b140:;
+	goto b183;
+b141:;
+	if (!v_93) goto b183;
 	int v_104 = min((int)v_89, (int)(start_4 + 8));
-	if (!(go_unknown_int(start_4) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(start_4) < go_unknown_int(v_104))) goto b183;
 	bool exists_11 = 0 < go_unknown_int(start_4);
 	ushort x_13 = src_1[start_4];
-	if (!exists_11) { b_9 = x_13; goto b143; }
+	if (!exists_11) { b_9 = x_13; goto b145; }
 	// reduce_kernels.go:42
 	ushort v_105 = (ushort)((uint)carry_6 + (uint)x_13);
 	b_9 = v_105;
-b143:;
-	if (exclusive_1) { v_21 = carry_6; goto b145; }
-	v_21 = b_9;
 b145:;
+	if (exclusive_1) { v_21 = carry_6; goto b147; }
+	v_21 = b_9;
+b147:;
 	// scan_kernels.go:13
 	dst_1[start_4] = v_21;
 	int i_14 = start_4 + 1;
-	if (!(go_unknown_int(i_14) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_14) < go_unknown_int(v_104))) goto b183;
 	bool exists_12 = 0 < go_unknown_int(i_14);
 	ushort x_14 = *(src_1 + start_4 + 1);
-	if (!exists_12) { b_10 = x_14; goto b148; }
+	if (!exists_12) { b_10 = x_14; goto b150; }
 	// reduce_kernels.go:42
 	ushort v_106 = (ushort)((uint)b_9 + (uint)x_14);
 	b_10 = v_106;
-b148:;
-	if (exclusive_1) { v_22 = b_9; goto b150; }
-	v_22 = b_10;
 b150:;
+	if (exclusive_1) { v_22 = b_9; goto b152; }
+	v_22 = b_10;
+b152:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 1) = v_22;
 	int i_15 = start_4 + 2;
-	if (!(go_unknown_int(i_15) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_15) < go_unknown_int(v_104))) goto b183;
 	bool exists_13 = 0 < go_unknown_int(i_15);
 	ushort x_15 = *(src_1 + start_4 + 2);
-	if (!exists_13) { b_11 = x_15; goto b153; }
+	if (!exists_13) { b_11 = x_15; goto b155; }
 	// reduce_kernels.go:42
 	ushort v_107 = (ushort)((uint)b_10 + (uint)x_15);
 	b_11 = v_107;
-b153:;
-	if (exclusive_1) { v_23 = b_10; goto b155; }
-	v_23 = b_11;
 b155:;
+	if (exclusive_1) { v_23 = b_10; goto b157; }
+	v_23 = b_11;
+b157:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 2) = v_23;
 	int i_16 = start_4 + 3;
-	if (!(go_unknown_int(i_16) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_16) < go_unknown_int(v_104))) goto b183;
 	bool exists_14 = 0 < go_unknown_int(i_16);
 	ushort x_16 = *(src_1 + start_4 + 3);
-	if (!exists_14) { b_12 = x_16; goto b158; }
+	if (!exists_14) { b_12 = x_16; goto b160; }
 	// reduce_kernels.go:42
 	ushort v_108 = (ushort)((uint)b_11 + (uint)x_16);
 	b_12 = v_108;
-b158:;
-	if (exclusive_1) { v_24 = b_11; goto b160; }
-	v_24 = b_12;
 b160:;
+	if (exclusive_1) { v_24 = b_11; goto b162; }
+	v_24 = b_12;
+b162:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 3) = v_24;
 	int i_17 = start_4 + 4;
-	if (!(go_unknown_int(i_17) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_17) < go_unknown_int(v_104))) goto b183;
 	bool exists_15 = 0 < go_unknown_int(i_17);
 	ushort x_17 = *(src_1 + start_4 + 4);
-	if (!exists_15) { b_13 = x_17; goto b163; }
+	if (!exists_15) { b_13 = x_17; goto b165; }
 	// reduce_kernels.go:42
 	ushort v_109 = (ushort)((uint)b_12 + (uint)x_17);
 	b_13 = v_109;
-b163:;
-	if (exclusive_1) { v_25 = b_12; goto b165; }
-	v_25 = b_13;
 b165:;
+	if (exclusive_1) { v_25 = b_12; goto b167; }
+	v_25 = b_13;
+b167:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 4) = v_25;
 	int i_18 = start_4 + 5;
-	if (!(go_unknown_int(i_18) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_18) < go_unknown_int(v_104))) goto b183;
 	bool exists_16 = 0 < go_unknown_int(i_18);
 	ushort x_18 = *(src_1 + start_4 + 5);
-	if (!exists_16) { b_14 = x_18; goto b168; }
+	if (!exists_16) { b_14 = x_18; goto b170; }
 	// reduce_kernels.go:42
 	ushort v_110 = (ushort)((uint)b_13 + (uint)x_18);
 	b_14 = v_110;
-b168:;
-	if (exclusive_1) { v_26 = b_13; goto b170; }
-	v_26 = b_14;
 b170:;
+	if (exclusive_1) { v_26 = b_13; goto b172; }
+	v_26 = b_14;
+b172:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 5) = v_26;
 	int i_19 = start_4 + 6;
-	if (!(go_unknown_int(i_19) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_19) < go_unknown_int(v_104))) goto b183;
 	bool exists_17 = 0 < go_unknown_int(i_19);
 	ushort x_19 = *(src_1 + start_4 + 6);
-	if (!exists_17) { b_15 = x_19; goto b173; }
+	if (!exists_17) { b_15 = x_19; goto b175; }
 	// reduce_kernels.go:42
 	ushort v_111 = (ushort)((uint)b_14 + (uint)x_19);
 	b_15 = v_111;
-b173:;
-	if (exclusive_1) { v_27 = b_14; goto b175; }
-	v_27 = b_15;
 b175:;
+	if (exclusive_1) { v_27 = b_14; goto b177; }
+	v_27 = b_15;
+b177:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 6) = v_27;
 	int i_20 = start_4 + 7;
-	if (!(go_unknown_int(i_20) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_20) < go_unknown_int(v_104))) goto b183;
 	bool exists_18 = 0 < go_unknown_int(i_20);
 	ushort x_20 = *(src_1 + start_4 + 7);
-	if (!exists_18) { b_16 = x_20; goto b178; }
+	if (!exists_18) { b_16 = x_20; goto b180; }
 	// reduce_kernels.go:42
 	ushort v_112 = (ushort)((uint)b_15 + (uint)x_20);
 	b_16 = v_112;
-b178:;
-	if (exclusive_1) { v_28 = b_15; goto b180; }
-	v_28 = b_16;
 b180:;
+	if (exclusive_1) { v_28 = b_15; goto b182; }
+	v_28 = b_16;
+b182:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 7) = v_28;
-b181:;
+b183:;
 	ushort v_113 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_92 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_114 = first_2 + v_92;
 	carry_5 = v_113;
 	first_2 = v_114;
-	goto b111;
-b182:;
+	goto b112;
+b184:;
 	go_rejoin;
-b183:;
+b185:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -31484,7 +31503,7 @@ kernel void k_integerScans_uint32_fast(
 	uint b_16;
 	uint v_28;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
-	if (!aligned_1) goto b93;
+	if (!aligned_1) goto b94;
 	go_rejoin;
 	long v_29 = (long)group_x;
 	// reduce_kernels.go:9
@@ -31541,7 +31560,7 @@ b14:;
 	i_1 = v_41;
 	goto b9;
 b15:;
-	goto b91;
+	goto b92;
 b16:;
 	go_rejoin;
 	// scan_kernels.go:13
@@ -31556,7 +31575,7 @@ b18:;
 	carry_2 = carry_1;
 	first_1 = v_46;
 b19:;
-	if (!(go_unknown_int(first_1) < v_45)) goto b90;
+	if (!(go_unknown_int(first_1) < v_45)) goto b91;
 	go_rejoin;
 	int v_47 = (int)group_size_x;
 	int active_1 = min((int)(v_45 - first_1), (int)v_47);
@@ -31617,7 +31636,6 @@ b32:;
 	ulong v_55 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -31635,19 +31653,19 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_58 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_58;
 	goto b33;
 b38:;
-	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
+	go_rejoin;
+	if (!(0 < local_x)) { carry_3 = carry_2; goto b41; }
 	uint v_59 = *(shared_1 + ((long)local_x + (-1)));
 	carry_3 = v_59;
-b40:;
-	if (!v_48) goto b47;
-	if (!(0 < go_unknown_int(start_2))) goto b47;
-	if (!(go_unknown_int(start_2) <= (v_44 + (-8)))) goto b47;
+b41:;
+	if (!v_48) goto b48;
+	if (!(0 < go_unknown_int(start_2))) goto b48;
+	if (!(go_unknown_int(start_2) <= (v_44 + (-8)))) goto b48;
 	uint4 v_60 = *(global const go_aliased_uint4*)(src_1 + start_2);
 	uint b_24 = v_60.s0;
 	uint b_25 = v_60.s1;
@@ -31669,156 +31687,156 @@ b40:;
 	uint a_7 = a_6 + b_29;
 	uint a_8 = a_7 + b_30;
 	uint v_62 = a_8 + b_31;
-	if (!exclusive_1) goto b45;
+	if (!exclusive_1) goto b46;
 	// scan_kernels.go:13
 	*(global go_aliased_uint4*)(dst_1 + start_2) = (uint4)(carry_3, a_2, a_3, a_4);
 	*(global go_aliased_uint4*)(dst_1 + start_2 + 4) = (uint4)(a_5, a_6, a_7, a_8);
-	goto b46;
-b45:;
+	goto b47;
+b46:;
 	*(global go_aliased_uint4*)(dst_1 + start_2) = (uint4)(a_2, a_3, a_4, a_5);
 	*(global go_aliased_uint4*)(dst_1 + start_2 + 4) = (uint4)(a_6, a_7, a_8, v_62);
-b46:;
-	goto b89;
 b47:;
-	if (!v_48) goto b89;
+	goto b90;
+b48:;
+	if (!v_48) goto b90;
 	int v_63 = min((int)v_44, (int)(start_2 + 8));
-	if (!(go_unknown_int(start_2) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(start_2) < go_unknown_int(v_63))) goto b90;
 	bool exists_2 = 0 < go_unknown_int(start_2);
 	uint x_4 = src_1[start_2];
-	if (!exists_2) { b_1 = x_4; goto b51; }
+	if (!exists_2) { b_1 = x_4; goto b52; }
 	// reduce_kernels.go:42
 	uint v_64 = carry_3 + x_4;
 	b_1 = v_64;
-b51:;
-	if (exclusive_1) { v_7 = carry_3; goto b53; }
+b52:;
+	if (exclusive_1) { v_7 = carry_3; goto b54; }
 	v_7 = b_1;
-b53:;
+b54:;
 	// scan_kernels.go:13
 	dst_1[start_2] = v_7;
 	int i_6 = start_2 + 1;
-	if (!(go_unknown_int(i_6) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_6) < go_unknown_int(v_63))) goto b90;
 	bool exists_3 = 0 < go_unknown_int(i_6);
 	uint x_5 = *(src_1 + start_2 + 1);
-	if (!exists_3) { b_2 = x_5; goto b56; }
+	if (!exists_3) { b_2 = x_5; goto b57; }
 	// reduce_kernels.go:42
 	uint v_65 = b_1 + x_5;
 	b_2 = v_65;
-b56:;
-	if (exclusive_1) { v_8 = b_1; goto b58; }
+b57:;
+	if (exclusive_1) { v_8 = b_1; goto b59; }
 	v_8 = b_2;
-b58:;
+b59:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 1) = v_8;
 	int i_7 = start_2 + 2;
-	if (!(go_unknown_int(i_7) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_7) < go_unknown_int(v_63))) goto b90;
 	bool exists_4 = 0 < go_unknown_int(i_7);
 	uint x_6 = *(src_1 + start_2 + 2);
-	if (!exists_4) { b_3 = x_6; goto b61; }
+	if (!exists_4) { b_3 = x_6; goto b62; }
 	// reduce_kernels.go:42
 	uint v_66 = b_2 + x_6;
 	b_3 = v_66;
-b61:;
-	if (exclusive_1) { v_9 = b_2; goto b63; }
+b62:;
+	if (exclusive_1) { v_9 = b_2; goto b64; }
 	v_9 = b_3;
-b63:;
+b64:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 2) = v_9;
 	int i_8 = start_2 + 3;
-	if (!(go_unknown_int(i_8) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_8) < go_unknown_int(v_63))) goto b90;
 	bool exists_5 = 0 < go_unknown_int(i_8);
 	uint x_7 = *(src_1 + start_2 + 3);
-	if (!exists_5) { b_4 = x_7; goto b66; }
+	if (!exists_5) { b_4 = x_7; goto b67; }
 	// reduce_kernels.go:42
 	uint v_67 = b_3 + x_7;
 	b_4 = v_67;
-b66:;
-	if (exclusive_1) { v_10 = b_3; goto b68; }
+b67:;
+	if (exclusive_1) { v_10 = b_3; goto b69; }
 	v_10 = b_4;
-b68:;
+b69:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 3) = v_10;
 	int i_9 = start_2 + 4;
-	if (!(go_unknown_int(i_9) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_9) < go_unknown_int(v_63))) goto b90;
 	bool exists_6 = 0 < go_unknown_int(i_9);
 	uint x_8 = *(src_1 + start_2 + 4);
-	if (!exists_6) { b_5 = x_8; goto b71; }
+	if (!exists_6) { b_5 = x_8; goto b72; }
 	// reduce_kernels.go:42
 	uint v_68 = b_4 + x_8;
 	b_5 = v_68;
-b71:;
-	if (exclusive_1) { v_11 = b_4; goto b73; }
+b72:;
+	if (exclusive_1) { v_11 = b_4; goto b74; }
 	v_11 = b_5;
-b73:;
+b74:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 4) = v_11;
 	int i_10 = start_2 + 5;
-	if (!(go_unknown_int(i_10) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_10) < go_unknown_int(v_63))) goto b90;
 	bool exists_7 = 0 < go_unknown_int(i_10);
 	uint x_9 = *(src_1 + start_2 + 5);
-	if (!exists_7) { b_6 = x_9; goto b76; }
+	if (!exists_7) { b_6 = x_9; goto b77; }
 	// reduce_kernels.go:42
 	uint v_69 = b_5 + x_9;
 	b_6 = v_69;
-b76:;
-	if (exclusive_1) { v_12 = b_5; goto b78; }
+b77:;
+	if (exclusive_1) { v_12 = b_5; goto b79; }
 	v_12 = b_6;
-b78:;
+b79:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 5) = v_12;
 	int i_11 = start_2 + 6;
-	if (!(go_unknown_int(i_11) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_11) < go_unknown_int(v_63))) goto b90;
 	bool exists_8 = 0 < go_unknown_int(i_11);
 	uint x_10 = *(src_1 + start_2 + 6);
-	if (!exists_8) { b_7 = x_10; goto b81; }
+	if (!exists_8) { b_7 = x_10; goto b82; }
 	// reduce_kernels.go:42
 	uint v_70 = b_6 + x_10;
 	b_7 = v_70;
-b81:;
-	if (exclusive_1) { v_13 = b_6; goto b83; }
+b82:;
+	if (exclusive_1) { v_13 = b_6; goto b84; }
 	v_13 = b_7;
-b83:;
+b84:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 6) = v_13;
 	int i_12 = start_2 + 7;
-	if (!(go_unknown_int(i_12) < go_unknown_int(v_63))) goto b89;
+	if (!(go_unknown_int(i_12) < go_unknown_int(v_63))) goto b90;
 	bool exists_9 = 0 < go_unknown_int(i_12);
 	uint x_11 = *(src_1 + start_2 + 7);
-	if (!exists_9) { b_8 = x_11; goto b86; }
+	if (!exists_9) { b_8 = x_11; goto b87; }
 	// reduce_kernels.go:42
 	uint v_71 = b_7 + x_11;
 	b_8 = v_71;
-b86:;
-	if (exclusive_1) { v_14 = b_7; goto b88; }
+b87:;
+	if (exclusive_1) { v_14 = b_7; goto b89; }
 	v_14 = b_8;
-b88:;
+b89:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 7) = v_14;
-b89:;
+b90:;
 	uint v_72 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_47 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_73 = first_1 + v_47;
 	carry_2 = v_72;
 	first_1 = v_73;
 	goto b19;
-b90:;
-	go_rejoin;
 b91:;
+	go_rejoin;
+b92:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b93:;
+b94:;
 	go_rejoin;
 	long v_74 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b108;
+	if (!(group_size_x == 1L)) goto b109;
 	// scan_kernels.go:16
 	long i_13 = v_74 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = 0U; goto b96; }
+	if (!(((ulong)i_13) < ((ulong)len_carries_1))) { v_15 = 0U; goto b97; }
 	// cargo.go:70
 	uint v_75 = *(carries_1 + group_x + (-1));
 	v_15 = v_75;
-b96:;
+b97:;
 	// reduce_kernels.go:12
 	int v_76 = (int)span_1;
 	int start_3 = group_x * v_76;
@@ -31828,68 +31846,68 @@ b96:;
 	int v_79 = v_77 - v_78;
 	// reduce_kernels.go:16
 	ulong v_80 = (ulong)span_1;
-	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b98; }
+	if (!(v_80 <= ((ulong)v_79))) { v_16 = v_79; goto b99; }
 	v_16 = v_76;
-b98:;
+b99:;
 	// reduce_kernels.go:22
 	int v_81 = (int)len_src_1;
 	int v_82 = min((int)start_3, (int)v_81);
 	int v_83 = v_81 - v_82;
 	// reduce_kernels.go:16
-	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b100; }
+	if (!(v_80 <= ((ulong)v_83))) { v_17 = v_83; goto b101; }
 	v_17 = v_76;
-b100:;
+b101:;
 	total_4 = v_15;
 	i_3 = 0;
-b101:;
+b102:;
 	// scan_kernels.go:18
-	if (!go_uncounted(i_3 < v_17)) goto b107;
-	if (!go_uncounted(i_3 < v_16)) goto b107;
+	if (!go_uncounted(i_3 < v_17)) goto b108;
+	if (!go_uncounted(i_3 < v_16)) goto b108;
 	// scan_kernels.go:19
 	uint v_84 = *(src_1 + v_82 + i_3);
-	if (!exclusive_1) goto b105;
+	if (!exclusive_1) goto b106;
 	// scan_kernels.go:21
 	*(dst_1 + v_78 + i_3) = total_4;
-	goto b106;
-b105:;
+	goto b107;
+b106:;
 	// scan_kernels.go:23
 	*(dst_1 + v_78 + i_3) = total_4 + v_84;
-b106:;
+b107:;
 	// scan_kernels.go:25
 	uint v_85 = total_4 + v_84;
 	// scan_kernels.go:18
 	int v_86 = i_3 + 1;
 	total_4 = v_85;
 	i_3 = v_86;
-	goto b101;
-b107:;
-	goto b183;
+	goto b102;
 b108:;
+	goto b185;
+b109:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_4 = 0U; goto b110; }
+	if (!(0 < group_x)) { carry_4 = 0U; goto b111; }
 	uint v_87 = *(carries_1 + group_x + (-1));
 	carry_4 = v_87;
-b110:;
+b111:;
 	int v_88 = ((int)span_1) / 8;
 	int v_89 = (int)len_src_1;
 	int v_90 = min((int)((group_x + 1) * v_88), (int)((int)(((uint)(v_89 + 7)) / 8U)));
 	int v_91 = group_x * v_88;
 	carry_5 = carry_4;
 	first_2 = v_91;
-b111:;
-	if (!(go_unknown_int(first_2) < v_90)) goto b182;
+b112:;
+	if (!(go_unknown_int(first_2) < v_90)) goto b184;
 	go_rejoin;
 	int v_92 = (int)group_size_x;
 	int active_2 = min((int)(v_90 - first_2), (int)v_92);
 	int start_4 = (local_x + first_2) * 8;
 	bool v_93 = local_x < go_unknown_int(active_2);
-	if (!v_93) { total_6 = 0U; goto b124; }
-	if (!(local_x == 0)) { v_18 = false; goto b115; }
+	if (!v_93) { total_6 = 0U; goto b125; }
+	if (!(local_x == 0)) { v_18 = false; goto b116; }
 	bool v_94 = 0 < go_unknown_int(first_2);
 	v_18 = v_94;
-b115:;
-	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) { total_5 = 0U; i_4 = start_4; goto b117; }
+b116:;
+	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) { total_5 = 0U; i_4 = start_4; goto b118; }
 	uint total_15 = src_1[start_4];
 	uint b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
@@ -31919,65 +31937,64 @@ b115:;
 	// reduce_kernels.go:42
 	uint total_22 = total_21 + b_38;
 	x_2 = total_22;
-	goto b121;
-b117:;
+	goto b122;
+b118:;
 	// scan_kernels.go:13
-	if (!(i_4 < v_89)) { x_2 = total_5; goto b121; }
+	if (!(i_4 < v_89)) { x_2 = total_5; goto b122; }
 	bool exists_10 = go_unknown_int(start_4) < go_unknown_int(i_4);
 	uint x_12 = src_1[i_4];
-	if (!exists_10) { v_19 = x_12; goto b120; }
+	if (!exists_10) { v_19 = x_12; goto b121; }
 	// reduce_kernels.go:42
 	uint v_95 = total_5 + x_12;
 	v_19 = v_95;
-b120:;
+b121:;
 	// scan_kernels.go:13
 	int v_96 = i_4 + 1;
 	total_5 = v_19;
 	i_4 = v_96;
-	goto b117;
-b121:;
-	if (!v_18) { v_20 = x_2; goto b123; }
+	goto b118;
+b122:;
+	if (!v_18) { v_20 = x_2; goto b124; }
 	// reduce_kernels.go:42
 	uint v_97 = carry_5 + x_2;
 	v_20 = v_97;
-b123:;
-	total_6 = v_20;
 b124:;
+	total_6 = v_20;
+b125:;
 	// scan_kernels.go:13
 	ulong v_98 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b125:;
-	if (!(go_unknown_int(step_2) < v_92)) goto b130;
+b126:;
+	if (!(go_unknown_int(step_2) < v_92)) goto b131;
 	go_rejoin;
 	int v_99 = local_x - step_2;
-	if (!(go_unknown_ulong((ulong)v_99) < v_98)) { value_4 = value_3; goto b129; }
-	if (!v_93) { value_4 = value_3; goto b129; }
+	if (!(go_unknown_ulong((ulong)v_99) < v_98)) { value_4 = value_3; goto b130; }
+	if (!v_93) { value_4 = value_3; goto b130; }
 	uint a_9 = shared_1[v_99];
 	// reduce_kernels.go:42
 	uint v_100 = value_3 + a_9;
 	value_4 = v_100;
-b129:;
+b130:;
 	// scan_kernels.go:13
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_101 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_101;
-	goto b125;
-b130:;
-	if (!(0 < local_x)) { carry_6 = carry_5; goto b132; }
+	goto b126;
+b131:;
+	go_rejoin;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b134; }
 	uint v_102 = *(shared_1 + ((long)local_x + (-1)));
 	carry_6 = v_102;
-b132:;
-	if (!v_93) goto b139;
-	if (!(0 < go_unknown_int(start_4))) goto b139;
-	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b139;
+b134:;
+	if (!v_93) goto b141;
+	if (!(0 < go_unknown_int(start_4))) goto b141;
+	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b141;
 	uint b_39 = src_1[start_4];
 	// reduce_kernels.go:42
 	uint a_10 = carry_6 + b_39;
@@ -32009,7 +32026,7 @@ b132:;
 	uint b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
 	uint v_103 = a_16 + b_46;
-	if (!exclusive_1) goto b137;
+	if (!exclusive_1) goto b139;
 	// scan_kernels.go:13
 	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_10;
@@ -32019,8 +32036,8 @@ b132:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b138;
-b137:;
+	goto b140;
+b139:;
 	dst_1[start_4] = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -32029,132 +32046,132 @@ b137:;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
 	*(dst_1 + start_4 + 7) = v_103;
-b138:;
-	goto b181;
-b139:;
-	if (!v_93) goto b181;
+b140:;
+	goto b183;
+b141:;
+	if (!v_93) goto b183;
 	int v_104 = min((int)v_89, (int)(start_4 + 8));
-	if (!(go_unknown_int(start_4) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(start_4) < go_unknown_int(v_104))) goto b183;
 	bool exists_11 = 0 < go_unknown_int(start_4);
 	uint x_13 = src_1[start_4];
-	if (!exists_11) { b_9 = x_13; goto b143; }
+	if (!exists_11) { b_9 = x_13; goto b145; }
 	// reduce_kernels.go:42
 	uint v_105 = carry_6 + x_13;
 	b_9 = v_105;
-b143:;
-	if (exclusive_1) { v_21 = carry_6; goto b145; }
-	v_21 = b_9;
 b145:;
+	if (exclusive_1) { v_21 = carry_6; goto b147; }
+	v_21 = b_9;
+b147:;
 	// scan_kernels.go:13
 	dst_1[start_4] = v_21;
 	int i_14 = start_4 + 1;
-	if (!(go_unknown_int(i_14) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_14) < go_unknown_int(v_104))) goto b183;
 	bool exists_12 = 0 < go_unknown_int(i_14);
 	uint x_14 = *(src_1 + start_4 + 1);
-	if (!exists_12) { b_10 = x_14; goto b148; }
+	if (!exists_12) { b_10 = x_14; goto b150; }
 	// reduce_kernels.go:42
 	uint v_106 = b_9 + x_14;
 	b_10 = v_106;
-b148:;
-	if (exclusive_1) { v_22 = b_9; goto b150; }
-	v_22 = b_10;
 b150:;
+	if (exclusive_1) { v_22 = b_9; goto b152; }
+	v_22 = b_10;
+b152:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 1) = v_22;
 	int i_15 = start_4 + 2;
-	if (!(go_unknown_int(i_15) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_15) < go_unknown_int(v_104))) goto b183;
 	bool exists_13 = 0 < go_unknown_int(i_15);
 	uint x_15 = *(src_1 + start_4 + 2);
-	if (!exists_13) { b_11 = x_15; goto b153; }
+	if (!exists_13) { b_11 = x_15; goto b155; }
 	// reduce_kernels.go:42
 	uint v_107 = b_10 + x_15;
 	b_11 = v_107;
-b153:;
-	if (exclusive_1) { v_23 = b_10; goto b155; }
-	v_23 = b_11;
 b155:;
+	if (exclusive_1) { v_23 = b_10; goto b157; }
+	v_23 = b_11;
+b157:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 2) = v_23;
 	int i_16 = start_4 + 3;
-	if (!(go_unknown_int(i_16) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_16) < go_unknown_int(v_104))) goto b183;
 	bool exists_14 = 0 < go_unknown_int(i_16);
 	uint x_16 = *(src_1 + start_4 + 3);
-	if (!exists_14) { b_12 = x_16; goto b158; }
+	if (!exists_14) { b_12 = x_16; goto b160; }
 	// reduce_kernels.go:42
 	uint v_108 = b_11 + x_16;
 	b_12 = v_108;
-b158:;
-	if (exclusive_1) { v_24 = b_11; goto b160; }
-	v_24 = b_12;
 b160:;
+	if (exclusive_1) { v_24 = b_11; goto b162; }
+	v_24 = b_12;
+b162:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 3) = v_24;
 	int i_17 = start_4 + 4;
-	if (!(go_unknown_int(i_17) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_17) < go_unknown_int(v_104))) goto b183;
 	bool exists_15 = 0 < go_unknown_int(i_17);
 	uint x_17 = *(src_1 + start_4 + 4);
-	if (!exists_15) { b_13 = x_17; goto b163; }
+	if (!exists_15) { b_13 = x_17; goto b165; }
 	// reduce_kernels.go:42
 	uint v_109 = b_12 + x_17;
 	b_13 = v_109;
-b163:;
-	if (exclusive_1) { v_25 = b_12; goto b165; }
-	v_25 = b_13;
 b165:;
+	if (exclusive_1) { v_25 = b_12; goto b167; }
+	v_25 = b_13;
+b167:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 4) = v_25;
 	int i_18 = start_4 + 5;
-	if (!(go_unknown_int(i_18) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_18) < go_unknown_int(v_104))) goto b183;
 	bool exists_16 = 0 < go_unknown_int(i_18);
 	uint x_18 = *(src_1 + start_4 + 5);
-	if (!exists_16) { b_14 = x_18; goto b168; }
+	if (!exists_16) { b_14 = x_18; goto b170; }
 	// reduce_kernels.go:42
 	uint v_110 = b_13 + x_18;
 	b_14 = v_110;
-b168:;
-	if (exclusive_1) { v_26 = b_13; goto b170; }
-	v_26 = b_14;
 b170:;
+	if (exclusive_1) { v_26 = b_13; goto b172; }
+	v_26 = b_14;
+b172:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 5) = v_26;
 	int i_19 = start_4 + 6;
-	if (!(go_unknown_int(i_19) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_19) < go_unknown_int(v_104))) goto b183;
 	bool exists_17 = 0 < go_unknown_int(i_19);
 	uint x_19 = *(src_1 + start_4 + 6);
-	if (!exists_17) { b_15 = x_19; goto b173; }
+	if (!exists_17) { b_15 = x_19; goto b175; }
 	// reduce_kernels.go:42
 	uint v_111 = b_14 + x_19;
 	b_15 = v_111;
-b173:;
-	if (exclusive_1) { v_27 = b_14; goto b175; }
-	v_27 = b_15;
 b175:;
+	if (exclusive_1) { v_27 = b_14; goto b177; }
+	v_27 = b_15;
+b177:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 6) = v_27;
 	int i_20 = start_4 + 7;
-	if (!(go_unknown_int(i_20) < go_unknown_int(v_104))) goto b181;
+	if (!(go_unknown_int(i_20) < go_unknown_int(v_104))) goto b183;
 	bool exists_18 = 0 < go_unknown_int(i_20);
 	uint x_20 = *(src_1 + start_4 + 7);
-	if (!exists_18) { b_16 = x_20; goto b178; }
+	if (!exists_18) { b_16 = x_20; goto b180; }
 	// reduce_kernels.go:42
 	uint v_112 = b_15 + x_20;
 	b_16 = v_112;
-b178:;
-	if (exclusive_1) { v_28 = b_15; goto b180; }
-	v_28 = b_16;
 b180:;
+	if (exclusive_1) { v_28 = b_15; goto b182; }
+	v_28 = b_16;
+b182:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 7) = v_28;
-b181:;
+b183:;
 	uint v_113 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_92 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_114 = first_2 + v_92;
 	carry_5 = v_113;
 	first_2 = v_114;
-	goto b111;
-b182:;
+	goto b112;
+b184:;
 	go_rejoin;
-b183:;
+b185:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -33260,7 +33277,7 @@ kernel void k_integerScans_uint64_fast(
 	ulong b_8;
 	ulong v_20;
 	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
-	if (!aligned_1) goto b73;
+	if (!aligned_1) goto b74;
 	go_rejoin;
 	long v_21 = (long)group_x;
 	// reduce_kernels.go:9
@@ -33317,7 +33334,7 @@ b14:;
 	i_1 = v_33;
 	goto b9;
 b15:;
-	goto b71;
+	goto b72;
 b16:;
 	go_rejoin;
 	// scan_kernels.go:13
@@ -33332,7 +33349,7 @@ b18:;
 	carry_2 = carry_1;
 	first_1 = v_38;
 b19:;
-	if (!(go_unknown_int(first_1) < v_37)) goto b70;
+	if (!(go_unknown_int(first_1) < v_37)) goto b71;
 	go_rejoin;
 	int v_39 = (int)group_size_x;
 	int active_1 = min((int)(v_37 - first_1), (int)v_39);
@@ -33385,7 +33402,6 @@ b32:;
 	ulong v_47 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -33403,19 +33419,19 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_50 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_50;
 	goto b33;
 b38:;
-	if (!(0 < local_x)) { carry_3 = carry_2; goto b40; }
+	go_rejoin;
+	if (!(0 < local_x)) { carry_3 = carry_2; goto b41; }
 	ulong v_51 = *(shared_1 + ((long)local_x + (-1)));
 	carry_3 = v_51;
-b40:;
-	if (!v_40) goto b47;
-	if (!(0 < go_unknown_int(start_2))) goto b47;
-	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) goto b47;
+b41:;
+	if (!v_40) goto b48;
+	if (!(0 < go_unknown_int(start_2))) goto b48;
+	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) goto b48;
 	ulong2 v_52 = *(global const go_aliased_ulong2*)(src_1 + start_2);
 	ulong b_12 = v_52.s0;
 	ulong b_13 = v_52.s1;
@@ -33429,100 +33445,100 @@ b40:;
 	// reduce_kernels.go:42
 	ulong a_4 = a_3 + b_14;
 	ulong v_54 = a_4 + b_15;
-	if (!exclusive_1) goto b45;
+	if (!exclusive_1) goto b46;
 	// scan_kernels.go:13
 	*(global go_aliased_ulong2*)(dst_1 + start_2) = (ulong2)(carry_3, a_2);
 	*(global go_aliased_ulong2*)(dst_1 + start_2 + 2) = (ulong2)(a_3, a_4);
-	goto b46;
-b45:;
+	goto b47;
+b46:;
 	*(global go_aliased_ulong2*)(dst_1 + start_2) = (ulong2)(a_2, a_3);
 	*(global go_aliased_ulong2*)(dst_1 + start_2 + 2) = (ulong2)(a_4, v_54);
-b46:;
-	goto b69;
 b47:;
-	if (!v_40) goto b69;
+	goto b70;
+b48:;
+	if (!v_40) goto b70;
 	int v_55 = min((int)v_36, (int)(start_2 + 4));
-	if (!(go_unknown_int(start_2) < go_unknown_int(v_55))) goto b69;
+	if (!(go_unknown_int(start_2) < go_unknown_int(v_55))) goto b70;
 	bool exists_2 = 0 < go_unknown_int(start_2);
 	ulong x_4 = src_1[start_2];
-	if (!exists_2) { b_1 = x_4; goto b51; }
+	if (!exists_2) { b_1 = x_4; goto b52; }
 	// reduce_kernels.go:42
 	ulong v_56 = carry_3 + x_4;
 	b_1 = v_56;
-b51:;
-	if (exclusive_1) { v_7 = carry_3; goto b53; }
+b52:;
+	if (exclusive_1) { v_7 = carry_3; goto b54; }
 	v_7 = b_1;
-b53:;
+b54:;
 	// scan_kernels.go:13
 	dst_1[start_2] = v_7;
 	int i_6 = start_2 + 1;
-	if (!(go_unknown_int(i_6) < go_unknown_int(v_55))) goto b69;
+	if (!(go_unknown_int(i_6) < go_unknown_int(v_55))) goto b70;
 	bool exists_3 = 0 < go_unknown_int(i_6);
 	ulong x_5 = *(src_1 + start_2 + 1);
-	if (!exists_3) { b_2 = x_5; goto b56; }
+	if (!exists_3) { b_2 = x_5; goto b57; }
 	// reduce_kernels.go:42
 	ulong v_57 = b_1 + x_5;
 	b_2 = v_57;
-b56:;
-	if (exclusive_1) { v_8 = b_1; goto b58; }
+b57:;
+	if (exclusive_1) { v_8 = b_1; goto b59; }
 	v_8 = b_2;
-b58:;
+b59:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 1) = v_8;
 	int i_7 = start_2 + 2;
-	if (!(go_unknown_int(i_7) < go_unknown_int(v_55))) goto b69;
+	if (!(go_unknown_int(i_7) < go_unknown_int(v_55))) goto b70;
 	bool exists_4 = 0 < go_unknown_int(i_7);
 	ulong x_6 = *(src_1 + start_2 + 2);
-	if (!exists_4) { b_3 = x_6; goto b61; }
+	if (!exists_4) { b_3 = x_6; goto b62; }
 	// reduce_kernels.go:42
 	ulong v_58 = b_2 + x_6;
 	b_3 = v_58;
-b61:;
-	if (exclusive_1) { v_9 = b_2; goto b63; }
+b62:;
+	if (exclusive_1) { v_9 = b_2; goto b64; }
 	v_9 = b_3;
-b63:;
+b64:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 2) = v_9;
 	int i_8 = start_2 + 3;
-	if (!(go_unknown_int(i_8) < go_unknown_int(v_55))) goto b69;
+	if (!(go_unknown_int(i_8) < go_unknown_int(v_55))) goto b70;
 	bool exists_5 = 0 < go_unknown_int(i_8);
 	ulong x_7 = *(src_1 + start_2 + 3);
-	if (!exists_5) { b_4 = x_7; goto b66; }
+	if (!exists_5) { b_4 = x_7; goto b67; }
 	// reduce_kernels.go:42
 	ulong v_59 = b_3 + x_7;
 	b_4 = v_59;
-b66:;
-	if (exclusive_1) { v_10 = b_3; goto b68; }
+b67:;
+	if (exclusive_1) { v_10 = b_3; goto b69; }
 	v_10 = b_4;
-b68:;
+b69:;
 	// scan_kernels.go:13
 	*(dst_1 + start_2 + 3) = v_10;
-b69:;
+b70:;
 	ulong v_60 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_39 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_61 = first_1 + v_39;
 	carry_2 = v_60;
 	first_1 = v_61;
 	goto b19;
-b70:;
-	go_rejoin;
 b71:;
+	go_rejoin;
+b72:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b73:;
+b74:;
 	go_rejoin;
 	long v_62 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b88;
+	if (!(group_size_x == 1L)) goto b89;
 	// scan_kernels.go:16
 	long i_9 = v_62 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = 0UL; goto b76; }
+	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = 0UL; goto b77; }
 	// cargo.go:70
 	ulong v_63 = *(carries_1 + group_x + (-1));
 	v_11 = v_63;
-b76:;
+b77:;
 	// reduce_kernels.go:12
 	int v_64 = (int)span_1;
 	int start_3 = group_x * v_64;
@@ -33532,68 +33548,68 @@ b76:;
 	int v_67 = v_65 - v_66;
 	// reduce_kernels.go:16
 	ulong v_68 = (ulong)span_1;
-	if (!(v_68 <= ((ulong)v_67))) { v_12 = v_67; goto b78; }
+	if (!(v_68 <= ((ulong)v_67))) { v_12 = v_67; goto b79; }
 	v_12 = v_64;
-b78:;
+b79:;
 	// reduce_kernels.go:22
 	int v_69 = (int)len_src_1;
 	int v_70 = min((int)start_3, (int)v_69);
 	int v_71 = v_69 - v_70;
 	// reduce_kernels.go:16
-	if (!(v_68 <= ((ulong)v_71))) { v_13 = v_71; goto b80; }
+	if (!(v_68 <= ((ulong)v_71))) { v_13 = v_71; goto b81; }
 	v_13 = v_64;
-b80:;
+b81:;
 	total_4 = v_11;
 	i_3 = 0;
-b81:;
+b82:;
 	// scan_kernels.go:18
-	if (!go_uncounted(i_3 < v_13)) goto b87;
-	if (!go_uncounted(i_3 < v_12)) goto b87;
+	if (!go_uncounted(i_3 < v_13)) goto b88;
+	if (!go_uncounted(i_3 < v_12)) goto b88;
 	// scan_kernels.go:19
 	ulong v_72 = *(src_1 + v_70 + i_3);
-	if (!exclusive_1) goto b85;
+	if (!exclusive_1) goto b86;
 	// scan_kernels.go:21
 	*(dst_1 + v_66 + i_3) = total_4;
-	goto b86;
-b85:;
+	goto b87;
+b86:;
 	// scan_kernels.go:23
 	*(dst_1 + v_66 + i_3) = total_4 + v_72;
-b86:;
+b87:;
 	// scan_kernels.go:25
 	ulong v_73 = total_4 + v_72;
 	// scan_kernels.go:18
 	int v_74 = i_3 + 1;
 	total_4 = v_73;
 	i_3 = v_74;
-	goto b81;
-b87:;
-	goto b143;
+	goto b82;
 b88:;
+	goto b145;
+b89:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_4 = 0UL; goto b90; }
+	if (!(0 < group_x)) { carry_4 = 0UL; goto b91; }
 	ulong v_75 = *(carries_1 + group_x + (-1));
 	carry_4 = v_75;
-b90:;
+b91:;
 	int v_76 = ((int)span_1) / 4;
 	int v_77 = (int)len_src_1;
 	int v_78 = min((int)((group_x + 1) * v_76), (int)((int)(((uint)(v_77 + 3)) / 4U)));
 	int v_79 = group_x * v_76;
 	carry_5 = carry_4;
 	first_2 = v_79;
-b91:;
-	if (!(go_unknown_int(first_2) < v_78)) goto b142;
+b92:;
+	if (!(go_unknown_int(first_2) < v_78)) goto b144;
 	go_rejoin;
 	int v_80 = (int)group_size_x;
 	int active_2 = min((int)(v_78 - first_2), (int)v_80);
 	int start_4 = (local_x + first_2) * 4;
 	bool v_81 = local_x < go_unknown_int(active_2);
-	if (!v_81) { total_6 = 0UL; goto b104; }
-	if (!(local_x == 0)) { v_14 = false; goto b95; }
+	if (!v_81) { total_6 = 0UL; goto b105; }
+	if (!(local_x == 0)) { v_14 = false; goto b96; }
 	bool v_82 = 0 < go_unknown_int(first_2);
 	v_14 = v_82;
-b95:;
-	if (!(go_unknown_int(start_4) <= (v_77 + (-4)))) { total_5 = 0UL; i_4 = start_4; goto b97; }
+b96:;
+	if (!(go_unknown_int(start_4) <= (v_77 + (-4)))) { total_5 = 0UL; i_4 = start_4; goto b98; }
 	ulong total_11 = src_1[start_4];
 	ulong b_16 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
@@ -33607,65 +33623,64 @@ b95:;
 	// reduce_kernels.go:42
 	ulong total_14 = total_13 + b_18;
 	x_2 = total_14;
-	goto b101;
-b97:;
+	goto b102;
+b98:;
 	// scan_kernels.go:13
-	if (!(i_4 < v_77)) { x_2 = total_5; goto b101; }
+	if (!(i_4 < v_77)) { x_2 = total_5; goto b102; }
 	bool exists_6 = go_unknown_int(start_4) < go_unknown_int(i_4);
 	ulong x_8 = src_1[i_4];
-	if (!exists_6) { v_15 = x_8; goto b100; }
+	if (!exists_6) { v_15 = x_8; goto b101; }
 	// reduce_kernels.go:42
 	ulong v_83 = total_5 + x_8;
 	v_15 = v_83;
-b100:;
+b101:;
 	// scan_kernels.go:13
 	int v_84 = i_4 + 1;
 	total_5 = v_15;
 	i_4 = v_84;
-	goto b97;
-b101:;
-	if (!v_14) { v_16 = x_2; goto b103; }
+	goto b98;
+b102:;
+	if (!v_14) { v_16 = x_2; goto b104; }
 	// reduce_kernels.go:42
 	ulong v_85 = carry_5 + x_2;
 	v_16 = v_85;
-b103:;
-	total_6 = v_16;
 b104:;
+	total_6 = v_16;
+b105:;
 	// scan_kernels.go:13
 	ulong v_86 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
-b105:;
-	if (!(go_unknown_int(step_2) < v_80)) goto b110;
+b106:;
+	if (!(go_unknown_int(step_2) < v_80)) goto b111;
 	go_rejoin;
 	int v_87 = local_x - step_2;
-	if (!(go_unknown_ulong((ulong)v_87) < v_86)) { value_4 = value_3; goto b109; }
-	if (!v_81) { value_4 = value_3; goto b109; }
+	if (!(go_unknown_ulong((ulong)v_87) < v_86)) { value_4 = value_3; goto b110; }
+	if (!v_81) { value_4 = value_3; goto b110; }
 	ulong a_5 = shared_1[v_87];
 	// reduce_kernels.go:42
 	ulong v_88 = value_3 + a_5;
 	value_4 = v_88;
-b109:;
+b110:;
 	// scan_kernels.go:13
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_89 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_89;
-	goto b105;
-b110:;
-	if (!(0 < local_x)) { carry_6 = carry_5; goto b112; }
+	goto b106;
+b111:;
+	go_rejoin;
+	if (!(0 < local_x)) { carry_6 = carry_5; goto b114; }
 	ulong v_90 = *(shared_1 + ((long)local_x + (-1)));
 	carry_6 = v_90;
-b112:;
-	if (!v_81) goto b119;
-	if (!(0 < go_unknown_int(start_4))) goto b119;
-	if (!(go_unknown_int(start_4) <= (v_77 + (-4)))) goto b119;
+b114:;
+	if (!v_81) goto b121;
+	if (!(0 < go_unknown_int(start_4))) goto b121;
+	if (!(go_unknown_int(start_4) <= (v_77 + (-4)))) goto b121;
 	ulong b_19 = src_1[start_4];
 	// reduce_kernels.go:42
 	ulong a_6 = carry_6 + b_19;
@@ -33681,88 +33696,88 @@ b112:;
 	ulong b_22 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:42
 	ulong v_91 = a_8 + b_22;
-	if (!exclusive_1) goto b117;
+	if (!exclusive_1) goto b119;
 	// scan_kernels.go:13
 	dst_1[start_4] = carry_6;
 	*(dst_1 + start_4 + 1) = a_6;
 	*(dst_1 + start_4 + 2) = a_7;
 	*(dst_1 + start_4 + 3) = a_8;
-	goto b118;
-b117:;
+	goto b120;
+b119:;
 	dst_1[start_4] = a_6;
 	*(dst_1 + start_4 + 1) = a_7;
 	*(dst_1 + start_4 + 2) = a_8;
 	*(dst_1 + start_4 + 3) = v_91;
-b118:;
-	goto b141;
-b119:;
-	if (!v_81) goto b141;
+b120:;
+	goto b143;
+b121:;
+	if (!v_81) goto b143;
 	int v_92 = min((int)v_77, (int)(start_4 + 4));
-	if (!(go_unknown_int(start_4) < go_unknown_int(v_92))) goto b141;
+	if (!(go_unknown_int(start_4) < go_unknown_int(v_92))) goto b143;
 	bool exists_7 = 0 < go_unknown_int(start_4);
 	ulong x_9 = src_1[start_4];
-	if (!exists_7) { b_5 = x_9; goto b123; }
+	if (!exists_7) { b_5 = x_9; goto b125; }
 	// reduce_kernels.go:42
 	ulong v_93 = carry_6 + x_9;
 	b_5 = v_93;
-b123:;
-	if (exclusive_1) { v_17 = carry_6; goto b125; }
-	v_17 = b_5;
 b125:;
+	if (exclusive_1) { v_17 = carry_6; goto b127; }
+	v_17 = b_5;
+b127:;
 	// scan_kernels.go:13
 	dst_1[start_4] = v_17;
 	int i_10 = start_4 + 1;
-	if (!(go_unknown_int(i_10) < go_unknown_int(v_92))) goto b141;
+	if (!(go_unknown_int(i_10) < go_unknown_int(v_92))) goto b143;
 	bool exists_8 = 0 < go_unknown_int(i_10);
 	ulong x_10 = *(src_1 + start_4 + 1);
-	if (!exists_8) { b_6 = x_10; goto b128; }
+	if (!exists_8) { b_6 = x_10; goto b130; }
 	// reduce_kernels.go:42
 	ulong v_94 = b_5 + x_10;
 	b_6 = v_94;
-b128:;
-	if (exclusive_1) { v_18 = b_5; goto b130; }
-	v_18 = b_6;
 b130:;
+	if (exclusive_1) { v_18 = b_5; goto b132; }
+	v_18 = b_6;
+b132:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 1) = v_18;
 	int i_11 = start_4 + 2;
-	if (!(go_unknown_int(i_11) < go_unknown_int(v_92))) goto b141;
+	if (!(go_unknown_int(i_11) < go_unknown_int(v_92))) goto b143;
 	bool exists_9 = 0 < go_unknown_int(i_11);
 	ulong x_11 = *(src_1 + start_4 + 2);
-	if (!exists_9) { b_7 = x_11; goto b133; }
+	if (!exists_9) { b_7 = x_11; goto b135; }
 	// reduce_kernels.go:42
 	ulong v_95 = b_6 + x_11;
 	b_7 = v_95;
-b133:;
-	if (exclusive_1) { v_19 = b_6; goto b135; }
-	v_19 = b_7;
 b135:;
+	if (exclusive_1) { v_19 = b_6; goto b137; }
+	v_19 = b_7;
+b137:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 2) = v_19;
 	int i_12 = start_4 + 3;
-	if (!(go_unknown_int(i_12) < go_unknown_int(v_92))) goto b141;
+	if (!(go_unknown_int(i_12) < go_unknown_int(v_92))) goto b143;
 	bool exists_10 = 0 < go_unknown_int(i_12);
 	ulong x_12 = *(src_1 + start_4 + 3);
-	if (!exists_10) { b_8 = x_12; goto b138; }
+	if (!exists_10) { b_8 = x_12; goto b140; }
 	// reduce_kernels.go:42
 	ulong v_96 = b_7 + x_12;
 	b_8 = v_96;
-b138:;
-	if (exclusive_1) { v_20 = b_7; goto b140; }
-	v_20 = b_8;
 b140:;
+	if (exclusive_1) { v_20 = b_7; goto b142; }
+	v_20 = b_8;
+b142:;
 	// scan_kernels.go:13
 	*(dst_1 + start_4 + 3) = v_20;
-b141:;
+b143:;
 	ulong v_97 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_80 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_98 = first_2 + v_80;
 	carry_5 = v_97;
 	first_2 = v_98;
-	goto b91;
-b142:;
+	goto b92;
+b144:;
 	go_rejoin;
-b143:;
+b145:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -53720,7 +53735,7 @@ b6:;
 	run_1 = v_54;
 b7:;
 	// select_kernels.go:118
-	if (!(run_1 < v_53)) goto b160;
+	if (!(run_1 < v_53)) goto b161;
 	// select_kernels.go:75
 	int start_1 = run_1 * 16;
 	// select_kernels.go:76
@@ -53990,7 +54005,7 @@ b75:;
 	run_2 = v_54;
 b76:;
 	// select_kernels.go:131
-	if (!(go_unknown_int(run_2) < v_53)) goto b159;
+	if (!(go_unknown_int(run_2) < v_53)) goto b160;
 	go_rejoin;
 	// select_kernels.go:133
 	int run_3 = run_2 + local_x;
@@ -54160,7 +54175,6 @@ b119:;
 	ulong v_116 = (ulong)group_size_x;
 	shared_1[local_x] = value_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	value_1 = value_3;
 	step_1 = 1;
 b120:;
@@ -54177,12 +54191,12 @@ b123:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_119 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_119;
 	goto b120;
 b124:;
+	go_rejoin;
 	// select_kernels.go:138
 	int v_120 = *(shared_1 + ((long)group_size_x + (-1)));
 	long v_121 = (long)v_120;
@@ -54191,129 +54205,129 @@ b124:;
 	long v_123 = ((long)v_122) - v_115;
 	set_7 = set_6;
 	at_1 = v_123;
-b125:;
-	if (go_endable(!(set_7 != 0U))) goto b129;
+b126:;
+	if (go_endable(!(set_7 != 0U))) goto b130;
 	// select_kernels.go:140
 	int v_124 = (local_x * 16) + ((int)((long)((int)popcount((uint)(~set_7 & (set_7 - 1))))));
 	ushort v_125 = (ushort)v_124;
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)at_1) < ((ulong)s_1))) goto b128;
+	if (!(go_unknown_ulong((ulong)at_1) < ((ulong)s_1))) goto b129;
 	// cargo.go:77
 	shared_2[at_1] = v_125;
-b128:;
+b129:;
 	// select_kernels.go:139
 	long v_126 = (long)((ulong)at_1 + (ulong)1L);
 	uint v_127 = set_7 & (set_7 + 4294967295U);
 	set_7 = v_127;
 	at_1 = v_126;
-	goto b125;
-b129:;
+	goto b126;
+b130:;
 	// select_kernels.go:142
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	i_1 = v_47;
-b130:;
+b131:;
 	// select_kernels.go:143
-	if (!(go_unknown_long(i_1) < v_121)) goto b157;
+	if (!(go_unknown_long(i_1) < v_121)) goto b158;
 	// cargo.go:69
-	if (!(go_unknown_int((int)i_1) < s_1)) { v_40 = (ushort)0; goto b133; }
+	if (!(go_unknown_int((int)i_1) < s_1)) { v_40 = (ushort)0; goto b134; }
 	// cargo.go:70
 	ushort v_128 = shared_2[i_1];
 	v_40 = v_128;
-b133:;
+b134:;
 	// select_kernels.go:144
 	int from_3 = (run_2 * 16) + ((int)v_40);
 	long from_4 = (long)from_3;
 	// select_kernels.go:145
 	long to_4 = (long)((ulong)to_3 + (ulong)i_1);
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b140;
+	if (!(0L < values_longs_width_1)) goto b141;
 	// cargo.go:61
 	int v_129 = (int)values_longs_width_1;
 	int v_130 = from_3 * v_129;
 	rangeint_iter_4 = 0;
-b135:;
+b136:;
 	long rangeint_iter_10 = (long)rangeint_iter_4;
 	int i_10 = v_130 + rangeint_iter_4;
 	// cargo.go:69
-	if (!(go_unknown_int(i_10) < ((int)len_values_longs_src_1))) { v_41 = 0UL; goto b137; }
+	if (!(go_unknown_int(i_10) < ((int)len_values_longs_src_1))) { v_41 = 0UL; goto b138; }
 	// cargo.go:70
 	ulong v_131 = values_longs_src_1[i_10];
 	v_41 = v_131;
-b137:;
+b138:;
 	// cargo.go:61
 	long i_11 = (long)((ulong)((long)((ulong)to_4 * (ulong)values_longs_width_1)) + (ulong)rangeint_iter_10);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_11) < ((ulong)len_values_longs_dst_1))) goto b139;
+	if (!(go_unknown_ulong((ulong)i_11) < ((ulong)len_values_longs_dst_1))) goto b140;
 	// cargo.go:77
 	values_longs_dst_1[i_11] = v_41;
-b139:;
+b140:;
 	// cargo.go:61
 	int v_132 = rangeint_iter_4 + 1;
-	if (v_132 < v_129) { rangeint_iter_4 = v_132; goto b135; }
-b140:;
+	if (v_132 < v_129) { rangeint_iter_4 = v_132; goto b136; }
+b141:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b147;
+	if (!(0L < values_words_width_1)) goto b148;
 	// cargo.go:61
 	int v_133 = (int)values_words_width_1;
 	int v_134 = from_3 * v_133;
 	rangeint_iter_5 = 0;
-b142:;
+b143:;
 	long rangeint_iter_11 = (long)rangeint_iter_5;
 	int i_12 = v_134 + rangeint_iter_5;
 	// cargo.go:69
-	if (!(go_unknown_int(i_12) < ((int)len_values_words_src_1))) { v_42 = 0U; goto b144; }
+	if (!(go_unknown_int(i_12) < ((int)len_values_words_src_1))) { v_42 = 0U; goto b145; }
 	// cargo.go:70
 	uint v_135 = values_words_src_1[i_12];
 	v_42 = v_135;
-b144:;
+b145:;
 	// cargo.go:61
 	long i_13 = (long)((ulong)((long)((ulong)to_4 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_11);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_13) < ((ulong)len_values_words_dst_1))) goto b146;
+	if (!(go_unknown_ulong((ulong)i_13) < ((ulong)len_values_words_dst_1))) goto b147;
 	// cargo.go:77
 	values_words_dst_1[i_13] = v_42;
-b146:;
+b147:;
 	// cargo.go:61
 	int v_136 = rangeint_iter_5 + 1;
-	if (v_136 < v_133) { rangeint_iter_5 = v_136; goto b142; }
-b147:;
+	if (v_136 < v_133) { rangeint_iter_5 = v_136; goto b143; }
+b148:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b154;
+	if (!(0L < values_bytes_width_1)) goto b155;
 	// cargo.go:61
 	int v_137 = (int)values_bytes_width_1;
 	int v_138 = from_3 * v_137;
 	rangeint_iter_6 = 0;
-b149:;
+b150:;
 	long rangeint_iter_12 = (long)rangeint_iter_6;
 	int i_14 = v_138 + rangeint_iter_6;
 	// cargo.go:69
-	if (!(go_unknown_int(i_14) < ((int)len_values_bytes_src_1))) { v_43 = (uchar)0; goto b151; }
+	if (!(go_unknown_int(i_14) < ((int)len_values_bytes_src_1))) { v_43 = (uchar)0; goto b152; }
 	// cargo.go:70
 	uchar v_139 = values_bytes_src_1[i_14];
 	v_43 = v_139;
-b151:;
+b152:;
 	// cargo.go:61
 	long i_15 = (long)((ulong)((long)((ulong)to_4 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_12);
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)i_15) < ((ulong)len_values_bytes_dst_1))) goto b153;
+	if (!(go_unknown_ulong((ulong)i_15) < ((ulong)len_values_bytes_dst_1))) goto b154;
 	// cargo.go:77
 	values_bytes_dst_1[i_15] = v_43;
-b153:;
+b154:;
 	// cargo.go:61
 	int v_140 = rangeint_iter_6 + 1;
-	if (v_140 < v_137) { rangeint_iter_6 = v_140; goto b149; }
-b154:;
+	if (v_140 < v_137) { rangeint_iter_6 = v_140; goto b150; }
+b155:;
 	// cargo.go:76
-	if (!(go_unknown_ulong((ulong)to_4) < ((ulong)len_indexes_1))) goto b156;
+	if (!(go_unknown_ulong((ulong)to_4) < ((ulong)len_indexes_1))) goto b157;
 	// cargo.go:77
 	indexes_1[to_4] = from_4;
-b156:;
+b157:;
 	// select_kernels.go:143
 	long v_141 = i_1 + group_size_x;
 	i_1 = v_141;
-	goto b130;
-b157:;
+	goto b131;
+b158:;
 	// select_kernels.go:148
 	long v_142 = (long)((ulong)to_3 + (ulong)v_121);
 	// select_kernels.go:131
@@ -54324,9 +54338,9 @@ b157:;
 	to_3 = v_44;
 	run_2 = v_45;
 	goto b76;
-b159:;
-	go_rejoin;
 b160:;
+	go_rejoin;
+b161:;
 	go_rejoin;
 }
 

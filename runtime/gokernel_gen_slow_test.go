@@ -271,4 +271,4 @@ func _(wallets []wallet) {
 }
 
 // A launch fails unless gokernel_gen_slow_test.cl is of the same generation.
-const _gokernel_gen_slow_test_generation = "@6d653612b620bb70"
+const _gokernel_gen_slow_test_generation = "@86589397d66bea84"

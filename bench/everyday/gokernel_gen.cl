@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7f383f54a043f8db
+//gokernel:generation 6584c8bb5fe0118f
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -808,30 +808,30 @@ b8:;
 	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
 	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_20;
 	sum_1 = v_6;
 	goto b1;
 b9:;
+	go_rejoin;
 	// blind.go:22
-	if (!((v_13 % 2) == 1)) { sum_2 = sum_1; goto b11; }
+	if (!((v_13 % 2) == 1)) { sum_2 = sum_1; goto b12; }
 	// blind.go:23
 	uchar v_186 = *(packets_1 + v_14 + v_13 + (-1));
 	uint v_187 = (((uint)v_186) << 8UL) + sum_1;
 	sum_2 = v_187;
-b11:;
+b12:;
 	// blind.go:25
-	if (go_endable(!(65535U < go_unknown_uint(sum_2)))) goto b13;
+	if (go_endable(!(65535U < go_unknown_uint(sum_2)))) goto b14;
 	// blind.go:26
 	uint v_188 = (sum_2 >> 16UL) + (sum_2 & 65535U);
 	sum_2 = v_188;
-	goto b11;
-b13:;
+	goto b12;
+b14:;
 	// blind.go:28
 	uint v_189 = (~sum_2) & 65535U;
-	if (!v_12) goto b15;
+	if (!v_12) goto b16;
 	sums_1[v_11] = v_189;
-b15:;
+b16:;
 }
 
 //gokernel:code k_checksum_fast go_unknown_uint
@@ -2182,18 +2182,18 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
 	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_18;
 	power_1 = v_6;
 	goto b1;
 b9:;
+	go_rejoin;
 	// blind.go:51
 	float v_83 = power_1 / ((float)computed69);
 	// blind.go:60
 	float v_84 = (float)(native_sqrt(go_unknown_float(v_83)));
-	if (!v_12) goto b11;
+	if (!v_12) goto b12;
 	rms_1[v_11] = v_84;
-b11:;
+b12:;
 }
 
 //gokernel:code k_loudness_fast go_unknown_float
@@ -3759,20 +3759,20 @@ b110:;
 	*(local go_aliased_uint4*)(tile_1 + v_168) = v_169;
 	*(local go_aliased_uint4*)(tile_1 + v_186) = v_187;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_56;
 	gc_1 = v_42;
 	known_1 = v_43;
 	goto b1;
 b111:;
+	go_rejoin;
 	// blind.go:77
-	if (!(0 < known_1)) goto b115;
+	if (!(0 < known_1)) goto b116;
 	// blind.go:78
 	float v_278 = f_div((float)gc_1, (float)known_1);
-	if (!v_49) goto b114;
+	if (!v_49) goto b115;
 	shares_1[v_48] = v_278;
-b114:;
 b115:;
+b116:;
 }
 
 //gokernel:code k_gcContent_fast f_div
@@ -4732,13 +4732,14 @@ b11:;
 	rangeindex_1 = v_76;
 	goto b1;
 b12:;
+	go_rejoin;
 	// blind.go:97
 	float v_235 = -logit_1;
 	float v_236 = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_235)))));
-	if (!v_73) goto b14;
+	if (!v_73) goto b15;
 	// blind.go:105
 	risks_1[v_72] = v_236;
-b14:;
+b15:;
 }
 
 //gokernel:code k_triage_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_max_float go_unknown_float
@@ -4887,7 +4888,6 @@ b14:;
 	totals_1[local_x] = v_7;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	int v_62 = v_18 * 8;
 	float v_63 = totals_1[v_62];
 	v_8 = 1;
@@ -4908,13 +4908,14 @@ b18:;
 	rangeindex_1 = v_23;
 	goto b1;
 b19:;
+	go_rejoin;
 	// blind.go:97
 	float v_69 = -logit_1;
 	float v_70 = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_69)))));
-	if (!v_20) goto b21;
+	if (!v_20) goto b22;
 	// blind.go:105
 	risks_1[v_16] = v_70;
-b21:;
+b22:;
 }
 
 //gokernel:code k_triage_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_max_float go_unknown_float
@@ -5083,7 +5084,6 @@ b10:;
 	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
 	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_21;
 	activation_1 = v_6;
 	goto b3;
@@ -5095,13 +5095,14 @@ b11:;
 	rangeindex_1 = v_14;
 	goto b1;
 b12:;
+	go_rejoin;
 	// blind.go:97
 	float v_95 = -logit_1;
 	float v_96 = 1.0f / (1.0f + ((float)(native_exp(go_unknown_float(v_95)))));
-	if (!v_12) goto b14;
+	if (!v_12) goto b15;
 	// blind.go:105
 	risks_1[v_11] = v_96;
-b14:;
+b15:;
 }
 
 //gokernel:code k_triage_fast go_max_float go_unknown_float
@@ -6225,6 +6226,7 @@ b5:;
 	v_65 = v_130;
 	goto b1;
 b6:;
+	go_rejoin;
 	results_1[0] = v_2;
 	results_1[1] = v_3;
 	results_1[2] = v_4;
@@ -6290,28 +6292,28 @@ b6:;
 	results_1[62] = v_64;
 	results_1[63] = v_65;
 	v_131 = 0;
-b7:;
-	if (!(v_131 < 8)) goto b14;
+b8:;
+	if (!(v_131 < 8)) goto b15;
 	int v_286 = v_135 + ((v_131 * 16) + v_149);
-	if (!(v_286 < v_134)) goto b13;
+	if (!(v_286 < v_134)) goto b14;
 	v_132 = 0;
-b9:;
-	if (!(v_132 < 8)) goto b13;
+b10:;
+	if (!(v_132 < 8)) goto b14;
 	int v_287 = v_136 + ((v_132 * 16) + v_146);
-	if (!(v_287 < v_133)) goto b12;
+	if (!(v_287 < v_133)) goto b13;
 	float amplitude_1 = *(results_1 + (v_132 + (v_131 * 8)));
 	// blind.go:119
 	*(power_1 + ((v_138 * (v_139 + v_286)) + v_287)) = amplitude_1 * amplitude_1;
-b12:;
+b13:;
 	// blind.go:116
 	int v_288 = v_132 + 1;
 	v_132 = v_288;
-	goto b9;
-b13:;
+	goto b10;
+b14:;
 	int v_289 = v_131 + 1;
 	v_131 = v_289;
-	goto b7;
-b14:;
+	goto b8;
+b15:;
 }
 
 //gokernel:code k_beamform_spread go_gap go_rejoin go_unknown_int go_endable
@@ -11485,16 +11487,16 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_63) = v_64;
 	*(local go_aliased_float4*)(tile_1 + v_69) = v_70;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_23;
 	v_2 = v_9;
 	worst_1 = v_10;
 	goto b1;
 b9:;
-	if (!v_16) goto b11;
+	go_rejoin;
+	if (!v_16) goto b12;
 	// further.go:34
 	falls_1[v_15] = worst_1;
-b11:;
+b12:;
 }
 
 //gokernel:code k_drawdown_fast go_max_float
@@ -13922,16 +13924,16 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
 	*(local go_aliased_float4*)(tile_1 + v_70) = v_71;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_24;
 	best_1 = v_9;
 	v_2 = v_10;
 	goto b1;
 b9:;
-	if (!v_16) goto b11;
+	go_rejoin;
+	if (!v_16) goto b12;
 	// further.go:85
 	tokens_1[v_15] = best_1;
-b11:;
+b12:;
 }
 
 //gokernel:code k_nextToken_fast
@@ -14476,7 +14478,7 @@ kernel void k_covariance_tiled(
 	int v_139 = (int)out_cols_1;
 	// further.go:94
 	bool v_140 = 0L < samples_rows_1;
-	if (!v_140) goto b9;
+	if (!v_140) goto b10;
 	go_rejoin;
 	// further.go:95
 	int v_141 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_138) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
@@ -14906,6 +14908,7 @@ b6:;
 	v_65 = v_130;
 	goto b2;
 b7:;
+	go_rejoin;
 	results_1[0] = v_2;
 	results_1[1] = v_3;
 	results_1[2] = v_4;
@@ -14971,43 +14974,43 @@ b7:;
 	results_1[62] = v_64;
 	results_1[63] = v_65;
 	go_rejoin;
-b9:;
+b10:;
 	go_rejoin;
 	v_131 = 0;
-b10:;
-	if (!(v_131 < 8)) goto b19;
+b11:;
+	if (!(v_131 < 8)) goto b20;
 	uint v_279 = ((uint)local_x) / 4U;
 	int v_280 = ((int)v_279) & 7;
 	int v_281 = local_x & 1;
 	int v_282 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_279 / 8U)) * 2);
 	int v_283 = v_135 + (v_282 + (v_131 * 16));
-	if (!(v_283 < v_134)) goto b18;
+	if (!(v_283 < v_134)) goto b19;
 	v_132 = 0;
-b12:;
-	if (!(v_132 < 8)) goto b18;
+b13:;
+	if (!(v_132 < 8)) goto b19;
 	int v_284 = v_136 + ((v_281 + (v_280 * 2)) + (v_132 * 16));
-	if (!(v_284 < v_133)) goto b17;
+	if (!(v_284 < v_133)) goto b18;
 	int v_285 = v_132 + (v_131 * 8);
 	// further.go:94
-	if (!v_140) { sum_1 = 0.0f; goto b16; }
+	if (!v_140) { sum_1 = 0.0f; goto b17; }
 	// further.go:95
 	float v_286 = results_1[v_285];
 	sum_1 = v_286;
-b16:;
+b17:;
 	// further.go:97
 	float v_287 = sum_1 / ((float)((long)((ulong)samples_rows_1 + (ulong)(-1L))));
 	// further.go:20
 	*(out_data_1 + ((v_139 * v_283) + v_284)) = v_287;
-b17:;
+b18:;
 	// further.go:95
 	int v_288 = v_132 + 1;
 	v_132 = v_288;
-	goto b12;
-b18:;
+	goto b13;
+b19:;
 	int v_289 = v_131 + 1;
 	v_131 = v_289;
-	goto b10;
-b19:;
+	goto b11;
+b20:;
 }
 
 //gokernel:code k_covariance_spread go_gap go_rejoin go_unknown_int go_endable
@@ -17016,6 +17019,7 @@ b8:;
 	v_66 = v_131;
 	goto b4;
 b9:;
+	go_rejoin;
 	results_1[0] = v_3;
 	results_1[1] = v_4;
 	results_1[2] = v_5;
@@ -17081,29 +17085,29 @@ b9:;
 	results_1[62] = v_65;
 	results_1[63] = v_66;
 	v_132 = 0;
-b10:;
+b11:;
 	// further.go:104
-	if (!(v_132 < 8)) goto b17;
+	if (!(v_132 < 8)) goto b18;
 	int v_355 = v_136 + ((v_132 * 16) + v_154);
-	if (!(v_355 < v_135)) goto b16;
+	if (!(v_355 < v_135)) goto b17;
 	v_133 = 0;
-b12:;
-	if (!(v_133 < 8)) goto b16;
+b13:;
+	if (!(v_133 < 8)) goto b17;
 	int v_356 = v_137 + ((v_133 * 16) + v_151);
-	if (!(v_356 < v_134)) goto b15;
+	if (!(v_356 < v_134)) goto b16;
 	int best_1 = *(results_1 + (v_133 + (v_132 * 8)));
 	// further.go:20
 	*(next_data_1 + ((v_139 * v_355) + v_356)) = best_1;
-b15:;
+b16:;
 	// further.go:104
 	int v_357 = v_133 + 1;
 	v_133 = v_357;
-	goto b12;
-b16:;
+	goto b13;
+b17:;
 	int v_358 = v_132 + 1;
 	v_132 = v_358;
-	goto b10;
-b17:;
+	goto b11;
+b18:;
 }
 
 //gokernel:code k_shortcuts_spread go_gap go_rejoin go_unknown_int go_endable
@@ -20052,17 +20056,17 @@ b8:;
 	*(local go_aliased_ulong2*)(tile_1 + v_54) = v_55;
 	*(local go_aliased_ulong2*)(tile_2 + v_58) = v_59;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_22;
 	both_1 = v_8;
 	either_1 = v_9;
 	goto b1;
 b9:;
+	go_rejoin;
 	// further.go:141
 	float v_88 = f_div((float)both_1, (float)either_1);
-	if (!v_15) goto b11;
+	if (!v_15) goto b12;
 	similarity_1[v_14] = v_88;
-b11:;
+b12:;
 }
 
 //gokernel:code k_tanimoto_fast f_div
@@ -22130,16 +22134,16 @@ b8:;
 	*(local go_aliased_uint4*)(tile_2 + v_169) = v_170;
 	*(local go_aliased_int4*)(tile_3 + v_189) = v_192;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_20;
 	mark_1 = v_6;
 	goto b1;
 b9:;
+	go_rejoin;
 	// studied.go:29
 	int v_228 = max((int)mark_1, (int)0);
-	if (!v_12) goto b11;
+	if (!v_12) goto b12;
 	marks_1[v_11] = v_228;
-b11:;
+b12:;
 }
 
 //gokernel:code k_gradeExams_fast
@@ -23766,19 +23770,19 @@ b8:;
 	*(local go_aliased_int4*)(tile_1 + v_62) = v_63;
 	*(local go_aliased_int4*)(tile_1 + v_68) = v_69;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_22;
 	peak_1 = v_8;
 	peak_2 = v_9;
 	goto b1;
 b9:;
-	if (!v_15) goto b11;
+	go_rejoin;
+	if (!v_15) goto b12;
 	// studied.go:63
 	*(peaks_1 + (long)v_14 * 2) = peak_1;
-b11:;
-	if (!v_15) goto b13;
+b12:;
+	if (!v_15) goto b14;
 	*(peaks_1 + (long)v_14 * 2 + 1) = peak_2;
-b13:;
+b14:;
 }
 
 //gokernel:code k_peakShaking_fast
@@ -24679,19 +24683,19 @@ b8:;
 	*(local go_aliased_float4*)(tile_2 + v_72) = v_116;
 	*(local go_aliased_float4*)(tile_2 + v_79) = v_121;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_26;
 	power_1 = v_10;
 	vv_1 = v_11;
 	aa_1 = v_12;
 	goto b1;
 b9:;
+	go_rejoin;
 	// studied.go:78
 	float v_169 = vv_1 * aa_1;
 	float v_170 = power_1 / ((float)(native_sqrt(go_unknown_float(v_169))));
-	if (!v_18) goto b11;
+	if (!v_18) goto b12;
 	factors_1[v_17] = v_170;
-b11:;
+b12:;
 }
 
 //gokernel:code k_powerFactor_fast go_unknown_float
@@ -26014,6 +26018,7 @@ b5:;
 	v_81 = v_162;
 	goto b1;
 b6:;
+	go_rejoin;
 	results_1[0] = v_2;
 	results_2[0] = v_3;
 	results_3[0] = v_4;
@@ -26207,16 +26212,16 @@ b6:;
 	results_2[63] = v_18;
 	results_3[63] = v_74;
 	v_163 = 0;
-b7:;
+b8:;
 	// studied.go:81
-	if (!(v_163 < 8)) goto b16;
+	if (!(v_163 < 8)) goto b17;
 	int v_320 = v_168 + ((v_163 * 16) + v_179);
-	if (!(v_320 < v_167)) goto b15;
+	if (!(v_320 < v_167)) goto b16;
 	v_164 = 0;
-b9:;
-	if (!(v_164 < 8)) goto b15;
+b10:;
+	if (!(v_164 < 8)) goto b16;
 	int v_321 = v_169 + ((v_164 * 16) + v_176);
-	if (!(v_321 < v_166)) goto b14;
+	if (!(v_321 < v_166)) goto b15;
 	int v_322 = v_164 + (v_163 * 8);
 	float unshared_1 = results_1[v_322];
 	float total_1 = results_2[v_322];
@@ -26224,23 +26229,23 @@ b9:;
 	// studied.go:85
 	float v_324 = total_1 + v_323;
 	// studied.go:87
-	if (v_324 == 0.0f) { v_165 = 0.0f; goto b13; }
+	if (v_324 == 0.0f) { v_165 = 0.0f; goto b14; }
 	// studied.go:90
 	float v_325 = unshared_1 / v_324;
 	v_165 = v_325;
-b13:;
+b14:;
 	// studied.go:98
 	*(dissimilarity_1 + ((v_171 * v_321) + v_320)) = v_165;
-b14:;
+b15:;
 	// studied.go:81
 	int v_326 = v_164 + 1;
 	v_164 = v_326;
-	goto b9;
-b15:;
+	goto b10;
+b16:;
 	int v_327 = v_163 + 1;
 	v_163 = v_327;
-	goto b7;
-b16:;
+	goto b8;
+b17:;
 }
 
 //gokernel:code k_compareHabitats_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
@@ -26696,23 +26701,23 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_70) = v_71;
 	*(local go_aliased_float4*)(tile_2 + v_76) = v_77;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_24;
 	unshared_1 = v_8;
 	total_1 = v_9;
 	goto b1;
 b9:;
+	go_rejoin;
 	// studied.go:87
-	if (total_1 == 0.0f) { v_10 = 0.0f; goto b11; }
+	if (total_1 == 0.0f) { v_10 = 0.0f; goto b12; }
 	// studied.go:90
 	float v_107 = unshared_1 / total_1;
 	v_10 = v_107;
-b11:;
+b12:;
 	// studied.go:98
 	int v_108 = (v_17 * v_15) + group_y;
-	if (!v_16) goto b13;
+	if (!v_16) goto b14;
 	dissimilarity_1[v_108] = v_10;
-b13:;
+b14:;
 }
 
 //gokernel:code k_compareHabitats_fast
@@ -27713,10 +27718,11 @@ b11:;
 	language_1 = v_233;
 	goto b1;
 b12:;
-	if (!v_73) goto b14;
+	go_rejoin;
+	if (!v_73) goto b15;
 	// studied.go:116
 	guesses_1[v_72] = guess_1;
-b14:;
+b15:;
 }
 
 //gokernel:code k_guessLanguage_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
@@ -27890,7 +27896,6 @@ b18:;
 	results_1[v_11] = v_2;
 b20:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	float score_1 = results_1[v_19];
 	// studied.go:112
 	bool v_74 = best_1 < score_1;
@@ -27903,10 +27908,11 @@ b20:;
 	language_1 = v_75;
 	goto b1;
 b21:;
-	if (!v_21) goto b23;
+	go_rejoin;
+	if (!v_21) goto b24;
 	// studied.go:116
 	guesses_1[v_17] = guess_1;
-b23:;
+b24:;
 }
 
 //gokernel:code k_guessLanguage_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
@@ -28077,7 +28083,6 @@ b10:;
 	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
 	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_21;
 	score_1 = v_6;
 	goto b3;
@@ -28093,10 +28098,11 @@ b11:;
 	language_1 = v_94;
 	goto b1;
 b12:;
-	if (!v_12) goto b14;
+	go_rejoin;
+	if (!v_12) goto b15;
 	// studied.go:116
 	guesses_1[v_11] = guess_1;
-b14:;
+b15:;
 }
 
 //gokernel:code k_guessLanguage_fused go_aliased_float4 go_aliased_int4
@@ -34992,15 +34998,15 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_65) = v_66;
 	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_19;
 	total_1 = v_6;
 	goto b1;
 b9:;
-	if (!v_12) goto b11;
+	go_rejoin;
+	if (!v_12) goto b12;
 	// tuned.go:23
 	scores_1[v_11] = total_1;
-b11:;
+b12:;
 }
 
 //gokernel:code k_search_fused go_aliased_float4
@@ -35826,15 +35832,15 @@ b8:;
 	*(local go_aliased_float4*)(tile_2 + v_65) = v_66;
 	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_19;
 	total_1 = v_6;
 	goto b1;
 b9:;
-	if (!v_12) goto b11;
+	go_rejoin;
+	if (!v_12) goto b12;
 	// tuned.go:32
 	out_1[v_11] = total_1;
-b11:;
+b12:;
 }
 
 //gokernel:code k_matVec_fused go_aliased_float4
@@ -40015,6 +40021,7 @@ b5:;
 	v_65 = v_130;
 	goto b1;
 b6:;
+	go_rejoin;
 	results_1[0] = v_2;
 	results_1[1] = v_3;
 	results_1[2] = v_4;
@@ -40080,29 +40087,29 @@ b6:;
 	results_1[62] = v_64;
 	results_1[63] = v_65;
 	v_131 = 0;
-b7:;
+b8:;
 	// tuned.go:12
-	if (!(v_131 < 8)) goto b14;
+	if (!(v_131 < 8)) goto b15;
 	int v_270 = v_135 + ((v_131 * 16) + v_145);
-	if (!(v_270 < v_134)) goto b13;
+	if (!(v_270 < v_134)) goto b14;
 	v_132 = 0;
-b9:;
-	if (!(v_132 < 8)) goto b13;
+b10:;
+	if (!(v_132 < 8)) goto b14;
 	int v_271 = v_136 + ((v_132 * 16) + v_142);
-	if (!(v_271 < v_133)) goto b12;
+	if (!(v_271 < v_133)) goto b13;
 	float total_1 = *(results_1 + (v_132 + (v_131 * 8)));
 	// tuned.go:78
 	*(out_1 + ((v_137 * v_270) + v_271)) = total_1;
-b12:;
+b13:;
 	// tuned.go:12
 	int v_272 = v_132 + 1;
 	v_132 = v_272;
-	goto b9;
-b13:;
+	goto b10;
+b14:;
 	int v_273 = v_131 + 1;
 	v_131 = v_273;
-	goto b7;
-b14:;
+	goto b8;
+b15:;
 }
 
 //gokernel:code k_linear_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
@@ -40413,16 +40420,16 @@ b8:;
 	*(local go_aliased_float4*)(tile_2 + v_66) = v_67;
 	*(local go_aliased_float4*)(tile_2 + v_72) = v_73;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_20;
 	total_1 = v_6;
 	goto b1;
 b9:;
+	go_rejoin;
 	// tuned.go:78
 	int v_92 = v_14 + v_11;
-	if (!v_12) goto b11;
+	if (!v_12) goto b12;
 	out_1[v_92] = total_1;
-b11:;
+b12:;
 }
 
 //gokernel:code k_linear_fused go_aliased_float4
@@ -41754,6 +41761,7 @@ b5:;
 	v_65 = v_130;
 	goto b1;
 b6:;
+	go_rejoin;
 	results_1[0] = v_2;
 	results_1[1] = v_3;
 	results_1[2] = v_4;
@@ -41819,28 +41827,28 @@ b6:;
 	results_1[62] = v_64;
 	results_1[63] = v_65;
 	v_131 = 0;
-b7:;
-	if (!(v_131 < 8)) goto b14;
+b8:;
+	if (!(v_131 < 8)) goto b15;
 	int v_283 = v_135 + ((v_131 * 16) + v_146);
-	if (!(v_283 < v_134)) goto b13;
+	if (!(v_283 < v_134)) goto b14;
 	v_132 = 0;
-b9:;
-	if (!(v_132 < 8)) goto b13;
+b10:;
+	if (!(v_132 < 8)) goto b14;
 	int v_284 = v_136 + ((v_132 * 16) + v_143);
-	if (!(v_284 < v_133)) goto b12;
+	if (!(v_284 < v_133)) goto b13;
 	float total_1 = *(results_1 + (v_132 + (v_131 * 8)));
 	// tuned.go:88
 	*(c_1 + ((v_137 * v_283) + v_284)) = total_1;
-b12:;
+b13:;
 	// tuned.go:85
 	int v_285 = v_132 + 1;
 	v_132 = v_285;
-	goto b9;
-b13:;
+	goto b10;
+b14:;
 	int v_286 = v_131 + 1;
 	v_131 = v_286;
-	goto b7;
-b14:;
+	goto b8;
+b15:;
 }
 
 //gokernel:code k_product_spread go_gap go_rejoin go_unknown_int go_endable
@@ -45186,45 +45194,46 @@ kernel void k_nearest_tiled(
 	float v_66;
 	float v_67;
 	float v_68;
+	float v_69;
 	float closest_2;
-	int v_69 = group_x * 128;
-	int v_70 = local_x + v_69;
-	int v_71 = (int)size_x;
-	int v_72 = v_71 + (-1);
-	int v_73 = min((int)v_70, (int)v_72);
-	bool v_74 = v_70 < v_71;
+	int v_70 = group_x * 128;
+	int v_71 = local_x + v_70;
+	int v_72 = (int)size_x;
+	int v_73 = v_72 + (-1);
+	int v_74 = min((int)v_71, (int)v_73);
+	bool v_75 = v_71 < v_72;
 	// tuned.go:158
-	int v_75 = (int)dimensions_1;
+	int v_76 = (int)dimensions_1;
 	// tuned.go:161
-	int v_76 = (int)count_1;
+	int v_77 = (int)count_1;
 	// tuned.go:159
-	if (!(0L < count_1)) { closest_2 = as_float(2139095040U); goto b13; }
+	if (!(0L < count_1)) { closest_2 = as_float(2139095040U); goto b14; }
 	go_rejoin;
 	// tuned.go:161
-	int v_77 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_76) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_78 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_77) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
 	v_1 = 0;
 	closest_1 = as_float(2139095040U);
 	rangeint_iter_1 = 0;
 b2:;
 	// tuned.go:147
-	int v_78 = (int)(max((long)((long)v_75), (long)0L));
-	int v_79 = v_1 & 31;
-	int v_80 = v_73 - v_69;
-	if (!(v_79 == 0)) goto b11;
+	int v_79 = (int)(max((long)((long)v_76), (long)0L));
+	int v_80 = v_1 & 31;
+	int v_81 = v_74 - v_70;
+	if (!(v_80 == 0)) goto b11;
 	go_rejoin;
-	uint v_81 = ((uint)local_x) / 4U;
-	int v_82 = (int)v_81;
-	int v_83 = local_x & 3;
-	int v_84 = (local_x & 1) + ((v_82 & 7) * 2);
-	int v_85 = v_71 - v_69;
-	int v_86 = ((int)(((uint)v_83) / 2U)) + (((int)(v_81 / 8U)) * 2);
-	int v_87 = v_77 + (-1);
+	uint v_82 = ((uint)local_x) / 4U;
+	int v_83 = (int)v_82;
+	int v_84 = local_x & 3;
+	int v_85 = (local_x & 1) + ((v_83 & 7) * 2);
+	int v_86 = v_72 - v_70;
+	int v_87 = ((int)(((uint)v_84) / 2U)) + (((int)(v_82 / 8U)) * 2);
+	int v_88 = v_78 + (-1);
 	// tuned.go:161
-	int v_88 = v_86 + 8;
-	int v_89 = v_86 + 16;
-	int v_90 = v_86 + 24;
-	int v_91 = (0 < v_78) ? (-16) : 0;
-	v_2 = v_91;
+	int v_89 = v_87 + 8;
+	int v_90 = v_87 + 16;
+	int v_91 = v_87 + 24;
+	int v_92 = (0 < v_79) ? (-16) : 0;
+	v_2 = v_92;
 	v_3 = 0.0f;
 	v_4 = 0.0f;
 	v_5 = 0.0f;
@@ -45258,60 +45267,60 @@ b2:;
 	v_33 = 0.0f;
 	v_34 = 0.0f;
 b4:;
-	if (!(v_2 < v_78)) goto b9;
+	if (!(v_2 < v_79)) goto b9;
 	go_rejoin;
-	int v_92 = v_2 + 16;
-	uint v_93 = v_81 / 4U;
-	int v_94 = (int)v_93;
-	int v_95 = v_82 & 3;
-	int v_96 = (v_95 + (((int)(v_93 / 16U)) * 4)) * 16;
-	int v_97 = (v_94 & 15) + v_96;
-	int v_98 = v_92 + (v_83 * 4);
-	int v_99 = v_78 - v_98;
-	int v_100 = min((int)v_98, (int)(v_78 + (-1)));
+	int v_93 = v_2 + 16;
+	uint v_94 = v_82 / 4U;
+	int v_95 = (int)v_94;
+	int v_96 = v_83 & 3;
+	int v_97 = (v_96 + (((int)(v_94 / 16U)) * 4)) * 16;
+	int v_98 = (v_95 & 15) + v_97;
+	int v_99 = v_93 + (v_84 * 4);
+	int v_100 = v_79 - v_99;
+	int v_101 = min((int)v_99, (int)(v_79 + (-1)));
 	// tuned.go:150
-	float4 v_101 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_97)))) + v_100, (0 < (v_85 - v_97)) ? v_99 : 0);
-	float v_102 = v_101.s0;
-	float v_103 = v_101.s1;
-	float v_104 = v_101.s2;
-	float v_105 = v_101.s3;
-	int v_106 = v_82 + 32;
-	uint v_107 = ((uint)v_106) / 4U;
-	int v_108 = ((v_106 & 3) + (((int)(v_107 / 16U)) * 4)) * 16;
-	int v_109 = (((int)v_107) & 15) + v_108;
-	float4 v_110 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_109)))) + v_100, (0 < (v_85 - v_109)) ? v_99 : 0);
-	float v_111 = v_110.s0;
-	float v_112 = v_110.s1;
-	float v_113 = v_110.s2;
-	float v_114 = v_110.s3;
-	int v_115 = v_82 + 64;
-	uint v_116 = ((uint)v_115) / 4U;
-	int v_117 = ((v_115 & 3) + (((int)(v_116 / 16U)) * 4)) * 16;
-	int v_118 = (((int)v_116) & 15) + v_117;
-	float4 v_119 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_118)))) + v_100, (0 < (v_85 - v_118)) ? v_99 : 0);
-	float v_120 = v_119.s0;
-	float v_121 = v_119.s1;
-	float v_122 = v_119.s2;
-	float v_123 = v_119.s3;
-	int v_124 = v_82 + 96;
-	uint v_125 = ((uint)v_124) / 4U;
-	int v_126 = ((v_124 & 3) + (((int)(v_125 / 16U)) * 4)) * 16;
-	int v_127 = (((int)v_125) & 15) + v_126;
-	float4 v_128 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_127)))) + v_100, (0 < (v_85 - v_127)) ? v_99 : 0);
-	float v_129 = v_128.s0;
-	float v_130 = v_128.s1;
-	float v_131 = v_128.s2;
-	float v_132 = v_128.s3;
-	int v_133 = (v_95 + (((int)(v_93 / 8U)) * 4)) * 8;
+	float4 v_102 = go_load_float4(points_1 + (v_76 * (min((int)v_73, (int)(v_70 + v_98)))) + v_101, (0 < (v_86 - v_98)) ? v_100 : 0);
+	float v_103 = v_102.s0;
+	float v_104 = v_102.s1;
+	float v_105 = v_102.s2;
+	float v_106 = v_102.s3;
+	int v_107 = v_83 + 32;
+	uint v_108 = ((uint)v_107) / 4U;
+	int v_109 = ((v_107 & 3) + (((int)(v_108 / 16U)) * 4)) * 16;
+	int v_110 = (((int)v_108) & 15) + v_109;
+	float4 v_111 = go_load_float4(points_1 + (v_76 * (min((int)v_73, (int)(v_70 + v_110)))) + v_101, (0 < (v_86 - v_110)) ? v_100 : 0);
+	float v_112 = v_111.s0;
+	float v_113 = v_111.s1;
+	float v_114 = v_111.s2;
+	float v_115 = v_111.s3;
+	int v_116 = v_83 + 64;
+	uint v_117 = ((uint)v_116) / 4U;
+	int v_118 = ((v_116 & 3) + (((int)(v_117 / 16U)) * 4)) * 16;
+	int v_119 = (((int)v_117) & 15) + v_118;
+	float4 v_120 = go_load_float4(points_1 + (v_76 * (min((int)v_73, (int)(v_70 + v_119)))) + v_101, (0 < (v_86 - v_119)) ? v_100 : 0);
+	float v_121 = v_120.s0;
+	float v_122 = v_120.s1;
+	float v_123 = v_120.s2;
+	float v_124 = v_120.s3;
+	int v_125 = v_83 + 96;
+	uint v_126 = ((uint)v_125) / 4U;
+	int v_127 = ((v_125 & 3) + (((int)(v_126 / 16U)) * 4)) * 16;
+	int v_128 = (((int)v_126) & 15) + v_127;
+	float4 v_129 = go_load_float4(points_1 + (v_76 * (min((int)v_73, (int)(v_70 + v_128)))) + v_101, (0 < (v_86 - v_128)) ? v_100 : 0);
+	float v_130 = v_129.s0;
+	float v_131 = v_129.s1;
+	float v_132 = v_129.s2;
+	float v_133 = v_129.s3;
+	int v_134 = (v_96 + (((int)(v_94 / 8U)) * 4)) * 8;
 	// tuned.go:161
-	int v_134 = v_75 * (min((int)v_87, (int)(v_1 + ((v_94 & 7) + v_133))));
+	int v_135 = v_76 * (min((int)v_88, (int)(v_1 + ((v_95 & 7) + v_134))));
 	// tuned.go:150
-	float4 v_135 = go_load_float4(centres_1 + v_134 + v_100, v_99);
-	float v_136 = v_135.s0;
-	float v_137 = v_135.s1;
-	float v_138 = v_135.s2;
-	float v_139 = v_135.s3;
-	int v_140 = (v_2 < 0) ? 0 : (min((int)(v_78 - v_2), (int)16));
+	float4 v_136 = go_load_float4(centres_1 + v_135 + v_101, v_100);
+	float v_137 = v_136.s0;
+	float v_138 = v_136.s1;
+	float v_139 = v_136.s2;
+	float v_140 = v_136.s3;
+	int v_141 = (v_2 < 0) ? 0 : (min((int)(v_79 - v_2), (int)16));
 	v_35 = 0;
 	v_36 = v_3;
 	v_37 = v_4;
@@ -45346,211 +45355,211 @@ b4:;
 	v_66 = v_33;
 	v_67 = v_34;
 b6:;
-	if (!(v_35 < v_140)) goto b8;
-	int v_141 = (v_35 * 132) + (v_84 * 4);
-	float4 v_142 = *(local go_aliased_float4*)(tile_1 + v_141);
-	float v_143 = v_142.s0;
-	float v_144 = v_142.s1;
-	float v_145 = v_142.s2;
-	float v_146 = v_142.s3;
-	float4 v_147 = *(local go_aliased_float4*)(tile_1 + ((long)v_141 + 64));
-	float v_148 = v_147.s0;
-	float v_149 = v_147.s1;
-	float v_150 = v_147.s2;
-	float v_151 = v_147.s3;
-	float4 v_152 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_86 * 4)));
-	float v_153 = v_152.s0;
-	float v_154 = v_152.s1;
-	float v_155 = v_152.s2;
-	float v_156 = v_152.s3;
-	float v_157 = v_143 - v_153;
+	if (!(v_35 < v_141)) goto b8;
+	int v_142 = (v_35 * 132) + (v_85 * 4);
+	float4 v_143 = *(local go_aliased_float4*)(tile_1 + v_142);
+	float v_144 = v_143.s0;
+	float v_145 = v_143.s1;
+	float v_146 = v_143.s2;
+	float v_147 = v_143.s3;
+	float4 v_148 = *(local go_aliased_float4*)(tile_1 + ((long)v_142 + 64));
+	float v_149 = v_148.s0;
+	float v_150 = v_148.s1;
+	float v_151 = v_148.s2;
+	float v_152 = v_148.s3;
+	float4 v_153 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_87 * 4)));
+	float v_154 = v_153.s0;
+	float v_155 = v_153.s1;
+	float v_156 = v_153.s2;
+	float v_157 = v_153.s3;
+	float v_158 = v_144 - v_154;
 	// tuned.go:151
-	float v_158 = v_36 + (v_157 * v_157);
+	float v_159 = v_36 + (v_158 * v_158);
 	// tuned.go:150
-	float v_159 = v_144 - v_153;
+	float v_160 = v_145 - v_154;
 	// tuned.go:151
-	float v_160 = v_37 + (v_159 * v_159);
+	float v_161 = v_37 + (v_160 * v_160);
 	// tuned.go:150
-	float v_161 = v_145 - v_153;
+	float v_162 = v_146 - v_154;
 	// tuned.go:151
-	float v_162 = v_38 + (v_161 * v_161);
+	float v_163 = v_38 + (v_162 * v_162);
 	// tuned.go:150
-	float v_163 = v_146 - v_153;
+	float v_164 = v_147 - v_154;
 	// tuned.go:151
-	float v_164 = v_39 + (v_163 * v_163);
+	float v_165 = v_39 + (v_164 * v_164);
 	// tuned.go:150
-	float v_165 = v_148 - v_153;
+	float v_166 = v_149 - v_154;
 	// tuned.go:151
-	float v_166 = v_40 + (v_165 * v_165);
+	float v_167 = v_40 + (v_166 * v_166);
 	// tuned.go:150
-	float v_167 = v_149 - v_153;
+	float v_168 = v_150 - v_154;
 	// tuned.go:151
-	float v_168 = v_41 + (v_167 * v_167);
+	float v_169 = v_41 + (v_168 * v_168);
 	// tuned.go:150
-	float v_169 = v_150 - v_153;
+	float v_170 = v_151 - v_154;
 	// tuned.go:151
-	float v_170 = v_42 + (v_169 * v_169);
+	float v_171 = v_42 + (v_170 * v_170);
 	// tuned.go:150
-	float v_171 = v_151 - v_153;
+	float v_172 = v_152 - v_154;
 	// tuned.go:151
-	float v_172 = v_43 + (v_171 * v_171);
+	float v_173 = v_43 + (v_172 * v_172);
 	// tuned.go:150
-	float v_173 = v_143 - v_154;
+	float v_174 = v_144 - v_155;
 	// tuned.go:151
-	float v_174 = v_44 + (v_173 * v_173);
+	float v_175 = v_44 + (v_174 * v_174);
 	// tuned.go:150
-	float v_175 = v_144 - v_154;
+	float v_176 = v_145 - v_155;
 	// tuned.go:151
-	float v_176 = v_45 + (v_175 * v_175);
+	float v_177 = v_45 + (v_176 * v_176);
 	// tuned.go:150
-	float v_177 = v_145 - v_154;
+	float v_178 = v_146 - v_155;
 	// tuned.go:151
-	float v_178 = v_46 + (v_177 * v_177);
+	float v_179 = v_46 + (v_178 * v_178);
 	// tuned.go:150
-	float v_179 = v_146 - v_154;
+	float v_180 = v_147 - v_155;
 	// tuned.go:151
-	float v_180 = v_47 + (v_179 * v_179);
+	float v_181 = v_47 + (v_180 * v_180);
 	// tuned.go:150
-	float v_181 = v_148 - v_154;
+	float v_182 = v_149 - v_155;
 	// tuned.go:151
-	float v_182 = v_48 + (v_181 * v_181);
+	float v_183 = v_48 + (v_182 * v_182);
 	// tuned.go:150
-	float v_183 = v_149 - v_154;
+	float v_184 = v_150 - v_155;
 	// tuned.go:151
-	float v_184 = v_49 + (v_183 * v_183);
+	float v_185 = v_49 + (v_184 * v_184);
 	// tuned.go:150
-	float v_185 = v_150 - v_154;
+	float v_186 = v_151 - v_155;
 	// tuned.go:151
-	float v_186 = v_50 + (v_185 * v_185);
+	float v_187 = v_50 + (v_186 * v_186);
 	// tuned.go:150
-	float v_187 = v_151 - v_154;
+	float v_188 = v_152 - v_155;
 	// tuned.go:151
-	float v_188 = v_51 + (v_187 * v_187);
+	float v_189 = v_51 + (v_188 * v_188);
 	// tuned.go:150
-	float v_189 = v_143 - v_155;
+	float v_190 = v_144 - v_156;
 	// tuned.go:151
-	float v_190 = v_52 + (v_189 * v_189);
+	float v_191 = v_52 + (v_190 * v_190);
 	// tuned.go:150
-	float v_191 = v_144 - v_155;
+	float v_192 = v_145 - v_156;
 	// tuned.go:151
-	float v_192 = v_53 + (v_191 * v_191);
+	float v_193 = v_53 + (v_192 * v_192);
 	// tuned.go:150
-	float v_193 = v_145 - v_155;
+	float v_194 = v_146 - v_156;
 	// tuned.go:151
-	float v_194 = v_54 + (v_193 * v_193);
+	float v_195 = v_54 + (v_194 * v_194);
 	// tuned.go:150
-	float v_195 = v_146 - v_155;
+	float v_196 = v_147 - v_156;
 	// tuned.go:151
-	float v_196 = v_55 + (v_195 * v_195);
+	float v_197 = v_55 + (v_196 * v_196);
 	// tuned.go:150
-	float v_197 = v_148 - v_155;
+	float v_198 = v_149 - v_156;
 	// tuned.go:151
-	float v_198 = v_56 + (v_197 * v_197);
+	float v_199 = v_56 + (v_198 * v_198);
 	// tuned.go:150
-	float v_199 = v_149 - v_155;
+	float v_200 = v_150 - v_156;
 	// tuned.go:151
-	float v_200 = v_57 + (v_199 * v_199);
+	float v_201 = v_57 + (v_200 * v_200);
 	// tuned.go:150
-	float v_201 = v_150 - v_155;
+	float v_202 = v_151 - v_156;
 	// tuned.go:151
-	float v_202 = v_58 + (v_201 * v_201);
+	float v_203 = v_58 + (v_202 * v_202);
 	// tuned.go:150
-	float v_203 = v_151 - v_155;
+	float v_204 = v_152 - v_156;
 	// tuned.go:151
-	float v_204 = v_59 + (v_203 * v_203);
+	float v_205 = v_59 + (v_204 * v_204);
 	// tuned.go:150
-	float v_205 = v_143 - v_156;
+	float v_206 = v_144 - v_157;
 	// tuned.go:151
-	float v_206 = v_60 + (v_205 * v_205);
+	float v_207 = v_60 + (v_206 * v_206);
 	// tuned.go:150
-	float v_207 = v_144 - v_156;
+	float v_208 = v_145 - v_157;
 	// tuned.go:151
-	float v_208 = v_61 + (v_207 * v_207);
+	float v_209 = v_61 + (v_208 * v_208);
 	// tuned.go:150
-	float v_209 = v_145 - v_156;
+	float v_210 = v_146 - v_157;
 	// tuned.go:151
-	float v_210 = v_62 + (v_209 * v_209);
+	float v_211 = v_62 + (v_210 * v_210);
 	// tuned.go:150
-	float v_211 = v_146 - v_156;
+	float v_212 = v_147 - v_157;
 	// tuned.go:151
-	float v_212 = v_63 + (v_211 * v_211);
+	float v_213 = v_63 + (v_212 * v_212);
 	// tuned.go:150
-	float v_213 = v_148 - v_156;
+	float v_214 = v_149 - v_157;
 	// tuned.go:151
-	float v_214 = v_64 + (v_213 * v_213);
+	float v_215 = v_64 + (v_214 * v_214);
 	// tuned.go:150
-	float v_215 = v_149 - v_156;
+	float v_216 = v_150 - v_157;
 	// tuned.go:151
-	float v_216 = v_65 + (v_215 * v_215);
+	float v_217 = v_65 + (v_216 * v_216);
 	// tuned.go:150
-	float v_217 = v_150 - v_156;
+	float v_218 = v_151 - v_157;
 	// tuned.go:151
-	float v_218 = v_66 + (v_217 * v_217);
+	float v_219 = v_66 + (v_218 * v_218);
 	// tuned.go:150
-	float v_219 = v_151 - v_156;
+	float v_220 = v_152 - v_157;
 	// tuned.go:151
-	float v_220 = v_67 + (v_219 * v_219);
-	int v_221 = v_35 + 1;
-	v_35 = v_221;
-	v_36 = v_158;
-	v_37 = v_160;
-	v_38 = v_162;
-	v_39 = v_164;
-	v_40 = v_166;
-	v_41 = v_168;
-	v_42 = v_170;
-	v_43 = v_172;
-	v_44 = v_174;
-	v_45 = v_176;
-	v_46 = v_178;
-	v_47 = v_180;
-	v_48 = v_182;
-	v_49 = v_184;
-	v_50 = v_186;
-	v_51 = v_188;
-	v_52 = v_190;
-	v_53 = v_192;
-	v_54 = v_194;
-	v_55 = v_196;
-	v_56 = v_198;
-	v_57 = v_200;
-	v_58 = v_202;
-	v_59 = v_204;
-	v_60 = v_206;
-	v_61 = v_208;
-	v_62 = v_210;
-	v_63 = v_212;
-	v_64 = v_214;
-	v_65 = v_216;
-	v_66 = v_218;
-	v_67 = v_220;
+	float v_221 = v_67 + (v_220 * v_220);
+	int v_222 = v_35 + 1;
+	v_35 = v_222;
+	v_36 = v_159;
+	v_37 = v_161;
+	v_38 = v_163;
+	v_39 = v_165;
+	v_40 = v_167;
+	v_41 = v_169;
+	v_42 = v_171;
+	v_43 = v_173;
+	v_44 = v_175;
+	v_45 = v_177;
+	v_46 = v_179;
+	v_47 = v_181;
+	v_48 = v_183;
+	v_49 = v_185;
+	v_50 = v_187;
+	v_51 = v_189;
+	v_52 = v_191;
+	v_53 = v_193;
+	v_54 = v_195;
+	v_55 = v_197;
+	v_56 = v_199;
+	v_57 = v_201;
+	v_58 = v_203;
+	v_59 = v_205;
+	v_60 = v_207;
+	v_61 = v_209;
+	v_62 = v_211;
+	v_63 = v_213;
+	v_64 = v_215;
+	v_65 = v_217;
+	v_66 = v_219;
+	v_67 = v_221;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_222 = v_82 + (v_83 * 528);
-	tile_1[v_222] = v_102;
-	*(tile_1 + ((long)v_222 + 132)) = v_103;
-	*(tile_1 + ((long)v_222 + 264)) = v_104;
-	*(tile_1 + ((long)v_222 + 396)) = v_105;
-	*(tile_1 + ((long)v_222 + 32)) = v_111;
-	*(tile_1 + ((long)v_222 + 164)) = v_112;
-	*(tile_1 + ((long)v_222 + 296)) = v_113;
-	*(tile_1 + ((long)v_222 + 428)) = v_114;
-	*(tile_1 + ((long)v_222 + 64)) = v_120;
-	*(tile_1 + ((long)v_222 + 196)) = v_121;
-	*(tile_1 + ((long)v_222 + 328)) = v_122;
-	*(tile_1 + ((long)v_222 + 460)) = v_123;
-	*(tile_1 + ((long)v_222 + 96)) = v_129;
-	*(tile_1 + ((long)v_222 + 228)) = v_130;
-	*(tile_1 + ((long)v_222 + 360)) = v_131;
-	*(tile_1 + ((long)v_222 + 492)) = v_132;
-	int v_223 = v_82 + (v_83 * 144);
-	tile_2[v_223] = v_136;
-	*(tile_2 + ((long)v_223 + 36)) = v_137;
-	*(tile_2 + ((long)v_223 + 72)) = v_138;
-	*(tile_2 + ((long)v_223 + 108)) = v_139;
+	int v_223 = v_83 + (v_84 * 528);
+	tile_1[v_223] = v_103;
+	*(tile_1 + ((long)v_223 + 132)) = v_104;
+	*(tile_1 + ((long)v_223 + 264)) = v_105;
+	*(tile_1 + ((long)v_223 + 396)) = v_106;
+	*(tile_1 + ((long)v_223 + 32)) = v_112;
+	*(tile_1 + ((long)v_223 + 164)) = v_113;
+	*(tile_1 + ((long)v_223 + 296)) = v_114;
+	*(tile_1 + ((long)v_223 + 428)) = v_115;
+	*(tile_1 + ((long)v_223 + 64)) = v_121;
+	*(tile_1 + ((long)v_223 + 196)) = v_122;
+	*(tile_1 + ((long)v_223 + 328)) = v_123;
+	*(tile_1 + ((long)v_223 + 460)) = v_124;
+	*(tile_1 + ((long)v_223 + 96)) = v_130;
+	*(tile_1 + ((long)v_223 + 228)) = v_131;
+	*(tile_1 + ((long)v_223 + 360)) = v_132;
+	*(tile_1 + ((long)v_223 + 492)) = v_133;
+	int v_224 = v_83 + (v_84 * 144);
+	tile_2[v_224] = v_137;
+	*(tile_2 + ((long)v_224 + 36)) = v_138;
+	*(tile_2 + ((long)v_224 + 72)) = v_139;
+	*(tile_2 + ((long)v_224 + 108)) = v_140;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_2 = v_92;
+	v_2 = v_93;
 	v_3 = v_36;
 	v_4 = v_37;
 	v_5 = v_38;
@@ -45586,61 +45595,63 @@ b8:;
 	goto b4;
 b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_224 = v_84 + (v_86 * 128);
-	results_1[v_224] = v_3;
-	*(results_1 + ((long)v_224 + 16)) = v_4;
-	*(results_1 + ((long)v_224 + 32)) = v_5;
-	*(results_1 + ((long)v_224 + 48)) = v_6;
-	*(results_1 + ((long)v_224 + 64)) = v_7;
-	*(results_1 + ((long)v_224 + 80)) = v_8;
-	*(results_1 + ((long)v_224 + 96)) = v_9;
-	*(results_1 + ((long)v_224 + 112)) = v_10;
-	int v_225 = v_84 + (v_88 * 128);
-	results_1[v_225] = v_11;
-	*(results_1 + ((long)v_225 + 16)) = v_12;
-	*(results_1 + ((long)v_225 + 32)) = v_13;
-	*(results_1 + ((long)v_225 + 48)) = v_14;
-	*(results_1 + ((long)v_225 + 64)) = v_15;
-	*(results_1 + ((long)v_225 + 80)) = v_16;
-	*(results_1 + ((long)v_225 + 96)) = v_17;
-	*(results_1 + ((long)v_225 + 112)) = v_18;
-	int v_226 = v_84 + (v_89 * 128);
-	results_1[v_226] = v_19;
-	*(results_1 + ((long)v_226 + 16)) = v_20;
-	*(results_1 + ((long)v_226 + 32)) = v_21;
-	*(results_1 + ((long)v_226 + 48)) = v_22;
-	*(results_1 + ((long)v_226 + 64)) = v_23;
-	*(results_1 + ((long)v_226 + 80)) = v_24;
-	*(results_1 + ((long)v_226 + 96)) = v_25;
-	*(results_1 + ((long)v_226 + 112)) = v_26;
-	int v_227 = v_84 + (v_90 * 128);
-	results_1[v_227] = v_27;
-	*(results_1 + ((long)v_227 + 16)) = v_28;
-	*(results_1 + ((long)v_227 + 32)) = v_29;
-	*(results_1 + ((long)v_227 + 48)) = v_30;
-	*(results_1 + ((long)v_227 + 64)) = v_31;
-	*(results_1 + ((long)v_227 + 80)) = v_32;
-	*(results_1 + ((long)v_227 + 96)) = v_33;
-	*(results_1 + ((long)v_227 + 112)) = v_34;
+	int v_225 = v_85 + (v_87 * 128);
+	results_1[v_225] = v_3;
+	*(results_1 + ((long)v_225 + 16)) = v_4;
+	*(results_1 + ((long)v_225 + 32)) = v_5;
+	*(results_1 + ((long)v_225 + 48)) = v_6;
+	*(results_1 + ((long)v_225 + 64)) = v_7;
+	*(results_1 + ((long)v_225 + 80)) = v_8;
+	*(results_1 + ((long)v_225 + 96)) = v_9;
+	*(results_1 + ((long)v_225 + 112)) = v_10;
+	int v_226 = v_85 + (v_89 * 128);
+	results_1[v_226] = v_11;
+	*(results_1 + ((long)v_226 + 16)) = v_12;
+	*(results_1 + ((long)v_226 + 32)) = v_13;
+	*(results_1 + ((long)v_226 + 48)) = v_14;
+	*(results_1 + ((long)v_226 + 64)) = v_15;
+	*(results_1 + ((long)v_226 + 80)) = v_16;
+	*(results_1 + ((long)v_226 + 96)) = v_17;
+	*(results_1 + ((long)v_226 + 112)) = v_18;
+	int v_227 = v_85 + (v_90 * 128);
+	results_1[v_227] = v_19;
+	*(results_1 + ((long)v_227 + 16)) = v_20;
+	*(results_1 + ((long)v_227 + 32)) = v_21;
+	*(results_1 + ((long)v_227 + 48)) = v_22;
+	*(results_1 + ((long)v_227 + 64)) = v_23;
+	*(results_1 + ((long)v_227 + 80)) = v_24;
+	*(results_1 + ((long)v_227 + 96)) = v_25;
+	*(results_1 + ((long)v_227 + 112)) = v_26;
+	int v_228 = v_85 + (v_91 * 128);
+	results_1[v_228] = v_27;
+	*(results_1 + ((long)v_228 + 16)) = v_28;
+	*(results_1 + ((long)v_228 + 32)) = v_29;
+	*(results_1 + ((long)v_228 + 48)) = v_30;
+	*(results_1 + ((long)v_228 + 64)) = v_31;
+	*(results_1 + ((long)v_228 + 80)) = v_32;
+	*(results_1 + ((long)v_228 + 96)) = v_33;
+	*(results_1 + ((long)v_228 + 112)) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
 	go_rejoin;
-	float total_1 = *(results_1 + (v_80 + (v_79 * 128)));
+	float total_1 = *(results_1 + (v_81 + (v_80 * 128)));
 	// tuned.go:161
 	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
-	int v_228 = rangeint_iter_1 + 1;
-	int v_229 = v_1 + 1;
-	if (v_228 < v_76) { v_1 = v_229; closest_1 = closest_3; rangeint_iter_1 = v_228; goto b2; }
+	int v_229 = rangeint_iter_1 + 1;
+	int v_230 = v_1 + 1;
+	if (v_229 < v_77) { v_1 = v_230; closest_1 = closest_3; rangeint_iter_1 = v_229; goto b2; }
 	v_68 = closest_3;
 	go_rejoin;
-	closest_2 = v_68;
-b13:;
+	v_69 = v_68;
 	go_rejoin;
-	if (!v_74) goto b15;
+	closest_2 = v_69;
+b14:;
+	go_rejoin;
+	if (!v_75) goto b16;
 	// tuned.go:165
-	distances_1[v_73] = closest_2;
-b15:;
+	distances_1[v_74] = closest_2;
+b16:;
 }
 
 //gokernel:code k_nearest_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4
@@ -45681,145 +45692,148 @@ kernel void k_nearest_split(
 	int v_8;
 	float total_1;
 	float v_9;
+	float v_10;
 	float closest_2;
-	int v_10 = (int)(((uint)local_x) / 8U);
-	int v_11 = (int)((uint)1 << scale);
-	int v_12 = 256 >> scale;
-	int v_13 = (local_x & 7) + ((v_10 >> scale) * 8);
-	int v_14 = (int)((uint)group_x << scale);
-	int v_15 = (v_10 & (v_11 + (-1))) + v_14;
-	int v_16 = (int)size_x;
-	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
-	bool v_18 = v_15 < v_16;
-	int v_19 = v_17 - v_14;
-	bool v_20 = v_13 == 0;
-	bool v_21 = v_18 & v_20;
+	int v_11 = (int)(((uint)local_x) / 8U);
+	int v_12 = (int)((uint)1 << scale);
+	int v_13 = 256 >> scale;
+	int v_14 = (local_x & 7) + ((v_11 >> scale) * 8);
+	int v_15 = (int)((uint)group_x << scale);
+	int v_16 = (v_11 & (v_12 + (-1))) + v_15;
+	int v_17 = (int)size_x;
+	int v_18 = min((int)v_16, (int)(v_17 + (-1)));
+	bool v_19 = v_16 < v_17;
+	int v_20 = v_18 - v_15;
+	bool v_21 = v_14 == 0;
+	bool v_22 = v_19 & v_21;
 	// tuned.go:158
-	int v_22 = (int)dimensions_1;
+	int v_23 = (int)dimensions_1;
 	// tuned.go:161
-	int v_23 = (int)count_1;
+	int v_24 = (int)count_1;
 	// tuned.go:158
-	int v_24 = v_22 * v_17;
+	int v_25 = v_23 * v_18;
 	// tuned.go:159
-	if (!(0L < count_1)) { closest_2 = as_float(2139095040U); goto b20; }
+	if (!(0L < count_1)) { closest_2 = as_float(2139095040U); goto b21; }
 	go_rejoin;
 	closest_1 = as_float(2139095040U);
 	rangeint_iter_1 = 0;
 b2:;
 	// tuned.go:161
-	int v_25 = v_22 * rangeint_iter_1;
+	int v_26 = v_23 * rangeint_iter_1;
 	// tuned.go:147
-	float v_26 = v_20 ? 0.0f : (-0.0f);
-	int v_27 = v_18 ? ((int)(max((long)((long)v_22), (long)0L))) : 0;
-	int v_28 = v_27 & (-4);
-	int v_29 = v_12 * 4;
+	float v_27 = v_21 ? 0.0f : (-0.0f);
+	int v_28 = v_19 ? ((int)(max((long)((long)v_23), (long)0L))) : 0;
+	int v_29 = v_28 & (-4);
 	int v_30 = v_13 * 4;
-	int v_31 = v_12 * 8;
-	v_1 = v_30;
-	v_2 = v_26;
+	int v_31 = v_14 * 4;
+	int v_32 = v_13 * 8;
+	v_1 = v_31;
+	v_2 = v_27;
 b3:;
-	if (go_endable(!(go_unknown_int(v_1) < v_28))) goto b7;
+	if (go_endable(!(go_unknown_int(v_1) < v_29))) goto b7;
 	// tuned.go:150
-	float4 v_32 = go_load_float4(points_1 + v_24 + v_1, 4);
-	float4 v_33 = go_load_float4(centres_1 + v_25 + v_1, 4);
-	int v_34 = v_29 + v_1;
-	int v_35 = min((int)v_34, (int)(v_28 + (-4)));
-	bool v_36 = go_unknown_int(v_34) < v_28;
-	int v_37 = v_36 ? 4 : 0;
-	float4 v_38 = go_load_float4(points_1 + v_24 + v_35, v_37);
-	float v_39 = v_38.s0;
-	float v_40 = v_38.s1;
-	float v_41 = v_38.s2;
-	float v_42 = v_38.s3;
-	float4 v_43 = go_load_float4(centres_1 + v_25 + v_35, v_37);
-	float v_44 = v_43.s0;
-	float v_45 = v_43.s1;
-	float v_46 = v_43.s2;
-	float v_47 = v_43.s3;
-	float v_48 = v_32.s0 - v_33.s0;
-	float v_49 = v_32.s1 - v_33.s1;
-	float v_50 = v_32.s2 - v_33.s2;
-	float v_51 = v_32.s3 - v_33.s3;
+	float4 v_33 = go_load_float4(points_1 + v_25 + v_1, 4);
+	float4 v_34 = go_load_float4(centres_1 + v_26 + v_1, 4);
+	int v_35 = v_30 + v_1;
+	int v_36 = min((int)v_35, (int)(v_29 + (-4)));
+	bool v_37 = go_unknown_int(v_35) < v_29;
+	int v_38 = v_37 ? 4 : 0;
+	float4 v_39 = go_load_float4(points_1 + v_25 + v_36, v_38);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	float4 v_44 = go_load_float4(centres_1 + v_26 + v_36, v_38);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	float v_49 = v_33.s0 - v_34.s0;
+	float v_50 = v_33.s1 - v_34.s1;
+	float v_51 = v_33.s2 - v_34.s2;
+	float v_52 = v_33.s3 - v_34.s3;
 	// tuned.go:151
-	float v_52 = (((v_2 + (v_48 * v_48)) + (v_49 * v_49)) + (v_50 * v_50)) + (v_51 * v_51);
+	float v_53 = (((v_2 + (v_49 * v_49)) + (v_50 * v_50)) + (v_51 * v_51)) + (v_52 * v_52);
 	// tuned.go:150
-	if (!v_36) { v_3 = v_52; goto b6; }
-	float v_53 = v_39 - v_44;
+	if (!v_37) { v_3 = v_53; goto b6; }
 	float v_54 = v_40 - v_45;
 	float v_55 = v_41 - v_46;
 	float v_56 = v_42 - v_47;
+	float v_57 = v_43 - v_48;
 	// tuned.go:151
-	float v_57 = (((v_52 + (v_53 * v_53)) + (v_54 * v_54)) + (v_55 * v_55)) + (v_56 * v_56);
-	v_3 = v_57;
+	float v_58 = (((v_53 + (v_54 * v_54)) + (v_55 * v_55)) + (v_56 * v_56)) + (v_57 * v_57);
+	v_3 = v_58;
 b6:;
-	int v_58 = v_31 + v_1;
-	v_1 = v_58;
+	int v_59 = v_32 + v_1;
+	v_1 = v_59;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_59 = v_13 + v_28;
-	v_4 = v_59;
+	int v_60 = v_14 + v_29;
+	v_4 = v_60;
 	v_5 = v_2;
 b8:;
-	if (go_endable(!(go_unknown_int(v_4) < v_27))) goto b10;
+	if (go_endable(!(go_unknown_int(v_4) < v_28))) goto b10;
 	// tuned.go:150
-	float v_60 = *(points_1 + v_24 + v_4);
-	float v_61 = *(centres_1 + v_25 + v_4);
-	float v_62 = v_60 - v_61;
+	float v_61 = *(points_1 + v_25 + v_4);
+	float v_62 = *(centres_1 + v_26 + v_4);
+	float v_63 = v_61 - v_62;
 	// tuned.go:151
-	float v_63 = v_5 + (v_62 * v_62);
-	int v_64 = v_12 + v_4;
-	v_4 = v_64;
-	v_5 = v_63;
+	float v_64 = v_5 + (v_63 * v_63);
+	int v_65 = v_13 + v_4;
+	v_4 = v_65;
+	v_5 = v_64;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_5;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_65 = v_11 * 8;
-	if (!(local_x < v_65)) goto b15;
-	int v_66 = local_x + v_65;
-	v_6 = v_66;
+	int v_66 = v_12 * 8;
+	if (!(local_x < v_66)) goto b15;
+	int v_67 = local_x + v_66;
+	v_6 = v_67;
 	v_7 = v_5;
 b12:;
 	if (go_endable(!(go_unknown_int(v_6) < 256))) goto b14;
-	float v_67 = parts_1[v_6];
-	float v_68 = v_7 + v_67;
-	int v_69 = v_65 + v_6;
-	v_6 = v_69;
-	v_7 = v_68;
+	float v_68 = parts_1[v_6];
+	float v_69 = v_7 + v_68;
+	int v_70 = v_66 + v_6;
+	v_6 = v_70;
+	v_7 = v_69;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_7;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_70 = v_19 * 8;
-	float v_71 = totals_1[v_70];
+	int v_71 = v_20 * 8;
+	float v_72 = totals_1[v_71];
 	v_8 = 1;
-	total_1 = v_71;
+	total_1 = v_72;
 b16:;
 	if (!(v_8 < 8)) goto b18;
-	float v_72 = *(totals_1 + (v_70 + v_8));
-	float v_73 = total_1 + v_72;
-	int v_74 = v_8 + 1;
-	v_8 = v_74;
-	total_1 = v_73;
+	float v_73 = *(totals_1 + (v_71 + v_8));
+	float v_74 = total_1 + v_73;
+	int v_75 = v_8 + 1;
+	v_8 = v_75;
+	total_1 = v_74;
 	goto b16;
 b18:;
 	// tuned.go:161
 	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
-	int v_75 = rangeint_iter_1 + 1;
-	if (v_75 < v_23) { closest_1 = closest_3; rangeint_iter_1 = v_75; goto b2; }
+	int v_76 = rangeint_iter_1 + 1;
+	if (v_76 < v_24) { closest_1 = closest_3; rangeint_iter_1 = v_76; goto b2; }
 	v_9 = closest_3;
 	go_rejoin;
-	closest_2 = v_9;
-b20:;
+	v_10 = v_9;
 	go_rejoin;
-	if (!v_21) goto b22;
+	closest_2 = v_10;
+b21:;
+	go_rejoin;
+	if (!v_22) goto b23;
 	// tuned.go:165
-	distances_1[v_17] = closest_2;
-b22:;
+	distances_1[v_18] = closest_2;
+b23:;
 }
 
 //gokernel:code k_nearest_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
@@ -45856,158 +45870,161 @@ kernel void k_nearest_staged(
 	float v_5;
 	float v_6;
 	float v_7;
+	float v_8;
 	float closest_2;
-	int v_8 = group_x * 64;
-	int v_9 = local_x + v_8;
-	int v_10 = (int)size_x;
-	int v_11 = v_10 + (-1);
-	int v_12 = min((int)v_9, (int)v_11);
-	bool v_13 = v_9 < v_10;
+	int v_9 = group_x * 64;
+	int v_10 = local_x + v_9;
+	int v_11 = (int)size_x;
+	int v_12 = v_11 + (-1);
+	int v_13 = min((int)v_10, (int)v_12);
+	bool v_14 = v_10 < v_11;
 	// tuned.go:158
-	int v_14 = (int)dimensions_1;
+	int v_15 = (int)dimensions_1;
 	// tuned.go:161
-	int v_15 = (int)count_1;
+	int v_16 = (int)count_1;
 	// tuned.go:159
-	if (!(0L < count_1)) { closest_2 = as_float(2139095040U); goto b13; }
+	if (!(0L < count_1)) { closest_2 = as_float(2139095040U); goto b14; }
 	go_rejoin;
 	closest_1 = as_float(2139095040U);
 	rangeint_iter_1 = 0;
 b2:;
 	// tuned.go:161
-	int v_16 = v_14 * rangeint_iter_1;
+	int v_17 = v_15 * rangeint_iter_1;
 	// tuned.go:147
-	int v_17 = (int)(max((long)((long)v_14), (long)0L));
-	int v_18 = (0 < v_17) ? (-32) : 0;
-	v_1 = v_18;
+	int v_18 = (int)(max((long)((long)v_15), (long)0L));
+	int v_19 = (0 < v_18) ? (-32) : 0;
+	v_1 = v_19;
 	total_1 = 0.0f;
 b3:;
-	if (!(v_1 < v_17)) goto b11;
+	if (!(v_1 < v_18)) goto b11;
 	go_rejoin;
-	int v_19 = (int)(((uint)local_x) / 8U);
-	int v_20 = (local_x & 7) * 4;
-	int v_21 = v_20 + (v_19 * 36);
-	int v_22 = v_1 + 32;
-	int v_23 = v_8 + v_19;
-	int v_24 = v_20 + v_22;
-	int v_25 = v_17 - v_24;
-	int v_26 = min((int)v_24, (int)(v_17 + (-1)));
+	int v_20 = (int)(((uint)local_x) / 8U);
+	int v_21 = (local_x & 7) * 4;
+	int v_22 = v_21 + (v_20 * 36);
+	int v_23 = v_1 + 32;
+	int v_24 = v_9 + v_20;
+	int v_25 = v_21 + v_23;
+	int v_26 = v_18 - v_25;
+	int v_27 = min((int)v_25, (int)(v_18 + (-1)));
 	// tuned.go:150
-	float4 v_27 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)v_23))) + v_26, v_25);
-	float v_28 = v_27.s0;
-	float v_29 = v_27.s1;
-	float v_30 = v_27.s2;
-	float v_31 = v_27.s3;
-	int v_32 = v_20 + ((v_19 + 8) * 36);
-	float4 v_33 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 8)))) + v_26, v_25);
-	float v_34 = v_33.s0;
-	float v_35 = v_33.s1;
-	float v_36 = v_33.s2;
-	float v_37 = v_33.s3;
-	int v_38 = v_20 + ((v_19 + 16) * 36);
-	float4 v_39 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 16)))) + v_26, v_25);
-	float v_40 = v_39.s0;
-	float v_41 = v_39.s1;
-	float v_42 = v_39.s2;
-	float v_43 = v_39.s3;
-	int v_44 = v_20 + ((v_19 + 24) * 36);
-	float4 v_45 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 24)))) + v_26, v_25);
-	float v_46 = v_45.s0;
-	float v_47 = v_45.s1;
-	float v_48 = v_45.s2;
-	float v_49 = v_45.s3;
-	int v_50 = v_20 + ((v_19 + 32) * 36);
-	float4 v_51 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 32)))) + v_26, v_25);
-	float v_52 = v_51.s0;
-	float v_53 = v_51.s1;
-	float v_54 = v_51.s2;
-	float v_55 = v_51.s3;
-	int v_56 = v_20 + ((v_19 + 40) * 36);
-	float4 v_57 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 40)))) + v_26, v_25);
-	float v_58 = v_57.s0;
-	float v_59 = v_57.s1;
-	float v_60 = v_57.s2;
-	float v_61 = v_57.s3;
-	int v_62 = v_20 + ((v_19 + 48) * 36);
-	float4 v_63 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 48)))) + v_26, v_25);
-	float v_64 = v_63.s0;
-	float v_65 = v_63.s1;
-	float v_66 = v_63.s2;
-	float v_67 = v_63.s3;
-	int v_68 = v_20 + ((v_19 + 56) * 36);
-	float4 v_69 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 56)))) + v_26, v_25);
-	float v_70 = v_69.s0;
-	float v_71 = v_69.s1;
-	float v_72 = v_69.s2;
-	float v_73 = v_69.s3;
-	int v_74 = v_20 + (v_19 * 32);
-	float4 v_75 = go_load_float4(centres_1 + v_16 + v_26, (0 < (1 - v_19)) ? v_25 : 0);
-	float v_76 = v_75.s0;
-	float v_77 = v_75.s1;
-	float v_78 = v_75.s2;
-	float v_79 = v_75.s3;
+	float4 v_28 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)v_24))) + v_27, v_26);
+	float v_29 = v_28.s0;
+	float v_30 = v_28.s1;
+	float v_31 = v_28.s2;
+	float v_32 = v_28.s3;
+	int v_33 = v_21 + ((v_20 + 8) * 36);
+	float4 v_34 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)(v_24 + 8)))) + v_27, v_26);
+	float v_35 = v_34.s0;
+	float v_36 = v_34.s1;
+	float v_37 = v_34.s2;
+	float v_38 = v_34.s3;
+	int v_39 = v_21 + ((v_20 + 16) * 36);
+	float4 v_40 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)(v_24 + 16)))) + v_27, v_26);
+	float v_41 = v_40.s0;
+	float v_42 = v_40.s1;
+	float v_43 = v_40.s2;
+	float v_44 = v_40.s3;
+	int v_45 = v_21 + ((v_20 + 24) * 36);
+	float4 v_46 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)(v_24 + 24)))) + v_27, v_26);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	int v_51 = v_21 + ((v_20 + 32) * 36);
+	float4 v_52 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)(v_24 + 32)))) + v_27, v_26);
+	float v_53 = v_52.s0;
+	float v_54 = v_52.s1;
+	float v_55 = v_52.s2;
+	float v_56 = v_52.s3;
+	int v_57 = v_21 + ((v_20 + 40) * 36);
+	float4 v_58 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)(v_24 + 40)))) + v_27, v_26);
+	float v_59 = v_58.s0;
+	float v_60 = v_58.s1;
+	float v_61 = v_58.s2;
+	float v_62 = v_58.s3;
+	int v_63 = v_21 + ((v_20 + 48) * 36);
+	float4 v_64 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)(v_24 + 48)))) + v_27, v_26);
+	float v_65 = v_64.s0;
+	float v_66 = v_64.s1;
+	float v_67 = v_64.s2;
+	float v_68 = v_64.s3;
+	int v_69 = v_21 + ((v_20 + 56) * 36);
+	float4 v_70 = go_load_float4(points_1 + (v_15 * (min((int)v_12, (int)(v_24 + 56)))) + v_27, v_26);
+	float v_71 = v_70.s0;
+	float v_72 = v_70.s1;
+	float v_73 = v_70.s2;
+	float v_74 = v_70.s3;
+	int v_75 = v_21 + (v_20 * 32);
+	float4 v_76 = go_load_float4(centres_1 + v_17 + v_27, (0 < (1 - v_20)) ? v_26 : 0);
+	float v_77 = v_76.s0;
+	float v_78 = v_76.s1;
+	float v_79 = v_76.s2;
+	float v_80 = v_76.s3;
 	if (!(0 <= v_1)) { v_6 = total_1; goto b10; }
-	int v_80 = max((int)(min((int)(v_17 - v_1), (int)32)), (int)0);
-	int v_81 = v_1 + v_80;
-	int v_82 = v_1 + (v_80 & (-4));
+	int v_81 = max((int)(min((int)(v_18 - v_1), (int)32)), (int)0);
+	int v_82 = v_1 + v_81;
+	int v_83 = v_1 + (v_81 & (-4));
 	v_2 = v_1;
 	v_3 = total_1;
 b6:;
-	if (go_endable(!(v_2 < v_82))) { v_4 = v_82; v_5 = v_3; goto b8; }
-	int v_83 = v_2 - v_1;
-	float4 v_84 = *(local go_aliased_float4*)(tile_1 + (v_83 + (local_x * 36)));
-	float4 v_85 = *(local go_aliased_float4*)(tile_2 + v_83);
-	float v_86 = v_84.s0 - v_85.s0;
-	float v_87 = v_84.s1 - v_85.s1;
-	float v_88 = v_84.s2 - v_85.s2;
-	float v_89 = v_84.s3 - v_85.s3;
+	if (go_endable(!(v_2 < v_83))) { v_4 = v_83; v_5 = v_3; goto b8; }
+	int v_84 = v_2 - v_1;
+	float4 v_85 = *(local go_aliased_float4*)(tile_1 + (v_84 + (local_x * 36)));
+	float4 v_86 = *(local go_aliased_float4*)(tile_2 + v_84);
+	float v_87 = v_85.s0 - v_86.s0;
+	float v_88 = v_85.s1 - v_86.s1;
+	float v_89 = v_85.s2 - v_86.s2;
+	float v_90 = v_85.s3 - v_86.s3;
 	// tuned.go:151
-	float v_90 = (((v_3 + (v_86 * v_86)) + (v_87 * v_87)) + (v_88 * v_88)) + (v_89 * v_89);
-	int v_91 = v_2 + 4;
-	v_2 = v_91;
-	v_3 = v_90;
+	float v_91 = (((v_3 + (v_87 * v_87)) + (v_88 * v_88)) + (v_89 * v_89)) + (v_90 * v_90);
+	int v_92 = v_2 + 4;
+	v_2 = v_92;
+	v_3 = v_91;
 	goto b6;
 b8:;
-	if (!(v_4 < v_81)) { v_6 = v_5; goto b10; }
-	int v_92 = v_4 - v_1;
-	float v_93 = *(tile_1 + (v_92 + (local_x * 36)));
-	float v_94 = tile_2[v_92];
+	if (!(v_4 < v_82)) { v_6 = v_5; goto b10; }
+	int v_93 = v_4 - v_1;
+	float v_94 = *(tile_1 + (v_93 + (local_x * 36)));
+	float v_95 = tile_2[v_93];
 	// tuned.go:150
-	float v_95 = v_93 - v_94;
+	float v_96 = v_94 - v_95;
 	// tuned.go:151
-	float v_96 = v_5 + (v_95 * v_95);
-	int v_97 = v_4 + 1;
-	v_4 = v_97;
-	v_5 = v_96;
+	float v_97 = v_5 + (v_96 * v_96);
+	int v_98 = v_4 + 1;
+	v_4 = v_98;
+	v_5 = v_97;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_21) = v_27;
-	*(local go_aliased_float4*)(tile_1 + v_32) = v_33;
-	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
-	*(local go_aliased_float4*)(tile_1 + v_44) = v_45;
-	*(local go_aliased_float4*)(tile_1 + v_50) = v_51;
-	*(local go_aliased_float4*)(tile_1 + v_56) = v_57;
-	*(local go_aliased_float4*)(tile_1 + v_62) = v_63;
-	*(local go_aliased_float4*)(tile_1 + v_68) = v_69;
-	*(local go_aliased_float4*)(tile_2 + v_74) = v_75;
+	*(local go_aliased_float4*)(tile_1 + v_22) = v_28;
+	*(local go_aliased_float4*)(tile_1 + v_33) = v_34;
+	*(local go_aliased_float4*)(tile_1 + v_39) = v_40;
+	*(local go_aliased_float4*)(tile_1 + v_45) = v_46;
+	*(local go_aliased_float4*)(tile_1 + v_51) = v_52;
+	*(local go_aliased_float4*)(tile_1 + v_57) = v_58;
+	*(local go_aliased_float4*)(tile_1 + v_63) = v_64;
+	*(local go_aliased_float4*)(tile_1 + v_69) = v_70;
+	*(local go_aliased_float4*)(tile_2 + v_75) = v_76;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_22;
+	v_1 = v_23;
 	total_1 = v_6;
 	goto b3;
 b11:;
 	// tuned.go:161
 	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
-	int v_98 = rangeint_iter_1 + 1;
-	if (v_98 < v_15) { closest_1 = closest_3; rangeint_iter_1 = v_98; goto b2; }
+	int v_99 = rangeint_iter_1 + 1;
+	if (v_99 < v_16) { closest_1 = closest_3; rangeint_iter_1 = v_99; goto b2; }
 	v_7 = closest_3;
 	go_rejoin;
-	closest_2 = v_7;
-b13:;
+	v_8 = v_7;
 	go_rejoin;
-	if (!v_13) goto b15;
+	closest_2 = v_8;
+b14:;
+	go_rejoin;
+	if (!v_14) goto b16;
 	// tuned.go:165
-	distances_1[v_12] = closest_2;
-b15:;
+	distances_1[v_13] = closest_2;
+b16:;
 }
 
 //gokernel:code k_nearest_fused go_aliased_float4
@@ -47149,15 +47166,15 @@ b8:;
 	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
 	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_19;
 	hash_1 = v_6;
 	goto b1;
 b9:;
-	if (!v_12) goto b11;
+	go_rejoin;
+	if (!v_12) goto b12;
 	// tuned.go:180
 	hashes_1[v_11] = hash_1;
-b11:;
+b12:;
 }
 
 //gokernel:code k_hashRows_fast
@@ -47901,19 +47918,19 @@ b8:;
 	*(local go_aliased_float4*)(tile_2 + v_68) = v_112;
 	*(local go_aliased_float4*)(tile_2 + v_75) = v_117;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_22;
 	c_1 = v_8;
 	c_2 = v_9;
 	goto b1;
 b9:;
-	if (!v_15) goto b11;
+	go_rejoin;
+	if (!v_15) goto b12;
 	// unseen.go:30
 	*(climbs_1 + (long)v_14 * 2) = c_1;
-b11:;
-	if (!v_15) goto b13;
+b12:;
+	if (!v_15) goto b14;
 	*(climbs_1 + (long)v_14 * 2 + 1) = c_2;
-b13:;
+b14:;
 }
 
 //gokernel:code k_climbing_fast
@@ -48782,18 +48799,18 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_68) = v_69;
 	*(local go_aliased_float4*)(tile_1 + v_74) = v_75;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_28;
 	m_1 = v_6;
 	goto b1;
 b9:;
+	go_rejoin;
 	// unseen.go:38
 	int v_89 = (int)(max((long)v_22, (long)0L));
 	int v_90 = (0 < v_89) ? (-32) : 0;
 	v_7 = v_90;
 	area_1 = 0.0f;
-b10:;
-	if (!(v_7 < v_89)) goto b18;
+b11:;
+	if (!(v_7 < v_89)) goto b19;
 	go_rejoin;
 	int v_91 = (int)(((uint)local_x) / 8U);
 	int v_92 = (local_x & 7) * 4;
@@ -48851,14 +48868,14 @@ b10:;
 	float v_143 = v_141.s1;
 	float v_144 = v_141.s2;
 	float v_145 = v_141.s3;
-	if (!(0 <= v_7)) { v_12 = area_1; goto b17; }
+	if (!(0 <= v_7)) { v_12 = area_1; goto b18; }
 	int v_146 = max((int)(min((int)(v_89 - v_7), (int)32)), (int)0);
 	int v_147 = v_7 + v_146;
 	int v_148 = v_7 + (v_146 & (-4));
 	v_8 = v_7;
 	v_9 = area_1;
-b13:;
-	if (go_endable(!(v_8 < v_148))) { v_10 = v_148; v_11 = v_9; goto b15; }
+b14:;
+	if (go_endable(!(v_8 < v_148))) { v_10 = v_148; v_11 = v_9; goto b16; }
 	float4 v_149 = *(local go_aliased_float4*)(tile_1 + ((v_8 - v_7) + (local_x * 36)));
 	// unseen.go:42
 	float v_150 = ((v_9 + (v_149.s0 - m_1)) + (v_149.s1 - m_1)) + (v_149.s2 - m_1);
@@ -48866,16 +48883,16 @@ b13:;
 	int v_152 = v_8 + 4;
 	v_8 = v_152;
 	v_9 = v_151;
-	goto b13;
-b15:;
-	if (!(v_10 < v_147)) { v_12 = v_11; goto b17; }
+	goto b14;
+b16:;
+	if (!(v_10 < v_147)) { v_12 = v_11; goto b18; }
 	float v_153 = *(tile_1 + ((v_10 - v_7) + (local_x * 36)));
 	float v_154 = v_11 + (v_153 - m_1);
 	int v_155 = v_10 + 1;
 	v_10 = v_155;
 	v_11 = v_154;
-	goto b15;
-b17:;
+	goto b16;
+b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(local go_aliased_float4*)(tile_1 + v_93) = v_99;
 	*(local go_aliased_float4*)(tile_1 + v_104) = v_105;
@@ -48886,27 +48903,27 @@ b17:;
 	*(local go_aliased_float4*)(tile_1 + v_134) = v_135;
 	*(local go_aliased_float4*)(tile_1 + v_140) = v_141;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_7 = v_94;
 	area_1 = v_12;
-	goto b10;
-b18:;
-	// unseen.go:44
-	if (area_1 == 0.0f) goto b23;
-	rangeindex_1 = -1;
+	goto b11;
 b19:;
+	go_rejoin;
+	// unseen.go:44
+	if (area_1 == 0.0f) goto b25;
+	rangeindex_1 = -1;
+b21:;
 	int v_156 = rangeindex_1 + 1;
-	if (!(v_156 < x_1)) goto b23;
+	if (!(v_156 < x_1)) goto b25;
 	// unseen.go:47
 	float v_157 = *(spectra_data_1 + v_19 + rangeindex_1 + 1);
 	// unseen.go:48
 	float v_158 = f_div(v_157 - m_1, area_1);
-	if (!v_18) goto b22;
+	if (!v_18) goto b24;
 	*(levelled_data_1 + v_20 + rangeindex_1 + 1) = v_158;
-b22:;
+b24:;
 	rangeindex_1 = v_156;
-	goto b19;
-b23:;
+	goto b21;
+b25:;
 }
 
 //gokernel:code k_levelSpectra_fast go_min_float f_div
@@ -50210,214 +50227,219 @@ kernel void k_rateMotors_staged(
 	float v_11;
 	float v_12;
 	float v_13;
+	float v_14;
+	float v_15;
 	float impulse_1;
 	float peak_1;
-	int v_14 = group_x * 64;
-	int v_15 = local_x + v_14;
-	int v_16 = (int)size_x;
-	int v_17 = v_16 + (-1);
-	int v_18 = min((int)v_15, (int)v_17);
-	bool v_19 = v_15 < v_16;
+	int v_16 = group_x * 64;
+	int v_17 = local_x + v_16;
+	int v_18 = (int)size_x;
+	int v_19 = v_18 + (-1);
+	int v_20 = min((int)v_17, (int)v_19);
+	bool v_21 = v_17 < v_18;
 	// further.go:19
-	int v_20 = (int)thrust_cols_1;
-	float v_21 = *(thrust_data_1 + (v_20 * v_18));
+	int v_22 = (int)thrust_cols_1;
+	float v_23 = *(thrust_data_1 + (v_22 * v_20));
 	// unseen.go:79
-	if (!(0 < (v_20 + (-1)))) { impulse_1 = 0.0f; peak_1 = v_21; goto b11; }
+	if (!(0 < (v_22 + (-1)))) { impulse_1 = 0.0f; peak_1 = v_23; goto b12; }
 	go_rejoin;
 	// unseen.go:82
-	int v_22 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_20) + (ulong)(-2L))), (long)0L)) + (ulong)1L));
-	int v_23 = (0 < v_22) ? (-32) : 0;
-	v_1 = v_23;
+	int v_24 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_22) + (ulong)(-2L))), (long)0L)) + (ulong)1L));
+	int v_25 = (0 < v_24) ? (-32) : 0;
+	v_1 = v_25;
 	v_2 = 0.0f;
-	v_3 = v_21;
+	v_3 = v_23;
 b2:;
-	if (!(v_1 < v_22)) { v_12 = v_2; v_13 = v_3; goto b10; }
+	if (!(v_1 < v_24)) { v_12 = v_2; v_13 = v_3; goto b10; }
 	go_rejoin;
-	int v_24 = (int)(((uint)local_x) / 8U);
-	int v_25 = (local_x & 7) * 4;
-	int v_26 = v_25 + (v_24 * 36);
-	int v_27 = v_1 + 32;
-	int v_28 = v_14 + v_24;
-	int v_29 = v_25 + v_27;
-	int v_30 = v_22 - v_29;
-	int v_31 = min((int)v_29, (int)(v_22 + (-1)));
+	int v_26 = (int)(((uint)local_x) / 8U);
+	int v_27 = (local_x & 7) * 4;
+	int v_28 = v_27 + (v_26 * 36);
+	int v_29 = v_1 + 32;
+	int v_30 = v_16 + v_26;
+	int v_31 = v_27 + v_29;
+	int v_32 = v_24 - v_31;
+	int v_33 = min((int)v_31, (int)(v_24 + (-1)));
 	// further.go:19
-	int v_32 = v_31 + (v_20 * (min((int)v_17, (int)v_28)));
-	float4 v_33 = go_load_float4(thrust_data_1 + v_32, v_30);
-	float v_34 = v_33.s0;
-	float v_35 = v_33.s1;
-	float v_36 = v_33.s2;
-	float v_37 = v_33.s3;
-	int v_38 = v_25 + ((v_24 + 8) * 36);
-	int v_39 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 8))));
-	float4 v_40 = go_load_float4(thrust_data_1 + v_39, v_30);
-	float v_41 = v_40.s0;
-	float v_42 = v_40.s1;
-	float v_43 = v_40.s2;
-	float v_44 = v_40.s3;
-	int v_45 = v_25 + ((v_24 + 16) * 36);
-	int v_46 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 16))));
-	float4 v_47 = go_load_float4(thrust_data_1 + v_46, v_30);
-	float v_48 = v_47.s0;
-	float v_49 = v_47.s1;
-	float v_50 = v_47.s2;
-	float v_51 = v_47.s3;
-	int v_52 = v_25 + ((v_24 + 24) * 36);
-	int v_53 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 24))));
-	float4 v_54 = go_load_float4(thrust_data_1 + v_53, v_30);
-	float v_55 = v_54.s0;
-	float v_56 = v_54.s1;
-	float v_57 = v_54.s2;
-	float v_58 = v_54.s3;
-	int v_59 = v_25 + ((v_24 + 32) * 36);
-	int v_60 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 32))));
-	float4 v_61 = go_load_float4(thrust_data_1 + v_60, v_30);
-	float v_62 = v_61.s0;
-	float v_63 = v_61.s1;
-	float v_64 = v_61.s2;
-	float v_65 = v_61.s3;
-	int v_66 = v_25 + ((v_24 + 40) * 36);
-	int v_67 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 40))));
-	float4 v_68 = go_load_float4(thrust_data_1 + v_67, v_30);
-	float v_69 = v_68.s0;
-	float v_70 = v_68.s1;
-	float v_71 = v_68.s2;
-	float v_72 = v_68.s3;
-	int v_73 = v_25 + ((v_24 + 48) * 36);
-	int v_74 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 48))));
-	float4 v_75 = go_load_float4(thrust_data_1 + v_74, v_30);
-	float v_76 = v_75.s0;
-	float v_77 = v_75.s1;
-	float v_78 = v_75.s2;
-	float v_79 = v_75.s3;
-	int v_80 = v_25 + ((v_24 + 56) * 36);
-	int v_81 = v_31 + (v_20 * (min((int)v_17, (int)(v_28 + 56))));
-	float4 v_82 = go_load_float4(thrust_data_1 + v_81, v_30);
-	float v_83 = v_82.s0;
-	float v_84 = v_82.s1;
-	float v_85 = v_82.s2;
-	float v_86 = v_82.s3;
-	float4 v_87 = go_load_float4(thrust_data_1 + v_32 + 1, v_30);
-	float v_88 = v_87.s0;
-	float v_89 = v_87.s1;
-	float v_90 = v_87.s2;
-	float v_91 = v_87.s3;
-	float4 v_92 = go_load_float4(thrust_data_1 + v_39 + 1, v_30);
-	float v_93 = v_92.s0;
-	float v_94 = v_92.s1;
-	float v_95 = v_92.s2;
-	float v_96 = v_92.s3;
-	float4 v_97 = go_load_float4(thrust_data_1 + v_46 + 1, v_30);
-	float v_98 = v_97.s0;
-	float v_99 = v_97.s1;
-	float v_100 = v_97.s2;
-	float v_101 = v_97.s3;
-	float4 v_102 = go_load_float4(thrust_data_1 + v_53 + 1, v_30);
-	float v_103 = v_102.s0;
-	float v_104 = v_102.s1;
-	float v_105 = v_102.s2;
-	float v_106 = v_102.s3;
-	float4 v_107 = go_load_float4(thrust_data_1 + v_60 + 1, v_30);
-	float v_108 = v_107.s0;
-	float v_109 = v_107.s1;
-	float v_110 = v_107.s2;
-	float v_111 = v_107.s3;
-	float4 v_112 = go_load_float4(thrust_data_1 + v_67 + 1, v_30);
-	float v_113 = v_112.s0;
-	float v_114 = v_112.s1;
-	float v_115 = v_112.s2;
-	float v_116 = v_112.s3;
-	float4 v_117 = go_load_float4(thrust_data_1 + v_74 + 1, v_30);
-	float v_118 = v_117.s0;
-	float v_119 = v_117.s1;
-	float v_120 = v_117.s2;
-	float v_121 = v_117.s3;
-	float4 v_122 = go_load_float4(thrust_data_1 + v_81 + 1, v_30);
-	float v_123 = v_122.s0;
-	float v_124 = v_122.s1;
-	float v_125 = v_122.s2;
-	float v_126 = v_122.s3;
+	int v_34 = v_33 + (v_22 * (min((int)v_19, (int)v_30)));
+	float4 v_35 = go_load_float4(thrust_data_1 + v_34, v_32);
+	float v_36 = v_35.s0;
+	float v_37 = v_35.s1;
+	float v_38 = v_35.s2;
+	float v_39 = v_35.s3;
+	int v_40 = v_27 + ((v_26 + 8) * 36);
+	int v_41 = v_33 + (v_22 * (min((int)v_19, (int)(v_30 + 8))));
+	float4 v_42 = go_load_float4(thrust_data_1 + v_41, v_32);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_27 + ((v_26 + 16) * 36);
+	int v_48 = v_33 + (v_22 * (min((int)v_19, (int)(v_30 + 16))));
+	float4 v_49 = go_load_float4(thrust_data_1 + v_48, v_32);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	int v_54 = v_27 + ((v_26 + 24) * 36);
+	int v_55 = v_33 + (v_22 * (min((int)v_19, (int)(v_30 + 24))));
+	float4 v_56 = go_load_float4(thrust_data_1 + v_55, v_32);
+	float v_57 = v_56.s0;
+	float v_58 = v_56.s1;
+	float v_59 = v_56.s2;
+	float v_60 = v_56.s3;
+	int v_61 = v_27 + ((v_26 + 32) * 36);
+	int v_62 = v_33 + (v_22 * (min((int)v_19, (int)(v_30 + 32))));
+	float4 v_63 = go_load_float4(thrust_data_1 + v_62, v_32);
+	float v_64 = v_63.s0;
+	float v_65 = v_63.s1;
+	float v_66 = v_63.s2;
+	float v_67 = v_63.s3;
+	int v_68 = v_27 + ((v_26 + 40) * 36);
+	int v_69 = v_33 + (v_22 * (min((int)v_19, (int)(v_30 + 40))));
+	float4 v_70 = go_load_float4(thrust_data_1 + v_69, v_32);
+	float v_71 = v_70.s0;
+	float v_72 = v_70.s1;
+	float v_73 = v_70.s2;
+	float v_74 = v_70.s3;
+	int v_75 = v_27 + ((v_26 + 48) * 36);
+	int v_76 = v_33 + (v_22 * (min((int)v_19, (int)(v_30 + 48))));
+	float4 v_77 = go_load_float4(thrust_data_1 + v_76, v_32);
+	float v_78 = v_77.s0;
+	float v_79 = v_77.s1;
+	float v_80 = v_77.s2;
+	float v_81 = v_77.s3;
+	int v_82 = v_27 + ((v_26 + 56) * 36);
+	int v_83 = v_33 + (v_22 * (min((int)v_19, (int)(v_30 + 56))));
+	float4 v_84 = go_load_float4(thrust_data_1 + v_83, v_32);
+	float v_85 = v_84.s0;
+	float v_86 = v_84.s1;
+	float v_87 = v_84.s2;
+	float v_88 = v_84.s3;
+	float4 v_89 = go_load_float4(thrust_data_1 + v_34 + 1, v_32);
+	float v_90 = v_89.s0;
+	float v_91 = v_89.s1;
+	float v_92 = v_89.s2;
+	float v_93 = v_89.s3;
+	float4 v_94 = go_load_float4(thrust_data_1 + v_41 + 1, v_32);
+	float v_95 = v_94.s0;
+	float v_96 = v_94.s1;
+	float v_97 = v_94.s2;
+	float v_98 = v_94.s3;
+	float4 v_99 = go_load_float4(thrust_data_1 + v_48 + 1, v_32);
+	float v_100 = v_99.s0;
+	float v_101 = v_99.s1;
+	float v_102 = v_99.s2;
+	float v_103 = v_99.s3;
+	float4 v_104 = go_load_float4(thrust_data_1 + v_55 + 1, v_32);
+	float v_105 = v_104.s0;
+	float v_106 = v_104.s1;
+	float v_107 = v_104.s2;
+	float v_108 = v_104.s3;
+	float4 v_109 = go_load_float4(thrust_data_1 + v_62 + 1, v_32);
+	float v_110 = v_109.s0;
+	float v_111 = v_109.s1;
+	float v_112 = v_109.s2;
+	float v_113 = v_109.s3;
+	float4 v_114 = go_load_float4(thrust_data_1 + v_69 + 1, v_32);
+	float v_115 = v_114.s0;
+	float v_116 = v_114.s1;
+	float v_117 = v_114.s2;
+	float v_118 = v_114.s3;
+	float4 v_119 = go_load_float4(thrust_data_1 + v_76 + 1, v_32);
+	float v_120 = v_119.s0;
+	float v_121 = v_119.s1;
+	float v_122 = v_119.s2;
+	float v_123 = v_119.s3;
+	float4 v_124 = go_load_float4(thrust_data_1 + v_83 + 1, v_32);
+	float v_125 = v_124.s0;
+	float v_126 = v_124.s1;
+	float v_127 = v_124.s2;
+	float v_128 = v_124.s3;
 	if (!(0 <= v_1)) { v_10 = v_2; v_11 = v_3; goto b9; }
-	int v_127 = max((int)(min((int)(v_22 - v_1), (int)32)), (int)0);
-	int v_128 = v_1 + v_127;
-	int v_129 = v_1 + (v_127 & (-4));
+	int v_129 = max((int)(min((int)(v_24 - v_1), (int)32)), (int)0);
+	int v_130 = v_1 + v_129;
+	int v_131 = v_1 + (v_129 & (-4));
 	v_4 = v_1;
 	v_5 = v_2;
 	v_6 = v_3;
 b5:;
-	if (go_endable(!(v_4 < v_129))) { v_7 = v_129; v_8 = v_5; v_9 = v_6; goto b7; }
-	int v_130 = (v_4 - v_1) + (local_x * 36);
-	float4 v_131 = *(local go_aliased_float4*)(tile_1 + v_130);
-	float4 v_132 = *(local go_aliased_float4*)(tile_2 + v_130);
-	float v_133 = v_132.s0;
-	float v_134 = v_132.s1;
-	float v_135 = v_132.s2;
-	float v_136 = v_132.s3;
+	if (go_endable(!(v_4 < v_131))) { v_7 = v_131; v_8 = v_5; v_9 = v_6; goto b7; }
+	int v_132 = (v_4 - v_1) + (local_x * 36);
+	float4 v_133 = *(local go_aliased_float4*)(tile_1 + v_132);
+	float4 v_134 = *(local go_aliased_float4*)(tile_2 + v_132);
+	float v_135 = v_134.s0;
+	float v_136 = v_134.s1;
+	float v_137 = v_134.s2;
+	float v_138 = v_134.s3;
 	// unseen.go:81
-	float v_137 = v_5 + (((v_131.s0 + v_133) * 0.5f) * dt_1);
-	float v_138 = v_137 + (((v_131.s1 + v_134) * 0.5f) * dt_1);
-	float v_139 = v_138 + (((v_131.s2 + v_135) * 0.5f) * dt_1);
+	float v_139 = v_5 + (((v_133.s0 + v_135) * 0.5f) * dt_1);
+	float v_140 = v_139 + (((v_133.s1 + v_136) * 0.5f) * dt_1);
+	float v_141 = v_140 + (((v_133.s2 + v_137) * 0.5f) * dt_1);
 	// unseen.go:80
-	int v_140 = v_4 + 4;
+	int v_142 = v_4 + 4;
 	// unseen.go:81
-	float v_141 = v_139 + (((v_131.s3 + v_136) * 0.5f) * dt_1);
+	float v_143 = v_141 + (((v_133.s3 + v_138) * 0.5f) * dt_1);
 	// unseen.go:82
-	float v_142 = go_max_float((go_max_float((go_max_float((go_max_float(v_6, v_133)), v_134)), v_135)), v_136);
-	v_4 = v_140;
-	v_5 = v_141;
-	v_6 = v_142;
+	float v_144 = go_max_float((go_max_float((go_max_float((go_max_float(v_6, v_135)), v_136)), v_137)), v_138);
+	v_4 = v_142;
+	v_5 = v_143;
+	v_6 = v_144;
 	goto b5;
 b7:;
-	if (!(v_7 < v_128)) { v_10 = v_8; v_11 = v_9; goto b9; }
-	int v_143 = (v_7 - v_1) + (local_x * 36);
-	float v_144 = tile_1[v_143];
-	float v_145 = tile_2[v_143];
+	if (!(v_7 < v_130)) { v_10 = v_8; v_11 = v_9; goto b9; }
+	int v_145 = (v_7 - v_1) + (local_x * 36);
+	float v_146 = tile_1[v_145];
+	float v_147 = tile_2[v_145];
 	// unseen.go:80
 	int j_1 = v_7 + 1;
 	// unseen.go:81
-	float v_146 = v_8 + (((v_144 + v_145) * 0.5f) * dt_1);
+	float v_148 = v_8 + (((v_146 + v_147) * 0.5f) * dt_1);
 	// unseen.go:82
-	float v_147 = go_max_float(v_9, v_145);
+	float v_149 = go_max_float(v_9, v_147);
 	v_7 = j_1;
-	v_8 = v_146;
-	v_9 = v_147;
+	v_8 = v_148;
+	v_9 = v_149;
 	goto b7;
 b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_26) = v_33;
-	*(local go_aliased_float4*)(tile_1 + v_38) = v_40;
-	*(local go_aliased_float4*)(tile_1 + v_45) = v_47;
-	*(local go_aliased_float4*)(tile_1 + v_52) = v_54;
-	*(local go_aliased_float4*)(tile_1 + v_59) = v_61;
-	*(local go_aliased_float4*)(tile_1 + v_66) = v_68;
-	*(local go_aliased_float4*)(tile_1 + v_73) = v_75;
-	*(local go_aliased_float4*)(tile_1 + v_80) = v_82;
-	*(local go_aliased_float4*)(tile_2 + v_26) = v_87;
-	*(local go_aliased_float4*)(tile_2 + v_38) = v_92;
-	*(local go_aliased_float4*)(tile_2 + v_45) = v_97;
-	*(local go_aliased_float4*)(tile_2 + v_52) = v_102;
-	*(local go_aliased_float4*)(tile_2 + v_59) = v_107;
-	*(local go_aliased_float4*)(tile_2 + v_66) = v_112;
-	*(local go_aliased_float4*)(tile_2 + v_73) = v_117;
-	*(local go_aliased_float4*)(tile_2 + v_80) = v_122;
+	*(local go_aliased_float4*)(tile_1 + v_28) = v_35;
+	*(local go_aliased_float4*)(tile_1 + v_40) = v_42;
+	*(local go_aliased_float4*)(tile_1 + v_47) = v_49;
+	*(local go_aliased_float4*)(tile_1 + v_54) = v_56;
+	*(local go_aliased_float4*)(tile_1 + v_61) = v_63;
+	*(local go_aliased_float4*)(tile_1 + v_68) = v_70;
+	*(local go_aliased_float4*)(tile_1 + v_75) = v_77;
+	*(local go_aliased_float4*)(tile_1 + v_82) = v_84;
+	*(local go_aliased_float4*)(tile_2 + v_28) = v_89;
+	*(local go_aliased_float4*)(tile_2 + v_40) = v_94;
+	*(local go_aliased_float4*)(tile_2 + v_47) = v_99;
+	*(local go_aliased_float4*)(tile_2 + v_54) = v_104;
+	*(local go_aliased_float4*)(tile_2 + v_61) = v_109;
+	*(local go_aliased_float4*)(tile_2 + v_68) = v_114;
+	*(local go_aliased_float4*)(tile_2 + v_75) = v_119;
+	*(local go_aliased_float4*)(tile_2 + v_82) = v_124;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_27;
+	v_1 = v_29;
 	v_2 = v_10;
 	v_3 = v_11;
 	goto b2;
 b10:;
 	go_rejoin;
-	impulse_1 = v_12;
-	peak_1 = v_13;
-b11:;
+	v_14 = v_12;
+	v_15 = v_13;
 	go_rejoin;
-	if (!v_19) goto b13;
+	impulse_1 = v_14;
+	peak_1 = v_15;
+b12:;
+	go_rejoin;
+	if (!v_21) goto b14;
 	// unseen.go:84
-	*(firings_1 + (long)v_18 * 2) = impulse_1;
-b13:;
-	if (!v_19) goto b15;
-	*(firings_1 + (long)v_18 * 2 + 1) = peak_1;
-b15:;
+	*(firings_1 + (long)v_20 * 2) = impulse_1;
+b14:;
+	if (!v_21) goto b16;
+	*(firings_1 + (long)v_20 * 2 + 1) = peak_1;
+b16:;
 }
 
 //gokernel:code k_rateMotors_fast go_max_float
@@ -51132,7 +51154,7 @@ kernel void k_predictStars_tiled(
 	int v_140 = (int)stars_cols_1;
 	// unseen.go:99
 	bool v_141 = 0L < viewers_factors_cols_1;
-	if (!v_141) goto b12;
+	if (!v_141) goto b13;
 	go_rejoin;
 	// unseen.go:100
 	int v_142 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_138) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
@@ -51635,6 +51657,7 @@ b9:;
 	v_66 = v_131;
 	goto b5;
 b10:;
+	go_rejoin;
 	results_1[0] = v_3;
 	results_1[1] = v_4;
 	results_1[2] = v_5;
@@ -51700,47 +51723,47 @@ b10:;
 	results_1[62] = v_65;
 	results_1[63] = v_66;
 	go_rejoin;
-b12:;
+b13:;
 	go_rejoin;
 	v_132 = 0;
-b13:;
-	if (!(v_132 < 8)) goto b22;
+b14:;
+	if (!(v_132 < 8)) goto b23;
 	uint v_345 = ((uint)local_x) / 4U;
 	int v_346 = ((int)v_345) & 7;
 	int v_347 = local_x & 1;
 	int v_348 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_345 / 8U)) * 2);
 	int v_349 = v_136 + (v_348 + (v_132 * 16));
-	if (!(v_349 < v_135)) goto b21;
+	if (!(v_349 < v_135)) goto b22;
 	v_133 = 0;
-b15:;
-	if (!(v_133 < 8)) goto b21;
+b16:;
+	if (!(v_133 < 8)) goto b22;
 	int v_350 = v_137 + ((v_347 + (v_346 * 2)) + (v_133 * 16));
-	if (!(v_350 < v_134)) goto b20;
+	if (!(v_350 < v_134)) goto b21;
 	int v_351 = v_133 + (v_132 * 8);
 	// unseen.go:98
 	float v_352 = viewers_bias_1[v_349];
 	float v_353 = films_bias_1[v_350];
 	float v_354 = (average_1 + v_352) + v_353;
 	// unseen.go:99
-	if (!v_141) { rating_1 = v_354; goto b19; }
+	if (!v_141) { rating_1 = v_354; goto b20; }
 	// unseen.go:100
 	float v_355 = results_1[v_351];
 	rating_1 = v_355;
-b19:;
+b20:;
 	// unseen.go:102
 	float v_356 = go_min_float((go_max_float(rating_1, 1.0f)), 5.0f);
 	// further.go:20
 	*(stars_data_1 + ((v_140 * v_349) + v_350)) = v_356;
-b20:;
+b21:;
 	// unseen.go:100
 	int v_357 = v_133 + 1;
 	v_133 = v_357;
-	goto b15;
-b21:;
+	goto b16;
+b22:;
 	int v_358 = v_132 + 1;
 	v_132 = v_358;
-	goto b13;
-b22:;
+	goto b14;
+b23:;
 }
 
 //gokernel:code k_predictStars_split go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_load_float4 go_max_float go_min_float
@@ -51976,152 +51999,155 @@ kernel void k_predictStars_staged(
 	float v_6;
 	float v_7;
 	float v_8;
+	float v_9;
 	float rating_1;
-	int v_9 = group_x * 64;
-	int v_10 = local_x + v_9;
-	int v_11 = (int)size_x;
-	int v_12 = v_11 + (-1);
-	int v_13 = min((int)v_10, (int)v_12);
-	bool v_14 = v_10 < v_11;
+	int v_10 = group_x * 64;
+	int v_11 = local_x + v_10;
+	int v_12 = (int)size_x;
+	int v_13 = v_12 + (-1);
+	int v_14 = min((int)v_11, (int)v_13);
+	bool v_15 = v_11 < v_12;
 	// further.go:19
-	int v_15 = (int)viewers_factors_cols_1;
-	int v_16 = (int)films_factors_cols_1;
+	int v_16 = (int)viewers_factors_cols_1;
+	int v_17 = (int)films_factors_cols_1;
 	// further.go:20
-	int v_17 = (int)stars_cols_1;
+	int v_18 = (int)stars_cols_1;
 	// unseen.go:98
-	float v_18 = viewers_bias_1[group_y];
-	float v_19 = films_bias_1[v_13];
-	float v_20 = (average_1 + v_18) + v_19;
+	float v_19 = viewers_bias_1[group_y];
+	float v_20 = films_bias_1[v_14];
+	float v_21 = (average_1 + v_19) + v_20;
 	// unseen.go:99
-	if (!(0L < viewers_factors_cols_1)) { rating_1 = v_20; goto b11; }
+	if (!(0L < viewers_factors_cols_1)) { rating_1 = v_21; goto b12; }
 	go_rejoin;
 	// further.go:19
-	int v_21 = v_15 * group_y;
+	int v_22 = v_16 * group_y;
 	// unseen.go:100
-	int v_22 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_15) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_23 = (0 < v_22) ? (-32) : 0;
-	v_1 = v_23;
-	v_2 = v_20;
+	int v_23 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_16) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_24 = (0 < v_23) ? (-32) : 0;
+	v_1 = v_24;
+	v_2 = v_21;
 b2:;
-	if (!(v_1 < v_22)) { v_8 = v_2; goto b10; }
+	if (!(v_1 < v_23)) { v_8 = v_2; goto b10; }
 	go_rejoin;
-	int v_24 = (int)(((uint)local_x) / 8U);
-	int v_25 = (local_x & 7) * 4;
-	int v_26 = v_25 + (v_24 * 32);
-	int v_27 = v_1 + 32;
-	int v_28 = v_25 + v_27;
-	int v_29 = v_22 - v_28;
-	int v_30 = min((int)v_28, (int)(v_22 + (-1)));
+	int v_25 = (int)(((uint)local_x) / 8U);
+	int v_26 = (local_x & 7) * 4;
+	int v_27 = v_26 + (v_25 * 32);
+	int v_28 = v_1 + 32;
+	int v_29 = v_26 + v_28;
+	int v_30 = v_23 - v_29;
+	int v_31 = min((int)v_29, (int)(v_23 + (-1)));
 	// further.go:19
-	float4 v_31 = go_load_float4(viewers_factors_data_1 + (v_21 + v_30), (0 < (1 - v_24)) ? v_29 : 0);
-	float v_32 = v_31.s0;
-	float v_33 = v_31.s1;
-	float v_34 = v_31.s2;
-	float v_35 = v_31.s3;
-	int v_36 = v_25 + (v_24 * 36);
-	int v_37 = v_9 + v_24;
-	float4 v_38 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)v_37)))), v_29);
-	float v_39 = v_38.s0;
-	float v_40 = v_38.s1;
-	float v_41 = v_38.s2;
-	float v_42 = v_38.s3;
-	int v_43 = v_25 + ((v_24 + 8) * 36);
-	float4 v_44 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 8))))), v_29);
-	float v_45 = v_44.s0;
-	float v_46 = v_44.s1;
-	float v_47 = v_44.s2;
-	float v_48 = v_44.s3;
-	int v_49 = v_25 + ((v_24 + 16) * 36);
-	float4 v_50 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 16))))), v_29);
-	float v_51 = v_50.s0;
-	float v_52 = v_50.s1;
-	float v_53 = v_50.s2;
-	float v_54 = v_50.s3;
-	int v_55 = v_25 + ((v_24 + 24) * 36);
-	float4 v_56 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 24))))), v_29);
-	float v_57 = v_56.s0;
-	float v_58 = v_56.s1;
-	float v_59 = v_56.s2;
-	float v_60 = v_56.s3;
-	int v_61 = v_25 + ((v_24 + 32) * 36);
-	float4 v_62 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 32))))), v_29);
-	float v_63 = v_62.s0;
-	float v_64 = v_62.s1;
-	float v_65 = v_62.s2;
-	float v_66 = v_62.s3;
-	int v_67 = v_25 + ((v_24 + 40) * 36);
-	float4 v_68 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 40))))), v_29);
-	float v_69 = v_68.s0;
-	float v_70 = v_68.s1;
-	float v_71 = v_68.s2;
-	float v_72 = v_68.s3;
-	int v_73 = v_25 + ((v_24 + 48) * 36);
-	float4 v_74 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 48))))), v_29);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	int v_79 = v_25 + ((v_24 + 56) * 36);
-	float4 v_80 = go_load_float4(films_factors_data_1 + (v_30 + (v_16 * (min((int)v_12, (int)(v_37 + 56))))), v_29);
-	float v_81 = v_80.s0;
-	float v_82 = v_80.s1;
-	float v_83 = v_80.s2;
-	float v_84 = v_80.s3;
+	float4 v_32 = go_load_float4(viewers_factors_data_1 + (v_22 + v_31), (0 < (1 - v_25)) ? v_30 : 0);
+	float v_33 = v_32.s0;
+	float v_34 = v_32.s1;
+	float v_35 = v_32.s2;
+	float v_36 = v_32.s3;
+	int v_37 = v_26 + (v_25 * 36);
+	int v_38 = v_10 + v_25;
+	float4 v_39 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)v_38)))), v_30);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_26 + ((v_25 + 8) * 36);
+	float4 v_45 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)(v_38 + 8))))), v_30);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	int v_50 = v_26 + ((v_25 + 16) * 36);
+	float4 v_51 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)(v_38 + 16))))), v_30);
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
+	int v_56 = v_26 + ((v_25 + 24) * 36);
+	float4 v_57 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)(v_38 + 24))))), v_30);
+	float v_58 = v_57.s0;
+	float v_59 = v_57.s1;
+	float v_60 = v_57.s2;
+	float v_61 = v_57.s3;
+	int v_62 = v_26 + ((v_25 + 32) * 36);
+	float4 v_63 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)(v_38 + 32))))), v_30);
+	float v_64 = v_63.s0;
+	float v_65 = v_63.s1;
+	float v_66 = v_63.s2;
+	float v_67 = v_63.s3;
+	int v_68 = v_26 + ((v_25 + 40) * 36);
+	float4 v_69 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)(v_38 + 40))))), v_30);
+	float v_70 = v_69.s0;
+	float v_71 = v_69.s1;
+	float v_72 = v_69.s2;
+	float v_73 = v_69.s3;
+	int v_74 = v_26 + ((v_25 + 48) * 36);
+	float4 v_75 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)(v_38 + 48))))), v_30);
+	float v_76 = v_75.s0;
+	float v_77 = v_75.s1;
+	float v_78 = v_75.s2;
+	float v_79 = v_75.s3;
+	int v_80 = v_26 + ((v_25 + 56) * 36);
+	float4 v_81 = go_load_float4(films_factors_data_1 + (v_31 + (v_17 * (min((int)v_13, (int)(v_38 + 56))))), v_30);
+	float v_82 = v_81.s0;
+	float v_83 = v_81.s1;
+	float v_84 = v_81.s2;
+	float v_85 = v_81.s3;
 	if (!(0 <= v_1)) { v_7 = v_2; goto b9; }
-	int v_85 = max((int)(min((int)(v_22 - v_1), (int)32)), (int)0);
-	int v_86 = v_1 + v_85;
-	int v_87 = v_1 + (v_85 & (-4));
+	int v_86 = max((int)(min((int)(v_23 - v_1), (int)32)), (int)0);
+	int v_87 = v_1 + v_86;
+	int v_88 = v_1 + (v_86 & (-4));
 	v_3 = v_1;
 	v_4 = v_2;
 b5:;
-	if (go_endable(!(v_3 < v_87))) { v_5 = v_87; v_6 = v_4; goto b7; }
-	int v_88 = v_3 - v_1;
-	float4 v_89 = *(local go_aliased_float4*)(tile_1 + v_88);
-	float4 v_90 = *(local go_aliased_float4*)(tile_2 + (v_88 + (local_x * 36)));
+	if (go_endable(!(v_3 < v_88))) { v_5 = v_88; v_6 = v_4; goto b7; }
+	int v_89 = v_3 - v_1;
+	float4 v_90 = *(local go_aliased_float4*)(tile_1 + v_89);
+	float4 v_91 = *(local go_aliased_float4*)(tile_2 + (v_89 + (local_x * 36)));
 	// unseen.go:100
-	float v_91 = ((v_4 + (v_89.s0 * v_90.s0)) + (v_89.s1 * v_90.s1)) + (v_89.s2 * v_90.s2);
-	float v_92 = v_91 + (v_89.s3 * v_90.s3);
-	int v_93 = v_3 + 4;
-	v_3 = v_93;
-	v_4 = v_92;
+	float v_92 = ((v_4 + (v_90.s0 * v_91.s0)) + (v_90.s1 * v_91.s1)) + (v_90.s2 * v_91.s2);
+	float v_93 = v_92 + (v_90.s3 * v_91.s3);
+	int v_94 = v_3 + 4;
+	v_3 = v_94;
+	v_4 = v_93;
 	goto b5;
 b7:;
-	if (!(v_5 < v_86)) { v_7 = v_6; goto b9; }
-	int v_94 = v_5 - v_1;
-	float v_95 = tile_1[v_94];
-	float v_96 = *(tile_2 + (v_94 + (local_x * 36)));
-	float v_97 = v_6 + (v_95 * v_96);
-	int v_98 = v_5 + 1;
-	v_5 = v_98;
-	v_6 = v_97;
+	if (!(v_5 < v_87)) { v_7 = v_6; goto b9; }
+	int v_95 = v_5 - v_1;
+	float v_96 = tile_1[v_95];
+	float v_97 = *(tile_2 + (v_95 + (local_x * 36)));
+	float v_98 = v_6 + (v_96 * v_97);
+	int v_99 = v_5 + 1;
+	v_5 = v_99;
+	v_6 = v_98;
 	goto b7;
 b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_26) = v_31;
-	*(local go_aliased_float4*)(tile_2 + v_36) = v_38;
-	*(local go_aliased_float4*)(tile_2 + v_43) = v_44;
-	*(local go_aliased_float4*)(tile_2 + v_49) = v_50;
-	*(local go_aliased_float4*)(tile_2 + v_55) = v_56;
-	*(local go_aliased_float4*)(tile_2 + v_61) = v_62;
-	*(local go_aliased_float4*)(tile_2 + v_67) = v_68;
-	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
-	*(local go_aliased_float4*)(tile_2 + v_79) = v_80;
+	*(local go_aliased_float4*)(tile_1 + v_27) = v_32;
+	*(local go_aliased_float4*)(tile_2 + v_37) = v_39;
+	*(local go_aliased_float4*)(tile_2 + v_44) = v_45;
+	*(local go_aliased_float4*)(tile_2 + v_50) = v_51;
+	*(local go_aliased_float4*)(tile_2 + v_56) = v_57;
+	*(local go_aliased_float4*)(tile_2 + v_62) = v_63;
+	*(local go_aliased_float4*)(tile_2 + v_68) = v_69;
+	*(local go_aliased_float4*)(tile_2 + v_74) = v_75;
+	*(local go_aliased_float4*)(tile_2 + v_80) = v_81;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_27;
+	v_1 = v_28;
 	v_2 = v_7;
 	goto b2;
 b10:;
 	go_rejoin;
-	rating_1 = v_8;
-b11:;
+	v_9 = v_8;
+	go_rejoin;
+	rating_1 = v_9;
+b12:;
 	go_rejoin;
 	// unseen.go:102
-	float v_99 = go_min_float((go_max_float(rating_1, 1.0f)), 5.0f);
+	float v_100 = go_min_float((go_max_float(rating_1, 1.0f)), 5.0f);
 	// further.go:20
-	int v_100 = (v_17 * group_y) + v_13;
-	if (!v_14) goto b13;
-	stars_data_1[v_100] = v_99;
-b13:;
+	int v_101 = (v_18 * group_y) + v_14;
+	if (!v_15) goto b14;
+	stars_data_1[v_101] = v_100;
+b14:;
 }
 
 //gokernel:code k_predictStars_fused go_aliased_float4 go_max_float go_min_float
@@ -53940,11 +53966,12 @@ b14:;
 	rangeindex_1 = v_71;
 	goto b1;
 b16:;
+	go_rejoin;
 	// unseen.go:123
 	float v_217 = met_1 / v_80;
-	if (!v_77) goto b18;
+	if (!v_77) goto b19;
 	adequacy_1[v_76] = v_217;
-b18:;
+b19:;
 }
 
 //gokernel:code k_scoreDiets_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
@@ -54125,11 +54152,12 @@ b21:;
 	rangeindex_1 = v_11;
 	goto b1;
 b23:;
+	go_rejoin;
 	// unseen.go:123
 	float v_73 = met_1 / v_26;
-	if (!v_23) goto b25;
+	if (!v_23) goto b26;
 	adequacy_1[v_19] = v_73;
-b25:;
+b26:;
 }
 
 //gokernel:code k_scoreDiets_staged go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_endable
@@ -54189,7 +54217,7 @@ kernel void k_scoreDiets_staged(
 b1:;
 	// unseen.go:110
 	int v_19 = rangeindex_1 + 1;
-	if (!(go_unknown_int(v_19) < v_16)) goto b16;
+	if (!(go_unknown_int(v_19) < v_16)) goto b17;
 	go_rejoin;
 	// unseen.go:112
 	float v_20 = *(needs_1 + rangeindex_1 + 1);
@@ -54307,34 +54335,35 @@ b10:;
 	*(local go_aliased_float4*)(tile_1 + v_74) = v_75;
 	tile_2[v_82] = v_85;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
 	v_1 = v_27;
 	intake_1 = v_6;
 	goto b3;
 b11:;
+	go_rejoin;
 	// unseen.go:117
-	if (!(intake_1 < v_20)) goto b13;
+	if (!(intake_1 < v_20)) goto b14;
 	// unseen.go:118
 	float v_100 = met_1 + (intake_1 / v_20);
 	v_7 = v_100;
-	goto b14;
-b13:;
+	goto b15;
+b14:;
 	// unseen.go:120
 	float v_101 = met_1 + 1.0f;
 	v_7 = v_101;
-b14:;
+b15:;
 	v_8 = v_7;
 	v_9 = v_19;
 	go_rejoin;
 	met_1 = v_8;
 	rangeindex_1 = v_9;
 	goto b1;
-b16:;
+b17:;
+	go_rejoin;
 	// unseen.go:123
 	float v_102 = met_1 / v_18;
-	if (!v_15) goto b18;
+	if (!v_15) goto b20;
 	adequacy_1[v_14] = v_102;
-b18:;
+b20:;
 }
 
 //gokernel:code k_scoreDiets_fused go_aliased_float4

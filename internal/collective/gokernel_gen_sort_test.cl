@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 6b4482ff0804c447
+//gokernel:generation 4daae0a99c72ec28
 
 //gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -797,15 +797,16 @@ kernel void k_byValue_sort_fast(
 	int v_24;
 	int v_25;
 	int v_26;
+	int v_27;
 	int from_2;
 	int i_3;
 	float x_9;
 	int x_10;
-	long v_27 = (long)group_x;
+	long v_28 = (long)group_x;
 	// sort_test.go:25
 	ulong level_1 = level_2 & 63UL;
-	bool v_28 = step_1 == 1L;
-	if (v_28) goto b3;
+	bool v_29 = step_1 == 1L;
+	if (v_29) goto b3;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b30;
 	go_rejoin;
@@ -814,56 +815,56 @@ b3:;
 	tile_1 = item_x;
 b4:;
 	long tile_2 = (long)tile_1;
-	int v_29 = (int)len_cuts_1;
-	if (!(go_unknown_int(tile_1) < v_29)) goto b29;
-	ulong v_30 = level_1 + 1UL;
-	long v_31 = go_shl_long((go_shr_long(tile_2, v_30)), v_30);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_31 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_31 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_31 * (ulong)span_1);
-	if (!v_28) goto b15;
+	int v_30 = (int)len_cuts_1;
+	if (!(go_unknown_int(tile_1) < v_30)) goto b29;
+	ulong v_31 = level_1 + 1UL;
+	long v_32 = go_shl_long((go_shr_long(tile_2, v_31)), v_31);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_32 * (ulong)span_1);
+	if (!v_29) goto b15;
 	long place_1 = (long)((ulong)span_1 * (ulong)tile_2);
-	long v_32 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_33 = min((long)p_7, (long)place_1);
-	low_1 = v_32;
-	high_1 = v_33;
+	long v_33 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_34 = min((long)p_7, (long)place_1);
+	low_1 = v_33;
+	high_1 = v_34;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_34 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
-	long i_5 = (long)((ulong)v_34 + (ulong)(-1L));
-	ulong v_35 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_35)) { a_1 = 0.0f; goto b10; }
-	float v_36 = *((global const go_aliased_float*)src_2 + (long)v_34 * 2 + (-2));
-	a_1 = v_36;
+	long v_35 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
+	long i_5 = (long)((ulong)v_35 + (ulong)(-1L));
+	ulong v_36 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_36)) { a_1 = 0.0f; goto b10; }
+	float v_37 = *((global const go_aliased_float*)src_2 + (long)v_35 * 2 + (-2));
+	a_1 = v_37;
 b10:;
-	if (!(go_unknown_ulong((ulong)i_4) < v_35)) { b_1 = 0.0f; goto b12; }
-	float v_37 = *((global const go_aliased_float*)src_2 + (long)i_4 * 2);
-	b_1 = v_37;
+	if (!(go_unknown_ulong((ulong)i_4) < v_36)) { b_1 = 0.0f; goto b12; }
+	float v_38 = *((global const go_aliased_float*)src_2 + (long)i_4 * 2);
+	b_1 = v_38;
 b12:;
 	// sort_test.go:27
 	if (a_1 < b_1) { high_1 = i_4; goto b7; }
 	// sort_test.go:25
-	long v_38 = (long)((ulong)i_4 + (ulong)1L);
-	low_1 = v_38;
+	long v_39 = (long)((ulong)i_4 + (ulong)1L);
+	low_1 = v_39;
 	goto b7;
 b14:;
 	cuts_1[tile_1] = low_1;
 b15:;
-	if (!v_28) goto b17;
+	if (!v_29) goto b17;
 	if (tile_1 == 0) goto b23;
 b17:;
 	if (!(step_1 == 2L)) goto b28;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_29)) { next_1 = 0L; goto b20; }
-	long v_39 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_39;
+	if (!(go_unknown_int(i_6) < v_30)) { next_1 = 0L; goto b20; }
+	long v_40 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_40;
 b20:;
 	long start_2 = (long)((ulong)span_1 * (ulong)tile_2);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b22; }
-	long v_40 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_40;
+	long v_41 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_41;
 	next_2 = p_7;
 b22:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_11))))) goto b28;
@@ -876,199 +877,199 @@ b26:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b27:;
 b28:;
-	int v_41 = tile_1 + ((int)size_x);
-	tile_1 = v_41;
+	int v_42 = tile_1 + ((int)size_x);
+	tile_1 = v_42;
 	goto b4;
 b29:;
 	go_rejoin;
-	goto b225;
+	goto b226;
 b30:;
 	go_rejoin;
-	int v_42 = (int)span_1;
-	int start_3 = v_42 * group_x;
+	int v_43 = (int)span_1;
+	int start_3 = v_43 * group_x;
 	long start_4 = (long)start_3;
-	int v_43 = (int)len_src_1;
-	int t_1 = min((int)v_42, (int)(v_43 - start_3));
-	long v_44 = (long)t_1;
-	long v_45 = (long)((ulong)start_4 + (ulong)v_44);
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_45; own_4 = 0L; goto b40; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_45; own_4 = 0L; goto b40; }
-	uint v_46 = crossed_1[0];
-	if (!(v_46 == 0U)) { own_2 = start_4; own_3 = v_45; own_4 = 0L; goto b40; }
-	ulong v_47 = level_1 + 1UL;
-	int v_48 = go_shl_int((go_shr_int(group_x, v_47)), v_47);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_48))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_43, (int)(v_42 * (v_48 + (go_shl_int(2, level_1)))));
-	ulong v_49 = (ulong)len_cuts_1;
+	int v_44 = (int)len_src_1;
+	int t_1 = min((int)v_43, (int)(v_44 - start_3));
+	long v_45 = (long)t_1;
+	long v_46 = (long)((ulong)start_4 + (ulong)v_45);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_46; own_4 = 0L; goto b40; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_46; own_4 = 0L; goto b40; }
+	uint v_47 = crossed_1[0];
+	if (!(v_47 == 0U)) { own_2 = start_4; own_3 = v_46; own_4 = 0L; goto b40; }
+	ulong v_48 = level_1 + 1UL;
+	int v_49 = go_shl_int((go_shr_int(group_x, v_48)), v_48);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_49))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_44, (int)(v_43 * (v_49 + (go_shl_int(2, level_1)))));
+	ulong v_50 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
-	long v_50 = cuts_1[group_x];
-	own_1 = v_50;
+	long v_51 = cuts_1[group_x];
+	own_1 = v_51;
 b35:;
-	long i_7 = v_27 + 1L;
-	if (!(((ulong)i_7) < v_49)) { next_3 = 0L; goto b37; }
-	long v_51 = *(cuts_1 + group_x + 1);
-	next_3 = v_51;
+	long i_7 = v_28 + 1L;
+	if (!(((ulong)i_7) < v_50)) { next_3 = 0L; goto b37; }
+	long v_52 = *(cuts_1 + group_x + 1);
+	next_3 = v_52;
 b37:;
-	if (!(p_11 <= (v_42 + start_3))) { next_4 = next_3; goto b39; }
+	if (!(p_11 <= (v_43 + start_3))) { next_4 = next_3; goto b39; }
 	next_4 = p_10;
 b39:;
-	long v_52 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_53 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_52;
+	own_4 = v_53;
 b40:;
-	int t_2 = v_42 * 2;
+	int t_2 = v_43 * 2;
 	long t_3 = (long)t_2;
-	long t_4 = ((long)(v_42 / 11)) + 1L;
-	int v_53 = (int)group_size_x;
+	long t_4 = ((long)(v_43 / 11)) + 1L;
+	int v_54 = (int)group_size_x;
 	int b_8 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b41:;
 	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b129;
-	int v_54 = (int)((uint)t_1 + (uint)(-1));
-	int v_55 = min((int)base_1, (int)v_54);
-	bool first_1 = go_unknown_int(v_55) < b_8;
+	int v_55 = (int)((uint)t_1 + (uint)(-1));
+	int v_56 = min((int)base_1, (int)v_55);
+	bool first_1 = go_unknown_int(v_56) < b_8;
 	long b_9 = (long)((ulong)own_4 - (ulong)((long)b_8));
 	if (first_1) { v_2 = own_2; goto b44; }
 	v_2 = b_9;
 b44:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_55));
-	ulong v_56 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_56)) { loaded_1 = 0.0f; loaded_2 = 0; goto b46; }
-	float v_57 = *((global const go_aliased_float*)src_2 + (long)i_8 * 2);
-	int v_58 = *((global const go_aliased_int*)src_2 + (long)i_8 * 2 + 1);
-	loaded_1 = v_57;
-	loaded_2 = v_58;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_56));
+	ulong v_57 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_57)) { loaded_1 = 0.0f; loaded_2 = 0; goto b46; }
+	float v_58 = *((global const go_aliased_float*)src_2 + (long)i_8 * 2);
+	int v_59 = *((global const go_aliased_int*)src_2 + (long)i_8 * 2 + 1);
+	loaded_1 = v_58;
+	loaded_2 = v_59;
 b46:;
-	int i_9 = (int)((uint)v_53 + (uint)base_1);
-	int v_59 = min((int)v_54, (int)i_9);
-	bool first_2 = go_unknown_int(v_59) < b_8;
+	int i_9 = (int)((uint)v_54 + (uint)base_1);
+	int v_60 = min((int)v_55, (int)i_9);
+	bool first_2 = go_unknown_int(v_60) < b_8;
 	if (first_2) { v_3 = own_2; goto b48; }
 	v_3 = b_9;
 b48:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_10) < v_56)) { loaded_3 = 0.0f; loaded_4 = 0; goto b50; }
-	float v_60 = *((global const go_aliased_float*)src_2 + (long)i_10 * 2);
-	int v_61 = *((global const go_aliased_int*)src_2 + (long)i_10 * 2 + 1);
-	loaded_3 = v_60;
-	loaded_4 = v_61;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_60));
+	if (!(go_unknown_ulong((ulong)i_10) < v_57)) { loaded_3 = 0.0f; loaded_4 = 0; goto b50; }
+	float v_61 = *((global const go_aliased_float*)src_2 + (long)i_10 * 2);
+	int v_62 = *((global const go_aliased_int*)src_2 + (long)i_10 * 2 + 1);
+	loaded_3 = v_61;
+	loaded_4 = v_62;
 b50:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_53 * 2));
-	int v_62 = min((int)v_54, (int)i_11);
-	bool first_3 = go_unknown_int(v_62) < b_8;
+	int i_11 = (int)((uint)base_1 + (uint)(v_54 * 2));
+	int v_63 = min((int)v_55, (int)i_11);
+	bool first_3 = go_unknown_int(v_63) < b_8;
 	if (first_3) { v_4 = own_2; goto b52; }
 	v_4 = b_9;
 b52:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_62));
-	if (!(go_unknown_ulong((ulong)i_12) < v_56)) { loaded_5 = 0.0f; loaded_6 = 0; goto b54; }
-	float v_63 = *((global const go_aliased_float*)src_2 + (long)i_12 * 2);
-	int v_64 = *((global const go_aliased_int*)src_2 + (long)i_12 * 2 + 1);
-	loaded_5 = v_63;
-	loaded_6 = v_64;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_63));
+	if (!(go_unknown_ulong((ulong)i_12) < v_57)) { loaded_5 = 0.0f; loaded_6 = 0; goto b54; }
+	float v_64 = *((global const go_aliased_float*)src_2 + (long)i_12 * 2);
+	int v_65 = *((global const go_aliased_int*)src_2 + (long)i_12 * 2 + 1);
+	loaded_5 = v_64;
+	loaded_6 = v_65;
 b54:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_53 * 3));
-	int v_65 = min((int)v_54, (int)i_13);
-	bool first_4 = go_unknown_int(v_65) < b_8;
+	int i_13 = (int)((uint)base_1 + (uint)(v_54 * 3));
+	int v_66 = min((int)v_55, (int)i_13);
+	bool first_4 = go_unknown_int(v_66) < b_8;
 	if (first_4) { v_5 = own_2; goto b56; }
 	v_5 = b_9;
 b56:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_14) < v_56)) { loaded_7 = 0.0f; loaded_8 = 0; goto b58; }
-	float v_66 = *((global const go_aliased_float*)src_2 + (long)i_14 * 2);
-	int v_67 = *((global const go_aliased_int*)src_2 + (long)i_14 * 2 + 1);
-	loaded_7 = v_66;
-	loaded_8 = v_67;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_66));
+	if (!(go_unknown_ulong((ulong)i_14) < v_57)) { loaded_7 = 0.0f; loaded_8 = 0; goto b58; }
+	float v_67 = *((global const go_aliased_float*)src_2 + (long)i_14 * 2);
+	int v_68 = *((global const go_aliased_int*)src_2 + (long)i_14 * 2 + 1);
+	loaded_7 = v_67;
+	loaded_8 = v_68;
 b58:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_53 * 4));
-	int v_68 = min((int)v_54, (int)i_15);
-	bool first_5 = go_unknown_int(v_68) < b_8;
+	int i_15 = (int)((uint)base_1 + (uint)(v_54 * 4));
+	int v_69 = min((int)v_55, (int)i_15);
+	bool first_5 = go_unknown_int(v_69) < b_8;
 	if (first_5) { v_6 = own_2; goto b60; }
 	v_6 = b_9;
 b60:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_68));
-	if (!(go_unknown_ulong((ulong)i_16) < v_56)) { loaded_9 = 0.0f; loaded_10 = 0; goto b62; }
-	float v_69 = *((global const go_aliased_float*)src_2 + (long)i_16 * 2);
-	int v_70 = *((global const go_aliased_int*)src_2 + (long)i_16 * 2 + 1);
-	loaded_9 = v_69;
-	loaded_10 = v_70;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_69));
+	if (!(go_unknown_ulong((ulong)i_16) < v_57)) { loaded_9 = 0.0f; loaded_10 = 0; goto b62; }
+	float v_70 = *((global const go_aliased_float*)src_2 + (long)i_16 * 2);
+	int v_71 = *((global const go_aliased_int*)src_2 + (long)i_16 * 2 + 1);
+	loaded_9 = v_70;
+	loaded_10 = v_71;
 b62:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_53 * 5));
-	int v_71 = min((int)v_54, (int)i_17);
-	bool first_6 = go_unknown_int(v_71) < b_8;
+	int i_17 = (int)((uint)base_1 + (uint)(v_54 * 5));
+	int v_72 = min((int)v_55, (int)i_17);
+	bool first_6 = go_unknown_int(v_72) < b_8;
 	if (first_6) { v_7 = own_2; goto b64; }
 	v_7 = b_9;
 b64:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_71));
-	if (!(go_unknown_ulong((ulong)i_18) < v_56)) { loaded_11 = 0.0f; loaded_12 = 0; goto b66; }
-	float v_72 = *((global const go_aliased_float*)src_2 + (long)i_18 * 2);
-	int v_73 = *((global const go_aliased_int*)src_2 + (long)i_18 * 2 + 1);
-	loaded_11 = v_72;
-	loaded_12 = v_73;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_72));
+	if (!(go_unknown_ulong((ulong)i_18) < v_57)) { loaded_11 = 0.0f; loaded_12 = 0; goto b66; }
+	float v_73 = *((global const go_aliased_float*)src_2 + (long)i_18 * 2);
+	int v_74 = *((global const go_aliased_int*)src_2 + (long)i_18 * 2 + 1);
+	loaded_11 = v_73;
+	loaded_12 = v_74;
 b66:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_53 * 6));
-	int v_74 = min((int)v_54, (int)i_19);
-	bool first_7 = go_unknown_int(v_74) < b_8;
+	int i_19 = (int)((uint)base_1 + (uint)(v_54 * 6));
+	int v_75 = min((int)v_55, (int)i_19);
+	bool first_7 = go_unknown_int(v_75) < b_8;
 	if (first_7) { v_8 = own_2; goto b68; }
 	v_8 = b_9;
 b68:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_74));
-	if (!(go_unknown_ulong((ulong)i_20) < v_56)) { loaded_13 = 0.0f; loaded_14 = 0; goto b70; }
-	float v_75 = *((global const go_aliased_float*)src_2 + (long)i_20 * 2);
-	int v_76 = *((global const go_aliased_int*)src_2 + (long)i_20 * 2 + 1);
-	loaded_13 = v_75;
-	loaded_14 = v_76;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_75));
+	if (!(go_unknown_ulong((ulong)i_20) < v_57)) { loaded_13 = 0.0f; loaded_14 = 0; goto b70; }
+	float v_76 = *((global const go_aliased_float*)src_2 + (long)i_20 * 2);
+	int v_77 = *((global const go_aliased_int*)src_2 + (long)i_20 * 2 + 1);
+	loaded_13 = v_76;
+	loaded_14 = v_77;
 b70:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_53 * 7));
-	int v_77 = min((int)v_54, (int)i_21);
-	bool first_8 = go_unknown_int(v_77) < b_8;
+	int i_21 = (int)((uint)base_1 + (uint)(v_54 * 7));
+	int v_78 = min((int)v_55, (int)i_21);
+	bool first_8 = go_unknown_int(v_78) < b_8;
 	if (first_8) { v_9 = own_2; goto b72; }
 	v_9 = b_9;
 b72:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_77));
-	if (!(go_unknown_ulong((ulong)i_22) < v_56)) { loaded_15 = 0.0f; loaded_16 = 0; goto b74; }
-	float v_78 = *((global const go_aliased_float*)src_2 + (long)i_22 * 2);
-	int v_79 = *((global const go_aliased_int*)src_2 + (long)i_22 * 2 + 1);
-	loaded_15 = v_78;
-	loaded_16 = v_79;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_78));
+	if (!(go_unknown_ulong((ulong)i_22) < v_57)) { loaded_15 = 0.0f; loaded_16 = 0; goto b74; }
+	float v_79 = *((global const go_aliased_float*)src_2 + (long)i_22 * 2);
+	int v_80 = *((global const go_aliased_int*)src_2 + (long)i_22 * 2 + 1);
+	loaded_15 = v_79;
+	loaded_16 = v_80;
 b74:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_53 * 8));
-	int v_80 = min((int)v_54, (int)i_23);
-	bool first_9 = go_unknown_int(v_80) < b_8;
+	int i_23 = (int)((uint)base_1 + (uint)(v_54 * 8));
+	int v_81 = min((int)v_55, (int)i_23);
+	bool first_9 = go_unknown_int(v_81) < b_8;
 	if (first_9) { v_10 = own_2; goto b76; }
 	v_10 = b_9;
 b76:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_80));
-	if (!(go_unknown_ulong((ulong)i_24) < v_56)) { loaded_17 = 0.0f; loaded_18 = 0; goto b78; }
-	float v_81 = *((global const go_aliased_float*)src_2 + (long)i_24 * 2);
-	int v_82 = *((global const go_aliased_int*)src_2 + (long)i_24 * 2 + 1);
-	loaded_17 = v_81;
-	loaded_18 = v_82;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_81));
+	if (!(go_unknown_ulong((ulong)i_24) < v_57)) { loaded_17 = 0.0f; loaded_18 = 0; goto b78; }
+	float v_82 = *((global const go_aliased_float*)src_2 + (long)i_24 * 2);
+	int v_83 = *((global const go_aliased_int*)src_2 + (long)i_24 * 2 + 1);
+	loaded_17 = v_82;
+	loaded_18 = v_83;
 b78:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_53 * 9));
-	int v_83 = min((int)v_54, (int)i_25);
-	bool first_10 = go_unknown_int(v_83) < b_8;
+	int i_25 = (int)((uint)base_1 + (uint)(v_54 * 9));
+	int v_84 = min((int)v_55, (int)i_25);
+	bool first_10 = go_unknown_int(v_84) < b_8;
 	if (first_10) { v_11 = own_2; goto b80; }
 	v_11 = b_9;
 b80:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_83));
-	if (!(go_unknown_ulong((ulong)i_26) < v_56)) { loaded_19 = 0.0f; loaded_20 = 0; goto b82; }
-	float v_84 = *((global const go_aliased_float*)src_2 + (long)i_26 * 2);
-	int v_85 = *((global const go_aliased_int*)src_2 + (long)i_26 * 2 + 1);
-	loaded_19 = v_84;
-	loaded_20 = v_85;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_84));
+	if (!(go_unknown_ulong((ulong)i_26) < v_57)) { loaded_19 = 0.0f; loaded_20 = 0; goto b82; }
+	float v_85 = *((global const go_aliased_float*)src_2 + (long)i_26 * 2);
+	int v_86 = *((global const go_aliased_int*)src_2 + (long)i_26 * 2 + 1);
+	loaded_19 = v_85;
+	loaded_20 = v_86;
 b82:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_53 * 10));
-	int v_86 = min((int)v_54, (int)i_27);
-	bool first_11 = go_unknown_int(v_86) < b_8;
+	int i_27 = (int)((uint)base_1 + (uint)(v_54 * 10));
+	int v_87 = min((int)v_55, (int)i_27);
+	bool first_11 = go_unknown_int(v_87) < b_8;
 	if (first_11) { v_12 = own_2; goto b84; }
 	v_12 = b_9;
 b84:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_86));
-	if (!(go_unknown_ulong((ulong)i_28) < v_56)) { loaded_21 = 0.0f; loaded_22 = 0; goto b86; }
-	float v_87 = *((global const go_aliased_float*)src_2 + (long)i_28 * 2);
-	int v_88 = *((global const go_aliased_int*)src_2 + (long)i_28 * 2 + 1);
-	loaded_21 = v_87;
-	loaded_22 = v_88;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_87));
+	if (!(go_unknown_ulong((ulong)i_28) < v_57)) { loaded_21 = 0.0f; loaded_22 = 0; goto b86; }
+	float v_88 = *((global const go_aliased_float*)src_2 + (long)i_28 * 2);
+	int v_89 = *((global const go_aliased_int*)src_2 + (long)i_28 * 2 + 1);
+	loaded_21 = v_88;
+	loaded_22 = v_89;
 b86:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b88;
 	*((local go_aliased_float*)shared_1 + (long)base_1 * 2) = loaded_1;
@@ -1134,51 +1135,51 @@ b124:;
 	*((local go_aliased_int*)shared_1 + ((long)i_27 * 2 + 1)) = loaded_22;
 b127:;
 b128:;
-	int v_89 = (int)((uint)base_1 + (uint)(v_53 * 11));
-	base_1 = v_89;
+	int v_90 = (int)((uint)base_1 + (uint)(v_54 * 11));
+	base_1 = v_90;
 	goto b41;
 b129:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int x_11 = (int)(((uint)(v_42 + (-1))) / 11U);
+	int x_11 = (int)(((uint)(v_43 + (-1))) / 11U);
 	ulong x_12 = (ulong)x_11;
 	bool first_12 = step_1 == 0L;
-	int v_90 = (int)((long)((64 - (int)clz((ulong)x_12))));
-	if (first_12) { v_13 = v_90; goto b131; }
+	int v_91 = (int)((long)((64 - (int)clz((ulong)x_12))));
+	if (first_12) { v_13 = v_91; goto b131; }
 	v_13 = 1;
 b131:;
 	if (!first_12) goto b152;
-	int v_91 = local_x * 11;
-	start_1 = v_91;
+	int v_92 = local_x * 11;
+	start_1 = v_92;
 b133:;
 	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b152;
-	int v_92 = start_1 + 1;
-	i_1 = v_92;
+	int v_93 = start_1 + 1;
+	i_1 = v_93;
 b135:;
 	if (!(i_1 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b151;
 	if (!(go_unknown_int(i_1) < t_2)) { x_1 = 0.0f; x_2 = 0; goto b138; }
-	float v_93 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
-	int v_94 = *((local go_aliased_int*)shared_1 + ((long)i_1 * 2 + 1));
-	x_1 = v_93;
-	x_2 = v_94;
+	float v_94 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
+	int v_95 = *((local go_aliased_int*)shared_1 + ((long)i_1 * 2 + 1));
+	x_1 = v_94;
+	x_2 = v_95;
 b138:;
 	to_1 = i_1;
 b139:;
 	if (!go_uncounted(start_1 < to_1)) goto b148;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_95 = go_unknown_int(i_29) < t_2;
-	if (!v_95) { b_2 = 0.0f; goto b142; }
-	float v_96 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
-	b_2 = v_96;
+	bool v_96 = go_unknown_int(i_29) < t_2;
+	if (!v_96) { b_2 = 0.0f; goto b142; }
+	float v_97 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
+	b_2 = v_97;
 b142:;
 	// sort_test.go:27
 	if (!(x_1 < b_2)) goto b148;
 	// sort_test.go:25
-	if (!v_95) { x_3 = 0.0f; x_4 = 0; goto b145; }
-	float v_97 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
-	int v_98 = *((local go_aliased_int*)shared_1 + ((long)i_29 * 2 + 1));
-	x_3 = v_97;
-	x_4 = v_98;
+	if (!v_96) { x_3 = 0.0f; x_4 = 0; goto b145; }
+	float v_98 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
+	int v_99 = *((local go_aliased_int*)shared_1 + ((long)i_29 * 2 + 1));
+	x_3 = v_98;
+	x_4 = v_99;
 b145:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b147;
 	*((local go_aliased_float*)shared_1 + (long)to_1 * 2) = x_3;
@@ -1191,76 +1192,76 @@ b148:;
 	*((local go_aliased_float*)shared_1 + (long)to_1 * 2) = x_1;
 	*((local go_aliased_int*)shared_1 + ((long)to_1 * 2 + 1)) = x_2;
 b150:;
-	int v_99 = i_1 + 1;
-	i_1 = v_99;
+	int v_100 = i_1 + 1;
+	i_1 = v_100;
 	goto b135;
 b151:;
-	int v_100 = (int)((uint)start_1 + (uint)(v_53 * 11));
-	start_1 = v_100;
+	int v_101 = (int)((uint)start_1 + (uint)(v_54 * 11));
+	start_1 = v_101;
 	goto b133;
 b152:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b217; }
+	if (!(0 < v_13)) { from_2 = 0; goto b218; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b154:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
-	int to_3 = v_42 - from_1;
-	int v_101 = min((int)t_2, (int)to_3);
-	long dst_1 = t_3 - ((long)v_101);
-	int v_102 = min((int)t_2, (int)from_1);
-	int src_3 = t_2 - v_102;
+	int to_3 = v_43 - from_1;
+	int v_102 = min((int)t_2, (int)to_3);
+	long dst_1 = t_3 - ((long)v_102);
+	int v_103 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_103;
 	long src_4 = (long)src_3;
 	if (!(t_1 <= go_unknown_int(src_3))) { src_1 = src_4; goto b156; }
-	src_1 = v_44;
+	src_1 = v_45;
 b156:;
 	run_1 = local_x;
 b157:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b172;
-	if (!(1 < v_53)) goto b172;
+	if (!(1 < v_54)) goto b172;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_103 = level_3 + 1UL;
-	int v_104 = (int)((uint)(run_1 >> v_103) << v_103);
-	int a_5 = min((int)((int)((uint)((int)((uint)v_104 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_6 = min((int)((int)((uint)((int)((uint)v_104 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_7 = (int)((uint)v_104 * (uint)11);
+	ulong v_104 = level_3 + 1UL;
+	int v_105 = (int)((uint)(run_1 >> v_104) << v_104);
+	int a_5 = min((int)((int)((uint)((int)((uint)v_105 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_6 = min((int)((int)((uint)((int)((uint)v_105 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_7 = (int)((uint)v_105 * (uint)11);
 	if (first_12) { p_1 = a_7; p_2 = a_5; p_3 = a_6; goto b161; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_1;
 b161:;
-	int v_105 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_106 = min((int)place_2, (int)p_2);
-	low_2 = v_105;
-	high_2 = v_106;
+	int v_106 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_107 = min((int)place_2, (int)p_2);
+	low_2 = v_106;
+	high_2 = v_107;
 b162:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b169;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_107 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_107))) { a_2 = 0.0f; goto b165; }
-	float v_108 = *((local go_aliased_float*)shared_1 + ((long)v_102 * 2 + (long)i_31 * 2));
-	a_2 = v_108;
+	ulong v_108 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_108))) { a_2 = 0.0f; goto b165; }
+	float v_109 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)i_31 * 2));
+	a_2 = v_109;
 b165:;
-	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_107))) { b_3 = 0.0f; goto b167; }
-	float v_109 = *((local go_aliased_float*)shared_1 + ((long)v_102 * 2 + (long)i_30 * 2));
-	b_3 = v_109;
+	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_108))) { b_3 = 0.0f; goto b167; }
+	float v_110 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)i_30 * 2));
+	b_3 = v_110;
 b167:;
 	// sort_test.go:27
 	if (a_2 < b_3) { high_2 = i_30; goto b162; }
 	// sort_test.go:25
-	int v_110 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_110;
+	int v_111 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_111;
 	goto b162;
 b169:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b171;
 	shared_2[run_1] = low_2;
 b171:;
-	int v_111 = (int)((uint)v_53 + (uint)run_1);
-	run_1 = v_111;
+	int v_112 = (int)((uint)v_54 + (uint)run_1);
+	run_1 = v_112;
 	goto b157;
 b172:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1270,61 +1271,61 @@ b173:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b212;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_112 = level_4 + 1UL;
-	int v_113 = (int)((uint)(run_2 >> v_112) << v_112);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_113 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_9 = min((int)((int)((uint)((int)((uint)v_113 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_10 = (int)((uint)v_113 * (uint)11);
+	ulong v_113 = level_4 + 1UL;
+	int v_114 = (int)((uint)(run_2 >> v_113) << v_113);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_114 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_9 = min((int)((int)((uint)((int)((uint)v_114 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_10 = (int)((uint)v_114 * (uint)11);
 	if (first_12) { p_4 = a_10; p_5 = a_8; p_6 = a_9; goto b176; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_1;
 b176:;
-	ulong v_114 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_114)) { own_5 = 0; goto b178; }
-	int v_115 = shared_2[run_2];
-	own_5 = v_115;
+	ulong v_115 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_115)) { own_5 = 0; goto b178; }
+	int v_116 = shared_2[run_2];
+	own_5 = v_116;
 b178:;
 	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_114)) { next_5 = 0; goto b180; }
-	int v_116 = shared_2[i_32];
-	next_5 = v_116;
+	if (!(go_unknown_ulong((ulong)i_32) < v_115)) { next_5 = 0; goto b180; }
+	int v_117 = shared_2[i_32];
+	next_5 = v_117;
 b180:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b182; }
-	int v_117 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_117;
+	int v_118 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_118;
 	next_6 = p_5;
 b182:;
-	int v_118 = (int)((uint)start_5 + (uint)size_2);
-	int v_119 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_53 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_118; own_8 = own_5; own_9 = next_6; own_10 = v_119; goto b184; }
-	int v_120 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_120;
+	int v_119 = (int)((uint)start_5 + (uint)size_2);
+	int v_120 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_54 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_119; own_8 = own_5; own_9 = next_6; own_10 = v_120; goto b184; }
+	int v_121 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_121;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
 b184:;
-	int v_121 = (int)((uint)own_9 - (uint)own_8);
-	int v_122 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_122) < go_unknown_ulong((ulong)v_121))) goto b186;
+	int v_122 = (int)((uint)own_9 - (uint)own_8);
+	int v_123 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_123) < go_unknown_ulong((ulong)v_122))) goto b186;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b211;
 b186:;
-	int v_123 = (int)((uint)((int)((uint)own_10 + (uint)v_122)) - (uint)v_121);
-	ulong v_124 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_124))) { v_14 = 0.0f; v_15 = 0; goto b188; }
-	float v_125 = *((local go_aliased_float*)shared_1 + ((long)v_102 * 2 + (long)own_8 * 2));
-	int v_126 = *((local go_aliased_int*)shared_1 + ((long)v_102 * 2 + (long)own_8 * 2 + 1));
-	v_14 = v_125;
-	v_15 = v_126;
+	int v_124 = (int)((uint)((int)((uint)own_10 + (uint)v_123)) - (uint)v_122);
+	ulong v_125 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_125))) { v_14 = 0.0f; v_15 = 0; goto b188; }
+	float v_126 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)own_8 * 2));
+	int v_127 = *((local go_aliased_int*)shared_1 + ((long)v_103 * 2 + (long)own_8 * 2 + 1));
+	v_14 = v_126;
+	v_15 = v_127;
 b188:;
-	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_124))) { v_16 = 0.0f; v_17 = 0; goto b190; }
-	float v_127 = *((local go_aliased_float*)shared_1 + ((long)v_102 * 2 + (long)own_10 * 2));
-	int v_128 = *((local go_aliased_int*)shared_1 + ((long)v_102 * 2 + (long)own_10 * 2 + 1));
-	v_16 = v_127;
-	v_17 = v_128;
+	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_125))) { v_16 = 0.0f; v_17 = 0; goto b190; }
+	float v_128 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)own_10 * 2));
+	int v_129 = *((local go_aliased_int*)shared_1 + ((long)v_103 * 2 + (long)own_10 * 2 + 1));
+	v_16 = v_128;
+	v_17 = v_129;
 b190:;
 	a_3 = own_8;
 	b_4 = own_10;
@@ -1336,7 +1337,7 @@ b190:;
 b191:;
 	if (!(to_2 < own_7)) goto b211;
 	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b196; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_123))) goto b195;
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_124))) goto b195;
 	// sort_test.go:27
 	if (y_1 < x_5) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b196; }
 b195:;
@@ -1346,8 +1347,8 @@ b195:;
 b196:;
 	// sort_test.go:25
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_1))) goto b198;
-	*((local go_aliased_float*)shared_1 + ((long)v_101 * 2 + (long)to_2 * 2)) = x_7;
-	*((local go_aliased_int*)shared_1 + ((long)v_101 * 2 + (long)to_2 * 2 + 1)) = x_8;
+	*((local go_aliased_float*)shared_1 + ((long)v_102 * 2 + (long)to_2 * 2)) = x_7;
+	*((local go_aliased_int*)shared_1 + ((long)v_102 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b198:;
 	int b_10 = (int)((uint)a_3 + (uint)1);
 	if (v_18) { b_5 = a_3; goto b200; }
@@ -1360,11 +1361,11 @@ b202:;
 	if (v_18) { i_2 = a_4; goto b204; }
 	i_2 = b_5;
 b204:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_124))) { b_6 = 0.0f; b_7 = 0; goto b206; }
-	float v_129 = *((local go_aliased_float*)shared_1 + ((long)v_102 * 2 + (long)i_2 * 2));
-	int v_130 = *((local go_aliased_int*)shared_1 + ((long)v_102 * 2 + (long)i_2 * 2 + 1));
-	b_6 = v_129;
-	b_7 = v_130;
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_125))) { b_6 = 0.0f; b_7 = 0; goto b206; }
+	float v_130 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)i_2 * 2));
+	int v_131 = *((local go_aliased_int*)shared_1 + ((long)v_103 * 2 + (long)i_2 * 2 + 1));
+	b_6 = v_130;
+	b_7 = v_131;
 b206:;
 	if (v_18) { v_19 = x_5; v_20 = x_6; goto b208; }
 	v_19 = b_6;
@@ -1374,62 +1375,64 @@ b208:;
 	v_21 = y_1;
 	v_22 = y_2;
 b210:;
-	int v_131 = to_2 + 1;
+	int v_132 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_131;
+	to_2 = v_132;
 	goto b191;
 b211:;
-	int v_132 = (int)((uint)v_53 + (uint)run_3);
-	run_2 = v_132;
+	int v_133 = (int)((uint)v_54 + (uint)run_3);
+	run_2 = v_133;
 	goto b173;
 b212:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_133 = shared_3[0];
-	bool first_13 = v_133 == 0U;
+	uint v_134 = shared_3[0];
+	bool first_13 = v_134 == 0U;
 	if (first_13) { v_23 = to_3; goto b214; }
 	v_23 = from_1;
 b214:;
-	int v_134 = rangeint_iter_1 + 1;
+	int v_135 = rangeint_iter_1 + 1;
 	go_rejoin;
-	if (!(go_unknown_int(v_134) < v_13)) { v_26 = v_23; goto b216; }
+	if (!(go_unknown_int(v_135) < v_13)) { v_26 = v_23; goto b216; }
 	v_24 = v_23;
-	v_25 = v_134;
+	v_25 = v_135;
 	go_rejoin;
 	from_1 = v_24;
 	rangeint_iter_1 = v_25;
 	goto b154;
 b216:;
 	go_rejoin;
-	from_2 = v_26;
-b217:;
+	v_27 = v_26;
+	go_rejoin;
+	from_2 = v_27;
+b218:;
 	go_rejoin;
 	i_3 = local_x;
-b218:;
-	if (!(go_unknown_int(i_3) < t_1)) goto b224;
+b219:;
+	if (!(go_unknown_int(i_3) < t_1)) goto b225;
 	int i_33 = from_2 + i_3;
-	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0; goto b221; }
-	float v_135 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
-	int v_136 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_135;
-	x_10 = v_136;
-b221:;
+	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0; goto b222; }
+	float v_136 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
+	int v_137 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_136;
+	x_10 = v_137;
+b222:;
 	int i_34 = start_3 + i_3;
-	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b223;
+	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b224;
 	*((global go_aliased_float*)dst_2 + (long)i_34 * 2) = x_9;
 	*((global go_aliased_int*)dst_2 + (long)i_34 * 2 + 1) = x_10;
-b223:;
-	int v_137 = v_53 + i_3;
-	i_3 = v_137;
-	goto b218;
 b224:;
-	go_rejoin;
+	int v_138 = v_54 + i_3;
+	i_3 = v_138;
+	goto b219;
 b225:;
+	go_rejoin;
+b226:;
 	go_rejoin;
 }
 
@@ -1618,14 +1621,15 @@ kernel void k_byValue_sort_general(
 	go_own long v_24;
 	go_own ulong v_25;
 	go_own long v_26;
+	go_own long v_27;
 	go_own long from_2;
 	go_own long i_3;
 	go_own float x_9;
 	go_own int x_10;
 	// sort_test.go:25
 	ulong level_1 = level_2 & 63UL;
-	bool v_27 = step_1 == 1L;
-	if (v_27) goto b3;
+	bool v_28 = step_1 == 1L;
+	if (v_28) goto b3;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b34;
 	go_rejoin;
@@ -1634,60 +1638,60 @@ b3:;
 	tile_1 = item_x;
 b4:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b33;
-	ulong v_28 = level_1 + 1UL;
-	long v_29 = go_shl_long((go_shr_long(tile_1, v_28)), v_28);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_29 * (ulong)span_1);
-	if (!v_27) goto b17;
+	ulong v_29 = level_1 + 1UL;
+	long v_30 = go_shl_long((go_shr_long(tile_1, v_29)), v_29);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_30 * (ulong)span_1);
+	if (!v_28) goto b17;
 	long place_1 = (long)((ulong)tile_1 * (ulong)span_1);
-	long v_30 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_31 = min((long)p_7, (long)place_1);
-	low_1 = v_30;
-	high_1 = v_31;
+	long v_31 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_32 = min((long)p_7, (long)place_1);
+	low_1 = v_31;
+	high_1 = v_32;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
-	long i_5 = (long)((ulong)v_32 + (ulong)(-1L));
-	ulong v_33 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_33)) { a_1 = 0.0f; goto b10; }
-	float v_34 = *((global const go_aliased_float*)src_2 + (long)v_32 * 2 + (-2));
-	a_1 = v_34;
+	long v_33 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
+	long i_5 = (long)((ulong)v_33 + (ulong)(-1L));
+	ulong v_34 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_34)) { a_1 = 0.0f; goto b10; }
+	float v_35 = *((global const go_aliased_float*)src_2 + (long)v_33 * 2 + (-2));
+	a_1 = v_35;
 b10:;
-	if (!(go_unknown_ulong((ulong)i_4) < v_33)) { b_1 = 0.0f; goto b12; }
-	float v_35 = *((global const go_aliased_float*)src_2 + (long)i_4 * 2);
-	b_1 = v_35;
+	if (!(go_unknown_ulong((ulong)i_4) < v_34)) { b_1 = 0.0f; goto b12; }
+	float v_36 = *((global const go_aliased_float*)src_2 + (long)i_4 * 2);
+	b_1 = v_36;
 b12:;
 	// sort_test.go:27
 	if (a_1 < b_1) { high_1 = i_4; goto b7; }
 	// sort_test.go:25
-	long v_36 = (long)((ulong)i_4 + (ulong)1L);
-	low_1 = v_36;
+	long v_37 = (long)((ulong)i_4 + (ulong)1L);
+	low_1 = v_37;
 	goto b7;
 b14:;
 	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_cuts_1))) goto b16;
 	cuts_1[tile_1] = low_1;
 b16:;
 b17:;
-	if (!v_27) goto b19;
+	if (!v_28) goto b19;
 	if (tile_1 == 0L) goto b27;
 b19:;
 	if (!(step_1 == 2L)) goto b32;
-	ulong v_37 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_37)) { own_1 = 0L; goto b22; }
-	long v_38 = cuts_1[tile_1];
-	own_1 = v_38;
+	ulong v_38 = (ulong)len_cuts_1;
+	if (!(go_unknown_ulong((ulong)tile_1) < v_38)) { own_1 = 0L; goto b22; }
+	long v_39 = cuts_1[tile_1];
+	own_1 = v_39;
 b22:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_37)) { next_1 = 0L; goto b24; }
-	long v_39 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_39;
+	if (!(go_unknown_ulong((ulong)i_6) < v_38)) { next_1 = 0L; goto b24; }
+	long v_40 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_40;
 b24:;
 	long start_2 = (long)((ulong)tile_1 * (ulong)span_1);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b26; }
-	long v_40 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_40;
+	long v_41 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_41;
 	next_2 = p_7;
 b26:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_1))))) goto b32;
@@ -1700,269 +1704,269 @@ b30:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b31:;
 b32:;
-	long v_41 = (long)((ulong)tile_1 + (ulong)size_x);
-	tile_1 = v_41;
+	long v_42 = (long)((ulong)tile_1 + (ulong)size_x);
+	tile_1 = v_42;
 	goto b4;
 b33:;
 	go_rejoin;
-	goto b231;
+	goto b232;
 b34:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
-	long v_42 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
-	long v_43 = (long)((ulong)start_3 + (ulong)v_42);
-	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_43; own_5 = 0L; goto b44; }
-	if (!has_crossed_1) { own_3 = start_3; own_4 = v_43; own_5 = 0L; goto b44; }
-	uint v_44 = crossed_1[0];
-	if (!(v_44 == 0U)) { own_3 = start_3; own_4 = v_43; own_5 = 0L; goto b44; }
-	ulong v_45 = level_1 + 1UL;
-	long v_46 = go_shl_long((go_shr_long(group_x, v_45)), v_45);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)v_46 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_11 = min((long)((long)((ulong)((long)((ulong)v_46 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	ulong v_47 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_47)) { own_2 = 0L; goto b39; }
-	long v_48 = cuts_1[group_x];
-	own_2 = v_48;
+	long v_43 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
+	long v_44 = (long)((ulong)start_3 + (ulong)v_43);
+	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_44; own_5 = 0L; goto b44; }
+	if (!has_crossed_1) { own_3 = start_3; own_4 = v_44; own_5 = 0L; goto b44; }
+	uint v_45 = crossed_1[0];
+	if (!(v_45 == 0U)) { own_3 = start_3; own_4 = v_44; own_5 = 0L; goto b44; }
+	ulong v_46 = level_1 + 1UL;
+	long v_47 = go_shl_long((go_shr_long(group_x, v_46)), v_46);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_11 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	ulong v_48 = (ulong)len_cuts_1;
+	if (!(((ulong)group_x) < v_48)) { own_2 = 0L; goto b39; }
+	long v_49 = cuts_1[group_x];
+	own_2 = v_49;
 b39:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_47)) { next_3 = 0L; goto b41; }
-	long v_49 = *(cuts_1 + group_x + 1);
-	next_3 = v_49;
+	if (!(((ulong)i_7) < v_48)) { next_3 = 0L; goto b41; }
+	long v_50 = *(cuts_1 + group_x + 1);
+	next_3 = v_50;
 b41:;
 	if (!(p_11 <= ((long)((ulong)start_3 + (ulong)span_1)))) { next_4 = next_3; goto b43; }
 	next_4 = p_10;
 b43:;
-	long v_50 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
+	long v_51 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
 	own_3 = own_2;
 	own_4 = next_4;
-	own_5 = v_50;
+	own_5 = v_51;
 b44:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b235;
+	if (!(0L <= t_1)) goto b236;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b233;
+	if (!(0L <= t_2)) goto b234;
 	go_rejoin;
-	int t_3 = (int)v_42;
-	int v_51 = (int)group_size_x;
+	int t_3 = (int)v_43;
+	int v_52 = (int)group_size_x;
 	int b_8 = (int)((long)((ulong)own_4 - (ulong)own_3));
-	int v_52 = (int)local_x;
-	base_1 = v_52;
+	int v_53 = (int)local_x;
+	base_1 = v_53;
 b47:;
 	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b135;
-	int v_53 = (int)((uint)t_3 + (uint)(-1));
-	int v_54 = min((int)base_1, (int)v_53);
-	bool first_1 = go_unknown_int(v_54) < b_8;
+	int v_54 = (int)((uint)t_3 + (uint)(-1));
+	int v_55 = min((int)base_1, (int)v_54);
+	bool first_1 = go_unknown_int(v_55) < b_8;
 	long b_9 = (long)((ulong)own_5 - (ulong)((long)b_8));
 	if (first_1) { v_2 = own_3; goto b50; }
 	v_2 = b_9;
 b50:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_54));
-	ulong v_55 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_55)) { loaded_1 = 0.0f; loaded_2 = 0; goto b52; }
-	float v_56 = *((global const go_aliased_float*)src_2 + (long)i_8 * 2);
-	int v_57 = *((global const go_aliased_int*)src_2 + (long)i_8 * 2 + 1);
-	loaded_1 = v_56;
-	loaded_2 = v_57;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_55));
+	ulong v_56 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_56)) { loaded_1 = 0.0f; loaded_2 = 0; goto b52; }
+	float v_57 = *((global const go_aliased_float*)src_2 + (long)i_8 * 2);
+	int v_58 = *((global const go_aliased_int*)src_2 + (long)i_8 * 2 + 1);
+	loaded_1 = v_57;
+	loaded_2 = v_58;
 b52:;
-	int i_9 = (int)((uint)v_51 + (uint)base_1);
-	int v_58 = min((int)v_53, (int)i_9);
-	bool first_2 = go_unknown_int(v_58) < b_8;
+	int i_9 = (int)((uint)v_52 + (uint)base_1);
+	int v_59 = min((int)v_54, (int)i_9);
+	bool first_2 = go_unknown_int(v_59) < b_8;
 	if (first_2) { v_3 = own_3; goto b54; }
 	v_3 = b_9;
 b54:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_58));
-	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_3 = 0.0f; loaded_4 = 0; goto b56; }
-	float v_59 = *((global const go_aliased_float*)src_2 + (long)i_10 * 2);
-	int v_60 = *((global const go_aliased_int*)src_2 + (long)i_10 * 2 + 1);
-	loaded_3 = v_59;
-	loaded_4 = v_60;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_59));
+	if (!(go_unknown_ulong((ulong)i_10) < v_56)) { loaded_3 = 0.0f; loaded_4 = 0; goto b56; }
+	float v_60 = *((global const go_aliased_float*)src_2 + (long)i_10 * 2);
+	int v_61 = *((global const go_aliased_int*)src_2 + (long)i_10 * 2 + 1);
+	loaded_3 = v_60;
+	loaded_4 = v_61;
 b56:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_51 * 2));
-	int v_61 = min((int)v_53, (int)i_11);
-	bool first_3 = go_unknown_int(v_61) < b_8;
+	int i_11 = (int)((uint)base_1 + (uint)(v_52 * 2));
+	int v_62 = min((int)v_54, (int)i_11);
+	bool first_3 = go_unknown_int(v_62) < b_8;
 	if (first_3) { v_4 = own_3; goto b58; }
 	v_4 = b_9;
 b58:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_5 = 0.0f; loaded_6 = 0; goto b60; }
-	float v_62 = *((global const go_aliased_float*)src_2 + (long)i_12 * 2);
-	int v_63 = *((global const go_aliased_int*)src_2 + (long)i_12 * 2 + 1);
-	loaded_5 = v_62;
-	loaded_6 = v_63;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_62));
+	if (!(go_unknown_ulong((ulong)i_12) < v_56)) { loaded_5 = 0.0f; loaded_6 = 0; goto b60; }
+	float v_63 = *((global const go_aliased_float*)src_2 + (long)i_12 * 2);
+	int v_64 = *((global const go_aliased_int*)src_2 + (long)i_12 * 2 + 1);
+	loaded_5 = v_63;
+	loaded_6 = v_64;
 b60:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_51 * 3));
-	int v_64 = min((int)v_53, (int)i_13);
-	bool first_4 = go_unknown_int(v_64) < b_8;
+	int i_13 = (int)((uint)base_1 + (uint)(v_52 * 3));
+	int v_65 = min((int)v_54, (int)i_13);
+	bool first_4 = go_unknown_int(v_65) < b_8;
 	if (first_4) { v_5 = own_3; goto b62; }
 	v_5 = b_9;
 b62:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_64));
-	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_7 = 0.0f; loaded_8 = 0; goto b64; }
-	float v_65 = *((global const go_aliased_float*)src_2 + (long)i_14 * 2);
-	int v_66 = *((global const go_aliased_int*)src_2 + (long)i_14 * 2 + 1);
-	loaded_7 = v_65;
-	loaded_8 = v_66;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_65));
+	if (!(go_unknown_ulong((ulong)i_14) < v_56)) { loaded_7 = 0.0f; loaded_8 = 0; goto b64; }
+	float v_66 = *((global const go_aliased_float*)src_2 + (long)i_14 * 2);
+	int v_67 = *((global const go_aliased_int*)src_2 + (long)i_14 * 2 + 1);
+	loaded_7 = v_66;
+	loaded_8 = v_67;
 b64:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_51 * 4));
-	int v_67 = min((int)v_53, (int)i_15);
-	bool first_5 = go_unknown_int(v_67) < b_8;
+	int i_15 = (int)((uint)base_1 + (uint)(v_52 * 4));
+	int v_68 = min((int)v_54, (int)i_15);
+	bool first_5 = go_unknown_int(v_68) < b_8;
 	if (first_5) { v_6 = own_3; goto b66; }
 	v_6 = b_9;
 b66:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_9 = 0.0f; loaded_10 = 0; goto b68; }
-	float v_68 = *((global const go_aliased_float*)src_2 + (long)i_16 * 2);
-	int v_69 = *((global const go_aliased_int*)src_2 + (long)i_16 * 2 + 1);
-	loaded_9 = v_68;
-	loaded_10 = v_69;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_68));
+	if (!(go_unknown_ulong((ulong)i_16) < v_56)) { loaded_9 = 0.0f; loaded_10 = 0; goto b68; }
+	float v_69 = *((global const go_aliased_float*)src_2 + (long)i_16 * 2);
+	int v_70 = *((global const go_aliased_int*)src_2 + (long)i_16 * 2 + 1);
+	loaded_9 = v_69;
+	loaded_10 = v_70;
 b68:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_51 * 5));
-	int v_70 = min((int)v_53, (int)i_17);
-	bool first_6 = go_unknown_int(v_70) < b_8;
+	int i_17 = (int)((uint)base_1 + (uint)(v_52 * 5));
+	int v_71 = min((int)v_54, (int)i_17);
+	bool first_6 = go_unknown_int(v_71) < b_8;
 	if (first_6) { v_7 = own_3; goto b70; }
 	v_7 = b_9;
 b70:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_70));
-	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_11 = 0.0f; loaded_12 = 0; goto b72; }
-	float v_71 = *((global const go_aliased_float*)src_2 + (long)i_18 * 2);
-	int v_72 = *((global const go_aliased_int*)src_2 + (long)i_18 * 2 + 1);
-	loaded_11 = v_71;
-	loaded_12 = v_72;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_71));
+	if (!(go_unknown_ulong((ulong)i_18) < v_56)) { loaded_11 = 0.0f; loaded_12 = 0; goto b72; }
+	float v_72 = *((global const go_aliased_float*)src_2 + (long)i_18 * 2);
+	int v_73 = *((global const go_aliased_int*)src_2 + (long)i_18 * 2 + 1);
+	loaded_11 = v_72;
+	loaded_12 = v_73;
 b72:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_51 * 6));
-	int v_73 = min((int)v_53, (int)i_19);
-	bool first_7 = go_unknown_int(v_73) < b_8;
+	int i_19 = (int)((uint)base_1 + (uint)(v_52 * 6));
+	int v_74 = min((int)v_54, (int)i_19);
+	bool first_7 = go_unknown_int(v_74) < b_8;
 	if (first_7) { v_8 = own_3; goto b74; }
 	v_8 = b_9;
 b74:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_73));
-	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_13 = 0.0f; loaded_14 = 0; goto b76; }
-	float v_74 = *((global const go_aliased_float*)src_2 + (long)i_20 * 2);
-	int v_75 = *((global const go_aliased_int*)src_2 + (long)i_20 * 2 + 1);
-	loaded_13 = v_74;
-	loaded_14 = v_75;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_74));
+	if (!(go_unknown_ulong((ulong)i_20) < v_56)) { loaded_13 = 0.0f; loaded_14 = 0; goto b76; }
+	float v_75 = *((global const go_aliased_float*)src_2 + (long)i_20 * 2);
+	int v_76 = *((global const go_aliased_int*)src_2 + (long)i_20 * 2 + 1);
+	loaded_13 = v_75;
+	loaded_14 = v_76;
 b76:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_51 * 7));
-	int v_76 = min((int)v_53, (int)i_21);
-	bool first_8 = go_unknown_int(v_76) < b_8;
+	int i_21 = (int)((uint)base_1 + (uint)(v_52 * 7));
+	int v_77 = min((int)v_54, (int)i_21);
+	bool first_8 = go_unknown_int(v_77) < b_8;
 	if (first_8) { v_9 = own_3; goto b78; }
 	v_9 = b_9;
 b78:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_76));
-	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_15 = 0.0f; loaded_16 = 0; goto b80; }
-	float v_77 = *((global const go_aliased_float*)src_2 + (long)i_22 * 2);
-	int v_78 = *((global const go_aliased_int*)src_2 + (long)i_22 * 2 + 1);
-	loaded_15 = v_77;
-	loaded_16 = v_78;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_77));
+	if (!(go_unknown_ulong((ulong)i_22) < v_56)) { loaded_15 = 0.0f; loaded_16 = 0; goto b80; }
+	float v_78 = *((global const go_aliased_float*)src_2 + (long)i_22 * 2);
+	int v_79 = *((global const go_aliased_int*)src_2 + (long)i_22 * 2 + 1);
+	loaded_15 = v_78;
+	loaded_16 = v_79;
 b80:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_51 * 8));
-	int v_79 = min((int)v_53, (int)i_23);
-	bool first_9 = go_unknown_int(v_79) < b_8;
+	int i_23 = (int)((uint)base_1 + (uint)(v_52 * 8));
+	int v_80 = min((int)v_54, (int)i_23);
+	bool first_9 = go_unknown_int(v_80) < b_8;
 	if (first_9) { v_10 = own_3; goto b82; }
 	v_10 = b_9;
 b82:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_79));
-	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_17 = 0.0f; loaded_18 = 0; goto b84; }
-	float v_80 = *((global const go_aliased_float*)src_2 + (long)i_24 * 2);
-	int v_81 = *((global const go_aliased_int*)src_2 + (long)i_24 * 2 + 1);
-	loaded_17 = v_80;
-	loaded_18 = v_81;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_80));
+	if (!(go_unknown_ulong((ulong)i_24) < v_56)) { loaded_17 = 0.0f; loaded_18 = 0; goto b84; }
+	float v_81 = *((global const go_aliased_float*)src_2 + (long)i_24 * 2);
+	int v_82 = *((global const go_aliased_int*)src_2 + (long)i_24 * 2 + 1);
+	loaded_17 = v_81;
+	loaded_18 = v_82;
 b84:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_51 * 9));
-	int v_82 = min((int)v_53, (int)i_25);
-	bool first_10 = go_unknown_int(v_82) < b_8;
+	int i_25 = (int)((uint)base_1 + (uint)(v_52 * 9));
+	int v_83 = min((int)v_54, (int)i_25);
+	bool first_10 = go_unknown_int(v_83) < b_8;
 	if (first_10) { v_11 = own_3; goto b86; }
 	v_11 = b_9;
 b86:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_82));
-	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_19 = 0.0f; loaded_20 = 0; goto b88; }
-	float v_83 = *((global const go_aliased_float*)src_2 + (long)i_26 * 2);
-	int v_84 = *((global const go_aliased_int*)src_2 + (long)i_26 * 2 + 1);
-	loaded_19 = v_83;
-	loaded_20 = v_84;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_83));
+	if (!(go_unknown_ulong((ulong)i_26) < v_56)) { loaded_19 = 0.0f; loaded_20 = 0; goto b88; }
+	float v_84 = *((global const go_aliased_float*)src_2 + (long)i_26 * 2);
+	int v_85 = *((global const go_aliased_int*)src_2 + (long)i_26 * 2 + 1);
+	loaded_19 = v_84;
+	loaded_20 = v_85;
 b88:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_51 * 10));
-	int v_85 = min((int)v_53, (int)i_27);
-	bool first_11 = go_unknown_int(v_85) < b_8;
+	int i_27 = (int)((uint)base_1 + (uint)(v_52 * 10));
+	int v_86 = min((int)v_54, (int)i_27);
+	bool first_11 = go_unknown_int(v_86) < b_8;
 	if (first_11) { v_12 = own_3; goto b90; }
 	v_12 = b_9;
 b90:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_85));
-	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_21 = 0.0f; loaded_22 = 0; goto b92; }
-	float v_86 = *((global const go_aliased_float*)src_2 + (long)i_28 * 2);
-	int v_87 = *((global const go_aliased_int*)src_2 + (long)i_28 * 2 + 1);
-	loaded_21 = v_86;
-	loaded_22 = v_87;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_86));
+	if (!(go_unknown_ulong((ulong)i_28) < v_56)) { loaded_21 = 0.0f; loaded_22 = 0; goto b92; }
+	float v_87 = *((global const go_aliased_float*)src_2 + (long)i_28 * 2);
+	int v_88 = *((global const go_aliased_int*)src_2 + (long)i_28 * 2 + 1);
+	loaded_21 = v_87;
+	loaded_22 = v_88;
 b92:;
-	ulong v_88 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)base_1) < v_88)) goto b94;
+	ulong v_89 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)base_1) < v_89)) goto b94;
 	*((local go_aliased_float*)shared_1 + (long)base_1 * 2) = loaded_1;
 	*((local go_aliased_int*)shared_1 + ((long)base_1 * 2 + 1)) = loaded_2;
 b94:;
 	if (!(go_unknown_int(i_9) < t_3)) goto b98;
-	if (!(go_unknown_ulong((ulong)i_9) < v_88)) goto b97;
+	if (!(go_unknown_ulong((ulong)i_9) < v_89)) goto b97;
 	*((local go_aliased_float*)shared_1 + (long)i_9 * 2) = loaded_3;
 	*((local go_aliased_int*)shared_1 + ((long)i_9 * 2 + 1)) = loaded_4;
 b97:;
 b98:;
 	if (!(go_unknown_int(i_11) < t_3)) goto b102;
-	if (!(go_unknown_ulong((ulong)i_11) < v_88)) goto b101;
+	if (!(go_unknown_ulong((ulong)i_11) < v_89)) goto b101;
 	*((local go_aliased_float*)shared_1 + (long)i_11 * 2) = loaded_5;
 	*((local go_aliased_int*)shared_1 + ((long)i_11 * 2 + 1)) = loaded_6;
 b101:;
 b102:;
 	if (!(go_unknown_int(i_13) < t_3)) goto b106;
-	if (!(go_unknown_ulong((ulong)i_13) < v_88)) goto b105;
+	if (!(go_unknown_ulong((ulong)i_13) < v_89)) goto b105;
 	*((local go_aliased_float*)shared_1 + (long)i_13 * 2) = loaded_7;
 	*((local go_aliased_int*)shared_1 + ((long)i_13 * 2 + 1)) = loaded_8;
 b105:;
 b106:;
 	if (!(go_unknown_int(i_15) < t_3)) goto b110;
-	if (!(go_unknown_ulong((ulong)i_15) < v_88)) goto b109;
+	if (!(go_unknown_ulong((ulong)i_15) < v_89)) goto b109;
 	*((local go_aliased_float*)shared_1 + (long)i_15 * 2) = loaded_9;
 	*((local go_aliased_int*)shared_1 + ((long)i_15 * 2 + 1)) = loaded_10;
 b109:;
 b110:;
 	if (!(go_unknown_int(i_17) < t_3)) goto b114;
-	if (!(go_unknown_ulong((ulong)i_17) < v_88)) goto b113;
+	if (!(go_unknown_ulong((ulong)i_17) < v_89)) goto b113;
 	*((local go_aliased_float*)shared_1 + (long)i_17 * 2) = loaded_11;
 	*((local go_aliased_int*)shared_1 + ((long)i_17 * 2 + 1)) = loaded_12;
 b113:;
 b114:;
 	if (!(go_unknown_int(i_19) < t_3)) goto b118;
-	if (!(go_unknown_ulong((ulong)i_19) < v_88)) goto b117;
+	if (!(go_unknown_ulong((ulong)i_19) < v_89)) goto b117;
 	*((local go_aliased_float*)shared_1 + (long)i_19 * 2) = loaded_13;
 	*((local go_aliased_int*)shared_1 + ((long)i_19 * 2 + 1)) = loaded_14;
 b117:;
 b118:;
 	if (!(go_unknown_int(i_21) < t_3)) goto b122;
-	if (!(go_unknown_ulong((ulong)i_21) < v_88)) goto b121;
+	if (!(go_unknown_ulong((ulong)i_21) < v_89)) goto b121;
 	*((local go_aliased_float*)shared_1 + (long)i_21 * 2) = loaded_15;
 	*((local go_aliased_int*)shared_1 + ((long)i_21 * 2 + 1)) = loaded_16;
 b121:;
 b122:;
 	if (!(go_unknown_int(i_23) < t_3)) goto b126;
-	if (!(go_unknown_ulong((ulong)i_23) < v_88)) goto b125;
+	if (!(go_unknown_ulong((ulong)i_23) < v_89)) goto b125;
 	*((local go_aliased_float*)shared_1 + (long)i_23 * 2) = loaded_17;
 	*((local go_aliased_int*)shared_1 + ((long)i_23 * 2 + 1)) = loaded_18;
 b125:;
 b126:;
 	if (!(go_unknown_int(i_25) < t_3)) goto b130;
-	if (!(go_unknown_ulong((ulong)i_25) < v_88)) goto b129;
+	if (!(go_unknown_ulong((ulong)i_25) < v_89)) goto b129;
 	*((local go_aliased_float*)shared_1 + (long)i_25 * 2) = loaded_19;
 	*((local go_aliased_int*)shared_1 + ((long)i_25 * 2 + 1)) = loaded_20;
 b129:;
 b130:;
 	if (!(go_unknown_int(i_27) < t_3)) goto b134;
-	if (!(go_unknown_ulong((ulong)i_27) < v_88)) goto b133;
+	if (!(go_unknown_ulong((ulong)i_27) < v_89)) goto b133;
 	*((local go_aliased_float*)shared_1 + (long)i_27 * 2) = loaded_21;
 	*((local go_aliased_int*)shared_1 + ((long)i_27 * 2 + 1)) = loaded_22;
 b133:;
 b134:;
-	int v_89 = (int)((uint)base_1 + (uint)(v_51 * 11));
-	base_1 = v_89;
+	int v_90 = (int)((uint)base_1 + (uint)(v_52 * 11));
+	base_1 = v_90;
 	goto b47;
 b135:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1974,184 +1978,184 @@ b135:;
 	v_13 = 1UL;
 b137:;
 	if (!first_12) goto b158;
-	int v_90 = v_52 * 11;
-	start_1 = v_90;
+	int v_91 = v_53 * 11;
+	start_1 = v_91;
 b139:;
 	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b158;
-	int v_91 = start_1 + 1;
-	i_1 = v_91;
+	int v_92 = start_1 + 1;
+	i_1 = v_92;
 b141:;
 	if (!(i_1 < (min((int)t_3, (int)((int)((uint)start_1 + (uint)11)))))) goto b157;
-	ulong v_92 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_92)) { x_1 = 0.0f; x_2 = 0; goto b144; }
-	float v_93 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
-	int v_94 = *((local go_aliased_int*)shared_1 + ((long)i_1 * 2 + 1));
-	x_1 = v_93;
-	x_2 = v_94;
+	ulong v_93 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)i_1) < v_93)) { x_1 = 0.0f; x_2 = 0; goto b144; }
+	float v_94 = *((local go_aliased_float*)shared_1 + (long)i_1 * 2);
+	int v_95 = *((local go_aliased_int*)shared_1 + ((long)i_1 * 2 + 1));
+	x_1 = v_94;
+	x_2 = v_95;
 b144:;
 	to_1 = i_1;
 b145:;
 	if (!go_uncounted(start_1 < to_1)) goto b154;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_95 = go_unknown_ulong((ulong)i_29) < v_92;
-	if (!v_95) { b_2 = 0.0f; goto b148; }
-	float v_96 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
-	b_2 = v_96;
+	bool v_96 = go_unknown_ulong((ulong)i_29) < v_93;
+	if (!v_96) { b_2 = 0.0f; goto b148; }
+	float v_97 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
+	b_2 = v_97;
 b148:;
 	// sort_test.go:27
 	if (!(x_1 < b_2)) goto b154;
 	// sort_test.go:25
-	if (!v_95) { x_3 = 0.0f; x_4 = 0; goto b151; }
-	float v_97 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
-	int v_98 = *((local go_aliased_int*)shared_1 + ((long)i_29 * 2 + 1));
-	x_3 = v_97;
-	x_4 = v_98;
+	if (!v_96) { x_3 = 0.0f; x_4 = 0; goto b151; }
+	float v_98 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
+	int v_99 = *((local go_aliased_int*)shared_1 + ((long)i_29 * 2 + 1));
+	x_3 = v_98;
+	x_4 = v_99;
 b151:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_92)) goto b153;
+	if (!(go_unknown_ulong((ulong)to_1) < v_93)) goto b153;
 	*((local go_aliased_float*)shared_1 + (long)to_1 * 2) = x_3;
 	*((local go_aliased_int*)shared_1 + ((long)to_1 * 2 + 1)) = x_4;
 b153:;
 	to_1 = i_29;
 	goto b145;
 b154:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_92)) goto b156;
+	if (!(go_unknown_ulong((ulong)to_1) < v_93)) goto b156;
 	*((local go_aliased_float*)shared_1 + (long)to_1 * 2) = x_1;
 	*((local go_aliased_int*)shared_1 + ((long)to_1 * 2 + 1)) = x_2;
 b156:;
-	int v_99 = i_1 + 1;
-	i_1 = v_99;
+	int v_100 = i_1 + 1;
+	i_1 = v_100;
 	goto b141;
 b157:;
-	int v_100 = (int)((uint)start_1 + (uint)(v_51 * 11));
-	start_1 = v_100;
+	int v_101 = (int)((uint)start_1 + (uint)(v_52 * 11));
+	start_1 = v_101;
 	goto b139;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b223; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b224; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
 b160:;
 	long to_3 = (long)((ulong)span_1 - (ulong)from_1);
-	ulong v_101 = (ulong)t_1;
-	ulong v_102 = min((ulong)((ulong)to_3), (ulong)v_101);
-	long dst_1 = t_1 - ((long)v_102);
-	ulong v_103 = min((ulong)v_101, (ulong)((ulong)from_1));
-	long src_3 = t_1 - ((long)v_103);
+	ulong v_102 = (ulong)t_1;
+	ulong v_103 = min((ulong)((ulong)to_3), (ulong)v_102);
+	long dst_1 = t_1 - ((long)v_103);
+	ulong v_104 = min((ulong)v_102, (ulong)((ulong)from_1));
+	long src_3 = t_1 - ((long)v_104);
 	if (!(((ulong)t_3) <= go_unknown_ulong((ulong)src_3))) { src_1 = src_3; goto b162; }
-	long v_104 = (long)t_3;
-	src_1 = v_104;
+	long v_105 = (long)t_3;
+	src_1 = v_105;
 b162:;
-	run_1 = v_52;
+	run_1 = v_53;
 b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b178;
-	if (!(1 < v_51)) goto b178;
+	if (!(1 < v_52)) goto b178;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_105 = level_3 + 1UL;
-	int v_106 = (int)((uint)(run_1 >> v_105) << v_105);
-	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_106 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_106 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_8 = (int)((uint)v_106 * (uint)11);
+	ulong v_106 = level_3 + 1UL;
+	int v_107 = (int)((uint)(run_1 >> v_106) << v_106);
+	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_107 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_107 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_8 = (int)((uint)v_107 * (uint)11);
 	if (first_12) { p_1 = a_8; p_2 = a_6; p_3 = a_7; goto b167; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_3;
 b167:;
-	int v_107 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_108 = min((int)place_2, (int)p_2);
-	low_2 = v_107;
-	high_2 = v_108;
+	int v_108 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_109 = min((int)place_2, (int)p_2);
+	low_2 = v_108;
+	high_2 = v_109;
 b168:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b175;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_109 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_109))) { a_2 = 0.0f; goto b171; }
-	float v_110 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)i_31 * 2));
-	a_2 = v_110;
+	ulong v_110 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_110))) { a_2 = 0.0f; goto b171; }
+	float v_111 = *((local go_aliased_float*)shared_1 + ((long)v_104 * 2 + (long)i_31 * 2));
+	a_2 = v_111;
 b171:;
-	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_109))) { b_3 = 0.0f; goto b173; }
-	float v_111 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)i_30 * 2));
-	b_3 = v_111;
+	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_110))) { b_3 = 0.0f; goto b173; }
+	float v_112 = *((local go_aliased_float*)shared_1 + ((long)v_104 * 2 + (long)i_30 * 2));
+	b_3 = v_112;
 b173:;
 	// sort_test.go:27
 	if (a_2 < b_3) { high_2 = i_30; goto b168; }
 	// sort_test.go:25
-	int v_112 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_112;
+	int v_113 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_113;
 	goto b168;
 b175:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b177;
 	shared_2[run_1] = low_2;
 b177:;
-	int v_113 = (int)((uint)v_51 + (uint)run_1);
-	run_1 = v_113;
+	int v_114 = (int)((uint)v_52 + (uint)run_1);
+	run_1 = v_114;
 	goto b163;
 b178:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	run_2 = v_52;
+	run_2 = v_53;
 b179:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b218;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_114 = level_4 + 1UL;
-	int v_115 = (int)((uint)(run_2 >> v_114) << v_114);
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_115 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_115 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_11 = (int)((uint)v_115 * (uint)11);
+	ulong v_115 = level_4 + 1UL;
+	int v_116 = (int)((uint)(run_2 >> v_115) << v_115);
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_116 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_116 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_11 = (int)((uint)v_116 * (uint)11);
 	if (first_12) { p_4 = a_11; p_5 = a_9; p_6 = a_10; goto b182; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_3;
 b182:;
-	ulong v_116 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_116)) { own_6 = 0; goto b184; }
-	int v_117 = shared_2[run_2];
-	own_6 = v_117;
+	ulong v_117 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_117)) { own_6 = 0; goto b184; }
+	int v_118 = shared_2[run_2];
+	own_6 = v_118;
 b184:;
 	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_116)) { next_5 = 0; goto b186; }
-	int v_118 = shared_2[i_32];
-	next_5 = v_118;
+	if (!(go_unknown_ulong((ulong)i_32) < v_117)) { next_5 = 0; goto b186; }
+	int v_119 = shared_2[i_32];
+	next_5 = v_119;
 b186:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b188; }
-	int v_119 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_119;
+	int v_120 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_120;
 	next_6 = p_5;
 b188:;
-	int v_120 = (int)((uint)start_4 + (uint)size_2);
-	int v_121 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_51 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_120; own_9 = own_6; own_10 = next_6; own_11 = v_121; goto b190; }
-	int v_122 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_122;
+	int v_121 = (int)((uint)start_4 + (uint)size_2);
+	int v_122 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_52 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_121; own_9 = own_6; own_10 = next_6; own_11 = v_122; goto b190; }
+	int v_123 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_123;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
 b190:;
-	int v_123 = (int)((uint)own_10 - (uint)own_9);
-	int v_124 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_124) < go_unknown_ulong((ulong)v_123))) goto b192;
+	int v_124 = (int)((uint)own_10 - (uint)own_9);
+	int v_125 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_125) < go_unknown_ulong((ulong)v_124))) goto b192;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b217;
 b192:;
-	int v_125 = (int)((uint)((int)((uint)own_11 + (uint)v_124)) - (uint)v_123);
-	ulong v_126 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_126))) { v_14 = 0.0f; v_15 = 0; goto b194; }
-	float v_127 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)own_9 * 2));
-	int v_128 = *((local go_aliased_int*)shared_1 + ((long)v_103 * 2 + (long)own_9 * 2 + 1));
-	v_14 = v_127;
-	v_15 = v_128;
+	int v_126 = (int)((uint)((int)((uint)own_11 + (uint)v_125)) - (uint)v_124);
+	ulong v_127 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_127))) { v_14 = 0.0f; v_15 = 0; goto b194; }
+	float v_128 = *((local go_aliased_float*)shared_1 + ((long)v_104 * 2 + (long)own_9 * 2));
+	int v_129 = *((local go_aliased_int*)shared_1 + ((long)v_104 * 2 + (long)own_9 * 2 + 1));
+	v_14 = v_128;
+	v_15 = v_129;
 b194:;
-	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_126))) { v_16 = 0.0f; v_17 = 0; goto b196; }
-	float v_129 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)own_11 * 2));
-	int v_130 = *((local go_aliased_int*)shared_1 + ((long)v_103 * 2 + (long)own_11 * 2 + 1));
-	v_16 = v_129;
-	v_17 = v_130;
+	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_127))) { v_16 = 0.0f; v_17 = 0; goto b196; }
+	float v_130 = *((local go_aliased_float*)shared_1 + ((long)v_104 * 2 + (long)own_11 * 2));
+	int v_131 = *((local go_aliased_int*)shared_1 + ((long)v_104 * 2 + (long)own_11 * 2 + 1));
+	v_16 = v_130;
+	v_17 = v_131;
 b196:;
 	a_3 = own_9;
 	b_4 = own_11;
@@ -2163,7 +2167,7 @@ b196:;
 b197:;
 	if (!(to_2 < own_8)) goto b217;
 	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b202; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_125))) goto b201;
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_126))) goto b201;
 	// sort_test.go:27
 	if (y_1 < x_5) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b202; }
 b201:;
@@ -2173,8 +2177,8 @@ b201:;
 b202:;
 	// sort_test.go:25
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_1))) goto b204;
-	*((local go_aliased_float*)shared_1 + ((long)v_102 * 2 + (long)to_2 * 2)) = x_7;
-	*((local go_aliased_int*)shared_1 + ((long)v_102 * 2 + (long)to_2 * 2 + 1)) = x_8;
+	*((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)to_2 * 2)) = x_7;
+	*((local go_aliased_int*)shared_1 + ((long)v_103 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b204:;
 	int b_10 = (int)((uint)a_3 + (uint)1);
 	if (v_18) { b_5 = a_3; goto b206; }
@@ -2187,11 +2191,11 @@ b208:;
 	if (v_18) { i_2 = a_4; goto b210; }
 	i_2 = b_5;
 b210:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_126))) { b_6 = 0.0f; b_7 = 0; goto b212; }
-	float v_131 = *((local go_aliased_float*)shared_1 + ((long)v_103 * 2 + (long)i_2 * 2));
-	int v_132 = *((local go_aliased_int*)shared_1 + ((long)v_103 * 2 + (long)i_2 * 2 + 1));
-	b_6 = v_131;
-	b_7 = v_132;
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_127))) { b_6 = 0.0f; b_7 = 0; goto b212; }
+	float v_132 = *((local go_aliased_float*)shared_1 + ((long)v_104 * 2 + (long)i_2 * 2));
+	int v_133 = *((local go_aliased_int*)shared_1 + ((long)v_104 * 2 + (long)i_2 * 2 + 1));
+	b_6 = v_132;
+	b_7 = v_133;
 b212:;
 	if (v_18) { v_19 = x_5; v_20 = x_6; goto b214; }
 	v_19 = b_6;
@@ -2201,71 +2205,73 @@ b214:;
 	v_21 = y_1;
 	v_22 = y_2;
 b216:;
-	int v_133 = to_2 + 1;
+	int v_134 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_133;
+	to_2 = v_134;
 	goto b197;
 b217:;
-	int v_134 = (int)((uint)v_51 + (uint)run_3);
-	run_2 = v_134;
+	int v_135 = (int)((uint)v_52 + (uint)run_3);
+	run_2 = v_135;
 	goto b179;
 b218:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_135 = shared_3[0];
-	bool first_13 = v_135 == 0U;
+	uint v_136 = shared_3[0];
+	bool first_13 = v_136 == 0U;
 	if (first_13) { v_23 = to_3; goto b220; }
 	v_23 = from_1;
 b220:;
-	ulong v_136 = rangeint_iter_1 + 1UL;
+	ulong v_137 = rangeint_iter_1 + 1UL;
 	go_rejoin;
-	if (!(go_unknown_ulong(v_136) < v_13)) { v_26 = v_23; goto b222; }
+	if (!(go_unknown_ulong(v_137) < v_13)) { v_26 = v_23; goto b222; }
 	v_24 = v_23;
-	v_25 = v_136;
+	v_25 = v_137;
 	go_rejoin;
 	from_1 = v_24;
 	rangeint_iter_1 = v_25;
 	goto b160;
 b222:;
 	go_rejoin;
-	from_2 = v_26;
-b223:;
+	v_27 = v_26;
+	go_rejoin;
+	from_2 = v_27;
+b224:;
 	go_rejoin;
 	i_3 = local_x;
-b224:;
-	if (!(go_unknown_long(i_3) < v_42)) goto b230;
+b225:;
+	if (!(go_unknown_long(i_3) < v_43)) goto b231;
 	long i_33 = (long)((ulong)from_2 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0; goto b227; }
-	float v_137 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
-	int v_138 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_137;
-	x_10 = v_138;
-b227:;
+	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0; goto b228; }
+	float v_138 = *((local go_aliased_float*)shared_1 + (long)i_33 * 2);
+	int v_139 = *((local go_aliased_int*)shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_138;
+	x_10 = v_139;
+b228:;
 	long i_34 = (long)((ulong)start_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b229;
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b230;
 	*((global go_aliased_float*)dst_2 + (long)i_34 * 2) = x_9;
 	*((global go_aliased_int*)dst_2 + (long)i_34 * 2 + 1) = x_10;
-b229:;
-	long v_139 = (long)((ulong)i_3 + (ulong)group_size_x);
-	i_3 = v_139;
-	goto b224;
 b230:;
-	go_rejoin;
+	long v_140 = (long)((ulong)i_3 + (ulong)group_size_x);
+	i_3 = v_140;
+	goto b225;
 b231:;
+	go_rejoin;
+b232:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b233:;
+b234:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b235:;
+b236:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
@@ -6140,14 +6146,15 @@ kernel void k_byFirst_1_int8_sort_fast(
 	int v_20;
 	int v_21;
 	int v_22;
+	int v_23;
 	int from_2;
 	int i_3;
 	char x_5;
-	long v_23 = (long)group_x;
+	long v_24 = (long)group_x;
 	// sort_test.go:46
 	ulong level_1 = level_2 & 63UL;
-	bool v_24 = step_1 == 1L;
-	if (v_24) goto b3;
+	bool v_25 = step_1 == 1L;
+	if (v_25) goto b3;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b30;
 	go_rejoin;
@@ -6156,54 +6163,54 @@ b3:;
 	tile_1 = item_x;
 b4:;
 	long tile_2 = (long)tile_1;
-	int v_25 = (int)len_cuts_1;
-	if (!(go_unknown_int(tile_1) < v_25)) goto b29;
-	ulong v_26 = level_1 + 1UL;
-	long v_27 = go_shl_long((go_shr_long(tile_2, v_26)), v_26);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_27 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_27 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_27 * (ulong)span_1);
-	if (!v_24) goto b15;
+	int v_26 = (int)len_cuts_1;
+	if (!(go_unknown_int(tile_1) < v_26)) goto b29;
+	ulong v_27 = level_1 + 1UL;
+	long v_28 = go_shl_long((go_shr_long(tile_2, v_27)), v_27);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_28 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_28 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_28 * (ulong)span_1);
+	if (!v_25) goto b15;
 	long place_1 = (long)((ulong)span_1 * (ulong)tile_2);
-	long v_28 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_29 = min((long)p_7, (long)place_1);
-	low_1 = v_28;
-	high_1 = v_29;
+	long v_29 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_30 = min((long)p_7, (long)place_1);
+	low_1 = v_29;
+	high_1 = v_30;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_30 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
-	long i_5 = (long)((ulong)v_30 + (ulong)(-1L));
-	ulong v_31 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { a_1 = (char)0; goto b10; }
-	char v_32 = *(src_2 + v_30 + (-1));
-	a_1 = v_32;
+	long v_31 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
+	long i_5 = (long)((ulong)v_31 + (ulong)(-1L));
+	ulong v_32 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_32)) { a_1 = (char)0; goto b10; }
+	char v_33 = *(src_2 + v_31 + (-1));
+	a_1 = v_33;
 b10:;
-	if (!(go_unknown_ulong((ulong)i_4) < v_31)) { b_1 = (char)0; goto b12; }
-	char v_33 = src_2[i_4];
-	b_1 = v_33;
+	if (!(go_unknown_ulong((ulong)i_4) < v_32)) { b_1 = (char)0; goto b12; }
+	char v_34 = src_2[i_4];
+	b_1 = v_34;
 b12:;
 	if (go_unknown_int(a_1) < go_unknown_int(b_1)) { high_1 = i_4; goto b7; }
-	long v_34 = (long)((ulong)i_4 + (ulong)1L);
-	low_1 = v_34;
+	long v_35 = (long)((ulong)i_4 + (ulong)1L);
+	low_1 = v_35;
 	goto b7;
 b14:;
 	cuts_1[tile_1] = low_1;
 b15:;
-	if (!v_24) goto b17;
+	if (!v_25) goto b17;
 	if (tile_1 == 0) goto b23;
 b17:;
 	if (!(step_1 == 2L)) goto b28;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_25)) { next_1 = 0L; goto b20; }
-	long v_35 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_35;
+	if (!(go_unknown_int(i_6) < v_26)) { next_1 = 0L; goto b20; }
+	long v_36 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_36;
 b20:;
 	long start_2 = (long)((ulong)span_1 * (ulong)tile_2);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b22; }
-	long v_36 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_36;
+	long v_37 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_37;
 	next_2 = p_7;
 b22:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_11))))) goto b28;
@@ -6216,177 +6223,177 @@ b26:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b27:;
 b28:;
-	int v_37 = tile_1 + ((int)size_x);
-	tile_1 = v_37;
+	int v_38 = tile_1 + ((int)size_x);
+	tile_1 = v_38;
 	goto b4;
 b29:;
 	go_rejoin;
-	goto b225;
+	goto b226;
 b30:;
 	go_rejoin;
-	int v_38 = (int)span_1;
-	int start_3 = v_38 * group_x;
+	int v_39 = (int)span_1;
+	int start_3 = v_39 * group_x;
 	long start_4 = (long)start_3;
-	int v_39 = (int)len_src_1;
-	int t_1 = min((int)v_38, (int)(v_39 - start_3));
-	long v_40 = (long)t_1;
-	long v_41 = (long)((ulong)start_4 + (ulong)v_40);
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_41; own_4 = 0L; goto b40; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_41; own_4 = 0L; goto b40; }
-	uint v_42 = crossed_1[0];
-	if (!(v_42 == 0U)) { own_2 = start_4; own_3 = v_41; own_4 = 0L; goto b40; }
-	ulong v_43 = level_1 + 1UL;
-	int v_44 = go_shl_int((go_shr_int(group_x, v_43)), v_43);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_44))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_39, (int)(v_38 * (v_44 + (go_shl_int(2, level_1)))));
-	ulong v_45 = (ulong)len_cuts_1;
+	int v_40 = (int)len_src_1;
+	int t_1 = min((int)v_39, (int)(v_40 - start_3));
+	long v_41 = (long)t_1;
+	long v_42 = (long)((ulong)start_4 + (ulong)v_41);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
+	uint v_43 = crossed_1[0];
+	if (!(v_43 == 0U)) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
+	ulong v_44 = level_1 + 1UL;
+	int v_45 = go_shl_int((go_shr_int(group_x, v_44)), v_44);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_45))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_40, (int)(v_39 * (v_45 + (go_shl_int(2, level_1)))));
+	ulong v_46 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
-	long v_46 = cuts_1[group_x];
-	own_1 = v_46;
+	long v_47 = cuts_1[group_x];
+	own_1 = v_47;
 b35:;
-	long i_7 = v_23 + 1L;
-	if (!(((ulong)i_7) < v_45)) { next_3 = 0L; goto b37; }
-	long v_47 = *(cuts_1 + group_x + 1);
-	next_3 = v_47;
+	long i_7 = v_24 + 1L;
+	if (!(((ulong)i_7) < v_46)) { next_3 = 0L; goto b37; }
+	long v_48 = *(cuts_1 + group_x + 1);
+	next_3 = v_48;
 b37:;
-	if (!(p_11 <= (v_38 + start_3))) { next_4 = next_3; goto b39; }
+	if (!(p_11 <= (v_39 + start_3))) { next_4 = next_3; goto b39; }
 	next_4 = p_10;
 b39:;
-	long v_48 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_49 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_48;
+	own_4 = v_49;
 b40:;
-	int t_2 = v_38 * 2;
+	int t_2 = v_39 * 2;
 	long t_3 = (long)t_2;
-	long t_4 = ((long)(v_38 / 11)) + 1L;
-	int v_49 = (int)group_size_x;
+	long t_4 = ((long)(v_39 / 11)) + 1L;
+	int v_50 = (int)group_size_x;
 	int b_7 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b41:;
 	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b129;
-	int v_50 = (int)((uint)t_1 + (uint)(-1));
-	int v_51 = min((int)base_1, (int)v_50);
-	bool first_1 = go_unknown_int(v_51) < b_7;
+	int v_51 = (int)((uint)t_1 + (uint)(-1));
+	int v_52 = min((int)base_1, (int)v_51);
+	bool first_1 = go_unknown_int(v_52) < b_7;
 	long b_8 = (long)((ulong)own_4 - (ulong)((long)b_7));
 	if (first_1) { v_2 = own_2; goto b44; }
 	v_2 = b_8;
 b44:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_51));
-	ulong v_52 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_52)) { loaded_1 = (char)0; goto b46; }
-	char v_53 = src_2[i_8];
-	loaded_1 = v_53;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_52));
+	ulong v_53 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_53)) { loaded_1 = (char)0; goto b46; }
+	char v_54 = src_2[i_8];
+	loaded_1 = v_54;
 b46:;
-	int i_9 = (int)((uint)v_49 + (uint)base_1);
-	int v_54 = min((int)v_50, (int)i_9);
-	bool first_2 = go_unknown_int(v_54) < b_7;
+	int i_9 = (int)((uint)v_50 + (uint)base_1);
+	int v_55 = min((int)v_51, (int)i_9);
+	bool first_2 = go_unknown_int(v_55) < b_7;
 	if (first_2) { v_3 = own_2; goto b48; }
 	v_3 = b_8;
 b48:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_54));
-	if (!(go_unknown_ulong((ulong)i_10) < v_52)) { loaded_2 = (char)0; goto b50; }
-	char v_55 = src_2[i_10];
-	loaded_2 = v_55;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_55));
+	if (!(go_unknown_ulong((ulong)i_10) < v_53)) { loaded_2 = (char)0; goto b50; }
+	char v_56 = src_2[i_10];
+	loaded_2 = v_56;
 b50:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_49 * 2));
-	int v_56 = min((int)v_50, (int)i_11);
-	bool first_3 = go_unknown_int(v_56) < b_7;
+	int i_11 = (int)((uint)base_1 + (uint)(v_50 * 2));
+	int v_57 = min((int)v_51, (int)i_11);
+	bool first_3 = go_unknown_int(v_57) < b_7;
 	if (first_3) { v_4 = own_2; goto b52; }
 	v_4 = b_8;
 b52:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_56));
-	if (!(go_unknown_ulong((ulong)i_12) < v_52)) { loaded_3 = (char)0; goto b54; }
-	char v_57 = src_2[i_12];
-	loaded_3 = v_57;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_57));
+	if (!(go_unknown_ulong((ulong)i_12) < v_53)) { loaded_3 = (char)0; goto b54; }
+	char v_58 = src_2[i_12];
+	loaded_3 = v_58;
 b54:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_49 * 3));
-	int v_58 = min((int)v_50, (int)i_13);
-	bool first_4 = go_unknown_int(v_58) < b_7;
+	int i_13 = (int)((uint)base_1 + (uint)(v_50 * 3));
+	int v_59 = min((int)v_51, (int)i_13);
+	bool first_4 = go_unknown_int(v_59) < b_7;
 	if (first_4) { v_5 = own_2; goto b56; }
 	v_5 = b_8;
 b56:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_58));
-	if (!(go_unknown_ulong((ulong)i_14) < v_52)) { loaded_4 = (char)0; goto b58; }
-	char v_59 = src_2[i_14];
-	loaded_4 = v_59;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_59));
+	if (!(go_unknown_ulong((ulong)i_14) < v_53)) { loaded_4 = (char)0; goto b58; }
+	char v_60 = src_2[i_14];
+	loaded_4 = v_60;
 b58:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_49 * 4));
-	int v_60 = min((int)v_50, (int)i_15);
-	bool first_5 = go_unknown_int(v_60) < b_7;
+	int i_15 = (int)((uint)base_1 + (uint)(v_50 * 4));
+	int v_61 = min((int)v_51, (int)i_15);
+	bool first_5 = go_unknown_int(v_61) < b_7;
 	if (first_5) { v_6 = own_2; goto b60; }
 	v_6 = b_8;
 b60:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_60));
-	if (!(go_unknown_ulong((ulong)i_16) < v_52)) { loaded_5 = (char)0; goto b62; }
-	char v_61 = src_2[i_16];
-	loaded_5 = v_61;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_61));
+	if (!(go_unknown_ulong((ulong)i_16) < v_53)) { loaded_5 = (char)0; goto b62; }
+	char v_62 = src_2[i_16];
+	loaded_5 = v_62;
 b62:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_49 * 5));
-	int v_62 = min((int)v_50, (int)i_17);
-	bool first_6 = go_unknown_int(v_62) < b_7;
+	int i_17 = (int)((uint)base_1 + (uint)(v_50 * 5));
+	int v_63 = min((int)v_51, (int)i_17);
+	bool first_6 = go_unknown_int(v_63) < b_7;
 	if (first_6) { v_7 = own_2; goto b64; }
 	v_7 = b_8;
 b64:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_62));
-	if (!(go_unknown_ulong((ulong)i_18) < v_52)) { loaded_6 = (char)0; goto b66; }
-	char v_63 = src_2[i_18];
-	loaded_6 = v_63;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_63));
+	if (!(go_unknown_ulong((ulong)i_18) < v_53)) { loaded_6 = (char)0; goto b66; }
+	char v_64 = src_2[i_18];
+	loaded_6 = v_64;
 b66:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_49 * 6));
-	int v_64 = min((int)v_50, (int)i_19);
-	bool first_7 = go_unknown_int(v_64) < b_7;
+	int i_19 = (int)((uint)base_1 + (uint)(v_50 * 6));
+	int v_65 = min((int)v_51, (int)i_19);
+	bool first_7 = go_unknown_int(v_65) < b_7;
 	if (first_7) { v_8 = own_2; goto b68; }
 	v_8 = b_8;
 b68:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_64));
-	if (!(go_unknown_ulong((ulong)i_20) < v_52)) { loaded_7 = (char)0; goto b70; }
-	char v_65 = src_2[i_20];
-	loaded_7 = v_65;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_65));
+	if (!(go_unknown_ulong((ulong)i_20) < v_53)) { loaded_7 = (char)0; goto b70; }
+	char v_66 = src_2[i_20];
+	loaded_7 = v_66;
 b70:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_49 * 7));
-	int v_66 = min((int)v_50, (int)i_21);
-	bool first_8 = go_unknown_int(v_66) < b_7;
+	int i_21 = (int)((uint)base_1 + (uint)(v_50 * 7));
+	int v_67 = min((int)v_51, (int)i_21);
+	bool first_8 = go_unknown_int(v_67) < b_7;
 	if (first_8) { v_9 = own_2; goto b72; }
 	v_9 = b_8;
 b72:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_66));
-	if (!(go_unknown_ulong((ulong)i_22) < v_52)) { loaded_8 = (char)0; goto b74; }
-	char v_67 = src_2[i_22];
-	loaded_8 = v_67;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_67));
+	if (!(go_unknown_ulong((ulong)i_22) < v_53)) { loaded_8 = (char)0; goto b74; }
+	char v_68 = src_2[i_22];
+	loaded_8 = v_68;
 b74:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_49 * 8));
-	int v_68 = min((int)v_50, (int)i_23);
-	bool first_9 = go_unknown_int(v_68) < b_7;
+	int i_23 = (int)((uint)base_1 + (uint)(v_50 * 8));
+	int v_69 = min((int)v_51, (int)i_23);
+	bool first_9 = go_unknown_int(v_69) < b_7;
 	if (first_9) { v_10 = own_2; goto b76; }
 	v_10 = b_8;
 b76:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_68));
-	if (!(go_unknown_ulong((ulong)i_24) < v_52)) { loaded_9 = (char)0; goto b78; }
-	char v_69 = src_2[i_24];
-	loaded_9 = v_69;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_69));
+	if (!(go_unknown_ulong((ulong)i_24) < v_53)) { loaded_9 = (char)0; goto b78; }
+	char v_70 = src_2[i_24];
+	loaded_9 = v_70;
 b78:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_49 * 9));
-	int v_70 = min((int)v_50, (int)i_25);
-	bool first_10 = go_unknown_int(v_70) < b_7;
+	int i_25 = (int)((uint)base_1 + (uint)(v_50 * 9));
+	int v_71 = min((int)v_51, (int)i_25);
+	bool first_10 = go_unknown_int(v_71) < b_7;
 	if (first_10) { v_11 = own_2; goto b80; }
 	v_11 = b_8;
 b80:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_70));
-	if (!(go_unknown_ulong((ulong)i_26) < v_52)) { loaded_10 = (char)0; goto b82; }
-	char v_71 = src_2[i_26];
-	loaded_10 = v_71;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_71));
+	if (!(go_unknown_ulong((ulong)i_26) < v_53)) { loaded_10 = (char)0; goto b82; }
+	char v_72 = src_2[i_26];
+	loaded_10 = v_72;
 b82:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_49 * 10));
-	int v_72 = min((int)v_50, (int)i_27);
-	bool first_11 = go_unknown_int(v_72) < b_7;
+	int i_27 = (int)((uint)base_1 + (uint)(v_50 * 10));
+	int v_73 = min((int)v_51, (int)i_27);
+	bool first_11 = go_unknown_int(v_73) < b_7;
 	if (first_11) { v_12 = own_2; goto b84; }
 	v_12 = b_8;
 b84:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_72));
-	if (!(go_unknown_ulong((ulong)i_28) < v_52)) { loaded_11 = (char)0; goto b86; }
-	char v_73 = src_2[i_28];
-	loaded_11 = v_73;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_73));
+	if (!(go_unknown_ulong((ulong)i_28) < v_53)) { loaded_11 = (char)0; goto b86; }
+	char v_74 = src_2[i_28];
+	loaded_11 = v_74;
 b86:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b88;
 	shared_1[base_1] = loaded_1;
@@ -6441,45 +6448,45 @@ b124:;
 	shared_1[i_27] = loaded_11;
 b127:;
 b128:;
-	int v_74 = (int)((uint)base_1 + (uint)(v_49 * 11));
-	base_1 = v_74;
+	int v_75 = (int)((uint)base_1 + (uint)(v_50 * 11));
+	base_1 = v_75;
 	goto b41;
 b129:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int x_6 = (int)(((uint)(v_38 + (-1))) / 11U);
+	int x_6 = (int)(((uint)(v_39 + (-1))) / 11U);
 	ulong x_7 = (ulong)x_6;
 	bool first_12 = step_1 == 0L;
-	int v_75 = (int)((long)((64 - (int)clz((ulong)x_7))));
-	if (first_12) { v_13 = v_75; goto b131; }
+	int v_76 = (int)((long)((64 - (int)clz((ulong)x_7))));
+	if (first_12) { v_13 = v_76; goto b131; }
 	v_13 = 1;
 b131:;
 	if (!first_12) goto b152;
-	int v_76 = local_x * 11;
-	start_1 = v_76;
+	int v_77 = local_x * 11;
+	start_1 = v_77;
 b133:;
 	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b152;
-	int v_77 = start_1 + 1;
-	i_1 = v_77;
+	int v_78 = start_1 + 1;
+	i_1 = v_78;
 b135:;
 	if (!(i_1 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b151;
 	if (!(go_unknown_int(i_1) < t_2)) { x_1 = (char)0; goto b138; }
-	char v_78 = shared_1[i_1];
-	x_1 = v_78;
+	char v_79 = shared_1[i_1];
+	x_1 = v_79;
 b138:;
 	to_1 = i_1;
 b139:;
 	if (!go_uncounted(start_1 < to_1)) goto b148;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_79 = go_unknown_int(i_29) < t_2;
-	if (!v_79) { b_2 = (char)0; goto b142; }
-	char v_80 = shared_1[i_29];
-	b_2 = v_80;
+	bool v_80 = go_unknown_int(i_29) < t_2;
+	if (!v_80) { b_2 = (char)0; goto b142; }
+	char v_81 = shared_1[i_29];
+	b_2 = v_81;
 b142:;
 	if (!(go_unknown_int(x_1) < go_unknown_int(b_2))) goto b148;
-	if (!v_79) { x_2 = (char)0; goto b145; }
-	char v_81 = shared_1[i_29];
-	x_2 = v_81;
+	if (!v_80) { x_2 = (char)0; goto b145; }
+	char v_82 = shared_1[i_29];
+	x_2 = v_82;
 b145:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b147;
 	shared_1[to_1] = x_2;
@@ -6490,74 +6497,74 @@ b148:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b150;
 	shared_1[to_1] = x_1;
 b150:;
-	int v_82 = i_1 + 1;
-	i_1 = v_82;
+	int v_83 = i_1 + 1;
+	i_1 = v_83;
 	goto b135;
 b151:;
-	int v_83 = (int)((uint)start_1 + (uint)(v_49 * 11));
-	start_1 = v_83;
+	int v_84 = (int)((uint)start_1 + (uint)(v_50 * 11));
+	start_1 = v_84;
 	goto b133;
 b152:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b217; }
+	if (!(0 < v_13)) { from_2 = 0; goto b218; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b154:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
-	int to_3 = v_38 - from_1;
-	int v_84 = min((int)t_2, (int)to_3);
-	long dst_1 = t_3 - ((long)v_84);
-	int v_85 = min((int)t_2, (int)from_1);
-	int src_3 = t_2 - v_85;
+	int to_3 = v_39 - from_1;
+	int v_85 = min((int)t_2, (int)to_3);
+	long dst_1 = t_3 - ((long)v_85);
+	int v_86 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_86;
 	long src_4 = (long)src_3;
 	if (!(t_1 <= go_unknown_int(src_3))) { src_1 = src_4; goto b156; }
-	src_1 = v_40;
+	src_1 = v_41;
 b156:;
 	run_1 = local_x;
 b157:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b172;
-	if (!(1 < v_49)) goto b172;
+	if (!(1 < v_50)) goto b172;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_86 = level_3 + 1UL;
-	int v_87 = (int)((uint)(run_1 >> v_86) << v_86);
-	int a_5 = min((int)((int)((uint)((int)((uint)v_87 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_6 = min((int)((int)((uint)((int)((uint)v_87 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_7 = (int)((uint)v_87 * (uint)11);
+	ulong v_87 = level_3 + 1UL;
+	int v_88 = (int)((uint)(run_1 >> v_87) << v_87);
+	int a_5 = min((int)((int)((uint)((int)((uint)v_88 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_6 = min((int)((int)((uint)((int)((uint)v_88 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_7 = (int)((uint)v_88 * (uint)11);
 	if (first_12) { p_1 = a_7; p_2 = a_5; p_3 = a_6; goto b161; }
 	p_1 = 0;
 	p_2 = b_7;
 	p_3 = t_1;
 b161:;
-	int v_88 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_89 = min((int)place_2, (int)p_2);
-	low_2 = v_88;
-	high_2 = v_89;
+	int v_89 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_90 = min((int)place_2, (int)p_2);
+	low_2 = v_89;
+	high_2 = v_90;
 b162:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b169;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_90 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_90))) { a_2 = (char)0; goto b165; }
-	char v_91 = *(shared_1 + ((long)v_85 + i_31));
-	a_2 = v_91;
+	ulong v_91 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_91))) { a_2 = (char)0; goto b165; }
+	char v_92 = *(shared_1 + ((long)v_86 + i_31));
+	a_2 = v_92;
 b165:;
-	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_90))) { b_3 = (char)0; goto b167; }
-	char v_92 = *(shared_1 + ((long)v_85 + i_30));
-	b_3 = v_92;
+	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_91))) { b_3 = (char)0; goto b167; }
+	char v_93 = *(shared_1 + ((long)v_86 + i_30));
+	b_3 = v_93;
 b167:;
 	if (go_unknown_int(a_2) < go_unknown_int(b_3)) { high_2 = i_30; goto b162; }
-	int v_93 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_93;
+	int v_94 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_94;
 	goto b162;
 b169:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b171;
 	shared_2[run_1] = low_2;
 b171:;
-	int v_94 = (int)((uint)v_49 + (uint)run_1);
-	run_1 = v_94;
+	int v_95 = (int)((uint)v_50 + (uint)run_1);
+	run_1 = v_95;
 	goto b157;
 b172:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -6567,57 +6574,57 @@ b173:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b212;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_95 = level_4 + 1UL;
-	int v_96 = (int)((uint)(run_2 >> v_95) << v_95);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_96 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_9 = min((int)((int)((uint)((int)((uint)v_96 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_10 = (int)((uint)v_96 * (uint)11);
+	ulong v_96 = level_4 + 1UL;
+	int v_97 = (int)((uint)(run_2 >> v_96) << v_96);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_97 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_9 = min((int)((int)((uint)((int)((uint)v_97 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_10 = (int)((uint)v_97 * (uint)11);
 	if (first_12) { p_4 = a_10; p_5 = a_8; p_6 = a_9; goto b176; }
 	p_4 = 0;
 	p_5 = b_7;
 	p_6 = t_1;
 b176:;
-	ulong v_97 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_97)) { own_5 = 0; goto b178; }
-	int v_98 = shared_2[run_2];
-	own_5 = v_98;
+	ulong v_98 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_98)) { own_5 = 0; goto b178; }
+	int v_99 = shared_2[run_2];
+	own_5 = v_99;
 b178:;
 	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_97)) { next_5 = 0; goto b180; }
-	int v_99 = shared_2[i_32];
-	next_5 = v_99;
+	if (!(go_unknown_ulong((ulong)i_32) < v_98)) { next_5 = 0; goto b180; }
+	int v_100 = shared_2[i_32];
+	next_5 = v_100;
 b180:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b182; }
-	int v_100 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_100;
+	int v_101 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_101;
 	next_6 = p_5;
 b182:;
-	int v_101 = (int)((uint)start_5 + (uint)size_2);
-	int v_102 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_49 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_101; own_8 = own_5; own_9 = next_6; own_10 = v_102; goto b184; }
-	int v_103 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_103;
+	int v_102 = (int)((uint)start_5 + (uint)size_2);
+	int v_103 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_50 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_102; own_8 = own_5; own_9 = next_6; own_10 = v_103; goto b184; }
+	int v_104 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_104;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
 b184:;
-	int v_104 = (int)((uint)own_9 - (uint)own_8);
-	int v_105 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_105) < go_unknown_ulong((ulong)v_104))) goto b186;
+	int v_105 = (int)((uint)own_9 - (uint)own_8);
+	int v_106 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_106) < go_unknown_ulong((ulong)v_105))) goto b186;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b211;
 b186:;
-	int v_106 = (int)((uint)((int)((uint)own_10 + (uint)v_105)) - (uint)v_104);
-	ulong v_107 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_107))) { v_14 = (char)0; goto b188; }
-	char v_108 = *(shared_1 + ((long)v_85 + own_8));
-	v_14 = v_108;
+	int v_107 = (int)((uint)((int)((uint)own_10 + (uint)v_106)) - (uint)v_105);
+	ulong v_108 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_108))) { v_14 = (char)0; goto b188; }
+	char v_109 = *(shared_1 + ((long)v_86 + own_8));
+	v_14 = v_109;
 b188:;
-	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_107))) { v_15 = (char)0; goto b190; }
-	char v_109 = *(shared_1 + ((long)v_85 + own_10));
-	v_15 = v_109;
+	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_108))) { v_15 = (char)0; goto b190; }
+	char v_110 = *(shared_1 + ((long)v_86 + own_10));
+	v_15 = v_110;
 b190:;
 	a_3 = own_8;
 	b_4 = own_10;
@@ -6627,14 +6634,14 @@ b190:;
 b191:;
 	if (!(to_2 < own_7)) goto b211;
 	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b196; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_106))) goto b195;
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_107))) goto b195;
 	if (go_unknown_int(y_1) < go_unknown_int(x_3)) { x_4 = y_1; v_16 = true; goto b196; }
 b195:;
 	x_4 = x_3;
 	v_16 = false;
 b196:;
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_1))) goto b198;
-	*(shared_1 + ((long)v_84 + to_2)) = x_4;
+	*(shared_1 + ((long)v_85 + to_2)) = x_4;
 b198:;
 	int b_9 = (int)((uint)a_3 + (uint)1);
 	if (v_16) { b_5 = a_3; goto b200; }
@@ -6647,9 +6654,9 @@ b202:;
 	if (v_16) { i_2 = a_4; goto b204; }
 	i_2 = b_5;
 b204:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_107))) { b_6 = (char)0; goto b206; }
-	char v_110 = *(shared_1 + ((long)v_85 + i_2));
-	b_6 = v_110;
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_108))) { b_6 = (char)0; goto b206; }
+	char v_111 = *(shared_1 + ((long)v_86 + i_2));
+	b_6 = v_111;
 b206:;
 	if (v_16) { v_17 = x_3; goto b208; }
 	v_17 = b_6;
@@ -6657,57 +6664,59 @@ b208:;
 	if (v_16) { v_18 = b_6; goto b210; }
 	v_18 = y_1;
 b210:;
-	int v_111 = to_2 + 1;
+	int v_112 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_111;
+	to_2 = v_112;
 	goto b191;
 b211:;
-	int v_112 = (int)((uint)v_49 + (uint)run_3);
-	run_2 = v_112;
+	int v_113 = (int)((uint)v_50 + (uint)run_3);
+	run_2 = v_113;
 	goto b173;
 b212:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_113 = shared_3[0];
-	bool first_13 = v_113 == 0U;
+	uint v_114 = shared_3[0];
+	bool first_13 = v_114 == 0U;
 	if (first_13) { v_19 = to_3; goto b214; }
 	v_19 = from_1;
 b214:;
-	int v_114 = rangeint_iter_1 + 1;
+	int v_115 = rangeint_iter_1 + 1;
 	go_rejoin;
-	if (!(go_unknown_int(v_114) < v_13)) { v_22 = v_19; goto b216; }
+	if (!(go_unknown_int(v_115) < v_13)) { v_22 = v_19; goto b216; }
 	v_20 = v_19;
-	v_21 = v_114;
+	v_21 = v_115;
 	go_rejoin;
 	from_1 = v_20;
 	rangeint_iter_1 = v_21;
 	goto b154;
 b216:;
 	go_rejoin;
-	from_2 = v_22;
-b217:;
+	v_23 = v_22;
+	go_rejoin;
+	from_2 = v_23;
+b218:;
 	go_rejoin;
 	i_3 = local_x;
-b218:;
-	if (!(go_unknown_int(i_3) < t_1)) goto b224;
+b219:;
+	if (!(go_unknown_int(i_3) < t_1)) goto b225;
 	int i_33 = from_2 + i_3;
-	if (!(go_unknown_int(i_33) < t_2)) { x_5 = (char)0; goto b221; }
-	char v_115 = shared_1[i_33];
-	x_5 = v_115;
-b221:;
+	if (!(go_unknown_int(i_33) < t_2)) { x_5 = (char)0; goto b222; }
+	char v_116 = shared_1[i_33];
+	x_5 = v_116;
+b222:;
 	int i_34 = start_3 + i_3;
-	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b223;
+	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b224;
 	dst_2[i_34] = x_5;
-b223:;
-	int v_116 = v_49 + i_3;
-	i_3 = v_116;
-	goto b218;
 b224:;
-	go_rejoin;
+	int v_117 = v_50 + i_3;
+	i_3 = v_117;
+	goto b219;
 b225:;
+	go_rejoin;
+b226:;
 	go_rejoin;
 }
 
@@ -6857,13 +6866,14 @@ kernel void k_byFirst_1_int8_sort_general(
 	go_own long v_20;
 	go_own ulong v_21;
 	go_own long v_22;
+	go_own long v_23;
 	go_own long from_2;
 	go_own long i_3;
 	go_own char x_5;
 	// sort_test.go:46
 	ulong level_1 = level_2 & 63UL;
-	bool v_23 = step_1 == 1L;
-	if (v_23) goto b3;
+	bool v_24 = step_1 == 1L;
+	if (v_24) goto b3;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b34;
 	go_rejoin;
@@ -6872,58 +6882,58 @@ b3:;
 	tile_1 = item_x;
 b4:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b33;
-	ulong v_24 = level_1 + 1UL;
-	long v_25 = go_shl_long((go_shr_long(tile_1, v_24)), v_24);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_25 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_25 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_25 * (ulong)span_1);
-	if (!v_23) goto b17;
+	ulong v_25 = level_1 + 1UL;
+	long v_26 = go_shl_long((go_shr_long(tile_1, v_25)), v_25);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_26 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_26 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_26 * (ulong)span_1);
+	if (!v_24) goto b17;
 	long place_1 = (long)((ulong)tile_1 * (ulong)span_1);
-	long v_26 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_27 = min((long)p_7, (long)place_1);
-	low_1 = v_26;
-	high_1 = v_27;
+	long v_27 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_28 = min((long)p_7, (long)place_1);
+	low_1 = v_27;
+	high_1 = v_28;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_28 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
-	long i_5 = (long)((ulong)v_28 + (ulong)(-1L));
-	ulong v_29 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_29)) { a_1 = (char)0; goto b10; }
-	char v_30 = *(src_2 + v_28 + (-1));
-	a_1 = v_30;
+	long v_29 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
+	long i_5 = (long)((ulong)v_29 + (ulong)(-1L));
+	ulong v_30 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_30)) { a_1 = (char)0; goto b10; }
+	char v_31 = *(src_2 + v_29 + (-1));
+	a_1 = v_31;
 b10:;
-	if (!(go_unknown_ulong((ulong)i_4) < v_29)) { b_1 = (char)0; goto b12; }
-	char v_31 = src_2[i_4];
-	b_1 = v_31;
+	if (!(go_unknown_ulong((ulong)i_4) < v_30)) { b_1 = (char)0; goto b12; }
+	char v_32 = src_2[i_4];
+	b_1 = v_32;
 b12:;
 	if (go_unknown_int(a_1) < go_unknown_int(b_1)) { high_1 = i_4; goto b7; }
-	long v_32 = (long)((ulong)i_4 + (ulong)1L);
-	low_1 = v_32;
+	long v_33 = (long)((ulong)i_4 + (ulong)1L);
+	low_1 = v_33;
 	goto b7;
 b14:;
 	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_cuts_1))) goto b16;
 	cuts_1[tile_1] = low_1;
 b16:;
 b17:;
-	if (!v_23) goto b19;
+	if (!v_24) goto b19;
 	if (tile_1 == 0L) goto b27;
 b19:;
 	if (!(step_1 == 2L)) goto b32;
-	ulong v_33 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_33)) { own_1 = 0L; goto b22; }
-	long v_34 = cuts_1[tile_1];
-	own_1 = v_34;
+	ulong v_34 = (ulong)len_cuts_1;
+	if (!(go_unknown_ulong((ulong)tile_1) < v_34)) { own_1 = 0L; goto b22; }
+	long v_35 = cuts_1[tile_1];
+	own_1 = v_35;
 b22:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_33)) { next_1 = 0L; goto b24; }
-	long v_35 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_35;
+	if (!(go_unknown_ulong((ulong)i_6) < v_34)) { next_1 = 0L; goto b24; }
+	long v_36 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_36;
 b24:;
 	long start_2 = (long)((ulong)tile_1 * (ulong)span_1);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b26; }
-	long v_36 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_36;
+	long v_37 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_37;
 	next_2 = p_7;
 b26:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_1))))) goto b32;
@@ -6936,236 +6946,236 @@ b30:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b31:;
 b32:;
-	long v_37 = (long)((ulong)tile_1 + (ulong)size_x);
-	tile_1 = v_37;
+	long v_38 = (long)((ulong)tile_1 + (ulong)size_x);
+	tile_1 = v_38;
 	goto b4;
 b33:;
 	go_rejoin;
-	goto b231;
+	goto b232;
 b34:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
-	long v_38 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
-	long v_39 = (long)((ulong)start_3 + (ulong)v_38);
-	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_39; own_5 = 0L; goto b44; }
-	if (!has_crossed_1) { own_3 = start_3; own_4 = v_39; own_5 = 0L; goto b44; }
-	uint v_40 = crossed_1[0];
-	if (!(v_40 == 0U)) { own_3 = start_3; own_4 = v_39; own_5 = 0L; goto b44; }
-	ulong v_41 = level_1 + 1UL;
-	long v_42 = go_shl_long((go_shr_long(group_x, v_41)), v_41);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)v_42 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_11 = min((long)((long)((ulong)((long)((ulong)v_42 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	ulong v_43 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_43)) { own_2 = 0L; goto b39; }
-	long v_44 = cuts_1[group_x];
-	own_2 = v_44;
+	long v_39 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
+	long v_40 = (long)((ulong)start_3 + (ulong)v_39);
+	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_40; own_5 = 0L; goto b44; }
+	if (!has_crossed_1) { own_3 = start_3; own_4 = v_40; own_5 = 0L; goto b44; }
+	uint v_41 = crossed_1[0];
+	if (!(v_41 == 0U)) { own_3 = start_3; own_4 = v_40; own_5 = 0L; goto b44; }
+	ulong v_42 = level_1 + 1UL;
+	long v_43 = go_shl_long((go_shr_long(group_x, v_42)), v_42);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_11 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	ulong v_44 = (ulong)len_cuts_1;
+	if (!(((ulong)group_x) < v_44)) { own_2 = 0L; goto b39; }
+	long v_45 = cuts_1[group_x];
+	own_2 = v_45;
 b39:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_43)) { next_3 = 0L; goto b41; }
-	long v_45 = *(cuts_1 + group_x + 1);
-	next_3 = v_45;
+	if (!(((ulong)i_7) < v_44)) { next_3 = 0L; goto b41; }
+	long v_46 = *(cuts_1 + group_x + 1);
+	next_3 = v_46;
 b41:;
 	if (!(p_11 <= ((long)((ulong)start_3 + (ulong)span_1)))) { next_4 = next_3; goto b43; }
 	next_4 = p_10;
 b43:;
-	long v_46 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
+	long v_47 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
 	own_3 = own_2;
 	own_4 = next_4;
-	own_5 = v_46;
+	own_5 = v_47;
 b44:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b235;
+	if (!(0L <= t_1)) goto b236;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b233;
+	if (!(0L <= t_2)) goto b234;
 	go_rejoin;
-	int t_3 = (int)v_38;
-	int v_47 = (int)group_size_x;
+	int t_3 = (int)v_39;
+	int v_48 = (int)group_size_x;
 	int b_7 = (int)((long)((ulong)own_4 - (ulong)own_3));
-	int v_48 = (int)local_x;
-	base_1 = v_48;
+	int v_49 = (int)local_x;
+	base_1 = v_49;
 b47:;
 	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b135;
-	int v_49 = (int)((uint)t_3 + (uint)(-1));
-	int v_50 = min((int)base_1, (int)v_49);
-	bool first_1 = go_unknown_int(v_50) < b_7;
+	int v_50 = (int)((uint)t_3 + (uint)(-1));
+	int v_51 = min((int)base_1, (int)v_50);
+	bool first_1 = go_unknown_int(v_51) < b_7;
 	long b_8 = (long)((ulong)own_5 - (ulong)((long)b_7));
 	if (first_1) { v_2 = own_3; goto b50; }
 	v_2 = b_8;
 b50:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_50));
-	ulong v_51 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_51)) { loaded_1 = (char)0; goto b52; }
-	char v_52 = src_2[i_8];
-	loaded_1 = v_52;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_51));
+	ulong v_52 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_52)) { loaded_1 = (char)0; goto b52; }
+	char v_53 = src_2[i_8];
+	loaded_1 = v_53;
 b52:;
-	int i_9 = (int)((uint)v_47 + (uint)base_1);
-	int v_53 = min((int)v_49, (int)i_9);
-	bool first_2 = go_unknown_int(v_53) < b_7;
+	int i_9 = (int)((uint)v_48 + (uint)base_1);
+	int v_54 = min((int)v_50, (int)i_9);
+	bool first_2 = go_unknown_int(v_54) < b_7;
 	if (first_2) { v_3 = own_3; goto b54; }
 	v_3 = b_8;
 b54:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_53));
-	if (!(go_unknown_ulong((ulong)i_10) < v_51)) { loaded_2 = (char)0; goto b56; }
-	char v_54 = src_2[i_10];
-	loaded_2 = v_54;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_54));
+	if (!(go_unknown_ulong((ulong)i_10) < v_52)) { loaded_2 = (char)0; goto b56; }
+	char v_55 = src_2[i_10];
+	loaded_2 = v_55;
 b56:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_47 * 2));
-	int v_55 = min((int)v_49, (int)i_11);
-	bool first_3 = go_unknown_int(v_55) < b_7;
+	int i_11 = (int)((uint)base_1 + (uint)(v_48 * 2));
+	int v_56 = min((int)v_50, (int)i_11);
+	bool first_3 = go_unknown_int(v_56) < b_7;
 	if (first_3) { v_4 = own_3; goto b58; }
 	v_4 = b_8;
 b58:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_55));
-	if (!(go_unknown_ulong((ulong)i_12) < v_51)) { loaded_3 = (char)0; goto b60; }
-	char v_56 = src_2[i_12];
-	loaded_3 = v_56;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_56));
+	if (!(go_unknown_ulong((ulong)i_12) < v_52)) { loaded_3 = (char)0; goto b60; }
+	char v_57 = src_2[i_12];
+	loaded_3 = v_57;
 b60:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_47 * 3));
-	int v_57 = min((int)v_49, (int)i_13);
-	bool first_4 = go_unknown_int(v_57) < b_7;
+	int i_13 = (int)((uint)base_1 + (uint)(v_48 * 3));
+	int v_58 = min((int)v_50, (int)i_13);
+	bool first_4 = go_unknown_int(v_58) < b_7;
 	if (first_4) { v_5 = own_3; goto b62; }
 	v_5 = b_8;
 b62:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_57));
-	if (!(go_unknown_ulong((ulong)i_14) < v_51)) { loaded_4 = (char)0; goto b64; }
-	char v_58 = src_2[i_14];
-	loaded_4 = v_58;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_58));
+	if (!(go_unknown_ulong((ulong)i_14) < v_52)) { loaded_4 = (char)0; goto b64; }
+	char v_59 = src_2[i_14];
+	loaded_4 = v_59;
 b64:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_47 * 4));
-	int v_59 = min((int)v_49, (int)i_15);
-	bool first_5 = go_unknown_int(v_59) < b_7;
+	int i_15 = (int)((uint)base_1 + (uint)(v_48 * 4));
+	int v_60 = min((int)v_50, (int)i_15);
+	bool first_5 = go_unknown_int(v_60) < b_7;
 	if (first_5) { v_6 = own_3; goto b66; }
 	v_6 = b_8;
 b66:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_16) < v_51)) { loaded_5 = (char)0; goto b68; }
-	char v_60 = src_2[i_16];
-	loaded_5 = v_60;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_60));
+	if (!(go_unknown_ulong((ulong)i_16) < v_52)) { loaded_5 = (char)0; goto b68; }
+	char v_61 = src_2[i_16];
+	loaded_5 = v_61;
 b68:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_47 * 5));
-	int v_61 = min((int)v_49, (int)i_17);
-	bool first_6 = go_unknown_int(v_61) < b_7;
+	int i_17 = (int)((uint)base_1 + (uint)(v_48 * 5));
+	int v_62 = min((int)v_50, (int)i_17);
+	bool first_6 = go_unknown_int(v_62) < b_7;
 	if (first_6) { v_7 = own_3; goto b70; }
 	v_7 = b_8;
 b70:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_18) < v_51)) { loaded_6 = (char)0; goto b72; }
-	char v_62 = src_2[i_18];
-	loaded_6 = v_62;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_62));
+	if (!(go_unknown_ulong((ulong)i_18) < v_52)) { loaded_6 = (char)0; goto b72; }
+	char v_63 = src_2[i_18];
+	loaded_6 = v_63;
 b72:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_47 * 6));
-	int v_63 = min((int)v_49, (int)i_19);
-	bool first_7 = go_unknown_int(v_63) < b_7;
+	int i_19 = (int)((uint)base_1 + (uint)(v_48 * 6));
+	int v_64 = min((int)v_50, (int)i_19);
+	bool first_7 = go_unknown_int(v_64) < b_7;
 	if (first_7) { v_8 = own_3; goto b74; }
 	v_8 = b_8;
 b74:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_63));
-	if (!(go_unknown_ulong((ulong)i_20) < v_51)) { loaded_7 = (char)0; goto b76; }
-	char v_64 = src_2[i_20];
-	loaded_7 = v_64;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_64));
+	if (!(go_unknown_ulong((ulong)i_20) < v_52)) { loaded_7 = (char)0; goto b76; }
+	char v_65 = src_2[i_20];
+	loaded_7 = v_65;
 b76:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_47 * 7));
-	int v_65 = min((int)v_49, (int)i_21);
-	bool first_8 = go_unknown_int(v_65) < b_7;
+	int i_21 = (int)((uint)base_1 + (uint)(v_48 * 7));
+	int v_66 = min((int)v_50, (int)i_21);
+	bool first_8 = go_unknown_int(v_66) < b_7;
 	if (first_8) { v_9 = own_3; goto b78; }
 	v_9 = b_8;
 b78:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_22) < v_51)) { loaded_8 = (char)0; goto b80; }
-	char v_66 = src_2[i_22];
-	loaded_8 = v_66;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_66));
+	if (!(go_unknown_ulong((ulong)i_22) < v_52)) { loaded_8 = (char)0; goto b80; }
+	char v_67 = src_2[i_22];
+	loaded_8 = v_67;
 b80:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_47 * 8));
-	int v_67 = min((int)v_49, (int)i_23);
-	bool first_9 = go_unknown_int(v_67) < b_7;
+	int i_23 = (int)((uint)base_1 + (uint)(v_48 * 8));
+	int v_68 = min((int)v_50, (int)i_23);
+	bool first_9 = go_unknown_int(v_68) < b_7;
 	if (first_9) { v_10 = own_3; goto b82; }
 	v_10 = b_8;
 b82:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_24) < v_51)) { loaded_9 = (char)0; goto b84; }
-	char v_68 = src_2[i_24];
-	loaded_9 = v_68;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_68));
+	if (!(go_unknown_ulong((ulong)i_24) < v_52)) { loaded_9 = (char)0; goto b84; }
+	char v_69 = src_2[i_24];
+	loaded_9 = v_69;
 b84:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_47 * 9));
-	int v_69 = min((int)v_49, (int)i_25);
-	bool first_10 = go_unknown_int(v_69) < b_7;
+	int i_25 = (int)((uint)base_1 + (uint)(v_48 * 9));
+	int v_70 = min((int)v_50, (int)i_25);
+	bool first_10 = go_unknown_int(v_70) < b_7;
 	if (first_10) { v_11 = own_3; goto b86; }
 	v_11 = b_8;
 b86:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_69));
-	if (!(go_unknown_ulong((ulong)i_26) < v_51)) { loaded_10 = (char)0; goto b88; }
-	char v_70 = src_2[i_26];
-	loaded_10 = v_70;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_70));
+	if (!(go_unknown_ulong((ulong)i_26) < v_52)) { loaded_10 = (char)0; goto b88; }
+	char v_71 = src_2[i_26];
+	loaded_10 = v_71;
 b88:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_47 * 10));
-	int v_71 = min((int)v_49, (int)i_27);
-	bool first_11 = go_unknown_int(v_71) < b_7;
+	int i_27 = (int)((uint)base_1 + (uint)(v_48 * 10));
+	int v_72 = min((int)v_50, (int)i_27);
+	bool first_11 = go_unknown_int(v_72) < b_7;
 	if (first_11) { v_12 = own_3; goto b90; }
 	v_12 = b_8;
 b90:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_71));
-	if (!(go_unknown_ulong((ulong)i_28) < v_51)) { loaded_11 = (char)0; goto b92; }
-	char v_72 = src_2[i_28];
-	loaded_11 = v_72;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_72));
+	if (!(go_unknown_ulong((ulong)i_28) < v_52)) { loaded_11 = (char)0; goto b92; }
+	char v_73 = src_2[i_28];
+	loaded_11 = v_73;
 b92:;
-	ulong v_73 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)base_1) < v_73)) goto b94;
+	ulong v_74 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)base_1) < v_74)) goto b94;
 	shared_1[base_1] = loaded_1;
 b94:;
 	if (!(go_unknown_int(i_9) < t_3)) goto b98;
-	if (!(go_unknown_ulong((ulong)i_9) < v_73)) goto b97;
+	if (!(go_unknown_ulong((ulong)i_9) < v_74)) goto b97;
 	shared_1[i_9] = loaded_2;
 b97:;
 b98:;
 	if (!(go_unknown_int(i_11) < t_3)) goto b102;
-	if (!(go_unknown_ulong((ulong)i_11) < v_73)) goto b101;
+	if (!(go_unknown_ulong((ulong)i_11) < v_74)) goto b101;
 	shared_1[i_11] = loaded_3;
 b101:;
 b102:;
 	if (!(go_unknown_int(i_13) < t_3)) goto b106;
-	if (!(go_unknown_ulong((ulong)i_13) < v_73)) goto b105;
+	if (!(go_unknown_ulong((ulong)i_13) < v_74)) goto b105;
 	shared_1[i_13] = loaded_4;
 b105:;
 b106:;
 	if (!(go_unknown_int(i_15) < t_3)) goto b110;
-	if (!(go_unknown_ulong((ulong)i_15) < v_73)) goto b109;
+	if (!(go_unknown_ulong((ulong)i_15) < v_74)) goto b109;
 	shared_1[i_15] = loaded_5;
 b109:;
 b110:;
 	if (!(go_unknown_int(i_17) < t_3)) goto b114;
-	if (!(go_unknown_ulong((ulong)i_17) < v_73)) goto b113;
+	if (!(go_unknown_ulong((ulong)i_17) < v_74)) goto b113;
 	shared_1[i_17] = loaded_6;
 b113:;
 b114:;
 	if (!(go_unknown_int(i_19) < t_3)) goto b118;
-	if (!(go_unknown_ulong((ulong)i_19) < v_73)) goto b117;
+	if (!(go_unknown_ulong((ulong)i_19) < v_74)) goto b117;
 	shared_1[i_19] = loaded_7;
 b117:;
 b118:;
 	if (!(go_unknown_int(i_21) < t_3)) goto b122;
-	if (!(go_unknown_ulong((ulong)i_21) < v_73)) goto b121;
+	if (!(go_unknown_ulong((ulong)i_21) < v_74)) goto b121;
 	shared_1[i_21] = loaded_8;
 b121:;
 b122:;
 	if (!(go_unknown_int(i_23) < t_3)) goto b126;
-	if (!(go_unknown_ulong((ulong)i_23) < v_73)) goto b125;
+	if (!(go_unknown_ulong((ulong)i_23) < v_74)) goto b125;
 	shared_1[i_23] = loaded_9;
 b125:;
 b126:;
 	if (!(go_unknown_int(i_25) < t_3)) goto b130;
-	if (!(go_unknown_ulong((ulong)i_25) < v_73)) goto b129;
+	if (!(go_unknown_ulong((ulong)i_25) < v_74)) goto b129;
 	shared_1[i_25] = loaded_10;
 b129:;
 b130:;
 	if (!(go_unknown_int(i_27) < t_3)) goto b134;
-	if (!(go_unknown_ulong((ulong)i_27) < v_73)) goto b133;
+	if (!(go_unknown_ulong((ulong)i_27) < v_74)) goto b133;
 	shared_1[i_27] = loaded_11;
 b133:;
 b134:;
-	int v_74 = (int)((uint)base_1 + (uint)(v_47 * 11));
-	base_1 = v_74;
+	int v_75 = (int)((uint)base_1 + (uint)(v_48 * 11));
+	base_1 = v_75;
 	goto b47;
 b135:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -7177,170 +7187,170 @@ b135:;
 	v_13 = 1UL;
 b137:;
 	if (!first_12) goto b158;
-	int v_75 = v_48 * 11;
-	start_1 = v_75;
+	int v_76 = v_49 * 11;
+	start_1 = v_76;
 b139:;
 	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b158;
-	int v_76 = start_1 + 1;
-	i_1 = v_76;
+	int v_77 = start_1 + 1;
+	i_1 = v_77;
 b141:;
 	if (!(i_1 < (min((int)t_3, (int)((int)((uint)start_1 + (uint)11)))))) goto b157;
-	ulong v_77 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_77)) { x_1 = (char)0; goto b144; }
-	char v_78 = shared_1[i_1];
-	x_1 = v_78;
+	ulong v_78 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)i_1) < v_78)) { x_1 = (char)0; goto b144; }
+	char v_79 = shared_1[i_1];
+	x_1 = v_79;
 b144:;
 	to_1 = i_1;
 b145:;
 	if (!go_uncounted(start_1 < to_1)) goto b154;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_79 = go_unknown_ulong((ulong)i_29) < v_77;
-	if (!v_79) { b_2 = (char)0; goto b148; }
-	char v_80 = shared_1[i_29];
-	b_2 = v_80;
+	bool v_80 = go_unknown_ulong((ulong)i_29) < v_78;
+	if (!v_80) { b_2 = (char)0; goto b148; }
+	char v_81 = shared_1[i_29];
+	b_2 = v_81;
 b148:;
 	if (!(go_unknown_int(x_1) < go_unknown_int(b_2))) goto b154;
-	if (!v_79) { x_2 = (char)0; goto b151; }
-	char v_81 = shared_1[i_29];
-	x_2 = v_81;
+	if (!v_80) { x_2 = (char)0; goto b151; }
+	char v_82 = shared_1[i_29];
+	x_2 = v_82;
 b151:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_77)) goto b153;
+	if (!(go_unknown_ulong((ulong)to_1) < v_78)) goto b153;
 	shared_1[to_1] = x_2;
 b153:;
 	to_1 = i_29;
 	goto b145;
 b154:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_77)) goto b156;
+	if (!(go_unknown_ulong((ulong)to_1) < v_78)) goto b156;
 	shared_1[to_1] = x_1;
 b156:;
-	int v_82 = i_1 + 1;
-	i_1 = v_82;
+	int v_83 = i_1 + 1;
+	i_1 = v_83;
 	goto b141;
 b157:;
-	int v_83 = (int)((uint)start_1 + (uint)(v_47 * 11));
-	start_1 = v_83;
+	int v_84 = (int)((uint)start_1 + (uint)(v_48 * 11));
+	start_1 = v_84;
 	goto b139;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b223; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b224; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
 b160:;
 	long to_3 = (long)((ulong)span_1 - (ulong)from_1);
-	ulong v_84 = (ulong)t_1;
-	ulong v_85 = min((ulong)((ulong)to_3), (ulong)v_84);
-	long dst_1 = t_1 - ((long)v_85);
-	ulong v_86 = min((ulong)v_84, (ulong)((ulong)from_1));
-	long src_3 = t_1 - ((long)v_86);
+	ulong v_85 = (ulong)t_1;
+	ulong v_86 = min((ulong)((ulong)to_3), (ulong)v_85);
+	long dst_1 = t_1 - ((long)v_86);
+	ulong v_87 = min((ulong)v_85, (ulong)((ulong)from_1));
+	long src_3 = t_1 - ((long)v_87);
 	if (!(((ulong)t_3) <= go_unknown_ulong((ulong)src_3))) { src_1 = src_3; goto b162; }
-	long v_87 = (long)t_3;
-	src_1 = v_87;
+	long v_88 = (long)t_3;
+	src_1 = v_88;
 b162:;
-	run_1 = v_48;
+	run_1 = v_49;
 b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b178;
-	if (!(1 < v_47)) goto b178;
+	if (!(1 < v_48)) goto b178;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_88 = level_3 + 1UL;
-	int v_89 = (int)((uint)(run_1 >> v_88) << v_88);
-	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_89 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_89 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_8 = (int)((uint)v_89 * (uint)11);
+	ulong v_89 = level_3 + 1UL;
+	int v_90 = (int)((uint)(run_1 >> v_89) << v_89);
+	int a_6 = min((int)t_3, (int)((int)((uint)((int)((uint)v_90 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_7 = min((int)t_3, (int)((int)((uint)((int)((uint)v_90 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_8 = (int)((uint)v_90 * (uint)11);
 	if (first_12) { p_1 = a_8; p_2 = a_6; p_3 = a_7; goto b167; }
 	p_1 = 0;
 	p_2 = b_7;
 	p_3 = t_3;
 b167:;
-	int v_90 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_91 = min((int)place_2, (int)p_2);
-	low_2 = v_90;
-	high_2 = v_91;
+	int v_91 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_92 = min((int)place_2, (int)p_2);
+	low_2 = v_91;
+	high_2 = v_92;
 b168:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b175;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_92 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_92))) { a_2 = (char)0; goto b171; }
-	char v_93 = *(shared_1 + ((long)v_86 + i_31));
-	a_2 = v_93;
+	ulong v_93 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_93))) { a_2 = (char)0; goto b171; }
+	char v_94 = *(shared_1 + ((long)v_87 + i_31));
+	a_2 = v_94;
 b171:;
-	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_92))) { b_3 = (char)0; goto b173; }
-	char v_94 = *(shared_1 + ((long)v_86 + i_30));
-	b_3 = v_94;
+	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_93))) { b_3 = (char)0; goto b173; }
+	char v_95 = *(shared_1 + ((long)v_87 + i_30));
+	b_3 = v_95;
 b173:;
 	if (go_unknown_int(a_2) < go_unknown_int(b_3)) { high_2 = i_30; goto b168; }
-	int v_95 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_95;
+	int v_96 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_96;
 	goto b168;
 b175:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b177;
 	shared_2[run_1] = low_2;
 b177:;
-	int v_96 = (int)((uint)v_47 + (uint)run_1);
-	run_1 = v_96;
+	int v_97 = (int)((uint)v_48 + (uint)run_1);
+	run_1 = v_97;
 	goto b163;
 b178:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	run_2 = v_48;
+	run_2 = v_49;
 b179:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b218;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_97 = level_4 + 1UL;
-	int v_98 = (int)((uint)(run_2 >> v_97) << v_97);
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_98 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_98 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_11 = (int)((uint)v_98 * (uint)11);
+	ulong v_98 = level_4 + 1UL;
+	int v_99 = (int)((uint)(run_2 >> v_98) << v_98);
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_10 = min((int)t_3, (int)((int)((uint)((int)((uint)v_99 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_11 = (int)((uint)v_99 * (uint)11);
 	if (first_12) { p_4 = a_11; p_5 = a_9; p_6 = a_10; goto b182; }
 	p_4 = 0;
 	p_5 = b_7;
 	p_6 = t_3;
 b182:;
-	ulong v_99 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_99)) { own_6 = 0; goto b184; }
-	int v_100 = shared_2[run_2];
-	own_6 = v_100;
+	ulong v_100 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_100)) { own_6 = 0; goto b184; }
+	int v_101 = shared_2[run_2];
+	own_6 = v_101;
 b184:;
 	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_99)) { next_5 = 0; goto b186; }
-	int v_101 = shared_2[i_32];
-	next_5 = v_101;
+	if (!(go_unknown_ulong((ulong)i_32) < v_100)) { next_5 = 0; goto b186; }
+	int v_102 = shared_2[i_32];
+	next_5 = v_102;
 b186:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b188; }
-	int v_102 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_102;
+	int v_103 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_103;
 	next_6 = p_5;
 b188:;
-	int v_103 = (int)((uint)start_4 + (uint)size_2);
-	int v_104 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_47 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_103; own_9 = own_6; own_10 = next_6; own_11 = v_104; goto b190; }
-	int v_105 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_105;
+	int v_104 = (int)((uint)start_4 + (uint)size_2);
+	int v_105 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_48 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_104; own_9 = own_6; own_10 = next_6; own_11 = v_105; goto b190; }
+	int v_106 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_106;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
 b190:;
-	int v_106 = (int)((uint)own_10 - (uint)own_9);
-	int v_107 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_107) < go_unknown_ulong((ulong)v_106))) goto b192;
+	int v_107 = (int)((uint)own_10 - (uint)own_9);
+	int v_108 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_108) < go_unknown_ulong((ulong)v_107))) goto b192;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b217;
 b192:;
-	int v_108 = (int)((uint)((int)((uint)own_11 + (uint)v_107)) - (uint)v_106);
-	ulong v_109 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_109))) { v_14 = (char)0; goto b194; }
-	char v_110 = *(shared_1 + ((long)v_86 + own_9));
-	v_14 = v_110;
+	int v_109 = (int)((uint)((int)((uint)own_11 + (uint)v_108)) - (uint)v_107);
+	ulong v_110 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_110))) { v_14 = (char)0; goto b194; }
+	char v_111 = *(shared_1 + ((long)v_87 + own_9));
+	v_14 = v_111;
 b194:;
-	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_109))) { v_15 = (char)0; goto b196; }
-	char v_111 = *(shared_1 + ((long)v_86 + own_11));
-	v_15 = v_111;
+	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_110))) { v_15 = (char)0; goto b196; }
+	char v_112 = *(shared_1 + ((long)v_87 + own_11));
+	v_15 = v_112;
 b196:;
 	a_3 = own_9;
 	b_4 = own_11;
@@ -7350,14 +7360,14 @@ b196:;
 b197:;
 	if (!(to_2 < own_8)) goto b217;
 	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b202; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_108))) goto b201;
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_109))) goto b201;
 	if (go_unknown_int(y_1) < go_unknown_int(x_3)) { x_4 = y_1; v_16 = true; goto b202; }
 b201:;
 	x_4 = x_3;
 	v_16 = false;
 b202:;
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_1))) goto b204;
-	*(shared_1 + ((long)v_85 + to_2)) = x_4;
+	*(shared_1 + ((long)v_86 + to_2)) = x_4;
 b204:;
 	int b_9 = (int)((uint)a_3 + (uint)1);
 	if (v_16) { b_5 = a_3; goto b206; }
@@ -7370,9 +7380,9 @@ b208:;
 	if (v_16) { i_2 = a_4; goto b210; }
 	i_2 = b_5;
 b210:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_109))) { b_6 = (char)0; goto b212; }
-	char v_112 = *(shared_1 + ((long)v_86 + i_2));
-	b_6 = v_112;
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_110))) { b_6 = (char)0; goto b212; }
+	char v_113 = *(shared_1 + ((long)v_87 + i_2));
+	b_6 = v_113;
 b212:;
 	if (v_16) { v_17 = x_3; goto b214; }
 	v_17 = b_6;
@@ -7380,66 +7390,68 @@ b214:;
 	if (v_16) { v_18 = b_6; goto b216; }
 	v_18 = y_1;
 b216:;
-	int v_113 = to_2 + 1;
+	int v_114 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_113;
+	to_2 = v_114;
 	goto b197;
 b217:;
-	int v_114 = (int)((uint)v_47 + (uint)run_3);
-	run_2 = v_114;
+	int v_115 = (int)((uint)v_48 + (uint)run_3);
+	run_2 = v_115;
 	goto b179;
 b218:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_115 = shared_3[0];
-	bool first_13 = v_115 == 0U;
+	uint v_116 = shared_3[0];
+	bool first_13 = v_116 == 0U;
 	if (first_13) { v_19 = to_3; goto b220; }
 	v_19 = from_1;
 b220:;
-	ulong v_116 = rangeint_iter_1 + 1UL;
+	ulong v_117 = rangeint_iter_1 + 1UL;
 	go_rejoin;
-	if (!(go_unknown_ulong(v_116) < v_13)) { v_22 = v_19; goto b222; }
+	if (!(go_unknown_ulong(v_117) < v_13)) { v_22 = v_19; goto b222; }
 	v_20 = v_19;
-	v_21 = v_116;
+	v_21 = v_117;
 	go_rejoin;
 	from_1 = v_20;
 	rangeint_iter_1 = v_21;
 	goto b160;
 b222:;
 	go_rejoin;
-	from_2 = v_22;
-b223:;
+	v_23 = v_22;
+	go_rejoin;
+	from_2 = v_23;
+b224:;
 	go_rejoin;
 	i_3 = local_x;
-b224:;
-	if (!(go_unknown_long(i_3) < v_38)) goto b230;
+b225:;
+	if (!(go_unknown_long(i_3) < v_39)) goto b231;
 	long i_33 = (long)((ulong)from_2 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_5 = (char)0; goto b227; }
-	char v_117 = shared_1[i_33];
-	x_5 = v_117;
-b227:;
+	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_5 = (char)0; goto b228; }
+	char v_118 = shared_1[i_33];
+	x_5 = v_118;
+b228:;
 	long i_34 = (long)((ulong)start_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b229;
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b230;
 	dst_2[i_34] = x_5;
-b229:;
-	long v_118 = (long)((ulong)i_3 + (ulong)group_size_x);
-	i_3 = v_118;
-	goto b224;
 b230:;
-	go_rejoin;
+	long v_119 = (long)((ulong)i_3 + (ulong)group_size_x);
+	i_3 = v_119;
+	goto b225;
 b231:;
+	go_rejoin;
+b232:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b233:;
+b234:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b235:;
+b236:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
@@ -8213,25 +8225,26 @@ kernel void k_byFirst_20_int32_order_fast(
 	int v_20;
 	int v_21;
 	int v_22;
+	int v_23;
 	int from_2;
 	int i_4;
 	long x_5;
-	long v_23 = (long)group_x;
+	long v_24 = (long)group_x;
 	// sort_test.go:46
 	if (!(step_1 == 4L)) goto b3;
 	i_1 = item_x;
 b1:;
 	long i_5 = (long)i_1;
-	if (!(go_unknown_int(i_1) < ((int)len_dst_1))) goto b242;
+	if (!(go_unknown_int(i_1) < ((int)len_dst_1))) goto b243;
 	dst_1[i_1] = i_5;
-	int v_24 = i_1 + ((int)size_x);
-	i_1 = v_24;
+	int v_25 = i_1 + ((int)size_x);
+	i_1 = v_25;
 	goto b1;
 b3:;
 	go_rejoin;
 	ulong level_1 = level_2 & 63UL;
-	bool v_25 = step_1 == 1L;
-	if (v_25) goto b6;
+	bool v_26 = step_1 == 1L;
+	if (v_26) goto b6;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b36;
 	go_rejoin;
@@ -8240,36 +8253,36 @@ b6:;
 	tile_1 = item_x;
 b7:;
 	long tile_2 = (long)tile_1;
-	int v_26 = (int)len_cuts_1;
-	if (!(go_unknown_int(tile_1) < v_26)) goto b35;
-	ulong v_27 = level_1 + 1UL;
-	long v_28 = go_shl_long((go_shr_long(tile_2, v_27)), v_27);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_28 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_28 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_28 * (ulong)span_1);
-	if (!v_25) goto b21;
+	int v_27 = (int)len_cuts_1;
+	if (!(go_unknown_int(tile_1) < v_27)) goto b35;
+	ulong v_28 = level_1 + 1UL;
+	long v_29 = go_shl_long((go_shr_long(tile_2, v_28)), v_28);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_29 * (ulong)span_1);
+	if (!v_26) goto b21;
 	long place_1 = (long)((ulong)span_1 * (ulong)tile_2);
-	long v_29 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_30 = min((long)p_7, (long)place_1);
-	low_1 = v_29;
-	high_1 = v_30;
+	long v_30 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_31 = min((long)p_7, (long)place_1);
+	low_1 = v_30;
+	high_1 = v_31;
 b10:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b20;
 	long i_6 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_31 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_6);
-	long i_7 = (long)((ulong)v_31 + (ulong)(-1L));
-	ulong v_32 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_7) < v_32)) { a_1 = 0L; goto b13; }
-	long v_33 = *(src_2 + v_31 + (-1));
-	a_1 = v_33;
+	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_6);
+	long i_7 = (long)((ulong)v_32 + (ulong)(-1L));
+	ulong v_33 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_7) < v_33)) { a_1 = 0L; goto b13; }
+	long v_34 = *(src_2 + v_32 + (-1));
+	a_1 = v_34;
 b13:;
-	if (!(go_unknown_ulong((ulong)i_6) < v_32)) { b_1 = 0L; goto b15; }
-	long v_34 = src_2[i_6];
-	b_1 = v_34;
+	if (!(go_unknown_ulong((ulong)i_6) < v_33)) { b_1 = 0L; goto b15; }
+	long v_35 = src_2[i_6];
+	b_1 = v_35;
 b15:;
-	ulong v_35 = (ulong)len_s_1;
-	if (v_35 <= go_unknown_ulong((ulong)a_1)) goto b17;
-	if (!(v_35 <= go_unknown_ulong((ulong)b_1))) goto b18;
+	ulong v_36 = (ulong)len_s_1;
+	if (v_36 <= go_unknown_ulong((ulong)a_1)) goto b17;
+	if (!(v_36 <= go_unknown_ulong((ulong)b_1))) goto b18;
 b17:;
 	goto b19;
 b18:;
@@ -8277,26 +8290,26 @@ b18:;
 	int b_7 = *(s_1 + (long)b_1 * 20);
 	if (a_5 < b_7) { high_1 = i_6; goto b10; }
 b19:;
-	long v_36 = (long)((ulong)i_6 + (ulong)1L);
-	low_1 = v_36;
+	long v_37 = (long)((ulong)i_6 + (ulong)1L);
+	low_1 = v_37;
 	goto b10;
 b20:;
 	cuts_1[tile_1] = low_1;
 b21:;
-	if (!v_25) goto b23;
+	if (!v_26) goto b23;
 	if (tile_1 == 0) goto b29;
 b23:;
 	if (!(step_1 == 2L)) goto b34;
 	long own_11 = cuts_1[tile_1];
 	int i_8 = tile_1 + 1;
-	if (!(go_unknown_int(i_8) < v_26)) { next_1 = 0L; goto b26; }
-	long v_37 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_37;
+	if (!(go_unknown_int(i_8) < v_27)) { next_1 = 0L; goto b26; }
+	long v_38 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_38;
 b26:;
 	long start_2 = (long)((ulong)span_1 * (ulong)tile_2);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b28; }
-	long v_38 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_38;
+	long v_39 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_39;
 	next_2 = p_7;
 b28:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_11))))) goto b34;
@@ -8309,177 +8322,177 @@ b32:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b33:;
 b34:;
-	int v_39 = tile_1 + ((int)size_x);
-	tile_1 = v_39;
+	int v_40 = tile_1 + ((int)size_x);
+	tile_1 = v_40;
 	goto b7;
 b35:;
 	go_rejoin;
-	goto b240;
+	goto b241;
 b36:;
 	go_rejoin;
-	int v_40 = (int)span_1;
-	int start_3 = v_40 * group_x;
+	int v_41 = (int)span_1;
+	int start_3 = v_41 * group_x;
 	long start_4 = (long)start_3;
-	int v_41 = (int)len_src_1;
-	int t_1 = min((int)v_40, (int)(v_41 - start_3));
-	long v_42 = (long)t_1;
-	long v_43 = (long)((ulong)start_4 + (ulong)v_42);
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_43; own_4 = 0L; goto b46; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_43; own_4 = 0L; goto b46; }
-	uint v_44 = crossed_1[0];
-	if (!(v_44 == 0U)) { own_2 = start_4; own_3 = v_43; own_4 = 0L; goto b46; }
-	ulong v_45 = level_1 + 1UL;
-	int v_46 = go_shl_int((go_shr_int(group_x, v_45)), v_45);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_46))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_41, (int)(v_40 * (v_46 + (go_shl_int(2, level_1)))));
-	ulong v_47 = (ulong)len_cuts_1;
+	int v_42 = (int)len_src_1;
+	int t_1 = min((int)v_41, (int)(v_42 - start_3));
+	long v_43 = (long)t_1;
+	long v_44 = (long)((ulong)start_4 + (ulong)v_43);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b46; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b46; }
+	uint v_45 = crossed_1[0];
+	if (!(v_45 == 0U)) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b46; }
+	ulong v_46 = level_1 + 1UL;
+	int v_47 = go_shl_int((go_shr_int(group_x, v_46)), v_46);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_47))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_42, (int)(v_41 * (v_47 + (go_shl_int(2, level_1)))));
+	ulong v_48 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b41; }
-	long v_48 = cuts_1[group_x];
-	own_1 = v_48;
+	long v_49 = cuts_1[group_x];
+	own_1 = v_49;
 b41:;
-	long i_9 = v_23 + 1L;
-	if (!(((ulong)i_9) < v_47)) { next_3 = 0L; goto b43; }
-	long v_49 = *(cuts_1 + group_x + 1);
-	next_3 = v_49;
+	long i_9 = v_24 + 1L;
+	if (!(((ulong)i_9) < v_48)) { next_3 = 0L; goto b43; }
+	long v_50 = *(cuts_1 + group_x + 1);
+	next_3 = v_50;
 b43:;
-	if (!(p_11 <= (v_40 + start_3))) { next_4 = next_3; goto b45; }
+	if (!(p_11 <= (v_41 + start_3))) { next_4 = next_3; goto b45; }
 	next_4 = p_10;
 b45:;
-	long v_50 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_51 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_50;
+	own_4 = v_51;
 b46:;
-	int t_2 = v_40 * 2;
+	int t_2 = v_41 * 2;
 	long t_3 = (long)t_2;
-	long t_4 = ((long)(v_40 / 11)) + 1L;
-	int v_51 = (int)group_size_x;
+	long t_4 = ((long)(v_41 / 11)) + 1L;
+	int v_52 = (int)group_size_x;
 	int b_8 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b47:;
 	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b135;
-	int v_52 = (int)((uint)t_1 + (uint)(-1));
-	int v_53 = min((int)base_1, (int)v_52);
-	bool first_1 = go_unknown_int(v_53) < b_8;
+	int v_53 = (int)((uint)t_1 + (uint)(-1));
+	int v_54 = min((int)base_1, (int)v_53);
+	bool first_1 = go_unknown_int(v_54) < b_8;
 	long b_9 = (long)((ulong)own_4 - (ulong)((long)b_8));
 	if (first_1) { v_2 = own_2; goto b50; }
 	v_2 = b_9;
 b50:;
-	long i_10 = (long)((ulong)v_2 + (ulong)((long)v_53));
-	ulong v_54 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_54)) { loaded_1 = 0L; goto b52; }
-	long v_55 = src_2[i_10];
-	loaded_1 = v_55;
+	long i_10 = (long)((ulong)v_2 + (ulong)((long)v_54));
+	ulong v_55 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_1 = 0L; goto b52; }
+	long v_56 = src_2[i_10];
+	loaded_1 = v_56;
 b52:;
-	int i_11 = (int)((uint)v_51 + (uint)base_1);
-	int v_56 = min((int)v_52, (int)i_11);
-	bool first_2 = go_unknown_int(v_56) < b_8;
+	int i_11 = (int)((uint)v_52 + (uint)base_1);
+	int v_57 = min((int)v_53, (int)i_11);
+	bool first_2 = go_unknown_int(v_57) < b_8;
 	if (first_2) { v_3 = own_2; goto b54; }
 	v_3 = b_9;
 b54:;
-	long i_12 = (long)((ulong)v_3 + (ulong)((long)v_56));
-	if (!(go_unknown_ulong((ulong)i_12) < v_54)) { loaded_2 = 0L; goto b56; }
-	long v_57 = src_2[i_12];
-	loaded_2 = v_57;
+	long i_12 = (long)((ulong)v_3 + (ulong)((long)v_57));
+	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_2 = 0L; goto b56; }
+	long v_58 = src_2[i_12];
+	loaded_2 = v_58;
 b56:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_51 * 2));
-	int v_58 = min((int)v_52, (int)i_13);
-	bool first_3 = go_unknown_int(v_58) < b_8;
+	int i_13 = (int)((uint)base_1 + (uint)(v_52 * 2));
+	int v_59 = min((int)v_53, (int)i_13);
+	bool first_3 = go_unknown_int(v_59) < b_8;
 	if (first_3) { v_4 = own_2; goto b58; }
 	v_4 = b_9;
 b58:;
-	long i_14 = (long)((ulong)v_4 + (ulong)((long)v_58));
-	if (!(go_unknown_ulong((ulong)i_14) < v_54)) { loaded_3 = 0L; goto b60; }
-	long v_59 = src_2[i_14];
-	loaded_3 = v_59;
+	long i_14 = (long)((ulong)v_4 + (ulong)((long)v_59));
+	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_3 = 0L; goto b60; }
+	long v_60 = src_2[i_14];
+	loaded_3 = v_60;
 b60:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_51 * 3));
-	int v_60 = min((int)v_52, (int)i_15);
-	bool first_4 = go_unknown_int(v_60) < b_8;
+	int i_15 = (int)((uint)base_1 + (uint)(v_52 * 3));
+	int v_61 = min((int)v_53, (int)i_15);
+	bool first_4 = go_unknown_int(v_61) < b_8;
 	if (first_4) { v_5 = own_2; goto b62; }
 	v_5 = b_9;
 b62:;
-	long i_16 = (long)((ulong)v_5 + (ulong)((long)v_60));
-	if (!(go_unknown_ulong((ulong)i_16) < v_54)) { loaded_4 = 0L; goto b64; }
-	long v_61 = src_2[i_16];
-	loaded_4 = v_61;
+	long i_16 = (long)((ulong)v_5 + (ulong)((long)v_61));
+	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_4 = 0L; goto b64; }
+	long v_62 = src_2[i_16];
+	loaded_4 = v_62;
 b64:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_51 * 4));
-	int v_62 = min((int)v_52, (int)i_17);
-	bool first_5 = go_unknown_int(v_62) < b_8;
+	int i_17 = (int)((uint)base_1 + (uint)(v_52 * 4));
+	int v_63 = min((int)v_53, (int)i_17);
+	bool first_5 = go_unknown_int(v_63) < b_8;
 	if (first_5) { v_6 = own_2; goto b66; }
 	v_6 = b_9;
 b66:;
-	long i_18 = (long)((ulong)v_6 + (ulong)((long)v_62));
-	if (!(go_unknown_ulong((ulong)i_18) < v_54)) { loaded_5 = 0L; goto b68; }
-	long v_63 = src_2[i_18];
-	loaded_5 = v_63;
+	long i_18 = (long)((ulong)v_6 + (ulong)((long)v_63));
+	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_5 = 0L; goto b68; }
+	long v_64 = src_2[i_18];
+	loaded_5 = v_64;
 b68:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_51 * 5));
-	int v_64 = min((int)v_52, (int)i_19);
-	bool first_6 = go_unknown_int(v_64) < b_8;
+	int i_19 = (int)((uint)base_1 + (uint)(v_52 * 5));
+	int v_65 = min((int)v_53, (int)i_19);
+	bool first_6 = go_unknown_int(v_65) < b_8;
 	if (first_6) { v_7 = own_2; goto b70; }
 	v_7 = b_9;
 b70:;
-	long i_20 = (long)((ulong)v_7 + (ulong)((long)v_64));
-	if (!(go_unknown_ulong((ulong)i_20) < v_54)) { loaded_6 = 0L; goto b72; }
-	long v_65 = src_2[i_20];
-	loaded_6 = v_65;
+	long i_20 = (long)((ulong)v_7 + (ulong)((long)v_65));
+	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_6 = 0L; goto b72; }
+	long v_66 = src_2[i_20];
+	loaded_6 = v_66;
 b72:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_51 * 6));
-	int v_66 = min((int)v_52, (int)i_21);
-	bool first_7 = go_unknown_int(v_66) < b_8;
+	int i_21 = (int)((uint)base_1 + (uint)(v_52 * 6));
+	int v_67 = min((int)v_53, (int)i_21);
+	bool first_7 = go_unknown_int(v_67) < b_8;
 	if (first_7) { v_8 = own_2; goto b74; }
 	v_8 = b_9;
 b74:;
-	long i_22 = (long)((ulong)v_8 + (ulong)((long)v_66));
-	if (!(go_unknown_ulong((ulong)i_22) < v_54)) { loaded_7 = 0L; goto b76; }
-	long v_67 = src_2[i_22];
-	loaded_7 = v_67;
+	long i_22 = (long)((ulong)v_8 + (ulong)((long)v_67));
+	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_7 = 0L; goto b76; }
+	long v_68 = src_2[i_22];
+	loaded_7 = v_68;
 b76:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_51 * 7));
-	int v_68 = min((int)v_52, (int)i_23);
-	bool first_8 = go_unknown_int(v_68) < b_8;
+	int i_23 = (int)((uint)base_1 + (uint)(v_52 * 7));
+	int v_69 = min((int)v_53, (int)i_23);
+	bool first_8 = go_unknown_int(v_69) < b_8;
 	if (first_8) { v_9 = own_2; goto b78; }
 	v_9 = b_9;
 b78:;
-	long i_24 = (long)((ulong)v_9 + (ulong)((long)v_68));
-	if (!(go_unknown_ulong((ulong)i_24) < v_54)) { loaded_8 = 0L; goto b80; }
-	long v_69 = src_2[i_24];
-	loaded_8 = v_69;
+	long i_24 = (long)((ulong)v_9 + (ulong)((long)v_69));
+	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_8 = 0L; goto b80; }
+	long v_70 = src_2[i_24];
+	loaded_8 = v_70;
 b80:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_51 * 8));
-	int v_70 = min((int)v_52, (int)i_25);
-	bool first_9 = go_unknown_int(v_70) < b_8;
+	int i_25 = (int)((uint)base_1 + (uint)(v_52 * 8));
+	int v_71 = min((int)v_53, (int)i_25);
+	bool first_9 = go_unknown_int(v_71) < b_8;
 	if (first_9) { v_10 = own_2; goto b82; }
 	v_10 = b_9;
 b82:;
-	long i_26 = (long)((ulong)v_10 + (ulong)((long)v_70));
-	if (!(go_unknown_ulong((ulong)i_26) < v_54)) { loaded_9 = 0L; goto b84; }
-	long v_71 = src_2[i_26];
-	loaded_9 = v_71;
+	long i_26 = (long)((ulong)v_10 + (ulong)((long)v_71));
+	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_9 = 0L; goto b84; }
+	long v_72 = src_2[i_26];
+	loaded_9 = v_72;
 b84:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_51 * 9));
-	int v_72 = min((int)v_52, (int)i_27);
-	bool first_10 = go_unknown_int(v_72) < b_8;
+	int i_27 = (int)((uint)base_1 + (uint)(v_52 * 9));
+	int v_73 = min((int)v_53, (int)i_27);
+	bool first_10 = go_unknown_int(v_73) < b_8;
 	if (first_10) { v_11 = own_2; goto b86; }
 	v_11 = b_9;
 b86:;
-	long i_28 = (long)((ulong)v_11 + (ulong)((long)v_72));
-	if (!(go_unknown_ulong((ulong)i_28) < v_54)) { loaded_10 = 0L; goto b88; }
-	long v_73 = src_2[i_28];
-	loaded_10 = v_73;
+	long i_28 = (long)((ulong)v_11 + (ulong)((long)v_73));
+	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_10 = 0L; goto b88; }
+	long v_74 = src_2[i_28];
+	loaded_10 = v_74;
 b88:;
-	int i_29 = (int)((uint)base_1 + (uint)(v_51 * 10));
-	int v_74 = min((int)v_52, (int)i_29);
-	bool first_11 = go_unknown_int(v_74) < b_8;
+	int i_29 = (int)((uint)base_1 + (uint)(v_52 * 10));
+	int v_75 = min((int)v_53, (int)i_29);
+	bool first_11 = go_unknown_int(v_75) < b_8;
 	if (first_11) { v_12 = own_2; goto b90; }
 	v_12 = b_9;
 b90:;
-	long i_30 = (long)((ulong)v_12 + (ulong)((long)v_74));
-	if (!(go_unknown_ulong((ulong)i_30) < v_54)) { loaded_11 = 0L; goto b92; }
-	long v_75 = src_2[i_30];
-	loaded_11 = v_75;
+	long i_30 = (long)((ulong)v_12 + (ulong)((long)v_75));
+	if (!(go_unknown_ulong((ulong)i_30) < v_55)) { loaded_11 = 0L; goto b92; }
+	long v_76 = src_2[i_30];
+	loaded_11 = v_76;
 b92:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b94;
 	shared_1[base_1] = loaded_1;
@@ -8534,53 +8547,53 @@ b130:;
 	shared_1[i_29] = loaded_11;
 b133:;
 b134:;
-	int v_76 = (int)((uint)base_1 + (uint)(v_51 * 11));
-	base_1 = v_76;
+	int v_77 = (int)((uint)base_1 + (uint)(v_52 * 11));
+	base_1 = v_77;
 	goto b47;
 b135:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int x_6 = (int)(((uint)(v_40 + (-1))) / 11U);
+	int x_6 = (int)(((uint)(v_41 + (-1))) / 11U);
 	ulong x_7 = (ulong)x_6;
 	bool first_12 = step_1 == 0L;
-	int v_77 = (int)((long)((64 - (int)clz((ulong)x_7))));
-	if (first_12) { v_13 = v_77; goto b137; }
+	int v_78 = (int)((long)((64 - (int)clz((ulong)x_7))));
+	if (first_12) { v_13 = v_78; goto b137; }
 	v_13 = 1;
 b137:;
 	if (!first_12) goto b161;
-	int v_78 = local_x * 11;
-	start_1 = v_78;
+	int v_79 = local_x * 11;
+	start_1 = v_79;
 b139:;
 	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b161;
-	int v_79 = start_1 + 1;
-	i_2 = v_79;
+	int v_80 = start_1 + 1;
+	i_2 = v_80;
 b141:;
 	if (!(i_2 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b160;
 	if (!(go_unknown_int(i_2) < t_2)) { x_1 = 0L; goto b144; }
-	long v_80 = shared_1[i_2];
-	x_1 = v_80;
+	long v_81 = shared_1[i_2];
+	x_1 = v_81;
 b144:;
 	to_1 = i_2;
 b145:;
 	if (!go_uncounted(start_1 < to_1)) goto b157;
 	int i_31 = (int)((uint)to_1 + (uint)(-1));
-	bool v_81 = go_unknown_int(i_31) < t_2;
-	if (!v_81) { b_2 = 0L; goto b148; }
-	long v_82 = shared_1[i_31];
-	b_2 = v_82;
+	bool v_82 = go_unknown_int(i_31) < t_2;
+	if (!v_82) { b_2 = 0L; goto b148; }
+	long v_83 = shared_1[i_31];
+	b_2 = v_83;
 b148:;
-	ulong v_83 = (ulong)len_s_1;
-	if (v_83 <= go_unknown_ulong((ulong)x_1)) goto b150;
-	if (!(v_83 <= go_unknown_ulong((ulong)b_2))) goto b151;
+	ulong v_84 = (ulong)len_s_1;
+	if (v_84 <= go_unknown_ulong((ulong)x_1)) goto b150;
+	if (!(v_84 <= go_unknown_ulong((ulong)b_2))) goto b151;
 b150:;
 	goto b157;
 b151:;
 	int a_6 = *(s_1 + (long)x_1 * 20);
 	int b_10 = *(s_1 + (long)b_2 * 20);
 	if (!(a_6 < b_10)) goto b157;
-	if (!v_81) { x_2 = 0L; goto b154; }
-	long v_84 = shared_1[i_31];
-	x_2 = v_84;
+	if (!v_82) { x_2 = 0L; goto b154; }
+	long v_85 = shared_1[i_31];
+	x_2 = v_85;
 b154:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b156;
 	shared_1[to_1] = x_2;
@@ -8591,67 +8604,67 @@ b157:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b159;
 	shared_1[to_1] = x_1;
 b159:;
-	int v_85 = i_2 + 1;
-	i_2 = v_85;
+	int v_86 = i_2 + 1;
+	i_2 = v_86;
 	goto b141;
 b160:;
-	int v_86 = (int)((uint)start_1 + (uint)(v_51 * 11));
-	start_1 = v_86;
+	int v_87 = (int)((uint)start_1 + (uint)(v_52 * 11));
+	start_1 = v_87;
 	goto b139;
 b161:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b232; }
+	if (!(0 < v_13)) { from_2 = 0; goto b233; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b163:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
-	int to_3 = v_40 - from_1;
-	int v_87 = min((int)t_2, (int)to_3);
-	long dst_2 = t_3 - ((long)v_87);
-	int v_88 = min((int)t_2, (int)from_1);
-	int src_3 = t_2 - v_88;
+	int to_3 = v_41 - from_1;
+	int v_88 = min((int)t_2, (int)to_3);
+	long dst_2 = t_3 - ((long)v_88);
+	int v_89 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_89;
 	long src_4 = (long)src_3;
 	if (!(t_1 <= go_unknown_int(src_3))) { src_1 = src_4; goto b165; }
-	src_1 = v_42;
+	src_1 = v_43;
 b165:;
 	run_1 = local_x;
 b166:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b184;
-	if (!(1 < v_51)) goto b184;
+	if (!(1 < v_52)) goto b184;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_89 = level_3 + 1UL;
-	int v_90 = (int)((uint)(run_1 >> v_89) << v_89);
-	int a_7 = min((int)((int)((uint)((int)((uint)v_90 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_90 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_9 = (int)((uint)v_90 * (uint)11);
+	ulong v_90 = level_3 + 1UL;
+	int v_91 = (int)((uint)(run_1 >> v_90) << v_90);
+	int a_7 = min((int)((int)((uint)((int)((uint)v_91 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_91 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_9 = (int)((uint)v_91 * (uint)11);
 	if (first_12) { p_1 = a_9; p_2 = a_7; p_3 = a_8; goto b170; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_1;
 b170:;
-	int v_91 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_92 = min((int)place_2, (int)p_2);
-	low_2 = v_91;
-	high_2 = v_92;
+	int v_92 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_93 = min((int)place_2, (int)p_2);
+	low_2 = v_92;
+	high_2 = v_93;
 b171:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b181;
 	int i_32 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_33 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_32)) + (uint)(-1));
-	ulong v_93 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_33) < go_unknown_ulong(v_93))) { a_2 = 0L; goto b174; }
-	long v_94 = *(shared_1 + ((long)v_88 + i_33));
-	a_2 = v_94;
+	ulong v_94 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_33) < go_unknown_ulong(v_94))) { a_2 = 0L; goto b174; }
+	long v_95 = *(shared_1 + ((long)v_89 + i_33));
+	a_2 = v_95;
 b174:;
-	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_93))) { b_3 = 0L; goto b176; }
-	long v_95 = *(shared_1 + ((long)v_88 + i_32));
-	b_3 = v_95;
+	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_94))) { b_3 = 0L; goto b176; }
+	long v_96 = *(shared_1 + ((long)v_89 + i_32));
+	b_3 = v_96;
 b176:;
-	ulong v_96 = (ulong)len_s_1;
-	if (v_96 <= go_unknown_ulong((ulong)a_2)) goto b178;
-	if (!(v_96 <= go_unknown_ulong((ulong)b_3))) goto b179;
+	ulong v_97 = (ulong)len_s_1;
+	if (v_97 <= go_unknown_ulong((ulong)a_2)) goto b178;
+	if (!(v_97 <= go_unknown_ulong((ulong)b_3))) goto b179;
 b178:;
 	goto b180;
 b179:;
@@ -8659,15 +8672,15 @@ b179:;
 	int b_11 = *(s_1 + (long)b_3 * 20);
 	if (a_10 < b_11) { high_2 = i_32; goto b171; }
 b180:;
-	int v_97 = (int)((uint)i_32 + (uint)1);
-	low_2 = v_97;
+	int v_98 = (int)((uint)i_32 + (uint)1);
+	low_2 = v_98;
 	goto b171;
 b181:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b183;
 	shared_2[run_1] = low_2;
 b183:;
-	int v_98 = (int)((uint)v_51 + (uint)run_1);
-	run_1 = v_98;
+	int v_99 = (int)((uint)v_52 + (uint)run_1);
+	run_1 = v_99;
 	goto b166;
 b184:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -8677,57 +8690,57 @@ b185:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b227;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_99 = level_4 + 1UL;
-	int v_100 = (int)((uint)(run_2 >> v_99) << v_99);
-	int a_11 = min((int)((int)((uint)((int)((uint)v_100 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_12 = min((int)((int)((uint)((int)((uint)v_100 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_13 = (int)((uint)v_100 * (uint)11);
+	ulong v_100 = level_4 + 1UL;
+	int v_101 = (int)((uint)(run_2 >> v_100) << v_100);
+	int a_11 = min((int)((int)((uint)((int)((uint)v_101 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_12 = min((int)((int)((uint)((int)((uint)v_101 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_13 = (int)((uint)v_101 * (uint)11);
 	if (first_12) { p_4 = a_13; p_5 = a_11; p_6 = a_12; goto b188; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_1;
 b188:;
-	ulong v_101 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_101)) { own_5 = 0; goto b190; }
-	int v_102 = shared_2[run_2];
-	own_5 = v_102;
+	ulong v_102 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_102)) { own_5 = 0; goto b190; }
+	int v_103 = shared_2[run_2];
+	own_5 = v_103;
 b190:;
 	int i_34 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_34) < v_101)) { next_5 = 0; goto b192; }
-	int v_103 = shared_2[i_34];
-	next_5 = v_103;
+	if (!(go_unknown_ulong((ulong)i_34) < v_102)) { next_5 = 0; goto b192; }
+	int v_104 = shared_2[i_34];
+	next_5 = v_104;
 b192:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b194; }
-	int v_104 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_104;
+	int v_105 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_105;
 	next_6 = p_5;
 b194:;
-	int v_105 = (int)((uint)start_5 + (uint)size_2);
-	int v_106 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_51 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_105; own_8 = own_5; own_9 = next_6; own_10 = v_106; goto b196; }
-	int v_107 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_107;
+	int v_106 = (int)((uint)start_5 + (uint)size_2);
+	int v_107 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_52 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_106; own_8 = own_5; own_9 = next_6; own_10 = v_107; goto b196; }
+	int v_108 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_108;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
 b196:;
-	int v_108 = (int)((uint)own_9 - (uint)own_8);
-	int v_109 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_109) < go_unknown_ulong((ulong)v_108))) goto b198;
+	int v_109 = (int)((uint)own_9 - (uint)own_8);
+	int v_110 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_110) < go_unknown_ulong((ulong)v_109))) goto b198;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b226;
 b198:;
-	int v_110 = (int)((uint)((int)((uint)own_10 + (uint)v_109)) - (uint)v_108);
-	ulong v_111 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_111))) { v_14 = 0L; goto b200; }
-	long v_112 = *(shared_1 + ((long)v_88 + own_8));
-	v_14 = v_112;
+	int v_111 = (int)((uint)((int)((uint)own_10 + (uint)v_110)) - (uint)v_109);
+	ulong v_112 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_112))) { v_14 = 0L; goto b200; }
+	long v_113 = *(shared_1 + ((long)v_89 + own_8));
+	v_14 = v_113;
 b200:;
-	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_111))) { v_15 = 0L; goto b202; }
-	long v_113 = *(shared_1 + ((long)v_88 + own_10));
-	v_15 = v_113;
+	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_112))) { v_15 = 0L; goto b202; }
+	long v_114 = *(shared_1 + ((long)v_89 + own_10));
+	v_15 = v_114;
 b202:;
 	a_3 = own_8;
 	b_4 = own_10;
@@ -8737,10 +8750,10 @@ b202:;
 b203:;
 	if (!(to_2 < own_7)) goto b226;
 	if (go_unknown_int(own_9) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b211; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_110))) goto b210;
-	ulong v_114 = (ulong)len_s_1;
-	if (v_114 <= go_unknown_ulong((ulong)y_1)) goto b208;
-	if (!(v_114 <= go_unknown_ulong((ulong)x_3))) goto b209;
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_111))) goto b210;
+	ulong v_115 = (ulong)len_s_1;
+	if (v_115 <= go_unknown_ulong((ulong)y_1)) goto b208;
+	if (!(v_115 <= go_unknown_ulong((ulong)x_3))) goto b209;
 b208:;
 	goto b210;
 b209:;
@@ -8752,7 +8765,7 @@ b210:;
 	v_16 = false;
 b211:;
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_2))) goto b213;
-	*(shared_1 + ((long)v_87 + to_2)) = x_4;
+	*(shared_1 + ((long)v_88 + to_2)) = x_4;
 b213:;
 	int b_13 = (int)((uint)a_3 + (uint)1);
 	if (v_16) { b_5 = a_3; goto b215; }
@@ -8765,9 +8778,9 @@ b217:;
 	if (v_16) { i_3 = a_4; goto b219; }
 	i_3 = b_5;
 b219:;
-	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_111))) { b_6 = 0L; goto b221; }
-	long v_115 = *(shared_1 + ((long)v_88 + i_3));
-	b_6 = v_115;
+	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_112))) { b_6 = 0L; goto b221; }
+	long v_116 = *(shared_1 + ((long)v_89 + i_3));
+	b_6 = v_116;
 b221:;
 	if (v_16) { v_17 = x_3; goto b223; }
 	v_17 = b_6;
@@ -8775,60 +8788,62 @@ b223:;
 	if (v_16) { v_18 = b_6; goto b225; }
 	v_18 = y_1;
 b225:;
-	int v_116 = to_2 + 1;
+	int v_117 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_116;
+	to_2 = v_117;
 	goto b203;
 b226:;
-	int v_117 = (int)((uint)v_51 + (uint)run_3);
-	run_2 = v_117;
+	int v_118 = (int)((uint)v_52 + (uint)run_3);
+	run_2 = v_118;
 	goto b185;
 b227:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_118 = shared_3[0];
-	bool first_13 = v_118 == 0U;
+	uint v_119 = shared_3[0];
+	bool first_13 = v_119 == 0U;
 	if (first_13) { v_19 = to_3; goto b229; }
 	v_19 = from_1;
 b229:;
-	int v_119 = rangeint_iter_1 + 1;
+	int v_120 = rangeint_iter_1 + 1;
 	go_rejoin;
-	if (!(go_unknown_int(v_119) < v_13)) { v_22 = v_19; goto b231; }
+	if (!(go_unknown_int(v_120) < v_13)) { v_22 = v_19; goto b231; }
 	v_20 = v_19;
-	v_21 = v_119;
+	v_21 = v_120;
 	go_rejoin;
 	from_1 = v_20;
 	rangeint_iter_1 = v_21;
 	goto b163;
 b231:;
 	go_rejoin;
-	from_2 = v_22;
-b232:;
+	v_23 = v_22;
+	go_rejoin;
+	from_2 = v_23;
+b233:;
 	go_rejoin;
 	i_4 = local_x;
-b233:;
-	if (!(go_unknown_int(i_4) < t_1)) goto b239;
+b234:;
+	if (!(go_unknown_int(i_4) < t_1)) goto b240;
 	int i_35 = from_2 + i_4;
-	if (!(go_unknown_int(i_35) < t_2)) { x_5 = 0L; goto b236; }
-	long v_120 = shared_1[i_35];
-	x_5 = v_120;
-b236:;
+	if (!(go_unknown_int(i_35) < t_2)) { x_5 = 0L; goto b237; }
+	long v_121 = shared_1[i_35];
+	x_5 = v_121;
+b237:;
 	int i_36 = start_3 + i_4;
-	if (!(go_unknown_int(i_36) < ((int)len_dst_1))) goto b238;
+	if (!(go_unknown_int(i_36) < ((int)len_dst_1))) goto b239;
 	dst_1[i_36] = x_5;
-b238:;
-	int v_121 = v_51 + i_4;
-	i_4 = v_121;
-	goto b233;
 b239:;
-	go_rejoin;
+	int v_122 = v_52 + i_4;
+	i_4 = v_122;
+	goto b234;
 b240:;
 	go_rejoin;
+b241:;
 	go_rejoin;
-b242:;
+	go_rejoin;
+b243:;
 	go_rejoin;
 }
 
@@ -8983,6 +8998,7 @@ kernel void k_byFirst_20_int32_order_general(
 	go_own long v_20;
 	go_own ulong v_21;
 	go_own long v_22;
+	go_own long v_23;
 	go_own long from_2;
 	go_own long i_4;
 	go_own long x_5;
@@ -8995,17 +9011,17 @@ b2:;
 	if (!(go_unknown_ulong((ulong)i_1) < ((ulong)len_dst_1))) goto b5;
 	dst_1[i_1] = i_1;
 b5:;
-	long v_23 = (long)((ulong)i_1 + (ulong)size_x);
-	i_1 = v_23;
+	long v_24 = (long)((ulong)i_1 + (ulong)size_x);
+	i_1 = v_24;
 	goto b2;
 b6:;
 	go_rejoin;
-	goto b252;
+	goto b253;
 b7:;
 	go_rejoin;
 	ulong level_1 = level_2 & 63UL;
-	bool v_24 = step_1 == 1L;
-	if (v_24) goto b10;
+	bool v_25 = step_1 == 1L;
+	if (v_25) goto b10;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b44;
 	go_rejoin;
@@ -9014,34 +9030,34 @@ b10:;
 	tile_1 = item_x;
 b11:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b43;
-	ulong v_25 = level_1 + 1UL;
-	long v_26 = go_shl_long((go_shr_long(tile_1, v_25)), v_25);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_26 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_26 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_26 * (ulong)span_1);
-	if (!v_24) goto b27;
+	ulong v_26 = level_1 + 1UL;
+	long v_27 = go_shl_long((go_shr_long(tile_1, v_26)), v_26);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_27 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_27 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_27 * (ulong)span_1);
+	if (!v_25) goto b27;
 	long place_1 = (long)((ulong)tile_1 * (ulong)span_1);
-	long v_27 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_28 = min((long)p_7, (long)place_1);
-	low_1 = v_27;
-	high_1 = v_28;
+	long v_28 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_29 = min((long)p_7, (long)place_1);
+	low_1 = v_28;
+	high_1 = v_29;
 b14:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b24;
 	long i_5 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_29 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_5);
-	long i_6 = (long)((ulong)v_29 + (ulong)(-1L));
-	ulong v_30 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_6) < v_30)) { a_1 = 0L; goto b17; }
-	long v_31 = *(src_2 + v_29 + (-1));
-	a_1 = v_31;
+	long v_30 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_5);
+	long i_6 = (long)((ulong)v_30 + (ulong)(-1L));
+	ulong v_31 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_6) < v_31)) { a_1 = 0L; goto b17; }
+	long v_32 = *(src_2 + v_30 + (-1));
+	a_1 = v_32;
 b17:;
-	if (!(go_unknown_ulong((ulong)i_5) < v_30)) { b_1 = 0L; goto b19; }
-	long v_32 = src_2[i_5];
-	b_1 = v_32;
+	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { b_1 = 0L; goto b19; }
+	long v_33 = src_2[i_5];
+	b_1 = v_33;
 b19:;
-	ulong v_33 = (ulong)len_s_1;
-	if (v_33 <= go_unknown_ulong((ulong)a_1)) goto b21;
-	if (!(v_33 <= go_unknown_ulong((ulong)b_1))) goto b22;
+	ulong v_34 = (ulong)len_s_1;
+	if (v_34 <= go_unknown_ulong((ulong)a_1)) goto b21;
+	if (!(v_34 <= go_unknown_ulong((ulong)b_1))) goto b22;
 b21:;
 	goto b23;
 b22:;
@@ -9049,32 +9065,32 @@ b22:;
 	int b_7 = *(s_1 + (long)b_1 * 20);
 	if (a_5 < b_7) { high_1 = i_5; goto b14; }
 b23:;
-	long v_34 = (long)((ulong)i_5 + (ulong)1L);
-	low_1 = v_34;
+	long v_35 = (long)((ulong)i_5 + (ulong)1L);
+	low_1 = v_35;
 	goto b14;
 b24:;
 	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_cuts_1))) goto b26;
 	cuts_1[tile_1] = low_1;
 b26:;
 b27:;
-	if (!v_24) goto b29;
+	if (!v_25) goto b29;
 	if (tile_1 == 0L) goto b37;
 b29:;
 	if (!(step_1 == 2L)) goto b42;
-	ulong v_35 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_35)) { own_1 = 0L; goto b32; }
-	long v_36 = cuts_1[tile_1];
-	own_1 = v_36;
+	ulong v_36 = (ulong)len_cuts_1;
+	if (!(go_unknown_ulong((ulong)tile_1) < v_36)) { own_1 = 0L; goto b32; }
+	long v_37 = cuts_1[tile_1];
+	own_1 = v_37;
 b32:;
 	long i_7 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_7) < v_35)) { next_1 = 0L; goto b34; }
-	long v_37 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_37;
+	if (!(go_unknown_ulong((ulong)i_7) < v_36)) { next_1 = 0L; goto b34; }
+	long v_38 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_38;
 b34:;
 	long start_2 = (long)((ulong)tile_1 * (ulong)span_1);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b36; }
-	long v_38 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_38;
+	long v_39 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_39;
 	next_2 = p_7;
 b36:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_1))))) goto b42;
@@ -9087,236 +9103,236 @@ b40:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b41:;
 b42:;
-	long v_39 = (long)((ulong)tile_1 + (ulong)size_x);
-	tile_1 = v_39;
+	long v_40 = (long)((ulong)tile_1 + (ulong)size_x);
+	tile_1 = v_40;
 	goto b11;
 b43:;
 	go_rejoin;
-	goto b250;
+	goto b251;
 b44:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
-	long v_40 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
-	long v_41 = (long)((ulong)start_3 + (ulong)v_40);
-	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_41; own_5 = 0L; goto b54; }
-	if (!has_crossed_1) { own_3 = start_3; own_4 = v_41; own_5 = 0L; goto b54; }
-	uint v_42 = crossed_1[0];
-	if (!(v_42 == 0U)) { own_3 = start_3; own_4 = v_41; own_5 = 0L; goto b54; }
-	ulong v_43 = level_1 + 1UL;
-	long v_44 = go_shl_long((go_shr_long(group_x, v_43)), v_43);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)v_44 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_11 = min((long)((long)((ulong)((long)((ulong)v_44 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	ulong v_45 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_45)) { own_2 = 0L; goto b49; }
-	long v_46 = cuts_1[group_x];
-	own_2 = v_46;
+	long v_41 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
+	long v_42 = (long)((ulong)start_3 + (ulong)v_41);
+	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_42; own_5 = 0L; goto b54; }
+	if (!has_crossed_1) { own_3 = start_3; own_4 = v_42; own_5 = 0L; goto b54; }
+	uint v_43 = crossed_1[0];
+	if (!(v_43 == 0U)) { own_3 = start_3; own_4 = v_42; own_5 = 0L; goto b54; }
+	ulong v_44 = level_1 + 1UL;
+	long v_45 = go_shl_long((go_shr_long(group_x, v_44)), v_44);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_11 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	ulong v_46 = (ulong)len_cuts_1;
+	if (!(((ulong)group_x) < v_46)) { own_2 = 0L; goto b49; }
+	long v_47 = cuts_1[group_x];
+	own_2 = v_47;
 b49:;
 	long i_8 = group_x + 1L;
-	if (!(((ulong)i_8) < v_45)) { next_3 = 0L; goto b51; }
-	long v_47 = *(cuts_1 + group_x + 1);
-	next_3 = v_47;
+	if (!(((ulong)i_8) < v_46)) { next_3 = 0L; goto b51; }
+	long v_48 = *(cuts_1 + group_x + 1);
+	next_3 = v_48;
 b51:;
 	if (!(p_11 <= ((long)((ulong)start_3 + (ulong)span_1)))) { next_4 = next_3; goto b53; }
 	next_4 = p_10;
 b53:;
-	long v_48 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
+	long v_49 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
 	own_3 = own_2;
 	own_4 = next_4;
-	own_5 = v_48;
+	own_5 = v_49;
 b54:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b256;
+	if (!(0L <= t_1)) goto b257;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b254;
+	if (!(0L <= t_2)) goto b255;
 	go_rejoin;
-	int t_3 = (int)v_40;
-	int v_49 = (int)group_size_x;
+	int t_3 = (int)v_41;
+	int v_50 = (int)group_size_x;
 	int b_8 = (int)((long)((ulong)own_4 - (ulong)own_3));
-	int v_50 = (int)local_x;
-	base_1 = v_50;
+	int v_51 = (int)local_x;
+	base_1 = v_51;
 b57:;
 	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b145;
-	int v_51 = (int)((uint)t_3 + (uint)(-1));
-	int v_52 = min((int)base_1, (int)v_51);
-	bool first_1 = go_unknown_int(v_52) < b_8;
+	int v_52 = (int)((uint)t_3 + (uint)(-1));
+	int v_53 = min((int)base_1, (int)v_52);
+	bool first_1 = go_unknown_int(v_53) < b_8;
 	long b_9 = (long)((ulong)own_5 - (ulong)((long)b_8));
 	if (first_1) { v_2 = own_3; goto b60; }
 	v_2 = b_9;
 b60:;
-	long i_9 = (long)((ulong)v_2 + (ulong)((long)v_52));
-	ulong v_53 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_9) < v_53)) { loaded_1 = 0L; goto b62; }
-	long v_54 = src_2[i_9];
-	loaded_1 = v_54;
+	long i_9 = (long)((ulong)v_2 + (ulong)((long)v_53));
+	ulong v_54 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_9) < v_54)) { loaded_1 = 0L; goto b62; }
+	long v_55 = src_2[i_9];
+	loaded_1 = v_55;
 b62:;
-	int i_10 = (int)((uint)v_49 + (uint)base_1);
-	int v_55 = min((int)v_51, (int)i_10);
-	bool first_2 = go_unknown_int(v_55) < b_8;
+	int i_10 = (int)((uint)v_50 + (uint)base_1);
+	int v_56 = min((int)v_52, (int)i_10);
+	bool first_2 = go_unknown_int(v_56) < b_8;
 	if (first_2) { v_3 = own_3; goto b64; }
 	v_3 = b_9;
 b64:;
-	long i_11 = (long)((ulong)v_3 + (ulong)((long)v_55));
-	if (!(go_unknown_ulong((ulong)i_11) < v_53)) { loaded_2 = 0L; goto b66; }
-	long v_56 = src_2[i_11];
-	loaded_2 = v_56;
+	long i_11 = (long)((ulong)v_3 + (ulong)((long)v_56));
+	if (!(go_unknown_ulong((ulong)i_11) < v_54)) { loaded_2 = 0L; goto b66; }
+	long v_57 = src_2[i_11];
+	loaded_2 = v_57;
 b66:;
-	int i_12 = (int)((uint)base_1 + (uint)(v_49 * 2));
-	int v_57 = min((int)v_51, (int)i_12);
-	bool first_3 = go_unknown_int(v_57) < b_8;
+	int i_12 = (int)((uint)base_1 + (uint)(v_50 * 2));
+	int v_58 = min((int)v_52, (int)i_12);
+	bool first_3 = go_unknown_int(v_58) < b_8;
 	if (first_3) { v_4 = own_3; goto b68; }
 	v_4 = b_9;
 b68:;
-	long i_13 = (long)((ulong)v_4 + (ulong)((long)v_57));
-	if (!(go_unknown_ulong((ulong)i_13) < v_53)) { loaded_3 = 0L; goto b70; }
-	long v_58 = src_2[i_13];
-	loaded_3 = v_58;
+	long i_13 = (long)((ulong)v_4 + (ulong)((long)v_58));
+	if (!(go_unknown_ulong((ulong)i_13) < v_54)) { loaded_3 = 0L; goto b70; }
+	long v_59 = src_2[i_13];
+	loaded_3 = v_59;
 b70:;
-	int i_14 = (int)((uint)base_1 + (uint)(v_49 * 3));
-	int v_59 = min((int)v_51, (int)i_14);
-	bool first_4 = go_unknown_int(v_59) < b_8;
+	int i_14 = (int)((uint)base_1 + (uint)(v_50 * 3));
+	int v_60 = min((int)v_52, (int)i_14);
+	bool first_4 = go_unknown_int(v_60) < b_8;
 	if (first_4) { v_5 = own_3; goto b72; }
 	v_5 = b_9;
 b72:;
-	long i_15 = (long)((ulong)v_5 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_15) < v_53)) { loaded_4 = 0L; goto b74; }
-	long v_60 = src_2[i_15];
-	loaded_4 = v_60;
+	long i_15 = (long)((ulong)v_5 + (ulong)((long)v_60));
+	if (!(go_unknown_ulong((ulong)i_15) < v_54)) { loaded_4 = 0L; goto b74; }
+	long v_61 = src_2[i_15];
+	loaded_4 = v_61;
 b74:;
-	int i_16 = (int)((uint)base_1 + (uint)(v_49 * 4));
-	int v_61 = min((int)v_51, (int)i_16);
-	bool first_5 = go_unknown_int(v_61) < b_8;
+	int i_16 = (int)((uint)base_1 + (uint)(v_50 * 4));
+	int v_62 = min((int)v_52, (int)i_16);
+	bool first_5 = go_unknown_int(v_62) < b_8;
 	if (first_5) { v_6 = own_3; goto b76; }
 	v_6 = b_9;
 b76:;
-	long i_17 = (long)((ulong)v_6 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_17) < v_53)) { loaded_5 = 0L; goto b78; }
-	long v_62 = src_2[i_17];
-	loaded_5 = v_62;
+	long i_17 = (long)((ulong)v_6 + (ulong)((long)v_62));
+	if (!(go_unknown_ulong((ulong)i_17) < v_54)) { loaded_5 = 0L; goto b78; }
+	long v_63 = src_2[i_17];
+	loaded_5 = v_63;
 b78:;
-	int i_18 = (int)((uint)base_1 + (uint)(v_49 * 5));
-	int v_63 = min((int)v_51, (int)i_18);
-	bool first_6 = go_unknown_int(v_63) < b_8;
+	int i_18 = (int)((uint)base_1 + (uint)(v_50 * 5));
+	int v_64 = min((int)v_52, (int)i_18);
+	bool first_6 = go_unknown_int(v_64) < b_8;
 	if (first_6) { v_7 = own_3; goto b80; }
 	v_7 = b_9;
 b80:;
-	long i_19 = (long)((ulong)v_7 + (ulong)((long)v_63));
-	if (!(go_unknown_ulong((ulong)i_19) < v_53)) { loaded_6 = 0L; goto b82; }
-	long v_64 = src_2[i_19];
-	loaded_6 = v_64;
+	long i_19 = (long)((ulong)v_7 + (ulong)((long)v_64));
+	if (!(go_unknown_ulong((ulong)i_19) < v_54)) { loaded_6 = 0L; goto b82; }
+	long v_65 = src_2[i_19];
+	loaded_6 = v_65;
 b82:;
-	int i_20 = (int)((uint)base_1 + (uint)(v_49 * 6));
-	int v_65 = min((int)v_51, (int)i_20);
-	bool first_7 = go_unknown_int(v_65) < b_8;
+	int i_20 = (int)((uint)base_1 + (uint)(v_50 * 6));
+	int v_66 = min((int)v_52, (int)i_20);
+	bool first_7 = go_unknown_int(v_66) < b_8;
 	if (first_7) { v_8 = own_3; goto b84; }
 	v_8 = b_9;
 b84:;
-	long i_21 = (long)((ulong)v_8 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_21) < v_53)) { loaded_7 = 0L; goto b86; }
-	long v_66 = src_2[i_21];
-	loaded_7 = v_66;
+	long i_21 = (long)((ulong)v_8 + (ulong)((long)v_66));
+	if (!(go_unknown_ulong((ulong)i_21) < v_54)) { loaded_7 = 0L; goto b86; }
+	long v_67 = src_2[i_21];
+	loaded_7 = v_67;
 b86:;
-	int i_22 = (int)((uint)base_1 + (uint)(v_49 * 7));
-	int v_67 = min((int)v_51, (int)i_22);
-	bool first_8 = go_unknown_int(v_67) < b_8;
+	int i_22 = (int)((uint)base_1 + (uint)(v_50 * 7));
+	int v_68 = min((int)v_52, (int)i_22);
+	bool first_8 = go_unknown_int(v_68) < b_8;
 	if (first_8) { v_9 = own_3; goto b88; }
 	v_9 = b_9;
 b88:;
-	long i_23 = (long)((ulong)v_9 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_23) < v_53)) { loaded_8 = 0L; goto b90; }
-	long v_68 = src_2[i_23];
-	loaded_8 = v_68;
+	long i_23 = (long)((ulong)v_9 + (ulong)((long)v_68));
+	if (!(go_unknown_ulong((ulong)i_23) < v_54)) { loaded_8 = 0L; goto b90; }
+	long v_69 = src_2[i_23];
+	loaded_8 = v_69;
 b90:;
-	int i_24 = (int)((uint)base_1 + (uint)(v_49 * 8));
-	int v_69 = min((int)v_51, (int)i_24);
-	bool first_9 = go_unknown_int(v_69) < b_8;
+	int i_24 = (int)((uint)base_1 + (uint)(v_50 * 8));
+	int v_70 = min((int)v_52, (int)i_24);
+	bool first_9 = go_unknown_int(v_70) < b_8;
 	if (first_9) { v_10 = own_3; goto b92; }
 	v_10 = b_9;
 b92:;
-	long i_25 = (long)((ulong)v_10 + (ulong)((long)v_69));
-	if (!(go_unknown_ulong((ulong)i_25) < v_53)) { loaded_9 = 0L; goto b94; }
-	long v_70 = src_2[i_25];
-	loaded_9 = v_70;
+	long i_25 = (long)((ulong)v_10 + (ulong)((long)v_70));
+	if (!(go_unknown_ulong((ulong)i_25) < v_54)) { loaded_9 = 0L; goto b94; }
+	long v_71 = src_2[i_25];
+	loaded_9 = v_71;
 b94:;
-	int i_26 = (int)((uint)base_1 + (uint)(v_49 * 9));
-	int v_71 = min((int)v_51, (int)i_26);
-	bool first_10 = go_unknown_int(v_71) < b_8;
+	int i_26 = (int)((uint)base_1 + (uint)(v_50 * 9));
+	int v_72 = min((int)v_52, (int)i_26);
+	bool first_10 = go_unknown_int(v_72) < b_8;
 	if (first_10) { v_11 = own_3; goto b96; }
 	v_11 = b_9;
 b96:;
-	long i_27 = (long)((ulong)v_11 + (ulong)((long)v_71));
-	if (!(go_unknown_ulong((ulong)i_27) < v_53)) { loaded_10 = 0L; goto b98; }
-	long v_72 = src_2[i_27];
-	loaded_10 = v_72;
+	long i_27 = (long)((ulong)v_11 + (ulong)((long)v_72));
+	if (!(go_unknown_ulong((ulong)i_27) < v_54)) { loaded_10 = 0L; goto b98; }
+	long v_73 = src_2[i_27];
+	loaded_10 = v_73;
 b98:;
-	int i_28 = (int)((uint)base_1 + (uint)(v_49 * 10));
-	int v_73 = min((int)v_51, (int)i_28);
-	bool first_11 = go_unknown_int(v_73) < b_8;
+	int i_28 = (int)((uint)base_1 + (uint)(v_50 * 10));
+	int v_74 = min((int)v_52, (int)i_28);
+	bool first_11 = go_unknown_int(v_74) < b_8;
 	if (first_11) { v_12 = own_3; goto b100; }
 	v_12 = b_9;
 b100:;
-	long i_29 = (long)((ulong)v_12 + (ulong)((long)v_73));
-	if (!(go_unknown_ulong((ulong)i_29) < v_53)) { loaded_11 = 0L; goto b102; }
-	long v_74 = src_2[i_29];
-	loaded_11 = v_74;
+	long i_29 = (long)((ulong)v_12 + (ulong)((long)v_74));
+	if (!(go_unknown_ulong((ulong)i_29) < v_54)) { loaded_11 = 0L; goto b102; }
+	long v_75 = src_2[i_29];
+	loaded_11 = v_75;
 b102:;
-	ulong v_75 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)base_1) < v_75)) goto b104;
+	ulong v_76 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)base_1) < v_76)) goto b104;
 	shared_1[base_1] = loaded_1;
 b104:;
 	if (!(go_unknown_int(i_10) < t_3)) goto b108;
-	if (!(go_unknown_ulong((ulong)i_10) < v_75)) goto b107;
+	if (!(go_unknown_ulong((ulong)i_10) < v_76)) goto b107;
 	shared_1[i_10] = loaded_2;
 b107:;
 b108:;
 	if (!(go_unknown_int(i_12) < t_3)) goto b112;
-	if (!(go_unknown_ulong((ulong)i_12) < v_75)) goto b111;
+	if (!(go_unknown_ulong((ulong)i_12) < v_76)) goto b111;
 	shared_1[i_12] = loaded_3;
 b111:;
 b112:;
 	if (!(go_unknown_int(i_14) < t_3)) goto b116;
-	if (!(go_unknown_ulong((ulong)i_14) < v_75)) goto b115;
+	if (!(go_unknown_ulong((ulong)i_14) < v_76)) goto b115;
 	shared_1[i_14] = loaded_4;
 b115:;
 b116:;
 	if (!(go_unknown_int(i_16) < t_3)) goto b120;
-	if (!(go_unknown_ulong((ulong)i_16) < v_75)) goto b119;
+	if (!(go_unknown_ulong((ulong)i_16) < v_76)) goto b119;
 	shared_1[i_16] = loaded_5;
 b119:;
 b120:;
 	if (!(go_unknown_int(i_18) < t_3)) goto b124;
-	if (!(go_unknown_ulong((ulong)i_18) < v_75)) goto b123;
+	if (!(go_unknown_ulong((ulong)i_18) < v_76)) goto b123;
 	shared_1[i_18] = loaded_6;
 b123:;
 b124:;
 	if (!(go_unknown_int(i_20) < t_3)) goto b128;
-	if (!(go_unknown_ulong((ulong)i_20) < v_75)) goto b127;
+	if (!(go_unknown_ulong((ulong)i_20) < v_76)) goto b127;
 	shared_1[i_20] = loaded_7;
 b127:;
 b128:;
 	if (!(go_unknown_int(i_22) < t_3)) goto b132;
-	if (!(go_unknown_ulong((ulong)i_22) < v_75)) goto b131;
+	if (!(go_unknown_ulong((ulong)i_22) < v_76)) goto b131;
 	shared_1[i_22] = loaded_8;
 b131:;
 b132:;
 	if (!(go_unknown_int(i_24) < t_3)) goto b136;
-	if (!(go_unknown_ulong((ulong)i_24) < v_75)) goto b135;
+	if (!(go_unknown_ulong((ulong)i_24) < v_76)) goto b135;
 	shared_1[i_24] = loaded_9;
 b135:;
 b136:;
 	if (!(go_unknown_int(i_26) < t_3)) goto b140;
-	if (!(go_unknown_ulong((ulong)i_26) < v_75)) goto b139;
+	if (!(go_unknown_ulong((ulong)i_26) < v_76)) goto b139;
 	shared_1[i_26] = loaded_10;
 b139:;
 b140:;
 	if (!(go_unknown_int(i_28) < t_3)) goto b144;
-	if (!(go_unknown_ulong((ulong)i_28) < v_75)) goto b143;
+	if (!(go_unknown_ulong((ulong)i_28) < v_76)) goto b143;
 	shared_1[i_28] = loaded_11;
 b143:;
 b144:;
-	int v_76 = (int)((uint)base_1 + (uint)(v_49 * 11));
-	base_1 = v_76;
+	int v_77 = (int)((uint)base_1 + (uint)(v_50 * 11));
+	base_1 = v_77;
 	goto b57;
 b145:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -9328,111 +9344,111 @@ b145:;
 	v_13 = 1UL;
 b147:;
 	if (!first_12) goto b171;
-	int v_77 = v_50 * 11;
-	start_1 = v_77;
+	int v_78 = v_51 * 11;
+	start_1 = v_78;
 b149:;
 	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b171;
-	int v_78 = start_1 + 1;
-	i_2 = v_78;
+	int v_79 = start_1 + 1;
+	i_2 = v_79;
 b151:;
 	if (!(i_2 < (min((int)t_3, (int)((int)((uint)start_1 + (uint)11)))))) goto b170;
-	ulong v_79 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)i_2) < v_79)) { x_1 = 0L; goto b154; }
-	long v_80 = shared_1[i_2];
-	x_1 = v_80;
+	ulong v_80 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)i_2) < v_80)) { x_1 = 0L; goto b154; }
+	long v_81 = shared_1[i_2];
+	x_1 = v_81;
 b154:;
 	to_1 = i_2;
 b155:;
 	if (!go_uncounted(start_1 < to_1)) goto b167;
 	int i_30 = (int)((uint)to_1 + (uint)(-1));
-	bool v_81 = go_unknown_ulong((ulong)i_30) < v_79;
-	if (!v_81) { b_2 = 0L; goto b158; }
-	long v_82 = shared_1[i_30];
-	b_2 = v_82;
+	bool v_82 = go_unknown_ulong((ulong)i_30) < v_80;
+	if (!v_82) { b_2 = 0L; goto b158; }
+	long v_83 = shared_1[i_30];
+	b_2 = v_83;
 b158:;
-	ulong v_83 = (ulong)len_s_1;
-	if (v_83 <= go_unknown_ulong((ulong)x_1)) goto b160;
-	if (!(v_83 <= go_unknown_ulong((ulong)b_2))) goto b161;
+	ulong v_84 = (ulong)len_s_1;
+	if (v_84 <= go_unknown_ulong((ulong)x_1)) goto b160;
+	if (!(v_84 <= go_unknown_ulong((ulong)b_2))) goto b161;
 b160:;
 	goto b167;
 b161:;
 	int a_7 = *(s_1 + (long)x_1 * 20);
 	int b_10 = *(s_1 + (long)b_2 * 20);
 	if (!(a_7 < b_10)) goto b167;
-	if (!v_81) { x_2 = 0L; goto b164; }
-	long v_84 = shared_1[i_30];
-	x_2 = v_84;
+	if (!v_82) { x_2 = 0L; goto b164; }
+	long v_85 = shared_1[i_30];
+	x_2 = v_85;
 b164:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_79)) goto b166;
+	if (!(go_unknown_ulong((ulong)to_1) < v_80)) goto b166;
 	shared_1[to_1] = x_2;
 b166:;
 	to_1 = i_30;
 	goto b155;
 b167:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_79)) goto b169;
+	if (!(go_unknown_ulong((ulong)to_1) < v_80)) goto b169;
 	shared_1[to_1] = x_1;
 b169:;
-	int v_85 = i_2 + 1;
-	i_2 = v_85;
+	int v_86 = i_2 + 1;
+	i_2 = v_86;
 	goto b151;
 b170:;
-	int v_86 = (int)((uint)start_1 + (uint)(v_49 * 11));
-	start_1 = v_86;
+	int v_87 = (int)((uint)start_1 + (uint)(v_50 * 11));
+	start_1 = v_87;
 	goto b149;
 b171:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b242; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b243; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
 b173:;
 	long to_3 = (long)((ulong)span_1 - (ulong)from_1);
-	ulong v_87 = (ulong)t_1;
-	ulong v_88 = min((ulong)((ulong)to_3), (ulong)v_87);
-	long dst_2 = t_1 - ((long)v_88);
-	ulong v_89 = min((ulong)v_87, (ulong)((ulong)from_1));
-	long src_3 = t_1 - ((long)v_89);
+	ulong v_88 = (ulong)t_1;
+	ulong v_89 = min((ulong)((ulong)to_3), (ulong)v_88);
+	long dst_2 = t_1 - ((long)v_89);
+	ulong v_90 = min((ulong)v_88, (ulong)((ulong)from_1));
+	long src_3 = t_1 - ((long)v_90);
 	if (!(((ulong)t_3) <= go_unknown_ulong((ulong)src_3))) { src_1 = src_3; goto b175; }
-	long v_90 = (long)t_3;
-	src_1 = v_90;
+	long v_91 = (long)t_3;
+	src_1 = v_91;
 b175:;
-	run_1 = v_50;
+	run_1 = v_51;
 b176:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b194;
-	if (!(1 < v_49)) goto b194;
+	if (!(1 < v_50)) goto b194;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_91 = level_3 + 1UL;
-	int v_92 = (int)((uint)(run_1 >> v_91) << v_91);
-	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_92 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_92 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_10 = (int)((uint)v_92 * (uint)11);
+	ulong v_92 = level_3 + 1UL;
+	int v_93 = (int)((uint)(run_1 >> v_92) << v_92);
+	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_93 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_93 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_10 = (int)((uint)v_93 * (uint)11);
 	if (first_12) { p_1 = a_10; p_2 = a_8; p_3 = a_9; goto b180; }
 	p_1 = 0;
 	p_2 = b_8;
 	p_3 = t_3;
 b180:;
-	int v_93 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_94 = min((int)place_2, (int)p_2);
-	low_2 = v_93;
-	high_2 = v_94;
+	int v_94 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_95 = min((int)place_2, (int)p_2);
+	low_2 = v_94;
+	high_2 = v_95;
 b181:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b191;
 	int i_31 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_32 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_31)) + (uint)(-1));
-	ulong v_95 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_95))) { a_2 = 0L; goto b184; }
-	long v_96 = *(shared_1 + ((long)v_89 + i_32));
-	a_2 = v_96;
+	ulong v_96 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_96))) { a_2 = 0L; goto b184; }
+	long v_97 = *(shared_1 + ((long)v_90 + i_32));
+	a_2 = v_97;
 b184:;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_95))) { b_3 = 0L; goto b186; }
-	long v_97 = *(shared_1 + ((long)v_89 + i_31));
-	b_3 = v_97;
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_96))) { b_3 = 0L; goto b186; }
+	long v_98 = *(shared_1 + ((long)v_90 + i_31));
+	b_3 = v_98;
 b186:;
-	ulong v_98 = (ulong)len_s_1;
-	if (v_98 <= go_unknown_ulong((ulong)a_2)) goto b188;
-	if (!(v_98 <= go_unknown_ulong((ulong)b_3))) goto b189;
+	ulong v_99 = (ulong)len_s_1;
+	if (v_99 <= go_unknown_ulong((ulong)a_2)) goto b188;
+	if (!(v_99 <= go_unknown_ulong((ulong)b_3))) goto b189;
 b188:;
 	goto b190;
 b189:;
@@ -9440,75 +9456,75 @@ b189:;
 	int b_11 = *(s_1 + (long)b_3 * 20);
 	if (a_11 < b_11) { high_2 = i_31; goto b181; }
 b190:;
-	int v_99 = (int)((uint)i_31 + (uint)1);
-	low_2 = v_99;
+	int v_100 = (int)((uint)i_31 + (uint)1);
+	low_2 = v_100;
 	goto b181;
 b191:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b193;
 	shared_2[run_1] = low_2;
 b193:;
-	int v_100 = (int)((uint)v_49 + (uint)run_1);
-	run_1 = v_100;
+	int v_101 = (int)((uint)v_50 + (uint)run_1);
+	run_1 = v_101;
 	goto b176;
 b194:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	run_2 = v_50;
+	run_2 = v_51;
 b195:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b237;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_101 = level_4 + 1UL;
-	int v_102 = (int)((uint)(run_2 >> v_101) << v_101);
-	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_102 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_13 = min((int)t_3, (int)((int)((uint)((int)((uint)v_102 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_14 = (int)((uint)v_102 * (uint)11);
+	ulong v_102 = level_4 + 1UL;
+	int v_103 = (int)((uint)(run_2 >> v_102) << v_102);
+	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_103 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_13 = min((int)t_3, (int)((int)((uint)((int)((uint)v_103 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_14 = (int)((uint)v_103 * (uint)11);
 	if (first_12) { p_4 = a_14; p_5 = a_12; p_6 = a_13; goto b198; }
 	p_4 = 0;
 	p_5 = b_8;
 	p_6 = t_3;
 b198:;
-	ulong v_103 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_103)) { own_6 = 0; goto b200; }
-	int v_104 = shared_2[run_2];
-	own_6 = v_104;
+	ulong v_104 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_104)) { own_6 = 0; goto b200; }
+	int v_105 = shared_2[run_2];
+	own_6 = v_105;
 b200:;
 	int i_33 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_33) < v_103)) { next_5 = 0; goto b202; }
-	int v_105 = shared_2[i_33];
-	next_5 = v_105;
+	if (!(go_unknown_ulong((ulong)i_33) < v_104)) { next_5 = 0; goto b202; }
+	int v_106 = shared_2[i_33];
+	next_5 = v_106;
 b202:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b204; }
-	int v_106 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_106;
+	int v_107 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_107;
 	next_6 = p_5;
 b204:;
-	int v_107 = (int)((uint)start_4 + (uint)size_2);
-	int v_108 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_49 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_107; own_9 = own_6; own_10 = next_6; own_11 = v_108; goto b206; }
-	int v_109 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_109;
+	int v_108 = (int)((uint)start_4 + (uint)size_2);
+	int v_109 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_50 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_108; own_9 = own_6; own_10 = next_6; own_11 = v_109; goto b206; }
+	int v_110 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_110;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
 b206:;
-	int v_110 = (int)((uint)own_10 - (uint)own_9);
-	int v_111 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_111) < go_unknown_ulong((ulong)v_110))) goto b208;
+	int v_111 = (int)((uint)own_10 - (uint)own_9);
+	int v_112 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_112) < go_unknown_ulong((ulong)v_111))) goto b208;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b236;
 b208:;
-	int v_112 = (int)((uint)((int)((uint)own_11 + (uint)v_111)) - (uint)v_110);
-	ulong v_113 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_113))) { v_14 = 0L; goto b210; }
-	long v_114 = *(shared_1 + ((long)v_89 + own_9));
-	v_14 = v_114;
+	int v_113 = (int)((uint)((int)((uint)own_11 + (uint)v_112)) - (uint)v_111);
+	ulong v_114 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_114))) { v_14 = 0L; goto b210; }
+	long v_115 = *(shared_1 + ((long)v_90 + own_9));
+	v_14 = v_115;
 b210:;
-	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_113))) { v_15 = 0L; goto b212; }
-	long v_115 = *(shared_1 + ((long)v_89 + own_11));
-	v_15 = v_115;
+	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_114))) { v_15 = 0L; goto b212; }
+	long v_116 = *(shared_1 + ((long)v_90 + own_11));
+	v_15 = v_116;
 b212:;
 	a_3 = own_9;
 	b_4 = own_11;
@@ -9518,10 +9534,10 @@ b212:;
 b213:;
 	if (!(to_2 < own_8)) goto b236;
 	if (go_unknown_int(own_10) <= go_unknown_int(a_3)) { x_4 = y_1; v_16 = true; goto b221; }
-	if (!(go_unknown_int(b_4) < go_unknown_int(v_112))) goto b220;
-	ulong v_116 = (ulong)len_s_1;
-	if (v_116 <= go_unknown_ulong((ulong)y_1)) goto b218;
-	if (!(v_116 <= go_unknown_ulong((ulong)x_3))) goto b219;
+	if (!(go_unknown_int(b_4) < go_unknown_int(v_113))) goto b220;
+	ulong v_117 = (ulong)len_s_1;
+	if (v_117 <= go_unknown_ulong((ulong)y_1)) goto b218;
+	if (!(v_117 <= go_unknown_ulong((ulong)x_3))) goto b219;
 b218:;
 	goto b220;
 b219:;
@@ -9533,7 +9549,7 @@ b220:;
 	v_16 = false;
 b221:;
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_2))) goto b223;
-	*(shared_1 + ((long)v_88 + to_2)) = x_4;
+	*(shared_1 + ((long)v_89 + to_2)) = x_4;
 b223:;
 	int b_13 = (int)((uint)a_3 + (uint)1);
 	if (v_16) { b_5 = a_3; goto b225; }
@@ -9546,9 +9562,9 @@ b227:;
 	if (v_16) { i_3 = a_4; goto b229; }
 	i_3 = b_5;
 b229:;
-	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_113))) { b_6 = 0L; goto b231; }
-	long v_117 = *(shared_1 + ((long)v_89 + i_3));
-	b_6 = v_117;
+	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_114))) { b_6 = 0L; goto b231; }
+	long v_118 = *(shared_1 + ((long)v_90 + i_3));
+	b_6 = v_118;
 b231:;
 	if (v_16) { v_17 = x_3; goto b233; }
 	v_17 = b_6;
@@ -9556,69 +9572,71 @@ b233:;
 	if (v_16) { v_18 = b_6; goto b235; }
 	v_18 = y_1;
 b235:;
-	int v_118 = to_2 + 1;
+	int v_119 = to_2 + 1;
 	a_3 = b_5;
 	b_4 = a_4;
 	x_3 = v_17;
 	y_1 = v_18;
-	to_2 = v_118;
+	to_2 = v_119;
 	goto b213;
 b236:;
-	int v_119 = (int)((uint)v_49 + (uint)run_3);
-	run_2 = v_119;
+	int v_120 = (int)((uint)v_50 + (uint)run_3);
+	run_2 = v_120;
 	goto b195;
 b237:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_120 = shared_3[0];
-	bool first_13 = v_120 == 0U;
+	uint v_121 = shared_3[0];
+	bool first_13 = v_121 == 0U;
 	if (first_13) { v_19 = to_3; goto b239; }
 	v_19 = from_1;
 b239:;
-	ulong v_121 = rangeint_iter_1 + 1UL;
+	ulong v_122 = rangeint_iter_1 + 1UL;
 	go_rejoin;
-	if (!(go_unknown_ulong(v_121) < v_13)) { v_22 = v_19; goto b241; }
+	if (!(go_unknown_ulong(v_122) < v_13)) { v_22 = v_19; goto b241; }
 	v_20 = v_19;
-	v_21 = v_121;
+	v_21 = v_122;
 	go_rejoin;
 	from_1 = v_20;
 	rangeint_iter_1 = v_21;
 	goto b173;
 b241:;
 	go_rejoin;
-	from_2 = v_22;
-b242:;
+	v_23 = v_22;
+	go_rejoin;
+	from_2 = v_23;
+b243:;
 	go_rejoin;
 	i_4 = local_x;
-b243:;
-	if (!(go_unknown_long(i_4) < v_40)) goto b249;
+b244:;
+	if (!(go_unknown_long(i_4) < v_41)) goto b250;
 	long i_34 = (long)((ulong)from_2 + (ulong)i_4);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)t_1))) { x_5 = 0L; goto b246; }
-	long v_122 = shared_1[i_34];
-	x_5 = v_122;
-b246:;
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)t_1))) { x_5 = 0L; goto b247; }
+	long v_123 = shared_1[i_34];
+	x_5 = v_123;
+b247:;
 	long i_35 = (long)((ulong)start_3 + (ulong)i_4);
-	if (!(go_unknown_ulong((ulong)i_35) < ((ulong)len_dst_1))) goto b248;
+	if (!(go_unknown_ulong((ulong)i_35) < ((ulong)len_dst_1))) goto b249;
 	dst_1[i_35] = x_5;
-b248:;
-	long v_123 = (long)((ulong)i_4 + (ulong)group_size_x);
-	i_4 = v_123;
-	goto b243;
 b249:;
-	go_rejoin;
+	long v_124 = (long)((ulong)i_4 + (ulong)group_size_x);
+	i_4 = v_124;
+	goto b244;
 b250:;
 	go_rejoin;
+b251:;
 	go_rejoin;
-b252:;
+	go_rejoin;
+b253:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b254:;
+b255:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b256:;
+b257:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;

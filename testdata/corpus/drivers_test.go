@@ -87,10 +87,11 @@ func TestLoopsThatAGroupLeavesInTwoWays(t *testing.T) {
 	}
 }
 
-func TestItemsThatPartBeforeALoopsHead(t *testing.T) {
+func TestItemsThatPartAroundLoops(t *testing.T) {
 	beside(t, func(q *runtime.Queue) []int64 {
-		out := make([]int64, 16)
-		launchPartedAtHeads(q, runtime.Range(16).Group(8), out, &[8]int64{3, 1, 4, 1, 5, 9, 2, 6}, 7, 4)
+		out, in, grid := make([]int64, 32), &[8]int64{3, 1, 4, 1, 5, 9, 2, 6}, runtime.Range(16).Group(8)
+		launchPartedAtHeads(q, grid, out, in, 7, 4)
+		launchPartedAfterLoops(q, grid, out[16:], in, 7)
 		return out
 	})
 }

@@ -80,3 +80,39 @@ func partedAtHeads(it kernel.Item, out []int64, in *[8]int64, n, k int) {
 	}
 	out[x] += s
 }
+
+// The group may skip the loops, and the branch at which its items then part depends on whether it did.
+//
+//gokernel:kernel
+func partedAfterLoops(it kernel.Item, out []int64, in *[8]int64, n int) {
+	x, few := it.X(), n&7
+	s, turns, late, some := int64(x), 0, false, x%3 == 1
+	it.Barrier()
+	for i := 0; i < few; i++ {
+		turns++
+		for range few {
+			turns++
+			if late = turns > few; !some {
+				if late {
+					out[x] += s
+					s += in[x&7]
+					out[x] += s
+				}
+				s = s*3 + 2
+				out[x] += s
+			}
+			it.Barrier()
+		}
+	}
+	if some {
+		if few > 0 {
+			s += in[turns&7]
+			out[x] += s
+		}
+		if late {
+			out[x] += s
+		}
+	}
+	it.Barrier()
+	out[x] += s
+}

@@ -191,4 +191,4 @@ func _LaunchByteProduct(q *runtime.Queue, grid runtime.Grid, c []int32, a []int8
 var _ func(kernel.Item, []int32, []int8, []int8, int) = ByteProduct
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@a2c1d0b675235823"
+const _gokernel_gen_generation = "@fe598aa464ff5109"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 9c767f3cafb98d26
+//gokernel:generation 18ad5fa10e1ad0d5
 
 //gokernel:kernel k_Compare_sort 0cc7725e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -809,15 +809,16 @@ kernel void k_Compare_sort_fast(
 	int v_24;
 	int v_25;
 	int v_26;
+	int v_27;
 	int from_2;
 	int i_3;
 	float x_9;
 	float x_10;
-	long v_27 = (long)group_x;
+	long v_28 = (long)group_x;
 	// keyed.go:14
 	ulong level_1 = level_2 & 63UL;
-	bool v_28 = step_1 == 1L;
-	if (v_28) goto b3;
+	bool v_29 = step_1 == 1L;
+	if (v_29) goto b3;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b33;
 	go_rejoin;
@@ -826,36 +827,36 @@ b3:;
 	tile_1 = item_x;
 b4:;
 	long tile_2 = (long)tile_1;
-	int v_29 = (int)len_cuts_1;
-	if (!(go_unknown_int(tile_1) < v_29)) goto b32;
-	ulong v_30 = level_1 + 1UL;
-	long v_31 = go_shl_long((go_shr_long(tile_2, v_30)), v_30);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_31 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_31 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_31 * (ulong)span_1);
-	if (!v_28) goto b18;
+	int v_30 = (int)len_cuts_1;
+	if (!(go_unknown_int(tile_1) < v_30)) goto b32;
+	ulong v_31 = level_1 + 1UL;
+	long v_32 = go_shl_long((go_shr_long(tile_2, v_31)), v_31);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_32 * (ulong)span_1);
+	if (!v_29) goto b18;
 	long place_1 = (long)((ulong)span_1 * (ulong)tile_2);
-	long v_32 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_33 = min((long)p_7, (long)place_1);
-	low_1 = v_32;
-	high_1 = v_33;
+	long v_33 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_34 = min((long)p_7, (long)place_1);
+	low_1 = v_33;
+	high_1 = v_34;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b17;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_34 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
-	long i_5 = (long)((ulong)v_34 + (ulong)(-1L));
-	ulong v_35 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_35)) { a_1 = 0.0f; a_2 = 0.0f; goto b10; }
-	float v_36 = *(src_2 + (long)v_34 * 2 + (-2));
-	float v_37 = *(src_2 + (long)v_34 * 2 + (-1));
-	a_1 = v_36;
-	a_2 = v_37;
+	long v_35 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
+	long i_5 = (long)((ulong)v_35 + (ulong)(-1L));
+	ulong v_36 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_36)) { a_1 = 0.0f; a_2 = 0.0f; goto b10; }
+	float v_37 = *(src_2 + (long)v_35 * 2 + (-2));
+	float v_38 = *(src_2 + (long)v_35 * 2 + (-1));
+	a_1 = v_37;
+	a_2 = v_38;
 b10:;
-	if (!(go_unknown_ulong((ulong)i_4) < v_35)) { b_1 = 0.0f; b_2 = 0.0f; goto b12; }
-	float v_38 = *(src_2 + (long)i_4 * 2);
-	float v_39 = *(src_2 + (long)i_4 * 2 + 1);
-	b_1 = v_38;
-	b_2 = v_39;
+	if (!(go_unknown_ulong((ulong)i_4) < v_36)) { b_1 = 0.0f; b_2 = 0.0f; goto b12; }
+	float v_39 = *(src_2 + (long)i_4 * 2);
+	float v_40 = *(src_2 + (long)i_4 * 2 + 1);
+	b_1 = v_39;
+	b_2 = v_40;
 b12:;
 	// keyed.go:16
 	if (a_1 < b_1) goto b15;
@@ -866,26 +867,26 @@ b15:;
 	goto b7;
 b16:;
 	// keyed.go:14
-	long v_40 = (long)((ulong)i_4 + (ulong)1L);
-	low_1 = v_40;
+	long v_41 = (long)((ulong)i_4 + (ulong)1L);
+	low_1 = v_41;
 	goto b7;
 b17:;
 	cuts_1[tile_1] = low_1;
 b18:;
-	if (!v_28) goto b20;
+	if (!v_29) goto b20;
 	if (tile_1 == 0) goto b26;
 b20:;
 	if (!(step_1 == 2L)) goto b31;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_29)) { next_1 = 0L; goto b23; }
-	long v_41 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_41;
+	if (!(go_unknown_int(i_6) < v_30)) { next_1 = 0L; goto b23; }
+	long v_42 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_42;
 b23:;
 	long start_2 = (long)((ulong)span_1 * (ulong)tile_2);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b25; }
-	long v_42 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_42;
+	long v_43 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_43;
 	next_2 = p_7;
 b25:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_11))))) goto b31;
@@ -898,199 +899,199 @@ b29:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b30:;
 b31:;
-	int v_43 = tile_1 + ((int)size_x);
-	tile_1 = v_43;
+	int v_44 = tile_1 + ((int)size_x);
+	tile_1 = v_44;
 	goto b4;
 b32:;
 	go_rejoin;
-	goto b238;
+	goto b239;
 b33:;
 	go_rejoin;
-	int v_44 = (int)span_1;
-	int start_3 = v_44 * group_x;
+	int v_45 = (int)span_1;
+	int start_3 = v_45 * group_x;
 	long start_4 = (long)start_3;
-	int v_45 = (int)len_src_1;
-	int t_1 = min((int)v_44, (int)(v_45 - start_3));
-	long v_46 = (long)t_1;
-	long v_47 = (long)((ulong)start_4 + (ulong)v_46);
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_47; own_4 = 0L; goto b43; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_47; own_4 = 0L; goto b43; }
-	uint v_48 = crossed_1[0];
-	if (!(v_48 == 0U)) { own_2 = start_4; own_3 = v_47; own_4 = 0L; goto b43; }
-	ulong v_49 = level_1 + 1UL;
-	int v_50 = go_shl_int((go_shr_int(group_x, v_49)), v_49);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_50))) * (ulong)span_1)), (long)len_src_1);
-	int p_11 = min((int)v_45, (int)(v_44 * (v_50 + (go_shl_int(2, level_1)))));
-	ulong v_51 = (ulong)len_cuts_1;
+	int v_46 = (int)len_src_1;
+	int t_1 = min((int)v_45, (int)(v_46 - start_3));
+	long v_47 = (long)t_1;
+	long v_48 = (long)((ulong)start_4 + (ulong)v_47);
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_48; own_4 = 0L; goto b43; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_48; own_4 = 0L; goto b43; }
+	uint v_49 = crossed_1[0];
+	if (!(v_49 == 0U)) { own_2 = start_4; own_3 = v_48; own_4 = 0L; goto b43; }
+	ulong v_50 = level_1 + 1UL;
+	int v_51 = go_shl_int((go_shr_int(group_x, v_50)), v_50);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_51))) * (ulong)span_1)), (long)len_src_1);
+	int p_11 = min((int)v_46, (int)(v_45 * (v_51 + (go_shl_int(2, level_1)))));
+	ulong v_52 = (ulong)len_cuts_1;
 	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b38; }
-	long v_52 = cuts_1[group_x];
-	own_1 = v_52;
+	long v_53 = cuts_1[group_x];
+	own_1 = v_53;
 b38:;
-	long i_7 = v_27 + 1L;
-	if (!(((ulong)i_7) < v_51)) { next_3 = 0L; goto b40; }
-	long v_53 = *(cuts_1 + group_x + 1);
-	next_3 = v_53;
+	long i_7 = v_28 + 1L;
+	if (!(((ulong)i_7) < v_52)) { next_3 = 0L; goto b40; }
+	long v_54 = *(cuts_1 + group_x + 1);
+	next_3 = v_54;
 b40:;
-	if (!(p_11 <= (v_44 + start_3))) { next_4 = next_3; goto b42; }
+	if (!(p_11 <= (v_45 + start_3))) { next_4 = next_3; goto b42; }
 	next_4 = p_10;
 b42:;
-	long v_54 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
+	long v_55 = (long)((ulong)((long)((ulong)p_10 + (ulong)start_4)) - (ulong)own_1);
 	own_2 = own_1;
 	own_3 = next_4;
-	own_4 = v_54;
+	own_4 = v_55;
 b43:;
-	int t_2 = v_44 * 2;
+	int t_2 = v_45 * 2;
 	long t_3 = (long)t_2;
-	long t_4 = ((long)(v_44 / 11)) + 1L;
-	int v_55 = (int)group_size_x;
+	long t_4 = ((long)(v_45 / 11)) + 1L;
+	int v_56 = (int)group_size_x;
 	int b_11 = (int)((long)((ulong)own_3 - (ulong)own_2));
 	base_1 = local_x;
 b44:;
 	if (go_endable(!(go_unknown_int(base_1) < t_1))) goto b132;
-	int v_56 = (int)((uint)t_1 + (uint)(-1));
-	int v_57 = min((int)base_1, (int)v_56);
-	bool first_1 = go_unknown_int(v_57) < b_11;
+	int v_57 = (int)((uint)t_1 + (uint)(-1));
+	int v_58 = min((int)base_1, (int)v_57);
+	bool first_1 = go_unknown_int(v_58) < b_11;
 	long b_12 = (long)((ulong)own_4 - (ulong)((long)b_11));
 	if (first_1) { v_2 = own_2; goto b47; }
 	v_2 = b_12;
 b47:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_57));
-	ulong v_58 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_58)) { loaded_1 = 0.0f; loaded_2 = 0.0f; goto b49; }
-	float v_59 = *(src_2 + (long)i_8 * 2);
-	float v_60 = *(src_2 + (long)i_8 * 2 + 1);
-	loaded_1 = v_59;
-	loaded_2 = v_60;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_58));
+	ulong v_59 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_59)) { loaded_1 = 0.0f; loaded_2 = 0.0f; goto b49; }
+	float v_60 = *(src_2 + (long)i_8 * 2);
+	float v_61 = *(src_2 + (long)i_8 * 2 + 1);
+	loaded_1 = v_60;
+	loaded_2 = v_61;
 b49:;
-	int i_9 = (int)((uint)v_55 + (uint)base_1);
-	int v_61 = min((int)v_56, (int)i_9);
-	bool first_2 = go_unknown_int(v_61) < b_11;
+	int i_9 = (int)((uint)v_56 + (uint)base_1);
+	int v_62 = min((int)v_57, (int)i_9);
+	bool first_2 = go_unknown_int(v_62) < b_11;
 	if (first_2) { v_3 = own_2; goto b51; }
 	v_3 = b_12;
 b51:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_10) < v_58)) { loaded_3 = 0.0f; loaded_4 = 0.0f; goto b53; }
-	float v_62 = *(src_2 + (long)i_10 * 2);
-	float v_63 = *(src_2 + (long)i_10 * 2 + 1);
-	loaded_3 = v_62;
-	loaded_4 = v_63;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_62));
+	if (!(go_unknown_ulong((ulong)i_10) < v_59)) { loaded_3 = 0.0f; loaded_4 = 0.0f; goto b53; }
+	float v_63 = *(src_2 + (long)i_10 * 2);
+	float v_64 = *(src_2 + (long)i_10 * 2 + 1);
+	loaded_3 = v_63;
+	loaded_4 = v_64;
 b53:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_55 * 2));
-	int v_64 = min((int)v_56, (int)i_11);
-	bool first_3 = go_unknown_int(v_64) < b_11;
+	int i_11 = (int)((uint)base_1 + (uint)(v_56 * 2));
+	int v_65 = min((int)v_57, (int)i_11);
+	bool first_3 = go_unknown_int(v_65) < b_11;
 	if (first_3) { v_4 = own_2; goto b55; }
 	v_4 = b_12;
 b55:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_64));
-	if (!(go_unknown_ulong((ulong)i_12) < v_58)) { loaded_5 = 0.0f; loaded_6 = 0.0f; goto b57; }
-	float v_65 = *(src_2 + (long)i_12 * 2);
-	float v_66 = *(src_2 + (long)i_12 * 2 + 1);
-	loaded_5 = v_65;
-	loaded_6 = v_66;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_65));
+	if (!(go_unknown_ulong((ulong)i_12) < v_59)) { loaded_5 = 0.0f; loaded_6 = 0.0f; goto b57; }
+	float v_66 = *(src_2 + (long)i_12 * 2);
+	float v_67 = *(src_2 + (long)i_12 * 2 + 1);
+	loaded_5 = v_66;
+	loaded_6 = v_67;
 b57:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_55 * 3));
-	int v_67 = min((int)v_56, (int)i_13);
-	bool first_4 = go_unknown_int(v_67) < b_11;
+	int i_13 = (int)((uint)base_1 + (uint)(v_56 * 3));
+	int v_68 = min((int)v_57, (int)i_13);
+	bool first_4 = go_unknown_int(v_68) < b_11;
 	if (first_4) { v_5 = own_2; goto b59; }
 	v_5 = b_12;
 b59:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_14) < v_58)) { loaded_7 = 0.0f; loaded_8 = 0.0f; goto b61; }
-	float v_68 = *(src_2 + (long)i_14 * 2);
-	float v_69 = *(src_2 + (long)i_14 * 2 + 1);
-	loaded_7 = v_68;
-	loaded_8 = v_69;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_68));
+	if (!(go_unknown_ulong((ulong)i_14) < v_59)) { loaded_7 = 0.0f; loaded_8 = 0.0f; goto b61; }
+	float v_69 = *(src_2 + (long)i_14 * 2);
+	float v_70 = *(src_2 + (long)i_14 * 2 + 1);
+	loaded_7 = v_69;
+	loaded_8 = v_70;
 b61:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_55 * 4));
-	int v_70 = min((int)v_56, (int)i_15);
-	bool first_5 = go_unknown_int(v_70) < b_11;
+	int i_15 = (int)((uint)base_1 + (uint)(v_56 * 4));
+	int v_71 = min((int)v_57, (int)i_15);
+	bool first_5 = go_unknown_int(v_71) < b_11;
 	if (first_5) { v_6 = own_2; goto b63; }
 	v_6 = b_12;
 b63:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_70));
-	if (!(go_unknown_ulong((ulong)i_16) < v_58)) { loaded_9 = 0.0f; loaded_10 = 0.0f; goto b65; }
-	float v_71 = *(src_2 + (long)i_16 * 2);
-	float v_72 = *(src_2 + (long)i_16 * 2 + 1);
-	loaded_9 = v_71;
-	loaded_10 = v_72;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_71));
+	if (!(go_unknown_ulong((ulong)i_16) < v_59)) { loaded_9 = 0.0f; loaded_10 = 0.0f; goto b65; }
+	float v_72 = *(src_2 + (long)i_16 * 2);
+	float v_73 = *(src_2 + (long)i_16 * 2 + 1);
+	loaded_9 = v_72;
+	loaded_10 = v_73;
 b65:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_55 * 5));
-	int v_73 = min((int)v_56, (int)i_17);
-	bool first_6 = go_unknown_int(v_73) < b_11;
+	int i_17 = (int)((uint)base_1 + (uint)(v_56 * 5));
+	int v_74 = min((int)v_57, (int)i_17);
+	bool first_6 = go_unknown_int(v_74) < b_11;
 	if (first_6) { v_7 = own_2; goto b67; }
 	v_7 = b_12;
 b67:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_73));
-	if (!(go_unknown_ulong((ulong)i_18) < v_58)) { loaded_11 = 0.0f; loaded_12 = 0.0f; goto b69; }
-	float v_74 = *(src_2 + (long)i_18 * 2);
-	float v_75 = *(src_2 + (long)i_18 * 2 + 1);
-	loaded_11 = v_74;
-	loaded_12 = v_75;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_74));
+	if (!(go_unknown_ulong((ulong)i_18) < v_59)) { loaded_11 = 0.0f; loaded_12 = 0.0f; goto b69; }
+	float v_75 = *(src_2 + (long)i_18 * 2);
+	float v_76 = *(src_2 + (long)i_18 * 2 + 1);
+	loaded_11 = v_75;
+	loaded_12 = v_76;
 b69:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_55 * 6));
-	int v_76 = min((int)v_56, (int)i_19);
-	bool first_7 = go_unknown_int(v_76) < b_11;
+	int i_19 = (int)((uint)base_1 + (uint)(v_56 * 6));
+	int v_77 = min((int)v_57, (int)i_19);
+	bool first_7 = go_unknown_int(v_77) < b_11;
 	if (first_7) { v_8 = own_2; goto b71; }
 	v_8 = b_12;
 b71:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_76));
-	if (!(go_unknown_ulong((ulong)i_20) < v_58)) { loaded_13 = 0.0f; loaded_14 = 0.0f; goto b73; }
-	float v_77 = *(src_2 + (long)i_20 * 2);
-	float v_78 = *(src_2 + (long)i_20 * 2 + 1);
-	loaded_13 = v_77;
-	loaded_14 = v_78;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_77));
+	if (!(go_unknown_ulong((ulong)i_20) < v_59)) { loaded_13 = 0.0f; loaded_14 = 0.0f; goto b73; }
+	float v_78 = *(src_2 + (long)i_20 * 2);
+	float v_79 = *(src_2 + (long)i_20 * 2 + 1);
+	loaded_13 = v_78;
+	loaded_14 = v_79;
 b73:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_55 * 7));
-	int v_79 = min((int)v_56, (int)i_21);
-	bool first_8 = go_unknown_int(v_79) < b_11;
+	int i_21 = (int)((uint)base_1 + (uint)(v_56 * 7));
+	int v_80 = min((int)v_57, (int)i_21);
+	bool first_8 = go_unknown_int(v_80) < b_11;
 	if (first_8) { v_9 = own_2; goto b75; }
 	v_9 = b_12;
 b75:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_79));
-	if (!(go_unknown_ulong((ulong)i_22) < v_58)) { loaded_15 = 0.0f; loaded_16 = 0.0f; goto b77; }
-	float v_80 = *(src_2 + (long)i_22 * 2);
-	float v_81 = *(src_2 + (long)i_22 * 2 + 1);
-	loaded_15 = v_80;
-	loaded_16 = v_81;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_80));
+	if (!(go_unknown_ulong((ulong)i_22) < v_59)) { loaded_15 = 0.0f; loaded_16 = 0.0f; goto b77; }
+	float v_81 = *(src_2 + (long)i_22 * 2);
+	float v_82 = *(src_2 + (long)i_22 * 2 + 1);
+	loaded_15 = v_81;
+	loaded_16 = v_82;
 b77:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_55 * 8));
-	int v_82 = min((int)v_56, (int)i_23);
-	bool first_9 = go_unknown_int(v_82) < b_11;
+	int i_23 = (int)((uint)base_1 + (uint)(v_56 * 8));
+	int v_83 = min((int)v_57, (int)i_23);
+	bool first_9 = go_unknown_int(v_83) < b_11;
 	if (first_9) { v_10 = own_2; goto b79; }
 	v_10 = b_12;
 b79:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_82));
-	if (!(go_unknown_ulong((ulong)i_24) < v_58)) { loaded_17 = 0.0f; loaded_18 = 0.0f; goto b81; }
-	float v_83 = *(src_2 + (long)i_24 * 2);
-	float v_84 = *(src_2 + (long)i_24 * 2 + 1);
-	loaded_17 = v_83;
-	loaded_18 = v_84;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_83));
+	if (!(go_unknown_ulong((ulong)i_24) < v_59)) { loaded_17 = 0.0f; loaded_18 = 0.0f; goto b81; }
+	float v_84 = *(src_2 + (long)i_24 * 2);
+	float v_85 = *(src_2 + (long)i_24 * 2 + 1);
+	loaded_17 = v_84;
+	loaded_18 = v_85;
 b81:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_55 * 9));
-	int v_85 = min((int)v_56, (int)i_25);
-	bool first_10 = go_unknown_int(v_85) < b_11;
+	int i_25 = (int)((uint)base_1 + (uint)(v_56 * 9));
+	int v_86 = min((int)v_57, (int)i_25);
+	bool first_10 = go_unknown_int(v_86) < b_11;
 	if (first_10) { v_11 = own_2; goto b83; }
 	v_11 = b_12;
 b83:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_85));
-	if (!(go_unknown_ulong((ulong)i_26) < v_58)) { loaded_19 = 0.0f; loaded_20 = 0.0f; goto b85; }
-	float v_86 = *(src_2 + (long)i_26 * 2);
-	float v_87 = *(src_2 + (long)i_26 * 2 + 1);
-	loaded_19 = v_86;
-	loaded_20 = v_87;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_86));
+	if (!(go_unknown_ulong((ulong)i_26) < v_59)) { loaded_19 = 0.0f; loaded_20 = 0.0f; goto b85; }
+	float v_87 = *(src_2 + (long)i_26 * 2);
+	float v_88 = *(src_2 + (long)i_26 * 2 + 1);
+	loaded_19 = v_87;
+	loaded_20 = v_88;
 b85:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_55 * 10));
-	int v_88 = min((int)v_56, (int)i_27);
-	bool first_11 = go_unknown_int(v_88) < b_11;
+	int i_27 = (int)((uint)base_1 + (uint)(v_56 * 10));
+	int v_89 = min((int)v_57, (int)i_27);
+	bool first_11 = go_unknown_int(v_89) < b_11;
 	if (first_11) { v_12 = own_2; goto b87; }
 	v_12 = b_12;
 b87:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_88));
-	if (!(go_unknown_ulong((ulong)i_28) < v_58)) { loaded_21 = 0.0f; loaded_22 = 0.0f; goto b89; }
-	float v_89 = *(src_2 + (long)i_28 * 2);
-	float v_90 = *(src_2 + (long)i_28 * 2 + 1);
-	loaded_21 = v_89;
-	loaded_22 = v_90;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_89));
+	if (!(go_unknown_ulong((ulong)i_28) < v_59)) { loaded_21 = 0.0f; loaded_22 = 0.0f; goto b89; }
+	float v_90 = *(src_2 + (long)i_28 * 2);
+	float v_91 = *(src_2 + (long)i_28 * 2 + 1);
+	loaded_21 = v_90;
+	loaded_22 = v_91;
 b89:;
 	if (!(go_unknown_int(base_1) < t_2)) goto b91;
 	*(shared_1 + (long)base_1 * 2) = loaded_1;
@@ -1156,44 +1157,44 @@ b127:;
 	*(shared_1 + ((long)i_27 * 2 + 1)) = loaded_22;
 b130:;
 b131:;
-	int v_91 = (int)((uint)base_1 + (uint)(v_55 * 11));
-	base_1 = v_91;
+	int v_92 = (int)((uint)base_1 + (uint)(v_56 * 11));
+	base_1 = v_92;
 	goto b44;
 b132:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int x_11 = (int)(((uint)(v_44 + (-1))) / 11U);
+	int x_11 = (int)(((uint)(v_45 + (-1))) / 11U);
 	ulong x_12 = (ulong)x_11;
 	bool first_12 = step_1 == 0L;
-	int v_92 = (int)((long)((64 - (int)clz((ulong)x_12))));
-	if (first_12) { v_13 = v_92; goto b134; }
+	int v_93 = (int)((long)((64 - (int)clz((ulong)x_12))));
+	if (first_12) { v_13 = v_93; goto b134; }
 	v_13 = 1;
 b134:;
 	if (!first_12) goto b158;
-	int v_93 = local_x * 11;
-	start_1 = v_93;
+	int v_94 = local_x * 11;
+	start_1 = v_94;
 b136:;
 	if (go_endable(!(go_unknown_int(start_1) < t_1))) goto b158;
-	int v_94 = start_1 + 1;
-	i_1 = v_94;
+	int v_95 = start_1 + 1;
+	i_1 = v_95;
 b138:;
 	if (!(i_1 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b157;
 	if (!(go_unknown_int(i_1) < t_2)) { x_1 = 0.0f; x_2 = 0.0f; goto b141; }
-	float v_95 = *(shared_1 + (long)i_1 * 2);
-	float v_96 = *(shared_1 + ((long)i_1 * 2 + 1));
-	x_1 = v_95;
-	x_2 = v_96;
+	float v_96 = *(shared_1 + (long)i_1 * 2);
+	float v_97 = *(shared_1 + ((long)i_1 * 2 + 1));
+	x_1 = v_96;
+	x_2 = v_97;
 b141:;
 	to_1 = i_1;
 b142:;
 	if (!go_uncounted(start_1 < to_1)) goto b154;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_97 = go_unknown_int(i_29) < t_2;
-	if (!v_97) { b_3 = 0.0f; b_4 = 0.0f; goto b145; }
-	float v_98 = *(shared_1 + (long)i_29 * 2);
-	float v_99 = *(shared_1 + ((long)i_29 * 2 + 1));
-	b_3 = v_98;
-	b_4 = v_99;
+	bool v_98 = go_unknown_int(i_29) < t_2;
+	if (!v_98) { b_3 = 0.0f; b_4 = 0.0f; goto b145; }
+	float v_99 = *(shared_1 + (long)i_29 * 2);
+	float v_100 = *(shared_1 + ((long)i_29 * 2 + 1));
+	b_3 = v_99;
+	b_4 = v_100;
 b145:;
 	// keyed.go:16
 	if (x_1 < b_3) goto b148;
@@ -1201,11 +1202,11 @@ b145:;
 	if (!(x_2 < b_4)) goto b153;
 b148:;
 	// keyed.go:14
-	if (!v_97) { x_3 = 0.0f; x_4 = 0.0f; goto b150; }
-	float v_100 = *(shared_1 + (long)i_29 * 2);
-	float v_101 = *(shared_1 + ((long)i_29 * 2 + 1));
-	x_3 = v_100;
-	x_4 = v_101;
+	if (!v_98) { x_3 = 0.0f; x_4 = 0.0f; goto b150; }
+	float v_101 = *(shared_1 + (long)i_29 * 2);
+	float v_102 = *(shared_1 + ((long)i_29 * 2 + 1));
+	x_3 = v_101;
+	x_4 = v_102;
 b150:;
 	if (!(go_unknown_int(to_1) < t_2)) goto b152;
 	*(shared_1 + (long)to_1 * 2) = x_3;
@@ -1219,67 +1220,67 @@ b154:;
 	*(shared_1 + (long)to_1 * 2) = x_1;
 	*(shared_1 + ((long)to_1 * 2 + 1)) = x_2;
 b156:;
-	int v_102 = i_1 + 1;
-	i_1 = v_102;
+	int v_103 = i_1 + 1;
+	i_1 = v_103;
 	goto b138;
 b157:;
-	int v_103 = (int)((uint)start_1 + (uint)(v_55 * 11));
-	start_1 = v_103;
+	int v_104 = (int)((uint)start_1 + (uint)(v_56 * 11));
+	start_1 = v_104;
 	goto b136;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0 < v_13)) { from_2 = 0; goto b230; }
+	if (!(0 < v_13)) { from_2 = 0; goto b231; }
 	go_rejoin;
 	from_1 = 0;
 	rangeint_iter_1 = 0;
 b160:;
 	ulong rangeint_iter_2 = (ulong)rangeint_iter_1;
-	int to_3 = v_44 - from_1;
-	int v_104 = min((int)t_2, (int)to_3);
-	long dst_1 = t_3 - ((long)v_104);
-	int v_105 = min((int)t_2, (int)from_1);
-	int src_3 = t_2 - v_105;
+	int to_3 = v_45 - from_1;
+	int v_105 = min((int)t_2, (int)to_3);
+	long dst_1 = t_3 - ((long)v_105);
+	int v_106 = min((int)t_2, (int)from_1);
+	int src_3 = t_2 - v_106;
 	long src_4 = (long)src_3;
 	if (!(t_1 <= go_unknown_int(src_3))) { src_1 = src_4; goto b162; }
-	src_1 = v_46;
+	src_1 = v_47;
 b162:;
 	run_1 = local_x;
 b163:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_1))) goto b181;
-	if (!(1 < v_55)) goto b181;
+	if (!(1 < v_56)) goto b181;
 	ulong level_3 = rangeint_iter_2 & 15UL;
-	ulong v_106 = level_3 + 1UL;
-	int v_107 = (int)((uint)(run_1 >> v_106) << v_106);
-	int a_7 = min((int)((int)((uint)((int)((uint)v_107 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
-	int a_8 = min((int)((int)((uint)((int)((uint)v_107 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
-	int a_9 = (int)((uint)v_107 * (uint)11);
+	ulong v_107 = level_3 + 1UL;
+	int v_108 = (int)((uint)(run_1 >> v_107) << v_107);
+	int a_7 = min((int)((int)((uint)((int)((uint)v_108 + (uint)((int)((uint)1 << level_3)))) * (uint)11)), (int)t_1);
+	int a_8 = min((int)((int)((uint)((int)((uint)v_108 + (uint)((int)((uint)2 << level_3)))) * (uint)11)), (int)t_1);
+	int a_9 = (int)((uint)v_108 * (uint)11);
 	if (first_12) { p_1 = a_9; p_2 = a_7; p_3 = a_8; goto b167; }
 	p_1 = 0;
 	p_2 = b_11;
 	p_3 = t_1;
 b167:;
-	int v_108 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_109 = min((int)place_2, (int)p_2);
-	low_2 = v_108;
-	high_2 = v_109;
+	int v_109 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_110 = min((int)place_2, (int)p_2);
+	low_2 = v_109;
+	high_2 = v_110;
 b168:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b178;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_110 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_110))) { a_3 = 0.0f; a_4 = 0.0f; goto b171; }
-	float v_111 = *(shared_1 + ((long)v_105 * 2 + (long)i_31 * 2));
-	float v_112 = *(shared_1 + ((long)v_105 * 2 + (long)i_31 * 2 + 1));
-	a_3 = v_111;
-	a_4 = v_112;
+	ulong v_111 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_111))) { a_3 = 0.0f; a_4 = 0.0f; goto b171; }
+	float v_112 = *(shared_1 + ((long)v_106 * 2 + (long)i_31 * 2));
+	float v_113 = *(shared_1 + ((long)v_106 * 2 + (long)i_31 * 2 + 1));
+	a_3 = v_112;
+	a_4 = v_113;
 b171:;
-	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_110))) { b_5 = 0.0f; b_6 = 0.0f; goto b173; }
-	float v_113 = *(shared_1 + ((long)v_105 * 2 + (long)i_30 * 2));
-	float v_114 = *(shared_1 + ((long)v_105 * 2 + (long)i_30 * 2 + 1));
-	b_5 = v_113;
-	b_6 = v_114;
+	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_111))) { b_5 = 0.0f; b_6 = 0.0f; goto b173; }
+	float v_114 = *(shared_1 + ((long)v_106 * 2 + (long)i_30 * 2));
+	float v_115 = *(shared_1 + ((long)v_106 * 2 + (long)i_30 * 2 + 1));
+	b_5 = v_114;
+	b_6 = v_115;
 b173:;
 	// keyed.go:16
 	if (a_3 < b_5) goto b176;
@@ -1290,15 +1291,15 @@ b176:;
 	goto b168;
 b177:;
 	// keyed.go:14
-	int v_115 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_115;
+	int v_116 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_116;
 	goto b168;
 b178:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_4))) goto b180;
 	shared_2[run_1] = low_2;
 b180:;
-	int v_116 = (int)((uint)v_55 + (uint)run_1);
-	run_1 = v_116;
+	int v_117 = (int)((uint)v_56 + (uint)run_1);
+	run_1 = v_117;
 	goto b163;
 b181:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1308,61 +1309,61 @@ b182:;
 	int start_5 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_5) < t_1))) goto b225;
 	ulong level_4 = rangeint_iter_2 & 15UL;
-	ulong v_117 = level_4 + 1UL;
-	int v_118 = (int)((uint)(run_2 >> v_117) << v_117);
-	int a_10 = min((int)((int)((uint)((int)((uint)v_118 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
-	int a_11 = min((int)((int)((uint)((int)((uint)v_118 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
-	int a_12 = (int)((uint)v_118 * (uint)11);
+	ulong v_118 = level_4 + 1UL;
+	int v_119 = (int)((uint)(run_2 >> v_118) << v_118);
+	int a_10 = min((int)((int)((uint)((int)((uint)v_119 + (uint)((int)((uint)1 << level_4)))) * (uint)11)), (int)t_1);
+	int a_11 = min((int)((int)((uint)((int)((uint)v_119 + (uint)((int)((uint)2 << level_4)))) * (uint)11)), (int)t_1);
+	int a_12 = (int)((uint)v_119 * (uint)11);
 	if (first_12) { p_4 = a_12; p_5 = a_10; p_6 = a_11; goto b185; }
 	p_4 = 0;
 	p_5 = b_11;
 	p_6 = t_1;
 b185:;
-	ulong v_119 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)run_2) < v_119)) { own_5 = 0; goto b187; }
-	int v_120 = shared_2[run_2];
-	own_5 = v_120;
+	ulong v_120 = (ulong)t_4;
+	if (!(go_unknown_ulong((ulong)run_2) < v_120)) { own_5 = 0; goto b187; }
+	int v_121 = shared_2[run_2];
+	own_5 = v_121;
 b187:;
 	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_119)) { next_5 = 0; goto b189; }
-	int v_121 = shared_2[i_32];
-	next_5 = v_121;
+	if (!(go_unknown_ulong((ulong)i_32) < v_120)) { next_5 = 0; goto b189; }
+	int v_122 = shared_2[i_32];
+	next_5 = v_122;
 b189:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_5 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b191; }
-	int v_122 = (int)((uint)p_6 - (uint)start_5);
-	size_2 = v_122;
+	int v_123 = (int)((uint)p_6 - (uint)start_5);
+	size_2 = v_123;
 	next_6 = p_5;
 b191:;
-	int v_123 = (int)((uint)start_5 + (uint)size_2);
-	int v_124 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
-	if (!(v_55 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_123; own_8 = own_5; own_9 = next_6; own_10 = v_124; goto b193; }
-	int v_125 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_125;
+	int v_124 = (int)((uint)start_5 + (uint)size_2);
+	int v_125 = (int)((uint)((int)((uint)start_5 + (uint)p_5)) - (uint)own_5);
+	if (!(v_56 == 1)) { run_3 = run_2; own_6 = start_5; own_7 = v_124; own_8 = own_5; own_9 = next_6; own_10 = v_125; goto b193; }
+	int v_126 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_126;
 	own_6 = p_4;
 	own_7 = p_6;
 	own_8 = p_4;
 	own_9 = p_5;
 	own_10 = p_5;
 b193:;
-	int v_126 = (int)((uint)own_9 - (uint)own_8);
-	int v_127 = (int)((uint)own_7 - (uint)own_6);
-	if (!(go_unknown_ulong((ulong)v_127) < go_unknown_ulong((ulong)v_126))) goto b195;
+	int v_127 = (int)((uint)own_9 - (uint)own_8);
+	int v_128 = (int)((uint)own_7 - (uint)own_6);
+	if (!(go_unknown_ulong((ulong)v_128) < go_unknown_ulong((ulong)v_127))) goto b195;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b224;
 b195:;
-	int v_128 = (int)((uint)((int)((uint)own_10 + (uint)v_127)) - (uint)v_126);
-	ulong v_129 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_129))) { v_14 = 0.0f; v_15 = 0.0f; goto b197; }
-	float v_130 = *(shared_1 + ((long)v_105 * 2 + (long)own_8 * 2));
-	float v_131 = *(shared_1 + ((long)v_105 * 2 + (long)own_8 * 2 + 1));
-	v_14 = v_130;
-	v_15 = v_131;
+	int v_129 = (int)((uint)((int)((uint)own_10 + (uint)v_128)) - (uint)v_127);
+	ulong v_130 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_130))) { v_14 = 0.0f; v_15 = 0.0f; goto b197; }
+	float v_131 = *(shared_1 + ((long)v_106 * 2 + (long)own_8 * 2));
+	float v_132 = *(shared_1 + ((long)v_106 * 2 + (long)own_8 * 2 + 1));
+	v_14 = v_131;
+	v_15 = v_132;
 b197:;
-	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_129))) { v_16 = 0.0f; v_17 = 0.0f; goto b199; }
-	float v_132 = *(shared_1 + ((long)v_105 * 2 + (long)own_10 * 2));
-	float v_133 = *(shared_1 + ((long)v_105 * 2 + (long)own_10 * 2 + 1));
-	v_16 = v_132;
-	v_17 = v_133;
+	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_130))) { v_16 = 0.0f; v_17 = 0.0f; goto b199; }
+	float v_133 = *(shared_1 + ((long)v_106 * 2 + (long)own_10 * 2));
+	float v_134 = *(shared_1 + ((long)v_106 * 2 + (long)own_10 * 2 + 1));
+	v_16 = v_133;
+	v_17 = v_134;
 b199:;
 	a_5 = own_8;
 	b_7 = own_10;
@@ -1374,7 +1375,7 @@ b199:;
 b200:;
 	if (!(to_2 < own_7)) goto b224;
 	if (go_unknown_int(own_9) <= go_unknown_int(a_5)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b209; }
-	if (!(go_unknown_int(b_7) < go_unknown_int(v_128))) goto b208;
+	if (!(go_unknown_int(b_7) < go_unknown_int(v_129))) goto b208;
 	// keyed.go:16
 	if (y_1 < x_5) goto b206;
 	if (!(go_opaque_float(y_1) == x_5)) goto b207;
@@ -1392,8 +1393,8 @@ b208:;
 b209:;
 	// keyed.go:14
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_1))) goto b211;
-	*(shared_1 + ((long)v_104 * 2 + (long)to_2 * 2)) = x_7;
-	*(shared_1 + ((long)v_104 * 2 + (long)to_2 * 2 + 1)) = x_8;
+	*(shared_1 + ((long)v_105 * 2 + (long)to_2 * 2)) = x_7;
+	*(shared_1 + ((long)v_105 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b211:;
 	int b_13 = (int)((uint)a_5 + (uint)1);
 	if (v_18) { b_8 = a_5; goto b213; }
@@ -1406,11 +1407,11 @@ b215:;
 	if (v_18) { i_2 = a_6; goto b217; }
 	i_2 = b_8;
 b217:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_129))) { b_9 = 0.0f; b_10 = 0.0f; goto b219; }
-	float v_134 = *(shared_1 + ((long)v_105 * 2 + (long)i_2 * 2));
-	float v_135 = *(shared_1 + ((long)v_105 * 2 + (long)i_2 * 2 + 1));
-	b_9 = v_134;
-	b_10 = v_135;
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_130))) { b_9 = 0.0f; b_10 = 0.0f; goto b219; }
+	float v_135 = *(shared_1 + ((long)v_106 * 2 + (long)i_2 * 2));
+	float v_136 = *(shared_1 + ((long)v_106 * 2 + (long)i_2 * 2 + 1));
+	b_9 = v_135;
+	b_10 = v_136;
 b219:;
 	if (v_18) { v_19 = x_5; v_20 = x_6; goto b221; }
 	v_19 = b_9;
@@ -1420,62 +1421,64 @@ b221:;
 	v_21 = y_1;
 	v_22 = y_2;
 b223:;
-	int v_136 = to_2 + 1;
+	int v_137 = to_2 + 1;
 	a_5 = b_8;
 	b_7 = a_6;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_136;
+	to_2 = v_137;
 	goto b200;
 b224:;
-	int v_137 = (int)((uint)v_55 + (uint)run_3);
-	run_2 = v_137;
+	int v_138 = (int)((uint)v_56 + (uint)run_3);
+	run_2 = v_138;
 	goto b182;
 b225:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_138 = shared_3[0];
-	bool first_13 = v_138 == 0U;
+	uint v_139 = shared_3[0];
+	bool first_13 = v_139 == 0U;
 	if (first_13) { v_23 = to_3; goto b227; }
 	v_23 = from_1;
 b227:;
-	int v_139 = rangeint_iter_1 + 1;
+	int v_140 = rangeint_iter_1 + 1;
 	go_rejoin;
-	if (!(go_unknown_int(v_139) < v_13)) { v_26 = v_23; goto b229; }
+	if (!(go_unknown_int(v_140) < v_13)) { v_26 = v_23; goto b229; }
 	v_24 = v_23;
-	v_25 = v_139;
+	v_25 = v_140;
 	go_rejoin;
 	from_1 = v_24;
 	rangeint_iter_1 = v_25;
 	goto b160;
 b229:;
 	go_rejoin;
-	from_2 = v_26;
-b230:;
+	v_27 = v_26;
+	go_rejoin;
+	from_2 = v_27;
+b231:;
 	go_rejoin;
 	i_3 = local_x;
-b231:;
-	if (!(go_unknown_int(i_3) < t_1)) goto b237;
+b232:;
+	if (!(go_unknown_int(i_3) < t_1)) goto b238;
 	int i_33 = from_2 + i_3;
-	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0.0f; goto b234; }
-	float v_140 = *(shared_1 + (long)i_33 * 2);
-	float v_141 = *(shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_140;
-	x_10 = v_141;
-b234:;
+	if (!(go_unknown_int(i_33) < t_2)) { x_9 = 0.0f; x_10 = 0.0f; goto b235; }
+	float v_141 = *(shared_1 + (long)i_33 * 2);
+	float v_142 = *(shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_141;
+	x_10 = v_142;
+b235:;
 	int i_34 = start_3 + i_3;
-	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b236;
+	if (!(go_unknown_int(i_34) < ((int)len_dst_1))) goto b237;
 	*(dst_2 + (long)i_34 * 2) = x_9;
 	*(dst_2 + (long)i_34 * 2 + 1) = x_10;
-b236:;
-	int v_142 = v_55 + i_3;
-	i_3 = v_142;
-	goto b231;
 b237:;
-	go_rejoin;
+	int v_143 = v_56 + i_3;
+	i_3 = v_143;
+	goto b232;
 b238:;
+	go_rejoin;
+b239:;
 	go_rejoin;
 }
 
@@ -1669,14 +1672,15 @@ kernel void k_Compare_sort_general(
 	go_own long v_24;
 	go_own ulong v_25;
 	go_own long v_26;
+	go_own long v_27;
 	go_own long from_2;
 	go_own long i_3;
 	go_own float x_9;
 	go_own float x_10;
 	// keyed.go:14
 	ulong level_1 = level_2 & 63UL;
-	bool v_27 = step_1 == 1L;
-	if (v_27) goto b3;
+	bool v_28 = step_1 == 1L;
+	if (v_28) goto b3;
 	go_rejoin;
 	if (!(step_1 == 2L)) goto b37;
 	go_rejoin;
@@ -1685,34 +1689,34 @@ b3:;
 	tile_1 = item_x;
 b4:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b36;
-	ulong v_28 = level_1 + 1UL;
-	long v_29 = go_shl_long((go_shr_long(tile_1, v_28)), v_28);
-	long p_7 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_8 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_9 = (long)((ulong)v_29 * (ulong)span_1);
-	if (!v_27) goto b20;
+	ulong v_29 = level_1 + 1UL;
+	long v_30 = go_shl_long((go_shr_long(tile_1, v_29)), v_29);
+	long p_7 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_8 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_9 = (long)((ulong)v_30 * (ulong)span_1);
+	if (!v_28) goto b20;
 	long place_1 = (long)((ulong)tile_1 * (ulong)span_1);
-	long v_30 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
-	long v_31 = min((long)p_7, (long)place_1);
-	low_1 = v_30;
-	high_1 = v_31;
+	long v_31 = max((long)p_9, (long)((long)((ulong)place_1 - (ulong)((long)((ulong)p_8 - (ulong)p_7)))));
+	long v_32 = min((long)p_7, (long)place_1);
+	low_1 = v_31;
+	high_1 = v_32;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b17;
 	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
-	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
-	long i_5 = (long)((ulong)v_32 + (ulong)(-1L));
-	ulong v_33 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_33)) { a_1 = 0.0f; a_2 = 0.0f; goto b10; }
-	float v_34 = *(src_2 + (long)v_32 * 2 + (-2));
-	float v_35 = *(src_2 + (long)v_32 * 2 + (-1));
-	a_1 = v_34;
-	a_2 = v_35;
+	long v_33 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
+	long i_5 = (long)((ulong)v_33 + (ulong)(-1L));
+	ulong v_34 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_5) < v_34)) { a_1 = 0.0f; a_2 = 0.0f; goto b10; }
+	float v_35 = *(src_2 + (long)v_33 * 2 + (-2));
+	float v_36 = *(src_2 + (long)v_33 * 2 + (-1));
+	a_1 = v_35;
+	a_2 = v_36;
 b10:;
-	if (!(go_unknown_ulong((ulong)i_4) < v_33)) { b_1 = 0.0f; b_2 = 0.0f; goto b12; }
-	float v_36 = *(src_2 + (long)i_4 * 2);
-	float v_37 = *(src_2 + (long)i_4 * 2 + 1);
-	b_1 = v_36;
-	b_2 = v_37;
+	if (!(go_unknown_ulong((ulong)i_4) < v_34)) { b_1 = 0.0f; b_2 = 0.0f; goto b12; }
+	float v_37 = *(src_2 + (long)i_4 * 2);
+	float v_38 = *(src_2 + (long)i_4 * 2 + 1);
+	b_1 = v_37;
+	b_2 = v_38;
 b12:;
 	// keyed.go:16
 	if (a_1 < b_1) goto b15;
@@ -1723,32 +1727,32 @@ b15:;
 	goto b7;
 b16:;
 	// keyed.go:14
-	long v_38 = (long)((ulong)i_4 + (ulong)1L);
-	low_1 = v_38;
+	long v_39 = (long)((ulong)i_4 + (ulong)1L);
+	low_1 = v_39;
 	goto b7;
 b17:;
 	if (!(go_unknown_ulong((ulong)tile_1) < ((ulong)len_cuts_1))) goto b19;
 	cuts_1[tile_1] = low_1;
 b19:;
 b20:;
-	if (!v_27) goto b22;
+	if (!v_28) goto b22;
 	if (tile_1 == 0L) goto b30;
 b22:;
 	if (!(step_1 == 2L)) goto b35;
-	ulong v_39 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_39)) { own_1 = 0L; goto b25; }
-	long v_40 = cuts_1[tile_1];
-	own_1 = v_40;
+	ulong v_40 = (ulong)len_cuts_1;
+	if (!(go_unknown_ulong((ulong)tile_1) < v_40)) { own_1 = 0L; goto b25; }
+	long v_41 = cuts_1[tile_1];
+	own_1 = v_41;
 b25:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_39)) { next_1 = 0L; goto b27; }
-	long v_41 = *(cuts_1 + tile_1 + 1);
-	next_1 = v_41;
+	if (!(go_unknown_ulong((ulong)i_6) < v_40)) { next_1 = 0L; goto b27; }
+	long v_42 = *(cuts_1 + tile_1 + 1);
+	next_1 = v_42;
 b27:;
 	long start_2 = (long)((ulong)tile_1 * (ulong)span_1);
 	if (!(go_unknown_long(p_8) <= go_unknown_long((long)((ulong)start_2 + (ulong)span_1)))) { size_1 = span_1; next_2 = next_1; goto b29; }
-	long v_42 = (long)((ulong)p_8 - (ulong)start_2);
-	size_1 = v_42;
+	long v_43 = (long)((ulong)p_8 - (ulong)start_2);
+	size_1 = v_43;
 	next_2 = p_7;
 b29:;
 	if (!(go_unknown_ulong((ulong)size_1) < go_unknown_ulong((ulong)((long)((ulong)next_2 - (ulong)own_1))))) goto b35;
@@ -1761,269 +1765,269 @@ b33:;
 	(void)(atomic_xchg(crossed_1, (uint)v_1));
 b34:;
 b35:;
-	long v_43 = (long)((ulong)tile_1 + (ulong)size_x);
-	tile_1 = v_43;
+	long v_44 = (long)((ulong)tile_1 + (ulong)size_x);
+	tile_1 = v_44;
 	goto b4;
 b36:;
 	go_rejoin;
-	goto b244;
+	goto b245;
 b37:;
 	go_rejoin;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
-	long v_44 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
-	long v_45 = (long)((ulong)start_3 + (ulong)v_44);
-	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_45; own_5 = 0L; goto b47; }
-	if (!has_crossed_1) { own_3 = start_3; own_4 = v_45; own_5 = 0L; goto b47; }
-	uint v_46 = crossed_1[0];
-	if (!(v_46 == 0U)) { own_3 = start_3; own_4 = v_45; own_5 = 0L; goto b47; }
-	ulong v_47 = level_1 + 1UL;
-	long v_48 = go_shl_long((go_shr_long(group_x, v_47)), v_47);
-	long p_10 = min((long)((long)((ulong)((long)((ulong)v_48 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	long p_11 = min((long)((long)((ulong)((long)((ulong)v_48 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
-	ulong v_49 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_49)) { own_2 = 0L; goto b42; }
-	long v_50 = cuts_1[group_x];
-	own_2 = v_50;
+	long v_45 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
+	long v_46 = (long)((ulong)start_3 + (ulong)v_45);
+	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_46; own_5 = 0L; goto b47; }
+	if (!has_crossed_1) { own_3 = start_3; own_4 = v_46; own_5 = 0L; goto b47; }
+	uint v_47 = crossed_1[0];
+	if (!(v_47 == 0U)) { own_3 = start_3; own_4 = v_46; own_5 = 0L; goto b47; }
+	ulong v_48 = level_1 + 1UL;
+	long v_49 = go_shl_long((go_shr_long(group_x, v_48)), v_48);
+	long p_10 = min((long)((long)((ulong)((long)((ulong)v_49 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	long p_11 = min((long)((long)((ulong)((long)((ulong)v_49 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
+	ulong v_50 = (ulong)len_cuts_1;
+	if (!(((ulong)group_x) < v_50)) { own_2 = 0L; goto b42; }
+	long v_51 = cuts_1[group_x];
+	own_2 = v_51;
 b42:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_49)) { next_3 = 0L; goto b44; }
-	long v_51 = *(cuts_1 + group_x + 1);
-	next_3 = v_51;
+	if (!(((ulong)i_7) < v_50)) { next_3 = 0L; goto b44; }
+	long v_52 = *(cuts_1 + group_x + 1);
+	next_3 = v_52;
 b44:;
 	if (!(p_11 <= ((long)((ulong)start_3 + (ulong)span_1)))) { next_4 = next_3; goto b46; }
 	next_4 = p_10;
 b46:;
-	long v_52 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
+	long v_53 = (long)((ulong)((long)((ulong)start_3 + (ulong)p_10)) - (ulong)own_2);
 	own_3 = own_2;
 	own_4 = next_4;
-	own_5 = v_52;
+	own_5 = v_53;
 b47:;
 	long t_1 = (long)((ulong)span_1 * (ulong)2L);
 	go_rejoin;
-	if (!(0L <= t_1)) goto b248;
+	if (!(0L <= t_1)) goto b249;
 	go_rejoin;
 	long t_2 = (span_1 / 11L) + 1L;
-	if (!(0L <= t_2)) goto b246;
+	if (!(0L <= t_2)) goto b247;
 	go_rejoin;
-	int t_3 = (int)v_44;
-	int v_53 = (int)group_size_x;
+	int t_3 = (int)v_45;
+	int v_54 = (int)group_size_x;
 	int b_11 = (int)((long)((ulong)own_4 - (ulong)own_3));
-	int v_54 = (int)local_x;
-	base_1 = v_54;
+	int v_55 = (int)local_x;
+	base_1 = v_55;
 b50:;
 	if (go_endable(!(go_unknown_int(base_1) < t_3))) goto b138;
-	int v_55 = (int)((uint)t_3 + (uint)(-1));
-	int v_56 = min((int)base_1, (int)v_55);
-	bool first_1 = go_unknown_int(v_56) < b_11;
+	int v_56 = (int)((uint)t_3 + (uint)(-1));
+	int v_57 = min((int)base_1, (int)v_56);
+	bool first_1 = go_unknown_int(v_57) < b_11;
 	long b_12 = (long)((ulong)own_5 - (ulong)((long)b_11));
 	if (first_1) { v_2 = own_3; goto b53; }
 	v_2 = b_12;
 b53:;
-	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_56));
-	ulong v_57 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_8) < v_57)) { loaded_1 = 0.0f; loaded_2 = 0.0f; goto b55; }
-	float v_58 = *(src_2 + (long)i_8 * 2);
-	float v_59 = *(src_2 + (long)i_8 * 2 + 1);
-	loaded_1 = v_58;
-	loaded_2 = v_59;
+	long i_8 = (long)((ulong)v_2 + (ulong)((long)v_57));
+	ulong v_58 = (ulong)len_src_1;
+	if (!(go_unknown_ulong((ulong)i_8) < v_58)) { loaded_1 = 0.0f; loaded_2 = 0.0f; goto b55; }
+	float v_59 = *(src_2 + (long)i_8 * 2);
+	float v_60 = *(src_2 + (long)i_8 * 2 + 1);
+	loaded_1 = v_59;
+	loaded_2 = v_60;
 b55:;
-	int i_9 = (int)((uint)v_53 + (uint)base_1);
-	int v_60 = min((int)v_55, (int)i_9);
-	bool first_2 = go_unknown_int(v_60) < b_11;
+	int i_9 = (int)((uint)v_54 + (uint)base_1);
+	int v_61 = min((int)v_56, (int)i_9);
+	bool first_2 = go_unknown_int(v_61) < b_11;
 	if (first_2) { v_3 = own_3; goto b57; }
 	v_3 = b_12;
 b57:;
-	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_60));
-	if (!(go_unknown_ulong((ulong)i_10) < v_57)) { loaded_3 = 0.0f; loaded_4 = 0.0f; goto b59; }
-	float v_61 = *(src_2 + (long)i_10 * 2);
-	float v_62 = *(src_2 + (long)i_10 * 2 + 1);
-	loaded_3 = v_61;
-	loaded_4 = v_62;
+	long i_10 = (long)((ulong)v_3 + (ulong)((long)v_61));
+	if (!(go_unknown_ulong((ulong)i_10) < v_58)) { loaded_3 = 0.0f; loaded_4 = 0.0f; goto b59; }
+	float v_62 = *(src_2 + (long)i_10 * 2);
+	float v_63 = *(src_2 + (long)i_10 * 2 + 1);
+	loaded_3 = v_62;
+	loaded_4 = v_63;
 b59:;
-	int i_11 = (int)((uint)base_1 + (uint)(v_53 * 2));
-	int v_63 = min((int)v_55, (int)i_11);
-	bool first_3 = go_unknown_int(v_63) < b_11;
+	int i_11 = (int)((uint)base_1 + (uint)(v_54 * 2));
+	int v_64 = min((int)v_56, (int)i_11);
+	bool first_3 = go_unknown_int(v_64) < b_11;
 	if (first_3) { v_4 = own_3; goto b61; }
 	v_4 = b_12;
 b61:;
-	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_63));
-	if (!(go_unknown_ulong((ulong)i_12) < v_57)) { loaded_5 = 0.0f; loaded_6 = 0.0f; goto b63; }
-	float v_64 = *(src_2 + (long)i_12 * 2);
-	float v_65 = *(src_2 + (long)i_12 * 2 + 1);
-	loaded_5 = v_64;
-	loaded_6 = v_65;
+	long i_12 = (long)((ulong)v_4 + (ulong)((long)v_64));
+	if (!(go_unknown_ulong((ulong)i_12) < v_58)) { loaded_5 = 0.0f; loaded_6 = 0.0f; goto b63; }
+	float v_65 = *(src_2 + (long)i_12 * 2);
+	float v_66 = *(src_2 + (long)i_12 * 2 + 1);
+	loaded_5 = v_65;
+	loaded_6 = v_66;
 b63:;
-	int i_13 = (int)((uint)base_1 + (uint)(v_53 * 3));
-	int v_66 = min((int)v_55, (int)i_13);
-	bool first_4 = go_unknown_int(v_66) < b_11;
+	int i_13 = (int)((uint)base_1 + (uint)(v_54 * 3));
+	int v_67 = min((int)v_56, (int)i_13);
+	bool first_4 = go_unknown_int(v_67) < b_11;
 	if (first_4) { v_5 = own_3; goto b65; }
 	v_5 = b_12;
 b65:;
-	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_66));
-	if (!(go_unknown_ulong((ulong)i_14) < v_57)) { loaded_7 = 0.0f; loaded_8 = 0.0f; goto b67; }
-	float v_67 = *(src_2 + (long)i_14 * 2);
-	float v_68 = *(src_2 + (long)i_14 * 2 + 1);
-	loaded_7 = v_67;
-	loaded_8 = v_68;
+	long i_14 = (long)((ulong)v_5 + (ulong)((long)v_67));
+	if (!(go_unknown_ulong((ulong)i_14) < v_58)) { loaded_7 = 0.0f; loaded_8 = 0.0f; goto b67; }
+	float v_68 = *(src_2 + (long)i_14 * 2);
+	float v_69 = *(src_2 + (long)i_14 * 2 + 1);
+	loaded_7 = v_68;
+	loaded_8 = v_69;
 b67:;
-	int i_15 = (int)((uint)base_1 + (uint)(v_53 * 4));
-	int v_69 = min((int)v_55, (int)i_15);
-	bool first_5 = go_unknown_int(v_69) < b_11;
+	int i_15 = (int)((uint)base_1 + (uint)(v_54 * 4));
+	int v_70 = min((int)v_56, (int)i_15);
+	bool first_5 = go_unknown_int(v_70) < b_11;
 	if (first_5) { v_6 = own_3; goto b69; }
 	v_6 = b_12;
 b69:;
-	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_69));
-	if (!(go_unknown_ulong((ulong)i_16) < v_57)) { loaded_9 = 0.0f; loaded_10 = 0.0f; goto b71; }
-	float v_70 = *(src_2 + (long)i_16 * 2);
-	float v_71 = *(src_2 + (long)i_16 * 2 + 1);
-	loaded_9 = v_70;
-	loaded_10 = v_71;
+	long i_16 = (long)((ulong)v_6 + (ulong)((long)v_70));
+	if (!(go_unknown_ulong((ulong)i_16) < v_58)) { loaded_9 = 0.0f; loaded_10 = 0.0f; goto b71; }
+	float v_71 = *(src_2 + (long)i_16 * 2);
+	float v_72 = *(src_2 + (long)i_16 * 2 + 1);
+	loaded_9 = v_71;
+	loaded_10 = v_72;
 b71:;
-	int i_17 = (int)((uint)base_1 + (uint)(v_53 * 5));
-	int v_72 = min((int)v_55, (int)i_17);
-	bool first_6 = go_unknown_int(v_72) < b_11;
+	int i_17 = (int)((uint)base_1 + (uint)(v_54 * 5));
+	int v_73 = min((int)v_56, (int)i_17);
+	bool first_6 = go_unknown_int(v_73) < b_11;
 	if (first_6) { v_7 = own_3; goto b73; }
 	v_7 = b_12;
 b73:;
-	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_72));
-	if (!(go_unknown_ulong((ulong)i_18) < v_57)) { loaded_11 = 0.0f; loaded_12 = 0.0f; goto b75; }
-	float v_73 = *(src_2 + (long)i_18 * 2);
-	float v_74 = *(src_2 + (long)i_18 * 2 + 1);
-	loaded_11 = v_73;
-	loaded_12 = v_74;
+	long i_18 = (long)((ulong)v_7 + (ulong)((long)v_73));
+	if (!(go_unknown_ulong((ulong)i_18) < v_58)) { loaded_11 = 0.0f; loaded_12 = 0.0f; goto b75; }
+	float v_74 = *(src_2 + (long)i_18 * 2);
+	float v_75 = *(src_2 + (long)i_18 * 2 + 1);
+	loaded_11 = v_74;
+	loaded_12 = v_75;
 b75:;
-	int i_19 = (int)((uint)base_1 + (uint)(v_53 * 6));
-	int v_75 = min((int)v_55, (int)i_19);
-	bool first_7 = go_unknown_int(v_75) < b_11;
+	int i_19 = (int)((uint)base_1 + (uint)(v_54 * 6));
+	int v_76 = min((int)v_56, (int)i_19);
+	bool first_7 = go_unknown_int(v_76) < b_11;
 	if (first_7) { v_8 = own_3; goto b77; }
 	v_8 = b_12;
 b77:;
-	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_75));
-	if (!(go_unknown_ulong((ulong)i_20) < v_57)) { loaded_13 = 0.0f; loaded_14 = 0.0f; goto b79; }
-	float v_76 = *(src_2 + (long)i_20 * 2);
-	float v_77 = *(src_2 + (long)i_20 * 2 + 1);
-	loaded_13 = v_76;
-	loaded_14 = v_77;
+	long i_20 = (long)((ulong)v_8 + (ulong)((long)v_76));
+	if (!(go_unknown_ulong((ulong)i_20) < v_58)) { loaded_13 = 0.0f; loaded_14 = 0.0f; goto b79; }
+	float v_77 = *(src_2 + (long)i_20 * 2);
+	float v_78 = *(src_2 + (long)i_20 * 2 + 1);
+	loaded_13 = v_77;
+	loaded_14 = v_78;
 b79:;
-	int i_21 = (int)((uint)base_1 + (uint)(v_53 * 7));
-	int v_78 = min((int)v_55, (int)i_21);
-	bool first_8 = go_unknown_int(v_78) < b_11;
+	int i_21 = (int)((uint)base_1 + (uint)(v_54 * 7));
+	int v_79 = min((int)v_56, (int)i_21);
+	bool first_8 = go_unknown_int(v_79) < b_11;
 	if (first_8) { v_9 = own_3; goto b81; }
 	v_9 = b_12;
 b81:;
-	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_78));
-	if (!(go_unknown_ulong((ulong)i_22) < v_57)) { loaded_15 = 0.0f; loaded_16 = 0.0f; goto b83; }
-	float v_79 = *(src_2 + (long)i_22 * 2);
-	float v_80 = *(src_2 + (long)i_22 * 2 + 1);
-	loaded_15 = v_79;
-	loaded_16 = v_80;
+	long i_22 = (long)((ulong)v_9 + (ulong)((long)v_79));
+	if (!(go_unknown_ulong((ulong)i_22) < v_58)) { loaded_15 = 0.0f; loaded_16 = 0.0f; goto b83; }
+	float v_80 = *(src_2 + (long)i_22 * 2);
+	float v_81 = *(src_2 + (long)i_22 * 2 + 1);
+	loaded_15 = v_80;
+	loaded_16 = v_81;
 b83:;
-	int i_23 = (int)((uint)base_1 + (uint)(v_53 * 8));
-	int v_81 = min((int)v_55, (int)i_23);
-	bool first_9 = go_unknown_int(v_81) < b_11;
+	int i_23 = (int)((uint)base_1 + (uint)(v_54 * 8));
+	int v_82 = min((int)v_56, (int)i_23);
+	bool first_9 = go_unknown_int(v_82) < b_11;
 	if (first_9) { v_10 = own_3; goto b85; }
 	v_10 = b_12;
 b85:;
-	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_81));
-	if (!(go_unknown_ulong((ulong)i_24) < v_57)) { loaded_17 = 0.0f; loaded_18 = 0.0f; goto b87; }
-	float v_82 = *(src_2 + (long)i_24 * 2);
-	float v_83 = *(src_2 + (long)i_24 * 2 + 1);
-	loaded_17 = v_82;
-	loaded_18 = v_83;
+	long i_24 = (long)((ulong)v_10 + (ulong)((long)v_82));
+	if (!(go_unknown_ulong((ulong)i_24) < v_58)) { loaded_17 = 0.0f; loaded_18 = 0.0f; goto b87; }
+	float v_83 = *(src_2 + (long)i_24 * 2);
+	float v_84 = *(src_2 + (long)i_24 * 2 + 1);
+	loaded_17 = v_83;
+	loaded_18 = v_84;
 b87:;
-	int i_25 = (int)((uint)base_1 + (uint)(v_53 * 9));
-	int v_84 = min((int)v_55, (int)i_25);
-	bool first_10 = go_unknown_int(v_84) < b_11;
+	int i_25 = (int)((uint)base_1 + (uint)(v_54 * 9));
+	int v_85 = min((int)v_56, (int)i_25);
+	bool first_10 = go_unknown_int(v_85) < b_11;
 	if (first_10) { v_11 = own_3; goto b89; }
 	v_11 = b_12;
 b89:;
-	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_84));
-	if (!(go_unknown_ulong((ulong)i_26) < v_57)) { loaded_19 = 0.0f; loaded_20 = 0.0f; goto b91; }
-	float v_85 = *(src_2 + (long)i_26 * 2);
-	float v_86 = *(src_2 + (long)i_26 * 2 + 1);
-	loaded_19 = v_85;
-	loaded_20 = v_86;
+	long i_26 = (long)((ulong)v_11 + (ulong)((long)v_85));
+	if (!(go_unknown_ulong((ulong)i_26) < v_58)) { loaded_19 = 0.0f; loaded_20 = 0.0f; goto b91; }
+	float v_86 = *(src_2 + (long)i_26 * 2);
+	float v_87 = *(src_2 + (long)i_26 * 2 + 1);
+	loaded_19 = v_86;
+	loaded_20 = v_87;
 b91:;
-	int i_27 = (int)((uint)base_1 + (uint)(v_53 * 10));
-	int v_87 = min((int)v_55, (int)i_27);
-	bool first_11 = go_unknown_int(v_87) < b_11;
+	int i_27 = (int)((uint)base_1 + (uint)(v_54 * 10));
+	int v_88 = min((int)v_56, (int)i_27);
+	bool first_11 = go_unknown_int(v_88) < b_11;
 	if (first_11) { v_12 = own_3; goto b93; }
 	v_12 = b_12;
 b93:;
-	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_87));
-	if (!(go_unknown_ulong((ulong)i_28) < v_57)) { loaded_21 = 0.0f; loaded_22 = 0.0f; goto b95; }
-	float v_88 = *(src_2 + (long)i_28 * 2);
-	float v_89 = *(src_2 + (long)i_28 * 2 + 1);
-	loaded_21 = v_88;
-	loaded_22 = v_89;
+	long i_28 = (long)((ulong)v_12 + (ulong)((long)v_88));
+	if (!(go_unknown_ulong((ulong)i_28) < v_58)) { loaded_21 = 0.0f; loaded_22 = 0.0f; goto b95; }
+	float v_89 = *(src_2 + (long)i_28 * 2);
+	float v_90 = *(src_2 + (long)i_28 * 2 + 1);
+	loaded_21 = v_89;
+	loaded_22 = v_90;
 b95:;
-	ulong v_90 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)base_1) < v_90)) goto b97;
+	ulong v_91 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)base_1) < v_91)) goto b97;
 	*(shared_1 + (long)base_1 * 2) = loaded_1;
 	*(shared_1 + ((long)base_1 * 2 + 1)) = loaded_2;
 b97:;
 	if (!(go_unknown_int(i_9) < t_3)) goto b101;
-	if (!(go_unknown_ulong((ulong)i_9) < v_90)) goto b100;
+	if (!(go_unknown_ulong((ulong)i_9) < v_91)) goto b100;
 	*(shared_1 + (long)i_9 * 2) = loaded_3;
 	*(shared_1 + ((long)i_9 * 2 + 1)) = loaded_4;
 b100:;
 b101:;
 	if (!(go_unknown_int(i_11) < t_3)) goto b105;
-	if (!(go_unknown_ulong((ulong)i_11) < v_90)) goto b104;
+	if (!(go_unknown_ulong((ulong)i_11) < v_91)) goto b104;
 	*(shared_1 + (long)i_11 * 2) = loaded_5;
 	*(shared_1 + ((long)i_11 * 2 + 1)) = loaded_6;
 b104:;
 b105:;
 	if (!(go_unknown_int(i_13) < t_3)) goto b109;
-	if (!(go_unknown_ulong((ulong)i_13) < v_90)) goto b108;
+	if (!(go_unknown_ulong((ulong)i_13) < v_91)) goto b108;
 	*(shared_1 + (long)i_13 * 2) = loaded_7;
 	*(shared_1 + ((long)i_13 * 2 + 1)) = loaded_8;
 b108:;
 b109:;
 	if (!(go_unknown_int(i_15) < t_3)) goto b113;
-	if (!(go_unknown_ulong((ulong)i_15) < v_90)) goto b112;
+	if (!(go_unknown_ulong((ulong)i_15) < v_91)) goto b112;
 	*(shared_1 + (long)i_15 * 2) = loaded_9;
 	*(shared_1 + ((long)i_15 * 2 + 1)) = loaded_10;
 b112:;
 b113:;
 	if (!(go_unknown_int(i_17) < t_3)) goto b117;
-	if (!(go_unknown_ulong((ulong)i_17) < v_90)) goto b116;
+	if (!(go_unknown_ulong((ulong)i_17) < v_91)) goto b116;
 	*(shared_1 + (long)i_17 * 2) = loaded_11;
 	*(shared_1 + ((long)i_17 * 2 + 1)) = loaded_12;
 b116:;
 b117:;
 	if (!(go_unknown_int(i_19) < t_3)) goto b121;
-	if (!(go_unknown_ulong((ulong)i_19) < v_90)) goto b120;
+	if (!(go_unknown_ulong((ulong)i_19) < v_91)) goto b120;
 	*(shared_1 + (long)i_19 * 2) = loaded_13;
 	*(shared_1 + ((long)i_19 * 2 + 1)) = loaded_14;
 b120:;
 b121:;
 	if (!(go_unknown_int(i_21) < t_3)) goto b125;
-	if (!(go_unknown_ulong((ulong)i_21) < v_90)) goto b124;
+	if (!(go_unknown_ulong((ulong)i_21) < v_91)) goto b124;
 	*(shared_1 + (long)i_21 * 2) = loaded_15;
 	*(shared_1 + ((long)i_21 * 2 + 1)) = loaded_16;
 b124:;
 b125:;
 	if (!(go_unknown_int(i_23) < t_3)) goto b129;
-	if (!(go_unknown_ulong((ulong)i_23) < v_90)) goto b128;
+	if (!(go_unknown_ulong((ulong)i_23) < v_91)) goto b128;
 	*(shared_1 + (long)i_23 * 2) = loaded_17;
 	*(shared_1 + ((long)i_23 * 2 + 1)) = loaded_18;
 b128:;
 b129:;
 	if (!(go_unknown_int(i_25) < t_3)) goto b133;
-	if (!(go_unknown_ulong((ulong)i_25) < v_90)) goto b132;
+	if (!(go_unknown_ulong((ulong)i_25) < v_91)) goto b132;
 	*(shared_1 + (long)i_25 * 2) = loaded_19;
 	*(shared_1 + ((long)i_25 * 2 + 1)) = loaded_20;
 b132:;
 b133:;
 	if (!(go_unknown_int(i_27) < t_3)) goto b137;
-	if (!(go_unknown_ulong((ulong)i_27) < v_90)) goto b136;
+	if (!(go_unknown_ulong((ulong)i_27) < v_91)) goto b136;
 	*(shared_1 + (long)i_27 * 2) = loaded_21;
 	*(shared_1 + ((long)i_27 * 2 + 1)) = loaded_22;
 b136:;
 b137:;
-	int v_91 = (int)((uint)base_1 + (uint)(v_53 * 11));
-	base_1 = v_91;
+	int v_92 = (int)((uint)base_1 + (uint)(v_54 * 11));
+	base_1 = v_92;
 	goto b50;
 b138:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -2035,31 +2039,31 @@ b138:;
 	v_13 = 1UL;
 b140:;
 	if (!first_12) goto b164;
-	int v_92 = v_54 * 11;
-	start_1 = v_92;
+	int v_93 = v_55 * 11;
+	start_1 = v_93;
 b142:;
 	if (go_endable(!(go_unknown_int(start_1) < t_3))) goto b164;
-	int v_93 = start_1 + 1;
-	i_1 = v_93;
+	int v_94 = start_1 + 1;
+	i_1 = v_94;
 b144:;
 	if (!(i_1 < (min((int)t_3, (int)((int)((uint)start_1 + (uint)11)))))) goto b163;
-	ulong v_94 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_94)) { x_1 = 0.0f; x_2 = 0.0f; goto b147; }
-	float v_95 = *(shared_1 + (long)i_1 * 2);
-	float v_96 = *(shared_1 + ((long)i_1 * 2 + 1));
-	x_1 = v_95;
-	x_2 = v_96;
+	ulong v_95 = (ulong)t_1;
+	if (!(go_unknown_ulong((ulong)i_1) < v_95)) { x_1 = 0.0f; x_2 = 0.0f; goto b147; }
+	float v_96 = *(shared_1 + (long)i_1 * 2);
+	float v_97 = *(shared_1 + ((long)i_1 * 2 + 1));
+	x_1 = v_96;
+	x_2 = v_97;
 b147:;
 	to_1 = i_1;
 b148:;
 	if (!go_uncounted(start_1 < to_1)) goto b160;
 	int i_29 = (int)((uint)to_1 + (uint)(-1));
-	bool v_97 = go_unknown_ulong((ulong)i_29) < v_94;
-	if (!v_97) { b_3 = 0.0f; b_4 = 0.0f; goto b151; }
-	float v_98 = *(shared_1 + (long)i_29 * 2);
-	float v_99 = *(shared_1 + ((long)i_29 * 2 + 1));
-	b_3 = v_98;
-	b_4 = v_99;
+	bool v_98 = go_unknown_ulong((ulong)i_29) < v_95;
+	if (!v_98) { b_3 = 0.0f; b_4 = 0.0f; goto b151; }
+	float v_99 = *(shared_1 + (long)i_29 * 2);
+	float v_100 = *(shared_1 + ((long)i_29 * 2 + 1));
+	b_3 = v_99;
+	b_4 = v_100;
 b151:;
 	// keyed.go:16
 	if (x_1 < b_3) goto b154;
@@ -2067,13 +2071,13 @@ b151:;
 	if (!(x_2 < b_4)) goto b159;
 b154:;
 	// keyed.go:14
-	if (!v_97) { x_3 = 0.0f; x_4 = 0.0f; goto b156; }
-	float v_100 = *(shared_1 + (long)i_29 * 2);
-	float v_101 = *(shared_1 + ((long)i_29 * 2 + 1));
-	x_3 = v_100;
-	x_4 = v_101;
+	if (!v_98) { x_3 = 0.0f; x_4 = 0.0f; goto b156; }
+	float v_101 = *(shared_1 + (long)i_29 * 2);
+	float v_102 = *(shared_1 + ((long)i_29 * 2 + 1));
+	x_3 = v_101;
+	x_4 = v_102;
 b156:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_94)) goto b158;
+	if (!(go_unknown_ulong((ulong)to_1) < v_95)) goto b158;
 	*(shared_1 + (long)to_1 * 2) = x_3;
 	*(shared_1 + ((long)to_1 * 2 + 1)) = x_4;
 b158:;
@@ -2081,71 +2085,71 @@ b158:;
 	goto b148;
 b159:;
 b160:;
-	if (!(go_unknown_ulong((ulong)to_1) < v_94)) goto b162;
+	if (!(go_unknown_ulong((ulong)to_1) < v_95)) goto b162;
 	*(shared_1 + (long)to_1 * 2) = x_1;
 	*(shared_1 + ((long)to_1 * 2 + 1)) = x_2;
 b162:;
-	int v_102 = i_1 + 1;
-	i_1 = v_102;
+	int v_103 = i_1 + 1;
+	i_1 = v_103;
 	goto b144;
 b163:;
-	int v_103 = (int)((uint)start_1 + (uint)(v_53 * 11));
-	start_1 = v_103;
+	int v_104 = (int)((uint)start_1 + (uint)(v_54 * 11));
+	start_1 = v_104;
 	goto b142;
 b164:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b236; }
+	if (!(0UL < v_13)) { from_2 = 0L; goto b237; }
 	go_rejoin;
 	from_1 = 0L;
 	rangeint_iter_1 = 0UL;
 b166:;
 	long to_3 = (long)((ulong)span_1 - (ulong)from_1);
-	ulong v_104 = (ulong)t_1;
-	ulong v_105 = min((ulong)((ulong)to_3), (ulong)v_104);
-	long dst_1 = t_1 - ((long)v_105);
-	ulong v_106 = min((ulong)v_104, (ulong)((ulong)from_1));
-	long src_3 = t_1 - ((long)v_106);
+	ulong v_105 = (ulong)t_1;
+	ulong v_106 = min((ulong)((ulong)to_3), (ulong)v_105);
+	long dst_1 = t_1 - ((long)v_106);
+	ulong v_107 = min((ulong)v_105, (ulong)((ulong)from_1));
+	long src_3 = t_1 - ((long)v_107);
 	if (!(((ulong)t_3) <= go_unknown_ulong((ulong)src_3))) { src_1 = src_3; goto b168; }
-	long v_107 = (long)t_3;
-	src_1 = v_107;
+	long v_108 = (long)t_3;
+	src_1 = v_108;
 b168:;
-	run_1 = v_54;
+	run_1 = v_55;
 b169:;
 	int place_2 = (int)((uint)run_1 * (uint)11);
 	if (go_endable(!go_uncounted(go_unknown_int(place_2) < t_3))) goto b187;
-	if (!(1 < v_53)) goto b187;
+	if (!(1 < v_54)) goto b187;
 	ulong level_3 = rangeint_iter_1 & 15UL;
-	ulong v_108 = level_3 + 1UL;
-	int v_109 = (int)((uint)(run_1 >> v_108) << v_108);
-	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_109 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
-	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_109 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
-	int a_10 = (int)((uint)v_109 * (uint)11);
+	ulong v_109 = level_3 + 1UL;
+	int v_110 = (int)((uint)(run_1 >> v_109) << v_109);
+	int a_8 = min((int)t_3, (int)((int)((uint)((int)((uint)v_110 + (uint)((int)((uint)1 << level_3)))) * (uint)11)));
+	int a_9 = min((int)t_3, (int)((int)((uint)((int)((uint)v_110 + (uint)((int)((uint)2 << level_3)))) * (uint)11)));
+	int a_10 = (int)((uint)v_110 * (uint)11);
 	if (first_12) { p_1 = a_10; p_2 = a_8; p_3 = a_9; goto b173; }
 	p_1 = 0;
 	p_2 = b_11;
 	p_3 = t_3;
 b173:;
-	int v_110 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
-	int v_111 = min((int)place_2, (int)p_2);
-	low_2 = v_110;
-	high_2 = v_111;
+	int v_111 = max((int)p_1, (int)((int)((uint)place_2 - (uint)((int)((uint)p_3 - (uint)p_2)))));
+	int v_112 = min((int)place_2, (int)p_2);
+	low_2 = v_111;
+	high_2 = v_112;
 b174:;
 	if (go_endable(!(go_unknown_int(low_2) < go_unknown_int(high_2)))) goto b184;
 	int i_30 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_31 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_30)) + (uint)(-1));
-	ulong v_112 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_112))) { a_3 = 0.0f; a_4 = 0.0f; goto b177; }
-	float v_113 = *(shared_1 + ((long)v_106 * 2 + (long)i_31 * 2));
-	float v_114 = *(shared_1 + ((long)v_106 * 2 + (long)i_31 * 2 + 1));
-	a_3 = v_113;
-	a_4 = v_114;
+	ulong v_113 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_113))) { a_3 = 0.0f; a_4 = 0.0f; goto b177; }
+	float v_114 = *(shared_1 + ((long)v_107 * 2 + (long)i_31 * 2));
+	float v_115 = *(shared_1 + ((long)v_107 * 2 + (long)i_31 * 2 + 1));
+	a_3 = v_114;
+	a_4 = v_115;
 b177:;
-	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_112))) { b_5 = 0.0f; b_6 = 0.0f; goto b179; }
-	float v_115 = *(shared_1 + ((long)v_106 * 2 + (long)i_30 * 2));
-	float v_116 = *(shared_1 + ((long)v_106 * 2 + (long)i_30 * 2 + 1));
-	b_5 = v_115;
-	b_6 = v_116;
+	if (!(go_unknown_ulong((ulong)i_30) < go_unknown_ulong(v_113))) { b_5 = 0.0f; b_6 = 0.0f; goto b179; }
+	float v_116 = *(shared_1 + ((long)v_107 * 2 + (long)i_30 * 2));
+	float v_117 = *(shared_1 + ((long)v_107 * 2 + (long)i_30 * 2 + 1));
+	b_5 = v_116;
+	b_6 = v_117;
 b179:;
 	// keyed.go:16
 	if (a_3 < b_5) goto b182;
@@ -2156,79 +2160,79 @@ b182:;
 	goto b174;
 b183:;
 	// keyed.go:14
-	int v_117 = (int)((uint)i_30 + (uint)1);
-	low_2 = v_117;
+	int v_118 = (int)((uint)i_30 + (uint)1);
+	low_2 = v_118;
 	goto b174;
 b184:;
 	if (!(go_unknown_ulong((ulong)run_1) < ((ulong)t_2))) goto b186;
 	shared_2[run_1] = low_2;
 b186:;
-	int v_118 = (int)((uint)v_53 + (uint)run_1);
-	run_1 = v_118;
+	int v_119 = (int)((uint)v_54 + (uint)run_1);
+	run_1 = v_119;
 	goto b169;
 b187:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	run_2 = v_54;
+	run_2 = v_55;
 b188:;
 	int start_4 = (int)((uint)run_2 * (uint)11);
 	if (go_endable(!(go_unknown_int(start_4) < t_3))) goto b231;
 	ulong level_4 = rangeint_iter_1 & 15UL;
-	ulong v_119 = level_4 + 1UL;
-	int v_120 = (int)((uint)(run_2 >> v_119) << v_119);
-	int a_11 = min((int)t_3, (int)((int)((uint)((int)((uint)v_120 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
-	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_120 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
-	int a_13 = (int)((uint)v_120 * (uint)11);
+	ulong v_120 = level_4 + 1UL;
+	int v_121 = (int)((uint)(run_2 >> v_120) << v_120);
+	int a_11 = min((int)t_3, (int)((int)((uint)((int)((uint)v_121 + (uint)((int)((uint)1 << level_4)))) * (uint)11)));
+	int a_12 = min((int)t_3, (int)((int)((uint)((int)((uint)v_121 + (uint)((int)((uint)2 << level_4)))) * (uint)11)));
+	int a_13 = (int)((uint)v_121 * (uint)11);
 	if (first_12) { p_4 = a_13; p_5 = a_11; p_6 = a_12; goto b191; }
 	p_4 = 0;
 	p_5 = b_11;
 	p_6 = t_3;
 b191:;
-	ulong v_121 = (ulong)t_2;
-	if (!(go_unknown_ulong((ulong)run_2) < v_121)) { own_6 = 0; goto b193; }
-	int v_122 = shared_2[run_2];
-	own_6 = v_122;
+	ulong v_122 = (ulong)t_2;
+	if (!(go_unknown_ulong((ulong)run_2) < v_122)) { own_6 = 0; goto b193; }
+	int v_123 = shared_2[run_2];
+	own_6 = v_123;
 b193:;
 	int i_32 = (int)((uint)run_2 + (uint)1);
-	if (!(go_unknown_ulong((ulong)i_32) < v_121)) { next_5 = 0; goto b195; }
-	int v_123 = shared_2[i_32];
-	next_5 = v_123;
+	if (!(go_unknown_ulong((ulong)i_32) < v_122)) { next_5 = 0; goto b195; }
+	int v_124 = shared_2[i_32];
+	next_5 = v_124;
 b195:;
 	if (!(go_unknown_int(p_6) <= go_unknown_int((int)((uint)start_4 + (uint)11)))) { size_2 = 11; next_6 = next_5; goto b197; }
-	int v_124 = (int)((uint)p_6 - (uint)start_4);
-	size_2 = v_124;
+	int v_125 = (int)((uint)p_6 - (uint)start_4);
+	size_2 = v_125;
 	next_6 = p_5;
 b197:;
-	int v_125 = (int)((uint)start_4 + (uint)size_2);
-	int v_126 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
-	if (!(v_53 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_125; own_9 = own_6; own_10 = next_6; own_11 = v_126; goto b199; }
-	int v_127 = ((int)((uint)p_6 + (uint)(-1))) / 11;
-	run_3 = v_127;
+	int v_126 = (int)((uint)start_4 + (uint)size_2);
+	int v_127 = (int)((uint)((int)((uint)start_4 + (uint)p_5)) - (uint)own_6);
+	if (!(v_54 == 1)) { run_3 = run_2; own_7 = start_4; own_8 = v_126; own_9 = own_6; own_10 = next_6; own_11 = v_127; goto b199; }
+	int v_128 = ((int)((uint)p_6 + (uint)(-1))) / 11;
+	run_3 = v_128;
 	own_7 = p_4;
 	own_8 = p_6;
 	own_9 = p_4;
 	own_10 = p_5;
 	own_11 = p_5;
 b199:;
-	int v_128 = (int)((uint)own_10 - (uint)own_9);
-	int v_129 = (int)((uint)own_8 - (uint)own_7);
-	if (!(go_unknown_ulong((ulong)v_129) < go_unknown_ulong((ulong)v_128))) goto b201;
+	int v_129 = (int)((uint)own_10 - (uint)own_9);
+	int v_130 = (int)((uint)own_8 - (uint)own_7);
+	if (!(go_unknown_ulong((ulong)v_130) < go_unknown_ulong((ulong)v_129))) goto b201;
 	(void)(atomic_xchg(shared_3, (uint)1U));
 	goto b230;
 b201:;
-	int v_130 = (int)((uint)((int)((uint)own_11 + (uint)v_129)) - (uint)v_128);
-	ulong v_131 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_131))) { v_14 = 0.0f; v_15 = 0.0f; goto b203; }
-	float v_132 = *(shared_1 + ((long)v_106 * 2 + (long)own_9 * 2));
-	float v_133 = *(shared_1 + ((long)v_106 * 2 + (long)own_9 * 2 + 1));
-	v_14 = v_132;
-	v_15 = v_133;
+	int v_131 = (int)((uint)((int)((uint)own_11 + (uint)v_130)) - (uint)v_129);
+	ulong v_132 = (ulong)src_1;
+	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_132))) { v_14 = 0.0f; v_15 = 0.0f; goto b203; }
+	float v_133 = *(shared_1 + ((long)v_107 * 2 + (long)own_9 * 2));
+	float v_134 = *(shared_1 + ((long)v_107 * 2 + (long)own_9 * 2 + 1));
+	v_14 = v_133;
+	v_15 = v_134;
 b203:;
-	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_131))) { v_16 = 0.0f; v_17 = 0.0f; goto b205; }
-	float v_134 = *(shared_1 + ((long)v_106 * 2 + (long)own_11 * 2));
-	float v_135 = *(shared_1 + ((long)v_106 * 2 + (long)own_11 * 2 + 1));
-	v_16 = v_134;
-	v_17 = v_135;
+	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_132))) { v_16 = 0.0f; v_17 = 0.0f; goto b205; }
+	float v_135 = *(shared_1 + ((long)v_107 * 2 + (long)own_11 * 2));
+	float v_136 = *(shared_1 + ((long)v_107 * 2 + (long)own_11 * 2 + 1));
+	v_16 = v_135;
+	v_17 = v_136;
 b205:;
 	a_5 = own_9;
 	b_7 = own_11;
@@ -2240,7 +2244,7 @@ b205:;
 b206:;
 	if (!(to_2 < own_8)) goto b230;
 	if (go_unknown_int(own_10) <= go_unknown_int(a_5)) { x_7 = y_1; x_8 = y_2; v_18 = true; goto b215; }
-	if (!(go_unknown_int(b_7) < go_unknown_int(v_130))) goto b214;
+	if (!(go_unknown_int(b_7) < go_unknown_int(v_131))) goto b214;
 	// keyed.go:16
 	if (y_1 < x_5) goto b212;
 	if (!(go_opaque_float(y_1) == x_5)) goto b213;
@@ -2258,8 +2262,8 @@ b214:;
 b215:;
 	// keyed.go:14
 	if (!(go_unknown_ulong((ulong)to_2) < go_unknown_ulong((ulong)dst_1))) goto b217;
-	*(shared_1 + ((long)v_105 * 2 + (long)to_2 * 2)) = x_7;
-	*(shared_1 + ((long)v_105 * 2 + (long)to_2 * 2 + 1)) = x_8;
+	*(shared_1 + ((long)v_106 * 2 + (long)to_2 * 2)) = x_7;
+	*(shared_1 + ((long)v_106 * 2 + (long)to_2 * 2 + 1)) = x_8;
 b217:;
 	int b_13 = (int)((uint)a_5 + (uint)1);
 	if (v_18) { b_8 = a_5; goto b219; }
@@ -2272,11 +2276,11 @@ b221:;
 	if (v_18) { i_2 = a_6; goto b223; }
 	i_2 = b_8;
 b223:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_131))) { b_9 = 0.0f; b_10 = 0.0f; goto b225; }
-	float v_136 = *(shared_1 + ((long)v_106 * 2 + (long)i_2 * 2));
-	float v_137 = *(shared_1 + ((long)v_106 * 2 + (long)i_2 * 2 + 1));
-	b_9 = v_136;
-	b_10 = v_137;
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_132))) { b_9 = 0.0f; b_10 = 0.0f; goto b225; }
+	float v_137 = *(shared_1 + ((long)v_107 * 2 + (long)i_2 * 2));
+	float v_138 = *(shared_1 + ((long)v_107 * 2 + (long)i_2 * 2 + 1));
+	b_9 = v_137;
+	b_10 = v_138;
 b225:;
 	if (v_18) { v_19 = x_5; v_20 = x_6; goto b227; }
 	v_19 = b_9;
@@ -2286,71 +2290,73 @@ b227:;
 	v_21 = y_1;
 	v_22 = y_2;
 b229:;
-	int v_138 = to_2 + 1;
+	int v_139 = to_2 + 1;
 	a_5 = b_8;
 	b_7 = a_6;
 	x_5 = v_19;
 	x_6 = v_20;
 	y_1 = v_21;
 	y_2 = v_22;
-	to_2 = v_138;
+	to_2 = v_139;
 	goto b206;
 b230:;
-	int v_139 = (int)((uint)v_53 + (uint)run_3);
-	run_2 = v_139;
+	int v_140 = (int)((uint)v_54 + (uint)run_3);
+	run_2 = v_140;
 	goto b188;
 b231:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_140 = shared_3[0];
-	bool first_13 = v_140 == 0U;
+	uint v_141 = shared_3[0];
+	bool first_13 = v_141 == 0U;
 	if (first_13) { v_23 = to_3; goto b233; }
 	v_23 = from_1;
 b233:;
-	ulong v_141 = rangeint_iter_1 + 1UL;
+	ulong v_142 = rangeint_iter_1 + 1UL;
 	go_rejoin;
-	if (!(go_unknown_ulong(v_141) < v_13)) { v_26 = v_23; goto b235; }
+	if (!(go_unknown_ulong(v_142) < v_13)) { v_26 = v_23; goto b235; }
 	v_24 = v_23;
-	v_25 = v_141;
+	v_25 = v_142;
 	go_rejoin;
 	from_1 = v_24;
 	rangeint_iter_1 = v_25;
 	goto b166;
 b235:;
 	go_rejoin;
-	from_2 = v_26;
-b236:;
+	v_27 = v_26;
+	go_rejoin;
+	from_2 = v_27;
+b237:;
 	go_rejoin;
 	i_3 = local_x;
-b237:;
-	if (!(go_unknown_long(i_3) < v_44)) goto b243;
+b238:;
+	if (!(go_unknown_long(i_3) < v_45)) goto b244;
 	long i_33 = (long)((ulong)from_2 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0.0f; goto b240; }
-	float v_142 = *(shared_1 + (long)i_33 * 2);
-	float v_143 = *(shared_1 + ((long)i_33 * 2 + 1));
-	x_9 = v_142;
-	x_10 = v_143;
-b240:;
+	if (!(go_unknown_ulong((ulong)i_33) < ((ulong)t_1))) { x_9 = 0.0f; x_10 = 0.0f; goto b241; }
+	float v_143 = *(shared_1 + (long)i_33 * 2);
+	float v_144 = *(shared_1 + ((long)i_33 * 2 + 1));
+	x_9 = v_143;
+	x_10 = v_144;
+b241:;
 	long i_34 = (long)((ulong)start_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b242;
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)len_dst_1))) goto b243;
 	*(dst_2 + (long)i_34 * 2) = x_9;
 	*(dst_2 + (long)i_34 * 2 + 1) = x_10;
-b242:;
-	long v_144 = (long)((ulong)i_3 + (ulong)group_size_x);
-	i_3 = v_144;
-	goto b237;
 b243:;
-	go_rejoin;
+	long v_145 = (long)((ulong)i_3 + (ulong)group_size_x);
+	i_3 = v_145;
+	goto b238;
 b244:;
+	go_rejoin;
+b245:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b246:;
+b247:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;
 	goto done;
-b248:;
+b249:;
 	go_rejoin;
 	fault_site = 1;
 	go_rejoin;

@@ -40,7 +40,7 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 		for _, b := range starts {
 			meet(f, b)
 		}
-		met := meetBeforeHeads(f, analyse())
+		met := meetAroundLoops(f, analyse())
 		met = meetBeforeBranches(f, analyse()) || met
 		list, d := crossings(f, gates), analyse()
 		if slices.ContainsFunc(list, func(c *crossing) bool { return d.Divergent(c.join) }) ||
@@ -73,7 +73,7 @@ func meet(f *ir.Func, b *ir.Block) {
 
 // meetBeforeBranches puts a Rejoin before each branch of a whole group that decides on a barrier. Without one, LLVM may copy
 // the branch into the arms of one at which items part, as it does when it unswitches a loop. PoCL would add its barrier to
-// the first copy alone. The head of a loop around a barrier is left to meetBeforeHeads.
+// the first copy alone. The head of a loop around a barrier is left to meetAroundLoops.
 func meetBeforeBranches(f *ir.Func, d *uniform.Divergence) (changed bool) {
 	flow := f.Flow()
 	for _, b := range f.Blocks[1:] {
@@ -85,37 +85,6 @@ func meetBeforeBranches(f *ir.Func, d *uniform.Divergence) (changed bool) {
 		}
 	}
 	return changed
-}
-
-// meetBeforeHeads makes items that may have parted meet before they enter a loop around a barrier, or go round it again.
-// PoCL adds barriers before the head and at each back edge, and LLVM may have moved both into the arms at which items part.
-func meetBeforeHeads(f *ir.Func, d *uniform.Divergence) bool {
-	flow := f.Flow()
-	var list []*crossing
-	for _, l := range flow.Loops {
-		if d.Divergent(l.Head) || !slices.ContainsFunc(l.Blocks, meets) {
-			continue
-		}
-		for _, back := range []bool{false, true} {
-			from := slices.DeleteFunc(slices.Clone(l.Head.Preds), func(p *ir.Block) bool { return flow.Contains(l, p) != back })
-			if slices.ContainsFunc(from, func(p *ir.Block) bool { return parted(d, p, map[*ir.Block]bool{}) }) {
-				list = append(list, &crossing{join: l.Head, from: from})
-			}
-		}
-	}
-	for _, c := range list {
-		c.addGate(f)
-	}
-	return list != nil
-}
-
-// parted reports whether items may have gone different ways since they last met, at the end of b.
-func parted(d *uniform.Divergence, b *ir.Block, seen map[*ir.Block]bool) bool {
-	if seen[b] {
-		return false
-	}
-	seen[b] = true
-	return b.Cond != nil && d.Varies(b.Cond) || !meets(b) && slices.ContainsFunc(b.Preds, func(p *ir.Block) bool { return parted(d, p, seen) })
 }
 
 // meets reports whether b holds what PoCL takes for a barrier.
