@@ -4,6 +4,7 @@ package failures
 import (
 	"encoding/json"
 	"errors"
+	"log/slog"
 )
 
 type status struct{ Code int }
@@ -68,3 +69,36 @@ func Check(n int) error {
 }
 
 func Limit() int { return errLimit.N }
+
+type busy struct{ N int }
+
+func (*busy) Error() string { return "busy" }
+
+var (
+	errLogged         = &busy{1}
+	errReported error = &busy{2}
+	errDecoded  error = &busy{3}
+)
+
+// Report hands errors to loggers, which do not write them.
+func Report(logf func(string, ...any), events chan<- any) {
+	slog.Error("failed", "err", errLogged)
+	logf("%v", errReported)
+	events <- errReported
+}
+
+func Reported() int { return errLogged.N + errReported.(*busy).N }
+
+func Load(d interface{ Decode(any) error }) error { return d.Decode(errDecoded) }
+
+func Loaded() int { return errDecoded.(*busy).N }
+
+type retry struct{ N int }
+
+func (*retry) Error() string { return "retry" }
+
+var errRetry error = &retry{1}
+
+func Retry() { any(errRetry).(*retry).N++ }
+
+func Retries() int { return errRetry.(*retry).N }

@@ -23,6 +23,9 @@ func (w *watch) call(call ssa.CallInstruction, f fact) {
 	} else if c.Value == f.v && call.Value() != nil && len(c.Args) == 0 && w.hasMemo() {
 		w.add(fact{v: call.Value(), path: f.path, entry: f.entry})
 	}
+	if f.path.starts(inBox) && f.path.wasError && decodes(c) {
+		f.path = w.paths.of(path{step: inBox, held: f.path.held, rest: f.path.rest})
+	}
 	for i, a := range c.Args {
 		switch {
 		case a != f.v, f.since.is(call, i):
@@ -38,6 +41,13 @@ func (w *watch) call(call ssa.CallInstruction, f fact) {
 			w.escape(a.Type(), f.path)
 		}
 	}
+}
+
+// decoders are the usual names of functions and methods that write to what an any points to.
+var decoders = regexp.MustCompile(`^(As$|Unmarshal|Decode)`)
+
+func decodes(c *ssa.CallCommon) bool {
+	return c.IsInvoke() && decoders.MatchString(c.Method.Name()) || c.StaticCallee() != nil && decoders.MatchString(c.StaticCallee().Name())
 }
 
 func (w *watch) hasMemo() bool {
@@ -149,6 +159,8 @@ func (w *watch) outside(fn *ssa.Function, i int, f fact) {
 	}
 	declared, _ := fn.Object().(*types.Func)
 	switch {
+	case declared != nil && declared.Pkg() != nil && declared.Pkg().Path() == "log/slog":
+		w.publish(t.At(i).Type(), f.path)
 	case declared != nil && w.pkg.world.config.Opaque(declared.Origin()) != "" && !strings.HasPrefix(declared.Pkg().Path(), "sync"), f.path != nil:
 		w.escape(t.At(i).Type(), f.path)
 	case !w.checked:

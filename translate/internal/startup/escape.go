@@ -19,11 +19,12 @@ type escaped struct {
 // escape hands a value of type t to code that may do all that its type allows.
 func (w *watch) escape(t types.Type, p *path) { w.release(t, p, false) }
 
-// publish is escape for a result, a panic's value or an exported variable, which no other package is asked to write.
+// publish is escape for a result, a panic's value, an exported variable or what is logged, which no other package
+// is asked to write.
 func (w *watch) publish(t types.Type, p *path) { w.release(t, p, true) }
 
 // release lets a value out. Other packages are trusted to leave an error as it is, if they get it as one: published,
-// or in an interface of errors. The target of errors.As or of a decoder is neither.
+// or in an interface that is or was one of errors. The target of errors.As or of a decoder is neither.
 func (w *watch) release(t types.Type, p *path, asError bool) {
 	isError := types.AssignableTo(t, errorType)
 	if asError = asError || isError && types.IsInterface(t); !refers(t) || !w.first(escaped{t, p, asError}) {
@@ -56,7 +57,9 @@ func (w *watch) release(t types.Type, p *path, asError bool) {
 			}
 		}
 	case *types.Interface:
-		w.eachHeld(t, p, func(t types.Type, p *path) { w.escapeHeld(t, p, asError) })
+		w.eachHeld(t, p, func(held types.Type, inner *path) {
+			w.escapeHeld(held, inner, asError || p.starts(inBox) && p.wasError)
+		})
 	case *types.Signature:
 		if u.Params().Len() == 0 && w.hasMemo() { // what a closure captures is watched from the start
 			w.release(u.Results(), p, asError)

@@ -9,6 +9,8 @@ type path struct {
 	index int        // of a field, or of a tuple's part
 	held  types.Type // in an interface
 	rest  *path
+
+	wasError bool // the interface was converted from one of errors
 }
 
 type step uint8

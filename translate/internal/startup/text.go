@@ -22,8 +22,9 @@ func (p *pkg) isInert(g *ssa.Global) bool {
 
 // holdsComputedString reports whether o may hold a string that is not a constant.
 func holdsComputedString(o *eval.Object) bool {
+	hasStrings := o.Kind > eval.Box || includes(o.Type, isString) // else its bytes are those of a slice
 	return slices.ContainsFunc(o.Parts(), func(part *eval.Object) bool {
-		return part.Kind == eval.Text && !part.Literal || part.Kind == eval.Memory && types.Identical(part.Type, types.Typ[types.Byte])
+		return part.Kind == eval.Text && !part.Literal || hasStrings && part.Kind == eval.Memory && types.Identical(part.Type, types.Typ[types.Byte])
 	})
 }
 

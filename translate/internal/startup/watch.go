@@ -210,8 +210,16 @@ func (w *watch) use(use ssa.Instruction, f fact) {
 		gives(f.path.part(inField, use.Field))
 	case *ssa.Extract:
 		gives(f.path.part(inPart, use.Index))
-	case *ssa.Phi, *ssa.Index, *ssa.IndexAddr, *ssa.Slice, *ssa.Range, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.SliceToArrayPointer:
+	case *ssa.Phi, *ssa.Index, *ssa.IndexAddr, *ssa.Slice, *ssa.Range, *ssa.ChangeType, *ssa.SliceToArrayPointer:
 		gives(f.path, true)
+	case *ssa.ChangeInterface:
+		if from := use.X.Type(); types.AssignableTo(from, errorType) && !types.AssignableTo(use.Type(), errorType) {
+			w.eachHeld(from, f.path, func(t types.Type, p *path) {
+				gives(w.paths.of(path{step: inBox, held: t, rest: p, wasError: true}), true)
+			})
+		} else {
+			gives(f.path, true)
+		}
 	case *ssa.Convert, *ssa.MultiConvert, *ssa.BinOp:
 		// After unsafe.Pointer a path means nothing. A uintptr is followed only within the expression that makes it.
 		if types.Identical(result.Type().Underlying(), types.Typ[types.Uintptr]) {

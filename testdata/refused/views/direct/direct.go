@@ -11,6 +11,7 @@ var (
 	name    = strings.Repeat("a", 3)
 	errName = errors.New(string([]byte("abc")))
 	literal = "abc"
+	table   = []byte("abc")
 )
 
 func Spoil() {
@@ -23,3 +24,5 @@ func Name() int { return int(name[0]) }
 func Message() int { return int(errName.Error()[0]) }
 
 func Literal() int { return int(literal[0]) }
+
+func Table() int { return int(table[0]) }
