@@ -29,3 +29,13 @@ func dropsTextOfParts(it kernel.Item, list []any, p *struct{ V any }, wrapped an
 	var inner any = [1]any{wrapped}
 	out[0] = fmt.Errorf("%v %v %v", list, p, inner) != nil
 }
+
+type printOptions struct {
+	Limit int
+	extra any
+}
+
+//gokernel:kernel
+func dropsTextOfUnexported(it kernel.Item, o *printOptions, out []bool) {
+	out[0] = fmt.Errorf("%v", o) != nil
+}

@@ -34,3 +34,12 @@ func TestUnreadTextOfTheHost(t *testing.T) {
 		}
 	}
 }
+
+// Fmt calls no method of what an unexported field holds, so that may be of any type.
+func TestUnreadTextOfUnexportedFields(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []bool {
+		out := make([]bool, 1)
+		launchDropsTextOfUnexported(q, runtime.Range(1), &printOptions{extra: printTally{}}, out)
+		return out
+	})
+}

@@ -1,6 +1,9 @@
 package refused
 
 import (
+	"fmt"
+	"reflect"
+
 	"refused/failures"
 	"refused/other"
 	"refused/views/called"
@@ -19,7 +22,9 @@ func readsErrorsThatChange(it kernel.Item, out []int) {
 	out[2] = failures.Visited() // want `failures.visited.*failures.Visit`
 	out[3] = failures.Cause()   // want `failures.cause.*failures.NoteCause`
 	out[4] = failures.Counted() // want `failures.counted.*failures.Count may change it`
-	out[5] = failures.Limit()
+	out[5] = failures.Limit() + failures.Reported()
+	out[6] = failures.Loaded()  // want `failures.errDecoded.*failures.Load`
+	out[7] = failures.Retries() // want `failures.errRetry.*failures.Retry may change it`
 }
 
 //gokernel:kernel
@@ -29,11 +34,16 @@ func readsStringsThatChange(it kernel.Item, out []int) {
 	out[3] = cast.Name()     // want `cast.name.*writes to a string`
 	out[4] = header.Name()   // want `header.name.*writes to a string`
 	out[5] = reader.Shared() // want `reader.shared.*reader.Set may change it`
-	out[6] = direct.Literal() + reader.Name()
+	out[6] = direct.Literal() + direct.Table() + reader.Name()
 	out[1] = direct.Message() // want `direct.errName.*direct.Spoil`
 }
 
 //gokernel:kernel
 func readsATypeName(it kernel.Item, out []int) {
 	out[0] = other.ShortType() // want `other.shortType.*need reflection`
+}
+
+//gokernel:kernel
+func printsAReflectedValue(it kernel.Item, out []byte, n int) {
+	copy(out, fmt.Sprint(reflect.ValueOf(n))) // want `cannot print a reflect.Value`
 }

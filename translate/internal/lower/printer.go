@@ -120,6 +120,10 @@ func (l *Lowering) number(c *printCall, n verbs.Number) val {
 
 func (l *Lowering) valueText(s style, t types.Type, v, numbers val) val {
 	l.reached.Printed[t] = true
+	if isReflectValue(t) && s.Verb != 'T' { // fmt prints what such an operand holds, and does not call its String method
+		l.refuse("fmt cannot print a reflect.Value on a device; print the value that it came from", fmt.Sprintf("prints it with %%%c", s.Verb))
+		return l.unknown(stringType)
+	}
 	if m := s.method(t); s.Plain() && !s.goSyntax && strings.ContainsRune("vsw", s.Verb) {
 		if m != nil && m.Name() != "Format" {
 			return l.unlessNil(t, m, v, func() val { return l.literal("<nil>") }, func() val { return l.callMethod(t, m, []val{v}) })

@@ -83,6 +83,8 @@ func (l *Lowering) reflectOn(p mapping.Primitive, c closure, t types.Type, args 
 	return nil
 }
 
+func isReflectValue(t types.Type) bool { return types.Unalias(t).String() == "reflect.Value" }
+
 func resultOf(c closure) types.Type { return c.fn.Signature.Results().At(0).Type() }
 
 // content returns the t in a reflect.Value as a value of the widest type of its kind.

@@ -27,7 +27,7 @@ var printingMethods = []string{"Error", "Format", "GoString", "String"}
 func (l *Lowering) textIfRead(c *printCall, call *ssa.Call) val {
 	if l.config.Hints.hostCode {
 		for _, o := range c.operands {
-			l.keepTypes(interfaceOf(o.static), o.val, 0)
+			l.keepTypes(interfaceOf(o.static), o.val, 0, false)
 		}
 	}
 	if call == nil || l.config.Hints.read[call] || slices.Contains(printingMethods, l.frame.fn.Name()) {
@@ -52,10 +52,14 @@ var listedSite = &ir.Site{What: "dynamic type", Parts: []format.Part{{Text: "an 
 const maxKeptDepth = 6
 
 // keepTypes keeps the loads of the interfaces that printing v would meet. A launch checks only those that the kernel
-// loads, and a dynamic type that is not listed may have a method with an effect.
-func (l *Lowering) keepTypes(t types.Type, v val, depth int) {
+// loads, and a dynamic type that is not listed may have a method with an effect. Fmt calls no method of what an
+// unexported field holds, so those count only within a value that prints itself.
+func (l *Lowering) keepTypes(t types.Type, v val, depth int, byMethod bool) {
 	if depth > maxKeptDepth || !holdsCode(t, map[types.Type]bool{}) {
 		return
+	}
+	for m := range l.config.Func.Prog.MethodSets.MethodSet(t).Methods() {
+		byMethod = byMethod || slices.Contains(printingMethods, m.Obj().Name())
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
@@ -63,21 +67,23 @@ func (l *Lowering) keepTypes(t types.Type, v val, depth int) {
 		l.when(l.Binary(ir.And, l.Bool(depth == 0), l.Not(l.isNil(v))), func() {
 			l.typeSwitch(t, []val{v}, nil, func(held types.Type, operands []val) val {
 				if holdsCode(held, map[types.Type]bool{}) {
-					l.keepTypes(held, l.unbox(operands[0], held), 1)
+					l.keepTypes(held, l.unbox(operands[0], held), 1, byMethod)
 				}
 				return nil
 			})
 		})
 	case *types.Struct:
 		for i := range u.NumFields() {
-			l.keepTypes(u.Field(i).Type(), l.fieldOf(v, t, i), depth+1)
+			if f := u.Field(i); byMethod || f.Exported() || f.Embedded() {
+				l.keepTypes(f.Type(), l.fieldOf(v, t, i), depth+1, byMethod)
+			}
 		}
 	case *types.Array:
-		l.repeat(l.Int(u.Len()), func(i *ir.Value) { l.keepTypes(u.Elem(), l.elementOf(v, t, i), depth+1) })
+		l.repeat(l.Int(u.Len()), func(i *ir.Value) { l.keepTypes(u.Elem(), l.elementOf(v, t, i), depth+1, byMethod) })
 	case *types.Slice:
-		l.repeat(v[2], func(i *ir.Value) { l.keepTypes(u.Elem(), l.part(l.elem(v, i, u.Elem()), u.Elem()), depth+1) })
+		l.repeat(v[2], func(i *ir.Value) { l.keepTypes(u.Elem(), l.part(l.elem(v, i, u.Elem()), u.Elem()), depth+1, byMethod) })
 	case *types.Pointer: // fmt follows only an operand itself
-		l.when(l.Binary(ir.And, l.Bool(depth == 1), l.Not(l.isNil(v))), func() { l.keepTypes(u.Elem(), l.part(v, u.Elem()), depth+1) })
+		l.when(l.Binary(ir.And, l.Bool(depth == 1), l.Not(l.isNil(v))), func() { l.keepTypes(u.Elem(), l.part(v, u.Elem()), depth+1, byMethod) })
 	}
 }
 
@@ -124,6 +130,9 @@ func (e effects) ofPrinting(t types.Type) bool {
 		return false
 	}
 	e.l.reached.Printed[t] = true
+	if isReflectValue(t) {
+		return e.ofPrinting(anyType)
+	}
 	if iface, ok := t.Underlying().(*types.Interface); ok {
 		return slices.ContainsFunc(e.l.typeTags.Keys(), func(u types.Type) bool { return types.Implements(u, iface) && e.ofPrinting(u) })
 	}
