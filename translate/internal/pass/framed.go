@@ -69,6 +69,15 @@ func (t *lifetimes) reachedBy(values []*ir.Value) map[*ir.Object]bool {
 	return reached
 }
 
+// reachedFrom returns o, and the objects to which it leads.
+func (t *lifetimes) reachedFrom(o *ir.Object) map[*ir.Object]bool {
+	if t.reached[o] == nil {
+		t.reached[o] = map[*ir.Object]bool{}
+		t.sets.Reach(t.reached[o], []*ir.Object{o})
+	}
+	return t.reached[o]
+}
+
 // repeats reports whether an item may run v more than once.
 func (t *lifetimes) repeats(v *ir.Value) bool {
 	c := t.calls.In(v)
@@ -82,7 +91,7 @@ func (t *lifetimes) outlivedByCalls(alloc *ir.Value) bool {
 	return slices.ContainsFunc(append(t.carriers[alloc.Obj], alloc), func(v *ir.Value) bool {
 		code := t.calls.In(v)
 		return v.Op == ir.Store || code == home && v != alloc && liveAt(alloc, v, t.users[v]) ||
-			slices.ContainsFunc(code.Calls, func(call *ir.Value) bool { return t.calls.Runs(call, home) && liveAcross(call, v, t.users[v]) })
+			slices.ContainsFunc(code.Calls, func(call *ir.Value) bool { return t.calls.Runs(call, home) && t.liveAcross(call, v) })
 	})
 }
 
@@ -94,16 +103,18 @@ func (t *lifetimes) nested(alloc *ir.Value) bool {
 	}
 	after := following(alloc, nil)
 	again := slices.DeleteFunc(slices.Clone(code.Calls), func(call *ir.Value) bool { return !t.calls.Runs(call, code) || !after(call) })
-	if t.reachedBy(again)[alloc.Obj] {
+	switch {
+	case len(again) == 0:
+		return false
+	case t.reachedBy(again)[alloc.Obj]:
 		return true
 	}
-	for v, users := range t.users {
+	for v := range t.users {
 		if t.calls.In(v) != code && (!isClaimed(v) || t.homes[v.Obj] != code) {
 			continue
 		}
-		reached := map[*ir.Object]bool{}
-		if t.sets.Reach(reached, t.sets.Of(v)); reached[alloc.Obj] &&
-			slices.ContainsFunc(again, func(call *ir.Value) bool { return liveAcross(call, v, users) }) {
+		if slices.ContainsFunc(t.sets.Of(v), func(o *ir.Object) bool { return t.reachedFrom(o)[alloc.Obj] }) &&
+			slices.ContainsFunc(again, func(call *ir.Value) bool { return t.liveAcross(call, v) }) {
 			return true
 		}
 	}
@@ -115,11 +126,20 @@ func (t *lifetimes) nested(alloc *ir.Value) bool {
 func isClaimed(v *ir.Value) bool { return v.Op == ir.Static && v.Obj.Space == ir.Heap }
 
 // liveAcross reports whether v may be used after a call, with the value that it had before.
-func liveAcross(call, v *ir.Value, users []*ir.Value) bool {
-	if v.Op.IsLeaf() {
-		return slices.ContainsFunc(users, following(call, nil))
+func (t *lifetimes) liveAcross(call, v *ir.Value) bool {
+	live, known := t.across[[2]*ir.Value{call, v}]
+	switch {
+	case known:
+		return live
+	case v.Op.IsLeaf():
+		live = slices.ContainsFunc(t.users[v], following(call, nil))
+	case v.Op == ir.Result && v.Args[0] == call || !t.flow.Dominates(v.Block, call.Block):
+		return false
+	default:
+		live = liveAt(call, v, t.users[v])
 	}
-	return (v.Op != ir.Result || v.Args[0] != call) && liveAt(call, v, users)
+	t.across[[2]*ir.Value{call, v}] = live
+	return live
 }
 
 // seenFrom returns those of the values that are in code, and its calls during which any of them may run.

@@ -48,12 +48,17 @@ type lifetimes struct {
 	framed   map[*ir.Object]bool
 	carriers map[*ir.Object][]*ir.Value // values and stores that may hold a pointer to it
 	users    map[*ir.Value][]*ir.Value
+
+	// Answers that take a walk, and that many allocations ask for:
+	across  map[[2]*ir.Value]bool
+	reached map[*ir.Object]map[*ir.Object]bool
 }
 
 func newLifetimes(f *ir.Func, sets *alias.Sets) *lifetimes {
 	t := &lifetimes{
 		Func: f, flow: f.Flow(), calls: f.CallGraph(), sets: sets, allocs: map[*ir.Object]*ir.Value{}, copied: map[*ir.Object]bool{},
 		carriers: map[*ir.Object][]*ir.Value{}, users: map[*ir.Value][]*ir.Value{}, homes: map[*ir.Object]*ir.Code{},
+		across: map[[2]*ir.Value]bool{}, reached: map[*ir.Object]map[*ir.Object]bool{},
 	}
 	for v := range f.Values() {
 		held := v
