@@ -121,4 +121,4 @@ func _launchHighest(q *runtime.Queue, grid runtime.Grid, s []int32, most *int32)
 var _ func(kernel.Item, []int32, *int32) = highest
 
 // A launch fails unless gokernel_gen_example_test.cl is of the same generation.
-const _gokernel_gen_example_test_generation = "@6a05266a1e2eee6b"
+const _gokernel_gen_example_test_generation = "@7dd267cb492fa7c8"

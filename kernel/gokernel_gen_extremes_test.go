@@ -148,4 +148,4 @@ func _(rows [][4]float64) {
 }
 
 // A launch fails unless gokernel_gen_extremes_test.cl is of the same generation.
-const _gokernel_gen_extremes_test_generation = "@4d2406a0a361de89"
+const _gokernel_gen_extremes_test_generation = "@b575568ff53890a1"

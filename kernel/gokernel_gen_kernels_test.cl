@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 24379101a43479d8
+//gokernel:generation af1ef4857f167b1c
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -698,6 +698,14 @@ done:;
 #define go_own
 #endif
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code go_uncounted
 // Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
 #ifdef GO_MESA
@@ -739,7 +747,7 @@ typedef int4 __attribute__((may_alias)) go_aliased_int4;
 #define go_gap
 #endif
 
-//gokernel:code k_fold_fast go_own go_uncounted go_aliased_uint go_aliased_int go_unknown_int go_aliased_int4 go_unknown_uint go_gap go_claim
+//gokernel:code k_fold_fast go_own go_zero go_uncounted go_aliased_uint go_aliased_int go_unknown_int go_aliased_int4 go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of fold.
@@ -1062,10 +1070,10 @@ kernel void k_fold_fast(
 	v_2 = 0U;
 	v_3 = 0;
 	v_4 = 0;
-	v_5 = 0L;
+	v_5 = go_zero(long);
 	end_2 = 0;
-	v_6 = 0L;
-	v_7 = 0L;
+	v_6 = go_zero(long);
+	v_7 = go_zero(long);
 	v_8 = 0;
 	v_9 = 0U;
 	v_10 = 0U;
@@ -1079,10 +1087,10 @@ kernel void k_fold_fast(
 	v_13 = 0U;
 	v_14 = 0;
 	v_15 = 0;
-	v_16 = 0L;
+	v_16 = go_zero(long);
 	end_4 = 0;
-	v_17 = 0L;
-	v_18 = 0L;
+	v_17 = go_zero(long);
+	v_18 = go_zero(long);
 	v_19 = 0;
 	v_20 = 0U;
 	v_21 = 0U;
@@ -1159,10 +1167,10 @@ b14:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -1239,10 +1247,10 @@ b23:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -1318,10 +1326,10 @@ b38:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -1399,10 +1407,10 @@ b47:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -1478,10 +1486,10 @@ b62:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -1545,7 +1553,7 @@ b71:;
 	v_104 = v_47;
 	v_105 = v_48;
 	end_20 = 0;
-	v_106 = 0L;
+	v_106 = go_zero(long);
 	v_107 = v_49;
 	v_108 = v_50;
 	v_109 = 0U;
@@ -1560,10 +1568,10 @@ b71:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -1624,9 +1632,9 @@ b86:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = v_4;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
+	v_106 = go_zero(long);
 	v_107 = v_7;
 	v_108 = 0;
 	v_109 = 0U;
@@ -1641,10 +1649,10 @@ b86:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -1764,10 +1772,10 @@ b112:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -1844,10 +1852,10 @@ b121:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -1923,10 +1931,10 @@ b136:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2004,10 +2012,10 @@ b145:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2083,10 +2091,10 @@ b160:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2165,10 +2173,10 @@ b169:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2184,7 +2192,7 @@ b169:;
 	v_115 = v_85;
 	v_116 = v_86;
 	end_22 = 0;
-	v_117 = 0L;
+	v_117 = go_zero(long);
 	v_118 = v_87;
 	v_119 = v_88;
 	v_120 = 0U;
@@ -2246,10 +2254,10 @@ b184:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2263,9 +2271,9 @@ b184:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = v_15;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
+	v_117 = go_zero(long);
 	v_118 = v_18;
 	v_119 = 0;
 	v_120 = 0U;
@@ -2286,10 +2294,10 @@ b186:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2303,10 +2311,10 @@ b186:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -2425,10 +2433,10 @@ b202:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -2471,10 +2479,10 @@ b207:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2510,10 +2518,10 @@ b211:;
 	v_102 = 0U;
 	v_103 = 0;
 	v_104 = 0;
-	v_105 = 0L;
+	v_105 = go_zero(long);
 	end_20 = 0;
-	v_106 = 0L;
-	v_107 = 0L;
+	v_106 = go_zero(long);
+	v_107 = go_zero(long);
 	v_108 = 0;
 	v_109 = 0U;
 	v_110 = 0U;
@@ -2527,10 +2535,10 @@ b211:;
 	v_113 = 0U;
 	v_114 = 0;
 	v_115 = 0;
-	v_116 = 0L;
+	v_116 = go_zero(long);
 	end_22 = 0;
-	v_117 = 0L;
-	v_118 = 0L;
+	v_117 = go_zero(long);
+	v_118 = go_zero(long);
 	v_119 = 0;
 	v_120 = 0U;
 	v_121 = 0U;
@@ -2695,7 +2703,7 @@ bool go_endable(bool c) { volatile bool kept = c; return kept; }
 #define go_unknown_long(x) (x)
 #endif
 
-//gokernel:code k_fold_general go_own go_uncounted go_endable go_aliased_uint go_aliased_int go_unknown_ulong go_unknown_long go_unknown_int go_unknown_uint go_gap go_claim
+//gokernel:code k_fold_general go_own go_zero go_uncounted go_endable go_aliased_uint go_aliased_int go_unknown_ulong go_unknown_long go_unknown_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of fold.
@@ -2900,20 +2908,20 @@ kernel void k_fold_general(
 	go_own int rangeint_iter_12;
 	state_1 = 0U;
 	round_1 = 1U;
-	end_1 = 0L;
-	v_1 = 0UL;
+	end_1 = go_zero(long);
+	v_1 = go_zero(ulong);
 	v_2 = 0U;
-	v_3 = 0L;
+	v_3 = go_zero(long);
 	v_4 = 0;
-	v_5 = 0L;
-	end_2 = 0L;
-	v_6 = 0L;
-	v_7 = 0L;
-	v_8 = 0L;
+	v_5 = go_zero(long);
+	end_2 = go_zero(long);
+	v_6 = go_zero(long);
+	v_7 = go_zero(long);
+	v_8 = go_zero(long);
 	v_9 = 0U;
 	v_10 = 0U;
 	v_11 = 0U;
-	v_12 = 0UL;
+	v_12 = go_zero(ulong);
 	total_1 = 0;
 	total_2 = 0;
 	total_3 = 0;
@@ -3306,7 +3314,7 @@ b77:;
 	v_62 = v_40;
 	v_63 = v_41;
 	end_12 = end_9;
-	v_64 = 0L;
+	v_64 = go_zero(long);
 	v_65 = v_42;
 	v_66 = v_43;
 	v_67 = 0U;
@@ -3368,15 +3376,15 @@ b93:;
 b94:;
 	reached_1 = 10U;
 	end_11 = end_1;
-	v_59 = 0UL;
+	v_59 = go_zero(ulong);
 	v_60 = 0U;
-	v_61 = 0L;
+	v_61 = go_zero(long);
 	v_62 = v_4;
-	v_63 = 0L;
+	v_63 = go_zero(long);
 	end_12 = end_2;
-	v_64 = 0L;
+	v_64 = go_zero(long);
 	v_65 = v_7;
-	v_66 = 0L;
+	v_66 = go_zero(long);
 	v_67 = 0U;
 	v_68 = 0U;
 	v_69 = v_11;
@@ -3497,7 +3505,7 @@ b115:;
 	end_12 = end_13;
 	v_64 = (long)((ulong)((long)((ulong)0L + (ulong)v_123 * 8)) + (ulong)4L * 1);
 	v_65 = (long)((ulong)0L + (ulong)v_123 * 8);
-	v_66 = 0L;
+	v_66 = go_zero(long);
 	v_67 = 0U;
 	v_68 = 0U;
 	v_69 = 0U;
@@ -3514,20 +3522,20 @@ b118:;
 b119:;
 b120:;
 	reached_1 = 1U;
-	end_11 = 0L;
-	v_59 = 0UL;
+	end_11 = go_zero(long);
+	v_59 = go_zero(ulong);
 	v_60 = 0U;
-	v_61 = 0L;
+	v_61 = go_zero(long);
 	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
+	v_63 = go_zero(long);
+	end_12 = go_zero(long);
+	v_64 = go_zero(long);
+	v_65 = go_zero(long);
+	v_66 = go_zero(long);
 	v_67 = 0U;
 	v_68 = 0U;
 	v_69 = 0U;
-	v_70 = 0UL;
+	v_70 = go_zero(ulong);
 	total_22 = 0;
 	total_23 = 0;
 	total_24 = 0;
@@ -3538,20 +3546,20 @@ b122:;
 	fault_site = 8; fault_a = item_x; fault_b = len_values_1;
 b123:;
 	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
+	end_11 = go_zero(long);
+	v_59 = go_zero(ulong);
 	v_60 = 0U;
-	v_61 = 0L;
+	v_61 = go_zero(long);
 	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
+	v_63 = go_zero(long);
+	end_12 = go_zero(long);
+	v_64 = go_zero(long);
+	v_65 = go_zero(long);
+	v_66 = go_zero(long);
 	v_67 = 0U;
 	v_68 = 0U;
 	v_69 = 0U;
-	v_70 = 0UL;
+	v_70 = go_zero(ulong);
 	total_22 = 0;
 	total_23 = 0;
 	total_24 = 0;
@@ -3640,7 +3648,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumFloats 27778020 name=sumFloats module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_sumFloats 3b9e6333 name=sumFloats module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -3734,13 +3742,13 @@ done:;
 //	step %75 = meet %68 %74
 //	step %76 = add %75 1
 //	variant fast entry=k_sumFloats_fast dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=4
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=group.z size=8
-//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
@@ -3804,18 +3812,18 @@ done:;
 //gokernel:code go_aliased_float
 typedef float __attribute__((may_alias)) go_aliased_float;
 
-//gokernel:code k_sumFloats_fast go_own go_uncounted go_aliased_uint go_aliased_float go_unknown_uint go_gap go_claim
+//gokernel:code k_sumFloats_fast go_own go_zero go_uncounted go_aliased_uint go_aliased_float go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumFloats.
 kernel void k_sumFloats_fast(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	int origin_x,
 	long group_size_y,
 	long group_size_x,
 	long group_size_z,
-	uint launch,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
@@ -3883,9 +3891,9 @@ kernel void k_sumFloats_fast(
 	v_3 = 0U;
 	v_4 = 0;
 	v_5 = 0.0f;
-	v_6 = 0L;
+	v_6 = go_zero(long);
 	end_1 = 0;
-	v_7 = 0L;
+	v_7 = go_zero(long);
 b1:;
 	// group.go:73
 	if (!(state_1 == 3U)) goto b17;
@@ -3937,7 +3945,7 @@ b14:;
 	v_14 = v_3;
 	v_15 = 0;
 	v_16 = 0.0f;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	end_3 = end_1;
 	v_18 = v_7;
 	goto b31;
@@ -3950,9 +3958,9 @@ b15:;
 	v_14 = 0U;
 	v_15 = 0;
 	v_16 = 0.0f;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	end_3 = 0;
-	v_18 = 0L;
+	v_18 = go_zero(long);
 	goto b31;
 b17:;
 	// group.go:73
@@ -3988,9 +3996,9 @@ b24:;
 	v_14 = 0U;
 	v_15 = 0;
 	v_16 = 0.0f;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	end_3 = 0;
-	v_18 = 0L;
+	v_18 = go_zero(long);
 	goto b31;
 b27:;
 	// group.go:73
@@ -4073,7 +4081,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_sumFloats_general go_own go_uncounted go_endable go_aliased_uint go_aliased_float go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_sumFloats_general go_own go_zero go_uncounted go_endable go_aliased_uint go_aliased_float go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumFloats.
@@ -4149,14 +4157,14 @@ kernel void k_sumFloats_general(
 	go_own long v_18;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	v_2 = 0UL;
+	v_1 = go_zero(long);
+	v_2 = go_zero(ulong);
 	v_3 = 0U;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	v_5 = 0.0f;
-	v_6 = 0L;
-	end_1 = 0L;
-	v_7 = 0L;
+	v_6 = go_zero(long);
+	end_1 = go_zero(long);
+	v_7 = go_zero(long);
 b1:;
 	// group.go:73
 	if (!(state_1 == 3U)) goto b18;
@@ -4207,12 +4215,12 @@ b15:;
 	goto b35;
 b16:;
 	reached_1 = 4U;
-	v_12 = 0L;
-	v_13 = 0UL;
+	v_12 = go_zero(long);
+	v_13 = go_zero(ulong);
 	v_14 = v_3;
-	v_15 = 0L;
+	v_15 = go_zero(long);
 	v_16 = 0.0f;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	end_4 = end_2;
 	v_18 = v_7;
 	goto b37;
@@ -4249,14 +4257,14 @@ b25:;
 	// kernels_test.go:36
 	*((global float*)((global uchar*)s_1 + v_10)) = total_2;
 	reached_1 = 1U;
-	v_12 = 0L;
-	v_13 = 0UL;
+	v_12 = go_zero(long);
+	v_13 = go_zero(ulong);
 	v_14 = 0U;
-	v_15 = 0L;
+	v_15 = go_zero(long);
 	v_16 = 0.0f;
-	v_17 = 0L;
-	end_4 = 0L;
-	v_18 = 0L;
+	v_17 = go_zero(long);
+	end_4 = go_zero(long);
+	v_18 = go_zero(long);
 	goto b37;
 b28:;
 	// group.go:73
@@ -4297,14 +4305,14 @@ b34:;
 	fault_site = 6; fault_a = item_x; fault_b = len_s_1;
 b35:;
 	reached_1 = 2U;
-	v_12 = 0L;
-	v_13 = 0UL;
+	v_12 = go_zero(long);
+	v_13 = go_zero(ulong);
 	v_14 = 0U;
-	v_15 = 0L;
+	v_15 = go_zero(long);
 	v_16 = 0.0f;
-	v_17 = 0L;
-	end_4 = 0L;
-	v_18 = 0L;
+	v_17 = go_zero(long);
+	end_4 = go_zero(long);
+	v_18 = go_zero(long);
 	goto b37;
 b36:;
 	reached_1 = state_1;
@@ -4357,7 +4365,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_broadcast cada9206 name=broadcast module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_broadcast 9b0247ea name=broadcast module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -4418,9 +4426,9 @@ done:;
 //	step %42 = meet %25 %41
 //	step %43 = add %42 1
 //	variant fast entry=k_broadcast_fast dims=xyz per=1,1,1 group=256,1,1 local=24
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
-//		param launch size=4
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=from size=8
@@ -4442,9 +4450,9 @@ done:;
 //		require %42 in [-2147483648,2147483647]
 //		require %43 in [-2147483648,2147483647]
 //	variant general entry=k_broadcast_general dims=xyz per=1,1,1 group=256,1,1 local=24
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
-//		param launch size=4
 //		param value of=from size=8
 //		param origin of=x size=8
 //		param value of=len(s) size=8
@@ -4457,14 +4465,14 @@ done:;
 //		param local of=%8
 //		param computed of=%8 size=4
 
-//gokernel:code k_broadcast_fast go_own go_aliased_int go_aliased_uint go_unknown_int go_unknown_uint go_gap go_claim
+//gokernel:code k_broadcast_fast go_own go_zero go_aliased_int go_aliased_uint go_unknown_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of broadcast.
 kernel void k_broadcast_fast(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
-	uint launch,
 	long group_size_y,
 	long group_size_x,
 	long from_4,
@@ -4524,10 +4532,10 @@ kernel void k_broadcast_fast(
 	round_1 = 1U;
 	v_1 = 0U;
 	v_2 = 0;
-	v_3 = 0L;
+	v_3 = go_zero(long);
 	from_1 = 0;
 	rangeint_iter_1 = 0;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	v_5 = 0;
 	v_6 = false;
 b1:;
@@ -4560,10 +4568,10 @@ b4:;
 	reached_1 = 1U;
 	v_10 = 0U;
 	v_11 = 0;
-	v_12 = 0L;
+	v_12 = go_zero(long);
 	from_3 = 0;
 	rangeint_iter_3 = 0;
-	v_13 = 0L;
+	v_13 = go_zero(long);
 	v_14 = 0;
 	v_15 = false;
 	goto b19;
@@ -4573,10 +4581,10 @@ b10:;
 	reached_1 = 2U;
 	v_10 = 0U;
 	v_11 = 0;
-	v_12 = 0L;
+	v_12 = go_zero(long);
 	from_3 = 0;
 	rangeint_iter_3 = 0;
-	v_13 = 0L;
+	v_13 = go_zero(long);
 	v_14 = 0;
 	v_15 = false;
 	goto b19;
@@ -4666,14 +4674,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_broadcast_general go_own go_aliased_int go_aliased_uint go_unknown_long go_unknown_uint go_gap go_claim
+//gokernel:code k_broadcast_general go_own go_zero go_aliased_int go_aliased_uint go_unknown_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of broadcast.
 kernel void k_broadcast_general(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
-	uint launch,
 	long from_4,
 	long origin_x,
 	long len_s_1,
@@ -4728,9 +4736,9 @@ kernel void k_broadcast_general(
 	round_1 = 1U;
 	v_1 = 0U;
 	v_2 = 0;
-	v_3 = 0L;
-	from_1 = 0L;
-	rangeint_iter_1 = 0L;
+	v_3 = go_zero(long);
+	from_1 = go_zero(long);
+	rangeint_iter_1 = go_zero(long);
 	v_4 = false;
 b1:;
 	// group.go:42
@@ -4760,9 +4768,9 @@ b4:;
 	reached_1 = 1U;
 	v_5 = 0U;
 	v_6 = 0;
-	v_7 = 0L;
-	from_3 = 0L;
-	rangeint_iter_3 = 0L;
+	v_7 = go_zero(long);
+	from_3 = go_zero(long);
+	rangeint_iter_3 = go_zero(long);
 	v_8 = false;
 	goto b23;
 b10:;
@@ -4773,7 +4781,7 @@ b11:;
 	// group.go:42
 	if (!(state_1 == 0U)) goto b22;
 	from_2 = from_4;
-	rangeint_iter_2 = 0L;
+	rangeint_iter_2 = go_zero(long);
 b14:;
 	// kernels_test.go:41
 	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b20;
@@ -4812,9 +4820,9 @@ b21:;
 	reached_1 = 2U;
 	v_5 = 0U;
 	v_6 = 0;
-	v_7 = 0L;
-	from_3 = 0L;
-	rangeint_iter_3 = 0L;
+	v_7 = go_zero(long);
+	from_3 = go_zero(long);
+	rangeint_iter_3 = go_zero(long);
 	v_8 = false;
 	goto b23;
 b22:;
@@ -5098,7 +5106,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_diverge db288952 name=diverge module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_diverge 063267ee name=diverge module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -5114,10 +5122,10 @@ done:;
 //	step %3 = sub %2 1
 //	step %4 = min %3 %1
 //	variant fast entry=k_diverge_fast dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=4
-//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
@@ -5126,24 +5134,24 @@ done:;
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
 //	variant general entry=k_diverge_general dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=8
 //		param value of=len(s) size=8
-//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_diverge_fast go_own go_unknown_uint go_gap go_claim
+//gokernel:code k_diverge_fast go_own go_zero go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of diverge.
 kernel void k_diverge_fast(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	int origin_x,
-	uint launch,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults)
@@ -5172,7 +5180,7 @@ kernel void k_diverge_fast(
 	go_own long v_2;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 b1:;
 	// kernels_test.go:67
 	if (!(state_1 == 3U)) goto b4;
@@ -5186,7 +5194,7 @@ b4:;
 	*((global int*)((global uchar*)s_1 + v_1)) = 2;
 b7:;
 	reached_1 = 1U;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	goto b15;
 b9:;
 	// kernels_test.go:67
@@ -5238,16 +5246,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_diverge_general go_own go_unknown_uint go_gap go_claim
+//gokernel:code k_diverge_general go_own go_zero go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of diverge.
 kernel void k_diverge_general(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	long origin_x,
 	long len_s_1,
-	uint launch,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults)
@@ -5276,7 +5284,7 @@ kernel void k_diverge_general(
 	go_own long v_2;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 b1:;
 	// kernels_test.go:67
 	if (!(state_1 == 3U)) goto b4;
@@ -5290,7 +5298,7 @@ b4:;
 	*((global int*)((global uchar*)s_1 + v_1)) = 2;
 b7:;
 	reached_1 = 1U;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	goto b18;
 b9:;
 	// kernels_test.go:67
@@ -5309,7 +5317,7 @@ b14:;
 b15:;
 	fault_site = 3; fault_a = item_x; fault_b = len_s_1;
 	reached_1 = 2U;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	goto b18;
 b17:;
 	reached_1 = state_1;
@@ -5348,7 +5356,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_hoard 697aa8e2 name=hoard module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_hoard 3ec12814 name=hoard module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -5369,10 +5377,10 @@ done:;
 //	step %7 = sub %6 1
 //	step %8 = min %7 %5
 //	variant fast entry=k_hoard_fast dims=xyz per=1,1,1 group=256,1,1 local=16 private=65536
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=4
-//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
@@ -5382,24 +5390,24 @@ done:;
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
 //	variant general entry=k_hoard_general dims=xyz per=1,1,1 group=256,1,1 local=16 private=65536
+//		param launch size=4
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=8
 //		param value of=len(s) size=8
-//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_hoard_fast go_own go_unknown_uint go_gap go_claim
+//gokernel:code k_hoard_fast go_own go_zero go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of hoard.
 kernel void k_hoard_fast(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	int origin_x,
-	uint launch,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults)
@@ -5430,7 +5438,7 @@ kernel void k_hoard_fast(
 	go_own long v_3;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 b1:;
 	// kernels_test.go:79
 	if (!(state_1 == 3U)) goto b5;
@@ -5438,7 +5446,7 @@ b1:;
 	int v_4 = private_1[local_x];
 	*((global int*)((global uchar*)s_1 + v_1)) = v_4;
 	reached_1 = 1U;
-	v_3 = 0L;
+	v_3 = go_zero(long);
 	goto b15;
 b5:;
 	// kernels_test.go:79
@@ -5463,7 +5471,7 @@ b10:;
 b12:;
 	fault_site = 1; fault_a = v_7; fault_b = 16384L;
 	reached_1 = 2U;
-	v_3 = 0L;
+	v_3 = go_zero(long);
 	goto b15;
 b14:;
 	reached_1 = state_1;
@@ -5500,16 +5508,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_hoard_general go_own go_unknown_uint go_gap go_claim
+//gokernel:code k_hoard_general go_own go_zero go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of hoard.
 kernel void k_hoard_general(
+	uint launch,
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	long origin_x,
 	long len_s_1,
-	uint launch,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults)
@@ -5540,7 +5548,7 @@ kernel void k_hoard_general(
 	go_own long v_3;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 b1:;
 	// kernels_test.go:79
 	if (!(state_1 == 3U)) goto b7;
@@ -5549,7 +5557,7 @@ b1:;
 	int v_4 = private_1[local_x];
 	*((global int*)((global uchar*)s_1 + v_1)) = v_4;
 	reached_1 = 1U;
-	v_3 = 0L;
+	v_3 = go_zero(long);
 	goto b19;
 b6:;
 	fault_site = 3; fault_a = local_x; fault_b = 16384L;
@@ -5582,7 +5590,7 @@ b16:;
 	fault_site = 1; fault_a = item_x; fault_b = len_s_1;
 b17:;
 	reached_1 = 2U;
-	v_3 = 0L;
+	v_3 = go_zero(long);
 	goto b19;
 b18:;
 	reached_1 = state_1;
@@ -5845,7 +5853,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithCompareAndSwap 9441cac6 name=depositWithCompareAndSwap module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithCompareAndSwap 6d9a04bb name=depositWithCompareAndSwap module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -5892,10 +5900,10 @@ done:;
 //	variant general entry=k_depositWithCompareAndSwap_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(accounts) size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=notnil(accounts) size=1
 //		param buffer of=accounts
 //		param offset of=accounts size=8
-//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
@@ -5956,17 +5964,17 @@ b1:;
 	if (go_unknown_int(v_7) < 2) { rangeint_iter_1 = v_7; goto b1; }
 }
 
-//gokernel:code k_depositWithCompareAndSwap_general go_fence f64 d_fromlong d_add go_uncounted go_unknown_long go_claim
+//gokernel:code k_depositWithCompareAndSwap_general go_zero go_fence f64 d_fromlong d_add go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositWithCompareAndSwap.
 kernel void k_depositWithCompareAndSwap_general(
 	long len_accounts_1,
 	long origin_x,
+	uint launch,
 	uchar has_accounts_1,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
-	uint launch,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -5983,7 +5991,7 @@ kernel void k_depositWithCompareAndSwap_general(
 	// kernels_test.go:123
 	if (!(len_accounts_1 != 0L)) { fault_site = 1; goto done; }
 	long v_1 = item_x % len_accounts_1;
-	rangeint_iter_1 = 0L;
+	rangeint_iter_1 = go_zero(long);
 b1:;
 	// kernels_test.go:125
 	if (!has_accounts_1) { fault_site = 2; goto done; }
@@ -6007,7 +6015,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithSwap edf7b3fb name=depositWithSwap module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithSwap 142c7d86 name=depositWithSwap module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -6054,10 +6062,10 @@ done:;
 //	variant general entry=k_depositWithSwap_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(accounts) size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=notnil(accounts) size=1
 //		param buffer of=accounts
 //		param offset of=accounts size=8
-//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
@@ -6111,17 +6119,17 @@ b1:;
 	if (go_unknown_int(v_8) < 2) { rangeint_iter_1 = v_8; goto b1; }
 }
 
-//gokernel:code k_depositWithSwap_general go_fence f64 d_fromlong d_add go_uncounted go_unknown_long go_claim
+//gokernel:code k_depositWithSwap_general go_zero go_fence f64 d_fromlong d_add go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositWithSwap.
 kernel void k_depositWithSwap_general(
 	long len_accounts_1,
 	long origin_x,
+	uint launch,
 	uchar has_accounts_1,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
-	uint launch,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -6138,7 +6146,7 @@ kernel void k_depositWithSwap_general(
 	// kernels_test.go:134
 	if (!(len_accounts_1 != 0L)) { fault_site = 1; goto done; }
 	long v_1 = item_x % len_accounts_1;
-	rangeint_iter_1 = 0L;
+	rangeint_iter_1 = go_zero(long);
 b1:;
 	// kernels_test.go:136
 	if (!has_accounts_1) { fault_site = 2; goto done; }
@@ -6439,7 +6447,7 @@ b1:;
 b5:;
 }
 
-//gokernel:code k_depositInGroup_general go_own go_aliased_int go_endable go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_long go_gap go_claim go_aliased_uint
+//gokernel:code k_depositInGroup_general go_own go_zero go_aliased_int go_endable go_aliased_long f64 go_aliased_f64 d_fromlong d_add go_unknown_long go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of depositInGroup.
@@ -6471,7 +6479,7 @@ kernel void k_depositInGroup_general(
 	for (uint i = rank; i < 90; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own long rangeint_iter_1;
-	rangeint_iter_1 = 0L;
+	rangeint_iter_1 = go_zero(long);
 b1:;
 	// kernels_test.go:158
 	mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -7105,7 +7113,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersAfterFallthrough 5be0f293 name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersAfterFallthrough 5cfc505a name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -7154,12 +7162,12 @@ done:;
 //		require %11 in 0
 //		require 0 in %11
 //	variant general entry=k_barriersAfterFallthrough_general dims=xyz per=1,1,1 group=256,1,1 local=48
+//		param launch size=4
 //		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=notnil(in) size=1
 //		param buffer of=in
 //		param offset of=in size=8
-//		param launch size=4
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
@@ -7331,17 +7339,17 @@ b25:;
 	go_rejoin;
 }
 
-//gokernel:code k_barriersAfterFallthrough_general go_own go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_barriersAfterFallthrough_general go_own go_zero go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of barriersAfterFallthrough.
 kernel void k_barriersAfterFallthrough_general(
+	uint launch,
 	long group_size_x,
 	long origin_x,
 	uchar has_in_1,
 	global const uchar* in_1buffer,
 	ulong in_1offset,
-	uint launch,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
@@ -7391,10 +7399,10 @@ kernel void k_barriersAfterFallthrough_general(
 	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
-	h_1 = 0L;
-	h_2 = 0L;
-	v_1 = 0L;
-	v_2 = 0L;
+	h_1 = go_zero(long);
+	h_2 = go_zero(long);
+	v_1 = go_zero(long);
+	v_2 = go_zero(long);
 b1:;
 	// kernels_test.go:188
 	if (!(state_1 == 3U)) goto b4;
@@ -7402,10 +7410,10 @@ b1:;
 	long v_5 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
 	long v_6 = (long)((ulong)h_1 + (ulong)v_5);
 	reached_1 = 4U;
-	h_10 = 0L;
-	h_11 = 0L;
+	h_10 = go_zero(long);
+	h_11 = go_zero(long);
 	v_3 = v_6;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b39;
 b4:;
 	// kernels_test.go:188
@@ -7418,9 +7426,9 @@ b7:;
 	long v_7 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
 	long v_8 = (long)((ulong)h_2 + (ulong)v_7);
 	reached_1 = 6U;
-	h_10 = 0L;
-	h_11 = 0L;
-	v_3 = 0L;
+	h_10 = go_zero(long);
+	h_11 = go_zero(long);
+	v_3 = go_zero(long);
 	v_4 = v_8;
 	goto b39;
 b10:;
@@ -7475,9 +7483,9 @@ b25:;
 	*(shared_1 + (local_x & 3L)) = h_5;
 	reached_1 = 3U;
 	h_10 = h_5;
-	h_11 = 0L;
-	v_3 = 0L;
-	v_4 = 0L;
+	h_11 = go_zero(long);
+	v_3 = go_zero(long);
+	v_4 = go_zero(long);
 	goto b39;
 b26:;
 	// kernels_test.go:239
@@ -7487,10 +7495,10 @@ b27:;
 	// kernels_test.go:187
 	*(shared_1 + (local_x & 3L)) = h_6;
 	reached_1 = 5U;
-	h_10 = 0L;
+	h_10 = go_zero(long);
 	h_11 = h_6;
-	v_3 = 0L;
-	v_4 = 0L;
+	v_3 = go_zero(long);
+	v_4 = go_zero(long);
 	goto b39;
 b28:;
 	// kernels_test.go:212
@@ -7513,10 +7521,10 @@ b31:;
 	out_1[item_x] = h_9;
 b33:;
 	reached_1 = 1U;
-	h_10 = 0L;
-	h_11 = 0L;
-	v_3 = 0L;
-	v_4 = 0L;
+	h_10 = go_zero(long);
+	h_11 = go_zero(long);
+	v_3 = go_zero(long);
+	v_4 = go_zero(long);
 	goto b39;
 b35:;
 	fault_site = 1; fault_a = item_x; fault_b = len_out_1;
@@ -7526,10 +7534,10 @@ b36:;
 	fault_site = 2;
 b37:;
 	reached_1 = 2U;
-	h_10 = 0L;
-	h_11 = 0L;
-	v_3 = 0L;
-	v_4 = 0L;
+	h_10 = go_zero(long);
+	h_11 = go_zero(long);
+	v_3 = go_zero(long);
+	v_4 = go_zero(long);
 	goto b39;
 b38:;
 	reached_1 = state_1;
@@ -7578,7 +7586,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersInSomeCases e5f63c9a name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersInSomeCases 055b7bde name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -7626,6 +7634,7 @@ done:;
 //		require %10 in 0
 //		require 0 in %10
 //	variant general entry=k_barriersInSomeCases_general dims=xyz per=1,1,1 group=256,1,1 local=48
+//		param launch size=4
 //		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=notnil(in) size=1
@@ -7634,7 +7643,6 @@ done:;
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
-//		param launch size=4
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
@@ -7734,11 +7742,12 @@ b12:;
 	out_1[item_x] = (long)((ulong)h_3 + (ulong)v_16);
 }
 
-//gokernel:code k_barriersInSomeCases_general go_own go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_barriersInSomeCases_general go_own go_zero go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of barriersInSomeCases.
 kernel void k_barriersInSomeCases_general(
+	uint launch,
 	long group_size_x,
 	long origin_x,
 	uchar has_in_1,
@@ -7747,7 +7756,6 @@ kernel void k_barriersInSomeCases_general(
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
-	uint launch,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults)
@@ -7785,8 +7793,8 @@ kernel void k_barriersInSomeCases_general(
 	go_own long v_2;
 	state_1 = 0U;
 	round_1 = 1U;
-	h_1 = 0L;
-	v_1 = 0L;
+	h_1 = go_zero(long);
+	v_1 = go_zero(long);
 b1:;
 	// kernels_test.go:188
 	if (!(state_1 == 3U)) goto b4;
@@ -7794,7 +7802,7 @@ b1:;
 	long v_3 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
 	long v_4 = (long)((ulong)h_1 + (ulong)v_3);
 	reached_1 = 4U;
-	h_5 = 0L;
+	h_5 = go_zero(long);
 	v_2 = v_4;
 	goto b27;
 b4:;
@@ -7847,7 +7855,7 @@ b19:;
 	*(shared_1 + (local_x & 3L)) = h_3;
 	reached_1 = 3U;
 	h_5 = h_3;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	goto b27;
 b20:;
 	// kernels_test.go:259
@@ -7855,8 +7863,8 @@ b20:;
 	long v_14 = out_1[item_x];
 	out_1[item_x] = (long)((ulong)h_4 + (ulong)v_14);
 	reached_1 = 1U;
-	h_5 = 0L;
-	v_2 = 0L;
+	h_5 = go_zero(long);
+	v_2 = go_zero(long);
 	goto b27;
 b23:;
 	fault_site = 2; fault_a = item_x; fault_b = len_out_1;
@@ -7866,8 +7874,8 @@ b24:;
 	fault_site = 3;
 b25:;
 	reached_1 = 2U;
-	h_5 = 0L;
-	v_2 = 0L;
+	h_5 = go_zero(long);
+	v_2 = go_zero(long);
 	goto b27;
 b26:;
 	reached_1 = state_1;

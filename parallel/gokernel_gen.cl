@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 2b91dcdd92ec47df
+//gokernel:generation b90bcbe82685d1fc
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1189,7 +1189,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_copyBlocks 0db06e14 name=copyBlocks module=github.com/gokernel/gokernel
+//gokernel:kernel k_copyBlocks eabbece3 name=copyBlocks module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -1337,6 +1337,7 @@ done:;
 //	variant staged entry=k_copyBlocks_staged disjoint only=gpu threads=4 worth=%89 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param value of=len(dst) size=8
 //		param value of=len(src) size=8
 //		param buffer of=src
@@ -1551,6 +1552,14 @@ b12:;
 done:;
 }
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code go_gap
 // An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
 #ifdef POCL_DEVICE_ADDRESS_BITS
@@ -1576,7 +1585,7 @@ bool go_endable(bool c) { volatile bool kept = c; return kept; }
 #define go_endable(c) (c)
 #endif
 
-//gokernel:code k_copyBlocks_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable
+//gokernel:code k_copyBlocks_staged go_zero go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of copyBlocks.
@@ -1584,6 +1593,7 @@ __attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k_copyBlocks_staged(
 	int origin_x,
 	long size_x,
+	uint launch,
 	long len_dst_1,
 	long len_src_1,
 	global const uchar* restrict src_1buffer,
@@ -1611,7 +1621,7 @@ kernel void k_copyBlocks_staged(
 	int v_10 = (int)size_x;
 	int v_11 = min((int)v_9, (int)(v_10 + (-1)));
 	// copy.go:47
-	if (v_10 <= v_9) { v_1 = 0; v_2 = 1; v_3 = 0; v_4 = 0L; goto b2; }
+	if (v_10 <= v_9) { v_1 = 0; v_2 = 1; v_3 = 0; v_4 = go_zero(long); goto b2; }
 	// copy.go:46
 	int v_12 = v_11 * 262144;
 	// copy.go:47
@@ -2808,7 +2818,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_findEdges_uint64_fast go_unknown_int go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_unknown_long
+//gokernel:code k_findEdges_uint64_fast go_unknown_int go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of findEdges.
@@ -2940,7 +2950,7 @@ b14:;
 	ulong b_13 = (ulong)b_12;
 	long b_14 = (long)high_2;
 	// order.go:20
-	if (18446744073709551615UL < (lo_1 & 9223372036854775807UL)) { v_3 = 0UL; goto b18; }
+	if (18446744073709551615UL < (lo_1 & 9223372036854775807UL)) { v_3 = go_zero(ulong); goto b18; }
 	// order.go:23
 	if (!(9223372036854775807UL < lo_1)) { bits_1 = lo_1; goto b17; }
 	// order.go:24
@@ -2952,7 +2962,7 @@ b17:;
 	v_3 = v_24;
 b18:;
 	// order.go:20
-	if (18446744073709551615UL < (hi_1 & 9223372036854775807UL)) { v_4 = 0UL; goto b22; }
+	if (18446744073709551615UL < (hi_1 & 9223372036854775807UL)) { v_4 = go_zero(ulong); goto b22; }
 	// order.go:23
 	if (!(9223372036854775807UL < hi_1)) { bits_2 = hi_1; goto b21; }
 	// order.go:24
@@ -3088,7 +3098,7 @@ b46:;
 b47:;
 }
 
-//gokernel:code k_findEdges_uint64_general go_uncounted go_unknown_long go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_claim
+//gokernel:code k_findEdges_uint64_general go_uncounted go_unknown_long go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of findEdges.
@@ -3228,7 +3238,7 @@ b14:;
 	ulong b_12 = max((ulong)v_15, (ulong)1UL);
 	long b_13 = (long)high_2;
 	// order.go:20
-	if (18446744073709551615UL < (lo_1 & 9223372036854775807UL)) { v_3 = 0UL; goto b18; }
+	if (18446744073709551615UL < (lo_1 & 9223372036854775807UL)) { v_3 = go_zero(ulong); goto b18; }
 	// order.go:23
 	if (!(9223372036854775807UL < lo_1)) { bits_1 = lo_1; goto b17; }
 	// order.go:24
@@ -3240,7 +3250,7 @@ b17:;
 	v_3 = v_23;
 b18:;
 	// order.go:20
-	if (18446744073709551615UL < (hi_1 & 9223372036854775807UL)) { v_4 = 0UL; goto b22; }
+	if (18446744073709551615UL < (hi_1 & 9223372036854775807UL)) { v_4 = go_zero(ulong); goto b22; }
 	// order.go:23
 	if (!(9223372036854775807UL < hi_1)) { bits_2 = hi_1; goto b21; }
 	// order.go:24
@@ -3375,7 +3385,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint8 f6852287 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint8 a68ecc4f name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
@@ -3542,8 +3552,8 @@ done:;
 //		require h.local in [0,2147483647]
 //		require len(h.halves) in [0,2147483647]
 //	variant general entry=k_binIntegers_uint8_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=h.local size=8
 //		param launch size=4
+//		param value of=h.local size=8
 //		param value of=h.low size=8
 //		param value of=len(h.halves) size=8
 //		param value of=notnil(h.halves) size=1
@@ -3725,13 +3735,13 @@ b26:;
 #define go_own
 #endif
 
-//gokernel:code k_binIntegers_uint8_general go_own go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint8_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
 kernel void k_binIntegers_uint8_general(
-	long h_local_1,
 	uint launch,
+	long h_local_1,
 	ulong h_low_1,
 	long len_h_halves_1,
 	uchar has_h_halves_1,
@@ -3787,8 +3797,8 @@ kernel void k_binIntegers_uint8_general(
 	go_own ulong v_6;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0UL;
-	v_2 = 0UL;
+	v_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
 b1:;
 	// histogram.go:178
 	if (!(state_1 == 3U)) goto b16;
@@ -3831,8 +3841,8 @@ b13:;
 	goto b4;
 b14:;
 	reached_1 = 1U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b16:;
 	// histogram.go:178
@@ -3923,8 +3933,8 @@ b39:;
 	fault_site = 2;
 b40:;
 	reached_1 = 2U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b41:;
 	reached_1 = state_1;
@@ -3963,7 +3973,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint16 d119dfa4 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint16 8112316c name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
@@ -4130,8 +4140,8 @@ done:;
 //		require h.local in [0,2147483647]
 //		require len(h.halves) in [0,2147483647]
 //	variant general entry=k_binIntegers_uint16_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=h.local size=8
 //		param launch size=4
+//		param value of=h.local size=8
 //		param value of=h.low size=8
 //		param value of=len(h.halves) size=8
 //		param value of=notnil(h.halves) size=1
@@ -4300,13 +4310,13 @@ b26:;
 //gokernel:code go_aliased_ushort
 typedef ushort __attribute__((may_alias)) go_aliased_ushort;
 
-//gokernel:code k_binIntegers_uint16_general go_own go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ushort go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint16_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ushort go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
 kernel void k_binIntegers_uint16_general(
-	long h_local_1,
 	uint launch,
+	long h_local_1,
 	ulong h_low_1,
 	long len_h_halves_1,
 	uchar has_h_halves_1,
@@ -4362,8 +4372,8 @@ kernel void k_binIntegers_uint16_general(
 	go_own ulong v_6;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0UL;
-	v_2 = 0UL;
+	v_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
 b1:;
 	// histogram.go:178
 	if (!(state_1 == 3U)) goto b16;
@@ -4406,8 +4416,8 @@ b13:;
 	goto b4;
 b14:;
 	reached_1 = 1U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b16:;
 	// histogram.go:178
@@ -4498,8 +4508,8 @@ b39:;
 	fault_site = 2;
 b40:;
 	reached_1 = 2U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b41:;
 	reached_1 = state_1;
@@ -4538,7 +4548,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint32 0c100b51 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint32 5c1be599 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
@@ -4705,8 +4715,8 @@ done:;
 //		require h.local in [0,2147483647]
 //		require len(h.halves) in [0,2147483647]
 //	variant general entry=k_binIntegers_uint32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=h.local size=8
 //		param launch size=4
+//		param value of=h.local size=8
 //		param value of=h.low size=8
 //		param value of=len(h.halves) size=8
 //		param value of=notnil(h.halves) size=1
@@ -4872,13 +4882,13 @@ b25:;
 b26:;
 }
 
-//gokernel:code k_binIntegers_uint32_general go_own go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint32_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
 kernel void k_binIntegers_uint32_general(
-	long h_local_1,
 	uint launch,
+	long h_local_1,
 	ulong h_low_1,
 	long len_h_halves_1,
 	uchar has_h_halves_1,
@@ -4934,8 +4944,8 @@ kernel void k_binIntegers_uint32_general(
 	go_own ulong v_6;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0UL;
-	v_2 = 0UL;
+	v_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
 b1:;
 	// histogram.go:178
 	if (!(state_1 == 3U)) goto b16;
@@ -4978,8 +4988,8 @@ b13:;
 	goto b4;
 b14:;
 	reached_1 = 1U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b16:;
 	// histogram.go:178
@@ -5070,8 +5080,8 @@ b39:;
 	fault_site = 2;
 b40:;
 	reached_1 = 2U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b41:;
 	reached_1 = state_1;
@@ -5110,7 +5120,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint64 648219a0 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint64 3489f768 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
@@ -5277,8 +5287,8 @@ done:;
 //		require h.local in [0,2147483647]
 //		require len(h.halves) in [0,2147483647]
 //	variant general entry=k_binIntegers_uint64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=h.local size=8
 //		param launch size=4
+//		param value of=h.local size=8
 //		param value of=h.low size=8
 //		param value of=len(h.halves) size=8
 //		param value of=notnil(h.halves) size=1
@@ -5445,13 +5455,13 @@ b26:;
 //gokernel:code go_aliased_ulong
 typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 
-//gokernel:code k_binIntegers_uint64_general go_own go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint64_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
 kernel void k_binIntegers_uint64_general(
-	long h_local_1,
 	uint launch,
+	long h_local_1,
 	ulong h_low_1,
 	long len_h_halves_1,
 	uchar has_h_halves_1,
@@ -5507,8 +5517,8 @@ kernel void k_binIntegers_uint64_general(
 	go_own ulong v_6;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0UL;
-	v_2 = 0UL;
+	v_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
 b1:;
 	// histogram.go:178
 	if (!(state_1 == 3U)) goto b16;
@@ -5551,8 +5561,8 @@ b13:;
 	goto b4;
 b14:;
 	reached_1 = 1U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b16:;
 	// histogram.go:178
@@ -5641,8 +5651,8 @@ b39:;
 	fault_site = 2;
 b40:;
 	reached_1 = 2U;
-	v_5 = 0UL;
-	v_6 = 0UL;
+	v_5 = go_zero(ulong);
+	v_6 = go_zero(ulong);
 	goto b42;
 b41:;
 	reached_1 = state_1;
@@ -5681,7 +5691,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binFloats_float32 7559576f name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_binFloats_float32 dc00cba1 name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
@@ -5861,8 +5871,8 @@ done:;
 //		require h.local in [0,2147483647]
 //		require len(h.halves) in [0,2147483647]
 //	variant general entry=k_binFloats_float32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=h.local size=8
 //		param launch size=4
+//		param value of=h.local size=8
 //		param value of=h.low size=8
 //		param value of=len(h.halves) size=8
 //		param value of=notnil(h.halves) size=1
@@ -5904,7 +5914,7 @@ float go_opaque_float(float x)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_binFloats_float32_fast go_unknown_int go_opaque_float go_unknown_float go_unknown_long go_endable go_unknown_ulong go_fence go_gap
+//gokernel:code k_binFloats_float32_fast go_unknown_int go_opaque_float go_unknown_float go_zero go_unknown_long go_endable go_unknown_ulong go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -5976,7 +5986,7 @@ b3:;
 	ulong v_10 = min((ulong)((ulong)v_9), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(scale_1 == 0.0f)) goto b13;
-	i_2 = 0L;
+	i_2 = go_zero(long);
 	j_1 = len_edges_1;
 b7:;
 	// histogram.go:144
@@ -6087,13 +6097,13 @@ b37:;
 //gokernel:code go_aliased_float
 typedef float __attribute__((may_alias)) go_aliased_float;
 
-//gokernel:code k_binFloats_float32_general go_own go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_float go_opaque_float go_unknown_float go_unknown_long go_unknown_uint go_gap go_claim
+//gokernel:code k_binFloats_float32_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_float go_opaque_float go_unknown_float go_unknown_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
 kernel void k_binFloats_float32_general(
-	long h_local_1,
 	uint launch,
+	long h_local_1,
 	ulong h_low_1,
 	long len_h_halves_1,
 	uchar has_h_halves_1,
@@ -6157,8 +6167,8 @@ kernel void k_binFloats_float32_general(
 	go_own ulong v_9;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0UL;
-	v_2 = 0UL;
+	v_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
 b1:;
 	// histogram.go:178
 	if (!(state_1 == 3U)) goto b16;
@@ -6201,8 +6211,8 @@ b13:;
 	goto b4;
 b14:;
 	reached_1 = 1U;
-	v_8 = 0UL;
-	v_9 = 0UL;
+	v_8 = go_zero(ulong);
+	v_9 = go_zero(ulong);
 	goto b55;
 b16:;
 	// histogram.go:178
@@ -6237,7 +6247,7 @@ b22:;
 	ulong v_23 = min((ulong)((ulong)v_22), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(scale_1 == 0.0f)) goto b32;
-	i_2 = 0L;
+	i_2 = go_zero(long);
 	j_1 = len_edges_1;
 b26:;
 	// histogram.go:144
@@ -6327,8 +6337,8 @@ b52:;
 	fault_site = 2;
 b53:;
 	reached_1 = 2U;
-	v_8 = 0UL;
-	v_9 = 0UL;
+	v_8 = go_zero(ulong);
+	v_9 = go_zero(ulong);
 	goto b55;
 b54:;
 	reached_1 = state_1;
@@ -6367,7 +6377,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binFloats_float64 e1ab8fb2 name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_binFloats_float64 48f2137c name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
@@ -6549,8 +6559,8 @@ done:;
 //		require h.local in [0,2147483647]
 //		require len(h.halves) in [0,2147483647]
 //	variant general entry=k_binFloats_float64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=h.local size=8
 //		param launch size=4
+//		param value of=h.local size=8
 //		param value of=h.low size=8
 //		param value of=len(h.halves) size=8
 //		param value of=notnil(h.halves) size=1
@@ -6622,7 +6632,7 @@ double go_opaque_double(double x)
 //gokernel:code d_lt
 #define d_lt(a, b) ((a) < (b))
 
-//gokernel:code k_binFloats_float64_fast f64 go_unknown_int d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_unknown_long go_endable go_unknown_ulong d_lt go_fence go_gap
+//gokernel:code k_binFloats_float64_fast f64 go_unknown_int d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_zero go_unknown_long go_endable go_unknown_ulong d_lt go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -6694,7 +6704,7 @@ b3:;
 	ulong v_10 = min((ulong)((ulong)v_9), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(d_eq(scale_1, F64(0.0)))) goto b13;
-	i_2 = 0L;
+	i_2 = go_zero(long);
 	j_1 = len_edges_1;
 b7:;
 	// histogram.go:144
@@ -6702,7 +6712,7 @@ b7:;
 	ulong v_11 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_11;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_11) < ((ulong)len_edges_1))) { v_2 = F64(0.0); goto b10; }
+	if (!(go_unknown_ulong(v_11) < ((ulong)len_edges_1))) { v_2 = as_f64(go_zero(ulong)); goto b10; }
 	// cargo.go:70
 	f64 v_12 = edges_1[v_11];
 	v_2 = v_12;
@@ -6805,13 +6815,13 @@ b37:;
 //gokernel:code go_aliased_f64
 typedef f64 __attribute__((may_alias)) go_aliased_f64;
 
-//gokernel:code k_binFloats_float64_general go_own f64 go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_f64 d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_unknown_long d_lt go_unknown_uint go_gap go_claim
+//gokernel:code k_binFloats_float64_general go_own f64 go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_f64 d_opaque d_le d_sub d_mul d_add go_unknown_f64 d_toint d_eq go_unknown_long d_lt go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
 kernel void k_binFloats_float64_general(
-	long h_local_1,
 	uint launch,
+	long h_local_1,
 	ulong h_low_1,
 	long len_h_halves_1,
 	uchar has_h_halves_1,
@@ -6875,8 +6885,8 @@ kernel void k_binFloats_float64_general(
 	go_own ulong v_9;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0UL;
-	v_2 = 0UL;
+	v_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
 b1:;
 	// histogram.go:178
 	if (!(state_1 == 3U)) goto b16;
@@ -6919,8 +6929,8 @@ b13:;
 	goto b4;
 b14:;
 	reached_1 = 1U;
-	v_8 = 0UL;
-	v_9 = 0UL;
+	v_8 = go_zero(ulong);
+	v_9 = go_zero(ulong);
 	goto b55;
 b16:;
 	// histogram.go:178
@@ -6955,7 +6965,7 @@ b22:;
 	ulong v_23 = min((ulong)((ulong)v_22), (ulong)((ulong)(len_edges_1 + (-1L))));
 	// histogram.go:143
 	if (!(d_eq(scale_1, F64(0.0)))) goto b32;
-	i_2 = 0L;
+	i_2 = go_zero(long);
 	j_1 = len_edges_1;
 b26:;
 	// histogram.go:144
@@ -6963,7 +6973,7 @@ b26:;
 	ulong v_24 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_24;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_24) < ((ulong)len_edges_1))) { v_5 = F64(0.0); goto b29; }
+	if (!(go_unknown_ulong(v_24) < ((ulong)len_edges_1))) { v_5 = as_f64(go_zero(ulong)); goto b29; }
 	// cargo.go:70
 	f64 v_25 = *(volatile global const go_aliased_f64*)(edges_1 + v_24);
 	v_5 = v_25;
@@ -6979,7 +6989,7 @@ b31:;
 	goto b37;
 b32:;
 	// cargo.go:69
-	if (!(v_23 < ((ulong)len_edges_1))) { v_6 = F64(0.0); goto b34; }
+	if (!(v_23 < ((ulong)len_edges_1))) { v_6 = as_f64(go_zero(ulong)); goto b34; }
 	// cargo.go:70
 	f64 v_28 = *(volatile global const go_aliased_f64*)(edges_1 + v_23);
 	v_6 = v_28;
@@ -7045,8 +7055,8 @@ b52:;
 	fault_site = 2;
 b53:;
 	reached_1 = 2U;
-	v_8 = 0UL;
-	v_9 = 0UL;
+	v_8 = go_zero(ulong);
+	v_9 = go_zero(ulong);
 	goto b55;
 b54:;
 	reached_1 = state_1;
@@ -8329,7 +8339,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint8 cedaf7df name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint8 a921254b name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -8649,8 +8659,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //	variant general entry=k_sums_uint8_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
 //		param origin of=x size=8
@@ -8982,13 +8992,13 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_uint8_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint8_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
 kernel void k_sums_uint8_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long span_1,
 	long len_src_1,
 	long origin_x,
@@ -9047,10 +9057,10 @@ kernel void k_sums_uint8_general(
 	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (uchar)0;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -9252,17 +9262,17 @@ b48:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b49:;
 	reached_1 = 2U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_8 = (uchar)0;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b53;
 b50:;
 	reached_1 = 1U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_8 = (uchar)0;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b53;
 b52:;
 	reached_1 = state_1;
@@ -9305,7 +9315,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint16 85fb19cb name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint16 e200cb5f name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -9626,8 +9636,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //	variant general entry=k_sums_uint16_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
 //		param origin of=x size=8
@@ -9959,13 +9969,13 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_uint16_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint16_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
 kernel void k_sums_uint16_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long span_1,
 	long len_src_1,
 	long origin_x,
@@ -10024,10 +10034,10 @@ kernel void k_sums_uint16_general(
 	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (ushort)0;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -10229,17 +10239,17 @@ b48:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b49:;
 	reached_1 = 2U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_8 = (ushort)0;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b53;
 b50:;
 	reached_1 = 1U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_8 = (ushort)0;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b53;
 b52:;
 	reached_1 = state_1;
@@ -10282,7 +10292,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint32 31803e44 name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint32 567becd0 name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -10603,8 +10613,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //	variant general entry=k_sums_uint32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
 //		param origin of=x size=8
@@ -10936,13 +10946,13 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_uint32_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_sums_uint32_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
 kernel void k_sums_uint32_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long span_1,
 	long len_src_1,
 	long origin_x,
@@ -11001,10 +11011,10 @@ kernel void k_sums_uint32_general(
 	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = 0U;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -11206,17 +11216,17 @@ b48:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b49:;
 	reached_1 = 2U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_8 = 0U;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b53;
 b50:;
 	reached_1 = 1U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_8 = 0U;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b53;
 b52:;
 	reached_1 = state_1;
@@ -11259,7 +11269,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint64 e3f15ccc name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint64 840a8e58 name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -11580,8 +11590,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //	variant general entry=k_sums_uint64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
 //		param origin of=x size=8
@@ -11597,7 +11607,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_sums_uint64_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_ulong2 go_aliased_uint
+//gokernel:code k_sums_uint64_fast go_gap go_rejoin go_zero go_unknown_int go_endable go_aliased_ulong2 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -11666,7 +11676,7 @@ kernel void k_sums_uint64_fast(
 	int v_14 = (int)group_size_x;
 	int v_15 = v_14 * 3;
 	int v_16 = v_12 - v_15;
-	total_1 = 0UL;
+	total_1 = go_zero(ulong);
 	i_1 = v_13;
 b2:;
 	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_2 = total_1; i_2 = i_1; goto b4; }
@@ -11797,7 +11807,7 @@ b25:;
 	int v_47 = (int)group_size_x;
 	int v_48 = v_47 * 3;
 	int v_49 = v_45 - v_48;
-	total_7 = 0UL;
+	total_7 = go_zero(ulong);
 	i_4 = v_46;
 b26:;
 	if (go_endable(!(go_unknown_int(i_4) < v_49))) { total_8 = total_7; i_5 = i_4; goto b28; }
@@ -11928,13 +11938,13 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_uint64_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint64_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
 kernel void k_sums_uint64_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long span_1,
 	long len_src_1,
 	long origin_x,
@@ -11993,10 +12003,10 @@ kernel void k_sums_uint64_general(
 	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
-	total_1 = 0UL;
-	v_2 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
+	total_1 = go_zero(ulong);
+	v_2 = go_zero(long);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -12021,7 +12031,7 @@ b7:;
 	long v_7 = len_src_1 / 4L;
 	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
 	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
-	total_3 = 0UL;
+	total_3 = go_zero(ulong);
 	i_1 = v_9;
 b10:;
 	// reduce_kernels.go:73
@@ -12198,17 +12208,17 @@ b48:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b49:;
 	reached_1 = 2U;
-	v_3 = 0L;
-	step_3 = 0L;
-	total_8 = 0UL;
-	v_4 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
+	total_8 = go_zero(ulong);
+	v_4 = go_zero(long);
 	goto b53;
 b50:;
 	reached_1 = 1U;
-	v_3 = 0L;
-	step_3 = 0L;
-	total_8 = 0UL;
-	v_4 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
+	total_8 = go_zero(ulong);
+	v_4 = go_zero(long);
 	goto b53;
 b52:;
 	reached_1 = state_1;
@@ -12251,7 +12261,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_float32 b30a0b6d name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_float32 d4f1d9f9 name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -12572,8 +12582,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //	variant general entry=k_sums_float32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
 //		param origin of=x size=8
@@ -12968,13 +12978,13 @@ b53:;
 done:;
 }
 
-//gokernel:code k_sums_float32_general go_own go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_float32_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
 kernel void k_sums_float32_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long span_1,
 	long len_src_1,
 	long origin_x,
@@ -13038,10 +13048,10 @@ kernel void k_sums_float32_general(
 	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = 0.0f;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -13268,17 +13278,17 @@ b51:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b52:;
 	reached_1 = 2U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_13 = 0.0f;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b56;
 b53:;
 	reached_1 = 1U;
-	v_3 = 0L;
-	step_3 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
 	total_13 = 0.0f;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b56;
 b55:;
 	reached_1 = state_1;
@@ -13321,7 +13331,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_float64 9dda6b4f name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_float64 fa21b9db name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -13644,8 +13654,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //	variant general entry=k_sums_float64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
 //		param origin of=x size=8
@@ -13667,7 +13677,7 @@ typedef double2 f64x2;
 //gokernel:code go_aliased_f64x2
 typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
 
-//gokernel:code k_sums_float64_fast f64 go_gap go_rejoin go_unknown_int go_endable f64x2 go_aliased_f64x2 d_add d_sub d_le d_lt go_aliased_uint
+//gokernel:code k_sums_float64_fast f64 go_gap go_rejoin go_zero go_unknown_int go_endable f64x2 go_aliased_f64x2 d_add d_sub d_le d_lt go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -13746,8 +13756,8 @@ kernel void k_sums_float64_fast(
 	int v_14 = (int)group_size_x;
 	int v_15 = v_14 * 3;
 	int v_16 = v_12 - v_15;
-	total_1 = F64(0.0);
-	total_2 = F64(0.0);
+	total_1 = as_f64(go_zero(ulong));
+	total_2 = as_f64(go_zero(ulong));
 	i_1 = v_13;
 b2:;
 	if (go_endable(!(go_unknown_int(i_1) < v_16))) { total_3 = total_1; total_4 = total_2; i_2 = i_1; goto b4; }
@@ -13902,8 +13912,8 @@ b28:;
 	int v_54 = (int)group_size_x;
 	int v_55 = v_54 * 3;
 	int v_56 = v_52 - v_55;
-	total_12 = F64(0.0);
-	total_13 = F64(0.0);
+	total_12 = as_f64(go_zero(ulong));
+	total_13 = as_f64(go_zero(ulong));
 	i_4 = v_53;
 b29:;
 	if (go_endable(!(go_unknown_int(i_4) < v_56))) { total_14 = total_12; total_15 = total_13; i_5 = i_4; goto b31; }
@@ -14058,13 +14068,13 @@ b53:;
 done:;
 }
 
-//gokernel:code k_sums_float64_general go_own f64 go_unknown_long d_add go_uncounted go_endable go_unknown_ulong d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_float64_general go_own f64 go_zero go_unknown_long d_add go_uncounted go_endable go_unknown_ulong d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
 kernel void k_sums_float64_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long span_1,
 	long len_src_1,
 	long origin_x,
@@ -14128,10 +14138,10 @@ kernel void k_sums_float64_general(
 	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
-	total_1 = F64(0.0);
-	v_2 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
+	total_1 = as_f64(go_zero(ulong));
+	v_2 = go_zero(long);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -14156,8 +14166,8 @@ b7:;
 	long v_7 = len_src_1 / 4L;
 	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
 	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
-	total_3 = F64(0.0);
-	total_4 = F64(0.0);
+	total_3 = as_f64(go_zero(ulong));
+	total_4 = as_f64(go_zero(ulong));
 	i_1 = v_9;
 b10:;
 	// reduce_kernels.go:73
@@ -14358,17 +14368,17 @@ b51:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b52:;
 	reached_1 = 2U;
-	v_3 = 0L;
-	step_3 = 0L;
-	total_13 = F64(0.0);
-	v_4 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
+	total_13 = as_f64(go_zero(ulong));
+	v_4 = go_zero(long);
 	goto b56;
 b53:;
 	reached_1 = 1U;
-	v_3 = 0L;
-	step_3 = 0L;
-	total_13 = F64(0.0);
-	v_4 = 0L;
+	v_3 = go_zero(long);
+	step_3 = go_zero(long);
+	total_13 = as_f64(go_zero(ulong));
+	v_4 = go_zero(long);
 	goto b56;
 b55:;
 	reached_1 = state_1;
@@ -15386,7 +15396,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_uint64 7342b962 name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_uint64 6d8d35ae name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -15435,6 +15445,7 @@ done:;
 //		param value of=span size=8
 //		param origin of=x size=4
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param buffer of=dst
@@ -15461,6 +15472,7 @@ done:;
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=len(dst) size=8
@@ -15469,9 +15481,8 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
-//gokernel:code k_sumsAlone_uint64_fast
+//gokernel:code k_sumsAlone_uint64_fast go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumsAlone.
@@ -15479,6 +15490,7 @@ kernel void k_sumsAlone_uint64_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
+	uint launch,
 	global const uchar* src_3buffer,
 	ulong src_3offset,
 	global uchar* dst_1buffer,
@@ -15508,7 +15520,7 @@ kernel void k_sumsAlone_uint64_fast(
 b2:;
 	src_1 = (long)((ulong)0L + (ulong)v_4 * 8);
 	src_2 = v_1;
-	total_1 = 0UL;
+	total_1 = go_zero(ulong);
 b3:;
 	// reduce_kernels.go:95
 	if (!(32 <= src_2)) goto b5;
@@ -15598,7 +15610,7 @@ b10:;
 	dst_1[group_x] = total_3;
 }
 
-//gokernel:code k_sumsAlone_uint64_general go_claim
+//gokernel:code k_sumsAlone_uint64_general go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumsAlone.
@@ -15606,6 +15618,7 @@ kernel void k_sumsAlone_uint64_general(
 	long origin_x,
 	long span_1,
 	long len_src_1,
+	uint launch,
 	global const uchar* src_3buffer,
 	ulong src_3offset,
 	long len_dst_1,
@@ -15613,8 +15626,7 @@ kernel void k_sumsAlone_uint64_general(
 	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
 	global const ulong* src_3 = (global const ulong*)(src_3buffer + src_3offset);
@@ -15646,7 +15658,7 @@ kernel void k_sumsAlone_uint64_general(
 b2:;
 	src_1 = (long)((ulong)0L + (ulong)v_2 * 8);
 	src_2 = v_1;
-	total_1 = 0UL;
+	total_1 = go_zero(ulong);
 b3:;
 	// reduce_kernels.go:95
 	if (!(32L <= src_2)) { total_2 = total_1; rangeindex_1 = -1L; goto b5; }
@@ -16099,7 +16111,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_float64 7345a9cd name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_float64 d8b47e4a name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -16150,6 +16162,7 @@ done:;
 //		param value of=span size=8
 //		param origin of=x size=4
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param buffer of=dst
@@ -16176,6 +16189,7 @@ done:;
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=len(dst) size=8
@@ -16184,9 +16198,8 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
-//gokernel:code k_sumsAlone_float64_fast f64 d_add d_sub d_le d_lt
+//gokernel:code k_sumsAlone_float64_fast f64 go_zero d_add d_sub d_le d_lt
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumsAlone.
@@ -16194,6 +16207,7 @@ kernel void k_sumsAlone_float64_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
+	uint launch,
 	global const uchar* src_3buffer,
 	ulong src_3offset,
 	global uchar* dst_1buffer,
@@ -16227,8 +16241,8 @@ kernel void k_sumsAlone_float64_fast(
 b2:;
 	src_1 = (long)((ulong)0L + (ulong)v_5 * 8);
 	src_2 = v_1;
-	total_1 = F64(0.0);
-	total_2 = F64(0.0);
+	total_1 = as_f64(go_zero(ulong));
+	total_2 = as_f64(go_zero(ulong));
 b3:;
 	// reduce_kernels.go:95
 	if (!(32 <= src_2)) goto b5;
@@ -16354,7 +16368,7 @@ b13:;
 	dst_1[group_x] = v_2;
 }
 
-//gokernel:code k_sumsAlone_float64_general f64 d_add d_sub d_le d_lt go_claim
+//gokernel:code k_sumsAlone_float64_general f64 go_zero d_add d_sub d_le d_lt go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumsAlone.
@@ -16362,6 +16376,7 @@ kernel void k_sumsAlone_float64_general(
 	long origin_x,
 	long span_1,
 	long len_src_1,
+	uint launch,
 	global const uchar* src_3buffer,
 	ulong src_3offset,
 	long len_dst_1,
@@ -16369,8 +16384,7 @@ kernel void k_sumsAlone_float64_general(
 	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
 	global const f64* src_3 = (global const f64*)(src_3buffer + src_3offset);
@@ -16405,8 +16419,8 @@ kernel void k_sumsAlone_float64_general(
 b2:;
 	src_1 = (long)((ulong)0L + (ulong)v_3 * 8);
 	src_2 = v_1;
-	total_1 = F64(0.0);
-	total_2 = F64(0.0);
+	total_1 = as_f64(go_zero(ulong));
+	total_2 = as_f64(go_zero(ulong));
 b3:;
 	// reduce_kernels.go:95
 	if (!(32L <= src_2)) { total_3 = total_1; total_4 = total_2; rangeindex_1 = -1L; goto b5; }
@@ -16489,7 +16503,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint8 bbf79f98 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint8 7b1f17dd name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -16602,8 +16616,8 @@ done:;
 //		require len(src) in [-2147483648,2147483647]
 //		require %22 in [-2147483648,2147483647]
 //	variant general entry=k_integerProducts_uint8_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -16802,13 +16816,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integerProducts_uint8_general go_own go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint8_general go_own go_zero go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
 kernel void k_integerProducts_uint8_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -16868,12 +16882,12 @@ kernel void k_integerProducts_uint8_general(
 	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (uchar)0;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -16954,21 +16968,21 @@ b23:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b24:;
 	reached_1 = 2U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_5 = (uchar)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b25:;
 	reached_1 = 1U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_5 = (uchar)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b27:;
 	reached_1 = state_1;
@@ -17015,7 +17029,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint16 f681c4b7 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint16 36694cf2 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -17129,8 +17143,8 @@ done:;
 //		require len(src) in [-2147483648,2147483647]
 //		require %23 in [-2147483648,2147483647]
 //	variant general entry=k_integerProducts_uint16_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -17329,13 +17343,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integerProducts_uint16_general go_own go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint16_general go_own go_zero go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
 kernel void k_integerProducts_uint16_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -17395,12 +17409,12 @@ kernel void k_integerProducts_uint16_general(
 	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (ushort)0;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -17481,21 +17495,21 @@ b23:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b24:;
 	reached_1 = 2U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_5 = (ushort)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b25:;
 	reached_1 = 1U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_5 = (ushort)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b27:;
 	reached_1 = state_1;
@@ -17542,7 +17556,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint32 5513d3f4 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint32 95fb5bb1 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -17656,8 +17670,8 @@ done:;
 //		require len(src) in [-2147483648,2147483647]
 //		require %23 in [-2147483648,2147483647]
 //	variant general entry=k_integerProducts_uint32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -17856,13 +17870,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integerProducts_uint32_general go_own go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_integerProducts_uint32_general go_own go_zero go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
 kernel void k_integerProducts_uint32_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -17922,12 +17936,12 @@ kernel void k_integerProducts_uint32_general(
 	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = 0U;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -18008,21 +18022,21 @@ b23:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b24:;
 	reached_1 = 2U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_5 = 0U;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b25:;
 	reached_1 = 1U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_5 = 0U;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b27:;
 	reached_1 = state_1;
@@ -18069,7 +18083,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint64 1965cd23 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint64 d98d4566 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -18183,8 +18197,8 @@ done:;
 //		require len(src) in [-2147483648,2147483647]
 //		require %23 in [-2147483648,2147483647]
 //	variant general entry=k_integerProducts_uint64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -18199,7 +18213,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_integerProducts_uint64_fast go_own go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint64_fast go_own go_zero go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -18263,7 +18277,7 @@ kernel void k_integerProducts_uint64_fast(
 	v_1 = 0;
 	step_1 = 0;
 	v_2 = 0;
-	total_1 = 0UL;
+	total_1 = go_zero(ulong);
 	v_3 = 0;
 b1:;
 	// reduce_kernels.go:34
@@ -18337,7 +18351,7 @@ b20:;
 	v_5 = 0;
 	step_3 = 0;
 	v_6 = 0;
-	total_5 = 0UL;
+	total_5 = go_zero(ulong);
 	v_7 = 0;
 	goto b23;
 b22:;
@@ -18383,13 +18397,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integerProducts_uint64_general go_own go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint64_general go_own go_zero go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
 kernel void k_integerProducts_uint64_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -18449,12 +18463,12 @@ kernel void k_integerProducts_uint64_general(
 	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
-	total_1 = 0UL;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
+	total_1 = go_zero(ulong);
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -18535,21 +18549,21 @@ b23:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b24:;
 	reached_1 = 2U;
-	v_8 = 0L;
-	step_3 = 0L;
-	total_5 = 0UL;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
+	total_5 = go_zero(ulong);
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b25:;
 	reached_1 = 1U;
-	v_8 = 0L;
-	step_3 = 0L;
-	total_5 = 0UL;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
+	total_5 = go_zero(ulong);
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b28;
 b27:;
 	reached_1 = state_1;
@@ -19282,7 +19296,7 @@ b75:;
 done:;
 }
 
-//gokernel:code k_floatProducts_float32_general go_own go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_floatProducts_float32_general go_own go_zero go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatProducts.
@@ -19364,12 +19378,12 @@ kernel void k_floatProducts_float32_general(
 	go_own bool seeded_7;
 	state_1 = 0U;
 	round_1 = 1U;
-	step_1 = 0L;
-	v_1 = 0L;
-	first_1 = 0L;
+	step_1 = go_zero(long);
+	v_1 = go_zero(long);
+	first_1 = go_zero(long);
 	seeded_1 = false;
 	seed_1 = 0.0f;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	seed_2 = 0.0f;
 	seeded_2 = false;
 b1:;
@@ -19540,8 +19554,8 @@ b43:;
 	seed_5 = v_9;
 b44:;
 	reached_1 = 4U;
-	step_3 = 0L;
-	v_10 = 0L;
+	step_3 = go_zero(long);
+	v_10 = go_zero(long);
 	first_4 = first_3;
 	seeded_6 = seeded_5;
 	seed_6 = seed_5;
@@ -19559,24 +19573,24 @@ b48:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b49:;
 	reached_1 = 2U;
-	step_3 = 0L;
-	v_10 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_10 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
 	seed_6 = 0.0f;
-	v_11 = 0L;
+	v_11 = go_zero(long);
 	seed_7 = 0.0f;
 	seeded_7 = false;
 	goto b54;
 b50:;
 b51:;
 	reached_1 = 1U;
-	step_3 = 0L;
-	v_10 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_10 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
 	seed_6 = 0.0f;
-	v_11 = 0L;
+	v_11 = go_zero(long);
 	seed_7 = 0.0f;
 	seeded_7 = false;
 	goto b54;
@@ -19970,7 +19984,7 @@ done:;
 //		param local of=%9
 //		param computed of=%9 size=4
 
-//gokernel:code k_floatProducts_float64_fast f64 go_gap go_rejoin d_mul go_unknown_int f64x2 go_aliased_f64x2 go_aliased_uint
+//gokernel:code k_floatProducts_float64_fast f64 go_gap go_rejoin d_mul go_unknown_int go_zero f64x2 go_aliased_f64x2 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatProducts.
@@ -20077,7 +20091,7 @@ b9:;
 	int v_25 = min((int)(v_22 - first_1), (int)v_24);
 	if (!(local_x < go_unknown_int(v_25))) goto b18;
 	int start_2 = (first_1 + local_x) * 4;
-	if (!(go_unknown_int(start_2) <= (v_21 + (-4)))) { total_2 = F64(0.0); i_1 = start_2; goto b13; }
+	if (!(go_unknown_int(start_2) <= (v_21 + (-4)))) { total_2 = as_f64(go_zero(ulong)); i_1 = start_2; goto b13; }
 	f64x2 v_26 = *(global const go_aliased_f64x2*)(src_1 + start_2);
 	f64 total_5 = v_26.s0;
 	f64 b_1 = v_26.s1;
@@ -20208,7 +20222,7 @@ b47:;
 	int v_47 = min((int)(v_44 - first_2), (int)v_46);
 	if (!(local_x < go_unknown_int(v_47))) goto b56;
 	int start_4 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_4) <= (v_43 + (-4)))) { total_4 = F64(0.0); i_2 = start_4; goto b51; }
+	if (!(go_unknown_int(start_4) <= (v_43 + (-4)))) { total_4 = as_f64(go_zero(ulong)); i_2 = start_4; goto b51; }
 	f64 total_9 = src_1[start_4];
 	f64 b_5 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
@@ -20293,7 +20307,7 @@ b75:;
 done:;
 }
 
-//gokernel:code k_floatProducts_float64_general go_own f64 go_unknown_ulong d_mul go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_floatProducts_float64_general go_own f64 go_zero go_unknown_ulong d_mul go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatProducts.
@@ -20375,13 +20389,13 @@ kernel void k_floatProducts_float64_general(
 	go_own bool seeded_7;
 	state_1 = 0U;
 	round_1 = 1U;
-	step_1 = 0L;
-	v_1 = 0L;
-	first_1 = 0L;
+	step_1 = go_zero(long);
+	v_1 = go_zero(long);
+	first_1 = go_zero(long);
 	seeded_1 = false;
-	seed_1 = F64(0.0);
-	v_2 = 0L;
-	seed_2 = F64(0.0);
+	seed_1 = as_f64(go_zero(ulong));
+	v_2 = go_zero(long);
+	seed_2 = as_f64(go_zero(ulong));
 	seeded_2 = false;
 b1:;
 	// reduce_kernels.go:125
@@ -20458,7 +20472,7 @@ b22:;
 	long v_25 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
 	if (!(local_x < go_unknown_long(v_25))) goto b37;
 	long start_2 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_unknown_long(start_2) <= (len_src_1 + (-4L)))) { total_2 = F64(0.0); i_1 = start_2; goto b30; }
+	if (!(go_unknown_long(start_2) <= (len_src_1 + (-4L)))) { total_2 = as_f64(go_zero(ulong)); i_1 = start_2; goto b30; }
 	long v_26 = start_2 + 4L;
 	ulong v_27 = (ulong)v_26;
 	if (!(go_unknown_ulong(v_27) <= ((ulong)len_src_1))) goto b29;
@@ -20518,7 +20532,7 @@ b38:;
 	v_10 = v_7;
 	first_4 = first_3;
 	seeded_6 = false;
-	seed_6 = F64(0.0);
+	seed_6 = as_f64(go_zero(ulong));
 	v_11 = v_8;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
@@ -20535,13 +20549,13 @@ b43:;
 	seed_5 = v_9;
 b44:;
 	reached_1 = 4U;
-	step_3 = 0L;
-	v_10 = 0L;
+	step_3 = go_zero(long);
+	v_10 = go_zero(long);
 	first_4 = first_3;
 	seeded_6 = seeded_5;
 	seed_6 = seed_5;
 	v_11 = v_8;
-	seed_7 = F64(0.0);
+	seed_7 = as_f64(go_zero(ulong));
 	seeded_7 = false;
 	goto b54;
 b45:;
@@ -20554,25 +20568,25 @@ b48:;
 	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
 b49:;
 	reached_1 = 2U;
-	step_3 = 0L;
-	v_10 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_10 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
-	seed_6 = F64(0.0);
-	v_11 = 0L;
-	seed_7 = F64(0.0);
+	seed_6 = as_f64(go_zero(ulong));
+	v_11 = go_zero(long);
+	seed_7 = as_f64(go_zero(ulong));
 	seeded_7 = false;
 	goto b54;
 b50:;
 b51:;
 	reached_1 = 1U;
-	step_3 = 0L;
-	v_10 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_10 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
-	seed_6 = F64(0.0);
-	v_11 = 0L;
-	seed_7 = F64(0.0);
+	seed_6 = as_f64(go_zero(ulong));
+	v_11 = go_zero(long);
+	seed_7 = as_f64(go_zero(ulong));
 	seeded_7 = false;
 	goto b54;
 b53:;
@@ -20624,7 +20638,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint8 7c067b13 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint8 5f5d4192 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -20863,8 +20877,8 @@ done:;
 //		require %29 in [-2147483648,2147483647]
 //		require %181 in [0,2147483647]
 //	variant general entry=k_dots_uint8_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(x) size=8
@@ -21025,13 +21039,13 @@ b21:;
 b24:;
 }
 
-//gokernel:code k_dots_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint8_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
 kernel void k_dots_uint8_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_x_1,
@@ -21097,12 +21111,12 @@ kernel void k_dots_uint8_general(
 	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (uchar)0;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -21228,21 +21242,21 @@ b34:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b35:;
 	reached_1 = 2U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_6 = (uchar)0;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b36:;
 	reached_1 = 1U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_6 = (uchar)0;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b38:;
 	reached_1 = state_1;
@@ -21289,7 +21303,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint16 7d3bc0bc name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint16 5e60fa3d name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -21529,8 +21543,8 @@ done:;
 //		require %30 in [-2147483648,2147483647]
 //		require %182 in [0,2147483647]
 //	variant general entry=k_dots_uint16_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(x) size=8
@@ -21691,13 +21705,13 @@ b21:;
 b24:;
 }
 
-//gokernel:code k_dots_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint16_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
 kernel void k_dots_uint16_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_x_1,
@@ -21763,12 +21777,12 @@ kernel void k_dots_uint16_general(
 	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (ushort)0;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -21894,21 +21908,21 @@ b34:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b35:;
 	reached_1 = 2U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_6 = (ushort)0;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b36:;
 	reached_1 = 1U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_6 = (ushort)0;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b38:;
 	reached_1 = state_1;
@@ -21955,7 +21969,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint32 e8455f72 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint32 cb1e65f3 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -22195,8 +22209,8 @@ done:;
 //		require %30 in [-2147483648,2147483647]
 //		require %182 in [0,2147483647]
 //	variant general entry=k_dots_uint32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(x) size=8
@@ -22357,13 +22371,13 @@ b21:;
 b24:;
 }
 
-//gokernel:code k_dots_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
+//gokernel:code k_dots_uint32_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
 kernel void k_dots_uint32_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_x_1,
@@ -22429,12 +22443,12 @@ kernel void k_dots_uint32_general(
 	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = 0U;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -22560,21 +22574,21 @@ b34:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b35:;
 	reached_1 = 2U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_6 = 0U;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b36:;
 	reached_1 = 1U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_6 = 0U;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b38:;
 	reached_1 = state_1;
@@ -22621,7 +22635,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint64 864bc07e name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint64 a510faff name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -22861,8 +22875,8 @@ done:;
 //		require %30 in [-2147483648,2147483647]
 //		require %182 in [0,2147483647]
 //	variant general entry=k_dots_uint64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(x) size=8
@@ -22880,7 +22894,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_uint64_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_uint64_fast go_zero go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -22946,7 +22960,7 @@ b4:;
 	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
 	ulong v_16 = (ulong)v_1;
-	total_1 = 0UL;
+	total_1 = go_zero(ulong);
 	i_1 = v_14;
 b5:;
 	ulong v_17 = v_15 + i_1;
@@ -23023,13 +23037,13 @@ b21:;
 b24:;
 }
 
-//gokernel:code k_dots_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint64_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
 kernel void k_dots_uint64_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_x_1,
@@ -23095,12 +23109,12 @@ kernel void k_dots_uint64_general(
 	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
-	total_1 = 0UL;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
+	total_1 = go_zero(ulong);
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -23143,7 +23157,7 @@ b13:;
 	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
-	total_3 = 0UL;
+	total_3 = go_zero(ulong);
 	i_1 = v_20;
 b14:;
 	// reduce_kernels.go:140
@@ -23226,21 +23240,21 @@ b34:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b35:;
 	reached_1 = 2U;
-	v_9 = 0L;
-	step_3 = 0L;
-	total_6 = 0UL;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
+	total_6 = go_zero(ulong);
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b36:;
 	reached_1 = 1U;
-	v_9 = 0L;
-	step_3 = 0L;
-	total_6 = 0UL;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
+	total_6 = go_zero(ulong);
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b39;
 b38:;
 	reached_1 = state_1;
@@ -23287,7 +23301,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_float32 1bc0012d name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_float32 389b3bac name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -23527,8 +23541,8 @@ done:;
 //		require %30 in [-2147483648,2147483647]
 //		require %182 in [0,2147483647]
 //	variant general entry=k_dots_float32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(x) size=8
@@ -23711,13 +23725,13 @@ b24:;
 b27:;
 }
 
-//gokernel:code k_dots_float32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_float32_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
 kernel void k_dots_float32_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_x_1,
@@ -23786,12 +23800,12 @@ kernel void k_dots_float32_general(
 	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = 0.0f;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -23936,21 +23950,21 @@ b37:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b38:;
 	reached_1 = 2U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_9 = 0.0f;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b42;
 b39:;
 	reached_1 = 1U;
-	v_9 = 0L;
-	step_3 = 0L;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
 	total_9 = 0.0f;
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b42;
 b41:;
 	reached_1 = state_1;
@@ -23997,7 +24011,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_float64 204a51f2 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_float64 03116b73 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
@@ -24239,8 +24253,8 @@ done:;
 //		require %30 in [-2147483648,2147483647]
 //		require %182 in [0,2147483647]
 //	variant general entry=k_dots_float64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(x) size=8
@@ -24258,7 +24272,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_float64_fast f64 go_uncounted go_unknown_ulong go_endable go_unknown_int d_mul d_add d_sub d_le d_lt go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_float64_fast f64 go_zero go_uncounted go_unknown_ulong go_endable go_unknown_int d_mul d_add d_sub d_le d_lt go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -24327,8 +24341,8 @@ b4:;
 	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:140
 	ulong v_16 = (ulong)v_1;
-	total_1 = F64(0.0);
-	total_2 = F64(0.0);
+	total_1 = as_f64(go_zero(ulong));
+	total_2 = as_f64(go_zero(ulong));
 	i_1 = v_14;
 b5:;
 	ulong v_17 = v_15 + i_1;
@@ -24423,13 +24437,13 @@ b24:;
 b27:;
 }
 
-//gokernel:code k_dots_float64_general go_own f64 go_unknown_long d_add go_uncounted go_unknown_ulong go_endable d_mul d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_float64_general go_own f64 go_zero go_unknown_long d_add go_uncounted go_unknown_ulong go_endable d_mul d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
 kernel void k_dots_float64_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_x_1,
@@ -24498,12 +24512,12 @@ kernel void k_dots_float64_general(
 	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
-	total_1 = F64(0.0);
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
+	total_1 = as_f64(go_zero(ulong));
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -24546,8 +24560,8 @@ b13:;
 	// reduce_kernels.go:139
 	ulong v_20 = (ulong)local_x;
 	ulong v_21 = (ulong)group_size_x;
-	total_3 = F64(0.0);
-	total_4 = F64(0.0);
+	total_3 = as_f64(go_zero(ulong));
+	total_4 = as_f64(go_zero(ulong));
 	i_1 = v_20;
 b14:;
 	// reduce_kernels.go:140
@@ -24648,21 +24662,21 @@ b37:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b38:;
 	reached_1 = 2U;
-	v_9 = 0L;
-	step_3 = 0L;
-	total_9 = F64(0.0);
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
+	total_9 = as_f64(go_zero(ulong));
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b42;
 b39:;
 	reached_1 = 1U;
-	v_9 = 0L;
-	step_3 = 0L;
-	total_9 = F64(0.0);
-	v_10 = 0L;
-	v_11 = 0UL;
-	v_12 = 0UL;
+	v_9 = go_zero(long);
+	step_3 = go_zero(long);
+	total_9 = as_f64(go_zero(ulong));
+	v_10 = go_zero(long);
+	v_11 = go_zero(ulong);
+	v_12 = go_zero(ulong);
 	goto b42;
 b41:;
 	reached_1 = state_1;
@@ -24709,7 +24723,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint8 b64096ad name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint8 246d19c4 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -24880,8 +24894,8 @@ done:;
 //		require %108 in [0,2147483647]
 //		require %30 in [0,2147483647]
 //	variant general entry=k_firsts_uint8_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -25110,13 +25124,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint8_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint8_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
 kernel void k_firsts_uint8_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -25182,12 +25196,12 @@ kernel void k_firsts_uint8_general(
 	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (uchar)0;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -25289,21 +25303,21 @@ b28:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b29:;
 	reached_1 = 2U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_4 = (uchar)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b33;
 b30:;
 	reached_1 = 1U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_4 = (uchar)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b33;
 b32:;
 	reached_1 = state_1;
@@ -25350,7 +25364,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint16 e9469dbc name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint16 7b6b12d5 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -25522,8 +25536,8 @@ done:;
 //		require %109 in [0,2147483647]
 //		require %31 in [0,2147483647]
 //	variant general entry=k_firsts_uint16_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -25752,13 +25766,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint16_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint16_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
 kernel void k_firsts_uint16_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -25824,12 +25838,12 @@ kernel void k_firsts_uint16_general(
 	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = (ushort)0;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -25931,21 +25945,21 @@ b28:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b29:;
 	reached_1 = 2U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_4 = (ushort)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b33;
 b30:;
 	reached_1 = 1U;
-	v_8 = 0L;
-	step_3 = 0L;
+	v_8 = go_zero(long);
+	step_3 = go_zero(long);
 	total_4 = (ushort)0;
-	v_9 = 0L;
-	v_10 = 0UL;
-	v_11 = 0UL;
+	v_9 = go_zero(long);
+	v_10 = go_zero(ulong);
+	v_11 = go_zero(ulong);
 	goto b33;
 b32:;
 	reached_1 = state_1;
@@ -25992,7 +26006,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint32 8b9b0648 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint32 65c1d49a name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -26168,8 +26182,8 @@ done:;
 //		require %109 in [0,2147483647]
 //		require %31 in [0,2147483647]
 //	variant general entry=k_firsts_uint32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -26417,13 +26431,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint32_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
+//gokernel:code k_firsts_uint32_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
 kernel void k_firsts_uint32_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -26494,12 +26508,12 @@ kernel void k_firsts_uint32_general(
 	go_own ulong v_13;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
 	total_1 = 0U;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -26614,21 +26628,21 @@ b32:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b33:;
 	reached_1 = 2U;
-	v_10 = 0L;
-	step_3 = 0L;
+	v_10 = go_zero(long);
+	step_3 = go_zero(long);
 	total_4 = 0U;
-	v_11 = 0L;
-	v_12 = 0UL;
-	v_13 = 0UL;
+	v_11 = go_zero(long);
+	v_12 = go_zero(ulong);
+	v_13 = go_zero(ulong);
 	goto b37;
 b34:;
 	reached_1 = 1U;
-	v_10 = 0L;
-	step_3 = 0L;
+	v_10 = go_zero(long);
+	step_3 = go_zero(long);
 	total_4 = 0U;
-	v_11 = 0L;
-	v_12 = 0UL;
-	v_13 = 0UL;
+	v_11 = go_zero(long);
+	v_12 = go_zero(ulong);
+	v_13 = go_zero(ulong);
 	goto b37;
 b36:;
 	reached_1 = state_1;
@@ -26675,7 +26689,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint64 502b7710 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint64 be71a5c2 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -26851,8 +26865,8 @@ done:;
 //		require %109 in [0,2147483647]
 //		require %31 in [0,2147483647]
 //	variant general entry=k_firsts_uint64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
@@ -26872,7 +26886,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_firsts_uint64_fast go_own go_unknown_int go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint64_fast go_own go_zero go_unknown_int go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -26946,7 +26960,7 @@ kernel void k_firsts_uint64_fast(
 	v_1 = 0;
 	step_1 = 0;
 	v_2 = 0;
-	total_1 = 0UL;
+	total_1 = go_zero(ulong);
 	v_3 = 0;
 b1:;
 	// reduce_kernels.go:34
@@ -27054,7 +27068,7 @@ b29:;
 	v_6 = 0;
 	step_3 = 0;
 	v_7 = 0;
-	total_4 = 0UL;
+	total_4 = go_zero(ulong);
 	v_8 = 0;
 	goto b32;
 b31:;
@@ -27100,13 +27114,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint64_general go_own go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint64_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
 kernel void k_firsts_uint64_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long origin_x,
 	long span_1,
 	long len_src_1,
@@ -27177,12 +27191,12 @@ kernel void k_firsts_uint64_general(
 	go_own ulong v_13;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
-	total_1 = 0UL;
-	v_2 = 0L;
-	v_3 = 0UL;
-	v_4 = 0UL;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
+	total_1 = go_zero(ulong);
+	v_2 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(ulong);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -27297,21 +27311,21 @@ b32:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b33:;
 	reached_1 = 2U;
-	v_10 = 0L;
-	step_3 = 0L;
-	total_4 = 0UL;
-	v_11 = 0L;
-	v_12 = 0UL;
-	v_13 = 0UL;
+	v_10 = go_zero(long);
+	step_3 = go_zero(long);
+	total_4 = go_zero(ulong);
+	v_11 = go_zero(long);
+	v_12 = go_zero(ulong);
+	v_13 = go_zero(ulong);
 	goto b37;
 b34:;
 	reached_1 = 1U;
-	v_10 = 0L;
-	step_3 = 0L;
-	total_4 = 0UL;
-	v_11 = 0L;
-	v_12 = 0UL;
-	v_13 = 0UL;
+	v_10 = go_zero(long);
+	step_3 = go_zero(long);
+	total_4 = go_zero(ulong);
+	v_11 = go_zero(long);
+	v_12 = go_zero(ulong);
+	v_13 = go_zero(ulong);
 	goto b37;
 b36:;
 	reached_1 = state_1;
@@ -27358,7 +27372,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint8 fe98a523 name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint8 838e4beb name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -27800,8 +27814,8 @@ done:;
 //		require %334 in [-2147483648,2147483647]
 //		require %335 in [-2147483648,2147483647]
 //	variant general entry=k_integerScans_uint8_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=len(src) size=8
 //		param value of=len(dst) size=8
 //		param buffer of=src
@@ -28597,13 +28611,13 @@ b185:;
 done:;
 }
 
-//gokernel:code k_integerScans_uint8_general go_own go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerScans_uint8_general go_own go_zero go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerScans.
 kernel void k_integerScans_uint8_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long len_src_1,
 	long len_dst_1,
 	global const uchar* src_1buffer,
@@ -28696,17 +28710,17 @@ kernel void k_integerScans_uint8_general(
 	go_own bool v_18;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 	value_1 = (uchar)0;
-	step_1 = 0L;
+	step_1 = go_zero(long);
 	total_1 = (uchar)0;
-	v_2 = 0UL;
+	v_2 = go_zero(ulong);
 	carry_1 = (uchar)0;
-	start_1 = 0L;
-	active_1 = 0L;
-	first_1 = 0L;
+	start_1 = go_zero(long);
+	active_1 = go_zero(long);
+	first_1 = go_zero(long);
 	v_3 = (uchar)0;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	v_5 = false;
 b1:;
 	// scan_kernels.go:13
@@ -28864,14 +28878,14 @@ b37:;
 	if (!(go_unknown_ulong(v_28) < go_unknown_ulong(v_2))) goto b39;
 	uchar v_30 = shared_1[v_28];
 	reached_1 = 6U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = (uchar)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = (uchar)0;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = (uchar)0;
-	start_2 = 0L;
-	active_2 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
 	first_3 = first_1;
 	v_16 = v_30;
 	v_17 = v_4;
@@ -29045,7 +29059,7 @@ b84:;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 1);
 	value_4 = (uchar)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = total_4;
 	v_15 = v_54;
 	carry_6 = carry_5;
@@ -29060,32 +29074,32 @@ b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
 b87:;
 	reached_1 = 2U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = (uchar)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = (uchar)0;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = (uchar)0;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
 	v_16 = (uchar)0;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b88:;
 	reached_1 = 1U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = (uchar)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = (uchar)0;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = (uchar)0;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
 	v_16 = (uchar)0;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b90:;
@@ -29147,7 +29161,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint16 90bda38b name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint16 edab4d43 name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -29590,8 +29604,8 @@ done:;
 //		require %335 in [-2147483648,2147483647]
 //		require %336 in [-2147483648,2147483647]
 //	variant general entry=k_integerScans_uint16_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=len(src) size=8
 //		param value of=len(dst) size=8
 //		param buffer of=src
@@ -30387,13 +30401,13 @@ b185:;
 done:;
 }
 
-//gokernel:code k_integerScans_uint16_general go_own go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerScans_uint16_general go_own go_zero go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerScans.
 kernel void k_integerScans_uint16_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long len_src_1,
 	long len_dst_1,
 	global const uchar* src_1buffer,
@@ -30486,17 +30500,17 @@ kernel void k_integerScans_uint16_general(
 	go_own bool v_18;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 	value_1 = (ushort)0;
-	step_1 = 0L;
+	step_1 = go_zero(long);
 	total_1 = (ushort)0;
-	v_2 = 0UL;
+	v_2 = go_zero(ulong);
 	carry_1 = (ushort)0;
-	start_1 = 0L;
-	active_1 = 0L;
-	first_1 = 0L;
+	start_1 = go_zero(long);
+	active_1 = go_zero(long);
+	first_1 = go_zero(long);
 	v_3 = (ushort)0;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	v_5 = false;
 b1:;
 	// scan_kernels.go:13
@@ -30654,14 +30668,14 @@ b37:;
 	if (!(go_unknown_ulong(v_28) < go_unknown_ulong(v_2))) goto b39;
 	ushort v_30 = shared_1[v_28];
 	reached_1 = 6U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = (ushort)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = (ushort)0;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = (ushort)0;
-	start_2 = 0L;
-	active_2 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
 	first_3 = first_1;
 	v_16 = v_30;
 	v_17 = v_4;
@@ -30835,7 +30849,7 @@ b84:;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 2);
 	value_4 = (ushort)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = total_4;
 	v_15 = v_54;
 	carry_6 = carry_5;
@@ -30850,32 +30864,32 @@ b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
 b87:;
 	reached_1 = 2U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = (ushort)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = (ushort)0;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = (ushort)0;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
 	v_16 = (ushort)0;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b88:;
 	reached_1 = 1U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = (ushort)0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = (ushort)0;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = (ushort)0;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
 	v_16 = (ushort)0;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b90:;
@@ -30937,7 +30951,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint32 3f92e079 name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint32 42840eb1 name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -31380,8 +31394,8 @@ done:;
 //		require %335 in [-2147483648,2147483647]
 //		require %336 in [-2147483648,2147483647]
 //	variant general entry=k_integerScans_uint32_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=len(src) size=8
 //		param value of=len(dst) size=8
 //		param buffer of=src
@@ -32177,13 +32191,13 @@ b185:;
 done:;
 }
 
-//gokernel:code k_integerScans_uint32_general go_own go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code k_integerScans_uint32_general go_own go_zero go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerScans.
 kernel void k_integerScans_uint32_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long len_src_1,
 	long len_dst_1,
 	global const uchar* src_1buffer,
@@ -32276,17 +32290,17 @@ kernel void k_integerScans_uint32_general(
 	go_own bool v_18;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 	value_1 = 0U;
-	step_1 = 0L;
+	step_1 = go_zero(long);
 	total_1 = 0U;
-	v_2 = 0UL;
+	v_2 = go_zero(ulong);
 	carry_1 = 0U;
-	start_1 = 0L;
-	active_1 = 0L;
-	first_1 = 0L;
+	start_1 = go_zero(long);
+	active_1 = go_zero(long);
+	first_1 = go_zero(long);
 	v_3 = 0U;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	v_5 = false;
 b1:;
 	// scan_kernels.go:13
@@ -32444,14 +32458,14 @@ b37:;
 	if (!(go_unknown_ulong(v_28) < go_unknown_ulong(v_2))) goto b39;
 	uint v_30 = shared_1[v_28];
 	reached_1 = 6U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = 0U;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = 0U;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = 0U;
-	start_2 = 0L;
-	active_2 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
 	first_3 = first_1;
 	v_16 = v_30;
 	v_17 = v_4;
@@ -32625,7 +32639,7 @@ b84:;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0U;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = total_4;
 	v_15 = v_54;
 	carry_6 = carry_5;
@@ -32640,32 +32654,32 @@ b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
 b87:;
 	reached_1 = 2U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = 0U;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = 0U;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = 0U;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
 	v_16 = 0U;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b88:;
 	reached_1 = 1U;
-	v_14 = 0L;
+	v_14 = go_zero(long);
 	value_4 = 0U;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	total_5 = 0U;
-	v_15 = 0UL;
+	v_15 = go_zero(ulong);
 	carry_6 = 0U;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
 	v_16 = 0U;
-	v_17 = 0L;
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b90:;
@@ -32727,7 +32741,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint64 80e754ec name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint64 b8fe76eb name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -33093,13 +33107,13 @@ done:;
 //		param origin of=x size=4
 //		param value of=group.x size=8
 //		param value of=len(carries) size=8
+//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=span size=8
 //		param value of=len(dst) size=8
 //		param value of=len(src) size=8
 //		param value of=exclusive size=1
-//		param launch size=4
 //		param local of=%9
 //		param computed of=%9 size=4
 //		require %17 in [0,max]
@@ -33170,8 +33184,8 @@ done:;
 //		require %335 in [-2147483648,2147483647]
 //		require %336 in [-2147483648,2147483647]
 //	variant general entry=k_integerScans_uint64_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=len(src) size=8
 //		param value of=len(dst) size=8
 //		param buffer of=src
@@ -33190,7 +33204,7 @@ done:;
 //		param local of=%9
 //		param computed of=%9 size=4
 
-//gokernel:code k_integerScans_uint64_fast go_gap go_rejoin go_uncounted go_unknown_int go_aliased_ulong2 go_unknown_ulong go_aliased_uint
+//gokernel:code k_integerScans_uint64_fast go_gap go_rejoin go_zero go_uncounted go_unknown_int go_aliased_ulong2 go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerScans.
@@ -33202,13 +33216,13 @@ kernel void k_integerScans_uint64_fast(
 	int origin_x,
 	long group_size_x,
 	long len_carries_1,
+	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	long span_1,
 	long len_dst_1,
 	long len_src_1,
 	uchar exclusive_1,
-	uint launch,
 	local ulong* shared_1words,
 	uint computed13)
 {
@@ -33285,7 +33299,7 @@ kernel void k_integerScans_uint64_fast(
 	// scan_kernels.go:16
 	long i_5 = v_21 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = 0UL; goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = go_zero(ulong); goto b4; }
 	// cargo.go:70
 	ulong v_22 = *(carries_1 + group_x + (-1));
 	v_1 = v_22;
@@ -33338,7 +33352,7 @@ b15:;
 b16:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_1 = 0UL; goto b18; }
+	if (!(0 < group_x)) { carry_1 = go_zero(ulong); goto b18; }
 	ulong v_34 = *(carries_1 + group_x + (-1));
 	carry_1 = v_34;
 b18:;
@@ -33355,12 +33369,12 @@ b19:;
 	int active_1 = min((int)(v_37 - first_1), (int)v_39);
 	int start_2 = (first_1 + local_x) * 4;
 	bool v_40 = local_x < go_unknown_int(active_1);
-	if (!v_40) { total_3 = 0UL; goto b32; }
+	if (!v_40) { total_3 = go_zero(ulong); goto b32; }
 	if (!(local_x == 0)) { v_4 = false; goto b23; }
 	bool v_41 = 0 < go_unknown_int(first_1);
 	v_4 = v_41;
 b23:;
-	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b25; }
+	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) { total_2 = go_zero(ulong); i_2 = start_2; goto b25; }
 	ulong2 v_42 = *(global const go_aliased_ulong2*)(src_1 + start_2);
 	ulong total_7 = v_42.s0;
 	ulong b_9 = v_42.s1;
@@ -33534,7 +33548,7 @@ b74:;
 	// scan_kernels.go:16
 	long i_9 = v_62 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = 0UL; goto b77; }
+	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = go_zero(ulong); goto b77; }
 	// cargo.go:70
 	ulong v_63 = *(carries_1 + group_x + (-1));
 	v_11 = v_63;
@@ -33587,7 +33601,7 @@ b88:;
 b89:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_4 = 0UL; goto b91; }
+	if (!(0 < group_x)) { carry_4 = go_zero(ulong); goto b91; }
 	ulong v_75 = *(carries_1 + group_x + (-1));
 	carry_4 = v_75;
 b91:;
@@ -33604,12 +33618,12 @@ b92:;
 	int active_2 = min((int)(v_78 - first_2), (int)v_80);
 	int start_4 = (local_x + first_2) * 4;
 	bool v_81 = local_x < go_unknown_int(active_2);
-	if (!v_81) { total_6 = 0UL; goto b105; }
+	if (!v_81) { total_6 = go_zero(ulong); goto b105; }
 	if (!(local_x == 0)) { v_14 = false; goto b96; }
 	bool v_82 = 0 < go_unknown_int(first_2);
 	v_14 = v_82;
 b96:;
-	if (!(go_unknown_int(start_4) <= (v_77 + (-4)))) { total_5 = 0UL; i_4 = start_4; goto b98; }
+	if (!(go_unknown_int(start_4) <= (v_77 + (-4)))) { total_5 = go_zero(ulong); i_4 = start_4; goto b98; }
 	ulong total_11 = src_1[start_4];
 	ulong b_16 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
@@ -33783,13 +33797,13 @@ b145:;
 done:;
 }
 
-//gokernel:code k_integerScans_uint64_general go_own go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerScans_uint64_general go_own go_zero go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerScans.
 kernel void k_integerScans_uint64_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long len_src_1,
 	long len_dst_1,
 	global const uchar* src_1buffer,
@@ -33882,17 +33896,17 @@ kernel void k_integerScans_uint64_general(
 	go_own bool v_18;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	value_1 = 0UL;
-	step_1 = 0L;
-	total_1 = 0UL;
-	v_2 = 0UL;
-	carry_1 = 0UL;
-	start_1 = 0L;
-	active_1 = 0L;
-	first_1 = 0L;
-	v_3 = 0UL;
-	v_4 = 0L;
+	v_1 = go_zero(long);
+	value_1 = go_zero(ulong);
+	step_1 = go_zero(long);
+	total_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
+	carry_1 = go_zero(ulong);
+	start_1 = go_zero(long);
+	active_1 = go_zero(long);
+	first_1 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(long);
 	v_5 = false;
 b1:;
 	// scan_kernels.go:13
@@ -33907,13 +33921,13 @@ b4:;
 	v_14 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
-	total_5 = 0UL;
+	total_5 = go_zero(ulong);
 	v_15 = v_2;
 	carry_6 = carry_1;
 	start_2 = start_1;
 	active_2 = active_1;
 	first_3 = first_1;
-	v_16 = 0UL;
+	v_16 = go_zero(ulong);
 	v_17 = v_4;
 	v_18 = v_5;
 	goto b91;
@@ -33936,13 +33950,13 @@ b14:;
 	v_14 = v_1;
 	value_4 = value_3;
 	step_3 = step_2;
-	total_5 = 0UL;
+	total_5 = go_zero(ulong);
 	v_15 = v_2;
 	carry_6 = carry_1;
 	start_2 = start_1;
 	active_2 = active_1;
 	first_3 = first_1;
-	v_16 = 0UL;
+	v_16 = go_zero(ulong);
 	v_17 = v_4;
 	v_18 = v_5;
 	goto b91;
@@ -34026,14 +34040,14 @@ b37:;
 	if (!(go_unknown_ulong(v_28) < go_unknown_ulong(v_2))) goto b39;
 	ulong v_30 = shared_1[v_28];
 	reached_1 = 6U;
-	v_14 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_5 = 0UL;
-	v_15 = 0UL;
-	carry_6 = 0UL;
-	start_2 = 0L;
-	active_2 = 0L;
+	v_14 = go_zero(long);
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
+	total_5 = go_zero(ulong);
+	v_15 = go_zero(ulong);
+	carry_6 = go_zero(ulong);
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
 	first_3 = first_1;
 	v_16 = v_30;
 	v_17 = v_4;
@@ -34056,7 +34070,7 @@ b43:;
 	// scan_kernels.go:16
 	long i_4 = group_x + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = 0UL; goto b48; }
+	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = go_zero(ulong); goto b48; }
 	// cargo.go:70
 	ulong v_32 = *(carries_1 + group_x + (-1));
 	v_7 = v_32;
@@ -34106,7 +34120,7 @@ b59:;
 	goto b88;
 b60:;
 	// scan_kernels.go:13
-	if (!(0L < group_x)) { carry_4 = 0UL; goto b64; }
+	if (!(0L < group_x)) { carry_4 = go_zero(ulong); goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
 	ulong v_43 = *(carries_1 + group_x + (-1));
@@ -34127,12 +34141,12 @@ b65:;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
 	bool v_47 = local_x < go_unknown_long(active_3);
-	if (!v_47) { total_4 = 0UL; goto b84; }
+	if (!v_47) { total_4 = go_zero(ulong); goto b84; }
 	if (!(local_x == 0L)) { v_11 = false; goto b69; }
 	bool v_48 = 0L < go_unknown_long(first_2);
 	v_11 = v_48;
 b69:;
-	if (!(go_unknown_long(start_4) <= (len_src_1 + (-4L)))) { total_3 = 0UL; i_3 = start_4; goto b75; }
+	if (!(go_unknown_long(start_4) <= (len_src_1 + (-4L)))) { total_3 = go_zero(ulong); i_3 = start_4; goto b75; }
 	long v_49 = start_4 + 4L;
 	ulong v_50 = (ulong)v_49;
 	if (!(go_unknown_ulong(v_50) <= ((ulong)len_src_1))) goto b74;
@@ -34190,15 +34204,15 @@ b84:;
 	shared_1[local_x] = total_4;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0UL;
-	step_3 = 0L;
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
 	total_5 = total_4;
 	v_15 = v_54;
 	carry_6 = carry_5;
 	start_2 = start_4;
 	active_2 = active_3;
 	first_3 = first_2;
-	v_16 = 0UL;
+	v_16 = go_zero(ulong);
 	v_17 = v_10;
 	v_18 = v_47;
 	goto b91;
@@ -34206,32 +34220,32 @@ b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
 b87:;
 	reached_1 = 2U;
-	v_14 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_5 = 0UL;
-	v_15 = 0UL;
-	carry_6 = 0UL;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
-	v_16 = 0UL;
-	v_17 = 0L;
+	v_14 = go_zero(long);
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
+	total_5 = go_zero(ulong);
+	v_15 = go_zero(ulong);
+	carry_6 = go_zero(ulong);
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
+	v_16 = go_zero(ulong);
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b88:;
 	reached_1 = 1U;
-	v_14 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_5 = 0UL;
-	v_15 = 0UL;
-	carry_6 = 0UL;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
-	v_16 = 0UL;
-	v_17 = 0L;
+	v_14 = go_zero(long);
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
+	total_5 = go_zero(ulong);
+	v_15 = go_zero(ulong);
+	carry_6 = go_zero(ulong);
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
+	v_16 = go_zero(ulong);
+	v_17 = go_zero(long);
 	v_18 = false;
 	goto b91;
 b90:;
@@ -35361,7 +35375,7 @@ b36:;
 //		param buffer of=totals
 //		param offset of=totals size=8
 
-//gokernel:code k_tileTotals_float64_fast f64 go_gap go_rejoin go_unknown_int f64x2 go_aliased_f64x2 d_add go_unknown_ulong go_aliased_uint
+//gokernel:code k_tileTotals_float64_fast f64 go_gap go_rejoin go_unknown_int f64x2 go_aliased_f64x2 d_add go_unknown_ulong go_zero go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of tileTotals.
@@ -35443,7 +35457,7 @@ b4:;
 b8:;
 	// cargo.go:69
 	ulong v_22 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_22)) { v_1 = F64(0.0); goto b10; }
+	if (!(go_unknown_ulong((ulong)i_1) < v_22)) { v_1 = as_f64(go_zero(ulong)); goto b10; }
 	// cargo.go:70
 	f64 v_23 = src_1[i_1];
 	v_1 = v_23;
@@ -35452,7 +35466,7 @@ b10:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_3 = (long)((ulong)i_2 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_22)) { v_2 = F64(0.0); goto b12; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_22)) { v_2 = as_f64(go_zero(ulong)); goto b12; }
 	// cargo.go:70
 	f64 v_24 = *(src_1 + i_1 + 1);
 	v_2 = v_24;
@@ -35461,7 +35475,7 @@ b12:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_4 = (long)((ulong)i_2 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_22)) { v_3 = F64(0.0); goto b14; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_22)) { v_3 = as_f64(go_zero(ulong)); goto b14; }
 	// cargo.go:70
 	f64 v_25 = *(src_1 + i_1 + 2);
 	v_3 = v_25;
@@ -35470,7 +35484,7 @@ b14:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_5 = (long)((ulong)i_2 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_5) < v_22)) { v_4 = F64(0.0); goto b16; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_22)) { v_4 = as_f64(go_zero(ulong)); goto b16; }
 	// cargo.go:70
 	f64 v_26 = *(src_1 + i_1 + 3);
 	v_4 = v_26;
@@ -35554,7 +35568,7 @@ b21:;
 	go_gap;
 	// scan_kernels.go:191
 	bool v_46 = local_x == 0;
-	if (!v_46) { total_1 = F64(0.0); goto b23; }
+	if (!v_46) { total_1 = as_f64(go_zero(ulong)); goto b23; }
 	// scan_kernels.go:200
 	f64 v_47 = shared_1[272];
 	f64 total_19 = d_add(F64(0.0), v_47);
@@ -35664,7 +35678,7 @@ b34:;
 b38:;
 	// cargo.go:69
 	ulong v_75 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_6) < v_75)) { v_7 = F64(0.0); goto b40; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_75)) { v_7 = as_f64(go_zero(ulong)); goto b40; }
 	// cargo.go:70
 	f64 v_76 = src_1[i_6];
 	v_7 = v_76;
@@ -35673,7 +35687,7 @@ b40:;
 	f64 sums_4 = d_add(F64(0.0), v_7);
 	long i_8 = (long)((ulong)i_7 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_75)) { v_8 = F64(0.0); goto b42; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_75)) { v_8 = as_f64(go_zero(ulong)); goto b42; }
 	// cargo.go:70
 	f64 v_77 = *(src_1 + i_6 + 1);
 	v_8 = v_77;
@@ -35682,7 +35696,7 @@ b42:;
 	f64 sums_5 = d_add(sums_4, v_8);
 	long i_9 = (long)((ulong)i_7 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_75)) { v_9 = F64(0.0); goto b44; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_75)) { v_9 = as_f64(go_zero(ulong)); goto b44; }
 	// cargo.go:70
 	f64 v_78 = *(src_1 + i_6 + 2);
 	v_9 = v_78;
@@ -35691,7 +35705,7 @@ b44:;
 	f64 sums_6 = d_add(sums_5, v_9);
 	long i_10 = (long)((ulong)i_7 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_75)) { v_10 = F64(0.0); goto b46; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_75)) { v_10 = as_f64(go_zero(ulong)); goto b46; }
 	// cargo.go:70
 	f64 v_79 = *(src_1 + i_6 + 3);
 	v_10 = v_79;
@@ -35775,7 +35789,7 @@ b51:;
 	go_gap;
 	// scan_kernels.go:191
 	bool v_99 = local_x == 0;
-	if (!v_99) { total_2 = F64(0.0); goto b53; }
+	if (!v_99) { total_2 = as_f64(go_zero(ulong)); goto b53; }
 	// scan_kernels.go:200
 	f64 v_100 = shared_1[272];
 	f64 total_51 = d_add(F64(0.0), v_100);
@@ -35849,7 +35863,7 @@ b59:;
 done:;
 }
 
-//gokernel:code k_tileTotals_float64_general f64 go_unknown_long go_gap go_rejoin go_unknown_ulong d_add go_aliased_uint
+//gokernel:code k_tileTotals_float64_general f64 go_unknown_long go_gap go_rejoin go_unknown_ulong d_add go_zero go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of tileTotals.
@@ -35919,7 +35933,7 @@ b3:;
 b7:;
 	// cargo.go:69
 	ulong v_18 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_18)) { v_1 = F64(0.0); goto b9; }
+	if (!(go_unknown_ulong((ulong)i_1) < v_18)) { v_1 = as_f64(go_zero(ulong)); goto b9; }
 	// cargo.go:70
 	f64 v_19 = src_1[i_1];
 	v_1 = v_19;
@@ -35928,7 +35942,7 @@ b9:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_2 = (long)((ulong)i_1 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < v_18)) { v_2 = F64(0.0); goto b11; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_18)) { v_2 = as_f64(go_zero(ulong)); goto b11; }
 	// cargo.go:70
 	f64 v_20 = *(src_1 + i_1 + 1);
 	v_2 = v_20;
@@ -35937,7 +35951,7 @@ b11:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_3 = (long)((ulong)i_1 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_18)) { v_3 = F64(0.0); goto b13; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_18)) { v_3 = as_f64(go_zero(ulong)); goto b13; }
 	// cargo.go:70
 	f64 v_21 = *(src_1 + i_1 + 2);
 	v_3 = v_21;
@@ -35946,7 +35960,7 @@ b13:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_4 = (long)((ulong)i_1 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_18)) { v_4 = F64(0.0); goto b15; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_18)) { v_4 = as_f64(go_zero(ulong)); goto b15; }
 	// cargo.go:70
 	f64 v_22 = *(src_1 + i_1 + 3);
 	v_4 = v_22;
@@ -36030,7 +36044,7 @@ b20:;
 	go_gap;
 	// scan_kernels.go:191
 	bool v_42 = local_x == 0L;
-	if (!v_42) { total_1 = F64(0.0); goto b22; }
+	if (!v_42) { total_1 = as_f64(go_zero(ulong)); goto b22; }
 	// scan_kernels.go:200
 	f64 v_43 = shared_1[272];
 	f64 total_18 = d_add(F64(0.0), v_43);
@@ -36579,7 +36593,7 @@ b35:;
 b37:;
 }
 
-//gokernel:kernel k_carryUp_float64 5b650eba name=carryUp module=github.com/gokernel/gokernel
+//gokernel:kernel k_carryUp_float64 22a327cc name=carryUp module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=parts
@@ -36654,6 +36668,7 @@ b37:;
 //	variant fast entry=k_carryUp_float64_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=size size=8
 //		param origin of=x size=4
+//		param launch size=4
 //		param value of=len(parts) size=8
 //		param buffer of=parts
 //		param offset of=parts size=8
@@ -36694,6 +36709,7 @@ b37:;
 //	variant general entry=k_carryUp_float64_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
 //		param value of=size size=8
+//		param launch size=4
 //		param value of=len(parts) size=8
 //		param buffer of=parts
 //		param offset of=parts size=8
@@ -36702,13 +36718,14 @@ b37:;
 //		param offset of=totals size=8
 //		param value of=grid.x size=8
 
-//gokernel:code k_carryUp_float64_fast f64 d_add
+//gokernel:code k_carryUp_float64_fast f64 go_zero d_add
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of carryUp.
 kernel void k_carryUp_float64_fast(
 	long size_1,
 	int origin_x,
+	uint launch,
 	long len_parts_1,
 	global uchar* restrict parts_1buffer,
 	ulong parts_1offset,
@@ -36737,14 +36754,14 @@ kernel void k_carryUp_float64_fast(
 	int v_2 = (int)size_1;
 	int v_3 = v_2 * item_x;
 	int v_4 = v_2 * (item_x + 1);
-	total_1 = F64(0.0);
+	total_1 = as_f64(go_zero(ulong));
 	i_1 = v_3;
 b1:;
 	if (!(i_1 < v_4)) goto b35;
 	// cargo.go:69
 	int v_5 = (int)len_parts_1;
 	bool v_6 = i_1 < v_5;
-	if (!v_6) { eight_1 = F64(0.0); goto b4; }
+	if (!v_6) { eight_1 = as_f64(go_zero(ulong)); goto b4; }
 	// cargo.go:70
 	f64 v_7 = parts_1[i_1];
 	eight_1 = v_7;
@@ -36753,7 +36770,7 @@ b4:;
 	int i_2 = i_1 + 1;
 	// cargo.go:69
 	bool v_8 = i_2 < v_5;
-	if (!v_8) { eight_2 = F64(0.0); goto b6; }
+	if (!v_8) { eight_2 = as_f64(go_zero(ulong)); goto b6; }
 	// cargo.go:70
 	f64 v_9 = *(parts_1 + i_1 + 1);
 	eight_2 = v_9;
@@ -36762,7 +36779,7 @@ b6:;
 	int i_3 = i_1 + 2;
 	// cargo.go:69
 	bool v_10 = i_3 < v_5;
-	if (!v_10) { eight_3 = F64(0.0); goto b8; }
+	if (!v_10) { eight_3 = as_f64(go_zero(ulong)); goto b8; }
 	// cargo.go:70
 	f64 v_11 = *(parts_1 + i_1 + 2);
 	eight_3 = v_11;
@@ -36771,7 +36788,7 @@ b8:;
 	int i_4 = i_1 + 3;
 	// cargo.go:69
 	bool v_12 = i_4 < v_5;
-	if (!v_12) { eight_4 = F64(0.0); goto b10; }
+	if (!v_12) { eight_4 = as_f64(go_zero(ulong)); goto b10; }
 	// cargo.go:70
 	f64 v_13 = *(parts_1 + i_1 + 3);
 	eight_4 = v_13;
@@ -36780,7 +36797,7 @@ b10:;
 	int i_5 = i_1 + 4;
 	// cargo.go:69
 	bool v_14 = i_5 < v_5;
-	if (!v_14) { eight_5 = F64(0.0); goto b12; }
+	if (!v_14) { eight_5 = as_f64(go_zero(ulong)); goto b12; }
 	// cargo.go:70
 	f64 v_15 = *(parts_1 + i_1 + 4);
 	eight_5 = v_15;
@@ -36789,7 +36806,7 @@ b12:;
 	int i_6 = i_1 + 5;
 	// cargo.go:69
 	bool v_16 = i_6 < v_5;
-	if (!v_16) { eight_6 = F64(0.0); goto b14; }
+	if (!v_16) { eight_6 = as_f64(go_zero(ulong)); goto b14; }
 	// cargo.go:70
 	f64 v_17 = *(parts_1 + i_1 + 5);
 	eight_6 = v_17;
@@ -36798,7 +36815,7 @@ b14:;
 	int i_7 = i_1 + 6;
 	// cargo.go:69
 	bool v_18 = i_7 < v_5;
-	if (!v_18) { eight_7 = F64(0.0); goto b16; }
+	if (!v_18) { eight_7 = as_f64(go_zero(ulong)); goto b16; }
 	// cargo.go:70
 	f64 v_19 = *(parts_1 + i_1 + 6);
 	eight_7 = v_19;
@@ -36807,7 +36824,7 @@ b16:;
 	int i_8 = i_1 + 7;
 	// cargo.go:69
 	bool v_20 = i_8 < v_5;
-	if (!v_20) { v_1 = F64(0.0); goto b18; }
+	if (!v_20) { v_1 = as_f64(go_zero(ulong)); goto b18; }
 	// cargo.go:70
 	f64 v_21 = *(parts_1 + i_1 + 7);
 	v_1 = v_21;
@@ -36881,13 +36898,14 @@ b35:;
 b37:;
 }
 
-//gokernel:code k_carryUp_float64_general f64 d_add
+//gokernel:code k_carryUp_float64_general f64 go_zero d_add
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of carryUp.
 kernel void k_carryUp_float64_general(
 	long origin_x,
 	long size_1,
+	uint launch,
 	long len_parts_1,
 	global uchar* parts_1buffer,
 	ulong parts_1offset,
@@ -36914,14 +36932,14 @@ kernel void k_carryUp_float64_general(
 	f64 v_1;
 	// scan_kernels.go:97
 	long v_2 = (long)((ulong)item_x * (ulong)size_1);
-	total_1 = F64(0.0);
+	total_1 = as_f64(go_zero(ulong));
 	i_1 = v_2;
 b1:;
 	if (!(i_1 < ((long)((ulong)(item_x + 1L) * (ulong)size_1)))) goto b35;
 	// cargo.go:69
 	ulong v_3 = (ulong)len_parts_1;
 	bool v_4 = ((ulong)i_1) < v_3;
-	if (!v_4) { eight_1 = F64(0.0); goto b4; }
+	if (!v_4) { eight_1 = as_f64(go_zero(ulong)); goto b4; }
 	// cargo.go:70
 	f64 v_5 = parts_1[i_1];
 	eight_1 = v_5;
@@ -36930,7 +36948,7 @@ b4:;
 	long i_2 = i_1 + 1L;
 	// cargo.go:69
 	bool v_6 = ((ulong)i_2) < v_3;
-	if (!v_6) { eight_2 = F64(0.0); goto b6; }
+	if (!v_6) { eight_2 = as_f64(go_zero(ulong)); goto b6; }
 	// cargo.go:70
 	f64 v_7 = *(parts_1 + i_1 + 1);
 	eight_2 = v_7;
@@ -36939,7 +36957,7 @@ b6:;
 	long i_3 = (long)((ulong)i_1 + (ulong)2L);
 	// cargo.go:69
 	bool v_8 = ((ulong)i_3) < v_3;
-	if (!v_8) { eight_3 = F64(0.0); goto b8; }
+	if (!v_8) { eight_3 = as_f64(go_zero(ulong)); goto b8; }
 	// cargo.go:70
 	f64 v_9 = *(parts_1 + i_1 + 2);
 	eight_3 = v_9;
@@ -36948,7 +36966,7 @@ b8:;
 	long i_4 = (long)((ulong)i_1 + (ulong)3L);
 	// cargo.go:69
 	bool v_10 = ((ulong)i_4) < v_3;
-	if (!v_10) { eight_4 = F64(0.0); goto b10; }
+	if (!v_10) { eight_4 = as_f64(go_zero(ulong)); goto b10; }
 	// cargo.go:70
 	f64 v_11 = *(parts_1 + i_1 + 3);
 	eight_4 = v_11;
@@ -36957,7 +36975,7 @@ b10:;
 	long i_5 = (long)((ulong)i_1 + (ulong)4L);
 	// cargo.go:69
 	bool v_12 = ((ulong)i_5) < v_3;
-	if (!v_12) { eight_5 = F64(0.0); goto b12; }
+	if (!v_12) { eight_5 = as_f64(go_zero(ulong)); goto b12; }
 	// cargo.go:70
 	f64 v_13 = *(parts_1 + i_1 + 4);
 	eight_5 = v_13;
@@ -36966,7 +36984,7 @@ b12:;
 	long i_6 = (long)((ulong)i_1 + (ulong)5L);
 	// cargo.go:69
 	bool v_14 = ((ulong)i_6) < v_3;
-	if (!v_14) { eight_6 = F64(0.0); goto b14; }
+	if (!v_14) { eight_6 = as_f64(go_zero(ulong)); goto b14; }
 	// cargo.go:70
 	f64 v_15 = *(parts_1 + i_1 + 5);
 	eight_6 = v_15;
@@ -36975,7 +36993,7 @@ b14:;
 	long i_7 = (long)((ulong)i_1 + (ulong)6L);
 	// cargo.go:69
 	bool v_16 = ((ulong)i_7) < v_3;
-	if (!v_16) { eight_7 = F64(0.0); goto b16; }
+	if (!v_16) { eight_7 = as_f64(go_zero(ulong)); goto b16; }
 	// cargo.go:70
 	f64 v_17 = *(parts_1 + i_1 + 6);
 	eight_7 = v_17;
@@ -36984,7 +37002,7 @@ b16:;
 	long i_8 = (long)((ulong)i_1 + (ulong)7L);
 	// cargo.go:69
 	bool v_18 = ((ulong)i_8) < v_3;
-	if (!v_18) { v_1 = F64(0.0); goto b18; }
+	if (!v_18) { v_1 = as_f64(go_zero(ulong)); goto b18; }
 	// cargo.go:70
 	f64 v_19 = *(parts_1 + i_1 + 7);
 	v_1 = v_19;
@@ -38957,7 +38975,7 @@ b83:;
 b84:;
 }
 
-//gokernel:kernel k_floatScans_float64 f2d5ff0c name=floatScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatScans_float64 da3d9cf5 name=floatScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -39036,13 +39054,13 @@ b84:;
 //		param origin of=x size=4
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
+//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
-//		param launch size=4
 //		param value of=group.x size=8
 //		param value of=exclusive size=1
 //		param value of=len(dst) size=8
@@ -39093,13 +39111,13 @@ b84:;
 //		param value of=len(src) size=8
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
+//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
-//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=group.x size=8
@@ -39108,7 +39126,7 @@ b84:;
 //		param buffer of=dst
 //		param offset of=dst size=8
 
-//gokernel:code k_floatScans_float64_fast f64 go_gap go_rejoin go_shr_int go_unknown_int f64x2 go_aliased_f64x2 d_add go_unknown_ulong go_aliased_uint
+//gokernel:code k_floatScans_float64_fast f64 go_gap go_rejoin go_zero go_shr_int go_unknown_int f64x2 go_aliased_f64x2 d_add go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatScans.
@@ -39122,13 +39140,13 @@ kernel void k_floatScans_float64_fast(
 	int origin_x,
 	long up_starts_1,
 	long len_carries_1,
+	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
-	uint launch,
 	long group_size_x,
 	uchar exclusive_1,
 	long len_dst_1)
@@ -39210,7 +39228,7 @@ b2:;
 	int i_1 = tile_1 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_31 = (int)len_carries_1;
-	if (!(i_1 < v_31)) { c_1 = F64(0.0); goto b5; }
+	if (!(i_1 < v_31)) { c_1 = as_f64(go_zero(ulong)); goto b5; }
 	// cargo.go:70
 	f64 v_32 = carries_1[i_1];
 	c_1 = v_32;
@@ -39218,7 +39236,7 @@ b5:;
 	// scan_kernels.go:144
 	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_2 < v_31)) { c_2 = F64(0.0); goto b7; }
+	if (!(i_2 < v_31)) { c_2 = as_f64(go_zero(ulong)); goto b7; }
 	// cargo.go:70
 	f64 v_33 = carries_1[i_2];
 	c_2 = v_33;
@@ -39226,7 +39244,7 @@ b7:;
 	// scan_kernels.go:144
 	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_3 < v_31)) { c_3 = F64(0.0); goto b9; }
+	if (!(i_3 < v_31)) { c_3 = as_f64(go_zero(ulong)); goto b9; }
 	// cargo.go:70
 	f64 v_34 = carries_1[i_3];
 	c_3 = v_34;
@@ -39234,7 +39252,7 @@ b9:;
 	// scan_kernels.go:144
 	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_4 < v_31)) { c_4 = F64(0.0); goto b11; }
+	if (!(i_4 < v_31)) { c_4 = as_f64(go_zero(ulong)); goto b11; }
 	// cargo.go:70
 	f64 v_35 = carries_1[i_4];
 	c_4 = v_35;
@@ -39263,7 +39281,7 @@ b12:;
 b16:;
 	// cargo.go:69
 	ulong v_41 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_41)) { v_1 = F64(0.0); goto b18; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_41)) { v_1 = as_f64(go_zero(ulong)); goto b18; }
 	// cargo.go:70
 	f64 v_42 = src_1[i_5];
 	v_1 = v_42;
@@ -39272,7 +39290,7 @@ b18:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_7 = (long)((ulong)i_6 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_41)) { v_2 = F64(0.0); goto b20; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_41)) { v_2 = as_f64(go_zero(ulong)); goto b20; }
 	// cargo.go:70
 	f64 v_43 = *(src_1 + i_5 + 1);
 	v_2 = v_43;
@@ -39281,7 +39299,7 @@ b20:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_8 = (long)((ulong)i_6 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_41)) { v_3 = F64(0.0); goto b22; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_41)) { v_3 = as_f64(go_zero(ulong)); goto b22; }
 	// cargo.go:70
 	f64 v_44 = *(src_1 + i_5 + 2);
 	v_3 = v_44;
@@ -39290,7 +39308,7 @@ b22:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_9 = (long)((ulong)i_6 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_41)) { v_4 = F64(0.0); goto b24; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_41)) { v_4 = as_f64(go_zero(ulong)); goto b24; }
 	// cargo.go:70
 	f64 v_45 = *(src_1 + i_5 + 3);
 	v_4 = v_45;
@@ -39460,7 +39478,7 @@ b32:;
 b36:;
 	// cargo.go:69
 	ulong v_88 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_88)) { v_6 = F64(0.0); goto b38; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_88)) { v_6 = as_f64(go_zero(ulong)); goto b38; }
 	// cargo.go:70
 	f64 v_89 = src_1[i_10];
 	v_6 = v_89;
@@ -39469,7 +39487,7 @@ b38:;
 	f64 sums_4 = d_add(F64(0.0), v_6);
 	long i_12 = (long)((ulong)i_11 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_88)) { v_7 = F64(0.0); goto b40; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_88)) { v_7 = as_f64(go_zero(ulong)); goto b40; }
 	// cargo.go:70
 	f64 v_90 = *(src_1 + i_10 + 1);
 	v_7 = v_90;
@@ -39478,7 +39496,7 @@ b40:;
 	f64 sums_5 = d_add(sums_4, v_7);
 	long i_13 = (long)((ulong)i_11 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_13) < v_88)) { v_8 = F64(0.0); goto b42; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_88)) { v_8 = as_f64(go_zero(ulong)); goto b42; }
 	// cargo.go:70
 	f64 v_91 = *(src_1 + i_10 + 2);
 	v_8 = v_91;
@@ -39487,7 +39505,7 @@ b42:;
 	f64 sums_6 = d_add(sums_5, v_8);
 	long i_14 = (long)((ulong)i_11 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_14) < v_88)) { v_9 = F64(0.0); goto b44; }
+	if (!(go_unknown_ulong((ulong)i_14) < v_88)) { v_9 = as_f64(go_zero(ulong)); goto b44; }
 	// cargo.go:70
 	f64 v_92 = *(src_1 + i_10 + 3);
 	v_9 = v_92;
@@ -39500,7 +39518,7 @@ b44:;
 	v_13 = v_93;
 b45:;
 	if (!exclusive_1) { results_1 = v_10; results_2 = v_11; results_3 = v_12; results_4 = v_13; goto b47; }
-	results_1 = F64(0.0);
+	results_1 = as_f64(go_zero(ulong));
 	results_2 = v_10;
 	results_3 = v_11;
 	results_4 = v_12;
@@ -39581,7 +39599,7 @@ b64:;
 	int i_18 = tile_2 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_105 = (int)len_carries_1;
-	if (!(i_18 < v_105)) { c_5 = F64(0.0); goto b67; }
+	if (!(i_18 < v_105)) { c_5 = as_f64(go_zero(ulong)); goto b67; }
 	// cargo.go:70
 	f64 v_106 = carries_1[i_18];
 	c_5 = v_106;
@@ -39589,7 +39607,7 @@ b67:;
 	// scan_kernels.go:144
 	int i_19 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_19 < v_105)) { c_6 = F64(0.0); goto b69; }
+	if (!(i_19 < v_105)) { c_6 = as_f64(go_zero(ulong)); goto b69; }
 	// cargo.go:70
 	f64 v_107 = carries_1[i_19];
 	c_6 = v_107;
@@ -39597,7 +39615,7 @@ b69:;
 	// scan_kernels.go:144
 	int i_20 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_20 < v_105)) { c_7 = F64(0.0); goto b71; }
+	if (!(i_20 < v_105)) { c_7 = as_f64(go_zero(ulong)); goto b71; }
 	// cargo.go:70
 	f64 v_108 = carries_1[i_20];
 	c_7 = v_108;
@@ -39605,7 +39623,7 @@ b71:;
 	// scan_kernels.go:144
 	int i_21 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_21 < v_105)) { c_8 = F64(0.0); goto b73; }
+	if (!(i_21 < v_105)) { c_8 = as_f64(go_zero(ulong)); goto b73; }
 	// cargo.go:70
 	f64 v_109 = carries_1[i_21];
 	c_8 = v_109;
@@ -39636,7 +39654,7 @@ b74:;
 b78:;
 	// cargo.go:69
 	ulong v_117 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_22) < v_117)) { v_14 = F64(0.0); goto b80; }
+	if (!(go_unknown_ulong((ulong)i_22) < v_117)) { v_14 = as_f64(go_zero(ulong)); goto b80; }
 	// cargo.go:70
 	f64 v_118 = src_1[i_22];
 	v_14 = v_118;
@@ -39645,7 +39663,7 @@ b80:;
 	f64 sums_7 = d_add(F64(0.0), v_14);
 	long i_24 = (long)((ulong)i_23 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_24) < v_117)) { v_15 = F64(0.0); goto b82; }
+	if (!(go_unknown_ulong((ulong)i_24) < v_117)) { v_15 = as_f64(go_zero(ulong)); goto b82; }
 	// cargo.go:70
 	f64 v_119 = *(src_1 + i_22 + 1);
 	v_15 = v_119;
@@ -39654,7 +39672,7 @@ b82:;
 	f64 sums_8 = d_add(sums_7, v_15);
 	long i_25 = (long)((ulong)i_23 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_25) < v_117)) { v_16 = F64(0.0); goto b84; }
+	if (!(go_unknown_ulong((ulong)i_25) < v_117)) { v_16 = as_f64(go_zero(ulong)); goto b84; }
 	// cargo.go:70
 	f64 v_120 = *(src_1 + i_22 + 2);
 	v_16 = v_120;
@@ -39663,7 +39681,7 @@ b84:;
 	f64 sums_9 = d_add(sums_8, v_16);
 	long i_26 = (long)((ulong)i_23 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_26) < v_117)) { v_17 = F64(0.0); goto b86; }
+	if (!(go_unknown_ulong((ulong)i_26) < v_117)) { v_17 = as_f64(go_zero(ulong)); goto b86; }
 	// cargo.go:70
 	f64 v_121 = *(src_1 + i_22 + 3);
 	v_17 = v_121;
@@ -39839,7 +39857,7 @@ b94:;
 b98:;
 	// cargo.go:69
 	ulong v_166 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_27) < v_166)) { v_19 = F64(0.0); goto b100; }
+	if (!(go_unknown_ulong((ulong)i_27) < v_166)) { v_19 = as_f64(go_zero(ulong)); goto b100; }
 	// cargo.go:70
 	f64 v_167 = src_1[i_27];
 	v_19 = v_167;
@@ -39848,7 +39866,7 @@ b100:;
 	f64 sums_10 = d_add(F64(0.0), v_19);
 	long i_29 = (long)((ulong)i_28 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_29) < v_166)) { v_20 = F64(0.0); goto b102; }
+	if (!(go_unknown_ulong((ulong)i_29) < v_166)) { v_20 = as_f64(go_zero(ulong)); goto b102; }
 	// cargo.go:70
 	f64 v_168 = *(src_1 + i_27 + 1);
 	v_20 = v_168;
@@ -39857,7 +39875,7 @@ b102:;
 	f64 sums_11 = d_add(sums_10, v_20);
 	long i_30 = (long)((ulong)i_28 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_30) < v_166)) { v_21 = F64(0.0); goto b104; }
+	if (!(go_unknown_ulong((ulong)i_30) < v_166)) { v_21 = as_f64(go_zero(ulong)); goto b104; }
 	// cargo.go:70
 	f64 v_169 = *(src_1 + i_27 + 2);
 	v_21 = v_169;
@@ -39866,7 +39884,7 @@ b104:;
 	f64 sums_12 = d_add(sums_11, v_21);
 	long i_31 = (long)((ulong)i_28 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_31) < v_166)) { v_22 = F64(0.0); goto b106; }
+	if (!(go_unknown_ulong((ulong)i_31) < v_166)) { v_22 = as_f64(go_zero(ulong)); goto b106; }
 	// cargo.go:70
 	f64 v_170 = *(src_1 + i_27 + 3);
 	v_22 = v_170;
@@ -39879,7 +39897,7 @@ b106:;
 	v_26 = v_171;
 b107:;
 	if (!exclusive_1) { results_5 = v_23; results_6 = v_24; results_7 = v_25; results_8 = v_26; goto b109; }
-	results_5 = F64(0.0);
+	results_5 = as_f64(go_zero(ulong));
 	results_6 = v_23;
 	results_7 = v_24;
 	results_8 = v_25;
@@ -39948,7 +39966,7 @@ b123:;
 done:;
 }
 
-//gokernel:code k_floatScans_float64_general f64 go_gap go_rejoin go_shr_long go_unknown_ulong go_unknown_long d_add go_aliased_uint
+//gokernel:code k_floatScans_float64_general f64 go_gap go_rejoin go_zero go_shr_long go_unknown_ulong go_unknown_long d_add go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScans.
@@ -39958,13 +39976,13 @@ kernel void k_floatScans_float64_general(
 	long len_src_1,
 	long up_starts_1,
 	long len_carries_1,
+	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
-	uint launch,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long group_size_x,
@@ -40021,7 +40039,7 @@ b1:;
 	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
 	// cargo.go:69
 	ulong v_17 = (ulong)len_carries_1;
-	if (!(((ulong)i_1) < v_17)) { c_1 = F64(0.0); goto b4; }
+	if (!(((ulong)i_1) < v_17)) { c_1 = as_f64(go_zero(ulong)); goto b4; }
 	// cargo.go:70
 	f64 v_18 = carries_1[i_1];
 	c_1 = v_18;
@@ -40029,7 +40047,7 @@ b4:;
 	// scan_kernels.go:144
 	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
 	// cargo.go:69
-	if (!(((ulong)i_2) < v_17)) { c_2 = F64(0.0); goto b6; }
+	if (!(((ulong)i_2) < v_17)) { c_2 = as_f64(go_zero(ulong)); goto b6; }
 	// cargo.go:70
 	f64 v_19 = carries_1[i_2];
 	c_2 = v_19;
@@ -40037,7 +40055,7 @@ b6:;
 	// scan_kernels.go:144
 	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
-	if (!(((ulong)i_3) < v_17)) { c_3 = F64(0.0); goto b8; }
+	if (!(((ulong)i_3) < v_17)) { c_3 = as_f64(go_zero(ulong)); goto b8; }
 	// cargo.go:70
 	f64 v_20 = carries_1[i_3];
 	c_3 = v_20;
@@ -40045,7 +40063,7 @@ b8:;
 	// scan_kernels.go:144
 	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
-	if (!(((ulong)i_4) < v_17)) { c_4 = F64(0.0); goto b10; }
+	if (!(((ulong)i_4) < v_17)) { c_4 = as_f64(go_zero(ulong)); goto b10; }
 	// cargo.go:70
 	f64 v_21 = carries_1[i_4];
 	c_4 = v_21;
@@ -40076,7 +40094,7 @@ b11:;
 b15:;
 	// cargo.go:69
 	ulong v_30 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_30)) { v_1 = F64(0.0); goto b17; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_30)) { v_1 = as_f64(go_zero(ulong)); goto b17; }
 	// cargo.go:70
 	f64 v_31 = src_1[i_5];
 	v_1 = v_31;
@@ -40085,7 +40103,7 @@ b17:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_6 = (long)((ulong)i_5 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_6) < v_30)) { v_2 = F64(0.0); goto b19; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_30)) { v_2 = as_f64(go_zero(ulong)); goto b19; }
 	// cargo.go:70
 	f64 v_32 = *(src_1 + i_5 + 1);
 	v_2 = v_32;
@@ -40094,7 +40112,7 @@ b19:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_7 = (long)((ulong)i_5 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_30)) { v_3 = F64(0.0); goto b21; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_30)) { v_3 = as_f64(go_zero(ulong)); goto b21; }
 	// cargo.go:70
 	f64 v_33 = *(src_1 + i_5 + 2);
 	v_3 = v_33;
@@ -40103,7 +40121,7 @@ b21:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_8 = (long)((ulong)i_5 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_30)) { v_4 = F64(0.0); goto b23; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_30)) { v_4 = as_f64(go_zero(ulong)); goto b23; }
 	// cargo.go:70
 	f64 v_34 = *(src_1 + i_5 + 3);
 	v_4 = v_34;
@@ -40278,7 +40296,7 @@ b31:;
 b35:;
 	// cargo.go:69
 	ulong v_79 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_9) < v_79)) { v_6 = F64(0.0); goto b37; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_79)) { v_6 = as_f64(go_zero(ulong)); goto b37; }
 	// cargo.go:70
 	f64 v_80 = src_1[i_9];
 	v_6 = v_80;
@@ -40287,7 +40305,7 @@ b37:;
 	f64 sums_4 = d_add(F64(0.0), v_6);
 	long i_10 = (long)((ulong)i_9 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_79)) { v_7 = F64(0.0); goto b39; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_79)) { v_7 = as_f64(go_zero(ulong)); goto b39; }
 	// cargo.go:70
 	f64 v_81 = *(src_1 + i_9 + 1);
 	v_7 = v_81;
@@ -40296,7 +40314,7 @@ b39:;
 	f64 sums_5 = d_add(sums_4, v_7);
 	long i_11 = (long)((ulong)i_9 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_11) < v_79)) { v_8 = F64(0.0); goto b41; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_79)) { v_8 = as_f64(go_zero(ulong)); goto b41; }
 	// cargo.go:70
 	f64 v_82 = *(src_1 + i_9 + 2);
 	v_8 = v_82;
@@ -40305,7 +40323,7 @@ b41:;
 	f64 sums_6 = d_add(sums_5, v_8);
 	long i_12 = (long)((ulong)i_9 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_79)) { v_9 = F64(0.0); goto b43; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_79)) { v_9 = as_f64(go_zero(ulong)); goto b43; }
 	// cargo.go:70
 	f64 v_83 = *(src_1 + i_9 + 3);
 	v_9 = v_83;
@@ -40318,7 +40336,7 @@ b43:;
 	v_13 = v_84;
 b44:;
 	if (!exclusive_1) { results_1 = v_10; results_2 = v_11; results_3 = v_12; results_4 = v_13; goto b46; }
-	results_1 = F64(0.0);
+	results_1 = as_f64(go_zero(ulong));
 	results_2 = v_10;
 	results_3 = v_11;
 	results_4 = v_12;
@@ -41530,7 +41548,7 @@ b54:;
 b57:;
 }
 
-//gokernel:kernel k_floatScansAlone_float64 e46365d8 name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_floatScansAlone_float64 916fcbd9 name=floatScansAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -41600,6 +41618,7 @@ b57:;
 //		param origin of=x size=4
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
+//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
@@ -41656,6 +41675,7 @@ b57:;
 //		param value of=len(src) size=8
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
+//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
@@ -41669,7 +41689,7 @@ b57:;
 //		param buffer of=dst
 //		param offset of=dst size=8
 
-//gokernel:code k_floatScansAlone_float64_fast f64 go_shr_int f64x2 go_aliased_f64x2 d_add
+//gokernel:code k_floatScansAlone_float64_fast f64 go_zero go_shr_int f64x2 go_aliased_f64x2 d_add
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatScansAlone.
@@ -41683,6 +41703,7 @@ kernel void k_floatScansAlone_float64_fast(
 	int origin_x,
 	long up_starts_1,
 	long len_carries_1,
+	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
@@ -41753,7 +41774,7 @@ b2:;
 	int i_1 = tile_1 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_19 = (int)len_carries_1;
-	if (!(i_1 < v_19)) { c_1 = F64(0.0); goto b5; }
+	if (!(i_1 < v_19)) { c_1 = as_f64(go_zero(ulong)); goto b5; }
 	// cargo.go:70
 	f64 v_20 = carries_1[i_1];
 	c_1 = v_20;
@@ -41761,7 +41782,7 @@ b5:;
 	// scan_kernels.go:144
 	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_2 < v_19)) { c_2 = F64(0.0); goto b7; }
+	if (!(i_2 < v_19)) { c_2 = as_f64(go_zero(ulong)); goto b7; }
 	// cargo.go:70
 	f64 v_21 = carries_1[i_2];
 	c_2 = v_21;
@@ -41769,7 +41790,7 @@ b7:;
 	// scan_kernels.go:144
 	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_3 < v_19)) { c_3 = F64(0.0); goto b9; }
+	if (!(i_3 < v_19)) { c_3 = as_f64(go_zero(ulong)); goto b9; }
 	// cargo.go:70
 	f64 v_22 = carries_1[i_3];
 	c_3 = v_22;
@@ -41777,18 +41798,18 @@ b9:;
 	// scan_kernels.go:144
 	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_4 < v_19)) { c_4 = F64(0.0); goto b11; }
+	if (!(i_4 < v_19)) { c_4 = as_f64(go_zero(ulong)); goto b11; }
 	// cargo.go:70
 	f64 v_23 = carries_1[i_4];
 	c_4 = v_23;
 b11:;
 	rangeint_iter_1 = 0;
-	c_5 = F64(0.0);
+	c_5 = as_f64(go_zero(ulong));
 b12:;
 	// scan_kernels.go:132
 	int v_24 = (tile_1 * 256) + (rangeint_iter_1 * 16);
 	rangeint_iter_2 = 0;
-	c_6 = F64(0.0);
+	c_6 = as_f64(go_zero(ulong));
 b13:;
 	int run_1 = v_24 + rangeint_iter_2;
 	// scan_kernels.go:56
@@ -41815,7 +41836,7 @@ b13:;
 b16:;
 	// cargo.go:69
 	ulong v_32 = (ulong)len_src_1;
-	if (!(((ulong)i_5) < v_32)) { v_1 = F64(0.0); goto b18; }
+	if (!(((ulong)i_5) < v_32)) { v_1 = as_f64(go_zero(ulong)); goto b18; }
 	// cargo.go:70
 	f64 v_33 = src_1[i_5];
 	v_1 = v_33;
@@ -41824,7 +41845,7 @@ b18:;
 	f64 sums_3 = d_add(F64(0.0), v_1);
 	long i_7 = (long)((ulong)i_6 + (ulong)1L);
 	// cargo.go:69
-	if (!(((ulong)i_7) < v_32)) { v_2 = F64(0.0); goto b20; }
+	if (!(((ulong)i_7) < v_32)) { v_2 = as_f64(go_zero(ulong)); goto b20; }
 	// cargo.go:70
 	f64 v_34 = *(src_1 + i_5 + 1);
 	v_2 = v_34;
@@ -41833,7 +41854,7 @@ b20:;
 	f64 sums_4 = d_add(sums_3, v_2);
 	long i_8 = (long)((ulong)i_6 + (ulong)2L);
 	// cargo.go:69
-	if (!(((ulong)i_8) < v_32)) { v_3 = F64(0.0); goto b22; }
+	if (!(((ulong)i_8) < v_32)) { v_3 = as_f64(go_zero(ulong)); goto b22; }
 	// cargo.go:70
 	f64 v_35 = *(src_1 + i_5 + 2);
 	v_3 = v_35;
@@ -41842,7 +41863,7 @@ b22:;
 	f64 sums_5 = d_add(sums_4, v_3);
 	long i_9 = (long)((ulong)i_6 + (ulong)3L);
 	// cargo.go:69
-	if (!(((ulong)i_9) < v_32)) { v_4 = F64(0.0); goto b24; }
+	if (!(((ulong)i_9) < v_32)) { v_4 = as_f64(go_zero(ulong)); goto b24; }
 	// cargo.go:70
 	f64 v_36 = *(src_1 + i_5 + 3);
 	v_4 = v_36;
@@ -41855,7 +41876,7 @@ b24:;
 	sums_1 = v_37;
 b25:;
 	if (!exclusive_1) { results_1 = v_5; results_2 = v_6; results_3 = v_7; results_4 = sums_1; goto b27; }
-	results_1 = F64(0.0);
+	results_1 = as_f64(go_zero(ulong));
 	results_2 = v_5;
 	results_3 = v_6;
 	results_4 = v_7;
@@ -41934,7 +41955,7 @@ b44:;
 	int i_13 = tile_2 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_52 = (int)len_carries_1;
-	if (!(i_13 < v_52)) { c_7 = F64(0.0); goto b47; }
+	if (!(i_13 < v_52)) { c_7 = as_f64(go_zero(ulong)); goto b47; }
 	// cargo.go:70
 	f64 v_53 = carries_1[i_13];
 	c_7 = v_53;
@@ -41942,7 +41963,7 @@ b47:;
 	// scan_kernels.go:144
 	int i_14 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_14 < v_52)) { c_8 = F64(0.0); goto b49; }
+	if (!(i_14 < v_52)) { c_8 = as_f64(go_zero(ulong)); goto b49; }
 	// cargo.go:70
 	f64 v_54 = carries_1[i_14];
 	c_8 = v_54;
@@ -41950,7 +41971,7 @@ b49:;
 	// scan_kernels.go:144
 	int i_15 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_15 < v_52)) { c_9 = F64(0.0); goto b51; }
+	if (!(i_15 < v_52)) { c_9 = as_f64(go_zero(ulong)); goto b51; }
 	// cargo.go:70
 	f64 v_55 = carries_1[i_15];
 	c_9 = v_55;
@@ -41958,18 +41979,18 @@ b51:;
 	// scan_kernels.go:144
 	int i_16 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_16 < v_52)) { c_10 = F64(0.0); goto b53; }
+	if (!(i_16 < v_52)) { c_10 = as_f64(go_zero(ulong)); goto b53; }
 	// cargo.go:70
 	f64 v_56 = carries_1[i_16];
 	c_10 = v_56;
 b53:;
 	rangeint_iter_3 = 0;
-	c_11 = F64(0.0);
+	c_11 = as_f64(go_zero(ulong));
 b54:;
 	// scan_kernels.go:132
 	int v_57 = (tile_2 * 256) + (rangeint_iter_3 * 16);
 	rangeint_iter_4 = 0;
-	c_12 = F64(0.0);
+	c_12 = as_f64(go_zero(ulong));
 b55:;
 	int run_2 = v_57 + rangeint_iter_4;
 	// scan_kernels.go:56
@@ -42002,7 +42023,7 @@ b55:;
 b58:;
 	// cargo.go:69
 	ulong v_67 = (ulong)len_src_1;
-	if (!(((ulong)i_17) < v_67)) { v_8 = F64(0.0); goto b60; }
+	if (!(((ulong)i_17) < v_67)) { v_8 = as_f64(go_zero(ulong)); goto b60; }
 	// cargo.go:70
 	f64 v_68 = src_1[i_17];
 	v_8 = v_68;
@@ -42011,7 +42032,7 @@ b60:;
 	f64 sums_6 = d_add(F64(0.0), v_8);
 	long i_19 = (long)((ulong)i_18 + (ulong)1L);
 	// cargo.go:69
-	if (!(((ulong)i_19) < v_67)) { v_9 = F64(0.0); goto b62; }
+	if (!(((ulong)i_19) < v_67)) { v_9 = as_f64(go_zero(ulong)); goto b62; }
 	// cargo.go:70
 	f64 v_69 = *(src_1 + i_17 + 1);
 	v_9 = v_69;
@@ -42020,7 +42041,7 @@ b62:;
 	f64 sums_7 = d_add(sums_6, v_9);
 	long i_20 = (long)((ulong)i_18 + (ulong)2L);
 	// cargo.go:69
-	if (!(((ulong)i_20) < v_67)) { v_10 = F64(0.0); goto b64; }
+	if (!(((ulong)i_20) < v_67)) { v_10 = as_f64(go_zero(ulong)); goto b64; }
 	// cargo.go:70
 	f64 v_70 = *(src_1 + i_17 + 2);
 	v_10 = v_70;
@@ -42029,7 +42050,7 @@ b64:;
 	f64 sums_8 = d_add(sums_7, v_10);
 	long i_21 = (long)((ulong)i_18 + (ulong)3L);
 	// cargo.go:69
-	if (!(((ulong)i_21) < v_67)) { v_11 = F64(0.0); goto b66; }
+	if (!(((ulong)i_21) < v_67)) { v_11 = as_f64(go_zero(ulong)); goto b66; }
 	// cargo.go:70
 	f64 v_71 = *(src_1 + i_17 + 3);
 	v_11 = v_71;
@@ -42042,7 +42063,7 @@ b66:;
 	sums_2 = v_72;
 b67:;
 	if (!exclusive_1) { results_5 = v_12; results_6 = v_13; results_7 = v_14; results_8 = sums_2; goto b69; }
-	results_5 = F64(0.0);
+	results_5 = as_f64(go_zero(ulong));
 	results_6 = v_12;
 	results_7 = v_13;
 	results_8 = v_14;
@@ -42111,7 +42132,7 @@ b84:;
 done:;
 }
 
-//gokernel:code k_floatScansAlone_float64_general f64 go_shr_long d_add
+//gokernel:code k_floatScansAlone_float64_general f64 go_zero go_shr_long d_add
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScansAlone.
@@ -42121,6 +42142,7 @@ kernel void k_floatScansAlone_float64_general(
 	long len_src_1,
 	long up_starts_1,
 	long len_carries_1,
+	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
@@ -42171,7 +42193,7 @@ b1:;
 	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
 	// cargo.go:69
 	ulong v_11 = (ulong)len_carries_1;
-	if (!(((ulong)i_1) < v_11)) { c_1 = F64(0.0); goto b4; }
+	if (!(((ulong)i_1) < v_11)) { c_1 = as_f64(go_zero(ulong)); goto b4; }
 	// cargo.go:70
 	f64 v_12 = carries_1[i_1];
 	c_1 = v_12;
@@ -42179,7 +42201,7 @@ b4:;
 	// scan_kernels.go:144
 	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
 	// cargo.go:69
-	if (!(((ulong)i_2) < v_11)) { c_2 = F64(0.0); goto b6; }
+	if (!(((ulong)i_2) < v_11)) { c_2 = as_f64(go_zero(ulong)); goto b6; }
 	// cargo.go:70
 	f64 v_13 = carries_1[i_2];
 	c_2 = v_13;
@@ -42187,7 +42209,7 @@ b6:;
 	// scan_kernels.go:144
 	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
-	if (!(((ulong)i_3) < v_11)) { c_3 = F64(0.0); goto b8; }
+	if (!(((ulong)i_3) < v_11)) { c_3 = as_f64(go_zero(ulong)); goto b8; }
 	// cargo.go:70
 	f64 v_14 = carries_1[i_3];
 	c_3 = v_14;
@@ -42195,16 +42217,16 @@ b8:;
 	// scan_kernels.go:144
 	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
-	if (!(((ulong)i_4) < v_11)) { c_4 = F64(0.0); goto b10; }
+	if (!(((ulong)i_4) < v_11)) { c_4 = as_f64(go_zero(ulong)); goto b10; }
 	// cargo.go:70
 	f64 v_15 = carries_1[i_4];
 	c_4 = v_15;
 b10:;
 	rangeint_iter_1 = 0L;
-	c_5 = F64(0.0);
+	c_5 = as_f64(go_zero(ulong));
 b11:;
 	rangeint_iter_2 = 0L;
-	c_6 = F64(0.0);
+	c_6 = as_f64(go_zero(ulong));
 b12:;
 	// scan_kernels.go:132
 	long run_1 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)((long)((ulong)tile_1 * (ulong)256L)) + (ulong)(rangeint_iter_1 * 16L))));
@@ -42237,7 +42259,7 @@ b12:;
 b15:;
 	// cargo.go:69
 	ulong v_25 = (ulong)len_src_1;
-	if (!(((ulong)i_5) < v_25)) { v_1 = F64(0.0); goto b17; }
+	if (!(((ulong)i_5) < v_25)) { v_1 = as_f64(go_zero(ulong)); goto b17; }
 	// cargo.go:70
 	f64 v_26 = src_1[i_5];
 	v_1 = v_26;
@@ -42246,7 +42268,7 @@ b17:;
 	f64 sums_2 = d_add(F64(0.0), v_1);
 	long i_6 = (long)((ulong)i_5 + (ulong)1L);
 	// cargo.go:69
-	if (!(((ulong)i_6) < v_25)) { v_2 = F64(0.0); goto b19; }
+	if (!(((ulong)i_6) < v_25)) { v_2 = as_f64(go_zero(ulong)); goto b19; }
 	// cargo.go:70
 	f64 v_27 = *(src_1 + i_5 + 1);
 	v_2 = v_27;
@@ -42255,7 +42277,7 @@ b19:;
 	f64 sums_3 = d_add(sums_2, v_2);
 	long i_7 = (long)((ulong)i_5 + (ulong)2L);
 	// cargo.go:69
-	if (!(((ulong)i_7) < v_25)) { v_3 = F64(0.0); goto b21; }
+	if (!(((ulong)i_7) < v_25)) { v_3 = as_f64(go_zero(ulong)); goto b21; }
 	// cargo.go:70
 	f64 v_28 = *(src_1 + i_5 + 2);
 	v_3 = v_28;
@@ -42264,7 +42286,7 @@ b21:;
 	f64 sums_4 = d_add(sums_3, v_3);
 	long i_8 = (long)((ulong)i_5 + (ulong)3L);
 	// cargo.go:69
-	if (!(((ulong)i_8) < v_25)) { v_4 = F64(0.0); goto b23; }
+	if (!(((ulong)i_8) < v_25)) { v_4 = as_f64(go_zero(ulong)); goto b23; }
 	// cargo.go:70
 	f64 v_29 = *(src_1 + i_5 + 3);
 	v_4 = v_29;
@@ -42277,7 +42299,7 @@ b23:;
 	sums_1 = v_30;
 b24:;
 	if (!exclusive_1) { results_1 = v_5; results_2 = v_6; results_3 = v_7; results_4 = sums_1; goto b26; }
-	results_1 = F64(0.0);
+	results_1 = as_f64(go_zero(ulong));
 	results_2 = v_5;
 	results_3 = v_6;
 	results_4 = v_7;
@@ -42345,7 +42367,7 @@ b38:;
 b41:;
 }
 
-//gokernel:kernel k_scatterWords b8bbf578 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatterWords 5ea3cc44 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -42503,6 +42525,7 @@ b41:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -42515,7 +42538,6 @@ b41:;
 //		param value of=len(dst) size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
-//		param launch size=4
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -42576,6 +42598,7 @@ b41:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -42588,7 +42611,6 @@ b41:;
 //		param value of=len(dst) size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
-//		param launch size=4
 
 //gokernel:code go_shl_int
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
@@ -42597,7 +42619,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterWords.
@@ -42609,6 +42631,7 @@ kernel void k_scatterWords_fast(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -42620,8 +42643,7 @@ kernel void k_scatterWords_fast(
 	ulong src_1offset,
 	long len_dst_1,
 	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	uint launch)
+	ulong dst_1offset)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -42715,7 +42737,7 @@ b8:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = 0UL; goto b10; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
 	// cargo.go:70
 	ulong v_10 = c_counts_1[i_1];
 	v_1 = v_10;
@@ -42992,7 +43014,7 @@ b60:;
 	// sort_kernels.go:39
 	int i_2 = span_2 + (v_94 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_2 < ((int)len_c_counts_1))) { v_4 = 0UL; goto b62; }
+	if (!(i_2 < ((int)len_c_counts_1))) { v_4 = go_zero(ulong); goto b62; }
 	// cargo.go:70
 	ulong v_96 = c_counts_1[i_2];
 	v_4 = v_96;
@@ -43752,7 +43774,7 @@ b111:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatterWords_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterWords.
@@ -43764,6 +43786,7 @@ kernel void k_scatterWords_general(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -43775,8 +43798,7 @@ kernel void k_scatterWords_general(
 	ulong src_1offset,
 	long len_dst_1,
 	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	uint launch)
+	ulong dst_1offset)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -43870,7 +43892,7 @@ b8:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = 0UL; goto b10; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
 	// cargo.go:70
 	ulong v_10 = c_counts_1[i_1];
 	v_1 = v_10;
@@ -44142,7 +44164,7 @@ b60:;
 	// sort_kernels.go:39
 	long i_2 = (long)((ulong)span_2 + (ulong)((long)((ulong)d_2 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_2) < ((ulong)len_c_counts_1))) { v_4 = 0UL; goto b62; }
+	if (!(((ulong)i_2) < ((ulong)len_c_counts_1))) { v_4 = go_zero(ulong); goto b62; }
 	// cargo.go:70
 	ulong v_91 = c_counts_1[i_2];
 	v_4 = v_91;
@@ -44901,7 +44923,7 @@ b110:;
 	go_rejoin;
 }
 
-//gokernel:kernel k_scatter 5b725635 name=scatter module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatter 00108102 name=scatter module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0,0 to=keys.longs.dst
 //		link path=0,0,1 to=keys.longs.src
@@ -45444,6 +45466,7 @@ b110:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -45499,7 +45522,6 @@ b110:;
 //		param value of=len(values.bytes.dst) size=8
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
-//		param launch size=4
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -45716,6 +45738,7 @@ b110:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -45771,9 +45794,8 @@ b110:;
 //		param value of=len(values.bytes.dst) size=8
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
-//		param launch size=4
 
-//gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
+//gokernel:code k_scatter_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -45783,6 +45805,7 @@ kernel void k_scatter_fast(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -45837,8 +45860,7 @@ kernel void k_scatter_fast(
 	ulong values_bytes_src_1offset,
 	long len_values_bytes_dst_1,
 	global uchar* values_bytes_dst_1buffer,
-	ulong values_bytes_dst_1offset,
-	uint launch)
+	ulong values_bytes_dst_1offset)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -45991,7 +46013,7 @@ b8:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_2 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = 0UL; goto b10; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
 	// cargo.go:70
 	ulong v_76 = c_counts_1[i_1];
 	v_1 = v_76;
@@ -46108,7 +46130,7 @@ b38:;
 	long rangeint_iter_13 = (long)rangeint_iter_1;
 	int i_7 = v_98 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_7 < ((int)len_keys_longs_src_1))) { v_7 = 0UL; goto b40; }
+	if (!(i_7 < ((int)len_keys_longs_src_1))) { v_7 = go_zero(ulong); goto b40; }
 	// cargo.go:70
 	ulong v_99 = keys_longs_src_1[i_7];
 	v_7 = v_99;
@@ -46186,7 +46208,7 @@ b58:;
 	long rangeint_iter_16 = (long)rangeint_iter_4;
 	int i_13 = v_108 + rangeint_iter_4;
 	// cargo.go:69
-	if (!(i_13 < ((int)len_values_longs_src_1))) { v_10 = 0UL; goto b60; }
+	if (!(i_13 < ((int)len_values_longs_src_1))) { v_10 = go_zero(ulong); goto b60; }
 	// cargo.go:70
 	ulong v_109 = values_longs_src_1[i_13];
 	v_10 = v_109;
@@ -46624,7 +46646,7 @@ b136:;
 	// sort_kernels.go:39
 	int i_40 = span_2 + (v_125 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_40 < ((int)len_c_counts_1))) { v_33 = 0UL; goto b138; }
+	if (!(i_40 < ((int)len_c_counts_1))) { v_33 = go_zero(ulong); goto b138; }
 	// cargo.go:70
 	ulong v_184 = c_counts_1[i_40];
 	v_33 = v_184;
@@ -47183,7 +47205,7 @@ b154:;
 	long rangeint_iter_19 = (long)rangeint_iter_8;
 	int i_41 = v_343 + rangeint_iter_8;
 	// cargo.go:69
-	if (!(go_unknown_int(i_41) < ((int)len_keys_longs_src_1))) { v_35 = 0UL; goto b156; }
+	if (!(go_unknown_int(i_41) < ((int)len_keys_longs_src_1))) { v_35 = go_zero(ulong); goto b156; }
 	// cargo.go:70
 	ulong v_344 = keys_longs_src_1[i_41];
 	v_35 = v_344;
@@ -47237,7 +47259,7 @@ b169:;
 	long rangeint_iter_21 = (long)rangeint_iter_10;
 	int i_45 = v_351 + rangeint_iter_10;
 	// cargo.go:69
-	if (!(go_unknown_int(i_45) < ((int)len_values_longs_src_1))) { v_37 = 0UL; goto b171; }
+	if (!(go_unknown_int(i_45) < ((int)len_values_longs_src_1))) { v_37 = go_zero(ulong); goto b171; }
 	// cargo.go:70
 	ulong v_352 = values_longs_src_1[i_45];
 	v_37 = v_352;
@@ -48065,7 +48087,7 @@ b390:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatter_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
+//gokernel:code k_scatter_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -48075,6 +48097,7 @@ kernel void k_scatter_general(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -48129,8 +48152,7 @@ kernel void k_scatter_general(
 	ulong values_bytes_src_1offset,
 	long len_values_bytes_dst_1,
 	global uchar* values_bytes_dst_1buffer,
-	ulong values_bytes_dst_1offset,
-	uint launch)
+	ulong values_bytes_dst_1offset)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -48283,7 +48305,7 @@ b8:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_2 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = 0UL; goto b10; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
 	// cargo.go:70
 	ulong v_76 = c_counts_1[i_1];
 	v_1 = v_76;
@@ -48393,7 +48415,7 @@ b37:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)keys_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_6) < ((ulong)len_keys_longs_src_1))) { v_7 = 0UL; goto b39; }
+	if (!(((ulong)i_6) < ((ulong)len_keys_longs_src_1))) { v_7 = go_zero(ulong); goto b39; }
 	// cargo.go:70
 	ulong v_94 = keys_longs_src_1[i_6];
 	v_7 = v_94;
@@ -48464,7 +48486,7 @@ b55:;
 	// cargo.go:61
 	long i_12 = (long)((ulong)rangeint_iter_4 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_12) < ((ulong)len_values_longs_src_1))) { v_10 = 0UL; goto b57; }
+	if (!(((ulong)i_12) < ((ulong)len_values_longs_src_1))) { v_10 = go_zero(ulong); goto b57; }
 	// cargo.go:70
 	ulong v_100 = values_longs_src_1[i_12];
 	v_10 = v_100;
@@ -48890,7 +48912,7 @@ b131:;
 	// sort_kernels.go:39
 	long i_38 = (long)((ulong)span_2 + (ulong)((long)((ulong)d_3 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_38) < ((ulong)len_c_counts_1))) { v_33 = 0UL; goto b133; }
+	if (!(((ulong)i_38) < ((ulong)len_c_counts_1))) { v_33 = go_zero(ulong); goto b133; }
 	// cargo.go:70
 	ulong v_167 = c_counts_1[i_38];
 	v_33 = v_167;
@@ -49446,7 +49468,7 @@ b148:;
 	// cargo.go:61
 	long i_39 = (long)((ulong)rangeint_iter_8 + (ulong)((long)((ulong)from_2 * (ulong)keys_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_39) < ((ulong)len_keys_longs_src_1))) { v_35 = 0UL; goto b150; }
+	if (!(go_unknown_ulong((ulong)i_39) < ((ulong)len_keys_longs_src_1))) { v_35 = go_zero(ulong); goto b150; }
 	// cargo.go:70
 	ulong v_325 = keys_longs_src_1[i_39];
 	v_35 = v_325;
@@ -49494,7 +49516,7 @@ b161:;
 	// cargo.go:61
 	long i_43 = (long)((ulong)rangeint_iter_10 + (ulong)((long)((ulong)from_2 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_43) < ((ulong)len_values_longs_src_1))) { v_37 = 0UL; goto b163; }
+	if (!(go_unknown_ulong((ulong)i_43) < ((ulong)len_values_longs_src_1))) { v_37 = go_zero(ulong); goto b163; }
 	// cargo.go:70
 	ulong v_329 = values_longs_src_1[i_43];
 	v_37 = v_329;
@@ -50372,7 +50394,7 @@ b380:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_narrow_fast go_unknown_long go_unknown_ulong go_shl_ulong
+//gokernel:code k_narrow_fast go_zero go_unknown_long go_unknown_ulong go_shl_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of narrow.
@@ -50411,7 +50433,7 @@ b2:;
 	// select_kernels.go:29
 	int groups_1 = (int)(((uint)len_ends_1) / 256U);
 	long groups_2 = (long)groups_1;
-	i_1 = 0L;
+	i_1 = go_zero(long);
 	j_1 = 256L;
 b3:;
 	// select_kernels.go:30
@@ -50421,7 +50443,7 @@ b3:;
 	long v_4 = (long)((ulong)v_3 * (ulong)groups_2);
 	long i_2 = (long)((ulong)v_4 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b6; }
+	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = go_zero(ulong); goto b6; }
 	// cargo.go:70
 	ulong v_5 = *(ends_1 + v_4 + (-1));
 	v_1 = v_5;
@@ -50439,7 +50461,7 @@ b8:;
 	long v_8 = (long)((ulong)i_1 * (ulong)groups_2);
 	long i_3 = (long)((ulong)v_8 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = 0UL; goto b10; }
+	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = go_zero(ulong); goto b10; }
 	// cargo.go:70
 	ulong v_9 = *(ends_1 + v_8 + (-1));
 	v_2 = v_9;
@@ -50449,7 +50471,7 @@ b10:;
 	*((global ulong*)s_1 + 1) = v_10 - v_2;
 }
 
-//gokernel:code k_narrow_general go_aliased_ulong go_aliased_long go_aliased_uint go_uncounted go_unknown_long go_unknown_ulong go_shl_ulong go_claim
+//gokernel:code k_narrow_general go_aliased_ulong go_aliased_long go_aliased_uint go_zero go_uncounted go_unknown_long go_unknown_ulong go_shl_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of narrow.
@@ -50494,7 +50516,7 @@ kernel void k_narrow_general(
 b2:;
 	// select_kernels.go:29
 	long groups_1 = len_ends_1 / 256L;
-	i_1 = 0L;
+	i_1 = go_zero(long);
 	j_1 = 256L;
 b3:;
 	// select_kernels.go:30
@@ -50504,7 +50526,7 @@ b3:;
 	long v_4 = (long)((ulong)groups_1 * (ulong)v_3);
 	long i_2 = (long)((ulong)v_4 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b6; }
+	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = go_zero(ulong); goto b6; }
 	// cargo.go:70
 	ulong v_5 = *(ends_1 + v_4 + (-1));
 	v_1 = v_5;
@@ -50524,7 +50546,7 @@ b8:;
 	long v_8 = (long)((ulong)groups_1 * (ulong)i_1);
 	long i_3 = (long)((ulong)v_8 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = 0UL; goto b10; }
+	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = go_zero(ulong); goto b10; }
 	// cargo.go:70
 	ulong v_9 = *(ends_1 + v_8 + (-1));
 	v_2 = v_9;
@@ -50657,7 +50679,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint8_fast go_unknown_int go_unknown_long
+//gokernel:code k_collect_uint8_fast go_unknown_int go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -50733,7 +50755,7 @@ b8:;
 	// select_kernels.go:47
 	uint v_16 = atomic_add((global uint*)s_1 + 9, (uint)1U);
 	long v_17 = (long)(v_16 + 1U);
-	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b14; }
+	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b14; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_6 - (ulong)v_17);
 	// cargo.go:76
@@ -50751,7 +50773,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_collect_uint8_general go_unknown_ulong go_fence go_unknown_long go_claim
+//gokernel:code k_collect_uint8_general go_unknown_ulong go_fence go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -50845,7 +50867,7 @@ b8:;
 	uint v_16 = atomic_add((global uint*)s_1 + 9, (uint)1U);
 	go_fence;
 	long v_17 = (long)(v_16 + 1U);
-	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b14; }
+	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b14; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_6 - (ulong)v_17);
 	// cargo.go:76
@@ -50986,7 +51008,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint16_fast go_unknown_int go_unknown_long
+//gokernel:code k_collect_uint16_fast go_unknown_int go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -51062,7 +51084,7 @@ b8:;
 	// select_kernels.go:47
 	uint v_16 = atomic_add((global uint*)s_1 + 9, (uint)1U);
 	long v_17 = (long)(v_16 + 1U);
-	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b14; }
+	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b14; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_6 - (ulong)v_17);
 	// cargo.go:76
@@ -51080,7 +51102,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_collect_uint16_general go_aliased_ulong go_aliased_long go_unknown_ulong go_aliased_ushort go_fence go_aliased_uint go_unknown_long go_claim
+//gokernel:code k_collect_uint16_general go_aliased_ulong go_aliased_long go_unknown_ulong go_aliased_ushort go_fence go_aliased_uint go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -51174,7 +51196,7 @@ b8:;
 	uint v_16 = atomic_add((global go_aliased_uint*)s_1 + 9, (uint)1U);
 	go_fence;
 	long v_17 = (long)(v_16 + 1U);
-	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b14; }
+	if (!(v_17 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b14; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_6 - (ulong)v_17);
 	// cargo.go:76
@@ -51327,7 +51349,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint32_fast go_unknown_int go_unknown_uint go_unknown_long
+//gokernel:code k_collect_uint32_fast go_unknown_int go_unknown_uint go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -51419,7 +51441,7 @@ b12:;
 	// select_kernels.go:47
 	uint v_18 = atomic_add((global uint*)s_1 + 9, (uint)1U);
 	long v_19 = (long)(v_18 + 1U);
-	if (!(v_19 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b18; }
+	if (!(v_19 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b18; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_7 - (ulong)v_19);
 	// cargo.go:76
@@ -51437,7 +51459,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_collect_uint32_general go_aliased_ulong go_aliased_long go_unknown_ulong go_aliased_uint go_unknown_uint go_fence go_unknown_long go_claim
+//gokernel:code k_collect_uint32_general go_aliased_ulong go_aliased_long go_unknown_ulong go_aliased_uint go_unknown_uint go_fence go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -51547,7 +51569,7 @@ b12:;
 	uint v_18 = atomic_add((global go_aliased_uint*)s_1 + 9, (uint)1U);
 	go_fence;
 	long v_19 = (long)(v_18 + 1U);
-	if (!(v_19 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b18; }
+	if (!(v_19 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b18; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_7 - (ulong)v_19);
 	// cargo.go:76
@@ -51700,7 +51722,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint64_fast go_unknown_int go_unknown_ulong go_unknown_long
+//gokernel:code k_collect_uint64_fast go_unknown_int go_unknown_ulong go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -51791,7 +51813,7 @@ b12:;
 	// select_kernels.go:47
 	uint v_17 = atomic_add((global uint*)s_1 + 9, (uint)1U);
 	long v_18 = (long)(v_17 + 1U);
-	if (!(v_18 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b18; }
+	if (!(v_18 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b18; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_6 - (ulong)v_18);
 	// cargo.go:76
@@ -51809,7 +51831,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_collect_uint64_general go_aliased_ulong go_aliased_long go_unknown_ulong go_fence go_aliased_uint go_unknown_long go_claim
+//gokernel:code k_collect_uint64_general go_aliased_ulong go_aliased_long go_unknown_ulong go_fence go_aliased_uint go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -51918,7 +51940,7 @@ b12:;
 	uint v_17 = atomic_add((global go_aliased_uint*)s_1 + 9, (uint)1U);
 	go_fence;
 	long v_18 = (long)(v_17 + 1U);
-	if (!(v_18 <= go_unknown_long(wanted_1))) { wanted_2 = 0L; goto b18; }
+	if (!(v_18 <= go_unknown_long(wanted_1))) { wanted_2 = go_zero(long); goto b18; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)v_6 - (ulong)v_18);
 	// cargo.go:76
@@ -52136,7 +52158,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countMarked b622ea5d name=countMarked module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_countMarked d23063af name=countMarked module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=counts
 //		link path=1 to=marks
@@ -52283,8 +52305,8 @@ done:;
 //		require %13 in [0,2147483647]
 //		require len(counts) in [0,2147483647]
 //	variant general entry=k_countMarked_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=span size=8
 //		param origin of=x size=8
 //		param value of=len(marks) size=8
@@ -52300,7 +52322,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_countMarked_fast go_own go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_countMarked_fast go_own go_zero go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countMarked.
@@ -52385,7 +52407,7 @@ kernel void k_countMarked_fast(
 	v_1 = 0;
 	step_1 = 0;
 	v_2 = 0;
-	total_1 = 0UL;
+	total_1 = go_zero(ulong);
 	v_3 = 0;
 b1:;
 	// reduce_kernels.go:34
@@ -52412,7 +52434,7 @@ b7:;
 	int v_27 = min((int)((group_x + 1) * v_25), (int)((int)(((uint)(v_26 + 15)) / 16U)));
 	// select_kernels.go:98
 	int v_28 = (v_25 * group_x) + local_x;
-	count_1 = 0UL;
+	count_1 = go_zero(ulong);
 	run_1 = v_28;
 b10:;
 	if (!(go_unknown_int(run_1) < v_27)) { total_3 = count_1; step_2 = 1; goto b52; }
@@ -52611,7 +52633,7 @@ b60:;
 	v_21 = 0;
 	step_3 = 0;
 	v_22 = 0;
-	total_4 = 0UL;
+	total_4 = go_zero(ulong);
 	v_23 = 0;
 	goto b63;
 b62:;
@@ -52657,13 +52679,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_countMarked_general go_own go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_countMarked_general go_own go_zero go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countMarked.
 kernel void k_countMarked_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long span_1,
 	long origin_x,
 	long len_marks_1,
@@ -52737,10 +52759,10 @@ kernel void k_countMarked_general(
 	go_own long v_21;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	step_1 = 0L;
-	total_1 = 0UL;
-	v_2 = 0L;
+	v_1 = go_zero(long);
+	step_1 = go_zero(long);
+	total_1 = go_zero(ulong);
+	v_2 = go_zero(long);
 b1:;
 	// reduce_kernels.go:34
 	if (!(state_1 == 3U)) goto b7;
@@ -52765,7 +52787,7 @@ b7:;
 	long v_24 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_23)), (long)((len_marks_1 + 15L) / 16L));
 	// select_kernels.go:98
 	long v_25 = (long)((ulong)((long)((ulong)v_23 * (ulong)group_x)) + (ulong)local_x);
-	count_1 = 0UL;
+	count_1 = go_zero(ulong);
 	run_1 = v_25;
 b10:;
 	if (!(go_unknown_long(run_1) < v_24)) { total_3 = count_1; step_2 = 1L; goto b52; }
@@ -52947,10 +52969,10 @@ b52:;
 b56:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
 	reached_1 = 2U;
-	v_20 = 0L;
-	step_3 = 0L;
-	total_4 = 0UL;
-	v_21 = 0L;
+	v_20 = go_zero(long);
+	step_3 = go_zero(long);
+	total_4 = go_zero(ulong);
+	v_21 = go_zero(long);
 	goto b66;
 b58:;
 	reached_1 = 3U;
@@ -52969,10 +52991,10 @@ b59:;
 b62:;
 b63:;
 	reached_1 = 1U;
-	v_20 = 0L;
-	step_3 = 0L;
-	total_4 = 0UL;
-	v_21 = 0L;
+	v_20 = go_zero(long);
+	step_3 = go_zero(long);
+	total_4 = go_zero(ulong);
+	v_21 = go_zero(long);
 	goto b66;
 b65:;
 	reached_1 = state_1;
@@ -53015,7 +53037,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_moveMarked 547d0334 name=moveMarked module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_moveMarked a5dec69e name=moveMarked module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,0,0 to=values.longs.dst
 //		link path=0,0,1 to=values.longs.src
@@ -53372,6 +53394,7 @@ done:;
 //	variant fast entry=k_moveMarked_fast dims=xyz per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=len(ends) size=8
+//		param launch size=4
 //		param buffer of=ends
 //		param offset of=ends size=8
 //		param buffer of=n
@@ -53384,7 +53407,6 @@ done:;
 //		param value of=wanted size=1
 //		param value of=values.longs.width size=8
 //		param value of=len(values.longs.src) size=8
-//		param launch size=4
 //		param buffer of=values.longs.src
 //		param offset of=values.longs.src size=8
 //		param value of=len(values.longs.dst) size=8
@@ -53515,8 +53537,8 @@ done:;
 //		require %284 in [0,2147483647]
 //		require %309 in [0,2147483647]
 //	variant general entry=k_moveMarked_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=values.longs.width size=8
 //		param value of=len(values.longs.src) size=8
 //		param buffer of=values.longs.src
@@ -53561,13 +53583,14 @@ done:;
 //		param local of=%10
 //		param computed of=%10 size=4
 
-//gokernel:code k_moveMarked_fast go_aliased_ulong go_aliased_long go_gap go_rejoin go_endable go_unknown_int go_unknown_ulong go_aliased_uint go_unknown_long
+//gokernel:code k_moveMarked_fast go_zero go_aliased_ulong go_aliased_long go_gap go_rejoin go_endable go_unknown_int go_unknown_ulong go_aliased_uint go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of moveMarked.
 kernel void k_moveMarked_fast(
 	int origin_x,
 	long len_ends_1,
+	uint launch,
 	global const uchar* ends_1buffer,
 	ulong ends_1offset,
 	global uchar* n_1buffer,
@@ -53580,7 +53603,6 @@ kernel void k_moveMarked_fast(
 	uchar wanted_1,
 	long values_longs_width_1,
 	long len_values_longs_src_1,
-	uint launch,
 	global const uchar* values_longs_src_1buffer,
 	ulong values_longs_src_1offset,
 	long len_values_longs_dst_1,
@@ -53705,7 +53727,7 @@ kernel void k_moveMarked_fast(
 	// select_kernels.go:113
 	long i_2 = len_ends_1 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b3; }
+	if (!(((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = go_zero(ulong); goto b3; }
 	// cargo.go:70
 	ulong v_48 = *(ends_1 + len_ends_1 + (-1));
 	v_1 = v_48;
@@ -53716,7 +53738,7 @@ b4:;
 	// select_kernels.go:115
 	long i_3 = v_46 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = 0UL; goto b6; }
+	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = go_zero(ulong); goto b6; }
 	// cargo.go:70
 	ulong v_49 = *(ends_1 + group_x + (-1));
 	v_2 = v_49;
@@ -53910,7 +53932,7 @@ b52:;
 	long rangeint_iter_7 = (long)rangeint_iter_1;
 	int i_4 = v_78 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(go_unknown_int(i_4) < ((int)len_values_longs_src_1))) { v_20 = 0UL; goto b54; }
+	if (!(go_unknown_int(i_4) < ((int)len_values_longs_src_1))) { v_20 = go_zero(ulong); goto b54; }
 	// cargo.go:70
 	ulong v_79 = values_longs_src_1[i_4];
 	v_20 = v_79;
@@ -54250,7 +54272,7 @@ b136:;
 	long rangeint_iter_10 = (long)rangeint_iter_4;
 	int i_10 = v_130 + rangeint_iter_4;
 	// cargo.go:69
-	if (!(go_unknown_int(i_10) < ((int)len_values_longs_src_1))) { v_41 = 0UL; goto b138; }
+	if (!(go_unknown_int(i_10) < ((int)len_values_longs_src_1))) { v_41 = go_zero(ulong); goto b138; }
 	// cargo.go:70
 	ulong v_131 = values_longs_src_1[i_10];
 	v_41 = v_131;
@@ -54344,13 +54366,13 @@ b161:;
 	go_rejoin;
 }
 
-//gokernel:code k_moveMarked_general go_own go_unknown_long go_unknown_ulong go_endable go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
+//gokernel:code k_moveMarked_general go_own go_zero go_unknown_long go_unknown_ulong go_endable go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of moveMarked.
 kernel void k_moveMarked_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long values_longs_width_1,
 	long len_values_longs_src_1,
 	global const uchar* values_longs_src_1buffer,
@@ -54567,18 +54589,18 @@ kernel void k_moveMarked_general(
 	go_own long v_76;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 	value_1 = 0;
-	step_1 = 0L;
+	step_1 = go_zero(long);
 	value_2 = 0;
-	v_2 = 0UL;
-	v_3 = 0L;
+	v_2 = go_zero(ulong);
+	v_3 = go_zero(long);
 	set_1 = 0U;
-	s_1 = 0L;
-	v_4 = 0L;
-	run_1 = 0L;
-	to_1 = 0L;
-	v_5 = 0L;
+	s_1 = go_zero(long);
+	v_4 = go_zero(long);
+	run_1 = go_zero(long);
+	to_1 = go_zero(long);
+	v_5 = go_zero(long);
 b1:;
 	// select_kernels.go:137
 	if (!(state_1 == 3U)) goto b4;
@@ -54597,7 +54619,7 @@ b4:;
 	v_74 = v_3;
 	set_9 = set_1;
 	s_10 = s_1;
-	v_75 = 0L;
+	v_75 = go_zero(long);
 	run_11 = run_1;
 	to_12 = to_1;
 	v_76 = v_5;
@@ -54625,7 +54647,7 @@ b13:;
 	v_74 = v_3;
 	set_9 = set_1;
 	s_10 = s_1;
-	v_75 = 0L;
+	v_75 = go_zero(long);
 	run_11 = run_1;
 	to_12 = to_1;
 	v_76 = v_5;
@@ -54656,12 +54678,12 @@ b18:;
 	goto b15;
 b19:;
 	reached_1 = 6U;
-	v_72 = 0L;
+	v_72 = go_zero(long);
 	value_5 = 0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	value_6 = 0;
-	v_73 = 0UL;
-	v_74 = 0L;
+	v_73 = go_zero(ulong);
+	v_74 = go_zero(long);
 	set_9 = 0U;
 	s_10 = s_1;
 	v_75 = v_81;
@@ -54703,7 +54725,7 @@ b27:;
 	// cargo.go:61
 	long i_2 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_values_longs_src_1))) { v_11 = 0UL; goto b29; }
+	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_values_longs_src_1))) { v_11 = go_zero(ulong); goto b29; }
 	// cargo.go:70
 	ulong v_88 = values_longs_src_1[i_2];
 	v_11 = v_88;
@@ -54822,7 +54844,7 @@ b48:;
 	// select_kernels.go:113
 	long i_8 = len_ends_1 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_8) < ((ulong)len_ends_1))) { v_24 = 0UL; goto b53; }
+	if (!(((ulong)i_8) < ((ulong)len_ends_1))) { v_24 = go_zero(ulong); goto b53; }
 	// cargo.go:70
 	ulong v_97 = *(ends_1 + len_ends_1 + (-1));
 	v_24 = v_97;
@@ -54839,7 +54861,7 @@ b56:;
 	// select_kernels.go:115
 	long i_9 = group_x + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_9) < ((ulong)len_ends_1))) { v_25 = 0UL; goto b58; }
+	if (!(((ulong)i_9) < ((ulong)len_ends_1))) { v_25 = go_zero(ulong); goto b58; }
 	// cargo.go:70
 	ulong v_99 = *(ends_1 + group_x + (-1));
 	v_25 = v_99;
@@ -55030,7 +55052,7 @@ b103:;
 	// cargo.go:61
 	long i_10 = (long)((ulong)rangeint_iter_4 + (ulong)((long)((ulong)from_2 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < ((ulong)len_values_longs_src_1))) { v_46 = 0UL; goto b105; }
+	if (!(go_unknown_ulong((ulong)i_10) < ((ulong)len_values_longs_src_1))) { v_46 = go_zero(ulong); goto b105; }
 	// cargo.go:70
 	ulong v_126 = values_longs_src_1[i_10];
 	v_46 = v_126;
@@ -55298,13 +55320,13 @@ b168:;
 	reached_1 = 3U;
 	v_72 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_5 = 0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	value_6 = value_7;
 	v_73 = v_158;
 	v_74 = v_157;
 	set_9 = set_8;
 	s_10 = s_9;
-	v_75 = 0L;
+	v_75 = go_zero(long);
 	run_11 = run_10;
 	to_12 = to_11;
 	v_76 = v_54;
@@ -55313,33 +55335,33 @@ b170:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
 b171:;
 	reached_1 = 2U;
-	v_72 = 0L;
+	v_72 = go_zero(long);
 	value_5 = 0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	value_6 = 0;
-	v_73 = 0UL;
-	v_74 = 0L;
+	v_73 = go_zero(ulong);
+	v_74 = go_zero(long);
 	set_9 = 0U;
-	s_10 = 0L;
-	v_75 = 0L;
-	run_11 = 0L;
-	to_12 = 0L;
-	v_76 = 0L;
+	s_10 = go_zero(long);
+	v_75 = go_zero(long);
+	run_11 = go_zero(long);
+	to_12 = go_zero(long);
+	v_76 = go_zero(long);
 	goto b175;
 b172:;
 	reached_1 = 1U;
-	v_72 = 0L;
+	v_72 = go_zero(long);
 	value_5 = 0;
-	step_3 = 0L;
+	step_3 = go_zero(long);
 	value_6 = 0;
-	v_73 = 0UL;
-	v_74 = 0L;
+	v_73 = go_zero(ulong);
+	v_74 = go_zero(long);
 	set_9 = 0U;
-	s_10 = 0L;
-	v_75 = 0L;
-	run_11 = 0L;
-	to_12 = 0L;
-	v_76 = 0L;
+	s_10 = go_zero(long);
+	v_75 = go_zero(long);
+	run_11 = go_zero(long);
+	to_12 = go_zero(long);
+	v_76 = go_zero(long);
 	goto b175;
 b174:;
 	reached_1 = state_1;
@@ -57644,7 +57666,7 @@ b63:;
 b64:;
 }
 
-//gokernel:kernel k_countDigits_uint64 305559a2 name=countDigits module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_countDigits_uint64 ac336061 name=countDigits module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=c.counts
 //		link path=0,1 to=c.earlier
@@ -57785,6 +57807,7 @@ b64:;
 //		param origin of=x size=4
 //		param value of=len(src) size=8
 //		param value of=len(only) size=8
+//		param launch size=4
 //		param value of=shift size=8
 //		param buffer of=only
 //		param offset of=only size=8
@@ -57796,7 +57819,6 @@ b64:;
 //		param value of=by.nan size=8
 //		param value of=by.tie size=8
 //		param value of=by.flip size=8
-//		param launch size=4
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
@@ -57844,6 +57866,7 @@ b64:;
 //		param value of=c.strip size=8
 //		param value of=len(src) size=8
 //		param value of=len(only) size=8
+//		param launch size=4
 //		param value of=shift size=8
 //		param buffer of=only
 //		param offset of=only size=8
@@ -57855,7 +57878,6 @@ b64:;
 //		param value of=by.nan size=8
 //		param value of=by.tie size=8
 //		param value of=by.flip size=8
-//		param launch size=4
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
@@ -57864,7 +57886,7 @@ b64:;
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 
-//gokernel:code k_countDigits_uint64_fast go_shl_int go_shl_ulong go_aliased_ulong go_uncounted go_unknown_int go_gap go_unknown_ulong go_aliased_ushort
+//gokernel:code k_countDigits_uint64_fast go_shl_int go_zero go_shl_ulong go_aliased_ulong go_uncounted go_unknown_int go_gap go_unknown_ulong go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -57874,6 +57896,7 @@ kernel void k_countDigits_uint64_fast(
 	int origin_x,
 	long len_src_1,
 	long len_only_1,
+	uint launch,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
@@ -57885,7 +57908,6 @@ kernel void k_countDigits_uint64_fast(
 	ulong by_nan_1,
 	ulong by_tie_1,
 	ulong by_flip_1,
-	uint launch,
 	long len_c_earlier_1,
 	global uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
@@ -57951,7 +57973,7 @@ b3:;
 	// sort_kernels.go:49
 	int v_5 = rangeint_iter_1 & 7;
 	// sort_kernels.go:64
-	if (!(0L < len_only_1)) { mask_1 = 0UL; prefix_1 = 0UL; goto b5; }
+	if (!(0L < len_only_1)) { mask_1 = go_zero(ulong); prefix_1 = go_zero(ulong); goto b5; }
 	// sort_kernels.go:65
 	ulong v_6 = go_shl_ulong(18446744073709551360UL, shift_1);
 	ulong v_7 = only_1[0];
@@ -58203,7 +58225,7 @@ b63:;
 b64:;
 }
 
-//gokernel:code k_countDigits_uint64_general go_shl_ulong go_aliased_ulong go_uncounted go_unknown_ulong go_gap go_aliased_ushort
+//gokernel:code k_countDigits_uint64_general go_zero go_shl_ulong go_aliased_ulong go_uncounted go_unknown_ulong go_gap go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -58213,6 +58235,7 @@ kernel void k_countDigits_uint64_general(
 	long c_strip_1,
 	long len_src_1,
 	long len_only_1,
+	uint launch,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
@@ -58224,7 +58247,6 @@ kernel void k_countDigits_uint64_general(
 	ulong by_nan_1,
 	ulong by_tie_1,
 	ulong by_flip_1,
-	uint launch,
 	long len_c_earlier_1,
 	global uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
@@ -58288,7 +58310,7 @@ b3:;
 	// sort_kernels.go:49
 	ulong v_3 = ((ulong)rangeint_iter_1) & 7UL;
 	// sort_kernels.go:64
-	if (!(0L < len_only_1)) { mask_1 = 0UL; prefix_1 = 0UL; goto b5; }
+	if (!(0L < len_only_1)) { mask_1 = go_zero(ulong); prefix_1 = go_zero(ulong); goto b5; }
 	// sort_kernels.go:65
 	ulong v_4 = go_shl_ulong(18446744073709551360UL, shift_1);
 	ulong v_5 = only_1[0];
@@ -58543,7 +58565,7 @@ b63:;
 b64:;
 }
 
-//gokernel:kernel k_scatterAlone_uint8 ed2ed757 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint8 7bd1e736 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -58720,6 +58742,7 @@ b64:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -58814,6 +58837,7 @@ b64:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -58850,7 +58874,7 @@ b64:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint8_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint8_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -58859,6 +58883,7 @@ kernel void k_scatterAlone_uint8_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -58947,7 +58972,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -59012,7 +59037,7 @@ b20:;
 	// cargo.go:61
 	int i_3 = v_22 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_23)) { v_5 = 0UL; goto b22; }
+	if (!(i_3 < v_23)) { v_5 = go_zero(ulong); goto b22; }
 	// cargo.go:70
 	ulong v_24 = values_longs_src_1[i_3];
 	v_5 = v_24;
@@ -59095,7 +59120,7 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint8_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint8_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -59104,6 +59129,7 @@ kernel void k_scatterAlone_uint8_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -59192,7 +59218,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -59249,7 +59275,7 @@ b19:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b21; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b21; }
 	// cargo.go:70
 	ulong v_19 = values_longs_src_1[i_3];
 	v_5 = v_19;
@@ -59320,7 +59346,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint16 752bc357 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint16 02fb8fc0 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -59497,6 +59523,7 @@ b38:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -59591,6 +59618,7 @@ b38:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -59627,7 +59655,7 @@ b38:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint16_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint16_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -59636,6 +59664,7 @@ kernel void k_scatterAlone_uint16_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -59724,7 +59753,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -59789,7 +59818,7 @@ b20:;
 	// cargo.go:61
 	int i_3 = v_22 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_23)) { v_5 = 0UL; goto b22; }
+	if (!(i_3 < v_23)) { v_5 = go_zero(ulong); goto b22; }
 	// cargo.go:70
 	ulong v_24 = values_longs_src_1[i_3];
 	v_5 = v_24;
@@ -59872,7 +59901,7 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint16_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint16_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -59881,6 +59910,7 @@ kernel void k_scatterAlone_uint16_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -59969,7 +59999,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -60026,7 +60056,7 @@ b19:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b21; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b21; }
 	// cargo.go:70
 	ulong v_19 = values_longs_src_1[i_3];
 	v_5 = v_19;
@@ -60097,7 +60127,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint32 63e8440a name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint32 54d95c21 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -60278,6 +60308,7 @@ b38:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -60376,6 +60407,7 @@ b38:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -60416,7 +60448,7 @@ b38:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint32_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint32_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -60425,6 +60457,7 @@ kernel void k_scatterAlone_uint32_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -60519,7 +60552,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -60594,7 +60627,7 @@ b24:;
 	// cargo.go:61
 	int i_3 = v_24 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_25)) { v_5 = 0UL; goto b26; }
+	if (!(i_3 < v_25)) { v_5 = go_zero(ulong); goto b26; }
 	// cargo.go:70
 	ulong v_26 = values_longs_src_1[i_3];
 	v_5 = v_26;
@@ -60677,7 +60710,7 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint32_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint32_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -60686,6 +60719,7 @@ kernel void k_scatterAlone_uint32_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -60780,7 +60814,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -60847,7 +60881,7 @@ b23:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b25; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b25; }
 	// cargo.go:70
 	ulong v_21 = values_longs_src_1[i_3];
 	v_5 = v_21;
@@ -60918,7 +60952,7 @@ b41:;
 b42:;
 }
 
-//gokernel:kernel k_scatterAlone_uint64 dd88eb19 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint64 84373542 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -61099,6 +61133,7 @@ b42:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -61197,6 +61232,7 @@ b42:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
+//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -61237,7 +61273,7 @@ b42:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -61246,6 +61282,7 @@ kernel void k_scatterAlone_uint64_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -61340,7 +61377,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -61415,7 +61452,7 @@ b24:;
 	// cargo.go:61
 	int i_3 = v_24 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_25)) { v_5 = 0UL; goto b26; }
+	if (!(i_3 < v_25)) { v_5 = go_zero(ulong); goto b26; }
 	// cargo.go:70
 	ulong v_26 = values_longs_src_1[i_3];
 	v_5 = v_26;
@@ -61498,7 +61535,7 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint64_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -61507,6 +61544,7 @@ kernel void k_scatterAlone_uint64_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
+	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -61601,7 +61639,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -61668,7 +61706,7 @@ b23:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b25; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b25; }
 	// cargo.go:70
 	ulong v_21 = values_longs_src_1[i_3];
 	v_5 = v_21;

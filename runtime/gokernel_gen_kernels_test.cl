@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 993a3df64c983ff8
+//gokernel:generation e2003dbe911deb72
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1477,7 +1477,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_audit 0a02dfb5 name=audit module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_audit f2e39621 name=audit module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=a
 //	node a size=56 direct read written headers ?noaddress
@@ -1514,6 +1514,7 @@ done:;
 //	variant fast entry=k_audit_fast dims=x per=1,1,1 group=256,1,1
 //		param value of=notnil(a) size=1
 //		param value of=steps size=8
+//		param launch size=4
 //		param headers
 //		param headersoffset of=a size=8
 //		param arena
@@ -1523,7 +1524,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
@@ -1533,6 +1533,7 @@ done:;
 //		require %8 in [-2147483648,2147483647]
 //	variant general entry=k_audit_general dims=x per=1,1,1 group=256,1,1
 //		param value of=notnil(a) size=1
+//		param launch size=4
 //		param value of=steps size=8
 //		param headers
 //		param headersoffset of=a size=8
@@ -1543,16 +1544,24 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_audit_fast go_uncounted go_claim
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
+//gokernel:code k_audit_fast go_zero go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of audit.
 kernel void k_audit_fast(
 	uchar has_a_1,
 	long steps_2,
+	uint launch,
 	global const uchar* restrict headers,
 	ulong headers1,
 	global uchar* arena,
@@ -1562,7 +1571,6 @@ kernel void k_audit_fast(
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	global const int* a_entries_1 = (global const int*)(arena);
@@ -1583,7 +1591,7 @@ kernel void k_audit_fast(
 	uint a_3 = has_a_1 ? 2 : 0;
 	int v_1 = (int)steps_2;
 	a_1 = a_3;
-	a_2 = 0L;
+	a_2 = go_zero(long);
 	steps_1 = v_1;
 b1:;
 	// kernels_test.go:74
@@ -1631,12 +1639,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_audit_general go_uncounted go_claim
+//gokernel:code k_audit_general go_zero go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of audit.
 kernel void k_audit_general(
 	uchar has_a_1,
+	uint launch,
 	long steps_2,
 	global const uchar* restrict headers,
 	ulong headers1,
@@ -1647,7 +1656,6 @@ kernel void k_audit_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	global const int* a_entries_1 = (global const int*)(arena);
@@ -1667,7 +1675,7 @@ kernel void k_audit_general(
 	// kernels_test.go:73
 	uint a_3 = has_a_1 ? 2 : 0;
 	a_1 = a_3;
-	a_2 = 0L;
+	a_2 = go_zero(long);
 	steps_1 = steps_2;
 b1:;
 	// kernels_test.go:74

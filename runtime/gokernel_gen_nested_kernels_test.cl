@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 57a9f7940eac175d
+//gokernel:generation 86a724806c7efd8d
 
-//gokernel:kernel k_weighRow_foreach 85a1d9f3 name=weighRow module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_weighRow_foreach b0dbafdb name=weighRow module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -78,6 +78,7 @@
 //	variant staged entry=k_weighRow_foreach_staged disjoint only=gpu threads=4 worth=%30 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param headers
 //		param headersoffset of=src size=8
 //		param arena
@@ -390,7 +391,15 @@ b28:;
 b30:;
 }
 
-//gokernel:code k_weighRow_foreach_staged go_gap go_rejoin go_aliased_int4 go_load_int4 go_endable
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
+//gokernel:code k_weighRow_foreach_staged go_zero go_gap go_rejoin go_aliased_int4 go_load_int4 go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of weighRow.
@@ -398,6 +407,7 @@ __attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k_weighRow_foreach_staged(
 	int origin_x,
 	long size_x,
+	uint launch,
 	global const uchar* restrict headers,
 	ulong headers2,
 	global uchar* arena,
@@ -436,7 +446,7 @@ kernel void k_weighRow_foreach_staged(
 	int v_14 = (int)size_x;
 	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
 	// nested_kernels_test.go:13
-	if (v_14 <= v_13) { v_1 = 0; v_2 = 1; row_1 = 0L; row_2 = 0L; goto b2; }
+	if (v_14 <= v_13) { v_1 = 0; v_2 = 1; row_1 = go_zero(long); row_2 = go_zero(long); goto b2; }
 	// nested_kernels_test.go:11
 	ulong v_16 = *((global const ulong*)(headers + headers2) + (long)v_15 * 3);
 	long row_3 = (long)(v_16 & 0xffffffffffffUL);
@@ -1809,7 +1819,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_addLetters 36db8bef name=addLetters module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_addLetters 5ec9807e name=addLetters module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=rows
 //		link path=1 to=words
@@ -1846,6 +1856,7 @@ done:;
 //	variant staged entry=k_addLetters_staged disjoint only=gpu threads=4 worth=%16 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param value of=len(words) size=8
 //		param computed of=%13 size=4
 //		param computed of=%14 size=4
@@ -1856,7 +1867,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require %8 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -1928,7 +1938,7 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_addLetters_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_uncounted go_claim
+//gokernel:code k_addLetters_staged go_own go_zero go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of addLetters.
@@ -1936,6 +1946,7 @@ __attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k_addLetters_staged(
 	int origin_x,
 	long size_x,
+	uint launch,
 	long len_words_1,
 	uint computed33,
 	uint computed34,
@@ -1945,8 +1956,7 @@ kernel void k_addLetters_staged(
 	global uchar* arena,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -1975,7 +1985,7 @@ kernel void k_addLetters_staged(
 	int v_12 = (int)size_x;
 	int v_13 = min((int)v_11, (int)(v_12 + (-1)));
 	// nested_kernels_test.go:61
-	if (v_12 <= v_11) { v_1 = 0; v_2 = 1; v_3 = 0L; v_4 = 0L; v_5 = 0L; v_6 = false; v_7 = 0L; goto b3; }
+	if (v_12 <= v_11) { v_1 = 0; v_2 = 1; v_3 = go_zero(long); v_4 = go_zero(long); v_5 = go_zero(long); v_6 = false; v_7 = go_zero(long); goto b3; }
 	// nested_kernels_test.go:59
 	uint v_14 = ((uint)v_13) << 1L;
 	int v_15 = v_13 - (((int)len_words_1) * ((int)(((uint)((ulong)v_14 * computed33 >> 32)) >> computed34)));
@@ -1983,7 +1993,7 @@ kernel void k_addLetters_staged(
 	long v_17 = (long)(v_16 & 0xffffffffffffUL);
 	long v_18 = *((global const long*)(headers + headers2) + (long)v_15 * 2 + 1);
 	// nested_kernels_test.go:60
-	if (!(0L < v_18)) { v_1 = 0; v_2 = 2; v_3 = v_17; v_4 = 0L; v_5 = v_18; v_6 = false; v_7 = 0L; goto b3; }
+	if (!(0L < v_18)) { v_1 = 0; v_2 = 2; v_3 = v_17; v_4 = go_zero(long); v_5 = v_18; v_6 = false; v_7 = go_zero(long); goto b3; }
 	// nested_kernels_test.go:61
 	ulong v_19 = *((global const ulong*)(headers + headers1) + (long)v_13 * 3);
 	long v_20 = (long)(v_19 & 0xffffffffffffUL);
@@ -4604,7 +4614,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_inStock_foreach a0333919 name=inStock module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_inStock_foreach f81721b1 name=inStock module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -4668,11 +4678,11 @@ done:;
 //	variant staged entry=k_inStock_foreach_staged disjoint only=gpu threads=4 worth=%13 team=64 tile=64,1,1 dims=x per=1,1,1 local=9992
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param headers
 //		param headersoffset of=src size=8
 //		param headersoffset of=shelves size=8
 //		param arena
-//		param launch size=4
 //		param buffer of=dst
 //		param offset of=dst size=8
 //		param origin of=y size=4
@@ -4723,7 +4733,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_inStock_foreach_staged go_own go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_uncounted go_unknown_ulong go_claim
+//gokernel:code k_inStock_foreach_staged go_own go_zero go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_uncounted go_unknown_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of inStock.
@@ -4731,11 +4741,11 @@ __attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k_inStock_foreach_staged(
 	int origin_x,
 	long size_x,
+	uint launch,
 	global const uchar* restrict headers,
 	ulong headers2,
 	ulong headers3,
 	global uchar* arena,
-	uint launch,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	int origin_y,
@@ -4788,7 +4798,7 @@ kernel void k_inStock_foreach_staged(
 	int v_16 = (int)size_x;
 	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
 	// nested_kernels_test.go:135
-	if (v_16 <= v_15) { v_1 = 0; v_2 = 1; key_1 = 0L; key_2 = 0L; t_1 = 0; t_2 = 0L; goto b3; }
+	if (v_16 <= v_15) { v_1 = 0; v_2 = 1; key_1 = go_zero(long); key_2 = go_zero(long); t_1 = 0; t_2 = go_zero(long); goto b3; }
 	// nested_kernels_test.go:134
 	ulong v_18 = *((global const ulong*)(headers + headers2) + (long)v_17 * 2);
 	long key_3 = (long)(v_18 & 0xffffffffffffUL);

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 6584c8bb5fe0118f
+//gokernel:generation 667688ac205aac70
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -2328,7 +2328,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_gcContent b1ce46e3 name=gcContent module=github.com/gokernel/gokernel
+//gokernel:kernel k_gcContent fb5d8379 name=gcContent module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=shares
 //		link path=1 to=genome
@@ -2497,6 +2497,7 @@ done:;
 //		param origin of=x size=8
 //		param value of=window size=8
 //		param value of=len(genome) size=8
+//		param launch size=4
 //		param buffer of=genome
 //		param offset of=genome size=8
 //		param value of=len(shares) size=8
@@ -2505,7 +2506,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
 //gokernel:code f_div
@@ -3842,7 +3842,15 @@ b9:;
 b11:;
 }
 
-//gokernel:code k_gcContent_general f_div go_claim
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
+//gokernel:code k_gcContent_general go_zero f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of gcContent.
@@ -3850,6 +3858,7 @@ kernel void k_gcContent_general(
 	long origin_x,
 	long window_1,
 	long len_genome_1,
+	uint launch,
 	global const uchar* genome_1buffer,
 	ulong genome_1offset,
 	long len_shares_1,
@@ -3858,7 +3867,6 @@ kernel void k_gcContent_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -3880,8 +3888,8 @@ kernel void k_gcContent_general(
 	long v_4 = len_genome_1 - v_3;
 	ulong v_5 = (ulong)window_1;
 	if (!(v_5 <= ((ulong)v_4))) { fault_site = 2; fault_a = window_1; fault_b = v_4; goto done; }
-	gc_1 = 0L;
-	known_1 = 0L;
+	gc_1 = go_zero(long);
+	known_1 = go_zero(long);
 	rangeindex_1 = -1L;
 b1:;
 	long v_6 = rangeindex_1 + 1L;
@@ -12122,7 +12130,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countKmers fc2bc570 name=countKmers module=github.com/gokernel/gokernel
+//gokernel:kernel k_countKmers 967594b0 name=countKmers module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=counts
 //		link path=1 to=genome
@@ -12223,9 +12231,9 @@ done:;
 //		param value of=scale size=4
 //		param value of=k size=8
 //		param value of=len(counts) size=8
+//		param launch size=4
 //		param buffer of=genome
 //		param offset of=genome size=8
-//		param launch size=4
 //		param buffer of=counts
 //		param offset of=counts size=8
 //		param origin of=x size=4
@@ -12247,6 +12255,7 @@ done:;
 //		require %50 in [0,65536]
 //	variant fast entry=k_countKmers_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=k size=8
+//		param launch size=4
 //		param buffer of=genome
 //		param offset of=genome size=8
 //		param origin of=x size=4
@@ -12256,7 +12265,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require %9 in [0,max]
@@ -12272,6 +12280,7 @@ done:;
 //		param origin of=x size=8
 //		param value of=k size=8
 //		param value of=len(genome) size=8
+//		param launch size=4
 //		param buffer of=genome
 //		param offset of=genome size=8
 //		param value of=len(counts) size=8
@@ -12281,7 +12290,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 
 //gokernel:code go_aliased_uint2
@@ -12299,7 +12307,7 @@ uint2 go_load_uchar8(global const uchar* p, int n)
 //gokernel:code go_aliased_long2
 typedef long2 __attribute__((may_alias)) go_aliased_long2;
 
-//gokernel:code k_countKmers_spread go_own go_unknown_int go_gap go_rejoin go_endable go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
+//gokernel:code k_countKmers_spread go_own go_zero go_unknown_int go_gap go_rejoin go_endable go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of countKmers.
@@ -12357,7 +12365,7 @@ kernel void k_countKmers_spread(
 	int v_24 = v_12 * 8;
 	int v_25 = v_18 ? v_23 : 0;
 	v_1 = 0;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 b1:;
 	if (!(go_unknown_int(v_1) < v_23)) goto b14;
 	go_rejoin;
@@ -12459,7 +12467,7 @@ done:;
 #define go_unknown_ulong(x) (x)
 #endif
 
-//gokernel:code k_countKmers_combined go_own go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_countKmers_combined go_own go_uncounted go_endable go_zero go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countKmers.
@@ -12469,9 +12477,9 @@ kernel void k_countKmers_combined(
 	int scale,
 	long k_1,
 	long len_counts_1,
+	uint launch,
 	global const uchar* restrict genome_1buffer,
 	ulong genome_1offset,
-	uint launch,
 	global uchar* counts_1buffer,
 	ulong counts_1offset,
 	int origin_x,
@@ -12536,7 +12544,7 @@ b6:;
 	int v_15 = (int)k_1;
 	// further.go:57
 	ulong v_16 = (ulong)len_counts_1;
-	code_1 = 0L;
+	code_1 = go_zero(long);
 	rangeindex_1 = -1;
 b8:;
 	// further.go:54
@@ -12647,12 +12655,13 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_countKmers_fast go_claim
+//gokernel:code k_countKmers_fast go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countKmers.
 kernel void k_countKmers_fast(
 	long k_1,
+	uint launch,
 	global const uchar* restrict genome_1buffer,
 	ulong genome_1offset,
 	int origin_x,
@@ -12662,7 +12671,6 @@ kernel void k_countKmers_fast(
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	global const uchar* genome_1 = (global const uchar*)(genome_1buffer + genome_1offset);
@@ -12680,7 +12688,7 @@ kernel void k_countKmers_fast(
 	// further.go:54
 	int v_1 = (int)k_1;
 	int v_2 = (int)((uint)(max((int)v_1, (int)(-2147483644))) + (uint)(-4));
-	code_1 = 0L;
+	code_1 = go_zero(long);
 	rangeindex_1 = -1;
 b1:;
 	if (!(rangeindex_1 < v_2)) { code_2 = code_1; rangeindex_2 = rangeindex_1; goto b3; }
@@ -12721,7 +12729,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_countKmers_general go_claim
+//gokernel:code k_countKmers_general go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countKmers.
@@ -12729,6 +12737,7 @@ kernel void k_countKmers_general(
 	long origin_x,
 	long k_1,
 	long len_genome_1,
+	uint launch,
 	global const uchar* genome_1buffer,
 	ulong genome_1offset,
 	long len_counts_1,
@@ -12738,7 +12747,6 @@ kernel void k_countKmers_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -12756,7 +12764,7 @@ kernel void k_countKmers_general(
 	ulong v_2 = (ulong)v_1;
 	if (!(v_2 <= ((ulong)len_genome_1))) { fault_site = 3; fault_a = v_1; fault_b = len_genome_1; goto done; }
 	if (!(((ulong)item_x) <= v_2)) { fault_site = 4; fault_a = item_x; fault_b = v_1; goto done; }
-	code_1 = 0L;
+	code_1 = go_zero(long);
 	rangeindex_1 = -1L;
 b1:;
 	long v_3 = rangeindex_1 + 1L;
@@ -13301,7 +13309,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_nextToken 7a0ca3ab name=nextToken module=github.com/gokernel/gokernel
+//gokernel:kernel k_nextToken 593fbc18 name=nextToken module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=tokens
 //		link path=1,0 to=logits.data
@@ -13477,13 +13485,13 @@ done:;
 //		param value of=len(logits.data) size=8
 //		param buffer of=logits.data
 //		param offset of=logits.data size=8
+//		param launch size=4
 //		param value of=len(tokens) size=8
 //		param buffer of=tokens
 //		param offset of=tokens size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=tokens count=grid.x
 
@@ -13989,7 +13997,7 @@ b5:;
 	tokens_1[item_x] = best_1;
 }
 
-//gokernel:code k_nextToken_general go_aliased_float go_aliased_int go_claim
+//gokernel:code k_nextToken_general go_aliased_float go_zero go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of nextToken.
@@ -13999,13 +14007,13 @@ kernel void k_nextToken_general(
 	long len_logits_data_1,
 	global const uchar* logits_data_1buffer,
 	ulong logits_data_1offset,
+	uint launch,
 	long len_tokens_1,
 	global uchar* tokens_1buffer,
 	ulong tokens_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -14031,7 +14039,7 @@ kernel void k_nextToken_general(
 	// further.go:79
 	if (!(0UL < ((ulong)v_6))) { fault_site = 3; fault_a = 0L; fault_b = v_6; goto done; }
 	float v_7 = logits_data_1[v_3];
-	best_1 = 0L;
+	best_1 = go_zero(long);
 	top_1 = v_7;
 	rangeindex_1 = -1L;
 b1:;
@@ -19442,7 +19450,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tanimoto 4b499c01 name=tanimoto module=github.com/gokernel/gokernel
+//gokernel:kernel k_tanimoto 7c7d5fad name=tanimoto module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=similarity
 //		link path=1,0 to=fingerprints.data
@@ -19627,6 +19635,7 @@ done:;
 //		param origin of=x size=8
 //		param value of=fingerprints.cols size=8
 //		param value of=len(fingerprints.data) size=8
+//		param launch size=4
 //		param buffer of=fingerprints.data
 //		param offset of=fingerprints.data size=8
 //		param value of=len(query) size=8
@@ -19638,7 +19647,6 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=similarity count=grid.x
 
@@ -20177,7 +20185,7 @@ b5:;
 //gokernel:code go_aliased_ulong
 typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 
-//gokernel:code k_tanimoto_general go_uncounted go_aliased_ulong go_aliased_float f_div go_claim
+//gokernel:code k_tanimoto_general go_zero go_uncounted go_aliased_ulong go_aliased_float f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of tanimoto.
@@ -20185,6 +20193,7 @@ kernel void k_tanimoto_general(
 	long origin_x,
 	long fingerprints_cols_1,
 	long len_fingerprints_data_1,
+	uint launch,
 	global const uchar* fingerprints_data_1buffer,
 	ulong fingerprints_data_1offset,
 	long len_query_1,
@@ -20196,7 +20205,6 @@ kernel void k_tanimoto_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -20218,8 +20226,8 @@ kernel void k_tanimoto_general(
 	if (!(v_3 <= ((ulong)len_fingerprints_data_1))) { fault_site = 1; fault_a = v_2; fault_b = len_fingerprints_data_1; goto done; }
 	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
 	long v_4 = v_2 - v_1;
-	both_1 = 0L;
-	either_1 = 0L;
+	both_1 = go_zero(long);
+	either_1 = go_zero(long);
 	rangeindex_1 = -1L;
 b1:;
 	// further.go:137
@@ -32118,7 +32126,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_spreadFire 1d89c739 name=spreadFire module=github.com/gokernel/gokernel
+//gokernel:kernel k_spreadFire 80e9d4f2 name=spreadFire module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=forest
@@ -32355,8 +32363,8 @@ done:;
 //		fill node=next count=%129
 //	variant general entry=k_spreadFire_general dims=xy per=1,1,1 group=32,8,1
 //		param origin of=y size=8
-//		param origin of=x size=8
 //		param launch size=4
+//		param origin of=x size=8
 //		param value of=height size=8
 //		param value of=width size=8
 //		param value of=len(forest) size=8
@@ -33263,14 +33271,14 @@ b58:;
 	next_1[v_30] = state_1;
 }
 
-//gokernel:code k_spreadFire_general go_uncounted go_unknown_long go_claim
+//gokernel:code k_spreadFire_general go_zero go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of spreadFire.
 kernel void k_spreadFire_general(
 	long origin_y,
-	long origin_x,
 	uint launch,
+	long origin_x,
 	long height_1,
 	long width_1,
 	long len_forest_1,
@@ -33304,7 +33312,7 @@ kernel void k_spreadFire_general(
 	uchar state_1;
 	// studied.go:226
 	long v_1 = item_y + (-1L);
-	fires_1 = 0L;
+	fires_1 = go_zero(long);
 	r_1 = v_1;
 b1:;
 	if (!go_uncounted(r_1 <= (item_y + 1L))) goto b12;
@@ -43617,7 +43625,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_filteredTotal 60943eea name=filteredTotal module=github.com/gokernel/gokernel
+//gokernel:kernel k_filteredTotal 75623a68 name=filteredTotal module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=total
 //		link path=1 to=amounts
@@ -43643,6 +43651,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param buffer of=amounts
 //		param offset of=amounts size=8
 //		param value of=threshold size=4
@@ -43681,7 +43690,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_filteredTotal_combined go_endable go_aliased_int4 go_load_int4 go_gap w_add_global_long
+//gokernel:code k_filteredTotal_combined go_zero go_endable go_aliased_int4 go_load_int4 go_gap w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of filteredTotal.
@@ -43690,6 +43699,7 @@ kernel void k_filteredTotal_combined(
 	int origin_x,
 	int scale,
 	long size_x,
+	uint launch,
 	global const uchar* restrict amounts_1buffer,
 	ulong amounts_1offset,
 	int threshold_1,
@@ -43723,7 +43733,7 @@ kernel void k_filteredTotal_combined(
 	int v_10 = v_8 + ((local_x & 255) * 4);
 	int v_11 = min((int)v_9, (int)(v_8 + ((int)((uint)1024 << scale))));
 	v_1 = v_10;
-	own_1 = 0L;
+	own_1 = go_zero(long);
 b1:;
 	if (go_endable(!(v_1 < v_11))) goto b18;
 	long v_12 = max((long)((long)((ulong)((long)((ulong)((long)v_1) * (ulong)(-1L))) + (ulong)((long)(min((int)v_9, (int)(v_1 + 4)))))), (long)0L);
@@ -49131,7 +49141,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countRejects 4987febf name=countRejects module=github.com/gokernel/gokernel
+//gokernel:kernel k_countRejects 7782383a name=countRejects module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=rejects
 //		link path=1 to=measurements
@@ -49299,9 +49309,9 @@ done:;
 //		require %57 in [-2147483648,2147483647]
 //		fill node=rejects count=grid.x
 //	variant general entry=k_countRejects_general dims=x per=1,1,1 group=256,1,1
+//		param launch size=4
 //		param origin of=x size=8
 //		param value of=len(measurements) size=8
-//		param launch size=4
 //		param value of=len(drawing) size=8
 //		param buffer of=drawing
 //		param offset of=drawing size=8
@@ -49665,14 +49675,14 @@ b6:;
 	rejects_1[item_x] = count_1;
 }
 
-//gokernel:code k_countRejects_general go_unknown_long go_aliased_float go_opaque_float go_aliased_int go_claim
+//gokernel:code k_countRejects_general go_zero go_unknown_long go_aliased_float go_opaque_float go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countRejects.
 kernel void k_countRejects_general(
+	uint launch,
 	long origin_x,
 	long len_measurements_1,
-	uint launch,
 	long len_drawing_1,
 	global const uchar* drawing_1buffer,
 	ulong drawing_1offset,
@@ -49698,7 +49708,7 @@ kernel void k_countRejects_general(
 	long count_1;
 	long i_1;
 	long count_2;
-	count_1 = 0L;
+	count_1 = go_zero(long);
 	i_1 = item_x;
 b1:;
 	// unseen.go:63
@@ -57455,7 +57465,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_ruggedness 36734747 name=ruggedness module=github.com/gokernel/gokernel
+//gokernel:kernel k_ruggedness ac42df57 name=ruggedness module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=index
 //		link path=1,0 to=heights.data
@@ -57656,6 +57666,7 @@ done:;
 //		param offset of=heights.data size=8
 //		param buffer of=index
 //		param offset of=index size=8
+//		param launch size=4
 //		require %7 in [0,max]
 //		require %40 in [0,max]
 //		require %52 in [0,max]
@@ -57697,6 +57708,7 @@ done:;
 //		param origin of=x size=4
 //		param buffer of=heights.data
 //		param offset of=heights.data size=8
+//		param launch size=4
 //		param value of=heights.rows size=8
 //		param buffer of=index
 //		param offset of=index size=8
@@ -57755,7 +57767,7 @@ done:;
 //		param value of=grid.y size=8
 //		fill node=index count=%173
 
-//gokernel:code k_ruggedness_fused go_aliased_short4 go_aliased_float4 f_div
+//gokernel:code k_ruggedness_fused go_aliased_short4 go_aliased_float4 go_zero f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of ruggedness.
@@ -57769,7 +57781,8 @@ kernel void k_ruggedness_fused(
 	global const uchar* restrict heights_data_1buffer,
 	ulong heights_data_1offset,
 	global uchar* restrict index_1buffer,
-	ulong index_1offset)
+	ulong index_1offset,
+	uint launch)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -59124,12 +59137,12 @@ b6:;
 	int c_7 = x_1 + 1;
 	// unseen.go:210
 	bool v_611 = r_6 < 0;
-	if (v_611) { total_1 = 0L; neighbours_1 = 0; goto b13; }
-	if (v_7 <= r_6) { total_1 = 0L; neighbours_1 = 0; goto b13; }
-	if (c_6 < 0) { total_1 = 0L; neighbours_1 = 0; goto b13; }
-	if (v_18 <= c_6) { total_1 = 0L; neighbours_1 = 0; goto b13; }
+	if (v_611) { total_1 = go_zero(long); neighbours_1 = 0; goto b13; }
+	if (v_7 <= r_6) { total_1 = go_zero(long); neighbours_1 = 0; goto b13; }
+	if (c_6 < 0) { total_1 = go_zero(long); neighbours_1 = 0; goto b13; }
+	if (v_18 <= c_6) { total_1 = go_zero(long); neighbours_1 = 0; goto b13; }
 	if (!(y_1 == r_6)) goto b12;
-	if (x_1 == c_6) { total_1 = 0L; neighbours_1 = 0; goto b13; }
+	if (x_1 == c_6) { total_1 = go_zero(long); neighbours_1 = 0; goto b13; }
 b12:;
 	// further.go:19
 	short v_612 = *(heights_data_1 + (c_6 + (v_18 * r_6)));
@@ -59274,7 +59287,7 @@ b58:;
 done:;
 }
 
-//gokernel:code k_ruggedness_fast f_div
+//gokernel:code k_ruggedness_fast go_zero f_div
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of ruggedness.
@@ -59284,6 +59297,7 @@ kernel void k_ruggedness_fast(
 	int origin_x,
 	global const uchar* restrict heights_data_1buffer,
 	ulong heights_data_1offset,
+	uint launch,
 	long heights_rows_1,
 	global uchar* restrict index_1buffer,
 	ulong index_1offset,
@@ -59330,12 +59344,12 @@ kernel void k_ruggedness_fast(
 	int c_2 = item_x + 1;
 	// unseen.go:210
 	bool v_5 = r_1 < 0;
-	if (v_5) { total_1 = 0L; neighbours_1 = 0; goto b7; }
-	if (((int)heights_rows_1) <= r_1) { total_1 = 0L; neighbours_1 = 0; goto b7; }
-	if (c_1 < 0) { total_1 = 0L; neighbours_1 = 0; goto b7; }
-	if (v_1 <= c_1) { total_1 = 0L; neighbours_1 = 0; goto b7; }
+	if (v_5) { total_1 = go_zero(long); neighbours_1 = 0; goto b7; }
+	if (((int)heights_rows_1) <= r_1) { total_1 = go_zero(long); neighbours_1 = 0; goto b7; }
+	if (c_1 < 0) { total_1 = go_zero(long); neighbours_1 = 0; goto b7; }
+	if (v_1 <= c_1) { total_1 = go_zero(long); neighbours_1 = 0; goto b7; }
 	if (!(r_1 == item_y)) goto b6;
-	if (item_x == c_1) { total_1 = 0L; neighbours_1 = 0; goto b7; }
+	if (item_x == c_1) { total_1 = go_zero(long); neighbours_1 = 0; goto b7; }
 b6:;
 	// further.go:19
 	short v_6 = *(heights_data_1 + (c_1 + (v_1 * r_1)));
@@ -59477,7 +59491,7 @@ b52:;
 	index_1[v_2] = f_div((float)total_8, (float)neighbours_8);
 }
 
-//gokernel:code k_ruggedness_general go_aliased_short go_uncounted go_unknown_long go_aliased_float f_div go_claim
+//gokernel:code k_ruggedness_general go_aliased_short go_zero go_uncounted go_unknown_long go_aliased_float f_div go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of ruggedness.
@@ -59528,8 +59542,8 @@ kernel void k_ruggedness_general(
 	long v_5 = (long)v_4;
 	// unseen.go:208
 	long v_6 = item_y + (-1L);
-	total_1 = 0L;
-	neighbours_1 = 0L;
+	total_1 = go_zero(long);
+	neighbours_1 = go_zero(long);
 	r_1 = v_6;
 b1:;
 	if (!go_uncounted(r_1 <= (item_y + 1L))) goto b13;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation d1531a57ebeec7fa
+//gokernel:generation 2951e029582e0e85
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1089,6 +1089,14 @@ done:;
 #define go_unknown_ulong(x) (x)
 #endif
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code go_unknown_uint
 // NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
@@ -1097,7 +1105,7 @@ done:;
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_Assign_general go_own go_unknown_long go_unknown_ulong go_aliased_float go_add_local_float go_add_global_float go_aliased_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_Assign_general go_own go_unknown_long go_unknown_ulong go_aliased_float go_zero go_add_local_float go_add_global_float go_aliased_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of Assign.
@@ -1182,7 +1190,7 @@ b4:;
 	float p_6 = *(points_1 + (long)i_1 * 8 + 5);
 	float p_7 = *(points_1 + (long)i_1 * 8 + 6);
 	float p_8 = *(points_1 + (long)i_1 * 8 + 7);
-	nearest_1 = 0L;
+	nearest_1 = go_zero(long);
 	least_1 = 3.4028235e+38f;
 	rangeindex_1 = -1L;
 b7:;
@@ -4322,7 +4330,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Tiled 35c747fa name=Tiled module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_Tiled c828399f name=Tiled module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -4457,8 +4465,8 @@ done:;
 //		require %72 in [-2147483648,2147483647]
 //		fill node=c count=%79
 //	variant general entry=k_Tiled_general dims=xyz per=1,1,1 group=32,8,1 local=2064
-//		param value of=n size=8
 //		param launch size=4
+//		param value of=n size=8
 //		param origin of=y size=8
 //		param value of=len(a) size=8
 //		param buffer of=a
@@ -4583,13 +4591,13 @@ b3:;
 	*(c_1 + ((v_1 * item_y) + item_x)) = sum_1;
 }
 
-//gokernel:code k_Tiled_general go_own go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_Tiled_general go_own go_zero go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Tiled.
 kernel void k_Tiled_general(
-	long n_1,
 	uint launch,
+	long n_1,
 	long origin_y,
 	long len_a_1,
 	global const uchar* a_1buffer,
@@ -4642,9 +4650,9 @@ kernel void k_Tiled_general(
 	go_own float sum_5;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
+	v_1 = go_zero(long);
 	sum_1 = 0.0f;
-	t_1 = 0L;
+	t_1 = go_zero(long);
 	sum_2 = 0.0f;
 b1:;
 	// tuned.go:51
@@ -4699,7 +4707,7 @@ b1:;
 	float v_34 = *(shared_2 + ((long)local_x + 240));
 	float sum_21 = sum_20 + (v_33 * v_34);
 	reached_1 = 4U;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	sum_4 = 0.0f;
 	t_3 = t_1;
 	sum_5 = sum_21;
@@ -4716,7 +4724,7 @@ b7:;
 	// tuned.go:51
 	if (!(state_1 == 0U)) goto b25;
 	sum_3 = 0.0f;
-	t_2 = 0L;
+	t_2 = go_zero(long);
 b10:;
 	// tuned.go:48
 	if (!(go_unknown_long(t_2) < n_1)) goto b20;
@@ -4757,18 +4765,18 @@ b20:;
 	if (!(((ulong)v_40) < ((ulong)len_c_1))) goto b23;
 	c_1[v_40] = sum_3;
 	reached_1 = 1U;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	sum_4 = 0.0f;
-	t_3 = 0L;
+	t_3 = go_zero(long);
 	sum_5 = 0.0f;
 	goto b26;
 b23:;
 	fault_site = 3; fault_a = v_40; fault_b = len_c_1;
 b24:;
 	reached_1 = 2U;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	sum_4 = 0.0f;
-	t_3 = 0L;
+	t_3 = go_zero(long);
 	sum_5 = 0.0f;
 	goto b26;
 b25:;
@@ -11335,7 +11343,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_SparseProduct 40e40113 name=SparseProduct module=github.com/gokernel/gokernel
+//gokernel:kernel k_SparseProduct 7e6b5cc6 name=SparseProduct module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1,0 to=m.Starts
@@ -11465,6 +11473,7 @@ done:;
 //	variant staged entry=k_SparseProduct_staged disjoint only=gpu threads=4 worth=%74 team=64 tile=64,1,1 dims=x per=1,1,1 local=19720
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param value of=len(x) size=8
 //		param value of=len(m.Values) size=8
 //		param buffer of=m.Starts
@@ -11480,7 +11489,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require %14 in [0,max]
 //		require %26 in [0,max]
@@ -11812,7 +11820,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_SparseProduct_staged go_own go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_endable go_uncounted go_claim
+//gokernel:code k_SparseProduct_staged go_own go_zero go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_int4 go_load_int4 go_endable go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of SparseProduct.
@@ -11820,6 +11828,7 @@ __attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k_SparseProduct_staged(
 	int origin_x,
 	long size_x,
+	uint launch,
 	long len_x_1,
 	long len_m_Values_1,
 	global const uchar* restrict m_Starts_1buffer,
@@ -11834,8 +11843,7 @@ kernel void k_SparseProduct_staged(
 	ulong y_1offset,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -11888,7 +11896,7 @@ kernel void k_SparseProduct_staged(
 	int v_27 = (int)size_x;
 	int v_28 = min((int)v_26, (int)(v_27 + (-1)));
 	// tuned.go:181
-	if (v_27 <= v_26) { v_1 = 0; v_2 = 1; v_3 = 0; v_4 = 0; v_5 = 0U; v_6 = 0U; v_7 = 0L; goto b3; }
+	if (v_27 <= v_26) { v_1 = 0; v_2 = 1; v_3 = 0; v_4 = 0; v_5 = 0U; v_6 = 0U; v_7 = go_zero(long); goto b3; }
 	// tuned.go:182
 	uint v_29 = (uint)len_x_1;
 	uint v_30 = (uint)len_m_Values_1;
@@ -16206,7 +16214,7 @@ b57:;
 done:;
 }
 
-//gokernel:code k_Plus_reduce_general go_own go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_Plus_reduce_general go_own go_zero go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Plus.
@@ -16287,12 +16295,12 @@ kernel void k_Plus_reduce_general(
 	go_own bool seeded_7;
 	state_1 = 0U;
 	round_1 = 1U;
-	step_1 = 0L;
-	v_1 = 0L;
-	first_1 = 0L;
+	step_1 = go_zero(long);
+	v_1 = go_zero(long);
+	first_1 = go_zero(long);
 	seeded_1 = false;
 	seed_1 = 0.0f;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	seed_2 = 0.0f;
 	seeded_2 = false;
 b1:;
@@ -16413,8 +16421,8 @@ b34:;
 	seed_5 = v_8;
 b35:;
 	reached_1 = 4U;
-	step_3 = 0L;
-	v_9 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
 	first_4 = first_3;
 	seeded_6 = seeded_5;
 	seed_6 = seed_5;
@@ -16431,23 +16439,23 @@ b39:;
 	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
 b40:;
 	reached_1 = 2U;
-	step_3 = 0L;
-	v_9 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
 	seed_6 = 0.0f;
-	v_10 = 0L;
+	v_10 = go_zero(long);
 	seed_7 = 0.0f;
 	seeded_7 = false;
 	goto b44;
 b41:;
 	reached_1 = 1U;
-	step_3 = 0L;
-	v_9 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
 	seed_6 = 0.0f;
-	v_10 = 0L;
+	v_10 = go_zero(long);
 	seed_7 = 0.0f;
 	seeded_7 = false;
 	goto b44;
@@ -20454,7 +20462,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Search cea49d91 name=Search module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_Search 1339d3e4 name=Search module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=places
 //		link path=1 to=keys
@@ -20567,8 +20575,8 @@ done:;
 //		param buffer of=keys
 //		param offset of=keys size=8
 //		param origin of=x size=4
-//		param value of=len(table) size=8
 //		param launch size=4
+//		param value of=len(table) size=8
 //		param buffer of=table
 //		param offset of=table size=8
 //		param buffer of=places
@@ -20587,8 +20595,8 @@ done:;
 //		param value of=len(keys) size=8
 //		param buffer of=keys
 //		param offset of=keys size=8
-//		param value of=len(table) size=8
 //		param launch size=4
+//		param value of=len(table) size=8
 //		param buffer of=table
 //		param offset of=table size=8
 //		param value of=len(places) size=8
@@ -20600,7 +20608,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=places count=grid.x
 
-//gokernel:code k_Search_fast go_unknown_long
+//gokernel:code k_Search_fast go_zero go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Search.
@@ -20608,8 +20616,8 @@ kernel void k_Search_fast(
 	global const uchar* restrict keys_1buffer,
 	ulong keys_1offset,
 	int origin_x,
-	long len_table_1,
 	uint launch,
+	long len_table_1,
 	global const uchar* restrict table_1buffer,
 	ulong table_1offset,
 	global uchar* restrict places_1buffer,
@@ -20628,7 +20636,7 @@ kernel void k_Search_fast(
 	int place_1;
 	// untuned.go:88
 	uint target_1 = keys_1[item_x];
-	i_1 = 0L;
+	i_1 = go_zero(long);
 	j_1 = len_table_1;
 b1:;
 	if (!(go_unknown_long(i_1) < go_unknown_long(j_1))) goto b4;
@@ -20652,7 +20660,7 @@ b7:;
 	places_1[item_x] = place_1;
 }
 
-//gokernel:code k_Search_general go_uncounted go_unknown_long go_claim
+//gokernel:code k_Search_general go_zero go_uncounted go_unknown_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Search.
@@ -20661,8 +20669,8 @@ kernel void k_Search_general(
 	long len_keys_1,
 	global const uchar* keys_1buffer,
 	ulong keys_1offset,
-	long len_table_1,
 	uint launch,
+	long len_table_1,
 	global const uchar* table_1buffer,
 	ulong table_1offset,
 	long len_places_1,
@@ -20689,7 +20697,7 @@ kernel void k_Search_general(
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_keys_1))) { fault_site = 1; fault_a = item_x; fault_b = len_keys_1; goto done; }
 	uint target_1 = keys_1[item_x];
-	i_1 = 0L;
+	i_1 = go_zero(long);
 	j_1 = len_table_1;
 b1:;
 	if (!go_uncounted(go_unknown_long(i_1) < go_unknown_long(j_1))) goto b4;
@@ -21924,7 +21932,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Distance cf3213e8 name=Distance module=github.com/gokernel/gokernel
+//gokernel:kernel k_Distance f836cd52 name=Distance module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=distances
 //		link path=1 to=words
@@ -21975,13 +21983,13 @@ done:;
 //		param value of=notnil(query) size=1
 //		param buffer of=query
 //		param offset of=query size=8
+//		param launch size=4
 //		param value of=len(distances) size=8
 //		param buffer of=distances
 //		param offset of=distances size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=distances count=grid.x
 
@@ -27113,7 +27121,7 @@ b1026:;
 done:;
 }
 
-//gokernel:code k_Distance_general go_claim
+//gokernel:code k_Distance_general go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Distance.
@@ -27125,13 +27133,13 @@ kernel void k_Distance_general(
 	uchar has_query_1,
 	global const uchar* query_1buffer,
 	ulong query_1offset,
+	uint launch,
 	long len_distances_1,
 	global uchar* distances_1buffer,
 	ulong distances_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -27422,7 +27430,7 @@ kernel void k_Distance_general(
 	if (!has_query_1) { fault_site = 2; goto done; }
 	uchar v_18 = query_1[0];
 	// untuned.go:136
-	if (v_2 == v_18) { cost_1 = 0L; goto b2; }
+	if (v_2 == v_18) { cost_1 = go_zero(long); goto b2; }
 	cost_1 = 1L;
 b2:;
 	// untuned.go:139
@@ -27430,7 +27438,7 @@ b2:;
 	// untuned.go:134
 	uchar v_19 = query_1[1];
 	// untuned.go:136
-	if (v_2 == v_19) { cost_2 = 0L; goto b4; }
+	if (v_2 == v_19) { cost_2 = go_zero(long); goto b4; }
 	cost_2 = 1L;
 b4:;
 	// untuned.go:139
@@ -27439,7 +27447,7 @@ b4:;
 	// untuned.go:134
 	uchar v_21 = query_1[2];
 	// untuned.go:136
-	if (v_2 == v_21) { cost_3 = 0L; goto b6; }
+	if (v_2 == v_21) { cost_3 = go_zero(long); goto b6; }
 	cost_3 = 1L;
 b6:;
 	// untuned.go:139
@@ -27448,7 +27456,7 @@ b6:;
 	// untuned.go:134
 	uchar v_23 = query_1[3];
 	// untuned.go:136
-	if (v_2 == v_23) { cost_4 = 0L; goto b8; }
+	if (v_2 == v_23) { cost_4 = go_zero(long); goto b8; }
 	cost_4 = 1L;
 b8:;
 	// untuned.go:139
@@ -27457,7 +27465,7 @@ b8:;
 	// untuned.go:134
 	uchar v_25 = query_1[4];
 	// untuned.go:136
-	if (v_2 == v_25) { cost_5 = 0L; goto b10; }
+	if (v_2 == v_25) { cost_5 = go_zero(long); goto b10; }
 	cost_5 = 1L;
 b10:;
 	// untuned.go:139
@@ -27466,7 +27474,7 @@ b10:;
 	// untuned.go:134
 	uchar v_27 = query_1[5];
 	// untuned.go:136
-	if (v_2 == v_27) { cost_6 = 0L; goto b12; }
+	if (v_2 == v_27) { cost_6 = go_zero(long); goto b12; }
 	cost_6 = 1L;
 b12:;
 	// untuned.go:139
@@ -27475,7 +27483,7 @@ b12:;
 	// untuned.go:134
 	uchar v_29 = query_1[6];
 	// untuned.go:136
-	if (v_2 == v_29) { cost_7 = 0L; goto b14; }
+	if (v_2 == v_29) { cost_7 = go_zero(long); goto b14; }
 	cost_7 = 1L;
 b14:;
 	// untuned.go:139
@@ -27484,7 +27492,7 @@ b14:;
 	// untuned.go:134
 	uchar v_31 = query_1[7];
 	// untuned.go:136
-	if (v_2 == v_31) { cost_8 = 0L; goto b16; }
+	if (v_2 == v_31) { cost_8 = go_zero(long); goto b16; }
 	cost_8 = 1L;
 b16:;
 	// untuned.go:139
@@ -27493,7 +27501,7 @@ b16:;
 	// untuned.go:134
 	uchar v_33 = query_1[8];
 	// untuned.go:136
-	if (v_2 == v_33) { cost_9 = 0L; goto b18; }
+	if (v_2 == v_33) { cost_9 = go_zero(long); goto b18; }
 	cost_9 = 1L;
 b18:;
 	// untuned.go:139
@@ -27502,7 +27510,7 @@ b18:;
 	// untuned.go:134
 	uchar v_35 = query_1[9];
 	// untuned.go:136
-	if (v_2 == v_35) { cost_10 = 0L; goto b20; }
+	if (v_2 == v_35) { cost_10 = go_zero(long); goto b20; }
 	cost_10 = 1L;
 b20:;
 	// untuned.go:139
@@ -27511,7 +27519,7 @@ b20:;
 	// untuned.go:134
 	uchar v_37 = query_1[10];
 	// untuned.go:136
-	if (v_2 == v_37) { cost_11 = 0L; goto b22; }
+	if (v_2 == v_37) { cost_11 = go_zero(long); goto b22; }
 	cost_11 = 1L;
 b22:;
 	// untuned.go:139
@@ -27520,7 +27528,7 @@ b22:;
 	// untuned.go:134
 	uchar v_39 = query_1[11];
 	// untuned.go:136
-	if (v_2 == v_39) { cost_12 = 0L; goto b24; }
+	if (v_2 == v_39) { cost_12 = go_zero(long); goto b24; }
 	cost_12 = 1L;
 b24:;
 	// untuned.go:139
@@ -27529,7 +27537,7 @@ b24:;
 	// untuned.go:134
 	uchar v_41 = query_1[12];
 	// untuned.go:136
-	if (v_2 == v_41) { cost_13 = 0L; goto b26; }
+	if (v_2 == v_41) { cost_13 = go_zero(long); goto b26; }
 	cost_13 = 1L;
 b26:;
 	// untuned.go:139
@@ -27538,7 +27546,7 @@ b26:;
 	// untuned.go:134
 	uchar v_43 = query_1[13];
 	// untuned.go:136
-	if (v_2 == v_43) { cost_14 = 0L; goto b28; }
+	if (v_2 == v_43) { cost_14 = go_zero(long); goto b28; }
 	cost_14 = 1L;
 b28:;
 	// untuned.go:139
@@ -27547,7 +27555,7 @@ b28:;
 	// untuned.go:134
 	uchar v_45 = query_1[14];
 	// untuned.go:136
-	if (v_2 == v_45) { cost_15 = 0L; goto b30; }
+	if (v_2 == v_45) { cost_15 = go_zero(long); goto b30; }
 	cost_15 = 1L;
 b30:;
 	// untuned.go:139
@@ -27556,7 +27564,7 @@ b30:;
 	// untuned.go:134
 	uchar v_47 = query_1[15];
 	// untuned.go:136
-	if (v_2 == v_47) { cost_16 = 0L; goto b32; }
+	if (v_2 == v_47) { cost_16 = go_zero(long); goto b32; }
 	cost_16 = 1L;
 b32:;
 	// untuned.go:139
@@ -27565,7 +27573,7 @@ b32:;
 	// untuned.go:134
 	uchar v_49 = query_1[0];
 	// untuned.go:136
-	if (v_3 == v_49) { cost_17 = 0L; goto b34; }
+	if (v_3 == v_49) { cost_17 = go_zero(long); goto b34; }
 	cost_17 = 1L;
 b34:;
 	// untuned.go:139
@@ -27573,7 +27581,7 @@ b34:;
 	// untuned.go:134
 	uchar v_50 = query_1[1];
 	// untuned.go:136
-	if (v_3 == v_50) { cost_18 = 0L; goto b36; }
+	if (v_3 == v_50) { cost_18 = go_zero(long); goto b36; }
 	cost_18 = 1L;
 b36:;
 	// untuned.go:139
@@ -27582,7 +27590,7 @@ b36:;
 	// untuned.go:134
 	uchar v_52 = query_1[2];
 	// untuned.go:136
-	if (v_3 == v_52) { cost_19 = 0L; goto b38; }
+	if (v_3 == v_52) { cost_19 = go_zero(long); goto b38; }
 	cost_19 = 1L;
 b38:;
 	// untuned.go:139
@@ -27591,7 +27599,7 @@ b38:;
 	// untuned.go:134
 	uchar v_54 = query_1[3];
 	// untuned.go:136
-	if (v_3 == v_54) { cost_20 = 0L; goto b40; }
+	if (v_3 == v_54) { cost_20 = go_zero(long); goto b40; }
 	cost_20 = 1L;
 b40:;
 	// untuned.go:139
@@ -27600,7 +27608,7 @@ b40:;
 	// untuned.go:134
 	uchar v_56 = query_1[4];
 	// untuned.go:136
-	if (v_3 == v_56) { cost_21 = 0L; goto b42; }
+	if (v_3 == v_56) { cost_21 = go_zero(long); goto b42; }
 	cost_21 = 1L;
 b42:;
 	// untuned.go:139
@@ -27609,7 +27617,7 @@ b42:;
 	// untuned.go:134
 	uchar v_58 = query_1[5];
 	// untuned.go:136
-	if (v_3 == v_58) { cost_22 = 0L; goto b44; }
+	if (v_3 == v_58) { cost_22 = go_zero(long); goto b44; }
 	cost_22 = 1L;
 b44:;
 	// untuned.go:139
@@ -27618,7 +27626,7 @@ b44:;
 	// untuned.go:134
 	uchar v_60 = query_1[6];
 	// untuned.go:136
-	if (v_3 == v_60) { cost_23 = 0L; goto b46; }
+	if (v_3 == v_60) { cost_23 = go_zero(long); goto b46; }
 	cost_23 = 1L;
 b46:;
 	// untuned.go:139
@@ -27627,7 +27635,7 @@ b46:;
 	// untuned.go:134
 	uchar v_62 = query_1[7];
 	// untuned.go:136
-	if (v_3 == v_62) { cost_24 = 0L; goto b48; }
+	if (v_3 == v_62) { cost_24 = go_zero(long); goto b48; }
 	cost_24 = 1L;
 b48:;
 	// untuned.go:139
@@ -27636,7 +27644,7 @@ b48:;
 	// untuned.go:134
 	uchar v_64 = query_1[8];
 	// untuned.go:136
-	if (v_3 == v_64) { cost_25 = 0L; goto b50; }
+	if (v_3 == v_64) { cost_25 = go_zero(long); goto b50; }
 	cost_25 = 1L;
 b50:;
 	// untuned.go:139
@@ -27645,7 +27653,7 @@ b50:;
 	// untuned.go:134
 	uchar v_66 = query_1[9];
 	// untuned.go:136
-	if (v_3 == v_66) { cost_26 = 0L; goto b52; }
+	if (v_3 == v_66) { cost_26 = go_zero(long); goto b52; }
 	cost_26 = 1L;
 b52:;
 	// untuned.go:139
@@ -27654,7 +27662,7 @@ b52:;
 	// untuned.go:134
 	uchar v_68 = query_1[10];
 	// untuned.go:136
-	if (v_3 == v_68) { cost_27 = 0L; goto b54; }
+	if (v_3 == v_68) { cost_27 = go_zero(long); goto b54; }
 	cost_27 = 1L;
 b54:;
 	// untuned.go:139
@@ -27663,7 +27671,7 @@ b54:;
 	// untuned.go:134
 	uchar v_70 = query_1[11];
 	// untuned.go:136
-	if (v_3 == v_70) { cost_28 = 0L; goto b56; }
+	if (v_3 == v_70) { cost_28 = go_zero(long); goto b56; }
 	cost_28 = 1L;
 b56:;
 	// untuned.go:139
@@ -27672,7 +27680,7 @@ b56:;
 	// untuned.go:134
 	uchar v_72 = query_1[12];
 	// untuned.go:136
-	if (v_3 == v_72) { cost_29 = 0L; goto b58; }
+	if (v_3 == v_72) { cost_29 = go_zero(long); goto b58; }
 	cost_29 = 1L;
 b58:;
 	// untuned.go:139
@@ -27681,7 +27689,7 @@ b58:;
 	// untuned.go:134
 	uchar v_74 = query_1[13];
 	// untuned.go:136
-	if (v_3 == v_74) { cost_30 = 0L; goto b60; }
+	if (v_3 == v_74) { cost_30 = go_zero(long); goto b60; }
 	cost_30 = 1L;
 b60:;
 	// untuned.go:139
@@ -27690,7 +27698,7 @@ b60:;
 	// untuned.go:134
 	uchar v_76 = query_1[14];
 	// untuned.go:136
-	if (v_3 == v_76) { cost_31 = 0L; goto b62; }
+	if (v_3 == v_76) { cost_31 = go_zero(long); goto b62; }
 	cost_31 = 1L;
 b62:;
 	// untuned.go:139
@@ -27699,7 +27707,7 @@ b62:;
 	// untuned.go:134
 	uchar v_78 = query_1[15];
 	// untuned.go:136
-	if (v_3 == v_78) { cost_32 = 0L; goto b64; }
+	if (v_3 == v_78) { cost_32 = go_zero(long); goto b64; }
 	cost_32 = 1L;
 b64:;
 	// untuned.go:139
@@ -27708,7 +27716,7 @@ b64:;
 	// untuned.go:134
 	uchar v_80 = query_1[0];
 	// untuned.go:136
-	if (v_4 == v_80) { cost_33 = 0L; goto b66; }
+	if (v_4 == v_80) { cost_33 = go_zero(long); goto b66; }
 	cost_33 = 1L;
 b66:;
 	// untuned.go:139
@@ -27716,7 +27724,7 @@ b66:;
 	// untuned.go:134
 	uchar v_81 = query_1[1];
 	// untuned.go:136
-	if (v_4 == v_81) { cost_34 = 0L; goto b68; }
+	if (v_4 == v_81) { cost_34 = go_zero(long); goto b68; }
 	cost_34 = 1L;
 b68:;
 	// untuned.go:139
@@ -27725,7 +27733,7 @@ b68:;
 	// untuned.go:134
 	uchar v_83 = query_1[2];
 	// untuned.go:136
-	if (v_4 == v_83) { cost_35 = 0L; goto b70; }
+	if (v_4 == v_83) { cost_35 = go_zero(long); goto b70; }
 	cost_35 = 1L;
 b70:;
 	// untuned.go:139
@@ -27734,7 +27742,7 @@ b70:;
 	// untuned.go:134
 	uchar v_85 = query_1[3];
 	// untuned.go:136
-	if (v_4 == v_85) { cost_36 = 0L; goto b72; }
+	if (v_4 == v_85) { cost_36 = go_zero(long); goto b72; }
 	cost_36 = 1L;
 b72:;
 	// untuned.go:139
@@ -27743,7 +27751,7 @@ b72:;
 	// untuned.go:134
 	uchar v_87 = query_1[4];
 	// untuned.go:136
-	if (v_4 == v_87) { cost_37 = 0L; goto b74; }
+	if (v_4 == v_87) { cost_37 = go_zero(long); goto b74; }
 	cost_37 = 1L;
 b74:;
 	// untuned.go:139
@@ -27752,7 +27760,7 @@ b74:;
 	// untuned.go:134
 	uchar v_89 = query_1[5];
 	// untuned.go:136
-	if (v_4 == v_89) { cost_38 = 0L; goto b76; }
+	if (v_4 == v_89) { cost_38 = go_zero(long); goto b76; }
 	cost_38 = 1L;
 b76:;
 	// untuned.go:139
@@ -27761,7 +27769,7 @@ b76:;
 	// untuned.go:134
 	uchar v_91 = query_1[6];
 	// untuned.go:136
-	if (v_4 == v_91) { cost_39 = 0L; goto b78; }
+	if (v_4 == v_91) { cost_39 = go_zero(long); goto b78; }
 	cost_39 = 1L;
 b78:;
 	// untuned.go:139
@@ -27770,7 +27778,7 @@ b78:;
 	// untuned.go:134
 	uchar v_93 = query_1[7];
 	// untuned.go:136
-	if (v_4 == v_93) { cost_40 = 0L; goto b80; }
+	if (v_4 == v_93) { cost_40 = go_zero(long); goto b80; }
 	cost_40 = 1L;
 b80:;
 	// untuned.go:139
@@ -27779,7 +27787,7 @@ b80:;
 	// untuned.go:134
 	uchar v_95 = query_1[8];
 	// untuned.go:136
-	if (v_4 == v_95) { cost_41 = 0L; goto b82; }
+	if (v_4 == v_95) { cost_41 = go_zero(long); goto b82; }
 	cost_41 = 1L;
 b82:;
 	// untuned.go:139
@@ -27788,7 +27796,7 @@ b82:;
 	// untuned.go:134
 	uchar v_97 = query_1[9];
 	// untuned.go:136
-	if (v_4 == v_97) { cost_42 = 0L; goto b84; }
+	if (v_4 == v_97) { cost_42 = go_zero(long); goto b84; }
 	cost_42 = 1L;
 b84:;
 	// untuned.go:139
@@ -27797,7 +27805,7 @@ b84:;
 	// untuned.go:134
 	uchar v_99 = query_1[10];
 	// untuned.go:136
-	if (v_4 == v_99) { cost_43 = 0L; goto b86; }
+	if (v_4 == v_99) { cost_43 = go_zero(long); goto b86; }
 	cost_43 = 1L;
 b86:;
 	// untuned.go:139
@@ -27806,7 +27814,7 @@ b86:;
 	// untuned.go:134
 	uchar v_101 = query_1[11];
 	// untuned.go:136
-	if (v_4 == v_101) { cost_44 = 0L; goto b88; }
+	if (v_4 == v_101) { cost_44 = go_zero(long); goto b88; }
 	cost_44 = 1L;
 b88:;
 	// untuned.go:139
@@ -27815,7 +27823,7 @@ b88:;
 	// untuned.go:134
 	uchar v_103 = query_1[12];
 	// untuned.go:136
-	if (v_4 == v_103) { cost_45 = 0L; goto b90; }
+	if (v_4 == v_103) { cost_45 = go_zero(long); goto b90; }
 	cost_45 = 1L;
 b90:;
 	// untuned.go:139
@@ -27824,7 +27832,7 @@ b90:;
 	// untuned.go:134
 	uchar v_105 = query_1[13];
 	// untuned.go:136
-	if (v_4 == v_105) { cost_46 = 0L; goto b92; }
+	if (v_4 == v_105) { cost_46 = go_zero(long); goto b92; }
 	cost_46 = 1L;
 b92:;
 	// untuned.go:139
@@ -27833,7 +27841,7 @@ b92:;
 	// untuned.go:134
 	uchar v_107 = query_1[14];
 	// untuned.go:136
-	if (v_4 == v_107) { cost_47 = 0L; goto b94; }
+	if (v_4 == v_107) { cost_47 = go_zero(long); goto b94; }
 	cost_47 = 1L;
 b94:;
 	// untuned.go:139
@@ -27842,7 +27850,7 @@ b94:;
 	// untuned.go:134
 	uchar v_109 = query_1[15];
 	// untuned.go:136
-	if (v_4 == v_109) { cost_48 = 0L; goto b96; }
+	if (v_4 == v_109) { cost_48 = go_zero(long); goto b96; }
 	cost_48 = 1L;
 b96:;
 	// untuned.go:139
@@ -27851,7 +27859,7 @@ b96:;
 	// untuned.go:134
 	uchar v_111 = query_1[0];
 	// untuned.go:136
-	if (v_5 == v_111) { cost_49 = 0L; goto b98; }
+	if (v_5 == v_111) { cost_49 = go_zero(long); goto b98; }
 	cost_49 = 1L;
 b98:;
 	// untuned.go:139
@@ -27859,7 +27867,7 @@ b98:;
 	// untuned.go:134
 	uchar v_112 = query_1[1];
 	// untuned.go:136
-	if (v_5 == v_112) { cost_50 = 0L; goto b100; }
+	if (v_5 == v_112) { cost_50 = go_zero(long); goto b100; }
 	cost_50 = 1L;
 b100:;
 	// untuned.go:139
@@ -27868,7 +27876,7 @@ b100:;
 	// untuned.go:134
 	uchar v_114 = query_1[2];
 	// untuned.go:136
-	if (v_5 == v_114) { cost_51 = 0L; goto b102; }
+	if (v_5 == v_114) { cost_51 = go_zero(long); goto b102; }
 	cost_51 = 1L;
 b102:;
 	// untuned.go:139
@@ -27877,7 +27885,7 @@ b102:;
 	// untuned.go:134
 	uchar v_116 = query_1[3];
 	// untuned.go:136
-	if (v_5 == v_116) { cost_52 = 0L; goto b104; }
+	if (v_5 == v_116) { cost_52 = go_zero(long); goto b104; }
 	cost_52 = 1L;
 b104:;
 	// untuned.go:139
@@ -27886,7 +27894,7 @@ b104:;
 	// untuned.go:134
 	uchar v_118 = query_1[4];
 	// untuned.go:136
-	if (v_5 == v_118) { cost_53 = 0L; goto b106; }
+	if (v_5 == v_118) { cost_53 = go_zero(long); goto b106; }
 	cost_53 = 1L;
 b106:;
 	// untuned.go:139
@@ -27895,7 +27903,7 @@ b106:;
 	// untuned.go:134
 	uchar v_120 = query_1[5];
 	// untuned.go:136
-	if (v_5 == v_120) { cost_54 = 0L; goto b108; }
+	if (v_5 == v_120) { cost_54 = go_zero(long); goto b108; }
 	cost_54 = 1L;
 b108:;
 	// untuned.go:139
@@ -27904,7 +27912,7 @@ b108:;
 	// untuned.go:134
 	uchar v_122 = query_1[6];
 	// untuned.go:136
-	if (v_5 == v_122) { cost_55 = 0L; goto b110; }
+	if (v_5 == v_122) { cost_55 = go_zero(long); goto b110; }
 	cost_55 = 1L;
 b110:;
 	// untuned.go:139
@@ -27913,7 +27921,7 @@ b110:;
 	// untuned.go:134
 	uchar v_124 = query_1[7];
 	// untuned.go:136
-	if (v_5 == v_124) { cost_56 = 0L; goto b112; }
+	if (v_5 == v_124) { cost_56 = go_zero(long); goto b112; }
 	cost_56 = 1L;
 b112:;
 	// untuned.go:139
@@ -27922,7 +27930,7 @@ b112:;
 	// untuned.go:134
 	uchar v_126 = query_1[8];
 	// untuned.go:136
-	if (v_5 == v_126) { cost_57 = 0L; goto b114; }
+	if (v_5 == v_126) { cost_57 = go_zero(long); goto b114; }
 	cost_57 = 1L;
 b114:;
 	// untuned.go:139
@@ -27931,7 +27939,7 @@ b114:;
 	// untuned.go:134
 	uchar v_128 = query_1[9];
 	// untuned.go:136
-	if (v_5 == v_128) { cost_58 = 0L; goto b116; }
+	if (v_5 == v_128) { cost_58 = go_zero(long); goto b116; }
 	cost_58 = 1L;
 b116:;
 	// untuned.go:139
@@ -27940,7 +27948,7 @@ b116:;
 	// untuned.go:134
 	uchar v_130 = query_1[10];
 	// untuned.go:136
-	if (v_5 == v_130) { cost_59 = 0L; goto b118; }
+	if (v_5 == v_130) { cost_59 = go_zero(long); goto b118; }
 	cost_59 = 1L;
 b118:;
 	// untuned.go:139
@@ -27949,7 +27957,7 @@ b118:;
 	// untuned.go:134
 	uchar v_132 = query_1[11];
 	// untuned.go:136
-	if (v_5 == v_132) { cost_60 = 0L; goto b120; }
+	if (v_5 == v_132) { cost_60 = go_zero(long); goto b120; }
 	cost_60 = 1L;
 b120:;
 	// untuned.go:139
@@ -27958,7 +27966,7 @@ b120:;
 	// untuned.go:134
 	uchar v_134 = query_1[12];
 	// untuned.go:136
-	if (v_5 == v_134) { cost_61 = 0L; goto b122; }
+	if (v_5 == v_134) { cost_61 = go_zero(long); goto b122; }
 	cost_61 = 1L;
 b122:;
 	// untuned.go:139
@@ -27967,7 +27975,7 @@ b122:;
 	// untuned.go:134
 	uchar v_136 = query_1[13];
 	// untuned.go:136
-	if (v_5 == v_136) { cost_62 = 0L; goto b124; }
+	if (v_5 == v_136) { cost_62 = go_zero(long); goto b124; }
 	cost_62 = 1L;
 b124:;
 	// untuned.go:139
@@ -27976,7 +27984,7 @@ b124:;
 	// untuned.go:134
 	uchar v_138 = query_1[14];
 	// untuned.go:136
-	if (v_5 == v_138) { cost_63 = 0L; goto b126; }
+	if (v_5 == v_138) { cost_63 = go_zero(long); goto b126; }
 	cost_63 = 1L;
 b126:;
 	// untuned.go:139
@@ -27985,7 +27993,7 @@ b126:;
 	// untuned.go:134
 	uchar v_140 = query_1[15];
 	// untuned.go:136
-	if (v_5 == v_140) { cost_64 = 0L; goto b128; }
+	if (v_5 == v_140) { cost_64 = go_zero(long); goto b128; }
 	cost_64 = 1L;
 b128:;
 	// untuned.go:139
@@ -27994,7 +28002,7 @@ b128:;
 	// untuned.go:134
 	uchar v_142 = query_1[0];
 	// untuned.go:136
-	if (v_6 == v_142) { cost_65 = 0L; goto b130; }
+	if (v_6 == v_142) { cost_65 = go_zero(long); goto b130; }
 	cost_65 = 1L;
 b130:;
 	// untuned.go:139
@@ -28002,7 +28010,7 @@ b130:;
 	// untuned.go:134
 	uchar v_143 = query_1[1];
 	// untuned.go:136
-	if (v_6 == v_143) { cost_66 = 0L; goto b132; }
+	if (v_6 == v_143) { cost_66 = go_zero(long); goto b132; }
 	cost_66 = 1L;
 b132:;
 	// untuned.go:139
@@ -28011,7 +28019,7 @@ b132:;
 	// untuned.go:134
 	uchar v_145 = query_1[2];
 	// untuned.go:136
-	if (v_6 == v_145) { cost_67 = 0L; goto b134; }
+	if (v_6 == v_145) { cost_67 = go_zero(long); goto b134; }
 	cost_67 = 1L;
 b134:;
 	// untuned.go:139
@@ -28020,7 +28028,7 @@ b134:;
 	// untuned.go:134
 	uchar v_147 = query_1[3];
 	// untuned.go:136
-	if (v_6 == v_147) { cost_68 = 0L; goto b136; }
+	if (v_6 == v_147) { cost_68 = go_zero(long); goto b136; }
 	cost_68 = 1L;
 b136:;
 	// untuned.go:139
@@ -28029,7 +28037,7 @@ b136:;
 	// untuned.go:134
 	uchar v_149 = query_1[4];
 	// untuned.go:136
-	if (v_6 == v_149) { cost_69 = 0L; goto b138; }
+	if (v_6 == v_149) { cost_69 = go_zero(long); goto b138; }
 	cost_69 = 1L;
 b138:;
 	// untuned.go:139
@@ -28038,7 +28046,7 @@ b138:;
 	// untuned.go:134
 	uchar v_151 = query_1[5];
 	// untuned.go:136
-	if (v_6 == v_151) { cost_70 = 0L; goto b140; }
+	if (v_6 == v_151) { cost_70 = go_zero(long); goto b140; }
 	cost_70 = 1L;
 b140:;
 	// untuned.go:139
@@ -28047,7 +28055,7 @@ b140:;
 	// untuned.go:134
 	uchar v_153 = query_1[6];
 	// untuned.go:136
-	if (v_6 == v_153) { cost_71 = 0L; goto b142; }
+	if (v_6 == v_153) { cost_71 = go_zero(long); goto b142; }
 	cost_71 = 1L;
 b142:;
 	// untuned.go:139
@@ -28056,7 +28064,7 @@ b142:;
 	// untuned.go:134
 	uchar v_155 = query_1[7];
 	// untuned.go:136
-	if (v_6 == v_155) { cost_72 = 0L; goto b144; }
+	if (v_6 == v_155) { cost_72 = go_zero(long); goto b144; }
 	cost_72 = 1L;
 b144:;
 	// untuned.go:139
@@ -28065,7 +28073,7 @@ b144:;
 	// untuned.go:134
 	uchar v_157 = query_1[8];
 	// untuned.go:136
-	if (v_6 == v_157) { cost_73 = 0L; goto b146; }
+	if (v_6 == v_157) { cost_73 = go_zero(long); goto b146; }
 	cost_73 = 1L;
 b146:;
 	// untuned.go:139
@@ -28074,7 +28082,7 @@ b146:;
 	// untuned.go:134
 	uchar v_159 = query_1[9];
 	// untuned.go:136
-	if (v_6 == v_159) { cost_74 = 0L; goto b148; }
+	if (v_6 == v_159) { cost_74 = go_zero(long); goto b148; }
 	cost_74 = 1L;
 b148:;
 	// untuned.go:139
@@ -28083,7 +28091,7 @@ b148:;
 	// untuned.go:134
 	uchar v_161 = query_1[10];
 	// untuned.go:136
-	if (v_6 == v_161) { cost_75 = 0L; goto b150; }
+	if (v_6 == v_161) { cost_75 = go_zero(long); goto b150; }
 	cost_75 = 1L;
 b150:;
 	// untuned.go:139
@@ -28092,7 +28100,7 @@ b150:;
 	// untuned.go:134
 	uchar v_163 = query_1[11];
 	// untuned.go:136
-	if (v_6 == v_163) { cost_76 = 0L; goto b152; }
+	if (v_6 == v_163) { cost_76 = go_zero(long); goto b152; }
 	cost_76 = 1L;
 b152:;
 	// untuned.go:139
@@ -28101,7 +28109,7 @@ b152:;
 	// untuned.go:134
 	uchar v_165 = query_1[12];
 	// untuned.go:136
-	if (v_6 == v_165) { cost_77 = 0L; goto b154; }
+	if (v_6 == v_165) { cost_77 = go_zero(long); goto b154; }
 	cost_77 = 1L;
 b154:;
 	// untuned.go:139
@@ -28110,7 +28118,7 @@ b154:;
 	// untuned.go:134
 	uchar v_167 = query_1[13];
 	// untuned.go:136
-	if (v_6 == v_167) { cost_78 = 0L; goto b156; }
+	if (v_6 == v_167) { cost_78 = go_zero(long); goto b156; }
 	cost_78 = 1L;
 b156:;
 	// untuned.go:139
@@ -28119,7 +28127,7 @@ b156:;
 	// untuned.go:134
 	uchar v_169 = query_1[14];
 	// untuned.go:136
-	if (v_6 == v_169) { cost_79 = 0L; goto b158; }
+	if (v_6 == v_169) { cost_79 = go_zero(long); goto b158; }
 	cost_79 = 1L;
 b158:;
 	// untuned.go:139
@@ -28128,7 +28136,7 @@ b158:;
 	// untuned.go:134
 	uchar v_171 = query_1[15];
 	// untuned.go:136
-	if (v_6 == v_171) { cost_80 = 0L; goto b160; }
+	if (v_6 == v_171) { cost_80 = go_zero(long); goto b160; }
 	cost_80 = 1L;
 b160:;
 	// untuned.go:139
@@ -28137,7 +28145,7 @@ b160:;
 	// untuned.go:134
 	uchar v_173 = query_1[0];
 	// untuned.go:136
-	if (v_7 == v_173) { cost_81 = 0L; goto b162; }
+	if (v_7 == v_173) { cost_81 = go_zero(long); goto b162; }
 	cost_81 = 1L;
 b162:;
 	// untuned.go:139
@@ -28145,7 +28153,7 @@ b162:;
 	// untuned.go:134
 	uchar v_174 = query_1[1];
 	// untuned.go:136
-	if (v_7 == v_174) { cost_82 = 0L; goto b164; }
+	if (v_7 == v_174) { cost_82 = go_zero(long); goto b164; }
 	cost_82 = 1L;
 b164:;
 	// untuned.go:139
@@ -28154,7 +28162,7 @@ b164:;
 	// untuned.go:134
 	uchar v_176 = query_1[2];
 	// untuned.go:136
-	if (v_7 == v_176) { cost_83 = 0L; goto b166; }
+	if (v_7 == v_176) { cost_83 = go_zero(long); goto b166; }
 	cost_83 = 1L;
 b166:;
 	// untuned.go:139
@@ -28163,7 +28171,7 @@ b166:;
 	// untuned.go:134
 	uchar v_178 = query_1[3];
 	// untuned.go:136
-	if (v_7 == v_178) { cost_84 = 0L; goto b168; }
+	if (v_7 == v_178) { cost_84 = go_zero(long); goto b168; }
 	cost_84 = 1L;
 b168:;
 	// untuned.go:139
@@ -28172,7 +28180,7 @@ b168:;
 	// untuned.go:134
 	uchar v_180 = query_1[4];
 	// untuned.go:136
-	if (v_7 == v_180) { cost_85 = 0L; goto b170; }
+	if (v_7 == v_180) { cost_85 = go_zero(long); goto b170; }
 	cost_85 = 1L;
 b170:;
 	// untuned.go:139
@@ -28181,7 +28189,7 @@ b170:;
 	// untuned.go:134
 	uchar v_182 = query_1[5];
 	// untuned.go:136
-	if (v_7 == v_182) { cost_86 = 0L; goto b172; }
+	if (v_7 == v_182) { cost_86 = go_zero(long); goto b172; }
 	cost_86 = 1L;
 b172:;
 	// untuned.go:139
@@ -28190,7 +28198,7 @@ b172:;
 	// untuned.go:134
 	uchar v_184 = query_1[6];
 	// untuned.go:136
-	if (v_7 == v_184) { cost_87 = 0L; goto b174; }
+	if (v_7 == v_184) { cost_87 = go_zero(long); goto b174; }
 	cost_87 = 1L;
 b174:;
 	// untuned.go:139
@@ -28199,7 +28207,7 @@ b174:;
 	// untuned.go:134
 	uchar v_186 = query_1[7];
 	// untuned.go:136
-	if (v_7 == v_186) { cost_88 = 0L; goto b176; }
+	if (v_7 == v_186) { cost_88 = go_zero(long); goto b176; }
 	cost_88 = 1L;
 b176:;
 	// untuned.go:139
@@ -28208,7 +28216,7 @@ b176:;
 	// untuned.go:134
 	uchar v_188 = query_1[8];
 	// untuned.go:136
-	if (v_7 == v_188) { cost_89 = 0L; goto b178; }
+	if (v_7 == v_188) { cost_89 = go_zero(long); goto b178; }
 	cost_89 = 1L;
 b178:;
 	// untuned.go:139
@@ -28217,7 +28225,7 @@ b178:;
 	// untuned.go:134
 	uchar v_190 = query_1[9];
 	// untuned.go:136
-	if (v_7 == v_190) { cost_90 = 0L; goto b180; }
+	if (v_7 == v_190) { cost_90 = go_zero(long); goto b180; }
 	cost_90 = 1L;
 b180:;
 	// untuned.go:139
@@ -28226,7 +28234,7 @@ b180:;
 	// untuned.go:134
 	uchar v_192 = query_1[10];
 	// untuned.go:136
-	if (v_7 == v_192) { cost_91 = 0L; goto b182; }
+	if (v_7 == v_192) { cost_91 = go_zero(long); goto b182; }
 	cost_91 = 1L;
 b182:;
 	// untuned.go:139
@@ -28235,7 +28243,7 @@ b182:;
 	// untuned.go:134
 	uchar v_194 = query_1[11];
 	// untuned.go:136
-	if (v_7 == v_194) { cost_92 = 0L; goto b184; }
+	if (v_7 == v_194) { cost_92 = go_zero(long); goto b184; }
 	cost_92 = 1L;
 b184:;
 	// untuned.go:139
@@ -28244,7 +28252,7 @@ b184:;
 	// untuned.go:134
 	uchar v_196 = query_1[12];
 	// untuned.go:136
-	if (v_7 == v_196) { cost_93 = 0L; goto b186; }
+	if (v_7 == v_196) { cost_93 = go_zero(long); goto b186; }
 	cost_93 = 1L;
 b186:;
 	// untuned.go:139
@@ -28253,7 +28261,7 @@ b186:;
 	// untuned.go:134
 	uchar v_198 = query_1[13];
 	// untuned.go:136
-	if (v_7 == v_198) { cost_94 = 0L; goto b188; }
+	if (v_7 == v_198) { cost_94 = go_zero(long); goto b188; }
 	cost_94 = 1L;
 b188:;
 	// untuned.go:139
@@ -28262,7 +28270,7 @@ b188:;
 	// untuned.go:134
 	uchar v_200 = query_1[14];
 	// untuned.go:136
-	if (v_7 == v_200) { cost_95 = 0L; goto b190; }
+	if (v_7 == v_200) { cost_95 = go_zero(long); goto b190; }
 	cost_95 = 1L;
 b190:;
 	// untuned.go:139
@@ -28271,7 +28279,7 @@ b190:;
 	// untuned.go:134
 	uchar v_202 = query_1[15];
 	// untuned.go:136
-	if (v_7 == v_202) { cost_96 = 0L; goto b192; }
+	if (v_7 == v_202) { cost_96 = go_zero(long); goto b192; }
 	cost_96 = 1L;
 b192:;
 	// untuned.go:139
@@ -28280,7 +28288,7 @@ b192:;
 	// untuned.go:134
 	uchar v_204 = query_1[0];
 	// untuned.go:136
-	if (v_8 == v_204) { cost_97 = 0L; goto b194; }
+	if (v_8 == v_204) { cost_97 = go_zero(long); goto b194; }
 	cost_97 = 1L;
 b194:;
 	// untuned.go:139
@@ -28288,7 +28296,7 @@ b194:;
 	// untuned.go:134
 	uchar v_205 = query_1[1];
 	// untuned.go:136
-	if (v_8 == v_205) { cost_98 = 0L; goto b196; }
+	if (v_8 == v_205) { cost_98 = go_zero(long); goto b196; }
 	cost_98 = 1L;
 b196:;
 	// untuned.go:139
@@ -28297,7 +28305,7 @@ b196:;
 	// untuned.go:134
 	uchar v_207 = query_1[2];
 	// untuned.go:136
-	if (v_8 == v_207) { cost_99 = 0L; goto b198; }
+	if (v_8 == v_207) { cost_99 = go_zero(long); goto b198; }
 	cost_99 = 1L;
 b198:;
 	// untuned.go:139
@@ -28306,7 +28314,7 @@ b198:;
 	// untuned.go:134
 	uchar v_209 = query_1[3];
 	// untuned.go:136
-	if (v_8 == v_209) { cost_100 = 0L; goto b200; }
+	if (v_8 == v_209) { cost_100 = go_zero(long); goto b200; }
 	cost_100 = 1L;
 b200:;
 	// untuned.go:139
@@ -28315,7 +28323,7 @@ b200:;
 	// untuned.go:134
 	uchar v_211 = query_1[4];
 	// untuned.go:136
-	if (v_8 == v_211) { cost_101 = 0L; goto b202; }
+	if (v_8 == v_211) { cost_101 = go_zero(long); goto b202; }
 	cost_101 = 1L;
 b202:;
 	// untuned.go:139
@@ -28324,7 +28332,7 @@ b202:;
 	// untuned.go:134
 	uchar v_213 = query_1[5];
 	// untuned.go:136
-	if (v_8 == v_213) { cost_102 = 0L; goto b204; }
+	if (v_8 == v_213) { cost_102 = go_zero(long); goto b204; }
 	cost_102 = 1L;
 b204:;
 	// untuned.go:139
@@ -28333,7 +28341,7 @@ b204:;
 	// untuned.go:134
 	uchar v_215 = query_1[6];
 	// untuned.go:136
-	if (v_8 == v_215) { cost_103 = 0L; goto b206; }
+	if (v_8 == v_215) { cost_103 = go_zero(long); goto b206; }
 	cost_103 = 1L;
 b206:;
 	// untuned.go:139
@@ -28342,7 +28350,7 @@ b206:;
 	// untuned.go:134
 	uchar v_217 = query_1[7];
 	// untuned.go:136
-	if (v_8 == v_217) { cost_104 = 0L; goto b208; }
+	if (v_8 == v_217) { cost_104 = go_zero(long); goto b208; }
 	cost_104 = 1L;
 b208:;
 	// untuned.go:139
@@ -28351,7 +28359,7 @@ b208:;
 	// untuned.go:134
 	uchar v_219 = query_1[8];
 	// untuned.go:136
-	if (v_8 == v_219) { cost_105 = 0L; goto b210; }
+	if (v_8 == v_219) { cost_105 = go_zero(long); goto b210; }
 	cost_105 = 1L;
 b210:;
 	// untuned.go:139
@@ -28360,7 +28368,7 @@ b210:;
 	// untuned.go:134
 	uchar v_221 = query_1[9];
 	// untuned.go:136
-	if (v_8 == v_221) { cost_106 = 0L; goto b212; }
+	if (v_8 == v_221) { cost_106 = go_zero(long); goto b212; }
 	cost_106 = 1L;
 b212:;
 	// untuned.go:139
@@ -28369,7 +28377,7 @@ b212:;
 	// untuned.go:134
 	uchar v_223 = query_1[10];
 	// untuned.go:136
-	if (v_8 == v_223) { cost_107 = 0L; goto b214; }
+	if (v_8 == v_223) { cost_107 = go_zero(long); goto b214; }
 	cost_107 = 1L;
 b214:;
 	// untuned.go:139
@@ -28378,7 +28386,7 @@ b214:;
 	// untuned.go:134
 	uchar v_225 = query_1[11];
 	// untuned.go:136
-	if (v_8 == v_225) { cost_108 = 0L; goto b216; }
+	if (v_8 == v_225) { cost_108 = go_zero(long); goto b216; }
 	cost_108 = 1L;
 b216:;
 	// untuned.go:139
@@ -28387,7 +28395,7 @@ b216:;
 	// untuned.go:134
 	uchar v_227 = query_1[12];
 	// untuned.go:136
-	if (v_8 == v_227) { cost_109 = 0L; goto b218; }
+	if (v_8 == v_227) { cost_109 = go_zero(long); goto b218; }
 	cost_109 = 1L;
 b218:;
 	// untuned.go:139
@@ -28396,7 +28404,7 @@ b218:;
 	// untuned.go:134
 	uchar v_229 = query_1[13];
 	// untuned.go:136
-	if (v_8 == v_229) { cost_110 = 0L; goto b220; }
+	if (v_8 == v_229) { cost_110 = go_zero(long); goto b220; }
 	cost_110 = 1L;
 b220:;
 	// untuned.go:139
@@ -28405,7 +28413,7 @@ b220:;
 	// untuned.go:134
 	uchar v_231 = query_1[14];
 	// untuned.go:136
-	if (v_8 == v_231) { cost_111 = 0L; goto b222; }
+	if (v_8 == v_231) { cost_111 = go_zero(long); goto b222; }
 	cost_111 = 1L;
 b222:;
 	// untuned.go:139
@@ -28414,7 +28422,7 @@ b222:;
 	// untuned.go:134
 	uchar v_233 = query_1[15];
 	// untuned.go:136
-	if (v_8 == v_233) { cost_112 = 0L; goto b224; }
+	if (v_8 == v_233) { cost_112 = go_zero(long); goto b224; }
 	cost_112 = 1L;
 b224:;
 	// untuned.go:139
@@ -28423,7 +28431,7 @@ b224:;
 	// untuned.go:134
 	uchar v_235 = query_1[0];
 	// untuned.go:136
-	if (v_9 == v_235) { cost_113 = 0L; goto b226; }
+	if (v_9 == v_235) { cost_113 = go_zero(long); goto b226; }
 	cost_113 = 1L;
 b226:;
 	// untuned.go:139
@@ -28431,7 +28439,7 @@ b226:;
 	// untuned.go:134
 	uchar v_236 = query_1[1];
 	// untuned.go:136
-	if (v_9 == v_236) { cost_114 = 0L; goto b228; }
+	if (v_9 == v_236) { cost_114 = go_zero(long); goto b228; }
 	cost_114 = 1L;
 b228:;
 	// untuned.go:139
@@ -28440,7 +28448,7 @@ b228:;
 	// untuned.go:134
 	uchar v_238 = query_1[2];
 	// untuned.go:136
-	if (v_9 == v_238) { cost_115 = 0L; goto b230; }
+	if (v_9 == v_238) { cost_115 = go_zero(long); goto b230; }
 	cost_115 = 1L;
 b230:;
 	// untuned.go:139
@@ -28449,7 +28457,7 @@ b230:;
 	// untuned.go:134
 	uchar v_240 = query_1[3];
 	// untuned.go:136
-	if (v_9 == v_240) { cost_116 = 0L; goto b232; }
+	if (v_9 == v_240) { cost_116 = go_zero(long); goto b232; }
 	cost_116 = 1L;
 b232:;
 	// untuned.go:139
@@ -28458,7 +28466,7 @@ b232:;
 	// untuned.go:134
 	uchar v_242 = query_1[4];
 	// untuned.go:136
-	if (v_9 == v_242) { cost_117 = 0L; goto b234; }
+	if (v_9 == v_242) { cost_117 = go_zero(long); goto b234; }
 	cost_117 = 1L;
 b234:;
 	// untuned.go:139
@@ -28467,7 +28475,7 @@ b234:;
 	// untuned.go:134
 	uchar v_244 = query_1[5];
 	// untuned.go:136
-	if (v_9 == v_244) { cost_118 = 0L; goto b236; }
+	if (v_9 == v_244) { cost_118 = go_zero(long); goto b236; }
 	cost_118 = 1L;
 b236:;
 	// untuned.go:139
@@ -28476,7 +28484,7 @@ b236:;
 	// untuned.go:134
 	uchar v_246 = query_1[6];
 	// untuned.go:136
-	if (v_9 == v_246) { cost_119 = 0L; goto b238; }
+	if (v_9 == v_246) { cost_119 = go_zero(long); goto b238; }
 	cost_119 = 1L;
 b238:;
 	// untuned.go:139
@@ -28485,7 +28493,7 @@ b238:;
 	// untuned.go:134
 	uchar v_248 = query_1[7];
 	// untuned.go:136
-	if (v_9 == v_248) { cost_120 = 0L; goto b240; }
+	if (v_9 == v_248) { cost_120 = go_zero(long); goto b240; }
 	cost_120 = 1L;
 b240:;
 	// untuned.go:139
@@ -28494,7 +28502,7 @@ b240:;
 	// untuned.go:134
 	uchar v_250 = query_1[8];
 	// untuned.go:136
-	if (v_9 == v_250) { cost_121 = 0L; goto b242; }
+	if (v_9 == v_250) { cost_121 = go_zero(long); goto b242; }
 	cost_121 = 1L;
 b242:;
 	// untuned.go:139
@@ -28503,7 +28511,7 @@ b242:;
 	// untuned.go:134
 	uchar v_252 = query_1[9];
 	// untuned.go:136
-	if (v_9 == v_252) { cost_122 = 0L; goto b244; }
+	if (v_9 == v_252) { cost_122 = go_zero(long); goto b244; }
 	cost_122 = 1L;
 b244:;
 	// untuned.go:139
@@ -28512,7 +28520,7 @@ b244:;
 	// untuned.go:134
 	uchar v_254 = query_1[10];
 	// untuned.go:136
-	if (v_9 == v_254) { cost_123 = 0L; goto b246; }
+	if (v_9 == v_254) { cost_123 = go_zero(long); goto b246; }
 	cost_123 = 1L;
 b246:;
 	// untuned.go:139
@@ -28521,7 +28529,7 @@ b246:;
 	// untuned.go:134
 	uchar v_256 = query_1[11];
 	// untuned.go:136
-	if (v_9 == v_256) { cost_124 = 0L; goto b248; }
+	if (v_9 == v_256) { cost_124 = go_zero(long); goto b248; }
 	cost_124 = 1L;
 b248:;
 	// untuned.go:139
@@ -28530,7 +28538,7 @@ b248:;
 	// untuned.go:134
 	uchar v_258 = query_1[12];
 	// untuned.go:136
-	if (v_9 == v_258) { cost_125 = 0L; goto b250; }
+	if (v_9 == v_258) { cost_125 = go_zero(long); goto b250; }
 	cost_125 = 1L;
 b250:;
 	// untuned.go:139
@@ -28539,7 +28547,7 @@ b250:;
 	// untuned.go:134
 	uchar v_260 = query_1[13];
 	// untuned.go:136
-	if (v_9 == v_260) { cost_126 = 0L; goto b252; }
+	if (v_9 == v_260) { cost_126 = go_zero(long); goto b252; }
 	cost_126 = 1L;
 b252:;
 	// untuned.go:139
@@ -28548,7 +28556,7 @@ b252:;
 	// untuned.go:134
 	uchar v_262 = query_1[14];
 	// untuned.go:136
-	if (v_9 == v_262) { cost_127 = 0L; goto b254; }
+	if (v_9 == v_262) { cost_127 = go_zero(long); goto b254; }
 	cost_127 = 1L;
 b254:;
 	// untuned.go:139
@@ -28557,7 +28565,7 @@ b254:;
 	// untuned.go:134
 	uchar v_264 = query_1[15];
 	// untuned.go:136
-	if (v_9 == v_264) { cost_128 = 0L; goto b256; }
+	if (v_9 == v_264) { cost_128 = go_zero(long); goto b256; }
 	cost_128 = 1L;
 b256:;
 	// untuned.go:139
@@ -28566,7 +28574,7 @@ b256:;
 	// untuned.go:134
 	uchar v_266 = query_1[0];
 	// untuned.go:136
-	if (v_10 == v_266) { cost_129 = 0L; goto b258; }
+	if (v_10 == v_266) { cost_129 = go_zero(long); goto b258; }
 	cost_129 = 1L;
 b258:;
 	// untuned.go:139
@@ -28574,7 +28582,7 @@ b258:;
 	// untuned.go:134
 	uchar v_267 = query_1[1];
 	// untuned.go:136
-	if (v_10 == v_267) { cost_130 = 0L; goto b260; }
+	if (v_10 == v_267) { cost_130 = go_zero(long); goto b260; }
 	cost_130 = 1L;
 b260:;
 	// untuned.go:139
@@ -28583,7 +28591,7 @@ b260:;
 	// untuned.go:134
 	uchar v_269 = query_1[2];
 	// untuned.go:136
-	if (v_10 == v_269) { cost_131 = 0L; goto b262; }
+	if (v_10 == v_269) { cost_131 = go_zero(long); goto b262; }
 	cost_131 = 1L;
 b262:;
 	// untuned.go:139
@@ -28592,7 +28600,7 @@ b262:;
 	// untuned.go:134
 	uchar v_271 = query_1[3];
 	// untuned.go:136
-	if (v_10 == v_271) { cost_132 = 0L; goto b264; }
+	if (v_10 == v_271) { cost_132 = go_zero(long); goto b264; }
 	cost_132 = 1L;
 b264:;
 	// untuned.go:139
@@ -28601,7 +28609,7 @@ b264:;
 	// untuned.go:134
 	uchar v_273 = query_1[4];
 	// untuned.go:136
-	if (v_10 == v_273) { cost_133 = 0L; goto b266; }
+	if (v_10 == v_273) { cost_133 = go_zero(long); goto b266; }
 	cost_133 = 1L;
 b266:;
 	// untuned.go:139
@@ -28610,7 +28618,7 @@ b266:;
 	// untuned.go:134
 	uchar v_275 = query_1[5];
 	// untuned.go:136
-	if (v_10 == v_275) { cost_134 = 0L; goto b268; }
+	if (v_10 == v_275) { cost_134 = go_zero(long); goto b268; }
 	cost_134 = 1L;
 b268:;
 	// untuned.go:139
@@ -28619,7 +28627,7 @@ b268:;
 	// untuned.go:134
 	uchar v_277 = query_1[6];
 	// untuned.go:136
-	if (v_10 == v_277) { cost_135 = 0L; goto b270; }
+	if (v_10 == v_277) { cost_135 = go_zero(long); goto b270; }
 	cost_135 = 1L;
 b270:;
 	// untuned.go:139
@@ -28628,7 +28636,7 @@ b270:;
 	// untuned.go:134
 	uchar v_279 = query_1[7];
 	// untuned.go:136
-	if (v_10 == v_279) { cost_136 = 0L; goto b272; }
+	if (v_10 == v_279) { cost_136 = go_zero(long); goto b272; }
 	cost_136 = 1L;
 b272:;
 	// untuned.go:139
@@ -28637,7 +28645,7 @@ b272:;
 	// untuned.go:134
 	uchar v_281 = query_1[8];
 	// untuned.go:136
-	if (v_10 == v_281) { cost_137 = 0L; goto b274; }
+	if (v_10 == v_281) { cost_137 = go_zero(long); goto b274; }
 	cost_137 = 1L;
 b274:;
 	// untuned.go:139
@@ -28646,7 +28654,7 @@ b274:;
 	// untuned.go:134
 	uchar v_283 = query_1[9];
 	// untuned.go:136
-	if (v_10 == v_283) { cost_138 = 0L; goto b276; }
+	if (v_10 == v_283) { cost_138 = go_zero(long); goto b276; }
 	cost_138 = 1L;
 b276:;
 	// untuned.go:139
@@ -28655,7 +28663,7 @@ b276:;
 	// untuned.go:134
 	uchar v_285 = query_1[10];
 	// untuned.go:136
-	if (v_10 == v_285) { cost_139 = 0L; goto b278; }
+	if (v_10 == v_285) { cost_139 = go_zero(long); goto b278; }
 	cost_139 = 1L;
 b278:;
 	// untuned.go:139
@@ -28664,7 +28672,7 @@ b278:;
 	// untuned.go:134
 	uchar v_287 = query_1[11];
 	// untuned.go:136
-	if (v_10 == v_287) { cost_140 = 0L; goto b280; }
+	if (v_10 == v_287) { cost_140 = go_zero(long); goto b280; }
 	cost_140 = 1L;
 b280:;
 	// untuned.go:139
@@ -28673,7 +28681,7 @@ b280:;
 	// untuned.go:134
 	uchar v_289 = query_1[12];
 	// untuned.go:136
-	if (v_10 == v_289) { cost_141 = 0L; goto b282; }
+	if (v_10 == v_289) { cost_141 = go_zero(long); goto b282; }
 	cost_141 = 1L;
 b282:;
 	// untuned.go:139
@@ -28682,7 +28690,7 @@ b282:;
 	// untuned.go:134
 	uchar v_291 = query_1[13];
 	// untuned.go:136
-	if (v_10 == v_291) { cost_142 = 0L; goto b284; }
+	if (v_10 == v_291) { cost_142 = go_zero(long); goto b284; }
 	cost_142 = 1L;
 b284:;
 	// untuned.go:139
@@ -28691,7 +28699,7 @@ b284:;
 	// untuned.go:134
 	uchar v_293 = query_1[14];
 	// untuned.go:136
-	if (v_10 == v_293) { cost_143 = 0L; goto b286; }
+	if (v_10 == v_293) { cost_143 = go_zero(long); goto b286; }
 	cost_143 = 1L;
 b286:;
 	// untuned.go:139
@@ -28700,7 +28708,7 @@ b286:;
 	// untuned.go:134
 	uchar v_295 = query_1[15];
 	// untuned.go:136
-	if (v_10 == v_295) { cost_144 = 0L; goto b288; }
+	if (v_10 == v_295) { cost_144 = go_zero(long); goto b288; }
 	cost_144 = 1L;
 b288:;
 	// untuned.go:139
@@ -28709,7 +28717,7 @@ b288:;
 	// untuned.go:134
 	uchar v_297 = query_1[0];
 	// untuned.go:136
-	if (v_11 == v_297) { cost_145 = 0L; goto b290; }
+	if (v_11 == v_297) { cost_145 = go_zero(long); goto b290; }
 	cost_145 = 1L;
 b290:;
 	// untuned.go:139
@@ -28717,7 +28725,7 @@ b290:;
 	// untuned.go:134
 	uchar v_298 = query_1[1];
 	// untuned.go:136
-	if (v_11 == v_298) { cost_146 = 0L; goto b292; }
+	if (v_11 == v_298) { cost_146 = go_zero(long); goto b292; }
 	cost_146 = 1L;
 b292:;
 	// untuned.go:139
@@ -28726,7 +28734,7 @@ b292:;
 	// untuned.go:134
 	uchar v_300 = query_1[2];
 	// untuned.go:136
-	if (v_11 == v_300) { cost_147 = 0L; goto b294; }
+	if (v_11 == v_300) { cost_147 = go_zero(long); goto b294; }
 	cost_147 = 1L;
 b294:;
 	// untuned.go:139
@@ -28735,7 +28743,7 @@ b294:;
 	// untuned.go:134
 	uchar v_302 = query_1[3];
 	// untuned.go:136
-	if (v_11 == v_302) { cost_148 = 0L; goto b296; }
+	if (v_11 == v_302) { cost_148 = go_zero(long); goto b296; }
 	cost_148 = 1L;
 b296:;
 	// untuned.go:139
@@ -28744,7 +28752,7 @@ b296:;
 	// untuned.go:134
 	uchar v_304 = query_1[4];
 	// untuned.go:136
-	if (v_11 == v_304) { cost_149 = 0L; goto b298; }
+	if (v_11 == v_304) { cost_149 = go_zero(long); goto b298; }
 	cost_149 = 1L;
 b298:;
 	// untuned.go:139
@@ -28753,7 +28761,7 @@ b298:;
 	// untuned.go:134
 	uchar v_306 = query_1[5];
 	// untuned.go:136
-	if (v_11 == v_306) { cost_150 = 0L; goto b300; }
+	if (v_11 == v_306) { cost_150 = go_zero(long); goto b300; }
 	cost_150 = 1L;
 b300:;
 	// untuned.go:139
@@ -28762,7 +28770,7 @@ b300:;
 	// untuned.go:134
 	uchar v_308 = query_1[6];
 	// untuned.go:136
-	if (v_11 == v_308) { cost_151 = 0L; goto b302; }
+	if (v_11 == v_308) { cost_151 = go_zero(long); goto b302; }
 	cost_151 = 1L;
 b302:;
 	// untuned.go:139
@@ -28771,7 +28779,7 @@ b302:;
 	// untuned.go:134
 	uchar v_310 = query_1[7];
 	// untuned.go:136
-	if (v_11 == v_310) { cost_152 = 0L; goto b304; }
+	if (v_11 == v_310) { cost_152 = go_zero(long); goto b304; }
 	cost_152 = 1L;
 b304:;
 	// untuned.go:139
@@ -28780,7 +28788,7 @@ b304:;
 	// untuned.go:134
 	uchar v_312 = query_1[8];
 	// untuned.go:136
-	if (v_11 == v_312) { cost_153 = 0L; goto b306; }
+	if (v_11 == v_312) { cost_153 = go_zero(long); goto b306; }
 	cost_153 = 1L;
 b306:;
 	// untuned.go:139
@@ -28789,7 +28797,7 @@ b306:;
 	// untuned.go:134
 	uchar v_314 = query_1[9];
 	// untuned.go:136
-	if (v_11 == v_314) { cost_154 = 0L; goto b308; }
+	if (v_11 == v_314) { cost_154 = go_zero(long); goto b308; }
 	cost_154 = 1L;
 b308:;
 	// untuned.go:139
@@ -28798,7 +28806,7 @@ b308:;
 	// untuned.go:134
 	uchar v_316 = query_1[10];
 	// untuned.go:136
-	if (v_11 == v_316) { cost_155 = 0L; goto b310; }
+	if (v_11 == v_316) { cost_155 = go_zero(long); goto b310; }
 	cost_155 = 1L;
 b310:;
 	// untuned.go:139
@@ -28807,7 +28815,7 @@ b310:;
 	// untuned.go:134
 	uchar v_318 = query_1[11];
 	// untuned.go:136
-	if (v_11 == v_318) { cost_156 = 0L; goto b312; }
+	if (v_11 == v_318) { cost_156 = go_zero(long); goto b312; }
 	cost_156 = 1L;
 b312:;
 	// untuned.go:139
@@ -28816,7 +28824,7 @@ b312:;
 	// untuned.go:134
 	uchar v_320 = query_1[12];
 	// untuned.go:136
-	if (v_11 == v_320) { cost_157 = 0L; goto b314; }
+	if (v_11 == v_320) { cost_157 = go_zero(long); goto b314; }
 	cost_157 = 1L;
 b314:;
 	// untuned.go:139
@@ -28825,7 +28833,7 @@ b314:;
 	// untuned.go:134
 	uchar v_322 = query_1[13];
 	// untuned.go:136
-	if (v_11 == v_322) { cost_158 = 0L; goto b316; }
+	if (v_11 == v_322) { cost_158 = go_zero(long); goto b316; }
 	cost_158 = 1L;
 b316:;
 	// untuned.go:139
@@ -28834,7 +28842,7 @@ b316:;
 	// untuned.go:134
 	uchar v_324 = query_1[14];
 	// untuned.go:136
-	if (v_11 == v_324) { cost_159 = 0L; goto b318; }
+	if (v_11 == v_324) { cost_159 = go_zero(long); goto b318; }
 	cost_159 = 1L;
 b318:;
 	// untuned.go:139
@@ -28843,7 +28851,7 @@ b318:;
 	// untuned.go:134
 	uchar v_326 = query_1[15];
 	// untuned.go:136
-	if (v_11 == v_326) { cost_160 = 0L; goto b320; }
+	if (v_11 == v_326) { cost_160 = go_zero(long); goto b320; }
 	cost_160 = 1L;
 b320:;
 	// untuned.go:139
@@ -28852,7 +28860,7 @@ b320:;
 	// untuned.go:134
 	uchar v_328 = query_1[0];
 	// untuned.go:136
-	if (v_12 == v_328) { cost_161 = 0L; goto b322; }
+	if (v_12 == v_328) { cost_161 = go_zero(long); goto b322; }
 	cost_161 = 1L;
 b322:;
 	// untuned.go:139
@@ -28860,7 +28868,7 @@ b322:;
 	// untuned.go:134
 	uchar v_329 = query_1[1];
 	// untuned.go:136
-	if (v_12 == v_329) { cost_162 = 0L; goto b324; }
+	if (v_12 == v_329) { cost_162 = go_zero(long); goto b324; }
 	cost_162 = 1L;
 b324:;
 	// untuned.go:139
@@ -28869,7 +28877,7 @@ b324:;
 	// untuned.go:134
 	uchar v_331 = query_1[2];
 	// untuned.go:136
-	if (v_12 == v_331) { cost_163 = 0L; goto b326; }
+	if (v_12 == v_331) { cost_163 = go_zero(long); goto b326; }
 	cost_163 = 1L;
 b326:;
 	// untuned.go:139
@@ -28878,7 +28886,7 @@ b326:;
 	// untuned.go:134
 	uchar v_333 = query_1[3];
 	// untuned.go:136
-	if (v_12 == v_333) { cost_164 = 0L; goto b328; }
+	if (v_12 == v_333) { cost_164 = go_zero(long); goto b328; }
 	cost_164 = 1L;
 b328:;
 	// untuned.go:139
@@ -28887,7 +28895,7 @@ b328:;
 	// untuned.go:134
 	uchar v_335 = query_1[4];
 	// untuned.go:136
-	if (v_12 == v_335) { cost_165 = 0L; goto b330; }
+	if (v_12 == v_335) { cost_165 = go_zero(long); goto b330; }
 	cost_165 = 1L;
 b330:;
 	// untuned.go:139
@@ -28896,7 +28904,7 @@ b330:;
 	// untuned.go:134
 	uchar v_337 = query_1[5];
 	// untuned.go:136
-	if (v_12 == v_337) { cost_166 = 0L; goto b332; }
+	if (v_12 == v_337) { cost_166 = go_zero(long); goto b332; }
 	cost_166 = 1L;
 b332:;
 	// untuned.go:139
@@ -28905,7 +28913,7 @@ b332:;
 	// untuned.go:134
 	uchar v_339 = query_1[6];
 	// untuned.go:136
-	if (v_12 == v_339) { cost_167 = 0L; goto b334; }
+	if (v_12 == v_339) { cost_167 = go_zero(long); goto b334; }
 	cost_167 = 1L;
 b334:;
 	// untuned.go:139
@@ -28914,7 +28922,7 @@ b334:;
 	// untuned.go:134
 	uchar v_341 = query_1[7];
 	// untuned.go:136
-	if (v_12 == v_341) { cost_168 = 0L; goto b336; }
+	if (v_12 == v_341) { cost_168 = go_zero(long); goto b336; }
 	cost_168 = 1L;
 b336:;
 	// untuned.go:139
@@ -28923,7 +28931,7 @@ b336:;
 	// untuned.go:134
 	uchar v_343 = query_1[8];
 	// untuned.go:136
-	if (v_12 == v_343) { cost_169 = 0L; goto b338; }
+	if (v_12 == v_343) { cost_169 = go_zero(long); goto b338; }
 	cost_169 = 1L;
 b338:;
 	// untuned.go:139
@@ -28932,7 +28940,7 @@ b338:;
 	// untuned.go:134
 	uchar v_345 = query_1[9];
 	// untuned.go:136
-	if (v_12 == v_345) { cost_170 = 0L; goto b340; }
+	if (v_12 == v_345) { cost_170 = go_zero(long); goto b340; }
 	cost_170 = 1L;
 b340:;
 	// untuned.go:139
@@ -28941,7 +28949,7 @@ b340:;
 	// untuned.go:134
 	uchar v_347 = query_1[10];
 	// untuned.go:136
-	if (v_12 == v_347) { cost_171 = 0L; goto b342; }
+	if (v_12 == v_347) { cost_171 = go_zero(long); goto b342; }
 	cost_171 = 1L;
 b342:;
 	// untuned.go:139
@@ -28950,7 +28958,7 @@ b342:;
 	// untuned.go:134
 	uchar v_349 = query_1[11];
 	// untuned.go:136
-	if (v_12 == v_349) { cost_172 = 0L; goto b344; }
+	if (v_12 == v_349) { cost_172 = go_zero(long); goto b344; }
 	cost_172 = 1L;
 b344:;
 	// untuned.go:139
@@ -28959,7 +28967,7 @@ b344:;
 	// untuned.go:134
 	uchar v_351 = query_1[12];
 	// untuned.go:136
-	if (v_12 == v_351) { cost_173 = 0L; goto b346; }
+	if (v_12 == v_351) { cost_173 = go_zero(long); goto b346; }
 	cost_173 = 1L;
 b346:;
 	// untuned.go:139
@@ -28968,7 +28976,7 @@ b346:;
 	// untuned.go:134
 	uchar v_353 = query_1[13];
 	// untuned.go:136
-	if (v_12 == v_353) { cost_174 = 0L; goto b348; }
+	if (v_12 == v_353) { cost_174 = go_zero(long); goto b348; }
 	cost_174 = 1L;
 b348:;
 	// untuned.go:139
@@ -28977,7 +28985,7 @@ b348:;
 	// untuned.go:134
 	uchar v_355 = query_1[14];
 	// untuned.go:136
-	if (v_12 == v_355) { cost_175 = 0L; goto b350; }
+	if (v_12 == v_355) { cost_175 = go_zero(long); goto b350; }
 	cost_175 = 1L;
 b350:;
 	// untuned.go:139
@@ -28986,7 +28994,7 @@ b350:;
 	// untuned.go:134
 	uchar v_357 = query_1[15];
 	// untuned.go:136
-	if (v_12 == v_357) { cost_176 = 0L; goto b352; }
+	if (v_12 == v_357) { cost_176 = go_zero(long); goto b352; }
 	cost_176 = 1L;
 b352:;
 	// untuned.go:139
@@ -28995,7 +29003,7 @@ b352:;
 	// untuned.go:134
 	uchar v_359 = query_1[0];
 	// untuned.go:136
-	if (v_13 == v_359) { cost_177 = 0L; goto b354; }
+	if (v_13 == v_359) { cost_177 = go_zero(long); goto b354; }
 	cost_177 = 1L;
 b354:;
 	// untuned.go:139
@@ -29003,7 +29011,7 @@ b354:;
 	// untuned.go:134
 	uchar v_360 = query_1[1];
 	// untuned.go:136
-	if (v_13 == v_360) { cost_178 = 0L; goto b356; }
+	if (v_13 == v_360) { cost_178 = go_zero(long); goto b356; }
 	cost_178 = 1L;
 b356:;
 	// untuned.go:139
@@ -29012,7 +29020,7 @@ b356:;
 	// untuned.go:134
 	uchar v_362 = query_1[2];
 	// untuned.go:136
-	if (v_13 == v_362) { cost_179 = 0L; goto b358; }
+	if (v_13 == v_362) { cost_179 = go_zero(long); goto b358; }
 	cost_179 = 1L;
 b358:;
 	// untuned.go:139
@@ -29021,7 +29029,7 @@ b358:;
 	// untuned.go:134
 	uchar v_364 = query_1[3];
 	// untuned.go:136
-	if (v_13 == v_364) { cost_180 = 0L; goto b360; }
+	if (v_13 == v_364) { cost_180 = go_zero(long); goto b360; }
 	cost_180 = 1L;
 b360:;
 	// untuned.go:139
@@ -29030,7 +29038,7 @@ b360:;
 	// untuned.go:134
 	uchar v_366 = query_1[4];
 	// untuned.go:136
-	if (v_13 == v_366) { cost_181 = 0L; goto b362; }
+	if (v_13 == v_366) { cost_181 = go_zero(long); goto b362; }
 	cost_181 = 1L;
 b362:;
 	// untuned.go:139
@@ -29039,7 +29047,7 @@ b362:;
 	// untuned.go:134
 	uchar v_368 = query_1[5];
 	// untuned.go:136
-	if (v_13 == v_368) { cost_182 = 0L; goto b364; }
+	if (v_13 == v_368) { cost_182 = go_zero(long); goto b364; }
 	cost_182 = 1L;
 b364:;
 	// untuned.go:139
@@ -29048,7 +29056,7 @@ b364:;
 	// untuned.go:134
 	uchar v_370 = query_1[6];
 	// untuned.go:136
-	if (v_13 == v_370) { cost_183 = 0L; goto b366; }
+	if (v_13 == v_370) { cost_183 = go_zero(long); goto b366; }
 	cost_183 = 1L;
 b366:;
 	// untuned.go:139
@@ -29057,7 +29065,7 @@ b366:;
 	// untuned.go:134
 	uchar v_372 = query_1[7];
 	// untuned.go:136
-	if (v_13 == v_372) { cost_184 = 0L; goto b368; }
+	if (v_13 == v_372) { cost_184 = go_zero(long); goto b368; }
 	cost_184 = 1L;
 b368:;
 	// untuned.go:139
@@ -29066,7 +29074,7 @@ b368:;
 	// untuned.go:134
 	uchar v_374 = query_1[8];
 	// untuned.go:136
-	if (v_13 == v_374) { cost_185 = 0L; goto b370; }
+	if (v_13 == v_374) { cost_185 = go_zero(long); goto b370; }
 	cost_185 = 1L;
 b370:;
 	// untuned.go:139
@@ -29075,7 +29083,7 @@ b370:;
 	// untuned.go:134
 	uchar v_376 = query_1[9];
 	// untuned.go:136
-	if (v_13 == v_376) { cost_186 = 0L; goto b372; }
+	if (v_13 == v_376) { cost_186 = go_zero(long); goto b372; }
 	cost_186 = 1L;
 b372:;
 	// untuned.go:139
@@ -29084,7 +29092,7 @@ b372:;
 	// untuned.go:134
 	uchar v_378 = query_1[10];
 	// untuned.go:136
-	if (v_13 == v_378) { cost_187 = 0L; goto b374; }
+	if (v_13 == v_378) { cost_187 = go_zero(long); goto b374; }
 	cost_187 = 1L;
 b374:;
 	// untuned.go:139
@@ -29093,7 +29101,7 @@ b374:;
 	// untuned.go:134
 	uchar v_380 = query_1[11];
 	// untuned.go:136
-	if (v_13 == v_380) { cost_188 = 0L; goto b376; }
+	if (v_13 == v_380) { cost_188 = go_zero(long); goto b376; }
 	cost_188 = 1L;
 b376:;
 	// untuned.go:139
@@ -29102,7 +29110,7 @@ b376:;
 	// untuned.go:134
 	uchar v_382 = query_1[12];
 	// untuned.go:136
-	if (v_13 == v_382) { cost_189 = 0L; goto b378; }
+	if (v_13 == v_382) { cost_189 = go_zero(long); goto b378; }
 	cost_189 = 1L;
 b378:;
 	// untuned.go:139
@@ -29111,7 +29119,7 @@ b378:;
 	// untuned.go:134
 	uchar v_384 = query_1[13];
 	// untuned.go:136
-	if (v_13 == v_384) { cost_190 = 0L; goto b380; }
+	if (v_13 == v_384) { cost_190 = go_zero(long); goto b380; }
 	cost_190 = 1L;
 b380:;
 	// untuned.go:139
@@ -29120,7 +29128,7 @@ b380:;
 	// untuned.go:134
 	uchar v_386 = query_1[14];
 	// untuned.go:136
-	if (v_13 == v_386) { cost_191 = 0L; goto b382; }
+	if (v_13 == v_386) { cost_191 = go_zero(long); goto b382; }
 	cost_191 = 1L;
 b382:;
 	// untuned.go:139
@@ -29129,7 +29137,7 @@ b382:;
 	// untuned.go:134
 	uchar v_388 = query_1[15];
 	// untuned.go:136
-	if (v_13 == v_388) { cost_192 = 0L; goto b384; }
+	if (v_13 == v_388) { cost_192 = go_zero(long); goto b384; }
 	cost_192 = 1L;
 b384:;
 	// untuned.go:139
@@ -29138,7 +29146,7 @@ b384:;
 	// untuned.go:134
 	uchar v_390 = query_1[0];
 	// untuned.go:136
-	if (v_14 == v_390) { cost_193 = 0L; goto b386; }
+	if (v_14 == v_390) { cost_193 = go_zero(long); goto b386; }
 	cost_193 = 1L;
 b386:;
 	// untuned.go:139
@@ -29146,7 +29154,7 @@ b386:;
 	// untuned.go:134
 	uchar v_391 = query_1[1];
 	// untuned.go:136
-	if (v_14 == v_391) { cost_194 = 0L; goto b388; }
+	if (v_14 == v_391) { cost_194 = go_zero(long); goto b388; }
 	cost_194 = 1L;
 b388:;
 	// untuned.go:139
@@ -29155,7 +29163,7 @@ b388:;
 	// untuned.go:134
 	uchar v_393 = query_1[2];
 	// untuned.go:136
-	if (v_14 == v_393) { cost_195 = 0L; goto b390; }
+	if (v_14 == v_393) { cost_195 = go_zero(long); goto b390; }
 	cost_195 = 1L;
 b390:;
 	// untuned.go:139
@@ -29164,7 +29172,7 @@ b390:;
 	// untuned.go:134
 	uchar v_395 = query_1[3];
 	// untuned.go:136
-	if (v_14 == v_395) { cost_196 = 0L; goto b392; }
+	if (v_14 == v_395) { cost_196 = go_zero(long); goto b392; }
 	cost_196 = 1L;
 b392:;
 	// untuned.go:139
@@ -29173,7 +29181,7 @@ b392:;
 	// untuned.go:134
 	uchar v_397 = query_1[4];
 	// untuned.go:136
-	if (v_14 == v_397) { cost_197 = 0L; goto b394; }
+	if (v_14 == v_397) { cost_197 = go_zero(long); goto b394; }
 	cost_197 = 1L;
 b394:;
 	// untuned.go:139
@@ -29182,7 +29190,7 @@ b394:;
 	// untuned.go:134
 	uchar v_399 = query_1[5];
 	// untuned.go:136
-	if (v_14 == v_399) { cost_198 = 0L; goto b396; }
+	if (v_14 == v_399) { cost_198 = go_zero(long); goto b396; }
 	cost_198 = 1L;
 b396:;
 	// untuned.go:139
@@ -29191,7 +29199,7 @@ b396:;
 	// untuned.go:134
 	uchar v_401 = query_1[6];
 	// untuned.go:136
-	if (v_14 == v_401) { cost_199 = 0L; goto b398; }
+	if (v_14 == v_401) { cost_199 = go_zero(long); goto b398; }
 	cost_199 = 1L;
 b398:;
 	// untuned.go:139
@@ -29200,7 +29208,7 @@ b398:;
 	// untuned.go:134
 	uchar v_403 = query_1[7];
 	// untuned.go:136
-	if (v_14 == v_403) { cost_200 = 0L; goto b400; }
+	if (v_14 == v_403) { cost_200 = go_zero(long); goto b400; }
 	cost_200 = 1L;
 b400:;
 	// untuned.go:139
@@ -29209,7 +29217,7 @@ b400:;
 	// untuned.go:134
 	uchar v_405 = query_1[8];
 	// untuned.go:136
-	if (v_14 == v_405) { cost_201 = 0L; goto b402; }
+	if (v_14 == v_405) { cost_201 = go_zero(long); goto b402; }
 	cost_201 = 1L;
 b402:;
 	// untuned.go:139
@@ -29218,7 +29226,7 @@ b402:;
 	// untuned.go:134
 	uchar v_407 = query_1[9];
 	// untuned.go:136
-	if (v_14 == v_407) { cost_202 = 0L; goto b404; }
+	if (v_14 == v_407) { cost_202 = go_zero(long); goto b404; }
 	cost_202 = 1L;
 b404:;
 	// untuned.go:139
@@ -29227,7 +29235,7 @@ b404:;
 	// untuned.go:134
 	uchar v_409 = query_1[10];
 	// untuned.go:136
-	if (v_14 == v_409) { cost_203 = 0L; goto b406; }
+	if (v_14 == v_409) { cost_203 = go_zero(long); goto b406; }
 	cost_203 = 1L;
 b406:;
 	// untuned.go:139
@@ -29236,7 +29244,7 @@ b406:;
 	// untuned.go:134
 	uchar v_411 = query_1[11];
 	// untuned.go:136
-	if (v_14 == v_411) { cost_204 = 0L; goto b408; }
+	if (v_14 == v_411) { cost_204 = go_zero(long); goto b408; }
 	cost_204 = 1L;
 b408:;
 	// untuned.go:139
@@ -29245,7 +29253,7 @@ b408:;
 	// untuned.go:134
 	uchar v_413 = query_1[12];
 	// untuned.go:136
-	if (v_14 == v_413) { cost_205 = 0L; goto b410; }
+	if (v_14 == v_413) { cost_205 = go_zero(long); goto b410; }
 	cost_205 = 1L;
 b410:;
 	// untuned.go:139
@@ -29254,7 +29262,7 @@ b410:;
 	// untuned.go:134
 	uchar v_415 = query_1[13];
 	// untuned.go:136
-	if (v_14 == v_415) { cost_206 = 0L; goto b412; }
+	if (v_14 == v_415) { cost_206 = go_zero(long); goto b412; }
 	cost_206 = 1L;
 b412:;
 	// untuned.go:139
@@ -29263,7 +29271,7 @@ b412:;
 	// untuned.go:134
 	uchar v_417 = query_1[14];
 	// untuned.go:136
-	if (v_14 == v_417) { cost_207 = 0L; goto b414; }
+	if (v_14 == v_417) { cost_207 = go_zero(long); goto b414; }
 	cost_207 = 1L;
 b414:;
 	// untuned.go:139
@@ -29272,7 +29280,7 @@ b414:;
 	// untuned.go:134
 	uchar v_419 = query_1[15];
 	// untuned.go:136
-	if (v_14 == v_419) { cost_208 = 0L; goto b416; }
+	if (v_14 == v_419) { cost_208 = go_zero(long); goto b416; }
 	cost_208 = 1L;
 b416:;
 	// untuned.go:139
@@ -29281,7 +29289,7 @@ b416:;
 	// untuned.go:134
 	uchar v_421 = query_1[0];
 	// untuned.go:136
-	if (v_15 == v_421) { cost_209 = 0L; goto b418; }
+	if (v_15 == v_421) { cost_209 = go_zero(long); goto b418; }
 	cost_209 = 1L;
 b418:;
 	// untuned.go:139
@@ -29289,7 +29297,7 @@ b418:;
 	// untuned.go:134
 	uchar v_422 = query_1[1];
 	// untuned.go:136
-	if (v_15 == v_422) { cost_210 = 0L; goto b420; }
+	if (v_15 == v_422) { cost_210 = go_zero(long); goto b420; }
 	cost_210 = 1L;
 b420:;
 	// untuned.go:139
@@ -29298,7 +29306,7 @@ b420:;
 	// untuned.go:134
 	uchar v_424 = query_1[2];
 	// untuned.go:136
-	if (v_15 == v_424) { cost_211 = 0L; goto b422; }
+	if (v_15 == v_424) { cost_211 = go_zero(long); goto b422; }
 	cost_211 = 1L;
 b422:;
 	// untuned.go:139
@@ -29307,7 +29315,7 @@ b422:;
 	// untuned.go:134
 	uchar v_426 = query_1[3];
 	// untuned.go:136
-	if (v_15 == v_426) { cost_212 = 0L; goto b424; }
+	if (v_15 == v_426) { cost_212 = go_zero(long); goto b424; }
 	cost_212 = 1L;
 b424:;
 	// untuned.go:139
@@ -29316,7 +29324,7 @@ b424:;
 	// untuned.go:134
 	uchar v_428 = query_1[4];
 	// untuned.go:136
-	if (v_15 == v_428) { cost_213 = 0L; goto b426; }
+	if (v_15 == v_428) { cost_213 = go_zero(long); goto b426; }
 	cost_213 = 1L;
 b426:;
 	// untuned.go:139
@@ -29325,7 +29333,7 @@ b426:;
 	// untuned.go:134
 	uchar v_430 = query_1[5];
 	// untuned.go:136
-	if (v_15 == v_430) { cost_214 = 0L; goto b428; }
+	if (v_15 == v_430) { cost_214 = go_zero(long); goto b428; }
 	cost_214 = 1L;
 b428:;
 	// untuned.go:139
@@ -29334,7 +29342,7 @@ b428:;
 	// untuned.go:134
 	uchar v_432 = query_1[6];
 	// untuned.go:136
-	if (v_15 == v_432) { cost_215 = 0L; goto b430; }
+	if (v_15 == v_432) { cost_215 = go_zero(long); goto b430; }
 	cost_215 = 1L;
 b430:;
 	// untuned.go:139
@@ -29343,7 +29351,7 @@ b430:;
 	// untuned.go:134
 	uchar v_434 = query_1[7];
 	// untuned.go:136
-	if (v_15 == v_434) { cost_216 = 0L; goto b432; }
+	if (v_15 == v_434) { cost_216 = go_zero(long); goto b432; }
 	cost_216 = 1L;
 b432:;
 	// untuned.go:139
@@ -29352,7 +29360,7 @@ b432:;
 	// untuned.go:134
 	uchar v_436 = query_1[8];
 	// untuned.go:136
-	if (v_15 == v_436) { cost_217 = 0L; goto b434; }
+	if (v_15 == v_436) { cost_217 = go_zero(long); goto b434; }
 	cost_217 = 1L;
 b434:;
 	// untuned.go:139
@@ -29361,7 +29369,7 @@ b434:;
 	// untuned.go:134
 	uchar v_438 = query_1[9];
 	// untuned.go:136
-	if (v_15 == v_438) { cost_218 = 0L; goto b436; }
+	if (v_15 == v_438) { cost_218 = go_zero(long); goto b436; }
 	cost_218 = 1L;
 b436:;
 	// untuned.go:139
@@ -29370,7 +29378,7 @@ b436:;
 	// untuned.go:134
 	uchar v_440 = query_1[10];
 	// untuned.go:136
-	if (v_15 == v_440) { cost_219 = 0L; goto b438; }
+	if (v_15 == v_440) { cost_219 = go_zero(long); goto b438; }
 	cost_219 = 1L;
 b438:;
 	// untuned.go:139
@@ -29379,7 +29387,7 @@ b438:;
 	// untuned.go:134
 	uchar v_442 = query_1[11];
 	// untuned.go:136
-	if (v_15 == v_442) { cost_220 = 0L; goto b440; }
+	if (v_15 == v_442) { cost_220 = go_zero(long); goto b440; }
 	cost_220 = 1L;
 b440:;
 	// untuned.go:139
@@ -29388,7 +29396,7 @@ b440:;
 	// untuned.go:134
 	uchar v_444 = query_1[12];
 	// untuned.go:136
-	if (v_15 == v_444) { cost_221 = 0L; goto b442; }
+	if (v_15 == v_444) { cost_221 = go_zero(long); goto b442; }
 	cost_221 = 1L;
 b442:;
 	// untuned.go:139
@@ -29397,7 +29405,7 @@ b442:;
 	// untuned.go:134
 	uchar v_446 = query_1[13];
 	// untuned.go:136
-	if (v_15 == v_446) { cost_222 = 0L; goto b444; }
+	if (v_15 == v_446) { cost_222 = go_zero(long); goto b444; }
 	cost_222 = 1L;
 b444:;
 	// untuned.go:139
@@ -29406,7 +29414,7 @@ b444:;
 	// untuned.go:134
 	uchar v_448 = query_1[14];
 	// untuned.go:136
-	if (v_15 == v_448) { cost_223 = 0L; goto b446; }
+	if (v_15 == v_448) { cost_223 = go_zero(long); goto b446; }
 	cost_223 = 1L;
 b446:;
 	// untuned.go:139
@@ -29415,7 +29423,7 @@ b446:;
 	// untuned.go:134
 	uchar v_450 = query_1[15];
 	// untuned.go:136
-	if (v_15 == v_450) { cost_224 = 0L; goto b448; }
+	if (v_15 == v_450) { cost_224 = go_zero(long); goto b448; }
 	cost_224 = 1L;
 b448:;
 	// untuned.go:139
@@ -29424,7 +29432,7 @@ b448:;
 	// untuned.go:134
 	uchar v_452 = query_1[0];
 	// untuned.go:136
-	if (v_16 == v_452) { cost_225 = 0L; goto b450; }
+	if (v_16 == v_452) { cost_225 = go_zero(long); goto b450; }
 	cost_225 = 1L;
 b450:;
 	// untuned.go:139
@@ -29432,7 +29440,7 @@ b450:;
 	// untuned.go:134
 	uchar v_453 = query_1[1];
 	// untuned.go:136
-	if (v_16 == v_453) { cost_226 = 0L; goto b452; }
+	if (v_16 == v_453) { cost_226 = go_zero(long); goto b452; }
 	cost_226 = 1L;
 b452:;
 	// untuned.go:139
@@ -29441,7 +29449,7 @@ b452:;
 	// untuned.go:134
 	uchar v_455 = query_1[2];
 	// untuned.go:136
-	if (v_16 == v_455) { cost_227 = 0L; goto b454; }
+	if (v_16 == v_455) { cost_227 = go_zero(long); goto b454; }
 	cost_227 = 1L;
 b454:;
 	// untuned.go:139
@@ -29450,7 +29458,7 @@ b454:;
 	// untuned.go:134
 	uchar v_457 = query_1[3];
 	// untuned.go:136
-	if (v_16 == v_457) { cost_228 = 0L; goto b456; }
+	if (v_16 == v_457) { cost_228 = go_zero(long); goto b456; }
 	cost_228 = 1L;
 b456:;
 	// untuned.go:139
@@ -29459,7 +29467,7 @@ b456:;
 	// untuned.go:134
 	uchar v_459 = query_1[4];
 	// untuned.go:136
-	if (v_16 == v_459) { cost_229 = 0L; goto b458; }
+	if (v_16 == v_459) { cost_229 = go_zero(long); goto b458; }
 	cost_229 = 1L;
 b458:;
 	// untuned.go:139
@@ -29468,7 +29476,7 @@ b458:;
 	// untuned.go:134
 	uchar v_461 = query_1[5];
 	// untuned.go:136
-	if (v_16 == v_461) { cost_230 = 0L; goto b460; }
+	if (v_16 == v_461) { cost_230 = go_zero(long); goto b460; }
 	cost_230 = 1L;
 b460:;
 	// untuned.go:139
@@ -29477,7 +29485,7 @@ b460:;
 	// untuned.go:134
 	uchar v_463 = query_1[6];
 	// untuned.go:136
-	if (v_16 == v_463) { cost_231 = 0L; goto b462; }
+	if (v_16 == v_463) { cost_231 = go_zero(long); goto b462; }
 	cost_231 = 1L;
 b462:;
 	// untuned.go:139
@@ -29486,7 +29494,7 @@ b462:;
 	// untuned.go:134
 	uchar v_465 = query_1[7];
 	// untuned.go:136
-	if (v_16 == v_465) { cost_232 = 0L; goto b464; }
+	if (v_16 == v_465) { cost_232 = go_zero(long); goto b464; }
 	cost_232 = 1L;
 b464:;
 	// untuned.go:139
@@ -29495,7 +29503,7 @@ b464:;
 	// untuned.go:134
 	uchar v_467 = query_1[8];
 	// untuned.go:136
-	if (v_16 == v_467) { cost_233 = 0L; goto b466; }
+	if (v_16 == v_467) { cost_233 = go_zero(long); goto b466; }
 	cost_233 = 1L;
 b466:;
 	// untuned.go:139
@@ -29504,7 +29512,7 @@ b466:;
 	// untuned.go:134
 	uchar v_469 = query_1[9];
 	// untuned.go:136
-	if (v_16 == v_469) { cost_234 = 0L; goto b468; }
+	if (v_16 == v_469) { cost_234 = go_zero(long); goto b468; }
 	cost_234 = 1L;
 b468:;
 	// untuned.go:139
@@ -29513,7 +29521,7 @@ b468:;
 	// untuned.go:134
 	uchar v_471 = query_1[10];
 	// untuned.go:136
-	if (v_16 == v_471) { cost_235 = 0L; goto b470; }
+	if (v_16 == v_471) { cost_235 = go_zero(long); goto b470; }
 	cost_235 = 1L;
 b470:;
 	// untuned.go:139
@@ -29522,7 +29530,7 @@ b470:;
 	// untuned.go:134
 	uchar v_473 = query_1[11];
 	// untuned.go:136
-	if (v_16 == v_473) { cost_236 = 0L; goto b472; }
+	if (v_16 == v_473) { cost_236 = go_zero(long); goto b472; }
 	cost_236 = 1L;
 b472:;
 	// untuned.go:139
@@ -29531,7 +29539,7 @@ b472:;
 	// untuned.go:134
 	uchar v_475 = query_1[12];
 	// untuned.go:136
-	if (v_16 == v_475) { cost_237 = 0L; goto b474; }
+	if (v_16 == v_475) { cost_237 = go_zero(long); goto b474; }
 	cost_237 = 1L;
 b474:;
 	// untuned.go:139
@@ -29540,7 +29548,7 @@ b474:;
 	// untuned.go:134
 	uchar v_477 = query_1[13];
 	// untuned.go:136
-	if (v_16 == v_477) { cost_238 = 0L; goto b476; }
+	if (v_16 == v_477) { cost_238 = go_zero(long); goto b476; }
 	cost_238 = 1L;
 b476:;
 	// untuned.go:139
@@ -29549,7 +29557,7 @@ b476:;
 	// untuned.go:134
 	uchar v_479 = query_1[14];
 	// untuned.go:136
-	if (v_16 == v_479) { cost_239 = 0L; goto b478; }
+	if (v_16 == v_479) { cost_239 = go_zero(long); goto b478; }
 	cost_239 = 1L;
 b478:;
 	// untuned.go:139
@@ -29558,7 +29566,7 @@ b478:;
 	// untuned.go:134
 	uchar v_481 = query_1[15];
 	// untuned.go:136
-	if (v_16 == v_481) { cost_240 = 0L; goto b480; }
+	if (v_16 == v_481) { cost_240 = go_zero(long); goto b480; }
 	cost_240 = 1L;
 b480:;
 	// untuned.go:139
@@ -29567,7 +29575,7 @@ b480:;
 	// untuned.go:134
 	uchar v_483 = query_1[0];
 	// untuned.go:136
-	if (v_17 == v_483) { cost_241 = 0L; goto b482; }
+	if (v_17 == v_483) { cost_241 = go_zero(long); goto b482; }
 	cost_241 = 1L;
 b482:;
 	// untuned.go:139
@@ -29575,7 +29583,7 @@ b482:;
 	// untuned.go:134
 	uchar v_484 = query_1[1];
 	// untuned.go:136
-	if (v_17 == v_484) { cost_242 = 0L; goto b484; }
+	if (v_17 == v_484) { cost_242 = go_zero(long); goto b484; }
 	cost_242 = 1L;
 b484:;
 	// untuned.go:139
@@ -29583,7 +29591,7 @@ b484:;
 	// untuned.go:134
 	uchar v_485 = query_1[2];
 	// untuned.go:136
-	if (v_17 == v_485) { cost_243 = 0L; goto b486; }
+	if (v_17 == v_485) { cost_243 = go_zero(long); goto b486; }
 	cost_243 = 1L;
 b486:;
 	// untuned.go:139
@@ -29591,7 +29599,7 @@ b486:;
 	// untuned.go:134
 	uchar v_486 = query_1[3];
 	// untuned.go:136
-	if (v_17 == v_486) { cost_244 = 0L; goto b488; }
+	if (v_17 == v_486) { cost_244 = go_zero(long); goto b488; }
 	cost_244 = 1L;
 b488:;
 	// untuned.go:139
@@ -29599,7 +29607,7 @@ b488:;
 	// untuned.go:134
 	uchar v_487 = query_1[4];
 	// untuned.go:136
-	if (v_17 == v_487) { cost_245 = 0L; goto b490; }
+	if (v_17 == v_487) { cost_245 = go_zero(long); goto b490; }
 	cost_245 = 1L;
 b490:;
 	// untuned.go:139
@@ -29607,7 +29615,7 @@ b490:;
 	// untuned.go:134
 	uchar v_488 = query_1[5];
 	// untuned.go:136
-	if (v_17 == v_488) { cost_246 = 0L; goto b492; }
+	if (v_17 == v_488) { cost_246 = go_zero(long); goto b492; }
 	cost_246 = 1L;
 b492:;
 	// untuned.go:139
@@ -29615,7 +29623,7 @@ b492:;
 	// untuned.go:134
 	uchar v_489 = query_1[6];
 	// untuned.go:136
-	if (v_17 == v_489) { cost_247 = 0L; goto b494; }
+	if (v_17 == v_489) { cost_247 = go_zero(long); goto b494; }
 	cost_247 = 1L;
 b494:;
 	// untuned.go:139
@@ -29623,7 +29631,7 @@ b494:;
 	// untuned.go:134
 	uchar v_490 = query_1[7];
 	// untuned.go:136
-	if (v_17 == v_490) { cost_248 = 0L; goto b496; }
+	if (v_17 == v_490) { cost_248 = go_zero(long); goto b496; }
 	cost_248 = 1L;
 b496:;
 	// untuned.go:139
@@ -29631,7 +29639,7 @@ b496:;
 	// untuned.go:134
 	uchar v_491 = query_1[8];
 	// untuned.go:136
-	if (v_17 == v_491) { cost_249 = 0L; goto b498; }
+	if (v_17 == v_491) { cost_249 = go_zero(long); goto b498; }
 	cost_249 = 1L;
 b498:;
 	// untuned.go:139
@@ -29639,7 +29647,7 @@ b498:;
 	// untuned.go:134
 	uchar v_492 = query_1[9];
 	// untuned.go:136
-	if (v_17 == v_492) { cost_250 = 0L; goto b500; }
+	if (v_17 == v_492) { cost_250 = go_zero(long); goto b500; }
 	cost_250 = 1L;
 b500:;
 	// untuned.go:139
@@ -29647,7 +29655,7 @@ b500:;
 	// untuned.go:134
 	uchar v_493 = query_1[10];
 	// untuned.go:136
-	if (v_17 == v_493) { cost_251 = 0L; goto b502; }
+	if (v_17 == v_493) { cost_251 = go_zero(long); goto b502; }
 	cost_251 = 1L;
 b502:;
 	// untuned.go:139
@@ -29655,7 +29663,7 @@ b502:;
 	// untuned.go:134
 	uchar v_494 = query_1[11];
 	// untuned.go:136
-	if (v_17 == v_494) { cost_252 = 0L; goto b504; }
+	if (v_17 == v_494) { cost_252 = go_zero(long); goto b504; }
 	cost_252 = 1L;
 b504:;
 	// untuned.go:139
@@ -29663,7 +29671,7 @@ b504:;
 	// untuned.go:134
 	uchar v_495 = query_1[12];
 	// untuned.go:136
-	if (v_17 == v_495) { cost_253 = 0L; goto b506; }
+	if (v_17 == v_495) { cost_253 = go_zero(long); goto b506; }
 	cost_253 = 1L;
 b506:;
 	// untuned.go:139
@@ -29671,7 +29679,7 @@ b506:;
 	// untuned.go:134
 	uchar v_496 = query_1[13];
 	// untuned.go:136
-	if (v_17 == v_496) { cost_254 = 0L; goto b508; }
+	if (v_17 == v_496) { cost_254 = go_zero(long); goto b508; }
 	cost_254 = 1L;
 b508:;
 	// untuned.go:139
@@ -29679,7 +29687,7 @@ b508:;
 	// untuned.go:134
 	uchar v_497 = query_1[14];
 	// untuned.go:136
-	if (v_17 == v_497) { cost_255 = 0L; goto b510; }
+	if (v_17 == v_497) { cost_255 = go_zero(long); goto b510; }
 	cost_255 = 1L;
 b510:;
 	// untuned.go:139
@@ -29687,7 +29695,7 @@ b510:;
 	// untuned.go:134
 	uchar v_498 = query_1[15];
 	// untuned.go:136
-	if (v_17 == v_498) { cost_256 = 0L; goto b512; }
+	if (v_17 == v_498) { cost_256 = go_zero(long); goto b512; }
 	cost_256 = 1L;
 b512:;
 	// untuned.go:139

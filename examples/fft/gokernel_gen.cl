@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 13cbbaa4d213ea6c
+//gokernel:generation 7b76a6205a6cc135
 
 //gokernel:kernel k_reorder 0dd04b53 name=reorder module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1702,6 +1702,14 @@ done:;
 // The least integer divided by -1 wraps in Go, and is undefined in C.
 long go_rem_long(long x, long y) { return y == -1 ? 0 : x % y; }
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code k_butterfly_general_mPi4_1
 constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 	1UL,5040379952546458195UL,17892431488136887169UL,13169980181085364355UL,18204331823439776451UL,7946843935494350272UL,905889640498799673UL,18175356263134875261UL,
@@ -1709,7 +1717,7 @@ constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_general f64 go_rem_long d_fromlong d_mul d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add go_claim
+//gokernel:code k_butterfly_general f64 go_rem_long d_fromlong d_mul d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le go_zero k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of butterfly.
@@ -1774,7 +1782,7 @@ b4:;
 	sinSign_1 = true;
 b6:;
 	if (!(d_le(F64(5.36870912e+08), x_1))) goto b12;
-	if (d_lt(x_1, F64(0.7853981633974483))) { v_1 = 0UL; v_2 = x_1; goto b11; }
+	if (d_lt(x_1, F64(0.7853981633974483))) { v_1 = go_zero(ulong); v_2 = x_1; goto b11; }
 	ulong v_9 = as_ulong(x_1);
 	ulong y_2 = (v_9 & 9227875636482146303UL) | 4503599627370496UL;
 	ulong v_10 = (ulong)(((long)((v_9 >> 52UL) & 2047UL)) + (-1014L));

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation c77c033fb2def892
+//gokernel:generation 37c141f607259fbe
 
 //gokernel:kernel k_mandelbrot a0c8db98 name=mandelbrot module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -157,6 +157,14 @@ typedef double f64;
 //gokernel:code d_sub
 #define d_sub(a, b) ((a) - (b))
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code go_uncounted
 // Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
 #ifdef GO_MESA
@@ -213,7 +221,7 @@ double go_opaque_double(double x)
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code k_mandelbrot_fast f64 d_fromint d_mul d_add d_sub go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_aliased_uchar4
+//gokernel:code k_mandelbrot_fast f64 d_fromint d_mul d_add d_sub go_zero go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of mandelbrot.
@@ -280,8 +288,8 @@ kernel void k_mandelbrot_fast(
 	// main.go:29
 	f64 v_19 = d_add(v_left_1, d_mul(d_fromint(item_x), v_pixel_1));
 	f64 v_20 = d_sub(v_top_1, d_mul(d_fromint(item_y), v_pixel_1));
-	z_1 = F64(0.0);
-	z_2 = F64(0.0);
+	z_1 = as_f64(go_zero(ulong));
+	z_2 = as_f64(go_zero(ulong));
 	rangeint_iter_1 = 0;
 b2:;
 	// main.go:32
@@ -383,8 +391,8 @@ b31:;
 	// main.go:29
 	f64 v_47 = d_add(v_left_1, d_mul(d_fromint(item_x), v_pixel_1));
 	f64 v_48 = d_sub(v_top_1, d_mul(d_fromint(item_y), v_pixel_1));
-	z_3 = F64(0.0);
-	z_4 = F64(0.0);
+	z_3 = as_f64(go_zero(ulong));
+	z_4 = as_f64(go_zero(ulong));
 	rangeint_iter_2 = 0;
 b32:;
 	// main.go:32
@@ -501,7 +509,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_mandelbrot_general f64 d_fromlong d_mul d_add d_sub go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_claim
+//gokernel:code k_mandelbrot_general f64 d_fromlong d_mul d_add d_sub go_zero go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of mandelbrot.
@@ -554,8 +562,8 @@ kernel void k_mandelbrot_general(
 	// main.go:29
 	f64 v_10 = d_add(v_left_1, d_mul(d_fromlong(item_x), v_pixel_1));
 	f64 v_11 = d_sub(v_top_1, d_mul(d_fromlong(item_y), v_pixel_1));
-	z_1 = F64(0.0);
-	z_2 = F64(0.0);
+	z_1 = as_f64(go_zero(ulong));
+	z_2 = as_f64(go_zero(ulong));
 	rangeint_iter_1 = 0L;
 b1:;
 	// main.go:32
@@ -565,16 +573,16 @@ b1:;
 	f64 x_2 = d_add(d_mul(v_12, v_12), d_mul(v_13, v_13));
 	if (!go_uncounted(d_lt(F64(256.0), x_2))) goto b23;
 	// main.go:35
-	if (d_eq(x_2, F64(0.0))) { v_3 = x_2; v_4 = 0L; goto b9; }
+	if (d_eq(x_2, F64(0.0))) { v_3 = x_2; v_4 = go_zero(long); goto b9; }
 	f64 f_1 = d_fabs(x_2);
 	if (d_lt(F64(1.7976931348623157e+308), f_1)) goto b5;
 	if (!(d_ne(d_opaque(x_2), d_opaque(x_2)))) goto b6;
 b5:;
 	v_3 = x_2;
-	v_4 = 0L;
+	v_4 = go_zero(long);
 	goto b9;
 b6:;
-	if (!(d_lt(f_1, F64(2.2250738585072014e-308)))) { v_1 = x_2; v_2 = 0L; goto b8; }
+	if (!(d_lt(f_1, F64(2.2250738585072014e-308)))) { v_1 = x_2; v_2 = go_zero(long); goto b8; }
 	f64 v_14 = d_mul(x_2, F64(4.503599627370496e+15));
 	v_1 = v_14;
 	v_2 = -52L;
@@ -593,16 +601,16 @@ b11:;
 	f64 v_19 = d_add(d_mul(d_log(go_unknown_f64(v_3)), F64(1.4426950408889634)), d_fromlong(v_4));
 	x_1 = v_19;
 b12:;
-	if (d_eq(x_1, F64(0.0))) { v_7 = x_1; v_8 = 0L; goto b19; }
+	if (d_eq(x_1, F64(0.0))) { v_7 = x_1; v_8 = go_zero(long); goto b19; }
 	f64 f_2 = d_fabs(x_1);
 	if (d_lt(F64(1.7976931348623157e+308), f_2)) goto b15;
 	if (!(d_ne(d_opaque(x_1), d_opaque(x_1)))) goto b16;
 b15:;
 	v_7 = x_1;
-	v_8 = 0L;
+	v_8 = go_zero(long);
 	goto b19;
 b16:;
-	if (!(d_lt(f_2, F64(2.2250738585072014e-308)))) { v_5 = x_1; v_6 = 0L; goto b18; }
+	if (!(d_lt(f_2, F64(2.2250738585072014e-308)))) { v_5 = x_1; v_6 = go_zero(long); goto b18; }
 	f64 v_20 = d_mul(x_1, F64(4.503599627370496e+15));
 	v_5 = v_20;
 	v_6 = -52L;

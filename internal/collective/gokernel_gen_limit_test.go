@@ -41,4 +41,4 @@ func _launchCountItems(q *runtime.Queue, grid runtime.Grid, counts []int32) {
 var _ func(kernel.Item, []int32) = countItems
 
 // A launch fails unless gokernel_gen_limit_test.cl is of the same generation.
-const _gokernel_gen_limit_test_generation = "@d2aec6c439ce4b9f"
+const _gokernel_gen_limit_test_generation = "@8f662848c5cb3aa1"

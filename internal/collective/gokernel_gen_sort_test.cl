@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 4daae0a99c72ec28
+//gokernel:generation 823c2a6895d9b44e
 
 //gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -620,6 +620,14 @@ typedef float __attribute__((may_alias)) go_aliased_float;
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code go_aliased_uint
 typedef uint __attribute__((may_alias)) go_aliased_uint;
 
@@ -642,7 +650,7 @@ typedef int __attribute__((may_alias)) go_aliased_int;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_shr_int go_shl_int go_aliased_int go_uncounted
+//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_zero go_aliased_uint go_shr_int go_shl_int go_aliased_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byValue.
@@ -857,7 +865,7 @@ b17:;
 	if (!(step_1 == 2L)) goto b28;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_30)) { next_1 = 0L; goto b20; }
+	if (!(go_unknown_int(i_6) < v_30)) { next_1 = go_zero(long); goto b20; }
 	long v_40 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_40;
 b20:;
@@ -892,21 +900,21 @@ b30:;
 	int t_1 = min((int)v_43, (int)(v_44 - start_3));
 	long v_45 = (long)t_1;
 	long v_46 = (long)((ulong)start_4 + (ulong)v_45);
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_46; own_4 = 0L; goto b40; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_46; own_4 = 0L; goto b40; }
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_46; own_4 = go_zero(long); goto b40; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_46; own_4 = go_zero(long); goto b40; }
 	uint v_47 = crossed_1[0];
-	if (!(v_47 == 0U)) { own_2 = start_4; own_3 = v_46; own_4 = 0L; goto b40; }
+	if (!(v_47 == 0U)) { own_2 = start_4; own_3 = v_46; own_4 = go_zero(long); goto b40; }
 	ulong v_48 = level_1 + 1UL;
 	int v_49 = go_shl_int((go_shr_int(group_x, v_48)), v_48);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_49))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_44, (int)(v_43 * (v_49 + (go_shl_int(2, level_1)))));
 	ulong v_50 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
+	if (!(group_x < ((int)len_cuts_1))) { own_1 = go_zero(long); goto b35; }
 	long v_51 = cuts_1[group_x];
 	own_1 = v_51;
 b35:;
 	long i_7 = v_28 + 1L;
-	if (!(((ulong)i_7) < v_50)) { next_3 = 0L; goto b37; }
+	if (!(((ulong)i_7) < v_50)) { next_3 = go_zero(long); goto b37; }
 	long v_52 = *(cuts_1 + group_x + 1);
 	next_3 = v_52;
 b37:;
@@ -1454,7 +1462,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_unknown_int go_aliased_int go_uncounted go_claim
+//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_zero go_aliased_uint go_unknown_int go_aliased_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byValue.
@@ -1679,12 +1687,12 @@ b17:;
 b19:;
 	if (!(step_1 == 2L)) goto b32;
 	ulong v_38 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_38)) { own_1 = 0L; goto b22; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_38)) { own_1 = go_zero(long); goto b22; }
 	long v_39 = cuts_1[tile_1];
 	own_1 = v_39;
 b22:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_38)) { next_1 = 0L; goto b24; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_38)) { next_1 = go_zero(long); goto b24; }
 	long v_40 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_40;
 b24:;
@@ -1715,21 +1723,21 @@ b34:;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
 	long v_43 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
 	long v_44 = (long)((ulong)start_3 + (ulong)v_43);
-	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_44; own_5 = 0L; goto b44; }
-	if (!has_crossed_1) { own_3 = start_3; own_4 = v_44; own_5 = 0L; goto b44; }
+	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_44; own_5 = go_zero(long); goto b44; }
+	if (!has_crossed_1) { own_3 = start_3; own_4 = v_44; own_5 = go_zero(long); goto b44; }
 	uint v_45 = crossed_1[0];
-	if (!(v_45 == 0U)) { own_3 = start_3; own_4 = v_44; own_5 = 0L; goto b44; }
+	if (!(v_45 == 0U)) { own_3 = start_3; own_4 = v_44; own_5 = go_zero(long); goto b44; }
 	ulong v_46 = level_1 + 1UL;
 	long v_47 = go_shl_long((go_shr_long(group_x, v_46)), v_46);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_48 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_48)) { own_2 = 0L; goto b39; }
+	if (!(((ulong)group_x) < v_48)) { own_2 = go_zero(long); goto b39; }
 	long v_49 = cuts_1[group_x];
 	own_2 = v_49;
 b39:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_48)) { next_3 = 0L; goto b41; }
+	if (!(((ulong)i_7) < v_48)) { next_3 = go_zero(long); goto b41; }
 	long v_50 = *(cuts_1 + group_x + 1);
 	next_3 = v_50;
 b41:;
@@ -2032,10 +2040,10 @@ b157:;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b224; }
+	if (!(0UL < v_13)) { from_2 = go_zero(long); goto b224; }
 	go_rejoin;
-	from_1 = 0L;
-	rangeint_iter_1 = 0UL;
+	from_1 = go_zero(long);
+	rangeint_iter_1 = go_zero(ulong);
 b160:;
 	long to_3 = (long)((ulong)span_1 - (ulong)from_1);
 	ulong v_102 = (ulong)t_1;
@@ -2279,7 +2287,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_byAge_order 8907f997 name=byAge module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_byAge_order 66937c00 name=byAge module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=s
 //		link path=1 to=dst
@@ -2767,8 +2775,8 @@ done:;
 //	step %454 = add %453 %27
 //	step %455 = add len(dst) %27
 //	variant fast entry=k_byAge_order_fast dims=xyz per=1,1,1 group=256,1,1 local=24
-//		param value of=step size=8
 //		param launch size=4
+//		param value of=step size=8
 //		param value of=len(s) size=8
 //		param headers
 //		param headersoffset of=s size=8
@@ -2887,9 +2895,9 @@ done:;
 //		require %179 in [0,2147483647]
 //		require %455 in [0,2147483647]
 //	variant general entry=k_byAge_order_general dims=xyz per=1,1,1 group=256,1,1 local=24
+//		param launch size=4
 //		param value of=span size=8
 //		param value of=step size=8
-//		param launch size=4
 //		param value of=len(s) size=8
 //		param headers
 //		param headersoffset of=s size=8
@@ -2926,13 +2934,13 @@ done:;
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_byAge_order_fast go_own go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_shr_int go_shl_int go_unknown_uint go_gap go_claim
+//gokernel:code k_byAge_order_fast go_own go_zero go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_shr_int go_shl_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byAge.
 kernel void k_byAge_order_fast(
-	long step_1,
 	uint launch,
+	long step_1,
 	long len_s_1,
 	global const uchar* restrict headers,
 	ulong headers1,
@@ -3157,18 +3165,18 @@ kernel void k_byAge_order_fast(
 	t_2 = 0;
 	v_2 = 0;
 	v_3 = 0;
-	rangeint_iter_1 = 0UL;
+	rangeint_iter_1 = go_zero(ulong);
 	b_1 = 0;
-	t_3 = 0L;
-	src_1 = 0L;
-	src_2 = 0L;
-	dst_1 = 0L;
-	dst_2 = 0L;
+	t_3 = go_zero(long);
+	src_1 = go_zero(long);
+	src_2 = go_zero(long);
+	dst_1 = go_zero(long);
+	dst_2 = go_zero(long);
 	to_1 = 0;
 	from_1 = 0;
 	rangeint_iter_2 = 0;
-	t_4 = 0L;
-	v_4 = 0L;
+	t_4 = go_zero(long);
+	v_4 = go_zero(long);
 	start_1 = 0;
 	first_1 = false;
 b1:;
@@ -3192,7 +3200,7 @@ b7:;
 	i_1 = v_38;
 b9:;
 	if (!go_uncounted(i_1 < (min((int)((int)((uint)start_2 + (uint)11)), (int)t_1)))) goto b40;
-	if (!(go_unknown_int(i_1) < go_unknown_int(t_5))) { x_1 = 0L; goto b12; }
+	if (!(go_unknown_int(i_1) < go_unknown_int(t_5))) { x_1 = go_zero(long); goto b12; }
 	long v_39 = shared_1[i_1];
 	x_1 = v_39;
 b12:;
@@ -3201,7 +3209,7 @@ b13:;
 	if (!go_uncounted(start_2 < to_2)) goto b37;
 	int i_5 = (int)((uint)to_2 + (uint)(-1));
 	bool v_40 = go_unknown_int(i_5) < go_unknown_int(t_5);
-	if (!v_40) { b_2 = 0L; goto b16; }
+	if (!v_40) { b_2 = go_zero(long); goto b16; }
 	long v_41 = shared_1[i_5];
 	b_2 = v_41;
 b16:;
@@ -3247,7 +3255,7 @@ b23:;
 	v_7 = v_54;
 b27:;
 	if (!(go_unknown_long(v_7) < 0L)) goto b37;
-	if (!v_40) { x_3 = 0L; goto b30; }
+	if (!v_40) { x_3 = go_zero(long); goto b30; }
 	long v_58 = shared_1[i_5];
 	x_3 = v_58;
 b30:;
@@ -3286,13 +3294,13 @@ b41:;
 	t_10 = t_7;
 	v_33 = v_8;
 	v_34 = v_5;
-	rangeint_iter_4 = 0UL;
+	rangeint_iter_4 = go_zero(ulong);
 	b_8 = b_1;
 	t_11 = t_3;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
@@ -3364,11 +3372,11 @@ b59:;
 b61:;
 	int v_72 = (int)((uint)((int)((uint)own_6 + (uint)v_71)) - (uint)v_70);
 	ulong v_73 = (ulong)src_3;
-	if (!(go_unknown_ulong((ulong)own_4) < go_unknown_ulong(v_73))) { v_9 = 0L; goto b63; }
+	if (!(go_unknown_ulong((ulong)own_4) < go_unknown_ulong(v_73))) { v_9 = go_zero(long); goto b63; }
 	long v_74 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_4 * 8)));
 	v_9 = v_74;
 b63:;
-	if (!(go_unknown_ulong((ulong)own_6) < go_unknown_ulong(v_73))) { v_10 = 0L; goto b65; }
+	if (!(go_unknown_ulong((ulong)own_6) < go_unknown_ulong(v_73))) { v_10 = go_zero(long); goto b65; }
 	long v_75 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_6 * 8)));
 	v_10 = v_75;
 b65:;
@@ -3459,7 +3467,7 @@ b92:;
 	if (v_13) { i_2 = a_2; goto b94; }
 	i_2 = b_4;
 b94:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_73))) { b_5 = 0L; goto b96; }
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_73))) { b_5 = go_zero(long); goto b96; }
 	long v_93 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)i_2 * 8)));
 	b_5 = v_93;
 b96:;
@@ -3489,13 +3497,13 @@ b102:;
 	t_10 = t_2;
 	v_33 = v_2;
 	v_34 = v_3;
-	rangeint_iter_4 = 0UL;
+	rangeint_iter_4 = go_zero(ulong);
 	b_8 = b_1;
 	t_11 = t_8;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
 	to_4 = to_1;
 	from_4 = from_1;
 	rangeint_iter_5 = rangeint_iter_2;
@@ -3551,11 +3559,11 @@ b116:;
 	int i_7 = (int)((uint)low_1 + (uint)(((int)((uint)high_1 - (uint)low_1)) >> 1UL));
 	int i_8 = (int)((uint)((int)((uint)((int)((uint)place_1 + (uint)p_5)) - (uint)i_7)) + (uint)(-1));
 	ulong v_104 = (ulong)src_5;
-	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_104))) { a_3 = 0L; goto b119; }
+	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_104))) { a_3 = go_zero(long); goto b119; }
 	long v_105 = *(shared_1 + ((long)v_99 + i_8));
 	a_3 = v_105;
 b119:;
-	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_104))) { b_6 = 0L; goto b121; }
+	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_104))) { b_6 = go_zero(long); goto b121; }
 	long v_106 = *(shared_1 + ((long)v_99 + i_7));
 	b_6 = v_106;
 b121:;
@@ -3653,7 +3661,7 @@ b142:;
 b143:;
 	if (go_endable(!(go_unknown_int(i_3) < go_unknown_int(t_1)))) goto b198;
 	int i_9 = from_3 + i_3;
-	if (!(go_unknown_int(i_9) < go_unknown_int(t_2))) { x_8 = 0L; goto b146; }
+	if (!(go_unknown_int(i_9) < go_unknown_int(t_2))) { x_8 = go_zero(long); goto b146; }
 	long v_125 = shared_1[i_9];
 	x_8 = v_125;
 b146:;
@@ -3704,11 +3712,11 @@ b160:;
 	long v_135 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_12);
 	long i_13 = (long)((ulong)v_135 + (ulong)(-1L));
 	ulong v_136 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_13) < v_136)) { a_4 = 0L; goto b163; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_136)) { a_4 = go_zero(long); goto b163; }
 	long v_137 = *(src_10 + v_135 + (-1));
 	a_4 = v_137;
 b163:;
-	if (!(go_unknown_ulong((ulong)i_12) < v_136)) { b_7 = 0L; goto b165; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_136)) { b_7 = go_zero(long); goto b165; }
 	long v_138 = src_10[i_12];
 	b_7 = v_138;
 b165:;
@@ -3776,18 +3784,18 @@ b182:;
 	t_10 = 0;
 	v_33 = 0;
 	v_34 = 0;
-	rangeint_iter_4 = 0UL;
+	rangeint_iter_4 = go_zero(ulong);
 	b_8 = 0;
-	t_11 = 0L;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
+	t_11 = go_zero(long);
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
-	t_12 = 0L;
-	v_35 = 0L;
+	t_12 = go_zero(long);
+	v_35 = go_zero(long);
 	start_4 = 0;
 	first_2 = false;
 	goto b302;
@@ -3800,7 +3808,7 @@ b186:;
 	if (!(step_1 == 2L)) goto b197;
 	long own_11 = cuts_1[tile_1];
 	int i_14 = tile_1 + 1;
-	if (!(go_unknown_int(i_14) < v_130)) { next_3 = 0L; goto b189; }
+	if (!(go_unknown_int(i_14) < v_130)) { next_3 = go_zero(long); goto b189; }
 	long v_156 = *(cuts_1 + tile_1 + 1);
 	next_3 = v_156;
 b189:;
@@ -3831,18 +3839,18 @@ b199:;
 	t_10 = 0;
 	v_33 = 0;
 	v_34 = 0;
-	rangeint_iter_4 = 0UL;
+	rangeint_iter_4 = go_zero(ulong);
 	b_8 = 0;
-	t_11 = 0L;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
+	t_11 = go_zero(long);
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
-	t_12 = 0L;
-	v_35 = 0L;
+	t_12 = go_zero(long);
+	v_35 = go_zero(long);
 	start_4 = 0;
 	first_2 = false;
 	goto b302;
@@ -3854,21 +3862,21 @@ b201:;
 	int t_13 = min((int)v_159, (int)(v_160 - start_7));
 	long v_161 = (long)t_13;
 	long v_162 = (long)((ulong)start_8 + (ulong)v_161);
-	if (!(step_1 == 3L)) { own_8 = start_8; own_9 = v_162; own_10 = 0L; goto b211; }
-	if (!has_crossed_1) { own_8 = start_8; own_9 = v_162; own_10 = 0L; goto b211; }
+	if (!(step_1 == 3L)) { own_8 = start_8; own_9 = v_162; own_10 = go_zero(long); goto b211; }
+	if (!has_crossed_1) { own_8 = start_8; own_9 = v_162; own_10 = go_zero(long); goto b211; }
 	uint v_163 = crossed_1[0];
-	if (!(v_163 == 0U)) { own_8 = start_8; own_9 = v_162; own_10 = 0L; goto b211; }
+	if (!(v_163 == 0U)) { own_8 = start_8; own_9 = v_162; own_10 = go_zero(long); goto b211; }
 	ulong v_164 = level_3 + 1UL;
 	int v_165 = go_shl_int((go_shr_int(group_x, v_164)), v_164);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_3)) + (ulong)((long)v_165))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_160, (int)(v_159 * (v_165 + (go_shl_int(2, level_3)))));
 	ulong v_166 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_7 = 0L; goto b206; }
+	if (!(group_x < ((int)len_cuts_1))) { own_7 = go_zero(long); goto b206; }
 	long v_167 = cuts_1[group_x];
 	own_7 = v_167;
 b206:;
 	long i_15 = v_127 + 1L;
-	if (!(((ulong)i_15) < v_166)) { next_5 = 0L; goto b208; }
+	if (!(((ulong)i_15) < v_166)) { next_5 = go_zero(long); goto b208; }
 	long v_168 = *(cuts_1 + group_x + 1);
 	next_5 = v_168;
 b208:;
@@ -3897,7 +3905,7 @@ b212:;
 b215:;
 	long i_16 = (long)((ulong)v_21 + (ulong)((long)v_172));
 	ulong v_173 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_16) < v_173)) { loaded_1 = 0L; goto b217; }
+	if (!(go_unknown_ulong((ulong)i_16) < v_173)) { loaded_1 = go_zero(long); goto b217; }
 	long v_174 = src_10[i_16];
 	loaded_1 = v_174;
 b217:;
@@ -3908,7 +3916,7 @@ b217:;
 	v_22 = b_27;
 b219:;
 	long i_18 = (long)((ulong)v_22 + (ulong)((long)v_175));
-	if (!(go_unknown_ulong((ulong)i_18) < v_173)) { loaded_2 = 0L; goto b221; }
+	if (!(go_unknown_ulong((ulong)i_18) < v_173)) { loaded_2 = go_zero(long); goto b221; }
 	long v_176 = src_10[i_18];
 	loaded_2 = v_176;
 b221:;
@@ -3919,7 +3927,7 @@ b221:;
 	v_23 = b_27;
 b223:;
 	long i_20 = (long)((ulong)v_23 + (ulong)((long)v_177));
-	if (!(go_unknown_ulong((ulong)i_20) < v_173)) { loaded_3 = 0L; goto b225; }
+	if (!(go_unknown_ulong((ulong)i_20) < v_173)) { loaded_3 = go_zero(long); goto b225; }
 	long v_178 = src_10[i_20];
 	loaded_3 = v_178;
 b225:;
@@ -3930,7 +3938,7 @@ b225:;
 	v_24 = b_27;
 b227:;
 	long i_22 = (long)((ulong)v_24 + (ulong)((long)v_179));
-	if (!(go_unknown_ulong((ulong)i_22) < v_173)) { loaded_4 = 0L; goto b229; }
+	if (!(go_unknown_ulong((ulong)i_22) < v_173)) { loaded_4 = go_zero(long); goto b229; }
 	long v_180 = src_10[i_22];
 	loaded_4 = v_180;
 b229:;
@@ -3941,7 +3949,7 @@ b229:;
 	v_25 = b_27;
 b231:;
 	long i_24 = (long)((ulong)v_25 + (ulong)((long)v_181));
-	if (!(go_unknown_ulong((ulong)i_24) < v_173)) { loaded_5 = 0L; goto b233; }
+	if (!(go_unknown_ulong((ulong)i_24) < v_173)) { loaded_5 = go_zero(long); goto b233; }
 	long v_182 = src_10[i_24];
 	loaded_5 = v_182;
 b233:;
@@ -3952,7 +3960,7 @@ b233:;
 	v_26 = b_27;
 b235:;
 	long i_26 = (long)((ulong)v_26 + (ulong)((long)v_183));
-	if (!(go_unknown_ulong((ulong)i_26) < v_173)) { loaded_6 = 0L; goto b237; }
+	if (!(go_unknown_ulong((ulong)i_26) < v_173)) { loaded_6 = go_zero(long); goto b237; }
 	long v_184 = src_10[i_26];
 	loaded_6 = v_184;
 b237:;
@@ -3963,7 +3971,7 @@ b237:;
 	v_27 = b_27;
 b239:;
 	long i_28 = (long)((ulong)v_27 + (ulong)((long)v_185));
-	if (!(go_unknown_ulong((ulong)i_28) < v_173)) { loaded_7 = 0L; goto b241; }
+	if (!(go_unknown_ulong((ulong)i_28) < v_173)) { loaded_7 = go_zero(long); goto b241; }
 	long v_186 = src_10[i_28];
 	loaded_7 = v_186;
 b241:;
@@ -3974,7 +3982,7 @@ b241:;
 	v_28 = b_27;
 b243:;
 	long i_30 = (long)((ulong)v_28 + (ulong)((long)v_187));
-	if (!(go_unknown_ulong((ulong)i_30) < v_173)) { loaded_8 = 0L; goto b245; }
+	if (!(go_unknown_ulong((ulong)i_30) < v_173)) { loaded_8 = go_zero(long); goto b245; }
 	long v_188 = src_10[i_30];
 	loaded_8 = v_188;
 b245:;
@@ -3985,7 +3993,7 @@ b245:;
 	v_29 = b_27;
 b247:;
 	long i_32 = (long)((ulong)v_29 + (ulong)((long)v_189));
-	if (!(go_unknown_ulong((ulong)i_32) < v_173)) { loaded_9 = 0L; goto b249; }
+	if (!(go_unknown_ulong((ulong)i_32) < v_173)) { loaded_9 = go_zero(long); goto b249; }
 	long v_190 = src_10[i_32];
 	loaded_9 = v_190;
 b249:;
@@ -3996,7 +4004,7 @@ b249:;
 	v_30 = b_27;
 b251:;
 	long i_34 = (long)((ulong)v_30 + (ulong)((long)v_191));
-	if (!(go_unknown_ulong((ulong)i_34) < v_173)) { loaded_10 = 0L; goto b253; }
+	if (!(go_unknown_ulong((ulong)i_34) < v_173)) { loaded_10 = go_zero(long); goto b253; }
 	long v_192 = src_10[i_34];
 	loaded_10 = v_192;
 b253:;
@@ -4007,7 +4015,7 @@ b253:;
 	v_31 = b_27;
 b255:;
 	long i_36 = (long)((ulong)v_31 + (ulong)((long)v_193));
-	if (!(go_unknown_ulong((ulong)i_36) < v_173)) { loaded_11 = 0L; goto b257; }
+	if (!(go_unknown_ulong((ulong)i_36) < v_173)) { loaded_11 = go_zero(long); goto b257; }
 	long v_194 = src_10[i_36];
 	loaded_11 = v_194;
 b257:;
@@ -4074,13 +4082,13 @@ b300:;
 	t_10 = t_14;
 	v_33 = v_170;
 	v_34 = 0;
-	rangeint_iter_4 = 0UL;
+	rangeint_iter_4 = go_zero(ulong);
 	b_8 = b_26;
 	t_11 = t_16;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
 	to_4 = 0;
 	from_4 = 0;
 	rangeint_iter_5 = 0;
@@ -4162,14 +4170,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_byAge_order_general go_own go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_unknown_uint go_gap go_claim
+//gokernel:code k_byAge_order_general go_own go_zero go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byAge.
 kernel void k_byAge_order_general(
+	uint launch,
 	long span_1,
 	long step_1,
-	uint launch,
 	long len_s_1,
 	global const uchar* restrict headers,
 	ulong headers1,
@@ -4386,20 +4394,20 @@ kernel void k_byAge_order_general(
 	round_1 = 1U;
 	v_1 = 0;
 	t_1 = 0;
-	t_2 = 0L;
+	t_2 = go_zero(long);
 	v_2 = 0;
-	v_3 = 0UL;
-	rangeint_iter_1 = 0UL;
+	v_3 = go_zero(ulong);
+	rangeint_iter_1 = go_zero(ulong);
 	b_1 = 0;
-	t_3 = 0L;
-	src_1 = 0L;
-	src_2 = 0L;
-	dst_1 = 0L;
-	dst_2 = 0L;
-	to_1 = 0L;
-	from_1 = 0L;
-	v_4 = 0L;
-	start_1 = 0L;
+	t_3 = go_zero(long);
+	src_1 = go_zero(long);
+	src_2 = go_zero(long);
+	dst_1 = go_zero(long);
+	dst_2 = go_zero(long);
+	to_1 = go_zero(long);
+	from_1 = go_zero(long);
+	v_4 = go_zero(long);
+	start_1 = go_zero(long);
 	first_1 = false;
 b1:;
 	// sort_test.go:41
@@ -4422,7 +4430,7 @@ b7:;
 b9:;
 	if (!go_uncounted(i_1 < (min((int)t_1, (int)((int)((uint)start_2 + (uint)11)))))) goto b40;
 	ulong v_37 = (ulong)t_4;
-	if (!(go_unknown_ulong((ulong)i_1) < go_unknown_ulong(v_37))) { x_1 = 0L; goto b12; }
+	if (!(go_unknown_ulong((ulong)i_1) < go_unknown_ulong(v_37))) { x_1 = go_zero(long); goto b12; }
 	long v_38 = shared_1[i_1];
 	x_1 = v_38;
 b12:;
@@ -4431,7 +4439,7 @@ b13:;
 	if (!go_uncounted(start_2 < to_2)) goto b37;
 	int i_5 = (int)((uint)to_2 + (uint)(-1));
 	bool v_39 = go_unknown_ulong((ulong)i_5) < go_unknown_ulong(v_37);
-	if (!v_39) { b_2 = 0L; goto b16; }
+	if (!v_39) { b_2 = go_zero(long); goto b16; }
 	long v_40 = shared_1[i_5];
 	b_2 = v_40;
 b16:;
@@ -4476,7 +4484,7 @@ b23:;
 	v_7 = v_52;
 b27:;
 	if (!(go_unknown_long(v_7) < 0L)) goto b37;
-	if (!v_39) { x_3 = 0L; goto b30; }
+	if (!v_39) { x_3 = go_zero(long); goto b30; }
 	long v_56 = shared_1[i_5];
 	x_3 = v_56;
 b30:;
@@ -4515,23 +4523,23 @@ b41:;
 	t_9 = t_6;
 	v_32 = v_8;
 	v_33 = v_5;
-	rangeint_iter_3 = 0UL;
+	rangeint_iter_3 = go_zero(ulong);
 	b_8 = b_1;
 	t_10 = t_3;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
-	to_4 = 0L;
-	from_4 = 0L;
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
+	to_4 = go_zero(long);
+	from_4 = go_zero(long);
 	v_34 = v_4;
 	start_4 = start_1;
 	first_2 = first_3;
 	goto b312;
 b42:;
 	if (!(state_1 == 4U)) goto b45;
-	if (0UL < go_unknown_ulong(v_3)) { from_2 = 0L; rangeint_iter_2 = 0UL; goto b108; }
-	from_3 = 0L;
+	if (0UL < go_unknown_ulong(v_3)) { from_2 = go_zero(long); rangeint_iter_2 = go_zero(ulong); goto b108; }
+	from_3 = go_zero(long);
 	goto b142;
 b45:;
 	if (!(state_1 == 5U)) goto b103;
@@ -4591,11 +4599,11 @@ b59:;
 b61:;
 	int v_70 = (int)((uint)((int)((uint)own_6 + (uint)v_69)) - (uint)v_68);
 	ulong v_71 = (ulong)src_3;
-	if (!(go_unknown_ulong((ulong)own_4) < go_unknown_ulong(v_71))) { v_9 = 0L; goto b63; }
+	if (!(go_unknown_ulong((ulong)own_4) < go_unknown_ulong(v_71))) { v_9 = go_zero(long); goto b63; }
 	long v_72 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_4 * 8)));
 	v_9 = v_72;
 b63:;
-	if (!(go_unknown_ulong((ulong)own_6) < go_unknown_ulong(v_71))) { v_10 = 0L; goto b65; }
+	if (!(go_unknown_ulong((ulong)own_6) < go_unknown_ulong(v_71))) { v_10 = go_zero(long); goto b65; }
 	long v_73 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)own_6 * 8)));
 	v_10 = v_73;
 b65:;
@@ -4685,7 +4693,7 @@ b92:;
 	if (v_13) { i_2 = a_2; goto b94; }
 	i_2 = b_4;
 b94:;
-	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_71))) { b_5 = 0L; goto b96; }
+	if (!(go_unknown_ulong((ulong)i_2) < go_unknown_ulong(v_71))) { b_5 = go_zero(long); goto b96; }
 	long v_90 = *((local long*)((local uchar*)shared_1 + ((long)src_4 + (long)i_2 * 8)));
 	b_5 = v_90;
 b96:;
@@ -4718,10 +4726,10 @@ b102:;
 	rangeint_iter_3 = rangeint_iter_1;
 	b_8 = b_1;
 	t_10 = t_7;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
 	to_4 = to_1;
 	from_4 = from_1;
 	v_34 = v_4;
@@ -4775,11 +4783,11 @@ b116:;
 	int i_7 = (int)((uint)low_1 + (uint)(((int)((uint)high_1 - (uint)low_1)) >> 1UL));
 	int i_8 = (int)((uint)((int)((uint)((int)((uint)place_1 + (uint)p_5)) - (uint)i_7)) + (uint)(-1));
 	ulong v_103 = (ulong)src_5;
-	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_103))) { a_3 = 0L; goto b119; }
+	if (!(go_unknown_ulong((ulong)i_8) < go_unknown_ulong(v_103))) { a_3 = go_zero(long); goto b119; }
 	long v_104 = *(shared_1 + ((long)v_97 + i_8));
 	a_3 = v_104;
 b119:;
-	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_103))) { b_6 = 0L; goto b121; }
+	if (!(go_unknown_ulong((ulong)i_7) < go_unknown_ulong(v_103))) { b_6 = go_zero(long); goto b121; }
 	long v_105 = *(shared_1 + ((long)v_97 + i_7));
 	b_6 = v_105;
 b121:;
@@ -4873,7 +4881,7 @@ b142:;
 b143:;
 	if (!(go_unknown_long(i_3) < go_unknown_long(v_4))) goto b203;
 	long i_9 = (long)((ulong)from_3 + (ulong)i_3);
-	if (!(go_unknown_ulong((ulong)i_9) < go_unknown_ulong((ulong)t_2))) { x_8 = 0L; goto b146; }
+	if (!(go_unknown_ulong((ulong)i_9) < go_unknown_ulong((ulong)t_2))) { x_8 = go_zero(long); goto b146; }
 	long v_123 = shared_1[i_9];
 	x_8 = v_123;
 b146:;
@@ -4922,11 +4930,11 @@ b162:;
 	long v_131 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_11);
 	long i_12 = (long)((ulong)v_131 + (ulong)(-1L));
 	ulong v_132 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_12) < v_132)) { a_4 = 0L; goto b165; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_132)) { a_4 = go_zero(long); goto b165; }
 	long v_133 = *(src_9 + v_131 + (-1));
 	a_4 = v_133;
 b165:;
-	if (!(go_unknown_ulong((ulong)i_11) < v_132)) { b_7 = 0L; goto b167; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_132)) { b_7 = go_zero(long); goto b167; }
 	long v_134 = src_9[i_11];
 	b_7 = v_134;
 b167:;
@@ -4997,12 +5005,12 @@ b187:;
 b189:;
 	if (!(step_1 == 2L)) goto b202;
 	ulong v_151 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_151)) { own_7 = 0L; goto b192; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_151)) { own_7 = go_zero(long); goto b192; }
 	long v_152 = cuts_1[tile_1];
 	own_7 = v_152;
 b192:;
 	long i_13 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_13) < v_151)) { next_3 = 0L; goto b194; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_151)) { next_3 = go_zero(long); goto b194; }
 	long v_153 = *(cuts_1 + tile_1 + 1);
 	next_3 = v_153;
 b194:;
@@ -5030,41 +5038,41 @@ b204:;
 	reached_1 = 1U;
 	v_31 = 0;
 	t_8 = 0;
-	t_9 = 0L;
+	t_9 = go_zero(long);
 	v_32 = 0;
-	v_33 = 0UL;
-	rangeint_iter_3 = 0UL;
+	v_33 = go_zero(ulong);
+	rangeint_iter_3 = go_zero(ulong);
 	b_8 = 0;
-	t_10 = 0L;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
-	to_4 = 0L;
-	from_4 = 0L;
-	v_34 = 0L;
-	start_4 = 0L;
+	t_10 = go_zero(long);
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
+	to_4 = go_zero(long);
+	from_4 = go_zero(long);
+	v_34 = go_zero(long);
+	start_4 = go_zero(long);
 	first_2 = false;
 	goto b312;
 b206:;
 	long start_7 = (long)((ulong)span_1 * (ulong)group_x);
 	long v_156 = min((long)((long)((ulong)len_src_1 - (ulong)start_7)), (long)span_1);
 	long v_157 = (long)((ulong)start_7 + (ulong)v_156);
-	if (!(step_1 == 3L)) { own_9 = start_7; own_10 = v_157; own_11 = 0L; goto b216; }
-	if (!has_crossed_1) { own_9 = start_7; own_10 = v_157; own_11 = 0L; goto b216; }
+	if (!(step_1 == 3L)) { own_9 = start_7; own_10 = v_157; own_11 = go_zero(long); goto b216; }
+	if (!has_crossed_1) { own_9 = start_7; own_10 = v_157; own_11 = go_zero(long); goto b216; }
 	uint v_158 = crossed_1[0];
-	if (!(v_158 == 0U)) { own_9 = start_7; own_10 = v_157; own_11 = 0L; goto b216; }
+	if (!(v_158 == 0U)) { own_9 = start_7; own_10 = v_157; own_11 = go_zero(long); goto b216; }
 	ulong v_159 = level_3 + 1UL;
 	long v_160 = go_shl_long((go_shr_long(group_x, v_159)), v_159);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_161 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_161)) { own_8 = 0L; goto b211; }
+	if (!(((ulong)group_x) < v_161)) { own_8 = go_zero(long); goto b211; }
 	long v_162 = cuts_1[group_x];
 	own_8 = v_162;
 b211:;
 	long i_14 = group_x + 1L;
-	if (!(((ulong)i_14) < v_161)) { next_5 = 0L; goto b213; }
+	if (!(((ulong)i_14) < v_161)) { next_5 = go_zero(long); goto b213; }
 	long v_163 = *(cuts_1 + group_x + 1);
 	next_5 = v_163;
 b213:;
@@ -5096,7 +5104,7 @@ b219:;
 b222:;
 	long i_15 = (long)((ulong)v_20 + (ulong)((long)v_168));
 	ulong v_169 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_15) < v_169)) { loaded_1 = 0L; goto b224; }
+	if (!(go_unknown_ulong((ulong)i_15) < v_169)) { loaded_1 = go_zero(long); goto b224; }
 	long v_170 = src_9[i_15];
 	loaded_1 = v_170;
 b224:;
@@ -5107,7 +5115,7 @@ b224:;
 	v_21 = b_27;
 b226:;
 	long i_17 = (long)((ulong)v_21 + (ulong)((long)v_171));
-	if (!(go_unknown_ulong((ulong)i_17) < v_169)) { loaded_2 = 0L; goto b228; }
+	if (!(go_unknown_ulong((ulong)i_17) < v_169)) { loaded_2 = go_zero(long); goto b228; }
 	long v_172 = src_9[i_17];
 	loaded_2 = v_172;
 b228:;
@@ -5118,7 +5126,7 @@ b228:;
 	v_22 = b_27;
 b230:;
 	long i_19 = (long)((ulong)v_22 + (ulong)((long)v_173));
-	if (!(go_unknown_ulong((ulong)i_19) < v_169)) { loaded_3 = 0L; goto b232; }
+	if (!(go_unknown_ulong((ulong)i_19) < v_169)) { loaded_3 = go_zero(long); goto b232; }
 	long v_174 = src_9[i_19];
 	loaded_3 = v_174;
 b232:;
@@ -5129,7 +5137,7 @@ b232:;
 	v_23 = b_27;
 b234:;
 	long i_21 = (long)((ulong)v_23 + (ulong)((long)v_175));
-	if (!(go_unknown_ulong((ulong)i_21) < v_169)) { loaded_4 = 0L; goto b236; }
+	if (!(go_unknown_ulong((ulong)i_21) < v_169)) { loaded_4 = go_zero(long); goto b236; }
 	long v_176 = src_9[i_21];
 	loaded_4 = v_176;
 b236:;
@@ -5140,7 +5148,7 @@ b236:;
 	v_24 = b_27;
 b238:;
 	long i_23 = (long)((ulong)v_24 + (ulong)((long)v_177));
-	if (!(go_unknown_ulong((ulong)i_23) < v_169)) { loaded_5 = 0L; goto b240; }
+	if (!(go_unknown_ulong((ulong)i_23) < v_169)) { loaded_5 = go_zero(long); goto b240; }
 	long v_178 = src_9[i_23];
 	loaded_5 = v_178;
 b240:;
@@ -5151,7 +5159,7 @@ b240:;
 	v_25 = b_27;
 b242:;
 	long i_25 = (long)((ulong)v_25 + (ulong)((long)v_179));
-	if (!(go_unknown_ulong((ulong)i_25) < v_169)) { loaded_6 = 0L; goto b244; }
+	if (!(go_unknown_ulong((ulong)i_25) < v_169)) { loaded_6 = go_zero(long); goto b244; }
 	long v_180 = src_9[i_25];
 	loaded_6 = v_180;
 b244:;
@@ -5162,7 +5170,7 @@ b244:;
 	v_26 = b_27;
 b246:;
 	long i_27 = (long)((ulong)v_26 + (ulong)((long)v_181));
-	if (!(go_unknown_ulong((ulong)i_27) < v_169)) { loaded_7 = 0L; goto b248; }
+	if (!(go_unknown_ulong((ulong)i_27) < v_169)) { loaded_7 = go_zero(long); goto b248; }
 	long v_182 = src_9[i_27];
 	loaded_7 = v_182;
 b248:;
@@ -5173,7 +5181,7 @@ b248:;
 	v_27 = b_27;
 b250:;
 	long i_29 = (long)((ulong)v_27 + (ulong)((long)v_183));
-	if (!(go_unknown_ulong((ulong)i_29) < v_169)) { loaded_8 = 0L; goto b252; }
+	if (!(go_unknown_ulong((ulong)i_29) < v_169)) { loaded_8 = go_zero(long); goto b252; }
 	long v_184 = src_9[i_29];
 	loaded_8 = v_184;
 b252:;
@@ -5184,7 +5192,7 @@ b252:;
 	v_28 = b_27;
 b254:;
 	long i_31 = (long)((ulong)v_28 + (ulong)((long)v_185));
-	if (!(go_unknown_ulong((ulong)i_31) < v_169)) { loaded_9 = 0L; goto b256; }
+	if (!(go_unknown_ulong((ulong)i_31) < v_169)) { loaded_9 = go_zero(long); goto b256; }
 	long v_186 = src_9[i_31];
 	loaded_9 = v_186;
 b256:;
@@ -5195,7 +5203,7 @@ b256:;
 	v_29 = b_27;
 b258:;
 	long i_33 = (long)((ulong)v_29 + (ulong)((long)v_187));
-	if (!(go_unknown_ulong((ulong)i_33) < v_169)) { loaded_10 = 0L; goto b260; }
+	if (!(go_unknown_ulong((ulong)i_33) < v_169)) { loaded_10 = go_zero(long); goto b260; }
 	long v_188 = src_9[i_33];
 	loaded_10 = v_188;
 b260:;
@@ -5206,7 +5214,7 @@ b260:;
 	v_30 = b_27;
 b262:;
 	long i_35 = (long)((ulong)v_30 + (ulong)((long)v_189));
-	if (!(go_unknown_ulong((ulong)i_35) < v_169)) { loaded_11 = 0L; goto b264; }
+	if (!(go_unknown_ulong((ulong)i_35) < v_169)) { loaded_11 = go_zero(long); goto b264; }
 	long v_190 = src_9[i_35];
 	loaded_11 = v_190;
 b264:;
@@ -5273,16 +5281,16 @@ b307:;
 	t_8 = t_13;
 	t_9 = t_11;
 	v_32 = v_165;
-	v_33 = 0UL;
-	rangeint_iter_3 = 0UL;
+	v_33 = go_zero(ulong);
+	rangeint_iter_3 = go_zero(ulong);
 	b_8 = b_26;
 	t_10 = t_12;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
-	to_4 = 0L;
-	from_4 = 0L;
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
+	to_4 = go_zero(long);
+	from_4 = go_zero(long);
 	v_34 = v_156;
 	start_4 = start_7;
 	first_2 = false;
@@ -5296,20 +5304,20 @@ b310:;
 	reached_1 = 2U;
 	v_31 = 0;
 	t_8 = 0;
-	t_9 = 0L;
+	t_9 = go_zero(long);
 	v_32 = 0;
-	v_33 = 0UL;
-	rangeint_iter_3 = 0UL;
+	v_33 = go_zero(ulong);
+	rangeint_iter_3 = go_zero(ulong);
 	b_8 = 0;
-	t_10 = 0L;
-	src_6 = 0L;
-	src_7 = 0L;
-	dst_9 = 0L;
-	dst_10 = 0L;
-	to_4 = 0L;
-	from_4 = 0L;
-	v_34 = 0L;
-	start_4 = 0L;
+	t_10 = go_zero(long);
+	src_6 = go_zero(long);
+	src_7 = go_zero(long);
+	dst_9 = go_zero(long);
+	dst_10 = go_zero(long);
+	to_4 = go_zero(long);
+	from_4 = go_zero(long);
+	v_34 = go_zero(long);
+	start_4 = go_zero(long);
 	first_2 = false;
 	goto b312;
 b311:;
@@ -6012,7 +6020,7 @@ done:;
 //		param local of=%21
 //		param computed of=%21 size=4
 
-//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_long go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_long go_zero go_aliased_uint go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -6203,7 +6211,7 @@ b17:;
 	if (!(step_1 == 2L)) goto b28;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_26)) { next_1 = 0L; goto b20; }
+	if (!(go_unknown_int(i_6) < v_26)) { next_1 = go_zero(long); goto b20; }
 	long v_36 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_36;
 b20:;
@@ -6238,21 +6246,21 @@ b30:;
 	int t_1 = min((int)v_39, (int)(v_40 - start_3));
 	long v_41 = (long)t_1;
 	long v_42 = (long)((ulong)start_4 + (ulong)v_41);
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_42; own_4 = go_zero(long); goto b40; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_42; own_4 = go_zero(long); goto b40; }
 	uint v_43 = crossed_1[0];
-	if (!(v_43 == 0U)) { own_2 = start_4; own_3 = v_42; own_4 = 0L; goto b40; }
+	if (!(v_43 == 0U)) { own_2 = start_4; own_3 = v_42; own_4 = go_zero(long); goto b40; }
 	ulong v_44 = level_1 + 1UL;
 	int v_45 = go_shl_int((go_shr_int(group_x, v_44)), v_44);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_45))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_40, (int)(v_39 * (v_45 + (go_shl_int(2, level_1)))));
 	ulong v_46 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
+	if (!(group_x < ((int)len_cuts_1))) { own_1 = go_zero(long); goto b35; }
 	long v_47 = cuts_1[group_x];
 	own_1 = v_47;
 b35:;
 	long i_7 = v_24 + 1L;
-	if (!(((ulong)i_7) < v_46)) { next_3 = 0L; goto b37; }
+	if (!(((ulong)i_7) < v_46)) { next_3 = go_zero(long); goto b37; }
 	long v_48 = *(cuts_1 + group_x + 1);
 	next_3 = v_48;
 b37:;
@@ -6720,7 +6728,7 @@ b226:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_unknown_int go_aliased_long go_aliased_uint go_uncounted go_claim
+//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_unknown_int go_aliased_long go_zero go_aliased_uint go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -6921,12 +6929,12 @@ b17:;
 b19:;
 	if (!(step_1 == 2L)) goto b32;
 	ulong v_34 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_34)) { own_1 = 0L; goto b22; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_34)) { own_1 = go_zero(long); goto b22; }
 	long v_35 = cuts_1[tile_1];
 	own_1 = v_35;
 b22:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_34)) { next_1 = 0L; goto b24; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_34)) { next_1 = go_zero(long); goto b24; }
 	long v_36 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_36;
 b24:;
@@ -6957,21 +6965,21 @@ b34:;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
 	long v_39 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
 	long v_40 = (long)((ulong)start_3 + (ulong)v_39);
-	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_40; own_5 = 0L; goto b44; }
-	if (!has_crossed_1) { own_3 = start_3; own_4 = v_40; own_5 = 0L; goto b44; }
+	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_40; own_5 = go_zero(long); goto b44; }
+	if (!has_crossed_1) { own_3 = start_3; own_4 = v_40; own_5 = go_zero(long); goto b44; }
 	uint v_41 = crossed_1[0];
-	if (!(v_41 == 0U)) { own_3 = start_3; own_4 = v_40; own_5 = 0L; goto b44; }
+	if (!(v_41 == 0U)) { own_3 = start_3; own_4 = v_40; own_5 = go_zero(long); goto b44; }
 	ulong v_42 = level_1 + 1UL;
 	long v_43 = go_shl_long((go_shr_long(group_x, v_42)), v_42);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_44 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_44)) { own_2 = 0L; goto b39; }
+	if (!(((ulong)group_x) < v_44)) { own_2 = go_zero(long); goto b39; }
 	long v_45 = cuts_1[group_x];
 	own_2 = v_45;
 b39:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_44)) { next_3 = 0L; goto b41; }
+	if (!(((ulong)i_7) < v_44)) { next_3 = go_zero(long); goto b41; }
 	long v_46 = *(cuts_1 + group_x + 1);
 	next_3 = v_46;
 b41:;
@@ -7233,10 +7241,10 @@ b157:;
 b158:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b224; }
+	if (!(0UL < v_13)) { from_2 = go_zero(long); goto b224; }
 	go_rejoin;
-	from_1 = 0L;
-	rangeint_iter_1 = 0UL;
+	from_1 = go_zero(long);
+	rangeint_iter_1 = go_zero(ulong);
 b160:;
 	long to_3 = (long)((ulong)span_1 - (ulong)from_1);
 	ulong v_85 = (ulong)t_1;
@@ -8086,7 +8094,7 @@ done:;
 //		param local of=%25
 //		param computed of=%25 size=4
 
-//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_int go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_zero go_aliased_int go_aliased_uint go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -8272,11 +8280,11 @@ b10:;
 	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_6);
 	long i_7 = (long)((ulong)v_32 + (ulong)(-1L));
 	ulong v_33 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_7) < v_33)) { a_1 = 0L; goto b13; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_33)) { a_1 = go_zero(long); goto b13; }
 	long v_34 = *(src_2 + v_32 + (-1));
 	a_1 = v_34;
 b13:;
-	if (!(go_unknown_ulong((ulong)i_6) < v_33)) { b_1 = 0L; goto b15; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_33)) { b_1 = go_zero(long); goto b15; }
 	long v_35 = src_2[i_6];
 	b_1 = v_35;
 b15:;
@@ -8302,7 +8310,7 @@ b23:;
 	if (!(step_1 == 2L)) goto b34;
 	long own_11 = cuts_1[tile_1];
 	int i_8 = tile_1 + 1;
-	if (!(go_unknown_int(i_8) < v_27)) { next_1 = 0L; goto b26; }
+	if (!(go_unknown_int(i_8) < v_27)) { next_1 = go_zero(long); goto b26; }
 	long v_38 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_38;
 b26:;
@@ -8337,21 +8345,21 @@ b36:;
 	int t_1 = min((int)v_41, (int)(v_42 - start_3));
 	long v_43 = (long)t_1;
 	long v_44 = (long)((ulong)start_4 + (ulong)v_43);
-	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b46; }
-	if (!has_crossed_1) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b46; }
+	if (!(step_1 == 3L)) { own_2 = start_4; own_3 = v_44; own_4 = go_zero(long); goto b46; }
+	if (!has_crossed_1) { own_2 = start_4; own_3 = v_44; own_4 = go_zero(long); goto b46; }
 	uint v_45 = crossed_1[0];
-	if (!(v_45 == 0U)) { own_2 = start_4; own_3 = v_44; own_4 = 0L; goto b46; }
+	if (!(v_45 == 0U)) { own_2 = start_4; own_3 = v_44; own_4 = go_zero(long); goto b46; }
 	ulong v_46 = level_1 + 1UL;
 	int v_47 = go_shl_int((go_shr_int(group_x, v_46)), v_46);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_47))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_42, (int)(v_41 * (v_47 + (go_shl_int(2, level_1)))));
 	ulong v_48 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b41; }
+	if (!(group_x < ((int)len_cuts_1))) { own_1 = go_zero(long); goto b41; }
 	long v_49 = cuts_1[group_x];
 	own_1 = v_49;
 b41:;
 	long i_9 = v_24 + 1L;
-	if (!(((ulong)i_9) < v_48)) { next_3 = 0L; goto b43; }
+	if (!(((ulong)i_9) < v_48)) { next_3 = go_zero(long); goto b43; }
 	long v_50 = *(cuts_1 + group_x + 1);
 	next_3 = v_50;
 b43:;
@@ -8380,7 +8388,7 @@ b47:;
 b50:;
 	long i_10 = (long)((ulong)v_2 + (ulong)((long)v_54));
 	ulong v_55 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_1 = 0L; goto b52; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_1 = go_zero(long); goto b52; }
 	long v_56 = src_2[i_10];
 	loaded_1 = v_56;
 b52:;
@@ -8391,7 +8399,7 @@ b52:;
 	v_3 = b_9;
 b54:;
 	long i_12 = (long)((ulong)v_3 + (ulong)((long)v_57));
-	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_2 = 0L; goto b56; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_2 = go_zero(long); goto b56; }
 	long v_58 = src_2[i_12];
 	loaded_2 = v_58;
 b56:;
@@ -8402,7 +8410,7 @@ b56:;
 	v_4 = b_9;
 b58:;
 	long i_14 = (long)((ulong)v_4 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_3 = 0L; goto b60; }
+	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_3 = go_zero(long); goto b60; }
 	long v_60 = src_2[i_14];
 	loaded_3 = v_60;
 b60:;
@@ -8413,7 +8421,7 @@ b60:;
 	v_5 = b_9;
 b62:;
 	long i_16 = (long)((ulong)v_5 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_4 = 0L; goto b64; }
+	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_4 = go_zero(long); goto b64; }
 	long v_62 = src_2[i_16];
 	loaded_4 = v_62;
 b64:;
@@ -8424,7 +8432,7 @@ b64:;
 	v_6 = b_9;
 b66:;
 	long i_18 = (long)((ulong)v_6 + (ulong)((long)v_63));
-	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_5 = 0L; goto b68; }
+	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_5 = go_zero(long); goto b68; }
 	long v_64 = src_2[i_18];
 	loaded_5 = v_64;
 b68:;
@@ -8435,7 +8443,7 @@ b68:;
 	v_7 = b_9;
 b70:;
 	long i_20 = (long)((ulong)v_7 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_6 = 0L; goto b72; }
+	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_6 = go_zero(long); goto b72; }
 	long v_66 = src_2[i_20];
 	loaded_6 = v_66;
 b72:;
@@ -8446,7 +8454,7 @@ b72:;
 	v_8 = b_9;
 b74:;
 	long i_22 = (long)((ulong)v_8 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_7 = 0L; goto b76; }
+	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_7 = go_zero(long); goto b76; }
 	long v_68 = src_2[i_22];
 	loaded_7 = v_68;
 b76:;
@@ -8457,7 +8465,7 @@ b76:;
 	v_9 = b_9;
 b78:;
 	long i_24 = (long)((ulong)v_9 + (ulong)((long)v_69));
-	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_8 = 0L; goto b80; }
+	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_8 = go_zero(long); goto b80; }
 	long v_70 = src_2[i_24];
 	loaded_8 = v_70;
 b80:;
@@ -8468,7 +8476,7 @@ b80:;
 	v_10 = b_9;
 b82:;
 	long i_26 = (long)((ulong)v_10 + (ulong)((long)v_71));
-	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_9 = 0L; goto b84; }
+	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_9 = go_zero(long); goto b84; }
 	long v_72 = src_2[i_26];
 	loaded_9 = v_72;
 b84:;
@@ -8479,7 +8487,7 @@ b84:;
 	v_11 = b_9;
 b86:;
 	long i_28 = (long)((ulong)v_11 + (ulong)((long)v_73));
-	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_10 = 0L; goto b88; }
+	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_10 = go_zero(long); goto b88; }
 	long v_74 = src_2[i_28];
 	loaded_10 = v_74;
 b88:;
@@ -8490,7 +8498,7 @@ b88:;
 	v_12 = b_9;
 b90:;
 	long i_30 = (long)((ulong)v_12 + (ulong)((long)v_75));
-	if (!(go_unknown_ulong((ulong)i_30) < v_55)) { loaded_11 = 0L; goto b92; }
+	if (!(go_unknown_ulong((ulong)i_30) < v_55)) { loaded_11 = go_zero(long); goto b92; }
 	long v_76 = src_2[i_30];
 	loaded_11 = v_76;
 b92:;
@@ -8569,7 +8577,7 @@ b139:;
 	i_2 = v_80;
 b141:;
 	if (!(i_2 < (min((int)((int)((uint)start_1 + (uint)11)), (int)t_1)))) goto b160;
-	if (!(go_unknown_int(i_2) < t_2)) { x_1 = 0L; goto b144; }
+	if (!(go_unknown_int(i_2) < t_2)) { x_1 = go_zero(long); goto b144; }
 	long v_81 = shared_1[i_2];
 	x_1 = v_81;
 b144:;
@@ -8578,7 +8586,7 @@ b145:;
 	if (!go_uncounted(start_1 < to_1)) goto b157;
 	int i_31 = (int)((uint)to_1 + (uint)(-1));
 	bool v_82 = go_unknown_int(i_31) < t_2;
-	if (!v_82) { b_2 = 0L; goto b148; }
+	if (!v_82) { b_2 = go_zero(long); goto b148; }
 	long v_83 = shared_1[i_31];
 	b_2 = v_83;
 b148:;
@@ -8591,7 +8599,7 @@ b151:;
 	int a_6 = *(s_1 + (long)x_1 * 20);
 	int b_10 = *(s_1 + (long)b_2 * 20);
 	if (!(a_6 < b_10)) goto b157;
-	if (!v_82) { x_2 = 0L; goto b154; }
+	if (!v_82) { x_2 = go_zero(long); goto b154; }
 	long v_85 = shared_1[i_31];
 	x_2 = v_85;
 b154:;
@@ -8654,11 +8662,11 @@ b171:;
 	int i_32 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_33 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_32)) + (uint)(-1));
 	ulong v_94 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_33) < go_unknown_ulong(v_94))) { a_2 = 0L; goto b174; }
+	if (!(go_unknown_ulong((ulong)i_33) < go_unknown_ulong(v_94))) { a_2 = go_zero(long); goto b174; }
 	long v_95 = *(shared_1 + ((long)v_89 + i_33));
 	a_2 = v_95;
 b174:;
-	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_94))) { b_3 = 0L; goto b176; }
+	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_94))) { b_3 = go_zero(long); goto b176; }
 	long v_96 = *(shared_1 + ((long)v_89 + i_32));
 	b_3 = v_96;
 b176:;
@@ -8734,11 +8742,11 @@ b196:;
 b198:;
 	int v_111 = (int)((uint)((int)((uint)own_10 + (uint)v_110)) - (uint)v_109);
 	ulong v_112 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_112))) { v_14 = 0L; goto b200; }
+	if (!(go_unknown_ulong((ulong)own_8) < go_unknown_ulong(v_112))) { v_14 = go_zero(long); goto b200; }
 	long v_113 = *(shared_1 + ((long)v_89 + own_8));
 	v_14 = v_113;
 b200:;
-	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_112))) { v_15 = 0L; goto b202; }
+	if (!(go_unknown_ulong((ulong)own_10) < go_unknown_ulong(v_112))) { v_15 = go_zero(long); goto b202; }
 	long v_114 = *(shared_1 + ((long)v_89 + own_10));
 	v_15 = v_114;
 b202:;
@@ -8778,7 +8786,7 @@ b217:;
 	if (v_16) { i_3 = a_4; goto b219; }
 	i_3 = b_5;
 b219:;
-	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_112))) { b_6 = 0L; goto b221; }
+	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_112))) { b_6 = go_zero(long); goto b221; }
 	long v_116 = *(shared_1 + ((long)v_89 + i_3));
 	b_6 = v_116;
 b221:;
@@ -8827,7 +8835,7 @@ b233:;
 b234:;
 	if (!(go_unknown_int(i_4) < t_1)) goto b240;
 	int i_35 = from_2 + i_4;
-	if (!(go_unknown_int(i_35) < t_2)) { x_5 = 0L; goto b237; }
+	if (!(go_unknown_int(i_35) < t_2)) { x_5 = go_zero(long); goto b237; }
 	long v_121 = shared_1[i_35];
 	x_5 = v_121;
 b237:;
@@ -8847,7 +8855,7 @@ b243:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_shr_long go_shl_long go_endable go_aliased_int go_aliased_uint go_unknown_int go_uncounted go_claim
+//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_shr_long go_shl_long go_endable go_zero go_aliased_int go_aliased_uint go_unknown_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -9047,11 +9055,11 @@ b14:;
 	long v_30 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_5);
 	long i_6 = (long)((ulong)v_30 + (ulong)(-1L));
 	ulong v_31 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_6) < v_31)) { a_1 = 0L; goto b17; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_31)) { a_1 = go_zero(long); goto b17; }
 	long v_32 = *(src_2 + v_30 + (-1));
 	a_1 = v_32;
 b17:;
-	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { b_1 = 0L; goto b19; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { b_1 = go_zero(long); goto b19; }
 	long v_33 = src_2[i_5];
 	b_1 = v_33;
 b19:;
@@ -9078,12 +9086,12 @@ b27:;
 b29:;
 	if (!(step_1 == 2L)) goto b42;
 	ulong v_36 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_36)) { own_1 = 0L; goto b32; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_36)) { own_1 = go_zero(long); goto b32; }
 	long v_37 = cuts_1[tile_1];
 	own_1 = v_37;
 b32:;
 	long i_7 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_7) < v_36)) { next_1 = 0L; goto b34; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_36)) { next_1 = go_zero(long); goto b34; }
 	long v_38 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_38;
 b34:;
@@ -9114,21 +9122,21 @@ b44:;
 	long start_3 = (long)((ulong)span_1 * (ulong)group_x);
 	long v_41 = min((long)((long)((ulong)len_src_1 - (ulong)start_3)), (long)span_1);
 	long v_42 = (long)((ulong)start_3 + (ulong)v_41);
-	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_42; own_5 = 0L; goto b54; }
-	if (!has_crossed_1) { own_3 = start_3; own_4 = v_42; own_5 = 0L; goto b54; }
+	if (!(step_1 == 3L)) { own_3 = start_3; own_4 = v_42; own_5 = go_zero(long); goto b54; }
+	if (!has_crossed_1) { own_3 = start_3; own_4 = v_42; own_5 = go_zero(long); goto b54; }
 	uint v_43 = crossed_1[0];
-	if (!(v_43 == 0U)) { own_3 = start_3; own_4 = v_42; own_5 = 0L; goto b54; }
+	if (!(v_43 == 0U)) { own_3 = start_3; own_4 = v_42; own_5 = go_zero(long); goto b54; }
 	ulong v_44 = level_1 + 1UL;
 	long v_45 = go_shl_long((go_shr_long(group_x, v_44)), v_44);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_46 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_46)) { own_2 = 0L; goto b49; }
+	if (!(((ulong)group_x) < v_46)) { own_2 = go_zero(long); goto b49; }
 	long v_47 = cuts_1[group_x];
 	own_2 = v_47;
 b49:;
 	long i_8 = group_x + 1L;
-	if (!(((ulong)i_8) < v_46)) { next_3 = 0L; goto b51; }
+	if (!(((ulong)i_8) < v_46)) { next_3 = go_zero(long); goto b51; }
 	long v_48 = *(cuts_1 + group_x + 1);
 	next_3 = v_48;
 b51:;
@@ -9163,7 +9171,7 @@ b57:;
 b60:;
 	long i_9 = (long)((ulong)v_2 + (ulong)((long)v_53));
 	ulong v_54 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_9) < v_54)) { loaded_1 = 0L; goto b62; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_54)) { loaded_1 = go_zero(long); goto b62; }
 	long v_55 = src_2[i_9];
 	loaded_1 = v_55;
 b62:;
@@ -9174,7 +9182,7 @@ b62:;
 	v_3 = b_9;
 b64:;
 	long i_11 = (long)((ulong)v_3 + (ulong)((long)v_56));
-	if (!(go_unknown_ulong((ulong)i_11) < v_54)) { loaded_2 = 0L; goto b66; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_54)) { loaded_2 = go_zero(long); goto b66; }
 	long v_57 = src_2[i_11];
 	loaded_2 = v_57;
 b66:;
@@ -9185,7 +9193,7 @@ b66:;
 	v_4 = b_9;
 b68:;
 	long i_13 = (long)((ulong)v_4 + (ulong)((long)v_58));
-	if (!(go_unknown_ulong((ulong)i_13) < v_54)) { loaded_3 = 0L; goto b70; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_54)) { loaded_3 = go_zero(long); goto b70; }
 	long v_59 = src_2[i_13];
 	loaded_3 = v_59;
 b70:;
@@ -9196,7 +9204,7 @@ b70:;
 	v_5 = b_9;
 b72:;
 	long i_15 = (long)((ulong)v_5 + (ulong)((long)v_60));
-	if (!(go_unknown_ulong((ulong)i_15) < v_54)) { loaded_4 = 0L; goto b74; }
+	if (!(go_unknown_ulong((ulong)i_15) < v_54)) { loaded_4 = go_zero(long); goto b74; }
 	long v_61 = src_2[i_15];
 	loaded_4 = v_61;
 b74:;
@@ -9207,7 +9215,7 @@ b74:;
 	v_6 = b_9;
 b76:;
 	long i_17 = (long)((ulong)v_6 + (ulong)((long)v_62));
-	if (!(go_unknown_ulong((ulong)i_17) < v_54)) { loaded_5 = 0L; goto b78; }
+	if (!(go_unknown_ulong((ulong)i_17) < v_54)) { loaded_5 = go_zero(long); goto b78; }
 	long v_63 = src_2[i_17];
 	loaded_5 = v_63;
 b78:;
@@ -9218,7 +9226,7 @@ b78:;
 	v_7 = b_9;
 b80:;
 	long i_19 = (long)((ulong)v_7 + (ulong)((long)v_64));
-	if (!(go_unknown_ulong((ulong)i_19) < v_54)) { loaded_6 = 0L; goto b82; }
+	if (!(go_unknown_ulong((ulong)i_19) < v_54)) { loaded_6 = go_zero(long); goto b82; }
 	long v_65 = src_2[i_19];
 	loaded_6 = v_65;
 b82:;
@@ -9229,7 +9237,7 @@ b82:;
 	v_8 = b_9;
 b84:;
 	long i_21 = (long)((ulong)v_8 + (ulong)((long)v_66));
-	if (!(go_unknown_ulong((ulong)i_21) < v_54)) { loaded_7 = 0L; goto b86; }
+	if (!(go_unknown_ulong((ulong)i_21) < v_54)) { loaded_7 = go_zero(long); goto b86; }
 	long v_67 = src_2[i_21];
 	loaded_7 = v_67;
 b86:;
@@ -9240,7 +9248,7 @@ b86:;
 	v_9 = b_9;
 b88:;
 	long i_23 = (long)((ulong)v_9 + (ulong)((long)v_68));
-	if (!(go_unknown_ulong((ulong)i_23) < v_54)) { loaded_8 = 0L; goto b90; }
+	if (!(go_unknown_ulong((ulong)i_23) < v_54)) { loaded_8 = go_zero(long); goto b90; }
 	long v_69 = src_2[i_23];
 	loaded_8 = v_69;
 b90:;
@@ -9251,7 +9259,7 @@ b90:;
 	v_10 = b_9;
 b92:;
 	long i_25 = (long)((ulong)v_10 + (ulong)((long)v_70));
-	if (!(go_unknown_ulong((ulong)i_25) < v_54)) { loaded_9 = 0L; goto b94; }
+	if (!(go_unknown_ulong((ulong)i_25) < v_54)) { loaded_9 = go_zero(long); goto b94; }
 	long v_71 = src_2[i_25];
 	loaded_9 = v_71;
 b94:;
@@ -9262,7 +9270,7 @@ b94:;
 	v_11 = b_9;
 b96:;
 	long i_27 = (long)((ulong)v_11 + (ulong)((long)v_72));
-	if (!(go_unknown_ulong((ulong)i_27) < v_54)) { loaded_10 = 0L; goto b98; }
+	if (!(go_unknown_ulong((ulong)i_27) < v_54)) { loaded_10 = go_zero(long); goto b98; }
 	long v_73 = src_2[i_27];
 	loaded_10 = v_73;
 b98:;
@@ -9273,7 +9281,7 @@ b98:;
 	v_12 = b_9;
 b100:;
 	long i_29 = (long)((ulong)v_12 + (ulong)((long)v_74));
-	if (!(go_unknown_ulong((ulong)i_29) < v_54)) { loaded_11 = 0L; goto b102; }
+	if (!(go_unknown_ulong((ulong)i_29) < v_54)) { loaded_11 = go_zero(long); goto b102; }
 	long v_75 = src_2[i_29];
 	loaded_11 = v_75;
 b102:;
@@ -9353,7 +9361,7 @@ b149:;
 b151:;
 	if (!(i_2 < (min((int)t_3, (int)((int)((uint)start_1 + (uint)11)))))) goto b170;
 	ulong v_80 = (ulong)t_1;
-	if (!(go_unknown_ulong((ulong)i_2) < v_80)) { x_1 = 0L; goto b154; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_80)) { x_1 = go_zero(long); goto b154; }
 	long v_81 = shared_1[i_2];
 	x_1 = v_81;
 b154:;
@@ -9362,7 +9370,7 @@ b155:;
 	if (!go_uncounted(start_1 < to_1)) goto b167;
 	int i_30 = (int)((uint)to_1 + (uint)(-1));
 	bool v_82 = go_unknown_ulong((ulong)i_30) < v_80;
-	if (!v_82) { b_2 = 0L; goto b158; }
+	if (!v_82) { b_2 = go_zero(long); goto b158; }
 	long v_83 = shared_1[i_30];
 	b_2 = v_83;
 b158:;
@@ -9375,7 +9383,7 @@ b161:;
 	int a_7 = *(s_1 + (long)x_1 * 20);
 	int b_10 = *(s_1 + (long)b_2 * 20);
 	if (!(a_7 < b_10)) goto b167;
-	if (!v_82) { x_2 = 0L; goto b164; }
+	if (!v_82) { x_2 = go_zero(long); goto b164; }
 	long v_85 = shared_1[i_30];
 	x_2 = v_85;
 b164:;
@@ -9398,10 +9406,10 @@ b170:;
 b171:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(0UL < v_13)) { from_2 = 0L; goto b243; }
+	if (!(0UL < v_13)) { from_2 = go_zero(long); goto b243; }
 	go_rejoin;
-	from_1 = 0L;
-	rangeint_iter_1 = 0UL;
+	from_1 = go_zero(long);
+	rangeint_iter_1 = go_zero(ulong);
 b173:;
 	long to_3 = (long)((ulong)span_1 - (ulong)from_1);
 	ulong v_88 = (ulong)t_1;
@@ -9438,11 +9446,11 @@ b181:;
 	int i_31 = (int)((uint)low_2 + (uint)(((int)((uint)high_2 - (uint)low_2)) >> 1UL));
 	int i_32 = (int)((uint)((int)((uint)((int)((uint)place_2 + (uint)p_2)) - (uint)i_31)) + (uint)(-1));
 	ulong v_96 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_96))) { a_2 = 0L; goto b184; }
+	if (!(go_unknown_ulong((ulong)i_32) < go_unknown_ulong(v_96))) { a_2 = go_zero(long); goto b184; }
 	long v_97 = *(shared_1 + ((long)v_90 + i_32));
 	a_2 = v_97;
 b184:;
-	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_96))) { b_3 = 0L; goto b186; }
+	if (!(go_unknown_ulong((ulong)i_31) < go_unknown_ulong(v_96))) { b_3 = go_zero(long); goto b186; }
 	long v_98 = *(shared_1 + ((long)v_90 + i_31));
 	b_3 = v_98;
 b186:;
@@ -9518,11 +9526,11 @@ b206:;
 b208:;
 	int v_113 = (int)((uint)((int)((uint)own_11 + (uint)v_112)) - (uint)v_111);
 	ulong v_114 = (ulong)src_1;
-	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_114))) { v_14 = 0L; goto b210; }
+	if (!(go_unknown_ulong((ulong)own_9) < go_unknown_ulong(v_114))) { v_14 = go_zero(long); goto b210; }
 	long v_115 = *(shared_1 + ((long)v_90 + own_9));
 	v_14 = v_115;
 b210:;
-	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_114))) { v_15 = 0L; goto b212; }
+	if (!(go_unknown_ulong((ulong)own_11) < go_unknown_ulong(v_114))) { v_15 = go_zero(long); goto b212; }
 	long v_116 = *(shared_1 + ((long)v_90 + own_11));
 	v_15 = v_116;
 b212:;
@@ -9562,7 +9570,7 @@ b227:;
 	if (v_16) { i_3 = a_4; goto b229; }
 	i_3 = b_5;
 b229:;
-	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_114))) { b_6 = 0L; goto b231; }
+	if (!(go_unknown_ulong((ulong)i_3) < go_unknown_ulong(v_114))) { b_6 = go_zero(long); goto b231; }
 	long v_118 = *(shared_1 + ((long)v_90 + i_3));
 	b_6 = v_118;
 b231:;
@@ -9611,7 +9619,7 @@ b243:;
 b244:;
 	if (!(go_unknown_long(i_4) < v_41)) goto b250;
 	long i_34 = (long)((ulong)from_2 + (ulong)i_4);
-	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)t_1))) { x_5 = 0L; goto b247; }
+	if (!(go_unknown_ulong((ulong)i_34) < ((ulong)t_1))) { x_5 = go_zero(long); goto b247; }
 	long v_123 = shared_1[i_34];
 	x_5 = v_123;
 b247:;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 14e668cb064f365a
+//gokernel:generation 9302605aeb72e677
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -169,6 +169,14 @@ f64 d_max(f64 a, f64 b)
 //gokernel:code d_lt
 #define d_lt(a, b) ((a) < (b))
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code d_copysign
 #define d_copysign(a, b) (copysign((a), (b)))
 
@@ -230,7 +238,7 @@ double go_opaque_double(double x)
 //gokernel:code d_fromuint
 #define d_fromuint(a) ((double)(a))
 
-//gokernel:code k_doubles_foreach_packed f64 go_endable go_gap d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
+//gokernel:code k_doubles_foreach_packed f64 go_endable go_gap d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of doubles.
@@ -310,39 +318,39 @@ b3:;
 	if (!(d_le(F64(-1e+300), p_2))) goto b6;
 	if (d_lt(p_2, F64(1e+300))) { v_2 = p_2; goto b7; }
 b6:;
-	v_2 = F64(0.0);
+	v_2 = as_f64(go_zero(ulong));
 b7:;
 	// kernels_test.go:35
 	f64 v_37 = d_copysign(v_36, v_2);
 	// kernels_test.go:36
 	bool b_1 = d_eq(d_opaque(p_1), p_2);
-	f64 v_38 = b_1 ? (F64(1.0)) : (F64(0.0));
+	f64 v_38 = b_1 ? (F64(1.0)) : as_f64(go_zero(ulong));
 	bool b_2 = d_ne(d_opaque(p_1), p_2);
-	f64 v_39 = b_2 ? (F64(1.0)) : (F64(0.0));
+	f64 v_39 = b_2 ? (F64(1.0)) : as_f64(go_zero(ulong));
 	bool b_3 = d_lt(p_1, p_2);
-	f64 v_40 = b_3 ? (F64(1.0)) : (F64(0.0));
+	f64 v_40 = b_3 ? (F64(1.0)) : as_f64(go_zero(ulong));
 	bool b_4 = d_le(d_opaque(p_1), p_2);
-	f64 v_41 = b_4 ? (F64(1.0)) : (F64(0.0));
+	f64 v_41 = b_4 ? (F64(1.0)) : as_f64(go_zero(ulong));
 	// kernels_test.go:20
 	if (!(d_le(F64(-9.223372036854776e+18), p_1))) goto b9;
 	if (d_lt(p_1, F64(9.223372036854776e+18))) { v_3 = p_1; goto b10; }
 b9:;
-	v_3 = F64(0.0);
+	v_3 = as_f64(go_zero(ulong));
 b10:;
 	if (!(d_le(F64(0.0), p_1))) goto b12;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_4 = p_1; goto b13; }
 b12:;
-	v_4 = F64(0.0);
+	v_4 = as_f64(go_zero(ulong));
 b13:;
 	if (!(d_le(F64(-2.147483648e+09), p_1))) goto b15;
 	if (d_lt(p_1, F64(2.147483648e+09))) { v_5 = p_1; goto b16; }
 b15:;
-	v_5 = F64(0.0);
+	v_5 = as_f64(go_zero(ulong));
 b16:;
 	if (!(d_le(F64(0.0), p_2))) goto b18;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_6 = p_2; goto b19; }
 b18:;
-	v_6 = F64(0.0);
+	v_6 = as_f64(go_zero(ulong));
 b19:;
 	// kernels_test.go:37
 	ulong v_42 = v_22 & 63UL;
@@ -392,7 +400,7 @@ typedef double2 f64x2;
 //gokernel:code go_aliased_f64x2
 typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
 
-//gokernel:code k_doubles_foreach_fast f64 f64x2 go_aliased_f64x2 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
+//gokernel:code k_doubles_foreach_fast f64 f64x2 go_aliased_f64x2 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of doubles.
@@ -459,47 +467,47 @@ kernel void k_doubles_foreach_fast(
 	if (!(d_le(F64(-1e+300), p_2))) goto b3;
 	if (d_lt(p_2, F64(1e+300))) { v_1 = p_2; goto b4; }
 b3:;
-	v_1 = F64(0.0);
+	v_1 = as_f64(go_zero(ulong));
 b4:;
 	// kernels_test.go:35
 	f64 v_36 = d_copysign(v_35, v_1);
 	// kernels_test.go:36
 	bool b_1 = d_eq(d_opaque(p_1), p_2);
 	if (b_1) { v_2 = F64(1.0); goto b6; }
-	v_2 = F64(0.0);
+	v_2 = as_f64(go_zero(ulong));
 b6:;
 	bool b_2 = d_ne(d_opaque(p_1), p_2);
 	if (b_2) { v_3 = F64(1.0); goto b8; }
-	v_3 = F64(0.0);
+	v_3 = as_f64(go_zero(ulong));
 b8:;
 	bool b_3 = d_lt(p_1, p_2);
 	if (b_3) { v_4 = F64(1.0); goto b10; }
-	v_4 = F64(0.0);
+	v_4 = as_f64(go_zero(ulong));
 b10:;
 	bool b_4 = d_le(d_opaque(p_1), p_2);
 	if (b_4) { v_5 = F64(1.0); goto b12; }
-	v_5 = F64(0.0);
+	v_5 = as_f64(go_zero(ulong));
 b12:;
 	// kernels_test.go:20
 	if (!(d_le(F64(-9.223372036854776e+18), p_1))) goto b14;
 	if (d_lt(p_1, F64(9.223372036854776e+18))) { v_6 = p_1; goto b15; }
 b14:;
-	v_6 = F64(0.0);
+	v_6 = as_f64(go_zero(ulong));
 b15:;
 	if (!(d_le(F64(0.0), p_1))) goto b17;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_7 = p_1; goto b18; }
 b17:;
-	v_7 = F64(0.0);
+	v_7 = as_f64(go_zero(ulong));
 b18:;
 	if (!(d_le(F64(-2.147483648e+09), p_1))) goto b20;
 	if (d_lt(p_1, F64(2.147483648e+09))) { v_8 = p_1; goto b21; }
 b20:;
-	v_8 = F64(0.0);
+	v_8 = as_f64(go_zero(ulong));
 b21:;
 	if (!(d_le(F64(0.0), p_2))) goto b23;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_9 = p_2; goto b24; }
 b23:;
-	v_9 = F64(0.0);
+	v_9 = as_f64(go_zero(ulong));
 b24:;
 	// kernels_test.go:37
 	ulong v_37 = v_21 & 63UL;
@@ -544,47 +552,47 @@ b25:;
 	if (!(d_le(F64(-1e+300), p_4))) goto b27;
 	if (d_lt(p_4, F64(1e+300))) { v_10 = p_4; goto b28; }
 b27:;
-	v_10 = F64(0.0);
+	v_10 = as_f64(go_zero(ulong));
 b28:;
 	// kernels_test.go:35
 	f64 v_54 = d_copysign(v_53, v_10);
 	// kernels_test.go:36
 	bool b_5 = d_eq(d_opaque(p_3), p_4);
 	if (b_5) { v_11 = F64(1.0); goto b30; }
-	v_11 = F64(0.0);
+	v_11 = as_f64(go_zero(ulong));
 b30:;
 	bool b_6 = d_ne(d_opaque(p_3), p_4);
 	if (b_6) { v_12 = F64(1.0); goto b32; }
-	v_12 = F64(0.0);
+	v_12 = as_f64(go_zero(ulong));
 b32:;
 	bool b_7 = d_lt(p_3, p_4);
 	if (b_7) { v_13 = F64(1.0); goto b34; }
-	v_13 = F64(0.0);
+	v_13 = as_f64(go_zero(ulong));
 b34:;
 	bool b_8 = d_le(d_opaque(p_3), p_4);
 	if (b_8) { v_14 = F64(1.0); goto b36; }
-	v_14 = F64(0.0);
+	v_14 = as_f64(go_zero(ulong));
 b36:;
 	// kernels_test.go:20
 	if (!(d_le(F64(-9.223372036854776e+18), p_3))) goto b38;
 	if (d_lt(p_3, F64(9.223372036854776e+18))) { v_15 = p_3; goto b39; }
 b38:;
-	v_15 = F64(0.0);
+	v_15 = as_f64(go_zero(ulong));
 b39:;
 	if (!(d_le(F64(0.0), p_3))) goto b41;
 	if (d_lt(p_3, F64(1.8446744073709552e+19))) { v_16 = p_3; goto b42; }
 b41:;
-	v_16 = F64(0.0);
+	v_16 = as_f64(go_zero(ulong));
 b42:;
 	if (!(d_le(F64(-2.147483648e+09), p_3))) goto b44;
 	if (d_lt(p_3, F64(2.147483648e+09))) { v_17 = p_3; goto b45; }
 b44:;
-	v_17 = F64(0.0);
+	v_17 = as_f64(go_zero(ulong));
 b45:;
 	if (!(d_le(F64(0.0), p_4))) goto b47;
 	if (d_lt(p_4, F64(4.294967296e+09))) { v_18 = p_4; goto b48; }
 b47:;
-	v_18 = F64(0.0);
+	v_18 = as_f64(go_zero(ulong));
 b48:;
 	// kernels_test.go:37
 	ulong v_55 = v_39 & 63UL;
@@ -626,7 +634,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
+//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of doubles.
@@ -690,47 +698,47 @@ kernel void k_doubles_foreach_general(
 	if (!(d_le(F64(-1e+300), p_2))) goto b2;
 	if (d_lt(p_2, F64(1e+300))) { v_1 = p_2; goto b3; }
 b2:;
-	v_1 = F64(0.0);
+	v_1 = as_f64(go_zero(ulong));
 b3:;
 	// kernels_test.go:35
 	f64 v_27 = d_copysign(v_26, v_1);
 	// kernels_test.go:36
 	bool b_1 = d_eq(d_opaque(p_1), p_2);
 	if (b_1) { v_2 = F64(1.0); goto b5; }
-	v_2 = F64(0.0);
+	v_2 = as_f64(go_zero(ulong));
 b5:;
 	bool b_2 = d_ne(d_opaque(p_1), p_2);
 	if (b_2) { v_3 = F64(1.0); goto b7; }
-	v_3 = F64(0.0);
+	v_3 = as_f64(go_zero(ulong));
 b7:;
 	bool b_3 = d_lt(p_1, p_2);
 	if (b_3) { v_4 = F64(1.0); goto b9; }
-	v_4 = F64(0.0);
+	v_4 = as_f64(go_zero(ulong));
 b9:;
 	bool b_4 = d_le(d_opaque(p_1), p_2);
 	if (b_4) { v_5 = F64(1.0); goto b11; }
-	v_5 = F64(0.0);
+	v_5 = as_f64(go_zero(ulong));
 b11:;
 	// kernels_test.go:20
 	if (!(d_le(F64(-9.223372036854776e+18), p_1))) goto b13;
 	if (d_lt(p_1, F64(9.223372036854776e+18))) { v_6 = p_1; goto b14; }
 b13:;
-	v_6 = F64(0.0);
+	v_6 = as_f64(go_zero(ulong));
 b14:;
 	if (!(d_le(F64(0.0), p_1))) goto b16;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_7 = p_1; goto b17; }
 b16:;
-	v_7 = F64(0.0);
+	v_7 = as_f64(go_zero(ulong));
 b17:;
 	if (!(d_le(F64(-2.147483648e+09), p_1))) goto b19;
 	if (d_lt(p_1, F64(2.147483648e+09))) { v_8 = p_1; goto b20; }
 b19:;
-	v_8 = F64(0.0);
+	v_8 = as_f64(go_zero(ulong));
 b20:;
 	if (!(d_le(F64(0.0), p_2))) goto b22;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_9 = p_2; goto b23; }
 b22:;
-	v_9 = F64(0.0);
+	v_9 = as_f64(go_zero(ulong));
 b23:;
 	// kernels_test.go:37
 	ulong v_28 = v_12 & 63UL;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 73beb0342ae2c0e2
+//gokernel:generation c971a981429334fe
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -2100,7 +2100,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_groups 87306691 name=groups module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_groups 9d2613e2 name=groups module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -2267,10 +2267,10 @@ done:;
 //	step %141 = reciprocal %139 %139
 //	step %142 = log2 %139 %139
 //	variant fast entry=k_groups_fast dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=group.z size=8
-//		param launch size=4
 //		param computed of=%141 size=4
 //		param computed of=%142 size=4
 //		param buffer of=out
@@ -2348,10 +2348,10 @@ done:;
 //		require 0 in %140
 //		fill node=out count=grid.x
 //	variant general entry=k_groups_general dims=xyz per=1,1,1 group=256,1,1 local=16
+//		param launch size=4
 //		param value of=group.y size=8
 //		param value of=group.x size=8
 //		param value of=group.z size=8
-//		param launch size=4
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
@@ -2372,6 +2372,14 @@ done:;
 //		param computed of=%6 size=4
 //		fill node=out count=grid.x
 
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
+
 //gokernel:code go_unknown_uint
 // NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
@@ -2380,15 +2388,15 @@ done:;
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_groups_fast go_own go_aliased_uint go_aliased_float go_uncounted go_unknown_int go_unknown_uint go_gap go_claim
+//gokernel:code k_groups_fast go_own go_zero go_aliased_uint go_aliased_float go_uncounted go_unknown_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of groups.
 kernel void k_groups_fast(
+	uint launch,
 	long group_size_y,
 	long group_size_x,
 	long group_size_z,
-	uint launch,
 	uint computed221,
 	uint computed222,
 	global uchar* out_1buffer,
@@ -2512,10 +2520,10 @@ kernel void k_groups_fast(
 	v_2 = 0;
 	v_3 = 0U;
 	v_4 = 0;
-	v_5 = 0L;
+	v_5 = go_zero(long);
 	end_2 = 0;
-	v_6 = 0L;
-	v_7 = 0L;
+	v_6 = go_zero(long);
+	v_7 = go_zero(long);
 	v_8 = 0;
 	v_9 = 0U;
 	v_10 = 0;
@@ -2665,7 +2673,7 @@ b26:;
 	v_33 = v_15;
 	v_34 = v_16;
 	end_7 = 0;
-	v_35 = 0L;
+	v_35 = go_zero(long);
 	v_36 = v_18;
 	v_37 = v_19;
 	v_38 = v_60;
@@ -2723,9 +2731,9 @@ b41:;
 	v_31 = 0;
 	v_32 = 0U;
 	v_33 = 0;
-	v_34 = 0L;
+	v_34 = go_zero(long);
 	end_7 = 0;
-	v_35 = 0L;
+	v_35 = go_zero(long);
 	v_36 = v_7;
 	v_37 = 0;
 	v_38 = v_9;
@@ -2742,10 +2750,10 @@ b43:;
 	v_31 = 0;
 	v_32 = 0U;
 	v_33 = 0;
-	v_34 = 0L;
+	v_34 = go_zero(long);
 	end_7 = 0;
-	v_35 = 0L;
-	v_36 = 0L;
+	v_35 = go_zero(long);
+	v_36 = go_zero(long);
 	v_37 = 0;
 	v_38 = 0U;
 	v_39 = 0;
@@ -2809,10 +2817,10 @@ b54:;
 	v_31 = 0;
 	v_32 = 0U;
 	v_33 = 0;
-	v_34 = 0L;
+	v_34 = go_zero(long);
 	end_7 = 0;
-	v_35 = 0L;
-	v_36 = 0L;
+	v_35 = go_zero(long);
+	v_36 = go_zero(long);
 	v_37 = 0;
 	v_38 = 0U;
 	v_39 = 0;
@@ -2831,10 +2839,10 @@ b56:;
 	v_31 = 0;
 	v_32 = 0U;
 	v_33 = 0;
-	v_34 = 0L;
+	v_34 = go_zero(long);
 	end_7 = 0;
-	v_35 = 0L;
-	v_36 = 0L;
+	v_35 = go_zero(long);
+	v_36 = go_zero(long);
 	v_37 = 0;
 	v_38 = 0U;
 	v_39 = 0;
@@ -2923,15 +2931,15 @@ done:;
 #define go_unknown_long(x) (x)
 #endif
 
-//gokernel:code k_groups_general go_own go_aliased_uint go_aliased_float go_uncounted go_endable go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim
+//gokernel:code k_groups_general go_own go_zero go_aliased_uint go_aliased_float go_uncounted go_endable go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of groups.
 kernel void k_groups_general(
+	uint launch,
 	long group_size_y,
 	long group_size_x,
 	long group_size_z,
-	uint launch,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
@@ -3053,17 +3061,17 @@ kernel void k_groups_general(
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0.0f;
-	end_1 = 0L;
-	v_2 = 0UL;
+	end_1 = go_zero(long);
+	v_2 = go_zero(ulong);
 	v_3 = 0U;
-	v_4 = 0L;
-	v_5 = 0L;
-	end_2 = 0L;
-	v_6 = 0L;
-	v_7 = 0L;
-	v_8 = 0L;
+	v_4 = go_zero(long);
+	v_5 = go_zero(long);
+	end_2 = go_zero(long);
+	v_6 = go_zero(long);
+	v_7 = go_zero(long);
+	v_8 = go_zero(long);
 	v_9 = 0U;
-	v_10 = 0UL;
+	v_10 = go_zero(ulong);
 	total_1 = 0.0f;
 b1:;
 	// kernels.go:78
@@ -3092,7 +3100,7 @@ b1:;
 	end_8 = end_9;
 	v_36 = (long)((ulong)((long)((ulong)0L + (ulong)v_41 * 8)) + (ulong)4L * 1);
 	v_37 = (long)((ulong)0L + (ulong)v_41 * 8);
-	v_38 = 0L;
+	v_38 = go_zero(long);
 	v_39 = 0U;
 	v_40 = v_10;
 	total_9 = 0.0f;
@@ -3218,7 +3226,7 @@ b30:;
 	v_34 = v_16;
 	v_35 = v_17;
 	end_8 = end_5;
-	v_36 = 0L;
+	v_36 = go_zero(long);
 	v_37 = v_19;
 	v_38 = v_20;
 	v_39 = v_58;
@@ -3276,14 +3284,14 @@ b47:;
 	reached_1 = 7U;
 	v_31 = 0.0f;
 	end_7 = end_1;
-	v_32 = 0UL;
+	v_32 = go_zero(ulong);
 	v_33 = 0U;
-	v_34 = 0L;
-	v_35 = 0L;
+	v_34 = go_zero(long);
+	v_35 = go_zero(long);
 	end_8 = end_2;
-	v_36 = 0L;
+	v_36 = go_zero(long);
 	v_37 = v_7;
-	v_38 = 0L;
+	v_38 = go_zero(long);
 	v_39 = v_9;
 	v_40 = v_10;
 	total_9 = total_1;
@@ -3349,17 +3357,17 @@ b61:;
 	*(out_1 + (long)item_x * 3 + 2) = v_30;
 	reached_1 = 1U;
 	v_31 = 0.0f;
-	end_7 = 0L;
-	v_32 = 0UL;
+	end_7 = go_zero(long);
+	v_32 = go_zero(ulong);
 	v_33 = 0U;
-	v_34 = 0L;
-	v_35 = 0L;
-	end_8 = 0L;
-	v_36 = 0L;
-	v_37 = 0L;
-	v_38 = 0L;
+	v_34 = go_zero(long);
+	v_35 = go_zero(long);
+	end_8 = go_zero(long);
+	v_36 = go_zero(long);
+	v_37 = go_zero(long);
+	v_38 = go_zero(long);
 	v_39 = 0U;
-	v_40 = 0UL;
+	v_40 = go_zero(ulong);
 	total_9 = 0.0f;
 	goto b74;
 b64:;
@@ -3377,15 +3385,15 @@ b65:;
 	shared_5[local_x] = v_73;
 	reached_1 = 3U;
 	v_31 = v_73;
-	end_7 = 0L;
-	v_32 = 0UL;
+	end_7 = go_zero(long);
+	v_32 = go_zero(ulong);
 	v_33 = 0U;
-	v_34 = 0L;
-	v_35 = 0L;
-	end_8 = 0L;
-	v_36 = 0L;
-	v_37 = 0L;
-	v_38 = 0L;
+	v_34 = go_zero(long);
+	v_35 = go_zero(long);
+	end_8 = go_zero(long);
+	v_36 = go_zero(long);
+	v_37 = go_zero(long);
+	v_38 = go_zero(long);
 	v_39 = 0U;
 	v_40 = v_72;
 	total_9 = 0.0f;
@@ -3399,17 +3407,17 @@ b71:;
 b72:;
 	reached_1 = 2U;
 	v_31 = 0.0f;
-	end_7 = 0L;
-	v_32 = 0UL;
+	end_7 = go_zero(long);
+	v_32 = go_zero(ulong);
 	v_33 = 0U;
-	v_34 = 0L;
-	v_35 = 0L;
-	end_8 = 0L;
-	v_36 = 0L;
-	v_37 = 0L;
-	v_38 = 0L;
+	v_34 = go_zero(long);
+	v_35 = go_zero(long);
+	end_8 = go_zero(long);
+	v_36 = go_zero(long);
+	v_37 = go_zero(long);
+	v_38 = go_zero(long);
 	v_39 = 0U;
-	v_40 = 0UL;
+	v_40 = go_zero(ulong);
 	total_9 = 0.0f;
 	goto b74;
 b73:;
@@ -3479,7 +3487,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tally ebc0d26b name=tally module=github.com/gokernel/gokernel
+//gokernel:kernel k_tally b5374bec name=tally module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=bins
 //		link path=1 to=total
@@ -3517,6 +3525,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param buffer of=in
 //		param offset of=in size=8
 //		param buffer of=total
@@ -3583,7 +3592,7 @@ ulong2 go_load_ulong2(global const ulong* p, int n)
 //gokernel:code w_add_global_long go_atomics64
 #define w_add_global_long atom_add
 
-//gokernel:code k_tally_combined go_endable go_gap go_aliased_ulong2 go_load_ulong2 w_add_global_long
+//gokernel:code k_tally_combined go_endable go_gap go_zero go_aliased_ulong2 go_load_ulong2 w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tally.
@@ -3593,6 +3602,7 @@ kernel void k_tally_combined(
 	int origin_x,
 	int scale,
 	long size_x,
+	uint launch,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	global uchar* total_1buffer,
@@ -3639,7 +3649,7 @@ b3:;
 	int v_14 = v_11 + ((local_x & 255) * 2);
 	int v_15 = min((int)v_12, (int)(v_11 + ((int)((uint)512 << scale))));
 	v_2 = v_14;
-	own_1 = 0L;
+	own_1 = go_zero(long);
 b4:;
 	if (go_endable(!(v_2 < v_15))) goto b11;
 	long v_16 = max((long)((long)((ulong)((long)((ulong)((long)v_2) * (ulong)(-1L))) + (ulong)((long)(min((int)v_12, (int)(v_2 + 2)))))), (long)0L);
@@ -3989,7 +3999,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_score_foreach 44cd7fe3 name=score module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_score_foreach 757c5ae1 name=score module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -4059,6 +4069,7 @@ done:;
 //		param headers
 //		param headersoffset of=src size=8
 //		param origin of=x size=4
+//		param launch size=4
 //		param arena
 //		param value of=notnil(weights) size=1
 //		param buffer of=weights
@@ -4077,7 +4088,6 @@ done:;
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require %12 in [0,max]
@@ -4093,6 +4103,7 @@ done:;
 //		param value of=len(src) size=8
 //		param headers
 //		param headersoffset of=src size=8
+//		param launch size=4
 //		param arena
 //		param value of=notnil(weights) size=1
 //		param buffer of=weights
@@ -4114,11 +4125,10 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_score_foreach_fast go_uncounted go_claim
+//gokernel:code k_score_foreach_fast go_zero go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of score.
@@ -4126,6 +4136,7 @@ kernel void k_score_foreach_fast(
 	global const uchar* restrict headers,
 	ulong headers2,
 	int origin_x,
+	uint launch,
 	global uchar* arena,
 	uchar has_weights_1,
 	global const uchar* restrict weights_1buffer,
@@ -4144,7 +4155,6 @@ kernel void k_score_foreach_fast(
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -4179,7 +4189,7 @@ kernel void k_score_foreach_fast(
 	long d_2 = *((global const long*)(headers + headers2) + (long)item_x * 5 + 3);
 	long d_3 = (long)(v_3 & 0xffffffffffffUL);
 	long v_5 = (long)(v_4 & 0xffffffffffffUL);
-	n_1 = 0L;
+	n_1 = go_zero(long);
 	rangeindex_1 = -1L;
 b1:;
 	long v_6 = rangeindex_1 + 1L;
@@ -4258,7 +4268,7 @@ b21:;
 	next_1 = v_28;
 	goto b14;
 b22:;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 b23:;
 	long v_29 = (long)((ulong)n_1 + (ulong)((long)((ulong)v_1 + (ulong)v_2)));
 	n_1 = v_29;
@@ -4271,7 +4281,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_score_foreach_general go_uncounted go_aliased_uint go_aliased_long go_claim
+//gokernel:code k_score_foreach_general go_zero go_uncounted go_aliased_uint go_aliased_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of score.
@@ -4280,6 +4290,7 @@ kernel void k_score_foreach_general(
 	long len_src_1,
 	global const uchar* restrict headers,
 	ulong headers2,
+	uint launch,
 	global uchar* arena,
 	uchar has_weights_1,
 	global const uchar* weights_1buffer,
@@ -4301,7 +4312,6 @@ kernel void k_score_foreach_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -4338,7 +4348,7 @@ kernel void k_score_foreach_general(
 	long d_2 = *((global const long*)(headers + headers2) + (long)item_x * 5 + 3);
 	long d_3 = (long)(v_4 & 0xffffffffffffUL);
 	long v_6 = (long)(v_5 & 0xffffffffffffUL);
-	n_1 = 0L;
+	n_1 = go_zero(long);
 	rangeindex_1 = -1L;
 b1:;
 	long v_7 = rangeindex_1 + 1L;
@@ -4422,7 +4432,7 @@ b21:;
 	next_1 = v_31;
 	goto b14;
 b22:;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 b23:;
 	long v_32 = (long)((ulong)n_1 + (ulong)((long)((ulong)v_1 + (ulong)v_2)));
 	n_1 = v_32;
@@ -5790,7 +5800,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_plus_reduce_fast go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_aliased_uint
+//gokernel:code k_plus_reduce_fast go_gap go_rejoin go_unknown_int go_zero go_aliased_ulong2 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of plus.
@@ -5862,7 +5872,7 @@ b2:;
 	int v_16 = min((int)(v_13 - first_1), (int)v_15);
 	if (!(local_x < go_unknown_int(v_16))) goto b11;
 	int start_1 = (first_1 + local_x) * 4;
-	if (!(go_unknown_int(start_1) <= (v_12 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b6; }
+	if (!(go_unknown_int(start_1) <= (v_12 + (-4)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b6; }
 	ulong2 v_17 = *(global const go_aliased_ulong2*)(src_1 + start_1);
 	ulong total_3 = v_17.s0;
 	ulong b_1 = v_17.s1;
@@ -5950,7 +5960,7 @@ b31:;
 	int v_31 = min((int)(v_28 - first_2), (int)v_30);
 	if (!(local_x < go_unknown_int(v_31))) goto b40;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_2) <= (v_27 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b35; }
+	if (!(go_unknown_int(start_2) <= (v_27 + (-4)))) { total_2 = go_zero(ulong); i_2 = start_2; goto b35; }
 	ulong total_7 = src_1[start_2];
 	ulong b_5 = *(src_1 + start_2 + 1);
 	ulong total_8 = total_7 + b_5;
@@ -6022,7 +6032,7 @@ b57:;
 done:;
 }
 
-//gokernel:code k_plus_reduce_general go_own go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_plus_reduce_general go_own go_zero go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of plus.
@@ -6103,13 +6113,13 @@ kernel void k_plus_reduce_general(
 	go_own bool seeded_7;
 	state_1 = 0U;
 	round_1 = 1U;
-	step_1 = 0L;
-	v_1 = 0L;
-	first_1 = 0L;
+	step_1 = go_zero(long);
+	v_1 = go_zero(long);
+	first_1 = go_zero(long);
 	seeded_1 = false;
-	seed_1 = 0UL;
-	v_2 = 0L;
-	seed_2 = 0UL;
+	seed_1 = go_zero(ulong);
+	v_2 = go_zero(long);
+	seed_2 = go_zero(ulong);
 	seeded_2 = false;
 b1:;
 	// kernels.go:126
@@ -6153,7 +6163,7 @@ b13:;
 	long v_19 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
 	if (!(local_x < go_unknown_long(v_19))) goto b28;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = 0UL; i_1 = start_1; goto b21; }
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b21; }
 	long v_20 = start_1 + 4L;
 	ulong v_21 = (ulong)v_20;
 	if (!(go_unknown_ulong(v_21) <= ((ulong)len_src_1))) goto b20;
@@ -6205,7 +6215,7 @@ b29:;
 	v_9 = v_6;
 	first_4 = first_3;
 	seeded_6 = false;
-	seed_6 = 0UL;
+	seed_6 = go_zero(ulong);
 	v_10 = v_7;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
@@ -6221,13 +6231,13 @@ b34:;
 	seed_5 = v_8;
 b35:;
 	reached_1 = 4U;
-	step_3 = 0L;
-	v_9 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
 	first_4 = first_3;
 	seeded_6 = seeded_5;
 	seed_6 = seed_5;
 	v_10 = v_7;
-	seed_7 = 0UL;
+	seed_7 = go_zero(ulong);
 	seeded_7 = false;
 	goto b44;
 b36:;
@@ -6239,24 +6249,24 @@ b39:;
 	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
 b40:;
 	reached_1 = 2U;
-	step_3 = 0L;
-	v_9 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
-	seed_6 = 0UL;
-	v_10 = 0L;
-	seed_7 = 0UL;
+	seed_6 = go_zero(ulong);
+	v_10 = go_zero(long);
+	seed_7 = go_zero(ulong);
 	seeded_7 = false;
 	goto b44;
 b41:;
 	reached_1 = 1U;
-	step_3 = 0L;
-	v_9 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
-	seed_6 = 0UL;
-	v_10 = 0L;
-	seed_7 = 0UL;
+	seed_6 = go_zero(ulong);
+	v_10 = go_zero(long);
+	seed_7 = go_zero(ulong);
 	seeded_7 = false;
 	goto b44;
 b43:;
@@ -6562,7 +6572,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_plus_reduce2_fast go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_aliased_uint
+//gokernel:code k_plus_reduce2_fast go_gap go_rejoin go_unknown_int go_zero go_aliased_ulong2 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of plus.
@@ -6634,7 +6644,7 @@ b2:;
 	int v_16 = min((int)(v_13 - first_1), (int)v_15);
 	if (!(local_x < go_unknown_int(v_16))) goto b11;
 	int start_1 = (first_1 + local_x) * 4;
-	if (!(go_unknown_int(start_1) <= (v_12 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b6; }
+	if (!(go_unknown_int(start_1) <= (v_12 + (-4)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b6; }
 	ulong2 v_17 = *(global const go_aliased_ulong2*)(src_1 + start_1);
 	ulong total_3 = v_17.s0;
 	ulong b_1 = v_17.s1;
@@ -6722,7 +6732,7 @@ b31:;
 	int v_31 = min((int)(v_28 - first_2), (int)v_30);
 	if (!(local_x < go_unknown_int(v_31))) goto b40;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_2) <= (v_27 + (-4)))) { total_2 = 0UL; i_2 = start_2; goto b35; }
+	if (!(go_unknown_int(start_2) <= (v_27 + (-4)))) { total_2 = go_zero(ulong); i_2 = start_2; goto b35; }
 	ulong total_7 = src_1[start_2];
 	ulong b_5 = *(src_1 + start_2 + 1);
 	ulong total_8 = total_7 + b_5;
@@ -6794,7 +6804,7 @@ b57:;
 done:;
 }
 
-//gokernel:code k_plus_reduce2_general go_own go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_plus_reduce2_general go_own go_zero go_unknown_ulong go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of plus.
@@ -6875,13 +6885,13 @@ kernel void k_plus_reduce2_general(
 	go_own bool seeded_7;
 	state_1 = 0U;
 	round_1 = 1U;
-	step_1 = 0L;
-	v_1 = 0L;
-	first_1 = 0L;
+	step_1 = go_zero(long);
+	v_1 = go_zero(long);
+	first_1 = go_zero(long);
 	seeded_1 = false;
-	seed_1 = 0UL;
-	v_2 = 0L;
-	seed_2 = 0UL;
+	seed_1 = go_zero(ulong);
+	v_2 = go_zero(long);
+	seed_2 = go_zero(ulong);
 	seeded_2 = false;
 b1:;
 	// kernels.go:126
@@ -6925,7 +6935,7 @@ b13:;
 	long v_19 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
 	if (!(local_x < go_unknown_long(v_19))) goto b28;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = 0UL; i_1 = start_1; goto b21; }
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b21; }
 	long v_20 = start_1 + 4L;
 	ulong v_21 = (ulong)v_20;
 	if (!(go_unknown_ulong(v_21) <= ((ulong)len_src_1))) goto b20;
@@ -6977,7 +6987,7 @@ b29:;
 	v_9 = v_6;
 	first_4 = first_3;
 	seeded_6 = false;
-	seed_6 = 0UL;
+	seed_6 = go_zero(ulong);
 	v_10 = v_7;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
@@ -6993,13 +7003,13 @@ b34:;
 	seed_5 = v_8;
 b35:;
 	reached_1 = 4U;
-	step_3 = 0L;
-	v_9 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
 	first_4 = first_3;
 	seeded_6 = seeded_5;
 	seed_6 = seed_5;
 	v_10 = v_7;
-	seed_7 = 0UL;
+	seed_7 = go_zero(ulong);
 	seeded_7 = false;
 	goto b44;
 b36:;
@@ -7011,24 +7021,24 @@ b39:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
 b40:;
 	reached_1 = 2U;
-	step_3 = 0L;
-	v_9 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
-	seed_6 = 0UL;
-	v_10 = 0L;
-	seed_7 = 0UL;
+	seed_6 = go_zero(ulong);
+	v_10 = go_zero(long);
+	seed_7 = go_zero(ulong);
 	seeded_7 = false;
 	goto b44;
 b41:;
 	reached_1 = 1U;
-	step_3 = 0L;
-	v_9 = 0L;
-	first_4 = 0L;
+	step_3 = go_zero(long);
+	v_9 = go_zero(long);
+	first_4 = go_zero(long);
 	seeded_6 = false;
-	seed_6 = 0UL;
-	v_10 = 0L;
-	seed_7 = 0UL;
+	seed_6 = go_zero(ulong);
+	v_10 = go_zero(long);
+	seed_7 = go_zero(ulong);
 	seeded_7 = false;
 	goto b44;
 b43:;
@@ -7080,7 +7090,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_plus_scan 5390f7ed name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_scan 94d84509 name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -7325,11 +7335,11 @@ done:;
 //		param buffer of=dst
 //		param offset of=dst size=8
 //		param origin of=x size=4
+//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
-//		param launch size=4
 //		param value of=group.x size=8
 //		param local of=%6
 //		param computed of=%6 size=4
@@ -7381,8 +7391,8 @@ done:;
 //		require %205 in [-2147483648,2147483647]
 //		require %204 in [-2147483648,2147483647]
 //	variant general entry=k_plus_scan_general dims=xyz per=1,1,1 group=256,1,1 local=16
-//		param value of=group.x size=8
 //		param launch size=4
+//		param value of=group.x size=8
 //		param value of=len(src) size=8
 //		param value of=len(dst) size=8
 //		param buffer of=src
@@ -7400,7 +7410,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_plus_scan_fast go_gap go_rejoin go_unknown_int go_aliased_ulong2 go_unknown_ulong go_aliased_uint
+//gokernel:code k_plus_scan_fast go_gap go_rejoin go_zero go_unknown_int go_aliased_ulong2 go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of plus.
@@ -7410,11 +7420,11 @@ kernel void k_plus_scan_fast(
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	int origin_x,
+	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	long span_1,
 	long len_src_1,
-	uint launch,
 	long group_size_x,
 	local ulong* shared_1words,
 	uint computed9)
@@ -7469,7 +7479,7 @@ kernel void k_plus_scan_fast(
 	if (!aligned_1) goto b47;
 	go_rejoin;
 	// kernels.go:126
-	if (!(0 < group_x)) { carry_1 = 0UL; goto b3; }
+	if (!(0 < group_x)) { carry_1 = go_zero(ulong); goto b3; }
 	ulong v_7 = *(carries_1 + group_x + (-1));
 	carry_1 = v_7;
 b3:;
@@ -7486,12 +7496,12 @@ b4:;
 	int active_1 = min((int)(v_10 - first_1), (int)v_12);
 	int start_1 = (first_1 + local_x) * 4;
 	bool v_13 = local_x < go_unknown_int(active_1);
-	if (!v_13) { total_2 = 0UL; goto b17; }
+	if (!v_13) { total_2 = go_zero(ulong); goto b17; }
 	if (!(local_x == 0)) { v_1 = false; goto b8; }
 	bool v_14 = 0 < go_unknown_int(first_1);
 	v_1 = v_14;
 b8:;
-	if (!(go_unknown_int(start_1) <= (v_9 + (-4)))) { total_1 = 0UL; i_1 = start_1; goto b10; }
+	if (!(go_unknown_int(start_1) <= (v_9 + (-4)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b10; }
 	ulong2 v_15 = *(global const go_aliased_ulong2*)(src_1 + start_1);
 	ulong total_5 = v_15.s0;
 	ulong b_9 = v_15.s1;
@@ -7615,7 +7625,7 @@ b45:;
 	goto done;
 b47:;
 	go_rejoin;
-	if (!(0 < group_x)) { carry_4 = 0UL; goto b49; }
+	if (!(0 < group_x)) { carry_4 = go_zero(ulong); goto b49; }
 	ulong v_34 = *(carries_1 + group_x + (-1));
 	carry_4 = v_34;
 b49:;
@@ -7632,12 +7642,12 @@ b50:;
 	int active_2 = min((int)(v_37 - first_2), (int)v_39);
 	int start_2 = (local_x + first_2) * 4;
 	bool v_40 = local_x < go_unknown_int(active_2);
-	if (!v_40) { total_4 = 0UL; goto b63; }
+	if (!v_40) { total_4 = go_zero(ulong); goto b63; }
 	if (!(local_x == 0)) { v_4 = false; goto b54; }
 	bool v_41 = 0 < go_unknown_int(first_2);
 	v_4 = v_41;
 b54:;
-	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) { total_3 = 0UL; i_2 = start_2; goto b56; }
+	if (!(go_unknown_int(start_2) <= (v_36 + (-4)))) { total_3 = go_zero(ulong); i_2 = start_2; goto b56; }
 	ulong total_9 = src_1[start_2];
 	ulong b_16 = *(src_1 + start_2 + 1);
 	ulong total_10 = total_9 + b_16;
@@ -7759,13 +7769,13 @@ b91:;
 done:;
 }
 
-//gokernel:code k_plus_scan_general go_own go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_plus_scan_general go_own go_zero go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of plus.
 kernel void k_plus_scan_general(
-	long group_size_x,
 	uint launch,
+	long group_size_x,
 	long len_src_1,
 	long len_dst_1,
 	global const uchar* src_1buffer,
@@ -7851,17 +7861,17 @@ kernel void k_plus_scan_general(
 	go_own bool v_14;
 	state_1 = 0U;
 	round_1 = 1U;
-	v_1 = 0L;
-	value_1 = 0UL;
-	step_1 = 0L;
-	total_1 = 0UL;
-	v_2 = 0UL;
-	carry_1 = 0UL;
-	start_1 = 0L;
-	active_1 = 0L;
-	first_1 = 0L;
-	v_3 = 0UL;
-	v_4 = 0L;
+	v_1 = go_zero(long);
+	value_1 = go_zero(ulong);
+	step_1 = go_zero(long);
+	total_1 = go_zero(ulong);
+	v_2 = go_zero(ulong);
+	carry_1 = go_zero(ulong);
+	start_1 = go_zero(long);
+	active_1 = go_zero(long);
+	first_1 = go_zero(long);
+	v_3 = go_zero(ulong);
+	v_4 = go_zero(long);
 	v_5 = false;
 b1:;
 	// kernels.go:126
@@ -7876,13 +7886,13 @@ b4:;
 	v_10 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
-	total_4 = 0UL;
+	total_4 = go_zero(ulong);
 	v_11 = v_2;
 	carry_6 = carry_1;
 	start_2 = start_1;
 	active_2 = active_1;
 	first_3 = first_1;
-	v_12 = 0UL;
+	v_12 = go_zero(ulong);
 	v_13 = v_4;
 	v_14 = v_5;
 	goto b71;
@@ -7904,13 +7914,13 @@ b14:;
 	v_10 = v_1;
 	value_4 = value_3;
 	step_3 = step_2;
-	total_4 = 0UL;
+	total_4 = go_zero(ulong);
 	v_11 = v_2;
 	carry_6 = carry_1;
 	start_2 = start_1;
 	active_2 = active_1;
 	first_3 = first_1;
-	v_12 = 0UL;
+	v_12 = go_zero(ulong);
 	v_13 = v_4;
 	v_14 = v_5;
 	goto b71;
@@ -7971,14 +7981,14 @@ b32:;
 	if (!(go_unknown_ulong(v_23) < go_unknown_ulong(v_2))) goto b34;
 	ulong v_25 = shared_1[v_23];
 	reached_1 = 6U;
-	v_10 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_4 = 0UL;
-	v_11 = 0UL;
-	carry_6 = 0UL;
-	start_2 = 0L;
-	active_2 = 0L;
+	v_10 = go_zero(long);
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
+	total_4 = go_zero(ulong);
+	v_11 = go_zero(ulong);
+	carry_6 = go_zero(ulong);
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
 	first_3 = first_1;
 	v_12 = v_25;
 	v_13 = v_4;
@@ -7996,7 +8006,7 @@ b35:;
 	goto b45;
 b38:;
 	if (!(state_1 == 0U)) goto b70;
-	if (!(0L < group_x)) { carry_4 = 0UL; goto b44; }
+	if (!(0L < group_x)) { carry_4 = go_zero(ulong); goto b44; }
 	long v_27 = group_x + (-1L);
 	if (!(((ulong)v_27) < ((ulong)len_carries_1))) goto b43;
 	ulong v_28 = *(carries_1 + group_x + (-1));
@@ -8017,12 +8027,12 @@ b45:;
 	long active_3 = min((long)((long)((ulong)v_6 - (ulong)first_2)), (long)group_size_x);
 	long start_3 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
 	bool v_32 = local_x < go_unknown_long(active_3);
-	if (!v_32) { total_3 = 0UL; goto b64; }
+	if (!v_32) { total_3 = go_zero(ulong); goto b64; }
 	if (!(local_x == 0L)) { v_7 = false; goto b49; }
 	bool v_33 = 0L < go_unknown_long(first_2);
 	v_7 = v_33;
 b49:;
-	if (!(go_unknown_long(start_3) <= (len_src_1 + (-4L)))) { total_2 = 0UL; i_2 = start_3; goto b55; }
+	if (!(go_unknown_long(start_3) <= (len_src_1 + (-4L)))) { total_2 = go_zero(ulong); i_2 = start_3; goto b55; }
 	long v_34 = start_3 + 4L;
 	ulong v_35 = (ulong)v_34;
 	if (!(go_unknown_ulong(v_35) <= ((ulong)len_src_1))) goto b54;
@@ -8070,15 +8080,15 @@ b64:;
 	shared_1[local_x] = total_3;
 	reached_1 = 3U;
 	v_10 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0UL;
-	step_3 = 0L;
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
 	total_4 = total_3;
 	v_11 = v_39;
 	carry_6 = carry_5;
 	start_2 = start_3;
 	active_2 = active_3;
 	first_3 = first_2;
-	v_12 = 0UL;
+	v_12 = go_zero(ulong);
 	v_13 = v_6;
 	v_14 = v_32;
 	goto b71;
@@ -8086,32 +8096,32 @@ b66:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
 b67:;
 	reached_1 = 2U;
-	v_10 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_4 = 0UL;
-	v_11 = 0UL;
-	carry_6 = 0UL;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
-	v_12 = 0UL;
-	v_13 = 0L;
+	v_10 = go_zero(long);
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
+	total_4 = go_zero(ulong);
+	v_11 = go_zero(ulong);
+	carry_6 = go_zero(ulong);
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
+	v_12 = go_zero(ulong);
+	v_13 = go_zero(long);
 	v_14 = false;
 	goto b71;
 b68:;
 	reached_1 = 1U;
-	v_10 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_4 = 0UL;
-	v_11 = 0UL;
-	carry_6 = 0UL;
-	start_2 = 0L;
-	active_2 = 0L;
-	first_3 = 0L;
-	v_12 = 0UL;
-	v_13 = 0L;
+	v_10 = go_zero(long);
+	value_4 = go_zero(ulong);
+	step_3 = go_zero(long);
+	total_4 = go_zero(ulong);
+	v_11 = go_zero(ulong);
+	carry_6 = go_zero(ulong);
+	start_2 = go_zero(long);
+	active_2 = go_zero(long);
+	first_3 = go_zero(long);
+	v_12 = go_zero(ulong);
+	v_13 = go_zero(long);
 	v_14 = false;
 	goto b71;
 b70:;
@@ -9234,7 +9244,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums 77a0ad5c name=columnSums module=github.com/gokernel/gokernel
+//gokernel:kernel k_columnSums e82cdc58 name=columnSums module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=matrix
@@ -9333,6 +9343,7 @@ done:;
 //		fill node=sums count=grid.x
 //	variant fast entry=k_columnSums_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=height size=8
+//		param launch size=4
 //		param value of=grid.x size=8
 //		param buffer of=matrix
 //		param offset of=matrix size=8
@@ -9354,6 +9365,7 @@ done:;
 //		fill node=sums count=grid.x
 //	variant general entry=k_columnSums_general dims=x per=1,1,1 group=256,1,1
 //		param value of=height size=8
+//		param launch size=4
 //		param value of=grid.x size=8
 //		param origin of=x size=8
 //		param value of=len(matrix) size=8
@@ -9365,10 +9377,9 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		fill node=sums count=grid.x
 
-//gokernel:code k_columnSums_spread go_gap go_rejoin go_unknown_int go_endable
+//gokernel:code k_columnSums_spread go_zero go_gap go_rejoin go_unknown_int go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of columnSums.
@@ -9428,7 +9439,7 @@ kernel void k_columnSums_spread(
 	// schedules.go:40
 	int v_27 = (int)height_1;
 	// schedules.go:37
-	if (!(0L < height_1)) { sum_1 = 0UL; goto b26; }
+	if (!(0L < height_1)) { sum_1 = go_zero(ulong); goto b26; }
 	go_rejoin;
 	// schedules.go:40
 	int v_28 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_27) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
@@ -9448,7 +9459,7 @@ b4:;
 	int v_36 = v_32 - v_35;
 	int v_37 = v_19 * 128;
 	v_1 = v_33;
-	v_2 = 0UL;
+	v_2 = go_zero(ulong);
 b5:;
 	if (go_endable(!(go_unknown_int(v_1) < v_36))) { v_3 = v_1; v_4 = v_2; goto b7; }
 	ulong v_38 = *(matrix_1 + (v_17 + (v_16 * v_1)));
@@ -9552,12 +9563,13 @@ b28:;
 done:;
 }
 
-//gokernel:code k_columnSums_fast
+//gokernel:code k_columnSums_fast go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of columnSums.
 kernel void k_columnSums_fast(
 	long height_1,
+	uint launch,
 	long size_x,
 	global const uchar* restrict matrix_1buffer,
 	ulong matrix_1offset,
@@ -9577,13 +9589,13 @@ kernel void k_columnSums_fast(
 	int rangeint_iter_2;
 	ulong sum_3;
 	// schedules.go:37
-	if (!(0L < height_1)) { sum_3 = 0UL; goto b5; }
+	if (!(0L < height_1)) { sum_3 = go_zero(ulong); goto b5; }
 	// schedules.go:40
 	int v_1 = (int)size_x;
 	int v_2 = (int)height_1;
 	// schedules.go:37
 	int v_3 = (int)((uint)(max((int)v_2, (int)(-2147483644))) + (uint)(-4));
-	sum_1 = 0UL;
+	sum_1 = go_zero(ulong);
 	rangeint_iter_1 = 0;
 b2:;
 	if (!(rangeint_iter_1 < v_3)) { sum_2 = sum_1; rangeint_iter_2 = rangeint_iter_1; goto b4; }
@@ -9614,12 +9626,13 @@ b5:;
 	sums_1[item_x] = sum_3;
 }
 
-//gokernel:code k_columnSums_general go_claim
+//gokernel:code k_columnSums_general go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of columnSums.
 kernel void k_columnSums_general(
 	long height_1,
+	uint launch,
 	long size_x,
 	long origin_x,
 	long len_matrix_1,
@@ -9630,8 +9643,7 @@ kernel void k_columnSums_general(
 	ulong sums_1offset,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
@@ -9645,8 +9657,8 @@ kernel void k_columnSums_general(
 	long rangeint_iter_1;
 	ulong sum_2;
 	// schedules.go:37
-	if (!(0L < height_1)) { sum_2 = 0UL; goto b2; }
-	sum_1 = 0UL;
+	if (!(0L < height_1)) { sum_2 = go_zero(ulong); goto b2; }
+	sum_1 = go_zero(ulong);
 	rangeint_iter_1 = 0L;
 b1:;
 	// schedules.go:40

@@ -20,6 +20,7 @@ const maxOffsetChain = 16
 func (p *printer) plan() {
 	f := p.v.Func
 	p.hidden = quirk.OpaqueOperands(f)
+	p.zeros = quirk.HiddenZeros(f)
 	p.gaps = quirk.BarriersWithGaps(f)
 	p.longSums = quirk.LongSums(f)
 	p.countable = quirk.CountableExits(f)
@@ -155,7 +156,7 @@ func (p *printer) copies(from, to *ir.Block) []string {
 		if source == phi {
 			continue
 		}
-		value := p.expression(source)
+		value := p.choice(phi, source, p.expression)
 		if (source.Block == to || p.inlined[source]) && reads(source, phis[:i]) {
 			saved := p.identifier("old")
 			saves, value = append(saves, fmt.Sprintf("%s %s = %s;", p.ctype(phi.Type), saved, value)), saved

@@ -56,6 +56,18 @@ func (p *printer) opaque(x *ir.Value) string {
 	return p.include(quirk.UnknownCounter(p.ctype(t), p.launch())) + "(" + p.expression(x) + ")"
 }
 
+// choice returns x as an argument of a phi or a select. That is what plain gives, unless x is a zero to hide.
+func (p *printer) choice(of, x *ir.Value, plain func(*ir.Value) string) string {
+	if !p.zeros[quirk.Operand{Of: of, Value: x}] {
+		return plain(x)
+	}
+	zero, ctype := p.include(quirk.UnknownZero(p.launch())), p.ctype(x.Type)
+	if x.Type.IsFloat() {
+		return "as_" + ctype + "(" + zero + "(ulong))"
+	}
+	return zero + "(" + ctype + ")"
+}
+
 // unknown returns a float that the driver cannot find to be a constant.
 func (p *printer) unknown(t ir.Type, operand string) string {
 	if p.library { // its float32s are never out of range

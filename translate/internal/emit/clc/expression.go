@@ -138,12 +138,12 @@ func (p *printer) compute(v *ir.Value) string {
 		return p.conversion(v.Type, v.Args[0])
 	case ir.Builtin:
 		return p.builtin(v)
+	case ir.Select:
+		return expand("$0 ? $1 : $2", p.operand(v.Args[0]), p.choice(v, v.Args[1], p.operand), p.choice(v, v.Args[2], p.operand))
 	default:
 	}
 	args := p.operands(v.Args)
 	switch v.Op {
-	case ir.Select:
-		return expand("$0 ? $1 : $2", args...)
 	case ir.Bitcast:
 		return fmt.Sprintf("as_%s(%s)", p.ctype(v.Type), p.expression(v.Args[0]))
 	case ir.Elem:

@@ -56,6 +56,7 @@ type printer struct {
 	taken    map[string]int
 	inlined  map[*ir.Value]bool
 	hidden   map[quirk.Operand]bool // those that need an optimisation barrier
+	zeros    map[quirk.Operand]bool // those that NVIDIA must not know to be zero
 	longSums map[*ir.Value]bool
 	uses     []int
 	memories map[*ir.Object]*memory

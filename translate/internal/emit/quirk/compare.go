@@ -17,7 +17,7 @@ import (
 // Its own optimiser decides which comparisons come to end a loop. So all counters go through an optimisation barrier,
 // except where they are sure to approach their bound.
 
-// An Operand is an argument of a comparison.
+// An Operand is an argument of one value.
 type Operand struct{ Of, Value *ir.Value }
 
 // OpaqueOperands orders f's blocks, and returns the operands to hide: floats for [Opaque], integers for [UnknownCounter].

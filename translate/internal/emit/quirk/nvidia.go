@@ -58,3 +58,15 @@ var DeviceFence = helper("go_fence", `// NVIDIA's mem_fence orders accesses only
 #define $name mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 `)
+
+// UnknownZero returns a macro that gives zero in an integer type, where NVIDIA's assembler cannot know it. It is the top
+// bit of the parameter called launch.
+func UnknownZero(launch string) Helper {
+	return helper("go_zero", `// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define $name(type) ((type)($launch >> 31))
+#else
+#define $name(type) ((type)0)
+#endif
+`, "$launch", launch)
+}
