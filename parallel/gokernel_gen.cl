@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation b90bcbe82685d1fc
+//gokernel:generation 8589f1780026546e
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -18610,7 +18610,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float32 9dea0dd5 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatProducts_float32 42018300 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -18835,40 +18835,20 @@ done:;
 //	step %205 = add %204 1
 //	step %206 = add %205 %2
 //	step %207 = add %204 %2
-//	step %208 = below [min,max] %26
-//	step %209 = mul %208 2
-//	step %210 = union 1 %209
-//	step %211 = atleast %210 1
-//	step %212 = below %211 %26
-//	step %213 = mul %212 2
-//	step %214 = union 1 %213
-//	step %215 = fit %214 %211
-//	step %216 = meet %215 [1,2097150]
-//	step %217 = meet %210 %216
-//	step %218 = below %217 %26
-//	step %219 = mul %218 2
-//	step %220 = mul %219 %72
-//	step %221 = add %220 %2
-//	step %222 = add %218 %220
-//	step %223 = add %222 %2
-//	step %224 = add %170 %16
-//	step %225 = add %166 %16
-//	step %226 = add %23 %2
-//	step %227 = add %22 %2
-//	step %228 = add len(src) %2
-//	step %229 = add %81 %2
-//	step %230 = add %24 %2
-//	step %231 = add %21 %2
-//	step %232 = add %20 %2
-//	step %233 = add %92 %2
-//	step %234 = add %91 %2
-//	step %235 = add %82 %2
-//	step %236 = add %96 %2
-//	step %237 = add %130 %2
-//	step %238 = below [0,max] %92
-//	step %239 = ifnatural %238 %92
-//	step %240 = meet %222 %239
-//	step %241 = add %240 %2
+//	step %208 = add %170 %16
+//	step %209 = add %166 %16
+//	step %210 = add %23 %2
+//	step %211 = add %22 %2
+//	step %212 = add len(src) %2
+//	step %213 = add %81 %2
+//	step %214 = add %24 %2
+//	step %215 = add %21 %2
+//	step %216 = add %20 %2
+//	step %217 = add %92 %2
+//	step %218 = add %91 %2
+//	step %219 = add %82 %2
+//	step %220 = add %96 %2
+//	step %221 = add %130 %2
 //	variant fast entry=k_floatProducts_float32_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -18909,29 +18889,25 @@ done:;
 //		require %203 in [-2147483648,2147483647]
 //		require %206 in [-2147483648,2147483647]
 //		require %207 in [-2147483648,2147483647]
-//		require %221 in [-2147483648,2147483647]
-//		require %223 in [-2147483648,2147483647]
-//		require %224 in [-2147483648,2147483647]
-//		require %225 in [-2147483648,2147483647]
+//		require %208 in [-2147483648,2147483647]
+//		require %209 in [-2147483648,2147483647]
 //		require %160 in [-2147483648,2147483647]
 //		require %158 in [-2147483648,2147483647]
-//		require %226 in [0,2147483647]
-//		require %227 in [0,2147483647]
-//		require %227 in [-2147483648,2147483647]
-//		require %228 in [-2147483648,2147483647]
-//		require %229 in [-2147483648,2147483647]
-//		require %230 in [-2147483648,2147483647]
-//		require %231 in [-2147483648,2147483647]
-//		require %226 in [-2147483648,2147483647]
-//		require %232 in [-2147483648,2147483647]
-//		require %233 in [-2147483648,2147483647]
-//		require %234 in [-2147483648,2147483647]
-//		require %235 in [-2147483648,2147483647]
-//		require %236 in [-2147483648,2147483647]
-//		require %237 in [-2147483648,2147483647]
-//		require %223 in [0,2147483647]
-//		require %233 in [0,2147483647]
-//		require %241 in [0,2147483647]
+//		require %210 in [0,2147483647]
+//		require %211 in [0,2147483647]
+//		require %211 in [-2147483648,2147483647]
+//		require %212 in [-2147483648,2147483647]
+//		require %213 in [-2147483648,2147483647]
+//		require %214 in [-2147483648,2147483647]
+//		require %215 in [-2147483648,2147483647]
+//		require %210 in [-2147483648,2147483647]
+//		require %216 in [-2147483648,2147483647]
+//		require %217 in [-2147483648,2147483647]
+//		require %218 in [-2147483648,2147483647]
+//		require %219 in [-2147483648,2147483647]
+//		require %220 in [-2147483648,2147483647]
+//		require %221 in [-2147483648,2147483647]
+//		require %217 in [0,2147483647]
 //	variant general entry=k_floatProducts_float32_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param launch size=4
 //		param value of=group.x size=8
@@ -19008,7 +18984,7 @@ kernel void k_floatProducts_float32_fast(
 	bool seeded_4;
 	float seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b39;
+	if (!aligned_1) goto b40;
 	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
@@ -19038,7 +19014,7 @@ b5:;
 b7:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
-	goto b37;
+	goto b38;
 b8:;
 	go_rejoin;
 	// reduce_kernels.go:125
@@ -19050,7 +19026,7 @@ b8:;
 	seed_1 = 1.0f;
 	first_1 = v_23;
 b9:;
-	if (!(go_unknown_int(first_1) < v_22)) goto b32;
+	if (!(go_unknown_int(first_1) < v_22)) goto b33;
 	go_rejoin;
 	int v_24 = (int)group_size_x;
 	int v_25 = min((int)(v_22 - first_1), (int)v_24);
@@ -19101,101 +19077,101 @@ b18:;
 	go_rejoin;
 	step_1 = v_4;
 b20:;
-	if (!(go_unknown_int(step_1) < v_24)) goto b26;
+	if (!(go_unknown_int(step_1) < v_24)) goto b27;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_30 = step_1 * 2;
-	int v_31 = v_30 * local_x;
-	int v_32 = step_1 + v_31;
-	if (!(go_unknown_int(v_32) < go_unknown_int(v_25))) goto b24;
-	if (!(go_unknown_int(v_32) < v_24)) goto b24;
-	float a_1 = shared_1[v_31];
-	float b_8 = shared_1[v_32];
-	shared_1[v_31] = a_1 * b_8;
-b24:;
-	v_5 = v_30;
+	int v_30 = step_1 + local_x;
+	int v_31 = step_1 * 2;
+	if (!(((v_31 + (-1)) & local_x) == 0)) goto b25;
+	if (!(go_unknown_int(v_30) < go_unknown_int(v_25))) goto b25;
+	if (!(go_unknown_int(v_30) < v_24)) goto b25;
+	float a_1 = shared_1[local_x];
+	float b_8 = shared_1[v_30];
+	shared_1[local_x] = a_1 * b_8;
+b25:;
+	v_5 = v_31;
 	go_rejoin;
 	step_1 = v_5;
 	goto b20;
-b26:;
+b27:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b31; }
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b32; }
 	float x_2 = shared_1[0];
-	if (!seeded_1) { v_6 = x_2; goto b30; }
+	if (!seeded_1) { v_6 = x_2; goto b31; }
 	// reduce_kernels.go:43
-	float v_33 = seed_1 * x_2;
-	v_6 = v_33;
-b30:;
+	float v_32 = seed_1 * x_2;
+	v_6 = v_32;
+b31:;
 	seeded_2 = true;
 	seed_2 = v_6;
-b31:;
+b32:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_34 = first_1 + v_24;
+	int v_33 = first_1 + v_24;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_34;
+	first_1 = v_33;
 	goto b9;
-b32:;
+b33:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b35;
+	if (!(local_x == 0)) goto b36;
 	dst_1[group_x] = seed_1;
-b35:;
+b36:;
 	go_rejoin;
-b37:;
+b38:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b39:;
+b40:;
 	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b46;
+	if (!(group_size_x == 1L)) goto b47;
 	// reduce_kernels.go:12
-	int v_35 = (int)span_1;
-	int start_3 = group_x * v_35;
+	int v_34 = (int)span_1;
+	int start_3 = group_x * v_34;
 	// reduce_kernels.go:22
-	int v_36 = (int)len_src_1;
-	int v_37 = min((int)start_3, (int)v_36);
-	int v_38 = v_36 - v_37;
+	int v_35 = (int)len_src_1;
+	int v_36 = min((int)start_3, (int)v_35);
+	int v_37 = v_35 - v_36;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b42; }
-	v_7 = v_35;
-b42:;
+	if (!(((ulong)span_1) <= ((ulong)v_37))) { v_7 = v_37; goto b43; }
+	v_7 = v_34;
+b43:;
 	total_3 = 1.0f;
 	rangeindex_2 = -1;
-b43:;
+b44:;
 	// reduce_kernels.go:129
-	int v_39 = rangeindex_2 + 1;
-	if (!(v_39 < v_7)) goto b45;
-	float v_40 = *(src_1 + v_37 + rangeindex_2 + 1);
+	int v_38 = rangeindex_2 + 1;
+	if (!(v_38 < v_7)) goto b46;
+	float v_39 = *(src_1 + v_36 + rangeindex_2 + 1);
 	// reduce_kernels.go:130
-	float v_41 = total_3 * v_40;
-	total_3 = v_41;
-	rangeindex_2 = v_39;
-	goto b43;
-b45:;
+	float v_40 = total_3 * v_39;
+	total_3 = v_40;
+	rangeindex_2 = v_38;
+	goto b44;
+b46:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
-	goto b75;
-b46:;
+	goto b77;
+b47:;
 	go_rejoin;
 	// reduce_kernels.go:125
-	int v_42 = ((int)span_1) / 8;
-	int v_43 = (int)len_src_1;
-	int v_44 = min((int)((group_x + 1) * v_42), (int)((int)(((uint)(v_43 + 7)) / 8U)));
-	int v_45 = group_x * v_42;
+	int v_41 = ((int)span_1) / 8;
+	int v_42 = (int)len_src_1;
+	int v_43 = min((int)((group_x + 1) * v_41), (int)((int)(((uint)(v_42 + 7)) / 8U)));
+	int v_44 = group_x * v_41;
 	seeded_3 = true;
 	seed_3 = 1.0f;
-	first_2 = v_45;
-b47:;
-	if (!(go_unknown_int(first_2) < v_44)) goto b70;
+	first_2 = v_44;
+b48:;
+	if (!(go_unknown_int(first_2) < v_43)) goto b72;
 	go_rejoin;
-	int v_46 = (int)group_size_x;
-	int v_47 = min((int)(v_44 - first_2), (int)v_46);
-	if (!(local_x < go_unknown_int(v_47))) goto b56;
+	int v_45 = (int)group_size_x;
+	int v_46 = min((int)(v_43 - first_2), (int)v_45);
+	if (!(local_x < go_unknown_int(v_46))) goto b57;
 	int start_4 = (local_x + first_2) * 8;
-	if (!(go_unknown_int(start_4) <= (v_43 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b51; }
+	if (!(go_unknown_int(start_4) <= (v_42 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b52; }
 	float total_13 = src_1[start_4];
 	float b_9 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
@@ -19225,72 +19201,72 @@ b47:;
 	// reduce_kernels.go:43
 	float total_20 = total_19 * b_15;
 	v_9 = total_20;
-	goto b55;
-b51:;
+	goto b56;
+b52:;
 	// reduce_kernels.go:125
-	if (!(i_2 < v_43)) { v_9 = total_4; goto b55; }
+	if (!(i_2 < v_42)) { v_9 = total_4; goto b56; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	float x_3 = src_1[i_2];
-	if (!exists_2) { v_8 = x_3; goto b54; }
+	if (!exists_2) { v_8 = x_3; goto b55; }
 	// reduce_kernels.go:43
-	float v_48 = total_4 * x_3;
-	v_8 = v_48;
-b54:;
-	// reduce_kernels.go:125
-	int v_49 = i_2 + 1;
-	total_4 = v_8;
-	i_2 = v_49;
-	goto b51;
+	float v_47 = total_4 * x_3;
+	v_8 = v_47;
 b55:;
-	shared_1[local_x] = v_9;
+	// reduce_kernels.go:125
+	int v_48 = i_2 + 1;
+	total_4 = v_8;
+	i_2 = v_48;
+	goto b52;
 b56:;
+	shared_1[local_x] = v_9;
+b57:;
 	v_10 = 1;
 	go_rejoin;
 	step_2 = v_10;
-b58:;
-	if (!(go_unknown_int(step_2) < v_46)) goto b64;
+b59:;
+	if (!(go_unknown_int(step_2) < v_45)) goto b66;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
+	int v_49 = local_x + step_2;
 	int v_50 = step_2 * 2;
-	int v_51 = local_x * v_50;
-	int v_52 = step_2 + v_51;
-	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b62;
-	if (!(go_unknown_int(v_52) < v_46)) goto b62;
-	float a_2 = shared_1[v_51];
-	float b_16 = shared_1[v_52];
-	shared_1[v_51] = a_2 * b_16;
-b62:;
+	if (!((local_x & (v_50 + (-1))) == 0)) goto b64;
+	if (!(go_unknown_int(v_49) < go_unknown_int(v_46))) goto b64;
+	if (!(go_unknown_int(v_49) < v_45)) goto b64;
+	float a_2 = shared_1[local_x];
+	float b_16 = shared_1[v_49];
+	shared_1[local_x] = a_2 * b_16;
+b64:;
 	v_11 = v_50;
 	go_rejoin;
 	step_2 = v_11;
-	goto b58;
-b64:;
+	goto b59;
+b66:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b69; }
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b71; }
 	float x_4 = shared_1[0];
-	if (!seeded_3) { v_12 = x_4; goto b68; }
+	if (!seeded_3) { v_12 = x_4; goto b70; }
 	// reduce_kernels.go:43
-	float v_53 = seed_3 * x_4;
-	v_12 = v_53;
-b68:;
+	float v_51 = seed_3 * x_4;
+	v_12 = v_51;
+b70:;
 	seeded_4 = true;
 	seed_4 = v_12;
-b69:;
+b71:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_54 = first_2 + v_46;
+	int v_52 = first_2 + v_45;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_54;
-	goto b47;
-b70:;
+	first_2 = v_52;
+	goto b48;
+b72:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b73;
+	if (!(local_x == 0)) goto b75;
 	dst_1[group_x] = seed_3;
-b73:;
-	go_rejoin;
 b75:;
+	go_rejoin;
+b77:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -19388,84 +19364,84 @@ kernel void k_floatProducts_float32_general(
 	seeded_2 = false;
 b1:;
 	// reduce_kernels.go:125
-	if (!(state_1 == 3U)) goto b7;
-	long v_12 = step_1 * 2L;
-	long v_13 = v_12 * local_x;
-	long v_14 = step_1 + v_13;
-	ulong v_15 = (ulong)v_14;
-	if (!(go_unknown_ulong(v_15) < go_unknown_ulong((ulong)v_1))) goto b6;
-	if (!(go_unknown_ulong(v_15) < ((ulong)group_size_x))) goto b6;
-	float a_1 = shared_1[v_13];
-	float b_1 = shared_1[v_14];
-	shared_1[v_13] = a_1 * b_1;
-b6:;
-	step_2 = v_12;
+	if (!(state_1 == 3U)) goto b8;
+	long v_12 = step_1 + local_x;
+	ulong v_13 = (ulong)v_12;
+	long v_14 = step_1 * 2L;
+	if (!(((v_14 + (-1L)) & local_x) == 0L)) goto b7;
+	if (!(go_unknown_ulong(v_13) < go_unknown_ulong((ulong)v_1))) goto b7;
+	if (!(go_unknown_ulong(v_13) < ((ulong)group_size_x))) goto b7;
+	float a_1 = shared_1[local_x];
+	float b_1 = shared_1[v_12];
+	shared_1[local_x] = a_1 * b_1;
+b7:;
+	step_2 = v_14;
 	v_7 = v_1;
 	first_3 = first_1;
 	v_8 = v_2;
 	seed_4 = seed_2;
 	seeded_4 = seeded_2;
-	goto b38;
-b7:;
-	if (!(state_1 == 4U)) goto b10;
-	long v_16 = first_1 + group_size_x;
+	goto b39;
+b8:;
+	if (!(state_1 == 4U)) goto b11;
+	long v_15 = first_1 + group_size_x;
 	seeded_3 = seeded_1;
 	seed_3 = seed_1;
-	first_2 = v_16;
+	first_2 = v_15;
 	v_4 = v_2;
-	goto b22;
-b10:;
-	if (!(state_1 == 0U)) goto b53;
+	goto b23;
+b11:;
+	if (!(state_1 == 0U)) goto b54;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b21;
+	if (!(group_size_x == 1L)) goto b22;
 	// reduce_kernels.go:12
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:22
-	ulong v_17 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_18 = len_src_1 - ((long)v_17);
+	ulong v_16 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_17 = len_src_1 - ((long)v_16);
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_18))) { v_3 = v_18; goto b15; }
+	if (!(((ulong)span_1) <= ((ulong)v_17))) { v_3 = v_17; goto b16; }
 	v_3 = span_1;
-b15:;
+b16:;
 	total_1 = 1.0f;
 	rangeindex_1 = -1L;
-b16:;
+b17:;
 	// reduce_kernels.go:129
-	long v_19 = rangeindex_1 + 1L;
-	if (!(v_19 < v_3)) goto b18;
-	float v_20 = *(src_1 + v_17 + rangeindex_1 + 1);
+	long v_18 = rangeindex_1 + 1L;
+	if (!(v_18 < v_3)) goto b19;
+	float v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
 	// reduce_kernels.go:130
-	float v_21 = total_1 * v_20;
-	total_1 = v_21;
-	rangeindex_1 = v_19;
-	goto b16;
-b18:;
+	float v_20 = total_1 * v_19;
+	total_1 = v_20;
+	rangeindex_1 = v_18;
+	goto b17;
+b19:;
 	// reduce_kernels.go:132
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b20;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	dst_1[group_x] = total_1;
-	goto b51;
-b20:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b49;
+	goto b52;
 b21:;
+	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
+	goto b50;
+b22:;
 	// reduce_kernels.go:125
-	long v_22 = span_1 / 8L;
-	long v_23 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_22)), (long)((len_src_1 + 7L) / 8L));
-	long v_24 = (long)((ulong)v_22 * (ulong)group_x);
+	long v_21 = span_1 / 8L;
+	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 7L) / 8L));
+	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
 	seeded_3 = true;
 	seed_3 = 1.0f;
-	first_2 = v_24;
-	v_4 = v_23;
-b22:;
-	if (!(go_unknown_long(first_2) < go_unknown_long(v_4))) goto b45;
-	long v_25 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < go_unknown_long(v_25))) goto b37;
+	first_2 = v_23;
+	v_4 = v_22;
+b23:;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_4))) goto b46;
+	long v_24 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
+	if (!(local_x < go_unknown_long(v_24))) goto b38;
 	long start_2 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(go_unknown_long(start_2) <= (len_src_1 + (-8L)))) { total_2 = 0.0f; i_1 = start_2; goto b30; }
-	long v_26 = start_2 + 8L;
-	ulong v_27 = (ulong)v_26;
-	if (!(go_unknown_ulong(v_27) <= ((ulong)len_src_1))) goto b29;
-	if (!(go_unknown_ulong((ulong)start_2) <= go_unknown_ulong(v_27))) goto b28;
+	if (!(go_unknown_long(start_2) <= (len_src_1 + (-8L)))) { total_2 = 0.0f; i_1 = start_2; goto b31; }
+	long v_25 = start_2 + 8L;
+	ulong v_26 = (ulong)v_25;
+	if (!(go_unknown_ulong(v_26) <= ((ulong)len_src_1))) goto b30;
+	if (!(go_unknown_ulong((ulong)start_2) <= go_unknown_ulong(v_26))) goto b29;
 	float total_3 = src_1[start_2];
 	float b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:43
@@ -19495,43 +19471,43 @@ b22:;
 	// reduce_kernels.go:43
 	float total_10 = total_9 * b_8;
 	v_6 = total_10;
-	goto b36;
-b28:;
-	// reduce_kernels.go:125
-	fault_site = 2; fault_a = start_2; fault_b = v_26;
-	goto b49;
+	goto b37;
 b29:;
-	fault_site = 3; fault_a = v_26; fault_b = len_src_1;
-	goto b49;
-b30:;
-	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b36; }
-	bool exists_1 = go_unknown_long(start_2) < go_unknown_long(i_1);
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b35;
-	float x_1 = src_1[i_1];
-	if (!exists_1) { v_5 = x_1; goto b34; }
-	// reduce_kernels.go:43
-	float v_28 = total_2 * x_1;
-	v_5 = v_28;
-b34:;
 	// reduce_kernels.go:125
-	long v_29 = i_1 + 1L;
-	total_2 = v_5;
-	i_1 = v_29;
-	goto b30;
+	fault_site = 2; fault_a = start_2; fault_b = v_25;
+	goto b50;
+b30:;
+	fault_site = 3; fault_a = v_25; fault_b = len_src_1;
+	goto b50;
+b31:;
+	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b37; }
+	bool exists_1 = go_unknown_long(start_2) < go_unknown_long(i_1);
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b36;
+	float x_1 = src_1[i_1];
+	if (!exists_1) { v_5 = x_1; goto b35; }
+	// reduce_kernels.go:43
+	float v_27 = total_2 * x_1;
+	v_5 = v_27;
 b35:;
-	fault_site = 4; fault_a = i_1; fault_b = len_src_1;
-	goto b49;
+	// reduce_kernels.go:125
+	long v_28 = i_1 + 1L;
+	total_2 = v_5;
+	i_1 = v_28;
+	goto b31;
 b36:;
-	shared_1[local_x] = v_6;
+	fault_site = 4; fault_a = i_1; fault_b = len_src_1;
+	goto b50;
 b37:;
+	shared_1[local_x] = v_6;
+b38:;
 	step_2 = 1L;
-	v_7 = v_25;
+	v_7 = v_24;
 	first_3 = first_2;
 	v_8 = v_4;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
-b38:;
-	if (!(go_unknown_long(step_2) < group_size_x)) goto b40;
+b39:;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b41;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_10 = v_7;
@@ -19541,18 +19517,18 @@ b38:;
 	v_11 = v_8;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
-	goto b54;
-b40:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b44; }
+	goto b55;
+b41:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b45; }
 	float x_2 = shared_1[0];
-	if (!seeded_4) { v_9 = x_2; goto b43; }
+	if (!seeded_4) { v_9 = x_2; goto b44; }
 	// reduce_kernels.go:43
-	float v_30 = seed_4 * x_2;
-	v_9 = v_30;
-b43:;
+	float v_29 = seed_4 * x_2;
+	v_9 = v_29;
+b44:;
 	seeded_5 = true;
 	seed_5 = v_9;
-b44:;
+b45:;
 	reached_1 = 4U;
 	step_3 = go_zero(long);
 	v_10 = go_zero(long);
@@ -19562,16 +19538,16 @@ b44:;
 	v_11 = v_8;
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b54;
-b45:;
+	goto b55;
+b46:;
 	// reduce_kernels.go:125
-	if (!(local_x == 0L)) goto b50;
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b48;
+	if (!(local_x == 0L)) goto b51;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	dst_1[group_x] = seed_3;
-	goto b50;
-b48:;
-	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
+	goto b51;
 b49:;
+	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
+b50:;
 	reached_1 = 2U;
 	step_3 = go_zero(long);
 	v_10 = go_zero(long);
@@ -19581,9 +19557,9 @@ b49:;
 	v_11 = go_zero(long);
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b54;
-b50:;
+	goto b55;
 b51:;
+b52:;
 	reached_1 = 1U;
 	step_3 = go_zero(long);
 	v_10 = go_zero(long);
@@ -19593,8 +19569,8 @@ b51:;
 	v_11 = go_zero(long);
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b54;
-b53:;
+	goto b55;
+b54:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_10 = v_1;
@@ -19604,31 +19580,31 @@ b53:;
 	v_11 = v_2;
 	seed_7 = seed_2;
 	seeded_7 = seeded_2;
-b54:;
-	uint v_31 = round_1 & 1U;
-	uint v_32 = round_1 << 16L;
-	uint v_33 = reached_1 | v_32;
-	bool v_34 = 3U <= go_unknown_uint(reached_1);
-	if (!v_34) goto b56;
-	*(stops_1 + (long)v_31 * 2) = v_33;
-b56:;
-	if (!(reached_1 == 2U)) goto b58;
-	*(stops_1 + ((long)v_31 * 2 + 1)) = 1U;
-b58:;
+b55:;
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= go_unknown_uint(reached_1);
+	if (!v_33) goto b57;
+	*(stops_1 + (long)v_30 * 2) = v_32;
+b57:;
+	if (!(reached_1 == 2U)) goto b59;
+	*(stops_1 + ((long)v_30 * 2 + 1)) = 1U;
+b59:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_35 = *(stops_1 + (long)v_31 * 2);
-	uint v_36 = *(stops_1 + ((long)v_31 * 2 + 1));
-	if (!((v_32 == (v_35 & 4294901760U)) & (v_36 == 0U))) goto b62;
-	bool v_37 = v_34 & (v_33 != v_35);
-	if (!v_37) goto b61;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + ((long)v_30 * 2 + 1));
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b63;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b62;
 	if (!(reached_1 != 3U)) { fault_site = 5; }
 	if (!(reached_1 != 4U)) { fault_site = 5; }
-b61:;
-	uint v_38 = v_37 ? 2U : reached_1;
-	uint v_39 = round_1 + 1U;
-	state_1 = v_38;
-	round_1 = v_39;
+b62:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
 	step_1 = step_3;
 	v_1 = v_10;
 	first_1 = first_4;
@@ -19638,12 +19614,12 @@ b61:;
 	seed_2 = seed_7;
 	seeded_2 = seeded_7;
 	goto b1;
-b62:;
+b63:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float64 f847f9b3 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatProducts_float64 a18d6d25 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -19870,40 +19846,20 @@ done:;
 //	step %205 = add %204 1
 //	step %206 = add %205 %2
 //	step %207 = add %204 %2
-//	step %208 = below [min,max] %26
-//	step %209 = mul %208 2
-//	step %210 = union 1 %209
-//	step %211 = atleast %210 1
-//	step %212 = below %211 %26
-//	step %213 = mul %212 2
-//	step %214 = union 1 %213
-//	step %215 = fit %214 %211
-//	step %216 = meet %215 [1,2097150]
-//	step %217 = meet %210 %216
-//	step %218 = below %217 %26
-//	step %219 = mul %218 2
-//	step %220 = mul %219 %72
-//	step %221 = add %220 %2
-//	step %222 = add %218 %220
-//	step %223 = add %222 %2
-//	step %224 = add %170 %16
-//	step %225 = add %166 %16
-//	step %226 = add %23 %2
-//	step %227 = add %22 %2
-//	step %228 = add len(src) %2
-//	step %229 = add %81 %2
-//	step %230 = add %24 %2
-//	step %231 = add %21 %2
-//	step %232 = add %20 %2
-//	step %233 = add %92 %2
-//	step %234 = add %91 %2
-//	step %235 = add %82 %2
-//	step %236 = add %96 %2
-//	step %237 = add %130 %2
-//	step %238 = below [0,max] %92
-//	step %239 = ifnatural %238 %92
-//	step %240 = meet %222 %239
-//	step %241 = add %240 %2
+//	step %208 = add %170 %16
+//	step %209 = add %166 %16
+//	step %210 = add %23 %2
+//	step %211 = add %22 %2
+//	step %212 = add len(src) %2
+//	step %213 = add %81 %2
+//	step %214 = add %24 %2
+//	step %215 = add %21 %2
+//	step %216 = add %20 %2
+//	step %217 = add %92 %2
+//	step %218 = add %91 %2
+//	step %219 = add %82 %2
+//	step %220 = add %96 %2
+//	step %221 = add %130 %2
 //	variant fast entry=k_floatProducts_float64_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -19944,29 +19900,25 @@ done:;
 //		require %203 in [-2147483648,2147483647]
 //		require %206 in [-2147483648,2147483647]
 //		require %207 in [-2147483648,2147483647]
-//		require %221 in [-2147483648,2147483647]
-//		require %223 in [-2147483648,2147483647]
-//		require %224 in [-2147483648,2147483647]
-//		require %225 in [-2147483648,2147483647]
+//		require %208 in [-2147483648,2147483647]
+//		require %209 in [-2147483648,2147483647]
 //		require %160 in [-2147483648,2147483647]
 //		require %158 in [-2147483648,2147483647]
-//		require %226 in [0,2147483647]
-//		require %227 in [0,2147483647]
-//		require %227 in [-2147483648,2147483647]
-//		require %228 in [-2147483648,2147483647]
-//		require %229 in [-2147483648,2147483647]
-//		require %230 in [-2147483648,2147483647]
-//		require %231 in [-2147483648,2147483647]
-//		require %226 in [-2147483648,2147483647]
-//		require %232 in [-2147483648,2147483647]
-//		require %233 in [-2147483648,2147483647]
-//		require %234 in [-2147483648,2147483647]
-//		require %235 in [-2147483648,2147483647]
-//		require %236 in [-2147483648,2147483647]
-//		require %237 in [-2147483648,2147483647]
-//		require %223 in [0,2147483647]
-//		require %233 in [0,2147483647]
-//		require %241 in [0,2147483647]
+//		require %210 in [0,2147483647]
+//		require %211 in [0,2147483647]
+//		require %211 in [-2147483648,2147483647]
+//		require %212 in [-2147483648,2147483647]
+//		require %213 in [-2147483648,2147483647]
+//		require %214 in [-2147483648,2147483647]
+//		require %215 in [-2147483648,2147483647]
+//		require %210 in [-2147483648,2147483647]
+//		require %216 in [-2147483648,2147483647]
+//		require %217 in [-2147483648,2147483647]
+//		require %218 in [-2147483648,2147483647]
+//		require %219 in [-2147483648,2147483647]
+//		require %220 in [-2147483648,2147483647]
+//		require %221 in [-2147483648,2147483647]
+//		require %217 in [0,2147483647]
 //	variant general entry=k_floatProducts_float64_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param launch size=4
 //		param value of=group.x size=8
@@ -20043,7 +19995,7 @@ kernel void k_floatProducts_float64_fast(
 	bool seeded_4;
 	f64 seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b39;
+	if (!aligned_1) goto b40;
 	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
@@ -20073,7 +20025,7 @@ b5:;
 b7:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_1;
-	goto b37;
+	goto b38;
 b8:;
 	go_rejoin;
 	// reduce_kernels.go:125
@@ -20085,7 +20037,7 @@ b8:;
 	seed_1 = F64(1.0);
 	first_1 = v_23;
 b9:;
-	if (!(go_unknown_int(first_1) < v_22)) goto b32;
+	if (!(go_unknown_int(first_1) < v_22)) goto b33;
 	go_rejoin;
 	int v_24 = (int)group_size_x;
 	int v_25 = min((int)(v_22 - first_1), (int)v_24);
@@ -20128,101 +20080,101 @@ b18:;
 	go_rejoin;
 	step_1 = v_4;
 b20:;
-	if (!(go_unknown_int(step_1) < v_24)) goto b26;
+	if (!(go_unknown_int(step_1) < v_24)) goto b27;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_30 = step_1 * 2;
-	int v_31 = v_30 * local_x;
-	int v_32 = step_1 + v_31;
-	if (!(go_unknown_int(v_32) < go_unknown_int(v_25))) goto b24;
-	if (!(go_unknown_int(v_32) < v_24)) goto b24;
-	f64 a_1 = shared_1[v_31];
-	f64 b_4 = shared_1[v_32];
-	shared_1[v_31] = d_mul(a_1, b_4);
-b24:;
-	v_5 = v_30;
+	int v_30 = step_1 + local_x;
+	int v_31 = step_1 * 2;
+	if (!(((v_31 + (-1)) & local_x) == 0)) goto b25;
+	if (!(go_unknown_int(v_30) < go_unknown_int(v_25))) goto b25;
+	if (!(go_unknown_int(v_30) < v_24)) goto b25;
+	f64 a_1 = shared_1[local_x];
+	f64 b_4 = shared_1[v_30];
+	shared_1[local_x] = d_mul(a_1, b_4);
+b25:;
+	v_5 = v_31;
 	go_rejoin;
 	step_1 = v_5;
 	goto b20;
-b26:;
+b27:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b31; }
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b32; }
 	f64 x_2 = shared_1[0];
-	if (!seeded_1) { v_6 = x_2; goto b30; }
+	if (!seeded_1) { v_6 = x_2; goto b31; }
 	// reduce_kernels.go:43
-	f64 v_33 = d_mul(seed_1, x_2);
-	v_6 = v_33;
-b30:;
+	f64 v_32 = d_mul(seed_1, x_2);
+	v_6 = v_32;
+b31:;
 	seeded_2 = true;
 	seed_2 = v_6;
-b31:;
+b32:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_34 = first_1 + v_24;
+	int v_33 = first_1 + v_24;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_34;
+	first_1 = v_33;
 	goto b9;
-b32:;
+b33:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b35;
+	if (!(local_x == 0)) goto b36;
 	dst_1[group_x] = seed_1;
-b35:;
+b36:;
 	go_rejoin;
-b37:;
+b38:;
 	go_rejoin;
 	go_rejoin;
 	goto done;
-b39:;
+b40:;
 	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b46;
+	if (!(group_size_x == 1L)) goto b47;
 	// reduce_kernels.go:12
-	int v_35 = (int)span_1;
-	int start_3 = group_x * v_35;
+	int v_34 = (int)span_1;
+	int start_3 = group_x * v_34;
 	// reduce_kernels.go:22
-	int v_36 = (int)len_src_1;
-	int v_37 = min((int)start_3, (int)v_36);
-	int v_38 = v_36 - v_37;
+	int v_35 = (int)len_src_1;
+	int v_36 = min((int)start_3, (int)v_35);
+	int v_37 = v_35 - v_36;
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_38))) { v_7 = v_38; goto b42; }
-	v_7 = v_35;
-b42:;
+	if (!(((ulong)span_1) <= ((ulong)v_37))) { v_7 = v_37; goto b43; }
+	v_7 = v_34;
+b43:;
 	total_3 = F64(1.0);
 	rangeindex_2 = -1;
-b43:;
+b44:;
 	// reduce_kernels.go:129
-	int v_39 = rangeindex_2 + 1;
-	if (!(v_39 < v_7)) goto b45;
-	f64 v_40 = *(src_1 + v_37 + rangeindex_2 + 1);
+	int v_38 = rangeindex_2 + 1;
+	if (!(v_38 < v_7)) goto b46;
+	f64 v_39 = *(src_1 + v_36 + rangeindex_2 + 1);
 	// reduce_kernels.go:130
-	f64 v_41 = d_mul(total_3, v_40);
-	total_3 = v_41;
-	rangeindex_2 = v_39;
-	goto b43;
-b45:;
+	f64 v_40 = d_mul(total_3, v_39);
+	total_3 = v_40;
+	rangeindex_2 = v_38;
+	goto b44;
+b46:;
 	// reduce_kernels.go:132
 	dst_1[group_x] = total_3;
-	goto b75;
-b46:;
+	goto b77;
+b47:;
 	go_rejoin;
 	// reduce_kernels.go:125
-	int v_42 = ((int)span_1) / 4;
-	int v_43 = (int)len_src_1;
-	int v_44 = min((int)((group_x + 1) * v_42), (int)((int)(((uint)(v_43 + 3)) / 4U)));
-	int v_45 = group_x * v_42;
+	int v_41 = ((int)span_1) / 4;
+	int v_42 = (int)len_src_1;
+	int v_43 = min((int)((group_x + 1) * v_41), (int)((int)(((uint)(v_42 + 3)) / 4U)));
+	int v_44 = group_x * v_41;
 	seeded_3 = true;
 	seed_3 = F64(1.0);
-	first_2 = v_45;
-b47:;
-	if (!(go_unknown_int(first_2) < v_44)) goto b70;
+	first_2 = v_44;
+b48:;
+	if (!(go_unknown_int(first_2) < v_43)) goto b72;
 	go_rejoin;
-	int v_46 = (int)group_size_x;
-	int v_47 = min((int)(v_44 - first_2), (int)v_46);
-	if (!(local_x < go_unknown_int(v_47))) goto b56;
+	int v_45 = (int)group_size_x;
+	int v_46 = min((int)(v_43 - first_2), (int)v_45);
+	if (!(local_x < go_unknown_int(v_46))) goto b57;
 	int start_4 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_4) <= (v_43 + (-4)))) { total_4 = as_f64(go_zero(ulong)); i_2 = start_4; goto b51; }
+	if (!(go_unknown_int(start_4) <= (v_42 + (-4)))) { total_4 = as_f64(go_zero(ulong)); i_2 = start_4; goto b52; }
 	f64 total_9 = src_1[start_4];
 	f64 b_5 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:43
@@ -20236,72 +20188,72 @@ b47:;
 	// reduce_kernels.go:43
 	f64 total_12 = d_mul(total_11, b_7);
 	v_9 = total_12;
-	goto b55;
-b51:;
+	goto b56;
+b52:;
 	// reduce_kernels.go:125
-	if (!(i_2 < v_43)) { v_9 = total_4; goto b55; }
+	if (!(i_2 < v_42)) { v_9 = total_4; goto b56; }
 	bool exists_2 = go_unknown_int(start_4) < go_unknown_int(i_2);
 	f64 x_3 = src_1[i_2];
-	if (!exists_2) { v_8 = x_3; goto b54; }
+	if (!exists_2) { v_8 = x_3; goto b55; }
 	// reduce_kernels.go:43
-	f64 v_48 = d_mul(total_4, x_3);
-	v_8 = v_48;
-b54:;
-	// reduce_kernels.go:125
-	int v_49 = i_2 + 1;
-	total_4 = v_8;
-	i_2 = v_49;
-	goto b51;
+	f64 v_47 = d_mul(total_4, x_3);
+	v_8 = v_47;
 b55:;
-	shared_1[local_x] = v_9;
+	// reduce_kernels.go:125
+	int v_48 = i_2 + 1;
+	total_4 = v_8;
+	i_2 = v_48;
+	goto b52;
 b56:;
+	shared_1[local_x] = v_9;
+b57:;
 	v_10 = 1;
 	go_rejoin;
 	step_2 = v_10;
-b58:;
-	if (!(go_unknown_int(step_2) < v_46)) goto b64;
+b59:;
+	if (!(go_unknown_int(step_2) < v_45)) goto b66;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
+	int v_49 = local_x + step_2;
 	int v_50 = step_2 * 2;
-	int v_51 = local_x * v_50;
-	int v_52 = step_2 + v_51;
-	if (!(go_unknown_int(v_52) < go_unknown_int(v_47))) goto b62;
-	if (!(go_unknown_int(v_52) < v_46)) goto b62;
-	f64 a_2 = shared_1[v_51];
-	f64 b_8 = shared_1[v_52];
-	shared_1[v_51] = d_mul(a_2, b_8);
-b62:;
+	if (!((local_x & (v_50 + (-1))) == 0)) goto b64;
+	if (!(go_unknown_int(v_49) < go_unknown_int(v_46))) goto b64;
+	if (!(go_unknown_int(v_49) < v_45)) goto b64;
+	f64 a_2 = shared_1[local_x];
+	f64 b_8 = shared_1[v_49];
+	shared_1[local_x] = d_mul(a_2, b_8);
+b64:;
 	v_11 = v_50;
 	go_rejoin;
 	step_2 = v_11;
-	goto b58;
-b64:;
+	goto b59;
+b66:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b69; }
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b71; }
 	f64 x_4 = shared_1[0];
-	if (!seeded_3) { v_12 = x_4; goto b68; }
+	if (!seeded_3) { v_12 = x_4; goto b70; }
 	// reduce_kernels.go:43
-	f64 v_53 = d_mul(seed_3, x_4);
-	v_12 = v_53;
-b68:;
+	f64 v_51 = d_mul(seed_3, x_4);
+	v_12 = v_51;
+b70:;
 	seeded_4 = true;
 	seed_4 = v_12;
-b69:;
+b71:;
 	// reduce_kernels.go:125
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_54 = first_2 + v_46;
+	int v_52 = first_2 + v_45;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_54;
-	goto b47;
-b70:;
+	first_2 = v_52;
+	goto b48;
+b72:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b73;
+	if (!(local_x == 0)) goto b75;
 	dst_1[group_x] = seed_3;
-b73:;
-	go_rejoin;
 b75:;
+	go_rejoin;
+b77:;
 	go_rejoin;
 	go_rejoin;
 done:;
@@ -20399,84 +20351,84 @@ kernel void k_floatProducts_float64_general(
 	seeded_2 = false;
 b1:;
 	// reduce_kernels.go:125
-	if (!(state_1 == 3U)) goto b7;
-	long v_12 = step_1 * 2L;
-	long v_13 = v_12 * local_x;
-	long v_14 = step_1 + v_13;
-	ulong v_15 = (ulong)v_14;
-	if (!(go_unknown_ulong(v_15) < go_unknown_ulong((ulong)v_1))) goto b6;
-	if (!(go_unknown_ulong(v_15) < ((ulong)group_size_x))) goto b6;
-	f64 a_1 = shared_1[v_13];
-	f64 b_1 = shared_1[v_14];
-	shared_1[v_13] = d_mul(a_1, b_1);
-b6:;
-	step_2 = v_12;
+	if (!(state_1 == 3U)) goto b8;
+	long v_12 = step_1 + local_x;
+	ulong v_13 = (ulong)v_12;
+	long v_14 = step_1 * 2L;
+	if (!(((v_14 + (-1L)) & local_x) == 0L)) goto b7;
+	if (!(go_unknown_ulong(v_13) < go_unknown_ulong((ulong)v_1))) goto b7;
+	if (!(go_unknown_ulong(v_13) < ((ulong)group_size_x))) goto b7;
+	f64 a_1 = shared_1[local_x];
+	f64 b_1 = shared_1[v_12];
+	shared_1[local_x] = d_mul(a_1, b_1);
+b7:;
+	step_2 = v_14;
 	v_7 = v_1;
 	first_3 = first_1;
 	v_8 = v_2;
 	seed_4 = seed_2;
 	seeded_4 = seeded_2;
-	goto b38;
-b7:;
-	if (!(state_1 == 4U)) goto b10;
-	long v_16 = first_1 + group_size_x;
+	goto b39;
+b8:;
+	if (!(state_1 == 4U)) goto b11;
+	long v_15 = first_1 + group_size_x;
 	seeded_3 = seeded_1;
 	seed_3 = seed_1;
-	first_2 = v_16;
+	first_2 = v_15;
 	v_4 = v_2;
-	goto b22;
-b10:;
-	if (!(state_1 == 0U)) goto b53;
+	goto b23;
+b11:;
+	if (!(state_1 == 0U)) goto b54;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b21;
+	if (!(group_size_x == 1L)) goto b22;
 	// reduce_kernels.go:12
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:22
-	ulong v_17 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_18 = len_src_1 - ((long)v_17);
+	ulong v_16 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_17 = len_src_1 - ((long)v_16);
 	// reduce_kernels.go:16
-	if (!(((ulong)span_1) <= ((ulong)v_18))) { v_3 = v_18; goto b15; }
+	if (!(((ulong)span_1) <= ((ulong)v_17))) { v_3 = v_17; goto b16; }
 	v_3 = span_1;
-b15:;
+b16:;
 	total_1 = F64(1.0);
 	rangeindex_1 = -1L;
-b16:;
+b17:;
 	// reduce_kernels.go:129
-	long v_19 = rangeindex_1 + 1L;
-	if (!(v_19 < v_3)) goto b18;
-	f64 v_20 = *(src_1 + v_17 + rangeindex_1 + 1);
+	long v_18 = rangeindex_1 + 1L;
+	if (!(v_18 < v_3)) goto b19;
+	f64 v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
 	// reduce_kernels.go:130
-	f64 v_21 = d_mul(total_1, v_20);
-	total_1 = v_21;
-	rangeindex_1 = v_19;
-	goto b16;
-b18:;
+	f64 v_20 = d_mul(total_1, v_19);
+	total_1 = v_20;
+	rangeindex_1 = v_18;
+	goto b17;
+b19:;
 	// reduce_kernels.go:132
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b20;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	dst_1[group_x] = total_1;
-	goto b51;
-b20:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b49;
+	goto b52;
 b21:;
+	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
+	goto b50;
+b22:;
 	// reduce_kernels.go:125
-	long v_22 = span_1 / 4L;
-	long v_23 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_22)), (long)((len_src_1 + 3L) / 4L));
-	long v_24 = (long)((ulong)v_22 * (ulong)group_x);
+	long v_21 = span_1 / 4L;
+	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 3L) / 4L));
+	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
 	seeded_3 = true;
 	seed_3 = F64(1.0);
-	first_2 = v_24;
-	v_4 = v_23;
-b22:;
-	if (!(go_unknown_long(first_2) < go_unknown_long(v_4))) goto b45;
-	long v_25 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < go_unknown_long(v_25))) goto b37;
+	first_2 = v_23;
+	v_4 = v_22;
+b23:;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_4))) goto b46;
+	long v_24 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
+	if (!(local_x < go_unknown_long(v_24))) goto b38;
 	long start_2 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_unknown_long(start_2) <= (len_src_1 + (-4L)))) { total_2 = as_f64(go_zero(ulong)); i_1 = start_2; goto b30; }
-	long v_26 = start_2 + 4L;
-	ulong v_27 = (ulong)v_26;
-	if (!(go_unknown_ulong(v_27) <= ((ulong)len_src_1))) goto b29;
-	if (!(go_unknown_ulong((ulong)start_2) <= go_unknown_ulong(v_27))) goto b28;
+	if (!(go_unknown_long(start_2) <= (len_src_1 + (-4L)))) { total_2 = as_f64(go_zero(ulong)); i_1 = start_2; goto b31; }
+	long v_25 = start_2 + 4L;
+	ulong v_26 = (ulong)v_25;
+	if (!(go_unknown_ulong(v_26) <= ((ulong)len_src_1))) goto b30;
+	if (!(go_unknown_ulong((ulong)start_2) <= go_unknown_ulong(v_26))) goto b29;
 	f64 total_3 = src_1[start_2];
 	f64 b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:43
@@ -20490,43 +20442,43 @@ b22:;
 	// reduce_kernels.go:43
 	f64 total_6 = d_mul(total_5, b_4);
 	v_6 = total_6;
-	goto b36;
-b28:;
-	// reduce_kernels.go:125
-	fault_site = 2; fault_a = start_2; fault_b = v_26;
-	goto b49;
+	goto b37;
 b29:;
-	fault_site = 3; fault_a = v_26; fault_b = len_src_1;
-	goto b49;
-b30:;
-	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b36; }
-	bool exists_1 = go_unknown_long(start_2) < go_unknown_long(i_1);
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b35;
-	f64 x_1 = src_1[i_1];
-	if (!exists_1) { v_5 = x_1; goto b34; }
-	// reduce_kernels.go:43
-	f64 v_28 = d_mul(total_2, x_1);
-	v_5 = v_28;
-b34:;
 	// reduce_kernels.go:125
-	long v_29 = i_1 + 1L;
-	total_2 = v_5;
-	i_1 = v_29;
-	goto b30;
+	fault_site = 2; fault_a = start_2; fault_b = v_25;
+	goto b50;
+b30:;
+	fault_site = 3; fault_a = v_25; fault_b = len_src_1;
+	goto b50;
+b31:;
+	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b37; }
+	bool exists_1 = go_unknown_long(start_2) < go_unknown_long(i_1);
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b36;
+	f64 x_1 = src_1[i_1];
+	if (!exists_1) { v_5 = x_1; goto b35; }
+	// reduce_kernels.go:43
+	f64 v_27 = d_mul(total_2, x_1);
+	v_5 = v_27;
 b35:;
-	fault_site = 4; fault_a = i_1; fault_b = len_src_1;
-	goto b49;
+	// reduce_kernels.go:125
+	long v_28 = i_1 + 1L;
+	total_2 = v_5;
+	i_1 = v_28;
+	goto b31;
 b36:;
-	shared_1[local_x] = v_6;
+	fault_site = 4; fault_a = i_1; fault_b = len_src_1;
+	goto b50;
 b37:;
+	shared_1[local_x] = v_6;
+b38:;
 	step_2 = 1L;
-	v_7 = v_25;
+	v_7 = v_24;
 	first_3 = first_2;
 	v_8 = v_4;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
-b38:;
-	if (!(go_unknown_long(step_2) < group_size_x)) goto b40;
+b39:;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b41;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_10 = v_7;
@@ -20536,18 +20488,18 @@ b38:;
 	v_11 = v_8;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
-	goto b54;
-b40:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b44; }
+	goto b55;
+b41:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b45; }
 	f64 x_2 = shared_1[0];
-	if (!seeded_4) { v_9 = x_2; goto b43; }
+	if (!seeded_4) { v_9 = x_2; goto b44; }
 	// reduce_kernels.go:43
-	f64 v_30 = d_mul(seed_4, x_2);
-	v_9 = v_30;
-b43:;
+	f64 v_29 = d_mul(seed_4, x_2);
+	v_9 = v_29;
+b44:;
 	seeded_5 = true;
 	seed_5 = v_9;
-b44:;
+b45:;
 	reached_1 = 4U;
 	step_3 = go_zero(long);
 	v_10 = go_zero(long);
@@ -20557,16 +20509,16 @@ b44:;
 	v_11 = v_8;
 	seed_7 = as_f64(go_zero(ulong));
 	seeded_7 = false;
-	goto b54;
-b45:;
+	goto b55;
+b46:;
 	// reduce_kernels.go:125
-	if (!(local_x == 0L)) goto b50;
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b48;
+	if (!(local_x == 0L)) goto b51;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	dst_1[group_x] = seed_3;
-	goto b50;
-b48:;
-	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
+	goto b51;
 b49:;
+	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
+b50:;
 	reached_1 = 2U;
 	step_3 = go_zero(long);
 	v_10 = go_zero(long);
@@ -20576,9 +20528,9 @@ b49:;
 	v_11 = go_zero(long);
 	seed_7 = as_f64(go_zero(ulong));
 	seeded_7 = false;
-	goto b54;
-b50:;
+	goto b55;
 b51:;
+b52:;
 	reached_1 = 1U;
 	step_3 = go_zero(long);
 	v_10 = go_zero(long);
@@ -20588,8 +20540,8 @@ b51:;
 	v_11 = go_zero(long);
 	seed_7 = as_f64(go_zero(ulong));
 	seeded_7 = false;
-	goto b54;
-b53:;
+	goto b55;
+b54:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_10 = v_1;
@@ -20599,31 +20551,31 @@ b53:;
 	v_11 = v_2;
 	seed_7 = seed_2;
 	seeded_7 = seeded_2;
-b54:;
-	uint v_31 = round_1 & 1U;
-	uint v_32 = round_1 << 16L;
-	uint v_33 = reached_1 | v_32;
-	bool v_34 = 3U <= go_unknown_uint(reached_1);
-	if (!v_34) goto b56;
-	*(stops_1 + (long)v_31 * 2) = v_33;
-b56:;
-	if (!(reached_1 == 2U)) goto b58;
-	*(stops_1 + ((long)v_31 * 2 + 1)) = 1U;
-b58:;
+b55:;
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= go_unknown_uint(reached_1);
+	if (!v_33) goto b57;
+	*(stops_1 + (long)v_30 * 2) = v_32;
+b57:;
+	if (!(reached_1 == 2U)) goto b59;
+	*(stops_1 + ((long)v_30 * 2 + 1)) = 1U;
+b59:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_35 = *(stops_1 + (long)v_31 * 2);
-	uint v_36 = *(stops_1 + ((long)v_31 * 2 + 1));
-	if (!((v_32 == (v_35 & 4294901760U)) & (v_36 == 0U))) goto b62;
-	bool v_37 = v_34 & (v_33 != v_35);
-	if (!v_37) goto b61;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + ((long)v_30 * 2 + 1));
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b63;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b62;
 	if (!(reached_1 != 3U)) { fault_site = 5; }
 	if (!(reached_1 != 4U)) { fault_site = 5; }
-b61:;
-	uint v_38 = v_37 ? 2U : reached_1;
-	uint v_39 = round_1 + 1U;
-	state_1 = v_38;
-	round_1 = v_39;
+b62:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
 	step_1 = step_3;
 	v_1 = v_10;
 	first_1 = first_4;
@@ -20633,7 +20585,7 @@ b61:;
 	seed_2 = seed_7;
 	seeded_2 = seeded_7;
 	goto b1;
-b62:;
+b63:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }

@@ -41,9 +41,8 @@ func Reduce[T any](it kernel.Item, dst, src []T, span int, seeded bool, seed T, 
 		}
 		for step := 1; step < items; step *= 2 {
 			it.Barrier()
-			// The first items do all the work, so that whole warps of a GPU have none.
-			if left, right := uint(2*step*l), uint(2*step*l+step); right < uint(active) && right < uint(items) && left < uint(items) {
-				totals[left] = op(totals[left], totals[right])
+			if right := uint(l + step); l&(2*step-1) == 0 && right < uint(active) && right < uint(items) {
+				totals[l] = op(totals[l], totals[right])
 			}
 		}
 		if l == 0 {

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation c971a981429334fe
+//gokernel:generation 2d4e79fc46a7d0e8
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -5546,7 +5546,7 @@ done:;
 	if (context->fault_claimed) faults[1] |= (ulong)context->fault_caller << 32;
 }
 
-//gokernel:kernel k_plus_reduce 338d2999 name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_reduce c84298bc name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
@@ -5712,23 +5712,6 @@ done:;
 //	step %145 = meet %138 %144
 //	step %146 = below %145 len(src)
 //	step %147 = add %146 1
-//	step %148 = below [min,max] group.x
-//	step %149 = mul %148 2
-//	step %150 = union 1 %149
-//	step %151 = atleast %150 1
-//	step %152 = below %151 group.x
-//	step %153 = mul %152 2
-//	step %154 = union 1 %153
-//	step %155 = fit %154 %151
-//	step %156 = meet %155 [1,2097150]
-//	step %157 = meet %150 %156
-//	step %158 = below %157 group.x
-//	step %159 = mul %158 2
-//	step %160 = mul %159 %57
-//	step %161 = add %158 %160
-//	step %162 = below [0,max] %77
-//	step %163 = ifnatural %162 %77
-//	step %164 = meet %161 %163
 //	variant fast entry=k_plus_reduce_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -5762,8 +5745,6 @@ done:;
 //		require %145 in [-2147483648,2147483647]
 //		require %147 in [-2147483648,2147483647]
 //		require %146 in [-2147483648,2147483647]
-//		require %160 in [-2147483648,2147483647]
-//		require %161 in [-2147483648,2147483647]
 //		require %14 in [0,2147483647]
 //		require %13 in [0,2147483647]
 //		require %13 in [-2147483648,2147483647]
@@ -5778,9 +5759,7 @@ done:;
 //		require %67 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
 //		require %113 in [-2147483648,2147483647]
-//		require %161 in [0,2147483647]
 //		require %77 in [0,2147483647]
-//		require %164 in [0,2147483647]
 //	variant general entry=k_plus_reduce_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param launch size=4
 //		param value of=group.x size=8
@@ -5855,7 +5834,7 @@ kernel void k_plus_reduce_fast(
 	bool seeded_4;
 	ulong seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b30;
+	if (!aligned_1) goto b31;
 	go_rejoin;
 	// kernels.go:126
 	int v_11 = ((int)span_1) / 4;
@@ -5866,7 +5845,7 @@ kernel void k_plus_reduce_fast(
 	seed_1 = seed_5;
 	first_1 = v_14;
 b2:;
-	if (!(go_unknown_int(first_1) < v_13)) goto b25;
+	if (!(go_unknown_int(first_1) < v_13)) goto b26;
 	go_rejoin;
 	int v_15 = (int)group_size_x;
 	int v_16 = min((int)(v_13 - first_1), (int)v_15);
@@ -5903,64 +5882,64 @@ b11:;
 	go_rejoin;
 	step_1 = v_3;
 b13:;
-	if (!(go_unknown_int(step_1) < v_15)) goto b19;
+	if (!(go_unknown_int(step_1) < v_15)) goto b20;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_21 = step_1 * 2;
-	int v_22 = v_21 * local_x;
-	int v_23 = step_1 + v_22;
-	if (!(go_unknown_int(v_23) < go_unknown_int(v_16))) goto b17;
-	if (!(go_unknown_int(v_23) < v_15)) goto b17;
-	ulong a_1 = shared_1[v_22];
-	ulong b_4 = shared_1[v_23];
-	shared_1[v_22] = a_1 + b_4;
-b17:;
-	v_4 = v_21;
+	int v_21 = step_1 + local_x;
+	int v_22 = step_1 * 2;
+	if (!(((v_22 + (-1)) & local_x) == 0)) goto b18;
+	if (!(go_unknown_int(v_21) < go_unknown_int(v_16))) goto b18;
+	if (!(go_unknown_int(v_21) < v_15)) goto b18;
+	ulong a_1 = shared_1[local_x];
+	ulong b_4 = shared_1[v_21];
+	shared_1[local_x] = a_1 + b_4;
+b18:;
+	v_4 = v_22;
 	go_rejoin;
 	step_1 = v_4;
 	goto b13;
-b19:;
+b20:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b24; }
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b25; }
 	ulong x_2 = shared_1[0];
-	if (!seeded_1) { v_5 = x_2; goto b23; }
-	ulong v_24 = seed_1 + x_2;
-	v_5 = v_24;
-b23:;
+	if (!seeded_1) { v_5 = x_2; goto b24; }
+	ulong v_23 = seed_1 + x_2;
+	v_5 = v_23;
+b24:;
 	seeded_2 = true;
 	seed_2 = v_5;
-b24:;
+b25:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_25 = first_1 + v_15;
+	int v_24 = first_1 + v_15;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_25;
+	first_1 = v_24;
 	goto b2;
-b25:;
+b26:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b28;
+	if (!(local_x == 0)) goto b29;
 	out_1[group_x] = seed_1;
-b28:;
+b29:;
 	go_rejoin;
 	goto done;
-b30:;
+b31:;
 	go_rejoin;
-	int v_26 = ((int)span_1) / 4;
-	int v_27 = (int)len_src_1;
-	int v_28 = min((int)((group_x + 1) * v_26), (int)((int)(((uint)(v_27 + 3)) / 4U)));
-	int v_29 = group_x * v_26;
+	int v_25 = ((int)span_1) / 4;
+	int v_26 = (int)len_src_1;
+	int v_27 = min((int)((group_x + 1) * v_25), (int)((int)(((uint)(v_26 + 3)) / 4U)));
+	int v_28 = group_x * v_25;
 	seeded_3 = seeded_5;
 	seed_3 = seed_5;
-	first_2 = v_29;
-b31:;
-	if (!(go_unknown_int(first_2) < v_28)) goto b54;
+	first_2 = v_28;
+b32:;
+	if (!(go_unknown_int(first_2) < v_27)) goto b56;
 	go_rejoin;
-	int v_30 = (int)group_size_x;
-	int v_31 = min((int)(v_28 - first_2), (int)v_30);
-	if (!(local_x < go_unknown_int(v_31))) goto b40;
+	int v_29 = (int)group_size_x;
+	int v_30 = min((int)(v_27 - first_2), (int)v_29);
+	if (!(local_x < go_unknown_int(v_30))) goto b41;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_2) <= (v_27 + (-4)))) { total_2 = go_zero(ulong); i_2 = start_2; goto b35; }
+	if (!(go_unknown_int(start_2) <= (v_26 + (-4)))) { total_2 = go_zero(ulong); i_2 = start_2; goto b36; }
 	ulong total_7 = src_1[start_2];
 	ulong b_5 = *(src_1 + start_2 + 1);
 	ulong total_8 = total_7 + b_5;
@@ -5969,65 +5948,65 @@ b31:;
 	ulong b_7 = *(src_1 + start_2 + 3);
 	ulong total_10 = total_9 + b_7;
 	v_7 = total_10;
-	goto b39;
-b35:;
-	if (!(i_2 < v_27)) { v_7 = total_2; goto b39; }
+	goto b40;
+b36:;
+	if (!(i_2 < v_26)) { v_7 = total_2; goto b40; }
 	bool exists_2 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	ulong x_3 = src_1[i_2];
-	if (!exists_2) { v_6 = x_3; goto b38; }
-	ulong v_32 = total_2 + x_3;
-	v_6 = v_32;
-b38:;
-	int v_33 = i_2 + 1;
-	total_2 = v_6;
-	i_2 = v_33;
-	goto b35;
+	if (!exists_2) { v_6 = x_3; goto b39; }
+	ulong v_31 = total_2 + x_3;
+	v_6 = v_31;
 b39:;
-	shared_1[local_x] = v_7;
+	int v_32 = i_2 + 1;
+	total_2 = v_6;
+	i_2 = v_32;
+	goto b36;
 b40:;
+	shared_1[local_x] = v_7;
+b41:;
 	v_8 = 1;
 	go_rejoin;
 	step_2 = v_8;
-b42:;
-	if (!(go_unknown_int(step_2) < v_30)) goto b48;
+b43:;
+	if (!(go_unknown_int(step_2) < v_29)) goto b50;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
+	int v_33 = local_x + step_2;
 	int v_34 = step_2 * 2;
-	int v_35 = local_x * v_34;
-	int v_36 = step_2 + v_35;
-	if (!(go_unknown_int(v_36) < go_unknown_int(v_31))) goto b46;
-	if (!(go_unknown_int(v_36) < v_30)) goto b46;
-	ulong a_2 = shared_1[v_35];
-	ulong b_8 = shared_1[v_36];
-	shared_1[v_35] = a_2 + b_8;
-b46:;
+	if (!((local_x & (v_34 + (-1))) == 0)) goto b48;
+	if (!(go_unknown_int(v_33) < go_unknown_int(v_30))) goto b48;
+	if (!(go_unknown_int(v_33) < v_29)) goto b48;
+	ulong a_2 = shared_1[local_x];
+	ulong b_8 = shared_1[v_33];
+	shared_1[local_x] = a_2 + b_8;
+b48:;
 	v_9 = v_34;
 	go_rejoin;
 	step_2 = v_9;
-	goto b42;
-b48:;
+	goto b43;
+b50:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b53; }
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b55; }
 	ulong x_4 = shared_1[0];
-	if (!seeded_3) { v_10 = x_4; goto b52; }
-	ulong v_37 = seed_3 + x_4;
-	v_10 = v_37;
-b52:;
+	if (!seeded_3) { v_10 = x_4; goto b54; }
+	ulong v_35 = seed_3 + x_4;
+	v_10 = v_35;
+b54:;
 	seeded_4 = true;
 	seed_4 = v_10;
-b53:;
+b55:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_38 = first_2 + v_30;
+	int v_36 = first_2 + v_29;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_38;
-	goto b31;
-b54:;
+	first_2 = v_36;
+	goto b32;
+b56:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b57;
+	if (!(local_x == 0)) goto b59;
 	out_1[group_x] = seed_3;
-b57:;
+b59:;
 	go_rejoin;
 done:;
 }
@@ -6123,51 +6102,51 @@ kernel void k_plus_reduce_general(
 	seeded_2 = false;
 b1:;
 	// kernels.go:126
-	if (!(state_1 == 3U)) goto b7;
-	long v_11 = step_1 * 2L;
-	long v_12 = v_11 * local_x;
-	long v_13 = step_1 + v_12;
-	ulong v_14 = (ulong)v_13;
-	if (!(go_unknown_ulong(v_14) < go_unknown_ulong((ulong)v_1))) goto b6;
-	if (!(go_unknown_ulong(v_14) < ((ulong)group_size_x))) goto b6;
-	ulong a_1 = shared_1[v_12];
-	ulong b_1 = shared_1[v_13];
-	shared_1[v_12] = a_1 + b_1;
-b6:;
-	step_2 = v_11;
+	if (!(state_1 == 3U)) goto b8;
+	long v_11 = step_1 + local_x;
+	ulong v_12 = (ulong)v_11;
+	long v_13 = step_1 * 2L;
+	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
+	if (!(go_unknown_ulong(v_12) < go_unknown_ulong((ulong)v_1))) goto b7;
+	if (!(go_unknown_ulong(v_12) < ((ulong)group_size_x))) goto b7;
+	ulong a_1 = shared_1[local_x];
+	ulong b_1 = shared_1[v_11];
+	shared_1[local_x] = a_1 + b_1;
+b7:;
+	step_2 = v_13;
 	v_6 = v_1;
 	first_3 = first_1;
 	v_7 = v_2;
 	seed_4 = seed_2;
 	seeded_4 = seeded_2;
-	goto b29;
-b7:;
-	if (!(state_1 == 4U)) goto b10;
-	long v_15 = first_1 + group_size_x;
+	goto b30;
+b8:;
+	if (!(state_1 == 4U)) goto b11;
+	long v_14 = first_1 + group_size_x;
 	seeded_3 = seeded_1;
 	seed_3 = seed_1;
-	first_2 = v_15;
+	first_2 = v_14;
 	v_3 = v_2;
-	goto b13;
-b10:;
-	if (!(state_1 == 0U)) goto b43;
-	long v_16 = span_1 / 4L;
-	long v_17 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_16)), (long)((len_src_1 + 3L) / 4L));
-	long v_18 = (long)((ulong)v_16 * (ulong)group_x);
+	goto b14;
+b11:;
+	if (!(state_1 == 0U)) goto b44;
+	long v_15 = span_1 / 4L;
+	long v_16 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_15)), (long)((len_src_1 + 3L) / 4L));
+	long v_17 = (long)((ulong)v_15 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_3 = seed_8;
-	first_2 = v_18;
-	v_3 = v_17;
-b13:;
-	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b36;
-	long v_19 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < go_unknown_long(v_19))) goto b28;
+	first_2 = v_17;
+	v_3 = v_16;
+b14:;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b37;
+	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
+	if (!(local_x < go_unknown_long(v_18))) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b21; }
-	long v_20 = start_1 + 4L;
-	ulong v_21 = (ulong)v_20;
-	if (!(go_unknown_ulong(v_21) <= ((ulong)len_src_1))) goto b20;
-	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_21))) goto b19;
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b22; }
+	long v_19 = start_1 + 4L;
+	ulong v_20 = (ulong)v_19;
+	if (!(go_unknown_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
+	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_20))) goto b20;
 	ulong total_2 = src_1[start_1];
 	ulong b_2 = *(src_1 + start_1 + 1);
 	ulong total_3 = total_2 + b_2;
@@ -6176,40 +6155,40 @@ b13:;
 	ulong b_4 = *(src_1 + start_1 + 3);
 	ulong total_5 = total_4 + b_4;
 	v_5 = total_5;
-	goto b27;
-b19:;
-	fault_site = 1; fault_a = start_1; fault_b = v_20;
-	goto b40;
+	goto b28;
 b20:;
-	fault_site = 2; fault_a = v_20; fault_b = len_src_1;
-	goto b40;
+	fault_site = 1; fault_a = start_1; fault_b = v_19;
+	goto b41;
 b21:;
-	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b27; }
+	fault_site = 2; fault_a = v_19; fault_b = len_src_1;
+	goto b41;
+b22:;
+	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
 	bool exists_1 = go_unknown_long(start_1) < go_unknown_long(i_1);
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b26;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	ulong x_1 = src_1[i_1];
-	if (!exists_1) { v_4 = x_1; goto b25; }
-	ulong v_22 = total_1 + x_1;
-	v_4 = v_22;
-b25:;
-	long v_23 = i_1 + 1L;
-	total_1 = v_4;
-	i_1 = v_23;
-	goto b21;
+	if (!exists_1) { v_4 = x_1; goto b26; }
+	ulong v_21 = total_1 + x_1;
+	v_4 = v_21;
 b26:;
-	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
-	goto b40;
+	long v_22 = i_1 + 1L;
+	total_1 = v_4;
+	i_1 = v_22;
+	goto b22;
 b27:;
-	shared_1[local_x] = v_5;
+	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
+	goto b41;
 b28:;
+	shared_1[local_x] = v_5;
+b29:;
 	step_2 = 1L;
-	v_6 = v_19;
+	v_6 = v_18;
 	first_3 = first_2;
 	v_7 = v_3;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
-b29:;
-	if (!(go_unknown_long(step_2) < group_size_x)) goto b31;
+b30:;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_9 = v_6;
@@ -6219,17 +6198,17 @@ b29:;
 	v_10 = v_7;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
-	goto b44;
-b31:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b35; }
+	goto b45;
+b32:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b36; }
 	ulong x_2 = shared_1[0];
-	if (!seeded_4) { v_8 = x_2; goto b34; }
-	ulong v_24 = seed_4 + x_2;
-	v_8 = v_24;
-b34:;
+	if (!seeded_4) { v_8 = x_2; goto b35; }
+	ulong v_23 = seed_4 + x_2;
+	v_8 = v_23;
+b35:;
 	seeded_5 = true;
 	seed_5 = v_8;
-b35:;
+b36:;
 	reached_1 = 4U;
 	step_3 = go_zero(long);
 	v_9 = go_zero(long);
@@ -6239,15 +6218,15 @@ b35:;
 	v_10 = v_7;
 	seed_7 = go_zero(ulong);
 	seeded_7 = false;
-	goto b44;
-b36:;
-	if (!(local_x == 0L)) goto b41;
-	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b39;
+	goto b45;
+b37:;
+	if (!(local_x == 0L)) goto b42;
+	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b40;
 	out_1[group_x] = seed_3;
-	goto b41;
-b39:;
-	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
+	goto b42;
 b40:;
+	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
+b41:;
 	reached_1 = 2U;
 	step_3 = go_zero(long);
 	v_9 = go_zero(long);
@@ -6257,8 +6236,8 @@ b40:;
 	v_10 = go_zero(long);
 	seed_7 = go_zero(ulong);
 	seeded_7 = false;
-	goto b44;
-b41:;
+	goto b45;
+b42:;
 	reached_1 = 1U;
 	step_3 = go_zero(long);
 	v_9 = go_zero(long);
@@ -6268,8 +6247,8 @@ b41:;
 	v_10 = go_zero(long);
 	seed_7 = go_zero(ulong);
 	seeded_7 = false;
-	goto b44;
-b43:;
+	goto b45;
+b44:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_9 = v_1;
@@ -6279,31 +6258,31 @@ b43:;
 	v_10 = v_2;
 	seed_7 = seed_2;
 	seeded_7 = seeded_2;
-b44:;
-	uint v_25 = round_1 & 1U;
-	uint v_26 = round_1 << 16L;
-	uint v_27 = reached_1 | v_26;
-	bool v_28 = 3U <= go_unknown_uint(reached_1);
-	if (!v_28) goto b46;
-	*(stops_1 + (long)v_25 * 2) = v_27;
-b46:;
-	if (!(reached_1 == 2U)) goto b48;
-	*(stops_1 + ((long)v_25 * 2 + 1)) = 1U;
-b48:;
+b45:;
+	uint v_24 = round_1 & 1U;
+	uint v_25 = round_1 << 16L;
+	uint v_26 = reached_1 | v_25;
+	bool v_27 = 3U <= go_unknown_uint(reached_1);
+	if (!v_27) goto b47;
+	*(stops_1 + (long)v_24 * 2) = v_26;
+b47:;
+	if (!(reached_1 == 2U)) goto b49;
+	*(stops_1 + ((long)v_24 * 2 + 1)) = 1U;
+b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_29 = *(stops_1 + (long)v_25 * 2);
-	uint v_30 = *(stops_1 + ((long)v_25 * 2 + 1));
-	if (!((v_26 == (v_29 & 4294901760U)) & (v_30 == 0U))) goto b52;
-	bool v_31 = v_28 & (v_27 != v_29);
-	if (!v_31) goto b51;
+	uint v_28 = *(stops_1 + (long)v_24 * 2);
+	uint v_29 = *(stops_1 + ((long)v_24 * 2 + 1));
+	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b53;
+	bool v_30 = v_27 & (v_26 != v_28);
+	if (!v_30) goto b52;
 	if (!(reached_1 != 3U)) { fault_site = 4; }
 	if (!(reached_1 != 4U)) { fault_site = 4; }
-b51:;
-	uint v_32 = v_31 ? 2U : reached_1;
-	uint v_33 = round_1 + 1U;
-	state_1 = v_32;
-	round_1 = v_33;
+b52:;
+	uint v_31 = v_30 ? 2U : reached_1;
+	uint v_32 = round_1 + 1U;
+	state_1 = v_31;
+	round_1 = v_32;
 	step_1 = step_3;
 	v_1 = v_9;
 	first_1 = first_4;
@@ -6313,12 +6292,12 @@ b51:;
 	seed_2 = seed_7;
 	seeded_2 = seeded_7;
 	goto b1;
-b52:;
+b53:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_plus_reduce2 9d2df91b name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_reduce2 6034b3eb name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -6484,23 +6463,6 @@ done:;
 //	step %145 = meet %138 %144
 //	step %146 = below %145 len(src)
 //	step %147 = add %146 1
-//	step %148 = below [min,max] group.x
-//	step %149 = mul %148 2
-//	step %150 = union 1 %149
-//	step %151 = atleast %150 1
-//	step %152 = below %151 group.x
-//	step %153 = mul %152 2
-//	step %154 = union 1 %153
-//	step %155 = fit %154 %151
-//	step %156 = meet %155 [1,2097150]
-//	step %157 = meet %150 %156
-//	step %158 = below %157 group.x
-//	step %159 = mul %158 2
-//	step %160 = mul %159 %57
-//	step %161 = add %158 %160
-//	step %162 = below [0,max] %77
-//	step %163 = ifnatural %162 %77
-//	step %164 = meet %161 %163
 //	variant fast entry=k_plus_reduce2_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -6534,8 +6496,6 @@ done:;
 //		require %145 in [-2147483648,2147483647]
 //		require %147 in [-2147483648,2147483647]
 //		require %146 in [-2147483648,2147483647]
-//		require %160 in [-2147483648,2147483647]
-//		require %161 in [-2147483648,2147483647]
 //		require %14 in [0,2147483647]
 //		require %13 in [0,2147483647]
 //		require %13 in [-2147483648,2147483647]
@@ -6550,9 +6510,7 @@ done:;
 //		require %67 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
 //		require %113 in [-2147483648,2147483647]
-//		require %161 in [0,2147483647]
 //		require %77 in [0,2147483647]
-//		require %164 in [0,2147483647]
 //	variant general entry=k_plus_reduce2_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param launch size=4
 //		param value of=group.x size=8
@@ -6627,7 +6585,7 @@ kernel void k_plus_reduce2_fast(
 	bool seeded_4;
 	ulong seed_4;
 	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
-	if (!aligned_1) goto b30;
+	if (!aligned_1) goto b31;
 	go_rejoin;
 	// kernels.go:126
 	int v_11 = ((int)span_1) / 4;
@@ -6638,7 +6596,7 @@ kernel void k_plus_reduce2_fast(
 	seed_1 = seed_5;
 	first_1 = v_14;
 b2:;
-	if (!(go_unknown_int(first_1) < v_13)) goto b25;
+	if (!(go_unknown_int(first_1) < v_13)) goto b26;
 	go_rejoin;
 	int v_15 = (int)group_size_x;
 	int v_16 = min((int)(v_13 - first_1), (int)v_15);
@@ -6675,64 +6633,64 @@ b11:;
 	go_rejoin;
 	step_1 = v_3;
 b13:;
-	if (!(go_unknown_int(step_1) < v_15)) goto b19;
+	if (!(go_unknown_int(step_1) < v_15)) goto b20;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_21 = step_1 * 2;
-	int v_22 = v_21 * local_x;
-	int v_23 = step_1 + v_22;
-	if (!(go_unknown_int(v_23) < go_unknown_int(v_16))) goto b17;
-	if (!(go_unknown_int(v_23) < v_15)) goto b17;
-	ulong a_1 = shared_1[v_22];
-	ulong b_4 = shared_1[v_23];
-	shared_1[v_22] = a_1 + b_4;
-b17:;
-	v_4 = v_21;
+	int v_21 = step_1 + local_x;
+	int v_22 = step_1 * 2;
+	if (!(((v_22 + (-1)) & local_x) == 0)) goto b18;
+	if (!(go_unknown_int(v_21) < go_unknown_int(v_16))) goto b18;
+	if (!(go_unknown_int(v_21) < v_15)) goto b18;
+	ulong a_1 = shared_1[local_x];
+	ulong b_4 = shared_1[v_21];
+	shared_1[local_x] = a_1 + b_4;
+b18:;
+	v_4 = v_22;
 	go_rejoin;
 	step_1 = v_4;
 	goto b13;
-b19:;
+b20:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b24; }
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b25; }
 	ulong x_2 = shared_1[0];
-	if (!seeded_1) { v_5 = x_2; goto b23; }
-	ulong v_24 = seed_1 + x_2;
-	v_5 = v_24;
-b23:;
+	if (!seeded_1) { v_5 = x_2; goto b24; }
+	ulong v_23 = seed_1 + x_2;
+	v_5 = v_23;
+b24:;
 	seeded_2 = true;
 	seed_2 = v_5;
-b24:;
+b25:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_25 = first_1 + v_15;
+	int v_24 = first_1 + v_15;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_25;
+	first_1 = v_24;
 	goto b2;
-b25:;
+b26:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b28;
+	if (!(local_x == 0)) goto b29;
 	dst_1[group_x] = seed_1;
-b28:;
+b29:;
 	go_rejoin;
 	goto done;
-b30:;
+b31:;
 	go_rejoin;
-	int v_26 = ((int)span_1) / 4;
-	int v_27 = (int)len_src_1;
-	int v_28 = min((int)((group_x + 1) * v_26), (int)((int)(((uint)(v_27 + 3)) / 4U)));
-	int v_29 = group_x * v_26;
+	int v_25 = ((int)span_1) / 4;
+	int v_26 = (int)len_src_1;
+	int v_27 = min((int)((group_x + 1) * v_25), (int)((int)(((uint)(v_26 + 3)) / 4U)));
+	int v_28 = group_x * v_25;
 	seeded_3 = seeded_5;
 	seed_3 = seed_5;
-	first_2 = v_29;
-b31:;
-	if (!(go_unknown_int(first_2) < v_28)) goto b54;
+	first_2 = v_28;
+b32:;
+	if (!(go_unknown_int(first_2) < v_27)) goto b56;
 	go_rejoin;
-	int v_30 = (int)group_size_x;
-	int v_31 = min((int)(v_28 - first_2), (int)v_30);
-	if (!(local_x < go_unknown_int(v_31))) goto b40;
+	int v_29 = (int)group_size_x;
+	int v_30 = min((int)(v_27 - first_2), (int)v_29);
+	if (!(local_x < go_unknown_int(v_30))) goto b41;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(go_unknown_int(start_2) <= (v_27 + (-4)))) { total_2 = go_zero(ulong); i_2 = start_2; goto b35; }
+	if (!(go_unknown_int(start_2) <= (v_26 + (-4)))) { total_2 = go_zero(ulong); i_2 = start_2; goto b36; }
 	ulong total_7 = src_1[start_2];
 	ulong b_5 = *(src_1 + start_2 + 1);
 	ulong total_8 = total_7 + b_5;
@@ -6741,65 +6699,65 @@ b31:;
 	ulong b_7 = *(src_1 + start_2 + 3);
 	ulong total_10 = total_9 + b_7;
 	v_7 = total_10;
-	goto b39;
-b35:;
-	if (!(i_2 < v_27)) { v_7 = total_2; goto b39; }
+	goto b40;
+b36:;
+	if (!(i_2 < v_26)) { v_7 = total_2; goto b40; }
 	bool exists_2 = go_unknown_int(start_2) < go_unknown_int(i_2);
 	ulong x_3 = src_1[i_2];
-	if (!exists_2) { v_6 = x_3; goto b38; }
-	ulong v_32 = total_2 + x_3;
-	v_6 = v_32;
-b38:;
-	int v_33 = i_2 + 1;
-	total_2 = v_6;
-	i_2 = v_33;
-	goto b35;
+	if (!exists_2) { v_6 = x_3; goto b39; }
+	ulong v_31 = total_2 + x_3;
+	v_6 = v_31;
 b39:;
-	shared_1[local_x] = v_7;
+	int v_32 = i_2 + 1;
+	total_2 = v_6;
+	i_2 = v_32;
+	goto b36;
 b40:;
+	shared_1[local_x] = v_7;
+b41:;
 	v_8 = 1;
 	go_rejoin;
 	step_2 = v_8;
-b42:;
-	if (!(go_unknown_int(step_2) < v_30)) goto b48;
+b43:;
+	if (!(go_unknown_int(step_2) < v_29)) goto b50;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
+	int v_33 = local_x + step_2;
 	int v_34 = step_2 * 2;
-	int v_35 = local_x * v_34;
-	int v_36 = step_2 + v_35;
-	if (!(go_unknown_int(v_36) < go_unknown_int(v_31))) goto b46;
-	if (!(go_unknown_int(v_36) < v_30)) goto b46;
-	ulong a_2 = shared_1[v_35];
-	ulong b_8 = shared_1[v_36];
-	shared_1[v_35] = a_2 + b_8;
-b46:;
+	if (!((local_x & (v_34 + (-1))) == 0)) goto b48;
+	if (!(go_unknown_int(v_33) < go_unknown_int(v_30))) goto b48;
+	if (!(go_unknown_int(v_33) < v_29)) goto b48;
+	ulong a_2 = shared_1[local_x];
+	ulong b_8 = shared_1[v_33];
+	shared_1[local_x] = a_2 + b_8;
+b48:;
 	v_9 = v_34;
 	go_rejoin;
 	step_2 = v_9;
-	goto b42;
-b48:;
+	goto b43;
+b50:;
 	go_rejoin;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b53; }
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b55; }
 	ulong x_4 = shared_1[0];
-	if (!seeded_3) { v_10 = x_4; goto b52; }
-	ulong v_37 = seed_3 + x_4;
-	v_10 = v_37;
-b52:;
+	if (!seeded_3) { v_10 = x_4; goto b54; }
+	ulong v_35 = seed_3 + x_4;
+	v_10 = v_35;
+b54:;
 	seeded_4 = true;
 	seed_4 = v_10;
-b53:;
+b55:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_38 = first_2 + v_30;
+	int v_36 = first_2 + v_29;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_38;
-	goto b31;
-b54:;
+	first_2 = v_36;
+	goto b32;
+b56:;
 	go_rejoin;
-	if (!(local_x == 0)) goto b57;
+	if (!(local_x == 0)) goto b59;
 	dst_1[group_x] = seed_3;
-b57:;
+b59:;
 	go_rejoin;
 done:;
 }
@@ -6895,51 +6853,51 @@ kernel void k_plus_reduce2_general(
 	seeded_2 = false;
 b1:;
 	// kernels.go:126
-	if (!(state_1 == 3U)) goto b7;
-	long v_11 = step_1 * 2L;
-	long v_12 = v_11 * local_x;
-	long v_13 = step_1 + v_12;
-	ulong v_14 = (ulong)v_13;
-	if (!(go_unknown_ulong(v_14) < go_unknown_ulong((ulong)v_1))) goto b6;
-	if (!(go_unknown_ulong(v_14) < ((ulong)group_size_x))) goto b6;
-	ulong a_1 = shared_1[v_12];
-	ulong b_1 = shared_1[v_13];
-	shared_1[v_12] = a_1 + b_1;
-b6:;
-	step_2 = v_11;
+	if (!(state_1 == 3U)) goto b8;
+	long v_11 = step_1 + local_x;
+	ulong v_12 = (ulong)v_11;
+	long v_13 = step_1 * 2L;
+	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
+	if (!(go_unknown_ulong(v_12) < go_unknown_ulong((ulong)v_1))) goto b7;
+	if (!(go_unknown_ulong(v_12) < ((ulong)group_size_x))) goto b7;
+	ulong a_1 = shared_1[local_x];
+	ulong b_1 = shared_1[v_11];
+	shared_1[local_x] = a_1 + b_1;
+b7:;
+	step_2 = v_13;
 	v_6 = v_1;
 	first_3 = first_1;
 	v_7 = v_2;
 	seed_4 = seed_2;
 	seeded_4 = seeded_2;
-	goto b29;
-b7:;
-	if (!(state_1 == 4U)) goto b10;
-	long v_15 = first_1 + group_size_x;
+	goto b30;
+b8:;
+	if (!(state_1 == 4U)) goto b11;
+	long v_14 = first_1 + group_size_x;
 	seeded_3 = seeded_1;
 	seed_3 = seed_1;
-	first_2 = v_15;
+	first_2 = v_14;
 	v_3 = v_2;
-	goto b13;
-b10:;
-	if (!(state_1 == 0U)) goto b43;
-	long v_16 = span_1 / 4L;
-	long v_17 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_16)), (long)((len_src_1 + 3L) / 4L));
-	long v_18 = (long)((ulong)v_16 * (ulong)group_x);
+	goto b14;
+b11:;
+	if (!(state_1 == 0U)) goto b44;
+	long v_15 = span_1 / 4L;
+	long v_16 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_15)), (long)((len_src_1 + 3L) / 4L));
+	long v_17 = (long)((ulong)v_15 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_3 = seed_8;
-	first_2 = v_18;
-	v_3 = v_17;
-b13:;
-	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b36;
-	long v_19 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < go_unknown_long(v_19))) goto b28;
+	first_2 = v_17;
+	v_3 = v_16;
+b14:;
+	if (!(go_unknown_long(first_2) < go_unknown_long(v_3))) goto b37;
+	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
+	if (!(local_x < go_unknown_long(v_18))) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b21; }
-	long v_20 = start_1 + 4L;
-	ulong v_21 = (ulong)v_20;
-	if (!(go_unknown_ulong(v_21) <= ((ulong)len_src_1))) goto b20;
-	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_21))) goto b19;
+	if (!(go_unknown_long(start_1) <= (len_src_1 + (-4L)))) { total_1 = go_zero(ulong); i_1 = start_1; goto b22; }
+	long v_19 = start_1 + 4L;
+	ulong v_20 = (ulong)v_19;
+	if (!(go_unknown_ulong(v_20) <= ((ulong)len_src_1))) goto b21;
+	if (!(go_unknown_ulong((ulong)start_1) <= go_unknown_ulong(v_20))) goto b20;
 	ulong total_2 = src_1[start_1];
 	ulong b_2 = *(src_1 + start_1 + 1);
 	ulong total_3 = total_2 + b_2;
@@ -6948,40 +6906,40 @@ b13:;
 	ulong b_4 = *(src_1 + start_1 + 3);
 	ulong total_5 = total_4 + b_4;
 	v_5 = total_5;
-	goto b27;
-b19:;
-	fault_site = 1; fault_a = start_1; fault_b = v_20;
-	goto b40;
+	goto b28;
 b20:;
-	fault_site = 2; fault_a = v_20; fault_b = len_src_1;
-	goto b40;
+	fault_site = 1; fault_a = start_1; fault_b = v_19;
+	goto b41;
 b21:;
-	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b27; }
+	fault_site = 2; fault_a = v_19; fault_b = len_src_1;
+	goto b41;
+b22:;
+	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
 	bool exists_1 = go_unknown_long(start_1) < go_unknown_long(i_1);
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b26;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	ulong x_1 = src_1[i_1];
-	if (!exists_1) { v_4 = x_1; goto b25; }
-	ulong v_22 = total_1 + x_1;
-	v_4 = v_22;
-b25:;
-	long v_23 = i_1 + 1L;
-	total_1 = v_4;
-	i_1 = v_23;
-	goto b21;
+	if (!exists_1) { v_4 = x_1; goto b26; }
+	ulong v_21 = total_1 + x_1;
+	v_4 = v_21;
 b26:;
-	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
-	goto b40;
+	long v_22 = i_1 + 1L;
+	total_1 = v_4;
+	i_1 = v_22;
+	goto b22;
 b27:;
-	shared_1[local_x] = v_5;
+	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
+	goto b41;
 b28:;
+	shared_1[local_x] = v_5;
+b29:;
 	step_2 = 1L;
-	v_6 = v_19;
+	v_6 = v_18;
 	first_3 = first_2;
 	v_7 = v_3;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
-b29:;
-	if (!(go_unknown_long(step_2) < group_size_x)) goto b31;
+b30:;
+	if (!(go_unknown_long(step_2) < group_size_x)) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_9 = v_6;
@@ -6991,17 +6949,17 @@ b29:;
 	v_10 = v_7;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
-	goto b44;
-b31:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b35; }
+	goto b45;
+b32:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b36; }
 	ulong x_2 = shared_1[0];
-	if (!seeded_4) { v_8 = x_2; goto b34; }
-	ulong v_24 = seed_4 + x_2;
-	v_8 = v_24;
-b34:;
+	if (!seeded_4) { v_8 = x_2; goto b35; }
+	ulong v_23 = seed_4 + x_2;
+	v_8 = v_23;
+b35:;
 	seeded_5 = true;
 	seed_5 = v_8;
-b35:;
+b36:;
 	reached_1 = 4U;
 	step_3 = go_zero(long);
 	v_9 = go_zero(long);
@@ -7011,15 +6969,15 @@ b35:;
 	v_10 = v_7;
 	seed_7 = go_zero(ulong);
 	seeded_7 = false;
-	goto b44;
-b36:;
-	if (!(local_x == 0L)) goto b41;
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b39;
+	goto b45;
+b37:;
+	if (!(local_x == 0L)) goto b42;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b40;
 	dst_1[group_x] = seed_3;
-	goto b41;
-b39:;
-	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+	goto b42;
 b40:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b41:;
 	reached_1 = 2U;
 	step_3 = go_zero(long);
 	v_9 = go_zero(long);
@@ -7029,8 +6987,8 @@ b40:;
 	v_10 = go_zero(long);
 	seed_7 = go_zero(ulong);
 	seeded_7 = false;
-	goto b44;
-b41:;
+	goto b45;
+b42:;
 	reached_1 = 1U;
 	step_3 = go_zero(long);
 	v_9 = go_zero(long);
@@ -7040,8 +6998,8 @@ b41:;
 	v_10 = go_zero(long);
 	seed_7 = go_zero(ulong);
 	seeded_7 = false;
-	goto b44;
-b43:;
+	goto b45;
+b44:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_9 = v_1;
@@ -7051,31 +7009,31 @@ b43:;
 	v_10 = v_2;
 	seed_7 = seed_2;
 	seeded_7 = seeded_2;
-b44:;
-	uint v_25 = round_1 & 1U;
-	uint v_26 = round_1 << 16L;
-	uint v_27 = reached_1 | v_26;
-	bool v_28 = 3U <= go_unknown_uint(reached_1);
-	if (!v_28) goto b46;
-	*(stops_1 + (long)v_25 * 2) = v_27;
-b46:;
-	if (!(reached_1 == 2U)) goto b48;
-	*(stops_1 + ((long)v_25 * 2 + 1)) = 1U;
-b48:;
+b45:;
+	uint v_24 = round_1 & 1U;
+	uint v_25 = round_1 << 16L;
+	uint v_26 = reached_1 | v_25;
+	bool v_27 = 3U <= go_unknown_uint(reached_1);
+	if (!v_27) goto b47;
+	*(stops_1 + (long)v_24 * 2) = v_26;
+b47:;
+	if (!(reached_1 == 2U)) goto b49;
+	*(stops_1 + ((long)v_24 * 2 + 1)) = 1U;
+b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_29 = *(stops_1 + (long)v_25 * 2);
-	uint v_30 = *(stops_1 + ((long)v_25 * 2 + 1));
-	if (!((v_26 == (v_29 & 4294901760U)) & (v_30 == 0U))) goto b52;
-	bool v_31 = v_28 & (v_27 != v_29);
-	if (!v_31) goto b51;
+	uint v_28 = *(stops_1 + (long)v_24 * 2);
+	uint v_29 = *(stops_1 + ((long)v_24 * 2 + 1));
+	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b53;
+	bool v_30 = v_27 & (v_26 != v_28);
+	if (!v_30) goto b52;
 	if (!(reached_1 != 3U)) { fault_site = 4; }
 	if (!(reached_1 != 4U)) { fault_site = 4; }
-b51:;
-	uint v_32 = v_31 ? 2U : reached_1;
-	uint v_33 = round_1 + 1U;
-	state_1 = v_32;
-	round_1 = v_33;
+b52:;
+	uint v_31 = v_30 ? 2U : reached_1;
+	uint v_32 = round_1 + 1U;
+	state_1 = v_31;
+	round_1 = v_32;
 	step_1 = step_3;
 	v_1 = v_9;
 	first_1 = first_4;
@@ -7085,7 +7043,7 @@ b51:;
 	seed_2 = seed_7;
 	seeded_2 = seeded_7;
 	goto b1;
-b52:;
+b53:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
