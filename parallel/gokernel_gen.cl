@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 8589f1780026546e
+//gokernel:generation 8b2eaf6e1c7d3cd1
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -6712,7 +6712,7 @@ b7:;
 	ulong v_11 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_11;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_11) < ((ulong)len_edges_1))) { v_2 = as_f64(go_zero(ulong)); goto b10; }
+	if (!(go_unknown_ulong(v_11) < ((ulong)len_edges_1))) { v_2 = F64(0.0); goto b10; }
 	// cargo.go:70
 	f64 v_12 = edges_1[v_11];
 	v_2 = v_12;
@@ -6973,7 +6973,7 @@ b26:;
 	ulong v_24 = ((ulong)((long)((ulong)i_2 + (ulong)j_1))) >> 1UL;
 	long k_1 = (long)v_24;
 	// cargo.go:69
-	if (!(go_unknown_ulong(v_24) < ((ulong)len_edges_1))) { v_5 = as_f64(go_zero(ulong)); goto b29; }
+	if (!(go_unknown_ulong(v_24) < ((ulong)len_edges_1))) { v_5 = F64(0.0); goto b29; }
 	// cargo.go:70
 	f64 v_25 = *(volatile global const go_aliased_f64*)(edges_1 + v_24);
 	v_5 = v_25;
@@ -6989,7 +6989,7 @@ b31:;
 	goto b37;
 b32:;
 	// cargo.go:69
-	if (!(v_23 < ((ulong)len_edges_1))) { v_6 = as_f64(go_zero(ulong)); goto b34; }
+	if (!(v_23 < ((ulong)len_edges_1))) { v_6 = F64(0.0); goto b34; }
 	// cargo.go:70
 	f64 v_28 = *(volatile global const go_aliased_f64*)(edges_1 + v_23);
 	v_6 = v_28;
@@ -32693,7 +32693,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint64 b8fe76eb name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint64 fdf1ba24 name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -33059,13 +33059,13 @@ done:;
 //		param origin of=x size=4
 //		param value of=group.x size=8
 //		param value of=len(carries) size=8
-//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=span size=8
 //		param value of=len(dst) size=8
 //		param value of=len(src) size=8
 //		param value of=exclusive size=1
+//		param launch size=4
 //		param local of=%9
 //		param computed of=%9 size=4
 //		require %17 in [0,max]
@@ -33156,7 +33156,7 @@ done:;
 //		param local of=%9
 //		param computed of=%9 size=4
 
-//gokernel:code k_integerScans_uint64_fast go_gap go_rejoin go_zero go_uncounted go_unknown_int go_aliased_ulong2 go_unknown_ulong go_aliased_uint
+//gokernel:code k_integerScans_uint64_fast go_gap go_rejoin go_uncounted go_unknown_int go_zero go_aliased_ulong2 go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerScans.
@@ -33168,13 +33168,13 @@ kernel void k_integerScans_uint64_fast(
 	int origin_x,
 	long group_size_x,
 	long len_carries_1,
-	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	long span_1,
 	long len_dst_1,
 	long len_src_1,
 	uchar exclusive_1,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed13)
 {
@@ -33251,7 +33251,7 @@ kernel void k_integerScans_uint64_fast(
 	// scan_kernels.go:16
 	long i_5 = v_21 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = go_zero(ulong); goto b4; }
+	if (!(((ulong)i_5) < ((ulong)len_carries_1))) { v_1 = 0UL; goto b4; }
 	// cargo.go:70
 	ulong v_22 = *(carries_1 + group_x + (-1));
 	v_1 = v_22;
@@ -33304,7 +33304,7 @@ b15:;
 b16:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_1 = go_zero(ulong); goto b18; }
+	if (!(0 < group_x)) { carry_1 = 0UL; goto b18; }
 	ulong v_34 = *(carries_1 + group_x + (-1));
 	carry_1 = v_34;
 b18:;
@@ -33500,7 +33500,7 @@ b74:;
 	// scan_kernels.go:16
 	long i_9 = v_62 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = go_zero(ulong); goto b77; }
+	if (!(((ulong)i_9) < ((ulong)len_carries_1))) { v_11 = 0UL; goto b77; }
 	// cargo.go:70
 	ulong v_63 = *(carries_1 + group_x + (-1));
 	v_11 = v_63;
@@ -33553,7 +33553,7 @@ b88:;
 b89:;
 	go_rejoin;
 	// scan_kernels.go:13
-	if (!(0 < group_x)) { carry_4 = go_zero(ulong); goto b91; }
+	if (!(0 < group_x)) { carry_4 = 0UL; goto b91; }
 	ulong v_75 = *(carries_1 + group_x + (-1));
 	carry_4 = v_75;
 b91:;
@@ -34022,7 +34022,7 @@ b43:;
 	// scan_kernels.go:16
 	long i_4 = group_x + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = go_zero(ulong); goto b48; }
+	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = 0UL; goto b48; }
 	// cargo.go:70
 	ulong v_32 = *(carries_1 + group_x + (-1));
 	v_7 = v_32;
@@ -34072,7 +34072,7 @@ b59:;
 	goto b88;
 b60:;
 	// scan_kernels.go:13
-	if (!(0L < group_x)) { carry_4 = go_zero(ulong); goto b64; }
+	if (!(0L < group_x)) { carry_4 = 0UL; goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
 	ulong v_43 = *(carries_1 + group_x + (-1));
@@ -35409,7 +35409,7 @@ b4:;
 b8:;
 	// cargo.go:69
 	ulong v_22 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_22)) { v_1 = as_f64(go_zero(ulong)); goto b10; }
+	if (!(go_unknown_ulong((ulong)i_1) < v_22)) { v_1 = F64(0.0); goto b10; }
 	// cargo.go:70
 	f64 v_23 = src_1[i_1];
 	v_1 = v_23;
@@ -35418,7 +35418,7 @@ b10:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_3 = (long)((ulong)i_2 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_22)) { v_2 = as_f64(go_zero(ulong)); goto b12; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_22)) { v_2 = F64(0.0); goto b12; }
 	// cargo.go:70
 	f64 v_24 = *(src_1 + i_1 + 1);
 	v_2 = v_24;
@@ -35427,7 +35427,7 @@ b12:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_4 = (long)((ulong)i_2 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_22)) { v_3 = as_f64(go_zero(ulong)); goto b14; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_22)) { v_3 = F64(0.0); goto b14; }
 	// cargo.go:70
 	f64 v_25 = *(src_1 + i_1 + 2);
 	v_3 = v_25;
@@ -35436,7 +35436,7 @@ b14:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_5 = (long)((ulong)i_2 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_5) < v_22)) { v_4 = as_f64(go_zero(ulong)); goto b16; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_22)) { v_4 = F64(0.0); goto b16; }
 	// cargo.go:70
 	f64 v_26 = *(src_1 + i_1 + 3);
 	v_4 = v_26;
@@ -35630,7 +35630,7 @@ b34:;
 b38:;
 	// cargo.go:69
 	ulong v_75 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_6) < v_75)) { v_7 = as_f64(go_zero(ulong)); goto b40; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_75)) { v_7 = F64(0.0); goto b40; }
 	// cargo.go:70
 	f64 v_76 = src_1[i_6];
 	v_7 = v_76;
@@ -35639,7 +35639,7 @@ b40:;
 	f64 sums_4 = d_add(F64(0.0), v_7);
 	long i_8 = (long)((ulong)i_7 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_75)) { v_8 = as_f64(go_zero(ulong)); goto b42; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_75)) { v_8 = F64(0.0); goto b42; }
 	// cargo.go:70
 	f64 v_77 = *(src_1 + i_6 + 1);
 	v_8 = v_77;
@@ -35648,7 +35648,7 @@ b42:;
 	f64 sums_5 = d_add(sums_4, v_8);
 	long i_9 = (long)((ulong)i_7 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_75)) { v_9 = as_f64(go_zero(ulong)); goto b44; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_75)) { v_9 = F64(0.0); goto b44; }
 	// cargo.go:70
 	f64 v_78 = *(src_1 + i_6 + 2);
 	v_9 = v_78;
@@ -35657,7 +35657,7 @@ b44:;
 	f64 sums_6 = d_add(sums_5, v_9);
 	long i_10 = (long)((ulong)i_7 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_75)) { v_10 = as_f64(go_zero(ulong)); goto b46; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_75)) { v_10 = F64(0.0); goto b46; }
 	// cargo.go:70
 	f64 v_79 = *(src_1 + i_6 + 3);
 	v_10 = v_79;
@@ -35885,7 +35885,7 @@ b3:;
 b7:;
 	// cargo.go:69
 	ulong v_18 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_1) < v_18)) { v_1 = as_f64(go_zero(ulong)); goto b9; }
+	if (!(go_unknown_ulong((ulong)i_1) < v_18)) { v_1 = F64(0.0); goto b9; }
 	// cargo.go:70
 	f64 v_19 = src_1[i_1];
 	v_1 = v_19;
@@ -35894,7 +35894,7 @@ b9:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_2 = (long)((ulong)i_1 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < v_18)) { v_2 = as_f64(go_zero(ulong)); goto b11; }
+	if (!(go_unknown_ulong((ulong)i_2) < v_18)) { v_2 = F64(0.0); goto b11; }
 	// cargo.go:70
 	f64 v_20 = *(src_1 + i_1 + 1);
 	v_2 = v_20;
@@ -35903,7 +35903,7 @@ b11:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_3 = (long)((ulong)i_1 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_3) < v_18)) { v_3 = as_f64(go_zero(ulong)); goto b13; }
+	if (!(go_unknown_ulong((ulong)i_3) < v_18)) { v_3 = F64(0.0); goto b13; }
 	// cargo.go:70
 	f64 v_21 = *(src_1 + i_1 + 2);
 	v_3 = v_21;
@@ -35912,7 +35912,7 @@ b13:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_4 = (long)((ulong)i_1 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_4) < v_18)) { v_4 = as_f64(go_zero(ulong)); goto b15; }
+	if (!(go_unknown_ulong((ulong)i_4) < v_18)) { v_4 = F64(0.0); goto b15; }
 	// cargo.go:70
 	f64 v_22 = *(src_1 + i_1 + 3);
 	v_4 = v_22;
@@ -36713,7 +36713,7 @@ b1:;
 	// cargo.go:69
 	int v_5 = (int)len_parts_1;
 	bool v_6 = i_1 < v_5;
-	if (!v_6) { eight_1 = as_f64(go_zero(ulong)); goto b4; }
+	if (!v_6) { eight_1 = F64(0.0); goto b4; }
 	// cargo.go:70
 	f64 v_7 = parts_1[i_1];
 	eight_1 = v_7;
@@ -36722,7 +36722,7 @@ b4:;
 	int i_2 = i_1 + 1;
 	// cargo.go:69
 	bool v_8 = i_2 < v_5;
-	if (!v_8) { eight_2 = as_f64(go_zero(ulong)); goto b6; }
+	if (!v_8) { eight_2 = F64(0.0); goto b6; }
 	// cargo.go:70
 	f64 v_9 = *(parts_1 + i_1 + 1);
 	eight_2 = v_9;
@@ -36731,7 +36731,7 @@ b6:;
 	int i_3 = i_1 + 2;
 	// cargo.go:69
 	bool v_10 = i_3 < v_5;
-	if (!v_10) { eight_3 = as_f64(go_zero(ulong)); goto b8; }
+	if (!v_10) { eight_3 = F64(0.0); goto b8; }
 	// cargo.go:70
 	f64 v_11 = *(parts_1 + i_1 + 2);
 	eight_3 = v_11;
@@ -36740,7 +36740,7 @@ b8:;
 	int i_4 = i_1 + 3;
 	// cargo.go:69
 	bool v_12 = i_4 < v_5;
-	if (!v_12) { eight_4 = as_f64(go_zero(ulong)); goto b10; }
+	if (!v_12) { eight_4 = F64(0.0); goto b10; }
 	// cargo.go:70
 	f64 v_13 = *(parts_1 + i_1 + 3);
 	eight_4 = v_13;
@@ -36749,7 +36749,7 @@ b10:;
 	int i_5 = i_1 + 4;
 	// cargo.go:69
 	bool v_14 = i_5 < v_5;
-	if (!v_14) { eight_5 = as_f64(go_zero(ulong)); goto b12; }
+	if (!v_14) { eight_5 = F64(0.0); goto b12; }
 	// cargo.go:70
 	f64 v_15 = *(parts_1 + i_1 + 4);
 	eight_5 = v_15;
@@ -36758,7 +36758,7 @@ b12:;
 	int i_6 = i_1 + 5;
 	// cargo.go:69
 	bool v_16 = i_6 < v_5;
-	if (!v_16) { eight_6 = as_f64(go_zero(ulong)); goto b14; }
+	if (!v_16) { eight_6 = F64(0.0); goto b14; }
 	// cargo.go:70
 	f64 v_17 = *(parts_1 + i_1 + 5);
 	eight_6 = v_17;
@@ -36767,7 +36767,7 @@ b14:;
 	int i_7 = i_1 + 6;
 	// cargo.go:69
 	bool v_18 = i_7 < v_5;
-	if (!v_18) { eight_7 = as_f64(go_zero(ulong)); goto b16; }
+	if (!v_18) { eight_7 = F64(0.0); goto b16; }
 	// cargo.go:70
 	f64 v_19 = *(parts_1 + i_1 + 6);
 	eight_7 = v_19;
@@ -36776,7 +36776,7 @@ b16:;
 	int i_8 = i_1 + 7;
 	// cargo.go:69
 	bool v_20 = i_8 < v_5;
-	if (!v_20) { v_1 = as_f64(go_zero(ulong)); goto b18; }
+	if (!v_20) { v_1 = F64(0.0); goto b18; }
 	// cargo.go:70
 	f64 v_21 = *(parts_1 + i_1 + 7);
 	v_1 = v_21;
@@ -36891,7 +36891,7 @@ b1:;
 	// cargo.go:69
 	ulong v_3 = (ulong)len_parts_1;
 	bool v_4 = ((ulong)i_1) < v_3;
-	if (!v_4) { eight_1 = as_f64(go_zero(ulong)); goto b4; }
+	if (!v_4) { eight_1 = F64(0.0); goto b4; }
 	// cargo.go:70
 	f64 v_5 = parts_1[i_1];
 	eight_1 = v_5;
@@ -36900,7 +36900,7 @@ b4:;
 	long i_2 = i_1 + 1L;
 	// cargo.go:69
 	bool v_6 = ((ulong)i_2) < v_3;
-	if (!v_6) { eight_2 = as_f64(go_zero(ulong)); goto b6; }
+	if (!v_6) { eight_2 = F64(0.0); goto b6; }
 	// cargo.go:70
 	f64 v_7 = *(parts_1 + i_1 + 1);
 	eight_2 = v_7;
@@ -36909,7 +36909,7 @@ b6:;
 	long i_3 = (long)((ulong)i_1 + (ulong)2L);
 	// cargo.go:69
 	bool v_8 = ((ulong)i_3) < v_3;
-	if (!v_8) { eight_3 = as_f64(go_zero(ulong)); goto b8; }
+	if (!v_8) { eight_3 = F64(0.0); goto b8; }
 	// cargo.go:70
 	f64 v_9 = *(parts_1 + i_1 + 2);
 	eight_3 = v_9;
@@ -36918,7 +36918,7 @@ b8:;
 	long i_4 = (long)((ulong)i_1 + (ulong)3L);
 	// cargo.go:69
 	bool v_10 = ((ulong)i_4) < v_3;
-	if (!v_10) { eight_4 = as_f64(go_zero(ulong)); goto b10; }
+	if (!v_10) { eight_4 = F64(0.0); goto b10; }
 	// cargo.go:70
 	f64 v_11 = *(parts_1 + i_1 + 3);
 	eight_4 = v_11;
@@ -36927,7 +36927,7 @@ b10:;
 	long i_5 = (long)((ulong)i_1 + (ulong)4L);
 	// cargo.go:69
 	bool v_12 = ((ulong)i_5) < v_3;
-	if (!v_12) { eight_5 = as_f64(go_zero(ulong)); goto b12; }
+	if (!v_12) { eight_5 = F64(0.0); goto b12; }
 	// cargo.go:70
 	f64 v_13 = *(parts_1 + i_1 + 4);
 	eight_5 = v_13;
@@ -36936,7 +36936,7 @@ b12:;
 	long i_6 = (long)((ulong)i_1 + (ulong)5L);
 	// cargo.go:69
 	bool v_14 = ((ulong)i_6) < v_3;
-	if (!v_14) { eight_6 = as_f64(go_zero(ulong)); goto b14; }
+	if (!v_14) { eight_6 = F64(0.0); goto b14; }
 	// cargo.go:70
 	f64 v_15 = *(parts_1 + i_1 + 5);
 	eight_6 = v_15;
@@ -36945,7 +36945,7 @@ b14:;
 	long i_7 = (long)((ulong)i_1 + (ulong)6L);
 	// cargo.go:69
 	bool v_16 = ((ulong)i_7) < v_3;
-	if (!v_16) { eight_7 = as_f64(go_zero(ulong)); goto b16; }
+	if (!v_16) { eight_7 = F64(0.0); goto b16; }
 	// cargo.go:70
 	f64 v_17 = *(parts_1 + i_1 + 6);
 	eight_7 = v_17;
@@ -36954,7 +36954,7 @@ b16:;
 	long i_8 = (long)((ulong)i_1 + (ulong)7L);
 	// cargo.go:69
 	bool v_18 = ((ulong)i_8) < v_3;
-	if (!v_18) { v_1 = as_f64(go_zero(ulong)); goto b18; }
+	if (!v_18) { v_1 = F64(0.0); goto b18; }
 	// cargo.go:70
 	f64 v_19 = *(parts_1 + i_1 + 7);
 	v_1 = v_19;
@@ -38927,7 +38927,7 @@ b83:;
 b84:;
 }
 
-//gokernel:kernel k_floatScans_float64 da3d9cf5 name=floatScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatScans_float64 f2d5ff0c name=floatScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -39006,13 +39006,13 @@ b84:;
 //		param origin of=x size=4
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
-//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
+//		param launch size=4
 //		param value of=group.x size=8
 //		param value of=exclusive size=1
 //		param value of=len(dst) size=8
@@ -39063,13 +39063,13 @@ b84:;
 //		param value of=len(src) size=8
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
-//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=group.x size=8
@@ -39078,7 +39078,7 @@ b84:;
 //		param buffer of=dst
 //		param offset of=dst size=8
 
-//gokernel:code k_floatScans_float64_fast f64 go_gap go_rejoin go_zero go_shr_int go_unknown_int f64x2 go_aliased_f64x2 d_add go_unknown_ulong go_aliased_uint
+//gokernel:code k_floatScans_float64_fast f64 go_gap go_rejoin go_shr_int go_unknown_int f64x2 go_aliased_f64x2 d_add go_unknown_ulong go_zero go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatScans.
@@ -39092,13 +39092,13 @@ kernel void k_floatScans_float64_fast(
 	int origin_x,
 	long up_starts_1,
 	long len_carries_1,
-	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
+	uint launch,
 	long group_size_x,
 	uchar exclusive_1,
 	long len_dst_1)
@@ -39180,7 +39180,7 @@ b2:;
 	int i_1 = tile_1 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_31 = (int)len_carries_1;
-	if (!(i_1 < v_31)) { c_1 = as_f64(go_zero(ulong)); goto b5; }
+	if (!(i_1 < v_31)) { c_1 = F64(0.0); goto b5; }
 	// cargo.go:70
 	f64 v_32 = carries_1[i_1];
 	c_1 = v_32;
@@ -39188,7 +39188,7 @@ b5:;
 	// scan_kernels.go:144
 	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_2 < v_31)) { c_2 = as_f64(go_zero(ulong)); goto b7; }
+	if (!(i_2 < v_31)) { c_2 = F64(0.0); goto b7; }
 	// cargo.go:70
 	f64 v_33 = carries_1[i_2];
 	c_2 = v_33;
@@ -39196,7 +39196,7 @@ b7:;
 	// scan_kernels.go:144
 	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_3 < v_31)) { c_3 = as_f64(go_zero(ulong)); goto b9; }
+	if (!(i_3 < v_31)) { c_3 = F64(0.0); goto b9; }
 	// cargo.go:70
 	f64 v_34 = carries_1[i_3];
 	c_3 = v_34;
@@ -39204,7 +39204,7 @@ b9:;
 	// scan_kernels.go:144
 	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_4 < v_31)) { c_4 = as_f64(go_zero(ulong)); goto b11; }
+	if (!(i_4 < v_31)) { c_4 = F64(0.0); goto b11; }
 	// cargo.go:70
 	f64 v_35 = carries_1[i_4];
 	c_4 = v_35;
@@ -39233,7 +39233,7 @@ b12:;
 b16:;
 	// cargo.go:69
 	ulong v_41 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_41)) { v_1 = as_f64(go_zero(ulong)); goto b18; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_41)) { v_1 = F64(0.0); goto b18; }
 	// cargo.go:70
 	f64 v_42 = src_1[i_5];
 	v_1 = v_42;
@@ -39242,7 +39242,7 @@ b18:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_7 = (long)((ulong)i_6 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_41)) { v_2 = as_f64(go_zero(ulong)); goto b20; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_41)) { v_2 = F64(0.0); goto b20; }
 	// cargo.go:70
 	f64 v_43 = *(src_1 + i_5 + 1);
 	v_2 = v_43;
@@ -39251,7 +39251,7 @@ b20:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_8 = (long)((ulong)i_6 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_41)) { v_3 = as_f64(go_zero(ulong)); goto b22; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_41)) { v_3 = F64(0.0); goto b22; }
 	// cargo.go:70
 	f64 v_44 = *(src_1 + i_5 + 2);
 	v_3 = v_44;
@@ -39260,7 +39260,7 @@ b22:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_9 = (long)((ulong)i_6 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_9) < v_41)) { v_4 = as_f64(go_zero(ulong)); goto b24; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_41)) { v_4 = F64(0.0); goto b24; }
 	// cargo.go:70
 	f64 v_45 = *(src_1 + i_5 + 3);
 	v_4 = v_45;
@@ -39430,7 +39430,7 @@ b32:;
 b36:;
 	// cargo.go:69
 	ulong v_88 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_88)) { v_6 = as_f64(go_zero(ulong)); goto b38; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_88)) { v_6 = F64(0.0); goto b38; }
 	// cargo.go:70
 	f64 v_89 = src_1[i_10];
 	v_6 = v_89;
@@ -39439,7 +39439,7 @@ b38:;
 	f64 sums_4 = d_add(F64(0.0), v_6);
 	long i_12 = (long)((ulong)i_11 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_88)) { v_7 = as_f64(go_zero(ulong)); goto b40; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_88)) { v_7 = F64(0.0); goto b40; }
 	// cargo.go:70
 	f64 v_90 = *(src_1 + i_10 + 1);
 	v_7 = v_90;
@@ -39448,7 +39448,7 @@ b40:;
 	f64 sums_5 = d_add(sums_4, v_7);
 	long i_13 = (long)((ulong)i_11 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_13) < v_88)) { v_8 = as_f64(go_zero(ulong)); goto b42; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_88)) { v_8 = F64(0.0); goto b42; }
 	// cargo.go:70
 	f64 v_91 = *(src_1 + i_10 + 2);
 	v_8 = v_91;
@@ -39457,7 +39457,7 @@ b42:;
 	f64 sums_6 = d_add(sums_5, v_8);
 	long i_14 = (long)((ulong)i_11 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_14) < v_88)) { v_9 = as_f64(go_zero(ulong)); goto b44; }
+	if (!(go_unknown_ulong((ulong)i_14) < v_88)) { v_9 = F64(0.0); goto b44; }
 	// cargo.go:70
 	f64 v_92 = *(src_1 + i_10 + 3);
 	v_9 = v_92;
@@ -39551,7 +39551,7 @@ b64:;
 	int i_18 = tile_2 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_105 = (int)len_carries_1;
-	if (!(i_18 < v_105)) { c_5 = as_f64(go_zero(ulong)); goto b67; }
+	if (!(i_18 < v_105)) { c_5 = F64(0.0); goto b67; }
 	// cargo.go:70
 	f64 v_106 = carries_1[i_18];
 	c_5 = v_106;
@@ -39559,7 +39559,7 @@ b67:;
 	// scan_kernels.go:144
 	int i_19 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_19 < v_105)) { c_6 = as_f64(go_zero(ulong)); goto b69; }
+	if (!(i_19 < v_105)) { c_6 = F64(0.0); goto b69; }
 	// cargo.go:70
 	f64 v_107 = carries_1[i_19];
 	c_6 = v_107;
@@ -39567,7 +39567,7 @@ b69:;
 	// scan_kernels.go:144
 	int i_20 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_20 < v_105)) { c_7 = as_f64(go_zero(ulong)); goto b71; }
+	if (!(i_20 < v_105)) { c_7 = F64(0.0); goto b71; }
 	// cargo.go:70
 	f64 v_108 = carries_1[i_20];
 	c_7 = v_108;
@@ -39575,7 +39575,7 @@ b71:;
 	// scan_kernels.go:144
 	int i_21 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_21 < v_105)) { c_8 = as_f64(go_zero(ulong)); goto b73; }
+	if (!(i_21 < v_105)) { c_8 = F64(0.0); goto b73; }
 	// cargo.go:70
 	f64 v_109 = carries_1[i_21];
 	c_8 = v_109;
@@ -39606,7 +39606,7 @@ b74:;
 b78:;
 	// cargo.go:69
 	ulong v_117 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_22) < v_117)) { v_14 = as_f64(go_zero(ulong)); goto b80; }
+	if (!(go_unknown_ulong((ulong)i_22) < v_117)) { v_14 = F64(0.0); goto b80; }
 	// cargo.go:70
 	f64 v_118 = src_1[i_22];
 	v_14 = v_118;
@@ -39615,7 +39615,7 @@ b80:;
 	f64 sums_7 = d_add(F64(0.0), v_14);
 	long i_24 = (long)((ulong)i_23 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_24) < v_117)) { v_15 = as_f64(go_zero(ulong)); goto b82; }
+	if (!(go_unknown_ulong((ulong)i_24) < v_117)) { v_15 = F64(0.0); goto b82; }
 	// cargo.go:70
 	f64 v_119 = *(src_1 + i_22 + 1);
 	v_15 = v_119;
@@ -39624,7 +39624,7 @@ b82:;
 	f64 sums_8 = d_add(sums_7, v_15);
 	long i_25 = (long)((ulong)i_23 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_25) < v_117)) { v_16 = as_f64(go_zero(ulong)); goto b84; }
+	if (!(go_unknown_ulong((ulong)i_25) < v_117)) { v_16 = F64(0.0); goto b84; }
 	// cargo.go:70
 	f64 v_120 = *(src_1 + i_22 + 2);
 	v_16 = v_120;
@@ -39633,7 +39633,7 @@ b84:;
 	f64 sums_9 = d_add(sums_8, v_16);
 	long i_26 = (long)((ulong)i_23 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_26) < v_117)) { v_17 = as_f64(go_zero(ulong)); goto b86; }
+	if (!(go_unknown_ulong((ulong)i_26) < v_117)) { v_17 = F64(0.0); goto b86; }
 	// cargo.go:70
 	f64 v_121 = *(src_1 + i_22 + 3);
 	v_17 = v_121;
@@ -39809,7 +39809,7 @@ b94:;
 b98:;
 	// cargo.go:69
 	ulong v_166 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_27) < v_166)) { v_19 = as_f64(go_zero(ulong)); goto b100; }
+	if (!(go_unknown_ulong((ulong)i_27) < v_166)) { v_19 = F64(0.0); goto b100; }
 	// cargo.go:70
 	f64 v_167 = src_1[i_27];
 	v_19 = v_167;
@@ -39818,7 +39818,7 @@ b100:;
 	f64 sums_10 = d_add(F64(0.0), v_19);
 	long i_29 = (long)((ulong)i_28 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_29) < v_166)) { v_20 = as_f64(go_zero(ulong)); goto b102; }
+	if (!(go_unknown_ulong((ulong)i_29) < v_166)) { v_20 = F64(0.0); goto b102; }
 	// cargo.go:70
 	f64 v_168 = *(src_1 + i_27 + 1);
 	v_20 = v_168;
@@ -39827,7 +39827,7 @@ b102:;
 	f64 sums_11 = d_add(sums_10, v_20);
 	long i_30 = (long)((ulong)i_28 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_30) < v_166)) { v_21 = as_f64(go_zero(ulong)); goto b104; }
+	if (!(go_unknown_ulong((ulong)i_30) < v_166)) { v_21 = F64(0.0); goto b104; }
 	// cargo.go:70
 	f64 v_169 = *(src_1 + i_27 + 2);
 	v_21 = v_169;
@@ -39836,7 +39836,7 @@ b104:;
 	f64 sums_12 = d_add(sums_11, v_21);
 	long i_31 = (long)((ulong)i_28 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_31) < v_166)) { v_22 = as_f64(go_zero(ulong)); goto b106; }
+	if (!(go_unknown_ulong((ulong)i_31) < v_166)) { v_22 = F64(0.0); goto b106; }
 	// cargo.go:70
 	f64 v_170 = *(src_1 + i_27 + 3);
 	v_22 = v_170;
@@ -39918,7 +39918,7 @@ b123:;
 done:;
 }
 
-//gokernel:code k_floatScans_float64_general f64 go_gap go_rejoin go_zero go_shr_long go_unknown_ulong go_unknown_long d_add go_aliased_uint
+//gokernel:code k_floatScans_float64_general f64 go_gap go_rejoin go_shr_long go_unknown_ulong go_unknown_long d_add go_zero go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScans.
@@ -39928,13 +39928,13 @@ kernel void k_floatScans_float64_general(
 	long len_src_1,
 	long up_starts_1,
 	long len_carries_1,
-	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
+	uint launch,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long group_size_x,
@@ -39991,7 +39991,7 @@ b1:;
 	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
 	// cargo.go:69
 	ulong v_17 = (ulong)len_carries_1;
-	if (!(((ulong)i_1) < v_17)) { c_1 = as_f64(go_zero(ulong)); goto b4; }
+	if (!(((ulong)i_1) < v_17)) { c_1 = F64(0.0); goto b4; }
 	// cargo.go:70
 	f64 v_18 = carries_1[i_1];
 	c_1 = v_18;
@@ -39999,7 +39999,7 @@ b4:;
 	// scan_kernels.go:144
 	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
 	// cargo.go:69
-	if (!(((ulong)i_2) < v_17)) { c_2 = as_f64(go_zero(ulong)); goto b6; }
+	if (!(((ulong)i_2) < v_17)) { c_2 = F64(0.0); goto b6; }
 	// cargo.go:70
 	f64 v_19 = carries_1[i_2];
 	c_2 = v_19;
@@ -40007,7 +40007,7 @@ b6:;
 	// scan_kernels.go:144
 	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
-	if (!(((ulong)i_3) < v_17)) { c_3 = as_f64(go_zero(ulong)); goto b8; }
+	if (!(((ulong)i_3) < v_17)) { c_3 = F64(0.0); goto b8; }
 	// cargo.go:70
 	f64 v_20 = carries_1[i_3];
 	c_3 = v_20;
@@ -40015,7 +40015,7 @@ b8:;
 	// scan_kernels.go:144
 	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
-	if (!(((ulong)i_4) < v_17)) { c_4 = as_f64(go_zero(ulong)); goto b10; }
+	if (!(((ulong)i_4) < v_17)) { c_4 = F64(0.0); goto b10; }
 	// cargo.go:70
 	f64 v_21 = carries_1[i_4];
 	c_4 = v_21;
@@ -40046,7 +40046,7 @@ b11:;
 b15:;
 	// cargo.go:69
 	ulong v_30 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_5) < v_30)) { v_1 = as_f64(go_zero(ulong)); goto b17; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_30)) { v_1 = F64(0.0); goto b17; }
 	// cargo.go:70
 	f64 v_31 = src_1[i_5];
 	v_1 = v_31;
@@ -40055,7 +40055,7 @@ b17:;
 	f64 sums_1 = d_add(F64(0.0), v_1);
 	long i_6 = (long)((ulong)i_5 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_6) < v_30)) { v_2 = as_f64(go_zero(ulong)); goto b19; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_30)) { v_2 = F64(0.0); goto b19; }
 	// cargo.go:70
 	f64 v_32 = *(src_1 + i_5 + 1);
 	v_2 = v_32;
@@ -40064,7 +40064,7 @@ b19:;
 	f64 sums_2 = d_add(sums_1, v_2);
 	long i_7 = (long)((ulong)i_5 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_7) < v_30)) { v_3 = as_f64(go_zero(ulong)); goto b21; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_30)) { v_3 = F64(0.0); goto b21; }
 	// cargo.go:70
 	f64 v_33 = *(src_1 + i_5 + 2);
 	v_3 = v_33;
@@ -40073,7 +40073,7 @@ b21:;
 	f64 sums_3 = d_add(sums_2, v_3);
 	long i_8 = (long)((ulong)i_5 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_8) < v_30)) { v_4 = as_f64(go_zero(ulong)); goto b23; }
+	if (!(go_unknown_ulong((ulong)i_8) < v_30)) { v_4 = F64(0.0); goto b23; }
 	// cargo.go:70
 	f64 v_34 = *(src_1 + i_5 + 3);
 	v_4 = v_34;
@@ -40248,7 +40248,7 @@ b31:;
 b35:;
 	// cargo.go:69
 	ulong v_79 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_9) < v_79)) { v_6 = as_f64(go_zero(ulong)); goto b37; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_79)) { v_6 = F64(0.0); goto b37; }
 	// cargo.go:70
 	f64 v_80 = src_1[i_9];
 	v_6 = v_80;
@@ -40257,7 +40257,7 @@ b37:;
 	f64 sums_4 = d_add(F64(0.0), v_6);
 	long i_10 = (long)((ulong)i_9 + (ulong)1L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < v_79)) { v_7 = as_f64(go_zero(ulong)); goto b39; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_79)) { v_7 = F64(0.0); goto b39; }
 	// cargo.go:70
 	f64 v_81 = *(src_1 + i_9 + 1);
 	v_7 = v_81;
@@ -40266,7 +40266,7 @@ b39:;
 	f64 sums_5 = d_add(sums_4, v_7);
 	long i_11 = (long)((ulong)i_9 + (ulong)2L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_11) < v_79)) { v_8 = as_f64(go_zero(ulong)); goto b41; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_79)) { v_8 = F64(0.0); goto b41; }
 	// cargo.go:70
 	f64 v_82 = *(src_1 + i_9 + 2);
 	v_8 = v_82;
@@ -40275,7 +40275,7 @@ b41:;
 	f64 sums_6 = d_add(sums_5, v_8);
 	long i_12 = (long)((ulong)i_9 + (ulong)3L);
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_12) < v_79)) { v_9 = as_f64(go_zero(ulong)); goto b43; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_79)) { v_9 = F64(0.0); goto b43; }
 	// cargo.go:70
 	f64 v_83 = *(src_1 + i_9 + 3);
 	v_9 = v_83;
@@ -41500,7 +41500,7 @@ b54:;
 b57:;
 }
 
-//gokernel:kernel k_floatScansAlone_float64 916fcbd9 name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_floatScansAlone_float64 d0b34349 name=floatScansAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -41570,13 +41570,13 @@ b57:;
 //		param origin of=x size=4
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
-//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
+//		param launch size=4
 //		param value of=exclusive size=1
 //		param value of=len(dst) size=8
 //		require grid.x in [0,2130706432]
@@ -41627,13 +41627,13 @@ b57:;
 //		param value of=len(src) size=8
 //		param value of=up.starts size=8
 //		param value of=len(carries) size=8
-//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=exclusive size=1
@@ -41641,7 +41641,7 @@ b57:;
 //		param buffer of=dst
 //		param offset of=dst size=8
 
-//gokernel:code k_floatScansAlone_float64_fast f64 go_zero go_shr_int f64x2 go_aliased_f64x2 d_add
+//gokernel:code k_floatScansAlone_float64_fast f64 go_shr_int go_zero f64x2 go_aliased_f64x2 d_add
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatScansAlone.
@@ -41655,13 +41655,13 @@ kernel void k_floatScansAlone_float64_fast(
 	int origin_x,
 	long up_starts_1,
 	long len_carries_1,
-	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
+	uint launch,
 	uchar exclusive_1,
 	long len_dst_1)
 {
@@ -41726,7 +41726,7 @@ b2:;
 	int i_1 = tile_1 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_19 = (int)len_carries_1;
-	if (!(i_1 < v_19)) { c_1 = as_f64(go_zero(ulong)); goto b5; }
+	if (!(i_1 < v_19)) { c_1 = F64(0.0); goto b5; }
 	// cargo.go:70
 	f64 v_20 = carries_1[i_1];
 	c_1 = v_20;
@@ -41734,7 +41734,7 @@ b5:;
 	// scan_kernels.go:144
 	int i_2 = (go_shr_int(tile_1, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_2 < v_19)) { c_2 = as_f64(go_zero(ulong)); goto b7; }
+	if (!(i_2 < v_19)) { c_2 = F64(0.0); goto b7; }
 	// cargo.go:70
 	f64 v_21 = carries_1[i_2];
 	c_2 = v_21;
@@ -41742,7 +41742,7 @@ b7:;
 	// scan_kernels.go:144
 	int i_3 = (go_shr_int(tile_1, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_3 < v_19)) { c_3 = as_f64(go_zero(ulong)); goto b9; }
+	if (!(i_3 < v_19)) { c_3 = F64(0.0); goto b9; }
 	// cargo.go:70
 	f64 v_22 = carries_1[i_3];
 	c_3 = v_22;
@@ -41750,7 +41750,7 @@ b9:;
 	// scan_kernels.go:144
 	int i_4 = (go_shr_int(tile_1, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_4 < v_19)) { c_4 = as_f64(go_zero(ulong)); goto b11; }
+	if (!(i_4 < v_19)) { c_4 = F64(0.0); goto b11; }
 	// cargo.go:70
 	f64 v_23 = carries_1[i_4];
 	c_4 = v_23;
@@ -41788,7 +41788,7 @@ b13:;
 b16:;
 	// cargo.go:69
 	ulong v_32 = (ulong)len_src_1;
-	if (!(((ulong)i_5) < v_32)) { v_1 = as_f64(go_zero(ulong)); goto b18; }
+	if (!(((ulong)i_5) < v_32)) { v_1 = F64(0.0); goto b18; }
 	// cargo.go:70
 	f64 v_33 = src_1[i_5];
 	v_1 = v_33;
@@ -41797,7 +41797,7 @@ b18:;
 	f64 sums_3 = d_add(F64(0.0), v_1);
 	long i_7 = (long)((ulong)i_6 + (ulong)1L);
 	// cargo.go:69
-	if (!(((ulong)i_7) < v_32)) { v_2 = as_f64(go_zero(ulong)); goto b20; }
+	if (!(((ulong)i_7) < v_32)) { v_2 = F64(0.0); goto b20; }
 	// cargo.go:70
 	f64 v_34 = *(src_1 + i_5 + 1);
 	v_2 = v_34;
@@ -41806,7 +41806,7 @@ b20:;
 	f64 sums_4 = d_add(sums_3, v_2);
 	long i_8 = (long)((ulong)i_6 + (ulong)2L);
 	// cargo.go:69
-	if (!(((ulong)i_8) < v_32)) { v_3 = as_f64(go_zero(ulong)); goto b22; }
+	if (!(((ulong)i_8) < v_32)) { v_3 = F64(0.0); goto b22; }
 	// cargo.go:70
 	f64 v_35 = *(src_1 + i_5 + 2);
 	v_3 = v_35;
@@ -41815,7 +41815,7 @@ b22:;
 	f64 sums_5 = d_add(sums_4, v_3);
 	long i_9 = (long)((ulong)i_6 + (ulong)3L);
 	// cargo.go:69
-	if (!(((ulong)i_9) < v_32)) { v_4 = as_f64(go_zero(ulong)); goto b24; }
+	if (!(((ulong)i_9) < v_32)) { v_4 = F64(0.0); goto b24; }
 	// cargo.go:70
 	f64 v_36 = *(src_1 + i_5 + 3);
 	v_4 = v_36;
@@ -41907,7 +41907,7 @@ b44:;
 	int i_13 = tile_2 + ((int)up_starts_1);
 	// cargo.go:69
 	int v_52 = (int)len_carries_1;
-	if (!(i_13 < v_52)) { c_7 = as_f64(go_zero(ulong)); goto b47; }
+	if (!(i_13 < v_52)) { c_7 = F64(0.0); goto b47; }
 	// cargo.go:70
 	f64 v_53 = carries_1[i_13];
 	c_7 = v_53;
@@ -41915,7 +41915,7 @@ b47:;
 	// scan_kernels.go:144
 	int i_14 = (go_shr_int(tile_2, up_shift_1)) + ((int)up_starts_2);
 	// cargo.go:69
-	if (!(i_14 < v_52)) { c_8 = as_f64(go_zero(ulong)); goto b49; }
+	if (!(i_14 < v_52)) { c_8 = F64(0.0); goto b49; }
 	// cargo.go:70
 	f64 v_54 = carries_1[i_14];
 	c_8 = v_54;
@@ -41923,7 +41923,7 @@ b49:;
 	// scan_kernels.go:144
 	int i_15 = (go_shr_int(tile_2, (up_shift_1 * 2UL))) + ((int)up_starts_3);
 	// cargo.go:69
-	if (!(i_15 < v_52)) { c_9 = as_f64(go_zero(ulong)); goto b51; }
+	if (!(i_15 < v_52)) { c_9 = F64(0.0); goto b51; }
 	// cargo.go:70
 	f64 v_55 = carries_1[i_15];
 	c_9 = v_55;
@@ -41931,7 +41931,7 @@ b51:;
 	// scan_kernels.go:144
 	int i_16 = (go_shr_int(tile_2, (up_shift_1 * 3UL))) + ((int)up_starts_4);
 	// cargo.go:69
-	if (!(i_16 < v_52)) { c_10 = as_f64(go_zero(ulong)); goto b53; }
+	if (!(i_16 < v_52)) { c_10 = F64(0.0); goto b53; }
 	// cargo.go:70
 	f64 v_56 = carries_1[i_16];
 	c_10 = v_56;
@@ -41975,7 +41975,7 @@ b55:;
 b58:;
 	// cargo.go:69
 	ulong v_67 = (ulong)len_src_1;
-	if (!(((ulong)i_17) < v_67)) { v_8 = as_f64(go_zero(ulong)); goto b60; }
+	if (!(((ulong)i_17) < v_67)) { v_8 = F64(0.0); goto b60; }
 	// cargo.go:70
 	f64 v_68 = src_1[i_17];
 	v_8 = v_68;
@@ -41984,7 +41984,7 @@ b60:;
 	f64 sums_6 = d_add(F64(0.0), v_8);
 	long i_19 = (long)((ulong)i_18 + (ulong)1L);
 	// cargo.go:69
-	if (!(((ulong)i_19) < v_67)) { v_9 = as_f64(go_zero(ulong)); goto b62; }
+	if (!(((ulong)i_19) < v_67)) { v_9 = F64(0.0); goto b62; }
 	// cargo.go:70
 	f64 v_69 = *(src_1 + i_17 + 1);
 	v_9 = v_69;
@@ -41993,7 +41993,7 @@ b62:;
 	f64 sums_7 = d_add(sums_6, v_9);
 	long i_20 = (long)((ulong)i_18 + (ulong)2L);
 	// cargo.go:69
-	if (!(((ulong)i_20) < v_67)) { v_10 = as_f64(go_zero(ulong)); goto b64; }
+	if (!(((ulong)i_20) < v_67)) { v_10 = F64(0.0); goto b64; }
 	// cargo.go:70
 	f64 v_70 = *(src_1 + i_17 + 2);
 	v_10 = v_70;
@@ -42002,7 +42002,7 @@ b64:;
 	f64 sums_8 = d_add(sums_7, v_10);
 	long i_21 = (long)((ulong)i_18 + (ulong)3L);
 	// cargo.go:69
-	if (!(((ulong)i_21) < v_67)) { v_11 = as_f64(go_zero(ulong)); goto b66; }
+	if (!(((ulong)i_21) < v_67)) { v_11 = F64(0.0); goto b66; }
 	// cargo.go:70
 	f64 v_71 = *(src_1 + i_17 + 3);
 	v_11 = v_71;
@@ -42084,7 +42084,7 @@ b84:;
 done:;
 }
 
-//gokernel:code k_floatScansAlone_float64_general f64 go_zero go_shr_long d_add
+//gokernel:code k_floatScansAlone_float64_general f64 go_shr_long go_zero d_add
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScansAlone.
@@ -42094,13 +42094,13 @@ kernel void k_floatScansAlone_float64_general(
 	long len_src_1,
 	long up_starts_1,
 	long len_carries_1,
-	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
+	uint launch,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uchar exclusive_1,
@@ -42145,7 +42145,7 @@ b1:;
 	long i_1 = (long)((ulong)tile_1 + (ulong)up_starts_1);
 	// cargo.go:69
 	ulong v_11 = (ulong)len_carries_1;
-	if (!(((ulong)i_1) < v_11)) { c_1 = as_f64(go_zero(ulong)); goto b4; }
+	if (!(((ulong)i_1) < v_11)) { c_1 = F64(0.0); goto b4; }
 	// cargo.go:70
 	f64 v_12 = carries_1[i_1];
 	c_1 = v_12;
@@ -42153,7 +42153,7 @@ b4:;
 	// scan_kernels.go:144
 	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
 	// cargo.go:69
-	if (!(((ulong)i_2) < v_11)) { c_2 = as_f64(go_zero(ulong)); goto b6; }
+	if (!(((ulong)i_2) < v_11)) { c_2 = F64(0.0); goto b6; }
 	// cargo.go:70
 	f64 v_13 = carries_1[i_2];
 	c_2 = v_13;
@@ -42161,7 +42161,7 @@ b6:;
 	// scan_kernels.go:144
 	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
-	if (!(((ulong)i_3) < v_11)) { c_3 = as_f64(go_zero(ulong)); goto b8; }
+	if (!(((ulong)i_3) < v_11)) { c_3 = F64(0.0); goto b8; }
 	// cargo.go:70
 	f64 v_14 = carries_1[i_3];
 	c_3 = v_14;
@@ -42169,7 +42169,7 @@ b8:;
 	// scan_kernels.go:144
 	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
-	if (!(((ulong)i_4) < v_11)) { c_4 = as_f64(go_zero(ulong)); goto b10; }
+	if (!(((ulong)i_4) < v_11)) { c_4 = F64(0.0); goto b10; }
 	// cargo.go:70
 	f64 v_15 = carries_1[i_4];
 	c_4 = v_15;
@@ -42211,7 +42211,7 @@ b12:;
 b15:;
 	// cargo.go:69
 	ulong v_25 = (ulong)len_src_1;
-	if (!(((ulong)i_5) < v_25)) { v_1 = as_f64(go_zero(ulong)); goto b17; }
+	if (!(((ulong)i_5) < v_25)) { v_1 = F64(0.0); goto b17; }
 	// cargo.go:70
 	f64 v_26 = src_1[i_5];
 	v_1 = v_26;
@@ -42220,7 +42220,7 @@ b17:;
 	f64 sums_2 = d_add(F64(0.0), v_1);
 	long i_6 = (long)((ulong)i_5 + (ulong)1L);
 	// cargo.go:69
-	if (!(((ulong)i_6) < v_25)) { v_2 = as_f64(go_zero(ulong)); goto b19; }
+	if (!(((ulong)i_6) < v_25)) { v_2 = F64(0.0); goto b19; }
 	// cargo.go:70
 	f64 v_27 = *(src_1 + i_5 + 1);
 	v_2 = v_27;
@@ -42229,7 +42229,7 @@ b19:;
 	f64 sums_3 = d_add(sums_2, v_2);
 	long i_7 = (long)((ulong)i_5 + (ulong)2L);
 	// cargo.go:69
-	if (!(((ulong)i_7) < v_25)) { v_3 = as_f64(go_zero(ulong)); goto b21; }
+	if (!(((ulong)i_7) < v_25)) { v_3 = F64(0.0); goto b21; }
 	// cargo.go:70
 	f64 v_28 = *(src_1 + i_5 + 2);
 	v_3 = v_28;
@@ -42238,7 +42238,7 @@ b21:;
 	f64 sums_4 = d_add(sums_3, v_3);
 	long i_8 = (long)((ulong)i_5 + (ulong)3L);
 	// cargo.go:69
-	if (!(((ulong)i_8) < v_25)) { v_4 = as_f64(go_zero(ulong)); goto b23; }
+	if (!(((ulong)i_8) < v_25)) { v_4 = F64(0.0); goto b23; }
 	// cargo.go:70
 	f64 v_29 = *(src_1 + i_5 + 3);
 	v_4 = v_29;
@@ -42319,7 +42319,7 @@ b38:;
 b41:;
 }
 
-//gokernel:kernel k_scatterWords 5ea3cc44 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatterWords b8bbf578 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -42477,7 +42477,6 @@ b41:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -42490,6 +42489,7 @@ b41:;
 //		param value of=len(dst) size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
+//		param launch size=4
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -42550,7 +42550,6 @@ b41:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -42563,6 +42562,7 @@ b41:;
 //		param value of=len(dst) size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
+//		param launch size=4
 
 //gokernel:code go_shl_int
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
@@ -42571,7 +42571,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterWords.
@@ -42583,7 +42583,6 @@ kernel void k_scatterWords_fast(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -42595,7 +42594,8 @@ kernel void k_scatterWords_fast(
 	ulong src_1offset,
 	long len_dst_1,
 	global uchar* dst_1buffer,
-	ulong dst_1offset)
+	ulong dst_1offset,
+	uint launch)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -42689,7 +42689,7 @@ b8:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = 0UL; goto b10; }
 	// cargo.go:70
 	ulong v_10 = c_counts_1[i_1];
 	v_1 = v_10;
@@ -42966,7 +42966,7 @@ b60:;
 	// sort_kernels.go:39
 	int i_2 = span_2 + (v_94 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_2 < ((int)len_c_counts_1))) { v_4 = go_zero(ulong); goto b62; }
+	if (!(i_2 < ((int)len_c_counts_1))) { v_4 = 0UL; goto b62; }
 	// cargo.go:70
 	ulong v_96 = c_counts_1[i_2];
 	v_4 = v_96;
@@ -43726,7 +43726,7 @@ b111:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatterWords_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterWords.
@@ -43738,7 +43738,6 @@ kernel void k_scatterWords_general(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -43750,7 +43749,8 @@ kernel void k_scatterWords_general(
 	ulong src_1offset,
 	long len_dst_1,
 	global uchar* dst_1buffer,
-	ulong dst_1offset)
+	ulong dst_1offset,
+	uint launch)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -43844,7 +43844,7 @@ b8:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = 0UL; goto b10; }
 	// cargo.go:70
 	ulong v_10 = c_counts_1[i_1];
 	v_1 = v_10;
@@ -44116,7 +44116,7 @@ b60:;
 	// sort_kernels.go:39
 	long i_2 = (long)((ulong)span_2 + (ulong)((long)((ulong)d_2 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_2) < ((ulong)len_c_counts_1))) { v_4 = go_zero(ulong); goto b62; }
+	if (!(((ulong)i_2) < ((ulong)len_c_counts_1))) { v_4 = 0UL; goto b62; }
 	// cargo.go:70
 	ulong v_91 = c_counts_1[i_2];
 	v_4 = v_91;
@@ -44875,7 +44875,7 @@ b110:;
 	go_rejoin;
 }
 
-//gokernel:kernel k_scatter 00108102 name=scatter module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatter 5b725635 name=scatter module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0,0 to=keys.longs.dst
 //		link path=0,0,1 to=keys.longs.src
@@ -45418,7 +45418,6 @@ b110:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -45474,6 +45473,7 @@ b110:;
 //		param value of=len(values.bytes.dst) size=8
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
+//		param launch size=4
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -45690,7 +45690,6 @@ b110:;
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -45746,8 +45745,9 @@ b110:;
 //		param value of=len(values.bytes.dst) size=8
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
+//		param launch size=4
 
-//gokernel:code k_scatter_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
+//gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -45757,7 +45757,6 @@ kernel void k_scatter_fast(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -45812,7 +45811,8 @@ kernel void k_scatter_fast(
 	ulong values_bytes_src_1offset,
 	long len_values_bytes_dst_1,
 	global uchar* values_bytes_dst_1buffer,
-	ulong values_bytes_dst_1offset)
+	ulong values_bytes_dst_1offset,
+	uint launch)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -45965,7 +45965,7 @@ b8:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_2 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_1 = 0UL; goto b10; }
 	// cargo.go:70
 	ulong v_76 = c_counts_1[i_1];
 	v_1 = v_76;
@@ -46082,7 +46082,7 @@ b38:;
 	long rangeint_iter_13 = (long)rangeint_iter_1;
 	int i_7 = v_98 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_7 < ((int)len_keys_longs_src_1))) { v_7 = go_zero(ulong); goto b40; }
+	if (!(i_7 < ((int)len_keys_longs_src_1))) { v_7 = 0UL; goto b40; }
 	// cargo.go:70
 	ulong v_99 = keys_longs_src_1[i_7];
 	v_7 = v_99;
@@ -46160,7 +46160,7 @@ b58:;
 	long rangeint_iter_16 = (long)rangeint_iter_4;
 	int i_13 = v_108 + rangeint_iter_4;
 	// cargo.go:69
-	if (!(i_13 < ((int)len_values_longs_src_1))) { v_10 = go_zero(ulong); goto b60; }
+	if (!(i_13 < ((int)len_values_longs_src_1))) { v_10 = 0UL; goto b60; }
 	// cargo.go:70
 	ulong v_109 = values_longs_src_1[i_13];
 	v_10 = v_109;
@@ -46598,7 +46598,7 @@ b136:;
 	// sort_kernels.go:39
 	int i_40 = span_2 + (v_125 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_40 < ((int)len_c_counts_1))) { v_33 = go_zero(ulong); goto b138; }
+	if (!(i_40 < ((int)len_c_counts_1))) { v_33 = 0UL; goto b138; }
 	// cargo.go:70
 	ulong v_184 = c_counts_1[i_40];
 	v_33 = v_184;
@@ -47157,7 +47157,7 @@ b154:;
 	long rangeint_iter_19 = (long)rangeint_iter_8;
 	int i_41 = v_343 + rangeint_iter_8;
 	// cargo.go:69
-	if (!(go_unknown_int(i_41) < ((int)len_keys_longs_src_1))) { v_35 = go_zero(ulong); goto b156; }
+	if (!(go_unknown_int(i_41) < ((int)len_keys_longs_src_1))) { v_35 = 0UL; goto b156; }
 	// cargo.go:70
 	ulong v_344 = keys_longs_src_1[i_41];
 	v_35 = v_344;
@@ -47211,7 +47211,7 @@ b169:;
 	long rangeint_iter_21 = (long)rangeint_iter_10;
 	int i_45 = v_351 + rangeint_iter_10;
 	// cargo.go:69
-	if (!(go_unknown_int(i_45) < ((int)len_values_longs_src_1))) { v_37 = go_zero(ulong); goto b171; }
+	if (!(go_unknown_int(i_45) < ((int)len_values_longs_src_1))) { v_37 = 0UL; goto b171; }
 	// cargo.go:70
 	ulong v_352 = values_longs_src_1[i_45];
 	v_37 = v_352;
@@ -48039,7 +48039,7 @@ b390:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatter_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
+//gokernel:code k_scatter_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -48049,7 +48049,6 @@ kernel void k_scatter_general(
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -48104,7 +48103,8 @@ kernel void k_scatter_general(
 	ulong values_bytes_src_1offset,
 	long len_values_bytes_dst_1,
 	global uchar* values_bytes_dst_1buffer,
-	ulong values_bytes_dst_1offset)
+	ulong values_bytes_dst_1offset,
+	uint launch)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -48257,7 +48257,7 @@ b8:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_2 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = go_zero(ulong); goto b10; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_1 = 0UL; goto b10; }
 	// cargo.go:70
 	ulong v_76 = c_counts_1[i_1];
 	v_1 = v_76;
@@ -48367,7 +48367,7 @@ b37:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)keys_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_6) < ((ulong)len_keys_longs_src_1))) { v_7 = go_zero(ulong); goto b39; }
+	if (!(((ulong)i_6) < ((ulong)len_keys_longs_src_1))) { v_7 = 0UL; goto b39; }
 	// cargo.go:70
 	ulong v_94 = keys_longs_src_1[i_6];
 	v_7 = v_94;
@@ -48438,7 +48438,7 @@ b55:;
 	// cargo.go:61
 	long i_12 = (long)((ulong)rangeint_iter_4 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_12) < ((ulong)len_values_longs_src_1))) { v_10 = go_zero(ulong); goto b57; }
+	if (!(((ulong)i_12) < ((ulong)len_values_longs_src_1))) { v_10 = 0UL; goto b57; }
 	// cargo.go:70
 	ulong v_100 = values_longs_src_1[i_12];
 	v_10 = v_100;
@@ -48864,7 +48864,7 @@ b131:;
 	// sort_kernels.go:39
 	long i_38 = (long)((ulong)span_2 + (ulong)((long)((ulong)d_3 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_38) < ((ulong)len_c_counts_1))) { v_33 = go_zero(ulong); goto b133; }
+	if (!(((ulong)i_38) < ((ulong)len_c_counts_1))) { v_33 = 0UL; goto b133; }
 	// cargo.go:70
 	ulong v_167 = c_counts_1[i_38];
 	v_33 = v_167;
@@ -49420,7 +49420,7 @@ b148:;
 	// cargo.go:61
 	long i_39 = (long)((ulong)rangeint_iter_8 + (ulong)((long)((ulong)from_2 * (ulong)keys_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_39) < ((ulong)len_keys_longs_src_1))) { v_35 = go_zero(ulong); goto b150; }
+	if (!(go_unknown_ulong((ulong)i_39) < ((ulong)len_keys_longs_src_1))) { v_35 = 0UL; goto b150; }
 	// cargo.go:70
 	ulong v_325 = keys_longs_src_1[i_39];
 	v_35 = v_325;
@@ -49468,7 +49468,7 @@ b161:;
 	// cargo.go:61
 	long i_43 = (long)((ulong)rangeint_iter_10 + (ulong)((long)((ulong)from_2 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_43) < ((ulong)len_values_longs_src_1))) { v_37 = go_zero(ulong); goto b163; }
+	if (!(go_unknown_ulong((ulong)i_43) < ((ulong)len_values_longs_src_1))) { v_37 = 0UL; goto b163; }
 	// cargo.go:70
 	ulong v_329 = values_longs_src_1[i_43];
 	v_37 = v_329;
@@ -50395,7 +50395,7 @@ b3:;
 	long v_4 = (long)((ulong)v_3 * (ulong)groups_2);
 	long i_2 = (long)((ulong)v_4 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = go_zero(ulong); goto b6; }
+	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b6; }
 	// cargo.go:70
 	ulong v_5 = *(ends_1 + v_4 + (-1));
 	v_1 = v_5;
@@ -50413,7 +50413,7 @@ b8:;
 	long v_8 = (long)((ulong)i_1 * (ulong)groups_2);
 	long i_3 = (long)((ulong)v_8 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = go_zero(ulong); goto b10; }
+	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = 0UL; goto b10; }
 	// cargo.go:70
 	ulong v_9 = *(ends_1 + v_8 + (-1));
 	v_2 = v_9;
@@ -50478,7 +50478,7 @@ b3:;
 	long v_4 = (long)((ulong)groups_1 * (ulong)v_3);
 	long i_2 = (long)((ulong)v_4 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = go_zero(ulong); goto b6; }
+	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b6; }
 	// cargo.go:70
 	ulong v_5 = *(ends_1 + v_4 + (-1));
 	v_1 = v_5;
@@ -50498,7 +50498,7 @@ b8:;
 	long v_8 = (long)((ulong)groups_1 * (ulong)i_1);
 	long i_3 = (long)((ulong)v_8 + (ulong)(-1L));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = go_zero(ulong); goto b10; }
+	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = 0UL; goto b10; }
 	// cargo.go:70
 	ulong v_9 = *(ends_1 + v_8 + (-1));
 	v_2 = v_9;
@@ -52989,7 +52989,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_moveMarked a5dec69e name=moveMarked module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_moveMarked d1bb2685 name=moveMarked module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,0,0 to=values.longs.dst
 //		link path=0,0,1 to=values.longs.src
@@ -53346,7 +53346,6 @@ done:;
 //	variant fast entry=k_moveMarked_fast dims=xyz per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=len(ends) size=8
-//		param launch size=4
 //		param buffer of=ends
 //		param offset of=ends size=8
 //		param buffer of=n
@@ -53359,6 +53358,7 @@ done:;
 //		param value of=wanted size=1
 //		param value of=values.longs.width size=8
 //		param value of=len(values.longs.src) size=8
+//		param launch size=4
 //		param buffer of=values.longs.src
 //		param offset of=values.longs.src size=8
 //		param value of=len(values.longs.dst) size=8
@@ -53535,14 +53535,13 @@ done:;
 //		param local of=%10
 //		param computed of=%10 size=4
 
-//gokernel:code k_moveMarked_fast go_zero go_aliased_ulong go_aliased_long go_gap go_rejoin go_endable go_unknown_int go_unknown_ulong go_aliased_uint go_unknown_long
+//gokernel:code k_moveMarked_fast go_aliased_ulong go_aliased_long go_gap go_rejoin go_endable go_unknown_int go_unknown_ulong go_aliased_uint go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of moveMarked.
 kernel void k_moveMarked_fast(
 	int origin_x,
 	long len_ends_1,
-	uint launch,
 	global const uchar* ends_1buffer,
 	ulong ends_1offset,
 	global uchar* n_1buffer,
@@ -53555,6 +53554,7 @@ kernel void k_moveMarked_fast(
 	uchar wanted_1,
 	long values_longs_width_1,
 	long len_values_longs_src_1,
+	uint launch,
 	global const uchar* values_longs_src_1buffer,
 	ulong values_longs_src_1offset,
 	long len_values_longs_dst_1,
@@ -53679,7 +53679,7 @@ kernel void k_moveMarked_fast(
 	// select_kernels.go:113
 	long i_2 = len_ends_1 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = go_zero(ulong); goto b3; }
+	if (!(((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b3; }
 	// cargo.go:70
 	ulong v_48 = *(ends_1 + len_ends_1 + (-1));
 	v_1 = v_48;
@@ -53690,7 +53690,7 @@ b4:;
 	// select_kernels.go:115
 	long i_3 = v_46 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = go_zero(ulong); goto b6; }
+	if (!(((ulong)i_3) < ((ulong)len_ends_1))) { v_2 = 0UL; goto b6; }
 	// cargo.go:70
 	ulong v_49 = *(ends_1 + group_x + (-1));
 	v_2 = v_49;
@@ -53884,7 +53884,7 @@ b52:;
 	long rangeint_iter_7 = (long)rangeint_iter_1;
 	int i_4 = v_78 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(go_unknown_int(i_4) < ((int)len_values_longs_src_1))) { v_20 = go_zero(ulong); goto b54; }
+	if (!(go_unknown_int(i_4) < ((int)len_values_longs_src_1))) { v_20 = 0UL; goto b54; }
 	// cargo.go:70
 	ulong v_79 = values_longs_src_1[i_4];
 	v_20 = v_79;
@@ -54224,7 +54224,7 @@ b136:;
 	long rangeint_iter_10 = (long)rangeint_iter_4;
 	int i_10 = v_130 + rangeint_iter_4;
 	// cargo.go:69
-	if (!(go_unknown_int(i_10) < ((int)len_values_longs_src_1))) { v_41 = go_zero(ulong); goto b138; }
+	if (!(go_unknown_int(i_10) < ((int)len_values_longs_src_1))) { v_41 = 0UL; goto b138; }
 	// cargo.go:70
 	ulong v_131 = values_longs_src_1[i_10];
 	v_41 = v_131;
@@ -54677,7 +54677,7 @@ b27:;
 	// cargo.go:61
 	long i_2 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_values_longs_src_1))) { v_11 = go_zero(ulong); goto b29; }
+	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_values_longs_src_1))) { v_11 = 0UL; goto b29; }
 	// cargo.go:70
 	ulong v_88 = values_longs_src_1[i_2];
 	v_11 = v_88;
@@ -54796,7 +54796,7 @@ b48:;
 	// select_kernels.go:113
 	long i_8 = len_ends_1 + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_8) < ((ulong)len_ends_1))) { v_24 = go_zero(ulong); goto b53; }
+	if (!(((ulong)i_8) < ((ulong)len_ends_1))) { v_24 = 0UL; goto b53; }
 	// cargo.go:70
 	ulong v_97 = *(ends_1 + len_ends_1 + (-1));
 	v_24 = v_97;
@@ -54813,7 +54813,7 @@ b56:;
 	// select_kernels.go:115
 	long i_9 = group_x + (-1L);
 	// cargo.go:69
-	if (!(((ulong)i_9) < ((ulong)len_ends_1))) { v_25 = go_zero(ulong); goto b58; }
+	if (!(((ulong)i_9) < ((ulong)len_ends_1))) { v_25 = 0UL; goto b58; }
 	// cargo.go:70
 	ulong v_99 = *(ends_1 + group_x + (-1));
 	v_25 = v_99;
@@ -55004,7 +55004,7 @@ b103:;
 	// cargo.go:61
 	long i_10 = (long)((ulong)rangeint_iter_4 + (ulong)((long)((ulong)from_2 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(go_unknown_ulong((ulong)i_10) < ((ulong)len_values_longs_src_1))) { v_46 = go_zero(ulong); goto b105; }
+	if (!(go_unknown_ulong((ulong)i_10) < ((ulong)len_values_longs_src_1))) { v_46 = 0UL; goto b105; }
 	// cargo.go:70
 	ulong v_126 = values_longs_src_1[i_10];
 	v_46 = v_126;
@@ -57925,7 +57925,7 @@ b3:;
 	// sort_kernels.go:49
 	int v_5 = rangeint_iter_1 & 7;
 	// sort_kernels.go:64
-	if (!(0L < len_only_1)) { mask_1 = go_zero(ulong); prefix_1 = go_zero(ulong); goto b5; }
+	if (!(0L < len_only_1)) { mask_1 = go_zero(ulong); prefix_1 = 0UL; goto b5; }
 	// sort_kernels.go:65
 	ulong v_6 = go_shl_ulong(18446744073709551360UL, shift_1);
 	ulong v_7 = only_1[0];
@@ -58262,7 +58262,7 @@ b3:;
 	// sort_kernels.go:49
 	ulong v_3 = ((ulong)rangeint_iter_1) & 7UL;
 	// sort_kernels.go:64
-	if (!(0L < len_only_1)) { mask_1 = go_zero(ulong); prefix_1 = go_zero(ulong); goto b5; }
+	if (!(0L < len_only_1)) { mask_1 = go_zero(ulong); prefix_1 = 0UL; goto b5; }
 	// sort_kernels.go:65
 	ulong v_4 = go_shl_ulong(18446744073709551360UL, shift_1);
 	ulong v_5 = only_1[0];
@@ -58517,7 +58517,7 @@ b63:;
 b64:;
 }
 
-//gokernel:kernel k_scatterAlone_uint8 7bd1e736 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint8 ed2ed757 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -58694,7 +58694,6 @@ b64:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -58789,7 +58788,6 @@ b64:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -58826,7 +58824,7 @@ b64:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint8_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint8_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -58835,7 +58833,6 @@ kernel void k_scatterAlone_uint8_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -58924,7 +58921,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -58989,7 +58986,7 @@ b20:;
 	// cargo.go:61
 	int i_3 = v_22 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_23)) { v_5 = go_zero(ulong); goto b22; }
+	if (!(i_3 < v_23)) { v_5 = 0UL; goto b22; }
 	// cargo.go:70
 	ulong v_24 = values_longs_src_1[i_3];
 	v_5 = v_24;
@@ -59072,7 +59069,7 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint8_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint8_general go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -59081,7 +59078,6 @@ kernel void k_scatterAlone_uint8_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -59170,7 +59166,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -59227,7 +59223,7 @@ b19:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b21; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b21; }
 	// cargo.go:70
 	ulong v_19 = values_longs_src_1[i_3];
 	v_5 = v_19;
@@ -59298,7 +59294,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint16 02fb8fc0 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint16 752bc357 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -59475,7 +59471,6 @@ b38:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -59570,7 +59565,6 @@ b38:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -59607,7 +59601,7 @@ b38:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint16_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint16_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -59616,7 +59610,6 @@ kernel void k_scatterAlone_uint16_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -59705,7 +59698,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -59770,7 +59763,7 @@ b20:;
 	// cargo.go:61
 	int i_3 = v_22 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_23)) { v_5 = go_zero(ulong); goto b22; }
+	if (!(i_3 < v_23)) { v_5 = 0UL; goto b22; }
 	// cargo.go:70
 	ulong v_24 = values_longs_src_1[i_3];
 	v_5 = v_24;
@@ -59853,7 +59846,7 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint16_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint16_general go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -59862,7 +59855,6 @@ kernel void k_scatterAlone_uint16_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -59951,7 +59943,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -60008,7 +60000,7 @@ b19:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b21; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b21; }
 	// cargo.go:70
 	ulong v_19 = values_longs_src_1[i_3];
 	v_5 = v_19;
@@ -60079,7 +60071,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint32 54d95c21 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint32 63e8440a name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -60260,7 +60252,6 @@ b38:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -60359,7 +60350,6 @@ b38:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -60400,7 +60390,7 @@ b38:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint32_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint32_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -60409,7 +60399,6 @@ kernel void k_scatterAlone_uint32_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -60504,7 +60493,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -60579,7 +60568,7 @@ b24:;
 	// cargo.go:61
 	int i_3 = v_24 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_25)) { v_5 = go_zero(ulong); goto b26; }
+	if (!(i_3 < v_25)) { v_5 = 0UL; goto b26; }
 	// cargo.go:70
 	ulong v_26 = values_longs_src_1[i_3];
 	v_5 = v_26;
@@ -60662,7 +60651,7 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint32_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint32_general go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -60671,7 +60660,6 @@ kernel void k_scatterAlone_uint32_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -60766,7 +60754,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -60833,7 +60821,7 @@ b23:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b25; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b25; }
 	// cargo.go:70
 	ulong v_21 = values_longs_src_1[i_3];
 	v_5 = v_21;
@@ -60904,7 +60892,7 @@ b41:;
 b42:;
 }
 
-//gokernel:kernel k_scatterAlone_uint64 84373542 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint64 dd88eb19 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -61085,7 +61073,6 @@ b42:;
 //		param origin of=x size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -61184,7 +61171,6 @@ b42:;
 //		param origin of=x size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
-//		param launch size=4
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 //		param value of=len(c.earlier) size=8
@@ -61225,7 +61211,7 @@ b42:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -61234,7 +61220,6 @@ kernel void k_scatterAlone_uint64_fast(
 	int origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -61329,7 +61314,7 @@ b6:;
 	// sort_kernels.go:39
 	int i_1 = span_1 + (d_1 * ((int)c_spans_1));
 	// cargo.go:69
-	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(i_1 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -61404,7 +61389,7 @@ b24:;
 	// cargo.go:61
 	int i_3 = v_24 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_25)) { v_5 = go_zero(ulong); goto b26; }
+	if (!(i_3 < v_25)) { v_5 = 0UL; goto b26; }
 	// cargo.go:70
 	ulong v_26 = values_longs_src_1[i_3];
 	v_5 = v_26;
@@ -61487,7 +61472,7 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint64_general go_zero go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_general go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -61496,7 +61481,6 @@ kernel void k_scatterAlone_uint64_general(
 	long origin_x,
 	long c_spans_1,
 	long len_c_counts_1,
-	uint launch,
 	global const uchar* c_counts_1buffer,
 	ulong c_counts_1offset,
 	long len_c_earlier_1,
@@ -61591,7 +61575,7 @@ b6:;
 	// sort_kernels.go:39
 	long i_1 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
 	// cargo.go:69
-	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = go_zero(ulong); goto b8; }
+	if (!(((ulong)i_1) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b8; }
 	// cargo.go:70
 	ulong v_12 = c_counts_1[i_1];
 	v_2 = v_12;
@@ -61658,7 +61642,7 @@ b23:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = go_zero(ulong); goto b25; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b25; }
 	// cargo.go:70
 	ulong v_21 = values_longs_src_1[i_3];
 	v_5 = v_21;

@@ -390,4 +390,4 @@ func _(dst []tally, src []tally, carries []tally, span int) {
 }
 
 // A launch fails unless gokernel_gen_operators_test.cl is of the same generation.
-const _gokernel_gen_operators_test_generation = "@299b605a8bbd887d"
+const _gokernel_gen_operators_test_generation = "@c140f75a9e29e69b"

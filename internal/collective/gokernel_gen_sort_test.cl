@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 823c2a6895d9b44e
+//gokernel:generation 3f2245b29d7910c1
 
 //gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -620,6 +620,9 @@ typedef float __attribute__((may_alias)) go_aliased_float;
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
+//gokernel:code go_aliased_uint
+typedef uint __attribute__((may_alias)) go_aliased_uint;
+
 //gokernel:code go_zero
 // NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
 #ifdef __NV_CL_C_VERSION
@@ -627,9 +630,6 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 #else
 #define go_zero(type) ((type)0)
 #endif
-
-//gokernel:code go_aliased_uint
-typedef uint __attribute__((may_alias)) go_aliased_uint;
 
 //gokernel:code go_shr_int
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
@@ -650,7 +650,7 @@ typedef int __attribute__((may_alias)) go_aliased_int;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_zero go_aliased_uint go_shr_int go_shl_int go_aliased_int go_uncounted
+//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_aliased_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byValue.
@@ -865,7 +865,7 @@ b17:;
 	if (!(step_1 == 2L)) goto b28;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_30)) { next_1 = go_zero(long); goto b20; }
+	if (!(go_unknown_int(i_6) < v_30)) { next_1 = 0L; goto b20; }
 	long v_40 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_40;
 b20:;
@@ -909,12 +909,12 @@ b30:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_49))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_44, (int)(v_43 * (v_49 + (go_shl_int(2, level_1)))));
 	ulong v_50 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_1 = go_zero(long); goto b35; }
+	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
 	long v_51 = cuts_1[group_x];
 	own_1 = v_51;
 b35:;
 	long i_7 = v_28 + 1L;
-	if (!(((ulong)i_7) < v_50)) { next_3 = go_zero(long); goto b37; }
+	if (!(((ulong)i_7) < v_50)) { next_3 = 0L; goto b37; }
 	long v_52 = *(cuts_1 + group_x + 1);
 	next_3 = v_52;
 b37:;
@@ -1462,7 +1462,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_zero go_aliased_uint go_unknown_int go_aliased_int go_uncounted go_claim
+//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_aliased_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byValue.
@@ -1687,12 +1687,12 @@ b17:;
 b19:;
 	if (!(step_1 == 2L)) goto b32;
 	ulong v_38 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_38)) { own_1 = go_zero(long); goto b22; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_38)) { own_1 = 0L; goto b22; }
 	long v_39 = cuts_1[tile_1];
 	own_1 = v_39;
 b22:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_38)) { next_1 = go_zero(long); goto b24; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_38)) { next_1 = 0L; goto b24; }
 	long v_40 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_40;
 b24:;
@@ -1732,12 +1732,12 @@ b34:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_48 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_48)) { own_2 = go_zero(long); goto b39; }
+	if (!(((ulong)group_x) < v_48)) { own_2 = 0L; goto b39; }
 	long v_49 = cuts_1[group_x];
 	own_2 = v_49;
 b39:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_48)) { next_3 = go_zero(long); goto b41; }
+	if (!(((ulong)i_7) < v_48)) { next_3 = 0L; goto b41; }
 	long v_50 = *(cuts_1 + group_x + 1);
 	next_3 = v_50;
 b41:;
@@ -3712,11 +3712,11 @@ b160:;
 	long v_135 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_12);
 	long i_13 = (long)((ulong)v_135 + (ulong)(-1L));
 	ulong v_136 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_13) < v_136)) { a_4 = go_zero(long); goto b163; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_136)) { a_4 = 0L; goto b163; }
 	long v_137 = *(src_10 + v_135 + (-1));
 	a_4 = v_137;
 b163:;
-	if (!(go_unknown_ulong((ulong)i_12) < v_136)) { b_7 = go_zero(long); goto b165; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_136)) { b_7 = 0L; goto b165; }
 	long v_138 = src_10[i_12];
 	b_7 = v_138;
 b165:;
@@ -3808,7 +3808,7 @@ b186:;
 	if (!(step_1 == 2L)) goto b197;
 	long own_11 = cuts_1[tile_1];
 	int i_14 = tile_1 + 1;
-	if (!(go_unknown_int(i_14) < v_130)) { next_3 = go_zero(long); goto b189; }
+	if (!(go_unknown_int(i_14) < v_130)) { next_3 = 0L; goto b189; }
 	long v_156 = *(cuts_1 + tile_1 + 1);
 	next_3 = v_156;
 b189:;
@@ -3871,12 +3871,12 @@ b201:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_3)) + (ulong)((long)v_165))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_160, (int)(v_159 * (v_165 + (go_shl_int(2, level_3)))));
 	ulong v_166 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_7 = go_zero(long); goto b206; }
+	if (!(group_x < ((int)len_cuts_1))) { own_7 = 0L; goto b206; }
 	long v_167 = cuts_1[group_x];
 	own_7 = v_167;
 b206:;
 	long i_15 = v_127 + 1L;
-	if (!(((ulong)i_15) < v_166)) { next_5 = go_zero(long); goto b208; }
+	if (!(((ulong)i_15) < v_166)) { next_5 = 0L; goto b208; }
 	long v_168 = *(cuts_1 + group_x + 1);
 	next_5 = v_168;
 b208:;
@@ -3905,7 +3905,7 @@ b212:;
 b215:;
 	long i_16 = (long)((ulong)v_21 + (ulong)((long)v_172));
 	ulong v_173 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_16) < v_173)) { loaded_1 = go_zero(long); goto b217; }
+	if (!(go_unknown_ulong((ulong)i_16) < v_173)) { loaded_1 = 0L; goto b217; }
 	long v_174 = src_10[i_16];
 	loaded_1 = v_174;
 b217:;
@@ -3916,7 +3916,7 @@ b217:;
 	v_22 = b_27;
 b219:;
 	long i_18 = (long)((ulong)v_22 + (ulong)((long)v_175));
-	if (!(go_unknown_ulong((ulong)i_18) < v_173)) { loaded_2 = go_zero(long); goto b221; }
+	if (!(go_unknown_ulong((ulong)i_18) < v_173)) { loaded_2 = 0L; goto b221; }
 	long v_176 = src_10[i_18];
 	loaded_2 = v_176;
 b221:;
@@ -3927,7 +3927,7 @@ b221:;
 	v_23 = b_27;
 b223:;
 	long i_20 = (long)((ulong)v_23 + (ulong)((long)v_177));
-	if (!(go_unknown_ulong((ulong)i_20) < v_173)) { loaded_3 = go_zero(long); goto b225; }
+	if (!(go_unknown_ulong((ulong)i_20) < v_173)) { loaded_3 = 0L; goto b225; }
 	long v_178 = src_10[i_20];
 	loaded_3 = v_178;
 b225:;
@@ -3938,7 +3938,7 @@ b225:;
 	v_24 = b_27;
 b227:;
 	long i_22 = (long)((ulong)v_24 + (ulong)((long)v_179));
-	if (!(go_unknown_ulong((ulong)i_22) < v_173)) { loaded_4 = go_zero(long); goto b229; }
+	if (!(go_unknown_ulong((ulong)i_22) < v_173)) { loaded_4 = 0L; goto b229; }
 	long v_180 = src_10[i_22];
 	loaded_4 = v_180;
 b229:;
@@ -3949,7 +3949,7 @@ b229:;
 	v_25 = b_27;
 b231:;
 	long i_24 = (long)((ulong)v_25 + (ulong)((long)v_181));
-	if (!(go_unknown_ulong((ulong)i_24) < v_173)) { loaded_5 = go_zero(long); goto b233; }
+	if (!(go_unknown_ulong((ulong)i_24) < v_173)) { loaded_5 = 0L; goto b233; }
 	long v_182 = src_10[i_24];
 	loaded_5 = v_182;
 b233:;
@@ -3960,7 +3960,7 @@ b233:;
 	v_26 = b_27;
 b235:;
 	long i_26 = (long)((ulong)v_26 + (ulong)((long)v_183));
-	if (!(go_unknown_ulong((ulong)i_26) < v_173)) { loaded_6 = go_zero(long); goto b237; }
+	if (!(go_unknown_ulong((ulong)i_26) < v_173)) { loaded_6 = 0L; goto b237; }
 	long v_184 = src_10[i_26];
 	loaded_6 = v_184;
 b237:;
@@ -3971,7 +3971,7 @@ b237:;
 	v_27 = b_27;
 b239:;
 	long i_28 = (long)((ulong)v_27 + (ulong)((long)v_185));
-	if (!(go_unknown_ulong((ulong)i_28) < v_173)) { loaded_7 = go_zero(long); goto b241; }
+	if (!(go_unknown_ulong((ulong)i_28) < v_173)) { loaded_7 = 0L; goto b241; }
 	long v_186 = src_10[i_28];
 	loaded_7 = v_186;
 b241:;
@@ -3982,7 +3982,7 @@ b241:;
 	v_28 = b_27;
 b243:;
 	long i_30 = (long)((ulong)v_28 + (ulong)((long)v_187));
-	if (!(go_unknown_ulong((ulong)i_30) < v_173)) { loaded_8 = go_zero(long); goto b245; }
+	if (!(go_unknown_ulong((ulong)i_30) < v_173)) { loaded_8 = 0L; goto b245; }
 	long v_188 = src_10[i_30];
 	loaded_8 = v_188;
 b245:;
@@ -3993,7 +3993,7 @@ b245:;
 	v_29 = b_27;
 b247:;
 	long i_32 = (long)((ulong)v_29 + (ulong)((long)v_189));
-	if (!(go_unknown_ulong((ulong)i_32) < v_173)) { loaded_9 = go_zero(long); goto b249; }
+	if (!(go_unknown_ulong((ulong)i_32) < v_173)) { loaded_9 = 0L; goto b249; }
 	long v_190 = src_10[i_32];
 	loaded_9 = v_190;
 b249:;
@@ -4004,7 +4004,7 @@ b249:;
 	v_30 = b_27;
 b251:;
 	long i_34 = (long)((ulong)v_30 + (ulong)((long)v_191));
-	if (!(go_unknown_ulong((ulong)i_34) < v_173)) { loaded_10 = go_zero(long); goto b253; }
+	if (!(go_unknown_ulong((ulong)i_34) < v_173)) { loaded_10 = 0L; goto b253; }
 	long v_192 = src_10[i_34];
 	loaded_10 = v_192;
 b253:;
@@ -4015,7 +4015,7 @@ b253:;
 	v_31 = b_27;
 b255:;
 	long i_36 = (long)((ulong)v_31 + (ulong)((long)v_193));
-	if (!(go_unknown_ulong((ulong)i_36) < v_173)) { loaded_11 = go_zero(long); goto b257; }
+	if (!(go_unknown_ulong((ulong)i_36) < v_173)) { loaded_11 = 0L; goto b257; }
 	long v_194 = src_10[i_36];
 	loaded_11 = v_194;
 b257:;
@@ -4930,11 +4930,11 @@ b162:;
 	long v_131 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_11);
 	long i_12 = (long)((ulong)v_131 + (ulong)(-1L));
 	ulong v_132 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_12) < v_132)) { a_4 = go_zero(long); goto b165; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_132)) { a_4 = 0L; goto b165; }
 	long v_133 = *(src_9 + v_131 + (-1));
 	a_4 = v_133;
 b165:;
-	if (!(go_unknown_ulong((ulong)i_11) < v_132)) { b_7 = go_zero(long); goto b167; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_132)) { b_7 = 0L; goto b167; }
 	long v_134 = src_9[i_11];
 	b_7 = v_134;
 b167:;
@@ -5005,12 +5005,12 @@ b187:;
 b189:;
 	if (!(step_1 == 2L)) goto b202;
 	ulong v_151 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_151)) { own_7 = go_zero(long); goto b192; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_151)) { own_7 = 0L; goto b192; }
 	long v_152 = cuts_1[tile_1];
 	own_7 = v_152;
 b192:;
 	long i_13 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_13) < v_151)) { next_3 = go_zero(long); goto b194; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_151)) { next_3 = 0L; goto b194; }
 	long v_153 = *(cuts_1 + tile_1 + 1);
 	next_3 = v_153;
 b194:;
@@ -5067,12 +5067,12 @@ b206:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_161 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_161)) { own_8 = go_zero(long); goto b211; }
+	if (!(((ulong)group_x) < v_161)) { own_8 = 0L; goto b211; }
 	long v_162 = cuts_1[group_x];
 	own_8 = v_162;
 b211:;
 	long i_14 = group_x + 1L;
-	if (!(((ulong)i_14) < v_161)) { next_5 = go_zero(long); goto b213; }
+	if (!(((ulong)i_14) < v_161)) { next_5 = 0L; goto b213; }
 	long v_163 = *(cuts_1 + group_x + 1);
 	next_5 = v_163;
 b213:;
@@ -5104,7 +5104,7 @@ b219:;
 b222:;
 	long i_15 = (long)((ulong)v_20 + (ulong)((long)v_168));
 	ulong v_169 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_15) < v_169)) { loaded_1 = go_zero(long); goto b224; }
+	if (!(go_unknown_ulong((ulong)i_15) < v_169)) { loaded_1 = 0L; goto b224; }
 	long v_170 = src_9[i_15];
 	loaded_1 = v_170;
 b224:;
@@ -5115,7 +5115,7 @@ b224:;
 	v_21 = b_27;
 b226:;
 	long i_17 = (long)((ulong)v_21 + (ulong)((long)v_171));
-	if (!(go_unknown_ulong((ulong)i_17) < v_169)) { loaded_2 = go_zero(long); goto b228; }
+	if (!(go_unknown_ulong((ulong)i_17) < v_169)) { loaded_2 = 0L; goto b228; }
 	long v_172 = src_9[i_17];
 	loaded_2 = v_172;
 b228:;
@@ -5126,7 +5126,7 @@ b228:;
 	v_22 = b_27;
 b230:;
 	long i_19 = (long)((ulong)v_22 + (ulong)((long)v_173));
-	if (!(go_unknown_ulong((ulong)i_19) < v_169)) { loaded_3 = go_zero(long); goto b232; }
+	if (!(go_unknown_ulong((ulong)i_19) < v_169)) { loaded_3 = 0L; goto b232; }
 	long v_174 = src_9[i_19];
 	loaded_3 = v_174;
 b232:;
@@ -5137,7 +5137,7 @@ b232:;
 	v_23 = b_27;
 b234:;
 	long i_21 = (long)((ulong)v_23 + (ulong)((long)v_175));
-	if (!(go_unknown_ulong((ulong)i_21) < v_169)) { loaded_4 = go_zero(long); goto b236; }
+	if (!(go_unknown_ulong((ulong)i_21) < v_169)) { loaded_4 = 0L; goto b236; }
 	long v_176 = src_9[i_21];
 	loaded_4 = v_176;
 b236:;
@@ -5148,7 +5148,7 @@ b236:;
 	v_24 = b_27;
 b238:;
 	long i_23 = (long)((ulong)v_24 + (ulong)((long)v_177));
-	if (!(go_unknown_ulong((ulong)i_23) < v_169)) { loaded_5 = go_zero(long); goto b240; }
+	if (!(go_unknown_ulong((ulong)i_23) < v_169)) { loaded_5 = 0L; goto b240; }
 	long v_178 = src_9[i_23];
 	loaded_5 = v_178;
 b240:;
@@ -5159,7 +5159,7 @@ b240:;
 	v_25 = b_27;
 b242:;
 	long i_25 = (long)((ulong)v_25 + (ulong)((long)v_179));
-	if (!(go_unknown_ulong((ulong)i_25) < v_169)) { loaded_6 = go_zero(long); goto b244; }
+	if (!(go_unknown_ulong((ulong)i_25) < v_169)) { loaded_6 = 0L; goto b244; }
 	long v_180 = src_9[i_25];
 	loaded_6 = v_180;
 b244:;
@@ -5170,7 +5170,7 @@ b244:;
 	v_26 = b_27;
 b246:;
 	long i_27 = (long)((ulong)v_26 + (ulong)((long)v_181));
-	if (!(go_unknown_ulong((ulong)i_27) < v_169)) { loaded_7 = go_zero(long); goto b248; }
+	if (!(go_unknown_ulong((ulong)i_27) < v_169)) { loaded_7 = 0L; goto b248; }
 	long v_182 = src_9[i_27];
 	loaded_7 = v_182;
 b248:;
@@ -5181,7 +5181,7 @@ b248:;
 	v_27 = b_27;
 b250:;
 	long i_29 = (long)((ulong)v_27 + (ulong)((long)v_183));
-	if (!(go_unknown_ulong((ulong)i_29) < v_169)) { loaded_8 = go_zero(long); goto b252; }
+	if (!(go_unknown_ulong((ulong)i_29) < v_169)) { loaded_8 = 0L; goto b252; }
 	long v_184 = src_9[i_29];
 	loaded_8 = v_184;
 b252:;
@@ -5192,7 +5192,7 @@ b252:;
 	v_28 = b_27;
 b254:;
 	long i_31 = (long)((ulong)v_28 + (ulong)((long)v_185));
-	if (!(go_unknown_ulong((ulong)i_31) < v_169)) { loaded_9 = go_zero(long); goto b256; }
+	if (!(go_unknown_ulong((ulong)i_31) < v_169)) { loaded_9 = 0L; goto b256; }
 	long v_186 = src_9[i_31];
 	loaded_9 = v_186;
 b256:;
@@ -5203,7 +5203,7 @@ b256:;
 	v_29 = b_27;
 b258:;
 	long i_33 = (long)((ulong)v_29 + (ulong)((long)v_187));
-	if (!(go_unknown_ulong((ulong)i_33) < v_169)) { loaded_10 = go_zero(long); goto b260; }
+	if (!(go_unknown_ulong((ulong)i_33) < v_169)) { loaded_10 = 0L; goto b260; }
 	long v_188 = src_9[i_33];
 	loaded_10 = v_188;
 b260:;
@@ -5214,7 +5214,7 @@ b260:;
 	v_30 = b_27;
 b262:;
 	long i_35 = (long)((ulong)v_30 + (ulong)((long)v_189));
-	if (!(go_unknown_ulong((ulong)i_35) < v_169)) { loaded_11 = go_zero(long); goto b264; }
+	if (!(go_unknown_ulong((ulong)i_35) < v_169)) { loaded_11 = 0L; goto b264; }
 	long v_190 = src_9[i_35];
 	loaded_11 = v_190;
 b264:;
@@ -6020,7 +6020,7 @@ done:;
 //		param local of=%21
 //		param computed of=%21 size=4
 
-//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_long go_zero go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -6211,7 +6211,7 @@ b17:;
 	if (!(step_1 == 2L)) goto b28;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_26)) { next_1 = go_zero(long); goto b20; }
+	if (!(go_unknown_int(i_6) < v_26)) { next_1 = 0L; goto b20; }
 	long v_36 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_36;
 b20:;
@@ -6255,12 +6255,12 @@ b30:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_45))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_40, (int)(v_39 * (v_45 + (go_shl_int(2, level_1)))));
 	ulong v_46 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_1 = go_zero(long); goto b35; }
+	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b35; }
 	long v_47 = cuts_1[group_x];
 	own_1 = v_47;
 b35:;
 	long i_7 = v_24 + 1L;
-	if (!(((ulong)i_7) < v_46)) { next_3 = go_zero(long); goto b37; }
+	if (!(((ulong)i_7) < v_46)) { next_3 = 0L; goto b37; }
 	long v_48 = *(cuts_1 + group_x + 1);
 	next_3 = v_48;
 b37:;
@@ -6728,7 +6728,7 @@ b226:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_unknown_int go_aliased_long go_zero go_aliased_uint go_uncounted go_claim
+//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_unknown_int go_aliased_long go_aliased_uint go_zero go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -6929,12 +6929,12 @@ b17:;
 b19:;
 	if (!(step_1 == 2L)) goto b32;
 	ulong v_34 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_34)) { own_1 = go_zero(long); goto b22; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_34)) { own_1 = 0L; goto b22; }
 	long v_35 = cuts_1[tile_1];
 	own_1 = v_35;
 b22:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_34)) { next_1 = go_zero(long); goto b24; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_34)) { next_1 = 0L; goto b24; }
 	long v_36 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_36;
 b24:;
@@ -6974,12 +6974,12 @@ b34:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_44 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_44)) { own_2 = go_zero(long); goto b39; }
+	if (!(((ulong)group_x) < v_44)) { own_2 = 0L; goto b39; }
 	long v_45 = cuts_1[group_x];
 	own_2 = v_45;
 b39:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_44)) { next_3 = go_zero(long); goto b41; }
+	if (!(((ulong)i_7) < v_44)) { next_3 = 0L; goto b41; }
 	long v_46 = *(cuts_1 + group_x + 1);
 	next_3 = v_46;
 b41:;
@@ -8094,7 +8094,7 @@ done:;
 //		param local of=%25
 //		param computed of=%25 size=4
 
-//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_zero go_aliased_int go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_int go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -8280,11 +8280,11 @@ b10:;
 	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_6);
 	long i_7 = (long)((ulong)v_32 + (ulong)(-1L));
 	ulong v_33 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_7) < v_33)) { a_1 = go_zero(long); goto b13; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_33)) { a_1 = 0L; goto b13; }
 	long v_34 = *(src_2 + v_32 + (-1));
 	a_1 = v_34;
 b13:;
-	if (!(go_unknown_ulong((ulong)i_6) < v_33)) { b_1 = go_zero(long); goto b15; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_33)) { b_1 = 0L; goto b15; }
 	long v_35 = src_2[i_6];
 	b_1 = v_35;
 b15:;
@@ -8310,7 +8310,7 @@ b23:;
 	if (!(step_1 == 2L)) goto b34;
 	long own_11 = cuts_1[tile_1];
 	int i_8 = tile_1 + 1;
-	if (!(go_unknown_int(i_8) < v_27)) { next_1 = go_zero(long); goto b26; }
+	if (!(go_unknown_int(i_8) < v_27)) { next_1 = 0L; goto b26; }
 	long v_38 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_38;
 b26:;
@@ -8354,12 +8354,12 @@ b36:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_47))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_42, (int)(v_41 * (v_47 + (go_shl_int(2, level_1)))));
 	ulong v_48 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_1 = go_zero(long); goto b41; }
+	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b41; }
 	long v_49 = cuts_1[group_x];
 	own_1 = v_49;
 b41:;
 	long i_9 = v_24 + 1L;
-	if (!(((ulong)i_9) < v_48)) { next_3 = go_zero(long); goto b43; }
+	if (!(((ulong)i_9) < v_48)) { next_3 = 0L; goto b43; }
 	long v_50 = *(cuts_1 + group_x + 1);
 	next_3 = v_50;
 b43:;
@@ -8388,7 +8388,7 @@ b47:;
 b50:;
 	long i_10 = (long)((ulong)v_2 + (ulong)((long)v_54));
 	ulong v_55 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_1 = go_zero(long); goto b52; }
+	if (!(go_unknown_ulong((ulong)i_10) < v_55)) { loaded_1 = 0L; goto b52; }
 	long v_56 = src_2[i_10];
 	loaded_1 = v_56;
 b52:;
@@ -8399,7 +8399,7 @@ b52:;
 	v_3 = b_9;
 b54:;
 	long i_12 = (long)((ulong)v_3 + (ulong)((long)v_57));
-	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_2 = go_zero(long); goto b56; }
+	if (!(go_unknown_ulong((ulong)i_12) < v_55)) { loaded_2 = 0L; goto b56; }
 	long v_58 = src_2[i_12];
 	loaded_2 = v_58;
 b56:;
@@ -8410,7 +8410,7 @@ b56:;
 	v_4 = b_9;
 b58:;
 	long i_14 = (long)((ulong)v_4 + (ulong)((long)v_59));
-	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_3 = go_zero(long); goto b60; }
+	if (!(go_unknown_ulong((ulong)i_14) < v_55)) { loaded_3 = 0L; goto b60; }
 	long v_60 = src_2[i_14];
 	loaded_3 = v_60;
 b60:;
@@ -8421,7 +8421,7 @@ b60:;
 	v_5 = b_9;
 b62:;
 	long i_16 = (long)((ulong)v_5 + (ulong)((long)v_61));
-	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_4 = go_zero(long); goto b64; }
+	if (!(go_unknown_ulong((ulong)i_16) < v_55)) { loaded_4 = 0L; goto b64; }
 	long v_62 = src_2[i_16];
 	loaded_4 = v_62;
 b64:;
@@ -8432,7 +8432,7 @@ b64:;
 	v_6 = b_9;
 b66:;
 	long i_18 = (long)((ulong)v_6 + (ulong)((long)v_63));
-	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_5 = go_zero(long); goto b68; }
+	if (!(go_unknown_ulong((ulong)i_18) < v_55)) { loaded_5 = 0L; goto b68; }
 	long v_64 = src_2[i_18];
 	loaded_5 = v_64;
 b68:;
@@ -8443,7 +8443,7 @@ b68:;
 	v_7 = b_9;
 b70:;
 	long i_20 = (long)((ulong)v_7 + (ulong)((long)v_65));
-	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_6 = go_zero(long); goto b72; }
+	if (!(go_unknown_ulong((ulong)i_20) < v_55)) { loaded_6 = 0L; goto b72; }
 	long v_66 = src_2[i_20];
 	loaded_6 = v_66;
 b72:;
@@ -8454,7 +8454,7 @@ b72:;
 	v_8 = b_9;
 b74:;
 	long i_22 = (long)((ulong)v_8 + (ulong)((long)v_67));
-	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_7 = go_zero(long); goto b76; }
+	if (!(go_unknown_ulong((ulong)i_22) < v_55)) { loaded_7 = 0L; goto b76; }
 	long v_68 = src_2[i_22];
 	loaded_7 = v_68;
 b76:;
@@ -8465,7 +8465,7 @@ b76:;
 	v_9 = b_9;
 b78:;
 	long i_24 = (long)((ulong)v_9 + (ulong)((long)v_69));
-	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_8 = go_zero(long); goto b80; }
+	if (!(go_unknown_ulong((ulong)i_24) < v_55)) { loaded_8 = 0L; goto b80; }
 	long v_70 = src_2[i_24];
 	loaded_8 = v_70;
 b80:;
@@ -8476,7 +8476,7 @@ b80:;
 	v_10 = b_9;
 b82:;
 	long i_26 = (long)((ulong)v_10 + (ulong)((long)v_71));
-	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_9 = go_zero(long); goto b84; }
+	if (!(go_unknown_ulong((ulong)i_26) < v_55)) { loaded_9 = 0L; goto b84; }
 	long v_72 = src_2[i_26];
 	loaded_9 = v_72;
 b84:;
@@ -8487,7 +8487,7 @@ b84:;
 	v_11 = b_9;
 b86:;
 	long i_28 = (long)((ulong)v_11 + (ulong)((long)v_73));
-	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_10 = go_zero(long); goto b88; }
+	if (!(go_unknown_ulong((ulong)i_28) < v_55)) { loaded_10 = 0L; goto b88; }
 	long v_74 = src_2[i_28];
 	loaded_10 = v_74;
 b88:;
@@ -8498,7 +8498,7 @@ b88:;
 	v_12 = b_9;
 b90:;
 	long i_30 = (long)((ulong)v_12 + (ulong)((long)v_75));
-	if (!(go_unknown_ulong((ulong)i_30) < v_55)) { loaded_11 = go_zero(long); goto b92; }
+	if (!(go_unknown_ulong((ulong)i_30) < v_55)) { loaded_11 = 0L; goto b92; }
 	long v_76 = src_2[i_30];
 	loaded_11 = v_76;
 b92:;
@@ -8855,7 +8855,7 @@ b243:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_shr_long go_shl_long go_endable go_zero go_aliased_int go_aliased_uint go_unknown_int go_uncounted go_claim
+//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_shr_long go_shl_long go_endable go_aliased_int go_aliased_uint go_zero go_unknown_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -9055,11 +9055,11 @@ b14:;
 	long v_30 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_5);
 	long i_6 = (long)((ulong)v_30 + (ulong)(-1L));
 	ulong v_31 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_6) < v_31)) { a_1 = go_zero(long); goto b17; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_31)) { a_1 = 0L; goto b17; }
 	long v_32 = *(src_2 + v_30 + (-1));
 	a_1 = v_32;
 b17:;
-	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { b_1 = go_zero(long); goto b19; }
+	if (!(go_unknown_ulong((ulong)i_5) < v_31)) { b_1 = 0L; goto b19; }
 	long v_33 = src_2[i_5];
 	b_1 = v_33;
 b19:;
@@ -9086,12 +9086,12 @@ b27:;
 b29:;
 	if (!(step_1 == 2L)) goto b42;
 	ulong v_36 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_36)) { own_1 = go_zero(long); goto b32; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_36)) { own_1 = 0L; goto b32; }
 	long v_37 = cuts_1[tile_1];
 	own_1 = v_37;
 b32:;
 	long i_7 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_7) < v_36)) { next_1 = go_zero(long); goto b34; }
+	if (!(go_unknown_ulong((ulong)i_7) < v_36)) { next_1 = 0L; goto b34; }
 	long v_38 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_38;
 b34:;
@@ -9131,12 +9131,12 @@ b44:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_46 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_46)) { own_2 = go_zero(long); goto b49; }
+	if (!(((ulong)group_x) < v_46)) { own_2 = 0L; goto b49; }
 	long v_47 = cuts_1[group_x];
 	own_2 = v_47;
 b49:;
 	long i_8 = group_x + 1L;
-	if (!(((ulong)i_8) < v_46)) { next_3 = go_zero(long); goto b51; }
+	if (!(((ulong)i_8) < v_46)) { next_3 = 0L; goto b51; }
 	long v_48 = *(cuts_1 + group_x + 1);
 	next_3 = v_48;
 b51:;
@@ -9171,7 +9171,7 @@ b57:;
 b60:;
 	long i_9 = (long)((ulong)v_2 + (ulong)((long)v_53));
 	ulong v_54 = (ulong)len_src_1;
-	if (!(go_unknown_ulong((ulong)i_9) < v_54)) { loaded_1 = go_zero(long); goto b62; }
+	if (!(go_unknown_ulong((ulong)i_9) < v_54)) { loaded_1 = 0L; goto b62; }
 	long v_55 = src_2[i_9];
 	loaded_1 = v_55;
 b62:;
@@ -9182,7 +9182,7 @@ b62:;
 	v_3 = b_9;
 b64:;
 	long i_11 = (long)((ulong)v_3 + (ulong)((long)v_56));
-	if (!(go_unknown_ulong((ulong)i_11) < v_54)) { loaded_2 = go_zero(long); goto b66; }
+	if (!(go_unknown_ulong((ulong)i_11) < v_54)) { loaded_2 = 0L; goto b66; }
 	long v_57 = src_2[i_11];
 	loaded_2 = v_57;
 b66:;
@@ -9193,7 +9193,7 @@ b66:;
 	v_4 = b_9;
 b68:;
 	long i_13 = (long)((ulong)v_4 + (ulong)((long)v_58));
-	if (!(go_unknown_ulong((ulong)i_13) < v_54)) { loaded_3 = go_zero(long); goto b70; }
+	if (!(go_unknown_ulong((ulong)i_13) < v_54)) { loaded_3 = 0L; goto b70; }
 	long v_59 = src_2[i_13];
 	loaded_3 = v_59;
 b70:;
@@ -9204,7 +9204,7 @@ b70:;
 	v_5 = b_9;
 b72:;
 	long i_15 = (long)((ulong)v_5 + (ulong)((long)v_60));
-	if (!(go_unknown_ulong((ulong)i_15) < v_54)) { loaded_4 = go_zero(long); goto b74; }
+	if (!(go_unknown_ulong((ulong)i_15) < v_54)) { loaded_4 = 0L; goto b74; }
 	long v_61 = src_2[i_15];
 	loaded_4 = v_61;
 b74:;
@@ -9215,7 +9215,7 @@ b74:;
 	v_6 = b_9;
 b76:;
 	long i_17 = (long)((ulong)v_6 + (ulong)((long)v_62));
-	if (!(go_unknown_ulong((ulong)i_17) < v_54)) { loaded_5 = go_zero(long); goto b78; }
+	if (!(go_unknown_ulong((ulong)i_17) < v_54)) { loaded_5 = 0L; goto b78; }
 	long v_63 = src_2[i_17];
 	loaded_5 = v_63;
 b78:;
@@ -9226,7 +9226,7 @@ b78:;
 	v_7 = b_9;
 b80:;
 	long i_19 = (long)((ulong)v_7 + (ulong)((long)v_64));
-	if (!(go_unknown_ulong((ulong)i_19) < v_54)) { loaded_6 = go_zero(long); goto b82; }
+	if (!(go_unknown_ulong((ulong)i_19) < v_54)) { loaded_6 = 0L; goto b82; }
 	long v_65 = src_2[i_19];
 	loaded_6 = v_65;
 b82:;
@@ -9237,7 +9237,7 @@ b82:;
 	v_8 = b_9;
 b84:;
 	long i_21 = (long)((ulong)v_8 + (ulong)((long)v_66));
-	if (!(go_unknown_ulong((ulong)i_21) < v_54)) { loaded_7 = go_zero(long); goto b86; }
+	if (!(go_unknown_ulong((ulong)i_21) < v_54)) { loaded_7 = 0L; goto b86; }
 	long v_67 = src_2[i_21];
 	loaded_7 = v_67;
 b86:;
@@ -9248,7 +9248,7 @@ b86:;
 	v_9 = b_9;
 b88:;
 	long i_23 = (long)((ulong)v_9 + (ulong)((long)v_68));
-	if (!(go_unknown_ulong((ulong)i_23) < v_54)) { loaded_8 = go_zero(long); goto b90; }
+	if (!(go_unknown_ulong((ulong)i_23) < v_54)) { loaded_8 = 0L; goto b90; }
 	long v_69 = src_2[i_23];
 	loaded_8 = v_69;
 b90:;
@@ -9259,7 +9259,7 @@ b90:;
 	v_10 = b_9;
 b92:;
 	long i_25 = (long)((ulong)v_10 + (ulong)((long)v_70));
-	if (!(go_unknown_ulong((ulong)i_25) < v_54)) { loaded_9 = go_zero(long); goto b94; }
+	if (!(go_unknown_ulong((ulong)i_25) < v_54)) { loaded_9 = 0L; goto b94; }
 	long v_71 = src_2[i_25];
 	loaded_9 = v_71;
 b94:;
@@ -9270,7 +9270,7 @@ b94:;
 	v_11 = b_9;
 b96:;
 	long i_27 = (long)((ulong)v_11 + (ulong)((long)v_72));
-	if (!(go_unknown_ulong((ulong)i_27) < v_54)) { loaded_10 = go_zero(long); goto b98; }
+	if (!(go_unknown_ulong((ulong)i_27) < v_54)) { loaded_10 = 0L; goto b98; }
 	long v_73 = src_2[i_27];
 	loaded_10 = v_73;
 b98:;
@@ -9281,7 +9281,7 @@ b98:;
 	v_12 = b_9;
 b100:;
 	long i_29 = (long)((ulong)v_12 + (ulong)((long)v_74));
-	if (!(go_unknown_ulong((ulong)i_29) < v_54)) { loaded_11 = go_zero(long); goto b102; }
+	if (!(go_unknown_ulong((ulong)i_29) < v_54)) { loaded_11 = 0L; goto b102; }
 	long v_75 = src_2[i_29];
 	loaded_11 = v_75;
 b102:;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 9302605aeb72e677
+//gokernel:generation 5e919e0a008c0727
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -552,7 +552,7 @@ b25:;
 	if (!(d_le(F64(-1e+300), p_4))) goto b27;
 	if (d_lt(p_4, F64(1e+300))) { v_10 = p_4; goto b28; }
 b27:;
-	v_10 = as_f64(go_zero(ulong));
+	v_10 = F64(0.0);
 b28:;
 	// kernels_test.go:35
 	f64 v_54 = d_copysign(v_53, v_10);
@@ -577,22 +577,22 @@ b36:;
 	if (!(d_le(F64(-9.223372036854776e+18), p_3))) goto b38;
 	if (d_lt(p_3, F64(9.223372036854776e+18))) { v_15 = p_3; goto b39; }
 b38:;
-	v_15 = as_f64(go_zero(ulong));
+	v_15 = F64(0.0);
 b39:;
 	if (!(d_le(F64(0.0), p_3))) goto b41;
 	if (d_lt(p_3, F64(1.8446744073709552e+19))) { v_16 = p_3; goto b42; }
 b41:;
-	v_16 = as_f64(go_zero(ulong));
+	v_16 = F64(0.0);
 b42:;
 	if (!(d_le(F64(-2.147483648e+09), p_3))) goto b44;
 	if (d_lt(p_3, F64(2.147483648e+09))) { v_17 = p_3; goto b45; }
 b44:;
-	v_17 = as_f64(go_zero(ulong));
+	v_17 = F64(0.0);
 b45:;
 	if (!(d_le(F64(0.0), p_4))) goto b47;
 	if (d_lt(p_4, F64(4.294967296e+09))) { v_18 = p_4; goto b48; }
 b47:;
-	v_18 = as_f64(go_zero(ulong));
+	v_18 = F64(0.0);
 b48:;
 	// kernels_test.go:37
 	ulong v_55 = v_39 & 63UL;
@@ -634,7 +634,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
+//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq go_zero d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of doubles.
@@ -698,7 +698,7 @@ kernel void k_doubles_foreach_general(
 	if (!(d_le(F64(-1e+300), p_2))) goto b2;
 	if (d_lt(p_2, F64(1e+300))) { v_1 = p_2; goto b3; }
 b2:;
-	v_1 = as_f64(go_zero(ulong));
+	v_1 = F64(0.0);
 b3:;
 	// kernels_test.go:35
 	f64 v_27 = d_copysign(v_26, v_1);
@@ -723,22 +723,22 @@ b11:;
 	if (!(d_le(F64(-9.223372036854776e+18), p_1))) goto b13;
 	if (d_lt(p_1, F64(9.223372036854776e+18))) { v_6 = p_1; goto b14; }
 b13:;
-	v_6 = as_f64(go_zero(ulong));
+	v_6 = F64(0.0);
 b14:;
 	if (!(d_le(F64(0.0), p_1))) goto b16;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_7 = p_1; goto b17; }
 b16:;
-	v_7 = as_f64(go_zero(ulong));
+	v_7 = F64(0.0);
 b17:;
 	if (!(d_le(F64(-2.147483648e+09), p_1))) goto b19;
 	if (d_lt(p_1, F64(2.147483648e+09))) { v_8 = p_1; goto b20; }
 b19:;
-	v_8 = as_f64(go_zero(ulong));
+	v_8 = F64(0.0);
 b20:;
 	if (!(d_le(F64(0.0), p_2))) goto b22;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_9 = p_2; goto b23; }
 b22:;
-	v_9 = as_f64(go_zero(ulong));
+	v_9 = F64(0.0);
 b23:;
 	// kernels_test.go:37
 	ulong v_28 = v_12 & 63UL;

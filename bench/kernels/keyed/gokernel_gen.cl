@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 299d7b376b1431df
+//gokernel:generation 840f419d97b77fd5
 
 //gokernel:kernel k_Compare_sort 0cc7725e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -630,6 +630,9 @@ float go_opaque_float(float x)
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
+//gokernel:code go_aliased_uint
+typedef uint __attribute__((may_alias)) go_aliased_uint;
+
 //gokernel:code go_zero
 // NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
 #ifdef __NV_CL_C_VERSION
@@ -637,9 +640,6 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 #else
 #define go_zero(type) ((type)0)
 #endif
-
-//gokernel:code go_aliased_uint
-typedef uint __attribute__((may_alias)) go_aliased_uint;
 
 //gokernel:code go_shr_int
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
@@ -657,7 +657,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_Compare_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_zero go_aliased_uint go_shr_int go_shl_int go_uncounted
+//gokernel:code k_Compare_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Compare.
@@ -887,7 +887,7 @@ b20:;
 	if (!(step_1 == 2L)) goto b31;
 	long own_11 = cuts_1[tile_1];
 	int i_6 = tile_1 + 1;
-	if (!(go_unknown_int(i_6) < v_30)) { next_1 = go_zero(long); goto b23; }
+	if (!(go_unknown_int(i_6) < v_30)) { next_1 = 0L; goto b23; }
 	long v_42 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_42;
 b23:;
@@ -931,12 +931,12 @@ b33:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)((long)((ulong)1L << level_1)) + (ulong)((long)v_51))) * (ulong)span_1)), (long)len_src_1);
 	int p_11 = min((int)v_46, (int)(v_45 * (v_51 + (go_shl_int(2, level_1)))));
 	ulong v_52 = (ulong)len_cuts_1;
-	if (!(group_x < ((int)len_cuts_1))) { own_1 = go_zero(long); goto b38; }
+	if (!(group_x < ((int)len_cuts_1))) { own_1 = 0L; goto b38; }
 	long v_53 = cuts_1[group_x];
 	own_1 = v_53;
 b38:;
 	long i_7 = v_28 + 1L;
-	if (!(((ulong)i_7) < v_52)) { next_3 = go_zero(long); goto b40; }
+	if (!(((ulong)i_7) < v_52)) { next_3 = 0L; goto b40; }
 	long v_54 = *(cuts_1 + group_x + 1);
 	next_3 = v_54;
 b40:;
@@ -1508,7 +1508,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_Compare_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_zero go_aliased_uint go_unknown_int go_uncounted go_claim
+//gokernel:code k_Compare_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Compare.
@@ -1748,12 +1748,12 @@ b20:;
 b22:;
 	if (!(step_1 == 2L)) goto b35;
 	ulong v_40 = (ulong)len_cuts_1;
-	if (!(go_unknown_ulong((ulong)tile_1) < v_40)) { own_1 = go_zero(long); goto b25; }
+	if (!(go_unknown_ulong((ulong)tile_1) < v_40)) { own_1 = 0L; goto b25; }
 	long v_41 = cuts_1[tile_1];
 	own_1 = v_41;
 b25:;
 	long i_6 = tile_1 + 1L;
-	if (!(go_unknown_ulong((ulong)i_6) < v_40)) { next_1 = go_zero(long); goto b27; }
+	if (!(go_unknown_ulong((ulong)i_6) < v_40)) { next_1 = 0L; goto b27; }
 	long v_42 = *(cuts_1 + tile_1 + 1);
 	next_1 = v_42;
 b27:;
@@ -1793,12 +1793,12 @@ b37:;
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_49 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_49 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_50 = (ulong)len_cuts_1;
-	if (!(((ulong)group_x) < v_50)) { own_2 = go_zero(long); goto b42; }
+	if (!(((ulong)group_x) < v_50)) { own_2 = 0L; goto b42; }
 	long v_51 = cuts_1[group_x];
 	own_2 = v_51;
 b42:;
 	long i_7 = group_x + 1L;
-	if (!(((ulong)i_7) < v_50)) { next_3 = go_zero(long); goto b44; }
+	if (!(((ulong)i_7) < v_50)) { next_3 = 0L; goto b44; }
 	long v_52 = *(cuts_1 + group_x + 1);
 	next_3 = v_52;
 b44:;

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/test/tool"
@@ -51,8 +52,11 @@ func checkC(ctx context.Context, paths ...string) error {
 		"-Wno-everything", "-Werror=incompatible-pointer-types", "-Werror=compare-distinct-pointer-types", "-Werror=pointer-sign",
 		"-Werror=int-conversion", "-Werror=implicit-function-declaration", "-Werror=return-type", "-fno-caret-diagnostics",
 	}
-	if out, err := exec.CommandContext(ctx, tool.Clang(), append(flags, paths...)...).CombinedOutput(); err != nil {
-		return fmt.Errorf("checking the variants with clang, which scripts/need clang installs: %w\n%.4000s", err, out)
+	// The second reading is NVIDIA's, since some macros expand only there.
+	for _, driver := range [][]string{nil, {"-D__NV_CL_C_VERSION=120", "-Dasm=__asm__", "-triple", "nvptx64", "-cl-ext=+all"}} {
+		if out, err := exec.CommandContext(ctx, tool.Clang(), slices.Concat(flags, driver, paths)...).CombinedOutput(); err != nil {
+			return fmt.Errorf("checking the variants with clang, which scripts/need clang installs: %w\n%.4000s", err, out)
+		}
 	}
 	return nil
 }

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 2d4e79fc46a7d0e8
+//gokernel:generation 5a6344937247d654
 
 //gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -4268,7 +4268,7 @@ b21:;
 	next_1 = v_28;
 	goto b14;
 b22:;
-	v_2 = go_zero(long);
+	v_2 = 0L;
 b23:;
 	long v_29 = (long)((ulong)n_1 + (ulong)((long)((ulong)v_1 + (ulong)v_2)));
 	n_1 = v_29;
@@ -4432,7 +4432,7 @@ b21:;
 	next_1 = v_31;
 	goto b14;
 b22:;
-	v_2 = go_zero(long);
+	v_2 = 0L;
 b23:;
 	long v_32 = (long)((ulong)n_1 + (ulong)((long)((ulong)v_1 + (ulong)v_2)));
 	n_1 = v_32;
@@ -7048,7 +7048,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_plus_scan 94d84509 name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_scan 7ee03846 name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -7293,11 +7293,11 @@ done:;
 //		param buffer of=dst
 //		param offset of=dst size=8
 //		param origin of=x size=4
-//		param launch size=4
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=span size=8
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param value of=group.x size=8
 //		param local of=%6
 //		param computed of=%6 size=4
@@ -7368,7 +7368,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_plus_scan_fast go_gap go_rejoin go_zero go_unknown_int go_aliased_ulong2 go_unknown_ulong go_aliased_uint
+//gokernel:code k_plus_scan_fast go_gap go_rejoin go_unknown_int go_zero go_aliased_ulong2 go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of plus.
@@ -7378,11 +7378,11 @@ kernel void k_plus_scan_fast(
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	int origin_x,
-	uint launch,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	long span_1,
 	long len_src_1,
+	uint launch,
 	long group_size_x,
 	local ulong* shared_1words,
 	uint computed9)
@@ -7437,7 +7437,7 @@ kernel void k_plus_scan_fast(
 	if (!aligned_1) goto b47;
 	go_rejoin;
 	// kernels.go:126
-	if (!(0 < group_x)) { carry_1 = go_zero(ulong); goto b3; }
+	if (!(0 < group_x)) { carry_1 = 0UL; goto b3; }
 	ulong v_7 = *(carries_1 + group_x + (-1));
 	carry_1 = v_7;
 b3:;
@@ -7583,7 +7583,7 @@ b45:;
 	goto done;
 b47:;
 	go_rejoin;
-	if (!(0 < group_x)) { carry_4 = go_zero(ulong); goto b49; }
+	if (!(0 < group_x)) { carry_4 = 0UL; goto b49; }
 	ulong v_34 = *(carries_1 + group_x + (-1));
 	carry_4 = v_34;
 b49:;
@@ -7964,7 +7964,7 @@ b35:;
 	goto b45;
 b38:;
 	if (!(state_1 == 0U)) goto b70;
-	if (!(0L < group_x)) { carry_4 = go_zero(ulong); goto b44; }
+	if (!(0L < group_x)) { carry_4 = 0UL; goto b44; }
 	long v_27 = group_x + (-1L);
 	if (!(((ulong)v_27) < ((ulong)len_carries_1))) goto b43;
 	ulong v_28 = *(carries_1 + group_x + (-1));

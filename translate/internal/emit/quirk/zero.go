@@ -1,6 +1,8 @@
 package quirk
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -13,11 +15,16 @@ import (
 //	y = x + b                    IADD3 R14, R25, R6            // 5 cycles after the first
 
 // HiddenZeros returns the 64-bit zeros that a phi or a select may choose, which must be an [UnknownZero]. A counter keeps
-// its start, so that its loop can be unrolled.
+// its start, so that its loop can be unrolled. A zero that stands in for a load stays too: reads wait for loads in another
+// way, and hiding it slows a sort by a tenth. A routine has no launch for the macro to read.
 func HiddenZeros(f *ir.Func) map[Operand]bool {
+	if f.HasRoutines() {
+		return nil
+	}
 	flow, hidden := f.Flow(), map[Operand]bool{}
 	for v := range f.Values() {
-		if v.Op != ir.Phi && v.Op != ir.Select || v.Type.Size() != 8 || isCounter(flow, v) {
+		if v.Op != ir.Phi && v.Op != ir.Select || v.Type.Size() != 8 || isCounter(flow, v) ||
+			!slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Type == v.Type && isWork(a) }) {
 			continue
 		}
 		for _, a := range v.Args {
@@ -27,6 +34,14 @@ func HiddenZeros(f *ir.Func) map[Operand]bool {
 		}
 	}
 	return hidden
+}
+
+// isWork reports whether v is anything but a zero or a load from global memory.
+func isWork(v *ir.Value) bool {
+	if v.Op == ir.Load {
+		return slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return o.Space != ir.Global })
+	}
+	return v.Op != ir.Const || v.Int != 0
 }
 
 func isCounter(flow *ir.Flow, v *ir.Value) bool {

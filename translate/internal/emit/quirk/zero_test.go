@@ -8,15 +8,17 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir/irtest"
 )
 
-func TestWideZerosAreHiddenUnlessTheyStartACounter(t *testing.T) {
+func TestWideZerosAreHiddenBesideArithmetic(t *testing.T) {
 	for typ, want := range map[string][]string{"i64": {"chosen", "sum"}, "u64": {"chosen", "sum"}, "f64": {"chosen", "sum"}, "i32": nil} {
 		f := irtest.Parse(t, fmt.Sprintf(`global a elem=8
 input n i64
 entry:
 	x %[1]s = load &a 0
 	some bool = lt 0 n
-	chosen %[1]s = select some x 0
-	other %[1]s = select some x 1
+	twice %[1]s = add x x
+	chosen %[1]s = select some twice 0
+	loaded %[1]s = select some x 0
+	other %[1]s = select some loaded 1
 	goto head
 head:
 	i i64 = phi entry:0 body:next
@@ -31,7 +33,7 @@ done:
 	store &a 8 sum
 	store &a 16 other`, typ))
 		hidden := HiddenZeros(f.Func)
-		got := slices.DeleteFunc([]string{"chosen", "other", "i", "sum"}, func(name string) bool {
+		got := slices.DeleteFunc([]string{"chosen", "loaded", "other", "i", "sum"}, func(name string) bool {
 			for o := range hidden {
 				if o.Of == f.Value(name) {
 					return false
