@@ -8,10 +8,10 @@ import (
 
 // dropCgo drops the function bodies that involve C, and returns them with the initial values that do.
 // The rest of a package with cgo in it is ordinary Go.
-func (p *Package) dropCgo() (hidden []ast.Node) {
+func (p *Package) dropCgo(errs []types.Error) (hidden []ast.Node) {
 	for _, f := range p.files {
 		for _, decl := range f.Syntax.Decls {
-			if !p.involvesC(decl) {
+			if !p.involvesC(decl, errs) {
 				continue
 			}
 			switch decl := decl.(type) {
@@ -21,7 +21,7 @@ func (p *Package) dropCgo() (hidden []ast.Node) {
 				}
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
-					if _, ok := spec.(*ast.ValueSpec); ok && p.involvesC(spec) {
+					if _, ok := spec.(*ast.ValueSpec); ok && p.involvesC(spec, errs) {
 						hidden = append(hidden, spec)
 					}
 				}
@@ -31,10 +31,13 @@ func (p *Package) dropCgo() (hidden []ast.Node) {
 	return hidden
 }
 
-func (p *Package) involvesC(node ast.Node) bool {
+// involvesC reports whether node names C, or anything of a type of C's. A type error also leaves variables without a
+// type, so in a node with one, those that it declares prove nothing.
+func (p *Package) involvesC(node ast.Node, errs []types.Error) bool {
 	if !p.world.cgo {
 		return false
 	}
+	illTyped := slices.ContainsFunc(errs, func(e types.Error) bool { return within(e.Pos, node) })
 	for n := range ast.Preorder(node) {
 		id, ok := n.(*ast.Ident)
 		if !ok {
@@ -46,7 +49,7 @@ func (p *Package) involvesC(node ast.Node) bool {
 				return true
 			}
 		case *types.Var, *types.Const, *types.TypeName, *types.Func:
-			if fromC(obj.Type(), 2) {
+			if fromC(obj.Type(), 2) && (!illTyped || !within(obj.Pos(), node)) {
 				return true
 			}
 		}

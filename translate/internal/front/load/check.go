@@ -73,7 +73,7 @@ func (p *Package) check() {
 	p.dropped, p.failed = map[*types.Func]string{}, map[*draft.Draft]bool{}
 	var hidden []ast.Node
 	if p.reached && !p.standard() {
-		hidden = p.dropCgo()
+		hidden = p.dropCgo(errs)
 	}
 	hidden = append(hidden, p.reportErrors(errs, hidden)...)
 	if p.reached && !p.broken {
