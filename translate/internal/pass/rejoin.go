@@ -78,8 +78,8 @@ func meetBeforeBranches(f *ir.Func, d *uniform.Divergence) (changed bool) {
 	flow := f.Flow()
 	for _, b := range f.Blocks[1:] {
 		switch {
-		case b.Cond == nil || d.Varies(b.Cond) || d.Divergent(b) || meets(b):
-		case flow.Reentered(b) && slices.ContainsFunc(flow.Loop(b).Blocks, meets):
+		case b.Cond == nil || parts(d, b) || d.Divergent(b) || meets(b):
+		case flow.Reentered(b) && meetsIn(flow.Loop(b)):
 		case slices.ContainsFunc(b.Succs, func(arm *ir.Block) bool { return isApproach(flow, d, b, arm) }):
 			b.Values, changed = append(b.Values, f.NewValue(ir.Value{Op: ir.Rejoin, Block: b})), true
 		}
@@ -89,6 +89,8 @@ func meetBeforeBranches(f *ir.Func, d *uniform.Divergence) (changed bool) {
 
 // meets reports whether b holds what PoCL takes for a barrier.
 func meets(b *ir.Block) bool { return hasBarrier(b) || slices.ContainsFunc(b.Values, isRejoin) }
+
+func meetsIn(l *ir.Loop) bool { return slices.ContainsFunc(l.Blocks, meets) }
 
 func isRejoin(v *ir.Value) bool { return v.Op == ir.Rejoin }
 
@@ -165,7 +167,7 @@ func crossings(f *ir.Func, gates map[*ir.Block]bool) (list []*crossing) {
 		}
 	}
 	for _, l := range flow.Loops {
-		if slices.ContainsFunc(l.Blocks, meets) { // PoCL puts one of its own at the head
+		if meetsIn(l) { // PoCL puts one of its own at the head
 			latest[l.Head] = l.Head
 		}
 	}

@@ -16,7 +16,7 @@ import (
 func meetAroundLoops(f *ir.Func, d *uniform.Divergence) bool {
 	flow := f.Flow()
 	for _, l := range flow.Loops {
-		if d.Divergent(l.Head) || !slices.ContainsFunc(l.Blocks, meets) {
+		if d.Divergent(l.Head) || !meetsIn(l) {
 			continue
 		}
 		var list []*crossing
