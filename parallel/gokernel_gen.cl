@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 8b2eaf6e1c7d3cd1
+//gokernel:generation cd6f942f4ed9d2cf
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -24865,7 +24865,21 @@ done:;
 //		param local of=%5
 //		param computed of=%5 size=4
 
-//gokernel:code k_firsts_uint8_fast go_own go_unknown_int go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code go_opaque_int
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+int go_opaque_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_min_narrow go_opaque_int
+// NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
+int go_min_narrow(int a, int b) { return min(go_opaque_int(a), b); }
+
+//gokernel:code k_firsts_uint8_fast go_own go_unknown_int go_opaque_int go_min_narrow go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -24947,7 +24961,7 @@ b1:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_3];
 	// reduce_kernels.go:164
-	uchar v_8 = min((uchar)total_1, (uchar)b_1);
+	uchar v_8 = (uchar)go_min_narrow(total_1, b_1);
 	total_2 = v_8;
 b6:;
 	total_3 = total_2;
@@ -24976,7 +24990,7 @@ b12:;
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	uchar v_14 = *(src_1 + v_11 + i_1);
-	uchar v_15 = min((uchar)least_1, (uchar)((uchar)(v_14 ^ by_flip_1)));
+	uchar v_15 = (uchar)go_min_narrow(least_1, ((uchar)(v_14 ^ by_flip_1)));
 	// reduce_kernels.go:158
 	int v_16 = i_1 + ((int)group_size_x);
 	least_1 = v_15;
@@ -24987,7 +25001,7 @@ b15:;
 	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b17; }
 	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_11 + i_2);
-	uchar v_17 = min((uchar)least_2, (uchar)((uchar)(bits_2 ^ by_flip_1)));
+	uchar v_17 = (uchar)go_min_narrow(least_2, ((uchar)(bits_2 ^ by_flip_1)));
 	// reduce_kernels.go:161
 	int v_18 = i_2 + ((int)group_size_x);
 	least_2 = v_17;
@@ -25076,7 +25090,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint8_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint8_general go_own go_zero go_unknown_long go_opaque_int go_min_narrow go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -25164,7 +25178,7 @@ b1:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_3];
 	// reduce_kernels.go:164
-	uchar v_12 = min((uchar)total_1, (uchar)b_1);
+	uchar v_12 = (uchar)go_min_narrow(total_1, b_1);
 	total_2 = v_12;
 b6:;
 	total_3 = total_2;
@@ -25195,7 +25209,7 @@ b12:;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	uchar v_17 = *(src_1 + v_13 + i_1);
-	uchar v_18 = min((uchar)least_1, (uchar)((uchar)(v_17 ^ by_flip_1)));
+	uchar v_18 = (uchar)go_min_narrow(least_1, ((uchar)(v_17 ^ by_flip_1)));
 	// reduce_kernels.go:158
 	ulong v_19 = v_16 + i_1;
 	least_1 = v_18;
@@ -25206,7 +25220,7 @@ b15:;
 	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
 	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_13 + i_2);
-	uchar v_20 = min((uchar)least_2, (uchar)((uchar)(bits_2 ^ by_flip_1)));
+	uchar v_20 = (uchar)go_min_narrow(least_2, ((uchar)(bits_2 ^ by_flip_1)));
 	// reduce_kernels.go:161
 	ulong v_21 = v_16 + i_2;
 	least_2 = v_20;
@@ -25507,7 +25521,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_firsts_uint16_fast go_own go_unknown_int go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint16_fast go_own go_unknown_int go_opaque_int go_min_narrow go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -25589,7 +25603,7 @@ b1:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_3];
 	// reduce_kernels.go:164
-	ushort v_8 = min((ushort)total_1, (ushort)b_1);
+	ushort v_8 = (ushort)go_min_narrow(total_1, b_1);
 	total_2 = v_8;
 b6:;
 	total_3 = total_2;
@@ -25618,7 +25632,7 @@ b12:;
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	ushort v_14 = *(src_1 + v_11 + i_1);
-	ushort v_15 = min((ushort)least_1, (ushort)((ushort)(v_14 ^ by_flip_1)));
+	ushort v_15 = (ushort)go_min_narrow(least_1, ((ushort)(v_14 ^ by_flip_1)));
 	// reduce_kernels.go:158
 	int v_16 = i_1 + ((int)group_size_x);
 	least_1 = v_15;
@@ -25629,7 +25643,7 @@ b15:;
 	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b17; }
 	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_11 + i_2);
-	ushort v_17 = min((ushort)least_2, (ushort)((ushort)(bits_2 ^ by_flip_1)));
+	ushort v_17 = (ushort)go_min_narrow(least_2, ((ushort)(bits_2 ^ by_flip_1)));
 	// reduce_kernels.go:161
 	int v_18 = i_2 + ((int)group_size_x);
 	least_2 = v_17;
@@ -25718,7 +25732,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint16_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint16_general go_own go_zero go_unknown_long go_opaque_int go_min_narrow go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -25806,7 +25820,7 @@ b1:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_3];
 	// reduce_kernels.go:164
-	ushort v_12 = min((ushort)total_1, (ushort)b_1);
+	ushort v_12 = (ushort)go_min_narrow(total_1, b_1);
 	total_2 = v_12;
 b6:;
 	total_3 = total_2;
@@ -25837,7 +25851,7 @@ b12:;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	ushort v_17 = *(src_1 + v_13 + i_1);
-	ushort v_18 = min((ushort)least_1, (ushort)((ushort)(v_17 ^ by_flip_1)));
+	ushort v_18 = (ushort)go_min_narrow(least_1, ((ushort)(v_17 ^ by_flip_1)));
 	// reduce_kernels.go:158
 	ulong v_19 = v_16 + i_1;
 	least_1 = v_18;
@@ -25848,7 +25862,7 @@ b15:;
 	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
 	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_13 + i_2);
-	ushort v_20 = min((ushort)least_2, (ushort)((ushort)(bits_2 ^ by_flip_1)));
+	ushort v_20 = (ushort)go_min_narrow(least_2, ((ushort)(bits_2 ^ by_flip_1)));
 	// reduce_kernels.go:161
 	ulong v_21 = v_16 + i_2;
 	least_2 = v_20;

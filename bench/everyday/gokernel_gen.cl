@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 667688ac205aac70
+//gokernel:generation 236cc75c0a301a1e
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -56287,7 +56287,21 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_separateInks_foreach_fused go_aliased_uchar4
+//gokernel:code go_opaque_int
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+int go_opaque_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_max_narrow go_opaque_int
+// NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
+int go_max_narrow(int a, int b) { return max(go_opaque_int(a), b); }
+
+//gokernel:code k_separateInks_foreach_fused go_aliased_uchar4 go_opaque_int go_max_narrow
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of separateInks.
@@ -56352,10 +56366,10 @@ kernel void k_separateInks_foreach_fused(
 	uchar p_11 = v_29.s2;
 	uchar p_12 = v_29.s3;
 	// unseen.go:166
-	uchar v_30 = max((uchar)(max((uchar)p_1, (uchar)p_2)), (uchar)p_3);
-	uchar v_31 = max((uchar)(max((uchar)p_4, (uchar)p_5)), (uchar)p_6);
-	uchar v_32 = max((uchar)(max((uchar)p_7, (uchar)p_8)), (uchar)p_9);
-	uchar v_33 = max((uchar)(max((uchar)p_10, (uchar)p_11)), (uchar)p_12);
+	uchar v_30 = (uchar)go_max_narrow(((uchar)go_max_narrow(p_1, p_2)), p_3);
+	uchar v_31 = (uchar)go_max_narrow(((uchar)go_max_narrow(p_4, p_5)), p_6);
+	uchar v_32 = (uchar)go_max_narrow(((uchar)go_max_narrow(p_7, p_8)), p_9);
+	uchar v_33 = (uchar)go_max_narrow(((uchar)go_max_narrow(p_10, p_11)), p_12);
 	uint v_34 = (uint)v_30;
 	uint v_35 = (uint)v_31;
 	uint v_36 = (uint)v_32;
@@ -56431,7 +56445,7 @@ b12:;
 	uchar p_14 = *(src_1 + (long)x_1 * 3 + 1);
 	uchar p_15 = *(src_1 + (long)x_1 * 3 + 2);
 	// unseen.go:166
-	uchar v_57 = max((uchar)p_15, (uchar)(max((uchar)p_13, (uchar)p_14)));
+	uchar v_57 = (uchar)go_max_narrow(p_15, ((uchar)go_max_narrow(p_13, p_14)));
 	uint v_58 = (uint)v_57;
 	// unseen.go:167
 	if (v_57 == ((uchar)0)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)255; goto b14; }
@@ -56459,7 +56473,7 @@ b17:;
 	uchar p_17 = *(src_1 + (long)x_2 * 3 + 1);
 	uchar p_18 = *(src_1 + (long)x_2 * 3 + 2);
 	// unseen.go:166
-	uchar v_64 = max((uchar)p_18, (uchar)(max((uchar)p_16, (uchar)p_17)));
+	uchar v_64 = (uchar)go_max_narrow(p_18, ((uchar)go_max_narrow(p_16, p_17)));
 	uint v_65 = (uint)v_64;
 	// unseen.go:167
 	if (v_64 == ((uchar)0)) { v_21 = (uchar)0; v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)255; goto b19; }
@@ -56484,7 +56498,7 @@ b19:;
 done:;
 }
 
-//gokernel:code k_separateInks_foreach_fast go_aliased_uchar4
+//gokernel:code k_separateInks_foreach_fast go_opaque_int go_max_narrow go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of separateInks.
@@ -56517,7 +56531,7 @@ kernel void k_separateInks_foreach_fast(
 	uchar p_2 = *(src_1 + (long)item_x * 3 + 1);
 	uchar p_3 = *(src_1 + (long)item_x * 3 + 2);
 	// unseen.go:166
-	uchar v_9 = max((uchar)p_3, (uchar)(max((uchar)p_1, (uchar)p_2)));
+	uchar v_9 = (uchar)go_max_narrow(p_3, ((uchar)go_max_narrow(p_1, p_2)));
 	uint v_10 = (uint)v_9;
 	// unseen.go:167
 	if (v_9 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b3; }
@@ -56540,7 +56554,7 @@ b4:;
 	uchar p_5 = *(src_1 + (long)item_x * 3 + 1);
 	uchar p_6 = *(src_1 + (long)item_x * 3 + 2);
 	// unseen.go:166
-	uchar v_15 = max((uchar)p_6, (uchar)(max((uchar)p_4, (uchar)p_5)));
+	uchar v_15 = (uchar)go_max_narrow(p_6, ((uchar)go_max_narrow(p_4, p_5)));
 	uint v_16 = (uint)v_15;
 	// unseen.go:167
 	if (v_15 == ((uchar)0)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)255; goto b6; }
@@ -56563,7 +56577,7 @@ b6:;
 done:;
 }
 
-//gokernel:code k_separateInks_foreach_general go_claim
+//gokernel:code k_separateInks_foreach_general go_opaque_int go_max_narrow go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of separateInks.
@@ -56600,7 +56614,7 @@ kernel void k_separateInks_foreach_general(
 	uchar p_2 = *(src_1 + (long)item_x * 3 + 1);
 	uchar p_3 = *(src_1 + (long)item_x * 3 + 2);
 	// unseen.go:166
-	uchar v_6 = max((uchar)p_3, (uchar)(max((uchar)p_1, (uchar)p_2)));
+	uchar v_6 = (uchar)go_max_narrow(p_3, ((uchar)go_max_narrow(p_1, p_2)));
 	uint v_7 = (uint)v_6;
 	// unseen.go:167
 	if (v_6 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b2; }

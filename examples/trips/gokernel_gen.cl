@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 2c069a1cfa650665
+//gokernel:generation 22609fe742355181
 
 //gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -348,6 +348,14 @@
 //		param faults
 //		param value of=grid.x size=8
 //		fill node=odd count=grid.x
+
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
 
 //gokernel:code go_uncounted
 // Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
@@ -715,7 +723,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_tally_general go_uncounted go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
+//gokernel:code k_tally_general go_zero go_uncounted go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
@@ -772,7 +780,7 @@ __attribute__((noinline)) bool k_tally_general_strconv_rightShift_1(k_tally_gene
 	uint a_1 = param0;
 	ulong k_1 = param2;
 	r_1 = 0L;
-	n_1 = 0UL;
+	n_1 = go_zero(ulong);
 b1:;
 	if (!go_uncounted((go_shr_ulong(n_1, k_1)) == 0UL)) { r_3 = r_1; n_3 = n_1; goto b8; }
 	if (!(a_1 != 0)) { context->fault_site = 1; goto done; }
@@ -908,7 +916,7 @@ b7:;
 	long v_35 = (long)((ulong)v_32 + (ulong)(-1L));
 	r_5 = v_35;
 	w_4 = v_34;
-	n_6 = 0UL;
+	n_6 = go_zero(ulong);
 b8:;
 	if (!go_uncounted(0L <= r_5)) { w_5 = w_4; n_7 = n_6; goto b14; }
 	if (!go_uncounted(go_unknown_ulong((ulong)r_5) < 800UL)) { context->fault_site = 2; context->fault_a = r_5; context->fault_b = 800L; goto done; }
@@ -994,7 +1002,7 @@ __attribute__((noinline)) bool k_tally_general_time_nextStdChunk_1(k_tally_gener
 	long layout_3 = param2;
 	i_2 = 0L;
 b1:;
-	if (!go_uncounted(i_2 < layout_3)) { v_55 = layout_3; v_56 = 0L; v_57 = 0; v_58 = 0L; v_59 = 0L; goto b192; }
+	if (!go_uncounted(i_2 < layout_3)) { v_55 = layout_3; v_56 = go_zero(long); v_57 = 0; v_58 = go_zero(long); v_59 = go_zero(long); goto b192; }
 	ulong v_60 = (ulong)layout_3;
 	uchar v_61 = *(r_layouts_1 + layout_2 + i_2);
 	if (!(v_61 == ((uchar)74))) goto b20;
@@ -1646,7 +1654,7 @@ b6:;
 	s_3 = v_244;
 	goto b33;
 b8:;
-	if (!(r_6 == 2L)) { s_3 = 0L; goto b33; }
+	if (!(r_6 == 2L)) { s_3 = go_zero(long); goto b33; }
 	long v_245 = (((long)((ulong)r_9 + (ulong)9L)) % 12L) + 1L;
 	if (!(r_9 <= 2L)) { yy0_1 = year_1; goto b11; }
 	long v_246 = (long)((ulong)year_1 + (ulong)(-1L));
@@ -1688,7 +1696,7 @@ b23:;
 	goto b16;
 b25:;
 	if (3L <= r_9) { adj_1 = -2L; goto b27; }
-	adj_1 = 0L;
+	adj_1 = go_zero(long);
 b27:;
 	long v_257 = (long)((ulong)d_3 + (ulong)(adj_1 + (((long)((ulong)((long)((ulong)r_9 * (ulong)214L)) + (ulong)(-211L))) / 7L)));
 	if ((year_1 % 25L) != 0L) { mask_3 = 3L; goto b29; }
@@ -1783,6 +1791,7 @@ done:
 
 bool k_tally_general_time_Location_lookupFirstZone_1(k_tally_general_context* context, uint param0, long param1, long* result0)
 {
+	uint launch = context->launch;
 	global const uchar* unnamedFixedZones_1 = context->unnamedFixedZones_1;
 	global const uchar* headers = context->headers;
 	ulong headers3 = context->headers3;
@@ -1812,7 +1821,7 @@ bool k_tally_general_time_Location_lookupFirstZone_1(k_tally_general_context* co
 	rangeindex_1 = -1L;
 b1:;
 	long v_277 = rangeindex_1 + 1L;
-	if (!go_uncounted(v_277 < v_276)) { v_272 = 0L; goto b12; }
+	if (!go_uncounted(v_277 < v_276)) { v_272 = go_zero(long); goto b12; }
 	uchar v_278 = v_274 == 67 ? (*(slicelit_3 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 64 ? (*(slicelit_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 10 ? (*(vLocal_tx_1 + v_275 + (long)rangeindex_1 * 16 + 24)) : v_274 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 40 ? (*(slicelit_1 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(v_278 == ((uchar)0))) { rangeindex_1 = v_277; goto b1; }
 	long v_279 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
@@ -1856,7 +1865,7 @@ b9:;
 	rangeindex_2 = -1L;
 b10:;
 	long v_304 = rangeindex_2 + 1L;
-	if (!go_uncounted(v_304 < v_303)) { v_272 = 0L; goto b12; }
+	if (!go_uncounted(v_304 < v_303)) { v_272 = go_zero(long); goto b12; }
 	ulong v_305 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 16)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 16)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 16))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 16))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 16))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 16)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 16)))) : (context->fault_site = 6, 0);
 	uint v_306 = (uint)(v_305 >> 48);
 	long v_307 = (long)(v_305 & 0xffffffffffffUL);
@@ -1913,7 +1922,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetOffset_1(k_tally_genera
 	uint s_11 = param0;
 	long s_12 = param1;
 	long s_13 = param2;
-	if (s_13 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
+	if (s_13 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	ulong v_327 = (ulong)s_13;
 	if (!(0UL < v_327)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_13; goto done; }
 	uchar v_328 = s_11 == 10 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
@@ -1933,9 +1942,9 @@ b3:;
 	s_8 = v_331;
 	neg_1 = true;
 b5:;
-	if (s_8 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
-	num_1 = 0L;
-	cell_1 = 0L;
+	if (s_8 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
+	num_1 = go_zero(long);
+	cell_1 = go_zero(long);
 b6:;
 	bool v_332 = go_unknown_long(cell_1) < s_8;
 	if (!go_uncounted(v_332)) { v_310 = 0; cell_2 = cell_1; goto b8; }
@@ -1951,7 +1960,7 @@ b8:;
 	if (go_unknown_int(v_310) < 48) goto b11;
 	if (!(57 < go_unknown_int(v_310))) goto b40;
 b11:;
-	if (cell_1 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
+	if (cell_1 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	if (!(((ulong)cell_1) <= ((ulong)s_8))) { context->fault_site = 5; context->fault_a = cell_1; context->fault_b = s_8; goto done; }
 	long v_335 = (long)((ulong)s_8 - (ulong)cell_1);
 	long v_336 = num_1 * 3600L;
@@ -1962,9 +1971,9 @@ b11:;
 	if (v_338 != ((uchar)58)) { v_319 = v_336; s_10 = s_11; v_320 = (long)((ulong)s_7 + (ulong)cell_1 * 1); v_321 = v_335; goto b42; }
 	if (!(1UL <= v_337)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_335; goto done; }
 	long s_14 = (long)((ulong)v_335 + (ulong)(-1L));
-	if (s_14 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
-	num_2 = 0L;
-	cell_3 = 0L;
+	if (s_14 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
+	num_2 = go_zero(long);
+	cell_3 = go_zero(long);
 b15:;
 	bool v_339 = go_unknown_long(cell_3) < s_14;
 	if (!go_uncounted(v_339)) { v_311 = 0; cell_4 = cell_3; goto b17; }
@@ -1980,7 +1989,7 @@ b17:;
 	if (go_unknown_int(v_311) < 48) goto b20;
 	if (!(57 < go_unknown_int(v_311))) goto b35;
 b20:;
-	if (cell_3 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
+	if (cell_3 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	if (!(((ulong)cell_3) <= ((ulong)s_14))) { context->fault_site = 5; context->fault_a = cell_3; context->fault_b = s_14; goto done; }
 	long v_342 = (long)((ulong)s_14 - (ulong)cell_3);
 	long v_343 = v_336 + (num_2 * 60L);
@@ -1991,9 +2000,9 @@ b20:;
 	if (v_345 != ((uchar)58)) { v_316 = v_343; s_9 = s_11; v_317 = (long)((ulong)((long)((ulong)((long)((ulong)s_7 + (ulong)cell_1 * 1)) + (ulong)cell_3 * 1)) + (ulong)1L * 1); v_318 = v_342; goto b37; }
 	if (!(1UL <= v_344)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_342; goto done; }
 	long s_15 = (long)((ulong)v_342 + (ulong)(-1L));
-	if (s_15 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
-	num_3 = 0L;
-	cell_5 = 0L;
+	if (s_15 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
+	num_3 = go_zero(long);
+	cell_5 = go_zero(long);
 b24:;
 	bool v_346 = go_unknown_long(cell_5) < s_15;
 	if (!go_uncounted(v_346)) { v_312 = 0; cell_6 = cell_5; goto b26; }
@@ -2005,11 +2014,11 @@ b24:;
 	v_312 = v_347;
 	cell_6 = v_348;
 b26:;
-	if (!go_uncounted(v_346)) { v_313 = 0; v_314 = 0L; v_315 = 0L; goto b32; }
+	if (!go_uncounted(v_346)) { v_313 = 0; v_314 = go_zero(long); v_315 = go_zero(long); goto b32; }
 	if (go_unknown_int(v_312) < 48) goto b29;
 	if (!(57 < go_unknown_int(v_312))) goto b31;
 b29:;
-	if (cell_5 == 0L) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
+	if (cell_5 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	if (!(((ulong)cell_5) <= ((ulong)s_15))) { context->fault_site = 5; context->fault_a = cell_5; context->fault_b = s_15; goto done; }
 	long v_349 = (long)((ulong)s_15 - (ulong)cell_5);
 	v_313 = s_11;
@@ -2018,7 +2027,7 @@ b29:;
 	goto b32;
 b31:;
 	long v_350 = (num_3 * 10L) + (((long)v_312) + (-48L));
-	if (go_uncounted(59L < go_unknown_long(v_350))) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
+	if (go_uncounted(59L < go_unknown_long(v_350))) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	num_3 = v_350;
 	cell_5 = cell_6;
 	goto b24;
@@ -2036,7 +2045,7 @@ b34:;
 	goto b45;
 b35:;
 	long v_353 = (num_2 * 10L) + (((long)v_311) + (-48L));
-	if (go_uncounted(59L < go_unknown_long(v_353))) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
+	if (go_uncounted(59L < go_unknown_long(v_353))) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	num_2 = v_353;
 	cell_3 = cell_4;
 	goto b15;
@@ -2044,8 +2053,8 @@ b36:;
 	long v_354 = v_336 + (num_2 * 60L);
 	v_316 = v_354;
 	s_9 = 0;
-	v_317 = 0L;
-	v_318 = 0L;
+	v_317 = go_zero(long);
+	v_318 = go_zero(long);
 b37:;
 	if (!neg_1) { off_3 = v_316; goto b39; }
 	long v_355 = (long)(-(ulong)v_316);
@@ -2059,7 +2068,7 @@ b39:;
 	goto b45;
 b40:;
 	long v_356 = (num_1 * 10L) + (((long)v_310) + (-48L));
-	if (go_uncounted(168L < go_unknown_long(v_356))) { v_322 = 0L; v_323 = 0; v_324 = 0L; v_325 = 0L; v_326 = false; goto b45; }
+	if (go_uncounted(168L < go_unknown_long(v_356))) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	num_1 = v_356;
 	cell_1 = cell_2;
 	goto b6;
@@ -2067,8 +2076,8 @@ b41:;
 	long v_357 = num_1 * 3600L;
 	v_319 = v_357;
 	s_10 = 0;
-	v_320 = 0L;
-	v_321 = 0L;
+	v_320 = go_zero(long);
+	v_321 = go_zero(long);
 b42:;
 	if (!neg_1) { off_4 = v_319; goto b44; }
 	long v_358 = (long)(-(ulong)v_319);
@@ -2110,12 +2119,12 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetName_1(k_tally_general_
 	uint s_16 = param0;
 	long s_17 = param1;
 	long s_18 = param2;
-	if (s_18 == 0L) { v_361 = 0; v_362 = 0L; v_363 = 0L; v_364 = 0; v_365 = 0L; v_366 = 0L; v_367 = false; goto b27; }
+	if (s_18 == 0L) { v_361 = 0; v_362 = go_zero(long); v_363 = go_zero(long); v_364 = 0; v_365 = go_zero(long); v_366 = go_zero(long); v_367 = false; goto b27; }
 	ulong v_368 = (ulong)s_18;
 	if (!(0UL < v_368)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_18; goto done; }
 	uchar v_369 = s_16 == 10 ? (vLocal_extend_1[s_17]) : s_16 == 36 ? (k_tally_general_text_1[s_17]) : (context->fault_site = 6, 0);
-	if (!(v_369 != ((uchar)60))) { cell_9 = 0L; goto b22; }
-	cell_7 = 0L;
+	if (!(v_369 != ((uchar)60))) { cell_9 = go_zero(long); goto b22; }
+	cell_7 = go_zero(long);
 b2:;
 	bool v_370 = go_unknown_long(cell_7) < s_18;
 	if (!go_uncounted(v_370)) { v_359 = 0; cell_8 = cell_7; goto b4; }
@@ -2142,7 +2151,7 @@ b4:;
 	if (v_359 == 45) goto b18;
 	if (!(v_359 == 43)) { cell_7 = cell_8; goto b2; }
 b18:;
-	if (cell_7 < 3L) { v_361 = 0; v_362 = 0L; v_363 = 0L; v_364 = 0; v_365 = 0L; v_366 = 0L; v_367 = false; goto b27; }
+	if (cell_7 < 3L) { v_361 = 0; v_362 = go_zero(long); v_363 = go_zero(long); v_364 = 0; v_365 = go_zero(long); v_366 = go_zero(long); v_367 = false; goto b27; }
 	if (!(((ulong)cell_7) <= v_368)) { context->fault_site = 4; context->fault_a = cell_7; context->fault_b = s_18; goto done; }
 	long v_373 = (long)((ulong)s_18 - (ulong)cell_7);
 	v_361 = s_16;
@@ -2154,13 +2163,13 @@ b18:;
 	v_367 = true;
 	goto b27;
 b20:;
-	if (s_18 < 3L) { v_361 = 0; v_362 = 0L; v_363 = 0L; v_364 = 0; v_365 = 0L; v_366 = 0L; v_367 = false; goto b27; }
+	if (s_18 < 3L) { v_361 = 0; v_362 = go_zero(long); v_363 = go_zero(long); v_364 = 0; v_365 = go_zero(long); v_366 = go_zero(long); v_367 = false; goto b27; }
 	v_361 = s_16;
 	v_362 = s_17;
 	v_363 = s_18;
 	v_364 = 0;
-	v_365 = 0L;
-	v_366 = 0L;
+	v_365 = go_zero(long);
+	v_366 = go_zero(long);
 	v_367 = true;
 	goto b27;
 b22:;
@@ -2174,7 +2183,7 @@ b22:;
 	v_360 = v_375;
 	cell_10 = v_376;
 b24:;
-	if (!go_uncounted(v_374)) { v_361 = 0; v_362 = 0L; v_363 = 0L; v_364 = 0; v_365 = 0L; v_366 = 0L; v_367 = false; goto b27; }
+	if (!go_uncounted(v_374)) { v_361 = 0; v_362 = go_zero(long); v_363 = go_zero(long); v_364 = 0; v_365 = go_zero(long); v_366 = go_zero(long); v_367 = false; goto b27; }
 	if (!(v_360 == 62)) { cell_9 = cell_10; goto b22; }
 	ulong v_377 = (ulong)cell_9;
 	if (!(v_377 <= v_368)) { context->fault_site = 4; context->fault_a = cell_9; context->fault_b = s_18; goto done; }
@@ -2252,16 +2261,16 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetRule_1(k_tally_general_
 	uint s_24 = param0;
 	long s_25 = param1;
 	long s_26 = param2;
-	if (s_26 == 0L) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
+	if (s_26 == 0L) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	ulong v_395 = (ulong)s_26;
 	if (!(0UL < v_395)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_26; goto done; }
 	uchar v_396 = s_24 == 10 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
 	if (!(v_396 == ((uchar)74))) goto b14;
 	if (!(1UL <= v_395)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_26; goto done; }
 	long s_27 = (long)((ulong)s_26 + (ulong)(-1L));
-	if (s_27 == 0L) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
-	num_4 = 0L;
-	cell_11 = 0L;
+	if (s_27 == 0L) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
+	num_4 = go_zero(long);
+	cell_11 = go_zero(long);
 b3:;
 	bool v_397 = go_unknown_long(cell_11) < s_27;
 	if (!go_uncounted(v_397)) { v_381 = 0; cell_12 = cell_11; goto b5; }
@@ -2280,14 +2289,14 @@ b8:;
 	if (cell_11 == 0L) goto b10;
 	if (!(num_4 < 1L)) goto b11;
 b10:;
-	v_386 = 0L;
-	v_387 = 0L;
-	v_388 = 0L;
-	v_389 = 0L;
-	v_390 = 0L;
+	v_386 = go_zero(long);
+	v_387 = go_zero(long);
+	v_388 = go_zero(long);
+	v_389 = go_zero(long);
+	v_390 = go_zero(long);
 	v_391 = 0;
-	v_392 = 0L;
-	v_393 = 0L;
+	v_392 = go_zero(long);
+	v_393 = go_zero(long);
 	v_394 = false;
 	goto b63;
 b11:;
@@ -2295,35 +2304,35 @@ b11:;
 	long v_400 = (long)((ulong)s_27 - (ulong)cell_11);
 	s_19 = (long)((ulong)((long)((ulong)s_25 + (ulong)cell_11 * 1)) + (ulong)1L * 1);
 	s_20 = v_400;
-	r_13 = 0L;
+	r_13 = go_zero(long);
 	r_14 = num_4;
-	r_15 = 0L;
-	r_16 = 0L;
+	r_15 = go_zero(long);
+	r_16 = go_zero(long);
 	goto b57;
 b12:;
 	long v_401 = (num_4 * 10L) + (((long)v_381) + (-48L));
-	if (go_uncounted(365L < go_unknown_long(v_401))) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
+	if (go_uncounted(365L < go_unknown_long(v_401))) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	num_4 = v_401;
 	cell_11 = cell_12;
 	goto b3;
 b13:;
-	if (num_4 < 1L) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
-	r_17 = 0L;
+	if (num_4 < 1L) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
+	r_17 = go_zero(long);
 	r_18 = num_4;
-	r_19 = 0L;
-	r_20 = 0L;
+	r_19 = go_zero(long);
+	r_20 = go_zero(long);
 	s_21 = 0;
-	s_22 = 0L;
-	s_23 = 0L;
+	s_22 = go_zero(long);
+	s_23 = go_zero(long);
 	goto b62;
 b14:;
 	uchar v_402 = s_24 == 10 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
-	if (!(v_402 == ((uchar)77))) { num_8 = 0L; cell_19 = 0L; goto b50; }
+	if (!(v_402 == ((uchar)77))) { num_8 = go_zero(long); cell_19 = go_zero(long); goto b50; }
 	if (!(1UL <= v_395)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_26; goto done; }
 	long s_28 = (long)((ulong)s_26 + (ulong)(-1L));
 	if (s_28 == 0L) goto b49;
-	num_5 = 0L;
-	cell_13 = 0L;
+	num_5 = go_zero(long);
+	cell_13 = go_zero(long);
 b16:;
 	bool v_403 = go_unknown_long(cell_13) < s_28;
 	if (!go_uncounted(v_403)) { v_382 = 0; cell_14 = cell_13; goto b18; }
@@ -2354,8 +2363,8 @@ b24:;
 	if (!(1UL <= v_407)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_406; goto done; }
 	long s_29 = (long)((ulong)v_406 + (ulong)(-1L));
 	if (s_29 == 0L) goto b47;
-	num_6 = 0L;
-	cell_15 = 0L;
+	num_6 = go_zero(long);
+	cell_15 = go_zero(long);
 b27:;
 	bool v_409 = go_unknown_long(cell_15) < s_29;
 	if (!go_uncounted(v_409)) { v_383 = 0; cell_16 = cell_15; goto b29; }
@@ -2385,9 +2394,9 @@ b35:;
 	if (v_414 != ((uchar)46)) goto b47;
 	if (!(1UL <= v_413)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_412; goto done; }
 	long s_30 = (long)((ulong)v_412 + (ulong)(-1L));
-	if (s_30 == 0L) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
-	num_7 = 0L;
-	cell_17 = 0L;
+	if (s_30 == 0L) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
+	num_7 = go_zero(long);
+	cell_17 = go_zero(long);
 b38:;
 	bool v_415 = go_unknown_long(cell_17) < s_30;
 	if (!go_uncounted(v_415)) { v_384 = 0; cell_18 = cell_17; goto b40; }
@@ -2399,11 +2408,11 @@ b38:;
 	v_384 = v_416;
 	cell_18 = v_417;
 b40:;
-	if (!go_uncounted(v_415)) { r_17 = 2L; r_18 = num_7; r_19 = num_6; r_20 = num_5; s_21 = 0; s_22 = 0L; s_23 = 0L; goto b62; }
+	if (!go_uncounted(v_415)) { r_17 = 2L; r_18 = num_7; r_19 = num_6; r_20 = num_5; s_21 = 0; s_22 = go_zero(long); s_23 = go_zero(long); goto b62; }
 	if (go_unknown_int(v_384) < 48) goto b43;
 	if (!(57 < go_unknown_int(v_384))) goto b45;
 b43:;
-	if (cell_17 == 0L) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
+	if (cell_17 == 0L) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	if (!(((ulong)cell_17) <= ((ulong)s_30))) { context->fault_site = 5; context->fault_a = cell_17; context->fault_b = s_30; goto done; }
 	long v_418 = (long)((ulong)s_30 - (ulong)cell_17);
 	s_19 = (long)((ulong)((long)((ulong)((long)((ulong)((long)((ulong)s_25 + (ulong)cell_13 * 1)) + (ulong)cell_15 * 1)) + (ulong)cell_17 * 1)) + (ulong)3L * 1);
@@ -2415,7 +2424,7 @@ b43:;
 	goto b57;
 b45:;
 	long v_419 = (num_7 * 10L) + (((long)v_384) + (-48L));
-	if (go_uncounted(6L < go_unknown_long(v_419))) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
+	if (go_uncounted(6L < go_unknown_long(v_419))) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	num_7 = v_419;
 	cell_17 = cell_18;
 	goto b38;
@@ -2423,28 +2432,28 @@ b46:;
 	long v_420 = (num_6 * 10L) + (((long)v_383) + (-48L));
 	if (!go_uncounted(5L < go_unknown_long(v_420))) { num_6 = v_420; cell_15 = cell_16; goto b27; }
 b47:;
-	v_386 = 0L;
-	v_387 = 0L;
-	v_388 = 0L;
-	v_389 = 0L;
-	v_390 = 0L;
+	v_386 = go_zero(long);
+	v_387 = go_zero(long);
+	v_388 = go_zero(long);
+	v_389 = go_zero(long);
+	v_390 = go_zero(long);
 	v_391 = 0;
-	v_392 = 0L;
-	v_393 = 0L;
+	v_392 = go_zero(long);
+	v_393 = go_zero(long);
 	v_394 = false;
 	goto b63;
 b48:;
 	long v_421 = (num_5 * 10L) + (((long)v_382) + (-48L));
 	if (!go_uncounted(12L < go_unknown_long(v_421))) { num_5 = v_421; cell_13 = cell_14; goto b16; }
 b49:;
-	v_386 = 0L;
-	v_387 = 0L;
-	v_388 = 0L;
-	v_389 = 0L;
-	v_390 = 0L;
+	v_386 = go_zero(long);
+	v_387 = go_zero(long);
+	v_388 = go_zero(long);
+	v_389 = go_zero(long);
+	v_390 = go_zero(long);
 	v_391 = 0;
-	v_392 = 0L;
-	v_393 = 0L;
+	v_392 = go_zero(long);
+	v_393 = go_zero(long);
 	v_394 = false;
 	goto b63;
 b50:;
@@ -2458,19 +2467,19 @@ b50:;
 	v_385 = v_423;
 	cell_20 = v_424;
 b52:;
-	if (!go_uncounted(v_422)) { r_17 = 1L; r_18 = num_8; r_19 = 0L; r_20 = 0L; s_21 = 0; s_22 = 0L; s_23 = 0L; goto b62; }
+	if (!go_uncounted(v_422)) { r_17 = 1L; r_18 = num_8; r_19 = go_zero(long); r_20 = go_zero(long); s_21 = 0; s_22 = go_zero(long); s_23 = go_zero(long); goto b62; }
 	if (go_unknown_int(v_385) < 48) goto b55;
 	if (!(57 < go_unknown_int(v_385))) goto b61;
 b55:;
-	if (cell_19 == 0L) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
+	if (cell_19 == 0L) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	if (!(((ulong)cell_19) <= v_395)) { context->fault_site = 5; context->fault_a = cell_19; context->fault_b = s_26; goto done; }
 	long v_425 = (long)((ulong)s_26 - (ulong)cell_19);
 	s_19 = (long)((ulong)s_25 + (ulong)cell_19 * 1);
 	s_20 = v_425;
 	r_13 = 1L;
 	r_14 = num_8;
-	r_15 = 0L;
-	r_16 = 0L;
+	r_15 = go_zero(long);
+	r_16 = go_zero(long);
 b57:;
 	if (s_20 == 0L) { r_17 = r_13; r_18 = r_14; r_19 = r_15; r_20 = r_16; s_21 = s_24; s_22 = s_19; s_23 = s_20; goto b62; }
 	ulong v_426 = (ulong)s_20;
@@ -2488,7 +2497,7 @@ b57:;
 	uint v_429 = call1055result1;
 	long v_430 = call1055result2;
 	long v_431 = call1055result3;
-	if (!call1055result4) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
+	if (!call1055result4) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	v_386 = r_13;
 	v_387 = r_14;
 	v_388 = r_15;
@@ -2501,7 +2510,7 @@ b57:;
 	goto b63;
 b61:;
 	long v_432 = (num_8 * 10L) + (((long)v_385) + (-48L));
-	if (go_uncounted(365L < go_unknown_long(v_432))) { v_386 = 0L; v_387 = 0L; v_388 = 0L; v_389 = 0L; v_390 = 0L; v_391 = 0; v_392 = 0L; v_393 = 0L; v_394 = false; goto b63; }
+	if (go_uncounted(365L < go_unknown_long(v_432))) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	num_8 = v_432;
 	cell_19 = cell_20;
 	goto b50;
@@ -2532,6 +2541,7 @@ done:
 
 bool k_tally_general_time_tzset_1(k_tally_general_context* context, uint param0, long param1, long param2, long param3, long param4, uint* result0, long* result1, long* result2, long* result3, long* result4, long* result5, bool* result7)
 {
+	uint launch = context->launch;
 	global const uchar* vLocal_extend_1 = context->vLocal_extend_1;
 	uint s_31;
 	long s_32;
@@ -2587,7 +2597,7 @@ bool k_tally_general_time_tzset_1(k_tally_general_context* context, uint param0,
 	long v_444 = call1362result4;
 	long v_445 = call1362result5;
 	bool v_446 = call1362result6;
-	if (!v_446) { s_31 = v_443; s_32 = v_444; s_33 = v_445; ok_1 = v_446; stdOffset_1 = 0L; goto b2; }
+	if (!v_446) { s_31 = v_443; s_32 = v_444; s_33 = v_445; ok_1 = v_446; stdOffset_1 = go_zero(long); goto b2; }
 	long call1370result0;
 	uint call1370result1;
 	long call1370result2;
@@ -2605,7 +2615,7 @@ bool k_tally_general_time_tzset_1(k_tally_general_context* context, uint param0,
 	ok_1 = v_451;
 	stdOffset_1 = v_447;
 b2:;
-	if (!ok_1) { v_433 = 0; v_434 = 0L; v_435 = 0L; v_436 = 0L; v_437 = 0L; v_438 = 0L; v_439 = false; goto b38; }
+	if (!ok_1) { v_433 = 0; v_434 = go_zero(long); v_435 = go_zero(long); v_436 = go_zero(long); v_437 = go_zero(long); v_438 = go_zero(long); v_439 = false; goto b38; }
 	long v_452 = (long)(-(ulong)stdOffset_1);
 	if (s_33 == 0L) goto b5;
 	if (!(0UL < ((ulong)s_33))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_33; goto done; }
@@ -2636,7 +2646,7 @@ b6:;
 	long v_458 = call1388result4;
 	long v_459 = call1388result5;
 	bool v_460 = call1388result6;
-	if (!v_460) { s_34 = v_457; s_35 = v_458; s_36 = v_459; ok_2 = v_460; dstOffset_1 = 0L; goto b11; }
+	if (!v_460) { s_34 = v_457; s_35 = v_458; s_36 = v_459; ok_2 = v_460; dstOffset_1 = go_zero(long); goto b11; }
 	if (v_459 == 0L) goto b9;
 	if (!(0UL < ((ulong)v_459))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_459; goto done; }
 	uchar v_461 = v_457 == 10 ? (vLocal_extend_1[v_458]) : v_457 == 36 ? (k_tally_general_text_1[v_458]) : (context->fault_site = 6, 0);
@@ -2667,8 +2677,8 @@ b10:;
 	ok_2 = v_466;
 	dstOffset_1 = v_467;
 b11:;
-	if (!ok_2) { v_433 = 0; v_434 = 0L; v_435 = 0L; v_436 = 0L; v_437 = 0L; v_438 = 0L; v_439 = false; goto b38; }
-	if (s_36 == 0L) { s_37 = 36; s_38 = 0L; s_39 = 15L; goto b14; }
+	if (!ok_2) { v_433 = 0; v_434 = go_zero(long); v_435 = go_zero(long); v_436 = go_zero(long); v_437 = go_zero(long); v_438 = go_zero(long); v_439 = false; goto b38; }
+	if (s_36 == 0L) { s_37 = 36; s_38 = go_zero(long); s_39 = 15L; goto b14; }
 	s_37 = s_34;
 	s_38 = s_35;
 	s_39 = s_36;
@@ -2678,7 +2688,7 @@ b14:;
 	uchar v_469 = s_37 == 10 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
 	if (!(v_469 != ((uchar)44))) goto b16;
 	uchar v_470 = s_37 == 10 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
-	if (v_470 != ((uchar)59)) { v_433 = 0; v_434 = 0L; v_435 = 0L; v_436 = 0L; v_437 = 0L; v_438 = 0L; v_439 = false; goto b38; }
+	if (v_470 != ((uchar)59)) { v_433 = 0; v_434 = go_zero(long); v_435 = go_zero(long); v_436 = go_zero(long); v_437 = go_zero(long); v_438 = go_zero(long); v_439 = false; goto b38; }
 b16:;
 	if (!(1UL <= v_468)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_39; goto done; }
 	long call1430result0;
@@ -2735,17 +2745,17 @@ b16:;
 	uint v_490 = (((uint)v_488) / 2939745U) / 4U;
 	long ayday_1 = (long)v_490;
 	if (306U <= v_490) { jf_1 = 1L; goto b23; }
-	jf_1 = 0L;
+	jf_1 = go_zero(long);
 b23:;
 	long v_491 = (long)((ulong)jf_1 + (ulong)((long)((ulong)cyear_1 + (ulong)((long)((century_1 * 100UL) + 18446743781432529216UL)))));
 	if ((cyear_1 % 4L) == 0L) { y4ok_1 = 1L; goto b25; }
-	y4ok_1 = 0L;
+	y4ok_1 = go_zero(long);
 b25:;
 	if (v_489 != 0U) { y100ok_1 = 1L; goto b27; }
-	y100ok_1 = 0L;
+	y100ok_1 = go_zero(long);
 b27:;
 	if ((century_1 & 3UL) == 0UL) { y400ok_1 = 1L; goto b29; }
-	y400ok_1 = 0L;
+	y400ok_1 = go_zero(long);
 b29:;
 	long leap_1 = y4ok_1 & (y100ok_1 | y400ok_1);
 	long v_492 = (((ayday_1 + 60L) + (leap_1 & (~jf_1))) - (jf_1 * 365L)) + (-1L);
@@ -2804,20 +2814,20 @@ b35:;
 	goto b38;
 b36:;
 	v_433 = 0;
-	v_434 = 0L;
-	v_435 = 0L;
-	v_436 = 0L;
-	v_437 = 0L;
-	v_438 = 0L;
+	v_434 = go_zero(long);
+	v_435 = go_zero(long);
+	v_436 = go_zero(long);
+	v_437 = go_zero(long);
+	v_438 = go_zero(long);
 	v_439 = false;
 	goto b38;
 b37:;
 	v_433 = 0;
-	v_434 = 0L;
-	v_435 = 0L;
-	v_436 = 0L;
-	v_437 = 0L;
-	v_438 = 0L;
+	v_434 = go_zero(long);
+	v_435 = go_zero(long);
+	v_436 = go_zero(long);
+	v_437 = go_zero(long);
+	v_438 = go_zero(long);
 	v_439 = false;
 b38:;
 	*result0 = v_433;
@@ -2868,13 +2878,13 @@ __attribute__((noinline)) bool k_tally_general_time_Location_lookup_1(k_tally_ge
 	uint l_3 = param0;
 	long l_4 = param1;
 	long sec_2 = param2;
-	if (l_3 == 0) { v_502 = 34; v_503 = 0L; goto b2; }
+	if (l_3 == 0) { v_502 = 34; v_503 = go_zero(long); goto b2; }
 	v_502 = l_3;
 	v_503 = l_4;
 b2:;
 	if (!(v_502 != 0)) { context->fault_site = 1; goto done; }
 	long v_510 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
-	if (v_510 == 0L) { v_504 = 35; v_505 = 0L; v_506 = 3L; v_507 = 0L; v_508 = LONG_MIN; v_509 = 9223372036854775807L; goto b20; }
+	if (v_510 == 0L) { v_504 = 35; v_505 = go_zero(long); v_506 = 3L; v_507 = go_zero(long); v_508 = LONG_MIN; v_509 = 9223372036854775807L; goto b20; }
 	ulong v_511 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 96)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 96)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 96))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 96))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 96))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 96)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 96)))) : (context->fault_site = 6, 0);
 	uint v_512 = (uint)(v_511 >> 48);
 	long v_513 = (long)(v_511 & 0xffffffffffffUL);
@@ -2944,7 +2954,7 @@ b12:;
 	long v_547 = (long)(v_545 & 0xffffffffffffUL);
 	long v_548 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	end_2 = 9223372036854775807L;
-	lo_1 = 0L;
+	lo_1 = go_zero(long);
 	hi_1 = v_548;
 b13:;
 	if (!go_uncounted(1L < go_unknown_long(hi_1 - lo_1))) goto b16;
@@ -3011,6 +3021,7 @@ done:
 
 __attribute__((noinline)) bool k_tally_general_time_Date_1(k_tally_general_context* context, long param0, long param1, long param2, long param3, long param4, long param5, long param6, uint param7, long param8, ulong* result0, long* result1, uint* result2, long* result3)
 {
+	uint launch = context->launch;
 	global const uchar* vUTC_1 = context->vUTC_1;
 	uchar has_UTC_1 = context->has_UTC_1;
 	long hi_2;
@@ -3158,8 +3169,8 @@ b27:;
 	int nsec_2 = (int)lo_5;
 	ulong t_3 = (ulong)nsec_2;
 	long t_4 = (long)((ulong)unix_1 + (ulong)62135596800L);
-	if (v_572 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_1 = 0; loc_2 = 0L; goto b30; }
-	if (v_572 == ((has_UTC_1 ? 5 : 0) == 5 ? (ulong)vUTC_1 : (has_UTC_1 ? 5 : 0) == 0 ? 0 : 1UL << 63 | (ulong)(has_UTC_1 ? 5 : 0) << 47)) { loc_1 = 0; loc_2 = 0L; goto b30; }
+	if (v_572 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_1 = 0; loc_2 = go_zero(long); goto b30; }
+	if (v_572 == ((has_UTC_1 ? 5 : 0) == 5 ? (ulong)vUTC_1 : (has_UTC_1 ? 5 : 0) == 0 ? 0 : 1UL << 63 | (ulong)(has_UTC_1 ? 5 : 0) << 47)) { loc_1 = 0; loc_2 = go_zero(long); goto b30; }
 	loc_1 = loc_3;
 	loc_2 = loc_4;
 b30:;
@@ -4067,7 +4078,7 @@ kernel void k_tally_general(
 	uint r_35 = (uint)(v_775 >> 48);
 	long r_36 = (long)(v_775 & 0xffffffffffffUL);
 	// row.go:66
-	if (!(0L < item_x)) { start_1 = 0L; goto b2; }
+	if (!(0L < item_x)) { start_1 = go_zero(long); goto b2; }
 	// row.go:67
 	long v_777 = item_x + (-1L);
 	if (!(((ulong)v_777) < ((ulong)len_ends_1))) { context->fault_site = 8; context->fault_a = v_777; context->fault_b = len_ends_1; goto done; }
@@ -4098,20 +4109,20 @@ b2:;
 	empty_1 = true;
 	end_3 = -1L;
 	values_1 = 0;
-	values_2 = 0L;
-	values_3 = 0L;
+	values_2 = go_zero(long);
+	values_3 = go_zero(long);
 	values_4 = 0;
-	values_5 = 0L;
-	values_6 = 0L;
+	values_5 = go_zero(long);
+	values_6 = go_zero(long);
 	values_7 = 0;
-	values_8 = 0L;
-	values_9 = 0L;
+	values_8 = go_zero(long);
+	values_9 = go_zero(long);
 	values_10 = 0;
-	values_11 = 0L;
-	values_12 = 0L;
+	values_11 = go_zero(long);
+	values_12 = go_zero(long);
 	values_13 = 0;
-	values_14 = 0L;
-	values_15 = 0L;
+	values_14 = go_zero(long);
+	values_15 = go_zero(long);
 b3:;
 	// row.go:108
 	if (!go_uncounted(go_unknown_long(end_3) < row_1)) goto b76;
@@ -4362,7 +4373,7 @@ b79:;
 	*((go_aliased_ulong*)values_31 + 8) = (ulong)values_13 << 48 | (ulong)values_14;
 	*((go_aliased_long*)values_31 + 9) = values_15;
 	// row.go:79
-	if (v_616 != ((uchar)0)) { v_771 = 0L; v_772 = 0L; v_773 = v_616; goto b1601; }
+	if (v_616 != ((uchar)0)) { v_771 = go_zero(long); v_772 = go_zero(long); v_773 = v_616; goto b1601; }
 	// row.go:82
 	ulong v_810 = *((go_aliased_ulong*)values_31);
 	long s_71 = (long)(v_810 & 0xffffffffffffUL);
@@ -4464,7 +4475,7 @@ b100:;
 	if (v_839 < ((uchar)48)) goto b109;
 	if (!(((uchar)57) < v_839)) goto b110;
 b109:;
-	year_3 = 0L;
+	year_3 = go_zero(long);
 	ok_3 = false;
 	goto b111;
 b110:;
@@ -4534,13 +4545,13 @@ b133:;
 	if (v_846 < ((uchar)48)) goto b137;
 	if (!(((uchar)57) < v_846)) goto b138;
 b137:;
-	v_618 = 0L;
+	v_618 = go_zero(long);
 	ok_7 = false;
 	goto b140;
 b138:;
 	long x_26 = ((x_25 * 10L) + ((long)v_846)) + (-48L);
 	if (!(23L < x_26)) { v_618 = x_26; ok_7 = ok_6; goto b140; }
-	v_618 = 0L;
+	v_618 = go_zero(long);
 	ok_7 = false;
 b140:;
 	uchar v_847 = *(text_2 + value_31 + 14);
@@ -4551,13 +4562,13 @@ b140:;
 	if (v_848 < ((uchar)48)) goto b144;
 	if (!(((uchar)57) < v_848)) goto b145;
 b144:;
-	v_619 = 0L;
+	v_619 = go_zero(long);
 	ok_8 = false;
 	goto b147;
 b145:;
 	long x_28 = ((x_27 * 10L) + ((long)v_848)) + (-48L);
 	if (!(59L < x_28)) { v_619 = x_28; ok_8 = ok_7; goto b147; }
-	v_619 = 0L;
+	v_619 = go_zero(long);
 	ok_8 = false;
 b147:;
 	uchar v_849 = *(text_2 + value_31 + 17);
@@ -4584,14 +4595,14 @@ b152:;
 	uchar v_855 = *(text_2 + value_31 + 16);
 	if (!(v_855 == ((uchar)58))) goto b242;
 	long s_73 = value_32 + (-19L);
-	if (!(2L <= s_73)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
+	if (!(2L <= s_73)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = go_zero(long); goto b190; }
 	ulong v_856 = (ulong)s_73;
 	uchar v_857 = *(text_2 + value_31 + 19);
-	if (!(v_857 == ((uchar)46))) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
+	if (!(v_857 == ((uchar)46))) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = go_zero(long); goto b190; }
 	uchar v_858 = *(text_2 + value_31 + 20);
-	if (!(((uchar)48) <= v_858)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
+	if (!(((uchar)48) <= v_858)) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = go_zero(long); goto b190; }
 	bool v_859 = v_858 <= ((uchar)57);
-	if (!v_859) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = 0L; goto b190; }
+	if (!v_859) { s_47 = (long)((ulong)value_31 + (ulong)19L * 1); s_48 = s_73; nsec_3 = go_zero(long); goto b190; }
 	n_9 = 2L;
 b163:;
 	if (!go_uncounted(n_9 < s_73)) goto b167;
@@ -4606,7 +4617,7 @@ b167:;
 	uchar b_8 = *(text_2 + value_31 + 19);
 	if (b_8 == ((uchar)46)) goto b169;
 	bool v_863 = b_8 == ((uchar)44);
-	if (!v_863) { v_620 = 0L; goto b189; }
+	if (!v_863) { v_620 = go_zero(long); goto b189; }
 b169:;
 	if (!(10L < n_9)) { value_1 = s_73; nbytes_1 = n_9; goto b171; }
 	if (!(10UL <= v_856)) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = s_73; goto done; }
@@ -4627,7 +4638,7 @@ b173:;
 	s_46 = v_868;
 	neg_2 = v_867;
 b174:;
-	x_1 = 0UL;
+	x_1 = go_zero(ulong);
 	i_9 = 0L;
 b175:;
 	if (!go_uncounted(i_9 < s_46)) goto b181;
@@ -4646,7 +4657,7 @@ b181:;
 	long v_872 = (long)x_1;
 	if (!(0L < (s_46 - i_9))) goto b183;
 b182:;
-	v_620 = 0L;
+	v_620 = go_zero(long);
 	goto b189;
 b183:;
 	if (!neg_2) { x_2 = v_872; goto b185; }
@@ -4694,13 +4705,13 @@ b192:;
 	if (v_883 < ((uchar)48)) goto b197;
 	if (!(((uchar)57) < v_883)) goto b198;
 b197:;
-	v_621 = 0L;
+	v_621 = go_zero(long);
 	ok_9 = false;
 	goto b200;
 b198:;
 	long x_32 = ((x_31 * 10L) + ((long)v_883)) + (-48L);
 	if (!(23L < x_32)) { v_621 = x_32; ok_9 = ok_8; goto b200; }
-	v_621 = 0L;
+	v_621 = go_zero(long);
 	ok_9 = false;
 b200:;
 	uchar v_884 = *(text_2 + s_47 + 4);
@@ -4780,7 +4791,7 @@ b228:;
 	t_14 = t_10;
 	t_15 = t_11;
 	t_16 = loc_5;
-	t_17 = 0L;
+	t_17 = go_zero(long);
 	goto b241;
 b229:;
 	long v_902 = (zoneOffset_1 / 60L) / 60L;
@@ -4834,11 +4845,11 @@ b233:;
 	if (!(0UL < ((ulong)v_907))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_907; goto done; }
 	*((go_aliased_ulong*)complit_1 + 12) = v_906;
 	loc_6 = 38;
-	loc_7 = 0L;
+	loc_7 = go_zero(long);
 b234:;
 	ulong v_908 = (loc_6 == 0 ? 0 : 1UL << 63 | (ulong)loc_6 << 47) + (ulong)loc_7;
-	if (v_908 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_8 = 0; loc_9 = 0L; goto b237; }
-	if (v_908 == (v_878 == 5 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_8 = 0; loc_9 = 0L; goto b237; }
+	if (v_908 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_8 = 0; loc_9 = go_zero(long); goto b237; }
+	if (v_908 == (v_878 == 5 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_8 = 0; loc_9 = go_zero(long); goto b237; }
 	loc_8 = loc_6;
 	loc_9 = loc_7;
 b237:;
@@ -4870,23 +4881,23 @@ b243:;
 	layout_9 = layout_6;
 	value_2 = value_31;
 	value_3 = value_32;
-	rangeErrString_1 = 0L;
+	rangeErrString_1 = go_zero(long);
 	amSet_1 = false;
 	pmSet_1 = false;
-	year_4 = 0L;
+	year_4 = go_zero(long);
 	month_3 = -1L;
 	day_2 = -1L;
 	yday_1 = -1L;
-	hour_2 = 0L;
-	min_2 = 0L;
-	sec_4 = 0L;
-	nsec_4 = 0L;
+	hour_2 = go_zero(long);
+	min_2 = go_zero(long);
+	sec_4 = go_zero(long);
+	nsec_4 = go_zero(long);
 	z_1 = 0;
-	z_2 = 0L;
+	z_2 = go_zero(long);
 	zoneOffset_2 = -1L;
 	zoneName_1 = 0;
-	zoneName_2 = 0L;
-	zoneName_3 = 0L;
+	zoneName_2 = go_zero(long);
+	zoneName_3 = go_zero(long);
 b244:;
 	long call2684result1;
 	long call2684result2;
@@ -4981,8 +4992,8 @@ b270:;
 	v_626 = v_928;
 	goto b270;
 b272:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)6;
 	goto b1601;
 b273:;
@@ -5001,7 +5012,7 @@ b274:;
 	if (!(1L <= v_931)) { context->fault_site = 22; goto done; }
 	if (!(v_931 <= 281474976710656L)) { context->fault_site = 22; goto done; }
 	long v_932 = ((min((long)v_931, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_932 <= 0L) { v_627 = 0L; goto b278; }
+	if (v_932 <= 0L) { v_627 = go_zero(long); goto b278; }
 	long v_933 = max((long)v_932, (long)0L);
 	long v_934 = go_take(&context->arena_left, heap, heap_start, heap_units, v_933);
 	if (!(0L <= v_934)) { context->fault_site = 23; goto done; }
@@ -5020,17 +5031,17 @@ b281:;
 	buf_2 = v_627;
 	buf_3 = 1L;
 	buf_4 = v_931;
-	cell_21 = 0L;
-	cell_22 = 0L;
-	cell_23 = 0L;
-	cell_24 = 0L;
-	cell_25 = 0L;
-	cell_26 = 0L;
-	cell_27 = 0L;
-	cell_28 = 0L;
-	cell_29 = 0L;
-	cell_30 = 0L;
-	cell_31 = 0L;
+	cell_21 = go_zero(long);
+	cell_22 = go_zero(long);
+	cell_23 = go_zero(long);
+	cell_24 = go_zero(long);
+	cell_25 = go_zero(long);
+	cell_26 = go_zero(long);
+	cell_27 = go_zero(long);
+	cell_28 = go_zero(long);
+	cell_29 = go_zero(long);
+	cell_30 = go_zero(long);
+	cell_31 = go_zero(long);
 b282:;
 	bool v_936 = go_unknown_long(cell_21) < go_unknown_long(value_5);
 	if (!go_uncounted(v_936)) { v_629 = 0; cell_32 = cell_21; goto b284; }
@@ -5125,10 +5136,10 @@ b313:;
 	goto b313;
 b315:;
 	bool v_956 = (60 == 0 ? 0 : 1UL << 63 | (ulong)60 << 47) < go_unknown_ulong((v_633 == 0 ? 0 : 1UL << 63 | (ulong)v_633 << 47) + (ulong)((long)((ulong)v_634 + (ulong)buf_7 * 1)));
-	long v_957 = v_956 ? 1L : 0L;
+	long v_957 = v_956 ? 1L : go_zero(long);
 	uchar v_958 = text_6[v_957];
 	*(heap + v_634 + buf_7 + v_957) = v_958;
-	long v_959 = v_956 ? 0L : 1L;
+	long v_959 = v_956 ? go_zero(long) : 1L;
 	uchar v_960 = text_6[v_959];
 	*(heap + v_634 + buf_7 + v_959) = v_960;
 	long v_961 = (long)((ulong)cell_21 + (ulong)j_2);
@@ -5301,7 +5312,7 @@ b356:;
 	if (v_1001 <= buf_4) { v_663 = buf_1; v_664 = buf_2; goto b365; }
 	long v_1002 = max((long)(max((long)v_1001, (long)32L)), (long)((long)((ulong)buf_4 + (ulong)buf_4)));
 	long v_1003 = ((min((long)v_1002, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_1003 <= 0L) { v_660 = 0L; goto b359; }
+	if (v_1003 <= 0L) { v_660 = go_zero(long); goto b359; }
 	long v_1004 = max((long)v_1003, (long)0L);
 	long v_1005 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1004);
 	if (!(0L <= v_1005)) { context->fault_site = 23; goto done; }
@@ -5354,7 +5365,7 @@ b374:;
 	v_668 = v_1013;
 	goto b374;
 b376:;
-	if (!(v_669 < value_5)) { v_771 = 0L; v_772 = 0L; v_773 = (uchar)6; goto b1601; }
+	if (!(v_669 < value_5)) { v_771 = go_zero(long); v_772 = go_zero(long); v_773 = (uchar)6; goto b1601; }
 	long v_1014 = v_669 + 1L;
 	v_669 = v_1014;
 	goto b376;
@@ -5366,20 +5377,20 @@ b378:;
 	goto b384;
 b381:;
 	if (!amSet_1) { hour_3 = hour_2; goto b384; }
-	if (hour_2 == 12L) { hour_3 = 0L; goto b384; }
+	if (hour_2 == 12L) { hour_3 = go_zero(long); goto b384; }
 	hour_3 = hour_2;
 b384:;
 	if (!(0L <= yday_1)) goto b424;
 	if ((year_4 % 25L) != 0L) { mask_5 = 3L; goto b387; }
 	mask_5 = 15L;
 b387:;
-	if (!((year_4 & mask_5) == 0L)) { yday_2 = yday_1; d_5 = 0L; m_3 = 0L; goto b391; }
+	if (!((year_4 & mask_5) == 0L)) { yday_2 = yday_1; d_5 = go_zero(long); m_3 = go_zero(long); goto b391; }
 	if (yday_1 == 60L) { yday_2 = yday_1; d_5 = 29L; m_3 = 2L; goto b391; }
-	if (!(60L < yday_1)) { yday_2 = yday_1; d_5 = 0L; m_3 = 0L; goto b391; }
+	if (!(60L < yday_1)) { yday_2 = yday_1; d_5 = go_zero(long); m_3 = go_zero(long); goto b391; }
 	long v_1016 = yday_1 + (-1L);
 	yday_2 = v_1016;
-	d_5 = 0L;
-	m_3 = 0L;
+	d_5 = go_zero(long);
+	m_3 = go_zero(long);
 b391:;
 	if (yday_2 < 1L) goto b393;
 	if (!(365L < yday_2)) goto b399;
@@ -5397,8 +5408,8 @@ b396:;
 	v_671 = v_1018;
 	goto b396;
 b398:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)6;
 	goto b1601;
 b399:;
@@ -5407,14 +5418,14 @@ b399:;
 	long v_1020 = v_1019 + 1L;
 	long m_6 = v_1019 + 2L;
 	if (3L <= m_6) { adj_2 = -2L; goto b402; }
-	adj_2 = 0L;
+	adj_2 = go_zero(long);
 b402:;
 	bool v_1021 = (adj_2 + (((m_6 * 214L) + (-211L)) / 7L)) < yday_2;
 	if (v_1021) { m_4 = m_6; goto b404; }
 	m_4 = v_1020;
 b404:;
 	if (3L <= m_4) { adj_3 = -2L; goto b406; }
-	adj_3 = 0L;
+	adj_3 = go_zero(long);
 b406:;
 	long v_1022 = yday_2 - (adj_3 + (((m_4 * 214L) + (-211L)) / 7L));
 	d_6 = v_1022;
@@ -5435,8 +5446,8 @@ b412:;
 	v_673 = v_1024;
 	goto b412;
 b414:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)6;
 	goto b1601;
 b415:;
@@ -5455,8 +5466,8 @@ b420:;
 	v_675 = v_1026;
 	goto b420;
 b422:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)6;
 	goto b1601;
 b423:;
@@ -5501,8 +5512,8 @@ b438:;
 	v_678 = v_1029;
 	goto b438;
 b440:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)6;
 	goto b1601;
 b441:;
@@ -5594,14 +5605,14 @@ b464:;
 	t_36 = t_23;
 	t_37 = t_24;
 	t_38 = loc_10;
-	t_39 = 0L;
+	t_39 = go_zero(long);
 	goto b552;
 b465:;
 	if (!(zoneName_3 == 0L)) goto b470;
 	long v_1046 = (zoneOffset_2 / 60L) / 60L;
-	if (!((-12L) <= v_1046)) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b478; }
-	if (!(v_1046 <= 14L)) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b478; }
-	if (!(zoneOffset_2 == (v_1046 * 3600L))) { name_2 = 0; name_3 = 0L; name_4 = 0L; goto b478; }
+	if (!((-12L) <= v_1046)) { name_2 = 0; name_3 = go_zero(long); name_4 = go_zero(long); goto b478; }
+	if (!(v_1046 <= 14L)) { name_2 = 0; name_3 = go_zero(long); name_4 = go_zero(long); goto b478; }
+	if (!(zoneOffset_2 == (v_1046 * 3600L))) { name_2 = 0; name_3 = go_zero(long); name_4 = go_zero(long); goto b478; }
 	ulong v_1047 = *(unnamedFixedZones_4 + v_1046 + 12);
 	uint v_1048 = (uint)(v_1047 >> 48);
 	long v_1049 = (long)(v_1047 & 0xffffffffffffUL);
@@ -5611,7 +5622,7 @@ b465:;
 b470:;
 	if (!(zoneName_3 <= 281474976710656L)) { context->fault_site = 21; goto done; }
 	long v_1050 = ((min((long)zoneName_3, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_1050 <= 0L) { name_1 = 0L; goto b472; }
+	if (v_1050 <= 0L) { name_1 = go_zero(long); goto b472; }
 	long v_1051 = max((long)v_1050, (long)0L);
 	long v_1052 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1051);
 	if (!(0L <= v_1052)) { context->fault_site = 23; goto done; }
@@ -5677,11 +5688,11 @@ b478:;
 	if (!(0UL < ((ulong)v_1060))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_1060; goto done; }
 	*((go_aliased_ulong*)complit_2 + 12) = v_1059;
 	loc_11 = 62;
-	loc_12 = 0L;
+	loc_12 = go_zero(long);
 b479:;
 	ulong v_1061 = (loc_11 == 0 ? 0 : 1UL << 63 | (ulong)loc_11 << 47) + (ulong)loc_12;
-	if (v_1061 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_13 = 0; loc_14 = 0L; goto b482; }
-	if (v_1061 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_13 = 0; loc_14 = 0L; goto b482; }
+	if (v_1061 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_13 = 0; loc_14 = go_zero(long); goto b482; }
+	if (v_1061 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_13 = 0; loc_14 = go_zero(long); goto b482; }
 	loc_13 = loc_11;
 	loc_14 = loc_12;
 b482:;
@@ -5827,16 +5838,16 @@ b519:;
 	t_36 = t_32;
 	t_37 = t_33;
 	t_38 = loc_15;
-	t_39 = 0L;
+	t_39 = go_zero(long);
 	goto b552;
 b520:;
-	if (!(3L < zoneName_3)) { offset_2 = 0L; goto b540; }
+	if (!(3L < zoneName_3)) { offset_2 = go_zero(long); goto b540; }
 	uchar v_1098 = text_2[zoneName_2];
-	if (v_1098 != ((uchar)71)) { offset_2 = 0L; goto b540; }
+	if (v_1098 != ((uchar)71)) { offset_2 = go_zero(long); goto b540; }
 	uchar v_1099 = *(text_2 + zoneName_2 + 1);
-	if (v_1099 != ((uchar)77)) { offset_2 = 0L; goto b540; }
+	if (v_1099 != ((uchar)77)) { offset_2 = go_zero(long); goto b540; }
 	uchar v_1100 = *(text_2 + zoneName_2 + 2);
-	if (v_1100 != ((uchar)84)) { offset_2 = 0L; goto b540; }
+	if (v_1100 != ((uchar)84)) { offset_2 = go_zero(long); goto b540; }
 	long s_75 = zoneName_3 + (-3L);
 	uchar v_1101 = *(text_2 + zoneName_2 + 3);
 	if (v_1101 == ((uchar)45)) goto b526;
@@ -5850,7 +5861,7 @@ b526:;
 	s_54 = v_1105;
 	neg_3 = v_1104;
 b527:;
-	x_3 = 0UL;
+	x_3 = go_zero(ulong);
 	i_12 = 0L;
 b528:;
 	if (!go_uncounted(i_12 < s_54)) goto b534;
@@ -5869,7 +5880,7 @@ b534:;
 	long v_1109 = (long)x_3;
 	if (!(0L < (s_54 - i_12))) goto b536;
 b535:;
-	v_685 = 0L;
+	v_685 = go_zero(long);
 	goto b539;
 b536:;
 	if (!neg_3) { x_4 = v_1109; goto b538; }
@@ -5883,7 +5894,7 @@ b539:;
 b540:;
 	if (!(zoneName_3 <= 281474976710656L)) { context->fault_site = 21; goto done; }
 	long v_1112 = ((min((long)zoneName_3, (long)1099511627777L)) + 15L) & (-16L);
-	if (v_1112 <= 0L) { name_5 = 0L; goto b542; }
+	if (v_1112 <= 0L) { name_5 = go_zero(long); goto b542; }
 	long v_1113 = max((long)v_1112, (long)0L);
 	long v_1114 = go_take(&context->arena_left, heap, heap_start, heap_units, v_1113);
 	if (!(0L <= v_1114)) { context->fault_site = 23; goto done; }
@@ -5957,7 +5968,7 @@ b550:;
 	t_36 = t_34;
 	t_37 = t_35;
 	t_38 = 65;
-	t_39 = 0L;
+	t_39 = go_zero(long);
 	goto b552;
 b551:;
 	ulong call3652result0;
@@ -6008,12 +6019,12 @@ b559:;
 	nsign_1 = 1L;
 	goto b562;
 b560:;
-	if (v_1133 == ((uchar)105)) { s_55 = s_76; s_56 = s_77; sign_2 = 1L; nsign_1 = 0L; goto b562; }
+	if (v_1133 == ((uchar)105)) { s_55 = s_76; s_56 = s_77; sign_2 = 1L; nsign_1 = go_zero(long); goto b562; }
 	if (!(v_1133 == ((uchar)73))) goto b576;
 	s_55 = s_76;
 	s_56 = s_77;
 	sign_2 = 1L;
-	nsign_1 = 0L;
+	nsign_1 = go_zero(long);
 b562:;
 	long v_1136 = min((long)s_56, (long)8L);
 	i_13 = 0L;
@@ -6071,13 +6082,13 @@ b585:;
 	if (v_689 == 3L) { v_697 = as_f64(9221120237041090561UL); v_698 = 3L; err_5 = 0; err_6 = 0; goto b1051; }
 b586:;
 b587:;
-	if (go_unknown_long(s_77) <= 0L) { v_697 = F64(0.0); v_698 = 0L; err_5 = 71; err_6 = 70; goto b1051; }
+	if (go_unknown_long(s_77) <= 0L) { v_697 = as_f64(go_zero(ulong)); v_698 = go_zero(long); err_5 = 71; err_6 = 70; goto b1051; }
 	ulong v_1148 = (ulong)s_77;
 	uchar v_1149 = text_2[s_76];
 	if (v_1149 == ((uchar)43)) { neg_4 = false; i_15 = 1L; goto b591; }
 	if (v_1149 == ((uchar)45)) { neg_4 = true; i_15 = 1L; goto b591; }
 	neg_4 = false;
-	i_15 = 0L;
+	i_15 = go_zero(long);
 b591:;
 	long v_1150 = i_15 + 2L;
 	if (!(go_unknown_long(v_1150) < go_unknown_long(s_77))) { hex_1 = false; i_16 = i_15; base_1 = 10UL; maxMantDigits_1 = 19L; expChar_1 = (uchar)101; goto b595; }
@@ -6091,15 +6102,15 @@ b591:;
 	maxMantDigits_1 = 19L;
 	expChar_1 = (uchar)101;
 b595:;
-	mantissa_1 = 0UL;
+	mantissa_1 = go_zero(ulong);
 	trunc_1 = false;
 	i_17 = i_16;
 	underscores_1 = false;
 	sawdot_1 = false;
 	sawdigits_1 = false;
-	nd_1 = 0L;
-	ndMant_1 = 0L;
-	dp_1 = 0L;
+	nd_1 = go_zero(long);
+	ndMant_1 = go_zero(long);
+	dp_1 = go_zero(long);
 b596:;
 	bool v_1152 = go_unknown_long(i_17) < go_unknown_long(s_77);
 	if (!go_uncounted(v_1152)) goto b615;
@@ -6188,7 +6199,7 @@ b614:;
 	dp_1 = dp_2;
 	goto b596;
 b615:;
-	if (!sawdigits_1) { v_697 = F64(0.0); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1051; }
+	if (!sawdigits_1) { v_697 = as_f64(go_zero(ulong)); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1051; }
 	if (go_uncounted(sawdot_1)) { dp_3 = dp_1; goto b618; }
 	dp_3 = nd_1;
 b618:;
@@ -6203,7 +6214,7 @@ b620:;
 	uchar c_5 = *(text_2 + s_76 + i_17);
 	if (!(expChar_1 == ((uchar)(c_5 | ((uchar)32))))) goto b640;
 	long s_78 = i_17 + 1L;
-	if (go_unknown_long(s_77) <= go_unknown_long(s_78)) { v_697 = F64(0.0); v_698 = s_78; err_5 = 71; err_6 = 70; goto b1051; }
+	if (go_unknown_long(s_77) <= go_unknown_long(s_78)) { v_697 = as_f64(go_zero(ulong)); v_698 = s_78; err_5 = 71; err_6 = 70; goto b1051; }
 	uchar v_1167 = *(text_2 + s_76 + i_17 + 1);
 	if (!(v_1167 == ((uchar)43))) goto b625;
 	long v_1168 = i_17 + 2L;
@@ -6220,9 +6231,9 @@ b627:;
 	uchar v_1170 = *(text_2 + s_76 + i_18);
 	if (v_1170 < ((uchar)48)) goto b630;
 	uchar v_1171 = *(text_2 + s_76 + i_18);
-	if (!(((uchar)57) < v_1171)) { i_19 = i_18; underscores_3 = underscores_1; e_1 = 0L; goto b631; }
+	if (!(((uchar)57) < v_1171)) { i_19 = i_18; underscores_3 = underscores_1; e_1 = go_zero(long); goto b631; }
 b630:;
-	v_697 = F64(0.0);
+	v_697 = as_f64(go_zero(ulong));
 	v_698 = i_18;
 	err_5 = 71;
 	err_6 = 70;
@@ -6257,12 +6268,12 @@ b639:;
 	dp_5 = v_1179;
 	goto b641;
 b640:;
-	if (v_1164) { v_697 = F64(0.0); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1051; }
+	if (v_1164) { v_697 = as_f64(go_zero(ulong)); v_698 = i_17; err_5 = 71; err_6 = 70; goto b1051; }
 	i_20 = i_17;
 	underscores_5 = underscores_1;
 	dp_5 = dp_4;
 b641:;
-	if (!(mantissa_1 != 0UL)) { exp_1 = 0L; goto b643; }
+	if (!(mantissa_1 != 0UL)) { exp_1 = go_zero(long); goto b643; }
 	long v_1180 = (long)((ulong)dp_5 - (ulong)ndMant_3);
 	exp_1 = v_1180;
 b643:;
@@ -6278,15 +6289,15 @@ b647:;
 	s_57 = (long)((ulong)s_76 + (ulong)1L * 1);
 	s_58 = v_1183;
 b648:;
-	if (!(2L <= go_unknown_long(s_58))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b654; }
+	if (!(2L <= go_unknown_long(s_58))) { saw_1 = 94; i_21 = go_zero(long); hex_2 = false; goto b654; }
 	uchar v_1184 = text_2[s_57];
-	if (!(v_1184 == ((uchar)48))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b654; }
+	if (!(v_1184 == ((uchar)48))) { saw_1 = 94; i_21 = go_zero(long); hex_2 = false; goto b654; }
 	uchar c_6 = *(text_2 + s_57 + 1);
 	if (((uchar)(c_6 | ((uchar)32))) == ((uchar)98)) goto b653;
 	uchar c_7 = *(text_2 + s_57 + 1);
 	if (((uchar)(c_7 | ((uchar)32))) == ((uchar)111)) goto b653;
 	uchar c_8 = *(text_2 + s_57 + 1);
-	if (!(((uchar)(c_8 | ((uchar)32))) == ((uchar)120))) { saw_1 = 94; i_21 = 0L; hex_2 = false; goto b654; }
+	if (!(((uchar)(c_8 | ((uchar)32))) == ((uchar)120))) { saw_1 = 94; i_21 = go_zero(long); hex_2 = false; goto b654; }
 b653:;
 	uchar c_9 = *(text_2 + s_57 + 1);
 	bool v_1185 = ((uchar)(c_9 | ((uchar)32))) == ((uchar)120);
@@ -6311,11 +6322,11 @@ b660:;
 b661:;
 	uchar v_1188 = *(text_2 + s_57 + i_21);
 	if (!(v_1188 == ((uchar)95))) goto b663;
-	if (go_uncounted(saw_1 != 48)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
+	if (go_uncounted(saw_1 != 48)) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
 	saw_2 = 95;
 	goto b664;
 b663:;
-	if (go_uncounted(saw_1 == 95)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
+	if (go_uncounted(saw_1 == 95)) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
 	saw_2 = 33;
 b664:;
 	long v_1189 = i_21 + 1L;
@@ -6323,7 +6334,7 @@ b664:;
 	i_21 = v_1189;
 	goto b654;
 b665:;
-	if (!(saw_1 != 95)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
+	if (!(saw_1 != 95)) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 70; goto b1051; }
 b666:;
 	if (!hex_1) goto b687;
 	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1148))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
@@ -6431,7 +6442,7 @@ b700:;
 b703:;
 b704:;
 	if (!(mantissa_1 == 0UL)) goto b708;
-	if (!neg_4) { f_3 = F64(0.0); goto b707; }
+	if (!neg_4) { f_3 = as_f64(go_zero(ulong)); goto b707; }
 	f_3 = F64(-0.0);
 b707:;
 	v_690 = f_3;
@@ -6490,7 +6501,7 @@ b728:;
 	if (!trunc_1) { v_697 = v_690; v_698 = i_20; err_5 = 0; err_6 = 0; goto b1051; }
 	ulong man_1 = mantissa_1 + 1UL;
 	if (!(man_1 == 0UL)) goto b733;
-	if (!neg_4) { f_4 = F64(0.0); goto b732; }
+	if (!neg_4) { f_4 = as_f64(go_zero(ulong)); goto b732; }
 	f_4 = F64(-0.0);
 b732:;
 	v_691 = f_4;
@@ -6563,10 +6574,10 @@ b757:;
 	if (!go_uncounted(go_unknown_ulong((ulong)i_20) <= go_unknown_ulong(v_1148))) { context->fault_site = 26; context->fault_a = i_20; context->fault_b = s_77; goto done; }
 	*((uchar*)d_1 + 816) = false;
 	*((uchar*)d_1 + 817) = false;
-	if (go_unknown_long(i_20) <= 0L) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	if (go_unknown_long(i_20) <= 0L) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
 	uchar v_1247 = text_2[s_76];
 	if (v_1247 == ((uchar)43)) { i_22 = 1L; goto b761; }
-	if (!(v_1247 == ((uchar)45))) { i_22 = 0L; goto b761; }
+	if (!(v_1247 == ((uchar)45))) { i_22 = go_zero(long); goto b761; }
 	*((uchar*)d_1 + 816) = true;
 	i_22 = 1L;
 b761:;
@@ -6580,7 +6591,7 @@ b762:;
 	if (v_1249 == ((uchar)95)) { sawdot_4 = sawdot_3; sawdigits_4 = sawdigits_3; goto b776; }
 	uchar v_1250 = *(text_2 + s_76 + i_23);
 	if (!(v_1250 == ((uchar)46))) goto b767;
-	if (go_uncounted(sawdot_3)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	if (go_uncounted(sawdot_3)) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
 	long v_1251 = *((go_aliased_long*)d_1 + 100);
 	*((go_aliased_long*)d_1 + 101) = v_1251;
 	sawdot_4 = true;
@@ -6625,7 +6636,7 @@ b776:;
 	sawdigits_3 = sawdigits_4;
 	goto b762;
 b777:;
-	if (!sawdigits_3) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	if (!sawdigits_3) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
 	if (go_uncounted(sawdot_3)) goto b780;
 	long v_1263 = *((go_aliased_long*)d_1 + 100);
 	*((go_aliased_long*)d_1 + 101) = v_1263;
@@ -6634,7 +6645,7 @@ b780:;
 	uchar c_12 = *(text_2 + s_76 + i_23);
 	if (!(((uchar)(c_12 | ((uchar)32))) == ((uchar)101))) { i_26 = i_23; goto b800; }
 	long v_1264 = i_23 + 1L;
-	if (go_unknown_long(i_20) <= go_unknown_long(v_1264)) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	if (go_unknown_long(i_20) <= go_unknown_long(v_1264)) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
 	uchar v_1265 = *(text_2 + s_76 + i_23 + 1);
 	if (!(v_1265 == ((uchar)43))) goto b785;
 	long v_1266 = i_23 + 2L;
@@ -6651,9 +6662,9 @@ b787:;
 	uchar v_1268 = *(text_2 + s_76 + i_24);
 	if (v_1268 < ((uchar)48)) goto b790;
 	uchar v_1269 = *(text_2 + s_76 + i_24);
-	if (!(((uchar)57) < v_1269)) { i_25 = i_24; e_3 = 0L; goto b791; }
+	if (!(((uchar)57) < v_1269)) { i_25 = i_24; e_3 = go_zero(long); goto b791; }
 b790:;
-	v_697 = F64(0.0);
+	v_697 = as_f64(go_zero(ulong));
 	v_698 = i_20;
 	err_5 = 71;
 	err_6 = 79;
@@ -6684,14 +6695,14 @@ b799:;
 	*((go_aliased_long*)d_1 + 101) = (long)((ulong)v_1277 + (ulong)((long)((ulong)esign_2 * (ulong)e_3)));
 	i_26 = i_25;
 b800:;
-	if (i_20 != i_26) { v_697 = F64(0.0); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
+	if (i_20 != i_26) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
 	long v_1278 = *((go_aliased_long*)d_1 + 100);
-	if (v_1278 == 0L) { overflow_1 = false; exp_14 = -1023L; mant_3 = 0UL; goto b1046; }
+	if (v_1278 == 0L) { overflow_1 = false; exp_14 = -1023L; mant_3 = go_zero(ulong); goto b1046; }
 	long v_1279 = *((go_aliased_long*)d_1 + 101);
 	if (310L < go_unknown_long(v_1279)) goto b1043;
 	long v_1280 = *((go_aliased_long*)d_1 + 101);
-	if (go_unknown_long(v_1280) < (-330L)) { overflow_1 = false; exp_14 = -1023L; mant_3 = 0UL; goto b1046; }
-	exp_9 = 0L;
+	if (go_unknown_long(v_1280) < (-330L)) { overflow_1 = false; exp_14 = -1023L; mant_3 = go_zero(ulong); goto b1046; }
+	exp_9 = go_zero(long);
 b804:;
 	long v_1281 = *((go_aliased_long*)d_1 + 101);
 	if (!go_uncounted(0L < go_unknown_long(v_1281))) { exp_10 = exp_9; goto b999; }
@@ -6713,7 +6724,7 @@ b809:;
 	if (!go_uncounted(go_unknown_ulong((ulong)b_9) <= 800UL)) { context->fault_site = 26; context->fault_a = b_9; context->fault_b = 800L; goto done; }
 	if (go_unknown_long(b_9) <= 0L) { delta_2 = 18L; goto b896; }
 	uchar v_1286 = d_1[0];
-	if (v_1286 != ((uchar)56)) { v_693 = 0L; v_694 = (uchar)56; goto b894; }
+	if (v_1286 != ((uchar)56)) { v_693 = go_zero(long); v_694 = (uchar)56; goto b894; }
 	if (go_unknown_long(b_9) <= 1L) { delta_2 = 18L; goto b896; }
 	uchar v_1287 = d_1[1];
 	if (v_1287 != ((uchar)54)) { v_693 = 1L; v_694 = (uchar)54; goto b894; }
@@ -6851,7 +6862,7 @@ b896:;
 	long v_1332 = (long)((ulong)v_1329 + (ulong)(-1L));
 	r_21 = v_1332;
 	w_6 = v_1331;
-	n_13 = 0UL;
+	n_13 = go_zero(ulong);
 b897:;
 	if (!go_uncounted(0L <= r_21)) { w_7 = w_6; n_14 = n_13; goto b903; }
 	if (!go_uncounted(go_unknown_ulong((ulong)r_21) < 800UL)) { context->fault_site = 27; context->fault_a = r_21; context->fault_b = 800L; goto done; }
@@ -6949,7 +6960,7 @@ b925:;
 	long v_1362 = (long)((ulong)v_1359 + (ulong)(-1L));
 	r_22 = v_1362;
 	w_8 = v_1361;
-	n_15 = 0UL;
+	n_15 = go_zero(ulong);
 b926:;
 	if (!go_uncounted(0L <= r_22)) { w_9 = w_8; n_16 = n_15; goto b932; }
 	if (!go_uncounted(go_unknown_ulong((ulong)r_22) < 800UL)) { context->fault_site = 27; context->fault_a = r_22; context->fault_b = 800L; goto done; }
@@ -7019,7 +7030,7 @@ b947:;
 b948:;
 	if (!go_uncounted(k_4 < (-60L))) goto b973;
 	r_23 = 0L;
-	n_17 = 0UL;
+	n_17 = go_zero(ulong);
 b949:;
 	if (!go_uncounted((n_17 >> 60UL) == 0UL)) { r_25 = r_23; n_19 = n_17; goto b956; }
 	long v_1381 = *((go_aliased_long*)d_1 + 100);
@@ -7105,7 +7116,7 @@ b972:;
 b973:;
 	ulong k_10 = (ulong)((long)(-(ulong)k_4));
 	r_27 = 0L;
-	n_22 = 0UL;
+	n_22 = go_zero(ulong);
 b974:;
 	if (!go_uncounted((n_22 >> k_10) == 0UL)) { r_29 = r_27; n_24 = n_22; goto b981; }
 	long v_1404 = *((go_aliased_long*)d_1 + 100);
@@ -7263,7 +7274,7 @@ b1023:;
 	long v_1442 = *((go_aliased_long*)d_1 + 101);
 	if (20L < go_unknown_long(v_1442)) { exp_13 = exp_11; mant_2 = 18446744073709551615UL; goto b1045; }
 	i_28 = 0L;
-	n_28 = 0UL;
+	n_28 = go_zero(ulong);
 b1024:;
 	long v_1443 = *((go_aliased_long*)d_1 + 101);
 	if (!go_uncounted(go_unknown_long(i_28) < go_unknown_long(v_1443))) { i_29 = i_28; n_29 = n_28; goto b1027; }
@@ -7324,7 +7335,7 @@ b1041:;
 b1043:;
 	overflow_1 = true;
 	exp_14 = 1024L;
-	mant_3 = 0UL;
+	mant_3 = go_zero(ulong);
 	goto b1046;
 b1044:;
 	if ((mant_1 & 4503599627370496UL) == 0UL) { overflow_1 = false; exp_14 = -1023L; mant_3 = mant_1; goto b1046; }
@@ -7351,7 +7362,7 @@ b1050:;
 	err_5 = err_3;
 	err_6 = err_4;
 b1051:;
-	if (s_77 != v_698) { err_7 = 81; v_699 = true; err_8 = 71; v_700 = F64(0.0); goto b1054; }
+	if (s_77 != v_698) { err_7 = 81; v_699 = true; err_8 = 71; v_700 = as_f64(go_zero(ulong)); goto b1054; }
 	if (!(err_5 != 0)) { v_716 = 0; v_717 = v_697; goto b1090; }
 	bool v_1466 = err_5 == 71;
 	if (!v_1466) { v_701 = v_1466; err_9 = err_6; v_702 = v_1466; err_10 = err_5; v_703 = v_697; goto b1055; }
@@ -7465,8 +7476,8 @@ b1090:;
 b1092:;
 	// row.go:98
 	uchar v_1488 = (uchar)((uint)((uchar)v_1129) + (uint)((uchar)7));
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = v_1488;
 	goto b1601;
 b1093:;
@@ -7562,7 +7573,7 @@ b1118:;
 b1119:;
 	// row.go:102
 	long v_1513 = r_vendors_1[0];
-	if (t_38 == 0) { l_5 = 34; l_6 = 0L; goto b1121; }
+	if (t_38 == 0) { l_5 = 34; l_6 = go_zero(long); goto b1121; }
 	l_5 = t_38;
 	l_6 = t_39;
 b1121:;
@@ -7624,7 +7635,7 @@ b1134:;
 	s_60 = 1L;
 	neg_5 = v_1535;
 b1135:;
-	x_5 = 0UL;
+	x_5 = go_zero(ulong);
 	i_33 = 0L;
 b1136:;
 	if (!go_uncounted(i_33 < s_60)) goto b1142;
@@ -7648,7 +7659,7 @@ b1143:;
 	rangeErrString_5 = rangeErrString_1;
 	amSet_2 = amSet_1;
 	pmSet_2 = pmSet_1;
-	year_5 = 0L;
+	year_5 = go_zero(long);
 	month_8 = month_3;
 	day_5 = day_2;
 	yday_3 = yday_1;
@@ -7734,7 +7745,7 @@ b1155:;
 	s_62 = 3L;
 	neg_6 = v_1549;
 b1156:;
-	x_7 = 0UL;
+	x_7 = go_zero(ulong);
 	i_34 = 0L;
 b1157:;
 	if (!go_uncounted(i_34 < s_62)) goto b1163;
@@ -7753,7 +7764,7 @@ b1163:;
 	long v_1553 = (long)x_7;
 	if (!(0L < go_unknown_long(s_62 - i_34))) goto b1165;
 b1164:;
-	v_721 = 0L;
+	v_721 = go_zero(long);
 	v_722 = 37;
 	goto b1168;
 b1165:;
@@ -7930,11 +7941,11 @@ b1196:;
 	if (!(v_1530 == 260L)) goto b1210;
 b1198:;
 	bool fixed_1 = std_1 == 260L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = go_zero(long); day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	uchar v_1571 = text_2[value_4];
-	if (!(((uchar)48) <= v_1571)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!(((uchar)48) <= v_1571)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = go_zero(long); day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	bool v_1572 = v_1571 <= ((uchar)57);
-	if (!v_1572) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!v_1572) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = go_zero(long); day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	if (go_unknown_long(value_5) <= 1L) goto b1205;
 	uchar v_1573 = *(text_2 + value_4 + 1);
 	if (!(((uchar)48) <= v_1573)) goto b1205;
@@ -7949,7 +7960,7 @@ b1198:;
 	value_7 = value_33;
 	goto b1207;
 b1205:;
-	if (fixed_1) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = 0L; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (fixed_1) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = go_zero(long); day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long value_34 = value_5 + (-1L);
 	uchar v_1577 = text_2[value_4];
 	long month_10 = (long)((uchar)((uint)v_1577 + (uint)((uchar)208)));
@@ -8091,11 +8102,11 @@ b1239:;
 	value_9 = v_1593;
 b1243:;
 	bool fixed_2 = std_1 == 265L;
-	if (go_unknown_long(value_9) <= 0L) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	if (go_unknown_long(value_9) <= 0L) { v_737 = go_zero(long); v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
 	uchar v_1594 = text_2[value_8];
-	if (!(((uchar)48) <= v_1594)) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	if (!(((uchar)48) <= v_1594)) { v_737 = go_zero(long); v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
 	bool v_1595 = v_1594 <= ((uchar)57);
-	if (!v_1595) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	if (!v_1595) { v_737 = go_zero(long); v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
 	if (go_unknown_long(value_9) <= 1L) goto b1250;
 	uchar v_1596 = *(text_2 + value_8 + 1);
 	if (!(((uchar)48) <= v_1596)) goto b1250;
@@ -8111,7 +8122,7 @@ b1243:;
 	v_740 = 0;
 	goto b1252;
 b1250:;
-	if (fixed_2) { v_737 = 0L; v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
+	if (fixed_2) { v_737 = go_zero(long); v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
 	long v_1602 = value_9 + (-1L);
 	uchar v_1603 = text_2[value_8];
 	long v_1604 = (long)((uchar)((uint)v_1603 + (uint)((uchar)208)));
@@ -8198,7 +8209,7 @@ b1275:;
 	v_744 = 0;
 	goto b1277;
 b1276:;
-	v_741 = 0L;
+	v_741 = go_zero(long);
 	v_742 = value_12;
 	v_743 = value_13;
 	v_744 = 37;
@@ -8226,11 +8237,11 @@ b1277:;
 	goto b1568;
 b1278:;
 	if (!(v_1530 == 1036L)) goto b1288;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	uchar v_1620 = text_2[value_4];
-	if (!(((uchar)48) <= v_1620)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!(((uchar)48) <= v_1620)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	bool v_1621 = v_1620 <= ((uchar)57);
-	if (!v_1621) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!v_1621) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	if (go_unknown_long(value_5) <= 1L) goto b1286;
 	uchar v_1622 = *(text_2 + value_4 + 1);
 	if (!(((uchar)48) <= v_1622)) goto b1286;
@@ -8279,11 +8290,11 @@ b1288:;
 	if (!(v_1530 == 1038L)) goto b1300;
 b1290:;
 	bool fixed_4 = std_1 == 1038L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	uchar v_1631 = text_2[value_4];
-	if (!(((uchar)48) <= v_1631)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!(((uchar)48) <= v_1631)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	bool v_1632 = v_1631 <= ((uchar)57);
-	if (!v_1632) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!v_1632) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	if (go_unknown_long(value_5) <= 1L) goto b1297;
 	uchar v_1633 = *(text_2 + value_4 + 1);
 	if (!(((uchar)48) <= v_1633)) goto b1297;
@@ -8298,7 +8309,7 @@ b1290:;
 	value_17 = v_1635;
 	goto b1299;
 b1297:;
-	if (fixed_4) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = 0L; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (fixed_4) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long v_1639 = value_5 + (-1L);
 	uchar v_1640 = text_2[value_4];
 	long v_1641 = (long)((uchar)((uint)v_1640 + (uint)((uchar)208)));
@@ -8333,11 +8344,11 @@ b1300:;
 	if (!(v_1530 == 1040L)) goto b1312;
 b1302:;
 	bool fixed_5 = std_1 == 1040L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = go_zero(long); sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	uchar v_1642 = text_2[value_4];
-	if (!(((uchar)48) <= v_1642)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!(((uchar)48) <= v_1642)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = go_zero(long); sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	bool v_1643 = v_1642 <= ((uchar)57);
-	if (!v_1643) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!v_1643) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = go_zero(long); sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	if (go_unknown_long(value_5) <= 1L) goto b1309;
 	uchar v_1644 = *(text_2 + value_4 + 1);
 	if (!(((uchar)48) <= v_1644)) goto b1309;
@@ -8352,7 +8363,7 @@ b1302:;
 	value_19 = v_1646;
 	goto b1311;
 b1309:;
-	if (fixed_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = 0L; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (fixed_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = go_zero(long); sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long v_1650 = value_5 + (-1L);
 	uchar v_1651 = text_2[value_4];
 	long v_1652 = (long)((uchar)((uint)v_1651 + (uint)((uchar)208)));
@@ -8387,11 +8398,11 @@ b1312:;
 	if (!(v_1530 == 1042L)) goto b1358;
 b1314:;
 	bool fixed_6 = std_1 == 1042L;
-	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (go_unknown_long(value_5) <= 0L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = go_zero(long); nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	uchar v_1653 = text_2[value_4];
-	if (!(((uchar)48) <= v_1653)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!(((uchar)48) <= v_1653)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = go_zero(long); nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	bool v_1654 = v_1653 <= ((uchar)57);
-	if (!v_1654) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (!v_1654) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = go_zero(long); nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	if (go_unknown_long(value_5) <= 1L) goto b1321;
 	uchar v_1655 = *(text_2 + value_4 + 1);
 	if (!(((uchar)48) <= v_1655)) goto b1321;
@@ -8406,7 +8417,7 @@ b1314:;
 	value_21 = (long)((ulong)value_4 + (ulong)2L * 1);
 	goto b1323;
 b1321:;
-	if (fixed_6) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = 0L; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
+	if (fixed_6) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = go_zero(long); nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long value_36 = value_5 + (-1L);
 	uchar v_1659 = text_2[value_4];
 	long sec_9 = (long)((uchar)((uint)v_1659 + (uint)((uchar)208)));
@@ -8450,7 +8461,7 @@ b1335:;
 	uchar b_12 = text_2[value_21];
 	if (b_12 == ((uchar)46)) goto b1337;
 	bool v_1668 = b_12 == ((uchar)44);
-	if (!v_1668) { v_745 = 0L; v_746 = 0L; v_747 = 37; goto b1357; }
+	if (!v_1668) { v_745 = go_zero(long); v_746 = go_zero(long); v_747 = 37; goto b1357; }
 b1337:;
 	if (!(10L < go_unknown_long(n_32))) { value_22 = value_20; nbytes_2 = n_32; goto b1339; }
 	if (!(10UL <= go_unknown_ulong(v_1660))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_20; goto done; }
@@ -8471,7 +8482,7 @@ b1341:;
 	s_64 = v_1673;
 	neg_7 = v_1672;
 b1342:;
-	x_9 = 0UL;
+	x_9 = go_zero(ulong);
 	i_40 = 0L;
 b1343:;
 	if (!go_uncounted(i_40 < s_64)) goto b1349;
@@ -8490,8 +8501,8 @@ b1349:;
 	long v_1677 = (long)x_9;
 	if (!(0L < go_unknown_long(s_64 - i_40))) goto b1351;
 b1350:;
-	v_745 = 0L;
-	v_746 = 0L;
+	v_745 = go_zero(long);
+	v_746 = go_zero(long);
 	v_747 = 37;
 	goto b1357;
 b1351:;
@@ -8504,7 +8515,7 @@ b1353:;
 	ns_2 = x_10;
 	i_41 = 0L;
 b1355:;
-	if (!(i_41 < v_1679)) { v_745 = ns_2; v_746 = 0L; v_747 = 0; goto b1357; }
+	if (!(i_41 < v_1679)) { v_745 = ns_2; v_746 = go_zero(long); v_747 = 0; goto b1357; }
 	long v_1680 = (long)((ulong)ns_2 * (ulong)10L);
 	long v_1681 = i_41 + 1L;
 	ns_2 = v_1680;
@@ -8539,10 +8550,10 @@ b1358:;
 	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long v_1683 = value_5 + (-2L);
 	uchar v_1684 = text_2[value_4];
-	if (v_1684 != ((uchar)80)) { rangeint_iter_9 = 0L; goto b1362; }
+	if (v_1684 != ((uchar)80)) { rangeint_iter_9 = go_zero(long); goto b1362; }
 	uchar v_1685 = *(text_2 + value_4 + 1);
 	if (!(v_1685 != ((uchar)77))) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1683; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = true; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
-	rangeint_iter_9 = 0L;
+	rangeint_iter_9 = go_zero(long);
 b1362:;
 	uchar v_1686 = *(text_2 + value_4 + rangeint_iter_9);
 	uchar v_1687 = text_11[rangeint_iter_9];
@@ -8575,10 +8586,10 @@ b1364:;
 	if (go_unknown_long(value_5) < 2L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long v_1689 = value_5 + (-2L);
 	uchar v_1690 = text_2[value_4];
-	if (v_1690 != ((uchar)112)) { rangeint_iter_10 = 0L; goto b1368; }
+	if (v_1690 != ((uchar)112)) { rangeint_iter_10 = go_zero(long); goto b1368; }
 	uchar v_1691 = *(text_2 + value_4 + 1);
 	if (!(v_1691 != ((uchar)109))) { value_27 = (long)((ulong)value_4 + (ulong)2L * 1); value_28 = v_1689; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = true; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 0; goto b1568; }
-	rangeint_iter_10 = 0L;
+	rangeint_iter_10 = go_zero(long);
 b1368:;
 	uchar v_1692 = *(text_2 + value_4 + rangeint_iter_10);
 	uchar v_1693 = text_12[rangeint_iter_10];
@@ -8631,7 +8642,7 @@ b1375:;
 	sec_7 = sec_4;
 	nsec_5 = nsec_4;
 	z_3 = defaultLocation_1;
-	z_4 = 0L;
+	z_4 = go_zero(long);
 	zoneOffset_3 = zoneOffset_2;
 	zoneName_4 = zoneName_1;
 	zoneName_5 = zoneName_2;
@@ -8658,7 +8669,7 @@ b1385:;
 	min_4 = value_30;
 	min_5 = (long)((ulong)value_4 + (ulong)4L * 1);
 	seconds_1 = 57;
-	seconds_2 = 0L;
+	seconds_2 = go_zero(long);
 	goto b1405;
 b1388:;
 	if (std_1 == 31L) goto b1390;
@@ -8670,9 +8681,9 @@ b1390:;
 	value_24 = v_1699;
 	hour_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	min_4 = 57;
-	min_5 = 0L;
+	min_5 = go_zero(long);
 	seconds_1 = 57;
-	seconds_2 = 0L;
+	seconds_2 = go_zero(long);
 	goto b1405;
 b1392:;
 	if (std_1 == 28L) goto b1394;
@@ -8738,38 +8749,38 @@ b1403:;
 	min_4 = value_30;
 	min_5 = (long)((ulong)value_4 + (ulong)3L * 1);
 	seconds_1 = 57;
-	seconds_2 = 0L;
+	seconds_2 = go_zero(long);
 b1405:;
 	uchar v_1705 = text_2[hour_6];
-	if (!(((uchar)48) <= v_1705)) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
+	if (!(((uchar)48) <= v_1705)) { mm_2 = go_zero(long); ss_2 = go_zero(long); v_750 = go_zero(long); err_12 = 37; goto b1420; }
 	bool v_1706 = v_1705 <= ((uchar)57);
-	if (!v_1706) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
+	if (!v_1706) { mm_2 = go_zero(long); ss_2 = go_zero(long); v_750 = go_zero(long); err_12 = 37; goto b1420; }
 	uchar v_1707 = *(text_2 + hour_6 + 1);
-	if (!(((uchar)48) <= v_1707)) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
+	if (!(((uchar)48) <= v_1707)) { mm_2 = go_zero(long); ss_2 = go_zero(long); v_750 = go_zero(long); err_12 = 37; goto b1420; }
 	bool v_1708 = v_1707 <= ((uchar)57);
-	if (!v_1708) { mm_2 = 0L; ss_2 = 0L; v_750 = 0L; err_12 = 37; goto b1420; }
+	if (!v_1708) { mm_2 = go_zero(long); ss_2 = go_zero(long); v_750 = go_zero(long); err_12 = 37; goto b1420; }
 	uchar v_1709 = text_2[hour_6];
 	uchar v_1710 = *(text_2 + hour_6 + 1);
 	long v_1711 = (((long)((uchar)((uint)v_1709 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1710 + (uint)((uchar)208))));
 	uchar v_1712 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1712)) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
+	if (!(((uchar)48) <= v_1712)) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	bool v_1713 = v_1712 <= ((uchar)57);
-	if (!v_1713) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
+	if (!v_1713) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	uchar v_1714 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1714)) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
+	if (!(((uchar)48) <= v_1714)) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	bool v_1715 = v_1714 <= ((uchar)57);
-	if (!v_1715) { err_11 = 37; mm_1 = 0L; ss_1 = 0L; goto b1419; }
+	if (!v_1715) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	uchar v_1716 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
 	uchar v_1717 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
 	long v_1718 = (((long)((uchar)((uint)v_1716 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1717 + (uint)((uchar)208))));
 	uchar v_1719 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1719)) { v_748 = 0L; v_749 = 37; goto b1418; }
+	if (!(((uchar)48) <= v_1719)) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	bool v_1720 = v_1719 <= ((uchar)57);
-	if (!v_1720) { v_748 = 0L; v_749 = 37; goto b1418; }
+	if (!v_1720) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	uchar v_1721 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
-	if (!(((uchar)48) <= v_1721)) { v_748 = 0L; v_749 = 37; goto b1418; }
+	if (!(((uchar)48) <= v_1721)) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	bool v_1722 = v_1721 <= ((uchar)57);
-	if (!v_1722) { v_748 = 0L; v_749 = 37; goto b1418; }
+	if (!v_1722) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	uchar v_1723 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
 	uchar v_1724 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
 	long v_1725 = (((long)((uchar)((uint)v_1723 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1724 + (uint)((uchar)208))));
@@ -8848,7 +8859,7 @@ b1428:;
 	sec_7 = sec_4;
 	nsec_5 = nsec_4;
 	z_3 = defaultLocation_1;
-	z_4 = 0L;
+	z_4 = go_zero(long);
 	zoneOffset_3 = zoneOffset_2;
 	zoneName_4 = zoneName_1;
 	zoneName_5 = zoneName_2;
@@ -8859,14 +8870,14 @@ b1434:;
 	if (go_unknown_long(value_5) < 3L) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	if (!(4L <= go_unknown_long(value_5))) goto b1443;
 	uchar v_1733 = text_2[value_4];
-	if (v_1733 != ((uchar)67)) { rangeint_iter_11 = 0L; goto b1440; }
+	if (v_1733 != ((uchar)67)) { rangeint_iter_11 = go_zero(long); goto b1440; }
 	uchar v_1734 = *(text_2 + value_4 + 1);
-	if (v_1734 != ((uchar)104)) { rangeint_iter_11 = 0L; goto b1440; }
+	if (v_1734 != ((uchar)104)) { rangeint_iter_11 = go_zero(long); goto b1440; }
 	uchar v_1735 = *(text_2 + value_4 + 2);
-	if (v_1735 != ((uchar)83)) { rangeint_iter_11 = 0L; goto b1440; }
+	if (v_1735 != ((uchar)83)) { rangeint_iter_11 = go_zero(long); goto b1440; }
 	uchar v_1736 = *(text_2 + value_4 + 3);
 	if (!(v_1736 != ((uchar)84))) goto b1442;
-	rangeint_iter_11 = 0L;
+	rangeint_iter_11 = go_zero(long);
 b1440:;
 	uchar v_1737 = *(text_2 + value_4 + rangeint_iter_11);
 	uchar v_1738 = text_14[rangeint_iter_11];
@@ -8894,7 +8905,7 @@ b1448:;
 	if (v_1745 != ((uchar)43)) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 b1450:;
 	long s_82 = value_5 + (-1L);
-	x_11 = 0UL;
+	x_11 = go_zero(ulong);
 	i_42 = 0L;
 b1451:;
 	if (!go_uncounted(i_42 < s_82)) goto b1457;
@@ -9041,10 +9052,10 @@ b1488:;
 	if (value_37 == 0L) { v_753 = 3L; goto b1507; }
 	uchar v_1765 = *(text_2 + value_4 + 3);
 	if (!(v_1765 != ((uchar)45))) goto b1491;
-	if (v_1765 != ((uchar)43)) { v_752 = 0L; goto b1506; }
+	if (v_1765 != ((uchar)43)) { v_752 = go_zero(long); goto b1506; }
 b1491:;
 	long s_83 = value_5 + (-4L);
-	x_12 = 0UL;
+	x_12 = go_zero(ulong);
 	i_43 = 0L;
 b1492:;
 	if (!go_uncounted(i_43 < s_83)) goto b1498;
@@ -9070,7 +9081,7 @@ b1500:;
 	uchar v_1770 = *(text_2 + value_4 + i_43 + rangeint_iter_13 + 4);
 	if (!(v_1769 != v_1770)) goto b1503;
 b1501:;
-	if (23UL < go_unknown_ulong(x_12)) { v_752 = 0L; goto b1506; }
+	if (23UL < go_unknown_ulong(x_12)) { v_752 = go_zero(long); goto b1506; }
 	long v_1771 = value_37 - b_14;
 	v_752 = v_1771;
 	goto b1506;
@@ -9079,7 +9090,7 @@ b1503:;
 	if (go_uncounted(v_1772 < s_83)) { rangeint_iter_13 = v_1772; goto b1500; }
 b1504:;
 b1505:;
-	v_752 = 0L;
+	v_752 = go_zero(long);
 b1506:;
 	long v_1773 = v_752 + 3L;
 	v_753 = v_1773;
@@ -9118,7 +9129,7 @@ b1509:;
 	uchar b_15 = text_2[value_4];
 	if (b_15 == ((uchar)46)) goto b1513;
 	bool v_1777 = b_15 == ((uchar)44);
-	if (!v_1777) { v_755 = 0L; v_756 = 0L; v_757 = 37; goto b1534; }
+	if (!v_1777) { v_755 = go_zero(long); v_756 = go_zero(long); v_757 = 37; goto b1534; }
 b1513:;
 	if (!(10L < nbytes_5)) { value_25 = value_5; nbytes_3 = nbytes_5; goto b1515; }
 	if (!(10UL <= go_unknown_ulong(v_1776))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_5; goto done; }
@@ -9140,7 +9151,7 @@ b1518:;
 	s_66 = v_1782;
 	neg_8 = v_1781;
 b1519:;
-	x_13 = 0UL;
+	x_13 = go_zero(ulong);
 	i_44 = 0L;
 b1520:;
 	if (!go_uncounted(i_44 < s_66)) goto b1526;
@@ -9159,8 +9170,8 @@ b1526:;
 	long v_1786 = (long)x_13;
 	if (!(0L < go_unknown_long(s_66 - i_44))) goto b1528;
 b1527:;
-	v_755 = 0L;
-	v_756 = 0L;
+	v_755 = go_zero(long);
+	v_756 = go_zero(long);
 	v_757 = 37;
 	goto b1534;
 b1528:;
@@ -9173,7 +9184,7 @@ b1530:;
 	ns_3 = x_14;
 	i_45 = 0L;
 b1532:;
-	if (!(i_45 < v_1788)) { v_755 = ns_3; v_756 = 0L; v_757 = 0; goto b1534; }
+	if (!(i_45 < v_1788)) { v_755 = ns_3; v_756 = go_zero(long); v_757 = 0; goto b1534; }
 	long v_1789 = (long)((ulong)ns_3 * (ulong)10L);
 	long v_1790 = i_45 + 1L;
 	ns_3 = v_1789;
@@ -9227,7 +9238,7 @@ b1544:;
 	uchar b_17 = text_2[value_4];
 	if (b_17 == ((uchar)46)) goto b1546;
 	bool v_1798 = b_17 == ((uchar)44);
-	if (!v_1798) { v_758 = 0L; v_759 = 0L; v_760 = 37; goto b1567; }
+	if (!v_1798) { v_758 = go_zero(long); v_759 = go_zero(long); v_760 = 37; goto b1567; }
 b1546:;
 	if (!(10L < go_unknown_long(nbytes_6))) { value_26 = value_5; nbytes_4 = nbytes_6; goto b1548; }
 	if (!(10UL <= go_unknown_ulong(v_1792))) { context->fault_site = 17; context->fault_a = 10L; context->fault_b = value_5; goto done; }
@@ -9249,7 +9260,7 @@ b1551:;
 	s_68 = v_1803;
 	neg_9 = v_1802;
 b1552:;
-	x_15 = 0UL;
+	x_15 = go_zero(ulong);
 	i_47 = 0L;
 b1553:;
 	if (!go_uncounted(i_47 < s_68)) goto b1559;
@@ -9268,8 +9279,8 @@ b1559:;
 	long v_1807 = (long)x_15;
 	if (!(0L < go_unknown_long(s_68 - i_47))) goto b1561;
 b1560:;
-	v_758 = 0L;
-	v_759 = 0L;
+	v_758 = go_zero(long);
+	v_759 = go_zero(long);
 	v_760 = 37;
 	goto b1567;
 b1561:;
@@ -9282,7 +9293,7 @@ b1563:;
 	ns_4 = x_16;
 	i_48 = 0L;
 b1565:;
-	if (!(i_48 < v_1809)) { v_758 = ns_4; v_759 = 0L; v_760 = 0; goto b1567; }
+	if (!(i_48 < v_1809)) { v_758 = ns_4; v_759 = go_zero(long); v_760 = 0; goto b1567; }
 	long v_1810 = (long)((ulong)ns_4 * (ulong)10L);
 	long v_1811 = i_48 + 1L;
 	ns_4 = v_1810;
@@ -9357,8 +9368,8 @@ b1583:;
 	v_766 = v_1819;
 	goto b1583;
 b1585:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)6;
 	goto b1601;
 b1586:;
@@ -9391,8 +9402,8 @@ b1596:;
 	v_770 = v_1823;
 	goto b1596;
 b1598:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)6;
 	goto b1601;
 b1599:;
@@ -9401,8 +9412,8 @@ b1599:;
 	next_1 = v_1824;
 	goto b85;
 b1600:;
-	v_771 = 0L;
-	v_772 = 0L;
+	v_771 = go_zero(long);
+	v_772 = go_zero(long);
 	v_773 = (uchar)5;
 b1601:;
 	// row.go:70

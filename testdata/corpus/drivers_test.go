@@ -95,3 +95,12 @@ func TestItemsThatPartAroundLoops(t *testing.T) {
 		return out
 	})
 }
+
+func TestNarrowExtremes(t *testing.T) {
+	beside(t, func(q *runtime.Queue) [][4][4][4]int32 {
+		in := append(randomInts[int64](60), 0, -1, 1<<16, -1<<16)
+		out := make([][4][4][4]int32, len(in))
+		launchNarrowExtremes(q, runtime.Range(len(in)), out, in, 5)
+		return out
+	})
+}

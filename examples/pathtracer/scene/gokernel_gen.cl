@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 81bd1b17ed2c4ba8
+//gokernel:generation ed0360c9494a5ebc
 
-//gokernel:kernel k_Trace 284052d5 name=Trace module=github.com/gokernel/gokernel seeks calls
+//gokernel:kernel k_Trace bffb6f40 name=Trace module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
 //		link path=0 to=sums
 //		link path=1 to=world.(*ball) holds=1
@@ -71,6 +71,7 @@
 //	variant general entry=k_Trace_general dims=xy per=1,1,1 group=32,8,1 private=32
 //		param stackbytes size=8
 //		param arena
+//		param launch size=4
 //		param headers
 //		param heap
 //		param headersoffset of=arguments size=8
@@ -84,7 +85,6 @@
 //		param offset of=sums size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 
 //gokernel:code go_uncounted
 // Mesa deletes some exits of a loop if it can count the iterations before another. This it cannot count.
@@ -106,6 +106,14 @@ float go_opaque_float(float x)
 #endif
 	return x;
 }
+
+//gokernel:code go_zero
+// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+#ifdef __NV_CL_C_VERSION
+#define go_zero(type) ((type)(launch >> 31))
+#else
+#define go_zero(type) ((type)0)
+#endif
 
 //gokernel:code f_sqrt
 #define f_sqrt(a) (sqrt((a)))
@@ -171,12 +179,13 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_Trace_general go_uncounted f_div go_opaque_float f_sqrt go_aliased_long go_aliased_float go_aliased_uint go_aliased_ulong go_max_float go_min_float go_inverse_root go_claim
+//gokernel:code k_Trace_general go_uncounted f_div go_opaque_float go_zero f_sqrt go_aliased_long go_aliased_float go_aliased_uint go_aliased_ulong go_max_float go_min_float go_inverse_root go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
 	long stack_end;
 	global const float* world___fork_1;
+	uint launch;
 	global const uchar* headers;
 	global const float* world___ball_1;
 	global uchar* heap;
@@ -198,6 +207,7 @@ bool k_Trace_general_scene_fork_hit_1(k_Trace_general_context* context, uint par
 {
 	long stack_end = context->stack_end;
 	global const float* world___fork_1 = context->world___fork_1;
+	uint launch = context->launch;
 	global const uchar* headers = context->headers;
 	global const float* world___ball_1 = context->world___ball_1;
 	global uchar* heap = context->heap;
@@ -328,7 +338,7 @@ b17:;
 	within_4 = last_3;
 b19:;
 	// shape.go:82
-	if (!(go_opaque_float(near_3) <= within_4)) { entry_1 = 0U; v_4 = 0; v_5 = 0L; v_6 = within_1; v_7 = 0; v_8 = 0L; within_5 = 0.0f; r_7 = 0.0f; r_8 = 0.0f; r_9 = 0.0f; r_10 = 0.0f; r_11 = 0.0f; r_12 = 0.0f; f_3 = 0L; goto b30; }
+	if (!(go_opaque_float(near_3) <= within_4)) { entry_1 = 0U; v_4 = 0; v_5 = go_zero(long); v_6 = within_1; v_7 = 0; v_8 = go_zero(long); within_5 = 0.0f; r_7 = 0.0f; r_8 = 0.0f; r_9 = 0.0f; r_10 = 0.0f; r_11 = 0.0f; r_12 = 0.0f; f_3 = go_zero(long); goto b30; }
 	// shape.go:54
 	ulong v_33 = *((global const ulong*)((global const uchar*)headers + f_2 + 24));
 	uint v_34 = (uint)(v_33 >> 48);
@@ -371,12 +381,12 @@ b24:;
 b26:;
 b27:;
 	v_1 = 0;
-	v_2 = 0L;
+	v_2 = go_zero(long);
 	v_3 = within_1;
 b28:;
 	entry_1 = 1U;
 	v_4 = 0;
-	v_5 = 0L;
+	v_5 = go_zero(long);
 	v_6 = 0.0f;
 	v_7 = v_1;
 	v_8 = v_2;
@@ -432,7 +442,7 @@ b33:;
 	float old_3 = v_6;
 	entry_1 = 1U;
 	v_4 = 0;
-	v_5 = 0L;
+	v_5 = go_zero(long);
 	v_6 = 0.0f;
 	v_7 = old_1;
 	v_8 = old_2;
@@ -501,7 +511,7 @@ b40:;
 b42:;
 b43:;
 	v_9 = 0;
-	v_10 = 0L;
+	v_10 = go_zero(long);
 	v_11 = within_5;
 b44:;
 	v_12 = v_9;
@@ -512,13 +522,13 @@ b44:;
 	within_6 = within_5;
 b45:;
 	// shape.go:55
-	if (v_12 != 0) { entry_1 = 0U; v_4 = v_12; v_5 = v_13; v_6 = v_14; v_7 = 0; v_8 = 0L; within_5 = 0.0f; r_7 = 0.0f; r_8 = 0.0f; r_9 = 0.0f; r_10 = 0.0f; r_11 = 0.0f; r_12 = 0.0f; f_3 = 0L; goto b30; }
+	if (v_12 != 0) { entry_1 = 0U; v_4 = v_12; v_5 = v_13; v_6 = v_14; v_7 = 0; v_8 = go_zero(long); within_5 = 0.0f; r_7 = 0.0f; r_8 = 0.0f; r_9 = 0.0f; r_10 = 0.0f; r_11 = 0.0f; r_12 = 0.0f; f_3 = go_zero(long); goto b30; }
 	entry_1 = 0U;
 	v_4 = v_15;
 	v_5 = v_16;
 	v_6 = within_6;
 	v_7 = 0;
-	v_8 = 0L;
+	v_8 = go_zero(long);
 	within_5 = 0.0f;
 	r_7 = 0.0f;
 	r_8 = 0.0f;
@@ -526,7 +536,7 @@ b45:;
 	r_10 = 0.0f;
 	r_11 = 0.0f;
 	r_12 = 0.0f;
-	f_3 = 0L;
+	f_3 = go_zero(long);
 	goto b30;
 b47:;
 	uint v_62 = v_54;
@@ -553,6 +563,7 @@ done:
 bool k_Trace_general_scene_light_1(k_Trace_general_context* context, uint param1, uint param3, long param4, float param5, float param6, float param7, float param8, float param9, float param10, long param11, uint param12, float* result0, float* result1, float* result2)
 {
 	long stack_end = context->stack_end;
+	uint launch = context->launch;
 	global const uchar* headers = context->headers;
 	global const float* world___ball_1 = context->world___ball_1;
 	global uchar* heap = context->heap;
@@ -654,7 +665,7 @@ b5:;
 b7:;
 b8:;
 	v_64 = 0;
-	v_65 = 0L;
+	v_65 = go_zero(long);
 	v_66 = 3.4028235e+38f;
 b9:;
 	v_67 = v_64;
@@ -1322,6 +1333,7 @@ done:
 kernel void k_Trace_general(
 	long stack_bytes,
 	global uchar* arena,
+	uint launch,
 	global const uchar* restrict headers,
 	global uchar* restrict heap,
 	ulong headers0,
@@ -1334,8 +1346,7 @@ kernel void k_Trace_general(
 	global uchar* sums_1buffer,
 	ulong sums_1offset,
 	long origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const long stack_end = 256 + (1 + (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)) * stack_bytes;
 	global const float* world___fork_1 = (global const float*)(arena);
@@ -1357,6 +1368,7 @@ kernel void k_Trace_general(
 	k_Trace_general_context own_context, *context = &own_context;
 	context->stack_end = stack_end;
 	context->world___fork_1 = world___fork_1;
+	context->launch = launch;
 	context->headers = headers;
 	context->world___ball_1 = world___ball_1;
 	context->heap = heap;

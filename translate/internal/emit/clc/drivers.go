@@ -15,6 +15,7 @@ func (p *printer) include(h quirk.Helper) string {
 	for _, u := range h.Uses {
 		uses = append(uses, p.include(u))
 	}
+	p.reads[h.Name] = h.Reads
 	return p.use(h.Name, h.Code, uses...)
 }
 

@@ -272,6 +272,8 @@ func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
 		return cut("~" + args[0])
 	case v.Op == ir.Neg:
 		return wrap("-$1$0")
+	case (v.Op == ir.Min || v.Op == ir.Max) && v.Type.Size() < 4:
+		return expand("($0)$1($2, $3)", t, p.include(quirk.NarrowExtreme(v.Op.String())), args[0], args[1])
 	case v.Op == ir.Min || v.Op == ir.Max:
 		return fmt.Sprintf("%s((%s)%s, (%[2]s)%[4]s)", v.Op, t, args[0], args[1])
 	case v.Op == ir.Shl && v.NoWrap:

@@ -64,6 +64,7 @@ type printer struct {
 	params   []string
 	named    map[format.Param]string
 	helpers  []string
+	reads    map[string]string // by a macro's name, the parameter that it names
 	prologue []string
 	places   map[string]bool
 	faults   bool
@@ -92,6 +93,7 @@ func (k *Kernel) newPrinter(v *Variant) *printer {
 	p := &printer{
 		Kernel: k, v: v, names: map[*ir.Value]string{}, taken: map[string]int{}, inlined: map[*ir.Value]bool{},
 		memories: map[*ir.Object]*memory{}, named: map[format.Param]string{}, places: map[string]bool{},
+		reads: map[string]string{},
 	}
 	p.fenced = v.Func.Has(ir.Fence)
 	p.ordered = p.fenced || v.Func.Has(ir.Barrier)

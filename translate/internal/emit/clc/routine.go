@@ -132,10 +132,7 @@ func (p *printer) context() (text string, statements []string) {
 	for _, fn := range p.printed {
 		words := map[string]bool{}
 		for _, w := range word.FindAllString(fn.body, -1) {
-			words[w] = true
-			if strings.HasPrefix(w, "go_unknown_") {
-				words[p.launch()] = true // that macro names it
-			}
+			words[w], words[p.reads[w]] = true, true
 		}
 		fmt.Fprintf(&functions, "%s\n{\n", fn.head)
 		for _, d := range p.constants {

@@ -5,6 +5,15 @@ var Short = Helper{Name: "go_short", Uses: []Helper{Opaque("uint")}, Code: `// N
 short go_short(uint x) { return (short)go_opaque_uint(x); }
 `}
 
+// NarrowExtreme returns a function for "min" or "max" of integers of 8 or 16 bits, as ints.
+func NarrowExtreme(operation string) Helper {
+	h := helper("go_"+operation+"_narrow", `// NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
+int $name(int a, int b) { return $operation(go_opaque_int(a), b); }
+`, "$operation", operation)
+	h.Uses = []Helper{Opaque("int")}
+	return h
+}
+
 var registers = map[string]string{"int": "r", "uint": "r", "long": "l", "ulong": "l", "float": "f", "double": "d"}
 
 // Opaque returns an optimisation barrier for a C type of 32 or 64 bits: a function that gives its operand back.
@@ -23,13 +32,13 @@ $type $name($type x)
 // UnknownCounter returns a macro that gives an integer back, where neither NVIDIA's compiler nor its assembler can follow
 // it. The assembler sees through [Opaque], so this mixes in the top bit of the parameter called launch, which is zero.
 func UnknownCounter(ctype, launch string) Helper {
-	return helper("go_unknown_"+ctype, `// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+	return launchMacro(launch, "go_unknown_"+ctype, `// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
 #define $name(x) ((x) ^ -($type)($launch >> 31))
 #else
 #define $name(x) (x)
 #endif
-`, "$type", ctype, "$launch", launch)
+`, "$type", ctype)
 }
 
 // WideLocalAtomic returns a function for a 64-bit atomic operation, such as "add", on local memory.
@@ -62,11 +71,11 @@ var DeviceFence = helper("go_fence", `// NVIDIA's mem_fence orders accesses only
 // UnknownZero returns a macro that gives zero in an integer type, where NVIDIA's assembler cannot know it. It is the top
 // bit of the parameter called launch.
 func UnknownZero(launch string) Helper {
-	return helper("go_zero", `// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
+	return launchMacro(launch, "go_zero", `// NVIDIA's assembler may read a 64-bit register before it has been cleared, if a write between the two is skipped.
 #ifdef __NV_CL_C_VERSION
 #define $name(type) ((type)($launch >> 31))
 #else
 #define $name(type) ((type)0)
 #endif
-`, "$launch", launch)
+`)
 }

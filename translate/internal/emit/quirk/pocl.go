@@ -85,11 +85,11 @@ func CallsLibrary(c string) bool { return call.MatchString(instruction.ReplaceAl
 // type of its width. It is mixed with the top bit of the parameter called launch, which is zero. An empty asm would
 // keep PoCL from using vectors, and it knows the ranges of the work-item functions.
 func Unknown(ctype, word, launch string) Helper {
-	return helper("go_unknown_"+ctype, `// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+	return launchMacro(launch, "go_unknown_"+ctype, `// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define $name(x) as_$type(as_$word(x) ^ -($word)($launch >> 31))
 #else
 #define $name(x) (x)
 #endif
-`, "$type", ctype, "$word", word, "$launch", launch)
+`, "$type", ctype, "$word", word)
 }

@@ -10,9 +10,18 @@ import "strings"
 type Helper struct {
 	Name, Code string
 	Uses       []Helper
+	Reads      string // a parameter of the kernel that a macro names, and so needs in scope
 }
 
 // helper makes a Helper whose code has $name for its name, and the other placeholders as pairs.
 func helper(name, code string, pairs ...string) Helper {
 	return Helper{Name: name, Code: strings.NewReplacer(append(pairs, "$name", name)...).Replace(code)}
+}
+
+// launchMacro is helper for a macro whose code has $launch for the kernel's parameter of that name. Its top bit is zero,
+// which no driver can know.
+func launchMacro(launch, name, code string, pairs ...string) Helper {
+	h := helper(name, code, append(pairs, "$launch", launch)...)
+	h.Reads = launch
+	return h
 }

@@ -16,11 +16,8 @@ import (
 
 // HiddenZeros returns the 64-bit zeros that a phi or a select may choose, which must be an [UnknownZero]. A counter keeps
 // its start, so that its loop can be unrolled. A zero that stands in for a load stays too: reads wait for loads in another
-// way, and hiding it slows a sort by a tenth. A routine has no launch for the macro to read.
+// way, and hiding it slows a sort by a tenth.
 func HiddenZeros(f *ir.Func) map[Operand]bool {
-	if f.HasRoutines() {
-		return nil
-	}
 	flow, hidden := f.Flow(), map[Operand]bool{}
 	for v := range f.Values() {
 		if v.Op != ir.Phi && v.Op != ir.Select || v.Type.Size() != 8 || isCounter(flow, v) ||
