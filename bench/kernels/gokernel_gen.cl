@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 85cbc68fc82b82cd
+//gokernel:generation 49ad43d9a2944172
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -5105,7 +5105,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Convolve e712b0cf name=Convolve module=github.com/gokernel/gokernel
+//gokernel:kernel k_Convolve fa3bee31 name=Convolve module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -5541,7 +5541,6 @@ done:;
 //		param value of=src.Rect.Min.Y size=8
 //		param buffer of=weights
 //		param offset of=weights size=8
-//		param launch size=4
 //		require %1 in [0,max]
 //		require %50 in [0,max]
 //		require %58 in [0,max]
@@ -5649,7 +5648,6 @@ done:;
 //		param origin of=y size=4
 //		param buffer of=weights
 //		param offset of=weights size=8
-//		param launch size=4
 //		param value of=dst.Rect.Min.X size=8
 //		param value of=dst.Rect.Max.X size=8
 //		param value of=dst.Rect.Min.Y size=8
@@ -5775,15 +5773,19 @@ done:;
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code go_unknown_float
-// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+//gokernel:code go_low_bits
+// The low 16 bits of x as an int. PoCL's own conversion has more tests, and slows a filter of images by a twentieth.
+int go_low_bits(float x)
+{
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
+	x = x > -0x1p31f ? x : -0x1p31f;
+	return x < 0x1p31f ? (int)x : -1;
 #else
-#define go_unknown_float(x) (x)
+	return convert_int_sat(x);
 #endif
+}
 
-//gokernel:code k_Convolve_fused go_aliased_uchar4 go_unknown_float
+//gokernel:code k_Convolve_fused go_aliased_uchar4 go_low_bits
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Convolve.
@@ -5807,8 +5809,7 @@ kernel void k_Convolve_fused(
 	long src_Rect_Max_Y_1,
 	long src_Rect_Min_Y_1,
 	global const uchar* restrict weights_1buffer,
-	ulong weights_1offset,
-	uint launch)
+	ulong weights_1offset)
 {
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
 	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
@@ -6253,38 +6254,38 @@ b3:;
 	int v_103 = rangeint_iter_1 + 1;
 	if (v_103 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_103; goto b3; }
 	// tuned.go:85
-	uchar c_1 = (uchar)(convert_int_sat(go_unknown_float(r_51)));
-	uchar c_2 = (uchar)(convert_int_sat(go_unknown_float(r_52)));
-	uchar c_3 = (uchar)(convert_int_sat(go_unknown_float(r_53)));
-	uchar c_4 = (uchar)(convert_int_sat(go_unknown_float(r_54)));
-	uchar c_5 = (uchar)(convert_int_sat(go_unknown_float(r_55)));
-	uchar c_6 = (uchar)(convert_int_sat(go_unknown_float(r_56)));
-	uchar c_7 = (uchar)(convert_int_sat(go_unknown_float(r_57)));
-	uchar c_8 = (uchar)(convert_int_sat(go_unknown_float(r_58)));
-	uchar c_9 = (uchar)(convert_int_sat(go_unknown_float(g_51)));
-	uchar c_10 = (uchar)(convert_int_sat(go_unknown_float(g_52)));
-	uchar c_11 = (uchar)(convert_int_sat(go_unknown_float(g_53)));
-	uchar c_12 = (uchar)(convert_int_sat(go_unknown_float(g_54)));
-	uchar c_13 = (uchar)(convert_int_sat(go_unknown_float(g_55)));
-	uchar c_14 = (uchar)(convert_int_sat(go_unknown_float(g_56)));
-	uchar c_15 = (uchar)(convert_int_sat(go_unknown_float(g_57)));
-	uchar c_16 = (uchar)(convert_int_sat(go_unknown_float(g_58)));
-	uchar c_17 = (uchar)(convert_int_sat(go_unknown_float(b_51)));
-	uchar c_18 = (uchar)(convert_int_sat(go_unknown_float(b_52)));
-	uchar c_19 = (uchar)(convert_int_sat(go_unknown_float(b_53)));
-	uchar c_20 = (uchar)(convert_int_sat(go_unknown_float(b_54)));
-	uchar c_21 = (uchar)(convert_int_sat(go_unknown_float(b_55)));
-	uchar c_22 = (uchar)(convert_int_sat(go_unknown_float(b_56)));
-	uchar c_23 = (uchar)(convert_int_sat(go_unknown_float(b_57)));
-	uchar c_24 = (uchar)(convert_int_sat(go_unknown_float(b_58)));
-	uchar c_25 = (uchar)(convert_int_sat(go_unknown_float(a_51)));
-	uchar c_26 = (uchar)(convert_int_sat(go_unknown_float(a_52)));
-	uchar c_27 = (uchar)(convert_int_sat(go_unknown_float(a_53)));
-	uchar c_28 = (uchar)(convert_int_sat(go_unknown_float(a_54)));
-	uchar c_29 = (uchar)(convert_int_sat(go_unknown_float(a_55)));
-	uchar c_30 = (uchar)(convert_int_sat(go_unknown_float(a_56)));
-	uchar c_31 = (uchar)(convert_int_sat(go_unknown_float(a_57)));
-	uchar c_32 = (uchar)(convert_int_sat(go_unknown_float(a_58)));
+	uchar c_1 = (uchar)go_low_bits(r_51);
+	uchar c_2 = (uchar)go_low_bits(r_52);
+	uchar c_3 = (uchar)go_low_bits(r_53);
+	uchar c_4 = (uchar)go_low_bits(r_54);
+	uchar c_5 = (uchar)go_low_bits(r_55);
+	uchar c_6 = (uchar)go_low_bits(r_56);
+	uchar c_7 = (uchar)go_low_bits(r_57);
+	uchar c_8 = (uchar)go_low_bits(r_58);
+	uchar c_9 = (uchar)go_low_bits(g_51);
+	uchar c_10 = (uchar)go_low_bits(g_52);
+	uchar c_11 = (uchar)go_low_bits(g_53);
+	uchar c_12 = (uchar)go_low_bits(g_54);
+	uchar c_13 = (uchar)go_low_bits(g_55);
+	uchar c_14 = (uchar)go_low_bits(g_56);
+	uchar c_15 = (uchar)go_low_bits(g_57);
+	uchar c_16 = (uchar)go_low_bits(g_58);
+	uchar c_17 = (uchar)go_low_bits(b_51);
+	uchar c_18 = (uchar)go_low_bits(b_52);
+	uchar c_19 = (uchar)go_low_bits(b_53);
+	uchar c_20 = (uchar)go_low_bits(b_54);
+	uchar c_21 = (uchar)go_low_bits(b_55);
+	uchar c_22 = (uchar)go_low_bits(b_56);
+	uchar c_23 = (uchar)go_low_bits(b_57);
+	uchar c_24 = (uchar)go_low_bits(b_58);
+	uchar c_25 = (uchar)go_low_bits(a_51);
+	uchar c_26 = (uchar)go_low_bits(a_52);
+	uchar c_27 = (uchar)go_low_bits(a_53);
+	uchar c_28 = (uchar)go_low_bits(a_54);
+	uchar c_29 = (uchar)go_low_bits(a_55);
+	uchar c_30 = (uchar)go_low_bits(a_56);
+	uchar c_31 = (uchar)go_low_bits(a_57);
+	uchar c_32 = (uchar)go_low_bits(a_58);
 	int v_104 = (int)dst_Stride_1;
 	int v_105 = (item_x - v_6) * 4;
 	int v_106 = ((item_y - v_11) * v_104) + v_105;
@@ -6403,10 +6404,10 @@ b8:;
 	int v_131 = rangeint_iter_2 + 1;
 	if (v_131 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_131; goto b8; }
 	// tuned.go:85
-	uchar c_33 = (uchar)(convert_int_sat(go_unknown_float(r_63)));
-	uchar c_34 = (uchar)(convert_int_sat(go_unknown_float(g_63)));
-	uchar c_35 = (uchar)(convert_int_sat(go_unknown_float(b_63)));
-	uchar c_36 = (uchar)(convert_int_sat(go_unknown_float(a_63)));
+	uchar c_33 = (uchar)go_low_bits(r_63);
+	uchar c_34 = (uchar)go_low_bits(g_63);
+	uchar c_35 = (uchar)go_low_bits(b_63);
+	uchar c_36 = (uchar)go_low_bits(a_63);
 	if (!(v_6 <= x_1)) goto b14;
 	if (!(x_1 < v_9)) goto b14;
 	if (!(v_11 <= y_1)) goto b14;
@@ -6832,38 +6833,38 @@ b19:;
 	int v_299 = rangeint_iter_3 + 1;
 	if (v_299 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_299; goto b19; }
 	// tuned.go:85
-	uchar c_37 = (uchar)(convert_int_sat(go_unknown_float(r_96)));
-	uchar c_38 = (uchar)(convert_int_sat(go_unknown_float(r_97)));
-	uchar c_39 = (uchar)(convert_int_sat(go_unknown_float(r_98)));
-	uchar c_40 = (uchar)(convert_int_sat(go_unknown_float(r_99)));
-	uchar c_41 = (uchar)(convert_int_sat(go_unknown_float(r_100)));
-	uchar c_42 = (uchar)(convert_int_sat(go_unknown_float(r_101)));
-	uchar c_43 = (uchar)(convert_int_sat(go_unknown_float(r_102)));
-	uchar c_44 = (uchar)(convert_int_sat(go_unknown_float(r_103)));
-	uchar c_45 = (uchar)(convert_int_sat(go_unknown_float(g_96)));
-	uchar c_46 = (uchar)(convert_int_sat(go_unknown_float(g_97)));
-	uchar c_47 = (uchar)(convert_int_sat(go_unknown_float(g_98)));
-	uchar c_48 = (uchar)(convert_int_sat(go_unknown_float(g_99)));
-	uchar c_49 = (uchar)(convert_int_sat(go_unknown_float(g_100)));
-	uchar c_50 = (uchar)(convert_int_sat(go_unknown_float(g_101)));
-	uchar c_51 = (uchar)(convert_int_sat(go_unknown_float(g_102)));
-	uchar c_52 = (uchar)(convert_int_sat(go_unknown_float(g_103)));
-	uchar c_53 = (uchar)(convert_int_sat(go_unknown_float(b_96)));
-	uchar c_54 = (uchar)(convert_int_sat(go_unknown_float(b_97)));
-	uchar c_55 = (uchar)(convert_int_sat(go_unknown_float(b_98)));
-	uchar c_56 = (uchar)(convert_int_sat(go_unknown_float(b_99)));
-	uchar c_57 = (uchar)(convert_int_sat(go_unknown_float(b_100)));
-	uchar c_58 = (uchar)(convert_int_sat(go_unknown_float(b_101)));
-	uchar c_59 = (uchar)(convert_int_sat(go_unknown_float(b_102)));
-	uchar c_60 = (uchar)(convert_int_sat(go_unknown_float(b_103)));
-	uchar c_61 = (uchar)(convert_int_sat(go_unknown_float(a_96)));
-	uchar c_62 = (uchar)(convert_int_sat(go_unknown_float(a_97)));
-	uchar c_63 = (uchar)(convert_int_sat(go_unknown_float(a_98)));
-	uchar c_64 = (uchar)(convert_int_sat(go_unknown_float(a_99)));
-	uchar c_65 = (uchar)(convert_int_sat(go_unknown_float(a_100)));
-	uchar c_66 = (uchar)(convert_int_sat(go_unknown_float(a_101)));
-	uchar c_67 = (uchar)(convert_int_sat(go_unknown_float(a_102)));
-	uchar c_68 = (uchar)(convert_int_sat(go_unknown_float(a_103)));
+	uchar c_37 = (uchar)go_low_bits(r_96);
+	uchar c_38 = (uchar)go_low_bits(r_97);
+	uchar c_39 = (uchar)go_low_bits(r_98);
+	uchar c_40 = (uchar)go_low_bits(r_99);
+	uchar c_41 = (uchar)go_low_bits(r_100);
+	uchar c_42 = (uchar)go_low_bits(r_101);
+	uchar c_43 = (uchar)go_low_bits(r_102);
+	uchar c_44 = (uchar)go_low_bits(r_103);
+	uchar c_45 = (uchar)go_low_bits(g_96);
+	uchar c_46 = (uchar)go_low_bits(g_97);
+	uchar c_47 = (uchar)go_low_bits(g_98);
+	uchar c_48 = (uchar)go_low_bits(g_99);
+	uchar c_49 = (uchar)go_low_bits(g_100);
+	uchar c_50 = (uchar)go_low_bits(g_101);
+	uchar c_51 = (uchar)go_low_bits(g_102);
+	uchar c_52 = (uchar)go_low_bits(g_103);
+	uchar c_53 = (uchar)go_low_bits(b_96);
+	uchar c_54 = (uchar)go_low_bits(b_97);
+	uchar c_55 = (uchar)go_low_bits(b_98);
+	uchar c_56 = (uchar)go_low_bits(b_99);
+	uchar c_57 = (uchar)go_low_bits(b_100);
+	uchar c_58 = (uchar)go_low_bits(b_101);
+	uchar c_59 = (uchar)go_low_bits(b_102);
+	uchar c_60 = (uchar)go_low_bits(b_103);
+	uchar c_61 = (uchar)go_low_bits(a_96);
+	uchar c_62 = (uchar)go_low_bits(a_97);
+	uchar c_63 = (uchar)go_low_bits(a_98);
+	uchar c_64 = (uchar)go_low_bits(a_99);
+	uchar c_65 = (uchar)go_low_bits(a_100);
+	uchar c_66 = (uchar)go_low_bits(a_101);
+	uchar c_67 = (uchar)go_low_bits(a_102);
+	uchar c_68 = (uchar)go_low_bits(a_103);
 	int v_300 = (int)dst_Stride_1;
 	int v_301 = (item_x - v_138) * 4;
 	int v_302 = ((item_y - v_143) * v_300) + v_301;
@@ -7026,10 +7027,10 @@ b24:;
 	int v_347 = rangeint_iter_4 + 1;
 	if (v_347 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_347; goto b24; }
 	// tuned.go:85
-	uchar c_69 = (uchar)(convert_int_sat(go_unknown_float(r_108)));
-	uchar c_70 = (uchar)(convert_int_sat(go_unknown_float(g_108)));
-	uchar c_71 = (uchar)(convert_int_sat(go_unknown_float(b_108)));
-	uchar c_72 = (uchar)(convert_int_sat(go_unknown_float(a_108)));
+	uchar c_69 = (uchar)go_low_bits(r_108);
+	uchar c_70 = (uchar)go_low_bits(g_108);
+	uchar c_71 = (uchar)go_low_bits(b_108);
+	uchar c_72 = (uchar)go_low_bits(a_108);
 	if (!(v_138 <= x_2)) goto b30;
 	if (!(x_2 < v_141)) goto b30;
 	if (!(v_143 <= y_2)) goto b30;
@@ -7047,7 +7048,7 @@ b30:;
 done:;
 }
 
-//gokernel:code k_Convolve_fast go_aliased_uchar4 go_unknown_float
+//gokernel:code k_Convolve_fast go_aliased_uchar4 go_low_bits
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Convolve.
@@ -7066,7 +7067,6 @@ kernel void k_Convolve_fast(
 	int origin_y,
 	global const uchar* restrict weights_1buffer,
 	ulong weights_1offset,
-	uint launch,
 	long dst_Rect_Min_X_1,
 	long dst_Rect_Max_X_1,
 	long dst_Rect_Min_Y_1,
@@ -7195,10 +7195,10 @@ b2:;
 	int v_24 = rangeint_iter_1 + 1;
 	if (v_24 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_24; goto b2; }
 	// tuned.go:85
-	uchar c_1 = (uchar)(convert_int_sat(go_unknown_float(r_7)));
-	uchar c_2 = (uchar)(convert_int_sat(go_unknown_float(g_7)));
-	uchar c_3 = (uchar)(convert_int_sat(go_unknown_float(b_7)));
-	uchar c_4 = (uchar)(convert_int_sat(go_unknown_float(a_7)));
+	uchar c_1 = (uchar)go_low_bits(r_7);
+	uchar c_2 = (uchar)go_low_bits(g_7);
+	uchar c_3 = (uchar)go_low_bits(b_7);
+	uchar c_4 = (uchar)go_low_bits(a_7);
 	int v_25 = (int)dst_Rect_Min_X_1;
 	if (!(v_25 <= item_x)) goto b8;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b8;
@@ -7327,10 +7327,10 @@ b10:;
 	int v_70 = rangeint_iter_2 + 1;
 	if (v_70 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_70; goto b10; }
 	// tuned.go:85
-	uchar c_5 = (uchar)(convert_int_sat(go_unknown_float(r_12)));
-	uchar c_6 = (uchar)(convert_int_sat(go_unknown_float(g_12)));
-	uchar c_7 = (uchar)(convert_int_sat(go_unknown_float(b_12)));
-	uchar c_8 = (uchar)(convert_int_sat(go_unknown_float(a_12)));
+	uchar c_5 = (uchar)go_low_bits(r_12);
+	uchar c_6 = (uchar)go_low_bits(g_12);
+	uchar c_7 = (uchar)go_low_bits(b_12);
+	uchar c_8 = (uchar)go_low_bits(a_12);
 	int v_71 = (int)dst_Rect_Min_X_1;
 	if (!(v_71 <= item_x)) goto b16;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b16;
@@ -7355,7 +7355,7 @@ done:;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_Convolve_general go_unknown_long go_unknown_ulong go_uncounted go_unknown_float go_claim
+//gokernel:code k_Convolve_general go_unknown_long go_unknown_ulong go_uncounted go_low_bits go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Convolve.
@@ -7643,10 +7643,10 @@ b26:;
 	long v_88 = rangeint_iter_1 + 1L;
 	if (go_uncounted(v_88 < 5L)) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
 	// tuned.go:85
-	uchar c_1 = (uchar)(convert_int_sat(go_unknown_float(r_26)));
-	uchar c_2 = (uchar)(convert_int_sat(go_unknown_float(g_6)));
-	uchar c_3 = (uchar)(convert_int_sat(go_unknown_float(b_6)));
-	uchar c_4 = (uchar)(convert_int_sat(go_unknown_float(a_6)));
+	uchar c_1 = (uchar)go_low_bits(r_26);
+	uchar c_2 = (uchar)go_low_bits(g_6);
+	uchar c_3 = (uchar)go_low_bits(b_6);
+	uchar c_4 = (uchar)go_low_bits(a_6);
 	if (!has_dst_1) { fault_site = 5; goto done; }
 	long r_27 = dst_1[4];
 	long r_28 = dst_1[5];
@@ -18729,6 +18729,14 @@ float go_max_float(float a, float b)
 #endif
 	return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b;
 }
+
+//gokernel:code go_unknown_float
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
+#else
+#define go_unknown_float(x) (x)
+#endif
 
 //gokernel:code go_store_float4
 // Only the first n elements are stored.

@@ -87,7 +87,8 @@ func lowBits[T float32 | float64](x T) uint64 {
 	if !(x > -1<<31 && x < 1<<31) {
 		return 0
 	}
-	return mix(uint64(uint8(x)), uint64(int8(x)), uint64(uint16(x)), uint64(int16(x)))
+	return mix(uint64(uint8(x)), uint64(int8(x)), uint64(uint16(x)), uint64(int16(x)),
+		uint64(uint8(x/3)), uint64(int16(x/5))) // a value that is converted once is printed in another way
 }
 
 func truncated(x float64) (r uint64) {

@@ -201,6 +201,9 @@ func (p *printer) conversion(to ir.Type, x *ir.Value) string {
 		// Out of range, a cast is undefined in C, and Go only leaves the result open.
 		return fmt.Sprintf("convert_%s_sat(%s)", p.ctype(to), p.unknown(x.Type, p.expression(x)))
 	}
+	if to.IsInt() && to.Size() < 4 && p.inlined[x] && x.Op == ir.Convert && x.Type == ir.I32 && x.Args[0].Type == ir.F32 {
+		return p.cast(to, p.include(quirk.LowBits)+"("+p.expression(x.Args[0])+")")
+	}
 	return p.cast(to, p.operand(x))
 }
 
