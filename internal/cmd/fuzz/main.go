@@ -33,6 +33,7 @@ func main() {
 	flag.IntVar(&p.forked, "forked", 50, "how many are only branches and loops around barriers; each is built alone")
 	flag.IntVar(&p.scheduled, "scheduled", 200, "how many are everyday kernels, for the schedules; each is built alone")
 	flag.IntVar(&p.dynamic, "dynamic", 200, "how many recurse, allocate and store pointers; a fifth of a pack share a build")
+	flag.IntVar(&p.idioms, "idioms", 100, "how many are lists of small expressions, which a driver may match to the wrong instruction")
 	flag.IntVar(&p.pack, "pack", 20, "kernels to an OpenCL build")
 	flag.IntVar(&p.size, "size", 200, "kernels to a program")
 	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "programs at a time")
@@ -43,7 +44,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	onlyThoseGiven("language", "packed", "single", "linked", "grouped", "forked", "scheduled", "dynamic")
+	onlyThoseGiven("language", "packed", "single", "linked", "grouped", "forked", "scheduled", "dynamic", "idioms")
 	debug.SetGCPercent(400) // the collector would take a quarter of the translator's time
 	counts, err := p.run(context.Background(), os.Stderr)
 	fmt.Print(counts)

@@ -24,6 +24,7 @@ type plan struct {
 	language, packed, single int
 	linked, grouped, forked  int
 	scheduled, dynamic       int
+	idioms                   int
 	pack, size, jobs         int
 	binaries                 string
 	interpret                bool
@@ -72,6 +73,8 @@ func (p plan) programs() (programs []program) {
 	add(p.dynamic, max(p.pack/5, 1), random.Dynamic) // those of a build share their routines
 	room = 0
 	add(p.forked, 1, random.Forks)
+	room = 0
+	add(p.idioms, p.pack, random.Idioms)
 	return programs
 }
 

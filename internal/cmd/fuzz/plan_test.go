@@ -12,7 +12,7 @@ import (
 // TestRandomKernels is a short run. make fuzz is a long one.
 func TestRandomKernels(t *testing.T) {
 	t.Setenv("GOKERNEL_DEVICE", "opencl")
-	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 8, grouped: 3, forked: 4, dynamic: 4, pack: 10, size: 50, jobs: 2}
+	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 8, grouped: 3, forked: 4, dynamic: 4, idioms: 5, pack: 10, size: 50, jobs: 2}
 	if sum := mustAgree(t, p); sum("launches: fast") == 0 {
 		t.Error("no launch took the fast variant")
 	}
@@ -84,7 +84,7 @@ func mustAgree(t *testing.T, p plan) (sum func(prefix string) int) {
 		}
 		return n
 	}
-	if sum("kernels that agree")+sum("kernels left out") != p.language+p.packed+p.single+p.linked+p.grouped+p.forked+p.scheduled+p.dynamic || sum("fault: ") == 0 {
+	if sum("kernels that agree")+sum("kernels left out") != p.language+p.packed+p.single+p.linked+p.grouped+p.forked+p.scheduled+p.dynamic+p.idioms || sum("fault: ") == 0 {
 		t.Error("too little was tried")
 	}
 	return sum

@@ -50,6 +50,9 @@ func Group(seed uint64) Kernel { return write(seed, (*writer).group) }
 // Forks returns a kernel of branches and loops around barriers.
 func Forks(seed uint64) Kernel { return write(seed, (*writer).forks) }
 
+// Idioms returns a kernel of small expressions, like those that a driver matches to single instructions.
+func Idioms(seed uint64) Kernel { return write(seed, (*writer).idioms) }
+
 func write(seed uint64, body func(*writer)) Kernel {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, 1)), Kernel: Kernel{Seed: seed, Constructs: map[string]int{}}}
 	w.indent++

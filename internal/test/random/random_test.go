@@ -14,7 +14,7 @@ import (
 func TestKernelsAreValidGo(t *testing.T) {
 	var pack []Kernel
 	for seed := range uint64(300) {
-		pack = append(pack, Language(4*seed), Grid(4*seed+1), Group(4*seed+2), Linked(4*seed+3), Dynamic(3000+seed), Forks(4000+seed))
+		pack = append(pack, Language(4*seed), Grid(4*seed+1), Group(4*seed+2), Linked(4*seed+3), Dynamic(3000+seed), Forks(4000+seed), Idioms(5000+seed))
 	}
 	packs := [][]Kernel{pack}
 	for seed := range uint64(300) {

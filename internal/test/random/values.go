@@ -30,11 +30,16 @@ func (w *writer) constant(typ string) string {
 	}
 	bits := widthOf(typ)
 	top := ^uint64(0) >> (64 - bits)
-	n := pick(w, 1, 2, 3, 7, 10, 64, 1<<w.IntN(bits), top, top>>1, top>>1+1, top-1, w.Uint64()&top|1)
+	return literal(typ, pick(w, 1, 2, 3, 7, 10, 64, 1<<w.IntN(bits), top, top>>1, top>>1+1, top-1, w.Uint64()&top|1))
+}
+
+// literal returns the low bits of n, as a constant that fits an integer type.
+func literal(typ string, n uint64) string {
+	spare := 64 - widthOf(typ)
 	if slices.Contains(signed, typ) {
-		return fmt.Sprintf("(%d)", int64(n<<(64-bits))>>(64-bits))
+		return fmt.Sprintf("(%d)", int64(n<<spare)>>spare)
 	}
-	return fmt.Sprint(n)
+	return fmt.Sprint(n << spare >> spare)
 }
 
 // operand returns a constant or a value.
