@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation cd6f942f4ed9d2cf
+//gokernel:generation 36d3b459f6104a32
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -2130,6 +2130,14 @@ ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 
 #define go_unknown_ulong(x) (x)
 #endif
 
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
+#endif
+
 //gokernel:code go_shr_long
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 long go_shr_long(long x, ulong n) { return x >> (n < 64 ? n : 64 - 1); }
@@ -2142,7 +2150,7 @@ long go_shr_long(long x, ulong n) { return x >> (n < 64 ? n : 64 - 1); }
 #define go_unknown_long(x) (x)
 #endif
 
-//gokernel:code k_findEdges_uint32_fast go_unknown_int go_unknown_uint go_shr_ulong go_shl_ulong go_unknown_ulong go_shr_long go_unknown_long
+//gokernel:code k_findEdges_uint32_fast go_unknown_int go_unknown_uint go_shr_ulong go_shl_ulong go_unknown_ulong go_count go_shr_long go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of findEdges.
@@ -2368,14 +2376,14 @@ b34:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_34))) { low_4 = v_35; goto b36; }
 	// edges_kernel.go:75
-	ulong v_36 = (ulong)(go_shr_long(a_4, (v_34 + 18446744073709551552UL)));
+	ulong v_36 = (ulong)(go_shr_long(a_4, go_count(v_34 + 18446744073709551552UL)));
 	low_4 = v_36;
 b36:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
 	long v_37 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
-	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, v_34)))) + (ulong)v_37);
+	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_34))))) + (ulong)v_37);
 	// edges_kernel.go:72
 	ulong v_38 = c_3 - b_9;
 	// edges_kernel.go:73
@@ -2383,13 +2391,13 @@ b36:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_38))) { low_5 = v_39; goto b38; }
 	// edges_kernel.go:75
-	ulong v_40 = (ulong)(go_shr_long(u_2, (v_38 + 18446744073709551552UL)));
+	ulong v_40 = (ulong)(go_shr_long(u_2, go_count(v_38 + 18446744073709551552UL)));
 	low_5 = v_40;
 b38:;
 	// edges_kernel.go:77
 	ulong v_41 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
 	// edges_kernel.go:67
-	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, v_38)))) + (ulong)((long)v_41))) < 0L)) { most_1 = key_1; goto b19; }
+	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_38))))) + (ulong)((long)v_41))) < 0L)) { most_1 = key_1; goto b19; }
 	// edges_kernel.go:22
 	uint v_42 = key_1 + 1U;
 	least_1 = v_42;
@@ -2420,7 +2428,7 @@ b43:;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_findEdges_uint32_general go_uncounted go_unknown_long go_unknown_uint go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_claim
+//gokernel:code k_findEdges_uint32_general go_uncounted go_unknown_long go_unknown_uint go_unknown_ulong go_shr_ulong go_shl_ulong go_count go_shr_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of findEdges.
@@ -2653,14 +2661,14 @@ b34:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_36))) { low_4 = v_37; goto b36; }
 	// edges_kernel.go:75
-	ulong v_38 = (ulong)(go_shr_long(a_4, (v_36 + 18446744073709551552UL)));
+	ulong v_38 = (ulong)(go_shr_long(a_4, go_count(v_36 + 18446744073709551552UL)));
 	low_4 = v_38;
 b36:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
 	long v_39 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
-	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, v_36)))) + (ulong)v_39);
+	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_36))))) + (ulong)v_39);
 	// edges_kernel.go:72
 	ulong v_40 = c_3 - b_9;
 	// edges_kernel.go:73
@@ -2668,13 +2676,13 @@ b36:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_40))) { low_5 = v_41; goto b38; }
 	// edges_kernel.go:75
-	ulong v_42 = (ulong)(go_shr_long(u_2, (v_40 + 18446744073709551552UL)));
+	ulong v_42 = (ulong)(go_shr_long(u_2, go_count(v_40 + 18446744073709551552UL)));
 	low_5 = v_42;
 b38:;
 	// edges_kernel.go:77
 	ulong v_43 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
 	// edges_kernel.go:67
-	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, v_40)))) + (ulong)((long)v_43))) < 0L)) { most_1 = key_1; goto b19; }
+	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_40))))) + (ulong)((long)v_43))) < 0L)) { most_1 = key_1; goto b19; }
 	// edges_kernel.go:22
 	uint v_44 = key_1 + 1U;
 	least_1 = v_44;
@@ -2818,7 +2826,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_findEdges_uint64_fast go_unknown_int go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_unknown_long
+//gokernel:code k_findEdges_uint64_fast go_unknown_int go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_count go_shr_long go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of findEdges.
@@ -3054,14 +3062,14 @@ b38:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_36))) { low_4 = v_37; goto b40; }
 	// edges_kernel.go:75
-	ulong v_38 = (ulong)(go_shr_long(a_4, (v_36 + 18446744073709551552UL)));
+	ulong v_38 = (ulong)(go_shr_long(a_4, go_count(v_36 + 18446744073709551552UL)));
 	low_4 = v_38;
 b40:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
 	long v_39 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
-	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, v_36)))) + (ulong)v_39);
+	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_36))))) + (ulong)v_39);
 	// edges_kernel.go:72
 	ulong v_40 = c_3 - b_9;
 	// edges_kernel.go:73
@@ -3069,13 +3077,13 @@ b40:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_40))) { low_5 = v_41; goto b42; }
 	// edges_kernel.go:75
-	ulong v_42 = (ulong)(go_shr_long(u_2, (v_40 + 18446744073709551552UL)));
+	ulong v_42 = (ulong)(go_shr_long(u_2, go_count(v_40 + 18446744073709551552UL)));
 	low_5 = v_42;
 b42:;
 	// edges_kernel.go:77
 	ulong v_43 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
 	// edges_kernel.go:67
-	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, v_40)))) + (ulong)((long)v_43))) < 0L)) { most_1 = key_1; goto b23; }
+	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_40))))) + (ulong)((long)v_43))) < 0L)) { most_1 = key_1; goto b23; }
 	// edges_kernel.go:22
 	ulong v_44 = key_1 + 1UL;
 	least_1 = v_44;
@@ -3098,7 +3106,7 @@ b46:;
 b47:;
 }
 
-//gokernel:code k_findEdges_uint64_general go_uncounted go_unknown_long go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_claim
+//gokernel:code k_findEdges_uint64_general go_uncounted go_unknown_long go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_count go_shr_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of findEdges.
@@ -3338,14 +3346,14 @@ b38:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_35))) { low_4 = v_36; goto b40; }
 	// edges_kernel.go:75
-	ulong v_37 = (ulong)(go_shr_long(a_4, (v_35 + 18446744073709551552UL)));
+	ulong v_37 = (ulong)(go_shr_long(a_4, go_count(v_35 + 18446744073709551552UL)));
 	low_4 = v_37;
 b40:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
 	long v_38 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
-	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, v_35)))) + (ulong)v_38);
+	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_35))))) + (ulong)v_38);
 	// edges_kernel.go:72
 	ulong v_39 = c_3 - b_9;
 	// edges_kernel.go:73
@@ -3353,13 +3361,13 @@ b40:;
 	// edges_kernel.go:74
 	if (!(64UL <= go_unknown_ulong(v_39))) { low_5 = v_40; goto b42; }
 	// edges_kernel.go:75
-	ulong v_41 = (ulong)(go_shr_long(u_2, (v_39 + 18446744073709551552UL)));
+	ulong v_41 = (ulong)(go_shr_long(u_2, go_count(v_39 + 18446744073709551552UL)));
 	low_5 = v_41;
 b42:;
 	// edges_kernel.go:77
 	ulong v_42 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
 	// edges_kernel.go:67
-	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, v_39)))) + (ulong)((long)v_42))) < 0L)) { most_1 = key_1; goto b23; }
+	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_39))))) + (ulong)((long)v_42))) < 0L)) { most_1 = key_1; goto b23; }
 	// edges_kernel.go:22
 	ulong v_43 = key_1 + 1UL;
 	least_1 = v_43;
@@ -37042,7 +37050,7 @@ b35:;
 b37:;
 }
 
-//gokernel:kernel k_floatScans_float32 2c408466 name=floatScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatScans_float32 8982d154 name=floatScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -37179,10 +37187,10 @@ b37:;
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
+//		param launch size=4
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
-//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=group.x size=8
@@ -38341,7 +38349,7 @@ b171:;
 done:;
 }
 
-//gokernel:code k_floatScans_float32_general go_gap go_rejoin go_shr_long go_unknown_ulong go_unknown_long go_aliased_uint
+//gokernel:code k_floatScans_float32_general go_gap go_rejoin go_count go_shr_long go_unknown_ulong go_unknown_long go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScans.
@@ -38354,10 +38362,10 @@ kernel void k_floatScans_float32_general(
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
+	uint launch,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
-	uint launch,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long group_size_x,
@@ -38436,7 +38444,7 @@ b1:;
 	c_1 = v_30;
 b4:;
 	// scan_kernels.go:144
-	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
+	long i_2 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1))) + (ulong)up_starts_2);
 	// cargo.go:69
 	if (!(((ulong)i_2) < v_29)) { c_2 = 0.0f; goto b6; }
 	// cargo.go:70
@@ -38444,7 +38452,7 @@ b4:;
 	c_2 = v_31;
 b6:;
 	// scan_kernels.go:144
-	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
+	long i_3 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
 	if (!(((ulong)i_3) < v_29)) { c_3 = 0.0f; goto b8; }
 	// cargo.go:70
@@ -38452,7 +38460,7 @@ b6:;
 	c_3 = v_32;
 b8:;
 	// scan_kernels.go:144
-	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
+	long i_4 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
 	if (!(((ulong)i_4) < v_29)) { c_4 = 0.0f; goto b10; }
 	// cargo.go:70
@@ -38941,7 +38949,7 @@ b83:;
 b84:;
 }
 
-//gokernel:kernel k_floatScans_float64 f2d5ff0c name=floatScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatScans_float64 5717aa3e name=floatScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -39080,10 +39088,10 @@ b84:;
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
+//		param launch size=4
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
-//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=group.x size=8
@@ -39932,7 +39940,7 @@ b123:;
 done:;
 }
 
-//gokernel:code k_floatScans_float64_general f64 go_gap go_rejoin go_shr_long go_unknown_ulong go_unknown_long d_add go_zero go_aliased_uint
+//gokernel:code k_floatScans_float64_general f64 go_gap go_rejoin go_count go_shr_long go_unknown_ulong go_unknown_long d_add go_zero go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScans.
@@ -39945,10 +39953,10 @@ kernel void k_floatScans_float64_general(
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
+	uint launch,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
-	uint launch,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long group_size_x,
@@ -40011,7 +40019,7 @@ b1:;
 	c_1 = v_18;
 b4:;
 	// scan_kernels.go:144
-	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
+	long i_2 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1))) + (ulong)up_starts_2);
 	// cargo.go:69
 	if (!(((ulong)i_2) < v_17)) { c_2 = F64(0.0); goto b6; }
 	// cargo.go:70
@@ -40019,7 +40027,7 @@ b4:;
 	c_2 = v_19;
 b6:;
 	// scan_kernels.go:144
-	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
+	long i_3 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
 	if (!(((ulong)i_3) < v_17)) { c_3 = F64(0.0); goto b8; }
 	// cargo.go:70
@@ -40027,7 +40035,7 @@ b6:;
 	c_3 = v_20;
 b8:;
 	// scan_kernels.go:144
-	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
+	long i_4 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
 	if (!(((ulong)i_4) < v_17)) { c_4 = F64(0.0); goto b10; }
 	// cargo.go:70
@@ -40369,7 +40377,7 @@ b59:;
 b60:;
 }
 
-//gokernel:kernel k_floatScansAlone_float32 254d4804 name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_floatScansAlone_float32 52d87fbe name=floatScansAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -40496,6 +40504,7 @@ b60:;
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
+//		param launch size=4
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
@@ -41164,7 +41173,7 @@ b116:;
 done:;
 }
 
-//gokernel:code k_floatScansAlone_float32_general go_shr_long
+//gokernel:code k_floatScansAlone_float32_general go_count go_shr_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScansAlone.
@@ -41177,6 +41186,7 @@ kernel void k_floatScansAlone_float32_general(
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
+	uint launch,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
@@ -41242,7 +41252,7 @@ b1:;
 	c_1 = v_20;
 b4:;
 	// scan_kernels.go:144
-	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
+	long i_2 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1))) + (ulong)up_starts_2);
 	// cargo.go:69
 	if (!(((ulong)i_2) < v_19)) { c_2 = 0.0f; goto b6; }
 	// cargo.go:70
@@ -41250,7 +41260,7 @@ b4:;
 	c_2 = v_21;
 b6:;
 	// scan_kernels.go:144
-	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
+	long i_3 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
 	if (!(((ulong)i_3) < v_19)) { c_3 = 0.0f; goto b8; }
 	// cargo.go:70
@@ -41258,7 +41268,7 @@ b6:;
 	c_3 = v_22;
 b8:;
 	// scan_kernels.go:144
-	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
+	long i_4 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
 	if (!(((ulong)i_4) < v_19)) { c_4 = 0.0f; goto b10; }
 	// cargo.go:70
@@ -41514,7 +41524,7 @@ b54:;
 b57:;
 }
 
-//gokernel:kernel k_floatScansAlone_float64 d0b34349 name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_floatScansAlone_float64 0f1ade6e name=floatScansAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -41644,10 +41654,10 @@ b57:;
 //		param buffer of=carries
 //		param offset of=carries size=8
 //		param value of=up.shift size=8
+//		param launch size=4
 //		param value of=up.starts#5 size=8
 //		param value of=up.starts#6 size=8
 //		param value of=up.starts#7 size=8
-//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=exclusive size=1
@@ -42098,7 +42108,7 @@ b84:;
 done:;
 }
 
-//gokernel:code k_floatScansAlone_float64_general f64 go_shr_long go_zero d_add
+//gokernel:code k_floatScansAlone_float64_general f64 go_count go_shr_long go_zero d_add
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatScansAlone.
@@ -42111,10 +42121,10 @@ kernel void k_floatScansAlone_float64_general(
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
 	ulong up_shift_1,
+	uint launch,
 	long up_starts_2,
 	long up_starts_3,
 	long up_starts_4,
-	uint launch,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uchar exclusive_1,
@@ -42165,7 +42175,7 @@ b1:;
 	c_1 = v_12;
 b4:;
 	// scan_kernels.go:144
-	long i_2 = (long)((ulong)(go_shr_long(tile_1, up_shift_1)) + (ulong)up_starts_2);
+	long i_2 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1))) + (ulong)up_starts_2);
 	// cargo.go:69
 	if (!(((ulong)i_2) < v_11)) { c_2 = F64(0.0); goto b6; }
 	// cargo.go:70
@@ -42173,7 +42183,7 @@ b4:;
 	c_2 = v_13;
 b6:;
 	// scan_kernels.go:144
-	long i_3 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 2UL))) + (ulong)up_starts_3);
+	long i_3 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 2UL))) + (ulong)up_starts_3);
 	// cargo.go:69
 	if (!(((ulong)i_3) < v_11)) { c_3 = F64(0.0); goto b8; }
 	// cargo.go:70
@@ -42181,7 +42191,7 @@ b6:;
 	c_3 = v_14;
 b8:;
 	// scan_kernels.go:144
-	long i_4 = (long)((ulong)(go_shr_long(tile_1, (up_shift_1 * 3UL))) + (ulong)up_starts_4);
+	long i_4 = (long)((ulong)(go_shr_long(tile_1, go_count(up_shift_1 * 3UL))) + (ulong)up_starts_4);
 	// cargo.go:69
 	if (!(((ulong)i_4) < v_11)) { c_4 = F64(0.0); goto b10; }
 	// cargo.go:70
@@ -42333,7 +42343,7 @@ b38:;
 b41:;
 }
 
-//gokernel:kernel k_scatterWords b8bbf578 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatterWords fb7458d6 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -42561,6 +42571,7 @@ b41:;
 //		param value of=group.x size=8
 //		param value of=flip size=4
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
@@ -42576,7 +42587,6 @@ b41:;
 //		param value of=len(dst) size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
-//		param launch size=4
 
 //gokernel:code go_shl_int
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
@@ -43740,7 +43750,7 @@ b111:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatterWords_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_general go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterWords.
@@ -43749,6 +43759,7 @@ kernel void k_scatterWords_general(
 	long group_size_x,
 	uint flip_1,
 	long origin_x,
+	uint launch,
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
@@ -43763,8 +43774,7 @@ kernel void k_scatterWords_general(
 	ulong src_1offset,
 	long len_dst_1,
 	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	uint launch)
+	ulong dst_1offset)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -43838,7 +43848,7 @@ b3:;
 	goto b22;
 b4:;
 	// scatter_kernel.go:149
-	long strip_1 = group_x >> 1UL;
+	long strip_1 = group_x >> go_count(1UL);
 	rangeindex_1 = -1L;
 b5:;
 	long d_1 = rangeindex_1 + 1L;
@@ -43846,7 +43856,7 @@ b5:;
 	// sort_kernels.go:27
 	ulong v_7 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_1 = strip_1 >> v_7;
+	long span_1 = strip_1 >> go_count(v_7);
 	long v_8 = ((long)((ulong)1L << v_7)) + (-1L);
 	long strip_2 = strip_1 & v_8;
 	// sort_kernels.go:35
@@ -44113,12 +44123,12 @@ b58:;
 	// tile_kernel.go:38
 	long v_87 = group_x & 1L;
 	// tile_kernel.go:39
-	long strip_3 = v_87 + (group_x >> 1UL);
+	long strip_3 = v_87 + (group_x >> go_count(1UL));
 	long d_2 = (long)v_6;
 	// sort_kernels.go:27
 	ulong v_88 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_2 = strip_3 >> v_88;
+	long span_2 = strip_3 >> go_count(v_88);
 	long v_89 = ((long)((ulong)1L << v_88)) + (-1L);
 	long strip_4 = strip_3 & v_89;
 	// sort_kernels.go:35
@@ -44889,7 +44899,7 @@ b110:;
 	go_rejoin;
 }
 
-//gokernel:kernel k_scatter 5b725635 name=scatter module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatter 300be190 name=scatter module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0,0 to=keys.longs.dst
 //		link path=0,0,1 to=keys.longs.src
@@ -45701,6 +45711,7 @@ b110:;
 //	variant general entry=k_scatter_general dims=xyz per=1,1,1 group=256,1,1 local=19584
 //		param value of=group.x size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=c.stripBits size=8
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
@@ -45759,7 +45770,6 @@ b110:;
 //		param value of=len(values.bytes.dst) size=8
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
-//		param launch size=4
 
 //gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
@@ -48053,13 +48063,14 @@ b390:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatter_general go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
+//gokernel:code k_scatter_general go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
 kernel void k_scatter_general(
 	long group_size_x,
 	long origin_x,
+	uint launch,
 	ulong c_stripBits_1,
 	long c_spans_1,
 	long len_c_counts_1,
@@ -48117,8 +48128,7 @@ kernel void k_scatter_general(
 	ulong values_bytes_src_1offset,
 	long len_values_bytes_dst_1,
 	global uchar* values_bytes_dst_1buffer,
-	ulong values_bytes_dst_1offset,
-	uint launch)
+	ulong values_bytes_dst_1offset)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -48251,7 +48261,7 @@ b3:;
 	goto b73;
 b4:;
 	// scatter_kernel.go:149
-	long strip_1 = group_x >> 1UL;
+	long strip_1 = group_x >> go_count(1UL);
 	rangeindex_1 = -1L;
 b5:;
 	long d_2 = rangeindex_1 + 1L;
@@ -48259,7 +48269,7 @@ b5:;
 	// sort_kernels.go:27
 	ulong v_73 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_1 = strip_1 >> v_73;
+	long span_1 = strip_1 >> go_count(v_73);
 	long v_74 = ((long)((ulong)1L << v_73)) + (-1L);
 	long strip_2 = strip_1 & v_74;
 	// sort_kernels.go:35
@@ -48861,12 +48871,12 @@ b128:;
 	// tile_kernel.go:38
 	long v_163 = group_x & 1L;
 	// tile_kernel.go:39
-	long strip_3 = v_163 + (group_x >> 1UL);
+	long strip_3 = v_163 + (group_x >> go_count(1UL));
 	long d_3 = (long)v_72;
 	// sort_kernels.go:27
 	ulong v_164 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_2 = strip_3 >> v_164;
+	long span_2 = strip_3 >> go_count(v_164);
 	long v_165 = ((long)((ulong)1L << v_164)) + (-1L);
 	long strip_4 = strip_3 & v_165;
 	// sort_kernels.go:35
@@ -58531,7 +58541,7 @@ b63:;
 b64:;
 }
 
-//gokernel:kernel k_scatterAlone_uint8 ed2ed757 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint8 38374e74 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -58800,6 +58810,7 @@ b64:;
 //	variant general entry=k_scatterAlone_uint8_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
 //		param buffer of=c.counts
@@ -59083,13 +59094,14 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint8_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint8_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
 kernel void k_scatterAlone_uint8_general(
 	ulong c_stripBits_1,
 	long origin_x,
+	uint launch,
 	long c_spans_1,
 	long len_c_counts_1,
 	global const uchar* c_counts_1buffer,
@@ -59168,7 +59180,7 @@ b3:;
 	// sort_kernels.go:27
 	ulong v_9 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_1 = group_x >> v_9;
+	long span_1 = group_x >> go_count(v_9);
 	long v_10 = ((long)((ulong)1L << v_9)) + (-1L);
 	long strip_1 = v_10 & group_x;
 	// sort_kernels.go:35
@@ -59308,7 +59320,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint16 752bc357 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint16 6383819e name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -59577,6 +59589,7 @@ b38:;
 //	variant general entry=k_scatterAlone_uint16_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
 //		param buffer of=c.counts
@@ -59860,13 +59873,14 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint16_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint16_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
 kernel void k_scatterAlone_uint16_general(
 	ulong c_stripBits_1,
 	long origin_x,
+	uint launch,
 	long c_spans_1,
 	long len_c_counts_1,
 	global const uchar* c_counts_1buffer,
@@ -59945,7 +59959,7 @@ b3:;
 	// sort_kernels.go:27
 	ulong v_9 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_1 = group_x >> v_9;
+	long span_1 = group_x >> go_count(v_9);
 	long v_10 = ((long)((ulong)1L << v_9)) + (-1L);
 	long strip_1 = v_10 & group_x;
 	// sort_kernels.go:35
@@ -60085,7 +60099,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint32 63e8440a name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint32 59ebb5d1 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -60362,6 +60376,7 @@ b38:;
 //	variant general entry=k_scatterAlone_uint32_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
 //		param buffer of=c.counts
@@ -60665,13 +60680,14 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint32_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint32_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
 kernel void k_scatterAlone_uint32_general(
 	ulong c_stripBits_1,
 	long origin_x,
+	uint launch,
 	long c_spans_1,
 	long len_c_counts_1,
 	global const uchar* c_counts_1buffer,
@@ -60756,7 +60772,7 @@ b3:;
 	// sort_kernels.go:27
 	ulong v_9 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_1 = group_x >> v_9;
+	long span_1 = group_x >> go_count(v_9);
 	long v_10 = ((long)((ulong)1L << v_9)) + (-1L);
 	long strip_1 = v_10 & group_x;
 	// sort_kernels.go:35
@@ -60906,7 +60922,7 @@ b41:;
 b42:;
 }
 
-//gokernel:kernel k_scatterAlone_uint64 dd88eb19 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint64 78f4a108 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -61183,6 +61199,7 @@ b42:;
 //	variant general entry=k_scatterAlone_uint64_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
 //		param buffer of=c.counts
@@ -61486,13 +61503,14 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint64_general go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
 kernel void k_scatterAlone_uint64_general(
 	ulong c_stripBits_1,
 	long origin_x,
+	uint launch,
 	long c_spans_1,
 	long len_c_counts_1,
 	global const uchar* c_counts_1buffer,
@@ -61577,7 +61595,7 @@ b3:;
 	// sort_kernels.go:27
 	ulong v_9 = c_stripBits_1 & 3UL;
 	// sort_kernels.go:34
-	long span_1 = group_x >> v_9;
+	long span_1 = group_x >> go_count(v_9);
 	long v_10 = ((long)((ulong)1L << v_9)) + (-1L);
 	long strip_1 = v_10 & group_x;
 	// sort_kernels.go:35

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 236cc75c0a301a1e
+//gokernel:generation ec5245a739e65ca0
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -7480,7 +7480,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countTraffic 97cbf0b0 name=countTraffic module=github.com/gokernel/gokernel
+//gokernel:kernel k_countTraffic d59aefb2 name=countTraffic module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byProtocol
 //		link path=1 to=headers
@@ -7507,6 +7507,7 @@ done:;
 //		param value of=grid.x size=8
 //		param buffer of=headers
 //		param offset of=headers size=8
+//		param launch size=4
 //		param buffer of=byProtocol
 //		param offset of=byProtocol size=8
 //		param local of=6144
@@ -7558,6 +7559,14 @@ done:;
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
+#endif
+
 //gokernel:code go_atomics64
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
@@ -7565,7 +7574,7 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 //gokernel:code w_add_global_long go_atomics64
 #define w_add_global_long atom_add
 
-//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_endable go_aliased_uint w_add_global_long
+//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_endable go_aliased_uint go_count w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countTraffic.
@@ -7576,6 +7585,7 @@ kernel void k_countTraffic_combined(
 	long size_x,
 	global const uchar* restrict headers_1buffer,
 	ulong headers_1offset,
+	uint launch,
 	global uchar* byProtocol_1buffer,
 	ulong byProtocol_1offset,
 	local ulong* table_1words,
@@ -7638,7 +7648,7 @@ b13:;
 	long delta_1 = (long)v_11;
 	uint v_20 = (uint)v_11;
 	uint v_21 = atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 2), (uint)v_20);
-	uint v_22 = ((uint)(delta_1 >> 32L)) + (((v_20 + v_21) < v_20) ? 1U : 0U);
+	uint v_22 = ((uint)(delta_1 >> go_count(32L))) + (((v_20 + v_21) < v_20) ? 1U : 0U);
 	if (!(v_22 != 0U)) goto b15;
 	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 3), (uint)v_22));
 b15:;
@@ -12785,7 +12795,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_revenue 2f92ff32 name=revenue module=github.com/gokernel/gokernel
+//gokernel:kernel k_revenue 9042f942 name=revenue module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byStore
 //		link path=1 to=sales
@@ -12818,11 +12828,11 @@ done:;
 //		param buffer of=sales
 //		param offset of=sales size=8
 //		param value of=since size=4
+//		param launch size=4
 //		param buffer of=byStore
 //		param offset of=byStore size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
-//		param launch size=4
 //		param origin of=z size=4
 //		param faults
 //		param local of=%6
@@ -12888,7 +12898,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_revenue_combined go_own go_uncounted go_endable go_aliased_uint go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim
+//gokernel:code k_revenue_combined go_own go_uncounted go_endable go_aliased_uint go_count go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of revenue.
@@ -12900,11 +12910,11 @@ kernel void k_revenue_combined(
 	global const uchar* restrict sales_1buffer,
 	ulong sales_1offset,
 	int since_1,
+	uint launch,
 	global uchar* byStore_1buffer,
 	ulong byStore_1offset,
 	int origin_x,
 	long size_x,
-	uint launch,
 	int origin_z,
 	global ulong* restrict faults,
 	local ulong* table_1words,
@@ -12975,7 +12985,7 @@ b6:;
 	long v_24 = ((long)v_21) * ((long)v_22);
 	uint v_25 = (uint)v_24;
 	uint v_26 = atomic_add((local go_aliased_uint*)table_1 + (long)v_20 * 2, (uint)v_25);
-	uint v_27 = ((uint)(v_24 >> 32L)) + (((v_25 + v_26) < v_25) ? 1U : 0U);
+	uint v_27 = ((uint)(v_24 >> go_count(32L))) + (((v_25 + v_26) < v_25) ? 1U : 0U);
 	if (!(v_27 != 0U)) goto b11;
 	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_20 * 2 + 1), (uint)v_27));
 b11:;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 22609fe742355181
+//gokernel:generation e5d8c2439ce48e88
 
 //gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -400,6 +400,14 @@ constant long k_tally_general_std0x_1[] __attribute__((aligned(8))) = {
 	260L,265L,1038L,1040L,1042L,276L,
 };
 
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
+#endif
+
 //gokernel:code k_tally_general_text_1
 constant uchar k_tally_general_text_1[] __attribute__((aligned(8))) = {
 	44,77,51,46,50,46,48,44,
@@ -723,7 +731,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_tally_general go_zero go_uncounted go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
+//gokernel:code k_tally_general go_zero go_uncounted go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 go_count k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
@@ -1685,7 +1693,7 @@ b20:;
 	v_241 = 28L;
 	goto b23;
 b22:;
-	long v_254 = (((long)((ulong)r_9 + (ulong)(r_9 >> 3UL))) & 1L) + 30L;
+	long v_254 = (((long)((ulong)r_9 + (ulong)(r_9 >> go_count(3UL)))) & 1L) + 30L;
 	v_241 = v_254;
 b23:;
 	long v_255 = (long)((ulong)d_3 + (ulong)7L);
@@ -4513,7 +4521,7 @@ b122:;
 	m_2 = x_22;
 	goto b125;
 b124:;
-	long v_842 = ((m_1 + (m_1 >> 3UL)) & 1L) + 30L;
+	long v_842 = ((m_1 + (m_1 >> go_count(3UL))) & 1L) + 30L;
 	max_1 = v_842;
 	ok_5 = ok_4;
 	m_2 = m_1;
@@ -5494,7 +5502,7 @@ b431:;
 	v_676 = 28L;
 	goto b434;
 b433:;
-	long v_1027 = ((month_6 + (month_6 >> 3UL)) & 1L) + 30L;
+	long v_1027 = ((month_6 + (month_6 >> go_count(3UL))) & 1L) + 30L;
 	v_676 = v_1027;
 b434:;
 	if (!(v_676 < day_4)) goto b441;
@@ -6457,7 +6465,7 @@ b711:;
 	ulong y_3 = *(pow10Tab_1 + (long)exp_1 * 2 + 697);
 	ulong v_1214 = (ulong)((long)((int)clz((ulong)mantissa_1)));
 	ulong x_35 = go_shl_ulong(mantissa_1, v_1214);
-	ulong v_1215 = ((ulong)(((exp_1 * 108853L) >> 15UL) + 1087L)) - v_1214;
+	ulong v_1215 = ((ulong)(((exp_1 * 108853L) >> go_count(15UL)) + 1087L)) - v_1214;
 	ulong v_1216 = (ulong)(mul_hi((ulong)x_35, (ulong)y_2));
 	ulong v_1217 = y_2 * x_35;
 	if (!((v_1216 & 511UL) == 511UL)) { xHi_1 = v_1216; xLo_1 = v_1217; goto b719; }
@@ -6516,7 +6524,7 @@ b736:;
 	ulong y_5 = *(pow10Tab_1 + (long)exp_1 * 2 + 697);
 	ulong v_1230 = (ulong)((long)((int)clz((ulong)man_1)));
 	ulong x_36 = go_shl_ulong(man_1, v_1230);
-	ulong v_1231 = ((ulong)(((exp_1 * 108853L) >> 15UL) + 1087L)) - v_1230;
+	ulong v_1231 = ((ulong)(((exp_1 * 108853L) >> go_count(15UL)) + 1087L)) - v_1230;
 	ulong v_1232 = (ulong)(mul_hi((ulong)x_36, (ulong)y_4));
 	ulong v_1233 = y_4 * x_36;
 	if (!((v_1232 & 511UL) == 511UL)) { xHi_2 = v_1232; xLo_2 = v_1233; goto b744; }
@@ -9122,7 +9130,7 @@ b1508:;
 	goto b1568;
 b1509:;
 	if (!(v_1530 == 34L)) goto b1535;
-	long v_1775 = (std_1 >> 16UL) & 4095L;
+	long v_1775 = (std_1 >> go_count(16UL)) & 4095L;
 	long nbytes_5 = v_1775 + 1L;
 	if (go_unknown_long(value_5) < nbytes_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	ulong v_1776 = (ulong)value_5;

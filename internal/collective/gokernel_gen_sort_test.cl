@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 3f2245b29d7910c1
+//gokernel:generation a9792bd5368f8b61
 
 //gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -582,6 +582,14 @@
 #define go_unknown_int(x) (x)
 #endif
 
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
+#endif
+
 //gokernel:code go_shr_long
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 long go_shr_long(long x, ulong n) { return x >> (n < 64 ? n : 64 - 1); }
@@ -650,7 +658,7 @@ typedef int __attribute__((may_alias)) go_aliased_int;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_aliased_int go_uncounted
+//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_count go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_aliased_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byValue.
@@ -826,7 +834,7 @@ b4:;
 	int v_30 = (int)len_cuts_1;
 	if (!(go_unknown_int(tile_1) < v_30)) goto b29;
 	ulong v_31 = level_1 + 1UL;
-	long v_32 = go_shl_long((go_shr_long(tile_2, v_31)), v_31);
+	long v_32 = go_shl_long((go_shr_long(tile_2, go_count(v_31))), v_31);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_32 * (ulong)span_1);
@@ -838,7 +846,7 @@ b4:;
 	high_1 = v_34;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
-	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_35 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_35 + (ulong)(-1L));
 	ulong v_36 = (ulong)len_src_1;
@@ -1462,7 +1470,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_aliased_int go_uncounted go_claim
+//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_count go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_aliased_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byValue.
@@ -1647,7 +1655,7 @@ b3:;
 b4:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b33;
 	ulong v_29 = level_1 + 1UL;
-	long v_30 = go_shl_long((go_shr_long(tile_1, v_29)), v_29);
+	long v_30 = go_shl_long((go_shr_long(tile_1, go_count(v_29))), v_29);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_30 * (ulong)span_1);
@@ -1659,7 +1667,7 @@ b4:;
 	high_1 = v_32;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
-	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_33 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_33 + (ulong)(-1L));
 	ulong v_34 = (ulong)len_src_1;
@@ -1728,7 +1736,7 @@ b34:;
 	uint v_45 = crossed_1[0];
 	if (!(v_45 == 0U)) { own_3 = start_3; own_4 = v_44; own_5 = go_zero(long); goto b44; }
 	ulong v_46 = level_1 + 1UL;
-	long v_47 = go_shl_long((go_shr_long(group_x, v_46)), v_46);
+	long v_47 = go_shl_long((go_shr_long(group_x, go_count(v_46))), v_46);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_47 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_48 = (ulong)len_cuts_1;
@@ -2934,7 +2942,7 @@ done:;
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_byAge_order_fast go_own go_zero go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_shr_int go_shl_int go_unknown_uint go_gap go_claim
+//gokernel:code k_byAge_order_fast go_own go_zero go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_count go_shr_long go_shl_long go_aliased_uint go_shr_int go_shl_int go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byAge.
@@ -3696,7 +3704,7 @@ b157:;
 	int v_130 = (int)len_cuts_1;
 	if (!(go_unknown_int(tile_1) < v_130)) goto b198;
 	ulong v_131 = level_3 + 1UL;
-	long v_132 = go_shl_long((go_shr_long(tile_2, v_131)), v_131);
+	long v_132 = go_shl_long((go_shr_long(tile_2, go_count(v_131))), v_131);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_132 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_132 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_132 * (ulong)span_1);
@@ -3708,7 +3716,7 @@ b157:;
 	high_2 = v_134;
 b160:;
 	if (go_endable(!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2)))) goto b183;
-	long i_12 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> 1UL));
+	long i_12 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> go_count(1UL)));
 	long v_135 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_12);
 	long i_13 = (long)((ulong)v_135 + (ulong)(-1L));
 	ulong v_136 = (ulong)len_src_1;
@@ -4170,7 +4178,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_byAge_order_general go_own go_zero go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_shr_long go_shl_long go_aliased_uint go_unknown_uint go_gap go_claim
+//gokernel:code k_byAge_order_general go_own go_zero go_uncounted go_unknown_int go_endable go_unknown_ulong go_aliased_long go_unknown_long go_count go_shr_long go_shl_long go_aliased_uint go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byAge.
@@ -4914,7 +4922,7 @@ b158:;
 b159:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b203;
 	ulong v_127 = level_3 + 1UL;
-	long v_128 = go_shl_long((go_shr_long(tile_1, v_127)), v_127);
+	long v_128 = go_shl_long((go_shr_long(tile_1, go_count(v_127))), v_127);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_128 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_128 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_128 * (ulong)span_1);
@@ -4926,7 +4934,7 @@ b159:;
 	high_2 = v_130;
 b162:;
 	if (go_endable(!go_uncounted(go_unknown_long(low_2) < go_unknown_long(high_2)))) goto b184;
-	long i_11 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> 1UL));
+	long i_11 = (long)((ulong)low_2 + (ulong)(((long)((ulong)high_2 - (ulong)low_2)) >> go_count(1UL)));
 	long v_131 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_2)) - (ulong)i_11);
 	long i_12 = (long)((ulong)v_131 + (ulong)(-1L));
 	ulong v_132 = (ulong)len_src_1;
@@ -5063,7 +5071,7 @@ b206:;
 	uint v_158 = crossed_1[0];
 	if (!(v_158 == 0U)) { own_9 = start_7; own_10 = v_157; own_11 = go_zero(long); goto b216; }
 	ulong v_159 = level_3 + 1UL;
-	long v_160 = go_shl_long((go_shr_long(group_x, v_159)), v_159);
+	long v_160 = go_shl_long((go_shr_long(group_x, go_count(v_159))), v_159);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)1L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_160 + (ulong)((long)((ulong)2L << level_3)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_161 = (ulong)len_cuts_1;
@@ -6020,7 +6028,7 @@ done:;
 //		param local of=%21
 //		param computed of=%21 size=4
 
-//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_1_int8_sort_fast go_gap go_rejoin go_unknown_int go_count go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -6174,7 +6182,7 @@ b4:;
 	int v_26 = (int)len_cuts_1;
 	if (!(go_unknown_int(tile_1) < v_26)) goto b29;
 	ulong v_27 = level_1 + 1UL;
-	long v_28 = go_shl_long((go_shr_long(tile_2, v_27)), v_27);
+	long v_28 = go_shl_long((go_shr_long(tile_2, go_count(v_27))), v_27);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_28 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_28 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_28 * (ulong)span_1);
@@ -6186,7 +6194,7 @@ b4:;
 	high_1 = v_30;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
-	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_31 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_31 + (ulong)(-1L));
 	ulong v_32 = (ulong)len_src_1;
@@ -6728,7 +6736,7 @@ b226:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_unknown_int go_aliased_long go_aliased_uint go_zero go_uncounted go_claim
+//gokernel:code k_byFirst_1_int8_sort_general go_own go_gap go_rejoin go_unknown_long go_count go_shr_long go_shl_long go_endable go_unknown_ulong go_unknown_int go_aliased_long go_aliased_uint go_zero go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -6891,7 +6899,7 @@ b3:;
 b4:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b33;
 	ulong v_25 = level_1 + 1UL;
-	long v_26 = go_shl_long((go_shr_long(tile_1, v_25)), v_25);
+	long v_26 = go_shl_long((go_shr_long(tile_1, go_count(v_25))), v_25);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_26 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_26 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_26 * (ulong)span_1);
@@ -6903,7 +6911,7 @@ b4:;
 	high_1 = v_28;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b14;
-	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_29 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_29 + (ulong)(-1L));
 	ulong v_30 = (ulong)len_src_1;
@@ -6970,7 +6978,7 @@ b34:;
 	uint v_41 = crossed_1[0];
 	if (!(v_41 == 0U)) { own_3 = start_3; own_4 = v_40; own_5 = go_zero(long); goto b44; }
 	ulong v_42 = level_1 + 1UL;
-	long v_43 = go_shl_long((go_shr_long(group_x, v_42)), v_42);
+	long v_43 = go_shl_long((go_shr_long(group_x, go_count(v_42))), v_42);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_43 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_44 = (ulong)len_cuts_1;
@@ -8094,7 +8102,7 @@ done:;
 //		param local of=%25
 //		param computed of=%25 size=4
 
-//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_int go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
+//gokernel:code k_byFirst_20_int32_order_fast go_unknown_int go_aliased_long go_gap go_rejoin go_count go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_int go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byFirst.
@@ -8264,7 +8272,7 @@ b7:;
 	int v_27 = (int)len_cuts_1;
 	if (!(go_unknown_int(tile_1) < v_27)) goto b35;
 	ulong v_28 = level_1 + 1UL;
-	long v_29 = go_shl_long((go_shr_long(tile_2, v_28)), v_28);
+	long v_29 = go_shl_long((go_shr_long(tile_2, go_count(v_28))), v_28);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_29 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_29 * (ulong)span_1);
@@ -8276,7 +8284,7 @@ b7:;
 	high_1 = v_31;
 b10:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b20;
-	long i_6 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_6 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_32 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_6);
 	long i_7 = (long)((ulong)v_32 + (ulong)(-1L));
 	ulong v_33 = (ulong)len_src_1;
@@ -8855,7 +8863,7 @@ b243:;
 	go_rejoin;
 }
 
-//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_shr_long go_shl_long go_endable go_aliased_int go_aliased_uint go_zero go_unknown_int go_uncounted go_claim
+//gokernel:code k_byFirst_20_int32_order_general go_own go_gap go_rejoin go_unknown_long go_unknown_ulong go_aliased_long go_count go_shr_long go_shl_long go_endable go_aliased_int go_aliased_uint go_zero go_unknown_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byFirst.
@@ -9039,7 +9047,7 @@ b10:;
 b11:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b43;
 	ulong v_26 = level_1 + 1UL;
-	long v_27 = go_shl_long((go_shr_long(tile_1, v_26)), v_26);
+	long v_27 = go_shl_long((go_shr_long(tile_1, go_count(v_26))), v_26);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_27 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_27 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_27 * (ulong)span_1);
@@ -9051,7 +9059,7 @@ b11:;
 	high_1 = v_29;
 b14:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b24;
-	long i_5 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_5 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_30 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_5);
 	long i_6 = (long)((ulong)v_30 + (ulong)(-1L));
 	ulong v_31 = (ulong)len_src_1;
@@ -9127,7 +9135,7 @@ b44:;
 	uint v_43 = crossed_1[0];
 	if (!(v_43 == 0U)) { own_3 = start_3; own_4 = v_42; own_5 = go_zero(long); goto b54; }
 	ulong v_44 = level_1 + 1UL;
-	long v_45 = go_shl_long((go_shr_long(group_x, v_44)), v_44);
+	long v_45 = go_shl_long((go_shr_long(group_x, go_count(v_44))), v_44);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_45 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_46 = (ulong)len_cuts_1;

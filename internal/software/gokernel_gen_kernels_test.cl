@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 5e919e0a008c0727
+//gokernel:generation 53253ba9cfaec043
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -214,6 +214,14 @@ double go_opaque_double(double x)
 //gokernel:code d_fromfloat
 #define d_fromfloat(a) ((double)(a))
 
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
+#endif
+
 //gokernel:code d_fromlong
 #define d_fromlong(a) ((double)(a))
 
@@ -238,7 +246,7 @@ double go_opaque_double(double x)
 //gokernel:code d_fromuint
 #define d_fromuint(a) ((double)(a))
 
-//gokernel:code k_doubles_foreach_packed f64 go_endable go_gap d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
+//gokernel:code k_doubles_foreach_packed f64 go_endable go_gap d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat go_count d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of doubles.
@@ -374,7 +382,7 @@ b19:;
 	*(records_2 + ((long)local_x * 25 + 16)) = v_37;
 	*(records_2 + ((long)local_x * 25 + 17)) = d_add(d_add(d_add(v_38, d_mul(F64(2.0), v_39)), d_mul(F64(4.0), v_40)), d_mul(F64(8.0), v_41));
 	*(records_2 + ((long)local_x * 25 + 18)) = d_fromfloat(d_tofloat(p_1));
-	*(records_2 + ((long)local_x * 25 + 19)) = d_fromlong(((long)v_21) >> v_42);
+	*(records_2 + ((long)local_x * 25 + 19)) = d_fromlong(((long)v_21) >> go_count(v_42));
 	*(records_2 + ((long)local_x * 25 + 20)) = d_fromulong(v_21 >> v_42);
 	*(records_2 + ((long)local_x * 25 + 21)) = d_fromlong(d_tolong(go_unknown_f64(v_3)));
 	*(records_2 + ((long)local_x * 25 + 22)) = d_fromulong(d_toulong(go_unknown_f64(v_4)));
@@ -400,7 +408,7 @@ typedef double2 f64x2;
 //gokernel:code go_aliased_f64x2
 typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
 
-//gokernel:code k_doubles_foreach_fast f64 f64x2 go_aliased_f64x2 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
+//gokernel:code k_doubles_foreach_fast f64 f64x2 go_aliased_f64x2 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat go_count d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of doubles.
@@ -521,7 +529,7 @@ b24:;
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 12) = (f64x2)(v_31, v_32);
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 14) = (f64x2)(v_33, v_34);
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 16) = (f64x2)(v_36, (d_add(d_add(d_add(v_2, d_mul(F64(2.0), v_3)), d_mul(F64(4.0), v_4)), d_mul(F64(8.0), v_5))));
-	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 18) = (f64x2)((d_fromfloat(d_tofloat(p_1))), (d_fromlong(((long)v_20) >> v_37)));
+	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 18) = (f64x2)((d_fromfloat(d_tofloat(p_1))), (d_fromlong(((long)v_20) >> go_count(v_37))));
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 20) = (f64x2)((d_fromulong(v_20 >> v_37)), (d_fromlong(d_tolong(go_unknown_f64(v_6)))));
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 22) = (f64x2)((d_fromulong(d_toulong(go_unknown_f64(v_7)))), (d_add(d_fromint(d_toint(go_unknown_f64(v_8))), d_fromuint(d_touint(go_unknown_f64(v_9))))));
 	goto done;
@@ -616,7 +624,7 @@ b48:;
 	*(dst_1 + (long)item_x * 24 + 16) = v_54;
 	*(dst_1 + (long)item_x * 24 + 17) = d_add(d_add(d_add(v_11, d_mul(F64(2.0), v_12)), d_mul(F64(4.0), v_13)), d_mul(F64(8.0), v_14));
 	*(dst_1 + (long)item_x * 24 + 18) = d_fromfloat(d_tofloat(p_3));
-	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_38) >> v_55);
+	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_38) >> go_count(v_55));
 	*(dst_1 + (long)item_x * 24 + 20) = d_fromulong(v_38 >> v_55);
 	*(dst_1 + (long)item_x * 24 + 21) = d_fromlong(d_tolong(go_unknown_f64(v_15)));
 	*(dst_1 + (long)item_x * 24 + 22) = d_fromulong(d_toulong(go_unknown_f64(v_16)));
@@ -634,7 +642,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq go_zero d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
+//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq go_zero d_ne d_add d_sub d_div d_tofloat d_fromfloat go_count d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of doubles.
@@ -763,7 +771,7 @@ b23:;
 	*(dst_1 + (long)item_x * 24 + 16) = v_27;
 	*(dst_1 + (long)item_x * 24 + 17) = d_add(d_add(d_add(v_2, d_mul(F64(2.0), v_3)), d_mul(F64(4.0), v_4)), d_mul(F64(8.0), v_5));
 	*(dst_1 + (long)item_x * 24 + 18) = d_fromfloat(d_tofloat(p_1));
-	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_11) >> v_28);
+	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_11) >> go_count(v_28));
 	*(dst_1 + (long)item_x * 24 + 20) = d_fromulong(v_11 >> v_28);
 	*(dst_1 + (long)item_x * 24 + 21) = d_fromlong(d_tolong(go_unknown_f64(v_6)));
 	*(dst_1 + (long)item_x * 24 + 22) = d_fromulong(d_toulong(go_unknown_f64(v_7)));

@@ -104,3 +104,12 @@ func TestNarrowExtremes(t *testing.T) {
 		return out
 	})
 }
+
+func TestSignedShiftsAreNoRotation(t *testing.T) {
+	beside(t, func(q *runtime.Queue) [][4]int64 {
+		in := [][4]int64{{-4294967294, -1 << 63, -3, -77}, {1, 2, 3, 4}, [4]int64(randomInts[int64](4))}
+		out := make([][4]int64, len(in))
+		launchNearRotations(q, runtime.Range(len(in)), out, in)
+		return out
+	})
+}

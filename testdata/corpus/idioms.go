@@ -56,3 +56,15 @@ func narrowExtremes(it kernel.Item, out [][4][4][4]int32, in []int64, n int) {
 	v := in[it.X()]
 	out[it.X()] = [4][4][4]int32{extremesOf(int8(v), n), extremesOf(int16(v), n), extremesOf(uint8(v), n), extremesOf(uint16(v), n)}
 }
+
+// nearRotations has sums that would be rotations, if the shift to the right did not copy the sign.
+//
+//gokernel:kernel
+func nearRotations(it kernel.Item, out [][4]int64, in [][4]int64) {
+	v := in[it.X()]
+	unrolled := int64(0)
+	for k := 8; k < 32; k += 8 {
+		unrolled ^= v[3]>>k + v[3]<<(64-k)
+	}
+	out[it.X()] = [4]int64{v[0]>>32 + v[0]<<32, v[1]<<5 + v[1]>>59, v[2]*2 + v[2]>>63, unrolled}
+}

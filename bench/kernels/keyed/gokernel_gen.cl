@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 840f419d97b77fd5
+//gokernel:generation 3cdd213e20e0417f
 
 //gokernel:kernel k_Compare_sort 0cc7725e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -582,6 +582,14 @@
 #define go_unknown_int(x) (x)
 #endif
 
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
+#endif
+
 //gokernel:code go_shr_long
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 long go_shr_long(long x, ulong n) { return x >> (n < 64 ? n : 64 - 1); }
@@ -657,7 +665,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_Compare_sort_fast go_gap go_rejoin go_unknown_int go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
+//gokernel:code k_Compare_sort_fast go_gap go_rejoin go_unknown_int go_count go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Compare.
@@ -838,7 +846,7 @@ b4:;
 	int v_30 = (int)len_cuts_1;
 	if (!(go_unknown_int(tile_1) < v_30)) goto b32;
 	ulong v_31 = level_1 + 1UL;
-	long v_32 = go_shl_long((go_shr_long(tile_2, v_31)), v_31);
+	long v_32 = go_shl_long((go_shr_long(tile_2, go_count(v_31))), v_31);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_32 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_32 * (ulong)span_1);
@@ -850,7 +858,7 @@ b4:;
 	high_1 = v_34;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b17;
-	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_35 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_35 + (ulong)(-1L));
 	ulong v_36 = (ulong)len_src_1;
@@ -1508,7 +1516,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_Compare_sort_general go_own go_gap go_rejoin go_unknown_long go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_uncounted go_claim
+//gokernel:code k_Compare_sort_general go_own go_gap go_rejoin go_unknown_long go_count go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Compare.
@@ -1698,7 +1706,7 @@ b3:;
 b4:;
 	if (!(go_unknown_long(tile_1) < len_cuts_1)) goto b36;
 	ulong v_29 = level_1 + 1UL;
-	long v_30 = go_shl_long((go_shr_long(tile_1, v_29)), v_29);
+	long v_30 = go_shl_long((go_shr_long(tile_1, go_count(v_29))), v_29);
 	long p_7 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_8 = min((long)((long)((ulong)((long)((ulong)v_30 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_9 = (long)((ulong)v_30 * (ulong)span_1);
@@ -1710,7 +1718,7 @@ b4:;
 	high_1 = v_32;
 b7:;
 	if (go_endable(!(go_unknown_long(low_1) < go_unknown_long(high_1)))) goto b17;
-	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> 1UL));
+	long i_4 = (long)((ulong)low_1 + (ulong)(((long)((ulong)high_1 - (ulong)low_1)) >> go_count(1UL)));
 	long v_33 = (long)((ulong)((long)((ulong)p_7 + (ulong)place_1)) - (ulong)i_4);
 	long i_5 = (long)((ulong)v_33 + (ulong)(-1L));
 	ulong v_34 = (ulong)len_src_1;
@@ -1789,7 +1797,7 @@ b37:;
 	uint v_47 = crossed_1[0];
 	if (!(v_47 == 0U)) { own_3 = start_3; own_4 = v_46; own_5 = go_zero(long); goto b47; }
 	ulong v_48 = level_1 + 1UL;
-	long v_49 = go_shl_long((go_shr_long(group_x, v_48)), v_48);
+	long v_49 = go_shl_long((go_shr_long(group_x, go_count(v_48))), v_48);
 	long p_10 = min((long)((long)((ulong)((long)((ulong)v_49 + (ulong)((long)((ulong)1L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	long p_11 = min((long)((long)((ulong)((long)((ulong)v_49 + (ulong)((long)((ulong)2L << level_1)))) * (ulong)span_1)), (long)len_src_1);
 	ulong v_50 = (ulong)len_cuts_1;

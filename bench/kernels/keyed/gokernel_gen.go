@@ -124,4 +124,4 @@ func _LaunchGreatestByBin(q *runtime.Queue, grid runtime.Grid, most []float32, b
 var _ func(kernel.Item, []float32, []int32, []float32) = GreatestByBin
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@840f419d97b77fd5"
+const _gokernel_gen_generation = "@3cdd213e20e0417f"

@@ -262,6 +262,9 @@ func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
 		}
 		return p.cast(v.Type, "("+expand(text, append(args, "("+wide+")")...)+")")
 	}
+	if v.Op == ir.Shr && v.Type == ir.I64 && !p.library {
+		args[1] = p.include(quirk.UnknownCount(p.launch())) + "(" + p.expression(v.Args[1]) + ")"
+	}
 	helper := func(name, code string, countType string) string {
 		name = "go_" + name + "_" + t
 		bits := fmt.Sprint(v.Type.Bits())

@@ -41,6 +41,18 @@ func UnknownCounter(ctype, launch string) Helper {
 `, "$type", ctype)
 }
 
+// UnknownCount returns a macro that gives back the count of a signed 64-bit shift to the right, where NVIDIA's assembler
+// cannot know it. The driver's optimiser decides which shifts come to share an operand, so all need it.
+func UnknownCount(launch string) Helper {
+	return launchMacro(launch, "go_count", `// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+#ifdef __NV_CL_C_VERSION
+#define $name(n) ((n) ^ ($launch >> 31))
+#else
+#define $name(n) (n)
+#endif
+`)
+}
+
 // WideLocalAtomic returns a function for a 64-bit atomic operation, such as "add", on local memory.
 func WideLocalAtomic(operation, ctype string) Helper {
 	return helper("go_"+operation+"_local_"+ctype, `// NVIDIA's assembler makes this a loop, and merges it with one that it begins. Items then fall out of step.
