@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 31eb6c6f01bab9e3
+//gokernel:generation af1ef4857f167b1c
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -6826,7 +6826,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersInBranches f90ce782 name=barriersInBranches module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_barriersInBranches 12406ac3 name=barriersInBranches module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //	node out size=8 direct written
@@ -6876,7 +6876,6 @@ done:;
 //		fill node=out count=grid.x
 //	variant general entry=k_barriersInBranches_general dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param origin of=x size=8
-//		param launch size=4
 //		param value of=group.x size=8
 //		param value of=len(out) size=8
 //		param buffer of=out
@@ -6884,6 +6883,7 @@ done:;
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
+//		param launch size=4
 //		fill node=out count=grid.x
 
 //gokernel:code k_barriersInBranches_fast go_gap go_rejoin go_aliased_uint
@@ -6995,28 +6995,20 @@ b11:;
 	out_1[item_x] = (long)((ulong)h_3 + (ulong)v_23);
 }
 
-//gokernel:code go_count
-// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
-#ifdef __NV_CL_C_VERSION
-#define go_count(n) ((n) ^ (launch >> 31))
-#else
-#define go_count(n) (n)
-#endif
-
-//gokernel:code k_barriersInBranches_general go_own go_count go_gap go_rejoin go_claim go_aliased_uint
+//gokernel:code k_barriersInBranches_general go_own go_gap go_rejoin go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of barriersInBranches.
 kernel void k_barriersInBranches_general(
 	long origin_x,
-	uint launch,
 	long group_size_x,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	long origin_y,
 	long origin_z,
-	global ulong* restrict faults)
+	global ulong* restrict faults,
+	uint launch)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
@@ -7044,7 +7036,7 @@ kernel void k_barriersInBranches_general(
 	go_own long v_4;
 	go_own long h_3;
 	// kernels_test.go:199
-	long v_5 = (group_x >> go_count(2UL)) & 3L;
+	long v_5 = (group_x >> 2UL) & 3L;
 	if (!(0L < v_5)) { h_3 = item_x; goto b11; }
 	go_rejoin;
 	h_1 = item_x;
@@ -7347,7 +7339,7 @@ b25:;
 	go_rejoin;
 }
 
-//gokernel:code k_barriersAfterFallthrough_general go_own go_zero go_count go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_barriersAfterFallthrough_general go_own go_zero go_unknown_long go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of barriersAfterFallthrough.
@@ -7469,7 +7461,7 @@ b19:;
 	h_3 = v_11;
 b20:;
 	// kernels_test.go:232
-	if (!(((group_x >> go_count(2UL)) & 3L) != 3L)) { h_6 = h_3; goto b27; }
+	if (!(((group_x >> 2UL) & 3L) != 3L)) { h_6 = h_3; goto b27; }
 	// kernels_test.go:233
 	if (v_12 == 3L) goto b33;
 	// kernels_test.go:212

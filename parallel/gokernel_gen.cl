@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 36d3b459f6104a32
+//gokernel:generation aa1f624c393746e4
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -2131,7 +2131,7 @@ ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 
 #endif
 
 //gokernel:code go_count
-// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
 #ifdef __NV_CL_C_VERSION
 #define go_count(n) ((n) ^ (launch >> 31))
 #else
@@ -2382,7 +2382,7 @@ b36:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
-	long v_37 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
+	long v_37 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> go_count(63UL));
 	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_34))))) + (ulong)v_37);
 	// edges_kernel.go:72
 	ulong v_38 = c_3 - b_9;
@@ -2395,7 +2395,7 @@ b36:;
 	low_5 = v_40;
 b38:;
 	// edges_kernel.go:77
-	ulong v_41 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
+	ulong v_41 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> go_count(63UL);
 	// edges_kernel.go:67
 	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_38))))) + (ulong)((long)v_41))) < 0L)) { most_1 = key_1; goto b19; }
 	// edges_kernel.go:22
@@ -2667,7 +2667,7 @@ b36:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
-	long v_39 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
+	long v_39 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> go_count(63UL));
 	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_36))))) + (ulong)v_39);
 	// edges_kernel.go:72
 	ulong v_40 = c_3 - b_9;
@@ -2680,7 +2680,7 @@ b36:;
 	low_5 = v_42;
 b38:;
 	// edges_kernel.go:77
-	ulong v_43 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
+	ulong v_43 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> go_count(63UL);
 	// edges_kernel.go:67
 	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_40))))) + (ulong)((long)v_43))) < 0L)) { most_1 = key_1; goto b19; }
 	// edges_kernel.go:22
@@ -2826,7 +2826,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_findEdges_uint64_fast go_unknown_int go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_count go_shr_long go_unknown_long
+//gokernel:code k_findEdges_uint64_fast go_unknown_int go_count go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of findEdges.
@@ -2898,7 +2898,7 @@ b1:;
 	ulong x_1 = lo_1 ^ 9223372036854775808UL;
 	long n_1 = (long)((ulong)len_edges_1 - (ulong)k_2);
 	// edges_kernel.go:44
-	ulong v_9 = ((x_1 << 1UL) >> 1UL) >> 52UL;
+	ulong v_9 = ((x_1 << 1UL) >> go_count(1UL)) >> go_count(52UL);
 	ulong v_10 = x_1 & 4503599627370495UL;
 	// edges_kernel.go:45
 	if (!(0UL < v_9)) { significand_1 = v_10; goto b4; }
@@ -2929,7 +2929,7 @@ b8:;
 	// edges_kernel.go:18
 	ulong x_2 = hi_1 ^ 9223372036854775808UL;
 	// edges_kernel.go:44
-	ulong v_16 = ((x_2 << 1UL) >> 1UL) >> 52UL;
+	ulong v_16 = ((x_2 << 1UL) >> go_count(1UL)) >> go_count(52UL);
 	ulong v_17 = x_2 & 4503599627370495UL;
 	// edges_kernel.go:45
 	if (!(0UL < v_16)) { significand_2 = v_17; goto b10; }
@@ -2999,7 +2999,7 @@ b26:;
 	// edges_kernel.go:44
 	ulong v_29 = bits_3 & 4503599627370495UL;
 	// edges_kernel.go:45
-	int v_30 = (int)(((bits_3 << 1UL) >> 1UL) >> 52UL);
+	int v_30 = (int)(((bits_3 << 1UL) >> go_count(1UL)) >> go_count(52UL));
 	if (!(0 < go_unknown_int(v_30))) { significand_3 = v_29; goto b28; }
 	// edges_kernel.go:46
 	ulong v_31 = v_29 | 4503599627370496UL;
@@ -3068,7 +3068,7 @@ b40:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
-	long v_39 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
+	long v_39 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> go_count(63UL));
 	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_36))))) + (ulong)v_39);
 	// edges_kernel.go:72
 	ulong v_40 = c_3 - b_9;
@@ -3081,7 +3081,7 @@ b40:;
 	low_5 = v_42;
 b42:;
 	// edges_kernel.go:77
-	ulong v_43 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
+	ulong v_43 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> go_count(63UL);
 	// edges_kernel.go:67
 	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_40))))) + (ulong)((long)v_43))) < 0L)) { most_1 = key_1; goto b23; }
 	// edges_kernel.go:22
@@ -3106,7 +3106,7 @@ b46:;
 b47:;
 }
 
-//gokernel:code k_findEdges_uint64_general go_uncounted go_unknown_long go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_count go_shr_long go_claim
+//gokernel:code k_findEdges_uint64_general go_uncounted go_unknown_long go_count go_zero go_unknown_ulong go_shr_ulong go_shl_ulong go_shr_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of findEdges.
@@ -3188,7 +3188,7 @@ b1:;
 	ulong x_1 = lo_1 ^ 9223372036854775808UL;
 	long n_1 = (long)((ulong)len_edges_1 - (ulong)k_1);
 	// edges_kernel.go:44
-	ulong v_8 = ((x_1 << 1UL) >> 1UL) >> 52UL;
+	ulong v_8 = ((x_1 << 1UL) >> go_count(1UL)) >> go_count(52UL);
 	ulong v_9 = x_1 & 4503599627370495UL;
 	// edges_kernel.go:45
 	if (!(0UL < v_8)) { significand_1 = v_9; goto b4; }
@@ -3218,7 +3218,7 @@ b8:;
 	// edges_kernel.go:18
 	ulong x_2 = hi_1 ^ 9223372036854775808UL;
 	// edges_kernel.go:44
-	ulong v_15 = ((x_2 << 1UL) >> 1UL) >> 52UL;
+	ulong v_15 = ((x_2 << 1UL) >> go_count(1UL)) >> go_count(52UL);
 	ulong v_16 = x_2 & 4503599627370495UL;
 	// edges_kernel.go:45
 	if (!(0UL < v_15)) { significand_2 = v_16; goto b10; }
@@ -3285,7 +3285,7 @@ b23:;
 	bits_3 = v_27;
 b26:;
 	// edges_kernel.go:44
-	ulong v_28 = ((bits_3 << 1UL) >> 1UL) >> 52UL;
+	ulong v_28 = ((bits_3 << 1UL) >> go_count(1UL)) >> go_count(52UL);
 	ulong v_29 = bits_3 & 4503599627370495UL;
 	// edges_kernel.go:45
 	if (!(0UL < go_unknown_ulong(v_28))) { significand_3 = v_29; goto b28; }
@@ -3352,7 +3352,7 @@ b40:;
 	// edges_kernel.go:77
 	ulong u_1 = b_8 + low_4;
 	// edges_kernel.go:78
-	long v_38 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> 63UL);
+	long v_38 = (long)(((b_8 & low_4) | ((b_8 | low_4) & (~u_1))) >> go_count(63UL));
 	long u_2 = (long)((ulong)((long)((ulong)b_7 + (ulong)(go_shr_long(a_4, go_count(v_35))))) + (ulong)v_38);
 	// edges_kernel.go:72
 	ulong v_39 = c_3 - b_9;
@@ -3365,7 +3365,7 @@ b40:;
 	low_5 = v_41;
 b42:;
 	// edges_kernel.go:77
-	ulong v_42 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> 63UL;
+	ulong v_42 = ((c_2 & low_5) | ((c_2 | low_5) & (~(c_2 + low_5)))) >> go_count(63UL);
 	// edges_kernel.go:67
 	if (!(go_unknown_long((long)((ulong)((long)((ulong)c_1 + (ulong)(go_shr_long(u_2, go_count(v_39))))) + (ulong)((long)v_42))) < 0L)) { most_1 = key_1; goto b23; }
 	// edges_kernel.go:22
@@ -3592,7 +3592,7 @@ done:;
 #define go_fence mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 
-//gokernel:code k_binIntegers_uint8_fast go_unknown_int go_fence go_gap
+//gokernel:code k_binIntegers_uint8_fast go_unknown_int go_count go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -3657,7 +3657,7 @@ b3:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_8 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_8 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_8 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -3743,7 +3743,7 @@ b26:;
 #define go_own
 #endif
 
-//gokernel:code k_binIntegers_uint8_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint8_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_count go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -3885,7 +3885,7 @@ b22:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_20 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_20 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_20 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -4172,7 +4172,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_binIntegers_uint16_fast go_unknown_int go_fence go_gap
+//gokernel:code k_binIntegers_uint16_fast go_unknown_int go_count go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -4237,7 +4237,7 @@ b3:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_8 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_8 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_8 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -4318,7 +4318,7 @@ b26:;
 //gokernel:code go_aliased_ushort
 typedef ushort __attribute__((may_alias)) go_aliased_ushort;
 
-//gokernel:code k_binIntegers_uint16_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ushort go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint16_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ushort go_count go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -4460,7 +4460,7 @@ b22:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_20 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_20 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_20 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -4747,7 +4747,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_binIntegers_uint32_fast go_unknown_int go_fence go_gap
+//gokernel:code k_binIntegers_uint32_fast go_unknown_int go_count go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -4812,7 +4812,7 @@ b3:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_8 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_8 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_8 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -4890,7 +4890,7 @@ b25:;
 b26:;
 }
 
-//gokernel:code k_binIntegers_uint32_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint32_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_count go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -5032,7 +5032,7 @@ b22:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_20 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_20 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_20 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -5319,7 +5319,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_binIntegers_uint64_fast go_unknown_int go_fence go_gap
+//gokernel:code k_binIntegers_uint64_fast go_unknown_int go_count go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -5382,7 +5382,7 @@ b3:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_7 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_7 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_7 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -5463,7 +5463,7 @@ b26:;
 //gokernel:code go_aliased_ulong
 typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 
-//gokernel:code k_binIntegers_uint64_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint64_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ulong go_count go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -5603,7 +5603,7 @@ b22:;
 	// histogram.go:109
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:110
-	ulong v_19 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_19 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> go_count(63UL);
 	// histogram.go:111
 	ulong bin_2 = v_19 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
@@ -6008,7 +6008,7 @@ b7:;
 	v_2 = v_12;
 b10:;
 	// histogram.go:144
-	if (x_1 < v_2) { j_1 = k_1; goto b7; }
+	if (x_1 < go_opaque_float(v_2)) { j_1 = k_1; goto b7; }
 	long v_13 = (long)((ulong)k_1 + (ulong)1L);
 	i_2 = v_13;
 	goto b7;
@@ -6269,7 +6269,7 @@ b26:;
 	v_5 = v_25;
 b29:;
 	// histogram.go:144
-	if (x_1 < v_5) { j_1 = k_1; goto b26; }
+	if (x_1 < go_opaque_float(v_5)) { j_1 = k_1; goto b26; }
 	long v_26 = (long)((ulong)k_1 + (ulong)1L);
 	i_2 = v_26;
 	goto b26;
@@ -6285,7 +6285,7 @@ b32:;
 	v_6 = v_28;
 b34:;
 	// histogram.go:146
-	bool b_1 = x_1 < v_6;
+	bool b_1 = x_1 < go_opaque_float(v_6);
 	if (b_1) { v_7 = 1U; goto b36; }
 	v_7 = 0U;
 b36:;
@@ -6726,7 +6726,7 @@ b7:;
 	v_2 = v_12;
 b10:;
 	// histogram.go:144
-	if (d_lt(x_1, v_2)) { j_1 = k_1; goto b7; }
+	if (d_lt(x_1, d_opaque(v_2))) { j_1 = k_1; goto b7; }
 	long v_13 = (long)((ulong)k_1 + (ulong)1L);
 	i_2 = v_13;
 	goto b7;
@@ -6987,7 +6987,7 @@ b26:;
 	v_5 = v_25;
 b29:;
 	// histogram.go:144
-	if (d_lt(x_1, v_5)) { j_1 = k_1; goto b26; }
+	if (d_lt(x_1, d_opaque(v_5))) { j_1 = k_1; goto b26; }
 	long v_26 = (long)((ulong)k_1 + (ulong)1L);
 	i_2 = v_26;
 	goto b26;
@@ -7003,7 +7003,7 @@ b32:;
 	v_6 = v_28;
 b34:;
 	// histogram.go:146
-	bool b_1 = d_lt(x_1, v_6);
+	bool b_1 = d_lt(x_1, d_opaque(v_6));
 	if (b_1) { v_7 = 1U; goto b36; }
 	v_7 = 0U;
 b36:;
@@ -12610,7 +12610,7 @@ done:;
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
-//gokernel:code k_sums_float32_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_aliased_uint
+//gokernel:code k_sums_float32_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_float4 go_opaque_float go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -12766,8 +12766,8 @@ b8:;
 	goto b8;
 b10:;
 	// reduce_kernels.go:56
-	if (total_8 <= 0.0f) goto b12;
-	if (!(0.0f < total_8)) { total_9 = total_7; goto b13; }
+	if (total_8 <= go_opaque_float(0.0f)) goto b12;
+	if (!(go_opaque_float(0.0f) < total_8)) { total_9 = total_7; goto b13; }
 b12:;
 	// reduce_kernels.go:57
 	float v_35 = total_7 + total_8;
@@ -12932,8 +12932,8 @@ b35:;
 	goto b35;
 b37:;
 	// reduce_kernels.go:56
-	if (total_19 <= 0.0f) goto b39;
-	if (!(0.0f < total_19)) { total_20 = total_18; goto b40; }
+	if (total_19 <= go_opaque_float(0.0f)) goto b39;
+	if (!(go_opaque_float(0.0f) < total_19)) { total_20 = total_18; goto b40; }
 b39:;
 	// reduce_kernels.go:57
 	float v_85 = total_18 + total_19;
@@ -12986,7 +12986,7 @@ b53:;
 done:;
 }
 
-//gokernel:code k_sums_float32_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_float32_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_opaque_float go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -13244,8 +13244,8 @@ b36:;
 	goto b36;
 b38:;
 	// reduce_kernels.go:56
-	if (total_10 <= 0.0f) goto b40;
-	if (!(0.0f < total_10)) { total_11 = total_9; goto b41; }
+	if (total_10 <= go_opaque_float(0.0f)) goto b40;
+	if (!(go_opaque_float(0.0f) < total_10)) { total_11 = total_9; goto b41; }
 b40:;
 	// reduce_kernels.go:57
 	float v_63 = total_9 + total_10;
@@ -13685,7 +13685,7 @@ typedef double2 f64x2;
 //gokernel:code go_aliased_f64x2
 typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
 
-//gokernel:code k_sums_float64_fast f64 go_gap go_rejoin go_zero go_unknown_int go_endable f64x2 go_aliased_f64x2 d_add d_sub d_le d_lt go_aliased_uint
+//gokernel:code k_sums_float64_fast f64 go_gap go_rejoin go_zero go_unknown_int go_endable f64x2 go_aliased_f64x2 d_add d_sub d_opaque d_le d_lt go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -13856,8 +13856,8 @@ b8:;
 	goto b8;
 b10:;
 	// reduce_kernels.go:56
-	if (d_le(total_8, F64(0.0))) goto b12;
-	if (!(d_lt(F64(0.0), total_8))) { total_9 = total_7; goto b13; }
+	if (d_le(total_8, d_opaque(F64(0.0)))) goto b12;
+	if (!(d_lt(d_opaque(F64(0.0)), total_8))) { total_9 = total_7; goto b13; }
 b12:;
 	// reduce_kernels.go:57
 	f64 v_45 = d_add(total_7, total_8);
@@ -14022,8 +14022,8 @@ b35:;
 	goto b35;
 b37:;
 	// reduce_kernels.go:56
-	if (d_le(total_19, F64(0.0))) goto b39;
-	if (!(d_lt(F64(0.0), total_19))) { total_20 = total_18; goto b40; }
+	if (d_le(total_19, d_opaque(F64(0.0)))) goto b39;
+	if (!(d_lt(d_opaque(F64(0.0)), total_19))) { total_20 = total_18; goto b40; }
 b39:;
 	// reduce_kernels.go:57
 	f64 v_95 = d_add(total_18, total_19);
@@ -14076,7 +14076,7 @@ b53:;
 done:;
 }
 
-//gokernel:code k_sums_float64_general go_own f64 go_zero go_unknown_long d_add go_uncounted go_endable go_unknown_ulong d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_float64_general go_own f64 go_zero go_unknown_long d_add go_uncounted go_endable go_unknown_ulong d_sub d_opaque d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -14334,8 +14334,8 @@ b36:;
 	goto b36;
 b38:;
 	// reduce_kernels.go:56
-	if (d_le(total_10, F64(0.0))) goto b40;
-	if (!(d_lt(F64(0.0), total_10))) { total_11 = total_9; goto b41; }
+	if (d_le(total_10, d_opaque(F64(0.0)))) goto b40;
+	if (!(d_lt(d_opaque(F64(0.0)), total_10))) { total_11 = total_9; goto b41; }
 b40:;
 	// reduce_kernels.go:57
 	f64 v_63 = d_add(total_9, total_10);
@@ -15816,7 +15816,7 @@ done:;
 //		param faults
 //		param launch size=4
 
-//gokernel:code k_sumsAlone_float32_fast
+//gokernel:code k_sumsAlone_float32_fast go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumsAlone.
@@ -15973,8 +15973,8 @@ b8:;
 	goto b8;
 b10:;
 	// reduce_kernels.go:56
-	if (total_6 <= 0.0f) goto b12;
-	if (!(0.0f < total_6)) { v_2 = total_5; goto b13; }
+	if (total_6 <= go_opaque_float(0.0f)) goto b12;
+	if (!(go_opaque_float(0.0f) < total_6)) { v_2 = total_5; goto b13; }
 b12:;
 	// reduce_kernels.go:57
 	float v_55 = total_5 + total_6;
@@ -15984,7 +15984,7 @@ b13:;
 	dst_1[group_x] = v_2;
 }
 
-//gokernel:code k_sumsAlone_float32_general go_claim
+//gokernel:code k_sumsAlone_float32_general go_opaque_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumsAlone.
@@ -16105,8 +16105,8 @@ b5:;
 	goto b5;
 b7:;
 	// reduce_kernels.go:56
-	if (total_4 <= 0.0f) goto b9;
-	if (!(0.0f < total_4)) { v_2 = total_3; goto b10; }
+	if (total_4 <= go_opaque_float(0.0f)) goto b9;
+	if (!(go_opaque_float(0.0f) < total_4)) { v_2 = total_3; goto b10; }
 b9:;
 	// reduce_kernels.go:57
 	float v_45 = total_3 + total_4;
@@ -16207,7 +16207,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_sumsAlone_float64_fast f64 go_zero d_add d_sub d_le d_lt
+//gokernel:code k_sumsAlone_float64_fast f64 go_zero d_add d_sub d_opaque d_le d_lt
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumsAlone.
@@ -16365,8 +16365,8 @@ b8:;
 	goto b8;
 b10:;
 	// reduce_kernels.go:56
-	if (d_le(total_6, F64(0.0))) goto b12;
-	if (!(d_lt(F64(0.0), total_6))) { v_2 = total_5; goto b13; }
+	if (d_le(total_6, d_opaque(F64(0.0)))) goto b12;
+	if (!(d_lt(d_opaque(F64(0.0)), total_6))) { v_2 = total_5; goto b13; }
 b12:;
 	// reduce_kernels.go:57
 	f64 v_55 = d_add(total_5, total_6);
@@ -16376,7 +16376,7 @@ b13:;
 	dst_1[group_x] = v_2;
 }
 
-//gokernel:code k_sumsAlone_float64_general f64 go_zero d_add d_sub d_le d_lt go_claim
+//gokernel:code k_sumsAlone_float64_general f64 go_zero d_add d_sub d_opaque d_le d_lt go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumsAlone.
@@ -16497,8 +16497,8 @@ b5:;
 	goto b5;
 b7:;
 	// reduce_kernels.go:56
-	if (d_le(total_4, F64(0.0))) goto b9;
-	if (!(d_lt(F64(0.0), total_4))) { v_2 = total_3; goto b10; }
+	if (d_le(total_4, d_opaque(F64(0.0)))) goto b9;
+	if (!(d_lt(d_opaque(F64(0.0)), total_4))) { v_2 = total_3; goto b10; }
 b9:;
 	// reduce_kernels.go:57
 	f64 v_45 = d_add(total_3, total_4);
@@ -23520,7 +23520,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_float32_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_float32_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_opaque_float go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -23632,8 +23632,8 @@ b8:;
 	total_4 = v_30;
 b11:;
 	// reduce_kernels.go:56
-	if (total_4 <= 0.0f) goto b13;
-	if (!(0.0f < total_4)) { total_5 = total_3; goto b14; }
+	if (total_4 <= go_opaque_float(0.0f)) goto b13;
+	if (!(go_opaque_float(0.0f) < total_4)) { total_5 = total_3; goto b14; }
 b13:;
 	// reduce_kernels.go:57
 	float v_31 = total_3 + total_4;
@@ -23685,7 +23685,7 @@ b24:;
 b27:;
 }
 
-//gokernel:code k_dots_float32_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_float32_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_opaque_float go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -23864,8 +23864,8 @@ b21:;
 	total_6 = v_38;
 b24:;
 	// reduce_kernels.go:56
-	if (total_6 <= 0.0f) goto b26;
-	if (!(0.0f < total_6)) { total_7 = total_5; goto b27; }
+	if (total_6 <= go_opaque_float(0.0f)) goto b26;
+	if (!(go_opaque_float(0.0f) < total_6)) { total_7 = total_5; goto b27; }
 b26:;
 	// reduce_kernels.go:57
 	float v_39 = total_5 + total_6;
@@ -24232,7 +24232,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_float64_fast f64 go_zero go_uncounted go_unknown_ulong go_endable go_unknown_int d_mul d_add d_sub d_le d_lt go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_float64_fast f64 go_zero go_uncounted go_unknown_ulong go_endable go_unknown_int d_mul d_add d_sub d_opaque d_le d_lt go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -24344,8 +24344,8 @@ b8:;
 	total_4 = v_30;
 b11:;
 	// reduce_kernels.go:56
-	if (d_le(total_4, F64(0.0))) goto b13;
-	if (!(d_lt(F64(0.0), total_4))) { total_5 = total_3; goto b14; }
+	if (d_le(total_4, d_opaque(F64(0.0)))) goto b13;
+	if (!(d_lt(d_opaque(F64(0.0)), total_4))) { total_5 = total_3; goto b14; }
 b13:;
 	// reduce_kernels.go:57
 	f64 v_31 = d_add(total_3, total_4);
@@ -24397,7 +24397,7 @@ b24:;
 b27:;
 }
 
-//gokernel:code k_dots_float64_general go_own f64 go_zero go_unknown_long d_add go_uncounted go_unknown_ulong go_endable d_mul d_sub d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_float64_general go_own f64 go_zero go_unknown_long d_add go_uncounted go_unknown_ulong go_endable d_mul d_sub d_opaque d_le d_lt go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -24576,8 +24576,8 @@ b21:;
 	total_6 = v_38;
 b24:;
 	// reduce_kernels.go:56
-	if (d_le(total_6, F64(0.0))) goto b26;
-	if (!(d_lt(F64(0.0), total_6))) { total_7 = total_5; goto b27; }
+	if (d_le(total_6, d_opaque(F64(0.0)))) goto b26;
+	if (!(d_lt(d_opaque(F64(0.0)), total_6))) { total_7 = total_5; goto b27; }
 b26:;
 	// reduce_kernels.go:57
 	f64 v_39 = d_add(total_5, total_6);
@@ -42343,7 +42343,7 @@ b38:;
 b41:;
 }
 
-//gokernel:kernel k_scatterWords fb7458d6 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatterWords 60e6f9a5 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -42510,10 +42510,10 @@ b41:;
 //		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
+//		param launch size=4
 //		param value of=len(dst) size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
-//		param launch size=4
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -42571,8 +42571,8 @@ b41:;
 //		param value of=group.x size=8
 //		param value of=flip size=4
 //		param origin of=x size=8
-//		param launch size=4
 //		param value of=c.stripBits size=8
+//		param launch size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
 //		param buffer of=c.counts
@@ -42595,7 +42595,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_count go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterWords.
@@ -42616,10 +42616,10 @@ kernel void k_scatterWords_fast(
 	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	uint launch,
 	long len_dst_1,
 	global uchar* dst_1buffer,
-	ulong dst_1offset,
-	uint launch)
+	ulong dst_1offset)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -42749,7 +42749,7 @@ b17:;
 	// order.go:26
 	ulong key_1 = by_1 ^ bits_1;
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)(key_1 >> (shift_1 & 63UL));
+	uchar v_18 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_18 + 2048));
 	// cargo.go:69
@@ -43759,8 +43759,8 @@ kernel void k_scatterWords_general(
 	long group_size_x,
 	uint flip_1,
 	long origin_x,
-	uint launch,
 	ulong c_stripBits_1,
+	uint launch,
 	long c_spans_1,
 	long len_c_counts_1,
 	global const uchar* c_counts_1buffer,
@@ -43848,7 +43848,7 @@ b3:;
 	goto b22;
 b4:;
 	// scatter_kernel.go:149
-	long strip_1 = group_x >> go_count(1UL);
+	long strip_1 = group_x >> 1UL;
 	rangeindex_1 = -1L;
 b5:;
 	long d_1 = rangeindex_1 + 1L;
@@ -43901,7 +43901,7 @@ b17:;
 	// order.go:26
 	ulong key_1 = by_1 ^ bits_1;
 	// sort_kernels.go:14
-	uchar v_15 = (uchar)(key_1 >> (shift_1 & 63UL));
+	uchar v_15 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_15 + 2048));
 	// cargo.go:69
@@ -44123,7 +44123,7 @@ b58:;
 	// tile_kernel.go:38
 	long v_87 = group_x & 1L;
 	// tile_kernel.go:39
-	long strip_3 = v_87 + (group_x >> go_count(1UL));
+	long strip_3 = v_87 + (group_x >> 1UL);
 	long d_2 = (long)v_6;
 	// sort_kernels.go:27
 	ulong v_88 = c_stripBits_1 & 3UL;
@@ -44899,7 +44899,7 @@ b110:;
 	go_rejoin;
 }
 
-//gokernel:kernel k_scatter 300be190 name=scatter module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatter 1fe6797a name=scatter module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0,0 to=keys.longs.dst
 //		link path=0,0,1 to=keys.longs.src
@@ -45463,6 +45463,7 @@ b110:;
 //		param value of=by.tie size=8
 //		param value of=by.flip size=8
 //		param value of=shift size=8
+//		param launch size=4
 //		param value of=keys.longs.width size=8
 //		param value of=len(keys.longs.src) size=8
 //		param buffer of=keys.longs.src
@@ -45497,7 +45498,6 @@ b110:;
 //		param value of=len(values.bytes.dst) size=8
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
-//		param launch size=4
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -45711,8 +45711,8 @@ b110:;
 //	variant general entry=k_scatter_general dims=xyz per=1,1,1 group=256,1,1 local=19584
 //		param value of=group.x size=8
 //		param origin of=x size=8
-//		param launch size=4
 //		param value of=c.stripBits size=8
+//		param launch size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
 //		param buffer of=c.counts
@@ -45771,7 +45771,7 @@ b110:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
+//gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_count go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -45802,6 +45802,7 @@ kernel void k_scatter_fast(
 	ulong by_tie_1,
 	ulong by_flip_1,
 	ulong shift_1,
+	uint launch,
 	long keys_longs_width_1,
 	long len_keys_longs_src_1,
 	global const uchar* keys_longs_src_1buffer,
@@ -45835,8 +45836,7 @@ kernel void k_scatter_fast(
 	ulong values_bytes_src_1offset,
 	long len_values_bytes_dst_1,
 	global uchar* values_bytes_dst_1buffer,
-	ulong values_bytes_dst_1offset,
-	uint launch)
+	ulong values_bytes_dst_1offset)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -46093,7 +46093,7 @@ b35:;
 	key_1 = v_95;
 b36:;
 	// sort_kernels.go:14
-	uchar v_96 = (uchar)(key_1 >> (shift_1 & 63UL));
+	uchar v_96 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_96 + 2048));
 	// cargo.go:60
@@ -46558,7 +46558,7 @@ b131:;
 	key_2 = v_176;
 b132:;
 	// sort_kernels.go:14
-	uchar v_177 = (uchar)(key_2 >> (shift_1 & 63UL));
+	uchar v_177 = (uchar)(key_2 >> go_count(shift_1 & 63UL));
 	d_1 = v_177;
 b133:;
 	// scatter_kernel.go:106
@@ -48070,8 +48070,8 @@ b390:;
 kernel void k_scatter_general(
 	long group_size_x,
 	long origin_x,
-	uint launch,
 	ulong c_stripBits_1,
+	uint launch,
 	long c_spans_1,
 	long len_c_counts_1,
 	global const uchar* c_counts_1buffer,
@@ -48261,7 +48261,7 @@ b3:;
 	goto b73;
 b4:;
 	// scatter_kernel.go:149
-	long strip_1 = group_x >> go_count(1UL);
+	long strip_1 = group_x >> 1UL;
 	rangeindex_1 = -1L;
 b5:;
 	long d_2 = rangeindex_1 + 1L;
@@ -48381,7 +48381,7 @@ b35:;
 	key_1 = v_92;
 b36:;
 	// sort_kernels.go:14
-	uchar v_93 = (uchar)(key_1 >> (shift_1 & 63UL));
+	uchar v_93 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_93 + 2048));
 	// cargo.go:60
@@ -48825,7 +48825,7 @@ b126:;
 	key_2 = v_160;
 b127:;
 	// sort_kernels.go:14
-	uchar v_161 = (uchar)(key_2 >> (shift_1 & 63UL));
+	uchar v_161 = (uchar)(key_2 >> go_count(shift_1 & 63UL));
 	d_1 = v_161;
 b128:;
 	// scatter_kernel.go:106
@@ -48871,7 +48871,7 @@ b128:;
 	// tile_kernel.go:38
 	long v_163 = group_x & 1L;
 	// tile_kernel.go:39
-	long strip_3 = v_163 + (group_x >> go_count(1UL));
+	long strip_3 = v_163 + (group_x >> 1UL);
 	long d_3 = (long)v_72;
 	// sort_kernels.go:27
 	ulong v_164 = c_stripBits_1 & 3UL;
@@ -50370,7 +50370,7 @@ b380:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_narrow_fast go_zero go_unknown_long go_unknown_ulong go_shl_ulong
+//gokernel:code k_narrow_fast go_zero go_unknown_long go_count go_unknown_ulong go_shl_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of narrow.
@@ -50414,7 +50414,7 @@ b2:;
 b3:;
 	// select_kernels.go:30
 	if (!(go_unknown_long(i_1) < go_unknown_long(j_1))) goto b8;
-	long d_1 = (long)(((ulong)((long)((ulong)i_1 + (ulong)j_1))) >> 1UL);
+	long d_1 = (long)(((ulong)((long)((ulong)i_1 + (ulong)j_1))) >> go_count(1UL));
 	long v_3 = (long)((ulong)d_1 + (ulong)1L);
 	long v_4 = (long)((ulong)v_3 * (ulong)groups_2);
 	long i_2 = (long)((ulong)v_4 + (ulong)(-1L));
@@ -50447,7 +50447,7 @@ b10:;
 	*((global ulong*)s_1 + 1) = v_10 - v_2;
 }
 
-//gokernel:code k_narrow_general go_aliased_ulong go_aliased_long go_aliased_uint go_zero go_uncounted go_unknown_long go_unknown_ulong go_shl_ulong go_claim
+//gokernel:code k_narrow_general go_aliased_ulong go_aliased_long go_aliased_uint go_zero go_uncounted go_unknown_long go_count go_unknown_ulong go_shl_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of narrow.
@@ -50497,7 +50497,7 @@ b2:;
 b3:;
 	// select_kernels.go:30
 	if (!go_uncounted(go_unknown_long(i_1) < go_unknown_long(j_1))) goto b8;
-	long d_1 = (long)(((ulong)((long)((ulong)i_1 + (ulong)j_1))) >> 1UL);
+	long d_1 = (long)(((ulong)((long)((ulong)i_1 + (ulong)j_1))) >> go_count(1UL));
 	long v_3 = (long)((ulong)d_1 + (ulong)1L);
 	long v_4 = (long)((ulong)groups_1 * (ulong)v_3);
 	long i_2 = (long)((ulong)v_4 + (ulong)(-1L));
@@ -58201,7 +58201,7 @@ b63:;
 b64:;
 }
 
-//gokernel:code k_countDigits_uint64_general go_zero go_shl_ulong go_aliased_ulong go_uncounted go_unknown_ulong go_gap go_aliased_ushort
+//gokernel:code k_countDigits_uint64_general go_zero go_shl_ulong go_aliased_ulong go_uncounted go_count go_unknown_ulong go_gap go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -58329,7 +58329,7 @@ b12:;
 b13:;
 	// sort_kernels.go:14
 	ulong v_12 = shift_1 & 63UL;
-	uchar v_13 = (uchar)(key_1 >> v_12);
+	uchar v_13 = (uchar)(key_1 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_13), (uint)1U));
 	// order.go:20
@@ -58345,7 +58345,7 @@ b16:;
 	key_2 = v_15;
 b17:;
 	// sort_kernels.go:14
-	uchar v_16 = (uchar)(key_2 >> v_12);
+	uchar v_16 = (uchar)(key_2 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_16), (uint)1U));
 	// order.go:20
@@ -58361,7 +58361,7 @@ b20:;
 	key_3 = v_18;
 b21:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_3 >> v_12);
+	uchar v_19 = (uchar)(key_3 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_19), (uint)1U));
 	// order.go:20
@@ -58377,7 +58377,7 @@ b24:;
 	key_4 = v_21;
 b25:;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)(key_4 >> v_12);
+	uchar v_22 = (uchar)(key_4 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_22), (uint)1U));
 	// order.go:20
@@ -58393,7 +58393,7 @@ b28:;
 	key_5 = v_24;
 b29:;
 	// sort_kernels.go:14
-	uchar v_25 = (uchar)(key_5 >> v_12);
+	uchar v_25 = (uchar)(key_5 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_25), (uint)1U));
 	// order.go:20
@@ -58409,7 +58409,7 @@ b32:;
 	key_6 = v_27;
 b33:;
 	// sort_kernels.go:14
-	uchar v_28 = (uchar)(key_6 >> v_12);
+	uchar v_28 = (uchar)(key_6 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_28), (uint)1U));
 	// order.go:20
@@ -58425,7 +58425,7 @@ b36:;
 	key_7 = v_30;
 b37:;
 	// sort_kernels.go:14
-	uchar v_31 = (uchar)(key_7 >> v_12);
+	uchar v_31 = (uchar)(key_7 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_31), (uint)1U));
 	// order.go:20
@@ -58441,7 +58441,7 @@ b40:;
 	key_8 = v_33;
 b41:;
 	// sort_kernels.go:14
-	uchar v_34 = (uchar)(key_8 >> v_12);
+	uchar v_34 = (uchar)(key_8 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_34), (uint)1U));
 	// sort_kernels.go:68
@@ -58473,14 +58473,14 @@ b48:;
 	// reduce_kernels.go:9
 	if (!v_6) goto b51;
 	// sort_kernels.go:14
-	uchar v_38 = (uchar)(key_9 >> (shift_1 & 63UL));
+	uchar v_38 = (uchar)(key_9 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:81
 	uint v_39 = *(shared_1 + ((long)v_3 * 256 + v_38));
 	*(shared_1 + ((long)v_3 * 256 + v_38)) = v_39 + 1U;
 	goto b52;
 b51:;
 	// sort_kernels.go:14
-	uchar v_40 = (uchar)(key_9 >> (shift_1 & 63UL));
+	uchar v_40 = (uchar)(key_9 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_40), (uint)1U));
 b52:;
@@ -61654,7 +61654,7 @@ b18:;
 	key_1 = v_19;
 b19:;
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)(key_1 >> (shift_1 & 63UL));
+	uchar v_20 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_20];
 	// cargo.go:76

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation ec5245a739e65ca0
+//gokernel:generation 44e81bad9872b67c
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -7480,7 +7480,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countTraffic d59aefb2 name=countTraffic module=github.com/gokernel/gokernel
+//gokernel:kernel k_countTraffic 97cbf0b0 name=countTraffic module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byProtocol
 //		link path=1 to=headers
@@ -7507,7 +7507,6 @@ done:;
 //		param value of=grid.x size=8
 //		param buffer of=headers
 //		param offset of=headers size=8
-//		param launch size=4
 //		param buffer of=byProtocol
 //		param offset of=byProtocol size=8
 //		param local of=6144
@@ -7559,14 +7558,6 @@ done:;
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code go_count
-// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
-#ifdef __NV_CL_C_VERSION
-#define go_count(n) ((n) ^ (launch >> 31))
-#else
-#define go_count(n) (n)
-#endif
-
 //gokernel:code go_atomics64
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
@@ -7574,7 +7565,7 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 //gokernel:code w_add_global_long go_atomics64
 #define w_add_global_long atom_add
 
-//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_endable go_aliased_uint go_count w_add_global_long
+//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_endable go_aliased_uint w_add_global_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countTraffic.
@@ -7585,7 +7576,6 @@ kernel void k_countTraffic_combined(
 	long size_x,
 	global const uchar* restrict headers_1buffer,
 	ulong headers_1offset,
-	uint launch,
 	global uchar* byProtocol_1buffer,
 	ulong byProtocol_1offset,
 	local ulong* table_1words,
@@ -7648,7 +7638,7 @@ b13:;
 	long delta_1 = (long)v_11;
 	uint v_20 = (uint)v_11;
 	uint v_21 = atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 2), (uint)v_20);
-	uint v_22 = ((uint)(delta_1 >> go_count(32L))) + (((v_20 + v_21) < v_20) ? 1U : 0U);
+	uint v_22 = ((uint)(delta_1 >> 32L)) + (((v_20 + v_21) < v_20) ? 1U : 0U);
 	if (!(v_22 != 0U)) goto b15;
 	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_12 * 6 + 3), (uint)v_22));
 b15:;
@@ -10650,7 +10640,17 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 
-//gokernel:code k_advect_fused
+//gokernel:code go_opaque_float
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+float go_opaque_float(float x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+f"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_advect_fused go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of advect.
@@ -10763,10 +10763,10 @@ b4:;
 	float wind_6 = northward_1[v_17];
 	float wind_7 = northward_1[v_18];
 	float wind_8 = northward_1[v_19];
-	float v_28 = dt_1 * (((0.0f < wind_1) ? (wind_1 * (here_1 - behind_1)) : (wind_1 * (behind_3 - here_1))) + ((0.0f < wind_5) ? (wind_5 * (here_1 - behind_5)) : (wind_5 * (ahead_3 - here_1))));
-	float v_29 = dt_1 * (((0.0f < wind_2) ? (wind_2 * (here_2 - behind_2)) : (wind_2 * (behind_4 - here_2))) + ((0.0f < wind_6) ? (wind_6 * (here_2 - behind_6)) : (wind_6 * (ahead_4 - here_2))));
-	float v_30 = dt_1 * (((0.0f < wind_3) ? (wind_3 * (here_3 - behind_3)) : (wind_3 * (ahead_1 - here_3))) + ((0.0f < wind_7) ? (wind_7 * (here_3 - behind_7)) : (wind_7 * (ahead_5 - here_3))));
-	float v_31 = dt_1 * (((0.0f < wind_4) ? (wind_4 * (here_4 - behind_4)) : (wind_4 * (ahead_2 - here_4))) + ((0.0f < wind_8) ? (wind_8 * (here_4 - behind_8)) : (wind_8 * (ahead_6 - here_4))));
+	float v_28 = dt_1 * (((go_opaque_float(0.0f) < wind_1) ? (wind_1 * (here_1 - behind_1)) : (wind_1 * (behind_3 - here_1))) + ((go_opaque_float(0.0f) < wind_5) ? (wind_5 * (here_1 - behind_5)) : (wind_5 * (ahead_3 - here_1))));
+	float v_29 = dt_1 * (((go_opaque_float(0.0f) < wind_2) ? (wind_2 * (here_2 - behind_2)) : (wind_2 * (behind_4 - here_2))) + ((go_opaque_float(0.0f) < wind_6) ? (wind_6 * (here_2 - behind_6)) : (wind_6 * (ahead_4 - here_2))));
+	float v_30 = dt_1 * (((go_opaque_float(0.0f) < wind_3) ? (wind_3 * (here_3 - behind_3)) : (wind_3 * (ahead_1 - here_3))) + ((go_opaque_float(0.0f) < wind_7) ? (wind_7 * (here_3 - behind_7)) : (wind_7 * (ahead_5 - here_3))));
+	float v_31 = dt_1 * (((go_opaque_float(0.0f) < wind_4) ? (wind_4 * (here_4 - behind_4)) : (wind_4 * (ahead_2 - here_4))) + ((go_opaque_float(0.0f) < wind_8) ? (wind_8 * (here_4 - behind_8)) : (wind_8 * (ahead_6 - here_4))));
 	next_1[v_16] = here_1 - v_28;
 	next_1[v_17] = here_2 - v_29;
 	next_1[v_18] = here_3 - v_30;
@@ -10812,7 +10812,7 @@ b10:;
 	// blind.go:236
 	float wind_9 = eastward_1[v_37];
 	float wind_10 = northward_1[v_37];
-	float v_44 = dt_1 * (((0.0f < wind_9) ? (wind_9 * (here_5 - behind_9)) : (wind_9 * (ahead_7 - here_5))) + ((0.0f < wind_10) ? (wind_10 * (here_5 - behind_10)) : (wind_10 * (ahead_8 - here_5))));
+	float v_44 = dt_1 * (((go_opaque_float(0.0f) < wind_9) ? (wind_9 * (here_5 - behind_9)) : (wind_9 * (ahead_7 - here_5))) + ((go_opaque_float(0.0f) < wind_10) ? (wind_10 * (here_5 - behind_10)) : (wind_10 * (ahead_8 - here_5))));
 	next_1[v_37] = here_5 - v_44;
 b11:;
 	int v_45 = x_1 + 1;
@@ -10820,7 +10820,7 @@ b11:;
 done:;
 }
 
-//gokernel:code k_advect_fast
+//gokernel:code k_advect_fast go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of advect.
@@ -10892,7 +10892,7 @@ b3:;
 	// blind.go:236
 	float wind_1 = eastward_1[v_8];
 	// blind.go:240
-	if (!(0.0f < wind_1)) goto b5;
+	if (!(go_opaque_float(0.0f) < wind_1)) goto b5;
 	// blind.go:241
 	float v_15 = wind_1 * (here_1 - behind_1);
 	v_1 = v_15;
@@ -10905,7 +10905,7 @@ b6:;
 	// blind.go:236
 	float wind_2 = northward_1[v_8];
 	// blind.go:240
-	if (!(0.0f < wind_2)) goto b8;
+	if (!(go_opaque_float(0.0f) < wind_2)) goto b8;
 	// blind.go:241
 	float v_17 = wind_2 * (here_1 - behind_2);
 	v_2 = v_17;
@@ -10924,7 +10924,7 @@ b10:;
 // The least integer divided by -1 wraps in Go, and is undefined in C.
 long go_rem_long(long x, long y) { return y == -1 ? 0 : x % y; }
 
-//gokernel:code k_advect_general go_rem_long go_claim
+//gokernel:code k_advect_general go_rem_long go_opaque_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of advect.
@@ -11017,7 +11017,7 @@ b3:;
 	if (!(v_6 < ((ulong)len_eastward_1))) { fault_site = 6; fault_a = v_5; fault_b = len_eastward_1; goto done; }
 	float wind_1 = eastward_1[v_5];
 	// blind.go:240
-	if (!(0.0f < wind_1)) goto b5;
+	if (!(go_opaque_float(0.0f) < wind_1)) goto b5;
 	// blind.go:241
 	float v_12 = wind_1 * (here_1 - behind_1);
 	v_1 = v_12;
@@ -11031,7 +11031,7 @@ b6:;
 	if (!(v_6 < ((ulong)len_northward_1))) { fault_site = 6; fault_a = v_5; fault_b = len_northward_1; goto done; }
 	float wind_2 = northward_1[v_5];
 	// blind.go:240
-	if (!(0.0f < wind_2)) goto b8;
+	if (!(go_opaque_float(0.0f) < wind_2)) goto b8;
 	// blind.go:241
 	float v_14 = wind_2 * (here_1 - behind_2);
 	v_2 = v_14;
@@ -11517,7 +11517,7 @@ b9:;
 b12:;
 }
 
-//gokernel:code k_drawdown_fast go_max_float
+//gokernel:code k_drawdown_fast go_opaque_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of drawdown.
@@ -11553,7 +11553,7 @@ b1:;
 	if (!(v_4 < v_3)) goto b5;
 	float v_5 = *(prices_data_1 + v_2 + rangeindex_1 + 1);
 	// further.go:29
-	if (peak_1 < v_5) { peak_2 = v_5; goto b4; }
+	if (go_opaque_float(peak_1) < v_5) { peak_2 = v_5; goto b4; }
 	peak_2 = peak_1;
 b4:;
 	// further.go:32
@@ -11567,7 +11567,7 @@ b5:;
 	falls_1[item_x] = worst_1;
 }
 
-//gokernel:code k_drawdown_general go_max_float go_claim
+//gokernel:code k_drawdown_general go_opaque_float go_max_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of drawdown.
@@ -11614,7 +11614,7 @@ b1:;
 	if (!(v_5 < v_4)) goto b5;
 	float v_6 = *(prices_data_1 + v_1 + rangeindex_1 + 1);
 	// further.go:29
-	if (peak_1 < v_6) { peak_2 = v_6; goto b4; }
+	if (go_opaque_float(peak_1) < v_6) { peak_2 = v_6; goto b4; }
 	peak_2 = peak_1;
 b4:;
 	// further.go:32
@@ -12795,7 +12795,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_revenue 9042f942 name=revenue module=github.com/gokernel/gokernel
+//gokernel:kernel k_revenue 2f92ff32 name=revenue module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byStore
 //		link path=1 to=sales
@@ -12828,11 +12828,11 @@ done:;
 //		param buffer of=sales
 //		param offset of=sales size=8
 //		param value of=since size=4
-//		param launch size=4
 //		param buffer of=byStore
 //		param offset of=byStore size=8
 //		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param launch size=4
 //		param origin of=z size=4
 //		param faults
 //		param local of=%6
@@ -12898,7 +12898,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_revenue_combined go_own go_uncounted go_endable go_aliased_uint go_count go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim
+//gokernel:code k_revenue_combined go_own go_uncounted go_endable go_aliased_uint go_aliased_long w_add_global_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of revenue.
@@ -12910,11 +12910,11 @@ kernel void k_revenue_combined(
 	global const uchar* restrict sales_1buffer,
 	ulong sales_1offset,
 	int since_1,
-	uint launch,
 	global uchar* byStore_1buffer,
 	ulong byStore_1offset,
 	int origin_x,
 	long size_x,
+	uint launch,
 	int origin_z,
 	global ulong* restrict faults,
 	local ulong* table_1words,
@@ -12985,7 +12985,7 @@ b6:;
 	long v_24 = ((long)v_21) * ((long)v_22);
 	uint v_25 = (uint)v_24;
 	uint v_26 = atomic_add((local go_aliased_uint*)table_1 + (long)v_20 * 2, (uint)v_25);
-	uint v_27 = ((uint)(v_24 >> go_count(32L))) + (((v_25 + v_26) < v_25) ? 1U : 0U);
+	uint v_27 = ((uint)(v_24 >> 32L)) + (((v_25 + v_26) < v_25) ? 1U : 0U);
 	if (!(v_27 != 0U)) goto b11;
 	(void)(atomic_add((local go_aliased_uint*)table_1 + ((long)v_20 * 2 + 1), (uint)v_27));
 b11:;
@@ -30726,7 +30726,7 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 
-//gokernel:code k_mapPickups_combined go_own go_uncounted go_endable go_aliased_float4 go_load_float4 f_div go_unknown_float go_unknown_uint go_gap go_claim
+//gokernel:code k_mapPickups_combined go_own go_uncounted go_endable go_aliased_float4 go_load_float4 f_div go_opaque_float go_unknown_float go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of mapPickups.
@@ -30825,8 +30825,8 @@ b6:;
 	// studied.go:147
 	float v_29 = f_div(v_23.s0 - city_south_1, city_cellSize_1);
 	// studied.go:148
-	if (v_28 < 0.0f) goto b11;
-	if (v_29 < 0.0f) goto b11;
+	if (v_28 < go_opaque_float(0.0f)) goto b11;
+	if (v_29 < go_opaque_float(0.0f)) goto b11;
 	long v_30 = convert_long_sat(go_unknown_float(v_28));
 	if (city_columns_1 <= v_30) goto b11;
 	long v_31 = convert_long_sat(go_unknown_float(v_29));
@@ -30845,8 +30845,8 @@ b14:;
 	// studied.go:147
 	float v_35 = f_div(v_24 - city_south_1, city_cellSize_1);
 	// studied.go:148
-	if (v_34 < 0.0f) goto b18;
-	if (v_35 < 0.0f) goto b18;
+	if (v_34 < go_opaque_float(0.0f)) goto b18;
+	if (v_35 < go_opaque_float(0.0f)) goto b18;
 	long v_36 = convert_long_sat(go_unknown_float(v_34));
 	if (city_columns_1 <= v_36) goto b18;
 	long v_37 = convert_long_sat(go_unknown_float(v_35));
@@ -30865,8 +30865,8 @@ b21:;
 	// studied.go:147
 	float v_41 = f_div(v_25 - city_south_1, city_cellSize_1);
 	// studied.go:148
-	if (v_40 < 0.0f) goto b25;
-	if (v_41 < 0.0f) goto b25;
+	if (v_40 < go_opaque_float(0.0f)) goto b25;
+	if (v_41 < go_opaque_float(0.0f)) goto b25;
 	long v_42 = convert_long_sat(go_unknown_float(v_40));
 	if (city_columns_1 <= v_42) goto b25;
 	long v_43 = convert_long_sat(go_unknown_float(v_41));
@@ -30885,8 +30885,8 @@ b28:;
 	// studied.go:147
 	float v_47 = f_div(v_26 - city_south_1, city_cellSize_1);
 	// studied.go:148
-	if (v_46 < 0.0f) goto b32;
-	if (v_47 < 0.0f) goto b32;
+	if (v_46 < go_opaque_float(0.0f)) goto b32;
+	if (v_47 < go_opaque_float(0.0f)) goto b32;
 	long v_48 = convert_long_sat(go_unknown_float(v_46));
 	if (city_columns_1 <= v_48) goto b32;
 	long v_49 = convert_long_sat(go_unknown_float(v_47));
@@ -30925,8 +30925,8 @@ b40:;
 	float v_56 = northings_1[v_52];
 	float v_57 = f_div(v_56 - city_south_1, city_cellSize_1);
 	// studied.go:148
-	if (v_55 < 0.0f) goto b45;
-	if (v_57 < 0.0f) goto b45;
+	if (v_55 < go_opaque_float(0.0f)) goto b45;
+	if (v_57 < go_opaque_float(0.0f)) goto b45;
 	long v_58 = convert_long_sat(go_unknown_float(v_55));
 	if (city_columns_1 <= v_58) goto b45;
 	long v_59 = convert_long_sat(go_unknown_float(v_57));
@@ -31035,7 +31035,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_mapPickups_fast go_aliased_float f_div go_unknown_float go_aliased_int go_claim
+//gokernel:code k_mapPickups_fast go_aliased_float f_div go_opaque_float go_unknown_float go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of mapPickups.
@@ -31075,8 +31075,8 @@ kernel void k_mapPickups_fast(
 	float v_3 = northings_1[item_x];
 	float v_4 = f_div(v_3 - city_south_1, city_cellSize_1);
 	// studied.go:148
-	if (v_2 < 0.0f) goto b4;
-	if (v_4 < 0.0f) goto b4;
+	if (v_2 < go_opaque_float(0.0f)) goto b4;
+	if (v_4 < go_opaque_float(0.0f)) goto b4;
 	long v_5 = convert_long_sat(go_unknown_float(v_2));
 	if (city_columns_1 <= v_5) goto b4;
 	long v_6 = convert_long_sat(go_unknown_float(v_4));
@@ -31093,7 +31093,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_mapPickups_general go_aliased_float f_div go_unknown_float go_aliased_int go_claim
+//gokernel:code k_mapPickups_general go_aliased_float f_div go_opaque_float go_unknown_float go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of mapPickups.
@@ -31139,8 +31139,8 @@ kernel void k_mapPickups_general(
 	float v_4 = northings_1[item_x];
 	float v_5 = f_div(v_4 - city_south_1, city_cellSize_1);
 	// studied.go:148
-	if (v_3 < 0.0f) goto b4;
-	if (v_5 < 0.0f) goto b4;
+	if (v_3 < go_opaque_float(0.0f)) goto b4;
+	if (v_5 < go_opaque_float(0.0f)) goto b4;
 	long v_6 = convert_long_sat(go_unknown_float(v_3));
 	if (city_columns_1 <= v_6) goto b4;
 	long v_7 = convert_long_sat(go_unknown_float(v_5));
@@ -45856,7 +45856,7 @@ b21:;
 b23:;
 }
 
-//gokernel:code k_nearest_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
+//gokernel:code k_nearest_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_opaque_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of nearest.
@@ -46031,7 +46031,7 @@ b10:;
 	goto b3;
 b11:;
 	// tuned.go:161
-	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
+	float closest_3 = (go_opaque_float(total_1) < closest_1) ? total_1 : closest_1;
 	int v_99 = rangeint_iter_1 + 1;
 	if (v_99 < v_16) { closest_1 = closest_3; rangeint_iter_1 = v_99; goto b2; }
 	v_7 = closest_3;
@@ -46571,7 +46571,7 @@ b9:;
 	distances_1[item_x] = closest_3;
 }
 
-//gokernel:code k_nearest_general go_unknown_ulong go_claim
+//gokernel:code k_nearest_general go_unknown_ulong go_opaque_float go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of nearest.
@@ -46643,7 +46643,7 @@ b2:;
 	goto b2;
 b4:;
 	// tuned.go:161
-	if (total_1 < closest_1) { closest_2 = total_1; goto b6; }
+	if (go_opaque_float(total_1) < closest_1) { closest_2 = total_1; goto b6; }
 	closest_2 = closest_1;
 b6:;
 	long v_9 = rangeint_iter_1 + 1L;
@@ -47496,7 +47496,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=climbs count=grid.x
 
-//gokernel:code k_climbing_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4
+//gokernel:code k_climbing_split go_unknown_int go_gap go_rejoin go_endable go_aliased_float4 go_load_float4 go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of climbing.
@@ -47590,10 +47590,10 @@ b3:;
 	int v_55 = v_14 * (v_28 + 16);
 	int v_56 = (v_4 - v_1) + v_55;
 	*(local go_aliased_float4*)(terms_1 + v_56) = (float4)(v_51, v_52, v_53, v_54);
-	terms_2[v_56] = 0.0f < v_51;
-	*(terms_2 + ((long)v_56 + 1)) = 0.0f < v_52;
-	*(terms_2 + ((long)v_56 + 2)) = 0.0f < v_53;
-	*(terms_2 + ((long)v_56 + 3)) = 0.0f < v_54;
+	terms_2[v_56] = go_opaque_float(0.0f) < v_51;
+	*(terms_2 + ((long)v_56 + 1)) = go_opaque_float(0.0f) < v_52;
+	*(terms_2 + ((long)v_56 + 2)) = go_opaque_float(0.0f) < v_53;
+	*(terms_2 + ((long)v_56 + 3)) = go_opaque_float(0.0f) < v_54;
 	// unseen.go:24
 	if (!v_39) goto b6;
 	float v_57 = v_42 - v_47;
@@ -47603,10 +47603,10 @@ b3:;
 	// unseen.go:23
 	int v_61 = v_55 + (v_37 - v_1);
 	*(local go_aliased_float4*)(terms_1 + v_61) = (float4)(v_57, v_58, v_59, v_60);
-	terms_2[v_61] = 0.0f < v_57;
-	*(terms_2 + ((long)v_61 + 1)) = 0.0f < v_58;
-	*(terms_2 + ((long)v_61 + 2)) = 0.0f < v_59;
-	*(terms_2 + ((long)v_61 + 3)) = 0.0f < v_60;
+	terms_2[v_61] = go_opaque_float(0.0f) < v_57;
+	*(terms_2 + ((long)v_61 + 1)) = go_opaque_float(0.0f) < v_58;
+	*(terms_2 + ((long)v_61 + 2)) = go_opaque_float(0.0f) < v_59;
+	*(terms_2 + ((long)v_61 + 3)) = go_opaque_float(0.0f) < v_60;
 b6:;
 	int v_62 = v_28 + v_4;
 	v_4 = v_62;
@@ -47623,7 +47623,7 @@ b8:;
 	// unseen.go:23
 	int v_67 = (v_5 - v_1) + (v_14 * (v_28 + 16));
 	terms_1[v_67] = v_66;
-	terms_2[v_67] = 0.0f < v_66;
+	terms_2[v_67] = go_opaque_float(0.0f) < v_66;
 	int v_68 = v_15 + v_5;
 	v_5 = v_68;
 	goto b8;
@@ -47700,7 +47700,7 @@ b20:;
 b22:;
 }
 
-//gokernel:code k_climbing_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable
+//gokernel:code k_climbing_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_endable go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of climbing.
@@ -47880,22 +47880,22 @@ b4:;
 	float4 v_126 = *(local go_aliased_float4*)(tile_1 + v_125);
 	float4 v_127 = *(local go_aliased_float4*)(tile_2 + v_125);
 	float v_128 = v_126.s0 - v_127.s0;
-	bool v_129 = 0.0f < v_128;
+	bool v_129 = go_opaque_float(0.0f) < v_128;
 	float c_3 = v_129 ? (v_3 + v_128) : v_3;
 	float c_4 = v_129 ? v_4 : (v_4 - v_128);
 	float v_130 = v_126.s1 - v_127.s1;
-	bool v_131 = 0.0f < v_130;
+	bool v_131 = go_opaque_float(0.0f) < v_130;
 	float c_5 = v_131 ? (c_3 + v_130) : c_3;
 	float c_6 = v_131 ? c_4 : (c_4 - v_130);
 	float v_132 = v_126.s2 - v_127.s2;
-	bool v_133 = 0.0f < v_132;
+	bool v_133 = go_opaque_float(0.0f) < v_132;
 	float c_7 = v_133 ? (c_5 + v_132) : c_5;
 	float c_8 = v_133 ? c_6 : (c_6 - v_132);
 	// unseen.go:23
 	int v_134 = v_2 + 4;
 	// unseen.go:24
 	float v_135 = v_126.s3 - v_127.s3;
-	bool v_136 = 0.0f < v_135;
+	bool v_136 = go_opaque_float(0.0f) < v_135;
 	float c_9 = v_136 ? (c_7 + v_135) : c_7;
 	float c_10 = v_136 ? c_8 : (c_8 - v_135);
 	v_2 = v_134;
@@ -47911,7 +47911,7 @@ b6:;
 	int v_140 = v_5 + 1;
 	// unseen.go:24
 	float v_141 = v_138 - v_139;
-	bool v_142 = 0.0f < v_141;
+	bool v_142 = go_opaque_float(0.0f) < v_141;
 	float c_11 = v_142 ? (v_6 + v_141) : v_6;
 	float c_12 = v_142 ? v_7 : (v_7 - v_141);
 	v_5 = v_140;
@@ -47953,7 +47953,7 @@ b12:;
 b14:;
 }
 
-//gokernel:code k_climbing_fast
+//gokernel:code k_climbing_fast go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of climbing.
@@ -47990,7 +47990,7 @@ b1:;
 	float v_3 = *(altitudes_1 + v_2 + i_1);
 	float v_4 = *(altitudes_1 + v_2 + i_1 + (-1));
 	float v_5 = v_3 - v_4;
-	if (!(0.0f < v_5)) goto b4;
+	if (!(go_opaque_float(0.0f) < v_5)) goto b4;
 	// unseen.go:25
 	float v_6 = c_1 + v_5;
 	c_3 = v_6;
@@ -48014,7 +48014,7 @@ b6:;
 	*(climbs_1 + (long)item_x * 2 + 1) = c_2;
 }
 
-//gokernel:code k_climbing_general go_claim
+//gokernel:code k_climbing_general go_opaque_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of climbing.
@@ -48066,7 +48066,7 @@ b1:;
 	if (!(((ulong)v_6) < v_4)) { fault_site = 3; fault_a = v_6; fault_b = points_1; goto done; }
 	float v_7 = *(altitudes_1 + v_1 + i_1 + (-1));
 	float v_8 = v_5 - v_7;
-	if (!(0.0f < v_8)) goto b4;
+	if (!(go_opaque_float(0.0f) < v_8)) goto b4;
 	// unseen.go:25
 	float v_9 = c_1 + v_8;
 	c_3 = v_9;
@@ -49335,16 +49335,6 @@ done:;
 //		param faults
 //		param value of=grid.x size=8
 //		fill node=rejects count=grid.x
-
-//gokernel:code go_opaque_float
-// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
-float go_opaque_float(float x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+f"(x));
-#endif
-	return x;
-}
 
 //gokernel:code k_countRejects_spread go_div_long go_gap go_rejoin go_unknown_int go_endable go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
@@ -54180,7 +54170,7 @@ b23:;
 b26:;
 }
 
-//gokernel:code k_scoreDiets_staged go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_endable
+//gokernel:code k_scoreDiets_staged go_unknown_int go_gap go_rejoin go_aliased_float4 go_load_float4 go_aliased_float go_load_float1 go_endable go_opaque_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The staged variant of scoreDiets.
@@ -54361,7 +54351,7 @@ b10:;
 b11:;
 	go_rejoin;
 	// unseen.go:117
-	if (!(intake_1 < v_20)) goto b14;
+	if (!(go_opaque_float(intake_1) < v_20)) goto b14;
 	// unseen.go:118
 	float v_100 = met_1 + (intake_1 / v_20);
 	v_7 = v_100;
@@ -55009,7 +54999,7 @@ b22:;
 done:;
 }
 
-//gokernel:code k_scoreDiets_general go_claim
+//gokernel:code k_scoreDiets_general go_opaque_float go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of scoreDiets.
@@ -55077,7 +55067,7 @@ b3:;
 	goto b3;
 b5:;
 	// unseen.go:117
-	if (!(intake_1 < v_3)) goto b7;
+	if (!(go_opaque_float(intake_1) < v_3)) goto b7;
 	// unseen.go:118
 	float v_10 = met_1 + (intake_1 / v_3);
 	v_1 = v_10;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 49ad43d9a2944172
+//gokernel:generation 57b1b71efc18f451
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -10333,13 +10333,26 @@ typedef double f64;
 //gokernel:code d_exp
 #define d_exp(a) (exp((a)))
 
+//gokernel:code go_opaque_double
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+double go_opaque_double(double x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+d"(x));
+#endif
+	return x;
+}
+
+//gokernel:code d_opaque go_opaque_double
+#define d_opaque go_opaque_double
+
 //gokernel:code d_lt
 #define d_lt(a, b) ((a) < (b))
 
 //gokernel:code d_sub
 #define d_sub(a, b) ((a) - (b))
 
-//gokernel:code k_BlackScholes_fast f64 d_sqrt d_mul d_div go_unknown_f64 d_log d_add d_fabs d_neg d_exp d_lt d_sub
+//gokernel:code k_BlackScholes_fast f64 d_sqrt d_mul d_div go_unknown_f64 d_log d_add d_fabs d_neg d_exp d_opaque d_lt d_sub
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of BlackScholes.
@@ -10386,7 +10399,7 @@ kernel void k_BlackScholes_fast(
 	f64 v_12 = d_mul(v_10, d_add(F64(1.781477937), d_mul(v_10, d_add(F64(-1.821255978), d_mul(v_10, F64(1.330274429))))));
 	f64 v_13 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_11))), v_10), d_add(F64(0.31938153), d_mul(v_10, d_add(F64(-0.356563782), v_12))));
 	// tuned.go:143
-	if (!(d_lt(F64(0.0), d_1))) { v_1 = v_13; goto b2; }
+	if (!(d_lt(d_opaque(F64(0.0)), d_1))) { v_1 = v_13; goto b2; }
 	// tuned.go:144
 	f64 v_14 = d_sub(F64(1.0), v_13);
 	v_1 = v_14;
@@ -10404,7 +10417,7 @@ b2:;
 	f64 v_20 = d_mul(v_18, d_add(F64(1.781477937), d_mul(v_18, d_add(F64(-1.821255978), d_mul(v_18, F64(1.330274429))))));
 	f64 v_21 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_19))), v_18), d_add(F64(0.31938153), d_mul(v_18, d_add(F64(-0.356563782), v_20))));
 	// tuned.go:143
-	if (!(d_lt(F64(0.0), d_2))) { v_2 = v_21; goto b4; }
+	if (!(d_lt(d_opaque(F64(0.0)), d_2))) { v_2 = v_21; goto b4; }
 	// tuned.go:144
 	f64 v_22 = d_sub(F64(1.0), v_21);
 	v_2 = v_22;
@@ -10415,7 +10428,7 @@ b4:;
 	call_1[item_x] = d_sub(d_mul(v_23, v_1), d_mul(d_mul(v_24, v_17), v_2));
 }
 
-//gokernel:code k_BlackScholes_general f64 d_sqrt d_mul d_div go_unknown_f64 d_log d_add d_fabs d_neg d_exp d_lt d_sub go_claim
+//gokernel:code k_BlackScholes_general f64 d_sqrt d_mul d_div go_unknown_f64 d_log d_add d_fabs d_neg d_exp d_opaque d_lt d_sub go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of BlackScholes.
@@ -10475,7 +10488,7 @@ kernel void k_BlackScholes_general(
 	f64 v_13 = d_mul(v_11, d_add(F64(1.781477937), d_mul(v_11, d_add(F64(-1.821255978), d_mul(v_11, F64(1.330274429))))));
 	f64 v_14 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_12))), v_11), d_add(F64(0.31938153), d_mul(v_11, d_add(F64(-0.356563782), v_13))));
 	// tuned.go:143
-	if (!(d_lt(F64(0.0), d_1))) { v_1 = v_14; goto b2; }
+	if (!(d_lt(d_opaque(F64(0.0)), d_1))) { v_1 = v_14; goto b2; }
 	// tuned.go:144
 	f64 v_15 = d_sub(F64(1.0), v_14);
 	v_1 = v_15;
@@ -10493,7 +10506,7 @@ b2:;
 	f64 v_21 = d_mul(v_19, d_add(F64(1.781477937), d_mul(v_19, d_add(F64(-1.821255978), d_mul(v_19, F64(1.330274429))))));
 	f64 v_22 = d_mul(d_mul(d_mul(F64(0.3989422804014327), d_exp(go_unknown_f64(v_20))), v_19), d_add(F64(0.31938153), d_mul(v_19, d_add(F64(-0.356563782), v_21))));
 	// tuned.go:143
-	if (!(d_lt(F64(0.0), d_2))) { v_2 = v_22; goto b4; }
+	if (!(d_lt(d_opaque(F64(0.0)), d_2))) { v_2 = v_22; goto b4; }
 	// tuned.go:144
 	f64 v_23 = d_sub(F64(1.0), v_22);
 	v_2 = v_23;
@@ -20771,7 +20784,17 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_Move_packed go_endable go_gap
+//gokernel:code go_opaque_float
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+float go_opaque_float(float x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+f"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_Move_packed go_endable go_gap go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of Move.
@@ -20837,7 +20860,7 @@ b3:;
 	float v_29 = v_27 + (v_28 * dt_1);
 	*(records_1 + (long)local_x * 7) = v_29;
 	// untuned.go:106
-	if (v_29 < 0.0f) goto b6;
+	if (v_29 < go_opaque_float(0.0f)) goto b6;
 	if (!(1.0f < v_29)) goto b7;
 b6:;
 	// untuned.go:107
@@ -20849,7 +20872,7 @@ b7:;
 	float v_32 = v_30 + (v_31 * dt_1);
 	*(records_1 + ((long)local_x * 7 + 1)) = v_32;
 	// untuned.go:106
-	if (v_32 < 0.0f) goto b9;
+	if (v_32 < go_opaque_float(0.0f)) goto b9;
 	if (!(1.0f < v_32)) goto b10;
 b9:;
 	// untuned.go:107
@@ -20860,7 +20883,7 @@ b10:;
 	float v_34 = v_33 + (v_26 * dt_1);
 	*(records_1 + ((long)local_x * 7 + 2)) = v_34;
 	// untuned.go:106
-	if (v_34 < 0.0f) goto b12;
+	if (v_34 < go_opaque_float(0.0f)) goto b12;
 	if (!(1.0f < v_34)) goto b13;
 b12:;
 	// untuned.go:107
@@ -20880,7 +20903,7 @@ b15:;
 b17:;
 }
 
-//gokernel:code k_Move_fused
+//gokernel:code k_Move_fused go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Move.
@@ -20927,10 +20950,10 @@ kernel void k_Move_fused(
 	float v_16 = *(particles_1 + (long)item_x * 6 + 6);
 	float v_17 = *(particles_1 + (long)item_x * 6 + 12);
 	float v_18 = *(particles_1 + (long)item_x * 6 + 18);
-	bool v_19 = v_16 < 0.0f;
-	bool v_20 = v_17 < 0.0f;
-	bool v_21 = v_18 < 0.0f;
-	if (v_15 < 0.0f) goto b3;
+	bool v_19 = v_16 < go_opaque_float(0.0f);
+	bool v_20 = v_17 < go_opaque_float(0.0f);
+	bool v_21 = v_18 < go_opaque_float(0.0f);
+	if (v_15 < go_opaque_float(0.0f)) goto b3;
 	float v_22 = *(particles_1 + (long)item_x * 6);
 	if (!(1.0f < v_22)) goto b4;
 b3:;
@@ -20983,10 +21006,10 @@ b13:;
 	float v_39 = *(particles_1 + (long)item_x * 6 + 7);
 	float v_40 = *(particles_1 + (long)item_x * 6 + 13);
 	float v_41 = *(particles_1 + (long)item_x * 6 + 19);
-	bool v_42 = v_39 < 0.0f;
-	bool v_43 = v_40 < 0.0f;
-	bool v_44 = v_41 < 0.0f;
-	if (v_38 < 0.0f) goto b15;
+	bool v_42 = v_39 < go_opaque_float(0.0f);
+	bool v_43 = v_40 < go_opaque_float(0.0f);
+	bool v_44 = v_41 < go_opaque_float(0.0f);
+	if (v_38 < go_opaque_float(0.0f)) goto b15;
 	float v_45 = *(particles_1 + (long)item_x * 6 + 1);
 	if (!(1.0f < v_45)) goto b16;
 b15:;
@@ -21039,10 +21062,10 @@ b25:;
 	float v_62 = *(particles_1 + (long)item_x * 6 + 8);
 	float v_63 = *(particles_1 + (long)item_x * 6 + 14);
 	float v_64 = *(particles_1 + (long)item_x * 6 + 20);
-	bool v_65 = v_62 < 0.0f;
-	bool v_66 = v_63 < 0.0f;
-	bool v_67 = v_64 < 0.0f;
-	if (v_61 < 0.0f) goto b27;
+	bool v_65 = v_62 < go_opaque_float(0.0f);
+	bool v_66 = v_63 < go_opaque_float(0.0f);
+	bool v_67 = v_64 < go_opaque_float(0.0f);
+	if (v_61 < go_opaque_float(0.0f)) goto b27;
 	float v_68 = *(particles_1 + (long)item_x * 6 + 2);
 	if (!(1.0f < v_68)) goto b28;
 b27:;
@@ -21091,7 +21114,7 @@ b39:;
 	*(particles_1 + (long)x_1 * 6) = v_77 + (v_78 * dt_1);
 	// untuned.go:106
 	float v_79 = *(particles_1 + (long)x_1 * 6);
-	if (v_79 < 0.0f) goto b41;
+	if (v_79 < go_opaque_float(0.0f)) goto b41;
 	float v_80 = *(particles_1 + (long)x_1 * 6);
 	if (!(1.0f < v_80)) goto b42;
 b41:;
@@ -21105,7 +21128,7 @@ b42:;
 	*(particles_1 + (long)x_1 * 6 + 1) = v_82 + (v_83 * dt_1);
 	// untuned.go:106
 	float v_84 = *(particles_1 + (long)x_1 * 6 + 1);
-	if (v_84 < 0.0f) goto b44;
+	if (v_84 < go_opaque_float(0.0f)) goto b44;
 	float v_85 = *(particles_1 + (long)x_1 * 6 + 1);
 	if (!(1.0f < v_85)) goto b45;
 b44:;
@@ -21119,7 +21142,7 @@ b45:;
 	*(particles_1 + (long)x_1 * 6 + 2) = v_87 + (v_88 * dt_1);
 	// untuned.go:106
 	float v_89 = *(particles_1 + (long)x_1 * 6 + 2);
-	if (v_89 < 0.0f) goto b47;
+	if (v_89 < go_opaque_float(0.0f)) goto b47;
 	float v_90 = *(particles_1 + (long)x_1 * 6 + 2);
 	if (!(1.0f < v_90)) goto b48;
 b47:;
@@ -21132,7 +21155,7 @@ b48:;
 done:;
 }
 
-//gokernel:code k_Move_fast
+//gokernel:code k_Move_fast go_opaque_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Move.
@@ -21157,7 +21180,7 @@ kernel void k_Move_fast(
 	*(particles_1 + (long)item_x * 6) = v_2 + (v_3 * dt_1);
 	// untuned.go:106
 	float v_4 = *(particles_1 + (long)item_x * 6);
-	if (v_4 < 0.0f) goto b2;
+	if (v_4 < go_opaque_float(0.0f)) goto b2;
 	float v_5 = *(particles_1 + (long)item_x * 6);
 	if (!(1.0f < v_5)) goto b3;
 b2:;
@@ -21171,7 +21194,7 @@ b3:;
 	*(particles_1 + (long)item_x * 6 + 1) = v_7 + (v_8 * dt_1);
 	// untuned.go:106
 	float v_9 = *(particles_1 + (long)item_x * 6 + 1);
-	if (v_9 < 0.0f) goto b5;
+	if (v_9 < go_opaque_float(0.0f)) goto b5;
 	float v_10 = *(particles_1 + (long)item_x * 6 + 1);
 	if (!(1.0f < v_10)) goto b6;
 b5:;
@@ -21185,7 +21208,7 @@ b6:;
 	*(particles_1 + (long)item_x * 6 + 2) = v_12 + (v_13 * dt_1);
 	// untuned.go:106
 	float v_14 = *(particles_1 + (long)item_x * 6 + 2);
-	if (v_14 < 0.0f) goto b8;
+	if (v_14 < go_opaque_float(0.0f)) goto b8;
 	float v_15 = *(particles_1 + (long)item_x * 6 + 2);
 	if (!(1.0f < v_15)) goto b9;
 b8:;
@@ -21195,7 +21218,7 @@ b8:;
 b9:;
 }
 
-//gokernel:code k_Move_general go_claim
+//gokernel:code k_Move_general go_opaque_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Move.
@@ -21229,7 +21252,7 @@ kernel void k_Move_general(
 	*(particles_1 + (long)item_x * 6) = v_2 + (v_3 * dt_1);
 	// untuned.go:106
 	float v_4 = *(particles_1 + (long)item_x * 6);
-	if (v_4 < 0.0f) goto b2;
+	if (v_4 < go_opaque_float(0.0f)) goto b2;
 	float v_5 = *(particles_1 + (long)item_x * 6);
 	if (!(1.0f < v_5)) goto b3;
 b2:;
@@ -21243,7 +21266,7 @@ b3:;
 	*(particles_1 + (long)item_x * 6 + 1) = v_7 + (v_8 * dt_1);
 	// untuned.go:106
 	float v_9 = *(particles_1 + (long)item_x * 6 + 1);
-	if (v_9 < 0.0f) goto b5;
+	if (v_9 < go_opaque_float(0.0f)) goto b5;
 	float v_10 = *(particles_1 + (long)item_x * 6 + 1);
 	if (!(1.0f < v_10)) goto b6;
 b5:;
@@ -21257,7 +21280,7 @@ b6:;
 	*(particles_1 + (long)item_x * 6 + 2) = v_12 + (v_13 * dt_1);
 	// untuned.go:106
 	float v_14 = *(particles_1 + (long)item_x * 6 + 2);
-	if (v_14 < 0.0f) goto b8;
+	if (v_14 < go_opaque_float(0.0f)) goto b8;
 	float v_15 = *(particles_1 + (long)item_x * 6 + 2);
 	if (!(1.0f < v_15)) goto b9;
 b8:;

@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7b76a6205a6cc135
+//gokernel:generation fa736c129b3904f4
 
-//gokernel:kernel k_reorder 0dd04b53 name=reorder module=github.com/gokernel/gokernel
+//gokernel:kernel k_reorder 22c10c78 name=reorder module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -31,6 +31,7 @@
 //		param origin of=x size=4
 //		param value of=len(dst) size=8
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param buffer of=dst
@@ -38,7 +39,6 @@
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
@@ -52,10 +52,10 @@
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=len(src) size=8
+//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
@@ -68,10 +68,10 @@
 //		param offset of=dst size=8
 //		param value of=len(src) size=8
 //		param origin of=x size=4
+//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -81,6 +81,7 @@
 //	variant general entry=k_reorder_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(src) size=8
 //		param origin of=x size=8
+//		param launch size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=len(dst) size=8
@@ -89,7 +90,6 @@
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
@@ -99,6 +99,14 @@
 #define go_own volatile
 #else
 #define go_own
+#endif
+
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
 #endif
 
 //gokernel:code go_shr_ulong
@@ -137,7 +145,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_reorder_packed go_own go_shr_ulong f64 go_gap go_endable go_claim
+//gokernel:code k_reorder_packed go_own go_count go_shr_ulong f64 go_gap go_endable go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of reorder.
@@ -147,14 +155,14 @@ kernel void k_reorder_packed(
 	int origin_x,
 	long len_dst_1,
 	long len_src_1,
+	uint launch,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -184,7 +192,7 @@ kernel void k_reorder_packed(
 	ulong x_2 = ((v_10 >> 4UL) & 1085102592571150095UL) | ((v_10 & 1085102592571150095UL) << 4UL);
 	ulong v_11 = ((x_2 >> 8UL) & 71777214294589695UL) | ((x_2 & 71777214294589695UL) << 8UL);
 	ulong v_12 = ((v_11 >> 16UL) & 281470681808895UL) | ((v_11 & 281470681808895UL) << 16UL);
-	ulong v_13 = go_shr_ulong(((v_12 >> 32UL) | (v_12 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_8))))));
+	ulong v_13 = go_shr_ulong(((v_12 >> 32UL) | (v_12 << 32UL)), go_count(65L - ((long)((64 - (int)clz((ulong)v_8))))));
 	long v_14 = (long)v_13;
 	if (!(v_13 < v_8)) goto b3;
 	f64 v_15 = *(src_1 + (long)v_13 * 2);
@@ -232,7 +240,7 @@ typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_reorder_fused f64 go_shr_ulong f64x2 go_aliased_f64x2 go_uncounted go_claim
+//gokernel:code k_reorder_fused f64 go_count go_shr_ulong f64x2 go_aliased_f64x2 go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of reorder.
@@ -244,10 +252,10 @@ kernel void k_reorder_fused(
 	int origin_x,
 	long size_x,
 	long len_src_1,
+	uint launch,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
 	global f64* dst_1 = (global f64*)(dst_1buffer + dst_1offset);
@@ -294,10 +302,10 @@ kernel void k_reorder_fused(
 	ulong v_20 = ((v_16 >> 16UL) & 281470681808895UL) | ((v_16 & 281470681808895UL) << 16UL);
 	ulong v_21 = ((v_17 >> 16UL) & 281470681808895UL) | ((v_17 & 281470681808895UL) << 16UL);
 	ulong v_22 = ((v_18 >> 16UL) & 281470681808895UL) | ((v_18 & 281470681808895UL) << 16UL);
-	ulong v_23 = go_shr_ulong(((v_19 >> 32UL) | (v_19 << 32UL)), v_6);
-	ulong v_24 = go_shr_ulong(((v_20 >> 32UL) | (v_20 << 32UL)), v_6);
-	ulong v_25 = go_shr_ulong(((v_21 >> 32UL) | (v_21 << 32UL)), v_6);
-	ulong v_26 = go_shr_ulong(((v_22 >> 32UL) | (v_22 << 32UL)), v_6);
+	ulong v_23 = go_shr_ulong(((v_19 >> 32UL) | (v_19 << 32UL)), go_count(v_6));
+	ulong v_24 = go_shr_ulong(((v_20 >> 32UL) | (v_20 << 32UL)), go_count(v_6));
+	ulong v_25 = go_shr_ulong(((v_21 >> 32UL) | (v_21 << 32UL)), go_count(v_6));
+	ulong v_26 = go_shr_ulong(((v_22 >> 32UL) | (v_22 << 32UL)), go_count(v_6));
 	long v_27 = (long)v_23;
 	long v_28 = (long)v_24;
 	long v_29 = (long)v_25;
@@ -329,7 +337,7 @@ b4:;
 	ulong x_12 = ((v_37 >> 4UL) & 1085102592571150095UL) | ((v_37 & 1085102592571150095UL) << 4UL);
 	ulong v_38 = ((x_12 >> 8UL) & 71777214294589695UL) | ((x_12 & 71777214294589695UL) << 8UL);
 	ulong v_39 = ((v_38 >> 16UL) & 281470681808895UL) | ((v_38 & 281470681808895UL) << 16UL);
-	ulong v_40 = go_shr_ulong(((v_39 >> 32UL) | (v_39 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_35))))));
+	ulong v_40 = go_shr_ulong(((v_39 >> 32UL) | (v_39 << 32UL)), go_count(65L - ((long)((64 - (int)clz((ulong)v_35))))));
 	long v_41 = (long)v_40;
 	if (!(v_40 < v_35)) { fault_x = x_1; fault_site = 1; fault_a = v_41; fault_b = len_src_1; goto done; }
 	f64x2 v_42 = *(global const go_aliased_f64x2*)(src_1 + (long)v_40 * 2);
@@ -350,7 +358,7 @@ b7:;
 	ulong x_14 = ((v_46 >> 4UL) & 1085102592571150095UL) | ((v_46 & 1085102592571150095UL) << 4UL);
 	ulong v_47 = ((x_14 >> 8UL) & 71777214294589695UL) | ((x_14 & 71777214294589695UL) << 8UL);
 	ulong v_48 = ((v_47 >> 16UL) & 281470681808895UL) | ((v_47 & 281470681808895UL) << 16UL);
-	ulong v_49 = go_shr_ulong(((v_48 >> 32UL) | (v_48 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_44))))));
+	ulong v_49 = go_shr_ulong(((v_48 >> 32UL) | (v_48 << 32UL)), go_count(65L - ((long)((64 - (int)clz((ulong)v_44))))));
 	long v_50 = (long)v_49;
 	if (!(v_49 < v_44)) { fault_x = x_2; fault_site = 1; fault_a = v_50; fault_b = len_src_1; goto done; }
 	f64 v_51 = *(src_1 + (long)v_49 * 2);
@@ -363,7 +371,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_reorder_fast f64 go_shr_ulong f64x2 go_aliased_f64x2 go_claim
+//gokernel:code k_reorder_fast f64 go_count go_shr_ulong f64x2 go_aliased_f64x2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of reorder.
@@ -374,10 +382,10 @@ kernel void k_reorder_fast(
 	ulong dst_1offset,
 	long len_src_1,
 	int origin_x,
+	uint launch,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	global const f64* src_1 = (global const f64*)(src_1buffer + src_1offset);
@@ -399,7 +407,7 @@ kernel void k_reorder_fast(
 	ulong x_2 = ((v_3 >> 4UL) & 1085102592571150095UL) | ((v_3 & 1085102592571150095UL) << 4UL);
 	ulong v_4 = ((x_2 >> 8UL) & 71777214294589695UL) | ((x_2 & 71777214294589695UL) << 8UL);
 	ulong v_5 = ((v_4 >> 16UL) & 281470681808895UL) | ((v_4 & 281470681808895UL) << 16UL);
-	ulong v_6 = go_shr_ulong(((v_5 >> 32UL) | (v_5 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_1))))));
+	ulong v_6 = go_shr_ulong(((v_5 >> 32UL) | (v_5 << 32UL)), go_count(65L - ((long)((64 - (int)clz((ulong)v_1))))));
 	long v_7 = (long)v_6;
 	if (!(v_6 < v_1)) { fault_site = 1; fault_a = v_7; fault_b = len_src_1; goto done; }
 	f64x2 v_8 = *(global const go_aliased_f64x2*)(src_1 + (long)v_6 * 2);
@@ -415,7 +423,7 @@ b2:;
 	ulong x_4 = ((v_11 >> 4UL) & 1085102592571150095UL) | ((v_11 & 1085102592571150095UL) << 4UL);
 	ulong v_12 = ((x_4 >> 8UL) & 71777214294589695UL) | ((x_4 & 71777214294589695UL) << 8UL);
 	ulong v_13 = ((v_12 >> 16UL) & 281470681808895UL) | ((v_12 & 281470681808895UL) << 16UL);
-	ulong v_14 = go_shr_ulong(((v_13 >> 32UL) | (v_13 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_9))))));
+	ulong v_14 = go_shr_ulong(((v_13 >> 32UL) | (v_13 << 32UL)), go_count(65L - ((long)((64 - (int)clz((ulong)v_9))))));
 	long v_15 = (long)v_14;
 	if (!(v_14 < v_9)) { fault_site = 1; fault_a = v_15; fault_b = len_src_1; goto done; }
 	f64 v_16 = *(src_1 + (long)v_14 * 2);
@@ -426,13 +434,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_reorder_general go_shr_ulong f64 go_claim
+//gokernel:code k_reorder_general go_count go_shr_ulong f64 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of reorder.
 kernel void k_reorder_general(
 	long len_src_1,
 	long origin_x,
+	uint launch,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long len_dst_1,
@@ -441,7 +450,6 @@ kernel void k_reorder_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -461,7 +469,7 @@ kernel void k_reorder_general(
 	ulong x_2 = ((v_3 >> 4UL) & 1085102592571150095UL) | ((v_3 & 1085102592571150095UL) << 4UL);
 	ulong v_4 = ((x_2 >> 8UL) & 71777214294589695UL) | ((x_2 & 71777214294589695UL) << 8UL);
 	ulong v_5 = ((v_4 >> 16UL) & 281470681808895UL) | ((v_4 & 281470681808895UL) << 16UL);
-	ulong v_6 = go_shr_ulong(((v_5 >> 32UL) | (v_5 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_1))))));
+	ulong v_6 = go_shr_ulong(((v_5 >> 32UL) | (v_5 << 32UL)), go_count(65L - ((long)((64 - (int)clz((ulong)v_1))))));
 	long v_7 = (long)v_6;
 	if (!(v_6 < v_1)) { fault_site = 1; fault_a = v_7; fault_b = len_src_1; goto done; }
 	f64 v_8 = *(src_1 + (long)v_6 * 2);
@@ -473,7 +481,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_butterfly f8bd395a name=butterfly module=github.com/gokernel/gokernel
+//gokernel:kernel k_butterfly da050993 name=butterfly module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=16 direct read written
@@ -524,8 +532,8 @@ done:;
 //		param value of=half size=8
 //		param computed of=%27 size=4
 //		param computed of=%28 size=4
-//		param value of=len(s) size=8
 //		param launch size=4
+//		param value of=len(s) size=8
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
@@ -607,12 +615,6 @@ done:;
 //gokernel:code d_lt
 #define d_lt(a, b) ((a) < (b))
 
-//gokernel:code d_neg
-#define d_neg(a) (-(a))
-
-//gokernel:code d_le
-#define d_le(a, b) ((a) <= (b))
-
 //gokernel:code go_opaque_double
 // An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 double go_opaque_double(double x)
@@ -625,6 +627,12 @@ double go_opaque_double(double x)
 
 //gokernel:code d_opaque go_opaque_double
 #define d_opaque go_opaque_double
+
+//gokernel:code d_neg
+#define d_neg(a) (-(a))
+
+//gokernel:code d_le
+#define d_le(a, b) ((a) <= (b))
 
 //gokernel:code k_butterfly_fused_mPi4_1
 constant ulong k_butterfly_fused_mPi4_1[] __attribute__((aligned(8))) = {
@@ -668,7 +676,7 @@ ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 
 #define go_unknown_int(x) (x)
 #endif
 
-//gokernel:code k_butterfly_fused f64 d_fromlong d_fromint d_mul d_div d_fabs d_ne d_lt d_neg d_le d_opaque k_butterfly_fused_mPi4_1 go_shr_ulong go_shl_ulong d_sub d_add f64x2 go_aliased_f64x2 d_eq go_uncounted go_unknown_f64 d_toulong d_fromulong go_unknown_int go_claim
+//gokernel:code k_butterfly_fused f64 d_fromlong d_fromint d_mul d_div d_fabs d_ne d_lt d_opaque d_neg d_le go_count k_butterfly_fused_mPi4_1 go_shr_ulong go_shl_ulong d_sub d_add f64x2 go_aliased_f64x2 d_eq go_uncounted go_unknown_f64 d_toulong d_fromulong go_unknown_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of butterfly.
@@ -680,8 +688,8 @@ kernel void k_butterfly_fused(
 	long half_1,
 	uint computed56,
 	uint computed57,
-	long len_s_1,
 	uint launch,
+	long len_s_1,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults)
@@ -753,13 +761,13 @@ kernel void k_butterfly_fused(
 	f64 f_3 = d_fabs(v_31);
 	f64 f_4 = d_fabs(v_34);
 	bool v_36 = ((v_35 & (!(d_lt(F64(1.7976931348623157e+308), f_2)))) & (!(d_lt(F64(1.7976931348623157e+308), f_3)))) & (!(d_lt(F64(1.7976931348623157e+308), f_4)));
-	bool sinSign_1 = d_lt(v_23, F64(0.0));
+	bool sinSign_1 = d_lt(v_23, d_opaque(F64(0.0)));
 	f64 x_3 = sinSign_1 ? (d_neg(v_23)) : v_23;
-	bool sinSign_2 = d_lt(v_27, F64(0.0));
+	bool sinSign_2 = d_lt(v_27, d_opaque(F64(0.0)));
 	f64 x_4 = sinSign_2 ? (d_neg(v_27)) : v_27;
-	bool sinSign_3 = d_lt(v_31, F64(0.0));
+	bool sinSign_3 = d_lt(v_31, d_opaque(F64(0.0)));
 	f64 x_5 = sinSign_3 ? (d_neg(v_31)) : v_31;
-	bool sinSign_4 = d_lt(v_34, F64(0.0));
+	bool sinSign_4 = d_lt(v_34, d_opaque(F64(0.0)));
 	f64 x_6 = sinSign_4 ? (d_neg(v_34)) : v_34;
 	bool v_37 = (((v_36 & (d_le(F64(5.36870912e+08), x_3))) & (d_le(F64(5.36870912e+08), x_4))) & (d_le(F64(5.36870912e+08), x_5))) & (d_le(F64(5.36870912e+08), x_6));
 	bool v_38 = ((v_37 & (!(d_lt(x_3, F64(0.7853981633974483))))) & (!(d_lt(x_4, F64(0.7853981633974483))))) & (!(d_lt(x_5, F64(0.7853981633974483))));
@@ -780,7 +788,7 @@ kernel void k_butterfly_fused(
 	if (d_ne(d_opaque(v_23), d_opaque(v_23))) { v_1 = as_f64(9221120237041090561UL); v_2 = as_f64(9221120237041090561UL); goto b6; }
 	ulong v_50 = as_ulong(x_3);
 	ulong y_1 = (v_50 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_51 = (ulong)(((long)((v_50 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_51 = (ulong)(((long)((v_50 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_52 = v_51 / 64UL;
 	ulong v_53 = v_51 & 63UL;
 	long v_54 = (long)v_52;
@@ -807,13 +815,13 @@ kernel void k_butterfly_fused(
 	ulong x_9 = y_1 * x_7;
 	ulong x_10 = y_1 * ((v_55 << v_53) | (go_shr_ulong(v_59, v_60)));
 	ulong v_67 = y_2 + x_9;
-	ulong carry_1 = ((y_2 & x_9) | ((y_2 | x_9) & (~v_67))) >> 63UL;
+	ulong carry_1 = ((y_2 & x_9) | ((y_2 | x_9) & (~v_67))) >> go_count(63UL);
 	ulong v_68 = carry_1 + (y_3 + x_10);
 	ulong v_69 = (v_68 << 3UL) | (v_67 >> 61UL);
 	ulong v_70 = ((ulong)((long)((int)clz((ulong)v_69)))) + 1UL;
 	ulong v_71 = (((go_shl_ulong(v_69, v_70)) | (go_shr_ulong(v_67, (64UL - v_70)))) >> 12UL) | ((1023UL - v_70) << 52UL);
 	f64 v_72 = as_f64(v_71);
-	int v_73 = (int)(v_68 >> 61UL);
+	int v_73 = (int)(v_68 >> go_count(61UL));
 	bool v_74 = (v_73 & 1) == 1;
 	int j_3 = v_74 ? (((int)((uint)v_73 + (uint)1)) & 7) : v_73;
 	f64 z_3 = v_74 ? (d_sub(v_72, F64(1.0))) : v_72;
@@ -844,7 +852,7 @@ b6:;
 	if (v_47) { v_3 = as_f64(9221120237041090561UL); v_4 = as_f64(9221120237041090561UL); goto b11; }
 	ulong v_82 = as_ulong(x_4);
 	ulong y_4 = (v_82 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_83 = (ulong)(((long)((v_82 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_83 = (ulong)(((long)((v_82 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_84 = v_83 / 64UL;
 	ulong v_85 = v_83 & 63UL;
 	long v_86 = (long)v_84;
@@ -871,13 +879,13 @@ b6:;
 	ulong x_13 = y_4 * x_11;
 	ulong x_14 = y_4 * ((v_87 << v_85) | (go_shr_ulong(v_91, v_92)));
 	ulong v_99 = y_5 + x_13;
-	ulong carry_2 = ((y_5 & x_13) | ((y_5 | x_13) & (~v_99))) >> 63UL;
+	ulong carry_2 = ((y_5 & x_13) | ((y_5 | x_13) & (~v_99))) >> go_count(63UL);
 	ulong v_100 = carry_2 + (y_6 + x_14);
 	ulong v_101 = (v_100 << 3UL) | (v_99 >> 61UL);
 	ulong v_102 = ((ulong)((long)((int)clz((ulong)v_101)))) + 1UL;
 	ulong v_103 = (((go_shl_ulong(v_101, v_102)) | (go_shr_ulong(v_99, (64UL - v_102)))) >> 12UL) | ((1023UL - v_102) << 52UL);
 	f64 v_104 = as_f64(v_103);
-	int v_105 = (int)(v_100 >> 61UL);
+	int v_105 = (int)(v_100 >> go_count(61UL));
 	bool v_106 = (v_105 & 1) == 1;
 	int j_6 = v_106 ? (((int)((uint)v_105 + (uint)1)) & 7) : v_105;
 	f64 z_5 = v_106 ? (d_sub(v_104, F64(1.0))) : v_104;
@@ -908,7 +916,7 @@ b11:;
 	if (v_48) { v_5 = as_f64(9221120237041090561UL); v_6 = as_f64(9221120237041090561UL); goto b16; }
 	ulong v_114 = as_ulong(x_5);
 	ulong y_7 = (v_114 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_115 = (ulong)(((long)((v_114 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_115 = (ulong)(((long)((v_114 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_116 = v_115 / 64UL;
 	ulong v_117 = v_115 & 63UL;
 	long v_118 = (long)v_116;
@@ -935,13 +943,13 @@ b11:;
 	ulong x_17 = y_7 * x_15;
 	ulong x_18 = y_7 * ((v_119 << v_117) | (go_shr_ulong(v_123, v_124)));
 	ulong v_131 = y_8 + x_17;
-	ulong carry_3 = ((y_8 & x_17) | ((y_8 | x_17) & (~v_131))) >> 63UL;
+	ulong carry_3 = ((y_8 & x_17) | ((y_8 | x_17) & (~v_131))) >> go_count(63UL);
 	ulong v_132 = carry_3 + (y_9 + x_18);
 	ulong v_133 = (v_132 << 3UL) | (v_131 >> 61UL);
 	ulong v_134 = ((ulong)((long)((int)clz((ulong)v_133)))) + 1UL;
 	ulong v_135 = (((go_shl_ulong(v_133, v_134)) | (go_shr_ulong(v_131, (64UL - v_134)))) >> 12UL) | ((1023UL - v_134) << 52UL);
 	f64 v_136 = as_f64(v_135);
-	int v_137 = (int)(v_132 >> 61UL);
+	int v_137 = (int)(v_132 >> go_count(61UL));
 	bool v_138 = (v_137 & 1) == 1;
 	int j_9 = v_138 ? (((int)((uint)v_137 + (uint)1)) & 7) : v_137;
 	f64 z_7 = v_138 ? (d_sub(v_136, F64(1.0))) : v_136;
@@ -972,7 +980,7 @@ b16:;
 	if (v_49) { v_7 = as_f64(9221120237041090561UL); v_8 = as_f64(9221120237041090561UL); goto b21; }
 	ulong v_146 = as_ulong(x_6);
 	ulong y_10 = (v_146 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_147 = (ulong)(((long)((v_146 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_147 = (ulong)(((long)((v_146 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_148 = v_147 / 64UL;
 	ulong v_149 = v_147 & 63UL;
 	long v_150 = (long)v_148;
@@ -999,13 +1007,13 @@ b16:;
 	ulong x_21 = y_10 * x_19;
 	ulong x_22 = y_10 * ((v_151 << v_149) | (go_shr_ulong(v_155, v_156)));
 	ulong v_163 = y_11 + x_21;
-	ulong carry_4 = ((y_11 & x_21) | ((y_11 | x_21) & (~v_163))) >> 63UL;
+	ulong carry_4 = ((y_11 & x_21) | ((y_11 | x_21) & (~v_163))) >> go_count(63UL);
 	ulong v_164 = carry_4 + (y_12 + x_22);
 	ulong v_165 = (v_164 << 3UL) | (v_163 >> 61UL);
 	ulong v_166 = ((ulong)((long)((int)clz((ulong)v_165)))) + 1UL;
 	ulong v_167 = (((go_shl_ulong(v_165, v_166)) | (go_shr_ulong(v_163, (64UL - v_166)))) >> 12UL) | ((1023UL - v_166) << 52UL);
 	f64 v_168 = as_f64(v_167);
-	int v_169 = (int)(v_164 >> 61UL);
+	int v_169 = (int)(v_164 >> go_count(61UL));
 	bool v_170 = (v_169 & 1) == 1;
 	int j_12 = v_170 ? (((int)((uint)v_169 + (uint)1)) & 7) : v_169;
 	f64 z_9 = v_170 ? (d_sub(v_168, F64(1.0))) : v_168;
@@ -1110,13 +1118,13 @@ b27:;
 	v_12 = as_f64(9221120237041090561UL);
 	goto b37;
 b28:;
-	bool sinSign_9 = d_lt(v_223, F64(0.0));
+	bool sinSign_9 = d_lt(v_223, d_opaque(F64(0.0)));
 	f64 x_23 = sinSign_9 ? (d_neg(v_223)) : v_223;
 	if (!(d_le(F64(5.36870912e+08), x_23))) goto b32;
 	if (d_lt(x_23, F64(0.7853981633974483))) { v_9 = 0; v_10 = x_23; goto b31; }
 	ulong v_224 = as_ulong(x_23);
 	ulong y_13 = (v_224 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_225 = (ulong)(((long)((v_224 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_225 = (ulong)(((long)((v_224 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_226 = v_225 / 64UL;
 	ulong v_227 = v_225 & 63UL;
 	long v_228 = (long)v_226;
@@ -1143,13 +1151,13 @@ b28:;
 	ulong x_26 = y_13 * x_24;
 	ulong x_27 = y_13 * ((v_229 << v_227) | (go_shr_ulong(v_233, v_234)));
 	ulong v_241 = y_14 + x_26;
-	ulong carry_5 = ((y_14 & x_26) | ((y_14 | x_26) & (~v_241))) >> 63UL;
+	ulong carry_5 = ((y_14 & x_26) | ((y_14 | x_26) & (~v_241))) >> go_count(63UL);
 	ulong v_242 = carry_5 + (y_15 + x_27);
 	ulong v_243 = (v_242 << 3UL) | (v_241 >> 61UL);
 	ulong v_244 = ((ulong)((long)((int)clz((ulong)v_243)))) + 1UL;
 	ulong v_245 = (((go_shl_ulong(v_243, v_244)) | (go_shr_ulong(v_241, (64UL - v_244)))) >> 12UL) | ((1023UL - v_244) << 52UL);
 	f64 v_246 = as_f64(v_245);
-	int v_247 = (int)(v_242 >> 61UL);
+	int v_247 = (int)(v_242 >> go_count(61UL));
 	bool v_248 = (v_247 & 1) == 1;
 	int j_15 = v_248 ? (((int)((uint)v_247 + (uint)1)) & 7) : v_247;
 	f64 z_11 = v_248 ? (d_sub(v_246, F64(1.0))) : v_246;
@@ -1232,13 +1240,13 @@ b43:;
 	v_16 = as_f64(9221120237041090561UL);
 	goto b53;
 b44:;
-	bool sinSign_11 = d_lt(v_277, F64(0.0));
+	bool sinSign_11 = d_lt(v_277, d_opaque(F64(0.0)));
 	f64 x_28 = sinSign_11 ? (d_neg(v_277)) : v_277;
 	if (!(d_le(F64(5.36870912e+08), x_28))) goto b48;
 	if (d_lt(x_28, F64(0.7853981633974483))) { v_13 = 0; v_14 = x_28; goto b47; }
 	ulong v_278 = as_ulong(x_28);
 	ulong y_17 = (v_278 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_279 = (ulong)(((long)((v_278 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_279 = (ulong)(((long)((v_278 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_280 = v_279 / 64UL;
 	ulong v_281 = v_279 & 63UL;
 	long v_282 = (long)v_280;
@@ -1265,13 +1273,13 @@ b44:;
 	ulong x_31 = y_17 * x_29;
 	ulong x_32 = y_17 * ((v_283 << v_281) | (go_shr_ulong(v_287, v_288)));
 	ulong v_295 = y_18 + x_31;
-	ulong carry_6 = ((y_18 & x_31) | ((y_18 | x_31) & (~v_295))) >> 63UL;
+	ulong carry_6 = ((y_18 & x_31) | ((y_18 | x_31) & (~v_295))) >> go_count(63UL);
 	ulong v_296 = carry_6 + (y_19 + x_32);
 	ulong v_297 = (v_296 << 3UL) | (v_295 >> 61UL);
 	ulong v_298 = ((ulong)((long)((int)clz((ulong)v_297)))) + 1UL;
 	ulong v_299 = (((go_shl_ulong(v_297, v_298)) | (go_shr_ulong(v_295, (64UL - v_298)))) >> 12UL) | ((1023UL - v_298) << 52UL);
 	f64 v_300 = as_f64(v_299);
-	int v_301 = (int)(v_296 >> 61UL);
+	int v_301 = (int)(v_296 >> go_count(61UL));
 	bool v_302 = (v_301 & 1) == 1;
 	int j_19 = v_302 ? (((int)((uint)v_301 + (uint)1)) & 7) : v_301;
 	f64 z_12 = v_302 ? (d_sub(v_300, F64(1.0))) : v_300;
@@ -1346,7 +1354,7 @@ constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_fast f64 d_fromint d_mul d_fromlong d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add f64x2 go_aliased_f64x2 go_claim
+//gokernel:code k_butterfly_fast f64 d_fromint d_mul d_fromlong d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le go_count k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add f64x2 go_aliased_f64x2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of butterfly.
@@ -1431,7 +1439,7 @@ b4:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b28;
 b5:;
-	if (!(d_lt(v_14, F64(0.0)))) { x_1 = v_14; sinSign_1 = false; goto b7; }
+	if (!(d_lt(v_14, d_opaque(F64(0.0))))) { x_1 = v_14; sinSign_1 = false; goto b7; }
 	f64 v_15 = d_neg(v_14);
 	x_1 = v_15;
 	sinSign_1 = true;
@@ -1440,7 +1448,7 @@ b7:;
 	if (d_lt(x_1, F64(0.7853981633974483))) { v_1 = 0; v_2 = x_1; goto b12; }
 	ulong v_16 = as_ulong(x_1);
 	ulong y_3 = (v_16 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_17 = (ulong)(((long)((v_16 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_17 = (ulong)(((long)((v_16 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_18 = v_17 / 64UL;
 	ulong v_19 = v_17 & 63UL;
 	long v_20 = (long)v_18;
@@ -1467,13 +1475,13 @@ b7:;
 	ulong x_5 = y_3 * x_3;
 	ulong x_6 = y_3 * ((v_21 << v_19) | (go_shr_ulong(v_25, v_26)));
 	ulong v_33 = y_4 + x_5;
-	ulong carry_1 = ((y_4 & x_5) | ((y_4 | x_5) & (~v_33))) >> 63UL;
+	ulong carry_1 = ((y_4 & x_5) | ((y_4 | x_5) & (~v_33))) >> go_count(63UL);
 	ulong v_34 = carry_1 + (y_5 + x_6);
 	ulong v_35 = (v_34 << 3UL) | (v_33 >> 61UL);
 	ulong v_36 = ((ulong)((long)((int)clz((ulong)v_35)))) + 1UL;
 	ulong v_37 = (((go_shl_ulong(v_35, v_36)) | (go_shr_ulong(v_33, (64UL - v_36)))) >> 12UL) | ((1023UL - v_36) << 52UL);
 	f64 v_38 = as_f64(v_37);
-	int v_39 = (int)(v_34 >> 61UL);
+	int v_39 = (int)(v_34 >> go_count(61UL));
 	if (!((v_39 & 1) == 1)) { j_1 = v_39; z_1 = v_38; goto b11; }
 	int v_40 = (v_39 + 1) & 7;
 	f64 v_41 = d_sub(v_38, F64(1.0));
@@ -1571,7 +1579,7 @@ b32:;
 	v_8 = as_f64(9221120237041090561UL);
 	goto b56;
 b33:;
-	if (!(d_lt(v_76, F64(0.0)))) { x_2 = v_76; sinSign_3 = false; goto b35; }
+	if (!(d_lt(v_76, d_opaque(F64(0.0))))) { x_2 = v_76; sinSign_3 = false; goto b35; }
 	f64 v_77 = d_neg(v_76);
 	x_2 = v_77;
 	sinSign_3 = true;
@@ -1580,7 +1588,7 @@ b35:;
 	if (d_lt(x_2, F64(0.7853981633974483))) { v_5 = 0; v_6 = x_2; goto b40; }
 	ulong v_78 = as_ulong(x_2);
 	ulong y_6 = (v_78 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_79 = (ulong)(((long)((v_78 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_79 = (ulong)(((long)((v_78 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_80 = v_79 / 64UL;
 	ulong v_81 = v_79 & 63UL;
 	long v_82 = (long)v_80;
@@ -1607,13 +1615,13 @@ b35:;
 	ulong x_9 = y_6 * x_7;
 	ulong x_10 = y_6 * ((v_83 << v_81) | (go_shr_ulong(v_87, v_88)));
 	ulong v_95 = y_7 + x_9;
-	ulong carry_2 = ((y_7 & x_9) | ((y_7 | x_9) & (~v_95))) >> 63UL;
+	ulong carry_2 = ((y_7 & x_9) | ((y_7 | x_9) & (~v_95))) >> go_count(63UL);
 	ulong v_96 = carry_2 + (y_8 + x_10);
 	ulong v_97 = (v_96 << 3UL) | (v_95 >> 61UL);
 	ulong v_98 = ((ulong)((long)((int)clz((ulong)v_97)))) + 1UL;
 	ulong v_99 = (((go_shl_ulong(v_97, v_98)) | (go_shr_ulong(v_95, (64UL - v_98)))) >> 12UL) | ((1023UL - v_98) << 52UL);
 	f64 v_100 = as_f64(v_99);
-	int v_101 = (int)(v_96 >> 61UL);
+	int v_101 = (int)(v_96 >> go_count(61UL));
 	if (!((v_101 & 1) == 1)) { j_5 = v_101; z_3 = v_100; goto b39; }
 	int v_102 = (v_101 + 1) & 7;
 	f64 v_103 = d_sub(v_100, F64(1.0));
@@ -1717,7 +1725,7 @@ constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_general f64 go_rem_long d_fromlong d_mul d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le go_zero k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add go_claim
+//gokernel:code k_butterfly_general f64 go_rem_long d_fromlong d_mul d_div d_eq d_opaque d_ne d_fabs d_lt d_neg d_le go_zero go_count k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong d_sub go_unknown_f64 d_toulong d_fromulong d_add go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of butterfly.
@@ -1776,7 +1784,7 @@ b3:;
 	v_4 = as_f64(9221120237041090561UL);
 	goto b27;
 b4:;
-	if (!(d_lt(v_7, F64(0.0)))) { x_1 = v_7; sinSign_1 = false; goto b6; }
+	if (!(d_lt(v_7, d_opaque(F64(0.0))))) { x_1 = v_7; sinSign_1 = false; goto b6; }
 	f64 v_8 = d_neg(v_7);
 	x_1 = v_8;
 	sinSign_1 = true;
@@ -1785,7 +1793,7 @@ b6:;
 	if (d_lt(x_1, F64(0.7853981633974483))) { v_1 = go_zero(ulong); v_2 = x_1; goto b11; }
 	ulong v_9 = as_ulong(x_1);
 	ulong y_2 = (v_9 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_10 = (ulong)(((long)((v_9 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_10 = (ulong)(((long)((v_9 >> go_count(52UL)) & 2047UL)) + (-1014L));
 	ulong v_11 = v_10 / 64UL;
 	ulong v_12 = v_10 & 63UL;
 	long v_13 = (long)v_11;
@@ -1811,9 +1819,9 @@ b6:;
 	ulong x_4 = y_2 * x_2;
 	ulong x_5 = y_2 * ((v_14 << v_12) | (go_shr_ulong(v_17, v_18)));
 	ulong v_25 = y_3 + x_4;
-	ulong carry_1 = ((y_3 & x_4) | ((y_3 | x_4) & (~v_25))) >> 63UL;
+	ulong carry_1 = ((y_3 & x_4) | ((y_3 | x_4) & (~v_25))) >> go_count(63UL);
 	ulong v_26 = carry_1 + (y_4 + x_5);
-	ulong v_27 = v_26 >> 61UL;
+	ulong v_27 = v_26 >> go_count(61UL);
 	ulong v_28 = (v_26 << 3UL) | (v_25 >> 61UL);
 	ulong v_29 = ((ulong)((long)((int)clz((ulong)v_28)))) + 1UL;
 	ulong v_30 = (((go_shl_ulong(v_28, v_29)) | (go_shr_ulong(v_25, (64UL - v_29)))) >> 12UL) | ((1023UL - v_29) << 52UL);

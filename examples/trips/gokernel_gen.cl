@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation e5d8c2439ce48e88
+//gokernel:generation 9ca4caf119feb01f
 
 //gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -365,6 +365,14 @@
 #define go_uncounted(c) (c)
 #endif
 
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
+#endif
+
 //gokernel:code go_shr_ulong
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shr_ulong(ulong x, ulong n) { return n < 64 ? x >> n : 0; }
@@ -399,14 +407,6 @@ typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 constant long k_tally_general_std0x_1[] __attribute__((aligned(8))) = {
 	260L,265L,1038L,1040L,1042L,276L,
 };
-
-//gokernel:code go_count
-// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
-#ifdef __NV_CL_C_VERSION
-#define go_count(n) ((n) ^ (launch >> 31))
-#else
-#define go_count(n) (n)
-#endif
 
 //gokernel:code k_tally_general_text_1
 constant uchar k_tally_general_text_1[] __attribute__((aligned(8))) = {
@@ -731,7 +731,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_tally_general go_zero go_uncounted go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 go_count k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
+//gokernel:code k_tally_general go_zero go_uncounted go_count go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
@@ -790,7 +790,7 @@ __attribute__((noinline)) bool k_tally_general_strconv_rightShift_1(k_tally_gene
 	r_1 = 0L;
 	n_1 = go_zero(ulong);
 b1:;
-	if (!go_uncounted((go_shr_ulong(n_1, k_1)) == 0UL)) { r_3 = r_1; n_3 = n_1; goto b8; }
+	if (!go_uncounted((go_shr_ulong(n_1, go_count(k_1))) == 0UL)) { r_3 = r_1; n_3 = n_1; goto b8; }
 	if (!(a_1 != 0)) { context->fault_site = 1; goto done; }
 	long v_1 = *((go_aliased_long*)d_1 + 100);
 	if (!go_uncounted(go_unknown_long(v_1) <= go_unknown_long(r_1))) goto b7;
@@ -798,7 +798,7 @@ b1:;
 	*((go_aliased_long*)d_1 + 100) = 0L;
 	goto b24;
 b5:;
-	if (!((go_shr_ulong(n_2, k_1)) == 0UL)) { r_3 = r_2; n_3 = n_2; goto b8; }
+	if (!((go_shr_ulong(n_2, go_count(k_1))) == 0UL)) { r_3 = r_2; n_3 = n_2; goto b8; }
 	ulong v_2 = n_2 * 10UL;
 	long v_3 = (long)((ulong)r_2 + (ulong)1L);
 	r_2 = v_3;
@@ -826,7 +826,7 @@ b9:;
 	if (!go_uncounted(((ulong)r_4) < 800UL)) { context->fault_site = 2; context->fault_a = r_4; context->fault_b = 800L; goto done; }
 	uchar v_10 = d_1[r_4];
 	if (!go_uncounted(((ulong)w_1) < 800UL)) { context->fault_site = 2; context->fault_a = w_1; context->fault_b = 800L; goto done; }
-	d_1[w_1] = (uchar)((go_shr_ulong(n_4, k_1)) + 48UL);
+	d_1[w_1] = (uchar)((go_shr_ulong(n_4, go_count(k_1))) + 48UL);
 	long v_11 = w_1 + 1L;
 	ulong v_12 = (((ulong)v_10) + ((v_8 & n_4) * 10UL)) + 18446744073709551568UL;
 	long v_13 = r_4 + 1L;
@@ -836,7 +836,7 @@ b9:;
 	goto b9;
 b11:;
 	if (!(0UL < go_unknown_ulong(n_5))) goto b17;
-	ulong v_14 = go_shr_ulong(n_5, k_1);
+	ulong v_14 = go_shr_ulong(n_5, go_count(k_1));
 	ulong v_15 = v_8 & n_5;
 	if (!(go_unknown_long(w_2) < 800L)) goto b14;
 	d_1[w_2] = (uchar)(v_14 + 48UL);
@@ -2748,7 +2748,7 @@ b16:;
 	ulong century_1 = v_487 / 146097UL;
 	uint y_1 = ((uint)(v_487 % 146097UL)) | 3U;
 	ulong v_488 = ((ulong)y_1) * 2939745UL;
-	uint v_489 = (uint)(v_488 >> 32UL);
+	uint v_489 = (uint)(v_488 >> go_count(32UL));
 	long cyear_1 = (long)v_489;
 	uint v_490 = (((uint)v_488) / 2939745U) / 4U;
 	long ayday_1 = (long)v_490;
@@ -2966,7 +2966,7 @@ b12:;
 	hi_1 = v_548;
 b13:;
 	if (!go_uncounted(1L < go_unknown_long(hi_1 - lo_1))) goto b16;
-	ulong v_549 = ((ulong)(lo_1 + hi_1)) >> 1UL;
+	ulong v_549 = ((ulong)(lo_1 + hi_1)) >> go_count(1UL);
 	long v_550 = (long)v_549;
 	if (!go_uncounted(v_549 < ((ulong)v_548))) { context->fault_site = 2; context->fault_a = v_550; context->fault_b = v_548; goto done; }
 	long v_551 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)v_549 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)v_549 * 16)))) : (context->fault_site = 6, 0);
@@ -3183,7 +3183,7 @@ b27:;
 	loc_2 = loc_4;
 b30:;
 	if (!((t_3 & 9223372036854775808UL) != 0UL)) { t_1 = t_3; t_2 = t_4; goto b32; }
-	long v_610 = ((long)((t_3 << 1UL) >> 31UL)) + 59453308800L;
+	long v_610 = ((long)((t_3 << 1UL) >> go_count(31UL))) + 59453308800L;
 	ulong v_611 = t_3 & 1073741823UL;
 	t_1 = v_611;
 	t_2 = v_610;
@@ -4414,7 +4414,7 @@ b85:;
 	ulong v_821 = (ulong)v_819;
 	if (!(v_821 < ((ulong)len_r_vendors_Links_1))) { context->fault_site = 16; context->fault_a = v_820; context->fault_b = len_r_vendors_Links_1; goto done; }
 	ulong v_822 = r_vendors_Links_1[v_819];
-	if (!(hash_1 == ((uint)(v_822 >> 32UL)))) goto b1599;
+	if (!(hash_1 == ((uint)(v_822 >> go_count(32UL))))) goto b1599;
 	if (!(v_821 < ((ulong)len_r_vendors_Keys_1))) { context->fault_site = 16; context->fault_a = v_820; context->fault_b = len_r_vendors_Keys_1; goto done; }
 	ulong v_823 = *((global const ulong*)(headers + headers15) + (long)v_819 * 2);
 	long a_8 = (long)(v_823 & 0xffffffffffffUL);
@@ -4751,7 +4751,7 @@ b209:;
 b212:;
 	long d_7 = (long)(-(ulong)zoneOffset_1);
 	if (!((t_40 & 9223372036854775808UL) != 0UL)) { t_5 = t_41; t_6 = t_40; goto b217; }
-	long v_893 = (long)((t_40 << 1UL) >> 31UL);
+	long v_893 = (long)((t_40 << 1UL) >> go_count(31UL));
 	long v_894 = d_7 + v_893;
 	if (!(0L <= v_894)) goto b216;
 	if (!(v_894 <= 8589934591L)) goto b216;
@@ -4776,7 +4776,7 @@ b220:;
 b221:;
 	bool v_898 = (t_8 & 9223372036854775808UL) != 0UL;
 	if (!v_898) { v_622 = t_9; goto b223; }
-	long v_899 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
+	long v_899 = ((long)((t_8 << 1UL) >> go_count(31UL))) + 59453308800L;
 	v_622 = v_899;
 b223:;
 	uint call2572result0;
@@ -4791,7 +4791,7 @@ b223:;
 	loc_5 = local_1;
 b226:;
 	if (!v_898) { t_10 = t_8; t_11 = t_9; goto b228; }
-	long v_900 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
+	long v_900 = ((long)((t_8 << 1UL) >> go_count(31UL))) + 59453308800L;
 	ulong v_901 = t_8 & 1073741823UL;
 	t_10 = v_901;
 	t_11 = v_900;
@@ -4862,7 +4862,7 @@ b234:;
 	loc_9 = loc_7;
 b237:;
 	if (!v_898) { t_12 = t_8; t_13 = t_9; goto b239; }
-	long v_909 = ((long)((t_8 << 1UL) >> 31UL)) + 59453308800L;
+	long v_909 = ((long)((t_8 << 1UL) >> go_count(31UL))) + 59453308800L;
 	ulong v_910 = t_8 & 1073741823UL;
 	t_12 = v_910;
 	t_13 = v_909;
@@ -5551,7 +5551,7 @@ b443:;
 	long t_45 = call3230result1;
 	long d_8 = (long)(-(ulong)zoneOffset_2);
 	if (!((t_44 & 9223372036854775808UL) != 0UL)) { t_18 = t_45; t_19 = t_44; goto b449; }
-	long v_1034 = (long)((t_44 << 1UL) >> 31UL);
+	long v_1034 = (long)((t_44 << 1UL) >> go_count(31UL));
 	long v_1035 = d_8 + v_1034;
 	if (!(0L <= v_1035)) goto b448;
 	if (!(v_1035 <= 8589934591L)) goto b448;
@@ -5576,7 +5576,7 @@ b452:;
 b453:;
 	bool v_1039 = (t_21 & 9223372036854775808UL) != 0UL;
 	if (!v_1039) { v_679 = t_22; goto b455; }
-	long v_1040 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
+	long v_1040 = ((long)((t_21 << 1UL) >> go_count(31UL))) + 59453308800L;
 	v_679 = v_1040;
 b455:;
 	uint call3266result0;
@@ -5605,7 +5605,7 @@ b460:;
 	loc_10 = local_2;
 b462:;
 	if (!v_1039) { t_23 = t_21; t_24 = t_22; goto b464; }
-	long v_1044 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
+	long v_1044 = ((long)((t_21 << 1UL) >> go_count(31UL))) + 59453308800L;
 	ulong v_1045 = t_21 & 1073741823UL;
 	t_23 = v_1045;
 	t_24 = v_1044;
@@ -5705,7 +5705,7 @@ b479:;
 	loc_14 = loc_12;
 b482:;
 	if (!v_1039) { t_25 = t_21; t_26 = t_22; goto b484; }
-	long v_1062 = ((long)((t_21 << 1UL) >> 31UL)) + 59453308800L;
+	long v_1062 = ((long)((t_21 << 1UL) >> go_count(31UL))) + 59453308800L;
 	ulong v_1063 = t_21 & 1073741823UL;
 	t_25 = v_1063;
 	t_26 = v_1062;
@@ -5726,7 +5726,7 @@ b485:;
 	long t_49 = call3402result1;
 	bool v_1064 = (t_48 & 9223372036854775808UL) != 0UL;
 	if (!v_1064) { v_682 = t_49; goto b488; }
-	long v_1065 = ((long)((t_48 << 1UL) >> 31UL)) + 59453308800L;
+	long v_1065 = ((long)((t_48 << 1UL) >> go_count(31UL))) + 59453308800L;
 	v_682 = v_1065;
 b488:;
 	long unix_2 = (long)((ulong)v_682 + (ulong)(-62135596800L));
@@ -5811,7 +5811,7 @@ b504:;
 b506:;
 	long d_9 = (long)(-(ulong)v_684);
 	if (!v_1064) { t_27 = t_49; t_28 = t_48; goto b511; }
-	long v_1091 = (long)((t_48 << 1UL) >> 31UL);
+	long v_1091 = (long)((t_48 << 1UL) >> go_count(31UL));
 	long v_1092 = (long)((ulong)d_9 + (ulong)v_1091);
 	if (!(0L <= v_1092)) goto b510;
 	if (!(v_1092 <= 8589934591L)) goto b510;
@@ -5838,7 +5838,7 @@ b515:;
 	loc_15 = local_2;
 b517:;
 	if (!((t_30 & 9223372036854775808UL) != 0UL)) { t_32 = t_30; t_33 = t_31; goto b519; }
-	long v_1096 = ((long)((t_30 << 1UL) >> 31UL)) + 59453308800L;
+	long v_1096 = ((long)((t_30 << 1UL) >> go_count(31UL))) + 59453308800L;
 	ulong v_1097 = t_30 & 1073741823UL;
 	t_32 = v_1097;
 	t_33 = v_1096;
@@ -5968,7 +5968,7 @@ b548:;
 	if (!(0UL < ((ulong)v_1122))) { context->fault_site = 20; context->fault_a = 0L; context->fault_b = v_1122; goto done; }
 	*((go_aliased_ulong*)complit_3 + 12) = v_1121;
 	if (!v_1064) { t_34 = t_48; t_35 = t_49; goto b550; }
-	long v_1123 = ((long)((t_48 << 1UL) >> 31UL)) + 59453308800L;
+	long v_1123 = ((long)((t_48 << 1UL) >> go_count(31UL))) + 59453308800L;
 	ulong v_1124 = t_48 & 1073741823UL;
 	t_34 = v_1124;
 	t_35 = v_1123;
@@ -6351,7 +6351,7 @@ b666:;
 	exp_2 = v_1190;
 b668:;
 	if (!go_uncounted(mantissa_3 != 0UL)) goto b671;
-	if (!go_uncounted((mantissa_3 >> 54UL) == 0UL)) goto b671;
+	if (!go_uncounted((mantissa_3 >> go_count(54UL)) == 0UL)) goto b671;
 	ulong v_1191 = mantissa_3 << 1UL;
 	long v_1192 = (long)((ulong)exp_2 + (ulong)(-1L));
 	mantissa_3 = v_1191;
@@ -6363,7 +6363,7 @@ b671:;
 	mantissa_4 = v_1193;
 	exp_3 = exp_2;
 b673:;
-	if (!((mantissa_4 >> 55UL) != 0UL)) { mantissa_5 = mantissa_4; exp_4 = exp_3; goto b675; }
+	if (!((mantissa_4 >> go_count(55UL)) != 0UL)) { mantissa_5 = mantissa_4; exp_4 = exp_3; goto b675; }
 	ulong v_1194 = (mantissa_4 >> 1UL) | (mantissa_4 & 1UL);
 	long v_1195 = (long)((ulong)exp_3 + (ulong)1L);
 	mantissa_4 = v_1194;
@@ -6378,17 +6378,17 @@ b675:;
 	exp_4 = v_1197;
 	goto b675;
 b678:;
-	ulong v_1198 = mantissa_5 >> 2UL;
+	ulong v_1198 = mantissa_5 >> go_count(2UL);
 	long v_1199 = (long)((ulong)exp_4 + (ulong)2L);
 	if (!(((mantissa_5 & 3UL) | (v_1198 & 1UL)) == 3UL)) { mantissa_6 = v_1198; exp_5 = v_1199; goto b681; }
 	ulong v_1200 = v_1198 + 1UL;
 	if (!(v_1200 == 9007199254740992UL)) { mantissa_6 = v_1200; exp_5 = v_1199; goto b681; }
-	ulong v_1201 = v_1200 >> 1UL;
+	ulong v_1201 = v_1200 >> go_count(1UL);
 	long v_1202 = (long)((ulong)exp_4 + (ulong)3L);
 	mantissa_6 = v_1201;
 	exp_5 = v_1202;
 b681:;
-	if ((mantissa_6 >> 52UL) == 0UL) { exp_6 = -1023L; goto b683; }
+	if ((mantissa_6 >> go_count(52UL)) == 0UL) { exp_6 = -1023L; goto b683; }
 	if (1023L < go_unknown_long(exp_5)) { mantissa_7 = 4503599627370496UL; exp_7 = 1024L; err_1 = 71; err_2 = 72; goto b684; }
 	exp_6 = exp_5;
 b683:;
@@ -6410,7 +6410,7 @@ b686:;
 	goto b1051;
 b687:;
 	if (trunc_1) goto b704;
-	if ((mantissa_1 >> 52UL) != 0UL) goto b704;
+	if ((mantissa_1 >> go_count(52UL)) != 0UL) goto b704;
 	f64 v_1206 = d_fromulong(mantissa_1);
 	if (!neg_4) { f_1 = v_1206; goto b691; }
 	f64 v_1207 = d_neg(v_1206);
@@ -6483,16 +6483,16 @@ b718:;
 	xHi_1 = mergedHi_1;
 	xLo_1 = v_1219;
 b719:;
-	ulong v_1221 = xHi_1 >> 63UL;
-	ulong v_1222 = xHi_1 >> (v_1221 + 9UL);
+	ulong v_1221 = xHi_1 >> go_count(63UL);
+	ulong v_1222 = xHi_1 >> go_count(v_1221 + 9UL);
 	ulong v_1223 = v_1215 - (v_1221 ^ 1UL);
 	if (!(xLo_1 == 0UL)) goto b722;
 	if (!((xHi_1 & 511UL) == 0UL)) goto b722;
 	if ((v_1222 & 3UL) == 1UL) goto b754;
 b722:;
-	ulong v_1224 = (v_1222 + (v_1222 & 1UL)) >> 1UL;
-	if (!(0UL < go_unknown_ulong(v_1224 >> 53UL))) { retExp2_1 = v_1223; retMantissa_1 = v_1224; goto b724; }
-	ulong v_1225 = v_1224 >> 1UL;
+	ulong v_1224 = (v_1222 + (v_1222 & 1UL)) >> go_count(1UL);
+	if (!(0UL < go_unknown_ulong(v_1224 >> go_count(53UL)))) { retExp2_1 = v_1223; retMantissa_1 = v_1224; goto b724; }
+	ulong v_1225 = v_1224 >> go_count(1UL);
 	ulong v_1226 = v_1223 + 1UL;
 	retExp2_1 = v_1226;
 	retMantissa_1 = v_1225;
@@ -6542,16 +6542,16 @@ b743:;
 	xHi_2 = mergedHi_2;
 	xLo_2 = v_1235;
 b744:;
-	ulong v_1237 = xHi_2 >> 63UL;
-	ulong v_1238 = xHi_2 >> (v_1237 + 9UL);
+	ulong v_1237 = xHi_2 >> go_count(63UL);
+	ulong v_1238 = xHi_2 >> go_count(v_1237 + 9UL);
 	ulong v_1239 = v_1231 - (v_1237 ^ 1UL);
 	if (!(xLo_2 == 0UL)) goto b747;
 	if (!((xHi_2 & 511UL) == 0UL)) goto b747;
 	if ((v_1238 & 3UL) == 1UL) goto b754;
 b747:;
-	ulong v_1240 = (v_1238 + (v_1238 & 1UL)) >> 1UL;
-	if (!(0UL < go_unknown_ulong(v_1240 >> 53UL))) { retExp2_2 = v_1239; retMantissa_2 = v_1240; goto b749; }
-	ulong v_1241 = v_1240 >> 1UL;
+	ulong v_1240 = (v_1238 + (v_1238 & 1UL)) >> go_count(1UL);
+	if (!(0UL < go_unknown_ulong(v_1240 >> go_count(53UL)))) { retExp2_2 = v_1239; retMantissa_2 = v_1240; goto b749; }
+	ulong v_1241 = v_1240 >> go_count(1UL);
 	ulong v_1242 = v_1239 + 1UL;
 	retExp2_2 = v_1242;
 	retMantissa_2 = v_1241;
@@ -7040,14 +7040,14 @@ b948:;
 	r_23 = 0L;
 	n_17 = go_zero(ulong);
 b949:;
-	if (!go_uncounted((n_17 >> 60UL) == 0UL)) { r_25 = r_23; n_19 = n_17; goto b956; }
+	if (!go_uncounted((n_17 >> go_count(60UL)) == 0UL)) { r_25 = r_23; n_19 = n_17; goto b956; }
 	long v_1381 = *((go_aliased_long*)d_1 + 100);
 	if (!go_uncounted(go_unknown_long(v_1381) <= go_unknown_long(r_23))) goto b955;
 	if (!(n_17 == 0UL)) { r_24 = r_23; n_18 = n_17; goto b953; }
 	*((go_aliased_long*)d_1 + 100) = 0L;
 	goto b972;
 b953:;
-	if (!((n_18 >> 60UL) == 0UL)) { r_25 = r_24; n_19 = n_18; goto b956; }
+	if (!((n_18 >> go_count(60UL)) == 0UL)) { r_25 = r_24; n_19 = n_18; goto b956; }
 	ulong v_1382 = n_18 * 10UL;
 	long v_1383 = (long)((ulong)r_24 + (ulong)1L);
 	r_24 = v_1383;
@@ -7073,7 +7073,7 @@ b957:;
 	if (!go_uncounted(((ulong)r_26) < 800UL)) { context->fault_site = 27; context->fault_a = r_26; context->fault_b = 800L; goto done; }
 	uchar v_1389 = d_1[r_26];
 	if (!go_uncounted(((ulong)w_10) < 800UL)) { context->fault_site = 27; context->fault_a = w_10; context->fault_b = 800L; goto done; }
-	d_1[w_10] = (uchar)((n_20 >> 60UL) + 48UL);
+	d_1[w_10] = (uchar)((n_20 >> go_count(60UL)) + 48UL);
 	long v_1390 = w_10 + 1L;
 	ulong v_1391 = (((ulong)v_1389) + ((n_20 & 1152921504606846975UL) * 10UL)) + 18446744073709551568UL;
 	long v_1392 = r_26 + 1L;
@@ -7083,7 +7083,7 @@ b957:;
 	goto b957;
 b959:;
 	if (!(0UL < go_unknown_ulong(n_21))) goto b965;
-	ulong v_1393 = n_21 >> 60UL;
+	ulong v_1393 = n_21 >> go_count(60UL);
 	ulong v_1394 = n_21 & 1152921504606846975UL;
 	if (!(go_unknown_long(w_11) < 800L)) goto b962;
 	d_1[w_11] = (uchar)(v_1393 + 48UL);
@@ -7126,14 +7126,14 @@ b973:;
 	r_27 = 0L;
 	n_22 = go_zero(ulong);
 b974:;
-	if (!go_uncounted((n_22 >> k_10) == 0UL)) { r_29 = r_27; n_24 = n_22; goto b981; }
+	if (!go_uncounted((n_22 >> go_count(k_10)) == 0UL)) { r_29 = r_27; n_24 = n_22; goto b981; }
 	long v_1404 = *((go_aliased_long*)d_1 + 100);
 	if (!go_uncounted(go_unknown_long(v_1404) <= go_unknown_long(r_27))) goto b980;
 	if (!(n_22 == 0UL)) { r_28 = r_27; n_23 = n_22; goto b978; }
 	*((go_aliased_long*)d_1 + 100) = 0L;
 	goto b997;
 b978:;
-	if (!((n_23 >> k_10) == 0UL)) { r_29 = r_28; n_24 = n_23; goto b981; }
+	if (!((n_23 >> go_count(k_10)) == 0UL)) { r_29 = r_28; n_24 = n_23; goto b981; }
 	ulong v_1405 = n_23 * 10UL;
 	long v_1406 = (long)((ulong)r_28 + (ulong)1L);
 	r_28 = v_1406;
@@ -7160,7 +7160,7 @@ b982:;
 	if (!go_uncounted(((ulong)r_30) < 800UL)) { context->fault_site = 27; context->fault_a = r_30; context->fault_b = 800L; goto done; }
 	uchar v_1413 = d_1[r_30];
 	if (!go_uncounted(((ulong)w_13) < 800UL)) { context->fault_site = 27; context->fault_a = w_13; context->fault_b = 800L; goto done; }
-	d_1[w_13] = (uchar)((n_25 >> k_10) + 48UL);
+	d_1[w_13] = (uchar)((n_25 >> go_count(k_10)) + 48UL);
 	long v_1414 = w_13 + 1L;
 	ulong v_1415 = (((ulong)v_1413) + ((v_1411 & n_25) * 10UL)) + 18446744073709551568UL;
 	long v_1416 = r_30 + 1L;
@@ -7170,7 +7170,7 @@ b982:;
 	goto b982;
 b984:;
 	if (!(0UL < go_unknown_ulong(n_26))) goto b990;
-	ulong v_1417 = n_26 >> k_10;
+	ulong v_1417 = n_26 >> go_count(k_10);
 	ulong v_1418 = v_1411 & n_26;
 	if (!(go_unknown_long(w_14) < 800L)) goto b987;
 	d_1[w_14] = (uchar)(v_1417 + 48UL);
@@ -7337,7 +7337,7 @@ b1040:;
 	n_30 = v_1459;
 b1041:;
 	if (!(n_30 == 9007199254740992UL)) { exp_12 = exp_11; mant_1 = n_30; goto b1044; }
-	ulong v_1460 = n_30 >> 1UL;
+	ulong v_1460 = n_30 >> go_count(1UL);
 	long v_1461 = (long)((ulong)exp_11 + (ulong)1L);
 	if (!(2047L <= go_unknown_long((long)((ulong)exp_11 + (ulong)1024L)))) { exp_12 = v_1461; mant_1 = v_1460; goto b1044; }
 b1043:;
@@ -7586,7 +7586,7 @@ b1119:;
 	l_6 = t_39;
 b1121:;
 	if (!((t_36 & 9223372036854775808UL) != 0UL)) { v_720 = t_37; goto b1123; }
-	long v_1514 = ((long)((t_36 << 1UL) >> 31UL)) + 59453308800L;
+	long v_1514 = ((long)((t_36 << 1UL) >> go_count(31UL))) + 59453308800L;
 	v_720 = v_1514;
 b1123:;
 	long v_1515 = (long)((ulong)v_720 + (ulong)(-62135596800L));

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation a9792bd5368f8b61
+//gokernel:generation b5509b99fb38be0c
 
 //gokernel:kernel k_byValue_sort c564da26 name=byValue module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -583,7 +583,7 @@
 #endif
 
 //gokernel:code go_count
-// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
 #ifdef __NV_CL_C_VERSION
 #define go_count(n) ((n) ^ (launch >> 31))
 #else
@@ -625,6 +625,16 @@ bool go_endable(bool c) { volatile bool kept = c; return kept; }
 //gokernel:code go_aliased_float
 typedef float __attribute__((may_alias)) go_aliased_float;
 
+//gokernel:code go_opaque_float
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+float go_opaque_float(float x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+f"(x));
+#endif
+	return x;
+}
+
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
@@ -658,7 +668,7 @@ typedef int __attribute__((may_alias)) go_aliased_int;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_count go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_aliased_int go_uncounted
+//gokernel:code k_byValue_sort_fast go_gap go_rejoin go_unknown_int go_count go_shr_long go_shl_long go_unknown_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_shr_int go_shl_int go_aliased_int go_uncounted
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of byValue.
@@ -859,7 +869,7 @@ b10:;
 	b_1 = v_38;
 b12:;
 	// sort_test.go:27
-	if (a_1 < b_1) { high_1 = i_4; goto b7; }
+	if (go_opaque_float(a_1) < go_opaque_float(b_1)) { high_1 = i_4; goto b7; }
 	// sort_test.go:25
 	long v_39 = (long)((ulong)i_4 + (ulong)1L);
 	low_1 = v_39;
@@ -1189,7 +1199,7 @@ b139:;
 	b_2 = v_97;
 b142:;
 	// sort_test.go:27
-	if (!(x_1 < b_2)) goto b148;
+	if (!(go_opaque_float(x_1) < go_opaque_float(b_2))) goto b148;
 	// sort_test.go:25
 	if (!v_96) { x_3 = 0.0f; x_4 = 0; goto b145; }
 	float v_98 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
@@ -1267,7 +1277,7 @@ b165:;
 	b_3 = v_110;
 b167:;
 	// sort_test.go:27
-	if (a_2 < b_3) { high_2 = i_30; goto b162; }
+	if (go_opaque_float(a_2) < go_opaque_float(b_3)) { high_2 = i_30; goto b162; }
 	// sort_test.go:25
 	int v_111 = (int)((uint)i_30 + (uint)1);
 	low_2 = v_111;
@@ -1470,7 +1480,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_count go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_aliased_int go_uncounted go_claim
+//gokernel:code k_byValue_sort_general go_own go_gap go_rejoin go_unknown_long go_count go_shr_long go_shl_long go_endable go_unknown_ulong go_aliased_float go_opaque_float go_aliased_long go_aliased_uint go_zero go_unknown_int go_aliased_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of byValue.
@@ -1680,7 +1690,7 @@ b10:;
 	b_1 = v_36;
 b12:;
 	// sort_test.go:27
-	if (a_1 < b_1) { high_1 = i_4; goto b7; }
+	if (go_opaque_float(a_1) < go_opaque_float(b_1)) { high_1 = i_4; goto b7; }
 	// sort_test.go:25
 	long v_37 = (long)((ulong)i_4 + (ulong)1L);
 	low_1 = v_37;
@@ -2019,7 +2029,7 @@ b145:;
 	b_2 = v_97;
 b148:;
 	// sort_test.go:27
-	if (!(x_1 < b_2)) goto b154;
+	if (!(go_opaque_float(x_1) < go_opaque_float(b_2))) goto b154;
 	// sort_test.go:25
 	if (!v_96) { x_3 = 0.0f; x_4 = 0; goto b151; }
 	float v_98 = *((local go_aliased_float*)shared_1 + (long)i_29 * 2);
@@ -2097,7 +2107,7 @@ b171:;
 	b_3 = v_112;
 b173:;
 	// sort_test.go:27
-	if (a_2 < b_3) { high_2 = i_30; goto b168; }
+	if (go_opaque_float(a_2) < go_opaque_float(b_3)) { high_2 = i_30; goto b168; }
 	// sort_test.go:25
 	int v_113 = (int)((uint)i_30 + (uint)1);
 	low_2 = v_113;

@@ -278,4 +278,4 @@ func _(dst [][20]int32, src [][20]int32, order []int) {
 }
 
 // A launch fails unless gokernel_gen_sort_test.cl is of the same generation.
-const _gokernel_gen_sort_test_generation = "@a9792bd5368f8b61"
+const _gokernel_gen_sort_test_generation = "@b5509b99fb38be0c"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 53253ba9cfaec043
+//gokernel:generation 5f3632cb1c9007d1
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -215,7 +215,7 @@ double go_opaque_double(double x)
 #define d_fromfloat(a) ((double)(a))
 
 //gokernel:code go_count
-// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
 #ifdef __NV_CL_C_VERSION
 #define go_count(n) ((n) ^ (launch >> 31))
 #else
@@ -345,7 +345,7 @@ b7:;
 b9:;
 	v_3 = as_f64(go_zero(ulong));
 b10:;
-	if (!(d_le(F64(0.0), p_1))) goto b12;
+	if (!(d_le(d_opaque(F64(0.0)), p_1))) goto b12;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_4 = p_1; goto b13; }
 b12:;
 	v_4 = as_f64(go_zero(ulong));
@@ -355,7 +355,7 @@ b13:;
 b15:;
 	v_5 = as_f64(go_zero(ulong));
 b16:;
-	if (!(d_le(F64(0.0), p_2))) goto b18;
+	if (!(d_le(d_opaque(F64(0.0)), p_2))) goto b18;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_6 = p_2; goto b19; }
 b18:;
 	v_6 = as_f64(go_zero(ulong));
@@ -383,7 +383,7 @@ b19:;
 	*(records_2 + ((long)local_x * 25 + 17)) = d_add(d_add(d_add(v_38, d_mul(F64(2.0), v_39)), d_mul(F64(4.0), v_40)), d_mul(F64(8.0), v_41));
 	*(records_2 + ((long)local_x * 25 + 18)) = d_fromfloat(d_tofloat(p_1));
 	*(records_2 + ((long)local_x * 25 + 19)) = d_fromlong(((long)v_21) >> go_count(v_42));
-	*(records_2 + ((long)local_x * 25 + 20)) = d_fromulong(v_21 >> v_42);
+	*(records_2 + ((long)local_x * 25 + 20)) = d_fromulong(v_21 >> go_count(v_42));
 	*(records_2 + ((long)local_x * 25 + 21)) = d_fromlong(d_tolong(go_unknown_f64(v_3)));
 	*(records_2 + ((long)local_x * 25 + 22)) = d_fromulong(d_toulong(go_unknown_f64(v_4)));
 	*(records_2 + ((long)local_x * 25 + 23)) = d_add(d_fromint(d_toint(go_unknown_f64(v_5))), d_fromuint(d_touint(go_unknown_f64(v_6))));
@@ -408,7 +408,7 @@ typedef double2 f64x2;
 //gokernel:code go_aliased_f64x2
 typedef f64x2 __attribute__((may_alias)) go_aliased_f64x2;
 
-//gokernel:code k_doubles_foreach_fast f64 f64x2 go_aliased_f64x2 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat go_count d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
+//gokernel:code k_doubles_foreach_fast f64 f64x2 go_aliased_f64x2 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt go_zero d_copysign d_opaque d_eq d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of doubles.
@@ -502,7 +502,7 @@ b12:;
 b14:;
 	v_6 = as_f64(go_zero(ulong));
 b15:;
-	if (!(d_le(F64(0.0), p_1))) goto b17;
+	if (!(d_le(d_opaque(F64(0.0)), p_1))) goto b17;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_7 = p_1; goto b18; }
 b17:;
 	v_7 = as_f64(go_zero(ulong));
@@ -512,7 +512,7 @@ b18:;
 b20:;
 	v_8 = as_f64(go_zero(ulong));
 b21:;
-	if (!(d_le(F64(0.0), p_2))) goto b23;
+	if (!(d_le(d_opaque(F64(0.0)), p_2))) goto b23;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_9 = p_2; goto b24; }
 b23:;
 	v_9 = as_f64(go_zero(ulong));
@@ -529,7 +529,7 @@ b24:;
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 12) = (f64x2)(v_31, v_32);
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 14) = (f64x2)(v_33, v_34);
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 16) = (f64x2)(v_36, (d_add(d_add(d_add(v_2, d_mul(F64(2.0), v_3)), d_mul(F64(4.0), v_4)), d_mul(F64(8.0), v_5))));
-	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 18) = (f64x2)((d_fromfloat(d_tofloat(p_1))), (d_fromlong(((long)v_20) >> go_count(v_37))));
+	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 18) = (f64x2)((d_fromfloat(d_tofloat(p_1))), (d_fromlong(((long)v_20) >> v_37)));
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 20) = (f64x2)((d_fromulong(v_20 >> v_37)), (d_fromlong(d_tolong(go_unknown_f64(v_6)))));
 	*(global go_aliased_f64x2*)(dst_1 + (long)item_x * 24 + 22) = (f64x2)((d_fromulong(d_toulong(go_unknown_f64(v_7)))), (d_add(d_fromint(d_toint(go_unknown_f64(v_8))), d_fromuint(d_touint(go_unknown_f64(v_9))))));
 	goto done;
@@ -587,7 +587,7 @@ b36:;
 b38:;
 	v_15 = F64(0.0);
 b39:;
-	if (!(d_le(F64(0.0), p_3))) goto b41;
+	if (!(d_le(d_opaque(F64(0.0)), p_3))) goto b41;
 	if (d_lt(p_3, F64(1.8446744073709552e+19))) { v_16 = p_3; goto b42; }
 b41:;
 	v_16 = F64(0.0);
@@ -597,7 +597,7 @@ b42:;
 b44:;
 	v_17 = F64(0.0);
 b45:;
-	if (!(d_le(F64(0.0), p_4))) goto b47;
+	if (!(d_le(d_opaque(F64(0.0)), p_4))) goto b47;
 	if (d_lt(p_4, F64(4.294967296e+09))) { v_18 = p_4; goto b48; }
 b47:;
 	v_18 = F64(0.0);
@@ -624,7 +624,7 @@ b48:;
 	*(dst_1 + (long)item_x * 24 + 16) = v_54;
 	*(dst_1 + (long)item_x * 24 + 17) = d_add(d_add(d_add(v_11, d_mul(F64(2.0), v_12)), d_mul(F64(4.0), v_13)), d_mul(F64(8.0), v_14));
 	*(dst_1 + (long)item_x * 24 + 18) = d_fromfloat(d_tofloat(p_3));
-	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_38) >> go_count(v_55));
+	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_38) >> v_55);
 	*(dst_1 + (long)item_x * 24 + 20) = d_fromulong(v_38 >> v_55);
 	*(dst_1 + (long)item_x * 24 + 21) = d_fromlong(d_tolong(go_unknown_f64(v_15)));
 	*(dst_1 + (long)item_x * 24 + 22) = d_fromulong(d_toulong(go_unknown_f64(v_16)));
@@ -642,7 +642,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq go_zero d_ne d_add d_sub d_div d_tofloat d_fromfloat go_count d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
+//gokernel:code k_doubles_foreach_general f64 d_sqrt d_mul d_neg d_fma d_min d_max d_greater d_lesser go_unknown_f64 d_floor d_ceil d_round d_rint d_trunc d_le d_lt d_copysign d_opaque d_eq go_zero d_ne d_add d_sub d_div d_tofloat d_fromfloat d_fromlong d_fromulong d_tolong d_toulong d_toint d_fromint d_touint d_fromuint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of doubles.
@@ -733,7 +733,7 @@ b11:;
 b13:;
 	v_6 = F64(0.0);
 b14:;
-	if (!(d_le(F64(0.0), p_1))) goto b16;
+	if (!(d_le(d_opaque(F64(0.0)), p_1))) goto b16;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_7 = p_1; goto b17; }
 b16:;
 	v_7 = F64(0.0);
@@ -743,7 +743,7 @@ b17:;
 b19:;
 	v_8 = F64(0.0);
 b20:;
-	if (!(d_le(F64(0.0), p_2))) goto b22;
+	if (!(d_le(d_opaque(F64(0.0)), p_2))) goto b22;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_9 = p_2; goto b23; }
 b22:;
 	v_9 = F64(0.0);
@@ -771,7 +771,7 @@ b23:;
 	*(dst_1 + (long)item_x * 24 + 16) = v_27;
 	*(dst_1 + (long)item_x * 24 + 17) = d_add(d_add(d_add(v_2, d_mul(F64(2.0), v_3)), d_mul(F64(4.0), v_4)), d_mul(F64(8.0), v_5));
 	*(dst_1 + (long)item_x * 24 + 18) = d_fromfloat(d_tofloat(p_1));
-	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_11) >> go_count(v_28));
+	*(dst_1 + (long)item_x * 24 + 19) = d_fromlong(((long)v_11) >> v_28);
 	*(dst_1 + (long)item_x * 24 + 20) = d_fromulong(v_11 >> v_28);
 	*(dst_1 + (long)item_x * 24 + 21) = d_fromlong(d_tolong(go_unknown_f64(v_6)));
 	*(dst_1 + (long)item_x * 24 + 22) = d_fromulong(d_toulong(go_unknown_f64(v_7)));
@@ -1039,11 +1039,11 @@ b27:;
 	v_12 = 0.0f;
 b29:;
 	// kernels_test.go:69
-	bool b_11 = p_1 <= 0.0f;
+	bool b_11 = p_1 <= go_opaque_float(0.0f);
 	if (b_11) { v_13 = 1.0f; goto b31; }
 	v_13 = 0.0f;
 b31:;
-	bool b_12 = (-0.0f) <= p_1;
+	bool b_12 = go_opaque_float(-0.0f) <= p_1;
 	if (b_12) { v_14 = 1.0f; goto b33; }
 	v_14 = 0.0f;
 b33:;
@@ -1167,11 +1167,11 @@ b67:;
 	v_29 = 0.0f;
 b69:;
 	// kernels_test.go:69
-	bool b_25 = p_3 <= 0.0f;
+	bool b_25 = p_3 <= go_opaque_float(0.0f);
 	if (b_25) { v_30 = 1.0f; goto b71; }
 	v_30 = 0.0f;
 b71:;
-	bool b_26 = (-0.0f) <= p_3;
+	bool b_26 = go_opaque_float(-0.0f) <= p_3;
 	if (b_26) { v_31 = 1.0f; goto b73; }
 	v_31 = 0.0f;
 b73:;
@@ -1363,11 +1363,11 @@ b26:;
 	v_12 = 0.0f;
 b28:;
 	// kernels_test.go:69
-	bool b_11 = p_1 <= 0.0f;
+	bool b_11 = p_1 <= go_opaque_float(0.0f);
 	if (b_11) { v_13 = 1.0f; goto b30; }
 	v_13 = 0.0f;
 b30:;
-	bool b_12 = (-0.0f) <= p_1;
+	bool b_12 = go_opaque_float(-0.0f) <= p_1;
 	if (b_12) { v_14 = 1.0f; goto b32; }
 	v_14 = 0.0f;
 b32:;
@@ -1691,7 +1691,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_rough_foreach_packed go_max_float go_unknown_float go_gap go_endable
+//gokernel:code k_rough_foreach_packed go_max_float go_opaque_float go_unknown_float go_gap go_endable
 #pragma OPENCL FP_CONTRACT ON
 
 // The packed variant of rough.
@@ -1744,23 +1744,23 @@ b3:;
 	re_1 = v_18;
 	im_1 = v_19;
 b4:;
-	if (re_1 <= 0.0f) goto b8;
-	bool v_20 = 0.0f < re_1;
+	if (re_1 <= go_opaque_float(0.0f)) goto b8;
+	bool v_20 = go_opaque_float(0.0f) < re_1;
 	if (v_20) goto b8;
-	if (im_1 <= 0.0f) goto b8;
-	bool v_21 = 0.0f < im_1;
+	if (im_1 <= go_opaque_float(0.0f)) goto b8;
+	bool v_21 = go_opaque_float(0.0f) < im_1;
 	if (!v_21) goto b9;
 b8:;
 	goto b16;
 b9:;
-	bool v_22 = x_1 <= 0.0f;
+	bool v_22 = x_1 <= go_opaque_float(0.0f);
 	if (v_22) goto b11;
-	bool v_23 = 0.0f < x_1;
+	bool v_23 = go_opaque_float(0.0f) < x_1;
 	if (!v_23) goto b12;
 b11:;
 b12:;
 	if (v_22) goto b14;
-	bool v_24 = 0.0f < x_1;
+	bool v_24 = go_opaque_float(0.0f) < x_1;
 	if (!v_24) goto b15;
 b14:;
 b15:;
@@ -1795,7 +1795,7 @@ b18:;
 b20:;
 }
 
-//gokernel:code k_rough_foreach_fast go_max_float go_unknown_float go_aliased_float4
+//gokernel:code k_rough_foreach_fast go_max_float go_opaque_float go_unknown_float go_aliased_float4
 #pragma OPENCL FP_CONTRACT ON
 
 // The fast variant of rough.
@@ -1843,23 +1843,23 @@ b3:;
 	re_1 = v_11;
 	im_1 = v_12;
 b4:;
-	if (re_1 <= 0.0f) goto b8;
-	bool v_13 = 0.0f < re_1;
+	if (re_1 <= go_opaque_float(0.0f)) goto b8;
+	bool v_13 = go_opaque_float(0.0f) < re_1;
 	if (v_13) goto b8;
-	if (im_1 <= 0.0f) goto b8;
-	bool v_14 = 0.0f < im_1;
+	if (im_1 <= go_opaque_float(0.0f)) goto b8;
+	bool v_14 = go_opaque_float(0.0f) < im_1;
 	if (!v_14) goto b9;
 b8:;
 	goto b16;
 b9:;
-	bool v_15 = x_1 <= 0.0f;
+	bool v_15 = x_1 <= go_opaque_float(0.0f);
 	if (v_15) goto b11;
-	bool v_16 = 0.0f < x_1;
+	bool v_16 = go_opaque_float(0.0f) < x_1;
 	if (!v_16) goto b12;
 b11:;
 b12:;
 	if (v_15) goto b14;
-	bool v_17 = 0.0f < x_1;
+	bool v_17 = go_opaque_float(0.0f) < x_1;
 	if (!v_17) goto b15;
 b14:;
 b15:;
@@ -1897,23 +1897,23 @@ b19:;
 	re_2 = v_31;
 	im_2 = v_32;
 b20:;
-	if (re_2 <= 0.0f) goto b24;
-	bool v_33 = 0.0f < re_2;
+	if (re_2 <= go_opaque_float(0.0f)) goto b24;
+	bool v_33 = go_opaque_float(0.0f) < re_2;
 	if (v_33) goto b24;
-	if (im_2 <= 0.0f) goto b24;
-	bool v_34 = 0.0f < im_2;
+	if (im_2 <= go_opaque_float(0.0f)) goto b24;
+	bool v_34 = go_opaque_float(0.0f) < im_2;
 	if (!v_34) goto b25;
 b24:;
 	goto b32;
 b25:;
-	bool v_35 = x_2 <= 0.0f;
+	bool v_35 = x_2 <= go_opaque_float(0.0f);
 	if (v_35) goto b27;
-	bool v_36 = 0.0f < x_2;
+	bool v_36 = go_opaque_float(0.0f) < x_2;
 	if (!v_36) goto b28;
 b27:;
 b28:;
 	if (v_35) goto b30;
-	bool v_37 = 0.0f < x_2;
+	bool v_37 = go_opaque_float(0.0f) < x_2;
 	if (!v_37) goto b31;
 b30:;
 b31:;
@@ -1936,7 +1936,7 @@ b32:;
 done:;
 }
 
-//gokernel:code k_rough_foreach_general go_max_float go_unknown_float go_claim
+//gokernel:code k_rough_foreach_general go_max_float go_opaque_float go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of rough.
@@ -1989,23 +1989,23 @@ b2:;
 	re_1 = v_12;
 	im_1 = v_13;
 b3:;
-	if (re_1 <= 0.0f) goto b7;
-	bool v_14 = 0.0f < re_1;
+	if (re_1 <= go_opaque_float(0.0f)) goto b7;
+	bool v_14 = go_opaque_float(0.0f) < re_1;
 	if (v_14) goto b7;
-	if (im_1 <= 0.0f) goto b7;
-	bool v_15 = 0.0f < im_1;
+	if (im_1 <= go_opaque_float(0.0f)) goto b7;
+	bool v_15 = go_opaque_float(0.0f) < im_1;
 	if (!v_15) goto b8;
 b7:;
 	goto b15;
 b8:;
-	bool v_16 = x_1 <= 0.0f;
+	bool v_16 = x_1 <= go_opaque_float(0.0f);
 	if (v_16) goto b10;
-	bool v_17 = 0.0f < x_1;
+	bool v_17 = go_opaque_float(0.0f) < x_1;
 	if (!v_17) goto b11;
 b10:;
 b11:;
 	if (v_16) goto b13;
-	bool v_18 = 0.0f < x_1;
+	bool v_18 = go_opaque_float(0.0f) < x_1;
 	if (!v_18) goto b14;
 b13:;
 b14:;

@@ -95,21 +95,3 @@ func TestItemsThatPartAroundLoops(t *testing.T) {
 		return out
 	})
 }
-
-func TestNarrowExtremes(t *testing.T) {
-	beside(t, func(q *runtime.Queue) [][4][4][4]int32 {
-		in := append(randomInts[int64](60), 0, -1, 1<<16, -1<<16)
-		out := make([][4][4][4]int32, len(in))
-		launchNarrowExtremes(q, runtime.Range(len(in)), out, in, 5)
-		return out
-	})
-}
-
-func TestSignedShiftsAreNoRotation(t *testing.T) {
-	beside(t, func(q *runtime.Queue) [][4]int64 {
-		in := [][4]int64{{-4294967294, -1 << 63, -3, -77}, {1, 2, 3, 4}, [4]int64(randomInts[int64](4))}
-		out := make([][4]int64, len(in))
-		launchNearRotations(q, runtime.Range(len(in)), out, in)
-		return out
-	})
-}

@@ -1,15 +1,19 @@
 package corpus
 
-import "github.com/gokernel/gokernel/kernel"
+import (
+	"math"
 
-// NVIDIA's assembler takes the greater of two 16-bit numbers with an instruction that works on both halves of a register.
-// What follows must not see the upper half. Each count is made in a loop of its own, so that no value has a second use.
+	"github.com/gokernel/gokernel/kernel"
+)
+
+// NVIDIA's driver matches the plain translation of each of these to an instruction that is only alike.
 
 type narrow interface {
 	int8 | int16 | uint8 | uint16
 }
 
-// beyond counts the comparisons that hold of an extreme of v and a counter.
+// beyond counts the comparisons that hold of an extreme of v and a counter. A 16-bit one is taken on both halves of a
+// register, and they must not see the upper half. Each has a loop of its own, so that no value has a second use.
 func beyond[T narrow](v T, n int, extreme func(a, b T) T) (count [4]int32) {
 	for i := T(0); i < T(n); i++ {
 		if extreme(v, i) != 0 {
@@ -57,14 +61,48 @@ func narrowExtremes(it kernel.Item, out [][4][4][4]int32, in []int64, n int) {
 	out[it.X()] = [4][4][4]int32{extremesOf(int8(v), n), extremesOf(int16(v), n), extremesOf(uint8(v), n), extremesOf(uint16(v), n)}
 }
 
-// nearRotations has sums that would be rotations, if the shift to the right did not copy the sign.
+// nearRotations has what would be rotations, if the shift to the right did not copy the sign or if the two were added.
 //
 //gokernel:kernel
-func nearRotations(it kernel.Item, out [][4]int64, in [][4]int64) {
+func nearRotations(it kernel.Item, out [][8]int64, in [][8]int64) {
 	v := in[it.X()]
 	unrolled := int64(0)
 	for k := 8; k < 32; k += 8 {
 		unrolled ^= v[3]>>k + v[3]<<(64-k)
 	}
-	out[it.X()] = [4]int64{v[0]>>32 + v[0]<<32, v[1]<<5 + v[1]>>59, v[2]*2 + v[2]>>63, unrolled}
+	a, b, c, d := uint64(v[4]), uint64(v[5]), uint64(v[6]), uint64(v[7])
+	out[it.X()] = [8]int64{
+		v[0]>>32 + v[0]<<32, v[1]<<5 + v[1]>>59, v[2]*2 + v[2]>>63, unrolled,
+		int64(a<<1 - a>>63), int64(b>>20 - b<<44), int64(c*(1<<32) - uint64(uint32(c>>32))), int64(d<<7 - d>>50>>7),
+	}
+}
+
+// negatedBytes widens the negation of an int8, which for -128 is -128.
+//
+//gokernel:kernel
+func negatedBytes(it kernel.Item, out [][2]uint16, in [][2]int64) {
+	a, b := int8(in[it.X()][0]), uint16(in[it.X()][1])
+	out[it.X()] = [2]uint16{uint16(-a) >> 6, uint16(int8(-b))}
+}
+
+// nearMinima has choices that differ from a minimum only for -0 or a NaN.
+func nearMinima[T float32 | float64](v [3]T, n int) [3]T {
+	var negative, least, magnitude T
+	if v[0] < 0 {
+		negative = v[0]
+	}
+	for i := range 2 {
+		if x := v[1] * T(i*n+1); x < least {
+			least = x
+		}
+	}
+	if m := T(math.Abs(float64(v[2]))); !(m >= 0) {
+		magnitude = m
+	}
+	return [3]T{negative, least, magnitude}
+}
+
+//gokernel:kernel
+func chooseFloats(it kernel.Item, singles [][3]float32, doubles [][3]float64, n int) {
+	singles[it.X()], doubles[it.X()] = nearMinima(singles[it.X()], n), nearMinima(doubles[it.X()], n)
 }

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 3cdd213e20e0417f
+//gokernel:generation 8c31a2354e29c44a
 
 //gokernel:kernel k_Compare_sort 0cc7725e name=Compare module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
@@ -583,7 +583,7 @@
 #endif
 
 //gokernel:code go_count
-// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
 #ifdef __NV_CL_C_VERSION
 #define go_count(n) ((n) ^ (launch >> 31))
 #else
@@ -875,9 +875,9 @@ b10:;
 	b_2 = v_40;
 b12:;
 	// keyed.go:16
-	if (a_1 < b_1) goto b15;
+	if (go_opaque_float(a_1) < go_opaque_float(b_1)) goto b15;
 	if (!(go_opaque_float(a_1) == b_1)) goto b16;
-	if (!(a_2 < b_2)) goto b16;
+	if (!(go_opaque_float(a_2) < go_opaque_float(b_2))) goto b16;
 b15:;
 	high_1 = i_4;
 	goto b7;
@@ -1213,9 +1213,9 @@ b142:;
 	b_4 = v_100;
 b145:;
 	// keyed.go:16
-	if (x_1 < b_3) goto b148;
+	if (go_opaque_float(x_1) < go_opaque_float(b_3)) goto b148;
 	if (!(go_opaque_float(x_1) == b_3)) goto b153;
-	if (!(x_2 < b_4)) goto b153;
+	if (!(go_opaque_float(x_2) < go_opaque_float(b_4))) goto b153;
 b148:;
 	// keyed.go:14
 	if (!v_98) { x_3 = 0.0f; x_4 = 0.0f; goto b150; }
@@ -1299,9 +1299,9 @@ b171:;
 	b_6 = v_115;
 b173:;
 	// keyed.go:16
-	if (a_3 < b_5) goto b176;
+	if (go_opaque_float(a_3) < go_opaque_float(b_5)) goto b176;
 	if (!(go_opaque_float(a_3) == b_5)) goto b177;
-	if (!(a_4 < b_6)) goto b177;
+	if (!(go_opaque_float(a_4) < go_opaque_float(b_6))) goto b177;
 b176:;
 	high_2 = i_30;
 	goto b168;
@@ -1735,9 +1735,9 @@ b10:;
 	b_2 = v_38;
 b12:;
 	// keyed.go:16
-	if (a_1 < b_1) goto b15;
+	if (go_opaque_float(a_1) < go_opaque_float(b_1)) goto b15;
 	if (!(go_opaque_float(a_1) == b_1)) goto b16;
-	if (!(a_2 < b_2)) goto b16;
+	if (!(go_opaque_float(a_2) < go_opaque_float(b_2))) goto b16;
 b15:;
 	high_1 = i_4;
 	goto b7;
@@ -2082,9 +2082,9 @@ b148:;
 	b_4 = v_100;
 b151:;
 	// keyed.go:16
-	if (x_1 < b_3) goto b154;
+	if (go_opaque_float(x_1) < go_opaque_float(b_3)) goto b154;
 	if (!(go_opaque_float(x_1) == b_3)) goto b159;
-	if (!(x_2 < b_4)) goto b159;
+	if (!(go_opaque_float(x_2) < go_opaque_float(b_4))) goto b159;
 b154:;
 	// keyed.go:14
 	if (!v_98) { x_3 = 0.0f; x_4 = 0.0f; goto b156; }
@@ -2168,9 +2168,9 @@ b177:;
 	b_6 = v_117;
 b179:;
 	// keyed.go:16
-	if (a_3 < b_5) goto b182;
+	if (go_opaque_float(a_3) < go_opaque_float(b_5)) goto b182;
 	if (!(go_opaque_float(a_3) == b_5)) goto b183;
-	if (!(a_4 < b_6)) goto b183;
+	if (!(go_opaque_float(a_4) < go_opaque_float(b_6))) goto b183;
 b182:;
 	high_2 = i_30;
 	goto b174;

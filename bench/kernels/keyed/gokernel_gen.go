@@ -124,4 +124,4 @@ func _LaunchGreatestByBin(q *runtime.Queue, grid runtime.Grid, most []float32, b
 var _ func(kernel.Item, []float32, []int32, []float32) = GreatestByBin
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@3cdd213e20e0417f"
+const _gokernel_gen_generation = "@8c31a2354e29c44a"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation ed0360c9494a5ebc
+//gokernel:generation a9f079305246546e
 
 //gokernel:kernel k_Trace bffb6f40 name=Trace module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -292,7 +292,7 @@ b1:;
 	last_1 = v_28;
 b3:;
 	// shape.go:72
-	if (!(0.0f < first_1)) { near_1 = 0.0f; goto b5; }
+	if (!(go_opaque_float(0.0f) < first_1)) { near_1 = 0.0f; goto b5; }
 	near_1 = first_1;
 b5:;
 	// shape.go:75
@@ -311,7 +311,7 @@ b7:;
 	last_2 = v_30;
 b9:;
 	// shape.go:72
-	if (!(near_1 < first_2)) { near_2 = near_1; goto b11; }
+	if (!(go_opaque_float(near_1) < first_2)) { near_2 = near_1; goto b11; }
 	near_2 = first_2;
 b11:;
 	// shape.go:75
@@ -367,7 +367,7 @@ b19:;
 	float v_38 = *((global const float*)((global const uchar*)world___ball_1 + b_1 + 24));
 	float v_39 = *((global const float*)((global const uchar*)world___ball_1 + b_1 + 24));
 	float v_40 = ((v_37 * v_37) - (((a_4 * a_4) + (a_5 * a_5)) + (a_6 * a_6))) + (v_38 * v_39);
-	if (!(0.0f < v_40)) goto b27;
+	if (!(go_opaque_float(0.0f) < v_40)) goto b27;
 	// shape.go:30
 	float v_41 = f_sqrt(v_40);
 	float v_42 = v_37 - v_41;
@@ -497,17 +497,17 @@ b36:;
 	float v_56 = *((global const float*)((global const uchar*)world___ball_1 + b_6 + 24));
 	float v_57 = *((global const float*)((global const uchar*)world___ball_1 + b_6 + 24));
 	float v_58 = ((v_55 * v_55) - (((a_10 * a_10) + (a_11 * a_11)) + (a_12 * a_12))) + (v_56 * v_57);
-	if (!(0.0f < v_58)) goto b43;
+	if (!(go_opaque_float(0.0f) < v_58)) goto b43;
 	// shape.go:30
 	float v_59 = f_sqrt(v_58);
 	float v_60 = v_55 - v_59;
 	float v_61 = v_55 + v_59;
 	// shape.go:31
 	if (!(0.002f < v_60)) goto b40;
-	if (v_60 < within_5) { v_9 = b_7; v_10 = b_6; v_11 = v_60; goto b44; }
+	if (v_60 < go_opaque_float(within_5)) { v_9 = b_7; v_10 = b_6; v_11 = v_60; goto b44; }
 b40:;
 	if (!(0.002f < v_61)) goto b42;
-	if (v_61 < within_5) { v_9 = b_7; v_10 = b_6; v_11 = v_61; goto b44; }
+	if (v_61 < go_opaque_float(within_5)) { v_9 = b_7; v_10 = b_6; v_11 = v_61; goto b44; }
 b42:;
 b43:;
 	v_9 = 0;
@@ -651,7 +651,7 @@ b1:;
 	float v_84 = *((global const float*)((global const uchar*)world___ball_1 + world_3 + 24));
 	float v_85 = *((global const float*)((global const uchar*)world___ball_1 + world_3 + 24));
 	float v_86 = ((v_83 * v_83) - (((a_19 * a_19) + (a_20 * a_20)) + (a_21 * a_21))) + (v_84 * v_85);
-	if (!(0.0f < v_86)) goto b8;
+	if (!(go_opaque_float(0.0f) < v_86)) goto b8;
 	// shape.go:30
 	float v_87 = f_sqrt(v_86);
 	float v_88 = v_83 - v_87;
@@ -769,7 +769,7 @@ b17:;
 	float v_108 = f_div(1.0f, g_2);
 	float v_109 = -(((r_22 * normal_7) + (r_23 * normal_8)) + (r_24 * normal_9));
 	// material.go:30
-	if (!(v_109 < 0.0f)) { normal_1 = normal_7; normal_2 = normal_8; normal_3 = normal_9; ratio_1 = v_108; cos_1 = v_109; goto b20; }
+	if (!(v_109 < go_opaque_float(0.0f))) { normal_1 = normal_7; normal_2 = normal_8; normal_3 = normal_9; ratio_1 = v_108; cos_1 = v_109; goto b20; }
 	// vec.go:14
 	float v_110 = normal_7 * (-1.0f);
 	float v_111 = normal_8 * (-1.0f);
@@ -786,7 +786,7 @@ b20:;
 	float v_114 = 1.0f - ((ratio_1 * ratio_1) * (1.0f - (cos_1 * cos_1)));
 	// material.go:34
 	float v_115 = 1.0f - cos_1;
-	if (v_114 < 0.0f) goto b22;
+	if (v_114 < go_opaque_float(0.0f)) goto b22;
 	if (!(random_1 != 0)) { context->fault_site = 10; goto done; }
 	ulong v_116 = complit_1[0];
 	ulong v_117 = complit_1[1];
@@ -857,7 +857,7 @@ b25:;
 	float v_132 = f_div(1.0f, g_4);
 	float v_133 = -(((r_22 * normal_7) + (r_23 * normal_8)) + (r_24 * normal_9));
 	// material.go:30
-	if (!(v_133 < 0.0f)) { normal_4 = normal_7; normal_5 = normal_8; normal_6 = normal_9; ratio_2 = v_132; cos_2 = v_133; goto b28; }
+	if (!(v_133 < go_opaque_float(0.0f))) { normal_4 = normal_7; normal_5 = normal_8; normal_6 = normal_9; ratio_2 = v_132; cos_2 = v_133; goto b28; }
 	// vec.go:14
 	float v_134 = normal_7 * (-1.0f);
 	float v_135 = normal_8 * (-1.0f);
@@ -874,7 +874,7 @@ b28:;
 	float v_138 = 1.0f - ((ratio_2 * ratio_2) * (1.0f - (cos_2 * cos_2)));
 	// material.go:34
 	float v_139 = 1.0f - cos_2;
-	if (v_138 < 0.0f) goto b30;
+	if (v_138 < go_opaque_float(0.0f)) goto b30;
 	if (!(random_1 != 0)) { context->fault_site = 10; goto done; }
 	ulong v_140 = complit_1[0];
 	ulong v_141 = complit_1[1];

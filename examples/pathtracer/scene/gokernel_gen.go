@@ -69,4 +69,4 @@ func _(sums []Vec, world Shape, pass int) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@ed0360c9494a5ebc"
+const _gokernel_gen_generation = "@a9f079305246546e"

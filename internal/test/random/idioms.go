@@ -23,7 +23,7 @@ func (w *writer) idioms() {
 	w.line("seeds, records := (*[%d]int64)(in.C[x:]), (*[%[1]d]record)(in.Records[x:])", 3*idiomsInKernel)
 	w.line("_, _ = seeds, records")
 	for n := range idiomsInKernel {
-		i := idiom{writer: w, typ: pick(w, pick(w, signed...), pick(w, signed...), pick(w, unsigned...), pick(w, numbers...))}
+		i := idiom{writer: w, typ: pick(w, pick(w, signed...), pick(w, signed...), pick(w, unsigned...), pick(w, integers...), pick(w, floats...))}
 		from, result := "seeds[%d]", ""
 		if slices.Contains(floats, i.typ) {
 			from, result = "records[%d].Weight", "word("+i.float(1+w.IntN(2))+")"

@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 5a6344937247d654
+//gokernel:generation 1a203474f008d2ac
 
-//gokernel:kernel k_integers 7a11fa52 name=integers module=github.com/gokernel/gokernel
+//gokernel:kernel k_integers d8939fb3 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -43,12 +43,12 @@
 //		param buffer of=in
 //		param offset of=in size=8
 //		param value of=len(in) size=8
+//		param launch size=4
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require %9 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -67,10 +67,10 @@
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=len(in) size=8
+//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		require %4 in [0,max]
 //		require %9 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -88,10 +88,10 @@
 //		param offset of=in size=8
 //		param origin of=x size=4
 //		param value of=len(in) size=8
+//		param launch size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
 //		require %9 in [0,max]
@@ -108,13 +108,13 @@
 //		param value of=len(in) size=8
 //		param buffer of=in
 //		param offset of=in size=8
+//		param launch size=4
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=y size=8
 //		param origin of=z size=8
 //		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
@@ -124,6 +124,14 @@
 #define go_own volatile
 #else
 #define go_own
+#endif
+
+//gokernel:code go_count
+// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
+#ifdef __NV_CL_C_VERSION
+#define go_count(n) ((n) ^ (launch >> 31))
+#else
+#define go_count(n) (n)
 #endif
 
 //gokernel:code go_opaque_uint
@@ -139,6 +147,10 @@ uint go_opaque_uint(uint x)
 //gokernel:code go_short go_opaque_uint
 // NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
 short go_short(uint x) { return (short)go_opaque_uint(x); }
+
+//gokernel:code go_char go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+char go_char(uint x) { return (char)go_opaque_uint(x); }
 
 //gokernel:code go_rem_long
 // The least integer divided by -1 wraps in Go, and is undefined in C.
@@ -178,7 +190,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_integers_packed go_own go_opaque_uint go_short go_rem_long go_shl_ulong go_shr_int go_gap go_endable go_claim
+//gokernel:code k_integers_packed go_own go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_gap go_endable go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of integers.
@@ -190,12 +202,12 @@ kernel void k_integers_packed(
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	long len_in_1,
+	uint launch,
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -224,7 +236,7 @@ kernel void k_integers_packed(
 	ulong v_9 = x_1 * y_1;
 	// kernels.go:24
 	ulong v_10 = y_1 & 63UL;
-	ulong v_11 = x_1 >> v_10;
+	ulong v_11 = x_1 >> go_count(v_10);
 	long v_12 = (long)((int)clz((ulong)v_11));
 	long v_13 = (long)((int)popcount((ulong)x_1));
 	// kernels.go:25
@@ -240,7 +252,7 @@ kernel void k_integers_packed(
 	long v_21 = (long)v_20;
 	if (!(v_20 != 0)) goto b4;
 	// kernels.go:23
-	ulong v_22 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_1) * (uint)((char)y_1))));
+	ulong v_22 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_1)) * (uint)(go_char(y_1))))));
 	// kernels.go:19
 	*(records_1 + (long)local_x * 7) = v_18 + ((ulong)(go_rem_long(v_19, v_21)));
 	stored_1[local_x] = (uchar)1;
@@ -290,7 +302,7 @@ typedef ulong2 __attribute__((may_alias)) go_aliased_ulong2;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_integers_fused go_aliased_ulong2 go_opaque_uint go_short go_rem_long go_shl_ulong go_shr_int go_uncounted go_claim
+//gokernel:code k_integers_fused go_aliased_ulong2 go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of integers.
@@ -302,10 +314,10 @@ kernel void k_integers_fused(
 	int origin_x,
 	long size_x,
 	long len_in_1,
+	uint launch,
 	int origin_y,
 	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	global ulong* restrict faults)
 {
 	global ulong* out_1 = (global ulong*)(out_1buffer + out_1offset);
 	global const ulong* in_1 = (global const ulong*)(in_1buffer + in_1offset);
@@ -342,10 +354,10 @@ kernel void k_integers_fused(
 	ulong v_10 = y_2 & 63UL;
 	ulong v_11 = y_3 & 63UL;
 	ulong v_12 = y_4 & 63UL;
-	ulong v_13 = x_3 >> v_9;
-	ulong v_14 = x_4 >> v_10;
-	ulong v_15 = x_5 >> v_11;
-	ulong v_16 = x_6 >> v_12;
+	ulong v_13 = x_3 >> go_count(v_9);
+	ulong v_14 = x_4 >> go_count(v_10);
+	ulong v_15 = x_5 >> go_count(v_11);
+	ulong v_16 = x_6 >> go_count(v_12);
 	// kernels.go:25
 	uint v_17 = (uint)x_3;
 	uint v_18 = (uint)x_4;
@@ -373,10 +385,10 @@ kernel void k_integers_fused(
 	if (!(v_31 != 0)) { fault_x = v_5; fault_site = 1; goto done; }
 	if (!(v_32 != 0)) { fault_x = v_2; fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_33 = ((ulong)(go_short((-(uint)(go_short((x_3 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_3) * (uint)((char)y_1))));
-	ulong v_34 = ((ulong)(go_short((-(uint)(go_short((x_4 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_4) * (uint)((char)y_2))));
-	ulong v_35 = ((ulong)(go_short((-(uint)(go_short((x_5 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_5) * (uint)((char)y_3))));
-	ulong v_36 = ((ulong)(go_short((-(uint)(go_short((x_6 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_6) * (uint)((char)y_4))));
+	ulong v_33 = ((ulong)(go_short((-(uint)(go_short((x_3 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_3)) * (uint)(go_char(y_1))))));
+	ulong v_34 = ((ulong)(go_short((-(uint)(go_short((x_4 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_4)) * (uint)(go_char(y_2))))));
+	ulong v_35 = ((ulong)(go_short((-(uint)(go_short((x_5 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_5)) * (uint)(go_char(y_3))))));
+	ulong v_36 = ((ulong)(go_short((-(uint)(go_short((x_6 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_6)) * (uint)(go_char(y_4))))));
 	// kernels.go:19
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6) = (ulong2)(((x_3 / v_25) + ((ulong)(go_rem_long(((long)x_3), ((long)v_29))))), ((go_shl_ulong(x_3, (y_1 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_3), v_9)))));
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6 + 2) = (ulong2)((((ulong)(mul_hi((ulong)x_3, (ulong)y_1))) ^ (y_1 * x_3)), v_33);
@@ -402,7 +414,7 @@ b4:;
 	ulong y_5 = *(in_1 + ((((int)len_in_1) + (-1)) - x_1));
 	// kernels.go:24
 	ulong v_37 = y_5 & 63UL;
-	ulong v_38 = x_7 >> v_37;
+	ulong v_38 = x_7 >> go_count(v_37);
 	// kernels.go:25
 	uint v_39 = (uint)x_7;
 	long v_40 = (long)y_5;
@@ -412,7 +424,7 @@ b4:;
 	int v_42 = ((int)y_5) | 1;
 	if (!(v_42 != 0)) { fault_x = x_1; fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_43 = ((ulong)(go_short((-(uint)(go_short((x_7 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_7) * (uint)((char)y_5))));
+	ulong v_43 = ((ulong)(go_short((-(uint)(go_short((x_7 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_7)) * (uint)(go_char(y_5))))));
 	// kernels.go:19
 	*(global go_aliased_ulong2*)(out_1 + (long)x_1 * 6) = (ulong2)(((x_7 / v_41) + ((ulong)(go_rem_long(((long)x_7), ((long)v_42))))), ((go_shl_ulong(x_7, (y_5 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_7), v_37)))));
 	*(global go_aliased_ulong2*)(out_1 + (long)x_1 * 6 + 2) = (ulong2)((((ulong)(mul_hi((ulong)x_7, (ulong)y_5))) ^ (x_7 * y_5)), v_43);
@@ -429,7 +441,7 @@ b7:;
 	ulong y_6 = *(in_1 + ((((int)len_in_1) + (-1)) - x_2));
 	// kernels.go:24
 	ulong v_45 = y_6 & 63UL;
-	ulong v_46 = x_8 >> v_45;
+	ulong v_46 = x_8 >> go_count(v_45);
 	// kernels.go:25
 	uint v_47 = (uint)x_8;
 	long v_48 = (long)y_6;
@@ -439,7 +451,7 @@ b7:;
 	int v_50 = ((int)y_6) | 1;
 	if (!(v_50 != 0)) { fault_x = x_2; fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_51 = ((ulong)(go_short((-(uint)(go_short((x_8 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_8) * (uint)((char)y_6))));
+	ulong v_51 = ((ulong)(go_short((-(uint)(go_short((x_8 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_8)) * (uint)(go_char(y_6))))));
 	// kernels.go:19
 	*(out_1 + (long)x_2 * 6) = (x_8 / v_49) + ((ulong)(go_rem_long(((long)x_8), ((long)v_50))));
 	*(out_1 + (long)x_2 * 6 + 1) = (go_shl_ulong(x_8, (y_6 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_8), v_45)));
@@ -453,7 +465,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integers_fast go_opaque_uint go_short go_rem_long go_shl_ulong go_shr_int go_aliased_ulong2 go_claim
+//gokernel:code k_integers_fast go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_aliased_ulong2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integers.
@@ -464,10 +476,10 @@ kernel void k_integers_fast(
 	ulong in_1offset,
 	int origin_x,
 	long len_in_1,
+	uint launch,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	global ulong* out_1 = (global ulong*)(out_1buffer + out_1offset);
@@ -485,7 +497,7 @@ kernel void k_integers_fast(
 	ulong y_1 = *(in_1 + ((((int)len_in_1) + (-1)) - item_x));
 	// kernels.go:24
 	ulong v_1 = y_1 & 63UL;
-	ulong v_2 = x_1 >> v_1;
+	ulong v_2 = x_1 >> go_count(v_1);
 	// kernels.go:25
 	uint v_3 = (uint)x_1;
 	long v_4 = (long)y_1;
@@ -495,7 +507,7 @@ kernel void k_integers_fast(
 	int v_6 = ((int)y_1) | 1;
 	if (!(v_6 != 0)) { fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_7 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_1) * (uint)((char)y_1))));
+	ulong v_7 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_1)) * (uint)(go_char(y_1))))));
 	// kernels.go:19
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6) = (ulong2)(((x_1 / v_5) + ((ulong)(go_rem_long(((long)x_1), ((long)v_6))))), ((go_shl_ulong(x_1, (y_1 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_1), v_1)))));
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6 + 2) = (ulong2)((((ulong)(mul_hi((ulong)x_1, (ulong)y_1))) ^ (x_1 * y_1)), v_7);
@@ -507,7 +519,7 @@ b2:;
 	ulong y_2 = *(in_1 + ((((int)len_in_1) + (-1)) - item_x));
 	// kernels.go:24
 	ulong v_8 = y_2 & 63UL;
-	ulong v_9 = x_2 >> v_8;
+	ulong v_9 = x_2 >> go_count(v_8);
 	// kernels.go:25
 	uint v_10 = (uint)x_2;
 	long v_11 = (long)y_2;
@@ -517,7 +529,7 @@ b2:;
 	int v_13 = ((int)y_2) | 1;
 	if (!(v_13 != 0)) { fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_14 = ((ulong)(go_short((-(uint)(go_short((x_2 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_2) * (uint)((char)y_2))));
+	ulong v_14 = ((ulong)(go_short((-(uint)(go_short((x_2 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_2)) * (uint)(go_char(y_2))))));
 	// kernels.go:19
 	*(out_1 + (long)item_x * 6) = (x_2 / v_12) + ((ulong)(go_rem_long(((long)x_2), ((long)v_13))));
 	*(out_1 + (long)item_x * 6 + 1) = (go_shl_ulong(x_2, (y_2 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_2), v_8)));
@@ -529,7 +541,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integers_general go_opaque_uint go_short go_rem_long go_shl_ulong go_shr_int go_claim
+//gokernel:code k_integers_general go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integers.
@@ -538,13 +550,13 @@ kernel void k_integers_general(
 	long len_in_1,
 	global const uchar* in_1buffer,
 	ulong in_1offset,
+	uint launch,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -562,7 +574,7 @@ kernel void k_integers_general(
 	ulong y_1 = *(in_1 + ((len_in_1 + (-1L)) - item_x));
 	// kernels.go:24
 	ulong v_2 = y_1 & 63UL;
-	ulong v_3 = x_1 >> v_2;
+	ulong v_3 = x_1 >> go_count(v_2);
 	// kernels.go:25
 	uint v_4 = (uint)x_1;
 	long v_5 = (long)y_1;
@@ -572,7 +584,7 @@ kernel void k_integers_general(
 	int v_7 = ((int)y_1) | 1;
 	if (!(v_7 != 0)) { fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_8 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)((char)((uint)((char)x_1) * (uint)((char)y_1))));
+	ulong v_8 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_1)) * (uint)(go_char(y_1))))));
 	// kernels.go:19
 	if (!(v_1 < ((ulong)len_out_1))) { fault_site = 3; fault_a = item_x; fault_b = len_out_1; goto done; }
 	*(out_1 + (long)item_x * 6) = (x_1 / v_6) + ((ulong)(go_rem_long(((long)x_1), ((long)v_7))));

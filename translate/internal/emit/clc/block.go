@@ -19,7 +19,7 @@ const maxOffsetChain = 16
 // plan chooses the values that need no variable, and the type of each object's elements.
 func (p *printer) plan() {
 	f := p.v.Func
-	p.hidden = quirk.OpaqueOperands(f)
+	p.hidden, p.rotations = quirk.OpaqueOperands(f), quirk.NearRotations(f)
 	p.zeros = quirk.HiddenZeros(f)
 	p.gaps = quirk.BarriersWithGaps(f)
 	p.longSums = quirk.LongSums(f)

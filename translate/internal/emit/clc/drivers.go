@@ -20,8 +20,8 @@ func (p *printer) include(h quirk.Helper) string {
 }
 
 func (p *printer) cast(to ir.Type, operand string) string {
-	if to == ir.I16 {
-		return p.include(quirk.Short) + "(" + operand + ")"
+	if to == ir.I8 || to == ir.I16 {
+		return p.include(quirk.Narrow(p.ctype(to))) + "(" + operand + ")"
 	}
 	return fmt.Sprintf("(%s)%s", p.ctype(to), operand)
 }
@@ -45,9 +45,12 @@ func (p *printer) fence(v *ir.Value) {
 	}
 }
 
-// opaque returns x behind an optimisation barrier.
-func (p *printer) opaque(x *ir.Value) string {
+// opaque returns x, an operand of a comparison, behind an optimisation barrier.
+func (p *printer) opaque(comparison, x *ir.Value) string {
 	t := x.Type
+	if quirk.BoundsMagnitude(comparison) {
+		return "as_float(" + p.include(quirk.UnknownCounter("int", p.launch())) + "(as_int(" + p.expression(x) + ")))"
+	}
 	if t.IsFloat() {
 		return p.include(quirk.Opaque(p.ctype(t))) + "(" + p.expression(x) + ")"
 	}

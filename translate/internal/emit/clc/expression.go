@@ -164,7 +164,7 @@ func (p *printer) compute(v *ir.Value) string {
 	case v.Op.IsCompare() || v.Type == ir.Bool && v.Op != ir.Not:
 		for i, a := range v.Args {
 			if p.hidden[quirk.Operand{Of: v, Value: a}] {
-				args[i] = p.opaque(a)
+				args[i] = p.opaque(v, a)
 			}
 		}
 		return args[0] + " " + operators[v.Op] + " " + args[1]
@@ -262,7 +262,7 @@ func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
 		}
 		return p.cast(v.Type, "("+expand(text, append(args, "("+wide+")")...)+")")
 	}
-	if v.Op == ir.Shr && v.Type == ir.I64 && !p.library {
+	if p.rotations[v] {
 		args[1] = p.include(quirk.UnknownCount(p.launch())) + "(" + p.expression(v.Args[1]) + ")"
 	}
 	helper := func(name, code string, countType string) string {

@@ -15,7 +15,7 @@ import (
 func (k *Kernel) PrintFunction(v *Variant) {
 	v.Entry, k.FastMath = k.Symbol, true
 	p := k.newPrinter(v)
-	p.library, p.hidden, p.zeros = true, nil, nil // operands are hidden only from NVIDIA, which lacks nothing
+	p.library, p.hidden, p.zeros, p.rotations = true, nil, nil, nil // operands are hidden only from NVIDIA, which lacks nothing
 	var inputs []*ir.Value
 	v.Func.MapLeaves(func(leaf *ir.Value) *ir.Value {
 		if leaf.Op == ir.Input {

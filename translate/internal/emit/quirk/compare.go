@@ -2,15 +2,18 @@ package quirk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// NVIDIA's compiler gets two kinds of comparison wrong.
+// NVIDIA's compiler gets three kinds of comparison wrong.
 //
 //   - It leaves a constant expression that overflows or divides by zero unfolded, and takes that to equal itself,
 //     though it may be NaN.
+//   - It takes `x < 0 ? x : 0` for a minimum, which keeps the sign of -0. Its assembler takes `|x| >= 0` for true in such a
+//     choice, though x may be NaN.
 //   - It counts the iterations of a loop on a < b or a <= b as if each brought a nearer to b. That is wrong if the two
 //     move apart, as in `for i < n { i-- }`, even where the loop does not run at all, or if the step is zero.
 //
@@ -31,6 +34,10 @@ func OpaqueOperands(f *ir.Func) map[Operand]bool {
 		switch x, y := v.Args[0], v.Args[1]; {
 		case x.Type.IsFloat() && v.Op != ir.Lt && x.Op != ir.Const && y.Op != ir.Const:
 			opaque[Operand{v, x}] = true
+		case x.Type.IsFloat() && (v.Op == ir.Lt || v.Op == ir.Le):
+			for _, a := range v.Args {
+				opaque[Operand{v, a}] = mayBeZero(a) || a.Op == ir.Const && BoundsMagnitude(v)
+			}
 		case ordersIntegers(v) && counts[v]:
 			opaque[Operand{v, x}], opaque[Operand{v, y}] = counts[x], counts[y]
 		}
@@ -47,6 +54,24 @@ func OpaqueOperands(f *ir.Func) map[Operand]bool {
 		}
 	}
 	return opaque
+}
+
+// mayBeZero reports whether a float is a constant zero, or is one on some path.
+func mayBeZero(v *ir.Value) bool {
+	isZero := func(a *ir.Value) bool { return a.Op == ir.Const && a.Type == v.Type && a.Float() == 0 }
+	return isZero(v) || (v.Op == ir.Phi || v.Op == ir.Select) && slices.ContainsFunc(v.Args, isZero)
+}
+
+// BoundsMagnitude reports whether v compares a float32's magnitude, or its negation, with a constant that only a NaN fails.
+// That constant must be hidden from the assembler too.
+func BoundsMagnitude(v *ir.Value) bool {
+	isMagnitude := func(a *ir.Value) bool {
+		f, ok := a.Aux.(*ir.Function)
+		return ok && a.Type == ir.F32 && strings.HasPrefix(f.C, "fabs(")
+	}
+	x, y := v.Args[0], v.Args[1]
+	return x.Op == ir.Const && isMagnitude(y) && (x.Float() < 0 || x.Float() == 0 && v.Op == ir.Le) ||
+		y.Op == ir.Const && x.Op == ir.Neg && isMagnitude(x.Args[0]) && y.Float() >= 0
 }
 
 // possibleCounters returns the values that the driver may find to change regularly in a loop that is not plain.

@@ -33,3 +33,16 @@ func TestACounterIsOpaqueUnlessItApproachesItsBound(t *testing.T) {
 		}
 	}
 }
+
+func TestAZeroThatAFloatIsComparedWithIsOpaque(t *testing.T) {
+	for test, want := range map[string][2]bool{
+		"lt x 0": {false, true}, "le 0:f32 x": {true, false}, "lt x least": {false, true}, "lt x 1": {}, "lt x other": {}, "eq x 0": {},
+	} {
+		f := irtest.Parse(t, "global a elem=4\nx f32 = load &a 0\nsome bool = lt x 7\nleast f32 = select some x 0\nother f32 = select some x 1\n"+
+			"less bool = "+test+"\nchosen f32 = select less x least\nstore &a 0 chosen")
+		v, opaque := f.Value("less"), OpaqueOperands(f.Func)
+		if got := [2]bool{opaque[Operand{v, v.Args[0]}], opaque[Operand{v, v.Args[1]}]}; got != want {
+			t.Errorf("%s: got %v, want %v", test, got, want)
+		}
+	}
+}

@@ -1,17 +1,17 @@
 package quirk
 
-// Short converts a uint to a short.
-var Short = Helper{Name: "go_short", Uses: []Helper{Opaque("uint")}, Code: `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
-short go_short(uint x) { return (short)go_opaque_uint(x); }
-`}
+// Narrow returns a function that converts a uint to a char or a short. The driver negates a char in a short's upper half.
+func Narrow(ctype string) Helper {
+	return helper("go_"+ctype, `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+$type $name(uint x) { return ($type)go_opaque_uint(x); }
+`, "$type", ctype).using(Opaque("uint"))
+}
 
 // NarrowExtreme returns a function for "min" or "max" of integers of 8 or 16 bits, as ints.
 func NarrowExtreme(operation string) Helper {
-	h := helper("go_"+operation+"_narrow", `// NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
+	return helper("go_"+operation+"_narrow", `// NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
 int $name(int a, int b) { return $operation(go_opaque_int(a), b); }
-`, "$operation", operation)
-	h.Uses = []Helper{Opaque("int")}
-	return h
+`, "$operation", operation).using(Opaque("int"))
 }
 
 var registers = map[string]string{"int": "r", "uint": "r", "long": "l", "ulong": "l", "float": "f", "double": "d"}
@@ -41,10 +41,9 @@ func UnknownCounter(ctype, launch string) Helper {
 `, "$type", ctype)
 }
 
-// UnknownCount returns a macro that gives back the count of a signed 64-bit shift to the right, where NVIDIA's assembler
-// cannot know it. The driver's optimiser decides which shifts come to share an operand, so all need it.
+// UnknownCount returns a macro that gives back a shift's count, where NVIDIA's assembler cannot know it.
 func UnknownCount(launch string) Helper {
-	return launchMacro(launch, "go_count", `// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed.
+	return launchMacro(launch, "go_count", `// NVIDIA's assembler takes (x >> 20) + (x << 44) for a rotation, also if x is signed or the sum a difference.
 #ifdef __NV_CL_C_VERSION
 #define $name(n) ((n) ^ ($launch >> 31))
 #else

@@ -18,6 +18,11 @@ func helper(name, code string, pairs ...string) Helper {
 	return Helper{Name: name, Code: strings.NewReplacer(append(pairs, "$name", name)...).Replace(code)}
 }
 
+func (h Helper) using(others ...Helper) Helper {
+	h.Uses = others
+	return h
+}
+
 // launchMacro is helper for a macro whose code has $launch for the kernel's parameter of that name. Its top bit is zero,
 // which no driver can know.
 func launchMacro(launch, name, code string, pairs ...string) Helper {

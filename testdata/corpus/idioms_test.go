@@ -1,0 +1,50 @@
+package corpus
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/gokernel/gokernel/runtime"
+)
+
+func TestNarrowExtremes(t *testing.T) {
+	beside(t, func(q *runtime.Queue) [][4][4][4]int32 {
+		in := append(randomInts[int64](60), 0, -1, 1<<16, -1<<16)
+		out := make([][4][4][4]int32, len(in))
+		launchNarrowExtremes(q, runtime.Range(len(in)), out, in, 5)
+		return out
+	})
+}
+
+func TestNearRotations(t *testing.T) {
+	beside(t, func(q *runtime.Queue) [][8]int64 {
+		in := [][8]int64{{-4294967294, -1 << 63, -3, -77, -1, -2, -3, -4}, {1, 2, 3, 4, 5, 6, 7, 8}, [8]int64(randomInts[int64](8))}
+		out := make([][8]int64, len(in))
+		launchNearRotations(q, runtime.Range(len(in)), out, in)
+		return out
+	})
+}
+
+func TestNegatedBytes(t *testing.T) {
+	beside(t, func(q *runtime.Queue) [][2]uint16 {
+		out := make([][2]uint16, 3)
+		launchNegatedBytes(q, runtime.Range(len(out)), out, [][2]int64{{-128, -128}, {128, 128}, {5, -5}})
+		return out
+	})
+}
+
+func TestNearMinima(t *testing.T) {
+	beside(t, func(q *runtime.Queue) string {
+		var singles [][3]float32
+		var doubles [][3]float64
+		for _, x := range []float64{math.Copysign(0, -1), 0, math.NaN(), -2, 3} {
+			singles, doubles = append(singles, [3]float32{float32(x), float32(x), float32(x)}), append(doubles, [3]float64{x, x, x})
+		}
+		launchChooseFloats(q, runtime.Range(len(singles)), singles, doubles, 2)
+		if err := q.Wait(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(singles, doubles) // which shows the sign of a zero
+	})
+}
