@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation aa1f624c393746e4
+//gokernel:generation d47a090a2a372766
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -3584,6 +3584,20 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
 //gokernel:code go_fence
 // NVIDIA's mem_fence orders accesses only for the item's own group.
 #ifdef __NV_CL_C_VERSION
@@ -3592,7 +3606,7 @@ done:;
 #define go_fence mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 
-//gokernel:code k_binIntegers_uint8_fast go_unknown_int go_count go_fence go_gap
+//gokernel:code k_binIntegers_uint8_fast go_unknown_int go_opaque_uint go_uchar go_count go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -3648,7 +3662,7 @@ b3:;
 	if (!(go_unknown_int(i_1) < v_1)) goto b17;
 	// histogram.go:119
 	uchar v_6 = *(src_1 + v_4 + i_1);
-	uchar v_7 = (uchar)((uint)v_6 - (uint)lo_1);
+	uchar v_7 = go_uchar(((uint)v_6 - (uint)lo_1));
 	if (!(v_7 <= width_1)) goto b16;
 	// histogram.go:120
 	ulong x_1 = (ulong)v_7;
@@ -3743,7 +3757,7 @@ b26:;
 #define go_own
 #endif
 
-//gokernel:code k_binIntegers_uint8_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_count go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint8_general go_own go_zero go_unknown_ulong go_endable go_fence go_uncounted go_opaque_uint go_uchar go_count go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -3876,7 +3890,7 @@ b22:;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_4))) goto b38;
 	// histogram.go:119
 	uchar v_18 = *(volatile global const uchar*)(src_1 + v_14 + i_1);
-	uchar v_19 = (uchar)((uint)v_18 - (uint)lo_1);
+	uchar v_19 = go_uchar(((uint)v_18 - (uint)lo_1));
 	if (!(v_19 <= width_1)) goto b37;
 	// histogram.go:120
 	ulong x_1 = (ulong)v_19;
@@ -4172,7 +4186,11 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_binIntegers_uint16_fast go_unknown_int go_count go_fence go_gap
+//gokernel:code go_ushort go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+ushort go_ushort(uint x) { return (ushort)go_opaque_uint(x); }
+
+//gokernel:code k_binIntegers_uint16_fast go_unknown_int go_opaque_uint go_ushort go_count go_fence go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -4228,7 +4246,7 @@ b3:;
 	if (!(go_unknown_int(i_1) < v_1)) goto b17;
 	// histogram.go:119
 	ushort v_6 = *(src_1 + v_4 + i_1);
-	ushort v_7 = (ushort)((uint)v_6 - (uint)lo_1);
+	ushort v_7 = go_ushort(((uint)v_6 - (uint)lo_1));
 	if (!(v_7 <= width_1)) goto b16;
 	// histogram.go:120
 	ulong x_1 = (ulong)v_7;
@@ -4318,7 +4336,7 @@ b26:;
 //gokernel:code go_aliased_ushort
 typedef ushort __attribute__((may_alias)) go_aliased_ushort;
 
-//gokernel:code k_binIntegers_uint16_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ushort go_count go_unknown_uint go_gap go_claim
+//gokernel:code k_binIntegers_uint16_general go_own go_zero go_unknown_ulong go_endable go_fence go_aliased_uint go_uncounted go_aliased_ushort go_opaque_uint go_ushort go_count go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -4451,7 +4469,7 @@ b22:;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_4))) goto b38;
 	// histogram.go:119
 	ushort v_18 = *(volatile global const go_aliased_ushort*)(src_1 + v_14 + i_1);
-	ushort v_19 = (ushort)((uint)v_18 - (uint)lo_1);
+	ushort v_19 = go_ushort(((uint)v_18 - (uint)lo_1));
 	if (!(v_19 <= width_1)) goto b37;
 	// histogram.go:120
 	ulong x_1 = (ulong)v_19;
@@ -7253,7 +7271,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_markFirsts_uint8_fast go_unknown_int
+//gokernel:code k_markFirsts_uint8_fast go_unknown_int go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of markFirsts.
@@ -7292,11 +7310,11 @@ b1:;
 b4:;
 	uchar bits_1 = sorted_1[i_1];
 	uchar bits_2 = *(sorted_1 + (max((int)(i_1 + (-1)), (int)0)));
-	bool b_2 = ((uchar)(bits_1 ^ by_flip_1)) != ((uchar)(bits_2 ^ by_flip_1));
+	bool b_2 = (go_uchar((bits_1 ^ by_flip_1))) != (go_uchar((bits_2 ^ by_flip_1)));
 	if (b_2) { v_2 = 1U; goto b6; }
 	v_2 = 0U;
 b6:;
-	marks_1[i_1] = (uchar)(v_1 | v_2);
+	marks_1[i_1] = go_uchar((v_1 | v_2));
 	// keys.go:59
 	int v_7 = i_1 + ((int)group_size_x);
 	i_1 = v_7;
@@ -7304,7 +7322,7 @@ b6:;
 b7:;
 }
 
-//gokernel:code k_markFirsts_uint8_general go_uncounted go_unknown_long go_claim
+//gokernel:code k_markFirsts_uint8_general go_uncounted go_unknown_long go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of markFirsts.
@@ -7359,12 +7377,12 @@ b4:;
 	long v_7 = max((long)(i_1 + (-1L)), (long)0L);
 	if (!(((ulong)v_7) < v_6)) { fault_site = 1; fault_a = v_7; fault_b = len_sorted_1; goto done; }
 	uchar bits_2 = sorted_1[v_7];
-	bool b_2 = ((uchar)(bits_1 ^ by_flip_1)) != ((uchar)(bits_2 ^ by_flip_1));
+	bool b_2 = (go_uchar((bits_1 ^ by_flip_1))) != (go_uchar((bits_2 ^ by_flip_1)));
 	if (b_2) { v_2 = 1U; goto b6; }
 	v_2 = 0U;
 b6:;
 	if (!(v_5 < ((ulong)len_marks_1))) { fault_site = 1; fault_a = i_1; fault_b = len_marks_1; goto done; }
-	marks_1[i_1] = (uchar)(v_1 | v_2);
+	marks_1[i_1] = go_uchar((v_1 | v_2));
 	// keys.go:59
 	long v_8 = i_1 + group_size_x;
 	i_1 = v_8;
@@ -7524,7 +7542,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_markFirsts_uint16_fast go_unknown_int
+//gokernel:code k_markFirsts_uint16_fast go_unknown_int go_opaque_uint go_ushort go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of markFirsts.
@@ -7563,11 +7581,11 @@ b1:;
 b4:;
 	ushort bits_1 = sorted_1[i_1];
 	ushort bits_2 = *(sorted_1 + (max((int)(i_1 + (-1)), (int)0)));
-	bool b_2 = ((ushort)(bits_1 ^ by_flip_1)) != ((ushort)(bits_2 ^ by_flip_1));
+	bool b_2 = (go_ushort((bits_1 ^ by_flip_1))) != (go_ushort((bits_2 ^ by_flip_1)));
 	if (b_2) { v_2 = 1U; goto b6; }
 	v_2 = 0U;
 b6:;
-	marks_1[i_1] = (uchar)(v_1 | v_2);
+	marks_1[i_1] = go_uchar((v_1 | v_2));
 	// keys.go:59
 	int v_7 = i_1 + ((int)group_size_x);
 	i_1 = v_7;
@@ -7575,7 +7593,7 @@ b6:;
 b7:;
 }
 
-//gokernel:code k_markFirsts_uint16_general go_uncounted go_unknown_long go_claim
+//gokernel:code k_markFirsts_uint16_general go_uncounted go_unknown_long go_opaque_uint go_ushort go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of markFirsts.
@@ -7630,12 +7648,12 @@ b4:;
 	long v_7 = max((long)(i_1 + (-1L)), (long)0L);
 	if (!(((ulong)v_7) < v_6)) { fault_site = 1; fault_a = v_7; fault_b = len_sorted_1; goto done; }
 	ushort bits_2 = sorted_1[v_7];
-	bool b_2 = ((ushort)(bits_1 ^ by_flip_1)) != ((ushort)(bits_2 ^ by_flip_1));
+	bool b_2 = (go_ushort((bits_1 ^ by_flip_1))) != (go_ushort((bits_2 ^ by_flip_1)));
 	if (b_2) { v_2 = 1U; goto b6; }
 	v_2 = 0U;
 b6:;
 	if (!(v_5 < ((ulong)len_marks_1))) { fault_site = 1; fault_a = i_1; fault_b = len_marks_1; goto done; }
-	marks_1[i_1] = (uchar)(v_1 | v_2);
+	marks_1[i_1] = go_uchar((v_1 | v_2));
 	// keys.go:59
 	long v_8 = i_1 + group_size_x;
 	i_1 = v_8;
@@ -7807,7 +7825,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_markFirsts_uint32_fast go_unknown_int
+//gokernel:code k_markFirsts_uint32_fast go_unknown_int go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of markFirsts.
@@ -7884,7 +7902,7 @@ b12:;
 	if (b_2) { v_4 = 1U; goto b14; }
 	v_4 = 0U;
 b14:;
-	marks_1[i_1] = (uchar)(v_1 | v_4);
+	marks_1[i_1] = go_uchar((v_1 | v_4));
 	// keys.go:59
 	int v_13 = i_1 + ((int)group_size_x);
 	i_1 = v_13;
@@ -7892,7 +7910,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_markFirsts_uint32_general go_uncounted go_unknown_long go_claim
+//gokernel:code k_markFirsts_uint32_general go_uncounted go_unknown_long go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of markFirsts.
@@ -7986,7 +8004,7 @@ b12:;
 	v_4 = 0U;
 b14:;
 	if (!(v_7 < ((ulong)len_marks_1))) { fault_site = 1; fault_a = i_1; fault_b = len_marks_1; goto done; }
-	marks_1[i_1] = (uchar)(v_1 | v_4);
+	marks_1[i_1] = go_uchar((v_1 | v_4));
 	// keys.go:59
 	long v_14 = i_1 + group_size_x;
 	i_1 = v_14;
@@ -8158,7 +8176,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_markFirsts_uint64_fast go_unknown_int
+//gokernel:code k_markFirsts_uint64_fast go_unknown_int go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of markFirsts.
@@ -8235,7 +8253,7 @@ b12:;
 	if (b_2) { v_4 = 1U; goto b14; }
 	v_4 = 0U;
 b14:;
-	marks_1[i_1] = (uchar)(v_1 | v_4);
+	marks_1[i_1] = go_uchar((v_1 | v_4));
 	// keys.go:59
 	int v_13 = i_1 + ((int)group_size_x);
 	i_1 = v_13;
@@ -8243,7 +8261,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_markFirsts_uint64_general go_uncounted go_unknown_long go_claim
+//gokernel:code k_markFirsts_uint64_general go_uncounted go_unknown_long go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of markFirsts.
@@ -8337,7 +8355,7 @@ b12:;
 	v_4 = 0U;
 b14:;
 	if (!(v_7 < ((ulong)len_marks_1))) { fault_site = 1; fault_a = i_1; fault_b = len_marks_1; goto done; }
-	marks_1[i_1] = (uchar)(v_1 | v_4);
+	marks_1[i_1] = go_uchar((v_1 | v_4));
 	// keys.go:59
 	long v_14 = i_1 + group_size_x;
 	i_1 = v_14;
@@ -8684,7 +8702,7 @@ done:;
 //		param local of=%5
 //		param computed of=%5 size=4
 
-//gokernel:code k_sums_uint8_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_uchar4 go_aliased_uint
+//gokernel:code k_sums_uint8_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_uchar4 go_opaque_uint go_uchar go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -8772,9 +8790,9 @@ b2:;
 	// reduce_kernels.go:65
 	uchar4 v_20 = *(global const go_aliased_uchar4*)(src_1 + (i_9 * 4));
 	// reduce_kernels.go:74
-	uchar x_1 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_17.s0 + (uint)v_17.s1)) + (uint)((uchar)((uint)v_17.s2 + (uint)v_17.s3)))) + (uint)((uchar)((uint)((uchar)((uint)v_18.s0 + (uint)v_18.s1)) + (uint)((uchar)((uint)v_18.s2 + (uint)v_18.s3)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_19.s0 + (uint)v_19.s1)) + (uint)((uchar)((uint)v_19.s2 + (uint)v_19.s3)))) + (uint)((uchar)((uint)((uchar)((uint)v_20.s0 + (uint)v_20.s1)) + (uint)((uchar)((uint)v_20.s2 + (uint)v_20.s3)))))));
+	uchar x_1 = go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_17.s0 + (uint)v_17.s1))) + (uint)(go_uchar(((uint)v_17.s2 + (uint)v_17.s3)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_18.s0 + (uint)v_18.s1))) + (uint)(go_uchar(((uint)v_18.s2 + (uint)v_18.s3))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_19.s0 + (uint)v_19.s1))) + (uint)(go_uchar(((uint)v_19.s2 + (uint)v_19.s3)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_20.s0 + (uint)v_20.s1))) + (uint)(go_uchar(((uint)v_20.s2 + (uint)v_20.s3)))))))))));
 	// reduce_kernels.go:50
-	uchar v_21 = (uchar)((uint)total_1 + (uint)x_1);
+	uchar v_21 = go_uchar(((uint)total_1 + (uint)x_1));
 	// reduce_kernels.go:73
 	int v_22 = i_1 + (v_14 * 4);
 	total_1 = v_21;
@@ -8785,9 +8803,9 @@ b4:;
 	if (!(go_unknown_int(i_2) < v_12)) goto b6;
 	// reduce_kernels.go:65
 	uchar4 v_23 = *(global const go_aliased_uchar4*)(src_1 + (i_2 * 4));
-	uchar x_2 = (uchar)((uint)((uchar)((uint)v_23.s0 + (uint)v_23.s1)) + (uint)((uchar)((uint)v_23.s2 + (uint)v_23.s3)));
+	uchar x_2 = go_uchar(((uint)(go_uchar(((uint)v_23.s0 + (uint)v_23.s1))) + (uint)(go_uchar(((uint)v_23.s2 + (uint)v_23.s3)))));
 	// reduce_kernels.go:50
-	uchar v_24 = (uchar)((uint)total_2 + (uint)x_2);
+	uchar v_24 = go_uchar(((uint)total_2 + (uint)x_2));
 	// reduce_kernels.go:76
 	int v_25 = v_14 + i_2;
 	total_2 = v_24;
@@ -8805,7 +8823,7 @@ b8:;
 	// reduce_kernels.go:81
 	uchar x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	uchar v_27 = (uchar)((uint)total_3 + (uint)x_3);
+	uchar v_27 = go_uchar(((uint)total_3 + (uint)x_3));
 	// reduce_kernels.go:80
 	int v_28 = i_3 + 1;
 	total_3 = v_27;
@@ -8839,7 +8857,7 @@ b15:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	uchar v_31 = (uchar)((uint)total_5 + (uint)b_1);
+	uchar v_31 = go_uchar(((uint)total_5 + (uint)b_1));
 	total_6 = v_31;
 b18:;
 	v_3 = total_6;
@@ -8908,9 +8926,9 @@ b26:;
 	uchar v_58 = *(src_1 + v_55 + 2);
 	uchar v_59 = *(src_1 + v_55 + 3);
 	// reduce_kernels.go:74
-	uchar x_4 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_41 + (uint)v_42)) + (uint)((uchar)((uint)v_43 + (uint)v_44)))) + (uint)((uchar)((uint)((uchar)((uint)v_46 + (uint)v_47)) + (uint)((uchar)((uint)v_48 + (uint)v_49)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_51 + (uint)v_52)) + (uint)((uchar)((uint)v_53 + (uint)v_54)))) + (uint)((uchar)((uint)((uchar)((uint)v_56 + (uint)v_57)) + (uint)((uchar)((uint)v_58 + (uint)v_59)))))));
+	uchar x_4 = go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_41 + (uint)v_42))) + (uint)(go_uchar(((uint)v_43 + (uint)v_44)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_46 + (uint)v_47))) + (uint)(go_uchar(((uint)v_48 + (uint)v_49))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_51 + (uint)v_52))) + (uint)(go_uchar(((uint)v_53 + (uint)v_54)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_56 + (uint)v_57))) + (uint)(go_uchar(((uint)v_58 + (uint)v_59)))))))))));
 	// reduce_kernels.go:50
-	uchar v_60 = (uchar)((uint)total_7 + (uint)x_4);
+	uchar v_60 = go_uchar(((uint)total_7 + (uint)x_4));
 	// reduce_kernels.go:73
 	int v_61 = i_4 + (v_37 * 4);
 	total_7 = v_60;
@@ -8926,9 +8944,9 @@ b28:;
 	uchar v_64 = *(src_1 + v_62 + 1);
 	uchar v_65 = *(src_1 + v_62 + 2);
 	uchar v_66 = *(src_1 + v_62 + 3);
-	uchar x_5 = (uchar)((uint)((uchar)((uint)v_63 + (uint)v_64)) + (uint)((uchar)((uint)v_65 + (uint)v_66)));
+	uchar x_5 = go_uchar(((uint)(go_uchar(((uint)v_63 + (uint)v_64))) + (uint)(go_uchar(((uint)v_65 + (uint)v_66)))));
 	// reduce_kernels.go:50
-	uchar v_67 = (uchar)((uint)total_8 + (uint)x_5);
+	uchar v_67 = go_uchar(((uint)total_8 + (uint)x_5));
 	// reduce_kernels.go:76
 	int v_68 = v_37 + i_5;
 	total_8 = v_67;
@@ -8946,7 +8964,7 @@ b32:;
 	// reduce_kernels.go:81
 	uchar x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	uchar v_70 = (uchar)((uint)total_9 + (uint)x_6);
+	uchar v_70 = go_uchar(((uint)total_9 + (uint)x_6));
 	// reduce_kernels.go:80
 	int v_71 = i_6 + 1;
 	total_9 = v_70;
@@ -8980,7 +8998,7 @@ b39:;
 	// cargo.go:70
 	uchar b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	uchar v_74 = (uchar)((uint)total_11 + (uint)b_2);
+	uchar v_74 = go_uchar(((uint)total_11 + (uint)b_2));
 	total_12 = v_74;
 b42:;
 	v_7 = total_12;
@@ -9000,7 +9018,7 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_uint8_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint8_general go_own go_zero go_unknown_long go_opaque_uint go_uchar go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -9079,7 +9097,7 @@ b1:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_4];
 	// reduce_kernels.go:42
-	uchar v_5 = (uchar)((uint)total_1 + (uint)b_1);
+	uchar v_5 = go_uchar(((uint)total_1 + (uint)b_1));
 	total_2 = v_5;
 b6:;
 	total_7 = total_2;
@@ -9111,7 +9129,7 @@ b10:;
 	uchar v_16 = *(src_1 + v_11 + 1);
 	uchar v_17 = *(src_1 + v_11 + 2);
 	uchar v_18 = *(src_1 + v_11 + 3);
-	uchar v_19 = (uchar)((uint)((uchar)((uint)v_15 + (uint)v_16)) + (uint)((uchar)((uint)v_17 + (uint)v_18)));
+	uchar v_19 = go_uchar(((uint)(go_uchar(((uint)v_15 + (uint)v_16))) + (uint)(go_uchar(((uint)v_17 + (uint)v_18)))));
 	// reduce_kernels.go:74
 	long i_5 = (long)((ulong)i_1 + (ulong)group_size_x);
 	// reduce_kernels.go:64
@@ -9125,7 +9143,7 @@ b10:;
 	uchar v_24 = *(src_1 + v_20 + 1);
 	uchar v_25 = *(src_1 + v_20 + 2);
 	uchar v_26 = *(src_1 + v_20 + 3);
-	uchar v_27 = (uchar)((uint)((uchar)((uint)v_23 + (uint)v_24)) + (uint)((uchar)((uint)v_25 + (uint)v_26)));
+	uchar v_27 = go_uchar(((uint)(go_uchar(((uint)v_23 + (uint)v_24))) + (uint)(go_uchar(((uint)v_25 + (uint)v_26)))));
 	// reduce_kernels.go:74
 	long i_6 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
 	// reduce_kernels.go:64
@@ -9139,7 +9157,7 @@ b10:;
 	uchar v_32 = *(src_1 + v_28 + 1);
 	uchar v_33 = *(src_1 + v_28 + 2);
 	uchar v_34 = *(src_1 + v_28 + 3);
-	uchar v_35 = (uchar)((uint)((uchar)((uint)v_31 + (uint)v_32)) + (uint)((uchar)((uint)v_33 + (uint)v_34)));
+	uchar v_35 = go_uchar(((uint)(go_uchar(((uint)v_31 + (uint)v_32))) + (uint)(go_uchar(((uint)v_33 + (uint)v_34)))));
 	// reduce_kernels.go:74
 	long i_7 = (long)((ulong)i_1 + (ulong)v_10);
 	// reduce_kernels.go:64
@@ -9154,9 +9172,9 @@ b10:;
 	uchar v_41 = *(src_1 + v_36 + 2);
 	uchar v_42 = *(src_1 + v_36 + 3);
 	// reduce_kernels.go:74
-	uchar x_1 = (uchar)((uint)((uchar)((uint)v_19 + (uint)v_27)) + (uint)((uchar)((uint)v_35 + (uint)((uchar)((uint)((uchar)((uint)v_39 + (uint)v_40)) + (uint)((uchar)((uint)v_41 + (uint)v_42)))))));
+	uchar x_1 = go_uchar(((uint)(go_uchar(((uint)v_19 + (uint)v_27))) + (uint)(go_uchar(((uint)v_35 + (uint)(go_uchar(((uint)(go_uchar(((uint)v_39 + (uint)v_40))) + (uint)(go_uchar(((uint)v_41 + (uint)v_42)))))))))));
 	// reduce_kernels.go:50
-	uchar v_43 = (uchar)((uint)total_3 + (uint)x_1);
+	uchar v_43 = go_uchar(((uint)total_3 + (uint)x_1));
 	// reduce_kernels.go:73
 	long v_44 = (long)((ulong)i_1 + (ulong)(group_size_x * 4L));
 	total_3 = v_43;
@@ -9201,9 +9219,9 @@ b28:;
 	uchar v_49 = *(src_1 + v_45 + 1);
 	uchar v_50 = *(src_1 + v_45 + 2);
 	uchar v_51 = *(src_1 + v_45 + 3);
-	uchar x_2 = (uchar)((uint)((uchar)((uint)v_48 + (uint)v_49)) + (uint)((uchar)((uint)v_50 + (uint)v_51)));
+	uchar x_2 = go_uchar(((uint)(go_uchar(((uint)v_48 + (uint)v_49))) + (uint)(go_uchar(((uint)v_50 + (uint)v_51)))));
 	// reduce_kernels.go:50
-	uchar v_52 = (uchar)((uint)total_4 + (uint)x_2);
+	uchar v_52 = go_uchar(((uint)total_4 + (uint)x_2));
 	// reduce_kernels.go:76
 	long v_53 = i_2 + group_size_x;
 	total_4 = v_52;
@@ -9228,7 +9246,7 @@ b36:;
 	// reduce_kernels.go:81
 	uchar x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	uchar v_55 = (uchar)((uint)total_5 + (uint)x_3);
+	uchar v_55 = go_uchar(((uint)total_5 + (uint)x_3));
 	// reduce_kernels.go:80
 	long v_56 = i_3 + 1L;
 	total_5 = v_55;
@@ -9661,7 +9679,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_sums_uint16_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_ushort4 go_aliased_uint
+//gokernel:code k_sums_uint16_fast go_gap go_rejoin go_unknown_int go_endable go_aliased_ushort4 go_opaque_uint go_ushort go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -9749,9 +9767,9 @@ b2:;
 	// reduce_kernels.go:65
 	ushort4 v_20 = *(global const go_aliased_ushort4*)(src_1 + (i_9 * 4));
 	// reduce_kernels.go:74
-	ushort x_1 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_17.s0 + (uint)v_17.s1)) + (uint)((ushort)((uint)v_17.s2 + (uint)v_17.s3)))) + (uint)((ushort)((uint)((ushort)((uint)v_18.s0 + (uint)v_18.s1)) + (uint)((ushort)((uint)v_18.s2 + (uint)v_18.s3)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_19.s0 + (uint)v_19.s1)) + (uint)((ushort)((uint)v_19.s2 + (uint)v_19.s3)))) + (uint)((ushort)((uint)((ushort)((uint)v_20.s0 + (uint)v_20.s1)) + (uint)((ushort)((uint)v_20.s2 + (uint)v_20.s3)))))));
+	ushort x_1 = go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_17.s0 + (uint)v_17.s1))) + (uint)(go_ushort(((uint)v_17.s2 + (uint)v_17.s3)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_18.s0 + (uint)v_18.s1))) + (uint)(go_ushort(((uint)v_18.s2 + (uint)v_18.s3))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_19.s0 + (uint)v_19.s1))) + (uint)(go_ushort(((uint)v_19.s2 + (uint)v_19.s3)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_20.s0 + (uint)v_20.s1))) + (uint)(go_ushort(((uint)v_20.s2 + (uint)v_20.s3)))))))))));
 	// reduce_kernels.go:50
-	ushort v_21 = (ushort)((uint)total_1 + (uint)x_1);
+	ushort v_21 = go_ushort(((uint)total_1 + (uint)x_1));
 	// reduce_kernels.go:73
 	int v_22 = i_1 + (v_14 * 4);
 	total_1 = v_21;
@@ -9762,9 +9780,9 @@ b4:;
 	if (!(go_unknown_int(i_2) < v_12)) goto b6;
 	// reduce_kernels.go:65
 	ushort4 v_23 = *(global const go_aliased_ushort4*)(src_1 + (i_2 * 4));
-	ushort x_2 = (ushort)((uint)((ushort)((uint)v_23.s0 + (uint)v_23.s1)) + (uint)((ushort)((uint)v_23.s2 + (uint)v_23.s3)));
+	ushort x_2 = go_ushort(((uint)(go_ushort(((uint)v_23.s0 + (uint)v_23.s1))) + (uint)(go_ushort(((uint)v_23.s2 + (uint)v_23.s3)))));
 	// reduce_kernels.go:50
-	ushort v_24 = (ushort)((uint)total_2 + (uint)x_2);
+	ushort v_24 = go_ushort(((uint)total_2 + (uint)x_2));
 	// reduce_kernels.go:76
 	int v_25 = v_14 + i_2;
 	total_2 = v_24;
@@ -9782,7 +9800,7 @@ b8:;
 	// reduce_kernels.go:81
 	ushort x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	ushort v_27 = (ushort)((uint)total_3 + (uint)x_3);
+	ushort v_27 = go_ushort(((uint)total_3 + (uint)x_3));
 	// reduce_kernels.go:80
 	int v_28 = i_3 + 1;
 	total_3 = v_27;
@@ -9816,7 +9834,7 @@ b15:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_10];
 	// reduce_kernels.go:42
-	ushort v_31 = (ushort)((uint)total_5 + (uint)b_1);
+	ushort v_31 = go_ushort(((uint)total_5 + (uint)b_1));
 	total_6 = v_31;
 b18:;
 	v_3 = total_6;
@@ -9885,9 +9903,9 @@ b26:;
 	ushort v_58 = *(src_1 + v_55 + 2);
 	ushort v_59 = *(src_1 + v_55 + 3);
 	// reduce_kernels.go:74
-	ushort x_4 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_41 + (uint)v_42)) + (uint)((ushort)((uint)v_43 + (uint)v_44)))) + (uint)((ushort)((uint)((ushort)((uint)v_46 + (uint)v_47)) + (uint)((ushort)((uint)v_48 + (uint)v_49)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_51 + (uint)v_52)) + (uint)((ushort)((uint)v_53 + (uint)v_54)))) + (uint)((ushort)((uint)((ushort)((uint)v_56 + (uint)v_57)) + (uint)((ushort)((uint)v_58 + (uint)v_59)))))));
+	ushort x_4 = go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_41 + (uint)v_42))) + (uint)(go_ushort(((uint)v_43 + (uint)v_44)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_46 + (uint)v_47))) + (uint)(go_ushort(((uint)v_48 + (uint)v_49))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_51 + (uint)v_52))) + (uint)(go_ushort(((uint)v_53 + (uint)v_54)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_56 + (uint)v_57))) + (uint)(go_ushort(((uint)v_58 + (uint)v_59)))))))))));
 	// reduce_kernels.go:50
-	ushort v_60 = (ushort)((uint)total_7 + (uint)x_4);
+	ushort v_60 = go_ushort(((uint)total_7 + (uint)x_4));
 	// reduce_kernels.go:73
 	int v_61 = i_4 + (v_37 * 4);
 	total_7 = v_60;
@@ -9903,9 +9921,9 @@ b28:;
 	ushort v_64 = *(src_1 + v_62 + 1);
 	ushort v_65 = *(src_1 + v_62 + 2);
 	ushort v_66 = *(src_1 + v_62 + 3);
-	ushort x_5 = (ushort)((uint)((ushort)((uint)v_63 + (uint)v_64)) + (uint)((ushort)((uint)v_65 + (uint)v_66)));
+	ushort x_5 = go_ushort(((uint)(go_ushort(((uint)v_63 + (uint)v_64))) + (uint)(go_ushort(((uint)v_65 + (uint)v_66)))));
 	// reduce_kernels.go:50
-	ushort v_67 = (ushort)((uint)total_8 + (uint)x_5);
+	ushort v_67 = go_ushort(((uint)total_8 + (uint)x_5));
 	// reduce_kernels.go:76
 	int v_68 = v_37 + i_5;
 	total_8 = v_67;
@@ -9923,7 +9941,7 @@ b32:;
 	// reduce_kernels.go:81
 	ushort x_6 = src_1[i_6];
 	// reduce_kernels.go:50
-	ushort v_70 = (ushort)((uint)total_9 + (uint)x_6);
+	ushort v_70 = go_ushort(((uint)total_9 + (uint)x_6));
 	// reduce_kernels.go:80
 	int v_71 = i_6 + 1;
 	total_9 = v_70;
@@ -9957,7 +9975,7 @@ b39:;
 	// cargo.go:70
 	ushort b_2 = shared_1[i_14];
 	// reduce_kernels.go:42
-	ushort v_74 = (ushort)((uint)total_11 + (uint)b_2);
+	ushort v_74 = go_ushort(((uint)total_11 + (uint)b_2));
 	total_12 = v_74;
 b42:;
 	v_7 = total_12;
@@ -9977,7 +9995,7 @@ b47:;
 done:;
 }
 
-//gokernel:code k_sums_uint16_general go_own go_zero go_unknown_long go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_sums_uint16_general go_own go_zero go_unknown_long go_opaque_uint go_ushort go_uncounted go_endable go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -10056,7 +10074,7 @@ b1:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_4];
 	// reduce_kernels.go:42
-	ushort v_5 = (ushort)((uint)total_1 + (uint)b_1);
+	ushort v_5 = go_ushort(((uint)total_1 + (uint)b_1));
 	total_2 = v_5;
 b6:;
 	total_7 = total_2;
@@ -10088,7 +10106,7 @@ b10:;
 	ushort v_16 = *(src_1 + v_11 + 1);
 	ushort v_17 = *(src_1 + v_11 + 2);
 	ushort v_18 = *(src_1 + v_11 + 3);
-	ushort v_19 = (ushort)((uint)((ushort)((uint)v_15 + (uint)v_16)) + (uint)((ushort)((uint)v_17 + (uint)v_18)));
+	ushort v_19 = go_ushort(((uint)(go_ushort(((uint)v_15 + (uint)v_16))) + (uint)(go_ushort(((uint)v_17 + (uint)v_18)))));
 	// reduce_kernels.go:74
 	long i_5 = (long)((ulong)i_1 + (ulong)group_size_x);
 	// reduce_kernels.go:64
@@ -10102,7 +10120,7 @@ b10:;
 	ushort v_24 = *(src_1 + v_20 + 1);
 	ushort v_25 = *(src_1 + v_20 + 2);
 	ushort v_26 = *(src_1 + v_20 + 3);
-	ushort v_27 = (ushort)((uint)((ushort)((uint)v_23 + (uint)v_24)) + (uint)((ushort)((uint)v_25 + (uint)v_26)));
+	ushort v_27 = go_ushort(((uint)(go_ushort(((uint)v_23 + (uint)v_24))) + (uint)(go_ushort(((uint)v_25 + (uint)v_26)))));
 	// reduce_kernels.go:74
 	long i_6 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
 	// reduce_kernels.go:64
@@ -10116,7 +10134,7 @@ b10:;
 	ushort v_32 = *(src_1 + v_28 + 1);
 	ushort v_33 = *(src_1 + v_28 + 2);
 	ushort v_34 = *(src_1 + v_28 + 3);
-	ushort v_35 = (ushort)((uint)((ushort)((uint)v_31 + (uint)v_32)) + (uint)((ushort)((uint)v_33 + (uint)v_34)));
+	ushort v_35 = go_ushort(((uint)(go_ushort(((uint)v_31 + (uint)v_32))) + (uint)(go_ushort(((uint)v_33 + (uint)v_34)))));
 	// reduce_kernels.go:74
 	long i_7 = (long)((ulong)i_1 + (ulong)v_10);
 	// reduce_kernels.go:64
@@ -10131,9 +10149,9 @@ b10:;
 	ushort v_41 = *(src_1 + v_36 + 2);
 	ushort v_42 = *(src_1 + v_36 + 3);
 	// reduce_kernels.go:74
-	ushort x_1 = (ushort)((uint)((ushort)((uint)v_19 + (uint)v_27)) + (uint)((ushort)((uint)v_35 + (uint)((ushort)((uint)((ushort)((uint)v_39 + (uint)v_40)) + (uint)((ushort)((uint)v_41 + (uint)v_42)))))));
+	ushort x_1 = go_ushort(((uint)(go_ushort(((uint)v_19 + (uint)v_27))) + (uint)(go_ushort(((uint)v_35 + (uint)(go_ushort(((uint)(go_ushort(((uint)v_39 + (uint)v_40))) + (uint)(go_ushort(((uint)v_41 + (uint)v_42)))))))))));
 	// reduce_kernels.go:50
-	ushort v_43 = (ushort)((uint)total_3 + (uint)x_1);
+	ushort v_43 = go_ushort(((uint)total_3 + (uint)x_1));
 	// reduce_kernels.go:73
 	long v_44 = (long)((ulong)i_1 + (ulong)(group_size_x * 4L));
 	total_3 = v_43;
@@ -10178,9 +10196,9 @@ b28:;
 	ushort v_49 = *(src_1 + v_45 + 1);
 	ushort v_50 = *(src_1 + v_45 + 2);
 	ushort v_51 = *(src_1 + v_45 + 3);
-	ushort x_2 = (ushort)((uint)((ushort)((uint)v_48 + (uint)v_49)) + (uint)((ushort)((uint)v_50 + (uint)v_51)));
+	ushort x_2 = go_ushort(((uint)(go_ushort(((uint)v_48 + (uint)v_49))) + (uint)(go_ushort(((uint)v_50 + (uint)v_51)))));
 	// reduce_kernels.go:50
-	ushort v_52 = (ushort)((uint)total_4 + (uint)x_2);
+	ushort v_52 = go_ushort(((uint)total_4 + (uint)x_2));
 	// reduce_kernels.go:76
 	long v_53 = i_2 + group_size_x;
 	total_4 = v_52;
@@ -10205,7 +10223,7 @@ b36:;
 	// reduce_kernels.go:81
 	ushort x_3 = src_1[i_3];
 	// reduce_kernels.go:50
-	ushort v_55 = (ushort)((uint)total_5 + (uint)x_3);
+	ushort v_55 = go_ushort(((uint)total_5 + (uint)x_3));
 	// reduce_kernels.go:80
 	long v_56 = i_3 + 1L;
 	total_5 = v_55;
@@ -14514,7 +14532,7 @@ done:;
 //		param faults
 //		param launch size=4
 
-//gokernel:code k_sumsAlone_uint8_fast
+//gokernel:code k_sumsAlone_uint8_fast go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumsAlone.
@@ -14589,9 +14607,9 @@ b3:;
 	uchar v_36 = *(src_3 + src_1 + 23);
 	uchar v_37 = *(src_3 + src_1 + 31);
 	// reduce_kernels.go:100
-	uchar x_1 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_6 + (uint)v_7)) + (uint)((uchar)((uint)v_8 + (uint)v_9)))) + (uint)((uchar)((uint)((uchar)((uint)v_10 + (uint)v_11)) + (uint)((uchar)((uint)v_12 + (uint)v_13)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_14 + (uint)v_15)) + (uint)((uchar)((uint)v_16 + (uint)v_17)))) + (uint)((uchar)((uint)((uchar)((uint)v_18 + (uint)v_19)) + (uint)((uchar)((uint)v_20 + (uint)v_21)))))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_22 + (uint)v_23)) + (uint)((uchar)((uint)v_24 + (uint)v_25)))) + (uint)((uchar)((uint)((uchar)((uint)v_26 + (uint)v_27)) + (uint)((uchar)((uint)v_28 + (uint)v_29)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_30 + (uint)v_31)) + (uint)((uchar)((uint)v_32 + (uint)v_33)))) + (uint)((uchar)((uint)((uchar)((uint)v_34 + (uint)v_35)) + (uint)((uchar)((uint)v_36 + (uint)v_37)))))))));
+	uchar x_1 = go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_6 + (uint)v_7))) + (uint)(go_uchar(((uint)v_8 + (uint)v_9)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_10 + (uint)v_11))) + (uint)(go_uchar(((uint)v_12 + (uint)v_13))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_14 + (uint)v_15))) + (uint)(go_uchar(((uint)v_16 + (uint)v_17)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_18 + (uint)v_19))) + (uint)(go_uchar(((uint)v_20 + (uint)v_21)))))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_22 + (uint)v_23))) + (uint)(go_uchar(((uint)v_24 + (uint)v_25)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_26 + (uint)v_27))) + (uint)(go_uchar(((uint)v_28 + (uint)v_29))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_30 + (uint)v_31))) + (uint)(go_uchar(((uint)v_32 + (uint)v_33)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_34 + (uint)v_35))) + (uint)(go_uchar(((uint)v_36 + (uint)v_37))))))))))))));
 	// reduce_kernels.go:50
-	uchar v_38 = (uchar)((uint)total_1 + (uint)x_1);
+	uchar v_38 = go_uchar(((uint)total_1 + (uint)x_1));
 	// reduce_kernels.go:95
 	int v_39 = src_2 + (-32);
 	src_1 = (long)((ulong)src_1 + (ulong)32L * 1);
@@ -14607,21 +14625,21 @@ b6:;
 	// reduce_kernels.go:102
 	uchar x_2 = *(src_3 + src_1 + rangeindex_1 + 1);
 	// reduce_kernels.go:50
-	uchar total_4 = (uchar)((uint)total_2 + (uint)x_2);
+	uchar total_4 = go_uchar(((uint)total_2 + (uint)x_2));
 	// reduce_kernels.go:102
 	uchar x_3 = *(src_3 + src_1 + rangeindex_1 + 2);
 	// reduce_kernels.go:50
-	uchar total_5 = (uchar)((uint)total_4 + (uint)x_3);
+	uchar total_5 = go_uchar(((uint)total_4 + (uint)x_3));
 	// reduce_kernels.go:102
 	uchar x_4 = *(src_3 + src_1 + rangeindex_1 + 3);
 	// reduce_kernels.go:50
-	uchar total_6 = (uchar)((uint)total_5 + (uint)x_4);
+	uchar total_6 = go_uchar(((uint)total_5 + (uint)x_4));
 	// reduce_kernels.go:95
 	int v_41 = rangeindex_1 + 4;
 	// reduce_kernels.go:102
 	uchar x_5 = *(src_3 + src_1 + rangeindex_1 + 4);
 	// reduce_kernels.go:50
-	uchar v_42 = (uchar)((uint)total_6 + (uint)x_5);
+	uchar v_42 = go_uchar(((uint)total_6 + (uint)x_5));
 	total_2 = v_42;
 	rangeindex_1 = v_41;
 	goto b6;
@@ -14632,7 +14650,7 @@ b8:;
 	// reduce_kernels.go:102
 	uchar x_6 = *(src_3 + src_1 + rangeindex_2 + 1);
 	// reduce_kernels.go:50
-	uchar v_44 = (uchar)((uint)total_3 + (uint)x_6);
+	uchar v_44 = go_uchar(((uint)total_3 + (uint)x_6));
 	total_3 = v_44;
 	rangeindex_2 = v_43;
 	goto b8;
@@ -14641,7 +14659,7 @@ b10:;
 	dst_1[group_x] = total_3;
 }
 
-//gokernel:code k_sumsAlone_uint8_general go_claim
+//gokernel:code k_sumsAlone_uint8_general go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumsAlone.
@@ -14727,9 +14745,9 @@ b3:;
 	uchar v_34 = *(src_3 + src_1 + 23);
 	uchar v_35 = *(src_3 + src_1 + 31);
 	// reduce_kernels.go:100
-	uchar x_1 = (uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_4 + (uint)v_5)) + (uint)((uchar)((uint)v_6 + (uint)v_7)))) + (uint)((uchar)((uint)((uchar)((uint)v_8 + (uint)v_9)) + (uint)((uchar)((uint)v_10 + (uint)v_11)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_12 + (uint)v_13)) + (uint)((uchar)((uint)v_14 + (uint)v_15)))) + (uint)((uchar)((uint)((uchar)((uint)v_16 + (uint)v_17)) + (uint)((uchar)((uint)v_18 + (uint)v_19)))))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_20 + (uint)v_21)) + (uint)((uchar)((uint)v_22 + (uint)v_23)))) + (uint)((uchar)((uint)((uchar)((uint)v_24 + (uint)v_25)) + (uint)((uchar)((uint)v_26 + (uint)v_27)))))) + (uint)((uchar)((uint)((uchar)((uint)((uchar)((uint)v_28 + (uint)v_29)) + (uint)((uchar)((uint)v_30 + (uint)v_31)))) + (uint)((uchar)((uint)((uchar)((uint)v_32 + (uint)v_33)) + (uint)((uchar)((uint)v_34 + (uint)v_35)))))))));
+	uchar x_1 = go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_4 + (uint)v_5))) + (uint)(go_uchar(((uint)v_6 + (uint)v_7)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_8 + (uint)v_9))) + (uint)(go_uchar(((uint)v_10 + (uint)v_11))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_12 + (uint)v_13))) + (uint)(go_uchar(((uint)v_14 + (uint)v_15)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_16 + (uint)v_17))) + (uint)(go_uchar(((uint)v_18 + (uint)v_19)))))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_20 + (uint)v_21))) + (uint)(go_uchar(((uint)v_22 + (uint)v_23)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_24 + (uint)v_25))) + (uint)(go_uchar(((uint)v_26 + (uint)v_27))))))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)(go_uchar(((uint)v_28 + (uint)v_29))) + (uint)(go_uchar(((uint)v_30 + (uint)v_31)))))) + (uint)(go_uchar(((uint)(go_uchar(((uint)v_32 + (uint)v_33))) + (uint)(go_uchar(((uint)v_34 + (uint)v_35))))))))))))));
 	// reduce_kernels.go:50
-	uchar v_36 = (uchar)((uint)total_1 + (uint)x_1);
+	uchar v_36 = go_uchar(((uint)total_1 + (uint)x_1));
 	// reduce_kernels.go:95
 	long v_37 = src_2 + (-32L);
 	src_1 = (long)((ulong)src_1 + (ulong)32L * 1);
@@ -14742,7 +14760,7 @@ b5:;
 	// reduce_kernels.go:102
 	uchar x_2 = *(src_3 + src_1 + rangeindex_1 + 1);
 	// reduce_kernels.go:50
-	uchar v_39 = (uchar)((uint)total_2 + (uint)x_2);
+	uchar v_39 = go_uchar(((uint)total_2 + (uint)x_2));
 	total_2 = v_39;
 	rangeindex_1 = v_38;
 	goto b5;
@@ -14839,7 +14857,7 @@ done:;
 //		param faults
 //		param launch size=4
 
-//gokernel:code k_sumsAlone_uint16_fast
+//gokernel:code k_sumsAlone_uint16_fast go_opaque_uint go_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumsAlone.
@@ -14914,9 +14932,9 @@ b3:;
 	ushort v_36 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 46));
 	ushort v_37 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 62));
 	// reduce_kernels.go:100
-	ushort x_1 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_6 + (uint)v_7)) + (uint)((ushort)((uint)v_8 + (uint)v_9)))) + (uint)((ushort)((uint)((ushort)((uint)v_10 + (uint)v_11)) + (uint)((ushort)((uint)v_12 + (uint)v_13)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_14 + (uint)v_15)) + (uint)((ushort)((uint)v_16 + (uint)v_17)))) + (uint)((ushort)((uint)((ushort)((uint)v_18 + (uint)v_19)) + (uint)((ushort)((uint)v_20 + (uint)v_21)))))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_22 + (uint)v_23)) + (uint)((ushort)((uint)v_24 + (uint)v_25)))) + (uint)((ushort)((uint)((ushort)((uint)v_26 + (uint)v_27)) + (uint)((ushort)((uint)v_28 + (uint)v_29)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_30 + (uint)v_31)) + (uint)((ushort)((uint)v_32 + (uint)v_33)))) + (uint)((ushort)((uint)((ushort)((uint)v_34 + (uint)v_35)) + (uint)((ushort)((uint)v_36 + (uint)v_37)))))))));
+	ushort x_1 = go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_6 + (uint)v_7))) + (uint)(go_ushort(((uint)v_8 + (uint)v_9)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_10 + (uint)v_11))) + (uint)(go_ushort(((uint)v_12 + (uint)v_13))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_14 + (uint)v_15))) + (uint)(go_ushort(((uint)v_16 + (uint)v_17)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_18 + (uint)v_19))) + (uint)(go_ushort(((uint)v_20 + (uint)v_21)))))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_22 + (uint)v_23))) + (uint)(go_ushort(((uint)v_24 + (uint)v_25)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_26 + (uint)v_27))) + (uint)(go_ushort(((uint)v_28 + (uint)v_29))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_30 + (uint)v_31))) + (uint)(go_ushort(((uint)v_32 + (uint)v_33)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_34 + (uint)v_35))) + (uint)(go_ushort(((uint)v_36 + (uint)v_37))))))))))))));
 	// reduce_kernels.go:50
-	ushort v_38 = (ushort)((uint)total_1 + (uint)x_1);
+	ushort v_38 = go_ushort(((uint)total_1 + (uint)x_1));
 	// reduce_kernels.go:95
 	int v_39 = src_2 + (-32);
 	src_1 = (long)((ulong)src_1 + (ulong)64L * 1);
@@ -14932,21 +14950,21 @@ b6:;
 	// reduce_kernels.go:102
 	ushort x_2 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 2));
 	// reduce_kernels.go:50
-	ushort total_4 = (ushort)((uint)total_2 + (uint)x_2);
+	ushort total_4 = go_ushort(((uint)total_2 + (uint)x_2));
 	// reduce_kernels.go:102
 	ushort x_3 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 4));
 	// reduce_kernels.go:50
-	ushort total_5 = (ushort)((uint)total_4 + (uint)x_3);
+	ushort total_5 = go_ushort(((uint)total_4 + (uint)x_3));
 	// reduce_kernels.go:102
 	ushort x_4 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 6));
 	// reduce_kernels.go:50
-	ushort total_6 = (ushort)((uint)total_5 + (uint)x_4);
+	ushort total_6 = go_ushort(((uint)total_5 + (uint)x_4));
 	// reduce_kernels.go:95
 	int v_41 = rangeindex_1 + 4;
 	// reduce_kernels.go:102
 	ushort x_5 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 8));
 	// reduce_kernels.go:50
-	ushort v_42 = (ushort)((uint)total_6 + (uint)x_5);
+	ushort v_42 = go_ushort(((uint)total_6 + (uint)x_5));
 	total_2 = v_42;
 	rangeindex_1 = v_41;
 	goto b6;
@@ -14957,7 +14975,7 @@ b8:;
 	// reduce_kernels.go:102
 	ushort x_6 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_2 * 2 + 2));
 	// reduce_kernels.go:50
-	ushort v_44 = (ushort)((uint)total_3 + (uint)x_6);
+	ushort v_44 = go_ushort(((uint)total_3 + (uint)x_6));
 	total_3 = v_44;
 	rangeindex_2 = v_43;
 	goto b8;
@@ -14966,7 +14984,7 @@ b10:;
 	dst_1[group_x] = total_3;
 }
 
-//gokernel:code k_sumsAlone_uint16_general go_claim
+//gokernel:code k_sumsAlone_uint16_general go_opaque_uint go_ushort go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumsAlone.
@@ -15052,9 +15070,9 @@ b3:;
 	ushort v_34 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 46));
 	ushort v_35 = *((global const ushort*)((global const uchar*)src_3 + src_1 + 62));
 	// reduce_kernels.go:100
-	ushort x_1 = (ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_4 + (uint)v_5)) + (uint)((ushort)((uint)v_6 + (uint)v_7)))) + (uint)((ushort)((uint)((ushort)((uint)v_8 + (uint)v_9)) + (uint)((ushort)((uint)v_10 + (uint)v_11)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_12 + (uint)v_13)) + (uint)((ushort)((uint)v_14 + (uint)v_15)))) + (uint)((ushort)((uint)((ushort)((uint)v_16 + (uint)v_17)) + (uint)((ushort)((uint)v_18 + (uint)v_19)))))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_20 + (uint)v_21)) + (uint)((ushort)((uint)v_22 + (uint)v_23)))) + (uint)((ushort)((uint)((ushort)((uint)v_24 + (uint)v_25)) + (uint)((ushort)((uint)v_26 + (uint)v_27)))))) + (uint)((ushort)((uint)((ushort)((uint)((ushort)((uint)v_28 + (uint)v_29)) + (uint)((ushort)((uint)v_30 + (uint)v_31)))) + (uint)((ushort)((uint)((ushort)((uint)v_32 + (uint)v_33)) + (uint)((ushort)((uint)v_34 + (uint)v_35)))))))));
+	ushort x_1 = go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_4 + (uint)v_5))) + (uint)(go_ushort(((uint)v_6 + (uint)v_7)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_8 + (uint)v_9))) + (uint)(go_ushort(((uint)v_10 + (uint)v_11))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_12 + (uint)v_13))) + (uint)(go_ushort(((uint)v_14 + (uint)v_15)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_16 + (uint)v_17))) + (uint)(go_ushort(((uint)v_18 + (uint)v_19)))))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_20 + (uint)v_21))) + (uint)(go_ushort(((uint)v_22 + (uint)v_23)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_24 + (uint)v_25))) + (uint)(go_ushort(((uint)v_26 + (uint)v_27))))))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)(go_ushort(((uint)v_28 + (uint)v_29))) + (uint)(go_ushort(((uint)v_30 + (uint)v_31)))))) + (uint)(go_ushort(((uint)(go_ushort(((uint)v_32 + (uint)v_33))) + (uint)(go_ushort(((uint)v_34 + (uint)v_35))))))))))))));
 	// reduce_kernels.go:50
-	ushort v_36 = (ushort)((uint)total_1 + (uint)x_1);
+	ushort v_36 = go_ushort(((uint)total_1 + (uint)x_1));
 	// reduce_kernels.go:95
 	long v_37 = src_2 + (-32L);
 	src_1 = (long)((ulong)src_1 + (ulong)64L * 1);
@@ -15067,7 +15085,7 @@ b5:;
 	// reduce_kernels.go:102
 	ushort x_2 = *((global const ushort*)((global const uchar*)src_3 + src_1 + (long)rangeindex_1 * 2 + 2));
 	// reduce_kernels.go:50
-	ushort v_39 = (ushort)((uint)total_2 + (uint)x_2);
+	ushort v_39 = go_ushort(((uint)total_2 + (uint)x_2));
 	total_2 = v_39;
 	rangeindex_1 = v_38;
 	goto b5;
@@ -16640,7 +16658,7 @@ done:;
 //		param local of=%5
 //		param computed of=%5 size=4
 
-//gokernel:code k_integerProducts_uint8_fast go_own go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint8_fast go_own go_unknown_int go_opaque_uint go_uchar go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -16716,7 +16734,7 @@ b1:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_2];
 	// reduce_kernels.go:43
-	uchar v_8 = (uchar)((uint)total_1 * (uint)b_1);
+	uchar v_8 = go_uchar(((uint)total_1 * (uint)b_1));
 	total_2 = v_8;
 b6:;
 	total_4 = total_2;
@@ -16743,7 +16761,7 @@ b12:;
 	if (!(go_unknown_int(i_1) < go_unknown_int(v_4))) { total_4 = total_3; step_2 = 1; goto b14; }
 	// reduce_kernels.go:113
 	uchar v_13 = *(src_1 + v_11 + i_1);
-	uchar v_14 = (uchar)((uint)total_3 * (uint)v_13);
+	uchar v_14 = go_uchar(((uint)total_3 * (uint)v_13));
 	// reduce_kernels.go:112
 	int v_15 = i_1 + ((int)group_size_x);
 	total_3 = v_14;
@@ -16824,7 +16842,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integerProducts_uint8_general go_own go_zero go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint8_general go_own go_zero go_unknown_long go_opaque_uint go_uchar go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -16906,7 +16924,7 @@ b1:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_2];
 	// reduce_kernels.go:43
-	uchar v_12 = (uchar)((uint)total_1 * (uint)b_1);
+	uchar v_12 = go_uchar(((uint)total_1 * (uint)b_1));
 	total_2 = v_12;
 b6:;
 	total_4 = total_2;
@@ -16935,7 +16953,7 @@ b12:;
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
 	// reduce_kernels.go:113
 	uchar v_17 = *(src_1 + v_13 + i_1);
-	uchar v_18 = (uchar)((uint)total_3 * (uint)v_17);
+	uchar v_18 = go_uchar(((uint)total_3 * (uint)v_17));
 	// reduce_kernels.go:112
 	ulong v_19 = v_16 + i_1;
 	total_3 = v_18;
@@ -17167,7 +17185,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_integerProducts_uint16_fast go_own go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint16_fast go_own go_unknown_int go_opaque_uint go_ushort go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -17243,7 +17261,7 @@ b1:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_2];
 	// reduce_kernels.go:43
-	ushort v_8 = (ushort)((uint)total_1 * (uint)b_1);
+	ushort v_8 = go_ushort(((uint)total_1 * (uint)b_1));
 	total_2 = v_8;
 b6:;
 	total_4 = total_2;
@@ -17270,7 +17288,7 @@ b12:;
 	if (!(go_unknown_int(i_1) < go_unknown_int(v_4))) { total_4 = total_3; step_2 = 1; goto b14; }
 	// reduce_kernels.go:113
 	ushort v_13 = *(src_1 + v_11 + i_1);
-	ushort v_14 = (ushort)((uint)total_3 * (uint)v_13);
+	ushort v_14 = go_ushort(((uint)total_3 * (uint)v_13));
 	// reduce_kernels.go:112
 	int v_15 = i_1 + ((int)group_size_x);
 	total_3 = v_14;
@@ -17351,7 +17369,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integerProducts_uint16_general go_own go_zero go_unknown_long go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerProducts_uint16_general go_own go_zero go_unknown_long go_opaque_uint go_ushort go_unknown_ulong go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -17433,7 +17451,7 @@ b1:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_2];
 	// reduce_kernels.go:43
-	ushort v_12 = (ushort)((uint)total_1 * (uint)b_1);
+	ushort v_12 = go_ushort(((uint)total_1 * (uint)b_1));
 	total_2 = v_12;
 b6:;
 	total_4 = total_2;
@@ -17462,7 +17480,7 @@ b12:;
 	if (!(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
 	// reduce_kernels.go:113
 	ushort v_17 = *(src_1 + v_13 + i_1);
-	ushort v_18 = (ushort)((uint)total_3 * (uint)v_17);
+	ushort v_18 = go_ushort(((uint)total_3 * (uint)v_17));
 	// reduce_kernels.go:112
 	ulong v_19 = v_16 + i_1;
 	total_3 = v_18;
@@ -20856,7 +20874,7 @@ done:;
 //		param local of=%5
 //		param computed of=%5 size=4
 
-//gokernel:code k_dots_uint8_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_uint8_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_opaque_uint go_uchar go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -20933,9 +20951,9 @@ b5:;
 	uchar v_19 = *(y_1 + v_12 + i_1);
 	uchar v_20 = *(x_1 + v_8 + v_17);
 	uchar v_21 = *(y_1 + v_12 + v_17);
-	uchar x_2 = (uchar)((uint)((uchar)((uint)v_18 * (uint)v_19)) + (uint)((uchar)((uint)v_20 * (uint)v_21)));
+	uchar x_2 = go_uchar(((uint)(go_uchar(((uint)v_18 * (uint)v_19))) + (uint)(go_uchar(((uint)v_20 * (uint)v_21)))));
 	// reduce_kernels.go:50
-	uchar v_22 = (uchar)((uint)total_1 + (uint)x_2);
+	uchar v_22 = go_uchar(((uint)total_1 + (uint)x_2));
 	// reduce_kernels.go:140
 	ulong v_23 = i_1 + (v_15 * 2UL);
 	total_1 = v_22;
@@ -20948,9 +20966,9 @@ b8:;
 	// reduce_kernels.go:144
 	uchar v_24 = *(x_1 + v_8 + i_1);
 	uchar v_25 = *(y_1 + v_12 + i_1);
-	uchar x_3 = (uchar)((uint)v_24 * (uint)v_25);
+	uchar x_3 = go_uchar(((uint)v_24 * (uint)v_25));
 	// reduce_kernels.go:50
-	uchar v_26 = (uchar)((uint)total_1 + (uint)x_3);
+	uchar v_26 = go_uchar(((uint)total_1 + (uint)x_3));
 	total_2 = v_26;
 b11:;
 	v_3 = total_2;
@@ -20981,7 +20999,7 @@ b16:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	uchar v_30 = (uchar)((uint)total_3 + (uint)b_1);
+	uchar v_30 = go_uchar(((uint)total_3 + (uint)b_1));
 	total_4 = v_30;
 b19:;
 	v_5 = total_4;
@@ -20999,7 +21017,7 @@ b21:;
 b24:;
 }
 
-//gokernel:code k_dots_uint8_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint8_general go_own go_zero go_unknown_long go_opaque_uint go_uchar go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -21087,7 +21105,7 @@ b1:;
 	// cargo.go:70
 	uchar b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	uchar v_13 = (uchar)((uint)total_1 + (uint)b_1);
+	uchar v_13 = go_uchar(((uint)total_1 + (uint)b_1));
 	total_2 = v_13;
 b6:;
 	total_5 = total_2;
@@ -21136,9 +21154,9 @@ b14:;
 	uchar v_27 = *(y_1 + v_18 + i_1);
 	uchar v_28 = *(x_1 + v_15 + v_22);
 	uchar v_29 = *(y_1 + v_18 + v_22);
-	uchar x_2 = (uchar)((uint)((uchar)((uint)v_26 * (uint)v_27)) + (uint)((uchar)((uint)v_28 * (uint)v_29)));
+	uchar x_2 = go_uchar(((uint)(go_uchar(((uint)v_26 * (uint)v_27))) + (uint)(go_uchar(((uint)v_28 * (uint)v_29)))));
 	// reduce_kernels.go:50
-	uchar v_30 = (uchar)((uint)total_3 + (uint)x_2);
+	uchar v_30 = go_uchar(((uint)total_3 + (uint)x_2));
 	// reduce_kernels.go:140
 	ulong v_31 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
@@ -21158,9 +21176,9 @@ b21:;
 	// reduce_kernels.go:144
 	uchar v_32 = *(x_1 + v_15 + i_1);
 	uchar v_33 = *(y_1 + v_18 + i_1);
-	uchar x_3 = (uchar)((uint)v_32 * (uint)v_33);
+	uchar x_3 = go_uchar(((uint)v_32 * (uint)v_33));
 	// reduce_kernels.go:50
-	uchar v_34 = (uchar)((uint)total_3 + (uint)x_3);
+	uchar v_34 = go_uchar(((uint)total_3 + (uint)x_3));
 	total_4 = v_34;
 b24:;
 	total_5 = total_4;
@@ -21522,7 +21540,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_dots_uint16_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_gap go_rejoin go_aliased_uint
+//gokernel:code k_dots_uint16_fast go_uncounted go_unknown_ulong go_endable go_unknown_int go_opaque_uint go_ushort go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -21599,9 +21617,9 @@ b5:;
 	ushort v_19 = *(y_1 + v_12 + i_1);
 	ushort v_20 = *(x_1 + v_8 + v_17);
 	ushort v_21 = *(y_1 + v_12 + v_17);
-	ushort x_2 = (ushort)((uint)((ushort)((uint)v_18 * (uint)v_19)) + (uint)((ushort)((uint)v_20 * (uint)v_21)));
+	ushort x_2 = go_ushort(((uint)(go_ushort(((uint)v_18 * (uint)v_19))) + (uint)(go_ushort(((uint)v_20 * (uint)v_21)))));
 	// reduce_kernels.go:50
-	ushort v_22 = (ushort)((uint)total_1 + (uint)x_2);
+	ushort v_22 = go_ushort(((uint)total_1 + (uint)x_2));
 	// reduce_kernels.go:140
 	ulong v_23 = i_1 + (v_15 * 2UL);
 	total_1 = v_22;
@@ -21614,9 +21632,9 @@ b8:;
 	// reduce_kernels.go:144
 	ushort v_24 = *(x_1 + v_8 + i_1);
 	ushort v_25 = *(y_1 + v_12 + i_1);
-	ushort x_3 = (ushort)((uint)v_24 * (uint)v_25);
+	ushort x_3 = go_ushort(((uint)v_24 * (uint)v_25));
 	// reduce_kernels.go:50
-	ushort v_26 = (ushort)((uint)total_1 + (uint)x_3);
+	ushort v_26 = go_ushort(((uint)total_1 + (uint)x_3));
 	total_2 = v_26;
 b11:;
 	v_3 = total_2;
@@ -21647,7 +21665,7 @@ b16:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	ushort v_30 = (ushort)((uint)total_3 + (uint)b_1);
+	ushort v_30 = go_ushort(((uint)total_3 + (uint)b_1));
 	total_4 = v_30;
 b19:;
 	v_5 = total_4;
@@ -21665,7 +21683,7 @@ b21:;
 b24:;
 }
 
-//gokernel:code k_dots_uint16_general go_own go_zero go_unknown_long go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_dots_uint16_general go_own go_zero go_unknown_long go_opaque_uint go_ushort go_uncounted go_unknown_ulong go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -21753,7 +21771,7 @@ b1:;
 	// cargo.go:70
 	ushort b_1 = shared_1[i_2];
 	// reduce_kernels.go:42
-	ushort v_13 = (ushort)((uint)total_1 + (uint)b_1);
+	ushort v_13 = go_ushort(((uint)total_1 + (uint)b_1));
 	total_2 = v_13;
 b6:;
 	total_5 = total_2;
@@ -21802,9 +21820,9 @@ b14:;
 	ushort v_27 = *(y_1 + v_18 + i_1);
 	ushort v_28 = *(x_1 + v_15 + v_22);
 	ushort v_29 = *(y_1 + v_18 + v_22);
-	ushort x_2 = (ushort)((uint)((ushort)((uint)v_26 * (uint)v_27)) + (uint)((ushort)((uint)v_28 * (uint)v_29)));
+	ushort x_2 = go_ushort(((uint)(go_ushort(((uint)v_26 * (uint)v_27))) + (uint)(go_ushort(((uint)v_28 * (uint)v_29)))));
 	// reduce_kernels.go:50
-	ushort v_30 = (ushort)((uint)total_3 + (uint)x_2);
+	ushort v_30 = go_ushort(((uint)total_3 + (uint)x_2));
 	// reduce_kernels.go:140
 	ulong v_31 = i_1 + (v_21 * 2UL);
 	total_3 = v_30;
@@ -21824,9 +21842,9 @@ b21:;
 	// reduce_kernels.go:144
 	ushort v_32 = *(x_1 + v_15 + i_1);
 	ushort v_33 = *(y_1 + v_18 + i_1);
-	ushort x_3 = (ushort)((uint)v_32 * (uint)v_33);
+	ushort x_3 = go_ushort(((uint)v_32 * (uint)v_33));
 	// reduce_kernels.go:50
-	ushort v_34 = (ushort)((uint)total_3 + (uint)x_3);
+	ushort v_34 = go_ushort(((uint)total_3 + (uint)x_3));
 	total_4 = v_34;
 b24:;
 	total_5 = total_4;
@@ -24887,7 +24905,7 @@ int go_opaque_int(int x)
 // NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
 int go_min_narrow(int a, int b) { return min(go_opaque_int(a), b); }
 
-//gokernel:code k_firsts_uint8_fast go_own go_unknown_int go_opaque_int go_min_narrow go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint8_fast go_own go_unknown_int go_opaque_int go_min_narrow go_uncounted go_opaque_uint go_uchar go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -24998,7 +25016,7 @@ b12:;
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	uchar v_14 = *(src_1 + v_11 + i_1);
-	uchar v_15 = (uchar)go_min_narrow(least_1, ((uchar)(v_14 ^ by_flip_1)));
+	uchar v_15 = (uchar)go_min_narrow(least_1, (go_uchar((v_14 ^ by_flip_1))));
 	// reduce_kernels.go:158
 	int v_16 = i_1 + ((int)group_size_x);
 	least_1 = v_15;
@@ -25009,7 +25027,7 @@ b15:;
 	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b17; }
 	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_11 + i_2);
-	uchar v_17 = (uchar)go_min_narrow(least_2, ((uchar)(bits_2 ^ by_flip_1)));
+	uchar v_17 = (uchar)go_min_narrow(least_2, (go_uchar((bits_2 ^ by_flip_1))));
 	// reduce_kernels.go:161
 	int v_18 = i_2 + ((int)group_size_x);
 	least_2 = v_17;
@@ -25038,11 +25056,11 @@ b21:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b25;
 	// order.go:31
-	uchar v_22 = (uchar)(total_3 ^ by_flip_1);
+	uchar v_22 = go_uchar((total_3 ^ by_flip_1));
 	// order.go:32
 	if (!(by_magnitude_1 < go_unknown_int(v_22))) { bits_1 = v_22; goto b24; }
 	// order.go:33
-	uchar v_23 = (uchar)(v_22 ^ by_magnitude_1);
+	uchar v_23 = go_uchar((v_22 ^ by_magnitude_1));
 	bits_1 = v_23;
 b24:;
 	// reduce_kernels.go:165
@@ -25098,7 +25116,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint8_general go_own go_zero go_unknown_long go_opaque_int go_min_narrow go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint8_general go_own go_zero go_unknown_long go_opaque_int go_min_narrow go_uncounted go_unknown_ulong go_opaque_uint go_uchar go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -25217,7 +25235,7 @@ b12:;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	uchar v_17 = *(src_1 + v_13 + i_1);
-	uchar v_18 = (uchar)go_min_narrow(least_1, ((uchar)(v_17 ^ by_flip_1)));
+	uchar v_18 = (uchar)go_min_narrow(least_1, (go_uchar((v_17 ^ by_flip_1))));
 	// reduce_kernels.go:158
 	ulong v_19 = v_16 + i_1;
 	least_1 = v_18;
@@ -25228,7 +25246,7 @@ b15:;
 	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
 	// reduce_kernels.go:162
 	uchar bits_2 = *(src_1 + v_13 + i_2);
-	uchar v_20 = (uchar)go_min_narrow(least_2, ((uchar)(bits_2 ^ by_flip_1)));
+	uchar v_20 = (uchar)go_min_narrow(least_2, (go_uchar((bits_2 ^ by_flip_1))));
 	// reduce_kernels.go:161
 	ulong v_21 = v_16 + i_2;
 	least_2 = v_20;
@@ -25262,11 +25280,11 @@ b23:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b30;
 	// order.go:31
-	uchar v_24 = (uchar)(total_3 ^ by_flip_1);
+	uchar v_24 = go_uchar((total_3 ^ by_flip_1));
 	// order.go:32
 	if (!(by_magnitude_1 < go_unknown_int(v_24))) { bits_1 = v_24; goto b26; }
 	// order.go:33
-	uchar v_25 = (uchar)(v_24 ^ by_magnitude_1);
+	uchar v_25 = go_uchar((v_24 ^ by_magnitude_1));
 	bits_1 = v_25;
 b26:;
 	// reduce_kernels.go:165
@@ -25529,7 +25547,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_firsts_uint16_fast go_own go_unknown_int go_opaque_int go_min_narrow go_uncounted go_endable go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint16_fast go_own go_unknown_int go_opaque_int go_min_narrow go_uncounted go_opaque_uint go_ushort go_endable go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -25640,7 +25658,7 @@ b12:;
 	if (!go_uncounted(go_unknown_int(i_1) < go_unknown_int(v_4))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	ushort v_14 = *(src_1 + v_11 + i_1);
-	ushort v_15 = (ushort)go_min_narrow(least_1, ((ushort)(v_14 ^ by_flip_1)));
+	ushort v_15 = (ushort)go_min_narrow(least_1, (go_ushort((v_14 ^ by_flip_1))));
 	// reduce_kernels.go:158
 	int v_16 = i_1 + ((int)group_size_x);
 	least_1 = v_15;
@@ -25651,7 +25669,7 @@ b15:;
 	if (go_endable(!(go_unknown_int(i_2) < go_unknown_int(v_4)))) { total_3 = least_2; step_2 = 1; goto b17; }
 	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_11 + i_2);
-	ushort v_17 = (ushort)go_min_narrow(least_2, ((ushort)(bits_2 ^ by_flip_1)));
+	ushort v_17 = (ushort)go_min_narrow(least_2, (go_ushort((bits_2 ^ by_flip_1))));
 	// reduce_kernels.go:161
 	int v_18 = i_2 + ((int)group_size_x);
 	least_2 = v_17;
@@ -25680,11 +25698,11 @@ b21:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0)) goto b25;
 	// order.go:31
-	ushort v_22 = (ushort)(total_3 ^ by_flip_1);
+	ushort v_22 = go_ushort((total_3 ^ by_flip_1));
 	// order.go:32
 	if (!(by_magnitude_1 < go_unknown_int(v_22))) { bits_1 = v_22; goto b24; }
 	// order.go:33
-	ushort v_23 = (ushort)(v_22 ^ by_magnitude_1);
+	ushort v_23 = go_ushort((v_22 ^ by_magnitude_1));
 	bits_1 = v_23;
 b24:;
 	// reduce_kernels.go:165
@@ -25740,7 +25758,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_firsts_uint16_general go_own go_zero go_unknown_long go_opaque_int go_min_narrow go_uncounted go_unknown_ulong go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_firsts_uint16_general go_own go_zero go_unknown_long go_opaque_int go_min_narrow go_uncounted go_unknown_ulong go_opaque_uint go_ushort go_endable go_unknown_int go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -25859,7 +25877,7 @@ b12:;
 	if (!go_uncounted(go_unknown_ulong(i_1) < go_unknown_ulong((ulong)v_5))) { least_2 = least_1; i_2 = i_1; goto b15; }
 	// reduce_kernels.go:159
 	ushort v_17 = *(src_1 + v_13 + i_1);
-	ushort v_18 = (ushort)go_min_narrow(least_1, ((ushort)(v_17 ^ by_flip_1)));
+	ushort v_18 = (ushort)go_min_narrow(least_1, (go_ushort((v_17 ^ by_flip_1))));
 	// reduce_kernels.go:158
 	ulong v_19 = v_16 + i_1;
 	least_1 = v_18;
@@ -25870,7 +25888,7 @@ b15:;
 	if (go_endable(!(go_unknown_ulong(i_2) < go_unknown_ulong((ulong)v_5)))) { total_3 = least_2; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b17; }
 	// reduce_kernels.go:162
 	ushort bits_2 = *(src_1 + v_13 + i_2);
-	ushort v_20 = (ushort)go_min_narrow(least_2, ((ushort)(bits_2 ^ by_flip_1)));
+	ushort v_20 = (ushort)go_min_narrow(least_2, (go_ushort((bits_2 ^ by_flip_1))));
 	// reduce_kernels.go:161
 	ulong v_21 = v_16 + i_2;
 	least_2 = v_20;
@@ -25904,11 +25922,11 @@ b23:;
 	// reduce_kernels.go:39
 	if (!(local_x == 0L)) goto b30;
 	// order.go:31
-	ushort v_24 = (ushort)(total_3 ^ by_flip_1);
+	ushort v_24 = go_ushort((total_3 ^ by_flip_1));
 	// order.go:32
 	if (!(by_magnitude_1 < go_unknown_int(v_24))) { bits_1 = v_24; goto b26; }
 	// order.go:33
-	ushort v_25 = (ushort)(v_24 ^ by_magnitude_1);
+	ushort v_25 = go_ushort((v_24 ^ by_magnitude_1));
 	bits_1 = v_25;
 b26:;
 	// reduce_kernels.go:165
@@ -27808,7 +27826,7 @@ done:;
 //		param local of=%8
 //		param computed of=%8 size=4
 
-//gokernel:code k_integerScans_uint8_fast go_gap go_rejoin go_uncounted go_unknown_int go_aliased_uchar4 go_unknown_ulong go_aliased_uint
+//gokernel:code k_integerScans_uint8_fast go_gap go_rejoin go_uncounted go_opaque_uint go_uchar go_unknown_int go_aliased_uchar4 go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerScans.
@@ -27958,10 +27976,10 @@ b9:;
 	goto b14;
 b13:;
 	// scan_kernels.go:23
-	*(dst_1 + v_33 + i_1) = (uchar)((uint)total_1 + (uint)v_39);
+	*(dst_1 + v_33 + i_1) = go_uchar(((uint)total_1 + (uint)v_39));
 b14:;
 	// scan_kernels.go:25
-	uchar v_40 = (uchar)((uint)total_1 + (uint)v_39);
+	uchar v_40 = go_uchar(((uint)total_1 + (uint)v_39));
 	// scan_kernels.go:18
 	int v_41 = i_1 + 1;
 	total_1 = v_40;
@@ -28001,9 +28019,9 @@ b23:;
 	uchar b_18 = v_50.s2;
 	uchar b_19 = v_50.s3;
 	// reduce_kernels.go:42
-	uchar total_8 = (uchar)((uint)total_7 + (uint)b_17);
-	uchar total_9 = (uchar)((uint)total_8 + (uint)b_18);
-	uchar total_10 = (uchar)((uint)total_9 + (uint)b_19);
+	uchar total_8 = go_uchar(((uint)total_7 + (uint)b_17));
+	uchar total_9 = go_uchar(((uint)total_8 + (uint)b_18));
+	uchar total_10 = go_uchar(((uint)total_9 + (uint)b_19));
 	// scan_kernels.go:13
 	uchar4 v_51 = *(global const go_aliased_uchar4*)(src_1 + start_2 + 4);
 	uchar b_20 = v_51.s0;
@@ -28011,10 +28029,10 @@ b23:;
 	uchar b_22 = v_51.s2;
 	uchar b_23 = v_51.s3;
 	// reduce_kernels.go:42
-	uchar total_11 = (uchar)((uint)total_10 + (uint)b_20);
-	uchar total_12 = (uchar)((uint)total_11 + (uint)b_21);
-	uchar total_13 = (uchar)((uint)total_12 + (uint)b_22);
-	uchar total_14 = (uchar)((uint)total_13 + (uint)b_23);
+	uchar total_11 = go_uchar(((uint)total_10 + (uint)b_20));
+	uchar total_12 = go_uchar(((uint)total_11 + (uint)b_21));
+	uchar total_13 = go_uchar(((uint)total_12 + (uint)b_22));
+	uchar total_14 = go_uchar(((uint)total_13 + (uint)b_23));
 	x_1 = total_14;
 	goto b29;
 b25:;
@@ -28024,7 +28042,7 @@ b25:;
 	uchar x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:42
-	uchar v_52 = (uchar)((uint)total_2 + (uint)x_3);
+	uchar v_52 = go_uchar(((uint)total_2 + (uint)x_3));
 	v_5 = v_52;
 b28:;
 	// scan_kernels.go:13
@@ -28035,7 +28053,7 @@ b28:;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:42
-	uchar v_54 = (uchar)((uint)carry_2 + (uint)x_1);
+	uchar v_54 = go_uchar(((uint)carry_2 + (uint)x_1));
 	v_6 = v_54;
 b31:;
 	total_3 = v_6;
@@ -28054,7 +28072,7 @@ b33:;
 	if (!v_48) { value_2 = value_1; goto b37; }
 	uchar a_1 = shared_1[v_56];
 	// reduce_kernels.go:42
-	uchar v_57 = (uchar)((uint)value_1 + (uint)a_1);
+	uchar v_57 = go_uchar(((uint)value_1 + (uint)a_1));
 	value_2 = v_57;
 b37:;
 	// scan_kernels.go:13
@@ -28080,10 +28098,10 @@ b41:;
 	uchar b_26 = v_60.s2;
 	uchar b_27 = v_60.s3;
 	// reduce_kernels.go:42
-	uchar a_2 = (uchar)((uint)carry_3 + (uint)b_24);
-	uchar a_3 = (uchar)((uint)a_2 + (uint)b_25);
-	uchar a_4 = (uchar)((uint)a_3 + (uint)b_26);
-	uchar a_5 = (uchar)((uint)a_4 + (uint)b_27);
+	uchar a_2 = go_uchar(((uint)carry_3 + (uint)b_24));
+	uchar a_3 = go_uchar(((uint)a_2 + (uint)b_25));
+	uchar a_4 = go_uchar(((uint)a_3 + (uint)b_26));
+	uchar a_5 = go_uchar(((uint)a_4 + (uint)b_27));
 	// scan_kernels.go:13
 	uchar4 v_61 = *(global const go_aliased_uchar4*)(src_1 + start_2 + 4);
 	uchar b_28 = v_61.s0;
@@ -28091,10 +28109,10 @@ b41:;
 	uchar b_30 = v_61.s2;
 	uchar b_31 = v_61.s3;
 	// reduce_kernels.go:42
-	uchar a_6 = (uchar)((uint)a_5 + (uint)b_28);
-	uchar a_7 = (uchar)((uint)a_6 + (uint)b_29);
-	uchar a_8 = (uchar)((uint)a_7 + (uint)b_30);
-	uchar v_62 = (uchar)((uint)a_8 + (uint)b_31);
+	uchar a_6 = go_uchar(((uint)a_5 + (uint)b_28));
+	uchar a_7 = go_uchar(((uint)a_6 + (uint)b_29));
+	uchar a_8 = go_uchar(((uint)a_7 + (uint)b_30));
+	uchar v_62 = go_uchar(((uint)a_8 + (uint)b_31));
 	if (!exclusive_1) goto b46;
 	// scan_kernels.go:13
 	*(global go_aliased_uchar4*)(dst_1 + start_2) = (uchar4)(carry_3, a_2, a_3, a_4);
@@ -28113,7 +28131,7 @@ b48:;
 	uchar x_4 = src_1[start_2];
 	if (!exists_2) { b_1 = x_4; goto b52; }
 	// reduce_kernels.go:42
-	uchar v_64 = (uchar)((uint)carry_3 + (uint)x_4);
+	uchar v_64 = go_uchar(((uint)carry_3 + (uint)x_4));
 	b_1 = v_64;
 b52:;
 	if (exclusive_1) { v_7 = carry_3; goto b54; }
@@ -28127,7 +28145,7 @@ b54:;
 	uchar x_5 = *(src_1 + start_2 + 1);
 	if (!exists_3) { b_2 = x_5; goto b57; }
 	// reduce_kernels.go:42
-	uchar v_65 = (uchar)((uint)b_1 + (uint)x_5);
+	uchar v_65 = go_uchar(((uint)b_1 + (uint)x_5));
 	b_2 = v_65;
 b57:;
 	if (exclusive_1) { v_8 = b_1; goto b59; }
@@ -28141,7 +28159,7 @@ b59:;
 	uchar x_6 = *(src_1 + start_2 + 2);
 	if (!exists_4) { b_3 = x_6; goto b62; }
 	// reduce_kernels.go:42
-	uchar v_66 = (uchar)((uint)b_2 + (uint)x_6);
+	uchar v_66 = go_uchar(((uint)b_2 + (uint)x_6));
 	b_3 = v_66;
 b62:;
 	if (exclusive_1) { v_9 = b_2; goto b64; }
@@ -28155,7 +28173,7 @@ b64:;
 	uchar x_7 = *(src_1 + start_2 + 3);
 	if (!exists_5) { b_4 = x_7; goto b67; }
 	// reduce_kernels.go:42
-	uchar v_67 = (uchar)((uint)b_3 + (uint)x_7);
+	uchar v_67 = go_uchar(((uint)b_3 + (uint)x_7));
 	b_4 = v_67;
 b67:;
 	if (exclusive_1) { v_10 = b_3; goto b69; }
@@ -28169,7 +28187,7 @@ b69:;
 	uchar x_8 = *(src_1 + start_2 + 4);
 	if (!exists_6) { b_5 = x_8; goto b72; }
 	// reduce_kernels.go:42
-	uchar v_68 = (uchar)((uint)b_4 + (uint)x_8);
+	uchar v_68 = go_uchar(((uint)b_4 + (uint)x_8));
 	b_5 = v_68;
 b72:;
 	if (exclusive_1) { v_11 = b_4; goto b74; }
@@ -28183,7 +28201,7 @@ b74:;
 	uchar x_9 = *(src_1 + start_2 + 5);
 	if (!exists_7) { b_6 = x_9; goto b77; }
 	// reduce_kernels.go:42
-	uchar v_69 = (uchar)((uint)b_5 + (uint)x_9);
+	uchar v_69 = go_uchar(((uint)b_5 + (uint)x_9));
 	b_6 = v_69;
 b77:;
 	if (exclusive_1) { v_12 = b_5; goto b79; }
@@ -28197,7 +28215,7 @@ b79:;
 	uchar x_10 = *(src_1 + start_2 + 6);
 	if (!exists_8) { b_7 = x_10; goto b82; }
 	// reduce_kernels.go:42
-	uchar v_70 = (uchar)((uint)b_6 + (uint)x_10);
+	uchar v_70 = go_uchar(((uint)b_6 + (uint)x_10));
 	b_7 = v_70;
 b82:;
 	if (exclusive_1) { v_13 = b_6; goto b84; }
@@ -28211,7 +28229,7 @@ b84:;
 	uchar x_11 = *(src_1 + start_2 + 7);
 	if (!exists_9) { b_8 = x_11; goto b87; }
 	// reduce_kernels.go:42
-	uchar v_71 = (uchar)((uint)b_7 + (uint)x_11);
+	uchar v_71 = go_uchar(((uint)b_7 + (uint)x_11));
 	b_8 = v_71;
 b87:;
 	if (exclusive_1) { v_14 = b_7; goto b89; }
@@ -28279,10 +28297,10 @@ b102:;
 	goto b107;
 b106:;
 	// scan_kernels.go:23
-	*(dst_1 + v_78 + i_3) = (uchar)((uint)total_4 + (uint)v_84);
+	*(dst_1 + v_78 + i_3) = go_uchar(((uint)total_4 + (uint)v_84));
 b107:;
 	// scan_kernels.go:25
-	uchar v_85 = (uchar)((uint)total_4 + (uint)v_84);
+	uchar v_85 = go_uchar(((uint)total_4 + (uint)v_84));
 	// scan_kernels.go:18
 	int v_86 = i_3 + 1;
 	total_4 = v_85;
@@ -28319,31 +28337,31 @@ b116:;
 	uchar total_15 = src_1[start_4];
 	uchar b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
-	uchar total_16 = (uchar)((uint)total_15 + (uint)b_32);
+	uchar total_16 = go_uchar(((uint)total_15 + (uint)b_32));
 	// scan_kernels.go:13
 	uchar b_33 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:42
-	uchar total_17 = (uchar)((uint)total_16 + (uint)b_33);
+	uchar total_17 = go_uchar(((uint)total_16 + (uint)b_33));
 	// scan_kernels.go:13
 	uchar b_34 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:42
-	uchar total_18 = (uchar)((uint)total_17 + (uint)b_34);
+	uchar total_18 = go_uchar(((uint)total_17 + (uint)b_34));
 	// scan_kernels.go:13
 	uchar b_35 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:42
-	uchar total_19 = (uchar)((uint)total_18 + (uint)b_35);
+	uchar total_19 = go_uchar(((uint)total_18 + (uint)b_35));
 	// scan_kernels.go:13
 	uchar b_36 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:42
-	uchar total_20 = (uchar)((uint)total_19 + (uint)b_36);
+	uchar total_20 = go_uchar(((uint)total_19 + (uint)b_36));
 	// scan_kernels.go:13
 	uchar b_37 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:42
-	uchar total_21 = (uchar)((uint)total_20 + (uint)b_37);
+	uchar total_21 = go_uchar(((uint)total_20 + (uint)b_37));
 	// scan_kernels.go:13
 	uchar b_38 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
-	uchar total_22 = (uchar)((uint)total_21 + (uint)b_38);
+	uchar total_22 = go_uchar(((uint)total_21 + (uint)b_38));
 	x_2 = total_22;
 	goto b122;
 b118:;
@@ -28353,7 +28371,7 @@ b118:;
 	uchar x_12 = src_1[i_4];
 	if (!exists_10) { v_19 = x_12; goto b121; }
 	// reduce_kernels.go:42
-	uchar v_95 = (uchar)((uint)total_5 + (uint)x_12);
+	uchar v_95 = go_uchar(((uint)total_5 + (uint)x_12));
 	v_19 = v_95;
 b121:;
 	// scan_kernels.go:13
@@ -28364,7 +28382,7 @@ b121:;
 b122:;
 	if (!v_18) { v_20 = x_2; goto b124; }
 	// reduce_kernels.go:42
-	uchar v_97 = (uchar)((uint)carry_5 + (uint)x_2);
+	uchar v_97 = go_uchar(((uint)carry_5 + (uint)x_2));
 	v_20 = v_97;
 b124:;
 	total_6 = v_20;
@@ -28383,7 +28401,7 @@ b126:;
 	if (!v_93) { value_4 = value_3; goto b130; }
 	uchar a_9 = shared_1[v_99];
 	// reduce_kernels.go:42
-	uchar v_100 = (uchar)((uint)value_3 + (uint)a_9);
+	uchar v_100 = go_uchar(((uint)value_3 + (uint)a_9));
 	value_4 = v_100;
 b130:;
 	// scan_kernels.go:13
@@ -28405,35 +28423,35 @@ b134:;
 	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b141;
 	uchar b_39 = src_1[start_4];
 	// reduce_kernels.go:42
-	uchar a_10 = (uchar)((uint)carry_6 + (uint)b_39);
+	uchar a_10 = go_uchar(((uint)carry_6 + (uint)b_39));
 	// scan_kernels.go:13
 	uchar b_40 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
-	uchar a_11 = (uchar)((uint)a_10 + (uint)b_40);
+	uchar a_11 = go_uchar(((uint)a_10 + (uint)b_40));
 	// scan_kernels.go:13
 	uchar b_41 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:42
-	uchar a_12 = (uchar)((uint)a_11 + (uint)b_41);
+	uchar a_12 = go_uchar(((uint)a_11 + (uint)b_41));
 	// scan_kernels.go:13
 	uchar b_42 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:42
-	uchar a_13 = (uchar)((uint)a_12 + (uint)b_42);
+	uchar a_13 = go_uchar(((uint)a_12 + (uint)b_42));
 	// scan_kernels.go:13
 	uchar b_43 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:42
-	uchar a_14 = (uchar)((uint)a_13 + (uint)b_43);
+	uchar a_14 = go_uchar(((uint)a_13 + (uint)b_43));
 	// scan_kernels.go:13
 	uchar b_44 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:42
-	uchar a_15 = (uchar)((uint)a_14 + (uint)b_44);
+	uchar a_15 = go_uchar(((uint)a_14 + (uint)b_44));
 	// scan_kernels.go:13
 	uchar b_45 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:42
-	uchar a_16 = (uchar)((uint)a_15 + (uint)b_45);
+	uchar a_16 = go_uchar(((uint)a_15 + (uint)b_45));
 	// scan_kernels.go:13
 	uchar b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
-	uchar v_103 = (uchar)((uint)a_16 + (uint)b_46);
+	uchar v_103 = go_uchar(((uint)a_16 + (uint)b_46));
 	if (!exclusive_1) goto b139;
 	// scan_kernels.go:13
 	dst_1[start_4] = carry_6;
@@ -28464,7 +28482,7 @@ b141:;
 	uchar x_13 = src_1[start_4];
 	if (!exists_11) { b_9 = x_13; goto b145; }
 	// reduce_kernels.go:42
-	uchar v_105 = (uchar)((uint)carry_6 + (uint)x_13);
+	uchar v_105 = go_uchar(((uint)carry_6 + (uint)x_13));
 	b_9 = v_105;
 b145:;
 	if (exclusive_1) { v_21 = carry_6; goto b147; }
@@ -28478,7 +28496,7 @@ b147:;
 	uchar x_14 = *(src_1 + start_4 + 1);
 	if (!exists_12) { b_10 = x_14; goto b150; }
 	// reduce_kernels.go:42
-	uchar v_106 = (uchar)((uint)b_9 + (uint)x_14);
+	uchar v_106 = go_uchar(((uint)b_9 + (uint)x_14));
 	b_10 = v_106;
 b150:;
 	if (exclusive_1) { v_22 = b_9; goto b152; }
@@ -28492,7 +28510,7 @@ b152:;
 	uchar x_15 = *(src_1 + start_4 + 2);
 	if (!exists_13) { b_11 = x_15; goto b155; }
 	// reduce_kernels.go:42
-	uchar v_107 = (uchar)((uint)b_10 + (uint)x_15);
+	uchar v_107 = go_uchar(((uint)b_10 + (uint)x_15));
 	b_11 = v_107;
 b155:;
 	if (exclusive_1) { v_23 = b_10; goto b157; }
@@ -28506,7 +28524,7 @@ b157:;
 	uchar x_16 = *(src_1 + start_4 + 3);
 	if (!exists_14) { b_12 = x_16; goto b160; }
 	// reduce_kernels.go:42
-	uchar v_108 = (uchar)((uint)b_11 + (uint)x_16);
+	uchar v_108 = go_uchar(((uint)b_11 + (uint)x_16));
 	b_12 = v_108;
 b160:;
 	if (exclusive_1) { v_24 = b_11; goto b162; }
@@ -28520,7 +28538,7 @@ b162:;
 	uchar x_17 = *(src_1 + start_4 + 4);
 	if (!exists_15) { b_13 = x_17; goto b165; }
 	// reduce_kernels.go:42
-	uchar v_109 = (uchar)((uint)b_12 + (uint)x_17);
+	uchar v_109 = go_uchar(((uint)b_12 + (uint)x_17));
 	b_13 = v_109;
 b165:;
 	if (exclusive_1) { v_25 = b_12; goto b167; }
@@ -28534,7 +28552,7 @@ b167:;
 	uchar x_18 = *(src_1 + start_4 + 5);
 	if (!exists_16) { b_14 = x_18; goto b170; }
 	// reduce_kernels.go:42
-	uchar v_110 = (uchar)((uint)b_13 + (uint)x_18);
+	uchar v_110 = go_uchar(((uint)b_13 + (uint)x_18));
 	b_14 = v_110;
 b170:;
 	if (exclusive_1) { v_26 = b_13; goto b172; }
@@ -28548,7 +28566,7 @@ b172:;
 	uchar x_19 = *(src_1 + start_4 + 6);
 	if (!exists_17) { b_15 = x_19; goto b175; }
 	// reduce_kernels.go:42
-	uchar v_111 = (uchar)((uint)b_14 + (uint)x_19);
+	uchar v_111 = go_uchar(((uint)b_14 + (uint)x_19));
 	b_15 = v_111;
 b175:;
 	if (exclusive_1) { v_27 = b_14; goto b177; }
@@ -28562,7 +28580,7 @@ b177:;
 	uchar x_20 = *(src_1 + start_4 + 7);
 	if (!exists_18) { b_16 = x_20; goto b180; }
 	// reduce_kernels.go:42
-	uchar v_112 = (uchar)((uint)b_15 + (uint)x_20);
+	uchar v_112 = go_uchar(((uint)b_15 + (uint)x_20));
 	b_16 = v_112;
 b180:;
 	if (exclusive_1) { v_28 = b_15; goto b182; }
@@ -28585,7 +28603,7 @@ b185:;
 done:;
 }
 
-//gokernel:code k_integerScans_uint8_general go_own go_zero go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerScans_uint8_general go_own go_zero go_unknown_long go_unknown_ulong go_opaque_uint go_uchar go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerScans.
@@ -28731,7 +28749,7 @@ b10:;
 	if (!v_5) { value_3 = value_2; goto b14; }
 	uchar a_1 = shared_1[v_20];
 	// reduce_kernels.go:42
-	uchar v_21 = (uchar)((uint)value_2 + (uint)a_1);
+	uchar v_21 = go_uchar(((uint)value_2 + (uint)a_1));
 	value_3 = v_21;
 b14:;
 	reached_1 = 4U;
@@ -28761,35 +28779,35 @@ b17:;
 	if (!(go_unknown_ulong((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
 	uchar b_2 = src_1[start_1];
 	// reduce_kernels.go:42
-	uchar a_2 = (uchar)((uint)carry_2 + (uint)b_2);
+	uchar a_2 = go_uchar(((uint)carry_2 + (uint)b_2));
 	// scan_kernels.go:13
 	uchar b_3 = *(src_1 + start_1 + 1);
 	// reduce_kernels.go:42
-	uchar a_3 = (uchar)((uint)a_2 + (uint)b_3);
+	uchar a_3 = go_uchar(((uint)a_2 + (uint)b_3));
 	// scan_kernels.go:13
 	uchar b_4 = *(src_1 + start_1 + 2);
 	// reduce_kernels.go:42
-	uchar a_4 = (uchar)((uint)a_3 + (uint)b_4);
+	uchar a_4 = go_uchar(((uint)a_3 + (uint)b_4));
 	// scan_kernels.go:13
 	uchar b_5 = *(src_1 + start_1 + 3);
 	// reduce_kernels.go:42
-	uchar a_5 = (uchar)((uint)a_4 + (uint)b_5);
+	uchar a_5 = go_uchar(((uint)a_4 + (uint)b_5));
 	// scan_kernels.go:13
 	uchar b_6 = *(src_1 + start_1 + 4);
 	// reduce_kernels.go:42
-	uchar a_6 = (uchar)((uint)a_5 + (uint)b_6);
+	uchar a_6 = go_uchar(((uint)a_5 + (uint)b_6));
 	// scan_kernels.go:13
 	uchar b_7 = *(src_1 + start_1 + 5);
 	// reduce_kernels.go:42
-	uchar a_7 = (uchar)((uint)a_6 + (uint)b_7);
+	uchar a_7 = go_uchar(((uint)a_6 + (uint)b_7));
 	// scan_kernels.go:13
 	uchar b_8 = *(src_1 + start_1 + 6);
 	// reduce_kernels.go:42
-	uchar a_8 = (uchar)((uint)a_7 + (uint)b_8);
+	uchar a_8 = go_uchar(((uint)a_7 + (uint)b_8));
 	// scan_kernels.go:13
 	uchar b_9 = *(src_1 + start_1 + 7);
 	// reduce_kernels.go:42
-	uchar v_24 = (uchar)((uint)a_8 + (uint)b_9);
+	uchar v_24 = go_uchar(((uint)a_8 + (uint)b_9));
 	if (!exclusive_1) goto b23;
 	// scan_kernels.go:13
 	dst_1[start_1] = carry_2;
@@ -28827,7 +28845,7 @@ b27:;
 	uchar x_2 = src_1[i_1];
 	if (!exists_1) { b_1 = x_2; goto b31; }
 	// reduce_kernels.go:42
-	uchar v_26 = (uchar)((uint)carry_3 + (uint)x_2);
+	uchar v_26 = go_uchar(((uint)carry_3 + (uint)x_2));
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
@@ -28919,10 +28937,10 @@ b53:;
 	goto b58;
 b57:;
 	// scan_kernels.go:23
-	*(dst_1 + v_34 + i_2) = (uchar)((uint)total_2 + (uint)v_39);
+	*(dst_1 + v_34 + i_2) = go_uchar(((uint)total_2 + (uint)v_39));
 b58:;
 	// scan_kernels.go:25
-	uchar v_40 = (uchar)((uint)total_2 + (uint)v_39);
+	uchar v_40 = go_uchar(((uint)total_2 + (uint)v_39));
 	// scan_kernels.go:18
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
@@ -28966,31 +28984,31 @@ b69:;
 	uchar total_6 = src_1[start_4];
 	uchar b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
-	uchar total_7 = (uchar)((uint)total_6 + (uint)b_10);
+	uchar total_7 = go_uchar(((uint)total_6 + (uint)b_10));
 	// scan_kernels.go:13
 	uchar b_11 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:42
-	uchar total_8 = (uchar)((uint)total_7 + (uint)b_11);
+	uchar total_8 = go_uchar(((uint)total_7 + (uint)b_11));
 	// scan_kernels.go:13
 	uchar b_12 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:42
-	uchar total_9 = (uchar)((uint)total_8 + (uint)b_12);
+	uchar total_9 = go_uchar(((uint)total_8 + (uint)b_12));
 	// scan_kernels.go:13
 	uchar b_13 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:42
-	uchar total_10 = (uchar)((uint)total_9 + (uint)b_13);
+	uchar total_10 = go_uchar(((uint)total_9 + (uint)b_13));
 	// scan_kernels.go:13
 	uchar b_14 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:42
-	uchar total_11 = (uchar)((uint)total_10 + (uint)b_14);
+	uchar total_11 = go_uchar(((uint)total_10 + (uint)b_14));
 	// scan_kernels.go:13
 	uchar b_15 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:42
-	uchar total_12 = (uchar)((uint)total_11 + (uint)b_15);
+	uchar total_12 = go_uchar(((uint)total_11 + (uint)b_15));
 	// scan_kernels.go:13
 	uchar b_16 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
-	uchar total_13 = (uchar)((uint)total_12 + (uint)b_16);
+	uchar total_13 = go_uchar(((uint)total_12 + (uint)b_16));
 	x_1 = total_13;
 	goto b81;
 b73:;
@@ -29007,7 +29025,7 @@ b75:;
 	uchar x_3 = src_1[i_3];
 	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:42
-	uchar v_51 = (uchar)((uint)total_3 + (uint)x_3);
+	uchar v_51 = go_uchar(((uint)total_3 + (uint)x_3));
 	v_12 = v_51;
 b79:;
 	// scan_kernels.go:13
@@ -29021,7 +29039,7 @@ b80:;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:42
-	uchar v_53 = (uchar)((uint)carry_5 + (uint)x_1);
+	uchar v_53 = go_uchar(((uint)carry_5 + (uint)x_1));
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
@@ -29598,7 +29616,7 @@ done:;
 //		param local of=%9
 //		param computed of=%9 size=4
 
-//gokernel:code k_integerScans_uint16_fast go_gap go_rejoin go_uncounted go_unknown_int go_aliased_ushort4 go_unknown_ulong go_aliased_uint
+//gokernel:code k_integerScans_uint16_fast go_gap go_rejoin go_uncounted go_opaque_uint go_ushort go_unknown_int go_aliased_ushort4 go_unknown_ulong go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerScans.
@@ -29748,10 +29766,10 @@ b9:;
 	goto b14;
 b13:;
 	// scan_kernels.go:23
-	*(dst_1 + v_33 + i_1) = (ushort)((uint)total_1 + (uint)v_39);
+	*(dst_1 + v_33 + i_1) = go_ushort(((uint)total_1 + (uint)v_39));
 b14:;
 	// scan_kernels.go:25
-	ushort v_40 = (ushort)((uint)total_1 + (uint)v_39);
+	ushort v_40 = go_ushort(((uint)total_1 + (uint)v_39));
 	// scan_kernels.go:18
 	int v_41 = i_1 + 1;
 	total_1 = v_40;
@@ -29791,9 +29809,9 @@ b23:;
 	ushort b_18 = v_50.s2;
 	ushort b_19 = v_50.s3;
 	// reduce_kernels.go:42
-	ushort total_8 = (ushort)((uint)total_7 + (uint)b_17);
-	ushort total_9 = (ushort)((uint)total_8 + (uint)b_18);
-	ushort total_10 = (ushort)((uint)total_9 + (uint)b_19);
+	ushort total_8 = go_ushort(((uint)total_7 + (uint)b_17));
+	ushort total_9 = go_ushort(((uint)total_8 + (uint)b_18));
+	ushort total_10 = go_ushort(((uint)total_9 + (uint)b_19));
 	// scan_kernels.go:13
 	ushort4 v_51 = *(global const go_aliased_ushort4*)(src_1 + start_2 + 4);
 	ushort b_20 = v_51.s0;
@@ -29801,10 +29819,10 @@ b23:;
 	ushort b_22 = v_51.s2;
 	ushort b_23 = v_51.s3;
 	// reduce_kernels.go:42
-	ushort total_11 = (ushort)((uint)total_10 + (uint)b_20);
-	ushort total_12 = (ushort)((uint)total_11 + (uint)b_21);
-	ushort total_13 = (ushort)((uint)total_12 + (uint)b_22);
-	ushort total_14 = (ushort)((uint)total_13 + (uint)b_23);
+	ushort total_11 = go_ushort(((uint)total_10 + (uint)b_20));
+	ushort total_12 = go_ushort(((uint)total_11 + (uint)b_21));
+	ushort total_13 = go_ushort(((uint)total_12 + (uint)b_22));
+	ushort total_14 = go_ushort(((uint)total_13 + (uint)b_23));
 	x_1 = total_14;
 	goto b29;
 b25:;
@@ -29814,7 +29832,7 @@ b25:;
 	ushort x_3 = src_1[i_2];
 	if (!exists_1) { v_5 = x_3; goto b28; }
 	// reduce_kernels.go:42
-	ushort v_52 = (ushort)((uint)total_2 + (uint)x_3);
+	ushort v_52 = go_ushort(((uint)total_2 + (uint)x_3));
 	v_5 = v_52;
 b28:;
 	// scan_kernels.go:13
@@ -29825,7 +29843,7 @@ b28:;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
 	// reduce_kernels.go:42
-	ushort v_54 = (ushort)((uint)carry_2 + (uint)x_1);
+	ushort v_54 = go_ushort(((uint)carry_2 + (uint)x_1));
 	v_6 = v_54;
 b31:;
 	total_3 = v_6;
@@ -29844,7 +29862,7 @@ b33:;
 	if (!v_48) { value_2 = value_1; goto b37; }
 	ushort a_1 = shared_1[v_56];
 	// reduce_kernels.go:42
-	ushort v_57 = (ushort)((uint)value_1 + (uint)a_1);
+	ushort v_57 = go_ushort(((uint)value_1 + (uint)a_1));
 	value_2 = v_57;
 b37:;
 	// scan_kernels.go:13
@@ -29870,10 +29888,10 @@ b41:;
 	ushort b_26 = v_60.s2;
 	ushort b_27 = v_60.s3;
 	// reduce_kernels.go:42
-	ushort a_2 = (ushort)((uint)carry_3 + (uint)b_24);
-	ushort a_3 = (ushort)((uint)a_2 + (uint)b_25);
-	ushort a_4 = (ushort)((uint)a_3 + (uint)b_26);
-	ushort a_5 = (ushort)((uint)a_4 + (uint)b_27);
+	ushort a_2 = go_ushort(((uint)carry_3 + (uint)b_24));
+	ushort a_3 = go_ushort(((uint)a_2 + (uint)b_25));
+	ushort a_4 = go_ushort(((uint)a_3 + (uint)b_26));
+	ushort a_5 = go_ushort(((uint)a_4 + (uint)b_27));
 	// scan_kernels.go:13
 	ushort4 v_61 = *(global const go_aliased_ushort4*)(src_1 + start_2 + 4);
 	ushort b_28 = v_61.s0;
@@ -29881,10 +29899,10 @@ b41:;
 	ushort b_30 = v_61.s2;
 	ushort b_31 = v_61.s3;
 	// reduce_kernels.go:42
-	ushort a_6 = (ushort)((uint)a_5 + (uint)b_28);
-	ushort a_7 = (ushort)((uint)a_6 + (uint)b_29);
-	ushort a_8 = (ushort)((uint)a_7 + (uint)b_30);
-	ushort v_62 = (ushort)((uint)a_8 + (uint)b_31);
+	ushort a_6 = go_ushort(((uint)a_5 + (uint)b_28));
+	ushort a_7 = go_ushort(((uint)a_6 + (uint)b_29));
+	ushort a_8 = go_ushort(((uint)a_7 + (uint)b_30));
+	ushort v_62 = go_ushort(((uint)a_8 + (uint)b_31));
 	if (!exclusive_1) goto b46;
 	// scan_kernels.go:13
 	*(global go_aliased_ushort4*)(dst_1 + start_2) = (ushort4)(carry_3, a_2, a_3, a_4);
@@ -29903,7 +29921,7 @@ b48:;
 	ushort x_4 = src_1[start_2];
 	if (!exists_2) { b_1 = x_4; goto b52; }
 	// reduce_kernels.go:42
-	ushort v_64 = (ushort)((uint)carry_3 + (uint)x_4);
+	ushort v_64 = go_ushort(((uint)carry_3 + (uint)x_4));
 	b_1 = v_64;
 b52:;
 	if (exclusive_1) { v_7 = carry_3; goto b54; }
@@ -29917,7 +29935,7 @@ b54:;
 	ushort x_5 = *(src_1 + start_2 + 1);
 	if (!exists_3) { b_2 = x_5; goto b57; }
 	// reduce_kernels.go:42
-	ushort v_65 = (ushort)((uint)b_1 + (uint)x_5);
+	ushort v_65 = go_ushort(((uint)b_1 + (uint)x_5));
 	b_2 = v_65;
 b57:;
 	if (exclusive_1) { v_8 = b_1; goto b59; }
@@ -29931,7 +29949,7 @@ b59:;
 	ushort x_6 = *(src_1 + start_2 + 2);
 	if (!exists_4) { b_3 = x_6; goto b62; }
 	// reduce_kernels.go:42
-	ushort v_66 = (ushort)((uint)b_2 + (uint)x_6);
+	ushort v_66 = go_ushort(((uint)b_2 + (uint)x_6));
 	b_3 = v_66;
 b62:;
 	if (exclusive_1) { v_9 = b_2; goto b64; }
@@ -29945,7 +29963,7 @@ b64:;
 	ushort x_7 = *(src_1 + start_2 + 3);
 	if (!exists_5) { b_4 = x_7; goto b67; }
 	// reduce_kernels.go:42
-	ushort v_67 = (ushort)((uint)b_3 + (uint)x_7);
+	ushort v_67 = go_ushort(((uint)b_3 + (uint)x_7));
 	b_4 = v_67;
 b67:;
 	if (exclusive_1) { v_10 = b_3; goto b69; }
@@ -29959,7 +29977,7 @@ b69:;
 	ushort x_8 = *(src_1 + start_2 + 4);
 	if (!exists_6) { b_5 = x_8; goto b72; }
 	// reduce_kernels.go:42
-	ushort v_68 = (ushort)((uint)b_4 + (uint)x_8);
+	ushort v_68 = go_ushort(((uint)b_4 + (uint)x_8));
 	b_5 = v_68;
 b72:;
 	if (exclusive_1) { v_11 = b_4; goto b74; }
@@ -29973,7 +29991,7 @@ b74:;
 	ushort x_9 = *(src_1 + start_2 + 5);
 	if (!exists_7) { b_6 = x_9; goto b77; }
 	// reduce_kernels.go:42
-	ushort v_69 = (ushort)((uint)b_5 + (uint)x_9);
+	ushort v_69 = go_ushort(((uint)b_5 + (uint)x_9));
 	b_6 = v_69;
 b77:;
 	if (exclusive_1) { v_12 = b_5; goto b79; }
@@ -29987,7 +30005,7 @@ b79:;
 	ushort x_10 = *(src_1 + start_2 + 6);
 	if (!exists_8) { b_7 = x_10; goto b82; }
 	// reduce_kernels.go:42
-	ushort v_70 = (ushort)((uint)b_6 + (uint)x_10);
+	ushort v_70 = go_ushort(((uint)b_6 + (uint)x_10));
 	b_7 = v_70;
 b82:;
 	if (exclusive_1) { v_13 = b_6; goto b84; }
@@ -30001,7 +30019,7 @@ b84:;
 	ushort x_11 = *(src_1 + start_2 + 7);
 	if (!exists_9) { b_8 = x_11; goto b87; }
 	// reduce_kernels.go:42
-	ushort v_71 = (ushort)((uint)b_7 + (uint)x_11);
+	ushort v_71 = go_ushort(((uint)b_7 + (uint)x_11));
 	b_8 = v_71;
 b87:;
 	if (exclusive_1) { v_14 = b_7; goto b89; }
@@ -30069,10 +30087,10 @@ b102:;
 	goto b107;
 b106:;
 	// scan_kernels.go:23
-	*(dst_1 + v_78 + i_3) = (ushort)((uint)total_4 + (uint)v_84);
+	*(dst_1 + v_78 + i_3) = go_ushort(((uint)total_4 + (uint)v_84));
 b107:;
 	// scan_kernels.go:25
-	ushort v_85 = (ushort)((uint)total_4 + (uint)v_84);
+	ushort v_85 = go_ushort(((uint)total_4 + (uint)v_84));
 	// scan_kernels.go:18
 	int v_86 = i_3 + 1;
 	total_4 = v_85;
@@ -30109,31 +30127,31 @@ b116:;
 	ushort total_15 = src_1[start_4];
 	ushort b_32 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
-	ushort total_16 = (ushort)((uint)total_15 + (uint)b_32);
+	ushort total_16 = go_ushort(((uint)total_15 + (uint)b_32));
 	// scan_kernels.go:13
 	ushort b_33 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:42
-	ushort total_17 = (ushort)((uint)total_16 + (uint)b_33);
+	ushort total_17 = go_ushort(((uint)total_16 + (uint)b_33));
 	// scan_kernels.go:13
 	ushort b_34 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:42
-	ushort total_18 = (ushort)((uint)total_17 + (uint)b_34);
+	ushort total_18 = go_ushort(((uint)total_17 + (uint)b_34));
 	// scan_kernels.go:13
 	ushort b_35 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:42
-	ushort total_19 = (ushort)((uint)total_18 + (uint)b_35);
+	ushort total_19 = go_ushort(((uint)total_18 + (uint)b_35));
 	// scan_kernels.go:13
 	ushort b_36 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:42
-	ushort total_20 = (ushort)((uint)total_19 + (uint)b_36);
+	ushort total_20 = go_ushort(((uint)total_19 + (uint)b_36));
 	// scan_kernels.go:13
 	ushort b_37 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:42
-	ushort total_21 = (ushort)((uint)total_20 + (uint)b_37);
+	ushort total_21 = go_ushort(((uint)total_20 + (uint)b_37));
 	// scan_kernels.go:13
 	ushort b_38 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
-	ushort total_22 = (ushort)((uint)total_21 + (uint)b_38);
+	ushort total_22 = go_ushort(((uint)total_21 + (uint)b_38));
 	x_2 = total_22;
 	goto b122;
 b118:;
@@ -30143,7 +30161,7 @@ b118:;
 	ushort x_12 = src_1[i_4];
 	if (!exists_10) { v_19 = x_12; goto b121; }
 	// reduce_kernels.go:42
-	ushort v_95 = (ushort)((uint)total_5 + (uint)x_12);
+	ushort v_95 = go_ushort(((uint)total_5 + (uint)x_12));
 	v_19 = v_95;
 b121:;
 	// scan_kernels.go:13
@@ -30154,7 +30172,7 @@ b121:;
 b122:;
 	if (!v_18) { v_20 = x_2; goto b124; }
 	// reduce_kernels.go:42
-	ushort v_97 = (ushort)((uint)carry_5 + (uint)x_2);
+	ushort v_97 = go_ushort(((uint)carry_5 + (uint)x_2));
 	v_20 = v_97;
 b124:;
 	total_6 = v_20;
@@ -30173,7 +30191,7 @@ b126:;
 	if (!v_93) { value_4 = value_3; goto b130; }
 	ushort a_9 = shared_1[v_99];
 	// reduce_kernels.go:42
-	ushort v_100 = (ushort)((uint)value_3 + (uint)a_9);
+	ushort v_100 = go_ushort(((uint)value_3 + (uint)a_9));
 	value_4 = v_100;
 b130:;
 	// scan_kernels.go:13
@@ -30195,35 +30213,35 @@ b134:;
 	if (!(go_unknown_int(start_4) <= (v_89 + (-8)))) goto b141;
 	ushort b_39 = src_1[start_4];
 	// reduce_kernels.go:42
-	ushort a_10 = (ushort)((uint)carry_6 + (uint)b_39);
+	ushort a_10 = go_ushort(((uint)carry_6 + (uint)b_39));
 	// scan_kernels.go:13
 	ushort b_40 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
-	ushort a_11 = (ushort)((uint)a_10 + (uint)b_40);
+	ushort a_11 = go_ushort(((uint)a_10 + (uint)b_40));
 	// scan_kernels.go:13
 	ushort b_41 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:42
-	ushort a_12 = (ushort)((uint)a_11 + (uint)b_41);
+	ushort a_12 = go_ushort(((uint)a_11 + (uint)b_41));
 	// scan_kernels.go:13
 	ushort b_42 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:42
-	ushort a_13 = (ushort)((uint)a_12 + (uint)b_42);
+	ushort a_13 = go_ushort(((uint)a_12 + (uint)b_42));
 	// scan_kernels.go:13
 	ushort b_43 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:42
-	ushort a_14 = (ushort)((uint)a_13 + (uint)b_43);
+	ushort a_14 = go_ushort(((uint)a_13 + (uint)b_43));
 	// scan_kernels.go:13
 	ushort b_44 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:42
-	ushort a_15 = (ushort)((uint)a_14 + (uint)b_44);
+	ushort a_15 = go_ushort(((uint)a_14 + (uint)b_44));
 	// scan_kernels.go:13
 	ushort b_45 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:42
-	ushort a_16 = (ushort)((uint)a_15 + (uint)b_45);
+	ushort a_16 = go_ushort(((uint)a_15 + (uint)b_45));
 	// scan_kernels.go:13
 	ushort b_46 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
-	ushort v_103 = (ushort)((uint)a_16 + (uint)b_46);
+	ushort v_103 = go_ushort(((uint)a_16 + (uint)b_46));
 	if (!exclusive_1) goto b139;
 	// scan_kernels.go:13
 	dst_1[start_4] = carry_6;
@@ -30254,7 +30272,7 @@ b141:;
 	ushort x_13 = src_1[start_4];
 	if (!exists_11) { b_9 = x_13; goto b145; }
 	// reduce_kernels.go:42
-	ushort v_105 = (ushort)((uint)carry_6 + (uint)x_13);
+	ushort v_105 = go_ushort(((uint)carry_6 + (uint)x_13));
 	b_9 = v_105;
 b145:;
 	if (exclusive_1) { v_21 = carry_6; goto b147; }
@@ -30268,7 +30286,7 @@ b147:;
 	ushort x_14 = *(src_1 + start_4 + 1);
 	if (!exists_12) { b_10 = x_14; goto b150; }
 	// reduce_kernels.go:42
-	ushort v_106 = (ushort)((uint)b_9 + (uint)x_14);
+	ushort v_106 = go_ushort(((uint)b_9 + (uint)x_14));
 	b_10 = v_106;
 b150:;
 	if (exclusive_1) { v_22 = b_9; goto b152; }
@@ -30282,7 +30300,7 @@ b152:;
 	ushort x_15 = *(src_1 + start_4 + 2);
 	if (!exists_13) { b_11 = x_15; goto b155; }
 	// reduce_kernels.go:42
-	ushort v_107 = (ushort)((uint)b_10 + (uint)x_15);
+	ushort v_107 = go_ushort(((uint)b_10 + (uint)x_15));
 	b_11 = v_107;
 b155:;
 	if (exclusive_1) { v_23 = b_10; goto b157; }
@@ -30296,7 +30314,7 @@ b157:;
 	ushort x_16 = *(src_1 + start_4 + 3);
 	if (!exists_14) { b_12 = x_16; goto b160; }
 	// reduce_kernels.go:42
-	ushort v_108 = (ushort)((uint)b_11 + (uint)x_16);
+	ushort v_108 = go_ushort(((uint)b_11 + (uint)x_16));
 	b_12 = v_108;
 b160:;
 	if (exclusive_1) { v_24 = b_11; goto b162; }
@@ -30310,7 +30328,7 @@ b162:;
 	ushort x_17 = *(src_1 + start_4 + 4);
 	if (!exists_15) { b_13 = x_17; goto b165; }
 	// reduce_kernels.go:42
-	ushort v_109 = (ushort)((uint)b_12 + (uint)x_17);
+	ushort v_109 = go_ushort(((uint)b_12 + (uint)x_17));
 	b_13 = v_109;
 b165:;
 	if (exclusive_1) { v_25 = b_12; goto b167; }
@@ -30324,7 +30342,7 @@ b167:;
 	ushort x_18 = *(src_1 + start_4 + 5);
 	if (!exists_16) { b_14 = x_18; goto b170; }
 	// reduce_kernels.go:42
-	ushort v_110 = (ushort)((uint)b_13 + (uint)x_18);
+	ushort v_110 = go_ushort(((uint)b_13 + (uint)x_18));
 	b_14 = v_110;
 b170:;
 	if (exclusive_1) { v_26 = b_13; goto b172; }
@@ -30338,7 +30356,7 @@ b172:;
 	ushort x_19 = *(src_1 + start_4 + 6);
 	if (!exists_17) { b_15 = x_19; goto b175; }
 	// reduce_kernels.go:42
-	ushort v_111 = (ushort)((uint)b_14 + (uint)x_19);
+	ushort v_111 = go_ushort(((uint)b_14 + (uint)x_19));
 	b_15 = v_111;
 b175:;
 	if (exclusive_1) { v_27 = b_14; goto b177; }
@@ -30352,7 +30370,7 @@ b177:;
 	ushort x_20 = *(src_1 + start_4 + 7);
 	if (!exists_18) { b_16 = x_20; goto b180; }
 	// reduce_kernels.go:42
-	ushort v_112 = (ushort)((uint)b_15 + (uint)x_20);
+	ushort v_112 = go_ushort(((uint)b_15 + (uint)x_20));
 	b_16 = v_112;
 b180:;
 	if (exclusive_1) { v_28 = b_15; goto b182; }
@@ -30375,7 +30393,7 @@ b185:;
 done:;
 }
 
-//gokernel:code k_integerScans_uint16_general go_own go_zero go_unknown_long go_unknown_ulong go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
+//gokernel:code k_integerScans_uint16_general go_own go_zero go_unknown_long go_unknown_ulong go_opaque_uint go_ushort go_uncounted go_unknown_uint go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerScans.
@@ -30521,7 +30539,7 @@ b10:;
 	if (!v_5) { value_3 = value_2; goto b14; }
 	ushort a_1 = shared_1[v_20];
 	// reduce_kernels.go:42
-	ushort v_21 = (ushort)((uint)value_2 + (uint)a_1);
+	ushort v_21 = go_ushort(((uint)value_2 + (uint)a_1));
 	value_3 = v_21;
 b14:;
 	reached_1 = 4U;
@@ -30551,35 +30569,35 @@ b17:;
 	if (!(go_unknown_ulong((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
 	ushort b_2 = src_1[start_1];
 	// reduce_kernels.go:42
-	ushort a_2 = (ushort)((uint)carry_2 + (uint)b_2);
+	ushort a_2 = go_ushort(((uint)carry_2 + (uint)b_2));
 	// scan_kernels.go:13
 	ushort b_3 = *(src_1 + start_1 + 1);
 	// reduce_kernels.go:42
-	ushort a_3 = (ushort)((uint)a_2 + (uint)b_3);
+	ushort a_3 = go_ushort(((uint)a_2 + (uint)b_3));
 	// scan_kernels.go:13
 	ushort b_4 = *(src_1 + start_1 + 2);
 	// reduce_kernels.go:42
-	ushort a_4 = (ushort)((uint)a_3 + (uint)b_4);
+	ushort a_4 = go_ushort(((uint)a_3 + (uint)b_4));
 	// scan_kernels.go:13
 	ushort b_5 = *(src_1 + start_1 + 3);
 	// reduce_kernels.go:42
-	ushort a_5 = (ushort)((uint)a_4 + (uint)b_5);
+	ushort a_5 = go_ushort(((uint)a_4 + (uint)b_5));
 	// scan_kernels.go:13
 	ushort b_6 = *(src_1 + start_1 + 4);
 	// reduce_kernels.go:42
-	ushort a_6 = (ushort)((uint)a_5 + (uint)b_6);
+	ushort a_6 = go_ushort(((uint)a_5 + (uint)b_6));
 	// scan_kernels.go:13
 	ushort b_7 = *(src_1 + start_1 + 5);
 	// reduce_kernels.go:42
-	ushort a_7 = (ushort)((uint)a_6 + (uint)b_7);
+	ushort a_7 = go_ushort(((uint)a_6 + (uint)b_7));
 	// scan_kernels.go:13
 	ushort b_8 = *(src_1 + start_1 + 6);
 	// reduce_kernels.go:42
-	ushort a_8 = (ushort)((uint)a_7 + (uint)b_8);
+	ushort a_8 = go_ushort(((uint)a_7 + (uint)b_8));
 	// scan_kernels.go:13
 	ushort b_9 = *(src_1 + start_1 + 7);
 	// reduce_kernels.go:42
-	ushort v_24 = (ushort)((uint)a_8 + (uint)b_9);
+	ushort v_24 = go_ushort(((uint)a_8 + (uint)b_9));
 	if (!exclusive_1) goto b23;
 	// scan_kernels.go:13
 	dst_1[start_1] = carry_2;
@@ -30617,7 +30635,7 @@ b27:;
 	ushort x_2 = src_1[i_1];
 	if (!exists_1) { b_1 = x_2; goto b31; }
 	// reduce_kernels.go:42
-	ushort v_26 = (ushort)((uint)carry_3 + (uint)x_2);
+	ushort v_26 = go_ushort(((uint)carry_3 + (uint)x_2));
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
@@ -30709,10 +30727,10 @@ b53:;
 	goto b58;
 b57:;
 	// scan_kernels.go:23
-	*(dst_1 + v_34 + i_2) = (ushort)((uint)total_2 + (uint)v_39);
+	*(dst_1 + v_34 + i_2) = go_ushort(((uint)total_2 + (uint)v_39));
 b58:;
 	// scan_kernels.go:25
-	ushort v_40 = (ushort)((uint)total_2 + (uint)v_39);
+	ushort v_40 = go_ushort(((uint)total_2 + (uint)v_39));
 	// scan_kernels.go:18
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
@@ -30756,31 +30774,31 @@ b69:;
 	ushort total_6 = src_1[start_4];
 	ushort b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:42
-	ushort total_7 = (ushort)((uint)total_6 + (uint)b_10);
+	ushort total_7 = go_ushort(((uint)total_6 + (uint)b_10));
 	// scan_kernels.go:13
 	ushort b_11 = *(src_1 + start_4 + 2);
 	// reduce_kernels.go:42
-	ushort total_8 = (ushort)((uint)total_7 + (uint)b_11);
+	ushort total_8 = go_ushort(((uint)total_7 + (uint)b_11));
 	// scan_kernels.go:13
 	ushort b_12 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:42
-	ushort total_9 = (ushort)((uint)total_8 + (uint)b_12);
+	ushort total_9 = go_ushort(((uint)total_8 + (uint)b_12));
 	// scan_kernels.go:13
 	ushort b_13 = *(src_1 + start_4 + 4);
 	// reduce_kernels.go:42
-	ushort total_10 = (ushort)((uint)total_9 + (uint)b_13);
+	ushort total_10 = go_ushort(((uint)total_9 + (uint)b_13));
 	// scan_kernels.go:13
 	ushort b_14 = *(src_1 + start_4 + 5);
 	// reduce_kernels.go:42
-	ushort total_11 = (ushort)((uint)total_10 + (uint)b_14);
+	ushort total_11 = go_ushort(((uint)total_10 + (uint)b_14));
 	// scan_kernels.go:13
 	ushort b_15 = *(src_1 + start_4 + 6);
 	// reduce_kernels.go:42
-	ushort total_12 = (ushort)((uint)total_11 + (uint)b_15);
+	ushort total_12 = go_ushort(((uint)total_11 + (uint)b_15));
 	// scan_kernels.go:13
 	ushort b_16 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:42
-	ushort total_13 = (ushort)((uint)total_12 + (uint)b_16);
+	ushort total_13 = go_ushort(((uint)total_12 + (uint)b_16));
 	x_1 = total_13;
 	goto b81;
 b73:;
@@ -30797,7 +30815,7 @@ b75:;
 	ushort x_3 = src_1[i_3];
 	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:42
-	ushort v_51 = (ushort)((uint)total_3 + (uint)x_3);
+	ushort v_51 = go_ushort(((uint)total_3 + (uint)x_3));
 	v_12 = v_51;
 b79:;
 	// scan_kernels.go:13
@@ -30811,7 +30829,7 @@ b80:;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:42
-	ushort v_53 = (ushort)((uint)carry_5 + (uint)x_1);
+	ushort v_53 = go_ushort(((uint)carry_5 + (uint)x_1));
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
@@ -42595,7 +42613,7 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code k_scatterWords_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_count go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_fast go_opaque_uint go_uchar go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_count go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterWords.
@@ -42679,7 +42697,7 @@ kernel void k_scatterWords_fast(
 	long total_1;
 	ulong k_1;
 	// scatter_kernel.go:16
-	uchar v_6 = (uchar)local_x;
+	uchar v_6 = go_uchar(local_x);
 	ulong l_1 = (ulong)v_6;
 	ulong bit_1 = shift_1 & 31UL;
 	// scatter_kernel.go:17
@@ -42749,7 +42767,7 @@ b17:;
 	// order.go:26
 	ulong key_1 = by_1 ^ bits_1;
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
+	uchar v_18 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_18 + 2048));
 	// cargo.go:69
@@ -43536,7 +43554,7 @@ b73:;
 	uint v_257 = *((local go_aliased_uint*)shared_1 + v_256);
 	uint digit_1 = v_257 >> bit_1;
 	// scatter_kernel.go:85
-	long v_258 = *((local go_aliased_long*)shared_1 + ((long)((uchar)digit_1) + 2048));
+	long v_258 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(digit_1)) + 2048));
 	long i_3 = (long)((ulong)v_258 + (ulong)((long)v_255));
 	// scatter_kernel.go:38
 	uint v_259 = *((local go_aliased_uint*)shared_1 + v_256);
@@ -43554,82 +43572,82 @@ b77:;
 	// scatter_kernel.go:44
 	uint v_262 = *((local go_aliased_uint*)shared_1 + v_169);
 	// scatter_kernel.go:45
-	long v_263 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_262 >> bit_1)) + 2048));
+	long v_263 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_262 >> bit_1))) + 2048));
 	uint v_264 = ((uint)v_263) + v_100;
 	// scatter_kernel.go:44
 	uint v_265 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 256));
 	// scatter_kernel.go:45
-	long v_266 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_265 >> bit_1)) + 2048));
+	long v_266 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_265 >> bit_1))) + 2048));
 	uint places_1 = ((uint)v_266) + ((uint)(v_94 + 256));
 	// scatter_kernel.go:44
 	uint v_267 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 512));
 	// scatter_kernel.go:45
-	long v_268 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_267 >> bit_1)) + 2048));
+	long v_268 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_267 >> bit_1))) + 2048));
 	uint places_2 = ((uint)v_268) + ((uint)(v_94 + 512));
 	// scatter_kernel.go:44
 	uint v_269 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 768));
 	// scatter_kernel.go:45
-	long v_270 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_269 >> bit_1)) + 2048));
+	long v_270 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_269 >> bit_1))) + 2048));
 	uint places_3 = ((uint)v_270) + ((uint)(v_94 + 768));
 	// scatter_kernel.go:44
 	uint v_271 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 1024));
 	// scatter_kernel.go:45
-	long v_272 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_271 >> bit_1)) + 2048));
+	long v_272 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_271 >> bit_1))) + 2048));
 	uint places_4 = ((uint)v_272) + ((uint)(v_94 + 1024));
 	// scatter_kernel.go:44
 	uint v_273 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 1280));
 	// scatter_kernel.go:45
-	long v_274 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_273 >> bit_1)) + 2048));
+	long v_274 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_273 >> bit_1))) + 2048));
 	uint places_5 = ((uint)v_274) + ((uint)(v_94 + 1280));
 	// scatter_kernel.go:44
 	uint v_275 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 1536));
 	// scatter_kernel.go:45
-	long v_276 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_275 >> bit_1)) + 2048));
+	long v_276 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_275 >> bit_1))) + 2048));
 	uint places_6 = ((uint)v_276) + ((uint)(v_94 + 1536));
 	// scatter_kernel.go:44
 	uint v_277 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 1792));
 	// scatter_kernel.go:45
-	long v_278 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_277 >> bit_1)) + 2048));
+	long v_278 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_277 >> bit_1))) + 2048));
 	uint places_7 = ((uint)v_278) + ((uint)(v_94 + 1792));
 	// scatter_kernel.go:44
 	uint v_279 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 2048));
 	// scatter_kernel.go:45
-	long v_280 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_279 >> bit_1)) + 2048));
+	long v_280 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_279 >> bit_1))) + 2048));
 	uint places_8 = ((uint)v_280) + ((uint)(v_94 + 2048));
 	// scatter_kernel.go:44
 	uint v_281 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 2304));
 	// scatter_kernel.go:45
-	long v_282 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_281 >> bit_1)) + 2048));
+	long v_282 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_281 >> bit_1))) + 2048));
 	uint places_9 = ((uint)v_282) + ((uint)(v_94 + 2304));
 	// scatter_kernel.go:44
 	uint v_283 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 2560));
 	// scatter_kernel.go:45
-	long v_284 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_283 >> bit_1)) + 2048));
+	long v_284 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_283 >> bit_1))) + 2048));
 	uint places_10 = ((uint)v_284) + ((uint)(v_94 + 2560));
 	// scatter_kernel.go:44
 	uint v_285 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 2816));
 	// scatter_kernel.go:45
-	long v_286 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_285 >> bit_1)) + 2048));
+	long v_286 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_285 >> bit_1))) + 2048));
 	uint places_11 = ((uint)v_286) + ((uint)(v_94 + 2816));
 	// scatter_kernel.go:44
 	uint v_287 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 3072));
 	// scatter_kernel.go:45
-	long v_288 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_287 >> bit_1)) + 2048));
+	long v_288 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_287 >> bit_1))) + 2048));
 	uint places_12 = ((uint)v_288) + ((uint)(v_94 + 3072));
 	// scatter_kernel.go:44
 	uint v_289 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 3328));
 	// scatter_kernel.go:45
-	long v_290 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_289 >> bit_1)) + 2048));
+	long v_290 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_289 >> bit_1))) + 2048));
 	uint places_13 = ((uint)v_290) + ((uint)(v_94 + 3328));
 	// scatter_kernel.go:44
 	uint v_291 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 3584));
 	// scatter_kernel.go:45
-	long v_292 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_291 >> bit_1)) + 2048));
+	long v_292 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_291 >> bit_1))) + 2048));
 	uint places_14 = ((uint)v_292) + ((uint)(v_94 + 3584));
 	// scatter_kernel.go:44
 	uint v_293 = *((local go_aliased_uint*)shared_1 + ((long)v_169 + 3840));
 	// scatter_kernel.go:45
-	long v_294 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_293 >> bit_1)) + 2048));
+	long v_294 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_293 >> bit_1))) + 2048));
 	uint places_15 = ((uint)v_294) + ((uint)(v_94 + 3840));
 	// scatter_kernel.go:48
 	uint v_295 = v_262 ^ flip_1;
@@ -43750,7 +43768,7 @@ b111:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatterWords_general go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_general go_opaque_uint go_uchar go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterWords.
@@ -43834,7 +43852,7 @@ kernel void k_scatterWords_general(
 	long total_1;
 	ulong k_1;
 	// scatter_kernel.go:16
-	uchar v_6 = (uchar)local_x;
+	uchar v_6 = go_uchar(local_x);
 	ulong l_1 = (ulong)v_6;
 	ulong bit_1 = shift_1 & 31UL;
 	// scatter_kernel.go:17
@@ -43901,7 +43919,7 @@ b17:;
 	// order.go:26
 	ulong key_1 = by_1 ^ bits_1;
 	// sort_kernels.go:14
-	uchar v_15 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
+	uchar v_15 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_15 + 2048));
 	// cargo.go:69
@@ -44685,7 +44703,7 @@ b72:;
 	uint v_251 = *((local go_aliased_uint*)shared_1 + v_250);
 	uint digit_1 = v_251 >> bit_1;
 	// scatter_kernel.go:85
-	long v_252 = *((local go_aliased_long*)shared_1 + ((long)((uchar)digit_1) + 2048));
+	long v_252 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(digit_1)) + 2048));
 	long i_3 = (long)((ulong)v_252 + (ulong)((long)v_249));
 	// scatter_kernel.go:38
 	uint v_253 = *((local go_aliased_uint*)shared_1 + v_250);
@@ -44703,82 +44721,82 @@ b76:;
 	// scatter_kernel.go:44
 	uint v_256 = *((local go_aliased_uint*)shared_1 + v_163);
 	// scatter_kernel.go:45
-	long v_257 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_256 >> bit_1)) + 2048));
+	long v_257 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_256 >> bit_1))) + 2048));
 	uint v_258 = ((uint)v_257) + ((uint)v_6);
 	// scatter_kernel.go:44
 	uint v_259 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 256));
 	// scatter_kernel.go:45
-	long v_260 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_259 >> bit_1)) + 2048));
+	long v_260 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_259 >> bit_1))) + 2048));
 	uint places_1 = ((uint)v_260) + ((uint)(l_1 + 256UL));
 	// scatter_kernel.go:44
 	uint v_261 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 512));
 	// scatter_kernel.go:45
-	long v_262 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_261 >> bit_1)) + 2048));
+	long v_262 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_261 >> bit_1))) + 2048));
 	uint places_2 = ((uint)v_262) + ((uint)(l_1 + 512UL));
 	// scatter_kernel.go:44
 	uint v_263 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 768));
 	// scatter_kernel.go:45
-	long v_264 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_263 >> bit_1)) + 2048));
+	long v_264 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_263 >> bit_1))) + 2048));
 	uint places_3 = ((uint)v_264) + ((uint)(l_1 + 768UL));
 	// scatter_kernel.go:44
 	uint v_265 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 1024));
 	// scatter_kernel.go:45
-	long v_266 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_265 >> bit_1)) + 2048));
+	long v_266 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_265 >> bit_1))) + 2048));
 	uint places_4 = ((uint)v_266) + ((uint)(l_1 + 1024UL));
 	// scatter_kernel.go:44
 	uint v_267 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 1280));
 	// scatter_kernel.go:45
-	long v_268 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_267 >> bit_1)) + 2048));
+	long v_268 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_267 >> bit_1))) + 2048));
 	uint places_5 = ((uint)v_268) + ((uint)(l_1 + 1280UL));
 	// scatter_kernel.go:44
 	uint v_269 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 1536));
 	// scatter_kernel.go:45
-	long v_270 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_269 >> bit_1)) + 2048));
+	long v_270 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_269 >> bit_1))) + 2048));
 	uint places_6 = ((uint)v_270) + ((uint)(l_1 + 1536UL));
 	// scatter_kernel.go:44
 	uint v_271 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 1792));
 	// scatter_kernel.go:45
-	long v_272 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_271 >> bit_1)) + 2048));
+	long v_272 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_271 >> bit_1))) + 2048));
 	uint places_7 = ((uint)v_272) + ((uint)(l_1 + 1792UL));
 	// scatter_kernel.go:44
 	uint v_273 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 2048));
 	// scatter_kernel.go:45
-	long v_274 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_273 >> bit_1)) + 2048));
+	long v_274 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_273 >> bit_1))) + 2048));
 	uint places_8 = ((uint)v_274) + ((uint)(l_1 + 2048UL));
 	// scatter_kernel.go:44
 	uint v_275 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 2304));
 	// scatter_kernel.go:45
-	long v_276 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_275 >> bit_1)) + 2048));
+	long v_276 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_275 >> bit_1))) + 2048));
 	uint places_9 = ((uint)v_276) + ((uint)(l_1 + 2304UL));
 	// scatter_kernel.go:44
 	uint v_277 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 2560));
 	// scatter_kernel.go:45
-	long v_278 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_277 >> bit_1)) + 2048));
+	long v_278 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_277 >> bit_1))) + 2048));
 	uint places_10 = ((uint)v_278) + ((uint)(l_1 + 2560UL));
 	// scatter_kernel.go:44
 	uint v_279 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 2816));
 	// scatter_kernel.go:45
-	long v_280 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_279 >> bit_1)) + 2048));
+	long v_280 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_279 >> bit_1))) + 2048));
 	uint places_11 = ((uint)v_280) + ((uint)(l_1 + 2816UL));
 	// scatter_kernel.go:44
 	uint v_281 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 3072));
 	// scatter_kernel.go:45
-	long v_282 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_281 >> bit_1)) + 2048));
+	long v_282 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_281 >> bit_1))) + 2048));
 	uint places_12 = ((uint)v_282) + ((uint)(l_1 + 3072UL));
 	// scatter_kernel.go:44
 	uint v_283 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 3328));
 	// scatter_kernel.go:45
-	long v_284 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_283 >> bit_1)) + 2048));
+	long v_284 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_283 >> bit_1))) + 2048));
 	uint places_13 = ((uint)v_284) + ((uint)(l_1 + 3328UL));
 	// scatter_kernel.go:44
 	uint v_285 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 3584));
 	// scatter_kernel.go:45
-	long v_286 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_285 >> bit_1)) + 2048));
+	long v_286 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_285 >> bit_1))) + 2048));
 	uint places_14 = ((uint)v_286) + ((uint)(l_1 + 3584UL));
 	// scatter_kernel.go:44
 	uint v_287 = *((local go_aliased_uint*)shared_1 + ((long)v_163 + 3840));
 	// scatter_kernel.go:45
-	long v_288 = *((local go_aliased_long*)shared_1 + ((long)((uchar)(v_287 >> bit_1)) + 2048));
+	long v_288 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar((v_287 >> bit_1))) + 2048));
 	uint places_15 = ((uint)v_288) + ((uint)(l_1 + 3840UL));
 	// scatter_kernel.go:48
 	uint v_289 = v_256 ^ flip_1;
@@ -45771,7 +45789,7 @@ b110:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatter_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_count go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
+//gokernel:code k_scatter_fast go_opaque_uint go_uchar go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_count go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -45958,7 +45976,7 @@ kernel void k_scatter_fast(
 	uint v_70;
 	uint v_71;
 	// scatter_kernel.go:57
-	uchar v_72 = (uchar)local_x;
+	uchar v_72 = go_uchar(local_x);
 	ulong l_1 = (ulong)v_72;
 	// scatter_kernel.go:58
 	if (!(group_size_x != 256L)) goto b79;
@@ -46093,7 +46111,7 @@ b35:;
 	key_1 = v_95;
 b36:;
 	// sort_kernels.go:14
-	uchar v_96 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
+	uchar v_96 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_96 + 2048));
 	// cargo.go:60
@@ -46558,7 +46576,7 @@ b131:;
 	key_2 = v_176;
 b132:;
 	// sort_kernels.go:14
-	uchar v_177 = (uchar)(key_2 >> go_count(shift_1 & 63UL));
+	uchar v_177 = go_uchar((key_2 >> go_count(shift_1 & 63UL)));
 	d_1 = v_177;
 b133:;
 	// scatter_kernel.go:106
@@ -47163,10 +47181,10 @@ b152:;
 	// scatter_kernel.go:68
 	uint digit_1 = *((local go_aliased_uint*)shared_1 + (v_126 + (((int)(k_1 & 15UL)) * 256)));
 	// scatter_kernel.go:85
-	long v_339 = *((local go_aliased_long*)shared_1 + ((long)((uchar)digit_1) + 2048));
+	long v_339 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(digit_1)) + 2048));
 	long to_3 = (long)((ulong)v_339 + (ulong)((long)v_338));
 	// scatter_kernel.go:69
-	uchar v_340 = (uchar)(digit_1 >> 8UL);
+	uchar v_340 = go_uchar((digit_1 >> 8UL));
 	// tile_kernel.go:30
 	int v_341 = (((int)(((uint)v_340) / 16U)) * 256) + (((int)v_340) & 15);
 	// scatter_kernel.go:69
@@ -47467,7 +47485,7 @@ b223:;
 	// scatter_kernel.go:124
 	if (!(v_125 < count_1)) goto b227;
 	// scatter_kernel.go:85
-	long v_380 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_17) + 2048));
+	long v_380 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_17)) + 2048));
 	long i_51 = (long)((ulong)d_3 + (ulong)v_380);
 	// scatter_kernel.go:125
 	uint v_381 = *((local go_aliased_uint*)shared_1 + ((labels_17 >> 8UL) & 4095U));
@@ -47481,7 +47499,7 @@ b227:;
 	int v_382 = v_125 + 256;
 	if (!(v_382 < count_1)) goto b231;
 	// scatter_kernel.go:85
-	long v_383 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_18) + 2048));
+	long v_383 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_18)) + 2048));
 	long i_52 = (long)((ulong)v_383 + (ulong)((long)v_382));
 	// scatter_kernel.go:125
 	uint v_384 = *((local go_aliased_uint*)shared_1 + ((labels_18 >> 8UL) & 4095U));
@@ -47495,7 +47513,7 @@ b231:;
 	int v_385 = v_125 + 512;
 	if (!(v_385 < count_1)) goto b235;
 	// scatter_kernel.go:85
-	long v_386 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_19) + 2048));
+	long v_386 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_19)) + 2048));
 	long i_53 = (long)((ulong)v_386 + (ulong)((long)v_385));
 	// scatter_kernel.go:125
 	uint v_387 = *((local go_aliased_uint*)shared_1 + ((labels_19 >> 8UL) & 4095U));
@@ -47509,7 +47527,7 @@ b235:;
 	int v_388 = v_125 + 768;
 	if (!(v_388 < count_1)) goto b239;
 	// scatter_kernel.go:85
-	long v_389 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_20) + 2048));
+	long v_389 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_20)) + 2048));
 	long i_54 = (long)((ulong)v_389 + (ulong)((long)v_388));
 	// scatter_kernel.go:125
 	uint v_390 = *((local go_aliased_uint*)shared_1 + ((labels_20 >> 8UL) & 4095U));
@@ -47523,7 +47541,7 @@ b239:;
 	int v_391 = v_125 + 1024;
 	if (!(v_391 < count_1)) goto b243;
 	// scatter_kernel.go:85
-	long v_392 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_21) + 2048));
+	long v_392 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_21)) + 2048));
 	long i_55 = (long)((ulong)v_392 + (ulong)((long)v_391));
 	// scatter_kernel.go:125
 	uint v_393 = *((local go_aliased_uint*)shared_1 + ((labels_21 >> 8UL) & 4095U));
@@ -47537,7 +47555,7 @@ b243:;
 	int v_394 = v_125 + 1280;
 	if (!(v_394 < count_1)) goto b247;
 	// scatter_kernel.go:85
-	long v_395 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_22) + 2048));
+	long v_395 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_22)) + 2048));
 	long i_56 = (long)((ulong)v_395 + (ulong)((long)v_394));
 	// scatter_kernel.go:125
 	uint v_396 = *((local go_aliased_uint*)shared_1 + ((labels_22 >> 8UL) & 4095U));
@@ -47551,7 +47569,7 @@ b247:;
 	int v_397 = v_125 + 1536;
 	if (!(v_397 < count_1)) goto b251;
 	// scatter_kernel.go:85
-	long v_398 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_23) + 2048));
+	long v_398 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_23)) + 2048));
 	long i_57 = (long)((ulong)v_398 + (ulong)((long)v_397));
 	// scatter_kernel.go:125
 	uint v_399 = *((local go_aliased_uint*)shared_1 + ((labels_23 >> 8UL) & 4095U));
@@ -47565,7 +47583,7 @@ b251:;
 	int v_400 = v_125 + 1792;
 	if (!(v_400 < count_1)) goto b255;
 	// scatter_kernel.go:85
-	long v_401 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_24) + 2048));
+	long v_401 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_24)) + 2048));
 	long i_58 = (long)((ulong)v_401 + (ulong)((long)v_400));
 	// scatter_kernel.go:125
 	uint v_402 = *((local go_aliased_uint*)shared_1 + ((labels_24 >> 8UL) & 4095U));
@@ -47579,7 +47597,7 @@ b255:;
 	int v_403 = v_125 + 2048;
 	if (!(v_403 < count_1)) goto b259;
 	// scatter_kernel.go:85
-	long v_404 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_25) + 2048));
+	long v_404 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_25)) + 2048));
 	long i_59 = (long)((ulong)v_404 + (ulong)((long)v_403));
 	// scatter_kernel.go:125
 	uint v_405 = *((local go_aliased_uint*)shared_1 + ((labels_25 >> 8UL) & 4095U));
@@ -47593,7 +47611,7 @@ b259:;
 	int v_406 = v_125 + 2304;
 	if (!(v_406 < count_1)) goto b263;
 	// scatter_kernel.go:85
-	long v_407 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_26) + 2048));
+	long v_407 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_26)) + 2048));
 	long i_60 = (long)((ulong)v_407 + (ulong)((long)v_406));
 	// scatter_kernel.go:125
 	uint v_408 = *((local go_aliased_uint*)shared_1 + ((labels_26 >> 8UL) & 4095U));
@@ -47607,7 +47625,7 @@ b263:;
 	int v_409 = v_125 + 2560;
 	if (!(v_409 < count_1)) goto b267;
 	// scatter_kernel.go:85
-	long v_410 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_27) + 2048));
+	long v_410 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_27)) + 2048));
 	long i_61 = (long)((ulong)v_410 + (ulong)((long)v_409));
 	// scatter_kernel.go:125
 	uint v_411 = *((local go_aliased_uint*)shared_1 + ((labels_27 >> 8UL) & 4095U));
@@ -47621,7 +47639,7 @@ b267:;
 	int v_412 = v_125 + 2816;
 	if (!(v_412 < count_1)) goto b271;
 	// scatter_kernel.go:85
-	long v_413 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_28) + 2048));
+	long v_413 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_28)) + 2048));
 	long i_62 = (long)((ulong)v_413 + (ulong)((long)v_412));
 	// scatter_kernel.go:125
 	uint v_414 = *((local go_aliased_uint*)shared_1 + ((labels_28 >> 8UL) & 4095U));
@@ -47635,7 +47653,7 @@ b271:;
 	int v_415 = v_125 + 3072;
 	if (!(v_415 < count_1)) goto b275;
 	// scatter_kernel.go:85
-	long v_416 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_29) + 2048));
+	long v_416 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_29)) + 2048));
 	long i_63 = (long)((ulong)v_416 + (ulong)((long)v_415));
 	// scatter_kernel.go:125
 	uint v_417 = *((local go_aliased_uint*)shared_1 + ((labels_29 >> 8UL) & 4095U));
@@ -47649,7 +47667,7 @@ b275:;
 	int v_418 = v_125 + 3328;
 	if (!(v_418 < count_1)) goto b279;
 	// scatter_kernel.go:85
-	long v_419 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_30) + 2048));
+	long v_419 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_30)) + 2048));
 	long i_64 = (long)((ulong)v_419 + (ulong)((long)v_418));
 	// scatter_kernel.go:125
 	uint v_420 = *((local go_aliased_uint*)shared_1 + ((labels_30 >> 8UL) & 4095U));
@@ -47663,7 +47681,7 @@ b279:;
 	int v_421 = v_125 + 3584;
 	if (!(v_421 < count_1)) goto b283;
 	// scatter_kernel.go:85
-	long v_422 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_31) + 2048));
+	long v_422 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_31)) + 2048));
 	long i_65 = (long)((ulong)v_422 + (ulong)((long)v_421));
 	// scatter_kernel.go:125
 	uint v_423 = *((local go_aliased_uint*)shared_1 + ((labels_31 >> 8UL) & 4095U));
@@ -47677,7 +47695,7 @@ b283:;
 	int v_424 = v_125 + 3840;
 	if (!(v_424 < count_1)) goto b287;
 	// scatter_kernel.go:85
-	long v_425 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_32) + 2048));
+	long v_425 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_32)) + 2048));
 	long i_66 = (long)((ulong)v_425 + (ulong)((long)v_424));
 	// scatter_kernel.go:125
 	uint v_426 = *((local go_aliased_uint*)shared_1 + ((labels_32 >> 8UL) & 4095U));
@@ -47833,7 +47851,7 @@ b322:;
 	// scatter_kernel.go:124
 	if (!(v_125 < count_1)) goto b326;
 	// scatter_kernel.go:85
-	long v_445 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_17) + 2048));
+	long v_445 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_17)) + 2048));
 	long i_67 = (long)((ulong)d_3 + (ulong)v_445);
 	// scatter_kernel.go:125
 	uint v_446 = *((local go_aliased_uint*)shared_1 + ((labels_17 >> 8UL) & 4095U));
@@ -47847,7 +47865,7 @@ b326:;
 	int v_447 = v_125 + 256;
 	if (!(v_447 < count_1)) goto b330;
 	// scatter_kernel.go:85
-	long v_448 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_18) + 2048));
+	long v_448 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_18)) + 2048));
 	long i_68 = (long)((ulong)v_448 + (ulong)((long)v_447));
 	// scatter_kernel.go:125
 	uint v_449 = *((local go_aliased_uint*)shared_1 + ((labels_18 >> 8UL) & 4095U));
@@ -47861,7 +47879,7 @@ b330:;
 	int v_450 = v_125 + 512;
 	if (!(v_450 < count_1)) goto b334;
 	// scatter_kernel.go:85
-	long v_451 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_19) + 2048));
+	long v_451 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_19)) + 2048));
 	long i_69 = (long)((ulong)v_451 + (ulong)((long)v_450));
 	// scatter_kernel.go:125
 	uint v_452 = *((local go_aliased_uint*)shared_1 + ((labels_19 >> 8UL) & 4095U));
@@ -47875,7 +47893,7 @@ b334:;
 	int v_453 = v_125 + 768;
 	if (!(v_453 < count_1)) goto b338;
 	// scatter_kernel.go:85
-	long v_454 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_20) + 2048));
+	long v_454 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_20)) + 2048));
 	long i_70 = (long)((ulong)v_454 + (ulong)((long)v_453));
 	// scatter_kernel.go:125
 	uint v_455 = *((local go_aliased_uint*)shared_1 + ((labels_20 >> 8UL) & 4095U));
@@ -47889,7 +47907,7 @@ b338:;
 	int v_456 = v_125 + 1024;
 	if (!(v_456 < count_1)) goto b342;
 	// scatter_kernel.go:85
-	long v_457 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_21) + 2048));
+	long v_457 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_21)) + 2048));
 	long i_71 = (long)((ulong)v_457 + (ulong)((long)v_456));
 	// scatter_kernel.go:125
 	uint v_458 = *((local go_aliased_uint*)shared_1 + ((labels_21 >> 8UL) & 4095U));
@@ -47903,7 +47921,7 @@ b342:;
 	int v_459 = v_125 + 1280;
 	if (!(v_459 < count_1)) goto b346;
 	// scatter_kernel.go:85
-	long v_460 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_22) + 2048));
+	long v_460 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_22)) + 2048));
 	long i_72 = (long)((ulong)v_460 + (ulong)((long)v_459));
 	// scatter_kernel.go:125
 	uint v_461 = *((local go_aliased_uint*)shared_1 + ((labels_22 >> 8UL) & 4095U));
@@ -47917,7 +47935,7 @@ b346:;
 	int v_462 = v_125 + 1536;
 	if (!(v_462 < count_1)) goto b350;
 	// scatter_kernel.go:85
-	long v_463 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_23) + 2048));
+	long v_463 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_23)) + 2048));
 	long i_73 = (long)((ulong)v_463 + (ulong)((long)v_462));
 	// scatter_kernel.go:125
 	uint v_464 = *((local go_aliased_uint*)shared_1 + ((labels_23 >> 8UL) & 4095U));
@@ -47931,7 +47949,7 @@ b350:;
 	int v_465 = v_125 + 1792;
 	if (!(v_465 < count_1)) goto b354;
 	// scatter_kernel.go:85
-	long v_466 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_24) + 2048));
+	long v_466 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_24)) + 2048));
 	long i_74 = (long)((ulong)v_466 + (ulong)((long)v_465));
 	// scatter_kernel.go:125
 	uint v_467 = *((local go_aliased_uint*)shared_1 + ((labels_24 >> 8UL) & 4095U));
@@ -47945,7 +47963,7 @@ b354:;
 	int v_468 = v_125 + 2048;
 	if (!(v_468 < count_1)) goto b358;
 	// scatter_kernel.go:85
-	long v_469 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_25) + 2048));
+	long v_469 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_25)) + 2048));
 	long i_75 = (long)((ulong)v_469 + (ulong)((long)v_468));
 	// scatter_kernel.go:125
 	uint v_470 = *((local go_aliased_uint*)shared_1 + ((labels_25 >> 8UL) & 4095U));
@@ -47959,7 +47977,7 @@ b358:;
 	int v_471 = v_125 + 2304;
 	if (!(v_471 < count_1)) goto b362;
 	// scatter_kernel.go:85
-	long v_472 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_26) + 2048));
+	long v_472 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_26)) + 2048));
 	long i_76 = (long)((ulong)v_472 + (ulong)((long)v_471));
 	// scatter_kernel.go:125
 	uint v_473 = *((local go_aliased_uint*)shared_1 + ((labels_26 >> 8UL) & 4095U));
@@ -47973,7 +47991,7 @@ b362:;
 	int v_474 = v_125 + 2560;
 	if (!(v_474 < count_1)) goto b366;
 	// scatter_kernel.go:85
-	long v_475 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_27) + 2048));
+	long v_475 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_27)) + 2048));
 	long i_77 = (long)((ulong)v_475 + (ulong)((long)v_474));
 	// scatter_kernel.go:125
 	uint v_476 = *((local go_aliased_uint*)shared_1 + ((labels_27 >> 8UL) & 4095U));
@@ -47987,7 +48005,7 @@ b366:;
 	int v_477 = v_125 + 2816;
 	if (!(v_477 < count_1)) goto b370;
 	// scatter_kernel.go:85
-	long v_478 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_28) + 2048));
+	long v_478 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_28)) + 2048));
 	long i_78 = (long)((ulong)v_478 + (ulong)((long)v_477));
 	// scatter_kernel.go:125
 	uint v_479 = *((local go_aliased_uint*)shared_1 + ((labels_28 >> 8UL) & 4095U));
@@ -48001,7 +48019,7 @@ b370:;
 	int v_480 = v_125 + 3072;
 	if (!(v_480 < count_1)) goto b374;
 	// scatter_kernel.go:85
-	long v_481 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_29) + 2048));
+	long v_481 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_29)) + 2048));
 	long i_79 = (long)((ulong)v_481 + (ulong)((long)v_480));
 	// scatter_kernel.go:125
 	uint v_482 = *((local go_aliased_uint*)shared_1 + ((labels_29 >> 8UL) & 4095U));
@@ -48015,7 +48033,7 @@ b374:;
 	int v_483 = v_125 + 3328;
 	if (!(v_483 < count_1)) goto b378;
 	// scatter_kernel.go:85
-	long v_484 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_30) + 2048));
+	long v_484 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_30)) + 2048));
 	long i_80 = (long)((ulong)v_484 + (ulong)((long)v_483));
 	// scatter_kernel.go:125
 	uint v_485 = *((local go_aliased_uint*)shared_1 + ((labels_30 >> 8UL) & 4095U));
@@ -48029,7 +48047,7 @@ b378:;
 	int v_486 = v_125 + 3584;
 	if (!(v_486 < count_1)) goto b382;
 	// scatter_kernel.go:85
-	long v_487 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_31) + 2048));
+	long v_487 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_31)) + 2048));
 	long i_81 = (long)((ulong)v_487 + (ulong)((long)v_486));
 	// scatter_kernel.go:125
 	uint v_488 = *((local go_aliased_uint*)shared_1 + ((labels_31 >> 8UL) & 4095U));
@@ -48043,7 +48061,7 @@ b382:;
 	int v_489 = v_125 + 3840;
 	if (!(v_489 < count_1)) goto b386;
 	// scatter_kernel.go:85
-	long v_490 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_32) + 2048));
+	long v_490 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_32)) + 2048));
 	long i_82 = (long)((ulong)v_490 + (ulong)((long)v_489));
 	// scatter_kernel.go:125
 	uint v_491 = *((local go_aliased_uint*)shared_1 + ((labels_32 >> 8UL) & 4095U));
@@ -48063,7 +48081,7 @@ b390:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatter_general go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
+//gokernel:code k_scatter_general go_opaque_uint go_uchar go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -48250,7 +48268,7 @@ kernel void k_scatter_general(
 	uint v_70;
 	uint v_71;
 	// scatter_kernel.go:57
-	uchar v_72 = (uchar)local_x;
+	uchar v_72 = go_uchar(local_x);
 	ulong l_1 = (ulong)v_72;
 	// scatter_kernel.go:58
 	if (!(group_size_x != 256L)) goto b74;
@@ -48381,7 +48399,7 @@ b35:;
 	key_1 = v_92;
 b36:;
 	// sort_kernels.go:14
-	uchar v_93 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
+	uchar v_93 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_93 + 2048));
 	// cargo.go:60
@@ -48825,7 +48843,7 @@ b126:;
 	key_2 = v_160;
 b127:;
 	// sort_kernels.go:14
-	uchar v_161 = (uchar)(key_2 >> go_count(shift_1 & 63UL));
+	uchar v_161 = go_uchar((key_2 >> go_count(shift_1 & 63UL)));
 	d_1 = v_161;
 b128:;
 	// scatter_kernel.go:106
@@ -49430,10 +49448,10 @@ b147:;
 	// scatter_kernel.go:68
 	uint digit_1 = *((local go_aliased_uint*)shared_1 + (v_110 + ((k_1 & 15UL) * 256UL)));
 	// scatter_kernel.go:85
-	long v_323 = *((local go_aliased_long*)shared_1 + ((long)((uchar)digit_1) + 2048));
+	long v_323 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(digit_1)) + 2048));
 	long to_3 = (long)((ulong)v_323 + (ulong)((long)v_322));
 	// scatter_kernel.go:69
-	ulong l_2 = (ulong)((uchar)(digit_1 >> 8UL));
+	ulong l_2 = (ulong)(go_uchar((digit_1 >> 8UL)));
 	ulong k_2 = (ulong)(digit_1 >> 16UL);
 	long v_324 = (long)((((l_2 / 16UL) * 256UL) + (l_2 & 15UL)) + (k_2 * 16UL));
 	long from_2 = (long)((ulong)base_1 + (ulong)v_324);
@@ -49719,7 +49737,7 @@ b213:;
 	// scatter_kernel.go:124
 	if (!(l_1 < count_2)) goto b217;
 	// scatter_kernel.go:85
-	long v_354 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_17) + 2048));
+	long v_354 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_17)) + 2048));
 	long i_49 = (long)((ulong)d_3 + (ulong)v_354);
 	// scatter_kernel.go:125
 	uint v_355 = *((local go_aliased_uint*)shared_1 + ((labels_17 >> 8UL) & 4095U));
@@ -49733,7 +49751,7 @@ b217:;
 	ulong v_356 = l_1 + 256UL;
 	if (!(v_356 < count_2)) goto b221;
 	// scatter_kernel.go:85
-	long v_357 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_18) + 2048));
+	long v_357 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_18)) + 2048));
 	long i_50 = (long)((ulong)v_357 + (ulong)((long)v_356));
 	// scatter_kernel.go:125
 	uint v_358 = *((local go_aliased_uint*)shared_1 + ((labels_18 >> 8UL) & 4095U));
@@ -49747,7 +49765,7 @@ b221:;
 	ulong v_359 = l_1 + 512UL;
 	if (!(v_359 < count_2)) goto b225;
 	// scatter_kernel.go:85
-	long v_360 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_19) + 2048));
+	long v_360 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_19)) + 2048));
 	long i_51 = (long)((ulong)v_360 + (ulong)((long)v_359));
 	// scatter_kernel.go:125
 	uint v_361 = *((local go_aliased_uint*)shared_1 + ((labels_19 >> 8UL) & 4095U));
@@ -49761,7 +49779,7 @@ b225:;
 	ulong v_362 = l_1 + 768UL;
 	if (!(v_362 < count_2)) goto b229;
 	// scatter_kernel.go:85
-	long v_363 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_20) + 2048));
+	long v_363 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_20)) + 2048));
 	long i_52 = (long)((ulong)v_363 + (ulong)((long)v_362));
 	// scatter_kernel.go:125
 	uint v_364 = *((local go_aliased_uint*)shared_1 + ((labels_20 >> 8UL) & 4095U));
@@ -49775,7 +49793,7 @@ b229:;
 	ulong v_365 = l_1 + 1024UL;
 	if (!(v_365 < count_2)) goto b233;
 	// scatter_kernel.go:85
-	long v_366 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_21) + 2048));
+	long v_366 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_21)) + 2048));
 	long i_53 = (long)((ulong)v_366 + (ulong)((long)v_365));
 	// scatter_kernel.go:125
 	uint v_367 = *((local go_aliased_uint*)shared_1 + ((labels_21 >> 8UL) & 4095U));
@@ -49789,7 +49807,7 @@ b233:;
 	ulong v_368 = l_1 + 1280UL;
 	if (!(v_368 < count_2)) goto b237;
 	// scatter_kernel.go:85
-	long v_369 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_22) + 2048));
+	long v_369 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_22)) + 2048));
 	long i_54 = (long)((ulong)v_369 + (ulong)((long)v_368));
 	// scatter_kernel.go:125
 	uint v_370 = *((local go_aliased_uint*)shared_1 + ((labels_22 >> 8UL) & 4095U));
@@ -49803,7 +49821,7 @@ b237:;
 	ulong v_371 = l_1 + 1536UL;
 	if (!(v_371 < count_2)) goto b241;
 	// scatter_kernel.go:85
-	long v_372 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_23) + 2048));
+	long v_372 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_23)) + 2048));
 	long i_55 = (long)((ulong)v_372 + (ulong)((long)v_371));
 	// scatter_kernel.go:125
 	uint v_373 = *((local go_aliased_uint*)shared_1 + ((labels_23 >> 8UL) & 4095U));
@@ -49817,7 +49835,7 @@ b241:;
 	ulong v_374 = l_1 + 1792UL;
 	if (!(v_374 < count_2)) goto b245;
 	// scatter_kernel.go:85
-	long v_375 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_24) + 2048));
+	long v_375 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_24)) + 2048));
 	long i_56 = (long)((ulong)v_375 + (ulong)((long)v_374));
 	// scatter_kernel.go:125
 	uint v_376 = *((local go_aliased_uint*)shared_1 + ((labels_24 >> 8UL) & 4095U));
@@ -49831,7 +49849,7 @@ b245:;
 	ulong v_377 = l_1 + 2048UL;
 	if (!(v_377 < count_2)) goto b249;
 	// scatter_kernel.go:85
-	long v_378 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_25) + 2048));
+	long v_378 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_25)) + 2048));
 	long i_57 = (long)((ulong)v_378 + (ulong)((long)v_377));
 	// scatter_kernel.go:125
 	uint v_379 = *((local go_aliased_uint*)shared_1 + ((labels_25 >> 8UL) & 4095U));
@@ -49845,7 +49863,7 @@ b249:;
 	ulong v_380 = l_1 + 2304UL;
 	if (!(v_380 < count_2)) goto b253;
 	// scatter_kernel.go:85
-	long v_381 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_26) + 2048));
+	long v_381 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_26)) + 2048));
 	long i_58 = (long)((ulong)v_381 + (ulong)((long)v_380));
 	// scatter_kernel.go:125
 	uint v_382 = *((local go_aliased_uint*)shared_1 + ((labels_26 >> 8UL) & 4095U));
@@ -49859,7 +49877,7 @@ b253:;
 	ulong v_383 = l_1 + 2560UL;
 	if (!(v_383 < count_2)) goto b257;
 	// scatter_kernel.go:85
-	long v_384 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_27) + 2048));
+	long v_384 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_27)) + 2048));
 	long i_59 = (long)((ulong)v_384 + (ulong)((long)v_383));
 	// scatter_kernel.go:125
 	uint v_385 = *((local go_aliased_uint*)shared_1 + ((labels_27 >> 8UL) & 4095U));
@@ -49873,7 +49891,7 @@ b257:;
 	ulong v_386 = l_1 + 2816UL;
 	if (!(v_386 < count_2)) goto b261;
 	// scatter_kernel.go:85
-	long v_387 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_28) + 2048));
+	long v_387 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_28)) + 2048));
 	long i_60 = (long)((ulong)v_387 + (ulong)((long)v_386));
 	// scatter_kernel.go:125
 	uint v_388 = *((local go_aliased_uint*)shared_1 + ((labels_28 >> 8UL) & 4095U));
@@ -49887,7 +49905,7 @@ b261:;
 	ulong v_389 = l_1 + 3072UL;
 	if (!(v_389 < count_2)) goto b265;
 	// scatter_kernel.go:85
-	long v_390 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_29) + 2048));
+	long v_390 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_29)) + 2048));
 	long i_61 = (long)((ulong)v_390 + (ulong)((long)v_389));
 	// scatter_kernel.go:125
 	uint v_391 = *((local go_aliased_uint*)shared_1 + ((labels_29 >> 8UL) & 4095U));
@@ -49901,7 +49919,7 @@ b265:;
 	ulong v_392 = l_1 + 3328UL;
 	if (!(v_392 < count_2)) goto b269;
 	// scatter_kernel.go:85
-	long v_393 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_30) + 2048));
+	long v_393 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_30)) + 2048));
 	long i_62 = (long)((ulong)v_393 + (ulong)((long)v_392));
 	// scatter_kernel.go:125
 	uint v_394 = *((local go_aliased_uint*)shared_1 + ((labels_30 >> 8UL) & 4095U));
@@ -49915,7 +49933,7 @@ b269:;
 	ulong v_395 = l_1 + 3584UL;
 	if (!(v_395 < count_2)) goto b273;
 	// scatter_kernel.go:85
-	long v_396 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_31) + 2048));
+	long v_396 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_31)) + 2048));
 	long i_63 = (long)((ulong)v_396 + (ulong)((long)v_395));
 	// scatter_kernel.go:125
 	uint v_397 = *((local go_aliased_uint*)shared_1 + ((labels_31 >> 8UL) & 4095U));
@@ -49929,7 +49947,7 @@ b273:;
 	ulong v_398 = l_1 + 3840UL;
 	if (!(v_398 < count_2)) goto b277;
 	// scatter_kernel.go:85
-	long v_399 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_32) + 2048));
+	long v_399 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_32)) + 2048));
 	long i_64 = (long)((ulong)v_399 + (ulong)((long)v_398));
 	// scatter_kernel.go:125
 	uint v_400 = *((local go_aliased_uint*)shared_1 + ((labels_32 >> 8UL) & 4095U));
@@ -50085,7 +50103,7 @@ b312:;
 	// scatter_kernel.go:124
 	if (!(l_1 < count_2)) goto b316;
 	// scatter_kernel.go:85
-	long v_419 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_17) + 2048));
+	long v_419 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_17)) + 2048));
 	long i_65 = (long)((ulong)d_3 + (ulong)v_419);
 	// scatter_kernel.go:125
 	uint v_420 = *((local go_aliased_uint*)shared_1 + ((labels_17 >> 8UL) & 4095U));
@@ -50099,7 +50117,7 @@ b316:;
 	ulong v_421 = l_1 + 256UL;
 	if (!(v_421 < count_2)) goto b320;
 	// scatter_kernel.go:85
-	long v_422 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_18) + 2048));
+	long v_422 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_18)) + 2048));
 	long i_66 = (long)((ulong)v_422 + (ulong)((long)v_421));
 	// scatter_kernel.go:125
 	uint v_423 = *((local go_aliased_uint*)shared_1 + ((labels_18 >> 8UL) & 4095U));
@@ -50113,7 +50131,7 @@ b320:;
 	ulong v_424 = l_1 + 512UL;
 	if (!(v_424 < count_2)) goto b324;
 	// scatter_kernel.go:85
-	long v_425 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_19) + 2048));
+	long v_425 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_19)) + 2048));
 	long i_67 = (long)((ulong)v_425 + (ulong)((long)v_424));
 	// scatter_kernel.go:125
 	uint v_426 = *((local go_aliased_uint*)shared_1 + ((labels_19 >> 8UL) & 4095U));
@@ -50127,7 +50145,7 @@ b324:;
 	ulong v_427 = l_1 + 768UL;
 	if (!(v_427 < count_2)) goto b328;
 	// scatter_kernel.go:85
-	long v_428 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_20) + 2048));
+	long v_428 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_20)) + 2048));
 	long i_68 = (long)((ulong)v_428 + (ulong)((long)v_427));
 	// scatter_kernel.go:125
 	uint v_429 = *((local go_aliased_uint*)shared_1 + ((labels_20 >> 8UL) & 4095U));
@@ -50141,7 +50159,7 @@ b328:;
 	ulong v_430 = l_1 + 1024UL;
 	if (!(v_430 < count_2)) goto b332;
 	// scatter_kernel.go:85
-	long v_431 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_21) + 2048));
+	long v_431 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_21)) + 2048));
 	long i_69 = (long)((ulong)v_431 + (ulong)((long)v_430));
 	// scatter_kernel.go:125
 	uint v_432 = *((local go_aliased_uint*)shared_1 + ((labels_21 >> 8UL) & 4095U));
@@ -50155,7 +50173,7 @@ b332:;
 	ulong v_433 = l_1 + 1280UL;
 	if (!(v_433 < count_2)) goto b336;
 	// scatter_kernel.go:85
-	long v_434 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_22) + 2048));
+	long v_434 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_22)) + 2048));
 	long i_70 = (long)((ulong)v_434 + (ulong)((long)v_433));
 	// scatter_kernel.go:125
 	uint v_435 = *((local go_aliased_uint*)shared_1 + ((labels_22 >> 8UL) & 4095U));
@@ -50169,7 +50187,7 @@ b336:;
 	ulong v_436 = l_1 + 1536UL;
 	if (!(v_436 < count_2)) goto b340;
 	// scatter_kernel.go:85
-	long v_437 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_23) + 2048));
+	long v_437 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_23)) + 2048));
 	long i_71 = (long)((ulong)v_437 + (ulong)((long)v_436));
 	// scatter_kernel.go:125
 	uint v_438 = *((local go_aliased_uint*)shared_1 + ((labels_23 >> 8UL) & 4095U));
@@ -50183,7 +50201,7 @@ b340:;
 	ulong v_439 = l_1 + 1792UL;
 	if (!(v_439 < count_2)) goto b344;
 	// scatter_kernel.go:85
-	long v_440 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_24) + 2048));
+	long v_440 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_24)) + 2048));
 	long i_72 = (long)((ulong)v_440 + (ulong)((long)v_439));
 	// scatter_kernel.go:125
 	uint v_441 = *((local go_aliased_uint*)shared_1 + ((labels_24 >> 8UL) & 4095U));
@@ -50197,7 +50215,7 @@ b344:;
 	ulong v_442 = l_1 + 2048UL;
 	if (!(v_442 < count_2)) goto b348;
 	// scatter_kernel.go:85
-	long v_443 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_25) + 2048));
+	long v_443 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_25)) + 2048));
 	long i_73 = (long)((ulong)v_443 + (ulong)((long)v_442));
 	// scatter_kernel.go:125
 	uint v_444 = *((local go_aliased_uint*)shared_1 + ((labels_25 >> 8UL) & 4095U));
@@ -50211,7 +50229,7 @@ b348:;
 	ulong v_445 = l_1 + 2304UL;
 	if (!(v_445 < count_2)) goto b352;
 	// scatter_kernel.go:85
-	long v_446 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_26) + 2048));
+	long v_446 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_26)) + 2048));
 	long i_74 = (long)((ulong)v_446 + (ulong)((long)v_445));
 	// scatter_kernel.go:125
 	uint v_447 = *((local go_aliased_uint*)shared_1 + ((labels_26 >> 8UL) & 4095U));
@@ -50225,7 +50243,7 @@ b352:;
 	ulong v_448 = l_1 + 2560UL;
 	if (!(v_448 < count_2)) goto b356;
 	// scatter_kernel.go:85
-	long v_449 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_27) + 2048));
+	long v_449 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_27)) + 2048));
 	long i_75 = (long)((ulong)v_449 + (ulong)((long)v_448));
 	// scatter_kernel.go:125
 	uint v_450 = *((local go_aliased_uint*)shared_1 + ((labels_27 >> 8UL) & 4095U));
@@ -50239,7 +50257,7 @@ b356:;
 	ulong v_451 = l_1 + 2816UL;
 	if (!(v_451 < count_2)) goto b360;
 	// scatter_kernel.go:85
-	long v_452 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_28) + 2048));
+	long v_452 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_28)) + 2048));
 	long i_76 = (long)((ulong)v_452 + (ulong)((long)v_451));
 	// scatter_kernel.go:125
 	uint v_453 = *((local go_aliased_uint*)shared_1 + ((labels_28 >> 8UL) & 4095U));
@@ -50253,7 +50271,7 @@ b360:;
 	ulong v_454 = l_1 + 3072UL;
 	if (!(v_454 < count_2)) goto b364;
 	// scatter_kernel.go:85
-	long v_455 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_29) + 2048));
+	long v_455 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_29)) + 2048));
 	long i_77 = (long)((ulong)v_455 + (ulong)((long)v_454));
 	// scatter_kernel.go:125
 	uint v_456 = *((local go_aliased_uint*)shared_1 + ((labels_29 >> 8UL) & 4095U));
@@ -50267,7 +50285,7 @@ b364:;
 	ulong v_457 = l_1 + 3328UL;
 	if (!(v_457 < count_2)) goto b368;
 	// scatter_kernel.go:85
-	long v_458 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_30) + 2048));
+	long v_458 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_30)) + 2048));
 	long i_78 = (long)((ulong)v_458 + (ulong)((long)v_457));
 	// scatter_kernel.go:125
 	uint v_459 = *((local go_aliased_uint*)shared_1 + ((labels_30 >> 8UL) & 4095U));
@@ -50281,7 +50299,7 @@ b368:;
 	ulong v_460 = l_1 + 3584UL;
 	if (!(v_460 < count_2)) goto b372;
 	// scatter_kernel.go:85
-	long v_461 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_31) + 2048));
+	long v_461 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_31)) + 2048));
 	long i_79 = (long)((ulong)v_461 + (ulong)((long)v_460));
 	// scatter_kernel.go:125
 	uint v_462 = *((local go_aliased_uint*)shared_1 + ((labels_31 >> 8UL) & 4095U));
@@ -50295,7 +50313,7 @@ b372:;
 	ulong v_463 = l_1 + 3840UL;
 	if (!(v_463 < count_2)) goto b376;
 	// scatter_kernel.go:85
-	long v_464 = *((local go_aliased_long*)shared_1 + ((long)((uchar)labels_32) + 2048));
+	long v_464 = *((local go_aliased_long*)shared_1 + ((long)(go_uchar(labels_32)) + 2048));
 	long i_80 = (long)((ulong)v_464 + (ulong)((long)v_463));
 	// scatter_kernel.go:125
 	uint v_465 = *((local go_aliased_uint*)shared_1 + ((labels_32 >> 8UL) & 4095U));
@@ -50655,7 +50673,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint8_fast go_unknown_int go_unknown_long go_zero
+//gokernel:code k_collect_uint8_fast go_opaque_uint go_uchar go_unknown_int go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -50685,7 +50703,7 @@ kernel void k_collect_uint8_fast(
 	long wanted_2;
 	// select_kernels.go:39
 	ulong v_2 = *((global ulong*)s_1);
-	uchar v_3 = (uchar)v_2;
+	uchar v_3 = go_uchar(v_2);
 	long v_4 = *((global long*)s_1 + 2);
 	long v_5 = *((global long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -50711,7 +50729,7 @@ b3:;
 	// select_kernels.go:42
 	uchar bits_1 = *(src_1 + v_12 + i_1);
 	// order.go:18
-	uchar v_14 = (uchar)(bits_1 ^ by_flip_1);
+	uchar v_14 = go_uchar((bits_1 ^ by_flip_1));
 	// select_kernels.go:44
 	if (!(v_14 < v_3)) goto b8;
 	// select_kernels.go:45
@@ -50749,7 +50767,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_collect_uint8_general go_unknown_ulong go_fence go_unknown_long go_zero go_claim
+//gokernel:code k_collect_uint8_general go_opaque_uint go_uchar go_unknown_ulong go_fence go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -50793,7 +50811,7 @@ kernel void k_collect_uint8_general(
 	// select_kernels.go:39
 	if (!has_s_1) { fault_site = 1; goto done; }
 	ulong v_2 = *(volatile global ulong*)((global ulong*)s_1);
-	uchar v_3 = (uchar)v_2;
+	uchar v_3 = go_uchar(v_2);
 	long v_4 = *(volatile global long*)((global long*)s_1 + 2);
 	long v_5 = *(volatile global long*)((global long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -50819,7 +50837,7 @@ b3:;
 	// select_kernels.go:42
 	uchar bits_1 = *(volatile global const uchar*)(src_1 + v_10 + i_1);
 	// order.go:18
-	uchar v_14 = (uchar)(bits_1 ^ by_flip_1);
+	uchar v_14 = go_uchar((bits_1 ^ by_flip_1));
 	// select_kernels.go:44
 	if (!(v_14 < v_3)) goto b8;
 	// select_kernels.go:45
@@ -50984,7 +51002,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint16_fast go_unknown_int go_unknown_long go_zero
+//gokernel:code k_collect_uint16_fast go_opaque_uint go_ushort go_unknown_int go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -51014,7 +51032,7 @@ kernel void k_collect_uint16_fast(
 	long wanted_2;
 	// select_kernels.go:39
 	ulong v_2 = *((global ulong*)s_1);
-	ushort v_3 = (ushort)v_2;
+	ushort v_3 = go_ushort(v_2);
 	long v_4 = *((global long*)s_1 + 2);
 	long v_5 = *((global long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -51040,7 +51058,7 @@ b3:;
 	// select_kernels.go:42
 	ushort bits_1 = *(src_1 + v_12 + i_1);
 	// order.go:18
-	ushort v_14 = (ushort)(bits_1 ^ by_flip_1);
+	ushort v_14 = go_ushort((bits_1 ^ by_flip_1));
 	// select_kernels.go:44
 	if (!(v_14 < v_3)) goto b8;
 	// select_kernels.go:45
@@ -51078,7 +51096,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_collect_uint16_general go_aliased_ulong go_aliased_long go_unknown_ulong go_aliased_ushort go_fence go_aliased_uint go_unknown_long go_zero go_claim
+//gokernel:code k_collect_uint16_general go_aliased_ulong go_opaque_uint go_ushort go_aliased_long go_unknown_ulong go_aliased_ushort go_fence go_aliased_uint go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -51122,7 +51140,7 @@ kernel void k_collect_uint16_general(
 	// select_kernels.go:39
 	if (!has_s_1) { fault_site = 1; goto done; }
 	ulong v_2 = *(volatile global go_aliased_ulong*)((global go_aliased_ulong*)s_1);
-	ushort v_3 = (ushort)v_2;
+	ushort v_3 = go_ushort(v_2);
 	long v_4 = *(volatile global go_aliased_long*)((global go_aliased_long*)s_1 + 2);
 	long v_5 = *(volatile global go_aliased_long*)((global go_aliased_long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -51148,7 +51166,7 @@ b3:;
 	// select_kernels.go:42
 	ushort bits_1 = *(volatile global const go_aliased_ushort*)(src_1 + v_10 + i_1);
 	// order.go:18
-	ushort v_14 = (ushort)(bits_1 ^ by_flip_1);
+	ushort v_14 = go_ushort((bits_1 ^ by_flip_1));
 	// select_kernels.go:44
 	if (!(v_14 < v_3)) goto b8;
 	// select_kernels.go:45
@@ -53559,7 +53577,7 @@ done:;
 //		param local of=%10
 //		param computed of=%10 size=4
 
-//gokernel:code k_moveMarked_fast go_aliased_ulong go_aliased_long go_gap go_rejoin go_endable go_unknown_int go_unknown_ulong go_aliased_uint go_unknown_long
+//gokernel:code k_moveMarked_fast go_aliased_ulong go_aliased_long go_gap go_rejoin go_endable go_unknown_int go_unknown_ulong go_aliased_uint go_opaque_uint go_ushort go_unknown_long
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of moveMarked.
@@ -54207,7 +54225,7 @@ b126:;
 	if (go_endable(!(set_7 != 0U))) goto b130;
 	// select_kernels.go:140
 	int v_124 = (local_x * 16) + ((int)((long)((int)popcount((uint)(~set_7 & (set_7 - 1))))));
-	ushort v_125 = (ushort)v_124;
+	ushort v_125 = go_ushort(v_124);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)at_1) < ((ulong)s_1))) goto b129;
 	// cargo.go:77
@@ -54342,7 +54360,7 @@ b161:;
 	go_rejoin;
 }
 
-//gokernel:code k_moveMarked_general go_own go_zero go_unknown_long go_unknown_ulong go_endable go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
+//gokernel:code k_moveMarked_general go_own go_zero go_unknown_long go_unknown_ulong go_endable go_opaque_uint go_ushort go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of moveMarked.
@@ -54640,7 +54658,7 @@ b14:;
 b15:;
 	if (go_endable(!(set_2 != 0U))) goto b19;
 	// select_kernels.go:140
-	ushort v_84 = (ushort)(((long)((int)popcount((uint)(~set_2 & (set_2 - 1))))) + (local_x * 16L));
+	ushort v_84 = go_ushort((((long)((int)popcount((uint)(~set_2 & (set_2 - 1))))) + (local_x * 16L)));
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)at_1) < go_unknown_ulong((ulong)s_1))) goto b18;
 	// cargo.go:77
@@ -55611,7 +55629,7 @@ done:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 uchar go_shl_uchar(uchar x, ulong n) { return n < 8 ? (uchar)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint8_fast go_shl_int go_shl_uchar go_aliased_ulong go_uncounted go_unknown_int go_gap go_unknown_ulong go_aliased_ushort
+//gokernel:code k_countDigits_uint8_fast go_shl_int go_shl_uchar go_aliased_ulong go_opaque_uint go_uchar go_uncounted go_unknown_int go_gap go_ushort go_unknown_ulong go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -55680,7 +55698,7 @@ b3:;
 	// sort_kernels.go:65
 	uchar v_6 = go_shl_uchar(((uchar)0), shift_1);
 	ulong v_7 = only_1[0];
-	uchar v_8 = (uchar)v_7;
+	uchar v_8 = go_uchar(v_7);
 	mask_1 = v_6;
 	prefix_1 = v_8;
 b5:;
@@ -55705,52 +55723,52 @@ b6:;
 	uchar bits_7 = *(src_5 + src_2 + v_11 + 1536);
 	uchar bits_8 = *(src_5 + src_2 + v_11 + 1792);
 	// order.go:18
-	uchar key_1 = (uchar)(bits_1 ^ by_flip_1);
+	uchar key_1 = go_uchar((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
 	ulong v_12 = shift_1 & 7UL;
-	uchar v_13 = (uchar)(key_1 >> v_12);
+	uchar v_13 = go_uchar((key_1 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_13), (uint)1U));
 	// order.go:18
-	uchar key_2 = (uchar)(bits_2 ^ by_flip_1);
+	uchar key_2 = go_uchar((bits_2 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_14 = (uchar)(key_2 >> v_12);
+	uchar v_14 = go_uchar((key_2 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_14), (uint)1U));
 	// order.go:18
-	uchar key_3 = (uchar)(bits_3 ^ by_flip_1);
+	uchar key_3 = go_uchar((bits_3 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_15 = (uchar)(key_3 >> v_12);
+	uchar v_15 = go_uchar((key_3 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_15), (uint)1U));
 	// order.go:18
-	uchar key_4 = (uchar)(bits_4 ^ by_flip_1);
+	uchar key_4 = go_uchar((bits_4 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_16 = (uchar)(key_4 >> v_12);
+	uchar v_16 = go_uchar((key_4 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_16), (uint)1U));
 	// order.go:18
-	uchar key_5 = (uchar)(bits_5 ^ by_flip_1);
+	uchar key_5 = go_uchar((bits_5 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_17 = (uchar)(key_5 >> v_12);
+	uchar v_17 = go_uchar((key_5 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_17), (uint)1U));
 	// order.go:18
-	uchar key_6 = (uchar)(bits_6 ^ by_flip_1);
+	uchar key_6 = go_uchar((bits_6 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)(key_6 >> v_12);
+	uchar v_18 = go_uchar((key_6 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_18), (uint)1U));
 	// order.go:18
-	uchar key_7 = (uchar)(bits_7 ^ by_flip_1);
+	uchar key_7 = go_uchar((bits_7 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_7 >> v_12);
+	uchar v_19 = go_uchar((key_7 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_19), (uint)1U));
 	// order.go:18
-	uchar key_8 = (uchar)(bits_8 ^ by_flip_1);
+	uchar key_8 = go_uchar((bits_8 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)(key_8 >> v_12);
+	uchar v_20 = go_uchar((key_8 >> v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_20), (uint)1U));
 	// sort_kernels.go:68
@@ -55766,20 +55784,20 @@ b11:;
 	// sort_kernels.go:78
 	uchar bits_9 = *(src_5 + src_2 + i_1);
 	// order.go:18
-	uchar key_9 = (uchar)(bits_9 ^ by_flip_1);
+	uchar key_9 = go_uchar((bits_9 ^ by_flip_1));
 	// sort_kernels.go:79
-	if (((uchar)(mask_1 & key_9)) != ((uchar)(mask_1 & prefix_1))) goto b16;
+	if ((go_uchar((mask_1 & key_9))) != (go_uchar((mask_1 & prefix_1)))) goto b16;
 	// reduce_kernels.go:9
 	if (!v_9) goto b15;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)(key_9 >> (shift_1 & 7UL));
+	uchar v_22 = go_uchar((key_9 >> (shift_1 & 7UL)));
 	// sort_kernels.go:81
 	uint v_23 = *(shared_1 + ((long)v_5 * 256 + v_22));
 	*(shared_1 + ((long)v_5 * 256 + v_22)) = v_23 + 1U;
 	goto b16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_24 = (uchar)(key_9 >> (shift_1 & 7UL));
+	uchar v_24 = go_uchar((key_9 >> (shift_1 & 7UL)));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_24), (uint)1U));
 b16:;
@@ -55809,7 +55827,7 @@ b21:;
 	int v_28 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
 	// sort_kernels.go:55
 	int i_2 = d_1 + v_28;
-	ushort v_29 = (ushort)total_1;
+	ushort v_29 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b24;
 	// cargo.go:77
@@ -55839,7 +55857,7 @@ b27:;
 b28:;
 }
 
-//gokernel:code k_countDigits_uint8_general go_shl_uchar go_aliased_ulong go_uncounted go_unknown_ulong go_gap go_aliased_ushort
+//gokernel:code k_countDigits_uint8_general go_shl_uchar go_aliased_ulong go_opaque_uint go_uchar go_uncounted go_unknown_ulong go_gap go_ushort go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -55906,7 +55924,7 @@ b3:;
 	// sort_kernels.go:65
 	uchar v_4 = go_shl_uchar(((uchar)0), shift_1);
 	ulong v_5 = only_1[0];
-	uchar v_6 = (uchar)v_5;
+	uchar v_6 = go_uchar(v_5);
 	mask_1 = v_4;
 	prefix_1 = v_6;
 b5:;
@@ -55933,52 +55951,52 @@ b6:;
 	uchar bits_7 = *(src_5 + src_2 + v_10 + 1536);
 	uchar bits_8 = *(src_5 + src_2 + v_10 + 1792);
 	// order.go:18
-	uchar key_1 = (uchar)(bits_1 ^ by_flip_1);
+	uchar key_1 = go_uchar((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
 	ulong v_11 = shift_1 & 7UL;
-	uchar v_12 = (uchar)(key_1 >> v_11);
+	uchar v_12 = go_uchar((key_1 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_12), (uint)1U));
 	// order.go:18
-	uchar key_2 = (uchar)(bits_2 ^ by_flip_1);
+	uchar key_2 = go_uchar((bits_2 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_13 = (uchar)(key_2 >> v_11);
+	uchar v_13 = go_uchar((key_2 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_13), (uint)1U));
 	// order.go:18
-	uchar key_3 = (uchar)(bits_3 ^ by_flip_1);
+	uchar key_3 = go_uchar((bits_3 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_14 = (uchar)(key_3 >> v_11);
+	uchar v_14 = go_uchar((key_3 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_14), (uint)1U));
 	// order.go:18
-	uchar key_4 = (uchar)(bits_4 ^ by_flip_1);
+	uchar key_4 = go_uchar((bits_4 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_15 = (uchar)(key_4 >> v_11);
+	uchar v_15 = go_uchar((key_4 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_15), (uint)1U));
 	// order.go:18
-	uchar key_5 = (uchar)(bits_5 ^ by_flip_1);
+	uchar key_5 = go_uchar((bits_5 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_16 = (uchar)(key_5 >> v_11);
+	uchar v_16 = go_uchar((key_5 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_16), (uint)1U));
 	// order.go:18
-	uchar key_6 = (uchar)(bits_6 ^ by_flip_1);
+	uchar key_6 = go_uchar((bits_6 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_17 = (uchar)(key_6 >> v_11);
+	uchar v_17 = go_uchar((key_6 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_17), (uint)1U));
 	// order.go:18
-	uchar key_7 = (uchar)(bits_7 ^ by_flip_1);
+	uchar key_7 = go_uchar((bits_7 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)(key_7 >> v_11);
+	uchar v_18 = go_uchar((key_7 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_18), (uint)1U));
 	// order.go:18
-	uchar key_8 = (uchar)(bits_8 ^ by_flip_1);
+	uchar key_8 = go_uchar((bits_8 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_8 >> v_11);
+	uchar v_19 = go_uchar((key_8 >> v_11));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_19), (uint)1U));
 	// sort_kernels.go:68
@@ -55994,20 +56012,20 @@ b11:;
 	// sort_kernels.go:78
 	uchar bits_9 = *(src_5 + src_2 + i_1);
 	// order.go:18
-	uchar key_9 = (uchar)(bits_9 ^ by_flip_1);
+	uchar key_9 = go_uchar((bits_9 ^ by_flip_1));
 	// sort_kernels.go:79
-	if (((uchar)(mask_1 & key_9)) != ((uchar)(mask_1 & prefix_1))) goto b16;
+	if ((go_uchar((mask_1 & key_9))) != (go_uchar((mask_1 & prefix_1)))) goto b16;
 	// reduce_kernels.go:9
 	if (!v_7) goto b15;
 	// sort_kernels.go:14
-	uchar v_21 = (uchar)(key_9 >> (shift_1 & 7UL));
+	uchar v_21 = go_uchar((key_9 >> (shift_1 & 7UL)));
 	// sort_kernels.go:81
 	uint v_22 = *(shared_1 + ((long)v_3 * 256 + v_21));
 	*(shared_1 + ((long)v_3 * 256 + v_21)) = v_22 + 1U;
 	goto b16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_23 = (uchar)(key_9 >> (shift_1 & 7UL));
+	uchar v_23 = go_uchar((key_9 >> (shift_1 & 7UL)));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_23), (uint)1U));
 b16:;
@@ -56038,7 +56056,7 @@ b21:;
 	long v_28 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(v_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
 	// sort_kernels.go:55
 	long i_2 = (long)((ulong)v_26 + (ulong)v_28);
-	ushort v_29 = (ushort)total_1;
+	ushort v_29 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b24;
 	// cargo.go:77
@@ -56280,7 +56298,7 @@ b28:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ushort go_shl_ushort(ushort x, ulong n) { return n < 16 ? (ushort)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint16_fast go_shl_int go_shl_ushort go_aliased_ulong go_uncounted go_aliased_ushort go_unknown_int go_gap go_unknown_ulong
+//gokernel:code k_countDigits_uint16_fast go_shl_int go_shl_ushort go_aliased_ulong go_opaque_uint go_ushort go_uncounted go_aliased_ushort go_uchar go_unknown_int go_gap go_unknown_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -56349,7 +56367,7 @@ b3:;
 	// sort_kernels.go:65
 	ushort v_6 = go_shl_ushort(((ushort)65280), shift_1);
 	ulong v_7 = only_1[0];
-	ushort v_8 = (ushort)v_7;
+	ushort v_8 = go_ushort(v_7);
 	mask_1 = v_6;
 	prefix_1 = v_8;
 b5:;
@@ -56374,52 +56392,52 @@ b6:;
 	ushort bits_7 = *((global const go_aliased_ushort*)((global const uchar*)src_5 + src_2 + (long)v_11 * 2 + 3072));
 	ushort bits_8 = *((global const go_aliased_ushort*)((global const uchar*)src_5 + src_2 + (long)v_11 * 2 + 3584));
 	// order.go:18
-	ushort key_1 = (ushort)(bits_1 ^ by_flip_1);
+	ushort key_1 = go_ushort((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
 	ulong v_12 = shift_1 & 15UL;
-	uchar v_13 = (uchar)((ushort)(key_1 >> v_12));
+	uchar v_13 = go_uchar((go_ushort((key_1 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_13), (uint)1U));
 	// order.go:18
-	ushort key_2 = (ushort)(bits_2 ^ by_flip_1);
+	ushort key_2 = go_ushort((bits_2 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_14 = (uchar)((ushort)(key_2 >> v_12));
+	uchar v_14 = go_uchar((go_ushort((key_2 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_14), (uint)1U));
 	// order.go:18
-	ushort key_3 = (ushort)(bits_3 ^ by_flip_1);
+	ushort key_3 = go_ushort((bits_3 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_15 = (uchar)((ushort)(key_3 >> v_12));
+	uchar v_15 = go_uchar((go_ushort((key_3 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_15), (uint)1U));
 	// order.go:18
-	ushort key_4 = (ushort)(bits_4 ^ by_flip_1);
+	ushort key_4 = go_ushort((bits_4 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_16 = (uchar)((ushort)(key_4 >> v_12));
+	uchar v_16 = go_uchar((go_ushort((key_4 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_16), (uint)1U));
 	// order.go:18
-	ushort key_5 = (ushort)(bits_5 ^ by_flip_1);
+	ushort key_5 = go_ushort((bits_5 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_17 = (uchar)((ushort)(key_5 >> v_12));
+	uchar v_17 = go_uchar((go_ushort((key_5 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_17), (uint)1U));
 	// order.go:18
-	ushort key_6 = (ushort)(bits_6 ^ by_flip_1);
+	ushort key_6 = go_ushort((bits_6 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)((ushort)(key_6 >> v_12));
+	uchar v_18 = go_uchar((go_ushort((key_6 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_18), (uint)1U));
 	// order.go:18
-	ushort key_7 = (ushort)(bits_7 ^ by_flip_1);
+	ushort key_7 = go_ushort((bits_7 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)((ushort)(key_7 >> v_12));
+	uchar v_19 = go_uchar((go_ushort((key_7 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_19), (uint)1U));
 	// order.go:18
-	ushort key_8 = (ushort)(bits_8 ^ by_flip_1);
+	ushort key_8 = go_ushort((bits_8 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)((ushort)(key_8 >> v_12));
+	uchar v_20 = go_uchar((go_ushort((key_8 >> v_12))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_20), (uint)1U));
 	// sort_kernels.go:68
@@ -56435,20 +56453,20 @@ b11:;
 	// sort_kernels.go:78
 	ushort bits_9 = *((global const go_aliased_ushort*)((global const uchar*)src_5 + src_2 + (long)i_1 * 2));
 	// order.go:18
-	ushort key_9 = (ushort)(bits_9 ^ by_flip_1);
+	ushort key_9 = go_ushort((bits_9 ^ by_flip_1));
 	// sort_kernels.go:79
-	if (((ushort)(mask_1 & key_9)) != ((ushort)(mask_1 & prefix_1))) goto b16;
+	if ((go_ushort((mask_1 & key_9))) != (go_ushort((mask_1 & prefix_1)))) goto b16;
 	// reduce_kernels.go:9
 	if (!v_9) goto b15;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)((ushort)(key_9 >> (shift_1 & 15UL)));
+	uchar v_22 = go_uchar((go_ushort((key_9 >> (shift_1 & 15UL)))));
 	// sort_kernels.go:81
 	uint v_23 = *(shared_1 + ((long)v_5 * 256 + v_22));
 	*(shared_1 + ((long)v_5 * 256 + v_22)) = v_23 + 1U;
 	goto b16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_24 = (uchar)((ushort)(key_9 >> (shift_1 & 15UL)));
+	uchar v_24 = go_uchar((go_ushort((key_9 >> (shift_1 & 15UL)))));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_24), (uint)1U));
 b16:;
@@ -56478,7 +56496,7 @@ b21:;
 	int v_28 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
 	// sort_kernels.go:55
 	int i_2 = d_1 + v_28;
-	ushort v_29 = (ushort)total_1;
+	ushort v_29 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b24;
 	// cargo.go:77
@@ -56508,7 +56526,7 @@ b27:;
 b28:;
 }
 
-//gokernel:code k_countDigits_uint16_general go_shl_ushort go_aliased_ulong go_uncounted go_aliased_ushort go_unknown_ulong go_gap
+//gokernel:code k_countDigits_uint16_general go_shl_ushort go_aliased_ulong go_opaque_uint go_ushort go_uncounted go_aliased_ushort go_uchar go_unknown_ulong go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -56575,7 +56593,7 @@ b3:;
 	// sort_kernels.go:65
 	ushort v_4 = go_shl_ushort(((ushort)65280), shift_1);
 	ulong v_5 = only_1[0];
-	ushort v_6 = (ushort)v_5;
+	ushort v_6 = go_ushort(v_5);
 	mask_1 = v_4;
 	prefix_1 = v_6;
 b5:;
@@ -56602,52 +56620,52 @@ b6:;
 	ushort bits_7 = *((global const go_aliased_ushort*)((global const uchar*)src_5 + src_2 + (long)v_10 * 2 + 3072));
 	ushort bits_8 = *((global const go_aliased_ushort*)((global const uchar*)src_5 + src_2 + (long)v_10 * 2 + 3584));
 	// order.go:18
-	ushort key_1 = (ushort)(bits_1 ^ by_flip_1);
+	ushort key_1 = go_ushort((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
 	ulong v_11 = shift_1 & 15UL;
-	uchar v_12 = (uchar)((ushort)(key_1 >> v_11));
+	uchar v_12 = go_uchar((go_ushort((key_1 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_12), (uint)1U));
 	// order.go:18
-	ushort key_2 = (ushort)(bits_2 ^ by_flip_1);
+	ushort key_2 = go_ushort((bits_2 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_13 = (uchar)((ushort)(key_2 >> v_11));
+	uchar v_13 = go_uchar((go_ushort((key_2 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_13), (uint)1U));
 	// order.go:18
-	ushort key_3 = (ushort)(bits_3 ^ by_flip_1);
+	ushort key_3 = go_ushort((bits_3 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_14 = (uchar)((ushort)(key_3 >> v_11));
+	uchar v_14 = go_uchar((go_ushort((key_3 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_14), (uint)1U));
 	// order.go:18
-	ushort key_4 = (ushort)(bits_4 ^ by_flip_1);
+	ushort key_4 = go_ushort((bits_4 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_15 = (uchar)((ushort)(key_4 >> v_11));
+	uchar v_15 = go_uchar((go_ushort((key_4 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_15), (uint)1U));
 	// order.go:18
-	ushort key_5 = (ushort)(bits_5 ^ by_flip_1);
+	ushort key_5 = go_ushort((bits_5 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_16 = (uchar)((ushort)(key_5 >> v_11));
+	uchar v_16 = go_uchar((go_ushort((key_5 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_16), (uint)1U));
 	// order.go:18
-	ushort key_6 = (ushort)(bits_6 ^ by_flip_1);
+	ushort key_6 = go_ushort((bits_6 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_17 = (uchar)((ushort)(key_6 >> v_11));
+	uchar v_17 = go_uchar((go_ushort((key_6 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_17), (uint)1U));
 	// order.go:18
-	ushort key_7 = (ushort)(bits_7 ^ by_flip_1);
+	ushort key_7 = go_ushort((bits_7 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)((ushort)(key_7 >> v_11));
+	uchar v_18 = go_uchar((go_ushort((key_7 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_18), (uint)1U));
 	// order.go:18
-	ushort key_8 = (ushort)(bits_8 ^ by_flip_1);
+	ushort key_8 = go_ushort((bits_8 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)((ushort)(key_8 >> v_11));
+	uchar v_19 = go_uchar((go_ushort((key_8 >> v_11))));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_19), (uint)1U));
 	// sort_kernels.go:68
@@ -56663,20 +56681,20 @@ b11:;
 	// sort_kernels.go:78
 	ushort bits_9 = *((global const go_aliased_ushort*)((global const uchar*)src_5 + src_2 + (long)i_1 * 2));
 	// order.go:18
-	ushort key_9 = (ushort)(bits_9 ^ by_flip_1);
+	ushort key_9 = go_ushort((bits_9 ^ by_flip_1));
 	// sort_kernels.go:79
-	if (((ushort)(mask_1 & key_9)) != ((ushort)(mask_1 & prefix_1))) goto b16;
+	if ((go_ushort((mask_1 & key_9))) != (go_ushort((mask_1 & prefix_1)))) goto b16;
 	// reduce_kernels.go:9
 	if (!v_7) goto b15;
 	// sort_kernels.go:14
-	uchar v_21 = (uchar)((ushort)(key_9 >> (shift_1 & 15UL)));
+	uchar v_21 = go_uchar((go_ushort((key_9 >> (shift_1 & 15UL)))));
 	// sort_kernels.go:81
 	uint v_22 = *(shared_1 + ((long)v_3 * 256 + v_21));
 	*(shared_1 + ((long)v_3 * 256 + v_21)) = v_22 + 1U;
 	goto b16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_23 = (uchar)((ushort)(key_9 >> (shift_1 & 15UL)));
+	uchar v_23 = go_uchar((go_ushort((key_9 >> (shift_1 & 15UL)))));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_23), (uint)1U));
 b16:;
@@ -56707,7 +56725,7 @@ b21:;
 	long v_28 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(v_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
 	// sort_kernels.go:55
 	long i_2 = (long)((ulong)v_26 + (ulong)v_28);
-	ushort v_29 = (ushort)total_1;
+	ushort v_29 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b24;
 	// cargo.go:77
@@ -56961,7 +56979,7 @@ b28:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 uint go_shl_uint(uint x, ulong n) { return n < 32 ? (uint)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint32_fast go_shl_int go_shl_uint go_aliased_ulong go_uncounted go_aliased_uint go_unknown_int go_gap go_unknown_ulong go_aliased_ushort
+//gokernel:code k_countDigits_uint32_fast go_shl_int go_shl_uint go_aliased_ulong go_uncounted go_aliased_uint go_opaque_uint go_uchar go_unknown_int go_gap go_ushort go_unknown_ulong go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -57090,7 +57108,7 @@ b12:;
 b13:;
 	// sort_kernels.go:14
 	ulong v_14 = shift_1 & 31UL;
-	uchar v_15 = (uchar)(key_1 >> v_14);
+	uchar v_15 = go_uchar((key_1 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_15), (uint)1U));
 	// order.go:20
@@ -57106,7 +57124,7 @@ b16:;
 	key_2 = v_17;
 b17:;
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)(key_2 >> v_14);
+	uchar v_18 = go_uchar((key_2 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_18), (uint)1U));
 	// order.go:20
@@ -57122,7 +57140,7 @@ b20:;
 	key_3 = v_20;
 b21:;
 	// sort_kernels.go:14
-	uchar v_21 = (uchar)(key_3 >> v_14);
+	uchar v_21 = go_uchar((key_3 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_21), (uint)1U));
 	// order.go:20
@@ -57138,7 +57156,7 @@ b24:;
 	key_4 = v_23;
 b25:;
 	// sort_kernels.go:14
-	uchar v_24 = (uchar)(key_4 >> v_14);
+	uchar v_24 = go_uchar((key_4 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_24), (uint)1U));
 	// order.go:20
@@ -57154,7 +57172,7 @@ b28:;
 	key_5 = v_26;
 b29:;
 	// sort_kernels.go:14
-	uchar v_27 = (uchar)(key_5 >> v_14);
+	uchar v_27 = go_uchar((key_5 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_27), (uint)1U));
 	// order.go:20
@@ -57170,7 +57188,7 @@ b32:;
 	key_6 = v_29;
 b33:;
 	// sort_kernels.go:14
-	uchar v_30 = (uchar)(key_6 >> v_14);
+	uchar v_30 = go_uchar((key_6 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_30), (uint)1U));
 	// order.go:20
@@ -57186,7 +57204,7 @@ b36:;
 	key_7 = v_32;
 b37:;
 	// sort_kernels.go:14
-	uchar v_33 = (uchar)(key_7 >> v_14);
+	uchar v_33 = go_uchar((key_7 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_33), (uint)1U));
 	// order.go:20
@@ -57202,7 +57220,7 @@ b40:;
 	key_8 = v_35;
 b41:;
 	// sort_kernels.go:14
-	uchar v_36 = (uchar)(key_8 >> v_14);
+	uchar v_36 = go_uchar((key_8 >> v_14));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_36), (uint)1U));
 	// sort_kernels.go:68
@@ -57234,14 +57252,14 @@ b48:;
 	// reduce_kernels.go:9
 	if (!v_9) goto b51;
 	// sort_kernels.go:14
-	uchar v_40 = (uchar)(key_9 >> (shift_1 & 31UL));
+	uchar v_40 = go_uchar((key_9 >> (shift_1 & 31UL)));
 	// sort_kernels.go:81
 	uint v_41 = *(shared_1 + ((long)v_5 * 256 + v_40));
 	*(shared_1 + ((long)v_5 * 256 + v_40)) = v_41 + 1U;
 	goto b52;
 b51:;
 	// sort_kernels.go:14
-	uchar v_42 = (uchar)(key_9 >> (shift_1 & 31UL));
+	uchar v_42 = go_uchar((key_9 >> (shift_1 & 31UL)));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_42), (uint)1U));
 b52:;
@@ -57271,7 +57289,7 @@ b57:;
 	int v_46 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
 	// sort_kernels.go:55
 	int i_2 = d_1 + v_46;
-	ushort v_47 = (ushort)total_1;
+	ushort v_47 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b60;
 	// cargo.go:77
@@ -57301,7 +57319,7 @@ b63:;
 b64:;
 }
 
-//gokernel:code k_countDigits_uint32_general go_shl_uint go_aliased_ulong go_uncounted go_aliased_uint go_unknown_ulong go_gap go_aliased_ushort
+//gokernel:code k_countDigits_uint32_general go_shl_uint go_aliased_ulong go_uncounted go_aliased_uint go_opaque_uint go_uchar go_unknown_ulong go_gap go_ushort go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -57430,7 +57448,7 @@ b12:;
 b13:;
 	// sort_kernels.go:14
 	ulong v_13 = shift_1 & 31UL;
-	uchar v_14 = (uchar)(key_1 >> v_13);
+	uchar v_14 = go_uchar((key_1 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_14), (uint)1U));
 	// order.go:20
@@ -57446,7 +57464,7 @@ b16:;
 	key_2 = v_16;
 b17:;
 	// sort_kernels.go:14
-	uchar v_17 = (uchar)(key_2 >> v_13);
+	uchar v_17 = go_uchar((key_2 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_17), (uint)1U));
 	// order.go:20
@@ -57462,7 +57480,7 @@ b20:;
 	key_3 = v_19;
 b21:;
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)(key_3 >> v_13);
+	uchar v_20 = go_uchar((key_3 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_20), (uint)1U));
 	// order.go:20
@@ -57478,7 +57496,7 @@ b24:;
 	key_4 = v_22;
 b25:;
 	// sort_kernels.go:14
-	uchar v_23 = (uchar)(key_4 >> v_13);
+	uchar v_23 = go_uchar((key_4 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_23), (uint)1U));
 	// order.go:20
@@ -57494,7 +57512,7 @@ b28:;
 	key_5 = v_25;
 b29:;
 	// sort_kernels.go:14
-	uchar v_26 = (uchar)(key_5 >> v_13);
+	uchar v_26 = go_uchar((key_5 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_26), (uint)1U));
 	// order.go:20
@@ -57510,7 +57528,7 @@ b32:;
 	key_6 = v_28;
 b33:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)(key_6 >> v_13);
+	uchar v_29 = go_uchar((key_6 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_29), (uint)1U));
 	// order.go:20
@@ -57526,7 +57544,7 @@ b36:;
 	key_7 = v_31;
 b37:;
 	// sort_kernels.go:14
-	uchar v_32 = (uchar)(key_7 >> v_13);
+	uchar v_32 = go_uchar((key_7 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_32), (uint)1U));
 	// order.go:20
@@ -57542,7 +57560,7 @@ b40:;
 	key_8 = v_34;
 b41:;
 	// sort_kernels.go:14
-	uchar v_35 = (uchar)(key_8 >> v_13);
+	uchar v_35 = go_uchar((key_8 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_35), (uint)1U));
 	// sort_kernels.go:68
@@ -57574,14 +57592,14 @@ b48:;
 	// reduce_kernels.go:9
 	if (!v_7) goto b51;
 	// sort_kernels.go:14
-	uchar v_39 = (uchar)(key_9 >> (shift_1 & 31UL));
+	uchar v_39 = go_uchar((key_9 >> (shift_1 & 31UL)));
 	// sort_kernels.go:81
 	uint v_40 = *(shared_1 + ((long)v_3 * 256 + v_39));
 	*(shared_1 + ((long)v_3 * 256 + v_39)) = v_40 + 1U;
 	goto b52;
 b51:;
 	// sort_kernels.go:14
-	uchar v_41 = (uchar)(key_9 >> (shift_1 & 31UL));
+	uchar v_41 = go_uchar((key_9 >> (shift_1 & 31UL)));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_41), (uint)1U));
 b52:;
@@ -57612,7 +57630,7 @@ b57:;
 	long v_46 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(v_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
 	// sort_kernels.go:55
 	long i_2 = (long)((ulong)v_44 + (ulong)v_46);
-	ushort v_47 = (ushort)total_1;
+	ushort v_47 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b60;
 	// cargo.go:77
@@ -57862,7 +57880,7 @@ b64:;
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 
-//gokernel:code k_countDigits_uint64_fast go_shl_int go_zero go_shl_ulong go_aliased_ulong go_uncounted go_unknown_int go_gap go_unknown_ulong go_aliased_ushort
+//gokernel:code k_countDigits_uint64_fast go_shl_int go_zero go_shl_ulong go_aliased_ulong go_uncounted go_opaque_uint go_uchar go_unknown_int go_gap go_ushort go_unknown_ulong go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -57990,7 +58008,7 @@ b12:;
 b13:;
 	// sort_kernels.go:14
 	ulong v_13 = shift_1 & 63UL;
-	uchar v_14 = (uchar)(key_1 >> v_13);
+	uchar v_14 = go_uchar((key_1 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_14), (uint)1U));
 	// order.go:20
@@ -58006,7 +58024,7 @@ b16:;
 	key_2 = v_16;
 b17:;
 	// sort_kernels.go:14
-	uchar v_17 = (uchar)(key_2 >> v_13);
+	uchar v_17 = go_uchar((key_2 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_17), (uint)1U));
 	// order.go:20
@@ -58022,7 +58040,7 @@ b20:;
 	key_3 = v_19;
 b21:;
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)(key_3 >> v_13);
+	uchar v_20 = go_uchar((key_3 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_20), (uint)1U));
 	// order.go:20
@@ -58038,7 +58056,7 @@ b24:;
 	key_4 = v_22;
 b25:;
 	// sort_kernels.go:14
-	uchar v_23 = (uchar)(key_4 >> v_13);
+	uchar v_23 = go_uchar((key_4 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_23), (uint)1U));
 	// order.go:20
@@ -58054,7 +58072,7 @@ b28:;
 	key_5 = v_25;
 b29:;
 	// sort_kernels.go:14
-	uchar v_26 = (uchar)(key_5 >> v_13);
+	uchar v_26 = go_uchar((key_5 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_26), (uint)1U));
 	// order.go:20
@@ -58070,7 +58088,7 @@ b32:;
 	key_6 = v_28;
 b33:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)(key_6 >> v_13);
+	uchar v_29 = go_uchar((key_6 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_29), (uint)1U));
 	// order.go:20
@@ -58086,7 +58104,7 @@ b36:;
 	key_7 = v_31;
 b37:;
 	// sort_kernels.go:14
-	uchar v_32 = (uchar)(key_7 >> v_13);
+	uchar v_32 = go_uchar((key_7 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_32), (uint)1U));
 	// order.go:20
@@ -58102,7 +58120,7 @@ b40:;
 	key_8 = v_34;
 b41:;
 	// sort_kernels.go:14
-	uchar v_35 = (uchar)(key_8 >> v_13);
+	uchar v_35 = go_uchar((key_8 >> v_13));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_35), (uint)1U));
 	// sort_kernels.go:68
@@ -58134,14 +58152,14 @@ b48:;
 	// reduce_kernels.go:9
 	if (!v_8) goto b51;
 	// sort_kernels.go:14
-	uchar v_39 = (uchar)(key_9 >> (shift_1 & 63UL));
+	uchar v_39 = go_uchar((key_9 >> (shift_1 & 63UL)));
 	// sort_kernels.go:81
 	uint v_40 = *(shared_1 + ((long)v_5 * 256 + v_39));
 	*(shared_1 + ((long)v_5 * 256 + v_39)) = v_40 + 1U;
 	goto b52;
 b51:;
 	// sort_kernels.go:14
-	uchar v_41 = (uchar)(key_9 >> (shift_1 & 63UL));
+	uchar v_41 = go_uchar((key_9 >> (shift_1 & 63UL)));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_41), (uint)1U));
 b52:;
@@ -58171,7 +58189,7 @@ b57:;
 	int v_45 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
 	// sort_kernels.go:55
 	int i_2 = d_1 + v_45;
-	ushort v_46 = (ushort)total_1;
+	ushort v_46 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b60;
 	// cargo.go:77
@@ -58201,7 +58219,7 @@ b63:;
 b64:;
 }
 
-//gokernel:code k_countDigits_uint64_general go_zero go_shl_ulong go_aliased_ulong go_uncounted go_count go_unknown_ulong go_gap go_aliased_ushort
+//gokernel:code k_countDigits_uint64_general go_zero go_shl_ulong go_aliased_ulong go_uncounted go_count go_opaque_uint go_uchar go_unknown_ulong go_gap go_ushort go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -58329,7 +58347,7 @@ b12:;
 b13:;
 	// sort_kernels.go:14
 	ulong v_12 = shift_1 & 63UL;
-	uchar v_13 = (uchar)(key_1 >> go_count(v_12));
+	uchar v_13 = go_uchar((key_1 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_13), (uint)1U));
 	// order.go:20
@@ -58345,7 +58363,7 @@ b16:;
 	key_2 = v_15;
 b17:;
 	// sort_kernels.go:14
-	uchar v_16 = (uchar)(key_2 >> go_count(v_12));
+	uchar v_16 = go_uchar((key_2 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_16), (uint)1U));
 	// order.go:20
@@ -58361,7 +58379,7 @@ b20:;
 	key_3 = v_18;
 b21:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_3 >> go_count(v_12));
+	uchar v_19 = go_uchar((key_3 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_19), (uint)1U));
 	// order.go:20
@@ -58377,7 +58395,7 @@ b24:;
 	key_4 = v_21;
 b25:;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)(key_4 >> go_count(v_12));
+	uchar v_22 = go_uchar((key_4 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_22), (uint)1U));
 	// order.go:20
@@ -58393,7 +58411,7 @@ b28:;
 	key_5 = v_24;
 b29:;
 	// sort_kernels.go:14
-	uchar v_25 = (uchar)(key_5 >> go_count(v_12));
+	uchar v_25 = go_uchar((key_5 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_25), (uint)1U));
 	// order.go:20
@@ -58409,7 +58427,7 @@ b32:;
 	key_6 = v_27;
 b33:;
 	// sort_kernels.go:14
-	uchar v_28 = (uchar)(key_6 >> go_count(v_12));
+	uchar v_28 = go_uchar((key_6 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_28), (uint)1U));
 	// order.go:20
@@ -58425,7 +58443,7 @@ b36:;
 	key_7 = v_30;
 b37:;
 	// sort_kernels.go:14
-	uchar v_31 = (uchar)(key_7 >> go_count(v_12));
+	uchar v_31 = go_uchar((key_7 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_31), (uint)1U));
 	// order.go:20
@@ -58441,7 +58459,7 @@ b40:;
 	key_8 = v_33;
 b41:;
 	// sort_kernels.go:14
-	uchar v_34 = (uchar)(key_8 >> go_count(v_12));
+	uchar v_34 = go_uchar((key_8 >> go_count(v_12)));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_34), (uint)1U));
 	// sort_kernels.go:68
@@ -58473,14 +58491,14 @@ b48:;
 	// reduce_kernels.go:9
 	if (!v_6) goto b51;
 	// sort_kernels.go:14
-	uchar v_38 = (uchar)(key_9 >> go_count(shift_1 & 63UL));
+	uchar v_38 = go_uchar((key_9 >> go_count(shift_1 & 63UL)));
 	// sort_kernels.go:81
 	uint v_39 = *(shared_1 + ((long)v_3 * 256 + v_38));
 	*(shared_1 + ((long)v_3 * 256 + v_38)) = v_39 + 1U;
 	goto b52;
 b51:;
 	// sort_kernels.go:14
-	uchar v_40 = (uchar)(key_9 >> go_count(shift_1 & 63UL));
+	uchar v_40 = go_uchar((key_9 >> go_count(shift_1 & 63UL)));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_40), (uint)1U));
 b52:;
@@ -58511,7 +58529,7 @@ b57:;
 	long v_45 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(v_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
 	// sort_kernels.go:55
 	long i_2 = (long)((ulong)v_43 + (ulong)v_45);
-	ushort v_46 = (ushort)total_1;
+	ushort v_46 = go_ushort(total_1);
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)i_2) < ((ulong)len_c_earlier_1))) goto b60;
 	// cargo.go:77
@@ -58849,7 +58867,7 @@ b64:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint8_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint8_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -58983,9 +59001,9 @@ b14:;
 	// sort_kernels.go:97
 	uchar bits_1 = *(src_1 + v_17 + rangeindex_2 + 1);
 	// order.go:18
-	uchar key_1 = (uchar)(bits_1 ^ by_flip_1);
+	uchar key_1 = go_uchar((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)(key_1 >> (shift_1 & 7UL));
+	uchar v_20 = go_uchar((key_1 >> (shift_1 & 7UL)));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_20];
 	// cargo.go:76
@@ -59094,7 +59112,7 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint8_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint8_general go_count go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -59227,9 +59245,9 @@ b14:;
 	// sort_kernels.go:97
 	uchar bits_1 = *(src_1 + v_15 + rangeindex_2 + 1);
 	// order.go:18
-	uchar key_1 = (uchar)(bits_1 ^ by_flip_1);
+	uchar key_1 = go_uchar((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)(key_1 >> (shift_1 & 7UL));
+	uchar v_18 = go_uchar((key_1 >> (shift_1 & 7UL)));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_18];
 	// cargo.go:76
@@ -59628,7 +59646,7 @@ b38:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint16_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint16_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_opaque_uint go_ushort go_uchar go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -59762,9 +59780,9 @@ b14:;
 	// sort_kernels.go:97
 	ushort bits_1 = *(src_1 + v_17 + rangeindex_2 + 1);
 	// order.go:18
-	ushort key_1 = (ushort)(bits_1 ^ by_flip_1);
+	ushort key_1 = go_ushort((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)((ushort)(key_1 >> (shift_1 & 15UL)));
+	uchar v_20 = go_uchar((go_ushort((key_1 >> (shift_1 & 15UL)))));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_20];
 	// cargo.go:76
@@ -59873,7 +59891,7 @@ b40:;
 b41:;
 }
 
-//gokernel:code k_scatterAlone_uint16_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint16_general go_count go_aliased_ulong go_aliased_ushort go_opaque_uint go_ushort go_uchar go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -60006,9 +60024,9 @@ b14:;
 	// sort_kernels.go:97
 	ushort bits_1 = *(src_1 + v_15 + rangeindex_2 + 1);
 	// order.go:18
-	ushort key_1 = (ushort)(bits_1 ^ by_flip_1);
+	ushort key_1 = go_ushort((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)((ushort)(key_1 >> (shift_1 & 15UL)));
+	uchar v_18 = go_uchar((go_ushort((key_1 >> (shift_1 & 15UL)))));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_18];
 	// cargo.go:76
@@ -60419,7 +60437,7 @@ b38:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint32_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint32_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -60571,7 +60589,7 @@ b18:;
 	key_1 = v_21;
 b19:;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)(key_1 >> (shift_1 & 31UL));
+	uchar v_22 = go_uchar((key_1 >> (shift_1 & 31UL)));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_22];
 	// cargo.go:76
@@ -60680,7 +60698,7 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint32_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint32_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -60831,7 +60849,7 @@ b18:;
 	key_1 = v_19;
 b19:;
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)(key_1 >> (shift_1 & 31UL));
+	uchar v_20 = go_uchar((key_1 >> (shift_1 & 31UL)));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_20];
 	// cargo.go:76
@@ -61242,7 +61260,7 @@ b42:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -61394,7 +61412,7 @@ b18:;
 	key_1 = v_21;
 b19:;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)(key_1 >> (shift_1 & 63UL));
+	uchar v_22 = go_uchar((key_1 >> (shift_1 & 63UL)));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_22];
 	// cargo.go:76
@@ -61503,7 +61521,7 @@ b44:;
 b45:;
 }
 
-//gokernel:code k_scatterAlone_uint64_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_general go_count go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -61654,7 +61672,7 @@ b18:;
 	key_1 = v_19;
 b19:;
 	// sort_kernels.go:14
-	uchar v_20 = (uchar)(key_1 >> go_count(shift_1 & 63UL));
+	uchar v_20 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
 	// sort_kernels.go:99
 	long i_2 = next_1[v_20];
 	// cargo.go:76

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 44e81bad9872b67c
+//gokernel:generation 888278bfbbaf2eb4
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -353,6 +353,20 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_ushort go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+ushort go_ushort(uint x) { return (ushort)go_opaque_uint(x); }
+
 //gokernel:code go_unknown_uint
 // NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
@@ -361,7 +375,7 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 #define go_unknown_uint(x) (x)
 #endif
 
-//gokernel:code k_checksum_split go_gap go_rejoin go_unknown_int go_endable go_aliased_uint go_aliased_uint4 go_load_uchar16 go_unknown_uint
+//gokernel:code k_checksum_split go_gap go_rejoin go_unknown_int go_endable go_aliased_uint go_aliased_uint4 go_load_uchar16 go_opaque_uint go_ushort go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of checksum.
@@ -451,15 +465,15 @@ b4:;
 b5:;
 	if (go_endable(!(go_unknown_int(v_2) < v_40))) goto b7;
 	uint4 v_43 = go_load_uchar16(packets_1 + v_30 + ((int)((uint)v_2 * (uint)2)), 16);
-	uint v_44 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 0))) << 8UL))));
-	uint v_45 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 16))) << 8UL))));
-	uint v_46 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 0))) << 8UL))));
-	uint v_47 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 16))) << 8UL))));
-	uint v_48 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 0))) << 8UL))));
+	uint v_44 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s0 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s0 >> 0)))) << 8UL))))));
+	uint v_45 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s0 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s0 >> 16)))) << 8UL))))));
+	uint v_46 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s1 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s1 >> 0)))) << 8UL))))));
+	uint v_47 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s1 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s1 >> 16)))) << 8UL))))));
+	uint v_48 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s2 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s2 >> 0)))) << 8UL))))));
 	uint v_49 = ((((v_3 + v_44) + v_45) + v_46) + v_47) + v_48;
-	uint v_50 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 16))) << 8UL))));
-	uint v_51 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 0))) << 8UL))));
-	uint v_52 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 16))) << 8UL))));
+	uint v_50 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s2 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s2 >> 16)))) << 8UL))))));
+	uint v_51 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s3 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s3 >> 0)))) << 8UL))))));
+	uint v_52 = (uint)(go_ushort(((go_ushort(((uchar)(v_43.s3 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_43.s3 >> 16)))) << 8UL))))));
 	uint v_53 = ((v_49 + v_50) + v_51) + v_52;
 	// blind.go:19
 	int v_54 = v_41 + v_2;
@@ -477,7 +491,7 @@ b8:;
 	// blind.go:20
 	uchar v_58 = *(packets_1 + v_30 + v_57 + 1);
 	uchar v_59 = *(packets_1 + v_30 + v_57);
-	uint v_60 = v_5 + ((uint)((ushort)(((ushort)v_58) | ((ushort)((uint)((ushort)v_59) << 8UL)))));
+	uint v_60 = v_5 + ((uint)(go_ushort(((go_ushort(v_58)) | (go_ushort(((uint)(go_ushort(v_59)) << 8UL)))))));
 	// blind.go:19
 	int v_61 = v_37 + v_4;
 	v_4 = v_61;
@@ -565,7 +579,7 @@ done:;
 //gokernel:code go_aliased_uchar2
 typedef uchar2 __attribute__((may_alias)) go_aliased_uchar2;
 
-//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_aliased_uchar2 go_unknown_uint
+//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_endable go_opaque_uint go_ushort go_aliased_uchar2 go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of checksum.
@@ -771,15 +785,15 @@ b1:;
 b4:;
 	if (go_endable(!(v_2 < v_169))) { v_4 = v_169; v_5 = v_3; goto b6; }
 	uint4 v_170 = *(local go_aliased_uint4*)(tile_1 + (((v_2 - v_1) * 2) + (local_x * 144)));
-	uint v_171 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 0))) << 8UL))));
-	uint v_172 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 16))) << 8UL))));
-	uint v_173 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 0))) << 8UL))));
-	uint v_174 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 16))) << 8UL))));
-	uint v_175 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 0))) << 8UL))));
+	uint v_171 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s0 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s0 >> 0)))) << 8UL))))));
+	uint v_172 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s0 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s0 >> 16)))) << 8UL))))));
+	uint v_173 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s1 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s1 >> 0)))) << 8UL))))));
+	uint v_174 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s1 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s1 >> 16)))) << 8UL))))));
+	uint v_175 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s2 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s2 >> 0)))) << 8UL))))));
 	uint v_176 = ((((v_3 + v_171) + v_172) + v_173) + v_174) + v_175;
-	uint v_177 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 16))) << 8UL))));
-	uint v_178 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 0))) << 8UL))));
-	uint v_179 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 16))) << 8UL))));
+	uint v_177 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s2 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s2 >> 16)))) << 8UL))))));
+	uint v_178 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s3 >> 8)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s3 >> 0)))) << 8UL))))));
+	uint v_179 = (uint)(go_ushort(((go_ushort(((uchar)(v_170.s3 >> 24)))) | (go_ushort(((uint)(go_ushort(((uchar)(v_170.s3 >> 16)))) << 8UL))))));
 	uint v_180 = ((v_176 + v_177) + v_178) + v_179;
 	// blind.go:19
 	int v_181 = v_2 + 8;
@@ -790,7 +804,7 @@ b6:;
 	if (!(v_4 < v_168)) { v_6 = v_5; goto b8; }
 	uchar2 v_182 = *(local go_aliased_uchar2*)(tile_1 + (((v_4 - v_1) * 2) + (local_x * 144)));
 	// blind.go:20
-	uint v_183 = (uint)((ushort)(((ushort)v_182.s1) | ((ushort)((uint)((ushort)v_182.s0) << 8UL))));
+	uint v_183 = (uint)(go_ushort(((go_ushort(v_182.s1)) | (go_ushort(((uint)(go_ushort(v_182.s0)) << 8UL))))));
 	uint v_184 = v_5 + v_183;
 	// blind.go:19
 	int v_185 = v_4 + 1;
@@ -834,7 +848,7 @@ b14:;
 b16:;
 }
 
-//gokernel:code k_checksum_fast go_unknown_uint
+//gokernel:code k_checksum_fast go_opaque_uint go_ushort go_unknown_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of checksum.
@@ -869,7 +883,7 @@ b1:;
 	// blind.go:20
 	uchar v_4 = *(packets_1 + v_2 + i_1 + 1);
 	uchar v_5 = *(packets_1 + v_2 + i_1);
-	uint v_6 = sum_1 + ((uint)((ushort)(((ushort)v_4) | ((ushort)((uint)((ushort)v_5) << 8UL)))));
+	uint v_6 = sum_1 + ((uint)(go_ushort(((go_ushort(v_4)) | (go_ushort(((uint)(go_ushort(v_5)) << 8UL)))))));
 	// blind.go:19
 	int v_7 = i_1 + 2;
 	sum_1 = v_6;
@@ -912,7 +926,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_checksum_general go_uncounted go_unknown_uint go_claim
+//gokernel:code k_checksum_general go_uncounted go_opaque_uint go_ushort go_unknown_uint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of checksum.
@@ -962,7 +976,7 @@ b1:;
 	uchar v_6 = *(packets_1 + v_1 + i_1 + 1);
 	if (!go_uncounted(0UL < v_5)) { fault_site = 4; fault_a = 0L; fault_b = b_1; goto done; }
 	uchar v_7 = *(packets_1 + v_1 + i_1);
-	uint v_8 = sum_1 + ((uint)((ushort)(((ushort)v_6) | ((ushort)((uint)((ushort)v_7) << 8UL)))));
+	uint v_8 = sum_1 + ((uint)(go_ushort(((go_ushort(v_6)) | (go_ushort(((uint)(go_ushort(v_7)) << 8UL)))))));
 	// blind.go:19
 	long v_9 = (long)((ulong)i_1 + (ulong)2L);
 	sum_1 = v_8;
@@ -29023,7 +29037,11 @@ uint4 go_load_ushort8(global const ushort* p, int n)
 	return as_uint4((ushort8)(n > 0 ? p[0] : (ushort)0, n > 1 ? p[1] : (ushort)0, n > 2 ? p[2] : (ushort)0, n > 3 ? p[3] : (ushort)0, n > 4 ? p[4] : (ushort)0, n > 5 ? p[5] : (ushort)0, n > 6 ? p[6] : (ushort)0, n > 7 ? p[7] : (ushort)0));
 }
 
-//gokernel:code k_tallyRound_combined go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
+//gokernel:code k_tallyRound_combined go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_ushort8 go_opaque_uint go_uchar go_ushort go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tallyRound.
@@ -29117,12 +29135,12 @@ b6:;
 	// studied.go:131
 	ulong v_31 = (ulong)len_votes_1;
 	// studied.go:128
-	uchar v_32 = (uchar)v_24;
-	uchar v_33 = (uchar)((ushort)(v_24 >> 8L));
-	uchar v_34 = (uchar)v_25;
-	uchar v_35 = (uchar)((ushort)(v_25 >> 8L));
-	uchar v_36 = (uchar)v_26;
-	uchar v_37 = (uchar)((ushort)(v_26 >> 8L));
+	uchar v_32 = go_uchar(v_24);
+	uchar v_33 = go_uchar((go_ushort((v_24 >> 8L))));
+	uchar v_34 = go_uchar(v_25);
+	uchar v_35 = go_uchar((go_ushort((v_25 >> 8L))));
+	uchar v_36 = go_uchar(v_26);
+	uchar v_37 = go_uchar((go_ushort((v_26 >> 8L))));
 	// studied.go:130
 	long v_38 = (long)v_32;
 	bool v_39 = eliminated_1[v_32];
@@ -29151,12 +29169,12 @@ b13:;
 b15:;
 	int v_51 = v_21 + 1;
 	// studied.go:128
-	uchar v_52 = (uchar)v_28;
-	uchar v_53 = (uchar)((ushort)(v_28 >> 8L));
-	uchar v_54 = (uchar)v_29;
-	uchar v_55 = (uchar)((ushort)(v_29 >> 8L));
-	uchar v_56 = (uchar)v_30;
-	uchar v_57 = (uchar)((ushort)(v_30 >> 8L));
+	uchar v_52 = go_uchar(v_28);
+	uchar v_53 = go_uchar((go_ushort((v_28 >> 8L))));
+	uchar v_54 = go_uchar(v_29);
+	uchar v_55 = go_uchar((go_ushort((v_29 >> 8L))));
+	uchar v_56 = go_uchar(v_30);
+	uchar v_57 = go_uchar((go_ushort((v_30 >> 8L))));
 	// studied.go:130
 	long v_58 = (long)v_52;
 	bool v_59 = eliminated_1[v_52];
@@ -29201,12 +29219,12 @@ b26:;
 	ushort v_74 = *(ballots_1 + (long)v_72 * 4 + 1);
 	ushort v_75 = *(ballots_1 + (long)v_72 * 4 + 2);
 	ushort v_76 = *(ballots_1 + (long)v_72 * 4 + 3);
-	uchar v_77 = (uchar)v_74;
-	uchar v_78 = (uchar)((ushort)(v_74 >> 8L));
-	uchar v_79 = (uchar)v_75;
-	uchar v_80 = (uchar)((ushort)(v_75 >> 8L));
-	uchar v_81 = (uchar)v_76;
-	uchar v_82 = (uchar)((ushort)(v_76 >> 8L));
+	uchar v_77 = go_uchar(v_74);
+	uchar v_78 = go_uchar((go_ushort((v_74 >> 8L))));
+	uchar v_79 = go_uchar(v_75);
+	uchar v_80 = go_uchar((go_ushort((v_75 >> 8L))));
+	uchar v_81 = go_uchar(v_76);
+	uchar v_82 = go_uchar((go_ushort((v_76 >> 8L))));
 	// studied.go:130
 	long v_83 = (long)v_77;
 	bool v_84 = eliminated_1[v_77];
@@ -29709,7 +29727,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_tallyRound_combined_checked go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_ushort8 go_unknown_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_tallyRound_combined_checked go_own go_uncounted go_endable go_aliased_uint go_aliased_uint4 go_load_ushort8 go_opaque_uint go_uchar go_ushort go_unknown_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of tallyRound.
@@ -29805,12 +29823,12 @@ b6:;
 	// studied.go:131
 	ulong v_32 = (ulong)len_votes_1;
 	// studied.go:128
-	uchar v_33 = (uchar)v_24;
-	uchar v_34 = (uchar)((ushort)(v_24 >> 8L));
-	uchar v_35 = (uchar)v_25;
-	uchar v_36 = (uchar)((ushort)(v_25 >> 8L));
-	uchar v_37 = (uchar)v_26;
-	uchar v_38 = (uchar)((ushort)(v_26 >> 8L));
+	uchar v_33 = go_uchar(v_24);
+	uchar v_34 = go_uchar((go_ushort((v_24 >> 8L))));
+	uchar v_35 = go_uchar(v_25);
+	uchar v_36 = go_uchar((go_ushort((v_25 >> 8L))));
+	uchar v_37 = go_uchar(v_26);
+	uchar v_38 = go_uchar((go_ushort((v_26 >> 8L))));
 	// studied.go:130
 	long v_39 = (long)v_33;
 	if (!(((ulong)v_33) < v_31)) goto b49;
@@ -29861,12 +29879,12 @@ b24:;
 b26:;
 	int v_52 = v_21 + 1;
 	// studied.go:128
-	uchar v_53 = (uchar)v_28;
-	uchar v_54 = (uchar)((ushort)(v_28 >> 8L));
-	uchar v_55 = (uchar)v_29;
-	uchar v_56 = (uchar)((ushort)(v_29 >> 8L));
-	uchar v_57 = (uchar)v_30;
-	uchar v_58 = (uchar)((ushort)(v_30 >> 8L));
+	uchar v_53 = go_uchar(v_28);
+	uchar v_54 = go_uchar((go_ushort((v_28 >> 8L))));
+	uchar v_55 = go_uchar(v_29);
+	uchar v_56 = go_uchar((go_ushort((v_29 >> 8L))));
+	uchar v_57 = go_uchar(v_30);
+	uchar v_58 = go_uchar((go_ushort((v_30 >> 8L))));
 	// studied.go:130
 	long v_59 = (long)v_53;
 	if (!(((ulong)v_53) < v_31)) goto b47;
@@ -29946,12 +29964,12 @@ b50:;
 	ushort v_76 = *(ballots_1 + (long)v_73 * 4 + 1);
 	ushort v_77 = *(ballots_1 + (long)v_73 * 4 + 2);
 	ushort v_78 = *(ballots_1 + (long)v_73 * 4 + 3);
-	uchar v_79 = (uchar)v_76;
-	uchar v_80 = (uchar)((ushort)(v_76 >> 8L));
-	uchar v_81 = (uchar)v_77;
-	uchar v_82 = (uchar)((ushort)(v_77 >> 8L));
-	uchar v_83 = (uchar)v_78;
-	uchar v_84 = (uchar)((ushort)(v_78 >> 8L));
+	uchar v_79 = go_uchar(v_76);
+	uchar v_80 = go_uchar((go_ushort((v_76 >> 8L))));
+	uchar v_81 = go_uchar(v_77);
+	uchar v_82 = go_uchar((go_ushort((v_77 >> 8L))));
+	uchar v_83 = go_uchar(v_78);
+	uchar v_84 = go_uchar((go_ushort((v_78 >> 8L))));
 	// studied.go:130
 	long v_85 = (long)v_79;
 	if (!(((ulong)v_79) < v_74)) goto b72;
@@ -55194,7 +55212,7 @@ uint4 go_load_uint4(global const uint* p, int n)
 //gokernel:code w_add_global_ulong go_atomics64
 #define w_add_global_ulong atom_add
 
-//gokernel:code k_profileEndpoints_combined go_own go_uncounted go_endable go_aliased_uint4 go_load_uint4 go_aliased_uint go_aliased_ulong w_add_global_ulong go_unknown_uint go_gap go_claim
+//gokernel:code k_profileEndpoints_combined go_own go_uncounted go_endable go_aliased_uint4 go_load_uint4 go_opaque_uint go_ushort go_aliased_uint go_aliased_ulong w_add_global_ulong go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of profileEndpoints.
@@ -55277,9 +55295,9 @@ b6:;
 	// unseen.go:142
 	ulong v_24 = (ulong)len_byEndpoint_1;
 	// unseen.go:138
-	ushort v_25 = (ushort)v_21;
+	ushort v_25 = go_ushort(v_21);
 	// unseen.go:139
-	if (((ushort)400) <= ((ushort)(v_21 >> 16L))) goto b12;
+	if (((ushort)400) <= (go_ushort((v_21 >> 16L)))) goto b12;
 	// unseen.go:142
 	long v_26 = (long)((32 - (int)clz((uint)v_20)));
 	long v_27 = (long)v_25;
@@ -55293,9 +55311,9 @@ b11:;
 b12:;
 	int v_31 = v_18 + 1;
 	// unseen.go:138
-	ushort v_32 = (ushort)v_23;
+	ushort v_32 = go_ushort(v_23);
 	// unseen.go:139
-	if (((ushort)400) <= ((ushort)(v_23 >> 16L))) goto b17;
+	if (((ushort)400) <= (go_ushort((v_23 >> 16L)))) goto b17;
 	// unseen.go:142
 	long v_33 = (long)((32 - (int)clz((uint)v_22)));
 	long v_34 = (long)v_32;
@@ -55323,9 +55341,9 @@ b20:;
 	// unseen.go:138
 	uint v_41 = *(requests_1 + (long)v_39 * 2);
 	uint v_42 = *(requests_1 + (long)v_39 * 2 + 1);
-	ushort v_43 = (ushort)v_42;
+	ushort v_43 = go_ushort(v_42);
 	// unseen.go:139
-	if (((ushort)400) <= ((ushort)(v_42 >> 16L))) goto b26;
+	if (((ushort)400) <= (go_ushort((v_42 >> 16L)))) goto b26;
 	// unseen.go:142
 	long v_44 = (long)((32 - (int)clz((uint)v_41)));
 	long v_45 = (long)v_43;
@@ -56301,7 +56319,7 @@ int go_opaque_int(int x)
 // NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
 int go_max_narrow(int a, int b) { return max(go_opaque_int(a), b); }
 
-//gokernel:code k_separateInks_foreach_fused go_aliased_uchar4 go_opaque_int go_max_narrow
+//gokernel:code k_separateInks_foreach_fused go_aliased_uchar4 go_opaque_int go_max_narrow go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of separateInks.
@@ -56380,11 +56398,11 @@ kernel void k_separateInks_foreach_fused(
 	bool v_40 = v_33 == ((uchar)0);
 	if (v_30 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b3; }
 	// unseen.go:170
-	uchar v_41 = (uchar)(((v_34 - ((uint)p_1)) * 255U) / v_34);
-	uchar v_42 = (uchar)(((v_34 - ((uint)p_2)) * 255U) / v_34);
-	uchar v_43 = (uchar)(((v_34 - ((uint)p_3)) * 255U) / v_34);
+	uchar v_41 = go_uchar((((v_34 - ((uint)p_1)) * 255U) / v_34));
+	uchar v_42 = go_uchar((((v_34 - ((uint)p_2)) * 255U) / v_34));
+	uchar v_43 = go_uchar((((v_34 - ((uint)p_3)) * 255U) / v_34));
 	// unseen.go:171
-	uchar v_44 = (uchar)(255U - v_34);
+	uchar v_44 = go_uchar((255U - v_34));
 	v_1 = v_41;
 	v_2 = v_42;
 	v_3 = v_43;
@@ -56393,11 +56411,11 @@ b3:;
 	// unseen.go:167
 	if (v_38) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)255; goto b5; }
 	// unseen.go:170
-	uchar v_45 = (uchar)(((v_35 - ((uint)p_4)) * 255U) / v_35);
-	uchar v_46 = (uchar)(((v_35 - ((uint)p_5)) * 255U) / v_35);
-	uchar v_47 = (uchar)(((v_35 - ((uint)p_6)) * 255U) / v_35);
+	uchar v_45 = go_uchar((((v_35 - ((uint)p_4)) * 255U) / v_35));
+	uchar v_46 = go_uchar((((v_35 - ((uint)p_5)) * 255U) / v_35));
+	uchar v_47 = go_uchar((((v_35 - ((uint)p_6)) * 255U) / v_35));
 	// unseen.go:171
-	uchar v_48 = (uchar)(255U - v_35);
+	uchar v_48 = go_uchar((255U - v_35));
 	v_5 = v_45;
 	v_6 = v_46;
 	v_7 = v_47;
@@ -56406,11 +56424,11 @@ b5:;
 	// unseen.go:167
 	if (v_39) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)255; goto b7; }
 	// unseen.go:170
-	uchar v_49 = (uchar)(((v_36 - ((uint)p_7)) * 255U) / v_36);
-	uchar v_50 = (uchar)(((v_36 - ((uint)p_8)) * 255U) / v_36);
-	uchar v_51 = (uchar)(((v_36 - ((uint)p_9)) * 255U) / v_36);
+	uchar v_49 = go_uchar((((v_36 - ((uint)p_7)) * 255U) / v_36));
+	uchar v_50 = go_uchar((((v_36 - ((uint)p_8)) * 255U) / v_36));
+	uchar v_51 = go_uchar((((v_36 - ((uint)p_9)) * 255U) / v_36));
 	// unseen.go:171
-	uchar v_52 = (uchar)(255U - v_36);
+	uchar v_52 = go_uchar((255U - v_36));
 	v_9 = v_49;
 	v_10 = v_50;
 	v_11 = v_51;
@@ -56419,11 +56437,11 @@ b7:;
 	// unseen.go:167
 	if (v_40) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)255; goto b9; }
 	// unseen.go:170
-	uchar v_53 = (uchar)(((v_37 - ((uint)p_10)) * 255U) / v_37);
-	uchar v_54 = (uchar)(((v_37 - ((uint)p_11)) * 255U) / v_37);
-	uchar v_55 = (uchar)(((v_37 - ((uint)p_12)) * 255U) / v_37);
+	uchar v_53 = go_uchar((((v_37 - ((uint)p_10)) * 255U) / v_37));
+	uchar v_54 = go_uchar((((v_37 - ((uint)p_11)) * 255U) / v_37));
+	uchar v_55 = go_uchar((((v_37 - ((uint)p_12)) * 255U) / v_37));
 	// unseen.go:171
-	uchar v_56 = (uchar)(255U - v_37);
+	uchar v_56 = go_uchar((255U - v_37));
 	v_13 = v_53;
 	v_14 = v_54;
 	v_15 = v_55;
@@ -56450,11 +56468,11 @@ b12:;
 	// unseen.go:167
 	if (v_57 == ((uchar)0)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)255; goto b14; }
 	// unseen.go:170
-	uchar v_59 = (uchar)(((v_58 - ((uint)p_13)) * 255U) / v_58);
-	uchar v_60 = (uchar)(((v_58 - ((uint)p_14)) * 255U) / v_58);
-	uchar v_61 = (uchar)(((v_58 - ((uint)p_15)) * 255U) / v_58);
+	uchar v_59 = go_uchar((((v_58 - ((uint)p_13)) * 255U) / v_58));
+	uchar v_60 = go_uchar((((v_58 - ((uint)p_14)) * 255U) / v_58));
+	uchar v_61 = go_uchar((((v_58 - ((uint)p_15)) * 255U) / v_58));
 	// unseen.go:171
-	uchar v_62 = (uchar)(255U - v_58);
+	uchar v_62 = go_uchar((255U - v_58));
 	v_17 = v_59;
 	v_18 = v_60;
 	v_19 = v_61;
@@ -56478,11 +56496,11 @@ b17:;
 	// unseen.go:167
 	if (v_64 == ((uchar)0)) { v_21 = (uchar)0; v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)255; goto b19; }
 	// unseen.go:170
-	uchar v_66 = (uchar)(((v_65 - ((uint)p_16)) * 255U) / v_65);
-	uchar v_67 = (uchar)(((v_65 - ((uint)p_17)) * 255U) / v_65);
-	uchar v_68 = (uchar)(((v_65 - ((uint)p_18)) * 255U) / v_65);
+	uchar v_66 = go_uchar((((v_65 - ((uint)p_16)) * 255U) / v_65));
+	uchar v_67 = go_uchar((((v_65 - ((uint)p_17)) * 255U) / v_65));
+	uchar v_68 = go_uchar((((v_65 - ((uint)p_18)) * 255U) / v_65));
 	// unseen.go:171
-	uchar v_69 = (uchar)(255U - v_65);
+	uchar v_69 = go_uchar((255U - v_65));
 	v_21 = v_66;
 	v_22 = v_67;
 	v_23 = v_68;
@@ -56498,7 +56516,7 @@ b19:;
 done:;
 }
 
-//gokernel:code k_separateInks_foreach_fast go_opaque_int go_max_narrow go_aliased_uchar4
+//gokernel:code k_separateInks_foreach_fast go_opaque_int go_max_narrow go_opaque_uint go_uchar go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of separateInks.
@@ -56536,11 +56554,11 @@ kernel void k_separateInks_foreach_fast(
 	// unseen.go:167
 	if (v_9 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b3; }
 	// unseen.go:170
-	uchar v_11 = (uchar)(((v_10 - ((uint)p_1)) * 255U) / v_10);
-	uchar v_12 = (uchar)(((v_10 - ((uint)p_2)) * 255U) / v_10);
-	uchar v_13 = (uchar)(((v_10 - ((uint)p_3)) * 255U) / v_10);
+	uchar v_11 = go_uchar((((v_10 - ((uint)p_1)) * 255U) / v_10));
+	uchar v_12 = go_uchar((((v_10 - ((uint)p_2)) * 255U) / v_10));
+	uchar v_13 = go_uchar((((v_10 - ((uint)p_3)) * 255U) / v_10));
 	// unseen.go:171
-	uchar v_14 = (uchar)(255U - v_10);
+	uchar v_14 = go_uchar((255U - v_10));
 	v_1 = v_11;
 	v_2 = v_12;
 	v_3 = v_13;
@@ -56559,11 +56577,11 @@ b4:;
 	// unseen.go:167
 	if (v_15 == ((uchar)0)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)255; goto b6; }
 	// unseen.go:170
-	uchar v_17 = (uchar)(((v_16 - ((uint)p_4)) * 255U) / v_16);
-	uchar v_18 = (uchar)(((v_16 - ((uint)p_5)) * 255U) / v_16);
-	uchar v_19 = (uchar)(((v_16 - ((uint)p_6)) * 255U) / v_16);
+	uchar v_17 = go_uchar((((v_16 - ((uint)p_4)) * 255U) / v_16));
+	uchar v_18 = go_uchar((((v_16 - ((uint)p_5)) * 255U) / v_16));
+	uchar v_19 = go_uchar((((v_16 - ((uint)p_6)) * 255U) / v_16));
 	// unseen.go:171
-	uchar v_20 = (uchar)(255U - v_16);
+	uchar v_20 = go_uchar((255U - v_16));
 	v_5 = v_17;
 	v_6 = v_18;
 	v_7 = v_19;
@@ -56577,7 +56595,7 @@ b6:;
 done:;
 }
 
-//gokernel:code k_separateInks_foreach_general go_opaque_int go_max_narrow go_claim
+//gokernel:code k_separateInks_foreach_general go_opaque_int go_max_narrow go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of separateInks.
@@ -56619,11 +56637,11 @@ kernel void k_separateInks_foreach_general(
 	// unseen.go:167
 	if (v_6 == ((uchar)0)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)255; goto b2; }
 	// unseen.go:170
-	uchar v_8 = (uchar)(((v_7 - ((uint)p_1)) * 255U) / v_7);
-	uchar v_9 = (uchar)(((v_7 - ((uint)p_2)) * 255U) / v_7);
-	uchar v_10 = (uchar)(((v_7 - ((uint)p_3)) * 255U) / v_7);
+	uchar v_8 = go_uchar((((v_7 - ((uint)p_1)) * 255U) / v_7));
+	uchar v_9 = go_uchar((((v_7 - ((uint)p_2)) * 255U) / v_7));
+	uchar v_10 = go_uchar((((v_7 - ((uint)p_3)) * 255U) / v_7));
 	// unseen.go:171
-	uchar v_11 = (uchar)(255U - v_7);
+	uchar v_11 = go_uchar((255U - v_7));
 	v_1 = v_8;
 	v_2 = v_9;
 	v_3 = v_10;
@@ -56693,7 +56711,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_balanceCells_packed go_endable go_aliased_uint go_gap go_aliased_float go_min_float go_aliased_ushort
+//gokernel:code k_balanceCells_packed go_endable go_aliased_uint go_gap go_aliased_float go_min_float go_opaque_uint go_ushort go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of balanceCells.
@@ -56850,19 +56868,19 @@ b3:;
 	float v_79 = b_1[b_8];
 	ushort b_9 = ((v_79 + margin_1) < v_71) ? ((ushort)1) : ((ushort)0);
 	float v_80 = b_1[b_8];
-	ushort b_10 = ((v_80 + margin_1) < v_72) ? ((ushort)(b_9 | ((ushort)2))) : b_9;
+	ushort b_10 = ((v_80 + margin_1) < v_72) ? (go_ushort((b_9 | ((ushort)2)))) : b_9;
 	float v_81 = b_1[b_8];
-	ushort b_11 = ((v_81 + margin_1) < v_73) ? ((ushort)(b_10 | ((ushort)4))) : b_10;
+	ushort b_11 = ((v_81 + margin_1) < v_73) ? (go_ushort((b_10 | ((ushort)4)))) : b_10;
 	float v_82 = b_1[b_8];
-	ushort b_12 = ((v_82 + margin_1) < v_74) ? ((ushort)(b_11 | ((ushort)8))) : b_11;
+	ushort b_12 = ((v_82 + margin_1) < v_74) ? (go_ushort((b_11 | ((ushort)8)))) : b_11;
 	float v_83 = b_1[b_8];
-	ushort b_13 = ((v_83 + margin_1) < v_75) ? ((ushort)(b_12 | ((ushort)16))) : b_12;
+	ushort b_13 = ((v_83 + margin_1) < v_75) ? (go_ushort((b_12 | ((ushort)16)))) : b_12;
 	float v_84 = b_1[b_8];
-	ushort b_14 = ((v_84 + margin_1) < v_76) ? ((ushort)(b_13 | ((ushort)32))) : b_13;
+	ushort b_14 = ((v_84 + margin_1) < v_76) ? (go_ushort((b_13 | ((ushort)32)))) : b_13;
 	float v_85 = b_1[b_8];
-	ushort b_15 = ((v_85 + margin_1) < v_77) ? ((ushort)(b_14 | ((ushort)64))) : b_14;
+	ushort b_15 = ((v_85 + margin_1) < v_77) ? (go_ushort((b_14 | ((ushort)64)))) : b_14;
 	float v_86 = b_1[b_8];
-	ushort b_16 = ((v_86 + margin_1) < v_78) ? ((ushort)(b_15 | ((ushort)128))) : b_15;
+	ushort b_16 = ((v_86 + margin_1) < v_78) ? (go_ushort((b_15 | ((ushort)128)))) : b_15;
 	// unseen.go:198
 	float v_87 = b_1[0];
 	float v_88 = b_1[1];
@@ -56902,7 +56920,7 @@ b6:;
 b8:;
 }
 
-//gokernel:code k_balanceCells_fast go_aliased_float4 go_min_float
+//gokernel:code k_balanceCells_fast go_aliased_float4 go_min_float go_opaque_uint go_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of balanceCells.
@@ -57039,49 +57057,49 @@ b17:;
 	float v_32 = b_31[b_7];
 	if (!((v_32 + margin_1) < v_24)) { b_9 = b_8; goto b19; }
 	// unseen.go:195
-	ushort v_33 = (ushort)(b_8 | ((ushort)2));
+	ushort v_33 = go_ushort((b_8 | ((ushort)2)));
 	b_9 = v_33;
 b19:;
 	// unseen.go:194
 	float v_34 = b_31[b_7];
 	if (!((v_34 + margin_1) < v_25)) { b_10 = b_9; goto b21; }
 	// unseen.go:195
-	ushort v_35 = (ushort)(b_9 | ((ushort)4));
+	ushort v_35 = go_ushort((b_9 | ((ushort)4)));
 	b_10 = v_35;
 b21:;
 	// unseen.go:194
 	float v_36 = b_31[b_7];
 	if (!((v_36 + margin_1) < v_26)) { b_11 = b_10; goto b23; }
 	// unseen.go:195
-	ushort v_37 = (ushort)(b_10 | ((ushort)8));
+	ushort v_37 = go_ushort((b_10 | ((ushort)8)));
 	b_11 = v_37;
 b23:;
 	// unseen.go:194
 	float v_38 = b_31[b_7];
 	if (!((v_38 + margin_1) < v_27)) { b_12 = b_11; goto b25; }
 	// unseen.go:195
-	ushort v_39 = (ushort)(b_11 | ((ushort)16));
+	ushort v_39 = go_ushort((b_11 | ((ushort)16)));
 	b_12 = v_39;
 b25:;
 	// unseen.go:194
 	float v_40 = b_31[b_7];
 	if (!((v_40 + margin_1) < v_28)) { b_13 = b_12; goto b27; }
 	// unseen.go:195
-	ushort v_41 = (ushort)(b_12 | ((ushort)32));
+	ushort v_41 = go_ushort((b_12 | ((ushort)32)));
 	b_13 = v_41;
 b27:;
 	// unseen.go:194
 	float v_42 = b_31[b_7];
 	if (!((v_42 + margin_1) < v_29)) { b_14 = b_13; goto b29; }
 	// unseen.go:195
-	ushort v_43 = (ushort)(b_13 | ((ushort)64));
+	ushort v_43 = go_ushort((b_13 | ((ushort)64)));
 	b_14 = v_43;
 b29:;
 	// unseen.go:194
 	float v_44 = b_31[b_7];
 	if (!((v_44 + margin_1) < v_30)) { b_15 = b_14; goto b31; }
 	// unseen.go:195
-	ushort v_45 = (ushort)(b_14 | ((ushort)128));
+	ushort v_45 = go_ushort((b_14 | ((ushort)128)));
 	b_15 = v_45;
 b31:;
 	// unseen.go:198
@@ -57198,49 +57216,49 @@ b48:;
 	float v_94 = b_31[b_22];
 	if (!((v_94 + margin_1) < v_86)) { b_24 = b_23; goto b50; }
 	// unseen.go:195
-	ushort v_95 = (ushort)(b_23 | ((ushort)2));
+	ushort v_95 = go_ushort((b_23 | ((ushort)2)));
 	b_24 = v_95;
 b50:;
 	// unseen.go:194
 	float v_96 = b_31[b_22];
 	if (!((v_96 + margin_1) < v_87)) { b_25 = b_24; goto b52; }
 	// unseen.go:195
-	ushort v_97 = (ushort)(b_24 | ((ushort)4));
+	ushort v_97 = go_ushort((b_24 | ((ushort)4)));
 	b_25 = v_97;
 b52:;
 	// unseen.go:194
 	float v_98 = b_31[b_22];
 	if (!((v_98 + margin_1) < v_88)) { b_26 = b_25; goto b54; }
 	// unseen.go:195
-	ushort v_99 = (ushort)(b_25 | ((ushort)8));
+	ushort v_99 = go_ushort((b_25 | ((ushort)8)));
 	b_26 = v_99;
 b54:;
 	// unseen.go:194
 	float v_100 = b_31[b_22];
 	if (!((v_100 + margin_1) < v_89)) { b_27 = b_26; goto b56; }
 	// unseen.go:195
-	ushort v_101 = (ushort)(b_26 | ((ushort)16));
+	ushort v_101 = go_ushort((b_26 | ((ushort)16)));
 	b_27 = v_101;
 b56:;
 	// unseen.go:194
 	float v_102 = b_31[b_22];
 	if (!((v_102 + margin_1) < v_90)) { b_28 = b_27; goto b58; }
 	// unseen.go:195
-	ushort v_103 = (ushort)(b_27 | ((ushort)32));
+	ushort v_103 = go_ushort((b_27 | ((ushort)32)));
 	b_28 = v_103;
 b58:;
 	// unseen.go:194
 	float v_104 = b_31[b_22];
 	if (!((v_104 + margin_1) < v_91)) { b_29 = b_28; goto b60; }
 	// unseen.go:195
-	ushort v_105 = (ushort)(b_28 | ((ushort)64));
+	ushort v_105 = go_ushort((b_28 | ((ushort)64)));
 	b_29 = v_105;
 b60:;
 	// unseen.go:194
 	float v_106 = b_31[b_22];
 	if (!((v_106 + margin_1) < v_92)) { b_30 = b_29; goto b62; }
 	// unseen.go:195
-	ushort v_107 = (ushort)(b_29 | ((ushort)128));
+	ushort v_107 = go_ushort((b_29 | ((ushort)128)));
 	b_30 = v_107;
 b62:;
 	// unseen.go:198
@@ -57271,7 +57289,7 @@ b62:;
 done:;
 }
 
-//gokernel:code k_balanceCells_general go_min_float go_claim
+//gokernel:code k_balanceCells_general go_min_float go_opaque_uint go_ushort go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of balanceCells.
@@ -57405,49 +57423,49 @@ b16:;
 	float v_38 = b_16[b_7];
 	if (!((v_38 + margin_1) < v_30)) { b_9 = b_8; goto b18; }
 	// unseen.go:195
-	ushort v_39 = (ushort)(b_8 | ((ushort)2));
+	ushort v_39 = go_ushort((b_8 | ((ushort)2)));
 	b_9 = v_39;
 b18:;
 	// unseen.go:194
 	float v_40 = b_16[b_7];
 	if (!((v_40 + margin_1) < v_31)) { b_10 = b_9; goto b20; }
 	// unseen.go:195
-	ushort v_41 = (ushort)(b_9 | ((ushort)4));
+	ushort v_41 = go_ushort((b_9 | ((ushort)4)));
 	b_10 = v_41;
 b20:;
 	// unseen.go:194
 	float v_42 = b_16[b_7];
 	if (!((v_42 + margin_1) < v_32)) { b_11 = b_10; goto b22; }
 	// unseen.go:195
-	ushort v_43 = (ushort)(b_10 | ((ushort)8));
+	ushort v_43 = go_ushort((b_10 | ((ushort)8)));
 	b_11 = v_43;
 b22:;
 	// unseen.go:194
 	float v_44 = b_16[b_7];
 	if (!((v_44 + margin_1) < v_33)) { b_12 = b_11; goto b24; }
 	// unseen.go:195
-	ushort v_45 = (ushort)(b_11 | ((ushort)16));
+	ushort v_45 = go_ushort((b_11 | ((ushort)16)));
 	b_12 = v_45;
 b24:;
 	// unseen.go:194
 	float v_46 = b_16[b_7];
 	if (!((v_46 + margin_1) < v_34)) { b_13 = b_12; goto b26; }
 	// unseen.go:195
-	ushort v_47 = (ushort)(b_12 | ((ushort)32));
+	ushort v_47 = go_ushort((b_12 | ((ushort)32)));
 	b_13 = v_47;
 b26:;
 	// unseen.go:194
 	float v_48 = b_16[b_7];
 	if (!((v_48 + margin_1) < v_35)) { b_14 = b_13; goto b28; }
 	// unseen.go:195
-	ushort v_49 = (ushort)(b_13 | ((ushort)64));
+	ushort v_49 = go_ushort((b_13 | ((ushort)64)));
 	b_14 = v_49;
 b28:;
 	// unseen.go:194
 	float v_50 = b_16[b_7];
 	if (!((v_50 + margin_1) < v_36)) { b_15 = b_14; goto b30; }
 	// unseen.go:195
-	ushort v_51 = (ushort)(b_14 | ((ushort)128));
+	ushort v_51 = go_ushort((b_14 | ((ushort)128)));
 	b_15 = v_51;
 b30:;
 	// unseen.go:198

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 57b1b71efc18f451
+//gokernel:generation e776c7052ecdc6d8
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -5785,7 +5785,21 @@ int go_low_bits(float x)
 #endif
 }
 
-//gokernel:code k_Convolve_fused go_aliased_uchar4 go_low_bits
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
+//gokernel:code k_Convolve_fused go_aliased_uchar4 go_low_bits go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Convolve.
@@ -6254,38 +6268,38 @@ b3:;
 	int v_103 = rangeint_iter_1 + 1;
 	if (v_103 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_103; goto b3; }
 	// tuned.go:85
-	uchar c_1 = (uchar)go_low_bits(r_51);
-	uchar c_2 = (uchar)go_low_bits(r_52);
-	uchar c_3 = (uchar)go_low_bits(r_53);
-	uchar c_4 = (uchar)go_low_bits(r_54);
-	uchar c_5 = (uchar)go_low_bits(r_55);
-	uchar c_6 = (uchar)go_low_bits(r_56);
-	uchar c_7 = (uchar)go_low_bits(r_57);
-	uchar c_8 = (uchar)go_low_bits(r_58);
-	uchar c_9 = (uchar)go_low_bits(g_51);
-	uchar c_10 = (uchar)go_low_bits(g_52);
-	uchar c_11 = (uchar)go_low_bits(g_53);
-	uchar c_12 = (uchar)go_low_bits(g_54);
-	uchar c_13 = (uchar)go_low_bits(g_55);
-	uchar c_14 = (uchar)go_low_bits(g_56);
-	uchar c_15 = (uchar)go_low_bits(g_57);
-	uchar c_16 = (uchar)go_low_bits(g_58);
-	uchar c_17 = (uchar)go_low_bits(b_51);
-	uchar c_18 = (uchar)go_low_bits(b_52);
-	uchar c_19 = (uchar)go_low_bits(b_53);
-	uchar c_20 = (uchar)go_low_bits(b_54);
-	uchar c_21 = (uchar)go_low_bits(b_55);
-	uchar c_22 = (uchar)go_low_bits(b_56);
-	uchar c_23 = (uchar)go_low_bits(b_57);
-	uchar c_24 = (uchar)go_low_bits(b_58);
-	uchar c_25 = (uchar)go_low_bits(a_51);
-	uchar c_26 = (uchar)go_low_bits(a_52);
-	uchar c_27 = (uchar)go_low_bits(a_53);
-	uchar c_28 = (uchar)go_low_bits(a_54);
-	uchar c_29 = (uchar)go_low_bits(a_55);
-	uchar c_30 = (uchar)go_low_bits(a_56);
-	uchar c_31 = (uchar)go_low_bits(a_57);
-	uchar c_32 = (uchar)go_low_bits(a_58);
+	uchar c_1 = go_uchar(go_low_bits(r_51));
+	uchar c_2 = go_uchar(go_low_bits(r_52));
+	uchar c_3 = go_uchar(go_low_bits(r_53));
+	uchar c_4 = go_uchar(go_low_bits(r_54));
+	uchar c_5 = go_uchar(go_low_bits(r_55));
+	uchar c_6 = go_uchar(go_low_bits(r_56));
+	uchar c_7 = go_uchar(go_low_bits(r_57));
+	uchar c_8 = go_uchar(go_low_bits(r_58));
+	uchar c_9 = go_uchar(go_low_bits(g_51));
+	uchar c_10 = go_uchar(go_low_bits(g_52));
+	uchar c_11 = go_uchar(go_low_bits(g_53));
+	uchar c_12 = go_uchar(go_low_bits(g_54));
+	uchar c_13 = go_uchar(go_low_bits(g_55));
+	uchar c_14 = go_uchar(go_low_bits(g_56));
+	uchar c_15 = go_uchar(go_low_bits(g_57));
+	uchar c_16 = go_uchar(go_low_bits(g_58));
+	uchar c_17 = go_uchar(go_low_bits(b_51));
+	uchar c_18 = go_uchar(go_low_bits(b_52));
+	uchar c_19 = go_uchar(go_low_bits(b_53));
+	uchar c_20 = go_uchar(go_low_bits(b_54));
+	uchar c_21 = go_uchar(go_low_bits(b_55));
+	uchar c_22 = go_uchar(go_low_bits(b_56));
+	uchar c_23 = go_uchar(go_low_bits(b_57));
+	uchar c_24 = go_uchar(go_low_bits(b_58));
+	uchar c_25 = go_uchar(go_low_bits(a_51));
+	uchar c_26 = go_uchar(go_low_bits(a_52));
+	uchar c_27 = go_uchar(go_low_bits(a_53));
+	uchar c_28 = go_uchar(go_low_bits(a_54));
+	uchar c_29 = go_uchar(go_low_bits(a_55));
+	uchar c_30 = go_uchar(go_low_bits(a_56));
+	uchar c_31 = go_uchar(go_low_bits(a_57));
+	uchar c_32 = go_uchar(go_low_bits(a_58));
 	int v_104 = (int)dst_Stride_1;
 	int v_105 = (item_x - v_6) * 4;
 	int v_106 = ((item_y - v_11) * v_104) + v_105;
@@ -6404,10 +6418,10 @@ b8:;
 	int v_131 = rangeint_iter_2 + 1;
 	if (v_131 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_131; goto b8; }
 	// tuned.go:85
-	uchar c_33 = (uchar)go_low_bits(r_63);
-	uchar c_34 = (uchar)go_low_bits(g_63);
-	uchar c_35 = (uchar)go_low_bits(b_63);
-	uchar c_36 = (uchar)go_low_bits(a_63);
+	uchar c_33 = go_uchar(go_low_bits(r_63));
+	uchar c_34 = go_uchar(go_low_bits(g_63));
+	uchar c_35 = go_uchar(go_low_bits(b_63));
+	uchar c_36 = go_uchar(go_low_bits(a_63));
 	if (!(v_6 <= x_1)) goto b14;
 	if (!(x_1 < v_9)) goto b14;
 	if (!(v_11 <= y_1)) goto b14;
@@ -6833,38 +6847,38 @@ b19:;
 	int v_299 = rangeint_iter_3 + 1;
 	if (v_299 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_299; goto b19; }
 	// tuned.go:85
-	uchar c_37 = (uchar)go_low_bits(r_96);
-	uchar c_38 = (uchar)go_low_bits(r_97);
-	uchar c_39 = (uchar)go_low_bits(r_98);
-	uchar c_40 = (uchar)go_low_bits(r_99);
-	uchar c_41 = (uchar)go_low_bits(r_100);
-	uchar c_42 = (uchar)go_low_bits(r_101);
-	uchar c_43 = (uchar)go_low_bits(r_102);
-	uchar c_44 = (uchar)go_low_bits(r_103);
-	uchar c_45 = (uchar)go_low_bits(g_96);
-	uchar c_46 = (uchar)go_low_bits(g_97);
-	uchar c_47 = (uchar)go_low_bits(g_98);
-	uchar c_48 = (uchar)go_low_bits(g_99);
-	uchar c_49 = (uchar)go_low_bits(g_100);
-	uchar c_50 = (uchar)go_low_bits(g_101);
-	uchar c_51 = (uchar)go_low_bits(g_102);
-	uchar c_52 = (uchar)go_low_bits(g_103);
-	uchar c_53 = (uchar)go_low_bits(b_96);
-	uchar c_54 = (uchar)go_low_bits(b_97);
-	uchar c_55 = (uchar)go_low_bits(b_98);
-	uchar c_56 = (uchar)go_low_bits(b_99);
-	uchar c_57 = (uchar)go_low_bits(b_100);
-	uchar c_58 = (uchar)go_low_bits(b_101);
-	uchar c_59 = (uchar)go_low_bits(b_102);
-	uchar c_60 = (uchar)go_low_bits(b_103);
-	uchar c_61 = (uchar)go_low_bits(a_96);
-	uchar c_62 = (uchar)go_low_bits(a_97);
-	uchar c_63 = (uchar)go_low_bits(a_98);
-	uchar c_64 = (uchar)go_low_bits(a_99);
-	uchar c_65 = (uchar)go_low_bits(a_100);
-	uchar c_66 = (uchar)go_low_bits(a_101);
-	uchar c_67 = (uchar)go_low_bits(a_102);
-	uchar c_68 = (uchar)go_low_bits(a_103);
+	uchar c_37 = go_uchar(go_low_bits(r_96));
+	uchar c_38 = go_uchar(go_low_bits(r_97));
+	uchar c_39 = go_uchar(go_low_bits(r_98));
+	uchar c_40 = go_uchar(go_low_bits(r_99));
+	uchar c_41 = go_uchar(go_low_bits(r_100));
+	uchar c_42 = go_uchar(go_low_bits(r_101));
+	uchar c_43 = go_uchar(go_low_bits(r_102));
+	uchar c_44 = go_uchar(go_low_bits(r_103));
+	uchar c_45 = go_uchar(go_low_bits(g_96));
+	uchar c_46 = go_uchar(go_low_bits(g_97));
+	uchar c_47 = go_uchar(go_low_bits(g_98));
+	uchar c_48 = go_uchar(go_low_bits(g_99));
+	uchar c_49 = go_uchar(go_low_bits(g_100));
+	uchar c_50 = go_uchar(go_low_bits(g_101));
+	uchar c_51 = go_uchar(go_low_bits(g_102));
+	uchar c_52 = go_uchar(go_low_bits(g_103));
+	uchar c_53 = go_uchar(go_low_bits(b_96));
+	uchar c_54 = go_uchar(go_low_bits(b_97));
+	uchar c_55 = go_uchar(go_low_bits(b_98));
+	uchar c_56 = go_uchar(go_low_bits(b_99));
+	uchar c_57 = go_uchar(go_low_bits(b_100));
+	uchar c_58 = go_uchar(go_low_bits(b_101));
+	uchar c_59 = go_uchar(go_low_bits(b_102));
+	uchar c_60 = go_uchar(go_low_bits(b_103));
+	uchar c_61 = go_uchar(go_low_bits(a_96));
+	uchar c_62 = go_uchar(go_low_bits(a_97));
+	uchar c_63 = go_uchar(go_low_bits(a_98));
+	uchar c_64 = go_uchar(go_low_bits(a_99));
+	uchar c_65 = go_uchar(go_low_bits(a_100));
+	uchar c_66 = go_uchar(go_low_bits(a_101));
+	uchar c_67 = go_uchar(go_low_bits(a_102));
+	uchar c_68 = go_uchar(go_low_bits(a_103));
 	int v_300 = (int)dst_Stride_1;
 	int v_301 = (item_x - v_138) * 4;
 	int v_302 = ((item_y - v_143) * v_300) + v_301;
@@ -7027,10 +7041,10 @@ b24:;
 	int v_347 = rangeint_iter_4 + 1;
 	if (v_347 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_347; goto b24; }
 	// tuned.go:85
-	uchar c_69 = (uchar)go_low_bits(r_108);
-	uchar c_70 = (uchar)go_low_bits(g_108);
-	uchar c_71 = (uchar)go_low_bits(b_108);
-	uchar c_72 = (uchar)go_low_bits(a_108);
+	uchar c_69 = go_uchar(go_low_bits(r_108));
+	uchar c_70 = go_uchar(go_low_bits(g_108));
+	uchar c_71 = go_uchar(go_low_bits(b_108));
+	uchar c_72 = go_uchar(go_low_bits(a_108));
 	if (!(v_138 <= x_2)) goto b30;
 	if (!(x_2 < v_141)) goto b30;
 	if (!(v_143 <= y_2)) goto b30;
@@ -7048,7 +7062,7 @@ b30:;
 done:;
 }
 
-//gokernel:code k_Convolve_fast go_aliased_uchar4 go_low_bits
+//gokernel:code k_Convolve_fast go_aliased_uchar4 go_low_bits go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Convolve.
@@ -7195,10 +7209,10 @@ b2:;
 	int v_24 = rangeint_iter_1 + 1;
 	if (v_24 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_24; goto b2; }
 	// tuned.go:85
-	uchar c_1 = (uchar)go_low_bits(r_7);
-	uchar c_2 = (uchar)go_low_bits(g_7);
-	uchar c_3 = (uchar)go_low_bits(b_7);
-	uchar c_4 = (uchar)go_low_bits(a_7);
+	uchar c_1 = go_uchar(go_low_bits(r_7));
+	uchar c_2 = go_uchar(go_low_bits(g_7));
+	uchar c_3 = go_uchar(go_low_bits(b_7));
+	uchar c_4 = go_uchar(go_low_bits(a_7));
 	int v_25 = (int)dst_Rect_Min_X_1;
 	if (!(v_25 <= item_x)) goto b8;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b8;
@@ -7327,10 +7341,10 @@ b10:;
 	int v_70 = rangeint_iter_2 + 1;
 	if (v_70 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_70; goto b10; }
 	// tuned.go:85
-	uchar c_5 = (uchar)go_low_bits(r_12);
-	uchar c_6 = (uchar)go_low_bits(g_12);
-	uchar c_7 = (uchar)go_low_bits(b_12);
-	uchar c_8 = (uchar)go_low_bits(a_12);
+	uchar c_5 = go_uchar(go_low_bits(r_12));
+	uchar c_6 = go_uchar(go_low_bits(g_12));
+	uchar c_7 = go_uchar(go_low_bits(b_12));
+	uchar c_8 = go_uchar(go_low_bits(a_12));
 	int v_71 = (int)dst_Rect_Min_X_1;
 	if (!(v_71 <= item_x)) goto b16;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b16;
@@ -7355,7 +7369,7 @@ done:;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_Convolve_general go_unknown_long go_unknown_ulong go_uncounted go_low_bits go_claim
+//gokernel:code k_Convolve_general go_unknown_long go_unknown_ulong go_uncounted go_low_bits go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Convolve.
@@ -7643,10 +7657,10 @@ b26:;
 	long v_88 = rangeint_iter_1 + 1L;
 	if (go_uncounted(v_88 < 5L)) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
 	// tuned.go:85
-	uchar c_1 = (uchar)go_low_bits(r_26);
-	uchar c_2 = (uchar)go_low_bits(g_6);
-	uchar c_3 = (uchar)go_low_bits(b_6);
-	uchar c_4 = (uchar)go_low_bits(a_6);
+	uchar c_1 = go_uchar(go_low_bits(r_26));
+	uchar c_2 = go_uchar(go_low_bits(g_6));
+	uchar c_3 = go_uchar(go_low_bits(b_6));
+	uchar c_4 = go_uchar(go_low_bits(a_6));
 	if (!has_dst_1) { fault_site = 5; goto done; }
 	long r_27 = dst_1[4];
 	long r_28 = dst_1[5];
@@ -12473,7 +12487,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=sums count=grid.x
 
-//gokernel:code k_Hash_fast go_aliased_uchar4
+//gokernel:code k_Hash_fast go_aliased_uchar4 go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Hash.
@@ -13482,38 +13496,38 @@ b4:;
 	uint h5_2 = h5_1 + e_127;
 	uint h6_2 = h6_1 + e_126;
 	uint h7_2 = h7_1 + e_125;
-	uchar digest_1 = (uchar)(h0_2 >> 24UL);
-	uchar digest_2 = (uchar)(h0_2 >> 16UL);
-	uchar digest_3 = (uchar)(h0_2 >> 8UL);
-	uchar digest_4 = (uchar)h0_2;
-	uchar digest_5 = (uchar)(h1_2 >> 24UL);
-	uchar digest_6 = (uchar)(h1_2 >> 16UL);
-	uchar digest_7 = (uchar)(h1_2 >> 8UL);
-	uchar digest_8 = (uchar)h1_2;
-	uchar digest_9 = (uchar)(h2_2 >> 24UL);
-	uchar digest_10 = (uchar)(h2_2 >> 16UL);
-	uchar digest_11 = (uchar)(h2_2 >> 8UL);
-	uchar digest_12 = (uchar)h2_2;
-	uchar digest_13 = (uchar)(h3_2 >> 24UL);
-	uchar digest_14 = (uchar)(h3_2 >> 16UL);
-	uchar digest_15 = (uchar)(h3_2 >> 8UL);
-	uchar digest_16 = (uchar)h3_2;
-	uchar digest_17 = (uchar)(h4_2 >> 24UL);
-	uchar digest_18 = (uchar)(h4_2 >> 16UL);
-	uchar digest_19 = (uchar)(h4_2 >> 8UL);
-	uchar digest_20 = (uchar)h4_2;
-	uchar digest_21 = (uchar)(h5_2 >> 24UL);
-	uchar digest_22 = (uchar)(h5_2 >> 16UL);
-	uchar digest_23 = (uchar)(h5_2 >> 8UL);
-	uchar digest_24 = (uchar)h5_2;
-	uchar digest_25 = (uchar)(h6_2 >> 24UL);
-	uchar digest_26 = (uchar)(h6_2 >> 16UL);
-	uchar digest_27 = (uchar)(h6_2 >> 8UL);
-	uchar digest_28 = (uchar)h6_2;
-	uchar digest_29 = (uchar)(h7_2 >> 24UL);
-	uchar digest_30 = (uchar)(h7_2 >> 16UL);
-	uchar digest_31 = (uchar)(h7_2 >> 8UL);
-	uchar digest_32 = (uchar)h7_2;
+	uchar digest_1 = go_uchar((h0_2 >> 24UL));
+	uchar digest_2 = go_uchar((h0_2 >> 16UL));
+	uchar digest_3 = go_uchar((h0_2 >> 8UL));
+	uchar digest_4 = go_uchar(h0_2);
+	uchar digest_5 = go_uchar((h1_2 >> 24UL));
+	uchar digest_6 = go_uchar((h1_2 >> 16UL));
+	uchar digest_7 = go_uchar((h1_2 >> 8UL));
+	uchar digest_8 = go_uchar(h1_2);
+	uchar digest_9 = go_uchar((h2_2 >> 24UL));
+	uchar digest_10 = go_uchar((h2_2 >> 16UL));
+	uchar digest_11 = go_uchar((h2_2 >> 8UL));
+	uchar digest_12 = go_uchar(h2_2);
+	uchar digest_13 = go_uchar((h3_2 >> 24UL));
+	uchar digest_14 = go_uchar((h3_2 >> 16UL));
+	uchar digest_15 = go_uchar((h3_2 >> 8UL));
+	uchar digest_16 = go_uchar(h3_2);
+	uchar digest_17 = go_uchar((h4_2 >> 24UL));
+	uchar digest_18 = go_uchar((h4_2 >> 16UL));
+	uchar digest_19 = go_uchar((h4_2 >> 8UL));
+	uchar digest_20 = go_uchar(h4_2);
+	uchar digest_21 = go_uchar((h5_2 >> 24UL));
+	uchar digest_22 = go_uchar((h5_2 >> 16UL));
+	uchar digest_23 = go_uchar((h5_2 >> 8UL));
+	uchar digest_24 = go_uchar(h5_2);
+	uchar digest_25 = go_uchar((h6_2 >> 24UL));
+	uchar digest_26 = go_uchar((h6_2 >> 16UL));
+	uchar digest_27 = go_uchar((h6_2 >> 8UL));
+	uchar digest_28 = go_uchar(h6_2);
+	uchar digest_29 = go_uchar((h7_2 >> 24UL));
+	uchar digest_30 = go_uchar((h7_2 >> 16UL));
+	uchar digest_31 = go_uchar((h7_2 >> 8UL));
+	uchar digest_32 = go_uchar(h7_2);
 	*(global go_aliased_uchar4*)(sums_1 + (long)item_x * 32) = (uchar4)(digest_1, digest_2, digest_3, digest_4);
 	*(global go_aliased_uchar4*)(sums_1 + (long)item_x * 32 + 4) = (uchar4)(digest_5, digest_6, digest_7, digest_8);
 	*(global go_aliased_uchar4*)(sums_1 + (long)item_x * 32 + 8) = (uchar4)(digest_9, digest_10, digest_11, digest_12);
@@ -14541,38 +14555,38 @@ b8:;
 	uint h5_4 = h5_3 + e_255;
 	uint h6_4 = h6_3 + e_254;
 	uint h7_4 = h7_3 + e_253;
-	uchar digest_33 = (uchar)(h0_4 >> 24UL);
-	uchar digest_34 = (uchar)(h0_4 >> 16UL);
-	uchar digest_35 = (uchar)(h0_4 >> 8UL);
-	uchar digest_36 = (uchar)h0_4;
-	uchar digest_37 = (uchar)(h1_4 >> 24UL);
-	uchar digest_38 = (uchar)(h1_4 >> 16UL);
-	uchar digest_39 = (uchar)(h1_4 >> 8UL);
-	uchar digest_40 = (uchar)h1_4;
-	uchar digest_41 = (uchar)(h2_4 >> 24UL);
-	uchar digest_42 = (uchar)(h2_4 >> 16UL);
-	uchar digest_43 = (uchar)(h2_4 >> 8UL);
-	uchar digest_44 = (uchar)h2_4;
-	uchar digest_45 = (uchar)(h3_4 >> 24UL);
-	uchar digest_46 = (uchar)(h3_4 >> 16UL);
-	uchar digest_47 = (uchar)(h3_4 >> 8UL);
-	uchar digest_48 = (uchar)h3_4;
-	uchar digest_49 = (uchar)(h4_4 >> 24UL);
-	uchar digest_50 = (uchar)(h4_4 >> 16UL);
-	uchar digest_51 = (uchar)(h4_4 >> 8UL);
-	uchar digest_52 = (uchar)h4_4;
-	uchar digest_53 = (uchar)(h5_4 >> 24UL);
-	uchar digest_54 = (uchar)(h5_4 >> 16UL);
-	uchar digest_55 = (uchar)(h5_4 >> 8UL);
-	uchar digest_56 = (uchar)h5_4;
-	uchar digest_57 = (uchar)(h6_4 >> 24UL);
-	uchar digest_58 = (uchar)(h6_4 >> 16UL);
-	uchar digest_59 = (uchar)(h6_4 >> 8UL);
-	uchar digest_60 = (uchar)h6_4;
-	uchar digest_61 = (uchar)(h7_4 >> 24UL);
-	uchar digest_62 = (uchar)(h7_4 >> 16UL);
-	uchar digest_63 = (uchar)(h7_4 >> 8UL);
-	uchar digest_64 = (uchar)h7_4;
+	uchar digest_33 = go_uchar((h0_4 >> 24UL));
+	uchar digest_34 = go_uchar((h0_4 >> 16UL));
+	uchar digest_35 = go_uchar((h0_4 >> 8UL));
+	uchar digest_36 = go_uchar(h0_4);
+	uchar digest_37 = go_uchar((h1_4 >> 24UL));
+	uchar digest_38 = go_uchar((h1_4 >> 16UL));
+	uchar digest_39 = go_uchar((h1_4 >> 8UL));
+	uchar digest_40 = go_uchar(h1_4);
+	uchar digest_41 = go_uchar((h2_4 >> 24UL));
+	uchar digest_42 = go_uchar((h2_4 >> 16UL));
+	uchar digest_43 = go_uchar((h2_4 >> 8UL));
+	uchar digest_44 = go_uchar(h2_4);
+	uchar digest_45 = go_uchar((h3_4 >> 24UL));
+	uchar digest_46 = go_uchar((h3_4 >> 16UL));
+	uchar digest_47 = go_uchar((h3_4 >> 8UL));
+	uchar digest_48 = go_uchar(h3_4);
+	uchar digest_49 = go_uchar((h4_4 >> 24UL));
+	uchar digest_50 = go_uchar((h4_4 >> 16UL));
+	uchar digest_51 = go_uchar((h4_4 >> 8UL));
+	uchar digest_52 = go_uchar(h4_4);
+	uchar digest_53 = go_uchar((h5_4 >> 24UL));
+	uchar digest_54 = go_uchar((h5_4 >> 16UL));
+	uchar digest_55 = go_uchar((h5_4 >> 8UL));
+	uchar digest_56 = go_uchar(h5_4);
+	uchar digest_57 = go_uchar((h6_4 >> 24UL));
+	uchar digest_58 = go_uchar((h6_4 >> 16UL));
+	uchar digest_59 = go_uchar((h6_4 >> 8UL));
+	uchar digest_60 = go_uchar(h6_4);
+	uchar digest_61 = go_uchar((h7_4 >> 24UL));
+	uchar digest_62 = go_uchar((h7_4 >> 16UL));
+	uchar digest_63 = go_uchar((h7_4 >> 8UL));
+	uchar digest_64 = go_uchar(h7_4);
 	*(sums_1 + (long)item_x * 32) = digest_33;
 	*(sums_1 + (long)item_x * 32 + 1) = digest_34;
 	*(sums_1 + (long)item_x * 32 + 2) = digest_35;
@@ -14608,7 +14622,7 @@ b8:;
 done:;
 }
 
-//gokernel:code k_Hash_general go_claim
+//gokernel:code k_Hash_general go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Hash.
@@ -15656,38 +15670,38 @@ b3:;
 	uint h5_2 = h5_1 + e_127;
 	uint h6_2 = h6_1 + e_126;
 	uint h7_2 = h7_1 + e_125;
-	uchar digest_1 = (uchar)(h0_2 >> 24UL);
-	uchar digest_2 = (uchar)(h0_2 >> 16UL);
-	uchar digest_3 = (uchar)(h0_2 >> 8UL);
-	uchar digest_4 = (uchar)h0_2;
-	uchar digest_5 = (uchar)(h1_2 >> 24UL);
-	uchar digest_6 = (uchar)(h1_2 >> 16UL);
-	uchar digest_7 = (uchar)(h1_2 >> 8UL);
-	uchar digest_8 = (uchar)h1_2;
-	uchar digest_9 = (uchar)(h2_2 >> 24UL);
-	uchar digest_10 = (uchar)(h2_2 >> 16UL);
-	uchar digest_11 = (uchar)(h2_2 >> 8UL);
-	uchar digest_12 = (uchar)h2_2;
-	uchar digest_13 = (uchar)(h3_2 >> 24UL);
-	uchar digest_14 = (uchar)(h3_2 >> 16UL);
-	uchar digest_15 = (uchar)(h3_2 >> 8UL);
-	uchar digest_16 = (uchar)h3_2;
-	uchar digest_17 = (uchar)(h4_2 >> 24UL);
-	uchar digest_18 = (uchar)(h4_2 >> 16UL);
-	uchar digest_19 = (uchar)(h4_2 >> 8UL);
-	uchar digest_20 = (uchar)h4_2;
-	uchar digest_21 = (uchar)(h5_2 >> 24UL);
-	uchar digest_22 = (uchar)(h5_2 >> 16UL);
-	uchar digest_23 = (uchar)(h5_2 >> 8UL);
-	uchar digest_24 = (uchar)h5_2;
-	uchar digest_25 = (uchar)(h6_2 >> 24UL);
-	uchar digest_26 = (uchar)(h6_2 >> 16UL);
-	uchar digest_27 = (uchar)(h6_2 >> 8UL);
-	uchar digest_28 = (uchar)h6_2;
-	uchar digest_29 = (uchar)(h7_2 >> 24UL);
-	uchar digest_30 = (uchar)(h7_2 >> 16UL);
-	uchar digest_31 = (uchar)(h7_2 >> 8UL);
-	uchar digest_32 = (uchar)h7_2;
+	uchar digest_1 = go_uchar((h0_2 >> 24UL));
+	uchar digest_2 = go_uchar((h0_2 >> 16UL));
+	uchar digest_3 = go_uchar((h0_2 >> 8UL));
+	uchar digest_4 = go_uchar(h0_2);
+	uchar digest_5 = go_uchar((h1_2 >> 24UL));
+	uchar digest_6 = go_uchar((h1_2 >> 16UL));
+	uchar digest_7 = go_uchar((h1_2 >> 8UL));
+	uchar digest_8 = go_uchar(h1_2);
+	uchar digest_9 = go_uchar((h2_2 >> 24UL));
+	uchar digest_10 = go_uchar((h2_2 >> 16UL));
+	uchar digest_11 = go_uchar((h2_2 >> 8UL));
+	uchar digest_12 = go_uchar(h2_2);
+	uchar digest_13 = go_uchar((h3_2 >> 24UL));
+	uchar digest_14 = go_uchar((h3_2 >> 16UL));
+	uchar digest_15 = go_uchar((h3_2 >> 8UL));
+	uchar digest_16 = go_uchar(h3_2);
+	uchar digest_17 = go_uchar((h4_2 >> 24UL));
+	uchar digest_18 = go_uchar((h4_2 >> 16UL));
+	uchar digest_19 = go_uchar((h4_2 >> 8UL));
+	uchar digest_20 = go_uchar(h4_2);
+	uchar digest_21 = go_uchar((h5_2 >> 24UL));
+	uchar digest_22 = go_uchar((h5_2 >> 16UL));
+	uchar digest_23 = go_uchar((h5_2 >> 8UL));
+	uchar digest_24 = go_uchar(h5_2);
+	uchar digest_25 = go_uchar((h6_2 >> 24UL));
+	uchar digest_26 = go_uchar((h6_2 >> 16UL));
+	uchar digest_27 = go_uchar((h6_2 >> 8UL));
+	uchar digest_28 = go_uchar(h6_2);
+	uchar digest_29 = go_uchar((h7_2 >> 24UL));
+	uchar digest_30 = go_uchar((h7_2 >> 16UL));
+	uchar digest_31 = go_uchar((h7_2 >> 8UL));
+	uchar digest_32 = go_uchar(h7_2);
 	if (!(v_2 < ((ulong)len_sums_1))) { fault_site = 1; fault_a = item_x; fault_b = len_sums_1; goto done; }
 	*(sums_1 + (long)item_x * 32) = digest_1;
 	*(sums_1 + (long)item_x * 32 + 1) = digest_2;
@@ -21546,7 +21560,7 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 
-//gokernel:code k_Gray_fused go_aliased_uchar4
+//gokernel:code k_Gray_fused go_opaque_uint go_uchar go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Gray.
@@ -21670,10 +21684,10 @@ b5:;
 	uint v_41 = (((v_29 | (v_29 << 8UL)) * 19595U) + ((v_33 | (v_33 << 8UL)) * 38470U)) + ((v_37 | (v_37 << 8UL)) * 7471U);
 	uint v_42 = (((v_30 | (v_30 << 8UL)) * 19595U) + ((v_34 | (v_34 << 8UL)) * 38470U)) + ((v_38 | (v_38 << 8UL)) * 7471U);
 	uint v_43 = (((v_31 | (v_31 << 8UL)) * 19595U) + ((v_35 | (v_35 << 8UL)) * 38470U)) + ((v_39 | (v_39 << 8UL)) * 7471U);
-	uchar c_28 = (uchar)((v_40 + 32768U) >> 24UL);
-	uchar c_29 = (uchar)((v_41 + 32768U) >> 24UL);
-	uchar c_30 = (uchar)((v_42 + 32768U) >> 24UL);
-	uchar c_31 = (uchar)((v_43 + 32768U) >> 24UL);
+	uchar c_28 = go_uchar(((v_40 + 32768U) >> 24UL));
+	uchar c_29 = go_uchar(((v_41 + 32768U) >> 24UL));
+	uchar c_30 = go_uchar(((v_42 + 32768U) >> 24UL));
+	uchar c_31 = go_uchar(((v_43 + 32768U) >> 24UL));
 	int v_44 = (int)dst_Rect_Min_Y_1;
 	if (!(v_44 <= item_y)) goto b8;
 	bool v_45 = item_y < ((int)dst_Rect_Max_Y_1);
@@ -21728,10 +21742,10 @@ b12:;
 	uint v_74 = (((v_62 | (v_62 << 8UL)) * 19595U) + ((v_66 | (v_66 << 8UL)) * 38470U)) + ((v_70 | (v_70 << 8UL)) * 7471U);
 	uint v_75 = (((v_63 | (v_63 << 8UL)) * 19595U) + ((v_67 | (v_67 << 8UL)) * 38470U)) + ((v_71 | (v_71 << 8UL)) * 7471U);
 	uint v_76 = (((v_64 | (v_64 << 8UL)) * 19595U) + ((v_68 | (v_68 << 8UL)) * 38470U)) + ((v_72 | (v_72 << 8UL)) * 7471U);
-	uchar c_32 = (uchar)((v_73 + 32768U) >> 24UL);
-	uchar c_33 = (uchar)((v_74 + 32768U) >> 24UL);
-	uchar c_34 = (uchar)((v_75 + 32768U) >> 24UL);
-	uchar c_35 = (uchar)((v_76 + 32768U) >> 24UL);
+	uchar c_32 = go_uchar(((v_73 + 32768U) >> 24UL));
+	uchar c_33 = go_uchar(((v_74 + 32768U) >> 24UL));
+	uchar c_34 = go_uchar(((v_75 + 32768U) >> 24UL));
+	uchar c_35 = go_uchar(((v_76 + 32768U) >> 24UL));
 	int v_77 = (int)dst_Rect_Min_Y_1;
 	if (!(v_77 <= item_y)) goto b15;
 	bool v_78 = item_y < ((int)dst_Rect_Max_Y_1);
@@ -21765,7 +21779,7 @@ b22:;
 	uint v_87 = (uint)c_26;
 	uint v_88 = (uint)c_27;
 	uint v_89 = (((v_86 | (v_86 << 8UL)) * 19595U) + ((v_87 | (v_87 << 8UL)) * 38470U)) + ((v_88 | (v_88 << 8UL)) * 7471U);
-	uchar c_36 = (uchar)((v_89 + 32768U) >> 24UL);
+	uchar c_36 = go_uchar(((v_89 + 32768U) >> 24UL));
 	if (!(v_8 <= x_1)) goto b27;
 	if (!(x_1 < v_10)) goto b27;
 	int v_90 = (int)dst_Rect_Min_Y_1;
@@ -21779,7 +21793,7 @@ b27:;
 done:;
 }
 
-//gokernel:code k_Gray_fast
+//gokernel:code k_Gray_fast go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Gray.
@@ -21836,7 +21850,7 @@ b5:;
 	uint v_9 = (uint)c_2;
 	uint v_10 = (uint)c_3;
 	uint v_11 = (((v_8 | (v_8 << 8UL)) * 19595U) + ((v_9 | (v_9 << 8UL)) * 38470U)) + ((v_10 | (v_10 << 8UL)) * 7471U);
-	uchar c_4 = (uchar)((v_11 + 32768U) >> 24UL);
+	uchar c_4 = go_uchar(((v_11 + 32768U) >> 24UL));
 	int v_12 = (int)dst_Rect_Min_X_1;
 	if (!(v_12 <= item_x)) goto b10;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b10;
@@ -21848,7 +21862,7 @@ b5:;
 b10:;
 }
 
-//gokernel:code k_Gray_general go_claim
+//gokernel:code k_Gray_general go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Gray.
@@ -21920,7 +21934,7 @@ b5:;
 	uint v_12 = (uint)c_2;
 	uint v_13 = (uint)c_3;
 	uint v_14 = (((v_11 | (v_11 << 8UL)) * 19595U) + ((v_12 | (v_12 << 8UL)) * 38470U)) + ((v_13 | (v_13 << 8UL)) * 7471U);
-	uchar c_4 = (uchar)((v_14 + 32768U) >> 24UL);
+	uchar c_4 = go_uchar(((v_14 + 32768U) >> 24UL));
 	if (!has_dst_1) { fault_site = 1; goto done; }
 	long r_5 = dst_1[4];
 	long r_6 = dst_1[5];

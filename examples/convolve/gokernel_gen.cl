@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation c85169e97a6eb7b7
+//gokernel:generation bc2456e886888f21
 
 //gokernel:kernel k_filter_apply 68810c65 name=filter.apply module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -830,10 +830,24 @@
 // The least integer divided by -1 wraps in Go, and is undefined in C.
 int go_div_int(int x, int y) { return y == -1 ? (int)-(uint)x : x / y; }
 
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code k_filter_apply_fused go_div_int go_aliased_uchar4
+//gokernel:code k_filter_apply_fused go_div_int go_opaque_uint go_uchar go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of filter.apply.
@@ -1628,18 +1642,18 @@ b23:;
 	int v_464 = (int)c_2;
 	int v_465 = (int)c_3;
 	int v_466 = (int)c_4;
-	uchar c_11 = (uchar)(min((int)(max((int)(go_div_int(r_33, f_divisor_1)), (int)0)), (int)v_463));
-	uchar c_12 = (uchar)(min((int)(max((int)(go_div_int(r_34, f_divisor_1)), (int)0)), (int)v_464));
-	uchar c_13 = (uchar)(min((int)(max((int)(go_div_int(r_35, f_divisor_1)), (int)0)), (int)v_465));
-	uchar c_14 = (uchar)(min((int)(max((int)(go_div_int(r_36, f_divisor_1)), (int)0)), (int)v_466));
-	uchar c_15 = (uchar)(min((int)v_463, (int)(max((int)(go_div_int(g_33, f_divisor_1)), (int)0))));
-	uchar c_16 = (uchar)(min((int)v_464, (int)(max((int)(go_div_int(g_34, f_divisor_1)), (int)0))));
-	uchar c_17 = (uchar)(min((int)v_465, (int)(max((int)(go_div_int(g_35, f_divisor_1)), (int)0))));
-	uchar c_18 = (uchar)(min((int)v_466, (int)(max((int)(go_div_int(g_36, f_divisor_1)), (int)0))));
-	uchar c_19 = (uchar)(min((int)v_463, (int)(max((int)(go_div_int(b_33, f_divisor_1)), (int)0))));
-	uchar c_20 = (uchar)(min((int)v_464, (int)(max((int)(go_div_int(b_34, f_divisor_1)), (int)0))));
-	uchar c_21 = (uchar)(min((int)v_465, (int)(max((int)(go_div_int(b_35, f_divisor_1)), (int)0))));
-	uchar c_22 = (uchar)(min((int)v_466, (int)(max((int)(go_div_int(b_36, f_divisor_1)), (int)0))));
+	uchar c_11 = go_uchar((min((int)(max((int)(go_div_int(r_33, f_divisor_1)), (int)0)), (int)v_463)));
+	uchar c_12 = go_uchar((min((int)(max((int)(go_div_int(r_34, f_divisor_1)), (int)0)), (int)v_464)));
+	uchar c_13 = go_uchar((min((int)(max((int)(go_div_int(r_35, f_divisor_1)), (int)0)), (int)v_465)));
+	uchar c_14 = go_uchar((min((int)(max((int)(go_div_int(r_36, f_divisor_1)), (int)0)), (int)v_466)));
+	uchar c_15 = go_uchar((min((int)v_463, (int)(max((int)(go_div_int(g_33, f_divisor_1)), (int)0)))));
+	uchar c_16 = go_uchar((min((int)v_464, (int)(max((int)(go_div_int(g_34, f_divisor_1)), (int)0)))));
+	uchar c_17 = go_uchar((min((int)v_465, (int)(max((int)(go_div_int(g_35, f_divisor_1)), (int)0)))));
+	uchar c_18 = go_uchar((min((int)v_466, (int)(max((int)(go_div_int(g_36, f_divisor_1)), (int)0)))));
+	uchar c_19 = go_uchar((min((int)v_463, (int)(max((int)(go_div_int(b_33, f_divisor_1)), (int)0)))));
+	uchar c_20 = go_uchar((min((int)v_464, (int)(max((int)(go_div_int(b_34, f_divisor_1)), (int)0)))));
+	uchar c_21 = go_uchar((min((int)v_465, (int)(max((int)(go_div_int(b_35, f_divisor_1)), (int)0)))));
+	uchar c_22 = go_uchar((min((int)v_466, (int)(max((int)(go_div_int(b_36, f_divisor_1)), (int)0)))));
 	// main.go:40
 	int v_467 = (int)dst_Rect_Min_Y_1;
 	if (!(v_467 <= item_y)) goto b26;
@@ -1824,9 +1838,9 @@ b55:;
 b60:;
 	// main.go:54
 	int v_524 = (int)c_5;
-	uchar c_23 = (uchar)(min((int)(max((int)(go_div_int(r_45, f_divisor_1)), (int)0)), (int)v_524));
-	uchar c_24 = (uchar)(min((int)v_524, (int)(max((int)(go_div_int(g_45, f_divisor_1)), (int)0))));
-	uchar c_25 = (uchar)(min((int)v_524, (int)(max((int)(go_div_int(b_45, f_divisor_1)), (int)0))));
+	uchar c_23 = go_uchar((min((int)(max((int)(go_div_int(r_45, f_divisor_1)), (int)0)), (int)v_524)));
+	uchar c_24 = go_uchar((min((int)v_524, (int)(max((int)(go_div_int(g_45, f_divisor_1)), (int)0)))));
+	uchar c_25 = go_uchar((min((int)v_524, (int)(max((int)(go_div_int(b_45, f_divisor_1)), (int)0)))));
 	// main.go:40
 	if (!(v_294 <= x_1)) goto b65;
 	if (!(x_1 < v_296)) goto b65;
@@ -2306,18 +2320,18 @@ b89:;
 	int v_720 = (int)c_7;
 	int v_721 = (int)c_8;
 	int v_722 = (int)c_9;
-	uchar c_26 = (uchar)(min((int)(max((int)(go_div_int(r_78, f_divisor_1)), (int)0)), (int)v_719));
-	uchar c_27 = (uchar)(min((int)(max((int)(go_div_int(r_79, f_divisor_1)), (int)0)), (int)v_720));
-	uchar c_28 = (uchar)(min((int)(max((int)(go_div_int(r_80, f_divisor_1)), (int)0)), (int)v_721));
-	uchar c_29 = (uchar)(min((int)(max((int)(go_div_int(r_81, f_divisor_1)), (int)0)), (int)v_722));
-	uchar c_30 = (uchar)(min((int)v_719, (int)(max((int)(go_div_int(g_78, f_divisor_1)), (int)0))));
-	uchar c_31 = (uchar)(min((int)v_720, (int)(max((int)(go_div_int(g_79, f_divisor_1)), (int)0))));
-	uchar c_32 = (uchar)(min((int)v_721, (int)(max((int)(go_div_int(g_80, f_divisor_1)), (int)0))));
-	uchar c_33 = (uchar)(min((int)v_722, (int)(max((int)(go_div_int(g_81, f_divisor_1)), (int)0))));
-	uchar c_34 = (uchar)(min((int)v_719, (int)(max((int)(go_div_int(b_78, f_divisor_1)), (int)0))));
-	uchar c_35 = (uchar)(min((int)v_720, (int)(max((int)(go_div_int(b_79, f_divisor_1)), (int)0))));
-	uchar c_36 = (uchar)(min((int)v_721, (int)(max((int)(go_div_int(b_80, f_divisor_1)), (int)0))));
-	uchar c_37 = (uchar)(min((int)v_722, (int)(max((int)(go_div_int(b_81, f_divisor_1)), (int)0))));
+	uchar c_26 = go_uchar((min((int)(max((int)(go_div_int(r_78, f_divisor_1)), (int)0)), (int)v_719)));
+	uchar c_27 = go_uchar((min((int)(max((int)(go_div_int(r_79, f_divisor_1)), (int)0)), (int)v_720)));
+	uchar c_28 = go_uchar((min((int)(max((int)(go_div_int(r_80, f_divisor_1)), (int)0)), (int)v_721)));
+	uchar c_29 = go_uchar((min((int)(max((int)(go_div_int(r_81, f_divisor_1)), (int)0)), (int)v_722)));
+	uchar c_30 = go_uchar((min((int)v_719, (int)(max((int)(go_div_int(g_78, f_divisor_1)), (int)0)))));
+	uchar c_31 = go_uchar((min((int)v_720, (int)(max((int)(go_div_int(g_79, f_divisor_1)), (int)0)))));
+	uchar c_32 = go_uchar((min((int)v_721, (int)(max((int)(go_div_int(g_80, f_divisor_1)), (int)0)))));
+	uchar c_33 = go_uchar((min((int)v_722, (int)(max((int)(go_div_int(g_81, f_divisor_1)), (int)0)))));
+	uchar c_34 = go_uchar((min((int)v_719, (int)(max((int)(go_div_int(b_78, f_divisor_1)), (int)0)))));
+	uchar c_35 = go_uchar((min((int)v_720, (int)(max((int)(go_div_int(b_79, f_divisor_1)), (int)0)))));
+	uchar c_36 = go_uchar((min((int)v_721, (int)(max((int)(go_div_int(b_80, f_divisor_1)), (int)0)))));
+	uchar c_37 = go_uchar((min((int)v_722, (int)(max((int)(go_div_int(b_81, f_divisor_1)), (int)0)))));
 	// main.go:40
 	int v_723 = (int)dst_Rect_Min_Y_1;
 	if (!(v_723 <= item_y)) goto b92;
@@ -2514,9 +2528,9 @@ b121:;
 b126:;
 	// main.go:54
 	int v_780 = (int)c_10;
-	uchar c_38 = (uchar)(min((int)(max((int)(go_div_int(r_90, f_divisor_1)), (int)0)), (int)v_780));
-	uchar c_39 = (uchar)(min((int)v_780, (int)(max((int)(go_div_int(g_90, f_divisor_1)), (int)0))));
-	uchar c_40 = (uchar)(min((int)v_780, (int)(max((int)(go_div_int(b_90, f_divisor_1)), (int)0))));
+	uchar c_38 = go_uchar((min((int)(max((int)(go_div_int(r_90, f_divisor_1)), (int)0)), (int)v_780)));
+	uchar c_39 = go_uchar((min((int)v_780, (int)(max((int)(go_div_int(g_90, f_divisor_1)), (int)0)))));
+	uchar c_40 = go_uchar((min((int)v_780, (int)(max((int)(go_div_int(b_90, f_divisor_1)), (int)0)))));
 	// main.go:40
 	if (!(v_550 <= x_2)) goto b131;
 	if (!(x_2 < v_552)) goto b131;
@@ -2534,7 +2548,7 @@ b131:;
 done:;
 }
 
-//gokernel:code k_filter_apply_fast go_div_int go_aliased_uchar4
+//gokernel:code k_filter_apply_fast go_div_int go_opaque_uint go_uchar go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of filter.apply.
@@ -2806,9 +2820,9 @@ b28:;
 b33:;
 	// main.go:54
 	int v_111 = (int)c_1;
-	uchar c_3 = (uchar)(min((int)(max((int)(go_div_int(r_9, f_divisor_1)), (int)0)), (int)v_111));
-	uchar c_4 = (uchar)(min((int)v_111, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0))));
-	uchar c_5 = (uchar)(min((int)v_111, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0))));
+	uchar c_3 = go_uchar((min((int)(max((int)(go_div_int(r_9, f_divisor_1)), (int)0)), (int)v_111)));
+	uchar c_4 = go_uchar((min((int)v_111, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0)))));
+	uchar c_5 = go_uchar((min((int)v_111, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0)))));
 	// main.go:40
 	int v_112 = (int)dst_Rect_Min_X_1;
 	if (!(v_112 <= item_x)) goto b38;
@@ -2991,9 +3005,9 @@ b66:;
 b71:;
 	// main.go:54
 	int v_171 = (int)c_2;
-	uchar c_6 = (uchar)(min((int)(max((int)(go_div_int(r_18, f_divisor_1)), (int)0)), (int)v_171));
-	uchar c_7 = (uchar)(min((int)v_171, (int)(max((int)(go_div_int(g_18, f_divisor_1)), (int)0))));
-	uchar c_8 = (uchar)(min((int)v_171, (int)(max((int)(go_div_int(b_18, f_divisor_1)), (int)0))));
+	uchar c_6 = go_uchar((min((int)(max((int)(go_div_int(r_18, f_divisor_1)), (int)0)), (int)v_171)));
+	uchar c_7 = go_uchar((min((int)v_171, (int)(max((int)(go_div_int(g_18, f_divisor_1)), (int)0)))));
+	uchar c_8 = go_uchar((min((int)v_171, (int)(max((int)(go_div_int(b_18, f_divisor_1)), (int)0)))));
 	// main.go:40
 	int v_172 = (int)dst_Rect_Min_X_1;
 	if (!(v_172 <= item_x)) goto b76;
@@ -3021,7 +3035,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_filter_apply_general go_div_int go_claim
+//gokernel:code k_filter_apply_general go_div_int go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of filter.apply.
@@ -3426,9 +3440,9 @@ b50:;
 	// main.go:54
 	if (!(f_divisor_1 != 0)) { fault_site = 6; goto done; }
 	int v_150 = (int)c_1;
-	uchar c_2 = (uchar)(min((int)(max((int)(go_div_int(r_45, f_divisor_1)), (int)0)), (int)v_150));
-	uchar c_3 = (uchar)(min((int)v_150, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0))));
-	uchar c_4 = (uchar)(min((int)v_150, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0))));
+	uchar c_2 = go_uchar((min((int)(max((int)(go_div_int(r_45, f_divisor_1)), (int)0)), (int)v_150)));
+	uchar c_3 = go_uchar((min((int)v_150, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0)))));
+	uchar c_4 = go_uchar((min((int)v_150, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0)))));
 	// main.go:40
 	if (!has_dst_1) { fault_site = 7; goto done; }
 	long r_50 = dst_1[4];

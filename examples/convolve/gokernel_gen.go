@@ -81,4 +81,4 @@ func _(f filter, dst *image.RGBA, src *image.RGBA) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@c85169e97a6eb7b7"
+const _gokernel_gen_generation = "@bc2456e886888f21"

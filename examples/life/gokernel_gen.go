@@ -44,4 +44,4 @@ func _launchStep(q *runtime.Queue, grid runtime.Grid, next []uint8, board []uint
 var _ func(kernel.Item, []uint8, []uint8) = step
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@5bd60d9352cc7246"
+const _gokernel_gen_generation = "@0ca27e67529c55a5"

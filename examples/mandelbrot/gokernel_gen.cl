@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 37c141f607259fbe
+//gokernel:generation beb8675aaf8c89bf
 
 //gokernel:kernel k_mandelbrot a0c8db98 name=mandelbrot module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -218,10 +218,24 @@ double go_opaque_double(double x)
 //gokernel:code d_toint
 #define d_toint(a) (convert_int_sat((a)))
 
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code k_mandelbrot_fast f64 d_fromint d_mul d_add d_sub go_zero go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_aliased_uchar4
+//gokernel:code k_mandelbrot_fast f64 d_fromint d_mul d_add d_sub go_zero go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_opaque_uint go_uchar go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of mandelbrot.
@@ -359,11 +373,11 @@ b23:;
 	// main.go:36
 	f64 v_36 = d_mul(F64(0.7), d_sqrt(v_35));
 	f64 v_37 = d_add(v_36, F64(2.2));
-	uchar v_38 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_37)))))));
+	uchar v_38 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_37))))))));
 	f64 v_39 = d_add(v_36, F64(2.8));
-	uchar v_40 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_39)))))));
+	uchar v_40 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_39))))))));
 	f64 v_41 = d_add(v_36, F64(3.5));
-	uchar v_42 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_41)))))));
+	uchar v_42 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_41))))))));
 	c_1 = v_38;
 	c_2 = v_40;
 	c_3 = v_42;
@@ -462,11 +476,11 @@ b53:;
 	// main.go:36
 	f64 v_64 = d_mul(F64(0.7), d_sqrt(v_63));
 	f64 v_65 = d_add(v_64, F64(2.2));
-	uchar v_66 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_65)))))));
+	uchar v_66 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_65))))))));
 	f64 v_67 = d_add(v_64, F64(2.8));
-	uchar v_68 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_67)))))));
+	uchar v_68 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_67))))))));
 	f64 v_69 = d_add(v_64, F64(3.5));
-	uchar v_70 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_69)))))));
+	uchar v_70 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_69))))))));
 	c_4 = v_66;
 	c_5 = v_68;
 	c_6 = v_70;
@@ -509,7 +523,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_mandelbrot_general f64 d_fromlong d_mul d_add d_sub go_zero go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_claim
+//gokernel:code k_mandelbrot_general f64 d_fromlong d_mul d_add d_sub go_zero go_uncounted d_lt d_eq d_fabs d_opaque d_ne go_unknown_f64 d_log d_sqrt d_cos d_toint go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of mandelbrot.
@@ -633,11 +647,11 @@ b22:;
 	// main.go:36
 	f64 v_27 = d_mul(F64(0.7), d_sqrt(v_26));
 	f64 v_28 = d_add(v_27, F64(2.2));
-	uchar v_29 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_28)))))));
+	uchar v_29 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_28))))))));
 	f64 v_30 = d_add(v_27, F64(2.8));
-	uchar v_31 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_30)))))));
+	uchar v_31 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_30))))))));
 	f64 v_32 = d_add(v_27, F64(3.5));
-	uchar v_33 = (uchar)(d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_32)))))));
+	uchar v_33 = go_uchar((d_toint(go_unknown_f64(d_add(F64(127.5), d_mul(F64(127.0), d_cos(go_unknown_f64(v_32))))))));
 	c_1 = v_29;
 	c_2 = v_31;
 	c_3 = v_33;

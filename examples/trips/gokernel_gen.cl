@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 9ca4caf119feb01f
+//gokernel:generation 7600041de2143133
 
 //gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -392,6 +392,20 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
 
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
 //gokernel:code go_unknown_ulong
 // NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
 #ifdef __NV_CL_C_VERSION
@@ -731,7 +745,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_tally_general go_zero go_uncounted go_count go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
+//gokernel:code k_tally_general go_zero go_uncounted go_count go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_opaque_uint go_uchar go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
@@ -826,7 +840,7 @@ b9:;
 	if (!go_uncounted(((ulong)r_4) < 800UL)) { context->fault_site = 2; context->fault_a = r_4; context->fault_b = 800L; goto done; }
 	uchar v_10 = d_1[r_4];
 	if (!go_uncounted(((ulong)w_1) < 800UL)) { context->fault_site = 2; context->fault_a = w_1; context->fault_b = 800L; goto done; }
-	d_1[w_1] = (uchar)((go_shr_ulong(n_4, go_count(k_1))) + 48UL);
+	d_1[w_1] = go_uchar(((go_shr_ulong(n_4, go_count(k_1))) + 48UL));
 	long v_11 = w_1 + 1L;
 	ulong v_12 = (((ulong)v_10) + ((v_8 & n_4) * 10UL)) + 18446744073709551568UL;
 	long v_13 = r_4 + 1L;
@@ -839,7 +853,7 @@ b11:;
 	ulong v_14 = go_shr_ulong(n_5, go_count(k_1));
 	ulong v_15 = v_8 & n_5;
 	if (!(go_unknown_long(w_2) < 800L)) goto b14;
-	d_1[w_2] = (uchar)(v_14 + 48UL);
+	d_1[w_2] = go_uchar((v_14 + 48UL));
 	long v_16 = w_2 + 1L;
 	w_3 = v_16;
 	goto b16;
@@ -935,7 +949,7 @@ b8:;
 	long v_40 = (long)((ulong)w_4 + (ulong)(-1L));
 	if (!(go_unknown_long(v_40) < 800L)) goto b11;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_40) < 800UL)) { context->fault_site = 2; context->fault_a = v_40; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_4 + (-1))) = (uchar)(v_39 + 48UL);
+	*(d_1 + ((long)w_4 + (-1))) = go_uchar((v_39 + 48UL));
 	goto b13;
 b11:;
 	if (!(v_39 != 0UL)) goto b13;
@@ -953,7 +967,7 @@ b14:;
 	long v_44 = (long)((ulong)w_5 + (ulong)(-1L));
 	if (!(go_unknown_long(v_44) < 800L)) goto b17;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_44) < 800UL)) { context->fault_site = 2; context->fault_a = v_44; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_5 + (-1))) = (uchar)(v_43 + 48UL);
+	*(d_1 + ((long)w_5 + (-1))) = go_uchar((v_43 + 48UL));
 	goto b19;
 b17:;
 	if (!(v_43 != 0UL)) goto b19;
@@ -1135,7 +1149,7 @@ b41:;
 	if (!(((ulong)v_95) <= v_60)) { context->fault_site = 5; context->fault_a = v_95; context->fault_b = layout_3; goto done; }
 	long v_99 = layout_3 - v_95;
 	uchar v_100 = *(r_layouts_1 + layout_2 + i_2 + 1);
-	uchar v_101 = (uchar)((uint)v_100 + (uint)((uchar)207));
+	uchar v_101 = go_uchar(((uint)v_100 + (uint)((uchar)207)));
 	long v_102 = (long)v_101;
 	if (!(v_101 < ((uchar)6))) { context->fault_site = 3; context->fault_a = v_102; context->fault_b = 6L; goto done; }
 	long v_103 = k_tally_general_std0x_1[v_101];
@@ -1768,14 +1782,14 @@ b8:;
 	if (!go_uncounted(i_4 < width_1)) goto b13;
 	if (go_uncounted(s_6 <= i_4)) goto b11;
 	uchar v_267 = s_4 == 10 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
-	if (!(((uchar)(v_267 & ((uchar)192))) != ((uchar)128))) goto b12;
+	if (!((go_uchar((v_267 & ((uchar)192)))) != ((uchar)128))) goto b12;
 b11:;
 	v_260 = 65533;
 	v_261 = 1L;
 	goto b18;
 b12:;
 	uchar v_268 = s_4 == 10 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
-	int v_269 = ((int)((uint)r_12 << 6UL)) | ((int)((uchar)(v_268 & ((uchar)63))));
+	int v_269 = ((int)((uint)r_12 << 6UL)) | ((int)(go_uchar((v_268 & ((uchar)63)))));
 	long v_270 = i_4 + 1L;
 	r_12 = v_269;
 	i_4 = v_270;
@@ -5153,7 +5167,7 @@ b315:;
 	long v_961 = (long)((ulong)cell_21 + (ulong)j_2);
 	if (!go_uncounted(((ulong)v_961) < ((ulong)value_5))) { context->fault_site = 20; context->fault_a = v_961; context->fault_b = value_5; goto done; }
 	uchar v_962 = *(text_2 + value_4 + v_961);
-	uchar varargs_1 = *(text_7 + ((uchar)(v_962 >> 4UL)));
+	uchar varargs_1 = *(text_7 + (go_uchar((v_962 >> 4UL))));
 	long v_963 = (long)((ulong)buf_7 + (ulong)3L);
 	if (go_unknown_long(v_963) <= go_unknown_long(v_635)) { v_639 = v_633; v_640 = v_634; v_641 = v_635; cell_45 = cell_35; cell_46 = cell_36; goto b324; }
 	long v_964 = max((long)(max((long)v_963, (long)32L)), (long)((long)((ulong)v_635 + (ulong)v_635)));
@@ -5186,7 +5200,7 @@ b322:;
 b324:;
 	*(heap + v_640 + buf_7 + 2) = varargs_1;
 	uchar v_972 = *(text_2 + value_4 + v_961);
-	uchar varargs_2 = *(text_7 + ((uchar)(v_972 & ((uchar)15))));
+	uchar varargs_2 = *(text_7 + (go_uchar((v_972 & ((uchar)15)))));
 	long v_973 = (long)((ulong)buf_7 + (ulong)4L);
 	if (go_unknown_long(v_973) <= go_unknown_long(v_641)) { v_645 = v_639; v_646 = v_640; v_647 = v_641; cell_49 = cell_37; cell_50 = cell_38; goto b333; }
 	long v_974 = max((long)(max((long)v_973, (long)32L)), (long)((long)((ulong)v_641 + (ulong)v_641)));
@@ -5273,7 +5287,7 @@ b345:;
 	cell_55 = cell_53;
 	cell_56 = cell_54;
 b346:;
-	uchar varargs_3 = (uchar)v_629;
+	uchar varargs_3 = go_uchar(v_629);
 	long v_992 = (long)((ulong)buf_11 + (ulong)1L);
 	if (go_unknown_long(v_992) <= go_unknown_long(buf_12)) { v_657 = buf_9; v_658 = buf_10; v_659 = buf_12; cell_59 = cell_30; cell_60 = cell_31; goto b355; }
 	long v_993 = max((long)(max((long)v_992, (long)32L)), (long)((long)((ulong)buf_12 + (ulong)buf_12)));
@@ -6041,7 +6055,7 @@ b563:;
 	uchar v_1137 = *(text_2 + s_55 + i_13);
 	if (!(((uchar)65) <= v_1137)) { c_1 = v_1137; goto b567; }
 	if (!(v_1137 <= ((uchar)90))) { c_1 = v_1137; goto b567; }
-	uchar v_1138 = (uchar)((uint)v_1137 + (uint)((uchar)32));
+	uchar v_1138 = go_uchar(((uint)v_1137 + (uint)((uchar)32)));
 	c_1 = v_1138;
 b567:;
 	uchar v_1139 = text_9[i_13];
@@ -6078,7 +6092,7 @@ b579:;
 	uchar v_1144 = *(text_2 + s_76 + i_14);
 	if (!(((uchar)65) <= v_1144)) { c_2 = v_1144; goto b583; }
 	if (!(v_1144 <= ((uchar)90))) { c_2 = v_1144; goto b583; }
-	uchar v_1145 = (uchar)((uint)v_1144 + (uint)((uchar)32));
+	uchar v_1145 = go_uchar(((uint)v_1144 + (uint)((uchar)32)));
 	c_2 = v_1145;
 b583:;
 	uchar v_1146 = text_10[i_14];
@@ -6103,7 +6117,7 @@ b591:;
 	uchar v_1151 = *(text_2 + s_76 + i_15);
 	if (!(v_1151 == ((uchar)48))) { hex_1 = false; i_16 = i_15; base_1 = 10UL; maxMantDigits_1 = 19L; expChar_1 = (uchar)101; goto b595; }
 	uchar c_3 = *(text_2 + s_76 + i_15 + 1);
-	if (((uchar)(c_3 | ((uchar)32))) == ((uchar)120)) { hex_1 = true; i_16 = v_1150; base_1 = 16UL; maxMantDigits_1 = 16L; expChar_1 = (uchar)112; goto b595; }
+	if ((go_uchar((c_3 | ((uchar)32)))) == ((uchar)120)) { hex_1 = true; i_16 = v_1150; base_1 = 16UL; maxMantDigits_1 = 16L; expChar_1 = (uchar)112; goto b595; }
 	hex_1 = false;
 	i_16 = i_15;
 	base_1 = 10UL;
@@ -6154,7 +6168,7 @@ b600:;
 b605:;
 	long v_1155 = nd_1 + 1L;
 	if (!(go_unknown_long(ndMant_1) < go_unknown_long(maxMantDigits_1))) goto b607;
-	ulong v_1156 = (base_1 * mantissa_1) + ((ulong)((uchar)((uint)c_4 + (uint)((uchar)208))));
+	ulong v_1156 = (base_1 * mantissa_1) + ((ulong)(go_uchar(((uint)c_4 + (uint)((uchar)208)))));
 	long v_1157 = ndMant_1 + 1L;
 	mantissa_2 = v_1156;
 	trunc_2 = trunc_1;
@@ -6178,13 +6192,13 @@ b607:;
 	goto b614;
 b609:;
 	if (!(base_1 == 16UL)) goto b615;
-	uchar v_1158 = (uchar)(c_4 | ((uchar)32));
+	uchar v_1158 = go_uchar((c_4 | ((uchar)32)));
 	if (!(((uchar)97) <= v_1158)) goto b615;
 	bool v_1159 = v_1158 <= ((uchar)102);
 	if (!v_1159) goto b615;
 	long v_1160 = nd_1 + 1L;
 	if (!(go_unknown_long(ndMant_1) < go_unknown_long(maxMantDigits_1))) { mantissa_2 = mantissa_1; trunc_2 = true; underscores_2 = underscores_1; sawdot_2 = sawdot_1; sawdigits_2 = true; nd_2 = v_1160; ndMant_2 = ndMant_1; dp_2 = dp_1; goto b614; }
-	ulong v_1161 = (mantissa_1 * 16UL) + ((ulong)((uchar)((uint)v_1158 + (uint)((uchar)169))));
+	ulong v_1161 = (mantissa_1 * 16UL) + ((ulong)(go_uchar(((uint)v_1158 + (uint)((uchar)169)))));
 	long v_1162 = ndMant_1 + 1L;
 	mantissa_2 = v_1161;
 	trunc_2 = trunc_1;
@@ -6220,7 +6234,7 @@ b618:;
 b620:;
 	if (!go_uncounted(v_1152)) goto b640;
 	uchar c_5 = *(text_2 + s_76 + i_17);
-	if (!(expChar_1 == ((uchar)(c_5 | ((uchar)32))))) goto b640;
+	if (!(expChar_1 == (go_uchar((c_5 | ((uchar)32)))))) goto b640;
 	long s_78 = i_17 + 1L;
 	if (go_unknown_long(s_77) <= go_unknown_long(s_78)) { v_697 = as_f64(go_zero(ulong)); v_698 = s_78; err_5 = 71; err_6 = 70; goto b1051; }
 	uchar v_1167 = *(text_2 + s_76 + i_17 + 1);
@@ -6301,14 +6315,14 @@ b648:;
 	uchar v_1184 = text_2[s_57];
 	if (!(v_1184 == ((uchar)48))) { saw_1 = 94; i_21 = go_zero(long); hex_2 = false; goto b654; }
 	uchar c_6 = *(text_2 + s_57 + 1);
-	if (((uchar)(c_6 | ((uchar)32))) == ((uchar)98)) goto b653;
+	if ((go_uchar((c_6 | ((uchar)32)))) == ((uchar)98)) goto b653;
 	uchar c_7 = *(text_2 + s_57 + 1);
-	if (((uchar)(c_7 | ((uchar)32))) == ((uchar)111)) goto b653;
+	if ((go_uchar((c_7 | ((uchar)32)))) == ((uchar)111)) goto b653;
 	uchar c_8 = *(text_2 + s_57 + 1);
-	if (!(((uchar)(c_8 | ((uchar)32))) == ((uchar)120))) { saw_1 = 94; i_21 = go_zero(long); hex_2 = false; goto b654; }
+	if (!((go_uchar((c_8 | ((uchar)32)))) == ((uchar)120))) { saw_1 = 94; i_21 = go_zero(long); hex_2 = false; goto b654; }
 b653:;
 	uchar c_9 = *(text_2 + s_57 + 1);
-	bool v_1185 = ((uchar)(c_9 | ((uchar)32))) == ((uchar)120);
+	bool v_1185 = (go_uchar((c_9 | ((uchar)32)))) == ((uchar)120);
 	saw_1 = 48;
 	i_21 = 2L;
 	hex_2 = v_1185;
@@ -6321,9 +6335,9 @@ b654:;
 b657:;
 	if (!hex_2) goto b661;
 	uchar c_10 = *(text_2 + s_57 + i_21);
-	if (!(((uchar)97) <= ((uchar)(c_10 | ((uchar)32))))) goto b661;
+	if (!(((uchar)97) <= (go_uchar((c_10 | ((uchar)32)))))) goto b661;
 	uchar c_11 = *(text_2 + s_57 + i_21);
-	if (!(((uchar)(c_11 | ((uchar)32))) <= ((uchar)102))) goto b661;
+	if (!((go_uchar((c_11 | ((uchar)32)))) <= ((uchar)102))) goto b661;
 b660:;
 	saw_2 = 48;
 	goto b664;
@@ -6651,7 +6665,7 @@ b777:;
 b780:;
 	if (!go_uncounted(v_1248)) { i_26 = i_23; goto b800; }
 	uchar c_12 = *(text_2 + s_76 + i_23);
-	if (!(((uchar)(c_12 | ((uchar)32))) == ((uchar)101))) { i_26 = i_23; goto b800; }
+	if (!((go_uchar((c_12 | ((uchar)32)))) == ((uchar)101))) { i_26 = i_23; goto b800; }
 	long v_1264 = i_23 + 1L;
 	if (go_unknown_long(i_20) <= go_unknown_long(v_1264)) { v_697 = as_f64(go_zero(ulong)); v_698 = i_20; err_5 = 71; err_6 = 79; goto b1051; }
 	uchar v_1265 = *(text_2 + s_76 + i_23 + 1);
@@ -6881,7 +6895,7 @@ b897:;
 	long v_1337 = (long)((ulong)w_6 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1337) < 800L)) goto b900;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1337) < 800UL)) { context->fault_site = 27; context->fault_a = v_1337; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_6 + (-1))) = (uchar)(v_1336 + 48UL);
+	*(d_1 + ((long)w_6 + (-1))) = go_uchar((v_1336 + 48UL));
 	goto b902;
 b900:;
 	if (!(v_1336 != 0UL)) goto b902;
@@ -6899,7 +6913,7 @@ b903:;
 	long v_1341 = (long)((ulong)w_7 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1341) < 800L)) goto b906;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1341) < 800UL)) { context->fault_site = 27; context->fault_a = v_1341; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_7 + (-1))) = (uchar)(v_1340 + 48UL);
+	*(d_1 + ((long)w_7 + (-1))) = go_uchar((v_1340 + 48UL));
 	goto b908;
 b906:;
 	if (!(v_1340 != 0UL)) goto b908;
@@ -6979,7 +6993,7 @@ b926:;
 	long v_1367 = (long)((ulong)w_8 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1367) < 800L)) goto b929;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1367) < 800UL)) { context->fault_site = 27; context->fault_a = v_1367; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_8 + (-1))) = (uchar)(v_1366 + 48UL);
+	*(d_1 + ((long)w_8 + (-1))) = go_uchar((v_1366 + 48UL));
 	goto b931;
 b929:;
 	if (!(v_1366 != 0UL)) goto b931;
@@ -6997,7 +7011,7 @@ b932:;
 	long v_1371 = (long)((ulong)w_9 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1371) < 800L)) goto b935;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1371) < 800UL)) { context->fault_site = 27; context->fault_a = v_1371; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_9 + (-1))) = (uchar)(v_1370 + 48UL);
+	*(d_1 + ((long)w_9 + (-1))) = go_uchar((v_1370 + 48UL));
 	goto b937;
 b935:;
 	if (!(v_1370 != 0UL)) goto b937;
@@ -7073,7 +7087,7 @@ b957:;
 	if (!go_uncounted(((ulong)r_26) < 800UL)) { context->fault_site = 27; context->fault_a = r_26; context->fault_b = 800L; goto done; }
 	uchar v_1389 = d_1[r_26];
 	if (!go_uncounted(((ulong)w_10) < 800UL)) { context->fault_site = 27; context->fault_a = w_10; context->fault_b = 800L; goto done; }
-	d_1[w_10] = (uchar)((n_20 >> go_count(60UL)) + 48UL);
+	d_1[w_10] = go_uchar(((n_20 >> go_count(60UL)) + 48UL));
 	long v_1390 = w_10 + 1L;
 	ulong v_1391 = (((ulong)v_1389) + ((n_20 & 1152921504606846975UL) * 10UL)) + 18446744073709551568UL;
 	long v_1392 = r_26 + 1L;
@@ -7086,7 +7100,7 @@ b959:;
 	ulong v_1393 = n_21 >> go_count(60UL);
 	ulong v_1394 = n_21 & 1152921504606846975UL;
 	if (!(go_unknown_long(w_11) < 800L)) goto b962;
-	d_1[w_11] = (uchar)(v_1393 + 48UL);
+	d_1[w_11] = go_uchar((v_1393 + 48UL));
 	long v_1395 = w_11 + 1L;
 	w_12 = v_1395;
 	goto b964;
@@ -7160,7 +7174,7 @@ b982:;
 	if (!go_uncounted(((ulong)r_30) < 800UL)) { context->fault_site = 27; context->fault_a = r_30; context->fault_b = 800L; goto done; }
 	uchar v_1413 = d_1[r_30];
 	if (!go_uncounted(((ulong)w_13) < 800UL)) { context->fault_site = 27; context->fault_a = w_13; context->fault_b = 800L; goto done; }
-	d_1[w_13] = (uchar)((n_25 >> go_count(k_10)) + 48UL);
+	d_1[w_13] = go_uchar(((n_25 >> go_count(k_10)) + 48UL));
 	long v_1414 = w_13 + 1L;
 	ulong v_1415 = (((ulong)v_1413) + ((v_1411 & n_25) * 10UL)) + 18446744073709551568UL;
 	long v_1416 = r_30 + 1L;
@@ -7173,7 +7187,7 @@ b984:;
 	ulong v_1417 = n_26 >> go_count(k_10);
 	ulong v_1418 = v_1411 & n_26;
 	if (!(go_unknown_long(w_14) < 800L)) goto b987;
-	d_1[w_14] = (uchar)(v_1417 + 48UL);
+	d_1[w_14] = go_uchar((v_1417 + 48UL));
 	long v_1419 = w_14 + 1L;
 	w_15 = v_1419;
 	goto b989;
@@ -7290,7 +7304,7 @@ b1024:;
 	if (!go_uncounted(go_unknown_long(i_28) < go_unknown_long(v_1444))) { i_29 = i_28; n_29 = n_28; goto b1027; }
 	if (!go_uncounted(((ulong)i_28) < 800UL)) { context->fault_site = 27; context->fault_a = i_28; context->fault_b = 800L; goto done; }
 	uchar v_1445 = d_1[i_28];
-	ulong v_1446 = (n_28 * 10UL) + ((ulong)((uchar)((uint)v_1445 + (uint)((uchar)208))));
+	ulong v_1446 = (n_28 * 10UL) + ((ulong)(go_uchar(((uint)v_1445 + (uint)((uchar)208)))));
 	long v_1447 = i_28 + 1L;
 	i_28 = v_1447;
 	n_28 = v_1446;
@@ -7321,7 +7335,7 @@ b1032:;
 	if (v_1454) goto b1040;
 	if (!(0L < go_unknown_long(nd_3))) { v_695 = false; goto b1037; }
 	uchar v_1455 = *(d_1 + ((long)nd_3 + (-1)));
-	bool v_1456 = ((uchar)(((uchar)((uint)v_1455 + (uint)((uchar)208))) & ((uchar)1))) != ((uchar)0);
+	bool v_1456 = (go_uchar(((go_uchar(((uint)v_1455 + (uint)((uchar)208)))) & ((uchar)1)))) != ((uchar)0);
 	v_695 = v_1456;
 b1037:;
 	v_696 = v_695;
@@ -7483,7 +7497,7 @@ b1090:;
 	if (go_uncounted(d_le(d_opaque(d_fabs(v_1487)), v_1130))) { rangeindex_5 = v_1129; goto b553; }
 b1092:;
 	// row.go:98
-	uchar v_1488 = (uchar)((uint)((uchar)v_1129) + (uint)((uchar)7));
+	uchar v_1488 = go_uchar(((uint)(go_uchar(v_1129)) + (uint)((uchar)7)));
 	v_771 = go_zero(long);
 	v_772 = go_zero(long);
 	v_773 = v_1488;
@@ -7842,8 +7856,8 @@ b1173:;
 	uchar v_1557 = *(text_2 + value_4 + i_35);
 	uchar v_1558 = *(shortMonthNames_2 + s2_1 + i_35);
 	if (!(v_1557 != v_1558)) goto b1179;
-	uchar v_1559 = (uchar)(v_1557 | ((uchar)32));
-	if (v_1559 != ((uchar)(v_1558 | ((uchar)32)))) goto b1178;
+	uchar v_1559 = go_uchar((v_1557 | ((uchar)32)));
+	if (v_1559 != (go_uchar((v_1558 | ((uchar)32))))) goto b1178;
 	if (v_1559 < ((uchar)97)) goto b1178;
 	if (!(((uchar)122) < v_1559)) goto b1179;
 b1178:;
@@ -7901,8 +7915,8 @@ b1186:;
 	uchar v_1565 = *(text_2 + value_4 + i_36);
 	uchar v_1566 = *(longMonthNames_2 + s2_2 + i_36);
 	if (!(v_1565 != v_1566)) goto b1192;
-	uchar v_1567 = (uchar)(v_1565 | ((uchar)32));
-	if (v_1567 != ((uchar)(v_1566 | ((uchar)32)))) goto b1191;
+	uchar v_1567 = go_uchar((v_1565 | ((uchar)32)));
+	if (v_1567 != (go_uchar((v_1566 | ((uchar)32))))) goto b1191;
 	if (v_1567 < ((uchar)97)) goto b1191;
 	if (!(((uchar)122) < v_1567)) goto b1192;
 b1191:;
@@ -7962,7 +7976,7 @@ b1198:;
 	long value_33 = value_5 + (-2L);
 	uchar v_1575 = text_2[value_4];
 	uchar v_1576 = *(text_2 + value_4 + 1);
-	long month_9 = (((long)((uchar)((uint)v_1575 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1576 + (uint)((uchar)208))));
+	long month_9 = (((long)(go_uchar(((uint)v_1575 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1576 + (uint)((uchar)208)))));
 	month_7 = month_9;
 	value_6 = (long)((ulong)value_4 + (ulong)2L * 1);
 	value_7 = value_33;
@@ -7971,7 +7985,7 @@ b1205:;
 	if (fixed_1) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = go_zero(long); day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long value_34 = value_5 + (-1L);
 	uchar v_1577 = text_2[value_4];
-	long month_10 = (long)((uchar)((uint)v_1577 + (uint)((uchar)208)));
+	long month_10 = (long)(go_uchar(((uint)v_1577 + (uint)((uchar)208))));
 	month_7 = month_10;
 	value_6 = (long)((ulong)value_4 + (ulong)1L * 1);
 	value_7 = value_34;
@@ -7998,8 +8012,8 @@ b1213:;
 	uchar v_1580 = *(text_2 + value_4 + i_37);
 	uchar v_1581 = *(shortDayNames_2 + s2_3 + i_37);
 	if (!(v_1580 != v_1581)) goto b1219;
-	uchar v_1582 = (uchar)(v_1580 | ((uchar)32));
-	if (v_1582 != ((uchar)(v_1581 | ((uchar)32)))) goto b1218;
+	uchar v_1582 = go_uchar((v_1580 | ((uchar)32)));
+	if (v_1582 != (go_uchar((v_1581 | ((uchar)32))))) goto b1218;
 	if (v_1582 < ((uchar)97)) goto b1218;
 	if (!(((uchar)122) < v_1582)) goto b1219;
 b1218:;
@@ -8055,8 +8069,8 @@ b1226:;
 	uchar v_1587 = *(text_2 + value_4 + i_38);
 	uchar v_1588 = *(longDayNames_2 + s2_4 + i_38);
 	if (!(v_1587 != v_1588)) goto b1232;
-	uchar v_1589 = (uchar)(v_1587 | ((uchar)32));
-	if (v_1589 != ((uchar)(v_1588 | ((uchar)32)))) goto b1231;
+	uchar v_1589 = go_uchar((v_1587 | ((uchar)32)));
+	if (v_1589 != (go_uchar((v_1588 | ((uchar)32))))) goto b1231;
 	if (v_1589 < ((uchar)97)) goto b1231;
 	if (!(((uchar)122) < v_1589)) goto b1232;
 b1231:;
@@ -8123,7 +8137,7 @@ b1243:;
 	long v_1598 = value_9 + (-2L);
 	uchar v_1599 = text_2[value_8];
 	uchar v_1600 = *(text_2 + value_8 + 1);
-	long v_1601 = (((long)((uchar)((uint)v_1599 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1600 + (uint)((uchar)208))));
+	long v_1601 = (((long)(go_uchar(((uint)v_1599 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1600 + (uint)((uchar)208)))));
 	v_737 = v_1601;
 	v_738 = (long)((ulong)value_8 + (ulong)2L * 1);
 	v_739 = v_1598;
@@ -8133,7 +8147,7 @@ b1250:;
 	if (fixed_2) { v_737 = go_zero(long); v_738 = value_8; v_739 = value_9; v_740 = 37; goto b1252; }
 	long v_1602 = value_9 + (-1L);
 	uchar v_1603 = text_2[value_8];
-	long v_1604 = (long)((uchar)((uint)v_1603 + (uint)((uchar)208)));
+	long v_1604 = (long)(go_uchar(((uint)v_1603 + (uint)((uchar)208))));
 	v_737 = v_1604;
 	v_738 = (long)((ulong)value_8 + (ulong)1L * 1);
 	v_739 = v_1602;
@@ -8188,21 +8202,21 @@ b1263:;
 	bool v_1611 = v_1610 <= ((uchar)57);
 	if (!v_1611) goto b1276;
 	uchar v_1612 = text_2[value_12];
-	long n_33 = (long)((uchar)((uint)v_1612 + (uint)((uchar)208)));
+	long n_33 = (long)(go_uchar(((uint)v_1612 + (uint)((uchar)208))));
 	if (go_unknown_long(value_13) <= 1L) { i_39 = 1L; n_31 = n_33; goto b1273; }
 	uchar v_1613 = *(text_2 + value_12 + 1);
 	if (!(((uchar)48) <= v_1613)) { i_39 = 1L; n_31 = n_33; goto b1273; }
 	bool v_1614 = v_1613 <= ((uchar)57);
 	if (!v_1614) { i_39 = 1L; n_31 = n_33; goto b1273; }
 	uchar v_1615 = *(text_2 + value_12 + 1);
-	long n_34 = (n_33 * 10L) + ((long)((uchar)((uint)v_1615 + (uint)((uchar)208))));
+	long n_34 = (n_33 * 10L) + ((long)(go_uchar(((uint)v_1615 + (uint)((uchar)208)))));
 	if (go_unknown_long(value_13) <= 2L) { i_39 = 2L; n_31 = n_34; goto b1273; }
 	uchar v_1616 = *(text_2 + value_12 + 2);
 	if (!(((uchar)48) <= v_1616)) { i_39 = 2L; n_31 = n_34; goto b1273; }
 	bool v_1617 = v_1616 <= ((uchar)57);
 	if (!v_1617) { i_39 = 2L; n_31 = n_34; goto b1273; }
 	uchar v_1618 = *(text_2 + value_12 + 2);
-	long n_35 = (n_34 * 10L) + ((long)((uchar)((uint)v_1618 + (uint)((uchar)208))));
+	long n_35 = (n_34 * 10L) + ((long)(go_uchar(((uint)v_1618 + (uint)((uchar)208)))));
 	i_39 = 3L;
 	n_31 = n_35;
 b1273:;
@@ -8258,7 +8272,7 @@ b1278:;
 	long v_1624 = value_5 + (-2L);
 	uchar v_1625 = text_2[value_4];
 	uchar v_1626 = *(text_2 + value_4 + 1);
-	long v_1627 = (((long)((uchar)((uint)v_1625 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1626 + (uint)((uchar)208))));
+	long v_1627 = (((long)(go_uchar(((uint)v_1625 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1626 + (uint)((uchar)208)))));
 	hour_4 = v_1627;
 	value_14 = (long)((ulong)value_4 + (ulong)2L * 1);
 	value_15 = v_1624;
@@ -8266,7 +8280,7 @@ b1278:;
 b1286:;
 	long v_1628 = value_5 + (-1L);
 	uchar v_1629 = text_2[value_4];
-	long v_1630 = (long)((uchar)((uint)v_1629 + (uint)((uchar)208)));
+	long v_1630 = (long)(go_uchar(((uint)v_1629 + (uint)((uchar)208))));
 	hour_4 = v_1630;
 	value_14 = (long)((ulong)value_4 + (ulong)1L * 1);
 	value_15 = v_1628;
@@ -8311,7 +8325,7 @@ b1290:;
 	long v_1635 = value_5 + (-2L);
 	uchar v_1636 = text_2[value_4];
 	uchar v_1637 = *(text_2 + value_4 + 1);
-	long v_1638 = (((long)((uchar)((uint)v_1636 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1637 + (uint)((uchar)208))));
+	long v_1638 = (((long)(go_uchar(((uint)v_1636 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1637 + (uint)((uchar)208)))));
 	hour_5 = v_1638;
 	value_16 = (long)((ulong)value_4 + (ulong)2L * 1);
 	value_17 = v_1635;
@@ -8320,7 +8334,7 @@ b1297:;
 	if (fixed_4) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = go_zero(long); min_6 = min_2; sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long v_1639 = value_5 + (-1L);
 	uchar v_1640 = text_2[value_4];
-	long v_1641 = (long)((uchar)((uint)v_1640 + (uint)((uchar)208)));
+	long v_1641 = (long)(go_uchar(((uint)v_1640 + (uint)((uchar)208))));
 	hour_5 = v_1641;
 	value_16 = (long)((ulong)value_4 + (ulong)1L * 1);
 	value_17 = v_1639;
@@ -8365,7 +8379,7 @@ b1302:;
 	long v_1646 = value_5 + (-2L);
 	uchar v_1647 = text_2[value_4];
 	uchar v_1648 = *(text_2 + value_4 + 1);
-	long v_1649 = (((long)((uchar)((uint)v_1647 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1648 + (uint)((uchar)208))));
+	long v_1649 = (((long)(go_uchar(((uint)v_1647 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1648 + (uint)((uchar)208)))));
 	min_3 = v_1649;
 	value_18 = (long)((ulong)value_4 + (ulong)2L * 1);
 	value_19 = v_1646;
@@ -8374,7 +8388,7 @@ b1309:;
 	if (fixed_5) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = go_zero(long); sec_7 = sec_4; nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long v_1650 = value_5 + (-1L);
 	uchar v_1651 = text_2[value_4];
-	long v_1652 = (long)((uchar)((uint)v_1651 + (uint)((uchar)208)));
+	long v_1652 = (long)(go_uchar(((uint)v_1651 + (uint)((uchar)208))));
 	min_3 = v_1652;
 	value_18 = (long)((ulong)value_4 + (ulong)1L * 1);
 	value_19 = v_1650;
@@ -8419,7 +8433,7 @@ b1314:;
 	long value_35 = value_5 + (-2L);
 	uchar v_1657 = text_2[value_4];
 	uchar v_1658 = *(text_2 + value_4 + 1);
-	long sec_8 = (((long)((uchar)((uint)v_1657 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1658 + (uint)((uchar)208))));
+	long sec_8 = (((long)(go_uchar(((uint)v_1657 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1658 + (uint)((uchar)208)))));
 	sec_6 = sec_8;
 	value_20 = value_35;
 	value_21 = (long)((ulong)value_4 + (ulong)2L * 1);
@@ -8428,7 +8442,7 @@ b1321:;
 	if (fixed_6) { value_27 = value_4; value_28 = value_5; rangeErrString_5 = rangeErrString_1; amSet_2 = amSet_1; pmSet_2 = pmSet_1; year_5 = year_4; month_8 = month_3; day_5 = day_2; yday_3 = yday_1; hour_7 = hour_2; min_6 = min_2; sec_7 = go_zero(long); nsec_5 = nsec_4; z_3 = z_1; z_4 = z_2; zoneOffset_3 = zoneOffset_2; zoneName_4 = zoneName_1; zoneName_5 = zoneName_2; zoneName_6 = zoneName_3; err_14 = 37; goto b1568; }
 	long value_36 = value_5 + (-1L);
 	uchar v_1659 = text_2[value_4];
-	long sec_9 = (long)((uchar)((uint)v_1659 + (uint)((uchar)208)));
+	long sec_9 = (long)(go_uchar(((uint)v_1659 + (uint)((uchar)208))));
 	sec_6 = sec_9;
 	value_20 = value_36;
 	value_21 = (long)((ulong)value_4 + (ulong)1L * 1);
@@ -8769,7 +8783,7 @@ b1405:;
 	if (!v_1708) { mm_2 = go_zero(long); ss_2 = go_zero(long); v_750 = go_zero(long); err_12 = 37; goto b1420; }
 	uchar v_1709 = text_2[hour_6];
 	uchar v_1710 = *(text_2 + hour_6 + 1);
-	long v_1711 = (((long)((uchar)((uint)v_1709 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1710 + (uint)((uchar)208))));
+	long v_1711 = (((long)(go_uchar(((uint)v_1709 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1710 + (uint)((uchar)208)))));
 	uchar v_1712 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
 	if (!(((uchar)48) <= v_1712)) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	bool v_1713 = v_1712 <= ((uchar)57);
@@ -8780,7 +8794,7 @@ b1405:;
 	if (!v_1715) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	uchar v_1716 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
 	uchar v_1717 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
-	long v_1718 = (((long)((uchar)((uint)v_1716 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1717 + (uint)((uchar)208))));
+	long v_1718 = (((long)(go_uchar(((uint)v_1716 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1717 + (uint)((uchar)208)))));
 	uchar v_1719 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
 	if (!(((uchar)48) <= v_1719)) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	bool v_1720 = v_1719 <= ((uchar)57);
@@ -8791,7 +8805,7 @@ b1405:;
 	if (!v_1722) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	uchar v_1723 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
 	uchar v_1724 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
-	long v_1725 = (((long)((uchar)((uint)v_1723 + (uint)((uchar)208)))) * 10L) + ((long)((uchar)((uint)v_1724 + (uint)((uchar)208))));
+	long v_1725 = (((long)(go_uchar(((uint)v_1723 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1724 + (uint)((uchar)208)))));
 	v_748 = v_1725;
 	v_749 = 0;
 b1418:;

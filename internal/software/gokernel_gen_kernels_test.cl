@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 5f3632cb1c9007d1
+//gokernel:generation bca81299a0d5612d
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -887,7 +887,21 @@ float go_inverse_root(float x)
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
-//gokernel:code k_singles_foreach_fast go_unknown_float f_sqrt go_max_float go_opaque_float f_div go_inverse_root go_aliased_float4
+//gokernel:code go_opaque_uint
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+uint go_opaque_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
+//gokernel:code k_singles_foreach_fast go_unknown_float f_sqrt go_max_float go_opaque_float f_div go_inverse_root go_aliased_float4 go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of singles.
@@ -1073,7 +1087,7 @@ b40:;
 	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 4) = (float4)((p_1 + p_2), (p_1 * p_2), v_53, v_44);
 	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 8) = (float4)(v_45, (v_46 - v_47), v_36, v_38);
 	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 12) = (float4)(most_2, ((float)(convert_int_sat(go_unknown_float(v_49)))), (((v_2 + (2.0f * v_3)) + (4.0f * v_4)) + (8.0f * v_5)), v_6);
-	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 16) = (float4)((v_7 + (2.0f * v_8)), (((v_9 + (2.0f * v_10)) + (4.0f * v_11)) + (8.0f * v_12)), v_54, (f_div((float)((uchar)v_35), 255.0f)));
+	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 16) = (float4)((v_7 + (2.0f * v_8)), (((v_9 + (2.0f * v_10)) + (4.0f * v_11)) + (8.0f * v_12)), v_54, (f_div((float)(go_uchar(v_35)), 255.0f)));
 	*(global go_aliased_float4*)(dst_1 + (long)item_x * 24 + 20) = (float4)((((float)v_35) * (2.3283064e-10f)), ((float)((int)v_35)), v_51, ((-v_52) + v_17));
 	goto done;
 b41:;
@@ -1216,7 +1230,7 @@ b80:;
 	*(dst_1 + (long)item_x * 24 + 16) = v_24 + (2.0f * v_25);
 	*(dst_1 + (long)item_x * 24 + 17) = ((v_26 + (2.0f * v_27)) + (4.0f * v_28)) + (8.0f * v_29);
 	*(dst_1 + (long)item_x * 24 + 18) = v_74;
-	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)((uchar)v_55), 255.0f);
+	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)(go_uchar(v_55)), 255.0f);
 	*(dst_1 + (long)item_x * 24 + 20) = ((float)v_55) * (2.3283064e-10f);
 	*(dst_1 + (long)item_x * 24 + 21) = (float)((int)v_55);
 	*(dst_1 + (long)item_x * 24 + 22) = v_71;
@@ -1224,7 +1238,7 @@ b80:;
 done:;
 }
 
-//gokernel:code k_singles_foreach_general go_unknown_float f_sqrt go_max_float go_opaque_float f_div go_inverse_root go_claim
+//gokernel:code k_singles_foreach_general go_unknown_float f_sqrt go_max_float go_opaque_float f_div go_inverse_root go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of singles.
@@ -1413,7 +1427,7 @@ b39:;
 	*(dst_1 + (long)item_x * 24 + 16) = v_7 + (2.0f * v_8);
 	*(dst_1 + (long)item_x * 24 + 17) = ((v_9 + (2.0f * v_10)) + (4.0f * v_11)) + (8.0f * v_12);
 	*(dst_1 + (long)item_x * 24 + 18) = v_38;
-	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)((uchar)v_19), 255.0f);
+	*(dst_1 + (long)item_x * 24 + 19) = f_div((float)(go_uchar(v_19)), 255.0f);
 	*(dst_1 + (long)item_x * 24 + 20) = ((float)v_19) * (2.3283064e-10f);
 	*(dst_1 + (long)item_x * 24 + 21) = (float)((int)v_19);
 	*(dst_1 + (long)item_x * 24 + 22) = v_35;

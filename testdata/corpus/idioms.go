@@ -77,12 +77,15 @@ func nearRotations(it kernel.Item, out [][8]int64, in [][8]int64) {
 	}
 }
 
-// negatedBytes widens the negation of an int8, which for -128 is -128.
+// narrowNegations uses negations of 8 and 16 bits, which leave the top bit alone as it is. The last is the driver's own.
 //
 //gokernel:kernel
-func negatedBytes(it kernel.Item, out [][2]uint16, in [][2]int64) {
-	a, b := int8(in[it.X()][0]), uint16(in[it.X()][1])
-	out[it.X()] = [2]uint16{uint16(-a) >> 6, uint16(int8(-b))}
+func narrowNegations(it kernel.Item, out [][5]uint64, in [][6]int64) {
+	v := in[it.X()]
+	out[it.X()] = [5]uint64{
+		uint64(uint16(-int8(v[0])) >> 6), uint64(uint16(int8(-uint16(v[1])))),
+		bit(-uint8(v[2])&0x80 != 0), bit(-uint16(v[3])&0x8000 != 0), bit(uint16(v[4])+uint16(v[5]) != 0),
+	}
 }
 
 // nearMinima has choices that differ from a minimum only for -0 or a NaN.

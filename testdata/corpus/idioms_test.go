@@ -26,10 +26,14 @@ func TestNearRotations(t *testing.T) {
 	})
 }
 
-func TestNegatedBytes(t *testing.T) {
-	beside(t, func(q *runtime.Queue) [][2]uint16 {
-		out := make([][2]uint16, 3)
-		launchNegatedBytes(q, runtime.Range(len(out)), out, [][2]int64{{-128, -128}, {128, 128}, {5, -5}})
+func TestNarrowNegations(t *testing.T) {
+	beside(t, func(q *runtime.Queue) [][5]uint64 {
+		var in [][6]int64
+		for _, v := range []int64{-128, 128, -32768, 32768, 5, 0} {
+			in = append(in, [6]int64{v, v, v, v, v, v})
+		}
+		out := make([][5]uint64, len(in))
+		launchNarrowNegations(q, runtime.Range(len(in)), out, in)
 		return out
 	})
 }

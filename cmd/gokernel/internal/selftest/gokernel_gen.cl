@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 1a203474f008d2ac
+//gokernel:generation 356fe7b486e698e2
 
 //gokernel:kernel k_integers d8939fb3 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1804,7 +1804,11 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code k_private_packed go_gap go_endable go_aliased_uint
+//gokernel:code go_uchar go_opaque_uint
+// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
+
+//gokernel:code k_private_packed go_opaque_uint go_uchar go_gap go_endable go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of private.
@@ -1850,15 +1854,15 @@ kernel void k_private_packed(
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = (uchar)v_10;
-	digits_1[1] = (uchar)(v_10 >> 8L);
-	digits_1[2] = (uchar)(v_10 >> 16L);
-	digits_1[3] = (uchar)(v_10 >> 24L);
-	digits_1[4] = (uchar)(v_10 >> 32L);
-	digits_1[5] = (uchar)(v_10 >> 40L);
+	digits_1[0] = go_uchar(v_10);
+	digits_1[1] = go_uchar((v_10 >> 8L));
+	digits_1[2] = go_uchar((v_10 >> 16L));
+	digits_1[3] = go_uchar((v_10 >> 24L));
+	digits_1[4] = go_uchar((v_10 >> 32L));
+	digits_1[5] = go_uchar((v_10 >> 40L));
 	// kernels.go:69
 	uchar v_11 = *(digits_1 + ((v_10 >> 32UL) % 12UL));
-	*(digits_1 + (v_10 % 12UL)) = (uchar)((uint)v_11 + (uint)((uchar)1));
+	*(digits_1 + (v_10 % 12UL)) = go_uchar(((uint)v_11 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_12 = digits_1[0];
 	uchar v_13 = digits_1[1];
@@ -1911,7 +1915,7 @@ b8:;
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code k_private_fast go_aliased_uchar4
+//gokernel:code k_private_fast go_opaque_uint go_uchar go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of private.
@@ -1948,15 +1952,15 @@ kernel void k_private_fast(
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = (uchar)v_1;
-	digits_1[1] = (uchar)(v_1 >> 8L);
-	digits_1[2] = (uchar)(v_1 >> 16L);
-	digits_1[3] = (uchar)(v_1 >> 24L);
-	digits_1[4] = (uchar)(v_1 >> 32L);
-	digits_1[5] = (uchar)(v_1 >> 40L);
+	digits_1[0] = go_uchar(v_1);
+	digits_1[1] = go_uchar((v_1 >> 8L));
+	digits_1[2] = go_uchar((v_1 >> 16L));
+	digits_1[3] = go_uchar((v_1 >> 24L));
+	digits_1[4] = go_uchar((v_1 >> 32L));
+	digits_1[5] = go_uchar((v_1 >> 40L));
 	// kernels.go:69
 	uchar v_2 = *(digits_1 + ((v_1 >> 32UL) % 12UL));
-	*(digits_1 + (v_1 % 12UL)) = (uchar)((uint)v_2 + (uint)((uchar)1));
+	*(digits_1 + (v_1 % 12UL)) = go_uchar(((uint)v_2 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_3 = digits_1[0];
 	uchar v_4 = digits_1[1];
@@ -1991,15 +1995,15 @@ b2:;
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = (uchar)v_15;
-	digits_1[1] = (uchar)(v_15 >> 8L);
-	digits_1[2] = (uchar)(v_15 >> 16L);
-	digits_1[3] = (uchar)(v_15 >> 24L);
-	digits_1[4] = (uchar)(v_15 >> 32L);
-	digits_1[5] = (uchar)(v_15 >> 40L);
+	digits_1[0] = go_uchar(v_15);
+	digits_1[1] = go_uchar((v_15 >> 8L));
+	digits_1[2] = go_uchar((v_15 >> 16L));
+	digits_1[3] = go_uchar((v_15 >> 24L));
+	digits_1[4] = go_uchar((v_15 >> 32L));
+	digits_1[5] = go_uchar((v_15 >> 40L));
 	// kernels.go:69
 	uchar v_16 = *(digits_1 + ((v_15 >> 32UL) % 12UL));
-	*(digits_1 + (v_15 % 12UL)) = (uchar)((uint)v_16 + (uint)((uchar)1));
+	*(digits_1 + (v_15 % 12UL)) = go_uchar(((uint)v_16 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_17 = digits_1[0];
 	uchar v_18 = digits_1[1];
@@ -2028,7 +2032,7 @@ b2:;
 done:;
 }
 
-//gokernel:code k_private_general go_claim
+//gokernel:code k_private_general go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of private.
@@ -2073,15 +2077,15 @@ kernel void k_private_general(
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = (uchar)v_2;
-	digits_1[1] = (uchar)(v_2 >> 8L);
-	digits_1[2] = (uchar)(v_2 >> 16L);
-	digits_1[3] = (uchar)(v_2 >> 24L);
-	digits_1[4] = (uchar)(v_2 >> 32L);
-	digits_1[5] = (uchar)(v_2 >> 40L);
+	digits_1[0] = go_uchar(v_2);
+	digits_1[1] = go_uchar((v_2 >> 8L));
+	digits_1[2] = go_uchar((v_2 >> 16L));
+	digits_1[3] = go_uchar((v_2 >> 24L));
+	digits_1[4] = go_uchar((v_2 >> 32L));
+	digits_1[5] = go_uchar((v_2 >> 40L));
 	// kernels.go:69
 	uchar v_3 = *(digits_1 + ((v_2 >> 32UL) % 12UL));
-	*(digits_1 + (v_2 % 12UL)) = (uchar)((uint)v_3 + (uint)((uchar)1));
+	*(digits_1 + (v_2 % 12UL)) = go_uchar(((uint)v_3 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_4 = digits_1[0];
 	uchar v_5 = digits_1[1];

@@ -20,7 +20,7 @@ func (p *printer) include(h quirk.Helper) string {
 }
 
 func (p *printer) cast(to ir.Type, operand string) string {
-	if to == ir.I8 || to == ir.I16 {
+	if to.IsInt() && to.Size() < 4 {
 		return p.include(quirk.Narrow(p.ctype(to))) + "(" + operand + ")"
 	}
 	return fmt.Sprintf("(%s)%s", p.ctype(to), operand)

@@ -1,6 +1,7 @@
 package quirk
 
-// Narrow returns a function that converts a uint to a char or a short. The driver negates a char in a short's upper half.
+// Narrow returns a function that converts a uint to a type of 8 or 16 bits. All of those need it: the driver makes
+// negations of its own, as of `a + b != 0`, and negates a byte in a short's upper half.
 func Narrow(ctype string) Helper {
 	return helper("go_"+ctype, `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
 $type $name(uint x) { return ($type)go_opaque_uint(x); }
