@@ -50,9 +50,10 @@ const (
 	Identity Primitive = "identity" // the first operand
 	Bitcast  Primitive = "bitcast"  // the operand's bits, as the result's type
 
-	Format     Primitive = "format"     // the text that fmt makes, with its format and its operands' types known at generation
-	Comparable Primitive = "comparable" // whether == is defined on the dynamic type of an interface that is not nil
-	SameType   Primitive = "same type"  // whether two interfaces have the same dynamic type
+	Format         Primitive = "format"            // the text that fmt makes, with its format and its operands' types known at generation
+	PanicFormatted Primitive = "panic with format" // a panic with such a text
+	Comparable     Primitive = "comparable"        // whether == is defined on the dynamic type of an interface that is not nil
+	SameType       Primitive = "same type"         // whether two interfaces have the same dynamic type
 
 	Own               Primitive = "own"                 // a pointer, if it is to the item's own memory; any other refuses the kernel
 	OwnUnlessConstant Primitive = "own unless constant" // the same, but nil for memory that is built in

@@ -6,6 +6,8 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -22,6 +24,7 @@ import (
 func TestMain(m *testing.M) {
 	// PoCL would otherwise compile a kernel again for each shape of group.
 	os.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0")
+	log.SetOutput(io.Discard) // a device does not log what log.Panic is given
 	m.Run()
 }
 

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"errors"
+	"log"
 	"math/bits"
 	"slices"
 	"time"
@@ -100,7 +101,7 @@ func disobedient(a uint64) (r uint64) {
 }
 
 func thrown(a, b uint64) uint64 {
-	switch a % 12 {
+	switch a % 15 {
 	case 1:
 		panic(hostile)
 	case 2:
@@ -123,6 +124,12 @@ func thrown(a, b uint64) uint64 {
 		panic(time.Duration(b))
 	case 11:
 		panic(nil)
+	case 12:
+		log.Panic("item ", b, a)
+	case 13:
+		log.Panicf("item %5x", b)
+	case 14:
+		log.Panicln("item", b)
 	}
 	return b
 }

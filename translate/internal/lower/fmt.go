@@ -36,10 +36,7 @@ type operand struct {
 
 // formatting lowers such a call.
 func (l *Lowering) formatting(fn *ssa.Function, args []val, result types.Type) val {
-	call, _ := l.frame.instructionAt(l.Pos).(*ssa.Call)
-	if call != nil && call.Call.StaticCallee() != fn {
-		call = nil
-	}
+	call := l.callOf(fn)
 	if call != nil && panicOf(call) != nil {
 		return l.blank(result) // the panic makes its own message
 	}
@@ -57,6 +54,14 @@ func (l *Lowering) formatting(fn *ssa.Function, args []val, result types.Type) v
 		return l.newError(c, l.textIfRead(c, call), args)
 	}
 	return l.textIfRead(c, call)
+}
+
+// callOf returns the current instruction if it calls fn by name, or else nil.
+func (l *Lowering) callOf(fn *ssa.Function) *ssa.Call {
+	if call, ok := l.frame.instructionAt(l.Pos).(*ssa.Call); ok && call.Call.StaticCallee() == fn {
+		return call
+	}
+	return nil
 }
 
 // newPrintCall reads a call's arguments. Call is nil unless it is the instruction that names fn.
@@ -268,9 +273,15 @@ func panicOf(call *ssa.Call) *ssa.Panic {
 // A fault's record has room for the values of this many pieces.
 const maxFaultPieces = 32
 
-// panicFormatted lowers the panic of such a call. The host formats its numbers and strings, so they need no memory.
-func (l *Lowering) panicFormatted(call *ssa.Call) {
-	c := l.newPrintCall(call.Call.StaticCallee(), call, l.valuesOf(call.Call.Args))
+// logPanic lowers a call of log.Panic or its kin. A device has no log, so only the panic is left.
+func (l *Lowering) logPanic(fn *ssa.Function, args []val) {
+	sprint := fn.Prog.ImportedPackage("fmt").Func(strings.Replace(fn.Name(), "Panic", "Sprint", 1))
+	l.panicFormatted(l.newPrintCall(sprint, l.callOf(fn), args))
+	l.stop()
+}
+
+// panicFormatted lowers a panic with a call's text. The host formats its numbers and strings, so they need no memory.
+func (l *Lowering) panicFormatted(c *printCall) {
 	site := &ir.Site{What: "panic"}
 	var values val
 	add := func(part format.Part, v val) { site.Parts, values = append(site.Parts, part), append(values, v...) }

@@ -25,7 +25,7 @@ var runtimeWords = map[string]string{
 func (l *Lowering) panicking(p *ssa.Panic) {
 	defer l.stop()
 	if call, ok := beforeInterface(p.X).(*ssa.Call); ok && panicOf(call) == p {
-		l.panicFormatted(call)
+		l.panicFormatted(l.newPrintCall(call.Call.StaticCallee(), call, l.valuesOf(call.Call.Args)))
 		return
 	}
 	x := p.X

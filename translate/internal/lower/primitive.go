@@ -37,6 +37,9 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 		return l.own(args[0], p == mapping.OwnUnlessConstant)
 	case mapping.SameType:
 		return val{l.Binary(ir.Eq, args[0][0], args[1][0])}
+	case mapping.PanicFormatted:
+		l.logPanic(c.fn, args)
+		return nil
 	case mapping.Format:
 		return l.formatting(c.fn, args, result)
 	case mapping.ValueOf, mapping.TypeOf, mapping.TypeFor, mapping.Kind, mapping.Size, mapping.TypeName, mapping.Length,
