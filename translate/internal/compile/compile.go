@@ -24,6 +24,7 @@ type compilation struct {
 	lowerAgain bool // the hints have grown
 	replaced   bool // and only in where allocations lie
 	refusals   []ir.Refusal
+	tooLarge   bool
 	reached    map[*ssa.Function]bool // the functions that have been lowered
 
 	lowering  *lower.Lowering     // until the memory is frozen
@@ -39,6 +40,7 @@ type compilation struct {
 // Kernel compiles a kernel, or gives every reason why it is refused. The observer may be nil.
 func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result, []diag.Diagnostic) {
 	brought := lower.NewBrought(spec.Offer)
+	var first []diag.Diagnostic // the refusals that inlining all calls was to cure
 	for hints := lower.NewHints(); ; {
 		c := &compilation{prog: prog, spec: spec, observe: observe, hints: hints, brought: brought}
 		if whole := (&job{compilation: c, scope: kernel}); whole.complete() {
@@ -51,8 +53,11 @@ func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result,
 				return nil, c.diagnostics()
 			}
 			return &c.result, nil
+		case c.tooLarge && first != nil:
+			return nil, first
 		case brought.LeaveOut(c.refusals, prog.SSA.Fset):
 		case c.lowering != nil && c.lowering.InlineAll():
+			first = c.diagnostics()
 			brought = lower.NewBrought(spec.Offer) // what is left out may have been refused for the same cause
 		default:
 			return nil, c.diagnostics()
@@ -82,7 +87,7 @@ func (j *job) inline() bool {
 	if j.lowerAgain = j.lowering.Reconsider(); j.lowerAgain {
 		return false
 	}
-	if j.Func.Size() > lower.MaxSize || j.Func.NumValues() > lower.MaxWork {
+	if j.tooLarge = j.Func.Size() > lower.MaxSize || j.Func.NumValues() > lower.MaxWork; j.tooLarge {
 		j.refuse(nil, j.lowering.TooLarge(), "")
 		return false
 	}

@@ -95,8 +95,10 @@ func (l *Lowering) obstacle(fn *ssa.Function) (why, does string) {
 }
 
 // unknown stands for the result of something refused. It folds no branch, so later refusals are found too.
-func (l *Lowering) unknown(t types.Type) (v val) {
-	for _, s := range l.shape(t) {
+func (l *Lowering) unknown(t types.Type) val { return l.unknownOf(l.shape(t)) }
+
+func (l *Lowering) unknownOf(scalars []ir.Type) (v val) {
+	for _, s := range scalars {
 		v = append(v, l.Emit(ir.Value{Op: ir.Unknown, Type: s, Int: int64(l.NumValues())}))
 	}
 	return v

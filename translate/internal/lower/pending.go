@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -63,6 +64,22 @@ func (p *pending) cases(candidates alias.Set) (cases []*ir.Object) {
 	return cases
 }
 
+// candidates returns the objects that a Ref may name, and the opaque ones that it is read from, which stand for what they hold.
+func candidates(sets *alias.Sets, ref *ir.Value) alias.Set {
+	all := slices.Clone(sets.Of(ref))
+	if ref.Op == ir.RefOf {
+		ref = ref.Args[0]
+	}
+	if ref.Op.IsLoad() {
+		for _, o := range sets.Of(ref.Args[0]) {
+			if o.Space == ir.Opaque && !slices.Contains(all, o) {
+				all = append(all, o)
+			}
+		}
+	}
+	return all
+}
+
 // Expand lowers some of the pending code, and reports whether there was any.
 //
 // Calls and switches on a known Ref go first. A switch on any other Ref gets a case for each object that the Ref may
@@ -89,7 +106,7 @@ func (l *Lowering) Expand() bool {
 			if sets == nil {
 				sets = alias.Analyze(l.Func)
 			}
-			cases[v] = p.cases(sets.Of(v.Args[0]))
+			cases[v] = p.cases(candidates(sets, v.Args[0]))
 		}
 	}
 	stages := []func(*ir.Value) bool{
@@ -127,6 +144,10 @@ func (l *Lowering) expand(v *ir.Value, cases []*ir.Object) val {
 	for _, o := range cases {
 		if o.Space == ir.Opaque {
 			l.Emit(ir.Value{Op: ir.Refuse, Aux: o.ReadOnly})
+			yes, no := l.Branch(l.unknown(types.Typ[types.Bool])[0]) // so that the code after it gives its refusals too
+			l.Block = yes
+			l.arrive(j, l.unknownOf(p.results))
+			l.Block = no
 			continue
 		}
 		yes, no := l.Branch(l.Binary(ir.Eq, v.Args[0], l.Ref(o)))
