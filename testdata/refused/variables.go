@@ -43,6 +43,15 @@ func callsAnExportedLiteral(it kernel.Item, out []int) {
 }
 
 //gokernel:kernel
+func readsCapturedOnces(it kernel.Item, out []int) {
+	out[0] = other.WrittenByCaller()   // want `other.writtenByCaller.*may change`
+	out[1] = other.HandedOut()         // want `other.handedOut.*may change`
+	out[2] = other.FilledAgain(false)  // want `other.filledAgain.*may change`
+	out[3] = other.FilledByArgument(1) // want `other.filledByArgument.*may change`
+	out[4] = other.StartedOver()       // want `other.startedOver.*may change`
+}
+
+//gokernel:kernel
 func readsBeforeOnce(it kernel.Item, out []int) {
 	out[0] = other.Unfilled() // want `other.unfilled.*a sync.Once fills it`
 	out[1] = other.Sized(3)   // want `other.sizedOnce`

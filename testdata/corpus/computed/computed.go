@@ -201,6 +201,24 @@ var (
 	bounds = sync.OnceValues(func() (uint8, [3]uint16) { return 3, [3]uint16{4, 5, 6} })
 
 	lazily = &lazy{seed: 11}
+
+	fifths = func() func() *[3]uint64 {
+		var once sync.Once
+		var table *[3]uint64
+		return func() *[3]uint64 {
+			once.Do(func() { table = &[3]uint64{5, 25, 125} })
+			return table
+		}
+	}()
+	sevenths = func() func(uint64) uint64 {
+		var table []uint64
+		fill := func() { table = append(table, 7, 49) }
+		var once sync.Once
+		return func(i uint64) uint64 {
+			once.Do(fill)
+			return table[i%2]
+		}
+	}()
 )
 
 func cube(i uint64) uint64 {
@@ -231,7 +249,8 @@ func (l *lazy) at(i uint64) uint64 {
 func Once(i uint64) uint64 {
 	fillDoubled()
 	low, high := bounds()
-	return doubled[i%8] + cube(i)<<10 + primes()[i%4]<<24 + uint64(low) + uint64(high[i%3])<<30 + lazily.at(i)<<40
+	return doubled[i%8] + cube(i)<<10 + primes()[i%4]<<24 + uint64(low) + uint64(high[i%3])<<30 + lazily.at(i)<<40 +
+		fifths()[i%3]<<48 + sevenths(i)<<56
 }
 
 var (

@@ -145,6 +145,8 @@ func (w *watch) do(call ssa.CallInstruction, f fact) {
 		}
 	} else if o, ok := w.pkg.innerOnce(call); ok {
 		w.onces = append(w.onces, w.pkg.instances(o, w.objects)...)
+	} else if onces, ok := w.pkg.capturedOnces(call); ok {
+		w.onces = append(w.onces, slices.DeleteFunc(onces, func(o once) bool { return !slices.Contains(w.objects, o.at.To) })...)
 	} else {
 		w.writes(true)
 	}

@@ -28,8 +28,11 @@ func (s schedule) of(fn *ssa.Function) timing {
 	for callers, i := []*ssa.Function{source(fn)}, 0; i < len(callers) && !t.later; i++ {
 		fn := callers[i]
 		mentions := s.mentionsOf(fn)
-		switch {
+		switch onces, captured := s.capturedOnces(receiverOf(only(mentions))); {
 		case fn.Pkg == s.Package && isInit(fn):
+			continue
+		case captured && fn.Parent() != nil:
+			t.onces = append(t.onces, onces...)
 			continue
 		case fn.Pkg != s.Package, len(mentions) == 0, heap.alive[fn], s.linked[fn],
 			fn.Parent() == nil && (s.hides || token.IsExported(fn.Name()) || fn.Name() == "main"):

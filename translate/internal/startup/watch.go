@@ -262,6 +262,9 @@ func (w *watch) capture(made *ssa.MakeClosure, f fact) {
 		if o, ok := w.pkg.innerOnce(uses[0]); ok && (f.v == o.x && f.path == nil || f.v != o.x && f.path == w.paths.behind(nil)) {
 			return // it has run already, for each x that is watched
 		}
+		if _, ok := w.pkg.capturedOnces(uses[0]); ok && !w.runs(made.Fn.(*ssa.Function)) {
+			return
+		}
 	}
 	for i, bound := range made.Bindings {
 		if bound == f.v {
@@ -305,6 +308,12 @@ func (w *watch) result(c caller, p *path) {
 func (w *watch) eachCall(fn *ssa.Function, visit func(ssa.CallInstruction)) bool {
 	if fn = source(fn); fn.Pkg == nil {
 		return false
+	}
+	if calls, all := w.pkg.callsOfClosures(fn); all {
+		for _, call := range calls {
+			w.from(call, func() { visit(call) })
+		}
+		return true
 	}
 	isFunction := func(v ssa.Value) bool {
 		if made, ok := v.(*ssa.MakeClosure); ok {

@@ -15,7 +15,7 @@ import (
 
 // Limits on one run. The steps take a few seconds.
 const (
-	maxSteps = 100_000_000
+	maxSteps = 250_000_000
 	maxBytes = 256 << 20
 	maxDepth = 10_000
 )
