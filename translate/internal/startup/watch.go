@@ -95,7 +95,7 @@ func (p *pkg) runWatch(g *ssa.Global, counts func(ssa.Instruction) bool, checked
 	for _, c := range w.heap.closures {
 		for i, word := range c.Words {
 			// Only a method value captures anything larger than a pointer, and it captures nothing else.
-			if d, ok := distance[word.To]; ok && w.runs(c.Func) {
+			if d, ok := distance[word.To]; ok && (w.runs(c.Func) || slices.ContainsFunc(c.Func.AnonFuncs, w.runs)) {
 				w.origin = c.Func
 				w.add(fact{v: c.Func.FreeVars[min(i, len(c.Func.FreeVars)-1)], path: w.paths.through(d)})
 			}
