@@ -52,6 +52,15 @@ func readsCapturedOnces(it kernel.Item, out []int) {
 }
 
 //gokernel:kernel
+func dependsOnWhichOncesHaveRun(it kernel.Item, out []int) {
+	out[0] = other.SometimesFilled() // want `other.sometimesFilled.*may change`
+	out[1] = other.PointedTo()       // want `other.pointedTo.*a sync.Once fills it`
+	out[2] = other.Digit(0)          // want `other.digits.*another sync.Once`
+	out[3] = other.BothWrite()       // want `other.bothWrite.*another sync.Once`
+	out[4] = other.OneReads()        // want `other.oneReads.*another sync.Once`
+}
+
+//gokernel:kernel
 func readsBeforeOnce(it kernel.Item, out []int) {
 	out[0] = other.Unfilled() // want `other.unfilled.*a sync.Once fills it`
 	out[1] = other.Sized(3)   // want `other.sizedOnce`

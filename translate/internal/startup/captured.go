@@ -34,6 +34,9 @@ func (p *pkg) capturedOnces(instr ssa.Instruction) (onces []once, ok bool) {
 	if variable, ok := made.Bindings[at].(*ssa.Alloc); !ok || variable.Block() != made.Block() { // so each closure has its own
 		return nil, false
 	}
+	if !comesFirst(call) {
+		return nil, false
+	}
 	for _, c := range p.survey().closures {
 		if c.Func != fn {
 			continue
@@ -45,6 +48,22 @@ func (p *pkg) capturedOnces(instr ssa.Instruction) (onces []once, ok bool) {
 		onces = append(onces, o)
 	}
 	return onces, true
+}
+
+// comesFirst reports whether nothing can read the captured variables before a call of Do: its closure starts with it, and
+// their maker has no other literal but the one that Do gets.
+func comesFirst(do *ssa.Call) bool {
+	fn := do.Parent()
+	for _, instr := range fn.Blocks[0].Instrs {
+		if v, ok := instr.(ssa.Value); instr == do {
+			return !slices.ContainsFunc(fn.Parent().AnonFuncs, func(other *ssa.Function) bool {
+				return other != fn && receiverOf(only(*other.Referrers())) != do
+			})
+		} else if !ok || v != do.Call.Args[1] {
+			return false
+		}
+	}
+	return false
 }
 
 // callsOfClosures returns the calls of fn after the initialiser, if only that makes closures of it, and only unexported

@@ -43,6 +43,7 @@ type Machine struct {
 	functions map[*ssa.Function]*Object
 	tags      typeutil.Map
 	handles   map[string]*Object
+	fillers   map[Word]*filler
 	objects   int
 	runs      int
 	state
@@ -57,6 +58,8 @@ type state struct {
 	args         []Value // of the calls under way
 	loops        []*mapLoop
 	holds        []hold
+	late         bool      // it is a once's, after the initialisers
+	filling      []*filler // the innermost last
 	steps, bytes int64
 }
 
@@ -77,7 +80,7 @@ func NewRecord() *Record {
 func New(prog *ssa.Program, config Config) *Machine {
 	return &Machine{
 		config: config, prog: prog, variables: map[*ssa.Global]*Object{}, routines: map[*ssa.Function]*routine{},
-		functions: map[*ssa.Function]*Object{}, handles: map[string]*Object{},
+		functions: map[*ssa.Function]*Object{}, handles: map[string]*Object{}, fillers: map[Word]*filler{},
 	}
 }
 

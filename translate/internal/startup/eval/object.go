@@ -50,6 +50,7 @@ type Object struct {
 
 	entries []*Entry // nil where one was deleted
 	index   map[string]int
+	fills   []fill
 	id      int // in order of allocation; a variable's is negative
 	run     int // the last that has touched it
 }
@@ -140,6 +141,9 @@ func (m *Machine) touch(o *Object, write bool) {
 		}
 		o.Written = m.record
 	}
+	if o.Kind == Map {
+		m.noteFill(Word{To: o}, 1, write)
+	}
 }
 
 func (m *Machine) access(p Word, size int64, write bool) {
@@ -148,6 +152,7 @@ func (m *Machine) access(p Word, size int64, write bool) {
 		m.fail("reaches outside an object")
 	}
 	m.spend(size / 32)
+	m.noteFill(p, size, write)
 	if len(m.loops) > 0 {
 		m.noteBytes(p, size, write)
 	}

@@ -139,18 +139,20 @@ const doneSize = 4
 func IsDone(p Word) bool { return p.To.Words[p.N/8].N>>(p.N%8*8)&1 != 0 }
 
 func (m *Machine) do(once, f Word) {
-	if m.load(once, doneSize)[0].N == 0 {
+	var done bool
+	m.asNoFiller(func() { done = m.load(once, doneSize)[0].N != 0 })
+	m.fillWith(once, done, func() {
 		m.touch(once.To, true)
 		m.callValue(f)
-		m.write(once, Value{{N: 1}}, doneSize)
-	}
+		m.asNoFiller(func() { m.write(once, Value{{N: 1}}, doneSize) })
+	})
 }
 
 func (m *Machine) memo(o *Object) Value {
-	if !o.Done {
+	m.fillWith(Word{To: o}, o.Done, func() {
 		m.touch(o, true)
 		o.Words, o.Done = slices.Clone(m.callValue(o.Words[0])), true
-	}
+	})
 	return o.Words
 }
 
@@ -172,11 +174,15 @@ func (m *Machine) Do(once Word, fn *ssa.Function, bindings []Binding, record *Re
 			}
 			captured = append(captured, Value{p})
 		}
+		m.late = true
 		m.do(once, m.closure(fn, captured))
 	})
 }
 
 // Finish calls a Memo.
 func (m *Machine) Finish(memo *Object, record *Record) *Failure {
-	return m.start(record, func() { m.callValue(Word{To: memo}) })
+	return m.start(record, func() {
+		m.late = true
+		m.callValue(Word{To: memo})
+	})
 }
