@@ -24,7 +24,8 @@ func (w *writer) idioms() {
 	w.line("_, _ = seeds, records")
 	for n := range idiomsInKernel {
 		i := idiom{writer: w, typ: pick(w, pick(w, signed...), pick(w, signed...), pick(w, unsigned...), pick(w, integers...), pick(w, floats...))}
-		from, result := "seeds[%d]", ""
+		var result string
+		from := "seeds[%d]"
 		if slices.Contains(floats, i.typ) {
 			from, result = "records[%d].Weight", "word("+i.float(1+w.IntN(2))+")"
 		} else {
