@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation af1ef4857f167b1c
+//gokernel:generation 3f991a5c460d7709
 
 //gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -4365,10 +4365,10 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_broadcast 9b0247ea name=broadcast module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_broadcast 0bab9068 name=broadcast module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
-//	node s size=4 direct read written
+//	node s size=4 direct read written ?noloops
 //	input from kind=scalar offset=24 size=8 signed
 //	input len(s) kind=length node=s
 //	input group.y kind=group dim=1
@@ -5356,10 +5356,10 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_hoard 3ec12814 name=hoard module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_hoard a6fbb7a5 name=hoard module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
-//	node s size=4 direct read written
+//	node s size=4 direct read written ?noloops
 //	input len(s) kind=length node=s
 //	input grid.x kind=grid
 //	input group.x kind=group
@@ -7586,11 +7586,11 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersInSomeCases 055b7bde name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersInSomeCases 8dc835ce name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
-//	node out size=8 direct read written
+//	node out size=8 direct read written ?noloops
 //	node in size=256 direct read
 //	input notnil(in) kind=notnil node=in
 //	input len(out) kind=length node=out

@@ -555,4 +555,4 @@ func _(out []int, in *[32]int) {
 }
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@af1ef4857f167b1c"
+const _gokernel_gen_kernels_test_generation = "@3f991a5c460d7709"

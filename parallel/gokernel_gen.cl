@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation d47a090a2a372766
+//gokernel:generation 7a33264b310937e0
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1189,12 +1189,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_copyBlocks eabbece3 name=copyBlocks module=github.com/gokernel/gokernel
+//gokernel:kernel k_copyBlocks d52b50e5 name=copyBlocks module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
-//	node dst size=1 direct read written
-//	node src size=1 direct read
+//	node dst size=1 direct read written ?noloops
+//	node src size=1 direct read ?noloops
 //	input notnil(dst) kind=notnil node=dst
 //	input notnil(src) kind=notnil node=src
 //	input len(dst) kind=length node=dst
@@ -3393,12 +3393,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint8 a68ecc4f name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint8 fb7149ef name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
-//	node h.halves size=4 direct read written
-//	node src size=1 direct read
+//	node h.halves size=4 direct read written ?noloops
+//	node src size=1 direct read ?noloops
 //	input h.local kind=scalar offset=32 size=8 signed
 //	input group.x kind=group
 //	input span kind=scalar offset=64 size=8 signed
@@ -3995,12 +3995,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint16 8112316c name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint16 ee2326f9 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
-//	node h.halves size=4 direct read written
-//	node src size=2 direct read
+//	node h.halves size=4 direct read written ?noloops
+//	node src size=2 direct read ?noloops
 //	input h.local kind=scalar offset=32 size=8 signed
 //	input group.x kind=group
 //	input span kind=scalar offset=64 size=8 signed
@@ -4574,12 +4574,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint32 5c1be599 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint32 8ae3f054 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
-//	node h.halves size=4 direct read written
-//	node src size=4 direct read
+//	node h.halves size=4 direct read written ?noloops
+//	node src size=4 direct read ?noloops
 //	input h.local kind=scalar offset=32 size=8 signed
 //	input group.x kind=group
 //	input span kind=scalar offset=64 size=8 signed
@@ -5146,12 +5146,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint64 3489f768 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_binIntegers_uint64 1b9890f8 name=binIntegers module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
-//	node h.halves size=4 direct read written
-//	node src size=8 direct read
+//	node h.halves size=4 direct read written ?noloops
+//	node src size=8 direct read ?noloops
 //	input h.local kind=scalar offset=32 size=8 signed
 //	input group.x kind=group
 //	input span kind=scalar offset=64 size=8 signed
@@ -5717,12 +5717,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binFloats_float32 dc00cba1 name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_binFloats_float32 b0471376 name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
 //		link path=3 to=edges
-//	node h.halves size=4 direct read written
+//	node h.halves size=4 direct read written ?noloops
 //	node src size=4 direct read
 //	node edges size=4 direct read
 //	input h.local kind=scalar offset=32 size=8 signed
@@ -6403,12 +6403,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_binFloats_float64 48f2137c name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_binFloats_float64 9f830828 name=binFloats module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,0 to=h.halves
 //		link path=1 to=src
 //		link path=3 to=edges
-//	node h.halves size=4 direct read written
+//	node h.halves size=4 direct read written ?noloops
 //	node src size=8 direct read
 //	node edges size=8 direct read
 //	input h.local kind=scalar offset=32 size=8 signed
@@ -7121,12 +7121,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_markFirsts_uint8 177efac0 name=markFirsts module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_markFirsts_uint8 5cc96e78 name=markFirsts module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=marks
 //		link path=1 to=sorted
 //	node marks size=1 direct written
-//	node sorted size=1 direct read
+//	node sorted size=1 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(marks) kind=length node=marks
 //	input len(sorted) kind=length node=sorted
@@ -7392,12 +7392,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_markFirsts_uint16 e31fb9bb name=markFirsts module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_markFirsts_uint16 72ac1ba0 name=markFirsts module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=marks
 //		link path=1 to=sorted
 //	node marks size=1 direct written
-//	node sorted size=2 direct read
+//	node sorted size=2 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(marks) kind=length node=marks
 //	input len(sorted) kind=length node=sorted
@@ -7663,12 +7663,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_markFirsts_uint32 0f0d6ffc name=markFirsts module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_markFirsts_uint32 a44eb06f name=markFirsts module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=marks
 //		link path=1 to=sorted
 //	node marks size=1 direct written
-//	node sorted size=4 direct read
+//	node sorted size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(marks) kind=length node=marks
 //	input len(sorted) kind=length node=sorted
@@ -8014,12 +8014,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_markFirsts_uint64 fddf17e1 name=markFirsts module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_markFirsts_uint64 79d5fdb8 name=markFirsts module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=marks
 //		link path=1 to=sorted
 //	node marks size=1 direct written
-//	node sorted size=8 direct read
+//	node sorted size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(marks) kind=length node=marks
 //	input len(sorted) kind=length node=sorted
@@ -8365,12 +8365,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint8 a921254b name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint8 ba79add4 name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=1 direct written
-//	node src size=1 direct read
+//	node src size=1 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -9341,12 +9341,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint16 e200cb5f name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint16 fe471e26 name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=2 direct written
-//	node src size=2 direct read
+//	node src size=2 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -10318,12 +10318,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint32 567becd0 name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint32 0dc97c23 name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -11295,12 +11295,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint64 840a8e58 name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_uint64 505295bf name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -12287,12 +12287,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_float32 d4f1d9f9 name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_float32 1b6fa371 name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -13357,12 +13357,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sums_float64 fa21b9db name=sums module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_sums_float64 e2577cdf name=sums module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -14447,12 +14447,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_uint8 4a660a29 name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_uint8 9a40f10f name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=1 direct written
-//	node src size=1 direct read
+//	node src size=1 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input len(dst) kind=length node=dst
@@ -14772,12 +14772,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_uint16 f5d77f5e name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_uint16 c302177d name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=2 direct written
-//	node src size=2 direct read
+//	node src size=2 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input len(dst) kind=length node=dst
@@ -15097,12 +15097,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_uint32 04a2e36c name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_uint32 57ceac64 name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input len(dst) kind=length node=dst
@@ -15422,12 +15422,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_uint64 6d8d35ae name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_uint64 2390bdab name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input len(dst) kind=length node=dst
@@ -15749,12 +15749,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_float32 73dd246d name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_float32 5d67a108 name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input len(dst) kind=length node=dst
@@ -16137,12 +16137,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumsAlone_float64 d8b47e4a name=sumsAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_sumsAlone_float64 a99faa47 name=sumsAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input len(dst) kind=length node=dst
@@ -16529,12 +16529,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint8 7b1f17dd name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint8 b9f310d0 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=1 direct written
-//	node src size=1 direct read
+//	node src size=1 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -17055,12 +17055,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint16 36694cf2 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint16 83a68668 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=2 direct written
-//	node src size=2 direct read
+//	node src size=2 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -17582,12 +17582,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint32 95fb5bb1 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint32 46149307 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -18109,12 +18109,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint64 d98d4566 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerProducts_uint64 c6228988 name=integerProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -18636,12 +18636,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float32 42018300 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatProducts_float32 b7fc4d1c name=floatProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input group.x kind=group
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
@@ -19645,12 +19645,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float64 a18d6d25 name=floatProducts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatProducts_float64 953234bb name=floatProducts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input group.x kind=group
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
@@ -20616,14 +20616,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint8 5f5d4192 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint8 3af610cf name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
 //		link path=2 to=y
 //	node dst size=1 direct written
-//	node x size=1 direct read
-//	node y size=1 direct read
+//	node x size=1 direct read ?noloops
+//	node y size=1 direct read ?noloops
 //	input span kind=scalar offset=72 size=8 signed
 //	input len(x) kind=length node=x
 //	input len(y) kind=length node=y
@@ -21281,14 +21281,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint16 5e60fa3d name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint16 bddef686 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
 //		link path=2 to=y
 //	node dst size=2 direct written
-//	node x size=2 direct read
-//	node y size=2 direct read
+//	node x size=2 direct read ?noloops
+//	node y size=2 direct read ?noloops
 //	input span kind=scalar offset=72 size=8 signed
 //	input len(x) kind=length node=x
 //	input len(y) kind=length node=y
@@ -21947,14 +21947,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint32 cb1e65f3 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint32 1f66ecc3 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
 //		link path=2 to=y
 //	node dst size=4 direct written
-//	node x size=4 direct read
-//	node y size=4 direct read
+//	node x size=4 direct read ?noloops
+//	node y size=4 direct read ?noloops
 //	input span kind=scalar offset=72 size=8 signed
 //	input len(x) kind=length node=x
 //	input len(y) kind=length node=y
@@ -22613,14 +22613,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint64 a510faff name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_uint64 1ee578d9 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
 //		link path=2 to=y
 //	node dst size=8 direct written
-//	node x size=8 direct read
-//	node y size=8 direct read
+//	node x size=8 direct read ?noloops
+//	node y size=8 direct read ?noloops
 //	input span kind=scalar offset=72 size=8 signed
 //	input len(x) kind=length node=x
 //	input len(y) kind=length node=y
@@ -23279,14 +23279,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_float32 389b3bac name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_float32 73b9e2a3 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
 //		link path=2 to=y
 //	node dst size=4 direct written
-//	node x size=4 direct read
-//	node y size=4 direct read
+//	node x size=4 direct read ?noloops
+//	node y size=4 direct read ?noloops
 //	input span kind=scalar offset=72 size=8 signed
 //	input len(x) kind=length node=x
 //	input len(y) kind=length node=y
@@ -23989,14 +23989,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dots_float64 03116b73 name=dots module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_dots_float64 d66e4dd8 name=dots module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=x
 //		link path=2 to=y
 //	node dst size=8 direct written
-//	node x size=8 direct read
-//	node y size=8 direct read
+//	node x size=8 direct read ?noloops
+//	node y size=8 direct read ?noloops
 //	input span kind=scalar offset=72 size=8 signed
 //	input len(x) kind=length node=x
 //	input len(y) kind=length node=y
@@ -24701,12 +24701,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint8 246d19c4 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint8 f036d479 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=1 direct written
-//	node src size=1 direct read
+//	node src size=1 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -25356,12 +25356,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint16 7b6b12d5 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint16 283122be name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=2 direct written
-//	node src size=2 direct read
+//	node src size=2 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -25998,12 +25998,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint32 65c1d49a name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint32 7fe4a133 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -26681,12 +26681,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint64 be71a5c2 name=firsts module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_firsts_uint64 ba47ee11 name=firsts module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -27364,14 +27364,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint8 838e4beb name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint8 2659bfd7 name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=1 direct written
-//	node src size=1 direct read
-//	node carries size=1 direct read
+//	node src size=1 direct read ?noloops
+//	node carries size=1 direct read ?noloops
 //	input group.x kind=group
 //	input len(carries) kind=length node=carries
 //	input span kind=scalar offset=72 size=8 signed
@@ -29153,14 +29153,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint16 edab4d43 name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint16 d87e0e7c name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=2 direct written
-//	node src size=2 direct read
-//	node carries size=2 direct read
+//	node src size=2 direct read ?noloops
+//	node carries size=2 direct read ?noloops
 //	input group.x kind=group
 //	input len(carries) kind=length node=carries
 //	input span kind=scalar offset=72 size=8 signed
@@ -30943,14 +30943,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint32 42840eb1 name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint32 ec8882e7 name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=4 direct written
-//	node src size=4 direct read
-//	node carries size=4 direct read
+//	node src size=4 direct read ?noloops
+//	node carries size=4 direct read ?noloops
 //	input group.x kind=group
 //	input len(carries) kind=length node=carries
 //	input span kind=scalar offset=72 size=8 signed
@@ -32733,14 +32733,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_integerScans_uint64 fdf1ba24 name=integerScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_integerScans_uint64 bf3faee1 name=integerScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=8 direct written
-//	node src size=8 direct read
-//	node carries size=8 direct read
+//	node src size=8 direct read ?noloops
+//	node carries size=8 direct read ?noloops
 //	input group.x kind=group
 //	input len(carries) kind=length node=carries
 //	input span kind=scalar offset=72 size=8 signed
@@ -34299,12 +34299,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tileTotals_float32 e24cf8a5 name=tileTotals module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_tileTotals_float32 f1e440fe name=tileTotals module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=src
 //	node totals size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -35271,12 +35271,12 @@ b34:;
 b36:;
 }
 
-//gokernel:kernel k_tileTotals_float64 79a9fee1 name=tileTotals module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_tileTotals_float64 2d270722 name=tileTotals module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=src
 //	node totals size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
 //	input group.x kind=group
@@ -36108,12 +36108,12 @@ b26:;
 b28:;
 }
 
-//gokernel:kernel k_carryUp_float32 094fbff5 name=carryUp module=github.com/gokernel/gokernel
+//gokernel:kernel k_carryUp_float32 428ce430 name=carryUp module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=parts
 //	node totals size=4 direct written
-//	node parts size=4 direct read written
+//	node parts size=4 direct read written ?noloops
 //	input size kind=scalar offset=48 size=8 signed
 //	input len(parts) kind=length node=parts
 //	input len(totals) kind=length node=totals
@@ -36585,12 +36585,12 @@ b35:;
 b37:;
 }
 
-//gokernel:kernel k_carryUp_float64 22a327cc name=carryUp module=github.com/gokernel/gokernel
+//gokernel:kernel k_carryUp_float64 665bff37 name=carryUp module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=parts
 //	node totals size=8 direct written
-//	node parts size=8 direct read written
+//	node parts size=8 direct read written ?noloops
 //	input size kind=scalar offset=48 size=8 signed
 //	input len(parts) kind=length node=parts
 //	input len(totals) kind=length node=totals
@@ -37068,14 +37068,14 @@ b35:;
 b37:;
 }
 
-//gokernel:kernel k_floatScans_float32 8982d154 name=floatScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatScans_float32 2757c692 name=floatScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=4 direct written
-//	node src size=4 direct read
-//	node carries size=4 direct read
+//	node src size=4 direct read ?noloops
+//	node carries size=4 direct read ?noloops
 //	input span kind=scalar offset=120 size=8 signed
 //	input len(src) kind=length node=src
 //	input up.starts kind=scalar offset=72 size=8 signed
@@ -38967,14 +38967,14 @@ b83:;
 b84:;
 }
 
-//gokernel:kernel k_floatScans_float64 5717aa3e name=floatScans module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_floatScans_float64 63035cc2 name=floatScans module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=8 direct written
-//	node src size=8 direct read
-//	node carries size=8 direct read
+//	node src size=8 direct read ?noloops
+//	node carries size=8 direct read ?noloops
 //	input span kind=scalar offset=120 size=8 signed
 //	input len(src) kind=length node=src
 //	input up.starts kind=scalar offset=72 size=8 signed
@@ -40395,14 +40395,14 @@ b59:;
 b60:;
 }
 
-//gokernel:kernel k_floatScansAlone_float32 52d87fbe name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_floatScansAlone_float32 56aa7ca0 name=floatScansAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=4 direct written
-//	node src size=4 direct read
-//	node carries size=4 direct read
+//	node src size=4 direct read ?noloops
+//	node carries size=4 direct read ?noloops
 //	input span kind=scalar offset=120 size=8 signed
 //	input len(src) kind=length node=src
 //	input up.starts kind=scalar offset=72 size=8 signed
@@ -41542,14 +41542,14 @@ b54:;
 b57:;
 }
 
-//gokernel:kernel k_floatScansAlone_float64 0f1ade6e name=floatScansAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_floatScansAlone_float64 8da8cd93 name=floatScansAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=8 direct written
-//	node src size=8 direct read
-//	node carries size=8 direct read
+//	node src size=8 direct read ?noloops
+//	node carries size=8 direct read ?noloops
 //	input span kind=scalar offset=120 size=8 signed
 //	input len(src) kind=length node=src
 //	input up.starts kind=scalar offset=72 size=8 signed
@@ -42361,16 +42361,16 @@ b38:;
 b41:;
 }
 
-//gokernel:kernel k_scatterWords 60e6f9a5 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatterWords 81a53bc8 name=scatterWords module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2,0 to=c.counts
 //		link path=2,1 to=c.earlier
 //	node dst size=4 direct written
-//	node src size=4 direct read
-//	node c.counts size=8 direct read
-//	node c.earlier size=2 direct read
+//	node src size=4 direct read ?noloops
+//	node c.counts size=8 direct read ?noloops
+//	node c.earlier size=2 direct read ?noloops
 //	input shift kind=scalar offset=128 size=8
 //	input group.x kind=group
 //	input flip kind=scalar offset=120 size=4
@@ -44917,7 +44917,7 @@ b110:;
 	go_rejoin;
 }
 
-//gokernel:kernel k_scatter 1fe6797a name=scatter module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatter ecff81db name=scatter module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0,0 to=keys.longs.dst
 //		link path=0,0,1 to=keys.longs.src
@@ -44934,19 +44934,19 @@ b110:;
 //		link path=2,0 to=c.counts
 //		link path=2,1 to=c.earlier
 //	node keys.longs.dst size=8 direct written
-//	node keys.longs.src size=8 direct read
+//	node keys.longs.src size=8 direct read ?noloops
 //	node keys.words.dst size=4 direct written
-//	node keys.words.src size=4 direct read
+//	node keys.words.src size=4 direct read ?noloops
 //	node keys.bytes.dst size=1 direct written
-//	node keys.bytes.src size=1 direct read
+//	node keys.bytes.src size=1 direct read ?noloops
 //	node values.longs.dst size=8 direct written
-//	node values.longs.src size=8 direct read
+//	node values.longs.src size=8 direct read ?noloops
 //	node values.words.dst size=4 direct written
-//	node values.words.src size=4 direct read
+//	node values.words.src size=4 direct read ?noloops
 //	node values.bytes.dst size=1 direct written
-//	node values.bytes.src size=1 direct read
-//	node c.counts size=8 direct read
-//	node c.earlier size=2 direct read
+//	node values.bytes.src size=1 direct read ?noloops
+//	node c.counts size=8 direct read ?noloops
+//	node c.earlier size=2 direct read ?noloops
 //	input group.x kind=group
 //	input c.stripBits kind=scalar offset=392 size=8
 //	input c.spans kind=scalar offset=384 size=8 signed
@@ -50552,14 +50552,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_collect_uint8 46d99c24 name=collect module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_collect_uint8 0cdcd82e name=collect module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=4 to=s
 //	node dst size=1 direct written
-//	node src size=1 direct read
-//	node s size=40 direct read written
+//	node src size=1 direct read ?noloops
+//	node s size=40 direct read written ?noloops
 //	input notnil(s) kind=notnil node=s
 //	input len(dst) kind=length node=dst
 //	input span kind=scalar offset=48 size=8 signed
@@ -50881,14 +50881,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_collect_uint16 baa8d477 name=collect module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_collect_uint16 758bbf93 name=collect module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=4 to=s
 //	node dst size=2 direct written
-//	node src size=2 direct read
-//	node s size=40 direct read written
+//	node src size=2 direct read ?noloops
+//	node s size=40 direct read written ?noloops
 //	input notnil(s) kind=notnil node=s
 //	input len(dst) kind=length node=dst
 //	input span kind=scalar offset=48 size=8 signed
@@ -51210,14 +51210,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_collect_uint32 c5d87bc7 name=collect module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_collect_uint32 d362a730 name=collect module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=4 to=s
 //	node dst size=4 direct written
-//	node src size=4 direct read
-//	node s size=40 direct read written
+//	node src size=4 direct read ?noloops
+//	node s size=40 direct read written ?noloops
 //	input notnil(s) kind=notnil node=s
 //	input len(dst) kind=length node=dst
 //	input span kind=scalar offset=48 size=8 signed
@@ -51583,14 +51583,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_collect_uint64 156561ab name=collect module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_collect_uint64 d8ad071f name=collect module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=4 to=s
 //	node dst size=8 direct written
-//	node src size=8 direct read
-//	node s size=40 direct read written
+//	node src size=8 direct read ?noloops
+//	node s size=40 direct read written ?noloops
 //	input notnil(s) kind=notnil node=s
 //	input len(dst) kind=length node=dst
 //	input span kind=scalar offset=48 size=8 signed
@@ -52152,12 +52152,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countMarked d23063af name=countMarked module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_countMarked 39bf6ab5 name=countMarked module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=counts
 //		link path=1 to=marks
 //	node counts size=8 direct written
-//	node marks size=1 direct read
+//	node marks size=1 direct read ?noloops
 //	input span kind=scalar offset=56 size=8 signed
 //	input len(marks) kind=length node=marks
 //	input wanted kind=scalar offset=48 size=1
@@ -55417,7 +55417,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countDigits_uint8 f50b54c0 name=countDigits module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_countDigits_uint8 69eda43e name=countDigits module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=c.counts
 //		link path=0,1 to=c.earlier
@@ -55425,8 +55425,8 @@ done:;
 //		link path=4 to=only
 //	node c.counts size=8 direct written
 //	node c.earlier size=2 direct written
-//	node src size=1 direct read
-//	node only size=40 direct read
+//	node src size=1 direct read ?noloops
+//	node only size=40 direct read ?noloops
 //	input c.stripBits kind=scalar offset=56 size=8
 //	input c.strip kind=scalar offset=64 size=8 signed
 //	input len(src) kind=length node=src
@@ -56086,7 +56086,7 @@ b27:;
 b28:;
 }
 
-//gokernel:kernel k_countDigits_uint16 39c0977a name=countDigits module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_countDigits_uint16 6a412ff7 name=countDigits module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=c.counts
 //		link path=0,1 to=c.earlier
@@ -56094,8 +56094,8 @@ b28:;
 //		link path=4 to=only
 //	node c.counts size=8 direct written
 //	node c.earlier size=2 direct written
-//	node src size=2 direct read
-//	node only size=40 direct read
+//	node src size=2 direct read ?noloops
+//	node only size=40 direct read ?noloops
 //	input c.stripBits kind=scalar offset=56 size=8
 //	input c.strip kind=scalar offset=64 size=8 signed
 //	input len(src) kind=length node=src
@@ -56755,7 +56755,7 @@ b27:;
 b28:;
 }
 
-//gokernel:kernel k_countDigits_uint32 055ab05f name=countDigits module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_countDigits_uint32 40cd2420 name=countDigits module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=c.counts
 //		link path=0,1 to=c.earlier
@@ -56763,8 +56763,8 @@ b28:;
 //		link path=4 to=only
 //	node c.counts size=8 direct written
 //	node c.earlier size=2 direct written
-//	node src size=4 direct read
-//	node only size=40 direct read
+//	node src size=4 direct read ?noloops
+//	node only size=40 direct read ?noloops
 //	input c.stripBits kind=scalar offset=56 size=8
 //	input c.strip kind=scalar offset=64 size=8 signed
 //	input len(src) kind=length node=src
@@ -57660,7 +57660,7 @@ b63:;
 b64:;
 }
 
-//gokernel:kernel k_countDigits_uint64 ac336061 name=countDigits module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_countDigits_uint64 19c7d8be name=countDigits module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0 to=c.counts
 //		link path=0,1 to=c.earlier
@@ -57668,8 +57668,8 @@ b64:;
 //		link path=4 to=only
 //	node c.counts size=8 direct written
 //	node c.earlier size=2 direct written
-//	node src size=8 direct read
-//	node only size=40 direct read
+//	node src size=8 direct read ?noloops
+//	node only size=40 direct read ?noloops
 //	input c.stripBits kind=scalar offset=56 size=8
 //	input c.strip kind=scalar offset=64 size=8 signed
 //	input len(src) kind=length node=src
@@ -58559,7 +58559,7 @@ b63:;
 b64:;
 }
 
-//gokernel:kernel k_scatterAlone_uint8 38374e74 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint8 cf0fce3d name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -58572,15 +58572,15 @@ b64:;
 //		link path=3,0 to=c.counts
 //		link path=3,1 to=c.earlier
 //	node dst size=1 direct written
-//	node src size=1 direct read
+//	node src size=1 direct read ?noloops
 //	node values.longs.dst size=8 direct written
-//	node values.longs.src size=8 direct read
+//	node values.longs.src size=8 direct read ?noloops
 //	node values.words.dst size=4 direct written
-//	node values.words.src size=4 direct read
+//	node values.words.src size=4 direct read ?noloops
 //	node values.bytes.dst size=1 direct written
-//	node values.bytes.src size=1 direct read
-//	node c.counts size=8 direct read
-//	node c.earlier size=2 direct read
+//	node values.bytes.src size=1 direct read ?noloops
+//	node c.counts size=8 direct read ?noloops
+//	node c.earlier size=2 direct read ?noloops
 //	input c.stripBits kind=scalar offset=272 size=8
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts
@@ -59338,7 +59338,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint16 6383819e name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint16 d9358666 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -59351,15 +59351,15 @@ b38:;
 //		link path=3,0 to=c.counts
 //		link path=3,1 to=c.earlier
 //	node dst size=2 direct written
-//	node src size=2 direct read
+//	node src size=2 direct read ?noloops
 //	node values.longs.dst size=8 direct written
-//	node values.longs.src size=8 direct read
+//	node values.longs.src size=8 direct read ?noloops
 //	node values.words.dst size=4 direct written
-//	node values.words.src size=4 direct read
+//	node values.words.src size=4 direct read ?noloops
 //	node values.bytes.dst size=1 direct written
-//	node values.bytes.src size=1 direct read
-//	node c.counts size=8 direct read
-//	node c.earlier size=2 direct read
+//	node values.bytes.src size=1 direct read ?noloops
+//	node c.counts size=8 direct read ?noloops
+//	node c.earlier size=2 direct read ?noloops
 //	input c.stripBits kind=scalar offset=272 size=8
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts
@@ -60117,7 +60117,7 @@ b37:;
 b38:;
 }
 
-//gokernel:kernel k_scatterAlone_uint32 59ebb5d1 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint32 267c6ad6 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -60130,15 +60130,15 @@ b38:;
 //		link path=3,0 to=c.counts
 //		link path=3,1 to=c.earlier
 //	node dst size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	node values.longs.dst size=8 direct written
-//	node values.longs.src size=8 direct read
+//	node values.longs.src size=8 direct read ?noloops
 //	node values.words.dst size=4 direct written
-//	node values.words.src size=4 direct read
+//	node values.words.src size=4 direct read ?noloops
 //	node values.bytes.dst size=1 direct written
-//	node values.bytes.src size=1 direct read
-//	node c.counts size=8 direct read
-//	node c.earlier size=2 direct read
+//	node values.bytes.src size=1 direct read ?noloops
+//	node c.counts size=8 direct read ?noloops
+//	node c.earlier size=2 direct read ?noloops
 //	input c.stripBits kind=scalar offset=272 size=8
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts
@@ -60940,7 +60940,7 @@ b41:;
 b42:;
 }
 
-//gokernel:kernel k_scatterAlone_uint64 78f4a108 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint64 5aa32ebe name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -60953,15 +60953,15 @@ b42:;
 //		link path=3,0 to=c.counts
 //		link path=3,1 to=c.earlier
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	node values.longs.dst size=8 direct written
-//	node values.longs.src size=8 direct read
+//	node values.longs.src size=8 direct read ?noloops
 //	node values.words.dst size=4 direct written
-//	node values.words.src size=4 direct read
+//	node values.words.src size=4 direct read ?noloops
 //	node values.bytes.dst size=1 direct written
-//	node values.bytes.src size=1 direct read
-//	node c.counts size=8 direct read
-//	node c.earlier size=2 direct read
+//	node values.bytes.src size=1 direct read ?noloops
+//	node c.counts size=8 direct read ?noloops
+//	node c.earlier size=2 direct read ?noloops
 //	input c.stripBits kind=scalar offset=272 size=8
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts

@@ -96,6 +96,37 @@ func TestKnownShortLaunchIsOneCommand(t *testing.T) {
 	})
 }
 
+// On a CPU, a launch starts with small pieces unless it knows the memory that decides its loops to be as it was.
+func TestChangedBoundsAreProbedAgain(t *testing.T) {
+	d := rig.Devices(t)[0]
+	q, commands, n := rig.Open(t, d), countCommands(t), 1<<14*d.Info().ComputeUnits
+	rounds, found := []int32{2, 2}, count(1)
+	search := func(rounds []int32) int64 {
+		rig.Wait(t, q)
+		commands.Store(0)
+		launchSearchBy(q, runtime.Range(n), found, rounds)
+		rig.Wait(t, q)
+		return commands.Load()
+	}
+	kept := runtime.Keep(q, rounds)
+	defer kept.Close()
+	for name, change := range map[string]func() []int32{
+		"a Put":        func() []int32 { runtime.Put(q, rounds); return rounds[:1] },
+		"a kernel":     func() []int32 { launchAdd(q, runtime.Range(2), rounds, 1); return rounds[:1] },
+		"another part": func() []int32 { return rounds[1:] },
+		"the host's":   func() []int32 { return []int32{2} },
+	} {
+		soon(t, func() {
+			for search(rounds[:1]) != 1 { // a launch that the machine holds up teaches the next to be careful
+				runtime.Get(q, rounds)
+			}
+		})
+		if got := search(change()); got < 3 && d.Kind() == runtime.CPU {
+			t.Errorf("%s: %d commands", name, got)
+		}
+	}
+}
+
 func TestDeadlineStopsALongLaunch(t *testing.T) {
 	for name, launch := range map[string]func(q *runtime.Queue, grid runtime.Grid, found []int32, rounds int){
 		"argument": launchSearch,

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation e2003dbe911deb72
+//gokernel:generation 941851dfbb009222
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1165,12 +1165,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_churn 18616ee9 name=churn module=github.com/gokernel/gokernel
+//gokernel:kernel k_churn d401b9a4 name=churn module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=s
 //		link path=2 to=runs
-//	node s size=8 direct read written
-//	node runs size=4 direct read written
+//	node s size=8 direct read written ?noloops
+//	node runs size=4 direct read written ?noloops
 //	input len(s) kind=length node=s
 //	input turns kind=scalar offset=24 size=8 signed
 //	input notnil(runs) kind=notnil node=runs
@@ -2277,11 +2277,11 @@ kernel void k_speak_general(
 	{ global ulong* w = go_log(prints, 5 + 1 + (min((long)len_word_1, 1024L) + 7) / 8 + 1 + 1 + 1); if (w) { *w++ = 1; *w++ = launch; *w++ = item_x; *w++ = origin_y + (long)get_group_id(1); *w++ = origin_z + (long)get_group_id(2); { long n = min((long)len_word_1, 1024L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = word_2[i]; w += (n + 7) / 8; } *w++ = item_x; *w++ = as_ulong(F64(0.5)); *w++ = true; } }
 }
 
-//gokernel:kernel k_walk 797cd86d name=walk module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_walk d08bf182 name=walk module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=steps
 //		link path=1 to=next
-//	node steps size=4 direct read written
+//	node steps size=4 direct read written ?noloops
 //	node next size=4 direct read
 //	input len(steps) kind=length node=steps
 //	input len(next) kind=length node=next
@@ -2726,11 +2726,11 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_repeat 4e36b56e name=repeat module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_repeat b64f307d name=repeat module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=s
 //		link path=1 to=turns
-//	node s size=8 direct read written
+//	node s size=8 direct read written ?noloops
 //	node turns size=8 direct read
 //	input len(turns) kind=length node=turns
 //	input len(s) kind=length node=s

@@ -497,4 +497,4 @@ func _(huge *bool, s []struct{}) {
 }
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@e2003dbe911deb72"
+const _gokernel_gen_kernels_test_generation = "@941851dfbb009222"

@@ -271,4 +271,4 @@ func _(wallets []wallet) {
 }
 
 // A launch fails unless gokernel_gen_slow_test.cl is of the same generation.
-const _gokernel_gen_slow_test_generation = "@a6c949f28fc46f85"
+const _gokernel_gen_slow_test_generation = "@78d95b6c3030fcc6"

@@ -104,4 +104,4 @@ func _launchAddPlaces(q *runtime.Queue, grid runtime.Grid, total *int64) {
 var _ func(kernel.Item, *int64) = addPlaces
 
 // A launch fails unless gokernel_gen_teams_test.cl is of the same generation.
-const _gokernel_gen_teams_test_generation = "@e1abd1c50d8fc2f9"
+const _gokernel_gen_teams_test_generation = "@50382b9cf257cddd"

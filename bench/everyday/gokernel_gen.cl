@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 888278bfbbaf2eb4
+//gokernel:generation 29ca2efdc403b6ec
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -1006,16 +1006,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_stockLevels 0f54f5a7 name=stockLevels module=github.com/gokernel/gokernel
+//gokernel:kernel k_stockLevels 53394182 name=stockLevels module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=levels
 //		link path=1 to=opening
 //		link path=2 to=delivered
 //		link path=3 to=demand
 //	node levels size=4 direct written
-//	node opening size=4 direct read
-//	node delivered size=4 direct read
-//	node demand size=4 direct read
+//	node opening size=4 direct read ?noloops
+//	node delivered size=4 direct read ?noloops
+//	node demand size=4 direct read ?noloops
 //	input len(opening) kind=length node=opening
 //	input days kind=scalar offset=96 size=8 signed
 //	input len(delivered) kind=length node=delivered
@@ -1684,12 +1684,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_loudness 569bab11 name=loudness module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_loudness 55813662 name=loudness module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=rms
 //		link path=1 to=tracks
 //	node rms size=4 direct written
-//	node tracks size=4 direct read
+//	node tracks size=4 direct read ?noloops
 //	input len(rms) kind=length node=rms
 //	input len(tracks) kind=length node=tracks
 //	input grid.x kind=grid
@@ -2342,12 +2342,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_gcContent fb5d8379 name=gcContent module=github.com/gokernel/gokernel
+//gokernel:kernel k_gcContent 45a8768a name=gcContent module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=shares
 //		link path=1 to=genome
 //	node shares size=4 direct written
-//	node genome size=1 direct read
+//	node genome size=1 direct read ?noloops
 //	input window kind=scalar offset=48 size=8 signed
 //	input len(genome) kind=length node=genome
 //	input len(shares) kind=length node=shares
@@ -3946,7 +3946,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_triage cc18568c name=triage module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_triage 5400636d name=triage module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=risks
 //		link path=1 to=patients
@@ -3954,10 +3954,10 @@ done:;
 //		link path=2,2 to=model.biases
 //		link path=2,3 to=model.votes
 //	node risks size=4 direct written
-//	node patients size=4 direct read
-//	node model.weights size=4 direct read
-//	node model.biases size=4 direct read
-//	node model.votes size=4 direct read
+//	node patients size=4 direct read ?noloops
+//	node model.weights size=4 direct read ?noloops
+//	node model.biases size=4 direct read ?noloops
+//	node model.votes size=4 direct read ?noloops
 //	input model.inputs kind=scalar offset=48 size=8 signed
 //	input len(patients) kind=length node=patients
 //	input len(model.biases) kind=length node=model.biases
@@ -5327,14 +5327,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_beamform 5f57f4af name=beamform module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_beamform 49a2de22 name=beamform module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=power
 //		link path=1 to=steering
 //		link path=2 to=signals
 //	node power size=4 direct written
-//	node steering size=4 direct read
-//	node signals size=4 direct read
+//	node steering size=4 direct read ?noloops
+//	node signals size=4 direct read ?noloops
 //	input beams kind=scalar offset=72 size=8 signed
 //	input sensors kind=scalar offset=80 size=8 signed
 //	input len(steering) kind=length node=steering
@@ -11063,12 +11063,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_drawdown d65e4a87 name=drawdown module=github.com/gokernel/gokernel
+//gokernel:kernel k_drawdown c97bd6d7 name=drawdown module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=falls
 //		link path=1,0 to=prices.data
 //	node falls size=4 direct written
-//	node prices.data size=4 direct read
+//	node prices.data size=4 direct read ?noloops
 //	input prices.cols kind=scalar offset=56 size=8 signed
 //	input len(prices.data) kind=length node=prices.data
 //	input len(falls) kind=length node=falls
@@ -11645,12 +11645,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_lowPass 68583dbe name=lowPass module=github.com/gokernel/gokernel
+//gokernel:kernel k_lowPass 28a232cb name=lowPass module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=out.data
 //		link path=1,0 to=clips.data
 //	node out.data size=4 direct written
-//	node clips.data size=4 direct read
+//	node clips.data size=4 direct read ?noloops
 //	input clips.cols kind=scalar offset=72 size=8 signed
 //	input len(clips.data) kind=length node=clips.data
 //	input alpha kind=scalar offset=80 size=4
@@ -12154,12 +12154,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countKmers 967594b0 name=countKmers module=github.com/gokernel/gokernel
+//gokernel:kernel k_countKmers a127d6b7 name=countKmers module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=counts
 //		link path=1 to=genome
-//	node counts size=4 direct read written
-//	node genome size=1 direct read
+//	node counts size=4 direct read written ?noloops
+//	node genome size=1 direct read ?noloops
 //	input k kind=scalar offset=48 size=8 signed
 //	input len(genome) kind=length node=genome
 //	input len(counts) kind=length node=counts
@@ -13333,12 +13333,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_nextToken 593fbc18 name=nextToken module=github.com/gokernel/gokernel
+//gokernel:kernel k_nextToken 85bbe8d8 name=nextToken module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=tokens
 //		link path=1,0 to=logits.data
 //	node tokens size=4 direct written
-//	node logits.data size=4 direct read
+//	node logits.data size=4 direct read ?noloops
 //	input logits.cols kind=scalar offset=56 size=8 signed
 //	input len(logits.data) kind=length node=logits.data
 //	input len(tokens) kind=length node=tokens
@@ -14089,12 +14089,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_covariance d612bf0a name=covariance module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_covariance 07add624 name=covariance module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0,0 to=out.data
 //		link path=1,0 to=samples.data
 //	node out.data size=4 direct written
-//	node samples.data size=4 direct read
+//	node samples.data size=4 direct read ?noloops
 //	input samples.rows kind=scalar offset=64 size=8 signed
 //	input samples.cols kind=scalar offset=72 size=8 signed
 //	input len(samples.data) kind=length node=samples.data
@@ -16123,12 +16123,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_shortcuts f26677d5 name=shortcuts module=github.com/gokernel/gokernel
+//gokernel:kernel k_shortcuts 075003d3 name=shortcuts module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=next.data
 //		link path=1,0 to=distance.data
 //	node next.data size=4 direct written
-//	node distance.data size=4 direct read
+//	node distance.data size=4 direct read ?noloops
 //	input distance.cols kind=scalar offset=72 size=8 signed
 //	input len(distance.data) kind=length node=distance.data
 //	input next.cols kind=scalar offset=32 size=8 signed
@@ -19474,14 +19474,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tanimoto 7c7d5fad name=tanimoto module=github.com/gokernel/gokernel
+//gokernel:kernel k_tanimoto 4484b1f2 name=tanimoto module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=similarity
 //		link path=1,0 to=fingerprints.data
 //		link path=2 to=query
 //	node similarity size=4 direct written
-//	node fingerprints.data size=8 direct read
-//	node query size=8 direct read
+//	node fingerprints.data size=8 direct read ?noloops
+//	node query size=8 direct read ?noloops
 //	input fingerprints.cols kind=scalar offset=56 size=8 signed
 //	input len(fingerprints.data) kind=length node=fingerprints.data
 //	input len(query) kind=length node=query
@@ -20279,12 +20279,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sensorRanges f30bd532 name=sensorRanges module=github.com/gokernel/gokernel
+//gokernel:kernel k_sensorRanges abe7db7c name=sensorRanges module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=ranges
 //		link path=1 to=readings
 //	node ranges size=8 direct written
-//	node readings size=4 direct read
+//	node readings size=4 direct read ?noloops
 //	input len(readings) kind=length node=readings
 //	input len(ranges) kind=length node=ranges
 //	input grid.x kind=grid
@@ -21435,16 +21435,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_gradeExams fb63cae0 name=gradeExams module=github.com/gokernel/gokernel
+//gokernel:kernel k_gradeExams 6a85580b name=gradeExams module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=marks
 //		link path=1 to=sheets
 //		link path=2 to=key
 //		link path=3 to=points
 //	node marks size=4 direct written
-//	node sheets size=1 direct read
-//	node key size=1 direct read
-//	node points size=4 direct read
+//	node sheets size=1 direct read ?noloops
+//	node key size=1 direct read ?noloops
+//	node points size=4 direct read ?noloops
 //	input len(key) kind=length node=key
 //	input len(sheets) kind=length node=sheets
 //	input len(points) kind=length node=points
@@ -22321,16 +22321,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_reserves 37f02ea2 name=reserves module=github.com/gokernel/gokernel
+//gokernel:kernel k_reserves 42bd665e name=reserves module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=held
 //		link path=1 to=mortality
 //		link path=2 to=benefits
 //		link path=3 to=premiums
 //	node held size=4 direct written
-//	node mortality size=4 direct read
-//	node benefits size=4 direct read
-//	node premiums size=4 direct read
+//	node mortality size=4 direct read ?noloops
+//	node benefits size=4 direct read ?noloops
+//	node premiums size=4 direct read ?noloops
 //	input months kind=scalar offset=96 size=8 signed
 //	input len(mortality) kind=length node=mortality
 //	input len(benefits) kind=length node=benefits
@@ -23166,12 +23166,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_peakShaking 5556e50f name=peakShaking module=github.com/gokernel/gokernel
+//gokernel:kernel k_peakShaking 9bb942fe name=peakShaking module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=peaks
 //		link path=1 to=traces
 //	node peaks size=8 direct written
-//	node traces size=4 direct read
+//	node traces size=4 direct read ?noloops
 //	input samples kind=scalar offset=48 size=8 signed
 //	input len(traces) kind=length node=traces
 //	input len(peaks) kind=length node=peaks
@@ -23950,14 +23950,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_powerFactor 535e910a name=powerFactor module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_powerFactor ed9e9145 name=powerFactor module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=factors
 //		link path=1,0 to=volts.data
 //		link path=2,0 to=amps.data
 //	node factors size=4 direct written
-//	node volts.data size=4 direct read
-//	node amps.data size=4 direct read
+//	node volts.data size=4 direct read ?noloops
+//	node amps.data size=4 direct read ?noloops
 //	input volts.cols kind=scalar offset=56 size=8 signed
 //	input len(volts.data) kind=length node=volts.data
 //	input amps.cols kind=scalar offset=96 size=8 signed
@@ -24942,14 +24942,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_compareHabitats 7c5bc0a0 name=compareHabitats module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_compareHabitats 014874e2 name=compareHabitats module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=dissimilarity
 //		link path=1,0 to=surveyed.data
 //		link path=2,0 to=reference.data
 //	node dissimilarity size=4 direct written
-//	node surveyed.data size=4 direct read
-//	node reference.data size=4 direct read
+//	node surveyed.data size=4 direct read ?noloops
+//	node reference.data size=4 direct read ?noloops
 //	input surveyed.cols kind=scalar offset=56 size=8 signed
 //	input len(surveyed.data) kind=length node=surveyed.data
 //	input reference.cols kind=scalar offset=96 size=8 signed
@@ -26962,16 +26962,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_guessLanguage e33dfc58 name=guessLanguage module=github.com/gokernel/gokernel
+//gokernel:kernel k_guessLanguage 055219a4 name=guessLanguage module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=guesses
 //		link path=1 to=frequencies
 //		link path=2 to=logLikelihoods
 //		link path=3 to=logPriors
 //	node guesses size=4 direct written
-//	node frequencies size=4 direct read
-//	node logLikelihoods size=4 direct read
-//	node logPriors size=4 direct read
+//	node frequencies size=4 direct read ?noloops
+//	node logLikelihoods size=4 direct read ?noloops
+//	node logPriors size=4 direct read ?noloops
 //	input len(logPriors) kind=length node=logPriors
 //	input pairs kind=scalar offset=96 size=8 signed
 //	input len(frequencies) kind=length node=frequencies
@@ -32154,12 +32154,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_spreadFire 80e9d4f2 name=spreadFire module=github.com/gokernel/gokernel
+//gokernel:kernel k_spreadFire 2c549468 name=spreadFire module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=forest
 //	node next size=1 direct written
-//	node forest size=1 direct read
+//	node forest size=1 direct read ?noloops
 //	input height kind=scalar offset=56 size=8 signed
 //	input width kind=scalar offset=48 size=8 signed
 //	input len(forest) kind=length node=forest
@@ -34565,14 +34565,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_search 1de3e6e2 name=search module=github.com/gokernel/gokernel
+//gokernel:kernel k_search c1b7b3e1 name=search module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=scores
 //		link path=1 to=embeddings
 //		link path=2 to=query
 //	node scores size=4 direct written
-//	node embeddings size=4 direct read
-//	node query size=4 direct read
+//	node embeddings size=4 direct read ?noloops
+//	node query size=4 direct read ?noloops
 //	input len(query) kind=length node=query
 //	input len(embeddings) kind=length node=embeddings
 //	input len(scores) kind=length node=scores
@@ -35359,14 +35359,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_matVec f93b5dde name=matVec module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_matVec a6d9e115 name=matVec module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=weights
 //		link path=2 to=in
 //	node out size=4 direct written
-//	node weights size=4 direct read
-//	node in size=4 direct read
+//	node weights size=4 direct read ?noloops
+//	node in size=4 direct read ?noloops
 //	input len(in) kind=length node=in
 //	input len(weights) kind=length node=weights
 //	input len(out) kind=length node=out
@@ -36224,12 +36224,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_softmax 0fb8412d name=softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_softmax 910f69af name=softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=probabilities
 //		link path=1 to=logits
-//	node probabilities size=4 direct read written
-//	node logits size=4 direct read
+//	node probabilities size=4 direct read written ?noloops
+//	node logits size=4 direct read ?noloops
 //	input classes kind=scalar offset=48 size=8 signed
 //	input len(logits) kind=length node=logits
 //	input len(probabilities) kind=length node=probabilities
@@ -37597,14 +37597,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_layerNorm 7842ba2e name=layerNorm module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_layerNorm 61bd180e name=layerNorm module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
 //		link path=2 to=weights
 //	node out size=4 direct written
-//	node in size=4 direct read
-//	node weights size=4 direct read
+//	node in size=4 direct read ?noloops
+//	node weights size=4 direct read ?noloops
 //	input len(weights) kind=length node=weights
 //	input len(in) kind=length node=in
 //	input len(out) kind=length node=out
@@ -39191,14 +39191,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_linear 8294eb2b name=linear module=github.com/gokernel/gokernel
+//gokernel:kernel k_linear 2dfb4358 name=linear module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
 //		link path=2 to=weights
 //	node out size=4 direct written
-//	node in size=4 direct read
-//	node weights size=4 direct read
+//	node in size=4 direct read ?noloops
+//	node weights size=4 direct read ?noloops
 //	input n kind=scalar offset=72 size=8 signed
 //	input len(in) kind=length node=in
 //	input len(weights) kind=length node=weights
@@ -40973,14 +40973,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_product cb3c4901 name=product module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_product ef210b16 name=product module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
 //		link path=2 to=b
 //	node c size=4 direct written
-//	node a size=4 direct read
-//	node b size=4 direct read
+//	node a size=4 direct read ?noloops
+//	node b size=4 direct read ?noloops
 //	input n kind=scalar offset=72 size=8 signed
 //	input len(a) kind=length node=a
 //	input len(b) kind=length node=b
@@ -42978,12 +42978,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums 6cf1dd6e name=columnSums module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_columnSums 19d64efe name=columnSums module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=table
 //	node totals size=4 direct written
-//	node table size=4 direct read
+//	node table size=4 direct read ?noloops
 //	input rows kind=scalar offset=48 size=8 signed
 //	input len(totals) kind=length node=totals
 //	input len(table) kind=length node=table
@@ -44838,14 +44838,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_nearest 53eb0b7b name=nearest module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_nearest e789d99a name=nearest module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=distances
 //		link path=1 to=points
 //		link path=2 to=centres
 //	node distances size=4 direct written
-//	node points size=4 direct read
-//	node centres size=4 direct read
+//	node points size=4 direct read ?noloops
+//	node centres size=4 direct read ?noloops
 //	input dimensions kind=scalar offset=80 size=8 signed
 //	input len(points) kind=length node=points
 //	input count kind=scalar offset=72 size=8 signed
@@ -46675,12 +46675,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_hashRows aa1df108 name=hashRows module=github.com/gokernel/gokernel
+//gokernel:kernel k_hashRows 2331c65b name=hashRows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=hashes
 //		link path=1 to=records
 //	node hashes size=4 direct written
-//	node records size=1 direct read
+//	node records size=1 direct read ?noloops
 //	input size kind=scalar offset=48 size=8 signed
 //	input len(records) kind=length node=records
 //	input len(hashes) kind=length node=hashes
@@ -47342,12 +47342,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_climbing edb8a5de name=climbing module=github.com/gokernel/gokernel
+//gokernel:kernel k_climbing 433e3c14 name=climbing module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=climbs
 //		link path=1 to=altitudes
 //	node climbs size=8 direct written
-//	node altitudes size=4 direct read
+//	node altitudes size=4 direct read ?noloops
 //	input points kind=scalar offset=48 size=8 signed
 //	input len(altitudes) kind=length node=altitudes
 //	input len(climbs) kind=length node=climbs
@@ -49169,14 +49169,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countRejects 7782383a name=countRejects module=github.com/gokernel/gokernel
+//gokernel:kernel k_countRejects b03f52cc name=countRejects module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=rejects
 //		link path=1 to=measurements
 //		link path=2 to=drawing
 //	node rejects size=4 direct written
-//	node measurements size=4 direct read
-//	node drawing size=8 direct read
+//	node measurements size=4 direct read ?noloops
+//	node drawing size=8 direct read ?noloops
 //	input len(measurements) kind=length node=measurements
 //	input len(drawing) kind=length node=drawing
 //	input len(rejects) kind=length node=rejects
@@ -49758,12 +49758,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_rateMotors ee167e02 name=rateMotors module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_rateMotors 0b315849 name=rateMotors module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=firings
 //		link path=1,0 to=thrust.data
 //	node firings size=8 direct written
-//	node thrust.data size=4 direct read
+//	node thrust.data size=4 direct read ?noloops
 //	input thrust.cols kind=scalar offset=56 size=8 signed
 //	input len(thrust.data) kind=length node=thrust.data
 //	input dt kind=scalar offset=64 size=4
@@ -50639,7 +50639,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_predictStars eab2a240 name=predictStars module=github.com/gokernel/gokernel
+//gokernel:kernel k_predictStars a99c12a7 name=predictStars module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=stars.data
 //		link path=1,0,0 to=viewers.factors.data
@@ -50647,10 +50647,10 @@ done:;
 //		link path=2,0,0 to=films.factors.data
 //		link path=2,1 to=films.bias
 //	node stars.data size=4 direct written
-//	node viewers.factors.data size=4 direct read
-//	node viewers.bias size=4 direct read
-//	node films.factors.data size=4 direct read
-//	node films.bias size=4 direct read
+//	node viewers.factors.data size=4 direct read ?noloops
+//	node viewers.bias size=4 direct read ?noloops
+//	node films.factors.data size=4 direct read ?noloops
+//	node films.bias size=4 direct read ?noloops
 //	input len(viewers.bias) kind=length node=viewers.bias
 //	input average kind=scalar offset=168 size=4
 //	input len(films.bias) kind=length node=films.bias
@@ -53248,16 +53248,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scoreDiets d323c4ca name=scoreDiets module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_scoreDiets 7c192076 name=scoreDiets module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=adequacy
 //		link path=1 to=servings
 //		link path=2 to=contents
 //		link path=3 to=needs
 //	node adequacy size=4 direct written
-//	node servings size=4 direct read
-//	node contents size=4 direct read
-//	node needs size=4 direct read
+//	node servings size=4 direct read ?noloops
+//	node contents size=4 direct read ?noloops
+//	node needs size=4 direct read ?noloops
 //	input len(needs) kind=length node=needs
 //	input foods kind=scalar offset=96 size=8 signed
 //	input len(servings) kind=length node=servings
@@ -57497,12 +57497,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_ruggedness ac42df57 name=ruggedness module=github.com/gokernel/gokernel
+//gokernel:kernel k_ruggedness 50f03353 name=ruggedness module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=index
 //		link path=1,0 to=heights.data
 //	node index size=4 direct written
-//	node heights.data size=2 direct read
+//	node heights.data size=2 direct read ?noloops
 //	input heights.cols kind=scalar offset=56 size=8 signed
 //	input len(heights.data) kind=length node=heights.data
 //	input heights.rows kind=scalar offset=48 size=8 signed

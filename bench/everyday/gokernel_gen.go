@@ -2469,4 +2469,4 @@ func _(next []morphogens, skin []morphogens, width int, feed float32, kill float
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@888278bfbbaf2eb4"
+const _gokernel_gen_generation = "@29ca2efdc403b6ec"

@@ -462,4 +462,4 @@ func _launchLookUp(q *runtime.Queue, grid runtime.Grid, dst []int32, src []strin
 var _ func(string, map[string]int32) int32 = lookUp
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@3beeab7e6ecac284"
+const _gokernel_gen_generation = "@f436b1c73f6caa96"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation e776c7052ecdc6d8
+//gokernel:generation b08467291ea60df7
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -490,16 +490,16 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Assign 0e7773f0 name=Assign module=github.com/gokernel/gokernel fastmath grouped barriers
+//gokernel:kernel k_Assign 41b66bb8 name=Assign module=github.com/gokernel/gokernel fastmath grouped barriers
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=counts
 //		link path=2 to=points
 //		link path=3 to=centres
-//	node sums size=32 direct read written
-//	node counts size=4 direct read written
-//	node points size=32 direct read
-//	node centres size=32 direct read
+//	node sums size=32 direct read written ?noloops
+//	node counts size=4 direct read written ?noloops
+//	node points size=32 direct read ?noloops
+//	node centres size=32 direct read ?noloops
 //	input len(centres) kind=length node=centres
 //	input len(points) kind=length node=points
 //	input grid.x kind=grid
@@ -2325,14 +2325,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Product 52f2f6f5 name=Product module=github.com/gokernel/gokernel
+//gokernel:kernel k_Product 584121fc name=Product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
 //		link path=2 to=b
 //	node c size=4 direct written
-//	node a size=4 direct read
-//	node b size=4 direct read
+//	node a size=4 direct read ?noloops
+//	node b size=4 direct read ?noloops
 //	input n kind=scalar offset=72 size=8 signed
 //	input len(a) kind=length node=a
 //	input len(b) kind=length node=b
@@ -4330,14 +4330,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Tiled c828399f name=Tiled module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_Tiled fb7b1888 name=Tiled module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
 //		link path=2 to=b
 //	node c size=4 direct written
-//	node a size=4 direct read
-//	node b size=4 direct read
+//	node a size=4 direct read ?noloops
+//	node b size=4 direct read ?noloops
 //	input n kind=scalar offset=72 size=8 signed
 //	input len(a) kind=length node=a
 //	input len(b) kind=length node=b
@@ -5105,17 +5105,17 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Convolve fa3bee31 name=Convolve module=github.com/gokernel/gokernel
+//gokernel:kernel k_Convolve e6c5f786 name=Convolve module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=weights
-//	node dst size=64 direct read
+//	node dst size=64 direct read ?noloops
 //		link path=0 to=dst.Pix
-//	node src size=64 direct read
+//	node src size=64 direct read ?noloops
 //		link path=0 to=src.Pix
-//	node weights size=4 direct read
-//	node src.Pix size=1 direct read
+//	node weights size=4 direct read ?noloops
+//	node src.Pix size=1 direct read ?noloops
 //	node dst.Pix size=1 direct written
 //	input notnil(src) kind=notnil node=src
 //	input len(src.Pix) kind=length node=src.Pix
@@ -8731,12 +8731,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_NBody 2ebdb461 name=NBody module=github.com/gokernel/gokernel
+//gokernel:kernel k_NBody b47ef56b name=NBody module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=accelerations
 //		link path=1 to=bodies
 //	node accelerations size=12 direct written
-//	node bodies size=16 direct read
+//	node bodies size=16 direct read ?noloops
 //	input len(bodies) kind=length node=bodies
 //	input len(accelerations) kind=length node=accelerations
 //	input grid.x kind=grid
@@ -11370,7 +11370,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_SparseProduct 7e6b5cc6 name=SparseProduct module=github.com/gokernel/gokernel
+//gokernel:kernel k_SparseProduct 6f4019ca name=SparseProduct module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1,0 to=m.Starts
@@ -11379,9 +11379,9 @@ done:;
 //		link path=2 to=x
 //	node y size=4 direct written
 //	node m.Starts size=4 direct read
-//	node m.Columns size=4 direct read
-//	node m.Values size=4 direct read
-//	node x size=4 direct read
+//	node m.Columns size=4 direct read ?noloops
+//	node m.Values size=4 direct read ?noloops
+//	node x size=4 direct read ?noloops
 //	input len(m.Starts) kind=length node=m.Starts
 //	input len(m.Values) kind=length node=m.Values
 //	input len(m.Columns) kind=length node=m.Columns
@@ -12438,12 +12438,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Hash 8ca1971c name=Hash module=github.com/gokernel/gokernel
+//gokernel:kernel k_Hash ef9cc00b name=Hash module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=messages
 //	node sums size=32 direct written
-//	node messages size=64 direct read
+//	node messages size=64 direct read ?noloops
 //	input len(messages) kind=length node=messages
 //	input len(sums) kind=length node=sums
 //	input grid.x kind=grid
@@ -15739,12 +15739,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Plus_reduce 47fafec3 name=Plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_Plus_reduce 2026dfdd name=Plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
 //	node out size=4 direct written
-//	node src size=4 direct read
+//	node src size=4 direct read ?noloops
 //	input group.x kind=group
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
@@ -17744,14 +17744,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Rows a462f8e0 name=Rows module=github.com/gokernel/gokernel
+//gokernel:kernel k_Rows 907ddf0b name=Rows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1 to=m
 //		link path=2 to=x
 //	node y size=4 direct written
-//	node m size=4 direct read
-//	node x size=4 direct read
+//	node m size=4 direct read ?noloops
+//	node x size=4 direct read ?noloops
 //	input len(x) kind=length node=x
 //	input len(m) kind=length node=m
 //	input len(y) kind=length node=y
@@ -18560,12 +18560,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Softmax 6afa2d73 name=Softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_Softmax ab16aa4a name=Softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=scores
-//	node out size=4 direct read written
-//	node scores size=4 direct read
+//	node out size=4 direct read written ?noloops
+//	node scores size=4 direct read ?noloops
 //	input n kind=scalar offset=48 size=8 signed
 //	input len(scores) kind=length node=scores
 //	input len(out) kind=length node=out
@@ -19855,14 +19855,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Filter 5ae7b9b6 name=Filter module=github.com/gokernel/gokernel
+//gokernel:kernel k_Filter 67ceee08 name=Filter module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=signal
 //		link path=2 to=taps
 //	node out size=4 direct written
-//	node signal size=4 direct read
-//	node taps size=4 direct read
+//	node signal size=4 direct read ?noloops
+//	node taps size=4 direct read ?noloops
 //	input len(taps) kind=length node=taps
 //	input len(signal) kind=length node=signal
 //	input len(out) kind=length node=out

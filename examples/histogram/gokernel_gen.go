@@ -52,4 +52,4 @@ func _(bins *[256]uint32, data []byte) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@64213a03c1792606"
+const _gokernel_gen_generation = "@7ee40897969b9944"

@@ -2,12 +2,12 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation beb8675aaf8c89bf
+//gokernel:generation 3d7c2781e72627e2
 
-//gokernel:kernel k_mandelbrot a0c8db98 name=mandelbrot module=github.com/gokernel/gokernel
+//gokernel:kernel k_mandelbrot 71e06dbb name=mandelbrot module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=m
-//	node m size=64 direct read
+//	node m size=64 direct read ?noloops
 //		link path=0 to=m.Pix
 //	node m.Pix size=1 direct written
 //	input v.pixel kind=scalar offset=24 size=8

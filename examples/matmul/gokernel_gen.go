@@ -74,4 +74,4 @@ func _(c matrix, a matrix, b matrix) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@e3fce91c06aa581a"
+const _gokernel_gen_generation = "@77584fcdefead5f3"

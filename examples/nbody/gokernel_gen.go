@@ -60,4 +60,4 @@ func _(next []body, bodies []body) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@8258abcf795f8d81"
+const _gokernel_gen_generation = "@b75ff537a3792e30"

@@ -107,4 +107,4 @@ func _launchNearer(q *runtime.Queue, grid runtime.Grid, out []match, src []match
 var _ func(match, match) match = nearer
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@b5e4f6877462275e"
+const _gokernel_gen_generation = "@39c1e5900f18bccd"

@@ -390,4 +390,4 @@ func _(dst []tally, src []tally, carries []tally, span int) {
 }
 
 // A launch fails unless gokernel_gen_operators_test.cl is of the same generation.
-const _gokernel_gen_operators_test_generation = "@c140f75a9e29e69b"
+const _gokernel_gen_operators_test_generation = "@f14178a30cd2a1a5"

@@ -78,6 +78,9 @@ type Node struct {
 	// These let the runtime spare itself work on nested arguments. Only a kernel with an arena has them.
 	NoAddress  bool `wire:"?noaddress"`  // the kernel reads its bytes, and compares none of its addresses
 	NoCapacity bool `wire:"?nocapacity"` // it holds slices, and the kernel loads none of their capacities
+
+	// NoLoops says that the kernel has loops, and that what it reads here decides none of their lengths.
+	NoLoops bool `wire:"?noloops"`
 }
 
 // A Link is a pointer, slice or string in each element of a node.

@@ -191,4 +191,4 @@ func _LaunchByteProduct(q *runtime.Queue, grid runtime.Grid, c []int32, a []int8
 var _ func(kernel.Item, []int32, []int8, []int8, int) = ByteProduct
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@fe598aa464ff5109"
+const _gokernel_gen_generation = "@7867db2c5b6ad29e"

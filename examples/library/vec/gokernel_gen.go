@@ -157,4 +157,4 @@ func _LaunchJoin(q *runtime.Queue, grid runtime.Grid, out []Range, src []Range, 
 var _ func(Range, Range) Range = Join
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@1cd3b17edcefdede"
+const _gokernel_gen_generation = "@e8d42fe636f7ac1e"

@@ -480,4 +480,4 @@ func _launchReduceSegments_5(q *runtime.Queue, grid runtime.Grid, dst []float64,
 var _ func(kernel.Item, []float64, []float64, []float64, []int, []int, int, Operator[float64]) = reduceSegments[float64]
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@1dca85eb4af53012"
+const _gokernel_gen_generation = "@e393593c866d6914"

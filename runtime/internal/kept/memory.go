@@ -26,6 +26,8 @@ type Memory struct {
 	busy  atomic.Pointer[chan struct{}]
 	torn  atomic.Pointer[[]interval] // see Tear
 
+	edition atomic.Uint64
+
 	agreedMu sync.Mutex
 	agreed   []byte // see Watch
 
@@ -37,8 +39,17 @@ type Memory struct {
 func New(base, size uintptr) *Memory {
 	m := &Memory{Base: base, Size: size, ready: make(chan struct{})}
 	m.refs.Store(1)
+	m.Revise()
 	return m
 }
+
+var editions atomic.Uint64
+
+// Edition returns a number for the memory's contents, which no other memory has had.
+func (m *Memory) Edition() uint64 { return m.edition.Load() }
+
+// Revise gives the memory a new edition, for a command that writes it.
+func (m *Memory) Revise() { m.edition.Store(editions.Add(1)) }
 
 // End returns the address after the last byte.
 func (m *Memory) End() uintptr { return m.Base + m.Size }

@@ -193,7 +193,7 @@ func (s *Stream) attempt(launch *device.Launch, b *build, p *heapPlan, buffer *b
 	records := &s.work.records
 	records.results = p.results
 	records.mayFault, records.exhausted = true, ""
-	d := s.newDispatch(b, p.shape, stop)
+	d := s.newDispatch(&launch.Args, b, p.shape, stop)
 	if p.heap > 0 {
 		d.heap = buffer.Buffer
 	}

@@ -124,7 +124,7 @@ func (s *Stream) run(launch *device.Launch, b *build, y *yield, stop <-chan stru
 	}
 	first, last := v.PassRange(s.division)
 	s.startPass(launch.Kernel, first)
-	d := s.newDispatch(b, shape, stop)
+	d := s.newDispatch(set, b, shape, stop)
 	if stop == atOnce && (!d.whole() || first < last) {
 		return context.Canceled
 	}
@@ -184,7 +184,7 @@ func (s *Stream) runPasses(launch *device.Launch, d *dispatch) error {
 	first, last := s.variant.PassRange(s.division)
 	for pass := first + 1; pass <= last; pass++ {
 		s.startPass(launch.Kernel, pass)
-		*d = s.newDispatch(d.build, d.shape, d.stop)
+		*d = s.newDispatch(&launch.Args, d.build, d.shape, d.stop)
 		s.bindValues()
 		d.started = true
 		if err := d.run(); err != nil {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
@@ -37,9 +38,10 @@ var (
 
 // A pacer learns how large one variant's pieces can be on one device.
 type pacer struct {
-	pace                  // for the whole device
-	inputs []format.Input // that an item's cost may follow
-	hidden bool           // it may also follow what is in memory
+	pace                    // for the whole device
+	inputs   []format.Input // that an item's cost may follow
+	steering []int          // the nodes whose contents it may follow
+	hidden   bool           // it may follow any memory
 
 	mu      sync.Mutex
 	samples [16]sample
@@ -48,8 +50,31 @@ type pacer struct {
 
 // A sample is the size of piece that suited a launch.
 type sample struct {
-	inputs []int64
-	size   float64 // 0 if there is no sample yet
+	inputs   []int64
+	contents contents
+	size     float64 // 0 if there is no sample yet
+}
+
+// contents is a hash of what a launch's steering nodes hold.
+type contents uint64
+
+const unknownContents contents = 0
+
+// contents knows only of memory that is kept, since the host's may change unseen.
+func (p *pacer) contents(set *args.Set) contents {
+	if p.hidden {
+		return unknownContents
+	}
+	const prime = 0x9E3779B97F4A7C15
+	var sum contents
+	for _, node := range p.steering {
+		span := &set.Spans[node]
+		if span.Kept == nil || span.Kept.Graph != nil {
+			return unknownContents
+		}
+		sum = ((sum+contents(span.Kept.Edition()))*prime + contents(span.Start())) * prime
+	}
+	return sum<<1 | 1
 }
 
 // init prepares for a variant of k, whose general variant has that source. The others have loops of their own, such as
@@ -57,13 +82,17 @@ type sample struct {
 func (p *pacer) init(d *Device, k *device.Kernel, v *format.Variant, source string) {
 	looping, straight := gpuLooping, gpuStraight
 	// On a GPU, a launch that starts with small pieces loses too much for that to be done for every loop over memory.
-	hidden := k.Seeks
+	hidden, steering := k.Seeks, []int(nil)
 	if d.Kind == device.CPU {
-		looping, straight = cpuLooping, cpuStraight
-		hidden = slices.ContainsFunc(k.Nodes, func(n format.Node) bool { return n.Read || n.Headers })
+		looping, straight, hidden = cpuLooping, cpuStraight, false
+		for i, n := range k.Nodes {
+			if n.Read && !n.NoLoops || n.Headers {
+				steering = append(steering, i)
+			}
+		}
 	}
 	if p.pace = straight; hasLoop(source) {
-		p.pace, p.inputs, p.hidden = looping, k.Inputs, hidden
+		p.pace, p.inputs, p.steering, p.hidden = looping, k.Inputs, steering, hidden
 	}
 	units := float64(max(d.Info.ComputeUnits, 1))
 	threads := units / itemsPerThread(v)
@@ -95,7 +124,7 @@ func hasLoop(source string) bool {
 }
 
 // first returns the size of a launch's first pieces, and the size that earlier launches suggest for later ones.
-func (p *pacer) first(inputs []int64) (size, likely float64) {
+func (p *pacer) first(inputs []int64, c contents) (size, likely float64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	inputs = inputs[:len(p.inputs)]
@@ -105,7 +134,7 @@ func (p *pacer) first(inputs []int64) (size, likely float64) {
 			break
 		}
 		if slices.Equal(s.inputs, inputs) {
-			if likely = s.size; !p.hidden {
+			if likely = s.size; c != unknownContents && c == s.contents {
 				limit = p.sure
 			}
 			break
@@ -147,8 +176,8 @@ func magnitude(in format.Input, bits int64) float64 {
 	return math.Abs(float64(bits)) + 1
 }
 
-// learn notes the size of piece that suits those inputs.
-func (p *pacer) learn(inputs []int64, size float64) {
+// learn notes the size of piece that suits those inputs and contents.
+func (p *pacer) learn(inputs []int64, c contents, size float64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	inputs = inputs[:len(p.inputs)]
@@ -156,5 +185,5 @@ func (p *pacer) learn(inputs []int64, size float64) {
 	if i < 0 {
 		i, p.oldest = p.oldest, (p.oldest+1)%len(p.samples)
 	}
-	p.samples[i] = sample{append(p.samples[i].inputs[:0], inputs...), size}
+	p.samples[i] = sample{append(p.samples[i].inputs[:0], inputs...), c, size}
 }

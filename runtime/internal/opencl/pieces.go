@@ -8,6 +8,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
@@ -63,7 +64,8 @@ type dispatch struct {
 	shape shape
 	stop  <-chan struct{}
 
-	size, likely float64  // of a piece; see pacer.first
+	size, likely float64 // of a piece; see pacer.first
+	contents     contents
 	flight       [2]piece // the older first
 	started      bool
 	heap         cl.Buffer // whose count each command starts at zero, if any
@@ -71,11 +73,12 @@ type dispatch struct {
 }
 
 // newDispatch prepares for the planned launch.
-func (s *Stream) newDispatch(b *build, shape shape, stop <-chan struct{}) dispatch {
+func (s *Stream) newDispatch(set *args.Set, b *build, shape shape, stop <-chan struct{}) dispatch {
 	d := dispatch{Stream: s, build: b, shape: shape, stop: stop, size: math.Inf(1)}
 	least := max(b.pacer.least, float64(device.Volume(shape.fine))*float64(s.device.Info.ComputeUnits))
 	if shape.divisible && shape.threads() > 2*least {
-		d.size, d.likely = b.pacer.first(s.inputs)
+		d.contents = b.pacer.contents(set)
+		d.size, d.likely = b.pacer.first(s.inputs, d.contents)
 	}
 	return d
 }
@@ -172,7 +175,7 @@ const maxGrowth = 16
 func (d *dispatch) adjust(p piece, took time.Duration) {
 	pacer := &d.build.pacer
 	fits := (p.ahead + p.threads) / 2 * float64(pacer.flight) / float64(max(took, 1))
-	pacer.learn(d.inputs, fits)
+	pacer.learn(d.inputs, d.contents, fits)
 	if took <= pacer.flight {
 		fits = max(d.size, min(fits, max(maxGrowth*p.threads, d.likely)))
 	}

@@ -60,25 +60,29 @@ func TestFirstPieceAllowsForWhatHasChanged(t *testing.T) {
 		pace:   pace{least: 10, unsure: 1e4, sure: 1e6},
 		inputs: []format.Input{{Kind: format.Scalar, Size: 8, Signed: true}, {Kind: format.Scalar, Size: 4}},
 	}
+	now := contents(1)
 	check := func(why string, rounds, step int64, want float64) {
 		t.Helper()
-		if got, _ := p.first([]int64{rounds, step}); math.Abs(got/want-1) > 1e-6 {
+		if got, _ := p.first([]int64{rounds, step}, now); math.Abs(got/want-1) > 1e-6 {
 			t.Errorf("%s: got %v, want %v", why, got, want)
 		}
 	}
 	check("nothing known", 9, float(1), 10)
-	p.learn([]int64{9, float(1)}, 1e7)
+	p.learn([]int64{9, float(1)}, now, 1e7)
 	check("the same", 9, float(1), 1e6)
 	check("nearly the same", 10, float(1), 1e4)
 	check("100 times the rounds", 999, float(1), 1e3)
 	check("a 100th of the step", 9, float(0.01), 1e3)
 	check("far more rounds", 1<<40, float(1), 10)
-	p.learn([]int64{999, float(1)}, 400)
+	p.learn([]int64{999, float(1)}, now, 400)
 	check("near the second sample", 1999, float(1), 100)
-	p.learn([]int64{-999, float(2)}, 4e8)
+	p.learn([]int64{-999, float(2)}, now, 4e8)
 	check("the other sign", 999, float(2), 100)
-	p.hidden = true
-	check("the same, with a cost that may follow memory", 9, float(1), 1e4)
+	now = 3
+	check("the same, with other contents", 9, float(1), 1e4)
+	now = unknownContents
+	p.learn([]int64{9, float(1)}, now, 1e7)
+	check("the same, with contents that are never known", 9, float(1), 1e4)
 }
 
 func TestPiecesAreBoundedInItems(t *testing.T) {
@@ -94,8 +98,8 @@ func TestPiecesAreBoundedInItems(t *testing.T) {
 	} {
 		var p pacer
 		p.init(gpu(), k, &c.variant, "")
-		p.learn(nil, math.Inf(1))
-		if size, _ := p.first(nil); size*c.items != 100*gpuStraight.sure || p.most*c.items != 100*gpuStraight.most {
+		p.learn(nil, 1, math.Inf(1))
+		if size, _ := p.first(nil, 1); size*c.items != 100*gpuStraight.sure || p.most*c.items != 100*gpuStraight.most {
 			t.Errorf("%+v: pieces have %v threads at first, and %v at most", c.variant, size, p.most)
 		}
 	}

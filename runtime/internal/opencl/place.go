@@ -258,6 +258,7 @@ func (p *placer) leave(set *args.Set) {
 	for i := range set.Spans {
 		if span := &set.Spans[i]; span.Written && span.Kept != nil {
 			p.queue.inUse.hold(span.Kept, true)
+			span.Kept.Revise()
 		}
 	}
 	for _, b := range set.Bundles {

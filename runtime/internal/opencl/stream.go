@@ -235,6 +235,7 @@ func (d *Device) runOut(w *workspace, puts []latePut) (err error) {
 	}
 	for _, p := range puts {
 		if p.Memory.Err() == nil && p.Memory.Storage != nil {
+			p.Memory.Revise()
 			err = errors.Join(err, d.write(stored(p.Memory, p.Offset, p.Host), nil))
 		}
 		p.Memory.Release()

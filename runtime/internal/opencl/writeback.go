@@ -108,6 +108,9 @@ func (p *placer) copyKept(kind device.EventKind, c device.Copy, stop <-chan stru
 	if err := p.allocateScratch(c.Memory, stop); err != nil {
 		return err
 	}
+	if kind == device.Uploaded {
+		c.Memory.Revise()
+	}
 	defer p.copier.transfer.reset()
 	p.copier.transfer.add(stored(c.Memory, c.Offset, c.Host))
 	if small, err := p.copier.startSmall(kind); small {

@@ -30,6 +30,7 @@ func (j *job) freeze() bool {
 	pass.RecordTargets(f)
 	j.memory = j.lowering.Host.Freeze(f)
 	j.fills = j.findFills(f)
+	j.markSteering(f)
 	j.printer = &clc.Kernel{
 		Kernel: &format.Kernel{
 			Name: j.spec.Name, Module: j.prog.Module(j.spec.Package), Nodes: j.memory.Nodes, FastMath: j.spec.FastMath,
@@ -44,6 +45,19 @@ func (j *job) freeze() bool {
 	j.describeStored()
 	j.result.Assumed, j.lowering = j.lowering.Assumed(), nil
 	return false
+}
+
+// markSteering tells the runtime which memory cannot make a launch slow. It would not pay to ask that of each node of an
+// arena, which the runtime never knows to be unchanged.
+func (j *job) markSteering(f *ir.Func) {
+	m := j.memory
+	if f.HasRoutines() || len(f.Flow().Loops) == 0 || slices.ContainsFunc(m.Nodes, func(n format.Node) bool { return !n.Direct }) {
+		return
+	}
+	written := func(o *ir.Object) bool { return m.Written(o) || o.Host == nil && o.Space != ir.Constant }
+	for i, o := range m.Objects {
+		m.Nodes[i].NoLoops = m.Nodes[i].Read && !survey.Steers(f, o, written)
+	}
 }
 
 // variants makes a copy of f for the launches that pass each guard, best first.

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 356fe7b486e698e2
+//gokernel:generation 6c0237fcf72aa41b
 
 //gokernel:kernel k_integers d8939fb3 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1100,12 +1100,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_loops c96b8674 name=loops module=github.com/gokernel/gokernel
+//gokernel:kernel k_loops 8de75ba4 name=loops module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
 //	node out size=16 direct written
-//	node in size=4 direct read
+//	node in size=4 direct read ?noloops
 //	input start kind=scalar offset=48 size=4 signed
 //	input long kind=scalar offset=56 size=8 signed
 //	input len(in) kind=length node=in
@@ -5562,12 +5562,12 @@ done:;
 	if (context->fault_claimed) faults[1] |= (ulong)context->fault_caller << 32;
 }
 
-//gokernel:kernel k_plus_reduce c84298bc name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_reduce 1bdb2041 name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
 //	node out size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input group.x kind=group
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
@@ -6313,12 +6313,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_plus_reduce2 6034b3eb name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_reduce2 e7b1b711 name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //	node dst size=8 direct written
-//	node src size=8 direct read
+//	node src size=8 direct read ?noloops
 //	input group.x kind=group
 //	input span kind=scalar offset=48 size=8 signed
 //	input len(src) kind=length node=src
@@ -7064,14 +7064,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_plus_scan 7ee03846 name=plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_plus_scan c23b26bd name=plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
 //		link path=2 to=carries
 //	node dst size=8 direct written
-//	node src size=8 direct read
-//	node carries size=8 direct read
+//	node src size=8 direct read ?noloops
+//	node carries size=8 direct read ?noloops
 //	input group.x kind=group
 //	input len(carries) kind=length node=carries
 //	input span kind=scalar offset=72 size=8 signed
@@ -8657,12 +8657,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_rowSums 2e81cff8 name=rowSums module=github.com/gokernel/gokernel
+//gokernel:kernel k_rowSums 13f6099d name=rowSums module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=matrix
 //	node sums size=4 direct written
-//	node matrix size=4 direct read
+//	node matrix size=4 direct read ?noloops
 //	input width kind=scalar offset=48 size=8 signed
 //	input len(matrix) kind=length node=matrix
 //	input len(sums) kind=length node=sums
@@ -9218,12 +9218,12 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums e82cdc58 name=columnSums module=github.com/gokernel/gokernel
+//gokernel:kernel k_columnSums 30654548 name=columnSums module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=matrix
 //	node sums size=8 direct written
-//	node matrix size=8 direct read
+//	node matrix size=8 direct read ?noloops
 //	input height kind=scalar offset=48 size=8 signed
 //	input grid.x kind=grid
 //	input len(matrix) kind=length node=matrix
@@ -9651,14 +9651,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_product 61aee691 name=product module=github.com/gokernel/gokernel
+//gokernel:kernel k_product 19368bdd name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
 //		link path=2 to=b
 //	node c size=4 direct written
-//	node a size=4 direct read
-//	node b size=4 direct read
+//	node a size=4 direct read ?noloops
+//	node b size=4 direct read ?noloops
 //	input n kind=scalar offset=72 size=8 signed
 //	input len(a) kind=length node=a
 //	input len(b) kind=length node=b
@@ -11648,14 +11648,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_byteProduct 45dec29b name=byteProduct module=github.com/gokernel/gokernel
+//gokernel:kernel k_byteProduct 376026f3 name=byteProduct module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
 //		link path=2 to=b
 //	node c size=4 direct written
-//	node a size=1 direct read
-//	node b size=1 direct read
+//	node a size=1 direct read ?noloops
+//	node b size=1 direct read ?noloops
 //	input n kind=scalar offset=72 size=8 signed
 //	input len(a) kind=length node=a
 //	input len(b) kind=length node=b

@@ -84,3 +84,17 @@ last:
 		}
 	}
 }
+
+func TestSteers(t *testing.T) {
+	irtest.Run(t, "testdata/steers.txtar", func(t *testing.T, c *irtest.Case) {
+		got, read := "//", c.Objects[:2]
+		for _, o := range read {
+			if survey.Steers(c.Func, o, func(o *ir.Object) bool { return !slices.Contains(read, o) }) {
+				got += " " + o.Name
+			}
+		}
+		if want, _, _ := strings.Cut(c.Text, "\n"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	})
+}
