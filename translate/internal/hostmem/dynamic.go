@@ -84,7 +84,7 @@ func (n *Node) followCode(k *Link, word int64) (objects []*ir.Object) {
 			objects = append(objects, n.followCase(k, c).obj)
 		}
 	}
-	return objects
+	return n.graph.trace(k, objects)
 }
 
 func (n *Node) followCase(k *Link, c *Case) *Node {

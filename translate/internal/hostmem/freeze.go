@@ -138,6 +138,7 @@ func (g *Graph) uses(f *ir.Func) map[*Node]*format.Node {
 			})
 		}
 	}
+	g.keepSwitched(func(n *Node) *format.Node { need(n); return uses[n] })
 	seen.hint(uses)
 	return uses
 }

@@ -23,6 +23,8 @@ type Graph struct {
 	changes *Changes
 	spent   int64 // of parameterBytes
 	frozen  bool
+
+	tracers map[*Link]*ir.Object // nil outside NoteSwitches
 }
 
 // NewGraph returns the graph of a launch whose arguments are the fields of params.

@@ -43,6 +43,7 @@ type Link struct {
 
 	family      *family
 	opaque      *ir.Object // stands for a value that no device can follow
+	switched    bool       // the kernel has had a switch on it
 	loaded      bool       // Freeze has found a load of it
 	stored      bool       // or a store
 	name        string

@@ -118,10 +118,17 @@ func (l *Lowering) Expand() bool {
 		func(v *ir.Value) bool { return v.Aux.(*pending).callee != nil },
 		func(*ir.Value) bool { return true },
 	}
-	ready := stages[slices.IndexFunc(stages, func(ready func(*ir.Value) bool) bool { return slices.ContainsFunc(waiting, ready) })]
+	stage := slices.IndexFunc(stages, func(ready func(*ir.Value) bool) bool { return slices.ContainsFunc(waiting, ready) })
 	chosen := map[*ir.Value]bool{}
 	for _, v := range waiting {
-		chosen[v] = ready(v)
+		chosen[v] = stages[stage](v)
+	}
+	if stage == len(stages)-1 {
+		var refs []*ir.Value
+		for _, v := range waiting {
+			refs = append(refs, v.Args[0])
+		}
+		l.Host.NoteSwitches(l.Func, refs)
 	}
 	l.budget = l.NumValues() + max(tuning.EagerInlining, 2*l.Size())
 	l.Rebuild(func(v *ir.Value) bool { return chosen[v] }, func(v *ir.Value) {

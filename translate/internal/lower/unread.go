@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -45,14 +44,11 @@ func (l *Lowering) textIfRead(c *printCall, call *ssa.Call) val {
 	return append(l.literal("?")[:2], length)
 }
 
-// listedSite is that of a check which cannot fail, and which the passes leave if its interface is the host's.
-var listedSite = &ir.Site{What: "dynamic type", Parts: []format.Part{{Text: "an interface has no type, which is a bug to report"}}}
-
 // maxKeptDepth bounds the parts within parts that keepTypes looks at.
 const maxKeptDepth = 6
 
-// keepTypes keeps the loads of the interfaces that printing v would meet. A launch checks only those that the kernel
-// loads, and a dynamic type that is not listed may have a method with an effect. Fmt calls no method of what an
+// keepTypes switches on the interfaces that printing v would meet. A launch checks only those that the kernel loads or
+// switches on, and a dynamic type that is not listed may have a method with an effect. Fmt calls no method of what an
 // unexported field holds, so those count only within a value that prints itself.
 func (l *Lowering) keepTypes(t types.Type, v val, depth int, byMethod bool) {
 	if depth > maxKeptDepth || !holdsCode(t, map[types.Type]bool{}) {
@@ -63,10 +59,9 @@ func (l *Lowering) keepTypes(t types.Type, v val, depth int, byMethod bool) {
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
-		l.Emit(ir.Value{Op: ir.Check, Aux: listedSite, Args: val{l.Binary(ir.Ne, v[1], l.Int(-1))}})
-		l.when(l.Binary(ir.And, l.Bool(depth == 0), l.Not(l.isNil(v))), func() {
+		l.when(l.Not(l.isNil(v)), func() {
 			l.typeSwitch(t, []val{v}, nil, func(held types.Type, operands []val) val {
-				if holdsCode(held, map[types.Type]bool{}) {
+				if depth == 0 && holdsCode(held, map[types.Type]bool{}) {
 					l.keepTypes(held, l.unbox(operands[0], held), 1, byMethod)
 				}
 				return nil
