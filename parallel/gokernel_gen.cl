@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7a33264b310937e0
+//gokernel:generation c5ead2c88679b80e
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -58559,7 +58559,7 @@ b63:;
 b64:;
 }
 
-//gokernel:kernel k_scatterAlone_uint8 cf0fce3d name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint8 329c3959 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -58585,11 +58585,11 @@ b64:;
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts
 //	input len(c.earlier) kind=length node=c.earlier
+//	input c.strip kind=scalar offset=280 size=8 signed
+//	input len(src) kind=length node=src
 //	input values.longs.width kind=scalar offset=96 size=8 signed
 //	input values.words.width kind=scalar offset=152 size=8 signed
 //	input values.bytes.width kind=scalar offset=208 size=8 signed
-//	input c.strip kind=scalar offset=280 size=8 signed
-//	input len(src) kind=length node=src
 //	input by.flip kind=scalar offset=288 size=1
 //	input shift kind=scalar offset=296 size=8
 //	input len(dst) kind=length node=dst
@@ -58652,85 +58652,93 @@ b64:;
 //	step %47 = fit %46 %43
 //	step %48 = meet %47 [-1,9223372036854775806]
 //	step %49 = meet %42 %48
-//	step %50 = add %49 1
-//	step %51 = above values.longs.width 0
-//	step %52 = below [min,max] %51
-//	step %53 = union 0 %52
-//	step %54 = atleast %53 0
-//	step %55 = add %54 1
-//	step %56 = below %55 %51
-//	step %57 = union 0 %56
-//	step %58 = fit %57 %54
-//	step %59 = meet %58 [0,9223372036854775806]
-//	step %60 = meet %53 %59
-//	step %61 = below %50 %40
-//	step %62 = add %25 %61
-//	step %63 = mul %62 %51
-//	step %64 = add %60 %63
-//	step %65 = below 0 values.longs.width
-//	step %66 = mul %65 0
-//	step %67 = add values.longs.width values.words.width
-//	step %68 = add %67 values.bytes.width
-//	step %69 = below 0 %68
-//	step %70 = mul %69 0
-//	step %71 = add %66 %70
-//	step %72 = add %64 %71
-//	step %73 = add %60 %71
-//	step %74 = add %63 %71
-//	step %75 = add %60 1
-//	step %76 = add %75 %71
-//	step %77 = add %62 %71
-//	step %78 = add %51 %71
-//	step %79 = add %62 %70
-//	step %80 = add %25 %70
-//	step %81 = add %61 %70
-//	step %82 = above values.words.width 0
-//	step %83 = below [min,max] %82
-//	step %84 = union 0 %83
-//	step %85 = atleast %84 0
-//	step %86 = add %85 1
-//	step %87 = below %86 %82
-//	step %88 = union 0 %87
-//	step %89 = fit %88 %85
-//	step %90 = meet %89 [0,9223372036854775806]
-//	step %91 = meet %84 %90
-//	step %92 = mul %62 %82
-//	step %93 = add %91 %92
-//	step %94 = below 0 values.words.width
-//	step %95 = mul %94 0
-//	step %96 = add %95 %70
-//	step %97 = add %93 %96
-//	step %98 = add %91 %96
-//	step %99 = add %92 %96
-//	step %100 = add %91 1
-//	step %101 = add %100 %96
-//	step %102 = add %62 %96
-//	step %103 = add %82 %96
-//	step %104 = above values.bytes.width 0
-//	step %105 = below [min,max] %104
-//	step %106 = union 0 %105
-//	step %107 = atleast %106 0
-//	step %108 = add %107 1
-//	step %109 = below %108 %104
-//	step %110 = union 0 %109
-//	step %111 = fit %110 %107
-//	step %112 = meet %111 [0,9223372036854775806]
-//	step %113 = meet %106 %112
-//	step %114 = mul %62 %104
-//	step %115 = add %113 %114
-//	step %116 = below 0 values.bytes.width
-//	step %117 = mul %116 0
-//	step %118 = add %117 %70
-//	step %119 = add %115 %118
-//	step %120 = add %113 %118
-//	step %121 = add %114 %118
-//	step %122 = add %113 1
-//	step %123 = add %122 %118
-//	step %124 = add %62 %118
-//	step %125 = add %104 %118
-//	step %126 = add len(values.longs.src) %71
-//	step %127 = add len(values.words.src) %96
-//	step %128 = add len(values.bytes.src) %118
+//	step %50 = add values.longs.width values.words.width
+//	step %51 = add %50 values.bytes.width
+//	step %52 = below 0 %51
+//	step %53 = mul %52 0
+//	step %54 = add %49 %53
+//	step %55 = add %49 1
+//	step %56 = add %55 %53
+//	step %57 = above values.longs.width 0
+//	step %58 = below [min,max] %57
+//	step %59 = union 0 %58
+//	step %60 = atleast %59 0
+//	step %61 = add %60 1
+//	step %62 = below %61 %57
+//	step %63 = union 0 %62
+//	step %64 = fit %63 %60
+//	step %65 = meet %64 [0,9223372036854775806]
+//	step %66 = meet %59 %65
+//	step %67 = below %55 %40
+//	step %68 = add %25 %67
+//	step %69 = mul %68 %57
+//	step %70 = add %66 %69
+//	step %71 = below 0 values.longs.width
+//	step %72 = mul %71 0
+//	step %73 = add %72 %53
+//	step %74 = add %70 %73
+//	step %75 = add %66 %73
+//	step %76 = add %69 %73
+//	step %77 = add %66 1
+//	step %78 = add %77 %73
+//	step %79 = add %68 %73
+//	step %80 = add %57 %73
+//	step %81 = add %68 %53
+//	step %82 = add %25 %53
+//	step %83 = add %67 %53
+//	step %84 = above values.words.width 0
+//	step %85 = below [min,max] %84
+//	step %86 = union 0 %85
+//	step %87 = atleast %86 0
+//	step %88 = add %87 1
+//	step %89 = below %88 %84
+//	step %90 = union 0 %89
+//	step %91 = fit %90 %87
+//	step %92 = meet %91 [0,9223372036854775806]
+//	step %93 = meet %86 %92
+//	step %94 = mul %68 %84
+//	step %95 = add %93 %94
+//	step %96 = below 0 values.words.width
+//	step %97 = mul %96 0
+//	step %98 = add %97 %53
+//	step %99 = add %95 %98
+//	step %100 = add %93 %98
+//	step %101 = add %94 %98
+//	step %102 = add %93 1
+//	step %103 = add %102 %98
+//	step %104 = add %68 %98
+//	step %105 = add %84 %98
+//	step %106 = above values.bytes.width 0
+//	step %107 = below [min,max] %106
+//	step %108 = union 0 %107
+//	step %109 = atleast %108 0
+//	step %110 = add %109 1
+//	step %111 = below %110 %106
+//	step %112 = union 0 %111
+//	step %113 = fit %112 %109
+//	step %114 = meet %113 [0,9223372036854775806]
+//	step %115 = meet %108 %114
+//	step %116 = mul %68 %106
+//	step %117 = add %115 %116
+//	step %118 = below 0 values.bytes.width
+//	step %119 = mul %118 0
+//	step %120 = add %119 %53
+//	step %121 = add %117 %120
+//	step %122 = add %115 %120
+//	step %123 = add %116 %120
+//	step %124 = add %115 1
+//	step %125 = add %124 %120
+//	step %126 = add %68 %120
+//	step %127 = add %106 %120
+//	step %128 = atmost %51 0
+//	step %129 = mul %128 0
+//	step %130 = add %49 %129
+//	step %131 = add %55 %129
+//	step %132 = add %40 %53
+//	step %133 = add len(values.longs.src) %73
+//	step %134 = add len(values.words.src) %98
+//	step %135 = add len(values.bytes.src) %120
+//	step %136 = add %40 %129
 //	variant fast entry=k_scatterAlone_uint8_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=4
@@ -58741,11 +58749,11 @@ b64:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.flip size=1
@@ -58790,41 +58798,45 @@ b64:;
 //		require len(src) in [0,2147483647]
 //		require %25 in [-2147483648,2147483647]
 //		require c.strip in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %72 in [-2147483648,2147483647]
-//		require %73 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
 //		require %74 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
 //		require %76 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
 //		require %78 in [-2147483648,2147483647]
 //		require %79 in [-2147483648,2147483647]
 //		require %80 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
-//		require %97 in [-2147483648,2147483647]
-//		require %98 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %83 in [-2147483648,2147483647]
 //		require %99 in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
 //		require %101 in [-2147483648,2147483647]
-//		require %102 in [-2147483648,2147483647]
 //		require %103 in [-2147483648,2147483647]
-//		require %119 in [-2147483648,2147483647]
-//		require %120 in [-2147483648,2147483647]
+//		require %104 in [-2147483648,2147483647]
+//		require %105 in [-2147483648,2147483647]
 //		require %121 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
 //		require %123 in [-2147483648,2147483647]
-//		require %124 in [-2147483648,2147483647]
 //		require %125 in [-2147483648,2147483647]
+//		require %126 in [-2147483648,2147483647]
+//		require %127 in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %131 in [-2147483648,2147483647]
 //		require %6 in [0,2147483647]
 //		require len(c.counts) in [0,2147483647]
+//		require %132 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
-//		require %72 in [0,2147483647]
-//		require %126 in [0,2147483647]
-//		require %97 in [0,2147483647]
-//		require %127 in [0,2147483647]
-//		require %119 in [0,2147483647]
-//		require %128 in [0,2147483647]
+//		require %74 in [0,2147483647]
+//		require %133 in [0,2147483647]
+//		require %99 in [0,2147483647]
+//		require %134 in [0,2147483647]
+//		require %121 in [0,2147483647]
+//		require %135 in [0,2147483647]
+//		require %136 in [-2147483648,2147483647]
 //	variant general entry=k_scatterAlone_uint8_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
@@ -58836,11 +58848,11 @@ b64:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.flip size=1
@@ -58881,11 +58893,11 @@ kernel void k_scatterAlone_uint8_fast(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uchar by_flip_1,
@@ -58937,6 +58949,7 @@ kernel void k_scatterAlone_uint8_fast(
 	uint v_6;
 	int rangeint_iter_3;
 	uchar v_7;
+	int rangeindex_3;
 	v_1 = 0;
 b1:;
 	// sort_kernels.go:92
@@ -58980,136 +58993,157 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
-	int v_15 = (int)c_strip_1;
-	int start_1 = v_15 * group_x;
+	// reduce_kernels.go:12
+	int v_14 = (int)c_strip_1;
+	int start_1 = v_14 * group_x;
 	// reduce_kernels.go:22
-	int v_16 = (int)len_src_1;
-	int v_17 = min((int)start_1, (int)v_16);
-	int v_18 = v_16 - v_17;
+	int v_15 = (int)len_src_1;
+	int v_16 = min((int)start_1, (int)v_15);
+	int v_17 = v_15 - v_16;
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_18))) { v_4 = v_18; goto b13; }
-	v_4 = v_15;
+	if (!(((ulong)c_strip_1) <= ((ulong)v_17))) { v_4 = v_17; goto b13; }
+	v_4 = v_14;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) { rangeindex_3 = -1; goto b39; }
 	rangeindex_2 = -1;
 b14:;
-	// sort_kernels.go:96
-	int v_19 = rangeindex_2 + 1;
-	if (!(v_19 < v_4)) goto b41;
-	// sort_kernels.go:97
-	uchar bits_1 = *(src_1 + v_17 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	int v_18 = rangeindex_2 + 1;
+	if (!(v_18 < v_4)) goto b43;
+	// sort_kernels.go:105
+	uchar bits_1 = *(src_1 + v_16 + rangeindex_2 + 1);
 	// order.go:18
 	uchar key_1 = go_uchar((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_20 = go_uchar((key_1 >> (shift_1 & 7UL)));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_20];
+	uchar v_19 = go_uchar((key_1 >> (shift_1 & 7UL)));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_19];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:77
 	dst_1[i_2] = bits_1;
 b17:;
-	// cargo.go:51
-	if (!v_14) goto b40;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_20];
-	int from_1 = start_1 + v_19;
+	// sort_kernels.go:99
+	long v_20 = next_1[v_19];
+	next_1[v_19] = (long)((ulong)v_20 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_21 = next_1[v_19];
+	long to_1 = (long)((ulong)v_21 + (ulong)(-1L));
+	// sort_kernels.go:106
+	int from_1 = start_1 + v_18;
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b25;
+	if (!(0L < values_longs_width_1)) goto b24;
 	// cargo.go:61
-	int v_21 = (int)values_longs_width_1;
-	int v_22 = from_1 * v_21;
+	int v_22 = (int)values_longs_width_1;
+	int v_23 = from_1 * v_22;
 	// cargo.go:69
-	int v_23 = (int)len_values_longs_src_1;
+	int v_24 = (int)len_values_longs_src_1;
 	rangeint_iter_1 = 0;
-b20:;
+b19:;
 	long rangeint_iter_4 = (long)rangeint_iter_1;
 	// cargo.go:61
-	int i_3 = v_22 + rangeint_iter_1;
+	int i_3 = v_23 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_23)) { v_5 = 0UL; goto b22; }
+	if (!(i_3 < v_24)) { v_5 = 0UL; goto b21; }
 	// cargo.go:70
-	ulong v_24 = values_longs_src_1[i_3];
-	v_5 = v_24;
-b22:;
+	ulong v_25 = values_longs_src_1[i_3];
+	v_5 = v_25;
+b21:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)) + (ulong)rangeint_iter_4);
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b24;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b23;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
+b23:;
+	// cargo.go:61
+	int v_26 = rangeint_iter_1 + 1;
+	if (v_26 < v_22) { rangeint_iter_1 = v_26; goto b19; }
 b24:;
-	// cargo.go:61
-	int v_25 = rangeint_iter_1 + 1;
-	if (v_25 < v_21) { rangeint_iter_1 = v_25; goto b20; }
-b25:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b32;
+	if (!(0L < values_words_width_1)) goto b31;
 	// cargo.go:61
-	int v_26 = (int)values_words_width_1;
-	int v_27 = from_1 * v_26;
+	int v_27 = (int)values_words_width_1;
+	int v_28 = from_1 * v_27;
 	// cargo.go:69
-	int v_28 = (int)len_values_words_src_1;
+	int v_29 = (int)len_values_words_src_1;
 	rangeint_iter_2 = 0;
-b27:;
+b26:;
 	long rangeint_iter_5 = (long)rangeint_iter_2;
 	// cargo.go:61
-	int i_5 = v_27 + rangeint_iter_2;
+	int i_5 = v_28 + rangeint_iter_2;
 	// cargo.go:69
-	if (!(i_5 < v_28)) { v_6 = 0U; goto b29; }
+	if (!(i_5 < v_29)) { v_6 = 0U; goto b28; }
 	// cargo.go:70
-	uint v_29 = values_words_src_1[i_5];
-	v_6 = v_29;
-b29:;
+	uint v_30 = values_words_src_1[i_5];
+	v_6 = v_30;
+b28:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_5);
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b31;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b30;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
+b30:;
+	// cargo.go:61
+	int v_31 = rangeint_iter_2 + 1;
+	if (v_31 < v_27) { rangeint_iter_2 = v_31; goto b26; }
 b31:;
-	// cargo.go:61
-	int v_30 = rangeint_iter_2 + 1;
-	if (v_30 < v_26) { rangeint_iter_2 = v_30; goto b27; }
-b32:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b39;
+	if (!(0L < values_bytes_width_1)) goto b38;
 	// cargo.go:61
-	int v_31 = (int)values_bytes_width_1;
-	int v_32 = from_1 * v_31;
+	int v_32 = (int)values_bytes_width_1;
+	int v_33 = from_1 * v_32;
 	// cargo.go:69
-	int v_33 = (int)len_values_bytes_src_1;
+	int v_34 = (int)len_values_bytes_src_1;
 	rangeint_iter_3 = 0;
-b34:;
+b33:;
 	long rangeint_iter_6 = (long)rangeint_iter_3;
 	// cargo.go:61
-	int i_7 = v_32 + rangeint_iter_3;
+	int i_7 = v_33 + rangeint_iter_3;
 	// cargo.go:69
-	if (!(i_7 < v_33)) { v_7 = (uchar)0; goto b36; }
+	if (!(i_7 < v_34)) { v_7 = (uchar)0; goto b35; }
 	// cargo.go:70
-	uchar v_34 = values_bytes_src_1[i_7];
-	v_7 = v_34;
-b36:;
+	uchar v_35 = values_bytes_src_1[i_7];
+	v_7 = v_35;
+b35:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_6);
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b38;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b37;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b38:;
+b37:;
 	// cargo.go:61
-	int v_35 = rangeint_iter_3 + 1;
-	if (v_35 < v_31) { rangeint_iter_3 = v_35; goto b34; }
-b39:;
-b40:;
-	// sort_kernels.go:103
-	long v_36 = next_1[v_20];
-	next_1[v_20] = (long)((ulong)v_36 + (ulong)1L);
-	rangeindex_2 = v_19;
+	int v_36 = rangeint_iter_3 + 1;
+	if (v_36 < v_32) { rangeint_iter_3 = v_36; goto b33; }
+b38:;
+	rangeindex_2 = v_18;
 	goto b14;
-b41:;
+b39:;
+	// sort_kernels.go:108
+	int v_37 = rangeindex_3 + 1;
+	if (!(v_37 < v_4)) goto b43;
+	// sort_kernels.go:109
+	uchar x_1 = *(src_1 + v_16 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	uchar key_2 = go_uchar((x_1 ^ by_flip_1));
+	// sort_kernels.go:14
+	uchar v_38 = go_uchar((key_2 >> (shift_1 & 7UL)));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_38];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b42;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b42:;
+	// sort_kernels.go:99
+	long v_39 = next_1[v_38];
+	next_1[v_38] = (long)((ulong)v_39 + (ulong)1L);
+	rangeindex_3 = v_37;
+	goto b39;
+b43:;
 }
 
 //gokernel:code k_scatterAlone_uint8_general go_count go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
@@ -59127,11 +59161,11 @@ kernel void k_scatterAlone_uint8_general(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uchar by_flip_1,
@@ -59183,6 +59217,7 @@ kernel void k_scatterAlone_uint8_general(
 	uint v_6;
 	long rangeint_iter_3;
 	uchar v_7;
+	long rangeindex_3;
 	v_1 = 0L;
 b1:;
 	// sort_kernels.go:92
@@ -59226,119 +59261,140 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
+	// reduce_kernels.go:12
 	long start_1 = (long)((ulong)group_x * (ulong)c_strip_1);
 	// reduce_kernels.go:22
-	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_16 = len_src_1 - ((long)v_15);
+	ulong v_14 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_15 = len_src_1 - ((long)v_14);
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_16))) { v_4 = v_16; goto b13; }
+	if (!(((ulong)c_strip_1) <= ((ulong)v_15))) { v_4 = v_15; goto b13; }
 	v_4 = c_strip_1;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) { rangeindex_3 = -1L; goto b36; }
 	rangeindex_2 = -1L;
 b14:;
-	// sort_kernels.go:96
-	long v_17 = rangeindex_2 + 1L;
-	if (!(v_17 < v_4)) goto b38;
-	// sort_kernels.go:97
-	uchar bits_1 = *(src_1 + v_15 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	long v_16 = rangeindex_2 + 1L;
+	if (!(v_16 < v_4)) goto b40;
+	// sort_kernels.go:105
+	uchar bits_1 = *(src_1 + v_14 + rangeindex_2 + 1);
 	// order.go:18
 	uchar key_1 = go_uchar((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = go_uchar((key_1 >> (shift_1 & 7UL)));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_18];
+	uchar v_17 = go_uchar((key_1 >> (shift_1 & 7UL)));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_17];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:77
 	dst_1[i_2] = bits_1;
 b17:;
-	// cargo.go:51
-	if (!v_14) goto b37;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_18];
-	long from_1 = (long)((ulong)start_1 + (ulong)v_17);
+	// sort_kernels.go:99
+	long v_18 = next_1[v_17];
+	next_1[v_17] = (long)((ulong)v_18 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_19 = next_1[v_17];
+	long to_1 = (long)((ulong)v_19 + (ulong)(-1L));
+	// sort_kernels.go:106
+	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b24;
+	if (!(0L < values_longs_width_1)) goto b23;
 	rangeint_iter_1 = 0L;
-b19:;
+b18:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b21; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b20; }
 	// cargo.go:70
-	ulong v_19 = values_longs_src_1[i_3];
-	v_5 = v_19;
-b21:;
+	ulong v_20 = values_longs_src_1[i_3];
+	v_5 = v_20;
+b20:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b23;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b22;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
-b23:;
+b22:;
 	// cargo.go:61
-	long v_20 = rangeint_iter_1 + 1L;
-	if (v_20 < values_longs_width_1) { rangeint_iter_1 = v_20; goto b19; }
-b24:;
+	long v_21 = rangeint_iter_1 + 1L;
+	if (v_21 < values_longs_width_1) { rangeint_iter_1 = v_21; goto b18; }
+b23:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b30;
+	if (!(0L < values_words_width_1)) goto b29;
 	rangeint_iter_2 = 0L;
-b25:;
+b24:;
 	// cargo.go:61
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)from_1 * (ulong)values_words_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b27; }
+	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b26; }
 	// cargo.go:70
-	uint v_21 = values_words_src_1[i_5];
-	v_6 = v_21;
-b27:;
+	uint v_22 = values_words_src_1[i_5];
+	v_6 = v_22;
+b26:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b29;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b28;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
-b29:;
+b28:;
 	// cargo.go:61
-	long v_22 = rangeint_iter_2 + 1L;
-	if (v_22 < values_words_width_1) { rangeint_iter_2 = v_22; goto b25; }
-b30:;
+	long v_23 = rangeint_iter_2 + 1L;
+	if (v_23 < values_words_width_1) { rangeint_iter_2 = v_23; goto b24; }
+b29:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b36;
+	if (!(0L < values_bytes_width_1)) goto b35;
 	rangeint_iter_3 = 0L;
-b31:;
+b30:;
 	// cargo.go:61
 	long i_7 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)from_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b33; }
+	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b32; }
 	// cargo.go:70
-	uchar v_23 = values_bytes_src_1[i_7];
-	v_7 = v_23;
-b33:;
+	uchar v_24 = values_bytes_src_1[i_7];
+	v_7 = v_24;
+b32:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b35;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b34;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b35:;
+b34:;
 	// cargo.go:61
-	long v_24 = rangeint_iter_3 + 1L;
-	if (v_24 < values_bytes_width_1) { rangeint_iter_3 = v_24; goto b31; }
-b36:;
-b37:;
-	// sort_kernels.go:103
-	long v_25 = next_1[v_18];
-	next_1[v_18] = (long)((ulong)v_25 + (ulong)1L);
-	rangeindex_2 = v_17;
+	long v_25 = rangeint_iter_3 + 1L;
+	if (v_25 < values_bytes_width_1) { rangeint_iter_3 = v_25; goto b30; }
+b35:;
+	rangeindex_2 = v_16;
 	goto b14;
-b38:;
+b36:;
+	// sort_kernels.go:108
+	long v_26 = rangeindex_3 + 1L;
+	if (!(v_26 < v_4)) goto b40;
+	// sort_kernels.go:109
+	uchar x_1 = *(src_1 + v_14 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	uchar key_2 = go_uchar((x_1 ^ by_flip_1));
+	// sort_kernels.go:14
+	uchar v_27 = go_uchar((key_2 >> (shift_1 & 7UL)));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_27];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b39;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b39:;
+	// sort_kernels.go:99
+	long v_28 = next_1[v_27];
+	next_1[v_27] = (long)((ulong)v_28 + (ulong)1L);
+	rangeindex_3 = v_26;
+	goto b36;
+b40:;
 }
 
-//gokernel:kernel k_scatterAlone_uint16 d9358666 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint16 4021ee22 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -59364,11 +59420,11 @@ b38:;
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts
 //	input len(c.earlier) kind=length node=c.earlier
+//	input c.strip kind=scalar offset=280 size=8 signed
+//	input len(src) kind=length node=src
 //	input values.longs.width kind=scalar offset=96 size=8 signed
 //	input values.words.width kind=scalar offset=152 size=8 signed
 //	input values.bytes.width kind=scalar offset=208 size=8 signed
-//	input c.strip kind=scalar offset=280 size=8 signed
-//	input len(src) kind=length node=src
 //	input by.flip kind=scalar offset=288 size=2
 //	input shift kind=scalar offset=304 size=8
 //	input len(dst) kind=length node=dst
@@ -59431,85 +59487,93 @@ b38:;
 //	step %47 = fit %46 %43
 //	step %48 = meet %47 [-1,9223372036854775806]
 //	step %49 = meet %42 %48
-//	step %50 = add %49 1
-//	step %51 = above values.longs.width 0
-//	step %52 = below [min,max] %51
-//	step %53 = union 0 %52
-//	step %54 = atleast %53 0
-//	step %55 = add %54 1
-//	step %56 = below %55 %51
-//	step %57 = union 0 %56
-//	step %58 = fit %57 %54
-//	step %59 = meet %58 [0,9223372036854775806]
-//	step %60 = meet %53 %59
-//	step %61 = below %50 %40
-//	step %62 = add %25 %61
-//	step %63 = mul %62 %51
-//	step %64 = add %60 %63
-//	step %65 = below 0 values.longs.width
-//	step %66 = mul %65 0
-//	step %67 = add values.longs.width values.words.width
-//	step %68 = add %67 values.bytes.width
-//	step %69 = below 0 %68
-//	step %70 = mul %69 0
-//	step %71 = add %66 %70
-//	step %72 = add %64 %71
-//	step %73 = add %60 %71
-//	step %74 = add %63 %71
-//	step %75 = add %60 1
-//	step %76 = add %75 %71
-//	step %77 = add %62 %71
-//	step %78 = add %51 %71
-//	step %79 = add %62 %70
-//	step %80 = add %25 %70
-//	step %81 = add %61 %70
-//	step %82 = above values.words.width 0
-//	step %83 = below [min,max] %82
-//	step %84 = union 0 %83
-//	step %85 = atleast %84 0
-//	step %86 = add %85 1
-//	step %87 = below %86 %82
-//	step %88 = union 0 %87
-//	step %89 = fit %88 %85
-//	step %90 = meet %89 [0,9223372036854775806]
-//	step %91 = meet %84 %90
-//	step %92 = mul %62 %82
-//	step %93 = add %91 %92
-//	step %94 = below 0 values.words.width
-//	step %95 = mul %94 0
-//	step %96 = add %95 %70
-//	step %97 = add %93 %96
-//	step %98 = add %91 %96
-//	step %99 = add %92 %96
-//	step %100 = add %91 1
-//	step %101 = add %100 %96
-//	step %102 = add %62 %96
-//	step %103 = add %82 %96
-//	step %104 = above values.bytes.width 0
-//	step %105 = below [min,max] %104
-//	step %106 = union 0 %105
-//	step %107 = atleast %106 0
-//	step %108 = add %107 1
-//	step %109 = below %108 %104
-//	step %110 = union 0 %109
-//	step %111 = fit %110 %107
-//	step %112 = meet %111 [0,9223372036854775806]
-//	step %113 = meet %106 %112
-//	step %114 = mul %62 %104
-//	step %115 = add %113 %114
-//	step %116 = below 0 values.bytes.width
-//	step %117 = mul %116 0
-//	step %118 = add %117 %70
-//	step %119 = add %115 %118
-//	step %120 = add %113 %118
-//	step %121 = add %114 %118
-//	step %122 = add %113 1
-//	step %123 = add %122 %118
-//	step %124 = add %62 %118
-//	step %125 = add %104 %118
-//	step %126 = add len(values.longs.src) %71
-//	step %127 = add len(values.words.src) %96
-//	step %128 = add len(values.bytes.src) %118
+//	step %50 = add values.longs.width values.words.width
+//	step %51 = add %50 values.bytes.width
+//	step %52 = below 0 %51
+//	step %53 = mul %52 0
+//	step %54 = add %49 %53
+//	step %55 = add %49 1
+//	step %56 = add %55 %53
+//	step %57 = above values.longs.width 0
+//	step %58 = below [min,max] %57
+//	step %59 = union 0 %58
+//	step %60 = atleast %59 0
+//	step %61 = add %60 1
+//	step %62 = below %61 %57
+//	step %63 = union 0 %62
+//	step %64 = fit %63 %60
+//	step %65 = meet %64 [0,9223372036854775806]
+//	step %66 = meet %59 %65
+//	step %67 = below %55 %40
+//	step %68 = add %25 %67
+//	step %69 = mul %68 %57
+//	step %70 = add %66 %69
+//	step %71 = below 0 values.longs.width
+//	step %72 = mul %71 0
+//	step %73 = add %72 %53
+//	step %74 = add %70 %73
+//	step %75 = add %66 %73
+//	step %76 = add %69 %73
+//	step %77 = add %66 1
+//	step %78 = add %77 %73
+//	step %79 = add %68 %73
+//	step %80 = add %57 %73
+//	step %81 = add %68 %53
+//	step %82 = add %25 %53
+//	step %83 = add %67 %53
+//	step %84 = above values.words.width 0
+//	step %85 = below [min,max] %84
+//	step %86 = union 0 %85
+//	step %87 = atleast %86 0
+//	step %88 = add %87 1
+//	step %89 = below %88 %84
+//	step %90 = union 0 %89
+//	step %91 = fit %90 %87
+//	step %92 = meet %91 [0,9223372036854775806]
+//	step %93 = meet %86 %92
+//	step %94 = mul %68 %84
+//	step %95 = add %93 %94
+//	step %96 = below 0 values.words.width
+//	step %97 = mul %96 0
+//	step %98 = add %97 %53
+//	step %99 = add %95 %98
+//	step %100 = add %93 %98
+//	step %101 = add %94 %98
+//	step %102 = add %93 1
+//	step %103 = add %102 %98
+//	step %104 = add %68 %98
+//	step %105 = add %84 %98
+//	step %106 = above values.bytes.width 0
+//	step %107 = below [min,max] %106
+//	step %108 = union 0 %107
+//	step %109 = atleast %108 0
+//	step %110 = add %109 1
+//	step %111 = below %110 %106
+//	step %112 = union 0 %111
+//	step %113 = fit %112 %109
+//	step %114 = meet %113 [0,9223372036854775806]
+//	step %115 = meet %108 %114
+//	step %116 = mul %68 %106
+//	step %117 = add %115 %116
+//	step %118 = below 0 values.bytes.width
+//	step %119 = mul %118 0
+//	step %120 = add %119 %53
+//	step %121 = add %117 %120
+//	step %122 = add %115 %120
+//	step %123 = add %116 %120
+//	step %124 = add %115 1
+//	step %125 = add %124 %120
+//	step %126 = add %68 %120
+//	step %127 = add %106 %120
+//	step %128 = atmost %51 0
+//	step %129 = mul %128 0
+//	step %130 = add %49 %129
+//	step %131 = add %55 %129
+//	step %132 = add %40 %53
+//	step %133 = add len(values.longs.src) %73
+//	step %134 = add len(values.words.src) %98
+//	step %135 = add len(values.bytes.src) %120
+//	step %136 = add %40 %129
 //	variant fast entry=k_scatterAlone_uint16_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=4
@@ -59520,11 +59584,11 @@ b38:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.flip size=2
@@ -59569,41 +59633,45 @@ b38:;
 //		require len(src) in [0,2147483647]
 //		require %25 in [-2147483648,2147483647]
 //		require c.strip in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %72 in [-2147483648,2147483647]
-//		require %73 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
 //		require %74 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
 //		require %76 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
 //		require %78 in [-2147483648,2147483647]
 //		require %79 in [-2147483648,2147483647]
 //		require %80 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
-//		require %97 in [-2147483648,2147483647]
-//		require %98 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %83 in [-2147483648,2147483647]
 //		require %99 in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
 //		require %101 in [-2147483648,2147483647]
-//		require %102 in [-2147483648,2147483647]
 //		require %103 in [-2147483648,2147483647]
-//		require %119 in [-2147483648,2147483647]
-//		require %120 in [-2147483648,2147483647]
+//		require %104 in [-2147483648,2147483647]
+//		require %105 in [-2147483648,2147483647]
 //		require %121 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
 //		require %123 in [-2147483648,2147483647]
-//		require %124 in [-2147483648,2147483647]
 //		require %125 in [-2147483648,2147483647]
+//		require %126 in [-2147483648,2147483647]
+//		require %127 in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %131 in [-2147483648,2147483647]
 //		require %6 in [0,2147483647]
 //		require len(c.counts) in [0,2147483647]
+//		require %132 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
-//		require %72 in [0,2147483647]
-//		require %126 in [0,2147483647]
-//		require %97 in [0,2147483647]
-//		require %127 in [0,2147483647]
-//		require %119 in [0,2147483647]
-//		require %128 in [0,2147483647]
+//		require %74 in [0,2147483647]
+//		require %133 in [0,2147483647]
+//		require %99 in [0,2147483647]
+//		require %134 in [0,2147483647]
+//		require %121 in [0,2147483647]
+//		require %135 in [0,2147483647]
+//		require %136 in [-2147483648,2147483647]
 //	variant general entry=k_scatterAlone_uint16_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
@@ -59615,11 +59683,11 @@ b38:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.flip size=2
@@ -59660,11 +59728,11 @@ kernel void k_scatterAlone_uint16_fast(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	ushort by_flip_1,
@@ -59716,6 +59784,7 @@ kernel void k_scatterAlone_uint16_fast(
 	uint v_6;
 	int rangeint_iter_3;
 	uchar v_7;
+	int rangeindex_3;
 	v_1 = 0;
 b1:;
 	// sort_kernels.go:92
@@ -59759,136 +59828,157 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
-	int v_15 = (int)c_strip_1;
-	int start_1 = v_15 * group_x;
+	// reduce_kernels.go:12
+	int v_14 = (int)c_strip_1;
+	int start_1 = v_14 * group_x;
 	// reduce_kernels.go:22
-	int v_16 = (int)len_src_1;
-	int v_17 = min((int)start_1, (int)v_16);
-	int v_18 = v_16 - v_17;
+	int v_15 = (int)len_src_1;
+	int v_16 = min((int)start_1, (int)v_15);
+	int v_17 = v_15 - v_16;
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_18))) { v_4 = v_18; goto b13; }
-	v_4 = v_15;
+	if (!(((ulong)c_strip_1) <= ((ulong)v_17))) { v_4 = v_17; goto b13; }
+	v_4 = v_14;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) { rangeindex_3 = -1; goto b39; }
 	rangeindex_2 = -1;
 b14:;
-	// sort_kernels.go:96
-	int v_19 = rangeindex_2 + 1;
-	if (!(v_19 < v_4)) goto b41;
-	// sort_kernels.go:97
-	ushort bits_1 = *(src_1 + v_17 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	int v_18 = rangeindex_2 + 1;
+	if (!(v_18 < v_4)) goto b43;
+	// sort_kernels.go:105
+	ushort bits_1 = *(src_1 + v_16 + rangeindex_2 + 1);
 	// order.go:18
 	ushort key_1 = go_ushort((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_20 = go_uchar((go_ushort((key_1 >> (shift_1 & 15UL)))));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_20];
+	uchar v_19 = go_uchar((go_ushort((key_1 >> (shift_1 & 15UL)))));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_19];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:77
 	dst_1[i_2] = bits_1;
 b17:;
-	// cargo.go:51
-	if (!v_14) goto b40;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_20];
-	int from_1 = start_1 + v_19;
+	// sort_kernels.go:99
+	long v_20 = next_1[v_19];
+	next_1[v_19] = (long)((ulong)v_20 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_21 = next_1[v_19];
+	long to_1 = (long)((ulong)v_21 + (ulong)(-1L));
+	// sort_kernels.go:106
+	int from_1 = start_1 + v_18;
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b25;
+	if (!(0L < values_longs_width_1)) goto b24;
 	// cargo.go:61
-	int v_21 = (int)values_longs_width_1;
-	int v_22 = from_1 * v_21;
+	int v_22 = (int)values_longs_width_1;
+	int v_23 = from_1 * v_22;
 	// cargo.go:69
-	int v_23 = (int)len_values_longs_src_1;
+	int v_24 = (int)len_values_longs_src_1;
 	rangeint_iter_1 = 0;
-b20:;
+b19:;
 	long rangeint_iter_4 = (long)rangeint_iter_1;
 	// cargo.go:61
-	int i_3 = v_22 + rangeint_iter_1;
+	int i_3 = v_23 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_23)) { v_5 = 0UL; goto b22; }
+	if (!(i_3 < v_24)) { v_5 = 0UL; goto b21; }
 	// cargo.go:70
-	ulong v_24 = values_longs_src_1[i_3];
-	v_5 = v_24;
-b22:;
+	ulong v_25 = values_longs_src_1[i_3];
+	v_5 = v_25;
+b21:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)) + (ulong)rangeint_iter_4);
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b24;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b23;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
+b23:;
+	// cargo.go:61
+	int v_26 = rangeint_iter_1 + 1;
+	if (v_26 < v_22) { rangeint_iter_1 = v_26; goto b19; }
 b24:;
-	// cargo.go:61
-	int v_25 = rangeint_iter_1 + 1;
-	if (v_25 < v_21) { rangeint_iter_1 = v_25; goto b20; }
-b25:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b32;
+	if (!(0L < values_words_width_1)) goto b31;
 	// cargo.go:61
-	int v_26 = (int)values_words_width_1;
-	int v_27 = from_1 * v_26;
+	int v_27 = (int)values_words_width_1;
+	int v_28 = from_1 * v_27;
 	// cargo.go:69
-	int v_28 = (int)len_values_words_src_1;
+	int v_29 = (int)len_values_words_src_1;
 	rangeint_iter_2 = 0;
-b27:;
+b26:;
 	long rangeint_iter_5 = (long)rangeint_iter_2;
 	// cargo.go:61
-	int i_5 = v_27 + rangeint_iter_2;
+	int i_5 = v_28 + rangeint_iter_2;
 	// cargo.go:69
-	if (!(i_5 < v_28)) { v_6 = 0U; goto b29; }
+	if (!(i_5 < v_29)) { v_6 = 0U; goto b28; }
 	// cargo.go:70
-	uint v_29 = values_words_src_1[i_5];
-	v_6 = v_29;
-b29:;
+	uint v_30 = values_words_src_1[i_5];
+	v_6 = v_30;
+b28:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_5);
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b31;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b30;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
+b30:;
+	// cargo.go:61
+	int v_31 = rangeint_iter_2 + 1;
+	if (v_31 < v_27) { rangeint_iter_2 = v_31; goto b26; }
 b31:;
-	// cargo.go:61
-	int v_30 = rangeint_iter_2 + 1;
-	if (v_30 < v_26) { rangeint_iter_2 = v_30; goto b27; }
-b32:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b39;
+	if (!(0L < values_bytes_width_1)) goto b38;
 	// cargo.go:61
-	int v_31 = (int)values_bytes_width_1;
-	int v_32 = from_1 * v_31;
+	int v_32 = (int)values_bytes_width_1;
+	int v_33 = from_1 * v_32;
 	// cargo.go:69
-	int v_33 = (int)len_values_bytes_src_1;
+	int v_34 = (int)len_values_bytes_src_1;
 	rangeint_iter_3 = 0;
-b34:;
+b33:;
 	long rangeint_iter_6 = (long)rangeint_iter_3;
 	// cargo.go:61
-	int i_7 = v_32 + rangeint_iter_3;
+	int i_7 = v_33 + rangeint_iter_3;
 	// cargo.go:69
-	if (!(i_7 < v_33)) { v_7 = (uchar)0; goto b36; }
+	if (!(i_7 < v_34)) { v_7 = (uchar)0; goto b35; }
 	// cargo.go:70
-	uchar v_34 = values_bytes_src_1[i_7];
-	v_7 = v_34;
-b36:;
+	uchar v_35 = values_bytes_src_1[i_7];
+	v_7 = v_35;
+b35:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_6);
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b38;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b37;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b38:;
+b37:;
 	// cargo.go:61
-	int v_35 = rangeint_iter_3 + 1;
-	if (v_35 < v_31) { rangeint_iter_3 = v_35; goto b34; }
-b39:;
-b40:;
-	// sort_kernels.go:103
-	long v_36 = next_1[v_20];
-	next_1[v_20] = (long)((ulong)v_36 + (ulong)1L);
-	rangeindex_2 = v_19;
+	int v_36 = rangeint_iter_3 + 1;
+	if (v_36 < v_32) { rangeint_iter_3 = v_36; goto b33; }
+b38:;
+	rangeindex_2 = v_18;
 	goto b14;
-b41:;
+b39:;
+	// sort_kernels.go:108
+	int v_37 = rangeindex_3 + 1;
+	if (!(v_37 < v_4)) goto b43;
+	// sort_kernels.go:109
+	ushort x_1 = *(src_1 + v_16 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	ushort key_2 = go_ushort((x_1 ^ by_flip_1));
+	// sort_kernels.go:14
+	uchar v_38 = go_uchar((go_ushort((key_2 >> (shift_1 & 15UL)))));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_38];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b42;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b42:;
+	// sort_kernels.go:99
+	long v_39 = next_1[v_38];
+	next_1[v_38] = (long)((ulong)v_39 + (ulong)1L);
+	rangeindex_3 = v_37;
+	goto b39;
+b43:;
 }
 
 //gokernel:code k_scatterAlone_uint16_general go_count go_aliased_ulong go_aliased_ushort go_opaque_uint go_ushort go_uchar go_aliased_uint
@@ -59906,11 +59996,11 @@ kernel void k_scatterAlone_uint16_general(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	ushort by_flip_1,
@@ -59962,6 +60052,7 @@ kernel void k_scatterAlone_uint16_general(
 	uint v_6;
 	long rangeint_iter_3;
 	uchar v_7;
+	long rangeindex_3;
 	v_1 = 0L;
 b1:;
 	// sort_kernels.go:92
@@ -60005,119 +60096,140 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
+	// reduce_kernels.go:12
 	long start_1 = (long)((ulong)group_x * (ulong)c_strip_1);
 	// reduce_kernels.go:22
-	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_16 = len_src_1 - ((long)v_15);
+	ulong v_14 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_15 = len_src_1 - ((long)v_14);
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_16))) { v_4 = v_16; goto b13; }
+	if (!(((ulong)c_strip_1) <= ((ulong)v_15))) { v_4 = v_15; goto b13; }
 	v_4 = c_strip_1;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) { rangeindex_3 = -1L; goto b36; }
 	rangeindex_2 = -1L;
 b14:;
-	// sort_kernels.go:96
-	long v_17 = rangeindex_2 + 1L;
-	if (!(v_17 < v_4)) goto b38;
-	// sort_kernels.go:97
-	ushort bits_1 = *(src_1 + v_15 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	long v_16 = rangeindex_2 + 1L;
+	if (!(v_16 < v_4)) goto b40;
+	// sort_kernels.go:105
+	ushort bits_1 = *(src_1 + v_14 + rangeindex_2 + 1);
 	// order.go:18
 	ushort key_1 = go_ushort((bits_1 ^ by_flip_1));
 	// sort_kernels.go:14
-	uchar v_18 = go_uchar((go_ushort((key_1 >> (shift_1 & 15UL)))));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_18];
+	uchar v_17 = go_uchar((go_ushort((key_1 >> (shift_1 & 15UL)))));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_17];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:77
 	dst_1[i_2] = bits_1;
 b17:;
-	// cargo.go:51
-	if (!v_14) goto b37;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_18];
-	long from_1 = (long)((ulong)start_1 + (ulong)v_17);
+	// sort_kernels.go:99
+	long v_18 = next_1[v_17];
+	next_1[v_17] = (long)((ulong)v_18 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_19 = next_1[v_17];
+	long to_1 = (long)((ulong)v_19 + (ulong)(-1L));
+	// sort_kernels.go:106
+	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b24;
+	if (!(0L < values_longs_width_1)) goto b23;
 	rangeint_iter_1 = 0L;
-b19:;
+b18:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b21; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b20; }
 	// cargo.go:70
-	ulong v_19 = values_longs_src_1[i_3];
-	v_5 = v_19;
-b21:;
+	ulong v_20 = values_longs_src_1[i_3];
+	v_5 = v_20;
+b20:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b23;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b22;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
-b23:;
+b22:;
 	// cargo.go:61
-	long v_20 = rangeint_iter_1 + 1L;
-	if (v_20 < values_longs_width_1) { rangeint_iter_1 = v_20; goto b19; }
-b24:;
+	long v_21 = rangeint_iter_1 + 1L;
+	if (v_21 < values_longs_width_1) { rangeint_iter_1 = v_21; goto b18; }
+b23:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b30;
+	if (!(0L < values_words_width_1)) goto b29;
 	rangeint_iter_2 = 0L;
-b25:;
+b24:;
 	// cargo.go:61
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)from_1 * (ulong)values_words_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b27; }
+	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b26; }
 	// cargo.go:70
-	uint v_21 = values_words_src_1[i_5];
-	v_6 = v_21;
-b27:;
+	uint v_22 = values_words_src_1[i_5];
+	v_6 = v_22;
+b26:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b29;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b28;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
-b29:;
+b28:;
 	// cargo.go:61
-	long v_22 = rangeint_iter_2 + 1L;
-	if (v_22 < values_words_width_1) { rangeint_iter_2 = v_22; goto b25; }
-b30:;
+	long v_23 = rangeint_iter_2 + 1L;
+	if (v_23 < values_words_width_1) { rangeint_iter_2 = v_23; goto b24; }
+b29:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b36;
+	if (!(0L < values_bytes_width_1)) goto b35;
 	rangeint_iter_3 = 0L;
-b31:;
+b30:;
 	// cargo.go:61
 	long i_7 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)from_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b33; }
+	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b32; }
 	// cargo.go:70
-	uchar v_23 = values_bytes_src_1[i_7];
-	v_7 = v_23;
-b33:;
+	uchar v_24 = values_bytes_src_1[i_7];
+	v_7 = v_24;
+b32:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b35;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b34;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b35:;
+b34:;
 	// cargo.go:61
-	long v_24 = rangeint_iter_3 + 1L;
-	if (v_24 < values_bytes_width_1) { rangeint_iter_3 = v_24; goto b31; }
-b36:;
-b37:;
-	// sort_kernels.go:103
-	long v_25 = next_1[v_18];
-	next_1[v_18] = (long)((ulong)v_25 + (ulong)1L);
-	rangeindex_2 = v_17;
+	long v_25 = rangeint_iter_3 + 1L;
+	if (v_25 < values_bytes_width_1) { rangeint_iter_3 = v_25; goto b30; }
+b35:;
+	rangeindex_2 = v_16;
 	goto b14;
-b38:;
+b36:;
+	// sort_kernels.go:108
+	long v_26 = rangeindex_3 + 1L;
+	if (!(v_26 < v_4)) goto b40;
+	// sort_kernels.go:109
+	ushort x_1 = *(src_1 + v_14 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	ushort key_2 = go_ushort((x_1 ^ by_flip_1));
+	// sort_kernels.go:14
+	uchar v_27 = go_uchar((go_ushort((key_2 >> (shift_1 & 15UL)))));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_27];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b39;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b39:;
+	// sort_kernels.go:99
+	long v_28 = next_1[v_27];
+	next_1[v_27] = (long)((ulong)v_28 + (ulong)1L);
+	rangeindex_3 = v_26;
+	goto b36;
+b40:;
 }
 
-//gokernel:kernel k_scatterAlone_uint32 267c6ad6 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint32 91d0dbdb name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -60143,11 +60255,11 @@ b38:;
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts
 //	input len(c.earlier) kind=length node=c.earlier
+//	input c.strip kind=scalar offset=280 size=8 signed
+//	input len(src) kind=length node=src
 //	input values.longs.width kind=scalar offset=96 size=8 signed
 //	input values.words.width kind=scalar offset=152 size=8 signed
 //	input values.bytes.width kind=scalar offset=208 size=8 signed
-//	input c.strip kind=scalar offset=280 size=8 signed
-//	input len(src) kind=length node=src
 //	input by.magnitude kind=scalar offset=292 size=4
 //	input by.infinity kind=scalar offset=296 size=4
 //	input by.tie kind=scalar offset=304 size=4
@@ -60214,85 +60326,102 @@ b38:;
 //	step %47 = fit %46 %43
 //	step %48 = meet %47 [-1,9223372036854775806]
 //	step %49 = meet %42 %48
-//	step %50 = add %49 1
-//	step %51 = above values.longs.width 0
-//	step %52 = below [min,max] %51
-//	step %53 = union 0 %52
-//	step %54 = atleast %53 0
-//	step %55 = add %54 1
-//	step %56 = below %55 %51
-//	step %57 = union 0 %56
-//	step %58 = fit %57 %54
-//	step %59 = meet %58 [0,9223372036854775806]
-//	step %60 = meet %53 %59
-//	step %61 = below %50 %40
-//	step %62 = add %25 %61
-//	step %63 = mul %62 %51
-//	step %64 = add %60 %63
-//	step %65 = below 0 values.longs.width
-//	step %66 = mul %65 0
-//	step %67 = add values.longs.width values.words.width
-//	step %68 = add %67 values.bytes.width
-//	step %69 = below 0 %68
-//	step %70 = mul %69 0
-//	step %71 = add %66 %70
-//	step %72 = add %64 %71
-//	step %73 = add %60 %71
-//	step %74 = add %63 %71
-//	step %75 = add %60 1
-//	step %76 = add %75 %71
-//	step %77 = add %62 %71
-//	step %78 = add %51 %71
-//	step %79 = add %62 %70
-//	step %80 = add %25 %70
-//	step %81 = add %61 %70
-//	step %82 = above values.words.width 0
-//	step %83 = below [min,max] %82
-//	step %84 = union 0 %83
-//	step %85 = atleast %84 0
-//	step %86 = add %85 1
-//	step %87 = below %86 %82
-//	step %88 = union 0 %87
-//	step %89 = fit %88 %85
-//	step %90 = meet %89 [0,9223372036854775806]
-//	step %91 = meet %84 %90
-//	step %92 = mul %62 %82
-//	step %93 = add %91 %92
-//	step %94 = below 0 values.words.width
-//	step %95 = mul %94 0
-//	step %96 = add %95 %70
-//	step %97 = add %93 %96
-//	step %98 = add %91 %96
-//	step %99 = add %92 %96
-//	step %100 = add %91 1
-//	step %101 = add %100 %96
-//	step %102 = add %62 %96
-//	step %103 = add %82 %96
-//	step %104 = above values.bytes.width 0
-//	step %105 = below [min,max] %104
-//	step %106 = union 0 %105
-//	step %107 = atleast %106 0
-//	step %108 = add %107 1
-//	step %109 = below %108 %104
-//	step %110 = union 0 %109
-//	step %111 = fit %110 %107
-//	step %112 = meet %111 [0,9223372036854775806]
-//	step %113 = meet %106 %112
-//	step %114 = mul %62 %104
-//	step %115 = add %113 %114
-//	step %116 = below 0 values.bytes.width
-//	step %117 = mul %116 0
-//	step %118 = add %117 %70
-//	step %119 = add %115 %118
-//	step %120 = add %113 %118
-//	step %121 = add %114 %118
-//	step %122 = add %113 1
-//	step %123 = add %122 %118
-//	step %124 = add %62 %118
-//	step %125 = add %104 %118
-//	step %126 = add len(values.longs.src) %71
-//	step %127 = add len(values.words.src) %96
-//	step %128 = add len(values.bytes.src) %118
+//	step %50 = add values.longs.width values.words.width
+//	step %51 = add %50 values.bytes.width
+//	step %52 = below 0 %51
+//	step %53 = mul %52 0
+//	step %54 = add %49 %53
+//	step %55 = add %49 1
+//	step %56 = add %55 %53
+//	step %57 = above values.longs.width 0
+//	step %58 = below [min,max] %57
+//	step %59 = union 0 %58
+//	step %60 = atleast %59 0
+//	step %61 = add %60 1
+//	step %62 = below %61 %57
+//	step %63 = union 0 %62
+//	step %64 = fit %63 %60
+//	step %65 = meet %64 [0,9223372036854775806]
+//	step %66 = meet %59 %65
+//	step %67 = below %55 %40
+//	step %68 = add %25 %67
+//	step %69 = mul %68 %57
+//	step %70 = add %66 %69
+//	step %71 = below 0 values.longs.width
+//	step %72 = mul %71 0
+//	step %73 = add %72 %53
+//	step %74 = add %70 %73
+//	step %75 = add %66 %73
+//	step %76 = add %69 %73
+//	step %77 = add %66 1
+//	step %78 = add %77 %73
+//	step %79 = add %68 %73
+//	step %80 = add %57 %73
+//	step %81 = add %68 %53
+//	step %82 = add %25 %53
+//	step %83 = add %67 %53
+//	step %84 = above values.words.width 0
+//	step %85 = below [min,max] %84
+//	step %86 = union 0 %85
+//	step %87 = atleast %86 0
+//	step %88 = add %87 1
+//	step %89 = below %88 %84
+//	step %90 = union 0 %89
+//	step %91 = fit %90 %87
+//	step %92 = meet %91 [0,9223372036854775806]
+//	step %93 = meet %86 %92
+//	step %94 = mul %68 %84
+//	step %95 = add %93 %94
+//	step %96 = below 0 values.words.width
+//	step %97 = mul %96 0
+//	step %98 = add %97 %53
+//	step %99 = add %95 %98
+//	step %100 = add %93 %98
+//	step %101 = add %94 %98
+//	step %102 = add %93 1
+//	step %103 = add %102 %98
+//	step %104 = add %68 %98
+//	step %105 = add %84 %98
+//	step %106 = above values.bytes.width 0
+//	step %107 = below [min,max] %106
+//	step %108 = union 0 %107
+//	step %109 = atleast %108 0
+//	step %110 = add %109 1
+//	step %111 = below %110 %106
+//	step %112 = union 0 %111
+//	step %113 = fit %112 %109
+//	step %114 = meet %113 [0,9223372036854775806]
+//	step %115 = meet %108 %114
+//	step %116 = mul %68 %106
+//	step %117 = add %115 %116
+//	step %118 = below 0 values.bytes.width
+//	step %119 = mul %118 0
+//	step %120 = add %119 %53
+//	step %121 = add %117 %120
+//	step %122 = add %115 %120
+//	step %123 = add %116 %120
+//	step %124 = add %115 1
+//	step %125 = add %124 %120
+//	step %126 = add %68 %120
+//	step %127 = add %106 %120
+//	step %128 = meet by.infinity 0
+//	step %129 = mul %128 0
+//	step %130 = atmost %51 0
+//	step %131 = mul %130 0
+//	step %132 = add %129 %131
+//	step %133 = add %49 %132
+//	step %134 = add %55 %132
+//	step %135 = except 0 by.infinity
+//	step %136 = mul %135 0
+//	step %137 = add %136 %131
+//	step %138 = add %49 %137
+//	step %139 = add %55 %137
+//	step %140 = add %40 %53
+//	step %141 = add len(values.longs.src) %73
+//	step %142 = add len(values.words.src) %98
+//	step %143 = add len(values.bytes.src) %120
+//	step %144 = add %40 %132
+//	step %145 = add %40 %137
 //	variant fast entry=k_scatterAlone_uint32_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=4
@@ -60303,11 +60432,11 @@ b38:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.infinity size=4
@@ -60356,41 +60485,48 @@ b38:;
 //		require len(src) in [0,2147483647]
 //		require %25 in [-2147483648,2147483647]
 //		require c.strip in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %72 in [-2147483648,2147483647]
-//		require %73 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
 //		require %74 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
 //		require %76 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
 //		require %78 in [-2147483648,2147483647]
 //		require %79 in [-2147483648,2147483647]
 //		require %80 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
-//		require %97 in [-2147483648,2147483647]
-//		require %98 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %83 in [-2147483648,2147483647]
 //		require %99 in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
 //		require %101 in [-2147483648,2147483647]
-//		require %102 in [-2147483648,2147483647]
 //		require %103 in [-2147483648,2147483647]
-//		require %119 in [-2147483648,2147483647]
-//		require %120 in [-2147483648,2147483647]
+//		require %104 in [-2147483648,2147483647]
+//		require %105 in [-2147483648,2147483647]
 //		require %121 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
 //		require %123 in [-2147483648,2147483647]
-//		require %124 in [-2147483648,2147483647]
 //		require %125 in [-2147483648,2147483647]
+//		require %126 in [-2147483648,2147483647]
+//		require %127 in [-2147483648,2147483647]
+//		require %133 in [-2147483648,2147483647]
+//		require %134 in [-2147483648,2147483647]
+//		require %138 in [-2147483648,2147483647]
+//		require %139 in [-2147483648,2147483647]
 //		require %6 in [0,2147483647]
 //		require len(c.counts) in [0,2147483647]
+//		require %140 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
-//		require %72 in [0,2147483647]
-//		require %126 in [0,2147483647]
-//		require %97 in [0,2147483647]
-//		require %127 in [0,2147483647]
-//		require %119 in [0,2147483647]
-//		require %128 in [0,2147483647]
+//		require %74 in [0,2147483647]
+//		require %141 in [0,2147483647]
+//		require %99 in [0,2147483647]
+//		require %142 in [0,2147483647]
+//		require %121 in [0,2147483647]
+//		require %143 in [0,2147483647]
+//		require %144 in [-2147483648,2147483647]
+//		require %145 in [-2147483648,2147483647]
 //	variant general entry=k_scatterAlone_uint32_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
@@ -60402,11 +60538,11 @@ b38:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.infinity size=4
@@ -60451,11 +60587,11 @@ kernel void k_scatterAlone_uint32_fast(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uint by_infinity_1,
@@ -60513,6 +60649,10 @@ kernel void k_scatterAlone_uint32_fast(
 	uint v_6;
 	int rangeint_iter_3;
 	uchar v_7;
+	int rangeindex_3;
+	int rangeindex_4;
+	uint bits_2;
+	uint key_2;
 	v_1 = 0;
 b1:;
 	// sort_kernels.go:92
@@ -60556,146 +60696,202 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
-	int v_15 = (int)c_strip_1;
-	int start_1 = v_15 * group_x;
+	// reduce_kernels.go:12
+	int v_14 = (int)c_strip_1;
+	int start_1 = v_14 * group_x;
 	// reduce_kernels.go:22
-	int v_16 = (int)len_src_1;
-	int v_17 = min((int)start_1, (int)v_16);
-	int v_18 = v_16 - v_17;
+	int v_15 = (int)len_src_1;
+	int v_16 = min((int)start_1, (int)v_15);
+	int v_17 = v_15 - v_16;
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_18))) { v_4 = v_18; goto b13; }
-	v_4 = v_15;
+	if (!(((ulong)c_strip_1) <= ((ulong)v_17))) { v_4 = v_17; goto b13; }
+	v_4 = v_14;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) goto b43;
 	rangeindex_2 = -1;
 b14:;
-	// sort_kernels.go:96
-	int v_19 = rangeindex_2 + 1;
-	if (!(v_19 < v_4)) goto b45;
-	// sort_kernels.go:97
-	uint bits_2 = *(src_1 + v_17 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	int v_18 = rangeindex_2 + 1;
+	if (!(v_18 < v_4)) goto b56;
+	// sort_kernels.go:105
+	uint bits_3 = *(src_1 + v_16 + rangeindex_2 + 1);
 	// order.go:20
-	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
 	// order.go:23
-	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b18; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b18; }
 	// order.go:24
-	uint v_20 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_20;
+	uint v_19 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_19;
 b18:;
 	// order.go:26
-	uint v_21 = bits_1 ^ by_flip_1;
-	key_1 = v_21;
+	uint v_20 = bits_1 ^ by_flip_1;
+	key_1 = v_20;
 b19:;
 	// sort_kernels.go:14
-	uchar v_22 = go_uchar((key_1 >> (shift_1 & 31UL)));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_22];
+	uchar v_21 = go_uchar((key_1 >> (shift_1 & 31UL)));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_21];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b21;
 	// cargo.go:77
-	dst_1[i_2] = bits_2;
+	dst_1[i_2] = bits_3;
 b21:;
-	// cargo.go:51
-	if (!v_14) goto b44;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_22];
-	int from_1 = start_1 + v_19;
+	// sort_kernels.go:99
+	long v_22 = next_1[v_21];
+	next_1[v_21] = (long)((ulong)v_22 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_23 = next_1[v_21];
+	long to_1 = (long)((ulong)v_23 + (ulong)(-1L));
+	// sort_kernels.go:106
+	int from_1 = start_1 + v_18;
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b29;
+	if (!(0L < values_longs_width_1)) goto b28;
 	// cargo.go:61
-	int v_23 = (int)values_longs_width_1;
-	int v_24 = from_1 * v_23;
+	int v_24 = (int)values_longs_width_1;
+	int v_25 = from_1 * v_24;
 	// cargo.go:69
-	int v_25 = (int)len_values_longs_src_1;
+	int v_26 = (int)len_values_longs_src_1;
 	rangeint_iter_1 = 0;
-b24:;
+b23:;
 	long rangeint_iter_4 = (long)rangeint_iter_1;
 	// cargo.go:61
-	int i_3 = v_24 + rangeint_iter_1;
+	int i_3 = v_25 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_25)) { v_5 = 0UL; goto b26; }
+	if (!(i_3 < v_26)) { v_5 = 0UL; goto b25; }
 	// cargo.go:70
-	ulong v_26 = values_longs_src_1[i_3];
-	v_5 = v_26;
-b26:;
+	ulong v_27 = values_longs_src_1[i_3];
+	v_5 = v_27;
+b25:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)) + (ulong)rangeint_iter_4);
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b28;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b27;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
+b27:;
+	// cargo.go:61
+	int v_28 = rangeint_iter_1 + 1;
+	if (v_28 < v_24) { rangeint_iter_1 = v_28; goto b23; }
 b28:;
-	// cargo.go:61
-	int v_27 = rangeint_iter_1 + 1;
-	if (v_27 < v_23) { rangeint_iter_1 = v_27; goto b24; }
-b29:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b36;
+	if (!(0L < values_words_width_1)) goto b35;
 	// cargo.go:61
-	int v_28 = (int)values_words_width_1;
-	int v_29 = from_1 * v_28;
+	int v_29 = (int)values_words_width_1;
+	int v_30 = from_1 * v_29;
 	// cargo.go:69
-	int v_30 = (int)len_values_words_src_1;
+	int v_31 = (int)len_values_words_src_1;
 	rangeint_iter_2 = 0;
-b31:;
+b30:;
 	long rangeint_iter_5 = (long)rangeint_iter_2;
 	// cargo.go:61
-	int i_5 = v_29 + rangeint_iter_2;
+	int i_5 = v_30 + rangeint_iter_2;
 	// cargo.go:69
-	if (!(i_5 < v_30)) { v_6 = 0U; goto b33; }
+	if (!(i_5 < v_31)) { v_6 = 0U; goto b32; }
 	// cargo.go:70
-	uint v_31 = values_words_src_1[i_5];
-	v_6 = v_31;
-b33:;
+	uint v_32 = values_words_src_1[i_5];
+	v_6 = v_32;
+b32:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_5);
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b35;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b34;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
+b34:;
+	// cargo.go:61
+	int v_33 = rangeint_iter_2 + 1;
+	if (v_33 < v_29) { rangeint_iter_2 = v_33; goto b30; }
 b35:;
-	// cargo.go:61
-	int v_32 = rangeint_iter_2 + 1;
-	if (v_32 < v_28) { rangeint_iter_2 = v_32; goto b31; }
-b36:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b43;
+	if (!(0L < values_bytes_width_1)) goto b42;
 	// cargo.go:61
-	int v_33 = (int)values_bytes_width_1;
-	int v_34 = from_1 * v_33;
+	int v_34 = (int)values_bytes_width_1;
+	int v_35 = from_1 * v_34;
 	// cargo.go:69
-	int v_35 = (int)len_values_bytes_src_1;
+	int v_36 = (int)len_values_bytes_src_1;
 	rangeint_iter_3 = 0;
-b38:;
+b37:;
 	long rangeint_iter_6 = (long)rangeint_iter_3;
 	// cargo.go:61
-	int i_7 = v_34 + rangeint_iter_3;
+	int i_7 = v_35 + rangeint_iter_3;
 	// cargo.go:69
-	if (!(i_7 < v_35)) { v_7 = (uchar)0; goto b40; }
+	if (!(i_7 < v_36)) { v_7 = (uchar)0; goto b39; }
 	// cargo.go:70
-	uchar v_36 = values_bytes_src_1[i_7];
-	v_7 = v_36;
-b40:;
+	uchar v_37 = values_bytes_src_1[i_7];
+	v_7 = v_37;
+b39:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_6);
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b42;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b41;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b42:;
+b41:;
 	// cargo.go:61
-	int v_37 = rangeint_iter_3 + 1;
-	if (v_37 < v_33) { rangeint_iter_3 = v_37; goto b38; }
-b43:;
-b44:;
-	// sort_kernels.go:103
-	long v_38 = next_1[v_22];
-	next_1[v_22] = (long)((ulong)v_38 + (ulong)1L);
-	rangeindex_2 = v_19;
+	int v_38 = rangeint_iter_3 + 1;
+	if (v_38 < v_34) { rangeint_iter_3 = v_38; goto b37; }
+b42:;
+	rangeindex_2 = v_18;
 	goto b14;
-b45:;
+b43:;
+	// sort_kernels.go:108
+	if (!(by_infinity_1 == 0U)) { rangeindex_4 = -1; goto b48; }
+	rangeindex_3 = -1;
+b44:;
+	int v_39 = rangeindex_3 + 1;
+	if (!(v_39 < v_4)) goto b56;
+	// sort_kernels.go:109
+	uint x_1 = *(src_1 + v_16 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	uint key_3 = x_1 ^ by_flip_1;
+	// sort_kernels.go:14
+	uchar v_40 = go_uchar((key_3 >> (shift_1 & 31UL)));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_40];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b47;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b47:;
+	// sort_kernels.go:99
+	long v_41 = next_1[v_40];
+	next_1[v_40] = (long)((ulong)v_41 + (ulong)1L);
+	rangeindex_3 = v_39;
+	goto b44;
+b48:;
+	// sort_kernels.go:108
+	int v_42 = rangeindex_4 + 1;
+	if (!(v_42 < v_4)) goto b56;
+	// sort_kernels.go:113
+	uint bits_4 = *(src_1 + v_16 + rangeindex_4 + 1);
+	// order.go:20
+	if (by_infinity_1 < (bits_4 & by_magnitude_1)) { key_2 = by_nan_1; goto b53; }
+	// order.go:23
+	if (!(by_magnitude_1 < bits_4)) { bits_2 = bits_4; goto b52; }
+	// order.go:24
+	uint v_43 = (bits_4 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_43;
+b52:;
+	// order.go:26
+	uint v_44 = bits_2 ^ by_flip_1;
+	key_2 = v_44;
+b53:;
+	// sort_kernels.go:14
+	uchar v_45 = go_uchar((key_2 >> (shift_1 & 31UL)));
+	// sort_kernels.go:98
+	long i_10 = next_1[v_45];
+	// cargo.go:76
+	if (!(((ulong)i_10) < ((ulong)len_dst_1))) goto b55;
+	// cargo.go:77
+	dst_1[i_10] = bits_4;
+b55:;
+	// sort_kernels.go:99
+	long v_46 = next_1[v_45];
+	next_1[v_45] = (long)((ulong)v_46 + (ulong)1L);
+	rangeindex_4 = v_42;
+	goto b48;
+b56:;
 }
 
 //gokernel:code k_scatterAlone_uint32_general go_count go_aliased_ulong go_aliased_ushort go_aliased_uint go_opaque_uint go_uchar
@@ -60713,11 +60909,11 @@ kernel void k_scatterAlone_uint32_general(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uint by_infinity_1,
@@ -60775,6 +60971,10 @@ kernel void k_scatterAlone_uint32_general(
 	uint v_6;
 	long rangeint_iter_3;
 	uchar v_7;
+	long rangeindex_3;
+	long rangeindex_4;
+	uint bits_2;
+	uint key_2;
 	v_1 = 0L;
 b1:;
 	// sort_kernels.go:92
@@ -60818,129 +61018,185 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
+	// reduce_kernels.go:12
 	long start_1 = (long)((ulong)group_x * (ulong)c_strip_1);
 	// reduce_kernels.go:22
-	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_16 = len_src_1 - ((long)v_15);
+	ulong v_14 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_15 = len_src_1 - ((long)v_14);
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_16))) { v_4 = v_16; goto b13; }
+	if (!(((ulong)c_strip_1) <= ((ulong)v_15))) { v_4 = v_15; goto b13; }
 	v_4 = c_strip_1;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) goto b40;
 	rangeindex_2 = -1L;
 b14:;
-	// sort_kernels.go:96
-	long v_17 = rangeindex_2 + 1L;
-	if (!(v_17 < v_4)) goto b42;
-	// sort_kernels.go:97
-	uint bits_2 = *(src_1 + v_15 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	long v_16 = rangeindex_2 + 1L;
+	if (!(v_16 < v_4)) goto b53;
+	// sort_kernels.go:105
+	uint bits_3 = *(src_1 + v_14 + rangeindex_2 + 1);
 	// order.go:20
-	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
 	// order.go:23
-	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b18; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b18; }
 	// order.go:24
-	uint v_18 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_18;
+	uint v_17 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_17;
 b18:;
 	// order.go:26
-	uint v_19 = bits_1 ^ by_flip_1;
-	key_1 = v_19;
+	uint v_18 = bits_1 ^ by_flip_1;
+	key_1 = v_18;
 b19:;
 	// sort_kernels.go:14
-	uchar v_20 = go_uchar((key_1 >> (shift_1 & 31UL)));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_20];
+	uchar v_19 = go_uchar((key_1 >> (shift_1 & 31UL)));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_19];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b21;
 	// cargo.go:77
-	dst_1[i_2] = bits_2;
+	dst_1[i_2] = bits_3;
 b21:;
-	// cargo.go:51
-	if (!v_14) goto b41;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_20];
-	long from_1 = (long)((ulong)start_1 + (ulong)v_17);
+	// sort_kernels.go:99
+	long v_20 = next_1[v_19];
+	next_1[v_19] = (long)((ulong)v_20 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_21 = next_1[v_19];
+	long to_1 = (long)((ulong)v_21 + (ulong)(-1L));
+	// sort_kernels.go:106
+	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b28;
+	if (!(0L < values_longs_width_1)) goto b27;
 	rangeint_iter_1 = 0L;
-b23:;
+b22:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b25; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b24; }
 	// cargo.go:70
-	ulong v_21 = values_longs_src_1[i_3];
-	v_5 = v_21;
-b25:;
+	ulong v_22 = values_longs_src_1[i_3];
+	v_5 = v_22;
+b24:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b27;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b26;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
-b27:;
+b26:;
 	// cargo.go:61
-	long v_22 = rangeint_iter_1 + 1L;
-	if (v_22 < values_longs_width_1) { rangeint_iter_1 = v_22; goto b23; }
-b28:;
+	long v_23 = rangeint_iter_1 + 1L;
+	if (v_23 < values_longs_width_1) { rangeint_iter_1 = v_23; goto b22; }
+b27:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b34;
+	if (!(0L < values_words_width_1)) goto b33;
 	rangeint_iter_2 = 0L;
-b29:;
+b28:;
 	// cargo.go:61
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)from_1 * (ulong)values_words_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b31; }
+	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b30; }
 	// cargo.go:70
-	uint v_23 = values_words_src_1[i_5];
-	v_6 = v_23;
-b31:;
+	uint v_24 = values_words_src_1[i_5];
+	v_6 = v_24;
+b30:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b33;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b32;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
-b33:;
+b32:;
 	// cargo.go:61
-	long v_24 = rangeint_iter_2 + 1L;
-	if (v_24 < values_words_width_1) { rangeint_iter_2 = v_24; goto b29; }
-b34:;
+	long v_25 = rangeint_iter_2 + 1L;
+	if (v_25 < values_words_width_1) { rangeint_iter_2 = v_25; goto b28; }
+b33:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b40;
+	if (!(0L < values_bytes_width_1)) goto b39;
 	rangeint_iter_3 = 0L;
-b35:;
+b34:;
 	// cargo.go:61
 	long i_7 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)from_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b37; }
+	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b36; }
 	// cargo.go:70
-	uchar v_25 = values_bytes_src_1[i_7];
-	v_7 = v_25;
-b37:;
+	uchar v_26 = values_bytes_src_1[i_7];
+	v_7 = v_26;
+b36:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b39;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b38;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b39:;
+b38:;
 	// cargo.go:61
-	long v_26 = rangeint_iter_3 + 1L;
-	if (v_26 < values_bytes_width_1) { rangeint_iter_3 = v_26; goto b35; }
-b40:;
-b41:;
-	// sort_kernels.go:103
-	long v_27 = next_1[v_20];
-	next_1[v_20] = (long)((ulong)v_27 + (ulong)1L);
-	rangeindex_2 = v_17;
+	long v_27 = rangeint_iter_3 + 1L;
+	if (v_27 < values_bytes_width_1) { rangeint_iter_3 = v_27; goto b34; }
+b39:;
+	rangeindex_2 = v_16;
 	goto b14;
-b42:;
+b40:;
+	// sort_kernels.go:108
+	if (!(by_infinity_1 == 0U)) { rangeindex_4 = -1L; goto b45; }
+	rangeindex_3 = -1L;
+b41:;
+	long v_28 = rangeindex_3 + 1L;
+	if (!(v_28 < v_4)) goto b53;
+	// sort_kernels.go:109
+	uint x_1 = *(src_1 + v_14 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	uint key_3 = x_1 ^ by_flip_1;
+	// sort_kernels.go:14
+	uchar v_29 = go_uchar((key_3 >> (shift_1 & 31UL)));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_29];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b44;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b44:;
+	// sort_kernels.go:99
+	long v_30 = next_1[v_29];
+	next_1[v_29] = (long)((ulong)v_30 + (ulong)1L);
+	rangeindex_3 = v_28;
+	goto b41;
+b45:;
+	// sort_kernels.go:108
+	long v_31 = rangeindex_4 + 1L;
+	if (!(v_31 < v_4)) goto b53;
+	// sort_kernels.go:113
+	uint bits_4 = *(src_1 + v_14 + rangeindex_4 + 1);
+	// order.go:20
+	if (by_infinity_1 < (bits_4 & by_magnitude_1)) { key_2 = by_nan_1; goto b50; }
+	// order.go:23
+	if (!(by_magnitude_1 < bits_4)) { bits_2 = bits_4; goto b49; }
+	// order.go:24
+	uint v_32 = (bits_4 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_32;
+b49:;
+	// order.go:26
+	uint v_33 = bits_2 ^ by_flip_1;
+	key_2 = v_33;
+b50:;
+	// sort_kernels.go:14
+	uchar v_34 = go_uchar((key_2 >> (shift_1 & 31UL)));
+	// sort_kernels.go:98
+	long i_10 = next_1[v_34];
+	// cargo.go:76
+	if (!(((ulong)i_10) < ((ulong)len_dst_1))) goto b52;
+	// cargo.go:77
+	dst_1[i_10] = bits_4;
+b52:;
+	// sort_kernels.go:99
+	long v_35 = next_1[v_34];
+	next_1[v_34] = (long)((ulong)v_35 + (ulong)1L);
+	rangeindex_4 = v_31;
+	goto b45;
+b53:;
 }
 
-//gokernel:kernel k_scatterAlone_uint64 5aa32ebe name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint64 d9d5dc50 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -60966,11 +61222,11 @@ b42:;
 //	input c.spans kind=scalar offset=264 size=8 signed
 //	input len(c.counts) kind=length node=c.counts
 //	input len(c.earlier) kind=length node=c.earlier
+//	input c.strip kind=scalar offset=280 size=8 signed
+//	input len(src) kind=length node=src
 //	input values.longs.width kind=scalar offset=96 size=8 signed
 //	input values.words.width kind=scalar offset=152 size=8 signed
 //	input values.bytes.width kind=scalar offset=208 size=8 signed
-//	input c.strip kind=scalar offset=280 size=8 signed
-//	input len(src) kind=length node=src
 //	input by.magnitude kind=scalar offset=296 size=8
 //	input by.infinity kind=scalar offset=304 size=8
 //	input by.tie kind=scalar offset=320 size=8
@@ -61037,85 +61293,102 @@ b42:;
 //	step %47 = fit %46 %43
 //	step %48 = meet %47 [-1,9223372036854775806]
 //	step %49 = meet %42 %48
-//	step %50 = add %49 1
-//	step %51 = above values.longs.width 0
-//	step %52 = below [min,max] %51
-//	step %53 = union 0 %52
-//	step %54 = atleast %53 0
-//	step %55 = add %54 1
-//	step %56 = below %55 %51
-//	step %57 = union 0 %56
-//	step %58 = fit %57 %54
-//	step %59 = meet %58 [0,9223372036854775806]
-//	step %60 = meet %53 %59
-//	step %61 = below %50 %40
-//	step %62 = add %25 %61
-//	step %63 = mul %62 %51
-//	step %64 = add %60 %63
-//	step %65 = below 0 values.longs.width
-//	step %66 = mul %65 0
-//	step %67 = add values.longs.width values.words.width
-//	step %68 = add %67 values.bytes.width
-//	step %69 = below 0 %68
-//	step %70 = mul %69 0
-//	step %71 = add %66 %70
-//	step %72 = add %64 %71
-//	step %73 = add %60 %71
-//	step %74 = add %63 %71
-//	step %75 = add %60 1
-//	step %76 = add %75 %71
-//	step %77 = add %62 %71
-//	step %78 = add %51 %71
-//	step %79 = add %62 %70
-//	step %80 = add %25 %70
-//	step %81 = add %61 %70
-//	step %82 = above values.words.width 0
-//	step %83 = below [min,max] %82
-//	step %84 = union 0 %83
-//	step %85 = atleast %84 0
-//	step %86 = add %85 1
-//	step %87 = below %86 %82
-//	step %88 = union 0 %87
-//	step %89 = fit %88 %85
-//	step %90 = meet %89 [0,9223372036854775806]
-//	step %91 = meet %84 %90
-//	step %92 = mul %62 %82
-//	step %93 = add %91 %92
-//	step %94 = below 0 values.words.width
-//	step %95 = mul %94 0
-//	step %96 = add %95 %70
-//	step %97 = add %93 %96
-//	step %98 = add %91 %96
-//	step %99 = add %92 %96
-//	step %100 = add %91 1
-//	step %101 = add %100 %96
-//	step %102 = add %62 %96
-//	step %103 = add %82 %96
-//	step %104 = above values.bytes.width 0
-//	step %105 = below [min,max] %104
-//	step %106 = union 0 %105
-//	step %107 = atleast %106 0
-//	step %108 = add %107 1
-//	step %109 = below %108 %104
-//	step %110 = union 0 %109
-//	step %111 = fit %110 %107
-//	step %112 = meet %111 [0,9223372036854775806]
-//	step %113 = meet %106 %112
-//	step %114 = mul %62 %104
-//	step %115 = add %113 %114
-//	step %116 = below 0 values.bytes.width
-//	step %117 = mul %116 0
-//	step %118 = add %117 %70
-//	step %119 = add %115 %118
-//	step %120 = add %113 %118
-//	step %121 = add %114 %118
-//	step %122 = add %113 1
-//	step %123 = add %122 %118
-//	step %124 = add %62 %118
-//	step %125 = add %104 %118
-//	step %126 = add len(values.longs.src) %71
-//	step %127 = add len(values.words.src) %96
-//	step %128 = add len(values.bytes.src) %118
+//	step %50 = add values.longs.width values.words.width
+//	step %51 = add %50 values.bytes.width
+//	step %52 = below 0 %51
+//	step %53 = mul %52 0
+//	step %54 = add %49 %53
+//	step %55 = add %49 1
+//	step %56 = add %55 %53
+//	step %57 = above values.longs.width 0
+//	step %58 = below [min,max] %57
+//	step %59 = union 0 %58
+//	step %60 = atleast %59 0
+//	step %61 = add %60 1
+//	step %62 = below %61 %57
+//	step %63 = union 0 %62
+//	step %64 = fit %63 %60
+//	step %65 = meet %64 [0,9223372036854775806]
+//	step %66 = meet %59 %65
+//	step %67 = below %55 %40
+//	step %68 = add %25 %67
+//	step %69 = mul %68 %57
+//	step %70 = add %66 %69
+//	step %71 = below 0 values.longs.width
+//	step %72 = mul %71 0
+//	step %73 = add %72 %53
+//	step %74 = add %70 %73
+//	step %75 = add %66 %73
+//	step %76 = add %69 %73
+//	step %77 = add %66 1
+//	step %78 = add %77 %73
+//	step %79 = add %68 %73
+//	step %80 = add %57 %73
+//	step %81 = add %68 %53
+//	step %82 = add %25 %53
+//	step %83 = add %67 %53
+//	step %84 = above values.words.width 0
+//	step %85 = below [min,max] %84
+//	step %86 = union 0 %85
+//	step %87 = atleast %86 0
+//	step %88 = add %87 1
+//	step %89 = below %88 %84
+//	step %90 = union 0 %89
+//	step %91 = fit %90 %87
+//	step %92 = meet %91 [0,9223372036854775806]
+//	step %93 = meet %86 %92
+//	step %94 = mul %68 %84
+//	step %95 = add %93 %94
+//	step %96 = below 0 values.words.width
+//	step %97 = mul %96 0
+//	step %98 = add %97 %53
+//	step %99 = add %95 %98
+//	step %100 = add %93 %98
+//	step %101 = add %94 %98
+//	step %102 = add %93 1
+//	step %103 = add %102 %98
+//	step %104 = add %68 %98
+//	step %105 = add %84 %98
+//	step %106 = above values.bytes.width 0
+//	step %107 = below [min,max] %106
+//	step %108 = union 0 %107
+//	step %109 = atleast %108 0
+//	step %110 = add %109 1
+//	step %111 = below %110 %106
+//	step %112 = union 0 %111
+//	step %113 = fit %112 %109
+//	step %114 = meet %113 [0,9223372036854775806]
+//	step %115 = meet %108 %114
+//	step %116 = mul %68 %106
+//	step %117 = add %115 %116
+//	step %118 = below 0 values.bytes.width
+//	step %119 = mul %118 0
+//	step %120 = add %119 %53
+//	step %121 = add %117 %120
+//	step %122 = add %115 %120
+//	step %123 = add %116 %120
+//	step %124 = add %115 1
+//	step %125 = add %124 %120
+//	step %126 = add %68 %120
+//	step %127 = add %106 %120
+//	step %128 = meet by.infinity 0
+//	step %129 = mul %128 0
+//	step %130 = atmost %51 0
+//	step %131 = mul %130 0
+//	step %132 = add %129 %131
+//	step %133 = add %49 %132
+//	step %134 = add %55 %132
+//	step %135 = except 0 by.infinity
+//	step %136 = mul %135 0
+//	step %137 = add %136 %131
+//	step %138 = add %49 %137
+//	step %139 = add %55 %137
+//	step %140 = add %40 %53
+//	step %141 = add len(values.longs.src) %73
+//	step %142 = add len(values.words.src) %98
+//	step %143 = add len(values.bytes.src) %120
+//	step %144 = add %40 %132
+//	step %145 = add %40 %137
 //	variant fast entry=k_scatterAlone_uint64_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=4
@@ -61126,11 +61399,11 @@ b42:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.infinity size=8
@@ -61179,41 +61452,48 @@ b42:;
 //		require len(src) in [0,2147483647]
 //		require %25 in [-2147483648,2147483647]
 //		require c.strip in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %50 in [-2147483648,2147483647]
-//		require %72 in [-2147483648,2147483647]
-//		require %73 in [-2147483648,2147483647]
+//		require %54 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
 //		require %74 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
 //		require %76 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
 //		require %78 in [-2147483648,2147483647]
 //		require %79 in [-2147483648,2147483647]
 //		require %80 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
-//		require %97 in [-2147483648,2147483647]
-//		require %98 in [-2147483648,2147483647]
+//		require %82 in [-2147483648,2147483647]
+//		require %83 in [-2147483648,2147483647]
 //		require %99 in [-2147483648,2147483647]
+//		require %100 in [-2147483648,2147483647]
 //		require %101 in [-2147483648,2147483647]
-//		require %102 in [-2147483648,2147483647]
 //		require %103 in [-2147483648,2147483647]
-//		require %119 in [-2147483648,2147483647]
-//		require %120 in [-2147483648,2147483647]
+//		require %104 in [-2147483648,2147483647]
+//		require %105 in [-2147483648,2147483647]
 //		require %121 in [-2147483648,2147483647]
+//		require %122 in [-2147483648,2147483647]
 //		require %123 in [-2147483648,2147483647]
-//		require %124 in [-2147483648,2147483647]
 //		require %125 in [-2147483648,2147483647]
+//		require %126 in [-2147483648,2147483647]
+//		require %127 in [-2147483648,2147483647]
+//		require %133 in [-2147483648,2147483647]
+//		require %134 in [-2147483648,2147483647]
+//		require %138 in [-2147483648,2147483647]
+//		require %139 in [-2147483648,2147483647]
 //		require %6 in [0,2147483647]
 //		require len(c.counts) in [0,2147483647]
+//		require %140 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
-//		require %72 in [0,2147483647]
-//		require %126 in [0,2147483647]
-//		require %97 in [0,2147483647]
-//		require %127 in [0,2147483647]
-//		require %119 in [0,2147483647]
-//		require %128 in [0,2147483647]
+//		require %74 in [0,2147483647]
+//		require %141 in [0,2147483647]
+//		require %99 in [0,2147483647]
+//		require %142 in [0,2147483647]
+//		require %121 in [0,2147483647]
+//		require %143 in [0,2147483647]
+//		require %144 in [-2147483648,2147483647]
+//		require %145 in [-2147483648,2147483647]
 //	variant general entry=k_scatterAlone_uint64_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=c.stripBits size=8
 //		param origin of=x size=8
@@ -61225,11 +61505,11 @@ b42:;
 //		param value of=len(c.earlier) size=8
 //		param buffer of=c.earlier
 //		param offset of=c.earlier size=8
+//		param value of=c.strip size=8
+//		param value of=len(src) size=8
 //		param value of=values.longs.width size=8
 //		param value of=values.words.width size=8
 //		param value of=values.bytes.width size=8
-//		param value of=c.strip size=8
-//		param value of=len(src) size=8
 //		param buffer of=src
 //		param offset of=src size=8
 //		param value of=by.infinity size=8
@@ -61274,11 +61554,11 @@ kernel void k_scatterAlone_uint64_fast(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	ulong by_infinity_1,
@@ -61336,6 +61616,10 @@ kernel void k_scatterAlone_uint64_fast(
 	uint v_6;
 	int rangeint_iter_3;
 	uchar v_7;
+	int rangeindex_3;
+	int rangeindex_4;
+	ulong bits_2;
+	ulong key_2;
 	v_1 = 0;
 b1:;
 	// sort_kernels.go:92
@@ -61379,146 +61663,202 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
-	int v_15 = (int)c_strip_1;
-	int start_1 = v_15 * group_x;
+	// reduce_kernels.go:12
+	int v_14 = (int)c_strip_1;
+	int start_1 = v_14 * group_x;
 	// reduce_kernels.go:22
-	int v_16 = (int)len_src_1;
-	int v_17 = min((int)start_1, (int)v_16);
-	int v_18 = v_16 - v_17;
+	int v_15 = (int)len_src_1;
+	int v_16 = min((int)start_1, (int)v_15);
+	int v_17 = v_15 - v_16;
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_18))) { v_4 = v_18; goto b13; }
-	v_4 = v_15;
+	if (!(((ulong)c_strip_1) <= ((ulong)v_17))) { v_4 = v_17; goto b13; }
+	v_4 = v_14;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) goto b43;
 	rangeindex_2 = -1;
 b14:;
-	// sort_kernels.go:96
-	int v_19 = rangeindex_2 + 1;
-	if (!(v_19 < v_4)) goto b45;
-	// sort_kernels.go:97
-	ulong bits_2 = *(src_1 + v_17 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	int v_18 = rangeindex_2 + 1;
+	if (!(v_18 < v_4)) goto b56;
+	// sort_kernels.go:105
+	ulong bits_3 = *(src_1 + v_16 + rangeindex_2 + 1);
 	// order.go:20
-	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
 	// order.go:23
-	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b18; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b18; }
 	// order.go:24
-	ulong v_20 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_20;
+	ulong v_19 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_19;
 b18:;
 	// order.go:26
-	ulong v_21 = bits_1 ^ by_flip_1;
-	key_1 = v_21;
+	ulong v_20 = bits_1 ^ by_flip_1;
+	key_1 = v_20;
 b19:;
 	// sort_kernels.go:14
-	uchar v_22 = go_uchar((key_1 >> (shift_1 & 63UL)));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_22];
+	uchar v_21 = go_uchar((key_1 >> (shift_1 & 63UL)));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_21];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b21;
 	// cargo.go:77
-	dst_1[i_2] = bits_2;
+	dst_1[i_2] = bits_3;
 b21:;
-	// cargo.go:51
-	if (!v_14) goto b44;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_22];
-	int from_1 = start_1 + v_19;
+	// sort_kernels.go:99
+	long v_22 = next_1[v_21];
+	next_1[v_21] = (long)((ulong)v_22 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_23 = next_1[v_21];
+	long to_1 = (long)((ulong)v_23 + (ulong)(-1L));
+	// sort_kernels.go:106
+	int from_1 = start_1 + v_18;
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b29;
+	if (!(0L < values_longs_width_1)) goto b28;
 	// cargo.go:61
-	int v_23 = (int)values_longs_width_1;
-	int v_24 = from_1 * v_23;
+	int v_24 = (int)values_longs_width_1;
+	int v_25 = from_1 * v_24;
 	// cargo.go:69
-	int v_25 = (int)len_values_longs_src_1;
+	int v_26 = (int)len_values_longs_src_1;
 	rangeint_iter_1 = 0;
-b24:;
+b23:;
 	long rangeint_iter_4 = (long)rangeint_iter_1;
 	// cargo.go:61
-	int i_3 = v_24 + rangeint_iter_1;
+	int i_3 = v_25 + rangeint_iter_1;
 	// cargo.go:69
-	if (!(i_3 < v_25)) { v_5 = 0UL; goto b26; }
+	if (!(i_3 < v_26)) { v_5 = 0UL; goto b25; }
 	// cargo.go:70
-	ulong v_26 = values_longs_src_1[i_3];
-	v_5 = v_26;
-b26:;
+	ulong v_27 = values_longs_src_1[i_3];
+	v_5 = v_27;
+b25:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)) + (ulong)rangeint_iter_4);
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b28;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b27;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
+b27:;
+	// cargo.go:61
+	int v_28 = rangeint_iter_1 + 1;
+	if (v_28 < v_24) { rangeint_iter_1 = v_28; goto b23; }
 b28:;
-	// cargo.go:61
-	int v_27 = rangeint_iter_1 + 1;
-	if (v_27 < v_23) { rangeint_iter_1 = v_27; goto b24; }
-b29:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b36;
+	if (!(0L < values_words_width_1)) goto b35;
 	// cargo.go:61
-	int v_28 = (int)values_words_width_1;
-	int v_29 = from_1 * v_28;
+	int v_29 = (int)values_words_width_1;
+	int v_30 = from_1 * v_29;
 	// cargo.go:69
-	int v_30 = (int)len_values_words_src_1;
+	int v_31 = (int)len_values_words_src_1;
 	rangeint_iter_2 = 0;
-b31:;
+b30:;
 	long rangeint_iter_5 = (long)rangeint_iter_2;
 	// cargo.go:61
-	int i_5 = v_29 + rangeint_iter_2;
+	int i_5 = v_30 + rangeint_iter_2;
 	// cargo.go:69
-	if (!(i_5 < v_30)) { v_6 = 0U; goto b33; }
+	if (!(i_5 < v_31)) { v_6 = 0U; goto b32; }
 	// cargo.go:70
-	uint v_31 = values_words_src_1[i_5];
-	v_6 = v_31;
-b33:;
+	uint v_32 = values_words_src_1[i_5];
+	v_6 = v_32;
+b32:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_5);
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b35;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b34;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
+b34:;
+	// cargo.go:61
+	int v_33 = rangeint_iter_2 + 1;
+	if (v_33 < v_29) { rangeint_iter_2 = v_33; goto b30; }
 b35:;
-	// cargo.go:61
-	int v_32 = rangeint_iter_2 + 1;
-	if (v_32 < v_28) { rangeint_iter_2 = v_32; goto b31; }
-b36:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b43;
+	if (!(0L < values_bytes_width_1)) goto b42;
 	// cargo.go:61
-	int v_33 = (int)values_bytes_width_1;
-	int v_34 = from_1 * v_33;
+	int v_34 = (int)values_bytes_width_1;
+	int v_35 = from_1 * v_34;
 	// cargo.go:69
-	int v_35 = (int)len_values_bytes_src_1;
+	int v_36 = (int)len_values_bytes_src_1;
 	rangeint_iter_3 = 0;
-b38:;
+b37:;
 	long rangeint_iter_6 = (long)rangeint_iter_3;
 	// cargo.go:61
-	int i_7 = v_34 + rangeint_iter_3;
+	int i_7 = v_35 + rangeint_iter_3;
 	// cargo.go:69
-	if (!(i_7 < v_35)) { v_7 = (uchar)0; goto b40; }
+	if (!(i_7 < v_36)) { v_7 = (uchar)0; goto b39; }
 	// cargo.go:70
-	uchar v_36 = values_bytes_src_1[i_7];
-	v_7 = v_36;
-b40:;
+	uchar v_37 = values_bytes_src_1[i_7];
+	v_7 = v_37;
+b39:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_6);
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b42;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b41;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b42:;
+b41:;
 	// cargo.go:61
-	int v_37 = rangeint_iter_3 + 1;
-	if (v_37 < v_33) { rangeint_iter_3 = v_37; goto b38; }
-b43:;
-b44:;
-	// sort_kernels.go:103
-	long v_38 = next_1[v_22];
-	next_1[v_22] = (long)((ulong)v_38 + (ulong)1L);
-	rangeindex_2 = v_19;
+	int v_38 = rangeint_iter_3 + 1;
+	if (v_38 < v_34) { rangeint_iter_3 = v_38; goto b37; }
+b42:;
+	rangeindex_2 = v_18;
 	goto b14;
-b45:;
+b43:;
+	// sort_kernels.go:108
+	if (!(by_infinity_1 == 0UL)) { rangeindex_4 = -1; goto b48; }
+	rangeindex_3 = -1;
+b44:;
+	int v_39 = rangeindex_3 + 1;
+	if (!(v_39 < v_4)) goto b56;
+	// sort_kernels.go:109
+	ulong x_1 = *(src_1 + v_16 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	ulong key_3 = x_1 ^ by_flip_1;
+	// sort_kernels.go:14
+	uchar v_40 = go_uchar((key_3 >> (shift_1 & 63UL)));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_40];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b47;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b47:;
+	// sort_kernels.go:99
+	long v_41 = next_1[v_40];
+	next_1[v_40] = (long)((ulong)v_41 + (ulong)1L);
+	rangeindex_3 = v_39;
+	goto b44;
+b48:;
+	// sort_kernels.go:108
+	int v_42 = rangeindex_4 + 1;
+	if (!(v_42 < v_4)) goto b56;
+	// sort_kernels.go:113
+	ulong bits_4 = *(src_1 + v_16 + rangeindex_4 + 1);
+	// order.go:20
+	if (by_infinity_1 < (bits_4 & by_magnitude_1)) { key_2 = by_nan_1; goto b53; }
+	// order.go:23
+	if (!(by_magnitude_1 < bits_4)) { bits_2 = bits_4; goto b52; }
+	// order.go:24
+	ulong v_43 = (bits_4 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_43;
+b52:;
+	// order.go:26
+	ulong v_44 = bits_2 ^ by_flip_1;
+	key_2 = v_44;
+b53:;
+	// sort_kernels.go:14
+	uchar v_45 = go_uchar((key_2 >> (shift_1 & 63UL)));
+	// sort_kernels.go:98
+	long i_10 = next_1[v_45];
+	// cargo.go:76
+	if (!(((ulong)i_10) < ((ulong)len_dst_1))) goto b55;
+	// cargo.go:77
+	dst_1[i_10] = bits_4;
+b55:;
+	// sort_kernels.go:99
+	long v_46 = next_1[v_45];
+	next_1[v_45] = (long)((ulong)v_46 + (ulong)1L);
+	rangeindex_4 = v_42;
+	goto b48;
+b56:;
 }
 
 //gokernel:code k_scatterAlone_uint64_general go_count go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
@@ -61536,11 +61876,11 @@ kernel void k_scatterAlone_uint64_general(
 	long len_c_earlier_1,
 	global const uchar* c_earlier_1buffer,
 	ulong c_earlier_1offset,
+	long c_strip_1,
+	long len_src_1,
 	long values_longs_width_1,
 	long values_words_width_1,
 	long values_bytes_width_1,
-	long c_strip_1,
-	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	ulong by_infinity_1,
@@ -61598,6 +61938,10 @@ kernel void k_scatterAlone_uint64_general(
 	uint v_6;
 	long rangeint_iter_3;
 	uchar v_7;
+	long rangeindex_3;
+	long rangeindex_4;
+	ulong bits_2;
+	ulong key_2;
 	v_1 = 0L;
 b1:;
 	// sort_kernels.go:92
@@ -61641,126 +61985,182 @@ b10:;
 	rangeindex_1 = d_1;
 	goto b3;
 b11:;
-	// cargo.go:51
-	bool v_14 = 0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1));
-	// sort_kernels.go:96
+	// reduce_kernels.go:12
 	long start_1 = (long)((ulong)group_x * (ulong)c_strip_1);
 	// reduce_kernels.go:22
-	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_16 = len_src_1 - ((long)v_15);
+	ulong v_14 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_15 = len_src_1 - ((long)v_14);
 	// reduce_kernels.go:16
-	if (!(((ulong)c_strip_1) <= ((ulong)v_16))) { v_4 = v_16; goto b13; }
+	if (!(((ulong)c_strip_1) <= ((ulong)v_15))) { v_4 = v_15; goto b13; }
 	v_4 = c_strip_1;
 b13:;
+	// cargo.go:51
+	if (!(0L < ((long)((ulong)((long)((ulong)values_longs_width_1 + (ulong)values_words_width_1)) + (ulong)values_bytes_width_1)))) goto b40;
 	rangeindex_2 = -1L;
 b14:;
-	// sort_kernels.go:96
-	long v_17 = rangeindex_2 + 1L;
-	if (!(v_17 < v_4)) goto b42;
-	// sort_kernels.go:97
-	ulong bits_2 = *(src_1 + v_15 + rangeindex_2 + 1);
+	// sort_kernels.go:103
+	long v_16 = rangeindex_2 + 1L;
+	if (!(v_16 < v_4)) goto b53;
+	// sort_kernels.go:105
+	ulong bits_3 = *(src_1 + v_14 + rangeindex_2 + 1);
 	// order.go:20
-	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { key_1 = by_nan_1; goto b19; }
 	// order.go:23
-	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b18; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b18; }
 	// order.go:24
-	ulong v_18 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_18;
+	ulong v_17 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_17;
 b18:;
 	// order.go:26
-	ulong v_19 = bits_1 ^ by_flip_1;
-	key_1 = v_19;
+	ulong v_18 = bits_1 ^ by_flip_1;
+	key_1 = v_18;
 b19:;
 	// sort_kernels.go:14
-	uchar v_20 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
-	// sort_kernels.go:99
-	long i_2 = next_1[v_20];
+	uchar v_19 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
+	// sort_kernels.go:98
+	long i_2 = next_1[v_19];
 	// cargo.go:76
 	if (!(((ulong)i_2) < ((ulong)len_dst_1))) goto b21;
 	// cargo.go:77
-	dst_1[i_2] = bits_2;
+	dst_1[i_2] = bits_3;
 b21:;
-	// cargo.go:51
-	if (!v_14) goto b41;
-	// sort_kernels.go:101
-	long to_1 = next_1[v_20];
-	long from_1 = (long)((ulong)start_1 + (ulong)v_17);
+	// sort_kernels.go:99
+	long v_20 = next_1[v_19];
+	next_1[v_19] = (long)((ulong)v_20 + (ulong)1L);
+	// sort_kernels.go:100
+	long v_21 = next_1[v_19];
+	long to_1 = (long)((ulong)v_21 + (ulong)(-1L));
+	// sort_kernels.go:106
+	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
 	// cargo.go:60
-	if (!(0L < values_longs_width_1)) goto b28;
+	if (!(0L < values_longs_width_1)) goto b27;
 	rangeint_iter_1 = 0L;
-b23:;
+b22:;
 	// cargo.go:61
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_longs_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b25; }
+	if (!(((ulong)i_3) < ((ulong)len_values_longs_src_1))) { v_5 = 0UL; goto b24; }
 	// cargo.go:70
-	ulong v_21 = values_longs_src_1[i_3];
-	v_5 = v_21;
-b25:;
+	ulong v_22 = values_longs_src_1[i_3];
+	v_5 = v_22;
+b24:;
 	// cargo.go:61
 	long i_4 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_longs_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b27;
+	if (!(((ulong)i_4) < ((ulong)len_values_longs_dst_1))) goto b26;
 	// cargo.go:77
 	values_longs_dst_1[i_4] = v_5;
-b27:;
+b26:;
 	// cargo.go:61
-	long v_22 = rangeint_iter_1 + 1L;
-	if (v_22 < values_longs_width_1) { rangeint_iter_1 = v_22; goto b23; }
-b28:;
+	long v_23 = rangeint_iter_1 + 1L;
+	if (v_23 < values_longs_width_1) { rangeint_iter_1 = v_23; goto b22; }
+b27:;
 	// cargo.go:60
-	if (!(0L < values_words_width_1)) goto b34;
+	if (!(0L < values_words_width_1)) goto b33;
 	rangeint_iter_2 = 0L;
-b29:;
+b28:;
 	// cargo.go:61
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)from_1 * (ulong)values_words_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b31; }
+	if (!(((ulong)i_5) < ((ulong)len_values_words_src_1))) { v_6 = 0U; goto b30; }
 	// cargo.go:70
-	uint v_23 = values_words_src_1[i_5];
-	v_6 = v_23;
-b31:;
+	uint v_24 = values_words_src_1[i_5];
+	v_6 = v_24;
+b30:;
 	// cargo.go:61
 	long i_6 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b33;
+	if (!(((ulong)i_6) < ((ulong)len_values_words_dst_1))) goto b32;
 	// cargo.go:77
 	values_words_dst_1[i_6] = v_6;
-b33:;
+b32:;
 	// cargo.go:61
-	long v_24 = rangeint_iter_2 + 1L;
-	if (v_24 < values_words_width_1) { rangeint_iter_2 = v_24; goto b29; }
-b34:;
+	long v_25 = rangeint_iter_2 + 1L;
+	if (v_25 < values_words_width_1) { rangeint_iter_2 = v_25; goto b28; }
+b33:;
 	// cargo.go:60
-	if (!(0L < values_bytes_width_1)) goto b40;
+	if (!(0L < values_bytes_width_1)) goto b39;
 	rangeint_iter_3 = 0L;
-b35:;
+b34:;
 	// cargo.go:61
 	long i_7 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)from_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:69
-	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b37; }
+	if (!(((ulong)i_7) < ((ulong)len_values_bytes_src_1))) { v_7 = (uchar)0; goto b36; }
 	// cargo.go:70
-	uchar v_25 = values_bytes_src_1[i_7];
-	v_7 = v_25;
-b37:;
+	uchar v_26 = values_bytes_src_1[i_7];
+	v_7 = v_26;
+b36:;
 	// cargo.go:61
 	long i_8 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:76
-	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b39;
+	if (!(((ulong)i_8) < ((ulong)len_values_bytes_dst_1))) goto b38;
 	// cargo.go:77
 	values_bytes_dst_1[i_8] = v_7;
-b39:;
+b38:;
 	// cargo.go:61
-	long v_26 = rangeint_iter_3 + 1L;
-	if (v_26 < values_bytes_width_1) { rangeint_iter_3 = v_26; goto b35; }
-b40:;
-b41:;
-	// sort_kernels.go:103
-	long v_27 = next_1[v_20];
-	next_1[v_20] = (long)((ulong)v_27 + (ulong)1L);
-	rangeindex_2 = v_17;
+	long v_27 = rangeint_iter_3 + 1L;
+	if (v_27 < values_bytes_width_1) { rangeint_iter_3 = v_27; goto b34; }
+b39:;
+	rangeindex_2 = v_16;
 	goto b14;
-b42:;
+b40:;
+	// sort_kernels.go:108
+	if (!(by_infinity_1 == 0UL)) { rangeindex_4 = -1L; goto b45; }
+	rangeindex_3 = -1L;
+b41:;
+	long v_28 = rangeindex_3 + 1L;
+	if (!(v_28 < v_4)) goto b53;
+	// sort_kernels.go:109
+	ulong x_1 = *(src_1 + v_14 + rangeindex_3 + 1);
+	// sort_kernels.go:110
+	ulong key_3 = x_1 ^ by_flip_1;
+	// sort_kernels.go:14
+	uchar v_29 = go_uchar((key_3 >> go_count(shift_1 & 63UL)));
+	// sort_kernels.go:98
+	long i_9 = next_1[v_29];
+	// cargo.go:76
+	if (!(((ulong)i_9) < ((ulong)len_dst_1))) goto b44;
+	// cargo.go:77
+	dst_1[i_9] = x_1;
+b44:;
+	// sort_kernels.go:99
+	long v_30 = next_1[v_29];
+	next_1[v_29] = (long)((ulong)v_30 + (ulong)1L);
+	rangeindex_3 = v_28;
+	goto b41;
+b45:;
+	// sort_kernels.go:108
+	long v_31 = rangeindex_4 + 1L;
+	if (!(v_31 < v_4)) goto b53;
+	// sort_kernels.go:113
+	ulong bits_4 = *(src_1 + v_14 + rangeindex_4 + 1);
+	// order.go:20
+	if (by_infinity_1 < (bits_4 & by_magnitude_1)) { key_2 = by_nan_1; goto b50; }
+	// order.go:23
+	if (!(by_magnitude_1 < bits_4)) { bits_2 = bits_4; goto b49; }
+	// order.go:24
+	ulong v_32 = (bits_4 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_32;
+b49:;
+	// order.go:26
+	ulong v_33 = bits_2 ^ by_flip_1;
+	key_2 = v_33;
+b50:;
+	// sort_kernels.go:14
+	uchar v_34 = go_uchar((key_2 >> go_count(shift_1 & 63UL)));
+	// sort_kernels.go:98
+	long i_10 = next_1[v_34];
+	// cargo.go:76
+	if (!(((ulong)i_10) < ((ulong)len_dst_1))) goto b52;
+	// cargo.go:77
+	dst_1[i_10] = bits_4;
+b52:;
+	// sort_kernels.go:99
+	long v_35 = next_1[v_34];
+	next_1[v_34] = (long)((ulong)v_35 + (ulong)1L);
+	rangeindex_4 = v_31;
+	goto b45;
+b53:;
 }
 
 //gokernel:?sources k_fillWords_uint8 766eddb4
@@ -62977,7 +63377,7 @@ b42:;
 //		decl tileKeys file=tile_kernel.go sum=34b6df3e5abfebfa
 //		decl word file=number.go sum=a7134de646dcf732
 
-//gokernel:?sources k_scatterAlone_uint8 337ce2ab
+//gokernel:?sources k_scatterAlone_uint8 d95f20fe
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
 //+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
@@ -63000,11 +63400,11 @@ b42:;
 //		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
 //		decl route file=cargo.go sum=e4fc0fbe6b96325c
 //		decl route.move file=cargo.go sum=88bcad18d70038ef
-//		decl scatterAlone file=sort_kernels.go sum=6962bf023313ba67
+//		decl scatterAlone file=sort_kernels.go sum=e4b121a842171d57
 //		decl store file=cargo.go sum=25393833d37dca5c
 //		decl word file=number.go sum=a7134de646dcf732
 
-//gokernel:?sources k_scatterAlone_uint16 337ce2ab
+//gokernel:?sources k_scatterAlone_uint16 d95f20fe
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
 //+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
@@ -63027,11 +63427,11 @@ b42:;
 //		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
 //		decl route file=cargo.go sum=e4fc0fbe6b96325c
 //		decl route.move file=cargo.go sum=88bcad18d70038ef
-//		decl scatterAlone file=sort_kernels.go sum=6962bf023313ba67
+//		decl scatterAlone file=sort_kernels.go sum=e4b121a842171d57
 //		decl store file=cargo.go sum=25393833d37dca5c
 //		decl word file=number.go sum=a7134de646dcf732
 
-//gokernel:?sources k_scatterAlone_uint32 337ce2ab
+//gokernel:?sources k_scatterAlone_uint32 d95f20fe
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
 //+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
@@ -63054,11 +63454,11 @@ b42:;
 //		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
 //		decl route file=cargo.go sum=e4fc0fbe6b96325c
 //		decl route.move file=cargo.go sum=88bcad18d70038ef
-//		decl scatterAlone file=sort_kernels.go sum=6962bf023313ba67
+//		decl scatterAlone file=sort_kernels.go sum=e4b121a842171d57
 //		decl store file=cargo.go sum=25393833d37dca5c
 //		decl word file=number.go sum=a7134de646dcf732
 
-//gokernel:?sources k_scatterAlone_uint64 337ce2ab
+//gokernel:?sources k_scatterAlone_uint64 d95f20fe
 //	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
 //+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
@@ -63081,7 +63481,7 @@ b42:;
 //		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
 //		decl route file=cargo.go sum=e4fc0fbe6b96325c
 //		decl route.move file=cargo.go sum=88bcad18d70038ef
-//		decl scatterAlone file=sort_kernels.go sum=6962bf023313ba67
+//		decl scatterAlone file=sort_kernels.go sum=e4b121a842171d57
 //		decl store file=cargo.go sum=25393833d37dca5c
 //		decl word file=number.go sum=a7134de646dcf732
 

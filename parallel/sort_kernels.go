@@ -93,13 +93,25 @@ func scatterAlone[W word](it kernel.Item, dst, src []W, values cargo, c census, 
 	for d := range next {
 		next[d] = c.start(it.Group().X, d)
 	}
-	base, loaded := it.Group().X*c.strip, values.loaded()
-	for i, x := range part(it, src, c.strip) {
-		to := &next[digit(by.key(x), shift)]
+	place := func(x, key W) int {
+		to := &next[digit(key, shift)]
 		store(dst, *to, x)
-		if loaded {
-			values.move(*to, base+i)
-		}
 		*to++
+		return *to - 1
+	}
+	// A loop that holds only the code for its own case is up to twice as fast.
+	switch keys := part(it, src, c.strip); {
+	case values.loaded():
+		for i, x := range keys {
+			values.move(place(x, by.key(x)), it.Group().X*c.strip+i)
+		}
+	case bitsOf[W]() < 32 || by.infinity == 0:
+		for _, x := range keys {
+			place(x, x^by.flip)
+		}
+	default:
+		for _, x := range keys {
+			place(x, by.key(x))
+		}
 	}
 }
