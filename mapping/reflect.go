@@ -26,6 +26,7 @@ func reflectRows() []Row {
 			Row{Name: "TypeFor", Signature: "func() reflect.Type", Primitive: TypeFor},
 			Row{Name: "rtype.Kind", Signature: "func() reflect.Kind", Primitive: Kind},
 			Row{Name: "rtype.Size", Signature: "func() uintptr", Primitive: Size},
+			Row{Name: "rtype.Name", Signature: "func() string", Primitive: OwnName},
 			Row{Name: "rtype.String", Signature: "func() string", Primitive: TypeName},
 		)...),
 		// Most of their code comes after the reflection, and would be lowered only to be refused.

@@ -64,6 +64,7 @@ const (
 	Kind     Primitive = "kind of type"
 	Size     Primitive = "size of type"
 	TypeName Primitive = "name of type"
+	OwnName  Primitive = "own name of type" // without its package, or "" if it has none
 	Length   Primitive = "length of value"
 	Address  Primitive = "address in value"
 	Content  Primitive = "content of value" // a number, bool or string, as the widest of its kind

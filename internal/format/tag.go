@@ -12,7 +12,8 @@ import (
 type Tag struct {
 	// Name is a function's import path, a dot and its name. A named type's is alike, with any type arguments in
 	// brackets, and other types are spelt as in Go, without spaces. The kernel's own package has an empty path.
-	// A type that the launcher gives is matched by identity, and any other by this name.
+	// A type that the launcher gives is matched by identity, and any other by this name. For a function literal, see
+	// [Literal].
 	Name string `wire:",first"`
 
 	Func bool   `wire:"func"`
@@ -22,6 +23,23 @@ type Tag struct {
 	// Shape is set if the kernel may store the type in its arguments. It is as a Node's, of the type or, if that is a
 	// pointer, of what it points to.
 	Shape string `wire:"shape"`
+}
+
+// A Literal is a function literal in the declaration of a package-level variable, on lines that no other has. The Name of
+// its Tag is as in "example.com/geo func proj.go 12-15".
+type Literal struct {
+	Package, File string
+	First, Last   int
+}
+
+const literalName = "%s func %s %d-%d"
+
+func (l Literal) String() string { return fmt.Sprintf(literalName, l.Package, l.File, l.First, l.Last) }
+
+// ParseLiteral is the inverse of [Literal.String].
+func ParseLiteral(name string) (l Literal, ok bool) {
+	_, err := fmt.Sscanf(name, literalName, &l.Package, &l.File, &l.First, &l.Last)
+	return l, err == nil
 }
 
 // A Choice is an interface or a function in each element of a node, which the kernel loads from the headers buffer.

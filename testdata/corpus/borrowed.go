@@ -48,4 +48,9 @@ func readsReflectedValues(it kernel.Item, a []int64, out []uint64) {
 }
 
 //gokernel:kernel
+func readsTypeNames(it kernel.Item, out []uint64) {
+	out[it.X()] = digest(reflect.TypeOf([...]any{reflected(1), byte(1), 'a', reflect.Int, []reflected{}, new(reflected)}[it.X()%6]).Name())
+}
+
+//gokernel:kernel
 func readsTheWrongKind(it kernel.Item, x uint8, out []int64) { out[0] = reflect.ValueOf(x).Int() }

@@ -25,6 +25,11 @@ func TestReflectedValues(t *testing.T) {
 		launchReadsReflectedValues(q, runtime.Range(len(out)), a, out)
 		return out
 	})
+	beside(t, func(q *runtime.Queue) []uint64 {
+		out := make([]uint64, 6)
+		launchReadsTypeNames(q, runtime.Range(len(out)), out)
+		return out
+	})
 	q := open(t)
 	launchReadsTheWrongKind(q, runtime.Range(1), 1, make([]int64, 1))
 	if q.Wait(t.Context()) == nil {

@@ -3,6 +3,7 @@ package dynamic
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 	"regexp"
 	"runtime"
@@ -72,11 +73,11 @@ var (
 	escape = regexp.MustCompile(`%[0-9a-f]{2}`)
 )
 
-func qualified(path, name, own string) string {
-	if path == own {
-		path = ""
+func qualified(pkg, name, own string) string {
+	if pkg == own {
+		pkg = ""
 	}
-	return path + "." + name
+	return pkg + "." + name
 }
 
 // symbolName takes a name in the linker's spelling, which escapes the dots in a path's last part.
@@ -98,14 +99,27 @@ func Code(fn unsafe.Pointer) uintptr { return *(*uintptr)(fn) }
 
 // FuncName is TypeName for the function whose code starts there.
 func FuncName(code uintptr, own string) string {
-	// The first instructions may be those of a call that was inlined, and have the callee's name.
+	if frame, ok := ownFrame(code); ok {
+		return symbolName(frame.Function, own)
+	}
+	return fmt.Sprintf("at %#x", code)
+}
+
+// declared matches the end of the compiler's name for a literal in a variable's declaration.
+var declared = regexp.MustCompile(`\.init\.func\d+$`)
+
+// IsLiteral reports whether the function whose code starts there is that one.
+func IsLiteral(code uintptr, l format.Literal) bool {
+	frame, ok := ownFrame(code)
+	return ok && declared.MatchString(frame.Function) && declared.ReplaceAllString(symbolName(frame.Function, ""), "") == l.Package &&
+		path.Base(frame.File) == l.File && l.First <= frame.Line && frame.Line <= l.Last
+}
+
+// ownFrame describes the first instruction of a function's own. Those before it are of a call that was inlined.
+func ownFrame(code uintptr) (runtime.Frame, bool) {
 	for pc := code; ; pc++ {
-		frame, _ := runtime.CallersFrames([]uintptr{pc + 1}).Next()
-		if frame.Entry != code {
-			return fmt.Sprintf("at %#x", code)
-		}
-		if frame.Func != nil {
-			return symbolName(frame.Function, own)
+		if frame, _ := runtime.CallersFrames([]uintptr{pc + 1}).Next(); frame.Entry != code || frame.Func != nil {
+			return frame, frame.Entry == code
 		}
 	}
 }

@@ -2,10 +2,14 @@ package dynamic
 
 import (
 	"image"
+	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/format"
 )
 
 const own = "github.com/gokernel/gokernel/internal/format/dynamic"
@@ -42,6 +46,36 @@ func TestFuncNames(t *testing.T) {
 	}
 	if got := name(func(x int) int { return inner(x) }); !strings.HasPrefix(got, ".TestFuncNames.func") {
 		t.Errorf("a literal is %s", got)
+	}
+}
+
+var literals = []func(int) int{
+	func(x int) int { return inner(x) },
+	func(x int) int {
+		_, _, line, _ := runtime.Caller(0)
+		return line + x
+	},
+}
+
+func TestLiteralsAreKnownByTheirLines(t *testing.T) {
+	line, offset := literals[1](0), 1
+	described := func(pkg, file string, first, last int) format.Literal {
+		l, ok := format.ParseLiteral(fmt.Sprintf("%s func %s %d-%d", pkg, file, first, last)) // as generated files have it
+		if !ok {
+			t.Fatal("the name does not parse")
+		}
+		return l
+	}
+	const file = "dynamic_test.go"
+	for i, fn := range append(literals, inner, func(x int) int { return x + offset }) {
+		for l, which := range map[format.Literal]int{
+			described(own, file, line-2, line-2): 0, described(own, file, line-1, line+2): 1, described(own, file, line+3, line+999): -1,
+			described(own, "other.go", 1, 999): -1, described("other", file, 1, 999): -1,
+		} {
+			if got := IsLiteral(Code(*(*unsafe.Pointer)(unsafe.Pointer(&fn))), l); got != (i == which) {
+				t.Errorf("that function %d is %s is given as %t", i, l, got)
+			}
+		}
 	}
 }
 

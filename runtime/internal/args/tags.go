@@ -80,6 +80,11 @@ var closure = regexp.MustCompile(`\.func\d+(\.\d+)*$|-fm$|-range\d+$|\[\.\.\.\]|
 // function returns the Ref of the function whose code is at that address.
 func (t *tags) function(c format.Choice, code uintptr) (int, error) {
 	name := dynamic.FuncName(code, t.own)
+	for _, tag := range t.described {
+		if literal, ok := format.ParseLiteral(tag.Name); ok && dynamic.IsLiteral(code, literal) {
+			name = tag.Name
+		}
+	}
 	tag, why := t.find(c, name, true)
 	if tag >= 0 {
 		return t.described[tag].Ref, nil

@@ -18,7 +18,7 @@ func world(prog *source.Program, frozen []*types.Var) *startup.World {
 	}
 	w, ok := prog.Shared.Load(key)
 	if !ok {
-		w, _ = prog.Shared.LoadOrStore(key, startup.New(prog.SSA, startup.Config{Module: prog.Module, Opaque: prog.Opaque, LinkedTo: prog.LinkedTo, Frozen: frozen}))
+		w, _ = prog.Shared.LoadOrStore(key, startup.New(prog.SSA, startup.Config{Module: prog.Module, Opaque: prog.Opaque, LinkedTo: prog.LinkedTo, Users: prog.Users, Frozen: frozen}))
 	}
 	return w.(*startup.World)
 }

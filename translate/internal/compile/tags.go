@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/lower"
 )
 
@@ -28,10 +29,13 @@ func (c *compilation) describeTags() {
 }
 
 func (c *compilation) addTag(candidate lower.Candidate, tag format.Tag) {
-	if tag.Func = candidate.Func != nil; tag.Func {
-		tag.Name = c.objectName(candidate.Func.Object())
-	} else {
+	switch tag.Func = candidate.Func != nil; {
+	case !tag.Func:
 		tag.Name = c.typeName(candidate.Type)
+	case candidate.Func.Parent() != nil:
+		tag.Name = source.Literal(candidate.Func)
+	default:
+		tag.Name = c.objectName(candidate.Func.Object())
 	}
 	c.printer.Tags, c.result.Types = append(c.printer.Tags, tag), append(c.result.Types, candidate.Type)
 }

@@ -15,8 +15,8 @@ import (
 // static. Otherwise the launch brings it, as it would an argument.
 
 // betterAtLaunch reports whether the launch should bring a variable although its initial value is known: the
-// variable may change, starts with nothing in it, or has a map, which makes no call static. A launch cannot bring a
-// function literal, so one of those keeps it built in.
+// variable may change, starts with nothing in it, or has a map, which makes no call static. A function
+// literal keeps it built in, since a launch knows few of those.
 func (l *Lowering) betterAtLaunch(g *ssa.Global, value *startup.Value) bool {
 	literal := func(o *eval.Object) bool {
 		return o.Kind == eval.Memo || o.Kind == eval.Closure && !source.Plain(o.Func)
@@ -33,14 +33,29 @@ func (l *Lowering) betterAtLaunch(g *ssa.Global, value *startup.Value) bool {
 	return true
 }
 
-// startsWithLiterals reports whether g is another package's variable that may change, and that no launch could bring
-// as it starts. A refusal can offer frozen=, where a launch could only fail.
-func (l *Lowering) startsWithLiterals(g *ssa.Global) bool {
+// offerLiterals lets a launch bring the function literals that another package's variable starts with, if that may
+// change. It reports false if a launch could not know one of them. A refusal can then offer frozen=, where a launch could
+// only fail.
+func (l *Lowering) offerLiterals(g *ssa.Global) bool {
 	if g.Pkg.Pkg == l.config.Package {
-		return false
+		return true
 	}
 	_, refusal := l.config.Startup.Value(g, false)
-	return refusal != nil && refusal.Variable == g && refusal.Literals
+	if refusal == nil || refusal.Variable != g {
+		return true
+	}
+	// A literal is known by its lines, so its file must never be edited.
+	if slices.ContainsFunc(refusal.Literals, func(o *eval.Object) bool {
+		return o.Kind == eval.Memo || source.Literal(o.Func) == "" || !l.config.Published(o.Func.Pkg.Pkg)
+	}) {
+		return false
+	}
+	for _, o := range refusal.Literals {
+		if b := l.config.Brought; !slices.Contains(b.literals, o.Func) {
+			b.literals = append(b.literals, o.Func)
+		}
+	}
+	return true
 }
 
 // bringVariables adds to the hints the variables that the launch must bring, since the kernel compares what they lead

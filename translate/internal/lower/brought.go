@@ -43,6 +43,8 @@ type Brought struct {
 	cases map[*ir.Pos]*ir.Object // the tag for which the code within a call was lowered
 	lists []list
 	named []types.Type // that the kernel asserts, or compares with
+
+	literals []*ssa.Function // that the variables which the launch brings start with
 }
 
 // A list is the tags for one interface or function type.
@@ -84,6 +86,11 @@ func (l *Lowering) hostTags(t types.Type) []*ir.Object {
 			l.offerTypes(known, named)
 		} else if ok && iface.Empty() {
 			l.offerTypes(known, b.offer.Types(other)...)
+		}
+	}
+	for _, fn := range b.literals {
+		if types.Identical(fn.Signature, t.Underlying()) {
+			l.offer(known, Candidate{Func: fn})
 		}
 	}
 	return known.tags

@@ -100,7 +100,7 @@ func (l *Lowering) global(g *ssa.Global) *ir.Object {
 			if builtIn = l.standard(g) || isCode(v.Type()); !builtIn {
 				code = l.unneededCode(g) // its other fields serve as they are at the launch
 			}
-		} else if value == nil && l.startsWithLiterals(g) {
+		} else if value == nil && !l.offerLiterals(g) {
 			code = l.unknownVariable(g)
 		}
 	}

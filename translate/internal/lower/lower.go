@@ -34,6 +34,7 @@ type Config struct {
 	Intrinsics   map[*types.Func]string
 	Replacements map[*types.Func]*types.Func
 	LinkedTo     func(*types.Func) string
+	Published    func(*types.Package) bool
 	Module       func(*types.Package) string
 	Opaque       func(*types.Func) string
 	Hints        *Hints

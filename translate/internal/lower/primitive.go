@@ -42,7 +42,7 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 		return nil
 	case mapping.Format:
 		return l.formatting(c.fn, args, result)
-	case mapping.ValueOf, mapping.TypeOf, mapping.TypeFor, mapping.Kind, mapping.Size, mapping.TypeName, mapping.Length,
+	case mapping.ValueOf, mapping.TypeOf, mapping.TypeFor, mapping.Kind, mapping.Size, mapping.TypeName, mapping.OwnName, mapping.Length,
 		mapping.Address, mapping.Content, mapping.Swapper, mapping.Assign:
 		return l.reflection(p, c, args, result)
 	case mapping.Comparable:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"strings"
 
 	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -60,6 +61,8 @@ func (l *Lowering) reflectOn(p mapping.Primitive, c closure, t types.Type, args 
 		return val{l.Const(ir.U64, l.layout(t).Size)}
 	case p == mapping.TypeName:
 		return l.literal(l.typeName(t))
+	case p == mapping.OwnName:
+		return l.literal(l.ownName(t))
 	case p == mapping.Content:
 		return l.content(c, t, args[0])
 	case p == mapping.Length && kind == reflect.Map:
@@ -143,6 +146,16 @@ func kindOf(t types.Type) reflect.Kind {
 		return reflect.Slice
 	}
 	return reflect.Struct
+}
+
+// ownName is typeName without the package, or "" for a type that has no name.
+func (l *Lowering) ownName(t types.Type) string {
+	switch types.Unalias(t).(type) {
+	case *types.Basic, *types.Named:
+		name := l.typeName(t)
+		return name[strings.LastIndex(name, ".")+1:]
+	}
+	return ""
 }
 
 // typeName spells t as package reflect does.

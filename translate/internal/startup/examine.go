@@ -191,8 +191,27 @@ func (p *pkg) unchanged(q question, f *finding, checked bool) *Refusal {
 	return nil
 }
 
-// exposed reports whether other packages may assign to g. The standard library's variables and error sentinels are trusted.
+// exposed reports whether packages that are out of sight may assign to g. The standard library's variables and error
+// sentinels are trusted.
 func (p *pkg) exposed(g *ssa.Global) bool {
 	return token.IsExported(g.Name()) && p.Pkg.Name() != "main" && !p.world.standard(p.Package) &&
-		!types.Identical(layout.Element(g.Type()), errorType)
+		!types.Identical(layout.Element(g.Type()), errorType) && p.importedUses(g) == nil
 }
+
+// importedUses returns other packages' uses of g, which are all that there can be, or else nil.
+func (p *pkg) importedUses(g *ssa.Global) []ssa.Instruction {
+	uses, known := p.imported[g]
+	if v, _ := g.Object().(*types.Var); !known && v != nil && v.Exported() {
+		if users, all := p.world.config.Users(v); all {
+			uses = []ssa.Instruction{}
+			for _, user := range users {
+				uses = append(uses, p.world.pkg(p.Prog.Package(user)).uses[g]...)
+			}
+		}
+		p.imported[g] = uses
+	}
+	return uses
+}
+
+// usesOf returns the uses of g that are in sight.
+func (p *pkg) usesOf(g *ssa.Global) []ssa.Instruction { return slices.Concat(p.uses[g], p.importedUses(g)) }

@@ -22,6 +22,7 @@ type pkg struct {
 
 	functions []*ssa.Function
 	uses      map[*ssa.Global][]ssa.Instruction
+	imported  map[*ssa.Global][]ssa.Instruction // see importedUses
 	mentions  map[*ssa.Function][]ssa.Instruction
 	invokes   map[string][]ssa.Instruction // of unexported methods, by name
 	methods   map[string][]*ssa.Function
@@ -62,7 +63,7 @@ func (w *World) pkg(sp *ssa.Package) *pkg {
 		Package: sp, world: w, uses: map[*ssa.Global][]ssa.Instruction{}, mentions: map[*ssa.Function][]ssa.Instruction{},
 		invokes: map[string][]ssa.Instruction{}, methods: map[string][]*ssa.Function{}, fields: map[field][]ssa.Value{},
 		linked: map[*ssa.Function]bool{}, plain: map[*ssa.Global]bool{}, leads: map[*ssa.Function]*leads{},
-		unfinished: map[*ssa.Global][]*leads{},
+		unfinished: map[*ssa.Global][]*leads{}, imported: map[*ssa.Global][]ssa.Instruction{},
 	}
 	p.errorUses, p.stringWriter = sync.OnceValue(p.findErrorUses), sync.OnceValue(p.findStringWriter)
 	w.packages[sp] = p

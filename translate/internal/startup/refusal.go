@@ -15,7 +15,8 @@ import (
 type Refusal struct {
 	Variable  *ssa.Global // at the root of the trouble, which may be one that the wanted variable depends on
 	MayChange bool        // its value is known but for that, so frozen= would do
-	Literals  bool        // it starts with a function literal, or a function that captures
+
+	Literals []*eval.Object // the function literals that it starts with, and the functions that capture
 
 	why string // with {it} for the variable
 }

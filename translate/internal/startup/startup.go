@@ -24,6 +24,7 @@ type Config struct {
 	Module   func(*types.Package) string
 	Opaque   func(*types.Func) string
 	LinkedTo func(*types.Func) string
+	Users    func(*types.Var) (users []*types.Package, all bool)
 	Frozen   []*types.Var // the user's word that nothing changes these
 }
 
@@ -237,8 +238,8 @@ func (w *World) find(q question) *finding {
 			f.refusal = w.pkg(q.g.Pkg).examine(q, f)
 		}
 		if f.refusal != nil && f.refusal.MayChange && f.refusal.Variable == q.g && f.objects != nil {
-			f.refusal.Literals = slices.ContainsFunc(reachable(f.objects[0], func(*eval.Object) bool { return true }), func(o *eval.Object) bool {
-				return o.Kind == eval.Memo || o.Kind == eval.Closure && (o.Size > 0 || o.Func.Parent() != nil)
+			f.refusal.Literals = slices.DeleteFunc(reachable(f.objects[0], func(*eval.Object) bool { return true }), func(o *eval.Object) bool {
+				return o.Kind != eval.Memo && (o.Kind != eval.Closure || o.Size == 0 && o.Func.Parent() == nil)
 			})
 		}
 		w.findings[q] = f

@@ -155,7 +155,7 @@ func (p *pkg) split() {
 func (p *pkg) isPlain(g *ssa.Global) bool {
 	plain, ok := p.plain[g]
 	if !ok {
-		plain = !slices.ContainsFunc(p.uses[g], func(use ssa.Instruction) bool { return !readsOrDeclares(use, g) })
+		plain = !slices.ContainsFunc(p.usesOf(g), func(use ssa.Instruction) bool { return !readsOrDeclares(use, g) })
 		plain = plain && (!refers(layout.Element(g.Type())) || slices.ContainsFunc(p.uses[g], makesSentinel))
 		p.plain[g] = plain
 	}

@@ -124,11 +124,13 @@ func (w *watch) writes(certain bool) {
 
 // from follows pointers that some code takes from memory, whoever has called it.
 func (w *watch) from(instr ssa.Instruction, follow func()) {
-	if fn := source(outermost(instr.Parent())); fn.Pkg == w.pkg.Package && !w.counts(instr) || fn.Pkg != w.pkg.Package && isInit(fn) {
+	fn := source(outermost(instr.Parent()))
+	importer := fn.Pkg != nil && slices.Contains(fn.Pkg.Pkg.Imports(), w.pkg.Pkg) // its initialiser runs later
+	if fn.Pkg == w.pkg.Package && !w.counts(instr) || fn.Pkg != w.pkg.Package && isInit(fn) && !importer {
 		return
 	}
 	origin := w.origin
-	if origin == nil || source(instr.Parent()).Pkg == w.pkg.Package {
+	if origin == nil || importer || source(instr.Parent()).Pkg == w.pkg.Package {
 		w.origin = instr.Parent()
 	}
 	follow()
@@ -151,7 +153,7 @@ func (w *watch) variable(g *ssa.Global, p *path, outside bool) {
 		}
 		w.writer, w.origin = writer, origin
 	}
-	for _, use := range w.pkg.world.pkg(g.Pkg).uses[g] {
+	for _, use := range w.pkg.world.pkg(g.Pkg).usesOf(g) {
 		w.from(use, func() { w.use(use, fact{v: g, path: p}) })
 	}
 }

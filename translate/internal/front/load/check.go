@@ -61,6 +61,7 @@ func (p *Package) check() {
 			Selections: map[*ast.SelectorExpr]*types.Selection{}, FileVersions: map[*ast.File]string{},
 		}
 	}
+	embedded := p.fillEmbedded()
 	p.Types = types.NewPackage(p.meta.PkgPath, "")
 	checker := types.NewChecker(config, p.world.fset, p.Types, p.Info)
 	_ = checker.Files(p.syntax()) // errs has them all
@@ -76,8 +77,9 @@ func (p *Package) check() {
 		hidden = p.dropCgo(errs)
 	}
 	hidden = append(hidden, p.reportErrors(errs, hidden)...)
-	if p.reached && !p.broken {
+	if p.hides = hidden != nil; p.reached && !p.broken {
 		p.escape(checker, hidden)
+		p.initFirst(embedded)
 		p.amend()
 	}
 }

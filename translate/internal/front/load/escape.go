@@ -34,20 +34,16 @@ func (p *Package) escape(checker *types.Checker, hidden []ast.Node) {
 	p.Info.InitOrder = slices.DeleteFunc(p.Info.InitOrder, func(i *types.Initializer) bool { return within(i.Rhs.Pos(), hidden...) })
 }
 
-// linked returns the variables that the linker may fill in. The comment that says so need not touch its variable, so
-// every one counts that has no value and is in the same file.
+// linked returns the variables that the linker may fill in. A linkname need not touch its variable, so every one counts
+// that has no value and is in the same file.
 func (p *Package) linked() (specs []ast.Node) {
 	links := func(group *ast.CommentGroup) bool {
-		return slices.ContainsFunc(group.List, func(c *ast.Comment) bool {
-			return strings.HasPrefix(c.Text, "//go:embed") || strings.HasPrefix(c.Text, "//go:linkname") && !p.standard()
-		})
+		return slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:linkname") })
 	}
 	for _, f := range p.files {
-		if !slices.ContainsFunc(f.Syntax.Comments, links) {
-			continue
-		}
+		embeds, all := f.embeds(), !p.standard() && slices.ContainsFunc(f.Syntax.Comments, links)
 		for _, node := range declarations(f.Syntax) {
-			if spec, ok := node.(*ast.ValueSpec); ok && spec.Values == nil {
+			if spec, ok := node.(*ast.ValueSpec); ok && spec.Values == nil && (all || embeds[spec] != "") {
 				specs = append(specs, spec)
 			}
 		}

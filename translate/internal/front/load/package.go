@@ -40,6 +40,7 @@ type Package struct {
 	users   map[string][]declaration // that mention each name
 	jumps   map[string]string        // the Go functions that are all there is to those in assembly
 	reached bool
+	hides   bool // some of its code has been dropped
 	checked chan struct{}
 	ssa     *ssa.Package
 
@@ -50,6 +51,7 @@ type Package struct {
 	failed   map[*draft.Draft]bool
 	operands map[*ast.RangeStmt]ast.Expr // that amend has taken out
 	onDisk   *fingerprint.Folder
+	mentions func() map[string]map[string]bool // see findMentions
 }
 
 type file struct {

@@ -90,8 +90,15 @@ func (r reach) declaration(p *Package, d declaration) {
 		p.reached = true
 		r.name(p, "init")
 	}
-	if spec, ok := d.node.(*ast.ValueSpec); ok && !p.standard() && !p.hasKernels() && mayBeWritten(d.file.Syntax, spec) {
-		r.users(p, spec)
+	if spec, ok := d.node.(*ast.ValueSpec); ok && !p.standard() && !p.hasKernels() && !isConstant(d.file.Syntax, spec) {
+		if mayBeWritten(spec) {
+			r.users(p, spec)
+		}
+		if p.tree() != "" && slices.ContainsFunc(spec.Names, (*ast.Ident).IsExported) {
+			for _, importer := range p.importers() {
+				r.users(importer, spec)
+			}
+		}
 	}
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
@@ -120,14 +127,15 @@ func (p *Package) hasKernels() bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool { return f.draft != nil })
 }
 
-// mayBeWritten reports whether spec declares a variable that other packages' code could be handed, and write.
-func mayBeWritten(file *ast.File, spec *ast.ValueSpec) bool {
-	if slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+func isConstant(file *ast.File, spec *ast.ValueSpec) bool {
+	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
 		group, ok := decl.(*ast.GenDecl)
 		return ok && group.Tok == token.CONST && within(spec.Pos(), group)
-	}) {
-		return false
-	}
+	})
+}
+
+// mayBeWritten reports whether spec declares a variable that other packages' code could be handed, and write.
+func mayBeWritten(spec *ast.ValueSpec) bool {
 	return len(spec.Values) == 0 || slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
 		call, ok := value.(*ast.CallExpr)
 		_, number := value.(*ast.BasicLit)
@@ -135,7 +143,7 @@ func mayBeWritten(file *ast.File, spec *ast.ValueSpec) bool {
 	})
 }
 
-// users reaches the declarations that mention a variable. To build it in, the compiler must see all that they do with it.
+// users reaches the declarations of p that mention a variable. To build it in, the compiler must see all that they do with it.
 func (r reach) users(p *Package, spec *ast.ValueSpec) {
 	if p.users == nil {
 		p.users = map[string][]declaration{}

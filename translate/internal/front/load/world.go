@@ -81,6 +81,10 @@ func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit, 
 	for _, u := range units {
 		if u.Package = w.owner(u, listed); u.Package != nil {
 			w.link(u.Package)
+		}
+	}
+	for _, u := range units {
+		if u.Package != nil {
 			reached.unit(u)
 			reached.offered(u)
 		}
@@ -147,7 +151,7 @@ func (w *world) link(p *Package) *Package {
 	if p.imports != nil {
 		return p
 	}
-	p.imports = map[string]*Package{}
+	p.imports, p.mentions = map[string]*Package{}, sync.OnceValue(p.findMentions)
 	for _, f := range p.files {
 		f.imports = map[string][]*Package{}
 		w.cgo = w.cgo || !p.standard() && importsC(f.Syntax)
@@ -200,7 +204,7 @@ func (w *world) createSSA() {
 			p.ssa = program.CreatePackage(p.Types, nil, nil, importable)
 		}
 	}
-	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo}
+	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users, Published: w.published}
 }
 
 func (w *world) module(pkg *types.Package) string {

@@ -1,0 +1,32 @@
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/internal/format"
+)
+
+// Literal returns the name by which a launch knows a function literal that is part of a package-level variable's
+// declaration, and so captures nothing. It returns "" for any other function, and for one that shares a line with another.
+func Literal(fn *ssa.Function) string {
+	outer := fn.Parent()
+	if _, literal := fn.Syntax().(*ast.FuncLit); !literal || outer.Synthetic != "package initializer" || len(fn.FreeVars) > 0 {
+		return ""
+	}
+	lines := func(fn *ssa.Function) (first, last token.Position) {
+		return fn.Prog.Fset.Position(fn.Syntax().Pos()), fn.Prog.Fset.Position(fn.Syntax().End())
+	}
+	first, last := lines(fn)
+	if slices.ContainsFunc(outer.AnonFuncs, func(other *ssa.Function) bool {
+		from, to := lines(other)
+		return other != fn && filepath.Base(from.Filename) == filepath.Base(first.Filename) && from.Line <= last.Line && first.Line <= to.Line
+	}) {
+		return ""
+	}
+	return format.Literal{Package: fn.Pkg.Pkg.Path(), File: filepath.Base(first.Filename), First: first.Line, Last: last.Line}.String()
+}
