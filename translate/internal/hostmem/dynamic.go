@@ -12,7 +12,7 @@ import (
 )
 
 // Tags returns the tags that a launch may bring in a value of an interface or a function type. Until the graph is
-// frozen, a later call may return more.
+// frozen, a later call may return more after those.
 type Tags func(types.Type) []*ir.Object
 
 // A family is the nodes for the values of one interface of the host's, and of all the interfaces behind it, by dynamic
@@ -23,6 +23,8 @@ type family struct{ nodes typeutil.Map }
 type Case struct {
 	Tag    *ir.Object
 	Target *Node // of an interface's value, once that is followed; nil for a function
+
+	holdsFunc types.Type // if that value is a function, its type
 }
 
 // IsBox reports whether the node is values that interfaces hold, to which no pointer of Go's can point.
@@ -46,19 +48,31 @@ func (g *Graph) findCases(k *Link) {
 	if g.frozen {
 		return
 	}
-	add := func(tags []*ir.Object) {
-		for _, tag := range tags {
+	if k.taken == nil {
+		k.taken = map[types.Type]int{}
+	}
+	add := func(t types.Type) {
+		tags := g.tags(t)
+		for _, tag := range tags[k.taken[t]:] {
 			if !slices.ContainsFunc(k.Cases, func(c *Case) bool { return c.Tag == tag }) {
-				k.Cases = append(k.Cases, &Case{Tag: tag})
+				k.Cases = append(k.Cases, g.newCase(tag))
 			}
 		}
+		k.taken[t] = len(tags)
 	}
-	add(g.tags(k.Type))
+	add(k.Type)
 	for _, c := range k.Cases {
-		if c.Tag.Go != nil && isFunc(g.word(c.Tag.Go)) {
-			add(g.tags(g.word(c.Tag.Go)))
+		if c.holdsFunc != nil {
+			add(c.holdsFunc)
 		}
 	}
+}
+
+func (g *Graph) newCase(tag *ir.Object) *Case {
+	if tag.Go != nil && isFunc(g.word(tag.Go)) {
+		return &Case{Tag: tag, holdsFunc: g.word(tag.Go)}
+	}
+	return &Case{Tag: tag}
 }
 
 // word returns the type of the second word of an interface that holds a t.
@@ -73,14 +87,14 @@ func (g *Graph) word(t types.Type) types.Type {
 func (n *Node) followCode(k *Link, word int64) (objects []*ir.Object) {
 	n.graph.findCases(k)
 	for _, c := range k.Cases {
-		switch t := c.Tag.Go; {
-		case t == nil:
+		switch {
+		case c.Tag.Go == nil:
 			if word > 0 || isFunc(k.Type) {
 				objects = append(objects, c.Tag)
 			}
 		case word == 0:
 			objects = append(objects, c.Tag)
-		case !isFunc(n.graph.word(t)) && (c.Target != nil || !n.graph.frozen):
+		case c.holdsFunc == nil && (c.Target != nil || !n.graph.frozen):
 			objects = append(objects, n.followCase(k, c).obj)
 		}
 	}

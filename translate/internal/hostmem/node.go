@@ -41,6 +41,7 @@ type Link struct {
 
 	Cases []*Case // of an interface or a function
 
+	taken       map[types.Type]int // how many of each type's tags are among the cases
 	family      *family
 	opaque      *ir.Object // stands for a value that no device can follow
 	switched    bool       // the kernel has had a switch on it

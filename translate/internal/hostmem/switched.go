@@ -17,7 +17,9 @@ import (
 
 // NoteSwitches hears of the Refs that f switches on, when no call is left that could add to what they may name.
 func (g *Graph) NoteSwitches(f *ir.Func, refs []*ir.Value) {
-	if !slices.ContainsFunc(g.nodes, func(n *Node) bool { return slices.ContainsFunc(n.links, func(k *Link) bool { return holdsCode(k.Type) }) }) {
+	if !slices.ContainsFunc(g.nodes, func(n *Node) bool {
+		return slices.ContainsFunc(n.links, func(k *Link) bool { return holdsCode(k.Type) })
+	}) {
 		return
 	}
 	g.tracers = map[*Link]*ir.Object{}

@@ -44,7 +44,8 @@ type Brought struct {
 	lists []list
 	named []types.Type // that the kernel asserts, or compares with
 
-	literals []*ssa.Function // that the variables which the launch brings start with
+	listOf   map[types.Type]int // in lists, which each alias analysis asks for many times
+	literals []*ssa.Function    // that the variables which the launch brings start with
 }
 
 // A list is the tags for one interface or function type.
@@ -58,7 +59,10 @@ type list struct {
 func NewBrought(offer *source.Offer) *Brought { return &Brought{offer: offer} }
 
 func (b *Brought) restart() {
-	*b = Brought{Omitted: b.Omitted, search: b.search, offer: b.offer, tags: map[*ir.Object]Candidate{}, cases: map[*ir.Pos]*ir.Object{}}
+	*b = Brought{
+		Omitted: b.Omitted, search: b.search, offer: b.offer,
+		tags: map[*ir.Object]Candidate{}, cases: map[*ir.Pos]*ir.Object{}, listOf: map[types.Type]int{},
+	}
 }
 
 // Of returns what a tag of the host's stands for.
@@ -67,7 +71,10 @@ func (b *Brought) Of(tag *ir.Object) Candidate { return b.tags[tag] }
 // hostTags is the graph's [hostmem.Tags].
 func (l *Lowering) hostTags(t types.Type) []*ir.Object {
 	b := l.config.Brought
-	i := slices.IndexFunc(b.lists, func(known list) bool { return types.Identical(known.typ, t.Underlying()) })
+	i, asked := b.listOf[t]
+	if !asked {
+		i = slices.IndexFunc(b.lists, func(known list) bool { return types.Identical(known.typ, t.Underlying()) })
+	}
 	iface, _ := t.Underlying().(*types.Interface)
 	if i < 0 {
 		i, b.lists = len(b.lists), append(b.lists, list{typ: t.Underlying()})
@@ -79,6 +86,7 @@ func (l *Lowering) hostTags(t types.Type) []*ir.Object {
 			}
 		}
 	}
+	b.listOf[t] = i
 	known := &b.lists[i]
 	for ; iface != nil && known.named < len(b.named); known.named++ {
 		named := b.named[known.named]

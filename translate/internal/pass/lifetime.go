@@ -130,7 +130,8 @@ func (t *lifetimes) outlivedInLoop(alloc *ir.Value) bool {
 	code, carriers := t.calls.In(alloc), t.carriers[alloc.Obj]
 	return slices.ContainsFunc(carriers, func(v *ir.Value) bool {
 		if v.Op != ir.Store {
-			return t.calls.In(v) == code && liveAt(alloc, v, t.users[v])
+			// A value is live only where it dominates, which spares most of them the walk.
+			return t.calls.In(v) == code && t.flow.Dominates(v.Block, alloc.Block) && liveAt(alloc, v, t.users[v])
 		}
 		return slices.ContainsFunc(t.sets.Of(v.Args[0]), func(holder *ir.Object) bool {
 			made := t.allocs[holder]
