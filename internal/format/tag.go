@@ -26,19 +26,22 @@ type Tag struct {
 }
 
 // A Literal is a function literal in the declaration of a package-level variable, on lines that no other has. The Name of
-// its Tag is as in "example.com/geo func proj.go 12-15".
+// its Tag is as in "example.com/geo func proj.go 12-15 in example.com/geo@v1.2.0".
 type Literal struct {
 	Package, File string
 	First, Last   int
+	Module        string // with its version, or those of its replacement
 }
 
-const literalName = "%s func %s %d-%d"
+const literalName = "%s func %s %d-%d in %s"
 
-func (l Literal) String() string { return fmt.Sprintf(literalName, l.Package, l.File, l.First, l.Last) }
+func (l Literal) String() string {
+	return fmt.Sprintf(literalName, l.Package, l.File, l.First, l.Last, l.Module)
+}
 
 // ParseLiteral is the inverse of [Literal.String].
 func ParseLiteral(name string) (l Literal, ok bool) {
-	_, err := fmt.Sscanf(name, literalName, &l.Package, &l.File, &l.First, &l.Last)
+	_, err := fmt.Sscanf(name, literalName, &l.Package, &l.File, &l.First, &l.Last, &l.Module)
 	return l, err == nil
 }
 

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"reflect"
 
 	"corpus/locked"
 
@@ -28,6 +29,26 @@ func dropsTextOfStringer(it kernel.Item, v fmt.Stringer, out []bool) {
 func dropsTextOfParts(it kernel.Item, list []any, p *struct{ V any }, wrapped any, out []bool) {
 	var inner any = [1]any{wrapped}
 	out[0] = fmt.Errorf("%v %v %v", list, p, inner) != nil
+}
+
+//gokernel:kernel
+func dropsTextOfList(it kernel.Item, list []any, out []bool) {
+	out[0] = fmt.Errorf("%v", list...) != nil
+}
+
+// PrintLabel is printed by a showsLabel.
+var PrintLabel fmt.Stringer
+
+type showsLabel struct{}
+
+func (showsLabel) String() string { return PrintLabel.String() }
+
+//gokernel:kernel
+func dropsTextOfVariable(it kernel.Item, out []bool) { out[0] = fmt.Errorf("%v", showsLabel{}) != nil }
+
+//gokernel:kernel
+func dropsTextOfReflected(it kernel.Item, v any, out []bool) {
+	out[0] = fmt.Errorf("%v", reflect.ValueOf(v)) != nil
 }
 
 type printOptions struct {

@@ -25,7 +25,10 @@ func TestUnreadTextOfTheHost(t *testing.T) {
 		"field": func(q *runtime.Queue, v printTally) {
 			launchDropsTextOfParts(q, one, nil, &struct{ V any }{v}, nil, out)
 		},
-		"wrapped": func(q *runtime.Queue, v printTally) { launchDropsTextOfParts(q, one, nil, nil, v, out) },
+		"list":      func(q *runtime.Queue, v printTally) { launchDropsTextOfList(q, one, []any{v}, out) },
+		"variable":  func(q *runtime.Queue, v printTally) { PrintLabel = v; launchDropsTextOfVariable(q, one, out) },
+		"reflected": func(q *runtime.Queue, v printTally) { launchDropsTextOfReflected(q, one, v, out) },
+		"wrapped":   func(q *runtime.Queue, v printTally) { launchDropsTextOfParts(q, one, nil, nil, v, out) },
 	} {
 		q, n := open(t), new(0)
 		launch(q, printTally{n})

@@ -47,3 +47,11 @@ func readsATypeName(it kernel.Item, out []int) {
 func printsAReflectedValue(it kernel.Item, out []byte, n int) {
 	copy(out, fmt.Sprint(reflect.ValueOf(n))) // want `cannot print a reflect.Value`
 }
+
+//gokernel:kernel
+func namesALocalOfAGeneric(it kernel.Item, out []byte) { copy(out, localName[int]()) }
+
+func localName[T any]() string {
+	type local int
+	return reflect.TypeOf(local(0)).Name() // want `cannot spell the type .*local`
+}

@@ -1,8 +1,8 @@
 package dynamic
 
 import (
-	"image"
 	"fmt"
+	"image"
 	"reflect"
 	"runtime"
 	"strings"
@@ -60,9 +60,9 @@ var literals = []func(int) int{
 func TestLiteralsAreKnownByTheirLines(t *testing.T) {
 	line, offset := literals[1](0), 1
 	described := func(pkg, file string, first, last int) format.Literal {
-		l, ok := format.ParseLiteral(fmt.Sprintf("%s func %s %d-%d", pkg, file, first, last)) // as generated files have it
-		if !ok {
-			t.Fatal("the name does not parse")
+		l, ok := format.ParseLiteral(fmt.Sprintf("%s func %s %d-%d in m@v1.0.0", pkg, file, first, last)) // as generated files have it
+		if !ok || l.Module != "m@v1.0.0" {
+			t.Fatalf("the name parses as %+v", l)
 		}
 		return l
 	}

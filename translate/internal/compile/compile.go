@@ -77,7 +77,7 @@ func (j *job) lower() bool {
 		Func: j.spec.Func, Pos: j.spec.Pos, Package: j.spec.Package, FastMath: j.spec.FastMath,
 		Intrinsics: j.spec.Intrinsics, Module: j.prog.Module, Opaque: j.prog.Opaque, Hints: j.hints, Brought: j.brought,
 		Startup: world(j.prog, j.spec.Frozen), Frozen: j.spec.Frozen,
-		ExactMath: j.spec.ExactMath, Replacements: j.spec.Replacements, LinkedTo: j.prog.LinkedTo, Published: j.prog.Published,
+		ExactMath: j.spec.ExactMath, Replacements: j.spec.Replacements, LinkedTo: j.prog.LinkedTo, Version: j.prog.Version,
 	})
 	j.Func, j.reached = j.lowering.Func, j.lowering.Reached().Functions
 	return true

@@ -33,7 +33,7 @@ func (c *compilation) addTag(candidate lower.Candidate, tag format.Tag) {
 	case !tag.Func:
 		tag.Name = c.typeName(candidate.Type)
 	case candidate.Func.Parent() != nil:
-		tag.Name = source.Literal(candidate.Func)
+		tag.Name = source.Literal(candidate.Func, c.prog.Version)
 	default:
 		tag.Name = c.objectName(candidate.Func.Object())
 	}

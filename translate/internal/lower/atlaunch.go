@@ -44,9 +44,8 @@ func (l *Lowering) offerLiterals(g *ssa.Global) bool {
 	if refusal == nil || refusal.Variable != g {
 		return true
 	}
-	// A literal is known by its lines, so its file must never be edited.
 	if slices.ContainsFunc(refusal.Literals, func(o *eval.Object) bool {
-		return o.Kind == eval.Memo || source.Literal(o.Func) == "" || !l.config.Published(o.Func.Pkg.Pkg)
+		return o.Kind == eval.Memo || source.Literal(o.Func, l.config.Version) == ""
 	}) {
 		return false
 	}

@@ -22,6 +22,7 @@ type printCall struct {
 	fmt      *ssa.Package
 	name     string
 	operands []operand
+	list     val // of the operands, if their number is not known
 	pieces   []verbs.Piece
 	format   val                      // if it varies
 	formats  map[string][]verbs.Piece // all that it may then be, if they are known and wrap nothing
@@ -70,7 +71,7 @@ func (l *Lowering) newPrintCall(fn *ssa.Function, call *ssa.Call, args []val) *p
 	fn.Pkg.Build()
 	list := args[len(args)-1]
 	if list[2].Op != ir.Const {
-		c.problem = "the number of operands is not known at generation; list them in the call"
+		c.list, c.problem = list, "the number of operands is not known at generation; list them in the call"
 		return c
 	}
 	c.operands = make([]operand, list[2].Int)

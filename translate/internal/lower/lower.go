@@ -34,7 +34,7 @@ type Config struct {
 	Intrinsics   map[*types.Func]string
 	Replacements map[*types.Func]*types.Func
 	LinkedTo     func(*types.Func) string
-	Published    func(*types.Package) bool
+	Version      func(*types.Package) string
 	Module       func(*types.Package) string
 	Opaque       func(*types.Func) string
 	Hints        *Hints

@@ -158,6 +158,21 @@ func (l *Lowering) ownName(t types.Type) string {
 	return ""
 }
 
+// inGeneric reports whether a type is declared within a generic function, whose type arguments Go adds to its name.
+func inGeneric(name *types.TypeName) bool {
+	if name.Pkg() == nil || name.Parent() == name.Pkg().Scope() {
+		return false
+	}
+	for scope := name.Pkg().Scope().Innermost(name.Pos()); scope != nil; scope = scope.Parent() {
+		for _, declared := range scope.Names() {
+			if _, parameter := scope.Lookup(declared).Type().(*types.TypeParam); parameter {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // typeName spells t as package reflect does.
 func (l *Lowering) typeName(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
@@ -176,10 +191,10 @@ func (l *Lowering) typeName(t types.Type) string {
 			return "interface {}"
 		}
 	case *types.Named:
-		if t.TypeArgs() == nil {
+		if t.TypeArgs() == nil && !inGeneric(t.Obj()) {
 			return types.TypeString(t, (*types.Package).Name)
 		}
 	}
-	l.refuse("a device cannot spell the type "+runtimeName(t)+" as Go does; declare a name for it", "asks for its name")
+	l.refuse("a device cannot spell the type "+runtimeName(t)+" as Go does; declare a name for it at the top level", "asks for its name")
 	return ""
 }

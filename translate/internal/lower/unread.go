@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
 // Most text that fmt makes is never read: it lies in an error that is only compared with nil. So a call first gives a
@@ -28,13 +29,16 @@ func (l *Lowering) textIfRead(c *printCall, call *ssa.Call) val {
 		for _, o := range c.operands {
 			l.keepTypes(interfaceOf(o.static), o.val, 0, false)
 		}
+		if c.list != nil {
+			l.repeat(c.list[2], func(i *ir.Value) { l.keepTypes(anyType, l.load(l.elem(c.list, i, anyType), anyType), 0, false) })
+		}
 	}
 	if call == nil || l.config.Hints.read[call] || slices.Contains(printingMethods, l.frame.fn.Name()) {
 		return l.text(c)
 	}
 	length := l.unknown(types.Typ[types.Int])[0]
 	u := unreadText{call: call, length: length.Int}
-	if c.operands == nil && c.problem != "" {
+	if c.list != nil {
 		u.operands = append(u.operands, anyType)
 	}
 	for _, o := range c.operands {
@@ -51,6 +55,9 @@ const maxKeptDepth = 6
 // switches on, and a dynamic type that is not listed may have a method with an effect. Fmt calls no method of what an
 // unexported field holds, so those count only within a value that prints itself.
 func (l *Lowering) keepTypes(t types.Type, v val, depth int, byMethod bool) {
+	if isReflectValue(t) { // fmt prints what it holds
+		t, v = anyType, v[:4]
+	}
 	if depth > maxKeptDepth || !holdsCode(t, map[types.Type]bool{}) {
 		return
 	}
@@ -61,7 +68,7 @@ func (l *Lowering) keepTypes(t types.Type, v val, depth int, byMethod bool) {
 	case *types.Interface:
 		l.when(l.Not(l.isNil(v)), func() {
 			l.typeSwitch(t, []val{v}, nil, func(held types.Type, operands []val) val {
-				if depth == 0 && holdsCode(held, map[types.Type]bool{}) {
+				if depth == 0 && (isReflectValue(held) || holdsCode(held, map[types.Type]bool{})) {
 					l.keepTypes(held, l.unbox(operands[0], held), 1, byMethod)
 				}
 				return nil
@@ -163,7 +170,24 @@ func (e effects) ofFunction(fn *ssa.Function) bool {
 	return fn.Blocks == nil || slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, e.ofInstruction) })
 }
 
+// ofVariable looks at what a method may print beside its receiver. No launch checks the types in that.
+func (e effects) ofVariable(operand *ssa.Value) bool {
+	g, _ := (*operand).(*ssa.Global)
+	if g == nil || e.l.standard(g) || !holdsCode(g.Type(), map[types.Type]bool{}) {
+		return false
+	}
+	value, _ := e.l.config.Startup.Value(g, g.Pkg.Pkg == e.l.config.Package)
+	if value == nil || !value.Proven {
+		return true
+	}
+	e.l.use(value.Used)
+	return slices.ContainsFunc(value.Objects, func(o *eval.Object) bool { return o.Kind == eval.Tag && e.ofPrinting(o.Type) })
+}
+
 func (e effects) ofInstruction(instr ssa.Instruction) bool {
+	if slices.ContainsFunc(instr.Operands(nil), e.ofVariable) {
+		return true
+	}
 	switch instr := instr.(type) {
 	case *ssa.Store:
 		return !isFresh(instr.Addr)

@@ -214,4 +214,6 @@ func (p *pkg) importedUses(g *ssa.Global) []ssa.Instruction {
 }
 
 // usesOf returns the uses of g that are in sight.
-func (p *pkg) usesOf(g *ssa.Global) []ssa.Instruction { return slices.Concat(p.uses[g], p.importedUses(g)) }
+func (p *pkg) usesOf(g *ssa.Global) []ssa.Instruction {
+	return slices.Concat(p.uses[g], p.importedUses(g))
+}

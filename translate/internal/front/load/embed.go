@@ -39,7 +39,7 @@ func (f *file) embeds() map[*ast.ValueSpec]string {
 //	//go:embed table.bin    =>    var table = []byte("…")
 //	var table []byte
 func (p *Package) fillEmbedded() (values []ast.Expr) {
-	if !p.reached || !p.published() {
+	if !p.reached || p.version() == "" {
 		return nil
 	}
 	for _, f := range p.files {

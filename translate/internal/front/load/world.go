@@ -204,7 +204,8 @@ func (w *world) createSSA() {
 			p.ssa = program.CreatePackage(p.Types, nil, nil, importable)
 		}
 	}
-	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users, Published: w.published}
+	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users}
+	w.program.Version = func(pkg *types.Package) string { return w.byTypes[pkg].version() }
 }
 
 func (w *world) module(pkg *types.Package) string {

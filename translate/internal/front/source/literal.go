@@ -3,6 +3,7 @@ package source
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"path/filepath"
 	"slices"
 
@@ -12,10 +13,11 @@ import (
 )
 
 // Literal returns the name by which a launch knows a function literal that is part of a package-level variable's
-// declaration, and so captures nothing. It returns "" for any other function, and for one that shares a line with another.
-func Literal(fn *ssa.Function) string {
+// declaration, and so captures nothing. That is its place, so Literal returns "" for one that shares a line with another or
+// whose module has no version, as for any other function.
+func Literal(fn *ssa.Function, version func(*types.Package) string) string {
 	outer := fn.Parent()
-	if _, literal := fn.Syntax().(*ast.FuncLit); !literal || outer.Synthetic != "package initializer" || len(fn.FreeVars) > 0 {
+	if _, literal := fn.Syntax().(*ast.FuncLit); !literal || outer.Synthetic != "package initializer" || version(fn.Pkg.Pkg) == "" {
 		return ""
 	}
 	lines := func(fn *ssa.Function) (first, last token.Position) {
@@ -28,5 +30,7 @@ func Literal(fn *ssa.Function) string {
 	}) {
 		return ""
 	}
-	return format.Literal{Package: fn.Pkg.Pkg.Path(), File: filepath.Base(first.Filename), First: first.Line, Last: last.Line}.String()
+	return format.Literal{
+		Package: fn.Pkg.Pkg.Path(), File: filepath.Base(first.Filename), First: first.Line, Last: last.Line, Module: version(fn.Pkg.Pkg),
+	}.String()
 }

@@ -22,8 +22,8 @@ type Program struct {
 	// LinkedTo returns the function whose code the linker gives to one without a body, as in "runtime.memmove", or "".
 	LinkedTo func(*types.Func) string
 
-	// Published reports whether a package is part of a version of a module, and so is never edited.
-	Published func(*types.Package) bool
+	// Version returns the module that a package is part of, as "path@version", or "" if it can be edited.
+	Version func(*types.Package) string
 
 	// Users returns the other packages that mention an exported variable, if no more of them can.
 	Users func(*types.Var) (users []*types.Package, all bool)
