@@ -54,6 +54,10 @@ func libraryRows() []Row {
 		in("crypto/internal/boring/sig", Row{Name: "StandardCrypto", Signature: "func()", Primitive: Nothing}), // a mark for the linker
 		// Without its table of divisors, which it keeps under a lock, a long number takes more steps to give the same digits.
 		in("math/big", Row{Name: "divisors", Signature: "func(*big.stack, int, big.Word, int, big.Word) []big.divisor", Primitive: Nothing}),
+		in("internal/godebug",
+			Row{Name: "Setting.Value", Signature: "func() string", Primitive: Unset},
+			Row{Name: "Setting.IncNonDefault", Signature: "func()", Primitive: Nothing},
+		),
 		in("crypto/internal/fips140",
 			Row{Name: "RecordApproved", Signature: "func()", Primitive: Nothing},
 			Row{Name: "RecordNonApproved", Signature: "func()", Primitive: Nothing},

@@ -47,6 +47,7 @@ type Primitive string
 // The primitives. Those on memory take a pointer first, to any 32- or 64-bit integer.
 const (
 	Nothing  Primitive = "nothing"  // no effect, and zero results
+	Unset    Primitive = "unset"    // an empty setting of GODEBUG, which a launch checks
 	Identity Primitive = "identity" // the first operand
 	Bitcast  Primitive = "bitcast"  // the operand's bits, as the result's type
 

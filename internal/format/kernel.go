@@ -35,6 +35,9 @@ type Kernel struct {
 	// call to each return, and the Go device must take the copies for one.
 	Deferred []string `wire:"deferred"`
 
+	// Unset names the settings of GODEBUG that the kernel takes to have their defaults.
+	Unset []string `wire:"unset"`
+
 	// Variants are in order of preference. The last is the general one, which serves any launch.
 	Variants []Variant `wire:"variant"`
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"net"
+	"net/url"
 	"reflect"
 
 	"github.com/gokernel/gokernel/kernel"
@@ -25,6 +26,12 @@ func parsesAddresses(it kernel.Item, texts []string, within *net.IPNet, out [][4
 		ones, _ := network.Mask.Size()
 		got[3] = mix(uint64(ones), digest([]byte(network.IP)))
 	}
+}
+
+//gokernel:kernel
+func countsQueryValues(it kernel.Item, queries []string, out []int) {
+	values, err := url.ParseQuery(queries[it.X()])
+	out[it.X()] = 100*len(values) + 10*len(values.Get("b")) + int(bit(err == nil))
 }
 
 type reflected int8

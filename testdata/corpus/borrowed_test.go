@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"net"
+	"strings"
 	"testing"
 
 	"github.com/gokernel/gokernel/runtime"
@@ -14,6 +15,23 @@ func TestNetAddresses(t *testing.T) {
 		launchParsesAddresses(q, runtime.Range(len(out)), texts, &net.IPNet{IP: net.IPv4(10, 0, 0, 0), Mask: net.CIDRMask(8, 32)}, out)
 		return out
 	})
+}
+
+func TestSettingsOfGODEBUG(t *testing.T) {
+	launch := func(q *runtime.Queue) []int {
+		out := make([]int, 3)
+		launchCountsQueryValues(q, runtime.Range(len(out)), []string{"a=1&b=x%20y&c", "b=%zz", ""}, out)
+		return out
+	}
+	t.Setenv("GODEBUG", "urlmax=2,http2client=0")
+	beside(t, launch)
+
+	t.Setenv("GODEBUG", "http2client=0,urlmaxqueryparams=2")
+	q := open(t)
+	out := launch(q)
+	if err := q.Wait(t.Context()); err == nil && out[0] != 0 || err != nil && !strings.Contains(err.Error(), "urlmaxqueryparams=2") {
+		t.Errorf("got %v and %v", out, err)
+	}
 }
 
 func TestReflectedValues(t *testing.T) {

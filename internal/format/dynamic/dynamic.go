@@ -2,11 +2,14 @@
 package dynamic
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"reflect"
 	"regexp"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -113,6 +116,19 @@ func IsLiteral(code uintptr, l format.Literal) bool {
 	frame, ok := ownFrame(code)
 	return ok && declared.MatchString(frame.Function) && declared.ReplaceAllString(symbolName(frame.Function, ""), "") == l.Package &&
 		path.Base(frame.File) == l.File && l.First <= frame.Line && frame.Line <= l.Last
+}
+
+// IsOfVersion reports whether the function whose code starts there, which is a module's, is of that "path@version". Most
+// tests have no list of their modules, and a vendored file has no version in its path.
+func IsOfVersion(code uintptr, module string) bool {
+	if frame, _ := ownFrame(code); strings.Contains(frame.File, module[max(strings.Index(module, "@"), 0):]+"/") {
+		return true
+	}
+	build, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(build.Deps, func(m *debug.Module) bool {
+		m = cmp.Or(m.Replace, m)
+		return m.Path+"@"+m.Version == module
+	})
 }
 
 // ownFrame describes the first instruction of a function's own. Those before it are of a call that was inlined.

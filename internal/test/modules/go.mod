@@ -39,8 +39,10 @@ require (
 	github.com/tidwall/gjson v1.21.0
 	github.com/valyala/fastjson v1.6.10
 	github.com/xrash/smetrics v0.0.0-20261013231157-39c47d93efba
+	github.com/zeebo/blake3 v0.3.0
 	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/crypto v0.62.0
+	golang.org/x/net v0.65.0
 	golang.org/x/text v0.45.0
 	gonum.org/v1/gonum v0.17.0
 	google.golang.org/protobuf v1.36.12

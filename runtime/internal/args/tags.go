@@ -1,13 +1,11 @@
 package args
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -85,7 +83,7 @@ func (t *tags) function(c format.Choice, code uintptr) (int, error) {
 	for _, tag := range t.described {
 		switch literal, ok := format.ParseLiteral(tag.Name); {
 		case !ok || !strings.HasPrefix(name, literal.Package+".init."):
-		case !isLinked(literal.Module):
+		case !dynamic.IsOfVersion(code, literal.Module):
 			return 0, &Unknown{fmt.Sprintf("argument %s holds a function literal of %s, which the generated files know only in %s; run go generate",
 				c.Name, literal.Package, literal.Module)}
 		case dynamic.IsLiteral(code, literal):
@@ -105,15 +103,6 @@ func (t *tags) function(c format.Choice, code uintptr) (int, error) {
 			"pass a named, top-level function, and its data in another argument", c.Name, whole)}
 	}
 	return 0, unknown(c, "the function "+whole, name, why)
-}
-
-// isLinked reports whether the program was built with a module, given as "path@version".
-func isLinked(module string) bool {
-	build, ok := debug.ReadBuildInfo()
-	return ok && slices.ContainsFunc(build.Deps, func(m *debug.Module) bool {
-		m = cmp.Or(m.Replace, m)
-		return m.Path+"@"+m.Version == module
-	})
 }
 
 // ownPath matches the empty path of the kernel's own package, in a tag's name.

@@ -31,6 +31,9 @@ func (p *planner) plan(d *Device, l *device.Launch) error {
 	if err := d.checkNeeds(l.Kernel); err != nil {
 		return err
 	}
+	if err := checkSettings(l.Kernel); err != nil {
+		return err
+	}
 	if err := l.Grid.CheckGroup(&d.Description); err != nil {
 		return err
 	}

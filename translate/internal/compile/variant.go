@@ -35,6 +35,7 @@ func (j *job) freeze() bool {
 		Kernel: &format.Kernel{
 			Name: j.spec.Name, Module: j.prog.Module(j.spec.Package), Nodes: j.memory.Nodes, FastMath: j.spec.FastMath,
 			Barriers: f.Has(ir.Barrier), Grouped: survey.SeesGroup(f), Seeks: f.HasRoutines() || survey.Seeks(f), Deferred: j.deferred,
+			Unset: j.lowering.Settings(),
 		},
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName,
 	}

@@ -52,6 +52,8 @@ type Lowering struct {
 	frame  *frame
 	budget int // calls are inlined at once until the function has made this many values
 
+	readsSettings bool // of GODEBUG
+
 	layouts   layout.Cache
 	typeTags  typeutil.Map
 	funcTags  map[*ssa.Function]*ir.Object

@@ -27,6 +27,9 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 		return val{l.Select(args[0][0], l.Leaf(ir.GlobalID, ir.I64, dim), l.Int(0))}
 	}
 	switch p {
+	case mapping.Unset:
+		l.readsSettings = true
+		return l.literal("")
 	case mapping.Nothing:
 		return l.blank(result)
 	case mapping.Identity:
