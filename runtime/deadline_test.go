@@ -108,8 +108,7 @@ func TestChangedBoundsAreProbedAgain(t *testing.T) {
 		rig.Wait(t, q)
 		return commands.Load()
 	}
-	kept := runtime.Keep(q, rounds)
-	defer kept.Close()
+	runtime.Keep(q, rounds)
 	for name, change := range map[string]func() []int32{
 		"a Put":        func() []int32 { runtime.Put(q, rounds); return rounds[:1] },
 		"a kernel":     func() []int32 { launchAdd(q, runtime.Range(2), rounds, 1); return rounds[:1] },
