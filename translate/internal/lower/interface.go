@@ -64,6 +64,16 @@ func (l *Lowering) unbox(v val, t types.Type) val {
 
 // contains reports whether a pointer to part can point into elements of type t.
 func (l *Lowering) contains(t, part types.Type) bool {
+	key := [2]types.Type{t, part} // each alias analysis asks again
+	found, asked := l.parts[key]
+	if !asked {
+		found = l.findPart(t, part)
+		l.parts[key] = found
+	}
+	return found
+}
+
+func (l *Lowering) findPart(t, part types.Type) bool {
 	if types.IdenticalIgnoreTags(t.Underlying(), part.Underlying()) || l.layout(part).Size == 0 {
 		return true
 	}

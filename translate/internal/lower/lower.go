@@ -62,7 +62,8 @@ type Lowering struct {
 	literals  map[string]*ir.Object
 	functions map[ir.Function]*ir.Function
 	sites     map[*ir.Object]site
-	interned  map[*ir.Object]bool // that a unique.Handle of the kernel's or the generator's making points to
+	interned  map[*ir.Object]bool    // that a unique.Handle of the kernel's or the generator's making points to
+	parts     map[[2]types.Type]bool // see contains
 	counters  map[site]cell
 	lives     map[site]pass.Life
 	routines  map[routineKey]*routine
@@ -94,6 +95,7 @@ func Start(config Config) *Lowering {
 		frame:     &frame{},
 		budget:    tuning.EagerInlining,
 		funcTags:  map[*ssa.Function]*ir.Object{},
+		parts:     map[[2]types.Type]bool{},
 		records:   map[*ir.Object]record{},
 		closures:  map[*ir.Object]closure{},
 		literals:  map[string]*ir.Object{},
