@@ -8,9 +8,9 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
-// offerToProbe shows a launch to the test program that has asked for that.
+// offerToProbe shows a launch to the test program that has asked for that, unless GODEBUG rules out the translation.
 func offerToProbe(l *device.Launch) error {
-	if probe.Examine == nil {
+	if probe.Examine == nil || l.Kernel.Contradicted() != "" {
 		return nil
 	}
 	w := &worker{workerPool: &workerPool{serial: true, launch: l}}

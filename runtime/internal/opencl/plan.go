@@ -31,8 +31,8 @@ func (p *planner) plan(d *Device, l *device.Launch) error {
 	if err := d.checkNeeds(l.Kernel); err != nil {
 		return err
 	}
-	if err := checkSettings(l.Kernel); err != nil {
-		return err
+	if setting := l.Kernel.Contradicted(); setting != "" {
+		return device.Unfitf("it has the standard library's default behaviour, and the program has the GODEBUG setting %s; remove that, %s", setting, otherWays)
 	}
 	if err := l.Grid.CheckGroup(&d.Description); err != nil {
 		return err

@@ -1,4 +1,4 @@
-package opencl
+package device
 
 import (
 	"os"
@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
 // builtSettings are those of go.mod and of //go:debug lines.
@@ -20,15 +18,15 @@ var builtSettings = sync.OnceValue(func() string {
 	return ""
 })
 
-// checkSettings returns an error if the program has a setting of GODEBUG that k takes to be unset.
-func checkSettings(k *device.Kernel) error {
+// Contradicted returns a setting of GODEBUG that the program has and that k's translation takes to be unset, or "".
+func (k *Kernel) Contradicted() string {
 	if k.Unset == nil {
-		return nil
+		return ""
 	}
 	for setting := range strings.SplitSeq(os.Getenv("GODEBUG")+","+builtSettings(), ",") {
 		if name, _, _ := strings.Cut(setting, "="); slices.Contains(k.Unset, name) {
-			return device.Unfitf("it has the standard library's default behaviour, and the program has the GODEBUG setting %s; remove that, %s", setting, otherWays)
+			return setting
 		}
 	}
-	return nil
+	return ""
 }
