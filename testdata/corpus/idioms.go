@@ -109,3 +109,28 @@ func nearMinima[T float32 | float64](v [3]T, n int) [3]T {
 func chooseFloats(it kernel.Item, singles [][3]float32, doubles [][3]float64, n int) {
 	singles[it.X()], doubles[it.X()] = nearMinima(singles[it.X()], n), nearMinima(doubles[it.X()], n)
 }
+
+// convertedClamps has choices of zero or a converted float, which differ from an extreme only for -0.
+//
+//gokernel:kernel
+func convertedClamps(it kernel.Item, wide [][3]float64, narrow [][2]float32, singles [][3]float32, doubles [][2]float64) {
+	s, d := singles[it.X()], doubles[it.X()]
+	var w [3]float64
+	var n [2]float32
+	if !(s[0] > 0) {
+		w[0] = float64(s[0])
+	}
+	if w[1] = float64(s[1]); w[1] < 0 {
+		w[1] = 0
+	}
+	if x := -math.Abs(float64(s[2])); !(x < 0) {
+		w[2] = x
+	}
+	if !(d[0] > 0) {
+		n[0] = float32(d[0])
+	}
+	if !(d[1] < 0) {
+		n[1] = float32(d[1])
+	}
+	wide[it.X()], narrow[it.X()] = w, n
+}

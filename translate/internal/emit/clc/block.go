@@ -20,7 +20,7 @@ const maxOffsetChain = 16
 func (p *printer) plan() {
 	f := p.v.Func
 	p.hidden, p.rotations = quirk.OpaqueOperands(f), quirk.NearRotations(f)
-	p.zeros = quirk.HiddenZeros(f)
+	p.zeros, p.clamps = quirk.HiddenZeros(f), quirk.ClampZeros(f)
 	p.gaps = quirk.BarriersWithGaps(f)
 	p.longSums = quirk.LongSums(f)
 	p.countable = quirk.CountableExits(f)

@@ -45,19 +45,27 @@ func (p *printer) fence(v *ir.Value) {
 	}
 }
 
+// compared returns x as an operand of v, and hides it if it is the zero of a clamp.
+func (p *printer) compared(v, x *ir.Value) string {
+	if p.clamps[quirk.Operand{Of: v, Value: x}] {
+		return p.unknown(x.Type, p.expression(x))
+	}
+	return p.expression(x)
+}
+
 // opaque returns x, an operand of a comparison, behind an optimisation barrier.
 func (p *printer) opaque(comparison, x *ir.Value) string {
-	t := x.Type
+	t, text := x.Type, p.compared(comparison, x)
 	if quirk.BoundsMagnitude(comparison) {
-		return "as_float(" + p.include(quirk.UnknownCounter("int", p.launch())) + "(as_int(" + p.expression(x) + ")))"
+		return "as_float(" + p.include(quirk.UnknownCounter("int", p.launch())) + "(as_int(" + text + ")))"
 	}
 	if t.IsFloat() {
-		return p.include(quirk.Opaque(p.ctype(t))) + "(" + p.expression(x) + ")"
+		return p.include(quirk.Opaque(p.ctype(t))) + "(" + text + ")"
 	}
 	if t.Size() < 4 {
 		t = ir.I32 // as C would promote it
 	}
-	return p.include(quirk.UnknownCounter(p.ctype(t), p.launch())) + "(" + p.expression(x) + ")"
+	return p.include(quirk.UnknownCounter(p.ctype(t), p.launch())) + "(" + text + ")"
 }
 
 // choice returns x as an argument of a phi or a select. That is what plain gives, unless x is a zero to hide.

@@ -60,7 +60,7 @@ func (p *printer) optional(v *ir.Value) string {
 	}
 	var args []string
 	for _, a := range v.Args {
-		text := p.expression(a)
+		text := p.compared(v, a)
 		if p.hidden[quirk.Operand{Of: v, Value: a}] {
 			barrier := quirk.Opaque("double")
 			text = p.replaceable("d_opaque", " "+barrier.Name, barrier) + "(" + text + ")"

@@ -81,6 +81,24 @@ var (
 // operands must be [Unknown].
 func CallsLibrary(c string) bool { return call.MatchString(instruction.ReplaceAllString(c, "(")) }
 
+// ClampZeros returns the operands of comparisons that must be [Unknown]. PoCL 3.1 makes `x < 0 ? 0 : (double)x` into
+// `(double)(x <= 0 ? 0 : x)`, which loses the sign of -0. That takes a conversion between floats, anywhere in f.
+func ClampZeros(f *ir.Func) map[Operand]bool {
+	zeros, converts := map[Operand]bool{}, false
+	for v := range f.Values() {
+		converts = converts || v.Op == ir.Convert && v.Type.IsFloat() && v.Args[0].Type.IsFloat()
+		if v.Op == ir.Lt && v.Args[0].Type.IsFloat() {
+			for _, a := range v.Args {
+				zeros[Operand{v, a}] = mayBeZero(a)
+			}
+		}
+	}
+	if !converts {
+		return nil
+	}
+	return zeros
+}
+
 // Unknown returns a macro that gives a float back, where PoCL cannot find it to be a constant. Word is the unsigned
 // type of its width. It is mixed with the top bit of the parameter called launch, which is zero. An empty asm would
 // keep PoCL from using vectors, and it knows the ranges of the work-item functions.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/ir/irtest"
 )
 
 func TestABarrierNeedsAGapBeforeItemsPart(t *testing.T) {
@@ -25,6 +26,26 @@ func TestABarrierNeedsAGapBeforeItemsPart(t *testing.T) {
 		}
 		if got := BarriersWithGaps(f.Func)[f.Blocks[0].Values[0]]; got != want {
 			t.Errorf("got %t before\n%s", got, after)
+		}
+	}
+}
+
+func TestTheZeroOfAClampIsUnknownBesideAConversion(t *testing.T) {
+	for _, c := range []struct {
+		test, to string
+		want     [2]bool
+	}{
+		{"lt x 0", "f64", [2]bool{false, true}},
+		{"lt 0:f32 x", "f64", [2]bool{true, false}},
+		{"lt x 1", "f64", [2]bool{}},
+		{"le x 0", "f64", [2]bool{}},
+		{"lt x 0", "i64", [2]bool{}},
+	} {
+		f := irtest.Parse(t, "global a elem=8\nx f32 = load &a 0\nless bool = "+c.test+"\nwide "+c.to+" = convert x\n"+
+			"chosen "+c.to+" = select less 0 wide\nstore &a 0 chosen")
+		v, zeros := f.Value("less"), ClampZeros(f.Func)
+		if got := [2]bool{zeros[Operand{v, v.Args[0]}], zeros[Operand{v, v.Args[1]}]}; got != c.want {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }
