@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation bca81299a0d5612d
+//gokernel:generation 7ba14e73566c0e1b
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -345,7 +345,7 @@ b7:;
 b9:;
 	v_3 = as_f64(go_zero(ulong));
 b10:;
-	if (!(d_le(d_opaque(F64(0.0)), p_1))) goto b12;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_1))) goto b12;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_4 = p_1; goto b13; }
 b12:;
 	v_4 = as_f64(go_zero(ulong));
@@ -355,7 +355,7 @@ b13:;
 b15:;
 	v_5 = as_f64(go_zero(ulong));
 b16:;
-	if (!(d_le(d_opaque(F64(0.0)), p_2))) goto b18;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_2))) goto b18;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_6 = p_2; goto b19; }
 b18:;
 	v_6 = as_f64(go_zero(ulong));
@@ -502,7 +502,7 @@ b12:;
 b14:;
 	v_6 = as_f64(go_zero(ulong));
 b15:;
-	if (!(d_le(d_opaque(F64(0.0)), p_1))) goto b17;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_1))) goto b17;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_7 = p_1; goto b18; }
 b17:;
 	v_7 = as_f64(go_zero(ulong));
@@ -512,7 +512,7 @@ b18:;
 b20:;
 	v_8 = as_f64(go_zero(ulong));
 b21:;
-	if (!(d_le(d_opaque(F64(0.0)), p_2))) goto b23;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_2))) goto b23;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_9 = p_2; goto b24; }
 b23:;
 	v_9 = as_f64(go_zero(ulong));
@@ -587,7 +587,7 @@ b36:;
 b38:;
 	v_15 = F64(0.0);
 b39:;
-	if (!(d_le(d_opaque(F64(0.0)), p_3))) goto b41;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_3))) goto b41;
 	if (d_lt(p_3, F64(1.8446744073709552e+19))) { v_16 = p_3; goto b42; }
 b41:;
 	v_16 = F64(0.0);
@@ -597,7 +597,7 @@ b42:;
 b44:;
 	v_17 = F64(0.0);
 b45:;
-	if (!(d_le(d_opaque(F64(0.0)), p_4))) goto b47;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_4))) goto b47;
 	if (d_lt(p_4, F64(4.294967296e+09))) { v_18 = p_4; goto b48; }
 b47:;
 	v_18 = F64(0.0);
@@ -733,7 +733,7 @@ b11:;
 b13:;
 	v_6 = F64(0.0);
 b14:;
-	if (!(d_le(d_opaque(F64(0.0)), p_1))) goto b16;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_1))) goto b16;
 	if (d_lt(p_1, F64(1.8446744073709552e+19))) { v_7 = p_1; goto b17; }
 b16:;
 	v_7 = F64(0.0);
@@ -743,7 +743,7 @@ b17:;
 b19:;
 	v_8 = F64(0.0);
 b20:;
-	if (!(d_le(d_opaque(F64(0.0)), p_2))) goto b22;
+	if (!(d_le(d_opaque(go_unknown_f64(F64(0.0))), p_2))) goto b22;
 	if (d_lt(p_2, F64(4.294967296e+09))) { v_9 = p_2; goto b23; }
 b22:;
 	v_9 = F64(0.0);

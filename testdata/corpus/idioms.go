@@ -113,10 +113,10 @@ func chooseFloats(it kernel.Item, singles [][3]float32, doubles [][3]float64, n 
 // convertedClamps has choices of zero or a converted float, which differ from an extreme only for -0.
 //
 //gokernel:kernel
-func convertedClamps(it kernel.Item, wide [][3]float64, narrow [][2]float32, singles [][3]float32, doubles [][2]float64) {
+func convertedClamps(it kernel.Item, wide [][4]float64, narrow [][3]float32, singles [][4]float32, doubles [][3]float64) {
 	s, d := singles[it.X()], doubles[it.X()]
-	var w [3]float64
-	var n [2]float32
+	var w [4]float64
+	var n [3]float32
 	if !(s[0] > 0) {
 		w[0] = float64(s[0])
 	}
@@ -131,6 +131,12 @@ func convertedClamps(it kernel.Item, wide [][3]float64, narrow [][2]float32, sin
 	}
 	if !(d[1] < 0) {
 		n[1] = float32(d[1])
+	}
+	if s[3] <= 0 {
+		w[3] = float64(s[3])
+	}
+	if d[2] >= 0 {
+		n[2] = float32(d[2])
 	}
 	wide[it.X()], narrow[it.X()] = w, n
 }

@@ -55,12 +55,13 @@ func TestNearMinima(t *testing.T) {
 
 func TestConvertedClamps(t *testing.T) {
 	beside(t, func(q *runtime.Queue) string {
-		var singles [][3]float32
-		var doubles [][2]float64
+		var singles [][4]float32
+		var doubles [][3]float64
 		for _, x := range []float64{math.Copysign(0, -1), 0, math.NaN(), -2, 3} {
-			singles, doubles = append(singles, [3]float32{float32(x), float32(x), float32(x)}), append(doubles, [2]float64{x, x})
+			s := float32(x)
+			singles, doubles = append(singles, [4]float32{s, s, s, s}), append(doubles, [3]float64{x, x, x})
 		}
-		wide, narrow := make([][3]float64, len(singles)), make([][2]float32, len(singles))
+		wide, narrow := make([][4]float64, len(singles)), make([][3]float32, len(singles))
 		launchConvertedClamps(q, runtime.Range(len(singles)), wide, narrow, singles, doubles)
 		if err := q.Wait(t.Context()); err != nil {
 			t.Fatal(err)

@@ -82,12 +82,13 @@ var (
 func CallsLibrary(c string) bool { return call.MatchString(instruction.ReplaceAllString(c, "(")) }
 
 // ClampZeros returns the operands of comparisons that must be [Unknown]. PoCL 3.1 makes `x < 0 ? 0 : (double)x` into
-// `(double)(x <= 0 ? 0 : x)`, which loses the sign of -0. That takes a conversion between floats, anywhere in f.
+// `(double)(x <= 0 ? 0 : x)`, which loses the sign of -0, and loses it in `x <= 0 ? (double)x : 0` too.
+// Both take a conversion between floats, anywhere in f.
 func ClampZeros(f *ir.Func) map[Operand]bool {
 	zeros, converts := map[Operand]bool{}, false
 	for v := range f.Values() {
 		converts = converts || v.Op == ir.Convert && v.Type.IsFloat() && v.Args[0].Type.IsFloat()
-		if v.Op == ir.Lt && v.Args[0].Type.IsFloat() {
+		if (v.Op == ir.Lt || v.Op == ir.Le) && v.Args[0].Type.IsFloat() {
 			for _, a := range v.Args {
 				zeros[Operand{v, a}] = mayBeZero(a)
 			}

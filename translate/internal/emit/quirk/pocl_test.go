@@ -38,7 +38,8 @@ func TestTheZeroOfAClampIsUnknownBesideAConversion(t *testing.T) {
 		{"lt x 0", "f64", [2]bool{false, true}},
 		{"lt 0:f32 x", "f64", [2]bool{true, false}},
 		{"lt x 1", "f64", [2]bool{}},
-		{"le x 0", "f64", [2]bool{}},
+		{"le x 0", "f64", [2]bool{false, true}},
+		{"eq x 0", "f64", [2]bool{}},
 		{"lt x 0", "i64", [2]bool{}},
 	} {
 		f := irtest.Parse(t, "global a elem=8\nx f32 = load &a 0\nless bool = "+c.test+"\nwide "+c.to+" = convert x\n"+
