@@ -163,8 +163,10 @@ func (p *printer) compute(v *ir.Value) string {
 	switch {
 	case v.Op.IsCompare() || v.Type == ir.Bool && v.Op != ir.Not:
 		for i, a := range v.Args {
-			if p.hidden[quirk.Operand{Of: v, Value: a}] {
+			if operand := (quirk.Operand{Of: v, Value: a}); p.hidden[operand] {
 				args[i] = p.opaque(v, a)
+			} else if p.clamps[operand] {
+				args[i] = p.compared(v, a)
 			}
 		}
 		return args[0] + " " + operators[v.Op] + " " + args[1]
