@@ -18,6 +18,9 @@ type Launch struct {
 	Size  [3]int
 	Group [3]int // zero unless the items see their group
 
+	// GoOnly says that a setting of GODEBUG rules out the translation.
+	GoOnly bool
+
 	// Args is the launcher's argument struct, which leads to the memory that the kernel will use.
 	Args     unsafe.Pointer
 	ArgsSize int64

@@ -8,9 +8,9 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
-// offerToProbe shows a launch to the test program that has asked for that, unless GODEBUG rules out the translation.
+// offerToProbe shows a launch to the test program that has asked for that.
 func offerToProbe(l *device.Launch) error {
-	if probe.Examine == nil || l.Kernel.Contradicted() != "" {
+	if probe.Examine == nil {
 		return nil
 	}
 	w := &worker{workerPool: &workerPool{serial: true, launch: l}}
@@ -19,6 +19,7 @@ func offerToProbe(l *device.Launch) error {
 	offered := &probe.Launch{
 		Dir: l.Kernel.Dir, Entry: l.Kernel.General().Entry, Size: l.Grid.Size,
 		Args: root.Ptr, ArgsSize: int64(root.Size), ArgsType: root.Type, Types: l.Kernel.Layout.Types(), Run: w.runAlone,
+		GoOnly: l.Kernel.Contradicted() != "",
 	}
 	if l.Kernel.Grouped {
 		offered.Group = l.Grid.Group

@@ -24,7 +24,7 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 		c.counts["kernels"]++
 	}
 	m, known := capture(t, offered)
-	if !known {
+	if !known || offered.GoOnly {
 		c.counts["launches that only Go can run"]++
 		return nil
 	}
