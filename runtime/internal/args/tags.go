@@ -100,7 +100,8 @@ func (t *tags) function(c format.Choice, code uintptr) (int, error) {
 	}
 	if closure.MatchString(name) {
 		return 0, &Unknown{fmt.Sprintf("argument %s holds the closure %s, which cannot go to a device; "+
-			"pass a named, top-level function, and its data in another argument", c.Name, whole)}
+			"pass a named, top-level function, and its data in another argument; "+
+			"or, for a package-level variable that never changes, add frozen=import/path.name to the kernel's directive", c.Name, whole)}
 	}
 	return 0, unknown(c, "the function "+whole, name, why)
 }
