@@ -18,11 +18,8 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/pass/bounds"
 )
 
-// OpenCL promises this many bytes of parameters, and a pointer has room for this many objects.
-const (
-	maxParameterBytes = 1024
-	maxObjects        = 1<<(64-format.OffsetBits) - 1
-)
+// OpenCL promises this many bytes of parameters.
+const maxParameterBytes = 1024
 
 // freeze describes the host's memory, and all else that the variants share. The lowering's work is then done.
 func (j *job) freeze() bool {
@@ -39,7 +36,7 @@ func (j *job) freeze() bool {
 		},
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName,
 	}
-	j.printer.Numbers, j.printer.FirstHeap = j.numberObjects(f)
+	j.numberObjects(f)
 	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Reached: j.lowering.Reached()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
 	j.describeTags()
@@ -183,30 +180,14 @@ func (j *job) print() {
 }
 
 // numberObjects gives each object that is still in use its Ref.
-func (c *compilation) numberObjects(f *ir.Func) (numbers map[*ir.Object]int, firstHeap int) {
-	numbers = map[*ir.Object]int{}
-	for i, o := range c.memory.Objects {
-		numbers[o] = i + 1
-	}
+func (c *compilation) numberObjects(f *ir.Func) {
 	named := survey.Named(f)
 	for _, o := range c.memory.Tags {
 		named[o] = true
 	}
-	for _, o := range f.Objects {
-		if named[o] && o.Space != ir.Global && o.Space != ir.Heap {
-			numbers[o] = len(numbers) + 1
-		}
+	if !c.printer.Number(f, c.memory.Objects, named) {
+		c.refuse(nil, fmt.Sprintf("it has more than %d variables and constants in memory; use fewer, larger tables", clc.MaxObjects), "")
 	}
-	firstHeap = len(numbers) + 1
-	for _, o := range f.Objects {
-		if named[o] && o.Space == ir.Heap {
-			numbers[o] = len(numbers) + 1
-		}
-	}
-	if len(numbers) > maxObjects {
-		c.refuse(nil, fmt.Sprintf("it has more than %d variables and constants in memory; use fewer, larger tables", maxObjects), "")
-	}
-	return numbers, firstHeap
 }
 
 func (c *compilation) place(pos token.Pos) (string, int) {

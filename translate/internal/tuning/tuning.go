@@ -37,6 +37,9 @@ const (
 // PrivateBesideHeap is the bytes of private memory for an item of a kernel that has a heap or routines.
 const PrivateBesideHeap = 32 << 10
 
+// BankedTargets is how many private arrays, or small constants, one access must choose among for them to share a bank.
+const BankedTargets = 6
+
 // Branches.
 const (
 	ThreadedBlock = 4 // jump threading copies a block of this size for an edge, besides its phis

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 6c0237fcf72aa41b
+//gokernel:generation e739b6ecd00eea7e
 
 //gokernel:kernel k_integers d8939fb3 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -4498,69 +4498,7 @@ done:;
 typedef struct {
 	long stack_end;
 	global uchar* heap;
-	ulong* complit_1;
-	ulong* complit_2;
-	ulong* complit_3;
-	ulong* complit_4;
-	ulong* complit_5;
-	ulong* complit_6;
-	ulong* complit_7;
-	ulong* complit_8;
-	ulong* complit_9;
-	ulong* complit_10;
-	ulong* complit_11;
-	ulong* complit_12;
-	ulong* complit_13;
-	ulong* complit_14;
-	ulong* complit_15;
-	ulong* complit_16;
-	ulong* complit_17;
-	ulong* complit_18;
-	ulong* complit_19;
-	ulong* complit_20;
-	ulong* complit_21;
-	ulong* complit_22;
-	ulong* complit_23;
-	ulong* complit_24;
-	ulong* complit_25;
-	ulong* complit_26;
-	ulong* complit_27;
-	ulong* complit_28;
-	ulong* complit_29;
-	ulong* complit_30;
-	ulong* complit_31;
-	ulong* complit_32;
-	ulong* complit_33;
-	ulong* complit_34;
-	ulong* complit_35;
-	ulong* complit_36;
-	ulong* complit_37;
-	ulong* complit_38;
-	ulong* complit_39;
-	ulong* complit_40;
-	ulong* complit_41;
-	ulong* complit_42;
-	ulong* complit_43;
-	ulong* complit_44;
-	ulong* complit_45;
-	ulong* complit_46;
-	ulong* complit_47;
-	ulong* complit_48;
-	ulong* complit_49;
-	ulong* complit_50;
-	ulong* complit_51;
-	ulong* complit_52;
-	ulong* complit_53;
-	ulong* complit_54;
-	ulong* complit_55;
-	ulong* complit_56;
-	ulong* complit_57;
-	ulong* complit_58;
-	ulong* complit_59;
-	ulong* complit_60;
-	ulong* complit_61;
-	ulong* complit_62;
-	ulong* complit_63;
+	uchar* bank;
 	long stack_top;
 	uint fault_caller;
 	uint fault_site;
@@ -4573,69 +4511,7 @@ bool k_weighTree_foreach_general_selftest_tree_weigh_1(k_weighTree_foreach_gener
 {
 	long stack_end = context->stack_end;
 	global uchar* heap = context->heap;
-	ulong* complit_1 = context->complit_1;
-	ulong* complit_2 = context->complit_2;
-	ulong* complit_3 = context->complit_3;
-	ulong* complit_4 = context->complit_4;
-	ulong* complit_5 = context->complit_5;
-	ulong* complit_6 = context->complit_6;
-	ulong* complit_7 = context->complit_7;
-	ulong* complit_8 = context->complit_8;
-	ulong* complit_9 = context->complit_9;
-	ulong* complit_10 = context->complit_10;
-	ulong* complit_11 = context->complit_11;
-	ulong* complit_12 = context->complit_12;
-	ulong* complit_13 = context->complit_13;
-	ulong* complit_14 = context->complit_14;
-	ulong* complit_15 = context->complit_15;
-	ulong* complit_16 = context->complit_16;
-	ulong* complit_17 = context->complit_17;
-	ulong* complit_18 = context->complit_18;
-	ulong* complit_19 = context->complit_19;
-	ulong* complit_20 = context->complit_20;
-	ulong* complit_21 = context->complit_21;
-	ulong* complit_22 = context->complit_22;
-	ulong* complit_23 = context->complit_23;
-	ulong* complit_24 = context->complit_24;
-	ulong* complit_25 = context->complit_25;
-	ulong* complit_26 = context->complit_26;
-	ulong* complit_27 = context->complit_27;
-	ulong* complit_28 = context->complit_28;
-	ulong* complit_29 = context->complit_29;
-	ulong* complit_30 = context->complit_30;
-	ulong* complit_31 = context->complit_31;
-	ulong* complit_32 = context->complit_32;
-	ulong* complit_33 = context->complit_33;
-	ulong* complit_34 = context->complit_34;
-	ulong* complit_35 = context->complit_35;
-	ulong* complit_36 = context->complit_36;
-	ulong* complit_37 = context->complit_37;
-	ulong* complit_38 = context->complit_38;
-	ulong* complit_39 = context->complit_39;
-	ulong* complit_40 = context->complit_40;
-	ulong* complit_41 = context->complit_41;
-	ulong* complit_42 = context->complit_42;
-	ulong* complit_43 = context->complit_43;
-	ulong* complit_44 = context->complit_44;
-	ulong* complit_45 = context->complit_45;
-	ulong* complit_46 = context->complit_46;
-	ulong* complit_47 = context->complit_47;
-	ulong* complit_48 = context->complit_48;
-	ulong* complit_49 = context->complit_49;
-	ulong* complit_50 = context->complit_50;
-	ulong* complit_51 = context->complit_51;
-	ulong* complit_52 = context->complit_52;
-	ulong* complit_53 = context->complit_53;
-	ulong* complit_54 = context->complit_54;
-	ulong* complit_55 = context->complit_55;
-	ulong* complit_56 = context->complit_56;
-	ulong* complit_57 = context->complit_57;
-	ulong* complit_58 = context->complit_58;
-	ulong* complit_59 = context->complit_59;
-	ulong* complit_60 = context->complit_60;
-	ulong* complit_61 = context->complit_61;
-	ulong* complit_62 = context->complit_62;
-	ulong* complit_63 = context->complit_63;
+	uchar* bank = context->bank;
 	uint t_1;
 	long t_2;
 	long v_1;
@@ -4662,7 +4538,7 @@ b4:;
 	ulong v_7 = *((global go_aliased_ulong*)((global uchar*)heap + v_5 + (-24)));
 	uint t_4 = (uint)(v_7 >> 48);
 	context->stack_top = (long)((ulong)v_5 + (ulong)(-32L) * 1);
-	ulong v_8 = t_4 == 66 ? (*((ulong*)((uchar*)complit_63 + ((long)t_3 + 8)))) : t_4 == 65 ? (*((ulong*)((uchar*)complit_62 + ((long)t_3 + 8)))) : t_4 == 64 ? (*((ulong*)((uchar*)complit_61 + ((long)t_3 + 8)))) : t_4 == 63 ? (*((ulong*)((uchar*)complit_60 + ((long)t_3 + 8)))) : t_4 == 62 ? (*((ulong*)((uchar*)complit_59 + ((long)t_3 + 8)))) : t_4 == 61 ? (*((ulong*)((uchar*)complit_58 + ((long)t_3 + 8)))) : t_4 == 60 ? (*((ulong*)((uchar*)complit_57 + ((long)t_3 + 8)))) : t_4 == 59 ? (*((ulong*)((uchar*)complit_56 + ((long)t_3 + 8)))) : t_4 == 58 ? (*((ulong*)((uchar*)complit_55 + ((long)t_3 + 8)))) : t_4 == 57 ? (*((ulong*)((uchar*)complit_54 + ((long)t_3 + 8)))) : t_4 == 56 ? (*((ulong*)((uchar*)complit_53 + ((long)t_3 + 8)))) : t_4 == 55 ? (*((ulong*)((uchar*)complit_52 + ((long)t_3 + 8)))) : t_4 == 54 ? (*((ulong*)((uchar*)complit_51 + ((long)t_3 + 8)))) : t_4 == 53 ? (*((ulong*)((uchar*)complit_50 + ((long)t_3 + 8)))) : t_4 == 52 ? (*((ulong*)((uchar*)complit_49 + ((long)t_3 + 8)))) : t_4 == 51 ? (*((ulong*)((uchar*)complit_48 + ((long)t_3 + 8)))) : t_4 == 50 ? (*((ulong*)((uchar*)complit_47 + ((long)t_3 + 8)))) : t_4 == 49 ? (*((ulong*)((uchar*)complit_46 + ((long)t_3 + 8)))) : t_4 == 48 ? (*((ulong*)((uchar*)complit_45 + ((long)t_3 + 8)))) : t_4 == 47 ? (*((ulong*)((uchar*)complit_44 + ((long)t_3 + 8)))) : t_4 == 46 ? (*((ulong*)((uchar*)complit_43 + ((long)t_3 + 8)))) : t_4 == 45 ? (*((ulong*)((uchar*)complit_42 + ((long)t_3 + 8)))) : t_4 == 44 ? (*((ulong*)((uchar*)complit_41 + ((long)t_3 + 8)))) : t_4 == 43 ? (*((ulong*)((uchar*)complit_40 + ((long)t_3 + 8)))) : t_4 == 42 ? (*((ulong*)((uchar*)complit_39 + ((long)t_3 + 8)))) : t_4 == 41 ? (*((ulong*)((uchar*)complit_38 + ((long)t_3 + 8)))) : t_4 == 40 ? (*((ulong*)((uchar*)complit_37 + ((long)t_3 + 8)))) : t_4 == 39 ? (*((ulong*)((uchar*)complit_36 + ((long)t_3 + 8)))) : t_4 == 38 ? (*((ulong*)((uchar*)complit_35 + ((long)t_3 + 8)))) : t_4 == 37 ? (*((ulong*)((uchar*)complit_34 + ((long)t_3 + 8)))) : t_4 == 36 ? (*((ulong*)((uchar*)complit_33 + ((long)t_3 + 8)))) : t_4 == 35 ? (*((ulong*)((uchar*)complit_32 + ((long)t_3 + 8)))) : t_4 == 34 ? (*((ulong*)((uchar*)complit_31 + ((long)t_3 + 8)))) : t_4 == 33 ? (*((ulong*)((uchar*)complit_30 + ((long)t_3 + 8)))) : t_4 == 32 ? (*((ulong*)((uchar*)complit_29 + ((long)t_3 + 8)))) : t_4 == 31 ? (*((ulong*)((uchar*)complit_28 + ((long)t_3 + 8)))) : t_4 == 30 ? (*((ulong*)((uchar*)complit_27 + ((long)t_3 + 8)))) : t_4 == 29 ? (*((ulong*)((uchar*)complit_26 + ((long)t_3 + 8)))) : t_4 == 28 ? (*((ulong*)((uchar*)complit_25 + ((long)t_3 + 8)))) : t_4 == 27 ? (*((ulong*)((uchar*)complit_24 + ((long)t_3 + 8)))) : t_4 == 26 ? (*((ulong*)((uchar*)complit_23 + ((long)t_3 + 8)))) : t_4 == 25 ? (*((ulong*)((uchar*)complit_22 + ((long)t_3 + 8)))) : t_4 == 24 ? (*((ulong*)((uchar*)complit_21 + ((long)t_3 + 8)))) : t_4 == 23 ? (*((ulong*)((uchar*)complit_20 + ((long)t_3 + 8)))) : t_4 == 22 ? (*((ulong*)((uchar*)complit_19 + ((long)t_3 + 8)))) : t_4 == 21 ? (*((ulong*)((uchar*)complit_18 + ((long)t_3 + 8)))) : t_4 == 20 ? (*((ulong*)((uchar*)complit_17 + ((long)t_3 + 8)))) : t_4 == 19 ? (*((ulong*)((uchar*)complit_16 + ((long)t_3 + 8)))) : t_4 == 18 ? (*((ulong*)((uchar*)complit_15 + ((long)t_3 + 8)))) : t_4 == 17 ? (*((ulong*)((uchar*)complit_14 + ((long)t_3 + 8)))) : t_4 == 16 ? (*((ulong*)((uchar*)complit_13 + ((long)t_3 + 8)))) : t_4 == 15 ? (*((ulong*)((uchar*)complit_12 + ((long)t_3 + 8)))) : t_4 == 14 ? (*((ulong*)((uchar*)complit_11 + ((long)t_3 + 8)))) : t_4 == 13 ? (*((ulong*)((uchar*)complit_10 + ((long)t_3 + 8)))) : t_4 == 12 ? (*((ulong*)((uchar*)complit_9 + ((long)t_3 + 8)))) : t_4 == 11 ? (*((ulong*)((uchar*)complit_8 + ((long)t_3 + 8)))) : t_4 == 10 ? (*((ulong*)((uchar*)complit_7 + ((long)t_3 + 8)))) : t_4 == 9 ? (*((ulong*)((uchar*)complit_6 + ((long)t_3 + 8)))) : t_4 == 8 ? (*((ulong*)((uchar*)complit_5 + ((long)t_3 + 8)))) : t_4 == 7 ? (*((ulong*)((uchar*)complit_4 + ((long)t_3 + 8)))) : t_4 == 6 ? (*((ulong*)((uchar*)complit_3 + ((long)t_3 + 8)))) : t_4 == 5 ? (*((ulong*)((uchar*)complit_2 + ((long)t_3 + 8)))) : t_4 == 4 ? (*((ulong*)((uchar*)complit_1 + ((long)t_3 + 8)))) : (context->fault_site = 1, 0);
+	ulong v_8 = t_4 - 4u <= 62u ? (*((go_aliased_ulong*)((uchar*)(bank + 0 + (t_4 - 4u) * 16) + ((long)t_3 + 8)))) : (context->fault_site = 1, 0);
 	uint v_9 = (uint)(v_8 >> 48);
 	long v_10 = (long)(v_8 & 0xffffffffffffUL);
 	long v_11 = 16L <= stack_end - context->stack_top ? (context->stack_top += 16L) - 16L : -1;
@@ -4679,7 +4555,7 @@ b6:;
 	v_1 = v_13;
 	goto b2;
 b7:;
-	ulong v_14 = t_1 == 66 ? (*((ulong*)((uchar*)complit_63 + t_2))) : t_1 == 65 ? (*((ulong*)((uchar*)complit_62 + t_2))) : t_1 == 64 ? (*((ulong*)((uchar*)complit_61 + t_2))) : t_1 == 63 ? (*((ulong*)((uchar*)complit_60 + t_2))) : t_1 == 62 ? (*((ulong*)((uchar*)complit_59 + t_2))) : t_1 == 61 ? (*((ulong*)((uchar*)complit_58 + t_2))) : t_1 == 60 ? (*((ulong*)((uchar*)complit_57 + t_2))) : t_1 == 59 ? (*((ulong*)((uchar*)complit_56 + t_2))) : t_1 == 58 ? (*((ulong*)((uchar*)complit_55 + t_2))) : t_1 == 57 ? (*((ulong*)((uchar*)complit_54 + t_2))) : t_1 == 56 ? (*((ulong*)((uchar*)complit_53 + t_2))) : t_1 == 55 ? (*((ulong*)((uchar*)complit_52 + t_2))) : t_1 == 54 ? (*((ulong*)((uchar*)complit_51 + t_2))) : t_1 == 53 ? (*((ulong*)((uchar*)complit_50 + t_2))) : t_1 == 52 ? (*((ulong*)((uchar*)complit_49 + t_2))) : t_1 == 51 ? (*((ulong*)((uchar*)complit_48 + t_2))) : t_1 == 50 ? (*((ulong*)((uchar*)complit_47 + t_2))) : t_1 == 49 ? (*((ulong*)((uchar*)complit_46 + t_2))) : t_1 == 48 ? (*((ulong*)((uchar*)complit_45 + t_2))) : t_1 == 47 ? (*((ulong*)((uchar*)complit_44 + t_2))) : t_1 == 46 ? (*((ulong*)((uchar*)complit_43 + t_2))) : t_1 == 45 ? (*((ulong*)((uchar*)complit_42 + t_2))) : t_1 == 44 ? (*((ulong*)((uchar*)complit_41 + t_2))) : t_1 == 43 ? (*((ulong*)((uchar*)complit_40 + t_2))) : t_1 == 42 ? (*((ulong*)((uchar*)complit_39 + t_2))) : t_1 == 41 ? (*((ulong*)((uchar*)complit_38 + t_2))) : t_1 == 40 ? (*((ulong*)((uchar*)complit_37 + t_2))) : t_1 == 39 ? (*((ulong*)((uchar*)complit_36 + t_2))) : t_1 == 38 ? (*((ulong*)((uchar*)complit_35 + t_2))) : t_1 == 37 ? (*((ulong*)((uchar*)complit_34 + t_2))) : t_1 == 36 ? (*((ulong*)((uchar*)complit_33 + t_2))) : t_1 == 35 ? (*((ulong*)((uchar*)complit_32 + t_2))) : t_1 == 34 ? (*((ulong*)((uchar*)complit_31 + t_2))) : t_1 == 33 ? (*((ulong*)((uchar*)complit_30 + t_2))) : t_1 == 32 ? (*((ulong*)((uchar*)complit_29 + t_2))) : t_1 == 31 ? (*((ulong*)((uchar*)complit_28 + t_2))) : t_1 == 30 ? (*((ulong*)((uchar*)complit_27 + t_2))) : t_1 == 29 ? (*((ulong*)((uchar*)complit_26 + t_2))) : t_1 == 28 ? (*((ulong*)((uchar*)complit_25 + t_2))) : t_1 == 27 ? (*((ulong*)((uchar*)complit_24 + t_2))) : t_1 == 26 ? (*((ulong*)((uchar*)complit_23 + t_2))) : t_1 == 25 ? (*((ulong*)((uchar*)complit_22 + t_2))) : t_1 == 24 ? (*((ulong*)((uchar*)complit_21 + t_2))) : t_1 == 23 ? (*((ulong*)((uchar*)complit_20 + t_2))) : t_1 == 22 ? (*((ulong*)((uchar*)complit_19 + t_2))) : t_1 == 21 ? (*((ulong*)((uchar*)complit_18 + t_2))) : t_1 == 20 ? (*((ulong*)((uchar*)complit_17 + t_2))) : t_1 == 19 ? (*((ulong*)((uchar*)complit_16 + t_2))) : t_1 == 18 ? (*((ulong*)((uchar*)complit_15 + t_2))) : t_1 == 17 ? (*((ulong*)((uchar*)complit_14 + t_2))) : t_1 == 16 ? (*((ulong*)((uchar*)complit_13 + t_2))) : t_1 == 15 ? (*((ulong*)((uchar*)complit_12 + t_2))) : t_1 == 14 ? (*((ulong*)((uchar*)complit_11 + t_2))) : t_1 == 13 ? (*((ulong*)((uchar*)complit_10 + t_2))) : t_1 == 12 ? (*((ulong*)((uchar*)complit_9 + t_2))) : t_1 == 11 ? (*((ulong*)((uchar*)complit_8 + t_2))) : t_1 == 10 ? (*((ulong*)((uchar*)complit_7 + t_2))) : t_1 == 9 ? (*((ulong*)((uchar*)complit_6 + t_2))) : t_1 == 8 ? (*((ulong*)((uchar*)complit_5 + t_2))) : t_1 == 7 ? (*((ulong*)((uchar*)complit_4 + t_2))) : t_1 == 6 ? (*((ulong*)((uchar*)complit_3 + t_2))) : t_1 == 5 ? (*((ulong*)((uchar*)complit_2 + t_2))) : t_1 == 4 ? (*((ulong*)((uchar*)complit_1 + t_2))) : (context->fault_site = 1, 0);
+	ulong v_14 = t_1 - 4u <= 62u ? (*((go_aliased_ulong*)((uchar*)(bank + 0 + (t_1 - 4u) * 16) + t_2))) : (context->fault_site = 1, 0);
 	uint v_15 = (uint)(v_14 >> 48);
 	long v_16 = (long)(v_14 & 0xffffffffffffUL);
 	long v_17 = 32L <= stack_end - context->stack_top ? (context->stack_top += 32L) - 32L : -1;
@@ -4712,6 +4588,7 @@ kernel void k_weighTree_foreach_general(
 	long size_x)
 {
 	const long stack_end = 256 + (1 + (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)) * stack_bytes;
+	uchar bank[1008] __attribute__((aligned(16)));
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
@@ -4719,135 +4596,10 @@ kernel void k_weighTree_foreach_general(
 	global long* dst_1 = (global long*)(dst_1buffer + dst_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long group_z = origin_z + (long)get_group_id(2);
-	ulong complit_1[2] __attribute__((aligned(16)));
-	ulong complit_2[2] __attribute__((aligned(16)));
-	ulong complit_3[2] __attribute__((aligned(16)));
-	ulong complit_4[2] __attribute__((aligned(16)));
-	ulong complit_5[2] __attribute__((aligned(16)));
-	ulong complit_6[2] __attribute__((aligned(16)));
-	ulong complit_7[2] __attribute__((aligned(16)));
-	ulong complit_8[2] __attribute__((aligned(16)));
-	ulong complit_9[2] __attribute__((aligned(16)));
-	ulong complit_10[2] __attribute__((aligned(16)));
-	ulong complit_11[2] __attribute__((aligned(16)));
-	ulong complit_12[2] __attribute__((aligned(16)));
-	ulong complit_13[2] __attribute__((aligned(16)));
-	ulong complit_14[2] __attribute__((aligned(16)));
-	ulong complit_15[2] __attribute__((aligned(16)));
-	ulong complit_16[2] __attribute__((aligned(16)));
-	ulong complit_17[2] __attribute__((aligned(16)));
-	ulong complit_18[2] __attribute__((aligned(16)));
-	ulong complit_19[2] __attribute__((aligned(16)));
-	ulong complit_20[2] __attribute__((aligned(16)));
-	ulong complit_21[2] __attribute__((aligned(16)));
-	ulong complit_22[2] __attribute__((aligned(16)));
-	ulong complit_23[2] __attribute__((aligned(16)));
-	ulong complit_24[2] __attribute__((aligned(16)));
-	ulong complit_25[2] __attribute__((aligned(16)));
-	ulong complit_26[2] __attribute__((aligned(16)));
-	ulong complit_27[2] __attribute__((aligned(16)));
-	ulong complit_28[2] __attribute__((aligned(16)));
-	ulong complit_29[2] __attribute__((aligned(16)));
-	ulong complit_30[2] __attribute__((aligned(16)));
-	ulong complit_31[2] __attribute__((aligned(16)));
-	ulong complit_32[2] __attribute__((aligned(16)));
-	ulong complit_33[2] __attribute__((aligned(16)));
-	ulong complit_34[2] __attribute__((aligned(16)));
-	ulong complit_35[2] __attribute__((aligned(16)));
-	ulong complit_36[2] __attribute__((aligned(16)));
-	ulong complit_37[2] __attribute__((aligned(16)));
-	ulong complit_38[2] __attribute__((aligned(16)));
-	ulong complit_39[2] __attribute__((aligned(16)));
-	ulong complit_40[2] __attribute__((aligned(16)));
-	ulong complit_41[2] __attribute__((aligned(16)));
-	ulong complit_42[2] __attribute__((aligned(16)));
-	ulong complit_43[2] __attribute__((aligned(16)));
-	ulong complit_44[2] __attribute__((aligned(16)));
-	ulong complit_45[2] __attribute__((aligned(16)));
-	ulong complit_46[2] __attribute__((aligned(16)));
-	ulong complit_47[2] __attribute__((aligned(16)));
-	ulong complit_48[2] __attribute__((aligned(16)));
-	ulong complit_49[2] __attribute__((aligned(16)));
-	ulong complit_50[2] __attribute__((aligned(16)));
-	ulong complit_51[2] __attribute__((aligned(16)));
-	ulong complit_52[2] __attribute__((aligned(16)));
-	ulong complit_53[2] __attribute__((aligned(16)));
-	ulong complit_54[2] __attribute__((aligned(16)));
-	ulong complit_55[2] __attribute__((aligned(16)));
-	ulong complit_56[2] __attribute__((aligned(16)));
-	ulong complit_57[2] __attribute__((aligned(16)));
-	ulong complit_58[2] __attribute__((aligned(16)));
-	ulong complit_59[2] __attribute__((aligned(16)));
-	ulong complit_60[2] __attribute__((aligned(16)));
-	ulong complit_61[2] __attribute__((aligned(16)));
-	ulong complit_62[2] __attribute__((aligned(16)));
-	ulong complit_63[2] __attribute__((aligned(16)));
 	k_weighTree_foreach_general_context own_context, *context = &own_context;
 	context->stack_end = stack_end;
 	context->heap = heap;
-	context->complit_1 = complit_1;
-	context->complit_2 = complit_2;
-	context->complit_3 = complit_3;
-	context->complit_4 = complit_4;
-	context->complit_5 = complit_5;
-	context->complit_6 = complit_6;
-	context->complit_7 = complit_7;
-	context->complit_8 = complit_8;
-	context->complit_9 = complit_9;
-	context->complit_10 = complit_10;
-	context->complit_11 = complit_11;
-	context->complit_12 = complit_12;
-	context->complit_13 = complit_13;
-	context->complit_14 = complit_14;
-	context->complit_15 = complit_15;
-	context->complit_16 = complit_16;
-	context->complit_17 = complit_17;
-	context->complit_18 = complit_18;
-	context->complit_19 = complit_19;
-	context->complit_20 = complit_20;
-	context->complit_21 = complit_21;
-	context->complit_22 = complit_22;
-	context->complit_23 = complit_23;
-	context->complit_24 = complit_24;
-	context->complit_25 = complit_25;
-	context->complit_26 = complit_26;
-	context->complit_27 = complit_27;
-	context->complit_28 = complit_28;
-	context->complit_29 = complit_29;
-	context->complit_30 = complit_30;
-	context->complit_31 = complit_31;
-	context->complit_32 = complit_32;
-	context->complit_33 = complit_33;
-	context->complit_34 = complit_34;
-	context->complit_35 = complit_35;
-	context->complit_36 = complit_36;
-	context->complit_37 = complit_37;
-	context->complit_38 = complit_38;
-	context->complit_39 = complit_39;
-	context->complit_40 = complit_40;
-	context->complit_41 = complit_41;
-	context->complit_42 = complit_42;
-	context->complit_43 = complit_43;
-	context->complit_44 = complit_44;
-	context->complit_45 = complit_45;
-	context->complit_46 = complit_46;
-	context->complit_47 = complit_47;
-	context->complit_48 = complit_48;
-	context->complit_49 = complit_49;
-	context->complit_50 = complit_50;
-	context->complit_51 = complit_51;
-	context->complit_52 = complit_52;
-	context->complit_53 = complit_53;
-	context->complit_54 = complit_54;
-	context->complit_55 = complit_55;
-	context->complit_56 = complit_56;
-	context->complit_57 = complit_57;
-	context->complit_58 = complit_58;
-	context->complit_59 = complit_59;
-	context->complit_60 = complit_60;
-	context->complit_61 = complit_61;
-	context->complit_62 = complit_62;
-	context->complit_63 = complit_63;
+	context->bank = bank;
 	context->stack_top = stack_end - stack_bytes;
 	context->fault_caller = 0;
 	context->fault_site = 0;
@@ -4926,630 +4678,630 @@ kernel void k_weighTree_foreach_general(
 	if ((shape_1 % 5UL) == 0UL) { v_80 = 0; goto b126; }
 	// kernels.go:111
 	ulong v_82 = (ulong)0 << 48 | (ulong)0L;
-	complit_1[0] = v_82;
-	complit_1[1] = v_82;
+	*((go_aliased_ulong*)(bank + 0)) = v_82;
+	*((go_aliased_ulong*)(bank + 0) + 1) = v_82;
 	ulong shape_2 = shape_1 / 3UL;
 	// kernels.go:108
 	if ((shape_2 % 5UL) == 0UL) { v_48 = 0; goto b63; }
 	// kernels.go:111
-	complit_2[0] = v_82;
-	complit_2[1] = v_82;
+	*((go_aliased_ulong*)(bank + 16)) = v_82;
+	*((go_aliased_ulong*)(bank + 16) + 1) = v_82;
 	ulong shape_3 = shape_2 / 3UL;
 	// kernels.go:108
 	if ((shape_3 % 5UL) == 0UL) { v_32 = 0; goto b32; }
 	// kernels.go:111
-	complit_3[0] = v_82;
-	complit_3[1] = v_82;
+	*((go_aliased_ulong*)(bank + 32)) = v_82;
+	*((go_aliased_ulong*)(bank + 32) + 1) = v_82;
 	ulong shape_4 = shape_3 / 3UL;
 	// kernels.go:108
 	if ((shape_4 % 5UL) == 0UL) { v_24 = 0; goto b17; }
 	// kernels.go:111
-	complit_4[0] = v_82;
-	complit_4[1] = v_82;
+	*((go_aliased_ulong*)(bank + 48)) = v_82;
+	*((go_aliased_ulong*)(bank + 48) + 1) = v_82;
 	ulong shape_5 = shape_4 / 3UL;
 	// kernels.go:108
 	if ((shape_5 % 5UL) == 0UL) { v_20 = 0; goto b10; }
 	// kernels.go:111
-	complit_5[0] = v_82;
-	complit_5[1] = v_82;
+	*((go_aliased_ulong*)(bank + 64)) = v_82;
+	*((go_aliased_ulong*)(bank + 64) + 1) = v_82;
 	ulong shape_6 = shape_5 / 3UL;
 	// kernels.go:108
 	if ((shape_6 % 5UL) == 0UL) { v_18 = 0; goto b7; }
 	// kernels.go:111
-	complit_6[0] = v_82;
-	complit_6[1] = v_82;
-	complit_6[0] = v_82;
-	complit_6[1] = v_82;
+	*((go_aliased_ulong*)(bank + 80)) = v_82;
+	*((go_aliased_ulong*)(bank + 80) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 80)) = v_82;
+	*((go_aliased_ulong*)(bank + 80) + 1) = v_82;
 	v_18 = 9;
 b7:;
 	ulong shape_7 = shape_5 / 7UL;
 	// kernels.go:108
 	if ((shape_7 % 5UL) == 0UL) { v_19 = 0; goto b9; }
 	// kernels.go:111
-	complit_7[0] = v_82;
-	complit_7[1] = v_82;
-	complit_7[0] = v_82;
-	complit_7[1] = v_82;
+	*((go_aliased_ulong*)(bank + 96)) = v_82;
+	*((go_aliased_ulong*)(bank + 96) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 96)) = v_82;
+	*((go_aliased_ulong*)(bank + 96) + 1) = v_82;
 	v_19 = 10;
 b9:;
-	complit_5[0] = (ulong)v_18 << 48 | (ulong)0L;
-	complit_5[1] = (ulong)v_19 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 64)) = (ulong)v_18 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 64) + 1) = (ulong)v_19 << 48 | (ulong)0L;
 	v_20 = 8;
 b10:;
 	ulong shape_8 = shape_4 / 7UL;
 	// kernels.go:108
 	if ((shape_8 % 5UL) == 0UL) { v_23 = 0; goto b16; }
 	// kernels.go:111
-	complit_8[0] = v_82;
-	complit_8[1] = v_82;
+	*((go_aliased_ulong*)(bank + 112)) = v_82;
+	*((go_aliased_ulong*)(bank + 112) + 1) = v_82;
 	ulong shape_9 = shape_8 / 3UL;
 	// kernels.go:108
 	if ((shape_9 % 5UL) == 0UL) { v_21 = 0; goto b13; }
 	// kernels.go:111
-	complit_9[0] = v_82;
-	complit_9[1] = v_82;
-	complit_9[0] = v_82;
-	complit_9[1] = v_82;
+	*((go_aliased_ulong*)(bank + 128)) = v_82;
+	*((go_aliased_ulong*)(bank + 128) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 128)) = v_82;
+	*((go_aliased_ulong*)(bank + 128) + 1) = v_82;
 	v_21 = 12;
 b13:;
 	ulong shape_10 = shape_8 / 7UL;
 	// kernels.go:108
 	if ((shape_10 % 5UL) == 0UL) { v_22 = 0; goto b15; }
 	// kernels.go:111
-	complit_10[0] = v_82;
-	complit_10[1] = v_82;
-	complit_10[0] = v_82;
-	complit_10[1] = v_82;
+	*((go_aliased_ulong*)(bank + 144)) = v_82;
+	*((go_aliased_ulong*)(bank + 144) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 144)) = v_82;
+	*((go_aliased_ulong*)(bank + 144) + 1) = v_82;
 	v_22 = 13;
 b15:;
-	complit_8[0] = (ulong)v_21 << 48 | (ulong)0L;
-	complit_8[1] = (ulong)v_22 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 112)) = (ulong)v_21 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 112) + 1) = (ulong)v_22 << 48 | (ulong)0L;
 	v_23 = 11;
 b16:;
-	complit_4[0] = (ulong)v_20 << 48 | (ulong)0L;
-	complit_4[1] = (ulong)v_23 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 48)) = (ulong)v_20 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 48) + 1) = (ulong)v_23 << 48 | (ulong)0L;
 	v_24 = 7;
 b17:;
 	ulong shape_11 = shape_3 / 7UL;
 	// kernels.go:108
 	if ((shape_11 % 5UL) == 0UL) { v_31 = 0; goto b31; }
 	// kernels.go:111
-	complit_11[0] = v_82;
-	complit_11[1] = v_82;
+	*((go_aliased_ulong*)(bank + 160)) = v_82;
+	*((go_aliased_ulong*)(bank + 160) + 1) = v_82;
 	ulong shape_12 = shape_11 / 3UL;
 	// kernels.go:108
 	if ((shape_12 % 5UL) == 0UL) { v_27 = 0; goto b24; }
 	// kernels.go:111
-	complit_12[0] = v_82;
-	complit_12[1] = v_82;
+	*((go_aliased_ulong*)(bank + 176)) = v_82;
+	*((go_aliased_ulong*)(bank + 176) + 1) = v_82;
 	ulong shape_13 = shape_12 / 3UL;
 	// kernels.go:108
 	if ((shape_13 % 5UL) == 0UL) { v_25 = 0; goto b21; }
 	// kernels.go:111
-	complit_13[0] = v_82;
-	complit_13[1] = v_82;
-	complit_13[0] = v_82;
-	complit_13[1] = v_82;
+	*((go_aliased_ulong*)(bank + 192)) = v_82;
+	*((go_aliased_ulong*)(bank + 192) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 192)) = v_82;
+	*((go_aliased_ulong*)(bank + 192) + 1) = v_82;
 	v_25 = 16;
 b21:;
 	ulong shape_14 = shape_12 / 7UL;
 	// kernels.go:108
 	if ((shape_14 % 5UL) == 0UL) { v_26 = 0; goto b23; }
 	// kernels.go:111
-	complit_14[0] = v_82;
-	complit_14[1] = v_82;
-	complit_14[0] = v_82;
-	complit_14[1] = v_82;
+	*((go_aliased_ulong*)(bank + 208)) = v_82;
+	*((go_aliased_ulong*)(bank + 208) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 208)) = v_82;
+	*((go_aliased_ulong*)(bank + 208) + 1) = v_82;
 	v_26 = 17;
 b23:;
-	complit_12[0] = (ulong)v_25 << 48 | (ulong)0L;
-	complit_12[1] = (ulong)v_26 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 176)) = (ulong)v_25 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 176) + 1) = (ulong)v_26 << 48 | (ulong)0L;
 	v_27 = 15;
 b24:;
 	ulong shape_15 = shape_11 / 7UL;
 	// kernels.go:108
 	if ((shape_15 % 5UL) == 0UL) { v_30 = 0; goto b30; }
 	// kernels.go:111
-	complit_15[0] = v_82;
-	complit_15[1] = v_82;
+	*((go_aliased_ulong*)(bank + 224)) = v_82;
+	*((go_aliased_ulong*)(bank + 224) + 1) = v_82;
 	ulong shape_16 = shape_15 / 3UL;
 	// kernels.go:108
 	if ((shape_16 % 5UL) == 0UL) { v_28 = 0; goto b27; }
 	// kernels.go:111
-	complit_16[0] = v_82;
-	complit_16[1] = v_82;
-	complit_16[0] = v_82;
-	complit_16[1] = v_82;
+	*((go_aliased_ulong*)(bank + 240)) = v_82;
+	*((go_aliased_ulong*)(bank + 240) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 240)) = v_82;
+	*((go_aliased_ulong*)(bank + 240) + 1) = v_82;
 	v_28 = 19;
 b27:;
 	ulong shape_17 = shape_15 / 7UL;
 	// kernels.go:108
 	if ((shape_17 % 5UL) == 0UL) { v_29 = 0; goto b29; }
 	// kernels.go:111
-	complit_17[0] = v_82;
-	complit_17[1] = v_82;
-	complit_17[0] = v_82;
-	complit_17[1] = v_82;
+	*((go_aliased_ulong*)(bank + 256)) = v_82;
+	*((go_aliased_ulong*)(bank + 256) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 256)) = v_82;
+	*((go_aliased_ulong*)(bank + 256) + 1) = v_82;
 	v_29 = 20;
 b29:;
-	complit_15[0] = (ulong)v_28 << 48 | (ulong)0L;
-	complit_15[1] = (ulong)v_29 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 224)) = (ulong)v_28 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 224) + 1) = (ulong)v_29 << 48 | (ulong)0L;
 	v_30 = 18;
 b30:;
-	complit_11[0] = (ulong)v_27 << 48 | (ulong)0L;
-	complit_11[1] = (ulong)v_30 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 160)) = (ulong)v_27 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 160) + 1) = (ulong)v_30 << 48 | (ulong)0L;
 	v_31 = 14;
 b31:;
-	complit_3[0] = (ulong)v_24 << 48 | (ulong)0L;
-	complit_3[1] = (ulong)v_31 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 32)) = (ulong)v_24 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 32) + 1) = (ulong)v_31 << 48 | (ulong)0L;
 	v_32 = 6;
 b32:;
 	ulong shape_18 = shape_2 / 7UL;
 	// kernels.go:108
 	if ((shape_18 % 5UL) == 0UL) { v_47 = 0; goto b62; }
 	// kernels.go:111
-	complit_18[0] = v_82;
-	complit_18[1] = v_82;
+	*((go_aliased_ulong*)(bank + 272)) = v_82;
+	*((go_aliased_ulong*)(bank + 272) + 1) = v_82;
 	ulong shape_19 = shape_18 / 3UL;
 	// kernels.go:108
 	if ((shape_19 % 5UL) == 0UL) { v_39 = 0; goto b47; }
 	// kernels.go:111
-	complit_19[0] = v_82;
-	complit_19[1] = v_82;
+	*((go_aliased_ulong*)(bank + 288)) = v_82;
+	*((go_aliased_ulong*)(bank + 288) + 1) = v_82;
 	ulong shape_20 = shape_19 / 3UL;
 	// kernels.go:108
 	if ((shape_20 % 5UL) == 0UL) { v_35 = 0; goto b40; }
 	// kernels.go:111
-	complit_20[0] = v_82;
-	complit_20[1] = v_82;
+	*((go_aliased_ulong*)(bank + 304)) = v_82;
+	*((go_aliased_ulong*)(bank + 304) + 1) = v_82;
 	ulong shape_21 = shape_20 / 3UL;
 	// kernels.go:108
 	if ((shape_21 % 5UL) == 0UL) { v_33 = 0; goto b37; }
 	// kernels.go:111
-	complit_21[0] = v_82;
-	complit_21[1] = v_82;
-	complit_21[0] = v_82;
-	complit_21[1] = v_82;
+	*((go_aliased_ulong*)(bank + 320)) = v_82;
+	*((go_aliased_ulong*)(bank + 320) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 320)) = v_82;
+	*((go_aliased_ulong*)(bank + 320) + 1) = v_82;
 	v_33 = 24;
 b37:;
 	ulong shape_22 = shape_20 / 7UL;
 	// kernels.go:108
 	if ((shape_22 % 5UL) == 0UL) { v_34 = 0; goto b39; }
 	// kernels.go:111
-	complit_22[0] = v_82;
-	complit_22[1] = v_82;
-	complit_22[0] = v_82;
-	complit_22[1] = v_82;
+	*((go_aliased_ulong*)(bank + 336)) = v_82;
+	*((go_aliased_ulong*)(bank + 336) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 336)) = v_82;
+	*((go_aliased_ulong*)(bank + 336) + 1) = v_82;
 	v_34 = 25;
 b39:;
-	complit_20[0] = (ulong)v_33 << 48 | (ulong)0L;
-	complit_20[1] = (ulong)v_34 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 304)) = (ulong)v_33 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 304) + 1) = (ulong)v_34 << 48 | (ulong)0L;
 	v_35 = 23;
 b40:;
 	ulong shape_23 = shape_19 / 7UL;
 	// kernels.go:108
 	if ((shape_23 % 5UL) == 0UL) { v_38 = 0; goto b46; }
 	// kernels.go:111
-	complit_23[0] = v_82;
-	complit_23[1] = v_82;
+	*((go_aliased_ulong*)(bank + 352)) = v_82;
+	*((go_aliased_ulong*)(bank + 352) + 1) = v_82;
 	ulong shape_24 = shape_23 / 3UL;
 	// kernels.go:108
 	if ((shape_24 % 5UL) == 0UL) { v_36 = 0; goto b43; }
 	// kernels.go:111
-	complit_24[0] = v_82;
-	complit_24[1] = v_82;
-	complit_24[0] = v_82;
-	complit_24[1] = v_82;
+	*((go_aliased_ulong*)(bank + 368)) = v_82;
+	*((go_aliased_ulong*)(bank + 368) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 368)) = v_82;
+	*((go_aliased_ulong*)(bank + 368) + 1) = v_82;
 	v_36 = 27;
 b43:;
 	ulong shape_25 = shape_23 / 7UL;
 	// kernels.go:108
 	if ((shape_25 % 5UL) == 0UL) { v_37 = 0; goto b45; }
 	// kernels.go:111
-	complit_25[0] = v_82;
-	complit_25[1] = v_82;
-	complit_25[0] = v_82;
-	complit_25[1] = v_82;
+	*((go_aliased_ulong*)(bank + 384)) = v_82;
+	*((go_aliased_ulong*)(bank + 384) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 384)) = v_82;
+	*((go_aliased_ulong*)(bank + 384) + 1) = v_82;
 	v_37 = 28;
 b45:;
-	complit_23[0] = (ulong)v_36 << 48 | (ulong)0L;
-	complit_23[1] = (ulong)v_37 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 352)) = (ulong)v_36 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 352) + 1) = (ulong)v_37 << 48 | (ulong)0L;
 	v_38 = 26;
 b46:;
-	complit_19[0] = (ulong)v_35 << 48 | (ulong)0L;
-	complit_19[1] = (ulong)v_38 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 288)) = (ulong)v_35 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 288) + 1) = (ulong)v_38 << 48 | (ulong)0L;
 	v_39 = 22;
 b47:;
 	ulong shape_26 = shape_18 / 7UL;
 	// kernels.go:108
 	if ((shape_26 % 5UL) == 0UL) { v_46 = 0; goto b61; }
 	// kernels.go:111
-	complit_26[0] = v_82;
-	complit_26[1] = v_82;
+	*((go_aliased_ulong*)(bank + 400)) = v_82;
+	*((go_aliased_ulong*)(bank + 400) + 1) = v_82;
 	ulong shape_27 = shape_26 / 3UL;
 	// kernels.go:108
 	if ((shape_27 % 5UL) == 0UL) { v_42 = 0; goto b54; }
 	// kernels.go:111
-	complit_27[0] = v_82;
-	complit_27[1] = v_82;
+	*((go_aliased_ulong*)(bank + 416)) = v_82;
+	*((go_aliased_ulong*)(bank + 416) + 1) = v_82;
 	ulong shape_28 = shape_27 / 3UL;
 	// kernels.go:108
 	if ((shape_28 % 5UL) == 0UL) { v_40 = 0; goto b51; }
 	// kernels.go:111
-	complit_28[0] = v_82;
-	complit_28[1] = v_82;
-	complit_28[0] = v_82;
-	complit_28[1] = v_82;
+	*((go_aliased_ulong*)(bank + 432)) = v_82;
+	*((go_aliased_ulong*)(bank + 432) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 432)) = v_82;
+	*((go_aliased_ulong*)(bank + 432) + 1) = v_82;
 	v_40 = 31;
 b51:;
 	ulong shape_29 = shape_27 / 7UL;
 	// kernels.go:108
 	if ((shape_29 % 5UL) == 0UL) { v_41 = 0; goto b53; }
 	// kernels.go:111
-	complit_29[0] = v_82;
-	complit_29[1] = v_82;
-	complit_29[0] = v_82;
-	complit_29[1] = v_82;
+	*((go_aliased_ulong*)(bank + 448)) = v_82;
+	*((go_aliased_ulong*)(bank + 448) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 448)) = v_82;
+	*((go_aliased_ulong*)(bank + 448) + 1) = v_82;
 	v_41 = 32;
 b53:;
-	complit_27[0] = (ulong)v_40 << 48 | (ulong)0L;
-	complit_27[1] = (ulong)v_41 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 416)) = (ulong)v_40 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 416) + 1) = (ulong)v_41 << 48 | (ulong)0L;
 	v_42 = 30;
 b54:;
 	ulong shape_30 = shape_26 / 7UL;
 	// kernels.go:108
 	if ((shape_30 % 5UL) == 0UL) { v_45 = 0; goto b60; }
 	// kernels.go:111
-	complit_30[0] = v_82;
-	complit_30[1] = v_82;
+	*((go_aliased_ulong*)(bank + 464)) = v_82;
+	*((go_aliased_ulong*)(bank + 464) + 1) = v_82;
 	ulong shape_31 = shape_30 / 3UL;
 	// kernels.go:108
 	if ((shape_31 % 5UL) == 0UL) { v_43 = 0; goto b57; }
 	// kernels.go:111
-	complit_31[0] = v_82;
-	complit_31[1] = v_82;
-	complit_31[0] = v_82;
-	complit_31[1] = v_82;
+	*((go_aliased_ulong*)(bank + 480)) = v_82;
+	*((go_aliased_ulong*)(bank + 480) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 480)) = v_82;
+	*((go_aliased_ulong*)(bank + 480) + 1) = v_82;
 	v_43 = 34;
 b57:;
 	ulong shape_32 = shape_30 / 7UL;
 	// kernels.go:108
 	if ((shape_32 % 5UL) == 0UL) { v_44 = 0; goto b59; }
 	// kernels.go:111
-	complit_32[0] = v_82;
-	complit_32[1] = v_82;
-	complit_32[0] = v_82;
-	complit_32[1] = v_82;
+	*((go_aliased_ulong*)(bank + 496)) = v_82;
+	*((go_aliased_ulong*)(bank + 496) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 496)) = v_82;
+	*((go_aliased_ulong*)(bank + 496) + 1) = v_82;
 	v_44 = 35;
 b59:;
-	complit_30[0] = (ulong)v_43 << 48 | (ulong)0L;
-	complit_30[1] = (ulong)v_44 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 464)) = (ulong)v_43 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 464) + 1) = (ulong)v_44 << 48 | (ulong)0L;
 	v_45 = 33;
 b60:;
-	complit_26[0] = (ulong)v_42 << 48 | (ulong)0L;
-	complit_26[1] = (ulong)v_45 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 400)) = (ulong)v_42 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 400) + 1) = (ulong)v_45 << 48 | (ulong)0L;
 	v_46 = 29;
 b61:;
-	complit_18[0] = (ulong)v_39 << 48 | (ulong)0L;
-	complit_18[1] = (ulong)v_46 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 272)) = (ulong)v_39 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 272) + 1) = (ulong)v_46 << 48 | (ulong)0L;
 	v_47 = 21;
 b62:;
-	complit_2[0] = (ulong)v_32 << 48 | (ulong)0L;
-	complit_2[1] = (ulong)v_47 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 16)) = (ulong)v_32 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 16) + 1) = (ulong)v_47 << 48 | (ulong)0L;
 	v_48 = 5;
 b63:;
 	ulong shape_33 = shape_1 / 7UL;
 	// kernels.go:108
 	if ((shape_33 % 5UL) == 0UL) { v_79 = 0; goto b125; }
 	// kernels.go:111
-	complit_33[0] = v_82;
-	complit_33[1] = v_82;
+	*((go_aliased_ulong*)(bank + 512)) = v_82;
+	*((go_aliased_ulong*)(bank + 512) + 1) = v_82;
 	ulong shape_34 = shape_33 / 3UL;
 	// kernels.go:108
 	if ((shape_34 % 5UL) == 0UL) { v_63 = 0; goto b94; }
 	// kernels.go:111
-	complit_34[0] = v_82;
-	complit_34[1] = v_82;
+	*((go_aliased_ulong*)(bank + 528)) = v_82;
+	*((go_aliased_ulong*)(bank + 528) + 1) = v_82;
 	ulong shape_35 = shape_34 / 3UL;
 	// kernels.go:108
 	if ((shape_35 % 5UL) == 0UL) { v_55 = 0; goto b79; }
 	// kernels.go:111
-	complit_35[0] = v_82;
-	complit_35[1] = v_82;
+	*((go_aliased_ulong*)(bank + 544)) = v_82;
+	*((go_aliased_ulong*)(bank + 544) + 1) = v_82;
 	ulong shape_36 = shape_35 / 3UL;
 	// kernels.go:108
 	if ((shape_36 % 5UL) == 0UL) { v_51 = 0; goto b72; }
 	// kernels.go:111
-	complit_36[0] = v_82;
-	complit_36[1] = v_82;
+	*((go_aliased_ulong*)(bank + 560)) = v_82;
+	*((go_aliased_ulong*)(bank + 560) + 1) = v_82;
 	ulong shape_37 = shape_36 / 3UL;
 	// kernels.go:108
 	if ((shape_37 % 5UL) == 0UL) { v_49 = 0; goto b69; }
 	// kernels.go:111
-	complit_37[0] = v_82;
-	complit_37[1] = v_82;
-	complit_37[0] = v_82;
-	complit_37[1] = v_82;
+	*((go_aliased_ulong*)(bank + 576)) = v_82;
+	*((go_aliased_ulong*)(bank + 576) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 576)) = v_82;
+	*((go_aliased_ulong*)(bank + 576) + 1) = v_82;
 	v_49 = 40;
 b69:;
 	ulong shape_38 = shape_36 / 7UL;
 	// kernels.go:108
 	if ((shape_38 % 5UL) == 0UL) { v_50 = 0; goto b71; }
 	// kernels.go:111
-	complit_38[0] = v_82;
-	complit_38[1] = v_82;
-	complit_38[0] = v_82;
-	complit_38[1] = v_82;
+	*((go_aliased_ulong*)(bank + 592)) = v_82;
+	*((go_aliased_ulong*)(bank + 592) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 592)) = v_82;
+	*((go_aliased_ulong*)(bank + 592) + 1) = v_82;
 	v_50 = 41;
 b71:;
-	complit_36[0] = (ulong)v_49 << 48 | (ulong)0L;
-	complit_36[1] = (ulong)v_50 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 560)) = (ulong)v_49 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 560) + 1) = (ulong)v_50 << 48 | (ulong)0L;
 	v_51 = 39;
 b72:;
 	ulong shape_39 = shape_35 / 7UL;
 	// kernels.go:108
 	if ((shape_39 % 5UL) == 0UL) { v_54 = 0; goto b78; }
 	// kernels.go:111
-	complit_39[0] = v_82;
-	complit_39[1] = v_82;
+	*((go_aliased_ulong*)(bank + 608)) = v_82;
+	*((go_aliased_ulong*)(bank + 608) + 1) = v_82;
 	ulong shape_40 = shape_39 / 3UL;
 	// kernels.go:108
 	if ((shape_40 % 5UL) == 0UL) { v_52 = 0; goto b75; }
 	// kernels.go:111
-	complit_40[0] = v_82;
-	complit_40[1] = v_82;
-	complit_40[0] = v_82;
-	complit_40[1] = v_82;
+	*((go_aliased_ulong*)(bank + 624)) = v_82;
+	*((go_aliased_ulong*)(bank + 624) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 624)) = v_82;
+	*((go_aliased_ulong*)(bank + 624) + 1) = v_82;
 	v_52 = 43;
 b75:;
 	ulong shape_41 = shape_39 / 7UL;
 	// kernels.go:108
 	if ((shape_41 % 5UL) == 0UL) { v_53 = 0; goto b77; }
 	// kernels.go:111
-	complit_41[0] = v_82;
-	complit_41[1] = v_82;
-	complit_41[0] = v_82;
-	complit_41[1] = v_82;
+	*((go_aliased_ulong*)(bank + 640)) = v_82;
+	*((go_aliased_ulong*)(bank + 640) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 640)) = v_82;
+	*((go_aliased_ulong*)(bank + 640) + 1) = v_82;
 	v_53 = 44;
 b77:;
-	complit_39[0] = (ulong)v_52 << 48 | (ulong)0L;
-	complit_39[1] = (ulong)v_53 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 608)) = (ulong)v_52 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 608) + 1) = (ulong)v_53 << 48 | (ulong)0L;
 	v_54 = 42;
 b78:;
-	complit_35[0] = (ulong)v_51 << 48 | (ulong)0L;
-	complit_35[1] = (ulong)v_54 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 544)) = (ulong)v_51 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 544) + 1) = (ulong)v_54 << 48 | (ulong)0L;
 	v_55 = 38;
 b79:;
 	ulong shape_42 = shape_34 / 7UL;
 	// kernels.go:108
 	if ((shape_42 % 5UL) == 0UL) { v_62 = 0; goto b93; }
 	// kernels.go:111
-	complit_42[0] = v_82;
-	complit_42[1] = v_82;
+	*((go_aliased_ulong*)(bank + 656)) = v_82;
+	*((go_aliased_ulong*)(bank + 656) + 1) = v_82;
 	ulong shape_43 = shape_42 / 3UL;
 	// kernels.go:108
 	if ((shape_43 % 5UL) == 0UL) { v_58 = 0; goto b86; }
 	// kernels.go:111
-	complit_43[0] = v_82;
-	complit_43[1] = v_82;
+	*((go_aliased_ulong*)(bank + 672)) = v_82;
+	*((go_aliased_ulong*)(bank + 672) + 1) = v_82;
 	ulong shape_44 = shape_43 / 3UL;
 	// kernels.go:108
 	if ((shape_44 % 5UL) == 0UL) { v_56 = 0; goto b83; }
 	// kernels.go:111
-	complit_44[0] = v_82;
-	complit_44[1] = v_82;
-	complit_44[0] = v_82;
-	complit_44[1] = v_82;
+	*((go_aliased_ulong*)(bank + 688)) = v_82;
+	*((go_aliased_ulong*)(bank + 688) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 688)) = v_82;
+	*((go_aliased_ulong*)(bank + 688) + 1) = v_82;
 	v_56 = 47;
 b83:;
 	ulong shape_45 = shape_43 / 7UL;
 	// kernels.go:108
 	if ((shape_45 % 5UL) == 0UL) { v_57 = 0; goto b85; }
 	// kernels.go:111
-	complit_45[0] = v_82;
-	complit_45[1] = v_82;
-	complit_45[0] = v_82;
-	complit_45[1] = v_82;
+	*((go_aliased_ulong*)(bank + 704)) = v_82;
+	*((go_aliased_ulong*)(bank + 704) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 704)) = v_82;
+	*((go_aliased_ulong*)(bank + 704) + 1) = v_82;
 	v_57 = 48;
 b85:;
-	complit_43[0] = (ulong)v_56 << 48 | (ulong)0L;
-	complit_43[1] = (ulong)v_57 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 672)) = (ulong)v_56 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 672) + 1) = (ulong)v_57 << 48 | (ulong)0L;
 	v_58 = 46;
 b86:;
 	ulong shape_46 = shape_42 / 7UL;
 	// kernels.go:108
 	if ((shape_46 % 5UL) == 0UL) { v_61 = 0; goto b92; }
 	// kernels.go:111
-	complit_46[0] = v_82;
-	complit_46[1] = v_82;
+	*((go_aliased_ulong*)(bank + 720)) = v_82;
+	*((go_aliased_ulong*)(bank + 720) + 1) = v_82;
 	ulong shape_47 = shape_46 / 3UL;
 	// kernels.go:108
 	if ((shape_47 % 5UL) == 0UL) { v_59 = 0; goto b89; }
 	// kernels.go:111
-	complit_47[0] = v_82;
-	complit_47[1] = v_82;
-	complit_47[0] = v_82;
-	complit_47[1] = v_82;
+	*((go_aliased_ulong*)(bank + 736)) = v_82;
+	*((go_aliased_ulong*)(bank + 736) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 736)) = v_82;
+	*((go_aliased_ulong*)(bank + 736) + 1) = v_82;
 	v_59 = 50;
 b89:;
 	ulong shape_48 = shape_46 / 7UL;
 	// kernels.go:108
 	if ((shape_48 % 5UL) == 0UL) { v_60 = 0; goto b91; }
 	// kernels.go:111
-	complit_48[0] = v_82;
-	complit_48[1] = v_82;
-	complit_48[0] = v_82;
-	complit_48[1] = v_82;
+	*((go_aliased_ulong*)(bank + 752)) = v_82;
+	*((go_aliased_ulong*)(bank + 752) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 752)) = v_82;
+	*((go_aliased_ulong*)(bank + 752) + 1) = v_82;
 	v_60 = 51;
 b91:;
-	complit_46[0] = (ulong)v_59 << 48 | (ulong)0L;
-	complit_46[1] = (ulong)v_60 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 720)) = (ulong)v_59 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 720) + 1) = (ulong)v_60 << 48 | (ulong)0L;
 	v_61 = 49;
 b92:;
-	complit_42[0] = (ulong)v_58 << 48 | (ulong)0L;
-	complit_42[1] = (ulong)v_61 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 656)) = (ulong)v_58 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 656) + 1) = (ulong)v_61 << 48 | (ulong)0L;
 	v_62 = 45;
 b93:;
-	complit_34[0] = (ulong)v_55 << 48 | (ulong)0L;
-	complit_34[1] = (ulong)v_62 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 528)) = (ulong)v_55 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 528) + 1) = (ulong)v_62 << 48 | (ulong)0L;
 	v_63 = 37;
 b94:;
 	ulong shape_49 = shape_33 / 7UL;
 	// kernels.go:108
 	if ((shape_49 % 5UL) == 0UL) { v_78 = 0; goto b124; }
 	// kernels.go:111
-	complit_49[0] = v_82;
-	complit_49[1] = v_82;
+	*((go_aliased_ulong*)(bank + 768)) = v_82;
+	*((go_aliased_ulong*)(bank + 768) + 1) = v_82;
 	ulong shape_50 = shape_49 / 3UL;
 	// kernels.go:108
 	if ((shape_50 % 5UL) == 0UL) { v_70 = 0; goto b109; }
 	// kernels.go:111
-	complit_50[0] = v_82;
-	complit_50[1] = v_82;
+	*((go_aliased_ulong*)(bank + 784)) = v_82;
+	*((go_aliased_ulong*)(bank + 784) + 1) = v_82;
 	ulong shape_51 = shape_50 / 3UL;
 	// kernels.go:108
 	if ((shape_51 % 5UL) == 0UL) { v_66 = 0; goto b102; }
 	// kernels.go:111
-	complit_51[0] = v_82;
-	complit_51[1] = v_82;
+	*((go_aliased_ulong*)(bank + 800)) = v_82;
+	*((go_aliased_ulong*)(bank + 800) + 1) = v_82;
 	ulong shape_52 = shape_51 / 3UL;
 	// kernels.go:108
 	if ((shape_52 % 5UL) == 0UL) { v_64 = 0; goto b99; }
 	// kernels.go:111
-	complit_52[0] = v_82;
-	complit_52[1] = v_82;
-	complit_52[0] = v_82;
-	complit_52[1] = v_82;
+	*((go_aliased_ulong*)(bank + 816)) = v_82;
+	*((go_aliased_ulong*)(bank + 816) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 816)) = v_82;
+	*((go_aliased_ulong*)(bank + 816) + 1) = v_82;
 	v_64 = 55;
 b99:;
 	ulong shape_53 = shape_51 / 7UL;
 	// kernels.go:108
 	if ((shape_53 % 5UL) == 0UL) { v_65 = 0; goto b101; }
 	// kernels.go:111
-	complit_53[0] = v_82;
-	complit_53[1] = v_82;
-	complit_53[0] = v_82;
-	complit_53[1] = v_82;
+	*((go_aliased_ulong*)(bank + 832)) = v_82;
+	*((go_aliased_ulong*)(bank + 832) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 832)) = v_82;
+	*((go_aliased_ulong*)(bank + 832) + 1) = v_82;
 	v_65 = 56;
 b101:;
-	complit_51[0] = (ulong)v_64 << 48 | (ulong)0L;
-	complit_51[1] = (ulong)v_65 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 800)) = (ulong)v_64 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 800) + 1) = (ulong)v_65 << 48 | (ulong)0L;
 	v_66 = 54;
 b102:;
 	ulong shape_54 = shape_50 / 7UL;
 	// kernels.go:108
 	if ((shape_54 % 5UL) == 0UL) { v_69 = 0; goto b108; }
 	// kernels.go:111
-	complit_54[0] = v_82;
-	complit_54[1] = v_82;
+	*((go_aliased_ulong*)(bank + 848)) = v_82;
+	*((go_aliased_ulong*)(bank + 848) + 1) = v_82;
 	ulong shape_55 = shape_54 / 3UL;
 	// kernels.go:108
 	if ((shape_55 % 5UL) == 0UL) { v_67 = 0; goto b105; }
 	// kernels.go:111
-	complit_55[0] = v_82;
-	complit_55[1] = v_82;
-	complit_55[0] = v_82;
-	complit_55[1] = v_82;
+	*((go_aliased_ulong*)(bank + 864)) = v_82;
+	*((go_aliased_ulong*)(bank + 864) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 864)) = v_82;
+	*((go_aliased_ulong*)(bank + 864) + 1) = v_82;
 	v_67 = 58;
 b105:;
 	ulong shape_56 = shape_54 / 7UL;
 	// kernels.go:108
 	if ((shape_56 % 5UL) == 0UL) { v_68 = 0; goto b107; }
 	// kernels.go:111
-	complit_56[0] = v_82;
-	complit_56[1] = v_82;
-	complit_56[0] = v_82;
-	complit_56[1] = v_82;
+	*((go_aliased_ulong*)(bank + 880)) = v_82;
+	*((go_aliased_ulong*)(bank + 880) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 880)) = v_82;
+	*((go_aliased_ulong*)(bank + 880) + 1) = v_82;
 	v_68 = 59;
 b107:;
-	complit_54[0] = (ulong)v_67 << 48 | (ulong)0L;
-	complit_54[1] = (ulong)v_68 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 848)) = (ulong)v_67 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 848) + 1) = (ulong)v_68 << 48 | (ulong)0L;
 	v_69 = 57;
 b108:;
-	complit_50[0] = (ulong)v_66 << 48 | (ulong)0L;
-	complit_50[1] = (ulong)v_69 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 784)) = (ulong)v_66 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 784) + 1) = (ulong)v_69 << 48 | (ulong)0L;
 	v_70 = 53;
 b109:;
 	ulong shape_57 = shape_49 / 7UL;
 	// kernels.go:108
 	if ((shape_57 % 5UL) == 0UL) { v_77 = 0; goto b123; }
 	// kernels.go:111
-	complit_57[0] = v_82;
-	complit_57[1] = v_82;
+	*((go_aliased_ulong*)(bank + 896)) = v_82;
+	*((go_aliased_ulong*)(bank + 896) + 1) = v_82;
 	ulong shape_58 = shape_57 / 3UL;
 	// kernels.go:108
 	if ((shape_58 % 5UL) == 0UL) { v_73 = 0; goto b116; }
 	// kernels.go:111
-	complit_58[0] = v_82;
-	complit_58[1] = v_82;
+	*((go_aliased_ulong*)(bank + 912)) = v_82;
+	*((go_aliased_ulong*)(bank + 912) + 1) = v_82;
 	ulong shape_59 = shape_58 / 3UL;
 	// kernels.go:108
 	if ((shape_59 % 5UL) == 0UL) { v_71 = 0; goto b113; }
 	// kernels.go:111
-	complit_59[0] = v_82;
-	complit_59[1] = v_82;
-	complit_59[0] = v_82;
-	complit_59[1] = v_82;
+	*((go_aliased_ulong*)(bank + 928)) = v_82;
+	*((go_aliased_ulong*)(bank + 928) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 928)) = v_82;
+	*((go_aliased_ulong*)(bank + 928) + 1) = v_82;
 	v_71 = 62;
 b113:;
 	ulong shape_60 = shape_58 / 7UL;
 	// kernels.go:108
 	if ((shape_60 % 5UL) == 0UL) { v_72 = 0; goto b115; }
 	// kernels.go:111
-	complit_60[0] = v_82;
-	complit_60[1] = v_82;
-	complit_60[0] = v_82;
-	complit_60[1] = v_82;
+	*((go_aliased_ulong*)(bank + 944)) = v_82;
+	*((go_aliased_ulong*)(bank + 944) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 944)) = v_82;
+	*((go_aliased_ulong*)(bank + 944) + 1) = v_82;
 	v_72 = 63;
 b115:;
-	complit_58[0] = (ulong)v_71 << 48 | (ulong)0L;
-	complit_58[1] = (ulong)v_72 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 912)) = (ulong)v_71 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 912) + 1) = (ulong)v_72 << 48 | (ulong)0L;
 	v_73 = 61;
 b116:;
 	ulong shape_61 = shape_57 / 7UL;
 	// kernels.go:108
 	if ((shape_61 % 5UL) == 0UL) { v_76 = 0; goto b122; }
 	// kernels.go:111
-	complit_61[0] = v_82;
-	complit_61[1] = v_82;
+	*((go_aliased_ulong*)(bank + 960)) = v_82;
+	*((go_aliased_ulong*)(bank + 960) + 1) = v_82;
 	ulong shape_62 = shape_61 / 3UL;
 	// kernels.go:108
 	if ((shape_62 % 5UL) == 0UL) { v_74 = 0; goto b119; }
 	// kernels.go:111
-	complit_62[0] = v_82;
-	complit_62[1] = v_82;
-	complit_62[0] = v_82;
-	complit_62[1] = v_82;
+	*((go_aliased_ulong*)(bank + 976)) = v_82;
+	*((go_aliased_ulong*)(bank + 976) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 976)) = v_82;
+	*((go_aliased_ulong*)(bank + 976) + 1) = v_82;
 	v_74 = 65;
 b119:;
 	ulong shape_63 = shape_61 / 7UL;
 	// kernels.go:108
 	if ((shape_63 % 5UL) == 0UL) { v_75 = 0; goto b121; }
 	// kernels.go:111
-	complit_63[0] = v_82;
-	complit_63[1] = v_82;
-	complit_63[0] = v_82;
-	complit_63[1] = v_82;
+	*((go_aliased_ulong*)(bank + 992)) = v_82;
+	*((go_aliased_ulong*)(bank + 992) + 1) = v_82;
+	*((go_aliased_ulong*)(bank + 992)) = v_82;
+	*((go_aliased_ulong*)(bank + 992) + 1) = v_82;
 	v_75 = 66;
 b121:;
-	complit_61[0] = (ulong)v_74 << 48 | (ulong)0L;
-	complit_61[1] = (ulong)v_75 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 960)) = (ulong)v_74 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 960) + 1) = (ulong)v_75 << 48 | (ulong)0L;
 	v_76 = 64;
 b122:;
-	complit_57[0] = (ulong)v_73 << 48 | (ulong)0L;
-	complit_57[1] = (ulong)v_76 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 896)) = (ulong)v_73 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 896) + 1) = (ulong)v_76 << 48 | (ulong)0L;
 	v_77 = 60;
 b123:;
-	complit_49[0] = (ulong)v_70 << 48 | (ulong)0L;
-	complit_49[1] = (ulong)v_77 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 768)) = (ulong)v_70 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 768) + 1) = (ulong)v_77 << 48 | (ulong)0L;
 	v_78 = 52;
 b124:;
-	complit_33[0] = (ulong)v_63 << 48 | (ulong)0L;
-	complit_33[1] = (ulong)v_78 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 512)) = (ulong)v_63 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 512) + 1) = (ulong)v_78 << 48 | (ulong)0L;
 	v_79 = 36;
 b125:;
-	complit_1[0] = (ulong)v_48 << 48 | (ulong)0L;
-	complit_1[1] = (ulong)v_79 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 0)) = (ulong)v_48 << 48 | (ulong)0L;
+	*((go_aliased_ulong*)(bank + 0) + 1) = (ulong)v_79 << 48 | (ulong)0L;
 	v_80 = 4;
 b126:;
 	// kernels.go:122

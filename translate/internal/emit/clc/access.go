@@ -84,9 +84,9 @@ func (p *printer) volatile(o *ir.Object) bool {
 	return p.fenced && (p.mayChange(o) || o.Space == ir.Heap && p.Results != nil)
 }
 
-// element returns the t at an offset in o.
-func (p *printer) element(o *ir.Object, offset *ir.Value, t ir.Type) string {
-	m := p.memory(o)
+// element returns the t at an offset in o, which ref names.
+func (p *printer) element(ref *ir.Value, o *ir.Object, offset *ir.Value, t ir.Type) string {
+	m := p.memoryAt(ref, o)
 	return p.dereference(m, p.pointer(m, offset, t), t, p.volatile(o))
 }
 
@@ -97,6 +97,8 @@ func (p *printer) element(o *ir.Object, offset *ir.Value, t ir.Type) string {
 func (p *printer) among(ref *ir.Value, pos *ir.Pos, each func(*ir.Object) string) (text string) {
 	targets := p.distinct(ref)
 	switch {
+	case slices.ContainsFunc(targets, func(o *ir.Object) bool { _, _, several := p.bankRange(ref, o); return several }):
+		text = p.lostPointer(pos) // any other number would make a wild address
 	case len(targets) == 1:
 		return each(targets[0])
 	case len(targets) > 1 && evident(ref, ref.Targets, map[*ir.Value]bool{}):
@@ -132,7 +134,7 @@ func (p *printer) load(v *ir.Value) string {
 // accessed returns what a load or a store touches, if that is in o.
 func (p *printer) accessed(v *ir.Value, o *ir.Object) string {
 	if v.Header() == nil || o.Space != ir.Global {
-		return p.element(o, v.Args[1], v.Moved())
+		return p.element(v.Args[0], o, v.Args[1], v.Moved())
 	}
 	m := p.headers(o)
 	pointer := p.pointer(m, v.Args[1], v.Moved())

@@ -18,7 +18,7 @@ var atomicForms = map[int64][2]string{
 func (p *printer) atomic(v *ir.Value) string {
 	t := v.Moved()
 	return p.among(v.Args[0], v.Pos, func(o *ir.Object) string {
-		m, op, operands := p.memory(o), v.Int, p.operands(v.Args[2:])
+		m, op, operands := p.memoryAt(v.Args[0], o), v.Int, p.operands(v.Args[2:])
 		pointer := p.pointer(m, v.Args[1], t)
 		if op == ir.AtomicLoad {
 			if m.space != "global " && m.space != "local " { // it is not written, unless through another argument

@@ -26,13 +26,12 @@ type Kernel struct {
 	// ScalarName returns the Go name of a Scalar input.
 	ScalarName func(format.Input) string
 
-	// Numbers are the objects' Refs. An argument's is its node's number plus one.
+	// Numbers are the objects' Refs, from [Kernel.Number]. An argument's is its node's number plus one.
 	Numbers map[*ir.Object]int
 
-	// FirstHeap is the least number of a Heap object. They come after all others.
-	FirstHeap int
-
-	tables map[*ir.Object]int64 // offsets in Table
+	firstHeap int // the least number of a Heap object
+	banks     map[ir.Space]*bank
+	tables    map[*ir.Object]int64 // offsets in Table
 }
 
 // A Variant is a function to print.

@@ -60,18 +60,19 @@ func (p *printer) number(o *ir.Object) int {
 	return format.Object(p.Nodes, p.Numbers[o]-1) + 1
 }
 
-// distinct returns one of ref's targets for each number. In the arena, one that is written can stand for the others.
+// distinct returns one of ref's targets for each number, and for each bank. In the arena, one that is written can stand for the others.
 func (p *printer) distinct(ref *ir.Value) (targets []*ir.Object) {
 	for _, o := range ref.Targets {
 		if o.Space > ir.Global {
 			continue
 		}
 		i := slices.IndexFunc(targets, func(other *ir.Object) bool {
-			return o.Space == ir.Global && p.number(other) == p.number(o) || o.Space == ir.Heap && other.Space == ir.Heap
+			return o.Space == ir.Global && p.number(other) == p.number(o) || o.Space == ir.Heap && other.Space == ir.Heap ||
+				p.bankOf(o) != nil && p.bankOf(o) == p.bankOf(other)
 		})
 		if i < 0 {
 			targets = append(targets, o)
-		} else if o.Space == ir.Heap {
+		} else if o.Space != ir.Global {
 			continue
 		} else if _, node := p.node(o); node.Written {
 			targets[i] = o
@@ -83,7 +84,10 @@ func (p *printer) distinct(ref *ir.Value) (targets []*ir.Object) {
 // namesObject returns the test for whether ref names o, or one that [printer.distinct] lets o stand for.
 func (p *printer) namesObject(ref *ir.Value, o *ir.Object) string {
 	if o.Space == ir.Heap {
-		return fmt.Sprintf("%s >= %d", p.operand(ref), p.FirstHeap)
+		return fmt.Sprintf("%s >= %d", p.operand(ref), p.firstHeap)
+	}
+	if least, most, several := p.bankRange(ref, o); several {
+		return fmt.Sprintf("%s - %du <= %du", p.operand(ref), least, most-least)
 	}
 	return fmt.Sprintf("%s == %d", p.operand(ref), p.number(o))
 }
@@ -91,6 +95,9 @@ func (p *printer) namesObject(ref *ir.Value, o *ir.Object) string {
 func (p *printer) memory(o *ir.Object) *memory {
 	if o.Space == ir.Heap {
 		return p.heapMemory()
+	}
+	if p.bankOf(o) != nil {
+		return p.inBank(o, p.Numbers[o], "")
 	}
 	if p.memories[o] == nil {
 		p.memories[o] = &memory{elem: ir.U8}
@@ -167,9 +174,6 @@ func (p *printer) declareConstant(o *ir.Object, m *memory) {
 		}
 	}
 	if len(o.Data) > maxInlineBytes || inline == maxInlineTables {
-		if p.tables == nil {
-			p.tables = map[*ir.Object]int64{}
-		}
 		if _, ok := p.tables[o]; !ok {
 			p.tables[o], p.Table = int64(len(p.Table)), append(p.Table, p.Data(o)...)
 		}
@@ -205,6 +209,11 @@ func (p *printer) declareConstant(o *ir.Object, m *memory) {
 	p.use(m.name, expand("constant $0 $1[] __attribute__((aligned(8))) = {$2\n};\n", p.storedType(m.elem), m.name, list.String()))
 }
 
+func (p *printer) declareArray(space, ctype, name string, length int64) {
+	p.prologue = append(p.prologue, fmt.Sprintf("%s%s %s[%d] __attribute__((aligned(16)));", space, ctype, name, length))
+	p.constants = append(p.constants, declaration{space + ctype + "*", name})
+}
+
 // declareMemory declares the private and local arrays, and zeroes the local ones.
 func (p *printer) declareMemory() {
 	var zeroing []string
@@ -221,8 +230,7 @@ func (p *printer) declareMemory() {
 			p.pointTo(m, raw)
 			bytes, words = 0, p.computed(step, ir.U32)+" / 4"
 		} else {
-			p.prologue = append(p.prologue, fmt.Sprintf("%s%s %s[%d] __attribute__((aligned(16)));", m.space, t, m.name, bytes/m.elem.Size()))
-			p.constants = append(p.constants, declaration{m.space + t + "*", m.name})
+			p.declareArray(m.space, t, m.name, bytes/m.elem.Size())
 		}
 		if o.Space == ir.Private {
 			p.v.Private += bytes

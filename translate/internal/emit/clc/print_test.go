@@ -17,15 +17,17 @@ import (
 // printed returns the C of a function, with its helpers. Its arguments are written if it writes them.
 func printed(c *irtest.Case, disjoint bool) string {
 	k := &clc.Kernel{
-		Kernel: &format.Kernel{Name: "test"}, Symbol: "k", Numbers: map[*ir.Object]int{},
+		Kernel: &format.Kernel{Name: "test"}, Symbol: "k",
 		Place: func(pos token.Pos) (string, int) { return "test.go", int(pos) },
 	}
 	k.Nodes = []format.Node{{Direct: true, Copied: true}}
-	for _, o := range c.Objects { // arguments are declared first
-		if k.Numbers[o] = len(k.Numbers) + 2; o.Space == ir.Global {
-			k.Nodes = append(k.Nodes, format.Node{Name: o.Name, Direct: true})
+	arguments, used := []*ir.Object{{Space: ir.Global}}, map[*ir.Object]bool{}
+	for _, o := range c.Objects {
+		if used[o] = true; o.Space == ir.Global {
+			k.Nodes, arguments = append(k.Nodes, format.Node{Name: o.Name, Direct: true}), append(arguments, o)
 		}
 	}
+	k.Number(c.Func, arguments, used)
 	for v := range c.Values() {
 		if !v.Writes() {
 			continue
