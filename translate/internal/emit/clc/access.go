@@ -93,7 +93,8 @@ func (p *printer) element(ref *ir.Value, o *ir.Object, offset *ir.Value, t ir.Ty
 // among returns the expression for whichever object ref names. OpenCL C 1.2 has no pointer to any address space.
 //
 // A number that the analysis did not expect is a fault, and not an access to some other object. That takes no test
-// where there is one target, or where the C shows every number that ref can be.
+// where there is one target, or where the C shows every number that ref can be. Between two targets in a bank, such a
+// number reaches its own object.
 func (p *printer) among(ref *ir.Value, pos *ir.Pos, each func(*ir.Object) string) (text string) {
 	targets := p.distinct(ref)
 	switch {
