@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation c5ead2c88679b80e
+//gokernel:generation 7b2dcfa5e96fd7eb
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -5934,7 +5934,8 @@ float go_opaque_float(float x)
 
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
 #else
 #define go_unknown_float(x) (x)
@@ -6643,7 +6644,8 @@ double go_opaque_double(double x)
 
 //gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_f64(x) (x)
@@ -42613,7 +42615,21 @@ int go_shl_int(int x, ulong n) { return n < 32 ? (int)((uint)x << n) : 0; }
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code k_scatterWords_fast go_opaque_uint go_uchar go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_count go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
+//gokernel:code go_opaque_ulong
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+ulong go_opaque_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar_of_wide go_opaque_ulong
+// By way of a uint, NVIDIA's assembler may pack the result with a neighbour in the register that still holds x.
+uchar go_uchar_of_wide(ulong x) { return (uchar)go_opaque_ulong(x); }
+
+//gokernel:code k_scatterWords_fast go_opaque_uint go_uchar go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_opaque_ulong go_uchar_of_wide go_count go_aliased_uint go_gap go_rejoin go_unknown_int go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterWords.
@@ -42767,7 +42783,7 @@ b17:;
 	// order.go:26
 	ulong key_1 = by_1 ^ bits_1;
 	// sort_kernels.go:14
-	uchar v_18 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
+	uchar v_18 = go_uchar_of_wide(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_18 + 2048));
 	// cargo.go:69
@@ -43768,7 +43784,7 @@ b111:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatterWords_general go_opaque_uint go_uchar go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable
+//gokernel:code k_scatterWords_general go_opaque_ulong go_uchar_of_wide go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_endable go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterWords.
@@ -43852,7 +43868,7 @@ kernel void k_scatterWords_general(
 	long total_1;
 	ulong k_1;
 	// scatter_kernel.go:16
-	uchar v_6 = go_uchar(local_x);
+	uchar v_6 = go_uchar_of_wide(local_x);
 	ulong l_1 = (ulong)v_6;
 	ulong bit_1 = shift_1 & 31UL;
 	// scatter_kernel.go:17
@@ -43919,7 +43935,7 @@ b17:;
 	// order.go:26
 	ulong key_1 = by_1 ^ bits_1;
 	// sort_kernels.go:14
-	uchar v_15 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
+	uchar v_15 = go_uchar_of_wide(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_15 + 2048));
 	// cargo.go:69
@@ -45789,7 +45805,7 @@ b110:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatter_fast go_opaque_uint go_uchar go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_count go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
+//gokernel:code k_scatter_fast go_opaque_uint go_uchar go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_opaque_ulong go_uchar_of_wide go_count go_gap go_rejoin go_unknown_int go_uncounted go_unknown_ulong go_endable
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -46111,7 +46127,7 @@ b35:;
 	key_1 = v_95;
 b36:;
 	// sort_kernels.go:14
-	uchar v_96 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
+	uchar v_96 = go_uchar_of_wide(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_96 + 2048));
 	// cargo.go:60
@@ -46576,7 +46592,7 @@ b131:;
 	key_2 = v_176;
 b132:;
 	// sort_kernels.go:14
-	uchar v_177 = go_uchar((key_2 >> go_count(shift_1 & 63UL)));
+	uchar v_177 = go_uchar_of_wide(key_2 >> go_count(shift_1 & 63UL));
 	d_1 = v_177;
 b133:;
 	// scatter_kernel.go:106
@@ -48081,7 +48097,7 @@ b390:;
 	go_rejoin;
 }
 
-//gokernel:code k_scatter_general go_opaque_uint go_uchar go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable
+//gokernel:code k_scatter_general go_opaque_ulong go_uchar_of_wide go_count go_aliased_ulong go_aliased_ushort go_aliased_long go_aliased_uint go_gap go_rejoin go_unknown_ulong go_uncounted go_endable go_opaque_uint go_uchar
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -48268,7 +48284,7 @@ kernel void k_scatter_general(
 	uint v_70;
 	uint v_71;
 	// scatter_kernel.go:57
-	uchar v_72 = go_uchar(local_x);
+	uchar v_72 = go_uchar_of_wide(local_x);
 	ulong l_1 = (ulong)v_72;
 	// scatter_kernel.go:58
 	if (!(group_size_x != 256L)) goto b74;
@@ -48399,7 +48415,7 @@ b35:;
 	key_1 = v_92;
 b36:;
 	// sort_kernels.go:14
-	uchar v_93 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
+	uchar v_93 = go_uchar_of_wide(key_1 >> go_count(shift_1 & 63UL));
 	// scatter_kernel.go:155
 	long to_1 = *((local go_aliased_long*)shared_1 + ((long)v_93 + 2048));
 	// cargo.go:60
@@ -48843,7 +48859,7 @@ b126:;
 	key_2 = v_160;
 b127:;
 	// sort_kernels.go:14
-	uchar v_161 = go_uchar((key_2 >> go_count(shift_1 & 63UL)));
+	uchar v_161 = go_uchar_of_wide(key_2 >> go_count(shift_1 & 63UL));
 	d_1 = v_161;
 b128:;
 	// scatter_kernel.go:106
@@ -50673,7 +50689,7 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint8_fast go_opaque_uint go_uchar go_unknown_int go_unknown_long go_zero
+//gokernel:code k_collect_uint8_fast go_opaque_ulong go_uchar_of_wide go_unknown_int go_opaque_uint go_uchar go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -50703,7 +50719,7 @@ kernel void k_collect_uint8_fast(
 	long wanted_2;
 	// select_kernels.go:39
 	ulong v_2 = *((global ulong*)s_1);
-	uchar v_3 = go_uchar(v_2);
+	uchar v_3 = go_uchar_of_wide(v_2);
 	long v_4 = *((global long*)s_1 + 2);
 	long v_5 = *((global long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -50767,7 +50783,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_collect_uint8_general go_opaque_uint go_uchar go_unknown_ulong go_fence go_unknown_long go_zero go_claim
+//gokernel:code k_collect_uint8_general go_opaque_ulong go_uchar_of_wide go_unknown_ulong go_opaque_uint go_uchar go_fence go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -50811,7 +50827,7 @@ kernel void k_collect_uint8_general(
 	// select_kernels.go:39
 	if (!has_s_1) { fault_site = 1; goto done; }
 	ulong v_2 = *(volatile global ulong*)((global ulong*)s_1);
-	uchar v_3 = go_uchar(v_2);
+	uchar v_3 = go_uchar_of_wide(v_2);
 	long v_4 = *(volatile global long*)((global long*)s_1 + 2);
 	long v_5 = *(volatile global long*)((global long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -51002,7 +51018,11 @@ done:;
 //		param origin of=z size=8
 //		param faults
 
-//gokernel:code k_collect_uint16_fast go_opaque_uint go_ushort go_unknown_int go_unknown_long go_zero
+//gokernel:code go_ushort_of_wide go_opaque_ulong
+// By way of a uint, NVIDIA's assembler may pack the result with a neighbour in the register that still holds x.
+ushort go_ushort_of_wide(ulong x) { return (ushort)go_opaque_ulong(x); }
+
+//gokernel:code k_collect_uint16_fast go_opaque_ulong go_ushort_of_wide go_unknown_int go_opaque_uint go_ushort go_unknown_long go_zero
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of collect.
@@ -51032,7 +51052,7 @@ kernel void k_collect_uint16_fast(
 	long wanted_2;
 	// select_kernels.go:39
 	ulong v_2 = *((global ulong*)s_1);
-	ushort v_3 = go_ushort(v_2);
+	ushort v_3 = go_ushort_of_wide(v_2);
 	long v_4 = *((global long*)s_1 + 2);
 	long v_5 = *((global long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -51096,7 +51116,7 @@ b14:;
 b15:;
 }
 
-//gokernel:code k_collect_uint16_general go_aliased_ulong go_opaque_uint go_ushort go_aliased_long go_unknown_ulong go_aliased_ushort go_fence go_aliased_uint go_unknown_long go_zero go_claim
+//gokernel:code k_collect_uint16_general go_aliased_ulong go_opaque_ulong go_ushort_of_wide go_aliased_long go_unknown_ulong go_aliased_ushort go_opaque_uint go_ushort go_fence go_aliased_uint go_unknown_long go_zero go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -51140,7 +51160,7 @@ kernel void k_collect_uint16_general(
 	// select_kernels.go:39
 	if (!has_s_1) { fault_site = 1; goto done; }
 	ulong v_2 = *(volatile global go_aliased_ulong*)((global go_aliased_ulong*)s_1);
-	ushort v_3 = go_ushort(v_2);
+	ushort v_3 = go_ushort_of_wide(v_2);
 	long v_4 = *(volatile global go_aliased_long*)((global go_aliased_long*)s_1 + 2);
 	long v_5 = *(volatile global go_aliased_long*)((global go_aliased_long*)s_1 + 3);
 	long v_6 = (long)((ulong)len_dst_1 - (ulong)v_5);
@@ -54360,7 +54380,7 @@ b161:;
 	go_rejoin;
 }
 
-//gokernel:code k_moveMarked_general go_own go_zero go_unknown_long go_unknown_ulong go_endable go_opaque_uint go_ushort go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
+//gokernel:code k_moveMarked_general go_own go_zero go_unknown_long go_unknown_ulong go_endable go_opaque_ulong go_ushort_of_wide go_aliased_ulong go_aliased_uint go_aliased_long go_unknown_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of moveMarked.
@@ -54658,7 +54678,7 @@ b14:;
 b15:;
 	if (go_endable(!(set_2 != 0U))) goto b19;
 	// select_kernels.go:140
-	ushort v_84 = go_ushort((((long)((int)popcount((uint)(~set_2 & (set_2 - 1))))) + (local_x * 16L)));
+	ushort v_84 = go_ushort_of_wide(((long)((int)popcount((uint)(~set_2 & (set_2 - 1))))) + (local_x * 16L));
 	// cargo.go:76
 	if (!(go_unknown_ulong((ulong)at_1) < go_unknown_ulong((ulong)s_1))) goto b18;
 	// cargo.go:77
@@ -55629,7 +55649,7 @@ done:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 uchar go_shl_uchar(uchar x, ulong n) { return n < 8 ? (uchar)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint8_fast go_shl_int go_shl_uchar go_aliased_ulong go_opaque_uint go_uchar go_uncounted go_unknown_int go_gap go_ushort go_unknown_ulong go_aliased_ushort
+//gokernel:code k_countDigits_uint8_fast go_shl_int go_shl_uchar go_aliased_ulong go_opaque_ulong go_uchar_of_wide go_uncounted go_opaque_uint go_uchar go_unknown_int go_gap go_ushort go_unknown_ulong go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -55698,7 +55718,7 @@ b3:;
 	// sort_kernels.go:65
 	uchar v_6 = go_shl_uchar(((uchar)0), shift_1);
 	ulong v_7 = only_1[0];
-	uchar v_8 = go_uchar(v_7);
+	uchar v_8 = go_uchar_of_wide(v_7);
 	mask_1 = v_6;
 	prefix_1 = v_8;
 b5:;
@@ -55857,7 +55877,7 @@ b27:;
 b28:;
 }
 
-//gokernel:code k_countDigits_uint8_general go_shl_uchar go_aliased_ulong go_opaque_uint go_uchar go_uncounted go_unknown_ulong go_gap go_ushort go_aliased_ushort
+//gokernel:code k_countDigits_uint8_general go_shl_uchar go_aliased_ulong go_opaque_ulong go_uchar_of_wide go_uncounted go_opaque_uint go_uchar go_unknown_ulong go_gap go_ushort go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -55924,7 +55944,7 @@ b3:;
 	// sort_kernels.go:65
 	uchar v_4 = go_shl_uchar(((uchar)0), shift_1);
 	ulong v_5 = only_1[0];
-	uchar v_6 = go_uchar(v_5);
+	uchar v_6 = go_uchar_of_wide(v_5);
 	mask_1 = v_4;
 	prefix_1 = v_6;
 b5:;
@@ -56298,7 +56318,7 @@ b28:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ushort go_shl_ushort(ushort x, ulong n) { return n < 16 ? (ushort)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint16_fast go_shl_int go_shl_ushort go_aliased_ulong go_opaque_uint go_ushort go_uncounted go_aliased_ushort go_uchar go_unknown_int go_gap go_unknown_ulong
+//gokernel:code k_countDigits_uint16_fast go_shl_int go_shl_ushort go_aliased_ulong go_opaque_ulong go_ushort_of_wide go_uncounted go_aliased_ushort go_opaque_uint go_ushort go_uchar go_unknown_int go_gap go_unknown_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -56367,7 +56387,7 @@ b3:;
 	// sort_kernels.go:65
 	ushort v_6 = go_shl_ushort(((ushort)65280), shift_1);
 	ulong v_7 = only_1[0];
-	ushort v_8 = go_ushort(v_7);
+	ushort v_8 = go_ushort_of_wide(v_7);
 	mask_1 = v_6;
 	prefix_1 = v_8;
 b5:;
@@ -56526,7 +56546,7 @@ b27:;
 b28:;
 }
 
-//gokernel:code k_countDigits_uint16_general go_shl_ushort go_aliased_ulong go_opaque_uint go_ushort go_uncounted go_aliased_ushort go_uchar go_unknown_ulong go_gap
+//gokernel:code k_countDigits_uint16_general go_shl_ushort go_aliased_ulong go_opaque_ulong go_ushort_of_wide go_uncounted go_aliased_ushort go_opaque_uint go_ushort go_uchar go_unknown_ulong go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -56593,7 +56613,7 @@ b3:;
 	// sort_kernels.go:65
 	ushort v_4 = go_shl_ushort(((ushort)65280), shift_1);
 	ulong v_5 = only_1[0];
-	ushort v_6 = go_ushort(v_5);
+	ushort v_6 = go_ushort_of_wide(v_5);
 	mask_1 = v_4;
 	prefix_1 = v_6;
 b5:;
@@ -57880,7 +57900,7 @@ b64:;
 //		param buffer of=c.counts
 //		param offset of=c.counts size=8
 
-//gokernel:code k_countDigits_uint64_fast go_shl_int go_zero go_shl_ulong go_aliased_ulong go_uncounted go_opaque_uint go_uchar go_unknown_int go_gap go_ushort go_unknown_ulong go_aliased_ushort
+//gokernel:code k_countDigits_uint64_fast go_shl_int go_zero go_shl_ulong go_aliased_ulong go_uncounted go_opaque_ulong go_uchar_of_wide go_unknown_int go_gap go_opaque_uint go_ushort go_unknown_ulong go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -58008,7 +58028,7 @@ b12:;
 b13:;
 	// sort_kernels.go:14
 	ulong v_13 = shift_1 & 63UL;
-	uchar v_14 = go_uchar((key_1 >> v_13));
+	uchar v_14 = go_uchar_of_wide(key_1 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_14), (uint)1U));
 	// order.go:20
@@ -58024,7 +58044,7 @@ b16:;
 	key_2 = v_16;
 b17:;
 	// sort_kernels.go:14
-	uchar v_17 = go_uchar((key_2 >> v_13));
+	uchar v_17 = go_uchar_of_wide(key_2 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_17), (uint)1U));
 	// order.go:20
@@ -58040,7 +58060,7 @@ b20:;
 	key_3 = v_19;
 b21:;
 	// sort_kernels.go:14
-	uchar v_20 = go_uchar((key_3 >> v_13));
+	uchar v_20 = go_uchar_of_wide(key_3 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_20), (uint)1U));
 	// order.go:20
@@ -58056,7 +58076,7 @@ b24:;
 	key_4 = v_22;
 b25:;
 	// sort_kernels.go:14
-	uchar v_23 = go_uchar((key_4 >> v_13));
+	uchar v_23 = go_uchar_of_wide(key_4 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_23), (uint)1U));
 	// order.go:20
@@ -58072,7 +58092,7 @@ b28:;
 	key_5 = v_25;
 b29:;
 	// sort_kernels.go:14
-	uchar v_26 = go_uchar((key_5 >> v_13));
+	uchar v_26 = go_uchar_of_wide(key_5 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_26), (uint)1U));
 	// order.go:20
@@ -58088,7 +58108,7 @@ b32:;
 	key_6 = v_28;
 b33:;
 	// sort_kernels.go:14
-	uchar v_29 = go_uchar((key_6 >> v_13));
+	uchar v_29 = go_uchar_of_wide(key_6 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_29), (uint)1U));
 	// order.go:20
@@ -58104,7 +58124,7 @@ b36:;
 	key_7 = v_31;
 b37:;
 	// sort_kernels.go:14
-	uchar v_32 = go_uchar((key_7 >> v_13));
+	uchar v_32 = go_uchar_of_wide(key_7 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_32), (uint)1U));
 	// order.go:20
@@ -58120,7 +58140,7 @@ b40:;
 	key_8 = v_34;
 b41:;
 	// sort_kernels.go:14
-	uchar v_35 = go_uchar((key_8 >> v_13));
+	uchar v_35 = go_uchar_of_wide(key_8 >> v_13);
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_35), (uint)1U));
 	// sort_kernels.go:68
@@ -58152,14 +58172,14 @@ b48:;
 	// reduce_kernels.go:9
 	if (!v_8) goto b51;
 	// sort_kernels.go:14
-	uchar v_39 = go_uchar((key_9 >> (shift_1 & 63UL)));
+	uchar v_39 = go_uchar_of_wide(key_9 >> (shift_1 & 63UL));
 	// sort_kernels.go:81
 	uint v_40 = *(shared_1 + ((long)v_5 * 256 + v_39));
 	*(shared_1 + ((long)v_5 * 256 + v_39)) = v_40 + 1U;
 	goto b52;
 b51:;
 	// sort_kernels.go:14
-	uchar v_41 = go_uchar((key_9 >> (shift_1 & 63UL)));
+	uchar v_41 = go_uchar_of_wide(key_9 >> (shift_1 & 63UL));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_5 * 256 + v_41), (uint)1U));
 b52:;
@@ -58219,7 +58239,7 @@ b63:;
 b64:;
 }
 
-//gokernel:code k_countDigits_uint64_general go_zero go_shl_ulong go_aliased_ulong go_uncounted go_count go_opaque_uint go_uchar go_unknown_ulong go_gap go_ushort go_aliased_ushort
+//gokernel:code k_countDigits_uint64_general go_zero go_shl_ulong go_aliased_ulong go_uncounted go_opaque_ulong go_uchar_of_wide go_count go_unknown_ulong go_gap go_opaque_uint go_ushort go_aliased_ushort
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -58347,7 +58367,7 @@ b12:;
 b13:;
 	// sort_kernels.go:14
 	ulong v_12 = shift_1 & 63UL;
-	uchar v_13 = go_uchar((key_1 >> go_count(v_12)));
+	uchar v_13 = go_uchar_of_wide(key_1 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_13), (uint)1U));
 	// order.go:20
@@ -58363,7 +58383,7 @@ b16:;
 	key_2 = v_15;
 b17:;
 	// sort_kernels.go:14
-	uchar v_16 = go_uchar((key_2 >> go_count(v_12)));
+	uchar v_16 = go_uchar_of_wide(key_2 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_16), (uint)1U));
 	// order.go:20
@@ -58379,7 +58399,7 @@ b20:;
 	key_3 = v_18;
 b21:;
 	// sort_kernels.go:14
-	uchar v_19 = go_uchar((key_3 >> go_count(v_12)));
+	uchar v_19 = go_uchar_of_wide(key_3 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_19), (uint)1U));
 	// order.go:20
@@ -58395,7 +58415,7 @@ b24:;
 	key_4 = v_21;
 b25:;
 	// sort_kernels.go:14
-	uchar v_22 = go_uchar((key_4 >> go_count(v_12)));
+	uchar v_22 = go_uchar_of_wide(key_4 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_22), (uint)1U));
 	// order.go:20
@@ -58411,7 +58431,7 @@ b28:;
 	key_5 = v_24;
 b29:;
 	// sort_kernels.go:14
-	uchar v_25 = go_uchar((key_5 >> go_count(v_12)));
+	uchar v_25 = go_uchar_of_wide(key_5 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_25), (uint)1U));
 	// order.go:20
@@ -58427,7 +58447,7 @@ b32:;
 	key_6 = v_27;
 b33:;
 	// sort_kernels.go:14
-	uchar v_28 = go_uchar((key_6 >> go_count(v_12)));
+	uchar v_28 = go_uchar_of_wide(key_6 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_28), (uint)1U));
 	// order.go:20
@@ -58443,7 +58463,7 @@ b36:;
 	key_7 = v_30;
 b37:;
 	// sort_kernels.go:14
-	uchar v_31 = go_uchar((key_7 >> go_count(v_12)));
+	uchar v_31 = go_uchar_of_wide(key_7 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_31), (uint)1U));
 	// order.go:20
@@ -58459,7 +58479,7 @@ b40:;
 	key_8 = v_33;
 b41:;
 	// sort_kernels.go:14
-	uchar v_34 = go_uchar((key_8 >> go_count(v_12)));
+	uchar v_34 = go_uchar_of_wide(key_8 >> go_count(v_12));
 	// sort_kernels.go:74
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_34), (uint)1U));
 	// sort_kernels.go:68
@@ -58491,14 +58511,14 @@ b48:;
 	// reduce_kernels.go:9
 	if (!v_6) goto b51;
 	// sort_kernels.go:14
-	uchar v_38 = go_uchar((key_9 >> go_count(shift_1 & 63UL)));
+	uchar v_38 = go_uchar_of_wide(key_9 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:81
 	uint v_39 = *(shared_1 + ((long)v_3 * 256 + v_38));
 	*(shared_1 + ((long)v_3 * 256 + v_38)) = v_39 + 1U;
 	goto b52;
 b51:;
 	// sort_kernels.go:14
-	uchar v_40 = go_uchar((key_9 >> go_count(shift_1 & 63UL)));
+	uchar v_40 = go_uchar_of_wide(key_9 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:83
 	(void)(atomic_add(shared_1 + ((long)v_3 * 256 + v_40), (uint)1U));
 b52:;
@@ -61540,7 +61560,7 @@ b53:;
 //		param buffer of=values.bytes.dst
 //		param offset of=values.bytes.dst size=8
 
-//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_fast go_shr_int go_shl_int go_aliased_ulong go_aliased_ushort go_opaque_ulong go_uchar_of_wide go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatterAlone.
@@ -61696,7 +61716,7 @@ b18:;
 	key_1 = v_20;
 b19:;
 	// sort_kernels.go:14
-	uchar v_21 = go_uchar((key_1 >> (shift_1 & 63UL)));
+	uchar v_21 = go_uchar_of_wide(key_1 >> (shift_1 & 63UL));
 	// sort_kernels.go:98
 	long i_2 = next_1[v_21];
 	// cargo.go:76
@@ -61813,7 +61833,7 @@ b44:;
 	// sort_kernels.go:110
 	ulong key_3 = x_1 ^ by_flip_1;
 	// sort_kernels.go:14
-	uchar v_40 = go_uchar((key_3 >> (shift_1 & 63UL)));
+	uchar v_40 = go_uchar_of_wide(key_3 >> (shift_1 & 63UL));
 	// sort_kernels.go:98
 	long i_9 = next_1[v_40];
 	// cargo.go:76
@@ -61845,7 +61865,7 @@ b52:;
 	key_2 = v_44;
 b53:;
 	// sort_kernels.go:14
-	uchar v_45 = go_uchar((key_2 >> (shift_1 & 63UL)));
+	uchar v_45 = go_uchar_of_wide(key_2 >> (shift_1 & 63UL));
 	// sort_kernels.go:98
 	long i_10 = next_1[v_45];
 	// cargo.go:76
@@ -61861,7 +61881,7 @@ b55:;
 b56:;
 }
 
-//gokernel:code k_scatterAlone_uint64_general go_count go_aliased_ulong go_aliased_ushort go_opaque_uint go_uchar go_aliased_uint
+//gokernel:code k_scatterAlone_uint64_general go_count go_aliased_ulong go_aliased_ushort go_opaque_ulong go_uchar_of_wide go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatterAlone.
@@ -62016,7 +62036,7 @@ b18:;
 	key_1 = v_18;
 b19:;
 	// sort_kernels.go:14
-	uchar v_19 = go_uchar((key_1 >> go_count(shift_1 & 63UL)));
+	uchar v_19 = go_uchar_of_wide(key_1 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:98
 	long i_2 = next_1[v_19];
 	// cargo.go:76
@@ -62115,7 +62135,7 @@ b41:;
 	// sort_kernels.go:110
 	ulong key_3 = x_1 ^ by_flip_1;
 	// sort_kernels.go:14
-	uchar v_29 = go_uchar((key_3 >> go_count(shift_1 & 63UL)));
+	uchar v_29 = go_uchar_of_wide(key_3 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:98
 	long i_9 = next_1[v_29];
 	// cargo.go:76
@@ -62147,7 +62167,7 @@ b49:;
 	key_2 = v_33;
 b50:;
 	// sort_kernels.go:14
-	uchar v_34 = go_uchar((key_2 >> go_count(shift_1 & 63UL)));
+	uchar v_34 = go_uchar_of_wide(key_2 >> go_count(shift_1 & 63UL));
 	// sort_kernels.go:98
 	long i_10 = next_1[v_34];
 	// cargo.go:76

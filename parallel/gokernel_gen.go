@@ -2909,4 +2909,4 @@ func _(dst []uint64, src []uint64, values cargo, c census, by order[uint64], shi
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@c5ead2c88679b80e"
+const _gokernel_gen_generation = "@7b2dcfa5e96fd7eb"

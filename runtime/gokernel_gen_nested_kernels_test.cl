@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 86a724806c7efd8d
+//gokernel:generation f0d49cc7a4733b38
 
 //gokernel:kernel k_weighRow_foreach b0dbafdb name=weighRow module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -1518,6 +1518,16 @@ typedef ulong __attribute__((may_alias)) go_aliased_ulong;
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
+//gokernel:code go_opaque_ulong
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+ulong go_opaque_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
 //gokernel:code k_labelRow_foreach_general_text_1
 constant uchar k_labelRow_foreach_general_text_1[] __attribute__((aligned(8))) = {
 	48,48,48,49,48,50,48,51,
@@ -1566,7 +1576,7 @@ constant uchar k_labelRow_foreach_general_text_1[] __attribute__((aligned(8))) =
 //gokernel:code go_aliased_int
 typedef int __attribute__((may_alias)) go_aliased_int;
 
-//gokernel:code k_labelRow_foreach_general go_chunk go_result go_aliased_ulong go_aliased_long go_uncounted k_labelRow_foreach_general_text_1 go_unknown_ulong go_unknown_uint go_aliased_int go_claim
+//gokernel:code k_labelRow_foreach_general go_chunk go_result go_aliased_ulong go_aliased_long go_uncounted go_opaque_ulong k_labelRow_foreach_general_text_1 go_unknown_ulong go_unknown_uint go_aliased_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of labelRow.
@@ -1677,7 +1687,7 @@ b5:;
 b6:;
 	if (!go_uncounted((u_1 >> 29UL) != 0UL)) goto b8;
 	ulong v_14 = u_1 / 1000000000UL;
-	uint lo_2 = (uint)(u_1 % 1000000000UL);
+	uint lo_2 = (uint)(go_opaque_ulong(u_1 % 1000000000UL));
 	uint lo_3 = lo_2 / 100U;
 	uint v_15 = (lo_2 % 100U) * 2U;
 	uchar v_16 = k_labelRow_foreach_general_text_1[v_15];

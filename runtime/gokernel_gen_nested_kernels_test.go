@@ -509,4 +509,4 @@ func _(dst []int32, src []string, shelves []shelf) {
 }
 
 // A launch fails unless gokernel_gen_nested_kernels_test.cl is of the same generation.
-const _gokernel_gen_nested_kernels_test_generation = "@86a724806c7efd8d"
+const _gokernel_gen_nested_kernels_test_generation = "@f0d49cc7a4733b38"

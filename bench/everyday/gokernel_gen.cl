@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 29ca2efdc403b6ec
+//gokernel:generation 671103d2f94b8855
 
 //gokernel:kernel k_checksum 0b2878dc name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
@@ -1864,7 +1864,8 @@ float4 go_load_float4(global const float* p, int n)
 
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
 #else
 #define go_unknown_float(x) (x)

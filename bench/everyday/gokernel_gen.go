@@ -2469,4 +2469,4 @@ func _(next []morphogens, skin []morphogens, width int, feed float32, kill float
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@29ca2efdc403b6ec"
+const _gokernel_gen_generation = "@671103d2f94b8855"

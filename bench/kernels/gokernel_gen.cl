@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation b08467291ea60df7
+//gokernel:generation dd085078cc3349b4
 
 //gokernel:kernel k_Advance e1e90868 name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -10326,7 +10326,8 @@ typedef double f64;
 
 //gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_f64(x) (x)
@@ -18759,7 +18760,8 @@ float go_max_float(float a, float b)
 
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
 #else
 #define go_unknown_float(x) (x)

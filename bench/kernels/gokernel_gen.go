@@ -1016,4 +1016,4 @@ func _(distances []int32, words []Word, query *Word) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@b08467291ea60df7"
+const _gokernel_gen_generation = "@dd085078cc3349b4"

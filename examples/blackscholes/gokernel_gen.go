@@ -69,4 +69,4 @@ func _(dst []prices, src []option, rate float64, volatility float64) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@a762adcbad2c8f3e"
+const _gokernel_gen_generation = "@0e3ee6d45d8baa76"

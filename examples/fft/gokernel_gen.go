@@ -72,4 +72,4 @@ func _launchButterfly(q *runtime.Queue, grid runtime.Grid, s []complex128, half 
 var _ func(kernel.Item, []complex128, int) = butterfly
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@fa736c129b3904f4"
+const _gokernel_gen_generation = "@1e98b270533599e2"

@@ -389,4 +389,4 @@ func _launchChoose(q *runtime.Queue, grid runtime.Grid, tokens []int, logits []f
 var _ func(kernel.Item, []int, []float32, int) = choose
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@edf1dcea89f44082"
+const _gokernel_gen_generation = "@37f5259d6c1fb2e5"

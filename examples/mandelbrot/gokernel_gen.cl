@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 3d7c2781e72627e2
+//gokernel:generation 2c873bbb73b1bf8a
 
 //gokernel:kernel k_mandelbrot 71e06dbb name=mandelbrot module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -200,7 +200,8 @@ double go_opaque_double(double x)
 
 //gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_f64(x) (x)

@@ -73,4 +73,4 @@ func _(m *image.RGBA, v view) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@3d7c2781e72627e2"
+const _gokernel_gen_generation = "@2c873bbb73b1bf8a"

@@ -60,4 +60,4 @@ func _(next []body, bodies []body) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@b75ff537a3792e30"
+const _gokernel_gen_generation = "@9b6fac6d185f0ca3"

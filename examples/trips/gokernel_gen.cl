@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7600041de2143133
+//gokernel:generation 3f9ed5a7e44c99a8
 
 //gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
@@ -392,6 +392,31 @@ typedef long __attribute__((may_alias)) go_aliased_long;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
 
+//gokernel:code go_opaque_ulong
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+ulong go_opaque_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_uchar_of_wide go_opaque_ulong
+// By way of a uint, NVIDIA's assembler may pack the result with a neighbour in the register that still holds x.
+uchar go_uchar_of_wide(ulong x) { return (uchar)go_opaque_ulong(x); }
+
+//gokernel:code go_unknown_ulong
+// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
+#ifdef __NV_CL_C_VERSION
+#define go_unknown_ulong(x) ((x) ^ -(ulong)(launch >> 31))
+#else
+#define go_unknown_ulong(x) (x)
+#endif
+
+//gokernel:code go_aliased_ulong
+typedef ulong __attribute__((may_alias)) go_aliased_ulong;
+
 //gokernel:code go_opaque_uint
 // An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 uint go_opaque_uint(uint x)
@@ -406,21 +431,20 @@ uint go_opaque_uint(uint x)
 // NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
 uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
 
-//gokernel:code go_unknown_ulong
-// NVIDIA's driver takes a counter to approach its bound, and miscounts a loop in which it does not.
-#ifdef __NV_CL_C_VERSION
-#define go_unknown_ulong(x) ((x) ^ -(ulong)(launch >> 31))
-#else
-#define go_unknown_ulong(x) (x)
-#endif
-
-//gokernel:code go_aliased_ulong
-typedef ulong __attribute__((may_alias)) go_aliased_ulong;
-
 //gokernel:code k_tally_general_std0x_1
 constant long k_tally_general_std0x_1[] __attribute__((aligned(8))) = {
 	260L,265L,1038L,1040L,1042L,276L,
 };
+
+//gokernel:code go_opaque_long
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+long go_opaque_long(long x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
 
 //gokernel:code k_tally_general_text_1
 constant uchar k_tally_general_text_1[] __attribute__((aligned(8))) = {
@@ -716,7 +740,8 @@ typedef f64 __attribute__((may_alias)) go_aliased_f64;
 
 //gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_f64(x) (x)
@@ -745,7 +770,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_tally_general go_zero go_uncounted go_count go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_opaque_uint go_uchar go_unknown_ulong go_aliased_ulong k_tally_general_std0x_1 k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
+//gokernel:code k_tally_general go_zero go_uncounted go_count go_shr_ulong go_aliased_long go_unknown_long go_shl_ulong go_opaque_ulong go_uchar_of_wide go_unknown_ulong go_aliased_ulong go_opaque_uint go_uchar k_tally_general_std0x_1 go_opaque_long k_tally_general_text_1 k_tally_general_utcLoc_1 k_tally_general_unnamedFixedZones_2 k_tally_general_unnamedFixedZones_3 go_unknown_int f64 go_aliased_uint k_tally_general_text_4 go_chunk go_take d_fromulong d_neg d_mul d_lt d_div d_opaque d_eq d_fabs d_le go_aliased_f64 d_sub go_unknown_f64 d_round d_tolong w_add_global_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
@@ -840,7 +865,7 @@ b9:;
 	if (!go_uncounted(((ulong)r_4) < 800UL)) { context->fault_site = 2; context->fault_a = r_4; context->fault_b = 800L; goto done; }
 	uchar v_10 = d_1[r_4];
 	if (!go_uncounted(((ulong)w_1) < 800UL)) { context->fault_site = 2; context->fault_a = w_1; context->fault_b = 800L; goto done; }
-	d_1[w_1] = go_uchar(((go_shr_ulong(n_4, go_count(k_1))) + 48UL));
+	d_1[w_1] = go_uchar_of_wide((go_shr_ulong(n_4, go_count(k_1))) + 48UL);
 	long v_11 = w_1 + 1L;
 	ulong v_12 = (((ulong)v_10) + ((v_8 & n_4) * 10UL)) + 18446744073709551568UL;
 	long v_13 = r_4 + 1L;
@@ -853,7 +878,7 @@ b11:;
 	ulong v_14 = go_shr_ulong(n_5, go_count(k_1));
 	ulong v_15 = v_8 & n_5;
 	if (!(go_unknown_long(w_2) < 800L)) goto b14;
-	d_1[w_2] = go_uchar((v_14 + 48UL));
+	d_1[w_2] = go_uchar_of_wide(v_14 + 48UL);
 	long v_16 = w_2 + 1L;
 	w_3 = v_16;
 	goto b16;
@@ -945,11 +970,11 @@ b8:;
 	uchar v_36 = d_1[r_5];
 	ulong v_37 = n_6 + ((((ulong)v_36) + 18446744073709551568UL) << k_2);
 	ulong v_38 = v_37 / 10UL;
-	ulong v_39 = v_37 % 10UL;
+	ulong v_39 = go_opaque_ulong(v_37 % 10UL);
 	long v_40 = (long)((ulong)w_4 + (ulong)(-1L));
 	if (!(go_unknown_long(v_40) < 800L)) goto b11;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_40) < 800UL)) { context->fault_site = 2; context->fault_a = v_40; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_4 + (-1))) = go_uchar((v_39 + 48UL));
+	*(d_1 + ((long)w_4 + (-1))) = go_uchar_of_wide(v_39 + 48UL);
 	goto b13;
 b11:;
 	if (!(v_39 != 0UL)) goto b13;
@@ -963,11 +988,11 @@ b13:;
 b14:;
 	if (!go_uncounted(0UL < go_unknown_ulong(n_7))) goto b20;
 	ulong v_42 = n_7 / 10UL;
-	ulong v_43 = n_7 % 10UL;
+	ulong v_43 = go_opaque_ulong(n_7 % 10UL);
 	long v_44 = (long)((ulong)w_5 + (ulong)(-1L));
 	if (!(go_unknown_long(v_44) < 800L)) goto b17;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_44) < 800UL)) { context->fault_site = 2; context->fault_a = v_44; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_5 + (-1))) = go_uchar((v_43 + 48UL));
+	*(d_1 + ((long)w_5 + (-1))) = go_uchar_of_wide(v_43 + 48UL);
 	goto b19;
 b17:;
 	if (!(v_43 != 0UL)) goto b19;
@@ -1662,7 +1687,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzruleTime_1(k_tally_general
 	long off_1 = param6;
 	if (!(r_6 == 0L)) goto b6;
 	long v_242 = (long)((ulong)((long)((ulong)r_7 + (ulong)(-1L))) * (ulong)86400L);
-	if ((year_1 % 25L) != 0L) { mask_1 = 3L; goto b3; }
+	if ((go_opaque_long(year_1 % 25L)) != 0L) { mask_1 = 3L; goto b3; }
 	mask_1 = 15L;
 b3:;
 	if (!((year_1 & mask_1) == 0L)) { s_3 = v_242; goto b33; }
@@ -1677,15 +1702,15 @@ b6:;
 	goto b33;
 b8:;
 	if (!(r_6 == 2L)) { s_3 = go_zero(long); goto b33; }
-	long v_245 = (((long)((ulong)r_9 + (ulong)9L)) % 12L) + 1L;
+	long v_245 = (go_opaque_long(((long)((ulong)r_9 + (ulong)9L)) % 12L)) + 1L;
 	if (!(r_9 <= 2L)) { yy0_1 = year_1; goto b11; }
 	long v_246 = (long)((ulong)year_1 + (ulong)(-1L));
 	yy0_1 = v_246;
 b11:;
 	long v_247 = yy0_1 / 100L;
-	long v_248 = yy0_1 % 100L;
+	long v_248 = go_opaque_long(yy0_1 % 100L);
 	long v_249 = v_248 + ((((v_245 * 26L) + (-2L)) / 10L) + 1L);
-	long v_250 = (((v_249 + (v_248 / 4L)) + (v_247 / 4L)) - (v_247 * 2L)) % 7L;
+	long v_250 = go_opaque_long((((v_249 + (v_248 / 4L)) + (v_247 / 4L)) - (v_247 * 2L)) % 7L);
 	if (!(v_250 < 0L)) { dow_1 = v_250; goto b13; }
 	long v_251 = v_250 + 7L;
 	dow_1 = v_251;
@@ -1700,7 +1725,7 @@ b15:;
 b16:;
 	if (!go_uncounted(i_3 < r_8)) goto b25;
 	if (!(r_9 == 2L)) goto b22;
-	if ((year_1 % 25L) != 0L) { mask_2 = 3L; goto b20; }
+	if ((go_opaque_long(year_1 % 25L)) != 0L) { mask_2 = 3L; goto b20; }
 	mask_2 = 15L;
 b20:;
 	if ((year_1 & mask_2) == 0L) { v_241 = 29L; goto b23; }
@@ -1721,7 +1746,7 @@ b25:;
 	adj_1 = go_zero(long);
 b27:;
 	long v_257 = (long)((ulong)d_3 + (ulong)(adj_1 + (((long)((ulong)((long)((ulong)r_9 * (ulong)214L)) + (ulong)(-211L))) / 7L)));
-	if ((year_1 % 25L) != 0L) { mask_3 = 3L; goto b29; }
+	if ((go_opaque_long(year_1 % 25L)) != 0L) { mask_3 = 3L; goto b29; }
 	mask_3 = 15L;
 b29:;
 	if (!((year_1 & mask_3) == 0L)) { d_4 = v_257; goto b32; }
@@ -2760,7 +2785,7 @@ b16:;
 	ulong days_1 = abs_1 / 86400UL;
 	ulong v_487 = (days_1 * 4UL) + 3UL;
 	ulong century_1 = v_487 / 146097UL;
-	uint y_1 = ((uint)(v_487 % 146097UL)) | 3U;
+	uint y_1 = ((uint)(go_opaque_ulong(v_487 % 146097UL))) | 3U;
 	ulong v_488 = ((ulong)y_1) * 2939745UL;
 	uint v_489 = (uint)(v_488 >> go_count(32UL));
 	long cyear_1 = (long)v_489;
@@ -2781,7 +2806,7 @@ b27:;
 b29:;
 	long leap_1 = y4ok_1 & (y100ok_1 | y400ok_1);
 	long v_492 = (((ayday_1 + 60L) + (leap_1 & (~jf_1))) - (jf_1 * 365L)) + (-1L);
-	long v_493 = (v_492 * 86400L) + (sec_1 % 86400L);
+	long v_493 = (v_492 * 86400L) + (go_opaque_long(sec_1 % 86400L));
 	long v_494 = (long)((ulong)sec_1 - (ulong)v_493);
 	long call1505result0;
 	if (!k_tally_general_time_tzruleTime_1(context, v_491, v_471, v_472, v_473, v_474, v_475, v_452, &call1505result0)) { goto done; }
@@ -3094,7 +3119,7 @@ __attribute__((noinline)) bool k_tally_general_time_Date_1(k_tally_general_conte
 b2:;
 	if (!(12L <= lo_2)) { hi_3 = hi_2; lo_3 = lo_2; goto b4; }
 	long v_576 = (long)((ulong)hi_2 + (ulong)(lo_2 / 12L));
-	long v_577 = lo_2 % 12L;
+	long v_577 = go_opaque_long(lo_2 % 12L);
 	hi_3 = v_576;
 	lo_3 = v_577;
 b4:;
@@ -3108,7 +3133,7 @@ b4:;
 b6:;
 	if (!(1000000000L <= lo_4)) { hi_5 = hi_4; lo_5 = lo_4; goto b8; }
 	long v_581 = (long)((ulong)hi_4 + (ulong)(lo_4 / 1000000000L));
-	long v_582 = lo_4 % 1000000000L;
+	long v_582 = go_opaque_long(lo_4 % 1000000000L);
 	hi_5 = v_581;
 	lo_5 = v_582;
 b8:;
@@ -3121,7 +3146,7 @@ b8:;
 b10:;
 	if (!(60L <= lo_6)) { hi_7 = hi_6; lo_7 = lo_6; goto b12; }
 	long v_586 = (long)((ulong)hi_6 + (ulong)(lo_6 / 60L));
-	long v_587 = lo_6 % 60L;
+	long v_587 = go_opaque_long(lo_6 % 60L);
 	hi_7 = v_586;
 	lo_7 = v_587;
 b12:;
@@ -3134,7 +3159,7 @@ b12:;
 b14:;
 	if (!(60L <= lo_8)) { hi_9 = hi_8; lo_9 = lo_8; goto b16; }
 	long v_591 = (long)((ulong)hi_8 + (ulong)(lo_8 / 60L));
-	long v_592 = lo_8 % 60L;
+	long v_592 = go_opaque_long(lo_8 % 60L);
 	hi_9 = v_591;
 	lo_9 = v_592;
 b16:;
@@ -3147,7 +3172,7 @@ b16:;
 b18:;
 	if (!(24L <= lo_10)) { hi_11 = hi_10; lo_11 = lo_10; goto b20; }
 	long v_596 = (long)((ulong)hi_10 + (ulong)(lo_10 / 24L));
-	long v_597 = lo_10 % 24L;
+	long v_597 = go_opaque_long(lo_10 % 24L);
 	hi_11 = v_596;
 	lo_11 = v_597;
 b20:;
@@ -3157,7 +3182,7 @@ b20:;
 b22:;
 	ulong v_599 = (((ulong)hi_3) - ((ulong)janFeb_1)) + 292277022400UL;
 	uint v_600 = (((v_598 + (janFeb_1 * 12U)) * 979U) + 4294964377U) >> 5UL;
-	uint v_601 = v_600 + ((((uint)(v_599 % 100UL)) * 1461U) / 4U);
+	uint v_601 = v_600 + ((((uint)(go_opaque_ulong(v_599 % 100UL))) * 1461U) / 4U);
 	ulong v_602 = (((v_599 / 100UL) * 146097UL) / 4UL) + ((ulong)((long)((ulong)((long)((ulong)hi_11 + (ulong)((long)v_601))) + (ulong)(-1L))));
 	long v_603 = (long)((ulong)((long)((ulong)((long)((ulong)((long)v_602) * (ulong)86400L)) + (ulong)((long)((ulong)lo_7 + (ulong)((long)((ulong)((long)((ulong)lo_11 * (ulong)3600L)) + (ulong)((long)((ulong)lo_9 * (ulong)60L)))))))) + (ulong)(-9223372028741760000L));
 	uint call1897result0;
@@ -4526,7 +4551,7 @@ b118:;
 	goto b124;
 b119:;
 	if (!(x_22 == 2L)) { m_1 = x_22; ok_4 = ok_3; goto b124; }
-	if ((year_3 % 25L) != 0L) { mask_4 = 3L; goto b122; }
+	if ((go_opaque_long(year_3 % 25L)) != 0L) { mask_4 = 3L; goto b122; }
 	mask_4 = 15L;
 b122:;
 	if ((year_3 & mask_4) == 0L) { max_1 = 29L; ok_5 = ok_3; m_2 = x_22; goto b125; }
@@ -5403,7 +5428,7 @@ b381:;
 	hour_3 = hour_2;
 b384:;
 	if (!(0L <= yday_1)) goto b424;
-	if ((year_4 % 25L) != 0L) { mask_5 = 3L; goto b387; }
+	if ((go_opaque_long(year_4 % 25L)) != 0L) { mask_5 = 3L; goto b387; }
 	mask_5 = 15L;
 b387:;
 	if (!((year_4 & mask_5) == 0L)) { yday_2 = yday_1; d_5 = go_zero(long); m_3 = go_zero(long); goto b391; }
@@ -5509,7 +5534,7 @@ b427:;
 	day_4 = day_3;
 b428:;
 	if (!(month_6 == 2L)) goto b433;
-	if ((year_4 % 25L) != 0L) { mask_6 = 3L; goto b431; }
+	if ((go_opaque_long(year_4 % 25L)) != 0L) { mask_6 = 3L; goto b431; }
 	mask_6 = 15L;
 b431:;
 	if ((year_4 & mask_6) == 0L) { v_676 = 29L; goto b434; }
@@ -6891,11 +6916,11 @@ b897:;
 	uchar v_1333 = d_1[r_21];
 	ulong v_1334 = n_13 + ((((ulong)v_1333) + 18446744073709551568UL) << 60UL);
 	ulong v_1335 = v_1334 / 10UL;
-	ulong v_1336 = v_1334 % 10UL;
+	ulong v_1336 = go_opaque_ulong(v_1334 % 10UL);
 	long v_1337 = (long)((ulong)w_6 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1337) < 800L)) goto b900;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1337) < 800UL)) { context->fault_site = 27; context->fault_a = v_1337; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_6 + (-1))) = go_uchar((v_1336 + 48UL));
+	*(d_1 + ((long)w_6 + (-1))) = go_uchar_of_wide(v_1336 + 48UL);
 	goto b902;
 b900:;
 	if (!(v_1336 != 0UL)) goto b902;
@@ -6909,11 +6934,11 @@ b902:;
 b903:;
 	if (!go_uncounted(0UL < go_unknown_ulong(n_14))) goto b909;
 	ulong v_1339 = n_14 / 10UL;
-	ulong v_1340 = n_14 % 10UL;
+	ulong v_1340 = go_opaque_ulong(n_14 % 10UL);
 	long v_1341 = (long)((ulong)w_7 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1341) < 800L)) goto b906;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1341) < 800UL)) { context->fault_site = 27; context->fault_a = v_1341; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_7 + (-1))) = go_uchar((v_1340 + 48UL));
+	*(d_1 + ((long)w_7 + (-1))) = go_uchar_of_wide(v_1340 + 48UL);
 	goto b908;
 b906:;
 	if (!(v_1340 != 0UL)) goto b908;
@@ -6989,11 +7014,11 @@ b926:;
 	uchar v_1363 = d_1[r_22];
 	ulong v_1364 = n_15 + ((((ulong)v_1363) + 18446744073709551568UL) << k_9);
 	ulong v_1365 = v_1364 / 10UL;
-	ulong v_1366 = v_1364 % 10UL;
+	ulong v_1366 = go_opaque_ulong(v_1364 % 10UL);
 	long v_1367 = (long)((ulong)w_8 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1367) < 800L)) goto b929;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1367) < 800UL)) { context->fault_site = 27; context->fault_a = v_1367; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_8 + (-1))) = go_uchar((v_1366 + 48UL));
+	*(d_1 + ((long)w_8 + (-1))) = go_uchar_of_wide(v_1366 + 48UL);
 	goto b931;
 b929:;
 	if (!(v_1366 != 0UL)) goto b931;
@@ -7007,11 +7032,11 @@ b931:;
 b932:;
 	if (!go_uncounted(0UL < go_unknown_ulong(n_16))) goto b938;
 	ulong v_1369 = n_16 / 10UL;
-	ulong v_1370 = n_16 % 10UL;
+	ulong v_1370 = go_opaque_ulong(n_16 % 10UL);
 	long v_1371 = (long)((ulong)w_9 + (ulong)(-1L));
 	if (!(go_unknown_long(v_1371) < 800L)) goto b935;
 	if (!go_uncounted(go_unknown_ulong((ulong)v_1371) < 800UL)) { context->fault_site = 27; context->fault_a = v_1371; context->fault_b = 800L; goto done; }
-	*(d_1 + ((long)w_9 + (-1))) = go_uchar((v_1370 + 48UL));
+	*(d_1 + ((long)w_9 + (-1))) = go_uchar_of_wide(v_1370 + 48UL);
 	goto b937;
 b935:;
 	if (!(v_1370 != 0UL)) goto b937;
@@ -7087,7 +7112,7 @@ b957:;
 	if (!go_uncounted(((ulong)r_26) < 800UL)) { context->fault_site = 27; context->fault_a = r_26; context->fault_b = 800L; goto done; }
 	uchar v_1389 = d_1[r_26];
 	if (!go_uncounted(((ulong)w_10) < 800UL)) { context->fault_site = 27; context->fault_a = w_10; context->fault_b = 800L; goto done; }
-	d_1[w_10] = go_uchar(((n_20 >> go_count(60UL)) + 48UL));
+	d_1[w_10] = go_uchar_of_wide((n_20 >> go_count(60UL)) + 48UL);
 	long v_1390 = w_10 + 1L;
 	ulong v_1391 = (((ulong)v_1389) + ((n_20 & 1152921504606846975UL) * 10UL)) + 18446744073709551568UL;
 	long v_1392 = r_26 + 1L;
@@ -7100,7 +7125,7 @@ b959:;
 	ulong v_1393 = n_21 >> go_count(60UL);
 	ulong v_1394 = n_21 & 1152921504606846975UL;
 	if (!(go_unknown_long(w_11) < 800L)) goto b962;
-	d_1[w_11] = go_uchar((v_1393 + 48UL));
+	d_1[w_11] = go_uchar_of_wide(v_1393 + 48UL);
 	long v_1395 = w_11 + 1L;
 	w_12 = v_1395;
 	goto b964;
@@ -7174,7 +7199,7 @@ b982:;
 	if (!go_uncounted(((ulong)r_30) < 800UL)) { context->fault_site = 27; context->fault_a = r_30; context->fault_b = 800L; goto done; }
 	uchar v_1413 = d_1[r_30];
 	if (!go_uncounted(((ulong)w_13) < 800UL)) { context->fault_site = 27; context->fault_a = w_13; context->fault_b = 800L; goto done; }
-	d_1[w_13] = go_uchar(((n_25 >> go_count(k_10)) + 48UL));
+	d_1[w_13] = go_uchar_of_wide((n_25 >> go_count(k_10)) + 48UL);
 	long v_1414 = w_13 + 1L;
 	ulong v_1415 = (((ulong)v_1413) + ((v_1411 & n_25) * 10UL)) + 18446744073709551568UL;
 	long v_1416 = r_30 + 1L;
@@ -7187,7 +7212,7 @@ b984:;
 	ulong v_1417 = n_26 >> go_count(k_10);
 	ulong v_1418 = v_1411 & n_26;
 	if (!(go_unknown_long(w_14) < 800L)) goto b987;
-	d_1[w_14] = go_uchar((v_1417 + 48UL));
+	d_1[w_14] = go_uchar_of_wide(v_1417 + 48UL);
 	long v_1419 = w_14 + 1L;
 	w_15 = v_1419;
 	goto b989;
@@ -7497,7 +7522,7 @@ b1090:;
 	if (go_uncounted(d_le(d_opaque(d_fabs(v_1487)), v_1130))) { rangeindex_5 = v_1129; goto b553; }
 b1092:;
 	// row.go:98
-	uchar v_1488 = go_uchar(((uint)(go_uchar(v_1129)) + (uint)((uchar)7)));
+	uchar v_1488 = go_uchar(((uint)(go_uchar_of_wide(v_1129)) + (uint)((uchar)7)));
 	v_771 = go_zero(long);
 	v_772 = go_zero(long);
 	v_773 = v_1488;
@@ -7631,7 +7656,7 @@ b1128:;
 	long v_1524 = (long)((ulong)v_1515 + (ulong)call5062result3);
 	sec_5 = v_1524;
 b1129:;
-	long v_1525 = ((long)(((ulong)((long)((ulong)sec_5 + (ulong)9223372028741760000L))) % 86400UL)) / 3600L;
+	long v_1525 = ((long)(go_opaque_ulong(((ulong)((long)((ulong)sec_5 + (ulong)9223372028741760000L))) % 86400UL))) / 3600L;
 	f64 v_1526 = numbers_1[2];
 	f64 v_1527 = d_mul(v_1526, F64(100.0));
 	long v_1528 = (long)((ulong)v_1525 + (ulong)((long)((ulong)((long)((ulong)v_827 + (ulong)((long)((ulong)v_719 * (ulong)v_1513)))) * (ulong)24L)));

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7ba14e73566c0e1b
+//gokernel:generation 1b39b972f4a1de91
 
 //gokernel:kernel k_doubles_foreach 9962098e name=doubles module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -142,7 +142,8 @@ f64 d_max(f64 a, f64 b)
 
 //gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_f64(x) (x)
@@ -834,7 +835,8 @@ done:;
 
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
 #else
 #define go_unknown_float(x) (x)

@@ -398,4 +398,4 @@ func _launchLargest(q *runtime.Queue, grid runtime.Grid, dst []float64, src []fl
 var _ func(float64) float64 = largest
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@7ba14e73566c0e1b"
+const _gokernel_gen_kernels_test_generation = "@1b39b972f4a1de91"

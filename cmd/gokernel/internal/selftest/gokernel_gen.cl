@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation e739b6ecd00eea7e
+//gokernel:generation 6df545c3cc14b76b
 
 //gokernel:kernel k_integers d8939fb3 name=integers module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -134,6 +134,20 @@
 #define go_count(n) (n)
 #endif
 
+//gokernel:code go_opaque_ulong
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+ulong go_opaque_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_short_of_wide go_opaque_ulong
+// By way of a uint, NVIDIA's assembler may pack the result with a neighbour in the register that still holds x.
+short go_short_of_wide(ulong x) { return (short)go_opaque_ulong(x); }
+
 //gokernel:code go_opaque_uint
 // An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 uint go_opaque_uint(uint x)
@@ -147,6 +161,10 @@ uint go_opaque_uint(uint x)
 //gokernel:code go_short go_opaque_uint
 // NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
 short go_short(uint x) { return (short)go_opaque_uint(x); }
+
+//gokernel:code go_char_of_wide go_opaque_ulong
+// By way of a uint, NVIDIA's assembler may pack the result with a neighbour in the register that still holds x.
+char go_char_of_wide(ulong x) { return (char)go_opaque_ulong(x); }
 
 //gokernel:code go_char go_opaque_uint
 // NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
@@ -190,7 +208,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_integers_packed go_own go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_gap go_endable go_claim
+//gokernel:code k_integers_packed go_own go_count go_opaque_ulong go_short_of_wide go_opaque_uint go_short go_char_of_wide go_char go_rem_long go_shl_ulong go_shr_int go_gap go_endable go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of integers.
@@ -252,7 +270,7 @@ kernel void k_integers_packed(
 	long v_21 = (long)v_20;
 	if (!(v_20 != 0)) goto b4;
 	// kernels.go:23
-	ulong v_22 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_1)) * (uint)(go_char(y_1))))));
+	ulong v_22 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_1 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_1)) * (uint)(go_char_of_wide(y_1))))));
 	// kernels.go:19
 	*(records_1 + (long)local_x * 7) = v_18 + ((ulong)(go_rem_long(v_19, v_21)));
 	stored_1[local_x] = (uchar)1;
@@ -302,7 +320,7 @@ typedef ulong2 __attribute__((may_alias)) go_aliased_ulong2;
 #define go_uncounted(c) (c)
 #endif
 
-//gokernel:code k_integers_fused go_aliased_ulong2 go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_uncounted go_claim
+//gokernel:code k_integers_fused go_aliased_ulong2 go_count go_opaque_ulong go_short_of_wide go_opaque_uint go_short go_char_of_wide go_char go_rem_long go_shl_ulong go_shr_int go_uncounted go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of integers.
@@ -385,10 +403,10 @@ kernel void k_integers_fused(
 	if (!(v_31 != 0)) { fault_x = v_5; fault_site = 1; goto done; }
 	if (!(v_32 != 0)) { fault_x = v_2; fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_33 = ((ulong)(go_short((-(uint)(go_short((x_3 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_3)) * (uint)(go_char(y_1))))));
-	ulong v_34 = ((ulong)(go_short((-(uint)(go_short((x_4 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_4)) * (uint)(go_char(y_2))))));
-	ulong v_35 = ((ulong)(go_short((-(uint)(go_short((x_5 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_5)) * (uint)(go_char(y_3))))));
-	ulong v_36 = ((ulong)(go_short((-(uint)(go_short((x_6 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_6)) * (uint)(go_char(y_4))))));
+	ulong v_33 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_3 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_3)) * (uint)(go_char_of_wide(y_1))))));
+	ulong v_34 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_4 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_4)) * (uint)(go_char_of_wide(y_2))))));
+	ulong v_35 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_5 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_5)) * (uint)(go_char_of_wide(y_3))))));
+	ulong v_36 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_6 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_6)) * (uint)(go_char_of_wide(y_4))))));
 	// kernels.go:19
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6) = (ulong2)(((x_3 / v_25) + ((ulong)(go_rem_long(((long)x_3), ((long)v_29))))), ((go_shl_ulong(x_3, (y_1 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_3), v_9)))));
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6 + 2) = (ulong2)((((ulong)(mul_hi((ulong)x_3, (ulong)y_1))) ^ (y_1 * x_3)), v_33);
@@ -424,7 +442,7 @@ b4:;
 	int v_42 = ((int)y_5) | 1;
 	if (!(v_42 != 0)) { fault_x = x_1; fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_43 = ((ulong)(go_short((-(uint)(go_short((x_7 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_7)) * (uint)(go_char(y_5))))));
+	ulong v_43 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_7 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_7)) * (uint)(go_char_of_wide(y_5))))));
 	// kernels.go:19
 	*(global go_aliased_ulong2*)(out_1 + (long)x_1 * 6) = (ulong2)(((x_7 / v_41) + ((ulong)(go_rem_long(((long)x_7), ((long)v_42))))), ((go_shl_ulong(x_7, (y_5 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_7), v_37)))));
 	*(global go_aliased_ulong2*)(out_1 + (long)x_1 * 6 + 2) = (ulong2)((((ulong)(mul_hi((ulong)x_7, (ulong)y_5))) ^ (x_7 * y_5)), v_43);
@@ -451,7 +469,7 @@ b7:;
 	int v_50 = ((int)y_6) | 1;
 	if (!(v_50 != 0)) { fault_x = x_2; fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_51 = ((ulong)(go_short((-(uint)(go_short((x_8 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_8)) * (uint)(go_char(y_6))))));
+	ulong v_51 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_8 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_8)) * (uint)(go_char_of_wide(y_6))))));
 	// kernels.go:19
 	*(out_1 + (long)x_2 * 6) = (x_8 / v_49) + ((ulong)(go_rem_long(((long)x_8), ((long)v_50))));
 	*(out_1 + (long)x_2 * 6 + 1) = (go_shl_ulong(x_8, (y_6 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_8), v_45)));
@@ -465,7 +483,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integers_fast go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_aliased_ulong2 go_claim
+//gokernel:code k_integers_fast go_count go_opaque_ulong go_short_of_wide go_opaque_uint go_short go_char_of_wide go_char go_rem_long go_shl_ulong go_shr_int go_aliased_ulong2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integers.
@@ -507,7 +525,7 @@ kernel void k_integers_fast(
 	int v_6 = ((int)y_1) | 1;
 	if (!(v_6 != 0)) { fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_7 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_1)) * (uint)(go_char(y_1))))));
+	ulong v_7 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_1 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_1)) * (uint)(go_char_of_wide(y_1))))));
 	// kernels.go:19
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6) = (ulong2)(((x_1 / v_5) + ((ulong)(go_rem_long(((long)x_1), ((long)v_6))))), ((go_shl_ulong(x_1, (y_1 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_1), v_1)))));
 	*(global go_aliased_ulong2*)(out_1 + (long)item_x * 6 + 2) = (ulong2)((((ulong)(mul_hi((ulong)x_1, (ulong)y_1))) ^ (x_1 * y_1)), v_7);
@@ -529,7 +547,7 @@ b2:;
 	int v_13 = ((int)y_2) | 1;
 	if (!(v_13 != 0)) { fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_14 = ((ulong)(go_short((-(uint)(go_short((x_2 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_2)) * (uint)(go_char(y_2))))));
+	ulong v_14 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_2 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_2)) * (uint)(go_char_of_wide(y_2))))));
 	// kernels.go:19
 	*(out_1 + (long)item_x * 6) = (x_2 / v_12) + ((ulong)(go_rem_long(((long)x_2), ((long)v_13))));
 	*(out_1 + (long)item_x * 6 + 1) = (go_shl_ulong(x_2, (y_2 & 127UL))) ^ ((ulong)(go_shr_int(((int)x_2), v_8)));
@@ -541,7 +559,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code k_integers_general go_count go_opaque_uint go_short go_char go_rem_long go_shl_ulong go_shr_int go_claim
+//gokernel:code k_integers_general go_count go_opaque_ulong go_short_of_wide go_opaque_uint go_short go_char_of_wide go_char go_rem_long go_shl_ulong go_shr_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integers.
@@ -584,7 +602,7 @@ kernel void k_integers_general(
 	int v_7 = ((int)y_1) | 1;
 	if (!(v_7 != 0)) { fault_site = 1; goto done; }
 	// kernels.go:23
-	ulong v_8 = ((ulong)(go_short((-(uint)(go_short((x_1 & 32769UL))))))) + ((ulong)(go_char(((uint)(go_char(x_1)) * (uint)(go_char(y_1))))));
+	ulong v_8 = ((ulong)(go_short((-(uint)(go_short_of_wide(x_1 & 32769UL)))))) + ((ulong)(go_char(((uint)(go_char_of_wide(x_1)) * (uint)(go_char_of_wide(y_1))))));
 	// kernels.go:19
 	if (!(v_1 < ((ulong)len_out_1))) { fault_site = 3; fault_a = item_x; fault_b = len_out_1; goto done; }
 	*(out_1 + (long)item_x * 6) = (x_1 / v_6) + ((ulong)(go_rem_long(((long)x_1), ((long)v_7))));
@@ -703,7 +721,8 @@ float go_max_float(float a, float b)
 
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
 #else
 #define go_unknown_float(x) (x)
@@ -947,7 +966,8 @@ typedef double f64;
 
 //gokernel:code go_unknown_f64
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define go_unknown_f64(x) as_f64(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_f64(x) (x)
@@ -1804,11 +1824,15 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
+//gokernel:code go_uchar_of_wide go_opaque_ulong
+// By way of a uint, NVIDIA's assembler may pack the result with a neighbour in the register that still holds x.
+uchar go_uchar_of_wide(ulong x) { return (uchar)go_opaque_ulong(x); }
+
 //gokernel:code go_uchar go_opaque_uint
 // NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
 uchar go_uchar(uint x) { return (uchar)go_opaque_uint(x); }
 
-//gokernel:code k_private_packed go_opaque_uint go_uchar go_gap go_endable go_aliased_uint
+//gokernel:code k_private_packed go_opaque_ulong go_uchar_of_wide go_opaque_uint go_uchar go_gap go_endable go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of private.
@@ -1854,15 +1878,15 @@ kernel void k_private_packed(
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = go_uchar(v_10);
-	digits_1[1] = go_uchar((v_10 >> 8L));
-	digits_1[2] = go_uchar((v_10 >> 16L));
-	digits_1[3] = go_uchar((v_10 >> 24L));
-	digits_1[4] = go_uchar((v_10 >> 32L));
-	digits_1[5] = go_uchar((v_10 >> 40L));
+	digits_1[0] = go_uchar_of_wide(v_10);
+	digits_1[1] = go_uchar_of_wide(v_10 >> 8L);
+	digits_1[2] = go_uchar_of_wide(v_10 >> 16L);
+	digits_1[3] = go_uchar_of_wide(v_10 >> 24L);
+	digits_1[4] = go_uchar_of_wide(v_10 >> 32L);
+	digits_1[5] = go_uchar_of_wide(v_10 >> 40L);
 	// kernels.go:69
-	uchar v_11 = *(digits_1 + ((v_10 >> 32UL) % 12UL));
-	*(digits_1 + (v_10 % 12UL)) = go_uchar(((uint)v_11 + (uint)((uchar)1)));
+	uchar v_11 = *(digits_1 + (go_opaque_ulong((v_10 >> 32UL) % 12UL)));
+	*(digits_1 + (go_opaque_ulong(v_10 % 12UL))) = go_uchar(((uint)v_11 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_12 = digits_1[0];
 	uchar v_13 = digits_1[1];
@@ -1915,7 +1939,7 @@ b8:;
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code k_private_fast go_opaque_uint go_uchar go_aliased_uchar4
+//gokernel:code k_private_fast go_opaque_ulong go_uchar_of_wide go_opaque_uint go_uchar go_aliased_uchar4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of private.
@@ -1952,15 +1976,15 @@ kernel void k_private_fast(
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = go_uchar(v_1);
-	digits_1[1] = go_uchar((v_1 >> 8L));
-	digits_1[2] = go_uchar((v_1 >> 16L));
-	digits_1[3] = go_uchar((v_1 >> 24L));
-	digits_1[4] = go_uchar((v_1 >> 32L));
-	digits_1[5] = go_uchar((v_1 >> 40L));
+	digits_1[0] = go_uchar_of_wide(v_1);
+	digits_1[1] = go_uchar_of_wide(v_1 >> 8L);
+	digits_1[2] = go_uchar_of_wide(v_1 >> 16L);
+	digits_1[3] = go_uchar_of_wide(v_1 >> 24L);
+	digits_1[4] = go_uchar_of_wide(v_1 >> 32L);
+	digits_1[5] = go_uchar_of_wide(v_1 >> 40L);
 	// kernels.go:69
-	uchar v_2 = *(digits_1 + ((v_1 >> 32UL) % 12UL));
-	*(digits_1 + (v_1 % 12UL)) = go_uchar(((uint)v_2 + (uint)((uchar)1)));
+	uchar v_2 = *(digits_1 + (go_opaque_ulong((v_1 >> 32UL) % 12UL)));
+	*(digits_1 + (go_opaque_ulong(v_1 % 12UL))) = go_uchar(((uint)v_2 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_3 = digits_1[0];
 	uchar v_4 = digits_1[1];
@@ -1995,15 +2019,15 @@ b2:;
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = go_uchar(v_15);
-	digits_1[1] = go_uchar((v_15 >> 8L));
-	digits_1[2] = go_uchar((v_15 >> 16L));
-	digits_1[3] = go_uchar((v_15 >> 24L));
-	digits_1[4] = go_uchar((v_15 >> 32L));
-	digits_1[5] = go_uchar((v_15 >> 40L));
+	digits_1[0] = go_uchar_of_wide(v_15);
+	digits_1[1] = go_uchar_of_wide(v_15 >> 8L);
+	digits_1[2] = go_uchar_of_wide(v_15 >> 16L);
+	digits_1[3] = go_uchar_of_wide(v_15 >> 24L);
+	digits_1[4] = go_uchar_of_wide(v_15 >> 32L);
+	digits_1[5] = go_uchar_of_wide(v_15 >> 40L);
 	// kernels.go:69
-	uchar v_16 = *(digits_1 + ((v_15 >> 32UL) % 12UL));
-	*(digits_1 + (v_15 % 12UL)) = go_uchar(((uint)v_16 + (uint)((uchar)1)));
+	uchar v_16 = *(digits_1 + (go_opaque_ulong((v_15 >> 32UL) % 12UL)));
+	*(digits_1 + (go_opaque_ulong(v_15 % 12UL))) = go_uchar(((uint)v_16 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_17 = digits_1[0];
 	uchar v_18 = digits_1[1];
@@ -2032,7 +2056,7 @@ b2:;
 done:;
 }
 
-//gokernel:code k_private_general go_opaque_uint go_uchar go_claim
+//gokernel:code k_private_general go_opaque_ulong go_uchar_of_wide go_opaque_uint go_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of private.
@@ -2077,15 +2101,15 @@ kernel void k_private_general(
 	digits_1[10] = (uchar)0;
 	digits_1[11] = (uchar)0;
 	// kernels.go:67
-	digits_1[0] = go_uchar(v_2);
-	digits_1[1] = go_uchar((v_2 >> 8L));
-	digits_1[2] = go_uchar((v_2 >> 16L));
-	digits_1[3] = go_uchar((v_2 >> 24L));
-	digits_1[4] = go_uchar((v_2 >> 32L));
-	digits_1[5] = go_uchar((v_2 >> 40L));
+	digits_1[0] = go_uchar_of_wide(v_2);
+	digits_1[1] = go_uchar_of_wide(v_2 >> 8L);
+	digits_1[2] = go_uchar_of_wide(v_2 >> 16L);
+	digits_1[3] = go_uchar_of_wide(v_2 >> 24L);
+	digits_1[4] = go_uchar_of_wide(v_2 >> 32L);
+	digits_1[5] = go_uchar_of_wide(v_2 >> 40L);
 	// kernels.go:69
-	uchar v_3 = *(digits_1 + ((v_2 >> 32UL) % 12UL));
-	*(digits_1 + (v_2 % 12UL)) = go_uchar(((uint)v_3 + (uint)((uchar)1)));
+	uchar v_3 = *(digits_1 + (go_opaque_ulong((v_2 >> 32UL) % 12UL)));
+	*(digits_1 + (go_opaque_ulong(v_2 % 12UL))) = go_uchar(((uint)v_3 + (uint)((uchar)1)));
 	// kernels.go:70
 	uchar v_4 = digits_1[0];
 	uchar v_5 = digits_1[1];
@@ -4492,7 +4516,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
 
-//gokernel:code k_weighTree_foreach_general go_aliased_uint go_aliased_long go_aliased_ulong go_claim
+//gokernel:code k_weighTree_foreach_general go_aliased_uint go_aliased_long go_aliased_ulong go_opaque_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 typedef struct {
@@ -4675,38 +4699,38 @@ kernel void k_weighTree_foreach_general(
 	if (!(v_81 < ((ulong)len_src_1))) { context->fault_site = 3; context->fault_a = item_x; context->fault_b = len_src_1; goto done; }
 	ulong shape_1 = src_1[item_x];
 	// kernels.go:108
-	if ((shape_1 % 5UL) == 0UL) { v_80 = 0; goto b126; }
+	if ((go_opaque_ulong(shape_1 % 5UL)) == 0UL) { v_80 = 0; goto b126; }
 	// kernels.go:111
 	ulong v_82 = (ulong)0 << 48 | (ulong)0L;
 	*((go_aliased_ulong*)(bank + 0)) = v_82;
 	*((go_aliased_ulong*)(bank + 0) + 1) = v_82;
 	ulong shape_2 = shape_1 / 3UL;
 	// kernels.go:108
-	if ((shape_2 % 5UL) == 0UL) { v_48 = 0; goto b63; }
+	if ((go_opaque_ulong(shape_2 % 5UL)) == 0UL) { v_48 = 0; goto b63; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 16)) = v_82;
 	*((go_aliased_ulong*)(bank + 16) + 1) = v_82;
 	ulong shape_3 = shape_2 / 3UL;
 	// kernels.go:108
-	if ((shape_3 % 5UL) == 0UL) { v_32 = 0; goto b32; }
+	if ((go_opaque_ulong(shape_3 % 5UL)) == 0UL) { v_32 = 0; goto b32; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 32)) = v_82;
 	*((go_aliased_ulong*)(bank + 32) + 1) = v_82;
 	ulong shape_4 = shape_3 / 3UL;
 	// kernels.go:108
-	if ((shape_4 % 5UL) == 0UL) { v_24 = 0; goto b17; }
+	if ((go_opaque_ulong(shape_4 % 5UL)) == 0UL) { v_24 = 0; goto b17; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 48)) = v_82;
 	*((go_aliased_ulong*)(bank + 48) + 1) = v_82;
 	ulong shape_5 = shape_4 / 3UL;
 	// kernels.go:108
-	if ((shape_5 % 5UL) == 0UL) { v_20 = 0; goto b10; }
+	if ((go_opaque_ulong(shape_5 % 5UL)) == 0UL) { v_20 = 0; goto b10; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 64)) = v_82;
 	*((go_aliased_ulong*)(bank + 64) + 1) = v_82;
 	ulong shape_6 = shape_5 / 3UL;
 	// kernels.go:108
-	if ((shape_6 % 5UL) == 0UL) { v_18 = 0; goto b7; }
+	if ((go_opaque_ulong(shape_6 % 5UL)) == 0UL) { v_18 = 0; goto b7; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 80)) = v_82;
 	*((go_aliased_ulong*)(bank + 80) + 1) = v_82;
@@ -4716,7 +4740,7 @@ kernel void k_weighTree_foreach_general(
 b7:;
 	ulong shape_7 = shape_5 / 7UL;
 	// kernels.go:108
-	if ((shape_7 % 5UL) == 0UL) { v_19 = 0; goto b9; }
+	if ((go_opaque_ulong(shape_7 % 5UL)) == 0UL) { v_19 = 0; goto b9; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 96)) = v_82;
 	*((go_aliased_ulong*)(bank + 96) + 1) = v_82;
@@ -4730,13 +4754,13 @@ b9:;
 b10:;
 	ulong shape_8 = shape_4 / 7UL;
 	// kernels.go:108
-	if ((shape_8 % 5UL) == 0UL) { v_23 = 0; goto b16; }
+	if ((go_opaque_ulong(shape_8 % 5UL)) == 0UL) { v_23 = 0; goto b16; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 112)) = v_82;
 	*((go_aliased_ulong*)(bank + 112) + 1) = v_82;
 	ulong shape_9 = shape_8 / 3UL;
 	// kernels.go:108
-	if ((shape_9 % 5UL) == 0UL) { v_21 = 0; goto b13; }
+	if ((go_opaque_ulong(shape_9 % 5UL)) == 0UL) { v_21 = 0; goto b13; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 128)) = v_82;
 	*((go_aliased_ulong*)(bank + 128) + 1) = v_82;
@@ -4746,7 +4770,7 @@ b10:;
 b13:;
 	ulong shape_10 = shape_8 / 7UL;
 	// kernels.go:108
-	if ((shape_10 % 5UL) == 0UL) { v_22 = 0; goto b15; }
+	if ((go_opaque_ulong(shape_10 % 5UL)) == 0UL) { v_22 = 0; goto b15; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 144)) = v_82;
 	*((go_aliased_ulong*)(bank + 144) + 1) = v_82;
@@ -4764,19 +4788,19 @@ b16:;
 b17:;
 	ulong shape_11 = shape_3 / 7UL;
 	// kernels.go:108
-	if ((shape_11 % 5UL) == 0UL) { v_31 = 0; goto b31; }
+	if ((go_opaque_ulong(shape_11 % 5UL)) == 0UL) { v_31 = 0; goto b31; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 160)) = v_82;
 	*((go_aliased_ulong*)(bank + 160) + 1) = v_82;
 	ulong shape_12 = shape_11 / 3UL;
 	// kernels.go:108
-	if ((shape_12 % 5UL) == 0UL) { v_27 = 0; goto b24; }
+	if ((go_opaque_ulong(shape_12 % 5UL)) == 0UL) { v_27 = 0; goto b24; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 176)) = v_82;
 	*((go_aliased_ulong*)(bank + 176) + 1) = v_82;
 	ulong shape_13 = shape_12 / 3UL;
 	// kernels.go:108
-	if ((shape_13 % 5UL) == 0UL) { v_25 = 0; goto b21; }
+	if ((go_opaque_ulong(shape_13 % 5UL)) == 0UL) { v_25 = 0; goto b21; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 192)) = v_82;
 	*((go_aliased_ulong*)(bank + 192) + 1) = v_82;
@@ -4786,7 +4810,7 @@ b17:;
 b21:;
 	ulong shape_14 = shape_12 / 7UL;
 	// kernels.go:108
-	if ((shape_14 % 5UL) == 0UL) { v_26 = 0; goto b23; }
+	if ((go_opaque_ulong(shape_14 % 5UL)) == 0UL) { v_26 = 0; goto b23; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 208)) = v_82;
 	*((go_aliased_ulong*)(bank + 208) + 1) = v_82;
@@ -4800,13 +4824,13 @@ b23:;
 b24:;
 	ulong shape_15 = shape_11 / 7UL;
 	// kernels.go:108
-	if ((shape_15 % 5UL) == 0UL) { v_30 = 0; goto b30; }
+	if ((go_opaque_ulong(shape_15 % 5UL)) == 0UL) { v_30 = 0; goto b30; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 224)) = v_82;
 	*((go_aliased_ulong*)(bank + 224) + 1) = v_82;
 	ulong shape_16 = shape_15 / 3UL;
 	// kernels.go:108
-	if ((shape_16 % 5UL) == 0UL) { v_28 = 0; goto b27; }
+	if ((go_opaque_ulong(shape_16 % 5UL)) == 0UL) { v_28 = 0; goto b27; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 240)) = v_82;
 	*((go_aliased_ulong*)(bank + 240) + 1) = v_82;
@@ -4816,7 +4840,7 @@ b24:;
 b27:;
 	ulong shape_17 = shape_15 / 7UL;
 	// kernels.go:108
-	if ((shape_17 % 5UL) == 0UL) { v_29 = 0; goto b29; }
+	if ((go_opaque_ulong(shape_17 % 5UL)) == 0UL) { v_29 = 0; goto b29; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 256)) = v_82;
 	*((go_aliased_ulong*)(bank + 256) + 1) = v_82;
@@ -4838,25 +4862,25 @@ b31:;
 b32:;
 	ulong shape_18 = shape_2 / 7UL;
 	// kernels.go:108
-	if ((shape_18 % 5UL) == 0UL) { v_47 = 0; goto b62; }
+	if ((go_opaque_ulong(shape_18 % 5UL)) == 0UL) { v_47 = 0; goto b62; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 272)) = v_82;
 	*((go_aliased_ulong*)(bank + 272) + 1) = v_82;
 	ulong shape_19 = shape_18 / 3UL;
 	// kernels.go:108
-	if ((shape_19 % 5UL) == 0UL) { v_39 = 0; goto b47; }
+	if ((go_opaque_ulong(shape_19 % 5UL)) == 0UL) { v_39 = 0; goto b47; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 288)) = v_82;
 	*((go_aliased_ulong*)(bank + 288) + 1) = v_82;
 	ulong shape_20 = shape_19 / 3UL;
 	// kernels.go:108
-	if ((shape_20 % 5UL) == 0UL) { v_35 = 0; goto b40; }
+	if ((go_opaque_ulong(shape_20 % 5UL)) == 0UL) { v_35 = 0; goto b40; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 304)) = v_82;
 	*((go_aliased_ulong*)(bank + 304) + 1) = v_82;
 	ulong shape_21 = shape_20 / 3UL;
 	// kernels.go:108
-	if ((shape_21 % 5UL) == 0UL) { v_33 = 0; goto b37; }
+	if ((go_opaque_ulong(shape_21 % 5UL)) == 0UL) { v_33 = 0; goto b37; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 320)) = v_82;
 	*((go_aliased_ulong*)(bank + 320) + 1) = v_82;
@@ -4866,7 +4890,7 @@ b32:;
 b37:;
 	ulong shape_22 = shape_20 / 7UL;
 	// kernels.go:108
-	if ((shape_22 % 5UL) == 0UL) { v_34 = 0; goto b39; }
+	if ((go_opaque_ulong(shape_22 % 5UL)) == 0UL) { v_34 = 0; goto b39; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 336)) = v_82;
 	*((go_aliased_ulong*)(bank + 336) + 1) = v_82;
@@ -4880,13 +4904,13 @@ b39:;
 b40:;
 	ulong shape_23 = shape_19 / 7UL;
 	// kernels.go:108
-	if ((shape_23 % 5UL) == 0UL) { v_38 = 0; goto b46; }
+	if ((go_opaque_ulong(shape_23 % 5UL)) == 0UL) { v_38 = 0; goto b46; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 352)) = v_82;
 	*((go_aliased_ulong*)(bank + 352) + 1) = v_82;
 	ulong shape_24 = shape_23 / 3UL;
 	// kernels.go:108
-	if ((shape_24 % 5UL) == 0UL) { v_36 = 0; goto b43; }
+	if ((go_opaque_ulong(shape_24 % 5UL)) == 0UL) { v_36 = 0; goto b43; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 368)) = v_82;
 	*((go_aliased_ulong*)(bank + 368) + 1) = v_82;
@@ -4896,7 +4920,7 @@ b40:;
 b43:;
 	ulong shape_25 = shape_23 / 7UL;
 	// kernels.go:108
-	if ((shape_25 % 5UL) == 0UL) { v_37 = 0; goto b45; }
+	if ((go_opaque_ulong(shape_25 % 5UL)) == 0UL) { v_37 = 0; goto b45; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 384)) = v_82;
 	*((go_aliased_ulong*)(bank + 384) + 1) = v_82;
@@ -4914,19 +4938,19 @@ b46:;
 b47:;
 	ulong shape_26 = shape_18 / 7UL;
 	// kernels.go:108
-	if ((shape_26 % 5UL) == 0UL) { v_46 = 0; goto b61; }
+	if ((go_opaque_ulong(shape_26 % 5UL)) == 0UL) { v_46 = 0; goto b61; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 400)) = v_82;
 	*((go_aliased_ulong*)(bank + 400) + 1) = v_82;
 	ulong shape_27 = shape_26 / 3UL;
 	// kernels.go:108
-	if ((shape_27 % 5UL) == 0UL) { v_42 = 0; goto b54; }
+	if ((go_opaque_ulong(shape_27 % 5UL)) == 0UL) { v_42 = 0; goto b54; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 416)) = v_82;
 	*((go_aliased_ulong*)(bank + 416) + 1) = v_82;
 	ulong shape_28 = shape_27 / 3UL;
 	// kernels.go:108
-	if ((shape_28 % 5UL) == 0UL) { v_40 = 0; goto b51; }
+	if ((go_opaque_ulong(shape_28 % 5UL)) == 0UL) { v_40 = 0; goto b51; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 432)) = v_82;
 	*((go_aliased_ulong*)(bank + 432) + 1) = v_82;
@@ -4936,7 +4960,7 @@ b47:;
 b51:;
 	ulong shape_29 = shape_27 / 7UL;
 	// kernels.go:108
-	if ((shape_29 % 5UL) == 0UL) { v_41 = 0; goto b53; }
+	if ((go_opaque_ulong(shape_29 % 5UL)) == 0UL) { v_41 = 0; goto b53; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 448)) = v_82;
 	*((go_aliased_ulong*)(bank + 448) + 1) = v_82;
@@ -4950,13 +4974,13 @@ b53:;
 b54:;
 	ulong shape_30 = shape_26 / 7UL;
 	// kernels.go:108
-	if ((shape_30 % 5UL) == 0UL) { v_45 = 0; goto b60; }
+	if ((go_opaque_ulong(shape_30 % 5UL)) == 0UL) { v_45 = 0; goto b60; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 464)) = v_82;
 	*((go_aliased_ulong*)(bank + 464) + 1) = v_82;
 	ulong shape_31 = shape_30 / 3UL;
 	// kernels.go:108
-	if ((shape_31 % 5UL) == 0UL) { v_43 = 0; goto b57; }
+	if ((go_opaque_ulong(shape_31 % 5UL)) == 0UL) { v_43 = 0; goto b57; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 480)) = v_82;
 	*((go_aliased_ulong*)(bank + 480) + 1) = v_82;
@@ -4966,7 +4990,7 @@ b54:;
 b57:;
 	ulong shape_32 = shape_30 / 7UL;
 	// kernels.go:108
-	if ((shape_32 % 5UL) == 0UL) { v_44 = 0; goto b59; }
+	if ((go_opaque_ulong(shape_32 % 5UL)) == 0UL) { v_44 = 0; goto b59; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 496)) = v_82;
 	*((go_aliased_ulong*)(bank + 496) + 1) = v_82;
@@ -4992,31 +5016,31 @@ b62:;
 b63:;
 	ulong shape_33 = shape_1 / 7UL;
 	// kernels.go:108
-	if ((shape_33 % 5UL) == 0UL) { v_79 = 0; goto b125; }
+	if ((go_opaque_ulong(shape_33 % 5UL)) == 0UL) { v_79 = 0; goto b125; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 512)) = v_82;
 	*((go_aliased_ulong*)(bank + 512) + 1) = v_82;
 	ulong shape_34 = shape_33 / 3UL;
 	// kernels.go:108
-	if ((shape_34 % 5UL) == 0UL) { v_63 = 0; goto b94; }
+	if ((go_opaque_ulong(shape_34 % 5UL)) == 0UL) { v_63 = 0; goto b94; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 528)) = v_82;
 	*((go_aliased_ulong*)(bank + 528) + 1) = v_82;
 	ulong shape_35 = shape_34 / 3UL;
 	// kernels.go:108
-	if ((shape_35 % 5UL) == 0UL) { v_55 = 0; goto b79; }
+	if ((go_opaque_ulong(shape_35 % 5UL)) == 0UL) { v_55 = 0; goto b79; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 544)) = v_82;
 	*((go_aliased_ulong*)(bank + 544) + 1) = v_82;
 	ulong shape_36 = shape_35 / 3UL;
 	// kernels.go:108
-	if ((shape_36 % 5UL) == 0UL) { v_51 = 0; goto b72; }
+	if ((go_opaque_ulong(shape_36 % 5UL)) == 0UL) { v_51 = 0; goto b72; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 560)) = v_82;
 	*((go_aliased_ulong*)(bank + 560) + 1) = v_82;
 	ulong shape_37 = shape_36 / 3UL;
 	// kernels.go:108
-	if ((shape_37 % 5UL) == 0UL) { v_49 = 0; goto b69; }
+	if ((go_opaque_ulong(shape_37 % 5UL)) == 0UL) { v_49 = 0; goto b69; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 576)) = v_82;
 	*((go_aliased_ulong*)(bank + 576) + 1) = v_82;
@@ -5026,7 +5050,7 @@ b63:;
 b69:;
 	ulong shape_38 = shape_36 / 7UL;
 	// kernels.go:108
-	if ((shape_38 % 5UL) == 0UL) { v_50 = 0; goto b71; }
+	if ((go_opaque_ulong(shape_38 % 5UL)) == 0UL) { v_50 = 0; goto b71; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 592)) = v_82;
 	*((go_aliased_ulong*)(bank + 592) + 1) = v_82;
@@ -5040,13 +5064,13 @@ b71:;
 b72:;
 	ulong shape_39 = shape_35 / 7UL;
 	// kernels.go:108
-	if ((shape_39 % 5UL) == 0UL) { v_54 = 0; goto b78; }
+	if ((go_opaque_ulong(shape_39 % 5UL)) == 0UL) { v_54 = 0; goto b78; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 608)) = v_82;
 	*((go_aliased_ulong*)(bank + 608) + 1) = v_82;
 	ulong shape_40 = shape_39 / 3UL;
 	// kernels.go:108
-	if ((shape_40 % 5UL) == 0UL) { v_52 = 0; goto b75; }
+	if ((go_opaque_ulong(shape_40 % 5UL)) == 0UL) { v_52 = 0; goto b75; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 624)) = v_82;
 	*((go_aliased_ulong*)(bank + 624) + 1) = v_82;
@@ -5056,7 +5080,7 @@ b72:;
 b75:;
 	ulong shape_41 = shape_39 / 7UL;
 	// kernels.go:108
-	if ((shape_41 % 5UL) == 0UL) { v_53 = 0; goto b77; }
+	if ((go_opaque_ulong(shape_41 % 5UL)) == 0UL) { v_53 = 0; goto b77; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 640)) = v_82;
 	*((go_aliased_ulong*)(bank + 640) + 1) = v_82;
@@ -5074,19 +5098,19 @@ b78:;
 b79:;
 	ulong shape_42 = shape_34 / 7UL;
 	// kernels.go:108
-	if ((shape_42 % 5UL) == 0UL) { v_62 = 0; goto b93; }
+	if ((go_opaque_ulong(shape_42 % 5UL)) == 0UL) { v_62 = 0; goto b93; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 656)) = v_82;
 	*((go_aliased_ulong*)(bank + 656) + 1) = v_82;
 	ulong shape_43 = shape_42 / 3UL;
 	// kernels.go:108
-	if ((shape_43 % 5UL) == 0UL) { v_58 = 0; goto b86; }
+	if ((go_opaque_ulong(shape_43 % 5UL)) == 0UL) { v_58 = 0; goto b86; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 672)) = v_82;
 	*((go_aliased_ulong*)(bank + 672) + 1) = v_82;
 	ulong shape_44 = shape_43 / 3UL;
 	// kernels.go:108
-	if ((shape_44 % 5UL) == 0UL) { v_56 = 0; goto b83; }
+	if ((go_opaque_ulong(shape_44 % 5UL)) == 0UL) { v_56 = 0; goto b83; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 688)) = v_82;
 	*((go_aliased_ulong*)(bank + 688) + 1) = v_82;
@@ -5096,7 +5120,7 @@ b79:;
 b83:;
 	ulong shape_45 = shape_43 / 7UL;
 	// kernels.go:108
-	if ((shape_45 % 5UL) == 0UL) { v_57 = 0; goto b85; }
+	if ((go_opaque_ulong(shape_45 % 5UL)) == 0UL) { v_57 = 0; goto b85; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 704)) = v_82;
 	*((go_aliased_ulong*)(bank + 704) + 1) = v_82;
@@ -5110,13 +5134,13 @@ b85:;
 b86:;
 	ulong shape_46 = shape_42 / 7UL;
 	// kernels.go:108
-	if ((shape_46 % 5UL) == 0UL) { v_61 = 0; goto b92; }
+	if ((go_opaque_ulong(shape_46 % 5UL)) == 0UL) { v_61 = 0; goto b92; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 720)) = v_82;
 	*((go_aliased_ulong*)(bank + 720) + 1) = v_82;
 	ulong shape_47 = shape_46 / 3UL;
 	// kernels.go:108
-	if ((shape_47 % 5UL) == 0UL) { v_59 = 0; goto b89; }
+	if ((go_opaque_ulong(shape_47 % 5UL)) == 0UL) { v_59 = 0; goto b89; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 736)) = v_82;
 	*((go_aliased_ulong*)(bank + 736) + 1) = v_82;
@@ -5126,7 +5150,7 @@ b86:;
 b89:;
 	ulong shape_48 = shape_46 / 7UL;
 	// kernels.go:108
-	if ((shape_48 % 5UL) == 0UL) { v_60 = 0; goto b91; }
+	if ((go_opaque_ulong(shape_48 % 5UL)) == 0UL) { v_60 = 0; goto b91; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 752)) = v_82;
 	*((go_aliased_ulong*)(bank + 752) + 1) = v_82;
@@ -5148,25 +5172,25 @@ b93:;
 b94:;
 	ulong shape_49 = shape_33 / 7UL;
 	// kernels.go:108
-	if ((shape_49 % 5UL) == 0UL) { v_78 = 0; goto b124; }
+	if ((go_opaque_ulong(shape_49 % 5UL)) == 0UL) { v_78 = 0; goto b124; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 768)) = v_82;
 	*((go_aliased_ulong*)(bank + 768) + 1) = v_82;
 	ulong shape_50 = shape_49 / 3UL;
 	// kernels.go:108
-	if ((shape_50 % 5UL) == 0UL) { v_70 = 0; goto b109; }
+	if ((go_opaque_ulong(shape_50 % 5UL)) == 0UL) { v_70 = 0; goto b109; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 784)) = v_82;
 	*((go_aliased_ulong*)(bank + 784) + 1) = v_82;
 	ulong shape_51 = shape_50 / 3UL;
 	// kernels.go:108
-	if ((shape_51 % 5UL) == 0UL) { v_66 = 0; goto b102; }
+	if ((go_opaque_ulong(shape_51 % 5UL)) == 0UL) { v_66 = 0; goto b102; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 800)) = v_82;
 	*((go_aliased_ulong*)(bank + 800) + 1) = v_82;
 	ulong shape_52 = shape_51 / 3UL;
 	// kernels.go:108
-	if ((shape_52 % 5UL) == 0UL) { v_64 = 0; goto b99; }
+	if ((go_opaque_ulong(shape_52 % 5UL)) == 0UL) { v_64 = 0; goto b99; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 816)) = v_82;
 	*((go_aliased_ulong*)(bank + 816) + 1) = v_82;
@@ -5176,7 +5200,7 @@ b94:;
 b99:;
 	ulong shape_53 = shape_51 / 7UL;
 	// kernels.go:108
-	if ((shape_53 % 5UL) == 0UL) { v_65 = 0; goto b101; }
+	if ((go_opaque_ulong(shape_53 % 5UL)) == 0UL) { v_65 = 0; goto b101; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 832)) = v_82;
 	*((go_aliased_ulong*)(bank + 832) + 1) = v_82;
@@ -5190,13 +5214,13 @@ b101:;
 b102:;
 	ulong shape_54 = shape_50 / 7UL;
 	// kernels.go:108
-	if ((shape_54 % 5UL) == 0UL) { v_69 = 0; goto b108; }
+	if ((go_opaque_ulong(shape_54 % 5UL)) == 0UL) { v_69 = 0; goto b108; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 848)) = v_82;
 	*((go_aliased_ulong*)(bank + 848) + 1) = v_82;
 	ulong shape_55 = shape_54 / 3UL;
 	// kernels.go:108
-	if ((shape_55 % 5UL) == 0UL) { v_67 = 0; goto b105; }
+	if ((go_opaque_ulong(shape_55 % 5UL)) == 0UL) { v_67 = 0; goto b105; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 864)) = v_82;
 	*((go_aliased_ulong*)(bank + 864) + 1) = v_82;
@@ -5206,7 +5230,7 @@ b102:;
 b105:;
 	ulong shape_56 = shape_54 / 7UL;
 	// kernels.go:108
-	if ((shape_56 % 5UL) == 0UL) { v_68 = 0; goto b107; }
+	if ((go_opaque_ulong(shape_56 % 5UL)) == 0UL) { v_68 = 0; goto b107; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 880)) = v_82;
 	*((go_aliased_ulong*)(bank + 880) + 1) = v_82;
@@ -5224,19 +5248,19 @@ b108:;
 b109:;
 	ulong shape_57 = shape_49 / 7UL;
 	// kernels.go:108
-	if ((shape_57 % 5UL) == 0UL) { v_77 = 0; goto b123; }
+	if ((go_opaque_ulong(shape_57 % 5UL)) == 0UL) { v_77 = 0; goto b123; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 896)) = v_82;
 	*((go_aliased_ulong*)(bank + 896) + 1) = v_82;
 	ulong shape_58 = shape_57 / 3UL;
 	// kernels.go:108
-	if ((shape_58 % 5UL) == 0UL) { v_73 = 0; goto b116; }
+	if ((go_opaque_ulong(shape_58 % 5UL)) == 0UL) { v_73 = 0; goto b116; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 912)) = v_82;
 	*((go_aliased_ulong*)(bank + 912) + 1) = v_82;
 	ulong shape_59 = shape_58 / 3UL;
 	// kernels.go:108
-	if ((shape_59 % 5UL) == 0UL) { v_71 = 0; goto b113; }
+	if ((go_opaque_ulong(shape_59 % 5UL)) == 0UL) { v_71 = 0; goto b113; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 928)) = v_82;
 	*((go_aliased_ulong*)(bank + 928) + 1) = v_82;
@@ -5246,7 +5270,7 @@ b109:;
 b113:;
 	ulong shape_60 = shape_58 / 7UL;
 	// kernels.go:108
-	if ((shape_60 % 5UL) == 0UL) { v_72 = 0; goto b115; }
+	if ((go_opaque_ulong(shape_60 % 5UL)) == 0UL) { v_72 = 0; goto b115; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 944)) = v_82;
 	*((go_aliased_ulong*)(bank + 944) + 1) = v_82;
@@ -5260,13 +5284,13 @@ b115:;
 b116:;
 	ulong shape_61 = shape_57 / 7UL;
 	// kernels.go:108
-	if ((shape_61 % 5UL) == 0UL) { v_76 = 0; goto b122; }
+	if ((go_opaque_ulong(shape_61 % 5UL)) == 0UL) { v_76 = 0; goto b122; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 960)) = v_82;
 	*((go_aliased_ulong*)(bank + 960) + 1) = v_82;
 	ulong shape_62 = shape_61 / 3UL;
 	// kernels.go:108
-	if ((shape_62 % 5UL) == 0UL) { v_74 = 0; goto b119; }
+	if ((go_opaque_ulong(shape_62 % 5UL)) == 0UL) { v_74 = 0; goto b119; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 976)) = v_82;
 	*((go_aliased_ulong*)(bank + 976) + 1) = v_82;
@@ -5276,7 +5300,7 @@ b116:;
 b119:;
 	ulong shape_63 = shape_61 / 7UL;
 	// kernels.go:108
-	if ((shape_63 % 5UL) == 0UL) { v_75 = 0; goto b121; }
+	if ((go_opaque_ulong(shape_63 % 5UL)) == 0UL) { v_75 = 0; goto b121; }
 	// kernels.go:111
 	*((go_aliased_ulong*)(bank + 992)) = v_82;
 	*((go_aliased_ulong*)(bank + 992) + 1) = v_82;

@@ -689,4 +689,4 @@ func _launchByteProduct(q *runtime.Queue, grid runtime.Grid, c []int32, a []int8
 var _ func(kernel.Item, []int32, []int8, []int8, int) = byteProduct
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@e739b6ecd00eea7e"
+const _gokernel_gen_generation = "@6df545c3cc14b76b"

@@ -84,10 +84,10 @@ func (p *printer) volatile(o *ir.Object) bool {
 	return p.fenced && (p.mayChange(o) || o.Space == ir.Heap && p.Results != nil)
 }
 
-// element returns the t at an offset in o, which ref names.
-func (p *printer) element(ref *ir.Value, o *ir.Object, offset *ir.Value, t ir.Type) string {
+// element returns the t at an offset in o, which ref names. A pinned access stays where it is.
+func (p *printer) element(ref *ir.Value, o *ir.Object, offset *ir.Value, t ir.Type, pinned bool) string {
 	m := p.memoryAt(ref, o)
-	return p.dereference(m, p.pointer(m, offset, t), t, p.volatile(o))
+	return p.dereference(m, p.pointer(m, offset, t), t, pinned || p.volatile(o))
 }
 
 // among returns the expression for whichever object ref names. OpenCL C 1.2 has no pointer to any address space.
@@ -135,11 +135,12 @@ func (p *printer) load(v *ir.Value) string {
 // accessed returns what a load or a store touches, if that is in o.
 func (p *printer) accessed(v *ir.Value, o *ir.Object) string {
 	if v.Header() == nil || o.Space != ir.Global {
-		return p.element(v.Args[0], o, v.Args[1], v.Moved())
+		pinned := p.sinkable[v] && (o.Space < ir.Constant || p.mayChange(o))
+		return p.element(v.Args[0], o, v.Args[1], v.Moved(), pinned)
 	}
 	m := p.headers(o)
 	pointer := p.pointer(m, v.Args[1], v.Moved())
-	if p.fenced && p.writesHeaders {
+	if (p.fenced || p.sinkable[v]) && p.writesHeaders {
 		return p.dereference(m, pointer, v.Moved(), true)
 	}
 	return "*(" + pointer + ")"

@@ -22,7 +22,7 @@ func (p *printer) plan() {
 	p.hidden, p.rotations = quirk.OpaqueOperands(f), quirk.NearRotations(f)
 	p.zeros, p.clamps = quirk.HiddenZeros(f), quirk.ClampZeros(f)
 	p.gaps = quirk.BarriersWithGaps(f)
-	p.longSums = quirk.LongSums(f)
+	p.longSums, p.sinkable = quirk.LongSums(f), quirk.SinkableLoads(f)
 	p.countable = quirk.CountableExits(f)
 	p.endable = quirk.EndableBranches(f)
 	p.uses = make([]int, f.NumValues())

@@ -206,6 +206,9 @@ func (p *printer) conversion(to ir.Type, x *ir.Value) string {
 	if to.IsInt() && to.Size() < 4 && p.inlined[x] && x.Op == ir.Convert && x.Type == ir.I32 && x.Args[0].Type == ir.F32 {
 		return p.cast(to, p.include(quirk.LowBits)+"("+p.expression(x.Args[0])+")")
 	}
+	if to.IsInt() && to.Size() < 4 && x.Type.Size() == 8 {
+		return p.include(quirk.NarrowWide(p.ctype(to))) + "(" + p.expression(x) + ")"
+	}
 	return p.cast(to, p.operand(x))
 }
 
@@ -278,6 +281,8 @@ func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
 	switch {
 	case v.Op == ir.Not:
 		return cut("~" + args[0])
+	case quirk.UnfoldsRemainder(v):
+		return p.include(quirk.Opaque(t)) + expand("($0 % $1)", args...)
 	case v.Op == ir.Neg:
 		return wrap("-$1$0")
 	case (v.Op == ir.Min || v.Op == ir.Max) && v.Type.Size() < 4:

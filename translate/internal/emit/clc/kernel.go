@@ -77,6 +77,7 @@ type printer struct {
 	gaps          map[*ir.Value]bool // barriers that a driver must keep apart from what follows
 	countable     map[*ir.Value]bool // conditions that a driver must not count a loop by
 	rotations     map[*ir.Value]bool // shifts that a driver must not know the count of
+	sinkable      map[*ir.Value]bool // loads that a driver must not move
 	endable       map[*ir.Block]bool // branches that a driver must not fold
 
 	library  bool // it prints a function of package software

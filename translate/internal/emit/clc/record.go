@@ -150,7 +150,7 @@ func (p *printer) writeValues(pos *ir.Pos, values []*ir.Value, words int) string
 		p.names[counter] = "i"
 		offset := &ir.Value{Op: ir.Elem, Args: []*ir.Value{values[i+1], counter}, Int: 1}
 		p.inlined[offset] = true
-		letter := p.among(values[i], pos, func(o *ir.Object) string { return p.element(values[i], o, offset, ir.U8) })
+		letter := p.among(values[i], pos, func(o *ir.Object) string { return p.element(values[i], o, offset, ir.U8, false) })
 		steps = append(steps, expand("{ long n = min((long)$0, $1L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = $2; w += (n + 7) / 8; }",
 			p.operand(values[i+2]), fmt.Sprint(limit), letter))
 		i += 2

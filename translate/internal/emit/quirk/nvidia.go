@@ -1,5 +1,7 @@
 package quirk
 
+import "github.com/gokernel/gokernel/translate/internal/ir"
+
 // Narrow returns a function that converts a uint to a type of 8 or 16 bits. All of those need it: the driver makes
 // negations of its own, as of `a + b != 0`, and negates a byte in a short's upper half.
 func Narrow(ctype string) Helper {
@@ -8,11 +10,28 @@ $type $name(uint x) { return ($type)go_opaque_uint(x); }
 `, "$type", ctype).using(Opaque("uint"))
 }
 
+// NarrowWide is [Narrow] for an integer of 64 bits, which it converts in one step.
+func NarrowWide(ctype string) Helper {
+	return helper("go_"+ctype+"_of_wide", `// By way of a uint, NVIDIA's assembler may pack the result with a neighbour in the register that still holds x.
+$type $name(ulong x) { return ($type)go_opaque_ulong(x); }
+`, "$type", ctype).using(Opaque("ulong"))
+}
+
 // NarrowExtreme returns a function for "min" or "max" of integers of 8 or 16 bits, as ints.
 func NarrowExtreme(operation string) Helper {
 	return helper("go_"+operation+"_narrow", `// NVIDIA's assembler does 16 bits of this on both halves of a register, and may then test both. This keeps it in 32 bits.
 int $name(int a, int b) { return $operation(go_opaque_int(a), b); }
 `, "$operation", operation).using(Opaque("int"))
+}
+
+// UnfoldsRemainder reports whether v is a 64-bit remainder by a constant, which must be [Opaque]. In a loop's address,
+// NVIDIA's compiler takes i + (m-b)%5 for i + m - b - 5*q, and if i and b are ints, subtracts those in 32 bits.
+func UnfoldsRemainder(v *ir.Value) bool {
+	if v.Op != ir.Rem || v.Type.Size() != 8 || v.Args[1].Op != ir.Const {
+		return false
+	}
+	by := v.Args[1].Int
+	return by > 0 && by&(by-1) != 0 // one by a power of two becomes a mask
 }
 
 var registers = map[string]string{"int": "r", "uint": "r", "long": "l", "ulong": "l", "float": "f", "double": "d"}

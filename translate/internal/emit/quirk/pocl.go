@@ -82,7 +82,7 @@ var (
 func CallsLibrary(c string) bool { return call.MatchString(instruction.ReplaceAllString(c, "(")) }
 
 // ClampZeros returns the operands of comparisons that must be [Unknown]. PoCL 3.1 makes `x < 0 ? 0 : (double)x` into
-// `(double)(x <= 0 ? 0 : x)`, which loses the sign of -0, and loses it in `x <= 0 ? (double)x : 0` too.
+// `(double)(x <= 0 ? 0 : x)`. It and Intel's CPU runtime lose the sign of -0 there, and in `x <= 0 ? (double)x : 0` too.
 // Both take a conversion between floats, anywhere in f.
 func ClampZeros(f *ir.Func) map[Operand]bool {
 	zeros, converts := map[Operand]bool{}, false
@@ -100,12 +100,13 @@ func ClampZeros(f *ir.Func) map[Operand]bool {
 	return zeros
 }
 
-// Unknown returns a macro that gives a float back, where PoCL cannot find it to be a constant. Word is the unsigned
+// Unknown returns a macro that gives a float back, where no driver but NVIDIA's can find it to be a constant. Word is the unsigned
 // type of its width. It is mixed with the top bit of the parameter called launch, which is zero. An empty asm would
 // keep PoCL from using vectors, and it knows the ranges of the work-item functions.
 func Unknown(ctype, word, launch string) Helper {
 	return launchMacro(launch, "go_unknown_"+ctype, `// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// It and Intel's also lose the sign of -0 in a clamp at a constant zero.
+#ifndef __NV_CL_C_VERSION
 #define $name(x) as_$type(as_$word(x) ^ -($word)($launch >> 31))
 #else
 #define $name(x) (x)
