@@ -155,3 +155,15 @@ func sumsInOrder(it kernel.Item, out [][2]float32, in []int32) {
 	}
 	out[it.X()] = [2]float32{all, some}
 }
+
+// NVIDIA's compiler takes the remainder apart, and subtracts the hash from 8*it.X() in 32 bits.
+//
+//gokernel:kernel
+func remainderInAddress(it kernel.Item, out, rows []int64, hashes []int32, head uint64, n int) {
+	row := rows[8*it.X() : 8*it.X()+8 : 8*it.X()+8]
+	sum := int64(0)
+	for _, x := range row[1:][(head-uint64(hashes[it.X()]))%5:][:n] {
+		sum = sum*5 + x
+	}
+	out[it.X()] = sum
+}

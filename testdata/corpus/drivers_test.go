@@ -95,3 +95,14 @@ func TestItemsThatPartAroundLoops(t *testing.T) {
 		return out
 	})
 }
+
+func TestRemainderOfAnExtremeInAnAddress(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int64 {
+		out, rows := make([]int64, 4), make([]int64, 32)
+		for i := range rows {
+			rows[i] = int64(i)
+		}
+		launchRemainderInAddress(q, runtime.Range(len(out)), out, rows, []int32{7, -1 << 31, 3 - 1<<31, 1<<31 - 1}, 11, 3)
+		return out
+	})
+}
