@@ -21,7 +21,8 @@ var bugs = []bug{
 	},
 	{
 		where: "dead", what: "removes an atomic operation whose result is not used",
-		sound: "if v.Op.HasEffect() {\n\t\t\t\tneed(v)", wrong: "if v.Op.HasEffect() && v.Type == ir.Void {\n\t\t\t\tneed(v)",
+		sound: "if v.Op.HasEffect() {\n\t\t\t\tneed(v)\n\t\t\t}\n\t\t}",
+		wrong: "if v.Op.HasEffect() && v.Type == ir.Void {\n\t\t\t\tneed(v)\n\t\t\t}\n\t\t}",
 		named: "removing dead code", tests: "Atomic",
 	},
 	{
