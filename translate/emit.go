@@ -3,6 +3,7 @@ package translate
 import (
 	"crypto/sha256"
 	"fmt"
+	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ func emit(f *load.Folder, u *load.Unit, outcomes outcomes, files map[string][]by
 	var device format.Writer
 	host := launcher.New(launcher.Place{
 		Package: u.Package.Types, Info: u.Package.Info, Pair: u.Pair, Build: u.Build, Names: f.Names, Portable: u.Portable, Imports: u.Imports,
+		Standard: func(p *types.Package) bool { return u.Program().Module(p) == "" },
 	})
 	versions := map[string]bool{}
 	for _, k := range u.Kernels {
@@ -62,4 +64,22 @@ func emit(f *load.Folder, u *load.Unit, outcomes outcomes, files map[string][]by
 	files[u.Pair+".go"] = source
 	files[u.Pair+".cl"] = []byte(device.Text(pair.Header+"\n"+strings.Join(slices.Sorted(maps.Keys(versions)), ""), generation))
 	return nil
+}
+
+// addLinks adds the files that declare what the pairs get from the linker. That includes the pairs that this build
+// leaves alone.
+func addLinks(f *load.Folder, files map[string][]byte) {
+	var pairs []launcher.Written
+	add := func(name string, content []byte) {
+		if content != nil && strings.HasSuffix(name, ".go") {
+			pairs = append(pairs, launcher.Written{Name: name, Content: content, Condition: load.Condition(name, content)})
+		}
+	}
+	for name, content := range files {
+		add(name, content)
+	}
+	for name := range f.LeftOut {
+		add(name+".go", pair.Normalize(f.Generated[name+".go"]))
+	}
+	maps.Copy(files, launcher.LinkFiles(pairs))
 }

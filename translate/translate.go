@@ -85,6 +85,7 @@ func newPackage(f *load.Folder, outcomes outcomes) *Package {
 			problems = emit(f, u, outcomes, wanted)
 		}
 	}
+	addLinks(f, wanted)
 	p.Diagnostics = export(problems)
 	if len(p.Diagnostics) == 0 {
 		p.compare(f, wanted)

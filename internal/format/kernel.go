@@ -38,6 +38,10 @@ type Kernel struct {
 	// Unset names the settings of GODEBUG that the kernel takes to have their defaults.
 	Unset []string `wire:"unset"`
 
+	// Linked names modules, as "path@version". The launcher has variables of theirs from the linker, which checks no
+	// types, so it must not read them in a program with another version.
+	Linked []string `wire:"linked"`
+
 	// Variants are in order of preference. The last is the general one, which serves any launch.
 	Variants []Variant `wire:"variant"`
 }

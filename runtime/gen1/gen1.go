@@ -69,6 +69,17 @@ func Assume[T any](name string, variable *T) Assumption {
 	return Assumption{engine.Assume(name, reflect.ValueOf(variable))}
 }
 
+// Linked returns another package's variable, for which the linker has made symbol a second name. T is laid out as its type
+// is in the versions that the kernel's description names, and no launch reads it in others.
+//
+//go:nocheckptr
+func Linked[T any](symbol *byte) *T {
+	if unsafe.Sizeof(symbol) != 8 { // it may be laid out otherwise, and the Go device reads the variable itself
+		return new(T)
+	}
+	return (*T)(unsafe.Pointer(symbol))
+}
+
 // A Kernel is a kernel whose arguments are the fields of A: the receiver, the parameters after the Item, and a pointer
 // to each package-level variable that it reads.
 type Kernel[A any] struct {

@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first becaa2a5 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
+//gokernel:kernel first d62ed5a5 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
@@ -38,6 +38,7 @@
 //	original from=1 at=8 back=4 ref=6 offset=2 size=3
 //	deferred fill.Barrier
 //	unset urlstrictcolons
+//	linked example.com/lib@v1.2.0
 //	step %1 = add s.n [min,7]
 //	step %2 = sub %1 s.n
 //	step %3 = mul %2 s.n

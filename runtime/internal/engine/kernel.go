@@ -72,6 +72,9 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 	if err := stale.Program().Check(stale.Pair{Path: k.File.goFile, Generation: k.Key[len(key):]}, sources); err != nil {
 		return nil, err
 	}
+	if err := stale.Program().CheckVersions(description.Linked); err != nil {
+		return nil, err
+	}
 	layout, err := args.NewLayout(description, k.Args, k.Types)
 	if err != nil {
 		return nil, err

@@ -17,17 +17,16 @@ var (
 
 // Program returns the checker for the running program.
 var Program = sync.OnceValue(func() *Checker {
+	c := new(Checker)
+	if build, ok := debug.ReadBuildInfo(); ok {
+		c.Main, c.Dependencies = build.Main.Path, build.Deps
+	}
 	executable, err := os.Executable()
 	if err != nil {
-		return nil
+		return c
 	}
-	info, err := os.Stat(executable)
-	if err != nil {
-		return nil
-	}
-	c := &Checker{Built: buildTime(executable, info.ModTime(), started), Places: []string{startedIn, filepath.Dir(executable)}}
-	if build, ok := debug.ReadBuildInfo(); ok {
-		c.Dependencies = build.Deps
+	if info, err := os.Stat(executable); err == nil {
+		c.Built, c.Places = buildTime(executable, info.ModTime(), started), []string{startedIn, filepath.Dir(executable)}
 	}
 	return c
 })

@@ -13,6 +13,7 @@ import (
 type workspace struct {
 	roots  map[string]string // by module path
 	vendor string            // the folder that may hold the replaced ones instead
+	files  []modFile         // go.work last
 }
 
 // A modFile is the directives of a go.mod or go.work file, each as its words.
@@ -28,6 +29,9 @@ func (c *Checker) workspace(dir string) *workspace {
 		return w
 	}
 	w := &workspace{roots: map[string]string{}}
+	if c.workspaces == nil {
+		c.workspaces = map[string]*workspace{}
+	}
 	c.workspaces[dir] = w
 
 	var files []modFile // go.work last, since its replacements win
@@ -43,6 +47,7 @@ func (c *Checker) workspace(dir string) *workspace {
 	} else if mod, ok := c.nearest(dir, "go.mod"); ok {
 		files = append(files, mod)
 	}
+	w.files = files
 	for _, f := range files {
 		w.vendor = filepath.Join(f.dir, "vendor")
 		for _, replace := range f.all("replace") {

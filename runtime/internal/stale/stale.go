@@ -21,10 +21,12 @@ import (
 	"github.com/gokernel/gokernel/internal/format/fingerprint"
 )
 
-// A Checker compares kernels with the sources of one program. It reads each folder once. A nil one finds nothing.
+// A Checker compares kernels with the sources of one program. It reads each folder once. One that does not know
+// when the program was built finds no edit.
 type Checker struct {
 	Built        time.Time
 	Places       []string // folders that may lie in the main module
+	Main         string   // that module's path
 	Dependencies []*debug.Module
 
 	mu         sync.Mutex
@@ -46,13 +48,13 @@ type Pair struct {
 
 // Check returns an error that names what has changed in the sources of one of the pair's kernels.
 func (c *Checker) Check(pair Pair, sources format.Sources) error {
-	if c == nil || len(sources.Packages) == 0 {
+	if c.Built.IsZero() || len(sources.Packages) == 0 {
 		return nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.workspaces == nil {
-		c.workspaces, c.folders, c.pairs = map[string]*workspace{}, map[folderKey]*fingerprint.Folder{}, map[string]bool{}
+	if c.folders == nil {
+		c.folders, c.pairs = map[folderKey]*fingerprint.Folder{}, map[string]bool{}
 	}
 	own := sources.Packages[0]
 	w := c.locate(pair, own)

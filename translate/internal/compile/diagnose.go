@@ -45,6 +45,11 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 		}
 		list = append(list, d)
 	}
+	if c.lowering != nil {
+		if hint := c.lowering.Freezable(); hint != "" {
+			list = append(list, diag.Diagnostic{Pos: fset.Position(c.spec.Pos), Message: "kernel " + c.spec.Name + ": " + hint})
+		}
+	}
 	return list
 }
 

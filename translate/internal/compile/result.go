@@ -16,6 +16,7 @@ type Result struct {
 
 	// Variables follow the parameters in the launcher's argument struct, as one pointer field each.
 	Variables []*types.Var
+	Linked    []*types.Var // those of them that it cannot name, and gets from the linker
 
 	// Assumed are variables that hold interfaces or functions. The kernel has their initial values built in, so a
 	// launch must fail if one has changed since.

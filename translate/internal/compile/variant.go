@@ -39,10 +39,23 @@ func (j *job) freeze() bool {
 	j.numberObjects(f)
 	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Reached: j.lowering.Reached()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
+	j.describeLinked()
 	j.describeTags()
 	j.describeStored()
 	j.result.Assumed, j.lowering = j.lowering.Assumed(), nil
 	return false
+}
+
+// describeLinked notes the variables that the linker supplies, and the versions in which they are as the kernel has them.
+func (j *job) describeLinked() {
+	k := j.result.Kernel
+	for _, v := range j.result.Variables {
+		if j.lowering.IsLinked(v) {
+			j.result.Linked, k.Linked = append(j.result.Linked, v), append(k.Linked, j.prog.Linkable(v)...)
+		}
+	}
+	slices.Sort(k.Linked)
+	k.Linked = slices.Compact(k.Linked)
 }
 
 // markSteering tells the runtime which memory cannot make a launch slow. It would not pay to ask that of each node of an

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -62,7 +63,8 @@ func (l *Lowering) offerLiterals(g *ssa.Global) bool {
 func (l *Lowering) bringVariables(refusals []ir.Refusal) (more bool) {
 	for g := range l.constants.objects {
 		why := noHostAddress(startup.Name(g))
-		if l.named(g) != nil && !l.config.Hints.atLaunch[g] && slices.ContainsFunc(refusals, func(r ir.Refusal) bool { return r.Why == why }) {
+		bringable := l.named(g) != nil || !holdsCode(g.Type(), map[types.Type]bool{}) && l.linkable(g) != nil
+		if bringable && !l.config.Hints.atLaunch[g] && slices.ContainsFunc(refusals, func(r ir.Refusal) bool { return r.Why == why }) {
 			l.config.Hints.atLaunch[g], more = true, true
 		}
 	}

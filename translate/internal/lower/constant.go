@@ -73,7 +73,7 @@ func (l *Lowering) buildIn(g *ssa.Global, value *startup.Value) *ir.Object {
 		l.fill(p)
 	}
 	for _, o := range value.Objects {
-		if at := l.constants.places[o].object; value.Known[o] && !at.HasOriginal {
+		if at := l.constants.places[o].object; l.knownToHost(g, value, o) && !at.HasOriginal {
 			host := original{typ: at.Go, name: startup.Name(g), holder: value.Holders[o]}
 			if o.Global != nil {
 				host.name, host.variable = startup.Name(o.Global), l.named(o.Global)

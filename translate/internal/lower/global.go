@@ -16,7 +16,8 @@ import (
 )
 
 // A package-level variable is read at the launch if a launcher can name it. Any other is built in, if package startup
-// knows its value. So is one whose functions, interfaces or sync.Once the kernel turns out to need.
+// knows its value. So is one whose functions, interfaces or sync.Once the kernel turns out to need. For the rest, see
+// linked.go.
 
 // constants is the package-level variables whose values are built into the kernel.
 type constants struct {
@@ -27,6 +28,7 @@ type constants struct {
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
 	launched  []*ssa.Global
+	linked    []*ssa.Global               // those of them that the launcher cannot name
 	wants     map[ir.Reason][]*ssa.Global // the refusals that building these in may mend
 	again     bool                        // the hints have grown
 	originals map[*ir.Object]original
@@ -88,10 +90,7 @@ func (l *Lowering) standard(g *ssa.Global) bool { return l.config.Module(g.Pkg.P
 func (l *Lowering) global(g *ssa.Global) *ir.Object {
 	c, v, hints := &l.constants, l.named(g), l.config.Hints
 	if v == nil {
-		if o := l.initialValue(g); o != nil {
-			return o
-		}
-		return l.unknownVariable(g)
+		return l.unnamedVariable(g)
 	}
 	var code *ir.Object
 	builtIn := hints.needed[g] || hints.filled[g] || slices.Contains(l.config.Frozen, v) || startup.DescribesProcessor(v.Pkg()) && !l.frame.own
@@ -177,9 +176,9 @@ func (l *Lowering) use(used *eval.Record) {
 	}
 }
 
-func freeze(g *ssa.Global) string {
-	return "add frozen=" + g.Pkg.Pkg.Path() + "." + g.Name() + " to the directive"
-}
+func withPath(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
+
+func freeze(g *ssa.Global) string { return "add frozen=" + withPath(g) + " to the directive" }
 
 func (l *Lowering) wayOut(g *ssa.Global, refusal *startup.Refusal) string {
 	if refusal.MayChange {

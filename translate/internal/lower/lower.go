@@ -34,6 +34,7 @@ type Config struct {
 	Intrinsics   map[*types.Func]string
 	Replacements map[*types.Func]*types.Func
 	LinkedTo     func(*types.Func) string
+	Linkable     func(*types.Var) []string
 	Version      func(*types.Package) string
 	Module       func(*types.Package) string
 	Opaque       func(*types.Func) string

@@ -31,6 +31,9 @@ type Place struct {
 	// Portable reports whether every build declares an object alike.
 	Portable func(types.Object) bool
 
+	// Standard reports whether a package is the standard library's.
+	Standard func(*types.Package) bool
+
 	// Imports reports whether the package depends on another already.
 	Imports func(*types.Package) bool
 }
@@ -45,12 +48,14 @@ type File struct {
 	generation string            // the constant that ties the pair together
 	public     strings.Builder
 	private    strings.Builder
-	layouts    typeutil.Map // the structs that have assertions
+	layouts    typeutil.Map      // the structs that have assertions
+	twins      typeutil.Map      // the names of the types that stand for other modules'
+	links      map[string]string // the symbols of the linked variables, by their names here
 }
 
 // New starts a file.
 func New(place Place) *File {
-	f := &File{Place: place, scope: maps.Clone(place.Names), imports: map[string]string{}, renames: map[string]bool{}}
+	f := &File{Place: place, scope: maps.Clone(place.Names), imports: map[string]string{}, renames: map[string]bool{}, links: map[string]string{}}
 	for _, name := range slices.Concat(place.Package.Scope().Names(), types.Universe.Names()) {
 		f.scope[name] = true
 	}
@@ -81,6 +86,7 @@ func (f *File) Source(generation string) ([]byte, error) {
 		}
 	}
 	fmt.Fprintf(&text, "package %s\n\nimport (\n%s\n%s)\n\n%s%s", f.Package.Name(), standard, others, &f.public, &f.private)
+	text.WriteString(f.wantedLinks())
 	fmt.Fprintf(&text, "// A launch fails unless %s.cl is of the same generation.\nconst %s = %q\n", f.Pair, f.generation, format.Generation(generation))
 	return goformat.Source([]byte(text.String()))
 }

@@ -40,7 +40,7 @@ func (h hidden) assertions() string {
 		a.value(p.name, h.types[i], true, 0, []int{i})
 	}
 	for i, v := range h.Result.Variables {
-		if h.Portable(v) {
+		if h.Portable(v) && !slices.Contains(h.Result.Linked, v) {
 			a.follow(h.qualified(v), v.Type(), false, 0, []int{len(params) + i})
 		}
 	}

@@ -51,12 +51,16 @@ func (f *File) addPass(d *draft.Draft, pass Pass) (string, error) {
 	}
 	h.types = h.types[1:]
 	for _, v := range slices.Concat(pass.Result.Variables, pass.Result.Assumed) {
-		if !f.canName(v) {
+		if !f.canName(v) && !slices.Contains(pass.Result.Linked, v) {
 			return "", fmt.Errorf("it reads %s.%s, which this package cannot name; pass the value as a parameter", v.Pkg().Path(), v.Name())
 		}
 	}
 	for _, v := range pass.Result.Variables {
-		h.pointers = append(h.pointers, "&"+f.qualified(v))
+		pointer, err := h.pointerTo(v)
+		if err != nil {
+			return "", err
+		}
+		h.pointers = append(h.pointers, pointer)
 	}
 	for _, v := range pass.Result.Assumed {
 		h.assumed = append(h.assumed, fmt.Sprintf("%s.Assume(%q, &%s)", f.gen1(), v.Pkg().Name()+"."+v.Name(), f.qualified(v)))

@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
+	"go/parser"
+	"go/token"
 	"io"
 	"os"
 	"slices"
@@ -70,6 +72,27 @@ func targetFor(name string, content []byte, tags []string) (target, bool) {
 // namesPlatform reports whether a file's name alone constrains it.
 func namesPlatform(name string) bool {
 	return !target{os: "none", arch: "none"}.builds(name, []byte("package p"), nil)
+}
+
+// Condition returns all that a file's name and text ask of a build that has it, or "".
+func Condition(name string, content []byte) string {
+	var terms []string
+	file, _ := parser.ParseFile(token.NewFileSet(), name, content, parser.ParseComments|parser.ImportsOnly) // loading reports errors
+	if line := buildLine(file); line != "" {
+		terms = append(terms, "("+line+")")
+	}
+	if namesPlatform(name) {
+		stem, _, _ := strings.Cut(name, ".")
+		words := strings.Split(strings.TrimSuffix(stem, "_test"), "_")[1:]
+		last := len(words) - 1
+		terms = append(terms, words[last])
+		// The word before it counts if it is a system's, and the last an architecture's.
+		if last > 0 && !(target{os: "none", arch: words[last]}).builds(name, []byte("package p"), nil) &&
+			(target{os: words[last-1], arch: words[last]}).builds(name, []byte("package p"), nil) {
+			terms = append(terms, words[last-1])
+		}
+	}
+	return strings.Join(terms, " && ")
 }
 
 // buildLine returns the condition that a file's text puts on its being built, or "".

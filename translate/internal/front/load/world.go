@@ -152,6 +152,7 @@ func (w *world) link(p *Package) *Package {
 		return p
 	}
 	p.imports, p.mentions = map[string]*Package{}, sync.OnceValue(p.findMentions)
+	p.otherForm = sync.OnceValue(p.hasOtherForm)
 	for _, f := range p.files {
 		f.imports = map[string][]*Package{}
 		w.cgo = w.cgo || !p.standard() && importsC(f.Syntax)
@@ -204,7 +205,7 @@ func (w *world) createSSA() {
 			p.ssa = program.CreatePackage(p.Types, nil, nil, importable)
 		}
 	}
-	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users}
+	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users, Linkable: w.linkable}
 	w.program.Version = func(pkg *types.Package) string { return w.byTypes[pkg].version() }
 }
 

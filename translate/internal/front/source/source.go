@@ -25,6 +25,10 @@ type Program struct {
 	// Version returns the module that a package is part of, as "path@version", or "" if it can be edited.
 	Version func(*types.Package) string
 
+	// Linkable returns the modules, as "path@version", in which a variable is sure to be laid out as it is here, whatever
+	// the build. It returns nil if the launcher must not get the variable from the linker.
+	Linkable func(*types.Var) []string
+
 	// Users returns the other packages that mention an exported variable, if no more of them can.
 	Users func(*types.Var) (users []*types.Package, all bool)
 

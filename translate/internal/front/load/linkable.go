@@ -1,0 +1,111 @@
+package load
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Generated code reaches a variable that it cannot name through the linker, which checks no types. So the variable must
+// be the same in every build of given versions of its modules, and a launch checks those.
+
+// linkable returns the modules, as "path@version", that decide how v is laid out. It returns nil if more than that does,
+// or if the program may have other code than a kernel for v's package.
+func (w *world) linkable(v *types.Var) []string {
+	d := dependence{w, map[types.Object]bool{}, map[types.Type]bool{}, map[string]bool{}}
+	if p := w.byTypes[v.Pkg()]; p.version() == "" || p.opaque != "" || p.otherForm() || !d.object(v) || !d.spelt(v.Type()) {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(d.versions))
+}
+
+// hasOtherForm reports whether a program may be built from other files of p than a kernel, even on the same system. Those
+// may fill a table otherwise, or not at all.
+func (p *Package) hasOtherForm() bool {
+	entries, err := os.ReadDir(p.meta.Dir)
+	return err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		if !isSource(e.Name()) {
+			return isAssembly(e.Name())
+		}
+		content, err := os.ReadFile(filepath.Join(p.meta.Dir, e.Name()))
+		return err != nil || strings.Contains(Condition(e.Name(), content), "purego")
+	})
+}
+
+// A dependence gathers the modules behind a variable's type.
+type dependence struct {
+	*world
+	objects  map[types.Object]bool
+	types    map[types.Type]bool
+	versions map[string]bool
+}
+
+func (d dependence) standard(pkg *types.Package) bool { return d.module(pkg) == "" }
+
+// object reports whether every build declares obj alike, and all that its type or its constant value comes from.
+func (d dependence) object(obj types.Object) bool {
+	if obj == nil || d.standard(obj.Pkg()) || d.objects[obj] {
+		return true
+	}
+	d.objects[obj] = true
+	p := d.byTypes[obj.Pkg()]
+	f, node, _ := p.find(obj)
+	if node == nil { // it is part of a declaration
+		return true
+	}
+	if p.version() == "" || p.Info == nil || f.constrained() {
+		return false
+	}
+	d.versions[p.version()] = true
+	if spec, ok := node.(*ast.ValueSpec); ok && spec.Type != nil && !isConst(obj) {
+		node = spec.Type
+	}
+	alike := true
+	ast.Inspect(node, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && alike {
+			alike = d.object(p.Info.Uses[id])
+		}
+		_, body := n.(*ast.BlockStmt)
+		return !body
+	})
+	return alike
+}
+
+func isConst(obj types.Object) bool {
+	_, ok := obj.(*types.Const)
+	return ok
+}
+
+// spelt reports whether generated code can spell a type that is laid out as t is. It names the standard library's types,
+// whose fields change with Go's version, and writes out the others.
+func (d dependence) spelt(t types.Type) bool {
+	if d.types[t] {
+		return true
+	}
+	d.types[t] = true
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		obj := t.Obj()
+		if types.IsInterface(t) || !d.standard(obj.Pkg()) {
+			return d.spelt(t.Underlying())
+		}
+		path := "/" + obj.Pkg().Path() + "/"
+		return obj.Exported() && !strings.Contains(path, "/internal/") && !strings.HasPrefix(path, "/vendor/") &&
+			!slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(t types.Type) bool { return !d.spelt(t) })
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return d.standard(f.Pkg()) || !d.spelt(f.Type()) })
+	case *types.Map:
+		return d.spelt(t.Key()) && d.spelt(t.Elem())
+	case *types.Array:
+		return d.spelt(t.Elem())
+	case *types.Slice:
+		return d.spelt(t.Elem())
+	case *types.Pointer:
+		return d.spelt(t.Elem())
+	}
+	return true
+}

@@ -1,0 +1,81 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/startup"
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
+)
+
+// A published module's variable that a launcher cannot name, and whose value is not known, is linked: the launcher gets
+// its address from the linker, and reads it at each launch. Its functions and interfaces are not brought, since nothing
+// at generation would say whether the kernel has their code.
+
+// linkable returns g's variable if it can be linked, and otherwise nil.
+func (l *Lowering) linkable(g *ssa.Global) *types.Var {
+	v, ok := g.Object().(*types.Var)
+	if !ok || l.nameable(v) || l.config.Module(v.Pkg()) == l.config.Module(l.config.Package) || l.config.Hints.filled[g] {
+		return nil
+	}
+	if l.config.Linkable(v) == nil {
+		return nil
+	}
+	return v
+}
+
+// unnamedVariable returns the object of a variable that generated code cannot name.
+func (l *Lowering) unnamedVariable(g *ssa.Global) *ir.Object {
+	c, hints := &l.constants, l.config.Hints
+	if !hints.atLaunch[g] {
+		if o := l.initialValue(g); o != nil {
+			return o
+		}
+	}
+	v := l.linkable(g)
+	if v == nil {
+		return l.unknownVariable(g)
+	}
+	if !slices.Contains(c.launched, g) {
+		c.launched, c.linked = append(c.launched, g), append(c.linked, g)
+	}
+	// It may point to memory that never leaves its package, and that the kernel has taken for unknown to the host.
+	if l.layout(v.Type()).Pointers && !hints.opened[g.Pkg] {
+		hints.opened[g.Pkg] = true
+		for built := range c.objects {
+			c.again = c.again || built.Pkg == g.Pkg
+		}
+	}
+	var code *ir.Object
+	if holdsCode(v.Type(), map[types.Type]bool{}) {
+		code = l.unknownVariable(g)
+	}
+	return l.launchVariable(v, code)
+}
+
+// knownToHost reports whether a pointer that the launch brings may lead to o, which is a part of g's value.
+func (l *Lowering) knownToHost(g *ssa.Global, value *startup.Value, o *eval.Object) bool {
+	return value.Known[o] || l.config.Hints.opened[g.Pkg] && (o.Kind == eval.Memory || o.Kind == eval.Map)
+}
+
+// IsLinked reports whether the launcher gets a variable from the linker.
+func (l *Lowering) IsLinked(v *types.Var) bool { return !l.nameable(v) }
+
+// Freezable says which linked variables frozen= would build in, for a kernel that is refused. It returns "" for none.
+func (l *Lowering) Freezable() string {
+	var changes, names []string
+	for _, g := range l.constants.linked {
+		if _, r := l.config.Startup.Value(g, false); r != nil && r.MayChange && !slices.Contains(names, withPath(r.Variable)) {
+			changes, names = append(changes, r.Error()), append(names, withPath(r.Variable))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return strings.Join(changes, ", and ") + ", so the kernel has the code for every value; if your program never does that, " +
+		"it may help to add frozen=" + strings.Join(names, ",") + " to the directive"
+}
