@@ -38,8 +38,8 @@ type Kernel struct {
 	// Unset names the settings of GODEBUG that the kernel takes to have their defaults.
 	Unset []string `wire:"unset"`
 
-	// Linked names modules, as "path@version". The launcher has variables of theirs from the linker, which checks no
-	// types, so it must not read them in a program with another version.
+	// Linked is what the program must have, since the launcher gets variables from the linker, which checks no types:
+	// modules, as "path@version", and build tags of Go's version, as "go1.21" or "!go1.27".
 	Linked []string `wire:"linked"`
 
 	// Variants are in order of preference. The last is the general one, which serves any launch.

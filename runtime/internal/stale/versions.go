@@ -3,19 +3,22 @@ package stale
 import (
 	"cmp"
 	"fmt"
+	"go/version"
+	"runtime"
 	"slices"
 	"strings"
 )
 
-// CheckVersions returns an error if the program lacks one of the modules, which are given as "path@version".
-func (c *Checker) CheckVersions(modules []string) error {
-	if len(modules) == 0 {
-		return nil
-	}
-	built := c.versions()
-	for _, module := range modules {
-		if built != nil && !slices.Contains(built, module) {
-			return fmt.Errorf("its generated code is stale: it reads variables of %s, and the program has another version; run go generate", module)
+// CheckVersions returns an error if the program lacks one of the versions in a [format.Kernel]'s Linked.
+func (c *Checker) CheckVersions(linked []string) error {
+	const stale = "its generated code is stale: it reads variables %s, and the program has another version; run go generate"
+	for _, wanted := range linked {
+		if tag, before := strings.CutPrefix(wanted, "!"); version.IsValid(tag) && !strings.Contains(tag, "@") {
+			if before != (version.Compare(runtime.Version(), tag) < 0) {
+				return fmt.Errorf(stale, "that Go's version decides, by the tag "+wanted)
+			}
+		} else if built := c.versions(); built != nil && !slices.Contains(built, wanted) {
+			return fmt.Errorf(stale, "of "+wanted)
 		}
 	}
 	return nil

@@ -41,3 +41,11 @@ func TestVersions(t *testing.T) {
 		})
 	}
 }
+
+func TestVersionsOfGo(t *testing.T) {
+	for tag, stale := range map[string]bool{"go1.21": false, "!go1.21": true, "go1.999": true, "!go1.999": false} {
+		if err := new(Checker).CheckVersions([]string{tag}); (err != nil) != stale {
+			t.Errorf("%s gives %v, want stale to be %v", tag, err, stale)
+		}
+	}
+}

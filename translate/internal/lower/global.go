@@ -93,7 +93,8 @@ func (l *Lowering) global(g *ssa.Global) *ir.Object {
 		return l.unnamedVariable(g)
 	}
 	var code *ir.Object
-	builtIn := hints.needed[g] || hints.filled[g] || slices.Contains(l.config.Frozen, v) || startup.DescribesProcessor(v.Pkg()) && !l.frame.own
+	feature := startup.DescribesProcessor(v.Pkg()) || slices.Contains(l.config.Features, v)
+	builtIn := hints.needed[g] || hints.filled[g] || slices.Contains(l.config.Frozen, v) || feature && !l.frame.own
 	if !builtIn && holdsCode(v.Type(), map[types.Type]bool{}) && !hints.atLaunch[g] {
 		if value := l.startValue(g); value != nil && !l.betterAtLaunch(g, value) {
 			if builtIn = l.standard(g) || isCode(v.Type()); !builtIn {

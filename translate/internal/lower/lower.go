@@ -42,6 +42,7 @@ type Config struct {
 	Brought      *Brought
 	Startup      *startup.World
 	Frozen       []*types.Var
+	Features     []*types.Var
 }
 
 // A Lowering is a kernel on its way to IR.

@@ -2,7 +2,9 @@ package load
 
 import (
 	"go/ast"
+	"go/build/constraint"
 	"go/types"
+	"go/version"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,8 +15,8 @@ import (
 // Generated code reaches a variable that it cannot name through the linker, which checks no types. So the variable must
 // be the same in every build of given versions of its modules, and a launch checks those.
 
-// linkable returns the modules, as "path@version", that decide how v is laid out. It returns nil if more than that does,
-// or if the program may have other code than a kernel for v's package.
+// linkable returns the versions that decide how v is laid out, as a [format.Kernel] has them. It returns nil if more than
+// that does, or if the program may have other code than a kernel for v's package.
 func (w *world) linkable(v *types.Var) []string {
 	d := dependence{w, map[types.Object]bool{}, map[types.Type]bool{}, map[string]bool{}}
 	if p := w.byTypes[v.Pkg()]; p.version() == "" || p.opaque != "" || p.otherForm() || !d.object(v) || !d.spelt(v.Type()) {
@@ -57,15 +59,15 @@ func (d dependence) object(obj types.Object) bool {
 	if node == nil { // it is part of a declaration
 		return true
 	}
-	if p.version() == "" || p.Info == nil || f.constrained() {
+	if p.version() == "" || p.Info == nil || !d.file(f) {
 		return false
 	}
 	d.versions[p.version()] = true
-	if spec, ok := node.(*ast.ValueSpec); ok && spec.Type != nil && !isConst(obj) {
+	if spec, ok := node.(*ast.ValueSpec); ok && spec.Type != nil && !isConstant(f.Syntax, spec) {
 		node = spec.Type
 	}
 	alike := true
-	ast.Inspect(node, func(n ast.Node) bool {
+	ast.Inspect(spelling(f.Syntax, node), func(n ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && alike {
 			alike = d.object(p.Info.Uses[id])
 		}
@@ -75,9 +77,19 @@ func (d dependence) object(obj types.Object) bool {
 	return alike
 }
 
-func isConst(obj types.Object) bool {
-	_, ok := obj.(*types.Const)
-	return ok
+// file reports whether nothing but Go's version decides if a build has f.
+func (d dependence) file(f *file) bool {
+	only := true
+	if condition, err := constraint.Parse("//go:build " + Condition(f.name, f.content)); err == nil { // there is one
+		condition.Eval(func(tag string) bool { // which asks for every tag
+			if only = only && version.IsValid(tag); version.Compare(d.goVersion, tag) < 0 {
+				tag = "!" + tag
+			}
+			d.versions[tag] = true
+			return true
+		})
+	}
+	return only
 }
 
 // spelt reports whether generated code can spell a type that is laid out as t is. It names the standard library's types,

@@ -67,9 +67,6 @@ type file struct {
 	imports map[string][]*Package // by local name
 }
 
-// constrained reports whether only some builds have the file.
-func (f *file) constrained() bool { return f.tagged || namesPlatform(f.name) }
-
 func (p *Package) standard() bool { return p.meta.Module == nil && p.embedded == nil }
 
 func (p *Package) report(pos token.Pos, message string) {

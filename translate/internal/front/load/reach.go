@@ -119,7 +119,20 @@ func (r reach) declaration(p *Package, d declaration) {
 		}
 		return true
 	}
-	ast.Inspect(d.node, visit)
+	ast.Inspect(spelling(d.file.Syntax, d.node), visit)
+}
+
+// spelling returns a declaration, or for a constant that has no value of its own, the earlier one that it repeats.
+func spelling(file *ast.File, node ast.Node) ast.Node {
+	if spec, ok := node.(*ast.ValueSpec); ok && spec.Values == nil && isConstant(file, spec) {
+		group := file.Decls[slices.IndexFunc(file.Decls, func(d ast.Decl) bool { return within(spec.Pos(), d) })].(*ast.GenDecl)
+		for _, earlier := range group.Specs {
+			if earlier.Pos() < spec.Pos() && earlier.(*ast.ValueSpec).Values != nil {
+				node = earlier
+			}
+		}
+	}
+	return node
 }
 
 // hasKernels reports whether p has launchers. They read most of its variables, so those need not be built in.

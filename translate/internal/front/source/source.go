@@ -25,9 +25,12 @@ type Program struct {
 	// Version returns the module that a package is part of, as "path@version", or "" if it can be edited.
 	Version func(*types.Package) string
 
-	// Linkable returns the modules, as "path@version", in which a variable is sure to be laid out as it is here, whatever
-	// the build. It returns nil if the launcher must not get the variable from the linker.
+	// Linkable returns the versions of modules and of Go in which a variable is sure to be laid out as it is here.
+	// It returns nil if the launcher must not get the variable from the linker.
 	Linkable func(*types.Var) []string
+
+	// Features are the variables in which other modules describe the processor. They count as frozen.
+	Features []*types.Var
 
 	// Users returns the other packages that mention an exported variable, if no more of them can.
 	Users func(*types.Var) (users []*types.Package, all bool)
