@@ -24,6 +24,9 @@ type Sets struct {
 	host    []*hostCell
 	pending bool
 	now     moment
+	stored  moment // when a cell last changed
+	sweeps  int    // over all values, so far
+	pool    pool
 
 	calls, exits map[*ir.Routine][]*ir.Value
 }
@@ -64,6 +67,7 @@ func Analyze(f *ir.Func) *Sets {
 	values := s.relevant(f)
 	for before := moment(-1); before != s.now; {
 		before = s.now
+		s.sweeps++
 		for _, v := range values {
 			s.visit(v)
 		}
@@ -105,7 +109,7 @@ func (s *Sets) tick() moment {
 // merge reports whether p has added anything.
 func (s *Sets) merge(into *pointer, p pointer) bool {
 	before := *into
-	if into.objects = union(into.objects, p.objects); p.placed && !into.placed {
+	if into.objects = s.pool.union(into.objects, p.objects); p.placed && !into.placed {
 		into.offsets, into.placed = p.offsets, true
 	} else if p.placed && into.offsets != p.offsets {
 		into.offsets = into.offsets.Join(p.offsets)
@@ -124,7 +128,7 @@ func (s *Sets) store(o *ir.Object, at ir.Offsets, p pointer) {
 		i, m.cells = len(m.cells), append(m.cells, &cell{at: at})
 	}
 	if s.merge(&m.cells[i].holds, p) {
-		m.changed = s.now
+		m.changed, s.stored = s.now, s.now
 	}
 }
 
@@ -151,12 +155,16 @@ func (s *Sets) visit(v *ir.Value) {
 		filter, _ := v.Aux.(*ir.Filter)
 		add(pointer{objects: subset(s.Of(v.Args[0]), func(o *ir.Object) bool { return o == Unknown || filter.Accepts(o) })})
 	case ir.Load, ir.LoadHeader:
-		if at, moved := s.pointer(v.Args[1]), slices.ContainsFunc(v.Args, isNew); at.placed {
-			for _, o := range s.Of(v.Args[0]) {
-				// What the host's memory and a copy hold depends on other objects too.
-				if m := s.in(o); moved || m.changed >= since || m.copies.objects != nil || o.Host != nil {
-					s.read(o, at.offsets, v.Header(), add, nil)
-				}
+		if slices.ContainsFunc(v.Args, isNew) {
+			since = 0
+		}
+		switch from, at := s.Of(v.Args[0]), s.pointer(v.Args[1]); {
+		case !at.placed:
+		case len(from) < large:
+			s.readAll(from, at.offsets, v.Header(), since, add)
+		default:
+			if holds := s.shared(from, at.offsets, v.Header()); holds.changed >= since {
+				add(holds)
 			}
 		}
 	case ir.Store:
@@ -230,7 +238,17 @@ func (s *Sets) alternatives(v *ir.Value, visit func(*ir.Value)) {
 	}
 }
 
-func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(pointer), seen map[*ir.Object]bool) {
+// readAll adds the pointers at those offsets of the objects. It may skip those that were there before that moment.
+func (s *Sets) readAll(from Set, at ir.Offsets, header *ir.Header, since moment, add func(pointer)) {
+	for _, o := range from {
+		// What the host's memory and a copy hold depends on other objects too.
+		if m := s.in(o); m.changed >= since || m.copies.objects != nil || o.Host != nil {
+			s.read(o, at, header, since, add)
+		}
+	}
+}
+
+func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, since moment, add func(pointer)) {
 	m := s.in(o)
 	if m.escaped || s.pending && o.Space == ir.Local { // pending code may ask for the same local memory
 		add(unknown)
@@ -251,19 +269,24 @@ func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(poi
 		add(s.constant(o, at))
 	}
 	for _, c := range m.cells {
-		if at.Meets(c.at) {
+		if c.holds.changed >= since && at.Meets(c.at) {
 			add(c.holds)
 		}
 	}
-	for _, source := range m.copies.objects {
-		if seen == nil {
-			seen = map[*ir.Object]bool{}
-		}
-		if !seen[source] {
-			seen[source] = true
-			s.read(source, anywhere, header, add, seen)
-		}
+	if m.copies.objects != nil {
+		add(s.shared(m.copies.objects, anywhere, header))
 	}
+}
+
+// shared returns what a load finds, as far as is known. The loads that ask the same share the work, and a copy of
+// itself finds what has been found so far.
+func (s *Sets) shared(from Set, at ir.Offsets, header *ir.Header) pointer {
+	r := s.pool.reading(from, at, header)
+	if since := r.visited; since <= s.stored || r.sweep < s.sweeps {
+		r.visited, r.sweep = s.now+1, s.sweeps
+		s.readAll(from, at, header, since, func(p pointer) { s.merge(&r.holds, p) })
+	}
+	return r.holds
 }
 
 // constant returns the pointers at those offsets of a constant.
@@ -307,13 +330,24 @@ func (s *Sets) spreadEscapes() {
 
 // Reach adds to reached the objects of set, and all to which they may hold pointers, the host's memory aside.
 func (s *Sets) Reach(reached map[*ir.Object]bool, set Set) {
-	for _, o := range set {
-		if !reached[o] {
-			reached[o] = true
-			s.Reach(reached, s.in(o).copies.objects)
-			for _, c := range s.in(o).cells {
-				s.Reach(reached, c.holds.objects)
+	followed := map[identity]bool{}
+	var follow func(Set)
+	follow = func(set Set) {
+		if len(set) >= large {
+			if followed[identify(set)] {
+				return
+			}
+			followed[identify(set)] = true
+		}
+		for _, o := range set {
+			if !reached[o] {
+				reached[o] = true
+				follow(s.in(o).copies.objects)
+				for _, c := range s.in(o).cells {
+					follow(c.holds.objects)
+				}
 			}
 		}
 	}
+	follow(set)
 }
