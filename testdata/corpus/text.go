@@ -28,7 +28,7 @@ func (e *badByte) Error() string { return fmt.Sprintf("bad byte at %d", e.at) }
 
 var errShort = errors.New("too short")
 
-func failf(format string, operands ...any) error { return fmt.Errorf(format, operands...) }
+func failf(format string, operands ...any) error { return fmt.Errorf("text: "+format, operands...) }
 
 // None of these makes text on the device, so they may hold what it cannot print.
 func unreadCase(name string, a, b uint64) uint64 {

@@ -1,6 +1,8 @@
 package refused
 
 import (
+	"crypto"
+	_ "crypto/md5"
 	"sync"
 	"sync/atomic"
 
@@ -90,4 +92,9 @@ func evaluatesWhatMayChange(it kernel.Item, out []int) {
 //gokernel:kernel
 func readsADefaultThatGetsOut(it kernel.Item, out []int) {
 	out[0] = other.Fallback() // want `other.fallback.*other.Sometimes passes its address on`
+}
+
+//gokernel:kernel
+func readsARegistry(it kernel.Item, h crypto.Hash, out []bool) {
+	out[0] = h.Available() // want `crypto.hashes.*package crypto/\w+ changes it at the start, through RegisterHash; make this call on the host`
 }

@@ -42,15 +42,20 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 			if name := c.replaceable(r.Pos); name != "" {
 				d.Message += "; or write a function of your own for kernels to call, marked //gokernel:replace " + name
 			}
+			d.Message += c.freezable(r)
 		}
 		list = append(list, d)
 	}
-	if c.lowering != nil {
-		if hint := c.lowering.Freezable(); hint != "" {
-			list = append(list, diag.Diagnostic{Pos: fset.Position(c.spec.Pos), Message: "kernel " + c.spec.Name + ": " + hint})
-		}
-	}
 	return list
+}
+
+// freezable returns the advice to build in the linked variables, whose values may rule out the refused code, or "".
+func (c *compilation) freezable(r ir.Refusal) string {
+	if c.lowering == nil || strings.Contains(r.Why, "frozen=") || c.lowering.Freezable() == nil {
+		return ""
+	}
+	return "; or, if your program never changes them, build in the variables that it reads at each launch, with frozen=" +
+		strings.Join(c.lowering.Freezable(), ",")
 }
 
 // replaceable returns the function of another module's that is nearest to pos and that the user could write anew, as

@@ -125,6 +125,8 @@ func (l *Lowering) startValue(g *ssa.Global) *startup.Value {
 	value, refusal := l.config.Startup.Value(g, g.Pkg.Pkg == l.config.Package)
 	switch c := &l.constants; {
 	case c.causes[g] != "":
+	case refusal != nil && l.registrant(g, refusal) != nil:
+		c.causes[g] = fmt.Sprintf("package %s changes it at the start, through %s; %s", l.registrant(g, refusal).Path(), refusal.Writer.Name(), l.otherWay(g))
 	case refusal != nil:
 		c.causes[g] = refusal.Since(g) + "; " + l.wayOut(g, refusal)
 	case value.Late && !l.config.Hints.filled[g]:
@@ -175,6 +177,14 @@ func (l *Lowering) use(used *eval.Record) {
 			l.packages[pkg.Pkg] = true
 		}
 	}
+}
+
+// registrant returns a package that changes g while the program starts, or nil. With one, frozen= would be untrue.
+func (l *Lowering) registrant(g *ssa.Global, r *startup.Refusal) *types.Package {
+	if r.Variable != g || r.Writer == nil {
+		return nil
+	}
+	return l.config.Registrant(r.Writer)
 }
 
 func withPath(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }

@@ -3,7 +3,6 @@ package lower
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -65,17 +64,13 @@ func (l *Lowering) knownToHost(g *ssa.Global, value *startup.Value, o *eval.Obje
 // IsLinked reports whether the launcher gets a variable from the linker.
 func (l *Lowering) IsLinked(v *types.Var) bool { return !l.nameable(v) }
 
-// Freezable says which linked variables frozen= would build in, for a kernel that is refused. It returns "" for none.
-func (l *Lowering) Freezable() string {
-	var changes, names []string
+// Freezable returns the linked variables that frozen= would build in, as it names them.
+func (l *Lowering) Freezable() (names []string) {
 	for _, g := range l.constants.linked {
-		if _, r := l.config.Startup.Value(g, false); r != nil && r.MayChange && !slices.Contains(names, withPath(r.Variable)) {
-			changes, names = append(changes, r.Error()), append(names, withPath(r.Variable))
+		if _, r := l.config.Startup.Value(g, false); r != nil && r.MayChange && l.registrant(g, r) == nil {
+			names = append(names, withPath(r.Variable))
 		}
 	}
-	if names == nil {
-		return ""
-	}
-	return strings.Join(changes, ", and ") + ", so the kernel has the code for every value; if your program never does that, " +
-		"it may help to add frozen=" + strings.Join(names, ",") + " to the directive"
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -35,6 +35,7 @@ type Config struct {
 	Replacements map[*types.Func]*types.Func
 	LinkedTo     func(*types.Func) string
 	Linkable     func(*types.Var) []string
+	Registrant   func(*types.Func) *types.Package
 	Version      func(*types.Package) string
 	Module       func(*types.Package) string
 	Opaque       func(*types.Func) string

@@ -43,7 +43,7 @@ func guard(fn *ssa.Function) *ssa.Defer {
 func (l *Lowering) refuseIfRecovered(safe *ir.Value) {
 	here := l.Pos
 	for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = fr.caller, pos.Caller {
-		if d := guard(fr.fn); d != nil && !fr.beforeDefer(pos) {
+		if d := guard(fr.fn); d != nil && !fr.panics && !fr.beforeDefer(pos) {
 			at := *pos
 			if at.At = d.Pos(); fr.own {
 				at.User = at.At

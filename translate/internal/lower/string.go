@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 func (l *Lowering) literal(s string) val {
@@ -26,6 +27,11 @@ func (l *Lowering) stringOperator(op token.Token, x, y val) val {
 	}
 	if op == token.LEQ {
 		return val{l.Not(l.support("LessStrings", y, x)[0])}
+	}
+	if first, known := constantText(x); known { // as where a wrapper of fmt adds to its caller's format
+		if second, known := constantText(y); known && len(first)+len(second) <= tuning.EvaluatedText {
+			return l.literal(first + second)
+		}
 	}
 	n := l.Binary(ir.Add, x[2], y[2])
 	p := l.allocate(l.object(byteType, "joined"), n, func(p val) { l.copyUp(p, x, byteType, x[2]) })

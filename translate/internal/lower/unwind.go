@@ -22,7 +22,7 @@ import (
 // Pending code could not make that jump, so nothing is postponed within the function if it can be helped.
 
 // recoverable are the checks that fail just where Go panics.
-var recoverable = []string{"conversion to an array", "division", "index", "nil map", "nil pointer", "panic", "shift", "slice bounds", "type assertion"}
+var recoverable = []string{"conversion to an array", "division", "index", "make", "nil map", "nil pointer", "panic", "shift", "slice bounds", "type assertion"}
 
 // An unwinding is where a frame goes after a panic.
 type unwinding struct {

@@ -182,7 +182,9 @@ func (p *pkg) unchanged(q question, f *finding, checked bool) *Refusal {
 	switch {
 	case w.frozen(g):
 	case result.writer != nil && result.certain:
-		return changing(g, "%s may change {it}", eval.Name(result.writer))
+		refusal := changing(g, "%s may change {it}", eval.Name(result.writer))
+		refusal.Writer, _ = result.writer.Object().(*types.Func)
+		return refusal
 	case result.writer != nil:
 		return changing(g, "%s passes its address on, to code that may change {it}", eval.Name(result.writer))
 	case result.alias != nil && !checked:

@@ -3,6 +3,7 @@ package startup
 import (
 	"errors"
 	"fmt"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 type Refusal struct {
 	Variable  *ssa.Global // at the root of the trouble, which may be one that the wanted variable depends on
 	MayChange bool        // its value is known but for that, so frozen= would do
+	Writer    *types.Func // that is seen to change it, or nil
 
 	Literals []*eval.Object // the function literals that it starts with, and the functions that capture
 

@@ -205,7 +205,10 @@ func (w *world) createSSA() {
 			p.ssa = program.CreatePackage(p.Types, nil, nil, importable)
 		}
 	}
-	w.program = &source.Program{SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users, Linkable: w.linkable, Features: w.features()}
+	w.program = &source.Program{
+		SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users, Linkable: w.linkable, Features: w.features(),
+		Registrant: w.registrant,
+	}
 	w.program.Version = func(pkg *types.Package) string { return w.byTypes[pkg].version() }
 }
 

@@ -32,6 +32,9 @@ type Program struct {
 	// Features are the variables in which other modules describe the processor. They count as frozen.
 	Features []*types.Var
 
+	// Registrant returns another package whose init functions use a function, or nil.
+	Registrant func(*types.Func) *types.Package
+
 	// Users returns the other packages that mention an exported variable, if no more of them can.
 	Users func(*types.Var) (users []*types.Package, all bool)
 

@@ -5,5 +5,5 @@ import "golang.org/x/text/unicode/norm"
 
 var Inputs = []string{"Hello, World", "Ka\u0308se und ÖL", "ｆｕｌｌ こんにちは", ""}
 
-//gokernel:foreach frozen=golang.org/x/text/unicode/norm.decomps
+//gokernel:foreach
 func Site(s string) string { return norm.NFC.String(s) }
