@@ -56,7 +56,7 @@ type printer struct {
 	inlined  map[*ir.Value]bool
 	hidden   map[quirk.Operand]bool // those that need an optimisation barrier
 	zeros    map[quirk.Operand]bool // those that NVIDIA must not know to be zero
-	clamps   map[quirk.Operand]bool // and those that PoCL must not
+	clamps   map[quirk.Operand]bool // and those that no driver may
 	longSums map[*ir.Value]bool
 	uses     []int
 	memories map[*ir.Object]*memory
