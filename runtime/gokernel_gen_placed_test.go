@@ -316,4 +316,4 @@ func _(out *int32, i int) {
 }
 
 // A launch fails unless gokernel_gen_placed_test.cl is of the same generation.
-const _gokernel_gen_placed_test_generation = "@4237f21499177a4e"
+const _gokernel_gen_placed_test_generation = "@f263da873a9e8383"

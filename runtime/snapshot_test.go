@@ -66,6 +66,22 @@ func TestLaunchSeesWhatLayBehindVariablesThen(t *testing.T) {
 	})
 }
 
+func TestKeptMemoryIsComparedWithAVariablesAsInGoOrNotAtAll(t *testing.T) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+		settings, want, got := []setting{{name: "a"}}, make([]int32, 1), make([]int32, 1)
+		chain, lookup = &settings[0], nil
+		consult(kernel.Item{}, want, chain)
+		defer runtime.Keep(q, settings).Close()
+		launchConsult(q, runtime.Range(1), got, chain)
+		if q.Device().Kind() == runtime.Go {
+			rig.WantError(t, q.Wait(t.Context()), "cannot be compared")
+			return
+		}
+		rig.Wait(t, q)
+		rig.Equal(t, got, want)
+	})
+}
+
 func heapInUse() int64 {
 	var stats goruntime.MemStats
 	goruntime.GC()

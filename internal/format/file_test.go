@@ -30,7 +30,7 @@ func sample() *Kernel {
 		Software: []Use{{Need: Float64, File: "k.go", Lines: []int{3, 4}, Instead: "float32"}},
 		Nodes: []Node{
 			{Name: "arguments", Direct: true, Copied: true, Links: []Link{{Path: []int{0, Each}, Node: 1}, {Path: []int{1}, Node: 2}}},
-			{Name: "s", Size: 4, Read: true, Written: true, Headers: true, NoAddress: true, NoCapacity: true, NoLoops: true},
+			{Name: "s", Size: 4, Read: true, Written: true, Headers: true, NoAddress: true, NoCapacity: true, NoLoops: true, Compared: true},
 			{Name: "s", Roomy: true, Stores: []Store{{[]int{1}}}}, {
 				Name: "a, b#1", Shape: "0a1b2c3d", Links: []Link{{Path: []int{0}, Node: 1, Map: true, Holds: 1}},
 				Choices: []Choice{{Name: "a.b", Path: []int{0}, Among: []int{0}}},
@@ -174,7 +174,7 @@ func TestFormat1IsPinned(t *testing.T) {
 	want.Calls, want.Sites[0].Exhausts = false, ""
 	want.Software, v.Hardware, v.Quiet = nil, nil, false
 	want.Tags, want.Nodes[3] = nil, Node{Name: want.Nodes[3].Name}
-	want.Nodes[1].NoAddress, want.Nodes[1].NoCapacity, want.Nodes[1].NoLoops = false, false, false
+	want.Nodes[1].NoAddress, want.Nodes[1].NoCapacity, want.Nodes[1].NoLoops, want.Nodes[1].Compared = false, false, false, false
 	want.Results, want.Constants, want.Originals, want.Rewrites, want.Nodes[2] = nil, nil, nil, false, Node{Name: "s"}
 	for i := range want.Inputs {
 		want.Inputs[i].Name = ""

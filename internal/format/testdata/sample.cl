@@ -3,11 +3,11 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first d62ed5a5 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
+//gokernel:kernel first 25f0d317 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
-//	node s size=4 read written headers ?noaddress ?nocapacity ?noloops
+//	node s size=4 read written headers ?noaddress ?nocapacity ?compared ?noloops
 //	node s#2 roomy
 //		store path=1
 //	node "a, b#1#3" shape=0a1b2c3d

@@ -39,7 +39,7 @@ type Node struct {
 	Pointers []Link
 	Stores   []Link // that the kernel may change; they have only an Offset, a Kind and a Type
 
-	Direct, Copied, Read, Written, Headers, Roomy bool
+	Direct, Copied, Read, Written, Headers, Roomy, Compared bool
 
 	Variable bool // it is a package-level variable, or reached from one
 	Object   int  // the node that device pointers to it name: see [format.Object]
@@ -75,7 +75,7 @@ func newLayout(nodes []format.Node, root reflect.Type, t *tags, types map[int]re
 	for i, n := range nodes {
 		l.Nodes[i] = Node{
 			Name: n.Name, Argument: n.Name[:strings.IndexAny(n.Name+".", ".[")], Number: i, Direct: n.Direct || i == 0, Copied: n.Copied || i == 0,
-			Read: n.Read, Written: n.Written, Headers: n.Headers, Roomy: n.Roomy, Object: format.Object(nodes, i),
+			Read: n.Read, Written: n.Written, Headers: n.Headers, Roomy: n.Roomy, Compared: n.Compared, Object: format.Object(nodes, i),
 			addressed: n.Read && !n.NoAddress,
 		}
 	}

@@ -11,20 +11,20 @@ import (
 
 // CheckVersions returns an error if the program lacks one of the versions in a [format.Kernel]'s Linked.
 func (c *Checker) CheckVersions(linked []string) error {
-	const stale = "its generated code is stale: it reads variables %s, and the program has another version; run go generate"
+	const stale = "its generated code is stale: it reads variables %s, and the program may have another version; run go generate"
 	for _, wanted := range linked {
 		if tag, before := strings.CutPrefix(wanted, "!"); version.IsValid(tag) && !strings.Contains(tag, "@") {
 			if before != (version.Compare(runtime.Version(), tag) < 0) {
 				return fmt.Errorf(stale, "that Go's version decides, by the tag "+wanted)
 			}
 		} else if built := c.versions(); built != nil && !slices.Contains(built, wanted) {
-			return fmt.Errorf(stale, "of "+wanted)
+			return fmt.Errorf(stale+", after go work sync if you have a workspace", "of "+wanted)
 		}
 	}
 	return nil
 }
 
-// versions returns the modules that the program may have, or nil if it cannot tell. A test has no list of them, but runs
+// versions returns the modules that the program has, or nil if it cannot tell. A test has no list of them, but runs
 // beside its go.mod.
 func (c *Checker) versions() (list []string) {
 	for _, d := range c.Dependencies {
@@ -40,11 +40,16 @@ func (c *Checker) versions() (list []string) {
 	if w.roots[c.Main] == "" || slices.ContainsFunc(w.files, func(f modFile) bool { return f.fresh }) {
 		return nil
 	}
+	required := map[string][]string{}
 	for _, f := range w.files {
-		for _, required := range f.all("require") {
-			if w.roots[required[0]] == "" {
-				list = append(list, w.replacement(required))
-			}
+		for _, module := range f.all("require") {
+			required[module[0]] = append(required[module[0]], w.replacement(module))
+		}
+	}
+	for path, versions := range required {
+		// Where a workspace's modules disagree, the build has the highest. It would take a dependency to tell which that is.
+		if w.roots[path] == "" && len(slices.Compact(versions)) == 1 {
+			list = append(list, versions[0])
 		}
 	}
 	return append(list, c.Main)

@@ -22,6 +22,8 @@ func TestVersions(t *testing.T) {
 		{name: "the program's list wins", goMod: head + "v1.1.0", built: &debug.Module{Path: lib, Version: "v1.0.0"}},
 		{name: "a test with the same", goMod: head + "v1.0.0 // indirect"},
 		{name: "a test with another", goMod: head + "v1.1.0", stale: true},
+		{name: "a test where a higher one is required too", goMod: head + "v1.0.0\nrequire example.com/lib v1.0.1", stale: true},
+		{name: "a test where it is required twice", goMod: head + "v1.0.0\nrequire example.com/lib v1.0.0"},
 		{name: "a test with a folder", goMod: head + "v1.0.0\nreplace example.com/lib => ../lib", stale: true},
 		{name: "a test with a fork", goMod: head + "v1.0.0\nreplace example.com/lib v1.0.0 => example.com/fork v1.0.0", stale: true},
 		{name: "a test that goes back", goMod: head + "v1.1.0\nreplace example.com/lib => example.com/lib v1.0.0"},

@@ -140,6 +140,7 @@ func (g *Graph) uses(f *ir.Func) map[*Node]*format.Node {
 	}
 	g.keepSwitched(func(n *Node) *format.Node { need(n); return uses[n] })
 	seen.hint(uses)
+	markCompared(f, sets, uses)
 	return uses
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -18,6 +19,23 @@ func (s *sights) note(v *ir.Value, n *Node) {
 	}
 	if v.Op == ir.LoadHeader && v.Header().Word == capacityWord {
 		s.capacities = append(s.capacities, n)
+	}
+}
+
+// markCompared flags the nodes behind variables whose pointers f tests for equality, or may hash.
+func markCompared(f *ir.Func, sets *alias.Sets, uses map[*Node]*format.Node) {
+	for v := range f.Values() {
+		for _, a := range v.Args {
+			if a.Op != ir.Address {
+				continue
+			}
+			eachNode(sets.Of(a.Args[0]), func(n *Node) {
+				if n.via != nil && n.root().variable != nil {
+					_, pointer := n.via.Underlying().(*types.Pointer)
+					uses[n].Compared = uses[n].Compared || pointer || v.Op == ir.Eq || v.Op == ir.Ne
+				}
+			})
+		}
 	}
 }
 

@@ -144,11 +144,7 @@ func (n *Node) newChild(name string, via types.Type) *Node {
 	inMap := n.via != nil && isMap(n.via)
 	c.parent, c.via, c.code, c.family = n, via, n.code, n.family
 	c.table, c.unpinned = isMap(via) || inMap, isMap(via) || n.unpinned
-	root := n
-	for root.variable == nil && root.parent != nil {
-		root = root.parent
-	}
-	switch {
+	switch root := n.root(); {
 	case root.variable != nil: // all that lies behind a variable is read-only
 		c.obj.ReadOnly = root.obj.ReadOnly
 	case inMap:
@@ -163,6 +159,14 @@ func (n *Node) newChild(name string, via types.Type) *Node {
 		c.obj.ReadOnly = layout.SharesItem
 	}
 	return c
+}
+
+// root returns the variable that n is or lies behind, or else the launch's arguments.
+func (n *Node) root() *Node {
+	for n.variable == nil && n.parent != nil {
+		n = n.parent
+	}
+	return n
 }
 
 // unfollowable returns what stands for a link that no device can follow.

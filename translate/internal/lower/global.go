@@ -28,9 +28,10 @@ type constants struct {
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
 	launched  []*ssa.Global
-	linked    []*ssa.Global               // those of them that the launcher cannot name
-	wants     map[ir.Reason][]*ssa.Global // the refusals that building these in may mend
-	again     bool                        // the hints have grown
+	linked    []*ssa.Global                   // those of them that the launcher cannot name
+	filled    map[*ssa.Package][]*eval.Object // what is built in as a sync.Once leaves it
+	wants     map[ir.Reason][]*ssa.Global     // the refusals that building these in may mend
+	again     bool                            // the hints have grown
 	originals map[*ir.Object]original
 }
 
@@ -40,6 +41,7 @@ func newConstants() constants {
 		places:    map[*eval.Object]place{},
 		unknown:   map[*ssa.Global]*ir.Object{},
 		causes:    map[*ssa.Global]string{},
+		filled:    map[*ssa.Package][]*eval.Object{},
 		wants:     map[ir.Reason][]*ssa.Global{},
 		originals: map[*ir.Object]original{},
 	}
@@ -153,6 +155,7 @@ func (l *Lowering) initialValue(g *ssa.Global) *ir.Object {
 		return nil
 	}
 	c.objects[g] = o
+	c.filled[g.Pkg] = append(c.filled[g.Pkg], value.Filled...)
 	l.use(value.Used)
 	for _, filled := range value.Fills {
 		c.again = c.again || !l.config.Hints.filled[filled] && (c.causes[filled] != "" || slices.Contains(c.launched, filled))
@@ -252,5 +255,5 @@ func (l *Lowering) Need(refusals []ir.Refusal) bool {
 			}
 		}
 	}
-	return c.again || l.bringVariables(refusals)
+	return l.unlink() || c.again || l.bringVariables(refusals)
 }

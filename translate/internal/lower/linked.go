@@ -18,10 +18,8 @@ import (
 // linkable returns g's variable if it can be linked, and otherwise nil.
 func (l *Lowering) linkable(g *ssa.Global) *types.Var {
 	v, ok := g.Object().(*types.Var)
-	if !ok || l.nameable(v) || l.config.Module(v.Pkg()) == l.config.Module(l.config.Package) || l.config.Hints.filled[g] {
-		return nil
-	}
-	if l.config.Linkable(v) == nil {
+	if hints := l.config.Hints; !ok || l.nameable(v) || hints.filled[g] || hints.unlinked[g] ||
+		l.config.Module(v.Pkg()) == l.config.Module(l.config.Package) || l.config.Linkable(v) == nil {
 		return nil
 	}
 	return v
@@ -54,6 +52,40 @@ func (l *Lowering) unnamedVariable(g *ssa.Global) *ir.Object {
 		code = l.unknownVariable(g)
 	}
 	return l.launchVariable(v, code)
+}
+
+// unlink adds to the hints the linked variables that may lead to what a sync.Once fills, and reports whether there are
+// any. The kernel finds that Once done, and the host may not have run it.
+func (l *Lowering) unlink() (more bool) {
+	for _, g := range l.constants.linked {
+		for _, t := range pointees(element(g.Type()), map[types.Type]bool{}) {
+			if slices.ContainsFunc(l.constants.filled[g.Pkg], func(o *eval.Object) bool { return o.Type != nil && l.contains(o.Type, t) }) {
+				l.config.Hints.unlinked[g], more = true, true
+			}
+		}
+	}
+	return more
+}
+
+// pointees returns the types of the maps, and of the memory, that a t may lead to.
+func pointees(t types.Type, seen map[types.Type]bool) (all []types.Type) {
+	if seen[t] {
+		return nil
+	}
+	seen[t] = true
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		for f := range u.Fields() {
+			all = append(all, pointees(f.Type(), seen)...)
+		}
+	case *types.Array:
+		all = pointees(u.Elem(), seen)
+	case *types.Map:
+		all = append(slices.Concat(pointees(u.Key(), seen), pointees(u.Elem(), seen)), t)
+	case *types.Pointer, *types.Slice:
+		all = append(pointees(element(u), seen), element(u))
+	}
+	return all
 }
 
 // knownToHost reports whether a pointer that the launch brings may lead to o, which is a part of g's value.

@@ -39,7 +39,7 @@ func (p *pkg) examine(q question, f *finding) *Refusal {
 			}
 		}
 	}
-	late := slices.ContainsFunc(f.objects, func(o *eval.Object) bool { return o.Written != nil && w.units[o.Written] == nil })
+	late := slices.ContainsFunc(f.objects, w.filledLate)
 	if f.late = late && len(fillers) > 0; f.late && len(fillers) > 1 && !w.standard(p.Package) {
 		return unknowable(g, "more than one sync.Once fills {it}, in either order")
 	}

@@ -37,6 +37,9 @@ type firing struct {
 	failure *eval.Failure
 }
 
+// filledLate reports whether a firing was the last to write o.
+func (w *World) filledLate(o *eval.Object) bool { return o.Written != nil && w.units[o.Written] == nil }
+
 const onceDo = "sync.Once.Do"
 
 // fieldPath returns the pointer in whose memory an address lies, and its offset there.

@@ -76,6 +76,8 @@ type Value struct {
 	Late  bool
 	Fills []*ssa.Global
 
+	Filled []*eval.Object // the memory that any sync.Once has written for it, and that the host may have yet to write
+
 	Used *eval.Record // the code and the variables that went into it
 }
 
@@ -131,6 +133,9 @@ func (w *World) value(q question) (*Value, *Refusal) {
 		for _, o := range w.find(q).objects {
 			if w.owners[o] = w.pkg(q.g.Pkg); !o.Sealed {
 				o.Sealed = true
+			}
+			if w.filledLate(o) && !w.standard(q.g.Pkg) {
+				v.Filled = append(v.Filled, o)
 			}
 		}
 		if f.fills && w.find(q).late {

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"go/ast"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -9,7 +10,7 @@ import (
 	"strings"
 )
 
-// features returns the exported variables of the published packages that are there to describe the processor. In such a
+// features returns the variables in which published packages describe the processor. In such a
 // package's portable form they start without any feature, and a kernel keeps them so.
 func (w *world) features() (list []*types.Var) {
 	for _, p := range w.order {
@@ -17,12 +18,20 @@ func (w *world) features() (list []*types.Var) {
 			continue
 		}
 		for _, name := range p.Types.Scope().Names() {
-			if v, ok := p.Types.Scope().Lookup(name).(*types.Var); ok && v.Exported() {
+			if v, ok := p.Types.Scope().Lookup(name).(*types.Var); ok && v.Exported() && p.isReport(v) {
 				list = append(list, v)
 			}
 		}
 	}
 	return list
+}
+
+// isReport tells a description from a setting: it is a struct whose declaration leaves it to be filled in.
+func (p *Package) isReport(v *types.Var) bool {
+	_, node, _ := p.find(v)
+	spec, ok := node.(*ast.ValueSpec)
+	_, isStruct := v.Type().Underlying().(*types.Struct)
+	return ok && spec.Values == nil && isStruct
 }
 
 // asksProcessor reports whether any form of p has the instruction that reads the features of x86.

@@ -10,31 +10,52 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gokernel/gokernel/translate/internal/front/pair"
 )
 
 // Generated code reaches a variable that it cannot name through the linker, which checks no types. So the variable must
 // be the same in every build of given versions of its modules, and a launch checks those.
 
 // linkable returns the versions that decide how v is laid out, as a [format.Kernel] has them. It returns nil if more than
-// that does, or if the program may have other code than a kernel for v's package.
+// that does, or if the program may fill v by other code than a kernel's.
 func (w *world) linkable(v *types.Var) []string {
-	d := dependence{w, map[types.Object]bool{}, map[types.Type]bool{}, map[string]bool{}}
-	if p := w.byTypes[v.Pkg()]; p.version() == "" || p.opaque != "" || p.otherForm() || !d.object(v) || !d.spelt(v.Type()) {
+	p, d := w.byTypes[v.Pkg()], dependence{w, map[types.Object]bool{}, map[types.Type]bool{}, map[string]bool{}}
+	if p.version() == "" || p.opaque != "" || p.renames(v) || slices.ContainsFunc(p.closure(), func(q *Package) bool { return q.varies() }) ||
+		!d.object(v) || !d.spelt(v.Type()) {
 		return nil
 	}
 	return slices.Sorted(maps.Keys(d.versions))
 }
 
-// hasOtherForm reports whether a program may be built from other files of p than a kernel, even on the same system. Those
-// may fill a table otherwise, or not at all.
-func (p *Package) hasOtherForm() bool {
+// renames reports whether p gives its variable another symbol.
+func (p *Package) renames(v *types.Var) bool {
+	return slices.ContainsFunc(p.files, func(f *file) bool {
+		return slices.ContainsFunc(f.Syntax.Comments, func(group *ast.CommentGroup) bool {
+			return slices.ContainsFunc(group.List, func(c *ast.Comment) bool {
+				words := strings.Fields(c.Text)
+				return len(words) > 2 && words[0] == "//go:linkname" && words[1] == v.Name()
+			})
+		})
+	})
+}
+
+// hasOtherForms reports whether a program with an OpenCL device may be built from other files of a module's package than
+// a kernel is, or from assembly. It may then find other features, use other constants, or leave a table unfilled.
+func (p *Package) hasOtherForms() bool {
+	if p.meta.Module == nil || p.opaque != "" {
+		return false
+	}
 	entries, err := os.ReadDir(p.meta.Dir)
 	return err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		if !isSource(e.Name()) {
-			return isAssembly(e.Name())
+		if !isSource(e.Name()) && !isAssembly(e.Name()) {
+			return false
 		}
 		content, err := os.ReadFile(filepath.Join(p.meta.Dir, e.Name()))
-		return err != nil || strings.Contains(Condition(e.Name(), content), "purego")
+		read := isSource(e.Name()) && slices.ContainsFunc(p.meta.GoFiles, func(name string) bool { return filepath.Base(name) == e.Name() })
+		return err != nil || slices.ContainsFunc(deviceTargets(), func(t target) bool {
+			return !pair.Generated(e.Name(), content) && t.builds(e.Name(), content, p.world.tags) != read
+		})
 	})
 }
 

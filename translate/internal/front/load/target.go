@@ -29,6 +29,20 @@ var platforms = strings.Fields(`linux/amd64 linux/arm64 darwin/amd64 darwin/arm6
 	linux/ppc64le linux/ppc64 linux/s390x linux/mips64le linux/mips64 linux/386 linux/arm linux/mipsle linux/mips
 	windows/386`)
 
+// deviceTargets returns the builds that can have OpenCL devices.
+func deviceTargets() (targets []target) {
+	const withOpenCL = 6
+	for _, platform := range platforms[:withOpenCL] {
+		targets = append(targets, targetsOf(platform)...)
+	}
+	return targets
+}
+
+func targetsOf(platform string) []target {
+	system, arch, _ := strings.Cut(platform, "/")
+	return []target{{system, arch, true, true}, {system, arch, false, true}, {system, arch, true, false}, {system, arch, false, false}}
+}
+
 func (t target) env() []string {
 	cgo := "0"
 	if t.cgo {
@@ -57,10 +71,7 @@ func (t target) builds(name string, content []byte, tags []string) bool {
 // targetFor returns the first target that builds a file. There is none if it needs a tag that was not given.
 func targetFor(name string, content []byte, tags []string) (target, bool) {
 	for _, platform := range platforms {
-		system, arch, _ := strings.Cut(platform, "/")
-		for _, t := range []target{
-			{system, arch, true, true}, {system, arch, false, true}, {system, arch, true, false}, {system, arch, false, false},
-		} {
+		for _, t := range targetsOf(platform) {
 			if t.builds(name, content, tags) {
 				return t, true
 			}

@@ -25,6 +25,7 @@ import (
 // A world is all the packages of one target.
 type world struct {
 	target    target
+	tags      []string // the user's
 	goVersion string
 	fset      *token.FileSet
 	byID      map[string]*Package
@@ -37,7 +38,7 @@ type world struct {
 
 // loadWorld loads units that share a target, and gives each its package.
 func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit, portable map[string]bool) error {
-	w := &world{target: units[0].target, goVersion: goVersion, fset: token.NewFileSet(), byID: map[string]*Package{}}
+	w := &world{target: units[0].target, tags: c.Tags, goVersion: goVersion, fset: token.NewFileSet(), byID: map[string]*Package{}}
 	standIns := w.embed(mapping.StandInPath, mapping.StandIns())
 	w.embed(draft.AlgoPath, map[string][]byte{"algo.go": []byte(algo.Source), "sort.go": []byte(algo.SortSource)})
 
@@ -152,7 +153,7 @@ func (w *world) link(p *Package) *Package {
 		return p
 	}
 	p.imports, p.mentions = map[string]*Package{}, sync.OnceValue(p.findMentions)
-	p.otherForm = sync.OnceValue(p.hasOtherForm)
+	p.varies = sync.OnceValue(p.hasOtherForms)
 	for _, f := range p.files {
 		f.imports = map[string][]*Package{}
 		w.cgo = w.cgo || !p.standard() && importsC(f.Syntax)
