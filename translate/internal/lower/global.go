@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/startup"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
@@ -95,7 +96,7 @@ func (l *Lowering) global(g *ssa.Global) *ir.Object {
 		return l.unnamedVariable(g)
 	}
 	var code *ir.Object
-	feature := startup.DescribesProcessor(v.Pkg()) || slices.Contains(l.config.Features, v)
+	feature := source.DescribesProcessor(v.Pkg()) || slices.Contains(l.config.Features, v)
 	builtIn := hints.needed[g] || hints.filled[g] || slices.Contains(l.config.Frozen, v) || feature && !l.frame.own
 	if !builtIn && holdsCode(v.Type(), map[types.Type]bool{}) && !hints.atLaunch[g] {
 		if value := l.startValue(g); value != nil && !l.betterAtLaunch(g, value) {

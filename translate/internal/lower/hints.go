@@ -12,7 +12,7 @@ type Hints struct {
 	needed    map[*ssa.Global]bool  // the variables whose functions or interfaces the kernel uses
 	atLaunch  map[*ssa.Global]bool  // those of them that cannot be built in
 	filled    map[*ssa.Global]bool  // those that a sync.Once fills, which the kernel calls
-	unlinked  map[*ssa.Global]bool  // the variables that may lead to the host's unfilled copy of those
+	unlinked  map[*ssa.Global]bool  // the variables that the kernel would misread if they were linked
 	opened    map[*ssa.Package]bool // whose own memory a linked variable may lead to
 	read      map[*ssa.Call]bool    // the calls of fmt whose text the kernel needs
 	hostCode  bool                  // text that is left out may be of the host's interfaces

@@ -54,14 +54,15 @@ func (l *Lowering) unnamedVariable(g *ssa.Global) *ir.Object {
 	return l.launchVariable(v, code)
 }
 
-// unlink adds to the hints the linked variables that may lead to what a sync.Once fills, and reports whether there are
-// any. The kernel finds that Once done, and the host may not have run it.
+// unlink adds to the hints the linked variables that the kernel would misread, and reports whether there are any. Its
+// code may be another form than the program's. Or it finds a sync.Once done, which the host may not have run.
 func (l *Lowering) unlink() (more bool) {
 	for _, g := range l.constants.linked {
-		for _, t := range pointees(element(g.Type()), map[types.Type]bool{}) {
-			if slices.ContainsFunc(l.constants.filled[g.Pkg], func(o *eval.Object) bool { return o.Type != nil && l.contains(o.Type, t) }) {
-				l.config.Hints.unlinked[g], more = true, true
-			}
+		unfilled := func(t types.Type) bool {
+			return slices.ContainsFunc(l.constants.filled[g.Pkg], func(o *eval.Object) bool { return o.Type != nil && l.contains(o.Type, t) })
+		}
+		if slices.ContainsFunc(pointees(element(g.Type()), map[types.Type]bool{}), unfilled) || !l.config.Alike(g.Pkg.Pkg, l.reached) {
+			l.config.Hints.unlinked[g], more = true, true
 		}
 	}
 	return more

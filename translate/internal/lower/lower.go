@@ -36,6 +36,7 @@ type Config struct {
 	LinkedTo     func(*types.Func) string
 	Linkable     func(*types.Var) []string
 	Registrant   func(*types.Func) *types.Package
+	Alike        func(*types.Package, source.Reached) bool
 	Version      func(*types.Package) string
 	Module       func(*types.Package) string
 	Opaque       func(*types.Func) string

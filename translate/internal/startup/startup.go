@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	front "github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
@@ -192,13 +193,6 @@ func comparesForSpeed(p *types.Package) bool {
 	return slices.Contains([]string{"time", "hash/crc32", "hash/crc64"}, p.Path())
 }
 
-// DescribesProcessor reports whether a package's variables are the processor's features. A device has none of them, so
-// they are all zero, and code that tests them takes its portable path.
-func DescribesProcessor(p *types.Package) bool {
-	path := strings.TrimPrefix(p.Path(), "vendor/")
-	return path == "internal/cpu" || path == "golang.org/x/sys/cpu"
-}
-
 func (w *World) standard(p *ssa.Package) bool { return w.config.Module(p.Pkg) == "" }
 
 func (w *World) frozen(g *ssa.Global) bool {
@@ -237,7 +231,7 @@ func (w *World) find(q question) *finding {
 		f := new(finding)
 		if o := w.machine.Variable(q.g); o == nil {
 			f.refusal = unknowable(q.g, "{it} is too large")
-		} else if DescribesProcessor(q.g.Pkg.Pkg) {
+		} else if front.DescribesProcessor(q.g.Pkg.Pkg) {
 			f.objects = []*eval.Object{o}
 		} else {
 			f.refusal = w.pkg(q.g.Pkg).examine(q, f)

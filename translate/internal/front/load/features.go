@@ -3,35 +3,65 @@ package load
 import (
 	"bytes"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 )
 
-// features returns the variables in which published packages describe the processor. In such a
-// package's portable form they start without any feature, and a kernel keeps them so.
+// features returns the variables in which published packages describe the processor, or note that it has some feature.
+// They start without any, and a kernel keeps them so.
 func (w *world) features() (list []*types.Var) {
 	for _, p := range w.order {
-		if !p.reached || p.version() == "" || !strings.HasPrefix(p.Types.Name(), "cpu") || !p.asksProcessor() {
+		if p.Info == nil || p.version() == "" {
 			continue
 		}
-		for _, name := range p.Types.Scope().Names() {
-			if v, ok := p.Types.Scope().Lookup(name).(*types.Var); ok && v.Exported() && p.isReport(v) {
-				list = append(list, v)
+		reports := strings.HasPrefix(p.Types.Name(), "cpu") && p.asksProcessor()
+		for _, f := range p.files {
+			for name, node := range declarations(f.Syntax) {
+				spec, _ := node.(*ast.ValueSpec)
+				v, ok := p.Types.Scope().Lookup(name).(*types.Var)
+				if ok && spec != nil && (reports && isReport(v, spec) || p.isFlag(v, spec, list)) {
+					list = append(list, v)
+				}
 			}
 		}
 	}
 	return list
 }
 
-// isReport tells a description from a setting: it is a struct whose declaration leaves it to be filled in.
-func (p *Package) isReport(v *types.Var) bool {
-	_, node, _ := p.find(v)
-	spec, ok := node.(*ast.ValueSpec)
+// isReport tells a description from a setting: it is an exported struct whose declaration leaves it to be filled in.
+func isReport(v *types.Var, spec *ast.ValueSpec) bool {
 	_, isStruct := v.Type().Underlying().(*types.Struct)
-	return ok && spec.Values == nil && isStruct
+	return v.Exported() && spec.Values == nil && isStruct
+}
+
+// isFlag reports whether v is declared as a test for features, as in useAVX = cpu.X86.HasAVX && runtime.GOOS != "js".
+// Code that changes it only switches between the two paths.
+func (p *Package) isFlag(v *types.Var, spec *ast.ValueSpec, known []*types.Var) bool {
+	if !types.Identical(v.Type(), types.Typ[types.Bool]) || len(spec.Values) != len(spec.Names) {
+		return false
+	}
+	var needsFeature func(e ast.Expr) bool
+	needsFeature = func(e ast.Expr) bool {
+		switch e := ast.Unparen(e).(type) {
+		case *ast.BinaryExpr:
+			return e.Op == token.LAND && (needsFeature(e.X) || needsFeature(e.Y)) || e.Op == token.LOR && needsFeature(e.X) && needsFeature(e.Y)
+		case *ast.CallExpr:
+			return needsFeature(e.Fun)
+		case *ast.SelectorExpr:
+			return needsFeature(e.Sel) || needsFeature(e.X)
+		case *ast.Ident:
+			used, ok := p.Info.Uses[e].(*types.Var)
+			return ok && (source.DescribesProcessor(used.Pkg()) || slices.Contains(known, used))
+		}
+		return false
+	}
+	return needsFeature(spec.Values[slices.IndexFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == v.Name() })])
 }
 
 // asksProcessor reports whether any form of p has the instruction that reads the features of x86.

@@ -6,23 +6,18 @@ import (
 	"go/types"
 	"go/version"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gokernel/gokernel/translate/internal/front/pair"
 )
 
 // Generated code reaches a variable that it cannot name through the linker, which checks no types. So the variable must
 // be the same in every build of given versions of its modules, and a launch checks those.
 
 // linkable returns the versions that decide how v is laid out, as a [format.Kernel] has them. It returns nil if more than
-// that does, or if the program may fill v by other code than a kernel's.
+// that does.
 func (w *world) linkable(v *types.Var) []string {
 	p, d := w.byTypes[v.Pkg()], dependence{w, map[types.Object]bool{}, map[types.Type]bool{}, map[string]bool{}}
-	if p.version() == "" || p.opaque != "" || p.renames(v) || slices.ContainsFunc(p.closure(), func(q *Package) bool { return q.varies() }) ||
-		!d.object(v) || !d.spelt(v.Type()) {
+	if p.version() == "" || p.opaque != "" || p.renames(v) || !d.object(v) || !d.spelt(v.Type()) {
 		return nil
 	}
 	return slices.Sorted(maps.Keys(d.versions))
@@ -36,25 +31,6 @@ func (p *Package) renames(v *types.Var) bool {
 				words := strings.Fields(c.Text)
 				return len(words) > 2 && words[0] == "//go:linkname" && words[1] == v.Name()
 			})
-		})
-	})
-}
-
-// hasOtherForms reports whether a program with an OpenCL device may be built from other files of a module's package than
-// a kernel is, or from assembly. It may then find other features, use other constants, or leave a table unfilled.
-func (p *Package) hasOtherForms() bool {
-	if p.meta.Module == nil || p.opaque != "" {
-		return false
-	}
-	entries, err := os.ReadDir(p.meta.Dir)
-	return err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		if !isSource(e.Name()) && !isAssembly(e.Name()) {
-			return false
-		}
-		content, err := os.ReadFile(filepath.Join(p.meta.Dir, e.Name()))
-		read := isSource(e.Name()) && slices.ContainsFunc(p.meta.GoFiles, func(name string) bool { return filepath.Base(name) == e.Name() })
-		return err != nil || slices.ContainsFunc(deviceTargets(), func(t target) bool {
-			return !pair.Generated(e.Name(), content) && t.builds(e.Name(), content, p.world.tags) != read
 		})
 	})
 }

@@ -51,7 +51,6 @@ type Package struct {
 	failed   map[*draft.Draft]bool
 	operands map[*ast.RangeStmt]ast.Expr // that amend has taken out
 	onDisk   *fingerprint.Folder
-	varies   func() bool                       // see hasOtherForms
 	mentions func() map[string]map[string]bool // see findMentions
 }
 

@@ -153,7 +153,6 @@ func (w *world) link(p *Package) *Package {
 		return p
 	}
 	p.imports, p.mentions = map[string]*Package{}, sync.OnceValue(p.findMentions)
-	p.varies = sync.OnceValue(p.hasOtherForms)
 	for _, f := range p.files {
 		f.imports = map[string][]*Package{}
 		w.cgo = w.cgo || !p.standard() && importsC(f.Syntax)
@@ -208,7 +207,7 @@ func (w *world) createSSA() {
 	}
 	w.program = &source.Program{
 		SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users, Linkable: w.linkable, Features: w.features(),
-		Registrant: w.registrant,
+		Registrant: w.registrant, Alike: w.alike,
 	}
 	w.program.Version = func(pkg *types.Package) string { return w.byTypes[pkg].version() }
 }

@@ -4,6 +4,7 @@ package source
 import (
 	"go/token"
 	"go/types"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/ssa"
@@ -29,6 +30,10 @@ type Program struct {
 	// It returns nil if the launcher must not get the variable from the linker.
 	Linkable func(*types.Var) []string
 
+	// Alike reports whether every program with an OpenCL device has the code that a kernel has reached, within a package's
+	// module and its imports.
+	Alike func(*types.Package, Reached) bool
+
 	// Features are the variables in which other modules describe the processor. They count as frozen.
 	Features []*types.Var
 
@@ -39,6 +44,13 @@ type Program struct {
 	Users func(*types.Var) (users []*types.Package, all bool)
 
 	Shared sync.Map // what the compiler works out once for all kernels
+}
+
+// DescribesProcessor reports whether a package's variables are the processor's features. A device has none of them, so
+// they are all zero, and code that tests them takes its portable path.
+func DescribesProcessor(p *types.Package) bool {
+	path := strings.TrimPrefix(p.Path(), "vendor/")
+	return path == "internal/cpu" || path == "golang.org/x/sys/cpu"
 }
 
 // A Spec is a kernel to compile.

@@ -1,0 +1,80 @@
+package load
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/front/source"
+)
+
+// A kernel holds one form of its code, and a program may be built from another: for its own system, with assembly, or for
+// a processor with features. The two may lay out a table differently, so they cannot share a variable.
+
+// alike implements [source.Program.Alike].
+func (w *world) alike(pkg *types.Package, reached source.Reached) bool {
+	c := comparison{w, w.byTypes[pkg].closure(), map[types.Object]bool{}, map[*file]bool{}}
+	for _, p := range w.order {
+		if w.module(p.Types) == w.module(pkg) && !slices.Contains(c.packages, p) {
+			c.packages = append(c.packages, p)
+		}
+	}
+	for fn := range reached.Functions {
+		if fn.Syntax() == nil {
+			continue
+		}
+		for _, p := range c.packages {
+			if f := p.fileAt(fn.Syntax().Pos()); f != nil && fn.Prog == w.program.SSA && !c.code(p, f, fn.Syntax()) {
+				return false
+			}
+		}
+	}
+	for g := range reached.Constants {
+		if !c.object(g.Object(), true) {
+			return false
+		}
+	}
+	return true
+}
+
+// A comparison looks for code of some packages that differs among the builds that can have an OpenCL device.
+type comparison struct {
+	*world
+	packages []*Package
+	seen     map[types.Object]bool
+	varies   map[*file]bool
+}
+
+// code reports whether all those builds have a part of a file, and the same constants and types for it.
+func (c comparison) code(p *Package, f *file, node ast.Node) bool {
+	if p.meta.Module == nil || p.Info == nil {
+		return true
+	}
+	if _, known := c.varies[f]; !known {
+		c.varies[f] = slices.ContainsFunc(deviceTargets(), func(t target) bool { return !t.builds(f.name, f.content, c.tags) })
+	}
+	for n := range ast.Preorder(node) {
+		if id, ok := n.(*ast.Ident); ok && !c.object(p.Info.Uses[id], false) {
+			return false
+		}
+	}
+	return !c.varies[f]
+}
+
+// object is code for a declaration. That of a function or a variable counts only if the kernel has it built in.
+func (c comparison) object(obj types.Object, builtIn bool) bool {
+	if obj == nil || !slices.Contains(c.packages, c.byTypes[obj.Pkg()]) || c.module(obj.Pkg()) == "" {
+		return true
+	}
+	v, variable := obj.(*types.Var)
+	if variable && (source.DescribesProcessor(v.Pkg()) || slices.Contains(c.program.Features, v)) {
+		return false
+	}
+	if c.seen[obj] || (variable || isFunc(obj)) && !builtIn {
+		return true
+	}
+	c.seen[obj] = true
+	p := c.byTypes[obj.Pkg()]
+	f, node, _ := p.find(obj)
+	return node == nil || c.code(p, f, spelling(f.Syntax, node))
+}
