@@ -71,7 +71,12 @@ func TestKeptMemoryIsComparedWithAVariablesAsInGoOrNotAtAll(t *testing.T) {
 		settings, want, got := []setting{{name: "a"}}, make([]int32, 1), make([]int32, 1)
 		chain, lookup = &settings[0], nil
 		consult(kernel.Item{}, want, chain)
-		defer runtime.Keep(q, settings).Close()
+		kept := runtime.Keep(q, settings)
+		t.Cleanup(func() {
+			if err := kept.Close(); err != nil {
+				t.Error(err)
+			}
+		})
 		launchConsult(q, runtime.Range(1), got, chain)
 		if q.Device().Kind() == runtime.Go {
 			rig.WantError(t, q.Wait(t.Context()), "cannot be compared")
