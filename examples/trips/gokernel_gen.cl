@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation e6087e3077567a70
+//gokernel:generation 3f9ed5a7e44c99a8
 
-//gokernel:kernel k_tally f3bfea5e name=tally module=github.com/gokernel/gokernel seeks calls
+//gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
 //		link path=0 to=totals
 //		link path=1 to=odd
@@ -20,12 +20,12 @@
 //		link to=Local#3
 //	node UTC size=8 direct copied
 //		link to=UTC#4
-//	node Local#3 size=104 direct read headers ?nocapacity ?compared
+//	node Local#3 size=104 direct read headers ?nocapacity
 //		link path=1 to=Local.zone
 //		link path=2 to=Local.tx
 //		link path=3 to=Local.extend
 //		link path=6 to=Local.cacheZone
-//	node UTC#4 size=104 direct read headers ?nocapacity ?compared
+//	node UTC#4 size=104 direct read headers ?nocapacity
 //		link path=1 to=UTC.zone
 //		link path=2 to=UTC.tx
 //		link path=3 to=UTC.extend

@@ -86,7 +86,8 @@ type Node struct {
 	NoAddress  bool `wire:"?noaddress"`  // the kernel reads its bytes, and compares none of its addresses
 	NoCapacity bool `wire:"?nocapacity"` // it holds slices, and the kernel loads none of their capacities
 
-	// Compared says that it lies behind a package-level variable, and that the kernel compares pointers to it.
+	// Compared says that it is or lies behind a package-level variable, and that the kernel may compare pointers to it with an
+	// argument's.
 	Compared bool `wire:"?compared"`
 
 	// NoLoops says that the kernel has loops, and that what it reads here decides none of their lengths.

@@ -209,12 +209,12 @@ func (m *relocation) checkVariables(set *args.Set) error {
 	merged := false
 	for i := range set.Spans {
 		span := &set.Spans[i]
-		if !span.Variable || span.Copied || !span.Read && !span.Written && (span.Kept == nil || !span.Headers) || m.moved(set, span.Range) == span.Ptr {
-			continue
-		}
-		if span.Compared && span.Kept != nil && slices.ContainsFunc(set.Spans, func(s args.Span) bool { return !s.Variable && s.Overlaps(span.Range) }) {
+		if span.Compared && span.Kept != nil && slices.ContainsFunc(set.Spans, func(s args.Span) bool { return !s.Variable && !s.Compared && s.Overlaps(span.Range) }) {
 			return fmt.Errorf("on the Go device, an argument leads to the device's copy of %s and a package-level variable to the host's, "+
 				"so their pointers cannot be compared; pass it as an argument", span.Name)
+		}
+		if !span.Variable || span.Copied || !span.Read && !span.Written && (span.Kept == nil || !span.Headers) || m.moved(set, span.Range) == span.Ptr {
+			continue
 		}
 		if !merged {
 			writes, merged = set.Merge(func(s *args.Span) bool { return s.Written }), true

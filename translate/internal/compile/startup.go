@@ -3,7 +3,6 @@ package compile
 import (
 	"fmt"
 	"go/types"
-	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/startup"
@@ -20,7 +19,7 @@ func world(prog *source.Program, frozen []*types.Var) *startup.World {
 	w, ok := prog.Shared.Load(key)
 	if !ok {
 		w, _ = prog.Shared.LoadOrStore(key, startup.New(prog.SSA, startup.Config{
-			Module: prog.Module, Opaque: prog.Opaque, LinkedTo: prog.LinkedTo, Users: prog.Users, Frozen: slices.Concat(frozen, prog.Features),
+			Module: prog.Module, Opaque: prog.Opaque, LinkedTo: prog.LinkedTo, Users: prog.Users, Frozen: frozen, Features: prog.Features,
 		}))
 	}
 	return w.(*startup.World)

@@ -22,21 +22,33 @@ func (s *sights) note(v *ir.Value, n *Node) {
 	}
 }
 
-// markCompared flags the nodes behind variables whose pointers f tests for equality, or may hash.
+// markCompared flags the variables, and the nodes behind them, whose pointers f may hash or test for equality with an
+// argument's.
 func markCompared(f *ir.Func, sets *alias.Sets, uses map[*Node]*format.Node) {
+	ofArgument := func(a *ir.Value) (found bool) {
+		if a.Op == ir.Address {
+			eachNode(sets.Of(a.Args[0]), func(n *Node) { found = found || n.root().variable == nil })
+		}
+		return found
+	}
 	for v := range f.Values() {
-		for _, a := range v.Args {
-			if a.Op != ir.Address {
+		pair := v.Op.IsCompare() || v.Op == ir.Sub
+		for i, a := range v.Args {
+			if a.Op != ir.Address || pair && (v.Op != ir.Eq && v.Op != ir.Ne || !ofArgument(v.Args[1-i])) {
 				continue
 			}
 			eachNode(sets.Of(a.Args[0]), func(n *Node) {
-				if n.via != nil && n.root().variable != nil {
-					_, pointer := n.via.Underlying().(*types.Pointer)
-					uses[n].Compared = uses[n].Compared || pointer || v.Op == ir.Eq || v.Op == ir.Ne
+				if n.root().variable != nil && !n.fixed && (pair || n.via != nil && isPointer(n.via)) {
+					uses[n].Compared = true
 				}
 			})
 		}
 	}
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
 }
 
 // hint tells the runtime what the kernel does not see, if it has an arena. Without one, that would save nothing.

@@ -29,10 +29,10 @@ type constants struct {
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
 	launched  []*ssa.Global
-	linked    []*ssa.Global                   // those of them that the launcher cannot name
-	filled    map[*ssa.Package][]*eval.Object // what is built in as a sync.Once leaves it
-	wants     map[ir.Reason][]*ssa.Global     // the refusals that building these in may mend
-	again     bool                            // the hints have grown
+	linked    []*ssa.Global               // those of them that the launcher cannot name
+	filled    map[string][]*eval.Object   // what is built in as a sync.Once leaves it, by module
+	wants     map[ir.Reason][]*ssa.Global // the refusals that building these in may mend
+	again     bool                        // the hints have grown
 	originals map[*ir.Object]original
 }
 
@@ -42,7 +42,7 @@ func newConstants() constants {
 		places:    map[*eval.Object]place{},
 		unknown:   map[*ssa.Global]*ir.Object{},
 		causes:    map[*ssa.Global]string{},
-		filled:    map[*ssa.Package][]*eval.Object{},
+		filled:    map[string][]*eval.Object{},
 		wants:     map[ir.Reason][]*ssa.Global{},
 		originals: map[*ir.Object]original{},
 	}
@@ -96,7 +96,7 @@ func (l *Lowering) global(g *ssa.Global) *ir.Object {
 		return l.unnamedVariable(g)
 	}
 	var code *ir.Object
-	feature := source.DescribesProcessor(v.Pkg()) || slices.Contains(l.config.Features, v)
+	feature := source.DescribesProcessor(v.Pkg()) || l.frame.fn != nil && l.config.Startup.Featureless(g, declaring(l.frame.fn))
 	builtIn := hints.needed[g] || hints.filled[g] || slices.Contains(l.config.Frozen, v) || feature && !l.frame.own
 	if !builtIn && holdsCode(v.Type(), map[types.Type]bool{}) && !hints.atLaunch[g] {
 		if value := l.startValue(g); value != nil && !l.betterAtLaunch(g, value) {
@@ -156,7 +156,8 @@ func (l *Lowering) initialValue(g *ssa.Global) *ir.Object {
 		return nil
 	}
 	c.objects[g] = o
-	c.filled[g.Pkg] = append(c.filled[g.Pkg], value.Filled...)
+	module := l.config.Module(g.Pkg.Pkg)
+	c.filled[module] = append(c.filled[module], value.Filled...)
 	l.use(value.Used)
 	for _, filled := range value.Fills {
 		c.again = c.again || !l.config.Hints.filled[filled] && (c.causes[filled] != "" || slices.Contains(c.launched, filled))
@@ -188,7 +189,7 @@ func (l *Lowering) registrant(g *ssa.Global, r *startup.Refusal) *types.Package 
 	if r.Variable != g || r.Writer == nil {
 		return nil
 	}
-	return l.config.Registrant(r.Writer)
+	return l.config.Registrant(r.Writer, l.config.Package)
 }
 
 func withPath(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
@@ -256,5 +257,5 @@ func (l *Lowering) Need(refusals []ir.Refusal) bool {
 			}
 		}
 	}
-	return l.unlink() || c.again || l.bringVariables(refusals)
+	return l.unlink() || c.again || l.bringVariables(refusals) || l.dropLinks(refusals)
 }

@@ -13,6 +13,7 @@ type Hints struct {
 	atLaunch  map[*ssa.Global]bool  // those of them that cannot be built in
 	filled    map[*ssa.Global]bool  // those that a sync.Once fills, which the kernel calls
 	unlinked  map[*ssa.Global]bool  // the variables that the kernel would misread if they were linked
+	noLinks   bool                  // the kernel does better with none
 	opened    map[*ssa.Package]bool // whose own memory a linked variable may lead to
 	read      map[*ssa.Call]bool    // the calls of fmt whose text the kernel needs
 	hostCode  bool                  // text that is left out may be of the host's interfaces

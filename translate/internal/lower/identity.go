@@ -93,13 +93,15 @@ func (l *Lowering) originalAddress(address *ir.Value, copies []*ir.Object) *ir.V
 	for _, o := range copies {
 		host := l.constants.originals[o]
 		if host.variable == nil {
-			l.refuse(noHostAddress(host.name), "compares them")
+			l.refuse(noHostAddress(host.name), comparesPointers)
 			break
 		}
 		p[0] = l.Select(l.Binary(ir.Eq, p[0], l.Ref(o)), l.Ref(l.Host.Original(host.variable)), p[0])
 	}
 	return l.Emit(ir.Value{Op: ir.Address, Type: ir.U64, Args: p, Aux: address.Aux})
 }
+
+const comparesPointers = "compares them"
 
 func noHostAddress(variable string) string {
 	return "a pointer from the host cannot be compared with one that " + variable + " leads to, since the kernel lacks " +

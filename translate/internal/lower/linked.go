@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -18,7 +19,7 @@ import (
 // linkable returns g's variable if it can be linked, and otherwise nil.
 func (l *Lowering) linkable(g *ssa.Global) *types.Var {
 	v, ok := g.Object().(*types.Var)
-	if hints := l.config.Hints; !ok || l.nameable(v) || hints.filled[g] || hints.unlinked[g] ||
+	if hints := l.config.Hints; !ok || hints.noLinks || l.nameable(v) || hints.filled[g] || hints.unlinked[g] ||
 		l.config.Module(v.Pkg()) == l.config.Module(l.config.Package) || l.config.Linkable(v) == nil {
 		return nil
 	}
@@ -59,13 +60,27 @@ func (l *Lowering) unnamedVariable(g *ssa.Global) *ir.Object {
 func (l *Lowering) unlink() (more bool) {
 	for _, g := range l.constants.linked {
 		unfilled := func(t types.Type) bool {
-			return slices.ContainsFunc(l.constants.filled[g.Pkg], func(o *eval.Object) bool { return o.Type != nil && l.contains(o.Type, t) })
+			return slices.ContainsFunc(l.constants.filled[l.config.Module(g.Pkg.Pkg)], func(o *eval.Object) bool { return o.Type != nil && l.contains(o.Type, t) })
 		}
 		if slices.ContainsFunc(pointees(element(g.Type()), map[types.Type]bool{}), unfilled) || !l.config.Alike(g.Pkg.Pkg, l.reached) {
 			l.config.Hints.unlinked[g], more = true, true
+			delete(l.config.Hints.atLaunch, g)
 		}
 	}
 	return more
+}
+
+// dropLinks gives up all links, if they may be why pointers cannot be compared, and reports whether it has. The code
+// that mentions such a variable may prove dead.
+func (l *Lowering) dropLinks(refusals []ir.Refusal) bool {
+	h := l.config.Hints
+	if len(h.opened) == 0 || !slices.ContainsFunc(refusals, func(r ir.Refusal) bool { return r.Does == comparesPointers }) {
+		return false
+	}
+	h.noLinks = true
+	clear(h.opened)
+	maps.DeleteFunc(h.atLaunch, func(g *ssa.Global, _ bool) bool { return l.named(g) == nil })
+	return true
 }
 
 // pointees returns the types of the maps, and of the memory, that a t may lead to.

@@ -26,6 +26,7 @@ type Config struct {
 	Opaque   func(*types.Func) string
 	LinkedTo func(*types.Func) string
 	Users    func(*types.Var) (users []*types.Package, all bool)
+	Features []*types.Var // of other modules, which describe the processor
 	Frozen   []*types.Var // the user's word that nothing changes these
 }
 
@@ -197,7 +198,7 @@ func (w *World) standard(p *ssa.Package) bool { return w.config.Module(p.Pkg) ==
 
 func (w *World) frozen(g *ssa.Global) bool {
 	v, _ := g.Object().(*types.Var)
-	return slices.Contains(w.config.Frozen, v)
+	return slices.Contains(w.config.Frozen, v) || w.isFeature(g)
 }
 
 // admit lets the running code use a variable. One of another package must never change, since any third package may
@@ -205,6 +206,8 @@ func (w *World) frozen(g *ssa.Global) bool {
 func (w *World) admit(g *ssa.Global) error {
 	var refusal *Refusal
 	switch p := w.running; {
+	case g.Pkg != p.Package && w.isFeature(g) && !p.onlyTests(g) && !slices.Contains(w.config.Frozen, g.Object().(*types.Var)):
+		refusal = changing(g, "{it} depends on the host")
 	case g.Pkg != p.Package:
 		_, refusal = w.value(question{g: g})
 	case w.unit == nil:

@@ -2,7 +2,11 @@ package load
 
 import (
 	"go/ast"
+	"go/parser"
+	"go/token"
 	"go/types"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/front/source"
@@ -61,7 +65,7 @@ func (c comparison) code(p *Package, f *file, node ast.Node) bool {
 	return !c.varies[f]
 }
 
-// object is code for a declaration. That of a function or a variable counts only if the kernel has it built in.
+// object is code for the declaration of a constant, a type or a variable. A function counts only if it is reached.
 func (c comparison) object(obj types.Object, builtIn bool) bool {
 	if obj == nil || !slices.Contains(c.packages, c.byTypes[obj.Pkg()]) || c.module(obj.Pkg()) == "" {
 		return true
@@ -70,11 +74,60 @@ func (c comparison) object(obj types.Object, builtIn bool) bool {
 	if variable && (source.DescribesProcessor(v.Pkg()) || slices.Contains(c.program.Features, v)) {
 		return false
 	}
-	if c.seen[obj] || (variable || isFunc(obj)) && !builtIn {
+	p := c.byTypes[obj.Pkg()]
+	f, node, _ := p.find(obj)
+	if node == nil || isFunc(obj) || c.seen[obj] && !builtIn {
 		return true
 	}
 	c.seen[obj] = true
-	p := c.byTypes[obj.Pkg()]
-	f, node, _ := p.find(obj)
-	return node == nil || c.code(p, f, spelling(f.Syntax, node))
+	others := p.otherForms()
+	if others.receivers[obj.Name()] || builtIn && others.initialises {
+		return false
+	}
+	if spec, ok := node.(*ast.ValueSpec); ok && variable && !builtIn && spec.Type != nil {
+		node = spec.Type
+	}
+	return c.code(p, f, spelling(f.Syntax, node))
+}
+
+// A forms is what the files that only some of those builds have can do without being named.
+type forms struct {
+	receivers   map[string]bool // the types that they give methods
+	initialises bool            // one that the kernel lacks runs code at the start
+}
+
+func (p *Package) findOtherForms() forms {
+	found := forms{receivers: map[string]bool{}}
+	entries, err := os.ReadDir(p.meta.Dir)
+	found.initialises = err != nil
+	for _, e := range entries {
+		name := filepath.Join(p.meta.Dir, e.Name())
+		if !isSource(name) {
+			continue
+		}
+		content, _ := os.ReadFile(name) // no build has one that cannot be read
+		built := slices.DeleteFunc(deviceTargets(), func(t target) bool { return !t.builds(e.Name(), content, p.world.tags) })
+		if len(built) == 0 || len(built) == len(deviceTargets()) {
+			continue
+		}
+		syntax, _ := parser.ParseFile(token.NewFileSet(), name, content, parser.SkipObjectResolution) // nor one that does not parse
+		for declared, node := range declarations(syntax) {
+			found.receivers[declared] = found.receivers[declared] || isMethod(node)
+			found.initialises = found.initialises || !slices.Contains(p.meta.GoFiles, name) && runsAtStart(declared, node)
+		}
+	}
+	return found
+}
+
+func runsAtStart(name string, node ast.Node) bool {
+	spec, ok := node.(*ast.ValueSpec)
+	if !ok {
+		return name == "init"
+	}
+	for n := range ast.Preorder(spec) {
+		if _, calls := n.(*ast.CallExpr); calls {
+			return true
+		}
+	}
+	return false
 }

@@ -25,7 +25,7 @@ func (w *world) features() (list []*types.Var) {
 			for name, node := range declarations(f.Syntax) {
 				spec, _ := node.(*ast.ValueSpec)
 				v, ok := p.Types.Scope().Lookup(name).(*types.Var)
-				if ok && spec != nil && (reports && isReport(v, spec) || p.isFlag(v, spec, list)) {
+				if ok && spec != nil && (reports && isReport(v, spec) || p.isFlag(v, spec)) {
 					list = append(list, v)
 				}
 			}
@@ -34,16 +34,21 @@ func (w *world) features() (list []*types.Var) {
 	return list
 }
 
-// isReport tells a description from a setting: it is an exported struct whose declaration leaves it to be filled in.
+// isReport tells a description from a setting: it is an exported struct whose declaration leaves it to be filled in, and
+// which says what the processor has.
 func isReport(v *types.Var, spec *ast.ValueSpec) bool {
-	_, isStruct := v.Type().Underlying().(*types.Struct)
-	return v.Exported() && spec.Values == nil && isStruct
+	s, isStruct := v.Type().Underlying().(*types.Struct)
+	method, _, _ := types.LookupFieldOrMethod(v.Type(), true, nil, "Has")
+	return v.Exported() && spec.Values == nil && isStruct && (method != nil || slices.ContainsFunc(slices.Collect(s.Fields()), namesFeature))
 }
 
-// isFlag reports whether v is declared as a test for features, as in useAVX = cpu.X86.HasAVX && runtime.GOOS != "js".
-// Code that changes it only switches between the two paths.
-func (p *Package) isFlag(v *types.Var, spec *ast.ValueSpec, known []*types.Var) bool {
-	if !types.Identical(v.Type(), types.Typ[types.Bool]) || len(spec.Values) != len(spec.Names) {
+func namesFeature(field *types.Var) bool { return strings.HasPrefix(field.Name(), "Has") }
+
+// isFlag reports whether v is a package's own switch between its assembly and its Go, and is declared as a test for
+// features, as in useAVX = cpu.X86.HasAVX && runtime.GOOS != "js".
+func (p *Package) isFlag(v *types.Var, spec *ast.ValueSpec) bool {
+	if !types.Identical(v.Type(), types.Typ[types.Bool]) || len(spec.Values) != len(spec.Names) || v.Exported() && p.tree() == "" ||
+		!slices.ContainsFunc(p.meta.OtherFiles, isAssembly) {
 		return false
 	}
 	var needsFeature func(e ast.Expr) bool
@@ -51,13 +56,9 @@ func (p *Package) isFlag(v *types.Var, spec *ast.ValueSpec, known []*types.Var) 
 		switch e := ast.Unparen(e).(type) {
 		case *ast.BinaryExpr:
 			return e.Op == token.LAND && (needsFeature(e.X) || needsFeature(e.Y)) || e.Op == token.LOR && needsFeature(e.X) && needsFeature(e.Y)
-		case *ast.CallExpr:
-			return needsFeature(e.Fun)
 		case *ast.SelectorExpr:
-			return needsFeature(e.Sel) || needsFeature(e.X)
-		case *ast.Ident:
-			used, ok := p.Info.Uses[e].(*types.Var)
-			return ok && (source.DescribesProcessor(used.Pkg()) || slices.Contains(known, used))
+			field, ok := p.Info.Uses[e.Sel].(*types.Var)
+			return ok && source.DescribesProcessor(field.Pkg()) && namesFeature(field)
 		}
 		return false
 	}

@@ -44,14 +44,15 @@ type Package struct {
 	checked chan struct{}
 	ssa     *ssa.Package
 
-	problems []diag.Diagnostic
-	broken   bool                   // outside function bodies, so that nothing in it can be translated
-	misspelt bool                   // a directive has a problem, so its launcher may be missing
-	dropped  map[*types.Func]string // bodies, with the reason
-	failed   map[*draft.Draft]bool
-	operands map[*ast.RangeStmt]ast.Expr // that amend has taken out
-	onDisk   *fingerprint.Folder
-	mentions func() map[string]map[string]bool // see findMentions
+	problems   []diag.Diagnostic
+	broken     bool                   // outside function bodies, so that nothing in it can be translated
+	misspelt   bool                   // a directive has a problem, so its launcher may be missing
+	dropped    map[*types.Func]string // bodies, with the reason
+	failed     map[*draft.Draft]bool
+	operands   map[*ast.RangeStmt]ast.Expr // that amend has taken out
+	onDisk     *fingerprint.Folder
+	otherForms func() forms
+	mentions   func() map[string]map[string]bool // see findMentions
 }
 
 type file struct {

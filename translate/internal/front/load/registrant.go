@@ -6,14 +6,14 @@ import (
 	"slices"
 )
 
-// registrant returns another package whose init functions name fn, as where it registers itself, or nil. It reads only
+// registrant returns a package, from one or among its imports, whose init functions name fn, as where it registers itself, or nil. It reads only
 // syntax, since such a package is often imported for that alone.
-func (w *world) registrant(fn *types.Func) *types.Package {
+func (w *world) registrant(fn *types.Func, from *types.Package) *types.Package {
 	owner := w.byTypes[fn.Pkg()]
 	if owner == nil || fn.Signature().Recv() != nil {
 		return nil
 	}
-	for _, p := range owner.importers() {
+	for _, p := range w.byTypes[from].closure() {
 		for _, f := range p.files {
 			for name, node := range declarations(f.Syntax) {
 				if name == "init" && f.names(node, owner, fn.Name()) {

@@ -153,6 +153,7 @@ func (w *world) link(p *Package) *Package {
 		return p
 	}
 	p.imports, p.mentions = map[string]*Package{}, sync.OnceValue(p.findMentions)
+	p.otherForms = sync.OnceValue(p.findOtherForms)
 	for _, f := range p.files {
 		f.imports = map[string][]*Package{}
 		w.cgo = w.cgo || !p.standard() && importsC(f.Syntax)

@@ -34,11 +34,11 @@ type Program struct {
 	// module and its imports.
 	Alike func(*types.Package, Reached) bool
 
-	// Features are the variables in which other modules describe the processor. They count as frozen.
+	// Features are the variables in which other modules describe the processor.
 	Features []*types.Var
 
-	// Registrant returns another package whose init functions use a function, or nil.
-	Registrant func(*types.Func) *types.Package
+	// Registrant returns a package whose init functions use another's function, or nil. It looks at from and its imports.
+	Registrant func(fn *types.Func, from *types.Package) *types.Package
 
 	// Users returns the other packages that mention an exported variable, if no more of them can.
 	Users func(*types.Var) (users []*types.Package, all bool)
