@@ -124,6 +124,13 @@ func unsafeCase(name string, a, b uint64) uint64 {
 		old := reflect.StringHeader{Data: (*reflect.SliceHeader)(unsafe.Pointer(&part)).Data, Len: len(part)}
 		return mix(digest(*(*string)(unsafe.Pointer(&part))), digest(*(*[]byte)(unsafe.Pointer(&capped))), digest(*(*[]byte)(unsafe.Pointer(&made))),
 			digest(bytesByHeader(text)), digest(*(*string)(unsafe.Pointer(&old))), mix(*(*[]uint64)(unsafe.Pointer(&numbers))...))
+	case "bytesForWords": // their lengths still count bytes
+		from, to := buffer[:b%24], make([]byte, 24)
+		source, target := *(*[]uint64)(unsafe.Pointer(&from)), *(*[]uint64)(unsafe.Pointer(&to))
+		for i, x := range source[:len(from)/8] {
+			target[i] ^= x + a
+		}
+		return digest(to)
 	case "distance":
 		tail := text[b%8:]
 		return uint64(uintptr((*stringWords)(unsafe.Pointer(&tail)).data) - uintptr(unsafe.Pointer(unsafe.StringData(text))))

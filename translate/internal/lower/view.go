@@ -125,6 +125,9 @@ func (l *Lowering) loadView(load *ssa.UnOp, view *ssa.Convert, at int64) val {
 			to[k] = val{l.bitsAs(s.Type, from[i][0])}
 			continue
 		}
+		if slice, ok := l.typeOf(load).Underlying().(*types.Slice); ok && k == 0 && u.span != nil && !u.span.open && onlyIndexed(load, false) {
+			l.clampLengths(to[1:], u.span, slice.Elem())
+		}
 		if s.Type == ir.Ptr {
 			to[k] = l.typedWord(u, s.Header.Go, to[k:])
 		} else if to[k] = l.uintptrOf(l.pointerOf(u)); len(scalars) == 1 {
@@ -132,6 +135,28 @@ func (l *Lowering) loadView(load *ssa.UnOp, view *ssa.Convert, at int64) val {
 		}
 	}
 	return slices.Concat(to...)
+}
+
+// clampLengths serves code that takes a slice of bytes for one of words, and leaves its length and capacity too large. It
+// cuts those to the span, so that only an access beyond that faults.
+func (l *Lowering) clampLengths(lengths []val, s *span, elem types.Type) {
+	if size := l.layout(elem).Size; size > l.layout(s.elem).Size {
+		room := l.Binary(ir.Div, s.size, l.Int(size))
+		for i, n := range lengths {
+			lengths[i] = val{l.Binary(ir.Min, n[0], room)}
+		}
+	}
+}
+
+// onlyIndexed reports whether nothing sees a slice's capacity, nor its length unless the source has given that.
+func onlyIndexed(slice ssa.Value, given bool) bool {
+	return !slices.ContainsFunc(*slice.Referrers(), func(use ssa.Instruction) bool {
+		if part, ok := use.(*ssa.Slice); ok {
+			return !onlyIndexed(part, given || part.High != nil)
+		}
+		_, indexed := use.(*ssa.IndexAddr)
+		return !indexed && (!given || !isBuiltin(use, "len"))
+	})
 }
 
 func (l *Lowering) bitsAs(t ir.Type, x *ir.Value) *ir.Value {
