@@ -37,7 +37,7 @@ var bugs = []bug{
 	},
 	{
 		where: "alias", what: "loses the pointers in a copy",
-		sound: "s.read(source, anywhere, header, add, seen)", wrong: "s.read(source, ir.Offsets{}, header, add, seen)",
+		sound: "s.shared(m.copies.objects, anywhere, header)", wrong: "s.shared(m.copies.objects, ir.Offsets{}, header)",
 		named: "promoting", tests: "PointerInCopy",
 	},
 	{

@@ -11,6 +11,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/lower"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/startup"
 )
 
 func freeze(t *testing.T, text string) (*ir.Func, *hostmem.Memory) {
@@ -18,7 +19,7 @@ func freeze(t *testing.T, text string) (*ir.Func, *hostmem.Memory) {
 	prog, spec := sourcetest.Kernel(t, text)
 	l := lower.Start(lower.Config{
 		Func: spec.Func, Pos: spec.Pos, Package: spec.Package, Module: prog.Module, Opaque: prog.Opaque, Hints: lower.NewHints(),
-		Brought: lower.NewBrought(spec.Offer),
+		Brought: lower.NewBrought(spec.Offer), Startup: startup.New(prog.SSA, startup.Config{}),
 	})
 	pass.Tidy(l.Func)
 	pass.Settle(l.Func)
