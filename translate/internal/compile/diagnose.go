@@ -26,6 +26,7 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 		why  string
 	}
 	fset, seen, counts := c.prog.SSA.Fset, map[reason]bool{}, map[token.Position]int{}
+	freezable := c.freezable()
 	for _, r := range c.refusals {
 		d := diag.Diagnostic{Pos: fset.Position(c.spec.Pos), Message: "kernel " + c.spec.Name + ": " + r.Why}
 		if r.Pos != nil {
@@ -42,7 +43,9 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 			if name := c.replaceable(r.Pos); name != "" {
 				d.Message += "; or write a function of your own for kernels to call, marked //gokernel:replace " + name
 			}
-			d.Message += c.freezable(r)
+			if !strings.Contains(r.Why, "frozen=") {
+				d.Message += freezable
+			}
 		}
 		list = append(list, d)
 	}
@@ -50,12 +53,16 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 }
 
 // freezable returns the advice to build in the linked variables, whose values may rule out the refused code, or "".
-func (c *compilation) freezable(r ir.Refusal) string {
-	if c.lowering == nil || strings.Contains(r.Why, "frozen=") || c.lowering.Freezable() == nil {
+func (c *compilation) freezable() string {
+	if c.lowering == nil {
+		return ""
+	}
+	names := c.lowering.Freezable()
+	if names == nil {
 		return ""
 	}
 	return "; or, if your program never changes them, build in the variables that it reads at each launch, with frozen=" +
-		strings.Join(c.lowering.Freezable(), ",")
+		strings.Join(names, ",")
 }
 
 // replaceable returns the function of another module's that is nearest to pos and that the user could write anew, as

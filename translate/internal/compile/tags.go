@@ -1,13 +1,13 @@
 package compile
 
 import (
-	"fmt"
 	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/front/source"
+	golayout "github.com/gokernel/gokernel/translate/internal/layout"
 	"github.com/gokernel/gokernel/translate/internal/lower"
 )
 
@@ -56,14 +56,8 @@ func (c *compilation) typeName(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		return types.Typ[t.Kind()].Name() // not byte or rune
-	case *types.Pointer:
-		return "*" + c.typeName(t.Elem())
-	case *types.Slice:
-		return "[]" + c.typeName(t.Elem())
-	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), c.typeName(t.Elem()))
-	case *types.Map:
-		return "map[" + c.typeName(t.Key()) + "]" + c.typeName(t.Elem())
+	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
+		return golayout.SpellAround(t, c.typeName)
 	case *types.Interface:
 		if t.Empty() {
 			return "interface{}"

@@ -29,7 +29,6 @@ type constants struct {
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
 	launched  []*ssa.Global
-	linked    []*ssa.Global               // those of them that the launcher cannot name
 	filled    map[string][]*eval.Object   // what is built in as a sync.Once leaves it, by module
 	wants     map[ir.Reason][]*ssa.Global // the refusals that building these in may mend
 	again     bool                        // the hints have grown
@@ -128,10 +127,8 @@ func (l *Lowering) startValue(g *ssa.Global) *startup.Value {
 	value, refusal := l.config.Startup.Value(g, g.Pkg.Pkg == l.config.Package)
 	switch c := &l.constants; {
 	case c.causes[g] != "":
-	case refusal != nil && l.registrant(g, refusal) != nil:
-		c.causes[g] = fmt.Sprintf("package %s changes it at the start, through %s; %s", l.registrant(g, refusal).Path(), refusal.Writer.Name(), l.otherWay(g))
 	case refusal != nil:
-		c.causes[g] = refusal.Since(g) + "; " + l.wayOut(g, refusal)
+		c.causes[g] = l.cause(g, refusal)
 	case value.Late && !l.config.Hints.filled[g]:
 		c.causes[g] = "a sync.Once fills it, and the kernel does not call that; call the function that does, or if the host always has, " + freeze(g)
 	default:
@@ -196,11 +193,15 @@ func withPath(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
 
 func freeze(g *ssa.Global) string { return "add frozen=" + withPath(g) + " to the directive" }
 
-func (l *Lowering) wayOut(g *ssa.Global, refusal *startup.Refusal) string {
-	if refusal.MayChange {
-		return "if your program never does that, " + freeze(refusal.Variable) + ", or else " + l.otherWay(g)
+// cause says why g's value is not known, and gives the way out.
+func (l *Lowering) cause(g *ssa.Global, refusal *startup.Refusal) string {
+	if p := l.registrant(g, refusal); p != nil {
+		return fmt.Sprintf("package %s changes it at the start, through %s; %s", p.Path(), refusal.Writer.Name(), l.otherWay(g))
 	}
-	return l.otherWay(g)
+	if refusal.MayChange {
+		return refusal.Since(g) + "; if your program never does that, " + freeze(refusal.Variable) + ", or else " + l.otherWay(g)
+	}
+	return refusal.Since(g) + "; " + l.otherWay(g)
 }
 
 // otherWay says how to do without a variable's initial value.

@@ -39,7 +39,7 @@ func (l *Lowering) unnamedVariable(g *ssa.Global) *ir.Object {
 		return l.unknownVariable(g)
 	}
 	if !slices.Contains(c.launched, g) {
-		c.launched, c.linked = append(c.launched, g), append(c.linked, g)
+		c.launched = append(c.launched, g)
 	}
 	// It may point to memory that never leaves its package, and that the kernel has taken for unknown to the host.
 	if l.layout(v.Type()).Pointers && !hints.opened[g.Pkg] {
@@ -55,10 +55,15 @@ func (l *Lowering) unnamedVariable(g *ssa.Global) *ir.Object {
 	return l.launchVariable(v, code)
 }
 
+// linked returns the variables that the launch reads, and the launcher cannot name.
+func (l *Lowering) linked() []*ssa.Global {
+	return slices.DeleteFunc(slices.Clone(l.constants.launched), func(g *ssa.Global) bool { return l.named(g) != nil })
+}
+
 // unlink adds to the hints the linked variables that the kernel would misread, and reports whether there are any. Its
 // code may be another form than the program's. Or it finds a sync.Once done, which the host may not have run.
 func (l *Lowering) unlink() (more bool) {
-	for _, g := range l.constants.linked {
+	for _, g := range l.linked() {
 		unfilled := func(t types.Type) bool {
 			return slices.ContainsFunc(l.constants.filled[l.config.Module(g.Pkg.Pkg)], func(o *eval.Object) bool { return o.Type != nil && l.contains(o.Type, t) })
 		}
@@ -114,7 +119,7 @@ func (l *Lowering) IsLinked(v *types.Var) bool { return !l.nameable(v) }
 
 // Freezable returns the linked variables that frozen= would build in, as it names them.
 func (l *Lowering) Freezable() (names []string) {
-	for _, g := range l.constants.linked {
+	for _, g := range l.linked() {
 		if _, r := l.config.Startup.Value(g, false); r != nil && r.MayChange && l.registrant(g, r) == nil {
 			names = append(names, withPath(r.Variable))
 		}

@@ -1,13 +1,13 @@
 package lower
 
 import (
-	"fmt"
 	"go/types"
 	"reflect"
 	"strings"
 
 	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
 // The little of reflection that needs only a switch on a dynamic type. A reflect.Value is the words of the interface that
@@ -178,14 +178,8 @@ func (l *Lowering) typeName(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		return types.TypeString(types.Typ[t.Kind()], nil)
-	case *types.Pointer:
-		return "*" + l.typeName(t.Elem())
-	case *types.Slice:
-		return "[]" + l.typeName(t.Elem())
-	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), l.typeName(t.Elem()))
-	case *types.Map:
-		return "map[" + l.typeName(t.Key()) + "]" + l.typeName(t.Elem())
+	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
+		return layout.SpellAround(t, l.typeName)
 	case *types.Interface:
 		if t.Empty() {
 			return "interface {}"

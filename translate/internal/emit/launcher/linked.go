@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/translate/internal/front/pair"
+	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
 // A variable that the file cannot name is reached through //go:linkname. A package may declare each symbol only once, so
@@ -43,14 +44,8 @@ func (f *File) twin(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		return f.namedTwin(t)
-	case *types.Pointer:
-		return "*" + f.twin(t.Elem())
-	case *types.Slice:
-		return "[]" + f.twin(t.Elem())
-	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), f.twin(t.Elem()))
-	case *types.Map:
-		return "map[" + f.twin(t.Key()) + "]" + f.twin(t.Elem())
+	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
+		return layout.SpellAround(t, f.twin)
 	case *types.Struct:
 		var fields strings.Builder
 		for field := range t.Fields() {

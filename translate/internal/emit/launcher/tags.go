@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
 // tags returns the call that gives a kernel those of its dynamic types that the file can name, or "".
@@ -47,14 +49,8 @@ func (f *File) spellType(t types.Type, qualified func(types.Object) string) stri
 		if obj := types.Universe.Lookup(t.Name()); obj != nil {
 			return object(obj)
 		}
-	case *types.Pointer:
-		return "*" + spell(t.Elem())
-	case *types.Slice:
-		return "[]" + spell(t.Elem())
-	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), spell(t.Elem()))
-	case *types.Map:
-		return "map[" + spell(t.Key()) + "]" + spell(t.Elem())
+	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
+		return layout.SpellAround(t, spell)
 	case *types.Interface:
 		if t.Empty() {
 			return "interface{}"

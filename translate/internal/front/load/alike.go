@@ -24,11 +24,11 @@ func (w *world) alike(pkg *types.Package, reached source.Reached) bool {
 		}
 	}
 	for fn := range reached.Functions {
-		if fn.Syntax() == nil {
+		if fn.Syntax() == nil || fn.Prog != w.program.SSA {
 			continue
 		}
 		for _, p := range c.packages {
-			if f := p.fileAt(fn.Syntax().Pos()); f != nil && fn.Prog == w.program.SSA && !c.code(p, f, fn.Syntax()) {
+			if f := p.fileAt(fn.Syntax().Pos()); f != nil && !c.code(p, f, fn.Syntax()) {
 				return false
 			}
 		}

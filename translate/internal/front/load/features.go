@@ -69,7 +69,10 @@ func (p *Package) isFlag(v *types.Var, spec *ast.ValueSpec) bool {
 func (p *Package) asksProcessor() bool {
 	entries, _ := os.ReadDir(p.meta.Dir) // a folder that cannot be read has none
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		if !isAssembly(e.Name()) {
+			return false
+		}
 		content, err := os.ReadFile(filepath.Join(p.meta.Dir, e.Name()))
-		return err == nil && isAssembly(e.Name()) && bytes.Contains(content, []byte("CPUID"))
+		return err == nil && bytes.Contains(content, []byte("CPUID"))
 	})
 }

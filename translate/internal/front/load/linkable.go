@@ -25,14 +25,7 @@ func (w *world) linkable(v *types.Var) []string {
 
 // renames reports whether p gives its variable another symbol.
 func (p *Package) renames(v *types.Var) bool {
-	return slices.ContainsFunc(p.files, func(f *file) bool {
-		return slices.ContainsFunc(f.Syntax.Comments, func(group *ast.CommentGroup) bool {
-			return slices.ContainsFunc(group.List, func(c *ast.Comment) bool {
-				words := strings.Fields(c.Text)
-				return len(words) > 2 && words[0] == "//go:linkname" && words[1] == v.Name()
-			})
-		})
-	})
+	return slices.ContainsFunc(p.files, func(f *file) bool { return f.linkname(v.Name()) != "" })
 }
 
 // A dependence gathers the modules behind a variable's type.

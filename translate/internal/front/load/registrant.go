@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// registrant returns a package, from one or among its imports, whose init functions name fn, as where it registers itself, or nil. It reads only
-// syntax, since such a package is often imported for that alone.
+// registrant returns from, or one of its imports, if that package's init functions name fn, as where it registers itself.
+// It reads only syntax, since such a package is often imported for that alone.
 func (w *world) registrant(fn *types.Func, from *types.Package) *types.Package {
 	owner := w.byTypes[fn.Pkg()]
 	if owner == nil || fn.Signature().Recv() != nil {

@@ -53,9 +53,14 @@ func (w *world) linkedTo(fn *types.Func) string {
 	}) {
 		return ""
 	}
+	return f.linkname(fn.Name())
+}
+
+// linkname returns the symbol that a //go:linkname in the file gives to a name, or "".
+func (f *file) linkname(name string) string {
 	for _, group := range f.Syntax.Comments {
 		for _, c := range group.List {
-			if words := strings.Fields(c.Text); len(words) == 3 && words[0] == "//go:linkname" && words[1] == fn.Name() {
+			if words := strings.Fields(c.Text); len(words) == 3 && words[0] == "//go:linkname" && words[1] == name {
 				return words[2]
 			}
 		}
