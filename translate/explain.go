@@ -20,6 +20,7 @@ type Kernel struct {
 	Reads     []string // memory behind the arguments, such as "m.Pix"
 	Writes    []string
 	Variables []string // package-level ones, copied at each launch
+	Expected  []string // package-level ones that are built in, and checked at each launch
 	Needs     []string // of a device: those that software cannot meet
 	Barriers  bool
 	Variants  []Variant // in order of preference
@@ -87,6 +88,9 @@ func describe(u *load.Unit, k *load.Kernel, pass int, r *compile.Result) Kernel 
 	}
 	for _, v := range r.Variables {
 		d.Variables = append(d.Variables, v.Pkg().Name()+"."+v.Name())
+	}
+	for _, e := range r.Expected {
+		d.Expected = append(d.Expected, e.Variable.Pkg().Name()+"."+e.Variable.Name())
 	}
 	d.describeNeeds(r.Kernel, k.Specs[pass].Dir)
 	for i, v := range r.Kernel.Variants {

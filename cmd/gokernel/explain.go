@@ -29,6 +29,9 @@ func explainKernel(r *report, k translate.Kernel) {
 	if k.Variables != nil {
 		row("copies", k.Variables...)
 	}
+	if k.Expected != nil {
+		row("expects", k.Expected...)
+	}
 	if k.Barriers {
 		k.Needs = append(k.Needs, "barriers")
 	}

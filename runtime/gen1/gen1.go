@@ -69,6 +69,18 @@ func Assume[T any](name string, variable *T) Assumption {
 	return Assumption{engine.Assume(name, reflect.ValueOf(variable))}
 }
 
+// Expect says that a variable's bytes have that SHA-256 sum. A launch on an OpenCL device fails if they do not. The name
+// has the variable's import path.
+func Expect[T any](name string, variable *T, sum string) Assumption {
+	return Assumption{engine.Expectation{Name: name, Variable: reflect.ValueOf(variable).Elem(), Sum: sum}.Assumption()}
+}
+
+// ExpectBehind is [Expect] for the size bytes that a pointer or a slice leads to. Nil passes too, since the variable is
+// assigned only once, perhaps by a sync.Once that has yet to run.
+func ExpectBehind[T any](name string, variable *T, size uintptr, sum string) Assumption {
+	return Assumption{engine.Expectation{Name: name, Variable: reflect.ValueOf(variable).Elem(), Behind: true, Size: size, Sum: sum}.Assumption()}
+}
+
 // Linked returns another package's variable, for which the linker has made symbol a second name. T is laid out as its type
 // is in the versions that the kernel's description names, and no launch reads it in others.
 //

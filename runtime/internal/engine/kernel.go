@@ -90,7 +90,7 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 
 // assumed returns the address of the variable in one of the kernel's assumptions, or nil if there is none such.
 func (k *Kernel) assumed(i int) unsafe.Pointer {
-	if i >= len(k.Assumptions) {
+	if i >= len(k.Assumptions) || k.Assumptions[i].parts == nil {
 		return nil
 	}
 	return k.Assumptions[i].parts[0].live.Ptr

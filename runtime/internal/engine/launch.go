@@ -140,6 +140,9 @@ func (s *state) writes(r region.Range) bool {
 
 func (s *state) checkVariables(k *Kernel, set *args.Set) error {
 	for _, a := range k.Assumptions {
+		if e := a.expected; e != nil && s.device != Go() && !e.met(s.writes) {
+			return e.failure()
+		}
 		pending := slices.ContainsFunc(a.parts, func(p part) bool { return s.writes(p.live) })
 		if pending || !a.holds() {
 			return fmt.Errorf("it has the initial value of %s built in, and the program or a launch has changed that; pass it as an argument", a.name)

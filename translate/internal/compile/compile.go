@@ -39,9 +39,30 @@ type compilation struct {
 
 // Kernel compiles a kernel, or gives every reason why it is refused. The observer may be nil.
 func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result, []diag.Diagnostic) {
-	brought := lower.NewBrought(spec.Offer)
-	var first []diag.Diagnostic // the refusals that inlining all calls was to cure
 	for hints := lower.NewHints(); ; {
+		c := attempt(prog, spec, observe, hints)
+		if c.refusals == nil {
+			return &c.result, nil
+		}
+		// This comes last, since any other form of the kernel also runs once the program has changed those variables.
+		if hints = c.expecting(); hints == nil {
+			return nil, c.diagnostics()
+		}
+	}
+}
+
+func (c *compilation) expecting() *lower.Hints {
+	if c.lowering == nil {
+		return nil
+	}
+	return c.lowering.Expecting(c.refusals)
+}
+
+// attempt lowers a kernel anew until it compiles, or nothing more can be learnt. It returns the compilation that counts.
+func attempt(prog *source.Program, spec *source.Spec, observe Observer, hints *lower.Hints) *compilation {
+	brought := lower.NewBrought(spec.Offer)
+	var first *compilation // whose refusals inlining all calls was to cure
+	for {
 		c := &compilation{prog: prog, spec: spec, observe: observe, hints: hints, brought: brought}
 		if whole := (&job{compilation: c, scope: kernel}); whole.complete() {
 			c.variants(whole.Func)
@@ -49,18 +70,16 @@ func Kernel(prog *source.Program, spec *source.Spec, observe Observer) (*Result,
 		switch {
 		case c.lowerAgain || c.refusals == nil && brought.TryMore():
 		case c.refusals == nil:
-			if c.refusals = brought.Hidden(); c.refusals != nil {
-				return nil, c.diagnostics()
-			}
-			return &c.result, nil
+			c.refusals = brought.Hidden()
+			return c
 		case c.tooLarge && first != nil:
-			return nil, first
+			return first
 		case brought.LeaveOut(c.refusals, prog.SSA.Fset):
 		case c.lowering != nil && c.lowering.InlineAll():
-			first = c.diagnostics()
+			first = c
 			brought = lower.NewBrought(spec.Offer) // what is left out may have been refused for the same cause
 		default:
-			return nil, c.diagnostics()
+			return c
 		}
 		if !c.replaced {
 			hints.ForgetPlaces()

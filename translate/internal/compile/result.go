@@ -7,6 +7,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/front/source"
+	"github.com/gokernel/gokernel/translate/internal/startup"
 )
 
 // A Result is a compiled kernel.
@@ -16,7 +17,12 @@ type Result struct {
 
 	// Variables follow the parameters in the launcher's argument struct, as one pointer field each.
 	Variables []*types.Var
-	Linked    []*types.Var // those of them that it cannot name, and gets from the linker
+
+	// Expected are variables that are built in although they may change, so a launch must find these values in them.
+	Expected []*startup.Expectation
+
+	// Linked are those of both lists that the launcher cannot name, and gets from the linker.
+	Linked []*types.Var
 
 	// Assumed are variables that hold interfaces or functions. The kernel has their initial values built in, so a
 	// launch must fail if one has changed since.

@@ -37,7 +37,7 @@ func (j *job) freeze() bool {
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName,
 	}
 	j.numberObjects(f)
-	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Reached: j.lowering.Reached()}
+	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Expected: j.lowering.Expected(), Reached: j.lowering.Reached()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
 	j.describeLinked()
 	j.describeTags()
@@ -49,10 +49,16 @@ func (j *job) freeze() bool {
 // describeLinked notes the variables that the linker supplies, and the versions in which they are as the kernel has them.
 func (j *job) describeLinked() {
 	k := j.result.Kernel
-	for _, v := range j.result.Variables {
+	link := func(v *types.Var) {
 		if j.lowering.IsLinked(v) {
 			j.result.Linked, k.Linked = append(j.result.Linked, v), append(k.Linked, j.prog.Linkable(v)...)
 		}
+	}
+	for _, v := range j.result.Variables {
+		link(v)
+	}
+	for _, e := range j.result.Expected {
+		link(e.Variable)
 	}
 	slices.Sort(k.Linked)
 	k.Linked = slices.Compact(k.Linked)

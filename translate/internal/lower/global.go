@@ -18,20 +18,22 @@ import (
 
 // A package-level variable is read at the launch if a launcher can name it. Any other is built in, if package startup
 // knows its value. So is one whose functions, interfaces or sync.Once the kernel turns out to need. For the rest, see
-// linked.go.
+// linked.go and expected.go.
 
 // constants is the package-level variables whose values are built into the kernel.
 type constants struct {
 	objects map[*ssa.Global]*ir.Object
 	places  map[*eval.Object]place
 	assumed []*types.Var
+	expects []*startup.Expectation
 
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
 	launched  []*ssa.Global
-	filled    map[string][]*eval.Object   // what is built in as a sync.Once leaves it, by module
-	wants     map[ir.Reason][]*ssa.Global // the refusals that building these in may mend
-	again     bool                        // the hints have grown
+	linkedIn  map[string]map[*ssa.Global]bool // by the name of a function that mentions them
+	filled    map[string][]*eval.Object       // what is built in as a sync.Once leaves it, by module
+	wants     map[ir.Reason][]*ssa.Global     // the refusals that building these in may mend
+	again     bool                            // the hints have grown
 	originals map[*ir.Object]original
 }
 
@@ -42,6 +44,7 @@ func newConstants() constants {
 		unknown:   map[*ssa.Global]*ir.Object{},
 		causes:    map[*ssa.Global]string{},
 		filled:    map[string][]*eval.Object{},
+		linkedIn:  map[string]map[*ssa.Global]bool{},
 		wants:     map[ir.Reason][]*ssa.Global{},
 		originals: map[*ir.Object]original{},
 	}
@@ -125,6 +128,9 @@ func isCode(t types.Type) bool {
 // startValue returns the value that a variable keeps, or nil after noting the cause.
 func (l *Lowering) startValue(g *ssa.Global) *startup.Value {
 	value, refusal := l.config.Startup.Value(g, g.Pkg.Pkg == l.config.Package)
+	if refusal != nil && l.config.Hints.expected[g] {
+		value, refusal = l.config.Startup.Expecting(g), nil
+	}
 	switch c := &l.constants; {
 	case c.causes[g] != "":
 	case refusal != nil:
@@ -156,6 +162,11 @@ func (l *Lowering) initialValue(g *ssa.Global) *ir.Object {
 	module := l.config.Module(g.Pkg.Pkg)
 	c.filled[module] = append(c.filled[module], value.Filled...)
 	l.use(value.Used)
+	for _, e := range value.Expects {
+		if !slices.Contains(c.expects, e) {
+			c.expects = append(c.expects, e)
+		}
+	}
 	for _, filled := range value.Fills {
 		c.again = c.again || !l.config.Hints.filled[filled] && (c.causes[filled] != "" || slices.Contains(c.launched, filled))
 		l.config.Hints.filled[filled] = true

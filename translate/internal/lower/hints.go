@@ -15,6 +15,7 @@ type Hints struct {
 	unlinked  map[*ssa.Global]bool  // the variables that the kernel would misread if they were linked
 	noLinks   bool                  // the kernel does better with none
 	opened    map[*ssa.Package]bool // whose own memory a linked variable may lead to
+	expected  map[*ssa.Global]bool  // those that are built in although they may change: see expected.go
 	read      map[*ssa.Call]bool    // the calls of fmt whose text the kernel needs
 	hostCode  bool                  // text that is left out may be of the host's interfaces
 	carry     bool                  // big values are copied from each iteration of a loop to the next
@@ -30,5 +31,6 @@ func NewHints() *Hints {
 		places: map[site]placement{}, needed: map[*ssa.Global]bool{}, atLaunch: map[*ssa.Global]bool{},
 		filled: map[*ssa.Global]bool{}, read: map[*ssa.Call]bool{}, calls: newCallHints(), results: map[site]bool{},
 		evaluated: map[evaluationKey]*evaluation{}, opened: map[*ssa.Package]bool{}, unlinked: map[*ssa.Global]bool{},
+		expected: map[*ssa.Global]bool{},
 	}
 }

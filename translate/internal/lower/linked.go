@@ -41,6 +41,10 @@ func (l *Lowering) unnamedVariable(g *ssa.Global) *ir.Object {
 	if !slices.Contains(c.launched, g) {
 		c.launched = append(c.launched, g)
 	}
+	if c.linkedIn[l.Pos.Func] == nil {
+		c.linkedIn[l.Pos.Func] = map[*ssa.Global]bool{}
+	}
+	c.linkedIn[l.Pos.Func][g] = true
 	// It may point to memory that never leaves its package, and that the kernel has taken for unknown to the host.
 	if l.layout(v.Type()).Pointers && !hints.opened[g.Pkg] {
 		hints.opened[g.Pkg] = true

@@ -56,6 +56,9 @@ func (p *pkg) examine(q question, f *finding) *Refusal {
 	if f.unproven = refusal != nil || p.spoilt(question{g: g}) != nil; refusal != nil && q.own && f.steady && checkable(f.objects) {
 		return p.unchanged(q, f, true)
 	}
+	if refusal != nil {
+		f.expectation, f.escapes = p.expect(g, f), true
+	}
 	return refusal
 }
 

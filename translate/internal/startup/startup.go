@@ -80,6 +80,8 @@ type Value struct {
 
 	Filled []*eval.Object // the memory that any sync.Once has written for it, and that the host may have yet to write
 
+	Expects []*Expectation // see [World.Expecting]
+
 	Used *eval.Record // the code and the variables that went into it
 }
 
@@ -94,6 +96,8 @@ type finding struct {
 	unproven bool
 	late     bool // a sync.Once outside it fills it
 	fills    bool // it holds one
+
+	expectation *Expectation // that would answer the refusal, or nil
 }
 
 // New returns a world in which nothing has run.
@@ -114,13 +118,22 @@ func (w *World) Value(g *ssa.Global, own bool) (*Value, *Refusal) {
 }
 
 func (w *World) value(q question) (*Value, *Refusal) {
-	if v := w.values[q]; v != nil {
-		return v, nil
+	if w.values[q] == nil {
+		all, refusal := w.needs(q, func(*finding) bool { return false })
+		if refusal != nil {
+			return nil, refusal
+		}
+		w.values[q] = w.assemble(all)
 	}
+	return w.values[q], nil
+}
+
+// needs returns q and all that it depends on, or else the first refusal among them that is not excused.
+func (w *World) needs(q question, excused func(*finding) bool) ([]question, *Refusal) {
 	all := []question{q}
 	for i := 0; i < len(all); i++ {
 		f := w.find(all[i])
-		if f.refusal != nil {
+		if f.refusal != nil && !excused(f) {
 			return nil, f.refusal
 		}
 		for _, g := range f.needs {
@@ -129,6 +142,12 @@ func (w *World) value(q question) (*Value, *Refusal) {
 			}
 		}
 	}
+	return all, nil
+}
+
+// assemble returns the value of the first variable, which depends on the others.
+func (w *World) assemble(all []question) *Value {
+	q := all[0]
 	f := w.find(q)
 	v := &Value{Object: w.machine.Variable(q.g), Known: map[*eval.Object]bool{}, Steady: f.steady, Late: f.late && !w.standard(q.g.Pkg) && !w.frozen(q.g), Used: eval.NewRecord()}
 	for _, q := range all {
@@ -152,8 +171,7 @@ func (w *World) value(q question) (*Value, *Refusal) {
 		v.Known[o] = shared && (o.Kind == eval.Memory || o.Kind == eval.Map) && (owner == nil || !comparesForSpeed(owner.Pkg))
 	}
 	v.Holders = w.holders(v.Used)
-	w.values[q] = v
-	return v, nil
+	return v
 }
 
 func (w *World) holders(used *eval.Record) map[*eval.Object]*ssa.Global {

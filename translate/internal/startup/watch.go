@@ -40,11 +40,12 @@ type watch struct {
 // A sighting is what a watch has found.
 type sighting struct {
 	objects []*eval.Object
-	writer  *ssa.Function // the first that has a pointer which may be written through
-	certain bool          // the write was seen, and not only an escape
-	alias   *ssa.Global   // another exported variable that leads to the memory
-	escapes bool          // the host's values may point there
-	onces   []once        // in the memory
+	writer  *ssa.Function   // the first that has a pointer which may be written through
+	certain bool            // the write was seen, and not only an escape
+	writers []*ssa.Function // all such, with repeats
+	alias   *ssa.Global     // another exported variable that leads to the memory
+	escapes bool            // the host's values may point there
+	onces   []once          // in the memory
 }
 
 // A fact says that a value holds watched pointers.
@@ -117,7 +118,7 @@ func (w *watch) first(key any) bool {
 }
 
 func (w *watch) writes(certain bool) {
-	if w.writer == nil {
+	if w.writers = append(w.writers, w.origin); w.writer == nil {
 		w.writer, w.certain = w.origin, certain
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gokernel/gokernel/translate/internal/front/pair"
 	"github.com/gokernel/gokernel/translate/internal/layout"
+	"github.com/gokernel/gokernel/translate/internal/startup"
 )
 
 // A variable that the file cannot name is reached through //go:linkname. A package may declare each symbol only once, so
@@ -31,6 +32,16 @@ func (h hidden) pointerTo(v *types.Var) (string, error) {
 		return "", fmt.Errorf("its package declares the name of one of Go's own types, which generated code needs for %s.%s; rename that", v.Pkg().Name(), v.Name())
 	}
 	return fmt.Sprintf("%s.Linked[%s](&%s)", h.gen1(), twin, name), nil
+}
+
+// expect returns the assumption that a variable has the expected value.
+func (h hidden) expect(e *startup.Expectation) (string, error) {
+	pointer, err := h.pointerTo(e.Variable)
+	name, sum := e.Variable.Pkg().Path()+"."+e.Variable.Name(), sha256.Sum256(e.Bytes)
+	if !e.Behind {
+		return fmt.Sprintf(`%s.Expect(%q, %s, "%x")`, h.gen1(), name, pointer, sum), err
+	}
+	return fmt.Sprintf(`%s.ExpectBehind(%q, %s, %d, "%x")`, h.gen1(), name, pointer, len(e.Bytes), sum), err
 }
 
 // symbolPrefix spells an import path as the linker does. Of the characters that it escapes, a module can have only dots.

@@ -65,6 +65,13 @@ func (f *File) addPass(d *draft.Draft, pass Pass) (string, error) {
 	for _, v := range pass.Result.Assumed {
 		h.assumed = append(h.assumed, fmt.Sprintf("%s.Assume(%q, &%s)", f.gen1(), v.Pkg().Name()+"."+v.Name(), f.qualified(v)))
 	}
+	for _, e := range pass.Result.Expected {
+		call, err := h.expect(e)
+		if err != nil {
+			return "", err
+		}
+		h.assumed = append(h.assumed, call)
+	}
 	f.private.WriteString(h.declarations())
 	f.private.WriteString(h.assertions())
 	return h.name, nil

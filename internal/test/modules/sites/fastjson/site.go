@@ -11,7 +11,7 @@ var Inputs = []string{
 	"",
 }
 
-//gokernel:foreach frozen=github.com/valyala/fastjson.valueTrue,github.com/valyala/fastjson.valueFalse,github.com/valyala/fastjson.valueNull
+//gokernel:foreach
 func Site(record string) int {
 	var p fastjson.Parser
 	v, err := p.Parse(record)

@@ -9,5 +9,5 @@ import (
 
 var Inputs = []string{"", "a", "twelve bytes", "héllo, 世界", strings.Repeat("0123456789", 13), strings.Repeat("go, gopher! ", 99)}
 
-//gokernel:foreach frozen=github.com/zeebo/xxh3.key
+//gokernel:foreach
 func Site(key string) uint64 { return xxh3.HashString(key) }

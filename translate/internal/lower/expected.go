@@ -1,0 +1,81 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/front/source"
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/startup"
+)
+
+// A published module's variable that may change, and that the kernel cannot take from the launch, may be expected: its
+// initial value is built in, and a launch fails unless it finds that value in the host's variable.
+
+// Expected returns what a launch must find.
+func (l *Lowering) Expected() []*startup.Expectation { return l.constants.expects }
+
+// Expecting returns the hints for a first lowering that expects the variables behind these refusals. It returns nil if
+// that would leave one of them.
+func (l *Lowering) Expecting(refusals []ir.Refusal) *Hints {
+	hints, blamed := NewHints(), l.blame()
+	maps.Copy(hints.expected, l.config.Hints.expected)
+	for _, r := range refusals {
+		variables := slices.Clone(blamed[r.Reason])
+		if variables == nil {
+			variables = l.linkedAlong(r.Pos)
+		}
+		if variables = slices.DeleteFunc(variables, func(g *ssa.Global) bool { return !l.expectable(g) }); len(variables) == 0 {
+			return nil
+		}
+		for _, g := range variables {
+			hints.expected[g] = true
+		}
+	}
+	if len(hints.expected) == len(l.config.Hints.expected) {
+		return nil
+	}
+	return hints
+}
+
+// blame returns the variables that each reason is about.
+func (l *Lowering) blame() map[ir.Reason][]*ssa.Global {
+	blamed := maps.Clone(l.constants.wants)
+	add := func(r ir.Reason, g *ssa.Global) { blamed[r] = append(slices.Clip(blamed[r]), g) }
+	for g, o := range l.constants.unknown {
+		add(o.ReadOnly, g)
+	}
+	for _, g := range l.linked() {
+		add(hostmem.WritesVariable(g.Name()), g) // a store that may reach a constant is only a fault if it does
+	}
+	return blamed
+}
+
+// linkedAlong returns the linked variables that a chain of calls mentions. One may be a setting that rules the call out.
+func (l *Lowering) linkedAlong(pos *ir.Pos) (variables []*ssa.Global) {
+	for ; pos != nil; pos = pos.Caller {
+		variables = slices.AppendSeq(variables, maps.Keys(l.constants.linkedIn[pos.Func]))
+	}
+	return variables
+}
+
+// expectable reports whether g can be built in, with checks that see any change to what it stands for.
+func (l *Lowering) expectable(g *ssa.Global) bool {
+	_, refusal := l.config.Startup.Value(g, false)
+	if l.named(g) != nil || refusal == nil || l.registrant(g, refusal) != nil {
+		return false
+	}
+	value := l.config.Startup.Expecting(g)
+	return value != nil && !slices.ContainsFunc(value.Expects, func(e *startup.Expectation) bool {
+		// Another form of a setter may keep the setting elsewhere.
+		writers := source.NewReached()
+		for _, fn := range e.Writers {
+			writers.Functions[fn] = true
+		}
+		pkg := e.Variable.Pkg()
+		return l.config.Module(pkg) == l.config.Module(l.config.Package) || l.config.Linkable(e.Variable) == nil || !l.config.Alike(pkg, writers)
+	})
+}
