@@ -62,23 +62,28 @@ func (s *Span) Items(yield func(kernel.Item) bool) {
 }
 
 // An Assumption is a package-level variable whose initial value a kernel has built in.
-type Assumption struct{ assumption *engine.Assumption }
+type Assumption struct {
+	assumption  *engine.Assumption
+	expectation *engine.Expectation // in its place
+}
 
 // Assume notes the variable's value. A launch fails if that, or anything that it points to, has changed since.
 func Assume[T any](name string, variable *T) Assumption {
-	return Assumption{engine.Assume(name, reflect.ValueOf(variable))}
+	return Assumption{assumption: engine.Assume(name, reflect.ValueOf(variable))}
 }
 
 // Expect says that a variable's bytes have that SHA-256 sum. A launch on an OpenCL device fails if they do not. The name
 // has the variable's import path.
 func Expect[T any](name string, variable *T, sum string) Assumption {
-	return Assumption{engine.Expectation{Name: name, Variable: reflect.ValueOf(variable).Elem(), Sum: sum}.Assumption()}
+	return Assumption{expectation: &engine.Expectation{Name: name, Variable: reflect.ValueOf(variable).Elem(), Sum: sum}}
 }
 
-// ExpectBehind is [Expect] for the size bytes that a pointer or a slice leads to. Nil passes too, since the variable is
-// assigned only once, perhaps by a sync.Once that has yet to run.
-func ExpectBehind[T any](name string, variable *T, size uintptr, sum string) Assumption {
-	return Assumption{engine.Expectation{Name: name, Variable: reflect.ValueOf(variable).Elem(), Behind: true, Size: size, Sum: sum}.Assumption()}
+// Behind makes the sum of a call of [Expect] that of the size bytes to which its pointer or slice leads. With lazy, nil
+// passes too, since a sync.Once has yet to assign it.
+func (a Assumption) Behind(size uintptr, lazy bool) Assumption {
+	e := *a.expectation
+	e.Behind, e.Size, e.Lazy = true, size, lazy
+	return Assumption{expectation: &e}
 }
 
 // Linked returns another package's variable, for which the linker has made symbol a second name. T is laid out as its type
@@ -109,7 +114,11 @@ func NewKernel[A any](f *File, key string, run func(args *A, s *Span), assumptio
 		k.spare.Put((*A)(args))
 	}
 	for _, a := range assumptions {
-		k.kernel.Assumptions = append(k.kernel.Assumptions, a.assumption)
+		if a.expectation != nil {
+			k.kernel.Expectations = append(k.kernel.Expectations, a.expectation)
+		} else {
+			k.kernel.Assumptions = append(k.kernel.Assumptions, a.assumption)
+		}
 	}
 	return k
 }

@@ -14,8 +14,6 @@ type Assumption struct {
 	name  string
 	parts []part
 	maps  []entries
-
-	expected *Expectation // in place of all the above
 }
 
 // Entries are a map that the variable leads to, and slices of the keys and values that it had. No look-up finds a NaN,

@@ -16,11 +16,9 @@ type Expectation struct {
 	Variable reflect.Value // it is not read until the module's version is known to be right
 	Behind   bool          // the sum is of the Size bytes that the variable leads to
 	Size     uintptr
+	Lazy     bool // the variable may also be nil
 	Sum      string
 }
-
-// Assumption returns e in the form that a [Kernel] holds.
-func (e Expectation) Assumption() *Assumption { return &Assumption{expected: &e} }
 
 // met reports whether the variable has the expected value, and no launch is about to write there.
 func (e *Expectation) met(writes func(region.Range) bool) bool {
@@ -28,7 +26,7 @@ func (e *Expectation) met(writes func(region.Range) bool) bool {
 	r := region.Range{Ptr: v.Addr().UnsafePointer(), Size: v.Type().Size()}
 	if e.Behind {
 		if v.IsNil() {
-			return true
+			return e.Lazy
 		}
 		if r = (region.Range{Ptr: v.UnsafePointer(), Size: e.Size}); v.Kind() == reflect.Slice && uintptr(v.Len())*v.Type().Elem().Size() != e.Size {
 			return false
@@ -42,6 +40,6 @@ func (e *Expectation) met(writes func(region.Range) bool) bool {
 }
 
 func (e *Expectation) failure() error {
-	return fmt.Errorf("it has the initial value of %s built in, and the program or a launch has given that another; make that call on the host, or, "+
-		"if the package only arranges the variable for this processor, add frozen=%[1]s to the directive", e.Name)
+	return fmt.Errorf("it has the initial value of %s built in, and the host's is another; if the program or a launch has changed it, make that call "+
+		"on the host; if it only varies with the processor, or with the last bits of package math, add frozen=%[1]s to the directive", e.Name)
 }

@@ -28,18 +28,19 @@ func NewFile(source, goFile string) *File {
 
 // A Kernel is a generated kernel, which is decoded at its first launch.
 type Kernel struct {
-	File        *File
-	Key         string // as the .go file has it, with the generation
-	Args        reflect.Type
-	Run         func(args unsafe.Pointer, s *item.Span)
-	Recycle     func(args unsafe.Pointer) // takes back a launch's argument struct
-	Assumptions []*Assumption
-	Types       map[int]reflect.Type // that the launcher names, by their number in the description's Tags
+	File         *File
+	Key          string // as the .go file has it, with the generation
+	Args         reflect.Type
+	Run          func(args unsafe.Pointer, s *item.Span)
+	Recycle      func(args unsafe.Pointer) // takes back a launch's argument struct
+	Assumptions  []*Assumption
+	Expectations []*Expectation
+	Types        map[int]reflect.Type // that the launcher names, by their number in the description's Tags
 
 	once      sync.Once
 	loaded    *device.Kernel
 	err       error
-	variables bool // it reads package-level variables
+	variables bool // a launch reads package-level variables
 }
 
 func (k *Kernel) load() (*device.Kernel, error) {
@@ -79,6 +80,7 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	k.variables = k.Expectations != nil
 	for _, n := range layout.Nodes {
 		k.variables = k.variables || n.Variable
 	}
@@ -90,7 +92,7 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 
 // assumed returns the address of the variable in one of the kernel's assumptions, or nil if there is none such.
 func (k *Kernel) assumed(i int) unsafe.Pointer {
-	if i >= len(k.Assumptions) || k.Assumptions[i].parts == nil {
+	if i >= len(k.Assumptions) {
 		return nil
 	}
 	return k.Assumptions[i].parts[0].live.Ptr

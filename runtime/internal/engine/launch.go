@@ -140,9 +140,6 @@ func (s *state) writes(r region.Range) bool {
 
 func (s *state) checkVariables(k *Kernel, set *args.Set) error {
 	for _, a := range k.Assumptions {
-		if e := a.expected; e != nil && s.device != Go() && !e.met(s.writes) {
-			return e.failure()
-		}
 		pending := slices.ContainsFunc(a.parts, func(p part) bool { return s.writes(p.live) })
 		if pending || !a.holds() {
 			return fmt.Errorf("it has the initial value of %s built in, and the program or a launch has changed that; pass it as an argument", a.name)
@@ -150,6 +147,12 @@ func (s *state) checkVariables(k *Kernel, set *args.Set) error {
 	}
 	if !k.variables {
 		return nil
+	}
+	for _, e := range k.Expectations {
+		written := func(r region.Range) bool { return s.writes(r) || slices.ContainsFunc(set.SpareRanges(), r.Overlaps) }
+		if s.device != Go() && !e.met(written) {
+			return e.failure()
+		}
 	}
 	for i := 1; i < len(set.Layout.Nodes); i++ {
 		if v := &set.Spans[i]; v.Copied && s.writes(v.Range) {

@@ -10,6 +10,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/startup"
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
 // A published module's variable that may change, and that the kernel cannot take from the launch, may be expected: its
@@ -17,6 +18,21 @@ import (
 
 // Expected returns what a launch must find.
 func (l *Lowering) Expected() []*startup.Expectation { return l.constants.expects }
+
+// noteExpected follows the building in of a value.
+func (l *Lowering) noteExpected(value *startup.Value) {
+	c := &l.constants
+	for _, e := range value.Expects {
+		if !slices.Contains(c.expects, e) {
+			c.expects = append(c.expects, e)
+		}
+		for _, o := range value.Objects {
+			if o.Kind == eval.Memory {
+				c.changeable[c.places[o].object] = true
+			}
+		}
+	}
+}
 
 // Expecting returns the hints for a first lowering that expects the variables behind these refusals. It returns nil if
 // that would leave one of them.
@@ -71,11 +87,11 @@ func (l *Lowering) expectable(g *ssa.Global) bool {
 	value := l.config.Startup.Expecting(g)
 	return value != nil && !slices.ContainsFunc(value.Expects, func(e *startup.Expectation) bool {
 		// Another form of a setter may keep the setting elsewhere.
-		writers := source.NewReached()
-		for _, fn := range e.Writers {
-			writers.Functions[fn] = true
+		setters := source.NewReached()
+		for _, fn := range e.Setters {
+			setters.Functions[fn] = true
 		}
 		pkg := e.Variable.Pkg()
-		return l.config.Module(pkg) == l.config.Module(l.config.Package) || l.config.Linkable(e.Variable) == nil || !l.config.Alike(pkg, writers)
+		return l.config.Module(pkg) == l.config.Module(l.config.Package) || l.config.Linkable(e.Variable) == nil || !l.config.Alike(pkg, setters)
 	})
 }

@@ -25,7 +25,9 @@ type constants struct {
 	objects map[*ssa.Global]*ir.Object
 	places  map[*eval.Object]place
 	assumed []*types.Var
-	expects []*startup.Expectation
+
+	expects    []*startup.Expectation
+	changeable map[*ir.Object]bool // their memory
 
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
@@ -39,14 +41,15 @@ type constants struct {
 
 func newConstants() constants {
 	return constants{
-		objects:   map[*ssa.Global]*ir.Object{},
-		places:    map[*eval.Object]place{},
-		unknown:   map[*ssa.Global]*ir.Object{},
-		causes:    map[*ssa.Global]string{},
-		filled:    map[string][]*eval.Object{},
-		linkedIn:  map[string]map[*ssa.Global]bool{},
-		wants:     map[ir.Reason][]*ssa.Global{},
-		originals: map[*ir.Object]original{},
+		objects:    map[*ssa.Global]*ir.Object{},
+		places:     map[*eval.Object]place{},
+		unknown:    map[*ssa.Global]*ir.Object{},
+		causes:     map[*ssa.Global]string{},
+		filled:     map[string][]*eval.Object{},
+		linkedIn:   map[string]map[*ssa.Global]bool{},
+		changeable: map[*ir.Object]bool{},
+		wants:      map[ir.Reason][]*ssa.Global{},
+		originals:  map[*ir.Object]original{},
 	}
 }
 
@@ -162,11 +165,7 @@ func (l *Lowering) initialValue(g *ssa.Global) *ir.Object {
 	module := l.config.Module(g.Pkg.Pkg)
 	c.filled[module] = append(c.filled[module], value.Filled...)
 	l.use(value.Used)
-	for _, e := range value.Expects {
-		if !slices.Contains(c.expects, e) {
-			c.expects = append(c.expects, e)
-		}
-	}
+	l.noteExpected(value)
 	for _, filled := range value.Fills {
 		c.again = c.again || !l.config.Hints.filled[filled] && (c.causes[filled] != "" || slices.Contains(c.launched, filled))
 		l.config.Hints.filled[filled] = true

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -57,7 +58,7 @@ func (p *pkg) examine(q question, f *finding) *Refusal {
 		return p.unchanged(q, f, true)
 	}
 	if refusal != nil {
-		f.expectation, f.escapes = p.expect(g, f), true
+		f.expectation, f.escapes = sync.OnceValue(func() *Expectation { return p.expect(g, f) }), true
 	}
 	return refusal
 }

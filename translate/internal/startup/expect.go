@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -18,8 +19,9 @@ import (
 type Expectation struct {
 	Variable *types.Var
 	Behind   bool // the block is what the variable points to, and the variable is assigned only once
+	Lazy     bool // by a sync.Once, which the host may have yet to run
 	Bytes    []byte
-	Writers  []*ssa.Function // through which it may change
+	Setters  []*ssa.Function // that may change it, or decide whether it is changed
 }
 
 // Expecting is [World.Value] for a variable of another package, given that the value's Expects hold. It returns nil if
@@ -27,7 +29,7 @@ type Expectation struct {
 func (w *World) Expecting(g *ssa.Global) *Value {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	all, refusal := w.needs(question{g: g}, func(f *finding) bool { return f.expectation != nil })
+	all, refusal := w.needs(question{g: g}, func(f *finding) bool { return f.expectation != nil && f.expectation() != nil })
 	if refusal != nil {
 		return nil
 	}
@@ -37,10 +39,11 @@ func (w *World) Expecting(g *ssa.Global) *Value {
 		w.gather(q, used, map[question]bool{})
 	}
 	for _, q := range all {
-		e := w.find(q).expectation
-		if e == nil {
+		f := w.find(q)
+		if f.refusal == nil {
 			continue
 		}
+		e := f.expectation()
 		// What is computed from a variable may have been, while that had another value.
 		if q.g != g && (!e.Behind || w.pkg(q.g.Pkg).loads(q.g, used)) {
 			return nil
@@ -67,28 +70,74 @@ func isLoad(instr ssa.Instruction) bool {
 	return ok && load.Op == token.MUL
 }
 
-// expect returns what a launch would have to find in g, or nil if that is more than a block.
+// expect returns what a launch would have to find in g, or nil if that is more than a block. It seals the block.
 func (p *pkg) expect(g *ssa.Global, f *finding) *Expectation {
 	variable, ok := g.Object().(*types.Var)
 	block := f.objects[0]
 	e := &Expectation{Variable: variable, Behind: block.Parts() != nil}
-	if e.Behind && p.pointsToAll(block) && p.assignedOnce(g) {
-		block = block.Words[0].To
-	} else if f.late { // a launch could not tell whether the host has yet to fill it, or has changed it back
+	if e.Behind {
+		if !p.pointsToAll(block) || !p.assignedOnly(g, f.late) {
+			return nil
+		}
+		block, e.Lazy = block.Words[0].To, f.late
+	}
+	// In any other place, a launch could not tell whether the host has yet to run a sync.Once, or has undone its work.
+	if !ok || block.Kind != eval.Memory || block.Parts() != nil || holdsSync(block) || slices.ContainsFunc(f.objects, p.world.filledLate) && !e.Lazy {
 		return nil
 	}
-	if !ok || block.Kind != eval.Memory || block.Parts() != nil || holdsSync(block) {
+	s := schedule{p, map[*ssa.Function]timing{}}
+	if e.Setters, ok = p.setting(p.watch(g, func(use ssa.Instruction) bool { return s.of(use.Parent()).later }, false).writers); !ok {
 		return nil
+	}
+	for _, o := range f.objects {
+		o.Sealed, p.world.owners[o] = true, p
 	}
 	for _, w := range block.Words {
 		e.Bytes = binary.LittleEndian.AppendUint64(e.Bytes, w.N)
 	}
-	s := schedule{p, map[*ssa.Function]timing{}}
-	e.Bytes, e.Writers = e.Bytes[:block.Size], p.watch(g, func(use ssa.Instruction) bool { return s.of(use.Parent()).later }, false).writers
-	if slices.ContainsFunc(e.Writers, isInit) { // of an importer, so no launch would find the value
-		return nil
-	}
+	e.Bytes = e.Bytes[:block.Size]
 	return e
+}
+
+// setting returns some writers, their callers, and the functions whose results those take. It reports false if an
+// importer's initialiser writes, so that no launch would find the value, or if a sync.Once may.
+func (p *pkg) setting(writers []*ssa.Function) ([]*ssa.Function, bool) {
+	var code leads
+	add := func(fn *ssa.Function) {
+		if code.first(source(fn)) {
+			code.functions = append(code.functions, source(fn))
+		}
+	}
+	for _, fn := range writers {
+		if add(fn); isInit(fn) {
+			return nil, false
+		}
+	}
+	for i := 0; i < len(code.functions); i++ {
+		for _, use := range p.mentionsOf(code.functions[i]) {
+			if made, ok := use.(*ssa.MakeClosure); ok && slices.ContainsFunc(*made.Referrers(), startsOnce) || startsOnce(use) {
+				return nil, false
+			}
+			if !isInit(use.Parent()) {
+				add(use.Parent())
+			}
+		}
+	}
+	for i := 0; i < len(code.functions); i++ {
+		for instr := range instructions(code.functions[i]) {
+			if call, ok := instr.(*ssa.Call); ok && call.Call.StaticCallee() != nil && len(*call.Referrers()) > 0 && !p.standardCode(call.Call.StaticCallee()) {
+				eval.Build(call.Call.StaticCallee())
+				add(call.Call.StaticCallee())
+			}
+		}
+	}
+	return code.functions, true
+}
+
+func startsOnce(instr ssa.Instruction) bool { return strings.HasPrefix(callee(instr), "sync.Once") }
+
+func (p *pkg) standardCode(fn *ssa.Function) bool {
+	return source(fn).Pkg != nil && p.world.standard(source(fn).Pkg)
 }
 
 // pointsToAll reports whether a variable is a pointer or a slice to the whole of some memory that no other package has made.
@@ -106,11 +155,18 @@ func (p *pkg) pointsToAll(variable *eval.Object) bool {
 	return types.Identical(variable.Type.Underlying(), types.Typ[types.UnsafePointer])
 }
 
-// assignedOnce reports whether g is only read, but by the package's initialiser or a sync.Once.
-func (p *pkg) assignedOnce(g *ssa.Global) bool {
+// assignedOnly reports whether g is only read, but by the package's initialiser or, if it is late, by a sync.Once instead.
+func (p *pkg) assignedOnly(g *ssa.Global, late bool) bool {
 	s := schedule{p, map[*ssa.Function]timing{}}
+	inTime := func(fn *ssa.Function) bool {
+		if late { // any other function may also have run at the start
+			mentions := p.mentionsOf(fn)
+			return len(mentions) == 1 && startsOnce(mentions[0]) && !s.of(fn).later
+		}
+		return !s.of(fn).later && s.of(fn).onces == nil
+	}
 	return !p.exposed(g) && !slices.ContainsFunc(p.usesOf(g), func(use ssa.Instruction) bool {
 		store, stores := use.(*ssa.Store)
-		return !isLoad(use) && (!stores || store.Val == g || s.of(use.Parent()).later)
+		return !isLoad(use) && (!stores || store.Val == g || !inTime(use.Parent()))
 	})
 }

@@ -97,7 +97,7 @@ type finding struct {
 	late     bool // a sync.Once outside it fills it
 	fills    bool // it holds one
 
-	expectation *Expectation // that would answer the refusal, or nil
+	expectation func() *Expectation // that would answer the refusal, if any; nil unless that is only of a change
 }
 
 // New returns a world in which nothing has run.

@@ -37,11 +37,11 @@ func (h hidden) pointerTo(v *types.Var) (string, error) {
 // expect returns the assumption that a variable has the expected value.
 func (h hidden) expect(e *startup.Expectation) (string, error) {
 	pointer, err := h.pointerTo(e.Variable)
-	name, sum := e.Variable.Pkg().Path()+"."+e.Variable.Name(), sha256.Sum256(e.Bytes)
-	if !e.Behind {
-		return fmt.Sprintf(`%s.Expect(%q, %s, "%x")`, h.gen1(), name, pointer, sum), err
+	call := fmt.Sprintf(`%s.Expect(%q, %s, "%x")`, h.gen1(), e.Variable.Pkg().Path()+"."+e.Variable.Name(), pointer, sha256.Sum256(e.Bytes))
+	if e.Behind {
+		call += fmt.Sprintf(".Behind(%d, %t)", len(e.Bytes), e.Lazy)
 	}
-	return fmt.Sprintf(`%s.ExpectBehind(%q, %s, %d, "%x")`, h.gen1(), name, pointer, len(e.Bytes), sum), err
+	return call, err
 }
 
 // symbolPrefix spells an import path as the linker does. Of the characters that it escapes, a module can have only dots.
