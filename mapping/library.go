@@ -40,6 +40,9 @@ func libraryRows() []Row {
 			standIn("memequal", "func(unsafe.Pointer, unsafe.Pointer, uintptr) bool", "Same"),
 		),
 		in("crypto/internal/constanttime", standIn("boolToUint8", "func(bool) uint8", "Bit")),
+		in("crypto/internal/fips140hash", // the result is the argument's only field
+			Row{Name: "sha3Unwrap", Signature: "func(*sha3.SHA3) *sha3.Digest", Primitive: Identity},
+		),
 		in("log",
 			Row{Name: "Panic", Signature: "func(...any)", Primitive: PanicFormatted},
 			Row{Name: "Panicln", Signature: "func(...any)", Primitive: PanicFormatted},

@@ -41,6 +41,8 @@ var pipeline = []step{
 
 	// These ask what every write and every pointer may be, so they wait for the last call.
 	{name: "propagating arguments", on: kernel, stage: ir.Whole, run: changes(pass.PropagateArguments), again: true},
+	// What the host's memory may get depends on where a store may go.
+	{name: "checking stores", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.CheckStores() }},
 	// Forwarding would hide a copy that the host is to get.
 	{name: "finding changes", on: kernel, stage: ir.Whole, run: (*job).findChanges},
 	{name: "forwarding copies", on: kernel, stage: ir.Whole, run: (*job).forwardCopies, again: true},

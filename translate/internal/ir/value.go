@@ -67,6 +67,9 @@ func (s *Site) String() string { return s.What }
 // Unreachable is the site of a check that marks a path that no item takes. Once it has a condition, it goes.
 var Unreachable = &Site{What: "unreachable", Parts: []format.Part{{Text: "gokernel took this code to be unreachable, which is a bug to report"}}}
 
+// WritesVariable is the site of a store that may reach a package-level variable, if it does.
+var WritesVariable = &Site{What: "store", Parts: []format.Part{{Text: "a kernel cannot write a package-level variable"}}}
+
 // The sites of the checks on a Claim.
 var (
 	OutOfMemory   = &Site{What: "allocation", Parts: []format.Part{{Text: "out of memory"}}, Exhausts: format.HeapSpace}

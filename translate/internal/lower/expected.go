@@ -7,7 +7,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/translate/internal/front/source"
-	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/startup"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
@@ -60,12 +59,8 @@ func (l *Lowering) Expecting(refusals []ir.Refusal) *Hints {
 // blame returns the variables that each reason is about.
 func (l *Lowering) blame() map[ir.Reason][]*ssa.Global {
 	blamed := maps.Clone(l.constants.wants)
-	add := func(r ir.Reason, g *ssa.Global) { blamed[r] = append(slices.Clip(blamed[r]), g) }
 	for g, o := range l.constants.unknown {
-		add(o.ReadOnly, g)
-	}
-	for _, g := range l.linked() {
-		add(hostmem.WritesVariable(g.Name()), g) // a store that may reach a constant is only a fault if it does
+		blamed[o.ReadOnly] = append(slices.Clip(blamed[o.ReadOnly]), g)
 	}
 	return blamed
 }

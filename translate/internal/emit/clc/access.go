@@ -163,7 +163,7 @@ func (p *printer) headers(o *ir.Object) *memory {
 func (p *printer) store(v *ir.Value) {
 	text := p.among(v.Args[0], v.Pos, func(o *ir.Object) string {
 		if o.Space == ir.Constant {
-			return p.noteFault(v.Pos, writesConstant)
+			return p.noteFault(v.Pos, ir.WritesVariable)
 		}
 		return p.accessed(v, o) + " = " + p.expression(v.Args[2])
 	})

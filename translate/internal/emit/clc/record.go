@@ -34,8 +34,6 @@ func (p *printer) siteAt(pos *ir.Pos, message *ir.Site) string {
 
 var lost = &ir.Site{Parts: []format.Part{{Text: "gokernel lost track of a pointer, which is a bug to report"}}}
 
-var writesConstant = &ir.Site{Parts: []format.Part{{Text: "a kernel cannot write a package-level variable"}}}
-
 func (p *printer) lostPointer(pos *ir.Pos) string { return p.noteFault(pos, lost) }
 
 // noteFault returns an expression that is 0, and notes a fault. The item goes on, since a barrier may lie ahead.
