@@ -39,6 +39,10 @@ func libraryRows() []Row {
 			standIn("memclrNoHeapPointers", "func(unsafe.Pointer, uintptr)", "Clear"),
 			standIn("memequal", "func(unsafe.Pointer, unsafe.Pointer, uintptr) bool", "Same"),
 		),
+		in("crypto",
+			Row{Name: "Hash.Available", Signature: "func() bool", Primitive: HasHash},
+			Row{Name: "Hash.New", Signature: "func() hash.Hash", Primitive: NewHash},
+		),
 		in("crypto/internal/constanttime", standIn("boolToUint8", "func(bool) uint8", "Bit")),
 		in("crypto/internal/fips140hash", // the result is the argument's only field
 			Row{Name: "sha3Unwrap", Signature: "func(*sha3.SHA3) *sha3.Digest", Primitive: Identity},

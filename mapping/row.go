@@ -59,6 +59,9 @@ const (
 	Own               Primitive = "own"                 // a pointer, if it is to the item's own memory; any other refuses the kernel
 	OwnUnlessConstant Primitive = "own unless constant" // the same, but nil for memory that is built in
 
+	NewHash Primitive = "new hash" // calls what the imports of the kernel's package register for a crypto.Hash
+	HasHash Primitive = "has hash" // true if they register one; a fault if not, since other packages may
+
 	ValueOf  Primitive = "reflect value"
 	TypeOf   Primitive = "reflect type"
 	TypeFor  Primitive = "reflect type argument"

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"crypto"
 	"crypto/md5"
 	"hash/crc32"
 	"net/netip"
@@ -69,6 +70,14 @@ func startupCase(name string, a, b uint64) (r uint64) {
 	case "processor":
 		data := [20]byte{byte(a), byte(b), 19: byte(a >> 8)}
 		return mix(uint64(crc32.ChecksumIEEE(data[:b%21])), uint64(md5.Sum(data[:a%21])[3]))
+	case "registeredHash":
+		h := crypto.MD5 * crypto.Hash(a&1)
+		if !h.Available() {
+			return 1
+		}
+		d := crypto.MD5.New()
+		d.Write([]byte{byte(b)})
+		return uint64(d.Sum(nil)[b%16])
 	case "handles":
 		ip := netip.AddrFrom16([16]byte{10: 0xff, 11: byte(a), 15: byte(b)}).Unmap()
 		h := unique.Make(a % 3)

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"refused/other"
+	_ "refused/other/plugin"
 
 	"github.com/gokernel/gokernel/kernel"
 )
@@ -95,6 +96,7 @@ func readsADefaultThatGetsOut(it kernel.Item, out []int) {
 }
 
 //gokernel:kernel
-func readsARegistry(it kernel.Item, h crypto.Hash, out []bool) {
-	out[0] = h.Available() // want `crypto.hashes.*package crypto/\w+ changes it at the start, through RegisterHash; make this call on the host`
+func readsARegistry(it kernel.Item, out []bool) {
+	out[0] = other.Enrolled(1)      // want `other.enrolled.*package refused/other/plugin changes it at the start, through Enrol; export it, or pass its value in`
+	out[1] = crypto.MD4.Available() // want `no import of the kernel's package registers this crypto.Hash`
 }

@@ -116,3 +116,8 @@ func init() {
 }
 
 func Unwound() int { return unwound }
+
+var enrolled [2]bool
+
+func Enrol(i int)         { enrolled[i] = true }
+func Enrolled(i int) bool { return enrolled[i] }

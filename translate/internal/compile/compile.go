@@ -97,7 +97,7 @@ func (j *job) lower() bool {
 		Intrinsics: j.spec.Intrinsics, Module: j.prog.Module, Opaque: j.prog.Opaque, Hints: j.hints, Brought: j.brought,
 		Startup: world(j.prog, j.spec.Frozen), Frozen: j.spec.Frozen,
 		ExactMath: j.spec.ExactMath, Replacements: j.spec.Replacements, LinkedTo: j.prog.LinkedTo, Version: j.prog.Version,
-		Linkable: j.prog.Linkable, Alike: j.prog.Alike, Registrant: j.prog.Registrant,
+		Linkable: j.prog.Linkable, Alike: j.prog.Alike, Registrants: j.prog.Registrants,
 	})
 	j.Func, j.reached = j.lowering.Func, j.lowering.Reached().Functions
 	return true

@@ -196,7 +196,10 @@ func (l *Lowering) registrant(g *ssa.Global, r *startup.Refusal) *types.Package 
 	if r.Variable != g || r.Writer == nil {
 		return nil
 	}
-	return l.config.Registrant(r.Writer, l.config.Package)
+	if all := l.config.Registrants(r.Writer, l.config.Package); all != nil {
+		return all[0]
+	}
+	return nil
 }
 
 func withPath(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }

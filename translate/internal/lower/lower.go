@@ -35,7 +35,7 @@ type Config struct {
 	Replacements map[*types.Func]*types.Func
 	LinkedTo     func(*types.Func) string
 	Linkable     func(*types.Var) []string
-	Registrant   func(*types.Func, *types.Package) *types.Package
+	Registrants  func(*types.Func, *types.Package) []*types.Package
 	Alike        func(*types.Package, source.Reached) bool
 	Version      func(*types.Package) string
 	Module       func(*types.Package) string

@@ -48,6 +48,8 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 	case mapping.ValueOf, mapping.TypeOf, mapping.TypeFor, mapping.Kind, mapping.Size, mapping.TypeName, mapping.OwnName, mapping.Length,
 		mapping.Address, mapping.Content, mapping.Swapper, mapping.Assign:
 		return l.reflection(p, c, args, result)
+	case mapping.NewHash, mapping.HasHash:
+		return l.registeredHash(c.fn, args[0][0], p == mapping.NewHash)
 	case mapping.Comparable:
 		return val{l.typeTest(args[0], types.Comparable)}
 	default:

@@ -88,6 +88,7 @@ func (c Config) loadWorld(ctx context.Context, goVersion string, units []*Unit, 
 		if u.Package != nil {
 			reached.unit(u)
 			reached.offered(u)
+			reached.hashes(u)
 		}
 	}
 	for _, row := range mapping.Rows() {
@@ -208,7 +209,7 @@ func (w *world) createSSA() {
 	}
 	w.program = &source.Program{
 		SSA: program, Module: w.module, Opaque: w.opaque, LinkedTo: w.linkedTo, Users: w.users, Linkable: w.linkable, Features: w.features(),
-		Registrant: w.registrant, Alike: w.alike,
+		Registrants: w.registrants, Alike: w.alike,
 	}
 	w.program.Version = func(pkg *types.Package) string { return w.byTypes[pkg].version() }
 }

@@ -37,8 +37,8 @@ type Program struct {
 	// Features are the variables in which other modules describe the processor.
 	Features []*types.Var
 
-	// Registrant returns a package whose init functions use another's function, or nil. It looks at from and its imports.
-	Registrant func(fn *types.Func, from *types.Package) *types.Package
+	// Registrants returns the packages whose init functions use another's function. It looks at from and its imports.
+	Registrants func(fn *types.Func, from *types.Package) []*types.Package
 
 	// Users returns the other packages that mention an exported variable, if no more of them can.
 	Users func(*types.Var) (users []*types.Package, all bool)

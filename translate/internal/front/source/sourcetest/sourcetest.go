@@ -51,7 +51,7 @@ func Kernel(t testing.TB, declarations string) (*source.Program, *source.Spec) {
 	return &source.Program{
 			SSA: prog, Module: func(p *types.Package) string { return p.Path() }, Opaque: func(*types.Func) string { return "" },
 			Version: func(*types.Package) string { return "" }, Users: func(*types.Var) ([]*types.Package, bool) { return nil, false },
-			Linkable: func(*types.Var) []string { return nil }, Registrant: func(*types.Func, *types.Package) *types.Package { return nil },
+			Linkable: func(*types.Var) []string { return nil }, Registrants: func(*types.Func, *types.Package) []*types.Package { return nil },
 		},
 		&source.Spec{Func: fn, Name: "k", Pos: fn.Pos(), Symbol: "k", Package: pkg.Pkg, Dir: ".", Offer: &source.Offer{Own: pkg, Uses: new(source.Uses)}}
 }

@@ -1,0 +1,6 @@
+// Package plugin registers itself.
+package plugin
+
+import "refused/other"
+
+func init() { other.Enrol(1) }
