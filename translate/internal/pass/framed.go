@@ -90,7 +90,7 @@ func (t *lifetimes) outlivedByCalls(alloc *ir.Value) bool {
 	home := t.calls.In(alloc)
 	return slices.ContainsFunc(append(t.carriers[alloc.Obj], alloc), func(v *ir.Value) bool {
 		code := t.calls.In(v)
-		return v.Op == ir.Store || code == home && v != alloc && liveAt(alloc, v, t.users[v]) ||
+		return v.Op == ir.Store || code == home && v != alloc && t.liveAt(alloc, v, t.users[v]) ||
 			slices.ContainsFunc(code.Calls, func(call *ir.Value) bool { return t.calls.Runs(call, home) && t.liveAcross(call, v) })
 	})
 }
@@ -101,7 +101,7 @@ func (t *lifetimes) nested(alloc *ir.Value) bool {
 	if !code.Recursive() || alloc.Obj.Elem == 0 {
 		return false
 	}
-	after := following(alloc, nil)
+	after := t.following(nil, alloc)
 	again := slices.DeleteFunc(slices.Clone(code.Calls), func(call *ir.Value) bool { return !t.calls.Runs(call, code) || !after(call) })
 	switch {
 	case len(again) == 0:
@@ -132,11 +132,11 @@ func (t *lifetimes) liveAcross(call, v *ir.Value) bool {
 	case known:
 		return live
 	case v.Op.IsLeaf():
-		live = slices.ContainsFunc(t.users[v], following(call, nil))
+		live = slices.ContainsFunc(t.users[v], t.following(nil, call))
 	case v.Op == ir.Result && v.Args[0] == call || !t.flow.Dominates(v.Block, call.Block):
 		return false
 	default:
-		live = liveAt(call, v, t.users[v])
+		live = t.liveAt(call, v, t.users[v])
 	}
 	t.across[[2]*ir.Value{call, v}] = live
 	return live

@@ -128,10 +128,23 @@ func (t *lifetimes) outlivedSoFar() (objects []*ir.Object) {
 // outlivedInLoop looks at one run of the code that has alloc. What its callees do counts as done by the calls.
 func (t *lifetimes) outlivedInLoop(alloc *ir.Value) bool {
 	code, carriers := t.calls.In(alloc), t.carriers[alloc.Obj]
+	after, reloads := map[*ir.Value]func(*ir.Value) bool{}, map[*ir.Object]bool{}
+	reloaded := func(holder *ir.Object, made *ir.Value) bool { // many stores have the same holders
+		if _, known := reloads[holder]; !known {
+			loads := seenFrom(t.calls, code, slices.DeleteFunc(slices.Clone(carriers), func(load *ir.Value) bool {
+				return !load.Op.IsLoad() || !slices.Contains(t.sets.Of(load.Args[0]), holder)
+			}))
+			if len(loads) > 0 && after[made] == nil {
+				after[made] = t.following(made, alloc)
+			}
+			reloads[holder] = slices.ContainsFunc(loads, after[made])
+		}
+		return reloads[holder]
+	}
 	return slices.ContainsFunc(carriers, func(v *ir.Value) bool {
 		if v.Op != ir.Store {
 			// A value is live only where it dominates, which spares most of them the walk.
-			return t.calls.In(v) == code && t.flow.Dominates(v.Block, alloc.Block) && liveAt(alloc, v, t.users[v])
+			return t.calls.In(v) == code && t.flow.Dominates(v.Block, alloc.Block) && t.liveAt(alloc, v, t.users[v])
 		}
 		return slices.ContainsFunc(t.sets.Of(v.Args[0]), func(holder *ir.Object) bool {
 			made := t.allocs[holder]
@@ -141,27 +154,24 @@ func (t *lifetimes) outlivedInLoop(alloc *ir.Value) bool {
 				}
 				made = nil
 			}
-			loads := seenFrom(t.calls, code, slices.DeleteFunc(slices.Clone(carriers), func(load *ir.Value) bool {
-				return !load.Op.IsLoad() || !slices.Contains(t.sets.Of(load.Args[0]), holder)
-			}))
 			return t.copied[holder] || slices.ContainsFunc(seenFrom(t.calls, code, []*ir.Value{v}), func(store *ir.Value) bool {
-				return heldAt(alloc, store, made, loads)
+				return t.heldAt(alloc, store, made, reloaded(holder, made))
 			})
 		})
 	})
 }
 
 // liveAt reports whether v may be used after alloc, with no new definition of v between.
-func liveAt(alloc, v *ir.Value, users []*ir.Value) bool {
-	after := following(alloc, v)
-	blocks := ir.Reach(alloc.Block, v.Block)
-	leaves := v.Block != alloc.Block || !after(v) || slices.Index(v.Block.Values, v) < slices.Index(v.Block.Values, alloc)
+func (t *lifetimes) liveAt(alloc, v *ir.Value, users []*ir.Value) bool {
+	after := t.following(v, alloc)
+	blocks := t.reach(v, alloc.Block)
+	leaves := v.Block != alloc.Block || !after(v) || place(v) < place(alloc)
 	return slices.ContainsFunc(users, func(u *ir.Value) bool {
 		if u.Op != ir.Phi {
 			return after(u)
 		}
 		for i, p := range u.Block.Preds {
-			if u.Args[i] == v && leaves && (p == alloc.Block || blocks[p] && p != v.Block) {
+			if u.Args[i] == v && leaves && (p == alloc.Block || blocks[p.ID] && p != v.Block) {
 				return true
 			}
 		}
@@ -169,18 +179,17 @@ func liveAt(alloc, v *ir.Value, users []*ir.Value) bool {
 	})
 }
 
-// heldAt reports whether a pointer that store wrote may be loaded after alloc. A fresh holder forgets it.
-func heldAt(alloc, store, holder *ir.Value, loads []*ir.Value) bool {
+// heldAt reports whether a pointer that store wrote may be loaded after alloc, given whether any is loaded from the
+// holder then. A fresh holder forgets it.
+func (t *lifetimes) heldAt(alloc, store, holder *ir.Value, reloaded bool) bool {
 	if holder != nil && store.Op == ir.Store && store.Args[0].Op == ir.Static { // it fills the instance that the holder's Alloc is about to begin
 		if holder == alloc {
 			return true
 		}
 		store = holder
 	}
-	if holder == alloc || !following(store, holder)(alloc) {
-		return false // an old instance that points to itself is in use only if something else points to it
-	}
-	return slices.ContainsFunc(loads, following(alloc, holder))
+	// An old instance that points to itself is in use only if something else points to it.
+	return holder != alloc && reloaded && t.following(holder, store)(alloc)
 }
 
 // Settle gives each allocation its one place, once [Lives] has found that enough. It also names the object of each

@@ -77,7 +77,7 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 			}
 			if all := writers[memoryOf(o)]; !touched[o] && len(all) > 0 && (o.Host == nil || !o.Host.Fixed()) {
 				return code.Routine != ir.Main && !lives.framed[s.Obj] ||
-					writtenBetween(s, end, seenFrom(lives.calls, code, all), seenFrom(lives.calls, code, users[s.Obj]))
+					lives.writtenBetween(s, end, seenFrom(lives.calls, code, all), seenFrom(lives.calls, code, users[s.Obj]))
 			}
 			return touched[o]
 		}
@@ -116,28 +116,9 @@ func mayBeNil(s *ir.Value, users []*ir.Value) bool {
 
 // writtenBetween reports whether a writer can run after the snapshot and before a use of it. The copy's life is
 // over at end, if that is not nil.
-func writtenBetween(s, end *ir.Value, writers, users []*ir.Value) bool {
-	after := following(s, s)
-	return slices.ContainsFunc(writers, func(w *ir.Value) bool {
-		return after(w) && (slices.ContainsFunc(users, following(w, end)) || w.Op == ir.Call && slices.Contains(users, w))
-	})
-}
-
-// following returns a test for the values that can run after from, before stop does.
-func following(from, stop *ir.Value) func(*ir.Value) bool {
-	place := func(v *ir.Value) int { return slices.Index(v.Block.Values, v) }
-	blocked := stop != nil && stop.Block == from.Block && place(stop) > place(from)
-	var blocks map[*ir.Block]bool
-	switch {
-	case stop == nil:
-		blocks = ir.Reach(from.Block, nil)
-	case !blocked:
-		blocks = ir.Reach(from.Block, stop.Block)
-	}
-	return func(v *ir.Value) bool {
-		if v.Block == from.Block && place(v) > place(from) && (!blocked || place(v) <= place(stop)) {
-			return true
-		}
-		return blocks[v.Block] && (stop == nil || v.Block != stop.Block || place(v) <= place(stop))
-	}
+func (t *lifetimes) writtenBetween(s, end *ir.Value, writers, users []*ir.Value) bool {
+	after := t.following(s, s)
+	later := slices.DeleteFunc(slices.Clone(writers), func(w *ir.Value) bool { return !after(w) })
+	return slices.ContainsFunc(users, t.following(end, later...)) ||
+		slices.ContainsFunc(later, func(w *ir.Value) bool { return w.Op == ir.Call && slices.Contains(users, w) })
 }
