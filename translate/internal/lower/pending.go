@@ -131,7 +131,9 @@ func (l *Lowering) Expand() bool {
 		l.Host.NoteSwitches(l.Func, refs)
 	}
 	l.budget = l.NumValues() + max(tuning.EagerInlining, 2*l.Size())
-	l.Rebuild(func(v *ir.Value) bool { return chosen[v] }, func(v *ir.Value) {
+	// Cases know no budget, and thousands may come at once. Those wait that would take the kernel far past MaxSize.
+	most := l.NumValues() + max(tuning.EagerInlining, 2*(MaxSize-l.Size()))
+	l.Rebuild(func(v *ir.Value) bool { return chosen[v] && l.NumValues() < most }, func(v *ir.Value) {
 		got := l.expand(v, cases[v])
 		for _, r := range results[v] {
 			r.Replace(got[r.Int])

@@ -67,3 +67,15 @@ func TestALargeKernelNamesItsLargestFunctions(t *testing.T) {
 		t.Errorf("the reason should name f7 to f3: %s", why)
 	}
 }
+
+// Each dynamic call gets a case for each closure.
+func TestARoundStopsSoonAfterTheLimit(t *testing.T) {
+	const closures, calls = 100, 1000
+	text := "func k(it kernel.Item, s []int) {\nn := 0\nall := [...]func(){\n" + strings.Repeat("func() { n++ },\n", closures) + "}\n" +
+		"f := all[s[0]]\n" + strings.Repeat("f()\n", calls) + "s[0] = n\n}"
+	l := start(t, text, lower.NewHints())
+	pass.Tidy(l.Func)
+	if l.Expand(); l.NumValues() < lower.MaxSize || l.NumValues() > 5*lower.MaxSize/2 {
+		t.Errorf("one round takes the kernel to %d values", l.NumValues())
+	}
+}
