@@ -24,8 +24,7 @@ type Sets struct {
 	host    []*hostCell
 	pending bool
 	now     moment
-	stored  moment // when a cell last changed
-	sweeps  int    // over all values, so far
+	sweeps  int // over all values, so far
 	pool    pool
 
 	calls, exits map[*ir.Routine][]*ir.Value
@@ -128,7 +127,7 @@ func (s *Sets) store(o *ir.Object, at ir.Offsets, p pointer) {
 		i, m.cells = len(m.cells), append(m.cells, &cell{at: at})
 	}
 	if s.merge(&m.cells[i].holds, p) {
-		m.changed, s.stored = s.now, s.now
+		m.changed = s.now
 	}
 }
 
@@ -278,11 +277,11 @@ func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, since moment
 	}
 }
 
-// shared returns what a load finds, as far as is known. The loads that ask the same share the work, and a copy of
-// itself finds what has been found so far.
+// shared returns what a load finds, as far as is known. The loads that ask the same share the work, which is done
+// once in a sweep, and a copy of itself finds what has been found so far.
 func (s *Sets) shared(from Set, at ir.Offsets, header *ir.Header) pointer {
 	r := s.pool.reading(from, at, header)
-	if since := r.visited; since <= s.stored || r.sweep < s.sweeps {
+	if since := r.visited; r.sweep < s.sweeps {
 		r.visited, r.sweep = s.now+1, s.sweeps
 		s.readAll(from, at, header, since, func(p pointer) { s.merge(&r.holds, p) })
 	}

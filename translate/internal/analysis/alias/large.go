@@ -26,10 +26,17 @@ type pool struct {
 	sets     map[uint64][]Set // by a hash of their objects
 	unions   map[[2]identity]Set
 	readings map[question]*reading
+
+	// A store to many objects, or a load from them, asks for one union many times in a row.
+	last      [2]identity
+	lastUnion Set
 }
 
 // union is the function of that name, with its results remembered.
 func (p *pool) union(a, b Set) Set {
+	if len(b) == 1 && len(a) > 0 && a[0] == b[0] { // as with Unknown, which comes first
+		return a
+	}
 	if len(a) == 0 || len(b) == 0 || len(a)+len(b) < large || identify(a) == identify(b) {
 		return union(a, b)
 	}
@@ -37,6 +44,9 @@ func (p *pool) union(a, b Set) Set {
 		p.sets, p.unions = map[uint64][]Set{}, map[[2]identity]Set{}
 	}
 	key := [2]identity{identify(a), identify(b)}
+	if key == p.last {
+		return p.lastUnion
+	}
 	both, known := p.unions[key]
 	if !known {
 		if both = union(a, b); identify(both) != key[0] && identify(both) != key[1] {
@@ -44,6 +54,7 @@ func (p *pool) union(a, b Set) Set {
 		}
 		p.unions[key] = both
 	}
+	p.last, p.lastUnion = key, both
 	return both
 }
 
