@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 3f9ed5a7e44c99a8
+//gokernel:generation 3ec19fbc26d6bc43
 
-//gokernel:kernel k_tally d789495c name=tally module=github.com/gokernel/gokernel seeks calls
+//gokernel:kernel k_tally 00f45f18 name=tally module=github.com/gokernel/gokernel seeks calls
 //	node arguments direct copied headers
 //		link path=0 to=totals
 //		link path=1 to=odd
@@ -17,15 +17,10 @@
 //		link path=5 to=Local
 //		link path=6 to=UTC
 //	node Local size=8 direct copied
-//		link to=Local#3
+//		link to=Local#12
 //	node UTC size=8 direct copied
-//		link to=UTC#4
-//	node Local#3 size=104 direct read headers ?nocapacity
-//		link path=1 to=Local.zone
-//		link path=2 to=Local.tx
-//		link path=3 to=Local.extend
-//		link path=6 to=Local.cacheZone
-//	node UTC#4 size=104 direct read headers ?nocapacity
+//		link to=UTC#3
+//	node UTC#3 size=104 direct read headers ?nocapacity
 //		link path=1 to=UTC.zone
 //		link path=2 to=UTC.tx
 //		link path=3 to=UTC.extend
@@ -42,6 +37,11 @@
 //		link path=7 to=r.vendors.Values
 //	node r.city.polygons size=56 direct read ?noaddress
 //	node r.city.edges size=32 direct read ?noaddress
+//	node Local#12 size=104 direct read headers ?nocapacity
+//		link path=1 to=Local.zone
+//		link path=2 to=Local.tx
+//		link path=3 to=Local.extend
+//		link path=6 to=Local.cacheZone
 //	node r.vendors.Heads size=4 shape=cab25ce1 direct read ?noaddress
 //	node r.vendors.Links size=8 shape=5ea60d91 direct read ?noaddress
 //	node r.vendors.Keys size=16 shape=9ebeb2a9 direct headers
@@ -64,7 +64,7 @@
 //		link path=0 to=UTC.zone[].name
 //	node UTC.zone[].name size=1 read ?noaddress
 //	node UTC.extend size=1 read ?noaddress
-//	input notnil(UTC) kind=notnil node=UTC#4
+//	input notnil(UTC) kind=notnil node=UTC#3
 //	input notnil(text) kind=notnil node=text
 //	input len(ends) kind=length node=ends
 //	input len(text) kind=length node=text
@@ -80,7 +80,7 @@
 //	input len(r.vendors.Links) kind=length node=r.vendors.Links
 //	input len(r.vendors.Keys) kind=length node=r.vendors.Keys
 //	input len(r.vendors.Values) kind=length node=r.vendors.Values
-//	input notnil(Local) kind=notnil node=Local#3
+//	input notnil(Local) kind=notnil node=Local#12
 //	input len(r.city.polygons) kind=length node=r.city.polygons
 //	input len(r.city.edges) kind=length node=r.city.edges
 //	input len(odd) kind=length node=odd
@@ -291,12 +291,12 @@
 //		param buffer of=text
 //		param offset of=text size=8
 //		param headers
-//		param headersoffset of=Local#3 size=8
-//		param headersoffset of=UTC#4 size=8
-//		param buffer of=Local#3
-//		param offset of=Local#3 size=8
-//		param buffer of=UTC#4
-//		param offset of=UTC#4 size=8
+//		param headersoffset of=UTC#3 size=8
+//		param headersoffset of=Local#12 size=8
+//		param buffer of=UTC#3
+//		param offset of=UTC#3 size=8
+//		param buffer of=Local#12
+//		param offset of=Local#12 size=8
 //		param value of=notnil(UTC) size=1
 //		param value of=notnil(text) size=1
 //		param headersoffset of=arguments size=8
@@ -783,11 +783,11 @@ typedef struct {
 	global const uchar* unnamedFixedZones_1;
 	global const uchar* headers;
 	ulong headers3;
-	ulong headers4;
+	ulong headers12;
 	global const uchar* vLocal_tx_1;
 	global const uchar* vLocal_zone_1;
-	global const uchar* vLocal_1;
 	global const uchar* vUTC_1;
+	global const uchar* vLocal_1;
 	global const uchar* vLocal_cacheZone_1;
 	uchar has_UTC_1;
 	uchar* d_1;
@@ -1778,7 +1778,7 @@ __attribute__((noinline)) bool k_tally_general_support_DecodeRune_1(k_tally_gene
 	long s_5 = param1;
 	long s_6 = param2;
 	if (!(0UL < ((ulong)s_6))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_6; goto done; }
-	uchar v_262 = s_4 == 10 ? (vLocal_extend_1[s_5]) : s_4 == 8 ? (text_2[s_5]) : s_4 == 36 ? (k_tally_general_text_1[s_5]) : (context->fault_site = 6, 0);
+	uchar v_262 = s_4 == 9 ? (vLocal_extend_1[s_5]) : s_4 == 7 ? (text_2[s_5]) : s_4 == 36 ? (k_tally_general_text_1[s_5]) : (context->fault_site = 6, 0);
 	int v_263 = (int)v_262;
 	if (v_262 < ((uchar)128)) { v_260 = v_263; v_261 = 1L; goto b18; }
 	if (!((v_263 & 224) == 192)) goto b3;
@@ -1806,14 +1806,14 @@ b7:;
 b8:;
 	if (!go_uncounted(i_4 < width_1)) goto b13;
 	if (go_uncounted(s_6 <= i_4)) goto b11;
-	uchar v_267 = s_4 == 10 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
+	uchar v_267 = s_4 == 9 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 7 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
 	if (!((go_uchar((v_267 & ((uchar)192)))) != ((uchar)128))) goto b12;
 b11:;
 	v_260 = 65533;
 	v_261 = 1L;
 	goto b18;
 b12:;
-	uchar v_268 = s_4 == 10 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 8 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
+	uchar v_268 = s_4 == 9 ? (*(vLocal_extend_1 + s_5 + i_4)) : s_4 == 7 ? (*(text_2 + s_5 + i_4)) : s_4 == 36 ? (*(k_tally_general_text_1 + ((long)s_5 + i_4))) : (context->fault_site = 6, 0);
 	int v_269 = ((int)((uint)r_12 << 6UL)) | ((int)(go_uchar((v_268 & ((uchar)63)))));
 	long v_270 = i_4 + 1L;
 	r_12 = v_269;
@@ -1842,7 +1842,7 @@ bool k_tally_general_time_Location_lookupFirstZone_1(k_tally_general_context* co
 	global const uchar* unnamedFixedZones_1 = context->unnamedFixedZones_1;
 	global const uchar* headers = context->headers;
 	ulong headers3 = context->headers3;
-	ulong headers4 = context->headers4;
+	ulong headers12 = context->headers12;
 	global const uchar* vLocal_tx_1 = context->vLocal_tx_1;
 	global const uchar* vLocal_zone_1 = context->vLocal_zone_1;
 	uchar* complit_1 = context->complit_1;
@@ -1861,64 +1861,64 @@ bool k_tally_general_time_Location_lookupFirstZone_1(k_tally_general_context* co
 	uint l_1 = param0;
 	long l_2 = param1;
 	if (!(l_1 != 0)) { context->fault_site = 1; goto done; }
-	ulong v_273 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 40)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 40)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 40))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 40))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 40))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 40)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 40)))) : (context->fault_site = 6, 0);
+	ulong v_273 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 40)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 40)))) : l_1 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_2 + 40))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 40))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 40))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 40)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 40)))) : (context->fault_site = 6, 0);
 	uint v_274 = (uint)(v_273 >> 48);
 	long v_275 = (long)(v_273 & 0xffffffffffffUL);
-	long v_276 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
+	long v_276 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
 	rangeindex_1 = -1L;
 b1:;
 	long v_277 = rangeindex_1 + 1L;
 	if (!go_uncounted(v_277 < v_276)) { v_272 = go_zero(long); goto b12; }
-	uchar v_278 = v_274 == 67 ? (*(slicelit_3 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 64 ? (*(slicelit_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 10 ? (*(vLocal_tx_1 + v_275 + (long)rangeindex_1 * 16 + 24)) : v_274 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 40 ? (*(slicelit_1 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : (context->fault_site = 6, 0);
+	uchar v_278 = v_274 == 67 ? (*(slicelit_3 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 64 ? (*(slicelit_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 9 ? (*(vLocal_tx_1 + v_275 + (long)rangeindex_1 * 16 + 24)) : v_274 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : v_274 == 40 ? (*(slicelit_1 + ((long)v_275 + (long)rangeindex_1 * 16 + 24))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(v_278 == ((uchar)0))) { rangeindex_1 = v_277; goto b1; }
-	long v_279 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
+	long v_279 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0L < v_279)) goto b9;
-	ulong v_280 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 16)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 16)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 16))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 16))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 16))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 16)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 16)))) : (context->fault_site = 6, 0);
+	ulong v_280 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 16)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 16)))) : l_1 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_2 + 16))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 16))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 16))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 16)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 16)))) : (context->fault_site = 6, 0);
 	uint v_281 = (uint)(v_280 >> 48);
 	long v_282 = (long)(v_280 & 0xffffffffffffUL);
-	long v_283 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
-	ulong v_284 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 40)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 40)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 40))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 40))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 40))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 40)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 40)))) : (context->fault_site = 6, 0);
+	long v_283 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
+	ulong v_284 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 40)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 40)))) : l_1 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_2 + 40))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 40))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 40))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 40)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 40)))) : (context->fault_site = 6, 0);
 	uint v_285 = (uint)(v_284 >> 48);
 	long v_286 = (long)(v_284 & 0xffffffffffffUL);
-	long v_287 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
+	long v_287 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_287))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_287; goto done; }
-	uchar v_288 = v_285 == 67 ? (*(slicelit_3 + ((long)v_286 + 8))) : v_285 == 64 ? (*(slicelit_2 + ((long)v_286 + 8))) : v_285 == 10 ? (*(vLocal_tx_1 + v_286 + 8)) : v_285 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_286 + 8))) : v_285 == 40 ? (*(slicelit_1 + ((long)v_286 + 8))) : (context->fault_site = 6, 0);
+	uchar v_288 = v_285 == 67 ? (*(slicelit_3 + ((long)v_286 + 8))) : v_285 == 64 ? (*(slicelit_2 + ((long)v_286 + 8))) : v_285 == 9 ? (*(vLocal_tx_1 + v_286 + 8)) : v_285 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_286 + 8))) : v_285 == 40 ? (*(slicelit_1 + ((long)v_286 + 8))) : (context->fault_site = 6, 0);
 	long v_289 = (long)v_288;
 	if (!(((ulong)v_288) < ((ulong)v_283))) { context->fault_site = 3; context->fault_a = v_289; context->fault_b = v_283; goto done; }
-	bool v_290 = v_281 == 66 ? (*((uchar*)slicelit_6 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 63 ? (*((uchar*)slicelit_5 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 10 ? (*((global const uchar*)vLocal_zone_1 + v_282 + (long)v_288 * 32 + 24)) : v_281 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 39 ? (*((uchar*)slicelit_4 + ((long)v_282 + (long)v_288 * 32 + 24))) : (context->fault_site = 6, 0);
+	bool v_290 = v_281 == 66 ? (*((uchar*)slicelit_6 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 63 ? (*((uchar*)slicelit_5 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 9 ? (*((global const uchar*)vLocal_zone_1 + v_282 + (long)v_288 * 32 + 24)) : v_281 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_282 + (long)v_288 * 32 + 24))) : v_281 == 39 ? (*((uchar*)slicelit_4 + ((long)v_282 + (long)v_288 * 32 + 24))) : (context->fault_site = 6, 0);
 	if (!v_290) goto b9;
-	ulong v_291 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 40)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 40)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 40))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 40))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 40))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 40)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 40)))) : (context->fault_site = 6, 0);
+	ulong v_291 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 40)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 40)))) : l_1 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_2 + 40))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 40))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 40))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 40)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 40)))) : (context->fault_site = 6, 0);
 	uint v_292 = (uint)(v_291 >> 48);
 	long v_293 = (long)(v_291 & 0xffffffffffffUL);
-	long v_294 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
+	long v_294 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 48)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 48)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 48))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 48))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 48))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 48)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_294))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_294; goto done; }
-	uchar v_295 = v_292 == 67 ? (*(slicelit_3 + ((long)v_293 + 8))) : v_292 == 64 ? (*(slicelit_2 + ((long)v_293 + 8))) : v_292 == 10 ? (*(vLocal_tx_1 + v_293 + 8)) : v_292 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_293 + 8))) : v_292 == 40 ? (*(slicelit_1 + ((long)v_293 + 8))) : (context->fault_site = 6, 0);
+	uchar v_295 = v_292 == 67 ? (*(slicelit_3 + ((long)v_293 + 8))) : v_292 == 64 ? (*(slicelit_2 + ((long)v_293 + 8))) : v_292 == 9 ? (*(vLocal_tx_1 + v_293 + 8)) : v_292 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_293 + 8))) : v_292 == 40 ? (*(slicelit_1 + ((long)v_293 + 8))) : (context->fault_site = 6, 0);
 	long v_296 = ((long)v_295) + (-1L);
 	zi_1 = v_296;
 b6:;
 	if (!go_uncounted(0L <= zi_1)) goto b9;
-	ulong v_297 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 16)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 16)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 16))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 16))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 16))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 16)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 16)))) : (context->fault_site = 6, 0);
+	ulong v_297 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 16)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 16)))) : l_1 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_2 + 16))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 16))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 16))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 16)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 16)))) : (context->fault_site = 6, 0);
 	uint v_298 = (uint)(v_297 >> 48);
 	long v_299 = (long)(v_297 & 0xffffffffffffUL);
-	long v_300 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
+	long v_300 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(((ulong)zi_1) < ((ulong)v_300))) { context->fault_site = 2; context->fault_a = zi_1; context->fault_b = v_300; goto done; }
-	bool v_301 = v_298 == 66 ? (*((uchar*)slicelit_6 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 63 ? (*((uchar*)slicelit_5 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 10 ? (*((global const uchar*)vLocal_zone_1 + v_299 + (long)zi_1 * 32 + 24)) : v_298 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 39 ? (*((uchar*)slicelit_4 + ((long)v_299 + (long)zi_1 * 32 + 24))) : (context->fault_site = 6, 0);
+	bool v_301 = v_298 == 66 ? (*((uchar*)slicelit_6 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 63 ? (*((uchar*)slicelit_5 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 9 ? (*((global const uchar*)vLocal_zone_1 + v_299 + (long)zi_1 * 32 + 24)) : v_298 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_299 + (long)zi_1 * 32 + 24))) : v_298 == 39 ? (*((uchar*)slicelit_4 + ((long)v_299 + (long)zi_1 * 32 + 24))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(v_301)) { v_272 = zi_1; goto b12; }
 	long v_302 = zi_1 + (-1L);
 	zi_1 = v_302;
 	goto b6;
 b9:;
-	long v_303 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
+	long v_303 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
 	rangeindex_2 = -1L;
 b10:;
 	long v_304 = rangeindex_2 + 1L;
 	if (!go_uncounted(v_304 < v_303)) { v_272 = go_zero(long); goto b12; }
-	ulong v_305 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 16)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 16)))) : l_1 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_2 + 16))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 16))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 16))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 16)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 16)))) : (context->fault_site = 6, 0);
+	ulong v_305 = l_1 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_2 + 16)))) : l_1 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_2 + 16)))) : l_1 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_2 + 16))) : l_1 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_2 + 16))) : l_1 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_2 + 16))) : l_1 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_2 + 16)))) : l_1 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 16)))) : (context->fault_site = 6, 0);
 	uint v_306 = (uint)(v_305 >> 48);
 	long v_307 = (long)(v_305 & 0xffffffffffffUL);
-	long v_308 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
+	long v_308 = l_1 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_2 + 24)))) : l_1 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_2 + 24)))) : l_1 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + l_2 + 24))) : l_1 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + l_2 + 24))) : l_1 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_2 + 24))) : l_1 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_2 + 24)))) : l_1 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_2 + 24)))) : (context->fault_site = 6, 0);
 	if (!go_uncounted(((ulong)v_304) < ((ulong)v_308))) { context->fault_site = 2; context->fault_a = v_304; context->fault_b = v_308; goto done; }
-	bool v_309 = v_306 == 66 ? (*((uchar*)slicelit_6 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 63 ? (*((uchar*)slicelit_5 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 10 ? (*((global const uchar*)vLocal_zone_1 + v_307 + (long)rangeindex_2 * 32 + 56)) : v_306 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 39 ? (*((uchar*)slicelit_4 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : (context->fault_site = 6, 0);
+	bool v_309 = v_306 == 66 ? (*((uchar*)slicelit_6 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 63 ? (*((uchar*)slicelit_5 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 9 ? (*((global const uchar*)vLocal_zone_1 + v_307 + (long)rangeindex_2 * 32 + 56)) : v_306 == 41 ? (*((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : v_306 == 39 ? (*((uchar*)slicelit_4 + ((long)v_307 + (long)rangeindex_2 * 32 + 56))) : (context->fault_site = 6, 0);
 	if (go_uncounted(v_309)) { rangeindex_2 = v_304; goto b10; }
 	v_272 = v_304;
 b12:;
@@ -1972,7 +1972,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetOffset_1(k_tally_genera
 	if (s_13 == 0L) { v_322 = go_zero(long); v_323 = 0; v_324 = go_zero(long); v_325 = go_zero(long); v_326 = false; goto b45; }
 	ulong v_327 = (ulong)s_13;
 	if (!(0UL < v_327)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_13; goto done; }
-	uchar v_328 = s_11 == 10 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
+	uchar v_328 = s_11 == 9 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
 	if (!(v_328 == ((uchar)43))) goto b3;
 	if (!(1UL <= v_327)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_13; goto done; }
 	long v_329 = (long)((ulong)s_13 + (ulong)(-1L));
@@ -1981,7 +1981,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetOffset_1(k_tally_genera
 	neg_1 = false;
 	goto b5;
 b3:;
-	uchar v_330 = s_11 == 10 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
+	uchar v_330 = s_11 == 9 ? (vLocal_extend_1[s_12]) : s_11 == 36 ? (k_tally_general_text_1[s_12]) : (context->fault_site = 6, 0);
 	if (!(v_330 == ((uchar)45))) { s_7 = s_12; s_8 = s_13; neg_1 = false; goto b5; }
 	if (!(1UL <= v_327)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_13; goto done; }
 	long v_331 = (long)((ulong)s_13 + (ulong)(-1L));
@@ -2014,7 +2014,7 @@ b11:;
 	if (v_335 == 0L) { v_319 = v_336; s_10 = s_11; v_320 = (long)((ulong)s_7 + (ulong)cell_1 * 1); v_321 = v_335; goto b42; }
 	ulong v_337 = (ulong)v_335;
 	if (!(0UL < v_337)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_335; goto done; }
-	uchar v_338 = s_11 == 10 ? (*(vLocal_extend_1 + s_7 + cell_1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1))) : (context->fault_site = 6, 0);
+	uchar v_338 = s_11 == 9 ? (*(vLocal_extend_1 + s_7 + cell_1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1))) : (context->fault_site = 6, 0);
 	if (v_338 != ((uchar)58)) { v_319 = v_336; s_10 = s_11; v_320 = (long)((ulong)s_7 + (ulong)cell_1 * 1); v_321 = v_335; goto b42; }
 	if (!(1UL <= v_337)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_335; goto done; }
 	long s_14 = (long)((ulong)v_335 + (ulong)(-1L));
@@ -2043,7 +2043,7 @@ b20:;
 	if (v_342 == 0L) { v_316 = v_343; s_9 = s_11; v_317 = (long)((ulong)((long)((ulong)((long)((ulong)s_7 + (ulong)cell_1 * 1)) + (ulong)cell_3 * 1)) + (ulong)1L * 1); v_318 = v_342; goto b37; }
 	ulong v_344 = (ulong)v_342;
 	if (!(0UL < v_344)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_342; goto done; }
-	uchar v_345 = s_11 == 10 ? (*(vLocal_extend_1 + s_7 + cell_1 + cell_3 + 1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1 + cell_3 + 1))) : (context->fault_site = 6, 0);
+	uchar v_345 = s_11 == 9 ? (*(vLocal_extend_1 + s_7 + cell_1 + cell_3 + 1)) : s_11 == 36 ? (*(k_tally_general_text_1 + ((long)s_7 + cell_1 + cell_3 + 1))) : (context->fault_site = 6, 0);
 	if (v_345 != ((uchar)58)) { v_316 = v_343; s_9 = s_11; v_317 = (long)((ulong)((long)((ulong)((long)((ulong)s_7 + (ulong)cell_1 * 1)) + (ulong)cell_3 * 1)) + (ulong)1L * 1); v_318 = v_342; goto b37; }
 	if (!(1UL <= v_344)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_342; goto done; }
 	long s_15 = (long)((ulong)v_342 + (ulong)(-1L));
@@ -2169,7 +2169,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetName_1(k_tally_general_
 	if (s_18 == 0L) { v_361 = 0; v_362 = go_zero(long); v_363 = go_zero(long); v_364 = 0; v_365 = go_zero(long); v_366 = go_zero(long); v_367 = false; goto b27; }
 	ulong v_368 = (ulong)s_18;
 	if (!(0UL < v_368)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_18; goto done; }
-	uchar v_369 = s_16 == 10 ? (vLocal_extend_1[s_17]) : s_16 == 36 ? (k_tally_general_text_1[s_17]) : (context->fault_site = 6, 0);
+	uchar v_369 = s_16 == 9 ? (vLocal_extend_1[s_17]) : s_16 == 36 ? (k_tally_general_text_1[s_17]) : (context->fault_site = 6, 0);
 	if (!(v_369 != ((uchar)60))) { cell_9 = go_zero(long); goto b22; }
 	cell_7 = go_zero(long);
 b2:;
@@ -2311,7 +2311,7 @@ __attribute__((noinline)) bool k_tally_general_time_tzsetRule_1(k_tally_general_
 	if (s_26 == 0L) { v_386 = go_zero(long); v_387 = go_zero(long); v_388 = go_zero(long); v_389 = go_zero(long); v_390 = go_zero(long); v_391 = 0; v_392 = go_zero(long); v_393 = go_zero(long); v_394 = false; goto b63; }
 	ulong v_395 = (ulong)s_26;
 	if (!(0UL < v_395)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_26; goto done; }
-	uchar v_396 = s_24 == 10 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
+	uchar v_396 = s_24 == 9 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
 	if (!(v_396 == ((uchar)74))) goto b14;
 	if (!(1UL <= v_395)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_26; goto done; }
 	long s_27 = (long)((ulong)s_26 + (ulong)(-1L));
@@ -2373,7 +2373,7 @@ b13:;
 	s_23 = go_zero(long);
 	goto b62;
 b14:;
-	uchar v_402 = s_24 == 10 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
+	uchar v_402 = s_24 == 9 ? (vLocal_extend_1[s_25]) : s_24 == 36 ? (k_tally_general_text_1[s_25]) : (context->fault_site = 6, 0);
 	if (!(v_402 == ((uchar)77))) { num_8 = go_zero(long); cell_19 = go_zero(long); goto b50; }
 	if (!(1UL <= v_395)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_26; goto done; }
 	long s_28 = (long)((ulong)s_26 + (ulong)(-1L));
@@ -2405,7 +2405,7 @@ b24:;
 	if (v_406 == 0L) goto b49;
 	ulong v_407 = (ulong)v_406;
 	if (!(0UL < v_407)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_406; goto done; }
-	uchar v_408 = s_24 == 10 ? (*(vLocal_extend_1 + s_25 + cell_13 + 1)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + 1))) : (context->fault_site = 6, 0);
+	uchar v_408 = s_24 == 9 ? (*(vLocal_extend_1 + s_25 + cell_13 + 1)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + 1))) : (context->fault_site = 6, 0);
 	if (v_408 != ((uchar)46)) goto b49;
 	if (!(1UL <= v_407)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_406; goto done; }
 	long s_29 = (long)((ulong)v_406 + (ulong)(-1L));
@@ -2437,7 +2437,7 @@ b35:;
 	if (v_412 == 0L) goto b47;
 	ulong v_413 = (ulong)v_412;
 	if (!(0UL < v_413)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_412; goto done; }
-	uchar v_414 = s_24 == 10 ? (*(vLocal_extend_1 + s_25 + cell_13 + cell_15 + 2)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + cell_15 + 2))) : (context->fault_site = 6, 0);
+	uchar v_414 = s_24 == 9 ? (*(vLocal_extend_1 + s_25 + cell_13 + cell_15 + 2)) : s_24 == 36 ? (*(k_tally_general_text_1 + ((long)s_25 + cell_13 + cell_15 + 2))) : (context->fault_site = 6, 0);
 	if (v_414 != ((uchar)46)) goto b47;
 	if (!(1UL <= v_413)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_412; goto done; }
 	long s_30 = (long)((ulong)v_412 + (ulong)(-1L));
@@ -2531,7 +2531,7 @@ b57:;
 	if (s_20 == 0L) { r_17 = r_13; r_18 = r_14; r_19 = r_15; r_20 = r_16; s_21 = s_24; s_22 = s_19; s_23 = s_20; goto b62; }
 	ulong v_426 = (ulong)s_20;
 	if (!(0UL < v_426)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_20; goto done; }
-	uchar v_427 = s_24 == 10 ? (vLocal_extend_1[s_19]) : s_24 == 36 ? (k_tally_general_text_1[s_19]) : (context->fault_site = 6, 0);
+	uchar v_427 = s_24 == 9 ? (vLocal_extend_1[s_19]) : s_24 == 36 ? (k_tally_general_text_1[s_19]) : (context->fault_site = 6, 0);
 	if (v_427 != ((uchar)47)) { r_17 = r_13; r_18 = r_14; r_19 = r_15; r_20 = r_16; s_21 = s_24; s_22 = s_19; s_23 = s_20; goto b62; }
 	if (!(1UL <= v_426)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_20; goto done; }
 	long call1055result0;
@@ -2666,7 +2666,7 @@ b2:;
 	long v_452 = (long)(-(ulong)stdOffset_1);
 	if (s_33 == 0L) goto b5;
 	if (!(0UL < ((ulong)s_33))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_33; goto done; }
-	uchar v_453 = s_31 == 10 ? (vLocal_extend_1[s_32]) : s_31 == 36 ? (k_tally_general_text_1[s_32]) : (context->fault_site = 6, 0);
+	uchar v_453 = s_31 == 9 ? (vLocal_extend_1[s_32]) : s_31 == 36 ? (k_tally_general_text_1[s_32]) : (context->fault_site = 6, 0);
 	if (!(v_453 == ((uchar)44))) goto b6;
 b5:;
 	v_433 = v_440;
@@ -2696,7 +2696,7 @@ b6:;
 	if (!v_460) { s_34 = v_457; s_35 = v_458; s_36 = v_459; ok_2 = v_460; dstOffset_1 = go_zero(long); goto b11; }
 	if (v_459 == 0L) goto b9;
 	if (!(0UL < ((ulong)v_459))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_459; goto done; }
-	uchar v_461 = v_457 == 10 ? (vLocal_extend_1[v_458]) : v_457 == 36 ? (k_tally_general_text_1[v_458]) : (context->fault_site = 6, 0);
+	uchar v_461 = v_457 == 9 ? (vLocal_extend_1[v_458]) : v_457 == 36 ? (k_tally_general_text_1[v_458]) : (context->fault_site = 6, 0);
 	if (!(v_461 == ((uchar)44))) goto b10;
 b9:;
 	long v_462 = (long)((ulong)v_452 + (ulong)3600L);
@@ -2732,9 +2732,9 @@ b11:;
 b14:;
 	ulong v_468 = (ulong)s_39;
 	if (!(0UL < v_468)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = s_39; goto done; }
-	uchar v_469 = s_37 == 10 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
+	uchar v_469 = s_37 == 9 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
 	if (!(v_469 != ((uchar)44))) goto b16;
-	uchar v_470 = s_37 == 10 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
+	uchar v_470 = s_37 == 9 ? (vLocal_extend_1[s_38]) : s_37 == 36 ? (k_tally_general_text_1[s_38]) : (context->fault_site = 6, 0);
 	if (v_470 != ((uchar)59)) { v_433 = 0; v_434 = go_zero(long); v_435 = go_zero(long); v_436 = go_zero(long); v_437 = go_zero(long); v_438 = go_zero(long); v_439 = false; goto b38; }
 b16:;
 	if (!(1UL <= v_468)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = s_39; goto done; }
@@ -2760,7 +2760,7 @@ b16:;
 	if (v_478 == 0L) goto b37;
 	ulong v_479 = (ulong)v_478;
 	if (!(0UL < v_479)) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_478; goto done; }
-	uchar v_480 = v_476 == 10 ? (vLocal_extend_1[v_477]) : v_476 == 36 ? (k_tally_general_text_1[v_477]) : (context->fault_site = 6, 0);
+	uchar v_480 = v_476 == 9 ? (vLocal_extend_1[v_477]) : v_476 == 36 ? (k_tally_general_text_1[v_477]) : (context->fault_site = 6, 0);
 	if (v_480 != ((uchar)44)) goto b37;
 	if (!(1UL <= v_479)) { context->fault_site = 5; context->fault_a = 1L; context->fault_b = v_478; goto done; }
 	long call1450result0;
@@ -2895,11 +2895,11 @@ __attribute__((noinline)) bool k_tally_general_time_Location_lookup_1(k_tally_ge
 	global const uchar* unnamedFixedZones_1 = context->unnamedFixedZones_1;
 	global const uchar* headers = context->headers;
 	ulong headers3 = context->headers3;
-	ulong headers4 = context->headers4;
+	ulong headers12 = context->headers12;
 	global const uchar* vLocal_tx_1 = context->vLocal_tx_1;
 	global const uchar* vLocal_zone_1 = context->vLocal_zone_1;
-	global const uchar* vLocal_1 = context->vLocal_1;
 	global const uchar* vUTC_1 = context->vUTC_1;
+	global const uchar* vLocal_1 = context->vLocal_1;
 	global const uchar* vLocal_cacheZone_1 = context->vLocal_cacheZone_1;
 	uchar* complit_1 = context->complit_1;
 	uchar* complit_2 = context->complit_2;
@@ -2930,23 +2930,23 @@ __attribute__((noinline)) bool k_tally_general_time_Location_lookup_1(k_tally_ge
 	v_503 = l_4;
 b2:;
 	if (!(v_502 != 0)) { context->fault_site = 1; goto done; }
-	long v_510 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
+	long v_510 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
 	if (v_510 == 0L) { v_504 = 35; v_505 = go_zero(long); v_506 = 3L; v_507 = go_zero(long); v_508 = LONG_MIN; v_509 = 9223372036854775807L; goto b20; }
-	ulong v_511 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 96)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 96)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 96))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 96))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 96))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 96)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 96)))) : (context->fault_site = 6, 0);
+	ulong v_511 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 96)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 96)))) : v_502 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + v_503 + 96))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 96))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 96))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 96)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 96)))) : (context->fault_site = 6, 0);
 	uint v_512 = (uint)(v_511 >> 48);
 	long v_513 = (long)(v_511 & 0xffffffffffffUL);
 	if (!(v_512 != 0)) goto b7;
-	long v_514 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 80)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 80)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 80))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 80))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 80))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 80)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 80)))) : (context->fault_site = 6, 0);
+	long v_514 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 80)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 80)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 80))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 80))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 80))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 80)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 80)))) : (context->fault_site = 6, 0);
 	if (!(v_514 <= sec_2)) goto b7;
-	long v_515 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 88)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 88)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 88))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 88))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 88))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 88)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 88)))) : (context->fault_site = 6, 0);
+	long v_515 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 88)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 88)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 88))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 88))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 88))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 88)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 88)))) : (context->fault_site = 6, 0);
 	if (!(sec_2 < v_515)) goto b7;
-	ulong v_516 = v_512 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + v_513))) : v_512 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + v_513))) : v_512 == 10 ? (*((global const ulong*)((global const uchar*)headers + v_513))) : v_512 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + v_513))) : v_512 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + v_513))) : (context->fault_site = 6, 0);
+	ulong v_516 = v_512 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + v_513))) : v_512 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + v_513))) : v_512 == 9 ? (*((global const ulong*)((global const uchar*)headers + v_513))) : v_512 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + v_513))) : v_512 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + v_513))) : (context->fault_site = 6, 0);
 	uint v_517 = (uint)(v_516 >> 48);
 	long v_518 = (long)(v_516 & 0xffffffffffffUL);
-	long v_519 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 8)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 8)))) : v_512 == 10 ? (*((global const long*)((global const uchar*)headers + v_513 + 8))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 8)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 8)))) : (context->fault_site = 6, 0);
-	long v_520 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 16)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 16)))) : v_512 == 10 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_513 + 16))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 16)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 16)))) : (context->fault_site = 6, 0);
-	long v_521 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 80)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 80)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 80))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 80))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 80))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 80)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 80)))) : (context->fault_site = 6, 0);
-	long v_522 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 88)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 88)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 88))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 88))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 88))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 88)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 88)))) : (context->fault_site = 6, 0);
+	long v_519 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 8)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 8)))) : v_512 == 9 ? (*((global const long*)((global const uchar*)headers + v_513 + 8))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 8)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 8)))) : (context->fault_site = 6, 0);
+	long v_520 = v_512 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_513 + 16)))) : v_512 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_513 + 16)))) : v_512 == 9 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_513 + 16))) : v_512 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_513 + 16)))) : v_512 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_513 + 16)))) : (context->fault_site = 6, 0);
+	long v_521 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 80)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 80)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 80))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 80))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 80))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 80)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 80)))) : (context->fault_site = 6, 0);
+	long v_522 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 88)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 88)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)vLocal_1 + v_503 + 88))) : v_502 == 4 ? (*((global const long*)((global const uchar*)vUTC_1 + v_503 + 88))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 88))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 88)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 88)))) : (context->fault_site = 6, 0);
 	v_504 = v_517;
 	v_505 = v_518;
 	v_506 = v_519;
@@ -2955,37 +2955,37 @@ b2:;
 	v_509 = v_522;
 	goto b20;
 b7:;
-	long v_523 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
+	long v_523 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	if (v_523 == 0L) goto b9;
-	ulong v_524 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 40)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 40)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 40))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 40))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 40))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 40)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 40)))) : (context->fault_site = 6, 0);
+	ulong v_524 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 40)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 40)))) : v_502 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + v_503 + 40))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 40))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 40))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 40)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 40)))) : (context->fault_site = 6, 0);
 	uint v_525 = (uint)(v_524 >> 48);
 	long v_526 = (long)(v_524 & 0xffffffffffffUL);
-	long v_527 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
+	long v_527 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_527))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_527; goto done; }
-	long v_528 = v_525 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_526))) : v_525 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_526))) : v_525 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_526))) : v_525 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_526))) : v_525 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_526))) : (context->fault_site = 6, 0);
+	long v_528 = v_525 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_526))) : v_525 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_526))) : v_525 == 9 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_526))) : v_525 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_526))) : v_525 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_526))) : (context->fault_site = 6, 0);
 	if (!(sec_2 < v_528)) goto b12;
 b9:;
 	long call1670result0;
 	if (!k_tally_general_time_Location_lookupFirstZone_1(context, v_502, v_503, &call1670result0)) { goto done; }
 	long v_529 = call1670result0;
-	ulong v_530 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 16)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 16)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 16))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 16))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 16))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 16)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 16)))) : (context->fault_site = 6, 0);
+	ulong v_530 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 16)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 16)))) : v_502 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + v_503 + 16))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 16))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 16))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 16)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 16)))) : (context->fault_site = 6, 0);
 	uint v_531 = (uint)(v_530 >> 48);
 	long v_532 = (long)(v_530 & 0xffffffffffffUL);
-	long v_533 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
+	long v_533 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
 	if (!(((ulong)v_529) < ((ulong)v_533))) { context->fault_site = 2; context->fault_a = v_529; context->fault_b = v_533; goto done; }
-	ulong v_534 = v_531 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 10 ? (*((global const ulong*)((global const uchar*)headers + v_532 + (long)v_529 * 32))) : v_531 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32)))) : (context->fault_site = 6, 0);
+	ulong v_534 = v_531 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 9 ? (*((global const ulong*)((global const uchar*)headers + v_532 + (long)v_529 * 32))) : v_531 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32)))) : v_531 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32)))) : (context->fault_site = 6, 0);
 	uint v_535 = (uint)(v_534 >> 48);
 	long v_536 = (long)(v_534 & 0xffffffffffffUL);
-	long v_537 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 10 ? (*((global const long*)((global const uchar*)headers + v_532 + (long)v_529 * 32 + 8))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 8)))) : (context->fault_site = 6, 0);
-	long v_538 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 10 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_532 + (long)v_529 * 32 + 16))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 16)))) : (context->fault_site = 6, 0);
-	long v_539 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
+	long v_537 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 9 ? (*((global const long*)((global const uchar*)headers + v_532 + (long)v_529 * 32 + 8))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 8)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 8)))) : (context->fault_site = 6, 0);
+	long v_538 = v_531 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 9 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_532 + (long)v_529 * 32 + 16))) : v_531 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_532 + (long)v_529 * 32 + 16)))) : v_531 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_532 + (long)v_529 * 32 + 16)))) : (context->fault_site = 6, 0);
+	long v_539 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0L < v_539)) { end_1 = 9223372036854775807L; goto b11; }
-	ulong v_540 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 40)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 40)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 40))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 40))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 40))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 40)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 40)))) : (context->fault_site = 6, 0);
+	ulong v_540 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 40)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 40)))) : v_502 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + v_503 + 40))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 40))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 40))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 40)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 40)))) : (context->fault_site = 6, 0);
 	uint v_541 = (uint)(v_540 >> 48);
 	long v_542 = (long)(v_540 & 0xffffffffffffUL);
-	long v_543 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
+	long v_543 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	if (!(0UL < ((ulong)v_543))) { context->fault_site = 2; context->fault_a = 0L; context->fault_b = v_543; goto done; }
-	long v_544 = v_541 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_542))) : v_541 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_542))) : v_541 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_542))) : v_541 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_542))) : v_541 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_542))) : (context->fault_site = 6, 0);
+	long v_544 = v_541 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + v_542))) : v_541 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + v_542))) : v_541 == 9 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_542))) : v_541 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + v_542))) : v_541 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + v_542))) : (context->fault_site = 6, 0);
 	end_1 = v_544;
 b11:;
 	v_504 = v_535;
@@ -2996,10 +2996,10 @@ b11:;
 	v_509 = end_1;
 	goto b20;
 b12:;
-	ulong v_545 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 40)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 40)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 40))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 40))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 40))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 40)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 40)))) : (context->fault_site = 6, 0);
+	ulong v_545 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 40)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 40)))) : v_502 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + v_503 + 40))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 40))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 40))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 40)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 40)))) : (context->fault_site = 6, 0);
 	uint v_546 = (uint)(v_545 >> 48);
 	long v_547 = (long)(v_545 & 0xffffffffffffUL);
-	long v_548 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
+	long v_548 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 48)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 48)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 48))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 48))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 48))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 48)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 48)))) : (context->fault_site = 6, 0);
 	end_2 = 9223372036854775807L;
 	lo_1 = go_zero(long);
 	hi_1 = v_548;
@@ -3008,30 +3008,30 @@ b13:;
 	ulong v_549 = ((ulong)(lo_1 + hi_1)) >> go_count(1UL);
 	long v_550 = (long)v_549;
 	if (!go_uncounted(v_549 < ((ulong)v_548))) { context->fault_site = 2; context->fault_a = v_550; context->fault_b = v_548; goto done; }
-	long v_551 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)v_549 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)v_549 * 16)))) : (context->fault_site = 6, 0);
+	long v_551 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 9 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)v_549 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)v_549 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)v_549 * 16)))) : (context->fault_site = 6, 0);
 	if (sec_2 < go_unknown_long(v_551)) { end_2 = v_551; hi_1 = v_550; goto b13; }
 	lo_1 = v_550;
 	goto b13;
 b16:;
-	ulong v_552 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 16)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 16)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 16))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 16))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 16))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 16)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 16)))) : (context->fault_site = 6, 0);
+	ulong v_552 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 16)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 16)))) : v_502 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + v_503 + 16))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 16))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 16))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 16)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 16)))) : (context->fault_site = 6, 0);
 	uint v_553 = (uint)(v_552 >> 48);
 	long v_554 = (long)(v_552 & 0xffffffffffffUL);
-	long v_555 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
+	long v_555 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 24)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 24)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 24))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 24))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 24))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 24)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 24)))) : (context->fault_site = 6, 0);
 	if (!(((ulong)lo_1) < ((ulong)v_548))) { context->fault_site = 2; context->fault_a = lo_1; context->fault_b = v_548; goto done; }
-	uchar v_556 = v_546 == 67 ? (*(slicelit_3 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 64 ? (*(slicelit_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 10 ? (*(vLocal_tx_1 + v_547 + (long)lo_1 * 16 + 8)) : v_546 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 40 ? (*(slicelit_1 + ((long)v_547 + (long)lo_1 * 16 + 8))) : (context->fault_site = 6, 0);
+	uchar v_556 = v_546 == 67 ? (*(slicelit_3 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 64 ? (*(slicelit_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 9 ? (*(vLocal_tx_1 + v_547 + (long)lo_1 * 16 + 8)) : v_546 == 42 ? (*(k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16 + 8))) : v_546 == 40 ? (*(slicelit_1 + ((long)v_547 + (long)lo_1 * 16 + 8))) : (context->fault_site = 6, 0);
 	long v_557 = (long)v_556;
 	if (!(((ulong)v_556) < ((ulong)v_555))) { context->fault_site = 3; context->fault_a = v_557; context->fault_b = v_555; goto done; }
-	ulong v_558 = v_553 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 10 ? (*((global const ulong*)((global const uchar*)headers + v_554 + (long)v_556 * 32))) : v_553 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32)))) : (context->fault_site = 6, 0);
+	ulong v_558 = v_553 == 66 ? (*((go_aliased_ulong*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 63 ? (*((go_aliased_ulong*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 9 ? (*((global const ulong*)((global const uchar*)headers + v_554 + (long)v_556 * 32))) : v_553 == 41 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32)))) : v_553 == 39 ? (*((go_aliased_ulong*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32)))) : (context->fault_site = 6, 0);
 	uint v_559 = (uint)(v_558 >> 48);
 	long v_560 = (long)(v_558 & 0xffffffffffffUL);
-	long v_561 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 10 ? (*((global const long*)((global const uchar*)headers + v_554 + (long)v_556 * 32 + 8))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 8)))) : (context->fault_site = 6, 0);
-	long v_562 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 10 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_554 + (long)v_556 * 32 + 16))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 16)))) : (context->fault_site = 6, 0);
-	long v_563 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 10 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)lo_1 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)lo_1 * 16)))) : (context->fault_site = 6, 0);
+	long v_561 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 9 ? (*((global const long*)((global const uchar*)headers + v_554 + (long)v_556 * 32 + 8))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 8)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 8)))) : (context->fault_site = 6, 0);
+	long v_562 = v_553 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 9 ? (*((global const long*)((global const uchar*)vLocal_zone_1 + v_554 + (long)v_556 * 32 + 16))) : v_553 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_554 + (long)v_556 * 32 + 16)))) : v_553 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_554 + (long)v_556 * 32 + 16)))) : (context->fault_site = 6, 0);
+	long v_563 = v_546 == 67 ? (*((go_aliased_long*)((uchar*)slicelit_3 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 64 ? (*((go_aliased_long*)((uchar*)slicelit_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 9 ? (*((global const long*)((global const uchar*)vLocal_tx_1 + v_547 + (long)lo_1 * 16))) : v_546 == 42 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_2 + ((long)v_547 + (long)lo_1 * 16)))) : v_546 == 40 ? (*((go_aliased_long*)((uchar*)slicelit_1 + ((long)v_547 + (long)lo_1 * 16)))) : (context->fault_site = 6, 0);
 	if (!(lo_1 == (v_548 + (-1L)))) goto b19;
-	long a_3 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 72)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 72)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 72))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 72))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 72))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 72)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 72)))) : (context->fault_site = 6, 0);
+	long a_3 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 72)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 72)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 72))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 72))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 72))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 72)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 72)))) : (context->fault_site = 6, 0);
 	if (!(a_3 != 0L)) goto b19;
-	ulong v_564 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 64)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 64)))) : v_502 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + v_503 + 64))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 64))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 64))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 64)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 64)))) : (context->fault_site = 6, 0);
-	long v_565 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 72)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 72)))) : v_502 == 5 ? (*((global const long*)((global const uchar*)(headers + headers4) + v_503 + 72))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 72))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 72))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 72)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 72)))) : (context->fault_site = 6, 0);
+	ulong v_564 = v_502 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)v_503 + 64)))) : v_502 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)v_503 + 64)))) : v_502 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + v_503 + 64))) : v_502 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + v_503 + 64))) : v_502 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + v_503 + 64))) : v_502 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)v_503 + 64)))) : v_502 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 64)))) : (context->fault_site = 6, 0);
+	long v_565 = v_502 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)v_503 + 72)))) : v_502 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)v_503 + 72)))) : v_502 == 13 ? (*((global const long*)((global const uchar*)(headers + headers12) + v_503 + 72))) : v_502 == 4 ? (*((global const long*)((global const uchar*)(headers + headers3) + v_503 + 72))) : v_502 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + v_503 + 72))) : v_502 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)v_503 + 72)))) : v_502 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)v_503 + 72)))) : (context->fault_site = 6, 0);
 	uint call1753result0;
 	long call1753result1;
 	long call1753result2;
@@ -3107,7 +3107,7 @@ __attribute__((noinline)) bool k_tally_general_time_Date_1(k_tally_general_conte
 	long nsec_1 = param6;
 	uint loc_3 = param7;
 	long loc_4 = param8;
-	ulong v_572 = (loc_3 == 5 ? (ulong)vUTC_1 : loc_3 == 0 ? 0 : 1UL << 63 | (ulong)loc_3 << 47) + (ulong)loc_4;
+	ulong v_572 = (loc_3 == 4 ? (ulong)vUTC_1 : loc_3 == 0 ? 0 : 1UL << 63 | (ulong)loc_3 << 47) + (ulong)loc_4;
 	if (!(loc_3 != 0)) { context->fault_site = 7; goto done; }
 	long lo_12 = (long)((ulong)month_1 + (ulong)(-1L));
 	if (!(lo_12 < 0L)) { hi_2 = year_2; lo_2 = lo_12; goto b2; }
@@ -3217,7 +3217,7 @@ b27:;
 	ulong t_3 = (ulong)nsec_2;
 	long t_4 = (long)((ulong)unix_1 + (ulong)62135596800L);
 	if (v_572 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_1 = 0; loc_2 = go_zero(long); goto b30; }
-	if (v_572 == ((has_UTC_1 ? 5 : 0) == 5 ? (ulong)vUTC_1 : (has_UTC_1 ? 5 : 0) == 0 ? 0 : 1UL << 63 | (ulong)(has_UTC_1 ? 5 : 0) << 47)) { loc_1 = 0; loc_2 = go_zero(long); goto b30; }
+	if (v_572 == ((has_UTC_1 ? 4 : 0) == 4 ? (ulong)vUTC_1 : (has_UTC_1 ? 4 : 0) == 0 ? 0 : 1UL << 63 | (ulong)(has_UTC_1 ? 4 : 0) << 47)) { loc_1 = 0; loc_2 = go_zero(long); goto b30; }
 	loc_1 = loc_3;
 	loc_2 = loc_4;
 b30:;
@@ -3245,11 +3245,11 @@ kernel void k_tally_general(
 	ulong text_2offset,
 	global const uchar* restrict headers,
 	ulong headers3,
-	ulong headers4,
-	global const uchar* vLocal_1buffer,
-	ulong vLocal_1offset,
+	ulong headers12,
 	global const uchar* vUTC_1buffer,
 	ulong vUTC_1offset,
+	global const uchar* vLocal_1buffer,
+	ulong vLocal_1offset,
 	uchar has_UTC_1,
 	uchar has_text_1,
 	ulong headers0,
@@ -3309,8 +3309,8 @@ kernel void k_tally_general(
 	global const uchar* unnamedFixedZones_1 = (global const uchar*)(table + 2784);
 	global const uchar* vLocal_tx_1 = (global const uchar*)(arena);
 	global const uchar* vLocal_zone_1 = (global const uchar*)(arena);
-	global const uchar* vLocal_1 = (global const uchar*)(vLocal_1buffer + vLocal_1offset);
 	global const uchar* vUTC_1 = (global const uchar*)(vUTC_1buffer + vUTC_1offset);
+	global const uchar* vLocal_1 = (global const uchar*)(vLocal_1buffer + vLocal_1offset);
 	global const uchar* vLocal_cacheZone_1 = (global const uchar*)(arena);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
@@ -3379,11 +3379,11 @@ kernel void k_tally_general(
 	context->unnamedFixedZones_1 = unnamedFixedZones_1;
 	context->headers = headers;
 	context->headers3 = headers3;
-	context->headers4 = headers4;
+	context->headers12 = headers12;
 	context->vLocal_tx_1 = vLocal_tx_1;
 	context->vLocal_zone_1 = vLocal_zone_1;
-	context->vLocal_1 = vLocal_1;
 	context->vUTC_1 = vUTC_1;
+	context->vLocal_1 = vLocal_1;
 	context->vLocal_cacheZone_1 = vLocal_cacheZone_1;
 	context->has_UTC_1 = has_UTC_1;
 	context->d_1 = d_1;
@@ -4114,7 +4114,7 @@ kernel void k_tally_general(
 	long v_772;
 	uchar v_773;
 	// row.go:64
-	uint text_3 = has_text_1 ? 8 : 0;
+	uint text_3 = has_text_1 ? 7 : 0;
 	ulong v_774 = *((global const ulong*)(headers + headers0) + 18);
 	long r_31 = *((global const long*)(headers + headers0) + 19);
 	ulong v_775 = *((global const ulong*)(headers + headers0) + 20);
@@ -4504,7 +4504,7 @@ b99:;
 	long v_835 = rangeint_iter_3 + 1L;
 	if (go_uncounted(v_835 < layout_6)) { rangeint_iter_3 = v_835; goto b95; }
 b100:;
-	uint local_1 = has_Local_1 ? 4 : 0;
+	uint local_1 = has_Local_1 ? 13 : 0;
 	if (value_32 < 19L) goto b243;
 	uchar v_836 = text_2[value_31];
 	if (v_836 < ((uchar)48)) goto b109;
@@ -4729,7 +4729,7 @@ b189:;
 	s_48 = v_877;
 	nsec_3 = v_620;
 b190:;
-	uint v_878 = has_UTC_1 ? 5 : 0;
+	uint v_878 = has_UTC_1 ? 4 : 0;
 	ulong call2484result0;
 	long call2484result1;
 	uint call2484result2;
@@ -4826,7 +4826,7 @@ b223:;
 	long call2572result5;
 	if (!k_tally_general_time_Location_lookup_1(context, local_1, 0L, (long)((ulong)v_622 + (ulong)(-62135596800L)), &call2572result0, &call2572result1, &call2572result2, &call2572result3, &call2572result4, &call2572result5)) { if (context->fault_caller == 0) context->fault_caller = 19; goto done; }
 	if (!(zoneOffset_1 == call2572result3)) goto b229;
-	if ((local_1 == 4 ? (ulong)vLocal_1 : local_1 == 0 ? 0 : 1UL << 63 | (ulong)local_1 << 47) == (v_878 == 5 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_5 = 0; goto b226; }
+	if ((local_1 == 13 ? (ulong)vLocal_1 : local_1 == 0 ? 0 : 1UL << 63 | (ulong)local_1 << 47) == (v_878 == 4 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_5 = 0; goto b226; }
 	loc_5 = local_1;
 b226:;
 	if (!v_898) { t_10 = t_8; t_11 = t_9; goto b228; }
@@ -4896,7 +4896,7 @@ b233:;
 b234:;
 	ulong v_908 = (loc_6 == 0 ? 0 : 1UL << 63 | (ulong)loc_6 << 47) + (ulong)loc_7;
 	if (v_908 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_8 = 0; loc_9 = go_zero(long); goto b237; }
-	if (v_908 == (v_878 == 5 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_8 = 0; loc_9 = go_zero(long); goto b237; }
+	if (v_908 == (v_878 == 4 ? (ulong)vUTC_1 : v_878 == 0 ? 0 : 1UL << 63 | (ulong)v_878 << 47)) { loc_8 = 0; loc_9 = go_zero(long); goto b237; }
 	loc_8 = loc_6;
 	loc_9 = loc_7;
 b237:;
@@ -4921,8 +4921,8 @@ b241:;
 	goto b552;
 b242:;
 b243:;
-	uint defaultLocation_1 = has_UTC_1 ? 5 : 0;
-	uint local_2 = has_Local_1 ? 4 : 0;
+	uint defaultLocation_1 = has_UTC_1 ? 4 : 0;
+	uint local_2 = has_Local_1 ? 13 : 0;
 	layout_7 = layout_4;
 	layout_8 = layout_5;
 	layout_9 = layout_6;
@@ -5633,14 +5633,14 @@ b455:;
 	if (zoneName_3 != a_12) goto b465;
 	rangeint_iter_5 = 0L;
 b458:;
-	uchar v_1041 = a_10 >= 84 ? (*(heap + a_11 + rangeint_iter_5)) : a_10 == 10 ? (*(vLocal_cacheZone_name_1 + a_11 + rangeint_iter_5)) : a_10 == 36 ? (*(k_tally_general_text_1 + ((long)a_11 + rangeint_iter_5))) : a_10 == 35 ? (*(text_8 + a_11 + rangeint_iter_5)) : (context->fault_site = 24, 0);
+	uchar v_1041 = a_10 >= 84 ? (*(heap + a_11 + rangeint_iter_5)) : a_10 == 9 ? (*(vLocal_cacheZone_name_1 + a_11 + rangeint_iter_5)) : a_10 == 36 ? (*(k_tally_general_text_1 + ((long)a_11 + rangeint_iter_5))) : a_10 == 35 ? (*(text_8 + a_11 + rangeint_iter_5)) : (context->fault_site = 24, 0);
 	if (!go_uncounted(((ulong)rangeint_iter_5) < ((ulong)zoneName_3))) { context->fault_site = 20; context->fault_a = rangeint_iter_5; context->fault_b = zoneName_3; goto done; }
 	uchar v_1042 = *(text_2 + zoneName_2 + rangeint_iter_5);
 	if (v_1041 != v_1042) goto b465;
 	long v_1043 = rangeint_iter_5 + 1L;
 	if (go_uncounted(v_1043 < a_12)) { rangeint_iter_5 = v_1043; goto b458; }
 b460:;
-	if ((local_2 == 4 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47) == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_10 = 0; goto b462; }
+	if ((local_2 == 13 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47) == (defaultLocation_1 == 4 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_10 = 0; goto b462; }
 	loc_10 = local_2;
 b462:;
 	if (!v_1039) { t_23 = t_21; t_24 = t_22; goto b464; }
@@ -5683,7 +5683,7 @@ b473:;
 	v_680 = v_1053;
 	goto b473;
 b475:;
-	bool v_1054 = ((zoneName_1 == 8 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((91 == 0 ? 0 : 1UL << 63 | (ulong)91 << 47) + (ulong)name_1);
+	bool v_1054 = ((zoneName_1 == 7 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((91 == 0 ? 0 : 1UL << 63 | (ulong)91 << 47) + (ulong)name_1);
 	v_681 = 0L;
 b476:;
 	if (!(v_681 < zoneName_3)) { name_2 = 91; name_3 = name_1; name_4 = zoneName_3; goto b478; }
@@ -5739,7 +5739,7 @@ b478:;
 b479:;
 	ulong v_1061 = (loc_11 == 0 ? 0 : 1UL << 63 | (ulong)loc_11 << 47) + (ulong)loc_12;
 	if (v_1061 == (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47)) { loc_13 = 0; loc_14 = go_zero(long); goto b482; }
-	if (v_1061 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_13 = 0; loc_14 = go_zero(long); goto b482; }
+	if (v_1061 == (defaultLocation_1 == 4 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_13 = 0; loc_14 = go_zero(long); goto b482; }
 	loc_13 = loc_11;
 	loc_14 = loc_12;
 b482:;
@@ -5769,19 +5769,19 @@ b485:;
 	v_682 = v_1065;
 b488:;
 	long unix_2 = (long)((ulong)v_682 + (ulong)(-62135596800L));
-	ulong v_1066 = local_2 == 4 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47;
+	ulong v_1066 = local_2 == 13 ? (ulong)vLocal_1 : local_2 == 0 ? 0 : 1UL << 63 | (ulong)local_2 << 47;
 	if (has_Local_1) { v_683 = local_2; goto b490; }
 	v_683 = 34;
 b490:;
 	if (!(v_683 != 0)) { context->fault_site = 25; goto done; }
-	long v_1067 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	long v_1067 = v_683 == 13 ? (*((global const long*)(headers + headers12) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
 	rangeindex_3 = -1L;
 b491:;
 	long v_1068 = rangeindex_3 + 1L;
 	if (!go_uncounted(v_1068 < v_1067)) goto b499;
-	ulong v_1069 = v_683 == 4 ? (*((global const ulong*)(headers + headers3) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
+	ulong v_1069 = v_683 == 13 ? (*((global const ulong*)(headers + headers12) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
 	long v_1070 = (long)(v_1069 & 0xffffffffffffUL);
-	long v_1071 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	long v_1071 = v_683 == 13 ? (*((global const long*)(headers + headers12) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
 	if (!go_uncounted(((ulong)v_1068) < ((ulong)v_1071))) { context->fault_site = 20; context->fault_a = v_1068; context->fault_b = v_1071; goto done; }
 	ulong v_1072 = *((global const ulong*)((global const uchar*)headers + v_1070 + (long)rangeindex_3 * 32 + 32));
 	long a_13 = (long)(v_1072 & 0xffffffffffffUL);
@@ -5809,7 +5809,7 @@ b493:;
 	if (a_14 != a_17) goto b497;
 	rangeint_iter_7 = 0L;
 b496:;
-	uchar v_1078 = a_15 >= 84 ? (*(heap + a_16 + rangeint_iter_7)) : a_15 == 10 ? (*(vLocal_cacheZone_name_1 + a_16 + rangeint_iter_7)) : a_15 == 36 ? (*(k_tally_general_text_1 + ((long)a_16 + rangeint_iter_7))) : a_15 == 35 ? (*(text_8 + a_16 + rangeint_iter_7)) : (context->fault_site = 24, 0);
+	uchar v_1078 = a_15 >= 84 ? (*(heap + a_16 + rangeint_iter_7)) : a_15 == 9 ? (*(vLocal_cacheZone_name_1 + a_16 + rangeint_iter_7)) : a_15 == 36 ? (*(k_tally_general_text_1 + ((long)a_16 + rangeint_iter_7))) : a_15 == 35 ? (*(text_8 + a_16 + rangeint_iter_7)) : (context->fault_site = 24, 0);
 	uchar v_1079 = *(vLocal_zone___name_1 + a_13 + rangeint_iter_7);
 	if (!(v_1078 != v_1079)) goto b498;
 b497:;
@@ -5821,14 +5821,14 @@ b498:;
 	v_684 = v_1077;
 	goto b506;
 b499:;
-	long v_1081 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	long v_1081 = v_683 == 13 ? (*((global const long*)(headers + headers12) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
 	rangeindex_4 = -1L;
 b500:;
 	long v_1082 = rangeindex_4 + 1L;
 	if (!go_uncounted(v_1082 < v_1081)) goto b520;
-	ulong v_1083 = v_683 == 4 ? (*((global const ulong*)(headers + headers3) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
+	ulong v_1083 = v_683 == 13 ? (*((global const ulong*)(headers + headers12) + 2)) : (*((constant go_aliased_ulong*)k_tally_general_utcLoc_1 + 2));
 	long v_1084 = (long)(v_1083 & 0xffffffffffffUL);
-	long v_1085 = v_683 == 4 ? (*((global const long*)(headers + headers3) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
+	long v_1085 = v_683 == 13 ? (*((global const long*)(headers + headers12) + 3)) : (*((constant go_aliased_long*)k_tally_general_utcLoc_1 + 3));
 	if (!go_uncounted(((ulong)v_1082) < ((ulong)v_1085))) { context->fault_site = 20; context->fault_a = v_1082; context->fault_b = v_1085; goto done; }
 	ulong v_1086 = *((global const ulong*)((global const uchar*)headers + v_1084 + (long)rangeindex_4 * 32 + 32));
 	long a_18 = (long)(v_1086 & 0xffffffffffffUL);
@@ -5873,7 +5873,7 @@ b514:;
 	t_30 = t_28;
 	t_31 = t_29;
 b515:;
-	if (v_1066 == (defaultLocation_1 == 5 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_15 = 0; goto b517; }
+	if (v_1066 == (defaultLocation_1 == 4 ? (ulong)vUTC_1 : defaultLocation_1 == 0 ? 0 : 1UL << 63 | (ulong)defaultLocation_1 << 47)) { loc_15 = 0; goto b517; }
 	loc_15 = local_2;
 b517:;
 	if (!((t_30 & 9223372036854775808UL) != 0UL)) { t_32 = t_30; t_33 = t_31; goto b519; }
@@ -5955,7 +5955,7 @@ b543:;
 	v_686 = v_1115;
 	goto b543;
 b545:;
-	bool v_1116 = ((zoneName_1 == 8 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((92 == 0 ? 0 : 1UL << 63 | (ulong)92 << 47) + (ulong)name_5);
+	bool v_1116 = ((zoneName_1 == 7 ? (ulong)text_2 : zoneName_1 == 0 ? 0 : 1UL << 63 | (ulong)zoneName_1 << 47) + (ulong)zoneName_2) < ((92 == 0 ? 0 : 1UL << 63 | (ulong)92 << 47) + (ulong)name_5);
 	v_687 = 0L;
 b546:;
 	if (!(v_687 < zoneName_3)) goto b548;
@@ -7629,19 +7629,19 @@ b1121:;
 	v_720 = v_1514;
 b1123:;
 	long v_1515 = (long)((ulong)v_720 + (ulong)(-62135596800L));
-	if (!(((l_5 == 5 ? (ulong)vUTC_1 : l_5 == 4 ? (ulong)vLocal_1 : l_5 == 0 ? 0 : 1UL << 63 | (ulong)l_5 << 47) + (ulong)l_6) != (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47))) { sec_5 = v_1515; goto b1129; }
+	if (!(((l_5 == 13 ? (ulong)vLocal_1 : l_5 == 4 ? (ulong)vUTC_1 : l_5 == 0 ? 0 : 1UL << 63 | (ulong)l_5 << 47) + (ulong)l_6) != (34 == 0 ? 0 : 1UL << 63 | (ulong)34 << 47))) { sec_5 = v_1515; goto b1129; }
 	if (!(l_5 != 0)) { context->fault_site = 32; goto done; }
-	ulong v_1516 = l_5 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_6 + 96)))) : l_5 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_6 + 96)))) : l_5 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_6 + 96))) : l_5 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_6 + 96))) : l_5 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_6 + 96))) : l_5 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_6 + 96)))) : l_5 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 96)))) : (context->fault_site = 33, 0);
+	ulong v_1516 = l_5 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_6 + 96)))) : l_5 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_6 + 96)))) : l_5 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_6 + 96))) : l_5 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_6 + 96))) : l_5 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_6 + 96))) : l_5 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_6 + 96)))) : l_5 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 96)))) : (context->fault_site = 33, 0);
 	if (!(((uint)(v_1516 >> 48)) != 0)) goto b1128;
-	long v_1517 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 80)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 80)))) : l_5 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 80))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 80))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 80))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 80)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 80)))) : (context->fault_site = 33, 0);
+	long v_1517 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 80)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 80)))) : l_5 == 13 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 80))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 80))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 80))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 80)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 80)))) : (context->fault_site = 33, 0);
 	if (!(v_1517 <= v_1515)) goto b1128;
-	long v_1518 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 88)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 88)))) : l_5 == 5 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 88))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 88))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 88))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 88)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 88)))) : (context->fault_site = 33, 0);
+	long v_1518 = l_5 == 65 ? (*((go_aliased_long*)((uchar*)complit_3 + ((long)l_6 + 88)))) : l_5 == 62 ? (*((go_aliased_long*)((uchar*)complit_2 + ((long)l_6 + 88)))) : l_5 == 13 ? (*((global const long*)((global const uchar*)vLocal_1 + l_6 + 88))) : l_5 == 4 ? (*((global const long*)((global const uchar*)vUTC_1 + l_6 + 88))) : l_5 == 43 ? (*((global const go_aliased_long*)((global const uchar*)unnamedFixedZones_1 + l_6 + 88))) : l_5 == 38 ? (*((go_aliased_long*)((uchar*)complit_1 + ((long)l_6 + 88)))) : l_5 == 34 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 88)))) : (context->fault_site = 33, 0);
 	if (!(v_1515 < v_1518)) goto b1128;
-	ulong v_1519 = l_5 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_6 + 96)))) : l_5 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_6 + 96)))) : l_5 == 5 ? (*((global const ulong*)((global const uchar*)(headers + headers4) + l_6 + 96))) : l_5 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_6 + 96))) : l_5 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_6 + 96))) : l_5 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_6 + 96)))) : l_5 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 96)))) : (context->fault_site = 33, 0);
+	ulong v_1519 = l_5 == 65 ? (*((go_aliased_ulong*)((uchar*)complit_3 + ((long)l_6 + 96)))) : l_5 == 62 ? (*((go_aliased_ulong*)((uchar*)complit_2 + ((long)l_6 + 96)))) : l_5 == 13 ? (*((global const ulong*)((global const uchar*)(headers + headers12) + l_6 + 96))) : l_5 == 4 ? (*((global const ulong*)((global const uchar*)(headers + headers3) + l_6 + 96))) : l_5 == 43 ? (*((global const go_aliased_ulong*)((global const uchar*)unnamedFixedZones_1 + l_6 + 96))) : l_5 == 38 ? (*((go_aliased_ulong*)((uchar*)complit_1 + ((long)l_6 + 96)))) : l_5 == 34 ? (*((constant go_aliased_ulong*)((constant uchar*)k_tally_general_utcLoc_1 + ((long)l_6 + 96)))) : (context->fault_site = 33, 0);
 	uint v_1520 = (uint)(v_1519 >> 48);
 	long v_1521 = (long)(v_1519 & 0xffffffffffffUL);
 	if (!(v_1520 != 0)) { context->fault_site = 32; goto done; }
-	long v_1522 = v_1520 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_1521 + 16)))) : v_1520 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_1521 + 16)))) : v_1520 == 10 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_1521 + 16))) : v_1520 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_1521 + 16)))) : v_1520 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_1521 + 16)))) : (context->fault_site = 33, 0);
+	long v_1522 = v_1520 == 66 ? (*((go_aliased_long*)((uchar*)slicelit_6 + ((long)v_1521 + 16)))) : v_1520 == 63 ? (*((go_aliased_long*)((uchar*)slicelit_5 + ((long)v_1521 + 16)))) : v_1520 == 9 ? (*((global const long*)((global const uchar*)vLocal_cacheZone_1 + v_1521 + 16))) : v_1520 == 41 ? (*((constant go_aliased_long*)((constant uchar*)k_tally_general_unnamedFixedZones_3 + ((long)v_1521 + 16)))) : v_1520 == 39 ? (*((go_aliased_long*)((uchar*)slicelit_4 + ((long)v_1521 + 16)))) : (context->fault_site = 33, 0);
 	long v_1523 = (long)((ulong)v_1515 + (ulong)v_1522);
 	sec_5 = v_1523;
 	goto b1129;
@@ -8809,27 +8809,27 @@ b1405:;
 	uchar v_1709 = text_2[hour_6];
 	uchar v_1710 = *(text_2 + hour_6 + 1);
 	long v_1711 = (((long)(go_uchar(((uint)v_1709 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1710 + (uint)((uchar)208)))));
-	uchar v_1712 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
+	uchar v_1712 = min_4 == 7 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
 	if (!(((uchar)48) <= v_1712)) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	bool v_1713 = v_1712 <= ((uchar)57);
 	if (!v_1713) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
-	uchar v_1714 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
+	uchar v_1714 = min_4 == 7 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
 	if (!(((uchar)48) <= v_1714)) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
 	bool v_1715 = v_1714 <= ((uchar)57);
 	if (!v_1715) { err_11 = 37; mm_1 = go_zero(long); ss_1 = go_zero(long); goto b1419; }
-	uchar v_1716 = min_4 == 8 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
-	uchar v_1717 = min_4 == 8 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
+	uchar v_1716 = min_4 == 7 ? (text_2[min_5]) : min_4 == 57 ? (text_13[min_5]) : (context->fault_site = 24, 0);
+	uchar v_1717 = min_4 == 7 ? (*(text_2 + min_5 + 1)) : min_4 == 57 ? (*(text_13 + min_5 + 1)) : (context->fault_site = 24, 0);
 	long v_1718 = (((long)(go_uchar(((uint)v_1716 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1717 + (uint)((uchar)208)))));
-	uchar v_1719 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
+	uchar v_1719 = seconds_1 == 7 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
 	if (!(((uchar)48) <= v_1719)) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	bool v_1720 = v_1719 <= ((uchar)57);
 	if (!v_1720) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
-	uchar v_1721 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
+	uchar v_1721 = seconds_1 == 7 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
 	if (!(((uchar)48) <= v_1721)) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
 	bool v_1722 = v_1721 <= ((uchar)57);
 	if (!v_1722) { v_748 = go_zero(long); v_749 = 37; goto b1418; }
-	uchar v_1723 = seconds_1 == 8 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
-	uchar v_1724 = seconds_1 == 8 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
+	uchar v_1723 = seconds_1 == 7 ? (text_2[seconds_2]) : seconds_1 == 57 ? (text_13[seconds_2]) : (context->fault_site = 24, 0);
+	uchar v_1724 = seconds_1 == 7 ? (*(text_2 + seconds_2 + 1)) : seconds_1 == 57 ? (*(text_13 + seconds_2 + 1)) : (context->fault_site = 24, 0);
 	long v_1725 = (((long)(go_uchar(((uint)v_1723 + (uint)((uchar)208))))) * 10L) + ((long)(go_uchar(((uint)v_1724 + (uint)((uchar)208)))));
 	v_748 = v_1725;
 	v_749 = 0;

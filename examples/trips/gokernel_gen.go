@@ -102,4 +102,4 @@ func _(totals []total, odd []bool, text string, ends []int, r reader) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@3f9ed5a7e44c99a8"
+const _gokernel_gen_generation = "@3ec19fbc26d6bc43"

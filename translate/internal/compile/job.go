@@ -21,8 +21,9 @@ type job struct {
 	guard    *bounds.Guard // nil for the kernel
 	schedule func(schedule.Kernel) *schedule.Plan
 	branches []*job // the scheduled variants that are copied from it
-	flat     bool   // see [schedule.Plan]
-	dropped  bool   // the variant would not pay
+	tidier   pass.Tidier
+	flat     bool // see [schedule.Plan]
+	dropped  bool // the variant would not pay
 }
 
 // A Progress is a function just after a pass has changed it. It is valid only during the call of an [Observer].
@@ -79,7 +80,7 @@ func (j *job) apply(s step, stage ir.Stage) bool {
 	j.Func.Stage = stage
 	j.report(s.name, "")
 	if changed && stage < ir.Final {
-		pass.TidyInParts(j.Func, func(part string) { j.report(s.name, part) })
+		j.tidier.Tidy(j.Func, func(part string) { j.report(s.name, part) })
 	}
 	if os.Getenv("GOKERNEL_DUMP") == j.spec.Name {
 		fmt.Fprintf(os.Stderr, "%s %s after %s\n%s\n", j.spec.Name, j.Name, s.name, j.Func)

@@ -29,6 +29,9 @@ type Func struct {
 
 	leaves         map[leaf]*Value
 	values, blocks int
+
+	whole *Func  // of which this is one routine: see [Func.EditApart]
+	loans []loan // by ID
 }
 
 type leaf struct {
@@ -65,9 +68,13 @@ func (f *Func) NewBlock() *Block {
 
 // NewValue numbers v, and puts it in no block.
 func (f *Func) NewValue(v Value) *Value {
-	v.ID = f.values
+	if f.whole != nil {
+		return f.borrow(f.whole.NewValue(v))
+	}
+	w := v // only this copy escapes
+	w.ID = f.values
 	f.values++
-	return &v
+	return &w
 }
 
 // NewPhi adds a phi to b.
@@ -137,6 +144,9 @@ func (f *Func) Has(op Op) bool {
 }
 
 func (f *Func) intern(key leaf) *Value {
+	if f.whole != nil {
+		return f.borrow(f.whole.intern(key))
+	}
 	v := f.leaves[key]
 	if v == nil {
 		v = f.NewValue(Value{Op: key.op, Type: key.typ, Int: key.n, Obj: key.obj})

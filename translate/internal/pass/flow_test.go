@@ -80,7 +80,7 @@ func TestRandomFlow(t *testing.T) {
 		run  func(*ir.Func) bool
 	}{
 		{"tidying", func(f *ir.Func) bool {
-			TidyInParts(f, func(part string) { fired[part]++ })
+			new(Tidier).Tidy(f, func(part string) { fired[part]++ })
 			return true
 		}},
 		{"untangling", Untangle},

@@ -43,9 +43,13 @@ func accessType(v *ir.Value) ir.Type {
 	}
 }
 
+func atConstantOffset(v *ir.Value) bool {
+	return (v.Op.IsLoad() || v.Op == ir.Store) && v.Args[1].Op == ir.Const
+}
+
 // direct reports whether v loads or stores one known scalar of an object's latest instance.
 func (u *usage) direct(v *ir.Value) bool {
-	if !v.Op.IsLoad() && v.Op != ir.Store || v.Args[1].Op != ir.Const {
+	if !atConstantOffset(v) {
 		return false
 	}
 	ref := v.Args[0]
@@ -106,7 +110,44 @@ func promote(f *ir.Func) (changed bool) {
 		return false
 	}
 	u := findUsage(f)
-	p := promoter{Builder: ir.Builder{Func: f}, variables: map[slot]*variable{}}
+	return replaceAccesses(f, func(p *promoter, v *ir.Value) bool {
+		switch {
+		case u.direct(v) && !u.among(u.indirect, v.Args[0].Obj, accessType(v)):
+			p.access(v)
+		case v.Op == ir.Store && u.never(u.read, v):
+		case v.Op.IsLoad() && v.Type != ir.Ptr && u.never(u.set, v):
+			v.Replace(f.Const(v.Type, 0))
+		default:
+			return false
+		}
+		return true
+	})
+}
+
+// promoteOwn does what [promote] can without the rest of the kernel. It takes the objects that f allocates, and whose
+// names serve only to load and store at constant offsets.
+func promoteOwn(f *ir.Func) bool {
+	shared := map[*ir.Object]bool{}
+	for v := range f.Values() {
+		for i, a := range v.Args {
+			if o := a.Object(); o != nil && o.Space == ir.Private && (i > 0 || a.Op != ir.Alloc || !atConstantOffset(v)) {
+				shared[o] = true
+			}
+		}
+	}
+	return replaceAccesses(f, func(p *promoter, v *ir.Value) bool {
+		o := v.Accessed()
+		own := o != nil && v.Args[0].Op == ir.Alloc && o.Space == ir.Private && !o.Untyped && !shared[o]
+		if own {
+			p.access(v)
+		}
+		return own
+	})
+}
+
+// replaceAccesses drops each value for which replace reports true.
+func replaceAccesses(f *ir.Func, replace func(*promoter, *ir.Value) bool) (changed bool) {
+	p := &promoter{Builder: ir.Builder{Func: f}, variables: map[slot]*variable{}}
 	for _, b := range f.Blocks {
 		values := b.Values
 		if !slices.ContainsFunc(values, mayBePrivate) {
@@ -114,18 +155,11 @@ func promote(f *ir.Func) (changed bool) {
 		}
 		b.Values, p.Block = make([]*ir.Value, 0, len(values)), b
 		for _, v := range values {
-			p.Pos = v.Pos
-			switch {
-			case u.direct(v) && !u.among(u.indirect, v.Args[0].Obj, accessType(v)):
-				p.access(v)
-			case v.Op == ir.Store && u.never(u.read, v):
-			case v.Op.IsLoad() && v.Type != ir.Ptr && u.never(u.set, v):
-				v.Replace(f.Const(v.Type, 0))
-			default:
+			if p.Pos = v.Pos; replace(p, v) {
+				changed = true
+			} else {
 				b.Append(v)
-				continue
 			}
-			changed = true
 		}
 	}
 	for _, load := range p.loads {

@@ -9,10 +9,17 @@ import (
 )
 
 // Tidy folds, shares and removes what it can, and turns variables into values.
-func Tidy(f *ir.Func) { TidyInParts(f, func(string) {}) }
+func Tidy(f *ir.Func) { new(Tidier).Tidy(f, func(string) {}) }
 
-// TidyInParts is Tidy, with a call after each part of it that changes f.
-func TidyInParts(f *ir.Func, after func(part string)) {
+// A Tidier tidies one function time and again, and remembers what spares it work in one with routines.
+type Tidier struct {
+	left     map[*ir.Routine]uint64 // the checksum of each routine that is tidy
+	promoted int                    // how many values had been made at the last promote
+	work     int                    // the sizes of the routines, once for each round
+}
+
+// Tidy is the function of that name, with a call after each part of it that changes f.
+func (t *Tidier) Tidy(f *ir.Func, after func(part string)) {
 	run := func(name string, part func(*ir.Func) bool) bool {
 		changed := part(f)
 		if changed {
@@ -20,16 +27,29 @@ func TidyInParts(f *ir.Func, after func(part string)) {
 		}
 		return changed
 	}
+	if t.left == nil || f.Stage != ir.Inlining { // later passes change values in place, which no checksum shows
+		t.left = map[*ir.Routine]uint64{}
+	}
 	f.Resolve()
 	for range tuning.TidyRounds {
-		changed := run("simplifying", simplify)
-		changed = run("removing dead code", removeDead) || changed
-		changed = run("removing routines", removeUncalled) || changed
-		changed = run("straightening", straighten) || changed
-		if !changed && !run("lifting", lift) && !run("promoting", promote) && !run("threading jumps", threadJumps) {
+		var changed bool
+		if f.HasRoutines() {
+			run("tidying routines", t.tidyRoutines)
+			changed = run("removing routines", removeUncalled) || run("lifting", lift) || run("promoting", t.promoteIfDue)
+		} else {
+			changed = fold(run) || run("lifting", lift) || run("promoting", promote) || run("threading jumps", threadJumps)
+		}
+		if !changed {
 			return
 		}
 	}
+}
+
+// fold has run do the parts that every round begins with, and reports whether any changed something.
+func fold(run func(name string, part func(*ir.Func) bool) bool) bool {
+	changed := run("simplifying", simplify)
+	changed = run("removing dead code", removeDead) || changed
+	return run("straightening", straighten) || changed
 }
 
 // lift turns loads of what the host knows at the launch into inputs, which become parameters. Those are scarce, so it

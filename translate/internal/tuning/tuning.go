@@ -30,6 +30,11 @@ const (
 	// ForwardingWork bounds the rounds of forwarding copies. A round costs the size, and above ThoroughSize its square.
 	ForwardingWork = 300_000
 
+	// While calls are being inlined, a kernel with routines and more than PromotedSize is searched as a whole for
+	// variables to promote only when it has grown by one part in PromotedGrowth.
+	PromotedSize   = 30_000
+	PromotedGrowth = 4
+
 	// TidyRounds bounds the time on contrived code. Each round is linear, and a handful reach the fixed point.
 	TidyRounds = 40
 )
