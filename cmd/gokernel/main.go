@@ -16,14 +16,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300) // syntax and types live to the end, so collecting often frees little
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		tuneCollector()
 	}
 	os.Exit(run(context.Background(), os.Stdout, os.Stderr, os.Args[1:]))
 }
