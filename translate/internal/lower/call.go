@@ -6,16 +6,16 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // Limits on inlining.
 const (
-	MaxDepth = 1000      // calls within calls
-	MaxSize  = 200_000   // values in a kernel, after the passes
-	MaxWork  = 4_000_000 // values made on the way
-
+	MaxDepth = 1000                 // calls within calls
+	MaxSize  = source.MaxOperations // values in a kernel, after the passes
+	MaxWork  = 4_000_000            // values made on the way
 )
 
 var tooLarge = fmt.Sprintf("it has more than %d operations", MaxSize)

@@ -74,7 +74,7 @@ func (p *Package) check() {
 	p.dropped, p.failed = map[*types.Func]string{}, map[*draft.Draft]bool{}
 	var hidden []ast.Node
 	if p.reached && !p.standard() {
-		hidden = p.dropCgo(errs)
+		hidden = append(p.dropCgo(errs), p.dropOversized()...)
 	}
 	hidden = append(hidden, p.reportErrors(errs, hidden)...)
 	if p.hides = hidden != nil; p.reached && !p.broken {

@@ -10,6 +10,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
+// MaxOperations is the size of the largest kernel.
+const MaxOperations = 200_000
+
 // A Program is the loaded code around a kernel. Its packages are built when a kernel first reaches them.
 type Program struct {
 	SSA *ssa.Program // made with ssa.InstantiateGenerics; it holds the mapping table's stand-ins
