@@ -23,7 +23,7 @@ func sample() *Kernel {
 	p = append(p, guard.Step{guard.Const, 0, math.MaxInt64}, guard.Step{guard.Require, int64(last), int64(last + 1)})
 	return &Kernel{
 		Name: "first", Module: "example.com/m", FastMath: true, Grouped: true, Barriers: true, Seeks: true, Rewrites: true, Calls: true,
-		Deferred: []string{"fill.Barrier"}, Unset: []string{"urlstrictcolons"}, Linked: []string{"example.com/lib@v1.2.0"},
+		Deferred: []string{"fill.Barrier"}, Unset: []string{"urlstrictcolons"}, Linked: []string{"example.com/lib@v1.2.0"}, Hashes: []int{2, 5},
 		Results: []Result{{7, Element{24, []int{0, 1, 2, 1}}}}, Constants: []Constant{{6, Element{8, []int{0, 1}}, []byte("abcdefgh")}},
 		Originals: []Original{{Variable: 1}, {Variable: 2}, {From: 1, At: 8, Back: 4, Ref: 6, Offset: 2, Size: 3}},
 		Needs:     []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
@@ -169,7 +169,7 @@ func TestSampleHasEveryFieldAndOperation(t *testing.T) {
 func TestFormat1IsPinned(t *testing.T) {
 	want := sample()
 	v := &want.Variants[0]
-	want.Deferred, want.Unset, want.Linked, v.Worth, v.Teamwork = nil, nil, nil, nil, Teamwork{}
+	want.Deferred, want.Unset, want.Linked, want.Hashes, v.Worth, v.Teamwork = nil, nil, nil, nil, nil, Teamwork{}
 	want.Inputs, v.Params = want.Inputs[:5], v.Params[:slices.Index(v.Params, Param{Kind: Partials})]
 	want.Calls, want.Sites[0].Exhausts = false, ""
 	want.Software, v.Hardware, v.Quiet = nil, nil, false

@@ -38,6 +38,9 @@ type Kernel struct {
 	// Unset names the settings of GODEBUG that the kernel takes to have their defaults.
 	Unset []string `wire:"unset"`
 
+	// Hashes are the values of crypto.Hash that the kernel takes to be available.
+	Hashes []int `wire:"hashes"`
+
 	// Linked is what the program must have, since the launcher gets variables from the linker, which checks no types:
 	// modules, as "path@version", and build tags of Go's version, as "go1.21" or "!go1.27".
 	Linked []string `wire:"linked"`

@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first 25f0d317 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites
+//gokernel:kernel first c3051277 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites hashes=2,5
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2

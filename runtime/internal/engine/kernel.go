@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"crypto"
 	"fmt"
 	"path"
 	"reflect"
@@ -75,6 +76,11 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 	}
 	if err := stale.Program().CheckVersions(description.Linked); err != nil {
 		return nil, err
+	}
+	for _, n := range description.Hashes {
+		if h := crypto.Hash(n); !h.Available() {
+			return nil, fmt.Errorf("it has %v built in, and the program has not registered that; import its package, or run go generate", h)
+		}
 	}
 	layout, err := args.NewLayout(description, k.Args, k.Types)
 	if err != nil {

@@ -32,7 +32,7 @@ func (j *job) freeze() bool {
 		Kernel: &format.Kernel{
 			Name: j.spec.Name, Module: j.prog.Module(j.spec.Package), Nodes: j.memory.Nodes, FastMath: j.spec.FastMath,
 			Barriers: f.Has(ir.Barrier), Grouped: survey.SeesGroup(f), Seeks: f.HasRoutines() || survey.Seeks(f), Deferred: j.deferred,
-			Unset: j.lowering.Settings(),
+			Unset: j.lowering.Settings(), Hashes: j.lowering.Hashes(),
 		},
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName,
 	}

@@ -61,6 +61,9 @@ func (n *Node) Links() []*Link { return n.links }
 // Variable returns the package-level variable that the node is, or nil.
 func (n *Node) Variable() *types.Var { return n.variable }
 
+// InVariable reports whether n is a package-level variable, or lies behind one.
+func (n *Node) InVariable() bool { return n.root().variable != nil }
+
 // IsText reports whether the node is the bytes of strings.
 func (n *Node) IsText() bool { return n.via != nil && isString(n.via) }
 

@@ -86,6 +86,9 @@ func (l *Lowering) expectable(g *ssa.Global) bool {
 		for _, fn := range e.Setters {
 			setters.Functions[fn] = true
 		}
+		for _, g := range e.Steering {
+			setters.Constants[g] = true
+		}
 		pkg := e.Variable.Pkg()
 		return l.config.Module(pkg) == l.config.Module(l.config.Package) || l.config.Linkable(e.Variable) == nil || !l.config.Alike(pkg, setters)
 	})

@@ -55,7 +55,9 @@ type Lowering struct {
 	frame  *frame
 	budget int // calls are inlined at once until the function has made this many values
 
-	readsSettings bool // of GODEBUG
+	readsSettings    bool         // of GODEBUG
+	hashes           []int        // the numbers of the crypto.Hashes that it takes to be registered
+	checkedVariables []*ir.Object // whose stores fault, so an append must find their capacity
 
 	layouts   layout.Cache
 	typeTags  typeutil.Map

@@ -46,7 +46,7 @@ func (l *Lowering) FindChanges() (changed, again bool) {
 	}
 	widen := func(ref *ir.Value, readOnly bool) {
 		for _, o := range sets.Of(ref) {
-			if n, ok := o.Host.(*hostmem.Node); ok && (readOnly || o.ReadOnly.Why == "") && n.MakeRoomy() {
+			if n, ok := o.Host.(*hostmem.Node); ok && (readOnly || o.ReadOnly.Why == "" || slices.Contains(l.checkedVariables, o)) && n.MakeRoomy() {
 				again = true
 			}
 		}

@@ -28,13 +28,9 @@ func (l *Lowering) CheckStores() bool {
 	}
 	sets, checked := alias.Analyze(l.Func), map[*ir.Value]alias.Set{}
 	for v := range l.Values() {
-		if !v.Writes() || v.Pos == nil || v.Pos.At == v.Pos.User || !slices.ContainsFunc(sets.Of(v.Args[0]), func(o *ir.Object) bool { return o.ReadOnly.Why == "" }) {
-			continue
-		}
-		for _, o := range sets.Of(v.Args[0]) {
-			if isVariable(o) {
-				checked[v] = append(checked[v], o)
-			}
+		if v.Writes() && v.Pos != nil && v.Pos.At != v.Pos.User {
+			checked[v] = checkable(sets.Of(v.Args[0]))
+			l.checkedVariables = append(l.checkedVariables, checked[v]...)
 		}
 	}
 	l.Rebuild(func(v *ir.Value) bool { return checked[v] != nil }, func(v *ir.Value) {
@@ -46,10 +42,33 @@ func (l *Lowering) CheckStores() bool {
 		v.Args[0] = l.only(v.Args, func(o *ir.Object) bool { return !isVariable(o) })[0]
 		l.Block.Append(v)
 	})
-	return len(checked) > 0
+	return l.checkedVariables != nil
+}
+
+// checkable returns the variables among a store's targets, if there are others to write and a check can tell them apart.
+// All nodes in the arena have one number.
+func checkable(targets alias.Set) (variables alias.Set) {
+	var writable, writesArena bool
+	for _, o := range targets {
+		if isVariable(o) {
+			variables = append(variables, o)
+		} else if o.ReadOnly.Why == "" {
+			writable, writesArena = true, writesArena || inArena(o)
+		}
+	}
+	if !writable || writesArena && slices.ContainsFunc(variables, inArena) {
+		return nil
+	}
+	return variables
+}
+
+func inArena(o *ir.Object) bool {
+	n, ok := o.Host.(*hostmem.Node)
+	return ok && !n.Direct()
 }
 
 // isVariable reports whether o is a package-level variable as the launch brings it, or lies behind one.
 func isVariable(o *ir.Object) bool {
-	return o.Host != nil && o.ReadOnly.Why == hostmem.WritesVariable("").Why
+	n, ok := o.Host.(*hostmem.Node)
+	return ok && n.InVariable()
 }

@@ -125,7 +125,7 @@ func promote(f *ir.Func) (changed bool) {
 }
 
 // promoteOwn does what [promote] can without the rest of the kernel. It takes the objects that f allocates, and whose
-// names serve only to load and store at constant offsets.
+// names serve only to load and store at constant offsets. Before [Settle], no routine names another's object.
 func promoteOwn(f *ir.Func) bool {
 	shared := map[*ir.Object]bool{}
 	for v := range f.Values() {

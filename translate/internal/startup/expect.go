@@ -22,6 +22,10 @@ type Expectation struct {
 	Lazy     bool // by a sync.Once, which the host may have yet to run
 	Bytes    []byte
 	Setters  []*ssa.Function // that may change it, or decide whether it is changed
+
+	// Steering are variables whose initial values may decide which code sets it. It stands for itself if a setter may be
+	// called through a function value or an interface.
+	Steering []*ssa.Global
 }
 
 // Expecting is [World.Value] for a variable of another package, given that the value's Expects hold. It returns nil if
@@ -89,6 +93,7 @@ func (p *pkg) expect(g *ssa.Global, f *finding) *Expectation {
 	if e.Setters, ok = p.setting(p.watch(g, func(use ssa.Instruction) bool { return s.of(use.Parent()).later }, false).writers); !ok {
 		return nil
 	}
+	e.Steering = p.steering(g, e.Setters)
 	for _, o := range f.objects {
 		o.Sealed, p.world.owners[o] = true, p
 	}
@@ -132,6 +137,26 @@ func (p *pkg) setting(writers []*ssa.Function) ([]*ssa.Function, bool) {
 		}
 	}
 	return code.functions, true
+}
+
+// steering returns [Expectation.Steering].
+func (p *pkg) steering(g *ssa.Global, setters []*ssa.Function) (variables []*ssa.Global) {
+	for _, fn := range setters {
+		if slices.ContainsFunc(p.mentionsOf(fn), func(use ssa.Instruction) bool {
+			call, ok := use.(ssa.CallInstruction)
+			return !ok || call.Common().StaticCallee() != fn
+		}) {
+			variables = append(variables, g)
+		}
+		for instr := range instructions(fn) {
+			for _, operand := range instr.Operands(nil) {
+				if other, ok := (*operand).(*ssa.Global); ok && other != g {
+					variables = append(variables, other)
+				}
+			}
+		}
+	}
+	return variables
 }
 
 func startsOnce(instr ssa.Instruction) bool { return strings.HasPrefix(callee(instr), "sync.Once") }

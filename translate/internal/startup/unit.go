@@ -245,7 +245,7 @@ func (p *pkg) prepare(g *ssa.Global) ([]*unit, *Refusal) {
 // hidden refuses a variable that the linker or cgo may set. The loader hands its address to a function without a body.
 func (p *pkg) hidden(g *ssa.Global) *Refusal {
 	if slices.ContainsFunc(p.uses[g], func(use ssa.Instruction) bool { return strings.HasPrefix(use.Parent().Name(), "_gkHidden") }) {
-		return unknowable(g, "the linker or code that uses cgo may change {it}")
+		return unknowable(g, "the linker, or code that uses cgo or is too large, may change {it}")
 	}
 	return nil
 }

@@ -67,6 +67,9 @@ func (c comparison) code(p *Package, f *file, node ast.Node) bool {
 
 // object is code for the declaration of a constant, a type or a variable. A function counts only if it is reached.
 func (c comparison) object(obj types.Object, builtIn bool) bool {
+	if constant, ok := obj.(*types.Const); ok && obj.Pkg() != nil && obj.Pkg().Path() == "runtime" {
+		return constant.Name() == "Compiler" // the others are GOOS and GOARCH
+	}
 	if obj == nil || !slices.Contains(c.packages, c.byTypes[obj.Pkg()]) || c.module(obj.Pkg()) == "" {
 		return true
 	}
