@@ -69,7 +69,7 @@ func PropagateArguments(f *ir.Func) (changed bool) {
 		}
 	}
 	for _, c := range g.Codes {
-		for op, lists := range map[ir.Op][]*ir.Value{ir.Param: c.Callers, ir.Result: c.Exits} {
+		for op, lists := range map[ir.Op][]*ir.Value{ir.Param: possibleCallers(g, c), ir.Result: c.Exits} {
 			for i := 0; len(lists) > 0 && i < len(lists[0].Args); i++ {
 				changed = propagate(f, lists, i, readers[slot{op, c.Routine, int64(i)}]) || changed
 			}

@@ -23,7 +23,9 @@ func Unroll(f *ir.Func) (changed bool) {
 			continue
 		}
 		body, limit := loops.Size(l), tuning.UnrolledSize
-		if loops.Has(l, indexesArray) {
+		if loops.Has(l, isCall) {
+			limit = 0 // a call costs far more than a trip, and each one takes a driver long to compile
+		} else if loops.Has(l, indexesArray) {
 			limit = tuning.UnrolledArraySize
 		}
 		n, ok := loops.TripCount(flow, l, tuning.UnrolledTrips)
@@ -45,3 +47,5 @@ func indexesArray(v *ir.Value) bool {
 	o := v.Accessed()
 	return o != nil && (o.Space == ir.Private || o.Space == ir.Constant) && v.Args[1].Op != ir.Const
 }
+
+func isCall(v *ir.Value) bool { return v.Op == ir.Call }
