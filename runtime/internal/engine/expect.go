@@ -41,5 +41,5 @@ func (e *Expectation) met(writes func(region.Range) bool) bool {
 
 func (e *Expectation) failure() error {
 	return fmt.Errorf("it has the initial value of %s built in, and the host's is another; if the program or a launch has changed it, make that call "+
-		"on the host; if it only varies with the processor, or with the last bits of package math, add frozen=%[1]s to the directive", e.Name)
+		"on the host; if it only varies with the build, or in the last bits of floats, add frozen=%[1]s to the directive", e.Name)
 }

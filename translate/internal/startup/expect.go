@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	front "github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
@@ -49,7 +50,7 @@ func (w *World) Expecting(g *ssa.Global) *Value {
 		}
 		e := f.expectation()
 		// What is computed from a variable may have been, while that had another value.
-		if q.g != g && (!e.Behind || w.pkg(q.g.Pkg).loads(q.g, used)) {
+		if q.g != g && (!e.Behind || w.pkg(q.g.Pkg).loads(q.g, used)) || w.variesWithHost(q) {
 			return nil
 		}
 		expects = append(expects, e)
@@ -57,6 +58,23 @@ func (w *World) Expecting(g *ssa.Global) *Value {
 	v := w.assemble(all)
 	v.Expects = expects
 	return v
+}
+
+// variesWithHost reports whether a host may start with another value than the generator has, so that every launch would fail.
+func (w *World) variesWithHost(q question) bool {
+	used := eval.NewRecord()
+	w.gather(q, used, map[question]bool{})
+	for g := range used.Variables {
+		if front.DescribesProcessor(g.Pkg.Pkg) || w.isFeature(g) {
+			return true
+		}
+	}
+	for fn := range used.Functions {
+		if name := fn.String(); name == "math.Exp" || name == "math.Hypot" {
+			return true
+		}
+	}
+	return false
 }
 
 // loads reports whether some of that code reads g, whose address is not taken.

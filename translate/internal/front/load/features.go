@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/gokernel/gokernel/translate/internal/front/source"
 )
 
@@ -47,32 +49,59 @@ func namesFeature(field *types.Var) bool { return strings.HasPrefix(field.Name()
 // isFlag reports whether v is a package's own switch between its assembly and its Go, and is declared as a test for
 // features, as in useAVX = cpu.X86.HasAVX && runtime.GOOS != "js".
 func (p *Package) isFlag(v *types.Var, spec *ast.ValueSpec) bool {
-	if !types.Identical(v.Type(), types.Typ[types.Bool]) || len(spec.Values) != len(spec.Names) || v.Exported() && p.tree() == "" ||
-		!slices.ContainsFunc(p.meta.OtherFiles, isAssembly) {
+	if !types.Identical(v.Type(), types.Typ[types.Bool]) || len(spec.Values) != len(spec.Names) || v.Exported() && p.tree() == "" {
 		return false
 	}
-	var needsFeature func(e ast.Expr) bool
-	needsFeature = func(e ast.Expr) bool {
-		switch e := ast.Unparen(e).(type) {
-		case *ast.BinaryExpr:
-			return e.Op == token.LAND && (needsFeature(e.X) || needsFeature(e.Y)) || e.Op == token.LOR && needsFeature(e.X) && needsFeature(e.Y)
-		case *ast.SelectorExpr:
-			field, ok := p.Info.Uses[e.Sel].(*types.Var)
-			return ok && source.DescribesProcessor(field.Pkg()) && namesFeature(field)
+	return p.needsFeature(spec.Values[slices.IndexFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == v.Name() })], true) &&
+		p.assembly() != nil
+}
+
+// needsFeature reports whether e is false on a processor without features. With calls, it may ask a function that only
+// returns such a test.
+func (p *Package) needsFeature(e ast.Expr, calls bool) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.BinaryExpr:
+		x, y := p.needsFeature(e.X, calls), p.needsFeature(e.Y, calls)
+		return e.Op == token.LAND && (x || y) || e.Op == token.LOR && x && y
+	case *ast.SelectorExpr:
+		field, ok := p.Info.Uses[e.Sel].(*types.Var)
+		return ok && source.DescribesProcessor(field.Pkg()) && namesFeature(field)
+	case *ast.CallExpr:
+		if callee := typeutil.StaticCallee(p.Info, e); calls && callee != nil && len(e.Args) == 0 {
+			owner := p.world.byTypes[callee.Pkg()]
+			result := owner.soleResult(callee)
+			return result != nil && owner.needsFeature(result, false)
 		}
-		return false
 	}
-	return needsFeature(spec.Values[slices.IndexFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == v.Name() })])
+	return false
+}
+
+// soleResult returns the expression that is all of fn's body, or nil.
+func (p *Package) soleResult(fn *types.Func) ast.Expr {
+	_, node, _ := p.find(fn)
+	if decl, ok := node.(*ast.FuncDecl); ok && p.Info != nil && decl.Body != nil && len(decl.Body.List) == 1 {
+		if only, ok := decl.Body.List[0].(*ast.ReturnStmt); ok && len(only.Results) == 1 {
+			return only.Results[0]
+		}
+	}
+	return nil
 }
 
 // asksProcessor reports whether any form of p has the instruction that reads the features of x86.
 func (p *Package) asksProcessor() bool {
-	entries, _ := os.ReadDir(p.meta.Dir) // a folder that cannot be read has none
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		if !isAssembly(e.Name()) {
-			return false
-		}
-		content, err := os.ReadFile(filepath.Join(p.meta.Dir, e.Name()))
+	return slices.ContainsFunc(p.assembly(), func(name string) bool {
+		content, err := os.ReadFile(name)
 		return err == nil && bytes.Contains(content, []byte("CPUID"))
 	})
+}
+
+// assembly returns the files of it that any form of p has.
+func (p *Package) assembly() (names []string) {
+	entries, _ := os.ReadDir(p.meta.Dir) // a folder that cannot be read has none
+	for _, e := range entries {
+		if isAssembly(e.Name()) {
+			names = append(names, filepath.Join(p.meta.Dir, e.Name()))
+		}
+	}
+	return names
 }
