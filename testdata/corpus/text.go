@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/gokernel/gokernel/kernel"
 )
@@ -64,7 +65,7 @@ func unreadCase(name string, a, b uint64) uint64 {
 	panic(noSuchCase)
 }
 
-// The texts that are read have three kernels, since PoCL's time grows faster than a kernel's length.
+// The texts that are read have several kernels, since PoCL's time grows faster than a kernel's length.
 //
 //gokernel:kernel
 func verbTexts(it kernel.Item, name string, a, b, out []uint64) {
@@ -79,6 +80,22 @@ func operandTexts(it kernel.Item, name string, a, b, out []uint64) {
 //gokernel:kernel
 func printerTexts(it kernel.Item, name string, a, b, out []uint64) {
 	out[it.X()] = printerCase(name, a[it.X()], b[it.X()])
+}
+
+//gokernel:kernel
+func splicedTexts(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = splicedCase(name, a[it.X()], b[it.X()])
+}
+
+func splicedCase(name string, a, b uint64) uint64 {
+	width, precision := int(a%9)-4, int8(b%4)
+	switch name {
+	case "joined":
+		return digest(fmt.Sprintf("%"+strconv.Itoa(width)+"."+strconv.Itoa(int(precision))+"s|", awkwardText))
+	case "printed":
+		return digest(fmt.Sprintf(fmt.Sprintf("%%%%%%0%dd %%.%[2]vd", width, precision), int16(b), a%3))
+	}
+	panic(noSuchCase)
 }
 
 const awkwardText = "a\"ü\n\xffz"

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"strconv"
 	"sync"
 	"unsafe"
 
@@ -185,6 +186,9 @@ func readsUnprintableText(it kernel.Item, format string, out []int) {
 	out[0] = len(fmt.Sprintf("%p", out))      // want `cannot print an address`
 	out[1] = len(fmt.Sprintf(format, it.X())) // want `format is not a constant`
 	_ = fmt.Errorf(format, it.X())            // want `format is not a constant`
+
+	out[2] = len(fmt.Sprintf("%1"+strconv.Itoa(out[0])+"d", 1)) // want `format is not a constant`
+	out[3] = len(fmt.Sprintf(strconv.Itoa(out[0])+"%d", 1))     // want `format is not a constant`
 }
 
 //gokernel:kernel

@@ -24,6 +24,7 @@ type printCall struct {
 	operands []operand
 	list     val // of the operands, if their number is not known
 	pieces   []verbs.Piece
+	spliced  int                      // how many of the last operands are numbers from the format
 	format   val                      // if it varies
 	formats  map[string][]verbs.Piece // all that it may then be, if they are known and wrap nothing
 	problem  string                   // why the text cannot be made, if so
@@ -100,6 +101,9 @@ func (l *Lowering) newPrintCall(fn *ssa.Function, call *ssa.Call, args []val) *p
 	text, known := constantText(args[len(args)-2])
 	var err error
 	if !known && call != nil {
+		if l.spliceNumbers(c, call.Call.Args[len(args)-2]) {
+			return c
+		}
 		c.format, c.formats = args[len(args)-2], map[string][]verbs.Piece{}
 		if !c.addFormats(call.Call.Args[len(args)-2], map[ssa.Value]bool{}) {
 			c.formats = nil

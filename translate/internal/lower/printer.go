@@ -81,6 +81,7 @@ func (s style) method(t types.Type) *types.Func {
 func (l *Lowering) operandText(c *printCall, piece verbs.Piece) val {
 	o, s := c.operands[piece.Operand], c.style(piece)
 	numbers := slices.Concat(l.number(c, piece.Width), l.number(c, piece.Precision))
+	l.checkSpliced(c, piece, numbers[0], numbers[1])
 	return l.choose(l.isNil(o.val), func() val {
 		switch {
 		case s.Verb != 'v' && s.Verb != 'T' && s.Verb != verbs.Extra:
