@@ -13,12 +13,6 @@ const (
 	modestLive = 680 << 20
 )
 
-// tuneCollector has garbage collected seldom, since syntax and types live to the end.
-func tuneCollector() {
-	debug.SetGCPercent(300)
-	limitHeap(0)
-}
-
 // limitHeap sets the memory limit, and has itself called after the next collection.
 func limitHeap(int) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

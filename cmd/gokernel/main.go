@@ -16,13 +16,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
 
 func main() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		tuneCollector()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300) // syntax and types live to the end, so collecting often frees little
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		limitHeap(0)
 	}
 	os.Exit(run(context.Background(), os.Stdout, os.Stderr, os.Args[1:]))
 }

@@ -189,6 +189,7 @@ func readsUnprintableText(it kernel.Item, format string, out []int) {
 
 	out[2] = len(fmt.Sprintf("%1"+strconv.Itoa(out[0])+"d", 1)) // want `format is not a constant`
 	out[3] = len(fmt.Sprintf(strconv.Itoa(out[0])+"%d", 1))     // want `format is not a constant`
+	out[4] = len(fmt.Sprintf("%"+strconv.Itoa(out[0])+"+d", 1)) // want `format is not a constant`
 }
 
 //gokernel:kernel

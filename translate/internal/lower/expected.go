@@ -81,15 +81,8 @@ func (l *Lowering) expectable(g *ssa.Global) bool {
 	}
 	value := l.config.Startup.Expecting(g)
 	return value != nil && !slices.ContainsFunc(value.Expects, func(e *startup.Expectation) bool {
-		// Another form of a setter may keep the setting elsewhere.
-		setters := source.NewReached()
-		for _, fn := range e.Setters {
-			setters.Functions[fn] = true
-		}
-		for _, g := range e.Steering {
-			setters.Constants[g] = true
-		}
+		deciding := source.Reached{Functions: e.Deciding.Functions, Constants: e.Deciding.Variables}
 		pkg := e.Variable.Pkg()
-		return l.config.Module(pkg) == l.config.Module(l.config.Package) || l.config.Linkable(e.Variable) == nil || !l.config.Alike(pkg, setters)
+		return l.config.Module(pkg) == l.config.Module(l.config.Package) || l.config.Linkable(e.Variable) == nil || !l.config.Alike(pkg, deciding)
 	})
 }

@@ -4,9 +4,9 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -53,11 +53,12 @@ func (l *Lowering) spliceNumbers(c *printCall, format ssa.Value) bool {
 	return true
 }
 
-// isPlain reports whether a t is printed without a Formatter, which could tell a width of 0 from the flag 0.
+// isPlain reports whether a width of 0 means the same for a t as the flag 0. A Formatter can tell them apart, and more flags
+// may follow a flag.
 func (s *splice) isPlain(p verbs.Piece, t types.Type) bool {
 	_, basic := t.Underlying().(*types.Basic)
 	m := s.call.style(p).method(t)
-	return basic && (m == nil || m.Name() != "Format")
+	return basic && unicode.IsLetter(p.Verb) && (m == nil || m.Name() != "Format")
 }
 
 // add appends a part of the format, and reports whether that has only constants and numbers.
@@ -93,13 +94,14 @@ func (s *splice) addPrinted(format ssa.Value, operands map[int64]ssa.Value) bool
 		return false
 	}
 	pieces, err := verbs.Parse(constant.StringVal(text.Value), len(operands))
-	return err == nil && !slices.ContainsFunc(pieces, func(p verbs.Piece) bool {
-		if ok := s.addText(p.Text); !ok || p.Verb == 0 {
-			return !ok
+	ok = err == nil
+	for _, p := range pieces {
+		if ok = ok && s.addText(p.Text); ok && p.Verb != 0 {
+			n := beforeInterface(operands[int64(p.Operand)])
+			ok = (p.Verb == 'd' || p.Verb == 'v') && p.Plain() && s.call.style(p).method(s.l.typeOf(n)) == nil && s.addNumber(n)
 		}
-		n := beforeInterface(operands[int64(p.Operand)])
-		return p.Verb != 'd' && p.Verb != 'v' || !p.Plain() || s.call.style(p).method(s.l.typeOf(n)) != nil || !s.addNumber(n)
-	})
+	}
+	return ok
 }
 
 // checkSpliced faults on a number that would have made the format a wrong one.

@@ -1,6 +1,8 @@
 package pass
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
@@ -18,12 +20,13 @@ import (
 //		if more goto loop else done
 func Unroll(f *ir.Func) (changed bool) {
 	flow, r, size := f.Flow(), newRepair(f), f.Size()
+	sized := slices.ContainsFunc(f.Objects, func(o *ir.Object) bool { return o.Space == ir.Local }) // a length may have to fold
 	for _, l := range flow.Loops {
 		if l.Inner || loops.Has(l, isBarrier) {
 			continue
 		}
 		body, limit := loops.Size(l), tuning.UnrolledSize
-		if loops.Has(l, isCall) {
+		if !sized && loops.Has(l, isCall) {
 			limit = 0 // a call costs far more than a trip, and each one takes a driver long to compile
 		} else if loops.Has(l, indexesArray) {
 			limit = tuning.UnrolledArraySize

@@ -5,11 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	front "github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
@@ -22,11 +20,13 @@ type Expectation struct {
 	Behind   bool // the block is what the variable points to, and the variable is assigned only once
 	Lazy     bool // by a sync.Once, which the host may have yet to run
 	Bytes    []byte
-	Setters  []*ssa.Function // that may change it, or decide whether it is changed
 
-	// Steering are variables whose initial values may decide which code sets it. It stands for itself if a setter may be
-	// called through a function value or an interface.
-	Steering []*ssa.Global
+	// Deciding is the code that gives it its value or may change that, and the variables that steer such code. A build with
+	// another form of those may start with another value, or keep a setting elsewhere.
+	Deciding *eval.Record
+
+	setters []*ssa.Function
+	floats  bool // the block has some
 }
 
 // Expecting is [World.Value] for a variable of another package, given that the value's Expects hold. It returns nil if
@@ -50,7 +50,7 @@ func (w *World) Expecting(g *ssa.Global) *Value {
 		}
 		e := f.expectation()
 		// What is computed from a variable may have been, while that had another value.
-		if q.g != g && (!e.Behind || w.pkg(q.g.Pkg).loads(q.g, used)) || w.variesWithHost(q) {
+		if q.g != g && (!e.Behind || w.pkg(q.g.Pkg).loads(q.g, used)) || !w.findDeciding(q.g, e) {
 			return nil
 		}
 		expects = append(expects, e)
@@ -58,23 +58,6 @@ func (w *World) Expecting(g *ssa.Global) *Value {
 	v := w.assemble(all)
 	v.Expects = expects
 	return v
-}
-
-// variesWithHost reports whether a host may start with another value than the generator has, so that every launch would fail.
-func (w *World) variesWithHost(q question) bool {
-	used := eval.NewRecord()
-	w.gather(q, used, map[question]bool{})
-	for g := range used.Variables {
-		if front.DescribesProcessor(g.Pkg.Pkg) || w.isFeature(g) {
-			return true
-		}
-	}
-	for fn := range used.Functions {
-		if name := fn.String(); name == "math.Exp" || name == "math.Hypot" {
-			return true
-		}
-	}
-	return false
 }
 
 // loads reports whether some of that code reads g, whose address is not taken.
@@ -108,10 +91,10 @@ func (p *pkg) expect(g *ssa.Global, f *finding) *Expectation {
 		return nil
 	}
 	s := schedule{p, map[*ssa.Function]timing{}}
-	if e.Setters, ok = p.setting(p.watch(g, func(use ssa.Instruction) bool { return s.of(use.Parent()).later }, false).writers); !ok {
+	if e.setters, ok = p.setting(p.watch(g, func(use ssa.Instruction) bool { return s.of(use.Parent()).later }, false).writers); !ok {
 		return nil
 	}
-	e.Steering = p.steering(g, e.Setters)
+	e.floats = includes(block.Type, isFloat)
 	for _, o := range f.objects {
 		o.Sealed, p.world.owners[o] = true, p
 	}
@@ -120,67 +103,6 @@ func (p *pkg) expect(g *ssa.Global, f *finding) *Expectation {
 	}
 	e.Bytes = e.Bytes[:block.Size]
 	return e
-}
-
-// setting returns some writers, their callers, and the functions whose results those take. It reports false if an
-// importer's initialiser writes, so that no launch would find the value, or if a sync.Once may.
-func (p *pkg) setting(writers []*ssa.Function) ([]*ssa.Function, bool) {
-	var code leads
-	add := func(fn *ssa.Function) {
-		if code.first(source(fn)) {
-			code.functions = append(code.functions, source(fn))
-		}
-	}
-	for _, fn := range writers {
-		if add(fn); isInit(fn) {
-			return nil, false
-		}
-	}
-	for i := 0; i < len(code.functions); i++ {
-		for _, use := range p.mentionsOf(code.functions[i]) {
-			if made, ok := use.(*ssa.MakeClosure); ok && slices.ContainsFunc(*made.Referrers(), startsOnce) || startsOnce(use) {
-				return nil, false
-			}
-			if !isInit(use.Parent()) {
-				add(use.Parent())
-			}
-		}
-	}
-	for i := 0; i < len(code.functions); i++ {
-		for instr := range instructions(code.functions[i]) {
-			if call, ok := instr.(*ssa.Call); ok && call.Call.StaticCallee() != nil && len(*call.Referrers()) > 0 && !p.standardCode(call.Call.StaticCallee()) {
-				eval.Build(call.Call.StaticCallee())
-				add(call.Call.StaticCallee())
-			}
-		}
-	}
-	return code.functions, true
-}
-
-// steering returns [Expectation.Steering].
-func (p *pkg) steering(g *ssa.Global, setters []*ssa.Function) (variables []*ssa.Global) {
-	for _, fn := range setters {
-		if slices.ContainsFunc(p.mentionsOf(fn), func(use ssa.Instruction) bool {
-			call, ok := use.(ssa.CallInstruction)
-			return !ok || call.Common().StaticCallee() != fn
-		}) {
-			variables = append(variables, g)
-		}
-		for instr := range instructions(fn) {
-			for _, operand := range instr.Operands(nil) {
-				if other, ok := (*operand).(*ssa.Global); ok && other != g {
-					variables = append(variables, other)
-				}
-			}
-		}
-	}
-	return variables
-}
-
-func startsOnce(instr ssa.Instruction) bool { return strings.HasPrefix(callee(instr), "sync.Once") }
-
-func (p *pkg) standardCode(fn *ssa.Function) bool {
-	return source(fn).Pkg != nil && p.world.standard(source(fn).Pkg)
 }
 
 // pointsToAll reports whether a variable is a pointer or a slice to the whole of some memory that no other package has made.

@@ -35,7 +35,8 @@ const (
 	PromotedSize   = 30_000
 	PromotedGrowth = 4
 
-	// TidyRounds bounds the time on contrived code, for a kernel and for each routine in each of its rounds. Each round is linear, and a handful reach the fixed point.
+	// TidyRounds bounds the time on contrived code, for a kernel and for each routine in each of its rounds.
+	// Each round is linear, and a handful reach the fixed point.
 	TidyRounds = 40
 )
 

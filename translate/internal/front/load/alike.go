@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -57,18 +58,35 @@ func (c comparison) code(p *Package, f *file, node ast.Node) bool {
 	if _, known := c.varies[f]; !known {
 		c.varies[f] = slices.ContainsFunc(deviceTargets(), func(t target) bool { return !t.builds(f.name, f.content, c.tags) })
 	}
-	for n := range ast.Preorder(node) {
+	alike := !c.varies[f]
+	ast.Inspect(node, func(n ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && !c.object(p.Info.Uses[id], false) {
-			return false
+			alike = false
 		}
-	}
-	return !c.varies[f]
+		test, ok := n.(*ast.BinaryExpr)
+		return alike && (!ok || !p.testsOtherPlatform(test))
+	})
+	return alike
+}
+
+func isPlatform(obj types.Object) bool {
+	return obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == "runtime" && (obj.Name() == "GOOS" || obj.Name() == "GOARCH")
+}
+
+// testsOtherPlatform reports whether e compares GOOS or GOARCH with a literal that none of those builds has.
+func (p *Package) testsOtherPlatform(e *ast.BinaryExpr) bool {
+	x, selects := e.X.(*ast.SelectorExpr)
+	y, literal := e.Y.(*ast.BasicLit)
+	return selects && literal && isPlatform(p.Info.Uses[x.Sel]) && (e.Op == token.EQL || e.Op == token.NEQ) &&
+		!slices.ContainsFunc(deviceTargets(), func(t target) bool {
+			return slices.Contains([]string{t.os, t.arch}, constant.StringVal(p.Info.Types[y].Value))
+		})
 }
 
 // object is code for the declaration of a constant, a type or a variable. A function counts only if it is reached.
 func (c comparison) object(obj types.Object, builtIn bool) bool {
-	if constant, ok := obj.(*types.Const); ok && obj.Pkg() != nil && obj.Pkg().Path() == "runtime" {
-		return constant.Name() == "Compiler" // the others are GOOS and GOARCH
+	if isPlatform(obj) {
+		return false
 	}
 	if obj == nil || !slices.Contains(c.packages, c.byTypes[obj.Pkg()]) || c.module(obj.Pkg()) == "" {
 		return true

@@ -14,7 +14,7 @@ func (p *Package) dropOversized() (hidden []ast.Node) {
 	for _, f := range p.files {
 		for name, node := range declarations(f.Syntax) {
 			fn, ok := node.(*ast.FuncDecl)
-			if !ok || fn.Body == nil || name == "init" || fn.End()-fn.Pos() < source.MaxOperations {
+			if !ok || fn.Body == nil || name == "init" || fn.End()-fn.Pos() < source.MaxOperations { // each takes a byte at least
 				continue
 			}
 			if n := p.operations(fn.Body); n > source.MaxOperations {
@@ -25,7 +25,7 @@ func (p *Package) dropOversized() (hidden []ast.Node) {
 	return hidden
 }
 
-// operations counts those that a body spells out. A literal's elements and a constant count for nothing.
+// operations counts those that a body spells out. What may well fold counts for nothing, as where it fills a table.
 func (p *Package) operations(body *ast.BlockStmt) (count int) {
 	ast.Inspect(body, func(n ast.Node) bool {
 		if e, ok := n.(ast.Expr); ok && p.Info.Types[e].Value != nil {
@@ -34,10 +34,17 @@ func (p *Package) operations(body *ast.BlockStmt) (count int) {
 		switch n := n.(type) {
 		case *ast.CompositeLit:
 			return false
-		case *ast.BinaryExpr, *ast.IncDecStmt, *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt:
+		case *ast.IfStmt:
+			if p.Info.Types[n.Cond].Value != nil {
+				return false
+			}
+			count++
+		case *ast.BinaryExpr, *ast.IncDecStmt, *ast.ForStmt, *ast.RangeStmt:
 			count++
 		case *ast.IndexExpr:
-			count += 2 // the address and the access
+			if p.Info.Types[n.Index].Value == nil {
+				count += 2 // the address and the access
+			}
 		case *ast.CaseClause:
 			count += 2 * len(n.List) // the test and the branch
 		case *ast.AssignStmt:
