@@ -10,6 +10,7 @@ import (
 	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/diag"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/lower"
 )
 
 // A long chain keeps this many calls at each end.
@@ -41,7 +42,7 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 		if r.Pos != nil {
 			d.Chain = c.chain(r)
 			if name := c.replaceable(r.Pos); name != "" {
-				d.Message += "; or write a function of your own for kernels to call, marked //gokernel:replace " + name
+				d.Message = strings.TrimSuffix(d.Message, lower.OrReplace) + "; or write a function of your own for kernels to call, marked //gokernel:replace " + name
 			}
 			if !strings.Contains(r.Why, "frozen=") {
 				d.Message += freezable

@@ -225,8 +225,11 @@ func (l *Lowering) otherWay(g *ssa.Global) string {
 	case l.config.Module(g.Pkg.Pkg) == l.config.Module(l.config.Package) && !token.IsExported(g.Name()):
 		return "export it, or pass its value in"
 	}
-	return "make this call on the host and pass the result in, or use //gokernel:replace"
+	return "make this call on the host and pass the result in" + OrReplace
 }
+
+// OrReplace ends a reason whose way out a message can make more exact, by naming a function.
+const OrReplace = ", or use //gokernel:replace"
 
 // unneededCode returns what stands for a variable's functions and interfaces, until the kernel proves to need them.
 func (l *Lowering) unneededCode(g *ssa.Global) *ir.Object {
