@@ -42,15 +42,14 @@ func (p *Package) operations(body *ast.BlockStmt) (count int) {
 		case *ast.BinaryExpr, *ast.IncDecStmt, *ast.ForStmt, *ast.RangeStmt:
 			count++
 		case *ast.IndexExpr:
-			if p.Info.Types[n.Index].Value == nil {
-				count += 2 // the address and the access
-			}
+			count += 2 // the address and the access
 		case *ast.CaseClause:
 			count += 2 * len(n.List) // the test and the branch
 		case *ast.AssignStmt:
 			if n.Tok != token.ASSIGN && n.Tok != token.DEFINE {
 				count++
 			}
+			return p.Info.Types[n.Rhs[0]].Value == nil
 		}
 		return true
 	})
