@@ -11,7 +11,7 @@ NO_DEVICE = ./translate/... ./mapping/... ./internal/format/... ./internal/regio
 CONCURRENT = ./runtime/... ./kernel/...
 
 # Tests that mostly wait for a compiler or a simulator. make test-long runs them, so that make test stays short.
-LONG = TestScripts/^(constraints|install|selftest)$$|TestCorpus/(oclgrind|interpreter|largest)|TestRandomKernels|TestEverydayKernelsReachEverySchedule
+LONG = TestScripts/^(constraints|expected|install|linked|selftest)$$|TestCorpus/(oclgrind|interpreter|largest)|TestRandomKernels|TestEverydayKernelsReachEverySchedule
 LONG := $(LONG)|TestEveryTypeByKey|TestKernelsWithALowerLimit|TestSortOfAnyElements|TestTrips
 
 .PHONY: demo test test-long test-beam generate check lint dist
