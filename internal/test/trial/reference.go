@@ -45,10 +45,15 @@ func (t tester) reference(k Kernel, s setup, w written, all bool) outcome {
 		return o
 	}
 	in, describe := s.input(w), k.prepareResults(s, w)
+	item := func(at kernel.Dim) { k.Func(at.X, at.Y, at.Z, s.grid[0], s.grid[1], in) }
 	for _, state := range s.states() {
+		t.change(state)
 		if o.clean() {
-			t.change(state)
-			o.run(s.grid, all, func(at kernel.Dim) { k.Func(at.X, at.Y, at.Z, s.grid[0], s.grid[1], in) })
+			o.run(s.grid, all, item)
+		} else if all && !o.endless { // a device may have begun this launch before the fault is known, so it must end too
+			later := outcome{faults: map[kernel.Dim]fault{}}
+			later.run(s.grid, all, item)
+			o.endless = later.endless
 		}
 	}
 	if all && o.clean() {
