@@ -17,7 +17,13 @@ import (
 // findDeciding fills in [Expectation.Deciding]. It reports false if some of that is unknown, or if a host may start with
 // another value than the generator has, so that every launch would fail.
 func (w *World) findDeciding(g *ssa.Global, e *Expectation) bool {
+	if e.Deciding != nil { // other kernels may be reading it
+		return true
+	}
 	start, deciding := w.startOf(g), eval.NewRecord()
+	if w.testsFeatures(start) || e.floats && roundsByHost(start) {
+		return false
+	}
 	maps.Copy(deciding.Functions, start.Functions)
 	for _, fn := range e.setters {
 		deciding.Functions[fn] = true
@@ -37,7 +43,7 @@ func (w *World) findDeciding(g *ssa.Global, e *Expectation) bool {
 		}
 	}
 	e.Deciding = deciding
-	return !w.testsFeatures(start) && (!e.floats || !roundsByHost(start))
+	return true
 }
 
 func (w *World) startOf(g *ssa.Global) *eval.Record {
