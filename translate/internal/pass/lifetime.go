@@ -2,6 +2,7 @@ package pass
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -164,14 +165,14 @@ func (t *lifetimes) outlivedInLoop(alloc *ir.Value) bool {
 // liveAt reports whether v may be used after alloc, with no new definition of v between.
 func (t *lifetimes) liveAt(alloc, v *ir.Value, users []*ir.Value) bool {
 	after := t.following(v, alloc)
-	blocks := t.reach(v, alloc.Block)
+	blocks := sync.OnceValue(func() []bool { return t.reach(v, alloc.Block) }) // only a phi needs this second walk
 	leaves := v.Block != alloc.Block || !after(v) || place(v) < place(alloc)
 	return slices.ContainsFunc(users, func(u *ir.Value) bool {
 		if u.Op != ir.Phi {
 			return after(u)
 		}
 		for i, p := range u.Block.Preds {
-			if u.Args[i] == v && leaves && (p == alloc.Block || blocks[p.ID] && p != v.Block) {
+			if u.Args[i] == v && leaves && (p == alloc.Block || blocks()[p.ID] && p != v.Block) {
 				return true
 			}
 		}

@@ -235,7 +235,7 @@ func constantOf(v *ir.Value) *ir.Value {
 func (s *singles) before(at *ir.Value, v ir.Value) *ir.Value {
 	v.Block, v.Pos, v.Name = at.Block, at.Pos, at.Name
 	w := s.NewValue(v)
-	at.Block.Values = slices.Insert(at.Block.Values, slices.Index(at.Block.Values, at), w)
+	at.Block.Values = slices.Insert(at.Block.Values, place(at), w)
 	return w
 }
 
