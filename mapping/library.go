@@ -33,6 +33,8 @@ func libraryRows() []Row {
 		),
 		in("runtime",
 			Row{Name: "Callers", Signature: "func(int, []uintptr) int", Primitive: Nothing}, // errors that carry a trace call it
+			Row{Name: "GOMAXPROCS", Signature: "func(int) int", Primitive: MaxProcs},
+			Row{Name: "NumCPU", Signature: "func() int", Primitive: NumCPU},
 			Row{Name: "KeepAlive", Signature: "func(any)", Primitive: Nothing},
 			Row{Name: "noescape", Signature: "func(unsafe.Pointer) unsafe.Pointer", Primitive: Identity},
 			standIn("memmove", "func(unsafe.Pointer, unsafe.Pointer, uintptr)", "Move"),

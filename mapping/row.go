@@ -59,21 +59,13 @@ const (
 	Own               Primitive = "own"                 // a pointer, if it is to the item's own memory; any other refuses the kernel
 	OwnUnlessConstant Primitive = "own unless constant" // the same, but nil for memory that is built in
 
+	MaxProcs Primitive = "max procs"  // the host's GOMAXPROCS at the launch
+	NumCPU   Primitive = "processors" // the host's
+
 	NewHash Primitive = "new hash" // calls what the imports of the kernel's package register for a crypto.Hash
 	HasHash Primitive = "has hash" // true if they register one; a fault if not, since other packages may
 
-	ValueOf  Primitive = "reflect value"
-	TypeOf   Primitive = "reflect type"
-	TypeFor  Primitive = "reflect type argument"
-	Kind     Primitive = "kind of type"
-	Size     Primitive = "size of type"
-	TypeName Primitive = "name of type"
-	OwnName  Primitive = "own name of type" // without its package, or "" if it has none
-	Length   Primitive = "length of value"
-	Address  Primitive = "address in value"
-	Content  Primitive = "content of value" // a number, bool or string, as the widest of its kind
-	Swapper  Primitive = "swapper"
-	Assign   Primitive = "assign" // stores an error through a pointer in an interface, if it fits, and says whether it did
+	Reflect Primitive = "reflection" // a switch on a dynamic type, with the function's meaning for each
 
 	ItemX         Primitive = "item x"
 	ItemY         Primitive = "item y"

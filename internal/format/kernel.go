@@ -144,6 +144,8 @@ const (
 	NotNil    InputKind = "notnil"   // 1 unless Node is nil; 1 for a string that is not empty
 	GridSize  InputKind = "grid"     // in Dim; at least 1, since an empty launch runs nothing
 	GroupSize InputKind = "group"    // in Dim; only in a Grouped kernel
+	MaxProcs  InputKind = "maxprocs" // the host's GOMAXPROCS
+	NumCPU    InputKind = "numcpu"   // the host's runtime.NumCPU
 
 	// The Length of a node that is not direct is a guess at the mean length of the slices or strings that lead to it, or 0.
 	// Only a variant's Worth and Trips read that.
@@ -155,7 +157,7 @@ const (
 )
 
 // InputKinds are all the kinds.
-var InputKinds = []InputKind{Scalar, Length, Capacity, NotNil, GridSize, GroupSize, Scale, Parts, Pass}
+var InputKinds = []InputKind{Scalar, Length, Capacity, NotNil, GridSize, GroupSize, MaxProcs, NumCPU, Scale, Parts, Pass}
 
 // VariantNames are the names that variants have.
 var VariantNames = []string{"general", "fast", "fused", "tensor", "tiled", "spread", "split", "staged", "combined", "packed"}

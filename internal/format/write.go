@@ -54,7 +54,7 @@ func inputName(k *Kernel, in Input) string {
 		return "len(" + node + ")"
 	case in.Kind == GridSize || in.Kind == GroupSize:
 		return fmt.Sprintf("%s.%c", in.Kind, dimensionNames[in.Dim])
-	case in.Kind == Scale || in.Kind == Parts || in.Kind == Pass:
+	case in.Kind == MaxProcs || in.Kind == NumCPU || in.Kind == Scale || in.Kind == Parts || in.Kind == Pass:
 		return string(in.Kind)
 	case in.Kind == Scalar:
 		return fmt.Sprintf("scalar(%s+%d)", node, in.Offset)

@@ -50,7 +50,7 @@ func recovers(it kernel.Item, out []int) {
 
 //gokernel:kernel
 func reflects(it kernel.Item, out []int) {
-	_ = reflect.ValueOf(out).Index(0) // want `reflect`
+	_ = reflect.ValueOf(out).Method(0) // want `reflect`
 }
 
 //gokernel:kernel

@@ -119,12 +119,12 @@ func TestCorpus(t *testing.T) {
 	})
 }
 
-// Every row that users can call must stand in the corpus.
+// Every row that users can call must stand in the corpus, or in the script for what only a published module may do.
 func TestCorpusCallsEveryRow(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(root, "testdata/corpus/*.go"))
 	must(t, err)
 	var source strings.Builder
-	for _, file := range files {
+	for _, file := range append(files, filepath.Join(root, "cmd/gokernel/testdata/goroutines.txtar")) {
 		source.WriteString(read(t, file))
 	}
 	for _, r := range mapping.Rows() {
@@ -133,7 +133,7 @@ func TestCorpusCallsEveryRow(t *testing.T) {
 			call = `\w+\)?\.` + method
 		}
 		if token.IsExported(r.Name) && r.Refused == "" && !strings.Contains(r.Package, "internal") &&
-			!regexp.MustCompile(`\b`+call+`[([]`).MatchString(source.String()) {
+			!regexp.MustCompile(`\b(go)?`+call+`[([]`).MatchString(source.String()) {
 			t.Errorf("no kernel of the corpus calls %s", call)
 		}
 	}

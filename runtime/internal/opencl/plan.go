@@ -3,6 +3,7 @@ package opencl
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -86,6 +87,10 @@ func input(l *device.Launch, in format.Input) int64 {
 		return int64(l.Grid.Size[in.Dim])
 	case format.GroupSize:
 		return int64(l.Grid.Group[in.Dim])
+	case format.MaxProcs:
+		return int64(runtime.GOMAXPROCS(0))
+	case format.NumCPU:
+		return int64(runtime.NumCPU())
 	}
 	return 0
 }

@@ -2,6 +2,7 @@ package crosscheck
 
 import (
 	"fmt"
+	goruntime "runtime"
 	"slices"
 	"strings"
 
@@ -60,6 +61,10 @@ func (l *launch) input(in input) (value int64, known bool) {
 		return int64(l.Size[in.Dim]), true
 	case in.Kind == format.GroupSize:
 		return int64(l.Group[in.Dim]), l.Group[in.Dim] > 0
+	case in.Kind == format.MaxProcs:
+		return int64(goruntime.GOMAXPROCS(0)), true
+	case in.Kind == format.NumCPU:
+		return int64(goruntime.NumCPU()), true
 	case in.Kind == format.Scale || in.Kind == format.Parts || in.Kind == format.Pass: // see runPass
 		return 0, true
 	case s == nil:

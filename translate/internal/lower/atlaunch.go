@@ -17,10 +17,10 @@ import (
 
 // betterAtLaunch reports whether the launch should bring a variable although its initial value is known: the
 // variable may change, starts with nothing in it, or has a map, which makes no call static. A function
-// literal keeps it built in, since a launch knows few of those.
+// literal keeps it built in, since a launch knows few of those, and so does a reflect.Type.
 func (l *Lowering) betterAtLaunch(g *ssa.Global, value *startup.Value) bool {
 	literal := func(o *eval.Object) bool {
-		return o.Kind == eval.Memo || o.Kind == eval.Closure && !source.Plain(o.Func)
+		return o.Kind == eval.Memo || o.Kind == eval.Closure && !source.Plain(o.Func) || o.Kind == eval.Tag && describesType(o.Type)
 	}
 	static := value.Proven && len(value.Objects) > 1 && !slices.ContainsFunc(value.Objects, func(o *eval.Object) bool { return o.Kind == eval.Map })
 	if l.standard(g) || static || !value.Steady || slices.ContainsFunc(value.Objects, literal) {

@@ -109,6 +109,8 @@ func (l *Lowering) offerTypes(to *list, all ...types.Type) {
 		b, c := l.config.Brought, Candidate{Type: t}
 		if word := l.layouts.InWord(t); l.layout(t).Items || word != nil && !travels(word) {
 			b.omit("it holds a channel, an unsafe.Pointer or a kernel.Item; pass the data itself", c)
+		} else if word != nil && describesType(word) {
+			b.omit("it is the host's reflect.Type; pass a value of that type", c)
 		}
 		l.offer(to, c)
 	}

@@ -24,8 +24,9 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 				return l.mapBuiltin(name, u, v)
 			}
 		case *types.Chan:
-			l.refuseChannel(args[0], "uses a channel")
-			return l.unknown(result)
+			if operation := channelBuiltins[name]; operation != "" {
+				return l.onChannel(operation, args[0], "uses a channel", result, v...)
+			}
 		}
 	}
 	switch name {

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/startup"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
@@ -182,7 +181,7 @@ func (l *Lowering) fill(p *piece) {
 // results makes p, a function from sync.OnceFunc or its kin that has run, into a closure that returns its results.
 func (l *Lowering) results(p *piece) {
 	results := p.from.Type.Underlying().(*types.Signature).Results()
-	maker := l.config.Func.Prog.ImportedPackage(mapping.StandInPath).Func([]string{"ReturnNothing", "ReturnValue", "ReturnValues"}[results.Len()])
+	maker := l.standIns().Func([]string{"ReturnNothing", "ReturnValue", "ReturnValues"}[results.Len()])
 	maker.Pkg.Build()
 	var args []types.Type
 	rest := p.words

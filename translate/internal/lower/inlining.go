@@ -241,6 +241,10 @@ func (l *Lowering) InlineAll() bool {
 
 // needsChain notes that the current code is known by its chain of calls, and reports whether it has one.
 func (l *Lowering) needsChain(does string) bool {
+	if l.inGoroutine() {
+		l.refuse("a goroutine is no part of its item's group; use barriers and local memory before or after this call", does)
+		return false
+	}
 	if l.frame.routine == (routineKey{}) {
 		return true
 	}

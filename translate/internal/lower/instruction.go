@@ -8,8 +8,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-const noGoroutines = "a kernel cannot start a goroutine; launch more items instead"
-
 // firstPos returns the place of the block's first instruction that has one.
 func firstPos(b *ssa.BasicBlock) token.Pos {
 	for ; b != nil; b = b.Idom() {
@@ -49,9 +47,9 @@ func (l *Lowering) instruction(instr ssa.Instruction) {
 	case *ssa.RunDefers:
 		l.runDefers()
 	case *ssa.Go:
-		l.refuse(noGoroutines, "starts a goroutine")
+		l.goroutine(instr)
 	case *ssa.Send:
-		l.refuseChannel(instr.Chan, "sends on a channel")
+		l.send(instr)
 	case *ssa.MapUpdate:
 		l.updateMap(instr)
 	}
@@ -127,11 +125,11 @@ func (l *Lowering) expression(v ssa.Value) val {
 		return l.lookUp(v)
 	case *ssa.MakeMap:
 		return l.makeMap(v)
+	case *ssa.MakeChan:
+		return l.makeChannel(v)
 	}
-	ch := v
-	if s, ok := v.(*ssa.Select); ok && len(s.States) > 0 {
-		ch = s.States[0].Chan
+	if s, ok := v.(*ssa.Select); !ok || len(s.States) == 0 || !l.refusesChannel(s.States[0].Chan, "uses a channel") {
+		l.refuse(noWaiting, "has a select")
 	}
-	l.refuseChannel(ch, "uses a channel")
 	return l.unknown(l.typeOf(v))
 }

@@ -47,7 +47,9 @@ func (l *Lowering) makeInterface(t types.Type, v val) val {
 func (l *Lowering) unbox(v val, t types.Type) val {
 	word := l.layouts.InWord(t)
 	if word == nil {
-		return l.part(l.only(v[2:], func(o *ir.Object) bool { return o.Go != nil && types.Identical(o.Go, t) }), t)
+		return l.part(l.boxOf(v, t), t)
+	} else if describesType(word) {
+		return l.only(v[2:], isTypeTag)
 	}
 	switch word.Underlying().(type) {
 	case *types.Pointer, *types.Map:
@@ -56,10 +58,20 @@ func (l *Lowering) unbox(v val, t types.Type) val {
 			if n, ok := o.Host.(*hostmem.Node); ok && n.IsBox() {
 				return false
 			}
-			return o.Space == ir.Opaque || o.Go != nil && (o.Space != ir.Tag && l.contains(o.Go, target) || l.mayBeCast(target))
+			return l.mayHold(o, target)
 		})
 	}
 	return v[2:4:4]
+}
+
+// boxOf returns the pointer to the copy in an interface whose dynamic type is t.
+func (l *Lowering) boxOf(v val, t types.Type) val {
+	return l.only(v[2:], func(o *ir.Object) bool { return o.Go != nil && types.Identical(o.Go, t) })
+}
+
+// mayHold reports whether a pointer to a t may lead into o.
+func (l *Lowering) mayHold(o *ir.Object, t types.Type) bool {
+	return o.Space == ir.Opaque || o.Go != nil && o.Space != ir.Tag && (l.contains(o.Go, t) || l.mayBeCast(t))
 }
 
 // contains reports whether a pointer to part can point into elements of type t.

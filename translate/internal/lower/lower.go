@@ -59,21 +59,22 @@ type Lowering struct {
 	hashes           []int        // the numbers of the crypto.Hashes that it takes to be registered
 	checkedVariables []*ir.Object // whose stores fault, so an append must find their capacity
 
-	layouts   layout.Cache
-	typeTags  typeutil.Map
-	funcTags  map[*ssa.Function]*ir.Object
-	records   map[*ir.Object]record
-	closures  map[*ir.Object]closure
-	literals  map[string]*ir.Object
-	functions map[ir.Function]*ir.Function
-	sites     map[*ir.Object]site
-	interned  map[*ir.Object]bool    // that a unique.Handle of the kernel's or the generator's making points to
-	parts     map[[2]types.Type]bool // see contains
-	counters  map[site]cell
-	lives     map[site]pass.Life
-	routines  map[routineKey]*routine
-	packages  map[*types.Package]bool
-	reached   source.Reached
+	layouts    layout.Cache
+	typeTags   typeutil.Map
+	funcTags   map[*ssa.Function]*ir.Object
+	records    map[*ir.Object]record
+	closures   map[*ir.Object]closure
+	literals   map[string]*ir.Object
+	functions  map[ir.Function]*ir.Function
+	sites      map[*ir.Object]site
+	interned   map[*ir.Object]bool    // that a unique.Handle of the kernel's or the generator's making points to
+	unbuffered map[*ir.Object]bool    // channels
+	parts      map[[2]types.Type]bool // see contains
+	counters   map[site]cell
+	lives      map[site]pass.Life
+	routines   map[routineKey]*routine
+	packages   map[*types.Package]bool
+	reached    source.Reached
 
 	order order.Cache
 
@@ -95,25 +96,26 @@ type val []*ir.Value
 func Start(config Config) *Lowering {
 	f := ir.NewFunc(new(ir.Unit))
 	l := &Lowering{
-		Builder:   ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
-		config:    config,
-		frame:     &frame{},
-		budget:    tuning.EagerInlining,
-		funcTags:  map[*ssa.Function]*ir.Object{},
-		parts:     map[[2]types.Type]bool{},
-		records:   map[*ir.Object]record{},
-		closures:  map[*ir.Object]closure{},
-		literals:  map[string]*ir.Object{},
-		functions: map[ir.Function]*ir.Function{},
-		sites:     map[*ir.Object]site{},
-		interned:  map[*ir.Object]bool{},
-		counters:  map[site]cell{},
-		routines:  map[routineKey]*routine{},
-		inlining:  newInlining(),
-		constants: newConstants(),
-		packages:  map[*types.Package]bool{},
-		reached:   source.NewReached(),
-		unsafe:    newUnsafeState(),
+		Builder:    ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
+		config:     config,
+		frame:      &frame{},
+		budget:     tuning.EagerInlining,
+		funcTags:   map[*ssa.Function]*ir.Object{},
+		parts:      map[[2]types.Type]bool{},
+		records:    map[*ir.Object]record{},
+		closures:   map[*ir.Object]closure{},
+		literals:   map[string]*ir.Object{},
+		functions:  map[ir.Function]*ir.Function{},
+		sites:      map[*ir.Object]site{},
+		interned:   map[*ir.Object]bool{},
+		unbuffered: map[*ir.Object]bool{},
+		counters:   map[site]cell{},
+		routines:   map[routineKey]*routine{},
+		inlining:   newInlining(),
+		constants:  newConstants(),
+		packages:   map[*types.Package]bool{},
+		reached:    source.NewReached(),
+		unsafe:     newUnsafeState(),
 	}
 	if config.Func.Pkg != nil {
 		config.Func.Pkg.Build()

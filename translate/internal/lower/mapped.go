@@ -98,6 +98,15 @@ func (l *Lowering) mapped(c closure, args []val) (val, bool) {
 	return val{l.apply(row, l.shape(result)[0], operands...)}, true
 }
 
+func (l *Lowering) standIns() *ssa.Package {
+	return l.config.Func.Prog.ImportedPackage(mapping.StandInPath)
+}
+
+func isStandIn(fn *ssa.Function) bool {
+	pkg := declaring(fn)
+	return pkg != nil && pkg.Pkg.Path() == mapping.StandInPath
+}
+
 func (l *Lowering) standIn(name string, replaced closure) closure {
 	dot := strings.LastIndex(name, ".")
 	var fn *ssa.Function

@@ -27,8 +27,7 @@ func (l *Lowering) unary(u *ssa.UnOp) val {
 		}
 		return l.dereference(u.X)
 	case token.ARROW:
-		l.refuseChannel(u.X, "receives from a channel")
-		return l.unknown(l.typeOf(u))
+		return l.receive(u)
 	case token.SUB:
 		var v val
 		for _, x := range l.value(u.X) {
@@ -109,6 +108,8 @@ func (l *Lowering) equal(t types.Type, x, y val) *ir.Value {
 	case *types.Struct:
 		if value := handled(t); value != nil {
 			return l.equalHandles(value, x, y)
+		} else if isReflectValue(t) {
+			return l.equalValues(x, y)
 		}
 		same := l.Bool(true)
 		for i := range u.NumFields() {
@@ -119,7 +120,7 @@ func (l *Lowering) equal(t types.Type, x, y val) *ir.Value {
 		return same
 	case *types.Array:
 		return l.equalArrays(u, x, y)
-	case *types.Pointer:
+	case *types.Pointer, *types.Chan:
 	default:
 		return l.Binary(ir.Eq, x[0], y[0]) // Go compares these with nil alone
 	}

@@ -67,11 +67,11 @@ func (l *Lowering) panicking(p *ssa.Panic) {
 
 // iterating reports whether the current code runs within the call of the iterator to which a loop gave its body.
 func (l *Lowering) iterating(body *ssa.Function) bool {
-	for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = l.callerOf(fr), pos.Caller {
+	for fr, at := range l.callers() {
 		if fr.fn != body.Parent() {
 			continue
 		}
-		if call, ok := fr.instructionAt(pos).(*ssa.Call); ok && len(call.Call.Args) == 1 {
+		if call, ok := at.(*ssa.Call); ok && len(call.Call.Args) == 1 {
 			if yield, ok := call.Call.Args[0].(*ssa.MakeClosure); ok && yield.Fn == body {
 				return true
 			}

@@ -30,6 +30,10 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 	case mapping.Unset:
 		l.readsSettings = true
 		return l.literal("")
+	case mapping.MaxProcs:
+		return l.maxProcs(args[0][0])
+	case mapping.NumCPU:
+		return val{l.Input(ir.I64, format.Input{Kind: format.NumCPU})}
 	case mapping.Nothing:
 		return l.blank(result)
 	case mapping.Identity:
@@ -45,9 +49,8 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 		return nil
 	case mapping.Format:
 		return l.formatting(c.fn, args, result)
-	case mapping.ValueOf, mapping.TypeOf, mapping.TypeFor, mapping.Kind, mapping.Size, mapping.TypeName, mapping.OwnName, mapping.Length,
-		mapping.Address, mapping.Content, mapping.Swapper, mapping.Assign:
-		return l.reflection(p, c, args, result)
+	case mapping.Reflect:
+		return l.reflect(c, args, result)
 	case mapping.NewHash, mapping.HasHash:
 		return l.registeredHash(c.fn, args[0][0], p == mapping.NewHash)
 	case mapping.Comparable:

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -19,9 +17,7 @@ func recovers(fn *ssa.Function) bool {
 	if fn.Pkg != nil {
 		fn.Pkg.Build()
 	}
-	return slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(b.Instrs, func(instr ssa.Instruction) bool { return isBuiltin(instr, "recover") })
-	})
+	return anyInstruction(fn, func(instr ssa.Instruction) bool { return isBuiltin(instr, "recover") })
 }
 
 // guard returns fn's defer statement that names a function which calls recover, or nil.

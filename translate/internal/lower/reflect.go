@@ -5,108 +5,142 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/ir"
-	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
-// The little of reflection that needs only a switch on a dynamic type. A reflect.Value is the words of the interface that
-// it came from, and a reflect.Type points to a type's tag.
+// Reflection is a switch on a type's tag, with plain code for each type that may come. A reflect.Type points to a tag. A
+// reflect.Value is a tag, a pointer to memory of that type, and flags.
+//
+// Each call has a switch of its own, which knows nothing of a test of the kind before it. So a case that a device cannot
+// run is a fault, unless it is the only one.
 
-func (l *Lowering) reflection(p mapping.Primitive, c closure, args []val, result types.Type) val {
-	if p == mapping.TypeFor {
-		return l.reflectType(c, val{l.Ref(l.typeTag(c.typeArguments()[0])), l.Int(0)})
+// The flags of a reflect.Value.
+const (
+	unexported = 1 << iota // it was reached through such a field
+	embedded               // it is an embedded field that is not exported, though its own fields may be
+	addressable
+
+	hidden = unexported | embedded
+)
+
+// A reflection is a call on a reflect.Value or a reflect.Type, in the case for one type.
+type reflection struct {
+	*Lowering
+	name   string // such as "Value.Len"
+	result types.Type
+	t      types.Type
+	kind   reflect.Kind
+	args   []val // from the receiver on
+}
+
+// reflect lowers a call of a function whose row is mapping.Reflect.
+func (l *Lowering) reflect(c closure, args []val, result types.Type) val {
+	_, name, _ := strings.Cut(displayName(c.fn), ".")
+	r := reflection{Lowering: l, name: name, result: result, args: args}
+	switch name {
+	case "TypeFor":
+		return l.reflectType(c.typeArguments()[0])
+	case "TypeOf":
+		return l.choose(l.isNil(args[0]), func() val { return l.blank(result) }, func() val { return l.typeOfTag(args[0]) })
+	case "ValueOf":
+		return l.valueIn(args[0], l.Const(ir.U64, 0))
+	case "Value.IsValid":
+		return val{l.Not(l.isNil(args[0]))}
+	case "Value.CanAddr":
+		return val{r.has(addressable)}
+	case "Value.CanSet":
+		return val{l.Binary(ir.And, r.has(addressable), l.Not(r.has(hidden)))}
+	case "New", "Zero":
+		r.args = []val{l.tagIn(args[0])}
+		return r.each(reflection.create)
 	}
-	x := args[0]
-	switch p {
-	case mapping.ValueOf:
-		return append(x[:4:4], l.Const(ir.U64, 0))
-	case mapping.TypeOf:
-		return l.choose(l.isNil(x), func() val { return l.blank(result) }, func() val { return l.reflectType(c, x[:2]) })
+	if strings.HasPrefix(name, "rtype.") {
+		return r.each(reflection.describe)
 	}
-	return l.choose(l.isNil(x), func() val {
+	return l.choose(l.isNil(args[0]), r.ofNothing, func() val {
 		switch {
-		case p == mapping.Content && is(resultOf(c), types.IsString):
-			return l.literal("<invalid Value>")
-		case p == mapping.Content:
-			return l.wrongKind(c, "zero")
-		case p != mapping.Kind:
-			l.fail("reflection", "call of "+displayName(c.fn)+" on a nil interface or a zero Value")
+		case name == "Value.Type":
+			return l.typeOfTag(args[0])
+		case name == "Value.CanInterface":
+			return val{l.Not(r.has(hidden))}
+		case name == "Swapper" || name == "assign":
+			return r.each(reflection.onInterface)
+		case strings.HasPrefix(name, "Value.Set"):
+			return r.each(reflection.change)
 		}
-		return l.blank(result)
-	}, func() val {
-		return l.dispatch(args, l.shape(result), isTypeTag, func(tag *ir.Object, args []val) val {
-			if v := l.reflectOn(p, c, tag.Go, args); v != nil {
-				return v
-			}
-			l.fail("reflection", "call of "+displayName(c.fn)+" on a "+runtimeName(tag.Go))
-			return l.blank(result)
-		})
+		return r.each(reflection.inspect)
 	})
 }
 
-func (l *Lowering) reflectType(c closure, tag val) val {
-	t := declaring(c.fn).Type("rtype").Type()
-	l.unsafe.casts = append(l.unsafe.casts, t)
-	return l.makeInterface(types.NewPointer(t), tag)
+// ofNothing lowers a call on a zero Value or a nil interface.
+func (r reflection) ofNothing() val {
+	switch r.name {
+	case "Value.Kind":
+		return r.blank(r.result)
+	case "Value.String":
+		return r.literal("<invalid Value>")
+	case "dataSize":
+		return val{r.Int(-1)}
+	case "assign":
+		return r.panics("errors: target cannot be nil")
+	}
+	return r.panics("reflect: call of reflect." + r.name + " on zero Value")
 }
 
-// reflectOn lowers a primitive whose first operand has the dynamic type t. It returns nil where Go panics.
-func (l *Lowering) reflectOn(p mapping.Primitive, c closure, t types.Type, args []val) val {
-	kind := kindOf(t)
+// each lowers a case for each type. Lower returns nil for one of the wrong kind.
+func (r reflection) each(lower func(reflection) val) val {
+	args := r.args
+	r.args = nil
+	return r.dispatch(args, r.shape(r.result), isTypeTag, func(tag *ir.Object, args []val) val {
+		r := r
+		r.t, r.kind, r.args = tag.Go, kindOf(tag.Go), args
+		r.reached.Printed[r.t] = true // its fields' names and tags count
+		if v := lower(r); v != nil {
+			return v
+		}
+		if method, ok := strings.CutPrefix(r.name, "rtype."); ok {
+			return r.panics("reflect: " + method + " of invalid type " + runtimeName(r.t))
+		}
+		return r.panics("reflect: call of reflect." + r.name + " on " + r.kind.String() + " Value")
+	})
+}
+
+func (r reflection) require(cond *ir.Value, message string) { r.check(cond, "reflection", message) }
+
+func (r reflection) panics(message string) val {
+	r.fail("reflection", message)
+	return r.blank(r.result)
+}
+
+// cannot lowers a case that Go can run and a device cannot.
+func (r reflection) cannot(why string) val {
+	if r.args[0][0].Object() == nil {
+		return r.panics(why)
+	}
+	r.refuse(why, "calls reflect."+strings.Replace(r.name, "rtype", "Type", 1))
+	return append(val{}, r.unknown(r.result)...)
+}
+
+// has returns whether the receiver has any of these flags.
+func (r reflection) has(flags int64) *ir.Value {
+	return r.Binary(ir.Ne, r.flags(flags), r.Const(ir.U64, 0))
+}
+
+func (r reflection) flags(mask int64) *ir.Value {
+	return r.Binary(ir.And, r.args[0][4], r.Const(ir.U64, mask))
+}
+
+// onInterface lowers the functions whose first operand is an interface.
+func (r reflection) onInterface() val {
 	switch {
-	case p == mapping.Kind:
-		return val{l.Const(l.shape(c.fn.Signature.Results())[0], int64(kind))}
-	case p == mapping.Size:
-		return val{l.Const(ir.U64, l.layout(t).Size)}
-	case p == mapping.TypeName:
-		return l.literal(l.typeName(t))
-	case p == mapping.OwnName:
-		return l.literal(l.ownName(t))
-	case p == mapping.Content:
-		return l.content(c, t, args[0])
-	case p == mapping.Length && kind == reflect.Map:
-		l.refuse("reflection cannot count a map on a device; use len", "calls "+displayName(c.fn))
-		return l.unknown(types.Typ[types.Int])
-	case p == mapping.Length && (kind == reflect.Slice || kind == reflect.String || kind == reflect.Array):
-		return val{l.length(t, l.unbox(args[0], t), false)}
-	case p == mapping.Length && kind == reflect.Pointer && kindOf(element(t)) == reflect.Array:
-		return val{l.length(t, nil, false)}
-	case p == mapping.Address && (kind == reflect.Pointer || kind == reflect.Slice):
-		return l.uintptrOf(l.unbox(args[0], t))
-	case p == mapping.Address:
-		l.refuse("reflection gives only the address in a pointer or a slice on a device; compare the values another way", "calls "+displayName(c.fn))
-		return l.unknown(types.Typ[types.Uintptr])
-	case p == mapping.Swapper && kind == reflect.Slice:
-		swapper := bind(c.fn.Prog.ImportedPackage(mapping.StandInPath).Func("Swapper"), []types.Type{element(t)})
-		return l.call(swapper, []val{l.unbox(args[0], t)}, nil, false)
-	case p == mapping.Assign && kind == reflect.Pointer && (types.IsInterface(element(t)) || types.AssignableTo(element(t), errorType)):
-		return val{l.assignError(l.unbox(args[0], t), element(t), args[1])}
+	case r.name == "Swapper" && r.kind == reflect.Slice:
+		return r.call(bind(r.standIns().Func("Swapper"), []types.Type{element(r.t)}), []val{r.unbox(r.args[0], r.t)}, nil, false)
+	case r.name == "assign" && r.kind == reflect.Pointer && (types.IsInterface(element(r.t)) || types.AssignableTo(element(r.t), errorType)):
+		return val{r.assignError(r.unbox(r.args[0], r.t), element(r.t), r.args[1])}
+	case r.name == "assign":
+		return r.panics("errors: target must point to an interface or an error")
 	}
 	return nil
-}
-
-func isReflectValue(t types.Type) bool { return types.Unalias(t).String() == "reflect.Value" }
-
-func resultOf(c closure) types.Type { return c.fn.Signature.Results().At(0).Type() }
-
-// content returns the t in a reflect.Value as a value of the widest type of its kind.
-func (l *Lowering) content(c closure, t types.Type, v val) val {
-	from, basic := t.Underlying().(*types.Basic)
-	switch to, _ := resultOf(c).(*types.Basic); {
-	case basic && from.Info() == to.Info() && is(t, types.IsNumeric):
-		return val{l.Convert(l.shape(to)[0], l.unbox(v, t)[0])}
-	case basic && from.Info() == to.Info():
-		return l.unbox(v, t)
-	case is(to, types.IsString):
-		return l.literal("<" + l.typeName(t) + " Value>")
-	}
-	return l.wrongKind(c, kindOf(t).String())
-}
-
-func (l *Lowering) wrongKind(c closure, kind string) val {
-	l.fail("reflection", "reflect: call of "+displayName(c.fn)+" on "+kind+" Value")
-	return l.blank(resultOf(c))
 }
 
 // assignError stores err in the t at target, if it is one, and returns whether it is.
@@ -148,47 +182,4 @@ func kindOf(t types.Type) reflect.Kind {
 	return reflect.Struct
 }
 
-// ownName is typeName without the package, or "" for a type that has no name.
-func (l *Lowering) ownName(t types.Type) string {
-	switch types.Unalias(t).(type) {
-	case *types.Basic, *types.Named:
-		name := l.typeName(t)
-		return name[strings.LastIndex(name, ".")+1:]
-	}
-	return ""
-}
-
-// inGeneric reports whether a type is declared within a generic function, whose type arguments Go adds to its name.
-func inGeneric(name *types.TypeName) bool {
-	if name.Pkg() == nil || name.Parent() == name.Pkg().Scope() {
-		return false
-	}
-	for scope := name.Pkg().Scope().Innermost(name.Pos()); scope != nil; scope = scope.Parent() {
-		for _, declared := range scope.Names() {
-			if _, parameter := scope.Lookup(declared).Type().(*types.TypeParam); parameter {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// typeName spells t as package reflect does.
-func (l *Lowering) typeName(t types.Type) string {
-	switch t := types.Unalias(t).(type) {
-	case *types.Basic:
-		return types.TypeString(types.Typ[t.Kind()], nil)
-	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
-		return layout.SpellAround(t, l.typeName)
-	case *types.Interface:
-		if t.Empty() {
-			return "interface {}"
-		}
-	case *types.Named:
-		if t.TypeArgs() == nil && !inGeneric(t.Obj()) {
-			return types.TypeString(t, (*types.Package).Name)
-		}
-	}
-	l.refuse("a device cannot spell the type "+runtimeName(t)+" as Go does; declare a name for it at the top level", "asks for its name")
-	return ""
-}
+func isReflectValue(t types.Type) bool { return types.Unalias(t).String() == "reflect.Value" }

@@ -152,6 +152,8 @@ func (l *Lowering) unstorable(set alias.Set, seen map[*ir.Object]bool) ir.Reason
 				"store the handle's Value or the address's As16, and make it again on the host")
 		case l.constants.changeable[o]: // the host would get a copy, and could change either
 			return cannotStore("a pointer to another module's variable "+o.Name, "store a copy")
+		case isTypeTag(o) && (describesType(o.Go) || isReflectValue(o.Go)):
+			return cannotStore("a reflect.Type or Value", "store its name, its kind or its Interface")
 		case function && !brought:
 			return cannotStore("a function value of its own", "store a number that stands for it")
 		case o.Space != ir.Global && o.Go != nil && l.layout(o.Go).Items:

@@ -20,10 +20,7 @@ import (
 //	                                          q ref = only p
 //	                                          store q 0 1
 func (l *Lowering) CheckStores() bool {
-	published := func(p *types.Package) bool {
-		return l.config.Version(p) != "" && l.config.Module(p) != directive.Module
-	}
-	if l.constants.launched == nil || !slices.ContainsFunc(slices.Collect(maps.Keys(l.packages)), published) {
+	if l.constants.launched == nil || !slices.ContainsFunc(slices.Collect(maps.Keys(l.packages)), l.published) {
 		return false
 	}
 	sets, checked := alias.Analyze(l.Func), map[*ir.Value]alias.Set{}
@@ -43,6 +40,11 @@ func (l *Lowering) CheckStores() bool {
 		l.Block.Append(v)
 	})
 	return l.checkedVariables != nil
+}
+
+// published reports whether p is in a module that has a version, other than gokernel's.
+func (l *Lowering) published(p *types.Package) bool {
+	return l.config.Version(p) != "" && l.config.Module(p) != directive.Module
 }
 
 // checkable returns the variables among a store's targets, if there are others to write and a check can tell them apart.

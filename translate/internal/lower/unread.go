@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -55,8 +56,16 @@ const maxKeptDepth = 6
 // switches on, and a dynamic type that is not listed may have a method with an effect. Fmt calls no method of what an
 // unexported field holds, so those count only within a value that prints itself.
 func (l *Lowering) keepTypes(t types.Type, v val, depth int, byMethod bool) {
-	if isReflectValue(t) { // fmt prints what it holds
-		t, v = anyType, v[:4]
+	if isReflectValue(t) && depth <= 1 { // fmt prints what it holds
+		l.when(l.Not(l.isNil(v)), func() {
+			l.dispatch([]val{v}, nil, isTypeTag, func(held *ir.Object, operands []val) val {
+				if !isReflectValue(held.Go) && holdsCode(held.Go, map[types.Type]bool{}) {
+					l.keepTypes(held.Go, l.part(l.placeIn(operands[0], held.Go), held.Go), 1, byMethod)
+				}
+				return nil
+			})
+		})
+		return
 	}
 	if depth > maxKeptDepth || !holdsCode(t, map[types.Type]bool{}) {
 		return
@@ -167,7 +176,7 @@ func (e effects) ofFunction(fn *ssa.Function) bool {
 		pkg.Build()
 	}
 	e.l.reached.Functions[fn] = true
-	return fn.Blocks == nil || slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, e.ofInstruction) })
+	return fn.Blocks == nil || anyInstruction(fn, e.ofInstruction)
 }
 
 // ofVariable looks at what a method may print beside its receiver. No launch checks the types in that.
@@ -199,6 +208,8 @@ func (e effects) ofInstruction(instr ssa.Instruction) bool {
 		return e.ofFunction(instr.Fn.(*ssa.Function))
 	case ssa.CallInstruction:
 		return e.ofCall(instr.Common())
+	case *ssa.UnOp:
+		return instr.Op == token.ARROW
 	case *ssa.MapUpdate, *ssa.Send, *ssa.Select:
 		return true
 	}
@@ -211,7 +222,7 @@ func (e effects) ofCall(c *ssa.CallCommon) bool {
 	}
 	if builtin, ok := c.Value.(*ssa.Builtin); ok {
 		return strings.HasPrefix(builtin.Name(), "print") ||
-			slices.Contains([]string{"append", "clear", "copy", "delete"}, builtin.Name()) && writable(c.Args[0])
+			slices.Contains([]string{"append", "clear", "close", "copy", "delete"}, builtin.Name()) && writable(c.Args[0])
 	}
 	switch fn := c.StaticCallee(); {
 	case c.IsInvoke() && slices.Contains(printingMethods, c.Method.Name()):

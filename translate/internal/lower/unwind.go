@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/order"
 )
@@ -62,13 +61,16 @@ func alwaysRecovers(fn *ssa.Function) bool {
 // catcher returns where a panic in the current code goes, or nil if that takes more than a jump.
 func (l *Lowering) catcher() *unwinding {
 	for fr, pos := l.frame, l.Pos; fr != nil && fr.fn != nil && pos != nil; fr, pos = fr.caller, pos.Caller {
+		if isGo(fr.instructionAt(pos)) {
+			return nil // a panic does not leave its goroutine
+		}
 		if u := fr.unwinding; u != nil {
 			if at := fr.instructionAt(pos); u.closed || at == nil || !order.Precedes(u.deferred, at) {
 				return nil
 			}
 			return u
 		}
-		if pkg := declaring(fr.fn); fr.fn.Recover != nil || fr.deferList != nil || pkg != nil && pkg.Pkg.Path() == mapping.StandInPath {
+		if fr.fn.Recover != nil || fr.deferList != nil || isStandIn(fr.fn) {
 			return nil // other deferred calls would run first, or it may be no panic of Go's
 		}
 	}

@@ -150,6 +150,9 @@ func (s *reorderer) add(next Step) {
 		}
 	case *ssa.UnOp:
 		delete(s.fresh, Root(instr.X)) // a later store must not pass this load
+		if instr.Op == token.ARROW {
+			s.emit(len(s.waiting) - 1)
+		}
 	case ssa.Value:
 	case *ssa.Store:
 		if !s.fresh[Root(instr.Addr)] {

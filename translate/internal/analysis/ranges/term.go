@@ -90,6 +90,8 @@ func (ts *Terms) Input(in format.Input, typ ir.Type) *Term {
 		t.always = guard.Interval{Lo: 0, Hi: format.MaxLength} // the runtime refuses a longer slice, whatever its elements
 	case format.GridSize:
 		t.always = guard.Interval{Lo: 1, Hi: math.MaxInt64}
+	case format.MaxProcs, format.NumCPU:
+		t.always = guard.Interval{Lo: 1, Hi: math.MaxInt32}
 	case format.GroupSize:
 		t.always = guard.Interval{Lo: 1, Hi: maxGroupSize}
 	default:

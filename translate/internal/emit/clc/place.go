@@ -85,7 +85,7 @@ func (p *printer) input(v *ir.Value) string {
 		name = "size_" + axes[in.Dim]
 	case format.GroupSize:
 		name = "group_size_" + axes[in.Dim]
-	case format.Scale, format.Parts, format.Pass:
+	case format.MaxProcs, format.NumCPU, format.Scale, format.Parts, format.Pass:
 		name = string(in.Kind)
 	case format.Length:
 		name = p.identifier("len_" + p.Nodes[in.Node].Name)

@@ -44,7 +44,8 @@ func opaque(path string) string {
 // portableParts has, for a package of hostOnly, the files and the declarations that keep their bodies all the same. A
 // method goes by its receiver's name.
 var portableParts = map[string][]string{
-	"net": {"ip.go", "mac.go", "parse.go", "AddrError", "ParseError", "JoinHostPort", "SplitHostPort"},
+	"net":     {"ip.go", "mac.go", "parse.go", "AddrError", "ParseError", "JoinHostPort", "SplitHostPort"},
+	"reflect": {"Kind", "StructField", "StructTag"},
 }
 
 // keepPortable takes the other functions' bodies out of a file of such a package.

@@ -131,3 +131,29 @@ func isString(t types.Type) bool {
 	b, ok := t.Underlying().(*types.Basic)
 	return ok && b.Info()&types.IsString != 0
 }
+
+// reflectType serves the functions with which variables get a reflect.Type, or a size from one. As on a device, a Type
+// points to a tag.
+func reflectType(m *Machine, fn *ssa.Function, args []Value) Value {
+	f := declared(fn)
+	describe := func(t types.Type) Value {
+		return m.box(types.NewPointer(f.Pkg().Scope().Lookup("rtype").Type()), Value{{To: m.tag(t)}})
+	}
+	if f.Name() == "TypeFor" {
+		return describe(fn.TypeArgs()[0])
+	}
+	switch tag := args[0][0].To; {
+	case tag == nil:
+		return make(Value, m.words(fn.Signature.Results()))
+	case f.Name() == "TypeOf":
+		return describe(tag.Type)
+	case f.Name() == "Size":
+		return Value{{N: uint64(m.size(tag.Type))}}
+	default:
+		container, ok := tag.Type.Underlying().(interface{ Elem() types.Type })
+		if !ok {
+			m.fail("panics")
+		}
+		return describe(container.Elem())
+	}
+}

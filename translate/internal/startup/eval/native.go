@@ -129,6 +129,8 @@ func libraryNative(name string) native {
 		return pair(func(a []Value) (uint64, uint64) { return bits.Sub64(a[0][0].N, a[1][0].N, a[2][0].N) })
 	case "fmt.Sprintf", "fmt.Errorf":
 		return format
+	case "reflect.TypeOf", "reflect.TypeFor", "reflect.rtype.Elem", "reflect.rtype.Size":
+		return reflectType
 	case "sort.Slice", "sort.SliceStable":
 		return sortSlice
 	case "internal/godebug.New":
