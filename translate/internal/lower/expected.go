@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/types"
 	"maps"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
-// A published module's variable that may change, and that the kernel cannot take from the launch, may be expected: its
+// A published module's variable that may change, and that the kernel cannot take from the launch or is refused for, may be expected: its
 // initial value is built in, and a launch fails unless it finds that value in the host's variable.
 
 // Expected returns what a launch must find.
@@ -37,13 +38,14 @@ func (l *Lowering) noteExpected(value *startup.Value) {
 // that would leave one of them.
 func (l *Lowering) Expecting(refusals []ir.Refusal) *Hints {
 	hints, blamed := NewHints(), l.blame()
+	unfit := func(g *ssa.Global) bool { return !l.expectable(g) }
 	maps.Copy(hints.expected, l.config.Hints.expected)
 	for _, r := range refusals {
-		variables := slices.Clone(blamed[r.Reason])
-		if variables == nil {
-			variables = l.linkedAlong(r.Pos)
+		variables := slices.DeleteFunc(slices.Clone(blamed[r.Reason]), unfit)
+		if len(variables) == 0 {
+			variables = slices.DeleteFunc(append(l.linkedAlong(r.Pos), l.settingsAlong(r.Pos)...), unfit)
 		}
-		if variables = slices.DeleteFunc(variables, func(g *ssa.Global) bool { return !l.expectable(g) }); len(variables) == 0 {
+		if len(variables) == 0 {
 			return nil
 		}
 		for _, g := range variables {
@@ -73,10 +75,49 @@ func (l *Lowering) linkedAlong(pos *ir.Pos) (variables []*ssa.Global) {
 	return variables
 }
 
+// A setting is an exported number or bool that a branch tests.
+type setting struct {
+	variable *ssa.Global
+	branch   *ssa.If
+}
+
+// noteSettings is called for each branch, with its condition.
+func (l *Lowering) noteSettings(branch *ssa.If, cond ssa.Value) {
+	switch x := cond.(type) {
+	case *ssa.BinOp:
+		l.noteSettings(branch, x.X)
+		l.noteSettings(branch, x.Y)
+	case *ssa.UnOp:
+		if g, ok := x.X.(*ssa.Global); !ok {
+			l.noteSettings(branch, x.X)
+		} else if l.isSetting(g) {
+			l.constants.settings[setting{g, branch}] = l.Pos.Func
+		}
+	}
+}
+
+func (l *Lowering) isSetting(g *ssa.Global) bool {
+	return l.named(g) != nil && is(element(g.Type()), types.IsBoolean|types.IsNumeric) && l.published(g.Pkg.Pkg)
+}
+
+// settingsAlong returns the settings that decide whether a chain of calls is made. The others are better read at the launch.
+func (l *Lowering) settingsAlong(pos *ir.Pos) (variables []*ssa.Global) {
+	for ; pos != nil; pos = pos.Caller {
+		for s, function := range l.constants.settings {
+			blocks := s.branch.Parent().Blocks
+			if n := blockOf(pos); function == pos.Func && n >= 0 && n < len(blocks) &&
+				slices.ContainsFunc(s.branch.Block().Succs, func(b *ssa.BasicBlock) bool { return len(b.Preds) == 1 && b.Dominates(blocks[n]) }) {
+				variables = append(variables, s.variable)
+			}
+		}
+	}
+	return variables
+}
+
 // expectable reports whether g can be built in, with checks that see any change to what it stands for.
 func (l *Lowering) expectable(g *ssa.Global) bool {
 	_, refusal := l.config.Startup.Value(g, false)
-	if l.named(g) != nil || refusal == nil || l.registrant(g, refusal) != nil {
+	if l.named(g) != nil && !l.isSetting(g) || refusal == nil || l.registrant(g, refusal) != nil {
 		return false
 	}
 	value := l.config.Startup.Expecting(g)

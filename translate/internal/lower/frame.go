@@ -138,8 +138,11 @@ func (fr *frame) instructionAt(pos *ir.Pos) ssa.Instruction {
 	if pos.Step < 0 {
 		return nil
 	}
-	return fr.fn.Blocks[pos.Step>>20].Instrs[pos.Step&(1<<20-1)]
+	return fr.fn.Blocks[blockOf(pos)].Instrs[pos.Step&(1<<20-1)]
 }
+
+// blockOf returns the number of the block for which pos was made, or a negative one.
+func blockOf(pos *ir.Pos) int { return pos.Step >> 20 }
 
 // displayName names a function with its package, and a function literal as Go's stack traces do.
 func displayName(fn *ssa.Function) string {

@@ -28,6 +28,7 @@ type constants struct {
 
 	expects    []*startup.Expectation
 	changeable map[*ir.Object]bool // their memory
+	settings   map[setting]string  // with the name of the function that tests each
 
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
@@ -48,6 +49,7 @@ func newConstants() constants {
 		filled:     map[string][]*eval.Object{},
 		linkedIn:   map[string]map[*ssa.Global]bool{},
 		changeable: map[*ir.Object]bool{},
+		settings:   map[setting]string{},
 		wants:      map[ir.Reason][]*ssa.Global{},
 		originals:  map[*ir.Object]original{},
 	}
@@ -102,7 +104,7 @@ func (l *Lowering) global(g *ssa.Global) *ir.Object {
 	}
 	var code *ir.Object
 	feature := source.DescribesProcessor(v.Pkg()) || l.frame.fn != nil && l.config.Startup.Featureless(g, declaring(l.frame.fn))
-	builtIn := hints.needed[g] || hints.filled[g] || slices.Contains(l.config.Frozen, v) || feature && !l.frame.own
+	builtIn := hints.needed[g] || hints.filled[g] || hints.expected[g] || slices.Contains(l.config.Frozen, v) || feature && !l.frame.own
 	if !builtIn && holdsCode(v.Type(), map[types.Type]bool{}) && !hints.atLaunch[g] {
 		if value := l.startValue(g); value != nil && !l.betterAtLaunch(g, value) {
 			if builtIn = l.standard(g) || isCode(v.Type()); !builtIn {
