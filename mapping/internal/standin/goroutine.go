@@ -15,16 +15,13 @@ type Channel[T any] struct {
 }
 
 // Open makes c a channel with a buffer of that size.
-func Open[T any](c *Channel[T], size int) {
-	if size < 0 {
-		panic("makechan: size out of range")
-	}
-	c.size = size
-}
+func Open[T any](c *Channel[T], size int) { c.size = size }
 
 // Send sends v. If that is the last thing that its goroutine does, it may wait for ever.
 func Send[T any](c *Channel[T], v T, last bool) {
 	switch {
+	case c == nil && last:
+		return
 	case c == nil:
 		panic(waits + "for a nil channel")
 	case c.closed:

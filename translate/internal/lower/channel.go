@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"go/types"
+	"math"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -30,6 +31,12 @@ func (l *Lowering) makeChannel(m *ssa.MakeChan) val {
 	t, _ := types.Instantiate(nil, l.standIns().Type("Channel").Type(), []types.Type{element(l.typeOf(m))}, false) // without validation there is no error
 	o, size := l.object(t, "channel"), l.Convert(ir.I64, l.value(m.Size)[0])
 	l.unbuffered[o] = size.Is(0)
+	l.noteDetour()
+	most := int64(math.MaxInt64)
+	if each := l.layout(element(l.typeOf(m))).Size; each > 0 {
+		most = maxAllocation / each
+	}
+	l.check(l.Binary(ir.And, l.Binary(ir.Le, l.Int(0), size), l.Binary(ir.Le, size, l.Int(most))), "make", "makechan: size out of range")
 	p := l.allocate(o, l.Int(1), func(val) {})
 	l.clear(p, t, l.Int(1))
 	l.onChannel("Open", m, "", nil, p, val{size})
@@ -38,7 +45,7 @@ func (l *Lowering) makeChannel(m *ssa.MakeChan) val {
 
 func (l *Lowering) send(s *ssa.Send) {
 	const does = "sends on a channel"
-	ch, last := l.value(s.Chan), l.endsGoroutine(s)
+	ch, last := l.value(s.Chan), l.endsGoroutine()
 	if !last && l.inLibrary() {
 		l.when(l.Not(l.isNil(ch)), func() {
 			l.dispatch([]val{ch}, nil, func(*ir.Object) bool { return true }, func(o *ir.Object, _ []val) val {
@@ -54,7 +61,7 @@ func (l *Lowering) send(s *ssa.Send) {
 
 func (l *Lowering) receive(u *ssa.UnOp) val {
 	const does = "receives from a channel"
-	if l.inLibrary() && l.startsHungry() {
+	if l.inLibrary() && l.startsHungry(u) {
 		l.refuse(noWaiting, does)
 		return l.unknown(l.typeOf(u))
 	}

@@ -146,7 +146,7 @@ func (l *Lowering) branch(instr *ssa.If) {
 		l.jump(b, b.Succs[1-cond.Int])
 		return
 	}
-	l.noteSettings(instr, instr.Cond)
+	l.noteSetting(instr)
 	yes, no := l.Branch(cond)
 	l.Block = yes
 	l.jump(b, b.Succs[0])

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"go/types"
 	"maps"
 	"slices"
 
@@ -41,9 +40,11 @@ func (l *Lowering) Expecting(refusals []ir.Refusal) *Hints {
 	unfit := func(g *ssa.Global) bool { return !l.expectable(g) }
 	maps.Copy(hints.expected, l.config.Hints.expected)
 	for _, r := range refusals {
-		variables := slices.DeleteFunc(slices.Clone(blamed[r.Reason]), unfit)
-		if len(variables) == 0 {
-			variables = slices.DeleteFunc(append(l.linkedAlong(r.Pos), l.settingsAlong(r.Pos)...), unfit)
+		var variables []*ssa.Global
+		for _, suspects := range [][]*ssa.Global{blamed[r.Reason], l.linkedAlong(r.Pos), l.settingAlong(r.Pos), l.linkedAlong(l.constants.detours...)} {
+			if len(variables) == 0 {
+				variables = slices.DeleteFunc(slices.Clone(suspects), unfit)
+			}
 		}
 		if len(variables) == 0 {
 			return nil
@@ -67,52 +68,18 @@ func (l *Lowering) blame() map[ir.Reason][]*ssa.Global {
 	return blamed
 }
 
-// linkedAlong returns the linked variables that a chain of calls mentions. One may be a setting that rules the call out.
-func (l *Lowering) linkedAlong(pos *ir.Pos) (variables []*ssa.Global) {
-	for ; pos != nil; pos = pos.Caller {
-		variables = slices.AppendSeq(variables, maps.Keys(l.constants.linkedIn[pos.Func]))
-	}
-	return variables
-}
-
-// A setting is an exported number or bool that a branch tests.
-type setting struct {
-	variable *ssa.Global
-	branch   *ssa.If
-}
-
-// noteSettings is called for each branch, with its condition.
-func (l *Lowering) noteSettings(branch *ssa.If, cond ssa.Value) {
-	switch x := cond.(type) {
-	case *ssa.BinOp:
-		l.noteSettings(branch, x.X)
-		l.noteSettings(branch, x.Y)
-	case *ssa.UnOp:
-		if g, ok := x.X.(*ssa.Global); !ok {
-			l.noteSettings(branch, x.X)
-		} else if l.isSetting(g) {
-			l.constants.settings[setting{g, branch}] = l.Pos.Func
-		}
-	}
-}
-
-func (l *Lowering) isSetting(g *ssa.Global) bool {
-	return l.named(g) != nil && is(element(g.Type()), types.IsBoolean|types.IsNumeric) && l.published(g.Pkg.Pkg)
-}
-
-// settingsAlong returns the settings that decide whether a chain of calls is made. The others are better read at the launch.
-func (l *Lowering) settingsAlong(pos *ir.Pos) (variables []*ssa.Global) {
-	for ; pos != nil; pos = pos.Caller {
-		for s, function := range l.constants.settings {
-			blocks := s.branch.Parent().Blocks
-			if n := blockOf(pos); function == pos.Func && n >= 0 && n < len(blocks) &&
-				slices.ContainsFunc(s.branch.Block().Succs, func(b *ssa.BasicBlock) bool { return len(b.Preds) == 1 && b.Dominates(blocks[n]) }) {
-				variables = append(variables, s.variable)
-			}
+// linkedAlong returns the linked variables that chains of calls mention. One may be a setting that rules a call out.
+func (l *Lowering) linkedAlong(chains ...*ir.Pos) (variables []*ssa.Global) {
+	for _, pos := range chains {
+		for ; pos != nil; pos = pos.Caller {
+			variables = slices.AppendSeq(variables, maps.Keys(l.constants.linkedIn[pos.Func]))
 		}
 	}
 	return variables
 }
+
+// noteDetour marks code that may get the kernel refused in another place, such as where its result is stored.
+func (l *Lowering) noteDetour() { l.constants.detours = append(l.constants.detours, l.Pos) }
 
 // expectable reports whether g can be built in, with checks that see any change to what it stands for.
 func (l *Lowering) expectable(g *ssa.Global) bool {

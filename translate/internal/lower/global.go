@@ -27,8 +27,9 @@ type constants struct {
 	assumed []*types.Var
 
 	expects    []*startup.Expectation
-	changeable map[*ir.Object]bool // their memory
-	settings   map[setting]string  // with the name of the function that tests each
+	changeable map[*ir.Object]bool      // their memory
+	settings   map[string][]settingTest // by the name of their function
+	detours    []*ir.Pos
 
 	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
 	causes    map[*ssa.Global]string     // why it is not built in, and the way out
@@ -49,7 +50,7 @@ func newConstants() constants {
 		filled:     map[string][]*eval.Object{},
 		linkedIn:   map[string]map[*ssa.Global]bool{},
 		changeable: map[*ir.Object]bool{},
-		settings:   map[setting]string{},
+		settings:   map[string][]settingTest{},
 		wants:      map[ir.Reason][]*ssa.Global{},
 		originals:  map[*ir.Object]original{},
 	}

@@ -129,7 +129,7 @@ func (l *Lowering) expression(v ssa.Value) val {
 		return l.makeChannel(v)
 	}
 	if s, ok := v.(*ssa.Select); !ok || len(s.States) == 0 || !l.refusesChannel(s.States[0].Chan, "uses a channel") {
-		l.refuse(noWaiting, "has a select")
+		l.refuse(noSelect, "has one")
 	}
 	return l.unknown(l.typeOf(v))
 }

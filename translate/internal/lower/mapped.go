@@ -78,6 +78,7 @@ func (l *Lowering) mapped(c closure, args []val) (val, bool) {
 		}
 		return nil, false
 	}
+	l.refusePolling(row)
 	result := substitute(c.fn.Signature.Results(), c.typeArgs)
 	switch {
 	case row.Refused != "":

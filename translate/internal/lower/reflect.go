@@ -37,6 +37,7 @@ type reflection struct {
 func (l *Lowering) reflect(c closure, args []val, result types.Type) val {
 	_, name, _ := strings.Cut(displayName(c.fn), ".")
 	r := reflection{Lowering: l, name: name, result: result, args: args}
+	l.noteDetour()
 	switch name {
 	case "TypeFor":
 		return l.reflectType(c.typeArguments()[0])

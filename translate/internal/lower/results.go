@@ -120,7 +120,7 @@ func (l *Lowering) RefusedStores() (refusals []ir.Refusal) {
 		}
 		reason := l.unstorable(sets.Of(v.Args[2]), map[*ir.Object]bool{})
 		if t := v.Header().Go; !travels(t) && !is(t, types.IsString) && sets.Of(v.Args[2]) != nil {
-			reason = cannotStore("a channel or an unsafe.Pointer", "store a pointer of the type that it points to")
+			reason = cannotStoreUntyped
 		}
 		if reason.Why != "" {
 			refusals = append(refusals, ir.Refusal{Pos: v.Pos, Reason: reason})
@@ -128,6 +128,8 @@ func (l *Lowering) RefusedStores() (refusals []ir.Refusal) {
 	}
 	return refusals
 }
+
+var cannotStoreUntyped = cannotStore("a channel or an unsafe.Pointer", "store a pointer of the type that it points to")
 
 func cannotStore(what, wayOut string) ir.Reason {
 	return ir.Reason{Why: "a kernel cannot leave " + what + " in its arguments; " + wayOut, Does: "stores one"}
@@ -154,6 +156,8 @@ func (l *Lowering) unstorable(set alias.Set, seen map[*ir.Object]bool) ir.Reason
 			return cannotStore("a pointer to another module's variable "+o.Name, "store a copy")
 		case isTypeTag(o) && (describesType(o.Go) || isReflectValue(o.Go)):
 			return cannotStore("a reflect.Type or Value", "store its name, its kind or its Interface")
+		case isTypeTag(o) && l.layouts.InWord(o.Go) != nil && !travels(l.layouts.InWord(o.Go)):
+			return cannotStoreUntyped
 		case function && !brought:
 			return cannotStore("a function value of its own", "store a number that stands for it")
 		case o.Space != ir.Global && o.Go != nil && l.layout(o.Go).Items:

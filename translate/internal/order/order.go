@@ -142,7 +142,7 @@ func (s *reorderer) add(next Step) {
 	case *ssa.Alloc:
 		s.fresh[instr] = true
 		s.emit(len(s.waiting) - 1)
-	case *ssa.Call, *ssa.Slice, *ssa.MakeSlice, *ssa.MakeInterface, *ssa.TypeAssert, *ssa.Phi, *ssa.Next:
+	case *ssa.Call, *ssa.Slice, *ssa.MakeSlice, *ssa.MakeChan, *ssa.MakeInterface, *ssa.TypeAssert, *ssa.Phi, *ssa.Next:
 		s.emit(len(s.waiting) - 1)
 	case *ssa.Convert:
 		if _, fromString := instr.Type().Underlying().(*types.Slice); fromString {
