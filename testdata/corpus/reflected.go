@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"unsafe"
+
+	"corpus/computed"
 
 	"github.com/gokernel/gokernel/kernel"
 )
@@ -150,4 +153,24 @@ func encodesStructs(it kernel.Item, wire [][17]byte, out []frameHeader, sizes []
 		_, _ = binary.Encode(wire[it.X()][:], binary.LittleEndian, *h)
 	}
 	sizes[it.X()] = binary.Size([...]any{h, out[:it.X()], []int{1}, [2]stamp{}, "text", nil}[it.X()%6])
+}
+
+type fork struct {
+	left, right *fork
+	_           [2]int
+	raw         unsafe.Pointer
+}
+
+// A literal leaves its blank field zero. Each fork is reached by 2ⁿ paths.
+//
+//gokernel:kernel
+func comparesForks(it kernel.Item, out []bool) {
+	a, b := &fork{nil, nil, [2]int{it.X(), 3}, nil}, new(fork)
+	for range 40 + it.X() {
+		a, b = &fork{left: a, right: a}, &fork{left: b, right: b}
+	}
+	if it.X() == 1 {
+		b.right = b.right.left
+	}
+	out[it.X()] = reflect.DeepEqual(a, b) && reflect.ValueOf(computed.Gapped()).Field(1).Int() == 0
 }

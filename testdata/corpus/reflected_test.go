@@ -68,6 +68,11 @@ func TestDeepEqual(t *testing.T) {
 		launchComparesDeeply(q, runtime.Range(len(out)/2), all, out)
 		return out
 	})
+	beside(t, func(q *runtime.Queue) []bool {
+		out := make([]bool, 3)
+		launchComparesForks(q, runtime.Range(len(out)), out)
+		return out
+	})
 }
 
 func TestBinaryStructs(t *testing.T) {

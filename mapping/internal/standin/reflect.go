@@ -26,27 +26,39 @@ func Entry[K comparable, V any](m map[K]V, k K) (V, bool) {
 }
 
 // DeepEqual stands in for reflect.DeepEqual.
-func DeepEqual(x, y any) bool { return deepEqual(reflect.ValueOf(x), reflect.ValueOf(y), nil) }
+func DeepEqual(x, y any) bool { return deepEqual(reflect.ValueOf(x), reflect.ValueOf(y), new(visits)) }
 
-// A comparison is of two pointers or slices. It is within an outer one.
-type comparison struct {
-	of    reflect.Type
-	x, y  uintptr
-	n     int
-	outer *comparison
+// Visits are the pairs of pointers or slices that a comparison has come to. Most come to few, and need no record.
+type visits struct {
+	count int
+	seen  map[pair][]reflect.Value // one of each type
 }
 
-// repeats reports whether c is within itself, and so in a cycle.
-func (c *comparison) repeats() bool {
-	for o := c.outer; o != nil; o = o.outer {
-		if o.x == c.x && o.y == c.y && o.n == c.n && o.of == c.of {
+const unrecorded = 32
+
+type pair struct {
+	x, y   uintptr
+	length int
+}
+
+// settled reports whether a pair of v's type needs no comparing, since its two are the same or it has come before.
+func (s *visits) settled(p pair, v reflect.Value) bool {
+	if s.count++; p.x == p.y || s.count < unrecorded {
+		return p.x == p.y
+	} else if s.seen == nil {
+		s.seen = map[pair][]reflect.Value{}
+	}
+	before := s.seen[p]
+	for _, other := range before {
+		if other.Type() == v.Type() {
 			return true
 		}
 	}
+	s.seen[p] = append(before, v)
 	return false
 }
 
-func deepEqual(x, y reflect.Value, outer *comparison) bool {
+func deepEqual(x, y reflect.Value, s *visits) bool {
 	if !x.IsValid() || !y.IsValid() {
 		return x.IsValid() == y.IsValid()
 	}
@@ -55,35 +67,40 @@ func deepEqual(x, y reflect.Value, outer *comparison) bool {
 	}
 	switch kind := x.Kind(); kind {
 	case reflect.Pointer, reflect.Slice:
-		c := comparison{x.Type(), x.Pointer(), y.Pointer(), 1, outer}
-		if x.IsNil() != y.IsNil() {
-			return false
-		} else if kind == reflect.Pointer {
-			return c.x == c.y || c.repeats() || deepEqual(x.Elem(), y.Elem(), &c)
+		p := pair{x: x.Pointer(), y: y.Pointer()}
+		if kind == reflect.Slice {
+			p.length = x.Len()
 		}
-		c.n = x.Len()
-		return c.n == y.Len() && (c.x == c.y || c.repeats() || equalElements(x, y, &c))
+		switch {
+		case x.IsNil() != y.IsNil(), kind == reflect.Slice && p.length != y.Len():
+			return false
+		case s.settled(p, x):
+			return true
+		case kind == reflect.Pointer:
+			return deepEqual(x.Elem(), y.Elem(), s)
+		}
+		return equalElements(x, y, s)
 	case reflect.Array:
-		return equalElements(x, y, outer)
+		return equalElements(x, y, s)
 	case reflect.Interface:
-		return deepEqual(x.Elem(), y.Elem(), outer)
+		return deepEqual(x.Elem(), y.Elem(), s)
 	case reflect.Struct:
 		for i := range x.NumField() {
-			if !deepEqual(x.Field(i), y.Field(i), outer) {
+			if !deepEqual(x.Field(i), y.Field(i), s) {
 				return false
 			}
 		}
 		return true
 	case reflect.Map:
-		return x.IsNil() == y.IsNil() && x.Len() == y.Len() && equalMaps(x, y, outer)
+		return x.IsNil() == y.IsNil() && x.Len() == y.Len() && equalMaps(x, y, s)
 	default:
 		return equalLeaves(x, y, kind)
 	}
 }
 
-func equalElements(x, y reflect.Value, outer *comparison) bool {
+func equalElements(x, y reflect.Value, s *visits) bool {
 	for i := range x.Len() {
-		if !deepEqual(x.Index(i), y.Index(i), outer) {
+		if !deepEqual(x.Index(i), y.Index(i), s) {
 			return false
 		}
 	}
@@ -91,11 +108,11 @@ func equalElements(x, y reflect.Value, outer *comparison) bool {
 }
 
 // equalMaps cannot see that x and y are one map, which is deeply equal to itself whatever it holds.
-func equalMaps(x, y reflect.Value, outer *comparison) bool {
+func equalMaps(x, y reflect.Value, s *visits) bool {
 	for _, k := range x.MapKeys() {
 		switch v := x.MapIndex(k); {
-		case v.IsValid() && deepEqual(v, y.MapIndex(k), outer):
-		case v.IsValid() && deepEqual(v, v, outer):
+		case v.IsValid() && deepEqual(v, y.MapIndex(k), s):
+		case v.IsValid() && deepEqual(v, v, s):
 			return false
 		default:
 			panic("reflect.DeepEqual on a device cannot compare maps that hold a NaN or a function")

@@ -311,3 +311,8 @@ func SetLevel(to uint64) { level = to }
 
 // Level reads it.
 func Level() uint64 { return level + derived }
+
+var gapped = struct{ A, _ int }{1, 2}
+
+// Gapped returns a value whose literal names a blank field's value, which Go drops.
+func Gapped() any { return gapped }

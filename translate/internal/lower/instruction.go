@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
 // firstPos returns the place of the block's first instruction that has one.
@@ -31,7 +33,7 @@ func (l *Lowering) instruction(instr ssa.Instruction) {
 	case *ssa.Store:
 		if view, at := l.viewAccess(instr.Addr); view != nil {
 			l.storeView(instr, view, at)
-		} else {
+		} else if !eval.InBlank(instr.Addr) {
 			l.assign(instr)
 		}
 	case *ssa.Jump:

@@ -81,6 +81,7 @@ type Lowering struct {
 	inlining   inlining
 	couldCarry bool // a big value goes round a loop
 	appends    bool
+	reflects   bool
 	rewrites   bool
 	constants  constants
 	shared     sharedSites
@@ -134,7 +135,10 @@ func (l *Lowering) Packages() map[*types.Package]bool { return l.packages }
 func (l *Lowering) Assumed() []*types.Var { return l.constants.assumed }
 
 // Reached returns the code and data that have been lowered.
-func (l *Lowering) Reached() source.Reached { return l.reached }
+func (l *Lowering) Reached() source.Reached {
+	l.noteReflected()
+	return l.reached
+}
 
 func (l *Lowering) refuse(why, does string) {
 	l.Emit(ir.Value{Op: ir.Refuse, Aux: ir.Reason{Why: why, Does: does}})

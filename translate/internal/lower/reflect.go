@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -37,6 +38,7 @@ type reflection struct {
 func (l *Lowering) reflect(c closure, args []val, result types.Type) val {
 	_, name, _ := strings.Cut(displayName(c.fn), ".")
 	r := reflection{Lowering: l, name: name, result: result, args: args}
+	l.reflects = true
 	l.noteDetour()
 	switch name {
 	case "TypeFor":
@@ -73,6 +75,17 @@ func (l *Lowering) reflect(c closure, args []val, result types.Type) val {
 	})
 }
 
+// noteReflected makes the kernel stale if any type changes that reflection could come to.
+func (l *Lowering) noteReflected() {
+	if all := l.typeTags.Keys(); l.reflects || slices.ContainsFunc(all, describesType) {
+		for _, t := range all {
+			if l.reached.Reflected[t] = true; isPointer(t) { // as the target of errors.As is
+				l.reached.Reflected[element(t)] = true
+			}
+		}
+	}
+}
+
 // ofNothing lowers a call on a zero Value or a nil interface.
 func (r reflection) ofNothing() val {
 	switch r.name {
@@ -95,7 +108,6 @@ func (r reflection) each(lower func(reflection) val) val {
 	return r.dispatch(args, r.shape(r.result), isTypeTag, func(tag *ir.Object, args []val) val {
 		r := r
 		r.t, r.kind, r.args = tag.Go, kindOf(tag.Go), args
-		r.reached.Printed[r.t] = true // its fields' names and tags count
 		if v := lower(r); v != nil {
 			return v
 		}

@@ -92,7 +92,6 @@ func (r reflection) nameOfType(withPackage bool) val {
 func (r reflection) relate(toInterface bool) val {
 	l, t := r.Lowering, r.t
 	return l.dispatch([]val{l.tagIn(r.args[1])}, []ir.Type{ir.Bool}, isTypeTag, func(to *ir.Object, _ []val) val {
-		l.reached.Printed[to.Go] = true
 		if toInterface && !types.IsInterface(to.Go) {
 			l.fail("reflection", "reflect: non-interface type passed to Type.Implements")
 		}

@@ -99,6 +99,11 @@ func (t *trace) kernel(k *Kernel, pass int) {
 			t.method(typ, name, nil)
 		}
 	}
+	for typ := range t.reached.Reflected {
+		t.types(typ)
+		t.dynamic(typ)
+		t.asks(typ)
+	}
 	for i := 0; i < len(t.dynamicTypes); i++ {
 		for name := range t.dynamicNames {
 			t.method(t.dynamicTypes[i], name, nil)

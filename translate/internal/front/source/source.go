@@ -87,11 +87,13 @@ type Reached struct {
 	Types      []types.Type           // that the host's interfaces may hold
 	Statements map[token.Pos]bool     // a place in each declaration of the blank identifier that went into those
 	Printed    map[types.Type]bool    // in which it looked for the methods that fmt calls
+	Reflected  map[types.Type]bool    // of which reflection may ask anything
 }
 
 // NewReached returns an empty Reached.
 func NewReached() Reached {
 	return Reached{
-		Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}, Statements: map[token.Pos]bool{}, Printed: map[types.Type]bool{},
+		Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}, Statements: map[token.Pos]bool{},
+		Printed: map[types.Type]bool{}, Reflected: map[types.Type]bool{},
 	}
 }

@@ -20,6 +20,9 @@ func (c *code) instruction(instr ssa.Instruction) op {
 	case ssa.Value:
 		return c.expression(instr, c.slots[instr])
 	case *ssa.Store:
+		if InBlank(instr.Addr) {
+			return func(*frame) {}
+		}
 		p, v, size, plain := c.operand(instr.Addr), c.operand(instr.Val), m.size(instr.Val.Type()), numberOf(instr.Val.Type()).bits > 0
 		return func(fr *frame) {
 			if plain && fr.word(v).To != nil {
@@ -274,4 +277,17 @@ func (c *code) call(call *ssa.CallCommon) ([]operand, func([]Value) Value) {
 		return operands, func(args []Value) Value { return m.invoke(args[0], call.Method, args[1:]...) }
 	}
 	return operands, func(args []Value) Value { return m.callValue(args[0][0], args[1:]...) }
+}
+
+// InBlank reports whether an address is within a blank field. go/ssa stores a literal's value there, and Go's compiler
+// does not.
+func InBlank(address ssa.Value) bool {
+	switch a := address.(type) {
+	case *ssa.FieldAddr:
+		s, ok := layout.Element(a.X.Type()).Underlying().(*types.Struct)
+		return ok && s.Field(a.Field).Name() == "_" || InBlank(a.X)
+	case *ssa.IndexAddr:
+		return InBlank(a.X)
+	}
+	return false
 }
