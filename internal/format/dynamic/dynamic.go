@@ -108,8 +108,8 @@ func FuncName(code uintptr, own string) string {
 	return fmt.Sprintf("at %#x", code)
 }
 
-// declared matches the end of the compiler's name for a literal in a variable's declaration.
-var declared = regexp.MustCompile(`\.init\.func\d+$`)
+// declared matches the end of the compiler's name for a literal in a variable's declaration or an init function.
+var declared = regexp.MustCompile(`\.init(\.\d+)?\.func\d+$`)
 
 // IsLiteral reports whether the function whose code starts there is that one.
 func IsLiteral(code uintptr, l format.Literal) bool {

@@ -128,7 +128,8 @@ func (j *job) findRefusals() bool {
 	if j.refusals = pass.Refusals(j.Func); j.refusals == nil {
 		j.refusals = j.lowering.RefusedStores()
 	}
-	j.lowerAgain = j.lowering.NeedText() || j.lowering.Need(j.refusals)
+	// Text cures no refusal, and may add some. With reflection it is made for every type, which can take minutes.
+	j.lowerAgain = (j.refusals == nil || !j.lowering.Reflective()) && j.lowering.NeedText() || j.lowering.Need(j.refusals)
 	return false
 }
 

@@ -78,15 +78,15 @@ type Lowering struct {
 
 	order order.Cache
 
-	inlining   inlining
-	couldCarry bool // a big value goes round a loop
-	appends    bool
-	reflects   bool
-	rewrites   bool
-	constants  constants
-	shared     sharedSites
-	unread     []unreadText
-	unsafe     unsafeState
+	inlining    inlining
+	couldCarry  bool // a big value goes round a loop
+	appends     bool
+	reflections int // calls of package reflect
+	rewrites    bool
+	constants   constants
+	shared      sharedSites
+	unread      []unreadText
+	unsafe      unsafeState
 }
 
 // A val is a Go value: its scalars in order, with a ref and an offset for each pointer. A big value is instead a

@@ -25,6 +25,9 @@ func (l *Lowering) hash(t types.Type, v val, h hashing) hashing {
 	}
 	if layout.IsItem(t) || handled(t) != nil { // equal handles may point to different copies
 		return h
+	} else if isReflectValue(t) {
+		l.refuse("a device cannot compare reflect.Values, so none can be a map's key; use its Interface", "uses such a map")
+		return h
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct:

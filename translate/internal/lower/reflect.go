@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // Reflection is a switch on a type's tag, with plain code for each type that may come. A reflect.Type points to a tag. A
@@ -38,7 +39,7 @@ type reflection struct {
 func (l *Lowering) reflect(c closure, args []val, result types.Type) val {
 	_, name, _ := strings.Cut(displayName(c.fn), ".")
 	r := reflection{Lowering: l, name: name, result: result, args: args}
-	l.reflects = true
+	l.reflections++
 	l.noteDetour()
 	switch name {
 	case "TypeFor":
@@ -75,9 +76,12 @@ func (l *Lowering) reflect(c closure, args []val, result types.Type) val {
 	})
 }
 
+// Reflective reports whether the kernel is built on reflection.
+func (l *Lowering) Reflective() bool { return l.reflections > tuning.ReflectiveCalls }
+
 // noteReflected makes the kernel stale if any type changes that reflection could come to.
 func (l *Lowering) noteReflected() {
-	if all := l.typeTags.Keys(); l.reflects || slices.ContainsFunc(all, describesType) {
+	if all := l.typeTags.Keys(); l.reflections > 0 || slices.ContainsFunc(all, describesType) {
 		for _, t := range all {
 			if l.reached.Reflected[t] = true; isPointer(t) { // as the target of errors.As is
 				l.reached.Reflected[element(t)] = true

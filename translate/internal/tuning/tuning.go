@@ -23,6 +23,9 @@ const (
 	// InlinedCases is how many closures of one function a dynamic call inlines.
 	InlinedCases = 16
 
+	// A kernel with more calls of package reflect than this is refused without the reasons that its text would add.
+	ReflectiveCalls = 64
+
 	// A constant string may steer a function, which then has a routine for each.
 	EvaluatedText = 1024 // bytes
 	TextCopies    = 32

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -13,18 +14,23 @@ import (
 )
 
 // Literal returns the name by which a launch knows a function literal that is part of a package-level variable's
-// declaration, and so captures nothing. That is its place, so Literal returns "" for one that shares a line with another or
+// declaration or of an init function, and captures nothing. That is its place, so Literal returns "" for one that shares a line with another or
 // whose module has no version, as for any other function.
 func Literal(fn *ssa.Function, version func(*types.Package) string) string {
-	outer := fn.Parent()
-	if _, literal := fn.Syntax().(*ast.FuncLit); !literal || outer.Synthetic != "package initializer" || version(fn.Pkg.Pkg) == "" {
+	if _, literal := fn.Syntax().(*ast.FuncLit); !literal || !initialises(fn.Parent()) || len(fn.FreeVars) > 0 || version(fn.Pkg.Pkg) == "" {
 		return ""
+	}
+	var peers []*ssa.Function
+	for _, member := range fn.Pkg.Members {
+		if outer, ok := member.(*ssa.Function); ok && initialises(outer) {
+			peers = append(peers, outer.AnonFuncs...)
+		}
 	}
 	lines := func(fn *ssa.Function) (first, last token.Position) {
 		return fn.Prog.Fset.Position(fn.Syntax().Pos()), fn.Prog.Fset.Position(fn.Syntax().End())
 	}
 	first, last := lines(fn)
-	if slices.ContainsFunc(outer.AnonFuncs, func(other *ssa.Function) bool {
+	if slices.ContainsFunc(peers, func(other *ssa.Function) bool {
 		from, to := lines(other)
 		return other != fn && filepath.Base(from.Filename) == filepath.Base(first.Filename) && from.Line <= last.Line && first.Line <= to.Line
 	}) {
@@ -33,4 +39,8 @@ func Literal(fn *ssa.Function, version func(*types.Package) string) string {
 	return format.Literal{
 		Package: fn.Pkg.Pkg.Path(), File: filepath.Base(first.Filename), First: first.Line, Last: last.Line, Module: version(fn.Pkg.Pkg),
 	}.String()
+}
+
+func initialises(fn *ssa.Function) bool {
+	return fn.Synthetic == "package initializer" || fn.Parent() == nil && strings.HasPrefix(fn.Name(), "init#")
 }
