@@ -17,7 +17,7 @@ type stamp struct {
 	secret int8
 }
 
-type parcel struct {
+type crate struct {
 	stamp
 	Label  string `wire:"label,omitempty" other:"x"`
 	Weight float32
@@ -27,11 +27,11 @@ type parcel struct {
 	Parts  []int32
 	Notes  map[string]int
 	Extra  any
-	Next   *parcel
+	Next   *crate
 	route  []byte
 }
 
-func (p parcel) String() string { return p.Label }
+func (p crate) String() string { return p.Label }
 
 var stringerType = reflect.TypeOf((*fmt.Stringer)(nil)).Elem()
 
@@ -77,10 +77,10 @@ func survey(v reflect.Value) (sum uint64) {
 }
 
 //gokernel:kernel
-func surveysParcels(it kernel.Item, parcels []parcel, out []uint64) {
-	var v any = &parcels[it.X()/3]
+func surveysCrates(it kernel.Item, crates []crate, out []uint64) {
+	var v any = &crates[it.X()/3]
 	if it.X()%3 == 1 {
-		v = parcels[it.X()/3]
+		v = crates[it.X()/3]
 	} else if it.X()%3 == 2 {
 		v = struct {
 			A, b int `k:"v"`
@@ -91,8 +91,8 @@ func surveysParcels(it kernel.Item, parcels []parcel, out []uint64) {
 }
 
 //gokernel:kernel
-func setsParcels(it kernel.Item, parcels []parcel, n int64) {
-	p := &parcels[it.X()]
+func setsCrates(it kernel.Item, crates []crate, n int64) {
+	p := &crates[it.X()]
 	v := reflect.Indirect(reflect.ValueOf(p))
 	v.Field(0).Field(0).SetUint(uint64(n))
 	v.Field(1).SetString("relabelled")
@@ -130,8 +130,8 @@ func misusesReflection(it kernel.Item, how int, p *stamp) {
 }
 
 //gokernel:kernel
-func comparesDeeply(it kernel.Item, parcels []parcel, out []bool) {
-	a, b := &parcels[it.X()/len(parcels)], &parcels[it.X()%len(parcels)]
+func comparesDeeply(it kernel.Item, crates []crate, out []bool) {
+	a, b := &crates[it.X()/len(crates)], &crates[it.X()%len(crates)]
 	nan := []float64{math.NaN(), 0}
 	out[2*it.X()] = reflect.DeepEqual(*a, *b)
 	out[2*it.X()+1] = reflect.DeepEqual(nan, [...]any{nan, nan[:1], []float64{nan[0], 0}, nil, 1}[it.X()%5])

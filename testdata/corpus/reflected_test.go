@@ -8,17 +8,17 @@ import (
 	"github.com/gokernel/gokernel/runtime"
 )
 
-// parcels returns values of which some are deeply equal, and some differ in one place.
-func parcels() []parcel {
-	full := func() parcel {
-		p := parcel{
+// crates returns values of which some are deeply equal, and some differ in one place.
+func crates() []crate {
+	full := func() crate {
+		p := crate{
 			stamp: stamp{7, -3}, Label: "né", Weight: 1.5, Phase: 2i, Open: true, Code: [3]byte{1, 2, 3}, Parts: []int32{-1, 5},
 			Notes: map[string]int{"": 1, "b": 2}, Extra: []any{"x", true, nil}, route: []byte("ab"),
 		}
-		p.Next = &parcel{Label: "next"}
+		p.Next = &crate{Label: "next"}
 		return p
 	}
-	all := []parcel{{}, {Weight: float32(math.Copysign(0, -1))}, {Parts: []int32{}}, full(), full(), full(), full(), full(), full()}
+	all := []crate{{}, {Weight: float32(math.Copysign(0, -1))}, {Parts: []int32{}}, full(), full(), full(), full(), full(), full()}
 	all[5].secret++
 	all[6].Notes["b"]++
 	all[7].Next.route = []byte{}
@@ -28,16 +28,16 @@ func parcels() []parcel {
 
 func TestReflectionReads(t *testing.T) {
 	beside(t, func(q *runtime.Queue) []uint64 {
-		out := make([]uint64, 3*len(parcels()))
-		launchSurveysParcels(q, runtime.Range(len(out)), parcels(), out)
+		out := make([]uint64, 3*len(crates()))
+		launchSurveysCrates(q, runtime.Range(len(out)), crates(), out)
 		return out
 	})
 }
 
 func TestReflectionSets(t *testing.T) {
-	beside(t, func(q *runtime.Queue) []parcel {
-		all := parcels()
-		launchSetsParcels(q, runtime.Range(len(all)), all, 70_001)
+	beside(t, func(q *runtime.Queue) []crate {
+		all := crates()
+		launchSetsCrates(q, runtime.Range(len(all)), all, 70_001)
 		return all
 	})
 	for how, want := range []string{
@@ -56,9 +56,9 @@ func TestReflectionSets(t *testing.T) {
 
 func TestDeepEqual(t *testing.T) {
 	beside(t, func(q *runtime.Queue) []bool {
-		all := parcels()
+		all := crates()
 		for _, length := range []int{1, 2} { // cycles that spell the same
-			ring := make([]parcel, length)
+			ring := make([]crate, length)
 			for i := range ring {
 				ring[i].Next = &ring[(i+1)%length]
 			}
