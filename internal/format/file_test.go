@@ -41,6 +41,7 @@ func sample() *Kernel {
 			{Name: "s.n", Kind: Scalar, Node: 1, Offset: 8, Size: 4, Signed: true}, {Name: "len(s)", Kind: Length, Node: 1},
 			{Name: "notnil(s)", Kind: NotNil, Node: 2}, {Name: "grid.x", Kind: GridSize}, {Name: "group.z", Kind: GroupSize, Dim: 2},
 			{Name: "scale", Kind: Scale}, {Name: "parts", Kind: Parts}, {Name: "pass", Kind: Pass}, {Name: "cap(s)", Kind: Capacity, Node: 2},
+			{Name: "maxprocs", Kind: MaxProcs}, {Name: "numcpu", Kind: NumCPU},
 		},
 		Sites: []Site{{
 			File: "a b/k.go", Line: 3, Exhausts: HeapSpace, Negative: []Part{{Text: "{int}\n//gokernel:code"}},

@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first c3051277 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites hashes=2,5
+//gokernel:kernel first 26347e07 name=first module=example.com/m fastmath grouped barriers seeks calls ?rewrites hashes=2,5
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
@@ -22,6 +22,8 @@
 //	input parts kind=parts
 //	input pass kind=pass
 //	input cap(s) kind=capacity node=s#2
+//	input maxprocs kind=maxprocs
+//	input numcpu kind=numcpu
 //	site "a b/k.go" line=3 message="i={int}{{{uint}{bool}{float32}{float64}{complex64}{complex128}{string}" negative="{{int}\n//gokernel:code" exhausts=heap
 //	need float64
 //	need "64-bit atomics"

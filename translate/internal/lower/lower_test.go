@@ -18,7 +18,8 @@ func config(t *testing.T, text string, hints *lower.Hints) lower.Config {
 	t.Helper()
 	prog, spec := sourcetest.Kernel(t, text)
 	return lower.Config{
-		Func: spec.Func, Pos: spec.Pos, Package: spec.Package, Module: prog.Module, Opaque: prog.Opaque, Linkable: prog.Linkable, Registrants: prog.Registrants, Hints: hints,
+		Func: spec.Func, Pos: spec.Pos, Package: spec.Package, Module: prog.Module, Opaque: prog.Opaque, Linkable: prog.Linkable, Registrants: prog.Registrants,
+		Version: prog.Version, Hints: hints,
 		Brought: lower.NewBrought(spec.Offer),
 		Startup: startup.New(prog.SSA, startup.Config{Module: prog.Module, Opaque: prog.Opaque, Users: prog.Users}),
 	}
