@@ -52,8 +52,8 @@ func (r reflection) change() val {
 	case what == "":
 		from := r
 		from.args = r.args[1:]
-		r.require(r.Not(from.has(hidden)), "reflect: reflect.Set"+obtained)
-		r.store(p, r.t, r.assigned(r.args[1], r.t))
+		r.require(r.Not(from.has(hidden)), "reflect: reflect.Value.Set"+obtained)
+		r.store(p, r.t, r.assigned(r.args[1], r.t, "reflect.Set"))
 	case sameClass(r.t, types.Typ[operandTypes[what]]):
 		r.store(p, r.t, r.resize(r.args[1], r.t))
 	default:
@@ -62,13 +62,13 @@ func (r reflection) change() val {
 	return val{}
 }
 
-// assigned returns what a reflect.Value holds, as a t.
-func (l *Lowering) assigned(v val, t types.Type) val {
-	l.check(l.Not(l.isNil(v)), "reflection", "reflect: the zero Value is not assignable to type "+runtimeName(t))
+// assigned returns what a reflect.Value holds, as a t. A fault starts with the context.
+func (l *Lowering) assigned(v val, t types.Type, context string) val {
+	l.check(l.Not(l.isNil(v)), "reflection", context+": the zero Value is not assignable to type "+runtimeName(t))
 	return l.dispatch([]val{v}, l.shape(t), isTypeTag, func(from *ir.Object, operands []val) val {
 		switch {
 		case !types.AssignableTo(from.Go, t):
-			l.fail("reflection", "reflect: value of type "+runtimeName(from.Go)+" is not assignable to type "+runtimeName(t))
+			l.fail("reflection", context+": value of type "+runtimeName(from.Go)+" is not assignable to type "+runtimeName(t))
 			return l.blank(t)
 		case types.IsInterface(t):
 			return l.interfaceTo(l.placeIn(operands[0], from.Go), from.Go)

@@ -254,7 +254,7 @@ func (r reflection) entries() val {
 	}
 	key := r
 	key.args = r.args[1:]
-	found := helper("Entry", r.held(), r.assigned(key.args[0], m.Key()))
+	found := helper("Entry", r.held(), r.assigned(key.args[0], m.Key(), "reflect.Value.MapIndex"))
 	return r.choose(found[len(found)-1], func() val {
 		return r.valueOf(m.Elem(), found[:len(found)-1], r.Binary(ir.Or, r.inherited(), key.inherited()))
 	}, func() val { return r.zeros(valueShape) })
