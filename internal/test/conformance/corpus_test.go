@@ -133,7 +133,7 @@ func TestCorpusCallsEveryRow(t *testing.T) {
 			call = `\w+\)?\.` + method
 		}
 		if token.IsExported(r.Name) && r.Refused == "" && !strings.Contains(r.Package, "internal") &&
-			!regexp.MustCompile(`\b(go)?`+call+`[([]`).MatchString(source.String()) {
+			!regexp.MustCompile(`\b`+call+`[([]`).MatchString(source.String()) {
 			t.Errorf("no kernel of the corpus calls %s", call)
 		}
 	}
