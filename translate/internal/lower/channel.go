@@ -21,7 +21,7 @@ func (l *Lowering) onChannel(name string, ch ssa.Value, does string, result type
 	if l.refusesChannel(ch, does) {
 		return l.unknown(result)
 	}
-	return l.call(bind(l.standIns().Func(name), []types.Type{element(l.typeOf(ch))}), operands, nil, false)
+	return l.callStandIn(name, []types.Type{element(l.typeOf(ch))}, operands...)
 }
 
 func (l *Lowering) makeChannel(m *ssa.MakeChan) val {
@@ -29,17 +29,16 @@ func (l *Lowering) makeChannel(m *ssa.MakeChan) val {
 		return l.unknown(l.typeOf(m))
 	}
 	t, _ := types.Instantiate(nil, l.standIns().Type("Channel").Type(), []types.Type{element(l.typeOf(m))}, false) // without validation there is no error
-	o, size := l.object(t, "channel"), l.Convert(ir.I64, l.value(m.Size)[0])
-	l.unbuffered[o] = size.Is(0)
+	size := l.Convert(ir.I64, l.value(m.Size)[0])
 	l.noteDetour()
 	most := int64(math.MaxInt64)
 	if each := l.layout(element(l.typeOf(m))).Size; each > 0 {
 		most = maxAllocation / each
 	}
 	l.check(l.Binary(ir.And, l.Binary(ir.Le, l.Int(0), size), l.Binary(ir.Le, size, l.Int(most))), "make", "makechan: size out of range")
-	p := l.allocate(o, l.Int(1), func(val) {})
-	l.clear(p, t, l.Int(1))
-	l.onChannel("Open", m, "", nil, p, val{size})
+	p := l.zeroed(t, l.Int(1), "channel")
+	l.unbuffered[p[0].Obj] = size.Is(0)
+	l.callStandIn("Open", []types.Type{element(l.typeOf(m))}, p, val{size})
 	return p
 }
 

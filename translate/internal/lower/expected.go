@@ -3,6 +3,7 @@ package lower
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -12,8 +13,8 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
-// A published module's variable that may change, and that the kernel cannot take from the launch or is refused for, may be expected: its
-// initial value is built in, and a launch fails unless it finds that value in the host's variable.
+// A published module's variable that may change, and that the kernel cannot take from the launch or is refused for,
+// may be expected: its initial value is built in, and a launch fails unless it finds that value in the host's variable.
 
 // Expected returns what a launch must find.
 func (l *Lowering) Expected() []*startup.Expectation { return l.constants.expects }
@@ -37,14 +38,21 @@ func (l *Lowering) noteExpected(value *startup.Value) {
 // that would leave one of them.
 func (l *Lowering) Expecting(refusals []ir.Refusal) *Hints {
 	hints, blamed := NewHints(), l.blame()
-	unfit := func(g *ssa.Global) bool { return !l.expectable(g) }
+	fit := func(suspects []*ssa.Global) []*ssa.Global {
+		return slices.DeleteFunc(slices.Clone(suspects), func(g *ssa.Global) bool { return !l.expectable(g) })
+	}
+	aroundDetours := sync.OnceValue(func() []*ssa.Global { return fit(l.linkedAlong(l.constants.detours...)) })
 	maps.Copy(hints.expected, l.config.Hints.expected)
 	for _, r := range refusals {
-		var variables []*ssa.Global
-		for _, suspects := range [][]*ssa.Global{blamed[r.Reason], l.linkedAlong(r.Pos), l.settingAlong(r.Pos), l.linkedAlong(l.constants.detours...)} {
-			if len(variables) == 0 {
-				variables = slices.DeleteFunc(slices.Clone(suspects), unfit)
-			}
+		variables := fit(blamed[r.Reason])
+		if len(variables) == 0 {
+			variables = fit(l.linkedAlong(r.Pos))
+		}
+		if len(variables) == 0 {
+			variables = l.settingAlong(r.Pos)
+		}
+		if len(variables) == 0 {
+			variables = aroundDetours()
 		}
 		if len(variables) == 0 {
 			return nil

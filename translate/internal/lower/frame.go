@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -143,6 +144,17 @@ func (fr *frame) instructionAt(pos *ir.Pos) ssa.Instruction {
 
 // blockOf returns the number of the block for which pos was made, or a negative one.
 func blockOf(pos *ir.Pos) int { return pos.Step >> 20 }
+
+// callers yields the current frame and those that led to it, each with the instruction at which it stands, if any.
+func (l *Lowering) callers() iter.Seq2[*frame, ssa.Instruction] {
+	return func(yield func(*frame, ssa.Instruction) bool) {
+		for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = l.callerOf(fr), pos.Caller {
+			if fr.fn != nil && !yield(fr, fr.instructionAt(pos)) {
+				return
+			}
+		}
+	}
+}
 
 // displayName names a function with its package, and a function literal as Go's stack traces do.
 func displayName(fn *ssa.Function) string {

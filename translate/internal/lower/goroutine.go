@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -15,17 +14,6 @@ import (
 // and the usual forms of that are refused: see waiting.go. In code that the user can edit, more items serve better.
 
 const noGoroutines = "a kernel cannot start a goroutine; launch more items instead"
-
-// callers yields the current frame and those that led to it, each with the instruction at which it stands, if any.
-func (l *Lowering) callers() iter.Seq2[*frame, ssa.Instruction] {
-	return func(yield func(*frame, ssa.Instruction) bool) {
-		for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = l.callerOf(fr), pos.Caller {
-			if fr.fn != nil && !yield(fr, fr.instructionAt(pos)) {
-				return
-			}
-		}
-	}
-}
 
 // inLibrary reports whether the current code is a published module's, or a stand-in that one calls.
 func (l *Lowering) inLibrary() bool {
@@ -58,10 +46,6 @@ func (l *Lowering) goroutine(g *ssa.Go) {
 	}
 	l.noteDetour()
 	l.callCommon(&g.Call, l.operands(&g.Call), l.substitute(g.Call.Signature().Results()))
-}
-
-func anyInstruction(fn *ssa.Function, test func(ssa.Instruction) bool) bool {
-	return slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, test) })
 }
 
 // endsGoroutine reports whether nothing follows the current instruction in its goroutine, which may then wait there for ever.

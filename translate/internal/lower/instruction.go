@@ -25,6 +25,10 @@ func firstPos(b *ssa.BasicBlock) token.Pos {
 	return token.NoPos
 }
 
+func anyInstruction(fn *ssa.Function, test func(ssa.Instruction) bool) bool {
+	return slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, test) })
+}
+
 func (l *Lowering) instruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case ssa.Value:

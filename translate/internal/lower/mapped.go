@@ -103,6 +103,11 @@ func (l *Lowering) standIns() *ssa.Package {
 	return l.config.Func.Prog.ImportedPackage(mapping.StandInPath)
 }
 
+// callStandIn calls a generic stand-in that no row names.
+func (l *Lowering) callStandIn(name string, typeArgs []types.Type, args ...val) val {
+	return l.call(bind(l.standIns().Func(name), typeArgs), args, nil, false)
+}
+
 func isStandIn(fn *ssa.Function) bool {
 	pkg := declaring(fn)
 	return pkg != nil && pkg.Pkg.Path() == mapping.StandInPath

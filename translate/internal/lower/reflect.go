@@ -138,6 +138,12 @@ func (r reflection) cannot(why string) val {
 	return append(val{}, r.unknown(r.result)...)
 }
 
+// operand returns the call as if its first operand were the receiver.
+func (r reflection) operand() reflection {
+	r.args = r.args[1:]
+	return r
+}
+
 // has returns whether the receiver has any of these flags.
 func (r reflection) has(flags int64) *ir.Value {
 	return r.Binary(ir.Ne, r.flags(flags), r.Const(ir.U64, 0))
@@ -151,7 +157,7 @@ func (r reflection) flags(mask int64) *ir.Value {
 func (r reflection) onInterface() val {
 	switch {
 	case r.name == "Swapper" && r.kind == reflect.Slice:
-		return r.call(bind(r.standIns().Func("Swapper"), []types.Type{element(r.t)}), []val{r.unbox(r.args[0], r.t)}, nil, false)
+		return r.callStandIn("Swapper", []types.Type{element(r.t)}, r.unbox(r.args[0], r.t))
 	case r.name == "assign" && r.kind == reflect.Pointer && (types.IsInterface(element(r.t)) || types.AssignableTo(element(r.t), errorType)):
 		return val{r.assignError(r.unbox(r.args[0], r.t), element(r.t), r.args[1])}
 	case r.name == "assign":
@@ -199,4 +205,10 @@ func kindOf(t types.Type) reflect.Kind {
 	return reflect.Struct
 }
 
-func isReflectValue(t types.Type) bool { return types.Unalias(t).String() == "reflect.Value" }
+// isReflects reports whether t is package reflect's type of that name.
+func isReflects(t types.Type, name string) bool {
+	n, ok := types.Unalias(t).(*types.Named)
+	return ok && n.Obj().Name() == name && n.Obj().Pkg() != nil && n.Obj().Pkg().Path() == "reflect"
+}
+
+func isReflectValue(t types.Type) bool { return isReflects(t, "Value") }

@@ -50,9 +50,7 @@ func (r reflection) change() val {
 	case what == "Zero":
 		r.clear(p, r.t, r.Int(1))
 	case what == "":
-		from := r
-		from.args = r.args[1:]
-		r.require(r.Not(from.has(hidden)), "reflect: reflect.Value.Set"+obtained)
+		r.require(r.Not(r.operand().has(hidden)), "reflect: reflect.Value.Set"+obtained)
 		r.store(p, r.t, r.assigned(r.args[1], r.t, "reflect.Set"))
 	case sameClass(r.t, types.Typ[operandTypes[what]]):
 		r.store(p, r.t, r.resize(r.args[1], r.t))

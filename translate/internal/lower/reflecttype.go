@@ -12,11 +12,7 @@ import (
 // describesType reports whether t is the dynamic type of every reflect.Type.
 func describesType(t types.Type) bool {
 	p, ok := types.Unalias(t).(*types.Pointer)
-	if !ok {
-		return false
-	}
-	n, ok := p.Elem().(*types.Named)
-	return ok && n.Obj().Id() == "reflect.rtype"
+	return ok && isReflects(p.Elem(), "rtype")
 }
 
 func (l *Lowering) reflected(name string) types.Type {

@@ -242,21 +242,17 @@ func (r reflection) entries() val {
 	if m == nil {
 		return nil
 	}
-	helper := func(name string, args ...val) val {
-		return r.call(bind(r.standIns().Func(name), []types.Type{m.Key(), m.Elem()}), args, nil, false)
-	}
+	parts := []types.Type{m.Key(), m.Elem()}
 	if r.name == "Value.MapKeys" {
-		keys, t, flags := helper("Keys", r.held()), r.reflected("Value"), r.inherited()
+		keys, t, flags := r.callStandIn("Keys", parts, r.held()), r.reflected("Value"), r.inherited()
 		n := keys[2]
 		list := r.reserve(t, n, "keys")
 		r.repeat(n, func(i *ir.Value) { r.store(r.elem(list, i, t), t, r.valueAt(m.Key(), r.elem(keys, i, m.Key()), flags)) })
 		return append(list, n, n)
 	}
-	key := r
-	key.args = r.args[1:]
-	found := helper("Entry", r.held(), r.assigned(key.args[0], m.Key(), "reflect.Value.MapIndex"))
+	found := r.callStandIn("Entry", parts, r.held(), r.assigned(r.args[1], m.Key(), "reflect.Value.MapIndex"))
 	return r.choose(found[len(found)-1], func() val {
-		return r.valueOf(m.Elem(), found[:len(found)-1], r.Binary(ir.Or, r.inherited(), key.inherited()))
+		return r.valueOf(m.Elem(), found[:len(found)-1], r.Binary(ir.Or, r.inherited(), r.operand().inherited()))
 	}, func() val { return r.zeros(valueShape) })
 }
 

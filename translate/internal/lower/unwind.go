@@ -61,11 +61,12 @@ func alwaysRecovers(fn *ssa.Function) bool {
 // catcher returns where a panic in the current code goes, or nil if that takes more than a jump.
 func (l *Lowering) catcher() *unwinding {
 	for fr, pos := l.frame, l.Pos; fr != nil && fr.fn != nil && pos != nil; fr, pos = fr.caller, pos.Caller {
-		if isGo(fr.instructionAt(pos)) {
+		at := fr.instructionAt(pos)
+		if isGo(at) {
 			return nil // a panic does not leave its goroutine
 		}
 		if u := fr.unwinding; u != nil {
-			if at := fr.instructionAt(pos); u.closed || at == nil || !order.Precedes(u.deferred, at) {
+			if u.closed || at == nil || !order.Precedes(u.deferred, at) {
 				return nil
 			}
 			return u

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	front "github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
@@ -103,7 +104,7 @@ func (p *pkg) callsOfClosures(fn *ssa.Function) (calls []ssa.CallInstruction, al
 // onlyInitialises reports whether fn is an initialiser, or a literal that one calls at once.
 func (p *pkg) onlyInitialises(fn *ssa.Function) bool {
 	if fn.Parent() == nil {
-		return fn.Pkg == p.Package && isInit(fn)
+		return fn.Pkg == p.Package && front.IsInit(fn)
 	}
 	call, ok := only(*fn.Referrers()).(*ssa.Call)
 	return ok && call.Call.Value == fn && p.onlyInitialises(fn.Parent())

@@ -98,7 +98,7 @@ func (p *pkg) setting(writers []*ssa.Function) ([]*ssa.Function, bool) {
 		}
 	}
 	for _, fn := range writers {
-		if add(fn); isInit(fn) {
+		if add(fn); front.IsInit(fn) {
 			return nil, false
 		}
 	}
@@ -107,7 +107,7 @@ func (p *pkg) setting(writers []*ssa.Function) ([]*ssa.Function, bool) {
 			if made, ok := use.(*ssa.MakeClosure); ok && slices.ContainsFunc(*made.Referrers(), startsOnce) || startsOnce(use) {
 				return nil, false
 			}
-			if !isInit(use.Parent()) {
+			if !front.IsInit(use.Parent()) {
 				add(use.Parent())
 			}
 		}

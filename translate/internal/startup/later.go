@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	front "github.com/gokernel/gokernel/translate/internal/front/source"
 )
 
 // A timing says when a function can run. Its zero value is only while its package is initialised.
@@ -29,7 +31,7 @@ func (s schedule) of(fn *ssa.Function) timing {
 		fn := callers[i]
 		mentions := s.mentionsOf(fn)
 		switch onces, captured := s.capturedOnces(receiverOf(only(mentions))); {
-		case fn.Pkg == s.Package && isInit(fn):
+		case fn.Pkg == s.Package && front.IsInit(fn):
 			continue
 		case captured && fn.Parent() != nil:
 			t.onces = append(t.onces, onces...)

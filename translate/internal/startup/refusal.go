@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	front "github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
 
@@ -43,7 +44,7 @@ func failed(g *ssa.Global, what string, f *eval.Failure) *Refusal {
 	}
 	if i := slices.IndexFunc(f.Stack, func(fn *ssa.Function) bool { return fn.Pkg != nil && fn.Pkg != g.Pkg }); i >= 0 {
 		does = "calls " + eval.Name(f.Stack[i]) + ", which " + does
-	} else if n := len(f.Stack); n > 0 && !isInit(outermost(f.Stack[n-1])) {
+	} else if n := len(f.Stack); n > 0 && !front.IsInit(outermost(f.Stack[n-1])) {
 		does = "calls " + eval.Name(f.Stack[n-1]) + ", which " + does
 	}
 	return unknowable(g, "%s {it} %s", what, does)

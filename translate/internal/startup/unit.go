@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	front "github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/layout"
 	"github.com/gokernel/gokernel/translate/internal/order"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
@@ -26,7 +27,7 @@ type unit struct {
 // callsInit reports whether u is the call of an init function.
 func (u *unit) callsInit() bool {
 	call, ok := u.Instructions[len(u.Instructions)-1].(*ssa.Call)
-	return ok && call.Call.StaticCallee() != nil && isInit(call.Call.StaticCallee())
+	return ok && call.Call.StaticCallee() != nil && front.IsInit(call.Call.StaticCallee())
 }
 
 // Leads are the functions and the package's own variables that some code mentions.

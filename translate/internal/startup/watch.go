@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	front "github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/layout"
 	"github.com/gokernel/gokernel/translate/internal/startup/eval"
 )
@@ -127,7 +128,7 @@ func (w *watch) writes(certain bool) {
 func (w *watch) from(instr ssa.Instruction, follow func()) {
 	fn := source(outermost(instr.Parent()))
 	importer := fn.Pkg != nil && slices.Contains(fn.Pkg.Pkg.Imports(), w.pkg.Pkg) // its initialiser runs later
-	if fn.Pkg == w.pkg.Package && !w.counts(instr) || fn.Pkg != w.pkg.Package && isInit(fn) && !importer {
+	if fn.Pkg == w.pkg.Package && !w.counts(instr) || fn.Pkg != w.pkg.Package && front.IsInit(fn) && !importer {
 		return
 	}
 	origin := w.origin

@@ -14,15 +14,15 @@ import (
 )
 
 // Literal returns the name by which a launch knows a function literal that is part of a package-level variable's
-// declaration or of an init function, and captures nothing. That is its place, so Literal returns "" for one that shares a line with another or
-// whose module has no version, as for any other function.
+// declaration or of an init function, and captures nothing. That is its place, so Literal returns "" for one that shares
+// a line with another or whose module has no version, as for any other function.
 func Literal(fn *ssa.Function, version func(*types.Package) string) string {
-	if _, literal := fn.Syntax().(*ast.FuncLit); !literal || !initialises(fn.Parent()) || len(fn.FreeVars) > 0 || version(fn.Pkg.Pkg) == "" {
+	if _, literal := fn.Syntax().(*ast.FuncLit); !literal || !IsInit(fn.Parent()) || len(fn.FreeVars) > 0 || version(fn.Pkg.Pkg) == "" {
 		return ""
 	}
 	var peers []*ssa.Function
 	for _, member := range fn.Pkg.Members {
-		if outer, ok := member.(*ssa.Function); ok && initialises(outer) {
+		if outer, ok := member.(*ssa.Function); ok && IsInit(outer) {
 			peers = append(peers, outer.AnonFuncs...)
 		}
 	}
@@ -41,6 +41,7 @@ func Literal(fn *ssa.Function, version func(*types.Package) string) string {
 	}.String()
 }
 
-func initialises(fn *ssa.Function) bool {
-	return fn.Synthetic == "package initializer" || fn.Parent() == nil && strings.HasPrefix(fn.Name(), "init#")
+// IsInit reports whether fn is a package's initialiser or one of its init functions.
+func IsInit(fn *ssa.Function) bool {
+	return fn.Parent() == nil && fn.Signature.Recv() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#"))
 }
